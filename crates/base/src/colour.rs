@@ -1,0 +1,76 @@
+//! Colours and transfer curves.
+
+use crate::{Content, math};
+
+/// Red, green and blue (as x, y and z) in the scene's working space, unclamped.
+pub type Rgb = glam::Vec3;
+
+/// POV-Ray's grey value.
+#[inline(always)]
+pub fn grey(colour: Rgb) -> f32 {
+    0.297 * colour.x + 0.589 * colour.y + 0.114 * colour.z
+}
+
+/// A colour with POV-Ray's two kinds of transparency: `filter` tints what passes, `transmit` does not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
+pub struct Rgbft {
+    pub rgb: Rgb,
+    pub filter: f32,
+    pub transmit: f32,
+}
+
+impl Rgbft {
+    pub const BLACK: Self = Self::opaque(Rgb::ZERO);
+
+    pub const fn opaque(rgb: Rgb) -> Self {
+        Self { rgb, filter: 0.0, transmit: 0.0 }
+    }
+
+    pub const fn from_array([red, green, blue, filter, transmit]: [f32; 5]) -> Self {
+        Self { rgb: Rgb::new(red, green, blue), filter, transmit }
+    }
+
+    pub const fn to_array(self) -> [f32; 5] {
+        [self.rgb.x, self.rgb.y, self.rgb.z, self.filter, self.transmit]
+    }
+}
+
+/// How stored numbers relate to linear light.
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub enum Gamma {
+    Linear,
+    Power(f32),
+    Srgb,
+}
+
+impl Gamma {
+    /// A power curve. Like POV-Ray, takes one within 1% of linear as linear.
+    pub fn power(exponent: f32) -> Self {
+        if (exponent - 1.0).abs() <= 0.01 { Self::Linear } else { Self::Power(exponent) }
+    }
+
+    /// From a stored number to linear light.
+    pub fn decode(self, stored: f32) -> f32 {
+        match self {
+            Self::Linear => stored,
+            Self::Power(exponent) => math::powf(stored.max(0.0), exponent),
+            Self::Srgb if stored < 0.04045 => stored / 12.92,
+            Self::Srgb => math::powf((stored + 0.055) / 1.055, 2.4),
+        }
+    }
+
+    /// From linear light to a stored number.
+    pub fn encode(self, light: f32) -> f32 {
+        match self {
+            Self::Linear => light,
+            Self::Power(exponent) => math::powf(light.max(0.0), 1.0 / exponent),
+            Self::Srgb if light <= 0.003_130_8 => light * 12.92,
+            Self::Srgb => 1.055 * math::powf(light, 1.0 / 2.4) - 0.055,
+        }
+    }
+
+    /// From this curve's numbers to those of `target`.
+    pub fn convert(self, target: Self, stored: f32) -> f32 {
+        if self == target { stored } else { target.encode(self.decode(stored)) }
+    }
+}

@@ -1,0 +1,252 @@
+//! Batches of values, stored one component to an array so that they load straight into SIMD lanes.
+
+use crate::{DVec3, Rgb, Triple};
+use fearless_simd::{f32x16, f64x8, prelude::*};
+use std::ops::{Deref, DerefMut};
+
+/// Columns are padded to a multiple of this, so that lane loops need no remainder.
+pub const BLOCK: usize = 16;
+
+/// A growable array that derefs to its `len()` values. What lies in the padding is unspecified.
+#[derive(Clone, Debug, Default)]
+pub struct Column<T> {
+    blocks: Vec<[T; BLOCK]>,
+    len: usize,
+}
+
+/// Points or directions.
+pub type Vec3s = Triple<Column<f64>>;
+/// Colours: red, green and blue as x, y and z.
+pub type Rgbs = Triple<Column<f32>>;
+
+impl<T: Copy + Default> Column<T> {
+    #[inline]
+    pub fn filled(len: usize, value: T) -> Self {
+        Self { blocks: vec![[value; BLOCK]; len.div_ceil(BLOCK)], len }
+    }
+
+    #[inline]
+    pub fn zeros(len: usize) -> Self {
+        Self::filled(len, T::default())
+    }
+
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { blocks: Vec::with_capacity(capacity.div_ceil(BLOCK)), len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn from_fn(len: usize, mut value: impl FnMut(usize) -> T) -> Self {
+        let mut column = Self::zeros(len);
+        for (index, slot) in column.iter_mut().enumerate() {
+            *slot = value(index);
+        }
+        column
+    }
+
+    /// Builds `len` values a block at a time, padding included.
+    #[inline(always)]
+    pub fn from_blocks(len: usize, mut block: impl FnMut(usize) -> [T; BLOCK]) -> Self {
+        let mut blocks = Vec::with_capacity(len.div_ceil(BLOCK));
+        for index in 0..len.div_ceil(BLOCK) {
+            blocks.push(block(index));
+        }
+        Self { blocks, len }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: T) {
+        match self.blocks.get_mut(self.len / BLOCK) {
+            Some(block) => block[self.len % BLOCK] = value,
+            None => self.blocks.push([value; BLOCK]),
+        }
+        self.len += 1;
+    }
+
+    /// The values at `indices`, in that order.
+    #[inline]
+    pub fn gather(&self, indices: &[u32]) -> Self {
+        let values: &[T] = self;
+        Self::from_fn(indices.len(), |slot| values[indices[slot] as usize])
+    }
+
+    /// The reverse of [`Self::gather`].
+    #[inline]
+    pub fn scatter(&mut self, indices: &[u32], values: &[T]) {
+        let slots: &mut [T] = self;
+        for (&index, &value) in indices.iter().zip(values) {
+            slots[index as usize] = value;
+        }
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> &[[T; BLOCK]] {
+        &self.blocks
+    }
+
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [[T; BLOCK]] {
+        &mut self.blocks
+    }
+}
+
+impl<T> Deref for Column<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.blocks.as_flattened()[..self.len]
+    }
+}
+
+impl<T> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.blocks.as_flattened_mut()[..self.len]
+    }
+}
+
+impl<T: Copy + Default> FromIterator<T> for Column<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
+        let values = values.into_iter();
+        let mut column = Self::with_capacity(values.size_hint().0);
+        values.for_each(|value| column.push(value));
+        column
+    }
+}
+
+macro_rules! float_columns {
+    ($float:ty, $lanes:ident, $width:literal, $vector:ty) => {
+        impl Column<$float> {
+            /// How many times `load` must be called to cover the values.
+            #[inline(always)]
+            pub fn groups(&self) -> usize {
+                self.len.div_ceil($width)
+            }
+
+            #[inline(always)]
+            pub fn load<S: Simd>(&self, simd: S, group: usize) -> $lanes<S> {
+                $lanes::load_array_ref(simd, &self.blocks.as_flattened().as_chunks().0[group])
+            }
+
+            #[inline(always)]
+            pub fn store<S: Simd>(&mut self, group: usize, lanes: $lanes<S>) {
+                lanes.store_array(&mut self.blocks.as_flattened_mut().as_chunks_mut().0[group]);
+            }
+        }
+
+        impl Triple<Column<$float>> {
+            #[inline]
+            pub fn filled(len: usize, value: $vector) -> Self {
+                Triple::from(value).map(|component| Column::filled(len, component))
+            }
+
+            #[inline]
+            pub fn zeros(len: usize) -> Self {
+                Self::filled(len, <$vector>::ZERO)
+            }
+
+            #[inline]
+            pub fn with_capacity(capacity: usize) -> Self {
+                Triple::splat(capacity).map(Column::with_capacity)
+            }
+
+            #[inline(always)]
+            pub fn from_fn(len: usize, mut value: impl FnMut(usize) -> $vector) -> Self {
+                let mut columns = Self::zeros(len);
+                let (x, y, z) = (&mut columns.x[..len], &mut columns.y[..len], &mut columns.z[..len]);
+                for index in 0..len {
+                    (x[index], y[index], z[index]) = value(index).into();
+                }
+                columns
+            }
+
+            #[inline(always)]
+            pub fn len(&self) -> usize {
+                self.x.len
+            }
+
+            #[inline(always)]
+            pub fn is_empty(&self) -> bool {
+                self.len() == 0
+            }
+
+            #[inline(always)]
+            pub fn get(&self, index: usize) -> $vector {
+                <$vector>::new(self.x[index], self.y[index], self.z[index])
+            }
+
+            #[inline(always)]
+            pub fn set(&mut self, index: usize, value: $vector) {
+                (self.x[index], self.y[index], self.z[index]) = value.into();
+            }
+
+            #[inline]
+            pub fn push(&mut self, value: $vector) {
+                self.x.push(value.x);
+                self.y.push(value.y);
+                self.z.push(value.z);
+            }
+
+            pub fn iter(&self) -> impl ExactSizeIterator<Item = $vector> + '_ {
+                (0..self.len()).map(|index| self.get(index))
+            }
+
+            #[inline]
+            pub fn gather(&self, indices: &[u32]) -> Self {
+                self.as_ref().map(|column| column.gather(indices))
+            }
+
+            #[inline]
+            pub fn scatter(&mut self, indices: &[u32], values: &Self) {
+                self.x.scatter(indices, &values.x);
+                self.y.scatter(indices, &values.y);
+                self.z.scatter(indices, &values.z);
+            }
+
+            #[inline(always)]
+            pub fn groups(&self) -> usize {
+                self.x.groups()
+            }
+
+            #[inline(always)]
+            pub fn load<S: Simd>(&self, simd: S, group: usize) -> Triple<$lanes<S>> {
+                Triple::new(self.x.load(simd, group), self.y.load(simd, group), self.z.load(simd, group))
+            }
+
+            #[inline(always)]
+            pub fn store<S: Simd>(&mut self, group: usize, lanes: Triple<$lanes<S>>) {
+                self.x.store(group, lanes.x);
+                self.y.store(group, lanes.y);
+                self.z.store(group, lanes.z);
+            }
+        }
+
+        impl FromIterator<$vector> for Triple<Column<$float>> {
+            fn from_iter<I: IntoIterator<Item = $vector>>(values: I) -> Self {
+                let values = values.into_iter();
+                let mut columns = Self::with_capacity(values.size_hint().0);
+                values.for_each(|value| columns.push(value));
+                columns
+            }
+        }
+
+        impl From<$vector> for Triple<$float> {
+            #[inline(always)]
+            fn from(vector: $vector) -> Self {
+                Self::new(vector.x, vector.y, vector.z)
+            }
+        }
+
+        impl<S: Simd> Triple<$lanes<S>> {
+            /// The same vector in every lane.
+            #[inline(always)]
+            pub fn broadcast(simd: S, vector: $vector) -> Self {
+                Self::new($lanes::splat(simd, vector.x), $lanes::splat(simd, vector.y), $lanes::splat(simd, vector.z))
+            }
+        }
+    };
+}
+
+float_columns!(f64, f64x8, 8, DVec3);
+float_columns!(f32, f32x16, 16, Rgb);

@@ -1,0 +1,1 @@
+//! A job over time: frames, resume, estimates, encoders and export.

@@ -1,0 +1,1 @@
+//! An animation studio for POV-Ray scenes.

@@ -1,0 +1,1 @@
+//! POV-Ray's scene language: text in, scenes out.

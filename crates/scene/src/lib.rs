@@ -1,0 +1,41 @@
+//! One frame as plain, shared, immutable data.
+//!
+//! A [`Scene`] holds objects as the language describes them. A [`Stage`] is the same objects with inheritance
+//! settled and the BVH built, ready for the renderer.
+
+mod atmosphere;
+mod camera;
+mod extent;
+mod finish;
+mod interior;
+mod light;
+mod object;
+mod placed;
+mod settings;
+mod stage;
+mod texture;
+mod volume;
+
+pub use atmosphere::{Atmosphere, Fog, FogKind, Rainbow, SkySphere};
+pub use camera::{Camera, FocalBlur, MeshCamera, Projection};
+pub use finish::{Finish, Iridescence, Reflection, Subsurface};
+pub use interior::{Interior, Media, Scattering};
+pub use light::{AreaLight, Beam, Light, LightKind};
+pub use object::{Body, Combination, Csg, Extras, Flags, Movement, Object, Origin, PhotonFlags};
+pub use placed::Placed;
+pub use settings::{Photons, Radiosity, Settings, SubsurfaceSettings};
+pub use stage::{Dress, Item, Parts, Region, Stage, Surface};
+pub use texture::{Layer, Texture};
+pub use volume::Volume;
+
+use kinora_base::{Content, Shared};
+
+/// Equal digests mean equal pictures.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Scene {
+    pub settings: Settings,
+    pub camera: Camera,
+    pub atmosphere: Atmosphere,
+    /// Shapes and lights in the order written, in runs, so that frames can share the runs that did not change.
+    pub objects: Vec<Shared<Vec<Object>>>,
+}

@@ -1,0 +1,158 @@
+//! Objects as the language describes them. Cloning one shares its shape, children and textures.
+
+use crate::placed::append;
+use crate::{Interior, Light, Placed, Texture};
+use kinora_base::{Aabb, Content, DAffine3, DVec3, Shared, rotation};
+use kinora_shape::{Primitive, RayKinds};
+use std::sync::{Arc, LazyLock};
+
+#[derive(Clone, Debug, Content)]
+pub struct Object {
+    pub body: Body,
+    /// From the body's space to the space that the object is written in.
+    pub placement: Option<Arc<DAffine3>>,
+    pub texture: Option<Placed<Texture>>,
+    pub flags: Flags,
+    extras: Option<Arc<Extras>>,
+    /// The extent of bodies whose box POV-Ray transforms anew at each step. It never changes a picture.
+    #[content(skip)]
+    pub(crate) running_extent: Option<Arc<Aabb>>,
+    #[content(skip)]
+    pub origin: Origin,
+}
+
+/// The evaluator's number for the place in the source that made an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin(pub u32);
+
+#[derive(Clone, Debug, Content)]
+pub enum Body {
+    Primitive(Primitive),
+    Csg(Shared<Csg>),
+    Light(Shared<Light>),
+}
+
+#[derive(Clone, Debug, Content)]
+pub struct Csg {
+    pub combination: Combination,
+    pub children: Vec<Object>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum Combination {
+    Union,
+    Merge,
+    Intersection,
+    Difference,
+    LightGroup { global_lights: bool },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
+pub struct Flags {
+    pub inverse: bool,
+    pub hollow: Option<bool>,
+    /// `no_image`, `no_reflection`, `no_shadow` and `no_radiosity`.
+    pub hidden_from: RayKinds,
+    pub double_illuminate: bool,
+    pub uv_mapping: bool,
+    pub cutaway_textures: bool,
+    /// `split_union off`.
+    pub keep_whole: bool,
+}
+
+/// What few objects have.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Extras {
+    pub interior: Option<Placed<Interior>>,
+    pub interior_texture: Option<Placed<Texture>>,
+    /// The textures that a mesh's faces or a blob's components name by number, in the body's own space.
+    pub part_textures: Option<Shared<Vec<Shared<Texture>>>>,
+    pub clipped_by: Vec<Object>,
+    pub bounded_by: Vec<Object>,
+    pub photons: PhotonFlags,
+}
+
+/// A `photons` block of an object or light. `None` is "not said".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
+pub struct PhotonFlags {
+    /// The spacing multiplier.
+    pub target: Option<f32>,
+    pub refraction: Option<bool>,
+    pub reflection: Option<bool>,
+    pub collect: Option<bool>,
+    pub pass_through: Option<bool>,
+}
+
+/// One transform statement.
+#[derive(Clone, Copy, Debug)]
+pub struct Movement {
+    pub matrix: DAffine3,
+    /// The factor of a `translate`, `rotate` or even `scale`. POV-Ray works those into a sphere's centre and radius,
+    /// which shows in its extent and its uv mapping.
+    even_scale: Option<f64>,
+}
+
+impl Movement {
+    pub fn translate(by: DVec3) -> Self {
+        Self { matrix: DAffine3::from_translation(by), even_scale: Some(1.0) }
+    }
+
+    pub fn rotate(degrees: DVec3) -> Self {
+        Self { matrix: DAffine3::from_mat3(rotation(degrees)), even_scale: Some(1.0) }
+    }
+
+    pub fn scale(by: DVec3) -> Self {
+        Self { matrix: DAffine3::from_scale(by), even_scale: (by.x == by.y && by.y == by.z).then_some(by.x.abs()) }
+    }
+
+    /// A `matrix` or a `transform` block.
+    pub fn matrix(matrix: DAffine3) -> Self {
+        Self { matrix, even_scale: None }
+    }
+}
+
+impl Object {
+    pub fn new(body: Body) -> Self {
+        Self {
+            running_extent: crate::extent::starting_extent(&body).map(Arc::new),
+            body,
+            placement: None,
+            texture: None,
+            flags: Flags::default(),
+            extras: None,
+            origin: Origin::default(),
+        }
+    }
+
+    pub fn extras(&self) -> &Extras {
+        static NONE: LazyLock<Extras> = LazyLock::new(Extras::default);
+        self.extras.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        Arc::make_mut(self.extras.get_or_insert_default())
+    }
+
+    /// Moves all that the object has so far.
+    pub fn transform(&mut self, movement: &Movement) {
+        let by = &movement.matrix;
+        match (&mut self.body, movement.even_scale) {
+            (Body::Light(light), _) => light.make_mut().transform(movement),
+            (Body::Primitive(Primitive::Sphere { centre, radius }), Some(factor)) if self.placement.is_none() => {
+                *centre = by.transform_point3(*centre);
+                *radius *= factor;
+            }
+            _ => append(&mut self.placement, by),
+        }
+        if let Some(extent) = &mut self.running_extent {
+            *Arc::make_mut(extent) = crate::extent::moved(**extent, by);
+        }
+        let moves_textures = !self.flags.uv_mapping;
+        self.texture.iter_mut().filter(|_| moves_textures).for_each(|texture| texture.transform(by));
+        if let Some(extras) = self.extras.as_mut().map(Arc::make_mut) {
+            extras.interior_texture.iter_mut().filter(|_| moves_textures).for_each(|texture| texture.transform(by));
+            extras.interior.iter_mut().for_each(|interior| interior.transform(by));
+            extras.clipped_by.iter_mut().chain(&mut extras.bounded_by).for_each(|limit| limit.transform(movement));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A scene's objects with unions dissolved, inheritance settled, equal textures merged and the BVH built.
+
+use crate::{Interior, Light, Origin, PhotonFlags, Scene, Texture, Volume};
+use kinora_base::{Aabb, Content, Digest, Shared, Transform};
+use kinora_shape::World;
+use std::sync::Arc;
+
+pub struct Stage {
+    pub world: World,
+    /// One for each leaf of the world.
+    pub surfaces: Vec<Surface>,
+    /// One for each root of the world.
+    pub items: Vec<Item>,
+    /// No two are equal, so hits can be grouped by texture number.
+    pub textures: Vec<Shared<Texture>>,
+    /// From texture or media space to the world. Number 0 is the identity.
+    pub frames: Vec<Transform>,
+    pub regions: Vec<Region>,
+    /// No two are equal. Number 0 is the default interior.
+    pub interiors: Vec<Shared<Interior>>,
+    pub parts: Vec<Parts>,
+    /// No two are equal. Number 0 says nothing.
+    pub photon_flags: Vec<PhotonFlags>,
+    /// In world space. Their `looks_like` objects are in the world.
+    pub lights: Vec<Light>,
+    /// Lists of the lights that reach a surface. Number 0 holds the global ones.
+    pub light_sets: Vec<Vec<u32>>,
+}
+
+/// A texture and where it lies, as numbers in [`Stage::textures`] and [`Stage::frames`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub struct Dress {
+    pub texture: u32,
+    pub frame: u32,
+}
+
+/// All that shading needs to know of a leaf. The numbers index the stage's lists.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub outside: Dress,
+    /// The `interior_texture`.
+    pub inside: Option<Dress>,
+    pub parts: Option<u32>,
+    pub region: u32,
+    pub item: u32,
+    pub light_set: u32,
+    pub photon_flags: u32,
+    pub double_illuminate: bool,
+    pub uv_mapping: bool,
+}
+
+/// Textures that take the place of [`Surface::outside`].
+pub enum Parts {
+    /// Those that `World::texture_weights` numbers, and their frame.
+    Numbered { textures: Arc<[u32]>, frame: u32 },
+    /// `cutaway_textures`: the even mix of those whose volume holds the point.
+    Cutaway(Vec<(Volume, Dress)>),
+}
+
+/// Something that a ray can be in. Crossing any surface with this region's number toggles that.
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    pub interior: u32,
+    /// Where its media lie.
+    pub frame: u32,
+    pub hollow: bool,
+}
+
+/// A top-level object after unions are dissolved.
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub bounds: Aabb,
+    /// The region of a ray that starts inside it.
+    pub region: u32,
+    pub origin: Origin,
+    /// Of all that decides how it looks and where it is.
+    pub digest: Digest,
+}
+
+impl Stage {
+    pub fn new(_scene: &Scene) -> Self {
+        todo!()
+    }
+}

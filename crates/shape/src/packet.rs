@@ -1,0 +1,110 @@
+//! Sixteen rays that travel together.
+
+use kinora_base::{BLOCK, DVec3, Triple};
+
+pub const PACKET: usize = BLOCK;
+
+/// One bit for each ray of a packet.
+pub type Lanes = u16;
+
+/// The numbers of the lanes that are set.
+#[inline(always)]
+pub fn each_lane(mut lanes: Lanes) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % PACKET);
+        lanes &= lanes.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Rays in a shape's own space. Directions keep the scale of the transform, so distances are the world's.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub struct Packet {
+    pub origin: Triple<[f64; PACKET]>,
+    pub direction: Triple<[f64; PACKET]>,
+    /// Only crossings with `near < distance < far` count.
+    pub near: [f64; PACKET],
+    pub far: [f64; PACKET],
+    /// How many crossings of this shape CSG or clipping has refused on each ray. The last of them lies at `near`.
+    pub refused: [u8; PACKET],
+    /// The other lanes hold anything, NaN included.
+    pub active: Lanes,
+}
+
+/// One lane of a [`Packet`].
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: DVec3,
+    pub direction: DVec3,
+    pub near: f64,
+    pub far: f64,
+}
+
+/// Where a ray meets a surface. `part` and `coords` are the shape's own notes for finding the normal later.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Crossing {
+    pub distance: f64,
+    pub part: u32,
+    pub coords: [f32; 2],
+}
+
+/// A [`Crossing`] for each lane.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub struct Crossings {
+    pub distance: [f64; PACKET],
+    pub part: [u32; PACKET],
+    pub coords: [[f32; PACKET]; 2],
+}
+
+impl Packet {
+    #[inline(always)]
+    pub fn ray(&self, lane: usize) -> Ray {
+        let vector = |v: &Triple<[f64; PACKET]>| DVec3::new(v.x[lane], v.y[lane], v.z[lane]);
+        Ray {
+            origin: vector(&self.origin),
+            direction: vector(&self.direction),
+            near: self.near[lane],
+            far: self.far[lane],
+        }
+    }
+
+    /// Answers [`Form::first_crossings`](crate::Form::first_crossings) one ray at a time.
+    #[inline(always)]
+    pub fn cross_singly(&self, found: &mut Crossings, mut cross: impl FnMut(&Ray) -> Option<Crossing>) -> Lanes {
+        let mut crossed = 0;
+        for lane in each_lane(self.active) {
+            if let Some(crossing) = cross(&self.ray(lane)) {
+                found.set(lane, crossing);
+                crossed |= 1 << lane;
+            }
+        }
+        crossed
+    }
+}
+
+impl Ray {
+    #[inline(always)]
+    pub fn at(&self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+}
+
+impl Crossings {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Crossing {
+        Crossing {
+            distance: self.distance[lane],
+            part: self.part[lane],
+            coords: [self.coords[0][lane], self.coords[1][lane]],
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, crossing: Crossing) {
+        self.distance[lane] = crossing.distance;
+        self.part[lane] = crossing.part;
+        [self.coords[0][lane], self.coords[1][lane]] = crossing.coords;
+    }
+}

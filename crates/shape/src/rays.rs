@@ -1,0 +1,52 @@
+//! Batches of rays and of what they hit.
+
+use kinora_base::{Column, Vec3s};
+
+/// A set of kinds of ray, one to a bit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, kinora_base::Content)]
+pub struct RayKinds(pub u8);
+
+impl RayKinds {
+    pub const NONE: Self = Self(0);
+    pub const CAMERA: Self = Self(1);
+    pub const REFLECTION: Self = Self(2);
+    pub const SHADOW: Self = Self(4);
+    pub const RADIOSITY: Self = Self(8);
+    pub const PHOTON: Self = Self(16);
+}
+
+/// Rays in world space with unit directions. Each run of sixteen is traced as a packet, so keep like with like.
+#[derive(Clone, Debug, Default)]
+pub struct Rays {
+    pub origins: Vec3s,
+    pub directions: Vec3s,
+    /// Only hits with `near < distance < far` count. A ray with `far <= near` is idle and costs nothing.
+    pub near: Column<f64>,
+    pub far: Column<f64>,
+    /// A ray does not see solids that are hidden from any of its kinds.
+    pub kinds: Column<RayKinds>,
+}
+
+/// The leaf of a ray that hit nothing.
+pub const MISS: u32 = u32::MAX;
+
+/// One slot for each ray.
+#[derive(Clone, Debug, Default)]
+pub struct Hits {
+    /// The number of the leaf, counted in the order of adding, or [`MISS`].
+    pub leaves: Column<u32>,
+    pub distances: Column<f64>,
+    pub parts: Column<u32>,
+    pub coords: [Column<f32>; 2],
+}
+
+/// What lies on a shadow ray.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Occlusion {
+    #[default]
+    Clear,
+    /// Surfaces, but no opaque one.
+    Filtered,
+    Blocked,
+}
