@@ -13,6 +13,7 @@ mod shared;
 pub mod simd;
 mod transform;
 mod triple;
+pub mod wide_math;
 
 pub use bounds::Aabb;
 pub use cancel::{Cancel, Cancelled};
@@ -24,3 +25,9 @@ pub use kinora_derive::Content;
 pub use shared::Shared;
 pub use transform::{Transform, axis_rotation, rotation};
 pub use triple::Triple;
+
+/// Wraps a step of a recursion whose depth the scene decides, growing the stack if it runs low.
+#[inline]
+pub fn with_stack<R>(step: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(256 << 10, 8 << 20, step)
+}

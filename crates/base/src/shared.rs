@@ -65,6 +65,6 @@ impl<T: Content> Content for Shared<T> {
     }
 
     fn digest(&self) -> Digest {
-        *self.0.1.get_or_init(|| (**self).digest())
+        *self.0.1.get_or_init(|| crate::with_stack(|| (**self).digest()))
     }
 }

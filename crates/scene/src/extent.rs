@@ -1,14 +1,109 @@
-use crate::{Body, Object};
-use kinora_base::{Aabb, DAffine3};
-pub(crate) fn starting_extent(_body: &Body) -> Option<Aabb> {
-    None
+//! `min_extent` and `max_extent`. Scenes place objects by these, so they are POV-Ray's loose boxes, not tight ones.
+
+use crate::{Body, Combination, Csg, Object};
+use kinora_base::{Aabb, DAffine3, DVec3};
+use kinora_shape::Primitive;
+
+/// A CSG with a longer side than this counts as unbounded.
+const LONGEST_SIDE: f64 = 1e6;
+
+/// The first box of a body whose box is transformed anew at each step, and so grows with each rotation.
+pub(crate) fn starting_extent(body: &Body) -> Option<Aabb> {
+    match body {
+        Body::Csg(csg) => Some(single_precision(csg_extent(csg))),
+        Body::Primitive(primitive) if matches!(primitive.name(), "mesh" | "mesh2" | "text") => {
+            Some(single_precision(primitive.extent(&DAffine3::IDENTITY)))
+        }
+        _ => None,
+    }
 }
+
 pub(crate) fn moved(extent: Aabb, by: &DAffine3) -> Aabb {
-    extent.transformed(by)
+    single_precision(extent.transformed(by))
 }
+
+/// POV-Ray stores a corner and a size.
+fn single_precision(exact: Aabb) -> Aabb {
+    let within = if exact.is_empty() { Aabb::EVERYTHING } else { exact.intersection(Aabb::EVERYTHING) };
+    let (corner, size) = (within.min.as_vec3(), within.size().as_vec3());
+    Aabb { min: corner.as_dvec3(), max: (corner + size).as_dvec3() }
+}
+
+fn csg_extent(Csg { combination, children }: &Csg) -> Aabb {
+    let extent = match combination {
+        Combination::Union | Combination::Merge | Combination::LightGroup { .. } => {
+            children.iter().fold(Aabb::EMPTY, |extent, child| extent.union(child.extent()))
+        }
+        Combination::Intersection | Combination::Difference => {
+            overlap(children.iter().enumerate().map(|(index, child)| {
+                child.reach(child.flags.inverse != (*combination == Combination::Difference && index > 0))
+            }))
+        }
+    };
+    if extent.size().max_element() > LONGEST_SIDE { Aabb::EVERYTHING } else { extent }
+}
+
+fn overlap(boxes: impl Iterator<Item = Aabb>) -> Aabb {
+    boxes.fold(Aabb::EVERYTHING, Aabb::intersection)
+}
+
 impl Object {
     /// What `min_extent` and `max_extent` report.
     pub fn extent(&self) -> Aabb {
-        todo!()
+        let mut extent = match (&self.running_extent, &self.body) {
+            (Some(extent), _) => **extent,
+            (None, Body::Primitive(primitive)) => primitive.extent(&self.placed()),
+            (None, _) => Aabb::EVERYTHING,
+        };
+        for limits in [&self.extras().bounded_by, &self.extras().clipped_by] {
+            if !limits.is_empty() {
+                let limit = overlap(limits.iter().map(|limit| limit.reach(limit.flags.inverse)));
+                if !limit.is_empty() && limit.size().element_product() < extent.size().element_product() {
+                    extent = self.quadric_bounds().map_or(limit, |bounds| bounds.intersection(limit));
+                }
+            }
+        }
+        single_precision(extent)
     }
+
+    /// How far the inside goes, for cutting other boxes.
+    fn reach(&self, inverted: bool) -> Aabb {
+        match &self.body {
+            Body::Primitive(Primitive::Plane { normal, distance }) => {
+                let placed = self.placed();
+                let outward = (placed.matrix3.inverse().transpose() * *normal).normalize();
+                half_space(placed.transform_point3(*normal * *distance), if inverted { -outward } else { outward })
+            }
+            Body::Primitive(primitive) if primitive.name() == "height_field" => Aabb::EVERYTHING,
+            _ if inverted => Aabb::EVERYTHING,
+            _ => self.quadric_bounds().unwrap_or(Aabb::EVERYTHING).intersection(self.extent()),
+        }
+    }
+
+    /// A quadric cylinder reports an infinite box alone, but its radius once something cuts its length.
+    fn quadric_bounds(&self) -> Option<Aabb> {
+        match &self.body {
+            Body::Primitive(Primitive::Form(form)) if form.0.name() == "quadric" => {
+                Some(form.0.bounds().transformed(&self.placed()))
+            }
+            _ => None,
+        }
+    }
+
+    fn placed(&self) -> DAffine3 {
+        self.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
+    }
+}
+
+/// Only a plane that faces along an axis cuts a box.
+fn half_space(point: DVec3, outward: DVec3) -> Aabb {
+    let mut space = Aabb::EVERYTHING;
+    for axis in 0..3 {
+        if (outward[axis] - 1.0).abs() < 1e-10 {
+            space.max[axis] = point[axis];
+        } else if (outward[axis] + 1.0).abs() < 1e-10 {
+            space.min[axis] = point[axis];
+        }
+    }
+    space
 }

@@ -11,6 +11,7 @@ mod interior;
 mod light;
 mod object;
 mod placed;
+mod pose;
 mod settings;
 mod stage;
 mod texture;

@@ -18,6 +18,8 @@ pub struct Object {
     #[content(skip)]
     pub(crate) running_extent: Option<Arc<Aabb>>,
     #[content(skip)]
+    body_count: u32,
+    #[content(skip)]
     pub origin: Origin,
 }
 
@@ -83,6 +85,19 @@ pub struct PhotonFlags {
     pub pass_through: Option<bool>,
 }
 
+impl PhotonFlags {
+    /// These, with `inherited` filling in what is not said.
+    pub fn or(self, inherited: Self) -> Self {
+        Self {
+            target: self.target.or(inherited.target),
+            refraction: self.refraction.or(inherited.refraction),
+            reflection: self.reflection.or(inherited.reflection),
+            collect: self.collect.or(inherited.collect),
+            pass_through: self.pass_through.or(inherited.pass_through),
+        }
+    }
+}
+
 /// One transform statement.
 #[derive(Clone, Copy, Debug)]
 pub struct Movement {
@@ -115,6 +130,13 @@ impl Object {
     pub fn new(body: Body) -> Self {
         Self {
             running_extent: crate::extent::starting_extent(&body).map(Arc::new),
+            body_count: match &body {
+                Body::Csg(csg) => Self::count_all(&csg.children).saturating_add(1),
+                Body::Light(light) => {
+                    Self::count_all(light.looks_like.iter().chain(&light.projected_through)).saturating_add(1)
+                }
+                Body::Primitive(_) => 1,
+            },
             body,
             placement: None,
             texture: None,
@@ -122,6 +144,17 @@ impl Object {
             extras: None,
             origin: Origin::default(),
         }
+    }
+
+    /// How many objects this one becomes once every shared part is copied out. A few declarations that each use the
+    /// last twice can make it huge.
+    pub fn count(&self) -> u32 {
+        let limits = self.extras.iter().flat_map(|extras| extras.clipped_by.iter().chain(&extras.bounded_by));
+        self.body_count.saturating_add(Self::count_all(limits))
+    }
+
+    fn count_all<'a>(objects: impl IntoIterator<Item = &'a Self>) -> u32 {
+        objects.into_iter().map(Self::count).fold(0, u32::saturating_add)
     }
 
     pub fn extras(&self) -> &Extras {

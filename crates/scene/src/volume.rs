@@ -1,24 +1,55 @@
+//! One object's geometry, for `trace()`, `inside()`, the object pattern and the like.
+
 use crate::Object;
-use kinora_base::{Column, Content, DVec3, Vec3s};
+use crate::pose::Pose;
+use kinora_base::{Column, Content, DVec3, Digest, Vec3s};
 use kinora_field::{Inside, NoiseSettings};
-use kinora_shape::World;
-/// An object's geometry alone. Building one costs a BVH, so keep it while the object is unchanged.
+use kinora_shape::{MISS, RayKinds, Rays, Solid, World, WorldBuilder};
+
+/// Building one costs a BVH, so keep it while the object is unchanged.
 #[derive(Debug, Content)]
-pub struct Volume(u8);
+pub struct Volume {
+    digest: Digest,
+    #[content(skip)]
+    world: World,
+}
+
 impl Volume {
-    pub fn new(_object: &Object, _noise: NoiseSettings) -> Self {
-        todo!()
+    pub fn new(object: &Object, noise: NoiseSettings) -> Self {
+        Self::of_solid(Pose::default().solid(object), (object, noise).digest(), noise)
     }
+
+    pub(crate) fn of_solid(solid: Option<Solid>, digest: Digest, noise: NoiseSettings) -> Self {
+        let mut world = WorldBuilder::new(noise);
+        if let Some(solid) = solid {
+            world.add(solid);
+        }
+        Self { digest, world: world.build() }
+    }
+
     /// The point and normal that `trace()` gives.
-    pub fn trace(&self, _origin: DVec3, _direction: DVec3) -> Option<(DVec3, DVec3)> {
-        todo!()
+    pub fn trace(&self, origin: DVec3, direction: DVec3) -> Option<(DVec3, DVec3)> {
+        let direction = direction.try_normalize()?;
+        let hits = self.world.nearest(&Rays {
+            origins: Vec3s::filled(1, origin),
+            directions: Vec3s::filled(1, direction),
+            near: Column::filled(1, 1e-4),
+            far: Column::filled(1, 2e10),
+            kinds: Column::filled(1, RayKinds::NONE),
+        });
+        (hits.leaves[0] != MISS).then(|| {
+            let point = origin + direction * hits.distances[0];
+            (point, self.world.normals(&Vec3s::filled(1, point), &hits).get(0))
+        })
     }
+
     pub fn world(&self) -> &World {
-        todo!()
+        &self.world
     }
 }
+
 impl Inside for Volume {
-    fn contains(&self, _points: &Vec3s) -> Column<bool> {
-        todo!()
+    fn contains(&self, points: &Vec3s) -> Column<bool> {
+        self.world.contains(points)
     }
 }

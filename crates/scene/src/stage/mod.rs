@@ -1,5 +1,9 @@
 //! A scene's objects with unions dissolved, inheritance settled, equal textures merged and the BVH built.
 
+mod builder;
+mod interner;
+mod wardrobe;
+
 use crate::{Interior, Light, Origin, PhotonFlags, Scene, Texture, Volume};
 use kinora_base::{Aabb, Content, Digest, Shared, Transform};
 use kinora_shape::World;
@@ -70,15 +74,28 @@ pub struct Region {
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub bounds: Aabb,
+    /// False if its inside may reach beyond the bounds.
+    pub holds_inside: bool,
     /// The region of a ray that starts inside it.
     pub region: u32,
     pub origin: Origin,
-    /// Of all that decides how it looks and where it is.
+    /// Of all that decides how it looks and where it is. Only [`Stage::with_digests`] fills it in.
     pub digest: Digest,
 }
 
 impl Stage {
-    pub fn new(_scene: &Scene) -> Self {
-        todo!()
+    pub fn new(scene: &Scene) -> Self {
+        Self::build(scene, false)
+    }
+
+    /// Also works out each [`Item::digest`].
+    pub fn with_digests(scene: &Scene) -> Self {
+        Self::build(scene, true)
+    }
+
+    fn build(scene: &Scene, wants_digests: bool) -> Self {
+        let mut builder = builder::Builder::new(scene.settings.noise, wants_digests);
+        scene.objects.iter().flat_map(|run| run.iter()).for_each(|object| builder.add(object));
+        builder.finish()
     }
 }

@@ -1,0 +1,79 @@
+//! Turns objects into solids: transforms are multiplied out and inversion is pushed down to the primitives.
+
+use crate::{Body, Combination, Object};
+use kinora_base::{DAffine3, with_stack};
+use kinora_shape::{Leaf, Operation, RayKinds, Solid, SolidKind};
+
+/// What the enclosing objects do to an object's geometry.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pose {
+    pub to_world: Option<DAffine3>,
+    pub inverted: bool,
+}
+
+/// `inner` followed by `outer`, where `None` is the identity.
+pub(crate) fn compose(outer: Option<DAffine3>, inner: Option<&DAffine3>) -> Option<DAffine3> {
+    match (outer, inner) {
+        (Some(outer), Some(inner)) => Some(outer * *inner),
+        _ => outer.or(inner.copied()),
+    }
+}
+
+impl Pose {
+    /// The pose of the object's body.
+    pub fn within(&self, object: &Object) -> Self {
+        Self {
+            to_world: compose(self.to_world, object.placement.as_deref()),
+            inverted: self.inverted != object.flags.inverse,
+        }
+    }
+
+    /// The object's geometry alone. A light has none.
+    pub fn solid(&self, object: &Object) -> Option<Solid> {
+        self.node(object, |child, pose, _| pose.solid(child))
+    }
+
+    /// One node of the tree, whose children are made by `child_solid`.
+    pub fn node(
+        &self,
+        object: &Object,
+        mut child_solid: impl FnMut(&Object, &Pose, Operation) -> Option<Solid>,
+    ) -> Option<Solid> {
+        let Self { to_world, inverted } = self.within(object);
+        let kind = match &object.body {
+            Body::Light(_) => return None,
+            Body::Primitive(primitive) => {
+                SolidKind::Leaf(Leaf { primitive: primitive.clone(), to_world, inverted, opaque: true })
+            }
+            Body::Csg(csg) => {
+                let operation = operation(csg.combination, inverted);
+                let subtracts = csg.combination == Combination::Difference;
+                let children = csg.children.iter().enumerate().filter_map(|(index, child)| {
+                    child_solid(child, &Self { to_world, inverted: inverted != (subtracts && index > 0) }, operation)
+                });
+                SolidKind::Csg(operation, with_stack(|| children.collect()))
+            }
+        };
+        let upright = Self { inverted: false, ..*self };
+        let solids = |limits: &[Object]| match limits {
+            [] => Vec::new(),
+            _ => with_stack(|| limits.iter().filter_map(|limit| upright.solid(limit)).collect()),
+        };
+        let extras = object.extras();
+        Some(Solid {
+            kind,
+            clipped_by: solids(&extras.clipped_by),
+            bounded_by: solids(&extras.bounded_by),
+            hidden_from: RayKinds::NONE,
+        })
+    }
+}
+
+fn operation(combination: Combination, inverted: bool) -> Operation {
+    match (combination, inverted) {
+        (Combination::Intersection | Combination::Difference, false) => Operation::Intersection,
+        (Combination::Intersection | Combination::Difference, true) | (Combination::Merge, false) => Operation::Merge,
+        (_, false) => Operation::Union,
+        (_, true) => Operation::Intersection,
+    }
+}

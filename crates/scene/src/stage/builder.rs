@@ -1,0 +1,270 @@
+//! Walks the objects, handing down what children inherit.
+
+use super::interner::Interner;
+use super::wardrobe::{PartsNumber, Wardrobe};
+use super::{Dress, Item, Region, Stage, Surface};
+use crate::pose::Pose;
+use crate::{Body, Combination, Light, Movement, Object, PhotonFlags};
+use kinora_base::{Content, Digest, Shared, with_stack};
+use kinora_field::NoiseSettings;
+use kinora_shape::{Operation, Primitive, RayKinds, Solid, SolidKind, WorldBuilder};
+
+pub(super) struct Builder {
+    noise: NoiseSettings,
+    wants_digests: bool,
+    world: WorldBuilder,
+    wardrobe: Wardrobe,
+    surfaces: Vec<Surface>,
+    items: Vec<Item>,
+    regions: Vec<Region>,
+    photon_flags: Interner<PhotonFlags>,
+    lights: Vec<Light>,
+    /// Number 0 is the scene itself.
+    groups: Vec<LightGroup>,
+    /// They join the world once the item that holds their light is complete.
+    light_bodies: Vec<(Object, u32)>,
+    /// Whether all leaves of the current item are opaque.
+    item_is_opaque: bool,
+}
+
+#[derive(Default)]
+struct LightGroup {
+    parent: usize,
+    global_lights: bool,
+    lights: Vec<u32>,
+}
+
+/// What an object has from itself and those around it.
+#[derive(Clone, Copy, Default)]
+struct Heritage {
+    outside: Option<Dress>,
+    inside: Option<Dress>,
+    cutaway: Option<PartsNumber>,
+    region: Option<u32>,
+    hollow: bool,
+    hidden_from: RayKinds,
+    double_illuminate: bool,
+    uv_mapping: bool,
+    photon_flags: u32,
+    light_group: u32,
+}
+
+impl Builder {
+    pub fn new(noise: NoiseSettings, wants_digests: bool) -> Self {
+        Self {
+            noise,
+            wants_digests,
+            world: WorldBuilder::new(noise),
+            wardrobe: Wardrobe::new(),
+            surfaces: Vec::new(),
+            items: Vec::new(),
+            regions: Vec::new(),
+            photon_flags: Interner::starting_with(PhotonFlags::default()),
+            lights: Vec::new(),
+            groups: vec![LightGroup::default()],
+            light_bodies: Vec::new(),
+            item_is_opaque: true,
+        }
+    }
+
+    pub fn add(&mut self, object: &Object) {
+        self.dissolve(object, &Pose::default(), &Heritage::default());
+        while let Some((body, light_group)) = self.light_bodies.pop() {
+            let heritage = Heritage { hidden_from: RayKinds::SHADOW, light_group, ..Heritage::default() };
+            self.dissolve(&body, &Pose::default(), &heritage);
+        }
+    }
+
+    /// Makes items of the object, or of its children if it is a plain union.
+    fn dissolve(&mut self, object: &Object, pose: &Pose, outer: &Heritage) {
+        let heritage = self.inherit(object, pose, outer);
+        if let Some(children) = loose_children(object) {
+            let pose = pose.within(object);
+            return with_stack(|| children.iter().for_each(|child| self.dissolve(child, &pose, &heritage)));
+        }
+        self.item_is_opaque = true;
+        let Some(mut solid) = self.solid(object, pose, &heritage) else { return };
+        solid.hidden_from = heritage.hidden_from;
+        if matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive)) {
+            solid.bounded_by.clear();
+        }
+        let digest = if self.wants_digests { self.item_digest(object, pose, &heritage) } else { Digest::default() };
+        let holds_inside = holds_inside(&solid);
+        let (bounds, region) = (self.world.add(solid), heritage.region.unwrap_or_default());
+        self.items.push(Item { bounds, holds_inside, region, origin: object.origin, digest });
+    }
+
+    fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Heritage) -> Heritage {
+        let (flags, extras, mut heritage) = (&object.flags, object.extras(), *outer);
+        if let Some(texture) = &object.texture {
+            heritage.outside = Some(self.wardrobe.dress(texture, object, pose));
+            (heritage.cutaway, heritage.uv_mapping) = (None, false);
+        }
+        if let Some(texture) = &extras.interior_texture {
+            heritage.inside = Some(self.wardrobe.dress(texture, object, pose));
+        }
+        if flags.cutaway_textures && matches!(object.body, Body::Csg(_)) {
+            heritage.cutaway = self.wardrobe.cutaway_parts(object, pose, self.noise).or(heritage.cutaway);
+        }
+        heritage.hollow = flags.hollow.unwrap_or(outer.hollow);
+        heritage.hidden_from.0 |= flags.hidden_from.0;
+        heritage.double_illuminate |= flags.double_illuminate;
+        heritage.uv_mapping |= flags.uv_mapping;
+        if extras.photons != PhotonFlags::default() {
+            let inherited = self.photon_flags.values[outer.photon_flags as usize];
+            heritage.photon_flags = self.photon_flags.number(&extras.photons.or(inherited));
+        }
+        match &object.body {
+            Body::Light(_) => return heritage,
+            Body::Csg(csg) => {
+                if let Combination::LightGroup { global_lights } = csg.combination {
+                    heritage.light_group = self.groups.len() as u32;
+                    self.groups.push(LightGroup { parent: outer.light_group as usize, global_lights, lights: vec![] });
+                }
+            }
+            Body::Primitive(_) => {}
+        }
+        let region = outer.region.filter(|_| extras.interior.is_none()).unwrap_or_else(|| {
+            self.regions.push(self.wardrobe.region(extras.interior.as_ref(), pose));
+            self.regions.len() as u32 - 1
+        });
+        // As in POV-Ray, the last object to share a region decides whether it is hollow.
+        self.regions[region as usize].hollow = heritage.hollow;
+        heritage.region = Some(region);
+        heritage
+    }
+
+    fn solid(&mut self, object: &Object, pose: &Pose, heritage: &Heritage) -> Option<Solid> {
+        if let Body::Light(light) = &object.body {
+            self.add_light(light, pose, heritage.light_group);
+        }
+        let mut solid = pose.node(object, |child, pose, operation| {
+            let heritage = self.inherit(child, pose, heritage);
+            let hidden_from = RayKinds(heritage.hidden_from.0 & honoured_within(operation).0);
+            self.solid(child, pose, &heritage).map(|solid| Solid { hidden_from, ..solid })
+        })?;
+        if let SolidKind::Leaf(leaf) = &mut solid.kind {
+            let list = object.extras().part_textures.as_ref();
+            let to_world = leaf.to_world.filter(|_| !heritage.uv_mapping);
+            let parts = list.map(|list| self.wardrobe.numbered_parts(list, to_world)).or(heritage.cutaway);
+            leaf.opaque = self.add_surface(heritage, parts);
+        }
+        Some(solid)
+    }
+
+    /// Returns whether it is opaque.
+    fn add_surface(&mut self, heritage: &Heritage, parts: Option<PartsNumber>) -> bool {
+        let Heritage { inside, double_illuminate, uv_mapping, photon_flags, light_group: light_set, .. } = *heritage;
+        let (outside, region) = (heritage.outside.unwrap_or(Wardrobe::DEFAULT), heritage.region.unwrap_or_default());
+        self.wardrobe.apply_finish(outside, &mut self.regions[region as usize]);
+        self.surfaces.push(Surface {
+            outside,
+            inside,
+            parts: parts.map(|parts| parts.number),
+            region,
+            item: self.items.len() as u32,
+            light_set,
+            photon_flags,
+            double_illuminate,
+            uv_mapping,
+        });
+        let opaque = self.wardrobe.is_opaque(outside)
+            && inside.is_none_or(|inside| self.wardrobe.is_opaque(inside))
+            && parts.is_none_or(|parts| parts.opaque);
+        self.item_is_opaque &= opaque;
+        opaque
+    }
+
+    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32) {
+        let mut light = Light::clone(light);
+        if let Some(to_world) = pose.to_world {
+            light.transform(&Movement::matrix(to_world));
+        }
+        self.light_bodies.extend(light.looks_like.take().map(|body| (body, group)));
+        self.groups[group as usize].lights.push(self.lights.len() as u32);
+        self.lights.push(light);
+    }
+
+    fn item_digest(&self, object: &Object, pose: &Pose, heritage: &Heritage) -> Digest {
+        let looks = [heritage.outside, heritage.inside].map(|dress| dress.map(|dress| self.wardrobe.look(dress)));
+        let flags = ([heritage.hollow, heritage.double_illuminate, heritage.uv_mapping], heritage.hidden_from);
+        // Which items share a region, and which lights a group within has, show in the numbers alone.
+        let numbers = (heritage.region.filter(|_| !self.item_is_opaque), heritage.light_group, self.groups.len());
+        let cutaway = heritage.cutaway.map(|parts| match &self.wardrobe.parts[parts.number as usize] {
+            super::Parts::Cutaway(pieces) => {
+                pieces.iter().map(|(volume, dress)| (volume, self.wardrobe.look(*dress)).digest()).collect()
+            }
+            super::Parts::Numbered { .. } => Vec::new(),
+        });
+        ((object, pose.to_world), looks, flags, numbers, cutaway).digest()
+    }
+
+    pub fn finish(mut self) -> Stage {
+        let Wardrobe { textures, interiors, frames, parts, .. } = self.wardrobe;
+        // A later object can change a shared region, so regions enter the digests last.
+        for item in self.items.iter_mut().filter(|_| self.wants_digests) {
+            let Region { interior, frame, hollow } = self.regions[item.region as usize];
+            item.digest = (item.digest, &interiors.values[interior as usize], &frames[frame as usize], hollow).digest();
+        }
+        Stage {
+            world: self.world.build(),
+            surfaces: self.surfaces,
+            items: self.items,
+            textures: textures.values,
+            frames,
+            regions: self.regions,
+            interiors: interiors.values,
+            parts,
+            photon_flags: self.photon_flags.values,
+            lights: self.lights,
+            light_sets: (0..self.groups.len()).map(|group| light_set(&self.groups, group)).collect(),
+        }
+    }
+}
+
+/// The children of a union that needs no node of its own.
+fn loose_children(object: &Object) -> Option<&[Object]> {
+    let Body::Csg(csg) = &object.body else { return None };
+    let extras = object.extras();
+    let is_whole = object.flags.inverse
+        || object.flags.keep_whole
+        || !extras.clipped_by.is_empty()
+        || !extras.bounded_by.is_empty();
+    let is_union = matches!(csg.combination, Combination::Union | Combination::LightGroup { .. });
+    (is_union && !is_whole).then_some(&csg.children)
+}
+
+/// POV-Ray discards `bounded_by` on top-level shapes that it can bound by itself.
+fn keeps_bounds(primitive: &Primitive) -> bool {
+    matches!(primitive.name(), "text" | "poly" | "cubic" | "quartic" | "polynomial" | "quadric")
+}
+
+/// The `no_` flags that POV-Ray heeds on a child of a CSG that is not dissolved.
+fn honoured_within(operation: Operation) -> RayKinds {
+    let indirect = RayKinds::REFLECTION.0 | RayKinds::RADIOSITY.0;
+    match operation {
+        Operation::Merge => RayKinds(indirect | RayKinds::CAMERA.0),
+        Operation::Union => RayKinds(indirect),
+        Operation::Intersection => RayKinds::NONE,
+    }
+}
+
+fn holds_inside(solid: &Solid) -> bool {
+    match &solid.kind {
+        SolidKind::Leaf(leaf) => match &leaf.primitive {
+            _ if leaf.inverted => false,
+            Primitive::Plane { .. } => false,
+            Primitive::Form(form) => form.0.bounds_hold_inside(),
+            _ => true,
+        },
+        SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(holds_inside)),
+        SolidKind::Csg(_, children) => with_stack(|| children.iter().all(holds_inside)),
+    }
+}
+
+/// A group's own lights, those of the groups around it, and the scene's if it asks for them.
+fn light_set(groups: &[LightGroup], group: usize) -> Vec<u32> {
+    let chain = std::iter::successors(Some(group), |&group| Some(groups[group].parent).filter(|&parent| parent > 0));
+    let global = groups[group].global_lights.then_some(0);
+    chain.chain(global).flat_map(|group| groups[group].lights.iter().copied()).collect()
+}

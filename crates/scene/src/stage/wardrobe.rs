@@ -1,0 +1,159 @@
+//! Collects the stage's textures, interiors and frames.
+
+use super::interner::Interner;
+use super::{Dress, Parts, Region};
+use crate::pose::{Pose, compose};
+use crate::{Body, Combination, Interior, Object, Placed, Texture, Volume};
+use kinora_base::{Content, DAffine3, Digest, Shared, Transform, with_stack};
+use kinora_field::NoiseSettings;
+use kinora_shape::Solid;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+pub(super) struct Wardrobe {
+    pub textures: Interner<Shared<Texture>>,
+    pub interiors: Interner<Shared<Interior>>,
+    pub frames: Vec<Transform>,
+    pub parts: Vec<Parts>,
+    /// For each texture, whether it is opaque and whether it is uniform.
+    traits: Vec<(bool, bool)>,
+    /// Copies of a mesh share their list.
+    lists: FxHashMap<Digest, (Arc<[u32]>, bool)>,
+}
+
+/// A number in [`Wardrobe::parts`].
+#[derive(Clone, Copy)]
+pub(super) struct PartsNumber {
+    pub number: u32,
+    pub opaque: bool,
+}
+
+impl Wardrobe {
+    /// What an object wears if nothing gives it a texture.
+    pub const DEFAULT: Dress = Dress { texture: 0, frame: 0 };
+
+    pub fn new() -> Self {
+        Self {
+            textures: Interner::starting_with(Shared::default()),
+            interiors: Interner::starting_with(Shared::default()),
+            frames: vec![Transform::IDENTITY],
+            parts: Vec::new(),
+            traits: vec![(true, true)],
+            lists: FxHashMap::default(),
+        }
+    }
+
+    fn texture(&mut self, texture: &Shared<Texture>) -> u32 {
+        let number = self.textures.number(texture);
+        if number as usize == self.traits.len() {
+            self.traits.push((texture.is_opaque(), texture.is_uniform()));
+        }
+        number
+    }
+
+    fn frame(&mut self, to_world: Option<DAffine3>) -> u32 {
+        let Some(to_world) = to_world else { return 0 };
+        if self.frames.last().is_none_or(|last| last.to_outer != to_world) {
+            self.frames.push(Transform::new(to_world));
+        }
+        self.frames.len() as u32 - 1
+    }
+
+    pub fn is_opaque(&self, dress: Dress) -> bool {
+        self.traits[dress.texture as usize].0
+    }
+
+    /// One of the textures of `object`, which stands in `pose`.
+    pub fn dress(&mut self, placed: &Placed<Texture>, object: &Object, pose: &Pose) -> Dress {
+        let texture = self.texture(&placed.value);
+        if self.traits[texture as usize].1 {
+            return Dress { texture, frame: 0 };
+        }
+        let to_world = pose.to_world.filter(|_| !object.flags.uv_mapping);
+        Dress { texture, frame: self.frame(compose(to_world, placed.frame.as_deref())) }
+    }
+
+    pub fn region(&mut self, interior: Option<&Placed<Interior>>, pose: &Pose) -> Region {
+        let Some(Placed { value, frame }) = interior else { return Region { interior: 0, frame: 0, hollow: false } };
+        let to_world = compose(pose.to_world, frame.as_deref()).filter(|_| !value.media.is_empty());
+        Region { interior: self.interiors.number(value), frame: self.frame(to_world), hollow: false }
+    }
+
+    /// Old scenes give the ior in the finish.
+    pub fn apply_finish(&mut self, dress: Dress, region: &mut Region) {
+        let Some(layer) = self.textures.values[dress.texture as usize].top_layer() else { return };
+        let finish = &layer.finish;
+        if finish.ior.or(finish.caustics).or(finish.refraction).is_some() {
+            let mut interior = Interior::clone(&self.interiors.values[region.interior as usize]);
+            interior.ior = finish.ior.or(interior.ior);
+            interior.caustics = finish.caustics.unwrap_or(interior.caustics);
+            interior.refraction = finish.refraction.unwrap_or(interior.refraction);
+            region.interior = self.interiors.number(&interior.into());
+        }
+    }
+
+    fn add_parts(&mut self, parts: Parts, opaque: bool) -> PartsNumber {
+        self.parts.push(parts);
+        PartsNumber { number: self.parts.len() as u32 - 1, opaque }
+    }
+
+    /// The textures of a mesh's faces or a blob's components.
+    pub fn numbered_parts(&mut self, list: &Shared<Vec<Shared<Texture>>>, to_world: Option<DAffine3>) -> PartsNumber {
+        let (textures, opaque) = self.lists.get(&list.digest()).cloned().unwrap_or_else(|| {
+            let numbers: Arc<[u32]> = list.iter().map(|texture| self.texture(texture)).collect();
+            let opaque = numbers.iter().all(|&number| self.traits[number as usize].0);
+            self.lists.insert(list.digest(), (numbers.clone(), opaque));
+            (numbers, opaque)
+        });
+        let frame = self.frame(to_world);
+        self.add_parts(Parts::Numbered { textures, frame }, opaque)
+    }
+
+    /// The textured pieces of a CSG that has `cutaway_textures`.
+    pub fn cutaway_parts(&mut self, object: &Object, pose: &Pose, noise: NoiseSettings) -> Option<PartsNumber> {
+        let mut pieces = Vec::new();
+        self.collect_pieces(object, pose, None, &[], &mut pieces);
+        let opaque = pieces.iter().all(|&(_, dress)| self.is_opaque(dress));
+        let volume = |(solid, dress): (Solid, Dress)| {
+            let digest = solid.digest();
+            (Volume::of_solid(Some(solid), digest, noise), dress)
+        };
+        let pieces: Vec<_> = pieces.into_iter().map(volume).collect();
+        (!pieces.is_empty()).then(|| self.add_parts(Parts::Cutaway(pieces), opaque))
+    }
+
+    /// A piece counts only `within` the CSG objects that lie between it and the one being cut.
+    fn collect_pieces(
+        &mut self,
+        object: &Object,
+        pose: &Pose,
+        worn: Option<Dress>,
+        within: &[Solid],
+        pieces: &mut Vec<(Solid, Dress)>,
+    ) {
+        let Body::Csg(csg) = &object.body else {
+            let piece = pose.solid(object).zip(worn);
+            return pieces.extend(piece.map(|(mut solid, dress)| {
+                solid.clipped_by.extend_from_slice(within);
+                (solid, dress)
+            }));
+        };
+        let pose = pose.within(object);
+        let asked = if csg.combination == Combination::Difference { 1 } else { usize::MAX };
+        for child in csg.children.iter().take(asked) {
+            let worn = child.texture.as_ref().map(|texture| self.dress(texture, child, &pose)).or(worn);
+            let mut within = within.to_vec();
+            if let Body::Csg(inner) = &child.body
+                && matches!(inner.combination, Combination::Intersection | Combination::Difference)
+            {
+                within.extend(pose.solid(child));
+            }
+            with_stack(|| self.collect_pieces(child, &pose, worn, &within, pieces));
+        }
+    }
+
+    /// Stands for a dress in digests, since its numbers change from frame to frame.
+    pub fn look(&self, dress: Dress) -> impl Content {
+        (&self.textures.values[dress.texture as usize], &self.frames[dress.frame as usize])
+    }
+}
