@@ -1,0 +1,125 @@
+//! What a job tells the evaluator: once, and for each frame.
+
+use crate::{Diagnostic, Location};
+use kinora_base::Cancel;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Setup {
+    /// Searched after the working folder, and before the scene's own folder and POV-Ray's install folders.
+    pub library_paths: Vec<PathBuf>,
+    /// Names declared before the scene starts, each with the source text of its value.
+    pub declarations: Vec<(String, String)>,
+    /// The language version until the scene gives one, such as 3.5.
+    pub version: Option<f64>,
+    /// `image_width` and `image_height`.
+    pub image_size: [u32; 2],
+    /// Included before the scene.
+    pub header: Option<PathBuf>,
+    /// Evaluated in place of the scene file's contents, for standard input and unsaved edits.
+    pub text: Option<Vec<u8>>,
+    /// What relative file names start from. Empty means the process's own.
+    pub working_folder: PathBuf,
+    /// Where the scene may write, besides its own folder and the working folder.
+    pub writable_folders: Vec<PathBuf>,
+    /// Files that the scene writes are kept in memory, where it can read them back.
+    pub dry_run: bool,
+    /// Records work for later frames to reuse. Leave it off for a single picture.
+    pub reuse: bool,
+    pub limits: Limits,
+    pub cancel: Cancel,
+    pub sink: Arc<dyn Fn(Message) + Send + Sync>,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            library_paths: Vec::new(),
+            declarations: Vec::new(),
+            version: None,
+            image_size: [800, 600],
+            header: None,
+            text: None,
+            working_folder: PathBuf::new(),
+            writable_folders: Vec::new(),
+            dry_run: false,
+            reuse: false,
+            limits: Limits::default(),
+            cancel: Cancel::default(),
+            sink: Arc::new(|_| {}),
+        }
+    }
+}
+
+/// What an evaluation says as it goes.
+#[derive(Clone, Copy, Debug)]
+pub enum Message<'a> {
+    /// `#debug` text, with its own line ends.
+    Debug(&'a str),
+    /// Each is given once in an evaluator's life.
+    Warning(&'a Diagnostic),
+    /// Where an evaluation is that has run for over a second. Comes a few times a second.
+    Progress(&'a Location),
+}
+
+/// Bounds on what a scene may ask for, well above real use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Brackets and blocks inside one another.
+    pub nesting: u64,
+    /// Macro calls inside one another.
+    pub recursion: u64,
+    /// Include files inside one another.
+    pub includes: u64,
+    /// Elements of one array, or of a list in a shape.
+    pub elements: u64,
+    /// Pixels of one image, or cells of one density file.
+    pub pixels: u64,
+    /// Megabytes of one file, read or written.
+    pub file: u64,
+    /// Megabytes that the process may grow by while one frame is evaluated.
+    pub memory: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            nesting: 2500,
+            recursion: 1000,
+            includes: 64,
+            elements: 100_000_000,
+            pixels: 1 << 28,
+            file: 2048,
+            memory: 4096,
+        }
+    }
+}
+
+impl Limits {
+    /// Each limit with the name that messages and `--limit NAME=VALUE` use.
+    pub fn by_name(&mut self) -> [(&'static str, &mut u64); 7] {
+        [
+            ("nesting", &mut self.nesting),
+            ("recursion", &mut self.recursion),
+            ("includes", &mut self.includes),
+            ("elements", &mut self.elements),
+            ("pixels", &mut self.pixels),
+            ("file", &mut self.file),
+            ("memory", &mut self.memory),
+        ]
+    }
+}
+
+/// A frame's values of the built-in variables of the same names. The default is a still.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clock {
+    pub clock: f64,
+    pub clock_delta: f64,
+    pub clock_on: bool,
+    pub frame_number: i64,
+    pub initial_clock: f64,
+    pub final_clock: f64,
+    pub initial_frame: i64,
+    pub final_frame: i64,
+}
