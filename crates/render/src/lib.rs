@@ -1,10 +1,17 @@
 //! Scenes in, pixels out.
 
+mod antialias;
+mod camera;
+mod costs;
 mod options;
 mod picture;
 mod renderer;
+mod reuse;
+mod tile;
 mod trace;
 
+pub use costs::Costs;
 pub use options::{Antialias, AntialiasMethod, Options, Rect};
 pub use picture::Picture;
-pub use renderer::{Renderer, TILE, Watch};
+pub use renderer::{Effort, Renderer, Watch};
+pub use tile::TILE;

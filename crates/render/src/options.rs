@@ -18,7 +18,7 @@ pub struct Options {
     pub depth: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 pub struct Rect {
     pub left: u32,
     pub top: u32,
@@ -49,6 +49,14 @@ impl Options {
     /// Full quality, without anti-aliasing.
     pub fn new(width: u32, height: u32) -> Self {
         Self { width, height, region: None, quality: 9, antialias: None, alpha: false, depth: false }
+    }
+
+    /// The part to render, cut to the picture.
+    pub(crate) fn wanted(&self) -> Rect {
+        let Rect { left, top, width, height } = self.region.unwrap_or(Rect { left: 0, top: 0, width: !0, height: !0 });
+        let (left, top) = (left.min(self.width), top.min(self.height));
+        let (width, height) = (width.min(self.width - left), height.min(self.height - top));
+        if width == 0 || height == 0 { Rect::default() } else { Rect { left, top, width, height } }
     }
 }
 

@@ -1,9 +1,15 @@
-use crate::{Options, Picture};
+//! Renders a frame's tiles on all threads.
+
+use crate::camera::{Eye, View};
+use crate::reuse::{Footprint, Frame, KeptTile};
+use crate::tile::{TileImage, render_tile};
+use crate::trace::{Tracer, Witness};
+use crate::{Options, Picture, Rect, TILE};
 use kinora_base::{Cancel, Cancelled};
 use kinora_scene::Scene;
-
-/// The side of the squares that are rendered apart.
-pub const TILE: u32 = 32;
+use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 /// The caller's hold on a running render.
 #[derive(Clone, Default)]
@@ -13,12 +19,114 @@ pub struct Watch<'a> {
     pub progress: Option<&'a (dyn Fn(f64) + Sync)>,
 }
 
-/// Renders frames on the current rayon pool, keeping from each what the next can use.
+/// Renders frames on the current rayon pool, keeping from each what the next can use. A picture never depends on the
+/// frames before it.
 #[derive(Default)]
-pub struct Renderer {}
+pub struct Renderer {
+    expects_more: bool,
+    last: Option<Frame>,
+    effort: Effort,
+}
+
+/// The work that a frame took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// Wall time before the first tile: the stage, its BVH and photons.
+    pub preparing: Duration,
+    /// Summed over threads.
+    pub tracing: Duration,
+    pub pixels_traced: usize,
+    /// Pixels taken from earlier frames.
+    pub pixels_kept: usize,
+}
 
 impl Renderer {
-    pub fn render(&mut self, _scene: &Scene, _options: &Options, _watch: &Watch) -> Result<Picture, Cancelled> {
-        todo!()
+    /// One that spends a little on its first frame so that the second can reuse tiles.
+    pub fn for_film() -> Self {
+        Self { expects_more: true, ..Self::default() }
+    }
+
+    pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+        let mut picture = Picture::blank(options, scene.settings.gamma);
+        let bands: Vec<_> = picture.bands().map(Mutex::new).collect();
+        self.run(scene, options, watch, &|_| true, &|tile, image| {
+            let band = &bands[(tile.top / TILE) as usize];
+            band.lock().unwrap_or_else(PoisonError::into_inner).paste(tile, image, options);
+        })?;
+        drop(bands);
+        Ok(picture)
+    }
+
+    /// Does the work of [`Self::render`], reuse included, on about one tile in `one_in`, and makes no picture. Each
+    /// `phase` below `one_in` takes other tiles. Scale the effort by the pixels that it covers.
+    pub fn rehearse(
+        &mut self,
+        scene: &Scene,
+        options: &Options,
+        [one_in, phase]: [u32; 2],
+        watch: &Watch,
+    ) -> Result<Effort, Cancelled> {
+        // A lattice with irrational steps spreads the chosen tiles evenly, whatever the picture's width.
+        let is_chosen = |tile: Rect| {
+            let draw = (tile.corner() / f64::from(TILE)).dot([0.754_877_666, 0.569_840_291].into()).fract();
+            (draw * f64::from(one_in)) as u32 == phase % one_in.max(1)
+        };
+        self.run(scene, options, watch, &is_chosen, &|_, _| {})?;
+        Ok(self.effort)
+    }
+
+    /// What the last frame took.
+    pub fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    fn run(
+        &mut self,
+        scene: &Scene,
+        options: &Options,
+        watch: &Watch,
+        is_chosen: &(dyn Fn(Rect) -> bool + Sync),
+        deliver: &(dyn Fn(Rect, &TileImage) + Sync),
+    ) -> Result<(), Cancelled> {
+        let started = Instant::now();
+        let tiles = Rect::tiles(options);
+        let mut frame = Frame::following(self.last.take(), scene, options, tiles.len(), self.expects_more);
+        let tracer = Tracer::new(scene, &frame.stage, options, &watch.cancel);
+        let (view, preparing) = (View::new(scene, options), started.elapsed());
+
+        let finish_tile = |(&tile, kept): (&Rect, &mut Option<KeptTile>)| {
+            let mut effort = Effort::default();
+            if let Some(kept) = kept {
+                deliver(tile, &kept.image);
+                effort.pixels_kept = tile.area();
+            } else {
+                watch.cancel.check()?;
+                let started = Instant::now();
+                let mut footprint = frame.keeps_tiles.then(|| Footprint::new(scene.camera.location));
+                let witness = footprint.as_mut().map(|footprint| footprint as &mut dyn Witness);
+                let mut eye = Eye { view: &view, tracer: &tracer, witness };
+                let image = render_tile(&mut eye, tile, options, scene.settings.gamma);
+                // A tile that was cut short holds anything.
+                watch.cancel.check()?;
+                deliver(tile, &image);
+                *kept = footprint.map(|footprint| KeptTile { image, footprint });
+                (effort.tracing, effort.pixels_traced) = (started.elapsed(), tile.area());
+            }
+            watch.progress.inspect(|progress| progress(1.0 / tiles.len() as f64));
+            Ok(effort)
+        };
+        let work = tiles.par_iter().zip(&mut frame.tiles).with_max_len(1).filter(|(tile, _)| is_chosen(**tile));
+        let effort = work.map(finish_tile).try_reduce(Effort::default, |a, b| {
+            Ok(Effort {
+                tracing: a.tracing + b.tracing,
+                pixels_traced: a.pixels_traced + b.pixels_traced,
+                pixels_kept: a.pixels_kept + b.pixels_kept,
+                ..a
+            })
+        });
+        drop(tracer);
+        self.last = Some(frame);
+        self.effort = Effort { preparing, ..effort? };
+        Ok(())
     }
 }

@@ -1,0 +1,135 @@
+//! The mesh camera, whose rays leave from faces along their normals.
+
+use super::{Aim, Eye, Places, nothing_seen};
+use crate::Options;
+use crate::trace::Seen;
+use glam::Vec4;
+use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Transform, Triple, random};
+use kinora_scene::{Body, Camera, MeshCamera};
+use kinora_shape::{Bvh, Mesh, PACKET};
+
+/// How far outside a face's uv triangle a place may lie, so that none falls between two faces.
+const UV_SLACK: f64 = 1e-6;
+
+pub(super) struct MeshView<'a> {
+    settings: &'a MeshCamera,
+    meshes: Vec<(&'a Mesh, Transform)>,
+    /// Over the uv triangles of all faces, for distribution 3.
+    uv_tree: Option<Bvh>,
+    /// How far along the normal the rays start.
+    lift: f64,
+    reversed: bool,
+    width: usize,
+    height: usize,
+}
+
+impl<'a> MeshView<'a> {
+    pub fn new(camera: &Camera, settings: &'a MeshCamera, options: &Options) -> Self {
+        let meshes: Vec<_> = (settings.meshes.iter())
+            .filter_map(|object| {
+                let Body::Primitive(primitive) = &object.body else { return None };
+                let placement = object.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY);
+                Some((primitive.as_mesh()?, Transform::new(placement)))
+            })
+            .collect();
+        let uv_tree = (settings.distribution == 3).then(|| {
+            let triangles =
+                meshes.iter().flat_map(|(mesh, _)| (0..mesh.face_count()).map(|face| mesh.corner_uvs(face)));
+            let bounds = |uvs: [DVec2; 3]| Aabb::of_points(uvs.map(|uv| uv.extend(0.0))).grown(UV_SLACK);
+            Bvh::new(&triangles.map(bounds).collect::<Vec<_>>())
+        });
+        let (width, height) = (options.width as usize, options.height as usize);
+        Self {
+            settings,
+            meshes,
+            uv_tree,
+            lift: camera.location.z,
+            reversed: camera.direction.z < -1e-10,
+            width,
+            height,
+        }
+    }
+
+    pub fn reach(&self) -> Option<f64> {
+        Some(self.settings.max_distance).filter(|&reach| reach > 1e-10)
+    }
+
+    /// The mean of the rays that each place has.
+    pub fn look(&self, eye: &mut Eye, places: &Places) -> Seen {
+        let mut result = nothing_seen(places.len());
+        let mut sums = vec![(Vec4::ZERO, 0.0); places.len()];
+        let rays = if self.settings.distribution < 2 { self.settings.rays_per_pixel } else { 1 };
+        for number in 0..rays {
+            let aim = self.aim(places, number as usize);
+            let slots = aim.slots.clone().unwrap_or_else(|| (0..places.len() as u32).collect());
+            if slots.is_empty() {
+                break;
+            }
+            let seen = eye.trace(aim, places, places.seeds().iter().map(|&seed| random::mix(seed, number)).collect());
+            for slot in slots.into_iter().map(|slot| slot as usize) {
+                let (sum, count) = &mut sums[slot];
+                (*sum, *count) = (*sum + seen.value(slot), *count + 1.0);
+                result.set_value(slot, *sum / *count);
+                result.distances[slot] = result.distances[slot].min(seen.distances[slot]);
+            }
+        }
+        result
+    }
+
+    /// The `number`th ray of each place.
+    pub fn aim(&self, places: &Places, number: usize) -> Aim {
+        Aim::singly(places.len(), |slot| {
+            let place = places.get(slot);
+            let (column, row) = ((place.x as usize).min(self.width - 1), (place.y as usize).min(self.height - 1));
+            let (mesh, face) = match self.settings.distribution {
+                0 => (number, row * self.width + column),
+                1 => self.find_face((number * self.height + row) * self.width + column)?,
+                2 => {
+                    let block = (self.width / self.meshes.len().max(1)).max(1);
+                    (column / block, row * block + column % block)
+                }
+                _ => {
+                    return self.ray_at_uv(DVec2::new(place.x / self.width as f64, 1.0 - place.y / self.height as f64));
+                }
+            };
+            self.ray(mesh, face, DVec3::splat(1.0 / 3.0), false)
+        })
+    }
+
+    /// The mesh and face for a face number that runs on from one mesh to the next.
+    fn find_face(&self, mut face: usize) -> Option<(usize, usize)> {
+        for (index, (mesh, _)) in self.meshes.iter().enumerate() {
+            match face.checked_sub(mesh.face_count()) {
+                Some(later) => face = later,
+                None => return Some((index, face)),
+            }
+        }
+        None
+    }
+
+    fn ray_at_uv(&self, uv: DVec2) -> Option<(DVec3, DVec3)> {
+        let mut first: Option<((usize, usize), DVec3)> = None;
+        let point = Triple::new([uv.x; PACKET], [uv.y; PACKET], [0.0; PACKET]);
+        self.uv_tree.as_ref()?.around(&point, 1, &mut |item, _| {
+            if let Some((mesh, face)) = self.find_face(item as usize) {
+                let [a, b, c] = self.meshes[mesh].0.corner_uvs(face).map(|corner| corner.extend(1.0));
+                let weights = DMat3::from_cols(a, b, c).inverse() * uv.extend(1.0);
+                if weights.cmpge(DVec3::splat(-UV_SLACK)).all() && first.is_none_or(|(found, _)| (mesh, face) < found) {
+                    first = Some(((mesh, face), weights));
+                }
+            }
+            0
+        });
+        first.and_then(|((mesh, face), weights)| self.ray(mesh, face, weights, self.settings.smooth))
+    }
+
+    fn ray(&self, mesh: usize, face: usize, weights: DVec3, smooth: bool) -> Option<(DVec3, DVec3)> {
+        let (mesh, placement) = self.meshes.get(mesh).filter(|(mesh, _)| face < mesh.face_count())?;
+        let blend = |[a, b, c]: [DVec3; 3]| a * weights.x + b * weights.y + c * weights.z;
+        let corners @ [a, b, c] = mesh.corners(face);
+        let normal =
+            mesh.corner_normals(face).filter(|_| smooth).map_or((c - a).cross(b - a), blend).try_normalize()?;
+        let origin = placement.to_outer.transform_point3(blend(corners) + normal * self.lift);
+        Some((origin, placement.normal_to_outer(if self.reversed { -normal } else { normal })))
+    }
+}

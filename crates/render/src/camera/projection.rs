@@ -1,0 +1,143 @@
+//! Where each kind of camera sends the ray for a place in the picture.
+
+use super::{Aim, Places, View};
+use fearless_simd::{f64x8, prelude::*};
+use fearless_simd_macros::simd;
+use kinora_base::math::{sin, sin_cos, tan};
+use kinora_base::{DVec2, DVec3, Triple, Vec3s, axis_rotation, vectorized};
+use kinora_field::{Normal, Probe};
+use kinora_scene::{Camera, Projection};
+use std::f64::consts::PI;
+
+impl View<'_> {
+    pub(super) fn aim(&self, places: &Places) -> Aim {
+        let (camera, len) = (self.camera, places.len());
+        let across = |centre| vectorized!(simd => spread(simd, camera, centre, self.size, places));
+        match camera.projection {
+            Projection::Perspective => {
+                Aim { origins: Vec3s::filled(len, camera.location), directions: across(camera.direction), slots: None }
+            }
+            Projection::Orthographic => {
+                Aim { origins: across(camera.location), directions: Vec3s::filled(len, camera.direction), slots: None }
+            }
+            _ => {
+                let axes = [camera.right, camera.up, camera.direction].map(DVec3::normalize_or_zero);
+                Aim::singly(len, |slot| curved_ray(camera, axes, self.centred(places.get(slot))))
+            }
+        }
+    }
+
+    /// From -1/2 to 1/2 across the picture, with y up.
+    fn centred(&self, place: DVec2) -> DVec2 {
+        DVec2::new(place.x / self.size.x - 0.5, 0.5 - place.y / self.size.y)
+    }
+
+    /// Bends unit directions by the camera's `normal`.
+    pub(super) fn perturb(&self, normal: &Normal, places: &Places, slots: Option<&[u32]>, directions: &Vec3s) -> Vec3s {
+        let points = Vec3s::from_fn(directions.len(), |index| {
+            let centred = self.centred(places.get(slots.map_or(index, |slots| slots[index] as usize)));
+            match self.camera.projection {
+                Projection::Fisheye | Projection::Omnimax => (centred * 2.0).extend(0.0),
+                _ => centred.extend(0.0),
+            }
+        });
+        normal.perturb(Probe::in_space(self.noise, &points), directions)
+    }
+}
+
+impl Aim {
+    /// From each place's origin and direction, if it has any.
+    pub(super) fn singly(len: usize, ray: impl Fn(usize) -> Option<(DVec3, DVec3)>) -> Self {
+        let (mut origins, mut directions, mut slots) = (Vec3s::with_capacity(len), Vec3s::with_capacity(len), vec![]);
+        for slot in 0..len {
+            if let Some((origin, direction)) = ray(slot) {
+                origins.push(origin);
+                directions.push(direction);
+                slots.push(slot as u32);
+            }
+        }
+        Self { origins, directions, slots: (slots.len() < len).then_some(slots) }
+    }
+}
+
+/// Points of the camera's rectangle about `centre`.
+#[simd]
+fn spread<S: Simd>(simd: S, camera: &Camera, centre: DVec3, size: DVec2, places: &Places) -> Vec3s {
+    let [centre, right, up] =
+        [centre, camera.right, camera.up].map(|vector| Triple::<f64x8<S>>::broadcast(simd, vector));
+    let mut points = Vec3s::zeros(places.len());
+    for group in 0..points.groups() {
+        let a = places.x.load(simd, group) / size.x - 0.5;
+        let b = -(places.y.load(simd, group) / size.y) + 0.5;
+        points.store(group, centre + right.scaled(a) + up.scaled(b));
+    }
+    points
+}
+
+pub(super) fn normalise(directions: &mut Vec3s) {
+    vectorized!(simd => for group in 0..directions.groups() {
+        let direction = directions.load(simd, group);
+        directions.store(group, direction.scaled(f64x8::splat(simd, 1.0) / direction.dot(direction).sqrt()));
+    });
+}
+
+/// `right`, `up` and `ahead` are the camera's vectors at unit length.
+fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> Option<(DVec3, DVec3)> {
+    let DVec2 { x: a, y: b } = place;
+    let angle = camera.angle.to_radians();
+    let swing = |angle: f64, toward: DVec3| {
+        let (sin, cos) = sin_cos(angle);
+        toward * sin + ahead * cos
+    };
+    let sideways = |offset: DVec2| (right * offset.x + up * offset.y) / offset.length().max(f64::MIN_POSITIVE);
+    let mut origin = camera.location;
+    let direction = match camera.projection {
+        Projection::Fisheye => {
+            let offset = 2.0 * place * DVec2::new(camera.right.length(), camera.up.length());
+            let radius = Some(offset.length()).filter(|&radius| radius <= 1.0)?;
+            swing(radius * angle / 2.0, sideways(offset))
+        }
+        Projection::Omnimax => {
+            let offset = omnimax_offset(2.0 * place, camera.right.length() / camera.up.length());
+            let radius = Some(offset.length()).filter(|&radius| radius <= 1.0)?;
+            let squared = radius * radius;
+            let off_axis = radius * (1.411269 - squared * (0.09439 - 0.25674 * squared));
+            let (sin, cos) = sin_cos(off_axis);
+            (offset.y * sin >= -cos * radius).then(|| swing(off_axis, sideways(offset)))?
+        }
+        Projection::UltraWideAngle => {
+            let (sin_up, cos_up) = sin_cos(b * angle * camera.up.length() / camera.right.length());
+            let (sin_right, cos_right) = sin_cos(a * angle);
+            right * sin_right + up * sin_up + ahead * (cos_right * cos_up)
+        }
+        Projection::Panoramic => {
+            camera.right * sin(PI * a) + camera.up * tan(PI * b) + camera.direction * sin(PI * (a + 0.5))
+        }
+        Projection::Cylinder(1) => swing(a * angle, right) + camera.up * b,
+        Projection::Cylinder(2) => swing(b * angle, up) + camera.right * a,
+        Projection::Cylinder(3) => {
+            origin += camera.up * b;
+            swing(a * angle, right)
+        }
+        Projection::Cylinder(_) => {
+            origin += camera.right * a;
+            swing(b * angle, up)
+        }
+        Projection::Spherical { horizontal, vertical } => {
+            axis_rotation(up, a * horizontal.to_radians()) * (axis_rotation(right, -b * vertical.to_radians()) * ahead)
+        }
+        Projection::Perspective | Projection::Orthographic | Projection::Mesh(_) => return None,
+    };
+    Some((origin, direction))
+}
+
+fn omnimax_offset(DVec2 { x, y }: DVec2, aspect: f64) -> DVec2 {
+    const DOME_ASPECT: f64 = 1.283458;
+    if aspect > DOME_ASPECT {
+        DVec2::new(x * aspect / DOME_ASPECT, (y - 1.0) / DOME_ASPECT + 1.0)
+    } else if aspect > 1.0 {
+        DVec2::new(x, (y - 1.0) / aspect + 1.0)
+    } else {
+        DVec2::new(x, y / aspect)
+    }
+}

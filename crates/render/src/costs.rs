@@ -1,0 +1,67 @@
+//! Where in the picture, and on which objects, the time goes.
+
+use crate::camera::{Eye, View};
+use crate::tile::render_tile;
+use crate::trace::Tracer;
+use crate::{Options, Rect};
+use kinora_base::{Cancel, Cancelled, Column};
+use kinora_scene::{Origin, Scene, Stage};
+use kinora_shape::{RayKinds, Rays};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::time::Instant;
+
+/// A frame's tracing time, measured in small squares.
+#[derive(Clone, Debug)]
+pub struct Costs {
+    pub columns: u32,
+    pub rows: u32,
+    /// Seconds for each square of [`Costs::CELL`] pixels, in reading order.
+    pub cells: Vec<f32>,
+    /// Seconds by the object seen in a pixel, whose shadow rays and reflections count toward it; costliest first.
+    /// `None` is the sky.
+    pub objects: Vec<(Option<Origin>, f64)>,
+}
+
+impl Costs {
+    pub const CELL: u32 = 8;
+
+    /// Takes somewhat longer than rendering with the same options, so pass a small size for a quick answer.
+    pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
+        let stage = Stage::new(scene);
+        let (tracer, view) = (Tracer::new(scene, &stage, options, cancel), View::new(scene, options));
+        let (columns, rows) = (options.width.div_ceil(Self::CELL), options.height.div_ceil(Self::CELL));
+        let measure_cell = |number: u32| {
+            cancel.check()?;
+            let (left, top) = (number % columns * Self::CELL, number / columns * Self::CELL);
+            let (width, height) = (Self::CELL.min(options.width - left), Self::CELL.min(options.height - top));
+            let (cell, started) = (Rect { left, top, width, height }, Instant::now());
+            render_tile(&mut Eye { view: &view, tracer: &tracer, witness: None }, cell, options, scene.settings.gamma);
+            Ok((started.elapsed().as_secs_f32(), objects_seen(&stage, &view, cell)))
+        };
+        let measured: Vec<_> = (0..columns * rows).into_par_iter().map(measure_cell).collect::<Result<_, _>>()?;
+        let mut totals = FxHashMap::<Option<Origin>, f64>::default();
+        for (seconds, seen) in &measured {
+            for &origin in seen {
+                *totals.entry(origin).or_default() += f64::from(*seconds) / seen.len() as f64;
+            }
+        }
+        let mut objects: Vec<_> = totals.into_iter().collect();
+        objects.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(Self { columns, rows, cells: measured.iter().map(|cell| cell.0).collect(), objects })
+    }
+}
+
+fn objects_seen(stage: &Stage, view: &View, cell: Rect) -> Vec<Option<Origin>> {
+    let (rays, _) = view.rays(&cell.centres().0);
+    let len = rays.origins.len();
+    let hits = stage.world.nearest(&Rays {
+        origins: rays.origins,
+        directions: rays.directions,
+        near: Column::filled(len, 1e-4),
+        far: Column::filled(len, rays.reach),
+        kinds: Column::filled(len, RayKinds::CAMERA),
+    });
+    let origin = |&leaf: &u32| Some(stage.items[stage.surfaces.get(leaf as usize)?.item as usize].origin);
+    hits.leaves.iter().map(origin).collect()
+}

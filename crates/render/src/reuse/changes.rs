@@ -1,0 +1,56 @@
+//! Where two frames differ.
+
+use kinora_base::{Aabb, Content, Digest};
+use kinora_scene::{Item, Scene, Stage};
+use rustc_hash::FxHashMap;
+
+/// Beyond this many boxes, neighbours in the list are merged, which bounds the cost of testing a tile.
+const MOST_BOXES: usize = 64;
+
+/// Whether two frames have the same objects. Stops at the first that differs, and skips runs that they share.
+pub(crate) fn same_objects(before: &Scene, after: &Scene) -> bool {
+    before.settings.noise == after.settings.noise
+        && before.objects.len() == after.objects.len()
+        && before.objects.iter().zip(&after.objects).all(|(before, after)| {
+            before.ptr_eq(after)
+                || before.len() == after.len() && before.iter().zip(after.iter()).all(|(a, b)| a.digest() == b.digest())
+        })
+}
+
+/// The digest of all but the objects.
+pub(crate) fn surroundings(scene: &Scene) -> Digest {
+    (&scene.settings, &scene.camera, &scene.atmosphere).digest()
+}
+
+/// The old and new bounds of the items that differ, or `None` if the change can show anywhere. Both stages must have
+/// digests.
+pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>> {
+    if (&before.lights, &before.light_sets).digest() != (&after.lights, &after.light_sets).digest() {
+        return None;
+    }
+    let mut places: FxHashMap<Digest, Vec<usize>> = FxHashMap::default();
+    for (place, item) in before.items.iter().enumerate().rev() {
+        places.entry(item.digest).or_default().push(place);
+    }
+    // Order settles equal hits, so an item counts as kept only if it still follows the last one kept.
+    let (mut changed, mut next): (Vec<&Item>, _) = (Vec::new(), 0);
+    for item in &after.items {
+        let mut candidates = std::iter::from_fn(|| places.get_mut(&item.digest)?.pop());
+        match candidates.find(|&place| place >= next) {
+            Some(place) => {
+                changed.extend(&before.items[next..place]);
+                next = place + 1;
+            }
+            None => changed.push(item),
+        }
+    }
+    changed.extend(&before.items[next..]);
+    if changed.iter().any(|item| !item.holds_inside) {
+        return None;
+    }
+    let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|items| {
+        let bounds = items.iter().fold(Aabb::EMPTY, |bounds, item| bounds.union(item.bounds));
+        bounds.grown(1e-6 * (1.0 + bounds.min.abs().max(bounds.max.abs()).max_element()))
+    });
+    Some(merged.filter(|bounds| !bounds.is_empty()).collect())
+}

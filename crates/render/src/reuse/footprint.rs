@@ -1,0 +1,147 @@
+//! A small, conservative record of everywhere that a tile's rays went.
+
+use crate::trace::Witness;
+use fearless_simd::{f64x8, prelude::*};
+use fearless_simd_macros::simd;
+use kinora_base::{Aabb, DVec3, Triple, vectorized};
+use kinora_shape::Rays;
+
+/// How many groups of eight rays make one beam.
+const GROUPS_TO_A_BEAM: usize = 4;
+/// Beyond this many, beams are merged however unlike they are.
+const MOST_BEAMS: usize = 96;
+
+/// Holds every ray that starts in `origins`, runs along one of `directions` and stays within `hull`.
+#[derive(Clone, Copy)]
+struct Beam {
+    origins: Aabb,
+    directions: Aabb,
+    hull: Aabb,
+}
+
+pub(crate) struct Footprint {
+    /// Beams at unlike distances from here are kept apart.
+    viewpoint: DVec3,
+    keys: Vec<u32>,
+    beams: Vec<Beam>,
+}
+
+impl Footprint {
+    pub fn new(viewpoint: DVec3) -> Self {
+        Self { viewpoint, keys: Vec::new(), beams: Vec::new() }
+    }
+
+    /// False only if no ray came into the box.
+    pub fn touches(&self, bounds: Aabb) -> bool {
+        self.beams.iter().any(|beam| beam.touches(bounds))
+    }
+
+    /// Merges the beam with one of like direction, spread and distance.
+    fn add(&mut self, beam: Beam) {
+        let heading = ((beam.directions.centre() + 1.0) * 3.99).as_uvec3();
+        let spread = beam.directions.size().max_element();
+        let remoteness = (beam.origins.centre().distance_squared(self.viewpoint) as f32).to_bits() >> 22;
+        let key = (heading.x | heading.y << 3 | heading.z << 6)
+            | (u32::from(spread > 0.1) + u32::from(spread > 0.5)) << 9
+            | remoteness << 11;
+        let like = self.keys.iter().rposition(|&other| other == key);
+        match like.or((self.keys.len() == MOST_BEAMS).then_some(MOST_BEAMS - 1)) {
+            Some(index) => self.beams[index] = self.beams[index].union(beam),
+            None => {
+                self.keys.push(key);
+                self.beams.push(beam);
+            }
+        }
+    }
+
+    #[simd]
+    fn record<S: Simd>(&mut self, simd: S, rays: &Rays, lengths: &[f64]) {
+        let empty =
+            (Triple::splat(f64x8::splat(simd, f64::INFINITY)), Triple::splat(f64x8::splat(simd, -f64::INFINITY)));
+        for (number, run) in lengths.chunks(8 * GROUPS_TO_A_BEAM).enumerate() {
+            let (mut origins, mut directions, mut ends) = (empty, empty, empty);
+            for (group, lengths) in (number * GROUPS_TO_A_BEAM..).zip(run.chunks(8)) {
+                let length = match lengths.first_chunk() {
+                    Some(whole) => f64x8::load_array_ref(simd, whole),
+                    None => f64x8::from_fn(simd, |lane| lengths.get(lane).copied().unwrap_or(0.0)),
+                };
+                let live = length.simd_gt(0.0) & rays.far.load(simd, group).simd_gt(rays.near.load(simd, group));
+                let (origin, direction) = (rays.origins.load(simd, group), rays.directions.load(simd, group));
+                widen(&mut origins, origin, live);
+                widen(&mut directions, direction, live);
+                widen(&mut ends, origin + direction.scaled(length.min(4.0 * Aabb::FAR)), live);
+            }
+            let origins = reduce(origins);
+            if !origins.is_empty() {
+                self.add(Beam { origins, directions: reduce(directions), hull: origins.union(reduce(ends)) });
+            }
+        }
+    }
+}
+
+type LaneBounds<S> = (Triple<f64x8<S>>, Triple<f64x8<S>>);
+
+/// A NaN widens nothing, and such a ray hits nothing.
+#[inline(always)]
+fn widen<S: Simd>(bounds: &mut LaneBounds<S>, point: Triple<f64x8<S>>, live: fearless_simd::mask64x8<S>) {
+    bounds.0 = bounds.0.zip(
+        point,
+        #[inline(always)]
+        |low, value| (live & value.simd_lt(low)).select(value, low),
+    );
+    bounds.1 = bounds.1.zip(
+        point,
+        #[inline(always)]
+        |high, value| (live & value.simd_gt(high)).select(value, high),
+    );
+}
+
+#[inline(always)]
+fn reduce<S: Simd>((low, high): LaneBounds<S>) -> Aabb {
+    Aabb {
+        min: DVec3::new(low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()),
+        max: DVec3::new(high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()),
+    }
+}
+
+impl Witness for Footprint {
+    fn traced(&mut self, rays: &Rays, lengths: &[f64]) {
+        vectorized!(simd => self.record(simd, rays, lengths));
+    }
+}
+
+impl Beam {
+    fn union(self, other: Self) -> Self {
+        Self {
+            origins: self.origins.union(other.origins),
+            directions: self.directions.union(other.directions),
+            hull: self.hull.union(other.hull),
+        }
+    }
+
+    /// At distance t the beam lies in `origins + t * directions`; each face of the box allows a range of t.
+    fn touches(&self, bounds: Aabb) -> bool {
+        let target = bounds.intersection(self.hull);
+        if target.is_empty() {
+            return false;
+        }
+        let (mut from, mut to) = (0.0, f64::INFINITY);
+        let sides = (0..3).flat_map(|axis| {
+            [
+                (self.directions.min[axis], target.max[axis] - self.origins.min[axis]),
+                (-self.directions.max[axis], self.origins.max[axis] - target.min[axis]),
+            ]
+        });
+        for (speed, room) in sides {
+            if speed > 0.0 {
+                to = f64::min(to, room / speed);
+            } else if speed < 0.0 {
+                from = f64::max(from, room / speed);
+            } else if room < 0.0 {
+                return false;
+            }
+        }
+        // Rays that end on the box leave no room between the two, so allow for rounding.
+        from <= to * (1.0 + 1e-6) + 1e-6
+    }
+}

@@ -1,0 +1,65 @@
+//! What one frame hands to the next: its stage, and the tiles that no change can reach.
+
+mod changes;
+mod footprint;
+
+pub(crate) use footprint::Footprint;
+
+use crate::Options;
+use crate::tile::TileImage;
+use kinora_base::{Content, Digest};
+use kinora_scene::{Scene, Stage};
+
+pub(crate) struct KeptTile {
+    pub image: TileImage,
+    pub footprint: Footprint,
+}
+
+/// A frame that is being, or has been, rendered.
+pub(crate) struct Frame {
+    scene: Scene,
+    /// The digest of the options and of all in the scene but its objects.
+    setting: Digest,
+    pub stage: Stage,
+    has_digests: bool,
+    /// Whether tiles are worth keeping, which is so while the setting stays the same.
+    pub keeps_tiles: bool,
+    /// One for each tile; those that are `Some` need no rendering.
+    pub tiles: Vec<Option<KeptTile>>,
+}
+
+impl Frame {
+    /// With no `last` frame to judge by, `hopeful` says whether to keep tiles.
+    pub fn following(last: Option<Self>, scene: &Scene, options: &Options, tile_count: usize, hopeful: bool) -> Self {
+        let setting = (changes::surroundings(scene), options).digest();
+        let keeps_tiles = last.as_ref().map_or(hopeful, |last| last.setting == setting);
+        let (stage, has_digests, mut tiles) = match last {
+            Some(last) if changes::same_objects(&last.scene, scene) => (last.stage, last.has_digests, last.tiles),
+            Some(Self { stage: before, has_digests: true, mut tiles, .. }) if keeps_tiles => {
+                let stage = Stage::with_digests(scene);
+                match changes::changed_bounds(&before, &stage).filter(|_| !has_indirect_light(scene)) {
+                    Some(changed) => tiles.iter_mut().for_each(|tile| {
+                        tile.take_if(|tile| changed.iter().any(|&bounds| tile.footprint.touches(bounds)));
+                    }),
+                    None => tiles.clear(),
+                }
+                (stage, true, tiles)
+            }
+            last => {
+                drop(last);
+                (if keeps_tiles { Stage::with_digests(scene) } else { Stage::new(scene) }, keeps_tiles, Vec::new())
+            }
+        };
+        if !keeps_tiles {
+            tiles.clear();
+        }
+        tiles.resize_with(tile_count, || None);
+        Self { scene: scene.clone(), setting, stage, has_digests, keeps_tiles, tiles }
+    }
+}
+
+/// Such light reaches a tile by ways that its own rays do not show.
+fn has_indirect_light(scene: &Scene) -> bool {
+    let settings = &scene.settings;
+    settings.radiosity.is_some() || settings.photons.is_some() || settings.subsurface.is_some()
+}
