@@ -1,0 +1,113 @@
+//! Formats that may have a palette. Scenes use the indices themselves, which general decoders throw away.
+
+use super::decode::{from_decoder, true_colour};
+use super::{Image, ImageError, Samples, check_size};
+use image::codecs::bmp::BmpDecoder;
+use kinora_base::{Rgb, Rgbft};
+use std::io::Cursor;
+
+/// From bytes of red, green and blue.
+pub(super) fn palette(bytes: &[u8]) -> Vec<Rgbft> {
+    let colour = |rgb: &[u8; 3]| Rgbft::opaque(Rgb::from_array(rgb.map(f32::from)) / 255.0);
+    bytes.as_chunks().0.iter().map(colour).collect()
+}
+
+/// Takes the numbers of a grey image as indices.
+fn with_palette(grey: Image, palette: Vec<Rgbft>) -> Result<Image, ImageError> {
+    match grey.samples {
+        Samples::Bytes(indices) if grey.channels == 1 => {
+            Ok(Image::new(grey.width, grey.height, 1, Samples::Indices(indices), palette))
+        }
+        _ => Err(ImageError::malformed("its palette's indices are not of 8 bits")),
+    }
+}
+
+pub(super) fn bmp(bytes: &[u8]) -> Result<Image, ImageError> {
+    let mut decoder = BmpDecoder::new(Cursor::new(bytes)).map_err(ImageError::malformed)?;
+    let Some(colours) = decoder.get_palette().map(|colours| palette(colours.as_flattened())) else {
+        return from_decoder(decoder);
+    };
+    decoder.set_indexed_color(true);
+    with_palette(from_decoder(decoder)?, colours)
+}
+
+pub(super) fn gif(bytes: &[u8]) -> Result<Image, ImageError> {
+    let mut decoder = gif::Decoder::new(bytes).map_err(ImageError::malformed)?;
+    let frame = decoder.next_frame_info().map_err(ImageError::malformed)?;
+    let frame = frame.ok_or_else(|| ImageError::malformed("it holds no picture"))?;
+    let (width, height, clear) = (frame.width.into(), frame.height.into(), frame.transparent);
+    check_size(width, height)?;
+    let mut colours = palette(decoder.palette().map_err(ImageError::malformed)?);
+    if let Some(colour) = clear.and_then(|index| colours.get_mut(usize::from(index))) {
+        colour.transmit = 1.0;
+    }
+    let mut indices = vec![0; width * height];
+    decoder.read_into_buffer(&mut indices).map_err(ImageError::malformed)?;
+    Ok(Image::new(width, height, 1, Samples::Indices(indices), colours))
+}
+
+/// A GIF whose left half holds high bytes and whose right half holds low ones.
+pub(super) fn pot(bytes: &[u8]) -> Result<Image, ImageError> {
+    let halves = gif(bytes)?;
+    let (width, height) = (halves.width / 2, halves.height);
+    check_size(width, height)?;
+    let words = (0..width * height).map(|at| {
+        let left = at / width * halves.width + at % width;
+        u16::from_be_bytes([left, left + width].map(|at| halves.index(at).unwrap_or_default()))
+    });
+    Ok(Image::new(width, height, 1, Samples::Words(words.collect()), Vec::new()))
+}
+
+/// A colour-mapped file is relabelled as a grey one, so that the decoder hands its indices over.
+pub(super) fn tga(bytes: &[u8]) -> Result<Image, ImageError> {
+    let Some((header @ &[label_len, 1, 1 | 9, 0, 0, low, high, bits @ (24 | 32), ..], rest)) =
+        bytes.split_first_chunk::<18>()
+    else {
+        return true_colour(bytes, image::ImageFormat::Tga);
+    };
+    let entry_len = usize::from(bits / 8);
+    let (entries, pixels) = (rest.get(label_len.into()..))
+        .and_then(|rest| rest.split_at_checked(usize::from(u16::from_le_bytes([low, high])) * entry_len))
+        .ok_or_else(|| ImageError::malformed("it ends within its palette"))?;
+    let colours: Vec<u8> = entries.chunks(entry_len).flat_map(|entry| [entry[2], entry[1], entry[0]]).collect();
+    let mut colours = palette(&colours);
+    for (colour, entry) in colours.iter_mut().zip(entries.chunks(entry_len)) {
+        colour.transmit = entry.get(3).map_or(0.0, |&alpha| 1.0 - f32::from(alpha) / 255.0);
+    }
+    let no_alpha_bits = header[17] & 0xf0;
+    let grey = [&[0, 0, header[2] + 2, 0, 0, 0, 0, 0], &header[8..17], &[no_alpha_bits], pixels].concat();
+    with_palette(true_colour(&grey, image::ImageFormat::Tga)?, colours)
+}
+
+/// Likewise for TIFF, whose decoder knows no palettes.
+pub(super) fn tiff(bytes: &[u8]) -> Result<Image, ImageError> {
+    match tiff_as_grey(bytes) {
+        Some((grey, colours)) => with_palette(true_colour(&grey, image::ImageFormat::Tiff)?, colours),
+        None => true_colour(bytes, image::ImageFormat::Tiff),
+    }
+}
+
+fn tiff_as_grey(bytes: &[u8]) -> Option<(Vec<u8>, Vec<Rgbft>)> {
+    const INTERPRETATION: usize = 262;
+    const COLOUR_MAP: usize = 320;
+    const PALETTE: usize = 3;
+    const BLACK_IS_ZERO: u8 = 1;
+    let big_endian = bytes.starts_with(b"MM");
+    let number = |at: usize, len: usize| {
+        let (digits, append) = (bytes.get(at..)?.get(..len)?.iter(), |sum, &digit| sum << 8 | usize::from(digit));
+        Some(if big_endian { digits.fold(0, append) } else { digits.rfold(0, append) })
+    };
+    let directory = number(4, 4)?;
+    let value_of = |tag| {
+        let mut entries = (0..number(directory, 2)?).map(|entry| directory + 2 + 12 * entry);
+        entries.find(|&at| number(at, 2) == Some(tag)).map(|at| at + 8)
+    };
+    let interpretation = value_of(INTERPRETATION).filter(|&at| number(at, 2) == Some(PALETTE))?;
+    let map = number(value_of(COLOUR_MAP)?, 4)?;
+    let level = |channel: usize, index: usize| Some(number(map + 2 * (256 * channel + index), 2)? as f32 / 65535.0);
+    let colours =
+        (0..256).map(|index| Some(Rgbft::opaque(Rgb::new(level(0, index)?, level(1, index)?, level(2, index)?))));
+    let mut grey = bytes.to_vec();
+    grey[interpretation + usize::from(big_endian)] = BLACK_IS_ZERO;
+    Some((grey, colours.collect::<Option<_>>()?))
+}

@@ -1,0 +1,201 @@
+//! Pictures that scenes read, kept in the numbers of their files and converted by table as they are sampled.
+
+mod decode;
+mod iff;
+mod indexed;
+mod map;
+
+pub use decode::{Decoding, FileCurve, ImageFormat};
+pub(crate) use map::catmull_rom;
+pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
+
+use crate::Colours;
+use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};
+use rayon::prelude::*;
+
+/// Enough for a map of the Earth at 21600 x 10800.
+const MOST_PIXELS: usize = 1 << 28;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ImageError {
+    #[error("{0}")]
+    Malformed(String),
+    #[error("an image must have from 1 to {MOST_PIXELS} pixels, and this one has {0} x {1}")]
+    Size(usize, usize),
+    #[error("this image has no palette, so only `all` can be made transparent")]
+    NoPalette,
+    #[error("the palette has no colour {0}: its last is {1}")]
+    NoSuchColour(i64, usize),
+}
+
+impl ImageError {
+    pub(crate) fn malformed(cause: impl ToString) -> Self {
+        Self::Malformed(cause.to_string())
+    }
+}
+
+fn check_size(width: usize, height: usize) -> Result<(), ImageError> {
+    let fits = (1..=MOST_PIXELS).contains(&width.saturating_mul(height));
+    if fits { Ok(()) } else { Err(ImageError::Size(width, height)) }
+}
+
+#[derive(Clone, Content)]
+enum Samples {
+    Bytes(Vec<u8>),
+    Words(Vec<u16>),
+    Floats(Vec<f32>),
+    /// Into a palette of 256 colours.
+    Indices(Vec<u8>),
+}
+
+#[derive(Clone, Content)]
+pub struct Image {
+    width: usize,
+    height: usize,
+    /// Grey (1), RGB (3), either with alpha (2, 4), or RGB with filter and transmit (5).
+    channels: usize,
+    samples: Samples,
+    /// What each whole number of a colour channel stands for.
+    levels: Vec<f32>,
+    palette: Vec<Rgbft>,
+    premultiplied: bool,
+    opaque: bool,
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Image").field("width", &self.width).field("height", &self.height).finish_non_exhaustive()
+    }
+}
+
+impl Image {
+    /// An image whose numbers are used as they are.
+    fn new(width: usize, height: usize, channels: usize, samples: Samples, mut palette: Vec<Rgbft>) -> Self {
+        let ramp = |top: u16| (0..=top).map(|code| f32::from(code) / f32::from(top)).collect();
+        let levels = match samples {
+            Samples::Bytes(_) => ramp(u8::MAX.into()),
+            Samples::Words(_) => ramp(u16::MAX),
+            Samples::Floats(_) | Samples::Indices(_) => Vec::new(),
+        };
+        if matches!(samples, Samples::Indices(_)) {
+            palette.resize(256, Rgbft::BLACK);
+        }
+        let mut image = Self { width, height, channels, samples, levels, palette, premultiplied: false, opaque: true };
+        image.opaque = match channels {
+            1 | 3 => image.palette.iter().all(is_opaque),
+            _ => (0..width * height).all(|at| is_opaque(&image.texel(at, &[]))),
+        };
+        image
+    }
+
+    /// `function width, height { ... }` of a float function or a pattern.
+    pub fn from_values(
+        width: usize,
+        height: usize,
+        values: impl Fn(&Vec3s) -> Column<f64> + Sync,
+    ) -> Result<Self, ImageError> {
+        Self::sampled(width, height, 1, &|points, words| {
+            words.iter_mut().zip(values(points).iter()).for_each(|(word, &value)| *word = to_word(value as f32));
+        })
+    }
+
+    /// `function width, height { pigment { ... } }`.
+    pub fn from_colours(
+        width: usize,
+        height: usize,
+        colours: impl Fn(&Vec3s) -> Colours + Sync,
+    ) -> Result<Self, ImageError> {
+        Self::sampled(width, height, 5, &|points, words| {
+            let colours = colours(points);
+            for (index, pixel) in words.as_chunks_mut().0.iter_mut().enumerate() {
+                *pixel = colours.get(index).to_array().map(to_word);
+            }
+        })
+    }
+
+    /// Samples the unit square, corners included, with y = 0 at the top.
+    fn sampled(
+        width: usize,
+        height: usize,
+        channels: usize,
+        fill: &(dyn Fn(&Vec3s, &mut [u16]) + Sync),
+    ) -> Result<Self, ImageError> {
+        const BATCH: usize = 1024;
+        check_size(width, height)?;
+        let mut words = vec![0; width * height * channels];
+        let span = DVec3::new(width.max(2) as f64 - 1.0, height.max(2) as f64 - 1.0, 1.0);
+        words.par_chunks_mut(BATCH * channels).enumerate().for_each(|(batch, words)| {
+            let points = Vec3s::from_fn(words.len() / channels, |index| {
+                let at = (batch * BATCH + index) as u32;
+                DVec3::new((at % width as u32).into(), (at / width as u32).into(), 0.0) / span
+            });
+            fill(&points, words);
+        });
+        Ok(Self::new(width, height, channels, Samples::Words(words), Vec::new()))
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// Row 0 is the top. Beyond the edges it gives the nearest pixel.
+    pub fn pixel(&self, column: usize, row: usize) -> Rgbft {
+        self.texel(row.min(self.height - 1) * self.width + column.min(self.width - 1), &self.palette)
+    }
+
+    #[inline(always)]
+    fn texel(&self, at: usize, palette: &[Rgbft]) -> Rgbft {
+        #[inline(always)]
+        fn assemble<T: Copy>(samples: &[T], level: impl Fn(T) -> f32, share: impl Fn(T) -> f32) -> Rgbft {
+            let (colour, filter, transmit) = match *samples {
+                [red, green, blue] => ([red, green, blue], 0.0, 0.0),
+                [red, green, blue, alpha] => ([red, green, blue], 0.0, 1.0 - share(alpha)),
+                [red, green, blue, filter, transmit] => ([red, green, blue], share(filter), share(transmit)),
+                [grey, alpha] => ([grey; 3], 0.0, 1.0 - share(alpha)),
+                _ => ([samples[0]; 3], 0.0, 0.0),
+            };
+            Rgbft { rgb: Rgb::new(level(colour[0]), level(colour[1]), level(colour[2])), filter, transmit }
+        }
+        let span = at * self.channels..(at + 1) * self.channels;
+        match &self.samples {
+            Samples::Bytes(bytes) => {
+                assemble(&bytes[span], |code| self.levels[usize::from(code)], |code| f32::from(code) / 255.0)
+            }
+            Samples::Words(words) => {
+                assemble(&words[span], |code| self.levels[usize::from(code)], |code| f32::from(code) / 65535.0)
+            }
+            Samples::Floats(floats) => assemble(&floats[span], |value| value, |value| value),
+            Samples::Indices(indices) => palette[usize::from(indices[at])],
+        }
+    }
+
+    fn index(&self, at: usize) -> Option<u8> {
+        if let Samples::Indices(indices) = &self.samples { Some(indices[at]) } else { None }
+    }
+
+    /// The samples of a height field, row by row from the top.
+    pub fn heights(&self) -> Vec<u16> {
+        let colours = (0..self.width * self.height).map(|at| self.texel(at, &self.palette).rgb);
+        match &self.samples {
+            Samples::Indices(indices) => indices.iter().map(|&index| 256 * u16::from(index)).collect(),
+            _ if self.channels < 3 => colours.map(|colour| to_word(colour.x)).collect(),
+            // Red is the high byte and green the low one.
+            Samples::Bytes(_) => colours
+                .map(|colour| u16::from_be_bytes([colour.x, colour.y].map(|part| (part * 255.0 + 0.5) as u8)))
+                .collect(),
+            _ => colours.map(|colour| (grey(colour) * 65535.0) as u16).collect(),
+        }
+    }
+}
+
+fn to_word(value: f32) -> u16 {
+    (value * 65535.0 + 0.5) as u16
+}
+
+fn is_opaque(colour: &Rgbft) -> bool {
+    colour.filter == 0.0 && colour.transmit == 0.0
+}

@@ -1,0 +1,243 @@
+//! Gradient noise on an integer lattice: the hottest loop of most renders.
+//!
+//! Each corner of a cell has a row of coefficients, four to a channel. Sixteen points that share a cell are taken
+//! together, one to a lane. Otherwise each point is taken alone and the *row* fills the lanes, which needs one load a
+//! corner instead of a gather a coefficient. Both ways do the same arithmetic in the same order, so give the same bits.
+
+use super::tables::{LATTICE_ORIGIN, PERLIN_PERIOD, Perlin, SCALAR_ROWS, VECTOR_ROWS, stir};
+use crate::lanes::split_cells;
+use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
+use fearless_simd_macros::simd;
+use kinora_base::{BLOCK, Column, Vec3s};
+use std::ops::{Add, Mul};
+
+/// One term of a sum of noise. The raw noise at `scale` times the point goes through the other fields in order.
+#[derive(Clone, Copy)]
+pub struct Octave {
+    pub scale: f64,
+    pub gain: f32,
+    pub bias: f32,
+    /// Takes the absolute value.
+    pub fold: bool,
+    pub limits: [f32; 2],
+    pub weight: f32,
+}
+
+pub trait Lattice: Copy {
+    type Row<S: Simd>: SimdBase<S, Element = f32, Block = f32x4<S>>;
+    const CHANNELS: usize;
+    /// Added to each coordinate.
+    const SHIFT: f64;
+
+    /// The rows of a cell's corners; z changes fastest.
+    fn corners(self, cell: [u32; 3]) -> [&'static [f32]; 8];
+}
+
+/// Generators 1 and 2.
+#[derive(Clone, Copy)]
+pub struct Scalar;
+#[derive(Clone, Copy)]
+pub struct Vector;
+
+#[inline(always)]
+fn hashed_corners<const WIDTH: usize>(rows: &'static [[f32; WIDTH]; 256], cell: [u32; 3]) -> [&'static [f32]; 8] {
+    let step = |axis: usize, side: usize| cell[axis].wrapping_add(LATTICE_ORIGIN + side as u32);
+    let mut corners = [&rows[0][..]; 8];
+    for edge in 0..4 {
+        let state = stir(stir(0, step(0, edge / 2)), step(1, edge % 2));
+        corners[2 * edge] = &rows[stir(state, step(2, 0)) % 256];
+        corners[2 * edge + 1] = &rows[stir(state, step(2, 1)) % 256];
+    }
+    corners
+}
+
+impl Lattice for Scalar {
+    type Row<S: Simd> = f32x4<S>;
+    const CHANNELS: usize = 1;
+    const SHIFT: f64 = 0.0;
+
+    #[inline(always)]
+    fn corners(self, cell: [u32; 3]) -> [&'static [f32]; 8] {
+        hashed_corners(&SCALAR_ROWS.0, cell)
+    }
+}
+
+impl Lattice for Vector {
+    type Row<S: Simd> = f32x16<S>;
+    const CHANNELS: usize = 3;
+    const SHIFT: f64 = 0.0;
+
+    #[inline(always)]
+    fn corners(self, cell: [u32; 3]) -> [&'static [f32]; 8] {
+        hashed_corners(&VECTOR_ROWS.0, cell)
+    }
+}
+
+impl Lattice for &'static Perlin {
+    type Row<S: Simd> = f32x4<S>;
+    const CHANNELS: usize = 1;
+    const SHIFT: f64 = 10_000_000.023_157_213;
+
+    #[inline(always)]
+    fn corners(self, [x, y, z]: [u32; 3]) -> [&'static [f32]; 8] {
+        let place = |state: usize, coordinate: u32| state.wrapping_add(coordinate as usize) % PERLIN_PERIOD;
+        let mut corners = [&self.rows.0[0][..]; 8];
+        for edge in 0..4 {
+            let state = self.permutation[place(edge / 2, x)] as usize;
+            let state = self.permutation[place(state + edge % 2, y)] as usize;
+            corners[2 * edge] = &self.rows.0[place(state, z)];
+            corners[2 * edge + 1] = &self.rows.0[place(state + 1, z)];
+        }
+        corners
+    }
+}
+
+/// Six factors for each of a channel's four coefficients: one for each edge along z, then one for each end of those.
+type Weights<S> = [[f32x16<S>; 4]; 6];
+
+#[inline(always)]
+fn weights<S: Simd>([x, y, z]: [f32x16<S>; 3]) -> Weights<S> {
+    #[inline(always)]
+    fn sides<S: Simd>(fraction: f32x16<S>) -> [(f32x16<S>, f32x16<S>); 2] {
+        let eased = fraction * fraction * (3.0 - (fraction + fraction));
+        [(1.0 - eased, fraction), (eased, fraction - 1.0)]
+    }
+    let mut weights = [[x; 4]; 6];
+    let (along_x, along_y) = (sides(x), sides(y));
+    for edge in 0..4 {
+        let ((share_x, from_x), (share_y, from_y)) = (along_x[edge / 2], along_y[edge % 2]);
+        let share = share_x * share_y;
+        weights[edge] = [share, share * from_x, share * from_y, share];
+    }
+    let [(near, from_near), (far, from_far)] = sides(z);
+    weights[4] = [near, near, near, near * from_near];
+    weights[5] = [far, far, far, far * from_far];
+    weights
+}
+
+#[inline(always)]
+fn blend<V: Copy + Add<Output = V> + Mul<Output = V>>(corner: impl Fn(usize) -> V, weight: impl Fn(usize) -> V) -> V {
+    let edges = [weight(0), weight(1), weight(2), weight(3)];
+    let near = (corner(0) * edges[0] + corner(2) * edges[1]) + (corner(4) * edges[2] + corner(6) * edges[3]);
+    let far = (corner(1) * edges[0] + corner(3) * edges[1]) + (corner(5) * edges[2] + corner(7) * edges[3]);
+    near * weight(4) + far * weight(5)
+}
+
+#[inline(always)]
+fn in_one_cell<S: Simd>(simd: S, rows: [&[f32]; 8], weights: &Weights<S>, channel: usize) -> f32x16<S> {
+    let mut terms = weights[0];
+    for (coefficient, term) in terms.iter_mut().enumerate() {
+        *term = blend(
+            #[inline(always)]
+            |corner| f32x16::splat(simd, rows[corner][4 * channel + coefficient]),
+            #[inline(always)]
+            |factor| weights[factor][coefficient],
+        );
+    }
+    (terms[0] + terms[1]) + (terms[2] + terms[3])
+}
+
+/// Room to turn data between one point to a lane and one point to a row.
+#[repr(align(64))]
+struct Scratch {
+    weights: [[f32; 4 * BLOCK]; 6],
+    terms: [f32; 16 * BLOCK],
+}
+
+#[inline(always)]
+fn in_many_cells<S: Simd, L: Lattice>(
+    lattice: L,
+    cells: &[[u32; BLOCK]; 3],
+    count: usize,
+    weights: &Weights<S>,
+    scratch: &mut Scratch,
+) -> [f32x16<S>; 3] {
+    let simd = weights[0][0].simd;
+    for (&[value, x, y, z], by_point) in weights.iter().zip(&mut scratch.weights) {
+        let (even, odd) = (value.interleave(y), x.interleave(z));
+        let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+        for (quarter, lanes) in [low.0, low.1, high.0, high.1].into_iter().enumerate() {
+            lanes.store_slice(&mut by_point[quarter * BLOCK..][..BLOCK]);
+        }
+    }
+    let width = L::Row::<S>::LEN;
+    for lane in 0..count.min(BLOCK) {
+        let rows = lattice.corners([cells[0][lane], cells[1][lane], cells[2][lane]]);
+        let terms = blend(
+            #[inline(always)]
+            |corner| L::Row::<S>::from_slice(simd, rows[corner]),
+            #[inline(always)]
+            |factor| L::Row::<S>::block_splat(f32x4::from_slice(simd, &scratch.weights[factor][4 * lane..][..4])),
+        );
+        terms.store_slice(&mut scratch.terms[lane * width..][..width]);
+    }
+    let terms = &scratch.terms;
+    let first = sum_fours(simd, terms);
+    if L::CHANNELS == 1 {
+        return [first; 3];
+    }
+    let low = first.deinterleave(sum_fours(simd, &terms[4 * BLOCK..]));
+    let high = sum_fours(simd, &terms[8 * BLOCK..]).deinterleave(sum_fours(simd, &terms[12 * BLOCK..]));
+    let (x, z) = low.0.deinterleave(high.0);
+    [x, low.1.unzip_low(high.1), z]
+}
+
+/// The sums of the first sixteen runs of four numbers.
+#[inline(always)]
+fn sum_fours<S: Simd>(simd: S, terms: &[f32]) -> f32x16<S> {
+    #[inline(always)]
+    fn sum_pairs<S: Simd>(low: f32x16<S>, high: f32x16<S>) -> f32x16<S> {
+        let (even, odd) = low.deinterleave(high);
+        even + odd
+    }
+    let quarters = terms.as_chunks().0;
+    sum_pairs(
+        sum_pairs(f32x16::load_array_ref(simd, &quarters[0]), f32x16::load_array_ref(simd, &quarters[1])),
+        sum_pairs(f32x16::load_array_ref(simd, &quarters[2]), f32x16::load_array_ref(simd, &quarters[3])),
+    )
+}
+
+/// Adds the octaves to `sums`, which has a column for each channel.
+#[simd]
+pub fn add_octaves<S: Simd, L: Lattice>(
+    simd: S,
+    lattice: L,
+    points: &Vec3s,
+    octaves: &[Octave],
+    sums: &mut [Column<f32>],
+) {
+    let mut scratch = Scratch { weights: [[0.0; 4 * BLOCK]; 6], terms: [0.0; 16 * BLOCK] };
+    for octave in octaves {
+        for block in 0..points.len().div_ceil(BLOCK) {
+            let count = (points.len() - block * BLOCK).min(BLOCK);
+            let mut cells = [[0; BLOCK]; 3];
+            let mut fractions = [f32x16::splat(simd, 0.0); 3];
+            let mut spread = u32x16::splat(simd, 0);
+            for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
+                let mut low = column.load(simd, 2 * block) * octave.scale;
+                let mut high = column.load(simd, 2 * block + 1) * octave.scale;
+                if L::SHIFT != 0.0 {
+                    (low, high) = (low + L::SHIFT, high + L::SHIFT);
+                }
+                (cells[axis], fractions[axis]) = split_cells(low, high);
+                spread |= u32x16::load_array(simd, cells[axis]) ^ cells[axis][0];
+            }
+            let weights = weights(fractions);
+            let mut noise = fractions;
+            if spread.simd_eq(0).to_bitmask().trailing_ones() as usize >= count {
+                let rows = lattice.corners([cells[0][0], cells[1][0], cells[2][0]]);
+                for (channel, noise) in noise[..L::CHANNELS].iter_mut().enumerate() {
+                    *noise = in_one_cell(simd, rows, &weights, channel);
+                }
+            } else {
+                noise = in_many_cells(lattice, &cells, count, &weights, &mut scratch);
+            }
+            for (&noise, sum) in noise.iter().zip(&mut sums[..L::CHANNELS]) {
+                let term = noise * octave.gain + octave.bias;
+                let term = if octave.fold { term.abs() } else { term };
+                let term = term.max(octave.limits[0]).min(octave.limits[1]);
+                sum.store(block, sum.load(simd, block) + term * octave.weight);
+            }
+        }
+    }
+}

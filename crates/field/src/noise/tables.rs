@@ -1,0 +1,159 @@
+//! The pseudo-random tables behind POV-Ray's noise, regenerated from their seeds, mostly by the compiler.
+
+use kinora_base::DVec3;
+use std::sync::LazyLock;
+
+/// The generator behind `rand`, of which the tables use fifteen bits a draw.
+pub struct Draws(pub u32);
+
+impl Draws {
+    pub const fn draw(&mut self) -> usize {
+        self.0 = self.0.wrapping_mul(1_812_433_253).wrapping_add(12_345);
+        (self.0 >> 16) as usize & 0x7fff
+    }
+}
+
+const PERIOD: usize = 4096;
+
+static PERMUTATION: [u16; PERIOD] = {
+    let mut table = [0; PERIOD];
+    let mut index = 0;
+    while index < PERIOD {
+        table[index] = index as u16;
+        index += 1;
+    }
+    let mut draws = Draws(0);
+    while index > 0 {
+        index -= 1;
+        table.swap(index, draws.draw() % PERIOD);
+    }
+    table
+};
+
+/// One step of the hash of a cell. The first step's `state` is 0.
+#[inline(always)]
+pub fn stir(state: usize, coordinate: u32) -> usize {
+    PERMUTATION[(state % PERIOD) ^ (coordinate as usize % PERIOD)] as usize
+}
+
+#[inline(always)]
+fn hash([x, y, z]: [u32; 3]) -> usize {
+    stir(stir(stir(0, x), y), z) % PERIOD
+}
+
+/// Three numbers in [0, 1) that belong to a cell.
+#[inline(always)]
+pub fn cell_draws(cell: [u32; 3]) -> [f32; 3] {
+    let first = hash(cell);
+    [UNIFORM[first], UNIFORM[first + 1], UNIFORM[first + 2]]
+}
+
+/// The first outputs of MT19937 from its default seed.
+static UNIFORM: [f32; PERIOD + 2] = {
+    const WORDS: usize = 624;
+    let mut state = [5489u32; WORDS];
+    let mut index = 1;
+    while index < WORDS {
+        let previous = state[index - 1];
+        state[index] = (previous ^ (previous >> 30)).wrapping_mul(1_812_433_253).wrapping_add(index as u32);
+        index += 1;
+    }
+    let mut table = [0.0; PERIOD + 2];
+    index = 0;
+    while index < table.len() {
+        let joined = (state[index % WORDS] & 0x8000_0000) | (state[(index + 1) % WORDS] & 0x7fff_ffff);
+        let mut word = state[(index + 397) % WORDS] ^ (joined >> 1) ^ ((joined & 1) * 0x9908_b0df);
+        state[index % WORDS] = word;
+        word ^= word >> 11;
+        word ^= (word << 7) & 0x9d2c_5680;
+        word ^= (word << 15) & 0xefc6_0000;
+        word ^= word >> 18;
+        table[index] = (word as f64 / (1u64 << 32) as f64) as f32;
+        index += 1;
+    }
+    table
+};
+
+/// A CRC-16 of three copies of a double, spread over [-1, 1] and rounded to six digits.
+const fn gradient_number(index: usize) -> f32 {
+    let bytes = (index as f64 * 0.12345).to_be_bytes();
+    let mut crc = 0u16;
+    let mut bit = 0;
+    while bit < 24 * 8 {
+        if bit % 8 == 0 {
+            crc ^= bytes[bit / 8 % 8] as u16;
+        }
+        crc = (crc >> 1) ^ ((crc & 1) * 0xa001);
+        bit += 1;
+    }
+    let value = 2.0 * crc as f64 / 65535.0 - 1.0;
+    let mut scale = 1e5;
+    while value.abs() * scale < 1e5 {
+        scale *= 10.0;
+    }
+    ((value * scale).round() / scale) as f32
+}
+
+/// For each channel of noise at a lattice corner, a value and a gradient. Rows never straddle a cache line.
+#[repr(align(64))]
+pub struct Rows<const WIDTH: usize, const COUNT: usize>(pub [[f32; WIDTH]; COUNT]);
+
+const fn lattice_rows<const WIDTH: usize>() -> Rows<WIDTH, 256> {
+    let mut numbers = [0.0; 256 + 16];
+    let mut index = 0;
+    while index < numbers.len() {
+        numbers[index] = gradient_number(index);
+        index += 1;
+    }
+    let mut rows = [[0.0; WIDTH]; 256];
+    index = 0;
+    while index < 256 * WIDTH {
+        let (row, column) = (index / WIDTH, index % WIDTH);
+        rows[row][column] = numbers[row + column] * if column % 4 == 0 { 0.5 } else { 1.0 };
+        index += 1;
+    }
+    Rows(rows)
+}
+
+pub static SCALAR_ROWS: Rows<4, 256> = lattice_rows();
+/// The fourth channel only fills the vector.
+pub static VECTOR_ROWS: Rows<16, 256> = lattice_rows();
+
+pub const PERLIN_PERIOD: usize = 2048;
+
+/// The tables of generator 3.
+pub struct Perlin {
+    pub rows: Rows<4, PERLIN_PERIOD>,
+    pub permutation: [u16; PERLIN_PERIOD + 1],
+}
+
+pub static PERLIN: LazyLock<Perlin> = LazyLock::new(|| {
+    let mut draws = Draws(1);
+    let rows = Rows(std::array::from_fn(|_| {
+        loop {
+            let candidate = DVec3::from_array([(); 3].map(|()| (draws.draw() % 4096) as f64 / 2048.0 - 1.0));
+            if (1e-5..=1.0).contains(&candidate.length_squared()) {
+                let gradient = candidate.normalize().as_vec3();
+                break [0.0, gradient.x, gradient.y, gradient.z];
+            }
+        }
+    }));
+    let mut permutation = std::array::from_fn(|index| (index % PERLIN_PERIOD) as u16);
+    for index in (2..=PERLIN_PERIOD).rev().step_by(2) {
+        permutation.swap(index, draws.draw() % PERLIN_PERIOD);
+    }
+    Perlin { rows, permutation }
+});
+
+/// What the lattice adds to a cell's coordinates before hashing them.
+pub const LATTICE_ORIGIN: u32 = 10_000;
+
+/// The centres of `ripples` and `waves`, each with the frequency that `waves` gives it.
+pub fn wave_sources(count: u32) -> impl Iterator<Item = (DVec3, f64)> {
+    let mut draws = Draws(3_734_115_329);
+    (0..count).map(move |index| {
+        let row = VECTOR_ROWS.0[hash([index.wrapping_add(LATTICE_ORIGIN), LATTICE_ORIGIN, LATTICE_ORIGIN]) % 256];
+        let centre = DVec3::new(row[0].into(), row[4].into(), row[8].into()).normalize();
+        (centre, 0.01 + 0.000_030_518_509_476 * draws.draw() as f64)
+    })
+}

@@ -1,0 +1,101 @@
+//! Pigments: a colour at every point.
+
+use crate::lanes::{lanes, widen};
+use crate::map::{average_weights, blend_colours};
+use crate::{BlendMap, Colours, Pattern, PatternKind, Probe};
+use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Shared, grey, with_stack};
+
+#[derive(Clone, Debug, Default, Content)]
+pub struct Pigment {
+    pub pattern: Pattern,
+    /// Used while the pattern is [`PatternKind::Plain`].
+    pub colour: Rgbft,
+    /// None means the pattern's default colours.
+    pub map: Option<PigmentMap>,
+    pub quick_colour: Option<Rgbft>,
+}
+
+#[derive(Clone, Debug, Content)]
+pub enum PigmentMap {
+    Colours(Shared<BlendMap<Rgbft>>),
+    Pigments(Shared<BlendMap<Pigment>>),
+}
+
+impl Pigment {
+    pub fn plain(colour: Rgbft) -> Self {
+        Self { colour, ..Self::default() }
+    }
+
+    pub fn colours(&self, probe: Probe) -> Colours {
+        match (&self.pattern.kind, &self.map) {
+            (PatternKind::Plain, _) => Colours::filled(probe.points.len(), self.colour),
+            (PatternKind::Image(image), _) => image.colours(&self.pattern.inner_points(probe.points)),
+            (kind, None) => self.look_up(kind.default_colours(), probe),
+            (_, Some(PigmentMap::Colours(map))) => self.look_up(&map.entries, probe),
+            (_, Some(PigmentMap::Pigments(map))) => {
+                let plain = map.entries.iter().map(|(key, pigment)| Some((*key, pigment.uniform()?)));
+                match plain.collect::<Option<Vec<_>>>() {
+                    Some(entries) => self.look_up(&entries, probe),
+                    None => with_stack(|| self.mix(map, probe)),
+                }
+            }
+        }
+    }
+
+    fn look_up(&self, entries: &[(f32, Rgbft)], probe: Probe) -> Colours {
+        if !matches!(self.pattern.kind, PatternKind::Average) {
+            return blend_colours(entries, &self.pattern.values(probe));
+        }
+        let mean = average_weights(entries).fold([0.0; 5], |sum, (weight, colour)| {
+            std::array::from_fn(|channel| sum[channel] + weight * colour.to_array()[channel])
+        });
+        Colours::filled(probe.points.len(), Rgbft::from_array(mean))
+    }
+
+    fn mix(&self, map: &BlendMap<Pigment>, probe: Probe) -> Colours {
+        let mut sums = Colours::filled(probe.points.len(), Rgbft::BLACK).into_channels();
+        for share in map.split(&self.pattern, probe) {
+            for (channel, sum) in share.entry.colours(share.probe()).into_channels().iter().zip(&mut sums) {
+                share.accumulate(channel, sum);
+            }
+        }
+        Colours::from_channels(sums)
+    }
+
+    /// Its values as a `pigment_pattern`.
+    pub(crate) fn greys(&self, probe: Probe) -> Column<f64> {
+        if let PatternKind::Image(image) = &self.pattern.kind {
+            return image.greys(&self.pattern.inner_points(probe.points));
+        }
+        let [red, green, blue] = Rgb::AXES.map(grey);
+        let colours = with_stack(|| self.colours(probe));
+        widen(&lanes!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue))
+    }
+
+    /// Its colour, if that is the same everywhere.
+    pub fn uniform(&self) -> Option<Rgbft> {
+        matches!(self.pattern.kind, PatternKind::Plain).then_some(self.colour)
+    }
+
+    /// True only if it has no filter or transmit anywhere.
+    pub fn is_opaque(&self) -> bool {
+        let opaque = |colour: &Rgbft| colour.filter == 0.0 && colour.transmit == 0.0;
+        match (&self.pattern.kind, &self.map) {
+            (PatternKind::Plain, _) => opaque(&self.colour),
+            (PatternKind::Image(image), _) => image.is_opaque(),
+            (_, None) => true,
+            (_, Some(PigmentMap::Colours(map))) => map.entries.iter().all(|(_, colour)| opaque(colour)),
+            (_, Some(PigmentMap::Pigments(map))) => map.entries.iter().all(|(_, pigment)| pigment.is_opaque()),
+        }
+    }
+
+    pub fn reads_surface(&self) -> bool {
+        self.pattern.reads_surface()
+            || matches!(&self.map, Some(PigmentMap::Pigments(map))
+                if map.entries.iter().any(|(_, pigment)| pigment.reads_surface()))
+    }
+
+    pub fn transform(&mut self, by: &DAffine3) {
+        self.pattern.transform(by);
+    }
+}

@@ -1,0 +1,102 @@
+//! What holds for every kind of pattern: a point's result is its own, and no point upsets it.
+
+use kinora_base::{DVec2, DVec3, Rgbft, Vec3s};
+use kinora_field::*;
+
+pub fn kinds() -> Vec<PatternKind> {
+    use PatternKind::*;
+    let image = kinora_field::Image::from_values(5, 4, |points| points.x.clone()).unwrap();
+    let image = |interpolation, projection| {
+        let mut map = ImageMap::new(image.clone().into());
+        (map.interpolation, map.projection) = (interpolation, projection);
+        Box::new(map)
+    };
+    let crackle = |metric, solid| Crackle(Box::new(kinora_field::Crackle { metric, solid, ..Default::default() }));
+    let file = kinora_field::DensityFile::decode(&[0, 1, 0, 1, 0, 3, 10, 200, 30]).unwrap();
+    vec![
+        Agate { turbulence: 1.0 },
+        Bozo,
+        Brick(Default::default()),
+        Bumps,
+        Cells,
+        Checker,
+        crackle(2.0, false),
+        crackle(1.0, false),
+        crackle(3.0, false),
+        crackle(2.0, true),
+        Cubic,
+        DensityFile { file: file.into(), interpolation: 2 },
+        Dents,
+        Facets(Default::default()),
+        Fractal(Box::new(kinora_field::Fractal::new(FractalFormula::Power(2), None, 30))),
+        Granite,
+        Hexagon,
+        Image(image(Interpolation::Nearest, Projection::Planar)),
+        Image(image(Interpolation::Bilinear, Projection::Spherical)),
+        ImagePattern(image(Interpolation::Bicubic, Projection::Toroidal)),
+        Marble,
+        Pavement(Default::default()),
+        Radial,
+        Ripples,
+        Spiral2 { arms: 3 },
+        Tiling(9),
+        Tiling(26),
+        Triangular,
+        Wood,
+        Wrinkles,
+    ]
+}
+
+/// The colour and the normal at each point, as bits.
+fn results(pattern: &Pattern, points: &Vec3s) -> Vec<([u32; 5], [u64; 3])> {
+    let probe = Probe::in_space(NoiseSettings::default(), points);
+    let inner = Pigment { pattern: pattern.clone(), ..Pigment::default() };
+    let entries = vec![(0.2, inner.clone()), (0.5, inner), (0.7, Pigment::plain(Rgbft::BLACK))];
+    let map = Some(PigmentMap::Pigments(BlendMap { entries }.into()));
+    let colours = Pigment { pattern: pattern.clone(), map, ..Pigment::default() }.colours(probe);
+    let map = Some(NormalMap::Slopes(BlendMap { entries: vec![(0.1, DVec2::Y), (0.9, DVec2::X)] }.into()));
+    let normal = Normal { pattern: pattern.clone(), map, ..Normal::default() };
+    let normals = normal.perturb(probe, &Vec3s::filled(points.len(), DVec3::Z));
+    (0..points.len())
+        .map(|at| (colours.get(at).to_array().map(f32::to_bits), normals.get(at).to_array().map(f64::to_bits)))
+        .collect()
+}
+
+fn patterns() -> impl Iterator<Item = Pattern> {
+    kinds().into_iter().flat_map(|kind| {
+        let turbulence = Turbulence { amount: DVec3::splat(0.3), ..Turbulence::default() };
+        [Pattern::new(kind.clone()), Pattern { turbulence, generator: 3, ..Pattern::new(kind) }]
+    })
+}
+
+#[test]
+fn a_point_gives_the_same_bits_alone_as_in_any_batch() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let points =
+        Vec3s::from_fn(53, |at| DVec3::from_array([(); 3].map(|()| random.f64())) * if at < 16 { 0.1 } else { -7.0 });
+    for pattern in patterns() {
+        let alone: Vec<_> = points.iter().flat_map(|point| results(&pattern, &Vec3s::filled(1, point))).collect();
+        assert_eq!(results(&pattern, &points), alone, "{:?}", pattern.kind);
+    }
+}
+
+#[test]
+fn wild_points_and_empty_batches_get_an_answer_each() {
+    let wild = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e300, -1e18, 2_147_483_647.5, -1e-300, 0.0];
+    let points: Vec3s = wild.iter().flat_map(|&x| wild.map(|y| DVec3::new(x, y, x))).collect();
+    for pattern in patterns() {
+        assert_eq!(results(&pattern, &points).len(), points.len());
+        assert!(results(&pattern, &Vec3s::zeros(0)).is_empty());
+    }
+}
+
+#[test]
+fn a_face_just_above_a_doubled_key_takes_the_later_colour() {
+    // 0.1 is stored as a little more than itself, and 0.7 as a little less.
+    let shade = |key, level| (key, Rgbft::from_array([level; 5]));
+    let entries = vec![shade(0.1, 0.0), shade(0.1, 1.0), shade(0.7, 1.0), shade(0.7, 2.0), shade(1.0, 2.0)];
+    let map = Some(PigmentMap::Colours(BlendMap { entries }.into()));
+    let pigment = Pigment { pattern: Pattern::new(PatternKind::Gradient(DVec3::X)), map, ..Pigment::default() };
+    let points = [0.1, 0.7].map(DVec3::splat).into_iter().collect();
+    assert_eq!(*pigment.colours(Probe::in_space(NoiseSettings::default(), &points)).filter, [0.0, 2.0]);
+}
