@@ -63,6 +63,16 @@ impl<T: Copy + Default> Column<T> {
         self.len += 1;
     }
 
+    /// Cuts it short, or lengthens it with copies of `value`.
+    #[inline]
+    pub fn resize(&mut self, len: usize, value: T) {
+        if let Some(block) = self.blocks.get_mut(self.len / BLOCK) {
+            block[self.len % BLOCK..].fill(value);
+        }
+        self.blocks.resize(len.div_ceil(BLOCK), [value; BLOCK]);
+        self.len = len;
+    }
+
     /// The values at `indices`, in that order.
     #[inline]
     pub fn gather(&self, indices: &[u32]) -> Self {

@@ -180,7 +180,7 @@ fn rounds(blur: &FocalBlur, count: usize) -> Vec<(usize, f32)> {
 }
 
 /// What a χ² variable exceeds with the given probability, by Wilson and Hilferty's cube rule.
-fn chi_squared(freedom: usize, probability: f64) -> f64 {
+pub(crate) fn chi_squared(freedom: usize, probability: f64) -> f64 {
     let normal = 4.91 * (math::pow(1.0 - probability, 0.14) - math::pow(probability, 0.14));
     let spread = 2.0 / (9.0 * freedom as f64);
     let root = (1.0 - spread + normal * spread.sqrt()).max(0.01);

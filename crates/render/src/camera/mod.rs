@@ -7,6 +7,7 @@ mod projection;
 use crate::Options;
 use crate::trace::{CameraRays, Seen, Tracer, Witness};
 use blur::Lens;
+pub(crate) use blur::chi_squared;
 use kinora_base::{Column, DVec2, Rgbs, Vec3s, random};
 use kinora_field::NoiseSettings;
 use kinora_scene::{Camera, Projection, Scene};

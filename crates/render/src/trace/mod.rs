@@ -1,9 +1,37 @@
 //! Rays in, colours out.
+//!
+//! A batch of rays is put to the world, and those that hit become [`spots::Spots`]. Painting gives each spot its
+//! texture layers, [`sheets::Sheets`]. All sheets are then lit together, and their reflected and transmitted rays make
+//! the next batch, whose colours are folded back in a fixed order.
+
+mod air;
+mod batch;
+mod follow;
+mod frames;
+mod groups;
+mod interiors;
+mod lanes;
+mod light;
+mod media;
+mod optics;
+mod paint;
+mod palette;
+mod rainbow;
+mod rules;
+mod sheets;
+mod sky;
+mod spectrum;
+mod spots;
 
 use crate::Options;
+use batch::{Batch, Path};
+use interiors::Nests;
 use kinora_base::{Cancel, Column, Rgbs, Vec3s};
 use kinora_scene::{Scene, Stage};
 use kinora_shape::Rays;
+use light::Lamp;
+use palette::Palette;
+use rules::Rules;
 
 /// Rays from the camera, with unit directions. Each run of sixteen should be neighbours.
 pub(crate) struct CameraRays {
@@ -31,16 +59,63 @@ pub(crate) trait Witness {
 
 /// What is worked out once for a frame and shared by all threads.
 pub(crate) struct Tracer<'a> {
-    _scene: &'a Scene,
+    scene: &'a Scene,
+    stage: &'a Stage,
+    cancel: Cancel,
+    rules: Rules,
+    alpha: bool,
+    palette: Palette<'a>,
+    lamps: Vec<Lamp<'a>>,
+    has_two_sided_surfaces: bool,
+    has_uv_mapping: bool,
+    has_caustics: bool,
+    has_interior_media: bool,
+    /// Whether there is fog, a rainbow or media between the objects.
+    has_air: bool,
+}
+
+/// One thread's way through a batch and all the rays that come of it.
+struct Walk<'a> {
+    tracer: &'a Tracer<'a>,
+    rules: Rules,
+    nests: Nests<'a>,
+    witness: Option<&'a mut dyn Witness>,
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(_scene: &'a Scene, _stage: &'a Stage, _options: &Options, _cancel: &Cancel) -> Self {
-        todo!()
+    pub fn new(scene: &'a Scene, stage: &'a Stage, options: &Options, cancel: &Cancel) -> Self {
+        let rules = Rules::new(&scene.settings, options.quality);
+        let air = &scene.atmosphere;
+        Self {
+            scene,
+            stage,
+            cancel: cancel.clone(),
+            rules,
+            alpha: options.alpha,
+            palette: Palette::new(stage, &rules),
+            lamps: Lamp::all(stage, scene.settings.noise),
+            has_two_sided_surfaces: stage.surfaces.iter().any(|surface| surface.double_illuminate),
+            has_uv_mapping: stage.surfaces.iter().any(|surface| surface.uv_mapping),
+            has_caustics: stage.interiors.iter().any(|interior| interior.caustics != 0.0),
+            has_interior_media: stage.interiors.iter().any(|interior| !interior.media.is_empty()),
+            has_air: !(air.fogs.is_empty() && air.rainbows.is_empty() && air.media.is_empty()),
+        }
     }
 
     /// Once cancelled, returns soon with slots that hold anything.
-    pub fn trace(&self, _rays: CameraRays, _witness: Option<&mut dyn Witness>) -> Seen {
-        todo!()
+    pub fn trace(&self, rays: CameraRays, witness: Option<&mut dyn Witness>) -> Seen {
+        let mut walk = self.walk(self.rules, witness.map(|witness| witness as &mut dyn Witness));
+        let mut paths: Vec<Path> = rays.seeds.iter().map(|&seed| Path::from_camera(seed)).collect();
+        walk.nests.start(&rays.origins, &mut paths);
+        let mut seen = walk.follow(Batch::new(rays.origins, rays.directions, rays.reach, paths), 0);
+        for channel in seen.colours.as_mut().into_array().into_iter().chain([&mut seen.transparency]) {
+            channel.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) });
+        }
+        seen
+    }
+
+    fn walk(&'a self, rules: Rules, witness: Option<&'a mut dyn Witness>) -> Walk<'a> {
+        let interiors_matter = self.has_air || self.stage.interiors.len() > 1;
+        Walk { tracer: self, rules, nests: Nests::new(self.stage, interiors_matter), witness }
     }
 }

@@ -1,0 +1,76 @@
+//! Rays together with what they carry from their ancestors.
+
+use super::interiors::Nest;
+use kinora_base::{Column, DVec3, Rgb, Vec3s};
+use kinora_shape::{RayKinds, Rays};
+
+/// Hits nearer than this are taken for the surface that the ray starts on.
+const NEAREST: f64 = 1e-4;
+/// The length of a ray that hits nothing.
+pub(super) const ENDLESS: f64 = 2e10;
+
+/// A ray's history, as far as it matters.
+#[derive(Clone, Copy)]
+pub(super) struct Path {
+    /// The most that the ray can add to its pixel.
+    pub weight: f32,
+    pub nest: Nest,
+    pub seed: u32,
+    /// In nanometres; 0 for white light.
+    pub wavelength: f32,
+    pub level: u16,
+    pub kinds: RayKinds,
+}
+
+pub(super) struct Batch {
+    pub rays: Rays,
+    pub paths: Vec<Path>,
+}
+
+/// A reflected or transmitted ray that is yet to be traced.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub origin: DVec3,
+    pub direction: DVec3,
+    pub path: Path,
+}
+
+/// How what a branch sees counts for the ray that it came from.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub slot: u32,
+    pub factor: Rgb,
+    /// What its colour is raised to.
+    pub exponent: f32,
+    /// The factor on its transparency.
+    pub clearness: f32,
+}
+
+impl Path {
+    pub fn from_camera(seed: u32) -> Self {
+        Self { weight: 1.0, nest: Nest::AIR, seed, wavelength: 0.0, level: 1, kinds: RayKinds::CAMERA }
+    }
+
+    /// Whether it came from the camera with no reflection on the way.
+    pub fn is_direct(&self) -> bool {
+        self.kinds.0 & RayKinds::CAMERA.0 != 0
+    }
+}
+
+impl Batch {
+    pub fn new(origins: Vec3s, directions: Vec3s, reach: f64, paths: Vec<Path>) -> Self {
+        let count = paths.len();
+        let (near, far) = (Column::filled(count, NEAREST), Column::filled(count, reach));
+        let kinds = Column::from_fn(count, |slot| paths[slot].kinds);
+        Self { rays: Rays { origins, directions, near, far, kinds }, paths }
+    }
+
+    pub fn of_branches(branches: &[Branch]) -> Self {
+        Self::new(
+            Vec3s::from_fn(branches.len(), |slot| branches[slot].origin),
+            Vec3s::from_fn(branches.len(), |slot| branches[slot].direction),
+            ENDLESS,
+            branches.iter().map(|branch| branch.path).collect(),
+        )
+    }
+}

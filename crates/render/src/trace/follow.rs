@@ -1,0 +1,81 @@
+//! The recursion: shade a batch, trace the rays that leave its hits, and fold their colours back.
+
+use super::air::{Purpose, Segments, Veil};
+use super::batch::{Batch, Link};
+use super::groups::slots_where;
+use super::optics::Branches;
+use super::spots::Spots;
+use super::{Seen, Walk};
+use kinora_base::{Column, Rgbs, math, with_stack};
+use kinora_shape::MISS;
+
+/// Clear surfaces cost no trace level, so only this bounds how many a ray may cross.
+pub(super) const MOST_CROSSINGS: u32 = 10_000;
+
+impl Walk<'_> {
+    /// What the rays see. `generation` counts the surfaces between them and the camera.
+    pub(super) fn follow(&mut self, batch: Batch, generation: u32) -> Seen {
+        let (mut seen, Branches { rays, links }, veil) = self.shade(batch);
+        if !rays.is_empty() && generation < MOST_CROSSINGS && !self.tracer.cancel.is_set() {
+            // Each generation holds one batch's branches at most, however fast the tree of rays grows.
+            let size = if generation < 32 { 1024 } else { 128 };
+            let batches: Vec<Batch> = rays.chunks(size).map(Batch::of_branches).collect();
+            drop(rays);
+            for (batch, links) in batches.into_iter().zip(links.chunks(size)) {
+                let beyond = with_stack(|| self.follow(batch, generation + 1));
+                fold(&mut seen, &beyond, links);
+            }
+        }
+        if let Some(veil) = veil {
+            veil.draw_over(&mut seen);
+        }
+        seen
+    }
+
+    /// All that needs the rays themselves: the colours at their ends, what goes on from there, and what lies between.
+    fn shade(&mut self, batch: Batch) -> (Seen, Branches, Option<Veil>) {
+        let count = batch.paths.len();
+        let hits = self.tracer.stage.world.nearest(&batch.rays);
+        let (leaves, lengths) = (&hits.leaves[..count], &hits.distances[..count]);
+        let distances = Column::from_fn(count, |slot| if leaves[slot] == MISS { f64::INFINITY } else { lengths[slot] });
+        if let Some(witness) = &mut self.witness {
+            let lengths: Vec<f64> = distances.iter().zip(batch.rays.far.iter()).map(|(a, &b)| a.min(b)).collect();
+            witness.traced(&batch.rays, &lengths);
+        }
+        let veil = self.veil(&Segments::new(&batch.rays, &batch.paths, Some(&hits)), Purpose::Sight);
+
+        let spots = Spots::new(&self.tracer.stage.world, &batch.rays, &batch.paths, &hits);
+        let (mut colours, branches) = match &spots {
+            Some(spots) => self.shade_spots(spots),
+            None => Default::default(),
+        };
+        let mut transparency = Column::zeros(count);
+        if colours.len() < count {
+            let on_surfaces = std::mem::replace(&mut colours, Rgbs::zeros(count));
+            spots.inspect(|spots| colours.scatter(&spots.slots, &on_surfaces));
+            let missed = slots_where(count, |slot| leaves[slot] == MISS);
+            self.draw_sky(&batch, &missed, &mut colours, &mut transparency);
+        }
+        (Seen { colours, transparency, distances }, branches, veil)
+    }
+
+    fn shade_spots(&mut self, spots: &Spots) -> (Rgbs, Branches) {
+        let mut sheets = self.tracer.paint(spots, self.rules.adc_bailout, true);
+        if !self.rules.lighting {
+            return (sheets.bare_colours(), Branches::default());
+        }
+        let branches = self.branch(spots, &mut sheets);
+        (self.light(spots, &sheets), branches)
+    }
+}
+
+fn fold(seen: &mut Seen, beyond: &Seen, links: &[Link]) {
+    for (branch, link) in links.iter().enumerate() {
+        let (slot, mut colour) = (link.slot as usize, beyond.colours.get(branch));
+        if link.exponent != 1.0 {
+            colour = colour.map(|channel| math::powf(channel.max(0.0), link.exponent));
+        }
+        seen.colours.set(slot, seen.colours.get(slot) + colour * link.factor);
+        seen.transparency[slot] += beyond.transparency[branch] * link.clearness;
+    }
+}

@@ -1,0 +1,363 @@
+//! Soft shadows. A light's grid is refined in rounds, and a packet holds the rays of sixteen neighbouring points to
+//! one place on the light.
+
+use super::shadow::rays_from;
+use super::{Lamp, Receivers};
+use crate::trace::Walk;
+use crate::trace::lanes::{Wide3, bits, channel_sum, choose, mask, normalise};
+use fearless_simd::{f32x16, f64x8, prelude::*};
+use fearless_simd_macros::simd;
+use kinora_base::{BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
+use kinora_scene::AreaLight;
+use kinora_shape::{Lanes, Rays};
+use rustc_hash::FxHashMap;
+
+/// A finer grid than this looks no different.
+const MOST_PER_SIDE: u32 = 257;
+/// Two corners that differ by more than this in colour are looked between.
+const CONTRAST: f32 = 0.1;
+const PACKETS_AT_ONCE: usize = 64;
+
+pub(in crate::trace) struct Area {
+    centre: DVec3,
+    axes: [DVec3; 2],
+    counts: [u32; 2],
+    /// How many times the grid is halved whatever is seen.
+    least_depth: u32,
+    jitter: bool,
+    circular: bool,
+    orient: bool,
+    pub illumination: bool,
+}
+
+/// The light's two sides as each receiver sees them.
+pub(super) struct Axes {
+    count: usize,
+    turned: Option<[Vec3s; 2]>,
+}
+
+/// A rectangle of the grid, for some lanes of a block of receivers.
+#[derive(Clone, Copy)]
+struct Cell {
+    block: u32,
+    lanes: Lanes,
+    /// The first and last grid line along each side.
+    ranges: [[u32; 2]; 2],
+    weight: f32,
+}
+
+/// The rays from a block of receivers to one point of the grid.
+struct Sample {
+    block: u32,
+    place: [u32; 2],
+    known: Lanes,
+    asked: Lanes,
+}
+
+/// The samples taken so far, with one block of `passing` for each.
+#[derive(Default)]
+struct Samples {
+    list: Vec<Sample>,
+    numbers: FxHashMap<u64, u32>,
+    passing: Rgbs,
+    /// Those with lanes to be traced.
+    pending: Vec<u32>,
+}
+
+impl Area {
+    pub(super) fn new(area: &AreaLight, centre: DVec3) -> Self {
+        Self {
+            centre,
+            axes: area.axes,
+            counts: area.counts.map(|count| count.clamp(1, MOST_PER_SIDE)),
+            least_depth: area.adaptive.unwrap_or(u32::MAX),
+            jitter: area.jitter,
+            circular: area.circular || area.orient,
+            orient: area.orient,
+            illumination: area.illumination,
+        }
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = [u32; 2]> {
+        (0..self.counts[0]).flat_map(|first| (0..self.counts[1]).map(move |second| [first, second]))
+    }
+
+    /// Of one point of the grid.
+    pub(super) fn share(&self) -> f32 {
+        1.0 / (self.counts[0] * self.counts[1]) as f32
+    }
+
+    /// For receivers that were last reached from the light's centre.
+    pub(super) fn axes_for(&self, receivers: &Receivers) -> Axes {
+        let (directions, length) = (&receivers.rays.directions, self.axes[0].length());
+        let turned = self.orient.then(|| vectorized!(simd => axes_across(simd, directions, length)));
+        Axes { count: directions.len(), turned }
+    }
+
+    /// Where one point of the grid lies for each receiver.
+    pub(super) fn sources(&self, axes: &Axes, place: [u32; 2]) -> Vec3s {
+        let lines = place.map(|line| Column::filled(axes.count, line as f32));
+        vectorized!(simd => sources(simd, self, axes, &lines))
+    }
+
+    /// The world positions of a block of places, given in grid lines.
+    #[inline(always)]
+    fn locate<S: Simd>(&self, simd: S, axes: &Axes, block: usize, lines: [f32x16<S>; 2]) -> [Triple<f64x8<S>>; 2] {
+        let [mut first, mut second] = lines;
+        for (line, count) in [(&mut first, self.counts[0]), (&mut second, self.counts[1])] {
+            *line = if count > 1 { *line * (1.0 / (count - 1) as f32) - 0.5 } else { f32x16::splat(simd, 0.0) };
+        }
+        if self.circular {
+            (first, second) = (first + 0.001, second + 0.001);
+            let pull = first.abs().max_precise(second.abs()) / (first * first + second * second + 1e-20).sqrt();
+            (first, second) = (first * pull, second * pull);
+        }
+        let (first, second) = (simd.widen_f32x16(first), simd.widen_f32x16(second));
+        let mut places = [Triple::<f64x8<S>>::broadcast(simd, self.centre); 2];
+        for (half, steps) in [[first.0, second.0], [first.1, second.1]].into_iter().enumerate() {
+            for side in 0..2 {
+                let axis = match &axes.turned {
+                    Some(turned) => turned[side].load(simd, 2 * block + half),
+                    None => Triple::<f64x8<S>>::broadcast(simd, self.axes[side]),
+                };
+                places[half] = places[half] + axis.scaled(steps[side]);
+            }
+        }
+        places
+    }
+
+    /// From a fraction of one side to a grid line, so that lines are drawn about as often as they count.
+    fn line_at(&self, side: usize, fraction: f32) -> f32 {
+        let count = self.counts[side] as f32;
+        match self.counts[side] % 2 {
+            _ if self.jitter => fraction * count - 0.5,
+            0 => (fraction * count) as u32 as f32,
+            _ => (fraction * (count - 1.0) + 0.5) as u32 as f32,
+        }
+    }
+}
+
+impl Cell {
+    fn can_split(&self) -> bool {
+        self.ranges.iter().any(|[first, last]| last - first > 1)
+    }
+
+    /// In order round the edge.
+    fn corners(&self) -> [[u32; 2]; 4] {
+        let [[left, right], [top, bottom]] = self.ranges;
+        [[left, top], [right, top], [right, bottom], [left, bottom]]
+    }
+
+    fn split(&self, lanes: Lanes, into: &mut Vec<Self>) {
+        // A side of no length would give two equal halves, so it gives one that counts for both.
+        let halves = |[first, last]: [u32; 2]| {
+            let both = [[first, (first + last) / 2], [(first + last).div_ceil(2), last]];
+            let count = if first == last { 1 } else { 2 };
+            both.into_iter().take(count).map(move |range| (range, 1.0 / count as f32))
+        };
+        for (across, first_share) in halves(self.ranges[0]) {
+            for (down, second_share) in halves(self.ranges[1]) {
+                let weight = self.weight * first_share * second_share;
+                into.push(Self { block: self.block, lanes, ranges: [across, down], weight });
+            }
+        }
+    }
+}
+
+impl Samples {
+    /// The number of a sample, whose lanes are traced in the next round if they have not been yet.
+    fn ask(&mut self, block: u32, place: [u32; 2], lanes: Lanes) -> u32 {
+        let key = u64::from(block) << 32 | u64::from(place[0] << 16 | place[1]);
+        let number = *self.numbers.entry(key).or_insert_with(|| {
+            self.list.push(Sample { block, place, known: 0, asked: 0 });
+            self.list.len() as u32 - 1
+        });
+        let sample = &mut self.list[number as usize];
+        let new = lanes & !sample.known;
+        if new != 0 && sample.asked == 0 {
+            self.pending.push(number);
+        }
+        (sample.asked, sample.known) = (sample.asked | new, sample.known | new);
+        number
+    }
+}
+
+impl Walk<'_> {
+    /// The mean of what gets from all over the lamp to the `wanted` receivers, which were last reached from its centre.
+    pub(super) fn area_shadows(&mut self, lamp: &Lamp, area: &Area, receivers: &Receivers, wanted: &[Lanes]) -> Rgbs {
+        let axes = area.axes_for(receivers);
+        let mut means = Rgbs::zeros(axes.count);
+        let ranges = area.counts.map(|count| [0, count - 1]);
+        let whole = |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, lanes, ranges, weight: 1.0 };
+        let wholes: Vec<Cell> = wanted.iter().enumerate().map(whole).filter(|cell| cell.lanes != 0).collect();
+        let blocks_at_once = (4096 / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
+        for wholes in wholes.chunks(blocks_at_once) {
+            let (mut cells, mut samples) = (wholes.to_vec(), Samples::default());
+            for _ in 0..area.least_depth {
+                if !cells.iter().any(Cell::can_split) {
+                    break;
+                }
+                for cell in std::mem::take(&mut cells) {
+                    if cell.can_split() { cell.split(cell.lanes, &mut cells) } else { cells.push(cell) }
+                }
+            }
+            while !cells.is_empty() && !self.tracer.cancel.is_set() {
+                let corners = |cell: &Cell| cell.corners().map(|place| samples.ask(cell.block, place, cell.lanes));
+                let corners: Vec<[u32; 4]> = cells.iter().map(corners).collect();
+                self.take_samples(lamp, area, &axes, receivers, &mut samples);
+                let (passing, strengths, colour) = (&samples.passing, &receivers.strengths, lamp.light.colour);
+                cells = vectorized!(simd => settle(simd, &cells, &corners, passing, strengths, colour, &mut means));
+            }
+        }
+        means
+    }
+
+    fn take_samples(&mut self, lamp: &Lamp, area: &Area, axes: &Axes, receivers: &Receivers, samples: &mut Samples) {
+        let Samples { list, passing, pending, .. } = samples;
+        passing.as_mut().map(|channel| channel.resize(list.len() * BLOCK, 0.0));
+        for numbers in pending.chunks(PACKETS_AT_ONCE) {
+            let packets: Vec<&Sample> = numbers.iter().map(|&number| &list[number as usize]).collect();
+            let wanted: Vec<Lanes> = packets.iter().map(|sample| sample.asked).collect();
+            let mut rays = vectorized!(simd => rays_to_grid(simd, lamp, area, axes, receivers, &packets));
+            let path = |slot: usize| receivers.paths[packets[slot / BLOCK].block as usize * BLOCK + slot % BLOCK];
+            let found = self.shadows(lamp, &mut rays, &wanted, &path);
+            vectorized!(simd => file(simd, &found, numbers, &wanted, passing));
+        }
+        pending.drain(..).for_each(|number| list[number as usize].asked = 0);
+    }
+
+    /// An estimate of the same from `draws` points of the lamp. Receivers with one seed and successive `numbers` cover
+    /// the lamp evenly between them.
+    pub(in crate::trace) fn sampled_area_shadows(
+        &mut self,
+        lamp: &Lamp,
+        area: &Area,
+        receivers: &mut Receivers,
+        wanted: &[Lanes],
+        numbers: &[u32],
+        draws: u32,
+    ) -> Rgbs {
+        // The steps of the R2 sequence, as fractions of 2³².
+        const STEPS: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
+        let axes = area.axes_for(receivers);
+        let mut means = Rgbs::zeros(axes.count);
+        for draw in 0..draws {
+            let lines = [0, 1].map(|side| {
+                Column::from_fn(axes.count, |slot| {
+                    let start = random::mix(receivers.paths[slot].seed, 0x5ca7_0000 + 2 * lamp.number + side as u32);
+                    let bits = start.wrapping_add(STEPS[side].wrapping_mul(numbers[slot] * draws + draw));
+                    area.line_at(side, (bits >> 8) as f32 / (1 << 24) as f32)
+                })
+            });
+            lamp.reach(receivers, Some(&vectorized!(simd => sources(simd, area, &axes, &lines))));
+            let found = self.point_shadows(lamp, receivers, wanted);
+            means.as_mut().zip(found.as_ref(), |means, found| {
+                means.iter_mut().zip(found.iter()).for_each(|(mean, found)| *mean += found / draws as f32);
+            });
+        }
+        means
+    }
+}
+
+#[simd]
+fn axes_across<S: Simd>(simd: S, directions: &Vec3s, length: f64) -> [Vec3s; 2] {
+    let mut axes = [Vec3s::zeros(directions.len()), Vec3s::zeros(directions.len())];
+    let (zero, one, length) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0), f64x8::splat(simd, length));
+    for group in 0..directions.groups() {
+        let direction = directions.load(simd, group);
+        let steep = direction.z.abs().simd_gt(0.99);
+        let helper = Triple::new(zero, steep.select(one, zero), steep.select(zero, one));
+        let first = normalise(simd, direction.cross(helper)).0.scaled(length);
+        axes[0].store(group, first);
+        axes[1].store(group, direction.cross(first));
+    }
+    axes
+}
+
+#[simd]
+fn sources<S: Simd>(simd: S, area: &Area, axes: &Axes, lines: &[Column<f32>; 2]) -> Vec3s {
+    let mut sources = Vec3s::zeros(axes.count);
+    for block in 0..lines[0].groups() {
+        let [first, second] = area.locate(simd, axes, block, [lines[0].load(simd, block), lines[1].load(simd, block)]);
+        sources.store(2 * block, first);
+        sources.store(2 * block + 1, second);
+    }
+    sources
+}
+
+#[simd]
+fn rays_to_grid<S: Simd>(
+    simd: S,
+    lamp: &Lamp,
+    area: &Area,
+    axes: &Axes,
+    receivers: &Receivers,
+    packets: &[&Sample],
+) -> Rays {
+    let mut rays = rays_from(Vec3s::zeros(packets.len() * BLOCK));
+    for (packet, &&Sample { block, place, .. }) in packets.iter().enumerate() {
+        let block = block as usize;
+        let mut lines = [[place[0] as f32; BLOCK], [place[1] as f32; BLOCK]];
+        if area.jitter {
+            let mut seeds = [0; BLOCK];
+            seeds.iter_mut().zip(&receivers.paths[block * BLOCK..]).for_each(|(seed, path)| *seed = path.seed);
+            let salt = random::mix(lamp.number, place[0] << 16 | place[1]);
+            for (side, lines) in lines.iter_mut().enumerate() {
+                for (line, seed) in lines.iter_mut().zip(seeds) {
+                    *line += random::unit(seed, salt ^ side as u32) - 0.5;
+                }
+            }
+        }
+        let lines = [f32x16::load_array(simd, lines[0]), f32x16::load_array(simd, lines[1])];
+        for (half, sources) in area.locate(simd, axes, block, lines).into_iter().enumerate() {
+            let points = receivers.rays.origins.load(simd, 2 * block + half);
+            let (direction, distance) = lamp.aim(simd, points, sources);
+            rays.origins.store(2 * packet + half, points);
+            rays.directions.store(2 * packet + half, direction);
+            rays.far.store(2 * packet + half, distance);
+        }
+    }
+    rays
+}
+
+/// Stores what each packet found in the block of its sample.
+#[simd]
+fn file<S: Simd>(simd: S, found: &Rgbs, numbers: &[u32], wanted: &[Lanes], passing: &mut Rgbs) {
+    for (packet, (&number, &lanes)) in numbers.iter().zip(wanted).enumerate() {
+        let known = passing.load(simd, number as usize);
+        passing.store(number as usize, choose(mask(simd, lanes), found.load(simd, packet), known));
+    }
+}
+
+/// Adds to `means` the lanes of cells whose corners agree, and returns the quarters of the rest.
+#[simd]
+fn settle<S: Simd>(
+    simd: S,
+    cells: &[Cell],
+    corners: &[[u32; 4]],
+    passing: &Rgbs,
+    strengths: &Column<f32>,
+    colour: Rgb,
+    means: &mut Rgbs,
+) -> Vec<Cell> {
+    let mut finer = Vec::new();
+    for (cell, corners) in cells.iter().zip(corners) {
+        let block = cell.block as usize;
+        let intensity = Wide3::broadcast(simd, colour).scaled(strengths.load(simd, block));
+        let (mut sum, mut uneven) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
+        let mut previous = passing.load(simd, corners[3] as usize);
+        for &corner in corners {
+            let value = passing.load(simd, corner as usize);
+            uneven |= bits(channel_sum((value - previous) * intensity).simd_gt(CONTRAST));
+            (sum, previous) = (sum + value, value);
+        }
+        let refined = if cell.can_split() { uneven & cell.lanes } else { 0 };
+        if refined != 0 {
+            cell.split(refined, &mut finer);
+        }
+        let before = means.load(simd, block);
+        let after = before + sum.scaled(f32x16::splat(simd, 0.25 * cell.weight));
+        means.store(block, choose(mask(simd, cell.lanes & !refined), after, before));
+    }
+    finer
+}

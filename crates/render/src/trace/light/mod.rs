@@ -1,0 +1,113 @@
+//! Direct light: what arrives from each lamp, how surfaces answer it, and what shadows take away.
+
+mod area;
+mod lamp;
+mod response;
+mod shadow;
+
+pub(super) use lamp::Lamp;
+
+use super::Walk;
+use super::batch::Path;
+use super::lanes::{Wide3, choose, lanes_within, mask, not_black};
+use super::sheets::Sheets;
+use super::spots::Spots;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
+use kinora_shape::{Lanes, Rays};
+use response::Responder;
+
+/// Points that are being lit, and how the latest lamp reaches them.
+pub(super) struct Receivers<'a> {
+    /// From the points to the lamp. `far` is its distance.
+    pub rays: Rays,
+    /// The lamp's cone and fading.
+    pub strengths: Column<f32>,
+    paths: &'a [Path],
+    /// Which of the stage's light sets reaches each; empty if there is only one.
+    light_sets: Vec<u32>,
+}
+
+impl Walk<'_> {
+    /// The colour of each spot by its own glow and by all lamps.
+    pub(super) fn light(&mut self, spots: &Spots, sheets: &Sheets) -> Rgbs {
+        let tracer = self.tracer;
+        let (responder, mut colours) = Responder::new(tracer, &self.rules, spots, sheets);
+        let mut receivers = self.receivers(spots.points.clone(), &spots.paths, |spot| Some(spots.hits.leaves[spot]));
+        for lamp in tracer.lamps.iter().take_while(|_| !tracer.cancel.is_set()) {
+            let area = lamp.area.as_ref().filter(|_| self.rules.area_lights);
+            let lights_from_all_over = area.filter(|area| area.illumination);
+            if !lamp.reach(&mut receivers, None) && lights_from_all_over.is_none() {
+                continue;
+            }
+            let mut response = Rgbs::zeros(spots.len());
+            if let Some(area) = lights_from_all_over {
+                let axes = area.axes_for(&receivers);
+                for place in area.places().take_while(|_| !tracer.cancel.is_set()) {
+                    lamp.reach(&mut receivers, Some(&area.sources(&axes, place)));
+                    responder.add_response(lamp, &receivers, area.share(), &mut response);
+                }
+                lamp.reach(&mut receivers, None);
+            } else {
+                responder.add_response(lamp, &receivers, 1.0, &mut response);
+            }
+            self.add_lamp(lamp, &response, &mut colours, |walk, wanted| match area {
+                Some(area) => walk.area_shadows(lamp, area, &receivers, wanted),
+                None => walk.point_shadows(lamp, &mut receivers, wanted),
+            });
+        }
+        colours
+    }
+
+    /// `leaf` is that whose lights reach a point, or `None` for the global ones.
+    pub(super) fn receivers<'a>(
+        &self,
+        points: Vec3s,
+        paths: &'a [Path],
+        leaf: impl Fn(usize) -> Option<u32>,
+    ) -> Receivers<'a> {
+        let (stage, count) = (self.tracer.stage, points.len());
+        let light_set = |point| leaf(point).map_or(0, |leaf| stage.surfaces[leaf as usize].light_set);
+        let light_sets = if stage.light_sets.len() > 1 { (0..count).map(light_set).collect() } else { Vec::new() };
+        Receivers { rays: shadow::rays_from(points), strengths: Column::zeros(count), paths, light_sets }
+    }
+
+    /// Adds to `colours` the `response` to a white lamp, times this lamp's colour and its shadows. Those are asked for
+    /// only in the lanes where they matter.
+    pub(super) fn add_lamp(
+        &mut self,
+        lamp: &Lamp,
+        response: &Rgbs,
+        colours: &mut Rgbs,
+        shadows: impl FnOnce(&mut Self, &[Lanes]) -> Rgbs,
+    ) {
+        let wanted = vectorized!(simd => lit_lanes(simd, response, lamp.light.colour));
+        if wanted.iter().any(|&lanes| lanes != 0) {
+            let passing = (self.rules.shadows && lamp.can_be_blocked()).then(|| shadows(self, &wanted));
+            vectorized!(simd => add_lit(simd, response, lamp.light.colour, passing.as_ref(), &wanted, colours));
+        }
+    }
+}
+
+#[simd]
+fn lit_lanes<S: Simd>(simd: S, response: &Rgbs, colour: Rgb) -> Vec<Lanes> {
+    let mut lit = vec![0; response.groups()];
+    for (block, lanes) in lit.iter_mut().enumerate() {
+        let lit_colour = response.load(simd, block) * Wide3::broadcast(simd, colour);
+        *lanes = not_black(lit_colour) & lanes_within(response.len(), block);
+    }
+    lit
+}
+
+#[simd]
+fn add_lit<S: Simd>(simd: S, response: &Rgbs, colour: Rgb, passing: Option<&Rgbs>, lit: &[Lanes], colours: &mut Rgbs) {
+    for (block, &lanes) in lit.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
+        let mut added = response.load(simd, block) * Wide3::broadcast(simd, colour);
+        if let Some(passing) = passing {
+            added = added * passing.load(simd, block);
+        }
+        let before = colours.load(simd, block);
+        colours.store(block, choose(mask(simd, lanes), before + added, before));
+    }
+}

@@ -1,0 +1,267 @@
+//! How finishes answer light. All sheets of a batch go through in lanes, each block once for each finish in it.
+
+use super::{Lamp, Receivers};
+use crate::trace::Tracer;
+use crate::trace::lanes::{Wide3, bits, choose, lanes_within, mask, narrow3, not_black, or_zero, power};
+use crate::trace::rules::Rules;
+use crate::trace::sheets::Sheets;
+use crate::trace::spectrum::{film_colour, metal_tint};
+use crate::trace::spots::Spots;
+use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd_macros::simd;
+use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
+use kinora_scene::Finish;
+use kinora_shape::{Lanes, each_lane};
+
+/// A light must stand this far above the horizon, which is more than single precision can be wrong by.
+const HORIZON: f32 = 2e-7;
+
+/// The sheets of a batch with what all lamps need of them.
+pub(super) struct Responder<'a> {
+    tracer: &'a Tracer<'a>,
+    spots: &'a Spots<'a>,
+    sheets: &'a Sheets,
+    highlights: bool,
+    blocks: Vec<SheetBlock>,
+}
+
+struct SheetBlock {
+    normals: [[f32; BLOCK]; 3],
+    /// Of the rays.
+    directions: [[f32; BLOCK]; 3],
+    opacity: [f32; BLOCK],
+    /// The sheets that can be seen.
+    live: Lanes,
+    two_sided: Lanes,
+}
+
+impl<'a> Responder<'a> {
+    /// Also returns each spot's colour by ambient light and emission.
+    pub fn new(tracer: &'a Tracer, rules: &Rules, spots: &'a Spots, sheets: &'a Sheets) -> (Self, Rgbs) {
+        let mut responder = Self { tracer, spots, sheets, highlights: rules.highlights, blocks: Vec::new() };
+        let glows = vectorized!(simd => prepare(simd, &mut responder, rules));
+        (responder, glows)
+    }
+
+    /// Adds `share` of each spot's colour under this lamp, were it white and nothing in its way.
+    pub fn add_response(&self, lamp: &Lamp, receivers: &Receivers, share: f32, response: &mut Rgbs) {
+        vectorized!(simd => respond(simd, self, lamp, receivers, share, response));
+    }
+
+    /// Takes from `left` the lanes of a block that have the same finish as its first.
+    #[inline(always)]
+    fn next_finish<S: Simd>(&self, simd: S, block: usize, left: &mut Lanes) -> Option<(&'a Finish, Lanes)> {
+        let numbers = &self.sheets.finishes.blocks()[block];
+        let number = *numbers.get(left.trailing_zeros() as usize)?;
+        let lanes = bits(u32x16::load_array_ref(simd, numbers).simd_eq(number)) & *left;
+        *left &= !lanes;
+        Some((self.tracer.palette.finishes[number as usize], lanes))
+    }
+
+    /// The values at the spots of a block of sheets.
+    #[inline(always)]
+    fn fetch<S: Simd>(&self, simd: S, values: &Column<f32>, block: usize) -> f32x16<S> {
+        match self.sheets.spots_of_block(block) {
+            None => values.load(simd, block),
+            Some(spots) => f32x16::load_array(simd, spots.map(|spot| values[spot as usize])),
+        }
+    }
+
+    #[inline(always)]
+    fn fetch_vectors<S: Simd>(&self, simd: S, vectors: &Vec3s, block: usize) -> Wide3<S> {
+        match self.sheets.spots_of_block(block) {
+            None => narrow3(simd, vectors, block),
+            Some(spots) => load3(simd, &gather_narrowed(vectors, spots)),
+        }
+    }
+
+    /// Adds the colours in some lanes of a block of sheets to those of their spots.
+    #[inline(always)]
+    fn deposit<S: Simd>(&self, simd: S, colour: Wide3<S>, block: usize, lanes: Lanes, totals: &mut Rgbs) {
+        if let Some(spots) = self.sheets.spots_of_block(block) {
+            return add_at(totals, spots, &store3(colour), lanes);
+        }
+        let before = totals.load(simd, block);
+        totals.store(block, choose(mask(simd, lanes), before + colour, before));
+    }
+}
+
+fn gather_narrowed(vectors: &Vec3s, spots: &[u32; BLOCK]) -> [[f32; BLOCK]; 3] {
+    vectors.as_ref().into_array().map(|values| spots.map(|spot| values[spot as usize] as f32))
+}
+
+fn add_at(totals: &mut Rgbs, spots: &[u32; BLOCK], colours: &[[f32; BLOCK]; 3], lanes: Lanes) {
+    for (totals, values) in totals.as_mut().into_array().into_iter().zip(colours) {
+        let totals: &mut [f32] = totals;
+        each_lane(lanes).for_each(|lane| totals[spots[lane] as usize] += values[lane]);
+    }
+}
+
+#[inline(always)]
+fn load3<S: Simd>(simd: S, [x, y, z]: &[[f32; BLOCK]; 3]) -> Wide3<S> {
+    Triple::new(f32x16::load_array_ref(simd, x), f32x16::load_array_ref(simd, y), f32x16::load_array_ref(simd, z))
+}
+
+#[inline(always)]
+fn store3<S: Simd>(lanes: Wide3<S>) -> [[f32; BLOCK]; 3] {
+    [lanes.x.to_array(), lanes.y.to_array(), lanes.z.to_array()]
+}
+
+#[simd]
+fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
+    let &mut Responder { tracer, spots, sheets, .. } = responder;
+    let mut glows = Rgbs::zeros(spots.len());
+    responder.blocks.reserve_exact(sheets.shares.groups());
+    for block in 0..sheets.shares.groups() {
+        let (colour, share) = (sheets.colours.rgb.load(simd, block), sheets.shares.load(simd, block));
+        let mut filter = sheets.colours.filter.load(simd, block);
+        if rules.legacy {
+            filter *= colour.x.max_precise(colour.y).max_precise(colour.z);
+        }
+        let opacity = f32x16::splat(simd, 1.0) - (filter + sheets.colours.transmit.load(simd, block));
+        let live = not_black(share) & lanes_within(sheets.len(), block);
+
+        let (mut glow, mut left) = (Wide3::broadcast(simd, Rgb::ZERO), live);
+        while let Some((finish, lanes)) = responder.next_finish(simd, block, &mut left) {
+            let own = Wide3::broadcast(simd, finish.ambient * rules.ambient_light + finish.emission);
+            glow = choose(mask(simd, lanes), own, glow);
+        }
+        responder.deposit(simd, (glow * colour * share).scaled(opacity), block, live, &mut glows);
+
+        let mut two_sided = 0;
+        if tracer.has_two_sided_surfaces {
+            for lane in each_lane(live) {
+                let leaf = spots.hits.leaves[sheets.spot(block * BLOCK + lane)];
+                two_sided |= Lanes::from(tracer.stage.surfaces[leaf as usize].double_illuminate) << lane;
+            }
+        }
+        let normals = match &sheets.normals {
+            Some(normals) => narrow3(simd, normals, block),
+            None => responder.fetch_vectors(simd, spots.normals(), block),
+        };
+        let (normals, directions) = (store3(normals), store3(responder.fetch_vectors(simd, &spots.directions, block)));
+        responder.blocks.push(SheetBlock { normals, directions, opacity: opacity.to_array(), live, two_sided });
+    }
+    glows
+}
+
+#[simd]
+fn respond<S: Simd>(
+    simd: S,
+    responder: &Responder,
+    lamp: &Lamp,
+    receivers: &Receivers,
+    lamp_share: f32,
+    response: &mut Rgbs,
+) {
+    let sheets = responder.sheets;
+    let highlights = responder.highlights && !lamp.is_shadowless();
+    for (block, prepared) in responder.blocks.iter().enumerate() {
+        let strength = responder.fetch(simd, &receivers.strengths, block) * lamp_share;
+        let mut left = prepared.live & bits(strength.simd_gt(0.0));
+        if left == 0 {
+            continue;
+        }
+        let to_light = responder.fetch_vectors(simd, &receivers.rays.directions, block);
+        let (normal, direction) = (load3(simd, &prepared.normals), load3(simd, &prepared.directions));
+        let (cosine, colour) = (normal.dot(to_light), sheets.colours.rgb.load(simd, block));
+        let front = bits(cosine.simd_ge(HORIZON)) | prepared.two_sided;
+
+        let (mut total, mut lit) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
+        while let Some((finish, mut lanes)) = responder.next_finish(simd, block, &mut left) {
+            if finish.diffuse_back == 0.0 {
+                lanes &= front;
+            }
+            if lanes == 0 {
+                continue;
+            }
+            let [on_front, on_back] = [finish.diffuse, finish.diffuse_back];
+            let amount = mask(simd, front).select(f32x16::splat(simd, on_front), f32x16::splat(simd, on_back));
+            let opacity = f32x16::load_array_ref(simd, &prepared.opacity);
+            let mut diffuse = opacity * amount * power(simd, cosine.abs(), finish.brilliance);
+            if finish.crand > 0.0 {
+                diffuse -= f32x16::load_array(simd, grain(responder, lamp, block)) * finish.crand;
+            }
+            let mut answer = colour.scaled(or_zero(simd, amount.simd_gt(0.0), diffuse));
+            if highlights && (finish.phong > 0.0 || finish.specular > 0.0) {
+                let gleam = gleam(simd, finish, normal, direction, to_light, lanes & front);
+                answer = answer + Triple::splat(gleam);
+                if finish.metallic != 0.0 && gleam.simd_gt(0.0).any_true() {
+                    let mut tint = cosine.to_array();
+                    for lane in &mut tint {
+                        *lane = metal_tint(*lane);
+                    }
+                    let tinted = gleam * f32x16::load_array(simd, tint) * finish.metallic;
+                    answer = answer + (colour - Wide3::broadcast(simd, Rgb::ONE)).scaled(tinted);
+                }
+            }
+            if finish.iridescence.amount > 0.0 {
+                let cosines = (cosine.abs() + normal.dot(direction).abs()).to_array();
+                answer = answer * load3(simd, &film_colours(responder, finish, block, &cosines, lanes));
+            }
+            (total, lit) = (choose(mask(simd, lanes), answer, total), lit | lanes);
+        }
+        if lit != 0 {
+            responder.deposit(simd, (total * sheets.shares.load(simd, block)).scaled(strength), block, lit, response);
+        }
+    }
+}
+
+/// The phong and specular highlights together, in some lanes.
+#[inline(always)]
+fn gleam<S: Simd>(
+    simd: S,
+    finish: &Finish,
+    normal: Wide3<S>,
+    direction: Wide3<S>,
+    to_light: Wide3<S>,
+    lanes: Lanes,
+) -> f32x16<S> {
+    let mut gleam = f32x16::splat(simd, 0.0);
+    if finish.phong > 0.0 {
+        let mirrored = direction - normal.scaled(direction.dot(normal) * 2.0);
+        gleam += lobe(simd, mirrored.dot(to_light), finish.phong_size, lanes) * finish.phong;
+    }
+    if finish.specular > 0.0 {
+        let halfway = to_light - direction;
+        let cosine = normal.dot(halfway) / halfway.dot(halfway).sqrt();
+        gleam += lobe(simd, cosine, finish.specular_exponent, lanes) * finish.specular;
+    }
+    gleam
+}
+
+/// The power of a positive cosine, taken as 0 where it must be less than one part in a million.
+#[inline(always)]
+fn lobe<S: Simd>(simd: S, cosine: f32x16<S>, exponent: f32, lanes: Lanes) -> f32x16<S> {
+    let lanes = lanes & bits(cosine.simd_gt(0.0) & ((cosine - 1.0) * exponent).simd_gt(-14.0));
+    if lanes == 0 {
+        return f32x16::splat(simd, 0.0);
+    }
+    or_zero(simd, mask(simd, lanes), power(simd, cosine.max_precise(1e-20).min_precise(1.0), exponent))
+}
+
+/// The random numbers of `crand`.
+fn grain(responder: &Responder, lamp: &Lamp, block: usize) -> [f32; BLOCK] {
+    std::array::from_fn(|lane| {
+        let sheet = (block * BLOCK + lane).min(responder.sheets.len() - 1);
+        let path = responder.spots.paths.get(responder.sheets.spot(sheet));
+        path.map_or(0.0, |path| random::unit(path.seed, 0xc4a0_0000 + lamp.number))
+    })
+}
+
+fn film_colours(
+    responder: &Responder,
+    finish: &Finish,
+    block: usize,
+    cosines: &[f32; BLOCK],
+    lanes: Lanes,
+) -> [[f32; BLOCK]; 3] {
+    let wavelengths = responder.tracer.scene.settings.irid_wavelength;
+    let [mut red, mut green, mut blue] = [[1.0; BLOCK]; 3];
+    for lane in each_lane(lanes) {
+        let noise = responder.sheets.film_noise.get(block * BLOCK + lane).copied().unwrap_or_default();
+        (red[lane], green[lane], blue[lane]) =
+            film_colour(&finish.iridescence, wavelengths, noise, cosines[lane]).into();
+    }
+    [red, green, blue]
+}

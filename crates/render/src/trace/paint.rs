@@ -1,0 +1,294 @@
+//! From spots to the texture layers there. Spots are grouped by texture only where a pattern must be evaluated.
+
+use super::Tracer;
+use super::frames::Change;
+use super::groups::{Groups, gather, pick, slots_where};
+use super::palette::{Cloth, Coating, Paint, has_turbulent_film};
+use super::sheets::{Sheets, transmission};
+use super::spots::Spots;
+use kinora_base::{BLOCK, Column, Rgb, Vec3s, grey, with_stack};
+use kinora_field::{Colours, Inside, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
+use kinora_scene::{Dress, Parts, Surface};
+use std::borrow::Cow;
+
+/// Spots that wear one texture.
+struct Patch {
+    /// Rising.
+    spots: Vec<u32>,
+    /// In the texture's space.
+    points: Vec3s,
+    /// The texture's share in a blend; `None` where it is alone.
+    weights: Option<Vec<f32>>,
+}
+
+/// One of the textures that are blended at a spot of a mesh, blob or cutaway.
+struct Portion {
+    spot: u32,
+    dress: Dress,
+    weight: f32,
+}
+
+struct Painter<'a> {
+    tracer: &'a Tracer<'a>,
+    spots: &'a Spots<'a>,
+    sheets: Sheets,
+    /// For each spot, the frame of the texture being painted there.
+    frames: Vec<u32>,
+    /// The patterned textures around the one being painted, outermost first.
+    enclosing: Vec<&'a Pattern>,
+    /// Sheets and their tilted normals.
+    bumps: Vec<(Vec<u32>, Vec3s)>,
+    cutoff: f32,
+    wants_bumps: bool,
+}
+
+impl Tracer<'_> {
+    /// Layers are left out once no more than `cutoff` passes those above. Without `wants_bumps`, normals are tilted
+    /// only where a pigment reads them.
+    pub(super) fn paint(&self, spots: &Spots, cutoff: f32, wants_bumps: bool) -> Sheets {
+        let mut painter = Painter {
+            tracer: self,
+            spots,
+            sheets: Sheets::new(spots.len()),
+            frames: vec![0; spots.len()],
+            enclosing: Vec::new(),
+            bumps: Vec::new(),
+            cutoff,
+            wants_bumps,
+        };
+        let (groups, in_parts) = painter.paint_flat_spots();
+        for (texture, spots) in groups.into_vec() {
+            painter.paint_texture(texture, spots, None);
+        }
+        if !in_parts.is_empty() {
+            painter.paint_parts(&in_parts);
+        }
+        let Painter { mut sheets, bumps, .. } = painter;
+        if !bumps.is_empty() {
+            sheets.set_normals(spots.normals(), bumps);
+        }
+        if self.palette.has_turbulent_films && wants_bumps {
+            sheets.film_noise = self.film_noise(spots, &sheets);
+        }
+        sheets
+    }
+
+    fn film_noise(&self, spots: &Spots, sheets: &Sheets) -> Column<f32> {
+        let finish = |sheet: usize| self.palette.finishes[sheets.finishes[sheet] as usize];
+        let films = slots_where(sheets.len(), |sheet| has_turbulent_film(finish(sheet)));
+        let spot = |film: usize| sheets.spot(films[film] as usize).min(spots.len() - 1);
+        let points = Vec3s::from_fn(films.len(), |film| spots.points.get(spot(film)));
+        let turbulence = Turbulence { octaves: 5, ..Turbulence::default() };
+        let mut noise = Column::zeros(sheets.len());
+        noise.scatter(&films, &turbulence.scalar(self.scene.settings.noise.generator, &points));
+        noise
+    }
+}
+
+impl<'a> Painter<'a> {
+    fn surface(&self, spot: u32) -> &'a Surface {
+        &self.tracer.stage.surfaces[self.spots.hits.leaves[spot as usize] as usize]
+    }
+
+    /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
+    fn paint_flat_spots(&mut self) -> (Groups, Vec<u32>) {
+        let (mut groups, mut in_parts) = (Groups::default(), Vec::new());
+        let spots = self.spots;
+        for (block, leaves) in spots.hits.leaves.chunks(BLOCK).enumerate() {
+            let start = (block * BLOCK) as u32;
+            let is_even = leaves.len() == BLOCK && leaves.iter().fold(true, |even, &leaf| even & (leaf == leaves[0]));
+            if is_even && self.surface(start).inside.is_none() {
+                self.dress::<BLOCK>(start, &mut groups, &mut in_parts);
+            } else {
+                (start..start + leaves.len() as u32).for_each(|spot| self.dress::<1>(spot, &mut groups, &mut in_parts));
+            }
+        }
+        (groups, in_parts)
+    }
+
+    /// Deals with `RUN` spots that all wear the same.
+    #[inline(always)]
+    fn dress<const RUN: usize>(&mut self, first: u32, groups: &mut Groups, in_parts: &mut Vec<u32>) {
+        let (surface, start) = (self.surface(first), first as usize);
+        let dress = match surface.inside {
+            Some(inside) if self.spots.is_behind(start) => inside,
+            _ if surface.parts.is_some() => return in_parts.extend(first..first + RUN as u32),
+            _ => surface.outside,
+        };
+        if let Cloth::Flat { colour, finish } = self.tracer.palette.cloths[dress.texture as usize] {
+            let Colours { rgb, filter, transmit } = &mut self.sheets.colours;
+            let channels = [&mut rgb.x, &mut rgb.y, &mut rgb.z, filter, transmit];
+            for (channel, value) in channels.into_iter().zip(colour.to_array()) {
+                channel.blocks_mut()[start / BLOCK][start % BLOCK..][..RUN].fill(value);
+            }
+            self.sheets.finishes[start..][..RUN].fill(finish);
+        } else {
+            self.frames[start..][..RUN].fill(dress.frame);
+            groups.of(dress.texture).extend(first..first + RUN as u32);
+        }
+    }
+
+    /// Paints every spot's first portion, then every second, and so on, which keeps each spot's coats in order.
+    fn paint_parts(&mut self, spots: &[u32]) {
+        spots.iter().for_each(|&spot| self.sheets.strip(spot as usize));
+        for mut portions in self.portions(spots) {
+            portions.sort_unstable_by_key(|portion| portion.spot);
+            let mut groups = Groups::default();
+            for (index, portion) in portions.iter().enumerate() {
+                self.frames[portion.spot as usize] = portion.dress.frame;
+                groups.of(portion.dress.texture).push(index as u32);
+            }
+            for (texture, members) in groups.into_vec() {
+                let members = members.iter().map(|&index| &portions[index as usize]);
+                let (spots, weights) = members.map(|portion| (portion.spot, portion.weight)).unzip();
+                self.paint_texture(texture, spots, Some(weights));
+            }
+        }
+    }
+
+    /// The portions at some spots, by rank.
+    fn portions(&self, spots: &[u32]) -> Vec<Vec<Portion>> {
+        let stage = self.tracer.stage;
+        let mut ranks: Vec<Vec<Portion>> = Vec::new();
+        let mut add = |spot: u32, blend: &mut dyn Iterator<Item = (Dress, f32)>| {
+            let visible = blend.filter(|&(_, weight)| weight >= self.tracer.rules.adc_bailout);
+            for (rank, (dress, weight)) in visible.enumerate() {
+                if rank == ranks.len() {
+                    ranks.push(Vec::with_capacity(spots.len()));
+                }
+                ranks[rank].push(Portion { spot, dress, weight });
+            }
+        };
+        let mut groups = Groups::default();
+        spots.iter().for_each(|&spot| groups.of(self.surface(spot).parts.unwrap_or_default()).push(spot));
+        for (parts, spots) in groups.into_vec() {
+            match &stage.parts[parts as usize] {
+                Parts::Numbered { textures, frame } => {
+                    for spot in spots {
+                        let point = self.spots.points.get(spot as usize);
+                        let weights = stage.world.texture_weights(point, &self.spots.hits, spot as usize);
+                        let dress = |number: Option<u32>| {
+                            let texture = number.and_then(|number| textures.get(number as usize));
+                            texture.map_or(self.surface(spot).outside, |&texture| Dress { texture, frame: *frame })
+                        };
+                        add(spot, &mut weights.iter().map(|&(number, weight)| (dress(number), weight)));
+                    }
+                }
+                Parts::Cutaway(pieces) => {
+                    let points = pick(&self.spots.points, &spots);
+                    let held: Vec<_> =
+                        pieces.iter().map(|(volume, dress)| (volume.contains(&points), *dress)).collect();
+                    for (index, &spot) in spots.iter().enumerate() {
+                        let holders = held.iter().filter(|(holds, _)| holds[index]);
+                        match holders.clone().count() {
+                            0 => add(spot, &mut std::iter::once((self.surface(spot).outside, 1.0))),
+                            count => add(spot, &mut holders.map(|&(_, dress)| (dress, 1.0 / count as f32))),
+                        }
+                    }
+                }
+            }
+        }
+        ranks
+    }
+
+    fn paint_texture(&mut self, texture: u32, spots: Vec<u32>, weights: Option<Vec<f32>>) {
+        let cloth = &self.tracer.palette.cloths[texture as usize];
+        let points = if matches!(cloth, Cloth::Flat { .. }) { Vec3s::default() } else { self.texture_points(&spots) };
+        self.paint_cloth(cloth, Patch { spots, points, weights });
+    }
+
+    fn texture_points(&self, spots: &[u32]) -> Vec3s {
+        let mut points = pick(&self.spots.points, spots).into_owned();
+        if self.tracer.has_uv_mapping {
+            for (index, &spot) in spots.iter().enumerate().filter(|&(_, &spot)| self.surface(spot).uv_mapping) {
+                points.set(index, self.spots.uvs().get(spot as usize));
+            }
+        }
+        self.tracer.reframe(&mut points, &gather(&self.frames, spots), Change::PointsIn);
+        points
+    }
+
+    fn paint_cloth(&mut self, cloth: &'a Cloth<'a>, patch: Patch) {
+        match *cloth {
+            Cloth::Flat { colour, finish } => {
+                self.paint_layers(&[Coating { paint: Paint::Uniform(colour), normal: None, finish }], patch);
+            }
+            Cloth::Layers(ref layers) => self.paint_layers(layers, patch),
+            Cloth::Patterned { pattern, map } => {
+                let shares = self.ask(&patch, pattern.reads_surface(), None, |probe| map.split(pattern, probe));
+                if patch.weights.is_none() {
+                    patch.spots.iter().for_each(|&spot| self.sheets.strip(spot as usize));
+                }
+                self.enclosing.push(pattern);
+                for share in shares.into_iter().take_while(|_| !self.tracer.cancel.is_set()) {
+                    let outer = |index: u32| patch.weights.as_ref().map_or(1.0, |weights| weights[index as usize]);
+                    let weights = share.indices.iter().zip(share.weights.iter()).map(|(&index, w)| outer(index) * w);
+                    let (spots, weights) = (gather(&patch.spots, &share.indices), Some(weights.collect()));
+                    let entry = self.tracer.palette.entry(share.entry);
+                    with_stack(|| self.paint_cloth(entry, Patch { spots, points: share.points, weights }));
+                }
+                self.enclosing.pop();
+            }
+        }
+    }
+
+    fn paint_layers(&mut self, layers: &[Coating], mut patch: Patch) {
+        let (mut sheets, mut in_order) = match &patch.weights {
+            Some(weights) => (self.sheets.add_coats(&patch.spots, weights), false),
+            None => (patch.spots.clone(), patch.spots.len() == self.spots.len()),
+        };
+        let mut passing = Vec::new();
+        for (depth, layer) in layers.iter().enumerate() {
+            let reads_surface = matches!(layer.paint, Paint::Varied(pigment) if pigment.reads_surface());
+            let normal = layer.normal.filter(|_| self.wants_bumps || reads_surface);
+            let tilted = normal.map(|normal| self.tilt(normal, &patch));
+            let colours = match layer.paint {
+                Paint::Uniform(colour) => Colours::filled(sheets.len(), colour),
+                Paint::Varied(pigment) => self.ask(&patch, reads_surface, tilted.as_ref(), |at| pigment.colours(at)),
+            };
+            self.sheets.set_colours(&sheets, in_order, &colours, layer.finish);
+            self.bumps.extend(tilted.map(|tilted| (sheets.clone(), tilted)));
+            if depth + 1 == layers.len() {
+                break;
+            }
+
+            passing.resize(sheets.len(), Rgb::ONE);
+            let open = slots_where(sheets.len(), |index| {
+                passing[index] *= transmission(colours.get(index));
+                grey(passing[index]).abs() > self.cutoff
+            });
+            if open.is_empty() {
+                break;
+            }
+            if open.len() < sheets.len() {
+                (sheets, passing) = (gather(&sheets, &open), gather(&passing, &open));
+                patch = Patch { spots: gather(&patch.spots, &open), points: patch.points.gather(&open), weights: None };
+            }
+            (sheets, in_order) = (self.sheets.add_below(&sheets, &patch.spots), true);
+        }
+    }
+
+    fn tilt(&self, normal: &Normal, patch: &Patch) -> Vec3s {
+        let frames = gather(&self.frames, &patch.spots);
+        let mut normals = pick(self.spots.normals(), &patch.spots).into_owned();
+        self.tracer.reframe(&mut normals, &frames, Change::NormalsIn);
+        normals = self.enclosing.iter().fold(normals, |normals, pattern| pattern.normals_to_inner(&normals));
+        normals = self.ask(patch, normal.reads_surface(), None, |probe| normal.perturb(probe, &normals));
+        normals = self.enclosing.iter().rfold(normals, |normals, pattern| pattern.normals_to_outer(&normals));
+        self.tracer.reframe(&mut normals, &frames, Change::NormalsOut);
+        normals
+    }
+
+    /// Puts a question to a field. What it may read of the surface is gathered only if it does.
+    fn ask<T>(&self, patch: &Patch, reads_surface: bool, tilted: Option<&Vec3s>, ask: impl FnOnce(Probe) -> T) -> T {
+        let probe = Probe::in_space(self.tracer.scene.settings.noise, &patch.points);
+        if !reads_surface {
+            return ask(probe);
+        }
+        let spots = self.spots;
+        let [positions, ray_directions, uvs] =
+            &[&spots.points, &spots.directions, spots.uvs()].map(|all| pick(all, &patch.spots));
+        let normals = &tilted.map_or_else(|| pick(spots.normals(), &patch.spots), Cow::Borrowed);
+        ask(Probe { surface: Some(SurfaceProbe { positions, normals, ray_directions, uvs }), ..probe })
+    }
+}

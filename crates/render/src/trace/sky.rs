@@ -1,0 +1,80 @@
+//! What rays see when they hit nothing: the sky sphere, and the background behind it.
+
+use super::Walk;
+use super::batch::Batch;
+use super::sheets::transmission;
+use kinora_base::{Column, Rgb, Rgbft, Rgbs, Vec3s, grey};
+use kinora_field::{Colours, Probe};
+
+impl Walk<'_> {
+    pub(super) fn draw_sky(&self, batch: &Batch, slots: &[u32], colours: &mut Rgbs, transparency: &mut Column<f32>) {
+        let (atmosphere, alpha) = (&self.tracer.scene.atmosphere, self.tracer.alpha);
+        let background = atmosphere.background.unwrap_or(Rgbft { transmit: alpha.into(), ..Rgbft::BLACK });
+        let (mut layers, mut emission) = (Vec::new(), Rgb::ONE);
+        if let Some(sky) = &atmosphere.sky_sphere {
+            let to_sky = sky.to_world.inverse();
+            let direction = |index: usize| batch.rays.directions.get(slots[index] as usize);
+            let points = Vec3s::from_fn(slots.len(), |index| to_sky.transform_point3(direction(index)));
+            let probe = Probe::in_space(self.tracer.scene.settings.noise, &points);
+            (layers, emission) =
+                (sky.pigments.iter().rev().map(|pigment| pigment.colours(probe)).collect(), sky.emission);
+        }
+        let look = |index: usize, sees_through: bool| {
+            let layers = layers.iter().map(|layer: &Colours| layer.get(index));
+            match self.rules.legacy {
+                true if sees_through => (Rgb::ZERO, 1.0),
+                true => (legacy_sky(layers, emission, background.rgb), 0.0),
+                false => sky(layers, emission, background, alpha, sees_through),
+            }
+        };
+        let even = layers.is_empty().then(|| [look(0, false), look(0, true)]);
+        for (index, &slot) in slots.iter().enumerate() {
+            let sees_through = alpha && batch.paths[slot as usize].is_direct();
+            let (colour, clear) =
+                even.map_or_else(|| look(index, sees_through), |even| even[usize::from(sees_through)]);
+            colours.set(slot as usize, colour);
+            transparency[slot as usize] = clear;
+        }
+    }
+}
+
+/// The colour and transparency of layers, given from the top down.
+#[inline]
+fn sky(
+    layers: impl Iterator<Item = Rgbft>,
+    emission: Rgb,
+    background: Rgbft,
+    alpha: bool,
+    sees_through: bool,
+) -> (Rgb, f32) {
+    let (mut colour, mut passing) = (Rgb::ZERO, Rgb::ONE);
+    for layer in layers {
+        colour += passing * layer.rgb * (1.0 - layer.filter - layer.transmit);
+        passing *= transmission(layer);
+    }
+    let (opacity, clear) = match (alpha, sees_through) {
+        (false, _) => (1.0 - background.transmit, 0.0),
+        (true, false) => (1.0, 0.0),
+        (true, true) => {
+            let clear = grey(passing * transmission(background)).abs().min(1.0);
+            (1.0 - background.filter - background.transmit, clear)
+        }
+    };
+    (colour * emission + passing * background.rgb * opacity, clear)
+}
+
+#[inline]
+fn legacy_sky(layers: impl Iterator<Item = Rgbft>, emission: Rgb, background: Rgb) -> Rgb {
+    let (mut colour, mut passing) = (Rgb::ZERO, 1.0);
+    let mut product: Option<Rgbft> = None;
+    for layer in layers {
+        colour += passing * (1.0 - layer.filter - layer.transmit) * layer.rgb;
+        let so_far = product.map_or(layer, |above| Rgbft {
+            rgb: above.rgb * layer.rgb,
+            filter: above.filter * layer.filter,
+            transmit: above.transmit * layer.transmit,
+        });
+        (passing, product) = (so_far.filter.abs() + so_far.transmit.abs(), Some(so_far));
+    }
+    colour * emission + background * product.map_or(Rgb::ONE, transmission)
+}
