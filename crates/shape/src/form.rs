@@ -8,9 +8,17 @@ use smallvec::SmallVec;
 /// Numbers in a mesh's or blob's own list of textures, with weights that sum to 1. `None` is the object's texture.
 pub type TextureWeights = SmallVec<[(Option<u32>, f32); 4]>;
 
+/// A stand-in for a form that has been given its place in the world.
+pub enum Refitted {
+    /// It needs the transform no more.
+    InWorld(Box<dyn Form>),
+    /// It is in the same space as the original.
+    InPlace(Box<dyn Form>),
+}
+
 /// A shape in its own space. What a lane is told must depend on that lane alone, never on its neighbours, and a
 /// crossing's distance must not depend on `far`.
-pub trait Form: Content + std::fmt::Debug + Send + Sync + 'static {
+pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
     /// Its keyword in the scene language.
     fn name(&self) -> &'static str;
 
@@ -27,9 +35,19 @@ pub trait Form: Content + std::fmt::Debug + Send + Sync + 'static {
         self.bounds().transformed(placed)
     }
 
+    /// For shapes that are quicker without a transform, or whose look depends on theirs.
+    fn refitted(&self, _to_world: &DAffine3) -> Option<Refitted> {
+        None
+    }
+
     /// Finds each active ray's first crossing and returns the lanes that have one. Other lanes of `found` may be
     /// overwritten.
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes;
+
+    /// The active rays that have a crossing, for shapes that can tell sooner than they can find the first.
+    fn any_crossings(&self, rays: &Packet, noise: NoiseSettings, scratch: &mut Crossings) -> Lanes {
+        self.first_crossings(rays, noise, scratch)
+    }
 
     /// False for patches, which `inside()` refuses.
     fn has_inside(&self) -> bool {

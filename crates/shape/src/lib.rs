@@ -1,20 +1,25 @@
 //! Primitives, CSG and the BVH: rays in, hits out.
 
+mod basic;
+mod bvh;
 pub mod curved;
 mod error;
 mod form;
+mod height_field;
+mod lanes;
+mod mesh;
 mod packet;
 mod primitive;
 mod rays;
 mod solid;
-mod stubs;
 mod world;
 
+pub use bvh::Bvh;
 pub use error::ShapeError;
-pub use form::{Form, TextureWeights};
+pub use form::{Form, Refitted, TextureWeights};
+pub use mesh::{BicubicPatch, Mesh, MeshData, MeshTriangle};
 pub use packet::{Crossing, Crossings, Lanes, PACKET, Packet, Ray, each_lane};
 pub use primitive::Primitive;
 pub use rays::{Hits, MISS, Occlusion, RayKinds, Rays};
 pub use solid::{Leaf, Operation, Solid, SolidKind};
-pub use stubs::*;
 pub use world::{World, WorldBuilder};

@@ -1,6 +1,7 @@
 //! The shapes as values. The commonest are held in place; the rest sit behind [`Form`].
 
 use crate::Form;
+use crate::basic::Cone;
 use kinora_base::{Aabb, Content, DAffine3, DVec3, Digester, Shared};
 
 #[derive(Clone, Debug, Content)]
@@ -34,23 +35,42 @@ impl Content for AnyForm {
     }
 }
 
+impl AnyForm {
+    pub(crate) fn shared(form: Box<dyn Form>) -> Shared<Self> {
+        Shared::new(Self(form))
+    }
+}
+
 impl Primitive {
     pub fn form(form: impl Form) -> Self {
-        Self::Form(Shared::new(AnyForm(Box::new(form))))
+        Self::Form(AnyForm::shared(Box::new(form)))
     }
 
     /// Its keyword in the scene language.
     pub fn name(&self) -> &'static str {
-        todo!()
+        match self {
+            Self::Sphere { .. } => "sphere",
+            Self::Box(_) => "box",
+            Self::Plane { .. } => "plane",
+            Self::Cone { radii, .. } if radii[0] == radii[1] => "cylinder",
+            Self::Cone { .. } => "cone",
+            Self::Form(form) => form.0.name(),
+        }
     }
 
     /// See [`Form::extent`].
-    pub fn extent(&self, _placed: &DAffine3) -> Aabb {
-        todo!()
+    pub fn extent(&self, placed: &DAffine3) -> Aabb {
+        match *self {
+            Self::Sphere { centre, radius } => Aabb::around(centre, DVec3::splat(radius)).transformed(placed),
+            Self::Box(corners) => corners.transformed(placed),
+            Self::Plane { .. } => Aabb::EVERYTHING,
+            Self::Cone { ends, radii, open } => Cone::new(ends, radii, open).extent(placed),
+            Self::Form(ref form) => form.0.extent(placed),
+        }
     }
 
     /// See [`Form::has_inside`].
     pub fn has_inside(&self) -> bool {
-        todo!()
+        if let Self::Form(form) = self { form.0.has_inside() } else { true }
     }
 }

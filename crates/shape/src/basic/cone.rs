@@ -1,0 +1,126 @@
+//! Cones and cylinders.
+
+use super::{Basic, Meeting, circle_reach, quadratic_roots, round_scale, turn_from_z};
+use crate::lanes::{Octet, Vectors, broadcast, select_vectors, splat};
+use crate::{Primitive, ShapeError};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
+use kinora_base::{Aabb, DAffine3, DVec3};
+
+/// The parts. A cap's number, less `SIDE`, is the way it faces along the axis.
+const BASE: f64 = 0.0;
+const SIDE: f64 = 1.0;
+const TOP: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cone {
+    base: DVec3,
+    axis: DVec3,
+    length: f64,
+    /// At the base.
+    radius: f64,
+    /// What the radius gains for each unit of length.
+    slope: f64,
+    open: bool,
+}
+
+impl Primitive {
+    /// A cylinder, if the radii are equal.
+    pub fn cone(ends: [DVec3; 2], radii: [f64; 2], open: bool) -> Result<Self, ShapeError> {
+        let cone = Self::Cone { ends, radii, open };
+        if ends[0].distance(ends[1]) < 1e-10 { Err(ShapeError::NoLength(cone.name())) } else { Ok(cone) }
+    }
+}
+
+impl Cone {
+    pub fn new(ends: [DVec3; 2], radii: [f64; 2], open: bool) -> Self {
+        let length = ends[0].distance(ends[1]);
+        let (axis, slope) = ((ends[1] - ends[0]) / length, (radii[1] - radii[0]) / length);
+        Self { base: ends[0], axis, length, radius: radii[0], slope, open }
+    }
+
+    fn ends(&self) -> [DVec3; 2] {
+        [self.base, self.base + self.axis * self.length]
+    }
+
+    fn radii(&self) -> [f64; 2] {
+        [self.radius, self.radius + self.slope * self.length]
+    }
+
+    /// The moved cone, if it is still round and upright.
+    pub fn moved(&self, by: &DAffine3) -> Option<Self> {
+        let scale = round_scale(&(by.matrix3 * turn_from_z(self.axis)))?;
+        let ends = self.ends().map(|end| by.transform_point3(end));
+        Some(Self::new(ends, self.radii().map(|radius| radius * scale), self.open))
+    }
+
+    pub fn bounds(&self, placed: Option<&DAffine3>) -> Aabb {
+        let placed = placed.unwrap_or(&DAffine3::IDENTITY);
+        let reach = circle_reach(&(placed.matrix3 * turn_from_z(self.axis)));
+        let cap = |end: usize| Aabb::around(placed.transform_point3(self.ends()[end]), reach * self.radii()[end]);
+        cap(0).union(cap(1))
+    }
+
+    /// The bounds of a square prism around it, whose axis leaves the narrow end or else the second one.
+    pub fn extent(&self, placed: &DAffine3) -> Aabb {
+        let [first, second] = self.ends();
+        let (start, axis) = if self.slope > 0.0 { (first, self.axis) } else { (second, -self.axis) };
+        let width = self.radii()[0].max(self.radii()[1]);
+        let prism = Aabb::new(DVec3::new(-width, -width, 0.0), DVec3::new(width, width, self.length));
+        prism.transformed(&(*placed * DAffine3::from_mat3_translation(turn_from_z(axis), start)))
+    }
+
+    /// A vector's parts along the axis and across it.
+    #[inline(always)]
+    fn resolve<S: Simd>(&self, simd: S, vector: Vectors<S>) -> (f64x8<S>, Vectors<S>) {
+        let axis = broadcast(simd, self.axis);
+        let along = vector.dot(axis);
+        (along, vector - axis.scaled(along))
+    }
+}
+
+impl Basic for Cone {
+    #[inline(always)]
+    fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
+        let (height, offset) = self.resolve(simd, rays.origin - broadcast(simd, self.base));
+        let (climb, drift) = self.resolve(simd, rays.direction);
+        let (radius, widening) = (height * self.slope + self.radius, climb * self.slope);
+        let a = drift.dot(drift) - widening * widening;
+        let b = offset.dot(drift) - radius * widening;
+        let c = offset.dot(offset) - radius * radius;
+        let discriminant = b * b - a * c;
+        if !(rays.active & (discriminant.simd_ge(0.0) | a.simd_le(0.0))).any_true() {
+            return None;
+        }
+
+        let none = mask64x8::splat(simd, false);
+        let mut first = Meeting { crossed: none, distance: rays.far, part: splat(simd, SIDE), again: none };
+        for distance in quadratic_roots(a, b, c, discriminant) {
+            let level = height + climb * distance;
+            first.offer(rays.spans(distance) & level.simd_ge(0.0) & level.simd_le(self.length), distance, SIDE);
+        }
+        if !self.open {
+            let per_height = 1.0 / climb;
+            for (level, part) in [(0.0, BASE), (self.length, TOP)] {
+                let distance = (level - height) * per_height;
+                let (across, rim) = (offset + drift.scaled(distance), self.radius + self.slope * level);
+                first.offer(rays.spans(distance) & across.dot(across).simd_le(rim * rim), distance, part);
+            }
+        }
+        Some(first)
+    }
+
+    #[inline(always)]
+    fn holds<S: Simd>(&self, simd: S, points: Vectors<S>) -> mask64x8<S> {
+        let (height, offset) = self.resolve(simd, points - broadcast(simd, self.base));
+        let radius = height * self.slope + self.radius;
+        height.simd_ge(0.0) & height.simd_le(self.length) & offset.dot(offset).simd_le(radius * radius)
+    }
+
+    #[inline(always)]
+    fn normal<S: Simd>(&self, simd: S, points: Vectors<S>, part: f64x8<S>) -> Vectors<S> {
+        let (height, offset) = self.resolve(simd, points - broadcast(simd, self.base));
+        let axis = broadcast(simd, self.axis);
+        let side = offset - axis.scaled((height * self.slope + self.radius) * self.slope);
+        select_vectors(part.simd_eq(SIDE), side, axis.scaled(part - SIDE))
+    }
+}

@@ -1,0 +1,191 @@
+//! Shapes that a short formula describes, tested eight rays at a time.
+
+mod cone;
+mod cuboid;
+mod disc;
+mod plane;
+mod quadric;
+mod sphere;
+mod triangle;
+
+pub(crate) use cone::Cone;
+pub(crate) use cuboid::Cuboid;
+pub(crate) use plane::Plane;
+pub(crate) use quadric::Quadric;
+pub(crate) use sphere::Sphere;
+pub(crate) use triangle::Facet;
+
+use crate::lanes::{Octet, Points, Vectors, halves};
+use crate::{Crossings, Lanes, Packet};
+use fearless_simd::{f64x8, i32x8, mask64x8, prelude::*, u32x8};
+use fearless_simd_macros::simd;
+use kinora_base::{DAffine3, DMat3, DVec3};
+
+/// Where eight rays first cross a shape.
+pub(crate) struct Meeting<S: Simd> {
+    pub crossed: mask64x8<S>,
+    pub distance: f64x8<S>,
+    /// A small whole number that tells the faces apart.
+    pub part: f64x8<S>,
+    /// The rays that may cross it again.
+    pub again: mask64x8<S>,
+}
+
+impl<S: Simd> Meeting<S> {
+    /// Takes in another crossing, which the rays in `crossed` have. The distance must start at the rays' far ends.
+    #[inline(always)]
+    fn offer(&mut self, crossed: mask64x8<S>, distance: f64x8<S>, part: f64) {
+        let nearer = crossed & distance.simd_lt(self.distance);
+        self.again |= self.crossed & crossed;
+        self.crossed |= crossed;
+        self.distance = nearer.select(distance, self.distance);
+        self.part = nearer.select(f64x8::splat(distance.simd, part), self.part);
+    }
+}
+
+/// A shape's formulas. The methods are always inlined.
+pub(crate) trait Basic {
+    /// `None` is a quick way to say that no ray crosses.
+    fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>>;
+
+    fn holds<S: Simd>(&self, simd: S, points: Vectors<S>) -> mask64x8<S>;
+
+    /// Outward, of any length.
+    fn normal<S: Simd>(&self, simd: S, points: Vectors<S>, part: f64x8<S>) -> Vectors<S>;
+}
+
+/// The lanes that have a crossing, and those of them that may have another.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Crossed {
+    pub lanes: Lanes,
+    pub again: Lanes,
+}
+
+#[simd]
+pub(crate) fn cross<S: Simd, B: Basic>(
+    simd: S,
+    shape: &B,
+    to_local: Option<&DAffine3>,
+    rays: &Packet,
+    active: Lanes,
+    found: &mut Crossings,
+) -> Crossed {
+    let mut crossed = Crossed::default();
+    for half in halves(simd, active) {
+        if let Some(meeting) = shape.meet(simd, &half.load_rays(rays, active, to_local)) {
+            crossed.lanes |= half.lanes(meeting.crossed);
+            crossed.again |= half.lanes(meeting.crossed & meeting.again);
+            half.store(&mut found.distance, meeting.distance);
+            let (low, high) = meeting.part.split();
+            let parts: u32x8<S> = low.narrow(high).to_int::<i32x8<S>>().bitcast();
+            parts.store_array(&mut found.part.as_chunks_mut().0[half.index]);
+        }
+    }
+    crossed
+}
+
+#[simd]
+pub(crate) fn contains<S: Simd, B: Basic>(
+    simd: S,
+    shape: &B,
+    to_local: Option<&DAffine3>,
+    points: &Points,
+    active: Lanes,
+) -> Lanes {
+    let mut held = 0;
+    for half in halves(simd, active) {
+        held |= half.lanes(shape.holds(simd, half.load_points(points, to_local)));
+    }
+    held & active
+}
+
+/// In the shape's own space.
+#[simd]
+pub(crate) fn normals<S: Simd, B: Basic>(
+    simd: S,
+    shape: &B,
+    to_local: Option<&DAffine3>,
+    (points, crossings): (&Points, &Crossings),
+    active: Lanes,
+    normals: &mut Points,
+) {
+    for half in halves(simd, active) {
+        let parts: i32x8<S> = u32x8::load_array_ref(simd, &crossings.part.as_chunks().0[half.index]).bitcast();
+        let (low, high) = parts.to_float::<fearless_simd::f32x8<S>>().widen();
+        half.store_vectors(normals, shape.normal(simd, half.load_points(points, to_local), low.combine(high)));
+    }
+}
+
+/// The methods of [`Form`](crate::Form) that follow from [`Basic`].
+macro_rules! basic_form_methods {
+    () => {
+        fn first_crossings(
+            &self,
+            rays: &$crate::Packet,
+            _: kinora_field::NoiseSettings,
+            found: &mut $crate::Crossings,
+        ) -> $crate::Lanes {
+            kinora_base::vectorized!(simd => $crate::basic::cross(simd, self, None, rays, rays.active, found).lanes)
+        }
+
+        fn contains(
+            &self,
+            points: &$crate::lanes::Points,
+            active: $crate::Lanes,
+            _: kinora_field::NoiseSettings,
+        ) -> $crate::Lanes {
+            kinora_base::vectorized!(simd => $crate::basic::contains(simd, self, None, points, active))
+        }
+
+        fn normals(
+            &self,
+            points: &$crate::lanes::Points,
+            crossings: &$crate::Crossings,
+            active: $crate::Lanes,
+            _: kinora_field::NoiseSettings,
+        ) -> $crate::lanes::Points {
+            let mut normals = $crate::lanes::Points::default();
+            kinora_base::vectorized!(simd => {
+                $crate::basic::normals(simd, self, None, (points, crossings), active, &mut normals)
+            });
+            normals
+        }
+    };
+}
+
+use basic_form_methods;
+
+/// The roots of `a t² + 2 b t + c`, given `b² - a c`, in no order. If `a` is 0, the second is the only one.
+#[inline(always)]
+fn quadratic_roots<S: Simd>(a: f64x8<S>, b: f64x8<S>, c: f64x8<S>, discriminant: f64x8<S>) -> [f64x8<S>; 2] {
+    let sum = -(b + discriminant.sqrt().copysign(b));
+    [sum / a, c / sum]
+}
+
+/// The shortest turn that takes the z axis to a unit vector.
+fn turn_from_z(axis: DVec3) -> DMat3 {
+    let DVec3 { x, y, z } = axis;
+    let lean = x * x + y * y;
+    if lean < 1e-200 {
+        return DMat3::from_diagonal(DVec3::new(1.0, z, z));
+    }
+    let fold = (1.0 - z) / lean;
+    DMat3::from_cols(
+        DVec3::new(1.0 - x * x * fold, -x * y * fold, -x),
+        DVec3::new(-x * y * fold, 1.0 - y * y * fold, -y),
+        axis,
+    )
+}
+
+/// How far along each axis the unit circle in the x-y plane reaches once it is transformed.
+fn circle_reach(by: &DMat3) -> DVec3 {
+    (by.x_axis * by.x_axis + by.y_axis * by.y_axis).map(f64::sqrt)
+}
+
+/// The factor by which a matrix scales the x-y plane, if it keeps circles there round and square to the z axis.
+fn round_scale(matrix: &DMat3) -> Option<f64> {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = *matrix;
+    let (width, height) = (x.length(), z.length());
+    let skew = (x.dot(y).abs() / width + (x.dot(z).abs() + y.dot(z).abs()) / height) + (y.length() - width).abs();
+    (skew < 1e-13 * width).then_some(width)
+}

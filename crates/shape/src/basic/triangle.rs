@@ -1,0 +1,132 @@
+//! Triangles that stand alone, and the test that they share with meshes and height fields.
+
+use super::{Basic, Meeting, basic_form_methods};
+use crate::lanes::{Octet, Vectors, broadcast, splat};
+use crate::{Form, Primitive, Refitted};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
+use kinora_base::{Aabb, Content, DAffine3, DVec3};
+
+/// Triangles overlap by this share of their size, so that no ray slips between two.
+const OVERLAP: f64 = 1e-9;
+
+/// A triangle as a corner and the two edges that leave it.
+#[derive(Clone, Copy, Debug, Content)]
+pub(crate) struct Facet {
+    corner: DVec3,
+    edges: [DVec3; 2],
+    /// As long as twice the area. Zero for a triangle that cannot be hit.
+    #[content(skip)]
+    pub normal: DVec3,
+}
+
+/// Where rays cross a [`Facet`].
+pub(crate) struct FacetMeeting<S: Simd> {
+    pub crossed: mask64x8<S>,
+    pub distance: f64x8<S>,
+    /// The weights of the second and third corners.
+    pub weights: [f64x8<S>; 2],
+}
+
+impl Facet {
+    #[inline(always)]
+    pub fn new([corner, second, third]: [DVec3; 3]) -> Self {
+        let edges = [second - corner, third - corner];
+        Self { corner, edges, normal: edges[1].cross(edges[0]) }
+    }
+
+    /// Whether the corners lie on one line, as far as rounding can tell, or are not numbers.
+    pub fn is_degenerate(&self) -> bool {
+        let least = 1e-28 * self.edges[0].length_squared() * self.edges[1].length_squared();
+        !(self.normal.is_finite() && self.normal.length_squared() > least)
+    }
+
+    #[inline(always)]
+    pub fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<FacetMeeting<S>> {
+        let normal = broadcast(simd, self.normal);
+        let inward = broadcast(simd, self.corner) - rays.origin;
+        let (scale, moment) = (1.0 / rays.direction.dot(normal), inward.cross(rays.direction));
+        let second = moment.dot(broadcast(simd, -self.edges[1])) * scale;
+        let third = moment.dot(broadcast(simd, self.edges[0])) * scale;
+        let distance = inward.dot(normal) * scale;
+        let within = second.simd_ge(-OVERLAP) & third.simd_ge(-OVERLAP) & (second + third).simd_le(1.0 + OVERLAP);
+        let crossed = within & rays.spans(distance);
+        if crossed.any_true() { Some(FacetMeeting { crossed, distance, weights: [second, third] }) } else { None }
+    }
+}
+
+#[derive(Debug, Content)]
+struct Triangle {
+    facet: Facet,
+    /// Unit normals at the corners. If one is zero instead, the triangle is not drawn.
+    normals: Option<[DVec3; 3]>,
+}
+
+impl Primitive {
+    pub fn triangle(corners: [DVec3; 3]) -> Self {
+        Self::form(Triangle { facet: Facet::new(corners), normals: None })
+    }
+
+    pub fn smooth_triangle(corners: [DVec3; 3], normals: [DVec3; 3]) -> Self {
+        Self::form(Triangle { facet: Facet::new(corners), normals: Some(normals.map(DVec3::normalize_or_zero)) })
+    }
+}
+
+impl Triangle {
+    fn corners(&self, placed: &DAffine3) -> [DVec3; 3] {
+        let Facet { corner, edges, .. } = self.facet;
+        [corner, corner + edges[0], corner + edges[1]].map(|corner| placed.transform_point3(corner))
+    }
+}
+
+impl Basic for Triangle {
+    #[inline(always)]
+    fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
+        let FacetMeeting { crossed, distance, .. } = self.facet.meet(simd, rays)?;
+        Some(Meeting { crossed, distance, part: splat(simd, 0.0), again: mask64x8::splat(simd, false) })
+    }
+
+    #[inline(always)]
+    fn holds<S: Simd>(&self, simd: S, _: Vectors<S>) -> mask64x8<S> {
+        mask64x8::splat(simd, false)
+    }
+
+    #[inline(always)]
+    fn normal<S: Simd>(&self, simd: S, points: Vectors<S>, _: f64x8<S>) -> Vectors<S> {
+        let Facet { corner, edges, normal } = self.facet;
+        let Some([first, second, third]) = self.normals else { return broadcast(simd, normal) };
+        let (offset, dual) = (points - broadcast(simd, corner), normal / normal.length_squared());
+        let towards_second = offset.dot(broadcast(simd, dual.cross(edges[1])));
+        let towards_third = offset.dot(broadcast(simd, edges[0].cross(dual)));
+        broadcast(simd, first)
+            + broadcast(simd, second - first).scaled(towards_second)
+            + broadcast(simd, third - first).scaled(towards_third)
+    }
+}
+
+impl Form for Triangle {
+    fn name(&self) -> &'static str {
+        if self.normals.is_some() { "smooth_triangle" } else { "triangle" }
+    }
+
+    fn bounds(&self) -> Aabb {
+        let unseen = self.facet.is_degenerate() || self.normals.is_some_and(|normals| normals.contains(&DVec3::ZERO));
+        if unseen { Aabb::EMPTY } else { Aabb::of_points(self.corners(&DAffine3::IDENTITY)) }
+    }
+
+    fn extent(&self, placed: &DAffine3) -> Aabb {
+        Aabb::of_points(self.corners(placed)).grown(1e-10)
+    }
+
+    fn refitted(&self, to_world: &DAffine3) -> Option<Refitted> {
+        let corners = self.corners(to_world);
+        let turn = |normal: DVec3| (to_world.matrix3.inverse().transpose() * normal).normalize_or_zero();
+        let normals = self.normals.map(|normals| normals.map(turn));
+        Some(Refitted::InWorld(Box::new(Self { facet: Facet::new(corners), normals })))
+    }
+
+    fn has_inside(&self) -> bool {
+        false
+    }
+
+    basic_form_methods!();
+}

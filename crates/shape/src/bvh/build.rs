@@ -1,0 +1,210 @@
+//! Builds wide nodes from the top down, by the binned surface area heuristic.
+
+use super::{Node, PADDING, WIDTH};
+use glam::{Vec3, Vec3A};
+use kinora_base::{Aabb, DVec3};
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+const BINS: usize = 16;
+/// Groups of more items are split along their longest axis, without trying the others.
+const THOROUGH_LIMIT: usize = 1 << 12;
+const PARALLEL_FROM: usize = 1 << 15;
+/// Deeper nodes are split by count, which bounds the depth whatever the boxes are.
+const DEPTH_LIMIT: usize = 24;
+/// Items with this share of their group's area are set apart, or they would swell every node above them.
+const BULKY_SHARE: f32 = 0.4;
+/// Small enough for areas to stay finite.
+const COORDINATE_LIMIT: f64 = 1e18;
+
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    min: Vec3,
+    number: u32,
+    max: Vec3,
+    area: f32,
+}
+
+impl Item {
+    pub fn new(number: u32, bounds: Aabb, centre: DVec3) -> Option<Self> {
+        if bounds.is_empty() {
+            return None;
+        }
+        let limit = DVec3::splat(COORDINATE_LIMIT);
+        let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - centre).clamp(-limit, limit));
+        let padding = min.abs().max(max.abs()).max_element() * f64::from(PADDING) + centre.abs().max_element() * 1e-14;
+        let (min, max) = ((min - padding).as_vec3(), (max + padding).as_vec3());
+        Some(Self { min, number, max, area: Extent { min: min.into(), max: max.into() }.area() })
+    }
+
+    #[inline(always)]
+    fn extent(&self) -> Extent {
+        Extent { min: self.min.into(), max: self.max.into() }
+    }
+
+    /// Twice the centre.
+    #[inline(always)]
+    fn middle(&self) -> Vec3A {
+        Vec3A::from(self.min) + Vec3A::from(self.max)
+    }
+}
+
+/// The median centre of a sample: near most of the items, even beside a few that are huge or far away.
+pub(super) fn typical_centre(count: usize, bounds: &dyn Fn(usize) -> Aabb) -> DVec3 {
+    let sample = (0..count).step_by(count / 16 + 1).map(|item| bounds(item).centre());
+    let mut centres: SmallVec<[DVec3; 16]> = sample.filter(|centre| centre.is_finite()).collect();
+    DVec3::from_array([0, 1, 2].map(|axis| {
+        centres.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+        centres.get(centres.len() / 2).map_or(0.0, |centre| centre[axis])
+    }))
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Half the surface area.
+    #[inline(always)]
+    fn area(self) -> f32 {
+        let size = self.max - self.min;
+        size.x * size.y + size.y * size.z + size.z * size.x
+    }
+}
+
+/// Items that will share a slot.
+struct Group<'a> {
+    items: &'a mut [Item],
+    extent: Extent,
+    middles: Extent,
+    area: f32,
+    largest_area: f32,
+}
+
+impl<'a> Group<'a> {
+    fn new(items: &'a mut [Item]) -> Self {
+        let (mut extent, mut middles, mut largest_area) = (Extent::EMPTY, Extent::EMPTY, 0.0);
+        for item in &*items {
+            extent = extent.union(item.extent());
+            middles = middles.union(Extent { min: item.middle(), max: item.middle() });
+            largest_area = if item.area > largest_area { item.area } else { largest_area };
+        }
+        Self { items, extent, middles, area: extent.area(), largest_area }
+    }
+
+    /// How many more slots it takes once opened. A group that would fit one node is opened fully or not at all, which
+    /// keeps the lowest nodes full.
+    fn growth(&self) -> usize {
+        if self.items.len() <= WIDTH { self.items.len() - 1 } else { 1 }
+    }
+
+    fn split(mut self, by_count: bool) -> [Self; 2] {
+        let chosen = if by_count { None } else { self.set_bulky_apart().or_else(|| self.split_by_area()) };
+        let (first, second) = self.items.split_at_mut(chosen.unwrap_or(self.items.len() / 2));
+        [Self::new(first), Self::new(second)]
+    }
+
+    fn set_bulky_apart(&mut self) -> Option<usize> {
+        let bulky = self.area * BULKY_SHARE;
+        let count = (self.largest_area > bulky).then(|| partition(self.items, |item| item.area > bulky))?;
+        (count < self.items.len()).then_some(count)
+    }
+
+    fn split_by_area(&mut self) -> Option<usize> {
+        let spread = self.middles.max - self.middles.min;
+        let bin_of = |item: &Item, axis: usize| {
+            let scale = BINS as f32 * 0.999 / spread[axis];
+            ((item.min[axis] + item.max[axis] - self.middles.min[axis]) * scale) as u8 as usize % BINS
+        };
+        let least_spread = spread.max_element() * if self.items.len() > THOROUGH_LIMIT { 1.0 } else { 0.4 };
+        let mut best = (f32::INFINITY, 0, 0);
+        for axis in (0..3).filter(|&axis| spread[axis] >= least_spread && spread[axis] > 0.0) {
+            let mut bins = [(Extent::EMPTY, 0u32); BINS];
+            for item in &*self.items {
+                let (extent, count) = &mut bins[bin_of(item, axis)];
+                (*extent, *count) = (extent.union(item.extent()), *count + 1);
+            }
+            // An empty side costs NaN, which is never the least.
+            let add = |sum: &mut (Extent, u32), bin: usize| {
+                *sum = (sum.0.union(bins[bin].0), sum.1 + bins[bin].1);
+                sum.0.area() * (sum.1 as f32 / self.items.len() as f32)
+            };
+            let (mut below, mut above) = ((Extent::EMPTY, 0), (Extent::EMPTY, 0));
+            let costs_below: [f32; BINS - 1] = std::array::from_fn(|bin| add(&mut below, bin));
+            for bin in (1..BINS).rev() {
+                let cost = costs_below[bin - 1] + add(&mut above, bin);
+                if cost < best.0 {
+                    best = (cost, axis, bin);
+                }
+            }
+        }
+        let (cost, axis, bin) = best;
+        cost.is_finite().then(|| partition(self.items, |item| bin_of(item, axis) < bin))
+    }
+
+    fn into_node(self, depth: usize) -> Node {
+        let parallel = self.items.len() >= PARALLEL_FROM;
+        let mut groups: SmallVec<[Group; WIDTH]> = SmallVec::new();
+        let mut singles: SmallVec<[Item; WIDTH]> = SmallVec::new();
+        let mut next = Some(self);
+        while let Some(group) = next {
+            if group.items.len() <= WIDTH {
+                singles.extend_from_slice(group.items);
+            } else {
+                for part in group.split(depth > DEPTH_LIMIT) {
+                    match part.items {
+                        [item] => singles.push(*item),
+                        _ => groups.push(part),
+                    }
+                }
+            }
+            let room = WIDTH - groups.len() - singles.len();
+            let fitting = groups.iter().enumerate().filter(|(_, group)| group.growth() <= room);
+            let largest = fitting.max_by(|(_, a), (_, b)| a.area.total_cmp(&b.area)).map(|(place, _)| place);
+            next = largest.map(|place| groups.swap_remove(place));
+        }
+
+        let mut node = Node::default();
+        let slots = groups.iter().map(|group| (group.extent, 0));
+        for (slot, (extent, number)) in slots.chain(singles.iter().map(|item| (item.extent(), item.number))).enumerate()
+        {
+            for axis in 0..3 {
+                node.boxes.min[axis][slot] = extent.min[axis];
+                node.boxes.max[axis][slot] = extent.max[axis];
+            }
+            node.items[slot] = number;
+            node.occupied |= 1 << slot;
+        }
+        node.branches = if parallel {
+            groups.into_vec().into_par_iter().map(|group| group.into_node(depth + 1)).collect()
+        } else {
+            groups.into_iter().map(|group| group.into_node(depth + 1)).collect()
+        };
+        node
+    }
+}
+
+pub(super) fn tree(items: &mut [Item]) -> Node {
+    Group::new(items).into_node(0)
+}
+
+/// Moves the chosen items to the front, without a branch to mispredict, and counts them.
+#[inline(always)]
+fn partition(items: &mut [Item], chosen: impl Fn(&Item) -> bool) -> usize {
+    let mut count = 0;
+    for place in 0..items.len() {
+        let is_chosen = chosen(&items[place]);
+        items.swap(count, place);
+        count += usize::from(is_chosen);
+    }
+    count
+}

@@ -1,0 +1,116 @@
+//! A bounding volume hierarchy with sixteen boxes to a node, for packets of rays and of points.
+//!
+//! Boxes are single precision, measured from a point among the items and padded by more than the tests can be out. So
+//! a search visits all that it should, at any scale, and exact tests on the items decide the result.
+
+mod build;
+mod points;
+mod walk;
+
+pub(crate) use walk::{Child, Hierarchy, Walk, reach};
+
+use crate::lanes::Points;
+use crate::{Lanes, PACKET, Packet};
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use kinora_base::{Aabb, DVec3, vectorized};
+
+pub(crate) const WIDTH: usize = 16;
+
+/// Boxes and ray origins each give way by this share of their largest coordinate: eight roundings' worth.
+pub(crate) const PADDING: f32 = 4.0 * f32::EPSILON;
+
+/// The boxes of a node's children, by axis.
+#[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Boxes {
+    pub min: [[f32; WIDTH]; 3],
+    pub max: [[f32; WIDTH]; 3],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Node {
+    boxes: Boxes,
+    items: [u32; WIDTH],
+    /// The children in the first slots. The later ones hold items.
+    branches: Box<[Node]>,
+    /// One bit for each slot in use.
+    occupied: u16,
+}
+
+#[derive(Clone, Default)]
+pub struct Bvh {
+    root: Option<Box<Node>>,
+    centre: DVec3,
+}
+
+impl std::fmt::Debug for Bvh {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Bvh").finish_non_exhaustive()
+    }
+}
+
+impl Bvh {
+    /// Items are numbered by their place in `boxes`. Those with empty boxes are never visited.
+    pub fn new(boxes: &[Aabb]) -> Self {
+        Self::from_fn(boxes.len(), |item| boxes[item])
+    }
+
+    /// Like [`Self::new`], for boxes that are not worth storing.
+    pub fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb) -> Self {
+        let centre = build::typical_centre(count, &bounds);
+        let mut items = Vec::with_capacity(count);
+        items.extend((0..count).filter_map(|item| build::Item::new(item as u32, bounds(item), centre)));
+        Self { root: (!items.is_empty()).then(|| Box::new(build::tree(&mut items))), centre }
+    }
+
+    /// Visits each item with the active rays that enter its box, roughly the nearest first.
+    ///
+    /// The visitor may lower the rays' `far` to end the search sooner; negative infinity retires a ray. Items at
+    /// exactly `far` are still visited. The order depends on the whole packet.
+    pub fn along(&self, rays: &Packet, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
+        vectorized!(simd => self.along_with(simd, rays, visit));
+    }
+
+    #[simd]
+    fn along_with<S: Simd>(&self, simd: S, rays: &Packet, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
+        let Some((mut walk, root)) = self.start(simd, rays, rays.active) else { return };
+        let mut far = rays.far;
+        walk.run(
+            root,
+            #[inline(always)]
+            |item, lanes| {
+                visit(item as usize, lanes, &mut far);
+                Some(reach(simd, &far))
+            },
+        );
+    }
+
+    /// Visits each item with the `active` points that its box holds. The visitor returns the lanes that need no more.
+    pub fn around(&self, points: &Points, active: Lanes, visit: &mut dyn FnMut(usize, Lanes) -> Lanes) {
+        vectorized!(simd => self.around_with(simd, points, active, visit));
+    }
+
+    /// Readies rays for [`Walk::run`].
+    #[inline(always)]
+    pub(crate) fn start<S: Simd>(&self, simd: S, rays: &Packet, active: Lanes) -> Option<(Walk<S>, &Node)> {
+        let root = self.root.as_deref().filter(|_| active != 0)?;
+        let tiny = root.branches.is_empty() && root.occupied < 1 << 5;
+        Some((Walk::new(simd, rays, active, self.centre, !tiny), root))
+    }
+}
+
+impl<'a> Hierarchy for &'a Node {
+    type Item = u32;
+    type Boxes = &'a Boxes;
+
+    #[inline(always)]
+    fn boxes<S: Simd>(self, _: S) -> (&'a Boxes, u16) {
+        (&self.boxes, self.occupied)
+    }
+
+    #[inline(always)]
+    fn child(self, slot: usize) -> Child<Self> {
+        self.branches.get(slot).map_or(Child::Item(self.items[slot]), Child::Branch)
+    }
+}

@@ -1,0 +1,58 @@
+//! Finds the boxes that hold a packet of points.
+
+use super::walk::{narrowed, range};
+use super::{Bvh, Node};
+use crate::lanes::{Points, wide_mask};
+use crate::{Lanes, each_lane};
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+
+struct Search<'a, S: Simd> {
+    points: [f32x16<S>; 3],
+    /// The box around the points, by axis.
+    ranges: [(f32, f32); 3],
+    open: Lanes,
+    visit: &'a mut dyn FnMut(usize, Lanes) -> Lanes,
+}
+
+impl Bvh {
+    /// [`Self::around`] for callers that are in lane code already.
+    #[inline(always)]
+    pub(crate) fn around_with<S: Simd>(
+        &self,
+        simd: S,
+        points: &Points,
+        active: Lanes,
+        visit: &mut dyn FnMut(usize, Lanes) -> Lanes,
+    ) {
+        let Some(root) = self.root.as_deref().filter(|_| active != 0) else { return };
+        let x = narrowed(simd, &points.x, self.centre.x);
+        let y = narrowed(simd, &points.y, self.centre.y);
+        let z = narrowed(simd, &points.z, self.centre.z);
+        let sound = wide_mask(simd, active) & !(x + y + z).is_nan();
+        let ranges = [range(sound, x, x), range(sound, y, y), range(sound, z, z)];
+        descend(simd, &mut Search { points: [x, y, z], ranges, open: active, visit }, root, active);
+    }
+}
+
+#[simd]
+fn descend<S: Simd>(simd: S, search: &mut Search<'_, S>, node: &Node, lanes: Lanes) {
+    let mut slots = wide_mask(simd, node.occupied);
+    for (axis, &(low, high)) in search.ranges.iter().enumerate() {
+        slots &= f32x16::load_array_ref(simd, &node.boxes.min[axis]).simd_le(high)
+            & f32x16::load_array_ref(simd, &node.boxes.max[axis]).simd_ge(low);
+    }
+    for slot in each_lane(slots.to_bitmask() as u16) {
+        let mut held = wide_mask(simd, lanes & search.open);
+        for (axis, points) in search.points.iter().enumerate() {
+            held &= points.simd_ge(node.boxes.min[axis][slot]) & points.simd_le(node.boxes.max[axis][slot]);
+        }
+        let held = held.to_bitmask() as Lanes;
+        if held != 0 {
+            match node.branches.get(slot) {
+                Some(branch) => descend(simd, search, branch, held),
+                None => search.open &= !(search.visit)(node.items[slot] as usize, held),
+            }
+        }
+    }
+}

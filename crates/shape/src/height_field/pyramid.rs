@@ -1,0 +1,123 @@
+//! The lowest and highest samples of ever larger squares of cells, as a hierarchy whose boxes are computed on demand.
+
+use super::HEIGHT_UNIT;
+use crate::bvh::{Boxes, Child, Hierarchy, PADDING, WIDTH};
+use fearless_simd::{f32x16, prelude::*};
+use rayon::prelude::*;
+
+/// A node has four by four children.
+const SIDE: usize = 4;
+const COLUMNS: [f32; WIDTH] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
+const ROWS: [f32; WIDTH] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
+
+/// The heights within each child. A child that is off the edge or under water has `low > high`.
+#[derive(Clone, Copy)]
+struct Ranges {
+    low: [u16; WIDTH],
+    high: [u16; WIDTH],
+}
+
+const NOTHING: (u16, u16) = (u16::MAX, 0);
+
+struct Level {
+    nodes: Vec<Ranges>,
+    columns: usize,
+    /// The size of a child, as a share of the field, along x and z.
+    child_size: [f32; 2],
+}
+
+/// The first level's children are cells, and the last level is one node.
+pub(super) struct Pyramid(Vec<Level>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Square<'a> {
+    /// Its own level is the last.
+    levels: &'a [Level],
+    column: u32,
+    row: u32,
+}
+
+impl Level {
+    fn new(
+        [across, along]: [usize; 2],
+        child_size: [f32; 2],
+        child: impl Fn(usize, usize) -> (u16, u16) + Sync,
+    ) -> Self {
+        let columns = across.div_ceil(SIDE);
+        let node = |number: usize| {
+            let ranges: [_; WIDTH] = std::array::from_fn(|slot| {
+                let (column, row) = (number % columns * SIDE + slot % SIDE, number / columns * SIDE + slot / SIDE);
+                if column < across && row < along { child(column, row) } else { NOTHING }
+            });
+            Ranges { low: ranges.map(|range| range.0), high: ranges.map(|range| range.1) }
+        };
+        let nodes = (0..columns * along.div_ceil(SIDE)).into_par_iter().with_min_len(1 << 12).map(node).collect();
+        Self { nodes, columns, child_size }
+    }
+}
+
+impl Pyramid {
+    /// `cell` gives the lowest and highest corner of a cell that can be seen.
+    pub fn new(cells: [usize; 2], cell: impl Fn(usize, usize) -> Option<(u16, u16)> + Sync) -> Self {
+        let cell_size = cells.map(|count| (1.0 / count as f64) as f32);
+        let mut levels = vec![Level::new(cells, cell_size, |column, row| cell(column, row).unwrap_or(NOTHING))];
+        while let Some(below) = levels.last().filter(|level| level.nodes.len() > 1) {
+            let children = [below.columns, below.nodes.len() / below.columns];
+            levels.push(Level::new(children, below.child_size.map(|size| size * SIDE as f32), |column, row| {
+                let Ranges { low, high } = below.nodes[row * below.columns + column];
+                (low.into_iter().fold(u16::MAX, u16::min), high.into_iter().fold(0, u16::max))
+            }));
+        }
+        Self(levels)
+    }
+
+    pub fn top(&self) -> Square<'_> {
+        Square { levels: &self.0, column: 0, row: 0 }
+    }
+}
+
+impl std::fmt::Debug for Pyramid {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Pyramid").finish_non_exhaustive()
+    }
+}
+
+#[inline(always)]
+fn as_floats<S: Simd>(simd: S, samples: &[u16; WIDTH]) -> f32x16<S> {
+    let mut floats = [0.0; WIDTH];
+    for (float, &sample) in floats.iter_mut().zip(samples) {
+        *float = f32::from(sample);
+    }
+    f32x16::load_array(simd, floats)
+}
+
+impl Hierarchy for Square<'_> {
+    /// A cell's column and row.
+    type Item = (usize, usize);
+    type Boxes = Boxes;
+
+    #[inline(always)]
+    fn boxes<S: Simd>(self, simd: S) -> (Boxes, u16) {
+        let level = &self.levels[self.levels.len() - 1];
+        let ranges = &level.nodes[self.row as usize * level.columns + self.column as usize];
+        let (low, high) = (as_floats(simd, &ranges.low), as_floats(simd, &ranges.high));
+        let [width, depth] = level.child_size;
+        let x = (f32x16::load_array(simd, COLUMNS) + (self.column * SIDE as u32) as f32) * width;
+        let z = (f32x16::load_array(simd, ROWS) + (self.row * SIDE as u32) as f32) * depth;
+        let (unit, padding) = (HEIGHT_UNIT as f32, 2.0 * PADDING);
+        let boxes = Boxes {
+            min: [(x - padding).into(), (low * unit - padding).into(), (z - padding).into()],
+            max: [(x + (width + padding)).into(), (high * unit + padding).into(), (z + (depth + padding)).into()],
+        };
+        (boxes, low.simd_le(high).to_bitmask() as u16)
+    }
+
+    #[inline(always)]
+    fn child(self, slot: usize) -> Child<Self> {
+        let (column, row) = (self.column as usize * SIDE + slot % SIDE, self.row as usize * SIDE + slot / SIDE);
+        match &self.levels[..self.levels.len() - 1] {
+            [] => Child::Item((column, row)),
+            levels => Child::Branch(Self { levels, column: column as u32, row: row as u32 }),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The lists that describe a mesh, and their checking.
+
+use crate::ShapeError;
+use glam::{Vec2, Vec3};
+use kinora_base::{Content, DVec2, DVec3};
+
+/// A `mesh` or `mesh2` as it was written. Lists that were left out are empty.
+#[derive(Clone, Debug, Default, Content)]
+pub struct MeshData {
+    pub vertices: Vec<Vec3>,
+    /// Of any length. Zero stands for x.
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub faces: Vec<[u32; 3]>,
+    /// Faces beyond its end are flat. If it is empty and each vertex has a normal, `faces` serves.
+    pub normal_faces: Vec<[u32; 3]>,
+    /// If it is empty and each vertex has a uv, `faces` serves.
+    pub uv_faces: Vec<[u32; 3]>,
+    /// The number of each corner's texture, or [`Self::NO_TEXTURE`], which faces beyond its end have too.
+    pub face_textures: Vec<[u32; 3]>,
+    /// A point is inside if a ray from it in this direction of the world crosses an odd number of faces.
+    pub inside_vector: Option<DVec3>,
+}
+
+/// One triangle of a `mesh`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MeshTriangle {
+    pub corners: [DVec3; 3],
+    pub normals: Option<[DVec3; 3]>,
+    pub uvs: Option<[DVec2; 3]>,
+    pub textures: Option<[u32; 3]>,
+}
+
+impl MeshData {
+    pub const NO_TEXTURE: u32 = u32::MAX;
+
+    pub fn push(&mut self, triangle: &MeshTriangle) {
+        fn append<T>(list: &mut Vec<T>, values: [T; 3]) -> [u32; 3] {
+            let first = list.len() as u32;
+            list.extend(values);
+            [first, first + 1, first + 2]
+        }
+        let face = self.faces.len();
+        self.faces.push(append(&mut self.vertices, triangle.corners.map(|corner| corner.as_vec3())));
+        if let Some(normals) = triangle.normals {
+            // Three equal normals make a face flat.
+            self.normal_faces.resize(face, [0; 3]);
+            self.normal_faces.push(append(&mut self.normals, normals.map(|normal| normal.as_vec3())));
+        }
+        if triangle.uvs.is_some() && self.uvs.is_empty() {
+            self.uvs.push(Vec2::ZERO);
+            self.uv_faces.resize(face, [0; 3]);
+        }
+        if !self.uvs.is_empty() {
+            self.uv_faces.push(triangle.uvs.map_or([0; 3], |uvs| append(&mut self.uvs, uvs.map(|uv| uv.as_vec2()))));
+        }
+        if let Some(textures) = triangle.textures {
+            self.face_textures.resize(face, [Self::NO_TEXTURE; 3]);
+            self.face_textures.push(textures);
+        }
+    }
+
+    /// Makes sure that every index can be used, and that normals are of unit length.
+    pub(super) fn checked(mut self) -> Result<Self, ShapeError> {
+        let (faces, vertices) = (self.faces.len(), self.vertices.len());
+        if faces == 0 {
+            return Err(ShapeError::EmptyMesh);
+        }
+        if self.normal_faces.len() > faces {
+            return Err(ShapeError::MeshCount { list: "normal_indices", faces, count: self.normal_faces.len() });
+        }
+        if ![0, faces].contains(&self.uv_faces.len()) {
+            return Err(ShapeError::MeshCount { list: "uv_indices", faces, count: self.uv_faces.len() });
+        }
+        if self.normal_faces.is_empty() && ![0, vertices].contains(&self.normals.len()) {
+            let count = self.normals.len();
+            return Err(ShapeError::MeshNeeds { list: "normal_indices", items: "normals", count, vertices });
+        }
+        if self.uv_faces.is_empty() && ![0, 1, vertices].contains(&self.uvs.len()) {
+            let count = self.uvs.len();
+            return Err(ShapeError::MeshNeeds { list: "uv_indices", items: "uv vectors", count, vertices });
+        }
+        if self.uvs.is_empty() {
+            self.uvs.push(Vec2::ZERO);
+        }
+        check_indices("face_indices", &self.faces, "vertex", vertices)?;
+        check_indices("normal_indices", &self.normal_faces, "normal", self.normals.len())?;
+        check_indices("uv_indices", &self.uv_faces, "uv vector", self.uvs.len())?;
+        for normal in &mut self.normals {
+            *normal = normal.as_dvec3().normalize_or(DVec3::X).as_vec3();
+        }
+        self.inside_vector = self.inside_vector.and_then(DVec3::try_normalize);
+        self.vertices.shrink_to_fit();
+        self.normals.shrink_to_fit();
+        self.faces.shrink_to_fit();
+        Ok(self)
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self, face: usize) -> [DVec3; 3] {
+        let [first, second, third] = self.faces[face];
+        let vertex = |number: u32| self.vertices[number as usize].as_dvec3();
+        [vertex(first), vertex(second), vertex(third)]
+    }
+
+    #[inline]
+    pub(super) fn corner_normals(&self, face: usize) -> Option<[Vec3; 3]> {
+        let listed =
+            if self.normal_faces.is_empty() && !self.normals.is_empty() { &self.faces } else { &self.normal_faces };
+        let [first, second, third] = listed.get(face)?.map(|number| self.normals[number as usize]);
+        (first != second || first != third).then_some([first, second, third])
+    }
+
+    pub(super) fn corner_uvs(&self, face: usize) -> [DVec2; 3] {
+        let numbers = match self.uv_faces.get(face) {
+            Some(&numbers) => numbers,
+            None if self.uvs.len() == 1 => [0; 3],
+            None => self.faces[face],
+        };
+        numbers.map(|number| self.uvs[number as usize].as_dvec2())
+    }
+}
+
+fn check_indices(list: &'static str, faces: &[[u32; 3]], item: &'static str, count: usize) -> Result<(), ShapeError> {
+    match faces.as_flattened().iter().enumerate().find(|&(_, &index)| index as usize >= count) {
+        Some((place, &index)) => Err(ShapeError::MeshIndex { list, face: place / 3, item, index, count }),
+        None => Ok(()),
+    }
+}

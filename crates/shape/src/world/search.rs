@@ -1,0 +1,169 @@
+//! Traces rays through a world, a packet at a time.
+
+use super::csg::Member;
+use super::{Part, World};
+use crate::bvh::reach;
+use crate::lanes::{Half, keep_nearest, kept_distances, splat};
+use crate::mesh::Goal;
+use crate::{Crossings, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays};
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use kinora_base::{Column, Triple};
+
+struct Search<'a> {
+    world: &'a World,
+    goal: Goal,
+    rays: Packet,
+    kinds: [RayKinds; PACKET],
+    /// The rays that are still looking.
+    open: Lanes,
+    /// The shadow rays that have crossed a surface.
+    crossed: Lanes,
+    latest: Crossings,
+    best: Crossings,
+    leaves: [u32; PACKET],
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn new(world: &'a World, goal: Goal) -> Self {
+        let (zeros, nowhere) = ([0.0; PACKET], Triple::default());
+        Self {
+            world,
+            goal,
+            rays: Packet {
+                origin: nowhere,
+                direction: nowhere,
+                near: zeros,
+                far: zeros,
+                refused: [0; PACKET],
+                active: 0,
+            },
+            kinds: [RayKinds::NONE; PACKET],
+            open: 0,
+            crossed: 0,
+            latest: Crossings::default(),
+            best: Crossings::default(),
+            leaves: [MISS; PACKET],
+        }
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, rays: &Rays, block: usize) {
+        (self.open, self.crossed, self.leaves) = (0, 0, [MISS; PACKET]);
+        for half in Half::both(simd) {
+            let (near, far) = (half.load(&rays.near.blocks()[block]), half.load(&rays.far.blocks()[block]));
+            self.open |= half.lanes(near.simd_lt(far));
+            half.store(&mut self.rays.near, near.max(0.0));
+            half.store(&mut self.rays.far, far);
+        }
+        self.open &= super::lanes_in_block(rays.far.len(), block);
+        self.rays.origin = super::block_of(&rays.origins, block);
+        self.rays.direction = super::block_of(&rays.directions, block);
+        self.kinds = rays.kinds.blocks()[block];
+    }
+
+    #[inline(always)]
+    fn seeing(&self, part: &Part) -> Lanes {
+        if part.hidden_from == RayKinds::NONE {
+            return Lanes::MAX;
+        }
+        (0..PACKET).map(|lane| Lanes::from(self.kinds[lane].0 & part.hidden_from.0 == 0) << lane).sum()
+    }
+
+    /// Returns whether any ray now ends sooner.
+    #[simd]
+    fn test<S: Simd>(&mut self, simd: S, leaf: u32, mut lanes: Lanes) -> bool {
+        let part = &self.world.leaves[leaf as usize];
+        lanes &= self.open & self.seeing(part);
+        if !part.opaque {
+            lanes &= !self.crossed;
+        }
+        if lanes == 0 {
+            return false;
+        }
+        let lanes =
+            self.world.cross(simd, (Member::Leaf(leaf), part), &mut self.rays, (lanes, self.goal), &mut self.latest);
+        if lanes == 0 {
+            return false;
+        }
+        if self.goal == Goal::Nearest {
+            let kept = keep_nearest(simd, &mut self.rays.far, &mut self.leaves, (&self.latest.distance, leaf), lanes);
+            self.best.copy_notes(simd, &self.latest, kept);
+            return true;
+        }
+        self.crossed |= lanes;
+        if part.opaque {
+            self.open &= !lanes;
+            for half in Half::both(simd) {
+                half.store_lanes(&mut self.rays.far, lanes, splat(simd, -1.0));
+            }
+        }
+        part.opaque
+    }
+
+    #[simd]
+    fn run<S: Simd>(&mut self, simd: S) {
+        let world = self.world;
+        let (cheap, costly) = world.unboxed.split_at(world.cheap_unboxed);
+        for &leaf in cheap {
+            self.test(simd, leaf, Lanes::MAX);
+        }
+        if let Some((mut walk, root)) = world.bvh.start(simd, &self.rays, self.open) {
+            walk.run(
+                root,
+                #[inline(always)]
+                |leaf, lanes| if self.test(simd, leaf, lanes) { Some(reach(simd, &self.rays.far)) } else { None },
+            );
+        }
+        if !world.gated.is_empty() {
+            let whole = Packet { far: [f64::INFINITY; PACKET], active: self.open, ..self.rays };
+            world.gated_bvh.along(&whole, &mut |item, lanes, _| _ = self.test(simd, world.gated[item], lanes));
+        }
+        for &leaf in costly {
+            self.test(simd, leaf, Lanes::MAX);
+        }
+    }
+}
+
+#[simd]
+pub(super) fn nearest<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
+    let count = rays.far.len();
+    let (leaves, distances, parts) = (Column::zeros(count), Column::zeros(count), Column::zeros(count));
+    let mut hits = Hits { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] };
+    let mut search = Search::new(world, Goal::Nearest);
+    for block in 0..count.div_ceil(PACKET) {
+        search.load(simd, rays, block);
+        if search.open != 0 {
+            search.run(simd);
+        }
+        hits.leaves.blocks_mut()[block] = search.leaves;
+        hits.distances.blocks_mut()[block] = kept_distances(&search.rays.far);
+        hits.parts.blocks_mut()[block] = search.best.part;
+        hits.coords[0].blocks_mut()[block] = search.best.coords[0];
+        hits.coords[1].blocks_mut()[block] = search.best.coords[1];
+    }
+    hits
+}
+
+#[simd]
+pub(super) fn occlusion<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<Occlusion> {
+    let mut outcomes = Column::filled(rays.far.len(), Occlusion::Clear);
+    let mut search = Search::new(world, Goal::Any);
+    for (block, outcomes) in outcomes.blocks_mut().iter_mut().enumerate() {
+        search.load(simd, rays, block);
+        if search.open != 0 {
+            search.run(simd);
+        }
+        if search.crossed != 0 {
+            for (lane, outcome) in outcomes.iter_mut().enumerate() {
+                *outcome = match (search.crossed & 1 << lane != 0, search.open & 1 << lane != 0) {
+                    (false, _) => Occlusion::Clear,
+                    (true, true) => Occlusion::Filtered,
+                    (true, false) => Occlusion::Blocked,
+                };
+            }
+        }
+    }
+    outcomes
+}

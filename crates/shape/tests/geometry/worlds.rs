@@ -1,0 +1,226 @@
+//! The BVH, CSG and automatic bounds, against a tracer that has none of them.
+
+use super::*;
+use kinora_base::Aabb;
+use kinora_shape::Occlusion;
+
+/// A solid that is traced by the definitions, with each leaf in a world of its own.
+struct Plain {
+    body: Body,
+    clips: Vec<Plain>,
+    bounds: Vec<Plain>,
+}
+
+enum Body {
+    Leaf(u32, Box<World>),
+    Csg(Operation, Vec<Plain>),
+}
+
+impl Plain {
+    fn new(solid: &Solid, count: &mut u32) -> Self {
+        let unnumbered = |solids: &[Solid]| solids.iter().map(|solid| Self::new(solid, &mut 0)).collect();
+        let body = match &solid.kind {
+            SolidKind::Csg(operation, children) => {
+                Body::Csg(*operation, children.iter().map(|child| Self::new(child, count)).collect())
+            }
+            kind => {
+                *count += 1;
+                Body::Leaf(*count - 1, Box::new(world([super::solid(kind.clone())])))
+            }
+        };
+        Self { body, clips: unnumbered(&solid.clipped_by), bounds: unnumbered(&solid.bounded_by) }
+    }
+
+    fn holds(&self, point: DVec3) -> bool {
+        self.clips.iter().all(|clip| clip.holds(point))
+            && match &self.body {
+                Body::Leaf(_, world) => holds(world, point),
+                Body::Csg(Operation::Intersection, children) => children.iter().all(|child| child.holds(point)),
+                Body::Csg(_, children) => children.iter().any(|child| child.holds(point)),
+            }
+    }
+
+    fn crossings(&self, origin: DVec3, direction: DVec3) -> Vec<(f64, u32)> {
+        let at = |distance: f64| origin + direction.normalize() * distance;
+        let mut found = Vec::new();
+        if self.bounds.iter().any(|bound| !bound.holds(origin) && bound.crossings(origin, direction).is_empty()) {
+            return found;
+        }
+        match &self.body {
+            Body::Leaf(number, world) => {
+                let mut ray = rays(&[(origin, direction)]);
+                while let Some(hits) = Some(world.nearest(&ray)).filter(|hits| hits.leaves[0] != MISS) {
+                    found.push((hits.distances[0], *number));
+                    ray.near[0] = hits.distances[0];
+                }
+            }
+            Body::Csg(operation, children) => {
+                for (place, child) in children.iter().enumerate() {
+                    found.extend(child.crossings(origin, direction).into_iter().filter(|&(distance, _)| {
+                        let mut others = children.iter().enumerate().filter(|other| other.0 != place);
+                        *operation == Operation::Union
+                            || others
+                                .all(|other| other.1.holds(at(distance)) == (*operation == Operation::Intersection))
+                    }));
+                }
+            }
+        }
+        found.retain(|&(distance, _)| self.clips.iter().all(|clip| clip.holds(at(distance))));
+        found
+    }
+}
+
+/// Returns how many rays hit.
+fn assert_traced_plainly(solids: Vec<Solid>, lines: &[(DVec3, DVec3)], far: f64) -> usize {
+    let mut count = 0;
+    let plain: Vec<Plain> = solids.iter().map(|solid| Plain::new(solid, &mut count)).collect();
+    let (world, rays) = (world(solids), Rays { far: Column::filled(lines.len(), far), ..rays(lines) });
+    let (hits, occlusion) = (world.nearest(&rays), world.occlusion(&rays));
+    for (slot, &(origin, direction)) in lines.iter().enumerate() {
+        let crossings = plain.iter().flat_map(|solid| solid.crossings(origin, direction));
+        let expected =
+            crossings.filter(|crossing| crossing.0 < far).min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let actual = (hits.leaves[slot] != MISS).then(|| (hits.distances[slot], hits.leaves[slot]));
+        assert_eq!(actual, expected, "ray {slot} from {origin} along {direction}");
+        assert_eq!(occlusion[slot], if expected.is_some() { Occlusion::Blocked } else { Occlusion::Clear });
+        let roots: Vec<u32> = (0..).zip(&plain).filter(|root| root.1.holds(origin)).map(|root| root.0).collect();
+        assert_eq!(world.roots_containing(origin), roots);
+        assert_eq!(holds(&world, origin), !roots.is_empty());
+    }
+    hits.leaves.iter().filter(|&&leaf| leaf != MISS).count()
+}
+
+fn random_solid(random: &mut Rng, depth: u32) -> Solid {
+    let mut solid = if depth == 0 || random.u8(..4) == 0 {
+        placed(random_primitive(random), random_placement(random), random.u8(..4) == 0)
+    } else {
+        let operation =
+            [Operation::Union, Operation::Merge, Operation::Intersection, Operation::Intersection][random.usize(..4)];
+        csg(operation, (0..random.usize(1..7)).map(|_| random_solid(random, depth - 1)))
+    };
+    if random.u8(..10) == 0 {
+        solid.clipped_by.push(random_solid(random, depth.saturating_sub(1)));
+    }
+    if random.u8(..10) == 0 {
+        solid.bounded_by.push(leaf(sphere(random_vector(random), 1.5)));
+    }
+    solid
+}
+
+#[test]
+fn csg_follows_its_definitions() {
+    let mut random = Rng::with_seed(3);
+    let mut hits = 0;
+    for _ in 0..400 {
+        let solids = (0..random.usize(1..3)).map(|_| random_solid(&mut random, 2)).collect();
+        hits += assert_traced_plainly(solids, &random_lines(&mut random, 60), 1e4);
+    }
+    assert!(hits > 10_000, "{hits}");
+}
+
+#[test]
+fn a_block_may_have_many_holes() {
+    let mut random = Rng::with_seed(4);
+    let block = leaf(Primitive::Box(Aabb::around(DVec3::ZERO, DVec3::ONE)));
+    let holes: Vec<_> = (0..150).map(|_| placed(sphere(random_vector(&mut random), 0.25), None, true)).collect();
+    let drilled = csg(Operation::Intersection, [block].into_iter().chain(holes));
+    assert!(assert_traced_plainly(vec![drilled], &random_lines(&mut random, 300), 1e4) > 100);
+}
+
+#[test]
+fn boxes_lose_no_hit_at_any_scale_or_distance() {
+    let mut random = Rng::with_seed(5);
+    for (scale, offset, retreat) in
+        [(1.0, 0.0, 0.0), (1e-5, 0.0, 0.0), (1e8, 0.0, 0.0), (1.0, 1e8, 0.0), (1.0, 0.0, 1e6)]
+    {
+        let place = |point: DVec3| point * scale + offset;
+        let solids = (0..400).map(|number| {
+            let (centre, size) = (place(random_vector(&mut random)), random.f64() * 0.1 * scale);
+            leaf(if number % 2 == 0 {
+                sphere(centre, size)
+            } else {
+                Primitive::Box(Aabb::around(centre, DVec3::new(size, 0.0, size)))
+            })
+        });
+        let solids = solids.collect();
+        let lines = random_lines(&mut random, 400).into_iter();
+        let lines: Vec<_> = lines.map(|(origin, direction)| (place(origin - direction * retreat), direction)).collect();
+        assert!(assert_traced_plainly(solids, &lines, 1e12) > 80);
+    }
+}
+
+#[test]
+fn coincident_surfaces_go_to_the_lower_leaf() {
+    let copies = world((0..100).map(|number| leaf(sphere(DVec3::X * f64::from(number % 3 * 5), 1.0))));
+    assert_eq!([0.0, 5.0, 10.0].map(|x| trace(&copies, DVec3::new(x, 0.1, -4.0), DVec3::Z).unwrap().leaf), [0, 1, 2]);
+}
+
+#[test]
+fn rays_that_are_not_numbers_spoil_no_others() {
+    let mut random = Rng::with_seed(6);
+    let odd = [sphere(DVec3::NAN, 1.0), sphere(DVec3::ZERO, f64::INFINITY), sphere(DVec3::splat(1e300), 1.0)];
+    let world = world((0..200).map(|_| sphere(random_vector(&mut random), 0.2)).chain(odd).map(leaf));
+    let mut rays = rays(&random_lines(&mut random, 64));
+    let before = world.nearest(&rays);
+    for slot in (0..64).step_by(4) {
+        [&mut rays.origins, &mut rays.directions][slot / 4 % 2].set(slot, DVec3::new(0.0, f64::NAN, f64::INFINITY));
+    }
+    let after = world.nearest(&rays);
+    assert!((0..64).all(|slot| after.leaves[slot] == if slot % 4 == 0 { MISS } else { before.leaves[slot] }));
+}
+
+#[test]
+fn shadows_tell_glass_from_stone_and_skip_hidden_solids() {
+    let ball = |x: f64, z: f64, opaque, hidden_from| {
+        let primitive = sphere(DVec3::new(x, 0.0, z), 1.0);
+        Solid { hidden_from, ..solid(SolidKind::Leaf(Leaf { primitive, to_world: None, inverted: false, opaque })) }
+    };
+    let seen = RayKinds::NONE;
+    let world = world([
+        ball(0.0, 3.0, false, seen),
+        ball(3.0, 3.0, false, seen),
+        ball(3.0, 6.0, true, seen),
+        ball(6.0, 3.0, true, RayKinds::SHADOW),
+    ]);
+    let mut rays = rays(&[0.0, 3.0, 6.0, 6.0].map(|x| (DVec3::X * x, DVec3::Z)));
+    rays.kinds[2] = RayKinds::SHADOW;
+    assert_eq!(
+        *world.occlusion(&rays),
+        [Occlusion::Filtered, Occlusion::Blocked, Occlusion::Clear, Occlusion::Blocked]
+    );
+}
+
+#[test]
+fn planes_and_quadrics_that_enclose_a_solid_bound_it() {
+    let bounds =
+        |children: Vec<Solid>| WorldBuilder::new(NoiseSettings::default()).add(csg(Operation::Intersection, children));
+    let corner = |number: u8| DVec3::from_array([1, 2, 4].map(|bit| if number & bit == 0 { -1.0 } else { 1.0 }));
+    let octahedron =
+        bounds((0..8).map(|number| leaf(Primitive::plane(corner(number), 3f64.sqrt()).unwrap())).collect());
+    assert!(octahedron.max.abs_diff_eq(DVec3::splat(3.0), 0.1), "{octahedron:?}");
+
+    let turned = Some(DAffine3::from_mat3(rotation(DVec3::Z * 45.0)));
+    let cone = Primitive::quadric(DVec3::new(1.0, -1.0, 1.0), DVec3::ZERO, DVec3::ZERO, 0.0);
+    let ends = [DVec3::Y, -DVec3::Y].map(|normal| Primitive::Plane { normal, distance: 2.0 });
+    let hourglass = bounds(ends.into_iter().chain([cone]).map(|primitive| placed(primitive, turned, false)).collect());
+    assert!(hourglass.max.abs_diff_eq(DVec3::new(8f64.sqrt(), 8f64.sqrt(), 2.0), 0.1), "{hourglass:?}");
+}
+
+#[test]
+fn nothing_is_inside_a_patch_even_if_it_is_inverted() {
+    let triangle = placed(Primitive::triangle(DVec3::AXES.map(|axis| axis * 5.0)), None, true);
+    let cut = world([csg(Operation::Intersection, [leaf(sphere(DVec3::ZERO, 1.0)), triangle])]);
+    assert!(trace(&cut, DVec3::Z * -5.0, DVec3::Z).is_none());
+}
+
+#[test]
+fn deep_nesting_does_not_overflow_the_stack() {
+    let mut nest = leaf(sphere(DVec3::ZERO, 1.0));
+    for _ in 0..2500 {
+        let trimmed = csg(Operation::Intersection, [nest, leaf(sphere(DVec3::ZERO, 2.0))]);
+        nest = csg(Operation::Merge, [trimmed]);
+    }
+    let world = world([nest]);
+    assert!(holds(&world, DVec3::ZERO));
+    assert_eq!(trace(&world, DVec3::ZERO, DVec3::Z).unwrap().distance, 1.0);
+}
