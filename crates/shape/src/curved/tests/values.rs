@@ -1,0 +1,152 @@
+//! Particular answers, most of them as POV-Ray 3.7 gives them.
+
+use super::*;
+use SplineKind::*;
+
+#[test]
+fn extents_are_those_of_povray() {
+    let path = [(DVec3::ZERO, 1.0), (DVec3::X, 0.5), (v(2.0, 1.0, 0.0), 0.5), (v(3.0, 1.0, 0.0), 0.5)];
+    let vase = |radius| points(&[(0.0, -1.0), (radius, 0.0), (2.0, 1.0), (1.0, 3.0), (0.0, 5.0)]);
+    let drop = points(&[(0.5, 3.0), (0.0, 0.0), (1.0, 0.0), (0.5, 3.0), (0.0, 0.0), (1.0, 0.0)]);
+    let wedge = points(&[(1.0, 1.0), (2.0, 1.0), (1.5, 3.0), (1.0, 1.0)]);
+    let rod = BlobComponent { end: Some(DVec3::Y * 2.0), ..ball(DVec3::ZERO, 0.5, 1.0) };
+    let egg = BlobComponent { to_blob: Some(DAffine3::from_scale(v(1.0, 2.0, 3.0))), ..ball(DVec3::ZERO, 1.0, 1.0) };
+    let round = |radius: f64, low, high| (v(-radius, low, -radius), v(radius, high, radius));
+    for (made, (min, max)) in [
+        (torus(2.0, 0.5), round(2.5, -0.5, 0.5)),
+        (superellipsoid(0.5, 0.5), round(1.0001, -1.0001, 1.0001)),
+        (ovus(1.0, 0.5), round(1.007_843_26, -1.0, 1.5)),
+        (ovus(1.0, 1.5), round(1.547_63, -1.0, 2.5)),
+        (blob(0.5, &[ball(DVec3::ZERO, 1.0, 1.0), ball(DVec3::X * 3.0, 1.0, -1.0)]), round(1.0, -1.0, 1.0)),
+        (blob(0.5, &[rod]), round(1.118_034, -0.5, 2.5)),
+        (blob(0.5, &[egg]), round(3.0, -3.0, 3.0)),
+        (lathe(Cubic, &vase(0.0)), round(2.021_794_8, 0.0, 3.0)),
+        (lathe(Bezier, &points(&[(0.0, 0.0), (3.0, 0.0), (3.0, 2.0), (0.0, 2.0)])), round(3.0, 0.0, 2.0)),
+        (sor(&vase(0.5), false), round(2.011_938_3, 0.0, 3.0)),
+        (prism(Linear, Sweep::Conic, [0.5, 2.0], &wedge, false), (v(0.5, 0.5, 0.5), v(4.0, 2.0, 6.0))),
+        (prism(Cubic, Sweep::Linear, [0.0, 1.0], &drop, false), (v(-0.010_897, 0.0, -0.375), v(1.010_897, 1.0, 3.0))),
+        (sphere_sweep(BSpline, &path, 1e-6), (v(-1.0, -1.0, -1.0), v(3.5, 1.5, 1.0))),
+        (sphere_sweep(Cubic, &path, 1e-6), (v(-2.0, -2.0, -2.0), v(4.0, 2.0, 2.0))),
+        (polygon(&[DVec3::ZERO, DVec3::X, v(1.0, 2.0, 0.0)]), (v(0.0, 0.0, -0.001), v(1.0, 2.0, 0.001))),
+        (poly(2, &[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, -1.0]), round(1e10, -1e10, 1e10)),
+    ] {
+        let made = made.unwrap();
+        let extent = form(&made).extent(&DAffine3::IDENTITY);
+        assert!(extent.min.abs_diff_eq(min, 1e-5) && extent.max.abs_diff_eq(max, 1e-5), "{extent:?}, not {min} {max}");
+    }
+}
+
+#[test]
+fn crossings_and_normals_are_those_of_povray() {
+    let corner = |at: f64| points(&[(at, at), (at + 1.0, at), (at, at + 1.0), (at, at)]);
+    let block = || prism(Linear, Sweep::Linear, [0.0, 1.0], &corner(0.0), false);
+    let bend = [DVec3::ZERO, v(3.0, 0.0, 0.0), v(6.0, 3.0, 0.0), v(9.0, 0.0, 0.0)].map(|centre| (centre, 1.0));
+    let elbow = [DVec3::ZERO, v(3.0, 0.0, 0.0), v(3.0, 3.0, 0.0)].map(|centre| (centre, 1.0));
+    let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+    for (made, origin, direction, point, outwards) in [
+        (torus(1.0, 2.0), DVec3::ZERO, v(0.1, 1.0, 0.0), v(0.16273, 1.62729, 0.0), v(-0.4575, 0.8892, 0.0)),
+        (block(), v(0.2, 0.5, -1.0), z, v(0.2, 0.5, 0.0), -z),
+        (block(), v(0.2, -5.0, 0.2), y, v(0.2, 0.0, 0.2), y),
+        (prism(Linear, Sweep::Conic, [0.0, 1.0], &corner(1.0), false), v(0.6, 0.5, -1.0), z, v(0.6, 0.5, 0.5), y - z),
+        (polygon(&[DVec3::ZERO, y, x]), v(0.2, 0.2, -1.0), z, v(0.2, 0.2, 0.0), -z),
+        (lathe(Linear, &points(&[(-1.0, 0.0), (1.0, 2.0)])), v(-5.0, 0.5, 0.0), x, v(-0.5, 0.5, 0.0), -x - y),
+        (lathe(Linear, &points(&[(1.0, 0.0), (2.0, 0.0)])), v(1.5, 5.0, 0.0), -y, v(1.5, 0.0, 0.0), -y),
+        (
+            blob(1.0, &[ball(DVec3::ZERO, -1.0, 2.0)]),
+            v(-5.0, 0.1, 0.0),
+            x,
+            v(-0.53188, 0.1, 0.0),
+            v(-0.9828, 0.1848, 0.0),
+        ),
+        (superellipsoid(0.0, 0.0), v(-5.0, 0.1, 0.2), x, v(-1.0, 0.1, 0.2), -x),
+        (superellipsoid(3.0, 3.0), v(-5.0, 0.1, 0.02), x, v(-0.59936, 0.1, 0.02), v(-0.2678, 0.4864, 0.8317)),
+        (sphere_sweep(Linear, &elbow, 1e-6), v(2.5, 0.0, 0.0), y, v(2.5, 3.86603, 0.0), v(-0.5, 0.866, 0.0)),
+        (sphere_sweep(BSpline, &bend, 1e-6), v(3.0, 0.5, 0.0), x, v(4.8894, 0.5, 0.0), v(0.543, -0.8397, 0.0)),
+        (ovus(1.0, 0.0), v(5.0, 0.1, 0.0), -x, v(0.99499, 0.1, 0.0), v(0.995, 0.1, 0.0)),
+    ] {
+        let (made, ray) = (made.unwrap(), ray(origin, direction));
+        let crossing = first(form(&made), ray).unwrap();
+        let (name, found) = (form(&made).name(), ray.at(crossing.distance));
+        assert!(found.abs_diff_eq(point, 1e-5), "{name}: {found}, not {point}");
+        assert!(normal(form(&made), found, crossing).abs_diff_eq(outwards.normalize(), 1e-4), "{name} at {point}");
+    }
+}
+
+#[test]
+fn uv_follows_the_turn_and_the_profile() {
+    let column = points(&[(1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, 2.0), (1.0, 3.0)]);
+    let from_side = ray(v(0.0, 0.5, 5.0), -DVec3::Z);
+    for (made, ray, expected) in [
+        (torus(2.0, 0.5), ray(v(0.0, 5.0, 2.0), -DVec3::Y), (0.25, 0.75)),
+        (lathe(Linear, &column), from_side, (0.25, 0.375)),
+        (sor(&column, false), from_side, (0.25, 0.25)),
+        (sor(&column, false), ray(v(0.0, 5.0, -0.25), -DVec3::Y), (0.75, 1.75)),
+        (ovus(1.0, 1.0), from_side, (0.25, 0.5)),
+    ] {
+        let made = made.unwrap();
+        let crossing = first(form(&made), ray).unwrap();
+        let uv = form(&made).uv(ray.at(crossing.distance), crossing).unwrap();
+        assert!(uv.abs_diff_eq(expected.into(), 1e-6), "{}: {uv}", form(&made).name());
+    }
+}
+
+#[test]
+fn a_blob_mixes_textures_by_the_size_of_their_fields() {
+    let painted = BlobComponent { texture: Some(4), ..ball(DVec3::X, 2.0, -1.0) };
+    let made = blob(0.5, &[ball(-DVec3::X, 2.0, 3.0), painted, ball(DVec3::Y * 9.0, 1.0, 1.0)]).unwrap();
+    assert_eq!(form(&made).texture_weights(DVec3::ZERO, Crossing::default())[..], [(None, 0.75), (Some(4), 0.25)]);
+}
+
+#[test]
+fn text_starts_at_its_ink_and_is_kerned_and_offset() {
+    let extent = |string, offset| {
+        let made = text(dejavu::sans::regular(), string, Charset::Ascii, 0.5, offset).unwrap();
+        let (extent, bounds) = (form(&made).extent(&DAffine3::IDENTITY), form(&made).bounds());
+        assert!(extent.min.abs_diff_eq(bounds.min, 1e-4) && extent.max.abs_diff_eq(bounds.max, 1e-4), "{string}");
+        extent
+    };
+    assert!(extent("H", DVec3::ZERO).min.abs().max_element() < 1e-4);
+    let spaced = extent("HH", v(0.25, 0.5, 9.0)).max - extent("HH", DVec3::ZERO).max;
+    assert!(spaced.abs_diff_eq(v(0.25, 0.5, 0.0), 1e-4));
+    // The two letters are equally wide, so only kerning tells these apart.
+    assert!(extent("AV", DVec3::ZERO).max.x < extent("VV", DVec3::ZERO).max.x - 0.05);
+}
+
+#[test]
+fn open_outlines_are_closed_or_dropped_with_a_warning() {
+    let hook = points(&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]);
+    let down = ray(v(0.5, 5.0, 0.5), -DVec3::Y);
+    for (made, visible) in [
+        (prism(Linear, Sweep::Linear, [0.0, 1.0], &hook, false), true),
+        (prism(Bezier, Sweep::Linear, [0.0, 1.0], &hook, false), false),
+        (polygon(&[DVec3::ZERO, DVec3::X * 2.0, DVec3::Z * 2.0]), true),
+        (polygon(&[DVec3::ZERO, DVec3::X * 2.0, v(2.0, 0.001, 2.0), DVec3::Z * 2.0, DVec3::ZERO]), false),
+    ] {
+        let made = made.unwrap();
+        assert!(made.warning.is_some());
+        assert_eq!(first(form(&made), down).is_some(), visible);
+    }
+}
+
+#[test]
+fn errors_say_what_is_wrong() {
+    let column = |heights: &[f64]| heights.iter().map(|&y| DVec2::new(1.0, y)).collect::<Vec<_>>();
+    for (made, expected) in [
+        (torus(f64::NAN, 1.0), "infinite or undefined"),
+        (lathe(Cubic, &column(&[0.0, 1.0])), "at least 4 points, but this has 2"),
+        (lathe(Bezier, &column(&[0.0; 5])), "4 points for each segment"),
+        (lathe(Linear, &points(&[(1.0, 0.0), (-1.0, 1.0), (1.0, 2.0)])), "point 2 of this lathe has radius -1"),
+        (sor(&column(&[0.0, 1.0, 1.0, 2.0]), false), "point 3 of this sor must be higher than point 2"),
+        (prism(Linear, Sweep::Linear, [0.0, 1.0], &[], false), "at least 3 points"),
+        (sphere_sweep(Linear, &[], 1e-6), "at least 2 points"),
+        (ovus(-1.0, 1.0), "positive radii"),
+        (poly(36, &[]), "from 2 to 35"),
+        (poly(2, &[1.0]), "needs 10 coefficients"),
+        (polynomial(2, &[([i64::MAX, 1, 0], 1.0)]), "more than the order"),
+        (blob(1.0, &[]), "at least one"),
+        (text(b"not a font", "a", Charset::Ascii, 1.0, DVec3::ZERO), "cannot be read"),
+    ] {
+        let message = made.unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
