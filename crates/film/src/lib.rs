@@ -1,1 +1,23 @@
 //! A job over time: frames, resume, estimates, encoders and export.
+//!
+//! An [`Engine`] holds one scene and runs [`Job`]s on it. A job picks frames of a [`Timeline`] and names an
+//! [`Output`].
+
+mod disk;
+mod engine;
+mod error;
+mod job;
+mod movie;
+mod output;
+mod still;
+mod timeline;
+pub mod units;
+
+pub use disk::{Found, Names, clear_kept, is_same_file};
+pub use engine::{Engine, STACK_BYTES, start_threads};
+pub use error::{Error, Result};
+pub use job::{Event, Job, Shutter, Summary, check_picture_size};
+pub use movie::{Movie, MovieKind};
+pub use output::{Keeping, Output, Target};
+pub use still::{Dither, Encoder, Format, ImageKind};
+pub use timeline::{Timeline, six_digits};

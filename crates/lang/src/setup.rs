@@ -61,6 +61,8 @@ pub enum Message<'a> {
     Warning(&'a Diagnostic),
     /// Where an evaluation is that has run for over a second. Comes a few times a second.
     Progress(&'a Location),
+    /// A path that is about to be read or tested for, whether or not it exists. The sink may wait for it to be written.
+    Opening(&'a std::path::Path),
 }
 
 /// Bounds on what a scene may ask for, well above real use.
@@ -72,8 +74,10 @@ pub struct Limits {
     pub recursion: u64,
     /// Include files inside one another.
     pub includes: u64,
-    /// Elements of one array, or of a list in a shape.
+    /// Elements of one array or of a list in a shape, and bytes of one string.
     pub elements: u64,
+    /// Objects in a scene, counting every copy of a declared one.
+    pub objects: u64,
     /// Pixels of one image, or cells of one density file.
     pub pixels: u64,
     /// Megabytes of one file, read or written.
@@ -89,6 +93,7 @@ impl Default for Limits {
             recursion: 1000,
             includes: 64,
             elements: 100_000_000,
+            objects: 30_000_000,
             pixels: 1 << 28,
             file: 2048,
             memory: 4096,
@@ -98,12 +103,13 @@ impl Default for Limits {
 
 impl Limits {
     /// Each limit with the name that messages and `--limit NAME=VALUE` use.
-    pub fn by_name(&mut self) -> [(&'static str, &mut u64); 7] {
+    pub fn by_name(&mut self) -> [(&'static str, &mut u64); 8] {
         [
             ("nesting", &mut self.nesting),
             ("recursion", &mut self.recursion),
             ("includes", &mut self.includes),
             ("elements", &mut self.elements),
+            ("objects", &mut self.objects),
             ("pixels", &mut self.pixels),
             ("file", &mut self.file),
             ("memory", &mut self.memory),

@@ -1,0 +1,104 @@
+//! The right to write some frames of one output, and writing them whole.
+
+use crate::{Error, Result, refuse};
+use kinora_base::Digest;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A locked file whose name says which frames a job is writing. Jobs on other frames of the same output run side by
+/// side. The system frees the lock of a killed job, and the next job on those frames removes what it left.
+pub struct Claim {
+    lock: PathBuf,
+    scratch: PathBuf,
+    _held: File,
+}
+
+impl Claim {
+    /// `folder` holds the lock and half-written files, so it must be on the output's file system.
+    pub fn take(folder: &Path, output: &Path, frames: &[u32]) -> Result<Self> {
+        let name = Digest::of_bytes(output.file_name().unwrap_or_default().as_encoded_bytes());
+        let prefix = format!(".kinora-{:016x}-", name.0[0]);
+        let (first, last) = (frames.first().unwrap_or(&0), frames.last().unwrap_or(&0));
+        let own = format!("{prefix}{first}-{last}-{}", frames.get(1).map_or(1, |second| second - first));
+        let lock = folder.join(format!("{own}.lock"));
+        let held = File::options().append(true).create(true).open(&lock).map_err(Error::writing(output))?;
+        let busy = || refuse!("another job is writing {}", output.display());
+        if is_taken(&held) {
+            return busy();
+        }
+        let claim = Self { lock, scratch: folder.join(format!("{own}.{}.part", std::process::id())), _held: held };
+
+        let mut leftovers = Vec::new();
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let Some((run, ending)) = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.split_once('.')) else {
+                continue;
+            };
+            if entry.path() == claim.lock || !overlaps(run, frames) {
+                continue;
+            }
+            if ending == "lock" && File::options().append(true).open(entry.path()).is_ok_and(|lock| is_taken(&lock)) {
+                return busy();
+            }
+            leftovers.push(entry.path());
+        }
+        leftovers.iter().for_each(|path| drop(fs::remove_file(path)));
+        Ok(claim)
+    }
+
+    /// Where to build a file for [`Self::publish`].
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        File::create_new(&self.scratch).and_then(|mut file| file.write_all(bytes)).map_err(Error::writing(path))?;
+        self.publish(path)
+    }
+
+    /// Makes the scratch file `path` in one step. A pipe or device of that name is fed, not replaced.
+    pub fn publish(&self, path: &Path) -> Result<()> {
+        let feed = || {
+            io::copy(&mut File::open(&self.scratch)?, &mut File::options().write(true).open(path)?)?;
+            fs::remove_file(&self.scratch)
+        };
+        let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
+        if is_special { feed() } else { fs::rename(&self.scratch, path) }.map_err(Error::writing(path))
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.scratch);
+        let _ = fs::remove_file(&self.lock);
+    }
+}
+
+/// Locks the file if it can. Where a file system has no locks, nothing is ever taken.
+fn is_taken(lock: &File) -> bool {
+    matches!(lock.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+/// `run` is "first-last-step".
+fn overlaps(run: &str, frames: &[u32]) -> bool {
+    let numbers: Vec<u32> = run.split('-').filter_map(|number| number.parse().ok()).collect();
+    let [first, last, step] = numbers[..] else { return false };
+    frames.iter().any(|frame| (first..=last).contains(frame) && (frame - first).is_multiple_of(step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_jobs_that_share_a_frame_of_one_output_clash() {
+        let folder = tempfile::tempdir().unwrap();
+        let take = |name: &str, frames: &[u32]| Claim::take(folder.path(), Path::new(name), frames);
+        let odd = take("a#.png", &[1, 3, 5]).unwrap();
+        assert!(take("a#.png", &[1, 3, 5]).is_err() && take("a#.png", &[4, 5]).is_err());
+        assert!(take("a#.png", &[2, 4, 6]).is_ok() && take("b#.png", &[1, 3, 5]).is_ok());
+        drop(odd);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+}

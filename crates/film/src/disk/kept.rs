@@ -1,0 +1,126 @@
+//! The `.kinora` folder beside an output: stamps of finished files, and the frames of movies.
+
+use super::stamp::{Found, Stamp};
+use super::{Claim, digest_file, folder_of};
+use crate::{Error, Result, refuse};
+use kinora_base::Digest;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+const NAME: &str = ".kinora";
+
+pub struct Kept {
+    folder: PathBuf,
+}
+
+impl Kept {
+    /// Creates missing folders, the output's too.
+    pub fn beside(output: &Path) -> Result<Self> {
+        let kept = Self { folder: folder_of(output).join(NAME) };
+        fs::create_dir_all(kept.stamps()).map_err(Error::writing(output))?;
+        Ok(kept)
+    }
+
+    pub fn claim(&self, output: &Path, frames: &[u32]) -> Result<Claim> {
+        Claim::take(&self.folder, output, frames)
+    }
+
+    pub fn judge(&self, path: &Path, key: Digest) -> Found {
+        let Ok(contents) = digest_file(path) else { return Found::Nothing };
+        // Without a stamp it is somebody's earlier picture, which is no news.
+        fs::read(self.stamp_of(path)).map_or(Found::Stale, |recorded| Stamp::new(key, contents).judge(&recorded))
+    }
+
+    pub fn record(&self, path: &Path, key: Digest, contents: Digest) -> Result<()> {
+        let stamp = self.stamp_of(path);
+        fs::write(&stamp, Stamp::new(key, contents).as_bytes()).map_err(Error::writing(&stamp))
+    }
+
+    /// Removes the stamps of files that are gone.
+    pub fn tidy(&self) {
+        for stamp in files_in(&self.stamps(), "stamp") {
+            if !folder_of(&self.folder).join(stamp.file_stem().unwrap_or_default()).exists() {
+                let _ = fs::remove_file(stamp);
+            }
+        }
+    }
+
+    pub fn store(&self) -> Result<Store> {
+        let folder = self.folder.join("frames");
+        let open = || {
+            fs::create_dir_all(&folder)?;
+            File::options().read(true).append(true).create(true).open(folder.join("lock"))
+        };
+        let lock = open().map_err(Error::writing(&folder))?;
+        // Some file systems have no locks.
+        let _ = lock.lock_shared();
+        Ok(Store { folder, lock })
+    }
+
+    fn stamps(&self) -> PathBuf {
+        self.folder.join("stamps")
+    }
+
+    fn stamp_of(&self, path: &Path) -> PathBuf {
+        self.stamps().join(path.file_name().unwrap_or_default()).with_added_extension("stamp")
+    }
+}
+
+/// Frames by their key, for all movies of a folder. Jobs that use it share its lock.
+pub struct Store {
+    folder: PathBuf,
+    lock: File,
+}
+
+impl Store {
+    pub fn path(&self, key: Digest) -> PathBuf {
+        self.folder.join(format!("{key}.frame"))
+    }
+
+    /// Marks a frame as just used.
+    pub fn touch(&self, key: Digest) {
+        let _ = File::options().write(true).open(self.path(key)).and_then(|file| file.set_modified(SystemTime::now()));
+    }
+
+    /// Removes the frames used longest ago until the rest fit, unless another job may need them.
+    pub fn trim(&self, most_bytes: u64) {
+        let _ = self.lock.unlock();
+        if matches!(self.lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            return;
+        }
+        let describe = |path: PathBuf| {
+            let found = fs::metadata(&path).ok()?;
+            Some((found.modified().ok()?, found.len(), path))
+        };
+        let mut frames: Vec<_> = files_in(&self.folder, "frame").filter_map(describe).collect();
+        frames.sort();
+        let mut total = 0;
+        for (_, size, path) in frames.iter().rev() {
+            total += size;
+            if total > most_bytes {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+fn files_in(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(move |path| path.extension().is_some_and(|found| found == extension))
+}
+
+/// Removes all that is kept for the outputs in `folder`. Returns whether there was anything.
+pub fn clear_kept(folder: &Path) -> Result<bool> {
+    let kept = folder.join(NAME);
+    let is_held =
+        |lock: PathBuf| File::open(lock).is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
+    if files_in(&kept, "lock").any(is_held) {
+        refuse!("a job is still writing to {}", folder.display());
+    }
+    if !kept.exists() {
+        return Ok(false);
+    }
+    fs::remove_dir_all(&kept).map_err(|source| Error::File { action: "remove", path: kept, source })?;
+    Ok(true)
+}

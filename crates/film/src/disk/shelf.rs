@@ -1,0 +1,100 @@
+//! Where one image of each frame is put, and found again.
+
+use super::stamp::{self, Found};
+use super::{Claim, Kept, Names, Store, digest_stream, folder_of, open_regular};
+use crate::{Error, Format, Keeping, Result};
+use kinora_base::{Content, Digest};
+use std::io::Read;
+use std::path::PathBuf;
+
+pub struct Shelf {
+    pub format: Format,
+    place: Place,
+    claim: Claim,
+}
+
+enum Place {
+    /// Files that carry their own stamps.
+    Alone(Names),
+    Recorded(Names, Kept),
+    Stored(Store),
+}
+
+impl Shelf {
+    pub fn named(names: &Names, format: &Format, keeping: Keeping, frames: &[u32]) -> Result<Self> {
+        let (pattern, frames) = (names.pattern(), if names.is_sequence() { frames } else { &[0] });
+        let (claim, place) = match keeping {
+            Keeping::InPictures => (Claim::take(folder_of(&pattern), &pattern, frames)?, Place::Alone(names.clone())),
+            Keeping::InFolder { .. } => {
+                let kept = Kept::beside(&pattern)?;
+                (kept.claim(&pattern, frames)?, Place::Recorded(names.clone(), kept))
+            }
+        };
+        Ok(Self { format: format.clone(), place, claim })
+    }
+
+    /// For the frames of a movie.
+    pub fn stored(movie: &Names, format: &Format, frames: &[u32]) -> Result<Self> {
+        let kept = Kept::beside(&movie.pattern())?;
+        let claim = kept.claim(&movie.pattern(), frames)?;
+        Ok(Self { format: format.clone(), claim, place: Place::Stored(kept.store()?) })
+    }
+
+    /// `picture` is the key of a frame's picture.
+    pub fn path(&self, number: u32, picture: Digest) -> PathBuf {
+        match &self.place {
+            Place::Alone(names) | Place::Recorded(names, _) => names.of(number),
+            Place::Stored(store) => store.path(self.key(picture)),
+        }
+    }
+
+    pub fn judge(&self, number: u32, picture: Digest) -> Found {
+        let (path, key) = (self.path(number, picture), self.key(picture));
+        match &self.place {
+            Place::Recorded(_, kept) => return kept.judge(&path, key),
+            Place::Stored(store) => store.touch(key),
+            Place::Alone(_) => {}
+        }
+        let mut bytes = Vec::new();
+        match open_regular(&path).and_then(|mut file| file.read_to_end(&mut bytes)) {
+            Ok(_) => stamp::judge_embedded(self.format.kind, key, bytes),
+            Err(_) => Found::Nothing,
+        }
+    }
+
+    pub fn put(&self, number: u32, picture: Digest, mut file: Vec<u8>) -> Result<()> {
+        let (path, key) = (self.path(number, picture), self.key(picture));
+        if let Place::Recorded(_, kept) = &self.place {
+            self.claim.write(&path, &file)?;
+            return kept.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?);
+        }
+        stamp::embed(self.format.kind, key, &mut file);
+        self.claim.write(&path, &file)
+    }
+
+    pub fn get(&self, number: u32, picture: Digest) -> Result<image::DynamicImage> {
+        let path = self.path(number, picture);
+        let decode = || {
+            let mut reader = image::ImageReader::open(&path)?;
+            reader.no_limits();
+            if let Some(format) = image::ImageFormat::from_extension(self.format.kind.extension()) {
+                reader.set_format(format);
+            }
+            reader.decode().map_err(std::io::Error::other)
+        };
+        decode().map_err(Error::reading(&path))
+    }
+
+    /// Brings what is kept within bounds, once the job needs no more of it.
+    pub fn tidy(&self, most_bytes: u64) {
+        match &self.place {
+            Place::Alone(_) => {}
+            Place::Recorded(_, kept) => kept.tidy(),
+            Place::Stored(store) => store.trim(most_bytes),
+        }
+    }
+
+    fn key(&self, picture: Digest) -> Digest {
+        (picture, &self.format).digest()
+    }
+}

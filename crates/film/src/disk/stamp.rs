@@ -1,0 +1,115 @@
+//! Proof that a file is whole, and is the picture that is wanted.
+
+use crate::ImageKind;
+use kinora_base::Digest;
+
+/// What is at the place of a file that a job would make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Found {
+    Current,
+    Nothing,
+    /// It was made from another scene or with other settings.
+    Stale,
+    /// It was cut short or edited, or kinora did not make it.
+    Damaged,
+}
+
+/// The key of what a file shows, then the digest of its bytes.
+pub struct Stamp(String);
+
+const KEY_END: usize = "kinora ".len() + 32;
+const LENGTH: usize = KEY_END + 1 + 32;
+
+impl Stamp {
+    pub fn new(key: Digest, contents: Digest) -> Self {
+        Self(format!("kinora {key} {contents}"))
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+
+    /// Judges a file that gave this stamp, and was once given `recorded`.
+    pub fn judge(&self, recorded: &[u8]) -> Found {
+        if recorded.get(KEY_END..) != Some(&self.as_bytes()[KEY_END..]) {
+            Found::Damaged
+        } else if recorded == self.as_bytes() {
+            Found::Current
+        } else {
+            Found::Stale
+        }
+    }
+}
+
+/// Where a kind of file has room for a comment, and what goes before and after its text.
+fn comment_slot(kind: ImageKind) -> (Option<usize>, &'static [u8], usize) {
+    const PNG: &[u8] =
+        &[0, 0, 0, 8 + LENGTH as u8, b't', b'E', b'X', b't', b'C', b'o', b'm', b'm', b'e', b'n', b't', 0];
+    const JPEG: &[u8] = &[0xff, 0xfe, 0, 2 + LENGTH as u8];
+    match kind {
+        ImageKind::Png => (Some(33), PNG, 4),
+        ImageKind::Jpeg => (Some(20), JPEG, 0),
+        ImageKind::Ppm => (Some("P6\n".len()), b"# ", 1),
+        ImageKind::Hdr => (Some("#?RADIANCE\n".len()), b"# ", 1),
+        // Readers of these never look past the pixels.
+        ImageKind::Tga | ImageKind::PackedTga | ImageKind::Bmp | ImageKind::Exr => (None, b"", 0),
+    }
+}
+
+/// Puts a stamp into an image file itself.
+pub fn embed(kind: ImageKind, key: Digest, file: &mut Vec<u8>) {
+    let (offset, opening, closing) = comment_slot(kind);
+    let mut comment = [opening, Stamp::new(key, Digest::of_bytes(file)).as_bytes()].concat();
+    match kind {
+        ImageKind::Png => comment.extend(crc32fast::hash(&comment[4..]).to_be_bytes()),
+        _ => comment.extend(std::iter::repeat_n(b'\n', closing)),
+    }
+    let offset = offset.unwrap_or(file.len());
+    file.splice(offset..offset, comment);
+}
+
+pub fn judge_embedded(kind: ImageKind, key: Digest, file: Vec<u8>) -> Found {
+    let (offset, opening, closing) = comment_slot(kind);
+    let length = opening.len() + LENGTH + closing;
+    let offset = offset.unwrap_or(file.len().saturating_sub(length));
+    let Some(comment) = file.get(offset..offset + length) else { return Found::Damaged };
+    let mut plain = [&file[..offset], &file[offset + length..]].concat();
+    match Stamp::new(key, Digest::of_bytes(&plain)).judge(&comment[opening.len()..][..LENGTH]) {
+        Found::Current => {
+            // The bytes around the stamp can be damaged too.
+            embed(kind, key, &mut plain);
+            if plain == file { Found::Current } else { Found::Damaged }
+        }
+        found => found,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Encoder, Format};
+    use kinora_render::Picture;
+
+    #[test]
+    fn every_kind_stays_readable_and_shows_any_changed_byte() {
+        let picture = Picture { width: 3, height: 2, pixels: vec![[0.5; 4]; 6], gamma: None, depth: None };
+        let (key, other) = (Digest([1, 2]), Digest([1, 3]));
+        for extension in ["png", "ppm", "jpg", "tga", "bmp", "exr", "hdr"] {
+            let kind = ImageKind::from_extension(extension).unwrap();
+            let plain = Encoder::new(Format::new(kind)).encode(&picture).unwrap();
+            let mut file = plain.clone();
+            embed(kind, key, &mut file);
+            let format = image::ImageFormat::from_extension(extension).unwrap();
+            let decode = |bytes: &[u8]| image::load_from_memory_with_format(bytes, format).unwrap();
+            assert_eq!(decode(&file), decode(&plain), "{extension}");
+            assert_eq!(judge_embedded(kind, key, file.clone()), Found::Current);
+            assert_eq!(judge_embedded(kind, other, file.clone()), Found::Stale);
+            for at in 0..file.len() {
+                assert_eq!(judge_embedded(kind, key, file[..at].to_vec()), Found::Damaged, "{extension} {at}");
+                let mut changed = file.clone();
+                changed[at] ^= 1;
+                assert_ne!(judge_embedded(kind, key, changed), Found::Current, "{extension} {at}");
+            }
+        }
+    }
+}

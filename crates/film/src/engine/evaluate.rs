@@ -1,0 +1,97 @@
+//! The first stage: scenes for the frames that are not on disk already.
+
+use super::guard::Guard;
+use super::write::Shelves;
+use super::{Observer, Source, Work};
+use crate::{Error, Event, Found, Job, Result, refuse};
+use kinora_base::Content;
+use kinora_lang::{Clock, Evaluator, Frame};
+use kinora_render::Options;
+use kinora_scene::Scene;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::SyncSender;
+
+/// Part of every key: another kinora may paint other pixels.
+const PAINTER: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
+
+pub struct Evaluation<'a> {
+    pub source: &'a mut Source,
+    pub job: &'a Job,
+    pub options: &'a Options,
+    pub shelves: &'a Shelves,
+    pub guard: Guard,
+}
+
+impl Evaluation<'_> {
+    /// Returns whether the scene read the clock.
+    pub(super) fn run(self, evaluated: &SyncSender<Work<Vec<Scene>>>, observe: Observer) -> Result<bool> {
+        let Self { source, job, options, shelves, guard } = self;
+        source.catch_up(job)?;
+        let mut read_clock = false;
+        for &number in &job.frames {
+            let (clocks, mut scenes) = (job.clocks(number), Vec::new());
+            let is_blurred = clocks.len() > 1;
+            for clock in clocks {
+                let frame = source.evaluate(&clock)?;
+                let mut inputs = frame.files_read.iter().filter_map(|file| file.path.as_deref());
+                inputs.try_for_each(|path| guard.check(path, number))?;
+                if let (true, [written, ..]) = (is_blurred, &frame.files_written[..]) {
+                    refuse!(
+                        "motion blur evaluates each frame several times, which would upset what this scene keeps in {}",
+                        written.display()
+                    );
+                }
+                read_clock |= frame.read_clock;
+                scenes.push(frame.scene);
+            }
+            let key = (PAINTER, Options { depth: false, ..options.clone() }, &scenes).digest();
+            let mut is_current = job.output.reuse && shelves.all().next().is_some();
+            for shelf in shelves.all().filter(|_| job.output.reuse) {
+                let found = shelf.judge(number, key);
+                if matches!(found, Found::Stale | Found::Damaged) {
+                    observe(Event::Replacing(&shelf.path(number, key), found));
+                }
+                is_current &= found == Found::Current;
+            }
+            let work = Work { number, key, load: (!is_current).then_some(scenes), ticket: source.backlog.ticket() };
+            if evaluated.send(work).is_err() {
+                break;
+            }
+        }
+        if !source.setup.reuse {
+            // A big mesh's tokens take more room than the mesh.
+            source.restart();
+        }
+        Ok(read_clock)
+    }
+}
+
+impl Source {
+    pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
+        self.setup.cancel.check()?;
+        let frame = self.evaluator.evaluate(clock)?;
+        self.written.extend(frame.files_written.iter().cloned());
+        Ok(frame)
+    }
+
+    /// Forgets all that the evaluator kept.
+    pub fn restart(&mut self) {
+        self.evaluator = Evaluator::new(&self.path, self.setup.clone());
+    }
+
+    /// If the film's first frame writes files, evaluates all frames before the job's first.
+    pub fn catch_up(&mut self, job: &Job) -> Result<()> {
+        let mut earlier = *job.timeline.frames().start()..job.frames.first().copied().unwrap_or(0);
+        let Some(first) = earlier.next().filter(|_| job.catch_up) else { return Ok(()) };
+        self.muted.store(true, Ordering::Relaxed);
+        let mut evaluate = |number| self.evaluate(&job.timeline.clock(number, 0.0));
+        let result = match evaluate(first) {
+            Ok(frame) if !frame.files_written.is_empty() => earlier.try_for_each(|number| evaluate(number).map(drop)),
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            // A fault in a frame that nobody asked for does not stop the others.
+            Ok(_) | Err(_) => Ok(()),
+        };
+        self.muted.store(false, Ordering::Relaxed);
+        result
+    }
+}

@@ -1,0 +1,211 @@
+//! The pipeline: while one frame is traced, the next is evaluated and the last is encoded.
+
+mod backlog;
+mod evaluate;
+mod guard;
+mod write;
+
+use crate::{Error, Event, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
+use backlog::{Backlog, Ticket};
+use evaluate::Evaluation;
+use guard::Guard;
+use kinora_base::{Cancel, Digest};
+use kinora_lang::{Animation, Evaluator, Frame, Message, Setup};
+use kinora_render::{Options, Picture, Renderer, Watch};
+use kinora_scene::Scene;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Once};
+use std::thread::{self, Scope, ScopedJoinHandle};
+use write::{Shelves, Writer};
+
+/// For every thread that touches a scene: deep nesting is deep recursion. Only what is used takes memory.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// Starts rayon's global pool, with a thread for each core unless told otherwise. Only the first call counts.
+pub fn start_threads(count: Option<usize>) {
+    static STARTED: Once = Once::new();
+    // It fails if the program has a pool of its own, which then serves.
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES);
+    STARTED.call_once(|| drop(builder.build_global()));
+}
+
+/// One scene, with all that is worth keeping from frame to frame and from job to job.
+pub struct Engine {
+    /// The size must stay as it was given to [`Engine::new`].
+    pub options: Options,
+    pub(crate) source: Source,
+    pub(crate) renderer: Renderer,
+}
+
+/// The evaluator, and the ends of its sink that a job holds.
+pub(crate) struct Source {
+    pub path: PathBuf,
+    pub setup: Setup,
+    pub evaluator: Evaluator,
+    backlog: Arc<Backlog>,
+    /// Set while frames are evaluated only for the files that they write.
+    muted: Arc<AtomicBool>,
+    /// By the scene, in any frame so far.
+    written: HashSet<PathBuf>,
+}
+
+/// A frame on its way: first its scenes, then its picture. It has neither if it is on disk already.
+struct Work<T> {
+    number: u32,
+    key: Digest,
+    load: Option<T>,
+    ticket: Ticket,
+}
+
+type Observer<'a> = &'a (dyn Fn(Event) + Sync);
+
+impl Engine {
+    /// Set [`Setup::reuse`] if more than one job will be run. A job of several frames sets it by itself.
+    pub fn new(scene: &Path, mut setup: Setup, options: Options) -> Result<Self> {
+        start_threads(None);
+        setup.image_size = [options.width, options.height];
+        check_picture_size(setup.image_size, setup.limits.pixels)?;
+        let (backlog, muted) = (Arc::new(Backlog::default()), Arc::new(AtomicBool::new(false)));
+        let (sink, waiting, is_muted) = (setup.sink, backlog.clone(), muted.clone());
+        setup.sink = Arc::new(move |message| {
+            match message {
+                Message::Debug(_) if is_muted.load(Ordering::Relaxed) => return,
+                Message::Opening(path) => waiting.wait_for(path),
+                _ => {}
+            }
+            sink(message);
+        });
+        let renderer = if setup.reuse { Renderer::for_film() } else { Renderer::default() };
+        let evaluator = Evaluator::new(scene, setup.clone());
+        let source = Source { path: scene.into(), setup, evaluator, backlog, muted, written: HashSet::new() };
+        Ok(Self { options, source, renderer })
+    }
+
+    /// What the scene's `// ANIMATION` and `// FRAME_RATE` comments say.
+    pub fn animation(&mut self) -> Result<Animation> {
+        Ok(self.source.evaluator.animation()?)
+    }
+
+    /// The film that those comments describe, or a still.
+    pub fn timeline(&mut self) -> Result<Timeline> {
+        let Animation { milliseconds, frame_rate } = self.animation()?;
+        let frame_rate = frame_rate.unwrap_or(Timeline::DEFAULT_FRAME_RATE);
+        Ok(milliseconds.map_or(Timeline::still(None), |length| Timeline::film(length / 1000.0, frame_rate, false)))
+    }
+
+    /// Evaluates a job's frames without rendering them. It stops at a frame that stands for all the others.
+    pub fn evaluate(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame)) -> Result<()> {
+        self.prepare(job);
+        self.source.catch_up(job)?;
+        for &number in &job.frames {
+            let frame = self.source.evaluate(&job.timeline.clock(number, job.offset))?;
+            take(number, &frame);
+            if !frame.read_clock && frame.files_written.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a change to this file could be the doing of the scene or of the last job.
+    pub fn may_have_written(&self, path: &Path) -> bool {
+        self.source.backlog.expects(path) || self.source.written.iter().any(|written| is_same_file(written, path))
+    }
+
+    /// Recording work for later frames costs a little, so a single picture goes without.
+    pub(crate) fn prepare(&mut self, job: &Job) {
+        let catches_up = job.catch_up && job.frames.first() > Some(job.timeline.frames().start());
+        let is_film = job.frames.len() > 1 || job.shutter.is_some();
+        if !self.source.setup.reuse && (is_film || catches_up) {
+            self.source.setup.reuse = true;
+            self.source.restart();
+            self.renderer = if is_film { Renderer::for_film() } else { Renderer::default() };
+        }
+    }
+
+    /// Frames that were finished stay on disk, whatever goes wrong later.
+    pub fn run(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+        let options = Options { depth: job.output.depth.is_some(), ..self.options.clone() };
+        let cancel = self.source.setup.cancel.clone();
+        self.prepare(job);
+        job.output.check_size([options.width, options.height])?;
+        let guard = Guard::new(job, &self.source.path)?;
+        let shelves = Shelves::open(job)?;
+        let mut writer = Writer::new(job, &shelves, &options, &cancel)?;
+        self.source.backlog.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
+        let evaluation = Evaluation { source: &mut self.source, job, options: &options, shelves: &shelves, guard };
+
+        let (evaluated, to_trace) = sync_channel(0);
+        let (traced, to_write) = sync_channel(1);
+        let (evaluating, tracing, writing) = thread::scope(|scope| {
+            let evaluating = spawn(scope, move || evaluation.run(&evaluated, observe));
+            let writing = spawn(scope, || to_write.into_iter().try_for_each(|work| writer.put(work, observe)));
+            let tracing = trace(&mut self.renderer, to_trace, traced, &options, &cancel, observe);
+            (join(evaluating), tracing, join(writing))
+        });
+        // A stage that fails stops those before it, which is no error of theirs.
+        let read_clock = writing.and(tracing).and(evaluating)?;
+        Ok(Summary { read_clock, ..writer.finish(observe)? })
+    }
+}
+
+fn trace(
+    renderer: &mut Renderer,
+    to_trace: Receiver<Work<Vec<Scene>>>,
+    traced: SyncSender<Work<Picture>>,
+    options: &Options,
+    cancel: &Cancel,
+    observe: Observer,
+) -> Result<()> {
+    for Work { number, key, load: scenes, ticket } in to_trace {
+        let mut picture = None;
+        if let Some(scenes) = &scenes {
+            let progress = |share: f64| observe(Event::Traced(share / scenes.len() as f64));
+            let watch = Watch { cancel: cancel.clone(), progress: Some(&progress) };
+            // One trip into the pool for the whole frame, not one for each of its parallel steps.
+            picture = rayon::scope(|_| expose(renderer, scenes, options, &watch))?;
+        }
+        if traced.send(Work { number, key, load: picture, ticket }).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The mean picture of the scenes, with the depth of the middle one.
+fn expose(renderer: &mut Renderer, scenes: &[Scene], options: &Options, watch: &Watch) -> Result<Option<Picture>> {
+    let mut mean: Option<Picture> = None;
+    for (before, scene) in scenes.iter().enumerate() {
+        let picture = renderer.render(scene, options, watch)?;
+        let Some(mean) = &mut mean else {
+            mean = Some(picture);
+            continue;
+        };
+        // A running mean leaves what stands still exactly as it is.
+        let weight = 1.0 / (before + 1) as f32;
+        for (mean, value) in mean.pixels.as_flattened_mut().iter_mut().zip(picture.pixels.as_flattened()) {
+            *mean += (value.min(f32::MAX) - *mean).max(f32::MIN) * weight;
+        }
+        if before == scenes.len() / 2 {
+            mean.depth = picture.depth;
+        }
+    }
+    Ok(mean)
+}
+
+type Stage<'scope, T> = std::io::Result<ScopedJoinHandle<'scope, Result<T>>>;
+
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    stage: impl FnOnce() -> Result<T> + Send + 'scope,
+) -> Stage<'scope, T> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, stage)
+}
+
+fn join<T>(stage: Stage<T>) -> Result<T> {
+    let thread = stage.map_err(|cause| Error::Refused(format!("cannot start a thread: {cause}")))?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

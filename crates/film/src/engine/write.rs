@@ -1,0 +1,101 @@
+//! The last stage: pictures into files, and files into movies.
+
+use super::{Observer, Work};
+use crate::disk::Shelf;
+use crate::movie::{Assembly, Reel, contact_sheet};
+use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target};
+use kinora_base::Cancel;
+use kinora_render::{Options, Picture};
+use std::io::{self, Write};
+use std::path::Path;
+
+pub struct Shelves {
+    colour: Option<Shelf>,
+    depth: Option<Shelf>,
+}
+
+impl Shelves {
+    pub fn open(job: &Job) -> Result<Self> {
+        let output = &job.output;
+        let named = |names, format| Shelf::named(names, format, output.keeping, &job.frames);
+        let colour = match &output.target {
+            Target::Files(names) => Some(named(names, &output.format)?),
+            Target::Movie(movie) => Some(Shelf::stored(&Names::new(&movie.path, 0), &output.format, &job.frames)?),
+            Target::Nowhere | Target::Stdout | Target::Stderr => None,
+        };
+        Ok(Self { colour, depth: output.depth.as_ref().map(|(names, format)| named(names, format)).transpose()? })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Shelf> {
+        self.colour.iter().chain(&self.depth)
+    }
+}
+
+pub struct Writer<'a> {
+    job: &'a Job,
+    shelves: &'a Shelves,
+    /// One for each shelf, or one for a stream.
+    encoders: Vec<Encoder>,
+    /// The frames so far, if anything is to be made of all of them.
+    reel: Option<Reel<'a>>,
+    assembly: Option<Assembly<'a>>,
+    summary: Summary,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(job: &'a Job, shelves: &'a Shelves, options: &Options, cancel: &'a Cancel) -> Result<Self> {
+        let output = &job.output;
+        let stream = matches!(output.target, Target::Stdout | Target::Stderr).then_some(&output.format);
+        let encoders = shelves.all().map(|shelf| &shelf.format).chain(stream).cloned().map(Encoder::new).collect();
+        let shelf = shelves.colour.as_ref().filter(|_| !output.is_shard && output.wholes().next().is_some());
+        let reel = shelf.map(|shelf| Reel::new(shelf, [options.width, options.height], job, cancel));
+        let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
+        Ok(Self { job, shelves, encoders, reel, assembly, summary: Summary::default() })
+    }
+
+    pub(super) fn put(&mut self, work: Work<Picture>, observe: Observer) -> Result<()> {
+        let Work { number, key, load: picture, ticket } = work;
+        let reused = picture.is_none();
+        if let Some(picture) = picture {
+            let mut shelves = self.shelves.all();
+            for encoder in &mut self.encoders {
+                let file = encoder.encode(&picture);
+                match (shelves.next(), &self.job.output.target) {
+                    (Some(shelf), _) => shelf.put(number, key, file.map_err(Error::writing(&shelf.path(number, key)))?),
+                    (None, Target::Stderr) => send(file, io::stderr().lock(), "to standard error"),
+                    (None, _) => send(file, io::stdout().lock(), "to standard output"),
+                }?;
+            }
+        }
+        drop(ticket);
+        *(if reused { &mut self.summary.reused } else { &mut self.summary.rendered }) += 1;
+        observe(Event::Finished { number, reused });
+        if let Some(reel) = &mut self.reel {
+            reel.frames.push((number, key));
+            if let Some(assembly) = self.assembly.as_mut().filter(|_| !reused) {
+                assembly.advance(reel, observe)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, observe: Observer) -> Result<Summary> {
+        let output = &self.job.output;
+        if let Some(reel) = &self.reel {
+            if let Some(path) = &output.contact_sheet {
+                contact_sheet(reel, path)?;
+            }
+            if let Some(assembly) = self.assembly {
+                assembly.finish(reel, output.reuse, observe)?;
+            }
+        }
+        if let (Keeping::InFolder { most_bytes }, false) = (output.keeping, output.is_shard) {
+            self.shelves.all().for_each(|shelf| shelf.tidy(most_bytes));
+        }
+        Ok(self.summary)
+    }
+}
+
+fn send(file: io::Result<Vec<u8>>, mut stream: impl Write, name: &str) -> Result<()> {
+    file.and_then(|file| stream.write_all(&file)).and_then(|()| stream.flush()).map_err(Error::writing(Path::new(name)))
+}

@@ -1,0 +1,204 @@
+//! Files made of all frames: movies and contact sheets.
+
+mod apng;
+mod ffmpeg;
+mod gif;
+mod palette;
+mod rate;
+mod sheet;
+
+pub(crate) use sheet::contact_sheet;
+
+use crate::disk::{Claim, Kept, Shelf, digest_file};
+use crate::still::Raster;
+use crate::{Error, Event, Found, Job, Result};
+use ffmpeg::Ffmpeg;
+use kinora_base::{Cancel, Content, Digest};
+use rate::Rate;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Movie {
+    pub path: PathBuf,
+    pub kind: MovieKind,
+    /// Starts with the film's first frame, and is cut or padded to fit.
+    pub audio: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum MovieKind {
+    Gif,
+    Apng,
+    Mp4,
+    WebM,
+    Mov,
+    Mpeg1,
+}
+
+impl MovieKind {
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        let extension = extension.to_ascii_lowercase().replace("mpeg", "mpg");
+        let kinds = [Self::Gif, Self::Apng, Self::Mp4, Self::WebM, Self::Mov, Self::Mpeg1];
+        kinds.into_iter().find(|kind| kind.extension() == extension)
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Gif => "gif",
+            Self::Apng => "apng",
+            Self::Mp4 => "mp4",
+            Self::WebM => "webm",
+            Self::Mov => "mov",
+            Self::Mpeg1 => "mpg",
+        }
+    }
+
+    /// These kinds, and only these, can hold sound.
+    pub fn needs_ffmpeg(self) -> bool {
+        !matches!(self, Self::Gif | Self::Apng)
+    }
+
+    pub fn can_hold_alpha(self) -> bool {
+        !matches!(self, Self::Mp4 | Self::Mpeg1)
+    }
+
+    pub fn longest_side(self) -> u32 {
+        match self {
+            Self::Mpeg1 => 4094,
+            Self::Mp4 | Self::WebM | Self::Mov => 16384,
+            Self::Gif => u16::MAX.into(),
+            Self::Apng => i32::MAX as u32,
+        }
+    }
+}
+
+/// A job's finished frames. They are read back from disk, so a long film takes no more memory than a short one.
+pub(crate) struct Reel<'a> {
+    /// Each frame's number and key.
+    pub frames: Vec<(u32, Digest)>,
+    shelf: &'a Shelf,
+    size: [u32; 2],
+    rate: Rate,
+    job: &'a Job,
+    cancel: &'a Cancel,
+}
+
+impl<'a> Reel<'a> {
+    pub fn new(shelf: &'a Shelf, size: [u32; 2], job: &'a Job, cancel: &'a Cancel) -> Self {
+        Self { frames: Vec::new(), shelf, size, rate: Rate::near(job.timeline.frame_rate), job, cancel }
+    }
+
+    fn has_alpha(&self) -> bool {
+        self.shelf.format.alpha
+    }
+
+    fn image(&self, index: usize) -> io::Result<image::DynamicImage> {
+        self.cancel.check().map_err(|cancelled| io::Error::other(Error::from(cancelled)))?;
+        let (number, key) = self.frames[index];
+        self.shelf.get(number, key).map_err(io::Error::other)
+    }
+
+    /// 8-bit RGB, or RGBA if the reel has alpha.
+    fn raster(&self, index: usize) -> io::Result<Raster> {
+        let (image, [width, height]) = (self.image(index)?, self.size);
+        let (channels, bytes) =
+            if self.has_alpha() { (4, image.into_rgba8().into_raw()) } else { (3, image.into_rgb8().into_raw()) };
+        Ok(Raster { width, height, channels, bits: 8, bytes })
+    }
+
+    /// At most `most` indices, evenly spread from the first frame to the last.
+    fn spread(&self, most: usize) -> Vec<usize> {
+        let count = self.frames.len().min(most);
+        (0..count).map(|pick| pick * (self.frames.len() - 1) / (count - 1).max(1)).collect()
+    }
+
+    fn digest(&self) -> Digest {
+        (&self.frames, &self.shelf.format, self.rate).digest()
+    }
+}
+
+/// A file that is made of a whole reel, and made again only if that has changed.
+struct Whole<'a> {
+    path: &'a Path,
+    kept: Kept,
+    claim: Claim,
+}
+
+impl<'a> Whole<'a> {
+    fn claim(path: &'a Path) -> Result<Self> {
+        let kept = Kept::beside(path)?;
+        // No frame has this number, so the claim is apart from those on the movie's frames.
+        Ok(Self { path, claim: kept.claim(path, &[u32::MAX])?, kept })
+    }
+
+    fn is_current(&self, key: Digest) -> bool {
+        self.kept.judge(self.path, key) == Found::Current
+    }
+
+    /// Fills the scratch file. Errors of our own pass through `fill` inside the system's kind.
+    fn build(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut file = BufWriter::new(File::create_new(self.claim.scratch()).map_err(Error::writing(self.path))?);
+        let filled = fill(&mut file).and_then(|()| file.flush());
+        filled.map_err(|error| error.downcast().unwrap_or_else(Error::writing(self.path)))
+    }
+
+    fn publish(&self, key: Digest) -> Result<()> {
+        let contents = digest_file(self.claim.scratch()).map_err(Error::writing(self.path))?;
+        self.claim.publish(self.path)?;
+        self.kept.record(self.path, key, contents)?;
+        self.kept.tidy();
+        Ok(())
+    }
+}
+
+/// A movie in the making.
+pub(crate) struct Assembly<'a> {
+    movie: &'a Movie,
+    audio: Option<Digest>,
+    /// Started by the first frame that is new, and stopped before its scratch file is removed.
+    ffmpeg: Option<Result<Ffmpeg>>,
+    whole: Whole<'a>,
+}
+
+impl<'a> Assembly<'a> {
+    /// Fails if it is plain already that the movie cannot be made.
+    pub fn new(movie: &'a Movie, reel: &Reel) -> Result<Self> {
+        let audio = movie.audio.as_ref().map(|path| digest_file(path).map_err(Error::reading(path))).transpose()?;
+        if movie.kind.needs_ffmpeg() {
+            ffmpeg::check_ready(movie, reel.cancel)?;
+        }
+        Ok(Self { movie, audio, ffmpeg: None, whole: Whole::claim(&movie.path)? })
+    }
+
+    /// Encodes the frames so far, for kinds that need not see them all first.
+    pub fn advance(&mut self, reel: &Reel, observe: &dyn Fn(Event)) -> Result<()> {
+        if !self.movie.kind.needs_ffmpeg() || matches!(self.ffmpeg, Some(Err(_))) {
+            return Ok(());
+        }
+        let started = self.ffmpeg.take().unwrap_or_else(|| Ffmpeg::start(self.movie, reel, self.whole.claim.scratch()));
+        if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(reel))) {
+            reel.cancel.check()?;
+            if reel.frames.len() < reel.job.frames.len() {
+                observe(Event::MovieFailed(error));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, reel: &Reel, reuse: bool, observe: &dyn Fn(Event)) -> Result<()> {
+        let key = (reel.digest(), self.movie.kind, self.audio).digest();
+        if reuse && self.whole.is_current(key) {
+            return Ok(());
+        }
+        observe(Event::Assembling(&self.movie.path));
+        self.advance(reel, observe)?;
+        match (self.ffmpeg.take(), self.movie.kind) {
+            (Some(ffmpeg), _) => ffmpeg?.finish(self.whole.claim.scratch(), reel.cancel)?,
+            (None, MovieKind::Gif) => self.whole.build(|file| gif::write(reel, file))?,
+            (None, _) => self.whole.build(|file| apng::write(reel, file))?,
+        }
+        self.whole.publish(key)
+    }
+}

@@ -1,0 +1,68 @@
+//! A contact sheet: the film at a glance, in numbered thumbnails.
+
+use super::{Reel, Whole};
+use crate::{Encoder, Format, ImageKind, Result, refuse};
+use image::{DynamicImage, Rgba32FImage, imageops};
+use kinora_base::Gamma;
+use kinora_render::Picture;
+use std::io;
+use std::path::Path;
+
+const MOST_FRAMES: usize = 24;
+const LONGEST_SIDE: u32 = 320;
+const MARGIN: u32 = 6;
+const LABEL_HEIGHT: u32 = 16;
+const PAPER: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
+/// Five rows of three dots, an octal digit to a row.
+const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
+
+pub fn contact_sheet(reel: &Reel, path: &Path) -> Result<()> {
+    let Some(kind) = path.extension().and_then(|extension| ImageKind::from_extension(extension.to_str()?)) else {
+        refuse!("a contact sheet is an image, such as a .png or .jpg, which {} is not", path.display());
+    };
+    let (whole, key) = (Whole::claim(path)?, reel.digest());
+    if whole.is_current(key) {
+        return Ok(());
+    }
+    whole.build(|file| file.write_all(&Encoder::new(Format::new(kind)).encode(&lay_out(reel)?)?))?;
+    whole.publish(key)
+}
+
+fn lay_out(reel: &Reel) -> io::Result<Picture> {
+    let picked = reel.spread(MOST_FRAMES);
+    let shrink = (f64::from(LONGEST_SIDE) / f64::from(reel.size[0].max(reel.size[1]))).min(1.0);
+    let [width, height] = reel.size.map(|side| (f64::from(side) * shrink).round().max(1.0) as u32);
+    let columns = (picked.len() as f64).sqrt().ceil().max(1.0) as u32;
+    let rows = (picked.len() as u32).div_ceil(columns);
+    let cell = [width + MARGIN, height + LABEL_HEIGHT + MARGIN];
+    let mut sheet = Rgba32FImage::from_pixel(columns * cell[0] + MARGIN, rows * cell[1] + MARGIN, PAPER.into());
+    for (place, &index) in (0..).zip(&picked) {
+        let [left, top] = [MARGIN + place % columns * cell[0], MARGIN + place / columns * cell[1]];
+        let thumbnail = imageops::resize(&for_display(reel.image(index)?), width, height, imageops::Triangle);
+        imageops::overlay(&mut sheet, &thumbnail, left.into(), top.into());
+        write_number(&mut sheet, reel.frames[index].0, left, top + height + 4);
+    }
+    let pixels = sheet.as_chunks().0.to_vec();
+    Ok(Picture { width: sheet.width(), height: sheet.height(), pixels, gamma: Some(Gamma::Srgb), depth: None })
+}
+
+/// Files of floats hold linear light.
+fn for_display(image: DynamicImage) -> Rgba32FImage {
+    let is_linear = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
+    let mut image = image.into_rgba32f();
+    for pixel in image.pixels_mut().filter(|_| is_linear) {
+        pixel.0[..3].iter_mut().for_each(|value| *value = Gamma::Srgb.encode(value.min(1.0)));
+    }
+    image
+}
+
+fn write_number(sheet: &mut Rgba32FImage, number: u32, left: u32, top: u32) {
+    for (place, digit) in (0..).zip(number.to_string().bytes()) {
+        for (x, y) in (0..6).flat_map(|x| (0..10).map(move |y| (x, y))) {
+            let is_inked = DIGITS[usize::from(digit - b'0')] >> (14 - y / 2 * 3 - x / 2) & 1 == 1;
+            if let Some(pixel) = sheet.get_pixel_mut_checked(left + place * 8 + x, top + y).filter(|_| is_inked) {
+                *pixel = [0.8, 0.8, 0.8, 1.0].into();
+            }
+        }
+    }
+}

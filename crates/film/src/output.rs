@@ -1,0 +1,94 @@
+//! Where a job's pictures go.
+
+use crate::{Format, ImageKind, Movie, MovieKind, Names, Result, refuse};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub target: Target,
+    /// Of image files. For a movie, only `alpha` and `dither` count.
+    pub format: Format,
+    /// A second image of each frame, whose format has a `depth_scale`.
+    pub depth: Option<(Names, Format)>,
+    pub contact_sheet: Option<PathBuf>,
+    /// Whether other jobs render the other frames. If so, movies and contact sheets are left to a job of all frames.
+    pub is_shard: bool,
+    pub keeping: Keeping,
+    /// Whether frames that are on disk and current are left alone.
+    pub reuse: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Nowhere,
+    /// Image files one after another, as also for `Stderr`.
+    Stdout,
+    Stderr,
+    Files(Names),
+    Movie(Movie),
+}
+
+/// Where the proof is kept that a file is current.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keeping {
+    /// In a comment in each image file, so that nothing else is left. Folders must exist.
+    InPictures,
+    /// In `.kinora` beside the output, with at most so many bytes of movie frames. Folders are created.
+    InFolder { most_bytes: u64 },
+}
+
+impl Keeping {
+    pub const DEFAULT_BYTES: u64 = 4_000_000_000;
+}
+
+impl Output {
+    pub fn new(target: Target, format: Format) -> Self {
+        let keeping = Keeping::InFolder { most_bytes: Keeping::DEFAULT_BYTES };
+        Self { target, format, depth: None, contact_sheet: None, is_shard: false, keeping, reuse: true }
+    }
+
+    /// A movie or image files, by the extension. With `numbered`, images get six digits before it.
+    pub fn at(path: &Path, numbered: bool) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        if let Some(kind) = MovieKind::from_extension(&extension) {
+            let movie = Movie { path: path.into(), kind, audio: None };
+            return Ok(Self::new(Target::Movie(movie), Format::new(ImageKind::Png)));
+        }
+        let Some(kind) = ImageKind::from_extension(&extension) else {
+            refuse!(
+                "cannot tell the format of {} from its name: end it in .gif .apng .mp4 .webm .mov or .mpg for a \
+                 movie, or in .png .jpg .ppm .tga .bmp .exr or .hdr for images",
+                path.display()
+            );
+        };
+        let format = Format { jpeg_quality: 92, ..Format::new(kind) };
+        Ok(Self::new(Target::Files(Names::new(path, if numbered { 6 } else { 0 })), format))
+    }
+
+    /// The image files of each frame that have names of the user's.
+    pub(crate) fn sequences(&self) -> impl Iterator<Item = (&Names, &Format)> {
+        let main = if let Target::Files(names) = &self.target { Some((names, &self.format)) } else { None };
+        main.into_iter().chain(self.depth.iter().map(|(names, format)| (names, format)))
+    }
+
+    pub(crate) fn movie(&self) -> Option<&Movie> {
+        if let Target::Movie(movie) = &self.target { Some(movie) } else { None }
+    }
+
+    /// The files that are made of all frames.
+    pub(crate) fn wholes(&self) -> impl Iterator<Item = &Path> {
+        self.movie().map(|movie| &*movie.path).into_iter().chain(self.contact_sheet.as_deref())
+    }
+
+    pub(crate) fn check_size(&self, size: [u32; 2]) -> Result<()> {
+        let kinds = [self.format.kind].into_iter().chain(self.depth.iter().map(|(_, format)| format.kind));
+        let images = kinds.map(|kind| (kind.extension(), kind.longest_side()));
+        let movie = self.movie().map(|movie| (movie.kind.extension(), movie.kind.longest_side()));
+        for (extension, longest) in images.chain(movie) {
+            if size.iter().any(|&side| side > longest) {
+                refuse!("{} x {} is too large for .{extension}, whose sides end at {longest} pixels", size[0], size[1]);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! The file formats.
+
+use super::raster::{Quantiser, Raster};
+use super::{Format, ImageKind};
+use exr::prelude::{Encoding, Image, LineOrder, SpecificChannels, Vec2, WritableImage, f16};
+use image::ExtendedColorType;
+use image::codecs::{bmp::BmpEncoder, hdr::HdrEncoder, jpeg::JpegEncoder, tga::TgaEncoder};
+use kinora_base::Gamma;
+use kinora_render::Picture;
+use std::io::{self, Cursor, Write};
+
+/// A macro, since exr's traits tie the channels to the lifetime of the image that holds them.
+macro_rules! write_exr {
+    ($picture:expr, $channels:expr, $file:expr) => {{
+        let size = ($picture.width as usize, $picture.height as usize);
+        let encoding = Encoding { line_order: LineOrder::Increasing, ..Encoding::SMALL_LOSSLESS };
+        let image = Image::from_encoded_channels(size, encoding, $channels);
+        image.write().to_buffered(Cursor::new($file)).map_err(io::Error::other)
+    }};
+}
+
+/// Makes image files of one format. Equal pictures give equal bytes.
+pub struct Encoder {
+    format: Format,
+    quantiser: Quantiser,
+}
+
+impl Encoder {
+    pub fn new(format: Format) -> Self {
+        Self { format, quantiser: Quantiser::default() }
+    }
+
+    pub fn encode(&mut self, picture: &Picture) -> io::Result<Vec<u8>> {
+        let mut file = Vec::with_capacity(picture.pixels.len());
+        match (self.format.depth_scale, &picture.depth) {
+            (None, _) => self.write_colours(picture, &mut file)?,
+            (Some(_), None) => return Err(io::Error::other("the picture was rendered without depth")),
+            (Some(_), Some(depth)) if self.format.kind == ImageKind::Exr => {
+                let at = |Vec2(x, y): Vec2<usize>| (depth[y * picture.width as usize + x],);
+                let channels = SpecificChannels::build().with_channel::<f32>("Z").with_pixel_fn(at);
+                write_exr!(picture, channels, &mut file)?;
+            }
+            (Some(scale), Some(depth)) => {
+                let nearness = depth.iter().map(|distance| scale / (scale + distance));
+                let pixels = nearness.map(|shade| [shade, shade, shade, 1.0]).collect();
+                let shades = Picture { width: picture.width, height: picture.height, pixels, gamma: None, depth: None };
+                self.write_colours(&shades, &mut file)?;
+            }
+        }
+        Ok(file)
+    }
+
+    fn write_colours(&mut self, picture: &Picture, file: &mut Vec<u8>) -> io::Result<()> {
+        let (format, width, height) = (&self.format, picture.width, picture.height);
+        let linear = |&[red, green, blue, _]: &[f32; 4]| {
+            [red, green, blue].map(|value| picture.gamma.unwrap_or(Gamma::Linear).decode(value))
+        };
+        let layout = if format.has_alpha() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
+        let mut raster = || self.quantiser.quantise(picture, format);
+        let written = match format.kind {
+            ImageKind::Png => {
+                let curve = if picture.gamma.is_some() { format.gamma } else { format.display_gamma };
+                return write_png(raster(), curve, file);
+            }
+            ImageKind::Ppm => {
+                let raster = raster();
+                let magic = if raster.channels == 1 { "P5" } else { "P6" };
+                write!(file, "{magic}\n{width} {height}\n{}\n", (1u32 << raster.bits) - 1)?;
+                return file.write_all(&raster.bytes);
+            }
+            ImageKind::Exr => {
+                let at = |Vec2(x, y): Vec2<usize>| {
+                    let pixel = &picture.pixels[y * width as usize + x];
+                    let half = |value: f32| f16::from_f32(value.clamp(f16::MIN.to_f32(), f16::MAX.to_f32()));
+                    let [red, green, blue] = linear(pixel).map(half);
+                    (red, green, blue, half(pixel[3]))
+                };
+                let without_alpha = |place| {
+                    let (red, green, blue, _) = at(place);
+                    (red, green, blue)
+                };
+                return if format.has_alpha() {
+                    write_exr!(picture, SpecificChannels::rgba(at), file)
+                } else {
+                    write_exr!(picture, SpecificChannels::rgb(without_alpha), file)
+                };
+            }
+            ImageKind::Hdr => {
+                let pixels: Vec<_> = picture.pixels.iter().map(|pixel| image::Rgb(linear(pixel))).collect();
+                HdrEncoder::new(file).encode(&pixels, width as usize, height as usize)
+            }
+            ImageKind::Jpeg => {
+                JpegEncoder::new_with_quality(file, format.jpeg_quality).encode(&raster().bytes, width, height, layout)
+            }
+            ImageKind::Tga => TgaEncoder::new(file).disable_rle().encode(&raster().bytes, width, height, layout),
+            ImageKind::PackedTga => TgaEncoder::new(file).encode(&raster().bytes, width, height, layout),
+            ImageKind::Bmp => BmpEncoder::new(file).encode(&raster().bytes, width, height, layout),
+        };
+        written.map_err(io::Error::other)
+    }
+}
+
+/// Set up for rasters like this one, of 8 or 16 bits.
+pub fn png_encoder<W: Write>(raster: &Raster, curve: Gamma, file: W) -> png::Encoder<'static, W> {
+    use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
+    let mut encoder = png::Encoder::new(file, raster.width, raster.height);
+    encoder.set_color([Grayscale, GrayscaleAlpha, Rgb, Rgba][raster.channels - 1]);
+    encoder.set_depth(if raster.bits > 8 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Paeth);
+    encoder.set_source_gamma(png::ScaledFloat::from_scaled(match curve {
+        Gamma::Linear => 100_000,
+        Gamma::Power(exponent) => (100_000.0 / exponent).round() as u32,
+        Gamma::Srgb => 45_455,
+    }));
+    if curve == Gamma::Srgb {
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    }
+    encoder
+}
+
+fn write_png(mut raster: Raster, curve: Gamma, file: &mut Vec<u8>) -> io::Result<()> {
+    let significant = raster.bits;
+    raster.widen();
+    let mut writer = png_encoder(&raster, curve, file).write_header()?;
+    if significant != raster.bits {
+        writer.write_chunk(png::chunk::sBIT, &[significant; 4][..raster.channels])?;
+    }
+    writer.write_image_data(&raster.bytes)?;
+    Ok(writer.finish()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn picture() -> Picture {
+        let pixels = vec![[0.2, 0.5, 0.002, 1.0], [0.1, 0.25, 0.001, 0.5]];
+        Picture { width: 2, height: 1, pixels, gamma: Some(Gamma::Linear), depth: Some(vec![10.0, f32::INFINITY]) }
+    }
+
+    fn round_trip(format: Format) -> image::DynamicImage {
+        let kind = image::ImageFormat::from_extension(format.kind.extension()).unwrap();
+        image::load_from_memory_with_format(&Encoder::new(format).encode(&picture()).unwrap(), kind).unwrap()
+    }
+
+    #[test]
+    fn integer_formats_store_straight_alpha() {
+        for kind in [ImageKind::Png, ImageKind::Tga, ImageKind::PackedTga, ImageKind::Bmp] {
+            let decoded = round_trip(Format { alpha: true, ..Format::new(kind) }).to_rgba8();
+            assert_eq!(*decoded, [124, 188, 7, 255, 124, 188, 7, 128], "{kind:?}");
+        }
+        assert_eq!(*round_trip(Format::new(ImageKind::Ppm)).to_rgb8(), [124, 188, 7, 89, 137, 3]);
+    }
+
+    #[test]
+    fn exr_stays_linear_and_premultiplied() {
+        let decoded = round_trip(Format { alpha: true, ..Format::new(ImageKind::Exr) }).to_rgba32f();
+        assert!(decoded.iter().zip(picture().pixels.as_flattened()).all(|(read, made)| (read - made).abs() < 1e-3));
+    }
+
+    #[test]
+    fn odd_depths_fill_the_range_and_grey_has_16_bits() {
+        assert_eq!(round_trip(Format { bits: 5, ..Format::new(ImageKind::Png) }).to_rgb8()[(1, 0)].0, [90, 140, 0]);
+        assert_eq!(round_trip(Format { grey: true, ..Format::new(ImageKind::Png) }).to_luma16()[(1, 0)].0, [30004]);
+    }
+
+    #[test]
+    fn depth_is_mid_grey_at_its_scale_and_black_in_the_sky() {
+        let format = Format { grey: true, depth_scale: Some(10.0), ..Format::new(ImageKind::Png) };
+        assert_eq!(*round_trip(format).to_luma16(), [32768, 0]);
+    }
+}

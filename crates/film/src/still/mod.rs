@@ -1,0 +1,125 @@
+//! One picture as the bytes of an image file.
+
+mod dither;
+mod encode;
+mod levels;
+mod raster;
+
+pub(crate) use dither::BAYER_4;
+pub use dither::Dither;
+pub use encode::Encoder;
+pub(crate) use encode::png_encoder;
+pub(crate) use raster::Raster;
+
+use kinora_base::{Content, Gamma};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum ImageKind {
+    Png,
+    Ppm,
+    Jpeg,
+    Tga,
+    /// Targa with run-length encoding.
+    PackedTga,
+    Bmp,
+    Exr,
+    Hdr,
+}
+
+impl ImageKind {
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        Some(match extension.to_ascii_lowercase().as_str() {
+            "png" => Self::Png,
+            "ppm" => Self::Ppm,
+            "jpg" | "jpeg" => Self::Jpeg,
+            "tga" => Self::Tga,
+            "bmp" => Self::Bmp,
+            "exr" => Self::Exr,
+            "hdr" => Self::Hdr,
+            _ => return None,
+        })
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Ppm => "ppm",
+            Self::Jpeg => "jpg",
+            Self::Tga | Self::PackedTga => "tga",
+            Self::Bmp => "bmp",
+            Self::Exr => "exr",
+            Self::Hdr => "hdr",
+        }
+    }
+
+    pub fn can_hold_alpha(self) -> bool {
+        !matches!(self, Self::Ppm | Self::Jpeg | Self::Hdr)
+    }
+
+    /// Whether [`Format::bits`] and [`Format::grey`] apply.
+    pub fn has_variable_depth(self) -> bool {
+        matches!(self, Self::Png | Self::Ppm)
+    }
+
+    /// The longest side that a file can describe.
+    pub fn longest_side(self) -> u32 {
+        if matches!(self, Self::Jpeg | Self::Tga | Self::PackedTga) { u16::MAX.into() } else { i32::MAX as u32 }
+    }
+}
+
+/// How pictures are stored. A kind ignores what it cannot do.
+#[derive(Clone, Debug, PartialEq, Content)]
+pub struct Format {
+    pub kind: ImageKind,
+    /// 5 to 16.
+    pub bits: u8,
+    /// One 16-bit channel in place of three.
+    pub grey: bool,
+    pub alpha: bool,
+    /// The curve of the file's numbers. EXR and HDR are always linear.
+    pub gamma: Gamma,
+    /// The curve that a PNG names when the scene has gamma handling off.
+    pub display_gamma: Gamma,
+    pub dither: Option<Dither>,
+    /// 1 to 100.
+    pub jpeg_quality: u8,
+    /// Stores distances in place of colours. EXR has them as they are; other kinds show this distance as mid-grey.
+    pub depth_scale: Option<f32>,
+}
+
+impl Format {
+    /// 8-bit sRGB.
+    pub fn new(kind: ImageKind) -> Self {
+        Self {
+            kind,
+            bits: 8,
+            grey: false,
+            alpha: false,
+            gamma: Gamma::Srgb,
+            display_gamma: Gamma::Srgb,
+            dither: None,
+            jpeg_quality: 85,
+            depth_scale: None,
+        }
+    }
+
+    fn is_grey(&self) -> bool {
+        self.grey && self.kind.has_variable_depth()
+    }
+
+    fn has_alpha(&self) -> bool {
+        self.alpha && self.kind.can_hold_alpha()
+    }
+
+    fn stored_bits(&self) -> u8 {
+        match self.kind.has_variable_depth() {
+            true if self.grey => 16,
+            true => self.bits.clamp(5, 16),
+            false => 8,
+        }
+    }
+
+    fn stored_dither(&self) -> Option<Dither> {
+        self.dither.filter(|_| self.kind != ImageKind::Jpeg)
+    }
+}

@@ -1,0 +1,98 @@
+//! The two command lines: kinora's own, and POV-Ray's.
+
+mod arguments;
+mod check;
+mod console;
+mod limits;
+mod povray;
+mod render;
+mod session;
+pub mod signals;
+mod values;
+mod watch;
+
+use arguments::{Command, Program};
+use clap::{CommandFactory, Parser};
+use console::{Console, Stream};
+use kinora_film::{Error, Result, clear_kept};
+use kinora_lang::Style;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+const INTERRUPTED: i32 = 130;
+
+/// Returns the exit status.
+pub fn run() -> i32 {
+    let all: Vec<OsString> = std::env::args_os().collect();
+    let arguments = all.get(1..).unwrap_or_default();
+    if all.first().is_some_and(|program| is_povray(Path::new(program), arguments)) {
+        return povray::run(arguments);
+    }
+    let mut console = Console::new(Style::Plain);
+    let result = match arguments {
+        [] => Err(no_editor("scene.pov")),
+        [scene] if scene.as_encoded_bytes().contains(&b'.') => Err(no_editor(&scene.to_string_lossy())),
+        _ => {
+            let Program { command, quiet } = Program::parse_from(&all);
+            if quiet {
+                console.shows_progress = false;
+                console.silenced = vec![Stream::Render, Stream::Statistic];
+            }
+            let console = Arc::new(console);
+            return exit_status(run_command(command, &console), &console);
+        }
+    };
+    exit_status(result, &console)
+}
+
+fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
+    match command {
+        Command::Render(arguments) if arguments.watch => watch::run(&arguments, console),
+        Command::Render(arguments) => render::run(&arguments, console),
+        Command::Check(arguments) => check::run(&arguments, console),
+        Command::Clean { folder } => {
+            let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
+            console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));
+            Ok(())
+        }
+    }
+}
+
+fn exit_status(result: Result<()>, console: &Console) -> i32 {
+    let Err(error) = result else { return 0 };
+    console.fail(&error);
+    if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 }
+}
+
+fn no_editor(scene: &str) -> Error {
+    Error::Refused(format!(
+        "the editor is not built yet\nmake a film with `kinora render {scene} -o film.gif`, or see `kinora --help`"
+    ))
+}
+
+fn is_povray(program: &Path, arguments: &[OsString]) -> bool {
+    let is_povrays = |argument: &OsString| {
+        let text = argument.to_string_lossy().to_ascii_lowercase();
+        let is_switch = text.starts_with(['+', '-']) && !text.starts_with("--");
+        is_switch
+            || text.ends_with(".ini")
+            || text.ends_with(']')
+            || (text.contains('=') && !text.ends_with(".pov"))
+            || text.starts_with("input_file_name=")
+    };
+    let is_ours = |first: &OsString| first == "help" || Program::command().find_subcommand(first).is_some();
+    let name = program.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    match arguments {
+        _ if name.starts_with("povray") => true,
+        [only] if only == "-h" || only == "-V" => false,
+        // Building the list of commands takes a moment, so it is done only for a word that could be one.
+        [first, ..] if first.as_encoded_bytes().iter().all(u8::is_ascii_lowercase) && is_ours(first) => false,
+        _ => arguments.iter().any(is_povrays),
+    }
+}
+
+/// Never frees `value`: the process is about to end, and taking a big scene apart takes time.
+fn keep<T>(value: T) -> &'static mut T {
+    Box::leak(Box::new(value))
+}

@@ -1,0 +1,141 @@
+//! Options as they were given, in order. The last of a key counts.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings(pub Vec<Setting>);
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub key: &'static str,
+    pub value: String,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    CommandLine,
+    Ini { file: Rc<Path>, line: usize },
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CommandLine => f.write_str("on the command line"),
+            Self::Ini { file, line } => write!(f, "in {}, line {line}", file.display()),
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={} {}", self.key, self.value, self.source)
+    }
+}
+
+impl Setting {
+    /// On if it starts as `on`, `true`, `yes` or `1` do, or is the start of one.
+    pub fn is_on(&self) -> bool {
+        let value = self.value.to_ascii_lowercase();
+        !value.is_empty() && ["on", "true", "yes", "1"].iter().any(|on| on.starts_with(&value) || value.starts_with(on))
+    }
+
+    /// For keys that take a file or a truth value. `default` is the file for "on".
+    pub fn file_or(&self, default: &Path) -> Option<PathBuf> {
+        match self.value.to_ascii_lowercase().as_str() {
+            "" | "off" | "false" | "no" | "0" => None,
+            "on" | "true" | "yes" | "1" => Some(default.into()),
+            _ => Some(PathBuf::from(&self.value)),
+        }
+    }
+
+    pub fn ini_folder(&self) -> Option<&Path> {
+        if let Source::Ini { file, .. } = &self.source { file.parent() } else { None }
+    }
+}
+
+impl Settings {
+    pub fn all<'a>(&'a self, key: &'a str) -> impl DoubleEndedIterator<Item = &'a Setting> {
+        self.0.iter().filter(move |setting| setting.key == key)
+    }
+
+    pub fn get<'a>(&'a self, key: &'a str) -> Option<&'a Setting> {
+        debug_assert!(super::keys::key(key).is_some(), "{key}");
+        self.all(key).next_back()
+    }
+
+    /// An empty value counts as none.
+    pub fn text<'a>(&'a self, key: &'a str) -> Option<&'a str> {
+        self.get(key).map(|setting| &*setting.value).filter(|value| !value.is_empty())
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key).map(Setting::is_on)
+    }
+
+    pub fn is_on(&self, key: &str) -> bool {
+        self.flag(key) == Some(true)
+    }
+
+    /// In single precision, like all of POV-Ray's options.
+    pub fn real(&self, key: &str) -> Option<f32> {
+        leading_number(self.text(key)?).map(|number| number as f32)
+    }
+
+    pub fn whole(&self, key: &str) -> Option<i64> {
+        leading_number(self.text(key)?).map(|number| number as i64)
+    }
+
+    pub fn library_paths(&self) -> Vec<PathBuf> {
+        let given = self.all("Library_Path").map(|setting| PathBuf::from(&setting.value));
+        let mut paths = Vec::new();
+        for path in given.chain(std::env::var_os("POVINC").map(PathBuf::from)) {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+
+    /// The INI files that said anything.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let file = |setting: &Setting| match &setting.source {
+            Source::Ini { file, .. } => Some(file.to_path_buf()),
+            Source::CommandLine => None,
+        };
+        let mut files: Vec<_> = self.0.iter().filter_map(file).collect();
+        files.dedup();
+        files
+    }
+
+    /// An INI file that gives the same settings.
+    pub fn to_ini(&self) -> String {
+        let mut lines: Vec<String> = Vec::new();
+        for (at, Setting { key, value, .. }) in self.0.iter().enumerate() {
+            let is_replaced =
+                !matches!(*key, "Declare" | "Library_Path") && self.0[at + 1..].iter().any(|later| later.key == *key);
+            let is_plain = key.ends_with("_Command")
+                || value.chars().all(|letter| letter.is_alphanumeric() || "._-=".contains(letter));
+            let quote = if is_plain {
+                ""
+            } else if value.contains('"') {
+                "'"
+            } else {
+                "\""
+            };
+            let line = format!("{key}={quote}{value}{quote}\n");
+            if !is_replaced && !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        lines.concat()
+    }
+}
+
+/// The number that `text` starts with, whatever follows.
+pub fn leading_number(text: &str) -> Option<f64> {
+    let length = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
+    (1..=length).rev().find_map(|end| text[..end].parse().ok()).filter(|number: &f64| (*number as f32).is_finite())
+}

@@ -1,0 +1,35 @@
+//! `kinora render`.
+
+use super::arguments::Render;
+use super::console::{Console, Stream};
+use kinora_film::{Engine, Job, Result, Target};
+use std::sync::Arc;
+
+pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
+    let options = &arguments.job;
+    let engine = super::keep(options.engine(options.scene.setup(console)?, arguments.deadline.is_some())?);
+    let job = options.job(engine)?;
+    run_job(arguments, engine, &job, console)
+}
+
+pub fn run_job(arguments: &Render, engine: &mut Engine, job: &Job, console: &Console) -> Result<()> {
+    if job.frames.is_empty() {
+        console.say(Stream::Statistic, "This shard has no frames: there are more shards than frames.");
+        return Ok(());
+    }
+    console.begin_progress(job.frames.len());
+    let summary = engine.run(job, &|event| console.observe(event))?;
+    let destination = match &job.output.target {
+        Target::Files(names) => names.pattern().display().to_string(),
+        Target::Movie(movie) if job.output.is_shard => {
+            format!("{} (made by a run without --shard)", movie.path.display())
+        }
+        Target::Movie(movie) => movie.path.display().to_string(),
+        Target::Nowhere | Target::Stdout | Target::Stderr => String::new(),
+    };
+    if summary.read_clock && !job.timeline.is_animated() && matches!(job.output.target, Target::Movie(_)) {
+        console.warn(format!("the movie has one frame, since {}", arguments.job.scene.no_duration()));
+    }
+    console.sum_up(summary, &destination);
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! `kinora render --watch`.
+
+use super::arguments::Render;
+use super::console::{Console, Stream};
+use super::render::run_job;
+use kinora_base::Cancel;
+use kinora_film::{Error, Result};
+use kinora_lang::Message;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// A file's time and size, if it is there.
+type Look = Option<(SystemTime, u64)>;
+
+fn look(path: &Path) -> Look {
+    path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok()
+}
+
+/// Every path that a scene asked for, as it looked when first asked for. Polling also sees network folders, and
+/// editors that save by renaming.
+#[derive(Default)]
+struct Watched(Mutex<HashMap<PathBuf, Look>>);
+
+impl Watched {
+    fn files(&self) -> MutexGuard<'_, HashMap<PathBuf, Look>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, path: &Path) {
+        self.files().entry(path.into()).or_insert_with(|| look(path));
+    }
+
+    /// Takes a new look, and says whether anything differs but the files that `is_ours`.
+    fn changed(&self, is_ours: impl Fn(&Path) -> bool) -> bool {
+        let mut changed = false;
+        for (path, seen) in self.files().iter_mut() {
+            changed |= std::mem::replace(seen, look(path)) != *seen && !is_ours(path);
+        }
+        changed
+    }
+
+    fn wait_for_change(&self, is_ours: impl Fn(&Path) -> bool, cancel: &Cancel) -> Result<()> {
+        let mut has_changed = self.changed(is_ours);
+        // Then one glance without a change, so that a save is complete.
+        loop {
+            cancel.check()?;
+            std::thread::sleep(GLANCE);
+            match self.changed(|_| false) {
+                false if has_changed => return Ok(()),
+                changed => has_changed |= changed,
+            }
+        }
+    }
+}
+
+pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
+    let (options, watched) = (&arguments.job, Arc::new(Watched::default()));
+    let mut setup = options.scene.setup(console)?;
+    let (cancel, hearer, adder) = (setup.cancel.clone(), console.clone(), watched.clone());
+    setup.sink = Arc::new(move |message| match message {
+        Message::Opening(path) => adder.add(path),
+        message => hearer.hear(message),
+    });
+    [&options.scene.scene].into_iter().chain(&options.output.audio).for_each(|path| watched.add(path));
+    let engine = super::keep(options.engine(setup, true)?);
+    loop {
+        match options.job(engine).and_then(|job| run_job(arguments, engine, &job, console)) {
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => console.fail(&error),
+            Ok(()) => {}
+        }
+        console.say(Stream::Render, "Watching for changes. Ctrl-C stops.");
+        watched.wait_for_change(|path| engine.may_have_written(path), &cancel)?;
+    }
+}
