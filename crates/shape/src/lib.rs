@@ -6,6 +6,7 @@ pub mod curved;
 mod error;
 mod form;
 mod height_field;
+pub mod implicit;
 mod lanes;
 mod mesh;
 mod packet;

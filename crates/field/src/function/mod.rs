@@ -1,0 +1,139 @@
+//! User functions: built as a graph, then evaluated at one point, over batches or over intervals.
+//!
+//! A [`Graph`] inlines calls, folds constants and shares equal subexpressions as its [`Term`]s are combined.
+//! [`Graph::finish`] drops what is unused and gives a [`Function`].
+
+mod graph;
+mod internal;
+mod interval;
+mod operation;
+mod source;
+mod tape;
+mod term;
+#[cfg(test)]
+mod tests;
+
+pub use graph::{Graph, TooLarge};
+pub use interval::Interval;
+pub use operation::{Binary, Unary};
+pub use term::{Operand, Term};
+
+use crate::{NoiseSettings, Pattern, Pigment, Spline, noise};
+use kinora_base::{Column, Content, DAffine3, DVec3, Shared, Triple, Vec3s};
+use operation::{Node, Operation};
+use smallvec::SmallVec;
+use source::Source;
+use std::sync::OnceLock;
+use tape::Tape;
+
+/// A colour's five components.
+const MOST_RESULTS: usize = 5;
+
+/// A function of some numbers, with one to five results. Cheap to clone. Arguments that are left out count as 0.
+#[derive(Clone, Debug, Content)]
+pub struct Function(Shared<Program>);
+
+#[derive(Debug, Content)]
+struct Program {
+    parameter_count: usize,
+    /// Each comes after its operands.
+    nodes: Vec<Node>,
+    results: Vec<u32>,
+    sources: Vec<Shared<Source>>,
+    /// How deeply evaluation recurses through sources, and how many of those levels are loops.
+    depth: u32,
+    loop_depth: u32,
+    #[content(skip)]
+    tape: OnceLock<Tape>,
+}
+
+impl Function {
+    /// Red, green, blue, filter and transmit at x, y, z.
+    pub fn pigment(pigment: Pigment) -> Self {
+        Self::of_source(Source::Pigment(pigment), 3)
+    }
+
+    pub fn pattern(pattern: Pattern) -> Self {
+        Self::of_source(Source::Pattern(pattern), 3)
+    }
+
+    pub fn spline(spline: Shared<Spline>) -> Self {
+        Self::of_source(Source::Spline(spline), 1)
+    }
+
+    /// The point x, y, z after a transform.
+    pub fn transform(by: &DAffine3) -> Self {
+        let graph = Graph::default();
+        let point = Triple::new(0, 1, 2).map(|index| graph.parameter(index));
+        graph.compact(3, &point.times_affine(by).into_array())
+    }
+
+    /// POV-Ray's `internal(number)`.
+    pub fn internal(number: usize) -> Option<Self> {
+        internal::function(number)
+    }
+
+    fn of_source(source: Source, parameter_count: usize) -> Self {
+        let graph = Graph::default();
+        graph.compact(parameter_count, &graph.draw_on(&Shared::new(source), &graph.parameters(parameter_count)))
+    }
+
+    pub fn parameter_count(&self) -> usize {
+        self.0.parameter_count
+    }
+
+    pub fn result_count(&self) -> usize {
+        self.0.results.len()
+    }
+
+    /// Roughly how many additions one point of a batch costs.
+    pub fn cost(&self) -> usize {
+        self.tape().cost
+    }
+
+    fn tape(&self) -> &Tape {
+        self.0.tape.get_or_init(|| Tape::new(&self.0))
+    }
+
+    /// Fills one slice for each result from one slice for each parameter. All have the same length.
+    pub fn evaluate(&self, arguments: &[&[f64]], results: &mut [&mut [f64]], noise: NoiseSettings) {
+        self.tape().run(&self.0.sources, arguments, results, noise);
+    }
+
+    /// The first result at each of some points.
+    pub fn values(&self, points: &Vec3s, noise: NoiseSettings) -> Column<f64> {
+        let mut values = Column::zeros(points.len());
+        self.evaluate(&[&points.x, &points.y, &points.z], &mut [&mut values], noise);
+        values
+    }
+
+    /// The results for one set of arguments, padded with zeros. They may differ from a batch's in the last digits.
+    pub fn at(&self, arguments: &[f64], settings: NoiseSettings) -> [f64; MOST_RESULTS] {
+        let mut values = SmallVec::<[f64; 64]>::with_capacity(self.0.nodes.len());
+        let mut drawn = SmallVec::new();
+        for node in &self.0.nodes {
+            let operand = |index: usize| values[node.operands[index] as usize];
+            let value = match node.operation {
+                Operation::Constant(value) => value.0,
+                Operation::Parameter(index) => arguments.get(index as usize).copied().unwrap_or(0.0),
+                Operation::Affine(scale, offset) => operand(0) * scale.0 + offset.0,
+                Operation::Unary(unary) => unary.of(operand(0)),
+                Operation::Binary(binary) => binary.of(operand(0), operand(1)),
+                Operation::Select => operand(if operand(0) < 0.0 { 1 } else { 2 }),
+                Operation::Noise(generator) => {
+                    let point = Vec3s::filled(1, DVec3::new(operand(0), operand(1), operand(2)));
+                    noise(generator.unwrap_or(settings.generator), &point)[0].into()
+                }
+                Operation::Draw(source) => {
+                    let operands: SmallVec<[_; 4]> =
+                        node.operands.iter().map(|&operand| &values[operand as usize..][..1]).collect();
+                    drawn = self.0.sources[source as usize].evaluate(&operands, settings);
+                    0.0
+                }
+                Operation::Drawn(index) => drawn[usize::from(index)][0],
+            };
+            values.push(value);
+        }
+        std::array::from_fn(|index| self.0.results.get(index).map_or(0.0, |&node| values[node as usize]))
+    }
+}

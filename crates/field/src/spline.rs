@@ -1,0 +1,162 @@
+//! Curves through points given at values of a parameter.
+
+use kinora_base::Content;
+use std::sync::OnceLock;
+
+type Point = [f64; 5];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
+pub enum SplineKind {
+    #[default]
+    Linear,
+    Quadratic,
+    Cubic,
+    Natural,
+}
+
+/// A curve of two to five components, which stays at its end points outside their range.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Spline {
+    pub kind: SplineKind,
+    /// Sorted by parameter.
+    entries: Vec<(f64, Point)>,
+    size: usize,
+    /// The natural spline's second derivative at each entry.
+    #[content(skip)]
+    bends: OnceLock<Vec<Point>>,
+}
+
+impl Spline {
+    /// Adds a point whose first `size` components count. It replaces one at the same parameter, except that POV-Ray
+    /// keeps the last of several points.
+    pub fn insert(&mut self, parameter: f64, point: [f64; 5], size: usize) {
+        self.size = self.size.max(size).min(5);
+        self.bends.take();
+        let (place, count) = (self.entries.partition_point(|entry| entry.0 < parameter), self.entries.len());
+        match self.entries.get_mut(place) {
+            Some(entry) if entry.0 == parameter => {
+                if count == 1 || place + 1 < count {
+                    entry.1 = point;
+                }
+            }
+            _ => self.entries.insert(place, (parameter, point)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// How many components its values have.
+    pub fn size(&self) -> usize {
+        self.size.max(2)
+    }
+
+    /// Its value when interpolated as `kind`.
+    pub fn at(&self, t: f64, kind: SplineKind) -> [f64; 5] {
+        let entries = &self.entries[..];
+        let count = entries.len();
+        if count < 2 {
+            return entries.first().map_or([0.0; 5], |entry| entry.1);
+        }
+        if kind == SplineKind::Cubic && count == 2 {
+            return std::array::from_fn(|axis| (entries[0].1[axis] + entries[1].1[axis]) / 2.0);
+        }
+        // The outer points of a cubic spline only steer it.
+        let margin = usize::from(kind == SplineKind::Cubic);
+        let next = entries.partition_point(|entry| entry.0 < t);
+        if next <= margin || next + margin >= count {
+            return entries[next.clamp(margin, count - 1 - margin)].1;
+        }
+        let index = next - 1;
+        let ((start, from), (end, to)) = (entries[index], entries[next]);
+        let (width, u) = (end - start, (t - start) / (end - start));
+        std::array::from_fn(|axis| {
+            let line = from[axis] + u * (to[axis] - from[axis]);
+            let slope = |segment| self.slope(segment, axis);
+            match kind {
+                SplineKind::Quadratic if count > 2 => {
+                    let first = index.saturating_sub(1);
+                    let bend = (slope(first + 1) - slope(first)) / (entries[first + 2].0 - entries[first].0);
+                    line + bend * (t - start) * (t - end)
+                }
+                SplineKind::Linear | SplineKind::Quadratic => line,
+                SplineKind::Cubic => {
+                    let (leaving, arriving) = (slope(index - 1) - slope(index), slope(next) - slope(index));
+                    line + width * u * (1.0 - u) * (leaving * (1.0 - u) - arriving * u) / 2.0
+                }
+                SplineKind::Natural => {
+                    let bends = self.bends.get_or_init(|| self.natural_bends());
+                    let bend = bends[index][axis] * (2.0 - u) + bends[next][axis] * (1.0 + u);
+                    line - width * width * u * (1.0 - u) * bend / 6.0
+                }
+            }
+        })
+    }
+
+    fn slope(&self, segment: usize, axis: usize) -> f64 {
+        let [from, to] = [&self.entries[segment], &self.entries[segment + 1]];
+        (to.1[axis] - from.1[axis]) / (to.0 - from.0)
+    }
+
+    /// Solves the tridiagonal system that makes the first derivative continuous.
+    fn natural_bends(&self) -> Vec<Point> {
+        let count = self.entries.len();
+        let width = |segment: usize| self.entries[segment + 1].0 - self.entries[segment].0;
+        let (mut bends, mut coupling) = (vec![[0.0; 5]; count], vec![0.0; count]);
+        for index in 1..count - 1 {
+            let (before, after) = (width(index - 1), width(index));
+            let pivot = 2.0 * (before + after) - before * coupling[index - 1];
+            coupling[index] = after / pivot;
+            bends[index] = std::array::from_fn(|axis| {
+                (6.0 * (self.slope(index, axis) - self.slope(index - 1, axis)) - before * bends[index - 1][axis])
+                    / pivot
+            });
+        }
+        for index in (1..count - 1).rev() {
+            bends[index] = std::array::from_fn(|axis| bends[index][axis] - coupling[index] * bends[index + 1][axis]);
+        }
+        bends
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn numbers(text: &str) -> impl Iterator<Item = f64> {
+        text.split([',', '<', '>', '\t']).filter_map(|number| number.parse().ok())
+    }
+
+    #[test]
+    fn values_are_those_of_povray() {
+        let rows: Vec<_> = include_str!("function/golden/splines.tsv").lines().skip(2).collect();
+        assert_eq!(rows.len(), 100);
+        for row in rows {
+            let (definition, expected) = row.split_once('\t').unwrap();
+            let mut words = definition.split(' ');
+            let kind = match words.next().unwrap() {
+                "linear_spline" => SplineKind::Linear,
+                "quadratic_spline" => SplineKind::Quadratic,
+                "cubic_spline" => SplineKind::Cubic,
+                _ => SplineKind::Natural,
+            };
+            let mut spline = Spline::default();
+            for entry in words.map(|word| numbers(word).collect::<Vec<_>>()) {
+                spline.insert(entry[0], [entry[1], entry[2], entry[3], 0.0, 0.0], 3);
+            }
+            let expected: Vec<_> = numbers(expected).collect();
+            let found = spline.at(expected[0], kind);
+            assert!((0..3).all(|axis| (found[axis] - expected[axis + 1]).abs() < 1e-9), "{row} gave {found:?}");
+        }
+    }
+
+    #[test]
+    fn a_repeated_parameter_replaces_any_point_but_the_last() {
+        let mut spline = Spline::default();
+        for (parameter, value) in [(0.0, 1.0), (0.0, 2.0), (1.0, 3.0), (1.0, 4.0), (2.0, 5.0), (1.0, 6.0), (2.0, 7.0)] {
+            spline.insert(parameter, [value; 5], 2);
+        }
+        assert_eq!([0.0, 1.0, 2.0].map(|t| spline.at(t, SplineKind::Linear)[0]), [2.0, 6.0, 5.0]);
+    }
+}
