@@ -22,6 +22,8 @@ mod sheets;
 mod sky;
 mod spectrum;
 mod spots;
+#[cfg(test)]
+mod tests;
 
 use crate::Options;
 use batch::{Batch, Path};

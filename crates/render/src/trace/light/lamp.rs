@@ -124,7 +124,7 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
             rays.directions.store(group, direction);
             rays.far.store(group, distance);
             if lamp.edge.is_some() {
-                centrality[half] = centrality_in_beam(simd, lamp, points - source);
+                centrality[half] = centrality_in_beam(simd, lamp, points - source, direction);
             }
         }
         let mut strength = one;
@@ -148,12 +148,12 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
 
 /// 1 on the axis. It falls to 0 at the rim of a cylinder, and at right angles to a spotlight.
 #[inline(always)]
-fn centrality_in_beam<S: Simd>(simd: S, lamp: &Lamp, offset: Triple<f64x8<S>>) -> f64x8<S> {
+fn centrality_in_beam<S: Simd>(simd: S, lamp: &Lamp, offset: Triple<f64x8<S>>, to_light: Triple<f64x8<S>>) -> f64x8<S> {
     let axis = Triple::<f64x8<S>>::broadcast(simd, lamp.axis);
-    let along = offset.dot(axis);
     if lamp.light.kind == LightKind::Spot {
-        return along / offset.dot(offset).sqrt();
+        return -to_light.dot(axis);
     }
+    let along = offset.dot(axis);
     let aside = offset - axis.scaled(along);
     let centrality = f64x8::splat(simd, 1.0) - aside.dot(aside).sqrt() / lamp.light.beam.falloff.max(0.0);
     along.simd_gt(0.0).select(centrality, f64x8::splat(simd, 0.0))
