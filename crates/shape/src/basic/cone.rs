@@ -79,6 +79,8 @@ impl Cone {
 }
 
 impl Basic for Cone {
+    const FADES_OUT: bool = false;
+
     #[inline(always)]
     fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
         let (height, offset) = self.resolve(simd, rays.origin - broadcast(simd, self.base));
@@ -113,7 +115,11 @@ impl Basic for Cone {
     fn holds<S: Simd>(&self, simd: S, points: Vectors<S>) -> mask64x8<S> {
         let (height, offset) = self.resolve(simd, points - broadcast(simd, self.base));
         let radius = height * self.slope + self.radius;
-        height.simd_ge(0.0) & height.simd_le(self.length) & offset.dot(offset).simd_le(radius * radius)
+        // The surface is outside a closed one and inside an open one, which settles faces that coincide as in POV-Ray.
+        let give = if self.open { 1e-10 } else { -1e-10 };
+        height.simd_ge(-give * self.length)
+            & height.simd_le((1.0 + give) * self.length)
+            & offset.dot(offset).simd_le(radius * radius * (1.0 + give))
     }
 
     #[inline(always)]

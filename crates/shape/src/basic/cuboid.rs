@@ -42,6 +42,8 @@ fn between<S: Simd>(simd: S, low: f64, high: f64, origin: f64x8<S>, direction: f
 }
 
 impl Basic for Cuboid {
+    const FADES_OUT: bool = false;
+
     #[inline(always)]
     fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
         let (Aabb { min, max }, Octet { origin, direction, .. }) = (self.0, rays);

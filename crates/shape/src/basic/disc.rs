@@ -33,7 +33,7 @@ impl Basic for Disc {
 
     #[inline(always)]
     fn holds<S: Simd>(&self, simd: S, points: Vectors<S>) -> mask64x8<S> {
-        self.plane.holds(simd, points)
+        points.dot(broadcast(simd, self.plane.normal)).simd_lt(self.plane.distance)
     }
 
     #[inline(always)]

@@ -21,6 +21,9 @@ use fearless_simd::{f64x8, i32x8, mask64x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 use kinora_base::{DAffine3, DMat3, DVec3};
 
+/// How far a ray sees most shapes.
+const FARTHEST: f64 = 1e7;
+
 /// Where eight rays first cross a shape.
 pub(crate) struct Meeting<S: Simd> {
     pub crossed: mask64x8<S>,
@@ -45,6 +48,9 @@ impl<S: Simd> Meeting<S> {
 
 /// A shape's formulas. The methods are always inlined.
 pub(crate) trait Basic {
+    /// Whether POV-Ray loses sight of it beyond [`FARTHEST`]. It keeps sight of a sphere that has been deformed.
+    const FADES_OUT: bool = true;
+
     /// `None` is a quick way to say that no ray crosses.
     fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>>;
 
@@ -72,7 +78,11 @@ pub(crate) fn cross<S: Simd, B: Basic>(
 ) -> Crossed {
     let mut crossed = Crossed::default();
     for half in halves(simd, active) {
-        if let Some(meeting) = shape.meet(simd, &half.load_rays(rays, active, to_local)) {
+        let mut rays = half.load_rays(rays, active, to_local);
+        if B::FADES_OUT && to_local.is_none() {
+            rays.far = rays.far.min(FARTHEST);
+        }
+        if let Some(meeting) = shape.meet(simd, &rays) {
             crossed.lanes |= half.lanes(meeting.crossed);
             crossed.again |= half.lanes(meeting.crossed & meeting.again);
             half.store(&mut found.distance, meeting.distance);

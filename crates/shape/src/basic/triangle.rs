@@ -57,7 +57,7 @@ impl Facet {
 #[derive(Debug, Content)]
 struct Triangle {
     facet: Facet,
-    /// Unit normals at the corners. If one is zero instead, the triangle is not drawn.
+    /// Unit normals at the corners. Unless all leave the same side of it, POV-Ray does not draw the triangle.
     normals: Option<[DVec3; 3]>,
 }
 
@@ -109,7 +109,11 @@ impl Form for Triangle {
     }
 
     fn bounds(&self) -> Aabb {
-        let unseen = self.facet.is_degenerate() || self.normals.is_some_and(|normals| normals.contains(&DVec3::ZERO));
+        let is_twisted = |normals: [DVec3; 3]| {
+            let sides = DVec3::from_array(normals.map(|normal| normal.dot(self.facet.normal)));
+            sides.min_element() <= 0.0 && sides.max_element() >= 0.0
+        };
+        let unseen = self.facet.is_degenerate() || self.normals.is_some_and(is_twisted);
         if unseen { Aabb::EMPTY } else { Aabb::of_points(self.corners(&DAffine3::IDENTITY)) }
     }
 

@@ -3,6 +3,8 @@
 use crate::ShapeError;
 use glam::{Vec2, Vec3};
 use kinora_base::{Content, DVec2, DVec3};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// A `mesh` or `mesh2` as it was written. Lists that were left out are empty.
 #[derive(Clone, Debug, Default, Content)]
@@ -94,6 +96,14 @@ impl MeshData {
         self.normals.shrink_to_fit();
         self.faces.shrink_to_fit();
         Ok(self)
+    }
+
+    /// Whether some edge belongs to an odd number of faces. The hashes of the others cancel.
+    pub(super) fn has_rim(&self) -> bool {
+        // Adding zero makes a negative zero positive.
+        let place = |vertex: u32| (self.vertices[vertex as usize] + 0.0).to_array().map(f32::to_bits);
+        let edges = self.faces.iter().map(|face| face.map(place)).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+        edges.filter(|(a, b)| a != b).fold(0, |sum, (a, b)| sum ^ FxBuildHasher.hash_one((a.min(b), a.max(b)))) != 0
     }
 
     #[inline(always)]

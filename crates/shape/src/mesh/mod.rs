@@ -40,6 +40,9 @@ struct Faces {
     bvh: Bvh,
     #[content(skip)]
     bounds: Aabb,
+    /// Whether it has an inside that spills out through a hole.
+    #[content(skip)]
+    leaks: bool,
 }
 
 /// Faces that follow one another and are cheaper to test together than to box apart, such as the halves of a quad.
@@ -92,7 +95,8 @@ impl Mesh {
         let run_bounds = |run: &Run| Aabb::of_points(run.clone().flat_map(|face| data.corners(face as usize)));
         let bounds = runs.iter().map(run_bounds).fold(Aabb::EMPTY, Aabb::union);
         let bvh = Bvh::from_fn(runs.len(), |run| run_bounds(&runs[run]));
-        Self { inside_direction: data.inside_vector, faces: Shared::new(Faces { data, runs, bvh, bounds }) }
+        let leaks = data.inside_vector.is_some() && data.has_rim();
+        Self { inside_direction: data.inside_vector, faces: Shared::new(Faces { data, runs, bvh, bounds, leaks }) }
     }
 
     pub fn face_count(&self) -> usize {
@@ -169,6 +173,10 @@ impl Form for Mesh {
 
     fn bounds(&self) -> Aabb {
         self.faces.bounds
+    }
+
+    fn bounds_hold_inside(&self) -> bool {
+        !self.faces.leaks
     }
 
     fn refitted(&self, to_world: &DAffine3) -> Option<Refitted> {

@@ -85,6 +85,18 @@ fn smooth_triangles_blend_their_normals_in_the_world() {
 }
 
 #[test]
+fn a_smooth_triangle_with_normals_on_both_sides_is_not_drawn() {
+    let twisted = Primitive::smooth_triangle([DVec3::ZERO, DVec3::X, DVec3::Y], [DVec3::Z, DVec3::Z, -DVec3::Z]);
+    assert!(trace(&world([leaf(twisted)]), DVec3::new(0.2, 0.3, -5.0), DVec3::Z).is_none());
+}
+
+#[test]
+fn boxes_are_seen_from_farther_than_spheres() {
+    let seen = |primitive| trace(&world([leaf(primitive)]), DVec3::Z * -2e7, DVec3::Z).is_some();
+    assert!(seen(Primitive::Box(Aabb::around(DVec3::ZERO, DVec3::ONE))) && !seen(sphere(DVec3::ZERO, 1e3)));
+}
+
+#[test]
 fn spheres_and_boxes_have_uv_mappings() {
     let ball = world([leaf(sphere(DVec3::ZERO, 2.0))]);
     assert_close(trace(&ball, DVec3::ZERO, DVec3::new(0.0, 1.0, -1.0)).unwrap().uv, [0.75, 0.75, 0.0]);

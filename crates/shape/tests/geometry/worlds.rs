@@ -131,7 +131,7 @@ fn a_block_may_have_many_holes() {
 fn boxes_lose_no_hit_at_any_scale_or_distance() {
     let mut random = Rng::with_seed(5);
     for (scale, offset, retreat) in
-        [(1.0, 0.0, 0.0), (1e-5, 0.0, 0.0), (1e8, 0.0, 0.0), (1.0, 1e8, 0.0), (1.0, 0.0, 1e6)]
+        [(1.0, 0.0, 0.0), (1e-5, 0.0, 0.0), (1e6, 0.0, 0.0), (1.0, 1e8, 0.0), (1.0, 0.0, 1e6)]
     {
         let place = |point: DVec3| point * scale + offset;
         let solids = (0..400).map(|number| {
