@@ -9,7 +9,7 @@ use kinora_base::{Aabb, Triple};
 pub const WIDTH: usize = 8;
 
 /// A search starts this share of the shape's size past `near`, so that a crossing is never found twice.
-const RESTART_GAP: f64 = 1e-10;
+const RESTART_GAP: f64 = 1e-9;
 
 pub struct Beam<S: Simd> {
     /// Where each ray enters the shape's bounds, or starts within them. Distances here count from this point.

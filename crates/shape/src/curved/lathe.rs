@@ -53,14 +53,15 @@ struct Window<S: Simd> {
 }
 
 impl<S: Simd> Window<S> {
-    /// Narrows the window by taking the distance to be linear in it. Returns the share that is left, and a bound on
-    /// how far from linear the distance was.
+    /// Narrows the window by taking the distance to be linear in it. Returns the share that is left, and how much
+    /// distance it had to allow for that being untrue.
     #[inline(always)]
     fn narrow(&mut self, lanes: mask64x8<S>, stretch: Stretch<S>) -> (f64x8<S>, f64x8<S>) {
         let [constant, linear, square, cube] = self.distance;
         let bends = [(square + cube) * 0.25, (square + cube + cube) * 0.25];
         let (below, above) = (bends[0].max(bends[1]).max(0.0), bends[0].min(bends[1]).min(0.0));
-        let rate = 1.0 / nonzero(linear + square + cube, 1e-100);
+        let rise = nonzero(linear + square + cube, 1e-100);
+        let rate = 1.0 / rise;
         let margin = f64x8::splat(lanes.token(), 1e-9).copysign(rate);
         let from = ((stretch.entry - constant + above) * rate - margin).max(0.0).min(1.0);
         let width = ((stretch.exit - constant + below) * rate + margin).max(0.0).min(1.0) - from;
@@ -68,7 +69,7 @@ impl<S: Simd> Window<S> {
         blend(&mut self.distance, lanes, &narrowed);
         self.start = lanes.select(self.start + self.width * from, self.start);
         self.width = lanes.select(self.width * width, self.width);
-        (width.abs(), below - above)
+        (width.abs(), below - above + rise * margin)
     }
 }
 

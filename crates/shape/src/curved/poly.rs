@@ -14,8 +14,6 @@ const HIGHEST_ORDER: i64 = 35;
 /// Points where the polynomial is below this are inside.
 const INSIDE_BELOW: f64 = 1e-4;
 const FARTHEST: f64 = 1e7;
-/// Each interval of a ray is this many times longer than its neighbour nearer the shape.
-const GROWTH: f64 = 8.0;
 
 /// Coefficients by their powers of x, y and z.
 type Terms = BTreeMap<[usize; 3], f64>;
@@ -68,7 +66,10 @@ fn from_terms(mut terms: Terms) -> Result<Made, ShapeError> {
     let size = Some(rivals.fold(0.0, f64::max)).filter(|&size| size > 0.0).map_or(1.0, |size| size.clamp(1e-6, 1e6));
     let mut steps = Vec::new();
     nest(&terms, 0, &mut steps);
-    let (bounds, body) = (Aabb::EVERYTHING, Poly { steps, degree, size });
+    // Intervals are as long as they can be while losing no more than about five digits.
+    let order = degree.max(4) as f64;
+    let (growth, core_step) = ((1.0 + math::pow(10.0, 5.0 / order)) / 2.0, 8.0 / order);
+    let (bounds, body) = (Aabb::EVERYTHING, Poly { steps, degree, size, growth, core_step });
     Ok(Shape { name: "poly", source: terms.digest(), bounds, extent: bounds, body }.made())
 }
 
@@ -104,6 +105,10 @@ struct Poly {
     degree: usize,
     /// About how far from the origin the highest terms take over.
     size: f64,
+    /// Beyond that core, how many times further out an interval's far end is than its near one.
+    growth: f64,
+    /// Within the core, the length of an interval as a share of the core's radius.
+    core_step: f64,
 }
 
 impl Poly {
@@ -155,8 +160,9 @@ impl Poly {
                 // By Descartes' rule, coefficients of one sign leave no root ahead.
                 lanes &= !marching | (signs_differ(&ahead) & (start + closest).simd_lt(beam.limit.min(FARTHEST)));
                 marching &= lanes;
-                let outside_core = start.simd_lt(0.0).select((start / GROWTH).min(-core), start * GROWTH);
-                let end = (start.simd_ge(-core) & start.simd_lt(core)).select(core, outside_core);
+                let outside_core = start.simd_lt(0.0).select((start / self.growth).min(-core), start * self.growth);
+                let end =
+                    (start.simd_ge(-core) & start.simd_lt(core)).select(start + core * self.core_step, outside_core);
                 suspects.examine(marching, ahead, start + closest, end + closest);
                 start = marching.select(end, start);
                 marching &= !suspects.lanes;

@@ -190,16 +190,21 @@ fn visit_curved<S: Simd>(cursor: f64x8<S>, round: &Round<S, 16>, beam: &Beam<S>)
     for power in 0..6 {
         widening[power] = clearance[power + 1] * (power + 1) as f64;
     }
+    let [start_met, end_met] = [clearance[0].simd_gt(0.0), evaluate(&clearance, beam.all(1.0)).0.simd_gt(0.0)];
+    let (one_end_met, towards_it) = (start_met ^ end_met, end_met.select(beam.all(1.0), beam.all(-1.0)));
     let mut lanes = round.lanes;
     for side in [-2.0, 2.0] {
         let pace = [view.middle[1] * side, view.middle[2] * (2.0 * side), view.middle[3] * (3.0 * side)];
-        let reach = Reach { clearance: &clearance, widening: &widening, pace };
-        let (at_start, at_end) = (reach.gain(beam.all(0.0)).0, reach.gain(beam.all(1.0)).0);
-        let peaked = lanes & at_start.simd_gt(0.0) & at_end.simd_lt(0.0);
+        let reach = Reach { clearance: &clearance, widening: &widening, pace, one_end_met, towards_it };
+        let (at_middle, _) = reach.gain(beam.all(0.5));
+        let later = at_middle.simd_gt(0.0);
+        let end = later.select(beam.all(1.0), beam.all(0.0));
+        let (at_end, _) = reach.gain(end);
+        let peaked = lanes & (at_end.simd_gt(0.0) ^ later);
         if peaked.any_true() {
-            let along = Bracket::unit(!peaked).refine(
+            let along = Bracket { low: end.min(0.5), high: end.max(0.5), rising: !peaked }.refine(
                 peaked,
-                at_start / (at_start - at_end),
+                (end - 0.5) * at_middle / (at_middle - at_end) + 0.5,
                 #[inline(always)]
                 |along| reach.gain(along),
             );
@@ -220,6 +225,9 @@ struct Reach<'a, S: Simd> {
     widening: &'a [f64x8<S>; 6],
     /// Twice the speed at which the centre moves that way.
     pace: [f64x8<S>; 3],
+    /// Where the ray meets the sphere at just one end, the way to that end.
+    one_end_met: mask64x8<S>,
+    towards_it: f64x8<S>,
 }
 
 impl<S: Simd> Reach<'_, S> {
@@ -231,7 +239,12 @@ impl<S: Simd> Reach<'_, S> {
             (evaluate(self.widening, along), evaluate(&self.pace, along));
         let half = clearance.max(0.0).sqrt();
         let half_slope = clearance.simd_gt(0.0).select(widening * 0.5 / half, half);
-        (widening + pace * half, widening_slope + pace_slope * half + pace * half_slope)
+        // Spheres that miss may first draw further away, which must not lead the search from those that hit.
+        let astray = self.one_end_met & clearance.simd_le(0.0) & (widening * self.towards_it).simd_le(0.0);
+        (
+            astray.select(self.towards_it, widening + pace * half),
+            astray.select(half, widening_slope + pace_slope * half + pace * half_slope),
+        )
     }
 }
 
