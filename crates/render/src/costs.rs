@@ -2,7 +2,7 @@
 
 use crate::camera::{Eye, View};
 use crate::tile::render_tile;
-use crate::trace::Tracer;
+use crate::trace::{Lighting, Tracer};
 use crate::{Options, Rect};
 use kinora_base::{Cancel, Cancelled, Column};
 use kinora_scene::{Origin, Scene, Stage};
@@ -28,8 +28,8 @@ impl Costs {
 
     /// Takes somewhat longer than rendering with the same options, so pass a small size for a quick answer.
     pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
-        let stage = Stage::new(scene);
-        let (tracer, view) = (Tracer::new(scene, &stage, options, cancel), View::new(scene, options));
+        let (stage, lighting) = (Stage::new(scene), Lighting::default());
+        let (tracer, view) = (Tracer::new(scene, &stage, &lighting, options, cancel), View::new(scene, options));
         let (columns, rows) = (options.width.div_ceil(Self::CELL), options.height.div_ceil(Self::CELL));
         let measure_cell = |number: u32| {
             cancel.check()?;

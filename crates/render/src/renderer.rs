@@ -91,7 +91,7 @@ impl Renderer {
         let started = Instant::now();
         let tiles = Rect::tiles(options);
         let mut frame = Frame::following(self.last.take(), scene, options, tiles.len(), self.expects_more);
-        let tracer = Tracer::new(scene, &frame.stage, options, &watch.cancel);
+        let tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
         let (view, preparing) = (View::new(scene, options), started.elapsed());
 
         let finish_tile = |(&tile, kept): (&Rect, &mut Option<KeptTile>)| {
@@ -125,6 +125,10 @@ impl Renderer {
             })
         });
         drop(tracer);
+        if watch.cancel.is_set() {
+            // Lighting that was cut short holds anything.
+            frame.lighting = Default::default();
+        }
         self.last = Some(frame);
         self.effort = Effort { preparing, ..effort? };
         Ok(())

@@ -27,7 +27,7 @@ pub(crate) fn append(frame: &mut Option<Arc<DAffine3>>, by: &DAffine3) {
 }
 
 impl Placed<Texture> {
-    pub(crate) fn transform(&mut self, by: &DAffine3) {
+    pub fn transform(&mut self, by: &DAffine3) {
         if !self.value.is_uniform() {
             append(&mut self.frame, by);
         }
@@ -44,7 +44,7 @@ impl Placed<Texture> {
 }
 
 impl Placed<Interior> {
-    pub(crate) fn transform(&mut self, by: &DAffine3) {
+    pub fn transform(&mut self, by: &DAffine3) {
         if !self.value.media.is_empty() {
             append(&mut self.frame, by);
         }

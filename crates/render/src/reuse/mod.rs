@@ -1,4 +1,4 @@
-//! What one frame hands to the next: its stage, and the tiles that no change can reach.
+//! What one frame hands to the next: its stage, its indirect light, and the tiles that no change can reach.
 
 mod changes;
 mod footprint;
@@ -7,6 +7,7 @@ pub(crate) use footprint::Footprint;
 
 use crate::Options;
 use crate::tile::TileImage;
+use crate::trace::Lighting;
 use kinora_base::{Content, Digest};
 use kinora_scene::{Scene, Stage};
 
@@ -21,6 +22,9 @@ pub(crate) struct Frame {
     /// The digest of the options and of all in the scene but its objects.
     setting: Digest,
     pub stage: Stage,
+    pub lighting: Lighting,
+    /// The digest of what the lighting depends on besides the objects.
+    lighting_setting: Digest,
     has_digests: bool,
     /// Whether tiles are worth keeping, which is so while the setting stays the same.
     pub keeps_tiles: bool,
@@ -33,8 +37,13 @@ impl Frame {
     pub fn following(last: Option<Self>, scene: &Scene, options: &Options, tile_count: usize, hopeful: bool) -> Self {
         let setting = (changes::surroundings(scene), options).digest();
         let keeps_tiles = last.as_ref().map_or(hopeful, |last| last.setting == setting);
+        let lighting_setting = (&scene.settings, &scene.atmosphere, options.quality, options.alpha).digest();
+        let mut lighting = None;
         let (stage, has_digests, mut tiles) = match last {
-            Some(last) if changes::same_objects(&last.scene, scene) => (last.stage, last.has_digests, last.tiles),
+            Some(last) if changes::same_objects(&last.scene, scene) => {
+                lighting = Some(last.lighting).filter(|_| last.lighting_setting == lighting_setting);
+                (last.stage, last.has_digests, last.tiles)
+            }
             Some(Self { stage: before, has_digests: true, mut tiles, .. }) if keeps_tiles => {
                 let stage = Stage::with_digests(scene);
                 match changes::changed_bounds(&before, &stage).filter(|_| !has_indirect_light(scene)) {
@@ -54,7 +63,8 @@ impl Frame {
             tiles.clear();
         }
         tiles.resize_with(tile_count, || None);
-        Self { scene: scene.clone(), setting, stage, has_digests, keeps_tiles, tiles }
+        let lighting = lighting.unwrap_or_default();
+        Self { scene: scene.clone(), setting, stage, lighting, lighting_setting, has_digests, keeps_tiles, tiles }
     }
 }
 

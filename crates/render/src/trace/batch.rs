@@ -20,6 +20,8 @@ pub(super) struct Path {
     pub wavelength: f32,
     pub level: u16,
     pub kinds: RayKinds,
+    /// For a shadow ray: whether the point that it leaves from is lit by photons.
+    pub takes_photons: bool,
 }
 
 pub(super) struct Batch {
@@ -44,11 +46,21 @@ pub(super) struct Link {
     pub exponent: f32,
     /// The factor on its transparency.
     pub clearness: f32,
+    /// Whether a finish reflected it. Total internal reflection counts as refraction.
+    pub is_mirrored: bool,
 }
 
 impl Path {
     pub fn from_camera(seed: u32) -> Self {
-        Self { weight: 1.0, nest: Nest::AIR, seed, wavelength: 0.0, level: 1, kinds: RayKinds::CAMERA }
+        Self {
+            weight: 1.0,
+            nest: Nest::AIR,
+            seed,
+            wavelength: 0.0,
+            level: 1,
+            kinds: RayKinds::CAMERA,
+            takes_photons: true,
+        }
     }
 
     /// Whether it came from the camera with no reflection on the way.

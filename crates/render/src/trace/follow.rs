@@ -65,7 +65,9 @@ impl Walk<'_> {
             return (sheets.bare_colours(), Branches::default());
         }
         let branches = self.branch(spots, &mut sheets);
-        (self.light(spots, &sheets), branches)
+        let mut colours = self.light(spots, &sheets);
+        self.add_indirect_light(spots, &sheets, &mut colours);
+        (colours, branches)
     }
 }
 

@@ -9,6 +9,7 @@ mod batch;
 mod follow;
 mod frames;
 mod groups;
+mod indirect;
 mod interiors;
 mod lanes;
 mod light;
@@ -24,6 +25,8 @@ mod spectrum;
 mod spots;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use indirect::Lighting;
 
 use crate::Options;
 use batch::{Batch, Path};
@@ -63,6 +66,8 @@ pub(crate) trait Witness {
 pub(crate) struct Tracer<'a> {
     scene: &'a Scene,
     stage: &'a Stage,
+    lighting: &'a Lighting,
+    spacing: indirect::Spacing,
     cancel: Cancel,
     rules: Rules,
     alpha: bool,
@@ -85,12 +90,14 @@ struct Walk<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(scene: &'a Scene, stage: &'a Stage, options: &Options, cancel: &Cancel) -> Self {
+    pub fn new(scene: &'a Scene, stage: &'a Stage, lighting: &'a Lighting, options: &Options, cancel: &Cancel) -> Self {
         let rules = Rules::new(&scene.settings, options.quality);
         let air = &scene.atmosphere;
-        Self {
+        let tracer = Self {
             scene,
             stage,
+            lighting,
+            spacing: indirect::Spacing::new(&scene.camera, options),
             cancel: cancel.clone(),
             rules,
             alpha: options.alpha,
@@ -101,7 +108,9 @@ impl<'a> Tracer<'a> {
             has_caustics: stage.interiors.iter().any(|interior| interior.caustics != 0.0),
             has_interior_media: stage.interiors.iter().any(|interior| !interior.media.is_empty()),
             has_air: !(air.fogs.is_empty() && air.rainbows.is_empty() && air.media.is_empty()),
-        }
+        };
+        tracer.shoot_photons();
+        tracer
     }
 
     /// Once cancelled, returns soon with slots that hold anything.

@@ -132,7 +132,11 @@ impl Walk<'_> {
                 factor *= film_colour(&finish.iridescence, tracer.scene.settings.irid_wavelength, noise, cosines);
             }
             let exponent = 1.0 / finish.reflection.exponent;
-            reflected.add(spot, branch, Link { slot: meeting.slot, factor, exponent, clearness: 0.0 });
+            reflected.add(
+                spot,
+                branch,
+                Link { slot: meeting.slot, factor, exponent, clearness: 0.0, is_mirrored: true },
+            );
         }
     }
 
@@ -144,7 +148,11 @@ impl Walk<'_> {
         let weight = meeting.path.weight * passing.abs().max_element();
         let mut send = |branch: Branch, factor: Rgb, clearness: f32| {
             if weight >= self.rules.adc_bailout {
-                into.add(meeting.spot, branch, Link { slot: meeting.slot, factor, exponent: 1.0, clearness });
+                into.add(
+                    meeting.spot,
+                    branch,
+                    Link { slot: meeting.slot, factor, exponent: 1.0, clearness, is_mirrored: false },
+                );
             }
         };
         let onward = |direction: DVec3, level: u16, wavelength: f32| {
@@ -233,7 +241,7 @@ fn reflectivity(reflection: &Reflection, colour: Rgb, cosine: f32, ior_ratio: im
     if metallic == 0.0 { (share, most) } else { (share * (1.0 + metallic * metal_tint(cosine) * (colour - 1.0)), most) }
 }
 
-fn fresnel_share(cosine: f32, ior_ratio: f32) -> f32 {
+pub(super) fn fresnel_share(cosine: f32, ior_ratio: f32) -> f32 {
     let square = ior_ratio * ior_ratio + cosine * cosine - 1.0;
     if square <= 0.0 {
         return 1.0;

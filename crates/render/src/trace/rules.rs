@@ -17,6 +17,11 @@ pub(super) struct Rules {
     pub bumps: bool,
     /// Fog, rainbows and media.
     pub atmosphere: bool,
+    /// Radiosity and photons.
+    pub indirect: bool,
+    pub subsurface: bool,
+    /// How many radiosity gathers these rays lie within.
+    pub bounces: u32,
     pub legacy: bool,
     pub ambient_light: Rgb,
     pub adc_bailout: f32,
@@ -26,6 +31,7 @@ pub(super) struct Rules {
 impl Rules {
     /// The rules for camera rays at one of POV-Ray's quality levels.
     pub fn new(settings: &Settings, quality: u8) -> Self {
+        let replaces_ambient = settings.radiosity.is_some() && quality >= 9 && !settings.is_legacy();
         Self {
             lighting: quality >= 2,
             highlights: quality >= 2,
@@ -36,8 +42,11 @@ impl Rules {
             reflection: quality >= 8,
             bumps: quality >= 8,
             atmosphere: quality >= 9,
+            indirect: quality >= 9,
+            subsurface: quality >= 9 && settings.subsurface.is_some(),
+            bounces: 0,
             legacy: settings.is_legacy(),
-            ambient_light: settings.ambient_light,
+            ambient_light: if replaces_ambient { Rgb::ZERO } else { settings.ambient_light },
             adc_bailout: settings.adc_bailout,
             max_level: settings.max_trace_level.clamp(1, 256) as u16,
         }

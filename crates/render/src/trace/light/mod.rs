@@ -6,6 +6,7 @@ mod response;
 mod shadow;
 
 pub(super) use lamp::Lamp;
+pub(super) use response::Responder;
 
 use super::Walk;
 use super::batch::Path;
@@ -16,7 +17,6 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
 use kinora_shape::{Lanes, Rays};
-use response::Responder;
 
 /// Points that are being lit, and how the latest lamp reaches them.
 pub(super) struct Receivers<'a> {
@@ -34,7 +34,8 @@ impl Walk<'_> {
     pub(super) fn light(&mut self, spots: &Spots, sheets: &Sheets) -> Rgbs {
         let tracer = self.tracer;
         let (responder, mut colours) = Responder::new(tracer, &self.rules, spots, sheets);
-        let mut receivers = self.receivers(spots.points.clone(), &spots.paths, |spot| Some(spots.hits.leaves[spot]));
+        let paths = tracer.receiving_paths(spots);
+        let mut receivers = self.receivers(spots.points.clone(), &paths, |spot| Some(spots.hits.leaves[spot]));
         for lamp in tracer.lamps.iter().take_while(|_| !tracer.cancel.is_set()) {
             let area = lamp.area.as_ref().filter(|_| self.rules.area_lights);
             let lights_from_all_over = area.filter(|area| area.illumination);

@@ -17,11 +17,12 @@ use kinora_shape::{Lanes, each_lane};
 const HORIZON: f32 = 2e-7;
 
 /// The sheets of a batch with what all lamps need of them.
-pub(super) struct Responder<'a> {
+pub(in crate::trace) struct Responder<'a> {
     tracer: &'a Tracer<'a>,
     spots: &'a Spots<'a>,
     sheets: &'a Sheets,
     highlights: bool,
+    subsurface: bool,
     blocks: Vec<SheetBlock>,
 }
 
@@ -38,7 +39,14 @@ struct SheetBlock {
 impl<'a> Responder<'a> {
     /// Also returns each spot's colour by ambient light and emission.
     pub fn new(tracer: &'a Tracer, rules: &Rules, spots: &'a Spots, sheets: &'a Sheets) -> (Self, Rgbs) {
-        let mut responder = Self { tracer, spots, sheets, highlights: rules.highlights, blocks: Vec::new() };
+        let mut responder = Self {
+            tracer,
+            spots,
+            sheets,
+            highlights: rules.highlights,
+            subsurface: rules.subsurface,
+            blocks: Vec::new(),
+        };
         let glows = vectorized!(simd => prepare(simd, &mut responder, rules));
         (responder, glows)
     }
@@ -175,7 +183,8 @@ fn respond<S: Simd>(
             if lanes == 0 {
                 continue;
             }
-            let [on_front, on_back] = [finish.diffuse, finish.diffuse_back];
+            let is_translucent = responder.subsurface && finish.subsurface.is_some();
+            let [on_front, on_back] = if is_translucent { [0.0; 2] } else { [finish.diffuse, finish.diffuse_back] };
             let amount = mask(simd, front).select(f32x16::splat(simd, on_front), f32x16::splat(simd, on_back));
             let opacity = f32x16::load_array_ref(simd, &prepared.opacity);
             let mut diffuse = opacity * amount * power(simd, cosine.abs(), finish.brilliance);

@@ -91,7 +91,7 @@ impl Walk<'_> {
         }
         if found.iter().fold(false, |any, &found| any | (found == Occlusion::Filtered)) {
             let (rays, paths, slots) = those(Occlusion::Filtered);
-            self.filter(rays, paths, slots, purpose, &mut passing);
+            self.filter(lamp, rays, paths, slots, purpose, &mut passing);
         }
         passing
     }
@@ -114,6 +114,7 @@ impl Walk<'_> {
     /// been told of their whole length.
     fn filter(
         &mut self,
+        lamp: &Lamp,
         mut rays: Rays,
         mut paths: Vec<Path>,
         mut slots: Vec<u32>,
@@ -143,6 +144,9 @@ impl Walk<'_> {
                 if boundary.own.fade_power > 0.0 {
                     factors[spot] *= boundary.fade(spots.hits.distances[spot]);
                 }
+                if beyond[spot].takes_photons && tracer.photons_replace_shadow(lamp, spots.hits.leaves[spot]) {
+                    factors[spot] = Rgb::ZERO;
+                }
                 dim(spots.slots[spot] as usize, factors[spot] * boundary.own.refraction)
             });
             if alive.is_empty() {
@@ -157,7 +161,7 @@ impl Walk<'_> {
     }
 
     /// What passes all the layers at each spot, with faked caustics.
-    fn transmissions(&self, spots: &Spots, sheets: &Sheets) -> Vec<Rgb> {
+    pub(in crate::trace) fn transmissions(&self, spots: &Spots, sheets: &Sheets) -> Vec<Rgb> {
         let stage = self.tracer.stage;
         let mut factors = vec![Rgb::ZERO; spots.len()];
         for top in sheets.coats() {

@@ -100,6 +100,12 @@ impl Walk<'_> {
         let numbers: Vec<u32> = stations.iter().map(|station| station.number).collect();
         let paths: Vec<Path> = gather(segments.paths, &slots);
         let directions = segments.rays.directions.gather(&slots);
+        let collects = passage.media.iter().any(|(medium, _)| medium.collects_photons);
+        if let Some((to_light, colours)) = collects.then(|| tracer.photons_in_media(&points)).flatten() {
+            let strengths = Column::filled(points.len(), 1.0);
+            let response = vectorized!(simd => respond(simd, passage, scattering, &directions, &to_light, &strengths));
+            (0..points.len()).for_each(|at| radiance.set(at, radiance.get(at) + response.get(at) * colours.get(at)));
+        }
         let mut receivers = self.receivers(points, &paths, |index| segments.leaf(slots[index] as usize));
         let draws = AREA_RAYS.div_ceil(passage.samples().saturating_mul(passage.sampling.intervals.max(1))).min(4);
         for lamp in tracer.lamps.iter().filter(|lamp| lamp.lights_media()).take_while(|_| !tracer.cancel.is_set()) {
