@@ -58,6 +58,12 @@ impl Diagnostic {
         self
     }
 
+    /// Puts a note before those on calls and includes.
+    pub(crate) fn with_note(mut self: Box<Self>, note: impl fmt::Display, location: Location) -> Box<Self> {
+        self.related.insert(0, (note.to_string(), location));
+        self
+    }
+
     /// In the style of rustc, without a final line end.
     pub fn render(&self, style: Style) -> String {
         let level = if self.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };

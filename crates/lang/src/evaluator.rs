@@ -1,13 +1,17 @@
 //! The crate's face: one scene file, evaluated frame after frame.
 
+use crate::animation::Animation;
 use crate::diagnostic::{Location, Result};
+use crate::parser::Parser;
 use crate::setup::{Clock, Setup};
 use kinora_base::Digest;
 use kinora_scene::{Origin, Scene};
 use std::path::{Path, PathBuf};
 
 /// Made once for a job. It notices edits to files between frames. Dropping it frees the tokens and caches.
-pub struct Evaluator {}
+pub struct Evaluator {
+    parser: Box<Parser>,
+}
 
 /// One evaluated frame.
 #[derive(Debug)]
@@ -30,13 +34,6 @@ pub struct FileRead {
     pub digest: Digest,
 }
 
-/// What a scene's `// ANIMATION` and `// FRAME_RATE` comments say.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Animation {
-    pub milliseconds: Option<f64>,
-    pub frame_rate: Option<f64>,
-}
-
 /// Where an object was written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Provenance {
@@ -46,21 +43,22 @@ pub struct Provenance {
 }
 
 impl Evaluator {
-    pub fn new(_scene: &Path, _setup: Setup) -> Self {
-        Self {}
+    pub fn new(scene: &Path, setup: Setup) -> Self {
+        Self { parser: Box::new(Parser::new(scene, setup)) }
     }
 
     /// Reads the scene file without evaluating it.
     pub fn animation(&mut self) -> Result<Animation> {
-        todo!()
+        self.parser.animation()
     }
 
-    pub fn evaluate(&mut self, _clock: &Clock) -> Result<Frame> {
-        todo!()
+    /// The result depends on the clock and the files alone, not on the frames evaluated before.
+    pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
+        kinora_base::with_stack(|| self.parser.evaluate(clock))
     }
 
     /// For an object of the frame evaluated last.
-    pub fn provenance(&self, _origin: Origin) -> Option<Provenance> {
-        todo!()
+    pub fn provenance(&self, origin: Origin) -> Option<Provenance> {
+        self.parser.provenance(origin)
     }
 }

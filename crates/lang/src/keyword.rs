@@ -12,7 +12,8 @@ macro_rules! keywords {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             pub fn text(self) -> &'static str {
-                [$($text),*][self as usize]
+                const TEXTS: &[&str] = &[$($text),*];
+                TEXTS[self as usize]
             }
         }
     };
@@ -53,8 +54,8 @@ keywords! {
     GlobalLights "global_lights" GlobalSettings "global_settings" Gradient "gradient" Granite "granite" Gray "gray"
     GrayThreshold "gray_threshold" Green "green" Hdr "hdr" HeightField "height_field" Hexagon "hexagon"
     HfGray16 "hf_gray_16" Hierarchy "hierarchy" Hollow "hollow" Hypercomplex "hypercomplex" If "if" Ifdef "ifdef"
-    Iff "iff" Ifndef "ifndef" ImageHeight "image_height" ImageMap "image_map" ImagePattern "image_pattern"
-    ImageWidth "image_width" Importance "importance" Include "include" InitialClock "initial_clock"
+    Iff "iff" Ifndef "ifndef" ImageMap "image_map" ImagePattern "image_pattern"
+    Importance "importance" Include "include" InitialClock "initial_clock"
     InitialFrame "initial_frame" InputFileName "input_file_name" Inside "inside" InsideVector "inside_vector" Int "int"
     Interior "interior" InteriorTexture "interior_texture" Internal "internal" Interpolate "interpolate"
     Intersection "intersection" Intervals "intervals" Inverse "inverse" Ior "ior" Irid "irid"

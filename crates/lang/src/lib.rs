@@ -3,18 +3,27 @@
 //! An [`Evaluator`] turns each file into tokens once, and runs them for every frame. The language has no syntax tree:
 //! directives and macros act while the next token is fetched, so the parser is the interpreter.
 
+mod animation;
 mod blocks;
+mod container;
 mod diagnostic;
 mod evaluator;
+mod files;
+mod format;
 mod function;
 mod includes;
 mod keyword;
+mod lexer;
+mod library;
+mod memory;
 mod numeric;
+mod origins;
 mod parser;
 mod setup;
 mod token;
 mod value;
 
+pub use animation::Animation;
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
-pub use evaluator::{Animation, Evaluator, FileRead, Frame, Provenance};
+pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
 pub use setup::{Clock, Limits, Message, Setup};

@@ -7,6 +7,32 @@ use kinora_base::Content;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Content)]
 pub struct Symbol(pub u32);
 
+macro_rules! known_symbols {
+    ($($constant:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Known {
+            $($constant),*
+        }
+
+        impl Symbol {
+            $(pub const $constant: Self = Self(Known::$constant as u32);)*
+            /// Interned first, in this order.
+            pub const KNOWN: &[&str] = &[$($text),*];
+        }
+    };
+}
+
+// Words newer than POV-Ray 3.7 are names, so that a scene's own meaning for them wins. The built-in variables are
+// kept under names that no scene can write.
+known_symbols! {
+    FROM "From" TO "To" USING "Using" TO_USING "To_Using" EASE "ease"
+    TAU "tau" DICTIONARY "dictionary" MIXED "mixed" OPTIONAL "optional" GLOBAL "global"
+    IMAGE_WIDTH "image_width" IMAGE_HEIGHT "image_height"
+    CLOCK "#clock" FRAME_NUMBER "#frame_number" CLOCK_DELTA "#clock_delta" CLOCK_ON "#clock_on"
+    INITIAL_CLOCK "#initial_clock" FINAL_CLOCK "#final_clock" INITIAL_FRAME "#initial_frame" FINAL_FRAME "#final_frame"
+    STREAM_COUNT "#streams" REMOVED "#removed" NOTHING "#nothing" LOCAL "#local"
+}
+
 /// A place in the source: the number of a token among those of all files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Content)]
 pub struct Span(pub u32);
@@ -48,44 +74,83 @@ pub enum Token {
     Greater,
     /// A character that means nothing in the language.
     Stray(char),
-    /// A word that is not reserved, declared or not.
+    /// A word that is not reserved and is no macro, declared or not. The parser makes it from a `Word`.
     Name(Symbol),
-    /// Stands for `Name[..]` or `Name.key` once the subscripts are worked out.
+    /// The parser's token for `Name[..]` or `Name.key`, once the subscripts are worked out.
     Element,
-    /// `#` and its word. Conditionals, loops and macros hold the place of their next clause or `#end`, and an `#end`
-    /// holds the place of its opening directive.
+    /// A word that is not reserved, and has not been looked up.
+    Word(Symbol),
+    /// `#` and its word, with a link. A conditional or a clause links to the next clause or the `#end`; a loop, a macro
+    /// or a `#break` to the `#end`; an `#end` to its opening directive.
     Directive(Directive, u32),
     EndOfFile,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Directive {
-    Declare,
-    Local,
-    Undef,
-    Macro,
-    If,
-    Ifdef,
-    Ifndef,
-    Elseif,
-    Else,
-    Switch,
-    Case,
-    Range,
-    Break,
-    While,
-    For,
-    End,
-    Include,
-    Version,
-    Default,
-    Debug,
-    Warning,
-    Error,
-    Fopen,
-    Fclose,
-    Read,
-    Write,
-    /// `#` before any other word, which is the next token.
-    Other,
+/// The link of a directive that has no partner.
+pub const UNMATCHED: u32 = u32::MAX;
+
+impl Token {
+    /// Whether the token stands for itself, with nothing to look up or run.
+    #[inline(always)]
+    pub fn is_settled(self) -> bool {
+        !matches!(self, Self::Word(_) | Self::Directive(..) | Self::EndOfFile)
+    }
+
+    pub fn punctuation(self) -> Option<&'static str> {
+        Some(match self {
+            Self::OpenBrace => "{",
+            Self::CloseBrace => "}",
+            Self::OpenParen => "(",
+            Self::CloseParen => ")",
+            Self::OpenBracket => "[",
+            Self::CloseBracket => "]",
+            Self::Comma => ",",
+            Self::Semicolon => ";",
+            Self::Dot => ".",
+            Self::Colon => ":",
+            Self::Question => "?",
+            Self::Plus => "+",
+            Self::Minus => "-",
+            Self::Star => "*",
+            Self::Slash => "/",
+            Self::Not => "!",
+            Self::And => "&",
+            Self::Or => "|",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Equal => "=",
+            Self::NotEqual => "!=",
+            Self::GreaterOrEqual => ">=",
+            Self::Greater => ">",
+            _ => return None,
+        })
+    }
+}
+
+macro_rules! directives {
+    ($($variant:ident)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Directive {
+            $($variant,)*
+            /// The `#else` of a `#switch`.
+            AnyCase,
+            /// `#` before any other word, which is the next token.
+            Other,
+        }
+
+        impl Directive {
+            pub fn of(keyword: Keyword) -> Option<Self> {
+                match keyword {
+                    $(Keyword::$variant => Some(Self::$variant),)*
+                    Keyword::Render | Keyword::Statistics => Some(Self::Debug),
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+directives! {
+    Declare Local Undef Macro If Ifdef Ifndef Elseif Else Switch Case Range Break While For End
+    Include Version Default Debug Warning Error Fopen Fclose Read Write
 }

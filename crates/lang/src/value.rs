@@ -1,8 +1,11 @@
 //! What a name can stand for.
 
 use crate::blocks::BlockValue;
+use crate::container::{Array, Dictionary};
 use crate::function::{Function, Spline};
+use crate::memory::{Place, Slot};
 use crate::numeric::Numeric;
+use crate::token::Span;
 use kinora_base::{Content, Rgbft, Shared};
 use kinora_scene::Object;
 use std::sync::Arc;
@@ -16,6 +19,18 @@ pub enum Value {
     /// Two to four components; the rest are 0.
     Vector(u8, [f64; 4]),
     Colour(Rgbft),
+    /// A file open for reading, as the place of its next token.
+    Input(Span),
+    /// A file open for writing, by number.
+    Output(u32),
+    /// The place of its `#macro`.
+    Macro(Span),
+    /// A macro parameter that stands for its caller's variable.
+    Alias(Slot),
+    /// A macro parameter that stands for an element of its caller's array or dictionary.
+    ElementAlias(Arc<Place>),
+    Array(Arc<Array>),
+    Dictionary(Arc<Dictionary>),
     Text(Arc<str>),
     Object(Shared<Object>),
     Function(Shared<Function>),
@@ -26,12 +41,53 @@ pub enum Value {
 
 impl Value {
     /// A float, vector or colour.
+    #[inline(always)]
     pub fn numeric(&self) -> Option<Numeric> {
-        todo!()
+        match *self {
+            Self::Float(value) => Some(Numeric::float(value)),
+            Self::Vector(size, [x, y, z, t]) => Some(Numeric { parts: [x, y, z, t, 0.0], size: size.into() }),
+            Self::Colour(colour) => Some(colour.into()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_set(&self) -> bool {
+        !matches!(self, Self::Unset)
     }
 
     /// "a float", "an object"...
     pub fn kind(&self) -> &'static str {
-        todo!()
+        match self {
+            Self::Unset => "nothing",
+            Self::Float(_) => "a float",
+            Self::Vector(2, _) => "a 2D vector",
+            Self::Vector(3, _) => "a vector",
+            Self::Vector(..) => "a 4D vector",
+            Self::Colour(_) => "a colour",
+            Self::Input(_) => "a file open for reading",
+            Self::Output(_) => "a file open for writing",
+            Self::Macro(_) => "a macro",
+            Self::Alias(_) | Self::ElementAlias(_) => "a parameter",
+            Self::Array(_) => "an array",
+            Self::Dictionary(_) => "a dictionary",
+            Self::Text(_) => "a string",
+            Self::Object(_) => "an object",
+            Self::Function(_) => "a function",
+            Self::Spline(_) => "a spline",
+            Self::Block(block) => block.kind(),
+        }
+    }
+}
+
+impl From<Numeric> for Value {
+    /// Five components make a colour, which is kept in single precision.
+    #[inline(always)]
+    fn from(Numeric { parts, size }: Numeric) -> Self {
+        match size {
+            1 => Self::Float(parts[0]),
+            5 => Self::Colour(Rgbft::from_array(parts.map(|part| part as f32))),
+            _ => Self::Vector(size as u8, [parts[0], parts[1], parts[2], parts[3]]),
+        }
     }
 }

@@ -1,257 +1,253 @@
-//! TEMPORARY signatures; they will stay.
-#![allow(unused_variables, dead_code)]
+//! The parser, which is also the interpreter: its state, and the evaluation of one frame.
 
-use crate::blocks::{Defaults, Globals};
+mod assets;
+mod builtin;
+mod colour;
+mod containers;
+mod declare;
+mod endless;
+mod expression;
+mod flow;
+mod io;
+mod keys;
+mod list;
+mod macros;
+mod report;
+mod reuse;
+mod stream;
+mod strings;
+mod watch;
+
+pub use assets::FileName;
+
+use crate::animation::Animation;
+use crate::blocks::{self, Defaults, Globals};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::keyword::Keyword;
-use crate::numeric::Numeric;
-use crate::setup::Limits;
+use crate::evaluator::{Frame, Provenance};
+use crate::library::Library;
+use crate::memory::{Memory, Place, Slot};
+use crate::origins::Origins;
+use crate::setup::{Clock, Limits, Setup};
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
-use kinora_base::{Cancel, Content, DVec2, DVec3, Digest, Gamma, Rgb, Rgbft, Shared};
+use kinora_base::{Cancel, Content, Digest, Gamma, Shared};
 use kinora_field::NoiseSettings;
-use kinora_scene::{Object, Origin, Volume};
-use std::fmt::Display;
-use std::sync::Arc;
+use kinora_scene::Origin;
+use std::path::{Path, PathBuf};
 
-pub struct Parser {}
+pub struct Parser {
+    /// The next token, and its place. See [`stream`].
+    token: Token,
+    at: u32,
+    /// Of the token last peeked.
+    span: Span,
+    /// What the last `Name` or `Element` stands for.
+    place: Place,
+    nesting: u64,
+    memory: Memory,
+    library: Library,
 
-/// A `{` that has been read, and counts towards the nesting limit until it is closed.
-#[must_use]
-pub struct Brace(Span);
+    calls: Vec<macros::Call>,
+    loops: Vec<flow::Loop>,
+    /// Those of the macro calls whose `)` has not come yet.
+    arguments: Vec<Value>,
+    /// Numbers each call and each turn of a loop.
+    serial: u64,
 
-/// A file name as written, and where.
-#[derive(Clone, Debug)]
-pub struct FileName {
-    pub name: Arc<str>,
-    pub span: Span,
+    context: Context,
+    globals: Globals,
+    read_clock: bool,
+    /// How many key tracks have been evaluated.
+    tracks: u64,
+    /// The operand that a selector such as `.y` was last applied to.
+    selected_from: [f64; 5],
+
+    scene: PathBuf,
+    setup: Setup,
+    assets: assets::Assets,
+    origins: Origins,
+    reuse: reuse::Reuse,
+    warnings: report::Warnings,
+    watch: watch::Watch,
+    pub(crate) recent_textures: blocks::RecentTextures,
+}
+
+/// What, besides variables, decides the meaning of the text that follows.
+#[derive(Clone, Default, Content)]
+struct Context {
+    version: Option<u32>,
+    defaults: Shared<Defaults>,
 }
 
 impl Parser {
-    // TOKENS. Peeking runs directives and macros, so never peek past the end of what you read (after a `}`).
-    pub fn peek(&mut self) -> Result<Token> {
-        todo!()
-    }
-    /// Peeks without running a directive or macro; one gives `Token::Directive` or its `Token::Name`. For the look
-    /// for another layer after `#declare T = texture {..}`.
-    pub fn peek_held(&mut self) -> Result<Token> {
-        todo!()
-    }
-    pub fn next(&mut self) -> Result<Token> {
-        todo!()
-    }
-    /// Consumes the token just peeked.
-    pub fn skip(&mut self) {
-        todo!()
-    }
-    pub fn accept(&mut self, token: Token) -> Result<bool> {
-        todo!()
-    }
-    pub fn expect(&mut self, token: Token) -> Result<()> {
-        todo!()
-    }
-    pub fn peek_keyword(&mut self) -> Result<Option<Keyword>> {
-        todo!()
-    }
-    pub fn accept_keyword(&mut self, keyword: Keyword) -> Result<bool> {
-        todo!()
-    }
-    pub fn expect_keyword(&mut self, keyword: Keyword) -> Result<()> {
-        todo!()
-    }
-    /// Accepts an undeclared name with this text: a word newer than POV-Ray 3.7.
-    pub fn accept_word(&mut self, word: &str) -> Result<bool> {
-        todo!()
-    }
-    /// An optional comma.
-    pub fn comma(&mut self) -> Result<bool> {
-        todo!()
-    }
-    pub fn open(&mut self) -> Result<Brace> {
-        todo!()
-    }
-    /// Expects `}`. The error suggests a keyword for a misspelt one and points at the open brace.
-    pub fn close(&mut self, brace: Brace) -> Result<()> {
-        todo!()
-    }
-    /// Wrap each recursive step in it: it grows the stack and enforces the nesting limit.
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        todo!()
-    }
-    /// `{`, `read` (nested), `}`.
-    pub fn braced<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        todo!()
-    }
-    /// The value of a `Token::Number`.
-    pub fn number(&self, index: u32) -> f64 {
-        todo!()
-    }
-    pub fn name(&self, symbol: Symbol) -> &str {
-        todo!()
+    pub fn new(scene: &Path, setup: Setup) -> Self {
+        Self {
+            token: Token::EndOfFile,
+            at: 0,
+            span: Span::default(),
+            place: Place::default(),
+            nesting: 0,
+            memory: Memory::default(),
+            library: Library::default(),
+            calls: Vec::new(),
+            loops: Vec::new(),
+            arguments: Vec::new(),
+            serial: 0,
+            context: Context::default(),
+            globals: Globals::default(),
+            read_clock: false,
+            tracks: 0,
+            selected_from: [0.0; 5],
+            scene: scene.to_owned(),
+            assets: assets::Assets::new(scene, &setup),
+            setup,
+            origins: Origins::default(),
+            reuse: reuse::Reuse::default(),
+            warnings: report::Warnings::default(),
+            watch: watch::Watch::new(),
+            recent_textures: blocks::RecentTextures::default(),
+        }
     }
 
-    // IDENTIFIERS
-    /// The value of the declared name or array element that comes next. Follow with `skip` to take it.
-    pub fn peek_value(&mut self) -> Result<Option<&Value>> {
-        todo!()
-    }
-    /// Takes the next token if it is an identifier that `pick` accepts.
-    pub fn identifier<T>(&mut self, pick: impl FnOnce(&Value) -> Option<T>) -> Result<Option<T>> {
-        todo!()
+    pub fn animation(&mut self) -> Result<Animation> {
+        self.start_frame(&Clock::default());
+        let start = self.scene_source()?;
+        Animation::of(self.library.source(start))
     }
 
-    // EXPRESSIONS. Literal numbers and vectors take a fast path, so plain loops over these are right for big meshes.
-    /// Whether a float, vector or colour expression without a colour keyword starts here.
-    pub fn at_number(&mut self) -> Result<bool> {
-        todo!()
-    }
-    /// Whether `color`, `rgb`.., `red`.. or a colour identifier comes next.
-    pub fn at_colour(&mut self) -> Result<bool> {
-        todo!()
-    }
-    pub fn at_string(&mut self) -> Result<bool> {
-        todo!()
-    }
-    pub fn float(&mut self) -> Result<f64> {
-        todo!()
-    }
-    pub fn optional_float(&mut self) -> Result<Option<f64>> {
-        todo!()
-    }
-    /// Truncated and saturated; NaN is 0.
-    pub fn int(&mut self) -> Result<i32> {
-        todo!()
-    }
-    /// A number of list entries: an error if negative or past `limits.elements`.
-    pub fn count(&mut self) -> Result<usize> {
-        todo!()
-    }
-    /// An optional float after a keyword such as `hollow`: true if absent.
-    pub fn switch(&mut self) -> Result<bool> {
-        todo!()
-    }
-    pub fn vector(&mut self) -> Result<DVec3> {
-        todo!()
-    }
-    /// The vector after `scale`, zeros replaced (with the warning; keyed ones vanish).
-    pub fn scale_vector(&mut self) -> Result<DVec3> {
-        todo!()
-    }
-    pub fn uv(&mut self) -> Result<DVec2> {
-        todo!()
-    }
-    pub fn vector4(&mut self) -> Result<[f64; 4]> {
-        todo!()
-    }
-    /// An expression of whatever size it has.
-    pub fn numeric(&mut self) -> Result<Numeric> {
-        todo!()
-    }
-    /// A whole colour with or without keywords; NaN becomes 0.
-    pub fn colour(&mut self) -> Result<Rgbft> {
-        todo!()
-    }
-    /// A colour where only red, green and blue count, as in a finish.
-    pub fn rgb(&mut self) -> Result<Rgb> {
-        todo!()
-    }
-    pub fn string(&mut self) -> Result<Arc<str>> {
-        todo!()
+    pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
+        self.start_frame(clock);
+        let scene = self.scene_source()?;
+        if self.library.source(scene).text_is_empty() {
+            self.warn(scene, "the scene file is empty (0 bytes)");
+        }
+        let mut list = list::List::top_level();
+        for start in [self.declarations_source()?, self.header_source()?, Some(scene)].into_iter().flatten() {
+            self.jump(start.0);
+            self.read_list(&mut list)?;
+        }
+        self.flush_outputs()?;
+        let scene = blocks::finish(self, list.into_runs())?;
+        self.memory = Memory::default();
+        self.forget_unused_records();
+        let (files_read, files_written) = self.assets.finish_frame();
+        Ok(Frame { scene, files_read, files_written, read_clock: self.read_clock })
     }
 
-    // OBJECTS
-    /// Calls `object` until it gives `None`, running directives in between. Use it for the children of CSG: it is
-    /// what lets frames reuse them. `object` must consume nothing when it gives `None`.
-    pub fn objects(&mut self, object: fn(&mut Self) -> Result<Option<Object>>) -> Result<Vec<Object>> {
-        todo!()
-    }
-    /// For an object whose keyword, at `span`, has just been peeked or read.
-    pub fn origin(&mut self, span: Span) -> Origin {
-        todo!()
-    }
-    /// Cached by digest.
-    pub fn volume(&mut self, object: &Shared<Object>) -> Shared<Volume> {
-        todo!()
+    fn start_frame(&mut self, clock: &Clock) {
+        if self.library.is_mostly_stale() {
+            (self.library, self.origins, self.reuse) = Default::default();
+            self.warnings.forget_spans();
+        }
+        self.library.start_frame();
+        self.assets.start_frame();
+        self.reuse.start_frame();
+        self.watch = watch::Watch::new();
+        self.calls.clear();
+        self.loops.clear();
+        self.arguments.clear();
+        (self.nesting, self.read_clock) = (0, false);
+        self.context = Context { version: self.setup.version.map(hundredths), defaults: Shared::default() };
+        self.globals = Globals::default();
+        self.memory = Memory::default();
+        self.memory.grow(self.library.symbol_count());
+        for (symbol, value) in [
+            (Symbol::IMAGE_WIDTH, self.setup.image_size[0].into()),
+            (Symbol::IMAGE_HEIGHT, self.setup.image_size[1].into()),
+            (Symbol::CLOCK, clock.clock),
+            (Symbol::CLOCK_DELTA, clock.clock_delta),
+            (Symbol::CLOCK_ON, clock.clock_on.into()),
+            (Symbol::FRAME_NUMBER, clock.frame_number as f64),
+            (Symbol::INITIAL_CLOCK, clock.initial_clock),
+            (Symbol::FINAL_CLOCK, clock.final_clock),
+            (Symbol::INITIAL_FRAME, clock.initial_frame as f64),
+            (Symbol::FINAL_FRAME, clock.final_frame as f64),
+        ] {
+            self.memory.write(Slot::global(symbol), Value::Float(value));
+        }
     }
 
-    // STATE. Keep none anywhere else, or reuse across frames goes wrong.
+    fn scene_source(&mut self) -> Result<Span> {
+        let path = self.setup.working_folder.join(&self.scene);
+        match self.setup.text.clone() {
+            Some(text) => self.source_from(&path, Digest::of_bytes(&text), &text),
+            None => self.source_at(path),
+        }
+    }
+
+    fn header_source(&mut self) -> Result<Option<Span>> {
+        let Some(header) = &self.setup.header else { return Ok(None) };
+        let found = self.assets.files.find(&header.to_string_lossy(), &["inc".to_owned()]);
+        let missing = || Diagnostic::error(format!("cannot find the header file `{}`", header.display()));
+        self.source_of(&header.to_string_lossy().into_owned(), &found.ok_or_else(missing)?).map(Some)
+    }
+
+    fn declarations_source(&mut self) -> Result<Option<Span>> {
+        let lines = self.setup.declarations.iter().map(|(name, value)| format!("#declare {name} = {value};\n"));
+        let text: String = lines.collect();
+        let source = || self.source_from(Path::new("<declarations>"), text.digest(), text.as_bytes());
+        (!text.is_empty()).then(source).transpose()
+    }
+
+    pub fn provenance(&self, origin: Origin) -> Option<Provenance> {
+        let mut spans = self.origins.spans(origin);
+        let location = self.library.locate(spans.next()?);
+        Some(Provenance {
+            location,
+            calls: spans.map(|span| (self.spelling(span), self.library.locate(span))).collect(),
+        })
+    }
+
     /// Times 100; 370 when the scene has not said.
+    #[inline]
     pub fn version(&self) -> u32 {
-        todo!()
+        self.context.version.unwrap_or(370)
     }
+
     /// Whether a `#version` or the Version option has been seen.
     pub fn version_is_stated(&self) -> bool {
-        todo!()
+        self.context.version.is_some()
     }
+
     pub fn defaults(&self) -> &Defaults {
-        todo!()
+        &self.context.defaults
     }
+
     pub fn defaults_mut(&mut self) -> &mut Defaults {
-        todo!()
+        self.context.defaults.make_mut()
     }
-    /// Only for global_settings, camera, atmosphere and `finish`: work that touches it is not reused.
+
+    /// Work that touches these is never reused.
     pub fn globals_mut(&mut self) -> &mut Globals {
-        todo!()
+        self.reuse.spoil();
+        &mut self.globals
     }
-    /// `settings.gamma` so far.
+
     pub fn gamma(&self) -> Option<Gamma> {
-        todo!()
+        self.globals.settings.gamma
     }
-    /// `settings.noise` so far; generator 1 before version 3.5 if `settings.noise.generator` is 0 (keep it 0 until stated).
+
+    pub fn charset(&self) -> kinora_shape::curved::Charset {
+        self.globals.charset
+    }
+
+    /// The settings hold generator 0 until the scene names one.
     pub fn noise(&self) -> NoiseSettings {
-        todo!()
+        match self.globals.settings.noise {
+            noise if noise.generator != 0 => noise,
+            noise => NoiseSettings { generator: if self.version() < 350 { 1 } else { 2 }, ..noise },
+        }
     }
+
     pub fn limits(&self) -> &Limits {
-        todo!()
+        &self.setup.limits
     }
+
     pub fn cancel(&self) -> &Cancel {
-        todo!()
+        &self.setup.cancel
     }
+}
 
-    // FILES
-    /// A string in which backslashes are not escapes.
-    pub fn file_name(&mut self) -> Result<FileName> {
-        todo!()
-    }
-    /// Finds a file (also with each of `extensions`, such as "png", appended), and decodes it, once for each content
-    /// and `options`. A missing file, or `decode`'s message, is an error at the name. A missing font of POV-Ray's
-    /// becomes DejaVu here.
-    pub fn asset<T: Clone + Send + 'static>(
-        &mut self,
-        file: &FileName,
-        extensions: &[&str],
-        options: &impl Content,
-        decode: impl FnOnce(&[u8]) -> std::result::Result<T, String>,
-    ) -> Result<T> {
-        todo!()
-    }
-    /// Keeps any costly pure result from use to use and frame to frame.
-    pub fn cached<T: Clone + Send + 'static>(
-        &mut self,
-        key: Digest,
-        make: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        todo!()
-    }
-
-    // DIAGNOSTICS
-    /// The token last peeked or read.
-    pub fn span(&self) -> Span {
-        todo!()
-    }
-    pub fn error(&self, span: Span, message: impl Display) -> Box<Diagnostic> {
-        todo!()
-    }
-    /// "expected {what}, found .." at the token last peeked, with a suggestion for a misspelt word.
-    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
-        todo!()
-    }
-    /// "{what} is past the limit..", saying how to raise the limit of that name.
-    pub fn past_limit(&self, span: Span, what: impl Display, limit: &str) -> Box<Diagnostic> {
-        todo!()
-    }
-    /// Given once for each span in a film. `message` is only formatted then.
-    pub fn warn(&mut self, span: Span, message: impl Display) {
-        todo!()
-    }
+fn hundredths(version: f64) -> u32 {
+    (version * 100.0).round() as u32
 }

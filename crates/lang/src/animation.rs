@@ -1,0 +1,59 @@
+//! The `// ANIMATION 4000` and `// FRAME_RATE 25` comments.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::library::Source;
+
+/// What a scene's `// ANIMATION` and `// FRAME_RATE` comments say. The first of each counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Animation {
+    pub milliseconds: Option<f64>,
+    pub frame_rate: Option<f64>,
+}
+
+impl Animation {
+    pub(crate) fn of(source: &Source) -> Result<Self> {
+        let mut animation = Self::default();
+        for remark in &source.findings.remarks {
+            let text = source.text().get(remark.clone()).unwrap_or_default().trim();
+            let Some((word, rest)) = text.split_once([' ', '\t', '\u{a0}', ':', '=']) else { continue };
+            let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
+            // In small letters the word may begin a sentence or a title, such as "Animation 2".
+            let is_certain = !word.contains(char::is_lowercase);
+            let (setting, units, least): (_, &[_], _) = match word.to_ascii_uppercase().as_str() {
+                "ANIMATION" => (&mut animation.milliseconds, &[("ms", 1.0), ("s", 1e3), ("seconds", 1e3)], 100.0),
+                "FRAME_RATE" => (&mut animation.frame_rate, &[("fps", 1.0)], 0.0),
+                _ => continue,
+            };
+            if setting.is_some() || !rest.starts_with(|first: char| first.is_ascii_digit() || ".-".contains(first)) {
+                continue;
+            }
+            match quantity(rest, units) {
+                Some((value, remainder)) if is_certain || (remainder.is_empty() && value >= least) => {
+                    *setting = Some(value)
+                }
+                None if is_certain => {
+                    let mut error = Diagnostic::error(format!("`{word}` needs a plain positive number, not `{rest}`"));
+                    error.location = Some(source.locate(remark.clone()));
+                    return Err(error);
+                }
+                _ => {}
+            }
+        }
+        Ok(animation)
+    }
+}
+
+/// A positive number with an optional unit, and the words after it.
+fn quantity<'a>(text: &'a str, units: &[(&str, f64)]) -> Option<(f64, &'a str)> {
+    let (number, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    let value = number.parse::<f64>().ok().filter(|value| *value > 0.0 && value.is_finite())?;
+    let words = rest.trim_start();
+    let (unit, remainder) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
+    match units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)) {
+        Some((_, factor)) => Some((value * factor, remainder)),
+        None => {
+            let stands_apart = rest.is_empty() || rest == ";" || rest.starts_with(char::is_whitespace);
+            (stands_apart && !words.starts_with(|c: char| c.is_ascii_digit())).then_some((value, words))
+        }
+    }
+}

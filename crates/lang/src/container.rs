@@ -1,0 +1,134 @@
+//! Arrays and dictionaries.
+
+use crate::value::Value;
+use kinora_base::{Content, Digest};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// Its digest covers the changes that led to it, not the elements, so that asking for it costs nothing.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Array {
+    /// Empty for an array that grows as it is filled.
+    pub sizes: SmallVec<[usize; 5]>,
+    /// Whether elements may differ in kind.
+    mixed: bool,
+    #[content(skip)]
+    kind: Option<&'static str>,
+    /// Only as far as the last one set.
+    #[content(skip)]
+    elements: Vec<Value>,
+    history: History,
+}
+
+#[derive(Clone, Debug, Default, Content)]
+pub struct Dictionary {
+    #[content(skip)]
+    entries: FxHashMap<Arc<str>, Value>,
+    history: History,
+}
+
+#[derive(Clone, Copy, Debug, Default, Content)]
+struct History {
+    digest: Digest,
+    /// How many containers lie inside one another in this one, at most.
+    depth: usize,
+}
+
+/// One step into a container.
+#[derive(Clone, Debug, Content)]
+pub enum Step {
+    /// Counted through all dimensions.
+    Index(usize),
+    Key(Arc<str>),
+}
+
+impl Array {
+    pub fn new(sizes: SmallVec<[usize; 5]>, mixed: bool) -> Self {
+        Self { sizes, mixed, ..Self::default() }
+    }
+
+    /// The size of a dimension, counted from 0, or 0 if there is no such dimension.
+    pub fn size(&self, dimension: usize) -> usize {
+        match self.sizes.get(dimension) {
+            None if dimension == 0 => self.elements.len(),
+            size => size.copied().unwrap_or(0),
+        }
+    }
+}
+
+impl Value {
+    /// `Unset` if there is nothing at the end of the path.
+    #[inline(always)]
+    pub fn element(&self, path: &[Step]) -> &Self {
+        path.iter().fold(self, |container, step| {
+            let element = match (container, step) {
+                (Self::Array(array), Step::Index(index)) => array.elements.get(*index),
+                (Self::Dictionary(dictionary), Step::Key(key)) => dictionary.entries.get(key),
+                _ => None,
+            };
+            element.unwrap_or(&Self::Unset)
+        })
+    }
+
+    /// How many containers lie inside one another here.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Array(array) => array.history.depth + 1,
+            Self::Dictionary(dictionary) => dictionary.history.depth + 1,
+            _ => 0,
+        }
+    }
+
+    /// How many elements a change would copy if the value were shared.
+    pub fn element_count(&self) -> usize {
+        match self {
+            Self::Array(array) => array.elements.len(),
+            Self::Dictionary(dictionary) => dictionary.entries.len(),
+            _ => 0,
+        }
+    }
+
+    /// Whether a change to this container would have to copy it first.
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Self::Array(array) => Arc::strong_count(array) > 1,
+            Self::Dictionary(dictionary) => Arc::strong_count(dictionary) > 1,
+            _ => false,
+        }
+    }
+
+    /// `change` is the digest of the path and the value, if digests of containers will be asked for.
+    pub fn set_element(&mut self, path: &[Step], value: Self, change: Option<Digest>) -> Result<(), String> {
+        let mut target = self;
+        for (done, step) in path.iter().enumerate() {
+            let history;
+            (history, target) = match (target, step) {
+                (Self::Array(array), &Step::Index(index)) => {
+                    let array = Arc::make_mut(array);
+                    if done + 1 == path.len() && !array.mixed && value.is_set() {
+                        let kind = *array.kind.get_or_insert(value.kind());
+                        if kind != value.kind() {
+                            return Err(format!("each element of this array is {kind}, but this is {}", value.kind()));
+                        }
+                    }
+                    if index >= array.elements.len() {
+                        array.elements.resize(index + 1, Self::Unset);
+                    }
+                    (&mut array.history, &mut array.elements[index])
+                }
+                (Self::Dictionary(dictionary), Step::Key(key)) => {
+                    let dictionary = Arc::make_mut(dictionary);
+                    (&mut dictionary.history, dictionary.entries.entry(key.clone()).or_default())
+                }
+                (other, _) => return Err(format!("the array or dictionary has since become {}", other.kind())),
+            };
+            history.depth = history.depth.max(path.len() - done - 1 + value.depth());
+            if let Some(change) = change {
+                history.digest = [history.digest, change].digest();
+            }
+        }
+        *target = value;
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Finding and reading the files that a scene names, and knowing cheaply that they have not changed.
+
+mod output;
+
+use crate::includes;
+use crate::setup::{Message, Setup};
+use kinora_base::Digest;
+use output::Outputs;
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+pub struct Files {
+    /// In the order searched. The first is the working folder.
+    folders: Vec<PathBuf>,
+    largest: u64,
+    sink: Arc<dyn Fn(Message) + Send + Sync>,
+    known: FxHashMap<PathBuf, Known>,
+    pub outputs: Outputs,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Found {
+    File {
+        path: PathBuf,
+        /// Whether the scene wrote its name with other capitals.
+        other_case: bool,
+    },
+    BuiltIn {
+        name: String,
+        bytes: &'static [u8],
+    },
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    Io(std::io::Error),
+    Megabytes(u64),
+}
+
+/// A file's digest, good while its size and time stay the same.
+struct Known {
+    stamp: (u64, SystemTime),
+    digest: Digest,
+}
+
+impl Found {
+    /// The name that messages show.
+    pub fn path(&self) -> Cow<'_, Path> {
+        match self {
+            Self::File { path, .. } => path.into(),
+            Self::BuiltIn { name, .. } => Path::new("<built in>").join(name).into(),
+        }
+    }
+}
+
+impl Files {
+    pub fn new(scene: &Path, setup: &Setup) -> Self {
+        let working = &setup.working_folder;
+        let own = working.join(scene.parent().unwrap_or(Path::new("")));
+        let mut folders = vec![working.clone()];
+        let libraries = setup.library_paths.iter().map(|path| working.join(path));
+        for folder in libraries.chain([own.clone()]).chain(install_folders()) {
+            if !folders.contains(&folder) {
+                folders.push(folder);
+            }
+        }
+        let writable =
+            [working.clone(), own].into_iter().chain(setup.writable_folders.iter().map(|path| working.join(path)));
+        let outputs = Outputs::new(working, working.join(scene), writable.collect(), setup.dry_run);
+        let largest = setup.limits.file.min(4095) << 20;
+        Self { folders, largest, sink: setup.sink.clone(), known: FxHashMap::default(), outputs }
+    }
+
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    /// An exact match anywhere wins over one in other capitals, and any file wins over a built-in one.
+    pub fn find(&self, name: &str, extensions: &[String]) -> Option<Found> {
+        let name = portable(name);
+        let extended = extensions.iter().map(|extension| format!("{name}.{extension}"));
+        let names: Vec<String> = std::iter::once(name.clone()).chain(extended).collect();
+        let candidates = || self.folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)));
+        let is_file = |path: &PathBuf| {
+            (self.sink)(Message::Opening(path));
+            self.outputs.in_memory(path).is_some() || path.is_file()
+        };
+        if let Some(path) = candidates().map(|(folder, name)| folder.join(name)).find(is_file) {
+            return Some(Found::File { path, other_case: false });
+        }
+        if let Some(path) = candidates().filter_map(|(folder, name)| in_any_case(folder, name)).find(is_file) {
+            return Some(Found::File { path, other_case: true });
+        }
+        names
+            .iter()
+            .map(|name| name.to_lowercase())
+            .find_map(|name| Some(Found::BuiltIn { bytes: built_in(&name)?, name }))
+    }
+
+    /// The digest, if it can be had without reading the file.
+    pub fn known_digest(&self, found: &Found) -> Option<Digest> {
+        let Found::File { path, .. } = found else { return None };
+        let known = self.known.get(path).filter(|_| self.outputs.in_memory(path).is_none())?;
+        (stamp(&fs::metadata(path).ok()?)? == known.stamp).then_some(known.digest)
+    }
+
+    pub fn read(&mut self, found: &Found) -> Result<(Cow<'static, [u8]>, Digest), ReadError> {
+        let path = match found {
+            Found::File { path, .. } => path,
+            Found::BuiltIn { bytes, .. } => return Ok(((*bytes).into(), Digest::of_bytes(bytes))),
+        };
+        if let Some(bytes) = self.outputs.in_memory(path) {
+            return Ok((bytes.to_vec().into(), Digest::of_bytes(bytes)));
+        }
+        let metadata = fs::metadata(path).map_err(ReadError::Io)?;
+        if !metadata.is_file() {
+            return Err(ReadError::Io(std::io::Error::other("it is not a regular file")));
+        }
+        if metadata.len() > self.largest {
+            return Err(ReadError::Megabytes(metadata.len().div_ceil(1 << 20)));
+        }
+        // Another edit within the same tick of the file system's clock would leave the same time.
+        let is_settled = |(_, time): &(u64, SystemTime)| time.elapsed().is_ok_and(|age| age > Duration::from_secs(2));
+        let stamp = stamp(&metadata).filter(is_settled);
+        // The kernel's own files claim to be empty, and some never end.
+        let bytes = if metadata.len() == 0 { Vec::new() } else { fs::read(path).map_err(ReadError::Io)? };
+        let digest = Digest::of_bytes(&bytes);
+        match stamp {
+            Some(stamp) => self.known.insert(path.clone(), Known { stamp, digest }),
+            None => self.known.remove(path),
+        };
+        Ok((bytes.into(), digest))
+    }
+}
+
+fn stamp(metadata: &fs::Metadata) -> Option<(u64, SystemTime)> {
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+/// Scenes written on Windows separate folders with one backslash or two.
+fn portable(name: &str) -> String {
+    if cfg!(windows) { name.to_owned() } else { name.replace("\\\\", "/").replace('\\', "/") }
+}
+
+fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    Path::new(name).components().try_fold(folder.to_owned(), |path, component| match component {
+        Component::Normal(wanted) if !path.join(wanted).exists() => {
+            let wanted = wanted.to_str()?.to_lowercase();
+            let entries = fs::read_dir(Path::new(".").join(&path)).ok()?.flatten().map(|entry| entry.file_name());
+            Some(
+                path.join(
+                    entries.filter(|name| name.to_str().is_some_and(|name| name.to_lowercase() == wanted)).min()?,
+                ),
+            )
+        }
+        _ => Some(path.join(component)),
+    })
+}
+
+fn built_in(name: &str) -> Option<&'static [u8]> {
+    match name {
+        // Keys are part of the language.
+        "autoclck.mcr" => Some(b""),
+        "timrom.ttf" => Some(dejavu::serif::regular()),
+        "cyrvetic.ttf" => Some(dejavu::sans::regular()),
+        "crystal.ttf" => Some(dejavu::sans_mono::regular()),
+        _ => includes::embedded(name).map(str::as_bytes),
+    }
+}
+
+/// Where POV-Ray's installers put its include files.
+fn install_folders() -> impl Iterator<Item = PathBuf> {
+    let from_variable = |name: &str, rest: &str| std::env::var_os(name).map(|root| Path::new(&root).join(rest));
+    let unix = ["/usr", "/usr/local", "/opt/homebrew", "/opt/local"].into_iter().flat_map(|prefix| {
+        ["povray-3.7", "povray", "povray-3.8"]
+            .map(|package| Path::new(prefix).join("share").join(package).join("include"))
+    });
+    let windows = [from_variable("USERPROFILE", "Documents/POV-Ray/v3.7/include"), from_variable("WINDIR", "Fonts")];
+    unix.chain(windows.into_iter().flatten()).filter(|folder| folder.is_dir())
+}

@@ -1,0 +1,327 @@
+//! Text to tokens, with every conditional, loop and macro linked to its end.
+
+use crate::keyword::Keyword;
+use crate::library::{Library, Literal};
+use crate::token::{Directive, Span, Symbol, Token, UNMATCHED};
+use kinora_base::Cancel;
+use std::ops::Range;
+
+/// What lexing found besides tokens.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// Why lexing stopped early.
+    pub fault: Option<(Span, &'static str)>,
+    /// The token after the first no-break space.
+    pub no_break_space: Option<Span>,
+    /// The text of each `//` comment that may give the film's length or rate.
+    pub remarks: Vec<Range<usize>>,
+}
+
+/// Appends the tokens of `text`, and an `EndOfFile`, to the library.
+pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
+    let mut lexer = Lexer { library, text, at: 0, open: Vec::new(), findings: Findings::default() };
+    while lexer.step() && !cancel.is_set() {}
+    lexer.push(Token::EndOfFile, lexer.at.min(text.len()));
+    for construct in std::mem::take(&mut lexer.open) {
+        lexer.link(construct.opener, UNMATCHED);
+    }
+    lexer.findings
+}
+
+struct Lexer<'a> {
+    library: &'a mut Library,
+    text: &'a str,
+    at: usize,
+    open: Vec<Construct>,
+    findings: Findings,
+}
+
+/// A conditional, loop or macro whose `#end` has not come yet.
+struct Construct {
+    kind: Directive,
+    opener: u32,
+    last_clause: u32,
+    breaks: Vec<u32>,
+    /// The innermost construct, this one included, that a `#break` leaves.
+    breakable: Option<usize>,
+}
+
+impl Lexer<'_> {
+    #[inline(always)]
+    fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    fn next_span(&self) -> Span {
+        Span(self.library.tokens.len() as u32)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, token: Token, start: usize) {
+        self.library.tokens.push(token);
+        self.library.offsets.push(start as u32);
+    }
+
+    fn fail(&mut self, start: usize, message: &'static str) -> bool {
+        self.findings.fault = Some((self.next_span(), message));
+        self.push(Token::Stray(' '), start);
+        false
+    }
+
+    /// Reads one token or comment. False at the end of the text.
+    #[inline(always)]
+    fn step(&mut self) -> bool {
+        let start = self.after_blanks(self.at);
+        self.at = start + 1;
+        let token = match self.byte(start) {
+            _ if start >= self.text.len() => return false,
+            // DOS editors end a file with Ctrl-Z.
+            0x1a => return false,
+            0 => return true,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                self.word(start);
+                return true;
+            }
+            b'0'..=b'9' | b'.' => match self.number(start) {
+                Some((value, end)) => {
+                    self.at = end;
+                    self.library.numbers.push(value);
+                    Token::Number(self.library.numbers.len() as u32 - 1)
+                }
+                None => Token::Dot,
+            },
+            b'"' => match self.string() {
+                Some(token) => token,
+                None => return self.fail(start, "this string is never closed"),
+            },
+            b'/' if self.follows(b'/') => {
+                self.line_comment();
+                return true;
+            }
+            b'/' if self.follows(b'*') => {
+                return self.block_comment() || self.fail(start, "this comment is never closed");
+            }
+            b'<' if self.follows(b'=') => Token::LessOrEqual,
+            b'>' if self.follows(b'=') => Token::GreaterOrEqual,
+            b'!' if self.follows(b'=') => Token::NotEqual,
+            b'<' => self.vector().unwrap_or(Token::Less),
+            b'#' => Token::Directive(Directive::Other, UNMATCHED),
+            b'{' => Token::OpenBrace,
+            b'}' => Token::CloseBrace,
+            b'(' => Token::OpenParen,
+            b')' => Token::CloseParen,
+            b'[' => Token::OpenBracket,
+            b']' => Token::CloseBracket,
+            b',' => Token::Comma,
+            b';' => Token::Semicolon,
+            b':' => Token::Colon,
+            b'?' => Token::Question,
+            b'+' => Token::Plus,
+            b'-' => Token::Minus,
+            b'*' => Token::Star,
+            b'/' => Token::Slash,
+            b'!' => Token::Not,
+            b'&' => Token::And,
+            b'|' => Token::Or,
+            b'=' => Token::Equal,
+            b'>' => Token::Greater,
+            _ => match self.other_character(start) {
+                Some(token) => token,
+                None => return true,
+            },
+        };
+        self.push(token, start);
+        true
+    }
+
+    #[inline(always)]
+    fn after_blanks(&self, mut at: usize) -> usize {
+        while matches!(self.byte(at), b' ' | b'\t'..=b'\r') {
+            at += 1;
+        }
+        at
+    }
+
+    #[inline(always)]
+    fn follows(&mut self, byte: u8) -> bool {
+        let found = self.byte(self.at) == byte;
+        self.at += usize::from(found);
+        found
+    }
+
+    /// `None` for the blanks that come with text pasted from web pages, and for a byte-order mark.
+    #[cold]
+    fn other_character(&mut self, start: usize) -> Option<Token> {
+        let character = self.text[start..].chars().next()?;
+        self.at = start + character.len_utf8();
+        if character == '\u{a0}' {
+            let span = self.next_span();
+            self.findings.no_break_space.get_or_insert(span);
+        }
+        (!character.is_whitespace() && !matches!(character, '\u{feff}' | '\u{200b}')).then_some(Token::Stray(character))
+    }
+
+    fn line_comment(&mut self) {
+        let rest = &self.text[self.at..];
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let head = rest[..length].trim_start().get(..5).unwrap_or_default();
+        if head.eq_ignore_ascii_case("anima") || head.eq_ignore_ascii_case("frame") {
+            self.findings.remarks.push(self.at..self.at + length);
+        }
+        self.at += length;
+    }
+
+    fn block_comment(&mut self) -> bool {
+        let mut depth = 1;
+        while depth > 0 {
+            let Some(found) = memchr::memchr2(b'*', b'/', &self.text.as_bytes()[self.at..]) else { return false };
+            self.at += found + 1;
+            match self.byte(self.at - 1) {
+                b'*' if self.follows(b'/') => depth -= 1,
+                b'/' if self.follows(b'*') => depth += 1,
+                _ => {}
+            }
+        }
+        true
+    }
+
+    fn string(&mut self) -> Option<Token> {
+        let start = self.at;
+        loop {
+            self.at += memchr::memchr2(b'"', b'\\', self.text.as_bytes().get(self.at..)?)? + 1;
+            if self.byte(self.at - 1) == b'"' {
+                self.library.texts.push(Literal::new(&self.text[start..self.at - 1]));
+                return Some(Token::Text(self.library.texts.len() as u32 - 1));
+            }
+            self.at += 1;
+        }
+    }
+
+    /// The unsigned number at `start`, and where it ends.
+    #[inline(always)]
+    fn number(&self, start: usize) -> Option<(f64, usize)> {
+        const POWERS_OF_TEN: [f64; 16] =
+            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+        let mut whole = 0u64;
+        let mut digits_from = |mut at: usize| {
+            while let digit @ b'0'..=b'9' = self.byte(at) {
+                whole = whole.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+                at += 1;
+            }
+            at
+        };
+        let point = digits_from(start);
+        let end = if self.byte(point) == b'.' { digits_from(point + 1) } else { point };
+        let decimals = (end - point).saturating_sub(1);
+        match point - start + decimals {
+            0 => None,
+            // Both sides of the division are exact, so its result is correctly rounded.
+            1..=15 if self.byte(end) | 0x20 != b'e' => Some((whole as i64 as f64 / POWERS_OF_TEN[decimals], end)),
+            _ => self.long_number(start, end),
+        }
+    }
+
+    fn long_number(&self, start: usize, mantissa_end: usize) -> Option<(f64, usize)> {
+        let (mut end, mut valid_end) = (mantissa_end, mantissa_end);
+        if self.byte(end) | 0x20 == b'e' {
+            end += 1 + usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
+            while self.byte(end).is_ascii_digit() {
+                end += 1;
+                valid_end = end;
+            }
+        }
+        Some((self.text[start..valid_end].parse().ok()?, end))
+    }
+
+    /// Makes one token of a vector of plain numbers, unless the `<` could be a comparison.
+    #[inline(always)]
+    fn vector(&mut self) -> Option<Token> {
+        use Keyword::{Clock, Pi, U, V, X, Y, Z};
+        if let Some(
+            Token::Word(_)
+            | Token::Number(_)
+            | Token::CloseParen
+            | Token::CloseBracket
+            | Token::Keyword(X | Y | Z | U | V | Pi | Clock),
+        ) = self.library.tokens.last()
+        {
+            return None;
+        }
+        let mut parts = [0.0; 5];
+        let mut at = self.at;
+        for size in 1..=parts.len() {
+            at = self.after_blanks(at);
+            let negative = self.byte(at) == b'-';
+            let (value, end) = self.number(at + usize::from(negative))?;
+            parts[size - 1] = if negative { -value } else { value };
+            at = self.after_blanks(end) + 1;
+            match self.byte(at - 1) {
+                b',' => {}
+                b'>' if size > 1 && self.byte(at) != b'=' => {
+                    self.at = at;
+                    let first = self.library.numbers.len() as u32;
+                    self.library.numbers.extend_from_slice(&parts[..size]);
+                    return Some(Token::Vector { size: size as u8, first });
+                }
+                _ => break,
+            }
+        }
+        None
+    }
+
+    fn word(&mut self, start: usize) {
+        while matches!(self.byte(self.at), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
+            self.at += 1;
+        }
+        let token = self.library.word(&self.text[start..self.at]);
+        let directive = if let Token::Keyword(keyword) = token { Directive::of(keyword) } else { None };
+        let after_hash = matches!(self.library.tokens.last(), Some(Token::Directive(Directive::Other, _)));
+        match directive {
+            Some(directive) if after_hash => self.directive(directive),
+            // Old scenes leave the `#` off these.
+            Some(directive @ (Directive::Declare | Directive::Include | Directive::Default | Directive::Undef)) => {
+                self.push(Token::Directive(directive, UNMATCHED), start);
+            }
+            Some(Directive::Local) if self.byte(self.after_blanks(self.at)).is_ascii_alphabetic() => {
+                self.push(Token::Directive(Directive::Local, UNMATCHED), start);
+            }
+            Some(Directive::Local) => self.push(Token::Word(Symbol::LOCAL), start),
+            _ => self.push(token, start),
+        }
+    }
+
+    /// Turns the last token, a `#`, into `kind`.
+    fn directive(&mut self, kind: Directive) {
+        use Directive::{AnyCase, Break, Case, Else, Elseif, End, For, If, Ifdef, Ifndef, Macro, Range, Switch, While};
+        let here = self.next_span().0 - 1;
+        let within = self.open.last().map(|construct| construct.kind);
+        let breakable = self.open.last().and_then(|construct| construct.breakable);
+        let kind = if kind == Else && within == Some(Switch) { AnyCase } else { kind };
+        self.library.tokens[here as usize] = Token::Directive(kind, UNMATCHED);
+        match (kind, within) {
+            (If | Ifdef | Ifndef | Switch | While | For | Macro, _) => {
+                let breakable = if matches!(kind, If | Ifdef | Ifndef) { breakable } else { Some(self.open.len()) };
+                self.open.push(Construct { kind, opener: here, last_clause: here, breaks: Vec::new(), breakable });
+            }
+            (Else | Elseif, Some(If | Ifdef | Ifndef)) | (Case | Range | AnyCase, Some(Switch)) => {
+                let last = self.open.len() - 1;
+                let clause = std::mem::replace(&mut self.open[last].last_clause, here);
+                self.link(clause, here);
+            }
+            (Break, _) => breakable.into_iter().for_each(|index| self.open[index].breaks.push(here)),
+            (End, _) => {
+                if let Some(construct) = self.open.pop() {
+                    construct.breaks.iter().chain([&construct.last_clause]).for_each(|&from| self.link(from, here));
+                    self.link(here, construct.opener);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn link(&mut self, from: u32, to: u32) {
+        if let Token::Directive(_, link) = &mut self.library.tokens[from as usize] {
+            *link = to;
+        }
+    }
+}

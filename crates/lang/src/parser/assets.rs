@@ -1,0 +1,315 @@
+//! The files that a frame reads, and what is made of them and kept from frame to frame.
+
+use super::Parser;
+use super::reuse::Event;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::evaluator::FileRead;
+use crate::files::{Files, Found, ReadError};
+use crate::setup::{Message, Setup};
+use crate::token::{Span, Token};
+use kinora_base::{Content, Digest, Shared};
+use kinora_field::NoiseSettings;
+use kinora_scene::{Object, Volume};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::any::{Any, TypeId};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A file name as written, and where.
+#[derive(Clone, Debug)]
+pub struct FileName {
+    pub name: Arc<str>,
+    pub span: Span,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Request {
+    name: Arc<str>,
+    extensions: Vec<String>,
+}
+
+/// What came of a request.
+#[derive(Clone)]
+pub(super) struct Answer {
+    request: Request,
+    found: Option<Found>,
+    /// `None` if only its existence mattered.
+    digest: Option<Digest>,
+}
+
+pub(super) struct Assets {
+    pub files: Files,
+    /// These two hold for a frame, or until it writes a file.
+    lookups: FxHashMap<Request, Option<Found>>,
+    digests: FxHashMap<PathBuf, Digest>,
+    /// The epoch in which a request for a file's existence (false) or content (true) was last logged.
+    logged: FxHashMap<(Request, bool), u32>,
+    read: Vec<FileRead>,
+    listed: FxHashSet<(Arc<str>, Digest)>,
+    /// Each with the frame that last used it.
+    cache: FxHashMap<(Digest, TypeId), (Box<dyn Any + Send>, u32)>,
+    volumes: FxHashMap<Digest, Shared<Volume>>,
+    last_volume: Option<(Shared<Object>, NoiseSettings, Shared<Volume>)>,
+    frame: u32,
+}
+
+const FRAMES_TO_KEEP: u32 = 2;
+const VOLUMES_TO_KEEP: usize = 64;
+
+impl Assets {
+    pub fn new(scene: &Path, setup: &Setup) -> Self {
+        Self {
+            files: Files::new(scene, setup),
+            lookups: FxHashMap::default(),
+            digests: FxHashMap::default(),
+            logged: FxHashMap::default(),
+            read: Vec::new(),
+            listed: FxHashSet::default(),
+            cache: FxHashMap::default(),
+            volumes: FxHashMap::default(),
+            last_volume: None,
+            frame: 0,
+        }
+    }
+
+    pub fn start_frame(&mut self) {
+        self.frame += 1;
+        self.files.outputs.start_frame();
+        self.forget_lookups();
+        self.logged.clear();
+        self.read.clear();
+        self.listed.clear();
+    }
+
+    /// The files read and written.
+    pub fn finish_frame(&mut self) -> (Vec<FileRead>, Vec<PathBuf>) {
+        self.cache.retain(|_, (_, last_used)| self.frame - *last_used < FRAMES_TO_KEEP);
+        let written = std::mem::take(&mut self.files.outputs.paths);
+        self.files.outputs.start_frame();
+        (std::mem::take(&mut self.read), written)
+    }
+
+    pub fn forget_lookups(&mut self) {
+        self.lookups.clear();
+        self.digests.clear();
+    }
+
+    fn find(&mut self, request: &Request) -> Option<Found> {
+        let find = || self.files.find(&request.name, &request.extensions);
+        self.lookups.entry(request.clone()).or_insert_with(find).clone()
+    }
+
+    fn known_digest(&mut self, found: &Found) -> Option<Digest> {
+        let digest = self.digests.get(&*found.path()).copied().or_else(|| self.files.known_digest(found))?;
+        self.digests.insert(found.path().into_owned(), digest);
+        Some(digest)
+    }
+
+    fn read(&mut self, found: &Found) -> std::result::Result<(std::borrow::Cow<'static, [u8]>, Digest), ReadError> {
+        let (bytes, digest) = self.files.read(found)?;
+        self.digests.insert(found.path().into_owned(), digest);
+        Ok((bytes, digest))
+    }
+
+    fn list(&mut self, name: &Arc<str>, found: &Found, digest: Digest) {
+        if self.listed.insert((name.clone(), digest)) {
+            let path = if let Found::File { path, .. } = found { Some(path.clone()) } else { None };
+            self.read.push(FileRead { name: name.to_string(), path, digest });
+        }
+    }
+
+    fn cached<T: Clone + 'static>(&mut self, key: Digest) -> Option<T> {
+        let (value, last_used) = self.cache.get_mut(&(key, TypeId::of::<T>()))?;
+        *last_used = self.frame;
+        value.downcast_ref().cloned()
+    }
+}
+
+impl Parser {
+    /// A string in which backslashes are not escapes.
+    pub fn file_name(&mut self) -> Result<FileName> {
+        let (token, span) = (self.peek()?, self.span);
+        let value = self.string()?;
+        let name =
+            if let Token::Text(index) = token { self.library.texts[index as usize].written.clone() } else { value };
+        Ok(FileName { name, span })
+    }
+
+    pub(super) fn file_exists(&mut self) -> Result<bool> {
+        let request = Request { name: self.file_name()?.name, extensions: Vec::new() };
+        self.flush_outputs()?;
+        let found = self.assets.find(&request);
+        let exists = found.is_some();
+        self.note(Answer { request, found, digest: None });
+        Ok(exists)
+    }
+
+    /// Enters a file in the frame's list and in the log of the work being recorded.
+    pub(super) fn note(&mut self, answer: Answer) {
+        if let (Some(found), Some(digest)) = (&answer.found, answer.digest) {
+            self.assets.list(&answer.request.name, found, digest);
+            self.library.find(&found.path(), digest);
+        }
+        let epoch = self.memory.epoch();
+        let logged = self.assets.logged.entry((answer.request.clone(), answer.digest.is_some())).or_default();
+        if *logged < epoch {
+            *logged = epoch;
+            self.log(|| Event::File(answer));
+        }
+    }
+
+    /// Whether the request would come out the same now.
+    pub(super) fn still_holds(&mut self, answer: &Answer) -> bool {
+        let assets = &mut self.assets;
+        let is_found_alike = assets.files.outputs.flush().is_ok() && assets.find(&answer.request) == answer.found;
+        let mut digest_of = |found| assets.known_digest(found).or_else(|| Some(assets.read(found).ok()?.1));
+        is_found_alike && (answer.digest.is_none() || answer.found.as_ref().and_then(&mut digest_of) == answer.digest)
+    }
+
+    fn find(&mut self, file: &FileName, extensions: &[&str]) -> Result<(Request, Found)> {
+        let request =
+            Request { name: file.name.clone(), extensions: extensions.iter().map(|&text| text.to_owned()).collect() };
+        self.flush_outputs()?;
+        let found = self.assets.find(&request).ok_or_else(|| self.not_found(file))?;
+        match &found {
+            Found::File { path, other_case: true } => {
+                self.warn(file.span, format_args!("the real name of `{}` is `{}`", file.name, path.display()));
+            }
+            Found::BuiltIn { name, .. } if name.ends_with(".ttf") => {
+                self.warn(
+                    file.span,
+                    format_args!("POV-Ray's font `{name}` is not installed, so DejaVu stands in for it"),
+                );
+            }
+            _ => {}
+        }
+        Ok((request, found))
+    }
+
+    /// What `known` has for the file's digest, or else what `make` makes of its bytes.
+    fn load<T>(
+        &mut self,
+        (found, span): (&Found, Option<Span>),
+        known: impl Fn(&mut Self, Digest) -> Option<T>,
+        make: impl FnOnce(&mut Self, Digest, &[u8]) -> Result<T>,
+    ) -> Result<(T, Digest)> {
+        if let Some(digest) = self.assets.known_digest(found)
+            && let Some(value) = known(self, digest)
+        {
+            return Ok((value, digest));
+        }
+        let (bytes, digest) = self.assets.read(found).map_err(|error| self.unreadable(&found.path(), span, error))?;
+        Ok((known(self, digest).map_or_else(|| make(self, digest, &bytes), Ok)?, digest))
+    }
+
+    fn unreadable(&self, path: &Path, span: Option<Span>, error: ReadError) -> Box<Diagnostic> {
+        let error = match error {
+            ReadError::Io(why) => Diagnostic::error(format_args!("cannot read `{}`: {why}", path.display())),
+            ReadError::Megabytes(size) => {
+                self.limit_error(format_args!("`{}`, at {size} megabytes,", path.display()), "file")
+            }
+        };
+        if let Some(span) = span { self.placed(error, span) } else { error }
+    }
+
+    /// Finds a file, also with each of `extensions` (such as "png") appended, and decodes it: once for each content
+    /// and `options`. A missing file, or `decode`'s message, is an error at the name.
+    pub fn asset<T: Clone + Send + 'static>(
+        &mut self,
+        file: &FileName,
+        extensions: &[&str],
+        options: &impl Content,
+        decode: impl FnOnce(&[u8]) -> std::result::Result<T, String>,
+    ) -> Result<T> {
+        let (request, found) = self.find(file, extensions)?;
+        let key = |digest: Digest| (digest, options).digest();
+        let make = |p: &mut Self, digest, bytes: &[u8]| {
+            let undecodable =
+                |p: &Self, why| p.error(file.span, format_args!("cannot read `{}`: {why}", found.path().display()));
+            p.cached(key(digest), |p| decode(bytes).map_err(|why| undecodable(p, why)))
+        };
+        let (value, digest) = self.load((&found, Some(file.span)), |p, digest| p.assets.cached(key(digest)), make)?;
+        self.note(Answer { request, found: Some(found), digest: Some(digest) });
+        Ok(value)
+    }
+
+    /// Keeps any costly pure result from use to use and from frame to frame.
+    pub fn cached<T: Clone + Send + 'static>(
+        &mut self,
+        key: Digest,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.assets.cached(key) {
+            return Ok(value);
+        }
+        let value = make(self)?;
+        self.assets.cache.insert((key, TypeId::of::<T>()), (Box::new(value.clone()), self.assets.frame));
+        self.look_around()?;
+        Ok(value)
+    }
+
+    pub fn volume(&mut self, object: &Shared<Object>) -> Shared<Volume> {
+        let (noise, assets) = (self.noise(), &mut self.assets);
+        if let Some((last, last_noise, volume)) = &assets.last_volume
+            && last.ptr_eq(object)
+            && *last_noise == noise
+        {
+            return volume.clone();
+        }
+        if assets.volumes.len() > VOLUMES_TO_KEEP {
+            assets.volumes.clear();
+        }
+        let volume =
+            assets.volumes.entry((object, noise).digest()).or_insert_with(|| Volume::new(object, noise).into());
+        assets.last_volume = Some((object.clone(), noise, volume.clone()));
+        volume.clone()
+    }
+
+    /// The first token of an include or data file.
+    pub(super) fn source_named(&mut self, file: &FileName, extensions: &[&str]) -> Result<Span> {
+        let (request, found) = self.find(file, extensions)?;
+        let (start, digest) = self.load_source(&found, Some(file.span))?;
+        self.note(Answer { request, found: Some(found), digest: Some(digest) });
+        Ok(start)
+    }
+
+    /// The first token of the scene file.
+    pub(super) fn source_at(&mut self, path: PathBuf) -> Result<Span> {
+        (self.setup.sink)(Message::Opening(&path));
+        self.source_of(&self.scene.to_string_lossy().into_owned(), &Found::File { path, other_case: false })
+    }
+
+    /// The first token of a file that the job names, not the scene.
+    pub(super) fn source_of(&mut self, name: &str, found: &Found) -> Result<Span> {
+        let (start, digest) = self.load_source(found, None)?;
+        self.assets.list(&name.into(), found, digest);
+        Ok(start)
+    }
+
+    fn load_source(&mut self, found: &Found, span: Option<Span>) -> Result<(Span, Digest)> {
+        let path = found.path();
+        let lex = |p: &mut Self, digest, bytes: &[u8]| p.source_from(&path, digest, bytes);
+        let (start, digest) = self.load((found, span), |p, digest| p.library.find(&path, digest), lex)?;
+        Ok((self.if_well_formed(start)?, digest))
+    }
+
+    pub(super) fn source_from(&mut self, path: &Path, digest: Digest, bytes: &[u8]) -> Result<Span> {
+        let start = self
+            .library
+            .find(path, digest)
+            .unwrap_or_else(|| self.library.add(path, digest, bytes, &self.setup.cancel));
+        self.memory.grow(self.library.symbol_count());
+        self.span = start;
+        self.look_around()?;
+        self.if_well_formed(start)
+    }
+
+    fn if_well_formed(&mut self, start: Span) -> Result<Span> {
+        let findings = &self.library.source(start).findings;
+        let fault = findings.fault;
+        if let Some(span) = findings.no_break_space {
+            self.warn(span, "a no-break space before this was read as a plain space, which POV-Ray would not do");
+        }
+        fault.map_or(Ok(start), |(span, message)| Err(self.error(span, message)))
+    }
+}

@@ -1,0 +1,242 @@
+//! The syntax of arrays and dictionaries: making them, and naming their elements.
+
+use super::Parser;
+use super::expression::Reach;
+use crate::container::{Array, Step};
+use crate::diagnostic::Result;
+use crate::memory::{Place, Slot};
+use crate::numeric::EPSILON;
+use crate::token::{Span, Symbol, Token};
+use crate::value::Value;
+use kinora_base::Content;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+const MOST_DIMENSIONS: usize = 5;
+
+impl Parser {
+    /// Reads the word ahead with its subscripts, and leaves the cursor on the last of those tokens.
+    pub(super) fn look_up_element(&mut self, name: Symbol) -> Result<()> {
+        let start = self.at;
+        self.place = self.nested(|p| p.variable(false))?;
+        self.at -= 1;
+        self.token = if self.at == start { Token::Name(name) } else { Token::Element };
+        Ok(())
+    }
+
+    /// Whether `local` or `global` comes next, as the dictionary of that scope.
+    pub(super) fn at_scope_word(&mut self) -> bool {
+        let Token::Word(word @ (Symbol::LOCAL | Symbol::GLOBAL)) = self.token else { return false };
+        matches!(self.following(), Token::Dot | Token::OpenBracket)
+            && !self.memory.read(self.memory.slot(word)).is_set()
+    }
+
+    /// A name and its subscripts. `creates` says whether `local.Name` may make a new local.
+    #[inline]
+    pub(super) fn variable(&mut self, creates: bool) -> Result<Place> {
+        let slot = if self.at_scope_word() {
+            self.scoped_slot(creates)?
+        } else {
+            self.new_name().map(|name| self.memory.slot(name))?
+        };
+        let mut place = self.aliased(slot);
+        loop {
+            let step = match (self.token, self.memory.get(place.slot).element(&place.path)) {
+                (Token::OpenBracket, Value::Array(array)) => {
+                    let (mut sizes, dimensions) = ([0; MOST_DIMENSIONS], array.sizes.len());
+                    sizes.iter_mut().zip(&array.sizes).for_each(|(copy, size)| *copy = *size);
+                    Step::Index(self.subscripts(&sizes[..dimensions])?)
+                }
+                (Token::OpenBracket | Token::Dot, Value::Dictionary(_)) => Step::Key(self.key()?),
+                _ => return Ok(place),
+            };
+            place.path.push(step);
+        }
+    }
+
+    fn scoped_slot(&mut self, creates: bool) -> Result<Slot> {
+        let is_local = self.token == Token::Word(Symbol::LOCAL);
+        self.skip();
+        let key = self.key()?;
+        let Token::Word(name) = self.library.word(&key) else {
+            return Err(self.error(self.span, format_args!("`{key}` is a reserved word, so it cannot be a name")));
+        };
+        self.memory.grow(self.library.symbol_count());
+        Ok(match (is_local, creates) {
+            (true, true) => self.local_slot(name),
+            (true, false) => self.slot_in_scope(name).unwrap_or(Slot::global(Symbol::NOTHING)),
+            (false, _) => Slot::global(name),
+        })
+    }
+
+    /// The slot itself, or what the parameter in it stands for.
+    #[inline(always)]
+    pub(super) fn aliased(&mut self, slot: Slot) -> Place {
+        let place = match self.memory.read(slot) {
+            Value::Alias(target) => Place::from(*target),
+            Value::ElementAlias(place) => Place::clone(place),
+            _ => return slot.into(),
+        };
+        self.memory.read(place.slot);
+        place
+    }
+
+    /// `[i][j]..` as one index. No sizes means an array that grows.
+    #[inline(always)]
+    fn subscripts(&mut self, sizes: &[usize]) -> Result<usize> {
+        let unbounded = [self.setup.limits.elements as usize];
+        let mut index = 0;
+        for &size in if sizes.is_empty() { &unbounded } else { sizes } {
+            let (subscript, span) = self.bracketed_number()?;
+            if !(subscript > -1.0 && subscript < size as f64) {
+                let range =
+                    format_args!("the subscript is {}, but has to be from 0 to {}", subscript.trunc(), size.max(1) - 1);
+                return Err(self.error(span, range));
+            }
+            index = index * size + subscript as usize;
+        }
+        Ok(index)
+    }
+
+    #[inline(always)]
+    fn bracketed_number(&mut self) -> Result<(f64, Span)> {
+        self.expect(Token::OpenBracket)?;
+        let span = Span(self.at);
+        let number = self.float()? + EPSILON;
+        self.expect(Token::CloseBracket)?;
+        Ok((number, span))
+    }
+
+    /// `.Key` or `["Key"]`.
+    fn key(&mut self) -> Result<Arc<str>> {
+        if self.accept(Token::Dot)? {
+            let key = match self.peek_held()? {
+                Token::Word(name) => self.library.name(name).clone(),
+                Token::Keyword(keyword) => keyword.text().into(),
+                _ => return Err(self.expected("a key")),
+            };
+            self.skip();
+            return Ok(key);
+        }
+        self.expect(Token::OpenBracket)?;
+        let key = self.string()?;
+        self.expect(Token::CloseBracket)?;
+        Ok(key)
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, place: &Place, value: Value, span: Span) -> Result<()> {
+        if place.path.is_empty() {
+            self.memory.write(place.slot, value);
+            return Ok(());
+        }
+        let mut container = self.memory.edit(place.slot).map(std::mem::take).unwrap_or_default();
+        let stored = self.set_element(&mut container, &place.path, value, span);
+        self.memory.write(place.slot, container);
+        stored
+    }
+
+    #[inline]
+    fn set_element(&mut self, container: &mut Value, path: &[Step], value: Value, span: Span) -> Result<()> {
+        const WORTH_CHECKING: usize = 1 << 16;
+        if (value.depth() + path.len()) as u64 > self.setup.limits.nesting {
+            return Err(self.past_limit(span, "the depth of arrays and dictionaries", "nesting"));
+        }
+        if let [parents @ .., Step::Index(index)] = path {
+            let added = index.saturating_sub(container.element(parents).element_count());
+            if added > WORTH_CHECKING {
+                self.check_memory(span, added.saturating_mul(size_of::<Value>()))?;
+            }
+        }
+        if container.element_count() > WORTH_CHECKING && container.is_shared() {
+            self.check_memory(span, container.element_count() * size_of::<Value>())?;
+        }
+        let change = self.setup.reuse.then(|| (path, &value).digest());
+        container.set_element(path, value, change).map_err(|problem| self.error(span, problem))
+    }
+
+    /// The cursor is on `array`.
+    pub(super) fn array(&mut self) -> Result<Value> {
+        let span = self.span;
+        self.skip();
+        let mixed =
+            self.token == Token::Word(Symbol::MIXED) && !self.memory.read(self.memory.slot(Symbol::MIXED)).is_set();
+        if mixed {
+            self.skip();
+        }
+        let (mut sizes, mut elements) = (SmallVec::<[usize; MOST_DIMENSIONS]>::new(), 1.0);
+        while self.peek_held()? == Token::OpenBracket {
+            let (size, span) = self.bracketed_number()?;
+            if size < 1.0 || size.is_nan() {
+                return Err(self.error(span, "each size of an array has to be at least 1"));
+            } else if sizes.len() == MOST_DIMENSIONS {
+                return Err(self.error(span, "an array has at most five dimensions"));
+            }
+            sizes.push(size as usize);
+            elements *= size.trunc();
+        }
+        if elements > self.setup.limits.elements as f64 {
+            return Err(self.past_limit(span, format_args!("an array of {elements} elements"), "elements"));
+        }
+        let mut array = Value::Array(Arc::new(Array::new(sizes.clone(), mixed)));
+        if self.token == Token::OpenBrace {
+            self.initialiser(&mut array, &sizes, &mut 0)?;
+        }
+        Ok(array)
+    }
+
+    fn initialiser(&mut self, array: &mut Value, sizes: &[usize], index: &mut usize) -> Result<()> {
+        let brace = self.open()?;
+        let mut count = 0;
+        while self.peek()? != Token::CloseBrace && sizes.first().is_none_or(|&size| count < size) {
+            if sizes.len() > 1 {
+                self.initialiser(array, &sizes[1..], index)?;
+            } else {
+                let span = self.span;
+                let value = self.value(Reach::SUM)?;
+                self.set_element(array, &[Step::Index(*index)], value, span)?;
+                *index += 1;
+            }
+            count += 1;
+            self.comma()?;
+        }
+        match sizes.first() {
+            Some(&size) if count < size => {
+                Err(self.error(self.span, format_args!("expected {size} elements, found {count}")))
+            }
+            Some(size) if self.at_number()? => {
+                Err(self.error(self.span, format_args!("expected {size} elements, found more")))
+            }
+            _ => self.close(brace),
+        }
+    }
+
+    /// The cursor is on `dictionary`.
+    pub(super) fn dictionary(&mut self) -> Result<Value> {
+        self.skip();
+        let mut dictionary = Value::Dictionary(Arc::default());
+        if self.peek_held()? == Token::OpenBrace {
+            let brace = self.open()?;
+            while let Token::Dot | Token::OpenBracket = self.peek()? {
+                let (span, key) = (self.span, self.key()?);
+                self.expect(Token::Colon)?;
+                let value = self.value(Reach::SUM)?;
+                self.set_element(&mut dictionary, &[Step::Key(key)], value, span)?;
+                self.comma()?;
+            }
+            self.close(brace)?;
+        }
+        Ok(dictionary)
+    }
+
+    /// The first elements of the array that comes next.
+    pub(super) fn leading_elements(&mut self, count: usize) -> Result<Vec<Value>> {
+        let span = Span(self.at);
+        match self.value(Reach::HELD)? {
+            array @ Value::Array(_) => {
+                Ok((0..count).map(|index| array.element(&[Step::Index(index)]).clone()).collect())
+            }
+            other => Err(self.error(span, format_args!("expected an array, found {}", other.kind()))),
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! Declarations, and the values that stand on their right side or serve as macro arguments.
+
+use super::Parser;
+use super::expression::Reach;
+use crate::diagnostic::Result;
+use crate::keyword::Keyword;
+use crate::memory::{Place, Slot, is_guarded};
+use crate::numeric::Numeric;
+use crate::token::{Span, Symbol, Token};
+use crate::value::Value;
+use crate::{blocks, function};
+use std::sync::Arc;
+
+impl Parser {
+    /// What follows `#declare` or `#local`.
+    #[inline]
+    pub(super) fn declare(&mut self, is_local: bool) -> Result<()> {
+        let span = self.span;
+        if let (Token::Word(name), Token::Equal) = (self.token, self.following()) {
+            let slot = if is_local { self.local_slot(name) } else { self.memory.slot(name) };
+            if !is_guarded(self.memory.get(slot)) {
+                self.jump(self.at + 2);
+                let value = self.right_side(span)?;
+                self.memory.write(slot, value);
+                return Ok(());
+            }
+        }
+        self.declare_in_full(span, is_local)
+    }
+
+    fn declare_in_full(&mut self, span: Span, is_local: bool) -> Result<()> {
+        let is_optional = self.declaration_prefixes();
+        if let Token::OpenParen | Token::Less | Token::OpenBrace = self.peek_held()? {
+            return self.declare_several(span, is_local, is_optional);
+        }
+        let place = self.target(is_local)?;
+        self.expect(Token::Equal)?;
+        if is_optional && self.accept_unset()? {
+            return self.optional_semicolon().map(drop);
+        }
+        let value = self.right_side(span)?;
+        self.store(&place, value, span)
+    }
+
+    /// Skips `deprecated` with its note. True after `optional`.
+    fn declaration_prefixes(&mut self) -> bool {
+        if self.token == Token::Keyword(Keyword::Deprecated) {
+            self.skip();
+            while let Token::Keyword(Keyword::Once) | Token::Text(_) = self.token {
+                self.skip();
+            }
+        }
+        let is_optional = self.token == Token::Word(Symbol::OPTIONAL)
+            && matches!(self.following(), Token::Word(_) | Token::OpenParen | Token::Less | Token::OpenBrace);
+        if is_optional {
+            self.skip();
+        }
+        is_optional
+    }
+
+    /// `(A, B) = (1, 2)`, `<A, B> = vector` and `{A, B} = array`. A name may be left out.
+    fn declare_several(&mut self, span: Span, is_local: bool, is_optional: bool) -> Result<()> {
+        let closer = match self.next()? {
+            Token::OpenParen => Token::CloseParen,
+            Token::Less => Token::Greater,
+            _ => Token::CloseBrace,
+        };
+        let mut targets = Vec::new();
+        loop {
+            let is_optional = self.declaration_prefixes() || is_optional;
+            let is_left_out = self.peek_held()? == Token::Comma || self.token == closer;
+            targets.push((if is_left_out { None } else { Some(self.target(is_local)?) }, is_optional));
+            if !self.comma()? {
+                break;
+            }
+        }
+        if !(closer == Token::Greater && self.accept(Token::GreaterOrEqual)?) {
+            self.expect(closer)?;
+            self.expect(Token::Equal)?;
+        }
+        let values = match closer {
+            Token::CloseParen => self.tuple()?,
+            Token::Greater => {
+                let vector = self.numeric_or_colour(Reach::HELD)?.widened(targets.len().min(5));
+                vector.parts[..vector.size].iter().map(|&part| Value::Float(part)).collect()
+            }
+            _ => self.leading_elements(targets.len())?,
+        };
+        self.optional_semicolon()?;
+        if closer == Token::CloseParen && values.len() > targets.len() {
+            return Err(self.error(span, "this declaration has more values than names"));
+        }
+        let mut values = values.into_iter();
+        for (number, (place, is_optional)) in (1..).zip(targets) {
+            match (place, values.next().filter(Value::is_set)) {
+                (Some(place), Some(value)) => self.store(&place, value, span)?,
+                (Some(_), None) if !is_optional => {
+                    return Err(self.error(span, format_args!("name {number} gets no value")));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn tuple(&mut self) -> Result<Vec<Value>> {
+        self.expect(Token::OpenParen)?;
+        let mut values = Vec::new();
+        while !self.accept(Token::CloseParen)? {
+            let is_left_out = self.token == Token::Comma || self.accept_unset()?;
+            values.push(if is_left_out { Value::Unset } else { self.value(Reach::SUM)? });
+            self.comma()?;
+        }
+        Ok(values)
+    }
+
+    /// Takes a name or element that has no value.
+    pub(super) fn accept_unset(&mut self) -> Result<bool> {
+        let is_unset = matches!(self.peek()?, Token::Name(_) | Token::Element)
+            && !self.value_ahead().is_set()
+            && !self.at_number()?
+            && self.token != Token::Name(Symbol::DICTIONARY);
+        if is_unset {
+            self.skip();
+        }
+        Ok(is_unset)
+    }
+
+    /// The name's binding in the newest scope, made if there is none.
+    #[inline(always)]
+    pub(super) fn local_slot(&mut self, name: Symbol) -> Slot {
+        self.slot_in_scope(name).unwrap_or_else(|| self.memory.push_local(name, Value::Unset))
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_in_scope(&self, name: Symbol) -> Option<Slot> {
+        let slot = self.memory.slot(name);
+        let is_in_scope = |call: &super::macros::Call| slot.local_index().is_some_and(|index| index >= call.locals);
+        self.calls.last().is_none_or(is_in_scope).then_some(slot)
+    }
+
+    /// The left side of a declaration. A new local exists from here on, without a value.
+    pub(super) fn target(&mut self, is_local: bool) -> Result<Place> {
+        let span = Span(self.at);
+        let name = match self.peek_held()? {
+            Token::Word(name) if !self.at_scope_word() => name,
+            _ => return self.variable(true),
+        };
+        if let Token::OpenBracket | Token::Dot = self.following() {
+            let element = self.variable(true)?;
+            // POV-Ray's `#local Outer[0] = 1` makes a plain local, and leaves the array alone.
+            return Ok(if is_local && self.slot_in_scope(name).is_none() {
+                self.local_slot(name).into()
+            } else {
+                element
+            });
+        }
+        self.skip();
+        let slot = if is_local { self.local_slot(name) } else { self.memory.slot(name) };
+        let place = if is_guarded(self.memory.get(slot)) { self.aliased(slot) } else { slot.into() };
+        self.check_overwrite(place.slot, name, span)?;
+        Ok(place)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_overwrite(&self, slot: Slot, name: Symbol, span: Span) -> Result<()> {
+        match self.memory.get(slot) {
+            old @ (Value::Macro(_) | Value::Function(_)) => Err(self
+                .error(span, format_args!("`{}` is already {}", self.name(name), old.kind()))
+                .with_help(format_args!("`#undef {}` first, or choose another name", self.name(name)))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The value after `=`, and the `;` that a number needs and anything else may have.
+    #[inline(always)]
+    fn right_side(&mut self, declaration: Span) -> Result<Value> {
+        let value = self.value(Reach::HELD)?;
+        let is_numeric = matches!(value, Value::Float(_) | Value::Vector(..) | Value::Colour(_));
+        if self.optional_semicolon()? {
+            if self.token == Token::Semicolon {
+                self.skip();
+            }
+        } else if is_numeric && self.version() >= 350 {
+            return Err(self.missing_semicolon(declaration, &value));
+        }
+        Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn optional_semicolon(&mut self) -> Result<bool> {
+        let found = self.peek_held()? == Token::Semicolon;
+        if found {
+            self.skip();
+        }
+        Ok(found)
+    }
+
+    /// Any value. An expression goes as far as `reach` lets it.
+    #[inline(always)]
+    pub(super) fn value(&mut self, reach: Reach) -> Result<Value> {
+        if let Token::Name(_) | Token::Element = self.peek()?
+            && !matches!(self.value_ahead(), Value::Float(_) | Value::Vector(..) | Value::Colour(_) | Value::Unset)
+        {
+            return self.value_from_identifier(reach);
+        }
+        if self.at_number()? || self.at_colour()? {
+            return Ok(self.numeric_or_colour(reach)?.into());
+        }
+        self.other_value()
+    }
+
+    /// A copy of the identifier ahead, unless it turns out to be a function or spline that is being called.
+    fn value_from_identifier(&mut self, reach: Reach) -> Result<Value> {
+        let value = self.value_ahead().clone();
+        self.skip();
+        if matches!(value, Value::Function(_) | Value::Spline(_)) && self.peek_held()? == Token::OpenParen {
+            let mut result = self.call(&value)?;
+            self.continue_value(&mut result, reach)?;
+            return Ok(result.into());
+        }
+        Ok(value)
+    }
+
+    fn other_value(&mut self) -> Result<Value> {
+        if self.at_string()? {
+            return Ok(Value::Text(self.string()?));
+        }
+        match self.token {
+            Token::Keyword(Keyword::Array) => self.nested(Self::array),
+            Token::Name(Symbol::DICTIONARY) => self.nested(Self::dictionary),
+            Token::Keyword(Keyword::Function) => {
+                self.skip();
+                Ok(Value::Function(function::definition(self)?))
+            }
+            Token::Keyword(Keyword::Spline) => {
+                self.skip();
+                Ok(Value::Spline(function::spline(self)?))
+            }
+            _ => blocks::value(self)?.ok_or_else(|| self.expected("a value")),
+        }
+    }
+
+    /// One that is just an identifier stands for the caller's variable, unless that is among the locals from
+    /// `first_transient` on, which belong to a macro called within the arguments.
+    #[inline]
+    pub(super) fn argument(&mut self, first_transient: usize) -> Result<Value> {
+        let is_identifier = matches!(self.token, Token::Name(_) | Token::Element);
+        let outlives_call = self.place.slot.local_index().is_none_or(|index| index < first_transient);
+        if !is_identifier || !outlives_call {
+            return self.value(Reach::SUM);
+        }
+        let mut first_operand = match self.value_ahead() {
+            Value::Unset | Value::Function(_) => return self.value(Reach::SUM),
+            Value::Colour(_) if self.version() < 350 => return self.value(Reach::SUM),
+            Value::Spline(_) if self.following() == Token::OpenParen => return self.value(Reach::SUM),
+            value => value.numeric(),
+        };
+        let alias = match self.place.path.is_empty() {
+            true => Value::Alias(self.place.slot),
+            false => Value::ElementAlias(Arc::new(self.place.clone())),
+        };
+        self.skip();
+        match &mut first_operand {
+            Some(operand) if self.value_goes_on(operand)? => {
+                self.continue_value(operand, Reach::SUM)?;
+                Ok((*operand).into())
+            }
+            _ => Ok(alias),
+        }
+    }
+
+    #[inline(always)]
+    fn value_goes_on(&mut self, operand: &Numeric) -> Result<bool> {
+        Ok(match self.peek()? {
+            Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Dot => true,
+            Token::Keyword(keyword) => operand.size == 5 && super::colour::component(keyword).is_some(),
+            _ => false,
+        })
+    }
+
+    pub(super) fn undefine(&mut self) -> Result<()> {
+        let span = Span(self.at);
+        if let Token::Word(name) = self.token
+            && !matches!(self.following(), Token::OpenBracket | Token::Dot)
+        {
+            self.skip();
+            let slot = self.memory.slot(name);
+            if !self.memory.read(slot).is_set() {
+                let name = self.library.name(name).clone();
+                self.warn(span, format_args!("`{name}` is not declared, so `#undef` does nothing"));
+            }
+            slot.local_index().into_iter().for_each(|index| self.reuse.spoil_if_begun_after(index));
+            self.memory.remove(name);
+            return Ok(());
+        }
+        let place = self.variable(false)?;
+        self.store(&place, Value::Unset, span)
+    }
+
+    /// What stands in the parentheses of `#ifdef` or `defined`.
+    pub(super) fn is_defined(&mut self) -> Result<bool> {
+        if !matches!(self.peek_held()?, Token::Word(_)) {
+            return self.next().map(|_| false);
+        }
+        let place = self.variable(false)?;
+        Ok(self.memory.read(place.slot).element(&place.path).is_set())
+    }
+}

@@ -1,0 +1,202 @@
+//! Macros and include files: the two things that open a scope and later return.
+
+use super::Parser;
+use crate::diagnostic::Result;
+use crate::memory::Slot;
+use crate::token::{Directive, Span, Symbol, Token};
+use crate::value::Value;
+use kinora_scene::Origin;
+
+/// A macro or include file that is running.
+pub(super) struct Call {
+    /// The macro's name where it was called, or the `#include`.
+    pub site: Span,
+    /// The `#macro`. `None` for an include file.
+    pub definition: Option<Span>,
+    resume: u32,
+    /// How many locals and loops there were before it.
+    pub locals: usize,
+    loops: usize,
+    pub serial: u64,
+    /// How many of the calls so far, this one included, are macros.
+    pub macros: u64,
+    /// Worked out when an object first needs it.
+    origin: Option<Origin>,
+}
+
+/// An origin names only the outermost calls, or recursion would fill the table.
+const CALLS_IN_ORIGIN: u64 = 6;
+
+impl Parser {
+    pub(super) fn define_macro(&mut self, definition: Span, end: u32) -> Result<()> {
+        let name = self.new_name()?;
+        if self.peek_held()? != Token::OpenParen {
+            return Err(self.expected_token(Token::OpenParen));
+        }
+        self.skip();
+        // Calls read the parameters straight from here, so nothing else may stand among them.
+        while self.token != Token::CloseParen {
+            match self.token {
+                Token::Comma => self.skip(),
+                Token::Word(_) | Token::Keyword(_) => drop(self.new_name()?),
+                _ => {
+                    self.span = Span(self.at);
+                    return Err(self.expected("a parameter or `)`"));
+                }
+            }
+        }
+        self.memory.write(Slot::global(name), Value::Macro(definition));
+        self.jump(end + 1);
+        Ok(())
+    }
+
+    /// The parameter at or after `at`, and whether it is optional. Moves `at` past it, or past the `)`.
+    #[inline(always)]
+    pub(super) fn next_parameter(&self, at: &mut u32) -> Option<(Symbol, bool)> {
+        loop {
+            *at += 1;
+            match (self.library.token(*at - 1), self.library.token(*at)) {
+                (Token::Comma, _) => {}
+                (Token::Word(Symbol::OPTIONAL), Token::Word(name)) => {
+                    *at += 1;
+                    return Some((name, true));
+                }
+                (Token::Word(name), _) => return Some((name, false)),
+                _ => return None,
+            }
+        }
+    }
+
+    /// Where the parameters start: after `#macro`, the name and `(`.
+    pub(super) fn parameters_of(definition: Span) -> u32 {
+        definition.0 + 3
+    }
+
+    /// The cursor is on the macro's name.
+    pub(super) fn call_macro(&mut self, definition: Span) -> Result<()> {
+        let site = Span(self.at);
+        self.span = site;
+        self.tick()?;
+        self.skip();
+        let first = self.arguments.len();
+        self.nested(|p| p.read_arguments(site, definition))?;
+        let macros = self.macro_depth() + 1;
+        if macros > self.setup.limits.recursion {
+            let what = format_args!("`{}` calls itself without end, or the depth of macro calls", self.spelling(site));
+            return Err(self.past_limit(site, what, "recursion"));
+        }
+        self.enter_call(site, Some(definition), macros);
+        let (mut at, mut argument) = (Self::parameters_of(definition), first);
+        while let Some((name, _)) = self.next_parameter(&mut at) {
+            let value = std::mem::take(&mut self.arguments[argument]);
+            if value.is_set() {
+                self.memory.push_local(name, value);
+            }
+            argument += 1;
+        }
+        self.arguments.truncate(first);
+        self.jump(at);
+        Ok(())
+    }
+
+    /// Pushes one argument for each parameter.
+    #[inline]
+    fn read_arguments(&mut self, site: Span, definition: Span) -> Result<()> {
+        let locals = self.memory.local_count();
+        if !self.accept(Token::OpenParen)? {
+            return Err(self.error(site, format_args!("`{}` is a macro, so `(` has to follow it", self.spelling(site))));
+        }
+        let mut at = Self::parameters_of(definition);
+        while let Some((name, is_optional)) = self.next_parameter(&mut at) {
+            let value = match self.peek()? {
+                Token::Comma | Token::CloseParen if is_optional => Value::Unset,
+                Token::Comma | Token::CloseParen => {
+                    let problem = format_args!("has no argument for `{}`", self.name(name));
+                    return Err(self.wrong_arguments(site, definition, problem));
+                }
+                _ if is_optional && self.accept_unset()? => Value::Unset,
+                _ => self.argument(locals)?,
+            };
+            self.arguments.push(value);
+            self.comma()?;
+        }
+        match self.accept(Token::CloseParen)? {
+            true => Ok(()),
+            false if self.at_number()? || self.at_string()? || self.peek_value()?.is_some() => {
+                Err(self.wrong_arguments(site, definition, format_args!("has too many arguments")))
+            }
+            false => Err(self.expected_token(Token::CloseParen)),
+        }
+    }
+
+    pub(super) fn include(&mut self, site: Span) -> Result<()> {
+        let file = self.file_name()?;
+        self.tick()?;
+        let macros = self.macro_depth();
+        if self.calls.len() as u64 - macros >= self.setup.limits.includes {
+            let what = format_args!("`{}` includes itself without end, or the depth of includes", file.name);
+            return Err(self.past_limit(site, what, "includes"));
+        }
+        let start = self.source_named(&file, &["inc"])?;
+        self.enter_call(site, None, macros);
+        self.jump(start.0);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn macro_depth(&self) -> u64 {
+        self.calls.last().map_or(0, |call| call.macros)
+    }
+
+    #[inline(always)]
+    fn enter_call(&mut self, site: Span, definition: Option<Span>, macros: u64) {
+        self.serial += 1;
+        let (locals, loops) = (self.memory.local_count(), self.loops.len());
+        self.calls.push(Call {
+            site,
+            definition,
+            resume: self.at,
+            locals,
+            loops,
+            serial: self.serial,
+            macros,
+            origin: None,
+        });
+    }
+
+    /// Returns from the running macro or include file, if the cursor is at its end.
+    #[inline]
+    pub(super) fn leave_finished_call(&mut self) -> bool {
+        let token = self.token;
+        let Some(call) = self.calls.pop_if(|call| match call.definition {
+            Some(definition) => token == Token::Directive(Directive::End, definition.0),
+            None => token == Token::EndOfFile,
+        }) else {
+            return false;
+        };
+        self.memory.pop_locals(call.locals);
+        self.loops.truncate(call.loops);
+        self.jump(call.resume);
+        true
+    }
+
+    /// For an object whose keyword, at `span`, has just been peeked or read.
+    #[inline]
+    pub fn origin(&mut self, span: Span) -> Origin {
+        let calls = self.origin_of_calls();
+        self.origins.child(calls, span)
+    }
+
+    #[inline]
+    pub(super) fn origin_of_calls(&mut self) -> Origin {
+        let known = self.calls.iter().rposition(|call| call.origin.is_some());
+        let mut origin = known.and_then(|index| self.calls[index].origin).unwrap_or_default();
+        for call in &mut self.calls[known.map_or(0, |index| index + 1)..] {
+            if call.definition.is_some() && call.macros <= CALLS_IN_ORIGIN {
+                origin = self.origins.child(origin, call.site);
+            }
+            call.origin = Some(origin);
+        }
+        origin
+    }
+}

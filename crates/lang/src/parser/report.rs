@@ -1,0 +1,277 @@
+//! Errors and warnings: where they point, and what they suggest.
+
+use super::{FileName, Parser};
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::includes;
+use crate::keyword::Keyword;
+use crate::numeric::Numeric;
+use crate::setup::Message;
+use crate::token::{Directive, Span, Symbol, Token};
+use crate::value::Value;
+use rustc_hash::FxHashSet;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// What has been said already.
+#[derive(Default)]
+pub(super) struct Warnings {
+    spans: FxHashSet<Span>,
+    /// Spans change when a file does.
+    said: FxHashSet<(PathBuf, usize, String)>,
+    pub has_told_of_nan: bool,
+}
+
+impl Warnings {
+    pub fn forget_spans(&mut self) {
+        self.spans.clear();
+    }
+}
+
+const MOST_WARNINGS: usize = 50;
+const MOST_CALLS_SHOWN: usize = 8;
+const STANDARD_INCLUDES: [&str; 8] = [
+    "colors.inc",
+    "consts.inc",
+    "math.inc",
+    "functions.inc",
+    "transforms.inc",
+    "rand.inc",
+    "strings.inc",
+    "finish.inc",
+];
+
+impl Parser {
+    #[cold]
+    pub fn error(&self, span: Span, message: impl Display) -> Box<Diagnostic> {
+        self.placed(Diagnostic::error(message), span)
+    }
+
+    pub(super) fn placed(&self, mut diagnostic: Box<Diagnostic>, span: Span) -> Box<Diagnostic> {
+        diagnostic.location = Some(self.library.locate(span));
+        diagnostic.related = self.call_chain();
+        diagnostic
+    }
+
+    /// Innermost first, with repeats counted, and the middle of a long chain left out.
+    fn call_chain(&self) -> Vec<(String, Location)> {
+        let mut sites: Vec<(Span, usize)> = Vec::new();
+        for call in &self.calls {
+            match sites.iter_mut().find(|(site, _)| *site == call.site) {
+                Some((_, times)) => *times += 1,
+                None => sites.push((call.site, 1)),
+            }
+        }
+        if sites.len() > MOST_CALLS_SHOWN {
+            sites.drain(MOST_CALLS_SHOWN / 2..sites.len() - MOST_CALLS_SHOWN / 2);
+        }
+        let notes = sites.into_iter().rev().map(|(site, times)| {
+            let times = if times > 1 { format!(" ({times} times)") } else { String::new() };
+            let note = match self.library.token(site.0) {
+                Token::Word(name) => format!("in `{}`, called from here{times}", self.name(name)),
+                _ => format!("in the file included here{times}"),
+            };
+            (note, self.library.locate(site))
+        });
+        notes.collect()
+    }
+
+    /// Given once for each span in a film. `message` is only formatted then.
+    #[cold]
+    pub fn warn(&mut self, span: Span, message: impl Display) {
+        if self.warnings.said.len() <= MOST_WARNINGS && self.warnings.spans.insert(span) {
+            self.warn_with_text(span, &message.to_string());
+        }
+    }
+
+    /// Given once for each line and text.
+    pub(super) fn warn_with_text(&mut self, span: Span, text: &str) {
+        let count = self.warnings.said.len();
+        if count > MOST_WARNINGS {
+            return;
+        }
+        let Location { file, line, .. } = self.library.locate(span);
+        if self.warnings.said.insert((file, line, text.to_owned())) {
+            let warning = if count < MOST_WARNINGS {
+                self.error(span, text)
+            } else {
+                Diagnostic::error("further warnings are not shown")
+            };
+            (self.setup.sink)(Message::Warning(&Diagnostic { severity: Severity::Warning, ..*warning }));
+        }
+    }
+
+    /// "{what} is past the limit..", saying how to raise the limit of that name.
+    #[cold]
+    pub fn past_limit(&self, span: Span, what: impl Display, limit: &str) -> Box<Diagnostic> {
+        self.placed(self.limit_error(what, limit), span)
+    }
+
+    pub(super) fn limit_error(&self, what: impl Display, limit: &str) -> Box<Diagnostic> {
+        let mut limits = self.setup.limits;
+        let value = limits.by_name().into_iter().find(|(name, _)| *name == limit).map_or(0, |(_, value)| *value);
+        Diagnostic::error(format_args!("{what} is past the {limit} limit of {value}"))
+            .with_help(format_args!("if that is intended, raise it with `--limit {limit}=N`"))
+    }
+
+    /// The text of the token at `span`.
+    pub(super) fn spelling(&self, span: Span) -> String {
+        match self.library.token(span.0) {
+            Token::Word(name) => self.name(name).to_owned(),
+            _ => {
+                let location = self.library.locate(span);
+                location.excerpt[location.marked].to_owned()
+            }
+        }
+    }
+
+    /// "expected {what}, found .." at the token last peeked, with a suggestion for a misspelt word.
+    #[cold]
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let is_ahead = self.span.0 == self.at;
+        let (token, text) =
+            (if is_ahead { self.token } else { self.library.token(self.span.0) }, self.spelling(self.span));
+        let value = match token {
+            Token::Word(name) => self.memory.get(self.memory.slot(name)),
+            _ => self.value_ahead(),
+        };
+        let found = match token {
+            Token::EndOfFile => "the end of the file".to_owned(),
+            Token::Element if value.is_set() => format!("an element that is {}", value.kind()),
+            Token::Element => "an element that has no value".to_owned(),
+            Token::Name(_) | Token::Word(_) if value.is_set() => format!("`{text}`, which is {}", value.kind()),
+            Token::Name(name) | Token::Word(name) => {
+                let error =
+                    self.error(self.span, format_args!("expected {what}, found `{text}`, which is not declared"));
+                return self.advice_on(name).into_iter().fold(error, Diagnostic::with_help);
+            }
+            Token::Stray('\u{fffd}') => "a byte that is not UTF-8 text".to_owned(),
+            Token::Stray('“' | '”' | '‘' | '’') => {
+                format!("the curly quote {text}; strings need straight double quotes")
+            }
+            Token::Stray(character) if !character.is_ascii_graphic() => {
+                format!("the character U+{:04X}", u32::from(character))
+            }
+            _ => format!("`{text}`"),
+        };
+        self.error(self.span, format_args!("expected {what}, found {found}"))
+    }
+
+    fn advice_on(&self, name: Symbol) -> Option<String> {
+        let text = self.name(name);
+        let declares = |source: &str| {
+            ["#declare", "#macro"].iter().any(|directive| {
+                source.lines().filter_map(|line| line.trim_start().strip_prefix(directive)).any(|rest| {
+                    rest.trim_start().strip_prefix(text).is_some_and(|after| after.starts_with([' ', '=', '(']))
+                })
+            })
+        };
+        if self.memory.slot(name).local_index().is_some() {
+            return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));
+        } else if let Symbol::TO | Symbol::USING | Symbol::TO_USING = name {
+            return Some(format!("`{text}` continues a key track, straight after `From (time, value)` or another key"));
+        } else if let Some(file) = STANDARD_INCLUDES.iter().find(|file| includes::embedded(file).is_some_and(declares))
+        {
+            return Some(format!("`#include \"{file}\"` declares it"));
+        }
+        let symbols = (0..self.library.symbol_count() as u32).map(Symbol);
+        let is_meaningful =
+            |symbol: &Symbol| symbol.0 <= Symbol::EASE.0 || self.memory.get(self.memory.slot(*symbol)).is_set();
+        let names = symbols.filter(is_meaningful).map(|symbol| self.name(symbol));
+        let candidates = names.chain(Keyword::ALL.iter().map(|keyword| keyword.text()));
+        let wanted = text.to_lowercase();
+        let near = candidates.filter(|word| {
+            *word != text && !word.starts_with('#') && word.len().abs_diff(text.len()) <= 3 && word.len() < 100
+        });
+        let (distance, word) =
+            near.map(|word| (strsim::osa_distance(&word.to_lowercase(), &wanted), word)).min_by_key(|pair| pair.0)?;
+        (distance <= (text.len() / 3).min(3)).then(|| format!("did you mean `{word}`?"))
+    }
+
+    #[cold]
+    pub(super) fn expected_token(&self, token: Token) -> Box<Diagnostic> {
+        let text = if let Token::Keyword(keyword) = token { Some(keyword.text()) } else { token.punctuation() };
+        self.expected(&format!("`{}`", text.unwrap_or_default()))
+    }
+
+    #[cold]
+    pub(super) fn unclosed(&self, brace: Span) -> Box<Diagnostic> {
+        let block = match self.library.token(brace.0.wrapping_sub(1)) {
+            Token::Keyword(keyword) => format!("{keyword} {{"),
+            _ => "{".to_owned(),
+        };
+        self.expected("`}`").with_note(format_args!("this `{block}` is still open"), self.library.locate(brace))
+    }
+
+    #[cold]
+    pub(super) fn unmatched(&self, directive: Directive, span: Span) -> Box<Diagnostic> {
+        let problem = match directive {
+            Directive::End => "has nothing to end",
+            Directive::Else | Directive::Elseif => "belongs to no `#if`",
+            Directive::Case | Directive::Range | Directive::AnyCase => "is not directly inside a `#switch`",
+            Directive::Break => "is not inside a loop, a `#switch` or a macro",
+            _ => "has no `#end` in this file",
+        };
+        self.error(span, format_args!("this `#{}` {problem}", format!("{directive:?}").to_lowercase()))
+    }
+
+    #[cold]
+    pub(super) fn out_of_step(&self, span: Span) -> Box<Diagnostic> {
+        self.error(span, "this ends a loop or macro that is not the one running")
+    }
+
+    #[cold]
+    pub(super) fn missing_semicolon(&self, declaration: Span, value: &Value) -> Box<Diagnostic> {
+        let error = self.expected("`;`");
+        let error = error.with_note(
+            format_args!("this declares {}, so it needs one", value.kind()),
+            self.library.locate(declaration),
+        );
+        match self.token {
+            Token::Less | Token::Greater | Token::Equal | Token::And | Token::Or | Token::Question => {
+                error.with_help("comparisons and logic need parentheses round them")
+            }
+            Token::Directive(Directive::Else | Directive::End | Directive::If, _) => {
+                error.with_help("a value chosen by `#if` needs parentheses round it")
+            }
+            _ => error,
+        }
+    }
+
+    #[cold]
+    pub(super) fn too_wide(&self, span: Span, size: usize, value: &Numeric) -> Box<Diagnostic> {
+        let kind = |value: Numeric| Value::from(value).kind();
+        self.error(span, format_args!("expected {}, found {}", kind(Numeric::ZERO.widened(size)), kind(*value)))
+    }
+
+    #[cold]
+    pub(super) fn wrong_arguments(
+        &self,
+        site: Span,
+        definition: Span,
+        problem: std::fmt::Arguments,
+    ) -> Box<Diagnostic> {
+        self.error(site, format_args!("this call of `{}` {problem}", self.spelling(site)))
+            .with_note("the macro is defined here", self.library.locate(Span(definition.0 + 1)))
+    }
+
+    #[cold]
+    pub(super) fn not_found(&self, file: &FileName) -> Box<Diagnostic> {
+        let folders = self.assets.files.folders();
+        if folders.iter().any(|folder| folder.join(&*file.name).exists()) {
+            return self.error(file.span, format_args!("cannot read `{}`: it is not a regular file", file.name));
+        }
+        let shown = |folder: &PathBuf| {
+            std::path::absolute(Path::new(".").join(folder)).unwrap_or_default().display().to_string()
+        };
+        let mut searched: Vec<String> = folders.iter().map(shown).collect();
+        searched.dedup();
+        let error = self.error(file.span, format_args!("cannot find `{}`", file.name));
+        let error = error.with_help(format_args!("the folders searched were:\n{}", searched.join("\n")));
+        if includes::is_standard(&file.name.to_lowercase()) {
+            return error.with_help(
+                "it comes with POV-Ray: install the package `povray-includes` (or `povray`), or add its folder with +L",
+            );
+        }
+        error
+    }
+}

@@ -1,0 +1,238 @@
+//! The token stream.
+//!
+//! The cursor rests on the next token. Peeking settles it: directives and macro calls run, files and macros end, and
+//! a word is looked up. So nothing may peek past the end of what it reads, or a directive would run too early.
+
+use super::Parser;
+use crate::diagnostic::Result;
+use crate::keyword::Keyword;
+use crate::memory::Slot;
+use crate::token::{Directive, Span, Symbol, Token};
+use crate::value::Value;
+
+/// A `{` that has been read.
+#[must_use]
+pub struct Brace(Span);
+
+impl Parser {
+    #[inline(always)]
+    pub(super) fn jump(&mut self, to: u32) {
+        self.at = to;
+        self.token = self.library.token(to);
+    }
+
+    /// Consumes the token just peeked.
+    #[inline(always)]
+    pub fn skip(&mut self) {
+        self.jump(self.at + 1);
+    }
+
+    /// The token after the next, as it stands in the text.
+    #[inline(always)]
+    pub(super) fn following(&self) -> Token {
+        self.library.token(self.at + 1)
+    }
+
+    #[inline(always)]
+    pub fn peek(&mut self) -> Result<Token> {
+        if !self.token.is_settled() {
+            self.settle()?;
+        }
+        self.span = Span(self.at);
+        Ok(self.token)
+    }
+
+    /// Peeks without running a directive or macro, or looking a word up. Files and macros still end.
+    #[inline(always)]
+    pub fn peek_held(&mut self) -> Result<Token> {
+        while matches!(self.token, Token::Directive(Directive::End, _) | Token::EndOfFile) && self.leave_finished_call()
+        {
+        }
+        self.span = Span(self.at);
+        Ok(self.token)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        loop {
+            let token = self.token;
+            match token {
+                Token::Word(symbol) => self.look_up(symbol)?,
+                Token::Directive(directive, link) => self.run(directive, link)?,
+                Token::EndOfFile if self.leave_finished_call() => {}
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, symbol: Symbol) -> Result<()> {
+        let mut slot = self.memory.slot(symbol);
+        let mut value = self.memory.read(slot);
+        if let Value::Alias(target) = *value {
+            slot = target;
+            value = self.memory.read(slot);
+        }
+        match *value {
+            Value::Macro(definition) => return self.call_macro(definition),
+            Value::Array(_) | Value::Dictionary(_) | Value::ElementAlias(_) => return self.look_up_element(symbol),
+            Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return self.look_up_element(symbol),
+            _ => {}
+        }
+        self.point_at(slot);
+        self.token = Token::Name(symbol);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn point_at(&mut self, slot: Slot) {
+        self.place.slot = slot;
+        if !self.place.path.is_empty() {
+            self.place.path.clear();
+        }
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Result<Token> {
+        let token = self.peek()?;
+        if token != Token::EndOfFile {
+            self.skip();
+        }
+        Ok(token)
+    }
+
+    #[inline(always)]
+    pub fn accept(&mut self, token: Token) -> Result<bool> {
+        let found = self.peek()? == token;
+        if found {
+            self.skip();
+        }
+        Ok(found)
+    }
+
+    #[inline(always)]
+    pub fn expect(&mut self, token: Token) -> Result<()> {
+        if self.accept(token)? { Ok(()) } else { Err(self.expected_token(token)) }
+    }
+
+    #[inline(always)]
+    pub fn peek_keyword(&mut self) -> Result<Option<Keyword>> {
+        Ok(if let Token::Keyword(keyword) = self.peek()? { Some(keyword) } else { None })
+    }
+
+    #[inline(always)]
+    pub fn accept_keyword(&mut self, keyword: Keyword) -> Result<bool> {
+        self.accept(Token::Keyword(keyword))
+    }
+
+    #[inline]
+    pub fn expect_keyword(&mut self, keyword: Keyword) -> Result<()> {
+        self.expect(Token::Keyword(keyword))
+    }
+
+    /// Accepts an undeclared name with this text: a word newer than POV-Ray 3.7.
+    pub fn accept_word(&mut self, word: &str) -> Result<bool> {
+        let found =
+            matches!(self.peek()?, Token::Name(name) if !self.value_ahead().is_set() && self.name(name) == word);
+        if found {
+            self.skip();
+        }
+        Ok(found)
+    }
+
+    /// An optional comma.
+    #[inline(always)]
+    pub fn comma(&mut self) -> Result<bool> {
+        self.accept(Token::Comma)
+    }
+
+    #[inline]
+    pub fn open(&mut self) -> Result<Brace> {
+        self.expect(Token::OpenBrace)?;
+        Ok(Brace(self.span))
+    }
+
+    #[inline]
+    pub fn close(&mut self, brace: Brace) -> Result<()> {
+        if self.accept(Token::CloseBrace)? { Ok(()) } else { Err(self.unclosed(brace.0)) }
+    }
+
+    /// Every recursive step goes through here, to grow the stack and keep to the nesting limit.
+    #[inline(always)]
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.nesting += 1;
+        let result = if self.nesting.is_multiple_of(8) { self.deeply_nested(read) } else { read(self) };
+        self.nesting -= 1;
+        result
+    }
+
+    #[inline(never)]
+    fn deeply_nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting > self.setup.limits.nesting {
+            return Err(self.past_limit(self.span, "the depth of brackets and blocks", "nesting"));
+        }
+        kinora_base::with_stack(|| read(self))
+    }
+
+    #[inline]
+    pub fn braced<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let brace = self.open()?;
+        let value = self.nested(read)?;
+        self.close(brace)?;
+        Ok(value)
+    }
+
+    /// The value of a `Token::Number`.
+    #[inline(always)]
+    pub fn number(&self, index: u32) -> f64 {
+        self.library.numbers[index as usize]
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        self.library.name(symbol)
+    }
+
+    /// What the `Name` or `Element` just peeked stands for.
+    #[inline(always)]
+    pub(super) fn value_ahead(&self) -> &Value {
+        self.memory.get(self.place.slot).element(&self.place.path)
+    }
+
+    /// The value of the declared name or element that comes next. Follow with `skip` to take it.
+    #[inline]
+    pub fn peek_value(&mut self) -> Result<Option<&Value>> {
+        let is_identifier = matches!(self.peek()?, Token::Name(_) | Token::Element);
+        Ok(is_identifier.then(|| self.value_ahead()).filter(|value| value.is_set()))
+    }
+
+    /// Takes the next token if it is an identifier that `pick` accepts.
+    #[inline]
+    pub fn identifier<T>(&mut self, pick: impl FnOnce(&Value) -> Option<T>) -> Result<Option<T>> {
+        let picked = self.peek_value()?.and_then(pick);
+        if picked.is_some() {
+            self.skip();
+        }
+        Ok(picked)
+    }
+
+    /// A name that is about to be given a meaning, so is neither looked up nor called.
+    #[inline]
+    pub(super) fn new_name(&mut self) -> Result<Symbol> {
+        match self.peek_held()? {
+            Token::Word(symbol) | Token::Name(symbol) => {
+                self.skip();
+                Ok(symbol)
+            }
+            Token::Keyword(keyword) => Err(self
+                .error(self.span, format_args!("`{keyword}` is a reserved word, so it cannot be a name"))
+                .with_help("reserved words are all in small letters: put a capital in the name")),
+            _ => Err(self.expected("a name")),
+        }
+    }
+
+    /// The token last peeked or read.
+    #[inline(always)]
+    pub fn span(&self) -> Span {
+        self.span
+    }
+}
