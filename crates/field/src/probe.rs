@@ -76,3 +76,9 @@ impl Colours {
 pub trait Inside: Content + std::fmt::Debug + Send + Sync {
     fn contains(&self, points: &Vec3s) -> Column<bool>;
 }
+
+impl<T: Inside> Inside for kinora_base::Shared<T> {
+    fn contains(&self, points: &Vec3s) -> Column<bool> {
+        (**self).contains(points)
+    }
+}

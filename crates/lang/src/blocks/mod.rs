@@ -1,54 +1,136 @@
 //! Scene blocks: objects, textures, lights, the camera and the atmosphere.
+//!
+//! A function named after a block reads what follows the block's keyword. Items may come in any order, even where
+//! POV-Ray insists on one.
+
+mod atmosphere;
+mod blob;
+mod camera;
+mod declared;
+mod finish;
+mod image;
+mod interior;
+mod light;
+mod map;
+mod material;
+mod mesh;
+mod modifiers;
+mod normal;
+mod object;
+mod pattern;
+mod pigment;
+mod reading;
+mod settings;
+mod shapes;
+mod sharing;
+mod texture;
+mod transform;
+mod warp;
+
+pub use declared::{BlockValue, value};
+pub use pattern::pattern;
+pub use pigment::pigment;
+pub use sharing::RecentTextures;
+pub use transform::transform;
 
 use crate::diagnostic::Result;
+use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use crate::value::Value;
-use kinora_base::{Content, Shared};
-use kinora_scene::{Object, Scene, Settings, Texture};
-
-/// A declared block other than an object, function or spline. Every variant is cheap to clone (`Shared`).
-#[derive(Clone, Debug, Content)]
-pub enum BlockValue {
-    Texture(Shared<Texture>),
-}
-
-impl BlockValue {
-    /// "a texture", "a pigment"...
-    pub fn kind(&self) -> &'static str {
-        "a texture"
-    }
-
-    /// The width and height of an image_map pigment, which `max_extent` reports.
-    pub fn image_size(&self) -> Option<[u32; 2]> {
-        None
-    }
-}
+use crate::token::Token;
+use camera::View;
+use kinora_base::{Content, Gamma, Shared};
+use kinora_scene::{Atmosphere, Layer, Object, Scene, Settings, Texture};
+use kinora_shape::curved::Charset;
 
 /// What `#default` sets.
 #[derive(Clone, Debug, Default, Content)]
-pub struct Defaults {}
+pub struct Defaults {
+    /// Always a single layer.
+    texture: Shared<Texture>,
+    view: Shared<View>,
+}
 
-/// What the scene holds besides objects. The parser reads `settings.gamma` and `settings.noise`.
-#[derive(Clone, Debug, Default, Content)]
+impl Defaults {
+    fn layer(&self) -> &Layer {
+        self.texture.top_layer().expect("the default texture is never patterned")
+    }
+}
+
+/// What the scene holds besides objects.
+#[derive(Clone, Debug, Content)]
 pub struct Globals {
+    /// The noise generator is 0 until the scene names one.
     pub settings: Settings,
+    pub charset: Charset,
+    view: View,
+    atmosphere: Atmosphere,
 }
 
-/// Reads one top-level item, or fails with `p.expected(..)`. A finished object is returned, not stored.
+impl Default for Globals {
+    fn default() -> Self {
+        let mut settings = Settings::default();
+        settings.noise.generator = 0;
+        Self { settings, charset: Charset::default(), view: View::default(), atmosphere: Atmosphere::default() }
+    }
+}
+
+/// Reads one top-level item. A finished object is returned, not stored.
 pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
-    Err(p.expected("an object"))
-}
-
-/// Reads a block as a declaration's right side or a macro argument. `None` if the next token starts no block.
-pub fn value(_p: &mut Parser) -> Result<Option<Value>> {
+    if let Some(mut object) = object::optional(p)? {
+        object.texture.get_or_insert_with(|| p.defaults().texture.clone().into());
+        return Ok(Some(object));
+    }
+    match p.peek()? {
+        Token::Keyword(K::Camera) => camera::statement(p.past())?,
+        Token::Keyword(K::GlobalSettings) => p.past().braced(settings::items)?,
+        // These two stood alone before there was a `global_settings`.
+        Token::Keyword(K::MaxTraceLevel | K::MaxIntersections) => drop(settings::item(p)?),
+        Token::Keyword(keyword @ (K::Background | K::Fog | K::Media | K::Rainbow | K::SkySphere)) => {
+            atmosphere::statement(p.past(), keyword)?;
+        }
+        Token::Keyword(K::Default) => default(p.past())?,
+        Token::Semicolon => p.skip(),
+        _ => return Err(p.expected("an object, a camera or a directive")),
+    }
     Ok(None)
 }
 
 /// Reads what follows `#default`, braces included.
 pub fn default(p: &mut Parser) -> Result<()> {
-    Err(p.expected("a default"))
+    p.braced(|p| {
+        while let Some(keyword) = p.item()? {
+            let span = p.span();
+            match keyword {
+                K::Texture => {
+                    let texture = texture::fixed(texture::texture(p.past())?);
+                    if !matches!(&*texture, Texture::Layers(layers) if layers.len() == 1) {
+                        return Err(p.error(span, "the default texture cannot be layered or patterned"));
+                    }
+                    p.defaults_mut().texture = texture;
+                }
+                K::Pigment | K::Normal | K::Finish => {
+                    let mut texture = p.defaults().texture.clone().into();
+                    texture::edit_top_layer(p, keyword, &mut texture)?;
+                    p.defaults_mut().texture = texture.value;
+                }
+                K::Camera => p.defaults_mut().view = camera::camera(p.past())?.into(),
+                K::Radiosity => modifiers::radiosity(p.past())?,
+                _ => break,
+            }
+        }
+        Ok(())
+    })
 }
 
-pub fn finish(_p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
-    Ok(Scene { objects, ..Scene::default() })
+/// The scene, once all its text has been read.
+pub fn finish(p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
+    let Globals { mut settings, view, atmosphere, .. } = p.globals_mut().clone();
+    settings.noise = p.noise();
+    if p.version_is_stated() {
+        settings.version = p.version();
+    }
+    if !settings.is_legacy() {
+        settings.gamma.get_or_insert(Gamma::Linear);
+    }
+    Ok(Scene { settings, camera: view.camera, atmosphere, objects })
 }

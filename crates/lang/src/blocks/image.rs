@@ -1,0 +1,148 @@
+//! Images and density files: where they come from, how they are decoded and how they are laid on.
+
+use crate::diagnostic::Result;
+use crate::function;
+use crate::keyword::Keyword as K;
+use crate::parser::Parser;
+use kinora_base::{Column, Content, DVec3, Gamma, Shared, Vec3s};
+use kinora_field::{
+    Colours, Decoding, DensityFile, FileCurve, Function, Image, ImageChannel, ImageFormat, ImageMap, Interpolation,
+    NoiseSettings, Projection,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// Converted to the scene's working space.
+    Colour,
+    /// Heights, bumps and patterns, whose numbers are used as stored.
+    Data,
+}
+
+/// A number or `srgb`.
+pub(super) fn gamma(p: &mut Parser) -> Result<Gamma> {
+    if p.accept_keyword(K::Srgb)? {
+        return Ok(Gamma::Srgb);
+    }
+    let span = p.span();
+    match p.single()? {
+        exponent if exponent > 0.0 && exponent.is_finite() => Ok(Gamma::power(exponent)),
+        _ => Err(p.error(span, "a gamma has to be greater than 0")),
+    }
+}
+
+/// An image and its modifiers. Only a `bump_map` has a `bump_size`.
+pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f32>) -> Result<Box<ImageMap>> {
+    let first_projection = if p.at_number()? { Some(old_projection(p)?) } else { None };
+    let mut map = Box::new(ImageMap::new(source(p, purpose)?));
+    map.projection = first_projection.unwrap_or(map.projection);
+    while let Some(keyword) = p.item()? {
+        let span = p.span();
+        match (keyword, &mut bump_size) {
+            (K::Once, _) => map.once = p.past().switch()?,
+            (K::MapType, _) => {
+                map.projection = Projection::from_number(p.past().int()?)
+                    .ok_or_else(|| p.error(span, "map_type has to be 0, 1, 2 or 5"))?;
+            }
+            (K::Interpolate, _) => {
+                map.interpolation = Interpolation::from_number(p.past().int()?)
+                    .ok_or_else(|| p.error(span, "interpolate has to be 0, 2, 3 or 4"))?;
+            }
+            (K::Repeat, _) => map.repeat = p.past().uv()?,
+            (K::Offset, _) => map.offset = p.past().uv()?,
+            (K::UseColor | K::UseIndex | K::UseAlpha, _) => {
+                p.skip();
+                map.channel = match keyword {
+                    K::UseIndex => ImageChannel::Index,
+                    K::UseAlpha => ImageChannel::Alpha,
+                    _ => ImageChannel::Colour,
+                };
+            }
+            (K::Filter | K::Alpha | K::Transmit, _) => {
+                let index = if p.past().accept_keyword(K::All)? { None } else { Some(p.int()?.into()) };
+                let set = if keyword == K::Transmit { ImageMap::set_transmit } else { ImageMap::set_filter };
+                set(&mut map, index, p.then()?.single()?).map_err(|error| p.error(span, error))?;
+            }
+            (K::BumpSize, Some(size)) => **size = p.past().single()?,
+            _ => break,
+        }
+    }
+    Ok(map)
+}
+
+/// Version 1.0 put the map type, or the axes that the image lies along, before the file.
+fn old_projection(p: &mut Parser) -> Result<Projection> {
+    let span = p.span();
+    let written = p.numeric()?;
+    match written.size {
+        1 => Projection::from_number(written.parts[0] as i32),
+        _ => (DVec3::from_slice(&written.parts) == DVec3::new(1.0, -1.0, 0.0)).then_some(Projection::Planar),
+    }
+    .ok_or_else(|| p.error(span, "only a map type or the usual axes, <1, -1, 0>, can come before an image's file"))
+}
+
+/// A file with its decoding options, or a sampled function.
+pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> {
+    let keyword = p.peek_keyword()?;
+    if keyword == Some(K::Function) {
+        return sampled(p.past());
+    }
+    let named_format = keyword.and_then(|keyword| ImageFormat::from_name(keyword.text()));
+    if named_format.is_some() {
+        p.skip();
+    }
+    let file = p.file_name()?;
+    let by_extension = || ImageFormat::from_name(file.name.rsplit_once('.')?.1);
+    let format = named_format.or_else(by_extension).unwrap_or(ImageFormat::Png);
+    let mut decoding = usual_decoding(p, purpose);
+    loop {
+        match p.peek_keyword()? {
+            Some(K::Gamma) => decoding.curve = FileCurve::Given(gamma(p.past())?),
+            Some(K::Premultiplied) => decoding.premultiplied = Some(p.past().switch()?),
+            _ => break,
+        }
+    }
+    p.asset(&file, format.extensions(), &(format, decoding), |bytes| {
+        Image::decode(bytes, format, decoding).map(Shared::new).map_err(|error| error.to_string())
+    })
+}
+
+fn usual_decoding(p: &Parser, purpose: Purpose) -> Decoding {
+    let (curve, working) = match (purpose, p.gamma()) {
+        (Purpose::Data, _) => (FileCurve::Ignored, None),
+        (_, working) if p.version_is_stated() && p.version() >= 370 => (FileCurve::Usual, working),
+        (_, None) => (FileCurve::Ignored, None),
+        (_, working) => (FileCurve::Declared, working),
+    };
+    Decoding { curve, working: working.unwrap_or(Gamma::Linear), premultiplied: None }
+}
+
+fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
+    let span = p.span();
+    let [width, height] = p.several(|p| p.clamped(0..=u32::MAX))?.map(|side| side as usize);
+    if width as u64 * height as u64 > p.limits().pixels {
+        return Err(p.past_limit(span, format_args!("an image of {width} x {height}"), "pixels"));
+    }
+    let (function, noise) = (function::of_image(p)?, p.noise());
+    p.cached(("image", &function, width, height, noise).digest(), |p| {
+        let image = match function.result_count() {
+            5 => Image::from_colours(width, height, |points| colours(&function, points, noise)),
+            _ => Image::from_values(width, height, |points| function.values(points, noise)),
+        };
+        image.map(Shared::new).map_err(|error| p.error(span, error))
+    })
+}
+
+fn colours(function: &Function, points: &Vec3s, noise: NoiseSettings) -> Colours {
+    let mut channels: [_; 5] = std::array::from_fn(|_| Column::filled(points.len(), 0.0));
+    let mut results = channels.each_mut().map(|channel| &mut channel[..]);
+    function.evaluate(&[&points.x, &points.y, &points.z], &mut results, noise);
+    Colours::from_channels(channels.map(|channel| Column::from_fn(channel.len(), |index| channel[index] as f32)))
+}
+
+pub(super) fn density_file(p: &mut Parser) -> Result<Shared<DensityFile>> {
+    p.accept_keyword(K::Df3)?;
+    let file = p.file_name()?;
+    p.asset(&file, &["df3"], &"df3", |bytes| {
+        DensityFile::decode(bytes).map(Shared::new).map_err(|error| error.to_string())
+    })
+}

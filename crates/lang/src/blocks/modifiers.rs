@@ -1,0 +1,132 @@
+//! The modifiers that every object takes.
+
+use super::{interior, material, object, texture, transform};
+use crate::diagnostic::Result;
+use crate::keyword::Keyword as K;
+use crate::parser::Parser;
+use kinora_scene::{Body, Extras, Object, PhotonFlags};
+use kinora_shape::RayKinds;
+
+pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
+    let mut has_new_texture = false;
+    loop {
+        match p.item()? {
+            Some(keyword @ (K::Texture | K::Pigment | K::Normal | K::Finish)) => {
+                texture::dress(p, keyword, &mut object.texture)?;
+                has_new_texture = true;
+            }
+            Some(keyword) if modifier(p, keyword, object)? => {}
+            _ if p.at_colour()? => stray_colour(p, object)?,
+            _ => break,
+        }
+    }
+    if has_new_texture && let Some(texture) = &mut object.texture {
+        p.recent_textures.share(&mut texture.value);
+    }
+    Ok(())
+}
+
+fn modifier(p: &mut Parser, keyword: K, object: &mut Object) -> Result<bool> {
+    let flags = &mut object.flags;
+    match keyword {
+        K::NoShadow => hide(p, object, RayKinds::SHADOW)?,
+        K::NoImage => hide(p, object, RayKinds::CAMERA)?,
+        K::NoReflection => hide(p, object, RayKinds::REFLECTION)?,
+        K::NoRadiosity => hide(p, object, RayKinds::RADIOSITY)?,
+        K::Inverse => flags.inverse ^= p.past().switch()?,
+        K::Hollow => flags.hollow = Some(p.past().switch()?),
+        K::DoubleIlluminate => flags.double_illuminate = p.past().switch()?,
+        K::UvMapping => flags.uv_mapping = p.past().switch()?,
+        K::CutawayTextures => flags.cutaway_textures = p.past().switch()?,
+        K::SplitUnion => flags.keep_whole = !p.past().switch()?,
+        // These choose among POV-Ray's methods, not among pictures.
+        K::Sturm | K::Hierarchy => _ = p.past().switch()?,
+        K::Radiosity => radiosity(p.past())?,
+        K::Material => material::apply(p.past(), object)?,
+        K::InteriorTexture => texture::add_layers(p, &mut object.extras_mut().interior_texture)?,
+        K::Interior => {
+            let extras = object.extras_mut();
+            extras.interior = Some(interior::interior(p.past(), extras.interior.take())?);
+        }
+        K::ClippedBy | K::BoundedBy => p.past().braced(|p| limits(p, keyword, object.extras_mut()))?,
+        K::Photons => match &mut object.body {
+            Body::Light(light) => {
+                let light = light.make_mut();
+                photons(p.past(), &mut light.photons, &mut light.photons_from_area)?;
+            }
+            _ => photons(p.past(), &mut object.extras_mut().photons, &mut false)?,
+        },
+        _ => match transform::movement(p, keyword)? {
+            Some(movement) => object.transform(&movement),
+            None => return Ok(false),
+        },
+    }
+    Ok(true)
+}
+
+fn hide(p: &mut Parser, object: &mut Object, from: RayKinds) -> Result<()> {
+    let hidden = &mut object.flags.hidden_from.0;
+    *hidden = if p.past().switch()? { *hidden | from.0 } else { *hidden & !from.0 };
+    Ok(())
+}
+
+/// The contents of `clipped_by` or `bounded_by`: objects, or the other's keyword to use the same ones.
+fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
+    let (own, other, other_keyword) = match keyword {
+        K::ClippedBy => (&mut extras.clipped_by, &extras.bounded_by, K::BoundedBy),
+        _ => (&mut extras.bounded_by, &extras.clipped_by, K::ClippedBy),
+    };
+    if p.accept_keyword(other_keyword)? {
+        own.clone_from(other);
+        return Ok(());
+    }
+    let mut objects = p.objects(object::optional)?;
+    while let Some(keyword) = p.item()?
+        && let Some(movement) = transform::movement(p, keyword)?
+    {
+        objects.iter_mut().for_each(|object| object.transform(&movement));
+        objects.append(&mut p.objects(object::optional)?);
+    }
+    own.append(&mut objects);
+    Ok(())
+}
+
+/// Version 1.0 gave an object's quick colour this way.
+fn stray_colour(p: &mut Parser, object: &mut Object) -> Result<()> {
+    let span = p.span();
+    let colour = p.colour()?;
+    match &mut object.body {
+        Body::Light(light) => light.make_mut().colour = colour.rgb,
+        _ if p.version() >= 150 => p.warn(span, "a colour outside `pigment { }` has no effect"),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The `photons` block of an object or light.
+pub(super) fn photons(p: &mut Parser, flags: &mut PhotonFlags, from_area: &mut bool) -> Result<()> {
+    p.braced(|p| {
+        while let Some(keyword) = p.item()? {
+            match keyword {
+                K::Target => flags.target = Some(p.past().float_or(1.0)? as f32),
+                K::Refraction => flags.refraction = Some(p.past().switch()?),
+                K::Reflection => flags.reflection = Some(p.past().switch()?),
+                K::Collect => flags.collect = Some(p.past().switch()?),
+                K::PassThrough => flags.pass_through = Some(p.past().switch()?),
+                K::AreaLight => *from_area = p.past().switch()?,
+                _ => break,
+            }
+        }
+        Ok(())
+    })
+}
+
+/// An object's `importance` says how many samples POV-Ray spends on it, which is not needed here.
+pub(super) fn radiosity(p: &mut Parser) -> Result<()> {
+    p.braced(|p| {
+        while p.accept_keyword(K::Importance)? {
+            p.float()?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,100 @@
+//! `pigment` and `density` blocks, which hold the same things under different names.
+
+use super::reading::start_from_named;
+use super::{image, map, pattern};
+use crate::diagnostic::Result;
+use crate::keyword::Keyword as K;
+use crate::parser::Parser;
+use kinora_base::{Rgbft, with_stack};
+use kinora_field::{BlendMap, PatternKind, Pigment, PigmentMap};
+
+pub fn pigment(p: &mut Parser) -> Result<Pigment> {
+    p.braced(body)
+}
+
+pub(super) fn density(p: &mut Parser) -> Result<Pigment> {
+    p.braced(density_body)
+}
+
+pub(super) fn body(p: &mut Parser) -> Result<Pigment> {
+    let mut pigment = p.defaults().layer().pigment.clone();
+    edit(p, &mut pigment)?;
+    Ok(pigment)
+}
+
+pub(super) fn density_body(p: &mut Parser) -> Result<Pigment> {
+    let mut density = Pigment::default();
+    start_from_named!(p, Density, density);
+    edit(p, &mut density)?;
+    Ok(density)
+}
+
+/// Reads a block's contents into a pigment, which keeps what they do not mention.
+pub(super) fn edit(p: &mut Parser, pigment: &mut Pigment) -> Result<()> {
+    let span = p.span();
+    start_from_named!(p, Pigment, *pigment);
+    plain_colour(p, pigment)?;
+    while item(p, pigment)? {}
+    if matches!(pigment.pattern.kind, PatternKind::Average) && pigment.map.is_none() {
+        return Err(p.error(span, "an average needs a map of what to average"));
+    }
+    pattern::check(p, span, &pigment.pattern)
+}
+
+/// Reads a colour, if one comes next.
+pub(super) fn plain_colour(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
+    let found = p.at_colour_or_number()?;
+    if found {
+        (pigment.colour, pigment.pattern.kind) = (p.colour()?, PatternKind::Plain);
+    }
+    Ok(found)
+}
+
+/// Reads a pattern or a modifier, if one comes next.
+pub(super) fn item(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
+    let Some(keyword) = p.item()? else { return Ok(false) };
+    match keyword {
+        K::ColorMap => pigment.map = Some(PigmentMap::Colours(map::colours(p.past())?)),
+        K::PigmentMap => pigment.map = Some(PigmentMap::Pigments(map::pigments(p.past())?)),
+        K::DensityMap => pigment.map = Some(PigmentMap::Pigments(map::densities(p.past())?)),
+        K::QuickColor => pigment.quick_colour = Some(p.past().colour()?),
+        K::ImageMap => {
+            let image = p.past().braced(|p| image::map(p, image::Purpose::Colour, None))?;
+            pigment.pattern.set_kind(PatternKind::Image(image));
+        }
+        K::UvMapping => {
+            pigment.map = Some(PigmentMap::Pigments(BlendMap::list([p.past().nested(body)?]).into()));
+            pigment.pattern.set_kind(PatternKind::UvMapping);
+        }
+        K::Facets => return Err(p.error(p.span(), "facets is a pattern for normals only")),
+        _ => {
+            return pattern::item(p, keyword, &mut pigment.pattern, &mut |p, kind| {
+                pigment.map = Some(list(p, kind)?);
+                Ok(())
+            });
+        }
+    }
+    Ok(true)
+}
+
+fn list(p: &mut Parser, kind: &PatternKind) -> Result<PigmentMap> {
+    let pigments = match p.item()? {
+        Some(K::Pigment) => map::list(p, kind, K::Pigment, pigment, p.defaults().layer().pigment.clone())?,
+        Some(K::Density) => map::list(p, kind, K::Density, density, Pigment::default())?,
+        _ => return Ok(PigmentMap::Colours(map::colour_list(p, kind)?)),
+    };
+    Ok(PigmentMap::Pigments(pigments.into()))
+}
+
+/// Up to version 3.1, `filter` in an upper layer meant what `transmit` means now.
+pub(super) fn filter_to_transmit(pigment: &mut Pigment) {
+    let convert = |colour: &mut Rgbft| colour.transmit += std::mem::take(&mut colour.filter);
+    convert(&mut pigment.colour);
+    match &mut pigment.map {
+        Some(PigmentMap::Colours(map)) => map.make_mut().entries.iter_mut().for_each(|(_, colour)| convert(colour)),
+        Some(PigmentMap::Pigments(map)) => {
+            map.make_mut().entries.iter_mut().for_each(|(_, entry)| with_stack(|| filter_to_transmit(entry)));
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,153 @@
+//! Small steps that the readers of all blocks share.
+
+use super::BlockValue;
+use crate::diagnostic::Result;
+use crate::keyword::Keyword;
+use crate::parser::Parser;
+use crate::token::{Span, Token};
+use crate::value::Value;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+impl Parser {
+    /// Steps over the token just peeked.
+    #[inline]
+    pub(super) fn past(&mut self) -> &mut Self {
+        self.skip();
+        self
+    }
+
+    /// Steps over a comma, if there is one.
+    #[inline]
+    pub(super) fn then(&mut self) -> Result<&mut Self> {
+        self.comma()?;
+        Ok(self)
+    }
+
+    /// Peeks at the keyword of a block's next item, past a stray comma.
+    #[inline]
+    pub(super) fn item(&mut self) -> Result<Option<Keyword>> {
+        match self.peek()? {
+            Token::Keyword(keyword) => Ok(Some(keyword)),
+            Token::Comma => self.past().peek_keyword(),
+            _ => Ok(None),
+        }
+    }
+
+    #[inline]
+    pub(super) fn single(&mut self) -> Result<f32> {
+        Ok(self.float()? as f32)
+    }
+
+    /// An optional float, after an optional comma.
+    pub(super) fn float_or(&mut self, default: f64) -> Result<f64> {
+        Ok(self.then()?.optional_float()?.unwrap_or(default))
+    }
+
+    /// A whole number, moved into the range.
+    pub(super) fn clamped(&mut self, range: RangeInclusive<u32>) -> Result<u32> {
+        Ok((self.int()?.max(0) as u32).clamp(*range.start(), *range.end()))
+    }
+
+    /// A whole number that has to lie in the range.
+    pub(super) fn choice(&mut self, what: impl Display, range: RangeInclusive<u8>) -> Result<u8> {
+        let span = self.next_span()?;
+        let number = self.int()?;
+        u8::try_from(number).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            self.error(span, format_args!("{what} is {number}, but has to be {} to {}", range.start(), range.end()))
+        })
+    }
+
+    #[inline]
+    pub(super) fn next_span(&mut self) -> Result<Span> {
+        self.peek()?;
+        Ok(self.span())
+    }
+
+    #[inline]
+    pub(super) fn at_colour_or_number(&mut self) -> Result<bool> {
+        Ok(self.at_colour()? || self.at_number()?)
+    }
+
+    /// `N` entries, with or without commas.
+    #[inline]
+    pub(super) fn several<T: Copy + Default, const N: usize>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<[T; N]> {
+        let mut entries = [T::default(); N];
+        for entry in &mut entries {
+            *entry = read(self.then()?)?;
+        }
+        Ok(entries)
+    }
+
+    /// A count, and then that many entries.
+    #[inline]
+    pub(super) fn counted<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let count = self.count()?;
+        let mut entries = room_for(count);
+        while entries.len() < count {
+            self.expect_entry(entries.len(), count)?;
+            entries.push(read(self)?);
+        }
+        self.comma()?;
+        Ok(entries)
+    }
+
+    /// Steps to a list's next entry, and explains a list that is shorter than its count.
+    #[inline]
+    pub(super) fn expect_entry(&mut self, read: usize, count: usize) -> Result<()> {
+        match self.then()?.peek()? {
+            Token::CloseBrace => {
+                Err(self.error(self.span(), format_args!("the list ends after {read} of its {count} entries")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Floats between `<` and `>`, more than a vector holds.
+    pub(super) fn long_vector(&mut self, numbers: &mut [f64]) -> Result<()> {
+        self.expect(Token::Less)?;
+        for number in numbers {
+            *number = self.float()?;
+            self.comma()?;
+        }
+        self.expect(Token::Greater)
+    }
+
+    /// Takes the next token if it names a block that `pick` accepts.
+    #[inline]
+    pub(super) fn named<T>(&mut self, pick: impl FnOnce(&BlockValue) -> Option<T>) -> Result<Option<T>> {
+        self.identifier(|value| match value {
+            Value::Block(block) => pick(block),
+            _ => None,
+        })
+    }
+}
+
+/// A list with room for a count that the scene has only promised.
+pub(super) fn room_for<T>(count: usize) -> Vec<T> {
+    Vec::with_capacity(count.min(1 << 24))
+}
+
+/// Takes the next token if it names a block of this kind, and gives the shared block.
+macro_rules! named {
+    ($p:expr, $kind:ident) => {
+        $p.named(|block| match block {
+            $crate::blocks::BlockValue::$kind(value) => Some(value.clone()),
+            _ => None,
+        })?
+    };
+}
+
+/// Replaces `$target` by a copy of the block of this kind that the next token names, if it names one.
+macro_rules! start_from_named {
+    ($p:expr, $kind:ident, $target:expr) => {
+        if let Some(value) = $crate::blocks::reading::named!($p, $kind) {
+            $target = (*value).clone();
+        }
+    };
+}
+
+pub(super) use {named, start_from_named};

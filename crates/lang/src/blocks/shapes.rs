@@ -1,0 +1,249 @@
+//! The parameters of the shapes that are lists of numbers, text or an image.
+
+use super::{image, object};
+use crate::diagnostic::Result;
+use crate::keyword::Keyword as K;
+use crate::parser::{FileName, Parser};
+use crate::token::{Span, Token};
+use kinora_base::{Aabb, Content, DVec3, Shared};
+use kinora_scene::{Body, Object};
+use kinora_shape::curved::{self, Made, SplineKind, Sweep};
+use kinora_shape::{BicubicPatch, Primitive};
+use std::fmt::Display;
+
+#[inline]
+pub(super) fn bare(shape: Primitive) -> Object {
+    Object::new(Body::Primitive(shape))
+}
+
+/// The object for a constructor's result, or its complaint at the shape's keyword.
+#[inline]
+pub(super) fn built(p: &Parser, span: Span, shape: std::result::Result<Primitive, impl Display>) -> Result<Object> {
+    shape.map(bare).map_err(|error| p.error(span, error))
+}
+
+pub(super) fn made(p: &mut Parser, span: Span, made: std::result::Result<Made, impl Display>) -> Result<Object> {
+    if let Ok(Made { warning: Some(warning), .. }) = &made {
+        p.warn(span, warning);
+    }
+    built(p, span, made.map(|made| made.primitive))
+}
+
+/// Builds the shape only if all its numbers are finite.
+#[inline]
+fn finite(
+    p: &mut Parser,
+    span: Span,
+    points: &[DVec3],
+    lengths: &[f64],
+    build: impl FnOnce() -> std::result::Result<Primitive, kinora_shape::ShapeError>,
+) -> Result<Object> {
+    if points.iter().all(|point| point.is_finite()) && lengths.iter().all(|length| length.is_finite()) {
+        built(p, span, build())
+    } else {
+        Ok(object::dropped(p, span))
+    }
+}
+
+/// Whether `open` is among the words that follow a shape's numbers.
+fn is_open(p: &mut Parser) -> Result<bool> {
+    let mut open = false;
+    loop {
+        match p.item()? {
+            Some(K::Open) => open = p.past().switch()?,
+            Some(K::Sturm) => _ = p.past().switch()?,
+            _ => return Ok(open),
+        }
+    }
+}
+
+pub(super) fn sphere(p: &mut Parser, _: Span) -> Result<Object> {
+    Ok(bare(Primitive::Sphere { centre: p.vector()?, radius: p.then()?.float()? }))
+}
+
+pub(super) fn cuboid(p: &mut Parser, span: Span) -> Result<Object> {
+    let corners: [_; 2] = p.several(Parser::vector)?;
+    finite(p, span, &corners, &[], || Ok(Primitive::Box(Aabb::new(corners[0], corners[1]))))
+}
+
+pub(super) fn plane(p: &mut Parser, span: Span) -> Result<Object> {
+    let (normal, distance) = (p.vector()?, p.then()?.float()?);
+    finite(p, span, &[normal], &[distance], || Primitive::plane(normal, distance))
+}
+
+pub(super) fn cylinder(p: &mut Parser, span: Span) -> Result<Object> {
+    let (ends, radius, open) = (p.several(Parser::vector)?, p.then()?.float()?, is_open(p)?);
+    finite(p, span, &ends, &[radius], || Primitive::cone(ends, [radius; 2], open))
+}
+
+pub(super) fn cone(p: &mut Parser, span: Span) -> Result<Object> {
+    let [base, cap] = p.several(point_and_radius)?;
+    let (ends, radii, open) = ([base.0, cap.0], [base.1, cap.1], is_open(p)?);
+    finite(p, span, &ends, &radii, || Primitive::cone(ends, radii, open))
+}
+
+#[inline]
+fn point_and_radius(p: &mut Parser) -> Result<(DVec3, f64)> {
+    Ok((p.vector()?, p.then()?.float()?))
+}
+
+pub(super) fn disc(p: &mut Parser, span: Span) -> Result<Object> {
+    let ([centre, normal], radius, hole) = (p.several(Parser::vector)?, p.then()?.float()?, p.float_or(0.0)?);
+    finite(p, span, &[centre, normal], &[radius, hole], || Primitive::disc(centre, normal, radius, hole))
+}
+
+pub(super) fn quadric(p: &mut Parser, span: Span) -> Result<Object> {
+    let (terms, constant): ([_; 3], _) = (p.several(Parser::vector)?, p.then()?.float()?);
+    finite(p, span, &terms, &[constant], || Ok(Primitive::quadric(terms[0], terms[1], terms[2], constant)))
+}
+
+pub(super) fn triangle(p: &mut Parser, span: Span) -> Result<Object> {
+    let corners = p.several(Parser::vector)?;
+    finite(p, span, &corners, &[], || Ok(Primitive::triangle(corners)))
+}
+
+pub(super) fn smooth_triangle(p: &mut Parser, span: Span) -> Result<Object> {
+    let (corners, normals) = corners_and_normals(p)?;
+    finite(p, span, &corners, &[], || Ok(Primitive::smooth_triangle(corners, normals)))
+}
+
+#[inline]
+pub(super) fn corners_and_normals(p: &mut Parser) -> Result<([DVec3; 3], [DVec3; 3])> {
+    let [a, a_normal, b, b_normal, c, c_normal] = p.several(Parser::vector)?;
+    Ok(([a, b, c], [a_normal, b_normal, c_normal]))
+}
+
+pub(super) fn bicubic_patch(p: &mut Parser, span: Span) -> Result<Object> {
+    let mut patch = BicubicPatch { points: [DVec3::ZERO; 16], u_steps: 0, v_steps: 0, flatness: 0.0, uvs: None };
+    while let Some(keyword) = p.item()? {
+        match keyword {
+            K::USteps => patch.u_steps = p.past().clamped(0..=u32::MAX)?,
+            K::VSteps => patch.v_steps = p.past().clamped(0..=u32::MAX)?,
+            K::Flatness => patch.flatness = p.past().float()?,
+            K::UvVectors => patch.uvs = Some(p.past().several(Parser::uv)?),
+            // The types differ only in how POV-Ray stores the triangles.
+            K::Type | K::Accuracy => _ = p.past().float()?,
+            _ => break,
+        }
+    }
+    patch.points = p.several(Parser::vector)?;
+    finite(p, span, &patch.points, &[], || Primitive::bicubic_patch(&patch))
+}
+
+pub(super) fn height_field(p: &mut Parser, span: Span) -> Result<Object> {
+    let image = image::source(p, image::Purpose::Data)?;
+    let (mut smooth, mut water_level) = (false, 0.0);
+    while let Some(keyword) = p.item()? {
+        match keyword {
+            K::Smooth => smooth = p.past().switch()?,
+            K::WaterLevel => water_level = p.past().float()? / if p.version() < 200 { 256.0 } else { 1.0 },
+            K::Hierarchy => _ = p.past().switch()?,
+            _ => break,
+        }
+    }
+    p.cached(("height_field", &image, smooth, water_level).digest(), |p| {
+        built(p, span, Primitive::height_field(image.width(), image.height(), image.heights(), smooth, water_level))
+    })
+}
+
+pub(super) fn torus(p: &mut Parser, span: Span) -> Result<Object> {
+    let [major, minor] = p.several(Parser::float)?;
+    made(p, span, curved::torus(major, minor))
+}
+
+pub(super) fn ovus(p: &mut Parser, span: Span) -> Result<Object> {
+    let [bottom, top] = p.several(Parser::float)?;
+    made(p, span, curved::ovus(bottom, top))
+}
+
+pub(super) fn superellipsoid(p: &mut Parser, span: Span) -> Result<Object> {
+    let exponents = p.uv()?;
+    made(p, span, curved::superellipsoid(exponents.x, exponents.y))
+}
+
+pub(super) fn polygon(p: &mut Parser, span: Span) -> Result<Object> {
+    let points = p.counted(Parser::vector)?;
+    made(p, span, curved::polygon(&points))
+}
+
+/// The words before the numbers of a lathe, prism or sphere sweep.
+fn spline_and_sweep(p: &mut Parser) -> Result<(SplineKind, Sweep)> {
+    let (mut spline, mut sweep) = Default::default();
+    loop {
+        match p.item()? {
+            Some(K::LinearSpline) => spline = SplineKind::Linear,
+            Some(K::QuadraticSpline) => spline = SplineKind::Quadratic,
+            Some(K::CubicSpline) => spline = SplineKind::Cubic,
+            Some(K::BezierSpline) => spline = SplineKind::Bezier,
+            Some(K::BSpline) => spline = SplineKind::BSpline,
+            Some(K::LinearSweep) => sweep = Sweep::Linear,
+            Some(K::ConicSweep) => sweep = Sweep::Conic,
+            _ => return Ok((spline, sweep)),
+        }
+        p.skip();
+    }
+}
+
+pub(super) fn lathe(p: &mut Parser, span: Span) -> Result<Object> {
+    let ((spline, _), points) = (spline_and_sweep(p)?, p.counted(Parser::uv)?);
+    made(p, span, curved::lathe(spline, &points))
+}
+
+pub(super) fn sor(p: &mut Parser, span: Span) -> Result<Object> {
+    let (points, open) = (p.counted(Parser::uv)?, is_open(p)?);
+    made(p, span, curved::sor(&points, open))
+}
+
+pub(super) fn prism(p: &mut Parser, span: Span) -> Result<Object> {
+    let (spline, sweep) = spline_and_sweep(p)?;
+    let (heights, points, open) = (p.several(Parser::float)?, p.then()?.counted(Parser::uv)?, is_open(p)?);
+    made(p, span, curved::prism(spline, sweep, heights, &points, open))
+}
+
+pub(super) fn sphere_sweep(p: &mut Parser, span: Span) -> Result<Object> {
+    let ((spline, _), spheres) = (spline_and_sweep(p)?, p.counted(point_and_radius)?);
+    let tolerance = if p.accept_keyword(K::Tolerance)? { p.float()? } else { 1e-6 };
+    made(p, span, curved::sphere_sweep(spline, &spheres, tolerance))
+}
+
+pub(super) fn poly(p: &mut Parser, span: Span) -> Result<Object> {
+    let order = p.int()?;
+    poly_of_order(p.then()?, span, order.into())
+}
+
+pub(super) fn poly_of_order(p: &mut Parser, span: Span, order: i64) -> Result<Object> {
+    let mut coefficients = vec![0.0; curved::poly_term_count(order).map_err(|error| p.error(span, error))?];
+    p.long_vector(&mut coefficients)?;
+    made(p, span, curved::poly(order, &coefficients))
+}
+
+pub(super) fn polynomial(p: &mut Parser, span: Span) -> Result<Object> {
+    let (order, mut terms) = (p.int()?, Vec::new());
+    while p.then()?.accept_keyword(K::Xyz)? {
+        p.expect(Token::OpenParen)?;
+        let powers = p.several(Parser::int)?.map(i64::from);
+        p.expect(Token::CloseParen)?;
+        p.expect(Token::Colon)?;
+        terms.push((powers, p.float()?));
+    }
+    made(p, span, curved::polynomial(order.into(), &terms))
+}
+
+pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
+    let file = if p.accept_keyword(K::Internal)? {
+        let name = match p.int()? {
+            1 => "timrom.ttf",
+            2 => "cyrvetic.ttf",
+            3 => "crystal.ttf",
+            _ => "povlogo.ttf",
+        };
+        FileName { name: name.into(), span }
+    } else {
+        p.accept_keyword(K::Ttf)?;
+        p.file_name()?
+    };
+    let font = p.asset(&file, &["ttf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?;
+    let (string, thickness, offset) = (p.then()?.string()?, p.then()?.float()?, p.then()?.vector()?);
+    let charset = p.charset();
+    made(p, span, curved::text(&font, &string, charset, thickness, offset))
+}

@@ -1,0 +1,51 @@
+//! Keeping one copy of textures that are written out again and again, as exported scenes do.
+
+use kinora_base::{Content, Digest, Shared};
+use kinora_scene::{Object, Texture};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
+
+const SLOTS: usize = 1024;
+
+/// The textures of the last objects read. Forgetting one costs memory and changes nothing else.
+pub struct RecentTextures(Vec<Option<Shared<Texture>>>);
+
+impl Default for RecentTextures {
+    fn default() -> Self {
+        Self(vec![None; SLOTS])
+    }
+}
+
+impl RecentTextures {
+    /// Swaps the texture for an equal one seen lately, or else remembers it.
+    pub(super) fn share(&mut self, texture: &mut Shared<Texture>) {
+        let digest = texture.digest();
+        match &mut self.0[FxBuildHasher.hash_one(digest) as usize % SLOTS] {
+            Some(seen) if seen.digest() == digest => *texture = seen.clone(),
+            slot => *slot = Some(texture.clone()),
+        }
+    }
+}
+
+/// The distinct textures of a mesh's faces or a blob's components.
+#[derive(Default)]
+pub(super) struct PartTextures {
+    textures: Vec<Shared<Texture>>,
+    numbers: FxHashMap<Digest, u32>,
+}
+
+impl PartTextures {
+    pub(super) fn number(&mut self, texture: Shared<Texture>) -> u32 {
+        *self.numbers.entry(texture.digest()).or_insert_with(|| {
+            self.textures.push(texture);
+            self.textures.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn attach(self, mut object: Object) -> Object {
+        if !self.textures.is_empty() {
+            object.extras_mut().part_textures = Some(self.textures.into());
+        }
+        object
+    }
+}
