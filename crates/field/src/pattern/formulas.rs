@@ -1,6 +1,6 @@
 //! The raw value of each kind of pattern, before frequency, phase and wave.
 
-use super::{lists, slope};
+use super::{lists, slope, tiles};
 use crate::lanes::{
     EPSILON, Points, cycle, each_point, lanes, length, power, radius, saturate, triangle, turns, widen, widen_vectors,
     wrap,
@@ -60,7 +60,7 @@ impl Pattern {
             }),
             Marble => self.stirred(points.x.clone(), probe),
             Onion => lanes!(Values: p in points => wrap(length(p))),
-            Pavement(_) | Tiling(_) => Values::zeros(points.len()),
+            Pavement(pavement) => pavement.values(points),
             Pigment(pigment) => pigment.greys(probe),
             Planar => lanes!(Values: y in points.y => saturate(1.0 - y.abs())),
             Quilted { control0, control1 } => lanes!(Values: p in points => {
@@ -77,6 +77,7 @@ impl Pattern {
             Spiral2 { arms } => lanes!(Values: p in points, spiral in self.spiral(*arms, probe) => {
                 triangle((p.x * p.x + p.y * p.y).sqrt()) + triangle(spiral)
             }),
+            Tiling(number) => tiles::tiling_values(*number, points),
             Waves => self.wave_heights(probe, 0.2),
             Wood => self.wood(probe),
             Wrinkles => widen(&wrinkles(generator, points)),

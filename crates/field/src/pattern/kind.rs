@@ -1,5 +1,6 @@
 //! The kinds of pattern and their parameters.
 
+use super::tiles::TILINGS;
 use crate::{DensityFile, Function, ImageMap, Inside, Pigment};
 use kinora_base::{Content, DVec2, DVec3, Shared};
 use std::sync::Arc;
@@ -94,8 +95,9 @@ impl PatternKind {
     /// Why its parameters cannot be rendered, if they cannot. Ask once the whole block has been read.
     pub fn fault(&self) -> Option<String> {
         match self {
-            Self::Tiling(number) => Some(format!("tiling {number} is not supported yet")),
-            Self::Pavement(_) => Some("the pavement pattern is not supported yet".into()),
+            Self::Tiling(1..=TILINGS) => None,
+            Self::Tiling(_) => Some(format!("a tiling's number must be 1 to {TILINGS}")),
+            Self::Pavement(pavement) => pavement.fault(),
             _ => None,
         }
     }

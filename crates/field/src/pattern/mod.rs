@@ -6,6 +6,7 @@ mod fractal;
 mod kind;
 mod lists;
 mod slope;
+mod tiles;
 
 pub use kind::{Brick, Crackle, Facets, Fractal, FractalFormula, PatternKind, Pavement, Slope};
 
