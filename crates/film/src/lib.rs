@@ -6,6 +6,8 @@
 mod disk;
 mod engine;
 mod error;
+mod estimate;
+mod export;
 mod job;
 mod movie;
 mod output;
@@ -16,6 +18,7 @@ pub mod units;
 pub use disk::{Found, Names, clear_kept, is_same_file};
 pub use engine::{Engine, STACK_BYTES, start_threads};
 pub use error::{Error, Result};
+pub use estimate::{Breakdown, Estimate};
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use movie::{Movie, MovieKind};
 pub use output::{Keeping, Output, Target};

@@ -80,6 +80,15 @@ impl Output {
         self.movie().map(|movie| &*movie.path).into_iter().chain(self.contact_sheet.as_deref())
     }
 
+    /// Where the script goes that converts a sequence of PPM files, and their names.
+    pub(crate) fn script(&self) -> Option<(PathBuf, &Names)> {
+        let Target::Files(names) = &self.target else { return None };
+        let mut path = names.unnumbered().with_extension("").into_os_string();
+        path.push("-to-gif.sh");
+        let is_wanted = self.format.kind == ImageKind::Ppm && self.keeping != Keeping::InPictures && !self.is_shard;
+        (is_wanted && names.is_sequence()).then_some((path.into(), names))
+    }
+
     pub(crate) fn check_size(&self, size: [u32; 2]) -> Result<()> {
         let kinds = [self.format.kind].into_iter().chain(self.depth.iter().map(|(_, format)| format.kind));
         let images = kinds.map(|kind| (kind.extension(), kind.longest_side()));

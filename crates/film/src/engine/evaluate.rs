@@ -71,6 +71,7 @@ impl Source {
         self.setup.cancel.check()?;
         let frame = self.evaluator.evaluate(clock)?;
         self.written.extend(frame.files_written.iter().cloned());
+        self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
         Ok(frame)
     }
 

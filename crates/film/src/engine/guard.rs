@@ -1,6 +1,6 @@
 //! Keeps a job from overwriting what it reads.
 
-use crate::{Job, Result, refuse};
+use crate::{Error, Job, Result, refuse};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{self, Path, PathBuf};
@@ -22,7 +22,8 @@ impl Guard {
         }
         let frames = output.sequences().flat_map(|(names, _)| job.frames.iter().map(|&frame| (names.of(frame), frame)));
         let mut doomed = HashMap::new();
-        for (path, frame) in frames.chain(output.wholes().map(|path| (path.into(), u32::MAX))) {
+        let wholes = output.wholes().map(PathBuf::from).chain(output.script().map(|(path, _)| path));
+        for (path, frame) in frames.chain(wholes.map(|path| (path, u32::MAX))) {
             if path.is_dir() {
                 refuse!("cannot write {}: it is a folder", path.display());
             }
@@ -42,8 +43,12 @@ impl Guard {
     pub fn check(&self, input: &Path, frame: u32) -> Result<()> {
         let is_doomed = |path: PathBuf| self.doomed.get(&path).is_some_and(|&last| frame <= last);
         if !self.doomed.is_empty() && fs::canonicalize(input).is_ok_and(is_doomed) {
-            refuse!("the output would overwrite {}, which is one of this job's inputs", input.display());
+            return Err(overwrites(input));
         }
         Ok(())
     }
+}
+
+pub fn overwrites(input: &Path) -> Error {
+    Error::Refused(format!("the output would overwrite {}, which is one of this job's inputs", input.display()))
 }

@@ -5,7 +5,8 @@ mod evaluate;
 mod guard;
 mod write;
 
-use crate::{Error, Event, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
+use crate::disk::{Claim, folder_of};
+use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
 use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;
 use guard::Guard;
@@ -50,6 +51,7 @@ pub(crate) struct Source {
     muted: Arc<AtomicBool>,
     /// By the scene, in any frame so far.
     written: HashSet<PathBuf>,
+    read: HashSet<PathBuf>,
 }
 
 /// A frame on its way: first its scenes, then its picture. It has neither if it is on disk already.
@@ -80,7 +82,15 @@ impl Engine {
         });
         let renderer = if setup.reuse { Renderer::for_film() } else { Renderer::default() };
         let evaluator = Evaluator::new(scene, setup.clone());
-        let source = Source { path: scene.into(), setup, evaluator, backlog, muted, written: HashSet::new() };
+        let source = Source {
+            path: scene.into(),
+            setup,
+            evaluator,
+            backlog,
+            muted,
+            written: HashSet::new(),
+            read: HashSet::new(),
+        };
         Ok(Self { options, source, renderer })
     }
 
@@ -108,6 +118,16 @@ impl Engine {
             }
         }
         Ok(())
+    }
+
+    /// Writes a picture of the caller's, unless that would overwrite anything that the scene has read.
+    pub fn save(&self, picture: &Picture, path: &Path, format: Format) -> Result<()> {
+        if self.source.read.iter().any(|input| is_same_file(input, path)) {
+            return Err(guard::overwrites(path));
+        }
+        let file = Encoder::new(format).encode(picture).map_err(Error::writing(path))?;
+        std::fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
+        Claim::take(folder_of(path), path, &[0])?.write(path, &file)
     }
 
     /// Whether a change to this file could be the doing of the scene or of the last job.

@@ -2,7 +2,7 @@
 
 use super::{Observer, Work};
 use crate::disk::Shelf;
-use crate::movie::{Assembly, Reel, contact_sheet};
+use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
 use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target};
 use kinora_base::Cancel;
 use kinora_render::{Options, Picture};
@@ -88,6 +88,9 @@ impl<'a> Writer<'a> {
             if let Some(assembly) = self.assembly {
                 assembly.finish(reel, output.reuse, observe)?;
             }
+        }
+        if let Some((path, names)) = output.script() {
+            conversion_script(&path, names, self.job.timeline.frames())?;
         }
         if let (Keeping::InFolder { most_bytes }, false) = (output.keeping, output.is_shard) {
             self.shelves.all().for_each(|shelf| shelf.tidy(most_bytes));

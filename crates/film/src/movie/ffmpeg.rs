@@ -166,7 +166,9 @@ impl Ffmpeg {
         let (rate, [width, height]) = (stored_rate(movie.kind, reel.rate), reel.size);
         let given = if reel.has_alpha() { "rgba" } else { "rgb24" };
         let mut command = command();
-        let add = |command: &mut Command, words: String| drop(command.args(words.split(' ')));
+        let add = |command: &mut Command, words: String| {
+            command.args(words.split(' '));
+        };
         let [even_width, even_height] = [width, height].map(|side| side.next_multiple_of(2));
         add(&mut command, format!("-f rawvideo -pixel_format {given} -video_size {even_width}x{even_height}"));
         add(&mut command, format!("-framerate {}/{} -i pipe:0", rate.frames, rate.seconds));

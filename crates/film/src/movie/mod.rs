@@ -5,8 +5,10 @@ mod ffmpeg;
 mod gif;
 mod palette;
 mod rate;
+mod script;
 mod sheet;
 
+pub(crate) use script::conversion_script;
 pub(crate) use sheet::contact_sheet;
 
 use crate::disk::{Claim, Kept, Shelf, digest_file};

@@ -1,7 +1,7 @@
 //! kinora's own commands and their options.
 
 use super::values::{self, Threshold};
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::path::PathBuf;
 
 /// Renders POV-Ray scenes and makes films of them.
@@ -22,6 +22,10 @@ pub enum Command {
     Render(Render),
     /// Evaluate a scene and report its faults, writing nothing
     Check(Check),
+    /// Predict a render's time, memory and disk space, and find its costliest frames and objects
+    Estimate(Estimate),
+    /// Write a folder from which stock POV-Ray renders the same film
+    Export(Export),
     /// Remove the .kinora folder that renders keep beside their outputs
     Clean {
         /// The folder of the outputs
@@ -32,8 +36,6 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Render {
-    #[command(flatten)]
-    pub job: JobOptions,
     /// Pick the best anti-aliasing that finishes in this time, such as 20m or 2h
     #[arg(long, value_name = "TIME", value_parser = values::seconds)]
     #[arg(conflicts_with_all = ["antialias", "samples", "watch", "shard"])]
@@ -41,17 +43,51 @@ pub struct Render {
     /// Render again whenever the scene or a file that it reads is saved
     #[arg(long)]
     pub watch: bool,
+    #[command(flatten)]
+    pub job: JobOptions,
 }
 
 #[derive(Args)]
 pub struct Check {
+    /// Print one JSON object, for editors
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub scene: SceneOptions,
     #[command(flatten)]
     pub selection: Selection,
-    /// Print one JSON object, for editors
+}
+
+#[derive(Args)]
+pub struct Estimate {
+    /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Write an image of where the costliest frame's time goes
+    #[arg(long, value_name = "FILE")]
+    pub heat_map: Option<PathBuf>,
+    #[command(flatten)]
+    pub job: JobOptions,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The program to export for
+    #[arg(long, value_enum, default_value = "pov")]
+    pub to: ExportKind,
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub scene: SceneOptions,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ExportKind {
+    /// POV-Ray 3.7
+    Pov,
 }
 
 #[derive(Args)]

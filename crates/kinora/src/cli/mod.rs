@@ -3,6 +3,8 @@
 mod arguments;
 mod check;
 mod console;
+mod estimate;
+mod export;
 mod limits;
 mod povray;
 mod render;
@@ -51,6 +53,8 @@ fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
         Command::Render(arguments) if arguments.watch => watch::run(&arguments, console),
         Command::Render(arguments) => render::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
+        Command::Estimate(arguments) => estimate::run(&arguments, console),
+        Command::Export(arguments) => export::run(&arguments, console),
         Command::Clean { folder } => {
             let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));

@@ -2,13 +2,21 @@
 
 use super::arguments::Render;
 use super::console::{Console, Stream};
+use super::estimate::sampling_for;
 use kinora_film::{Engine, Job, Result, Target};
+use kinora_lang::Setup;
 use std::sync::Arc;
 
 pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
     let options = &arguments.job;
-    let engine = super::keep(options.engine(options.scene.setup(console)?, arguments.deadline.is_some())?);
+    let setup = options.scene.setup(console)?;
+    let engine = super::keep(options.engine(setup.clone(), false)?);
     let job = options.job(engine)?;
+    if let Some(deadline) = arguments.deadline {
+        // The real run gives the warnings.
+        let mut trial = options.engine(Setup { dry_run: true, sink: Arc::new(|_| {}), ..setup }, true)?;
+        engine.options.antialias = sampling_for(deadline, &mut trial, &job, console)?;
+    }
     run_job(arguments, engine, &job, console)
 }
 

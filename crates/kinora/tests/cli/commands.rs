@@ -1,0 +1,109 @@
+//! `render`, `check` and `estimate`.
+
+use crate::desk::{Desk, FADE, FILM, assert_says};
+
+#[test]
+fn a_film_sent_to_images_is_numbered_in_a_new_folder() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    desk.succeed("render a.pov -o new/sub/f.ppm --size 4x3");
+    assert_eq!(desk.list("new/sub").join(" "), ".kinora f-to-gif.sh f000001.ppm f000002.ppm f000003.ppm f000004.ppm");
+    assert_eq!(desk.greys(&["new/sub/f000001.ppm", "new/sub/f000002.ppm", "new/sub/f000004.ppm"]), [0, 85, 255]);
+    assert_says(&desk.text("new/sub/f-to-gif.sh"), "\nppmtogif f000003.ppm\nppmtogif f000004.ppm\n");
+}
+
+#[test]
+fn frames_times_rates_and_loops_pick_the_clock() {
+    let desk = Desk::with(&[("a.pov", FADE), ("still.pov", "background { rgb Shade }")]);
+    desk.succeed("render a.pov --size 2x2 -o part/f.png --frames 2-3");
+    assert_eq!(desk.list("part"), [".kinora", "f000002.png", "f000003.png"]);
+    desk.succeed("render a.pov --size 2x2 -o at.png --at 0.08");
+    desk.succeed("render a.pov --size 2x2 -o loop.png --loop --frames 4");
+    desk.succeed("render a.pov --size 2x2 -o fast.png --fps 100 --frames 2");
+    desk.succeed("render still.pov --size 2x2 --declare Shade=1/5");
+    assert_eq!(desk.greys(&["at.png", "loop000004.png", "fast000002.png", "still.png"]), [128, 191, 17, 51]);
+    desk.fail("render a.pov --frames 3-5", "frames 1 to 4");
+    desk.fail("render still.pov --at 1", "// ANIMATION");
+}
+
+#[test]
+fn a_shutter_blurs_what_moves_and_nothing_else() {
+    let desk = Desk::with(&[("flash.pov", "// ANIMATION 120\nbackground { rgb (clock > 0.5) }"), ("a.pov", FILM)]);
+    desk.succeed("render flash.pov --size 2x2 -o f.png --shutter 180");
+    assert_eq!(desk.greys(&["f000001.png", "f000002.png", "f000003.png"]), [0, 128, 255]);
+    desk.succeed("render a.pov --size 32x24 --frames 2 -o sharp.png");
+    desk.succeed("render a.pov --size 32x24 --frames 2 -o open.png --shutter 1 --shutter-samples 3");
+    assert_eq!(desk.read("open000002.png"), desk.read("sharp000002.png"));
+}
+
+#[test]
+fn depth_alpha_and_16_bits_reach_the_files() {
+    let desk = Desk::with(&[("a.pov", "#version 3.7; sphere { 11 * z, 1 } ")]);
+    desk.succeed("render a.pov --size 33x33 -o a.png --alpha --bits 16 --depth near.png");
+    let picture = image::open(desk.path("a.png")).unwrap();
+    let picture = picture.as_rgba16().unwrap();
+    assert_eq!((picture[(0, 0)][3], picture[(16, 16)][3]), (0, u16::MAX));
+    assert_eq!((desk.image("near.png")[(0, 0)][0], desk.image("near.png")[(16, 16)][0]), (0, 128));
+    desk.fail("render a.pov -o a.jpg --alpha", "--alpha needs");
+}
+
+#[test]
+fn a_contact_sheet_shows_the_frames_in_reading_order() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    desk.succeed("render a.pov --size 40x30 -o a.gif --contact-sheet sheet.png");
+    let sheet = desk.image("sheet.png");
+    assert_eq!([(20, 20), (70, 20), (20, 70), (70, 70)].map(|place| sheet[place][0]), [0, 85, 170, 255]);
+}
+
+#[test]
+fn check_prints_debug_text_finds_late_faults_and_writes_nothing() {
+    let scene = "// ANIMATION 200\n#debug \"hello\\n\"\n#fopen F \"note.txt\" write #fclose F\n#if (frame_number = 4) sphre #end";
+    let desk = Desk::with(&[("a.pov", scene)]);
+    assert_eq!(desk.run("check a.pov --frames 1-2").success().stdout, b"hello\nhello\n");
+    desk.fail("check a.pov", "a.pov:4:");
+    let report = desk.run("check a.pov --json").json();
+    assert_eq!((&report["ok"], &report["debug"]), (&false.into(), &"hello\n".into()));
+    let fault = report["diagnostics"].as_array().unwrap().last().unwrap();
+    assert_eq!((&fault["severity"], &fault["line"], &fault["column"]), (&"error".into(), &4.into(), &24.into()));
+    assert_eq!(desk.list(""), ["a.pov"]);
+}
+
+#[test]
+fn an_estimate_names_the_costly_object_and_writes_only_its_heat_map() {
+    let heavy = "#if (clock > 0.5) isosurface { function { sin(40*x)*sin(40*y)*sin(40*z) + x*x + y*y + z*z - 0.5 } \
+                 max_gradient 200 contained_by { box { -2, 2 } } finish { reflection 0.5 } } #end";
+    let desk = Desk::with(&[("a.pov", &format!("{FILM}{heavy}"))]);
+    let report = desk.run("estimate a.pov -o out/a.gif --size 48x36 --json --heat-map heat.png").success().json();
+    assert_eq!((&report["frames"], &report["costliest_objects"][0]["line"]), (&10.into(), &8.into()));
+    assert!(report["seconds"].as_f64() > Some(0.0) && report["costliest_frames"][0]["frame"].as_u64() > Some(5));
+    assert_eq!(
+        (desk.list(""), desk.image("heat.png").dimensions()),
+        (vec!["a.pov".into(), "heat.png".into()], (48, 36))
+    );
+}
+
+#[test]
+fn a_deadline_picks_the_sampling_that_it_names() {
+    let desk = Desk::with(&[("a.pov", FILM)]);
+    let job = "render a.pov --size 32x24 --at 0";
+    assert_says(&desk.succeed(&format!("{job} -o long.png --deadline 2h")), "--antialias 0.02 --samples 5");
+    assert_says(&desk.succeed(&format!("{job} -o short.png --deadline 0.001ms")), "--antialias off");
+    desk.succeed(&format!("{job} -o best.png --antialias 0.02 --samples 5"));
+    assert!(desk.image("long.png") == desk.image("best.png") && desk.image("long.png") != desk.image("short.png"));
+}
+
+#[test]
+fn limits_are_named_and_can_be_changed() {
+    let desk = Desk::with(&[("long.pov", "// ANIMATION 400000000000"), ("a.pov", FADE)]);
+    desk.fail("render long.pov", "--limit frames=");
+    desk.fail("render a.pov --size 100000x100000", "--limit pixels=");
+    desk.fail("render a.pov --size 2x2 --limit frames=3", "4 frames and the limit is 3");
+    desk.fail("a.pov +KFF2000000000", "--limit frames=");
+    desk.fail("check a.pov --limit frame=3", "frames=1000000");
+}
+
+#[test]
+fn the_missing_editor_points_to_render() {
+    let desk = Desk::with(&[]);
+    desk.fail("", "kinora render");
+    desk.fail("film.pov", "kinora render film.pov");
+}

@@ -1,0 +1,11 @@
+//! The program as people and other programs run it.
+
+mod commands;
+mod desk;
+mod everyday_mistakes;
+mod export;
+mod movies;
+mod povray;
+mod reuse;
+#[cfg(unix)]
+mod safety;

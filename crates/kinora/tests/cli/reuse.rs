@@ -1,0 +1,137 @@
+//! Running a job again does only what is needed, and gives what a cold run gives.
+
+use crate::desk::{Desk, FADE, FILM, assert_says, wait_until};
+use std::time::Duration;
+
+#[test]
+fn only_frames_that_an_edit_touches_are_rendered_again() {
+    for output in ["f.png", "f.gif"] {
+        let desk = Desk::with(&[("a.pov", FILM)]);
+        let job = format!("render a.pov --size 32x24 -o out/{output}");
+        desk.succeed(&job);
+        desk.write("a.pov", format!("{FILM}// A remark.\n"));
+        assert_says(&desk.succeed(&job), "0 frames rendered, 10 reused");
+        desk.write("a.pov", FILM.replace("From (0.5", "From (0.6"));
+        // The sixth frame is now the same as the first five, which a movie has in its store.
+        let expected = if output == "f.png" { "4 frames rendered, 6 reused" } else { "3 frames rendered, 7 reused" };
+        assert_says(&desk.succeed(&job), expected);
+        desk.succeed(&job.replace("out/", "cold/"));
+        for name in desk.list("cold").iter().skip(1) {
+            assert!(desk.read(&format!("out/{name}")) == desk.read(&format!("cold/{name}")), "{name}");
+        }
+        assert_says(&desk.succeed(&format!("{job} --fresh")), "10 frames rendered");
+    }
+}
+
+#[test]
+fn damaged_files_and_changed_assets_are_noticed() {
+    let scene = "// ANIMATION 80\nplane { z, 1 pigment { image_map { ppm \"t.ppm\" } } finish { ambient 1 } }";
+    let desk = Desk::with(&[("a.pov", scene), ("t.ppm", "P3 1 1 255 10 10 10\n")]);
+    let job = "render a.pov --size 4x4 -o f.ppm";
+    desk.succeed(job);
+    let mut damaged = desk.read("f000002.ppm");
+    *damaged.last_mut().unwrap() ^= 1;
+    desk.write("f000002.ppm", damaged);
+    assert_says(&desk.succeed(job), "1 frame rendered, 1 reused");
+    desk.write("t.ppm", "P3 1 1 255 20 20 20\n");
+    desk.succeed(job);
+    assert_eq!(desk.greys(&["f000001.ppm", "f000002.ppm"]), [20, 20]);
+}
+
+#[test]
+fn a_damaged_movie_or_kept_frame_is_made_again() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    let job = "render a.pov --size 8x8 -o a.gif";
+    desk.succeed(job);
+    let movie = desk.read("a.gif");
+    desk.write("a.gif", &movie[..40]);
+    desk.write(&format!(".kinora/frames/{}", desk.list(".kinora/frames")[0]), "x");
+    assert_says(&desk.succeed(job), "1 frame rendered, 3 reused");
+    assert_eq!(desk.read("a.gif"), movie);
+}
+
+#[test]
+fn what_is_kept_has_a_bound_and_can_be_cleared() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    desk.succeed("render a.pov --size 8x8 -o a.gif --cache-size 0.6kB");
+    let kept: usize =
+        desk.list(".kinora/frames").iter().map(|name| desk.read(&format!(".kinora/frames/{name}")).len()).sum();
+    assert!((1..=600).contains(&kept), "{kept}");
+    desk.succeed("clean");
+    assert_eq!(desk.list(""), ["a.gif", "a.pov"]);
+}
+
+#[test]
+fn kills_at_random_moments_end_in_the_unbroken_film() {
+    let (desk, mut random) = (Desk::with(&[("a.pov", FILM)]), fastrand::Rng::with_seed(3));
+    for output in ["f.png", "f.apng"] {
+        let job = format!("render a.pov --size 96x72 --fps 100 -o out/{output}");
+        for _ in 0..8 {
+            let _running = desk.start(&job);
+            std::thread::sleep(Duration::from_micros(random.u64(..40_000)));
+        }
+        desk.succeed(&job);
+        desk.succeed(&job.replace("out/", "cold/"));
+    }
+    assert_eq!(
+        (desk.list("out"), desk.list("out/.kinora")),
+        (desk.list("cold"), vec!["frames".into(), "stamps".into()])
+    );
+    for name in desk.list("cold").iter().skip(1) {
+        assert!(desk.read(&format!("out/{name}")) == desk.read(&format!("cold/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn shards_run_side_by_side_and_a_last_run_makes_the_movie() {
+    let desk = Desk::with(&[("a.pov", FILM)]);
+    let job = "render a.pov --size 32x24 -o out/a.gif";
+    let shards = [1, 2, 3].map(|shard| desk.start(&format!("{job} --shard {shard}/3")));
+    assert!(shards.into_iter().all(|mut shard| shard.0.wait().unwrap().success()));
+    assert_eq!(desk.list("out"), [".kinora"]);
+    assert_says(&desk.succeed(job), "0 frames rendered");
+    desk.succeed("render a.pov --size 32x24 -o cold.gif");
+    assert!(desk.read("out/a.gif") == desk.read("cold.gif"));
+    desk.succeed("render a.pov --size 8x6 -o part/a.png --shard 2/3");
+    assert_eq!(desk.list("part")[1..], ["a000005.png", "a000006.png", "a000007.png"]);
+}
+
+const DOUBLING: &str = r#"// ANIMATION 200
+#declare Shade = 10;
+#if (frame_number > 1) #fopen F "state.txt" read #read (F, Shade) #fclose F #end
+#fopen F "state.txt" write #write (F, 2 * Shade, ",") #fclose F
+background { rgb Shade / 255 }"#;
+
+#[test]
+fn state_in_files_comes_out_right_for_any_choice_of_frames() {
+    let desk = Desk::with(&[("a.pov", DOUBLING)]);
+    desk.succeed("render a.pov --size 2x2 -o all.png");
+    desk.succeed("render a.pov --size 2x2 -o some.png --frames 4");
+    desk.succeed("render a.pov --size 2x2 -o shard.png --shard 3/5");
+    assert_eq!(desk.greys(&["all000002.png", "all000005.png", "some000004.png", "shard000003.png"]), [20, 160, 80, 40]);
+    desk.fail("render a.pov --size 2x2 -o blur.png --shutter 0.5", "state.txt");
+}
+
+#[test]
+fn a_frame_can_read_the_picture_of_the_one_before() {
+    let scene = r#"plane { z, 1 finish { ambient 2 } pigment {
+        #if (frame_number = 1) rgb 5 / 255 #else image_map { png concat("a", str(frame_number - 1, 0, 0), ".png") } #end
+    } }"#;
+    let desk = Desk::with(&[("a.pov", scene)]);
+    for _ in 0..2 {
+        desk.succeed("a.pov +W200 +H200 +KFF4");
+        assert_eq!(desk.greys(&["a1.png", "a2.png", "a3.png", "a4.png"]), [10, 20, 40, 80]);
+    }
+}
+
+#[test]
+fn watching_follows_includes_and_outlives_mistakes() {
+    let desk = Desk::with(&[("a.pov", "#include \"sky.inc\"")]);
+    let _running = desk.start("render a.pov --size 2x2 --watch");
+    let becomes = |grey| wait_until(|| desk.path("a.png").exists() && desk.greys(&["a.png"]) == [grey]);
+    wait_until(|| desk.path(".kinora").exists());
+    desk.write("sky.inc", "background { rgb 0.2 }");
+    becomes(51);
+    desk.write("sky.inc", "background { rgb 1.0 }\n");
+    becomes(255);
+}
