@@ -7,10 +7,11 @@ const SCENE: &str = r#"// ANIMATION 240
 global_settings { assumed_gamma 1 }
 camera { location <0, 1, -5> look_at From (0, <0, 0, 0>) Using ("S", 1, 1, "") To (1, x / 2) }
 light_source { <3, 5, -4> rgb 2 * From (0, 0.2) To (1, 0.5) }
-#declare Turn = From (0, 0) #for (Key, 1, 2) To (Key / 2, 30 * Key * Key) #end;
+#declare Turn = From (0, 0) To (1, 20);
 #include "../common/ball.inc"
 #if (clock > 0.9) #include "parts/floor.inc" #end
-box { -0.4, 0.4 rotate y * Turn translate <-1.5, ease("in-out-cubic", clock), 0> pigment { rgb Tint } }
+box { -0.4, 0.4 rotate x * Turn rotate y * From (0, 0) #for (Key, 1, 2) To (Key / 2, 30 * Key * Key) #end
+  translate <-1.5, ease("in-out-cubic", clock), 0> pigment { rgb Tint } }
 "#;
 
 const BALL: &str =

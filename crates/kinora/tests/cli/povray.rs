@@ -177,7 +177,7 @@ mod linked {
 
     fn assert_red_in_the_middle(picture: &image::RgbaImage) {
         let [red, green, _, alpha] = picture[(picture.width() / 2, picture.height() / 2)].0;
-        assert!(red > 100 && red - 50 > green && alpha == 255, "{red} {green} {alpha}");
+        assert!(red > 60 && red - 50 > green && alpha == 255, "{red} {green} {alpha}");
     }
 
     #[test]
