@@ -162,7 +162,7 @@ impl Surveyed {
             let enters = !passage.starts_in_container && rays.refused[lane] == 0 && heights[0] < 0.0;
             let walled = !shape.open && (enters || (passage.starts_in_container && heights[1] < 0.0));
             let distance = if enters { passage.start } else { passage.end };
-            if walled && distance < ray.far {
+            if walled && ray.near < distance && distance < ray.far {
                 found.set(lane, Crossing { distance, part: WALL, coords: [0.0; 2] });
                 crossed |= 1 << lane;
             }

@@ -42,7 +42,11 @@ impl JuliaFractal {
         }
     }
 
-    pub fn build(self) -> Primitive {
+    pub fn build(mut self) -> Primitive {
+        // POV-Ray squares where it is asked for a hypercomplex cube.
+        if self.hypercomplex && self.formula == JuliaFormula::Cube {
+            self.formula = JuliaFormula::Square;
+        }
         let radius = if self.hypercomplex { 4.0 } else { (1.0 + self.parameter.length()).min(2.0) };
         Primitive::form(Julia { shape: self, radius, function: self.formula.function() })
     }
@@ -66,7 +70,7 @@ struct Orbits<S: Simd> {
     /// The iterations made.
     lengths: f64x8<S>,
     squared_size: f64x8<S>,
-    /// At most how fast the size grows as the point moves, squared. Only for formulas with a degree.
+    /// At most how fast the size grows as the point moves, squared. Only for squares and cubes.
     squared_growth: f64x8<S>,
 }
 
@@ -197,7 +201,8 @@ impl Julia {
     /// The gradient of the size of the last iterate.
     #[simd]
     fn gradients<S: Simd>(&self, simd: S, points: Vectors<S>, wanted: mask64x8<S>) -> Vectors<S> {
-        let iterations = self.escapes(simd, points, wanted).lengths;
+        let most = wanted.select(splat(simd, self.shape.max_iteration.into()), splat(simd, 0.0));
+        let iterations = self.orbits(simd, points, most, self.radius).lengths;
         let mut gradients = points;
         for (gradient, axis) in gradients.as_mut().into_array().into_iter().zip(DVec3::AXES) {
             let offset = broadcast(simd, axis * (TOLERANCE / 100.0));

@@ -29,13 +29,8 @@ pub enum JuliaFormula {
 }
 
 impl JuliaFormula {
-    /// The power of the formulas that are plain products. Only these work on quaternions.
-    pub fn degree(self) -> Option<u8> {
-        match self {
-            Self::Square => Some(2),
-            Self::Cube => Some(3),
-            _ => None,
-        }
+    pub fn works_on_quaternions(self) -> bool {
+        matches!(self, Self::Square | Self::Cube)
     }
 
     /// From a real and an imaginary part to the same. `None` for the plain products, which need no interpreter.
