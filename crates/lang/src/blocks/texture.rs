@@ -26,7 +26,11 @@ pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
 pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
     let span = p.span();
     let mut texture: Placed<_> = named!(p, Texture).unwrap_or_else(|| p.defaults().texture.clone()).into();
-    while item(p, &mut texture)? {}
+    let mut no_bump_scale = false;
+    while item(p, &mut texture, &mut no_bump_scale)? {}
+    if no_bump_scale {
+        set_no_bump_scale(texture.edit());
+    }
     if let Texture::Patterned { pattern, map } = &*texture.value {
         if map.entries.is_empty() {
             return Err(p.error(span, "a texture with a pattern needs a texture_map; is `pigment {` missing?"));
@@ -36,17 +40,13 @@ pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
     Ok(texture)
 }
 
-fn item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
+fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool) -> Result<bool> {
     let Some(keyword) = p.item()? else {
         return Ok(named_part(p, texture)? || (p.version() < 300 && loose_item(p, texture)?));
     };
     match keyword {
         K::Pigment | K::Normal | K::Finish => edit_top_layer(p, keyword, texture)?,
-        K::NoBumpScale => {
-            if p.past().switch()? {
-                set_no_bump_scale(texture.edit());
-            }
-        }
+        K::NoBumpScale => *no_bump_scale = p.past().switch()?,
         K::UvMapping => *texture = listed(PatternKind::UvMapping, vec![fixed(p.past().nested(body)?)]),
         K::Tiles => *texture = tiles(p.past())?,
         K::MaterialMap => *texture = p.past().braced(material_map)?,
@@ -105,9 +105,10 @@ fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
         Some(keyword @ (K::Frequency | K::Phase)) => {
             pattern::modifier(p, keyword, &mut layer.normal.get_or_insert_default().pattern)?;
         }
-        Some(keyword @ (K::Turbulence | K::Octaves | K::Omega | K::Lambda)) => {
-            pattern::modifier(p, keyword, &mut layer.pigment.pattern)?;
-            layer.normal.iter_mut().for_each(|normal| normal.pattern.turbulence = layer.pigment.pattern.turbulence);
+        // Here these two keep the ramp wave.
+        Some(keyword @ (K::Marble | K::Wood)) => {
+            p.skip();
+            layer.pigment.pattern.kind = if keyword == K::Wood { PatternKind::Wood } else { PatternKind::Marble };
         }
         _ if !p.at_colour()? && p.at_number()? => layer.finish.crand = p.single()?,
         _ if pigment::plain_colour(p, &mut layer.pigment)? || pigment::item(p, &mut layer.pigment)? => {}
@@ -157,7 +158,8 @@ fn tiles(p: &mut Parser) -> Result<Placed<Texture>> {
     let both = |p: &mut Parser| {
         let first = tile(p)?;
         p.expect_keyword(K::Tile2)?;
-        Ok(listed(PatternKind::Checker, vec![first, tile(p)?]))
+        // The order is the reverse of a checker's.
+        Ok(listed(PatternKind::Checker, vec![tile(p)?, first]))
     };
     if p.peek()? == Token::OpenBrace { p.braced(both) } else { both(p) }
 }
@@ -205,6 +207,16 @@ pub(super) fn lay_over(
     below: &mut Option<Placed<Texture>>,
     mut above: Placed<Texture>,
 ) -> Result<()> {
+    if p.version() <= 310
+        && let Texture::Layers(layers) = &*above.value
+    {
+        let bottom = usize::from(below.is_none());
+        if layers.len() > bottom
+            && let Texture::Layers(layers) = above.edit()
+        {
+            layers[bottom..].iter_mut().for_each(|layer| pigment::filter_to_transmit(&mut layer.pigment));
+        }
+    }
     let Some(below) = below else {
         *below = Some(above);
         return Ok(());
@@ -212,9 +224,6 @@ pub(super) fn lay_over(
     let (Texture::Layers(layers), Texture::Layers(upper)) = (below.edit(), above.edit()) else {
         return Err(p.error(span, "a patterned texture cannot lie over or under another texture"));
     };
-    if p.version() <= 310 {
-        upper.iter_mut().for_each(|layer| pigment::filter_to_transmit(&mut layer.pigment));
-    }
     layers.append(upper);
     if layers.len() as u64 > p.limits().nesting {
         return Err(p.past_limit(span, "the number of layers", "nesting"));

@@ -115,9 +115,25 @@ impl Walk<'_> {
         }
 
         let top_normal = normal(sheets, top);
+        let film = |sheet: usize, normal: DVec3, onward: DVec3| {
+            let film = &tracer.palette.finishes[sheets.finishes[sheet] as usize].iridescence;
+            if film.amount <= 0.0 {
+                return Rgb::ONE;
+            }
+            let cosines = (normal.dot(onward).abs() + normal.dot(meeting.direction).abs()) as f32;
+            let noise = sheets.film_noise.get(sheet).copied().unwrap_or_default();
+            film_colour(film, tracer.scene.settings.irid_wavelength, noise, cosines)
+        };
         let is_trapped = rules.transmission
             && clearness > rules.adc_bailout
-            && self.transmit(&meeting, top_normal, passing, coat_weight, transmitted);
+            && self.transmit(
+                &meeting,
+                top_normal,
+                passing,
+                coat_weight,
+                |onward| film(top, top_normal, onward),
+                transmitted,
+            );
         for (rank, mirror) in mirrors.iter().enumerate() {
             let normal = normal(sheets, mirror.sheet);
             if !rules.reflection || mirror.weight < rules.adc_bailout || (is_trapped && normal == top_normal) {
@@ -125,12 +141,7 @@ impl Walk<'_> {
             }
             let finish = tracer.palette.finishes[sheets.finishes[mirror.sheet] as usize];
             let branch = meeting.reflected(normal, mirror.weight, rank as u32 + 1);
-            let mut factor = mirror.factor * coat_weight;
-            if finish.iridescence.amount > 0.0 {
-                let cosines = (normal.dot(branch.direction).abs() + normal.dot(meeting.direction).abs()) as f32;
-                let noise = sheets.film_noise.get(mirror.sheet).copied().unwrap_or_default();
-                factor *= film_colour(&finish.iridescence, tracer.scene.settings.irid_wavelength, noise, cosines);
-            }
+            let factor = mirror.factor * coat_weight * film(mirror.sheet, normal, branch.direction);
             let exponent = 1.0 / finish.reflection.exponent;
             reflected.add(
                 spot,
@@ -140,8 +151,16 @@ impl Walk<'_> {
         }
     }
 
-    /// Sends on what passes all layers. Returns whether it is totally reflected instead.
-    fn transmit(&mut self, meeting: &Meeting, normal: DVec3, passing: Rgb, share: f32, into: &mut Collector) -> bool {
+    /// Sends on what passes all layers. Returns whether it is totally reflected instead, which `film` colours.
+    fn transmit(
+        &mut self,
+        meeting: &Meeting,
+        normal: DVec3,
+        passing: Rgb,
+        share: f32,
+        film: impl Fn(DVec3) -> Rgb,
+        into: &mut Collector,
+    ) -> bool {
         let boundary = self.nests.boundary(meeting.path.nest, meeting.region);
         let [before, behind] = boundary.sides;
         let kept = boundary.fade(meeting.length) * (boundary.own.refraction * share);
@@ -180,7 +199,10 @@ impl Walk<'_> {
         let branch = if is_straight { Some(onward(meeting.direction, level, wavelength)) } else { bent(wavelength) };
         match branch {
             Some(branch) => send(branch, passing * kept, grey(kept) * grey(passing).abs().min(1.0)),
-            None => send(meeting.reflected(normal, weight, 0), kept, 0.0),
+            None => {
+                let mirrored = meeting.reflected(normal, weight, 0);
+                send(mirrored, kept * film(mirrored.direction), 0.0);
+            }
         }
         branch.is_none()
     }

@@ -166,7 +166,10 @@ impl<'a> Painter<'a> {
                 Parts::Numbered { textures, frame } => {
                     for spot in spots {
                         let point = self.spots.points.get(spot as usize);
-                        let weights = stage.world.texture_weights(point, &self.spots.hits, spot as usize);
+                        let mut weights = stage.world.texture_weights(point, &self.spots.hits, spot as usize);
+                        if weights.is_empty() {
+                            weights.push((None, 1.0));
+                        }
                         let dress = |number: Option<u32>| {
                             let texture = number.and_then(|number| textures.get(number as usize));
                             texture.map_or(self.surface(spot).outside, |&texture| Dress { texture, frame: *frame })

@@ -22,7 +22,7 @@ pub(super) struct Builder {
     /// Number 0 is the scene itself.
     groups: Vec<LightGroup>,
     /// They join the world once the item that holds their light is complete.
-    light_bodies: Vec<(Object, u32)>,
+    light_bodies: Vec<(Object, u32, Option<Dress>)>,
     /// Whether all leaves of the current item are opaque.
     item_is_opaque: bool,
 }
@@ -47,6 +47,8 @@ struct Heritage {
     uv_mapping: bool,
     photon_flags: u32,
     light_group: u32,
+    /// The group that a light here belongs to. One within any other CSG shines on the whole scene.
+    group_for_lights: u32,
 }
 
 impl Builder {
@@ -69,8 +71,8 @@ impl Builder {
 
     pub fn add(&mut self, object: &Object) {
         self.dissolve(object, &Pose::default(), &Heritage::default());
-        while let Some((body, light_group)) = self.light_bodies.pop() {
-            let heritage = Heritage { hidden_from: RayKinds::SHADOW, light_group, ..Heritage::default() };
+        while let Some((body, light_group, outside)) = self.light_bodies.pop() {
+            let heritage = Heritage { hidden_from: RayKinds::SHADOW, light_group, outside, ..Heritage::default() };
             self.dissolve(&body, &Pose::default(), &heritage);
         }
     }
@@ -81,6 +83,10 @@ impl Builder {
         if let Some(children) = loose_children(object) {
             let pose = pose.within(object);
             return with_stack(|| children.iter().for_each(|child| self.dissolve(child, &pose, &heritage)));
+        }
+        // Its box is inside out, so POV-Ray's rays never reach it.
+        if object.is_round && matches!(object.body, Body::Primitive(Primitive::Sphere { radius: ..0.0, .. })) {
+            return;
         }
         self.item_is_opaque = true;
         let Some(mut solid) = self.solid(object, pose, &heritage) else { return };
@@ -98,7 +104,7 @@ impl Builder {
         let (flags, extras, mut heritage) = (&object.flags, object.extras(), *outer);
         if let Some(texture) = &object.texture {
             heritage.outside = Some(self.wardrobe.dress(texture, object, pose));
-            (heritage.cutaway, heritage.uv_mapping) = (None, false);
+            heritage.cutaway = None;
         }
         if let Some(texture) = &extras.interior_texture {
             heritage.inside = Some(self.wardrobe.dress(texture, object, pose));
@@ -117,8 +123,10 @@ impl Builder {
         match &object.body {
             Body::Light(_) => return heritage,
             Body::Csg(csg) => {
+                heritage.group_for_lights = 0;
                 if let Combination::LightGroup { global_lights } = csg.combination {
                     heritage.light_group = self.groups.len() as u32;
+                    heritage.group_for_lights = heritage.light_group;
                     self.groups.push(LightGroup { parent: outer.light_group as usize, global_lights, lights: vec![] });
                 }
             }
@@ -136,7 +144,7 @@ impl Builder {
 
     fn solid(&mut self, object: &Object, pose: &Pose, heritage: &Heritage) -> Option<Solid> {
         if let Body::Light(light) = &object.body {
-            self.add_light(light, pose, heritage.light_group);
+            self.add_light(light, pose, heritage.group_for_lights, heritage.outside);
         }
         let mut solid = pose.node(object, |child, pose, operation| {
             let heritage = self.inherit(child, pose, heritage);
@@ -175,12 +183,12 @@ impl Builder {
         opaque
     }
 
-    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32) {
+    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32, dress: Option<Dress>) {
         let mut light = Light::clone(light);
         if let Some(to_world) = pose.to_world {
             light.transform(&Movement::matrix(to_world));
         }
-        self.light_bodies.extend(light.looks_like.take().map(|body| (body, group)));
+        self.light_bodies.extend(light.looks_like.take().map(|body| (body, group, dress)));
         self.groups[group as usize].lights.push(self.lights.len() as u32);
         self.lights.push(light);
     }
@@ -262,9 +270,10 @@ fn holds_inside(solid: &Solid) -> bool {
     }
 }
 
-/// A group's own lights, those of the groups around it, and the scene's if it asks for them.
+/// The lights of the innermost group that has any, and the scene's if the outermost group asks for them.
 fn light_set(groups: &[LightGroup], group: usize) -> Vec<u32> {
     let chain = std::iter::successors(Some(group), |&group| Some(groups[group].parent).filter(|&parent| parent > 0));
-    let global = groups[group].global_lights.then_some(0);
-    chain.chain(global).flat_map(|group| groups[group].lights.iter().copied()).collect()
+    let own = chain.clone().find(|&group| !groups[group].lights.is_empty());
+    let global = chain.last().filter(|&outermost| groups[outermost].global_lights).map(|_| 0);
+    own.into_iter().chain(global).flat_map(|group| groups[group].lights.iter().copied()).collect()
 }

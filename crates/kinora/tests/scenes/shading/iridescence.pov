@@ -10,3 +10,4 @@ object { Ball(0) pigment { rgb 0.8 } finish { irid { 0.4 thickness 0.5 } } }
 object { Ball(1) pigment { rgb 0.8 } finish { irid { 0.6 thickness 0.9 turbulence 0.4 } } }
 object { Ball(2) pigment { rgb 0.8 } finish { diffuse 0 reflection 0.8 irid { 0.5 thickness 0.6 } } }
 object { Ball(3) pigment { rgb 0.8 } finish { diffuse 0.1 specular 1 roughness 0.3 irid { 0.7 thickness 0.3 turbulence 1 } } }
+sphere { <0, 0.9, -1.5>, 0.8 pigment { rgbf 1 } finish { irid { 0.8 thickness 0.9 } } interior { ior 0.5 } }

@@ -13,4 +13,8 @@ light_group {
   light_group { light_source { <0, 1, -9> rgb z } Ball(2) }
   light_group { Ball(5) global_lights on }
 }
-light_group { light_source { <0, 9, 0> rgb z } Ball(3) Ball(6) global_lights on }
+light_group {
+  light_group { light_source { <0, 9, 0> rgb z } Ball(3) }
+  union { Ball(6) light_source { <0, 2, -9> rgb 0.1 } }
+  global_lights on
+}

@@ -16,3 +16,4 @@ object { Ball(4) texture { slope y texture_map { [0.5 Rough] [0.8 Clear] } } }
 object { Ball(5) pigment { aoi color_map { [0.5 rgb x] [1 rgb y] } } normal { bumps 0.5 scale 0.3 } }
 object { Ball(6) texture { gradient x texture_map { [0 Rough] [1 Rough scale 2] } scale <3, 1, 0.5> } rotate 5*y }
 object { Ball(7) texture { uv_mapping pigment { checker rgb 1, rgb z scale <0.125, 0.25, 1> translate 0.5*z } } }
+box { <-1, 0, -3.2>, <1, 0.1, -2.4> texture { tiles { texture { Rough } tile2 texture { Mirror } } } }

@@ -14,6 +14,10 @@ use kinora_shape::RayKinds;
 
 /// Stratified rays reach the converged look with far fewer samples than scenes ask of POV-Ray.
 const MOST_SAMPLES: u32 = 64;
+/// Measured on POV-Ray's slabs: it makes diffusion twice as bright as the finish says, and single scattering adds this
+/// share of the albedo.
+const DIFFUSION_GAIN: f32 = 2.0;
+const SINGLE_SCATTERING: f32 = 0.042;
 const BATCH: usize = 1024;
 
 /// A translucent layer at a spot.
@@ -77,13 +81,11 @@ impl Walk<'_> {
             let region = stage.regions[stage.surfaces[spots.hits.leaves[spot] as usize].region as usize];
             let ior = stage.interiors[region.interior as usize].ior.unwrap_or(1.0);
             let cosine = -spots.normals().get(spot).dot(spots.directions.get(spot)) as f32;
-            let share = self.visibility(sheets, sheet) * (1.0 - fresnel_share(cosine, ior));
-            Some(Exit {
-                spot,
-                dipole: Dipole::new(sheets.colours.rgb.get(sheet) * finish.diffuse, depth, ior),
-                ior,
-                share,
-            })
+            let reflectance = (sheets.colours.rgb.get(sheet) * finish.diffuse).max(Rgb::splat(1e-3));
+            let dipole = Dipole::new(reflectance, depth, ior);
+            let gain = DIFFUSION_GAIN + SINGLE_SCATTERING * dipole.albedo / reflectance;
+            let share = self.visibility(sheets, sheet) * gain * (1.0 - fresnel_share(cosine, ior));
+            Some(Exit { spot, dipole, ior, share })
         };
         let exits: Vec<Exit> = sheets.coats().flat_map(|top| sheets.stack(top)).filter_map(exit).collect();
         let samples = settings.samples[0].clamp(1, MOST_SAMPLES) as usize;

@@ -147,7 +147,7 @@ impl Walk<'_> {
                 if beyond[spot].takes_photons && tracer.photons_replace_shadow(lamp, spots.hits.leaves[spot]) {
                     factors[spot] = Rgb::ZERO;
                 }
-                dim(spots.slots[spot] as usize, factors[spot] * boundary.own.refraction)
+                dim(spots.slots[spot] as usize, factors[spot])
             });
             if alive.is_empty() {
                 return;

@@ -113,11 +113,10 @@ impl Walk<'_> {
         }
         let branches = self.branch(spots, &mut sheets);
         for (&branch, link) in branches.rays.iter().zip(&branches.links) {
-            if let Some((spot, load)) = arrived[link.slot as usize] {
-                let is_allowed = ways(&volley.lamp.light.photons, flags(spot))[usize::from(link.is_mirrored)];
-                if is_allowed || (!link.is_mirrored && flags(spot).pass_through == Some(true)) {
-                    onward.push((branch, Load { tint: load.tint * link.factor, ..load }));
-                }
+            if let Some((spot, load)) = arrived[link.slot as usize]
+                && ways(&volley.lamp.light.photons, flags(spot))[usize::from(link.is_mirrored)]
+            {
+                onward.push((branch, Load { tint: load.tint * link.factor, ..load }));
             }
         }
         onward

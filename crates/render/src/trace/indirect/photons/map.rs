@@ -32,14 +32,14 @@ pub(super) struct Neighbours {
 }
 
 impl PhotonMap {
-    /// With a `radius` of 0, one is chosen that holds `wanted` photons in most of the map.
-    pub fn new(mut photons: Vec<Photon>, wanted: u32, [radius, multiplier]: [f64; 2]) -> Self {
+    /// With a `radius` of 0, it is `slack` times one that holds `wanted` photons in most of the map.
+    pub fn new(mut photons: Vec<Photon>, wanted: u32, [radius, multiplier]: [f64; 2], slack: f64) -> Self {
         photons.retain(|photon| photon.point.is_finite() && photon.power.is_finite());
         sort(&mut photons);
         let boxes = vec![Aabb::EMPTY; 2 * photons.len().div_ceil(LEAF).next_power_of_two()];
         let mut map = Self { photons, boxes, wanted: wanted.clamp(2, 10_000) as usize, reach: Aabb::FAR };
         map.fit(1, 0..map.photons.len());
-        map.reach = multiplier * if radius > 0.0 { radius } else { 2.0 * map.usual_radius() };
+        map.reach = multiplier * if radius > 0.0 { radius } else { slack * map.usual_radius() };
         map
     }
 

@@ -4,7 +4,7 @@ use super::Query;
 use super::probe::{Node, Probe, spacing};
 use crate::Options;
 use crate::trace::Walk;
-use kinora_base::{DVec3, Rgb, math};
+use kinora_base::{DVec3, Rgb};
 use kinora_scene::{Camera, Projection, Radiosity};
 use rustc_hash::FxHashMap;
 
@@ -14,8 +14,8 @@ const SPACING: f64 = 0.5;
 const FEWEST_PIXELS: f64 = 2.0;
 /// A lattice fades out while its spacing grows to this many times the wanted one.
 const FADE: f64 = 1.3;
-/// The side of the grid of rays from a place that no probe serves.
-const OWN_RAYS: usize = 5;
+/// Rather than gather its own light, a place takes the finest probes if they are within this many wanted spacings.
+const GRACE: f64 = 12.0;
 
 /// How large a pixel is at a point.
 pub(in crate::trace) struct Spacing {
@@ -34,24 +34,33 @@ impl Spacing {
         Self { viewpoint: camera.location, pixel: width.map(|width| width / f64::from(options.width)) }
     }
 
-    fn search(&self, settings: &Radiosity, query: usize, point: DVec3) -> Search {
+    /// One search, or two where the point is about to pass from one size of pixel to the next.
+    fn searches(&self, settings: &Radiosity, query: usize, point: DVec3) -> impl Iterator<Item = Search> {
         let distance = point.distance(self.viewpoint);
-        let least = (FEWEST_PIXELS * (self.pixel[0] + self.pixel[1] * distance)).max(1e-12);
+        let least = (FEWEST_PIXELS * (self.pixel[0] + self.pixel[1] * distance)).max(1e-12).min(1e12);
         let [closest, widest] = [settings.minimum_reuse, settings.maximum_reuse.min(1.0)]
-            .map(|reuse| (tolerance(settings) * f64::from(reuse) * distance).max(least));
-        let level = math::log2(widest.max(closest) * FADE).floor().clamp(-100.0, 100.0) as i16;
-        Search { query, level, closest, widest, least, left: 1.0 }
+            .map(|reuse| tolerance(settings) * f64::from(reuse) * distance);
+        let (level, finest) = (level_below(widest.max(closest).max(least).min(1e12) * FADE), level_below(least));
+        let passed = ((least / spacing(finest) - 1.75) * 4.0).max(0.0) as f32;
+        let search = move |(finest, left)| Search { query, level, finest, closest, widest, least, left };
+        [(finest, 1.0 - passed), (finest + 1, passed)].into_iter().filter(|&(_, left)| left > 0.0).map(search)
     }
 }
 
+fn level_below(size: f64) -> i16 {
+    (size.to_bits() >> 52) as i16 - 1023
+}
+
 fn tolerance(settings: &Radiosity) -> f64 {
-    SPACING * f64::from(settings.error_bound.min(1.0))
+    SPACING * f64::from(settings.error_bound.min(1.5))
 }
 
 /// A query on its way down the lattices.
 struct Search {
     query: usize,
     level: i16,
+    /// The level from which the effort of probes is counted.
+    finest: i16,
     /// The range of the wanted spacing.
     closest: f64,
     widest: f64,
@@ -86,8 +95,8 @@ impl Poll {
 impl Walk<'_> {
     pub(super) fn interpolate(&mut self, settings: &Radiosity, queries: &[Query]) -> Vec<Rgb> {
         let mut lights = vec![Rgb::ZERO; queries.len()];
-        let start = |(index, query): (usize, &Query)| self.tracer.spacing.search(settings, index, query.point);
-        let mut searches: Vec<Search> = queries.iter().enumerate().map(start).collect();
+        let start = |(index, query): (usize, &Query)| self.tracer.spacing.searches(settings, index, query.point);
+        let mut searches: Vec<Search> = queries.iter().enumerate().flat_map(start).collect();
         let mut unserved = Vec::new();
         while !searches.is_empty() && !self.tracer.cancel.is_set() {
             let mut polls = self.poll(settings, queries, &searches).into_iter();
@@ -96,21 +105,23 @@ impl Walk<'_> {
                 if poll.confidence() > 0.0 {
                     let room = size * f64::from(poll.coverage / poll.closeness);
                     let wanted = (tolerance(settings) * room).min(search.widest).max(search.closest);
+                    let wanted = wanted.max(search.least.min(GRACE * wanted));
                     let fitness = ((FADE - size / wanted) / (FADE - 1.0)).clamp(0.0, 1.0) as f32;
                     let share = search.left * fitness * poll.confidence();
                     lights[search.query] += poll.light * (share / poll.coverage);
                     search.left -= share;
                 }
                 search.level -= 1;
-                let is_last = size <= search.least || search.level < -100;
+                let is_last = size <= search.least;
                 if search.left > 0.0 && is_last {
                     unserved.push((search.query, search.left));
                 }
                 search.left > 0.0 && !is_last
             });
         }
+        let side = (f64::from(settings.count).sqrt() as usize / 2).clamp(5, 32);
         let own: Vec<Query> = unserved.iter().map(|&(query, _)| queries[query]).collect();
-        for (&(query, left), light) in unserved.iter().zip(self.gather_directly(settings, &own, OWN_RAYS)) {
+        for (&(query, left), light) in unserved.iter().zip(self.gather_directly(settings, &own, side)) {
             lights[query] += light * left;
         }
         lights
@@ -121,7 +132,7 @@ impl Walk<'_> {
         let (mut nodes, mut numbers, mut votes) =
             (Vec::new(), FxHashMap::default(), Vec::with_capacity(10 * searches.len()));
         for (index, search) in searches.iter().enumerate() {
-            each_node(&queries[search.query], search.level, |node, weight| {
+            each_node(&queries[search.query], search, |node, weight| {
                 let probe = *numbers.entry(node).or_insert_with(|| {
                     nodes.push(node);
                     nodes.len() as u32 - 1
@@ -143,7 +154,9 @@ impl Walk<'_> {
         let mut is_used = vec![false; probes.len()];
         votes.iter().for_each(|vote| is_used[vote.probe as usize] = true);
         let used = probes.iter().zip(is_used).filter_map(|(probe, is_used)| probe.as_deref().filter(|_| is_used));
-        self.light_probes(settings, &used.filter(|probe| probe.light.get().is_none()).collect::<Vec<&Probe>>());
+        let mut unlit: Vec<&Probe> = used.filter(|probe| probe.light.get().is_none()).collect();
+        unlit.sort_by_key(|probe| probe.node.effort);
+        unlit.chunk_by(|a, b| a.node.effort == b.node.effort).for_each(|alike| self.light_probes(settings, alike));
         for Vote { search, probe, weight } in votes {
             if let Some(probe) = &probes[probe as usize]
                 && let Some(light) = probe.light.get()
@@ -160,7 +173,8 @@ impl Walk<'_> {
 /// The 3x3 nodes nearest to the place's tangent plane, with quadratic B-spline weights, on the lattice that the place
 /// faces most, or on each of those that it faces about as much. The weights sum to 1.
 #[inline]
-fn each_node(query: &Query, level: i16, mut visit: impl FnMut(Node, f32)) {
+fn each_node(query: &Query, search: &Search, mut visit: impl FnMut(Node, f32)) {
+    let (level, effort) = (search.level, (search.level - search.finest).clamp(0, 3) as u8);
     let (point, normal) = (query.point * spacing(-level), query.normal);
     let facing = (normal.abs() / normal.abs().max_element() - 0.85).max(DVec3::ZERO);
     for axis in (0..3).filter(|&axis| facing[axis] > 0.0) {
@@ -178,7 +192,7 @@ fn each_node(query: &Query, level: i16, mut visit: impl FnMut(Node, f32)) {
         for (across, across_weight, across_rise) in first {
             for (along, along_weight, along_rise) in second {
                 let cell = [across, along, nearest(point[axis] + across_rise + along_rise)];
-                let node = Node { level, axis: axis as u8, backward: normal[axis] < 0.0, cell };
+                let node = Node { level, effort, axis: axis as u8, backward: normal[axis] < 0.0, cell };
                 visit(node, (share * across_weight * along_weight) as f32);
             }
         }

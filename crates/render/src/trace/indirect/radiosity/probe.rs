@@ -22,6 +22,8 @@ const POSTS: usize = 8;
 pub(super) struct Node {
     /// The lattice's spacing is 2 to this power.
     pub level: i16,
+    /// From 0 to 3. Probes that cover more pixels trace more rays, since they are few and their errors show as blotches.
+    pub effort: u8,
     pub axis: u8,
     /// Whether the surfaces that it sees face down the axis.
     pub backward: bool,
@@ -178,10 +180,10 @@ impl Walk<'_> {
         probes
     }
 
-    /// Gathers the light of probes that have none yet.
+    /// Gathers the light of probes that have none yet, all of one effort.
     pub(super) fn light_probes(&mut self, settings: &Radiosity, probes: &[&Probe]) {
-        // Each place blends about five probes, so each can do with fewer rays than asked for.
-        let side = ((0.6 * f64::from(settings.count)).sqrt().ceil() as usize).clamp(5, 64);
+        let rays = [0.2, 0.4, 1.0, 2.5][usize::from(probes[0].node.effort)] * (f64::from(settings.count) + 40.0);
+        let side = (rays.sqrt().round() as usize).min(100);
         let fan = |probe: &&Probe| {
             let (shift, seed) = (probe.node.shift(), probe.node.seed());
             Fan { point: probe.point, normal: probe.normal.as_dvec3().normalize(), shift, seed }
