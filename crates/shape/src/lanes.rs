@@ -116,11 +116,7 @@ impl Crossings {
     pub(crate) fn copy_notes<S: Simd>(&mut self, simd: S, from: &Self, lanes: Lanes) {
         let (new, old) = (u32x16::load_array_ref(simd, &from.part), u32x16::load_array_ref(simd, &self.part));
         wide_mask(simd, lanes).select(new, old).store_array(&mut self.part);
-        self.copy_coords(simd, from, lanes);
-    }
 
-    #[inline(always)]
-    pub(crate) fn copy_coords<S: Simd>(&mut self, simd: S, from: &Self, lanes: Lanes) {
         for (coords, from) in self.coords.iter_mut().zip(&from.coords) {
             let (new, old) = (f32x16::load_array_ref(simd, from), f32x16::load_array_ref(simd, coords));
             wide_mask(simd, lanes).select(new, old).store_array(coords);

@@ -21,6 +21,7 @@ pub use form::{Form, Refitted, TextureWeights};
 pub use mesh::{BicubicPatch, Mesh, MeshData, MeshTriangle};
 pub use packet::{Crossing, Crossings, Lanes, PACKET, Packet, Ray, each_lane};
 pub use primitive::Primitive;
+use rays::Goal;
 pub use rays::{Hits, MISS, Occlusion, RayKinds, Rays};
 pub use solid::{Leaf, Operation, Solid, SolidKind};
 pub use world::{World, WorldBuilder};

@@ -50,3 +50,11 @@ pub enum Occlusion {
     Filtered,
     Blocked,
 }
+
+/// What a search must find out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Goal {
+    Nearest,
+    /// Only whether there is a crossing.
+    Any,
+}

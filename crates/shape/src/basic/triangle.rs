@@ -41,7 +41,7 @@ impl Facet {
     }
 
     #[inline(always)]
-    pub fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<FacetMeeting<S>> {
+    pub fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> FacetMeeting<S> {
         let normal = broadcast(simd, self.normal);
         let inward = broadcast(simd, self.corner) - rays.origin;
         let (scale, moment) = (1.0 / rays.direction.dot(normal), inward.cross(rays.direction));
@@ -49,8 +49,7 @@ impl Facet {
         let third = moment.dot(broadcast(simd, self.edges[0])) * scale;
         let distance = inward.dot(normal) * scale;
         let within = second.simd_ge(-OVERLAP) & third.simd_ge(-OVERLAP) & (second + third).simd_le(1.0 + OVERLAP);
-        let crossed = within & rays.spans(distance);
-        if crossed.any_true() { Some(FacetMeeting { crossed, distance, weights: [second, third] }) } else { None }
+        FacetMeeting { crossed: within & rays.spans(distance), distance, weights: [second, third] }
     }
 }
 
@@ -81,7 +80,7 @@ impl Triangle {
 impl Basic for Triangle {
     #[inline(always)]
     fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
-        let FacetMeeting { crossed, distance, .. } = self.facet.meet(simd, rays)?;
+        let FacetMeeting { crossed, distance, .. } = self.facet.meet(simd, rays);
         Some(Meeting { crossed, distance, part: splat(simd, 0.0), again: mask64x8::splat(simd, false) })
     }
 

@@ -10,7 +10,7 @@ mod walk;
 pub(crate) use walk::{Child, Hierarchy, Walk, reach};
 
 use crate::lanes::Points;
-use crate::{Lanes, PACKET, Packet};
+use crate::{Goal, Lanes, PACKET, Packet};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DVec3, vectorized};
@@ -78,6 +78,7 @@ impl Bvh {
         let mut far = rays.far;
         walk.run(
             root,
+            Goal::Nearest,
             #[inline(always)]
             |item, lanes| {
                 visit(item as usize, lanes, &mut far);

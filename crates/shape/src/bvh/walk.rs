@@ -6,7 +6,7 @@
 
 use super::{Boxes, PADDING, WIDTH};
 use crate::lanes::{Half, wide_mask};
-use crate::{Lanes, PACKET, Packet, each_lane};
+use crate::{Goal, Lanes, PACKET, Packet, each_lane};
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::DVec3;
@@ -16,9 +16,8 @@ use std::borrow::Borrow;
 const FEW_RAYS: u32 = 3;
 /// A direction's components are raised to this share of its largest, to keep reciprocals finite. The padding covers it.
 const LEAST_SLOPE: f32 = 1e-9;
-/// The sort key of a box that no ray enters. As a distance it is NaN.
-const PASSED_BY: u32 = u32::MAX;
 const SLOT_BITS: u32 = WIDTH as u32 - 1;
+const LANE_BITS: [u32; PACKET] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
 const SLOTS: [u32; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// A node of a tree of padded boxes, stored or computed.
@@ -45,14 +44,21 @@ struct Slab<S: Simd> {
     high_offset: f32x16<S>,
 }
 
-/// When the leading edge of the beam comes to a box along one axis, and when its trailing edge leaves.
-#[derive(Clone, Copy, Default)]
-struct BeamSlab {
-    descending: bool,
-    /// The edges move apart, so the trailing one also comes to boxes and never leaves them.
-    spreading: bool,
-    scales: [f32; 2],
-    offsets: [f32; 2],
+/// An edge of the beam along one axis. It passes a box's side at `side * scale + offset`.
+#[derive(Clone, Copy)]
+struct Edge {
+    scale: f32,
+    offset: f32,
+    /// All bits are set if the beam then comes to the box, and none if it then leaves.
+    arrives: u16,
+}
+
+/// Which rays enter each box of a node.
+struct Shortlist<S: Simd> {
+    /// The boxes that may be entered.
+    slots: u16,
+    /// No ray enters a box before this distance.
+    entries: f32x16<S>,
 }
 
 pub(crate) struct Walk<S: Simd> {
@@ -60,8 +66,10 @@ pub(crate) struct Walk<S: Simd> {
     slabs: [Slab<S>; 3],
     near: f32x16<S>,
     far: f32x16<S>,
-    beam: Option<[BeamSlab; 3]>,
+    /// For each axis, the edges that pass the low and the high sides of boxes.
+    beam: Option<[[Edge; 2]; 3]>,
     active: Lanes,
+    goal: Goal,
 }
 
 #[inline(always)]
@@ -106,17 +114,16 @@ impl<S: Simd> Slab<S> {
     }
 }
 
-impl BeamSlab {
+impl Edge {
     #[inline(always)]
-    fn new<S: Simd>(active: mask32x16<S>, origin: f32x16<S>, padding: f32x16<S>, direction: f32x16<S>) -> Self {
+    fn pair<S: Simd>(active: mask32x16<S>, origin: f32x16<S>, padding: f32x16<S>, direction: f32x16<S>) -> [Self; 2] {
         let (low, high) = range(active, origin - padding, origin + padding);
         let (slowest, fastest) = range(active, direction, direction);
-        let descending = fastest < 0.0;
-        let (starts, speeds) =
-            if descending { ([low, high], [slowest, fastest]) } else { ([high, low], [fastest, slowest]) };
-        let scales = [1.0 / speeds[0], 1.0 / speeds[1]];
-        let offsets = [-starts[0] * scales[0], -starts[1] * scales[1]];
-        Self { descending, spreading: !descending & (slowest < 0.0), scales, offsets }
+        let edge = |start: f32, speed: f32, arrives: bool| {
+            let scale = 1.0 / speed;
+            Self { scale, offset: -start * scale, arrives: u16::from(arrives).wrapping_neg() }
+        };
+        [edge(high, fastest, fastest > 0.0), edge(low, slowest, slowest < 0.0)]
     }
 }
 
@@ -149,62 +156,50 @@ impl<S: Simd> Walk<S> {
         if with_beam && active.count_ones() > FEW_RAYS {
             let active = wide_mask(simd, active);
             beam = Some([
-                BeamSlab::new(active, origin[0], padding, direction[0]),
-                BeamSlab::new(active, origin[1], padding, direction[1]),
-                BeamSlab::new(active, origin[2], padding, direction[2]),
+                Edge::pair(active, origin[0], padding, direction[0]),
+                Edge::pair(active, origin[1], padding, direction[1]),
+                Edge::pair(active, origin[2], padding, direction[2]),
             ]);
         }
         let near = (narrowed(simd, &rays.near, 0.0) * (1.0 - PADDING)).max(0.0);
-        Self { simd, slabs, near, far: reach(simd, &rays.far), beam, active }
+        Self { simd, slabs, near, far: reach(simd, &rays.far), beam, active, goal: Goal::Nearest }
     }
 
-    /// Visits each item with the rays that enter its box. The visitor returns the rays' new [`reach`], if it changed.
+    /// Visits each item with the rays that enter its box, roughly the nearest first if that is the goal. The visitor
+    /// returns the rays' new [`reach`], if it changed.
     #[inline(always)]
-    pub fn run<H: Hierarchy>(&mut self, root: H, mut visit: impl FnMut(H::Item, Lanes) -> Option<f32x16<S>>) {
+    pub fn run<H: Hierarchy>(
+        &mut self,
+        root: H,
+        goal: Goal,
+        mut visit: impl FnMut(H::Item, Lanes) -> Option<f32x16<S>>,
+    ) {
         let active = self.active;
+        self.goal = goal;
         descend(self.simd, self, root, active, &mut visit);
     }
 
-    /// For each box, a distance before which no ray enters it, with the slot's number in its lowest bits.
     #[inline(always)]
-    fn sort_keys(&self, boxes: &Boxes, occupied: u16, lanes: Lanes) -> u32x16<S> {
+    fn test_beam(&self, boxes: &Boxes, occupied: u16) -> Shortlist<S> {
         let simd = self.simd;
-        let rays = lanes.count_ones();
-        let (entry, entered) = match &self.beam {
-            _ if rays <= FEW_RAYS => self.test_each_ray(boxes, lanes),
-            None => (f32x16::splat(simd, 0.0), u16::MAX),
-            Some(beam) => match self.test_beam(beam, boxes) {
-                (_, entered) if 2 * (entered & occupied).count_ones() > rays + 4 => self.test_each_ray(boxes, lanes),
-                outcome => outcome,
-            },
-        };
-        let keys = (entry.abs().bitcast::<u32x16<S>>() & !SLOT_BITS) | u32x16::load_array(simd, SLOTS);
-        wide_mask(simd, entered & occupied).select(keys, u32x16::splat(simd, PASSED_BY))
-    }
-
-    #[inline(always)]
-    fn test_beam(&self, beam: &[BeamSlab; 3], boxes: &Boxes) -> (f32x16<S>, u16) {
-        let simd = self.simd;
-        let (mut entry, mut exit) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
-        for (axis, slab) in beam.iter().enumerate() {
-            let sides = [&boxes.min[axis], &boxes.max[axis]];
-            let first = f32x16::load_array_ref(simd, sides[usize::from(slab.descending)]);
-            let last = f32x16::load_array_ref(simd, sides[usize::from(!slab.descending)]);
-            entry = entry.max(first.mul_add(slab.scales[0], slab.offsets[0]));
-            let trailing = last.mul_add(slab.scales[1], slab.offsets[1]);
-            if slab.spreading {
-                entry = entry.max(trailing);
-            } else {
-                exit = exit.min(trailing);
+        let (mut entries, mut exits) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
+        let Some(beam) = &self.beam else { return Shortlist { slots: occupied, entries } };
+        for (axis, edges) in beam.iter().enumerate() {
+            for (edge, side) in edges.iter().zip([&boxes.min[axis], &boxes.max[axis]]) {
+                let passed = f32x16::load_array_ref(simd, side).mul_add(edge.scale, edge.offset);
+                let arrives = wide_mask(simd, edge.arrives);
+                entries = arrives.select(entries.max(passed), entries);
+                exits = arrives.select(exits, exits.min(passed));
             }
         }
-        (entry, !entry.simd_gt(exit).to_bitmask() as u16)
+        Shortlist { slots: occupied & !entries.simd_gt(exits).to_bitmask() as u16, entries }
     }
 
+    /// Also finds the lanes that enter each box.
     #[inline(always)]
-    fn test_each_ray(&self, boxes: &Boxes, lanes: Lanes) -> (f32x16<S>, u16) {
+    fn test_each_ray(&self, boxes: &Boxes, occupied: u16, lanes: Lanes) -> (Shortlist<S>, u32x16<S>) {
         let simd = self.simd;
-        let mut earliest = f32x16::splat(simd, f32::INFINITY);
+        let (mut entries, mut entering) = (f32x16::splat(simd, f32::INFINITY), u32x16::splat(simd, 0));
         for lane in each_lane(lanes) {
             let mut span = (f32x16::splat(simd, self.near[lane]), f32x16::splat(simd, self.far[lane]));
             for axis in 0..3 {
@@ -212,9 +207,11 @@ impl<S: Simd> Walk<S> {
                     (f32x16::load_array_ref(simd, &boxes.min[axis]), f32x16::load_array_ref(simd, &boxes.max[axis]));
                 span = self.slabs[axis].of_lane(simd, lane).clip(low, high, span);
             }
-            earliest = span.0.simd_le(span.1).select(earliest.min(span.0), earliest);
+            let entered = span.0.simd_le(span.1);
+            entries = entered.select(entries.min(span.0), entries);
+            entering = entered.select(entering | LANE_BITS[lane], entering);
         }
-        (earliest, earliest.simd_lt(f32::INFINITY).to_bitmask() as u16)
+        (Shortlist { slots: occupied & entering.simd_gt(0).to_bitmask() as u16, entries }, entering)
     }
 
     #[inline(always)]
@@ -238,23 +235,60 @@ fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<f32x16<S>>>
 ) {
     let (boxes, occupied) = node.boxes(simd);
     let boxes: &Boxes = boxes.borrow();
-    let mut keys = walk.sort_keys(boxes, occupied, lanes);
-    let mut next = keys.reduce_min();
-    while lanes & walk.far.simd_ge(f32::from_bits(next & !SLOT_BITS)).to_bitmask() as Lanes != 0 {
-        let slot = (next & SLOT_BITS) as usize;
-        keys = keys.simd_eq(next).select(u32x16::splat(simd, PASSED_BY), keys);
-        next = keys.reduce_min();
-        let entering = lanes & walk.entering(boxes, slot);
-        if entering == 0 {
+    let rays = lanes.count_ones();
+    let mut list = Shortlist { slots: u16::MAX, entries: walk.near };
+    if rays > FEW_RAYS {
+        list = walk.test_beam(boxes, occupied);
+    }
+    let mut entering = [0; WIDTH];
+    // The slots by rank, four bits each, and the ranks that are in use.
+    let (mut order, mut ranks) = (0xfedc_ba98_7654_3210_u64, 0u32);
+    if list.slots.count_ones() > rays || list.slots.count_ones() > 12 {
+        let each;
+        (list, each) = walk.test_each_ray(boxes, occupied, lanes);
+        each.store_array(&mut entering);
+        ranks = list.slots.into();
+        if walk.goal == Goal::Nearest && list.slots & list.slots.wrapping_sub(1) != 0 {
+            let keys = list.sort_keys(simd);
+            (order, ranks) = (0, (1 << list.slots.count_ones()) - 1);
+            for slot in each_lane(list.slots) {
+                order |= (slot as u64) << (4 * keys.simd_lt(keys[slot]).to_bitmask().count_ones());
+            }
+        }
+    } else {
+        let keys = list.sort_keys(simd);
+        order = 0;
+        for slot in each_lane(list.slots) {
+            let rank = keys.simd_lt(keys[slot]).to_bitmask().count_ones();
+            entering[slot] = (lanes & walk.entering(boxes, slot)).into();
+            order |= (slot as u64) << (4 * rank);
+            ranks |= u32::from(entering[slot] != 0) << rank;
+        }
+    }
+
+    let entries = list.entries.to_array();
+    for rank in each_lane(ranks as u16) {
+        let slot = (order >> (4 * rank)) as usize % WIDTH;
+        let lanes = entering[slot] as Lanes & walk.far.simd_ge(entries[slot]).to_bitmask() as Lanes;
+        if lanes == 0 {
             continue;
         }
         match node.child(slot) {
-            Child::Branch(branch) => descend(simd, walk, branch, entering, visit),
+            Child::Branch(branch) => descend(simd, walk, branch, lanes, visit),
             Child::Item(item) => {
-                if let Some(far) = visit(item, entering) {
+                if let Some(far) = visit(item, lanes) {
                     walk.far = far;
                 }
             }
         }
+    }
+}
+
+impl<S: Simd> Shortlist<S> {
+    /// All different, in the order of entry, and greatest for boxes that are not on the list.
+    #[inline(always)]
+    fn sort_keys(&self, simd: S) -> u32x16<S> {
+        let keys = (self.entries.abs().bitcast::<u32x16<S>>() & !SLOT_BITS) | u32x16::load_array(simd, SLOTS);
+        wide_mask(simd, self.slots).select(keys, u32x16::splat(simd, u32::MAX))
     }
 }

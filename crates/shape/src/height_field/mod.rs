@@ -4,17 +4,20 @@ mod pyramid;
 
 use crate::basic::Facet;
 use crate::bvh::Walk;
-use crate::lanes::{Points, point_of, set_point};
-use crate::mesh::{FacetSearch, Goal};
-use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, Refitted, ShapeError, each_lane};
-use fearless_simd::prelude::*;
+use crate::lanes::{Points, Vectors, broadcast, halves, point_of, set_point};
+use crate::mesh::FacetSearch;
+use crate::{Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, Refitted, ShapeError, each_lane};
+use fearless_simd::{i64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, vectorized};
+use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, Triple, vectorized};
 use kinora_field::NoiseSettings;
 use pyramid::Pyramid;
 use rayon::prelude::*;
 
 const HEIGHT_UNIT: f64 = 1.0 / 65536.0;
+
+/// x, y and z as signed numbers of sixteen bits, from the highest bits down.
+type PackedNormal = i64;
 
 #[derive(Debug, Content)]
 struct HeightField {
@@ -35,7 +38,7 @@ struct Grid {
     step: DVec3,
     /// One for each sample, if the field is smooth.
     #[content(skip)]
-    normals: Vec<[i16; 3]>,
+    normals: Vec<PackedNormal>,
     #[content(skip)]
     pyramid: Pyramid,
     #[content(skip)]
@@ -63,7 +66,7 @@ impl Primitive {
 }
 
 /// The sum of the unit normals of the triangles that a sample makes with its four neighbours.
-fn sample_normal(samples: &[u16], width: usize, place: usize) -> [i16; 3] {
+fn sample_normal(samples: &[u16], width: usize, place: usize) -> PackedNormal {
     let rise = |neighbour: usize| f64::from(samples[neighbour]) - f64::from(samples[place]);
     let column = place % width;
     let along_x = [(column > 0).then(|| -rise(place - 1)), (column + 1 < width).then(|| rise(place + 1))];
@@ -75,7 +78,9 @@ fn sample_normal(samples: &[u16], width: usize, place: usize) -> [i16; 3] {
             sum += DVec3::new(-x_slope, 1.0, -z_slope).normalize();
         }
     }
-    (sum.normalize() * f64::from(i16::MAX)).to_array().map(|component| component as i16)
+    let [x, y, z] =
+        (sum.normalize() * f64::from(i16::MAX)).to_array().map(|component| i64::from(component as i16 as u16));
+    x << 48 | y << 32 | z << 16
 }
 
 impl Grid {
@@ -116,20 +121,21 @@ impl Grid {
     /// A crossing's `part` is twice the place of the cell's first sample, plus the number of the facet.
     #[simd]
     fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
-        let mut search = FacetSearch::new(rays, goal, found);
+        let mut search = FacetSearch::new(rays, goal);
         let floor = (self.water_level > 0.0).then_some(self.water_level);
         Walk::new(simd, rays, rays.active, DVec3::ZERO, true).run(
             self.pyramid.top(),
+            goal,
             #[inline(always)]
             |(column, row), lanes| {
-                let mut shortened = false;
+                let mut crossed = false;
                 for (part, facet) in (2 * (row * self.width + column) as u32..).zip(&self.facets(column, row)) {
-                    shortened |= search.test(simd, facet, part, floor, lanes);
+                    crossed |= search.test(simd, facet, part, floor, lanes);
                 }
-                if shortened { Some(search.reach(simd)) } else { None }
+                if crossed { Some(search.reach(simd)) } else { None }
             },
         );
-        search.finish()
+        search.finish(simd, found)
     }
 
     fn holds(&self, point: DVec3) -> bool {
@@ -151,18 +157,36 @@ impl Grid {
 }
 
 impl HeightField {
-    fn normal(&self, crossing: Crossing) -> DVec3 {
+    /// Blends the normals at the four corners of each crossing's cell.
+    #[simd]
+    fn smooth_normals<S: Simd>(&self, simd: S, crossings: &Crossings, active: Lanes) -> Points {
         let grid = &*self.grid;
-        let (place, facet) = (crossing.part as usize / 2, crossing.part as usize % 2);
-        if !grid.smooth {
-            return grid.facets(place % grid.width, place / grid.width)[facet].normal;
+        let (mut corners, mut across, mut along) = ([[0; PACKET]; 4], [0.0; PACKET], [0.0; PACKET]);
+        for lane in each_lane(active) {
+            let (place, facet) = (crossings.part[lane] as usize / 2, f64::from(crossings.part[lane] % 2));
+            across[lane] = (facet - f64::from(crossings.coords[0][lane])).abs();
+            along[lane] = (facet - f64::from(crossings.coords[1][lane])).abs();
+            for (corner, offset) in corners.iter_mut().zip([0, 1, grid.width, grid.width + 1]) {
+                corner[lane] = grid.normals[place + offset];
+            }
         }
-        let [across, along] = crossing.coords.map(|weight| f64::from(if facet == 0 { weight } else { 1.0 - weight }));
-        let [least, along_x, along_z, greatest] = [0, 1, grid.width, grid.width + 1].map(|offset| {
-            let normal = DVec3::from_array(grid.normals[place + offset].map(f64::from));
-            normal * (self.normal_to_world * normal).length_recip()
-        });
-        least.lerp(along_x, across).lerp(along_z.lerp(greatest, across), along) / grid.step
+        let mut normals = Points::default();
+        for half in halves(simd, active) {
+            let (x, z) = (half.load(&across), half.load(&along));
+            let mut sum = broadcast(simd, DVec3::ZERO);
+            for (corner, weight) in corners.iter().zip([(1.0 - x) * (1.0 - z), x * (1.0 - z), (1.0 - x) * z, x * z]) {
+                let packed = i64x8::load_array_ref(simd, &corner.as_chunks().0[half.index]);
+                let normal: Vectors<S> = Triple::new(
+                    (packed >> 48).to_float(),
+                    (packed << 16 >> 48).to_float(),
+                    (packed << 32 >> 48).to_float(),
+                );
+                let in_world = normal.times_matrix(&self.normal_to_world);
+                sum = sum + normal.scaled(weight / in_world.dot(in_world).sqrt());
+            }
+            half.store_vectors(&mut normals, sum * broadcast(simd, grid.step.recip()));
+        }
+        normals
     }
 }
 
@@ -199,9 +223,17 @@ impl Form for HeightField {
     }
 
     fn normals(&self, _: &Points, crossings: &Crossings, active: Lanes, _: NoiseSettings) -> Points {
+        if self.grid.smooth {
+            return vectorized!(simd => self.smooth_normals(simd, crossings, active));
+        }
         let mut normals = Points::default();
         for lane in each_lane(active) {
-            set_point(&mut normals, lane, self.normal(crossings.get(lane)));
+            let (place, facet) = (crossings.part[lane] as usize / 2, crossings.part[lane] as usize % 2);
+            set_point(
+                &mut normals,
+                lane,
+                self.grid.facets(place % self.grid.width, place / self.grid.width)[facet].normal,
+            );
         }
         normals
     }

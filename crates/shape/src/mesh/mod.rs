@@ -6,12 +6,13 @@ mod search;
 
 pub use data::{MeshData, MeshTriangle};
 pub use patch::BicubicPatch;
-pub(crate) use search::{FacetSearch, Goal};
+pub(crate) use search::FacetSearch;
 
 use crate::basic::Facet;
 use crate::lanes::{Points, halves, set_point};
 use crate::{
-    Bvh, Crossing, Crossings, Form, Lanes, PACKET, Packet, Primitive, Refitted, ShapeError, TextureWeights, each_lane,
+    Bvh, Crossing, Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, Refitted, ShapeError, TextureWeights,
+    each_lane,
 };
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -120,19 +121,20 @@ impl Mesh {
     fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
         let Faces { data, runs, bvh, .. } = &*self.faces;
         let Some((mut walk, root)) = bvh.start(simd, rays, rays.active) else { return 0 };
-        let mut search = FacetSearch::new(rays, goal, found);
+        let mut search = FacetSearch::new(rays, goal);
         walk.run(
             root,
+            goal,
             #[inline(always)]
             |run, lanes| {
-                let mut shortened = false;
+                let mut crossed = false;
                 for face in runs[run as usize].clone() {
-                    shortened |= search.test(simd, &Facet::new(data.corners(face as usize)), face, None, lanes);
+                    crossed |= search.test(simd, &Facet::new(data.corners(face as usize)), face, None, lanes);
                 }
-                if shortened { Some(search.reach(simd)) } else { None }
+                if crossed { Some(search.reach(simd)) } else { None }
             },
         );
-        search.finish()
+        search.finish(simd, found)
     }
 
     /// The rays that cross an odd number of faces.
@@ -143,14 +145,13 @@ impl Mesh {
         let mut odd = 0;
         walk.run(
             root,
+            Goal::Any,
             #[inline(always)]
             |run, lanes| {
                 for face in runs[run as usize].clone() {
                     let facet = Facet::new(data.corners(face as usize));
                     for half in halves(simd, lanes) {
-                        if let Some(meeting) = facet.meet(simd, &half.load_rays(rays, lanes, None)) {
-                            odd ^= half.lanes(meeting.crossed);
-                        }
+                        odd ^= half.lanes(facet.meet(simd, &half.load_rays(rays, lanes, None)).crossed);
                     }
                 }
                 None
@@ -230,7 +231,7 @@ impl Form for Mesh {
 
     fn texture_weights(&self, _: DVec3, crossing: Crossing) -> TextureWeights {
         let Some(textures) = self.faces.data.face_textures.get(crossing.part as usize) else {
-            return TextureWeights::new();
+            return TextureWeights::from_slice(&[(None, 1.0)]);
         };
         let [first, second, third] = textures.map(|texture| (texture != MeshData::NO_TEXTURE).then_some(texture));
         if first == second && first == third {

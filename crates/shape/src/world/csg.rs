@@ -3,8 +3,7 @@
 use super::{Part, World};
 use crate::basic::{self, Cuboid};
 use crate::lanes::{Half, Points, halves};
-use crate::mesh::Goal;
-use crate::{Bvh, Crossings, Lanes, Operation, PACKET, Packet, each_lane};
+use crate::{Bvh, Crossings, Goal, Lanes, Operation, PACKET, Packet, each_lane};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, with_stack};

@@ -4,8 +4,7 @@ use super::csg::Member;
 use super::{Part, World};
 use crate::bvh::reach;
 use crate::lanes::{Half, keep_nearest, kept_distances, splat};
-use crate::mesh::Goal;
-use crate::{Crossings, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays};
+use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Triple};
@@ -112,6 +111,7 @@ impl<'a> Search<'a> {
         if let Some((mut walk, root)) = world.bvh.start(simd, &self.rays, self.open) {
             walk.run(
                 root,
+                self.goal,
                 #[inline(always)]
                 |leaf, lanes| if self.test(simd, leaf, lanes) { Some(reach(simd, &self.rays.far)) } else { None },
             );

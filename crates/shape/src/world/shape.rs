@@ -2,9 +2,8 @@
 
 use crate::basic::{self, Cone, Crossed, Cuboid, Plane, Quadric, Sphere};
 use crate::lanes::{Half, Points};
-use crate::mesh::Goal;
 use crate::primitive::AnyForm;
-use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, Refitted};
+use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, Refitted};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Shared};
