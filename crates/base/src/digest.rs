@@ -21,18 +21,30 @@ impl std::fmt::Display for Digest {
 }
 
 /// Collects the bytes of a value.
-#[derive(Default)]
-pub struct Digester(SmallVec<[u8; Digester::BUFFER]>);
+pub struct Digester {
+    buffer: [u8; Self::BUFFER],
+    filled: usize,
+}
+
+impl Default for Digester {
+    #[inline]
+    fn default() -> Self {
+        Self { buffer: [0; Self::BUFFER], filled: 0 }
+    }
+}
 
 impl Digester {
     const BUFFER: usize = 512;
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        if self.0.len() + bytes.len() > Self::BUFFER {
-            self.fold(bytes);
-        } else {
-            self.0.extend_from_slice(bytes);
+        let end = self.filled + bytes.len();
+        match self.buffer.get_mut(self.filled..end) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.filled = end;
+            }
+            None => self.fold(bytes),
         }
     }
 
@@ -40,12 +52,12 @@ impl Digester {
     #[cold]
     fn fold(&mut self, bytes: &[u8]) {
         let digests = [self.finish(), Digest::of_bytes(bytes)];
-        self.0.clear();
+        self.filled = 0;
         digests.feed(self);
     }
 
     pub fn finish(&self) -> Digest {
-        Digest::of_bytes(&self.0)
+        Digest::of_bytes(&self.buffer[..self.filled])
     }
 }
 

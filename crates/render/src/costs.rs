@@ -35,9 +35,20 @@ impl Costs {
             cancel.check()?;
             let (left, top) = (number % columns * Self::CELL, number / columns * Self::CELL);
             let (width, height) = (Self::CELL.min(options.width - left), Self::CELL.min(options.height - top));
-            let (cell, started) = (Rect { left, top, width, height }, Instant::now());
-            render_tile(&mut Eye { view: &view, tracer: &tracer, witness: None }, cell, options, scene.settings.gamma);
-            Ok((started.elapsed().as_secs_f32(), objects_seen(&stage, &view, cell)))
+            let cell = Rect { left, top, width, height };
+            let time = || {
+                let started = Instant::now();
+                render_tile(
+                    &mut Eye { view: &view, tracer: &tracer, witness: None },
+                    cell,
+                    options,
+                    scene.settings.gamma,
+                );
+                started.elapsed().as_secs_f32()
+            };
+            // A slow cell may only have been interrupted by another program.
+            let first = time();
+            Ok((if first > 3e-4 { first.min(time()) } else { first }, objects_seen(&stage, &view, cell)))
         };
         let measured: Vec<_> = (0..columns * rows).into_par_iter().map(measure_cell).collect::<Result<_, _>>()?;
         let mut totals = FxHashMap::<Option<Origin>, f64>::default();

@@ -52,6 +52,7 @@ impl Object {
     pub fn extent(&self) -> Aabb {
         let mut extent = match (&self.running_extent, &self.body) {
             (Some(extent), _) => **extent,
+            _ if self.is_round => self.round_extent(),
             (None, Body::Primitive(primitive)) => primitive.extent(&self.placed()),
             (None, _) => Aabb::EVERYTHING,
         };
@@ -64,6 +65,12 @@ impl Object {
             }
         }
         single_precision(extent)
+    }
+
+    pub(crate) fn round_extent(&self) -> Aabb {
+        let Body::Primitive(Primitive::Sphere { centre, radius }) = self.body else { return Aabb::EVERYTHING };
+        let placed = self.placed();
+        Aabb::around(placed.transform_point3(centre), DVec3::splat(radius * placed.matrix3.x_axis.length()))
     }
 
     /// How far the inside goes, for cutting other boxes.

@@ -2,7 +2,7 @@
 
 use crate::placed::append;
 use crate::{Interior, Light, Placed, Texture};
-use kinora_base::{Aabb, Content, DAffine3, DVec3, Shared, rotation};
+use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, rotation};
 use kinora_shape::{Primitive, RayKinds};
 use std::sync::{Arc, LazyLock};
 
@@ -17,6 +17,8 @@ pub struct Object {
     /// The extent of bodies whose box POV-Ray transforms anew at each step. It never changes a picture.
     #[content(skip)]
     pub(crate) running_extent: Option<Arc<Aabb>>,
+    /// A sphere that has had only even movements.
+    pub(crate) is_round: bool,
     #[content(skip)]
     body_count: u32,
     #[content(skip)]
@@ -102,27 +104,26 @@ impl PhotonFlags {
 #[derive(Clone, Copy, Debug)]
 pub struct Movement {
     pub matrix: DAffine3,
-    /// The factor of a `translate`, `rotate` or even `scale`. POV-Ray works those into a sphere's centre and radius,
-    /// which shows in its extent and its uv mapping.
-    even_scale: Option<f64>,
+    /// A `translate`, `rotate` or even `scale`, under which POV-Ray keeps a sphere's extent tight.
+    is_even: bool,
 }
 
 impl Movement {
     pub fn translate(by: DVec3) -> Self {
-        Self { matrix: DAffine3::from_translation(by), even_scale: Some(1.0) }
+        Self { matrix: DAffine3::from_translation(by), is_even: true }
     }
 
     pub fn rotate(degrees: DVec3) -> Self {
-        Self { matrix: DAffine3::from_mat3(rotation(degrees)), even_scale: Some(1.0) }
+        Self { matrix: DAffine3::from_mat3(rotation(degrees)), is_even: true }
     }
 
     pub fn scale(by: DVec3) -> Self {
-        Self { matrix: DAffine3::from_scale(by), even_scale: (by.x == by.y && by.y == by.z).then_some(by.x.abs()) }
+        Self { matrix: DAffine3::from_scale(by), is_even: by.x == by.y && by.y == by.z }
     }
 
     /// A `matrix` or a `transform` block.
     pub fn matrix(matrix: DAffine3) -> Self {
-        Self { matrix, even_scale: None }
+        Self { matrix, is_even: false }
     }
 }
 
@@ -130,6 +131,7 @@ impl Object {
     pub fn new(body: Body) -> Self {
         Self {
             running_extent: crate::extent::starting_extent(&body).map(Arc::new),
+            is_round: matches!(body, Body::Primitive(Primitive::Sphere { .. })),
             body_count: match &body {
                 Body::Csg(csg) => Self::count_all(&csg.children).saturating_add(1),
                 Body::Light(light) => {
@@ -169,9 +171,17 @@ impl Object {
     /// Moves all that the object has so far.
     pub fn transform(&mut self, movement: &Movement) {
         let by = &movement.matrix;
-        match (&mut self.body, movement.even_scale) {
-            (Body::Light(light), _) => light.make_mut().transform(movement),
-            (Body::Primitive(Primitive::Sphere { centre, radius }), Some(factor)) if self.placement.is_none() => {
+        if self.is_round && !movement.is_even {
+            self.running_extent = self.placement.is_some().then(|| Arc::new(self.round_extent()));
+            self.is_round = false;
+        }
+        let factor = by.matrix3.x_axis.x;
+        match &mut self.body {
+            Body::Light(light) => light.make_mut().transform(movement),
+            // A turn cannot be worked in like this, because it shows in the uv mapping.
+            Body::Primitive(Primitive::Sphere { centre, radius })
+                if self.is_round && self.placement.is_none() && by.matrix3 == DMat3::IDENTITY * factor.abs() =>
+            {
                 *centre = by.transform_point3(*centre);
                 *radius *= factor;
             }

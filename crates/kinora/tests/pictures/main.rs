@@ -1,5 +1,9 @@
 //! Every feature scene against the picture that POV-Ray made of it, and against itself under other conditions.
 
+mod fields;
+mod radiosity;
+mod reuse;
+
 use rayon::prelude::*;
 use xtask::feature_scene::FeatureScene;
 

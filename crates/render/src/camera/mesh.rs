@@ -79,8 +79,10 @@ impl<'a> MeshView<'a> {
     /// The `number`th ray of each place.
     pub fn aim(&self, places: &Places, number: usize) -> Aim {
         Aim::singly(places.len(), |slot| {
-            let place = places.get(slot);
-            let (column, row) = ((place.x as usize).min(self.width - 1), (place.y as usize).min(self.height - 1));
+            // POV-Ray aims from a pixel's corner and takes faces one row late. Scenes are built to make up for both.
+            let place = places.get(slot) - 0.5;
+            let (column, row) =
+                (((place.x + 0.5) as usize).min(self.width - 1), ((place.y - 0.5) as usize).min(self.height - 1));
             let (mesh, face) = match self.settings.distribution {
                 0 => (number, row * self.width + column),
                 1 => self.find_face((number * self.height + row) * self.width + column)?,

@@ -7,7 +7,7 @@ light_source { <-20, 0, 0> rgb 1 spotlight point_at 0 radius 2.2 falloff 2.5 }
 sphere { -1.5*x, 1 pigment { rgbt 1 } interior { ior 1.3 } photons { target refraction on } }
 box {
   <-3.5, -2, -1.2>, <3, 2, 1.2> hollow pigment { rgbt 1 }
-  interior { media { scattering { 1, 0.15 } samples 20 } }
+  interior { media { scattering { 1, 0.15 extinction 0 } samples 20 } }
   photons { pass_through }
 }
-plane { x, 3.2 inverse pigment { rgb 1 } }
+plane { x, 5 inverse pigment { rgb 1 } }

@@ -13,10 +13,8 @@ use kinora_scene::SubsurfaceSettings;
 use kinora_shape::RayKinds;
 
 /// Stratified rays reach the converged look with far fewer samples than scenes ask of POV-Ray.
-const MOST_SAMPLES: u32 = 64;
-/// Measured on POV-Ray's slabs: it makes diffusion twice as bright as the finish says, and single scattering adds this
-/// share of the albedo.
-const DIFFUSION_GAIN: f32 = 2.0;
+const MOST_SAMPLES: u32 = 128;
+/// What single scattering adds, as a share of the albedo. Measured on POV-Ray's pictures of a thick slab.
 const SINGLE_SCATTERING: f32 = 0.042;
 const BATCH: usize = 1024;
 
@@ -83,7 +81,7 @@ impl Walk<'_> {
             let cosine = -spots.normals().get(spot).dot(spots.directions.get(spot)) as f32;
             let reflectance = (sheets.colours.rgb.get(sheet) * finish.diffuse).max(Rgb::splat(1e-3));
             let dipole = Dipole::new(reflectance, depth, ior);
-            let gain = DIFFUSION_GAIN + SINGLE_SCATTERING * dipole.albedo / reflectance;
+            let gain = 1.0 + SINGLE_SCATTERING * dipole.albedo / reflectance;
             let share = self.visibility(sheets, sheet) * gain * (1.0 - fresnel_share(cosine, ior));
             Some(Exit { spot, dipole, ior, share })
         };
@@ -115,13 +113,17 @@ impl Walk<'_> {
         let Some(entries) = Spots::new(&stage.world, &batch.rays, &batch.paths, &hits) else { return };
 
         let region = |leaf: u32| stage.surfaces[leaf as usize].region;
+        // Like POV-Ray, count only the rays that hit, which makes an endless slab twice as bright as a thick body.
+        let mut hit_counts = vec![0.0; exits.len()];
+        entries.slots.iter().for_each(|&slot| hit_counts[slot as usize / samples] += 1.0);
         let weights = Rgbs::from_fn(entries.len(), |entry| {
             let (exit, length) = (exit_of(entries.slots[entry] as usize), entries.hits.distances[entry]);
             if region(entries.hits.leaves[entry]) != region(spots.hits.leaves[exit.spot]) {
                 return Rgb::ZERO;
             }
             let slant = entries.normals().get(entry).dot(entries.directions.get(entry)).abs().max(0.01);
-            let area = 4.0 * std::f64::consts::PI * length * length / (slant * samples as f64);
+            let area = 4.0 * std::f64::consts::PI * length * length
+                / (slant * hit_counts[entries.slots[entry] as usize / samples]);
             exit.share
                 * exit.dipole.falloff(entries.points.get(entry).distance(spots.points.get(exit.spot)) as f32)
                 * area as f32

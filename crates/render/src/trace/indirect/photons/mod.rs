@@ -62,8 +62,8 @@ impl Tracer<'_> {
             media.extend(landed.media);
         }
         let ([_, wanted], [radius, multiplier, media_radius, media_multiplier]) = (settings.gather, settings.radius);
-        let surface = PhotonMap::new(surface, wanted, [radius, multiplier], 2.0);
-        let media = PhotonMap::new(media, wanted, [media_radius, media_multiplier], 0.8);
+        let surface = PhotonMap::new(surface, wanted, [radius, multiplier], 1.5);
+        let media = PhotonMap::new(media, wanted, [media_radius, media_multiplier], 3.0);
         self.lighting.photons.get_or_init(|| PhotonMaps { surface, media });
     }
 

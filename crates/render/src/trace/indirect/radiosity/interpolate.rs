@@ -15,7 +15,7 @@ const FEWEST_PIXELS: f64 = 2.0;
 /// A lattice fades out while its spacing grows to this many times the wanted one.
 const FADE: f64 = 1.3;
 /// Rather than gather its own light, a place takes the finest probes if they are within this many wanted spacings.
-const GRACE: f64 = 12.0;
+const GRACE: f64 = 8.0;
 
 /// How large a pixel is at a point.
 pub(in crate::trace) struct Spacing {

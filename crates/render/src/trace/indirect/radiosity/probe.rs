@@ -182,7 +182,7 @@ impl Walk<'_> {
 
     /// Gathers the light of probes that have none yet, all of one effort.
     pub(super) fn light_probes(&mut self, settings: &Radiosity, probes: &[&Probe]) {
-        let rays = [0.2, 0.4, 1.0, 2.5][usize::from(probes[0].node.effort)] * (f64::from(settings.count) + 40.0);
+        let rays = [0.2, 0.5, 1.2, 2.5][usize::from(probes[0].node.effort)] * (f64::from(settings.count) + 40.0);
         let side = (rays.sqrt().round() as usize).min(100);
         let fan = |probe: &&Probe| {
             let (shift, seed) = (probe.node.shift(), probe.node.seed());
