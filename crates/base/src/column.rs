@@ -2,7 +2,7 @@
 
 use crate::{DVec3, Rgb, Triple};
 use fearless_simd::{f32x16, f64x8, prelude::*};
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 /// Columns are padded to a multiple of this, so that lane loops need no remainder.
 pub const BLOCK: usize = 16;
@@ -71,6 +71,11 @@ impl<T: Copy + Default> Column<T> {
         }
         self.blocks.resize(len.div_ceil(BLOCK), [value; BLOCK]);
         self.len = len;
+    }
+
+    /// A copy of some values that start at a whole block.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { blocks: self.blocks[range.start / BLOCK..range.end.div_ceil(BLOCK)].to_vec(), len: range.len() }
     }
 
     /// The values at `indices`, in that order.
@@ -198,6 +203,18 @@ macro_rules! float_columns {
                 self.z.push(value.z);
             }
 
+            /// For loops that read many single values: the lengths are then checked once.
+            #[inline(always)]
+            pub fn slices(&self) -> Triple<&[$float]> {
+                Triple::new(&self.x[..], &self.y[..self.len()], &self.z[..self.len()])
+            }
+
+            #[inline(always)]
+            pub fn slices_mut(&mut self) -> Triple<&mut [$float]> {
+                let len = self.len();
+                Triple::new(&mut self.x[..], &mut self.y[..len], &mut self.z[..len])
+            }
+
             pub fn iter(&self) -> impl ExactSizeIterator<Item = $vector> + '_ {
                 (0..self.len()).map(|index| self.get(index))
             }
@@ -229,6 +246,25 @@ macro_rules! float_columns {
                 self.x.store(group, lanes.x);
                 self.y.store(group, lanes.y);
                 self.z.store(group, lanes.z);
+            }
+        }
+
+        impl Triple<&[$float]> {
+            #[inline(always)]
+            pub fn get(&self, index: usize) -> $vector {
+                <$vector>::new(self.x[index], self.y[index], self.z[index])
+            }
+        }
+
+        impl Triple<&mut [$float]> {
+            #[inline(always)]
+            pub fn get(&self, index: usize) -> $vector {
+                <$vector>::new(self.x[index], self.y[index], self.z[index])
+            }
+
+            #[inline(always)]
+            pub fn set(&mut self, index: usize, value: $vector) {
+                (self.x[index], self.y[index], self.z[index]) = value.into();
             }
         }
 

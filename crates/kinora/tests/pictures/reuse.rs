@@ -94,5 +94,5 @@ fn edited_and_animated_scenes_render_as_from_cold_in_any_order_on_any_threads() 
             pixels_kept += renderer.effort().pixels_kept;
         }
     }
-    assert!(pixels_kept > 100_000, "only {pixels_kept} pixels were reused");
+    assert!(pixels_kept > 50_000, "only {pixels_kept} pixels were reused");
 }

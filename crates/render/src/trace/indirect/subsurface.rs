@@ -16,6 +16,8 @@ use kinora_shape::RayKinds;
 const MOST_SAMPLES: u32 = 128;
 /// What single scattering adds, as a share of the albedo. Measured on POV-Ray's pictures of a thick slab.
 const SINGLE_SCATTERING: f32 = 0.042;
+/// The mean free path for a `translucency` of 1 mm. Measured on the edge of a shadow in POV-Ray.
+const FREE_PATH: f32 = 0.6;
 const BATCH: usize = 1024;
 
 /// A translucent layer at a spot.
@@ -75,7 +77,7 @@ impl Walk<'_> {
         let (tracer, stage) = (self.tracer, self.tracer.stage);
         let exit = |sheet: usize| {
             let (finish, spot) = (tracer.palette.finishes[sheets.finishes[sheet] as usize], sheets.spot(sheet));
-            let depth = finish.subsurface?.translucency / tracer.scene.settings.mm_per_unit as f32;
+            let depth = finish.subsurface?.translucency * FREE_PATH / tracer.scene.settings.mm_per_unit as f32;
             let region = stage.regions[stage.surfaces[spots.hits.leaves[spot] as usize].region as usize];
             let ior = stage.interiors[region.interior as usize].ior.unwrap_or(1.0);
             let cosine = -spots.normals().get(spot).dot(spots.directions.get(spot)) as f32;
@@ -85,7 +87,7 @@ impl Walk<'_> {
             let share = self.visibility(sheets, sheet) * gain * (1.0 - fresnel_share(cosine, ior));
             Some(Exit { spot, dipole, ior, share })
         };
-        let exits: Vec<Exit> = sheets.coats().flat_map(|top| sheets.stack(top)).filter_map(exit).collect();
+        let exits: Vec<Exit> = sheets.all().filter_map(exit).collect();
         let samples = settings.samples[0].clamp(1, MOST_SAMPLES) as usize;
         for exits in exits.chunks(BATCH / samples).take_while(|_| !tracer.cancel.is_set()) {
             self.add_entering_light(spots, exits, samples, colours);

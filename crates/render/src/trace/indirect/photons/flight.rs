@@ -105,18 +105,18 @@ impl Walk<'_> {
             if load.has_met_target || (surface(spot).item == volley.item && flags(spot).target.is_some()) {
                 arrived[slot] = Some((spot, Load { has_met_target: true, ..load }));
             } else if flags(spot).pass_through == Some(true) {
-                let tint = load.tint * passing.get_or_insert_with(|| self.transmissions(spots, &sheets))[spot];
+                let tint = load.tint * passing.get_or_insert_with(|| self.transmissions(spots, &sheets)).get(spot);
                 let nest = self.nests.boundary(spots.paths[spot].nest, surface(spot).region).beyond;
                 let path = Path { nest, ..spots.paths[spot] };
                 onward.push((Branch { origin: point, direction, path }, Load { tint, ..load }));
             }
         }
         let branches = self.branch(spots, &mut sheets);
-        for (&branch, link) in branches.rays.iter().zip(&branches.links) {
+        for (index, link) in branches.links.iter().enumerate() {
             if let Some((spot, load)) = arrived[link.slot as usize]
                 && ways(&volley.lamp.light.photons, flags(spot))[usize::from(link.is_mirrored)]
             {
-                onward.push((branch, Load { tint: load.tint * link.factor, ..load }));
+                onward.push((branches.batch.branch(index), Load { tint: load.tint * link.factor, ..load }));
             }
         }
         onward

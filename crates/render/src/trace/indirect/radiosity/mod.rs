@@ -33,7 +33,7 @@ impl Walk<'_> {
             return;
         }
         let mut albedos = vec![[Rgb::ZERO; 2]; spots.len()];
-        for sheet in sheets.coats().flat_map(|top| sheets.stack(top)) {
+        for sheet in sheets.all() {
             let finish = self.tracer.palette.finishes[sheets.finishes[sheet] as usize];
             let colour = sheets.colours.rgb.get(sheet) * self.visibility(sheets, sheet);
             for (sum, diffuse) in albedos[sheets.spot(sheet)].iter_mut().zip(finish.raw_diffuse) {
