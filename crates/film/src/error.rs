@@ -18,6 +18,8 @@ pub enum Error {
     Refused(String),
     #[error("{0}")]
     Ffmpeg(String),
+    #[error("{} changed during the job", .0.display())]
+    Edited(PathBuf),
     #[error("interrupted")]
     Cancelled,
 }

@@ -14,6 +14,8 @@ pub struct Job {
     pub shutter: Option<Shutter>,
     /// Whether a scene that writes files is first evaluated for the frames before those wanted.
     pub catch_up: bool,
+    /// Whether an edit to the scene's files ends the job with [`Error::Edited`](crate::Error::Edited).
+    pub stops_at_edit: bool,
     pub output: Output,
     /// Files that must not be overwritten, besides those that the scene reads.
     pub inputs: Vec<PathBuf>,
@@ -31,7 +33,16 @@ impl Job {
     /// All frames.
     pub fn new(timeline: Timeline, output: Output) -> Self {
         let frames = timeline.frames().collect();
-        Self { timeline, frames, offset: 0.0, shutter: None, catch_up: true, output, inputs: Vec::new() }
+        Self {
+            timeline,
+            frames,
+            offset: 0.0,
+            shutter: None,
+            catch_up: true,
+            stops_at_edit: false,
+            output,
+            inputs: Vec::new(),
+        }
     }
 
     /// The moments that make up a frame.
@@ -54,6 +65,8 @@ pub enum Event<'a> {
     Finished { number: u32, reused: bool },
     /// A file is in the way that cannot be kept.
     Replacing(&'a Path, Found),
+    /// One of the scene's files changed before this frame, so the frames before it show another scene.
+    Edited(&'a Path, u32),
     /// All frames are done, and this file is being made of them.
     Assembling(&'a Path),
     /// The movie cannot be made. Frames are still rendered and kept, and then the job fails.

@@ -6,7 +6,6 @@ mod cli;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::io::Result<()> {
-    cli::signals::make_full_disks_errors();
     let program = std::thread::Builder::new().stack_size(kinora_film::STACK_BYTES).spawn(cli::run)?;
     std::process::exit(program.join().unwrap_or(101))
 }

@@ -3,11 +3,13 @@
 use super::guard::Guard;
 use super::write::Shelves;
 use super::{Observer, Source, Work};
-use crate::{Error, Event, Found, Job, Result, refuse};
+use crate::{Error, Event, Found, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
 use kinora_lang::{Clock, Evaluator, Frame};
 use kinora_render::Options;
 use kinora_scene::Scene;
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::SyncSender;
 
@@ -27,14 +29,23 @@ impl Evaluation<'_> {
     pub(super) fn run(self, evaluated: &SyncSender<Work<Vec<Scene>>>, observe: Observer) -> Result<bool> {
         let Self { source, job, options, shelves, guard } = self;
         source.catch_up(job)?;
-        let mut read_clock = false;
+        let (mut read_clock, mut seen) = (false, HashMap::new());
         for &number in &job.frames {
             let (clocks, mut scenes) = (job.clocks(number), Vec::new());
             let is_blurred = clocks.len() > 1;
             for clock in clocks {
                 let frame = source.evaluate(&clock)?;
-                let mut inputs = frame.files_read.iter().filter_map(|file| file.path.as_deref());
-                inputs.try_for_each(|path| guard.check(path, number))?;
+                for (path, digest) in
+                    frame.files_read.iter().filter_map(|file| Some((file.path.as_ref()?, file.digest)))
+                {
+                    guard.check(path, number)?;
+                    let has_changed = seen.insert(path.clone(), digest).is_some_and(|earlier| earlier != digest);
+                    match has_changed && !source.may_have_written(path) {
+                        true if job.stops_at_edit => return Err(Error::Edited(path.clone())),
+                        true => observe(Event::Edited(path, number)),
+                        false => {}
+                    }
+                }
                 if let (true, [written, ..]) = (is_blurred, &frame.files_written[..]) {
                     refuse!(
                         "motion blur evaluates each frame several times, which would upset what this scene keeps in {}",
@@ -73,6 +84,12 @@ impl Source {
         self.written.extend(frame.files_written.iter().cloned());
         self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
         Ok(frame)
+    }
+
+    pub fn may_have_written(&self, path: &Path) -> bool {
+        self.written.contains(path)
+            || self.backlog.expects(path)
+            || self.written.iter().any(|written| is_same_file(written, path))
     }
 
     /// Forgets all that the evaluator kept.

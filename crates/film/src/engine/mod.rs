@@ -132,7 +132,7 @@ impl Engine {
 
     /// Whether a change to this file could be the doing of the scene or of the last job.
     pub fn may_have_written(&self, path: &Path) -> bool {
-        self.source.backlog.expects(path) || self.source.written.iter().any(|written| is_same_file(written, path))
+        self.source.may_have_written(path)
     }
 
     /// Recording work for later frames costs a little, so a single picture goes without.

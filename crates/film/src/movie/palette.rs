@@ -45,7 +45,7 @@ impl Palette {
     /// The nearest colour, the best one to mix it with, and how many sixteenths of that to take.
     fn mix(&self, colour: [u8; 3]) -> [u8; 4] {
         /// How much the grain of a mix counts against its accuracy.
-        const GRAIN: f32 = 0.12;
+        const GRAIN: f32 = 0.25;
         let point =
             |[red, green, blue]: [u8; 3]| kinora_base::Rgb::new(red.into(), green.into(), blue.into()) * WEIGHTS;
         let points = || self.colours.iter().map(|&colour| point(colour)).zip(0..=u8::MAX);

@@ -34,7 +34,7 @@ impl Quantiser {
         let mut bytes = vec![0; picture.pixels.len() * channels * usize::from(bits.div_ceil(8))];
         if channels == 3 && bits <= 8 && format.stored_dither().is_none() {
             for (codes, pixel) in bytes.as_chunks_mut::<3>().0.iter_mut().zip(&picture.pixels) {
-                *codes = [0, 1, 2].map(|channel| levels.code(pixel[channel]) as u8);
+                *codes = [levels.code(pixel[0]) as u8, levels.code(pixel[1]) as u8, levels.code(pixel[2]) as u8];
             }
         } else {
             quantise_any(picture, format, levels, &mut bytes);

@@ -36,12 +36,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Render {
-    /// Pick the best anti-aliasing that finishes in this time, such as 20m or 2h
-    #[arg(long, value_name = "TIME", value_parser = values::seconds)]
-    #[arg(conflicts_with_all = ["antialias", "samples", "watch", "shard"])]
-    pub deadline: Option<f64>,
     /// Render again whenever the scene or a file that it reads is saved
-    #[arg(long)]
+    #[arg(long, conflicts_with = "deadline")]
     pub watch: bool,
     #[command(flatten)]
     pub job: JobOptions,
@@ -92,6 +88,10 @@ pub enum ExportKind {
 
 #[derive(Args)]
 pub struct JobOptions {
+    /// Pick the best anti-aliasing that finishes in this time, such as 20m or 2h
+    #[arg(long, value_name = "TIME", value_parser = values::seconds)]
+    #[arg(conflicts_with_all = ["antialias", "samples", "shard"])]
+    pub deadline: Option<f64>,
     #[command(flatten)]
     pub scene: SceneOptions,
     #[command(flatten)]

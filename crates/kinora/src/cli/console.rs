@@ -138,6 +138,11 @@ impl Console {
                 progress.shown.take_if(|_| io::stderr().is_terminal());
                 return self.show(&mut progress, QUIET_START, |_| format!("writing {}", path.display()));
             }
+            Event::Edited(path, number) => {
+                drop(progress);
+                let advice = "run the job again to bring the earlier frames up to date";
+                return self.warn(format!("{} changed before frame {number}\n{advice}", path.display()));
+            }
             Event::MovieFailed(error) => {
                 drop(progress);
                 return self.warn(format!("{error}\nThe other frames are rendered all the same."));

@@ -31,6 +31,9 @@ pub fn run(arguments: &arguments::Estimate, console: &Arc<Console>) -> Result<()
     let heat_map = heat_map.transpose()?;
     let engine = super::keep(options.engine(rehearsal(options.scene.setup(console)?, console), false)?);
     let job = options.job(engine)?;
+    if let Some(deadline) = options.deadline {
+        engine.options.antialias = sampling_for(deadline, engine, &job, console)?;
+    }
     let estimate = engine.estimate(&job, LONGEST_ESTIMATE)?;
     let memory = peak_memory().map(|scene| scene + estimate.picture_bytes);
 

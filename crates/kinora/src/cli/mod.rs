@@ -9,7 +9,7 @@ mod limits;
 mod povray;
 mod render;
 mod session;
-pub mod signals;
+mod signals;
 mod values;
 mod watch;
 
@@ -89,6 +89,7 @@ fn is_povray(program: &Path, arguments: &[OsString]) -> bool {
     let name = program.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     match arguments {
         _ if name.starts_with("povray") => true,
+        [quiet, first, ..] if (quiet == "-q" || quiet == "--quiet") && is_ours(first) => false,
         [only] if only == "-h" || only == "-V" => false,
         // Building the list of commands takes a moment, so it is done only for a word that could be one.
         [first, ..] if first.as_encoded_bytes().iter().all(u8::is_ascii_lowercase) && is_ours(first) => false,

@@ -12,7 +12,7 @@ pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
     let setup = options.scene.setup(console)?;
     let engine = super::keep(options.engine(setup.clone(), false)?);
     let job = options.job(engine)?;
-    if let Some(deadline) = arguments.deadline {
+    if let Some(deadline) = options.deadline {
         // The real run gives the warnings.
         let mut trial = options.engine(Setup { dry_run: true, sink: Arc::new(|_| {}), ..setup }, true)?;
         engine.options.antialias = sampling_for(deadline, &mut trial, &job, console)?;

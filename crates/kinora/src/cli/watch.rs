@@ -4,7 +4,7 @@ use super::arguments::Render;
 use super::console::{Console, Stream};
 use super::render::run_job;
 use kinora_base::Cancel;
-use kinora_film::{Error, Result};
+use kinora_film::{Error, Job, Result};
 use kinora_lang::Message;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,14 @@ pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
     [&options.scene.scene].into_iter().chain(&options.output.audio).for_each(|path| watched.add(path));
     let engine = super::keep(options.engine(setup, true)?);
     loop {
-        match options.job(engine).and_then(|job| run_job(arguments, engine, &job, console)) {
+        match options
+            .job(engine)
+            .and_then(|job| run_job(arguments, engine, &Job { stops_at_edit: true, ..job }, console))
+        {
+            Err(Error::Edited(_)) => {
+                watched.changed(|_| false);
+                continue;
+            }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => console.fail(&error),
             Ok(()) => {}

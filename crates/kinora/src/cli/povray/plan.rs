@@ -103,7 +103,16 @@ pub fn job(settings: &Settings, scene: &Path, limits: &Limits) -> Result<Job> {
     };
     let output =
         Output { keeping: Keeping::InPictures, reuse: settings.is_on("Continue_Trace"), ..Output::new(target, format) };
-    Ok(Job { timeline, frames, offset: 0.0, shutter: None, catch_up: false, output, inputs: settings.files() })
+    Ok(Job {
+        timeline,
+        frames,
+        offset: 0.0,
+        shutter: None,
+        catch_up: false,
+        stops_at_edit: false,
+        output,
+        inputs: settings.files(),
+    })
 }
 
 fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> {
