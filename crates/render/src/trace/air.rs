@@ -2,7 +2,7 @@
 
 use super::batch::{ENDLESS, Path};
 use super::groups::slots_where;
-use super::lanes::{Wide3, choose, exp, mask, narrow};
+use super::lanes::{self, Wide3, choose, exp, mask, narrow};
 use super::{Seen, Walk, rainbow};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -158,8 +158,7 @@ fn draw_fogs<S: Simd>(
         let (factor, glow) = (choose(mask(simd, lanes), factor, clear), choose(mask(simd, lanes), glow, black));
         veil.factors.store(block, veil.factors.load(simd, block) * factor);
         veil.glows.store(block, veil.glows.load(simd, block) * factor + glow);
-        let greys = Rgb::AXES.map(grey);
-        let clearness = mask(simd, lanes).select(factor.dot(Wide3::broadcast(simd, greys.into())), one);
+        let clearness = mask(simd, lanes).select(lanes::grey(factor), one);
         veil.clearness.store(block, veil.clearness.load(simd, block) * clearness);
     }
 }

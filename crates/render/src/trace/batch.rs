@@ -24,12 +24,13 @@ pub(super) struct Path {
     pub takes_photons: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Batch {
     pub rays: Rays,
     pub paths: Vec<Path>,
 }
 
-/// A reflected or transmitted ray that is yet to be traced.
+/// One ray of a batch.
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
     pub origin: DVec3,
@@ -75,6 +76,23 @@ impl Batch {
         let (near, far) = (Column::filled(count, NEAREST), Column::filled(count, reach));
         let kinds = Column::from_fn(count, |slot| paths[slot].kinds);
         Self { rays: Rays { origins, directions, near, far, kinds }, paths }
+    }
+
+    /// In pieces of `size` rays, a multiple of sixteen.
+    pub fn split(self, size: usize) -> Vec<Self> {
+        if self.paths.len() <= size {
+            return vec![self];
+        }
+        let piece = |(index, paths): (usize, &[Path])| {
+            let part = |vectors: &Vec3s| vectors.as_ref().map(|all| all.part(index * size..index * size + paths.len()));
+            Self::new(part(&self.rays.origins), part(&self.rays.directions), ENDLESS, paths.to_vec())
+        };
+        self.paths.chunks(size).enumerate().map(piece).collect()
+    }
+
+    pub fn branch(&self, slot: usize) -> Branch {
+        let (origin, direction) = (self.rays.origins.get(slot), self.rays.directions.get(slot));
+        Branch { origin, direction, path: self.paths[slot] }
     }
 
     pub fn of_branches(branches: &[Branch]) -> Self {

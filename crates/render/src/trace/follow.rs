@@ -15,13 +15,11 @@ pub(super) const MOST_CROSSINGS: u32 = 10_000;
 impl Walk<'_> {
     /// What the rays see. `generation` counts the surfaces between them and the camera.
     pub(super) fn follow(&mut self, batch: Batch, generation: u32) -> Seen {
-        let (mut seen, Branches { rays, links }, veil) = self.shade(batch);
-        if !rays.is_empty() && generation < MOST_CROSSINGS && !self.tracer.cancel.is_set() {
+        let (mut seen, Branches { batch, links }, veil) = self.shade(batch);
+        if !links.is_empty() && generation < MOST_CROSSINGS && !self.tracer.cancel.is_set() {
             // Each generation holds one batch's branches at most, however fast the tree of rays grows.
-            let size = if generation < 32 { 1024 } else { 128 };
-            let batches: Vec<Batch> = rays.chunks(size).map(Batch::of_branches).collect();
-            drop(rays);
-            for (batch, links) in batches.into_iter().zip(links.chunks(size)) {
+            let size = if generation < 32 { 1536 } else { 128 };
+            for (batch, links) in batch.split(size).into_iter().zip(links.chunks(size)) {
                 let beyond = with_stack(|| self.follow(batch, generation + 1));
                 fold(&mut seen, &beyond, links);
             }
@@ -72,12 +70,14 @@ impl Walk<'_> {
 }
 
 fn fold(seen: &mut Seen, beyond: &Seen, links: &[Link]) {
-    for (branch, link) in links.iter().enumerate() {
-        let (slot, mut colour) = (link.slot as usize, beyond.colours.get(branch));
+    let (mut colours, transparency, found) =
+        (seen.colours.slices_mut(), &mut *seen.transparency, beyond.colours.slices());
+    for (branch, (link, clear)) in links.iter().zip(beyond.transparency.iter()).enumerate() {
+        let (slot, mut colour) = (link.slot as usize, found.get(branch));
         if link.exponent != 1.0 {
             colour = colour.map(|channel| math::powf(channel.max(0.0), link.exponent));
         }
-        seen.colours.set(slot, seen.colours.get(slot) + colour * link.factor);
-        seen.transparency[slot] += beyond.transparency[branch] * link.clearness;
+        colours.set(slot, colours.get(slot) + colour * link.factor);
+        transparency[slot] += clear * link.clearness;
     }
 }

@@ -1,8 +1,8 @@
 //! Moving points and normals between the world and the spaces of textures and media.
 
 use super::Tracer;
-use super::lanes::normalise;
-use fearless_simd::{f64x8, prelude::*};
+use super::lanes::{choose_half, normalise};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Transform, Triple, Vec3s, vectorized};
 
@@ -36,10 +36,7 @@ fn reframe<S: Simd>(simd: S, transforms: &[Transform], vectors: &mut Vec3s, fram
             left &= !lanes;
             if frame != 0 {
                 let moved = changed(simd, &transforms[frame as usize], before, change);
-                let mask = <f64x8<S> as SimdBase<S>>::Mask::from_bitmask(simd, lanes);
-                after.x = mask.select(moved.x, after.x);
-                after.y = mask.select(moved.y, after.y);
-                after.z = mask.select(moved.z, after.z);
+                after = choose_half(mask64x8::from_bitmask(simd, lanes), moved, after);
             }
         }
         vectors.store(group, after);

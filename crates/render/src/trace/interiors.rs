@@ -1,8 +1,15 @@
 //! The interiors that a ray is in. Each ordered list of them is kept once, so that a ray carries only a number.
 
+use super::Walk;
 use super::batch::Path;
-use kinora_base::{DVec3, Rgb, Vec3s, math};
+use super::lanes::{Wide3, bits, exp3, power};
+use super::sheets::Sheets;
+use super::spots::Spots;
+use fearless_simd::{f64x8, prelude::*, u32x16};
+use fearless_simd_macros::simd;
+use kinora_base::{BLOCK, DVec3, Vec3s};
 use kinora_scene::{Interior, Region, Stage};
+use kinora_shape::{Lanes, each_lane};
 use rustc_hash::FxHashMap;
 
 /// A list of regions, as a number that means something within one [`Nests`].
@@ -33,7 +40,7 @@ pub(super) struct Nests<'a> {
 pub(super) struct Boundary<'a> {
     /// The interior of the surface's own object.
     pub own: &'a Interior,
-    pub is_exit: bool,
+    is_exit: bool,
     /// The interiors before and behind it, as far as bending goes.
     pub sides: [&'a Interior; 2],
     pub beyond: Nest,
@@ -155,19 +162,54 @@ impl<'a> Nests<'a> {
 }
 
 impl Boundary<'_> {
-    /// What is left of light that has come `length` through the object to this surface.
-    pub fn fade(&self, length: f64) -> Rgb {
-        let &Interior { fade_distance, fade_power, fade_colour, .. } = self.own;
-        if !self.is_exit || fade_distance.abs() < 1e-10 {
-            return Rgb::ONE;
+    /// Whether light has been fading on its way to this surface.
+    #[inline]
+    pub fn fades(&self) -> bool {
+        self.is_exit && self.own.fade_distance.abs() > 1e-10
+    }
+}
+
+/// What is left of light that has come these `lengths` through an interior.
+#[simd]
+pub(super) fn fade<S: Simd>(simd: S, interior: &Interior, lengths: &[f64; BLOCK]) -> Wide3<S> {
+    let &Interior { fade_distance, fade_power, fade_colour, .. } = interior;
+    let [first, second] = [&lengths[..8], &lengths[8..]];
+    let depth = simd.narrow_f64x8(f64x8::from_slice(simd, first), f64x8::from_slice(simd, second)) / fade_distance;
+    if fade_power >= 1000.0 {
+        return exp3(simd, Wide3::broadcast(simd, fade_colour - 1.0).scaled(depth));
+    }
+    let left = (power(simd, depth, fade_power) + 1.0).recip();
+    Wide3::broadcast(simd, fade_colour) + Wide3::broadcast(simd, 1.0 - fade_colour).scaled(left)
+}
+
+/// For a block of sheets, the nests of the rays and the regions of the surfaces that they meet.
+pub(super) struct Meetings {
+    nests: [u32; BLOCK],
+    regions: [u32; BLOCK],
+}
+
+impl Meetings {
+    pub fn new(walk: &Walk, spots: &Spots, sheets: &Sheets, block: usize) -> Self {
+        let mut meetings = Self { nests: [Nest::AIR.0; BLOCK], regions: [0; BLOCK] };
+        if walk.nests.interiors_matter {
+            let (paths, leaves, surfaces) = (&spots.paths[..], &spots.hits.leaves[..], &walk.tracer.stage.surfaces);
+            for lane in each_lane(sheets.lanes(block)) {
+                let spot = sheets.spot(block * BLOCK + lane);
+                (meetings.nests[lane], meetings.regions[lane]) =
+                    (paths[spot].nest.0, surfaces[leaves[spot] as usize].region);
+            }
         }
-        let depth = length as f32 / fade_distance;
-        let rise = match fade_power {
-            1000.0.. => return ((fade_colour - 1.0) * depth).map(math::expf),
-            1.0 => depth,
-            2.0 => depth * depth,
-            _ => math::powf(depth, fade_power),
-        };
-        fade_colour + (1.0 - fade_colour) / (1.0 + rise)
+        meetings
+    }
+
+    /// Takes from `left` the lanes that have the same nest and region as its first.
+    #[inline(always)]
+    pub fn next_alike<S: Simd>(&self, simd: S, left: &mut Lanes) -> Option<(Nest, u32, Lanes)> {
+        let lane = each_lane(*left).next()?;
+        let (nest, region) = (self.nests[lane], self.regions[lane]);
+        let (nests, regions) = (u32x16::load_array_ref(simd, &self.nests), u32x16::load_array_ref(simd, &self.regions));
+        let alike = bits(nests.simd_eq(nest) & regions.simd_eq(region)) & *left;
+        *left &= !alike;
+        Some((Nest(nest), region, alike))
     }
 }

@@ -1,12 +1,14 @@
 //! Small pieces of lane arithmetic that the kernels share. A block is sixteen slots, or two groups of `f64x8`.
 
-use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
+use fearless_simd::{f32x16, f64x8, mask32x16, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, Triple, Vec3s, wide_math};
+use kinora_base::{BLOCK, Column, Rgb, Triple, Vec3s, wide_math};
 use kinora_shape::Lanes;
 
 /// Sixteen colours or directions.
 pub(super) type Wide3<S> = Triple<f32x16<S>>;
+/// The same in memory.
+pub(super) type Block3<T> = [[T; BLOCK]; 3];
 
 /// The lanes of a block that lie within `count` slots.
 #[inline(always)]
@@ -81,11 +83,63 @@ pub(super) fn exp<S: Simd>(simd: S, exponent: f32x16<S>) -> f32x16<S> {
 }
 
 #[simd]
-fn ln<S: Simd>(_simd: S, value: f32x16<S>) -> f32x16<S> {
+pub(super) fn ln<S: Simd>(_simd: S, value: f32x16<S>) -> f32x16<S> {
     wide_math::ln(value)
 }
 
 #[inline(always)]
 pub(super) fn exp3<S: Simd>(simd: S, exponent: Wide3<S>) -> Wide3<S> {
     Triple::new(exp(simd, exponent.x), exp(simd, exponent.y), exp(simd, exponent.z))
+}
+
+#[inline(always)]
+pub(super) fn grey<S: Simd>(colour: Wide3<S>) -> f32x16<S> {
+    let [red, green, blue] = [Rgb::X, Rgb::Y, Rgb::Z];
+    colour.x * kinora_base::grey(red) + colour.y * kinora_base::grey(green) + colour.z * kinora_base::grey(blue)
+}
+
+#[inline(always)]
+pub(super) fn largest<S: Simd>(colour: Wide3<S>) -> f32x16<S> {
+    colour.x.max_precise(colour.y).max_precise(colour.z)
+}
+
+#[inline(always)]
+pub(super) fn lane_of<T: Copy>([x, y, z]: &Block3<T>, lane: usize) -> [T; 3] {
+    [x[lane], y[lane], z[lane]]
+}
+
+#[inline(always)]
+pub(super) fn load3<S: Simd>(simd: S, [x, y, z]: &Block3<f32>) -> Wide3<S> {
+    Triple::new(f32x16::load_array_ref(simd, x), f32x16::load_array_ref(simd, y), f32x16::load_array_ref(simd, z))
+}
+
+#[inline(always)]
+pub(super) fn store3<S: Simd>(lanes: Wide3<S>) -> Block3<f32> {
+    [lanes.x.to_array(), lanes.y.to_array(), lanes.z.to_array()]
+}
+
+#[inline(always)]
+pub(super) fn load_half<S: Simd>(simd: S, [x, y, z]: &Block3<f64>, half: usize) -> Triple<f64x8<S>> {
+    Triple::new(
+        f64x8::load_array_ref(simd, &x.as_chunks().0[half]),
+        f64x8::load_array_ref(simd, &y.as_chunks().0[half]),
+        f64x8::load_array_ref(simd, &z.as_chunks().0[half]),
+    )
+}
+
+#[inline(always)]
+pub(super) fn store_half<S: Simd>([x, y, z]: &mut Block3<f64>, half: usize, lanes: Triple<f64x8<S>>) {
+    lanes.x.store_array(&mut x.as_chunks_mut().0[half]);
+    lanes.y.store_array(&mut y.as_chunks_mut().0[half]);
+    lanes.z.store_array(&mut z.as_chunks_mut().0[half]);
+}
+
+#[inline(always)]
+pub(super) fn half_mask<S: Simd>(simd: S, lanes: Lanes, half: usize) -> mask64x8<S> {
+    mask64x8::from_bitmask(simd, u64::from(lanes >> (8 * half) & 0xff))
+}
+
+#[inline(always)]
+pub(super) fn choose_half<S: Simd>(mask: mask64x8<S>, yes: Triple<f64x8<S>>, no: Triple<f64x8<S>>) -> Triple<f64x8<S>> {
+    Triple::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
 }

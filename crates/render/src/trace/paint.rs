@@ -8,7 +8,7 @@ use super::sheets::{Sheets, transmission};
 use super::spots::Spots;
 use kinora_base::{BLOCK, Column, Rgb, Vec3s, grey, with_stack};
 use kinora_field::{Colours, Inside, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
-use kinora_scene::{Dress, Parts, Surface};
+use kinora_scene::{Dress, Parts, Surface, Texture};
 use std::borrow::Cow;
 
 /// Spots that wear one texture.
@@ -38,6 +38,8 @@ struct Painter<'a> {
     enclosing: Vec<&'a Pattern>,
     /// Sheets and their tilted normals.
     bumps: Vec<(Vec<u32>, Vec3s)>,
+    /// For each spot, the normal as the textures so far have left it. Kept only while a slope texture may read it.
+    last_normals: Option<Vec3s>,
     cutoff: f32,
     wants_bumps: bool,
 }
@@ -53,6 +55,7 @@ impl Tracer<'_> {
             frames: vec![0; spots.len()],
             enclosing: Vec::new(),
             bumps: Vec::new(),
+            last_normals: None,
             cutoff,
             wants_bumps,
         };
@@ -75,8 +78,12 @@ impl Tracer<'_> {
 
     fn film_noise(&self, spots: &Spots, sheets: &Sheets) -> Column<f32> {
         let finish = |sheet: usize| self.palette.finishes[sheets.finishes[sheet] as usize];
-        let films = slots_where(sheets.len(), |sheet| has_turbulent_film(finish(sheet)));
-        let spot = |film: usize| sheets.spot(films[film] as usize).min(spots.len() - 1);
+        let films = sheets
+            .all()
+            .filter(|&sheet| has_turbulent_film(finish(sheet)))
+            .map(|sheet| sheet as u32)
+            .collect::<Vec<_>>();
+        let spot = |film: usize| sheets.spot(films[film] as usize);
         let points = Vec3s::from_fn(films.len(), |film| spots.points.get(spot(film)));
         let turbulence = Turbulence { octaves: 5, ..Turbulence::default() };
         let mut noise = Column::zeros(sheets.len());
@@ -130,7 +137,7 @@ impl<'a> Painter<'a> {
 
     /// Paints every spot's first portion, then every second, and so on, which keeps each spot's coats in order.
     fn paint_parts(&mut self, spots: &[u32]) {
-        spots.iter().for_each(|&spot| self.sheets.strip(spot as usize));
+        self.sheets.strip(spots);
         for mut portions in self.portions(spots) {
             portions.sort_unstable_by_key(|portion| portion.spot);
             let mut groups = Groups::default();
@@ -218,12 +225,23 @@ impl<'a> Painter<'a> {
             }
             Cloth::Layers(ref layers) => self.paint_layers(layers, patch),
             Cloth::Patterned { pattern, map } => {
-                let shares = self.ask(&patch, pattern.reads_surface(), None, |probe| map.split(pattern, probe));
+                // POV-Ray paints the later of two entries first, and a slope in the earlier one sees its bumps.
+                let sees_bumps = map.entries.iter().any(
+                    |(_, entry)| matches!(&**entry, Texture::Patterned { pattern, .. } if pattern.reads_surface()),
+                );
+                let shares = self.ask(&patch, pattern.reads_surface(), None, |probe| match sees_bumps {
+                    true => map.split_by(pattern, probe, &|_, _| false),
+                    false => map.split(pattern, probe),
+                });
+                let starts_keeping = sees_bumps && self.last_normals.is_none();
+                if starts_keeping {
+                    self.last_normals = Some(self.spots.normals().clone());
+                }
                 if patch.weights.is_none() {
-                    patch.spots.iter().for_each(|&spot| self.sheets.strip(spot as usize));
+                    self.sheets.strip(&patch.spots);
                 }
                 self.enclosing.push(pattern);
-                for share in shares.into_iter().take_while(|_| !self.tracer.cancel.is_set()) {
+                for share in shares.into_iter().rev().take_while(|_| !self.tracer.cancel.is_set()) {
                     let outer = |index: u32| patch.weights.as_ref().map_or(1.0, |weights| weights[index as usize]);
                     let weights = share.indices.iter().zip(share.weights.iter()).map(|(&index, w)| outer(index) * w);
                     let (spots, weights) = (gather(&patch.spots, &share.indices), Some(weights.collect()));
@@ -231,6 +249,7 @@ impl<'a> Painter<'a> {
                     with_stack(|| self.paint_cloth(entry, Patch { spots, points: share.points, weights }));
                 }
                 self.enclosing.pop();
+                self.last_normals.take_if(|_| starts_keeping);
             }
         }
     }
@@ -240,11 +259,14 @@ impl<'a> Painter<'a> {
             Some(weights) => (self.sheets.add_coats(&patch.spots, weights), false),
             None => (patch.spots.clone(), patch.spots.len() == self.spots.len()),
         };
-        let mut passing = Vec::new();
+        let (mut tops, mut passing) = (Vec::new(), Vec::new());
         for (depth, layer) in layers.iter().enumerate() {
             let reads_surface = matches!(layer.paint, Paint::Varied(pigment) if pigment.reads_surface());
             let normal = layer.normal.filter(|_| self.wants_bumps || reads_surface);
             let tilted = normal.map(|normal| self.tilt(normal, &patch));
+            if let (Some(last), Some(tilted)) = (&mut self.last_normals, &tilted) {
+                last.scatter(&patch.spots, tilted);
+            }
             let colours = match layer.paint {
                 Paint::Uniform(colour) => Colours::filled(sheets.len(), colour),
                 Paint::Varied(pigment) => self.ask(&patch, reads_surface, tilted.as_ref(), |at| pigment.colours(at)),
@@ -255,7 +277,9 @@ impl<'a> Painter<'a> {
                 break;
             }
 
-            passing.resize(sheets.len(), Rgb::ONE);
+            if depth == 0 {
+                (tops, passing) = (sheets.clone(), vec![Rgb::ONE; sheets.len()]);
+            }
             let open = slots_where(sheets.len(), |index| {
                 passing[index] *= transmission(colours.get(index));
                 grey(passing[index]).abs() > self.cutoff
@@ -264,10 +288,10 @@ impl<'a> Painter<'a> {
                 break;
             }
             if open.len() < sheets.len() {
-                (sheets, passing) = (gather(&sheets, &open), gather(&passing, &open));
+                (tops, passing) = (gather(&tops, &open), gather(&passing, &open));
                 patch = Patch { spots: gather(&patch.spots, &open), points: patch.points.gather(&open), weights: None };
             }
-            (sheets, in_order) = (self.sheets.add_below(&sheets, &patch.spots), true);
+            (sheets, in_order) = (self.sheets.add_below(&tops, &patch.spots), true);
         }
     }
 
@@ -291,7 +315,8 @@ impl<'a> Painter<'a> {
         let spots = self.spots;
         let [positions, ray_directions, uvs] =
             &[&spots.points, &spots.directions, spots.uvs()].map(|all| pick(all, &patch.spots));
-        let normals = &tilted.map_or_else(|| pick(spots.normals(), &patch.spots), Cow::Borrowed);
+        let last = self.last_normals.as_ref().unwrap_or_else(|| spots.normals());
+        let normals = &tilted.map_or_else(|| pick(last, &patch.spots), Cow::Borrowed);
         ask(Probe { surface: Some(SurfaceProbe { positions, normals, ray_directions, uvs }), ..probe })
     }
 }

@@ -1,9 +1,13 @@
 //! The stage's textures in the form that painting wants them.
 
+use super::lanes::bits;
 use super::rules::Rules;
+use super::sheets::Sheets;
+use fearless_simd::{prelude::*, u32x16};
 use kinora_base::{Content, Digest, Rgb, Rgbft, Shared, with_stack};
 use kinora_field::{BlendMap, Normal, Pattern, Pigment};
 use kinora_scene::{Finish, Layer, Stage, Texture};
+use kinora_shape::Lanes;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Palette<'a> {
@@ -11,8 +15,8 @@ pub(super) struct Palette<'a> {
     pub cloths: Vec<Cloth<'a>>,
     /// No two are equal, so that objects which differ only in colour are lit together.
     pub finishes: Vec<&'a Finish>,
-    /// For each finish.
-    pub reflects: Vec<bool>,
+    pub has_mirrors: bool,
+    pub has_films: bool,
     pub has_turbulent_films: bool,
     /// The entries of texture maps, by address.
     entries: FxHashMap<usize, Cloth<'a>>,
@@ -52,7 +56,8 @@ impl<'a> Palette<'a> {
         let mut palette = Self {
             cloths: Vec::new(),
             finishes: Vec::new(),
-            reflects: Vec::new(),
+            has_mirrors: false,
+            has_films: false,
             has_turbulent_films: false,
             entries: FxHashMap::default(),
             finish_numbers: FxHashMap::default(),
@@ -65,6 +70,22 @@ impl<'a> Palette<'a> {
     /// The cloth for an entry of a [`Cloth::Patterned`].
     pub fn entry(&self, texture: &Texture) -> &Cloth<'a> {
         &self.entries[&address(texture)]
+    }
+
+    /// Takes from `left` the lanes of a block of sheets that have the same finish as its first.
+    #[inline(always)]
+    pub fn next_finish<S: Simd>(
+        &self,
+        simd: S,
+        sheets: &Sheets,
+        block: usize,
+        left: &mut Lanes,
+    ) -> Option<(&'a Finish, Lanes)> {
+        let numbers = &sheets.finishes.blocks()[block];
+        let number = *numbers.get(left.trailing_zeros() as usize)?;
+        let lanes = bits(u32x16::load_array_ref(simd, numbers).simd_eq(number)) & *left;
+        *left &= !lanes;
+        Some((self.finishes[number as usize], lanes))
     }
 
     fn cloth(&mut self, texture: &'a Texture, rules: &Rules) -> Cloth<'a> {
@@ -102,7 +123,8 @@ impl<'a> Palette<'a> {
         if self.finishes.get(self.latest_finish as usize).is_none_or(|&latest| latest != finish) {
             self.latest_finish = *self.finish_numbers.entry(finish.digest()).or_insert_with(|| {
                 self.finishes.push(finish);
-                self.reflects.push(finish.reflection.min != Rgb::ZERO || finish.reflection.max != Rgb::ZERO);
+                self.has_mirrors |= finish.reflection.min != Rgb::ZERO || finish.reflection.max != Rgb::ZERO;
+                self.has_films |= finish.iridescence.amount > 0.0;
                 self.has_turbulent_films |= has_turbulent_film(finish);
                 self.finishes.len() as u32 - 1
             });

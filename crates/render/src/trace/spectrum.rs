@@ -1,6 +1,8 @@
 //! Light by wavelength: dispersion, and the colours of metals and thin films.
 
-use kinora_base::{Rgb, math};
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+use kinora_base::{Rgb, math, wide_math};
 use kinora_scene::{Interior, Iridescence};
 use std::f32::consts::{FRAC_2_PI, TAU};
 
@@ -28,39 +30,25 @@ pub(super) fn smooth(x: f32) -> f32 {
 }
 
 /// 1 for none. It counts only together with an ior.
+#[inline]
 pub(super) fn dispersion(interior: &Interior) -> f32 {
     if interior.ior.is_some() { interior.dispersion } else { 1.0 }
 }
 
 /// The refractive index at a wavelength, or for white light at 0.
+#[inline]
 pub(super) fn ior(interior: &Interior, wavelength: f32) -> f64 {
     let (ior, dispersion) = (interior.ior.unwrap_or(1.0), dispersion(interior));
     let is_white = wavelength == 0.0 || dispersion == 1.0;
     f64::from(if is_white { ior } else { ior * math::powf(dispersion, (555.0 - wavelength) / SPAN) })
 }
 
-/// How much of its own colour a metal gives to light that meets it at this cosine. Vectorises.
-#[inline(always)]
-pub(super) fn metal_tint(cosine: f32) -> f32 {
-    // Abramowitz and Stegun's arc cosine, 4.4.46.
-    const TERMS: [f32; 8] = [
-        -0.001_262_491,
-        0.006_670_09,
-        -0.017_088_126,
-        0.030_891_88,
-        -0.050_174_303,
-        0.088_978_99,
-        -0.214_598_8,
-        1.570_796_2,
-    ];
-    let size = if cosine.abs() < 1.0 { cosine.abs() } else { 1.0 };
-    let mut series = 0.0;
-    for term in TERMS {
-        series = series * size + term;
-    }
-    let acute = (1.0 - size).sqrt() * series * FRAC_2_PI;
-    let gap = if cosine < 0.0 { 2.0 - acute } else { acute } - 1.12;
-    1.0 - (0.014_567_225 / (gap * gap) - 0.011_612_903).clamp(0.0, 1.0)
+/// How much of its own colour a metal gives to light that meets it at these cosines.
+#[simd]
+pub(super) fn metal_tints<S: Simd>(simd: S, cosine: f32x16<S>) -> f32x16<S> {
+    let gap = wide_math::acos(cosine.max_precise(-1.0).min_precise(1.0)) * FRAC_2_PI - 1.12;
+    let white = f32x16::splat(simd, 0.014_567_225) / (gap * gap) - 0.011_612_903;
+    -white.max_precise(0.0).min_precise(1.0) + 1.0
 }
 
 /// The factor of a thin film on light whose two cosines with the normal add up to `cosines` in size.

@@ -1,6 +1,7 @@
 //! Direct light: what arrives from each lamp, how surfaces answer it, and what shadows take away.
 
 mod area;
+mod filter;
 mod lamp;
 mod response;
 mod shadow;

@@ -2,14 +2,14 @@
 
 use super::{Lamp, Receivers};
 use crate::trace::Tracer;
-use crate::trace::lanes::{Wide3, bits, choose, lanes_within, mask, narrow3, not_black, or_zero, power};
+use crate::trace::lanes::{Block3, Wide3, bits, choose, largest, load3, mask, not_black, or_zero, power, store3};
 use crate::trace::rules::Rules;
 use crate::trace::sheets::Sheets;
-use crate::trace::spectrum::{film_colour, metal_tint};
+use crate::trace::spectrum::{film_colour, metal_tints};
 use crate::trace::spots::Spots;
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
+use kinora_base::{BLOCK, Rgb, Rgbs, Triple, random, vectorized};
 use kinora_scene::Finish;
 use kinora_shape::{Lanes, each_lane};
 
@@ -27,9 +27,9 @@ pub(in crate::trace) struct Responder<'a> {
 }
 
 struct SheetBlock {
-    normals: [[f32; BLOCK]; 3],
+    normals: Block3<f32>,
     /// Of the rays.
-    directions: [[f32; BLOCK]; 3],
+    directions: Block3<f32>,
     opacity: [f32; BLOCK],
     /// The sheets that can be seen.
     live: Lanes,
@@ -56,33 +56,6 @@ impl<'a> Responder<'a> {
         vectorized!(simd => respond(simd, self, lamp, receivers, share, response));
     }
 
-    /// Takes from `left` the lanes of a block that have the same finish as its first.
-    #[inline(always)]
-    fn next_finish<S: Simd>(&self, simd: S, block: usize, left: &mut Lanes) -> Option<(&'a Finish, Lanes)> {
-        let numbers = &self.sheets.finishes.blocks()[block];
-        let number = *numbers.get(left.trailing_zeros() as usize)?;
-        let lanes = bits(u32x16::load_array_ref(simd, numbers).simd_eq(number)) & *left;
-        *left &= !lanes;
-        Some((self.tracer.palette.finishes[number as usize], lanes))
-    }
-
-    /// The values at the spots of a block of sheets.
-    #[inline(always)]
-    fn fetch<S: Simd>(&self, simd: S, values: &Column<f32>, block: usize) -> f32x16<S> {
-        match self.sheets.spots_of_block(block) {
-            None => values.load(simd, block),
-            Some(spots) => f32x16::load_array(simd, spots.map(|spot| values[spot as usize])),
-        }
-    }
-
-    #[inline(always)]
-    fn fetch_vectors<S: Simd>(&self, simd: S, vectors: &Vec3s, block: usize) -> Wide3<S> {
-        match self.sheets.spots_of_block(block) {
-            None => narrow3(simd, vectors, block),
-            Some(spots) => load3(simd, &gather_narrowed(vectors, spots)),
-        }
-    }
-
     /// Adds the colours in some lanes of a block of sheets to those of their spots.
     #[inline(always)]
     fn deposit<S: Simd>(&self, simd: S, colour: Wide3<S>, block: usize, lanes: Lanes, totals: &mut Rgbs) {
@@ -94,25 +67,11 @@ impl<'a> Responder<'a> {
     }
 }
 
-fn gather_narrowed(vectors: &Vec3s, spots: &[u32; BLOCK]) -> [[f32; BLOCK]; 3] {
-    vectors.as_ref().into_array().map(|values| spots.map(|spot| values[spot as usize] as f32))
-}
-
-fn add_at(totals: &mut Rgbs, spots: &[u32; BLOCK], colours: &[[f32; BLOCK]; 3], lanes: Lanes) {
+fn add_at(totals: &mut Rgbs, spots: &[u32; BLOCK], colours: &Block3<f32>, lanes: Lanes) {
     for (totals, values) in totals.as_mut().into_array().into_iter().zip(colours) {
         let totals: &mut [f32] = totals;
         each_lane(lanes).for_each(|lane| totals[spots[lane] as usize] += values[lane]);
     }
-}
-
-#[inline(always)]
-fn load3<S: Simd>(simd: S, [x, y, z]: &[[f32; BLOCK]; 3]) -> Wide3<S> {
-    Triple::new(f32x16::load_array_ref(simd, x), f32x16::load_array_ref(simd, y), f32x16::load_array_ref(simd, z))
-}
-
-#[inline(always)]
-fn store3<S: Simd>(lanes: Wide3<S>) -> [[f32; BLOCK]; 3] {
-    [lanes.x.to_array(), lanes.y.to_array(), lanes.z.to_array()]
 }
 
 #[simd]
@@ -124,13 +83,13 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
         let (colour, share) = (sheets.colours.rgb.load(simd, block), sheets.shares.load(simd, block));
         let mut filter = sheets.colours.filter.load(simd, block);
         if rules.legacy {
-            filter *= colour.x.max_precise(colour.y).max_precise(colour.z);
+            filter *= largest(colour);
         }
         let opacity = f32x16::splat(simd, 1.0) - (filter + sheets.colours.transmit.load(simd, block));
-        let live = not_black(share) & lanes_within(sheets.len(), block);
+        let live = not_black(share) & sheets.lanes(block);
 
         let (mut glow, mut left) = (Wide3::broadcast(simd, Rgb::ZERO), live);
-        while let Some((finish, lanes)) = responder.next_finish(simd, block, &mut left) {
+        while let Some((finish, lanes)) = responder.tracer.palette.next_finish(simd, sheets, block, &mut left) {
             let own = Wide3::broadcast(simd, finish.ambient * rules.ambient_light + finish.emission);
             glow = choose(mask(simd, lanes), own, glow);
         }
@@ -143,11 +102,8 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
                 two_sided |= Lanes::from(tracer.stage.surfaces[leaf as usize].double_illuminate) << lane;
             }
         }
-        let normals = match &sheets.normals {
-            Some(normals) => narrow3(simd, normals, block),
-            None => responder.fetch_vectors(simd, spots.normals(), block),
-        };
-        let (normals, directions) = (store3(normals), store3(responder.fetch_vectors(simd, &spots.directions, block)));
+        let normals = store3(sheets.narrowed_normals(simd, spots.normals(), block));
+        let directions = store3(sheets.fetch_narrowed(simd, &spots.directions, block));
         responder.blocks.push(SheetBlock { normals, directions, opacity: opacity.to_array(), live, two_sided });
     }
     glows
@@ -165,18 +121,18 @@ fn respond<S: Simd>(
     let sheets = responder.sheets;
     let highlights = responder.highlights && !lamp.is_shadowless();
     for (block, prepared) in responder.blocks.iter().enumerate() {
-        let strength = responder.fetch(simd, &receivers.strengths, block) * lamp_share;
+        let strength = f32x16::load_array(simd, sheets.fetch(&receivers.strengths, block)) * lamp_share;
         let mut left = prepared.live & bits(strength.simd_gt(0.0));
         if left == 0 {
             continue;
         }
-        let to_light = responder.fetch_vectors(simd, &receivers.rays.directions, block);
+        let to_light = sheets.fetch_narrowed(simd, &receivers.rays.directions, block);
         let (normal, direction) = (load3(simd, &prepared.normals), load3(simd, &prepared.directions));
         let (cosine, colour) = (normal.dot(to_light), sheets.colours.rgb.load(simd, block));
         let front = bits(cosine.simd_ge(HORIZON)) | prepared.two_sided;
 
         let (mut total, mut lit) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
-        while let Some((finish, mut lanes)) = responder.next_finish(simd, block, &mut left) {
+        while let Some((finish, mut lanes)) = responder.tracer.palette.next_finish(simd, sheets, block, &mut left) {
             if finish.diffuse_back == 0.0 {
                 lanes &= front;
             }
@@ -196,11 +152,7 @@ fn respond<S: Simd>(
                 let gleam = gleam(simd, finish, normal, direction, to_light, lanes & front);
                 answer = answer + Triple::splat(gleam);
                 if finish.metallic != 0.0 && gleam.simd_gt(0.0).any_true() {
-                    let mut tint = cosine.to_array();
-                    for lane in &mut tint {
-                        *lane = metal_tint(*lane);
-                    }
-                    let tinted = gleam * f32x16::load_array(simd, tint) * finish.metallic;
+                    let tinted = gleam * metal_tints(simd, cosine) * finish.metallic;
                     answer = answer + (colour - Wide3::broadcast(simd, Rgb::ONE)).scaled(tinted);
                 }
             }
@@ -252,7 +204,7 @@ fn lobe<S: Simd>(simd: S, cosine: f32x16<S>, exponent: f32, lanes: Lanes) -> f32
 /// The random numbers of `crand`.
 fn grain(responder: &Responder, lamp: &Lamp, block: usize) -> [f32; BLOCK] {
     std::array::from_fn(|lane| {
-        let sheet = (block * BLOCK + lane).min(responder.sheets.len() - 1);
+        let sheet = block * BLOCK + lane;
         let path = responder.spots.paths.get(responder.sheets.spot(sheet));
         path.map_or(0.0, |path| random::unit(path.seed, 0xc4a0_0000 + lamp.number))
     })
@@ -264,7 +216,7 @@ fn film_colours(
     block: usize,
     cosines: &[f32; BLOCK],
     lanes: Lanes,
-) -> [[f32; BLOCK]; 3] {
+) -> Block3<f32> {
     let wavelengths = responder.tracer.scene.settings.irid_wavelength;
     let [mut red, mut green, mut blue] = [[1.0; BLOCK]; 3];
     for lane in each_lane(lanes) {

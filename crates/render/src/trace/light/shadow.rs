@@ -4,19 +4,15 @@ use super::{Lamp, Receivers};
 use crate::trace::Walk;
 use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::{ENDLESS, Path};
-use crate::trace::follow::MOST_CROSSINGS;
-use crate::trace::groups::{gather, gather_rays, slots_where};
-use crate::trace::sheets::{Sheets, transmission};
-use crate::trace::spots::Spots;
-use fearless_simd::{f64x8, mask64x8, prelude::*};
+use crate::trace::groups::{gather_rays, slots_where};
+use crate::trace::lanes::half_mask;
+use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, Rgb, Rgbs, Vec3s, math, vectorized};
+use kinora_base::{BLOCK, Column, Rgbs, Vec3s, vectorized};
 use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, each_lane};
 
 /// Hits this near to either end of a shadow ray, or to the one before, do not count.
 const TOLERANCE: f64 = 1e-3;
-/// Less light than this is none.
-const DARK: f32 = 1e-7;
 
 /// Shadow rays whose directions and lengths are yet to be filled in.
 pub(super) fn rays_from(origins: Vec3s) -> Rays {
@@ -109,78 +105,6 @@ impl Walk<'_> {
         });
         slots
     }
-
-    /// Walks rays from one see-through surface to the next, dimming their `slots` of `passing`. The witness has already
-    /// been told of their whole length.
-    fn filter(
-        &mut self,
-        lamp: &Lamp,
-        mut rays: Rays,
-        mut paths: Vec<Path>,
-        mut slots: Vec<u32>,
-        purpose: Purpose,
-        passing: &mut Rgbs,
-    ) {
-        let tracer = self.tracer;
-        for _ in (0..MOST_CROSSINGS).take_while(|_| !tracer.cancel.is_set()) {
-            let hits = tracer.stage.world.nearest(&rays);
-            let mut dim = |index: usize, factor: Rgb| {
-                let left = passing.get(slots[index] as usize) * factor;
-                let is_alive = left.abs().max_element() > DARK;
-                passing.set(slots[index] as usize, if is_alive { left } else { Rgb::ZERO });
-                is_alive
-            };
-            if let Some(veil) = self.veil(&Segments::new(&rays, &paths, Some(&hits)), purpose) {
-                veil.factors.iter().enumerate().for_each(|(index, factor)| _ = dim(index, factor));
-            }
-            let Some(spots) = Spots::new(&tracer.stage.world, &rays, &paths, &hits) else { return };
-            let sheets = tracer.paint(&spots, 0.0, tracer.has_caustics);
-            let mut factors = self.transmissions(&spots, &sheets);
-            let mut beyond = spots.paths.to_vec();
-            let alive = slots_where(spots.len(), |spot| {
-                let region = tracer.stage.surfaces[spots.hits.leaves[spot] as usize].region;
-                let boundary = self.nests.boundary(beyond[spot].nest, region);
-                beyond[spot].nest = boundary.beyond;
-                if boundary.own.fade_power > 0.0 {
-                    factors[spot] *= boundary.fade(spots.hits.distances[spot]);
-                }
-                if beyond[spot].takes_photons && tracer.photons_replace_shadow(lamp, spots.hits.leaves[spot]) {
-                    factors[spot] = Rgb::ZERO;
-                }
-                dim(spots.slots[spot] as usize, factors[spot])
-            });
-            if alive.is_empty() {
-                return;
-            }
-            let before = gather(&spots.slots, &alive);
-            let left = |index: usize| rays.far[before[index] as usize] - hits.distances[before[index] as usize];
-            let mut onward = rays_from(spots.points.gather(&alive));
-            (onward.directions, onward.far) = (spots.directions.gather(&alive), Column::from_fn(alive.len(), left));
-            (rays, paths, slots) = (onward, gather(&beyond, &alive), gather(&slots, &before));
-        }
-    }
-
-    /// What passes all the layers at each spot, with faked caustics.
-    pub(in crate::trace) fn transmissions(&self, spots: &Spots, sheets: &Sheets) -> Vec<Rgb> {
-        let stage = self.tracer.stage;
-        let mut factors = vec![Rgb::ZERO; spots.len()];
-        for top in sheets.coats() {
-            let spot = sheets.spot(top);
-            let mut factor = sheets.shares.get(top);
-            sheets.stack(top).for_each(|sheet| factor *= transmission(sheets.colours.get(sheet)));
-            if self.tracer.has_caustics {
-                let region = stage.regions[stage.surfaces[spots.hits.leaves[spot] as usize].region as usize];
-                let caustics = stage.interiors[region.interior as usize].caustics;
-                for sheet in sheets.stack(top).filter(|_| caustics != 0.0) {
-                    let normal =
-                        sheets.normals.as_ref().map_or_else(|| spots.normals().get(spot), |all| all.get(sheet));
-                    factor *= 1.0 + math::powf(normal.dot(spots.directions.get(spot)).abs() as f32, caustics);
-                }
-            }
-            factors[spot] += factor;
-        }
-        factors
-    }
 }
 
 fn slots_of(lanes: &[Lanes]) -> Vec<u32> {
@@ -195,7 +119,7 @@ fn slots_of(lanes: &[Lanes]) -> Vec<u32> {
 #[simd]
 fn trim<S: Simd>(simd: S, far: &mut Column<f64>, wanted: &[Lanes]) {
     for group in 0..2 * wanted.len() {
-        let is_wanted = mask64x8::from_bitmask(simd, u64::from(wanted[group / 2] >> (group % 2 * 8) & 0xff));
+        let is_wanted = half_mask(simd, wanted[group / 2], group % 2);
         let length = (far.load(simd, group) - TOLERANCE).max_precise(0.0).min_precise(ENDLESS);
         far.store(group, is_wanted.select(length, f64x8::splat(simd, 0.0)));
     }
