@@ -22,6 +22,12 @@ impl<T> BlendMap<T> {
 impl<T: Content> BlendMap<T> {
     /// Divides the probe's points among the entries, in the map's order. Each point's weights add up to 1.
     pub fn split(&self, pattern: &Pattern, probe: Probe) -> Vec<Share<'_, T>> {
+        // Maps often hold an entry steady by repeating it, and then it need not be evaluated twice.
+        self.split_by(pattern, probe, &|first, second| first.digest() == second.digest())
+    }
+
+    /// Like [`Self::split`], but a point between two entries goes to the second alone only if they are `alike`.
+    pub fn split_by(&self, pattern: &Pattern, probe: Probe, alike: &dyn Fn(&T, &T) -> bool) -> Vec<Share<'_, T>> {
         let Some((_, first)) = self.entries.first().filter(|_| !probe.points.is_empty()) else {
             return Vec::new();
         };
@@ -43,14 +49,13 @@ impl<T: Content> BlendMap<T> {
             }
             _ => Places::find(&self.entries, &pattern.inner_values(probe)),
         };
-        self.share_out(&places, probe)
+        self.share_out(&places, probe, alike)
     }
 
-    fn share_out(&self, places: &Places, probe: Probe) -> Vec<Share<'_, T>> {
+    fn share_out(&self, places: &Places, probe: Probe, alike: &dyn Fn(&T, &T) -> bool) -> Vec<Share<'_, T>> {
         let mut parts = vec![(Vec::new(), Column::default()); self.entries.len()];
-        // Maps often hold an entry steady by repeating it, and then it need not be evaluated twice.
         let mut repeats: SmallVec<[Option<bool>; 32]> = smallvec::smallvec![None; self.entries.len()];
-        let digest = |entry: usize| self.entries[entry].1.digest();
+        let is_repeat = |entry: usize| alike(&self.entries[entry - 1].1, &self.entries[entry].1);
         for (index, (&upper, &along)) in places.upper.iter().zip(places.along.iter()).enumerate() {
             let mut add = |entry: usize, weight: f32| {
                 let (indices, weights) = &mut parts[entry];
@@ -62,7 +67,7 @@ impl<T: Content> BlendMap<T> {
                 weights.push(weight);
             };
             let upper = upper as usize;
-            if along < 1.0 && !*repeats[upper].get_or_insert_with(|| digest(upper - 1) == digest(upper)) {
+            if along < 1.0 && !*repeats[upper].get_or_insert_with(|| is_repeat(upper)) {
                 add(upper - 1, 1.0 - along);
                 add(upper, along);
             } else {

@@ -111,7 +111,7 @@ impl Image {
             // POV-Ray puts the grey value of these back into a byte, rounding down. Height fields show the steps.
             image.convert(|value| (grey(Rgb::splat(value)) * 255.0).floor() / 255.0);
         }
-        image.premultiplied = decoding.premultiplied.unwrap_or(matches!(format, ImageFormat::Exr | ImageFormat::Tiff));
+        image.premultiplied = decoding.premultiplied.unwrap_or(image.premultiplied || format == ImageFormat::Exr);
         Ok(image)
     }
 

@@ -53,7 +53,7 @@ pub(super) fn pot(bytes: &[u8]) -> Result<Image, ImageError> {
     check_size(width, height)?;
     let words = (0..width * height).map(|at| {
         let left = at / width * halves.width + at % width;
-        u16::from_be_bytes([left, left + width].map(|at| halves.index(at).unwrap_or_default()))
+        u16::from_be_bytes([left, left + width].map(|at| halves.indices().map_or(0, |bytes| bytes[at])))
     });
     Ok(Image::new(width, height, 1, Samples::Words(words.collect()), Vec::new()))
 }
@@ -79,35 +79,48 @@ pub(super) fn tga(bytes: &[u8]) -> Result<Image, ImageError> {
     with_palette(true_colour(&grey, image::ImageFormat::Tga)?, colours)
 }
 
-/// Likewise for TIFF, whose decoder knows no palettes.
+/// Likewise for TIFF, whose decoder knows no palettes and does not tell what kind of alpha it found.
 pub(super) fn tiff(bytes: &[u8]) -> Result<Image, ImageError> {
-    match tiff_as_grey(bytes) {
-        Some((grey, colours)) => with_palette(true_colour(&grey, image::ImageFormat::Tiff)?, colours),
-        None => true_colour(bytes, image::ImageFormat::Tiff),
+    const EXTRA_SAMPLES: usize = 338;
+    const UNASSOCIATED_ALPHA: usize = 2;
+    let file = Tiff(bytes);
+    if let Some((grey, colours)) = file.as_grey() {
+        return with_palette(true_colour(&grey, image::ImageFormat::Tiff)?, colours);
     }
+    let premultiplied = file.find(EXTRA_SAMPLES).and_then(|at| file.number(at, 2)) != Some(UNASSOCIATED_ALPHA);
+    Ok(Image { premultiplied, ..true_colour(bytes, image::ImageFormat::Tiff)? })
 }
 
-fn tiff_as_grey(bytes: &[u8]) -> Option<(Vec<u8>, Vec<Rgbft>)> {
-    const INTERPRETATION: usize = 262;
-    const COLOUR_MAP: usize = 320;
-    const PALETTE: usize = 3;
-    const BLACK_IS_ZERO: u8 = 1;
-    let big_endian = bytes.starts_with(b"MM");
-    let number = |at: usize, len: usize| {
-        let (digits, append) = (bytes.get(at..)?.get(..len)?.iter(), |sum, &digit| sum << 8 | usize::from(digit));
-        Some(if big_endian { digits.fold(0, append) } else { digits.rfold(0, append) })
-    };
-    let directory = number(4, 4)?;
-    let value_of = |tag| {
-        let mut entries = (0..number(directory, 2)?).map(|entry| directory + 2 + 12 * entry);
-        entries.find(|&at| number(at, 2) == Some(tag)).map(|at| at + 8)
-    };
-    let interpretation = value_of(INTERPRETATION).filter(|&at| number(at, 2) == Some(PALETTE))?;
-    let map = number(value_of(COLOUR_MAP)?, 4)?;
-    let level = |channel: usize, index: usize| Some(number(map + 2 * (256 * channel + index), 2)? as f32 / 65535.0);
-    let colours =
-        (0..256).map(|index| Some(Rgbft::opaque(Rgb::new(level(0, index)?, level(1, index)?, level(2, index)?))));
-    let mut grey = bytes.to_vec();
-    grey[interpretation + usize::from(big_endian)] = BLACK_IS_ZERO;
-    Some((grey, colours.collect::<Option<_>>()?))
+struct Tiff<'a>(&'a [u8]);
+
+impl Tiff<'_> {
+    fn is_big_endian(&self) -> bool {
+        self.0.starts_with(b"MM")
+    }
+
+    fn number(&self, at: usize, len: usize) -> Option<usize> {
+        let (digits, append) = (self.0.get(at..)?.get(..len)?.iter(), |sum, &digit| sum << 8 | usize::from(digit));
+        Some(if self.is_big_endian() { digits.fold(0, append) } else { digits.rfold(0, append) })
+    }
+
+    /// Where the value of a tag of the first picture is.
+    fn find(&self, tag: usize) -> Option<usize> {
+        let directory = self.number(4, 4)?;
+        let mut entries = (0..self.number(directory, 2)?).map(|entry| directory + 2 + 12 * entry);
+        entries.find(|&at| self.number(at, 2) == Some(tag)).map(|at| at + 8)
+    }
+
+    fn as_grey(&self) -> Option<(Vec<u8>, Vec<Rgbft>)> {
+        const INTERPRETATION: usize = 262;
+        const COLOUR_MAP: usize = 320;
+        const PALETTE: usize = 3;
+        const BLACK_IS_ZERO: u8 = 1;
+        let interpretation = self.find(INTERPRETATION).filter(|&at| self.number(at, 2) == Some(PALETTE))?;
+        let map = self.number(self.find(COLOUR_MAP)?, 4)?;
+        let level = |at: usize| Some(self.number(map + 2 * at, 2)? as f32 / 65535.0);
+        let colours = (0..256).map(|at| Some(Rgbft::opaque(Rgb::new(level(at)?, level(256 + at)?, level(512 + at)?))));
+        let mut grey = self.0.to_vec();
+        grey[interpretation + usize::from(self.is_big_endian())] = BLACK_IS_ZERO;
+        Some((grey, colours.collect::<Option<_>>()?))
+    }
 }

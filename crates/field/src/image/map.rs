@@ -1,11 +1,12 @@
 //! An image laid over space, and read as colours, heights or choices of material.
 
+use super::spots::Spots;
 use super::{Image, ImageError, is_opaque};
 use crate::Colours;
 use crate::lanes::{EPSILON, lanes, wrap};
 use crate::wrapping::{latitudes, longitudes, ring_angles};
 use fearless_simd::{f64x8, prelude::*};
-use glam::Vec4;
+
 use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Shared, Vec3s, grey};
 use std::borrow::Cow;
 
@@ -74,16 +75,6 @@ pub struct ImageMap {
     added: Rgbft,
 }
 
-/// Positions in pixels from the top left corner. The first is NaN where the image gives no colour.
-struct Spots(Column<f64>, Column<f64>);
-
-impl Spots {
-    #[inline(always)]
-    fn get(&self, index: usize) -> Option<DVec2> {
-        Some(DVec2::new(self.0[index], self.1[index])).filter(|spot| !spot.is_nan())
-    }
-}
-
 impl ImageMap {
     pub fn new(image: Shared<Image>) -> Self {
         Self {
@@ -126,22 +117,32 @@ impl ImageMap {
     pub(crate) fn colours(&self, points: &Vec3s) -> Colours {
         const CLEAR: Rgbft = Rgbft { rgb: Rgb::ONE, filter: 0.0, transmit: 1.0 };
         let spots = self.spots(points);
-        Colours::from_fn(points.len(), |index| spots.get(index).map_or(CLEAR, |spot| self.colour_at(spot)))
+        let (texels, found): (_, &[bool]) = (self.texels(&spots), &spots.found());
+        Colours::from_fn(points.len(), |index| if found[index] { self.finish(texels[index]) } else { CLEAR })
+    }
+
+    /// From the file's numbers to the pigment's.
+    #[inline(always)]
+    fn finish(&self, texel: Rgbft) -> Rgbft {
+        let alpha = 1.0 - texel.transmit;
+        let rgb = if self.image.premultiplied && alpha > EPSILON as f32 { texel.rgb / alpha } else { texel.rgb };
+        Rgbft { rgb, filter: texel.filter + self.added.filter, transmit: texel.transmit + self.added.transmit }
     }
 
     pub(crate) fn greys(&self, points: &Vec3s) -> Column<f64> {
-        self.read(points, |spot| grey(self.colour_at(spot).rgb).into())
+        let spots = self.spots(points);
+        spots.keep(&self.texels(&spots), |texel| grey(self.finish(texel).rgb).into())
     }
 
     /// Its values as an `image_pattern`.
     pub(crate) fn pattern_values(&self, points: &Vec3s) -> Column<f64> {
         let has_alpha = !self.image.opaque || matches!(self.image.channels, 2 | 4 | 5);
-        self.read(points, |spot| {
-            let colour = self.colour_at(spot);
+        let spots = self.spots(points);
+        spots.keep(&self.texels(&spots), |texel| {
             let value = match self.channel {
-                ImageChannel::Alpha if has_alpha => colour.transmit,
-                ImageChannel::Alpha => colour.rgb.x,
-                _ => grey(colour.rgb),
+                ImageChannel::Alpha if has_alpha => texel.transmit,
+                ImageChannel::Alpha => texel.rgb.x,
+                _ => grey(texel.rgb),
             };
             value.clamp(0.0, 1.0).into()
         })
@@ -149,28 +150,42 @@ impl ImageMap {
 
     /// Which of `count` textures each point of a `material_map` gets.
     pub(crate) fn materials(&self, points: &Vec3s, count: usize) -> Column<u32> {
-        self.read(points, |spot| {
-            let number = self.index_at(spot).unwrap_or_else(|| self.colour_at(spot).rgb.x * 255.0) as usize;
+        let spots = self.spots(points);
+        let reds = || self.texels(&spots).iter().map(|texel| texel.rgb.x * 255.0).collect();
+        spots.keep(&self.indices(&spots).unwrap_or_else(reds), |number| {
+            // Rounding must not take a run of equal numbers below their own.
+            let number = (number + 1e-3) as usize;
             (if number == count { count - 1 } else { number % count }) as u32
         })
     }
 
     /// For a `bump_map`: the heights at each point, and one pixel down to its left and right.
     pub(crate) fn bump_heights(&self, points: &Vec3s) -> Column<Option<[f32; 3]>> {
-        let size = DVec2::new(self.image.width as f64, self.image.height as f64);
-        let height = |spot: DVec2| {
-            let spot = DVec2::select(spot.cmplt(DVec2::ZERO), spot + size, spot);
-            let spot = DVec2::select(spot.cmpge(size), spot - size, spot);
-            let index = if self.channel == ImageChannel::Index { self.index_at(spot) } else { None };
-            index.unwrap_or_else(|| grey(self.colour_at(spot).rgb))
+        let heights = |spots: &Spots| {
+            let indices = if self.channel == ImageChannel::Index { self.indices(spots) } else { None };
+            indices.unwrap_or_else(|| self.texels(spots).iter().map(|texel| grey(texel.rgb)).collect())
         };
-        self.read(points, |spot| Some([spot, spot + DVec2::new(-1.0, 1.0), spot + DVec2::ONE].map(height)))
+        let spots = self.spots(points);
+        let beside = |step| heights(&spots.moved(DVec2::new(step, 1.0), &self.image));
+        let (here, left, right, found) = (heights(&spots), beside(-1.0), beside(1.0), spots.found());
+        Column::from_fn(points.len(), |index| found[index].then(|| [here[index], left[index], right[index]]))
     }
 
-    /// Where there is no colour the result is the default.
-    fn read<T: Copy + Default>(&self, points: &Vec3s, value: impl Fn(DVec2) -> T) -> Column<T> {
-        let spots = self.spots(points);
-        Column::from_fn(points.len(), |index| spots.get(index).map(&value).unwrap_or_default())
+    fn texels(&self, spots: &Spots) -> Vec<Rgbft> {
+        let mut sums = vec![Rgbft::BLACK; spots.len()];
+        spots.for_each_tap(self, |pixels, weights| self.image.add_texels(&self.palette, pixels, weights, &mut sums));
+        sums
+    }
+
+    /// Those of a palette image, interpolated like any other numbers.
+    fn indices(&self, spots: &Spots) -> Option<Vec<f32>> {
+        let (indices, mut sums) = (self.image.indices()?, vec![0.0; spots.len()]);
+        spots.for_each_tap(self, |pixels, weights| {
+            for ((sum, &pixel), weight) in sums.iter_mut().zip(pixels).zip(weights) {
+                *sum += f32::from(indices[pixel as usize]) * weight;
+            }
+        });
+        Some(sums)
     }
 
     fn spots(&self, points: &Vec3s) -> Spots {
@@ -183,14 +198,14 @@ impl ImageMap {
         let columns = self.positions(&across, 0, self.image.width, matches!(across, Cow::Borrowed(_)));
         let rows = self.positions(&up, 1, self.image.height, matches!(up, Cow::Borrowed(_)));
         if self.projection == Projection::Planar {
-            return Spots(columns, rows);
+            return Spots { columns, rows };
         }
         let columns = lanes!(Column<f64>: column in columns, p in points => {
             let reach = p.x.abs() + p.z.abs();
             let reach = if self.projection == Projection::Spherical { reach + p.y.abs() } else { reach };
             reach.simd_eq(0.0).select(f64x8::splat(reach.simd, f64::NAN), column)
         });
-        Spots(columns, rows)
+        Spots { columns, rows }
     }
 
     /// From coordinates along one axis to pixels. Only straight axes repeat; the others are angles.
@@ -205,74 +220,4 @@ impl ImageMap {
             if self.once { inside.select(wrapped, f64x8::splat(share.simd, f64::NAN)) } else { wrapped }
         })
     }
-
-    fn colour_at(&self, spot: DVec2) -> Rgbft {
-        let (mut sum, mut filter) = (Vec4::ZERO, 0.0);
-        self.for_each_tap(
-            spot,
-            #[inline(always)]
-            |at, weight| {
-                let texel = self.image.texel(at, &self.palette);
-                sum += texel.rgb.extend(texel.transmit) * weight;
-                filter += texel.filter * weight;
-            },
-        );
-        let alpha = 1.0 - sum.w;
-        let rgb =
-            if self.image.premultiplied && alpha > EPSILON as f32 { sum.truncate() / alpha } else { sum.truncate() };
-        Rgbft { rgb, filter: filter + self.added.filter, transmit: sum.w + self.added.transmit }
-    }
-
-    /// Indices are interpolated like any other numbers.
-    fn index_at(&self, spot: DVec2) -> Option<f32> {
-        self.image.index(0)?;
-        let mut sum = 0.0;
-        self.for_each_tap(spot, |at, weight| sum += f32::from(self.image.index(at).unwrap_or_default()) * weight);
-        // Rounding must not take a run of equal indices below their own.
-        Some(sum + 1e-3)
-    }
-
-    /// Visits the pixels that make up the value at a spot, with their weights.
-    #[inline(always)]
-    fn for_each_tap(&self, spot: DVec2, mut visit: impl FnMut(usize, f32)) {
-        let (width, height) = (self.image.width as i64, self.image.height as i64);
-        let fit = |index: i64, side: i64| match index {
-            _ if (0..side).contains(&index) => index,
-            _ if self.once => index.clamp(0, side - 1),
-            _ => index.rem_euclid(side),
-        };
-        let at = |column, row| (fit(row, height) * width + fit(column, width)) as usize;
-        if self.interpolation == Interpolation::Nearest {
-            return visit(at(spot.x as i64, spot.y as i64), 1.0);
-        }
-        let next = (spot + 0.5).as_i64vec2();
-        let [across, down] = (spot + 0.5 - next.as_dvec2()).as_vec2().to_array();
-        if self.interpolation == Interpolation::Bicubic {
-            let column_weights = catmull_rom(across);
-            for (row, row_weight) in (next.y - 2..).zip(catmull_rom(down)) {
-                for (column, column_weight) in (next.x - 2..).zip(column_weights) {
-                    visit(at(column, row), row_weight * column_weight);
-                }
-            }
-            return;
-        }
-        let (x_gaps, y_gaps) = (Vec4::new(0.0, 1.0, 0.0, 1.0) - across, Vec4::new(0.0, 0.0, 1.0, 1.0) - down);
-        let weights = if self.interpolation == Interpolation::Bilinear {
-            (1.0 - x_gaps.abs()) * (1.0 - y_gaps.abs())
-        } else {
-            let nearness = 1.0 / (x_gaps * x_gaps + y_gaps * y_gaps + 1e-20);
-            nearness / nearness.to_array().iter().sum::<f32>()
-        };
-        for (corner, weight) in (0..).zip(weights.to_array()) {
-            visit(at(next.x - 1 + corner % 2, next.y - 1 + corner / 2), weight);
-        }
-    }
-}
-
-/// The weights of four samples for a point between the middle two.
-#[inline(always)]
-pub(crate) fn catmull_rom(along: f32) -> [f32; 4] {
-    let short = 1.0 - along;
-    let inner = |gap: f32| (1.5 * gap - 2.5) * gap * gap + 1.0;
-    [-0.5 * along * short * short, inner(along), inner(short), -0.5 * along * along * short]
 }

@@ -4,10 +4,11 @@ mod decode;
 mod iff;
 mod indexed;
 mod map;
+mod spots;
 
 pub use decode::{Decoding, FileCurve, ImageFormat};
-pub(crate) use map::catmull_rom;
 pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
+pub(crate) use spots::catmull_rom;
 
 use crate::Colours;
 use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};
@@ -83,7 +84,7 @@ impl Image {
         let mut image = Self { width, height, channels, samples, levels, palette, premultiplied: false, opaque: true };
         image.opaque = match channels {
             1 | 3 => image.palette.iter().all(is_opaque),
-            _ => (0..width * height).all(|at| is_opaque(&image.texel(at, &[]))),
+            _ => (0..width * height).all(|at| is_opaque(&image.texel(at))),
         };
         image
     }
@@ -95,7 +96,7 @@ impl Image {
         values: impl Fn(&Vec3s) -> Column<f64> + Sync,
     ) -> Result<Self, ImageError> {
         Self::sampled(width, height, 1, &|points, words| {
-            words.iter_mut().zip(values(points).iter()).for_each(|(word, &value)| *word = to_word(value as f32));
+            words.iter_mut().zip(values(points).iter()).for_each(|(word, &value)| *word = wrapped_word(value));
         })
     }
 
@@ -108,7 +109,7 @@ impl Image {
         Self::sampled(width, height, 5, &|points, words| {
             let colours = colours(points);
             for (index, pixel) in words.as_chunks_mut().0.iter_mut().enumerate() {
-                *pixel = colours.get(index).to_array().map(to_word);
+                *pixel = colours.get(index).to_array().map(|value| wrapped_word(value.into()));
             }
         })
     }
@@ -144,11 +145,19 @@ impl Image {
 
     /// Row 0 is the top. Beyond the edges it gives the nearest pixel.
     pub fn pixel(&self, column: usize, row: usize) -> Rgbft {
-        self.texel(row.min(self.height - 1) * self.width + column.min(self.width - 1), &self.palette)
+        self.texel(row.min(self.height - 1) * self.width + column.min(self.width - 1))
     }
 
     #[inline(always)]
-    fn texel(&self, at: usize, palette: &[Rgbft]) -> Rgbft {
+    fn texel(&self, at: usize) -> Rgbft {
+        let mut sum = [Rgbft::BLACK];
+        self.add_texels(&self.palette, &[at as u32], &[1.0], &mut sum);
+        sum[0]
+    }
+
+    /// Adds a weighted pixel to each sum. Each kind of sample gets a loop of its own.
+    #[inline(always)]
+    fn add_texels(&self, palette: &[Rgbft], pixels: &[u32], weights: &[f32], sums: &mut [Rgbft]) {
         #[inline(always)]
         fn assemble<T: Copy>(samples: &[T], level: impl Fn(T) -> f32, share: impl Fn(T) -> f32) -> Rgbft {
             let (colour, filter, transmit) = match *samples {
@@ -160,29 +169,45 @@ impl Image {
             };
             Rgbft { rgb: Rgb::new(level(colour[0]), level(colour[1]), level(colour[2])), filter, transmit }
         }
-        let span = at * self.channels..(at + 1) * self.channels;
+        #[inline(always)]
+        fn add(pixels: &[u32], weights: &[f32], sums: &mut [Rgbft], texel: impl Fn(usize) -> Rgbft) {
+            for ((sum, &pixel), &weight) in sums.iter_mut().zip(pixels).zip(weights) {
+                let texel = texel(pixel as usize);
+                sum.rgb += texel.rgb * weight;
+                sum.filter += texel.filter * weight;
+                sum.transmit += texel.transmit * weight;
+            }
+        }
+        let span = |at: usize| at * self.channels..(at + 1) * self.channels;
+        let byte_level = |code: u8| self.levels[usize::from(code)];
         match &self.samples {
+            Samples::Bytes(bytes) if self.channels == 3 => {
+                let triples = bytes.as_chunks::<3>().0;
+                add(pixels, weights, sums, |at| assemble(&triples[at], byte_level, f32::from));
+            }
             Samples::Bytes(bytes) => {
-                assemble(&bytes[span], |code| self.levels[usize::from(code)], |code| f32::from(code) / 255.0)
+                add(pixels, weights, sums, |at| assemble(&bytes[span(at)], byte_level, |code| f32::from(code) / 255.0));
             }
-            Samples::Words(words) => {
-                assemble(&words[span], |code| self.levels[usize::from(code)], |code| f32::from(code) / 65535.0)
+            Samples::Words(words) => add(pixels, weights, sums, |at| {
+                assemble(&words[span(at)], |code| self.levels[usize::from(code)], |code| f32::from(code) / 65535.0)
+            }),
+            Samples::Floats(floats) => {
+                add(pixels, weights, sums, |at| assemble(&floats[span(at)], |value| value, |value| value));
             }
-            Samples::Floats(floats) => assemble(&floats[span], |value| value, |value| value),
-            Samples::Indices(indices) => palette[usize::from(indices[at])],
+            Samples::Indices(indices) => add(pixels, weights, sums, |at| palette[usize::from(indices[at])]),
         }
     }
 
-    fn index(&self, at: usize) -> Option<u8> {
-        if let Samples::Indices(indices) = &self.samples { Some(indices[at]) } else { None }
+    fn indices(&self) -> Option<&[u8]> {
+        if let Samples::Indices(indices) = &self.samples { Some(indices) } else { None }
     }
 
     /// The samples of a height field, row by row from the top.
     pub fn heights(&self) -> Vec<u16> {
-        let colours = (0..self.width * self.height).map(|at| self.texel(at, &self.palette).rgb);
+        let colours = (0..self.width * self.height).map(|at| self.texel(at).rgb);
         match &self.samples {
             Samples::Indices(indices) => indices.iter().map(|&index| 256 * u16::from(index)).collect(),
-            _ if self.channels < 3 => colours.map(|colour| to_word(colour.x)).collect(),
+            _ if self.channels < 3 => colours.map(|colour| (colour.x * 65535.0 + 0.5) as u16).collect(),
             // Red is the high byte and green the low one.
             Samples::Bytes(_) => colours
                 .map(|colour| u16::from_be_bytes([colour.x, colour.y].map(|part| (part * 255.0 + 0.5) as u8)))
@@ -192,8 +217,9 @@ impl Image {
     }
 }
 
-fn to_word(value: f32) -> u16 {
-    (value * 65535.0 + 0.5) as u16
+/// A function that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.
+fn wrapped_word(value: f64) -> u16 {
+    (value * 65535.0) as i64 as u16
 }
 
 fn is_opaque(colour: &Rgbft) -> bool {

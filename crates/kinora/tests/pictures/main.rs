@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use xtask::feature_scene::FeatureScene;
 
 const KINORA: &str = env!("CARGO_BIN_EXE_kinora");
+/// Puts the embedded include files ahead of any installed ones. The references were made with POV-Ray's.
+const OWN_INCLUDES: &str = concat!("+L\"", env!("CARGO_MANIFEST_DIR"), "/../lang/includes\"");
 
 fn check_all(check: impl Fn(&FeatureScene, &std::path::Path) -> xtask::Result<()> + Sync) {
     let scenes = FeatureScene::all().unwrap();
@@ -24,7 +26,7 @@ fn check_all(check: impl Fn(&FeatureScene, &std::path::Path) -> xtask::Result<()
 fn feature_scenes_agree_with_povray() {
     check_all(|scene, folder| {
         let ours = folder.join("ours.png");
-        xtask::run(&mut scene.command(KINORA, &ours))?;
+        xtask::run(scene.command(KINORA, &ours).arg(OWN_INCLUDES))?;
         xtask::compare::agree(&ours, &scene.reference(), scene.tolerance)
     });
 }

@@ -83,8 +83,6 @@ impl Pavement {
             Some("a pavement's number_of_tiles must be 1 to 6, or 1 to 5 with hexagons".into())
         } else if self.layout().is_none() {
             Some(format!("a pavement of {tiles} tiles with {sides} sides has only the patterns 1 to {patterns}"))
-        } else if self.exterior > 2 || self.interior > 2 || self.form > 2 + u8::from(sides == 4) {
-            Some("a pavement's exterior, interior and form must be 0, 1 or 2, though squares allow form 3".into())
         } else {
             None
         }
@@ -94,11 +92,14 @@ impl Pavement {
         let Some(layout) = self.layout() else {
             return Column::zeros(points.len());
         };
+        let forms = if self.sides == 4 { 4 } else { 3 };
+        let styles =
+            Self { exterior: self.exterior % 3, interior: self.interior % 3, form: self.form % forms, ..*self };
         each_point!(point in points => {
             let depth = if self.sides == 4 {
-                self.depth_in_square(layout, DVec2::new(point.x, point.z)) * 2.0
+                styles.depth_in_square(layout, DVec2::new(point.x, point.z)) * 2.0
             } else {
-                self.depth_in_triangle(layout, DVec2::new(point.x - point.z / (2.0 * H), point.z / H)) * (3.0 / H)
+                styles.depth_in_triangle(layout, DVec2::new(point.x - point.z / (2.0 * H), point.z / H)) * (3.0 / H)
             };
             (1.0 - depth).clamp(0.0, 1.0)
         })
