@@ -95,7 +95,7 @@
 #declare f_gradientY = function { pattern { gradient y } }
 #declare f_gradientZ = function { pattern { gradient z } }
 #declare f_granite = function { pattern { granite } }
-#declare f_hexagon = function { pattern { hexagon } }
+#declare f_hexagon = function { pigment { hexagon rgb 0, rgb 0.5, rgb 1 } }
 #declare f_leopard = function { pattern { leopard } }
 #declare f_mandel = function { pattern { mandel 25 } }
 #declare f_marble = function { pattern { marble } }

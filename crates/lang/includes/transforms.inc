@@ -79,7 +79,7 @@
   #local Here = Spline(Time) + <0, 0, 0>;
   #local Forward = vnormalize(Spline(Time + Foresight) - Here);
   #local Level_Right = VPerp_To_Plane(Sky, Forward);
-  #local Turn = VRotation(VPerp_To_Plane(Sky, Here - Spline(Time - Foresight)), Level_Right, Sky);
+  #local Turn = -VRotation(Level_Right, VPerp_To_Plane(Sky, Here - Spline(Time - Foresight)), Sky);
   #local Up = vnormalize(vcross(Forward, Level_Right) + Banking * Turn * Level_Right);
   Matrix_Trans(vcross(Up, Forward), Up, Forward, Here)
 #end

@@ -5,7 +5,7 @@ use super::{interior, map, pigment, transform, warp};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use crate::token::Span;
+use crate::token::{Span, Token};
 use kinora_base::{DAffine3, DVec3, Rgb, Rgbft};
 use kinora_field::BlendMap;
 use kinora_scene::{Fog, FogKind, Rainbow, SkySphere};
@@ -15,7 +15,7 @@ use std::f64::consts::TAU;
 pub(super) fn statement(p: &mut Parser, keyword: K) -> Result<()> {
     let span = p.span();
     match keyword {
-        K::Background => p.globals_mut().atmosphere.background = Some(p.braced(Parser::colour)?),
+        K::Background => p.globals_mut().atmosphere.background = Some(p.braced(background)?),
         K::SkySphere => p.globals_mut().atmosphere.sky_sphere = Some(sky_sphere(p)?),
         K::Fog => {
             let fog = fog(p)?;
@@ -32,6 +32,10 @@ pub(super) fn statement(p: &mut Parser, keyword: K) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn background(p: &mut Parser) -> Result<Rgbft> {
+    if p.peek()? == Token::CloseBrace { Ok(Rgbft::BLACK) } else { p.colour() }
 }
 
 pub(super) fn sky_sphere(p: &mut Parser) -> Result<SkySphere> {
@@ -58,7 +62,8 @@ pub(super) fn fog(p: &mut Parser) -> Result<Fog> {
         colour: Rgbft::BLACK,
         distance: 0.0,
         offset: 0.0,
-        altitude: 0.0,
+        // As good as none, but safe to divide by.
+        altitude: 1e-6,
         up: DVec3::Y,
         turbulence: None,
         turbulence_depth: 0.5,
@@ -104,8 +109,8 @@ pub(super) fn rainbow(p: &mut Parser) -> Result<Rainbow> {
         up: DVec3::Y,
         angle: 0.0,
         width: 0.0,
-        arc_angle: TAU,
-        falloff_angle: TAU,
+        arc_angle: f64::INFINITY,
+        falloff_angle: f64::INFINITY,
         distance: 1e7,
         jitter: 0.0,
         colours: BlendMap::list([]),
@@ -138,5 +143,9 @@ fn squared_up(p: &Parser, span: Span, rainbow: Rainbow) -> Result<Rainbow> {
     let Some(up) = direction.cross(rainbow.up).cross(direction).try_normalize() else {
         return Err(p.error(span, "the rainbow's `direction` and `up` are zero or lie along one line"));
     };
-    Ok(Rainbow { direction, up, falloff_angle: rainbow.falloff_angle.min(rainbow.arc_angle), ..rainbow })
+    let (arc_angle, falloff_angle) = match rainbow.arc_angle {
+        f64::INFINITY => (TAU, TAU),
+        arc => (arc, rainbow.falloff_angle.min(arc)),
+    };
+    Ok(Rainbow { direction, up, arc_angle, falloff_angle, ..rainbow })
 }

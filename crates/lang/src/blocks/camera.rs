@@ -47,7 +47,8 @@ pub(super) fn camera(p: &mut Parser) -> Result<View> {
 fn block(p: &mut Parser, mut view: View) -> Result<View> {
     let span = p.span();
     let in_written_order = p.version() < 350;
-    let mut pending = Pending::default();
+    let fit_to_target = !in_written_order && matches!(view.camera.projection, Projection::Orthographic);
+    let mut pending = Pending { fit_to_target, ..Pending::default() };
     let (mut is_sized, mut has_angle) = (false, false);
     p.braced(|p| {
         loop {
@@ -57,7 +58,7 @@ fn block(p: &mut Parser, mut view: View) -> Result<View> {
             match keyword {
                 Some(keyword) if item(p, keyword, &mut view, &mut pending)? => {}
                 _ => match named!(p, Camera) {
-                    Some(named) => view = (*named).clone(),
+                    Some(named) => (view, pending) = ((*named).clone(), Pending::default()),
                     None => return Ok(()),
                 },
             }
@@ -113,10 +114,6 @@ fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> R
                 pigment(p)
             })?);
         }
-        K::Smooth => {
-            let Projection::Mesh(mesh) = &mut camera.projection else { return Ok(false) };
-            mesh.smooth = p.past().switch()?;
-        }
         _ => {
             if let Some(projection) = projection(p, keyword)? {
                 pending.fit_to_target = matches!(projection, Projection::Orthographic);
@@ -156,8 +153,8 @@ fn mesh_camera(p: &mut Parser) -> Result<MeshCamera> {
         rays_per_pixel: p.clamped(1..=MOST_BLUR_SAMPLES)?,
         distribution: p.then()?.choice("the mesh camera's distribution", 0..=3)?,
         max_distance: p.float_or(0.0)?,
-        smooth: false,
         meshes: p.objects(object::optional)?,
+        smooth: p.accept_keyword(K::Smooth)?,
     };
     let is_mesh = |body: &Body| matches!(body, Body::Primitive(primitive) if primitive.as_mesh().is_some());
     if camera.meshes.is_empty() || !camera.meshes.iter().all(|object| is_mesh(&object.body)) {

@@ -98,7 +98,8 @@ pub fn value(p: &mut Parser) -> Result<Option<Value>> {
 
 /// A `texture` that follows directly is another layer; a directive ends the declaration.
 fn layered_texture(p: &mut Parser) -> Result<Shared<Texture>> {
-    let mut layers = Some(texture::texture(p.past())?);
+    let mut layers = None;
+    texture::add_layers(p, &mut layers)?;
     while p.peek_held()? == Token::Keyword(K::Texture) {
         texture::add_layers(p, &mut layers)?;
     }

@@ -4,7 +4,8 @@ use crate::diagnostic::Result;
 use crate::function;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use kinora_base::{Column, Content, DVec3, Gamma, Shared, Vec3s};
+use crate::token::Span;
+use kinora_base::{Column, Content, Gamma, Shared, Vec3s};
 use kinora_field::{
     Colours, Decoding, DensityFile, FileCurve, Function, Image, ImageChannel, ImageFormat, ImageMap, Interpolation,
     NoiseSettings, Projection,
@@ -32,21 +33,24 @@ pub(super) fn gamma(p: &mut Parser) -> Result<Gamma> {
 
 /// An image and its modifiers. Only a `bump_map` has a `bump_size`.
 pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f32>) -> Result<Box<ImageMap>> {
-    let first_projection = if p.at_number()? { Some(old_projection(p)?) } else { None };
+    if p.at_number()? {
+        let span = p.span();
+        p.vector()?;
+        p.warn(span, "axes before an image's file, as in version 1.0, have no effect");
+    }
     let mut map = Box::new(ImageMap::new(source(p, purpose)?));
-    map.projection = first_projection.unwrap_or(map.projection);
     while let Some(keyword) = p.item()? {
         let span = p.span();
         match (keyword, &mut bump_size) {
             (K::Once, _) => map.once = p.past().switch()?,
-            (K::MapType, _) => {
-                map.projection = Projection::from_number(p.past().int()?)
-                    .ok_or_else(|| p.error(span, "map_type has to be 0, 1, 2 or 5"))?;
-            }
-            (K::Interpolate, _) => {
-                map.interpolation = Interpolation::from_number(p.past().int()?)
-                    .ok_or_else(|| p.error(span, "interpolate has to be 0, 2, 3 or 4"))?;
-            }
+            (K::MapType, _) => match Projection::from_number(p.past().int()?) {
+                Some(projection) => map.projection = projection,
+                None => unknown_number(p, span, purpose, "map_type has to be 0, 1, 2 or 5")?,
+            },
+            (K::Interpolate, _) => match Interpolation::from_number(p.past().int()?) {
+                Some(interpolation) => map.interpolation = interpolation,
+                None => unknown_number(p, span, purpose, "interpolate has to be 0, 2, 3 or 4")?,
+            },
             (K::Repeat, _) => map.repeat = p.past().uv()?,
             (K::Offset, _) => map.offset = p.past().uv()?,
             (K::UseColor | K::UseIndex | K::UseAlpha, _) => {
@@ -69,15 +73,13 @@ pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f
     Ok(map)
 }
 
-/// Version 1.0 put the map type, or the axes that the image lies along, before the file.
-fn old_projection(p: &mut Parser) -> Result<Projection> {
-    let span = p.span();
-    let written = p.numeric()?;
-    match written.size {
-        1 => Projection::from_number(written.parts[0] as i32),
-        _ => (DVec3::from_slice(&written.parts) == DVec3::new(1.0, -1.0, 0.0)).then_some(Projection::Planar),
+/// POV-Ray refuses these in an `image_map` only.
+fn unknown_number(p: &mut Parser, span: Span, purpose: Purpose, rule: &str) -> Result<()> {
+    if purpose == Purpose::Colour {
+        return Err(p.error(span, rule));
     }
-    .ok_or_else(|| p.error(span, "only a map type or the usual axes, <1, -1, 0>, can come before an image's file"))
+    p.warn(span, format_args!("{rule}, so this one is ignored"));
+    Ok(())
 }
 
 /// A file with its decoding options, or a sampled function.

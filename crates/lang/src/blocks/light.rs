@@ -1,12 +1,12 @@
 //! The items of `light_source`.
 
+use super::depth::Part;
 use super::{modifiers, object, transform};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use kinora_base::Rgb;
+use kinora_base::{DVec3, Rgb};
 use kinora_scene::{AreaLight, Beam, Body, Light, LightKind, Movement, Object};
-use kinora_shape::RayKinds;
 
 /// Along one side of an area light.
 const MOST_POINTS: u32 = 1025;
@@ -15,21 +15,23 @@ pub(super) fn light_source(p: &mut Parser) -> Result<Object> {
     let light = match object::named(p)? {
         Some(Object { body: Body::Light(light), .. }) => (*light).clone(),
         Some(other) => return Ok(other),
-        None => Light::point(p.vector()?, if p.then()?.at_colour_or_number()? { p.rgb()? } else { Rgb::ONE }),
+        None => Light::point(p.vector()?, colour(p.then()?)?),
     };
     Ok(Object::new(Body::Light(items(p, light)?.into())))
+}
+
+fn colour(p: &mut Parser) -> Result<Rgb> {
+    if p.at_colour_or_number()? {
+        return p.rgb();
+    }
+    p.warn(p.span(), "no colour follows this light's location, so it is black");
+    Ok(Rgb::ZERO)
 }
 
 fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
     // Its options may come before the `area_light` that they belong to.
     let mut unused_area = AreaLight::default();
-    loop {
-        let keyword = p.item()?;
-        if p.at_colour()? {
-            light.colour = p.rgb()?;
-            continue;
-        }
-        let Some(keyword) = keyword else { return Ok(light) };
+    while let Some(keyword) = p.item()? {
         let area = light.area.as_mut().unwrap_or(&mut unused_area);
         match keyword {
             K::Spotlight | K::Cylinder | K::Shadowless => {
@@ -55,20 +57,25 @@ fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
             K::MediaAttenuation => light.media_attenuation = p.past().switch()?,
             K::MediaInteraction => light.media_interaction = p.past().switch()?,
             K::Photons => modifiers::photons(p.past(), &mut light.photons, &mut light.photons_from_area)?,
-            K::LooksLike => {
-                let mut object = p.past().braced(object::modified)?;
-                object.transform(&Movement::translate(light.location));
-                object.flags.hidden_from.0 |= RayKinds::SHADOW.0;
-                object.texture.get_or_insert_with(|| p.defaults().texture.clone().into());
-                light.looks_like = Some(object);
-            }
-            K::ProjectedThrough => light.projected_through = Some(p.past().braced(object::modified)?),
+            K::LooksLike => light.looks_like = Some(p.past().braced(|p| held_object(p, light.location))?),
+            K::ProjectedThrough => light.projected_through = Some(p.past().braced(|p| held_object(p, DVec3::ZERO))?),
             _ => match transform::movement(p, keyword)? {
                 Some(movement) => light.transform(&movement),
-                None => return Ok(light),
+                None => break,
             },
         }
     }
+    Ok(light)
+}
+
+/// An object, which is moved by `offset` before the modifiers that follow it act.
+fn held_object(p: &mut Parser, offset: DVec3) -> Result<Object> {
+    let span = p.span();
+    let mut object = object::required(p)?;
+    Part::Object(&object).check(p, span)?;
+    object.transform(&Movement::translate(offset));
+    modifiers::read(p, &mut object)?;
+    Ok(object)
 }
 
 fn set_kind(light: &mut Light, keyword: K) {

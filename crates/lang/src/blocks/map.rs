@@ -21,7 +21,7 @@ pub(super) fn pigments(p: &mut Parser) -> Result<Map<Pigment>> {
 }
 
 pub(super) fn densities(p: &mut Parser) -> Result<Map<Pigment>> {
-    p.braced(|p| named!(p, PigmentMap).map_or_else(|| keyed(p, pigment::density_body), Ok))
+    p.braced(|p| named!(p, PigmentMap).map_or_else(|| keyed(p, pigment::blank_body), Ok))
 }
 
 pub(super) fn normals(p: &mut Parser) -> Result<Map<Normal>> {

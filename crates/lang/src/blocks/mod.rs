@@ -7,6 +7,7 @@ mod atmosphere;
 mod blob;
 mod camera;
 mod declared;
+mod depth;
 mod finish;
 mod image;
 mod interior;
@@ -89,7 +90,6 @@ pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
             atmosphere::statement(p.past(), keyword)?;
         }
         Token::Keyword(K::Default) => default(p.past())?,
-        Token::Semicolon => p.skip(),
         _ => return Err(p.expected("an object, a camera or a directive")),
     }
     Ok(None)
@@ -125,7 +125,7 @@ pub fn default(p: &mut Parser) -> Result<()> {
 /// The scene, once all its text has been read.
 pub fn finish(p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
     let Globals { mut settings, view, atmosphere, .. } = p.globals_mut().clone();
-    settings.noise = p.noise();
+    settings.noise.generator = p.noise().generator;
     if p.version_is_stated() {
         settings.version = p.version();
     }

@@ -1,10 +1,11 @@
 //! The modifiers that every object takes.
 
+use super::depth::Part;
 use super::{interior, material, object, texture, transform};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use kinora_scene::{Body, Extras, Object, PhotonFlags};
+use kinora_scene::{Body, Combination, Extras, Object, PhotonFlags};
 use kinora_shape::RayKinds;
 
 pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
@@ -16,7 +17,7 @@ pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
                 has_new_texture = true;
             }
             Some(keyword) if modifier(p, keyword, object)? => {}
-            _ if p.at_colour()? => stray_colour(p, object)?,
+            _ if p.at_colour()? => stray_colour(p)?,
             _ => break,
         }
     }
@@ -48,7 +49,16 @@ fn modifier(p: &mut Parser, keyword: K, object: &mut Object) -> Result<bool> {
             let extras = object.extras_mut();
             extras.interior = Some(interior::interior(p.past(), extras.interior.take())?);
         }
-        K::ClippedBy | K::BoundedBy => p.past().braced(|p| limits(p, keyword, object.extras_mut()))?,
+        K::ClippedBy | K::BoundedBy => {
+            p.past().braced(|p| limits(p, keyword, object.extras_mut()))?;
+            Part::Object(object).check(p, p.span())?;
+        }
+        K::GlobalLights => match &mut object.body {
+            Body::Csg(group) if matches!(group.combination, Combination::LightGroup { .. }) => {
+                group.make_mut().combination = Combination::LightGroup { global_lights: p.past().switch()? };
+            }
+            _ => return Ok(false),
+        },
         K::Photons => match &mut object.body {
             Body::Light(light) => {
                 let light = light.make_mut();
@@ -92,13 +102,11 @@ fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
 }
 
 /// Version 1.0 gave an object's quick colour this way.
-fn stray_colour(p: &mut Parser, object: &mut Object) -> Result<()> {
+fn stray_colour(p: &mut Parser) -> Result<()> {
     let span = p.span();
-    let colour = p.colour()?;
-    match &mut object.body {
-        Body::Light(light) => light.make_mut().colour = colour.rgb,
-        _ if p.version() >= 150 => p.warn(span, "a colour outside `pigment { }` has no effect"),
-        _ => {}
+    p.colour()?;
+    if p.version() >= 150 {
+        p.warn(span, "a colour has no effect here: it belongs in `pigment { }`, or straight after a light's location");
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `normal` blocks.
 
+use super::depth::Part;
 use super::reading::start_from_named;
 use super::{image, map, pattern};
 use crate::diagnostic::Result;
@@ -25,6 +26,10 @@ pub(super) fn default(p: &Parser) -> Normal {
 pub(super) fn edit(p: &mut Parser, normal: &mut Normal) -> Result<()> {
     let span = p.span();
     start_from_named!(p, Normal, *normal);
+    if p.accept_keyword(K::UvMapping)? {
+        normal.map = Some(NormalMap::Normals(BlendMap::list([p.nested(body)?]).into()));
+        normal.pattern.set_kind(PatternKind::UvMapping);
+    }
     while item(p, normal)? {}
     if matches!(normal.pattern.kind, PatternKind::Average) && !matches!(normal.map, Some(NormalMap::Normals(_))) {
         return Err(p.error(span, "an average needs a normal_map"));
@@ -32,6 +37,7 @@ pub(super) fn edit(p: &mut Parser, normal: &mut Normal) -> Result<()> {
     if normal.pattern.no_bump_scale {
         normal.set_no_bump_scale();
     }
+    Part::Normal(normal).check(p, span)?;
     pattern::check(p, span, &normal.pattern)
 }
 
@@ -52,10 +58,6 @@ pub(super) fn item(p: &mut Parser, normal: &mut Normal) -> Result<bool> {
         K::BumpMap => {
             let image = p.past().braced(|p| image::map(p, image::Purpose::Data, Some(&mut normal.amount)))?;
             normal.pattern.set_kind(PatternKind::Image(image));
-        }
-        K::UvMapping => {
-            normal.map = Some(NormalMap::Normals(BlendMap::list([p.past().nested(body)?]).into()));
-            normal.pattern.set_kind(PatternKind::UvMapping);
         }
         _ => {
             return pattern::item(p, keyword, &mut normal.pattern, &mut |p, kind| {

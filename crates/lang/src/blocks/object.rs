@@ -86,13 +86,6 @@ pub(super) fn required(p: &mut Parser) -> Result<Object> {
     optional(p)?.ok_or_else(|| p.expected("an object"))
 }
 
-/// An object followed by more modifiers, as `looks_like` holds it.
-pub(super) fn modified(p: &mut Parser) -> Result<Object> {
-    let mut object = required(p)?;
-    modifiers::read(p, &mut object)?;
-    Ok(object)
-}
-
 #[inline]
 pub(super) fn named(p: &mut Parser) -> Result<Option<Object>> {
     p.identifier(|value| match value {
@@ -134,6 +127,6 @@ fn is_finite(object: &Object) -> bool {
 /// Stands in for an object with infinite or undefined numbers. It has no surface and no inside.
 #[cold]
 pub(super) fn dropped(p: &mut Parser, span: Span) -> Object {
-    p.warn(span, "this object is left out, because one of its numbers is infinite or undefined");
+    p.warn_unless_explained(span, "this object is left out, because one of its numbers is infinite or undefined");
     csg(Combination::Union, Vec::new())
 }

@@ -60,7 +60,7 @@ fn kind(p: &mut Parser, keyword: K, list: ListReader) -> Result<Option<Kind>> {
         },
         K::Slope => Kind::Slope(Box::new(slope(p.past())?)),
         K::Function => Kind::Function(function::of_point(p.past())?),
-        K::PigmentPattern => Kind::Pigment(pigment(p.past())?.into()),
+        K::PigmentPattern => Kind::Pigment(p.past().braced(pigment::blank_body)?.into()),
         K::ImagePattern => Kind::ImagePattern(p.past().braced(|p| image::map(p, image::Purpose::Data, None))?),
         K::DensityFile => Kind::DensityFile { file: image::density_file(p.past())?, interpolation: 0 },
         K::Object => p.past().braced(|p| {

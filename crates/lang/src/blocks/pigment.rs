@@ -1,10 +1,12 @@
 //! `pigment` and `density` blocks, which hold the same things under different names.
 
+use super::depth::Part;
 use super::reading::start_from_named;
 use super::{image, map, pattern};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use crate::token::Token;
 use kinora_base::{Rgbft, with_stack};
 use kinora_field::{BlendMap, PatternKind, Pigment, PigmentMap};
 
@@ -13,7 +15,7 @@ pub fn pigment(p: &mut Parser) -> Result<Pigment> {
 }
 
 pub(super) fn density(p: &mut Parser) -> Result<Pigment> {
-    p.braced(density_body)
+    p.braced(blank_body)
 }
 
 pub(super) fn body(p: &mut Parser) -> Result<Pigment> {
@@ -22,22 +24,29 @@ pub(super) fn body(p: &mut Parser) -> Result<Pigment> {
     Ok(pigment)
 }
 
-pub(super) fn density_body(p: &mut Parser) -> Result<Pigment> {
-    let mut density = Pigment::default();
-    start_from_named!(p, Density, density);
-    edit(p, &mut density)?;
-    Ok(density)
+/// Densities and `pigment_pattern` take no account of `#default`.
+pub(super) fn blank_body(p: &mut Parser) -> Result<Pigment> {
+    let mut pigment = Pigment::default();
+    start_from_named!(p, Density, pigment);
+    edit(p, &mut pigment)?;
+    Ok(pigment)
 }
 
 /// Reads a block's contents into a pigment, which keeps what they do not mention.
 pub(super) fn edit(p: &mut Parser, pigment: &mut Pigment) -> Result<()> {
     let span = p.span();
     start_from_named!(p, Pigment, *pigment);
-    plain_colour(p, pigment)?;
+    if p.accept_keyword(K::UvMapping)? {
+        pigment.map = Some(PigmentMap::Pigments(BlendMap::list([p.nested(body)?]).into()));
+        pigment.pattern.set_kind(PatternKind::UvMapping);
+    } else if plain_colour(p, pigment)? && p.peek()? == Token::CloseBrace {
+        return Ok(());
+    }
     while item(p, pigment)? {}
     if matches!(pigment.pattern.kind, PatternKind::Average) && pigment.map.is_none() {
         return Err(p.error(span, "an average needs a map of what to average"));
     }
+    Part::Pigment(pigment).check(p, span)?;
     pattern::check(p, span, &pigment.pattern)
 }
 
@@ -61,10 +70,6 @@ pub(super) fn item(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
         K::ImageMap => {
             let image = p.past().braced(|p| image::map(p, image::Purpose::Colour, None))?;
             pigment.pattern.set_kind(PatternKind::Image(image));
-        }
-        K::UvMapping => {
-            pigment.map = Some(PigmentMap::Pigments(BlendMap::list([p.past().nested(body)?]).into()));
-            pigment.pattern.set_kind(PatternKind::UvMapping);
         }
         K::Facets => return Err(p.error(p.span(), "facets is a pattern for normals only")),
         _ => {

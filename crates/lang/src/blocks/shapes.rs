@@ -89,7 +89,8 @@ fn point_and_radius(p: &mut Parser) -> Result<(DVec3, f64)> {
 
 pub(super) fn disc(p: &mut Parser, span: Span) -> Result<Object> {
     let ([centre, normal], radius, hole) = (p.several(Parser::vector)?, p.then()?.float()?, p.float_or(0.0)?);
-    finite(p, span, &[centre, normal], &[radius, hole], || Primitive::disc(centre, normal, radius, hole))
+    // A normal of no length gives no direction.
+    finite(p, span, &[centre, normal.normalize()], &[radius, hole], || Primitive::disc(centre, normal, radius, hole))
 }
 
 pub(super) fn quadric(p: &mut Parser, span: Span) -> Result<Object> {

@@ -1,5 +1,6 @@
 //! `texture` blocks: plain, layered and patterned.
 
+use super::depth::Part;
 use super::reading::named;
 use super::{BlockValue, finish, image, map, normal, pattern, pigment, transform};
 use crate::diagnostic::Result;
@@ -25,7 +26,15 @@ pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
 /// A named texture that is only moved stays shared with its other uses.
 pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
     let span = p.span();
-    let mut texture: Placed<_> = named!(p, Texture).unwrap_or_else(|| p.defaults().texture.clone()).into();
+    let mut texture = match p.peek_keyword()? {
+        Some(K::UvMapping) => listed(PatternKind::UvMapping, vec![fixed(p.past().nested(body)?)]),
+        Some(K::Tiles) => tiles(p.past())?,
+        Some(K::MaterialMap) => p.past().braced(material_map)?,
+        _ => match named!(p, Texture) {
+            Some(named) if p.peek()? == Token::CloseBrace => return Ok(named.into()),
+            named => named.unwrap_or_else(|| p.defaults().texture.clone()).into(),
+        },
+    };
     let mut no_bump_scale = false;
     while item(p, &mut texture, &mut no_bump_scale)? {}
     if no_bump_scale {
@@ -35,6 +44,7 @@ pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
         if map.entries.is_empty() {
             return Err(p.error(span, "a texture with a pattern needs a texture_map; is `pigment {` missing?"));
         }
+        Part::Texture(&texture.value).check(p, span)?;
         pattern::check(p, span, pattern)?;
     }
     Ok(texture)
@@ -47,9 +57,6 @@ fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool)
     match keyword {
         K::Pigment | K::Normal | K::Finish => edit_top_layer(p, keyword, texture)?,
         K::NoBumpScale => *no_bump_scale = p.past().switch()?,
-        K::UvMapping => *texture = listed(PatternKind::UvMapping, vec![fixed(p.past().nested(body)?)]),
-        K::Tiles => *texture = tiles(p.past())?,
-        K::MaterialMap => *texture = p.past().braced(material_map)?,
         _ => match transform::movement(p, keyword)? {
             Some(movement) => texture.transform(&movement.matrix),
             None if p.version() < 300 && texture.value.top_layer().is_some() => return loose_item(p, texture),
@@ -127,6 +134,7 @@ fn pattern_item(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Re
         Texture::Layers(_) => (Pattern::default(), BlendMap::list([])),
     };
     let span = p.span();
+    let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&p.defaults().texture);
     if keyword == K::TextureMap {
         map = (*map::textures(p.past())?).clone();
     } else if !pattern::item(p, keyword, &mut pattern, &mut |p, kind| {
@@ -135,7 +143,7 @@ fn pattern_item(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Re
     })? {
         return Ok(false);
     }
-    if matches!(pattern.kind, PatternKind::Plain | PatternKind::Facets(_)) {
+    if !takes_pattern || matches!(pattern.kind, PatternKind::Plain | PatternKind::Facets(_)) {
         let error = p.error(span, format_args!("`{keyword}` cannot stand directly in a plain texture"));
         return Err(error.with_help("put it in the texture's pigment or normal"));
     }
@@ -173,13 +181,7 @@ fn material_map(p: &mut Parser) -> Result<Placed<Texture>> {
     if textures.is_empty() {
         return Err(p.expected("a texture"));
     }
-    let mut texture = listed(PatternKind::Image(image), textures);
-    while let Some(keyword) = p.item()?
-        && let Some(movement) = transform::movement(p, keyword)?
-    {
-        texture.transform(&movement.matrix);
-    }
-    Ok(texture)
+    Ok(listed(PatternKind::Image(image), textures))
 }
 
 fn set_no_bump_scale(texture: &mut Texture) {

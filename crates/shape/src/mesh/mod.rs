@@ -11,8 +11,7 @@ pub(crate) use search::FacetSearch;
 use crate::basic::Facet;
 use crate::lanes::{Points, halves, set_point};
 use crate::{
-    Bvh, Crossing, Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, Refitted, ShapeError, TextureWeights,
-    each_lane,
+    Bvh, Crossing, Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, ShapeError, TextureWeights, each_lane,
 };
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -55,8 +54,7 @@ impl Primitive {
     }
 
     pub fn as_mesh(&self) -> Option<&Mesh> {
-        let Self::Form(form) = self else { return None };
-        (&*form.0 as &dyn std::any::Any).downcast_ref()
+        if let Self::Form(form) = self { form.downcast() } else { None }
     }
 }
 
@@ -180,9 +178,9 @@ impl Form for Mesh {
         !self.faces.leaks
     }
 
-    fn refitted(&self, to_world: &DAffine3) -> Option<Refitted> {
+    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Form>> {
         let inside_direction = Some((to_world.matrix3.inverse() * self.inside_direction?).normalize());
-        Some(Refitted::InPlace(Box::new(Self { faces: self.faces.clone(), inside_direction })))
+        Some(Box::new(Self { faces: self.faces.clone(), inside_direction }))
     }
 
     fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {

@@ -1,0 +1,9 @@
+// With `up` or `right` and no angle, those are the size of the view.
+#declare Plan = camera { orthographic location <0, 3, -6> right 7 * x up 5 * y look_at 0 }
+camera { Plan rotate 25 * y }
+light_source { <-4, 6, -8> rgb 1 }
+background { rgb <0.2, 0.3, 0.5> }
+plane { y, -1 pigment { checker rgb 0.4, rgb 0.8 scale 2 } }
+sphere { 0, 1 pigment { rgb x } }
+box { <1.2, -1, -1>, <2.2, 1.5, 0> pigment { rgb y } }
+cone { <-2, -1, 0>, 0.8, <-2, 1.5, 0>, 0 pigment { rgb z } }
