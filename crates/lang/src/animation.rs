@@ -14,8 +14,8 @@ impl Animation {
     pub(crate) fn of(source: &Source) -> Result<Self> {
         let mut animation = Self::default();
         for remark in &source.findings.remarks {
-            let text = source.text().get(remark.clone()).unwrap_or_default().trim();
-            let Some((word, rest)) = text.split_once([' ', '\t', '\u{a0}', ':', '=']) else { continue };
+            let text = source.text.part(remark.clone());
+            let Some((word, rest)) = text.trim().split_once([' ', '\t', '\u{a0}', ':', '=']) else { continue };
             let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
             // In small letters the word may begin a sentence or a title, such as "Animation 2".
             let is_certain = !word.contains(char::is_lowercase);
@@ -33,7 +33,7 @@ impl Animation {
                 }
                 None if is_certain => {
                     let mut error = Diagnostic::error(format!("`{word}` needs a plain positive number, not `{rest}`"));
-                    error.location = Some(source.locate(remark.clone()));
+                    error.location = Some(source.text.locate(remark.start, str::len));
                     return Err(error);
                 }
                 _ => {}

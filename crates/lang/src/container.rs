@@ -3,14 +3,16 @@
 use crate::value::Value;
 use kinora_base::{Content, Digest};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::sync::Arc;
+
+pub const MOST_DIMENSIONS: usize = 5;
 
 /// Its digest covers the changes that led to it, not the elements, so that asking for it costs nothing.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Array {
-    /// Empty for an array that grows as it is filled.
-    pub sizes: SmallVec<[usize; 5]>,
+    pub sizes: [usize; MOST_DIMENSIONS],
+    /// 0 for an array that grows as it is filled.
+    pub dimensions: usize,
     /// Whether elements may differ in kind.
     mixed: bool,
     #[content(skip)]
@@ -44,16 +46,24 @@ pub enum Step {
 }
 
 impl Array {
-    pub fn new(sizes: SmallVec<[usize; 5]>, mixed: bool) -> Self {
-        Self { sizes, mixed, ..Self::default() }
+    pub fn new(sizes: &[usize], mixed: bool) -> Self {
+        let padded = std::array::from_fn(|dimension| sizes.get(dimension).copied().unwrap_or(0));
+        Self { sizes: padded, dimensions: sizes.len(), mixed, ..Self::default() }
     }
 
     /// The size of a dimension, counted from 0, or 0 if there is no such dimension.
     pub fn size(&self, dimension: usize) -> usize {
-        match self.sizes.get(dimension) {
-            None if dimension == 0 => self.elements.len(),
-            size => size.copied().unwrap_or(0),
+        match (self.dimensions, dimension) {
+            (0, 0) => self.elements.len(),
+            _ => self.sizes.get(dimension).copied().unwrap_or(0),
         }
+    }
+}
+
+impl Dictionary {
+    #[inline(never)]
+    fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.get(key)
     }
 }
 
@@ -61,14 +71,16 @@ impl Value {
     /// `Unset` if there is nothing at the end of the path.
     #[inline(always)]
     pub fn element(&self, path: &[Step]) -> &Self {
-        path.iter().fold(self, |container, step| {
-            let element = match (container, step) {
+        let mut value = self;
+        for step in path {
+            let element = match (value, step) {
                 (Self::Array(array), Step::Index(index)) => array.elements.get(*index),
-                (Self::Dictionary(dictionary), Step::Key(key)) => dictionary.entries.get(key),
+                (Self::Dictionary(dictionary), Step::Key(key)) => dictionary.get(key),
                 _ => None,
             };
-            element.unwrap_or(&Self::Unset)
-        })
+            value = element.unwrap_or(&Self::Unset);
+        }
+        value
     }
 
     /// How many containers lie inside one another here.

@@ -19,7 +19,7 @@ pub struct Findings {
 
 /// Appends the tokens of `text`, and an `EndOfFile`, to the library.
 pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
-    let mut lexer = Lexer { library, text, at: 0, open: Vec::new(), findings: Findings::default() };
+    let mut lexer = Lexer { library, text, at: 0, run: 0, open: Vec::new(), findings: Findings::default() };
     while lexer.step() && !cancel.is_set() {}
     lexer.push(Token::EndOfFile, lexer.at.min(text.len()));
     for construct in std::mem::take(&mut lexer.open) {
@@ -32,6 +32,8 @@ struct Lexer<'a> {
     library: &'a mut Library,
     text: &'a str,
     at: usize,
+    /// How many vectors have come in a row.
+    run: usize,
     open: Vec<Construct>,
     findings: Findings,
 }
@@ -104,7 +106,10 @@ impl Lexer<'_> {
             b'<' if self.follows(b'=') => Token::LessOrEqual,
             b'>' if self.follows(b'=') => Token::GreaterOrEqual,
             b'!' if self.follows(b'=') => Token::NotEqual,
-            b'<' => self.vector().unwrap_or(Token::Less),
+            b'<' => match self.vector() {
+                Some(vector) => self.in_run(vector),
+                None => Token::Less,
+            },
             b'#' => Token::Directive(Directive::Other, UNMATCHED),
             b'{' => Token::OpenBrace,
             b'}' => Token::CloseBrace,
@@ -267,6 +272,23 @@ impl Lexer<'_> {
             }
         }
         None
+    }
+
+    /// In a long run of vectors, such as a mesh's, drops the comma before this one. It is optional there.
+    #[inline(always)]
+    fn in_run(&mut self, vector: Token) -> Token {
+        const LONG: usize = 64;
+        let library = &mut *self.library;
+        if let [.., Token::Vector { .. }, Token::Comma] = library.tokens[..] {
+            self.run += 1;
+            if self.run > LONG {
+                library.tokens.pop();
+                library.offsets.pop();
+            }
+        } else {
+            self.run = 0;
+        }
+        vector
     }
 
     fn word(&mut self, start: usize) {

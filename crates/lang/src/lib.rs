@@ -20,6 +20,7 @@ mod numeric;
 mod origins;
 mod parser;
 mod setup;
+mod text;
 mod token;
 mod value;
 

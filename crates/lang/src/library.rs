@@ -3,16 +3,14 @@
 use crate::diagnostic::Location;
 use crate::keyword::Keyword;
 use crate::lexer::{Findings, lex};
+use crate::numeric::Numeric;
+use crate::text::Text;
 use crate::token::{Span, Symbol, Token};
 use kinora_base::{Cancel, Digest};
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
-
-/// The text of a larger file is read again if a message needs it.
-const LARGEST_KEPT_TEXT: usize = 8 << 20;
+use std::sync::Arc;
 
 pub struct Library {
     pub tokens: Vec<Token>,
@@ -30,13 +28,11 @@ pub struct Library {
 }
 
 pub struct Source {
-    pub path: PathBuf,
+    pub text: Text,
     pub tokens: Range<u32>,
     pub findings: Findings,
     digest: Digest,
     last_used: u32,
-    text: OnceLock<String>,
-    line_starts: OnceLock<Vec<usize>>,
 }
 
 /// A string literal.
@@ -99,6 +95,12 @@ impl Library {
         self.tokens.get(at as usize).copied().unwrap_or(Token::EndOfFile)
     }
 
+    /// The value of a `Token::Vector`.
+    #[inline(always)]
+    pub fn vector(&self, size: u8, first: u32) -> Numeric {
+        Numeric::new(&self.numbers[first as usize..][..size.into()])
+    }
+
     /// The first token of the file, if it was lexed with this content.
     pub fn find(&mut self, path: &Path, digest: Digest) -> Option<Span> {
         let source = Some(&mut self.sources[*self.current.get(path)?]).filter(|source| source.digest == digest)?;
@@ -107,17 +109,19 @@ impl Library {
     }
 
     pub fn add(&mut self, path: &Path, digest: Digest, bytes: &[u8], cancel: &Cancel) -> Span {
-        let text = decode(bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let first = self.tokens.len() as u32;
+        // Growing by doubling would copy a big mesh's numbers several times.
+        self.tokens.reserve(text.len() / 16);
+        self.offsets.reserve(text.len() / 16);
+        self.numbers.reserve(text.len() / 6);
         let findings = lex(self, &text, cancel);
-        let keeps_text = text.len() <= LARGEST_KEPT_TEXT || !path.is_file();
-        let text = if keeps_text { OnceLock::from(text.into_owned()) } else { OnceLock::new() };
         if !cancel.is_set() {
             self.current.insert(path.to_owned(), self.sources.len());
         }
         let tokens = first..self.tokens.len() as u32;
-        let (path, last_used, line_starts) = (path.to_owned(), self.frame, OnceLock::new());
-        self.sources.push(Source { path, tokens, findings, digest, last_used, text, line_starts });
+        let text = Text::new(path, &text, text.as_bytes() == bytes);
+        self.sources.push(Source { text, tokens, findings, digest, last_used: self.frame });
         Span(first)
     }
 
@@ -143,60 +147,18 @@ impl Library {
     }
 
     pub fn locate(&self, span: Span) -> Location {
-        let source = self.source(span);
-        let start = self.offsets.get(span.0 as usize).map_or(0, |&offset| offset as usize);
-        let rest = source.text().get(start..).unwrap_or_default();
-        let length = match self.token(span.0) {
+        let offset = self.offsets.get(span.0 as usize).map_or(0, |&offset| offset as usize);
+        self.source(span).text.locate(offset, |rest| match self.token(span.0) {
             Token::Text(index) => self.texts[index as usize].written.len() + 2,
             Token::Vector { .. } => rest.find('>').map_or(1, |end| end + 1),
-            token => token.punctuation().map(str::len).unwrap_or_else(|| {
-                let ends_word = |character: char| !character.is_ascii_alphanumeric() && character != '_';
-                rest.char_indices()
-                    .skip(1)
-                    .find(|(_, character)| ends_word(*character))
-                    .map_or(rest.len(), |(at, _)| at)
-            }),
-        };
-        source.locate(start..start + length)
+            token if let Some(punctuation) = token.punctuation() => punctuation.len(),
+            token => {
+                let is_number = matches!(token, Token::Number(_));
+                let goes_on = |next: char| next.is_ascii_alphanumeric() || next == '_' || (is_number && next == '.');
+                rest.char_indices().skip(1).find(|&(_, next)| !goes_on(next)).map_or(rest.len(), |(end, _)| end)
+            }
+        })
     }
-}
-
-impl Source {
-    pub fn text_is_empty(&self) -> bool {
-        self.text.get().is_some_and(String::is_empty)
-    }
-
-    pub fn text(&self) -> &str {
-        self.text.get_or_init(|| decode(&std::fs::read(&self.path).unwrap_or_default()).into_owned())
-    }
-
-    pub fn locate(&self, bytes: Range<usize>) -> Location {
-        const CONTEXT: usize = 200;
-        let text = self.text();
-        let line_starts = self.line_starts.get_or_init(|| {
-            let ends =
-                memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n"));
-            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
-        });
-        // The end of the file is shown at the end of its last line.
-        let start = text.floor_char_boundary(bytes.start.min(text.trim_end().len()));
-        let line = line_starts.partition_point(|&line_start| line_start <= start);
-        let line_start = line_starts[line - 1];
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
-        let nearby = &text[start..text.floor_char_boundary(start + CONTEXT)];
-        let to = start + nearby.find(['\n', '\r']).unwrap_or(nearby.len());
-        Location {
-            file: self.path.clone(),
-            line,
-            column: text[line_start..start].chars().count() + 1,
-            excerpt: text[from..to].to_owned(),
-            marked: start - from..text.floor_char_boundary(bytes.end.clamp(start, to)) - from,
-        }
-    }
-}
-
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
 }
 
 impl Literal {

@@ -6,7 +6,7 @@ use crate::container::Step;
 use crate::token::Symbol;
 use crate::value::Value;
 use kinora_base::{Content, Digest};
-use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// The address of a global, a local or a random stream.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Content)]
@@ -43,16 +43,45 @@ impl Slot {
     }
 }
 
-/// A variable, or an element somewhere inside one.
-#[derive(Clone, Debug, Default, Content)]
+/// A variable, or an element somewhere inside one. It fits two registers, as the commonest paths need no list.
+#[derive(Clone, Debug, Content)]
 pub struct Place {
     pub slot: Slot,
-    pub path: SmallVec<[Step; 2]>,
+    /// The first step, if that is an index.
+    index: u32,
+    further: Option<Arc<Vec<Step>>>,
+}
+
+impl Place {
+    const NO_INDEX: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub fn is_whole(&self) -> bool {
+        self.index == Self::NO_INDEX && self.further.is_none()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, step: Step) {
+        match step {
+            Step::Index(index) if self.is_whole() && index < Self::NO_INDEX as usize => self.index = index as u32,
+            step => Arc::make_mut(self.further.get_or_insert_default()).push(step),
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_path<T>(&self, visit: impl FnOnce(&[Step]) -> T) -> T {
+        let first = (self.index != Self::NO_INDEX).then_some(Step::Index(self.index as usize));
+        match &self.further {
+            None => visit(first.as_slice()),
+            Some(further) => visit(&[first.as_slice(), further].concat()),
+        }
+    }
 }
 
 impl From<Slot> for Place {
+    #[inline(always)]
     fn from(slot: Slot) -> Self {
-        Self { slot, path: SmallVec::new() }
+        Self { slot, index: Self::NO_INDEX, further: None }
     }
 }
 
@@ -123,6 +152,16 @@ impl Memory {
         self.areas[slot.area()].get(slot.index()).map_or(&Value::Unset, |cell| &cell.value)
     }
 
+    /// The same, for an element too.
+    #[inline(always)]
+    pub fn at(&self, place: &Place) -> &Value {
+        let mut value = self.get(place.slot);
+        if place.index != Place::NO_INDEX {
+            value = value.element(&[Step::Index(place.index as usize)]);
+        }
+        place.further.as_ref().map_or(value, |further| value.element(further))
+    }
+
     #[inline(always)]
     pub fn read(&mut self, slot: Slot) -> &Value {
         let Some(cell) = self.areas[slot.area()].get_mut(slot.index()) else { return &Value::Unset };
@@ -132,15 +171,21 @@ impl Memory {
         &cell.value
     }
 
-    /// Does nothing to a local whose scope has ended.
+    /// For replacing the value unseen. `None` for a local whose scope has ended.
+    #[inline(always)]
+    pub fn overwrite(&mut self, slot: Slot) -> Option<&mut Value> {
+        let cell = self.areas[slot.area()].get_mut(slot.index())?;
+        if cell.touched < self.epoch {
+            cell.note(slot, is_guarded(&cell.value), self.epoch, &mut self.journal);
+        }
+        cell.written = self.epoch;
+        Some(&mut cell.value)
+    }
+
     #[inline(always)]
     pub fn write(&mut self, slot: Slot, value: Value) {
-        if let Some(cell) = self.areas[slot.area()].get_mut(slot.index()) {
-            if cell.touched < self.epoch {
-                cell.note(slot, is_guarded(&cell.value), self.epoch, &mut self.journal);
-            }
-            cell.written = self.epoch;
-            cell.value = value;
+        if let Some(old) = self.overwrite(slot) {
+            *old = value;
         }
     }
 
@@ -172,9 +217,10 @@ impl Memory {
 
     #[inline]
     pub fn pop_locals(&mut self, keep: usize) {
-        for (symbol, hidden) in self.locals.drain(keep.min(self.locals.len())..).rev() {
+        for &(symbol, hidden) in self.locals.iter().skip(keep).rev() {
             self.newest[symbol.0 as usize] = hidden;
         }
+        self.locals.truncate(keep);
         self.areas[LOCALS].truncate(keep);
     }
 

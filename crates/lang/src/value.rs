@@ -12,12 +12,13 @@ use std::sync::Arc;
 
 /// Cheap to clone: all but numbers are shared.
 #[derive(Clone, Debug, Default, Content)]
+#[repr(u32)]
 pub enum Value {
     #[default]
     Unset,
     Float(f64),
     /// Two to four components; the rest are 0.
-    Vector(u8, [f64; 4]),
+    Vector(u32, [f64; 4]),
     Colour(Rgbft),
     /// A file open for reading, as the place of its next token.
     Input(Span),
@@ -28,7 +29,7 @@ pub enum Value {
     /// A macro parameter that stands for its caller's variable.
     Alias(Slot),
     /// A macro parameter that stands for an element of its caller's array or dictionary.
-    ElementAlias(Arc<Place>),
+    ElementAlias(Place),
     Array(Arc<Array>),
     Dictionary(Arc<Dictionary>),
     Text(Arc<str>),
@@ -45,10 +46,25 @@ impl Value {
     pub fn numeric(&self) -> Option<Numeric> {
         match *self {
             Self::Float(value) => Some(Numeric::float(value)),
-            Self::Vector(size, [x, y, z, t]) => Some(Numeric { parts: [x, y, z, t, 0.0], size: size.into() }),
+            Self::Vector(size, [x, y, z, t]) => Some(Numeric { parts: [x, y, z, t, 0.0], size: size as usize }),
             Self::Colour(colour) => Some(colour.into()),
             _ => None,
         }
+    }
+
+    /// In place, because a value that is built and then moved stalls the processor's store buffer.
+    #[inline(always)]
+    pub fn set_numeric(&mut self, numeric: &Numeric) {
+        match self {
+            Self::Float(old) if numeric.size == 1 => *old = numeric.parts[0],
+            Self::Unset if numeric.size == 1 => *self = Self::Float(numeric.parts[0]),
+            _ => *self = (*numeric).into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Float(_) | Self::Vector(..) | Self::Colour(_))
     }
 
     #[inline(always)]
@@ -87,7 +103,7 @@ impl From<Numeric> for Value {
         match size {
             1 => Self::Float(parts[0]),
             5 => Self::Colour(Rgbft::from_array(parts.map(|part| part as f32))),
-            _ => Self::Vector(size as u8, [parts[0], parts[1], parts[2], parts[3]]),
+            _ => Self::Vector(size as u32, [parts[0], parts[1], parts[2], parts[3]]),
         }
     }
 }

@@ -116,7 +116,7 @@ impl Parser {
             Strcmp => super::strings::difference(&self.then_comma(Self::string)?, &self.string()?),
             FileExists => self.file_exists()?.into(),
             Defined => self.is_defined()?.into(),
-            Dimensions => self.array_name()?.sizes.len().max(1) as f64,
+            Dimensions => self.array_name()?.dimensions.max(1) as f64,
             DimensionSize => {
                 let array = self.then_comma(Self::array_name)?;
                 (self.float()? as usize).checked_sub(1).map_or(0, |dimension| array.size(dimension)) as f64
@@ -170,7 +170,7 @@ impl Parser {
             _ => math::tanh(a),
         };
         if result.is_nan() && !a.is_nan() {
-            self.warn_of_nan(span, format_args!("{name}({a})"));
+            self.warn_of_non_number(span, format_args!("`{name}({a})` gives no number"));
         }
         Ok(result)
     }
@@ -185,15 +185,9 @@ impl Parser {
             _ => return Err(self.error(span, format_args!("`{name}(0, 0)` has no value"))),
         };
         if result.is_nan() && !a.is_nan() && !b.is_nan() {
-            self.warn_of_nan(span, format_args!("{name}({a}, {b})"));
+            self.warn_of_non_number(span, format_args!("`{name}({a}, {b})` gives no number"));
         }
         Ok(result)
-    }
-
-    #[cold]
-    fn warn_of_nan(&mut self, span: Span, call: std::fmt::Arguments) {
-        self.warnings.has_told_of_nan = true;
-        self.warn(span, format_args!("`{call}` gives no number"));
     }
 
     #[inline]

@@ -34,7 +34,7 @@ fn vector_size(keyword: Keyword) -> Option<usize> {
 }
 
 #[inline]
-fn starts_colour(token: Token) -> bool {
+pub(super) fn starts_colour(token: Token) -> bool {
     matches!(token, Token::Keyword(keyword) if keyword == Keyword::Color || vector_size(keyword).or(component(keyword)).is_some())
 }
 
@@ -50,8 +50,8 @@ impl Parser {
         self.peek()?;
         let span = self.span;
         let parts = self.colour_within(Reach::SUM)?.parts;
-        if parts.iter().any(|part| part.is_nan()) && !self.warnings.has_told_of_nan {
-            self.warn(span, "part of this colour is not a number, and was taken as 0");
+        if parts.iter().any(|part| part.is_nan()) {
+            self.warn_unless_explained(span, "part of this colour is not a number, and was taken as 0");
         }
         Ok(Rgbft::from_array(parts.map(|part| if part.is_nan() { 0.0 } else { part as f32 })))
     }
@@ -62,17 +62,21 @@ impl Parser {
     }
 
     /// A colour if it has a colour keyword, and otherwise an expression of whatever size it has.
-    #[inline(always)]
     pub(super) fn numeric_or_colour(&mut self, reach: Reach) -> Result<Numeric> {
-        if starts_colour(self.peek()?) {
-            return self.colour_within(reach);
-        }
         let mut value = Numeric::ZERO;
-        self.expression(&mut value, reach)?;
-        if value.size == 5 {
-            self.named_components(&mut value, reach)?;
-        }
+        self.peek()?;
+        self.read_numeric_or_colour(&mut value, reach)?;
         Ok(value)
+    }
+
+    /// The next token has been peeked, or is a number's name.
+    #[inline(always)]
+    pub(super) fn read_numeric_or_colour(&mut self, value: &mut Numeric, reach: Reach) -> Result<()> {
+        if starts_colour(self.token) {
+            return self.colour_within(reach).map(|colour| *value = colour);
+        }
+        self.expression(value, reach)?;
+        if value.size == 5 { self.named_components(value, reach) } else { Ok(()) }
     }
 
     /// The rest of `numeric_or_colour`, when its first operand has been read.

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::expression::Reach;
-use crate::container::{Array, Step};
+use crate::container::{Array, MOST_DIMENSIONS, Step};
 use crate::diagnostic::Result;
 use crate::memory::{Place, Slot};
 use crate::numeric::EPSILON;
@@ -12,15 +12,24 @@ use kinora_base::Content;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-const MOST_DIMENSIONS: usize = 5;
-
 impl Parser {
-    /// Reads the word ahead with its subscripts, and leaves the cursor on the last of those tokens.
-    pub(super) fn look_up_element(&mut self, name: Symbol) -> Result<()> {
+    /// Reads the word ahead with any subscripts, and leaves the cursor on the last of those tokens.
+    pub(super) fn look_up_variable(&mut self, name: Symbol) -> Result<()> {
         let start = self.at;
         self.place = self.nested(|p| p.variable(false))?;
         self.at -= 1;
         self.token = if self.at == start { Token::Name(name) } else { Token::Element };
+        Ok(())
+    }
+
+    /// The same, for a word known to be a container with subscripts after it.
+    pub(super) fn look_up_element(&mut self, slot: Slot) -> Result<()> {
+        self.skip();
+        let mut place = Place::from(slot);
+        self.nested(|p| p.follow_subscripts(&mut place))?;
+        self.place = place;
+        self.at -= 1;
+        self.token = Token::Element;
         Ok(())
     }
 
@@ -40,18 +49,23 @@ impl Parser {
             self.new_name().map(|name| self.memory.slot(name))?
         };
         let mut place = self.aliased(slot);
-        loop {
-            let step = match (self.token, self.memory.get(place.slot).element(&place.path)) {
-                (Token::OpenBracket, Value::Array(array)) => {
-                    let (mut sizes, dimensions) = ([0; MOST_DIMENSIONS], array.sizes.len());
-                    sizes.iter_mut().zip(&array.sizes).for_each(|(copy, size)| *copy = *size);
-                    Step::Index(self.subscripts(&sizes[..dimensions])?)
+        self.follow_subscripts(&mut place)?;
+        Ok(place)
+    }
+
+    #[inline]
+    fn follow_subscripts(&mut self, place: &mut Place) -> Result<()> {
+        while let Token::OpenBracket | Token::Dot = self.token {
+            match self.memory.at(place) {
+                Value::Array(array) if matches!(self.token, Token::OpenBracket) => {
+                    let (sizes, dimensions) = (array.sizes, array.dimensions);
+                    place.push(Step::Index(self.subscripts(&sizes[..dimensions])?));
                 }
-                (Token::OpenBracket | Token::Dot, Value::Dictionary(_)) => Step::Key(self.key()?),
-                _ => return Ok(place),
-            };
-            place.path.push(step);
+                Value::Dictionary(_) => place.push(Step::Key(self.key()?)),
+                _ => break,
+            }
         }
+        Ok(())
     }
 
     fn scoped_slot(&mut self, creates: bool) -> Result<Slot> {
@@ -74,7 +88,7 @@ impl Parser {
     pub(super) fn aliased(&mut self, slot: Slot) -> Place {
         let place = match self.memory.read(slot) {
             Value::Alias(target) => Place::from(*target),
-            Value::ElementAlias(place) => Place::clone(place),
+            Value::ElementAlias(place) => place.clone(),
             _ => return slot.into(),
         };
         self.memory.read(place.slot);
@@ -126,12 +140,12 @@ impl Parser {
 
     #[inline]
     pub(super) fn store(&mut self, place: &Place, value: Value, span: Span) -> Result<()> {
-        if place.path.is_empty() {
+        if place.is_whole() {
             self.memory.write(place.slot, value);
             return Ok(());
         }
         let mut container = self.memory.edit(place.slot).map(std::mem::take).unwrap_or_default();
-        let stored = self.set_element(&mut container, &place.path, value, span);
+        let stored = place.with_path(|path| self.set_element(&mut container, path, value, span));
         self.memory.write(place.slot, container);
         stored
     }
@@ -178,7 +192,7 @@ impl Parser {
         if elements > self.setup.limits.elements as f64 {
             return Err(self.past_limit(span, format_args!("an array of {elements} elements"), "elements"));
         }
-        let mut array = Value::Array(Arc::new(Array::new(sizes.clone(), mixed)));
+        let mut array = Value::Array(Arc::new(Array::new(&sizes, mixed)));
         if self.token == Token::OpenBrace {
             self.initialiser(&mut array, &sizes, &mut 0)?;
         }

@@ -1,6 +1,7 @@
 //! Declarations, and the values that stand on their right side or serve as macro arguments.
 
 use super::Parser;
+use super::colour::{component, starts_colour};
 use super::expression::Reach;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
@@ -9,7 +10,6 @@ use crate::numeric::Numeric;
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use crate::{blocks, function};
-use std::sync::Arc;
 
 impl Parser {
     /// What follows `#declare` or `#local`.
@@ -20,8 +20,17 @@ impl Parser {
             let slot = if is_local { self.local_slot(name) } else { self.memory.slot(name) };
             if !is_guarded(self.memory.get(slot)) {
                 self.jump(self.at + 2);
-                let value = self.right_side(span)?;
-                self.memory.write(slot, value);
+                if self.at_plain_numeric()? {
+                    let mut numeric = Numeric::ZERO;
+                    self.read_numeric_or_colour(&mut numeric, Reach::HELD)?;
+                    self.end_declaration(span, true)?;
+                    if let Some(old) = self.memory.overwrite(slot) {
+                        old.set_numeric(&numeric);
+                    }
+                } else {
+                    let value = self.right_side(span)?;
+                    self.memory.write(slot, value);
+                }
                 return Ok(());
             }
         }
@@ -172,42 +181,55 @@ impl Parser {
         }
     }
 
-    /// The value after `=`, and the `;` that a number needs and anything else may have.
-    #[inline(always)]
     fn right_side(&mut self, declaration: Span) -> Result<Value> {
         let value = self.value(Reach::HELD)?;
-        let is_numeric = matches!(value, Value::Float(_) | Value::Vector(..) | Value::Colour(_));
+        self.end_declaration(declaration, value.is_numeric())?;
+        Ok(value)
+    }
+
+    /// A number needs a `;`, and anything else may have one.
+    #[inline(always)]
+    fn end_declaration(&mut self, declaration: Span, is_numeric: bool) -> Result<()> {
         if self.optional_semicolon()? {
-            if self.token == Token::Semicolon {
+            if matches!(self.token, Token::Semicolon) {
                 self.skip();
             }
         } else if is_numeric && self.version() >= 350 {
-            return Err(self.missing_semicolon(declaration, &value));
+            return Err(self.missing_semicolon(declaration));
         }
-        Ok(value)
+        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn optional_semicolon(&mut self) -> Result<bool> {
-        let found = self.peek_held()? == Token::Semicolon;
+        let found = matches!(self.peek_held()?, Token::Semicolon);
         if found {
             self.skip();
         }
         Ok(found)
     }
 
-    /// Any value. An expression goes as far as `reach` lets it.
+    /// Whether a number or colour comes next for certain. A function's name may be a call or the function itself.
     #[inline(always)]
+    fn at_plain_numeric(&mut self) -> Result<bool> {
+        if self.word_value().is_some_and(Value::is_numeric) {
+            return Ok(true);
+        }
+        Ok(match self.peek()? {
+            Token::Name(_) | Token::Element if self.value_ahead().is_set() => self.value_ahead().is_numeric(),
+            token => self.at_number()? || starts_colour(token),
+        })
+    }
+
+    /// Any value. An expression goes as far as `reach` lets it.
     pub(super) fn value(&mut self, reach: Reach) -> Result<Value> {
-        if let Token::Name(_) | Token::Element = self.peek()?
-            && !matches!(self.value_ahead(), Value::Float(_) | Value::Vector(..) | Value::Colour(_) | Value::Unset)
-        {
-            return self.value_from_identifier(reach);
+        if self.at_plain_numeric()? {
+            Ok(self.numeric_or_colour(reach)?.into())
+        } else if self.peek_value()?.is_some() {
+            self.value_from_identifier(reach)
+        } else {
+            self.other_value()
         }
-        if self.at_number()? || self.at_colour()? {
-            return Ok(self.numeric_or_colour(reach)?.into());
-        }
-        self.other_value()
     }
 
     /// A copy of the identifier ahead, unless it turns out to be a function or spline that is being called.
@@ -241,40 +263,50 @@ impl Parser {
         }
     }
 
-    /// One that is just an identifier stands for the caller's variable, unless that is among the locals from
-    /// `first_transient` on, which belong to a macro called within the arguments.
-    #[inline]
-    pub(super) fn argument(&mut self, first_transient: usize) -> Result<Value> {
-        let is_identifier = matches!(self.token, Token::Name(_) | Token::Element);
-        let outlives_call = self.place.slot.local_index().is_none_or(|index| index < first_transient);
-        if !is_identifier || !outlives_call {
-            return self.value(Reach::SUM);
-        }
-        let mut first_operand = match self.value_ahead() {
-            Value::Unset | Value::Function(_) => return self.value(Reach::SUM),
-            Value::Colour(_) if self.version() < 350 => return self.value(Reach::SUM),
-            Value::Spline(_) if self.following() == Token::OpenParen => return self.value(Reach::SUM),
-            value => value.numeric(),
-        };
-        let alias = match self.place.path.is_empty() {
-            true => Value::Alias(self.place.slot),
-            false => Value::ElementAlias(Arc::new(self.place.clone())),
-        };
-        self.skip();
-        match &mut first_operand {
-            Some(operand) if self.value_goes_on(operand)? => {
-                self.continue_value(operand, Reach::SUM)?;
-                Ok((*operand).into())
+    /// Pushes a macro argument. One that is just an identifier stands for the caller's variable, unless that is among
+    /// the locals from `first_transient` on, which belong to a macro called within the arguments.
+    #[inline(always)]
+    pub(super) fn argument(&mut self, first_transient: usize) -> Result<()> {
+        let is_reference = matches!(self.token, Token::Name(_) | Token::Element)
+            && self.place.slot.local_index().is_none_or(|index| index < first_transient)
+            && match (self.value_ahead(), self.following()) {
+                (Value::Unset | Value::Function(_), _) | (Value::Spline(_), Token::OpenParen) => false,
+                (Value::Colour(_), _) if self.version() < 350 => false,
+                (value, Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Dot) => !value.is_numeric(),
+                _ => true,
+            };
+        let mut numeric = Numeric::ZERO;
+        if is_reference {
+            self.skip();
+            self.arguments.push(match self.place.is_whole() {
+                true => Value::Alias(self.place.slot),
+                false => Value::ElementAlias(self.place.clone()),
+            });
+            if matches!(self.token, Token::Comma | Token::CloseParen) {
+                return Ok(());
             }
-            _ => Ok(alias),
+            match self.value_ahead().numeric() {
+                Some(operand) if self.value_goes_on(&operand)? => numeric = operand,
+                _ => return Ok(()),
+            }
+            self.continue_value(&mut numeric, Reach::SUM)?;
+        } else if self.at_plain_numeric()? {
+            self.read_numeric_or_colour(&mut numeric, Reach::SUM)?;
+            self.arguments.push(Value::Unset);
+        } else {
+            return self.value(Reach::SUM).map(|value| self.arguments.push(value));
         }
+        if let Some(argument) = self.arguments.last_mut() {
+            argument.set_numeric(&numeric);
+        }
+        Ok(())
     }
 
     #[inline(always)]
     fn value_goes_on(&mut self, operand: &Numeric) -> Result<bool> {
         Ok(match self.peek()? {
             Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Dot => true,
-            Token::Keyword(keyword) => operand.size == 5 && super::colour::component(keyword).is_some(),
+            Token::Keyword(keyword) => operand.size == 5 && component(keyword).is_some(),
             _ => false,
         })
     }
@@ -304,6 +336,6 @@ impl Parser {
             return self.next().map(|_| false);
         }
         let place = self.variable(false)?;
-        Ok(self.memory.read(place.slot).element(&place.path).is_set())
+        Ok(self.memory.at(&place).is_set())
     }
 }

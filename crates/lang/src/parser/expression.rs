@@ -11,6 +11,7 @@ use kinora_base::{DVec2, DVec3};
 
 /// How far an expression may run.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 pub(super) struct Reach {
     loosest: Binding,
     /// A directive or macro after an operand ends the expression, and does not run yet.
@@ -209,7 +210,14 @@ impl Parser {
     }
 
     /// An expression of whatever size it has.
+    #[inline]
     pub fn numeric(&mut self) -> Result<Numeric> {
+        if let Token::Vector { size, first } = self.token
+            && self.ends_after_next(Reach::SUM)
+        {
+            self.skip();
+            return Ok(self.library.vector(size, first));
+        }
         let mut value = Numeric::ZERO;
         self.expression(&mut value, Reach::SUM)?;
         Ok(value)
@@ -261,7 +269,7 @@ impl Parser {
                         if b == 0.0 { f64::INFINITY } else { a / b }
                     });
                     if by_zero {
-                        self.warn(span, "division by zero gives infinity");
+                        self.warn_of_non_number(span, "division by zero gives infinity");
                     }
                 }
                 Token::And => left.combine(&right, |a, b| f64::from(is_true(a) && is_true(b))),
@@ -288,6 +296,17 @@ impl Parser {
     /// Reads an operand and peeks at what follows. True if it ends with a selector.
     #[inline(always)]
     fn read_operand(&mut self, value: &mut Numeric, reach: Reach) -> Result<bool> {
+        let token = self.token;
+        *value = Numeric::float(match token {
+            Token::Number(index) => self.number(index),
+            _ if let Some(&Value::Float(float)) = self.word_value() => float,
+            _ => return self.other_operand(value, reach),
+        });
+        self.skip();
+        self.selectors(value, reach)
+    }
+
+    fn other_operand(&mut self, value: &mut Numeric, reach: Reach) -> Result<bool> {
         match self.peek()? {
             Token::Number(index) => {
                 *value = Numeric::float(self.number(index));
@@ -297,15 +316,8 @@ impl Parser {
                 *value = known;
                 self.skip();
             }
-            _ => return self.compound_operand(value, reach),
-        }
-        self.selectors(value, reach)
-    }
-
-    fn compound_operand(&mut self, value: &mut Numeric, reach: Reach) -> Result<bool> {
-        match self.token {
             Token::Vector { size, first } => {
-                *value = Numeric::new(&self.library.numbers[first as usize..][..size.into()]);
+                *value = self.library.vector(size, first);
                 self.skip();
             }
             sign @ (Token::Plus | Token::Minus | Token::Not) => {
@@ -391,7 +403,7 @@ impl Parser {
     /// Applies any `.x` and the like, and peeks at what follows. True if there was one.
     #[inline(always)]
     pub(super) fn selectors(&mut self, value: &mut Numeric, reach: Reach) -> Result<bool> {
-        if self.peek_within(reach)? == Token::Dot {
+        if matches!(self.peek_within(reach)?, Token::Dot) {
             self.apply_selectors(value, reach).map(|()| true)
         } else {
             Ok(false)

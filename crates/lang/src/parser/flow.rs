@@ -23,7 +23,7 @@ enum LoopKind {
 }
 
 /// A loop that has gone round this often is examined for a way out.
-const SUSPICIOUS_TURNS: u64 = 2000;
+const SUSPICIOUS_TURNS: u64 = 100;
 
 impl Parser {
     /// Runs the directive at the cursor.
@@ -62,14 +62,12 @@ impl Parser {
         })
     }
 
-    /// Old scenes put `#` before statements and macro calls too.
+    /// Old scenes put `#` before statements and macro calls too, and it means nothing there.
     fn other_directive(&mut self) -> Result<()> {
-        let is_known = match self.token {
-            Token::Word(symbol) => self.memory.read(self.memory.slot(symbol)).is_set(),
-            token => matches!(token, Token::Keyword(_) | Token::Directive(..)),
-        };
+        let Token::Word(symbol) = self.token else { return Ok(()) };
         self.span = Span(self.at);
-        if is_known { Ok(()) } else { Err(self.expected("a directive after `#`")) }
+        let is_declared = self.memory.read(self.memory.slot(symbol)).is_set();
+        if is_declared { Ok(()) } else { Err(self.expected("a directive after `#`")) }
     }
 
     fn set_version(&mut self) -> Result<()> {
@@ -139,6 +137,14 @@ impl Parser {
 
     fn choose_case(&mut self, mut next: u32) -> Result<()> {
         let value = self.condition()?;
+        while self.at != next {
+            match self.peek_held()? {
+                _ if self.at == next => {}
+                Token::Directive(directive, link) => self.run(directive, link)?,
+                Token::Word(symbol) => self.look_up(symbol)?,
+                _ => return Err(self.expected("`#case` or `#range`")),
+            }
+        }
         loop {
             let (clause, link) = self.enter_clause(next);
             if self.case_matches(clause, value)? {

@@ -108,16 +108,15 @@ impl Parser {
         }
         let mut at = Self::parameters_of(definition);
         while let Some((name, is_optional)) = self.next_parameter(&mut at) {
-            let value = match self.peek()? {
-                Token::Comma | Token::CloseParen if is_optional => Value::Unset,
+            match self.peek()? {
+                Token::Comma | Token::CloseParen if is_optional => self.arguments.push(Value::Unset),
                 Token::Comma | Token::CloseParen => {
                     let problem = format_args!("has no argument for `{}`", self.name(name));
                     return Err(self.wrong_arguments(site, definition, problem));
                 }
-                _ if is_optional && self.accept_unset()? => Value::Unset,
+                _ if is_optional && self.accept_unset()? => self.arguments.push(Value::Unset),
                 _ => self.argument(locals)?,
-            };
-            self.arguments.push(value);
+            }
             self.comma()?;
         }
         match self.accept(Token::CloseParen)? {
@@ -169,8 +168,8 @@ impl Parser {
     pub(super) fn leave_finished_call(&mut self) -> bool {
         let token = self.token;
         let Some(call) = self.calls.pop_if(|call| match call.definition {
-            Some(definition) => token == Token::Directive(Directive::End, definition.0),
-            None => token == Token::EndOfFile,
+            Some(definition) => matches!(token, Token::Directive(Directive::End, opener) if opener == definition.0),
+            None => matches!(token, Token::EndOfFile),
         }) else {
             return false;
         };

@@ -30,7 +30,7 @@ use crate::origins::Origins;
 use crate::setup::{Clock, Limits, Setup};
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
-use kinora_base::{Cancel, Content, Digest, Gamma, Shared};
+use kinora_base::{Content, Digest, Gamma, Shared};
 use kinora_field::NoiseSettings;
 use kinora_scene::Origin;
 use std::path::{Path, PathBuf};
@@ -85,7 +85,7 @@ impl Parser {
             token: Token::EndOfFile,
             at: 0,
             span: Span::default(),
-            place: Place::default(),
+            place: Slot::default().into(),
             nesting: 0,
             memory: Memory::default(),
             library: Library::default(),
@@ -118,7 +118,7 @@ impl Parser {
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         self.start_frame(clock);
         let scene = self.scene_source()?;
-        if self.library.source(scene).text_is_empty() {
+        if self.library.source(scene).text.is_empty() {
             self.warn(scene, "the scene file is empty (0 bytes)");
         }
         let mut list = list::List::top_level();
@@ -231,20 +231,19 @@ impl Parser {
         self.globals.charset
     }
 
-    /// The settings hold generator 0 until the scene names one.
+    /// For noise evaluated while parsing, which in POV-Ray always has the default number of waves. The settings hold
+    /// generator 0 until the scene names one.
     pub fn noise(&self) -> NoiseSettings {
-        match self.globals.settings.noise {
-            noise if noise.generator != 0 => noise,
-            noise => NoiseSettings { generator: if self.version() < 350 { 1 } else { 2 }, ..noise },
-        }
+        let generator = match self.globals.settings.noise.generator {
+            0 if self.version() < 350 => 1,
+            0 => 2,
+            named => named,
+        };
+        NoiseSettings { generator, ..NoiseSettings::default() }
     }
 
     pub fn limits(&self) -> &Limits {
         &self.setup.limits
-    }
-
-    pub fn cancel(&self) -> &Cancel {
-        &self.setup.cancel
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Warnings {
     spans: FxHashSet<Span>,
     /// Spans change when a file does.
     said: FxHashSet<(PathBuf, usize, String)>,
-    pub has_told_of_nan: bool,
+    has_explained_non_number: bool,
 }
 
 impl Warnings {
@@ -80,6 +80,21 @@ impl Parser {
     pub fn warn(&mut self, span: Span, message: impl Display) {
         if self.warnings.said.len() <= MOST_WARNINGS && self.warnings.spans.insert(span) {
             self.warn_with_text(span, &message.to_string());
+        }
+    }
+
+    /// For the arithmetic that makes an infinite or undefined number.
+    #[cold]
+    pub(super) fn warn_of_non_number(&mut self, span: Span, cause: impl Display) {
+        self.warnings.has_explained_non_number = true;
+        self.warn(span, format_args!("{cause}; an object placed by it is left out, and an undefined colour is black"));
+    }
+
+    /// For what an infinite or undefined number leads to, unless its cause has been pointed out.
+    #[cold]
+    pub fn warn_unless_explained(&mut self, span: Span, message: &str) {
+        if !self.warnings.has_explained_non_number {
+            self.warn(span, message);
         }
     }
 
@@ -220,12 +235,10 @@ impl Parser {
     }
 
     #[cold]
-    pub(super) fn missing_semicolon(&self, declaration: Span, value: &Value) -> Box<Diagnostic> {
+    pub(super) fn missing_semicolon(&self, declaration: Span) -> Box<Diagnostic> {
         let error = self.expected("`;`");
-        let error = error.with_note(
-            format_args!("this declares {}, so it needs one", value.kind()),
-            self.library.locate(declaration),
-        );
+        let error = error
+            .with_note("a float, vector or colour declaration has to end with one", self.library.locate(declaration));
         match self.token {
             Token::Less | Token::Greater | Token::Equal | Token::And | Token::Or | Token::Question => {
                 error.with_help("comparisons and logic need parentheses round them")

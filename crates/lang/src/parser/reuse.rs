@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// An inner stretch that takes less is not worth keeping.
-const WORTHWHILE: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 10 });
+const WORTHWHILE: Duration = Duration::from_micros(10);
 /// What it costs to copy an element of an array that a record shares, generously.
 const ELEMENT_COPY: Duration = Duration::from_nanos(20);
 /// A site is given up after this many fruitless visits in a row.
@@ -205,8 +205,8 @@ impl Parser {
             let file = &self.library.source(Span(self.at)).tokens;
             if file.end - file.start > LONG_FILE {
                 let chunk = (file.end - file.start) / 64;
-                (stretch.end, stretch.is_chunk) =
-                    (file.start + (self.at - file.start + 1).next_multiple_of(chunk), true);
+                let end = file.start + (self.at - file.start + 1).next_multiple_of(chunk);
+                (stretch.end, stretch.is_chunk) = (end.min(file.end - 1), true);
             }
         } else if !(can_record && (is_volatile || (is_compound && flow.loops == 0))) {
             return false;

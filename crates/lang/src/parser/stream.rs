@@ -6,7 +6,6 @@
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
-use crate::memory::Slot;
 use crate::token::{Directive, Span, Symbol, Token};
 use crate::value::Value;
 
@@ -64,32 +63,37 @@ impl Parser {
         }
     }
 
+    /// The value of the word at the cursor, for a quick look before or instead of settling it.
+    #[inline(always)]
+    pub(super) fn word_value(&mut self) -> Option<&Value> {
+        let Token::Word(symbol) = self.token else { return None };
+        let slot = self.memory.slot(symbol);
+        Some(match *self.memory.read(slot) {
+            Value::Alias(target) => self.memory.read(target),
+            _ => self.memory.get(slot),
+        })
+    }
+
     /// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
     #[inline(always)]
     pub(super) fn look_up(&mut self, symbol: Symbol) -> Result<()> {
         let mut slot = self.memory.slot(symbol);
-        let mut value = self.memory.read(slot);
-        if let Value::Alias(target) = *value {
+        if let Value::Alias(target) = *self.memory.read(slot) {
             slot = target;
-            value = self.memory.read(slot);
+            self.memory.read(slot);
         }
-        match *value {
+        match *self.memory.get(slot) {
             Value::Macro(definition) => return self.call_macro(definition),
-            Value::Array(_) | Value::Dictionary(_) | Value::ElementAlias(_) => return self.look_up_element(symbol),
-            Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return self.look_up_element(symbol),
+            Value::Array(_) | Value::Dictionary(_) if matches!(self.following(), Token::OpenBracket) => {
+                return self.look_up_element(slot);
+            }
+            Value::Dictionary(_) | Value::ElementAlias(_) => return self.look_up_variable(symbol),
+            Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return self.look_up_variable(symbol),
             _ => {}
         }
-        self.point_at(slot);
+        self.place = slot.into();
         self.token = Token::Name(symbol);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn point_at(&mut self, slot: Slot) {
-        self.place.slot = slot;
-        if !self.place.path.is_empty() {
-            self.place.path.clear();
-        }
     }
 
     #[inline]
@@ -101,9 +105,13 @@ impl Parser {
         Ok(token)
     }
 
+    /// For keywords and punctuation.
     #[inline(always)]
     pub fn accept(&mut self, token: Token) -> Result<bool> {
-        let found = self.peek()? == token;
+        let found = match (self.peek()?, token) {
+            (Token::Keyword(ahead), Token::Keyword(wanted)) => ahead == wanted,
+            (ahead, _) => std::mem::discriminant(&ahead) == std::mem::discriminant(&token),
+        };
         if found {
             self.skip();
         }
@@ -128,16 +136,6 @@ impl Parser {
     #[inline]
     pub fn expect_keyword(&mut self, keyword: Keyword) -> Result<()> {
         self.expect(Token::Keyword(keyword))
-    }
-
-    /// Accepts an undeclared name with this text: a word newer than POV-Ray 3.7.
-    pub fn accept_word(&mut self, word: &str) -> Result<bool> {
-        let found =
-            matches!(self.peek()?, Token::Name(name) if !self.value_ahead().is_set() && self.name(name) == word);
-        if found {
-            self.skip();
-        }
-        Ok(found)
     }
 
     /// An optional comma.
@@ -195,7 +193,7 @@ impl Parser {
     /// What the `Name` or `Element` just peeked stands for.
     #[inline(always)]
     pub(super) fn value_ahead(&self) -> &Value {
-        self.memory.get(self.place.slot).element(&self.place.path)
+        self.memory.at(&self.place)
     }
 
     /// The value of the declared name or element that comes next. Follow with `skip` to take it.

@@ -1,0 +1,109 @@
+//! Finding, reading and writing files.
+
+use crate::{Folder, Job, PRINTERS, assert_says};
+use kinora_lang::Setup;
+
+fn run_in(folder: &Folder, snippet: &str) -> crate::Outcome {
+    folder.write("scene.pov", format!("{PRINTERS}{snippet}")).job(Setup::default()).at(0.0)
+}
+
+#[test]
+fn includes_are_sought_in_the_working_folder_the_libraries_and_beside_the_scene() {
+    let folder = Folder::new();
+    for path in ["a.inc", "library/a.inc", "library/b.inc", "film/b.inc", "film/c.inc"] {
+        folder.write(path, format!(r#"#debug "{path} ""#));
+    }
+    folder
+        .write("film/scene.pov", r#"#include "a.inc" #include "b" #include "c.inc""#)
+        .write("head.inc", r#"#debug "head ""#);
+    let (library_paths, header) = (vec!["library".into()], Some("head.inc".into()));
+    let setup = Setup { working_folder: folder.path(""), library_paths, header, ..Setup::default() };
+    let outcome = Job::new("film/scene.pov", setup).at(0.0);
+    assert_eq!(outcome.text(), "head a.inc library/b.inc film/c.inc");
+    let names: Vec<_> = outcome.frame().files_read.iter().map(|file| file.name.as_str()).collect();
+    assert_eq!(names, ["film/scene.pov", "head.inc", "a.inc", "b", "c.inc"]);
+}
+
+#[test]
+fn names_written_on_windows_are_found() {
+    let folder = Folder::new();
+    folder.write("pièces/ball.inc", "S(1)");
+    let outcome =
+        run_in(&folder, r#"#include "pièces\ball.inc" #include "pièces\\ball.inc" #include "PIÈCES/Ball.INC""#);
+    assert_eq!(outcome.text(), "1.0000 1.0000 1.0000");
+}
+
+#[test]
+fn a_missing_file_lists_the_folders_and_a_folder_is_no_file() {
+    let folder = Folder::new();
+    let outcome = run_in(&folder, r#"#include "none.inc""#);
+    assert_says(outcome.error(), 4, &folder.0.path().display().to_string());
+    folder.write("parts/a", "");
+    assert_says(run_in(&folder, r#"#include "parts""#).error(), 4, "not a regular file");
+}
+
+#[test]
+fn what_is_written_can_be_read_back_and_included() {
+    let snippet = r##"
+        #fopen F "data.txt" write #write (F, "\"a\",", -1.5e-7, ",", <1, 2.5>, ",") #fclose F
+        #fopen F "data.txt" append #write (F, 1234567, "\n") #fclose F
+        #fopen F "data.txt" read #read (F, A, B, C) S(defined(F)) #read (F, D) S(defined(F))
+        #debug A S(B*1e7) V(C, 2) S(D)
+        #for (I, 1, 2) #fopen F "made.inc" write #write (F, "S(", I, ")") #fclose F #include "made.inc" #end"##;
+    for dry_run in [true, false] {
+        let folder = Folder::new();
+        let outcome = folder
+            .write("scene.pov", format!("{PRINTERS}{snippet}"))
+            .job(Setup { dry_run, ..Setup::default() })
+            .at(0.0);
+        assert_eq!(outcome.text(), "1.0000 0.0000 a-1.5000 <1.00,2.50> 1234570.0000 1.0000 2.0000");
+        assert_eq!(outcome.frame().files_written, [folder.path("data.txt"), folder.path("made.inc")]);
+        let on_disk = std::fs::read_to_string(folder.path("data.txt")).ok();
+        assert_eq!(on_disk.as_deref(), (!dry_run).then_some("\"a\",-1.5e-07,<1,2.5> ,1.23457e+06\n"));
+    }
+}
+
+#[test]
+fn a_final_comma_takes_one_more_read() {
+    let folder = Folder::new();
+    folder.write("data.txt", "1, 2,\n");
+    let outcome = run_in(&folder, r#"#fopen F "data.txt" read #while (defined(F)) #read (F, A) S(A) #end"#);
+    assert_eq!(outcome.text(), "1.0000 2.0000 2.0000");
+}
+
+#[test]
+fn binary_words_are_rounded_and_clamped() {
+    let folder = Folder::new();
+    run_in(&folder, r#"#fopen F "a.df3" write #write (F, uint8 300, sint8 -1.4, uint16be <1, 258>, sint32le -2)"#)
+        .frame();
+    assert_eq!(std::fs::read(folder.path("a.df3")).unwrap(), [255, 255, 0, 1, 1, 2, 254, 255, 255, 255]);
+}
+
+#[test]
+fn a_scene_writes_only_where_it_may() {
+    let folder = Folder::new();
+    folder.write("work/.git/config", "kept").write("outside.txt", "kept").write("frames/a", "");
+    let attempt = |name: &str| {
+        folder.write("work/scene.pov", format!(r#"#fopen F "{name}" write #write (F, "lost")"#));
+        let setup = Setup {
+            working_folder: folder.path("work"),
+            writable_folders: vec!["../frames".into()],
+            ..Setup::default()
+        };
+        Job::new("scene.pov", setup).at(0.0)
+    };
+    attempt("../frames/log.txt").frame();
+    assert_says(attempt("../outside.txt").error(), 1, "only inside");
+    assert_says(attempt(".git/config").error(), 1, "hidden");
+    assert_says(attempt("scene.pov").error(), 1, "the scene file itself");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(folder.path("outside.txt"), folder.path("work/link")).unwrap();
+        std::os::unix::fs::symlink(folder.path("new.txt"), folder.path("work/dangling")).unwrap();
+        assert_says(attempt("link").error(), 1, "only inside");
+        assert_says(attempt("dangling").error(), 1, "not a regular file");
+    }
+    for name in ["outside.txt", "work/.git/config"] {
+        assert_eq!(std::fs::read_to_string(folder.path(name)).unwrap(), "kept");
+    }
+}

@@ -1,0 +1,50 @@
+//! Key tracks.
+
+use crate::{Job, PRINTERS, assert_says, run};
+use kinora_lang::Setup;
+
+fn printed_at(snippet: &str, clocks: &[f64]) -> String {
+    let mut job = Job::of_text(format!("{PRINTERS}{snippet}"), Setup { reuse: true, ..Setup::default() });
+    clocks.iter().map(|&clock| job.at(clock).text().to_owned()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_track_holds_outside_its_keys_and_mixes_floats_with_vectors() {
+    let track = r#"#include "AutoClck.mcr" V(From (0.2, 1) To (0.4, <3, 5, 1>) To (0.8, 0), 3)"#;
+    assert_eq!(
+        printed_at(track, &[0.0, 0.3, 0.6, 1.0]),
+        "<1.00,1.00,1.00> <2.00,3.00,1.00> <1.50,2.50,0.50> <0.00,0.00,0.00>"
+    );
+}
+
+#[test]
+fn using_shapes_only_the_next_segment() {
+    let track = r#"S(From (0, 0) Using ("A", 1, 1, "") To (0.5, 1) To (1, 2)) S(From (0, 0) To_Using (0.5, 1, "D"))"#;
+    assert_eq!(printed_at(track, &[0.25, 0.75]), "0.2500 0.7500 1.5000 1.0000");
+}
+
+#[test]
+fn a_track_is_one_operand_and_may_be_a_colour() {
+    let snippet =
+        "#declare A = 2*From (0, 1) To (1, 3)*10; S(A) #declare C = From (0, rgb 1) To (1, rgbt <0, 0, 1, 1>); V(C, 5)";
+    assert_eq!(printed_at(snippet, &[0.5]), "40.0000 <0.50,0.50,1.00,0.00,0.50>");
+    assert_eq!(printed_at(r#"S(ease("in-quad", clock))"#, &[0.5]), "0.2500");
+}
+
+#[test]
+fn a_keyed_scale_grows_from_nothing() {
+    let snippet = "#declare B = box { 0, 1 scale From (0.5, <0, 1, 0>) To (1, 2) } V(max_extent(B), 3)";
+    assert_eq!(printed_at(snippet, &[0.0, 0.75]), "<0.00,1.00,0.00> <1.00,1.50,1.00>");
+    assert!(run(snippet).warnings.is_empty());
+}
+
+#[test]
+fn the_scenes_own_meanings_win() {
+    assert_eq!(run("#macro From(A, B) A + B #end #declare To = 4; S(From(1, 2)) S(To)").text(), "3.0000 4.0000");
+}
+
+#[test]
+fn mistakes_in_tracks_are_named() {
+    assert_says(run(r#"S(From (0, 0) Using ("xyzzy", 1, 1, "") To (1, 1))"#).error(), 4, "xyzzy");
+    assert_says(run("sphere { 0, 1 translate x To (1, y) }").error(), 4, "continues a key track");
+}

@@ -1,0 +1,99 @@
+//! Everyday mistakes get one clear message, at the right line.
+
+use crate::{Folder, Job, assert_says, evaluate};
+use kinora_lang::{Setup, Style};
+
+#[test]
+fn errors_name_the_line_and_the_cause() {
+    for (scene, line, words) in [
+        ("sphere { 0, 1\n\nbox { 0, 1 }", 3, "this `sphere {` is still open"),
+        ("\n/* the ball\nsphere { 0, 1 }", 2, "comment is never closed"),
+        ("\n#debug \"open\n\n", 2, "string is never closed"),
+        ("\nsphere { 0, 1 pigmnet { rgb 1 } }", 2, "did you mean `pigment`?"),
+        ("#declare Radius = 1;\nsphere { 0, radiuss }", 2, "did you mean `Radius`?"),
+        ("\n#delcare A = 1;", 2, "did you mean `declare`?"),
+        ("\nsphere { 0, 1 pigment { White } }", 2, "`#include \"colors.inc\"` declares it"),
+        ("#declare A = 1\n#declare B = 2;", 2, "has to end with one"),
+        ("\n#declare size = 1;", 2, "reserved word"),
+        ("\n#if (1)\nsphere { 0, 1 }", 2, "has no `#end`"),
+        ("\n#end", 2, "nothing to end"),
+        ("#macro M(A, B) #end\nM(1)", 2, "no argument for `B`"),
+        ("#macro M(A) #end\nM(1, 2)", 2, "too many arguments"),
+        ("\n#include \u{201c}a.inc\u{201d}", 2, "curly quote"),
+        ("#declare A = array[2]\nsphere { 0, A[1] }", 2, "element that has no value"),
+        ("\n#error \"on purpose\"", 2, "on purpose"),
+        ("#macro Tree(N)\n  Tree(N - 1)\n#end\nTree(3)", 2, "scene.pov:4:1"),
+    ] {
+        assert_says(evaluate(scene).error(), line, words);
+    }
+}
+
+#[test]
+fn places_in_a_file_too_big_to_keep_are_read_from_disk() {
+    let folder = Folder::new();
+    let lines = format!("// {}\r\n", "é".repeat(499)).repeat(9000);
+    let outcome = folder.write("scene.pov", lines + &"/* é */".repeat(9000) + "spehre").job(Setup::default()).at(0.0);
+    let location = outcome.error().location.as_ref().unwrap();
+    assert_eq!((location.line, location.column, &location.excerpt[location.marked.clone()]), (9001, 63_001, "spehre"));
+}
+
+#[test]
+fn doubtful_arithmetic_gets_one_warning_in_a_film() {
+    for (scene, words) in [
+        ("sphere { 0, 1 scale <1, 0, 1> }", "taken as 1"),
+        ("sphere { vnormalize(0), 1 }", "zero-length"),
+        ("#for (I, 1, 3) sphere { <1/0, 0, clock>, 1 } #end", "division by zero"),
+        ("sphere { <pow(-2, 0.5), 0, 0>, 1 }", "gives no number"),
+        ("sphere { 0, 1 pigment { rgb pow(-2, 0.5) } }", "gives no number"),
+        ("sphere { 0, 1 pigment { rgb exp(1000) - exp(1000) } }", "not a number"),
+        ("sphere {\u{a0}0, 1 }", "no-break space"),
+        ("", "0 bytes"),
+    ] {
+        let mut job = Job::of_text(scene, Setup::default());
+        let warnings = job.at(0.0).warnings;
+        assert_eq!((warnings.len(), job.at(1.0).warnings.len()), (1, 0), "{scene}");
+        assert_says(&warnings[0], 1, words);
+    }
+}
+
+#[test]
+fn loops_that_cannot_end_are_refused() {
+    for (scene, words) in [
+        ("#declare I = 0;\n#while (I < 10) #declare J = I + 1; #end", "never changes `I`"),
+        (
+            "#declare I = 0; #declare J = 0; #macro M(A) sphere { A, 1 } #end\n#while (I < 10) M(I) #declare J = J + 1; #end",
+            "never changes `I`",
+        ),
+        ("\n#while (true) #for (I, 1, 2) #break #end #end", "always true"),
+        ("\n#for (I, 1e17, 1e18) #end", "too small"),
+    ] {
+        assert_says(evaluate(scene).error(), 2, words);
+    }
+}
+
+#[test]
+fn long_loops_that_do_end_are_left_alone() {
+    for rest in [
+        "#while (1) Count() #if (N > 5000) #break #end #end",
+        "#while (!Done) Count() #if (N > 5000) #declare Done = 1; #end #end",
+        "#macro Set(P) #declare P = (N > 5000); #end #while (!Done) Count() Set(Done) #end",
+        "#macro Run(P) #while (!P) Count() #declare Done = (N > 5000); #end #end Run(Done)",
+        "#macro More() (N < 5000) #end #while (More()) Count() #end",
+        "#declare R = seed(1); #while (rand(R) > 0.00002) Count() #end",
+        "#declare A = array[1] { 0 } #while (A[0] < 5000) #declare A[0] = A[0] + 1; #end",
+    ] {
+        evaluate(&format!("#declare N = 0; #declare Done = 0; #macro Count() #declare N = N + 1; #end {rest}")).frame();
+    }
+}
+
+#[test]
+fn an_error_shows_its_chain_of_calls_and_includes_in_plain_ascii() {
+    let folder = Folder::new();
+    folder
+        .write("scene.pov", "#macro Ball(R) sphere { 0, R*Grösse } #end\n#include \"part.inc\"")
+        .write("part.inc", "\n\nBall(1)");
+    let outcome = folder.job(Setup::default()).at(0.0);
+    let lines: Vec<_> = outcome.error().related.iter().map(|(note, location)| (note.as_str(), location.line)).collect();
+    assert_eq!(lines, [("in `Ball`, called from here", 3), ("in the file included here", 2)]);
+    assert!(outcome.error().render(Style::Ascii).is_ascii());
+}
