@@ -1,17 +1,23 @@
 //! Chores for maintainers.
 
+mod bench;
+
 use clap::Parser;
 use xtask::Result;
 use xtask::feature_scene::FeatureScene;
 
 #[derive(Parser)]
 enum Chore {
+    /// Times the release program
+    #[command(subcommand)]
+    Bench(bench::Bench),
     /// Has POV-Ray render the reference picture of each test scene that lacks one
     References,
 }
 
 fn main() -> Result<()> {
     match Chore::parse() {
+        Chore::Bench(bench) => bench.run(),
         Chore::References => references(),
     }
 }

@@ -1,0 +1,34 @@
+//! Benchmarks. Each drives the release program as a user would, beside a peer where there is one.
+
+mod measure;
+mod povray;
+mod scale;
+
+use xtask::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Bench {
+    /// The films of benches/films, beside POV-Ray
+    Films,
+    /// Stills from POV-Ray's examples, beside POV-Ray
+    Stills {
+        /// The folder of POV-Ray's example scenes
+        #[arg(default_value = "/usr/share/doc/povray/examples")]
+        examples: std::path::PathBuf,
+    },
+    /// Evaluation, huge scenes and memory, beside POV-Ray
+    Scale,
+    /// The films on 1, 2, 4... threads
+    Threads,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Films => povray::films(),
+            Self::Stills { examples } => povray::stills(&examples),
+            Self::Scale => scale::run(),
+            Self::Threads => povray::threads(),
+        }
+    }
+}
