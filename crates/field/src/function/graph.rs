@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 
-const MOST_NODES: usize = 1 << 20;
+const MOST_NODES: usize = 1 << 18;
 const MOST_DEPTH: u32 = 64;
 /// A loop of known length is written out if that takes no more nodes than this.
 const MOST_UNROLLED_NODES: f64 = 4096.0;

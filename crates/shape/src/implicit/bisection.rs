@@ -1,49 +1,91 @@
-//! The search for where a function first turns negative along each of some segments.
+//! The search for where a function first turns negative along each of sixteen segments.
 //!
 //! It visits the points that POV-Ray's recursive halving does, so finds the same hits and leaves the same holes. But it
-//! goes breadth first and takes all the segments together, which lets each level be evaluated as one batch. While there
-//! are few pieces, it samples several levels ahead.
+//! goes breadth first and takes all the segments together, which lets each level be evaluated as one batch and sifted in
+//! SIMD lanes. While there are few pieces, it samples several levels ahead.
 
+use crate::lanes::{Half, Points, Vectors, point_of, wide_mask};
 use crate::{Lanes, PACKET, each_lane};
-use kinora_base::{DVec3, Triple};
+use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*, u8x64, u32x16};
+use fearless_simd_macros::simd;
+use kinora_base::Triple;
 use kinora_field::{Function, NoiseSettings};
 use std::cell::Cell;
 
+/// Places on a segment run from 0 to this.
+pub(super) const WHOLE: u32 = 1 << 31;
+pub(super) const NO_HIT: u32 = u32::MAX;
+
 /// The most pieces that are halved in one round.
 const BATCH: usize = 256;
+/// The most levels that one round samples.
+const MOST_LEVELS: u32 = 3;
 /// A function that stays near zero leaves no piece to discard. Such a search gives up after this many rounds.
 const MOST_ROUNDS: usize = 1 << 13;
 
-/// A stretch of a ray. Places on it are shares of its length, and so exact in binary.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Segment {
-    pub start: DVec3,
-    pub along: DVec3,
-    /// The height of the function over the threshold is multiplied by this, so that it starts positive.
-    pub sign: f64,
-    /// Heights at the start and at the end.
-    pub heights: [f64; 2],
-    /// The most that the height can change over the whole length.
-    pub greatest_change: f64,
-    /// Pieces shorter than this are not halved again.
-    pub resolution: f64,
-    /// Nothing is looked for before the first of these or after the second.
-    pub window: [f64; 2],
+/// A stretch of each ray of a packet.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub(super) struct Segments {
+    pub start: Points,
+    pub along: Points,
+    /// The function's excess over the threshold times this is its height. That starts positive, and should change by
+    /// at most 1 over the whole length.
+    pub scale: [f32; PACKET],
+    /// At the start and at the end.
+    pub heights: [[f32; PACKET]; 2],
+    /// Pieces shorter than this, which is at least 2, are not halved again.
+    pub resolution: [u32; PACKET],
+    /// The window outside which nothing is looked for.
+    pub opens: [u32; PACKET],
+    pub closes: [u32; PACKET],
 }
 
-#[derive(Clone, Copy, Default)]
-struct Piece {
-    start: f64,
-    heights: [f64; 2],
-    lane: u32,
-    /// Where the value at its middle is.
-    sample: u32,
+/// Pieces of one length, in no order. Each list has room for a vector past its end.
+#[derive(Clone)]
+struct Pieces {
+    /// The segments that they belong to.
+    lanes: Vec<u32>,
+    starts: Vec<u32>,
+    /// The bits of the heights at the two ends.
+    heights: [Vec<u32>; 2],
+    count: usize,
+    length: u32,
 }
 
+impl Pieces {
+    fn new() -> Self {
+        let list = || vec![0; 2 * BATCH + PACKET];
+        Self { lanes: list(), starts: list(), heights: [list(), list()], count: 0, length: WHOLE }
+    }
+
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, kept: mask32x16<S>, lane: u32x16<S>, start: u32x16<S>, heights: [f32x16<S>; 2]) {
+        lane.compress(kept).store_slice(&mut self.lanes[self.count..][..PACKET]);
+        start.compress(kept).store_slice(&mut self.starts[self.count..][..PACKET]);
+        heights[0].to_bits().compress(kept).store_slice(&mut self.heights[0][self.count..][..PACKET]);
+        heights[1].to_bits().compress(kept).store_slice(&mut self.heights[1][self.count..][..PACKET]);
+        self.count += kept.to_bitmask().count_ones() as usize;
+    }
+
+    /// Takes away all that do not fit in a round.
+    #[cold]
+    fn surplus(&mut self) -> Self {
+        let mut surplus = self.clone();
+        let [first, last] = &mut surplus.heights;
+        for list in [&mut surplus.lanes, &mut surplus.starts, first, last] {
+            list.copy_within(BATCH..self.count, 0);
+        }
+        (surplus.count, self.count) = (self.count - BATCH, BATCH);
+        surplus
+    }
+}
+
+#[repr(C, align(64))]
 struct Scratch {
-    pieces: [[Piece; 2 * BATCH]; 2],
-    points: Triple<[f64; BATCH]>,
-    values: [f64; BATCH],
+    points: Triple<[f64; BATCH + PACKET]>,
+    values: [f64; BATCH + PACKET],
+    pieces: [Pieces; 2],
 }
 
 thread_local! {
@@ -56,126 +98,187 @@ pub(super) struct Search<'a> {
     pub noise: NoiseSettings,
     /// Whether any negative sample will do as a hit.
     pub any: bool,
-    pub segments: &'a mut [Segment; PACKET],
-    /// The far end of each segment's first piece of the finest size that ends negative, or infinity.
-    pub hits: [f64; PACKET],
+    pub segments: &'a mut Segments,
+    /// The far end of each segment's first piece of the finest size that ends negative. All start as [`NO_HIT`].
+    pub hits: [u32; PACKET],
 }
 
 impl Search<'_> {
-    pub fn run(&mut self, mut lanes: Lanes) {
+    #[simd]
+    pub fn run<S: Simd>(&mut self, simd: S, mut lanes: Lanes) {
         let mut scratch = SCRATCH.take().unwrap_or_else(|| {
-            let (pieces, zeros) = ([[Piece::default(); 2 * BATCH]; 2], [0.0; BATCH]);
-            Box::new(Scratch { pieces, points: Triple::splat(zeros), values: zeros })
+            let zeros = [0.0; _];
+            Box::new(Scratch { points: Triple::splat(zeros), values: zeros, pieces: [Pieces::new(), Pieces::new()] })
         });
-        let window_ends = self.segments.each_ref().map(|segment| segment.window[1]);
-        let mut rounds = 0;
+        let (window_ends, mut rounds) = (self.segments.closes, 0);
         while lanes != 0 && rounds < MOST_ROUNDS {
-            self.descend(lanes, &mut scratch, &mut rounds);
+            self.descend(simd, lanes, &mut scratch, &mut rounds);
             // A negative sample closes the window. If the function is steeper than stated, the pieces before that
             // sample may all have been discarded, and the search goes on after it.
-            for lane in each_lane(std::mem::take(&mut lanes)) {
-                let window = &mut self.segments[lane].window;
-                if self.hits[lane] > 1.0 && window[1] < window_ends[lane] {
-                    *window = [window[1], window_ends[lane]];
-                    lanes |= 1 << lane;
-                }
-            }
+            let closes = load(simd, &self.segments.closes);
+            let unsettled = closes.simd_lt(load(simd, &window_ends)) & closes.simd_lt(load(simd, &self.hits));
+            lanes &= if self.any { 0 } else { unsettled.to_bitmask() as Lanes };
+            (self.segments.opens, self.segments.closes) = (*closes, window_ends);
         }
         SCRATCH.set(Some(scratch));
     }
 
-    fn descend(&mut self, lanes: Lanes, scratch: &mut Scratch, rounds: &mut usize) {
-        let Scratch { pieces: [pieces, halves], points, values } = scratch;
-        let (mut pieces, mut halves, mut count, mut width) = (pieces, halves, 0, 1.0);
-        for lane in each_lane(lanes) {
-            let Segment { heights, greatest_change, resolution, .. } = self.segments[lane];
-            if resolution > 1.0 && heights[1] < 0.0 {
-                self.hits[lane] = 1.0;
-            } else if resolution <= 1.0 && heights[0] + heights[1] < greatest_change {
-                pieces[count] = Piece { start: 0.0, heights, lane: lane as u32, sample: 0 };
-                count += 1;
-            }
-        }
+    #[inline(always)]
+    fn descend<S: Simd>(&mut self, simd: S, lanes: Lanes, scratch: &mut Scratch, rounds: &mut usize) {
+        let Scratch { points, values, pieces: [pieces, halves] } = scratch;
+        let (mut pieces, mut halves, mut postponed) = (pieces, halves, Vec::new());
+        let [first, last] = &self.segments.heights;
+        let heights = [f32x16::load_array_ref(simd, first), f32x16::load_array_ref(simd, last)];
+        let (numbers, starts) =
+            (load(simd, &std::array::from_fn::<_, PACKET, _>(|lane| lane as u32)), u32x16::splat(simd, 0));
+        (pieces.count, pieces.length) = (0, WHOLE);
+        pieces.push(wide_mask(simd, lanes) & (heights[0] + heights[1]).simd_lt(1.0), numbers, starts, heights);
         // A round has a fixed cost, which is worth about this many samples.
-        let spare_samples = if self.function.cost() < 40 { 48 } else { 24 };
-        let mut postponed: Vec<(Vec<Piece>, f64)> = Vec::new();
+        let spare_samples = if self.function.cost() < 200 { 4 * PACKET } else { PACKET };
         while *rounds < MOST_ROUNDS {
-            if count > BATCH {
-                postponed.push((pieces[BATCH..count].to_vec(), width));
-                count = BATCH;
-            } else if count == 0 {
-                let Some((later, later_width)) = postponed.pop() else { return };
-                (count, width) = (later.len(), later_width);
-                pieces[..count].copy_from_slice(&later);
+            if pieces.count > BATCH {
+                postponed.push(pieces.surplus());
+            } else if pieces.count == 0 {
+                let Some(later) = postponed.pop() else { return };
+                *pieces = later;
             }
             *rounds += 1;
-            let levels = (spare_samples / count + 1).ilog2().clamp(1, 4);
-            let sample_count = self.place_samples(&mut pieces[..count], width, levels, points);
-            let coordinates = points.as_ref().map(|column| &column[..sample_count]).into_array();
+            let fitting =
+                (2..=MOST_LEVELS).filter(|levels| pieces.count * ((1 << levels) - 1) <= spare_samples).count();
+            let levels = (1 + fitting as u32).min(pieces.length.ilog2());
+            let sample_count = self.place_samples(simd, pieces, levels, points);
+            let coordinates = [&points.x[..sample_count], &points.y[..sample_count], &points.z[..sample_count]];
             self.function.evaluate(&coordinates, &mut [&mut values[..sample_count]], self.noise);
-            for level in (0..levels).rev() {
-                width /= 2.0;
-                count = self.halve(&pieces[..count], width, values, (1 << level) / 2, halves);
-                std::mem::swap(&mut pieces, &mut halves);
+            (halves.count, halves.length) = (0, pieces.length >> levels);
+            match levels {
+                1 => self.sift::<S, 3>(simd, pieces, values, halves),
+                2 => self.sift::<S, 5>(simd, pieces, values, halves),
+                _ => self.sift::<S, 9>(simd, pieces, values, halves),
             }
+            std::mem::swap(&mut pieces, &mut halves);
         }
     }
 
-    /// Lists the points that halve each piece `levels` times over.
-    fn place_samples(&self, pieces: &mut [Piece], width: f64, levels: u32, points: &mut Triple<[f64; BATCH]>) -> usize {
-        let each = (1 << levels) - 1;
-        let spacing = width / f64::from(1u32 << levels);
-        let mut count = 0;
-        for piece in pieces {
-            let (segment, mut place) = (&self.segments[piece.lane as usize % PACKET], piece.start);
-            piece.sample = (count + each / 2) as u32;
-            for _ in 0..each {
-                place += spacing;
-                let slot = count % BATCH;
-                (points.x[slot], points.y[slot], points.z[slot]) = (segment.start + segment.along * place).into();
-                count += 1;
-            }
-        }
-        count
-    }
-
-    /// Keeps the halves, of length `width`, that may hold a hit. Their own middles are `stride` samples away.
-    fn halve(
-        &mut self,
-        pieces: &[Piece],
-        width: f64,
-        values: &[f64; BATCH],
-        stride: u32,
-        halves: &mut [Piece; 2 * BATCH],
+    /// Lists the points that halve each piece `levels` times over: the first of every piece, then the second...
+    #[inline(always)]
+    fn place_samples<S: Simd>(
+        &self,
+        simd: S,
+        pieces: &Pieces,
+        levels: u32,
+        points: &mut Triple<[f64; BATCH + PACKET]>,
     ) -> usize {
-        let mut count = 0;
-        for &Piece { start, heights: [first, last], lane, sample } in pieces {
-            let segment = &mut self.segments[lane as usize % PACKET];
-            let (middle, height) = (start + width, (values[sample as usize % BATCH] - self.threshold) * segment.sign);
-            let [opens, closes] = segment.window;
-            let first_half_counts = (middle > opens) & (start < closes);
-            let turns = first_half_counts & (height < 0.0) & (middle < closes);
-            if self.any && turns {
-                (self.hits[lane as usize % PACKET], segment.window[1]) = (middle, 0.0);
-                continue;
+        let rows = (1 << levels) - 1;
+        for row in 0..rows {
+            for first in (0..pieces.count).step_by(PACKET) {
+                let places =
+                    (load(simd, &pieces.starts[first..]) + (row as u32 + 1) * (pieces.length >> levels)).widen();
+                let lanes = &*load(simd, &pieces.lanes[first..]);
+                for (half, place) in Half::both(simd).into_iter().zip([places.0, places.1]) {
+                    // A place in the lowest bits of this number is worth its share of the whole.
+                    let unit = f64x8::splat(simd, f64::from(1u32 << 21));
+                    let share = f64x8::from_bits(unit.to_bits() | place) - unit;
+                    let along = vector_entries(half, &self.segments.along, lanes);
+                    let point = vector_entries(half, &self.segments.start, lanes) + along.scaled(share);
+                    let slot = row * pieces.count + first + 8 * half.index;
+                    point.x.store_slice(&mut points.x[slot..][..8]);
+                    point.y.store_slice(&mut points.y[slot..][..8]);
+                    point.z.store_slice(&mut points.z[slot..][..8]);
+                }
             }
-            let closes = std::hint::select_unpredictable(turns, middle, closes);
-            segment.window[1] = closes;
-            if width < segment.resolution {
-                let hit = &mut self.hits[lane as usize % PACKET];
-                let end = if (last < 0.0) & (middle < closes) { middle + width } else { f64::INFINITY };
-                *hit = hit.min(if first_half_counts & (height < 0.0) { middle } else { end });
-                segment.window[1] = closes.min(*hit);
-                continue;
-            }
-            // Both halves are written and the count decides whether they stay, since no branch could be predicted.
-            let greatest_change = segment.greatest_change * width;
-            halves[count % (2 * BATCH)] = Piece { start, heights: [first, height], lane, sample: sample - stride };
-            count += usize::from(first_half_counts & (first + height < greatest_change));
-            halves[count % (2 * BATCH)] =
-                Piece { start: middle, heights: [height, last], lane, sample: sample + stride };
-            count += usize::from((middle < closes) & (height + last < greatest_change));
         }
-        count
+        rows * pieces.count
     }
+
+    /// Halves each piece until it has `POSTS` heights, and keeps the parts that may hold a hit.
+    #[inline(always)]
+    fn sift<S: Simd, const POSTS: usize>(&mut self, simd: S, pieces: &Pieces, values: &[f64], parts: &mut Pieces) {
+        let part_count = POSTS - 1;
+        for first in (0..pieces.count).step_by(PACKET) {
+            let (lanes, start) = (load(simd, &pieces.lanes[first..]), load(simd, &pieces.starts[first..]));
+            let segments = &mut *self.segments;
+            let scale =
+                f32x16::from_bits(entries(simd, &f32x16::load_array_ref(simd, &segments.scale).to_bits(), &lanes));
+            let mut heights = [f32x16::from_bits(load(simd, &pieces.heights[0][first..])); POSTS];
+            heights[part_count] = f32x16::from_bits(load(simd, &pieces.heights[1][first..]));
+            for (row, height) in heights[1..part_count].iter_mut().enumerate() {
+                let (low, high) = values[row * pieces.count + first..][..PACKET].split_at(8);
+                let excess = (f64x8::from_slice(simd, low) - self.threshold)
+                    .narrow(f64x8::from_slice(simd, high) - self.threshold);
+                *height = excess * scale;
+            }
+            let (opens, closes) = (entries(simd, &segments.opens, &lanes), entries(simd, &segments.closes, &lanes));
+            let resolution = entries(simd, &segments.resolution, &lanes);
+            let mut alive = [mask32x16::from_bitmask(simd, (1 << (pieces.count - first).min(PACKET)) - 1); POSTS];
+            let mut turn = u32x16::splat(simd, NO_HIT);
+            let mut hit = turn;
+            for level in 1..=part_count.ilog2() {
+                let (length, posts) = (pieces.length >> level, part_count >> level);
+                let is_finest = resolution.simd_gt(length);
+                for part in (0..1 << level).rev() {
+                    let (from, end) = (start + part as u32 * length, start + (part as u32 + 1) * length);
+                    let (before, after) = (heights[part * posts], heights[(part + 1) * posts]);
+                    let counts = alive[part / 2] & end.simd_gt(opens) & from.simd_lt(closes);
+                    let turns = counts & after.simd_lt(0.0);
+                    (turn, hit) = (turns.select(turn.min(end), turn), (turns & is_finest).select(hit.min(end), hit));
+                    alive[part] = counts & !is_finest & (before + after).simd_lt(length as f32 / WHOLE as f32);
+                }
+            }
+            for piece in each_lane((turn.simd_lt(closes) | hit.simd_lt(NO_HIT)).to_bitmask() as Lanes) {
+                let lane = lanes[piece] as usize % PACKET;
+                let (hit, turn) = if self.any { (turn[piece], 0) } else { (hit[piece], turn[piece]) };
+                (self.hits[lane], segments.closes[lane]) = (self.hits[lane].min(hit), segments.closes[lane].min(turn));
+            }
+            let closes = entries(simd, &segments.closes, &lanes);
+            for part in 0..part_count {
+                let from = start + part as u32 * parts.length;
+                parts.push(alive[part] & from.simd_lt(closes), lanes, from, [heights[part], heights[part + 1]]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, list: &[u32]) -> u32x16<S> {
+    u32x16::from_slice(simd, &list[..PACKET])
+}
+
+/// Whether one instruction picks any bytes from a whole table. Elsewhere, loading entries one by one is quicker.
+#[inline(always)]
+fn shuffles_tables<S: Simd>() -> bool {
+    S::u8s::LEN == 64
+}
+
+/// The entries of a table for sixteen lane numbers.
+#[inline(always)]
+fn entries<S: Simd>(simd: S, table: &[u32; PACKET], lanes: &[u32; PACKET]) -> u32x16<S> {
+    if shuffles_tables::<S>() {
+        let bytes = load(simd, lanes) * 0x0404_0404 + 0x0302_0100;
+        return load(simd, table).swizzle_dyn(bytes.bitcast::<u8x64<S>>());
+    }
+    let mut entries = [0; PACKET];
+    for (entry, &lane) in entries.iter_mut().zip(lanes) {
+        *entry = table[lane as usize % PACKET];
+    }
+    load(simd, &entries)
+}
+
+/// The entries of a table of vectors for half of sixteen lane numbers.
+#[inline(always)]
+fn vector_entries<S: Simd>(half: Half<S>, table: &Points, lanes: &[u32; PACKET]) -> Vectors<S> {
+    let simd = half.simd;
+    if shuffles_tables::<S>() {
+        let first_bytes = load(simd, lanes) * 0x0808_0808;
+        let bytes = (first_bytes + 0x0302_0100).interleave(first_bytes + 0x0706_0504);
+        let bytes: u8x64<S> = [bytes.0, bytes.1][half.index].bitcast();
+        let [low, high] = Half::both(simd);
+        let (low, high) = (low.load_vectors(table), high.load_vectors(table));
+        let (x, y) = (low.x.concat_swizzle_dyn(high.x, bytes), low.y.concat_swizzle_dyn(high.y, bytes));
+        return Triple::new(x, y, low.z.concat_swizzle_dyn(high.z, bytes));
+    }
+    let [mut x, mut y, mut z] = [[0.0; 8]; 3];
+    for (slot, &lane) in lanes[8 * half.index..][..8].iter().enumerate() {
+        [x[slot], y[slot], z[slot]] = point_of(table, lane as usize % PACKET).to_array();
+    }
+    Triple::new(f64x8::load_array(simd, x), f64x8::load_array(simd, y), f64x8::load_array(simd, z))
 }

@@ -1,6 +1,7 @@
 //! The box or sphere of `contained_by`.
 
-use crate::Ray;
+use crate::lanes::{Octet, broadcast, splat};
+use fearless_simd::{f64x8, prelude::*};
 use kinora_base::{Aabb, Content, DVec3};
 
 #[derive(Clone, Copy, Debug, Content)]
@@ -31,27 +32,32 @@ impl Container {
         }
     }
 
-    /// The distances at which a ray's line enters and leaves.
-    #[inline]
-    pub(super) fn span(&self, ray: &Ray) -> Option<[f64; 2]> {
-        let [entry, exit] = match *self {
+    /// The distances at which the rays' lines enter and leave. For a miss, the first is not less than the second.
+    #[inline(always)]
+    pub(super) fn span<S: Simd>(&self, simd: S, rays: &Octet<S>) -> [f64x8<S>; 2] {
+        match *self {
             Self::Box(bounds) => {
-                let ends = [bounds.min, bounds.max].map(|corner| (corner - ray.origin) / ray.direction);
-                // A ray that lies in a wall gives NaN there, which limits nothing.
-                (0..3).fold([f64::MIN, f64::MAX], |[entry, exit], axis| {
-                    let (low, high) = (ends[0][axis], ends[1][axis]);
-                    let (first, last) = if ray.direction[axis].is_sign_negative() { (high, low) } else { (low, high) };
-                    [if first > entry { first } else { entry }, if last < exit { last } else { exit }]
-                })
+                let (low, high) =
+                    (broadcast(simd, bounds.min) - rays.origin, broadcast(simd, bounds.max) - rays.origin);
+                let (low, high, direction) = (low.into_array(), high.into_array(), rays.direction.into_array());
+                let (mut entry, mut exit) = (splat(simd, f64::MIN), splat(simd, f64::MAX));
+                for axis in 0..3 {
+                    let pace = 1.0 / direction[axis];
+                    let first = pace.simd_lt(0.0).select(high[axis], low[axis]) * pace;
+                    let last = pace.simd_lt(0.0).select(low[axis], high[axis]) * pace;
+                    // A ray that lies in a wall gives NaN there, which limits nothing.
+                    (entry, exit) = (first.simd_gt(entry).select(first, entry), last.simd_lt(exit).select(last, exit));
+                }
+                [entry, exit]
             }
             Self::Sphere { centre, radius } => {
-                let per_squared = 1.0 / ray.direction.length_squared();
-                let nearest = (centre - ray.origin).dot(ray.direction) * per_squared;
-                let half = ((radius * radius - ray.at(nearest).distance_squared(centre)) * per_squared).sqrt();
+                let (centre, per_squared) = (broadcast(simd, centre), 1.0 / rays.direction.dot(rays.direction));
+                let nearest = (centre - rays.origin).dot(rays.direction) * per_squared;
+                let miss = rays.at(nearest) - centre;
+                let half = ((radius * radius - miss.dot(miss)) * per_squared).sqrt();
                 [nearest - half, nearest + half]
             }
-        };
-        (entry < exit).then_some([entry, exit])
+        }
     }
 
     /// At a point on its wall.

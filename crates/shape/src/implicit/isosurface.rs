@@ -1,10 +1,14 @@
 //! The solid where a function is at most a threshold.
 
-use super::bisection::{Search, Segment};
+use super::bisection::{NO_HIT, Search, Segments, WHOLE};
 use super::{Container, survey};
-use crate::lanes::{Points, point_of, set_point};
-use crate::{Crossing, Crossings, Form, Lanes, PACKET, Packet, Primitive, Ray, each_lane};
-use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple};
+use crate::lanes::{
+    Half, Octet, Points, Vectors, broadcast, halves, point_of, select_vectors, set_point, splat, wide_mask,
+};
+use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
+use fearless_simd::{f64x8, mask64x8, prelude::*, u8x16, u32x16};
+use fearless_simd_macros::simd;
+use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple, vectorized};
 use kinora_field::{Function, NoiseSettings};
 
 /// The `part` of a crossing of the container's wall.
@@ -13,8 +17,6 @@ const WALL: u32 = 1;
 const SKIP: f64 = 5.0;
 /// A `near` up to this only keeps a ray off the surface that it leaves, and does not move the search's start.
 const LARGEST_GAP: f64 = 1e-3;
-/// The shortest share of a ray that is still worth halving.
-const FINEST_RESOLUTION: f64 = 1e-14;
 
 #[derive(Clone, Debug, Content)]
 pub struct Isosurface {
@@ -61,128 +63,187 @@ struct Surveyed {
     solid: Aabb,
 }
 
-/// Up to `N` points, listed and then evaluated together.
-struct Samples<const N: usize> {
-    points: Triple<[f64; N]>,
+/// Some lanes of up to four sets of points, packed to be evaluated together and then read back in the same order.
+struct Samples {
+    points: Triple<[f64; 4 * PACKET]>,
+    values: [f64; 4 * PACKET],
     count: usize,
 }
 
-impl<const N: usize> Samples<N> {
+impl Samples {
+    #[inline(always)]
     fn new() -> Self {
-        Self { points: Triple::splat([0.0; N]), count: 0 }
+        Self { points: Triple::splat([0.0; _]), values: [0.0; _], count: 0 }
     }
 
-    fn push(&mut self, point: DVec3) {
-        (self.points.x[self.count], self.points.y[self.count], self.points.z[self.count]) = point.into();
-        self.count += 1;
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, points: Vectors<S>, wanted: mask64x8<S>) {
+        points.x.compress(wanted).store_slice(&mut self.points.x[self.count..][..8]);
+        points.y.compress(wanted).store_slice(&mut self.points.y[self.count..][..8]);
+        points.z.compress(wanted).store_slice(&mut self.points.z[self.count..][..8]);
+        self.count += wanted.to_bitmask().count_ones() as usize;
     }
 
-    fn values(&self, function: &Function, noise: NoiseSettings) -> [f64; N] {
-        let mut values = [0.0; N];
-        let coordinates = self.points.as_ref().map(|column| &column[..self.count]).into_array();
-        function.evaluate(&coordinates, &mut [&mut values[..self.count]], noise);
-        values
+    fn evaluate(&mut self, function: &Function, noise: NoiseSettings) {
+        let count = std::mem::take(&mut self.count);
+        let coordinates = self.points.as_ref().map(|column| &column[..count]).into_array();
+        function.evaluate(&coordinates, &mut [&mut self.values[..count]], noise);
+    }
+
+    /// Lanes that are not wanted get 0.
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, wanted: mask64x8<S>) -> f64x8<S> {
+        let values = f64x8::from_slice(wanted.token(), &self.values[self.count..][..8]);
+        self.count += wanted.to_bitmask().count_ones() as usize;
+        values.expand(wanted)
     }
 }
 
-/// The distances between which a ray is searched.
-#[derive(Clone, Copy, Default)]
-struct Passage {
-    start: f64,
-    end: f64,
-    /// Where the line of the ray is within the solid's bounds.
-    solid: [f64; 2],
-    starts_in_container: bool,
+/// How eight rays pass through the container.
+#[derive(Clone, Copy)]
+struct Passages<S: Simd> {
+    passing: mask64x8<S>,
+    /// No crossing has been refused yet.
+    fresh: mask64x8<S>,
+    starts_within: mask64x8<S>,
+    /// The shape's accuracy, unless the container is too long to be divided so finely.
+    accuracy: f64x8<S>,
+    /// The distances between which to search.
+    start: f64x8<S>,
+    end: f64x8<S>,
+    /// The distances between which the rays' lines are within the solid's bounds.
+    solid: [f64x8<S>; 2],
 }
 
 impl Surveyed {
-    fn passage(&self, ray: &Ray, refused: u8) -> Option<Passage> {
-        let shape = &self.shape;
-        let [entry, end] = shape.container.span(ray)?;
-        let solid = Container::Box(self.solid).span(ray)?;
-        let (starts_in_container, start) = match refused {
-            0 if entry > ray.near => (false, entry),
-            0 => (true, if ray.near > LARGEST_GAP { ray.near } else { entry.max(0.0) }),
-            _ => (entry <= LARGEST_GAP, ray.near + SKIP * shape.accuracy),
-        };
-        let worth_searching = start < end && start.max(solid[0]) < ray.far && solid[1] + shape.accuracy > start;
-        (refused < shape.max_trace && worth_searching).then_some(Passage { start, end, solid, starts_in_container })
+    #[inline(always)]
+    fn passages<S: Simd>(&self, half: Half<S>, packet: &Packet) -> Passages<S> {
+        let (shape, simd) = (&self.shape, half.simd);
+        let refused = u8x16::load_array(simd, packet.refused);
+        let rays = half.load_rays(packet, packet.active & refused.simd_lt(shape.max_trace).to_bitmask() as Lanes, None);
+        let fresh = half.mask(refused.simd_eq(0).to_bitmask() as Lanes);
+        let ([entry, end], solid) = (shape.container.span(simd, &rays), Container::Box(self.solid).span(simd, &rays));
+        let accuracy = ((end - entry) * (2.0 / f64::from(WHOLE))).max_precise(shape.accuracy);
+        let starts_within = entry.simd_le(fresh.select(rays.near, splat(simd, LARGEST_GAP)));
+        let origin = rays.near.simd_gt(LARGEST_GAP).select(rays.near, splat(simd, 0.0));
+        let start = fresh.select(entry.simd_gt(origin).select(entry, origin), rays.near + accuracy * SKIP);
+        let meets_solid = solid[0].simd_lt(solid[1]) & solid[0].simd_lt(rays.far) & start.simd_lt(solid[1] + accuracy);
+        let passing = rays.active & entry.simd_lt(end) & start.simd_lt(end) & start.simd_lt(rays.far) & meets_solid;
+        Passages { passing, fresh, starts_within, accuracy, start, end, solid }
     }
 
-    fn segment(&self, ray: &Ray, passage: &Passage, heights: [f64; 2]) -> Segment {
-        let length = passage.end - passage.start;
-        let (along, per_length) = (ray.direction * length, 1.0 / length);
-        let [opens, closes] = if heights[0] < 0.0 { [passage.start, passage.end] } else { passage.solid };
-        let sign = if heights[0] < 0.0 { -1.0 } else { 1.0 };
-        Segment {
-            start: ray.at(passage.start),
-            along,
-            sign,
-            heights: heights.map(|height| height * sign),
-            greatest_change: self.shape.max_gradient * along.length(),
-            resolution: (self.shape.accuracy * per_length).max(FINEST_RESOLUTION),
-            window: [opens, closes.min(ray.far)].map(|distance| ((distance - passage.start) * per_length).min(1.0)),
-        }
-    }
-
-    fn cross(&self, rays: &Packet, noise: NoiseSettings, any: bool, found: &mut Crossings) -> Lanes {
-        let shape = &self.shape;
-        let skip = SKIP * shape.accuracy;
-        let may_skip = |lane: usize, passage: &Passage| passage.starts_in_container && rays.refused[lane] == 0;
-        let (mut passages, mut passing, mut ends) = ([Passage::default(); PACKET], 0, Samples::<{ 3 * PACKET }>::new());
-        for lane in each_lane(rays.active) {
-            let ray = rays.ray(lane);
-            let Some(passage) = self.passage(&ray, rays.refused[lane]) else { continue };
-            (passages[lane], passing) = (passage, passing | 1 << lane);
-            ends.push(ray.at(passage.start));
-            ends.push(ray.at(passage.end));
-            if may_skip(lane, &passage) {
-                ends.push(ray.at(passage.start + skip));
-            }
-        }
-        if passing == 0 {
+    #[simd]
+    fn cross<S: Simd>(
+        &self,
+        simd: S,
+        packet: &Packet,
+        noise: NoiseSettings,
+        any: bool,
+        found: &mut Crossings,
+    ) -> Lanes {
+        let (shape, [low, high]) = (&self.shape, Half::both(simd));
+        let mut passages = [self.passages(low, packet), self.passages(high, packet)];
+        if !(passages[0].passing | passages[1].passing).any_true() {
             return 0;
         }
-        let (values, mut taken) = (ends.values(&shape.function, noise), 0);
-        let mut next_height = || {
-            taken += 1;
-            values[taken - 1] - shape.threshold
-        };
-        let (mut segments, mut searched, mut crossed) = ([Segment::default(); PACKET], 0, 0);
-        for lane in each_lane(passing) {
-            let (ray, passage) = (rays.ray(lane), &mut passages[lane]);
-            let mut heights = [next_height(), next_height()];
-            if may_skip(lane, passage) {
-                let further = next_height();
-                if heights[0] < 4.0 * shape.max_gradient * shape.accuracy {
-                    (passage.start, heights[0]) = (passage.start + skip, further);
-                }
-            }
+        let mut samples = Samples::new();
+        for (half, passage) in [low, high].into_iter().zip(&passages) {
+            let rays = half.load_rays(packet, 0, None);
+            samples.push(rays.at(passage.start), passage.passing);
+            samples.push(rays.at(passage.end), passage.passing);
+            samples.push(
+                rays.at(passage.start + passage.accuracy * SKIP),
+                passage.passing & passage.fresh & passage.starts_within,
+            );
+        }
+        samples.evaluate(&shape.function, noise);
+        let (mut segments, mut searched, mut walled) = (Segments::default(), 0, 0);
+        for (half, passage) in [low, high].into_iter().zip(&mut passages) {
+            let Passages { passing, fresh, starts_within, accuracy, end, .. } = *passage;
+            let rays = half.load_rays(packet, half.lanes(passing), None);
+            let (first, last) = (samples.next(passing) - shape.threshold, samples.next(passing) - shape.threshold);
+            let further = samples.next(passing & fresh & starts_within) - shape.threshold;
+            let skips = fresh & starts_within & first.simd_lt(accuracy * (4.0 * shape.max_gradient));
+            let first = skips.select(further, first);
+            passage.start = skips.select(passage.start + accuracy * SKIP, passage.start);
+            let has_room = passing & passage.start.simd_lt(end);
             // POV-Ray shows the wall ahead only to rays that start in the container.
-            let enters = !passage.starts_in_container && rays.refused[lane] == 0 && heights[0] < 0.0;
-            let walled = !shape.open && (enters || (passage.starts_in_container && heights[1] < 0.0));
-            let distance = if enters { passage.start } else { passage.end };
-            if walled && ray.near < distance && distance < ray.far {
-                found.set(lane, Crossing { distance, part: WALL, coords: [0.0; 2] });
-                crossed |= 1 << lane;
-            }
-            if !(crossed >> lane & 1 == 1 && (enters || any)) && passage.start < passage.end {
-                segments[lane] = self.segment(&ray, passage, heights);
-                searched |= 1 << lane;
-            }
+            let enters = fresh & !starts_within & first.simd_lt(0.0);
+            let wall = enters.select(passage.start, end);
+            let meets_wall = has_room & rays.spans(wall) & (enters | (starts_within & last.simd_lt(0.0)));
+            walled |= if shape.open { 0 } else { half.lanes(meets_wall) };
+            half.store(&mut found.distance, wall);
+            let settled = if any { walled } else { walled & half.lanes(enters) };
+            searched |= half.lanes(has_room) & !settled;
+            self.lay_out(half, &rays, passage, [first, last], &mut segments);
         }
         let (function, threshold, segments) = (&shape.function, shape.threshold, &mut segments);
-        let mut search = Search { function, threshold, noise, any, segments, hits: [f64::INFINITY; PACKET] };
-        search.run(searched);
-        for lane in each_lane(searched) {
-            let Passage { start, end, .. } = passages[lane];
-            let distance = start + (end - start) * search.hits[lane];
-            if rays.near[lane] < distance && distance < rays.far[lane] {
-                found.set(lane, Crossing { distance, ..Crossing::default() });
-                crossed |= 1 << lane;
+        let mut search = Search { function, threshold, noise, any, segments, hits: [NO_HIT; PACKET] };
+        search.run(simd, searched);
+        let (hits, mut crossed) = (search.hits.map(f64::from), 0);
+        for (half, Passages { start, end, .. }) in [low, high].into_iter().zip(passages) {
+            let share = half.load(&hits) * (1.0 / f64::from(WHOLE));
+            let distance = start + (end - start) * share;
+            crossed |= half.lanes(half.load_rays(packet, searched, None).spans(distance) & share.simd_le(1.0));
+            half.store_lanes(&mut found.distance, crossed, distance);
+        }
+        found.part = *wide_mask(simd, crossed).select(u32x16::splat(simd, 0), u32x16::splat(simd, WALL));
+        crossed | walled
+    }
+
+    /// Fills half of `segments`, given the function's excess over the threshold at both ends of each passage.
+    #[inline(always)]
+    fn lay_out<S: Simd>(
+        &self,
+        half: Half<S>,
+        rays: &Octet<S>,
+        &Passages { start, end, solid, .. }: &Passages<S>,
+        excess: [f64x8<S>; 2],
+        segments: &mut Segments,
+    ) {
+        let (along, lanes) = (rays.direction.scaled(end - start), 8 * half.index..8 * half.index + 8);
+        half.store_vectors(&mut segments.start, rays.at(start));
+        half.store_vectors(&mut segments.along, along);
+        let (inside, scale) = (excess[0].simd_lt(0.0), (1.0 / self.shape.max_gradient) / along.dot(along).sqrt());
+        let scale = inside.select(-scale, scale);
+        let [first, last] = &mut segments.heights;
+        for (list, values) in [(&mut segments.scale, scale), (first, excess[0] * scale), (last, excess[1] * scale)] {
+            list[lanes.clone()].copy_from_slice(&values.narrow(values).as_slice()[..8]);
+        }
+        // Only a search from outside can keep to the solid's bounds.
+        let closes = (inside | rays.far.simd_lt(solid[1])).select(rays.far, solid[1]);
+        let (places, whole) = (f64::from(WHOLE) / (end - start), splat(half.simd, WHOLE.into()));
+        for (list, place, least) in [
+            (&mut segments.resolution, (places * self.shape.accuracy).ceil(), 2.0),
+            (&mut segments.opens, (inside.select(start, solid[0]) - start) * places - 1.0, 0.0),
+            (&mut segments.closes, (closes - start) * places + 1.0, 0.0),
+        ] {
+            let place = place.simd_gt(least).select(place.min(whole), splat(half.simd, least));
+            // Adding this leaves the nearest whole number in the lowest bits.
+            let bits = (place + (1u64 << 52) as f64).to_bits();
+            list[lanes.clone()].copy_from_slice(&bits.narrow(bits).as_slice()[..8]);
+        }
+    }
+
+    /// Forward differences, as POV-Ray takes them.
+    #[simd]
+    fn gradients<S: Simd>(&self, simd: S, points: &Points, lanes: Lanes, noise: NoiseSettings) -> Points {
+        let (mut samples, mut gradients) = (Samples::new(), Points::default());
+        for half in halves(simd, lanes) {
+            for step in [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z] {
+                samples.push(half.load_vectors(points) + broadcast(simd, step * self.shape.accuracy), half.mask(lanes));
             }
         }
-        crossed
+        samples.evaluate(&self.shape.function, noise);
+        for half in halves(simd, lanes) {
+            let (wanted, per_step) = (half.mask(lanes), splat(simd, 1.0 / self.shape.accuracy));
+            let here = Triple::splat(samples.next(wanted));
+            let slope =
+                (Triple::new(samples.next(wanted), samples.next(wanted), samples.next(wanted)) - here).scaled(per_step);
+            let is_direction = slope.dot(slope).simd_gt(0.0) & slope.dot(slope).simd_lt(f64::INFINITY);
+            half.store_vectors(&mut gradients, select_vectors(is_direction, slope, broadcast(simd, DVec3::X)));
+        }
+        gradients
     }
 }
 
@@ -200,41 +261,39 @@ impl Form for Surveyed {
     }
 
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {
-        self.cross(rays, noise, false, found)
+        vectorized!(simd => self.cross(simd, rays, noise, false, found))
     }
 
     fn any_crossings(&self, rays: &Packet, noise: NoiseSettings, scratch: &mut Crossings) -> Lanes {
-        self.cross(rays, noise, true, scratch)
+        vectorized!(simd => self.cross(simd, rays, noise, true, scratch))
     }
 
     fn contains(&self, points: &Points, active: Lanes, noise: NoiseSettings) -> Lanes {
-        let (mut samples, mut sampled) = (Samples::<PACKET>::new(), 0);
-        for lane in each_lane(active) {
-            let point = point_of(points, lane);
-            if self.solid.contains(point) && self.shape.container.contains(point) {
-                samples.push(point);
-                sampled |= 1 << lane;
-            }
+        let is_within = |point| self.solid.contains(point) && self.shape.container.contains(point);
+        let within =
+            each_lane(active).fold(0, |within, lane| within | Lanes::from(is_within(point_of(points, lane))) << lane);
+        if within == 0 {
+            return 0;
         }
-        let values = each_lane(sampled).zip(samples.values(&self.shape.function, noise));
-        values.fold(0, |inside, (lane, value)| inside | Lanes::from(value <= self.shape.threshold) << lane)
+        let (mut samples, mut inside) = (Samples::new(), 0);
+        vectorized!(simd => {
+            for half in halves(simd, within) {
+                samples.push(half.load_vectors(points), half.mask(within));
+            }
+            samples.evaluate(&self.shape.function, noise);
+            for half in halves(simd, within) {
+                inside |= half.lanes(samples.next(half.mask(within)).simd_le(self.shape.threshold));
+            }
+        });
+        inside & within
     }
 
     fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes, noise: NoiseSettings) -> Points {
-        let (mut normals, mut samples, mut sampled) = (Points::default(), Samples::<{ 4 * PACKET }>::new(), 0);
-        for lane in each_lane(active) {
-            let point = point_of(points, lane);
-            if crossings.part[lane] == WALL {
-                set_point(&mut normals, lane, self.shape.container.normal(point));
-            } else {
-                samples.push(point);
-                DVec3::AXES.into_iter().for_each(|axis| samples.push(point + axis * self.shape.accuracy));
-                sampled |= 1 << lane;
-            }
-        }
-        let values = samples.values(&self.shape.function, noise);
-        for (lane, &[here, x, y, z]) in each_lane(sampled).zip(values.as_chunks().0) {
-            set_point(&mut normals, lane, (DVec3::new(x, y, z) - here).normalize_or(DVec3::X));
+        let walled =
+            each_lane(active).fold(0, |walled, lane| walled | Lanes::from(crossings.part[lane] == WALL) << lane);
+        let mut normals = vectorized!(simd => self.gradients(simd, points, active & !walled, noise));
+        for lane in each_lane(walled) {
+            set_point(&mut normals, lane, self.shape.container.normal(point_of(points, lane)));
         }
         normals
     }

@@ -2,7 +2,7 @@
 
 use super::{Container, JuliaFormula};
 use crate::lanes::{Octet, Points, Vectors, broadcast, halves, splat};
-use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
+use crate::{Crossings, Form, Lanes, Packet, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::DVec4;
@@ -48,7 +48,7 @@ impl JuliaFractal {
             self.formula = JuliaFormula::Square;
         }
         let radius = if self.hypercomplex { 4.0 } else { (1.0 + self.parameter.length()).min(2.0) };
-        Primitive::form(Julia { shape: self, radius, function: self.formula.function() })
+        Primitive::form(Julia { shape: self, radius, log_radius: math::ln(radius), function: self.formula.function() })
     }
 }
 
@@ -57,6 +57,7 @@ struct Julia {
     shape: JuliaFractal,
     /// An orbit that leaves this sphere has escaped.
     radius: f64,
+    log_radius: f64,
     #[content(skip)]
     function: Option<Function>,
 }
@@ -164,18 +165,20 @@ impl Julia {
         }
         // An orbit that escapes sooner must shrink further before it counts as inside.
         let is_last = orbits.lengths.simd_ge(self.last_iteration());
-        let inner_log = is_last.select(one, one * 0.5) * math::ln(self.radius);
+        let inner_log = is_last.select(one, one * 0.5) * self.log_radius;
         let log = wide_math::ln(orbits.squared_size) * 0.5 - inner_log;
         let steps =
             (log * (orbits.squared_size / orbits.squared_growth).sqrt() * (DARING * self.shape.precision)).floor();
         (orbits.escaped & steps.simd_gt(one)).select(steps, one)
     }
 
-    /// Steps along rays from `start` to `end` and narrows down their first change of side. Infinity means none.
+    /// Steps along rays and narrows down their first change of side. Infinity means none.
     #[simd]
-    fn march<S: Simd>(&self, simd: S, rays: &Octet<S>, [start, end]: [f64x8<S>; 2]) -> f64x8<S> {
+    fn march<S: Simd>(&self, simd: S, rays: &Octet<S>) -> f64x8<S> {
         let step = (1.0 / self.shape.precision) / rays.direction.dot(rays.direction).sqrt();
-        let mut marching = start.simd_lt(end);
+        let [entry, end] = Container::Sphere { centre: DVec3::ZERO, radius: self.radius + TOLERANCE }.span(simd, rays);
+        let start = entry.simd_gt(rays.near + TOLERANCE).select(entry, rays.near + TOLERANCE);
+        let mut marching = rays.active & start.simd_lt(end);
         let mut orbits = self.escapes(simd, rays.at(start), marching);
         let (started_outside, mut changed) = (orbits.escaped, mask64x8::splat(simd, false));
         let (mut steps, mut before, mut after) = (splat(simd, 0.0), start, start);
@@ -231,17 +234,10 @@ impl Form for Julia {
     }
 
     fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {
-        let sphere = Container::Sphere { centre: DVec3::ZERO, radius: self.radius + TOLERANCE };
-        let (mut starts, mut ends, mut passing) = ([0.0; PACKET], [0.0; PACKET], 0);
-        for lane in each_lane(rays.active) {
-            let ray = rays.ray(lane);
-            let Some([entry, exit]) = sphere.span(&ray) else { continue };
-            (starts[lane], ends[lane], passing) = (entry.max(ray.near + TOLERANCE), exit, passing | 1 << lane);
-        }
         let mut crossed = 0;
-        vectorized!(simd => for half in halves(simd, passing) {
-            let octet = half.load_rays(rays, passing, None);
-            let distances = self.march(simd, &octet, [half.load(&starts), half.load(&ends)]);
+        vectorized!(simd => for half in halves(simd, rays.active) {
+            let octet = half.load_rays(rays, rays.active, None);
+            let distances = self.march(simd, &octet);
             half.store(&mut found.distance, distances);
             crossed |= half.lanes(octet.spans(distances));
         });

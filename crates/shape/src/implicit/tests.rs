@@ -70,6 +70,12 @@ fn too_small_a_gradient_moves_and_loses_hits_as_in_povray() {
 }
 
 #[test]
+fn a_ray_that_leaves_the_wall_does_not_hit_it() {
+    let full = Isosurface::new(function(|[x, ..]| x * 0.0 - 1.0));
+    assert_eq!([1.0 - 1e-12, 0.998, 0.99].map(|start| hit_along_x(&full, start)), [None, None, Some(1.0)]);
+}
+
+#[test]
 fn max_trace_limits_the_hits_on_a_ray() {
     let slab = Isosurface::new(function(|[x, ..]| x.abs() - 0.3));
     let mut rays = packet(&[(DVec3::X * -3.0, DVec3::X)]);
@@ -87,6 +93,9 @@ fn a_hit_depends_on_neither_its_neighbours_nor_far() {
     for shape in shapes.into_iter().chain([globe(), JuliaFractal::new(DVec4::new(-0.2, 0.3, 0.1, 0.0)).build()]) {
         for _ in 0..10 {
             let rays = random_rays(&mut random, 0.8);
+            let [first, any] = [Form::first_crossings, Form::any_crossings]
+                .map(|cross| cross(form(&shape), &packet(&rays), NoiseSettings::default(), &mut Crossings::default()));
+            assert_eq!(first, any);
             for (&ray, together) in rays.iter().zip(hits(&shape, &packet(&rays))) {
                 let mut alone = packet(&[ray]);
                 alone.far[0] = together.map_or(1e7, |hit| hit.0.distance(ray.0) + 1e-9);
@@ -94,6 +103,15 @@ fn a_hit_depends_on_neither_its_neighbours_nor_far() {
             }
         }
     }
+}
+
+#[test]
+fn ground_in_a_vast_container_does_not_shade_itself() {
+    let container = Container::Sphere { centre: DVec3::ZERO, radius: 1e8 };
+    let ground = Isosurface { container, ..Isosurface::new(function(|[_, y, _]| y)) }.build();
+    let (point, up) = hits(&ground, &packet(&[(DVec3::new(0.0, 7.3, 0.0), DVec3::new(1.0, -1.0, 0.0))]))[0].unwrap();
+    assert!(point.y.abs() < 0.1);
+    assert_eq!(hits(&ground, &packet(&[(point, up)]))[0], None);
 }
 
 #[test]
