@@ -8,14 +8,6 @@ use smallvec::SmallVec;
 /// Numbers in a mesh's or blob's own list of textures, with weights that sum to 1. `None` is the object's texture.
 pub type TextureWeights = SmallVec<[(Option<u32>, f32); 4]>;
 
-/// A stand-in for a form that has been given its place in the world.
-pub enum Refitted {
-    /// It needs the transform no more.
-    InWorld(Box<dyn Form>),
-    /// It is in the same space as the original.
-    InPlace(Box<dyn Form>),
-}
-
 /// A shape in its own space. What a lane is told must depend on that lane alone, never on its neighbours, and a
 /// crossing's distance must not depend on `far`.
 pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
@@ -35,8 +27,8 @@ pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
         self.bounds().transformed(placed)
     }
 
-    /// For shapes that are quicker without a transform, or whose look depends on theirs.
-    fn refitted(&self, _to_world: &DAffine3) -> Option<Refitted> {
+    /// A stand-in, in the same space, for a shape whose look depends on its transform.
+    fn refitted(&self, _to_world: &DAffine3) -> Option<Box<dyn Form>> {
         None
     }
 

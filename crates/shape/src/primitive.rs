@@ -39,6 +39,10 @@ impl AnyForm {
     pub(crate) fn shared(form: Box<dyn Form>) -> Shared<Self> {
         Shared::new(Self(form))
     }
+
+    pub(crate) fn downcast<F: Form>(&self) -> Option<&F> {
+        (&*self.0 as &dyn std::any::Any).downcast_ref()
+    }
 }
 
 impl Primitive {

@@ -1,6 +1,6 @@
 //! Cones and cylinders.
 
-use super::{Basic, Meeting, circle_reach, quadratic_roots, round_scale, turn_from_z};
+use super::{Basic, Meeting, between, circle_reach, quadratic_roots, round_scale, turn_from_z};
 use crate::lanes::{Octet, Vectors, broadcast, select_vectors, splat};
 use crate::{Primitive, ShapeError};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -69,6 +69,70 @@ impl Cone {
         prism.transformed(&(*placed * DAffine3::from_mat3_translation(turn_from_z(axis), start)))
     }
 
+    /// Boxes that hold it between them. They waste far less space than one if it is long and lies aslant.
+    pub fn pieces(&self, limit: u32) -> impl Iterator<Item = Aabb> {
+        let (span, reach) = (self.axis * self.length, circle_reach(&turn_from_z(self.axis)));
+        let girth = reach * (self.radii()[0].abs() + self.radii()[1].abs());
+        let area = |count: u32| {
+            let size = span.abs() / f64::from(count) + girth;
+            (size.x * size.y + size.y * size.z + size.z * size.x) * f64::from(count)
+        };
+        let mut count = 1;
+        while count < limit && area(2 * count) < 0.72 * area(count) {
+            count *= 2;
+        }
+        let section = move |number: u32| {
+            let height = self.length * f64::from(number) / f64::from(count);
+            Aabb::around(self.base + self.axis * height, reach * (self.radius + self.slope * height))
+        };
+        (0..count).map(move |piece| section(piece).union(section(piece + 1)))
+    }
+
+    /// The greatest product of one of its points with a unit vector.
+    pub fn reach_along(&self, direction: DVec3) -> f64 {
+        let cap = |end: usize| {
+            self.ends()[end].dot(direction) + self.radii()[end].abs() * direction.cross(self.axis).length()
+        };
+        cap(0).max(cap(1))
+    }
+
+    /// A ray is within a cylinder where it is both near enough to the axis and between the caps.
+    #[inline(always)]
+    fn meet_cylinder<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
+        let (axis, start) = (broadcast(simd, self.axis), rays.origin - broadcast(simd, self.base));
+        let across = rays.direction.cross(axis);
+        let (speed, miss) = (across.dot(across), start.dot(across));
+        let discriminant = speed * (self.radius * self.radius) - miss * miss;
+        let mut passing = discriminant.simd_ge(0.0);
+        if !(rays.active & passing).any_true() {
+            return None;
+        }
+        let offset = start.cross(axis);
+        let (approach, chord, scale) = (-offset.dot(across), discriminant.sqrt(), 1.0 / speed);
+        let mut side = ((approach - chord) * scale, (approach + chord) * scale);
+        let parallel = speed.simd_eq(0.0);
+        if parallel.any_true() {
+            let endless = splat(simd, f64::INFINITY);
+            side = (parallel.select(-endless, side.0), parallel.select(endless, side.1));
+            passing &= !parallel | offset.dot(offset).simd_le(self.radius * self.radius);
+        }
+        let climb = rays.direction.dot(axis);
+        let caps = between(simd, 0.0, self.length, start.dot(axis), climb);
+        let (entry, exit) = (side.0.max(caps.0), side.1.min(caps.1));
+        let (enters_side, leaves_side) = (side.0.simd_ge(caps.0), side.1.simd_le(caps.1));
+        let closed = mask64x8::splat(simd, !self.open);
+        let entering = entry.simd_gt(rays.near) & (closed | enters_side);
+        let on_side = (entering & enters_side) | (!entering & leaves_side);
+        let distance = entering.select(entry, exit);
+        let cap = (climb.simd_gt(0.0) ^ entering).select(splat(simd, TOP), splat(simd, BASE));
+        Some(Meeting {
+            crossed: passing & entry.simd_le(exit) & rays.spans(distance) & (closed | on_side),
+            distance,
+            part: on_side.select(splat(simd, SIDE), cap),
+            again: entering & exit.simd_lt(rays.far),
+        })
+    }
+
     /// A vector's parts along the axis and across it.
     #[inline(always)]
     fn resolve<S: Simd>(&self, simd: S, vector: Vectors<S>) -> (f64x8<S>, Vectors<S>) {
@@ -83,6 +147,9 @@ impl Basic for Cone {
 
     #[inline(always)]
     fn meet<S: Simd>(&self, simd: S, rays: &Octet<S>) -> Option<Meeting<S>> {
+        if self.slope == 0.0 {
+            return self.meet_cylinder(simd, rays);
+        }
         let (height, offset) = self.resolve(simd, rays.origin - broadcast(simd, self.base));
         let (climb, drift) = self.resolve(simd, rays.direction);
         let (radius, widening) = (height * self.slope + self.radius, climb * self.slope);

@@ -1,6 +1,6 @@
 //! Boxes. Their parts are numbered -x, +x, -y, +y, -z, +z.
 
-use super::{Basic, Meeting};
+use super::{Basic, Meeting, between};
 use crate::lanes::{Octet, Vectors, splat};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Triple};
@@ -28,17 +28,6 @@ impl Cuboid {
         };
         DVec2::new(u / 4.0, v / 3.0)
     }
-}
-
-/// The distances at which rays come between two parallel faces and leave them.
-#[inline(always)]
-fn between<S: Simd>(simd: S, low: f64, high: f64, origin: f64x8<S>, direction: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
-    let scale = 1.0 / direction;
-    let (to_low, to_high) = ((low - origin) * scale, (high - origin) * scale);
-    // A ray that runs in a face gives NaN there, and counts as between.
-    let in_face = to_low.is_nan() | to_high.is_nan();
-    let endless = splat(simd, f64::INFINITY);
-    (in_face.select(-endless, to_low.min(to_high)), in_face.select(endless, to_low.max(to_high)))
 }
 
 impl Basic for Cuboid {

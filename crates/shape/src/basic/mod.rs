@@ -13,9 +13,9 @@ pub(crate) use cuboid::Cuboid;
 pub(crate) use plane::Plane;
 pub(crate) use quadric::Quadric;
 pub(crate) use sphere::Sphere;
-pub(crate) use triangle::Facet;
+pub(crate) use triangle::{Facet, Triangle};
 
-use crate::lanes::{Octet, Points, Vectors, halves};
+use crate::lanes::{Octet, Points, Vectors, halves, splat};
 use crate::{Crossings, Lanes, Packet};
 use fearless_simd::{f64x8, i32x8, mask64x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
@@ -42,7 +42,7 @@ impl<S: Simd> Meeting<S> {
         self.again |= self.crossed & crossed;
         self.crossed |= crossed;
         self.distance = nearer.select(distance, self.distance);
-        self.part = nearer.select(f64x8::splat(distance.simd, part), self.part);
+        self.part = nearer.select(splat(distance.simd, part), self.part);
     }
 }
 
@@ -164,6 +164,17 @@ macro_rules! basic_form_methods {
 }
 
 use basic_form_methods;
+
+/// The distances at which rays come between two parallel faces and leave them.
+#[inline(always)]
+fn between<S: Simd>(simd: S, low: f64, high: f64, origin: f64x8<S>, direction: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+    let scale = 1.0 / direction;
+    let (to_low, to_high) = ((low - origin) * scale, (high - origin) * scale);
+    // A ray that runs in a face gives NaN there, and counts as between.
+    let in_face = to_low.is_nan() | to_high.is_nan();
+    let endless = splat(simd, f64::INFINITY);
+    (in_face.select(-endless, to_low.min(to_high)), in_face.select(endless, to_low.max(to_high)))
+}
 
 /// The roots of `a t² + 2 b t + c`, given `b² - a c`, in no order. If `a` is 0, the second is the only one.
 #[inline(always)]

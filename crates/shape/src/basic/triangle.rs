@@ -2,7 +2,7 @@
 
 use super::{Basic, Meeting, basic_form_methods};
 use crate::lanes::{Octet, Vectors, broadcast, splat};
-use crate::{Form, Primitive, Refitted};
+use crate::{Form, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use kinora_base::{Aabb, Content, DAffine3, DVec3};
 
@@ -53,8 +53,8 @@ impl Facet {
     }
 }
 
-#[derive(Debug, Content)]
-struct Triangle {
+#[derive(Clone, Copy, Debug, Content)]
+pub(crate) struct Triangle {
     facet: Facet,
     /// Unit normals at the corners. Unless all leave the same side of it, POV-Ray does not draw the triangle.
     normals: Option<[DVec3; 3]>,
@@ -71,6 +71,14 @@ impl Primitive {
 }
 
 impl Triangle {
+    pub fn moved(&self, by: &DAffine3) -> Self {
+        let normals = self.normals.map(|normals| {
+            let turn = by.matrix3.inverse().transpose();
+            normals.map(|normal| (turn * normal).normalize_or_zero())
+        });
+        Self { facet: Facet::new(self.corners(by)), normals }
+    }
+
     fn corners(&self, placed: &DAffine3) -> [DVec3; 3] {
         let Facet { corner, edges, .. } = self.facet;
         [corner, corner + edges[0], corner + edges[1]].map(|corner| placed.transform_point3(corner))
@@ -118,13 +126,6 @@ impl Form for Triangle {
 
     fn extent(&self, placed: &DAffine3) -> Aabb {
         Aabb::of_points(self.corners(placed)).grown(1e-10)
-    }
-
-    fn refitted(&self, to_world: &DAffine3) -> Option<Refitted> {
-        let corners = self.corners(to_world);
-        let turn = |normal: DVec3| (to_world.matrix3.inverse().transpose() * normal).normalize_or_zero();
-        let normals = self.normals.map(|normals| normals.map(turn));
-        Some(Refitted::InWorld(Box::new(Self { facet: Facet::new(corners), normals })))
     }
 
     fn has_inside(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Builds wide nodes from the top down, by the binned surface area heuristic.
 
-use super::{Node, PADDING, WIDTH};
+use super::{Node, PADDING, Root, WIDTH};
 use glam::{Vec3, Vec3A};
 use kinora_base::{Aabb, DVec3};
 use rayon::prelude::*;
@@ -193,8 +193,9 @@ impl<'a> Group<'a> {
     }
 }
 
-pub(super) fn tree(items: &mut [Item]) -> Node {
-    Group::new(items).into_node(0)
+pub(super) fn tree(items: &mut [Item]) -> Root {
+    let all = Group::new(items);
+    Root { corners: [all.extent.min.into(), all.extent.max.into()], node: all.into_node(0) }
 }
 
 /// Moves the chosen items to the front, without a branch to mispredict, and counts them.

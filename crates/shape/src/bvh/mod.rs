@@ -28,6 +28,14 @@ pub(crate) struct Boxes {
     pub max: [[f32; WIDTH]; 3],
 }
 
+impl Boxes {
+    #[inline(always)]
+    fn corners(&self, slot: usize) -> [[f32; 3]; 2] {
+        let Self { min, max } = self;
+        [[min[0][slot], min[1][slot], min[2][slot]], [max[0][slot], max[1][slot], max[2][slot]]]
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Node {
     boxes: Boxes,
@@ -38,9 +46,16 @@ pub(crate) struct Node {
     occupied: u16,
 }
 
+#[derive(Clone)]
+struct Root {
+    node: Node,
+    /// The box around all.
+    corners: [[f32; 3]; 2],
+}
+
 #[derive(Clone, Default)]
 pub struct Bvh {
-    root: Option<Box<Node>>,
+    root: Option<Box<Root>>,
     centre: DVec3,
 }
 
@@ -58,9 +73,14 @@ impl Bvh {
 
     /// Like [`Self::new`], for boxes that are not worth storing.
     pub fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb) -> Self {
-        let centre = build::typical_centre(count, &bounds);
+        Self::numbered(count, |item| (item, bounds(item)))
+    }
+
+    /// For boxes that name their items, so that one item can have several.
+    pub(crate) fn numbered(count: usize, entry: impl Fn(usize) -> (usize, Aabb)) -> Self {
+        let centre = build::typical_centre(count, &|place| entry(place).1);
         let mut items = Vec::with_capacity(count);
-        items.extend((0..count).filter_map(|item| build::Item::new(item as u32, bounds(item), centre)));
+        items.extend((0..count).map(entry).filter_map(|(item, bounds)| build::Item::new(item as u32, bounds, centre)));
         Self { root: (!items.is_empty()).then(|| Box::new(build::tree(&mut items))), centre }
     }
 
@@ -96,8 +116,8 @@ impl Bvh {
     #[inline(always)]
     pub(crate) fn start<S: Simd>(&self, simd: S, rays: &Packet, active: Lanes) -> Option<(Walk<S>, &Node)> {
         let root = self.root.as_deref().filter(|_| active != 0)?;
-        let tiny = root.branches.is_empty() && root.occupied < 1 << 5;
-        Some((Walk::new(simd, rays, active, self.centre, !tiny), root))
+        let tiny = root.node.branches.is_empty() && root.node.occupied < 1 << 5;
+        Some((Walk::new(simd, rays, active, (self.centre, root.corners), !tiny)?, &root.node))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Finds the boxes that hold a packet of points.
 
-use super::walk::{narrowed, range};
+use super::walk::narrowed;
 use super::{Bvh, Node};
 use crate::lanes::{Points, wide_mask};
 use crate::{Lanes, each_lane};
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 struct Search<'a, S: Simd> {
@@ -30,9 +30,16 @@ impl Bvh {
         let y = narrowed(simd, &points.y, self.centre.y);
         let z = narrowed(simd, &points.z, self.centre.z);
         let sound = wide_mask(simd, active) & !(x + y + z).is_nan();
-        let ranges = [range(sound, x, x), range(sound, y, y), range(sound, z, z)];
-        descend(simd, &mut Search { points: [x, y, z], ranges, open: active, visit }, root, active);
+        let ranges = [range(sound, x), range(sound, y), range(sound, z)];
+        descend(simd, &mut Search { points: [x, y, z], ranges, open: active, visit }, &root.node, active);
     }
+}
+
+/// The least and the greatest of the chosen lanes.
+#[inline(always)]
+fn range<S: Simd>(chosen: mask32x16<S>, values: f32x16<S>) -> (f32, f32) {
+    let infinity = f32x16::splat(values.simd, f32::INFINITY);
+    (chosen.select(values, infinity).reduce_min(), chosen.select(values, -infinity).reduce_max())
 }
 
 #[simd]

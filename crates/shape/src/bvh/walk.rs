@@ -7,7 +7,7 @@
 use super::{Boxes, PADDING, WIDTH};
 use crate::lanes::{Half, wide_mask};
 use crate::{Goal, Lanes, PACKET, Packet, each_lane};
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x8, f32x16, mask32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::DVec3;
 use std::borrow::Borrow;
@@ -44,13 +44,13 @@ struct Slab<S: Simd> {
     high_offset: f32x16<S>,
 }
 
-/// An edge of the beam along one axis. It passes a box's side at `side * scale + offset`.
-#[derive(Clone, Copy)]
-struct Edge {
-    scale: f32,
-    offset: f32,
+/// A beam that holds a whole packet. Lanes 0 to 2 are its edges that pass the low sides of boxes, by axis, and lanes 4
+/// to 6 those that pass the high sides. An edge passes a side at `side * scale + offset`.
+struct Beam {
+    scales: [f32; 8],
+    offsets: [f32; 8],
     /// All bits are set if the beam then comes to the box, and none if it then leaves.
-    arrives: u16,
+    arrives: [u16; 8],
 }
 
 /// Which rays enter each box of a node.
@@ -66,8 +66,7 @@ pub(crate) struct Walk<S: Simd> {
     slabs: [Slab<S>; 3],
     near: f32x16<S>,
     far: f32x16<S>,
-    /// For each axis, the edges that pass the low and the high sides of boxes.
-    beam: Option<[[Edge; 2]; 3]>,
+    beam: Option<Beam>,
     active: Lanes,
     goal: Goal,
 }
@@ -75,13 +74,6 @@ pub(crate) struct Walk<S: Simd> {
 #[inline(always)]
 pub(super) fn narrowed<S: Simd>(simd: S, values: &[f64; PACKET], from: f64) -> f32x16<S> {
     (Half { simd, index: 0 }.load(values) - from).narrow(Half { simd, index: 1 }.load(values) - from)
-}
-
-/// The least and the greatest of the chosen lanes.
-#[inline(always)]
-pub(super) fn range<S: Simd>(chosen: mask32x16<S>, low: f32x16<S>, high: f32x16<S>) -> (f32, f32) {
-    let infinity = f32x16::splat(low.simd, f32::INFINITY);
-    (chosen.select(low, infinity).reduce_min(), chosen.select(high, -infinity).reduce_max())
 }
 
 /// The rays' far ends, rounded up, as a [`Walk`] keeps them.
@@ -114,23 +106,58 @@ impl<S: Simd> Slab<S> {
     }
 }
 
-impl Edge {
+/// The greater of each two neighbouring lanes of `first` and then of `second`.
+#[inline(always)]
+fn fold<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
+    let (even, odd) = first.deinterleave(second);
+    even.max(odd)
+}
+
+/// Three vectors folded into four lanes each, leaving out the rays that are not `active`.
+#[inline(always)]
+fn fold_axes<S: Simd>(active: mask32x16<S>, [x, y, z]: [f32x16<S>; 3]) -> f32x16<S> {
+    let least = f32x16::splat(x.simd, f32::NEG_INFINITY);
+    let z = active.select(z, least);
+    fold(fold(active.select(x, least), active.select(y, least)), fold(z, z))
+}
+
+impl Beam {
     #[inline(always)]
-    fn pair<S: Simd>(active: mask32x16<S>, origin: f32x16<S>, padding: f32x16<S>, direction: f32x16<S>) -> [Self; 2] {
-        let (low, high) = range(active, origin - padding, origin + padding);
-        let (slowest, fastest) = range(active, direction, direction);
-        let edge = |start: f32, speed: f32, arrives: bool| {
-            let scale = 1.0 / speed;
-            Self { scale, offset: -start * scale, arrives: u16::from(arrives).wrapping_neg() }
-        };
-        [edge(high, fastest, fastest > 0.0), edge(low, slowest, slowest < 0.0)]
+    fn new<S: Simd>(
+        active: mask32x16<S>,
+        [x, y, z]: [f32x16<S>; 3],
+        padding: f32x16<S>,
+        direction: [f32x16<S>; 3],
+    ) -> Self {
+        let starts = fold(
+            fold_axes(active, [x + padding, y + padding, z + padding]),
+            fold_axes(active, [padding - x, padding - y, padding - z]),
+        );
+        let speeds =
+            fold(fold_axes(active, direction), fold_axes(active, [-direction[0], -direction[1], -direction[2]]));
+        // The edges that pass high sides are the least, found as the greatest of the negatives.
+        let (starts, speeds) = fold(starts, speeds).split();
+        let per_speed = 1.0 / speeds;
+        let scales = per_speed * f32x8::load_array(x.simd, [1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0]);
+        let mut arrives = [0; 8];
+        for (arrives, speed) in arrives.iter_mut().zip(speeds.to_array()) {
+            *arrives = u16::from(speed > 0.0).wrapping_neg();
+        }
+        Self { scales: scales.into(), offsets: (-starts * per_speed).into(), arrives }
     }
 }
 
 impl<S: Simd> Walk<S> {
-    /// `centre` is what the boxes are measured from. A beam is not worth making for a handful of boxes.
+    /// `None` if no ray enters the box between `corners`, which like all boxes is measured from `centre`.
+    /// A beam is not worth making for a handful of boxes.
     #[inline(always)]
-    pub fn new(simd: S, rays: &Packet, active: Lanes, centre: DVec3, with_beam: bool) -> Self {
+    pub fn new(
+        simd: S,
+        rays: &Packet,
+        active: Lanes,
+        (centre, corners): (DVec3, [[f32; 3]; 2]),
+        with_beam: bool,
+    ) -> Option<Self> {
         let Packet { origin, direction, .. } = rays;
         let origin = [
             narrowed(simd, &origin.x, centre.x),
@@ -151,18 +178,16 @@ impl<S: Simd> Walk<S> {
         ];
         // A ray that is not a number hits nothing, and must not spoil the beam for the others.
         let sound = (slabs[0].low_offset + slabs[1].low_offset + slabs[2].low_offset).abs().simd_lt(f32::INFINITY);
-        let active = active & sound.to_bitmask() as Lanes;
-        let mut beam = None;
-        if with_beam && active.count_ones() > FEW_RAYS {
-            let active = wide_mask(simd, active);
-            beam = Some([
-                Edge::pair(active, origin[0], padding, direction[0]),
-                Edge::pair(active, origin[1], padding, direction[1]),
-                Edge::pair(active, origin[2], padding, direction[2]),
-            ]);
-        }
         let near = (narrowed(simd, &rays.near, 0.0) * (1.0 - PADDING)).max(0.0);
-        Self { simd, slabs, near, far: reach(simd, &rays.far), beam, active, goal: Goal::Nearest }
+        let mut walk = Self { simd, slabs, near, far: reach(simd, &rays.far), beam: None, active, goal: Goal::Nearest };
+        walk.active &= sound.to_bitmask() as Lanes & walk.entering(corners);
+        if walk.active == 0 {
+            return None;
+        }
+        if with_beam && walk.active.count_ones() > FEW_RAYS {
+            walk.beam = Some(Beam::new(wide_mask(simd, walk.active), origin, padding, direction));
+        }
+        Some(walk)
     }
 
     /// Visits each item with the rays that enter its box, roughly the nearest first if that is the goal. The visitor
@@ -184,10 +209,10 @@ impl<S: Simd> Walk<S> {
         let simd = self.simd;
         let (mut entries, mut exits) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
         let Some(beam) = &self.beam else { return Shortlist { slots: occupied, entries } };
-        for (axis, edges) in beam.iter().enumerate() {
-            for (edge, side) in edges.iter().zip([&boxes.min[axis], &boxes.max[axis]]) {
-                let passed = f32x16::load_array_ref(simd, side).mul_add(edge.scale, edge.offset);
-                let arrives = wide_mask(simd, edge.arrives);
+        for axis in 0..3 {
+            for (edge, side) in [(axis, &boxes.min[axis]), (axis + 4, &boxes.max[axis])] {
+                let passed = f32x16::load_array_ref(simd, side).mul_add(beam.scales[edge], beam.offsets[edge]);
+                let arrives = wide_mask(simd, beam.arrives[edge]);
                 entries = arrives.select(entries.max(passed), entries);
                 exits = arrives.select(exits, exits.min(passed));
             }
@@ -215,10 +240,10 @@ impl<S: Simd> Walk<S> {
     }
 
     #[inline(always)]
-    fn entering(&self, boxes: &Boxes, slot: usize) -> Lanes {
+    fn entering(&self, [min, max]: [[f32; 3]; 2]) -> Lanes {
         let mut span = (self.near, self.far);
         for axis in 0..3 {
-            let (low, high) = (boxes.min[axis][slot], boxes.max[axis][slot]);
+            let (low, high) = (min[axis], max[axis]);
             span = self.slabs[axis].clip(f32x16::splat(self.simd, low), f32x16::splat(self.simd, high), span);
         }
         span.0.simd_le(span.1).to_bitmask() as Lanes
@@ -260,7 +285,7 @@ fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<f32x16<S>>>
         order = 0;
         for slot in each_lane(list.slots) {
             let rank = keys.simd_lt(keys[slot]).to_bitmask().count_ones();
-            entering[slot] = (lanes & walk.entering(boxes, slot)).into();
+            entering[slot] = (lanes & walk.entering(boxes.corners(slot))).into();
             order |= (slot as u64) << (4 * rank);
             ranks |= u32::from(entering[slot] != 0) << rank;
         }

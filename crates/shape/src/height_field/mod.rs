@@ -3,10 +3,10 @@
 mod pyramid;
 
 use crate::basic::Facet;
-use crate::bvh::Walk;
+use crate::bvh::{PADDING, Walk};
 use crate::lanes::{Points, Vectors, broadcast, halves, point_of, set_point};
 use crate::mesh::FacetSearch;
-use crate::{Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, Refitted, ShapeError, each_lane};
+use crate::{Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, ShapeError, each_lane};
 use fearless_simd::{i64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, Triple, vectorized};
@@ -121,9 +121,12 @@ impl Grid {
     /// A crossing's `part` is twice the place of the cell's first sample, plus the number of the facet.
     #[simd]
     fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
+        let Aabb { min, max } = self.bounds.grown(PADDING.into());
+        let frame = (DVec3::ZERO, [min.as_vec3().into(), max.as_vec3().into()]);
+        let Some(mut walk) = Walk::new(simd, rays, rays.active, frame, true) else { return 0 };
         let mut search = FacetSearch::new(rays, goal);
         let floor = (self.water_level > 0.0).then_some(self.water_level);
-        Walk::new(simd, rays, rays.active, DVec3::ZERO, true).run(
+        walk.run(
             self.pyramid.top(),
             goal,
             #[inline(always)]
@@ -203,10 +206,10 @@ impl Form for HeightField {
         false
     }
 
-    fn refitted(&self, to_world: &DAffine3) -> Option<Refitted> {
+    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Form>> {
         self.grid.smooth.then(|| {
             let normal_to_world = to_world.matrix3.inverse().transpose() * self.normal_to_world;
-            Refitted::InPlace(Box::new(Self { grid: self.grid.clone(), normal_to_world }))
+            Box::new(Self { grid: self.grid.clone(), normal_to_world }) as Box<dyn Form>
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Mesh, MeshData};
 use crate::lanes::Points;
-use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, Refitted, ShapeError};
+use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, ShapeError};
 use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec2, DVec3};
 use kinora_field::NoiseSettings;
 use rustc_hash::FxHashMap;
@@ -160,12 +160,12 @@ impl Form for Patch {
         Aabb::of_points(self.description.points.map(|point| placed.transform_point3(point)))
     }
 
-    fn refitted(&self, to_world: &DAffine3) -> Option<Refitted> {
+    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Form>> {
         let stretch = to_world.matrix3;
         if self.description.flatness <= 0.0 || (stretch.transpose() * stretch).abs_diff_eq(DMat3::IDENTITY, 1e-9) {
             return None;
         }
-        Some(Refitted::InPlace(Box::new(Self::new(&self.description, stretch).ok()?)))
+        Some(Box::new(Self::new(&self.description, stretch).ok()?))
     }
 
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {

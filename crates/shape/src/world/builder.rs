@@ -13,6 +13,9 @@ use std::ops::Range;
 /// So few simple shapes are quicker to test outright than through their boxes.
 const UNBOXED_LIMIT: usize = 3;
 
+/// How many boxes the leaves may be cut into, all together.
+const PIECE_BUDGET: usize = 1 << 19;
+
 /// Leaves are numbered from 0, depth first, in the order of adding. Of two hits at one distance the lower number wins.
 pub struct WorldBuilder {
     world: World,
@@ -31,6 +34,24 @@ struct Setting {
     hidden_from: RayKinds,
     guarded: bool,
     is_limit: bool,
+}
+
+/// The BVH of the leaves. Slanting rods have several boxes each, unless the scene is large.
+fn index(leaves: &[Part], mut boxes: Vec<Aabb>) -> Bvh {
+    let limit = (PIECE_BUDGET / leaves.len().max(1)).min(8) as u32;
+    let mut owners = Vec::new();
+    for (leaf, part) in leaves.iter().enumerate() {
+        let (Shape { kind: Kind::Cone(cone), to_local: None }, whole) = (&part.shape, boxes[leaf]) else { continue };
+        let mut pieces = cone.pieces(limit).map(|piece| hull::loosened(piece).intersection(whole));
+        boxes[leaf] = pieces.next().unwrap_or(whole);
+        for piece in pieces {
+            boxes.push(piece);
+            owners.push(leaf);
+        }
+    }
+    Bvh::numbered(boxes.len(), |place| {
+        (place.checked_sub(leaves.len()).map_or(place, |extra| owners[extra]), boxes[place])
+    })
 }
 
 impl WorldBuilder {
@@ -82,7 +103,7 @@ impl WorldBuilder {
         }
         world.unboxed.sort_by_key(|&leaf| !world.leaves[leaf as usize].is_cheap());
         world.cheap_unboxed = world.unboxed.partition_point(|&leaf| world.leaves[leaf as usize].is_cheap());
-        world.bvh = Bvh::new(&boxes);
+        world.bvh = index(&world.leaves, boxes);
         world.gated_bvh = Bvh::new(&gated_boxes);
         world.compounds = Operands::new(Operation::Union, compounds);
         world
@@ -190,7 +211,7 @@ impl WorldBuilder {
         let (mut shape, bounds) = Shape::new(primitive, to_world.as_ref());
         let bounds = hull::loosened(bounds);
         // Nothing is inside a patch, inverted or not.
-        inverted &= shape.form().is_none_or(Form::has_inside);
+        inverted &= shape.has_inside();
         let held = if shape.form().is_none_or(Form::bounds_hold_inside) { bounds } else { ALL };
         let (inside, outside) = match &mut shape.kind {
             Kind::Plane(plane) => {
@@ -200,7 +221,7 @@ impl WorldBuilder {
             _ if inverted => (ALL, held),
             _ => (held, ALL),
         };
-        let costly = shape.form().is_some() && shape.quadric().is_none();
+        let costly = shape.form().is_some();
         let Setting { parent, hidden_from, guarded, is_limit } = setting;
         let part = Part { shape, parent, hidden_from, guarded, inverted, opaque, is_plain_root: false };
         let member = if is_limit {

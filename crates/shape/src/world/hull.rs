@@ -1,7 +1,8 @@
-//! Automatic bounds for intersections of unbounded shapes: the box around what their planes leave of space.
+//! Automatic bounds for intersections: the box around what the planes of their shapes leave of space.
 
 use super::Part;
 use super::shape::Kind;
+use crate::Form;
 use crate::basic::Plane;
 use kinora_base::{Aabb, DAffine3, DVec3};
 use smallvec::SmallVec;
@@ -69,9 +70,39 @@ fn walls_of(part: &Part) -> Walls {
         _ if part.inverted => Walls::new(),
         Kind::Plane(plane) => Walls::from_slice(&[*plane]),
         Kind::Cuboid(cuboid) if to_local.is_some() => box_walls(cuboid.0, to_local),
+        Kind::Quadric(quadric) => box_walls(quadric.bounds(), to_local),
         Kind::Form(form) if form.0.bounds_hold_inside() => box_walls(form.0.bounds(), to_local),
         _ => Walls::new(),
     }
+}
+
+fn box_is_behind(bounds: Aabb, wall: Plane) -> bool {
+    let farthest = DVec3::select(wall.normal.cmpgt(DVec3::ZERO), bounds.max, bounds.min);
+    !bounds.is_unbounded() && wall.normal.dot(farthest) < wall.distance
+}
+
+/// Whether all the inside of a part is known to lie behind a wall.
+fn is_behind(part: &Part, wall: Plane) -> bool {
+    let wall = part.shape.to_local.as_ref().map_or(wall, |to_local| wall.seen_through(&to_local.inverse()));
+    match &part.shape.kind {
+        Kind::Sphere(sphere, _) => sphere.centre.dot(wall.normal) + sphere.radius.abs() < wall.distance,
+        Kind::Cuboid(cuboid) => box_is_behind(cuboid.0, wall),
+        Kind::Cone(cone) => cone.reach_along(wall.normal) < wall.distance,
+        Kind::Form(form) => form.0.bounds_hold_inside() && box_is_behind(form.0.bounds(), wall),
+        _ => false,
+    }
+}
+
+/// What a subtracted box leaves, if it is so big that only one of its faces cuts the other `parts`.
+fn cutting_wall(cutter: &Part, parts: &[&Part], within: Aabb) -> Option<Plane> {
+    let (Kind::Cuboid(cuboid), true) = (&cutter.shape.kind, cutter.inverted) else { return None };
+    let mut faces = box_walls(cuboid.0, cutter.shape.to_local.as_deref());
+    faces.retain(|face| {
+        let clear = Plane { distance: face.distance - face.distance.abs() * 1e-9 - 1e-9, ..*face };
+        !box_is_behind(within, clear) && !parts.iter().take(4).any(|part| !part.inverted && is_behind(part, clear))
+    });
+    let has_all_faces = cuboid.0.min.abs().max(cuboid.0.max.abs()).max_element() < Aabb::FAR / 2.0;
+    (has_all_faces && faces.len() == 1).then(|| faces[0].reversed())
 }
 
 /// The bounds of the face that a plane makes among `walls`, within a box of limited size.
@@ -108,7 +139,7 @@ struct Hull {
 impl Hull {
     fn new(mut walls: Walls, within: Aabb) -> Self {
         let mut bounds = within.intersection(loosened(upright_bounds(&walls))).intersection(Aabb::EVERYTHING);
-        walls.retain(|wall| wall.normal.abs().element_sum() != 1.0);
+        walls.retain(|wall| !DVec3::AXES.contains(&wall.normal.abs()));
         let slanting = !walls.is_empty();
         for (normal, distance) in
             (0..3).flat_map(|axis| [(DVec3::AXES[axis], bounds.max[axis]), (-DVec3::AXES[axis], -bounds.min[axis])])
@@ -128,18 +159,16 @@ impl Hull {
 
 /// Bounds of the intersection of `parts` that lies `within` a box, and bounds of the face of each that is a plane.
 pub(super) fn tighten(parts: &[&Part], within: Aabb) -> Option<(Aabb, Vec<Aabb>)> {
-    let is_open = |part: &&Part| matches!(part.shape.kind, Kind::Plane(_)) || part.shape.quadric().is_some();
-    if within.is_empty() || !parts.iter().any(is_open) {
+    let is_open = |part: &&Part| matches!(part.shape.kind, Kind::Plane(_) | Kind::Quadric(_));
+    let mut walls: Walls = parts.iter().take(WALL_LIMIT).filter_map(|part| cutting_wall(part, parts, within)).collect();
+    if within.is_empty() || (walls.is_empty() && !parts.iter().any(is_open)) {
         return None;
     }
-    let mut walls: Walls = parts.iter().flat_map(|part| walls_of(part)).take(WALL_LIMIT).collect();
+    walls.extend(parts.iter().flat_map(|part| walls_of(part)).take(WALL_LIMIT));
     for part in parts.iter().take(WALL_LIMIT / 10) {
         // A cone or a hyperboloid is bounded once something limits its length, which shows in its own space.
-        let Some(quadric) =
-            part.shape.quadric().map(|quadric| if part.inverted { quadric.reversed() } else { *quadric })
-        else {
-            continue;
-        };
+        let Kind::Quadric(quadric) = &part.shape.kind else { continue };
+        let quadric = if part.inverted { quadric.reversed() } else { **quadric };
         let to_local = part.shape.to_local.as_deref();
         let to_world = to_local.map_or(DAffine3::IDENTITY, DAffine3::inverse);
         let limits = walls.iter().copied().chain(box_walls(within, None)).map(|wall| wall.seen_through(&to_world));

@@ -28,7 +28,7 @@ pub struct World {
     limits: Vec<Part>,
     groups: Vec<Group>,
     roots: Vec<Member>,
-    /// Its items are leaves.
+    /// Its items are leaves, and some have more than one box.
     bvh: Bvh,
     /// Leaves that every ray is tested against. The cheap ones come first, and are tested before the BVH.
     unboxed: Vec<u32>,
@@ -172,6 +172,7 @@ impl World {
             0
         });
         roots.sort_unstable();
+        roots.dedup();
         roots
     }
 

@@ -1,9 +1,9 @@
 //! One leaf's geometry: worked into world space where its transform allows, and otherwise with a frame of its own.
 
-use crate::basic::{self, Cone, Crossed, Cuboid, Plane, Quadric, Sphere};
+use crate::basic::{self, Cone, Crossed, Cuboid, Plane, Quadric, Sphere, Triangle};
 use crate::lanes::{Half, Points};
 use crate::primitive::AnyForm;
-use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, Refitted};
+use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Shared};
@@ -16,6 +16,8 @@ pub(super) enum Kind {
     Cuboid(Cuboid),
     Plane(Plane),
     Cone(Box<Cone>),
+    Quadric(Box<Quadric>),
+    Triangle(Box<Triangle>),
     Form(Shared<AnyForm>),
 }
 
@@ -34,6 +36,8 @@ macro_rules! by_kind {
             Kind::Cuboid(cuboid) => basic::$function($simd, cuboid, to_local $(, $argument)*),
             Kind::Plane(plane) => basic::$function($simd, plane, None $(, $argument)*),
             Kind::Cone(cone) => basic::$function($simd, &**cone, to_local $(, $argument)*),
+            Kind::Quadric(quadric) => basic::$function($simd, &**quadric, to_local $(, $argument)*),
+            Kind::Triangle(triangle) => basic::$function($simd, &**triangle, None $(, $argument)*),
             Kind::Form(form) => {
                 let $form = &*form.0;
                 $otherwise
@@ -73,15 +77,17 @@ impl Shape {
                 let (cone, frame) = settle(Cone::new(ends, radii, open), to_world, Cone::moved);
                 (Kind::Cone(Box::new(cone)), cone.bounds(frame), frame)
             }
-            Primitive::Form(form) => {
-                let (form, frame) = match to_world.and_then(|to_world| form.0.refitted(to_world)) {
-                    Some(Refitted::InWorld(form)) => (AnyForm::shared(form), None),
-                    Some(Refitted::InPlace(form)) => (AnyForm::shared(form), to_world),
-                    None => (form, to_world),
-                };
-                let bounds = super::hull::placed(form.0.bounds(), frame);
-                (Kind::Form(form), bounds, frame)
-            }
+            Primitive::Form(form) => match form.downcast::<Triangle>() {
+                Some(&triangle) => {
+                    let triangle = to_world.map_or(triangle, |to_world| triangle.moved(to_world));
+                    (Kind::Triangle(Box::new(triangle)), triangle.bounds(), None)
+                }
+                None => {
+                    let form = to_world.and_then(|to_world| form.0.refitted(to_world)).map_or(form, AnyForm::shared);
+                    let bounds = super::hull::placed(form.0.bounds(), to_world);
+                    (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), bounds, to_world)
+                }
+            },
         };
         (Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) }, bounds)
     }
@@ -90,8 +96,8 @@ impl Shape {
         if let Kind::Form(form) = &self.kind { Some(&*form.0) } else { None }
     }
 
-    pub fn quadric(&self) -> Option<&Quadric> {
-        (self.form()? as &dyn std::any::Any).downcast_ref()
+    pub fn has_inside(&self) -> bool {
+        !matches!(self.kind, Kind::Triangle(_)) && self.form().is_none_or(Form::has_inside)
     }
 
     pub fn local_point(&self, point: DVec3) -> DVec3 {
@@ -143,7 +149,7 @@ impl Shape {
                 Some(Sphere::uv(turn.as_ref().map_or(outward, |turn| **turn * outward)))
             }
             Kind::Cuboid(cuboid) => Some(cuboid.uv(point, crossing.part)),
-            Kind::Plane(_) | Kind::Cone(_) => None,
+            Kind::Plane(_) | Kind::Cone(_) | Kind::Quadric(_) | Kind::Triangle(_) => None,
             Kind::Form(form) => form.0.uv(point, crossing),
         }
     }

@@ -55,6 +55,7 @@ fn open_cones_have_no_caps_but_keep_their_inside() {
     assert_close(trace(&tube(false), DVec3::Y * 3.0, -DVec3::Y).unwrap().normal, [0.0, 1.0, 0.0]);
     assert!(trace(&tube(true), DVec3::Y * 3.0, -DVec3::Y).is_none());
     assert!(holds(&tube(true), DVec3::Y * 0.5));
+    assert_close(trace(&tube(true), DVec3::Y * 1.5, DVec3::new(1.0, -1.0, 0.0)).unwrap().point, [1.0, 0.5, 0.0]);
 }
 
 #[test]

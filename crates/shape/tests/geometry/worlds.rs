@@ -128,6 +128,37 @@ fn a_block_may_have_many_holes() {
 }
 
 #[test]
+fn big_boxes_cut_like_planes() {
+    let mut random = Rng::with_seed(9);
+    for _ in 0..200 {
+        let big = Primitive::Box(Aabb::new(
+            DVec3::new(random.f64(), -4.0, -4.0),
+            DVec3::new(9.0, 4.0, 4.0 * random.f64() + 1.0),
+        ));
+        let body = placed(random_primitive(&mut random), random_placement(&mut random), false);
+        let cut = csg(Operation::Intersection, [body, placed(big, random_placement(&mut random), true)]);
+        assert_traced_plainly(vec![cut], &random_lines(&mut random, 48), 1e4);
+    }
+    let half = [
+        leaf(sphere(DVec3::ZERO, 1.0)),
+        placed(Primitive::Box(Aabb::around(DVec3::Y * 2.0, DVec3::splat(2.0))), None, true),
+    ];
+    let bounds = WorldBuilder::new(NoiseSettings::default()).add(csg(Operation::Intersection, half));
+    assert_close(bounds.max, [1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn slanting_rods_are_found_all_along() {
+    let mut random = Rng::with_seed(10);
+    let mut rod = |number: u32| {
+        let ends = [random_vector(&mut random) * 3.0, random_vector(&mut random) * 3.0];
+        leaf(Primitive::Cone { ends, radii: [0.15, [0.15, 0.0][number as usize % 2]], open: number.is_multiple_of(3) })
+    };
+    let rods = (0..100).map(&mut rod).collect();
+    assert!(assert_traced_plainly(rods, &random_lines(&mut random, 1000), 1e4) > 500);
+}
+
+#[test]
 fn boxes_lose_no_hit_at_any_scale_or_distance() {
     let mut random = Rng::with_seed(5);
     for (scale, offset, retreat) in
