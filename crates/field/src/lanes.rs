@@ -1,6 +1,6 @@
 //! Formulas over SIMD lanes: a loop that applies one to whole columns, and the small ones that many share.
 
-use fearless_simd::{f32x16, f64x8, prelude::*};
+use fearless_simd::{f32x16, f64x8, prelude::*, u32x16};
 use kinora_base::{Column, Triple, Vec3s, vectorized, wide_math};
 use std::f64::consts::TAU;
 
@@ -55,12 +55,12 @@ pub fn widen_vectors(vectors: &Triple<Column<f32>>) -> Vec3s {
 
 /// Sixteen coordinates as the low bits of their integer parts, and their fractions.
 #[inline(always)]
-pub fn split_cells<S: Simd>(low: f64x8<S>, high: f64x8<S>) -> ([u32; 16], f32x16<S>) {
+pub fn split_cells<S: Simd>(low: f64x8<S>, high: f64x8<S>) -> (u32x16<S>, f32x16<S>) {
     // Adding this leaves a whole number in the lowest bits of a double.
     const ALIGNER: f64 = (3u64 << 51) as f64;
     let (low_floor, high_floor) = (low.floor(), high.floor());
     let cells = (low_floor + ALIGNER).to_bits().narrow((high_floor + ALIGNER).to_bits());
-    (cells.to_array(), (low - low_floor).narrow(high - high_floor))
+    (cells, (low - low_floor).narrow(high - high_floor))
 }
 
 /// The part above the next whole number down, so never negative.

@@ -5,6 +5,7 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Content, Rgbft, Vec3s, vectorized};
 use smallvec::SmallVec;
+use std::collections::BTreeSet;
 
 /// Keys and entries in the order written.
 #[derive(Clone, Debug, Content)]
@@ -79,6 +80,25 @@ impl<T: Content> BlendMap<T> {
             .map(|((_, entry), (indices, weights))| Share::new(entry, indices, weights, probe))
             .collect()
     }
+}
+
+/// Whether an entry of a map, or of the maps within those, passes a test. Maps that are shared are visited once, for a
+/// scene can put each inside the next twice.
+pub(crate) fn any_within<'a, T>(
+    map: Option<&'a BlendMap<T>>,
+    inner: impl Fn(&'a T) -> Option<&'a BlendMap<T>>,
+    test: impl Fn(&T) -> bool,
+) -> bool {
+    let (mut waiting, mut seen) = (SmallVec::<[_; 8]>::from_iter(map), BTreeSet::new());
+    while let Some(map) = waiting.pop() {
+        for (_, entry) in &map.entries {
+            if test(entry) {
+                return true;
+            }
+            waiting.extend(inner(entry).filter(|&map| seen.insert(std::ptr::from_ref(map))));
+        }
+    }
+    false
 }
 
 /// The entries of an `average` that count, with weights that add up to 1.
@@ -198,6 +218,10 @@ impl<'a, T> Share<'a, T> {
     where
         V: Copy + From<f32> + std::ops::Mul<Output = V> + std::ops::AddAssign,
     {
+        if self.indices.len() == sums.len() {
+            let terms = values.iter().zip(self.weights.iter()).map(|(&value, &weight)| value * V::from(weight));
+            return sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
         for ((&index, &weight), &value) in self.indices.iter().zip(self.weights.iter()).zip(values) {
             sums[index as usize] += value * V::from(weight);
         }

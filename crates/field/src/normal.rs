@@ -1,7 +1,7 @@
 //! Normals: patterns that tilt a surface without moving it.
 
 use crate::lanes::{cycle, lanes, length, widen_vectors};
-use crate::map::Places;
+use crate::map::{Places, any_within};
 use crate::noise::vector_wrinkles;
 use crate::pattern::{Metric, nearest_sites, quilt};
 use crate::{BlendMap, Facets, ImageMap, Pattern, PatternKind, Probe, noise, vector_noise};
@@ -33,13 +33,18 @@ impl Default for Normal {
 impl Normal {
     /// `normals` are in the space of the probe's points and need not be of unit length. The results are.
     pub fn perturb(&self, probe: Probe, normals: &Vec3s) -> Vec3s {
-        let normals = self.pattern.normals_to_inner(normals);
+        self.tilt(probe, normals, false)
+    }
+
+    fn tilt(&self, probe: Probe, normals: &Vec3s, inherits_no_bump_scale: bool) -> Vec3s {
+        let no_bump_scale = inherits_no_bump_scale || self.pattern.no_bump_scale;
+        let normals = self.pattern.turn_inward(normals, !no_bump_scale);
         let inner_points = || self.pattern.inner_points(probe.points);
         let tilted = match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => normals,
             (PatternKind::Image(image), _) => bump_map(image, self.amount.into(), &inner_points(), &normals),
             (PatternKind::Facets(facets), _) => facets.tilt(&inner_points(), &normals),
-            (_, Some(NormalMap::Normals(map))) => with_stack(|| self.mix(map, probe, &normals)),
+            (_, Some(NormalMap::Normals(map))) => with_stack(|| self.mix(map, probe, &normals, no_bump_scale)),
             _ if self.amount == 0.0 => normals,
             _ => {
                 let (pushes, amount) = (self.pushes(probe.at(&inner_points())), f64::from(self.amount));
@@ -49,10 +54,10 @@ impl Normal {
         self.pattern.normals_to_outer(&tilted)
     }
 
-    fn mix(&self, map: &BlendMap<Normal>, probe: Probe, normals: &Vec3s) -> Vec3s {
+    fn mix(&self, map: &BlendMap<Normal>, probe: Probe, normals: &Vec3s, no_bump_scale: bool) -> Vec3s {
         let mut sums = Vec3s::zeros(normals.len());
         for share in map.split(&self.pattern, probe) {
-            let tilted = share.entry.perturb(share.probe(), &normals.gather(&share.indices));
+            let tilted = share.entry.tilt(share.probe(), &normals.gather(&share.indices), no_bump_scale);
             tilted.zip(sums.as_mut(), |component, sum| share.accumulate(&component, sum));
         }
         sums
@@ -118,22 +123,22 @@ impl Normal {
         })
     }
 
+    fn inner_map(&self) -> Option<&BlendMap<Self>> {
+        if let Some(NormalMap::Normals(map)) = &self.map { Some(map) } else { None }
+    }
+
     pub fn reads_surface(&self) -> bool {
-        self.pattern.reads_surface()
-            || matches!(&self.map, Some(NormalMap::Normals(map))
-                if map.entries.iter().any(|(_, normal)| normal.reads_surface()))
+        let reads = |normal: &Self| normal.pattern.reads_surface();
+        reads(self) || any_within(self.inner_map(), Self::inner_map, reads)
     }
 
     pub fn transform(&mut self, by: &DAffine3) {
         self.pattern.transform(by);
     }
 
-    /// Sets the flag here and in the entries of its map.
+    /// The entries of its map inherit the flag.
     pub fn set_no_bump_scale(&mut self) {
         self.pattern.no_bump_scale = true;
-        if let Some(NormalMap::Normals(map)) = &mut self.map {
-            map.make_mut().entries.iter_mut().for_each(|(_, normal)| normal.set_no_bump_scale());
-        }
     }
 }
 

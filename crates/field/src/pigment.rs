@@ -1,7 +1,7 @@
 //! Pigments: a colour at every point.
 
 use crate::lanes::{lanes, widen};
-use crate::map::{average_weights, blend_colours};
+use crate::map::{any_within, average_weights, blend_colours};
 use crate::{BlendMap, Colours, Pattern, PatternKind, Probe};
 use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Shared, grey, with_stack};
 
@@ -79,20 +79,31 @@ impl Pigment {
 
     /// True only if it has no filter or transmit anywhere.
     pub fn is_opaque(&self) -> bool {
-        let opaque = |colour: &Rgbft| colour.filter == 0.0 && colour.transmit == 0.0;
+        !self.has_clear_colours() && !any_within(self.inner_map(), Self::inner_map, Self::has_clear_colours)
+    }
+
+    /// Of its own, not counting the pigments in its map.
+    fn has_clear_colours(&self) -> bool {
+        let clear = |colour: &Rgbft| colour.filter != 0.0 || colour.transmit != 0.0;
         match (&self.pattern.kind, &self.map) {
-            (PatternKind::Plain, _) => opaque(&self.colour),
-            (PatternKind::Image(image), _) => image.is_opaque(),
-            (_, None) => true,
-            (_, Some(PigmentMap::Colours(map))) => map.entries.iter().all(|(_, colour)| opaque(colour)),
-            (_, Some(PigmentMap::Pigments(map))) => map.entries.iter().all(|(_, pigment)| pigment.is_opaque()),
+            (PatternKind::Plain, _) => clear(&self.colour),
+            (PatternKind::Image(image), _) => !image.is_opaque(),
+            (_, Some(PigmentMap::Colours(map))) => map.entries.iter().any(|(_, colour)| clear(colour)),
+            _ => false,
+        }
+    }
+
+    fn inner_map(&self) -> Option<&BlendMap<Self>> {
+        match (&self.pattern.kind, &self.map) {
+            (PatternKind::Plain | PatternKind::Image(_), _) => None,
+            (_, Some(PigmentMap::Pigments(map))) => Some(map),
+            _ => None,
         }
     }
 
     pub fn reads_surface(&self) -> bool {
-        self.pattern.reads_surface()
-            || matches!(&self.map, Some(PigmentMap::Pigments(map))
-                if map.entries.iter().any(|(_, pigment)| pigment.reads_surface()))
+        let reads = |pigment: &Self| pigment.pattern.reads_surface();
+        reads(self) || any_within(self.inner_map(), Self::inner_map, reads)
     }
 
     pub fn transform(&mut self, by: &DAffine3) {

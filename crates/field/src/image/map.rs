@@ -136,7 +136,8 @@ impl ImageMap {
 
     /// Its values as an `image_pattern`.
     pub(crate) fn pattern_values(&self, points: &Vec3s) -> Column<f64> {
-        let has_alpha = !self.image.opaque || matches!(self.image.channels, 2 | 4 | 5);
+        let has_alpha =
+            !self.image.opaque || !self.image.palette.is_empty() || matches!(self.image.channels, 2 | 4 | 5);
         let spots = self.spots(points);
         spots.keep(&self.texels(&spots), |texel| {
             let value = match self.channel {

@@ -107,9 +107,10 @@ impl Image {
         colours: impl Fn(&Vec3s) -> Colours + Sync,
     ) -> Result<Self, ImageError> {
         Self::sampled(width, height, 5, &|points, words| {
-            let colours = colours(points);
-            for (index, pixel) in words.as_chunks_mut().0.iter_mut().enumerate() {
-                *pixel = colours.get(index).to_array().map(|value| wrapped_word(value.into()));
+            for (channel, values) in colours(points).into_channels().iter().enumerate() {
+                for (pixel, &value) in words.as_chunks_mut::<5>().0.iter_mut().zip(values.iter()) {
+                    pixel[channel] = wrapped_word(value.into());
+                }
             }
         })
     }
@@ -218,6 +219,7 @@ impl Image {
 }
 
 /// A function that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.
+#[inline]
 fn wrapped_word(value: f64) -> u16 {
     (value * 65535.0) as i64 as u16
 }

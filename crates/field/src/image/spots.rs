@@ -87,7 +87,7 @@ impl Tap {
         vectorized!(simd => for block in 0..positions.blocks().len() {
             let (low, high) = (positions.load(simd, 2 * block), positions.load(simd, 2 * block + 1));
             let (first, along) = split_cells(low - back, high - back);
-            let first = u32x16::load_array(simd, first).cast_signed();
+            let first = first.cast_signed();
             let weights = match count {
                 1 => [f32x16::splat(simd, 1.0); 4],
                 2 => [1.0 - along, along, along, along],

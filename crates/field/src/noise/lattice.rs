@@ -1,12 +1,12 @@
 //! Gradient noise on an integer lattice: the hottest loop of most renders.
 //!
-//! Each corner of a cell has a row of coefficients, four to a channel. Sixteen points that share a cell are taken
-//! together, one to a lane. Otherwise each point is taken alone and the *row* fills the lanes, which needs one load a
-//! corner instead of a gather a coefficient. Both ways do the same arithmetic in the same order, so give the same bits.
+//! Each corner of a cell has a row of coefficients, four to a channel. Sixteen points that lie in a few cells are taken
+//! together, one to a lane, once for each cell. Otherwise each point is taken alone and the *row* fills the lanes, which
+//! needs one load a corner instead of a gather a coefficient. Both ways do the same arithmetic in the same order.
 
-use super::tables::{LATTICE_ORIGIN, PERLIN_PERIOD, Perlin, SCALAR_ROWS, VECTOR_ROWS, stir};
+use super::tables::{Cells, GRADIENT_NUMBERS, LATTICE_ORIGIN, PERLIN_PERIOD, Perlin, VECTOR_ROWS};
 use crate::lanes::split_cells;
-use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Vec3s};
 use std::ops::{Add, Mul};
@@ -26,11 +26,12 @@ pub struct Octave {
 pub trait Lattice: Copy {
     type Row<S: Simd>: SimdBase<S, Element = f32, Block = f32x4<S>>;
     const CHANNELS: usize;
-    /// Added to each coordinate.
-    const SHIFT: f64;
+    /// Added to each coordinate, and to each cell.
+    const SHIFT: f64 = 0.0;
+    const ORIGIN: u32 = LATTICE_ORIGIN;
 
     /// The rows of a cell's corners; z changes fastest.
-    fn corners(self, cell: [u32; 3]) -> [&'static [f32]; 8];
+    fn corners(self, cells: &Cells, lane: usize) -> [&'static [f32]; 8];
 }
 
 /// Generators 1 and 2.
@@ -39,37 +40,31 @@ pub struct Scalar;
 #[derive(Clone, Copy)]
 pub struct Vector;
 
-#[inline(always)]
-fn hashed_corners<const WIDTH: usize>(rows: &'static [[f32; WIDTH]; 256], cell: [u32; 3]) -> [&'static [f32]; 8] {
-    let step = |axis: usize, side: usize| cell[axis].wrapping_add(LATTICE_ORIGIN + side as u32);
-    let mut corners = [&rows[0][..]; 8];
-    for edge in 0..4 {
-        let state = stir(stir(0, step(0, edge / 2)), step(1, edge % 2));
-        corners[2 * edge] = &rows[stir(state, step(2, 0)) % 256];
-        corners[2 * edge + 1] = &rows[stir(state, step(2, 1)) % 256];
-    }
-    corners
-}
-
 impl Lattice for Scalar {
     type Row<S: Simd> = f32x4<S>;
     const CHANNELS: usize = 1;
-    const SHIFT: f64 = 0.0;
 
     #[inline(always)]
-    fn corners(self, cell: [u32; 3]) -> [&'static [f32]; 8] {
-        hashed_corners(&SCALAR_ROWS.0, cell)
+    fn corners(self, cells: &Cells, lane: usize) -> [&'static [f32]; 8] {
+        let mut corners = [&[][..]; 8];
+        for (corner, row) in corners.iter_mut().zip(cells.corner_rows(lane)) {
+            *corner = &GRADIENT_NUMBERS[usize::from(row)..][..4];
+        }
+        corners
     }
 }
 
 impl Lattice for Vector {
     type Row<S: Simd> = f32x16<S>;
     const CHANNELS: usize = 3;
-    const SHIFT: f64 = 0.0;
 
     #[inline(always)]
-    fn corners(self, cell: [u32; 3]) -> [&'static [f32]; 8] {
-        hashed_corners(&VECTOR_ROWS.0, cell)
+    fn corners(self, cells: &Cells, lane: usize) -> [&'static [f32]; 8] {
+        let mut corners = [&[][..]; 8];
+        for (corner, row) in corners.iter_mut().zip(cells.corner_rows(lane)) {
+            *corner = &VECTOR_ROWS.0[usize::from(row)];
+        }
+        corners
     }
 }
 
@@ -77,9 +72,11 @@ impl Lattice for &'static Perlin {
     type Row<S: Simd> = f32x4<S>;
     const CHANNELS: usize = 1;
     const SHIFT: f64 = 10_000_000.023_157_213;
+    const ORIGIN: u32 = 0;
 
     #[inline(always)]
-    fn corners(self, [x, y, z]: [u32; 3]) -> [&'static [f32]; 8] {
+    fn corners(self, cells: &Cells, lane: usize) -> [&'static [f32]; 8] {
+        let [x, y, z] = cells.get(lane);
         let place = |state: usize, coordinate: u32| state.wrapping_add(coordinate as usize) % PERLIN_PERIOD;
         let mut corners = [&self.rows.0[0][..]; 8];
         for edge in 0..4 {
@@ -110,8 +107,8 @@ fn weights<S: Simd>([x, y, z]: [f32x16<S>; 3]) -> Weights<S> {
         weights[edge] = [share, share * from_x, share * from_y, share];
     }
     let [(near, from_near), (far, from_far)] = sides(z);
-    weights[4] = [near, near, near, near * from_near];
-    weights[5] = [far, far, far, far * from_far];
+    weights[4] = [near * 0.5, near, near, near * from_near];
+    weights[5] = [far * 0.5, far, far, far * from_far];
     weights
 }
 
@@ -137,6 +134,36 @@ fn in_one_cell<S: Simd>(simd: S, rows: [&[f32]; 8], weights: &Weights<S>, channe
     (terms[0] + terms[1]) + (terms[2] + terms[3])
 }
 
+/// The lanes that share a cell with one of them.
+#[inline(always)]
+fn companions<S: Simd>(lanes: &[u32x16<S>; 3], lane: usize) -> mask32x16<S> {
+    lanes[0].simd_eq(lanes[0][lane]) & lanes[1].simd_eq(lanes[1][lane]) & lanes[2].simd_eq(lanes[2][lane])
+}
+
+/// One lane of each cell, as bits, unless there are more cells than `most`.
+#[inline(always)]
+fn few_cells<S: Simd>(lanes: &[u32x16<S>; 3], count: usize, most: usize) -> Option<u64> {
+    let mut changes = u32x16::splat(lanes[0].simd, 0);
+    for &axis in lanes {
+        changes |= axis ^ axis.rotate_elements_right::<1>();
+    }
+    let mut waiting = (changes.simd_ne(0).to_bitmask() | 1) & ((1 << count) - 1);
+    // Looking seldom pays unless half of the points share a cell with the one before.
+    if waiting.count_ones() > 8 {
+        return None;
+    }
+    let mut leaders = 0;
+    for _ in 0..most {
+        let lane = waiting.trailing_zeros() as usize % BLOCK;
+        leaders |= 1 << lane;
+        waiting &= !companions(lanes, lane).to_bitmask();
+        if waiting == 0 {
+            return Some(leaders);
+        }
+    }
+    None
+}
+
 /// Room to turn data between one point to a lane and one point to a row.
 #[repr(align(64))]
 struct Scratch {
@@ -147,7 +174,7 @@ struct Scratch {
 #[inline(always)]
 fn in_many_cells<S: Simd, L: Lattice>(
     lattice: L,
-    cells: &[[u32; BLOCK]; 3],
+    cells: &Cells,
     count: usize,
     weights: &Weights<S>,
     scratch: &mut Scratch,
@@ -162,7 +189,7 @@ fn in_many_cells<S: Simd, L: Lattice>(
     }
     let width = L::Row::<S>::LEN;
     for lane in 0..count.min(BLOCK) {
-        let rows = lattice.corners([cells[0][lane], cells[1][lane], cells[2][lane]]);
+        let rows = lattice.corners(cells, lane);
         let terms = blend(
             #[inline(always)]
             |corner| L::Row::<S>::from_slice(simd, rows[corner]),
@@ -207,27 +234,32 @@ pub fn add_octaves<S: Simd, L: Lattice>(
     sums: &mut [Column<f32>],
 ) {
     let mut scratch = Scratch { weights: [[0.0; 4 * BLOCK]; 6], terms: [0.0; 16 * BLOCK] };
+    // As many cells as cost less than sixteen lone points.
+    let most_cells = S::f32s::LEN / 4;
     for octave in octaves {
         for block in 0..points.len().div_ceil(BLOCK) {
             let count = (points.len() - block * BLOCK).min(BLOCK);
-            let mut cells = [[0; BLOCK]; 3];
+            let mut lanes = [u32x16::splat(simd, 0); 3];
             let mut fractions = [f32x16::splat(simd, 0.0); 3];
-            let mut spread = u32x16::splat(simd, 0);
+
             for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
                 let mut low = column.load(simd, 2 * block) * octave.scale;
                 let mut high = column.load(simd, 2 * block + 1) * octave.scale;
                 if L::SHIFT != 0.0 {
                     (low, high) = (low + L::SHIFT, high + L::SHIFT);
                 }
-                (cells[axis], fractions[axis]) = split_cells(low, high);
-                spread |= u32x16::load_array(simd, cells[axis]) ^ cells[axis][0];
+                (lanes[axis], fractions[axis]) = split_cells(low, high);
             }
-            let weights = weights(fractions);
+            let (cells, weights) = (Cells::new(lanes, L::ORIGIN), weights(fractions));
             let mut noise = fractions;
-            if spread.simd_eq(0).to_bitmask().trailing_ones() as usize >= count {
-                let rows = lattice.corners([cells[0][0], cells[1][0], cells[2][0]]);
-                for (channel, noise) in noise[..L::CHANNELS].iter_mut().enumerate() {
-                    *noise = in_one_cell(simd, rows, &weights, channel);
+            if let Some(mut leaders) = few_cells(&lanes, count, most_cells) {
+                while leaders != 0 {
+                    let lane = leaders.trailing_zeros() as usize % BLOCK;
+                    leaders &= leaders - 1;
+                    let (rows, here) = (lattice.corners(&cells, lane), companions(&lanes, lane));
+                    for (channel, noise) in noise[..L::CHANNELS].iter_mut().enumerate() {
+                        *noise = here.select(in_one_cell(simd, rows, &weights, channel), *noise);
+                    }
                 }
             } else {
                 noise = in_many_cells(lattice, &cells, count, &weights, &mut scratch);

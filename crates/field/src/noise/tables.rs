@@ -1,6 +1,7 @@
 //! The pseudo-random tables behind POV-Ray's noise, regenerated from their seeds, mostly by the compiler.
 
-use kinora_base::DVec3;
+use fearless_simd::{prelude::*, u32x16};
+use kinora_base::{BLOCK, DVec3};
 use std::sync::LazyLock;
 
 /// The generator behind `rand`, of which the tables use fifteen bits a draw.
@@ -30,15 +31,63 @@ static PERMUTATION: [u16; PERIOD] = {
     table
 };
 
-/// One step of the hash of a cell. The first step's `state` is 0.
-#[inline(always)]
-pub fn stir(state: usize, coordinate: u32) -> usize {
-    PERMUTATION[(state % PERIOD) ^ (coordinate as usize % PERIOD)] as usize
-}
+/// The last step of a corner's hash, of which the lattice uses one byte.
+static LOW_BYTES: [u8; PERIOD] = {
+    let mut table = [0; PERIOD];
+    let mut index = 0;
+    while index < PERIOD {
+        table[index] = PERMUTATION[index] as u8;
+        index += 1;
+    }
+    table
+};
 
 #[inline(always)]
-fn hash([x, y, z]: [u32; 3]) -> usize {
-    stir(stir(stir(0, x), y), z) % PERIOD
+fn hash(cell: [u32; 3]) -> usize {
+    cell.iter().fold(0, |state, &coordinate| PERMUTATION[(state ^ coordinate as usize) % PERIOD] as usize) % PERIOD
+}
+
+/// The cells of sixteen points.
+pub struct Cells {
+    /// By axis, then near and far side. All are below `PERIOD`.
+    sides: [[[u32; BLOCK]; 2]; 3],
+}
+
+impl Cells {
+    #[inline(always)]
+    pub fn new<S: Simd>(cells: [u32x16<S>; 3], origin: u32) -> Self {
+        let mut sides = [[[0; BLOCK]; 2]; 3];
+        for (sides, cells) in sides.iter_mut().zip(cells) {
+            sides[0] = ((cells + origin) & (PERIOD as u32 - 1)).to_array();
+            sides[1] = ((cells + (origin + 1)) & (PERIOD as u32 - 1)).to_array();
+        }
+        Self { sides }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [u32; 3] {
+        [self.sides[0][0][lane], self.sides[1][0][lane], self.sides[2][0][lane]]
+    }
+
+    /// The rows of a cell's corners; z changes fastest.
+    #[inline(always)]
+    #[expect(
+        unsafe_code,
+        reason = "masking each index for the bounds checks adds a fifth to the instructions of the hottest loop"
+    )]
+    pub fn corner_rows(&self, lane: usize) -> [u8; 8] {
+        let side = |axis: usize, far: usize| self.sides[axis][far][lane] as usize;
+        let mut rows = [0; 8];
+        for (corner, row) in rows.iter_mut().enumerate() {
+            // SAFETY: sides and entries of the permutation are below `PERIOD`, a power of two, and so are their xors.
+            unsafe {
+                let state = *PERMUTATION.get_unchecked(side(0, corner / 4)) as usize;
+                let state = *PERMUTATION.get_unchecked(state ^ side(1, corner / 2 % 2)) as usize;
+                *row = *LOW_BYTES.get_unchecked(state ^ side(2, corner % 2));
+            }
+        }
+        rows
+    }
 }
 
 /// Three numbers in [0, 1) that belong to a cell.
@@ -94,30 +143,31 @@ const fn gradient_number(index: usize) -> f32 {
     ((value * scale).round() / scale) as f32
 }
 
-/// For each channel of noise at a lattice corner, a value and a gradient. Rows never straddle a cache line.
-#[repr(align(64))]
-pub struct Rows<const WIDTH: usize, const COUNT: usize>(pub [[f32; WIDTH]; COUNT]);
-
-const fn lattice_rows<const WIDTH: usize>() -> Rows<WIDTH, 256> {
+/// A row is a run of these: for each channel of noise, twice its value at a corner and then its gradient.
+pub static GRADIENT_NUMBERS: [f32; 256 + 16] = {
     let mut numbers = [0.0; 256 + 16];
     let mut index = 0;
     while index < numbers.len() {
         numbers[index] = gradient_number(index);
         index += 1;
     }
-    let mut rows = [[0.0; WIDTH]; 256];
-    index = 0;
-    while index < 256 * WIDTH {
-        let (row, column) = (index / WIDTH, index % WIDTH);
-        rows[row][column] = numbers[row + column] * if column % 4 == 0 { 0.5 } else { 1.0 };
+    numbers
+};
+
+/// Rows that never straddle a cache line.
+#[repr(align(64))]
+pub struct Rows<const WIDTH: usize, const COUNT: usize>(pub [[f32; WIDTH]; COUNT]);
+
+/// The fourth channel only fills the vector.
+pub static VECTOR_ROWS: Rows<16, 256> = {
+    let mut rows = [[0.0; 16]; 256];
+    let mut index = 0;
+    while index < 256 * 16 {
+        rows[index / 16][index % 16] = GRADIENT_NUMBERS[index / 16 + index % 16];
         index += 1;
     }
     Rows(rows)
-}
-
-pub static SCALAR_ROWS: Rows<4, 256> = lattice_rows();
-/// The fourth channel only fills the vector.
-pub static VECTOR_ROWS: Rows<16, 256> = lattice_rows();
+};
 
 pub const PERLIN_PERIOD: usize = 2048;
 

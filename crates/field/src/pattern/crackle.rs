@@ -54,15 +54,31 @@ impl Metric {
         match self {
             Self::Taxicab => gap < measure,
             Self::Euclidean => gap * gap < measure,
-            Self::Power(exponent) => 1.0 < measure && math::powf(gap, exponent) < measure,
+            // Bernoulli's inequality.
+            Self::Power(exponent) if exponent >= 1.0 => 1.0 + exponent * (gap - 1.0) < measure,
+            Self::Power(_) => 1.0 < measure,
             Self::Signed => true,
         }
     }
 }
 
-#[simd]
+/// Whole and half exponents, which are the usual ones, need no logarithm.
+#[inline(always)]
 fn raise<S: Simd>(offset: f32x16<S>, exponent: f32) -> f32x16<S> {
-    wide_math::exp(wide_math::ln(offset.abs()) * exponent)
+    let size = offset.abs();
+    if (2.0 * exponent).fract() == 0.0 && (0.5..=8.0).contains(&exponent) {
+        let mut power = if exponent.fract() == 0.0 { size } else { size.sqrt() };
+        for _ in 1..exponent.ceil() as u8 {
+            power *= size;
+        }
+        return power;
+    }
+    general_power(size, exponent)
+}
+
+#[simd]
+fn general_power<S: Simd>(size: f32x16<S>, exponent: f32) -> f32x16<S> {
+    wide_math::exp(wide_math::ln(size) * exponent)
 }
 
 /// Up to sixteen sites by axis, measured from the corner of the cell that holds the point.
@@ -97,9 +113,9 @@ impl Sites {
         sites
     }
 
-    /// The nine two cells away along an axis, on the given side.
-    fn of_face(cell: IVec3, axis: usize, side: i32) -> Self {
-        let mut sites = Self::NONE;
+    /// The nine two cells away in one of the directions -x, +x, -y, +y, -z and +z.
+    fn of_face(cell: IVec3, face: usize) -> Self {
+        let (mut sites, axis, side) = (Self::NONE, face / 2, [-1, 1][face % 2]);
         let [outward, across, along] = [0, 1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]);
         for slot in 0..9 {
             sites.place(slot as usize, cell, outward * 2 * side + across * (slot / 3 - 1) + along * (slot % 3 - 1));
@@ -108,33 +124,49 @@ impl Sites {
     }
 }
 
-/// The six faces as axis and side, each with its distance from a point.
+/// The distance from a point to each face.
 #[inline(always)]
-fn faces(point: Vec3) -> impl Iterator<Item = (usize, i32, f32)> {
-    (0..3).flat_map(move |axis| [(axis, -1, 1.0 + point[axis]), (axis, 1, 2.0 - point[axis])])
+fn face_gaps(point: Vec3) -> [f32; 6] {
+    [1.0 + point.x, 2.0 - point.x, 1.0 + point.y, 2.0 - point.y, 1.0 + point.z, 2.0 - point.z]
 }
 
-/// The sites around recently seen cells. Any block of four cells each way fits at once.
-struct Neighbourhoods {
-    cells: [IVec3; 64],
-    sites: Vec<[Sites; 2]>,
+/// The sites around one cell.
+#[derive(Clone)]
+struct Neighbourhood {
+    cell: IVec3,
+    /// A bit for each face that has been filled.
+    known_faces: u8,
+    near: [Sites; 2],
+    faces: [Sites; 6],
 }
+
+impl Neighbourhood {
+    #[inline(always)]
+    fn face(&mut self, face: usize) -> &Sites {
+        if self.known_faces >> face & 1 == 0 {
+            self.known_faces |= 1 << face;
+            self.faces[face] = Sites::of_face(self.cell, face);
+        }
+        &self.faces[face]
+    }
+}
+
+/// Those of recently seen cells. Any block of four cells each way fits at once.
+struct Neighbourhoods(Vec<Neighbourhood>);
 
 impl Neighbourhoods {
     fn new() -> Self {
-        // Each slot starts with a cell that cannot be asked of it.
-        let mut cells = [IVec3::ZERO; 64];
-        cells[0] = IVec3::ONE;
-        Self { cells, sites: vec![[Sites::NONE; 2]; 64] }
+        let cell = IVec3::ZERO;
+        Self(vec![Neighbourhood { cell, known_faces: 0, near: Sites::around(cell), faces: [Sites::NONE; 6] }; 64])
     }
 
     #[inline(always)]
-    fn around(&mut self, cell: IVec3) -> &[Sites; 2] {
-        let slot = ((cell.x & 3) * 16 + (cell.y & 3) * 4 + (cell.z & 3)) as usize;
-        if self.cells[slot] != cell {
-            (self.cells[slot], self.sites[slot]) = (cell, Sites::around(cell));
+    fn around(&mut self, cell: IVec3) -> &mut Neighbourhood {
+        let slot = &mut self.0[((cell.x & 3) * 16 + (cell.y & 3) * 4 + (cell.z & 3)) as usize];
+        if slot.cell != cell {
+            (slot.cell, slot.known_faces, slot.near) = (cell, 0, Sites::around(cell));
         }
-        &self.sites[slot]
+        slot
     }
 }
 
@@ -157,7 +189,7 @@ impl Located {
         for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
             let (low, high) = (column.load(simd, 2 * block), column.load(simd, 2 * block + 1));
             let (cells, fractions) = split_cells(low - EPSILON, high - EPSILON);
-            (located.cells[axis], located.fractions[axis]) = (cells, fractions.to_array());
+            (located.cells[axis], located.fractions[axis]) = (cells.to_array(), fractions.to_array());
         }
         located
     }
@@ -196,7 +228,7 @@ fn least_measures<S: Simd>(
         let located = Located::new(simd, points, block);
         for (lane, pair) in pairs.iter_mut().enumerate().take(located.count) {
             let (cell, point) = located.get(lane);
-            let [first, second] = recent.around(cell);
+            let [first, second] = &recent.around(cell).near;
             let (first, second) = (metric.measure(simd, first, point), metric.measure(simd, second, point));
             *pair = [first.min(second), first.max(second)];
         }
@@ -210,9 +242,13 @@ fn least_measures<S: Simd>(
             let lane = unsure.trailing_zeros() as usize % BLOCK;
             unsure &= unsure - 1;
             let (cell, point) = located.get(lane);
-            for (axis, side, gap) in faces(point) {
+            for (face, gap) in face_gaps(point).into_iter().enumerate() {
                 if metric.could_beat(gap, found[needed - 1][lane]) {
-                    for mut measure in metric.measure(simd, &Sites::of_face(cell, axis, side), point).to_array() {
+                    let measures = metric.measure(simd, recent.around(cell).face(face), point);
+                    let mut better = measures.simd_lt(found[needed - 1][lane]).to_bitmask();
+                    while better != 0 {
+                        let mut measure = measures[better.trailing_zeros() as usize % BLOCK];
+                        better &= better - 1;
                         for rank in &mut found {
                             if measure < rank[lane] {
                                 std::mem::swap(&mut measure, &mut rank[lane]);
@@ -242,14 +278,15 @@ fn find_sites<S: Simd>(simd: S, metric: Metric, points: &Vec3s, recent: &mut Nei
         for lane in 0..located.count {
             let (cell, point) = located.get(lane);
             let mut best = (f32::MAX, Vec3::ZERO);
-            for sites in recent.around(cell) {
+            let around = recent.around(cell);
+            for sites in &around.near {
                 improve(&mut best, metric.measure(simd, sites, point), sites);
             }
             if metric.could_beat(1.0, best.0) {
-                for (axis, side, gap) in faces(point) {
+                for (face, gap) in face_gaps(point).into_iter().enumerate() {
                     if metric.could_beat(gap, best.0) {
-                        let sites = Sites::of_face(cell, axis, side);
-                        improve(&mut best, metric.measure(simd, &sites, point), &sites);
+                        let sites = around.face(face);
+                        improve(&mut best, metric.measure(simd, sites, point), sites);
                     }
                 }
             }

@@ -147,8 +147,12 @@ impl Pattern {
 
     /// Normals as the entries of its map see them. Unit length, unless `no_bump_scale` is set.
     pub fn normals_to_inner(&self, normals: &Vec3s) -> Vec3s {
+        self.turn_inward(normals, !self.no_bump_scale)
+    }
+
+    pub(crate) fn turn_inward(&self, normals: &Vec3s, normalise: bool) -> Vec3s {
         let to_outer = self.transforms().rev().map(|step| step.to_outer.matrix3).reduce(|outer, inner| outer * inner);
-        turn_normals(normals, to_outer, !self.no_bump_scale)
+        turn_normals(normals, to_outer, normalise)
     }
 
     /// The way back from [`Self::normals_to_inner`]. Unit length.

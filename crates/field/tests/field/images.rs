@@ -134,3 +134,9 @@ fn the_curve_comes_from_the_scene_then_the_file_then_the_format() {
         assert!((red - expected).abs() < 1e-4, "{format:?} with {curve:?} gave {red}");
     }
 }
+
+#[test]
+fn a_function_image_wraps_values_that_leave_0_to_1() {
+    let image = Image::from_values(3, 1, |points| points.x.iter().map(|x| 1.5 * x - 0.25).collect()).unwrap();
+    assert_eq!(image.heights(), [49153, 32767, 16382]);
+}
