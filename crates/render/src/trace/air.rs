@@ -3,6 +3,7 @@
 use super::batch::{ENDLESS, Path};
 use super::groups::slots_where;
 use super::lanes::{self, Wide3, choose, exp, mask, narrow};
+use super::spots::ends;
 use super::{Seen, Walk, rainbow};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -65,12 +66,16 @@ impl Veil {
         }
     }
 
-    /// Adds something in front of what a slot has so far.
-    #[inline]
-    pub fn cover(&mut self, slot: usize, factor: Rgb, glow: Rgb) {
-        self.factors.set(slot, self.factors.get(slot) * factor);
-        self.glows.set(slot, self.glows.get(slot) * factor + glow);
-        self.clearness[slot] *= grey(factor);
+    /// Adds something in front of what each slot has so far, in the order given. No `glows` means black.
+    pub fn cover(&mut self, slots: impl Iterator<Item = u32>, factors: &Rgbs, glows: Option<&Rgbs>) {
+        let (mut own_factors, mut own_glows) = (self.factors.slices_mut(), self.glows.slices_mut());
+        let (clearness, factors, glows) = (&mut self.clearness[..], factors.slices(), glows.map(Rgbs::slices));
+        for (index, slot) in slots.map(|slot| slot as usize).enumerate() {
+            let (factor, glow) = (factors.get(index), glows.map_or(Rgb::ZERO, |glows| glows.get(index)));
+            own_factors.set(slot, own_factors.get(slot) * factor);
+            own_glows.set(slot, own_glows.get(slot) * factor + glow);
+            clearness[slot] *= grey(factor);
+        }
     }
 
     pub fn draw_over(&self, seen: &mut Seen) {
@@ -101,14 +106,19 @@ impl Walk<'_> {
         let open_lanes = |paths: &[Path]| paths.iter().rfold(0, |lanes, path| lanes << 1 | Lanes::from(is_open(path)));
         let open: Vec<Lanes> = segments.paths.chunks(BLOCK).map(open_lanes).collect();
         if !air.rainbows.is_empty() || !air.media.is_empty() {
-            let slots = slots_where(count, |slot| is_open(&segments.paths[slot]));
+            // Up to a surface, the air's media dim a shadow ray even within a solid.
+            let is_dimmed = |slot: usize| purpose != Purpose::Sight && segments.leaf(slot).is_some();
+            let slots = slots_where(count, |slot| is_open(&segments.paths[slot]) || is_dimmed(slot));
             if purpose == Purpose::Sight && !air.rainbows.is_empty() {
                 rainbow::draw(&air.rainbows, segments, &slots, &mut veil);
             }
             self.atmospheric_media(segments, &slots, purpose, &mut veil);
         }
         if !air.fogs.is_empty() {
-            let lengths = Column::from_fn(count, |slot| segments.length(slot, purpose));
+            let lengths = match segments.hits {
+                Some(hits) if purpose == Purpose::Sight => ends(hits, ENDLESS),
+                _ => Column::from_fn(count, |slot| segments.length(slot, purpose)),
+            };
             let generator = tracer.scene.settings.noise.generator;
             let fogs = air.fogs.iter().filter(|fog| fog.distance.abs() > 1e-10);
             let fogs: Vec<_> = fogs.map(|fog| (fog, fog_noise(fog, segments.rays, &lengths, generator))).collect();

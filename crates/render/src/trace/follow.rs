@@ -4,7 +4,7 @@ use super::air::{Purpose, Segments, Veil};
 use super::batch::{Batch, Link};
 use super::groups::slots_where;
 use super::optics::Branches;
-use super::spots::Spots;
+use super::spots::{Spots, ends};
 use super::{Seen, Walk};
 use kinora_base::{Column, Rgbs, math, with_stack};
 use kinora_shape::MISS;
@@ -34,8 +34,8 @@ impl Walk<'_> {
     fn shade(&mut self, batch: Batch) -> (Seen, Branches, Option<Veil>) {
         let count = batch.paths.len();
         let hits = self.tracer.stage.world.nearest(&batch.rays);
-        let (leaves, lengths) = (&hits.leaves[..count], &hits.distances[..count]);
-        let distances = Column::from_fn(count, |slot| if leaves[slot] == MISS { f64::INFINITY } else { lengths[slot] });
+        let leaves = &hits.leaves[..count];
+        let distances = ends(&hits, f64::INFINITY);
         if let Some(witness) = &mut self.witness {
             let lengths: Vec<f64> = distances.iter().zip(batch.rays.far.iter()).map(|(a, &b)| a.min(b)).collect();
             witness.traced(&batch.rays, &lengths);

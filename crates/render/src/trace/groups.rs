@@ -1,7 +1,6 @@
 //! Choosing and grouping the slots of a batch.
 
-use kinora_base::{Column, Vec3s};
-use kinora_shape::Rays;
+use kinora_base::Vec3s;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
@@ -25,16 +24,6 @@ pub(super) fn pick<'a>(vectors: &'a Vec3s, slots: &[u32]) -> Cow<'a, Vec3s> {
 
 pub(super) fn gather<T: Copy>(values: &[T], slots: &[u32]) -> Vec<T> {
     slots.iter().map(|&slot| values[slot as usize]).collect()
-}
-
-pub(super) fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
-    Rays {
-        origins: rays.origins.gather(slots),
-        directions: rays.directions.gather(slots),
-        near: rays.near.gather(slots),
-        far: rays.far.gather(slots),
-        kinds: Column::gather(&rays.kinds, slots),
-    }
 }
 
 /// Slots sorted by a key, each group in the order of adding.

@@ -143,3 +143,12 @@ pub(super) fn half_mask<S: Simd>(simd: S, lanes: Lanes, half: usize) -> mask64x8
 pub(super) fn choose_half<S: Simd>(mask: mask64x8<S>, yes: Triple<f64x8<S>>, no: Triple<f64x8<S>>) -> Triple<f64x8<S>> {
     Triple::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
 }
+
+/// NaN becomes 0, and huge values become small enough to be squared.
+#[simd]
+pub(super) fn make_finite<S: Simd>(simd: S, values: &mut Column<f32>) {
+    for block in 0..values.groups() {
+        let value = values.load(simd, block);
+        values.store(block, or_zero(simd, !value.is_nan(), value).max_precise(-1e18).min_precise(1e18));
+    }
+}

@@ -31,7 +31,7 @@ pub(crate) use indirect::Lighting;
 use crate::Options;
 use batch::{Batch, Path};
 use interiors::Nests;
-use kinora_base::{Cancel, Column, Rgbs, Vec3s};
+use kinora_base::{Cancel, Column, Rgbs, Vec3s, vectorized};
 use kinora_scene::{Scene, Stage};
 use kinora_shape::Rays;
 use light::Lamp;
@@ -119,8 +119,8 @@ impl<'a> Tracer<'a> {
         let mut paths: Vec<Path> = rays.seeds.iter().map(|&seed| Path::from_camera(seed)).collect();
         walk.nests.start(&rays.origins, &mut paths);
         let mut seen = walk.follow(Batch::new(rays.origins, rays.directions, rays.reach, paths), 0);
-        for channel in seen.colours.as_mut().into_array().into_iter().chain([&mut seen.transparency]) {
-            channel.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) });
+        for channel in [&mut seen.colours.x, &mut seen.colours.y, &mut seen.colours.z, &mut seen.transparency] {
+            vectorized!(simd => lanes::make_finite(simd, channel));
         }
         seen
     }

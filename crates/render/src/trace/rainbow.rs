@@ -1,6 +1,7 @@
 //! Rainbows: bands of fog-like colour around a direction.
 
 use super::air::{Purpose, Segments, Veil};
+use super::groups::slots_where;
 use super::spectrum::smooth;
 use kinora_base::{Column, DVec3, Rgb, math, random};
 use kinora_scene::Rainbow;
@@ -24,9 +25,10 @@ pub(super) fn draw(rainbows: &[Rainbow], segments: &Segments, slots: &[u32], vei
             *count += 1.0;
         }
     }
-    for (slot, &(factor, glow, count)) in sums.iter().enumerate().filter(|(_, sum)| sum.2 > 0.0) {
-        veil.cover(slot, factor / count, glow / count);
-    }
+    let drawn = slots_where(sums.len(), |slot| sums[slot].2 > 0.0);
+    let sums = drawn.iter().map(|&slot| sums[slot as usize]);
+    let factors = sums.clone().map(|(factor, _, count)| factor / count).collect();
+    veil.cover(drawn.iter().copied(), &factors, Some(&sums.map(|(_, glow, count)| glow / count).collect()));
 }
 
 /// How far across the band a direction lies, and how much the arc has faded there. Both run from 0 to 1.

@@ -160,6 +160,15 @@ impl Sheets {
         }
     }
 
+    /// Gives a stripped spot all that it has.
+    #[inline]
+    pub fn set_only_coat(&mut self, spot: usize, colour: Rgbft, finish: u32, weight: f32) {
+        self.colours.rgb.set(spot, colour.rgb);
+        (self.colours.filter[spot], self.colours.transmit[spot]) = (colour.filter, colour.transmit);
+        self.finishes[spot] = finish;
+        self.shares.set(spot, Rgb::splat(weight));
+    }
+
     /// Starts a coat at each of some stripped spots, and returns the top sheets.
     pub fn add_coats(&mut self, spots: &[u32], weights: &[f32]) -> Vec<u32> {
         let (start, mut further) = (self.block_count() * BLOCK, Vec::new());

@@ -27,13 +27,17 @@ impl Walk<'_> {
                 false => sky(layers, emission, background, alpha, sees_through),
             }
         };
-        let even = layers.is_empty().then(|| [look(0, false), look(0, true)]);
-        for (index, &slot) in slots.iter().enumerate() {
-            let sees_through = alpha && batch.paths[slot as usize].is_direct();
-            let (colour, clear) =
-                even.map_or_else(|| look(index, sees_through), |even| even[usize::from(sees_through)]);
+        let (mut colours, transparency) = (colours.slices_mut(), &mut transparency[..]);
+        let sees_through = |slot: u32| alpha && batch.paths[slot as usize].is_direct();
+        let mut draw = |slot: u32, (colour, clear): (Rgb, f32)| {
             colours.set(slot as usize, colour);
             transparency[slot as usize] = clear;
+        };
+        if layers.is_empty() {
+            let even = [look(0, false), look(0, true)];
+            slots.iter().for_each(|&slot| draw(slot, even[usize::from(sees_through(slot))]));
+        } else {
+            slots.iter().enumerate().for_each(|(index, &slot)| draw(slot, look(index, sees_through(slot))));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::batch::Path;
 use super::groups::{gather, pick, slots_where};
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Triple, Vec3s, vectorized};
+use kinora_base::{BLOCK, Column, Triple, Vec3s, vectorized};
 use kinora_shape::{Hits, MISS, Rays, World};
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -109,4 +109,17 @@ fn face<S: Simd>(simd: S, normals: &mut Vec3s, directions: &Vec3s) -> Vec<u8> {
         *turned = behind.to_bitmask() as u8;
     }
     turned
+}
+
+/// The distance of each hit, and `missed` for the other rays.
+pub(super) fn ends(hits: &Hits, missed: f64) -> Column<f64> {
+    let mut ends = hits.distances.clone();
+    vectorized!(_ => {
+        for (ends, leaves) in ends.blocks_mut().iter_mut().zip(hits.leaves.blocks()) {
+            for lane in 0..BLOCK {
+                ends[lane] = if leaves[lane] == MISS { missed } else { ends[lane] };
+            }
+        }
+    });
+    ends
 }

@@ -14,6 +14,11 @@ mesh2 {
   face_indices { 2, <0, 1, 2>, 0, 1, 2, <0, 2, 3> }
   Paint(z)
 }
+mesh2 {
+  vertex_vectors { 3, <-0.8, 0.1, -2.5>, <0.8, 0.1, -2.5>, <0, 1, -1> }
+  texture_list { 3, Paint(x) Paint(y) Paint(z) }
+  face_indices { 1, <0, 1, 2>, 0, 1, 2 }
+}
 blob { threshold 0.4 sphere { -0.5*x, 1, 1 texture { Rough } } sphere { 0.5*x, 1, 1 } Paint(y) translate <0, 1, 1.5> }
 difference {
   union { sphere { -0.3*x, 0.7 Paint(x) } sphere { 0.3*x, 0.7 Paint(z) } }

@@ -165,7 +165,13 @@ impl Cell {
 }
 
 impl Samples {
+    fn clear(&mut self) {
+        self.list.clear();
+        self.numbers.clear();
+    }
+
     /// The number of a sample, whose lanes are traced in the next round if they have not been yet.
+    #[inline]
     fn ask(&mut self, block: u32, place: [u32; 2], lanes: Lanes) -> u32 {
         let key = u64::from(block) << 32 | u64::from(place[0] << 16 | place[1]);
         let number = *self.numbers.entry(key).or_insert_with(|| {
@@ -191,8 +197,11 @@ impl Walk<'_> {
         let whole = |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, lanes, ranges, weight: 1.0 };
         let wholes: Vec<Cell> = wanted.iter().enumerate().map(whole).filter(|cell| cell.lanes != 0).collect();
         let blocks_at_once = (4096 / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
+        let mut samples = Samples::default();
+        samples.numbers.reserve(9 * wholes.len().min(blocks_at_once));
         for wholes in wholes.chunks(blocks_at_once) {
-            let (mut cells, mut samples) = (wholes.to_vec(), Samples::default());
+            let mut cells = wholes.to_vec();
+            samples.clear();
             for _ in 0..area.least_depth {
                 if !cells.iter().any(Cell::can_split) {
                     break;

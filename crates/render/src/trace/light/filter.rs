@@ -1,11 +1,11 @@
 //! Shadows of things that light can pass through.
 
 use super::Lamp;
-use super::shadow::rays_from;
+use super::shadow::rays_along;
 use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::Path;
 use crate::trace::follow::MOST_CROSSINGS;
-use crate::trace::groups::{gather, slots_where};
+use crate::trace::groups::{gather, pick, slots_where};
 use crate::trace::interiors::{Meetings, fade};
 use crate::trace::lanes::{choose, exp, lanes_within, ln, mask, or_zero};
 use crate::trace::sheets::Sheets;
@@ -57,8 +57,8 @@ impl Walk<'_> {
             }
             let (before, far, distances) = (gather(&spots.slots, &alive), &rays.far[..], &hits.distances[..]);
             let left = |index: usize| far[before[index] as usize] - distances[before[index] as usize];
-            let mut onward = rays_from(spots.points.gather(&alive));
-            (onward.directions, onward.far) = (spots.directions.gather(&alive), Column::from_fn(alive.len(), left));
+            let (origins, directions) = (pick(&spots.points, &alive), pick(&spots.directions, &alive));
+            let onward = rays_along(origins.into_owned(), directions.into_owned(), Column::from_fn(alive.len(), left));
             (rays, paths, slots) = (onward, gather(&beyond, &alive), gather(&slots, &before));
         }
     }

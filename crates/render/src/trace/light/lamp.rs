@@ -133,7 +133,7 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
             let rise = simd.narrow_f64x8((first - start) * slope, (second - start) * slope);
             let rise = rise.max_precise(0.0).min_precise(1.0);
             let centrality = simd.narrow_f64x8(first, second);
-            let tightened = power(simd, centrality, light.beam.tightness.max(0.0) as f32);
+            let tightened = power(simd, centrality, light.beam.tightness as f32);
             strength = or_zero(simd, centrality.simd_gt(0.0), tightened * rise * rise * (rise * -2.0 + 3.0));
         }
         if light.fade_power > 0.0 && light.fade_distance.abs() > 1e-10 {

@@ -4,9 +4,9 @@ use super::{Lamp, Receivers};
 use crate::trace::Walk;
 use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::{ENDLESS, Path};
-use crate::trace::groups::{gather_rays, slots_where};
-use crate::trace::lanes::half_mask;
-use fearless_simd::{f64x8, prelude::*};
+use crate::trace::groups::pick;
+use crate::trace::lanes::{half_mask, mask, or_zero};
+use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Rgbs, Vec3s, vectorized};
 use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, each_lane};
@@ -17,13 +17,20 @@ const TOLERANCE: f64 = 1e-3;
 /// Shadow rays whose directions and lengths are yet to be filled in.
 pub(super) fn rays_from(origins: Vec3s) -> Rays {
     let count = origins.len();
-    Rays {
-        origins,
-        directions: Vec3s::zeros(count),
-        near: Column::filled(count, TOLERANCE),
-        far: Column::zeros(count),
-        kinds: Column::filled(count, RayKinds::SHADOW),
-    }
+    rays_along(origins, Vec3s::zeros(count), Column::zeros(count))
+}
+
+pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, far: Column<f64>) -> Rays {
+    let (near, kinds) = (Column::filled(far.len(), TOLERANCE), Column::filled(far.len(), RayKinds::SHADOW));
+    Rays { origins, directions, near, far, kinds }
+}
+
+fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
+    rays_along(
+        pick(&rays.origins, slots).into_owned(),
+        pick(&rays.directions, slots).into_owned(),
+        rays.far.gather(slots),
+    )
 }
 
 impl Walk<'_> {
@@ -66,28 +73,27 @@ impl Walk<'_> {
             tracer.stage.world.occlusion(rays)
         };
         past_the_window.into_iter().for_each(|slot| found[slot as usize] = Occlusion::Blocked);
-        let found = &found[..count];
-        let clear = Column::from_fn(count, |slot| if found[slot] == Occlusion::Blocked { 0.0 } else { 1.0 });
-        let mut passing = Rgbs::new(clear.clone(), clear.clone(), clear);
+        let mut passing = Rgbs::splat(vectorized!(simd => unblocked(simd, &found)));
 
         let light = lamp.light;
         let through_air = light.media_attenuation && light.media_interaction && !lamp.is_shadowless();
         let purpose = Purpose::Shadow { through_air };
-        let those = |kind: Occlusion| {
-            let slots =
-                slots_where(count, |slot| found[slot] == kind && wanted[slot / BLOCK] >> (slot % BLOCK) & 1 != 0);
+        for kind in [Occlusion::Clear, Occlusion::Filtered] {
+            if kind == Occlusion::Clear && !(through_air && tracer.has_air) {
+                continue;
+            }
+            let lanes = vectorized!(simd => lanes_with(simd, &found, kind, wanted));
+            if lanes.iter().all(|&lanes| lanes == 0) {
+                continue;
+            }
+            let slots = slots_of(&lanes);
             let paths: Vec<Path> = slots.iter().map(|&slot| path(slot as usize)).collect();
-            (gather_rays(rays, &slots), paths, slots)
-        };
-        if through_air && tracer.has_air {
-            let (rays, paths, slots) = those(Occlusion::Clear);
-            if let Some(veil) = self.veil(&Segments::new(&rays, &paths, None), purpose) {
+            let rays = gather_rays(rays, &slots);
+            if kind == Occlusion::Filtered {
+                self.filter(lamp, rays, paths, slots, purpose, &mut passing);
+            } else if let Some(veil) = self.veil(&Segments::new(&rays, &paths, None), purpose) {
                 passing.scatter(&slots, &veil.factors);
             }
-        }
-        if found.iter().fold(false, |any, &found| any | (found == Occlusion::Filtered)) {
-            let (rays, paths, slots) = those(Occlusion::Filtered);
-            self.filter(lamp, rays, paths, slots, purpose, &mut passing);
         }
         passing
     }
@@ -108,11 +114,43 @@ impl Walk<'_> {
 }
 
 fn slots_of(lanes: &[Lanes]) -> Vec<u32> {
-    let mut slots = Vec::with_capacity(lanes.len() * BLOCK / 2);
-    for (block, &lanes) in lanes.iter().enumerate() {
-        slots.extend(each_lane(lanes).map(|lane| (block * BLOCK + lane) as u32));
+    let mut slots = Vec::with_capacity(lanes.iter().map(|lanes| lanes.count_ones() as usize).sum());
+    for (first, &lanes) in (0..).step_by(BLOCK).zip(lanes) {
+        match lanes {
+            Lanes::MAX => slots.extend(first..first + BLOCK as u32),
+            _ => slots.extend(each_lane(lanes).map(|lane| first + lane as u32)),
+        }
     }
     slots
+}
+
+#[inline(always)]
+fn lanes_of_kind<S: Simd>(simd: S, found: &[Occlusion; BLOCK], kind: Occlusion) -> Lanes {
+    let mut codes = [0; BLOCK];
+    for lane in 0..BLOCK {
+        codes[lane] = found[lane] as u8;
+    }
+    u8x16::load_array(simd, codes).simd_eq(kind as u8).to_bitmask() as Lanes
+}
+
+#[simd]
+fn lanes_with<S: Simd>(simd: S, found: &Column<Occlusion>, kind: Occlusion, wanted: &[Lanes]) -> Vec<Lanes> {
+    let mut lanes = wanted.to_vec();
+    for (lanes, found) in lanes.iter_mut().zip(found.blocks()) {
+        *lanes &= lanes_of_kind(simd, found, kind);
+    }
+    lanes
+}
+
+/// 0 for blocked rays and 1 for the rest.
+#[simd]
+fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
+    let mut passing = Column::<f32>::zeros(found.len());
+    for (block, found) in found.blocks().iter().enumerate() {
+        let open = mask(simd, !lanes_of_kind(simd, found, Occlusion::Blocked));
+        passing.store(block, or_zero(simd, open, f32x16::splat(simd, 1.0)));
+    }
+    passing
 }
 
 /// Stops the wanted rays short of the lamp, and makes the rest idle.

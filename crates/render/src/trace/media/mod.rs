@@ -92,24 +92,19 @@ impl Walk<'_> {
         if let Some(extinction) = passage.plain_extinction() {
             let length = |index: usize| passage.segments.length(slots[index] as usize, passage.purpose) as f32;
             let factors = survival(Rgbs::from_fn(slots.len(), |index| extinction * length(index)));
-            return slots
-                .iter()
-                .zip(factors.iter())
-                .for_each(|(&slot, left)| veil.cover(slot as usize, left, Rgb::ZERO));
+            return veil.cover(slots.iter().copied(), &factors, None);
         }
         let cancel = &self.tracer.cancel;
         let slots_at_once = (16 * SAMPLES_AT_ONCE / passage.sampling.intervals.clamp(1, MOST_STEPS) as usize).max(1);
         for slots in slots.chunks(slots_at_once) {
             let parts = parts::cut(self.tracer, passage, slots);
-            let parts_at_once = (SAMPLES_AT_ONCE / (passage.samples() as usize + 3)).next_multiple_of(16).max(16);
+            let parts_at_once = (SAMPLES_AT_ONCE / (passage.samples() as usize + 3)).max(1).next_power_of_two();
             for parts in parts.chunks(parts_at_once).take_while(|_| !cancel.is_set()) {
                 let (depths, glows) = match passage.sampling.method {
                     3 => self.sum_adaptively(passage, parts),
                     _ => self.sum_samples(passage, parts),
                 };
-                for ((part, factor), glow) in parts.iter().zip(survival(depths).iter()).zip(glows.iter()) {
-                    veil.cover(part.slot as usize, factor, glow);
-                }
+                veil.cover(parts.iter().map(|part| part.slot), &survival(depths), Some(&glows));
             }
         }
     }

@@ -36,6 +36,7 @@ struct Piece {
 pub(super) fn cut(tracer: &Tracer, passage: &Passage, slots: &[u32]) -> Vec<Part> {
     let (segments, stage) = (passage.segments, tracer.stage);
     let intervals = passage.sampling.intervals.clamp(1, MOST_STEPS);
+    let is_even = passage.media.iter().all(|(medium, _)| medium.densities.is_empty());
     let mut parts = Vec::with_capacity(slots.len() * intervals as usize);
     let (mut spans, mut pieces) = (Vec::new(), Vec::new());
     let (mut beams, mut beams_of) = (None, None);
@@ -52,8 +53,10 @@ pub(super) fn cut(tracer: &Tracer, passage: &Passage, slots: &[u32]) -> Vec<Part
                 (segments.rays.origins.get(slot as usize), segments.rays.directions.get(slot as usize));
             spans.extend(beam.span(origin, direction, length));
         }
+        // Even media that no lamp reaches are one interval, whatever the scene asks for.
+        let is_unlit = spans.is_empty() && (beams.is_some() || passage.purpose != Purpose::Sight);
         divide(&mut spans, length, &mut pieces);
-        add_parts(slot, &pieces, intervals, passage.sampling.ratio, &mut parts);
+        add_parts(slot, &pieces, if is_even && is_unlit { 1 } else { intervals }, passage.sampling.ratio, &mut parts);
     }
     if parts.len() > slots.len() {
         parts.sort_by_key(|part| std::cmp::Reverse(part.rank));

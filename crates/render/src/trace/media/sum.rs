@@ -45,6 +45,7 @@ impl Passage<'_> {
 }
 
 impl Readings {
+    #[inline(always)]
     fn get(&self, index: usize, fraction: f32) -> Reading {
         Reading { fraction, extinction: self.extinction.get(index), radiance: self.radiance.get(index) }
     }
@@ -93,13 +94,19 @@ impl Walk<'_> {
         let differ =
             |part: usize, change: Rgb| change.abs().element_sum() * parts[part].length as f32 > passage.aa_threshold;
         let (cancel, mut halves) = (&self.tracer.cancel, Vec::new());
+        let (lengths, mut changes) =
+            (parts.iter().map(|part| part.length as f32).collect::<Vec<_>>(), vec![0.0; count]);
         for row in (0..rows - 1).filter(|_| halvings > 0) {
+            changes.fill(0.0);
+            for channel in first.radiance.slices().into_array() {
+                let pairs = channel[row * count..].iter().zip(&channel[(row + 1) * count..]);
+                changes.iter_mut().zip(pairs).for_each(|(change, (near, far))| *change += (near - far).abs());
+            }
             let (outer, middle) = if row % 2 == 0 { (row, row + 1) } else { (row + 1, row) };
-            for part in 0..count {
-                if differ(part, first.radiance.get(outer * count + part) - first.radiance.get(middle * count + part)) {
-                    let ends = [outer, middle].map(|row| first.get(row * count + part, 0.5 * row as f32 * cell_width));
-                    halves.push(Half { part: part as u32, cell: (row / 2 * count + part) as u32, ends });
-                }
+            for part in (0..count).filter(|&part| changes[part] * lengths[part] > passage.aa_threshold) {
+                let reading = |row: usize| first.get(row * count + part, 0.5 * row as f32 * cell_width);
+                let (part, cell) = (part as u32, (row / 2 * count + part) as u32);
+                halves.push(Half { part, cell, ends: [reading(outer), reading(middle)] });
             }
         }
         for halving in 1..=halvings {

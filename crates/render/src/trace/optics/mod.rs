@@ -14,7 +14,7 @@ use super::lanes::{Block3, lane_of};
 use super::sheets::Sheets;
 use super::spectrum::film_colour;
 use super::spots::Spots;
-use kinora_base::{BLOCK, DVec3, Rgb, Vec3s, random, vectorized};
+use kinora_base::{BLOCK, Vec3s, random, vectorized};
 use kinora_shape::{Lanes, RayKinds, each_lane};
 
 /// Rays yet to be traced, and how each counts.
@@ -57,100 +57,143 @@ impl Walk<'_> {
             return Branches::default();
         };
         vectorized!(simd => bend::send(simd, self, spots, sheets, &coats, &mut sheaves));
-        self.pack(spots, sheets, &sheaves)
+        if self.tracer.palette.has_films {
+            sheaves.iter_mut().for_each(|sheaf| self.colour_by_films(spots, sheets, sheaf));
+        }
+        if !sheets.is_simple() {
+            merge_twins(spots, sheets, &mut sheaves);
+        }
+        pack(spots, sheets, &sheaves)
     }
 
-    fn pack(&self, spots: &Spots, sheets: &Sheets, sheaves: &[Sheaf]) -> Branches {
-        let most = sheaves.iter().map(|sheaf| sheaf.lanes.count_ones() as usize).sum();
-        let (mut origins, mut directions) = (Vec3s::zeros(most), Vec3s::zeros(most));
-        let (mut paths, mut links) = (Vec::<Path>::with_capacity(most), Vec::<Link>::with_capacity(most));
-        // Layers and coats often send the same ray from a spot, and it is traced once.
-        let mut latest = vec![usize::MAX; if sheets.is_simple() { 0 } else { spots.len() }];
-        let (points, parents) = (spots.points.slices(), &spots.paths[..]);
-        let (mut new_origins, mut new_directions) = (origins.slices_mut(), directions.slices_mut());
-        for sheaf in sheaves {
-            let owners = sheets.spots_of_block(sheaf.block);
-            for lane in each_lane(sheaf.lanes) {
-                let sheet = sheaf.block * BLOCK + lane;
-                let spot = owners.map_or(sheet, |owners| owners[lane] as usize);
-                let direction = DVec3::from(lane_of(&sheaf.directions, lane));
-                let (path, mut link) = sheaf.child(lane, &parents[spot], spots.slots[spot]);
-                if self.tracer.palette.has_films && sheaf.is_filmed(lane) {
-                    link.factor *= self.film(spots, sheets, sheet, direction);
-                }
-                if let Some(latest) = latest.get_mut(spot) {
-                    if let (Some(twin), Some(twin_link)) = (paths.get_mut(*latest), links.get_mut(*latest))
-                        && new_directions.get(*latest) == direction
-                        && (twin.wavelength, twin.level) == (path.wavelength, path.level)
-                        && (twin_link.exponent, twin_link.is_mirrored) == (link.exponent, link.is_mirrored)
-                    {
-                        twin.weight = twin.weight.max(path.weight);
-                        twin_link.factor += link.factor;
-                        twin_link.clearness += link.clearness;
-                        continue;
-                    }
-                    *latest = paths.len();
-                }
-                new_origins.set(paths.len(), points.get(spot));
-                new_directions.set(paths.len(), direction);
-                paths.push(path);
-                links.push(link);
+    /// Iridescence colours what is reflected.
+    fn colour_by_films(&self, spots: &Spots, sheets: &Sheets, sheaf: &mut Sheaf) {
+        let reflected = match &sheaf.kind {
+            Kind::Mirrored { .. } => sheaf.lanes,
+            Kind::Transmitted(Transmitted { trapped, wavelength: None, .. }) => sheaf.lanes & trapped,
+            Kind::Transmitted(_) => 0,
+        };
+        for lane in each_lane(reflected) {
+            let sheet = sheaf.block * BLOCK + lane;
+            let (film, spot) =
+                (&self.tracer.palette.finishes[sheets.finishes[sheet] as usize].iridescence, sheets.spot(sheet));
+            if film.amount > 0.0 {
+                let normal = sheets.normals.as_ref().map_or_else(|| spots.normals().get(spot), |all| all.get(sheet));
+                let ways = [spots.directions.get(spot), lane_of(&sheaf.directions, lane).into()];
+                let cosines = ways.iter().map(|&way| normal.dot(way).abs() as f32).sum();
+                let noise = sheets.film_noise.get(sheet).copied().unwrap_or_default();
+                let colour = film_colour(film, self.tracer.scene.settings.irid_wavelength, noise, cosines);
+                (0..3).for_each(|channel| sheaf.factors[channel][lane] *= colour[channel]);
             }
         }
-        for vectors in [&mut origins, &mut directions] {
-            vectors.as_mut().map(|column| column.resize(paths.len(), 0.0));
-        }
-        Branches { batch: Batch::new(origins, directions, ENDLESS, paths), links }
     }
+}
 
-    /// The factor of a sheet's iridescence on light that it reflects.
-    fn film(&self, spots: &Spots, sheets: &Sheets, sheet: usize, onward: DVec3) -> Rgb {
-        let (film, spot) =
-            (&self.tracer.palette.finishes[sheets.finishes[sheet] as usize].iridescence, sheets.spot(sheet));
-        if film.amount <= 0.0 {
-            return Rgb::ONE;
+/// Layers and coats often send the same ray from a spot. This leaves the first of them to count for all.
+fn merge_twins(spots: &Spots, sheets: &Sheets, sheaves: &mut [Sheaf]) {
+    let mut latest = vec![(usize::MAX, 0); spots.len()];
+    for number in 0..sheaves.len() {
+        let (earlier, [sheaf, ..]) = sheaves.split_at_mut(number) else { break };
+        for lane in each_lane(sheaf.lanes) {
+            let latest = &mut latest[sheets.spot(sheaf.block * BLOCK + lane)];
+            if earlier.get_mut(latest.0).is_some_and(|first| first.absorb(latest.1, sheaf, lane)) {
+                sheaf.lanes &= !(1 << lane);
+            } else {
+                *latest = (number, lane);
+            }
         }
-        let normal = sheets.normals.as_ref().map_or_else(|| spots.normals().get(spot), |all| all.get(sheet));
-        let cosines = (normal.dot(onward).abs() + normal.dot(spots.directions.get(spot)).abs()) as f32;
-        let noise = sheets.film_noise.get(sheet).copied().unwrap_or_default();
-        film_colour(film, self.tracer.scene.settings.irid_wavelength, noise, cosines)
+    }
+}
+
+fn pack(spots: &Spots, sheets: &Sheets, sheaves: &[Sheaf]) -> Branches {
+    let count = sheaves.iter().map(|sheaf| sheaf.lanes.count_ones() as usize).sum();
+    let (mut origins, mut directions) = (Vec3s::zeros(count), Vec3s::zeros(count));
+    let (mut paths, mut links) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    for sheaf in sheaves {
+        let (mut lanes, mut count) = ([0; BLOCK], 0);
+        each_lane(sheaf.lanes).for_each(|lane| (lanes[count % BLOCK], count) = (lane as u8, count + 1));
+        let lanes = &lanes[..count];
+        place(&sheets.fetch_vectors(&spots.points, sheaf.block), lanes, &mut origins, paths.len());
+        place(&sheaf.directions, lanes, &mut directions, paths.len());
+        sheaf.add_children(lanes, spots, sheets.spots_of_block(sheaf.block), &mut paths, &mut links);
+    }
+    Branches { batch: Batch::new(origins, directions, ENDLESS, paths), links }
+}
+
+/// Copies some lanes of a block into `vectors`, from the slot `first` on.
+#[inline(always)]
+fn place(block: &Block3<f64>, lanes: &[u8], vectors: &mut Vec3s, first: usize) {
+    for (values, column) in block.iter().zip([&mut vectors.x, &mut vectors.y, &mut vectors.z]) {
+        let slots = &mut column[first..first + lanes.len()];
+        match <&mut [f64; BLOCK]>::try_from(&mut *slots) {
+            Ok(whole) => *whole = *values,
+            Err(_) => slots.iter_mut().zip(lanes).for_each(|(slot, &lane)| *slot = values[usize::from(lane) % BLOCK]),
+        }
     }
 }
 
 impl Sheaf {
-    #[inline(always)]
-    fn child(&self, lane: usize, parent: &Path, slot: u32) -> (Path, Link) {
-        let (weight, factor) = (self.weights[lane], lane_of(&self.factors, lane).into());
-        let reflected = RayKinds(parent.kinds.0 & !RayKinds::CAMERA.0 | RayKinds::REFLECTION.0);
-        match &self.kind {
-            Kind::Mirrored { exponents } => (
-                Path {
-                    weight,
-                    seed: random::mix(parent.seed, 1),
-                    level: parent.level + 1,
-                    kinds: reflected,
-                    ..*parent
-                },
-                Link { slot, factor, exponent: exponents[lane], clearness: 0.0, is_mirrored: true },
-            ),
-            Kind::Transmitted(Transmitted { trapped, straight, beyond, clearness, wavelength }) => {
-                let (nest, kinds) =
-                    if trapped >> lane & 1 != 0 { (parent.nest, reflected) } else { (beyond[lane], parent.kinds) };
-                let (level, wavelength) =
-                    (parent.level + (!straight >> lane & 1), wavelength.unwrap_or(parent.wavelength));
-                let seed = random::mix(parent.seed, wavelength.to_bits());
-                (
-                    Path { weight, nest, seed, wavelength, level, kinds, ..*parent },
-                    Link { slot, factor, exponent: 1.0, clearness: clearness[lane], is_mirrored: false },
-                )
-            }
+    /// Adds a lane of another sheaf from the same spot to one of its own, if they are the same ray.
+    #[inline]
+    fn absorb(&mut self, lane: usize, other: &Self, other_lane: usize) -> bool {
+        if lane_of(&self.directions, lane) != lane_of(&other.directions, other_lane) {
+            return false;
         }
+        match (&mut self.kind, &other.kind) {
+            (Kind::Mirrored { exponents }, Kind::Mirrored { exponents: others })
+                if exponents[lane] == others[other_lane] => {}
+            (Kind::Transmitted(own), Kind::Transmitted(others)) if own.wavelength == others.wavelength => {
+                own.clearness[lane] += others.clearness[other_lane];
+            }
+            _ => return false,
+        }
+        self.weights[lane] = self.weights[lane].max(other.weights[other_lane]);
+        (0..3).for_each(|channel| self.factors[channel][lane] += other.factors[channel][other_lane]);
+        true
     }
 
-    fn is_filmed(&self, lane: usize) -> bool {
-        match &self.kind {
-            Kind::Mirrored { .. } => true,
-            Kind::Transmitted(sent) => sent.trapped >> lane & 1 != 0 && sent.wavelength.is_none(),
-        }
+    fn add_children(
+        &self,
+        lanes: &[u8],
+        spots: &Spots,
+        owners: Option<&[u32; BLOCK]>,
+        paths: &mut Vec<Path>,
+        links: &mut Vec<Link>,
+    ) {
+        let own_numbers = std::array::from_fn(|lane| (self.block * BLOCK + lane) as u32);
+        let (owners, all_paths, slots) = (owners.unwrap_or(&own_numbers), &spots.paths[..], &spots.slots[..]);
+        let lanes = lanes.iter().map(|&lane| usize::from(lane) % BLOCK);
+        let parents = lanes.clone().map(|lane| (lane, &all_paths[owners[lane] as usize]));
+        let reflected = |parent: &Path| RayKinds(parent.kinds.0 & !RayKinds::CAMERA.0 | RayKinds::REFLECTION.0);
+        let (exponents, clearness, is_mirrored) = match &self.kind {
+            Kind::Mirrored { exponents } => {
+                paths.extend(parents.map(|(lane, parent)| {
+                    let (seed, level) = (random::mix(parent.seed, 1), parent.level + 1);
+                    Path { weight: self.weights[lane], seed, level, kinds: reflected(parent), ..*parent }
+                }));
+                (exponents, &[0.0; BLOCK], true)
+            }
+            Kind::Transmitted(Transmitted { trapped, straight, beyond, clearness, wavelength }) => {
+                paths.extend(parents.map(|(lane, parent)| {
+                    let (nest, kinds) = if trapped >> lane & 1 != 0 {
+                        (parent.nest, reflected(parent))
+                    } else {
+                        (beyond[lane], parent.kinds)
+                    };
+                    let (level, wavelength) =
+                        (parent.level + (!straight >> lane & 1), wavelength.unwrap_or(parent.wavelength));
+                    let seed = random::mix(parent.seed, wavelength.to_bits());
+                    Path { weight: self.weights[lane], nest, seed, wavelength, level, kinds, ..*parent }
+                }));
+                (&[1.0; BLOCK], clearness, false)
+            }
+        };
+        links.extend(lanes.map(|lane| Link {
+            slot: slots[owners[lane] as usize],
+            factor: lane_of(&self.factors, lane).into(),
+            exponent: exponents[lane],
+            clearness: clearness[lane],
+            is_mirrored,
+        }));
     }
 }

@@ -1,14 +1,16 @@
 //! From spots to the texture layers there. Spots are grouped by texture only where a pattern must be evaluated.
 
-use super::Tracer;
-use super::frames::Change;
-use super::groups::{Groups, gather, pick, slots_where};
-use super::palette::{Cloth, Coating, Paint, has_turbulent_film};
-use super::sheets::{Sheets, transmission};
-use super::spots::Spots;
+mod parts;
+
+use crate::trace::Tracer;
+use crate::trace::frames::Change;
+use crate::trace::groups::{Groups, gather, pick, slots_where};
+use crate::trace::palette::{Cloth, Coating, Paint, has_turbulent_film};
+use crate::trace::sheets::{Sheets, transmission};
+use crate::trace::spots::Spots;
 use kinora_base::{BLOCK, Column, Rgb, Vec3s, grey, with_stack};
-use kinora_field::{Colours, Inside, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
-use kinora_scene::{Dress, Parts, Surface, Texture};
+use kinora_field::{Colours, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
+use kinora_scene::{Surface, Texture};
 use std::borrow::Cow;
 
 /// Spots that wear one texture.
@@ -19,13 +21,6 @@ struct Patch {
     points: Vec3s,
     /// The texture's share in a blend; `None` where it is alone.
     weights: Option<Vec<f32>>,
-}
-
-/// One of the textures that are blended at a spot of a mesh, blob or cutaway.
-struct Portion {
-    spot: u32,
-    dress: Dress,
-    weight: f32,
 }
 
 struct Painter<'a> {
@@ -47,7 +42,7 @@ struct Painter<'a> {
 impl Tracer<'_> {
     /// Layers are left out once no more than `cutoff` passes those above. Without `wants_bumps`, normals are tilted
     /// only where a pigment reads them.
-    pub(super) fn paint(&self, spots: &Spots, cutoff: f32, wants_bumps: bool) -> Sheets {
+    pub(in crate::trace) fn paint(&self, spots: &Spots, cutoff: f32, wants_bumps: bool) -> Sheets {
         let mut painter = Painter {
             tracer: self,
             spots,
@@ -133,72 +128,6 @@ impl<'a> Painter<'a> {
             self.frames[start..][..RUN].fill(dress.frame);
             groups.of(dress.texture).extend(first..first + RUN as u32);
         }
-    }
-
-    /// Paints every spot's first portion, then every second, and so on, which keeps each spot's coats in order.
-    fn paint_parts(&mut self, spots: &[u32]) {
-        self.sheets.strip(spots);
-        for mut portions in self.portions(spots) {
-            portions.sort_unstable_by_key(|portion| portion.spot);
-            let mut groups = Groups::default();
-            for (index, portion) in portions.iter().enumerate() {
-                self.frames[portion.spot as usize] = portion.dress.frame;
-                groups.of(portion.dress.texture).push(index as u32);
-            }
-            for (texture, members) in groups.into_vec() {
-                let members = members.iter().map(|&index| &portions[index as usize]);
-                let (spots, weights) = members.map(|portion| (portion.spot, portion.weight)).unzip();
-                self.paint_texture(texture, spots, Some(weights));
-            }
-        }
-    }
-
-    /// The portions at some spots, by rank.
-    fn portions(&self, spots: &[u32]) -> Vec<Vec<Portion>> {
-        let stage = self.tracer.stage;
-        let mut ranks: Vec<Vec<Portion>> = Vec::new();
-        let mut add = |spot: u32, blend: &mut dyn Iterator<Item = (Dress, f32)>| {
-            let visible = blend.filter(|&(_, weight)| weight >= self.tracer.rules.adc_bailout);
-            for (rank, (dress, weight)) in visible.enumerate() {
-                if rank == ranks.len() {
-                    ranks.push(Vec::with_capacity(spots.len()));
-                }
-                ranks[rank].push(Portion { spot, dress, weight });
-            }
-        };
-        let mut groups = Groups::default();
-        spots.iter().for_each(|&spot| groups.of(self.surface(spot).parts.unwrap_or_default()).push(spot));
-        for (parts, spots) in groups.into_vec() {
-            match &stage.parts[parts as usize] {
-                Parts::Numbered { textures, frame } => {
-                    for spot in spots {
-                        let point = self.spots.points.get(spot as usize);
-                        let mut weights = stage.world.texture_weights(point, &self.spots.hits, spot as usize);
-                        if weights.is_empty() {
-                            weights.push((None, 1.0));
-                        }
-                        let dress = |number: Option<u32>| {
-                            let texture = number.and_then(|number| textures.get(number as usize));
-                            texture.map_or(self.surface(spot).outside, |&texture| Dress { texture, frame: *frame })
-                        };
-                        add(spot, &mut weights.iter().map(|&(number, weight)| (dress(number), weight)));
-                    }
-                }
-                Parts::Cutaway(pieces) => {
-                    let points = pick(&self.spots.points, &spots);
-                    let held: Vec<_> =
-                        pieces.iter().map(|(volume, dress)| (volume.contains(&points), *dress)).collect();
-                    for (index, &spot) in spots.iter().enumerate() {
-                        let holders = held.iter().filter(|(holds, _)| holds[index]);
-                        match holders.clone().count() {
-                            0 => add(spot, &mut std::iter::once((self.surface(spot).outside, 1.0))),
-                            count => add(spot, &mut holders.map(|&(_, dress)| (dress, 1.0 / count as f32))),
-                        }
-                    }
-                }
-            }
-        }
-        ranks
     }
 
     fn paint_texture(&mut self, texture: u32, spots: Vec<u32>, weights: Option<Vec<f32>>) {
