@@ -62,6 +62,8 @@ pub struct Flags {
     pub cutaway_textures: bool,
     /// `split_union off`.
     pub keep_whole: bool,
+    /// A light group with lights of its own gets those of the group around it only if it was declared.
+    pub inherits_lights: bool,
 }
 
 /// What few objects have.

@@ -10,7 +10,7 @@ use crate::token::Token;
 use crate::value::Value;
 use kinora_base::{Content, DAffine3, DVec2, Rgbft, Shared};
 use kinora_field::{BlendMap, Normal, PatternKind, Pigment};
-use kinora_scene::{Finish, Fog, Interior, Media, Rainbow, SkySphere, Texture};
+use kinora_scene::{Body, Combination, Finish, Fog, Interior, Media, Object, Rainbow, SkySphere, Texture};
 
 /// A declared block other than an object, function or spline.
 #[derive(Clone, Debug, Content)]
@@ -91,9 +91,15 @@ pub fn value(p: &mut Parser) -> Result<Option<Value>> {
         K::Fog => BlockValue::Fog(atmosphere::fog(p.past())?.into()),
         K::Rainbow => BlockValue::Rainbow(atmosphere::rainbow(p.past())?.into()),
         K::SkySphere => BlockValue::SkySphere(atmosphere::sky_sphere(p.past())?.into()),
-        _ => return Ok(object::optional(p)?.map(|object| Value::Object(object.into()))),
+        _ => return Ok(object::optional(p)?.map(declared_object)),
     };
     Ok(Some(Value::Block(block)))
+}
+
+fn declared_object(mut object: Object) -> Value {
+    object.flags.inherits_lights =
+        matches!(&object.body, Body::Csg(csg) if matches!(csg.combination, Combination::LightGroup { .. }));
+    Value::Object(object.into())
 }
 
 /// A `texture` that follows directly is another layer; a directive ends the declaration.

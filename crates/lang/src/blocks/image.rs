@@ -138,6 +138,8 @@ fn colours(function: &Function, points: &Vec3s, noise: NoiseSettings) -> Colours
     let mut channels: [_; 5] = std::array::from_fn(|_| Column::filled(points.len(), 0.0));
     let mut results = channels.each_mut().map(|channel| &mut channel[..]);
     function.evaluate(&[&points.x, &points.y, &points.z], &mut results, noise);
+    // POV-Ray's sampled images keep transmit, but no filter.
+    channels[3].fill(0.0);
     Colours::from_channels(channels.map(|channel| Column::from_fn(channel.len(), |index| channel[index] as f32)))
 }
 

@@ -30,6 +30,7 @@ pub(super) struct Builder {
 #[derive(Default)]
 struct LightGroup {
     parent: usize,
+    inherits: bool,
     global_lights: bool,
     lights: Vec<u32>,
 }
@@ -127,7 +128,8 @@ impl Builder {
                 if let Combination::LightGroup { global_lights } = csg.combination {
                     heritage.light_group = self.groups.len() as u32;
                     heritage.group_for_lights = heritage.light_group;
-                    self.groups.push(LightGroup { parent: outer.light_group as usize, global_lights, lights: vec![] });
+                    let (parent, inherits) = (outer.light_group as usize, flags.inherits_lights);
+                    self.groups.push(LightGroup { parent, inherits, global_lights, lights: vec![] });
                 }
             }
             Body::Primitive(_) => {}
@@ -270,10 +272,11 @@ fn holds_inside(solid: &Solid) -> bool {
     }
 }
 
-/// The lights of the innermost group that has any, and the scene's if the outermost group asks for them.
+/// The lights of the groups from this one outwards, up to the first that has some and does not inherit, and the
+/// scene's if the outermost group asks for them.
 fn light_set(groups: &[LightGroup], group: usize) -> Vec<u32> {
     let chain = std::iter::successors(Some(group), |&group| Some(groups[group].parent).filter(|&parent| parent > 0));
-    let own = chain.clone().find(|&group| !groups[group].lights.is_empty());
-    let global = chain.last().filter(|&outermost| groups[outermost].global_lights).map(|_| 0);
-    own.into_iter().chain(global).flat_map(|group| groups[group].lights.iter().copied()).collect()
+    let passing = chain.clone().take_while(|&group| groups[group].inherits || groups[group].lights.is_empty()).count();
+    let global = chain.clone().last().filter(|&outermost| groups[outermost].global_lights).map(|_| 0);
+    chain.take(passing + 1).chain(global).flat_map(|group| groups[group].lights.iter().copied()).collect()
 }

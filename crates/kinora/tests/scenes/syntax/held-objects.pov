@@ -15,4 +15,6 @@ light_group {
   translate 2.2 * x
   global_lights on
 }
+#declare Inner = light_group { light_source { -9 * z rgb x } sphere { <-2.4, -1, 0>, 0.9 pigment { rgb 1 } } }
+light_group { light_source { 9 * y rgb y } object { Inner } }
 rainbow { angle 20 width 4 distance 5 direction z falloff_angle 60 color_map { [0 rgb x] [1 rgb z] } }

@@ -7,6 +7,7 @@ background{}
 plane{y,-2.2 pigment{checker color white color red .5}}
 #declare ball=sphere{0 1}
 box{ball pigment{color red 1}translate<-2.2 1 0>color green 1}
+disc{y,z,.6 pigment{image_map{function 4 4{pigment{rgbft<1 .5 0 .6 .2>}}}}}
 sphere{y,-1 pigment{white}}
 difference{box{-.8,.8}sphere{0,-1}pigment{rgb y}translate<2.2 1 0>}
 sphere{0,0} box{0,0} cylinder{x,y,0} disc{0,0,1} triangle{0,x,2*x} union{}
