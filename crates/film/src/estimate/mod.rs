@@ -55,7 +55,8 @@ impl Engine {
             .collect();
         frames.dedup_by_key(|(number, _)| *number);
         frames.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let pictures = job.frames.len().min(4) + usize::from(moments_a_frame > 1);
+        // Three in the pipeline, the kept tiles, an encoder's copies, and one more while moments are averaged.
+        let pictures = job.frames.len().min(6) + usize::from(moments_a_frame > 1);
         Ok(Estimate {
             seconds: opening + each * (moments - 1) as f64,
             disk_bytes: bytes * job.frames.len() as f64,

@@ -124,7 +124,7 @@ pub struct SceneOptions {
     /// Look for include files, images and fonts here too
     #[arg(short = 'L', long, value_name = "FOLDER")]
     pub library: Vec<PathBuf>,
-    /// Change a limit: nesting, recursion, includes, elements, pixels, file, memory or frames
+    /// Change a limit: nesting, recursion, includes, elements, objects, pixels, file, memory or frames
     #[arg(long, value_name = "NAME=VALUE")]
     pub limit: Vec<String>,
     /// Threads that trace [default: one for each core]

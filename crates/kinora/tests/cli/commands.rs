@@ -68,17 +68,17 @@ fn check_prints_debug_text_finds_late_faults_and_writes_nothing() {
 }
 
 #[test]
-fn an_estimate_names_the_costly_object_and_writes_only_its_heat_map() {
-    let heavy = "#if (clock > 0.5) isosurface { function { sin(40*x)*sin(40*y)*sin(40*z) + x*x + y*y + z*z - 0.5 } \
-                 max_gradient 200 contained_by { box { -2, 2 } } finish { reflection 0.5 } } #end";
-    let desk = Desk::with(&[("a.pov", &format!("{FILM}{heavy}"))]);
+fn an_estimate_shares_the_cost_among_the_objects_seen_and_writes_only_its_heat_map() {
+    let desk = Desk::with(&[("a.pov", &format!("{FILM}sphere {{ -100 * y, 1 }}"))]);
     let report = desk.run("estimate a.pov -o out/a.gif --size 48x36 --json --heat-map heat.png").success().json();
-    assert_eq!((&report["frames"], &report["costliest_objects"][0]["line"]), (&10.into(), &8.into()));
-    assert!(report["seconds"].as_f64() > Some(0.0) && report["costliest_frames"][0]["frame"].as_u64() > Some(5));
-    assert_eq!(
-        (desk.list(""), desk.image("heat.png").dimensions()),
-        (vec!["a.pov".into(), "heat.png".into()], (48, 36))
-    );
+    let objects = report["costliest_objects"].as_array().unwrap();
+    let mut lines: Vec<_> = objects.iter().map(|object| object["line"].as_u64()).collect();
+    lines.sort();
+    assert_eq!((&report["frames"], lines), (&10.into(), vec![None, Some(6), Some(7)]));
+    let shares: Vec<_> = objects.iter().map(|object| object["share"].as_f64().unwrap()).collect();
+    assert!(shares.iter().rev().is_sorted() && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-6);
+    assert!(report["seconds"].as_f64() > report["costliest_frames"][0]["seconds"].as_f64());
+    assert_eq!((desk.list("").join(" "), desk.image("heat.png").dimensions()), ("a.pov heat.png".into(), (48, 36)));
 }
 
 #[test]

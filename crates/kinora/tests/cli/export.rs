@@ -23,7 +23,7 @@ fn exported() -> Desk {
     let desk = Desk::with(&[
         ("film/scene.pov", SCENE),
         ("film/parts/floor.inc", "plane { y, -1 pigment { rgb 0.5 } }"),
-        ("film/dots.ppm", "P3 2 1 255 255 0 0 0 0 255\n"),
+        ("film/dots.ppm", "P3\n2 1\n255\n255 0 0\n0 0 255\n\n"),
         ("common/ball.inc", BALL),
     ]);
     desk.succeed(&format!("render film/scene.pov -o ours/f.png {OPTIONS}"));

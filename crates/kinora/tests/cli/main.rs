@@ -1,5 +1,7 @@
 //! The program as people and other programs run it.
 
+#![cfg(test)]
+
 mod commands;
 mod desk;
 mod everyday_mistakes;

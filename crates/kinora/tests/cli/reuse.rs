@@ -125,6 +125,27 @@ fn a_frame_can_read_the_picture_of_the_one_before() {
 }
 
 #[test]
+fn an_edit_during_a_job_is_told_or_ends_it() {
+    use kinora::{Engine, Error, Event, Job, Options, Output, Setup};
+    for stops_at_edit in [false, true] {
+        let desk = Desk::with(&[("a.pov", FILM)]);
+        let mut engine = Engine::new(&desk.path("a.pov"), Setup::default(), Options::new(8, 6)).unwrap();
+        let job = Job::new(engine.timeline().unwrap(), Output::at(&desk.path("a.gif"), true).unwrap());
+        let told = std::sync::Mutex::new(Vec::new());
+        let result = engine.run(&Job { stops_at_edit, ..job }, &|event| match event {
+            Event::Finished { number: 1, .. } => {
+                desk.write("saved", FILM.replace("rgb 0.2", "rgb 0.25"));
+                std::fs::rename(desk.path("saved"), desk.path("a.pov")).unwrap();
+            }
+            Event::Edited(path, _) => told.lock().unwrap().push(path.to_owned()),
+            _ => {}
+        });
+        assert_eq!(matches!(result, Err(Error::Edited(_))), stops_at_edit);
+        assert_eq!(told.into_inner().unwrap(), vec![desk.path("a.pov"); usize::from(!stops_at_edit)]);
+    }
+}
+
+#[test]
 fn watching_follows_includes_and_outlives_mistakes() {
     let desk = Desk::with(&[("a.pov", "#include \"sky.inc\"")]);
     let _running = desk.start("render a.pov --size 2x2 --watch");

@@ -1,8 +1,9 @@
 //! Nothing is lost or overwritten by accident.
 
-use crate::desk::{Desk, FADE, FILM, KINORA, Outcome, wait_until};
-use nix::sys::signal::{SIGINT, kill};
+use crate::desk::{Desk, FADE, FILM, KINORA, Outcome, Running, wait_until};
+use nix::sys::signal::{SIGHUP, SIGINT, kill};
 use nix::unistd::Pid;
+use std::process::Stdio;
 
 /// Its third frame is evaluated for as long as anybody waits.
 const STUCK: &str = "// ANIMATION 160\nbackground { rgb clock }
@@ -49,6 +50,18 @@ fn a_second_job_on_one_output_is_refused_and_ctrl_c_keeps_finished_frames() {
         kill(Pid::from_raw(running.0.id() as i32), SIGINT).unwrap();
         assert_eq!((running.0.wait().unwrap().code(), desk.greys(&[second])), (Some(status), vec![85]));
     }
+}
+
+#[test]
+fn a_hang_up_does_not_stop_a_job_under_nohup() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    let mut command = desk.command("nohup", "");
+    command.arg(KINORA).args(["render", "a.pov", "--size", "2x2", "--at", "0", "--watch"]);
+    let running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| desk.path("a.png").exists());
+    kill(Pid::from_raw(running.0.id() as i32), SIGHUP).unwrap();
+    desk.write("a.pov", "background { rgb 1 }");
+    wait_until(|| desk.greys(&["a.png"]) == [255]);
 }
 
 #[test]
