@@ -1,6 +1,6 @@
 //! Exact values, independence of batches, and limits. The picture tests cover the features one by one.
 
-use super::{CameraRays, Seen, Tracer, Witness, spectrum};
+use super::{CameraRays, Lighting, Seen, Tracer, Witness, spectrum};
 use crate::Options;
 use kinora_base::{Aabb, Cancel, Column, DVec3, Rgb, Rgbft, Shared, Vec3s};
 use kinora_field::{BlendMap, Normal, Pattern, PatternKind, Pigment};
@@ -40,7 +40,8 @@ fn trace(scene: &Scene, rays: &[(DVec3, u32)], witness: Option<&mut dyn Witness>
         seeds: rays.iter().map(|&(_, seed)| seed).collect::<Column<u32>>(),
         reach: 2e10,
     };
-    Tracer::new(scene, &Stage::new(scene), &Options::new(1, 1), &Cancel::default()).trace(rays, witness)
+    Tracer::new(scene, &Stage::new(scene), &Lighting::default(), &Options::new(1, 1), &Cancel::default())
+        .trace(rays, witness)
 }
 
 fn straight_ahead(scene: &Scene) -> Rgb {
