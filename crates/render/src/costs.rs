@@ -39,7 +39,7 @@ impl Costs {
             let time = || {
                 let started = Instant::now();
                 render_tile(
-                    &mut Eye { view: &view, tracer: &tracer, witness: None },
+                    &mut |places| Eye { view: &view, tracer: &tracer, witness: None }.look(places),
                     cell,
                     options,
                     scene.settings.gamma,

@@ -1,7 +1,7 @@
 //! Renders a frame's tiles on all threads.
 
-use crate::camera::{Eye, View};
-use crate::reuse::{Footprint, Frame, KeptTile};
+use crate::camera::{Eye, Places, View};
+use crate::reuse::{Frame, KeptTile};
 use crate::tile::{TileImage, render_tile};
 use crate::trace::{Tracer, Witness};
 use crate::{Options, Picture, Rect, TILE};
@@ -94,23 +94,28 @@ impl Renderer {
         let tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
         let (view, preparing) = (View::new(scene, options), started.elapsed());
 
-        let finish_tile = |(&tile, kept): (&Rect, &mut Option<KeptTile>)| {
+        let finish_tile = |(&tile, kept): (&Rect, &mut KeptTile)| {
             let mut effort = Effort::default();
-            if let Some(kept) = kept {
-                deliver(tile, &kept.image);
+            if let Some(image) = &kept.image {
+                deliver(tile, image);
                 effort.pixels_kept = tile.area();
             } else {
                 watch.cancel.check()?;
                 let started = Instant::now();
-                let mut footprint = frame.keeps_tiles.then(|| Footprint::new(scene.camera.location));
-                let witness = footprint.as_mut().map(|footprint| footprint as &mut dyn Witness);
-                let mut eye = Eye { view: &view, tracer: &tracer, witness };
-                let image = render_tile(&mut eye, tile, options, scene.settings.gamma);
+                let look = |places: &Places, witness: Option<&mut dyn Witness>| {
+                    Eye { view: &view, tracer: &tracer, witness: witness.map(|witness| witness as _) }.look(places)
+                };
+                let mut look = |places: &Places| match frame.keeps_tiles {
+                    true => kept.record.look(tile, scene.camera.location, places, |new, by| look(new, Some(by))),
+                    false => look(places, None),
+                };
+                let image = render_tile(&mut look, tile, options, scene.settings.gamma);
                 // A tile that was cut short holds anything.
-                watch.cancel.check()?;
+                watch.cancel.check().inspect_err(|_| *kept = KeptTile::default())?;
                 deliver(tile, &image);
-                *kept = footprint.map(|footprint| KeptTile { image, footprint });
-                (effort.tracing, effort.pixels_traced) = (started.elapsed(), tile.area());
+                kept.image = frame.keeps_tiles.then_some(image);
+                kept.cost = started.elapsed();
+                (effort.tracing, effort.pixels_traced) = (kept.cost, tile.area());
             }
             watch.progress.inspect(|progress| progress(1.0 / tiles.len() as f64));
             Ok(effort)

@@ -1,7 +1,7 @@
 //! The squares that a picture is rendered in. A tile depends on the scene and its own place alone.
 
 use crate::antialias::{Contrast, grid, recursive};
-use crate::camera::{Eye, Places};
+use crate::camera::{Look, Places};
 use crate::{AntialiasMethod, Options, Rect};
 use glam::Vec4;
 use kinora_base::{DVec2, Gamma};
@@ -71,7 +71,7 @@ pub(crate) fn in_reading_order<T: Copy + Default>(numbers: &[u16], value: impl F
     values
 }
 
-pub(crate) fn render_tile(eye: &mut Eye, tile: Rect, options: &Options, working: Option<Gamma>) -> TileImage {
+pub(crate) fn render_tile(look: &mut Look, tile: Rect, options: &Options, working: Option<Gamma>) -> TileImage {
     let (mut places, numbers) = tile.centres();
     let antialias = options.antialias.map(|antialias| (antialias, Contrast::new(&antialias, working)));
     let method = antialias.as_ref().map(|(antialias, _)| antialias.method);
@@ -81,12 +81,12 @@ pub(crate) fn render_tile(eye: &mut Eye, tile: Rect, options: &Options, working:
     if method == Some(AntialiasMethod::Recursive) && !options.depth {
         places = Places::default();
     }
-    let seen = eye.look(&places);
+    let seen = look(&places);
     let values = match &antialias {
         None => in_reading_order(&numbers, |slot| seen.value(slot)),
         Some((antialias, contrast)) => match antialias.method {
-            AntialiasMethod::Grid => grid::refine(eye, tile, antialias, contrast, &seen, &numbers),
-            AntialiasMethod::Recursive => recursive::sample(eye, tile, antialias, contrast),
+            AntialiasMethod::Grid => grid::refine(look, tile, antialias, contrast, &seen, &numbers),
+            AntialiasMethod::Recursive => recursive::sample(look, tile, antialias, contrast),
         },
     };
     let depth = if options.depth { in_reading_order(&numbers, |slot| seen.distances[slot] as f32) } else { Vec::new() };

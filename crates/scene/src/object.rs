@@ -22,6 +22,8 @@ pub struct Object {
     #[content(skip)]
     body_count: u32,
     #[content(skip)]
+    body_depth: u16,
+    #[content(skip)]
     pub origin: Origin,
 }
 
@@ -141,6 +143,11 @@ impl Object {
                 }
                 Body::Primitive(_) => 1,
             },
+            body_depth: match &body {
+                Body::Csg(csg) => Self::depth_around(&csg.children),
+                Body::Light(light) => Self::depth_around(light.looks_like.iter().chain(&light.projected_through)),
+                Body::Primitive(_) => 0,
+            },
             body,
             placement: None,
             texture: None,
@@ -155,6 +162,16 @@ impl Object {
     pub fn count(&self) -> u32 {
         let limits = self.extras.iter().flat_map(|extras| extras.clipped_by.iter().chain(&extras.bounded_by));
         self.body_count.saturating_add(Self::count_all(limits))
+    }
+
+    /// How many objects lie inside one another in this one. A declaration that wraps itself in a loop can make it huge.
+    pub fn depth(&self) -> u16 {
+        let limits = self.extras.iter().flat_map(|extras| extras.clipped_by.iter().chain(&extras.bounded_by));
+        self.body_depth.max(Self::depth_around(limits))
+    }
+
+    fn depth_around<'a>(objects: impl IntoIterator<Item = &'a Self>) -> u16 {
+        objects.into_iter().map(|object| object.depth().saturating_add(1)).max().unwrap_or(0)
     }
 
     fn count_all<'a>(objects: impl IntoIterator<Item = &'a Self>) -> u32 {

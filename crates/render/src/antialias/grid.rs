@@ -5,7 +5,7 @@
 //! traced at once, and that is repeated until it asks for nothing new.
 
 use super::{Contrast, Perceived, jittered};
-use crate::camera::{Eye, Places};
+use crate::camera::{Look, Places};
 use crate::tile::in_reading_order;
 use crate::trace::Seen;
 use crate::{Antialias, Rect};
@@ -36,7 +36,7 @@ const UNKNOWN: u16 = u16::MAX;
 
 /// `seen` holds the centres, numbered by `numbers`, and then the border.
 pub(crate) fn refine(
-    eye: &mut Eye,
+    look: &mut Look,
     tile: Rect,
     antialias: &Antialias,
     contrast: &Contrast,
@@ -65,7 +65,7 @@ pub(crate) fn refine(
             break;
         }
         for batch in wanted.chunks((BATCH / (antialias.depth * antialias.depth).max(1) as usize).max(1)) {
-            let means = supersample(eye, tile, antialias, batch, &values);
+            let means = supersample(look, tile, antialias, batch, &values);
             for ((&pixel, &mean), perceived) in batch.iter().zip(&means).zip(contrast.perceive_values(&means)) {
                 pixels.known[usize::from(pixel)] = pixels.refined.len() as u16;
                 pixels.refined.push((mean, perceived));
@@ -129,7 +129,7 @@ impl Pixels {
 }
 
 /// The mean of each pixel's centre and grid.
-fn supersample(eye: &mut Eye, tile: Rect, antialias: &Antialias, pixels: &[u16], centres: &[Vec4]) -> Vec<Vec4> {
+fn supersample(look: &mut Look, tile: Rect, antialias: &Antialias, pixels: &[u16], centres: &[Vec4]) -> Vec<Vec4> {
     let side = antialias.depth.max(1);
     let jitter = f64::from(antialias.jitter) / f64::from(side);
     let cells = (0..side * side).map(|cell| DVec2::new((cell % side).into(), (cell / side).into()));
@@ -145,7 +145,7 @@ fn supersample(eye: &mut Eye, tile: Rect, antialias: &Antialias, pixels: &[u16],
             (*x, *y) = jittered(corner + offset, jitter).into();
         }
     }
-    let seen = eye.look(&places);
+    let seen = look(&places);
     let count = (side * side + 1) as f32;
     let mean = |(index, &pixel): (usize, &u16)| {
         let known = centres[usize::from(pixel)] * (count - offsets.len() as f32);

@@ -1,7 +1,7 @@
 //! Method 2: a pixel is the mean of its corners, or of its quarters where the corners differ, and so on down.
 
 use super::{Contrast, Perceived, jittered};
-use crate::camera::{Eye, Places};
+use crate::camera::{Look, Places};
 use crate::{Antialias, Rect};
 use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ struct Square {
 }
 
 struct Refiner<'a, 'b> {
-    eye: &'a mut Eye<'b>,
+    look: &'a mut Look<'b>,
     contrast: &'a Contrast,
     tile: Rect,
     /// Lattice steps to a pixel.
@@ -29,10 +29,10 @@ struct Refiner<'a, 'b> {
     values: Vec<Vec4>,
 }
 
-pub(crate) fn sample(eye: &mut Eye, tile: Rect, antialias: &Antialias, contrast: &Contrast) -> Vec<Vec4> {
+pub(crate) fn sample(look: &mut Look, tile: Rect, antialias: &Antialias, contrast: &Contrast) -> Vec<Vec4> {
     let steps = 1 << (antialias.depth.clamp(1, 9) - 1);
     let jitter = f64::from(antialias.jitter) / f64::from(2 * steps + 1);
-    let mut refiner = Refiner { eye, contrast, tile, steps, jitter, values: vec![Vec4::ZERO; tile.area()] };
+    let mut refiner = Refiner { look, contrast, tile, steps, jitter, values: vec![Vec4::ZERO; tile.area()] };
     let (mut places, numbers) = Rect { width: tile.width + 1, height: tile.height + 1, ..tile }.centres();
     places.x.iter_mut().chain(places.y.iter_mut()).for_each(|coordinate| *coordinate -= 0.5);
     let traced = refiner.trace(&places);
@@ -48,7 +48,7 @@ pub(crate) fn sample(eye: &mut Eye, tile: Rect, antialias: &Antialias, contrast:
 
 impl Refiner<'_, '_> {
     fn trace(&mut self, places: &Places) -> Vec<Sample> {
-        let seen = self.eye.look(places);
+        let seen = (self.look)(places);
         let values: Vec<Vec4> = (0..places.len()).map(|slot| seen.value(slot)).collect();
         values.iter().copied().zip(self.contrast.perceive_values(&values)).collect()
     }

@@ -60,6 +60,9 @@ pub(crate) fn seed_at(place: DVec2) -> u32 {
     random::mix(random::mix(0, (place.x as f32).to_bits()), (place.y as f32).to_bits())
 }
 
+/// A way to learn what is seen at places.
+pub(crate) type Look<'a> = dyn FnMut(&Places) -> Seen + 'a;
+
 /// Rays before they are normalised.
 struct Aim {
     origins: Vec3s,
@@ -141,7 +144,7 @@ impl Eye<'_> {
     }
 }
 
-fn nothing_seen(len: usize) -> Seen {
+pub(crate) fn nothing_seen(len: usize) -> Seen {
     let distances = Column::filled(len, f64::INFINITY);
     Seen { colours: Rgbs::zeros(len), transparency: Column::filled(len, 1.0), distances }
 }
@@ -153,7 +156,7 @@ impl Seen {
         self.colours.get(slot).extend(self.transparency[slot])
     }
 
-    fn set_value(&mut self, slot: usize, value: glam::Vec4) {
+    pub(crate) fn set_value(&mut self, slot: usize, value: glam::Vec4) {
         self.colours.set(slot, value.truncate());
         self.transparency[slot] = value.w;
     }

@@ -19,6 +19,7 @@ struct Beam {
     hull: Aabb,
 }
 
+#[derive(Default)]
 pub(crate) struct Footprint {
     /// Beams at unlike distances from here are kept apart.
     viewpoint: DVec3,
@@ -27,8 +28,9 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    pub fn new(viewpoint: DVec3) -> Self {
-        Self { viewpoint, keys: Vec::new(), beams: Vec::new() }
+    pub fn seen_from(&mut self, viewpoint: DVec3) -> &mut Self {
+        self.viewpoint = viewpoint;
+        self
     }
 
     /// False only if no ray came into the box.

@@ -2,19 +2,16 @@
 
 mod changes;
 mod footprint;
+mod kept;
 
-pub(crate) use footprint::Footprint;
+pub(crate) use kept::KeptTile;
 
 use crate::Options;
-use crate::tile::TileImage;
 use crate::trace::Lighting;
+use footprint::Footprint;
 use kinora_base::{Content, Digest};
 use kinora_scene::{Scene, Stage};
-
-pub(crate) struct KeptTile {
-    pub image: TileImage,
-    pub footprint: Footprint,
-}
+use rayon::prelude::*;
 
 /// A frame that is being, or has been, rendered.
 pub(crate) struct Frame {
@@ -28,8 +25,7 @@ pub(crate) struct Frame {
     has_digests: bool,
     /// Whether tiles are worth keeping, which is so while the setting stays the same.
     pub keeps_tiles: bool,
-    /// One for each tile; those that are `Some` need no rendering.
-    pub tiles: Vec<Option<KeptTile>>,
+    pub tiles: Vec<KeptTile>,
 }
 
 impl Frame {
@@ -47,9 +43,7 @@ impl Frame {
             Some(Self { stage: before, has_digests: true, mut tiles, .. }) if keeps_tiles => {
                 let stage = Stage::with_digests(scene);
                 match changes::changed_bounds(&before, &stage).filter(|_| !has_indirect_light(scene)) {
-                    Some(changed) => tiles.iter_mut().for_each(|tile| {
-                        tile.take_if(|tile| changed.iter().any(|&bounds| tile.footprint.touches(bounds)));
-                    }),
+                    Some(changed) => tiles.par_iter_mut().for_each(|tile| tile.forget(&changed)),
                     None => tiles.clear(),
                 }
                 (stage, true, tiles)
@@ -62,7 +56,7 @@ impl Frame {
         if !keeps_tiles {
             tiles.clear();
         }
-        tiles.resize_with(tile_count, || None);
+        tiles.resize_with(tile_count, KeptTile::default);
         let lighting = lighting.unwrap_or_default();
         Self { scene: scene.clone(), setting, stage, lighting, lighting_setting, has_digests, keeps_tiles, tiles }
     }

@@ -1,0 +1,121 @@
+//! What is kept of one tile: its image and where its rays went, as a whole or cell by cell.
+//!
+//! A costly tile that a change has reached is traced again in cells that remember each sample, so that the next change costs
+//! only the cells that it reaches. A sample depends on its place alone, so this gives the same values.
+
+use super::Footprint;
+use crate::Rect;
+use crate::camera::{Places, nothing_seen};
+use crate::tile::{TILE, TileImage};
+use crate::trace::Seen;
+use glam::Vec4;
+use kinora_base::{Aabb, DVec2, DVec3};
+use rustc_hash::FxHashMap;
+use std::time::Duration;
+
+const CELL: u32 = 8;
+const CELLS_ACROSS: usize = (TILE / CELL) as usize;
+/// Small batches cost more, so a tile that is quicker than this is never split.
+const WORTH_SPLITTING: Duration = Duration::from_micros(900);
+/// A tile is traced whole again when a change reaches more of its cells than this,
+const MOST_CHANGED_CELLS: usize = 9;
+/// and for this many frames.
+const FRAMES_WHOLE: u8 = 12;
+/// Deep anti-aliasing takes more samples than are worth their memory.
+const MOST_SAMPLES: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct KeptTile {
+    /// `None` while it needs rendering.
+    pub image: Option<TileImage>,
+    pub record: Record,
+    /// How long it last took.
+    pub cost: Duration,
+}
+
+pub(crate) enum Record {
+    Whole { footprint: Footprint, frames_left: u8 },
+    Cells(Vec<Cell>),
+}
+
+#[derive(Default)]
+pub(crate) struct Cell {
+    footprint: Footprint,
+    /// The value and distance at each place.
+    samples: FxHashMap<[u64; 2], (Vec4, f64)>,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self::Whole { footprint: Footprint::default(), frames_left: 0 }
+    }
+}
+
+impl KeptTile {
+    /// Forgets all that a change within these boxes can alter.
+    pub fn forget(&mut self, changed: &[Aabb]) {
+        let is_reached = |footprint: &Footprint| changed.iter().any(|&bounds| footprint.touches(bounds));
+        let whole = |frames_left| Record::Whole { footprint: Footprint::default(), frames_left };
+        match &mut self.record {
+            Record::Whole { footprint, .. } if !is_reached(footprint) => return,
+            Record::Whole { frames_left: 0, .. } if self.cost > WORTH_SPLITTING => {
+                self.record = Record::Cells((0..CELLS_ACROSS * CELLS_ACROSS).map(|_| Cell::default()).collect());
+            }
+            Record::Whole { frames_left, .. } => self.record = whole(frames_left.saturating_sub(1)),
+            Record::Cells(cells) => {
+                let reached = cells.iter_mut().filter(|cell| is_reached(&cell.footprint));
+                let forget = |cell: &mut Cell| {
+                    cell.footprint = Footprint::default();
+                    cell.samples.clear();
+                };
+                match reached.map(forget).count() {
+                    0 => return,
+                    ..=MOST_CHANGED_CELLS => {}
+                    _ => self.record = whole(FRAMES_WHOLE),
+                }
+            }
+        }
+        self.image = None;
+    }
+}
+
+impl Record {
+    /// What is seen at places in or beside `tile`. `look` traces those that are not known.
+    pub fn look(
+        &mut self,
+        tile: Rect,
+        viewpoint: DVec3,
+        places: &Places,
+        mut look: impl FnMut(&Places, &mut Footprint) -> Seen,
+    ) -> Seen {
+        let cells = match self {
+            Self::Whole { footprint, .. } => return look(places, footprint.seen_from(viewpoint)),
+            Self::Cells(cells) => cells,
+        };
+        let key = |place: DVec2| place.to_array().map(f64::to_bits);
+        let mut result = nothing_seen(places.len());
+        let mut put = |slot: usize, (value, distance): (Vec4, f64)| {
+            result.set_value(slot, value);
+            result.distances[slot] = distance;
+        };
+        let mut unknown: [Vec<u32>; CELLS_ACROSS * CELLS_ACROSS] = Default::default();
+        for slot in 0..places.len() {
+            let within = (places.get(slot) - tile.corner()) / f64::from(CELL);
+            let [column, row] = within.to_array().map(|step| (step as usize).min(CELLS_ACROSS - 1));
+            match cells[row * CELLS_ACROSS + column].samples.get(&key(places.get(slot))) {
+                Some(&sample) => put(slot, sample),
+                None => unknown[row * CELLS_ACROSS + column].push(slot as u32),
+            }
+        }
+        for (cell, slots) in cells.iter_mut().zip(unknown).filter(|(_, slots)| !slots.is_empty()) {
+            let wanted = Places { x: places.x.gather(&slots), y: places.y.gather(&slots) };
+            let seen = look(&wanted, cell.footprint.seen_from(viewpoint));
+            let samples = (0..slots.len()).map(|index| (seen.value(index), seen.distances[index]));
+            slots.iter().zip(samples.clone()).for_each(|(&slot, sample)| put(slot as usize, sample));
+            if cell.samples.len() + slots.len() <= MOST_SAMPLES {
+                cell.samples.extend(samples.enumerate().map(|(index, sample)| (key(wanted.get(index)), sample)));
+            }
+        }
+        result
+    }
+}
