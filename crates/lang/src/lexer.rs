@@ -130,6 +130,11 @@ impl Lexer<'_> {
             b'|' => Token::Or,
             b'=' => Token::Equal,
             b'>' => Token::Greater,
+            _ if self.text[start..].starts_with(char::is_alphabetic) => {
+                self.at = start;
+                self.word(start);
+                return true;
+            }
             _ => match self.other_character(start) {
                 Some(token) => token,
                 None => return true,
@@ -294,6 +299,10 @@ impl Lexer<'_> {
     fn word(&mut self, start: usize) {
         while matches!(self.byte(self.at), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
             self.at += 1;
+        }
+        if !self.byte(self.at).is_ascii() {
+            let rest = &self.text[self.at..];
+            self.at += rest.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(rest.len());
         }
         let token = self.library.word(&self.text[start..self.at]);
         let directive = if let Token::Keyword(keyword) = token { Directive::of(keyword) } else { None };

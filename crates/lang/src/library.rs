@@ -154,7 +154,7 @@ impl Library {
             token if let Some(punctuation) = token.punctuation() => punctuation.len(),
             token => {
                 let is_number = matches!(token, Token::Number(_));
-                let goes_on = |next: char| next.is_ascii_alphanumeric() || next == '_' || (is_number && next == '.');
+                let goes_on = |next: char| next.is_alphanumeric() || next == '_' || (is_number && next == '.');
                 rest.char_indices().skip(1).find(|&(_, next)| !goes_on(next)).map_or(rest.len(), |(end, _)| end)
             }
         })

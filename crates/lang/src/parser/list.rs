@@ -84,6 +84,9 @@ impl Parser {
             }
             match (list.read_item)(self)? {
                 Some(object) => {
+                    if u64::from(object.depth()) > self.setup.limits.nesting {
+                        return Err(self.past_limit(self.span, "the depth of objects inside one another", "nesting"));
+                    }
                     list.count += u64::from(object.count());
                     list.loose.push(object);
                     self.tick()?;

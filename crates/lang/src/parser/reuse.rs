@@ -39,6 +39,8 @@ pub(super) struct Reuse {
     /// Those of the open stretches.
     events: Vec<Event>,
     frame: u32,
+    /// For each token so far, whether inner stretches have been given up there.
+    given_up: Vec<bool>,
 }
 
 /// Where a stretch starts, and the macro calls that led there.
@@ -150,8 +152,14 @@ impl Parser {
     /// Ends the list's stretches that are over, and starts or replays the next. True if it replayed one.
     #[inline(always)]
     pub(super) fn between_items(&mut self, list: &mut List, outer_stretches: usize) -> bool {
-        let is_plain_loop = |stretch: &Stretch| self.loops.len() > stretch.flow.loops && !stretch.is_volatile;
-        !self.reuse.open.last().is_some_and(is_plain_loop) && self.change_stretches(list, outer_stretches)
+        let is_idle =
+            |stretch: &Stretch| self.loops.len() > stretch.flow.loops && (!stretch.is_volatile || self.is_given_up());
+        !self.reuse.open.last().is_some_and(is_idle) && self.change_stretches(list, outer_stretches)
+    }
+
+    #[inline(always)]
+    fn is_given_up(&self) -> bool {
+        self.reuse.given_up.get(self.at as usize) == Some(&true)
     }
 
     fn change_stretches(&mut self, list: &mut List, outer_stretches: usize) -> bool {
@@ -208,7 +216,7 @@ impl Parser {
                 let end = file.start + (self.at - file.start + 1).next_multiple_of(chunk);
                 (stretch.end, stretch.is_chunk) = (end.min(file.end - 1), true);
             }
-        } else if !(can_record && (is_volatile || (is_compound && flow.loops == 0))) {
+        } else if !can_record || !(is_volatile || (is_compound && flow.loops == 0)) || self.is_given_up() {
             return false;
         }
         if can_record && self.replay_or_record(&mut stretch, list) {
@@ -229,9 +237,6 @@ impl Parser {
                 stretch.is_volatile = site.frame != 0;
             }
             (site.frame, site.visits, site.is_outer) = (self.reuse.frame, 0, stretch.is_outer);
-        }
-        if !stretch.is_outer && site.strikes >= STRIKES {
-            return false;
         }
         let visit = site.visits;
         site.visits += 1;
@@ -327,7 +332,10 @@ impl Parser {
             *kept = record.map(Arc::new);
         }
         if !stretch.is_outer && site.strikes >= STRIKES {
-            site.records = Vec::new();
+            let (given_up, at) = (&mut self.reuse.given_up, recording.site.0.0 as usize);
+            given_up.resize(given_up.len().max(at + 1), false);
+            given_up[at] = true;
+            self.reuse.sites.remove(&recording.site);
         }
     }
 

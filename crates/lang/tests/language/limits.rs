@@ -36,6 +36,7 @@ fn what_doubles_or_deepens_in_a_loop_is_refused() {
             "#declare O = sphere { 0, 1 } #for (I, 1, 99) #declare O = union { object { O } object { O } } #end",
             "objects limit",
         ),
+        ("#declare O = sphere { 0, 1 } #for (I, 1, 1e6) #declare O = union { object { O } } #end", "nesting limit"),
         ("#for (I, 1, 1e9) sphere { I, 1 } #end", "objects limit"),
         ("#macro M() (1 + M()) #end #declare A = M();", "recursion limit"),
     ] {

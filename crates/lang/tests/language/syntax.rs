@@ -11,6 +11,7 @@ fn sloppy_old_scenes_run_as_in_povray() {
         (r#"#render "a " #statistics "b""#, "a b"),
         ("#version 1.0; #declare A = <1 -2 -3> #version 3.7; V(A, 3)", "<1.00,-2.00,-3.00>"),
         ("#version 3.1; #macro M(P) #declare P = 2 #end #declare A = 1 M(A) S(A)", "2.0000"),
+        ("#declare Größe = 2; #declare 高さ = 3; S(Größe*高さ)", "6.0000"),
         ("S(1e) S(1.e1) S(1E+1) S(00.50)", "1.0000 10.0000 10.0000 0.5000"),
         ("#switch (2) #declare A = 9; #case (2) S(A) #end", "9.0000"),
         ("#declare C = color red 1 green 0.5 alpha 0.25; V(C, 5)", "<1.00,0.50,0.00,0.25,0.00>"),
