@@ -49,7 +49,7 @@ fn hash(cell: [u32; 3]) -> usize {
 
 /// The cells of sixteen points.
 pub struct Cells {
-    /// By axis, then near and far side. All are below `PERIOD`.
+    /// By axis, then near and far side.
     sides: [[[u32; BLOCK]; 2]; 3],
 }
 
@@ -58,8 +58,8 @@ impl Cells {
     pub fn new<S: Simd>(cells: [u32x16<S>; 3], origin: u32) -> Self {
         let mut sides = [[[0; BLOCK]; 2]; 3];
         for (sides, cells) in sides.iter_mut().zip(cells) {
-            sides[0] = ((cells + origin) & (PERIOD as u32 - 1)).to_array();
-            sides[1] = ((cells + (origin + 1)) & (PERIOD as u32 - 1)).to_array();
+            sides[0] = (cells + origin).to_array();
+            sides[1] = (cells + (origin + 1)).to_array();
         }
         Self { sides }
     }
@@ -71,20 +71,13 @@ impl Cells {
 
     /// The rows of a cell's corners; z changes fastest.
     #[inline(always)]
-    #[expect(
-        unsafe_code,
-        reason = "masking each index for the bounds checks adds a fifth to the instructions of the hottest loop"
-    )]
     pub fn corner_rows(&self, lane: usize) -> [u8; 8] {
-        let side = |axis: usize, far: usize| self.sides[axis][far][lane] as usize;
+        let side = |axis: usize, far: usize| self.sides[axis][far][lane] as usize % PERIOD;
         let mut rows = [0; 8];
         for (corner, row) in rows.iter_mut().enumerate() {
-            // SAFETY: sides and entries of the permutation are below `PERIOD`, a power of two, and so are their xors.
-            unsafe {
-                let state = *PERMUTATION.get_unchecked(side(0, corner / 4)) as usize;
-                let state = *PERMUTATION.get_unchecked(state ^ side(1, corner / 2 % 2)) as usize;
-                *row = *LOW_BYTES.get_unchecked(state ^ side(2, corner % 2));
-            }
+            let state = PERMUTATION[side(0, corner / 4)] as usize % PERIOD;
+            let state = PERMUTATION[state ^ side(1, corner / 2 % 2)] as usize % PERIOD;
+            *row = LOW_BYTES[state ^ side(2, corner % 2)];
         }
         rows
     }
