@@ -4,10 +4,12 @@ use crate::lanes::{lanes, widen};
 use crate::map::{any_within, average_weights, blend_colours};
 use crate::{BlendMap, Colours, Pattern, PatternKind, Probe};
 use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Shared, grey, with_stack};
+use std::sync::LazyLock;
 
-#[derive(Clone, Debug, Default, Content)]
+#[derive(Clone, Debug, Content)]
 pub struct Pigment {
-    pub pattern: Pattern,
+    /// Shared, so that a plain colour takes little memory.
+    pub pattern: Shared<Pattern>,
     /// Used while the pattern is [`PatternKind::Plain`].
     pub colour: Rgbft,
     /// None means the pattern's default colours.
@@ -19,6 +21,13 @@ pub struct Pigment {
 pub enum PigmentMap {
     Colours(Shared<BlendMap<Rgbft>>),
     Pigments(Shared<BlendMap<Pigment>>),
+}
+
+impl Default for Pigment {
+    fn default() -> Self {
+        static PLAIN: LazyLock<Shared<Pattern>> = LazyLock::new(Shared::default);
+        Self { pattern: PLAIN.clone(), colour: Rgbft::BLACK, map: None, quick_colour: None }
+    }
 }
 
 impl Pigment {
@@ -107,6 +116,6 @@ impl Pigment {
     }
 
     pub fn transform(&mut self, by: &DAffine3) {
-        self.pattern.transform(by);
+        self.pattern.make_mut().transform(by);
     }
 }

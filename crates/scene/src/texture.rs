@@ -9,14 +9,15 @@ pub enum Texture {
     /// In the order written, so the last is on top. Never empty.
     Layers(Vec<Layer>),
     /// Also lists, `average`, `material_map`, `tiles` and `uv_mapping`, which are kinds of pattern.
-    Patterned { pattern: Pattern, map: BlendMap<Shared<Texture>> },
+    Patterned { pattern: Shared<Pattern>, map: BlendMap<Shared<Texture>> },
 }
 
+/// Small, because a scene may hold a million that differ in colour alone.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Layer {
     pub pigment: Pigment,
-    pub normal: Option<Normal>,
-    pub finish: Finish,
+    pub normal: Option<Shared<Normal>>,
+    pub finish: Shared<Finish>,
 }
 
 impl Default for Texture {
@@ -31,10 +32,10 @@ impl Texture {
             Self::Layers(layers) => {
                 for layer in layers {
                     layer.pigment.transform(by);
-                    layer.normal.iter_mut().for_each(|normal| normal.transform(by));
+                    layer.normal.iter_mut().for_each(|normal| normal.make_mut().transform(by));
                 }
             }
-            Self::Patterned { pattern, .. } => pattern.transform(by),
+            Self::Patterned { pattern, .. } => pattern.make_mut().transform(by),
         }
     }
 

@@ -27,12 +27,13 @@ impl Source {
     }
 
     pub fn depth(&self) -> u32 {
-        match self {
-            Self::Pattern(Pattern { kind: PatternKind::Function(inner), .. })
-            | Self::Pigment(Pigment { pattern: Pattern { kind: PatternKind::Function(inner), .. }, .. })
-            | Self::Loop(inner) => inner.0.depth + 1,
-            _ => 1,
-        }
+        let kind = match self {
+            Self::Pattern(pattern) => &pattern.kind,
+            Self::Pigment(pigment) => &pigment.pattern.kind,
+            Self::Loop(inner) => return inner.0.depth + 1,
+            _ => return 1,
+        };
+        if let PatternKind::Function(inner) = kind { inner.0.depth + 1 } else { 1 }
     }
 
     pub fn loop_depth(&self) -> u32 {

@@ -50,10 +50,10 @@ pub fn kinds() -> Vec<PatternKind> {
 /// The colour and the normal at each point, as bits.
 fn results(pattern: &Pattern, points: &Vec3s) -> Vec<([u32; 5], [u64; 3])> {
     let probe = Probe::in_space(NoiseSettings::default(), points);
-    let inner = Pigment { pattern: pattern.clone(), ..Pigment::default() };
+    let inner = Pigment { pattern: pattern.clone().into(), ..Pigment::default() };
     let entries = vec![(0.2, inner.clone()), (0.5, inner), (0.7, Pigment::plain(Rgbft::BLACK))];
     let map = Some(PigmentMap::Pigments(BlendMap { entries }.into()));
-    let colours = Pigment { pattern: pattern.clone(), map, ..Pigment::default() }.colours(probe);
+    let colours = Pigment { pattern: pattern.clone().into(), map, ..Pigment::default() }.colours(probe);
     let map = Some(NormalMap::Slopes(BlendMap { entries: vec![(0.1, DVec2::Y), (0.9, DVec2::X)] }.into()));
     let normal = Normal { pattern: pattern.clone(), map, ..Normal::default() };
     let normals = normal.perturb(probe, &Vec3s::filled(points.len(), DVec3::Z));
@@ -96,7 +96,7 @@ fn a_face_just_above_a_doubled_key_takes_the_later_colour() {
     let shade = |key, level| (key, Rgbft::from_array([level; 5]));
     let entries = vec![shade(0.1, 0.0), shade(0.1, 1.0), shade(0.7, 1.0), shade(0.7, 2.0), shade(1.0, 2.0)];
     let map = Some(PigmentMap::Colours(BlendMap { entries }.into()));
-    let pigment = Pigment { pattern: Pattern::new(PatternKind::Gradient(DVec3::X)), map, ..Pigment::default() };
+    let pigment = Pigment { pattern: Pattern::new(PatternKind::Gradient(DVec3::X)).into(), map, ..Pigment::default() };
     let points = [0.1, 0.7].map(DVec3::splat).into_iter().collect();
     assert_eq!(*pigment.colours(Probe::in_space(NoiseSettings::default(), &points)).filter, [0.0, 2.0]);
 }
@@ -106,7 +106,7 @@ fn a_map_that_holds_the_last_one_twice_is_not_walked_twice() {
     let mut pigment = Pigment::plain(Rgbft::BLACK);
     for _ in 0..100 {
         let map = Some(PigmentMap::Pigments(BlendMap::list([pigment.clone(), pigment]).into()));
-        pigment = Pigment { pattern: Pattern::new(PatternKind::Checker), map, ..Pigment::default() };
+        pigment = Pigment { pattern: Pattern::new(PatternKind::Checker).into(), map, ..Pigment::default() };
     }
     assert!(pigment.is_opaque() && !pigment.reads_surface());
 }

@@ -8,7 +8,7 @@ use kinora_base::{Rgb, math};
 use kinora_scene::{Finish, Iridescence, Reflection, Subsurface};
 
 pub(super) fn finish(p: &mut Parser) -> Result<Finish> {
-    let mut finish = p.defaults().layer().finish.clone();
+    let mut finish = Finish::clone(&p.defaults().layer().finish);
     p.braced(|p| edit(p, &mut finish))?;
     Ok(finish)
 }

@@ -17,7 +17,7 @@ pub(super) type ListReader<'a> = &'a mut dyn FnMut(&mut Parser, &Kind) -> Result
 pub fn pattern(p: &mut Parser) -> Result<Pattern> {
     let span = p.span();
     p.braced(|p| {
-        let mut pattern = named!(p, Pigment).map(|pigment| pigment.pattern.clone()).unwrap_or_default();
+        let mut pattern = named!(p, Pigment).map(|pigment| Pattern::clone(&pigment.pattern)).unwrap_or_default();
         while let Some(keyword) = p.item()?
             && item(p, keyword, &mut pattern, &mut |_, _| Ok(()))?
         {}

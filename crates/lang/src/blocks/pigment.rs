@@ -38,7 +38,7 @@ pub(super) fn edit(p: &mut Parser, pigment: &mut Pigment) -> Result<()> {
     start_from_named!(p, Pigment, *pigment);
     if p.accept_keyword(K::UvMapping)? {
         pigment.map = Some(PigmentMap::Pigments(BlendMap::list([p.nested(body)?]).into()));
-        pigment.pattern.set_kind(PatternKind::UvMapping);
+        pigment.pattern.make_mut().set_kind(PatternKind::UvMapping);
     } else if plain_colour(p, pigment)? && p.peek()? == Token::CloseBrace {
         return Ok(());
     }
@@ -54,7 +54,10 @@ pub(super) fn edit(p: &mut Parser, pigment: &mut Pigment) -> Result<()> {
 pub(super) fn plain_colour(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
     let found = p.at_colour_or_number()?;
     if found {
-        (pigment.colour, pigment.pattern.kind) = (p.colour()?, PatternKind::Plain);
+        pigment.colour = p.colour()?;
+        if pigment.uniform().is_none() {
+            pigment.pattern.make_mut().kind = PatternKind::Plain;
+        }
     }
     Ok(found)
 }
@@ -69,11 +72,11 @@ pub(super) fn item(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
         K::QuickColor => pigment.quick_colour = Some(p.past().colour()?),
         K::ImageMap => {
             let image = p.past().braced(|p| image::map(p, image::Purpose::Colour, None))?;
-            pigment.pattern.set_kind(PatternKind::Image(image));
+            pigment.pattern.make_mut().set_kind(PatternKind::Image(image));
         }
         K::Facets => return Err(p.error(p.span(), "facets is a pattern for normals only")),
         _ => {
-            return pattern::item(p, keyword, &mut pigment.pattern, &mut |p, kind| {
+            return pattern::item(p, keyword, pigment.pattern.make_mut(), &mut |p, kind| {
                 pigment.map = Some(list(p, kind)?);
                 Ok(())
             });

@@ -1,26 +1,38 @@
 //! Keeping one copy of textures that are written out again and again, as exported scenes do.
 
 use kinora_base::{Content, Digest, Shared};
-use kinora_scene::{Object, Texture};
+use kinora_scene::{Finish, Object, Texture};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 const SLOTS: usize = 1024;
 
 /// The textures of the last objects read. Forgetting one costs memory and changes nothing else.
-pub struct RecentTextures(Vec<Option<Shared<Texture>>>);
+pub struct RecentTextures {
+    slots: Vec<Option<Shared<Texture>>>,
+    finish: Shared<Finish>,
+}
 
 impl Default for RecentTextures {
     fn default() -> Self {
-        Self(vec![None; SLOTS])
+        Self { slots: vec![None; SLOTS], finish: Shared::default() }
     }
 }
 
 impl RecentTextures {
     /// Swaps the texture for an equal one seen lately, or else remembers it.
     pub(super) fn share(&mut self, texture: &mut Shared<Texture>) {
+        if let Some(finish) = texture.top_layer().map(|top| &top.finish).filter(|own| !own.ptr_eq(&self.finish)) {
+            if **finish != *self.finish {
+                self.finish = finish.clone();
+            } else if let Some(Texture::Layers(layers)) = texture.get_mut()
+                && let Some(top) = layers.last_mut()
+            {
+                top.finish = self.finish.clone();
+            }
+        }
         let digest = texture.digest();
-        match &mut self.0[FxBuildHasher.hash_one(digest) as usize % SLOTS] {
+        match &mut self.slots[FxBuildHasher.hash_one(digest) as usize % SLOTS] {
             Some(seen) if seen.digest() == digest => *texture = seen.clone(),
             slot => *slot = Some(texture.clone()),
         }

@@ -71,8 +71,8 @@ pub(super) fn edit_top_layer(p: &mut Parser, keyword: K, texture: &mut Placed<Te
     let layer = top_layer(p, texture)?;
     p.past().braced(|p| match keyword {
         K::Pigment => pigment::edit(p, &mut layer.pigment),
-        K::Finish => finish::edit(p, &mut layer.finish),
-        _ => normal::edit(p, layer.normal.get_or_insert_with(|| normal::default(p))),
+        K::Finish => finish::edit(p, layer.finish.make_mut()),
+        _ => normal::edit(p, layer.normal.get_or_insert_with(|| normal::default(p).into()).make_mut()),
     })
 }
 
@@ -89,8 +89,8 @@ fn named_part(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
     use BlockValue::{Finish, Normal, Pigment};
     match p.named(|block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))? {
         Some(Pigment(pigment)) => top_layer(p, texture)?.pigment = (*pigment).clone(),
-        Some(Normal(normal)) => top_layer(p, texture)?.normal = Some((*normal).clone()),
-        Some(Finish(finish)) => top_layer(p, texture)?.finish = (*finish).clone(),
+        Some(Normal(normal)) => top_layer(p, texture)?.normal = Some(normal),
+        Some(Finish(finish)) => top_layer(p, texture)?.finish = finish,
         _ => return Ok(false),
     }
     Ok(true)
@@ -105,22 +105,23 @@ fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
     let layer = top_layer(p, texture)?;
     match keyword {
         Some(K::Bumps | K::Dents | K::Ripples | K::Waves | K::Wrinkles | K::BumpMap) => {
-            let normal = layer.normal.get_or_insert_default();
+            let normal = layer.normal.get_or_insert_default().make_mut();
             normal::item(p, normal)?;
             normal.amount = p.float_or(normal.amount.into())? as f32;
         }
         Some(keyword @ (K::Frequency | K::Phase)) => {
-            pattern::modifier(p, keyword, &mut layer.normal.get_or_insert_default().pattern)?;
+            pattern::modifier(p, keyword, &mut layer.normal.get_or_insert_default().make_mut().pattern)?;
         }
         // Here these two keep the ramp wave.
         Some(keyword @ (K::Marble | K::Wood)) => {
             p.skip();
-            layer.pigment.pattern.kind = if keyword == K::Wood { PatternKind::Wood } else { PatternKind::Marble };
+            layer.pigment.pattern.make_mut().kind =
+                if keyword == K::Wood { PatternKind::Wood } else { PatternKind::Marble };
         }
-        _ if !p.at_colour()? && p.at_number()? => layer.finish.crand = p.single()?,
+        _ if !p.at_colour()? && p.at_number()? => layer.finish.make_mut().crand = p.single()?,
         _ if pigment::plain_colour(p, &mut layer.pigment)? || pigment::item(p, &mut layer.pigment)? => {}
         _ => {
-            finish::edit(p, &mut layer.finish)?;
+            finish::edit(p, layer.finish.make_mut())?;
             return Ok(p.peek_keyword()? != keyword);
         }
     }
@@ -130,7 +131,7 @@ fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
 /// Reads a pattern, a modifier of it or its map, which make the texture a patterned one.
 fn pattern_item(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Result<bool> {
     let (mut pattern, mut map) = match &*fixed(texture.clone()) {
-        Texture::Patterned { pattern, map } => (pattern.clone(), map.clone()),
+        Texture::Patterned { pattern, map } => (Pattern::clone(pattern), map.clone()),
         Texture::Layers(_) => (Pattern::default(), BlendMap::list([])),
     };
     let span = p.span();
@@ -147,12 +148,12 @@ fn pattern_item(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Re
         let error = p.error(span, format_args!("`{keyword}` cannot stand directly in a plain texture"));
         return Err(error.with_help("put it in the texture's pigment or normal"));
     }
-    *texture = Shared::new(Texture::Patterned { pattern, map }).into();
+    *texture = Shared::new(Texture::Patterned { pattern: pattern.into(), map }).into();
     Ok(true)
 }
 
 fn listed(kind: PatternKind, textures: Vec<Shared<Texture>>) -> Placed<Texture> {
-    Shared::new(Texture::Patterned { pattern: Pattern::new(kind), map: BlendMap::list(textures) }).into()
+    Shared::new(Texture::Patterned { pattern: Pattern::new(kind).into(), map: BlendMap::list(textures) }).into()
 }
 
 fn tiles(p: &mut Parser) -> Result<Placed<Texture>> {
@@ -187,10 +188,13 @@ fn material_map(p: &mut Parser) -> Result<Placed<Texture>> {
 fn set_no_bump_scale(texture: &mut Texture) {
     match texture {
         Texture::Layers(layers) => {
-            layers.iter_mut().flat_map(|layer| &mut layer.normal).for_each(|normal| normal.set_no_bump_scale());
+            layers
+                .iter_mut()
+                .flat_map(|layer| &mut layer.normal)
+                .for_each(|normal| normal.make_mut().set_no_bump_scale());
         }
         Texture::Patterned { pattern, map } => {
-            pattern.no_bump_scale = true;
+            pattern.make_mut().no_bump_scale = true;
             map.entries.iter_mut().for_each(|(_, entry)| with_stack(|| set_no_bump_scale(entry.make_mut())));
         }
     }

@@ -7,6 +7,9 @@ use crate::token::Token;
 use kinora_base::Shared;
 use kinora_scene::Object;
 
+/// Cutting a huge scene into runs saves copying it each time that it outgrows its memory.
+const LONGEST_RUN: usize = 4096;
+
 type ReadItem = fn(&mut Parser) -> Result<Option<Object>>;
 
 pub(super) struct List {
@@ -89,6 +92,9 @@ impl Parser {
                     }
                     list.count += u64::from(object.count());
                     list.loose.push(object);
+                    if list.loose.len() == LONGEST_RUN && list.is_top_level && !self.setup.reuse {
+                        list.cut();
+                    }
                     self.tick()?;
                 }
                 None if list.is_top_level => {}

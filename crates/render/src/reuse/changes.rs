@@ -29,13 +29,13 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
         return None;
     }
     let mut places: FxHashMap<Digest, Vec<usize>> = FxHashMap::default();
-    for (place, item) in before.items.iter().enumerate().rev() {
-        places.entry(item.digest).or_default().push(place);
+    for (place, &digest) in before.digests.iter().enumerate().rev() {
+        places.entry(digest).or_default().push(place);
     }
     // Order settles equal hits, so an item counts as kept only if it still follows the last one kept.
     let (mut changed, mut next): (Vec<&Item>, _) = (Vec::new(), 0);
-    for item in &after.items {
-        let mut candidates = std::iter::from_fn(|| places.get_mut(&item.digest)?.pop());
+    for (item, digest) in after.items.iter().zip(&after.digests) {
+        let mut candidates = std::iter::from_fn(|| places.get_mut(digest)?.pop());
         match candidates.find(|&place| place >= next) {
             Some(place) => {
                 changed.extend(&before.items[next..place]);

@@ -114,7 +114,7 @@ impl<'a> Palette<'a> {
         let colour = layer.pigment.quick_colour.filter(|_| rules.quick_colours).or_else(|| layer.pigment.uniform());
         Coating {
             paint: colour.map_or(Paint::Varied(&layer.pigment), Paint::Uniform),
-            normal: layer.normal.as_ref().filter(|_| rules.bumps),
+            normal: layer.normal.as_deref().filter(|_| rules.bumps),
             finish: self.finish_number(&layer.finish),
         }
     }

@@ -12,7 +12,7 @@ const CLEAR: Rgbft = Rgbft { rgb: Rgb::ONE, filter: 0.0, transmit: 1.0 };
 fn layer(colour: Rgbft, reflection: f32) -> Layer {
     let mut finish = Finish { specular: 0.5, ..Finish::default() };
     (finish.reflection.min, finish.reflection.max) = (Rgb::splat(reflection), Rgb::splat(reflection));
-    Layer { pigment: Pigment::plain(colour), normal: None, finish }
+    Layer { pigment: Pigment::plain(colour), normal: None, finish: finish.into() }
 }
 
 fn object(primitive: Primitive, texture: Texture, interior: Interior) -> Object {
@@ -52,9 +52,9 @@ fn straight_ahead(scene: &Scene) -> Rgb {
 fn busy_scene() -> Scene {
     let tinted = Rgbft { rgb: Rgb::new(0.9, 0.5, 0.2), filter: 0.5, transmit: 0.1 };
     let bumps = Normal { pattern: Pattern::new(PatternKind::Wrinkles), ..Normal::default() };
-    let layered = Texture::Layers(vec![layer(tinted, 0.3), Layer { normal: Some(bumps), ..layer(tinted, 0.1) }]);
+    let layered = Texture::Layers(vec![layer(tinted, 0.3), Layer { normal: Some(bumps.into()), ..layer(tinted, 0.1) }]);
     let entries = [layered.clone(), Texture::Layers(vec![layer(CLEAR, 0.5)])].map(Shared::new);
-    let blend = Texture::Patterned { pattern: Pattern::new(PatternKind::Granite), map: BlendMap::list(entries) };
+    let blend = Texture::Patterned { pattern: Pattern::new(PatternKind::Granite).into(), map: BlendMap::list(entries) };
     let mut haze = Media { jitter: 0.5, aa_threshold: 0.01, ..Media::default() };
     haze.scattering.colour = Rgb::splat(0.2);
     let ball = |x: f64| Primitive::Sphere { centre: DVec3::new(x, 0.0, 5.0), radius: 1.2 };

@@ -16,6 +16,7 @@ pub(super) struct Builder {
     wardrobe: Wardrobe,
     surfaces: Vec<Surface>,
     items: Vec<Item>,
+    digests: Vec<Digest>,
     regions: Vec<Region>,
     photon_flags: Interner<PhotonFlags>,
     lights: Vec<Light>,
@@ -61,6 +62,7 @@ impl Builder {
             wardrobe: Wardrobe::new(),
             surfaces: Vec::new(),
             items: Vec::new(),
+            digests: Vec::new(),
             regions: Vec::new(),
             photon_flags: Interner::starting_with(PhotonFlags::default()),
             lights: Vec::new(),
@@ -68,6 +70,14 @@ impl Builder {
             light_bodies: Vec::new(),
             item_is_opaque: true,
         }
+    }
+
+    /// Makes room for this many objects, since growing the lists step by step would double a huge scene's memory.
+    pub fn reserve(&mut self, count: usize) {
+        self.world.reserve(count);
+        self.surfaces.reserve_exact(count);
+        self.items.reserve_exact(count);
+        self.regions.reserve_exact(count);
     }
 
     pub fn add(&mut self, object: &Object) {
@@ -95,10 +105,12 @@ impl Builder {
         if matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive)) {
             solid.bounded_by.clear();
         }
-        let digest = if self.wants_digests { self.item_digest(object, pose, &heritage) } else { Digest::default() };
+        if self.wants_digests {
+            self.digests.push(self.item_digest(object, pose, &heritage));
+        }
         let holds_inside = holds_inside(&solid);
         let (bounds, region) = (self.world.add(solid), heritage.region.unwrap_or_default());
-        self.items.push(Item { bounds, holds_inside, region, origin: object.origin, digest });
+        self.items.push(Item { bounds, holds_inside, region, origin: object.origin });
     }
 
     fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Heritage) -> Heritage {
@@ -212,15 +224,17 @@ impl Builder {
     pub fn finish(mut self) -> Stage {
         let Wardrobe { textures, interiors, frames, parts, .. } = self.wardrobe;
         // A later object can change a shared region, so regions enter the digests last.
-        for item in self.items.iter_mut().filter(|_| self.wants_digests) {
+        for (item, digest) in self.items.iter().zip(&mut self.digests) {
             let Region { interior, frame, hollow } = self.regions[item.region as usize];
-            item.digest = (item.digest, &interiors.values[interior as usize], &frames[frame as usize], hollow).digest();
+            *digest = (*digest, &interiors.values[interior as usize], &frames[frame as usize], hollow).digest();
         }
+        let textures = textures.into_values();
         Stage {
             world: self.world.build(),
             surfaces: self.surfaces,
             items: self.items,
-            textures: textures.values,
+            digests: self.digests,
+            textures,
             frames,
             regions: self.regions,
             interiors: interiors.values,

@@ -16,6 +16,10 @@ impl<T: Content + Clone> Interner<T> {
         interner
     }
 
+    pub fn into_values(self) -> Vec<T> {
+        self.values
+    }
+
     pub fn number(&mut self, value: &T) -> u32 {
         *self.numbers.entry(value.digest()).or_insert_with(|| {
             self.values.push(value.clone());

@@ -15,6 +15,8 @@ pub struct Stage {
     pub surfaces: Vec<Surface>,
     /// One for each root of the world.
     pub items: Vec<Item>,
+    /// For each item, of all that decides how it looks and where it is. Empty unless made [`Stage::with_digests`].
+    pub digests: Vec<Digest>,
     /// No two are equal, so hits can be grouped by texture number.
     pub textures: Vec<Shared<Texture>>,
     /// From texture or media space to the world. Number 0 is the identity.
@@ -79,8 +81,6 @@ pub struct Item {
     /// The region of a ray that starts inside it.
     pub region: u32,
     pub origin: Origin,
-    /// Of all that decides how it looks and where it is. Only [`Stage::with_digests`] fills it in.
-    pub digest: Digest,
 }
 
 impl Stage {
@@ -88,14 +88,16 @@ impl Stage {
         Self::build(scene, false)
     }
 
-    /// Also works out each [`Item::digest`].
+    /// Also works out the [`Stage::digests`].
     pub fn with_digests(scene: &Scene) -> Self {
         Self::build(scene, true)
     }
 
     fn build(scene: &Scene, wants_digests: bool) -> Self {
         let mut builder = builder::Builder::new(scene.settings.noise, wants_digests);
-        scene.objects.iter().flat_map(|run| run.iter()).for_each(|object| builder.add(object));
+        let objects = scene.objects.iter().flat_map(|run| run.iter());
+        builder.reserve(objects.clone().map(|object| object.count() as usize).sum());
+        objects.for_each(|object| builder.add(object));
         builder.finish()
     }
 }

@@ -60,6 +60,13 @@ impl WorldBuilder {
         Self { world, boxes: Vec::new(), gate_boxes: Vec::new(), gated_boxes: Vec::new(), compounds: Vec::new() }
     }
 
+    /// Makes room for this many more leaves, and as many roots.
+    pub fn reserve(&mut self, count: usize) {
+        self.world.leaves.reserve_exact(count);
+        self.world.roots.reserve_exact(count);
+        self.boxes.reserve_exact(count);
+    }
+
     /// Adds a root and returns conservative bounds of its surface.
     pub fn add(&mut self, solid: Solid) -> Aabb {
         let first = self.boxes.len();
@@ -89,7 +96,6 @@ impl WorldBuilder {
 
     pub fn build(self) -> World {
         let Self { mut world, mut boxes, gated_boxes, mut compounds, .. } = self;
-        world.leaves.shrink_to_fit();
         let boxed: Vec<usize> =
             (0..boxes.len()).filter(|&leaf| !boxes[leaf].is_empty()).take(UNBOXED_LIMIT + 1).collect();
         if boxed.len() <= UNBOXED_LIMIT && boxed.iter().all(|&leaf| world.leaves[leaf].is_cheap()) {

@@ -37,7 +37,8 @@ impl Spacing {
     /// One search, or two where the point is about to pass from one size of pixel to the next.
     fn searches(&self, settings: &Radiosity, query: usize, point: DVec3) -> impl Iterator<Item = Search> {
         let distance = point.distance(self.viewpoint);
-        let least = (FEWEST_PIXELS * (self.pixel[0] + self.pixel[1] * distance)).max(1e-12).min(1e12);
+        let least = FEWEST_PIXELS * (self.pixel[0] + self.pixel[1] * distance);
+        let least = if least.is_nan() { 1.0 } else { least.clamp(1e-12, 1e12) };
         let [closest, widest] = [settings.minimum_reuse, settings.maximum_reuse.min(1.0)]
             .map(|reuse| tolerance(settings) * f64::from(reuse) * distance);
         let (level, finest) = (level_below(widest.max(closest).max(least).min(1e12) * FADE), level_below(least));
