@@ -11,6 +11,18 @@ pub const WIDTH: usize = 8;
 /// A search starts this share of the shape's size past `near`, so that a crossing is never found twice.
 const RESTART_GAP: f64 = 1e-9;
 
+/// How near to a ray's origin a shape's crossings are ignored, as they are in POV-Ray.
+#[derive(Clone, Copy, Default)]
+pub struct BlindSpot {
+    /// In the shape's units.
+    pub own: f64,
+    pub world: f64,
+}
+
+impl BlindSpot {
+    pub const ALGEBRAIC: Self = Self { own: 1e-4, world: 0.0 };
+}
+
 pub struct Beam<S: Simd> {
     /// Where each ray enters the shape's bounds, or starts within them. Distances here count from this point.
     pub origin: Triple<f64x8<S>>,
@@ -27,8 +39,7 @@ pub struct Beam<S: Simd> {
     along: f64x8<S>,
     skipped: f64x8<S>,
     to_world: f64x8<S>,
-    /// The packet's lane for each of ours.
-    slots: [u8; WIDTH],
+    load: Loader<S>,
 }
 
 /// An interval along each ray, empty where `entry > exit`.
@@ -86,63 +97,52 @@ pub fn nonzero<S: Simd>(value: f64x8<S>, least: f64) -> f64x8<S> {
 }
 
 impl<S: Simd> Beam<S> {
-    /// Takes up to eight rays out of `waiting`.
+    /// Takes up to eight rays out of `waiting`. `None` if they all miss the bounds.
     #[simd]
-    pub fn take(simd: S, rays: &Packet, waiting: &mut Lanes, bounds: &Aabb, least_distance: f64) -> Self {
-        let [low, high] = waiting.to_le_bytes();
-        let count = waiting.count_ones() as usize;
-        // Rays that are few and scattered over both halves of the packet are packed into one beam.
-        let packed = low != 0 && high != 0 && count <= WIDTH;
-        let half = usize::from(low == 0);
-        let mut slots = [[0, 1, 2, 3, 4, 5, 6, 7], [8, 9, 10, 11, 12, 13, 14, 15]][half];
-        let mut bits = u64::from([low, high][half]);
-        if packed {
-            slots.iter_mut().zip(each_lane(*waiting)).for_each(|(slot, lane)| *slot = lane as u8);
-            bits = (1 << count) - 1;
-        }
-        *waiting &= if packed || half == 1 { 0 } else { 0xff00 };
-
-        let load = Loader { simd, slots: packed.then_some(slots), half };
+    pub fn take(simd: S, rays: &Packet, waiting: &mut Lanes, bounds: &Aabb, blind: BlindSpot) -> Option<Self> {
+        let load = Loader::take(simd, waiting);
         let (origin, direction) = (load.vectors(&rays.origin), load.vectors(&rays.direction));
+        let reciprocal = direction.map(
+            #[inline(always)]
+            |component| 1.0 / nonzero(component, 1e-60),
+        );
+        let within = Stretch::of_box(origin, reciprocal, bounds);
+        let (near, far) =
+            (load.numbers(&rays.near).max(blind.world) * (1.0 + 1e-13), load.numbers(&rays.far) * (1.0 + 1e-13));
+        let end = far.min(within.exit);
+        let active = load.filled & within.entry.max(near).simd_lt(end);
+        if !active.any_true() {
+            return None;
+        }
         let to_own = direction.dot(direction).sqrt();
         let to_world = 1.0 / to_own;
         let direction = direction.scaled(to_world);
-        let reciprocal = direction.map(
-            #[inline(always)]
-            |component| 1.0 / nonzero(component, 1e-30),
-        );
         let gap = RESTART_GAP * if bounds.is_unbounded() { 1.0 } else { magnitude(*bounds) };
-        let start = (load.numbers(&rays.near) * to_own * (1.0 + 1e-13) + gap).max(least_distance);
-        let within = Stretch::of_box(origin, reciprocal, bounds);
-        let skipped = within.entry.max(start);
-        let limit = (load.numbers(&rays.far) * to_own * (1.0 + 1e-13)).min(within.exit) - skipped;
-        let origin = origin + direction.scaled(skipped);
-        let sound = (origin.x + origin.y + origin.z).is_finite();
-        Self {
+        let skipped = (within.entry * to_own).max(near * to_own + gap).max(blind.own);
+        let (origin, limit) = (origin + direction.scaled(skipped), end * to_own - skipped);
+        Some(Self {
             origin,
             direction,
-            reciprocal,
-            exit: within.exit - skipped,
+            reciprocal: reciprocal.scaled(to_own),
+            exit: within.exit * to_own - skipped,
             limit,
-            active: mask64x8::from_bitmask(simd, bits) & limit.simd_gt(0.0) & sound,
+            active: active & limit.simd_gt(0.0) & (origin.x + origin.y + origin.z).is_finite(),
             crossed: mask64x8::splat(simd, false),
             part: f64x8::splat(simd, 0.0),
             along: f64x8::splat(simd, 0.0),
             skipped,
             to_world,
-            slots,
-        }
+            load,
+        })
     }
 
     /// Writes the crossings into the packet's lanes and returns those lanes.
     #[inline(always)]
     pub fn report(&self, rays: &Packet, found: &mut Crossings) -> Lanes {
-        let distances = (self.skipped + self.limit) * self.to_world;
-        let mut crossed = 0;
+        let (distances, mut crossed) = ((self.skipped + self.limit) * self.to_world, 0);
         for lane in each_lane(self.crossed.to_bitmask() as Lanes).map(|lane| lane % WIDTH) {
-            let (slot, distance) = (usize::from(self.slots[lane]) % PACKET, distances[lane]);
-            found
-                .set(slot, Crossing { distance, part: self.part[lane] as u32, coords: [self.along[lane] as f32, 0.0] });
+            let (slot, distance, coords) = (self.load.slot(lane), distances[lane], [self.along[lane] as f32, 0.0]);
+            found.set(slot, Crossing { distance, part: self.part[lane] as u32, coords });
             crossed |= Lanes::from(distance < rays.far[slot]) << slot;
         }
         crossed
@@ -204,24 +204,43 @@ impl<S: Simd> Beam<S> {
     }
 }
 
-/// Reads either the lanes in `slots` or one half of a packet.
-struct Loader<S> {
-    simd: S,
-    slots: Option<[u8; WIDTH]>,
-    half: usize,
+/// Reads one half of a packet and, if they all fit in its idle lanes, the rays of the other half too.
+struct Loader<S: Simd> {
+    filled: mask64x8<S>,
+    /// The lanes that hold rays of the second half.
+    second: mask64x8<S>,
+    /// Whether those are in reverse order, which often makes them fit.
+    reversed: bool,
 }
 
 impl<S: Simd> Loader<S> {
     #[inline(always)]
-    fn numbers(&self, values: &[f64; PACKET]) -> f64x8<S> {
-        match self.slots {
-            Some(slots) => f64x8::from_fn(
-                self.simd,
-                #[inline(always)]
-                |lane| values[usize::from(slots[lane]) % PACKET],
-            ),
-            None => f64x8::load_array_ref(self.simd, &values.as_chunks().0[self.half]),
+    fn take(simd: S, waiting: &mut Lanes) -> Self {
+        let [first, second] = waiting.to_le_bytes();
+        let reversed = first & second != 0;
+        let placed = if reversed { second.reverse_bits() } else { second };
+        let fits = first & placed == 0;
+        *waiting &= if fits { 0 } else { 0xff00 };
+        let second = if fits { placed } else { 0 };
+        Self {
+            filled: mask64x8::from_bitmask(simd, (first | second).into()),
+            second: mask64x8::from_bitmask(simd, second.into()),
+            reversed: reversed && fits,
         }
+    }
+
+    /// The packet's lane for one of ours.
+    #[inline(always)]
+    fn slot(&self, lane: usize) -> usize {
+        let from_second = if self.reversed { PACKET - 1 - lane } else { WIDTH + lane };
+        if self.second.to_bitmask() >> lane & 1 == 1 { from_second } else { lane }
+    }
+
+    #[inline(always)]
+    fn numbers(&self, values: &[f64; PACKET]) -> f64x8<S> {
+        let (simd, halves) = (self.filled.token(), values.as_chunks().0);
+        let (first, second) = (f64x8::load_array_ref(simd, &halves[0]), f64x8::load_array_ref(simd, &halves[1]));
+        self.second.select(if self.reversed { second.reverse() } else { second }, first)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The level surface of a sum of fields, each of which falls from a point or a segment to nothing at its radius.
 
-use super::beam::{Beam, Stretch, nonzero};
+use super::beam::{Beam, BlindSpot, Stretch, nonzero};
 use super::roots::{Suspects, squared};
 use super::shape::{Curved, Shape, Vectors, normals_by_eights, within};
 use super::tree::Tree;
@@ -307,8 +307,8 @@ impl Blob {
 }
 
 impl Curved for Blob {
-    fn least_distance(&self) -> f64 {
-        1e-2
+    fn blind_spot(&self) -> BlindSpot {
+        BlindSpot { own: 0.0, world: 1e-2 }
     }
 
     #[simd]

@@ -1,6 +1,6 @@
 //! The zeros of a polynomial in x, y and z.
 
-use super::beam::Beam;
+use super::beam::{Beam, BlindSpot};
 use super::roots::{Suspects, shifted, signs_differ};
 use super::shape::{Curved, Shape, Vectors, normals_by_eights};
 use super::{Made, ShapeError, require, require_finite};
@@ -185,6 +185,10 @@ impl Poly {
 
 impl Curved for Poly {
     const BOUNDS_HOLD_INSIDE: bool = false;
+
+    fn blind_spot(&self) -> BlindSpot {
+        BlindSpot::ALGEBRAIC
+    }
 
     #[inline(always)]
     fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {

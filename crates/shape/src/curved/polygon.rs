@@ -59,10 +59,6 @@ struct Polygon {
 impl Curved for Polygon {
     const HAS_INSIDE: bool = false;
 
-    fn least_distance(&self) -> f64 {
-        1e-8
-    }
-
     #[simd]
     fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
         let origin = beam.origin.times_affine(&self.to_plane);

@@ -197,11 +197,11 @@ impl<S: Simd> Changes<S> {
 #[inline(always)]
 fn split<S: Simd, const N: usize>(points: &[f64x8<S>; N], share: f64x8<S>) -> [[f64x8<S>; N]; 2] {
     let (mut before, mut after) = (*points, *points);
-    for level in 1..N {
+    for (level, point) in before.iter_mut().enumerate().skip(1) {
         for index in 0..N - level {
             after[index] += (after[index + 1] - after[index]) * share;
         }
-        before[level] = after[0];
+        *point = after[0];
     }
     [before, after]
 }

@@ -1,7 +1,7 @@
 //! The bridge from shapes that work on eight lanes to [`Form`], which hands over sixteen.
 
 use super::Made;
-use super::beam::{Beam, WIDTH};
+use super::beam::{Beam, BlindSpot, WIDTH};
 use crate::{Crossing, Crossings, Form, Lanes, PACKET, Packet, Primitive, TextureWeights, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -18,9 +18,8 @@ pub trait Curved: std::fmt::Debug + Send + Sync + 'static {
     const HAS_INSIDE: bool = true;
     const BOUNDS_HOLD_INSIDE: bool = true;
 
-    /// Crossings nearer than this, in the shape's own units, are ignored.
-    fn least_distance(&self) -> f64 {
-        1e-4
+    fn blind_spot(&self) -> BlindSpot {
+        BlindSpot::default()
     }
 
     /// Offers the beam at least the first crossing of each of `lanes`.
@@ -65,9 +64,8 @@ impl<T: Curved> Shape<T> {
     fn trace<S: Simd>(&self, simd: S, rays: &Packet, found: &mut Crossings) -> Lanes {
         let (mut waiting, mut crossed) = (rays.active, 0);
         while waiting != 0 {
-            let mut beam = Beam::take(simd, rays, &mut waiting, &self.bounds, self.body.least_distance());
-            if beam.active.any_true() {
-                self.body.search(beam.active, &mut beam);
+            if let Some(beam) = &mut Beam::take(simd, rays, &mut waiting, &self.bounds, self.body.blind_spot()) {
+                self.body.search(beam.active, beam);
                 crossed |= beam.report(rays, found);
             }
         }

@@ -4,7 +4,7 @@
 //! spheres, so the search is for the least of those distances along the piece. Unlike the roots of the envelope's
 //! polynomial, that stays well defined when the ray is square to the curve.
 
-use super::beam::Beam;
+use super::beam::{Beam, BlindSpot};
 use super::outline::broadcast;
 use super::roots::{Bracket, Roots, blend, evaluate, quadratic_roots, squared};
 use super::shape::{Curved, Shape, Vectors, normals_singly, within};
@@ -278,8 +278,8 @@ impl SphereSweep {
 }
 
 impl Curved for SphereSweep {
-    fn least_distance(&self) -> f64 {
-        self.tolerance
+    fn blind_spot(&self) -> BlindSpot {
+        BlindSpot { own: 0.0, world: self.tolerance }
     }
 
     #[simd]

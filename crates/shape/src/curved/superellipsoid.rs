@@ -1,6 +1,6 @@
 //! The points at which a nested pair of p-norms is 1.
 
-use super::beam::Beam;
+use super::beam::{Beam, BlindSpot};
 use super::roots::{Bracket, LAST_STEP};
 use super::shape::{Curved, Shape, Vectors, normals_by_eights};
 use super::{Made, ShapeError, require_finite};
@@ -140,13 +140,24 @@ impl Superellipsoid {
         let planes = [x.min(y).min(z), x.min(y).max(x.max(y).min(z)), x.max(y).max(z), beam.exit];
         let (zero, mut found) = (beam.all(0.0), mask64x8::splat(lanes.token(), false));
         let mut bracket = Bracket { low: zero, high: zero, rising: self.contains(lanes, beam.origin) };
-        let mut start = zero;
+        let (mut start, concave) = (zero, self.across.power <= 1.0 && self.along.power <= 1.0);
         for plane in planes {
             let end = plane.max(0.0).min(beam.exit);
+            let crossing = lanes & end.simd_gt(start) & start.simd_le(beam.limit);
+            // A ray from outside cannot dip into a concave face and out again, nor into an octant that it passes wide of.
+            let mut intricate = crossing & bracket.rising;
+            if !concave && crossing.any_true() {
+                let nearest = beam.at(start).zip(
+                    beam.at(end),
+                    #[inline(always)]
+                    |first, last| first.abs().min(last.abs()),
+                );
+                intricate |= crossing & self.contains(crossing, nearest);
+            }
             for sample in 1..=SAMPLES {
-                let sampled = lanes & end.simd_gt(start) & bracket.low.simd_le(beam.limit);
+                let sampled = lanes & if sample == SAMPLES { crossing } else { intricate };
                 if !sampled.any_true() {
-                    break;
+                    continue;
                 }
                 let distance = end - (end - start) * ((SAMPLES - sample) as f64 / SAMPLES as f64);
                 let changed = sampled & (self.contains(sampled, beam.at(distance)) ^ bracket.rising);
@@ -170,6 +181,10 @@ impl Superellipsoid {
 }
 
 impl Curved for Superellipsoid {
+    fn blind_spot(&self) -> BlindSpot {
+        BlindSpot::ALGEBRAIC
+    }
+
     #[simd]
     fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
         if self.across.power >= 1.0 && self.along.power >= 1.0 {

@@ -20,6 +20,8 @@ const MOST_CHARACTERS: usize = 100_000;
 /// Symbol fonts keep their characters in this private part of Unicode.
 const SYMBOL_PAGE: u32 = 0xf000;
 
+type Glyph = Vec<Bezier<DVec2>>;
+
 /// Decides which of a font's character maps is preferred. `sys` is `Utf8`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 pub enum Charset {
@@ -53,13 +55,8 @@ fn unreadable(cause: impl std::fmt::Display) -> ShapeError {
     ShapeError::Invalid(format!("this font cannot be read as TrueType or OpenType: {cause}"))
 }
 
-/// Each glyph's curves in ems, and the bounds of the boxes that the font gives for the glyphs.
-fn lay_out(
-    font: &FontRef,
-    string: &str,
-    charset: Charset,
-    offset: DVec2,
-) -> Result<(Vec<Vec<Bezier<DVec2>>>, Aabb), ShapeError> {
+/// Each glyph's curves in ems, and the bounds of their boxes.
+fn lay_out(font: &FontRef, string: &str, charset: Charset, offset: DVec2) -> Result<(Vec<Glyph>, Aabb), ShapeError> {
     let em = f64::from(font.head().map_err(unreadable)?.units_per_em().max(1));
     let (metrics, outlines) = (font.glyph_metrics(Size::unscaled(), LocationRef::default()), font.outline_glyphs());
     let maps = character_maps(font, charset)?;
@@ -68,16 +65,26 @@ fn lay_out(
         let glyph = glyph_for(&maps, character);
         let bearing = f64::from(metrics.left_side_bearing(glyph).unwrap_or(0.0));
         pen.x += previous.map_or(-bearing, |previous| kerning(font, previous, glyph)) / em;
-        let place = |x: f32, y: f32| pen + DVec2::new(x.into(), y.into()) / em;
 
         let mut path = Vec::new();
         let outline = outlines.get(glyph).ok_or_else(|| unreadable(format!("it has no outline for {character:?}")))?;
         outline.draw((Size::unscaled(), LocationRef::default()), &mut path).map_err(unreadable)?;
-        glyphs.push(curves(&path, place));
+        // Some fonts state a box that does not hold all the glyph's points.
+        let stated = metrics.bounds(glyph).unwrap_or_default();
+        let width = f64::from(stated.x_max - stated.x_min);
+        let mut frame = Aabb::new(
+            DVec3::new(bearing, stated.y_min.into(), 0.0),
+            DVec3::new(bearing + width, stated.y_max.into(), 0.0),
+        );
+        let curves = curves(&path, |x, y| {
+            let point = DVec3::new(x.into(), y.into(), 0.0);
+            frame = frame.union(Aabb::new(point, point));
+            point.truncate()
+        });
+        let place = |point: DVec2| pen + (point + DVec2::X * (bearing - frame.min.x)) / em;
+        glyphs.push(curves.into_iter().map(|curve| Bezier(curve.0.map(place))).collect());
+        boxes = boxes.union(Aabb::of_points([frame.min, frame.max].map(|corner| place(corner.truncate()).extend(0.0))));
 
-        let frame = metrics.bounds(glyph).unwrap_or_default();
-        let corners = [(0.0, frame.y_min), (frame.x_max - frame.x_min, frame.y_max)];
-        boxes = boxes.union(Aabb::of_points(corners.map(|(x, y)| (place(x, y) + DVec2::X * bearing / em).extend(0.0))));
         pen += offset + DVec2::X * f64::from(metrics.advance_width(glyph).unwrap_or(0.0)) / em;
         previous = Some(glyph);
     }
@@ -112,13 +119,16 @@ fn kerning(font: &FontRef, left: GlyphId, right: GlyphId) -> f64 {
     let Ok(table) = font.kern() else { return 0.0 };
     let horizontal = table.subtables().flatten().filter(|pairs| pairs.is_horizontal() && !pairs.is_cross_stream());
     let amounts = horizontal.filter_map(|pairs| match pairs.kind() {
-        Ok(SubtableKind::Format0(pairs)) => pairs.kerning(left, right),
+        // The pairs should be sorted, but in some fonts are not.
+        Ok(SubtableKind::Format0(table)) => {
+            table.pairs().iter().find(|pair| pair.left() == left && pair.right() == right).map(|pair| pair.value())
+        }
         _ => None,
     });
     amounts.map(f64::from).sum()
 }
 
-fn curves(path: &[PathElement], place: impl Fn(f32, f32) -> DVec2) -> Vec<Bezier<DVec2>> {
+fn curves(path: &[PathElement], mut place: impl FnMut(f32, f32) -> DVec2) -> Glyph {
     let (mut curves, mut start, mut here) = (Vec::with_capacity(path.len()), DVec2::ZERO, DVec2::ZERO);
     for &element in path {
         let curve = match element {

@@ -1,6 +1,6 @@
 //! A tube about a circle in the plane y = 0.
 
-use super::beam::{Beam, Stretch};
+use super::beam::{Beam, BlindSpot, Stretch};
 use super::ring::{Passage, box_around, ring};
 use super::roots::{Roots, squared};
 use super::shape::{Curved, Shape, Vectors, normals_singly, outward, padding};
@@ -13,7 +13,8 @@ use std::f64::consts::TAU;
 
 pub fn torus(major: f64, minor: f64) -> Result<Made, ShapeError> {
     require_finite("torus", major.is_finite() && minor.is_finite())?;
-    let (major, minor) = (major.abs(), minor.abs());
+    // Without a major radius the two sheets of the surface would coincide, and rounding would decide each ray.
+    let (major, minor) = (major.abs().max(1e-5 * minor.abs()), minor.abs());
     let ring = ring([major - minor, major + minor], [-minor, minor]);
     let bounds = box_around(ring);
     let body = Torus { major, minor, ring: ring.grown(padding(ring)) };
@@ -48,6 +49,10 @@ pub fn torus_quartic<S: Simd>(
 }
 
 impl Curved for Torus {
+    fn blind_spot(&self) -> BlindSpot {
+        BlindSpot::ALGEBRAIC
+    }
+
     #[simd]
     fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
         let [front, back] = Passage::of(beam).through(beam, &self.ring);

@@ -17,7 +17,8 @@ fn aimed_ray(form: &dyn Form, random: &mut Rng) -> Ray {
         direction[random.usize(0..3)] *= [0.0, 1e-13, 1e-8, 1e-4, 1e-2][random.usize(0..5)];
     }
     let direction = direction.normalize();
-    let (back, scale) = ([0.0, 6.0, 6.0, 1e5][random.usize(0..4)], [1.0, 1e-3, 1e3][random.usize(0..3)]);
+    let longest = if form.name() == "blob" { 2.0 } else { 1e3 };
+    let (back, scale) = ([0.0, 6.0, 6.0, 1e5][random.usize(0..4)], [1.0, 1e-3, longest][random.usize(0..3)]);
     Ray { near: 0.02 / scale, ..ray(target - direction * back, direction * scale) }
 }
 

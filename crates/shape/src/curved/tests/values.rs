@@ -150,3 +150,59 @@ fn errors_say_what_is_wrong() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+/// DejaVu Sans with one of its tables changed.
+fn doctored_font(tag: &[u8; 4], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let mut bytes = dejavu::sans::regular().to_vec();
+    let font = skrifa::FontRef::new(dejavu::sans::regular()).unwrap();
+    let record = font.table_directory().table_records().iter().find(|record| record.tag() == *tag).unwrap();
+    change(&mut bytes[record.offset() as usize..][..record.length() as usize]);
+    bytes
+}
+
+#[test]
+fn unsorted_kerning_and_understated_glyph_boxes_change_nothing() {
+    let digest = |font: &[u8]| {
+        kinora_base::Content::digest(&text(font, "AVATo", Charset::Ascii, 1.0, DVec3::ZERO).unwrap().primitive)
+    };
+    let shuffled = doctored_font(b"kern", |table| {
+        let pairs = usize::from(u16::from_be_bytes([table[10], table[11]]));
+        table[18..].as_chunks_mut::<6>().0[..pairs].reverse();
+    });
+    let narrowed = doctored_font(b"glyf", |table| {
+        use skrifa::{MetadataProvider, raw::TableProvider};
+        let font = skrifa::FontRef::new(dejavu::sans::regular()).unwrap();
+        let glyph = font.charmap().map('o').unwrap().to_u32() as usize;
+        let x_max = font.loca(None).unwrap().get_raw(glyph).unwrap() as usize + 6;
+        table[x_max] -= 1;
+    });
+    assert_eq!(digest(&shuffled), digest(dejavu::sans::regular()));
+    assert_eq!(digest(&narrowed), digest(dejavu::sans::regular()));
+}
+
+#[test]
+fn near_crossings_are_ignored_in_the_same_units_as_in_povray() {
+    // Each shape is scaled by 100 and has a surface at x = 1.
+    for (made, least) in [
+        (blob(0.25, &[ball(DVec3::ZERO, std::f64::consts::SQRT_2, 1.0)]), 1e-2),
+        (torus(0.75, 0.25), 1e-2),
+        (sphere_sweep(Linear, &[(-DVec3::Y, 1.0), (DVec3::Y, 1.0)], 0.05), 0.05),
+        (lathe(Linear, &points(&[(1.0, -1.0), (1.0, 1.0)])), 1e-4),
+    ] {
+        let made = made.unwrap();
+        let seen_from = |gap: f64| {
+            first(form(&made), ray(DVec3::X * (1.0 + gap / 100.0), DVec3::X / -100.0)).unwrap().distance < 1.0
+        };
+        assert!(seen_from(least * 1.1) && !seen_from(least * 0.9), "{}", form(&made).name());
+    }
+}
+
+#[test]
+fn a_torus_without_a_major_radius_is_a_clean_sphere() {
+    let made = torus(0.0, 1.0).unwrap();
+    for step in 0..500 {
+        let y = f64::from(step) / 1000.0;
+        let distance = first(form(&made), ray(v(5.0, y, 0.3), -DVec3::X)).unwrap().distance;
+        assert!((distance - (5.0 - (0.91 - y * y).sqrt())).abs() < 1e-4);
+    }
+}
