@@ -4,6 +4,7 @@
 //! directives and macros act while the next token is fetched, so the parser is the interpreter.
 
 mod animation;
+mod baked;
 mod blocks;
 mod container;
 mod diagnostic;
@@ -23,6 +24,7 @@ mod setup;
 mod text;
 mod token;
 mod value;
+mod words;
 
 pub use animation::Animation;
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};

@@ -70,7 +70,7 @@ impl BlockValue {
 
 /// Reads a block as a declaration's right side or a macro argument. `None` if the next token starts no block.
 pub fn value(p: &mut Parser) -> Result<Option<Value>> {
-    let Some(keyword) = p.peek_keyword()? else { return Ok(None) };
+    let Some(keyword) = p.peek_keyword()? else { return crate::words::value(p) };
     let block = match keyword {
         K::Texture => BlockValue::Texture(layered_texture(p)?),
         K::Pigment => BlockValue::Pigment(pigment(p.past())?.into()),

@@ -29,6 +29,7 @@ mod transform;
 mod warp;
 
 pub use declared::{BlockValue, value};
+pub use object::{modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
 pub use sharing::RecentTextures;
@@ -90,6 +91,7 @@ pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
             atmosphere::statement(p.past(), keyword)?;
         }
         Token::Keyword(K::Default) => default(p.past())?,
+        _ if crate::words::statement(p)? => {}
         _ => return Err(p.expected("an object, a camera or a directive")),
     }
     Ok(None)

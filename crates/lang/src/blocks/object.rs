@@ -58,7 +58,9 @@ fn reader(keyword: K) -> Option<Reader> {
 
 /// Reads an object if one comes next: a block, or a bare identifier.
 pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
-    let Some(keyword) = p.peek_keyword()? else { return named(p) };
+    let Some(keyword) = p.peek_keyword()? else {
+        return named(p)?.map_or_else(|| crate::words::object(p), |object| Ok(Some(object)));
+    };
     let Some(read) = reader(keyword) else { return Ok(None) };
     let span = p.span();
     let origin = p.origin(span);
@@ -82,7 +84,17 @@ pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
     Ok(Some(object))
 }
 
-pub(super) fn required(p: &mut Parser) -> Result<Object> {
+/// Reads the modifiers of an object that the new word at `span` has made.
+pub fn modified(p: &mut Parser, span: Span, mut object: Object) -> Result<Object> {
+    modifiers::read(p, &mut object)?;
+    if !is_finite(&object) {
+        object = dropped(p, span);
+    }
+    object.origin = p.origin(span);
+    Ok(object)
+}
+
+pub fn required(p: &mut Parser) -> Result<Object> {
     optional(p)?.ok_or_else(|| p.expected("an object"))
 }
 

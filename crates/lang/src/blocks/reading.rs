@@ -12,21 +12,21 @@ use std::ops::RangeInclusive;
 impl Parser {
     /// Steps over the token just peeked.
     #[inline]
-    pub(super) fn past(&mut self) -> &mut Self {
+    pub(crate) fn past(&mut self) -> &mut Self {
         self.skip();
         self
     }
 
     /// Steps over a comma, if there is one.
     #[inline]
-    pub(super) fn then(&mut self) -> Result<&mut Self> {
+    pub(crate) fn then(&mut self) -> Result<&mut Self> {
         self.comma()?;
         Ok(self)
     }
 
     /// Peeks at the keyword of a block's next item, past a stray comma.
     #[inline]
-    pub(super) fn item(&mut self) -> Result<Option<Keyword>> {
+    pub(crate) fn item(&mut self) -> Result<Option<Keyword>> {
         match self.peek()? {
             Token::Keyword(keyword) => Ok(Some(keyword)),
             Token::Comma => self.past().peek_keyword(),
@@ -35,22 +35,22 @@ impl Parser {
     }
 
     #[inline]
-    pub(super) fn single(&mut self) -> Result<f32> {
+    pub(crate) fn single(&mut self) -> Result<f32> {
         Ok(self.float()? as f32)
     }
 
     /// An optional float, after an optional comma.
-    pub(super) fn float_or(&mut self, default: f64) -> Result<f64> {
+    pub(crate) fn float_or(&mut self, default: f64) -> Result<f64> {
         Ok(self.then()?.optional_float()?.unwrap_or(default))
     }
 
     /// A whole number, moved into the range.
-    pub(super) fn clamped(&mut self, range: RangeInclusive<u32>) -> Result<u32> {
+    pub(crate) fn clamped(&mut self, range: RangeInclusive<u32>) -> Result<u32> {
         Ok((self.int()?.max(0) as u32).clamp(*range.start(), *range.end()))
     }
 
     /// A whole number that has to lie in the range.
-    pub(super) fn choice(&mut self, what: impl Display, range: RangeInclusive<u8>) -> Result<u8> {
+    pub(crate) fn choice(&mut self, what: impl Display, range: RangeInclusive<u8>) -> Result<u8> {
         let span = self.next_span()?;
         let number = self.int()?;
         u8::try_from(number).ok().filter(|number| range.contains(number)).ok_or_else(|| {
@@ -59,19 +59,19 @@ impl Parser {
     }
 
     #[inline]
-    pub(super) fn next_span(&mut self) -> Result<Span> {
+    pub(crate) fn next_span(&mut self) -> Result<Span> {
         self.peek()?;
         Ok(self.span())
     }
 
     #[inline]
-    pub(super) fn at_colour_or_number(&mut self) -> Result<bool> {
+    pub(crate) fn at_colour_or_number(&mut self) -> Result<bool> {
         Ok(self.at_colour()? || self.at_number()?)
     }
 
     /// `N` entries, with or without commas.
     #[inline]
-    pub(super) fn several<T: Copy + Default, const N: usize>(
+    pub(crate) fn several<T: Copy + Default, const N: usize>(
         &mut self,
         read: impl Fn(&mut Self) -> Result<T>,
     ) -> Result<[T; N]> {
@@ -84,7 +84,7 @@ impl Parser {
 
     /// A count, and then that many entries.
     #[inline]
-    pub(super) fn counted<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) fn counted<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let count = self.count()?;
         let mut entries = room_for(count);
         while entries.len() < count {
@@ -97,7 +97,7 @@ impl Parser {
 
     /// Steps to a list's next entry, and explains a list that is shorter than its count.
     #[inline]
-    pub(super) fn expect_entry(&mut self, read: usize, count: usize) -> Result<()> {
+    pub(crate) fn expect_entry(&mut self, read: usize, count: usize) -> Result<()> {
         match self.then()?.peek()? {
             Token::CloseBrace => {
                 Err(self.error(self.span(), format_args!("the list ends after {read} of its {count} entries")))
@@ -107,7 +107,7 @@ impl Parser {
     }
 
     /// Floats between `<` and `>`, more than a vector holds.
-    pub(super) fn long_vector(&mut self, numbers: &mut [f64]) -> Result<()> {
+    pub(crate) fn long_vector(&mut self, numbers: &mut [f64]) -> Result<()> {
         self.expect(Token::Less)?;
         for number in numbers {
             *number = self.float()?;
@@ -118,7 +118,7 @@ impl Parser {
 
     /// Takes the next token if it names a block that `pick` accepts.
     #[inline]
-    pub(super) fn named<T>(&mut self, pick: impl FnOnce(&BlockValue) -> Option<T>) -> Result<Option<T>> {
+    pub(crate) fn named<T>(&mut self, pick: impl FnOnce(&BlockValue) -> Option<T>) -> Result<Option<T>> {
         self.identifier(|value| match value {
             Value::Block(block) => pick(block),
             _ => None,
@@ -127,7 +127,7 @@ impl Parser {
 }
 
 /// A list with room for a count that the scene has only promised.
-pub(super) fn room_for<T>(count: usize) -> Vec<T> {
+pub(crate) fn room_for<T>(count: usize) -> Vec<T> {
     Vec::with_capacity(count.min(1 << 24))
 }
 

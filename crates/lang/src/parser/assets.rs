@@ -276,13 +276,13 @@ impl Parser {
     /// The first token of the scene file.
     pub(super) fn source_at(&mut self, path: PathBuf) -> Result<Span> {
         (self.setup.sink)(Message::Opening(&path));
-        self.source_of(&self.scene.to_string_lossy().into_owned(), &Found::File { path, other_case: false })
+        self.source_of(self.scene.to_string_lossy().into(), &Found::File { path, other_case: false })
     }
 
     /// The first token of a file that the job names, not the scene.
-    pub(super) fn source_of(&mut self, name: &str, found: &Found) -> Result<Span> {
+    pub(super) fn source_of(&mut self, name: Arc<str>, found: &Found) -> Result<Span> {
         let (start, digest) = self.load_source(found, None)?;
-        self.assets.list(&name.into(), found, digest);
+        self.assets.list(&name, found, digest);
         Ok(start)
     }
 

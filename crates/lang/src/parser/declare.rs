@@ -128,6 +128,7 @@ impl Parser {
         let is_unset = matches!(self.peek()?, Token::Name(_) | Token::Element)
             && !self.value_ahead().is_set()
             && !self.at_number()?
+            && !crate::words::at_value(self)?
             && self.token != Token::Name(Symbol::DICTIONARY);
         if is_unset {
             self.skip();
@@ -219,6 +220,11 @@ impl Parser {
             Token::Name(_) | Token::Element if self.value_ahead().is_set() => self.value_ahead().is_numeric(),
             token => self.at_number()? || starts_colour(token),
         })
+    }
+
+    /// A name or a literal of any kind.
+    pub fn any_value(&mut self) -> Result<Value> {
+        self.value(Reach::SUM)
     }
 
     /// Any value. An expression goes as far as `reach` lets it.

@@ -82,7 +82,11 @@ impl Parser {
             Token::Keyword(keyword) => super::builtin::is_numeric(keyword),
             Token::Name(_) | Token::Element => match self.value_ahead() {
                 Value::Float(_) | Value::Vector(..) | Value::Colour(_) | Value::Function(_) | Value::Spline(_) => true,
-                Value::Unset => matches!(self.token, Token::Name(Symbol::FROM | Symbol::EASE | Symbol::TAU)),
+                Value::Unset => match self.token {
+                    Token::Name(Symbol::FROM | Symbol::EASE | Symbol::TAU) => true,
+                    Token::Name(word) => crate::words::is_number(self.name(word)),
+                    _ => false,
+                },
                 _ => false,
             },
             _ => false,
@@ -359,7 +363,7 @@ impl Parser {
                 self.skip();
                 Ok(Numeric::float(std::f64::consts::TAU))
             }
-            _ => Err(self.expected("a number")),
+            _ => crate::words::number(self)?.ok_or_else(|| self.expected("a number")),
         }
     }
 

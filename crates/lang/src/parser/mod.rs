@@ -1,6 +1,7 @@
 //! The parser, which is also the interpreter: its state, and the evaluation of one frame.
 
 mod assets;
+mod bake;
 mod builtin;
 mod colour;
 mod containers;
@@ -179,7 +180,7 @@ impl Parser {
         let Some(header) = &self.setup.header else { return Ok(None) };
         let found = self.assets.files.find(&header.to_string_lossy(), &["inc".to_owned()]);
         let missing = || Diagnostic::error(format!("cannot find the header file `{}`", header.display()));
-        self.source_of(&header.to_string_lossy().into_owned(), &found.ok_or_else(missing)?).map(Some)
+        self.source_of(header.to_string_lossy().into(), &found.ok_or_else(missing)?).map(Some)
     }
 
     fn declarations_source(&mut self) -> Result<Option<Span>> {

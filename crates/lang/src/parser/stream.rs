@@ -28,7 +28,7 @@ impl Parser {
 
     /// The token after the next, as it stands in the text.
     #[inline(always)]
-    pub(super) fn following(&self) -> Token {
+    pub fn following(&self) -> Token {
         self.library.token(self.at + 1)
     }
 
@@ -211,6 +211,23 @@ impl Parser {
             self.skip();
         }
         Ok(picked)
+    }
+
+    /// The next word, if the scene has given it no meaning.
+    pub fn free_word(&mut self) -> Result<Option<&str>> {
+        let Token::Name(symbol) = self.peek()? else { return Ok(None) };
+        Ok((!self.value_ahead().is_set()).then(|| self.name(symbol)))
+    }
+
+    /// Peeks at the word that starts a new block's next item, past a stray comma: reserved or not, declared or not.
+    /// Empty if something else comes.
+    pub fn word(&mut self) -> Result<std::sync::Arc<str>> {
+        self.comma()?;
+        Ok(match self.peek()? {
+            Token::Name(symbol) => self.library.name(symbol).clone(),
+            Token::Keyword(keyword) => keyword.text().into(),
+            _ => Default::default(),
+        })
     }
 
     /// A name that is about to be given a meaning, so is neither looked up nor called.

@@ -1,0 +1,123 @@
+//! The words that kinora adds to the language, and where each may stand.
+//!
+//! None is reserved: a word counts only while the scene has given it no meaning of its own.
+
+use crate::baked::Baked;
+use crate::blocks;
+use crate::diagnostic::Result;
+use crate::numeric::Numeric;
+use crate::parser::Parser;
+use crate::token::{Span, Token};
+use crate::value::Value;
+use kinora_scene::Object;
+
+/// Reads what follows a word. The span is the word's.
+pub type Reader<T> = fn(&mut Parser, Span) -> Result<T>;
+
+#[derive(Clone, Copy)]
+enum Word {
+    /// `word ( .. )`, an operand. The reader gets what is between the parentheses.
+    Number(Reader<Numeric>),
+    /// `word { .. }`, a value that POV-Ray has no use for. The reader gets what is between the braces.
+    Value(Reader<Value>),
+    /// `word { .. modifiers }`. The reader gets what comes before the modifiers.
+    Object(Reader<Object>),
+    /// `word { .. }` at the top level. The reader gets what is between the braces.
+    Statement(Reader<()>),
+    Inbetween,
+}
+
+fn meaning(word: &str) -> Option<Word> {
+    Some(match word {
+        "inbetween" => Word::Inbetween,
+        _ => return None,
+    })
+}
+
+/// Reads the rest of `inbetween { A, B, T }`, from B on. `None` if A is of a kind that cannot be blended.
+fn blend(_p: &mut Parser, first: &Value) -> Result<Option<Value>> {
+    Ok(Some(match first {
+        _ => return Ok(None),
+    }))
+}
+
+/// The new word that has just been peeked, unless the scene has its own meaning for it.
+fn ahead(p: &mut Parser) -> Result<Option<Word>> {
+    Ok(p.free_word()?.and_then(meaning))
+}
+
+/// Whether a value starts here with a new word.
+pub fn at_value(p: &mut Parser) -> Result<bool> {
+    Ok(ahead(p)?.is_some() && matches!(p.following(), Token::OpenBrace | Token::OpenParen))
+}
+
+pub fn is_number(word: &str) -> bool {
+    matches!(meaning(word), Some(Word::Number(_)))
+}
+
+pub fn number(p: &mut Parser) -> Result<Option<Numeric>> {
+    let Some(Word::Number(read)) = ahead(p)? else { return Ok(None) };
+    let (span, bake) = (p.span(), p.begin_bake());
+    p.past().expect(Token::OpenParen)?;
+    let number = read(p, span)?;
+    p.expect(Token::CloseParen)?;
+    p.end_bake(bake, || Ok(Baked::number(&number)))?;
+    Ok(Some(number))
+}
+
+pub fn value(p: &mut Parser) -> Result<Option<Value>> {
+    Ok(match ahead(p)? {
+        Some(Word::Value(read)) => Some(block(p, read, Baked::Placeholder)?),
+        Some(Word::Inbetween) => Some(inbetween(p)?),
+        _ => object(p)?.map(|object| Value::Object(object.into())),
+    })
+}
+
+pub fn object(p: &mut Parser) -> Result<Option<Object>> {
+    let span = p.span();
+    match ahead(p)? {
+        Some(Word::Object(read)) => {
+            let bake = p.begin_bake();
+            let finish = |p: &mut Parser| {
+                let object = read(p, span)?;
+                p.end_bake(bake, || Baked::object(&object))?;
+                blocks::modified(p, span, object)
+            };
+            p.past().braced(finish).map(Some)
+        }
+        Some(Word::Inbetween) => match inbetween(p)? {
+            Value::Object(object) => Ok(Some((*object).clone())),
+            other => Err(p.error(span, format_args!("expected an object, but this makes {}", other.kind()))),
+        },
+        _ => Ok(None),
+    }
+}
+
+/// True if it read one.
+pub fn statement(p: &mut Parser) -> Result<bool> {
+    let Some(Word::Statement(read)) = ahead(p)? else { return Ok(false) };
+    block(p, read, Baked::Nothing).map(|()| true)
+}
+
+fn block<T>(p: &mut Parser, read: Reader<T>, baked: Baked) -> Result<T> {
+    let (span, bake) = (p.span(), p.begin_bake());
+    let value = p.past().braced(|p| read(p, span))?;
+    p.end_bake(bake, || Ok(baked))?;
+    Ok(value)
+}
+
+fn inbetween(p: &mut Parser) -> Result<Value> {
+    let (span, mut bake) = (p.span(), Some(p.begin_bake()));
+    let value = p.past().braced(|p| {
+        let (first_span, first) = (p.next_span()?, p.any_value()?);
+        let Some(value) = blend(p.then()?, &first)? else {
+            let problem = format_args!("`inbetween` blends drawings, B-spline surfaces or poses, not {}", first.kind());
+            return Err(p.error(first_span, problem));
+        };
+        let Value::Object(object) = &value else { return Ok(value) };
+        bake.take().map_or(Ok(()), |bake| p.end_bake(bake, || Baked::object(object)))?;
+        Ok(Value::Object(blocks::modified(p, span, (**object).clone())?.into()))
+    })?;
+    bake.map_or(Ok(()), |bake| p.end_bake(bake, || Ok(Baked::Placeholder)))?;
+    Ok(value)
+}
