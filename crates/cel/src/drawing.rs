@@ -1,0 +1,200 @@
+//! A drawing at one moment: painted parts, and the box that effects measure by.
+
+use crate::{Outline, Paint, Stroke};
+use glam::{DAffine2, DVec2};
+use kinora_base::{Content, Shared};
+use std::sync::Arc;
+
+/// A level box. It is empty if `min` lies above `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub struct Rect {
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Default for Rect {
+    fn default() -> Self {
+        Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY }
+    }
+}
+
+impl Rect {
+    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let mut bounds = Self::default();
+        points.into_iter().for_each(|point| bounds.include(point));
+        bounds
+    }
+
+    pub fn include(&mut self, point: DVec2) {
+        (self.min, self.max) = (self.min.min(point), self.max.max(point));
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    /// Zero if it is empty.
+    pub fn size(&self) -> DVec2 {
+        if self.is_empty() { DVec2::ZERO } else { self.max - self.min }
+    }
+
+    /// The origin if it is empty.
+    pub fn centre(&self) -> DVec2 {
+        if self.is_empty() { DVec2::ZERO } else { self.min.midpoint(self.max) }
+    }
+
+    /// Anticlockwise from the lower left.
+    pub fn corners(&self) -> [DVec2; 4] {
+        [self.min, DVec2::new(self.max.x, self.min.y), self.max, DVec2::new(self.min.x, self.max.y)]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
+pub enum FillRule {
+    #[default]
+    EvenOdd,
+    NonZero,
+}
+
+impl FillRule {
+    pub fn fills(self, winding: i32) -> bool {
+        if self == Self::EvenOdd { winding % 2 != 0 } else { winding != 0 }
+    }
+}
+
+/// Outlines that are filled together, then stroked: a shape with its holes, or a letter.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Part {
+    pub outlines: Vec<Outline>,
+    pub rule: FillRule,
+    pub fill: Option<Paint>,
+    pub stroke: Option<Stroke>,
+    /// Innermost first. Neighbouring parts under equal veils are painted together, and then veiled as one.
+    pub veils: Vec<Shared<Veil>>,
+    /// An SVG `id` or a D-MAC track's label. Inbetweening pairs parts of the same name.
+    pub name: Option<Arc<str>>,
+}
+
+/// What a group of parts is seen through.
+#[derive(Clone, Debug, Content)]
+pub struct Veil {
+    pub opacity: f32,
+    pub matte: Option<Matte>,
+    /// Tells apart neighbouring groups that are veiled alike.
+    pub group: u32,
+}
+
+/// Shows only what lies under a drawing's paint.
+#[derive(Clone, Debug, Content)]
+pub struct Matte {
+    pub drawing: Drawing,
+    pub invert: bool,
+    /// The width of its blurred edge.
+    pub soft: f64,
+}
+
+impl Part {
+    /// Filled even-odd with [`Paint::Plain`].
+    pub fn plain(outlines: Vec<Outline>) -> Self {
+        Self { outlines, fill: Some(Paint::Plain), ..Self::default() }
+    }
+
+    /// Other outlines, painted like these.
+    pub fn with_outlines(&self, outlines: Vec<Outline>) -> Self {
+        let Self { rule, fill, stroke, veils, name, .. } = self;
+        let (fill, stroke, veils, name) = (fill.clone(), stroke.clone(), veils.clone(), name.clone());
+        Self { outlines, rule: *rule, fill, stroke, veils, name }
+    }
+
+    /// Of the outlines, without the stroke's width.
+    pub fn bounds(&self) -> Rect {
+        self.outlines.iter().map(Outline::bounds).fold(Rect::default(), Rect::union)
+    }
+
+    pub fn paints_mut(&mut self) -> impl Iterator<Item = &mut Paint> {
+        self.fill.iter_mut().chain(self.stroke.iter_mut().map(|stroke| &mut stroke.paint))
+    }
+}
+
+#[derive(Clone, Debug, Default, Content)]
+pub struct Drawing {
+    /// From the back to the front.
+    pub parts: Vec<Part>,
+    /// The box before any effect. Effects measure by it and leave it alone.
+    pub rest: Rect,
+}
+
+impl Drawing {
+    /// At rest.
+    pub fn new(parts: Vec<Part>) -> Self {
+        let mut drawing = Self { parts, rest: Rect::default() };
+        drawing.rest = drawing.bounds();
+        drawing
+    }
+
+    /// Of the outlines as they are now.
+    pub fn bounds(&self) -> Rect {
+        self.parts.iter().map(Part::bounds).fold(Rect::default(), Rect::union)
+    }
+
+    pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
+        self.parts.iter().flat_map(|part| &part.outlines)
+    }
+
+    pub fn outlines_mut(&mut self) -> impl Iterator<Item = &mut Outline> {
+        self.parts.iter_mut().flat_map(|part| &mut part.outlines)
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.outlines().map(|outline| outline.points.len()).sum()
+    }
+
+    pub fn flatten(&mut self, tolerance: f64) {
+        self.outlines_mut().for_each(|outline| outline.flatten(tolerance));
+    }
+
+    /// Moves outlines, paint and mattes, and scales strokes. Curves stay curves, and `rest` stays where it is.
+    pub fn transform(&mut self, affine: &DAffine2) {
+        let growth = affine.matrix2.determinant().abs().sqrt();
+        for part in &mut self.parts {
+            part.outlines.iter_mut().for_each(|outline| outline.transform(affine));
+            part.paints_mut().for_each(|paint| paint.transform(affine));
+            part.stroke.iter_mut().for_each(|stroke| stroke.width *= growth);
+        }
+        self.change_mattes(|matte| {
+            matte.drawing.transform(affine);
+            matte.soft *= growth;
+        });
+    }
+
+    /// Puts all parts under one more veil.
+    pub fn veil(&mut self, veil: Veil) {
+        let veil = Shared::new(veil);
+        self.parts.iter_mut().for_each(|part| part.veils.push(veil.clone()));
+    }
+
+    /// Makes the drawing see-through as a whole: its parts still hide one another.
+    pub fn fade(&mut self, opacity: f64) {
+        if opacity < 1.0 {
+            let group = self.digest().0[0] as u32;
+            self.veil(Veil { opacity: opacity.max(0.0) as f32, matte: None, group });
+        }
+    }
+
+    /// Changes each matte once, however many parts lie under it.
+    pub fn change_mattes(&mut self, mut change: impl FnMut(&mut Matte)) {
+        let mut changed = std::collections::BTreeMap::new();
+        for veil in self.parts.iter_mut().flat_map(|part| &mut part.veils).filter(|veil| veil.matte.is_some()) {
+            let entry = changed.entry(veil.digest()).or_insert_with(|| {
+                let mut copy = (**veil).clone();
+                copy.matte.iter_mut().for_each(&mut change);
+                Shared::new(copy)
+            });
+            *veil = entry.clone();
+        }
+    }
+}

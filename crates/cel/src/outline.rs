@@ -1,0 +1,181 @@
+//! One open or closed line, straight or curved.
+
+use crate::Rect;
+use glam::{DAffine2, DVec2};
+use kinora_base::Content;
+use kurbo::{BezPath, CubicBez, ParamCurveExtrema, PathEl, Point};
+
+/// No curve is cut into more straight pieces than this.
+const MOST_PIECES: f64 = 1024.0;
+
+/// It may cross itself. A fill closes it even if it is open.
+#[derive(Clone, Debug, Default, PartialEq, Content)]
+pub struct Outline {
+    /// A closed outline does not repeat its first point.
+    pub points: Vec<DVec2>,
+    /// Empty if all edges are straight. Otherwise, for each edge, its two Bezier control points if it is curved.
+    pub handles: Vec<Option<[DVec2; 2]>>,
+    pub closed: bool,
+}
+
+impl Outline {
+    pub fn polygon(points: Vec<DVec2>) -> Self {
+        Self { points, handles: Vec::new(), closed: true }
+    }
+
+    pub fn line(points: Vec<DVec2>) -> Self {
+        Self { points, handles: Vec::new(), closed: false }
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.points.len().saturating_sub(usize::from(!self.closed))
+    }
+
+    /// Each edge's start, handles and end.
+    pub fn edges(&self) -> impl Iterator<Item = (DVec2, Option<[DVec2; 2]>, DVec2)> + '_ {
+        (0..self.edge_count()).map(|edge| {
+            let end = self.points.get(edge + 1).unwrap_or(&self.points[0]);
+            (self.points[edge], self.handles.get(edge).copied().flatten(), *end)
+        })
+    }
+
+    /// Adds an edge from the last point.
+    pub fn push(&mut self, handles: Option<[DVec2; 2]>, end: DVec2) {
+        if !self.points.is_empty() && (handles.is_some() || !self.handles.is_empty()) {
+            self.handles.resize(self.points.len() - 1, None);
+            self.handles.push(handles);
+        }
+        self.points.push(end);
+    }
+
+    /// Joins the last point to the first. If they are the same place they become one point.
+    pub fn close(&mut self) {
+        if self.points.len() > 1 && self.points.first() == self.points.last() {
+            self.points.pop();
+        } else if !self.handles.is_empty() {
+            self.handles.resize(self.points.len(), None);
+        }
+        self.closed = true;
+    }
+
+    /// Moves points and handles alike, which is exact for affine maps only.
+    pub fn move_points(&mut self, mut map: impl FnMut(DVec2) -> DVec2) {
+        let handles = self.handles.iter_mut().flatten().flatten();
+        self.points.iter_mut().chain(handles).for_each(|point| *point = map(*point));
+    }
+
+    pub fn transform(&mut self, affine: &DAffine2) {
+        self.move_points(|point| affine.transform_point2(point));
+    }
+
+    /// Replaces curves by straight edges that stray no further than `tolerance`.
+    pub fn flatten(&mut self, tolerance: f64) {
+        if !self.handles.is_empty() {
+            let mut points = Vec::with_capacity(self.points.len() * 4);
+            self.trace(tolerance, |point| points.push(point));
+            (self.points, self.handles) = (points, Vec::new());
+        }
+    }
+
+    /// Visits the points that [`Self::flatten`] would leave.
+    pub fn trace(&self, tolerance: f64, mut visit: impl FnMut(DVec2)) {
+        if self.handles.is_empty() {
+            return self.points.iter().copied().for_each(visit);
+        }
+        for (start, handles, end) in self.edges() {
+            visit(start);
+            if let Some([first, second]) = handles {
+                let bend = (start - 2.0 * first + second).length().max((first - 2.0 * second + end).length());
+                let pieces = (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, MOST_PIECES) as u32;
+                (1..pieces).for_each(|i| visit(on_edge(start, handles, end, f64::from(i) / f64::from(pieces))));
+            }
+        }
+        if let Some(&last) = self.points.last().filter(|_| !self.closed) {
+            visit(last);
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let mut bounds = Rect::around(self.points.iter().copied());
+        for (start, handles, end) in self.edges().take(self.handles.len()) {
+            if let Some([first, second]) = handles {
+                let curve = CubicBez::new(point(start), point(first), point(second), point(end));
+                curve.extrema().into_iter().for_each(|t| bounds.include(on_edge(start, handles, end, t)));
+            }
+        }
+        bounds
+    }
+
+    /// Of the polygon through the points. Positive if it runs anticlockwise.
+    pub fn area(&self) -> f64 {
+        let Some(&origin) = self.points.first() else { return 0.0 };
+        self.points.windows(2).map(|edge| (edge[0] - origin).perp_dot(edge[1] - origin)).sum::<f64>() / 2.0
+    }
+
+    /// Along the straight lines between the points.
+    pub fn length(&self) -> f64 {
+        self.edges().map(|(start, _, end)| start.distance(end)).sum()
+    }
+
+    /// How many times the polygon through the points goes anticlockwise round `place`.
+    pub fn winding(&self, place: DVec2) -> i32 {
+        let ends = self.points.iter().cycle().skip(1);
+        let crossing = |(start, end): (&DVec2, &DVec2)| {
+            let side = (*end - *start).perp_dot(place - *start);
+            match (start.y <= place.y, end.y <= place.y) {
+                (true, false) => i32::from(side > 0.0),
+                (false, true) => -i32::from(side < 0.0),
+                _ => 0,
+            }
+        };
+        self.points.iter().zip(ends).map(crossing).sum()
+    }
+
+    pub fn to_path(&self) -> BezPath {
+        let start = self.points.first().map(|&start| PathEl::MoveTo(point(start)));
+        let edges = self.edges().map(|(_, handles, end)| match handles {
+            Some([first, second]) => PathEl::CurveTo(point(first), point(second), point(end)),
+            None => PathEl::LineTo(point(end)),
+        });
+        start.into_iter().chain(edges).chain(start.filter(|_| self.closed).map(|_| PathEl::ClosePath)).collect()
+    }
+
+    /// One for each subpath.
+    pub fn from_path(path: impl IntoIterator<Item = PathEl>) -> Vec<Self> {
+        let place = |point: Point| DVec2::new(point.x, point.y);
+        let mut outlines: Vec<Self> = Vec::new();
+        for element in path {
+            match (element, outlines.last()) {
+                (PathEl::MoveTo(start), _) => outlines.push(Self::line(vec![place(start)])),
+                (PathEl::ClosePath, _) => {}
+                (_, Some(last)) if last.closed => outlines.push(Self::line(vec![last.points[0]])),
+                _ => {}
+            }
+            let Some(outline) = outlines.last_mut() else { continue };
+            match element {
+                PathEl::LineTo(end) => outline.push(None, place(end)),
+                PathEl::QuadTo(control, end) => {
+                    let ends = [outline.points[outline.points.len() - 1], place(end)];
+                    outline.push(Some(ends.map(|end| end.lerp(place(control), 2.0 / 3.0))), place(end));
+                }
+                PathEl::CurveTo(first, second, end) => outline.push(Some([first, second].map(place)), place(end)),
+                PathEl::ClosePath if !outline.closed => outline.close(),
+                _ => {}
+            }
+        }
+        outlines
+    }
+}
+
+fn point(place: DVec2) -> Point {
+    Point::new(place.x, place.y)
+}
+
+/// The place at parameter `t` of an edge.
+pub(crate) fn on_edge(start: DVec2, handles: Option<[DVec2; 2]>, end: DVec2, t: f64) -> DVec2 {
+    let s = 1.0 - t;
+    match handles {
+        Some([first, second]) => s * s * (s * start + 3.0 * t * first) + t * t * (3.0 * s * second + t * end),
+        None => s * start + t * end,
+    }
+}

@@ -1,0 +1,149 @@
+//! What fills and strokes are made of.
+
+use glam::{DAffine2, DVec2};
+use kinora_base::{Content, Digester, Rgb, Shared};
+
+/// In the scene's working space, and not multiplied by its alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
+pub struct Colour {
+    pub rgb: Rgb,
+    pub alpha: f32,
+}
+
+impl Colour {
+    pub const WHITE: Self = Self::opaque(Rgb::ONE);
+    pub const BLACK: Self = Self::opaque(Rgb::ZERO);
+
+    pub const fn opaque(rgb: Rgb) -> Self {
+        Self { rgb, alpha: 1.0 }
+    }
+
+    /// From the language's red, green, blue, filter and transmit.
+    pub fn from_numbers(numbers: crate::Numbers) -> Self {
+        let [red, green, blue, filter, transmit] = numbers.map(|part| if part.is_finite() { part as f32 } else { 0.0 });
+        Self { rgb: Rgb::new(red, green, blue), alpha: (1.0 - filter - transmit).clamp(0.0, 1.0) }
+    }
+
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        let alpha = self.alpha + (other.alpha - self.alpha) * share;
+        Self { rgb: self.rgb + (other.rgb - self.rgb) * share, alpha }
+    }
+}
+
+#[derive(Clone, Debug, Content)]
+pub enum Paint {
+    /// White, for a drawing that has not been given a fill. A stroke takes its place.
+    Plain,
+    Colour(Colour),
+    Gradient(Box<Gradient>),
+    Image(Shared<Bitmap>, Lattice),
+}
+
+#[derive(Clone, Debug)]
+pub struct Gradient {
+    pub shape: GradientShape,
+    /// From the shape's own space to the plane.
+    pub placement: DAffine2,
+    /// In rising order, and never empty.
+    pub stops: Shared<Vec<(f32, Colour)>>,
+    pub spread: Spread,
+}
+
+impl Content for Gradient {
+    fn feed(&self, digester: &mut Digester) {
+        (self.shape, self.placement.to_cols_array(), &self.stops, self.spread).feed(digester);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub enum GradientShape {
+    /// From x = 0 to x = 1.
+    Linear,
+    /// From the focus to the unit circle.
+    Radial { focus: DVec2 },
+}
+
+/// What lies past a gradient's ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum Spread {
+    Pad,
+    Reflect,
+    Repeat,
+}
+
+/// Pixels in the scene's working space, multiplied by their alpha, top row first.
+#[derive(Debug, Content)]
+pub struct Bitmap {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<[f32; 4]>,
+}
+
+/// Where an image lies: the corners of a grid of `cells` by `cells`, row by row from its top left.
+#[derive(Clone, Debug, Content)]
+pub struct Lattice {
+    pub cells: usize,
+    pub points: Vec<DVec2>,
+}
+
+impl Paint {
+    pub fn transform(&mut self, affine: &DAffine2) {
+        match self {
+            Self::Plain | Self::Colour(_) => {}
+            Self::Gradient(gradient) => gradient.placement = *affine * gradient.placement,
+            Self::Image(_, lattice) => lattice.points.iter_mut().for_each(|at| *at = affine.transform_point2(*at)),
+        }
+    }
+
+    /// Changes every colour, an image's too.
+    pub fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
+        match self {
+            Self::Plain => *self = Self::Colour(change(Colour::WHITE)),
+            Self::Colour(colour) => *colour = change(*colour),
+            Self::Gradient(gradient) => gradient.stops.make_mut().iter_mut().for_each(|stop| stop.1 = change(stop.1)),
+            Self::Image(bitmap, _) => {
+                let changed = |&[red, green, blue, alpha]: &[f32; 4]| {
+                    let colour = change(Colour { rgb: Rgb::new(red, green, blue) / alpha.max(1e-6), alpha });
+                    (colour.rgb * colour.alpha).extend(colour.alpha).to_array()
+                };
+                *bitmap = Bitmap { pixels: bitmap.pixels.iter().map(changed).collect(), ..**bitmap }.into();
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Content)]
+pub struct Stroke {
+    pub paint: Paint,
+    pub width: f64,
+    pub cap: Cap,
+    pub join: Join,
+}
+
+impl Stroke {
+    pub fn round(paint: Paint, width: f64) -> Self {
+        Self { paint, width, cap: Cap::Round, join: Join::Round }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum Cap {
+    Butt,
+    Round,
+    Square,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub enum Join {
+    /// Bevelled where the point would be longer than this many widths.
+    Mitre(f64),
+    Round,
+    Bevel,
+}
+
+/// New paint for a whole drawing. `None` leaves things as they are, and `Some(None)` takes them away.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Style {
+    pub fill: Option<Option<Paint>>,
+    pub stroke: Option<Option<Stroke>>,
+}
