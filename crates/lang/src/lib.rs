@@ -20,6 +20,7 @@ mod memory;
 mod numeric;
 mod origins;
 mod parser;
+mod paths;
 mod setup;
 mod text;
 mod token;

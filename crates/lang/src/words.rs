@@ -30,6 +30,16 @@ enum Word {
 fn meaning(word: &str) -> Option<Word> {
     Some(match word {
         "inbetween" => Word::Inbetween,
+        "bezier" => Word::Number(crate::paths::bezier),
+        "path_point" => Word::Number(crate::paths::point),
+        "path_heading" => Word::Number(crate::paths::heading),
+        "path_turn" => Word::Number(crate::paths::turn),
+        "path_length" => Word::Number(crate::paths::length),
+        "squash" => Word::Number(crate::paths::squash),
+        "lag" => Word::Number(Parser::lag),
+        "hold" => Word::Number(Parser::hold),
+        "loop" => Word::Number(Parser::looped),
+        "stagger" => Word::Number(Parser::stagger),
         _ => return None,
     })
 }

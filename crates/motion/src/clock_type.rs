@@ -1,9 +1,10 @@
 //! ClockMod's nine clock types. Its names are documented, but the formulas are kinora's own.
 
 use crate::number::Number;
+use kinora_base::Content;
 use std::f64::consts::{PI, TAU};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub(crate) enum ClockType {
     Accelerate,
     Decelerate,

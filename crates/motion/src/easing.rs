@@ -3,14 +3,16 @@
 use crate::clock_type::ClockType;
 use crate::family::{Direction, Family};
 use crate::number::Number;
+use crate::spacing::Spacing;
+use kinora_base::Content;
 use std::f64::consts::TAU;
 use std::str::FromStr;
 
 /// A curve from progress in time to progress in value. Parse one from its name.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
 pub struct Easing(pub(crate) Curve);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
 pub(crate) enum Curve {
     #[default]
     Linear,
@@ -28,7 +30,19 @@ pub(crate) enum Curve {
         damping: f64,
     },
     Hop,
+    /// A fall and `count` rebounds, each `keep` times as high as the last.
+    Rebound {
+        count: u8,
+        keep: f64,
+    },
+    Swing {
+        cycles: f64,
+        phase: f64,
+    },
+    Spacing(Spacing),
 }
+
+const MOST_REBOUNDS: f64 = 50.0;
 
 /// Why a name is no easing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,8 +79,8 @@ impl Easing {
 
 impl Curve {
     /// `u` lies within 0 to 1. Only ClockMod's types have a strength.
-    pub fn at<N: Number>(self, u: N, strength: N) -> N {
-        match self {
+    pub fn at<N: Number>(&self, u: N, strength: N) -> N {
+        match *self {
             Self::Linear => u,
             Self::Clock(kind) => kind.at(u, strength),
             Self::Family(family, direction) => family.at(direction, u),
@@ -79,8 +93,23 @@ impl Curve {
                 (u.rest() * (u * -damping).exponential() * (u * (TAU * cycles)).cosine()).rest()
             }
             Self::Hop => u * u.rest() * 4.0,
+            Self::Rebound { count, keep } => rebound(count, keep, u),
+            Self::Swing { cycles, phase } => ((u * cycles + phase) * TAU).sine(),
+            Self::Spacing(ref spacing) => spacing.at(u),
         }
     }
+}
+
+/// Time is in units of the first fall, in which a parabola of height h lasts 2 sqrt(h).
+fn rebound<N: Number>(count: u8, keep: f64, u: N) -> N {
+    let half_widths = std::iter::successors(Some(keep.sqrt()), |half| Some(half * keep.sqrt())).take(count.into());
+    let time = (u * (1.0 + 2.0 * half_widths.clone().sum::<f64>())).kept();
+    let (mut height, mut start) = ((time * time).rest().kept(), 1.0);
+    for half in half_widths {
+        height = (time - start).choose(height, (time - start) * (u.constant(start + 2.0 * half) - time)).kept();
+        start += 2.0 * half;
+    }
+    (u - 1.0).choose(height.rest(), u)
 }
 
 /// Finds the curve's parameter for `u` by halving, which needs no loop that depends on the value.
@@ -134,7 +163,8 @@ fn split_direction(name: &str) -> Option<(Direction, &str)> {
 fn with_arguments(function: &str, arguments: &[&str]) -> Result<Curve, &'static str> {
     let number = |text: &&str| text.parse::<f64>().ok().filter(|value| value.is_finite());
     let numbers = arguments.iter().map(number).collect::<Option<Vec<f64>>>().unwrap_or_default();
-    let (direction, function) = split_direction(function).unwrap_or((Direction::In, function));
+    let directed = split_direction(function).filter(|(_, family)| matches!(*family, "power" | "back"));
+    let (direction, function) = directed.unwrap_or((Direction::In, function));
     match (function, &numbers[..]) {
         ("cubic-bezier", &[x1, y1, x2, y2]) if [x1, x2].iter().all(|x| (0.0..=1.0).contains(x)) => {
             Ok(Curve::Bezier([x1, y1, x2, y2]))
@@ -146,9 +176,21 @@ fn with_arguments(function: &str, arguments: &[&str]) -> Result<Curve, &'static 
         ("power", _) => Err("expected one exponent above 0"),
         ("back", &[pull]) => Ok(Curve::Family(Family::Back(pull), direction)),
         ("back", _) => Err("expected one number"),
+        ("bounce", &[count, keep]) if (0.0..=MOST_REBOUNDS).contains(&count) && (0.0..=1.0).contains(&keep) => {
+            Ok(Curve::Rebound { count: count as u8, keep })
+        }
+        ("bounce", _) => Err("expected bounce(count, keep) with a count from 0 to 50 and a keep from 0 to 1"),
+        ("sine", &[cycles]) => Ok(Curve::Swing { cycles, phase: 0.0 }),
+        ("sine", &[cycles, phase]) => Ok(Curve::Swing { cycles, phase }),
+        ("sine", _) => Err("expected sine(cycles) or sine(cycles, phase)"),
+        ("spacing", marks) => Spacing::new(marks)
+            .map(Curve::Spacing)
+            .ok_or("expected 1 to 14 pairs of time and progress, with the times rising between 0 and 1"),
         ("steps", _) => steps(arguments)
             .ok_or("expected steps(count) or steps(count, jump-start, jump-end, jump-both or jump-none)"),
-        _ => Err("those with arguments are cubic-bezier, steps, spring, power and back"),
+        _ => Err(
+            "those with arguments are cubic-bezier, steps, spring, bounce, sine, spacing, power and back; only the last two take in- or out-",
+        ),
     }
 }
 
@@ -196,6 +238,12 @@ mod tests {
             ("steps(3, jump-none)", 0.4, 0.5),
             ("steps(3, jump-both)", 0.0, 0.25),
             ("Out-Power(3)", 0.5, 0.875),
+            ("bounce(3, 0.25)", 0.5, 0.765_625),
+            ("bounce(1, 0.25)", 0.75, 0.75),
+            ("sine(2, 0.25)", 0.25, -1.0),
+            ("spacing(0.25, 0.7, 0.5, 0.7)", 0.25, 0.7),
+            ("spacing(0.25, 0.7, 0.5, 0.7)", 0.4, 0.7),
+            ("spacing(0.5, 0.5)", 0.3, 0.3),
             ("Accelerate", 0.5, 0.25),
             ("d", 0.5, 0.75),
             ("S-Curve", 0.25, 0.125),
@@ -221,7 +269,15 @@ mod tests {
 
     #[test]
     fn a_misspelt_name_is_not_taken_for_its_first_letter() {
-        for name in ["out-bonce", "steps(0)", "spring(1", "cubic-bezier(2, 0, 0, 1)", "x"] {
+        for name in [
+            "out-bonce",
+            "steps(0)",
+            "spring(1",
+            "in-spring(1, 1)",
+            "spacing(0.5, 0, 0.4, 1)",
+            "cubic-bezier(2, 0, 0, 1)",
+            "x",
+        ] {
             assert!(name.parse::<Easing>().unwrap_err().to_string().contains(name));
         }
     }

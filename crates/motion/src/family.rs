@@ -1,9 +1,10 @@
 //! The usual easing families, each of which runs in, out, or in and out.
 
 use crate::number::Number;
+use kinora_base::Content;
 use std::f64::consts::{FRAC_PI_2, LN_2, TAU};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub(crate) enum Family {
     Sine,
     Power(f64),
@@ -15,7 +16,7 @@ pub(crate) enum Family {
     Bounce,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub(crate) enum Direction {
     In,
     Out,

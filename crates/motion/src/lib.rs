@@ -5,11 +5,17 @@ mod easing;
 mod family;
 mod include;
 mod number;
+mod path;
+pub mod retime;
+mod spacing;
 mod timing;
+mod track;
 
 pub use easing::{Easing, UnknownEasing};
 pub use include::clockmod_include;
+pub use path::{Path, Place, bezier};
 pub use timing::Timing;
+pub use track::{Parts, Segment, Track};
 
 /// What a keyed scale of 0 becomes: too small to see, yet with an inverse.
 pub const VANISHING_SCALE: f64 = 1e-9;

@@ -4,7 +4,7 @@ use kinora_base::{Content, DVec3};
 use std::ops::{Add, Mul};
 
 /// Straight pieces for each span between two given points. They only measure the curve; places are on the curve itself.
-pub(crate) const PIECES_A_SPAN: usize = 32;
+const PIECES_A_SPAN: usize = 32;
 
 /// The point at `t` of the Bezier curve with these control points, by repeated interpolation. `None` if there are none.
 pub fn bezier<P: Copy + Add<Output = P> + Mul<f64, Output = P>>(controls: &[P], t: f64) -> Option<P> {
@@ -58,7 +58,8 @@ impl Path {
     }
 
     fn new(course: Course, points: &[DVec3]) -> Self {
-        let points = if points.len() < 2 { vec![points.first().copied().unwrap_or_default(); 2] } else { points.into() };
+        let points =
+            if points.len() < 2 { vec![points.first().copied().unwrap_or_default(); 2] } else { points.into() };
         let pieces = (points.len() - 1) * if course == Course::Straight { 1 } else { PIECES_A_SPAN };
         let mut path = Self { course, points, distances: Vec::with_capacity(pieces + 1) };
         let (mut last, mut distance) = (path.points[0], 0.0);

@@ -4,9 +4,10 @@
 
 use crate::Easing;
 use crate::number::Number;
+use kinora_base::Content;
 
 /// What `Using` says. The default is steady motion.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Timing {
     pub easing: Easing,
     /// For ClockMod's types. A negative one swaps accelerating and decelerating.

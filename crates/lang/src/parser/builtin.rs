@@ -73,6 +73,7 @@ impl Parser {
 
     pub(super) fn frame_variable(&mut self, symbol: Symbol) -> Numeric {
         self.read_clock |= matches!(symbol, Symbol::CLOCK | Symbol::FRAME_NUMBER);
+        self.clock_reads += u64::from(symbol == Symbol::CLOCK);
         self.memory.read(Slot::global(symbol)).numeric().unwrap_or(Numeric::ZERO)
     }
 

@@ -244,7 +244,7 @@ impl Parser {
     }
 
     /// The first elements of the array that comes next.
-    pub(super) fn leading_elements(&mut self, count: usize) -> Result<Vec<Value>> {
+    pub(crate) fn leading_elements(&mut self, count: usize) -> Result<Vec<Value>> {
         let span = Span(self.at);
         match self.value(Reach::HELD)? {
             array @ Value::Array(_) => {

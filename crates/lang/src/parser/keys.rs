@@ -2,18 +2,31 @@
 
 use super::Parser;
 use super::expression::Reach;
+use super::keyed::parts;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::token::{Symbol, Token};
-use kinora_motion::{Easing, Timing};
+use kinora_motion::{Easing, Segment, Timing, Track};
 
 impl Parser {
     /// The value of a whole track at this frame's clock. The cursor is on `From`.
     pub(super) fn track(&mut self, reach: Reach) -> Result<Numeric> {
+        Ok(self.keys(reach, |_| {})?[1])
+    }
+
+    /// Like `track`, but also keeps the keys.
+    pub(super) fn whole_track(&mut self) -> Result<(Numeric, Track)> {
+        let mut segments = Vec::new();
+        let [first, value] = self.keys(Reach::SUM, |segment| segments.push(segment))?;
+        Ok((value, Track::keyed(parts(&first), segments)))
+    }
+
+    /// Gives the first key's value and the present one.
+    fn keys(&mut self, reach: Reach, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
         self.tracks += 1;
-        let clock = self.frame_variable(Symbol::CLOCK).parts[0];
-        let (mut time, mut key) = self.arguments_of_word(Self::time_and_value)?;
-        let (mut value, mut timing) = (key, Timing::default());
+        let clock = self.clock();
+        let (mut time, first) = self.arguments_of_word(Self::time_and_value)?;
+        let (mut key, mut value, mut timing) = (first, first, Timing::default());
         while let Some(word) = self.track_word(reach)? {
             if word == Symbol::USING {
                 timing = self.arguments_of_word(Self::timing)?;
@@ -26,13 +39,15 @@ impl Parser {
                 }
                 Ok(next)
             })?;
-            let share = std::mem::take(&mut timing).share(clock, time, next_time);
+            let share = timing.share(clock, time, next_time);
+            let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
+            keep(Segment { from: time, to: next_time, change, timing: std::mem::take(&mut timing) });
             let mut change = next_key;
             change.combine(&key, |to, from| (to - from) * share);
             value.combine(&change, |value, change| value + change);
             (time, key) = (next_time, next_key);
         }
-        Ok(value)
+        Ok([first, value])
     }
 
     /// The word that continues a track, unless the scene has its own meaning for it.

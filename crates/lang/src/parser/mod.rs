@@ -10,10 +10,12 @@ mod endless;
 mod expression;
 mod flow;
 mod io;
+mod keyed;
 mod keys;
 mod list;
 mod macros;
 mod report;
+mod retime;
 mod reuse;
 mod stream;
 mod strings;
@@ -58,6 +60,10 @@ pub struct Parser {
     context: Context,
     globals: Globals,
     read_clock: bool,
+    clock_reads: u64,
+    scene_start: Span,
+    /// Whether each file, known by its first token, uses an effect on time.
+    time_effects: rustc_hash::FxHashMap<u32, bool>,
     /// How many key tracks have been evaluated.
     tracks: u64,
     /// The operand that a selector such as `.y` was last applied to.
@@ -97,6 +103,9 @@ impl Parser {
             context: Context::default(),
             globals: Globals::default(),
             read_clock: false,
+            clock_reads: 0,
+            scene_start: Span::default(),
+            time_effects: Default::default(),
             tracks: 0,
             selected_from: [0.0; 5],
             scene: scene.to_owned(),
@@ -119,6 +128,7 @@ impl Parser {
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         self.start_frame(clock);
         let scene = self.scene_source()?;
+        self.scene_start = scene;
         if self.library.source(scene).text.is_empty() {
             self.warn(scene, "the scene file is empty (0 bytes)");
         }
@@ -137,7 +147,7 @@ impl Parser {
 
     fn start_frame(&mut self, clock: &Clock) {
         if self.library.is_mostly_stale() {
-            (self.library, self.origins, self.reuse) = Default::default();
+            (self.library, self.origins, self.reuse, self.time_effects) = Default::default();
             self.warnings.forget_spans();
         }
         self.library.start_frame();

@@ -1,0 +1,101 @@
+//! `bezier`, the `path_` functions and `squash`.
+
+use crate::diagnostic::Result;
+use crate::numeric::Numeric;
+use crate::parser::Parser;
+use crate::token::{Span, Token};
+use crate::value::Value;
+use kinora_base::{DVec3, math};
+use kinora_motion::{Path, Place};
+
+/// Measuring a Bezier curve takes time as the cube of this.
+const MOST_CONTROLS: usize = 100;
+
+pub fn bezier(p: &mut Parser, span: Span) -> Result<Numeric> {
+    let (t, controls) = (p.float()?, points(p.then()?, span)?);
+    check_controls(p, span, &controls)?;
+    let mut point = Numeric { size: widest(&controls), ..Numeric::ZERO };
+    for i in 0..point.size {
+        let components: Vec<f64> = controls.iter().map(|control| control.widened(point.size).parts[i]).collect();
+        point.parts[i] = kinora_motion::bezier(&components, t).unwrap_or_default();
+    }
+    Ok(point)
+}
+
+pub fn length(p: &mut Parser, span: Span) -> Result<Numeric> {
+    Ok(Numeric::float(path(p, span)?.0.length()))
+}
+
+pub fn point(p: &mut Parser, span: Span) -> Result<Numeric> {
+    place(p, span).map(|(place, size)| Numeric::new(&place.point.to_array()[..size]))
+}
+
+pub fn heading(p: &mut Parser, span: Span) -> Result<Numeric> {
+    place(p, span).map(|(place, size)| Numeric::new(&place.heading.to_array()[..size]))
+}
+
+/// On a plane, the angle from x. In space, what `rotate` needs to turn z along the path and keep y upward.
+pub fn turn(p: &mut Parser, span: Span) -> Result<Numeric> {
+    let (Place { heading: DVec3 { x, y, z }, .. }, size) = place(p, span)?;
+    Ok(if size == 2 {
+        Numeric::float(math::atan2(y, x).to_degrees())
+    } else {
+        Numeric::new(&[-math::atan2(y, math::hypot(x, z)).to_degrees(), math::atan2(x, z).to_degrees(), 0.0])
+    })
+}
+
+/// A vector for `scale` whose components multiply to 1.
+pub fn squash(p: &mut Parser, span: Span) -> Result<Numeric> {
+    let (factor, axis) = (p.float()?, if p.comma()? { p.vector()? } else { DVec3::Y });
+    match axis.try_normalize() {
+        Some(axis) if factor > 0.0 => Ok(axis.map(|part| math::pow(factor, 1.5 * part * part - 0.5)).into()),
+        _ => Err(p.error(span, format_args!("`squash` needs a factor above 0 and an axis, not {factor} along {axis}"))),
+    }
+}
+
+fn place(p: &mut Parser, span: Span) -> Result<(Place, usize)> {
+    let (share, (path, size)) = (p.float()?, path(p.then()?, span)?);
+    Ok((path.at(share), size))
+}
+
+/// Also gives the number of components of its points.
+fn path(p: &mut Parser, span: Span) -> Result<(Path, usize)> {
+    let (course, given) = (p.option_among(&["smooth", "straight", "bezier"])?, points(p, span)?);
+    let size = if widest(&given) == 2 { 2 } else { 3 };
+    let points: Vec<DVec3> = given.iter().map(|point| DVec3::from_slice(&point.widened(size).parts)).collect();
+    let path = match course {
+        Some(1) => Path::polyline(&points),
+        Some(2) => check_controls(p, span, &given).map(|()| Path::bezier(&points))?,
+        _ => Path::smooth(&points),
+    };
+    Ok((path, size))
+}
+
+/// One or more, up to the closing parenthesis. An array stands for its elements.
+fn points(p: &mut Parser, span: Span) -> Result<Vec<Numeric>> {
+    let mut points = Vec::new();
+    while p.peek()? != Token::CloseParen {
+        let count = |value: &Value| if let Value::Array(array) = value { Some(array.size(0)) } else { None };
+        match p.peek_value()?.and_then(count) {
+            Some(count) => {
+                let (span, elements) = (p.span(), p.leading_elements(count)?);
+                let numbers = elements.iter().map(Value::numeric).collect::<Option<Vec<_>>>();
+                points.extend(numbers.ok_or_else(|| p.error(span, "every element of this array has to be a point"))?);
+            }
+            None => points.push(p.numeric()?),
+        }
+        p.comma()?;
+    }
+    if points.is_empty() { Err(p.error(span, "a curve needs at least one point")) } else { Ok(points) }
+}
+
+fn widest(points: &[Numeric]) -> usize {
+    points.iter().map(|point| point.size).max().unwrap_or(1)
+}
+
+fn check_controls(p: &Parser, span: Span, controls: &[Numeric]) -> Result<()> {
+    match controls.len() {
+        ..=MOST_CONTROLS => Ok(()),
+        count => Err(p.error(span, format_args!("a Bezier curve takes up to {MOST_CONTROLS} points, not {count}"))),
+    }
+}
