@@ -80,6 +80,7 @@ impl Bvh {
     pub(crate) fn numbered(count: usize, entry: impl Fn(usize) -> (usize, Aabb)) -> Self {
         let centre = build::typical_centre(count, &|place| entry(place).1);
         let mut items = Vec::with_capacity(count);
+        // This drops `entry`, and any boxes that it owns, before the nodes take their memory.
         items.extend((0..count).map(entry).filter_map(|(item, bounds)| build::Item::new(item as u32, bounds, centre)));
         Self { root: (!items.is_empty()).then(|| Box::new(build::tree(&mut items))), centre }
     }

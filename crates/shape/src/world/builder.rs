@@ -49,7 +49,7 @@ fn index(leaves: &[Part], mut boxes: Vec<Aabb>) -> Bvh {
             owners.push(leaf);
         }
     }
-    Bvh::numbered(boxes.len(), |place| {
+    Bvh::numbered(boxes.len(), move |place| {
         (place.checked_sub(leaves.len()).map_or(place, |extra| owners[extra]), boxes[place])
     })
 }

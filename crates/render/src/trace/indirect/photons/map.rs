@@ -3,7 +3,7 @@
 use glam::Vec3;
 use kinora_base::{Aabb, DVec3, Rgb};
 
-const LEAF: usize = 24;
+const LEAF: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Photon {
@@ -26,7 +26,10 @@ pub(super) struct PhotonMap {
 /// The photons about one point, with their squared distances.
 #[derive(Default)]
 pub(super) struct Neighbours {
+    /// The first `count` are in use.
     found: Vec<(f32, u32)>,
+    count: usize,
+    keys: Vec<u32>,
     /// The squared radius of the sphere that holds just these.
     pub squared_radius: f32,
 }
@@ -39,7 +42,8 @@ impl PhotonMap {
         let boxes = vec![Aabb::EMPTY; 2 * photons.len().div_ceil(LEAF).next_power_of_two()];
         let mut map = Self { photons, boxes, wanted: wanted.clamp(2, 10_000) as usize, reach: Aabb::FAR };
         map.fit(1, 0..map.photons.len());
-        map.reach = multiplier * if radius > 0.0 { radius } else { slack * map.usual_radius() };
+        let reach = multiplier * if radius > 0.0 { radius } else { slack * map.usual_radius() };
+        map.reach = if reach.is_nan() { 0.0 } else { reach.min(Aabb::FAR) };
         map
     }
 
@@ -65,58 +69,65 @@ impl PhotonMap {
         radii.get(radii.len() * 3 / 4).map_or(0.0, |&squared| f64::from(squared).sqrt())
     }
 
-    /// The photons that an estimate at `point` takes, with their squared distances.
+    /// The photons that an estimate at `point` takes, in the map's order, with their squared distances.
     pub fn near<'a>(&'a self, point: DVec3, into: &'a mut Neighbours) -> impl Iterator<Item = (f32, &'a Photon)> {
-        into.found.clear();
-        into.squared_radius = (self.reach * self.reach) as f32;
-        if !self.is_empty() && self.gap(1, point) < into.squared_radius {
-            self.search(1, 0..self.photons.len(), point, into);
-            self.prune(into);
+        let limit = (self.reach * self.reach) as f32;
+        // The last point's radius is a good guess, and the answer is the same whatever the guess.
+        let mut trial = if into.squared_radius > 0.0 { (into.squared_radius * 1.4).min(limit) } else { limit };
+        loop {
+            (into.count, into.squared_radius) = (0, trial);
+            if !self.is_empty() {
+                self.search(1, 0..self.photons.len(), point, into);
+            }
+            if into.squared_radius < trial || into.count > self.wanted || trial >= limit {
+                break;
+            }
+            trial = (trial * 3.0).min(limit);
         }
-        into.found.iter().map(|&(squared, index)| (squared, &self.photons[index as usize]))
-    }
-
-    #[inline]
-    fn gap(&self, node: usize, point: DVec3) -> f32 {
-        let Aabb { min, max } = self.boxes[node];
-        (min - point).max(point - max).max(DVec3::ZERO).length_squared() as f32
+        self.prune(into);
+        into.found[..into.count].iter().map(|&(squared, index)| (squared, &self.photons[index as usize]))
     }
 
     fn search(&self, node: usize, range: std::ops::Range<usize>, point: DVec3, into: &mut Neighbours) {
-        if range.len() <= LEAF {
-            let mut count = into.found.len();
-            into.found.resize(count + LEAF, (0.0, 0));
-            for (index, photon) in range.clone().zip(&self.photons[range]) {
-                let squared = photon.point.distance_squared(point) as f32;
-                into.found[count] = (squared, index as u32);
-                count += usize::from(squared < into.squared_radius);
-            }
-            into.found.truncate(count);
-            if count > self.wanted + self.wanted / 2 {
-                self.prune(into);
-            }
+        let Aabb { min, max } = self.boxes[node];
+        let is_near = ((min - point).max(point - max).max(DVec3::ZERO).length_squared() as f32) < into.squared_radius;
+        if !is_near {
             return;
         }
-        let middle = range.start + range.len() / 2;
-        let mut halves = [(2 * node, range.start..middle), (2 * node + 1, middle..range.end)]
-            .map(|(node, range)| (self.gap(node, point), node, range));
-        if halves[1].0 < halves[0].0 {
-            halves.swap(0, 1);
+        if range.len() > LEAF {
+            let middle = range.start + range.len() / 2;
+            self.search(2 * node, range.start..middle, point, into);
+            return self.search(2 * node + 1, middle..range.end, point, into);
         }
-        for (gap, node, range) in halves {
-            if gap < into.squared_radius {
-                self.search(node, range, point, into);
-            }
+        if into.found.len() < into.count + LEAF {
+            into.found.resize(2 * (into.count + LEAF), (0.0, 0));
+        }
+        let (mut count, bound) = (into.count, into.squared_radius);
+        for (index, photon) in range.clone().zip(&self.photons[range]) {
+            let squared = photon.point.distance_squared(point) as f32;
+            into.found[count] = (squared, index as u32);
+            count += usize::from(squared < bound);
+        }
+        into.count = count;
+        if count > 4 * self.wanted {
+            self.prune(into);
         }
     }
 
     /// Keeps the nearest. The first one left out sets the radius, which makes the estimate unbiased.
-    fn prune(&self, into: &mut Neighbours) {
-        if into.found.len() > self.wanted {
-            let rim = into.found.select_nth_unstable_by_key(self.wanted, |&(squared, _)| squared.to_bits()).1;
-            into.squared_radius = rim.0.max(f32::MIN_POSITIVE);
-            into.found.truncate(self.wanted);
+    fn prune(&self, Neighbours { found, count, keys, squared_radius }: &mut Neighbours) {
+        if *count <= self.wanted {
+            return;
         }
+        keys.clear();
+        keys.extend(found[..*count].iter().map(|(squared, _)| squared.to_bits()));
+        let rim = f32::from_bits(*keys.select_nth_unstable(self.wanted).1);
+        let mut kept = 0;
+        for place in 0..*count {
+            found[kept] = found[place];
+            kept += usize::from(found[place].0 < rim);
+        }
+        (*count, *squared_radius) = (kept, rim);
     }
 }
 
