@@ -22,5 +22,5 @@ pub use estimate::{Breakdown, Estimate};
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use movie::{Movie, MovieKind};
 pub use output::{Keeping, Output, Target};
-pub use still::{Dither, Encoder, Format, ImageKind};
+pub use still::{Dither, Encoder, Format, ImageKind, Quantiser, Raster};
 pub use timeline::{Timeline, six_digits};

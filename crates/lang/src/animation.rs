@@ -10,33 +10,55 @@ pub struct Animation {
     pub frame_rate: Option<f64>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Length,
+    Rate,
+}
+
+/// A comment's value and the words after it, or what is wrong with it.
+type Reading<'a> = std::result::Result<(f64, &'a str), String>;
+
+impl Setting {
+    /// `None` for an ordinary comment.
+    pub fn read(comment: &str) -> Option<(Self, Reading<'_>)> {
+        let (word, rest) = comment.trim().split_once([' ', '\t', '\u{a0}', ':', '='])?;
+        let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
+        // In small letters the word may begin a sentence or a title, such as "Animation 2".
+        let is_certain = !word.contains(char::is_lowercase);
+        let (setting, units, least): (_, &[_], _) = match word.to_ascii_uppercase().as_str() {
+            "ANIMATION" => (Self::Length, &[("ms", 1.0), ("s", 1e3), ("seconds", 1e3)], 100.0),
+            "FRAME_RATE" => (Self::Rate, &[("fps", 1.0)], 0.0),
+            _ => return None,
+        };
+        if !rest.starts_with(|first: char| first.is_ascii_digit() || ".-".contains(first)) {
+            return None;
+        }
+        match quantity(rest, units) {
+            Some((value, remainder)) if is_certain || (remainder.is_empty() && value >= least) => {
+                Some((setting, Ok((value, remainder))))
+            }
+            None if is_certain => Some((setting, Err(format!("`{word}` needs a plain positive number, not `{rest}`")))),
+            _ => None,
+        }
+    }
+}
+
 impl Animation {
     pub(crate) fn of(source: &Source) -> Result<Self> {
         let mut animation = Self::default();
         for remark in &source.findings.remarks {
             let text = source.text.part(remark.clone());
-            let Some((word, rest)) = text.trim().split_once([' ', '\t', '\u{a0}', ':', '=']) else { continue };
-            let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
-            // In small letters the word may begin a sentence or a title, such as "Animation 2".
-            let is_certain = !word.contains(char::is_lowercase);
-            let (setting, units, least): (_, &[_], _) = match word.to_ascii_uppercase().as_str() {
-                "ANIMATION" => (&mut animation.milliseconds, &[("ms", 1.0), ("s", 1e3), ("seconds", 1e3)], 100.0),
-                "FRAME_RATE" => (&mut animation.frame_rate, &[("fps", 1.0)], 0.0),
-                _ => continue,
-            };
-            if setting.is_some() || !rest.starts_with(|first: char| first.is_ascii_digit() || ".-".contains(first)) {
-                continue;
-            }
-            match quantity(rest, units) {
-                Some((value, remainder)) if is_certain || (remainder.is_empty() && value >= least) => {
-                    *setting = Some(value)
-                }
-                None if is_certain => {
-                    let mut error = Diagnostic::error(format!("`{word}` needs a plain positive number, not `{rest}`"));
+            let Some((setting, reading)) = Setting::read(&text) else { continue };
+            let value =
+                if setting == Setting::Length { &mut animation.milliseconds } else { &mut animation.frame_rate };
+            if value.is_none() {
+                let (read, _) = reading.map_err(|fault| {
+                    let mut error = Diagnostic::error(fault);
                     error.location = Some(source.text.locate(remark.start, str::len));
-                    return Err(error);
-                }
-                _ => {}
+                    error
+                })?;
+                *value = Some(read);
             }
         }
         Ok(animation)

@@ -3,8 +3,8 @@
 use crate::animation::Animation;
 use crate::diagnostic::{Location, Result};
 use crate::parser::Parser;
-use crate::setup::{Clock, Setup};
-use kinora_base::Digest;
+use crate::setup::{Clock, Setup, Unsaved};
+use kinora_base::{Cancel, Digest};
 use kinora_scene::{Origin, Scene};
 use std::path::{Path, PathBuf};
 
@@ -45,6 +45,11 @@ pub struct Provenance {
 impl Evaluator {
     pub fn new(scene: &Path, setup: Setup) -> Self {
         Self { parser: Box::new(Parser::new(scene, setup)) }
+    }
+
+    /// Replaces [`Setup::unsaved`] and [`Setup::cancel`] for the frames to come.
+    pub fn revise(&mut self, unsaved: Unsaved, cancel: Cancel) {
+        self.parser.revise(unsaved, cancel);
     }
 
     /// Reads the scene file without evaluating it.

@@ -28,6 +28,23 @@ pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
     lexer.findings
 }
 
+/// Appends the tokens of `text` to an empty library, and returns where each ends.
+pub fn token_ends(library: &mut Library, text: &str) -> (Vec<u32>, Findings) {
+    let mut lexer = Lexer { library, text, at: 0, run: 0, open: Vec::new(), findings: Findings::default() };
+    let (mut ends, mut last, mut goes_on) = (Vec::new(), None, true);
+    while goes_on {
+        goes_on = lexer.step();
+        // A step may pass a comment, or change the last token in place of adding one.
+        let tokens = &lexer.library.tokens;
+        if (tokens.len(), tokens.last()) != (ends.len(), last.as_ref()) {
+            ends.truncate(tokens.len() - 1);
+            ends.push(if goes_on { lexer.at } else { text.len() } as u32);
+            last = tokens.last().copied();
+        }
+    }
+    (ends, lexer.findings)
+}
+
 struct Lexer<'a> {
     library: &'a mut Library,
     text: &'a str,

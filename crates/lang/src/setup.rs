@@ -5,6 +5,9 @@ use kinora_base::Cancel;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// Files as an editor holds them, by the path at which a scene finds each.
+pub type Unsaved = std::collections::HashMap<PathBuf, Arc<[u8]>>;
+
 #[derive(Clone)]
 pub struct Setup {
     /// Searched after the working folder, and before the scene's own folder and POV-Ray's install folders.
@@ -17,8 +20,10 @@ pub struct Setup {
     pub image_size: [u32; 2],
     /// Included before the scene.
     pub header: Option<PathBuf>,
-    /// Evaluated in place of the scene file's contents, for standard input and unsaved edits.
+    /// Evaluated in place of the scene file's contents, for standard input.
     pub text: Option<Vec<u8>>,
+    /// Read in place of the files at these paths, which need not exist.
+    pub unsaved: Unsaved,
     /// What relative file names start from. Empty means the process's own.
     pub working_folder: PathBuf,
     /// Where the scene may write, besides its own folder and the working folder.
@@ -41,6 +46,7 @@ impl Default for Setup {
             image_size: [800, 600],
             header: None,
             text: None,
+            unsaved: Unsaved::new(),
             working_folder: PathBuf::new(),
             writable_folders: Vec::new(),
             dry_run: false,

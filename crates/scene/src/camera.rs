@@ -1,6 +1,6 @@
 //! The camera, with `look_at`, `angle` and transforms already worked into its vectors.
 
-use crate::Object;
+use crate::{Object, Origin};
 use kinora_base::{Content, DAffine3, DVec3};
 use kinora_field::{Normal, Pigment};
 
@@ -15,6 +15,8 @@ pub struct Camera {
     pub angle: f64,
     pub normal: Option<Normal>,
     pub blur: FocalBlur,
+    #[content(skip)]
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug, Content)]
@@ -69,6 +71,7 @@ impl Default for Camera {
             right: DVec3::X * 1.33,
             angle: 90.0,
             normal: None,
+            origin: Origin::default(),
             blur: FocalBlur {
                 aperture: 0.0,
                 focal_distance: 1.0,

@@ -9,7 +9,7 @@ pub(crate) use dither::BAYER_4;
 pub use dither::Dither;
 pub use encode::Encoder;
 pub(crate) use encode::png_encoder;
-pub(crate) use raster::Raster;
+pub use raster::{Quantiser, Raster};
 
 use kinora_base::{Content, Gamma};
 

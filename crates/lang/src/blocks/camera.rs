@@ -34,9 +34,13 @@ struct Pending {
     transform: Option<DAffine3>,
 }
 
+/// The cursor is on `camera`.
 pub(super) fn statement(p: &mut Parser) -> Result<()> {
+    let origin = p.origin(p.span());
+    p.skip();
     let start = if p.version() < 350 { p.globals_mut().view.clone() } else { (*p.defaults().view).clone() };
     p.globals_mut().view = block(p, start)?;
+    p.globals_mut().view.camera.origin = origin;
     Ok(())
 }
 

@@ -83,7 +83,7 @@ pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
         return Ok(Some(object));
     }
     match p.peek()? {
-        Token::Keyword(K::Camera) => camera::statement(p.past())?,
+        Token::Keyword(K::Camera) => camera::statement(p)?,
         Token::Keyword(K::GlobalSettings) => p.past().braced(settings::items)?,
         // These two stood alone before there was a `global_settings`.
         Token::Keyword(K::MaxTraceLevel | K::MaxIntersections) => drop(settings::item(p)?),

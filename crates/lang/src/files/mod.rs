@@ -3,7 +3,7 @@
 mod output;
 
 use crate::includes;
-use crate::setup::{Message, Setup};
+use crate::setup::{Message, Setup, Unsaved};
 use kinora_base::Digest;
 use output::Outputs;
 use rustc_hash::FxHashMap;
@@ -20,6 +20,7 @@ pub struct Files {
     sink: Arc<dyn Fn(Message) + Send + Sync>,
     known: FxHashMap<PathBuf, Known>,
     pub outputs: Outputs,
+    pub unsaved: Unsaved,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,11 +73,22 @@ impl Files {
             [working.clone(), own].into_iter().chain(setup.writable_folders.iter().map(|path| working.join(path)));
         let outputs = Outputs::new(working, working.join(scene), writable.collect(), setup.dry_run);
         let largest = setup.limits.file.min(4095) << 20;
-        Self { folders, largest, sink: setup.sink.clone(), known: FxHashMap::default(), outputs }
+        Self {
+            folders,
+            largest,
+            sink: setup.sink.clone(),
+            known: FxHashMap::default(),
+            outputs,
+            unsaved: setup.unsaved.clone(),
+        }
     }
 
     pub fn folders(&self) -> &[PathBuf] {
         &self.folders
+    }
+
+    fn in_memory(&self, path: &Path) -> Option<&[u8]> {
+        self.outputs.in_memory(path).or_else(|| self.unsaved.get(path).map(|bytes| &**bytes))
     }
 
     /// An exact match anywhere wins over one in other capitals, and any file wins over a built-in one.
@@ -87,7 +99,7 @@ impl Files {
         let candidates = || self.folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)));
         let is_file = |path: &PathBuf| {
             (self.sink)(Message::Opening(path));
-            self.outputs.in_memory(path).is_some() || path.is_file()
+            self.in_memory(path).is_some() || path.is_file()
         };
         if let Some(path) = candidates().map(|(folder, name)| folder.join(name)).find(is_file) {
             return Some(Found::File { path, other_case: false });
@@ -104,7 +116,7 @@ impl Files {
     /// The digest, if it can be had without reading the file.
     pub fn known_digest(&self, found: &Found) -> Option<Digest> {
         let Found::File { path, .. } = found else { return None };
-        let known = self.known.get(path).filter(|_| self.outputs.in_memory(path).is_none())?;
+        let known = self.known.get(path).filter(|_| self.in_memory(path).is_none())?;
         (stamp(&fs::metadata(path).ok()?)? == known.stamp).then_some(known.digest)
     }
 
@@ -113,7 +125,7 @@ impl Files {
             Found::File { path, .. } => path,
             Found::BuiltIn { bytes, .. } => return Ok(((*bytes).into(), Digest::of_bytes(bytes))),
         };
-        if let Some(bytes) = self.outputs.in_memory(path) {
+        if let Some(bytes) = self.in_memory(path) {
             return Ok((bytes.to_vec().into(), Digest::of_bytes(bytes)));
         }
         let metadata = fs::metadata(path).map_err(ReadError::Io)?;

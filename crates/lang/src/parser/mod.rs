@@ -119,6 +119,10 @@ impl Parser {
         }
     }
 
+    pub fn revise(&mut self, unsaved: crate::Unsaved, cancel: kinora_base::Cancel) {
+        (self.assets.files.unsaved, self.setup.cancel) = (unsaved, cancel);
+    }
+
     pub fn animation(&mut self) -> Result<Animation> {
         self.start_frame(&Clock::default());
         let start = self.scene_source()?;

@@ -1,0 +1,112 @@
+//! Adding and removing text in the file's own layout: its line ends, its indentation and its comments.
+
+use super::{Edit, Script};
+use std::ops::Range;
+
+impl Script {
+    /// The file's first line end.
+    pub fn line_end(&self) -> &'static str {
+        match self.text().find(['\n', '\r']).map(|at| &self.text().as_bytes()[at..]) {
+            Some([b'\r', b'\n', ..]) => "\r\n",
+            Some([b'\r', ..]) => "\r",
+            _ => "\n",
+        }
+    }
+
+    /// Where each line starts. A line ends with LF, CR LF or CR.
+    pub fn line_starts(&self) -> Vec<usize> {
+        let text = self.text();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n"));
+        std::iter::once(self.start_of_line(0)).chain(ends.map(|at| at + 1)).collect()
+    }
+
+    /// After any byte-order mark.
+    pub(super) fn start_of_line(&self, offset: usize) -> usize {
+        let mark = if self.text().starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        self.text()[..offset].rfind(['\n', '\r']).map_or(mark, |end| end + 1)
+    }
+
+    fn indentation(&self, offset: usize) -> &str {
+        let line = &self.text()[self.start_of_line(offset)..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    pub(super) fn starts_line(&self, token: usize) -> bool {
+        let start = self.bytes(token).start;
+        self.start_of_line(start) + self.indentation(start).len() == start
+    }
+
+    /// What parts a token from the one before it: a space, or a new line indented as its own.
+    pub(super) fn separator(&self, token: usize) -> String {
+        match self.starts_line(token) {
+            true => format!("{}{}", self.line_end(), self.indentation(self.bytes(token).start)),
+            false => " ".into(),
+        }
+    }
+
+    /// Puts statements before a token.
+    pub fn insert_before(&self, token: usize, statements: &[String]) -> Edit {
+        let separator = self.separator(token);
+        Edit::insert(self.bytes(token).start, statements.join(&separator) + &separator)
+    }
+
+    /// Puts statements at the end of a block. Long ones get lines of their own.
+    pub fn append(&self, block: usize, statements: &[String]) -> Option<Edit> {
+        let (keyword, close) = (self.blocks()[block].keyword, self.blocks()[block].close?);
+        let outer = self.indentation(self.bytes(keyword).start);
+        let first_line = self.items(block).find(|&at| self.starts_line(at));
+        let inner = first_line.map_or(format!("{outer}  "), |at| self.indentation(self.bytes(at).start).to_owned());
+        let end = self.line_end();
+        let each = |around: &dyn Fn(&String) -> String| statements.iter().map(around).collect::<String>();
+        Some(if self.starts_line(close) {
+            Edit::insert(self.start_of_line(self.bytes(close).start), each(&|line| format!("{inner}{line}{end}")))
+        } else if statements.iter().map(String::len).sum::<usize>() > 40 {
+            Edit::insert(self.bytes(close - 1).end, each(&|line| format!("{end}{inner}{line}")))
+        } else {
+            Edit::insert(self.bytes(close - 1).end, each(&|line| format!(" {line}")))
+        })
+    }
+
+    /// Takes tokens out, with their lines if nothing else is on them.
+    pub fn remove(&self, tokens: Range<usize>) -> Edit {
+        let (bytes, text) = (self.bytes_of(tokens.clone()), self.text());
+        let rest = text[bytes.end..].trim_start_matches([' ', '\t']);
+        let next_line = rest.strip_prefix("\r\n").or(rest.strip_prefix(['\n', '\r']));
+        let before = tokens.start.checked_sub(1).map_or(bytes.start, |last| self.bytes(last).end);
+        let keeps_words_apart = !text[bytes.end..].starts_with(|next: char| next.is_alphanumeric() || next == '_');
+        let range = match next_line {
+            Some(next) if self.starts_line(tokens.start) => self.start_of_line(bytes.start)..text.len() - next.len(),
+            _ if text[before..bytes.start].trim().is_empty() && keeps_words_apart => before..bytes.end,
+            _ => bytes,
+        };
+        Edit::replace(range, "")
+    }
+
+    /// `None` for a block that is open, or that something else needs, such as a declaration.
+    fn free_tokens(&self, block: usize) -> Option<Range<usize>> {
+        let super::Block { keyword, close, parent } = self.blocks()[block];
+        let is_needed = self.word(keyword.wrapping_sub(1)) == "="
+            || parent.is_some_and(|parent| matches!(self.keyword(parent), "object" | "looks_like"));
+        (!is_needed).then_some(keyword..close? + 1)
+    }
+
+    pub fn remove_block(&self, block: usize) -> Option<Edit> {
+        Some(self.remove(self.free_tokens(block)?))
+    }
+
+    /// Writes a block again after itself.
+    pub fn duplicate_block(&self, block: usize) -> Option<Edit> {
+        let tokens = self.free_tokens(block)?;
+        let bytes = self.bytes_of(tokens.clone());
+        Some(Edit::insert(bytes.end, self.separator(tokens.start) + &self.text()[bytes]))
+    }
+
+    /// Puts lines, parted by `\n`, at the end of the file.
+    pub fn append_lines(&self, lines: &str) -> Edit {
+        // DOS editors end a file with Ctrl-Z, and nothing after it is read.
+        let last = self.bytes(self.token_count().saturating_sub(1)).end;
+        let end = self.text()[last..].find('\x1a').map_or(self.text().len(), |at| last + at);
+        let gap = if self.start_of_line(end) == end { "\n" } else { "\n\n" };
+        Edit::insert(end, format!("{gap}{lines}\n").replace('\n', self.line_end()))
+    }
+}
