@@ -6,9 +6,13 @@
 mod drawing;
 pub mod effects;
 mod figure;
+mod hatch;
+pub mod inbetween;
 mod keyed;
 mod outline;
 mod paint;
+pub mod raster;
+mod stroke;
 mod warp;
 
 pub use drawing::{Drawing, FillRule, Matte, Part, Rect, Veil};

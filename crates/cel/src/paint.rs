@@ -49,6 +49,17 @@ pub struct Gradient {
     pub spread: Spread,
 }
 
+impl Gradient {
+    /// The colour at a share of the way from its start to its end.
+    pub fn at(&self, way: f32) -> Colour {
+        let next = self.stops.partition_point(|stop| stop.0 <= way);
+        match (self.stops.get(next.wrapping_sub(1)), self.stops.get(next)) {
+            (Some(from), Some(to)) => from.1.lerp(to.1, (way - from.0) / (to.0 - from.0)),
+            (from, to) => from.or(to).map_or(Colour::default(), |stop| stop.1),
+        }
+    }
+}
+
 impl Content for Gradient {
     fn feed(&self, digester: &mut Digester) {
         (self.shape, self.placement.to_cols_array(), &self.stops, self.spread).feed(digester);

@@ -1,0 +1,45 @@
+//! The plotter's way to fill: parallel lines.
+
+use crate::{Cap, Outline, Part, Stroke};
+use glam::DVec2;
+use kinora_base::math;
+
+/// A finer hatch is widened to this many lines.
+const MOST_LINES: f64 = 4000.0;
+
+impl Part {
+    /// The filled area as lines `gap` apart and half as wide, stroked with the fill's paint. At 0 degrees they are level.
+    pub fn hatched(&self, gap: f64, degrees: f64, tolerance: f64) -> Self {
+        let (sine, cosine) = math::sin_cos(degrees.to_radians());
+        let (along, bounds) = (DVec2::new(cosine, sine), self.bounds());
+        let (centre, gap) = (bounds.centre(), gap.abs().max(bounds.size().length() / MOST_LINES));
+        let mut crossings = Vec::new();
+        for outline in self.outlines.iter().filter(|_| gap > 0.0 && (gap + degrees).is_finite()) {
+            // Measured along the lines, and across them in gaps.
+            let mut points = Vec::new();
+            outline.trace(tolerance, |at| {
+                points.push(DVec2::new(along.dot(at - centre), along.perp_dot(at - centre) / gap))
+            });
+            for (start, end) in points.iter().zip(points.iter().cycle().skip(1)) {
+                let [first, last] = [start.y, end.y].map(|y| y.clamp(-MOST_LINES, MOST_LINES).ceil() as i32);
+                crossings.extend((first.min(last)..first.max(last)).map(|line| {
+                    let share = (f64::from(line) - start.y) / (end.y - start.y);
+                    (line, start.x + (end.x - start.x) * share, (last - first).signum())
+                }));
+            }
+        }
+        crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let (mut lines, mut winding, mut entry) = (Vec::new(), 0, centre);
+        for (line, distance, turn) in crossings {
+            let place = centre + along * distance + along.perp() * gap * f64::from(line);
+            match (self.rule.fills(winding), self.rule.fills(winding + turn)) {
+                (false, true) => entry = place,
+                (true, false) => lines.push(Outline::line(vec![entry, place])),
+                _ => {}
+            }
+            winding += turn;
+        }
+        let stroke = self.fill.clone().map(|paint| Stroke { cap: Cap::Butt, ..Stroke::round(paint, gap / 2.0) });
+        Self { fill: None, stroke, ..self.with_outlines(lines) }
+    }
+}

@@ -1,0 +1,211 @@
+//! The drawings that lie between two others.
+//!
+//! Parts are paired, then their outlines, and each pair of outlines is tied by a start and a direction. That search is
+//! made once for two drawings. Each frame then gives the outlines equally many points and moves them.
+
+mod course;
+mod paints;
+mod pairing;
+mod tie;
+
+use crate::{Drawing, FillRule, Outline, Part, Rect};
+use course::Course;
+use glam::{DAffine2, DVec2};
+use kinora_base::{Content, Digest, math};
+use pairing::{PartPair, loops, pair_parts};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many pairs of drawings the matches are kept for.
+const MOST_KEPT: usize = 4096;
+
+/// How two outlines come to have equally many points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
+pub enum Equalise {
+    /// Point to point where they have equally many that suit each other, and otherwise `Even`.
+    #[default]
+    Best,
+    /// Repeat points of the one with fewer.
+    Pad,
+    /// Halve its longest edges.
+    Split,
+    /// Pair places that are the same share of the way round.
+    Even,
+}
+
+#[derive(Clone, Debug, Content)]
+pub struct Matching {
+    pub equalise: Equalise,
+    /// Places on the first drawing, each with the place on the second that it has to go to.
+    pub pins: Vec<[DVec2; 2]>,
+    /// Whether each part turns through an angle, and so keeps its size, where it would otherwise cut the corner.
+    pub arc: bool,
+    /// Whether to look for the pairs, starts and directions of least travel, or take them as they were drawn.
+    pub search: bool,
+}
+
+impl Default for Matching {
+    fn default() -> Self {
+        Self { equalise: Equalise::default(), pins: Vec::new(), arc: false, search: true }
+    }
+}
+
+/// Exactly `a` at 0 and `b` at 1. It carries on past both.
+pub fn between(a: &Drawing, b: &Drawing, t: f64, matching: &Matching, tolerance: f64) -> Drawing {
+    match t {
+        0.0 => a.clone(),
+        1.0 => b.clone(),
+        _ => Match::cached([a, b], matching, false).blend([a, b], t, tolerance),
+    }
+}
+
+/// What goes where between two drawings.
+pub struct Match {
+    pairs: Vec<PartPair>,
+    /// The number of outlines in each part of each drawing.
+    structure: [Vec<usize>; 2],
+    matching: Matching,
+    stroked: bool,
+}
+
+fn structure(drawing: &Drawing) -> Vec<usize> {
+    drawing.parts.iter().map(|part| part.outlines.len()).collect()
+}
+
+impl Match {
+    /// `stroked` says that the result will be given a stroke, which shows the ends of open outlines.
+    pub fn new(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) -> Self {
+        let pairs = pair_parts(drawings, matching, stroked);
+        Self { pairs, structure: drawings.map(structure), matching: matching.clone(), stroked }
+    }
+
+    pub(crate) fn cached(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) -> Arc<Self> {
+        Self::kept((drawings, matching, stroked).digest(), || Self::new(drawings, matching, stroked))
+    }
+
+    /// `key` stands for all that `find` depends on.
+    pub(crate) fn kept(key: Digest, find: impl FnOnce() -> Self) -> Arc<Self> {
+        static KEPT: Mutex<BTreeMap<Digest, Arc<Match>>> = Mutex::new(BTreeMap::new());
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = kept().get(&key) {
+            return found.clone();
+        }
+        let (found, mut kept) = (Arc::new(find()), kept());
+        if kept.len() >= MOST_KEPT {
+            // Digests are in no order, so this drops one at random.
+            kept.pop_first();
+        }
+        kept.insert(key, found.clone());
+        found
+    }
+
+    /// The drawings may have moved since they were matched. If they have other parts or outlines they are matched anew.
+    pub fn blend(&self, drawings: [&Drawing; 2], t: f64, tolerance: f64) -> Drawing {
+        if drawings.map(structure) != self.structure {
+            return Self::cached(drawings, &self.matching, self.stroked).blend(drawings, t, tolerance);
+        }
+        let t = if t.is_finite() { t } else { 0.0 };
+        let mut parts = Vec::with_capacity(self.pairs.len());
+        for pair in &self.pairs {
+            let ranks = [0, 1].map(|side| pair.parts[side].map(|i| i as f64 / drawings[side].parts.len() as f64));
+            match ([0, 1].map(|side| pair.parts[side].map(|i| &drawings[side].parts[i])), ranks) {
+                ([Some(a), Some(b)], [Some(from), Some(to)]) => {
+                    let (mut part, arriving) = paints::blend([a, b], t);
+                    part.outlines = self.outlines(pair, [a, b], part.rule, t, tolerance);
+                    let arriving = arriving.map(|arriving| arriving.with_outlines(part.outlines.clone()));
+                    parts.extend(
+                        [part].into_iter().chain(arriving).map(|part| (from + (to - from) * t.clamp(0.0, 1.0), part)),
+                    );
+                }
+                ([Some(only), _], [Some(rank), _]) => parts.push((rank, shrunk(only, drawings, t))),
+                ([_, Some(only)], [_, Some(rank)]) => {
+                    parts.push((rank, shrunk(only, [drawings[1], drawings[0]], 1.0 - t)))
+                }
+                _ => {}
+            }
+        }
+        parts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let rest = match drawings.map(|drawing| drawing.rest) {
+            [a, b] if a.is_empty() || b.is_empty() => a.union(b),
+            [a, b] => Rect::around([a.min.lerp(b.min, t), a.max.lerp(b.max, t)]),
+        };
+        Drawing { parts: parts.into_iter().map(|(_, part)| part).collect(), rest }
+    }
+
+    fn outlines(&self, pair: &PartPair, parts: [&Part; 2], rule: FillRule, t: f64, tolerance: f64) -> Vec<Outline> {
+        let side = |side: usize, k: usize| {
+            (&parts[side].outlines[k], loops(parts[side], &parts[side].outlines[k], self.stroked))
+        };
+        let ends = pair.outlines.iter().map(|pair| match (pair.outlines, &pair.tie) {
+            ([Some(k), Some(l)], Some(tie)) => tie.apply([side(0, k), side(1, l)], self.matching.equalise, tolerance),
+            ([Some(k), _], _) => [side(0, k).0.clone(), as_point(side(0, k).0, parts, pair.is_hole, tolerance)],
+            ([_, l], _) => {
+                let only = side(1, l.unwrap_or(0)).0;
+                [as_point(only, [parts[1], parts[0]], pair.is_hole, tolerance), only.clone()]
+            }
+        });
+        let ends: Vec<_> = ends.collect();
+        let [from, to] = if self.matching.arc {
+            turning(&ends, t)
+        } else {
+            [1.0 - t, t].map(|share| DAffine2::from_scale(DVec2::splat(share)))
+        };
+        let mut outer_sense = None;
+        let moved = ends.into_iter().zip(&pair.outlines).map(|([mut outline, target], pair)| {
+            let mut targets = target.points.iter().chain(target.handles.iter().flatten().flatten());
+            // The non-zero rule needs holes to run against their shapes, whichever drawing they come from.
+            let area = if rule == FillRule::NonZero { outline.area() + target.area() } else { 0.0 };
+            let sense = (area > 0.0) != pair.is_hole;
+            outline.move_points(|at| from.transform_point2(at) + to.transform_point2(*targets.next().unwrap_or(&at)));
+            let is_against = area != 0.0 && outline.closed && *outer_sense.get_or_insert(sense) != sense;
+            if is_against { outline.restarted(0, true) } else { outline }
+        });
+        moved.collect()
+    }
+}
+
+/// Two maps whose sum takes pairs of points `t` of the way, turning about the place that the best rotation leaves still.
+fn turning(ends: &[[Outline; 2]], t: f64) -> [DAffine2; 2] {
+    let pairs = || ends.iter().flat_map(|[a, b]| a.points.iter().copied().zip(b.points.iter().copied()));
+    let count = pairs().count().max(1) as f64;
+    let (start, end) =
+        pairs().fold((DVec2::ZERO, DVec2::ZERO), |sums, (a, b)| (sums.0 + a / count, sums.1 + b / count));
+    let fit = tie::agreement(pairs().map(|(a, b)| (a - start, b - end)));
+    let angle = math::atan2(fit.y, fit.x);
+    let turn = |angle: f64| DVec2::new(math::cos(angle), math::sin(angle));
+    let chord = if angle.abs() < 1e-9 { t } else { math::sin(t * angle / 2.0) / math::sin(angle / 2.0) };
+    let centre = start + turn((t - 1.0) * angle / 2.0).rotate(end - start) * chord;
+    [(start, t, 1.0 - t), (end, t - 1.0, t)].map(|(origin, turns, share)| {
+        let axis = turn(turns * angle) * share;
+        DAffine2::from_cols(axis, axis.perp(), centre * share - axis.rotate(origin))
+    })
+}
+
+/// The place in one box that answers to a place in another.
+fn carried(place: DVec2, [from, to]: [Rect; 2]) -> DVec2 {
+    let shares = (place - from.centre()) / from.size().max(DVec2::splat(1e-9));
+    if to.is_empty() { place } else { to.centre() + shares * to.size() }
+}
+
+/// A part with no partner, `t` of the way to a point.
+fn shrunk(part: &Part, drawings: [&Drawing; 2], t: f64) -> Part {
+    let (centre, scale) = (part.bounds().centre(), (1.0 - t).max(0.0));
+    let now = centre.lerp(carried(centre, drawings.map(|drawing| drawing.rest)), t);
+    let mut alone = Drawing { parts: vec![part.clone()], rest: Rect::default() };
+    alone.transform(&DAffine2::from_cols(DVec2::X * scale, DVec2::Y * scale, now - centre * scale));
+    alone.parts.swap_remove(0)
+}
+
+/// What an outline of the first part shrinks to in the second. A hole stays within the shape.
+fn as_point(outline: &Outline, parts: [&Part; 2], is_hole: bool, tolerance: f64) -> Outline {
+    let mut place = carried(outline.bounds().centre(), parts.map(Part::bounds));
+    if is_hole && !parts[1].rule.fills(parts[1].outlines.iter().map(|outline| outline.winding(place)).sum()) {
+        let rims = parts[1].outlines.iter().map(|outline| Course::of(outline, true, false, tolerance));
+        let nearest =
+            rims.map(|rim| rim.at(rim.nearest(place).0)).min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
+        place = nearest.unwrap_or(place);
+    }
+    let mut point = outline.clone();
+    point.move_points(|_| place);
+    point
+}

@@ -1,0 +1,217 @@
+//! Drawings to pixels.
+//!
+//! Coverage is summed in whole numbers and colours are mixed without fused arithmetic, so a pixel is the same on every
+//! machine, however the picture is shared among threads.
+
+mod blur;
+mod coverage;
+mod image;
+mod shader;
+
+use crate::{Drawing, FIELD, FillRule, Outline, Paint, Part, Rect};
+use coverage::{Cells, Edge};
+use glam::{DAffine2, DVec2, Vec4};
+use kinora_base::Content;
+use rayon::prelude::*;
+use shader::Shader;
+use std::ops::Range;
+
+/// Red, green and blue multiplied by alpha, and alpha.
+pub type Pixel = [f32; 4];
+
+/// So many rows stay in the processor's cache while all shapes are painted on them.
+const BAND: usize = 16;
+/// How far, in pixels, straight edges may stray from curves.
+const TOLERANCE: f64 = 0.05;
+
+/// From the plane to the pixels of a picture, whose rows run downward.
+pub fn to_pixels([width, height]: [u32; 2]) -> DAffine2 {
+    let (size, scale) = (DVec2::new(width.into(), height.into()), f64::from(height) / FIELD);
+    DAffine2::from_cols(DVec2::X * scale, DVec2::NEG_Y * scale, DVec2::new((size.x - size.y) / 2.0, size.y))
+}
+
+/// Drawings made ready for a picture of one size.
+pub struct Painting {
+    width: usize,
+    items: Vec<Item>,
+}
+
+struct Item {
+    columns: Range<usize>,
+    rows: Range<usize>,
+    opacity: f32,
+    body: Body,
+}
+
+enum Body {
+    Shape { edges: Vec<Edge>, rule: FillRule, shader: Shader },
+    Group(Vec<Item>, Option<(Mask, bool)>),
+}
+
+enum Mask {
+    Sharp(Vec<Item>),
+    /// An alpha for each pixel of the picture.
+    Soft(Vec<f32>, usize),
+}
+
+/// Part of a picture.
+struct Canvas<'a> {
+    pixels: &'a mut [Pixel],
+    columns: Range<usize>,
+    rows: Range<usize>,
+}
+
+impl Painting {
+    /// Later drawings lie on top.
+    pub fn new(drawings: &[&Drawing], size: [u32; 2]) -> Self {
+        let view = View { size, to_pixels: to_pixels(size) };
+        let items = drawings.par_iter().flat_map_iter(|drawing| view.items(&drawing.parts, 0)).collect();
+        Self { width: size[0] as usize, items }
+    }
+
+    /// Paints over a whole picture, in reading order. A `ground` first replaces what is there.
+    pub fn paint(&self, pixels: &mut [Pixel], ground: Option<Pixel>) {
+        let bands = pixels.par_chunks_mut((self.width * BAND).max(1)).enumerate();
+        bands.for_each_init(
+            || Cells::new(self.width, BAND),
+            |cells, (band, pixels)| {
+                ground.inspect(|&ground| pixels.fill(ground));
+                let rows = band * BAND..band * BAND + pixels.len() / self.width;
+                Canvas { pixels, columns: 0..self.width, rows }.paint(&self.items, cells);
+            },
+        );
+    }
+}
+
+/// The drawings on a clear ground.
+pub fn rasterise(drawings: &[&Drawing], size: [u32; 2]) -> Vec<Pixel> {
+    let mut pixels = vec![[0.0; 4]; size[0] as usize * size[1] as usize];
+    Painting::new(drawings, size).paint(&mut pixels, None);
+    pixels
+}
+
+/// Puts `top` over `pixel`.
+#[inline(always)]
+pub fn lay_over(pixel: &mut Pixel, top: Vec4) {
+    *pixel = if top.w >= 1.0 { top } else { top + Vec4::from(*pixel) * (1.0 - top.w) }.into();
+}
+
+struct View {
+    size: [u32; 2],
+    to_pixels: DAffine2,
+}
+
+impl View {
+    /// For parts whose outermost `lifted` veils are seen to already.
+    fn items(&self, parts: &[Part], lifted: usize) -> Vec<Item> {
+        let veil_at = |part: &Part| part.veils.len().checked_sub(lifted + 1);
+        let key = |part: &Part| veil_at(part).map(|at| part.veils[at].digest());
+        let mut items = Vec::new();
+        for group in parts.chunk_by(|a, b| key(a) == key(b)) {
+            let Some(veil) = veil_at(&group[0]).map(|at| &group[0].veils[at]) else {
+                items.par_extend(group.par_iter().with_min_len(16).flat_map_iter(|part| self.shapes(part)));
+                continue;
+            };
+            if veil.opacity <= 0.0 || veil.opacity.is_nan() {
+                continue;
+            }
+            let mut inner = kinora_base::with_stack(|| self.items(group, lifted + 1));
+            if let ([only], None) = (&mut inner[..], &veil.matte) {
+                only.opacity *= veil.opacity;
+                items.append(&mut inner);
+                continue;
+            }
+            let mask = veil.matte.as_ref().map(|matte| {
+                let (blur, width) = (matte.soft * self.to_pixels.x_axis.x, self.size[0] as usize);
+                let mask = kinora_base::with_stack(|| match blur > 1.0 {
+                    true => Mask::Soft(blur::alphas(&rasterise(&[&matte.drawing], self.size), width, blur), width),
+                    false => Mask::Sharp(self.items(&matte.drawing.parts, 0)),
+                });
+                (mask, matte.invert)
+            });
+            let hull = |range: fn(&Item) -> Range<usize>| {
+                inner.iter().map(range).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+            };
+            let (columns, rows) = (hull(|item| item.columns.clone()), hull(|item| item.rows.clone()));
+            items.push(Item { columns, rows, opacity: veil.opacity, body: Body::Group(inner, mask) });
+        }
+        items
+    }
+
+    fn shapes(&self, part: &Part) -> impl Iterator<Item = Item> + use<> {
+        let tolerance = TOLERANCE / self.to_pixels.x_axis.x;
+        let fill = part.fill.as_ref().and_then(|paint| self.shape(&part.outlines, part.rule, paint, tolerance));
+        let stroke = part.stroke.as_ref().and_then(|stroke| {
+            let area: Vec<_> = part.outlines.iter().flat_map(|outline| stroke.area(outline, tolerance)).collect();
+            self.shape(&area, FillRule::NonZero, &stroke.paint, tolerance)
+        });
+        fill.into_iter().chain(stroke)
+    }
+
+    fn shape(&self, outlines: &[Outline], rule: FillRule, paint: &Paint, tolerance: f64) -> Option<Item> {
+        let (mut edges, mut bounds, mut points) = (Vec::new(), Rect::default(), Vec::new());
+        for outline in outlines {
+            points.clear();
+            outline.trace(tolerance, |point| points.push(self.to_pixels.transform_point2(point)));
+            points.retain(|point| point.abs().cmplt(DVec2::splat(1e15)).all());
+            points.iter().for_each(|&point| bounds.include(point));
+            let ends = points.iter().zip(points.iter().cycle().skip(1));
+            edges.extend(ends.filter_map(|(&start, &end)| Edge::new(start, end, self.size[1])));
+        }
+        let span =
+            |axis: usize| bounds.min[axis] as usize..((bounds.max[axis] + 1.0) as usize).min(self.size[axis] as usize);
+        let (columns, rows) = (span(0), span(1));
+        (!columns.is_empty() && !rows.is_empty()).then(|| {
+            let shader = Shader::new(paint, &self.to_pixels, [columns.clone(), rows.clone()]);
+            Item { columns, rows, opacity: 1.0, body: Body::Shape { edges, rule, shader } }
+        })
+    }
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+impl Canvas<'_> {
+    fn run(&mut self, row: usize, columns: &Range<usize>) -> &mut [Pixel] {
+        let start = (row - self.rows.start) * self.columns.len() + columns.start - self.columns.start;
+        &mut self.pixels[start..][..columns.len()]
+    }
+
+    fn paint(&mut self, items: &[Item], cells: &mut Cells) {
+        for item in items {
+            let (columns, rows) = (overlap(&item.columns, &self.columns), overlap(&item.rows, &self.rows));
+            if columns.is_empty() || rows.is_empty() {
+                continue;
+            }
+            match &item.body {
+                Body::Shape { edges, rule, shader } => cells.cover(edges, *rule, [columns, rows], |row, run, cover| {
+                    shader.paint(self.run(row, &run), [run.start, row], cover * item.opacity);
+                }),
+                Body::Group(items, mask) => {
+                    let mut layer = |items| {
+                        let mut pixels = vec![[0.0; 4]; columns.len() * rows.len()];
+                        let mut canvas = Canvas { pixels: &mut pixels, columns: columns.clone(), rows: rows.clone() };
+                        kinora_base::with_stack(|| canvas.paint(items, cells));
+                        pixels
+                    };
+                    let painted = layer(items);
+                    let stencil = if let Some((Mask::Sharp(items), _)) = mask { layer(items) } else { Vec::new() };
+                    for (row, start) in rows.clone().zip((0..).step_by(columns.len())) {
+                        for (i, pixel) in self.run(row, &columns).iter_mut().enumerate() {
+                            let (alpha, invert) = match mask {
+                                None => (1.0, false),
+                                Some((Mask::Sharp(_), invert)) => (stencil[start + i][3], *invert),
+                                Some((Mask::Soft(alphas, width), invert)) => {
+                                    (alphas[row * width + columns.start + i], *invert)
+                                }
+                            };
+                            let share = item.opacity * if invert { 1.0 - alpha } else { alpha };
+                            lay_over(pixel, Vec4::from(painted[start + i]) * share);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
