@@ -8,6 +8,7 @@ mod engine;
 mod error;
 mod estimate;
 mod export;
+pub mod farm;
 mod job;
 mod movie;
 mod output;

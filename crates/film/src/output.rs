@@ -71,6 +71,11 @@ impl Output {
         main.into_iter().chain(self.depth.iter().map(|(names, format)| (names, format)))
     }
 
+    /// Of each frame's images: the colours, then any depths.
+    pub(crate) fn formats(&self) -> impl Iterator<Item = &Format> {
+        [&self.format].into_iter().chain(self.depth.iter().map(|(_, format)| format))
+    }
+
     pub(crate) fn movie(&self) -> Option<&Movie> {
         if let Target::Movie(movie) = &self.target { Some(movie) } else { None }
     }
@@ -90,8 +95,7 @@ impl Output {
     }
 
     pub(crate) fn check_size(&self, size: [u32; 2]) -> Result<()> {
-        let kinds = [self.format.kind].into_iter().chain(self.depth.iter().map(|(_, format)| format.kind));
-        let images = kinds.map(|kind| (kind.extension(), kind.longest_side()));
+        let images = self.formats().map(|format| (format.kind.extension(), format.kind.longest_side()));
         let movie = self.movie().map(|movie| (movie.kind.extension(), movie.kind.longest_side()));
         for (extension, longest) in images.chain(movie) {
             if size.iter().any(|&side| side > longest) {

@@ -21,6 +21,10 @@ pub struct Frame {
     pub files_read: Vec<FileRead>,
     /// Also those that a dry run kept in memory. A scene that writes files needs its frames evaluated in order.
     pub files_written: Vec<PathBuf>,
+    /// Every file that was read, tested for or written: its place in a pack, and its path.
+    pub files_found: Vec<(PathBuf, PathBuf)>,
+    /// Whether the text read so far has a `#write`, even if this frame never came to it.
+    pub can_write: bool,
     /// If not, and no file was written, every frame is this one.
     pub read_clock: bool,
 }

@@ -15,6 +15,7 @@ pub struct Findings {
     pub no_break_space: Option<Span>,
     /// The text of each `//` comment that may give the film's length or rate.
     pub remarks: Vec<Range<usize>>,
+    pub has_write: bool,
 }
 
 /// Appends the tokens of `text`, and an `EndOfFile`, to the library.
@@ -346,6 +347,7 @@ impl Lexer<'_> {
         let breakable = self.open.last().and_then(|construct| construct.breakable);
         let kind = if kind == Else && within == Some(Switch) { AnyCase } else { kind };
         self.library.tokens[here as usize] = Token::Directive(kind, UNMATCHED);
+        self.findings.has_write |= kind == Directive::Write;
         match (kind, within) {
             (If | Ifdef | Ifndef | Switch | While | For | Macro, _) => {
                 let breakable = if matches!(kind, If | Ifdef | Ifndef) { breakable } else { Some(self.open.len()) };

@@ -31,4 +31,5 @@ mod words;
 pub use animation::Animation;
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
+pub use files::PACK_MARK;
 pub use setup::{Clock, Limits, Message, Setup, Unsaved};

@@ -125,6 +125,10 @@ impl Library {
         Span(first)
     }
 
+    pub fn has_write(&self) -> bool {
+        self.sources.iter().any(|source| source.findings.has_write)
+    }
+
     pub fn start_frame(&mut self) {
         self.frame += 1;
     }

@@ -47,15 +47,7 @@ impl Kept {
     }
 
     pub fn store(&self) -> Result<Store> {
-        let folder = self.folder.join("frames");
-        let open = || {
-            fs::create_dir_all(&folder)?;
-            File::options().read(true).append(true).create(true).open(folder.join("lock"))
-        };
-        let lock = open().map_err(Error::writing(&folder))?;
-        // Some file systems have no locks.
-        let _ = lock.lock_shared();
-        Ok(Store { folder, lock })
+        Store::open(self.folder.join("frames"))
     }
 
     fn stamps(&self) -> PathBuf {
@@ -73,9 +65,24 @@ pub struct Store {
     lock: File,
 }
 
+pub fn stored_name(key: Digest) -> String {
+    format!("{key}.frame")
+}
+
 impl Store {
+    pub fn open(folder: PathBuf) -> Result<Self> {
+        let open = || {
+            fs::create_dir_all(&folder)?;
+            File::options().read(true).append(true).create(true).open(folder.join("lock"))
+        };
+        let lock = open().map_err(Error::writing(&folder))?;
+        // Some file systems have no locks.
+        let _ = lock.lock_shared();
+        Ok(Self { folder, lock })
+    }
+
     pub fn path(&self, key: Digest) -> PathBuf {
-        self.folder.join(format!("{key}.frame"))
+        self.folder.join(stored_name(key))
     }
 
     /// Marks a frame as just used.

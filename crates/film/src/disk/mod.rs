@@ -4,13 +4,13 @@ mod claim;
 mod kept;
 mod names;
 mod shelf;
-mod stamp;
+pub(crate) mod stamp;
 
 pub(crate) use claim::Claim;
 pub use kept::clear_kept;
-pub(crate) use kept::{Kept, Store};
+pub(crate) use kept::{Kept, Store, stored_name};
 pub use names::Names;
-pub(crate) use shelf::Shelf;
+pub(crate) use shelf::{Shelf, stored_key};
 pub use stamp::Found;
 
 use kinora_base::{Digest, Digester};

@@ -5,7 +5,7 @@ use super::{Claim, Kept, Names, Store, digest_stream, folder_of, open_regular};
 use crate::{Error, Format, Keeping, Result};
 use kinora_base::{Content, Digest};
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Shelf {
     pub format: Format,
@@ -38,6 +38,12 @@ impl Shelf {
         let kept = Kept::beside(&movie.pattern())?;
         let claim = kept.claim(&movie.pattern(), frames)?;
         Ok(Self { format: format.clone(), claim, place: Place::Stored(kept.store()?) })
+    }
+
+    /// For a farm worker's frames. Shelves in one folder need different `name`s.
+    pub fn in_folder(folder: &Path, name: &str, format: &Format) -> Result<Self> {
+        let place = Place::Stored(Store::open(folder.into())?);
+        Ok(Self { format: format.clone(), claim: Claim::take(folder, name.as_ref(), &[0])?, place })
     }
 
     /// `picture` is the key of a frame's picture.
@@ -95,6 +101,11 @@ impl Shelf {
     }
 
     fn key(&self, picture: Digest) -> Digest {
-        (picture, &self.format).digest()
+        stored_key(picture, &self.format)
     }
+}
+
+/// The key of a picture's file.
+pub fn stored_key(picture: Digest, format: &Format) -> Digest {
+    (picture, format).digest()
 }

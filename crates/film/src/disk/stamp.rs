@@ -68,13 +68,18 @@ pub fn embed(kind: ImageKind, key: Digest, file: &mut Vec<u8>) {
     file.splice(offset..offset, comment);
 }
 
-pub fn judge_embedded(kind: ImageKind, key: Digest, file: Vec<u8>) -> Found {
+/// The file as it was before [`embed`], and its stamp.
+pub fn extract(kind: ImageKind, file: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     let (offset, opening, closing) = comment_slot(kind);
     let length = opening.len() + LENGTH + closing;
     let offset = offset.unwrap_or(file.len().saturating_sub(length));
-    let Some(comment) = file.get(offset..offset + length) else { return Found::Damaged };
-    let mut plain = [&file[..offset], &file[offset + length..]].concat();
-    match Stamp::new(key, Digest::of_bytes(&plain)).judge(&comment[opening.len()..][..LENGTH]) {
+    let comment = file.get(offset..offset + length)?;
+    Some(([&file[..offset], &file[offset + length..]].concat(), &comment[opening.len()..][..LENGTH]))
+}
+
+pub fn judge_embedded(kind: ImageKind, key: Digest, file: Vec<u8>) -> Found {
+    let Some((mut plain, recorded)) = extract(kind, &file) else { return Found::Damaged };
+    match Stamp::new(key, Digest::of_bytes(&plain)).judge(recorded) {
         Found::Current => {
             // The bytes around the stamp can be damaged too.
             embed(kind, key, &mut plain);

@@ -1,7 +1,7 @@
 //! Lets a frame read the picture of an earlier one, although that may still be in the pipeline.
 
 use crate::Names;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub struct Backlog {
 struct State {
     outputs: Vec<Names>,
     unwritten: usize,
+    /// The paths that the scene has looked for and that look like the job's pictures.
+    asked: Vec<PathBuf>,
 }
 
 impl State {
@@ -42,7 +44,15 @@ impl Backlog {
     /// Returns at once unless the path looks like one of the job's pictures.
     pub fn wait_for(&self, path: &Path) {
         let is_coming = |state: &mut State| state.unwritten > 0 && state.expects(path);
-        drop(self.shrunk.wait_while(self.state(), is_coming));
+        let mut state = self.state();
+        if state.expects(path) {
+            state.asked.push(path.into());
+        }
+        drop(self.shrunk.wait_while(state, is_coming));
+    }
+
+    pub fn take_asked(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.state().asked)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -2,7 +2,8 @@
 
 use super::guard::Guard;
 use super::write::Shelves;
-use super::{Observer, Source, Work};
+use super::{Chooser, Observer, Source, Work};
+use crate::disk::folder_of;
 use crate::{Error, Event, Found, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
 use kinora_lang::{Clock, Evaluator, Frame};
@@ -14,7 +15,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::SyncSender;
 
 /// Part of every key: another kinora may paint other pixels.
-const PAINTER: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
+pub const PAINTER: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
 
 pub struct Evaluation<'a> {
     pub source: &'a mut Source,
@@ -26,7 +27,12 @@ pub struct Evaluation<'a> {
 
 impl Evaluation<'_> {
     /// Returns whether the scene read the clock.
-    pub(super) fn run(self, evaluated: &SyncSender<Work<Vec<Scene>>>, observe: Observer) -> Result<bool> {
+    pub(super) fn run(
+        self,
+        evaluated: &SyncSender<Work<Vec<Scene>>>,
+        observe: Observer,
+        choose: Chooser,
+    ) -> Result<bool> {
         let Self { source, job, options, shelves, guard } = self;
         source.catch_up(job)?;
         let (mut read_clock, mut seen) = (false, HashMap::new());
@@ -34,7 +40,9 @@ impl Evaluation<'_> {
             let (clocks, mut scenes) = (job.clocks(number), Vec::new());
             let is_blurred = clocks.len() > 1;
             for clock in clocks {
-                let frame = source.evaluate(&clock)?;
+                let frame = source.evaluate(&clock);
+                source.refuse_split_feedback(job, number)?;
+                let frame = frame?;
                 for (path, digest) in
                     frame.files_read.iter().filter_map(|file| Some((file.path.as_ref()?, file.digest)))
                 {
@@ -56,6 +64,9 @@ impl Evaluation<'_> {
                 scenes.push(frame.scene);
             }
             let key = (PAINTER, Options { depth: false, ..options.clone() }, &scenes).digest();
+            if !choose(number, key, &scenes)? {
+                continue;
+            }
             let mut is_current = job.output.reuse && shelves.all().next().is_some();
             for shelf in shelves.all().filter(|_| job.output.reuse) {
                 let found = shelf.judge(number, key);
@@ -83,7 +94,31 @@ impl Source {
         let frame = self.evaluator.evaluate(clock)?;
         self.written.extend(frame.files_written.iter().cloned());
         self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
+        self.found.extend(frame.files_found.iter().cloned());
         Ok(frame)
+    }
+
+    pub fn has_written(&self) -> bool {
+        !self.written.is_empty()
+    }
+
+    /// A frame that looks for another's picture would depend on which shard happens to be ahead.
+    fn refuse_split_feedback(&self, job: &Job, number: u32) -> Result<()> {
+        let absolute = |folder| std::path::absolute(folder).ok();
+        for path in self.backlog.take_asked().iter().filter(|_| job.output.is_shard) {
+            for (names, _) in job.output.sequences().filter(|(names, _)| names.is_sequence() && names.may_include(path))
+            {
+                let (asked, own) = (folder_of(path).to_owned(), folder_of(&names.pattern()).to_owned());
+                if is_same_file(&asked, &own) || absolute(asked) == absolute(own) {
+                    refuse!(
+                        "frame {number} reads {}, a picture of the same film, so the film cannot be split\n\
+                         render it in one piece",
+                        path.display()
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn may_have_written(&self, path: &Path) -> bool {
@@ -97,14 +132,17 @@ impl Source {
         self.evaluator = Evaluator::new(&self.path, self.setup.clone());
     }
 
-    /// If the film's first frame writes files, evaluates all frames before the job's first.
+    /// If the film's first frame writes files, evaluates all frames before the job's first. No earlier run has left a
+    /// shard any files, so it does so if the scene merely could write.
     pub fn catch_up(&mut self, job: &Job) -> Result<()> {
         let mut earlier = *job.timeline.frames().start()..job.frames.first().copied().unwrap_or(0);
         let Some(first) = earlier.next().filter(|_| job.catch_up) else { return Ok(()) };
         self.muted.store(true, Ordering::Relaxed);
         let mut evaluate = |number| self.evaluate(&job.timeline.clock(number, 0.0));
         let result = match evaluate(first) {
-            Ok(frame) if !frame.files_written.is_empty() => earlier.try_for_each(|number| evaluate(number).map(drop)),
+            Ok(frame) if !frame.files_written.is_empty() || (job.output.is_shard && frame.can_write) => {
+                earlier.try_for_each(|number| evaluate(number).map(drop))
+            }
             Err(Error::Cancelled) => Err(Error::Cancelled),
             // A fault in a frame that nobody asked for does not stop the others.
             Ok(_) | Err(_) => Ok(()),

@@ -14,13 +14,15 @@ use kinora_base::{Cancel, Digest};
 use kinora_lang::{Animation, Evaluator, Frame, Message, Setup};
 use kinora_render::{Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Once};
 use std::thread::{self, Scope, ScopedJoinHandle};
-use write::{Shelves, Writer};
+
+pub(crate) use evaluate::PAINTER;
+pub(crate) use write::{Shelves, Writer};
 
 /// For every thread that touches a scene: deep nesting is deep recursion. Only what is used takes memory.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -52,6 +54,8 @@ pub(crate) struct Source {
     /// By the scene, in any frame so far.
     written: HashSet<PathBuf>,
     read: HashSet<PathBuf>,
+    /// See [`Frame::files_found`].
+    pub found: BTreeSet<(PathBuf, PathBuf)>,
 }
 
 /// A frame on its way: first its scenes, then its picture. It has neither if it is on disk already.
@@ -63,6 +67,9 @@ struct Work<T> {
 }
 
 type Observer<'a> = &'a (dyn Fn(Event) + Sync);
+
+/// Is shown each frame's number, key and scenes, and says whether the frame goes on to be rendered.
+type Chooser<'a> = &'a (dyn Fn(u32, Digest, &[Scene]) -> Result<bool> + Sync);
 
 impl Engine {
     /// Set [`Setup::reuse`] if more than one job will be run. A job of several frames sets it by itself.
@@ -90,6 +97,7 @@ impl Engine {
             muted,
             written: HashSet::new(),
             read: HashSet::new(),
+            found: BTreeSet::new(),
         };
         Ok(Self { options, source, renderer })
     }
@@ -148,12 +156,22 @@ impl Engine {
 
     /// Frames that were finished stay on disk, whatever goes wrong later.
     pub fn run(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+        self.run_chosen(job, Shelves::open, observe, &|_, _, _| Ok(true))
+    }
+
+    pub(crate) fn run_chosen(
+        &mut self,
+        job: &Job,
+        open_shelves: impl FnOnce(&Job) -> Result<Shelves>,
+        observe: Observer,
+        choose: Chooser,
+    ) -> Result<Summary> {
         let options = Options { depth: job.output.depth.is_some(), ..self.options.clone() };
         let cancel = self.source.setup.cancel.clone();
         self.prepare(job);
         job.output.check_size([options.width, options.height])?;
         let guard = Guard::new(job, &self.source.path)?;
-        let shelves = Shelves::open(job)?;
+        let shelves = open_shelves(job)?;
         let mut writer = Writer::new(job, &shelves, &options, &cancel)?;
         self.source.backlog.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
         let evaluation = Evaluation { source: &mut self.source, job, options: &options, shelves: &shelves, guard };
@@ -161,7 +179,7 @@ impl Engine {
         let (evaluated, to_trace) = sync_channel(0);
         let (traced, to_write) = sync_channel(1);
         let (evaluating, tracing, writing) = thread::scope(|scope| {
-            let evaluating = spawn(scope, move || evaluation.run(&evaluated, observe));
+            let evaluating = spawn(scope, move || evaluation.run(&evaluated, observe, choose));
             let writing = spawn(scope, || to_write.into_iter().try_for_each(|work| writer.put(work, observe)));
             let tracing = trace(&mut self.renderer, to_trace, traced, &options, &cancel, observe);
             (join(evaluating), tracing, join(writing))
@@ -196,7 +214,12 @@ fn trace(
 }
 
 /// The mean picture of the scenes, with the depth of the middle one.
-fn expose(renderer: &mut Renderer, scenes: &[Scene], options: &Options, watch: &Watch) -> Result<Option<Picture>> {
+pub(crate) fn expose(
+    renderer: &mut Renderer,
+    scenes: &[Scene],
+    options: &Options,
+    watch: &Watch,
+) -> Result<Option<Picture>> {
     let mut mean: Option<Picture> = None;
     for (before, scene) in scenes.iter().enumerate() {
         let picture = renderer.render(scene, options, watch)?;

@@ -4,11 +4,12 @@ use super::{Observer, Work};
 use crate::disk::Shelf;
 use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
 use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target};
-use kinora_base::Cancel;
+use kinora_base::{Cancel, Digest};
 use kinora_render::{Options, Picture};
 use std::io::{self, Write};
 use std::path::Path;
 
+#[derive(Default)]
 pub struct Shelves {
     colour: Option<Shelf>,
     depth: Option<Shelf>,
@@ -24,6 +25,11 @@ impl Shelves {
             Target::Nowhere | Target::Stdout | Target::Stderr => None,
         };
         Ok(Self { colour, depth: output.depth.as_ref().map(|(names, format)| named(names, format)).transpose()? })
+    }
+
+    pub fn in_folder(job: &Job, folder: &Path) -> Result<Self> {
+        let depth = job.output.depth.as_ref().map(|(_, format)| Shelf::in_folder(folder, "depth", format));
+        Ok(Self { colour: Some(Shelf::in_folder(folder, "colour", &job.output.format)?), depth: depth.transpose()? })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Shelf> {
@@ -68,6 +74,11 @@ impl<'a> Writer<'a> {
             }
         }
         drop(ticket);
+        self.add(number, key, reused, observe)
+    }
+
+    /// Takes the next frame, which is on the shelves.
+    pub fn add(&mut self, number: u32, key: Digest, reused: bool, observe: Observer) -> Result<()> {
         *(if reused { &mut self.summary.reused } else { &mut self.summary.rendered }) += 1;
         observe(Event::Finished { number, reused });
         if let Some(reel) = &mut self.reel {

@@ -1,5 +1,6 @@
 //! kinora's own commands and their options.
 
+use super::farm::{Farm, Pack};
 use super::values::{self, Threshold};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::path::PathBuf;
@@ -18,6 +19,8 @@ pub struct Program {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a scene from a template
+    New(super::new::New),
     /// Render a scene to a movie or to images, reusing frames that have not changed
     Render(Render),
     /// Evaluate a scene and report its faults, writing nothing
@@ -26,12 +29,24 @@ pub enum Command {
     Estimate(Estimate),
     /// Write a folder from which stock POV-Ray renders the same film
     Export(Export),
+    /// Render on many machines, with Slurm or over SSH
+    #[command(subcommand)]
+    Farm(Farm),
+    /// Write a folder with the scene and every file that any frame reads
+    Pack(Pack),
     /// Remove the .kinora folder that renders keep beside their outputs
     Clean {
         /// The folder of the outputs
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
+    /// Write the man pages
+    Manual {
+        /// Where to put them, such as ~/.local/share/man/man1
+        folder: PathBuf,
+    },
+    /// Print a script that completes kinora's commands and options in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

@@ -5,7 +5,10 @@ mod check;
 mod console;
 mod estimate;
 mod export;
+mod farm;
 mod limits;
+mod manual;
+mod new;
 mod povray;
 mod render;
 mod session;
@@ -52,9 +55,14 @@ fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
     match command {
         Command::Render(arguments) if arguments.watch => watch::run(&arguments, console),
         Command::Render(arguments) => render::run(&arguments, console),
+        Command::New(arguments) => new::run(arguments, console),
+        Command::Manual { folder } => manual::write_pages(&folder),
+        Command::Completions { shell } => manual::print_completions(shell),
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Estimate(arguments) => estimate::run(&arguments, console),
         Command::Export(arguments) => export::run(&arguments, console),
+        Command::Farm(command) => farm::run(&command, console),
+        Command::Pack(arguments) => farm::pack(&arguments, console),
         Command::Clean { folder } => {
             let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));

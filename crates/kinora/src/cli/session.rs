@@ -126,7 +126,7 @@ fn folder_of(output: &Path) -> PathBuf {
 }
 
 impl OutputOptions {
-    fn output(&self, scene: &Path, numbered: bool, alpha: bool) -> Result<Output> {
+    pub fn output(&self, scene: &Path, numbered: bool, alpha: bool) -> Result<Output> {
         let named = |extension| Path::new(scene.file_name().unwrap_or_default()).with_extension(extension);
         let path = match &self.output {
             Some(folder) if is_folder(folder) => folder.join(named("png")),

@@ -13,12 +13,18 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+/// A scene beside a file of this name is in a pack: it sees that folder alone, and every name leads into it.
+pub const PACK_MARK: &str = "kinora-pack.txt";
+
 pub struct Files {
     /// In the order searched. The first is the working folder.
     folders: Vec<PathBuf>,
     largest: u64,
     sink: Arc<dyn Fn(Message) + Send + Sync>,
     known: FxHashMap<PathBuf, Known>,
+    is_pack: bool,
+    /// In this frame: each file's place in a pack, and its path.
+    pub found: Vec<(PathBuf, PathBuf)>,
     pub outputs: Outputs,
     pub unsaved: Unsaved,
 }
@@ -69,15 +75,21 @@ impl Files {
                 folders.push(folder);
             }
         }
+        let is_pack = own.join(PACK_MARK).is_file();
+        if is_pack {
+            folders = vec![own.clone()];
+        }
         let writable =
             [working.clone(), own].into_iter().chain(setup.writable_folders.iter().map(|path| working.join(path)));
-        let outputs = Outputs::new(working, working.join(scene), writable.collect(), setup.dry_run);
+        let outputs = Outputs::new(&folders[0], working.join(scene), writable.collect(), setup.dry_run);
         let largest = setup.limits.file.min(4095) << 20;
         Self {
             folders,
             largest,
             sink: setup.sink.clone(),
             known: FxHashMap::default(),
+            is_pack,
+            found: Vec::new(),
             outputs,
             unsaved: setup.unsaved.clone(),
         }
@@ -91,21 +103,39 @@ impl Files {
         self.outputs.in_memory(path).or_else(|| self.unsaved.get(path).map(|bytes| &**bytes))
     }
 
-    /// An exact match anywhere wins over one in other capitals, and any file wins over a built-in one.
-    pub fn find(&self, name: &str, extensions: &[String]) -> Option<Found> {
+    /// The name as this system and this folder know it.
+    fn local(&self, name: &str) -> String {
         let name = portable(name);
+        if self.is_pack { place_in_pack(&name).to_string_lossy().into() } else { name }
+    }
+
+    /// Gives the file's number.
+    pub fn open_output(&mut self, name: &str, append: bool) -> std::io::Result<u32> {
+        let name = self.local(name);
+        let number = self.outputs.open(&name, append)?;
+        let found = (place_in_pack(&name), self.folders[0].join(&name));
+        if !self.found.contains(&found) {
+            self.found.push(found);
+        }
+        Ok(number)
+    }
+
+    /// An exact match anywhere wins over one in other capitals, and any file wins over a built-in one.
+    pub fn find(&mut self, name: &str, extensions: &[String]) -> Option<Found> {
+        let name = self.local(name);
         let extended = extensions.iter().map(|extension| format!("{name}.{extension}"));
         let names: Vec<String> = std::iter::once(name.clone()).chain(extended).collect();
         let candidates = || self.folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)));
-        let is_file = |path: &PathBuf| {
+        let is_file = |(_, path): &(&String, PathBuf)| {
             (self.sink)(Message::Opening(path));
             self.in_memory(path).is_some() || path.is_file()
         };
-        if let Some(path) = candidates().map(|(folder, name)| folder.join(name)).find(is_file) {
-            return Some(Found::File { path, other_case: false });
-        }
-        if let Some(path) = candidates().filter_map(|(folder, name)| in_any_case(folder, name)).find(is_file) {
-            return Some(Found::File { path, other_case: true });
+        let exact = candidates().map(|(folder, name)| (name, folder.join(name))).find(is_file);
+        let other_case = exact.is_none();
+        let alike = || candidates().filter_map(|(folder, name)| Some((name, in_any_case(folder, name)?))).find(is_file);
+        if let Some((name, path)) = exact.or_else(alike) {
+            self.found.push((place_in_pack(name), path.clone()));
+            return Some(Found::File { path, other_case });
         }
         names
             .iter()
@@ -156,6 +186,20 @@ fn stamp(metadata: &fs::Metadata) -> Option<(u64, SystemTime)> {
 /// Scenes written on Windows separate folders with one backslash or two.
 fn portable(name: &str) -> String {
     if cfg!(windows) { name.to_owned() } else { name.replace("\\\\", "/").replace('\\', "/") }
+}
+
+/// The name, with plain folders in place of all that would lead out of a pack.
+fn place_in_pack(name: &str) -> PathBuf {
+    let inward = |component| match component {
+        Component::Prefix(drive) => {
+            Some(drive.as_os_str().to_string_lossy().replace(|letter: char| !letter.is_alphanumeric(), "_").into())
+        }
+        Component::RootDir => Some("_root".into()),
+        Component::ParentDir => Some("_up".into()),
+        Component::CurDir => None,
+        Component::Normal(part) => Some(part.to_owned()),
+    };
+    Path::new(name).components().filter_map(inward).collect()
 }
 
 fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {

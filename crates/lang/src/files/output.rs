@@ -42,7 +42,7 @@ impl Outputs {
 
     /// Gives the file's number.
     pub fn open(&mut self, name: &str, append: bool) -> io::Result<u32> {
-        let path = self.working.join(super::portable(name));
+        let path = self.working.join(name);
         let real = self.permitted(&path)?;
         let output = match &mut self.memory {
             Some(memory) if append => {

@@ -78,6 +78,7 @@ impl Assets {
         self.forget_lookups();
         self.logged.clear();
         self.read.clear();
+        self.files.found.clear();
         self.listed.clear();
     }
 

@@ -52,7 +52,7 @@ impl Parser {
             Some(Keyword::Read) => Value::Input(self.source_named(&file, &[])?),
             Some(mode @ (Keyword::Write | Keyword::Append)) => {
                 self.before_writing();
-                let opened = self.assets.files.outputs.open(&file.name, mode == Keyword::Append);
+                let opened = self.assets.files.open_output(&file.name, mode == Keyword::Append);
                 Value::Output(
                     opened.map_err(|why| self.error(file.span, format_args!("cannot write `{}`: {why}", file.name)))?,
                 )

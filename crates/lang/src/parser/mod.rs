@@ -146,7 +146,8 @@ impl Parser {
         self.memory = Memory::default();
         self.forget_unused_records();
         let (files_read, files_written) = self.assets.finish_frame();
-        Ok(Frame { scene, files_read, files_written, read_clock: self.read_clock })
+        let (files_found, can_write) = (std::mem::take(&mut self.assets.files.found), self.library.has_write());
+        Ok(Frame { scene, files_read, files_written, files_found, can_write, read_clock: self.read_clock })
     }
 
     fn start_frame(&mut self, clock: &Clock) {

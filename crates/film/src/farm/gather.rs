@@ -1,0 +1,59 @@
+//! The last step: parts into frames, and frames into a movie.
+
+use super::parts::Parts;
+use super::{Plan, Yard, strip};
+use crate::engine::{Shelves, Writer};
+use crate::{Encoder, Error, Event, Found, Job, Result, refuse, units};
+use kinora_base::Cancel;
+use kinora_render::Options;
+
+/// Checks every frame itself, whatever the scheduler believes. Whole frames are delivered even if others are missing.
+pub fn gather(
+    job: &Job,
+    options: &Options,
+    plan: &Plan,
+    yard: &Yard,
+    cancel: &Cancel,
+    observe: &(dyn Fn(Event) + Sync),
+) -> Result<()> {
+    let (parts, shelves, mut missing) = (Parts::list(yard), Shelves::open(job)?, Vec::new());
+    for frame in &plan.frames {
+        cancel.check()?;
+        let bands = strip::bands(frame.key, options, job.output.depth.is_some());
+        let joined = plan.is_in_strips.then(|| strip::join(bands.map(|band| parts.band(band.key)))).flatten();
+        for shelf in shelves.all() {
+            let encoded = joined.as_ref().map(|picture| Encoder::new(shelf.format.clone()).encode(picture));
+            let encoded = encoded.transpose().map_err(Error::writing(&shelf.path(frame.number, frame.key)))?;
+            match encoded.or_else(|| parts.image(frame.key, &shelf.format)) {
+                Some(file) => shelf.put(frame.number, frame.key, file)?,
+                None if shelf.judge(frame.number, frame.key) == Found::Current => {}
+                None => missing.push(frame.number),
+            }
+        }
+    }
+    missing.dedup();
+    if !missing.is_empty() {
+        let what = match plan.is_in_strips {
+            true => "strips of the picture".into(),
+            false => format!("{} ({})", units::count(missing.len(), "frame"), ranges(&missing)),
+        };
+        let logs = yard.path(Yard::LOGS);
+        refuse!("{what} did not arrive\nsubmit the job again to render only those; {} may say why", logs.display());
+    }
+    let mut writer = Writer::new(job, &shelves, options, cancel)?;
+    plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, observe))?;
+    writer.finish(observe)?;
+    yard.finish()
+}
+
+/// "1-3, 7", cut short if long.
+fn ranges(numbers: &[u32]) -> String {
+    const MOST: usize = 8;
+    let describe = |(index, run): (usize, &[u32])| match run {
+        _ if index == MOST => "...".into(),
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let runs = numbers.chunk_by(|one, next| one + 1 == *next).take(MOST + 1);
+    runs.enumerate().map(describe).collect::<Vec<_>>().join(", ")
+}

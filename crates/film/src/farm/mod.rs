@@ -1,0 +1,113 @@
+//! One job on many machines, whichever scheduler starts them.
+//!
+//! The submitter evaluates every frame, packs the files that they read, and notes each frame's key in a [`Plan`].
+//! Workers render chunks of the plan from the pack, into parts that are named by key and carry a checksum. The last
+//! step turns parts into outputs. So a chunk may run twice or be killed, and a wrong frame has no way in.
+
+mod balance;
+mod gather;
+mod pack;
+mod parts;
+mod plan;
+mod strip;
+mod work;
+
+pub use gather::gather;
+pub use plan::{Order, Plan, Survey, Unit};
+
+use crate::disk::folder_of;
+use crate::{Error, Result, refuse};
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+/// The folder that holds all of one output's farm job.
+#[derive(Clone, Debug)]
+pub struct Yard {
+    pub folder: PathBuf,
+}
+
+impl Yard {
+    pub const PLAN: &str = "plan.json";
+    pub const PACK: &str = "scene";
+    /// Has a folder for each chunk.
+    pub const PARTS: &str = "parts";
+    pub const PROGRAM: &str = "kinora";
+    pub const LOGS: &str = "logs";
+    const FINISHED: &str = "finished";
+
+    pub fn at(folder: &Path) -> Result<Self> {
+        Ok(Self { folder: path::absolute(folder).map_err(Error::reading(folder))? })
+    }
+
+    pub fn of_output(output: &Path) -> Result<Self> {
+        Self::at(&Self::home(folder_of(output)).join(output.file_name().unwrap_or_default()))
+    }
+
+    /// Those of all outputs in a folder.
+    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
+        let mut folders: Vec<_> = entries(&Self::home(folder)).filter(|yard| yard.join(Self::PLAN).exists()).collect();
+        folders.sort();
+        folders.iter().map(|folder| Self::at(folder)).collect()
+    }
+
+    fn home(folder: &Path) -> PathBuf {
+        folder.join(".kinora").join("farm")
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        let (path, scratch) = (self.path(name), self.path(name).with_added_extension("new"));
+        fs::write(&scratch, text).and_then(|()| fs::rename(&scratch, &path)).map_err(Error::writing(&path))
+    }
+
+    /// Removes a file or a folder, if it is there.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let path = self.path(name);
+        match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
+            Err(source) if source.kind() != io::ErrorKind::NotFound => {
+                Err(Error::File { action: "remove", path, source })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Keeps other submitters out for as long as the file is open.
+    pub fn hold(&self) -> Result<File> {
+        let open = |()| File::options().append(true).create(true).open(self.lock());
+        let lock = fs::create_dir_all(&self.folder).and_then(open).map_err(Error::writing(&self.folder))?;
+        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            refuse!("a farm job for this output is still running\nsee `kinora farm status` and `kinora farm cancel`");
+        }
+        Ok(lock)
+    }
+
+    pub fn is_held(&self) -> bool {
+        File::open(self.lock()).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// It lies with the claims of renders, so that `kinora clean` minds it too.
+    fn lock(&self) -> PathBuf {
+        let name = self.folder.file_name().unwrap_or_default();
+        folder_of(folder_of(&self.folder)).join(name).with_added_extension("farm.lock")
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.path(Self::FINISHED).exists()
+    }
+
+    /// Notes that the outputs are made, and frees the room of all but the plan and the logs.
+    fn finish(&self) -> Result<()> {
+        self.write(Self::FINISHED, "")?;
+        // A network file system can refuse while another machine has one of these open, and the film is done anyway.
+        let _ = [Self::PARTS, Self::PACK, Self::PROGRAM].map(|name| self.remove(name));
+        Ok(())
+    }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}

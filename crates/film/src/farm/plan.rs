@@ -1,0 +1,199 @@
+//! What a farm job has to render, and who renders which part.
+
+use super::parts::Parts;
+use super::{Yard, balance, strip};
+use crate::disk::folder_of;
+use crate::engine::{PAINTER, Shelves, Writer};
+use crate::{Engine, Error, Event, Found, Job, Output, Result, refuse};
+use kinora_base::Digest;
+use kinora_render::TILE;
+use serde_json::{Value, from_value, json};
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+const LONGEST_ESTIMATE: f64 = 20.0;
+
+/// A frame, or a band of a still.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub number: u32,
+    pub key: Digest,
+}
+
+/// How the job was asked for, from which each machine builds the same [`Job`].
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub arguments: Vec<String>,
+    pub working_folder: PathBuf,
+    pub output: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub order: Order,
+    pub frames: Vec<Unit>,
+    /// Only what was missing, and only one of equal frames.
+    pub chunks: Vec<Vec<Unit>>,
+    /// Whether chunks hold bands of the only frame.
+    pub is_in_strips: bool,
+    /// Whether the scene writes files, so that a worker must evaluate all frames before its own.
+    pub keeps_state: bool,
+}
+
+/// A job whose frames have all been evaluated.
+pub struct Survey {
+    frames: Vec<Unit>,
+    missing: Vec<Unit>,
+    /// For each of those, in seconds of one thread.
+    costs: Vec<f64>,
+    is_in_strips: bool,
+    keeps_state: bool,
+}
+
+impl Survey {
+    /// What is missing would take so long on one thread.
+    pub fn seconds(&self) -> f64 {
+        self.costs.iter().sum()
+    }
+
+    pub fn into_plan(self, order: Order, chunks: usize) -> Plan {
+        let Self { frames, missing, costs, is_in_strips, keeps_state } = self;
+        let chunks = balance::runs(&costs, chunks).into_iter().map(|run| missing[run].to_vec()).collect();
+        Plan { order, frames, chunks, is_in_strips, keeps_state }
+    }
+}
+
+impl Engine {
+    /// Finds what is missing and what it will cost. Give the engine a [`dry_run`](kinora_lang::Setup::dry_run).
+    pub fn survey(&mut self, job: &Job, yard: &Yard, observe: &(dyn Fn(Event) + Sync)) -> Result<Survey> {
+        let frames = self.keys(job, observe)?;
+        let keeps_state = self.source.has_written();
+        let mut missing = frames.clone();
+        // Opening the shelves would make this folder, and without it nothing is current.
+        if job.output.reuse && folder_of(folder_of(&yard.folder)).exists() {
+            let shelves = Shelves::open(job)?;
+            missing.retain(|frame| shelves.all().any(|shelf| shelf.judge(frame.number, frame.key) != Found::Current));
+        }
+        let mut seen = HashSet::new();
+        missing.retain(|frame| seen.insert(frame.key));
+
+        let is_in_strips = frames.len() == 1 && self.options.height > TILE;
+        if is_in_strips {
+            let bands = |frame: &Unit| strip::bands(frame.key, &self.options, job.output.depth.is_some());
+            missing = missing.iter().flat_map(bands).collect();
+        }
+        if job.output.reuse {
+            let parts = Parts::list(yard);
+            missing.retain(|unit| !parts.has_whole(unit, is_in_strips, &job.output));
+        }
+
+        let mut samples = Vec::new();
+        if !missing.is_empty() {
+            self.source.restart();
+            samples = self.estimate(&as_shard(job), LONGEST_ESTIMATE)?.frames;
+            samples.sort_by_key(|&(number, _)| number);
+        }
+        let units_a_frame = if is_in_strips { self.options.height.div_ceil(TILE) } else { 1 };
+        let scale = rayon::current_num_threads() as f64 / f64::from(units_a_frame);
+        let costs = missing.iter().map(|unit| balance::interpolate(&samples, unit.number) * scale).collect();
+        Ok(Survey { frames, missing, costs, is_in_strips, keeps_state })
+    }
+
+    pub(super) fn keys(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Vec<Unit>> {
+        let frames = Mutex::new(Vec::new());
+        self.run_chosen(
+            &Job { stops_at_edit: true, ..as_shard(job) },
+            |_| Ok(Shelves::default()),
+            observe,
+            &|number, key, _| {
+                frames.lock().unwrap_or_else(PoisonError::into_inner).push(Unit { number, key });
+                observe(Event::Traced(1.0));
+                observe(Event::Finished { number, reused: false });
+                Ok(false)
+            },
+        )?;
+        Ok(frames.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Fills the yard for a plan of this engine's, after checking that its outputs can be made.
+    pub fn lay_out(&self, plan: &Plan, job: &Job, yard: &Yard) -> Result<()> {
+        Writer::new(job, &Shelves::open(job)?, &self.options, &self.source.setup.cancel)?;
+        [Yard::FINISHED, Yard::PLAN, Yard::PACK, Yard::LOGS].iter().try_for_each(|name| yard.remove(name))?;
+        if !job.output.reuse {
+            yard.remove(Yard::PARTS)?;
+        }
+        self.pack_found(&yard.path(Yard::PACK))?;
+        fs::create_dir_all(yard.path(Yard::LOGS)).map_err(Error::writing(&yard.folder))?;
+        plan.save(yard)
+    }
+}
+
+pub(super) fn as_shard(job: &Job) -> Job {
+    Job { output: Output { is_shard: true, ..job.output.clone() }, ..job.clone() }
+}
+
+fn version() -> String {
+    PAINTER.join("+")
+}
+
+impl Plan {
+    fn save(&self, yard: &Yard) -> Result<()> {
+        let list = |units: &Vec<Unit>| Value::from_iter(units.iter().map(|unit| json!([unit.number, unit.key.0])));
+        let Order { arguments, working_folder, output } = &self.order;
+        let (Some(working_folder), Some(output)) = (working_folder.to_str(), output.to_str()) else {
+            refuse!("a farm needs paths that are UTF-8 text, which {} is not", working_folder.join(output).display());
+        };
+        let plan = json!({
+            "version": version(),
+            "arguments": arguments,
+            "working_folder": working_folder,
+            "output": output,
+            "frames": list(&self.frames),
+            "chunks": Value::from_iter(self.chunks.iter().map(list)),
+            "is_in_strips": self.is_in_strips,
+            "keeps_state": self.keeps_state,
+        });
+        yard.write(Yard::PLAN, &plan.to_string())
+    }
+
+    /// For looking at a job, which any version may.
+    pub fn read(yard: &Yard) -> Result<Self> {
+        Self::parse(Self::json(yard)?, yard)
+    }
+
+    /// For working on a job, which only the version that planned it may.
+    pub fn accept(yard: &Yard) -> Result<Self> {
+        let plan = Self::json(yard)?;
+        if plan["version"] != version() {
+            let planner = plan["version"].as_str().unwrap_or("unknown");
+            refuse!("this is kinora {}, but the job was planned by version {planner}", version());
+        }
+        Self::parse(plan, yard)
+    }
+
+    fn json(yard: &Yard) -> Result<Value> {
+        let path = yard.path(Yard::PLAN);
+        fs::read(&path).and_then(|text| Ok(serde_json::from_slice(&text)?)).map_err(Error::reading(&path))
+    }
+
+    fn parse(plan: Value, yard: &Yard) -> Result<Self> {
+        let units = |list: Vec<_>| list.into_iter().map(|(number, key)| Unit { number, key: Digest(key) }).collect();
+        let field = |name: &str| plan[name].clone();
+        let parse = || {
+            Ok(Self {
+                order: Order {
+                    arguments: from_value(field("arguments"))?,
+                    working_folder: from_value(field("working_folder"))?,
+                    output: from_value(field("output"))?,
+                },
+                frames: units(from_value(field("frames"))?),
+                chunks: from_value::<Vec<_>>(field("chunks"))?.into_iter().map(units).collect(),
+                is_in_strips: from_value(field("is_in_strips"))?,
+                keeps_state: from_value(field("keeps_state"))?,
+            })
+        };
+        parse().map_err(Error::reading(&yard.path(Yard::PLAN)))
+    }
+}

@@ -1,0 +1,189 @@
+//! `kinora farm` and `kinora pack`: what is the same for every scheduler.
+
+mod arguments;
+mod shell;
+mod slurm;
+mod ssh;
+mod status;
+
+pub use arguments::{Farm, Pack};
+
+use super::arguments::{Command, JobOptions, Program, Selection};
+use super::console::{Console, Stream};
+use super::estimate::rehearsal;
+use super::{INTERRUPTED, signals};
+use arguments::Submission;
+use clap::Parser;
+use kinora_base::Cancel;
+use kinora_film::farm::{Order, Plan, Yard, gather};
+use kinora_film::{Engine, Error, Job, Result, Target, refuse, units};
+use kinora_lang::Setup;
+use kinora_render::Options;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
+    match command {
+        Farm::Slurm(arguments) => slurm::submit(arguments, console),
+        Farm::Ssh(arguments) => ssh::run(arguments, console),
+        Farm::Status { json, jobs } => status::report(jobs, *json),
+        Farm::Cancel(jobs) => status::cancel(jobs, console),
+        Farm::Work { yard, chunk, threads } => work(&Yard::at(yard)?, *chunk, *threads, console),
+        Farm::Finish { yard } => finish(&Yard::at(yard)?, console),
+    }
+}
+
+pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
+    let [width, height] = scene.size;
+    let setup = rehearsal(scene.setup(console)?, console);
+    let engine = super::keep(Engine::new(&scene.scene, setup, Options::new(width, height))?);
+    let job = scene.job(&Selection::default(), engine.animation()?)?;
+    let files = units::count(engine.pack(&job, output)?, "file");
+    console.end_progress();
+    let packed = output.join(scene.scene.file_name().unwrap_or_default());
+    console.say(Stream::Statistic, &format!("{}: packed with all that it reads, {files} in all", packed.display()));
+    Ok(())
+}
+
+/// A job on the submitter's machine.
+struct Draft<'a> {
+    submission: &'a Submission,
+    console: &'a Arc<Console>,
+    setup: Setup,
+    engine: Engine,
+    job: Job,
+    output: PathBuf,
+    yard: Yard,
+    _held: Option<fs::File>,
+}
+
+impl<'a> Draft<'a> {
+    fn new(submission: &'a Submission, console: &'a Arc<Console>) -> Result<Self> {
+        let options = &submission.job;
+        if options.deadline.is_some() || options.selection.shard.is_some() {
+            refuse!("a farm takes neither --deadline nor --shard: it shares out the frames itself");
+        }
+        let setup = rehearsal(options.scene.setup(console)?, console);
+        let mut engine = options.engine(setup.clone(), false)?;
+        let job = options.job(&mut engine)?;
+        let output = match &job.output.target {
+            Target::Files(names) => names.unnumbered(),
+            Target::Movie(movie) => movie.path.clone(),
+            Target::Nowhere | Target::Stdout | Target::Stderr => refuse!("a farm needs an output file"),
+        };
+        let yard = Yard::of_output(&output)?;
+        let _held = (!submission.dry_run).then(|| yard.hold()).transpose()?;
+        if !submission.dry_run && !slurm::tasks(&yard)?.is_empty() {
+            refuse!(
+                "Slurm is still at work on {}\nsee `kinora farm status` and `kinora farm cancel`",
+                output.display()
+            );
+        }
+        Ok(Self { submission, console, setup, engine, job, output, yard, _held })
+    }
+
+    /// `chunks` gives their number from the user's wish and the seconds of one thread that the work will take.
+    fn plan(&mut self, chunks: impl FnOnce(Option<usize>, f64) -> usize) -> Result<Plan> {
+        let Ok(arguments) = env::args_os().map(|argument| argument.into_string()).collect() else {
+            refuse!("a farm needs arguments that are UTF-8 text");
+        };
+        let working_folder = env::current_dir().map_err(Error::reading(".".as_ref()))?;
+        let console = self.console;
+        console.begin_progress(self.job.frames.len());
+        let survey = self.engine.survey(&self.job, &self.yard, &|event| console.observe(event))?;
+        console.end_progress();
+        let seconds = survey.seconds();
+        let chunks = chunks(self.submission.chunks.map(|count| count as usize), seconds);
+        let plan = survey.into_plan(Order { arguments, working_folder, output: self.output.clone() }, chunks);
+
+        let (missing, all) = (plan.chunks.iter().map(Vec::len).sum(), plan.frames.len());
+        let work = match plan.chunks.len() {
+            0 => "no frame is missing".into(),
+            strips if plan.is_in_strips => units::count(strips, "strip"),
+            chunks => {
+                format!("{missing} of {} to render, in {}", units::count(all, "frame"), units::count(chunks, "chunk"))
+            }
+        };
+        let time = match missing {
+            0usize => String::new(),
+            _ => format!(", about {} of one core", units::seconds(seconds)),
+        };
+        console.say(Stream::Render, &format!("{}: {work}{time}", self.output.display()));
+        if plan.keeps_state {
+            console.say(Stream::Render, "The scene writes files, so each chunk first evaluates the frames before it.");
+        }
+        Ok(plan)
+    }
+
+    /// Writes all that workers need.
+    fn lay_out(&self, plan: &Plan) -> Result<()> {
+        self.engine.lay_out(plan, &self.job, &self.yard)?;
+        let silent = Setup { sink: Arc::new(|_| {}), ..self.setup.clone() };
+        let (mut engine, job) = packed(&options_of(plan)?, silent, &self.yard)?;
+        engine.try_out(&job, plan)?;
+        self.yard.remove(Yard::PROGRAM)?;
+        if self.submission.program.is_none() {
+            // The job then outlives an upgrade, and does not mind where kinora is installed.
+            let copy = self.yard.path(Yard::PROGRAM);
+            let link = |own: PathBuf| fs::hard_link(&own, &copy).or_else(|_| fs::copy(&own, &copy).map(drop));
+            env::current_exe().and_then(fs::canonicalize).and_then(link).map_err(Error::writing(&copy))?;
+        }
+        Ok(())
+    }
+}
+
+/// The submitter's options, for the scene in the pack.
+fn options_of(plan: &Plan) -> Result<JobOptions> {
+    let mut options = match Program::try_parse_from(&plan.order.arguments).map(|program| program.command) {
+        Ok(Command::Farm(Farm::Slurm(arguments))) => arguments.submission.job,
+        Ok(Command::Farm(Farm::Ssh(arguments))) => arguments.submission.job,
+        _ => refuse!("the plan of {} does not hold a farm command", plan.order.output.display()),
+    };
+    options.scene.scene = options.scene.scene.file_name().unwrap_or_default().into();
+    options.output.output = Some(plan.order.output.clone());
+    Ok(options)
+}
+
+fn packed(options: &JobOptions, setup: Setup, yard: &Yard) -> Result<(Engine, Job)> {
+    let setup = Setup { working_folder: yard.path(Yard::PACK), dry_run: true, ..setup };
+    let mut engine = options.engine(setup, false)?;
+    let job = options.job(&mut engine)?;
+    Ok((engine, job))
+}
+
+fn work(yard: &Yard, chunk: Option<usize>, threads: Option<u16>, console: &Arc<Console>) -> Result<()> {
+    let plan = Plan::accept(yard)?;
+    let Some(chunk) = chunk else { return Ok(()) };
+    let mut options = options_of(&plan)?;
+    options.scene.threads = threads.or(options.scene.threads);
+    let (engine, job) = super::keep(packed(&options, options.scene.setup(console)?, yard)?);
+    console.begin_progress(plan.chunks.get(chunk).filter(|_| !plan.is_in_strips).map_or(1, Vec::len));
+    let summary = engine.work(job, &plan, yard, chunk, &|event| console.observe(event))?;
+    console.sum_up(summary, &format!("chunk {chunk}"));
+    Ok(())
+}
+
+fn finish(yard: &Yard, console: &Arc<Console>) -> Result<()> {
+    let plan = Plan::accept(yard)?;
+    // The scheduler may start this again.
+    if yard.is_finished() {
+        return Ok(());
+    }
+    let folder: &Path = &plan.order.working_folder;
+    env::set_current_dir(folder).map_err(Error::reading(folder))?;
+    let (engine, job) = packed(&options_of(&plan)?, Setup::default(), yard)?;
+    deliver(&job, &engine.options, &plan, yard, &signals::cancel_on_interrupt(INTERRUPTED), console)
+}
+
+fn deliver(job: &Job, options: &Options, plan: &Plan, yard: &Yard, cancel: &Cancel, console: &Console) -> Result<()> {
+    console.begin_progress(plan.frames.len());
+    gather(job, options, plan, yard, cancel, &|event| console.observe(event))?;
+    console.end_progress();
+    console.say(Stream::Statistic, &finished(plan));
+    Ok(())
+}
+
+fn finished(plan: &Plan) -> String {
+    format!("{}: finished, {} checked", plan.order.output.display(), units::count(plan.frames.len(), "frame"))
+}
