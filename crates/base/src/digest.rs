@@ -97,7 +97,7 @@ macro_rules! plain_bytes {
 }
 
 plain_bytes!(bool, char, u8, u16, u32, u64, usize, i8, i16, i32, i64, f32, f64);
-plain_bytes!(glam::Vec2, glam::Vec3, glam::DVec2, glam::DVec3, glam::DVec4, glam::DMat3, glam::DAffine3);
+plain_bytes!(glam::Vec2, glam::Vec3, glam::DVec2, glam::DVec3, glam::DVec4, glam::DQuat, glam::DMat3, glam::DAffine3);
 
 impl Content for Digest {
     #[inline]

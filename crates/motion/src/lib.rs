@@ -7,6 +7,7 @@ mod include;
 mod number;
 mod path;
 pub mod retime;
+pub mod rig;
 mod spacing;
 mod timing;
 mod track;

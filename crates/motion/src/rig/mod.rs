@@ -1,0 +1,116 @@
+//! Trees of joints: posing, inverse kinematics, walking, skinning and motion capture.
+
+mod capture;
+mod chain;
+mod joint;
+mod pose;
+mod reach;
+mod skin;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod walk;
+
+pub use capture::{Capture, CaptureError};
+pub use joint::{Freedom, Joint};
+pub use pose::{Placement, Pose};
+pub use reach::{Goal, Pole};
+pub use skin::Skin;
+pub use walk::{Footing, Gait, Walk, WalkError};
+
+use joint::Play;
+use kinora_base::{Content, DVec3};
+use std::collections::HashMap;
+
+/// Joints at their rest positions. They are numbered as they were given.
+#[derive(Debug, Content)]
+pub struct Rig {
+    joints: Vec<Joint>,
+    #[content(skip)]
+    plays: Vec<Play>,
+    /// Parents come before their children.
+    #[content(skip)]
+    order: Vec<usize>,
+    #[content(skip)]
+    numbers: HashMap<String, usize>,
+}
+
+/// What is wrong with which joint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RigError {
+    pub joint: usize,
+    pub message: String,
+}
+
+impl std::fmt::Display for RigError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for RigError {}
+
+impl Rig {
+    pub const MOST_JOINTS: usize = 1000;
+
+    pub fn new(joints: Vec<Joint>) -> Result<Self, RigError> {
+        let fault = |joint: usize, problem: &str| RigError {
+            joint,
+            message: format!("the joint \"{}\" {problem}", joints[joint].name),
+        };
+        if joints.len() > Self::MOST_JOINTS {
+            return Err(fault(Self::MOST_JOINTS, &format!("is past the limit of {} in a rig", Self::MOST_JOINTS)));
+        }
+        let (mut numbers, mut depths) = (HashMap::new(), Vec::new());
+        for (number, joint) in joints.iter().enumerate() {
+            if numbers.insert(joint.name.clone(), number).is_some() {
+                return Err(fault(number, "has the name of an earlier one"));
+            } else if joint.parent.is_some_and(|parent| parent >= joints.len()) {
+                return Err(fault(number, "has a parent that is not in the rig"));
+            }
+            joint.check().map_err(|problem| fault(number, problem))?;
+        }
+        for number in 0..joints.len() {
+            let above = || std::iter::successors(joints[number].parent, |&at| joints[at].parent).take(joints.len());
+            if let Some(steps) = above().position(|ancestor| ancestor == number) {
+                let names: Vec<_> = above().take(steps + 1).map(|at| format!("\"{}\"", joints[at].name)).collect();
+                return Err(fault(number, &format!("is its own ancestor: its parents are {}", names.join(", "))));
+            }
+            depths.push(above().count());
+        }
+        let mut order: Vec<usize> = (0..joints.len()).collect();
+        order.sort_by_key(|&joint| depths[joint]);
+        let mut rig = Self { joints, plays: Vec::new(), order, numbers };
+        rig.plays = (0..rig.joints.len()).map(|joint| Play::new(rig.joints[joint].freedom, rig.bone(joint))).collect();
+        Ok(rig)
+    }
+
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.numbers.get(name).copied()
+    }
+
+    /// The joint, its parent, and so on to the root.
+    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&joint| self.joints[joint].parent)
+    }
+
+    pub fn children(&self, joint: usize) -> impl Iterator<Item = usize> {
+        (0..self.joints.len()).filter(move |&child| self.joints[child].parent == Some(joint))
+    }
+
+    /// The unit direction of a joint's bone at rest: to its first child, or for a tip, on from its parent.
+    pub fn bone(&self, joint: usize) -> DVec3 {
+        let directions = self.children(joint).chain([joint]).map(|end| self.offset(end));
+        directions.filter_map(DVec3::try_normalize).next().unwrap_or(DVec3::Y)
+    }
+
+    /// From its parent, at rest. Zero for a root.
+    fn offset(&self, joint: usize) -> DVec3 {
+        let Joint { rest, parent, .. } = self.joints[joint];
+        parent.map_or(DVec3::ZERO, |parent| rest - self.joints[parent].rest)
+    }
+}

@@ -1,0 +1,150 @@
+//! A rig with a setting for each joint, and a place in the world.
+
+use super::joint::Setting;
+use super::{Rig, turn};
+use glam::DQuat;
+use kinora_base::{Content, DAffine3, DVec3, Shared, rotation};
+
+/// Its joints are always within their limits, and its bones as long as at rest.
+#[derive(Clone, Debug, Content)]
+pub struct Pose {
+    pub(super) rig: Shared<Rig>,
+    pub(super) settings: Vec<Setting>,
+    pub placement: Placement,
+    /// Follows from the settings.
+    #[content(skip)]
+    pub(super) frames: Vec<Frame>,
+}
+
+/// Where a joint is and how it has turned, in the rig's own space.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frame {
+    pub turn: DQuat,
+    pub position: DVec3,
+}
+
+/// From the rig's own space to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub struct Placement {
+    pub scale: f64,
+    pub turn: DQuat,
+    pub shift: DVec3,
+}
+
+impl Placement {
+    pub const NONE: Self = Self { scale: 1.0, turn: DQuat::IDENTITY, shift: DVec3::ZERO };
+
+    /// `None` if the matrix stretches, shears or mirrors.
+    pub fn of(matrix: &DAffine3) -> Option<Self> {
+        let scale = matrix.matrix3.x_axis.length();
+        let axes = matrix.matrix3 / scale;
+        let is_turn = (axes.transpose() * axes).abs_diff_eq(glam::DMat3::IDENTITY, 1e-5) && axes.determinant() > 0.0;
+        (is_turn && super::joint::is_usable(matrix.translation)).then(|| Self {
+            scale,
+            turn: DQuat::from_mat3(&axes).normalize(),
+            shift: matrix.translation,
+        })
+    }
+
+    pub fn matrix(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale), self.turn, self.shift)
+    }
+
+    pub(super) fn to_world(self, point: DVec3) -> DVec3 {
+        self.turn * point * self.scale + self.shift
+    }
+
+    pub(super) fn to_rig(self, point: DVec3) -> DVec3 {
+        self.turn.conjugate() * (point - self.shift) / self.scale
+    }
+}
+
+impl Pose {
+    pub fn rest(rig: Shared<Rig>) -> Self {
+        let settings = rig.plays.iter().map(|play| play.limited(Setting::default())).collect();
+        let frames = vec![Frame::default(); rig.joints.len()];
+        let mut pose = Self { rig, settings, placement: Placement::NONE, frames };
+        pose.update();
+        pose
+    }
+
+    pub fn rig(&self) -> &Shared<Rig> {
+        &self.rig
+    }
+
+    /// In the world.
+    pub fn position(&self, joint: usize) -> DVec3 {
+        self.placement.to_world(self.frames[joint].position)
+    }
+
+    /// The unit direction of a joint's bone in the world.
+    pub fn direction(&self, joint: usize) -> DVec3 {
+        self.placement.turn * self.frames[joint].turn * self.rig.bone(joint)
+    }
+
+    /// Takes what was modelled around the rig at rest to where this joint carries it.
+    pub fn matrix(&self, joint: usize) -> DAffine3 {
+        let Frame { turn, position } = self.frames[joint];
+        let shift = position - turn * self.rig.joints[joint].rest;
+        self.placement.matrix() * DAffine3::from_rotation_translation(turn, shift)
+    }
+
+    /// A hinge's angle or a ball's twist from rest, in degrees.
+    pub fn angle(&self, joint: usize) -> f64 {
+        self.settings[joint].twist.to_degrees()
+    }
+
+    /// Sets a joint's turn from rest, in degrees about x, y and z in that order. A hinge takes the part along its axis.
+    pub fn turn(&mut self, joint: usize, degrees: DVec3) {
+        let (play, shift) = (&self.rig.plays[joint], self.settings[joint].shift);
+        self.settings[joint] = match play.swings() {
+            true => play.setting(DQuat::from_mat3(&rotation(degrees)), shift),
+            false => play.limited(Setting { swing: DVec3::ZERO, twist: degrees.dot(play.axis).to_radians(), shift }),
+        };
+        self.update();
+    }
+
+    /// Sets how far a sliding or free joint is from rest. A sliding one takes the part along its axis.
+    pub fn shift(&mut self, joint: usize, shift: DVec3) {
+        self.settings[joint] = self.rig.plays[joint].limited(Setting { shift, ..self.settings[joint] });
+        self.update();
+    }
+
+    /// This pose at 0 and the other at 1. `None` if they are not of the same rig.
+    pub fn inbetween(&self, other: &Self, share: f64) -> Option<Self> {
+        if self.rig.digest() != other.rig.digest() {
+            return None;
+        }
+        let (from, to, mut pose) = (self.placement, other.placement, self.clone());
+        pose.placement = Placement {
+            scale: from.scale + (to.scale - from.scale) * share,
+            turn: turn::between(from.turn, to.turn, share),
+            shift: from.shift.lerp(to.shift, share),
+        };
+        for ((setting, to), play) in pose.settings.iter_mut().zip(&other.settings).zip(&self.rig.plays) {
+            *setting = play.between(setting, to, share);
+        }
+        pose.update();
+        Some(pose)
+    }
+
+    pub(super) fn update(&mut self) {
+        (0..self.frames.len()).for_each(|rank| self.update_joint(self.rig.order[rank]));
+    }
+
+    /// Its parent's frame has to be up to date.
+    #[inline]
+    pub(super) fn update_joint(&mut self, joint: usize) {
+        let (setting, above) = (&self.settings[joint], self.frame_above(joint));
+        self.frames[joint] = Frame {
+            turn: above.turn * self.rig.plays[joint].turn(setting),
+            position: above.position + above.turn * (self.rig.offset(joint) + setting.shift),
+        };
+    }
+
+    #[inline]
+    pub(super) fn frame_above(&self, joint: usize) -> Frame {
+        let joint = &self.rig.joints[joint];
+        joint.parent.map_or(Frame { turn: DQuat::IDENTITY, position: joint.rest }, |parent| self.frames[parent])
+    }
+}
