@@ -27,12 +27,6 @@ impl Transform {
     pub fn normal_to_outer(&self, normal: DVec3) -> DVec3 {
         self.to_inner.matrix3.transpose() * normal
     }
-
-    /// Not normalised.
-    #[inline]
-    pub fn normal_to_inner(&self, normal: DVec3) -> DVec3 {
-        self.to_outer.matrix3.transpose() * normal
-    }
 }
 
 /// What `rotate` means: about x, then y, then z, in degrees.

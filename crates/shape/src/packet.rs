@@ -69,19 +69,6 @@ impl Packet {
             far: self.far[lane],
         }
     }
-
-    /// Answers [`Form::first_crossings`](crate::Form::first_crossings) one ray at a time.
-    #[inline(always)]
-    pub fn cross_singly(&self, found: &mut Crossings, mut cross: impl FnMut(&Ray) -> Option<Crossing>) -> Lanes {
-        let mut crossed = 0;
-        for lane in each_lane(self.active) {
-            if let Some(crossing) = cross(&self.ray(lane)) {
-                found.set(lane, crossing);
-                crossed |= 1 << lane;
-            }
-        }
-        crossed
-    }
 }
 
 impl Ray {

@@ -12,7 +12,6 @@ impl RayKinds {
     pub const REFLECTION: Self = Self(2);
     pub const SHADOW: Self = Self(4);
     pub const RADIOSITY: Self = Self(8);
-    pub const PHOTON: Self = Self(16);
 }
 
 /// Rays in world space with unit directions. Each run of sixteen is traced as a packet, so keep like with like.

@@ -1,9 +1,12 @@
 //! What the maintainers' chores share with the tests.
 
 pub mod compare;
+pub mod example;
 pub mod feature_scene;
+pub mod page;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -19,10 +22,29 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Runs a command to its end. A failure is an error that holds what it said.
-pub fn run(command: &mut std::process::Command) -> Result<()> {
+pub fn run(command: &mut Command) -> Result<()> {
+    output(command).map(drop)
+}
+
+/// Likewise, and returns its standard output.
+pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().map_err(|error| format!("{}: {error}", command.get_program().display()))?;
     if !output.status.success() {
         return Err(format!("{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
     }
-    Ok(())
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+pub fn target_folder() -> Result<PathBuf> {
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace_root().join("target"), PathBuf::from);
+    Ok(std::path::absolute(target)?)
+}
+
+/// Builds the release program, unless `KINORA` names one.
+pub fn release_program() -> Result<PathBuf> {
+    if let Some(program) = std::env::var_os("KINORA") {
+        return Ok(std::path::absolute(program)?);
+    }
+    run(Command::new(env!("CARGO")).args(["build", "--release", "--bin", "kinora"]).current_dir(workspace_root()))?;
+    Ok(target_folder()?.join("release/kinora").with_extension(std::env::consts::EXE_EXTENSION))
 }

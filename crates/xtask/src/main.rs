@@ -1,6 +1,8 @@
 //! Chores for maintainers.
 
 mod bench;
+mod dist;
+mod gallery;
 
 use clap::Parser;
 use xtask::Result;
@@ -11,6 +13,14 @@ enum Chore {
     /// Times the release program
     #[command(subcommand)]
     Bench(bench::Bench),
+    /// Packs the release program, or the one that KINORA names, into an archive in the target folder
+    Dist,
+    /// Makes docs/gallery.md and its pictures from examples/
+    Gallery {
+        /// The checkout to work in
+        #[arg(default_value_os_t = xtask::workspace_root(), hide_default_value = true)]
+        root: std::path::PathBuf,
+    },
     /// Has POV-Ray render the reference picture of each test scene that lacks one
     References,
 }
@@ -18,6 +28,8 @@ enum Chore {
 fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Bench(bench) => bench.run(),
+        Chore::Dist => dist::run(),
+        Chore::Gallery { root } => gallery::run(&root),
         Chore::References => references(),
     }
 }

@@ -4,6 +4,7 @@
 
 mod commands;
 mod desk;
+mod documents;
 mod everyday_mistakes;
 mod export;
 mod movies;
@@ -11,3 +12,4 @@ mod povray;
 mod reuse;
 #[cfg(unix)]
 mod safety;
+mod starting;

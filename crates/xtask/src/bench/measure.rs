@@ -1,10 +1,11 @@
-//! Finding the release program, and timing one run of a command.
+//! Timing one run of a command.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
-use xtask::{Result, workspace_root};
+use xtask::Result;
+
+pub use xtask::release_program as kinora;
 
 #[derive(Clone, Copy)]
 pub struct Usage {
@@ -18,18 +19,6 @@ impl Usage {
     pub fn speedup_over(&self, peer: &Self) -> f64 {
         (peer.wall / self.wall).min(peer.cpu / self.cpu)
     }
-}
-
-/// Builds the release program, unless `KINORA` names one.
-pub fn kinora() -> Result<PathBuf> {
-    if let Some(program) = std::env::var_os("KINORA") {
-        return Ok(std::path::absolute(program)?);
-    }
-    xtask::run(
-        Command::new(env!("CARGO")).args(["build", "--release", "--bin", "kinora"]).current_dir(workspace_root()),
-    )?;
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace_root().join("target"), PathBuf::from);
-    Ok(std::path::absolute(target.join("release/kinora"))?)
 }
 
 pub fn measure(command: &mut Command) -> Result<Usage> {

@@ -64,13 +64,13 @@ pub fn default_library_paths() -> Result<Vec<PathBuf>> {
     Ok(Reader::with_defaults()?.settings.library_paths())
 }
 
-struct Request {
+pub struct Request {
     reader: Reader,
     limits: Limits,
     allows_shell: bool,
 }
 
-fn read(arguments: &[OsString]) -> Result<Request> {
+pub fn read(arguments: &[OsString]) -> Result<Request> {
     let (mut reader, mut limits, mut allows_shell) = (Reader::with_defaults()?, Vec::new(), false);
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
