@@ -14,6 +14,8 @@ pub struct Moment {
     pub second: f64,
     /// How far a straight edge may stray from the curve that it stands for: a quarter of a pixel or less.
     pub tolerance: f64,
+    /// How many times over the figure is being drawn for this frame: 1, until an effect on time multiplies it.
+    pub repeats: f64,
 }
 
 impl Moment {
@@ -29,9 +31,9 @@ pub enum Figure {
 }
 
 impl Figure {
-    pub fn draw(&self, moment: &Moment) -> Drawing {
+    pub fn draw(&self, moment: &Moment) -> Result<Drawing, String> {
         match self {
-            Self::Still(drawing) => drawing.clone(),
+            Self::Still(drawing) => Ok(drawing.clone()),
             Self::Effect(figure, effect) => effect.apply(figure, moment),
         }
     }

@@ -76,6 +76,11 @@ impl Path {
         self.distances[self.distances.len() - 1]
     }
 
+    /// How far it is to the end of each straight piece, after a leading 0. For a polyline, that is to each point.
+    pub fn distances(&self) -> &[f64] {
+        &self.distances
+    }
+
     /// The place after `share` of the length, which is held within 0 to 1.
     pub fn at(&self, share: f64) -> Place {
         let distance = share.clamp(0.0, 1.0) * self.length();

@@ -1,7 +1,7 @@
 //! A value that is known at every time, for whatever has to look at times other than the frame's own.
 
 use crate::Timing;
-use kinora_base::Content;
+use kinora_base::{Content, math};
 use std::sync::Arc;
 
 /// The components of a float, vector or colour.
@@ -54,6 +54,29 @@ impl Track {
 
     pub fn is_constant(&self) -> bool {
         matches!(self.course, Course::Constant)
+    }
+
+    /// The values of its keys, if it is made of keys.
+    pub fn keys(&self) -> impl Iterator<Item = Parts> {
+        let segments = if let Course::Keyed(segments) = &self.course { &segments[..] } else { &[] };
+        let first = Some(self.base).filter(|_| !segments.is_empty());
+        let later = segments.iter().scan(self.base, |key, segment| {
+            *key = std::array::from_fn(|i| key[i] + segment.change[i]);
+            Some(*key)
+        });
+        first.into_iter().chain(later)
+    }
+
+    /// The first component, going from key to key by equal factors. `None` unless all keys are above 0.
+    pub fn by_ratio(&self, clock: f64) -> Option<f64> {
+        let Course::Keyed(segments) = &self.course else { return Some(self.at(clock)[0]) };
+        let (mut key, mut value) = (self.base[0], self.base[0]);
+        for Segment { from, to, change: [change, ..], timing } in segments.iter() {
+            (key > 0.0 && key + change > 0.0).then_some(())?;
+            value *= math::pow(1.0 + change / key, timing.share(clock, *from, *to));
+            key += change;
+        }
+        Some(value)
     }
 
     #[inline]

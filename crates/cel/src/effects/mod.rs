@@ -1,72 +1,52 @@
-//! The table of effects.
+//! Effects: named changes to a drawing, measured in fractions of its size, with every number keyable.
 
-use crate::{Drawing, Figure, Keyed, Moment};
+mod area;
+mod bends;
+mod blends;
+mod copies;
+mod cue;
+mod cut;
+mod depth;
+mod line;
+mod lines;
+mod loudness;
+pub mod manual;
+mod noise;
+mod placement;
+mod skeleton;
+mod table;
+mod time;
+mod waves;
+
+pub use loudness::Loudness;
+pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, all, find};
+
+use crate::{Drawing, Figure, Moment};
+use cue::Cue;
 use kinora_base::{Content, Digester, Shared};
-use std::sync::Arc;
+use kinora_motion::Track;
+use table::Action;
 
-pub static ALL: &[Kind] = &[];
-
-pub fn find(name: &str) -> Option<&'static Kind> {
-    ALL.iter().find(|kind| kind.name == name)
-}
-
-/// A row of the table.
-#[derive(Debug)]
-pub struct Kind {
-    pub name: &'static str,
-    pub parameters: &'static [Parameter],
-    /// Whether it draws its figure at other moments than the one asked for.
-    pub shifts_time: bool,
-}
-
-#[derive(Debug)]
-pub struct Parameter {
-    pub name: &'static str,
-    pub sort: Sort,
-    pub required: bool,
-}
-
-/// What the language reads for a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort {
-    /// A float: [`Argument::Number`].
-    Number,
-    /// A float that may be left out after the name, and is then 1: [`Argument::Number`].
-    Switch,
-    /// A vector of two or three components: [`Argument::Number`].
-    Vector,
-    /// [`Argument::Number`].
-    Colour,
-    /// One of these words, bare or quoted: [`Argument::Choice`].
-    Choice(&'static [&'static str]),
-    /// [`Argument::Text`].
-    Text,
-    /// [`Argument::Figure`].
-    Figure,
-    /// Floats or vectors in braces: [`Argument::Numbers`].
-    Numbers,
-    /// Drawings in braces: [`Argument::Figures`].
-    Figures,
-    /// A file name: [`Argument::File`].
-    File,
-}
+/// An error says which effect cannot be done, and why.
+pub type Result<T> = std::result::Result<T, String>;
 
 #[derive(Clone, Debug, Content)]
 pub enum Argument {
-    Number(Keyed),
+    /// For numbers, switches, vectors and colours.
+    Number(Track),
     Choice(usize),
-    Text(Arc<str>),
     Figure(Shared<Figure>),
-    Numbers(Vec<Keyed>),
+    Numbers(Vec<Track>),
     Figures(Vec<Shared<Figure>>),
-    File(Shared<Vec<u8>>),
+    Sound(Shared<Loudness>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Effect {
-    pub kind: &'static Kind,
+    kind: &'static Kind,
     /// One for each parameter; `None` where the default holds.
-    pub arguments: Vec<Option<Argument>>,
+    arguments: Vec<Option<Argument>>,
+    moves: bool,
 }
 
 impl Content for Effect {
@@ -76,17 +56,54 @@ impl Content for Effect {
 }
 
 impl Effect {
-    /// An error says what is wrong with the arguments.
-    pub fn new(kind: &'static Kind, arguments: Vec<Option<Argument>>) -> Result<Self, String> {
-        Ok(Self { kind, arguments })
+    /// The arguments are in the order of the kind's parameters. `None`, or a shorter list, leaves defaults.
+    pub fn new(kind: &'static Kind, mut arguments: Vec<Option<Argument>>) -> Result<Self> {
+        arguments.resize(kind.parameters.len(), None);
+        let is_missing =
+            |(parameter, given): &(&Parameter, &Option<_>)| parameter.role == Role::Required && given.is_none();
+        if let Some((Parameter { name, help, .. }, _)) = kind.parameters.iter().zip(&arguments).find(is_missing) {
+            return Err(format!("`{}` needs its `{name}`: {help}", kind.name));
+        }
+        let moves = |argument: &Argument| match argument {
+            Argument::Number(track) => !track.is_constant(),
+            Argument::Choice(_) => false,
+            Argument::Sound(_) => true,
+            Argument::Figure(figure) => figure.moves(),
+            Argument::Numbers(tracks) => !tracks.iter().all(Track::is_constant),
+            Argument::Figures(figures) => figures.iter().any(|figure| figure.moves()),
+        };
+        let moves = kind.is_restless || arguments.iter().flatten().any(moves);
+        Ok(Self { kind, arguments, moves })
     }
 
-    pub fn apply(&self, figure: &Figure, moment: &Moment) -> Drawing {
-        figure.draw(moment)
+    pub fn apply(&self, figure: &Figure, moment: &Moment) -> Result<Drawing> {
+        let cue = Cue::new(self, moment);
+        if cue.is_neutral() {
+            return figure.draw(moment);
+        }
+        let mut drawing = match self.kind.action {
+            Action::Draw(draw) => draw(&cue, figure)?,
+            Action::Edit(edit) => {
+                let mut drawing = figure.draw(moment)?;
+                let cue = cue.about(drawing.rest);
+                drawing.transform(&cue.to_plane.inverse());
+                edit(&cue, &mut drawing)?;
+                drawing.transform(&cue.to_plane);
+                drawing
+            }
+        };
+        cue.afford(cue::bulk(&drawing))?;
+        // A long enough chain of zooms overflows, and then lies far outside any picture.
+        for part in &mut drawing.parts {
+            part.outlines.retain(|outline| outline.points.iter().all(|point| point.abs().cmplt(FAR).all()));
+        }
+        Ok(drawing)
     }
 
     /// Whether it can treat the same drawing differently at different moments.
     pub fn moves(&self) -> bool {
-        true
+        self.moves
     }
 }
+
+const FAR: glam::DVec2 = glam::DVec2::splat(1e100);

@@ -48,3 +48,27 @@ fn mistakes_in_tracks_are_named() {
     assert_says(run(r#"S(From (0, 0) Using ("xyzzy", 1, 1, "") To (1, 1))"#).error(), 4, "xyzzy");
     assert_says(run("sphere { 0, 1 translate x To (1, y) }").error(), 4, "continues a key track");
 }
+
+#[test]
+fn other_clocks_reach_into_macros_and_end_with_their_call() {
+    let snippet = "#macro Ten() From (0, 0) To (1, 10) #end S(lag(0.25, Ten())) S(Ten()) S(loop(2, lag(0.1, Ten())))";
+    assert_eq!(printed_at(snippet, &[0.75, 0.375]), "5.0000 7.5000 4.0000 1.2500 3.7500 6.5000");
+    let snippet = r#"S(loop(2, "mirror", clock)) S(stagger(1, 3, 0.5, clock))"#;
+    assert_eq!(printed_at(snippet, &[0.625]), "0.7500 0.7500");
+}
+
+#[test]
+fn curves_and_paths_take_lists_or_arrays() {
+    let snippet = r#"#declare P = array[3] { <0, 0, 0>, <1, 0, 0>, <1, 3, 0> }
+        V(bezier(0.5, P), 3) S(bezier(0.5, 0, 8, 0, 8)) S(path_length("straight", P))
+        V(path_point(0.5, "straight", P), 3) S(path_turn(0.5, <0, 0>, <1, 1>))
+        V(vrotate(z, path_turn(0.3, 0, <2, -1, 2>))*3, 3)"#;
+    assert_eq!(run(snippet).text(), "<0.75,0.75,0.00> 4.0000 4.0000 <1.00,1.00,0.00> 45.0000 <2.00,-1.00,2.00>");
+    assert_says(run(r#"V(path_point(0, "wavy", x, y), 3)"#).error(), 4, "wavy");
+}
+
+#[test]
+fn squash_keeps_the_volume() {
+    assert_eq!(run("V(squash(0.25), 3) V(squash(4, x), 3)").text(), "<2.00,0.25,2.00> <4.00,0.50,0.50>");
+    assert_says(run("V(squash(0), 3)").error(), 4, "above 0");
+}

@@ -1,0 +1,124 @@
+//! Effects that take a drawing toward other drawings.
+
+use super::Result;
+use super::cue::Cue;
+use super::lines::thirds;
+use super::table::{Kind, Parameter, Sort, amount, figure, number, switch};
+use crate::inbetween::{Equalise, Matching, between};
+use crate::{Drawing, Figure, Outline};
+use glam::DVec2;
+
+pub(super) const CHANGE: Kind = Kind::drawing(
+    "change",
+    "Inbetweens to another drawing.",
+    &[
+        amount("progress", 0.0, "1 gives the target").shown("1"),
+        figure("target", "any drawing").required().shown("Other"),
+        Parameter::new(
+            "match",
+            Sort::Choice(&["best", "pad", "split", "even"]),
+            "how point counts are made equal: by repeating points, halving long edges or respacing",
+        ),
+        Parameter::new(
+            "pins",
+            Sort::Numbers,
+            "pairs of points on the plane: one on this drawing, and where it has to go",
+        ),
+        switch("arc", "turn through an angle, so that a turning shape does not shrink"),
+    ],
+    change,
+)
+.historical();
+
+pub(super) const POSES: Kind = Kind::drawing(
+    "poses",
+    "Adds weighted differences between other drawings and this one: a smile plus a blink.",
+    &[
+        Parameter::new("weights", Sort::Numbers, "one for each drawing")
+            .required()
+            .shown("{ From (0, 0) To (0.3, 1) To (0.6, 0), From (0.2, 0) To (0.6, 1) To (1, 0) }"),
+        Parameter::new("drawings", Sort::Figures, "each with the same outlines and points as this one")
+            .required()
+            .shown("{ drawing { Sample fx shear { 0.5 } }, drawing { Sample fx scaley { 1.6 } } }"),
+    ],
+    poses,
+);
+
+pub(super) const SWAP: Kind = Kind::drawing(
+    "swap",
+    "Shows one of several drawings, as an exposure sheet says: mouths, or a walk cycle.",
+    &[
+        Parameter::new(
+            "sheet",
+            Sort::Numbers,
+            "which to show in turn, over and over: 0 is this drawing, 1 the first of the others",
+        )
+        .at_least(0.0)
+        .required()
+        .shown("{ 0, 1, 0, 2 }"),
+        Parameter::new("drawings", Sort::Figures, "the others").required().shown("{ Other, Moon }"),
+        number("hold", 2.0, "frames for each entry").at_least(1.0).shown("6"),
+    ],
+    swap,
+)
+.restless();
+
+fn change(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    let equalise = match cue.choice("match") {
+        "pad" => Equalise::Pad,
+        "split" => Equalise::Split,
+        "even" => Equalise::Even,
+        _ => Equalise::Best,
+    };
+    let points: Vec<DVec2> = cue.list("pins").iter().map(|pin| DVec2::from_slice(pin)).collect();
+    let (pins, []) = points.as_chunks() else { return Err(cue.fault("needs its `pins` in pairs")) };
+    let matching = Matching { equalise, pins: pins.into(), arc: cue.is_on("arc"), ..Matching::default() };
+    let (from, to) = (figure.draw(&cue.moment)?, cue.drawing("target")?);
+    Ok(between(&from, &to, cue.number("progress"), &matching, cue.moment.tolerance))
+}
+
+fn poses(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    let (weights, poses, base) = (cue.list("weights"), cue.drawings("drawings")?, figure.draw(&cue.moment)?);
+    if weights.len() != poses.len() {
+        return Err(cue.fault(format_args!("has {} weights for {} drawings", weights.len(), poses.len())));
+    }
+    let mut drawing = base.clone();
+    for (number, (pose, [weight, ..])) in poses.iter().zip(weights).enumerate() {
+        if !same_points(&base, pose) {
+            return Err(cue
+                .fault(format_args!("needs drawing {} to have the same outlines and points as the base", number + 1)));
+        }
+        for (outline, (from, to)) in drawing.outlines_mut().zip(base.outlines().zip(pose.outlines())) {
+            if !outline.handles.is_empty() || !to.handles.is_empty() {
+                let changes = handles(from).zip(handles(to));
+                let moved = |(now, (from, to)): ([DVec2; 2], ([DVec2; 2], [DVec2; 2]))| {
+                    Some([0, 1].map(|i| now[i] + (to[i] - from[i]) * weight))
+                };
+                outline.handles = handles(outline).zip(changes).map(moved).collect();
+            }
+            for (point, (from, to)) in outline.points.iter_mut().zip(from.points.iter().zip(&to.points)) {
+                *point += (to - from) * weight;
+            }
+        }
+    }
+    Ok(drawing)
+}
+
+pub(super) fn same_points(a: &Drawing, b: &Drawing) -> bool {
+    let counts = |outline: &Outline| (outline.points.len(), outline.closed);
+    a.outlines().map(counts).eq(b.outlines().map(counts))
+}
+
+fn handles(outline: &Outline) -> impl Iterator<Item = [DVec2; 2]> {
+    outline.edges().map(|(start, handles, end)| handles.unwrap_or_else(|| thirds(start, end)))
+}
+
+fn swap(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    let (sheet, others) = (cue.list("sheet"), cue.figures("drawings"));
+    let entry = cue.beat(cue.number("hold")).checked_rem_euclid(sheet.len() as i64);
+    match entry.map_or(0, |entry| sheet[entry as usize][0].round() as usize) {
+        0 => figure.draw(&cue.moment),
+        number if number <= others.len() => others[number - 1].draw(&cue.moment),
+        number => Err(cue.fault(format_args!("asks for drawing {number} of {}", others.len()))),
+    }
+}

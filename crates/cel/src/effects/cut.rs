@@ -1,0 +1,136 @@
+//! Cutting drawings along straight lines, and taking them apart.
+
+use super::Result;
+use super::cue::Cue;
+use crate::{Drawing, Outline, Part};
+use glam::DVec2;
+
+/// The side of a line that is kept.
+#[derive(Clone, Copy)]
+pub(super) struct HalfPlane {
+    pub through: DVec2,
+    /// Toward the kept side.
+    pub inward: DVec2,
+}
+
+impl HalfPlane {
+    /// What lies to the left of an edge.
+    pub fn left_of(start: DVec2, end: DVec2) -> Self {
+        Self { through: start, inward: (end - start).perp() }
+    }
+
+    /// The two that keep x from `left` to `right`.
+    pub fn strip(left: f64, right: f64) -> [Self; 2] {
+        [(left, DVec2::X), (right, DVec2::NEG_X)].map(|(x, inward)| Self { through: DVec2::new(x, 0.0), inward })
+    }
+
+    fn depth(&self, point: DVec2) -> f64 {
+        (point - self.through).dot(self.inward)
+    }
+
+    fn crossing(&self, start: DVec2, end: DVec2) -> Option<DVec2> {
+        let (from, to) = (self.depth(start), self.depth(end));
+        ((from < 0.0) != (to < 0.0)).then(|| start.lerp(end, from / (from - to)))
+    }
+
+    /// The winding number of every kept place stays as it was, so this is right for any fill rule.
+    pub fn cut_polygon(&self, points: &mut Vec<DVec2>) {
+        if points.iter().any(|&point| self.depth(point) < 0.0) {
+            let edges = points.iter().zip(points.iter().cycle().skip(1));
+            let kept = edges
+                .flat_map(|(&start, &end)| [(self.depth(start) >= 0.0).then_some(start), self.crossing(start, end)]);
+            *points = kept.flatten().collect();
+        }
+    }
+
+    fn cut_line(&self, mut outline: Outline, kept: &mut Vec<Outline>) {
+        let Some(outside) = outline.points.iter().position(|&point| self.depth(point) < 0.0) else {
+            return kept.push(outline);
+        };
+        if outline.closed {
+            outline.points.rotate_left(outside);
+        }
+        let mut run: Vec<DVec2> =
+            outline.points.first().copied().filter(|&first| self.depth(first) >= 0.0).into_iter().collect();
+        for (start, _, end) in outline.edges() {
+            run.extend(self.crossing(start, end));
+            if self.depth(end) >= 0.0 {
+                run.push(end);
+            } else if !run.is_empty() {
+                kept.push(Outline::line(std::mem::take(&mut run)));
+            }
+        }
+        kept.extend((!run.is_empty()).then(|| Outline::line(run)));
+    }
+}
+
+/// Straightens curves and parts each stroke from its fill, since a cut closes a fill but leaves a stroke open.
+pub(super) fn prepare(cue: &Cue, drawing: &mut Drawing) {
+    drawing.flatten(cue.moment.tolerance);
+    for mut part in std::mem::take(&mut drawing.parts) {
+        if part.fill.is_some() && part.stroke.is_some() {
+            drawing.parts.push(Part { stroke: None, ..part.clone() });
+            part.fill = None;
+        }
+        drawing.parts.push(part);
+    }
+}
+
+/// What lies within all the half planes, of a drawing that has been prepared.
+pub(super) fn within(drawing: &Drawing, sides: &[HalfPlane]) -> Drawing {
+    let cut = |part: &Part| {
+        let mut outlines = part.outlines.clone();
+        for side in sides {
+            if part.fill.is_some() {
+                outlines.iter_mut().for_each(|outline| side.cut_polygon(&mut outline.points));
+                outlines.retain(|outline| outline.points.len() > 2);
+            } else {
+                std::mem::take(&mut outlines).into_iter().for_each(|outline| side.cut_line(outline, &mut outlines));
+            }
+        }
+        (!outlines.is_empty()).then(|| part.with_outlines(outlines))
+    };
+    Drawing { parts: drawing.parts.iter().filter_map(cut).collect(), rest: drawing.rest }
+}
+
+/// Strip `index` of `count` upright ones across `width`. The first and the last have no outer edge.
+pub(super) fn strip(drawing: &Drawing, width: f64, index: usize, count: usize) -> Drawing {
+    let edge = |index: usize| (index as f64 / count as f64 - 0.5) * width;
+    let sides = HalfPlane::strip(edge(index), edge(index + 1));
+    within(drawing, &sides[usize::from(index == 0)..(1 + usize::from(index + 1 < count))])
+}
+
+/// Names all parts alike, so that later effects move them as one.
+pub(super) fn into_piece(drawing: Drawing, number: usize) -> impl Iterator<Item = Part> {
+    let name: std::sync::Arc<str> = format!("piece {number}").into();
+    drawing.parts.into_iter().map(move |part| Part { name: Some(name.clone()), ..part })
+}
+
+/// What moves singly: each part, or each run of parts with one name. A lone part falls into its shapes.
+pub(super) fn pieces(cue: &Cue, drawing: &Drawing) -> Result<Vec<Drawing>> {
+    let piece = |parts| Drawing { parts, rest: drawing.rest };
+    let [part] = &drawing.parts[..] else {
+        let runs = drawing.parts.chunk_by(|a, b| a.name.is_some() && a.name == b.name);
+        return Ok(runs.map(|run| piece(run.to_vec())).collect());
+    };
+    cue.afford((part.outlines.len() * drawing.point_count()) as f64 / 16.0)?;
+    let mut flat = part.outlines.clone();
+    flat.iter_mut().for_each(|outline| outline.flatten(cue.moment.tolerance));
+    let areas: Vec<f64> = flat.iter().map(|outline| outline.area().abs()).collect();
+    let mut shapes = vec![Vec::new(); flat.len()];
+    for (index, outline) in part.outlines.iter().enumerate() {
+        let surrounds = |&other: &usize| outline.points.first().is_some_and(|&point| flat[other].winding(point) != 0);
+        let around = (0..flat.len()).filter(|&other| areas[other] > areas[index]).filter(surrounds);
+        shapes[around.max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(index)].push(outline.clone());
+    }
+    Ok(shapes
+        .into_iter()
+        .filter(|shape| !shape.is_empty())
+        .map(|shape| piece(vec![part.with_outlines(shape)]))
+        .collect())
+}
+
+/// Changes every colour of every part.
+pub(super) fn recolour(drawing: &mut Drawing, change: impl Fn(crate::Colour) -> crate::Colour) {
+    drawing.parts.iter_mut().flat_map(Part::paints_mut).for_each(|paint| paint.recolour(&change));
+}

@@ -1,0 +1,191 @@
+//! Effects on time: they draw all that comes before them at other moments.
+
+use super::cue::{Cue, bulk};
+use super::cut::pieces;
+use super::line::Line;
+use super::loudness::BANDS;
+use super::table::{AT, Kind, Parameter, Sort, VARIANT, amount, number};
+use super::{Argument, Result};
+use crate::outline::on_edge;
+use crate::{Drawing, Figure, Outline};
+use glam::DVec2;
+use kinora_base::random;
+use kinora_motion::retime;
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind::drawing(
+        "hold",
+        "Shows only every so many frames: shooting on twos.",
+        &[amount("frames", 1.0, "how long each is held").at_least(1.0).shown("5")],
+        |cue, figure| at(cue, figure, retime::held(cue.moment.clock, 0.0, cue.moment.frame, cue.number("frames"))),
+    )
+    .on_time(),
+    Kind::drawing(
+        "loop",
+        "Runs the clock from 0 to 1 several times over.",
+        &[
+            amount("count", 1.0, "how many times").at_least(0.0).shown("3"),
+            Parameter::new(
+                "mode",
+                Sort::Choice(&["restart", "mirror", "build"]),
+                "`mirror` goes to and fro, and `build` carries each point on from where it got to",
+            ),
+        ],
+        repeat,
+    )
+    .on_time(),
+    Kind::drawing(
+        "retime",
+        "Runs on a clock of your own: slow, frozen or backward.",
+        &[number("map", 0.0, "the clock to use")
+            .required()
+            .shown("From (0, 0) To (0.15, 0.4) To (0.6, 0.5) To (0.7, 0.5) To (1, 0)")],
+        |cue, figure| at(cue, figure, cue.number("map")),
+    )
+    .on_time(),
+    Kind::drawing(
+        "stagger",
+        "Starts each part later than the one before: letters arriving in turn.",
+        &[
+            amount("delay", 0.0, "the clock from each part to the next").shown("0.06"),
+            Parameter::new(
+                "order",
+                Sort::Choice(&["forward", "backward", "outward", "inward", "random"]),
+                "which parts go first",
+            ),
+            VARIANT,
+        ],
+        stagger,
+    )
+    .on_time(),
+    Kind::drawing(
+        "drag",
+        "Makes each point of the outlines run late by its distance from a place, so that they bend: follow-through.",
+        &[
+            amount("delay", 0.0, "the clock by which a point at a distance of 1, when the film starts, is late")
+                .shown("0.2"),
+            AT.shown("<1, 0.5>"),
+        ],
+        drag,
+    )
+    .on_time(),
+    Kind::drawing(
+        "sound",
+        "Uses a sound's loudness as the clock: 0 in silence, and 1 at its loudest.",
+        &[
+            Parameter::new("track", Sort::Sound, "a WAV file, which starts with the film")
+                .required()
+                .shown("\"beat.wav\""),
+            Parameter::new("band", Sort::Choice(BANDS), "what is listened to; they part at 250 and 2500 Hz"),
+            number("smoothing", 0.1, "the seconds that it takes to fall from 1 to 0").at_least(0.0).shown("0.3"),
+        ],
+        |cue, figure| {
+            let Some(Argument::Sound(sound)) = cue.argument("track").1 else { return figure.draw(&cue.moment) };
+            let band = BANDS.iter().position(|&band| band == cue.choice("band")).unwrap_or_default();
+            at(cue, figure, sound.at(band, cue.seconds(), cue.number("smoothing")))
+        },
+    )
+    .on_time(),
+];
+
+fn at(cue: &Cue, figure: &Figure, clock: f64) -> Result<Drawing> {
+    figure.draw(&cue.moment.at(clock))
+}
+
+fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    let (clock, count) = (cue.moment.clock, cue.number("count"));
+    let (laps, time) = retime::lap(clock, count);
+    match cue.choice("mode") {
+        "mirror" => at(cue, figure, retime::to_and_fro(clock, count)),
+        "build" if laps > 0.0 => {
+            let moment = cue.repeated(3)?;
+            let [now, first, last] = [time, 0.0, 1.0].map(|clock| figure.draw(&moment.at(clock)));
+            blend_times(cue, now?, &[first?, last?], |now, others| now + (others[1] - others[0]) * laps)
+        }
+        _ => at(cue, figure, time),
+    }
+}
+
+fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    let mut drawing = figure.draw(&cue.repeated(2)?)?;
+    let count = pieces(cue, &drawing)?.len();
+    cue.afford(bulk(&drawing) * count as f64)?;
+    let moment = cue.repeated(count)?;
+    let mut shuffled: Vec<usize> = (0..count).collect();
+    shuffled.sort_by_key(|&index| random::mix(cue.seed(), index as u32));
+    drawing.parts.clear();
+    for (index, &chance) in shuffled.iter().enumerate() {
+        let from_edge = index.min(count - 1 - index);
+        let rank = match cue.choice("order") {
+            "backward" => count - 1 - index,
+            "outward" => (count - 1) / 2 - from_edge,
+            "inward" => from_edge,
+            "random" => chance,
+            _ => index,
+        };
+        let then = figure.draw(&moment.at(moment.clock - cue.number("delay") * rank as f64))?;
+        drawing.parts.extend(pieces(cue, &then)?.into_iter().nth(index).into_iter().flat_map(|piece| piece.parts));
+    }
+    Ok(drawing)
+}
+
+fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    const STEPS: usize = 16;
+    let moment = cue.repeated(STEPS + 2)?;
+    let start = figure.draw(&moment.at(0.0))?;
+    let measured = cue.about(start.rest);
+    let leader = start.rest.centre() + measured.place("at");
+    let farthest =
+        start.bounds().corners().iter().map(|corner| corner.distance(leader)).fold(measured.side * 1e-6, f64::max);
+    let step = cue.number("delay") * farthest / measured.side / STEPS as f64;
+    let mut others =
+        (1..=STEPS).map(|age| figure.draw(&moment.at(moment.clock - step * age as f64))).collect::<Result<Vec<_>>>()?;
+    others.push(start);
+    blend_times(cue, figure.draw(&moment)?, &others, |now, others| {
+        let age = (others[STEPS].distance(leader) / farthest * STEPS as f64).min(STEPS as f64);
+        let newer = (age as usize).min(STEPS - 1);
+        newer.checked_sub(1).map_or(now, |index| others[index]).lerp(others[newer], age - newer as f64)
+    })
+}
+
+/// Moves each place on the outlines to `blend` of where it is, and where it is in each of `others`. Places are matched
+/// edge by edge if they can be, and otherwise by their share of the length.
+fn blend_times(
+    cue: &Cue,
+    mut drawing: Drawing,
+    others: &[Drawing],
+    blend: impl Fn(DVec2, &[DVec2]) -> DVec2,
+) -> Result<Drawing> {
+    const SAMPLES: usize = 192;
+    cue.afford((bulk(&drawing) * 4.0 + (drawing.outlines().count() * SAMPLES) as f64) * others.len() as f64 / 4.0)?;
+    let mut others: Vec<_> = others.iter().map(Drawing::outlines).collect();
+    for outline in drawing.outlines_mut() {
+        let versions: Vec<&Outline> =
+            [&*outline].into_iter().chain(others.iter_mut().map(|other| other.next().unwrap_or(outline))).collect();
+        let edges = outline.edge_count();
+        if edges == 0 {
+            continue;
+        }
+        let is_matched = versions.iter().all(|version| version.edge_count() == edges);
+        let pieces = (SAMPLES / edges).max(if outline.handles.is_empty() { 1 } else { 4 });
+        let sample = |version: &&Outline| -> Vec<DVec2> {
+            if is_matched {
+                let places = |(start, handles, end)| {
+                    (0..pieces).map(move |i| on_edge(start, handles, end, i as f64 / pieces as f64))
+                };
+                version.edges().flat_map(places).chain(version.edges().last().map(|edge| edge.2)).collect()
+            } else {
+                let line = Line::new(version, cue.moment.tolerance);
+                (0..=edges * pieces).map(|i| line.at(line.length() * i as f64 / (edges * pieces) as f64)).collect()
+            }
+        };
+        let (samples, mut places): (Vec<_>, _) = (versions.iter().map(sample).collect(), Vec::new());
+        let blended = (0..edges * pieces + usize::from(!outline.closed)).map(|index| {
+            places.clear();
+            places.extend(samples[1..].iter().map(|version| version[index]));
+            blend(samples[0][index], &places)
+        });
+        (outline.points, outline.handles) = (blended.collect(), Vec::new());
+    }
+    Ok(drawing)
+}

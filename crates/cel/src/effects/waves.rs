@@ -1,0 +1,171 @@
+//! Waves and noise.
+
+use super::Result;
+use super::cue::{Cue, bearing, direction, scaling, smooth_step};
+use super::line::Line;
+use super::noise::{scatter, wander};
+use super::placement::lean;
+use super::table::{AT, AXIS, Kind, Parameter, VARIANT, amount, number, pair, span, switch};
+use crate::{Drawing, Outline};
+use glam::DVec2;
+use kinora_base::{math, random};
+use std::f64::consts::TAU;
+
+const SIZE: Parameter = amount("size", 0.0, "the greatest shift");
+const LENGTH: Parameter = span("length", 0.5, "from crest to crest");
+const PHASE: Parameter = number("phase", 0.0, "in whole waves; key it to make them travel").shown("2*clock");
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind::new(
+        "wave",
+        "Sends a wave across the drawing.",
+        &[
+            SIZE.shown("0.1"),
+            LENGTH.shown("0.7"),
+            PHASE,
+            switch("pin", "hold the left edge still, like a flag's").shown("on"),
+            AXIS,
+        ],
+        |cue, drawing| {
+            let (wave, is_pinned) = (wave(cue), cue.is_on("pin"));
+            cue.bend(drawing, |p| p.with_y(p.y + wave(p.x) * if is_pinned { cue.fractions(p).x } else { 1.0 }))
+        },
+    )
+    .historical(),
+    Kind::new(
+        "surge",
+        "Makes upright bands bunch and stretch, like a worm.",
+        &[SIZE.shown("0.07"), LENGTH, PHASE, AXIS],
+        |cue, drawing| {
+            let wave = wave(cue);
+            cue.bend(drawing, |p| p.with_x(p.x + wave(p.x)))
+        },
+    ),
+    Kind::new(
+        "ripple",
+        "Spreads rings, as on a pond.",
+        &[SIZE.shown("0.03"), LENGTH.shown("0.2"), PHASE, AT],
+        |cue, drawing| {
+            let (wave, calm) = (wave(cue), cue.length("length") / 2.0);
+            cue.bend_about(drawing, cue.place("at"), |p| {
+                p + p.normalize_or_zero() * (wave(p.length()) * smooth_step(p.length() / calm))
+            })
+        },
+    ),
+    Kind::new(
+        "lobes",
+        "Pushes the drawing out and in all round: petals, or a quivering drop.",
+        &[
+            amount("k", 0.0, "the greatest change in the distance from the centre, as a share of it").shown("0.16"),
+            number("count", 5.0, "lobes").within(0.0, 1000.0).shown("7"),
+            PHASE,
+            AT,
+        ],
+        |cue, drawing| {
+            let (k, count, phase) = (cue.number("k"), cue.count("count") as f64, cue.number("phase") * TAU);
+            cue.bend_about(drawing, cue.place("at"), |p| p * (1.0 + k * math::cos(count * bearing(p) - phase)))
+        },
+    ),
+    Kind::new(
+        "wobble",
+        "Squashes and leans in a dying oscillation: a jelly.",
+        &[
+            amount("k", 0.0, "the size of the first swing").within(-5.0, 5.0).shown("0.4"),
+            number("rate", 3.0, "swings a second"),
+            number("decay", 2.0, "how fast it dies: each second divides it by e to this power")
+                .at_least(0.0)
+                .shown("0.5"),
+            pair("pivot", [0.5, 0.0], "the place that stays put"),
+            number("start", 0.0, "the clock at which it is struck"),
+            AXIS,
+        ],
+        wobble,
+    )
+    .historical()
+    .restless(),
+    Kind::new(
+        "random",
+        "Offsets each point on its own, again and again: a boiling line.",
+        &[SIZE.shown("0.035"), number("hold", 2.0, "frames between changes").at_least(1.0), VARIANT],
+        boil,
+    )
+    .historical()
+    .restless(),
+    Kind::new(
+        "turbulence",
+        "Displaces by noise that is smooth in space and time: flame, or heat haze.",
+        &[
+            SIZE.shown("0.07"),
+            span("scale", 0.2, "the size of an eddy"),
+            number("rate", 2.0, "changes a second"),
+            VARIANT,
+        ],
+        |cue, drawing| {
+            let (size, scale, seed) = (cue.length("size"), cue.length("scale"), cue.seed());
+            let time = cue.seconds() * cue.number("rate");
+            cue.bend(drawing, |p| p + wander(seed, (p / scale).extend(time)) * size)
+        },
+    )
+    .restless(),
+    Kind::new(
+        "snap",
+        "Moves outlines on to a square grid, in stair steps.",
+        &[amount("cell", 0.0, "the side of a square").at_least(0.0).shown("0.07")],
+        snap,
+    ),
+];
+
+fn wave(cue: &Cue) -> impl Fn(f64) -> f64 {
+    let (size, length, phase) = (cue.length("size"), cue.length("length"), cue.number("phase"));
+    move |distance| size * math::sin(TAU * (distance / length - phase))
+}
+
+fn wobble(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
+    let seconds = (cue.seconds() - cue.number("start") / cue.moment.second).max(0.0);
+    let (turns, k) = (seconds * cue.number("rate"), cue.number("k") * math::exp(-cue.number("decay") * seconds));
+    let swing = direction(TAU * turns) * k;
+    // The lean is a quarter of a swing late, so it waits that long to begin.
+    let (height, slant) = (math::exp(-swing.y), if turns.abs() < 0.25 { 0.0 } else { -swing.x / 2.0 });
+    cue.about_pivot(drawing, lean(slant) * scaling(1.0 / height, height))
+}
+
+/// Points are known by their number, not their place, so that earlier effects do not disturb the pattern.
+fn boil(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
+    let (size, seed) = (cue.length("size"), random::mix(cue.seed(), cue.beat(cue.number("hold")) as u32));
+    for (number, outline) in drawing.outlines_mut().enumerate() {
+        let (seed, count) = (random::mix(seed, number as u32), outline.points.len());
+        let offset = |index: usize| scatter(seed, (index % count) as u32) * size;
+        outline.points.iter_mut().enumerate().for_each(|(index, point)| *point += offset(index));
+        for (edge, handles) in outline.handles.iter_mut().enumerate() {
+            *handles = handles.map(|[first, second]| [first + offset(edge), second + offset(edge + 1)]);
+        }
+    }
+    Ok(())
+}
+
+fn snap(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
+    let (cell, mut made) = (cue.length("cell"), 0.0);
+    for outline in drawing.outlines_mut().filter(|_| cell > cue.moment.tolerance) {
+        let line = Line::new(outline, cue.moment.tolerance);
+        made += 2.0 * line.length() / cell;
+        cue.afford(made)?;
+        let mut nodes: Vec<DVec2> = line.points.first().map(|&first| (first / cell).round()).into_iter().collect();
+        for edge in line.points.windows(2) {
+            let (start, end) = (edge[0] / cell, edge[1] / cell);
+            let (mut node, last) = (start.round(), end.round());
+            let step = (last - node).signum();
+            for _ in 0..(last - node).abs().element_sum() as usize {
+                // Of the two borders ahead, cross the one that the edge meets first.
+                let wait = ((node + step / 2.0 - start) / (end - start)).abs();
+                node +=
+                    step * if node.y == last.y || (node.x != last.x && wait.x < wait.y) { DVec2::X } else { DVec2::Y };
+                nodes.push(node);
+            }
+        }
+        *outline = Outline::line(nodes.into_iter().map(|node| node * cell).collect());
+        if line.closed {
+            outline.close();
+        }
+    }
+    Ok(())
+}

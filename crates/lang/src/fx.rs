@@ -1,0 +1,162 @@
+//! `fx name { values.. name value.. }`, read as the table of effects says.
+
+use crate::cels::figure;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::parser::Parser;
+use crate::token::Token;
+use kinora_base::Shared;
+use kinora_cel::effects::{self, Argument, Effect, Kind, Loudness, Parameter, Sort};
+use kinora_motion::Track;
+
+/// Reads what follows the word `fx`.
+pub fn effect(p: &mut Parser) -> Result<Effect> {
+    let (name, span) = (p.word()?, p.span());
+    let Some(kind) = effects::find(&name) else {
+        return Err(unknown(p, &name, "an effect", effects::all().map(|kind| kind.name))
+            .with_help("`kinora effects` lists them"));
+    };
+    let arguments = p.past().braced(|p| arguments(p, kind))?;
+    Effect::new(kind, arguments).map_err(|problem| p.error(span, problem))
+}
+
+fn arguments(p: &mut Parser, kind: &Kind) -> Result<Vec<Option<Argument>>> {
+    let (mut arguments, mut next) = (vec![None; kind.parameters.len()], 0);
+    loop {
+        let word = p.word()?;
+        let index = match kind.position(&word) {
+            _ if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) => return Ok(arguments),
+            Some(index) if next == arguments.len() || is_label(p, kind)? => {
+                p.skip();
+                next = arguments.len();
+                index
+            }
+            _ if next < arguments.len() && (word.is_empty() || starts_value(p, &word, &kind.parameters[next])?) => {
+                next += 1;
+                next - 1
+            }
+            _ => {
+                let names = kind.parameters.iter().map(|parameter| parameter.name);
+                let help = format!("`{}` takes {}", kind.name, names.clone().collect::<Vec<_>>().join(", "));
+                return Err(unknown(p, &word, "a parameter's name", names).with_help(help));
+            }
+        };
+        arguments[index] = Some(argument(p, &kind.parameters[index])?);
+    }
+}
+
+/// Whether the parameter's name that has just been peeked is meant as that, and not as a variable of the scene's.
+fn is_label(p: &mut Parser, kind: &Kind) -> Result<bool> {
+    Ok(p.peek_value()?.is_none()
+        || match p.following() {
+            Token::Word(next) if p.peek()? != Token::Name(next) => kind.position(p.name(next)).is_none(),
+            Token::Keyword(next) => kind.position(next.text()).is_none(),
+            next => matches!(
+                next,
+                Token::Word(_)
+                    | Token::Number(_)
+                    | Token::Vector { .. }
+                    | Token::Less
+                    | Token::Text(_)
+                    | Token::OpenBrace
+            ),
+        })
+}
+
+fn starts_value(p: &mut Parser, word: &str, parameter: &Parameter) -> Result<bool> {
+    let is_choice = matches!(parameter.sort, Sort::Choice(words) if words.contains(&word));
+    Ok(is_choice
+        || p.peek_value()?.is_some()
+        || p.at_number()?
+        || p.at_colour()?
+        || p.at_string()?
+        || crate::words::at_value(p)?)
+}
+
+fn unknown<'a>(p: &Parser, word: &str, what: &str, known: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
+    if word.is_empty() {
+        return p.expected(what);
+    }
+    let error = p.error(p.span(), format_args!("expected {what}, found `{word}`"));
+    let nearest = known.map(|name| (strsim::osa_distance(name, &word.to_lowercase()), name)).min();
+    match nearest.filter(|(distance, _)| *distance <= word.len().div_ceil(3)) {
+        Some((_, name)) => error.with_help(format_args!("did you mean `{name}`?")),
+        None => error,
+    }
+}
+
+fn argument(p: &mut Parser, parameter: &Parameter) -> Result<Argument> {
+    Ok(match parameter.sort {
+        Sort::Switch if !p.at_number()? => Argument::Number(1.0.into()),
+        Sort::Number | Sort::Switch | Sort::Vector(_) | Sort::Colour => Argument::Number(number(p, parameter)?),
+        Sort::Choice(words) => Argument::Choice(choice(p, words)?),
+        Sort::Figure => Argument::Figure(figure(p)?),
+        Sort::Numbers => Argument::Numbers(list(p, |p| number(p, parameter))?),
+        Sort::Figures => Argument::Figures(list(p, figure)?),
+        Sort::Sound => {
+            let file = p.file_name()?;
+            Argument::Sound(p.asset(&file, &["wav"], &0u8, |bytes| {
+                loudness(bytes).map_err(|why| format!("{why}; a sound has to be an uncompressed WAV file"))
+            })?)
+        }
+    })
+}
+
+fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
+    let (span, (track, size)) = (p.next_span()?, p.keyed_with_size()?);
+    let (name, [least, most]) = (parameter.name, parameter.range);
+    let wanted = match parameter.sort {
+        Sort::Number | Sort::Switch if size > 1 => Some("a float".into()),
+        Sort::Vector(most) if size > most.max(3) => Some(format!("a vector of {most} components")),
+        Sort::Colour if size < 3 => Some("a colour".into()),
+        _ => None,
+    };
+    if let Some(wanted) = wanted {
+        return Err(p.error(span, format_args!("`{name}` has to be {wanted}")));
+    }
+    // Keys may overshoot a range on their way, and are then held within it.
+    let settled = if track.is_constant() { vec![track.at(0.0)] } else { track.keys().collect() };
+    match settled.iter().flat_map(|parts| &parts[..size]).find(|&part| !(least - 1e-9..=most + 1e-9).contains(part)) {
+        Some(part) => {
+            let range = parameter.range_text().filter(|_| part.abs() <= 1e9).unwrap_or(format!("{least} to {most}"));
+            Err(p.error(span, format_args!("`{name}` is {part}, but has to be {range}")))
+        }
+        None => Ok(track),
+    }
+}
+
+fn choice(p: &mut Parser, words: &[&str]) -> Result<usize> {
+    if let Some(chosen) = p.option_among(words)? {
+        return Ok(chosen);
+    }
+    let word = p.word()?;
+    let chosen = words.iter().position(|known| **known == *word);
+    let chosen =
+        chosen.ok_or_else(|| unknown(p, &word, &format!("`{}`", words.join("` or `")), words.iter().copied()))?;
+    p.skip();
+    Ok(chosen)
+}
+
+fn list<T>(p: &mut Parser, read: impl Fn(&mut Parser) -> Result<T>) -> Result<Vec<T>> {
+    p.braced(|p| {
+        let mut entries = Vec::new();
+        while p.then()?.peek()? != Token::CloseBrace {
+            entries.push(read(p)?);
+        }
+        Ok(entries)
+    })
+}
+
+fn loudness(bytes: &[u8]) -> hound::Result<Shared<Loudness>> {
+    let mut reader = hound::WavReader::new(bytes)?;
+    let format = reader.spec();
+    // A recording that was piped or cut short claims more samples than it has.
+    let samples: Vec<f32> = match format.sample_format {
+        hound::SampleFormat::Float => reader.samples::<f32>().map_while(hound::Result::ok).collect(),
+        hound::SampleFormat::Int => reader.samples::<i32>().map_while(|sample| Some(sample.ok()? as f32)).collect(),
+    };
+    if samples.is_empty() && reader.len() > 0 {
+        return Err(hound::Error::Unsupported);
+    }
+    Ok(Loudness::new(samples.chunks(format.channels.into()).map(|channels| channels.iter().sum()), format.sample_rate)
+        .into())
+}
