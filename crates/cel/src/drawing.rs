@@ -25,6 +25,12 @@ impl Rect {
         bounds
     }
 
+    /// What a picture of this many pixels shows.
+    pub fn of_picture([width, height]: [u32; 2]) -> Self {
+        let size = DVec2::new(f64::from(width) / f64::from(height.max(1)), 1.0);
+        Self::around([1.0 - size, 1.0 + size].map(|corner| corner * crate::FIELD / 2.0))
+    }
+
     pub fn include(&mut self, point: DVec2) {
         (self.min, self.max) = (self.min.min(point), self.max.max(point));
     }
@@ -113,6 +119,13 @@ impl Part {
     /// Of the outlines, without the stroke's width.
     pub fn bounds(&self) -> Rect {
         self.outlines.iter().map(Outline::bounds).fold(Rect::default(), Rect::union)
+    }
+
+    /// Neighbours that share their outermost veil, or have none, once `lifted` veils are taken off.
+    pub(crate) fn by_veil(parts: &[Self], lifted: usize) -> impl Iterator<Item = (Option<&Veil>, &[Self])> {
+        let key = move |part: &Self| part.veils.iter().nth_back(lifted).map(Content::digest);
+        let groups = parts.chunk_by(move |a, b| key(a) == key(b));
+        groups.map(move |group| (group[0].veils.iter().nth_back(lifted).map(|veil| &**veil), group))
     }
 
     pub fn paints_mut(&mut self) -> impl Iterator<Item = &mut Paint> {

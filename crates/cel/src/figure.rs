@@ -1,8 +1,11 @@
 //! Recipes that give a drawing for any moment.
 
-use crate::Drawing;
 use crate::effects::Effect;
-use kinora_base::{Content, Shared};
+use crate::inbetween::{Match, Matching};
+use crate::{DAffine2, DVec2, Drawing, Rect, Sketch, Style};
+use kinora_base::{Content, Digest, Shared, math};
+use kinora_motion::Track;
+use rayon::prelude::*;
 
 /// When, and how finely, a figure is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
@@ -27,22 +30,139 @@ impl Moment {
 #[derive(Clone, Debug, Content)]
 pub enum Figure {
     Still(Drawing),
+    /// Outlines that are filled together.
+    Sketch(Vec<Sketch>),
+    /// From the back to the front.
+    Group(Vec<Shared<Figure>>),
+    Painted(Shared<Figure>, Box<Style>),
+    Faded(Shared<Figure>, Track),
+    /// Unlike an effect, this takes the box at rest along.
+    Moved(Shared<Figure>, Movement, Track),
     Effect(Shared<Figure>, Effect),
+    Inbetween([Shared<Figure>; 2], Track, Matching),
+}
+
+/// About the origin, as for objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum Movement {
+    Translate,
+    /// By the z component, in degrees.
+    Rotate,
+    Scale,
+}
+
+/// What a drawing is wanted for.
+#[derive(Clone, Copy, Default)]
+struct Purpose {
+    /// It will be given a stroke.
+    stroked: bool,
+    /// It will be inbetweened again, and so has to have the same outlines at its ends as on the way.
+    blended: bool,
+    /// It stands for all times, so that the match does not jump from frame to frame.
+    matched: bool,
 }
 
 impl Figure {
+    /// An error says which limit an effect ran into.
     pub fn draw(&self, moment: &Moment) -> Result<Drawing, String> {
+        self.draw_for(Purpose::default(), moment)
+    }
+
+    /// Draws figures side by side.
+    pub fn draw_all(figures: &[&Self], moment: &Moment) -> Vec<Result<Shared<Drawing>, String>> {
+        let digested = |drawing: &Shared<Drawing>| _ = drawing.digest();
+        figures.par_iter().map(|figure| figure.draw(moment).map(Shared::new).inspect(digested)).collect()
+    }
+
+    fn draw_for(&self, purpose: Purpose, moment: &Moment) -> Result<Drawing, String> {
+        let inner = |figure: &Self, purpose| kinora_base::with_stack(|| figure.draw_for(purpose, moment));
+        Ok(match self {
+            Self::Still(drawing) => drawing.clone(),
+            Self::Sketch(sketches) => Sketch::draw_all(sketches, moment.clock),
+            Self::Group(figures) => {
+                let mut whole = Drawing::default();
+                for figure in figures {
+                    let Drawing { mut parts, rest } = inner(figure, purpose)?;
+                    whole.parts.append(&mut parts);
+                    whole.rest = whole.rest.union(rest);
+                }
+                whole
+            }
+            Self::Painted(figure, style) => {
+                let mut drawing =
+                    inner(figure, Purpose { stroked: purpose.stroked || style.adds_stroke(), ..purpose })?;
+                style.apply(&mut drawing, moment);
+                drawing
+            }
+            Self::Faded(figure, opacity) => {
+                let mut drawing = inner(figure, purpose)?;
+                drawing.fade(opacity.at(moment.clock)[0]);
+                drawing
+            }
+            Self::Moved(figure, movement, amount) => {
+                let [x, y, z, ..] = amount.at(moment.clock);
+                let (sine, cosine) = math::sin_cos(z.to_radians());
+                let affine = match movement {
+                    Movement::Translate => DAffine2::from_translation(DVec2::new(x, y)),
+                    Movement::Rotate => DAffine2::from_cols_array(&[cosine, sine, -sine, cosine, 0.0, 0.0]),
+                    Movement::Scale => DAffine2::from_scale(DVec2::new(x, y)),
+                };
+                let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
+                let finer = Moment { tolerance: moment.tolerance / growth, ..*moment };
+                let mut drawing = kinora_base::with_stack(|| figure.draw_for(purpose, &finer))?;
+                drawing.transform(&affine);
+                if !drawing.rest.is_empty() {
+                    drawing.rest = Rect::around(drawing.rest.corners().map(|corner| affine.transform_point2(corner)));
+                }
+                drawing
+            }
+            Self::Effect(figure, effect) => kinora_base::with_stack(|| effect.apply(figure, moment))?,
+            Self::Inbetween(figures, progress, matching) => {
+                let t = if purpose.matched { 0.5 } else { progress.at(moment.clock)[0] };
+                if (t == 0.0 || t == 1.0) && !purpose.blended {
+                    return inner(&figures[t as usize], purpose);
+                }
+                // Rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
+                let tolerance = f64::from_bits(moment.tolerance.to_bits() >> 52 << 52);
+                let middle = Moment { clock: 0.5, tolerance, ..*moment };
+                let found = Match::kept((self.likeness(), purpose.stroked, middle).digest(), || {
+                    let purpose = Purpose { blended: true, matched: true, ..purpose };
+                    let [a, b] =
+                        figures.each_ref().map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
+                    Ok::<_, String>(Match::new([&a?, &b?], matching, purpose.stroked))
+                })?;
+                let [a, b] = figures.each_ref().map(|figure| inner(figure, Purpose { blended: true, ..purpose }));
+                found.blend([&a?, &b?], t, moment.tolerance)
+            }
+        })
+    }
+
+    /// A digest that leaves out how far inbetweens have got.
+    fn likeness(&self) -> Digest {
+        let of = |figure: &Shared<Self>| match **figure {
+            Self::Still(_) | Self::Sketch(_) | Self::Effect(..) => figure.digest(),
+            _ => kinora_base::with_stack(|| figure.likeness()),
+        };
         match self {
-            Self::Still(drawing) => Ok(drawing.clone()),
-            Self::Effect(figure, effect) => effect.apply(figure, moment),
+            Self::Group(figures) => figures.iter().map(of).collect::<Vec<_>>().digest(),
+            Self::Painted(figure, style) => (of(figure), style).digest(),
+            Self::Faded(figure, _) => of(figure),
+            Self::Moved(figure, movement, amount) => (of(figure), movement, amount).digest(),
+            Self::Inbetween(figures, _, matching) => (figures.each_ref().map(of), matching).digest(),
+            Self::Still(_) | Self::Sketch(_) | Self::Effect(..) => self.digest(),
         }
     }
 
     /// Whether it can differ from one moment to another.
     pub fn moves(&self) -> bool {
-        match self {
+        kinora_base::with_stack(|| match self {
             Self::Still(_) => false,
+            Self::Sketch(sketches) => sketches.iter().any(Sketch::moves),
+            Self::Group(figures) => figures.iter().any(|figure| figure.moves()),
+            Self::Painted(figure, style) => style.moves() || figure.moves(),
+            Self::Faded(figure, track) | Self::Moved(figure, _, track) => !track.is_constant() || figure.moves(),
             Self::Effect(figure, effect) => effect.moves() || figure.moves(),
-        }
+            Self::Inbetween([a, b], progress, _) => !progress.is_constant() || a.moves() || b.moves(),
+        })
     }
 }

@@ -3,24 +3,30 @@
 //! Drawings lie on an endless plane, y up, where the square from 0 to 1000 is centred in the picture and fills its
 //! height. A [`Drawing`] is plain geometry and paint. A [`Figure`] is a recipe that gives one for any [`Moment`].
 
+mod cel;
 mod drawing;
 pub mod effects;
 mod figure;
 mod hatch;
 pub mod inbetween;
-mod keyed;
+mod ink;
 mod outline;
 mod paint;
 pub mod raster;
+mod sketch;
+pub mod sources;
 mod stroke;
+pub mod svg;
 mod warp;
 
+pub use cel::Cel;
 pub use drawing::{Drawing, FillRule, Matte, Part, Rect, Veil};
-pub use figure::{Figure, Moment};
+pub use figure::{Figure, Moment, Movement};
 pub use glam::{DAffine2, DVec2};
-pub use keyed::{Key, Keyed, Numbers};
+pub use ink::{Ink, Style};
 pub use outline::Outline;
-pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke, Style};
+pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke};
+pub use sketch::{Sketch, Step};
 
 /// The side of the square that fills the picture's height.
 pub const FIELD: f64 = 1000.0;

@@ -1,7 +1,7 @@
 //! What fills and strokes are made of.
 
 use glam::{DAffine2, DVec2};
-use kinora_base::{Content, Digester, Rgb, Shared};
+use kinora_base::{Content, Digester, Gamma, Rgb, Shared};
 
 /// In the scene's working space, and not multiplied by its alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
@@ -19,9 +19,18 @@ impl Colour {
     }
 
     /// From the language's red, green, blue, filter and transmit.
-    pub fn from_numbers(numbers: crate::Numbers) -> Self {
+    pub fn from_numbers(numbers: kinora_motion::Parts) -> Self {
         let [red, green, blue, filter, transmit] = numbers.map(|part| if part.is_finite() { part as f32 } else { 0.0 });
         Self { rgb: Rgb::new(red, green, blue), alpha: (1.0 - filter - transmit).clamp(0.0, 1.0) }
+    }
+
+    /// From one that is multiplied by its alpha.
+    pub fn from_pixel([red, green, blue, alpha]: [f32; 4]) -> Self {
+        Self { rgb: Rgb::new(red, green, blue) / alpha.max(1e-6), alpha }
+    }
+
+    pub fn converted(self, from: Gamma, to: Gamma) -> Self {
+        Self { rgb: self.rgb.map(|part| from.convert(to, part)), ..self }
     }
 
     pub fn lerp(self, other: Self, share: f32) -> Self {
@@ -50,6 +59,24 @@ pub struct Gradient {
 }
 
 impl Gradient {
+    /// Stops that give the same shades when they are mixed in another space.
+    pub(crate) fn converted_stops(&self, from: Gamma, to: Gamma) -> Vec<(f32, Colour)> {
+        let (mut ahead, mut stops) = (self.stops.iter().rev().copied().collect::<Vec<_>>(), Vec::new());
+        while let Some(here) = ahead.pop() {
+            let converted = here.1.converted(from, to);
+            while let Some(&next) = ahead.last().filter(|next| next.0 - here.0 > 0.004) {
+                let (wanted, got) = (here.1.lerp(next.1, 0.5), converted.lerp(next.1.converted(from, to), 0.5));
+                if wanted.converted(from, Gamma::Srgb).rgb.abs_diff_eq(got.converted(to, Gamma::Srgb).rgb, 1.0 / 255.0)
+                {
+                    break;
+                }
+                ahead.push((here.0.midpoint(next.0), wanted));
+            }
+            stops.push((here.0, converted));
+        }
+        stops
+    }
+
     /// The colour at a share of the way from its start to its end.
     pub fn at(&self, way: f32) -> Colour {
         let next = self.stops.partition_point(|stop| stop.0 <= way);
@@ -113,8 +140,8 @@ impl Paint {
             Self::Colour(colour) => *colour = change(*colour),
             Self::Gradient(gradient) => gradient.stops.make_mut().iter_mut().for_each(|stop| stop.1 = change(stop.1)),
             Self::Image(bitmap, _) => {
-                let changed = |&[red, green, blue, alpha]: &[f32; 4]| {
-                    let colour = change(Colour { rgb: Rgb::new(red, green, blue) / alpha.max(1e-6), alpha });
+                let changed = |&pixel: &[f32; 4]| {
+                    let colour = change(Colour::from_pixel(pixel));
                     (colour.rgb * colour.alpha).extend(colour.alpha).to_array()
                 };
                 *bitmap = Bitmap { pixels: bitmap.pixels.iter().map(changed).collect(), ..**bitmap }.into();
@@ -150,11 +177,4 @@ pub enum Join {
     Mitre(f64),
     Round,
     Bevel,
-}
-
-/// New paint for a whole drawing. `None` leaves things as they are, and `Some(None)` takes them away.
-#[derive(Clone, Debug, Default, Content)]
-pub struct Style {
-    pub fill: Option<Option<Paint>>,
-    pub stroke: Option<Option<Stroke>>,
 }

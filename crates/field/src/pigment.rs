@@ -73,12 +73,28 @@ impl Pigment {
 
     /// Its values as a `pigment_pattern`.
     pub(crate) fn greys(&self, probe: Probe) -> Column<f64> {
-        if let PatternKind::Image(image) = &self.pattern.kind {
-            return image.greys(&self.pattern.inner_points(probe.points));
-        }
         let [red, green, blue] = Rgb::AXES.map(grey);
         let colours = with_stack(|| self.colours(probe));
-        widen(&lanes!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue))
+        let greys = widen(&lanes!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue));
+        let has_gaps = |pigment: &Self| matches!(&pigment.pattern.kind, PatternKind::Image(image) if image.once);
+        if !has_gaps(self) && !any_within(self.inner_map(), Self::inner_map, has_gaps) {
+            return greys;
+        }
+        let coverage = self.coverage(probe);
+        Column::from_fn(greys.len(), |index| if coverage[index] > 0.0 { greys[index] } else { 0.0 })
+    }
+
+    /// The share of each point's colour that does not come from beyond the edge of a `once` image.
+    fn coverage(&self, probe: Probe) -> Column<f32> {
+        if let PatternKind::Image(image) = &self.pattern.kind {
+            return image.coverage(&self.pattern.inner_points(probe.points));
+        }
+        let Some(map) = self.inner_map() else { return Column::filled(probe.points.len(), 1.0) };
+        let mut sums = Column::zeros(probe.points.len());
+        for share in map.split(&self.pattern, probe) {
+            share.accumulate(&with_stack(|| share.entry.coverage(share.probe())), &mut sums);
+        }
+        sums
     }
 
     /// Its colour, if that is the same everywhere.

@@ -83,6 +83,7 @@ impl Timeline {
             final_clock: six_digits(end),
             initial_frame: self.first.into(),
             final_frame: self.final_frame().into(),
+            frame_rate: self.frame_rate,
         }
     }
 

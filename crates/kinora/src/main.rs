@@ -6,6 +6,9 @@ mod cli;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::io::Result<()> {
+    if let Some(status) = cli::editor::run_if_asked() {
+        std::process::exit(status);
+    }
     let program = std::thread::Builder::new().stack_size(kinora_film::STACK_BYTES).spawn(cli::run)?;
     std::process::exit(program.join().unwrap_or(101))
 }

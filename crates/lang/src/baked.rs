@@ -1,8 +1,25 @@
 //! The results of constructs that POV-Ray lacks, as text that it reads.
 
 use crate::numeric::Numeric;
-use kinora_base::DAffine3;
-use kinora_scene::Object;
+use kinora_base::{Content, DAffine3};
+use kinora_scene::{Body, Extras, Flags, Object};
+use kinora_shape::MeshData;
+use std::collections::BTreeMap;
+use std::fmt::{Display, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// One evaluation of a construct that lies in no other.
+#[derive(Clone, Debug)]
+pub struct BakedUse {
+    pub file: PathBuf,
+    /// Of the file as UTF-8, from the construct's first word to the token after it.
+    pub bytes: Range<usize>,
+    pub result: Baked,
+    /// How often it called `seed`, and `rand` of each stream that was there before.
+    pub seeds: usize,
+    pub draws: BTreeMap<usize, usize>,
+}
 
 /// What stands for one evaluation of a construct in an exported scene.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,11 +45,64 @@ impl Baked {
         Self::Transform(format!("transform {{ matrix {} }}", vector(&matrix.to_cols_array())))
     }
 
-    pub(crate) fn object(_object: &Object) -> Result<Self, &'static str> {
-        Err("it is no mesh")
+    pub(crate) fn object(object: &Object, default: &kinora_scene::Texture) -> Result<Self, &'static str> {
+        let mesh = if let Body::Primitive(primitive) = &object.body { primitive.as_mesh() } else { None };
+        let text = match (object.as_bspline(), mesh) {
+            (Some(spline), _) => crate::surfaces::baked(object, spline, default)?,
+            (_, Some(_)) if object.texture.is_some() || is_modified(object) => {
+                return Err("its mesh has a texture or flags of its own: declare the mesh without them");
+            }
+            (_, Some(mesh)) => format!("mesh2 {{\n{}}}", mesh_lists(mesh.data())),
+            _ => return Err("it is no mesh"),
+        };
+        Ok(Self::Object(match &object.placement {
+            Some(placement) => format!("object {{ {text} {} }}", Self::transform(placement).text()),
+            None => text,
+        }))
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Number(text) | Self::Transform(text) | Self::Object(text) => text,
+            // Like the values that it stands for, a string needs no semicolon and can be passed to a macro.
+            Self::Placeholder => "\"baked\"",
+            Self::Nothing => "",
+        }
     }
 }
 
-fn vector<T: ToString>(parts: &[T]) -> String {
-    format!("<{}>", parts.iter().map(T::to_string).collect::<Vec<_>>().join(","))
+/// Whether an object has more than a shape, a place and a texture.
+pub(crate) fn is_modified(object: &Object) -> bool {
+    object.flags != Flags::default() || object.extras().digest() != Extras::default().digest()
+}
+
+/// What a `mesh2` holds before its modifiers.
+pub(crate) fn mesh_lists(mesh: &MeshData) -> String {
+    fn list<T: Display, const N: usize>(name: &str, vectors: impl ExactSizeIterator<Item = [T; N]>) -> String {
+        match vectors.len() {
+            0 => String::new(),
+            count => format!(
+                "{name} {{ {count}{} }}\n",
+                vectors.map(|parts| format!(",\n{}", vector(&parts))).collect::<String>()
+            ),
+        }
+    }
+    [
+        list("vertex_vectors", mesh.vertices.iter().map(|vertex| vertex.to_array())),
+        list("normal_vectors", mesh.normals.iter().map(|normal| normal.to_array())),
+        list("uv_vectors", mesh.uvs.iter().map(|uv| uv.to_array())),
+        list("face_indices", mesh.faces.iter().copied()),
+        list("normal_indices", mesh.normal_faces.iter().copied()),
+        list("uv_indices", mesh.uv_faces.iter().copied()),
+        mesh.inside_vector.map_or_else(String::new, |way| format!("inside_vector {}\n", vector(&way.to_array()))),
+    ]
+    .concat()
+}
+
+fn vector<T: Display>(parts: &[T]) -> String {
+    let mut text = String::new();
+    for part in parts {
+        _ = write!(text, "{}{part}", if text.is_empty() { '<' } else { ',' });
+    }
+    text + ">"
 }

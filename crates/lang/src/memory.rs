@@ -275,6 +275,14 @@ impl Memory {
         }
     }
 
+    /// The variables that the innermost recording set, but for locals from `locals` on, and the streams that it opened.
+    pub fn changes(&self, mark: Mark, locals: usize) -> (Vec<Slot>, std::ops::Range<usize>) {
+        let written = self.effects(mark).writes.into_iter().map(|(slot, _)| slot);
+        let written = written.filter(|slot| slot.area() == GLOBALS || slot.local_index().is_some_and(|at| at < locals));
+        let new = (mark.locals..locals).map(|index| Slot::new(LOCALS, index));
+        (written.chain(new).collect(), mark.streams..self.areas[STREAMS].len())
+    }
+
     /// Leaves in the journal what is new to the enclosing recording too.
     pub fn stop_recording(&mut self, mark: Mark) {
         self.epoch = mark.outer_epoch;

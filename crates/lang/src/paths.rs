@@ -59,7 +59,7 @@ fn place(p: &mut Parser, span: Span) -> Result<(Place, usize)> {
 }
 
 /// Also gives the number of components of its points.
-fn path(p: &mut Parser, span: Span) -> Result<(Path, usize)> {
+pub fn path(p: &mut Parser, span: Span) -> Result<(Path, usize)> {
     let (course, given) = (p.option_among(&["smooth", "straight", "bezier"])?, points(p, span)?);
     let size = if widest(&given) == 2 { 2 } else { 3 };
     let points: Vec<DVec3> = given.iter().map(|point| DVec3::from_slice(&point.widened(size).parts)).collect();
@@ -71,10 +71,10 @@ fn path(p: &mut Parser, span: Span) -> Result<(Path, usize)> {
     Ok((path, size))
 }
 
-/// One or more, up to the closing parenthesis. An array stands for its elements.
+/// One or more, up to the closing bracket. An array stands for its elements.
 fn points(p: &mut Parser, span: Span) -> Result<Vec<Numeric>> {
     let mut points = Vec::new();
-    while p.peek()? != Token::CloseParen {
+    while !matches!(p.peek()?, Token::CloseParen | Token::CloseBrace) {
         let count = |value: &Value| if let Value::Array(array) = value { Some(array.size(0)) } else { None };
         match p.peek_value()?.and_then(count) {
             Some(count) => {

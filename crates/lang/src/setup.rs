@@ -32,6 +32,8 @@ pub struct Setup {
     pub dry_run: bool,
     /// Records work for later frames to reuse. Leave it off for a single picture.
     pub reuse: bool,
+    /// Notes the results of constructs that POV-Ray lacks, for an export. `reuse` has to be off.
+    pub bake: bool,
     pub limits: Limits,
     pub cancel: Cancel,
     pub sink: Arc<dyn Fn(Message) + Send + Sync>,
@@ -51,6 +53,7 @@ impl Default for Setup {
             writable_folders: Vec::new(),
             dry_run: false,
             reuse: false,
+            bake: false,
             limits: Limits::default(),
             cancel: Cancel::default(),
             sink: Arc::new(|_| {}),
@@ -134,4 +137,6 @@ pub struct Clock {
     pub final_clock: f64,
     pub initial_frame: i64,
     pub final_frame: i64,
+    /// Frames a second, for effects that are timed in seconds. 25 is taken if it is 0.
+    pub frame_rate: f64,
 }

@@ -58,6 +58,10 @@ impl Text {
         }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn is_empty(&self) -> bool {
         self.kept.as_ref().is_some_and(String::is_empty)
     }

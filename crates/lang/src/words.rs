@@ -25,11 +25,25 @@ enum Word {
     /// `word { .. }` at the top level. The reader gets what is between the braces.
     Statement(Reader<()>),
     Inbetween,
+    Extrude,
 }
 
 fn meaning(word: &str) -> Option<Word> {
     Some(match word {
         "inbetween" => Word::Inbetween,
+        "drawing" => Word::Value(crate::cels::drawing),
+        "cel" => Word::Statement(crate::cels::cel),
+        "extrude" => Word::Extrude,
+        "rig" => Word::Value(crate::rigs::rig),
+        "skin" => Word::Object(crate::rigs::skin),
+        "joint_position" => Word::Number(crate::rigs::joint_position),
+        "joint_direction" => Word::Number(crate::rigs::joint_direction),
+        "joint_angle" => Word::Number(crate::rigs::joint_angle),
+        "bspline" => Word::Object(crate::surfaces::bspline),
+        "surface_point" => Word::Number(crate::surfaces::surface_point),
+        "surface_normal" => Word::Number(crate::surfaces::surface_normal),
+        "surface_size" => Word::Number(crate::surfaces::surface_size),
+        "control_point" => Word::Number(crate::surfaces::control_point),
         "bezier" => Word::Number(crate::paths::bezier),
         "path_point" => Word::Number(crate::paths::point),
         "path_heading" => Word::Number(crate::paths::heading),
@@ -45,8 +59,11 @@ fn meaning(word: &str) -> Option<Word> {
 }
 
 /// Reads the rest of `inbetween { A, B, T }`, from B on. `None` if A is of a kind that cannot be blended.
-fn blend(_p: &mut Parser, first: &Value) -> Result<Option<Value>> {
+fn blend(p: &mut Parser, first: &Value) -> Result<Option<Value>> {
     Ok(Some(match first {
+        Value::Block(blocks::BlockValue::Drawing(art)) => crate::cels::inbetween(p, art)?,
+        Value::Block(blocks::BlockValue::Rig(pose)) => crate::rigs::inbetween(p, pose)?,
+        Value::Object(_) => return crate::surfaces::inbetween(p, first),
         _ => return Ok(None),
     }))
 }
@@ -90,7 +107,18 @@ pub fn object(p: &mut Parser) -> Result<Option<Object>> {
             let bake = p.begin_bake();
             let finish = |p: &mut Parser| {
                 let object = read(p, span)?;
-                p.end_bake(bake, || Baked::object(&object))?;
+                let default = p.defaults().texture.clone();
+                p.end_bake(bake, || Baked::object(&object, &default))?;
+                blocks::modified(p, span, object)
+            };
+            p.past().braced(finish).map(Some)
+        }
+        Some(Word::Extrude) => {
+            let bake = p.begin_bake();
+            let finish = |p: &mut Parser| {
+                let extrusion = crate::cels::extrude(p, span)?;
+                let object = extrusion.object(p, span)?;
+                p.end_bake(bake, || Ok(Baked::Object(extrusion.text())))?;
                 blocks::modified(p, span, object)
             };
             p.past().braced(finish).map(Some)
@@ -125,7 +153,8 @@ fn inbetween(p: &mut Parser) -> Result<Value> {
             return Err(p.error(first_span, problem));
         };
         let Value::Object(object) = &value else { return Ok(value) };
-        bake.take().map_or(Ok(()), |bake| p.end_bake(bake, || Baked::object(object)))?;
+        let default = p.defaults().texture.clone();
+        bake.take().map_or(Ok(()), |bake| p.end_bake(bake, || Baked::object(object, &default)))?;
         Ok(Value::Object(blocks::modified(p, span, (**object).clone())?.into()))
     })?;
     bake.map_or(Ok(()), |bake| p.end_bake(bake, || Ok(Baked::Placeholder)))?;

@@ -71,6 +71,16 @@ impl Easing {
         NAMED.iter().map(|(name, _)| name.to_string()).chain(families)
     }
 
+    /// Whether it is one of ClockMod's types.
+    pub fn has_strength(&self) -> bool {
+        matches!(self.0, Curve::Clock(_))
+    }
+
+    /// The four numbers of a `cubic-bezier()`.
+    pub fn handles(&self) -> Option<[f64; 4]> {
+        if let Curve::Bezier(handles) = self.0 { Some(handles) } else { None }
+    }
+
     /// The value at `t`, which is held within 0 to 1. ClockMod's types have strength 1.
     pub fn at(&self, t: f64) -> f64 {
         self.0.at(t.within_unit(), 1.0)

@@ -2,7 +2,9 @@
 
 mod antialias;
 mod camera;
+mod cels;
 mod costs;
+mod draft;
 mod options;
 mod picture;
 mod renderer;

@@ -16,6 +16,8 @@ pub struct Options {
     pub alpha: bool,
     /// Whether to fill [`Picture::depth`](crate::Picture::depth).
     pub depth: bool,
+    /// Whether B-spline surfaces are drawn into Z-buffers instead of traced, and area lights are points.
+    pub draft: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
@@ -48,7 +50,7 @@ pub enum AntialiasMethod {
 impl Options {
     /// Full quality, without anti-aliasing.
     pub fn new(width: u32, height: u32) -> Self {
-        Self { width, height, region: None, quality: 9, antialias: None, alpha: false, depth: false }
+        Self { width, height, region: None, quality: 9, antialias: None, alpha: false, depth: false, draft: false }
     }
 
     /// The part to render, cut to the picture.

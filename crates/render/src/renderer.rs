@@ -4,7 +4,7 @@ use crate::camera::{Eye, Places, View};
 use crate::reuse::{Frame, KeptTile};
 use crate::tile::{TileImage, render_tile};
 use crate::trace::{Tracer, Witness};
-use crate::{Options, Picture, Rect, TILE};
+use crate::{Options, Picture, Rect, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
 use kinora_scene::Scene;
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ pub struct Renderer {
 /// The work that a frame took.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effort {
-    /// Wall time before the first tile: the stage, its BVH and photons.
+    /// Wall time outside the tiles: the stage, its BVH, photons and cels.
     pub preparing: Duration,
     /// Summed over threads.
     pub tracing: Duration,
@@ -47,6 +47,26 @@ impl Renderer {
     }
 
     pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+        let traced =
+            cels::to_trace(scene, options).map(|(scene, options)| self.trace(&scene, &options, watch)).transpose()?;
+        if traced.is_none() {
+            watch.cancel.check()?;
+            watch.progress.inspect(|progress| progress(1.0));
+        }
+        Ok(self.compose(traced, scene, options))
+    }
+
+    fn compose(&mut self, traced: Option<Picture>, scene: &Scene, options: &Options) -> Picture {
+        if traced.is_none() {
+            self.effort = Effort { pixels_kept: options.wanted().area(), ..Effort::default() };
+        }
+        let started = Instant::now();
+        let picture = cels::compose(traced, scene, options);
+        self.effort.preparing += started.elapsed();
+        picture
+    }
+
+    fn trace(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
         let mut picture = Picture::blank(options, scene.settings.gamma);
         let bands: Vec<_> = picture.bands().map(Mutex::new).collect();
         self.run(scene, options, watch, &|_| true, &|tile, image| {
@@ -71,7 +91,13 @@ impl Renderer {
             let draw = (tile.corner() / f64::from(TILE)).dot([0.754_877_666, 0.569_840_291].into()).fract();
             (draw * f64::from(one_in)) as u32 == phase % one_in.max(1)
         };
-        self.run(scene, options, watch, &is_chosen, &|_, _| {})?;
+        let to_trace = cels::to_trace(scene, options);
+        if let Some((scene, options)) = &to_trace {
+            self.run(scene, options, watch, &is_chosen, &|_, _| {})?;
+        }
+        if !scene.cels.is_empty() {
+            self.compose(to_trace.map(|_| Picture::blank(options, None)), scene, options);
+        }
         Ok(self.effort)
     }
 

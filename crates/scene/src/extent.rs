@@ -50,12 +50,7 @@ fn overlap(boxes: impl Iterator<Item = Aabb>) -> Aabb {
 impl Object {
     /// What `min_extent` and `max_extent` report.
     pub fn extent(&self) -> Aabb {
-        let mut extent = match (&self.running_extent, &self.body) {
-            (Some(extent), _) => **extent,
-            _ if self.is_round => self.round_extent(),
-            (None, Body::Primitive(primitive)) => primitive.extent(&self.placed()),
-            (None, _) => Aabb::EVERYTHING,
-        };
+        let mut extent = self.own_extent();
         for limits in [&self.extras().bounded_by, &self.extras().clipped_by] {
             if !limits.is_empty() {
                 let limit = overlap(limits.iter().map(|limit| limit.reach(limit.flags.inverse)));
@@ -65,6 +60,24 @@ impl Object {
             }
         }
         single_precision(extent)
+    }
+
+    /// Its box, if that may be too small for it. POV-Ray shows such an object only to the rays that meet the box.
+    pub(crate) fn window(&self) -> Option<Aabb> {
+        let is_too_narrow = matches!(self.body, Body::Primitive(Primitive::Cone { radii: [a, b], .. })
+            if a.min(b).abs() > a.max(b).abs());
+        let is_bounded = !self.extras().bounded_by.is_empty() && self.extras().clipped_by.is_empty();
+        let extent = (is_too_narrow || is_bounded).then(|| self.extent())?;
+        (is_too_narrow || extent != single_precision(self.own_extent())).then_some(extent)
+    }
+
+    fn own_extent(&self) -> Aabb {
+        match (&self.running_extent, &self.body) {
+            (Some(extent), _) => **extent,
+            _ if self.is_round => self.round_extent(),
+            (None, Body::Primitive(primitive)) => primitive.extent(&self.placed()),
+            (None, _) => Aabb::EVERYTHING,
+        }
     }
 
     pub(crate) fn round_extent(&self) -> Aabb {

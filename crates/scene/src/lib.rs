@@ -39,4 +39,15 @@ pub struct Scene {
     pub atmosphere: Atmosphere,
     /// Shapes and lights in the order written, in runs, so that frames can share the runs that did not change.
     pub objects: Vec<Shared<Vec<Object>>>,
+    /// From the back to the front.
+    pub cels: Vec<kinora_cel::Cel>,
+}
+
+impl Scene {
+    /// Whether it is cels on a plain background, with nothing to trace.
+    pub fn is_flat(&self) -> bool {
+        let Atmosphere { sky_sphere, fogs, rainbows, media, background: _ } = &self.atmosphere;
+        let is_clear = sky_sphere.is_none() && fogs.is_empty() && rainbows.is_empty() && media.is_empty();
+        !self.cels.is_empty() && is_clear && self.objects.iter().all(|run| run.is_empty())
+    }
 }

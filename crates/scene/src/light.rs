@@ -14,6 +14,8 @@ pub struct Light {
     pub area: Option<AreaLight>,
     pub fade_distance: f64,
     pub fade_power: f64,
+    /// What 3.8 makes of a `fade_distance` of 0: the light is divided by the distance to the `fade_power`.
+    pub fades_from_a_point: bool,
     pub media_interaction: bool,
     pub media_attenuation: bool,
     pub photons: PhotonFlags,
@@ -64,6 +66,7 @@ impl Light {
             area: None,
             fade_distance: 0.0,
             fade_power: 0.0,
+            fades_from_a_point: false,
             media_interaction: true,
             media_attenuation: false,
             photons: PhotonFlags::default(),

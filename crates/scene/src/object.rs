@@ -178,6 +178,10 @@ impl Object {
         objects.into_iter().map(Self::count).fold(0, u32::saturating_add)
     }
 
+    pub fn as_bspline(&self) -> Option<&kinora_shape::bspline::BSpline> {
+        if let Body::Primitive(primitive) = &self.body { primitive.as_bspline() } else { None }
+    }
+
     pub fn extras(&self) -> &Extras {
         static NONE: LazyLock<Extras> = LazyLock::new(Extras::default);
         self.extras.as_deref().unwrap_or(&NONE)

@@ -1,6 +1,7 @@
 //! Primitives, CSG and the BVH: rays in, hits out.
 
 mod basic;
+pub mod bspline;
 mod bvh;
 pub mod curved;
 mod error;

@@ -74,6 +74,10 @@ impl Net {
         DVec2::new(self.axes()[0].at_share(share.x), self.axes()[1].at_share(share.y))
     }
 
+    pub fn share_of(&self, at: DVec2) -> DVec2 {
+        DVec2::new(self.axes()[0].share_of(at.x), self.axes()[1].share_of(at.y))
+    }
+
     fn spread(&self) -> DVec2 {
         self.at_share(DVec2::ONE) - self.at_share(DVec2::ZERO)
     }
@@ -89,6 +93,14 @@ impl Net {
         let colours = self.colours()?;
         let [sum, ..] = self.sum(at, |number| colours[number].as_dvec3().extend(1.0) * self.weight(number));
         Some((sum.truncate() / sum.w).as_vec3())
+    }
+
+    /// The colours at so many even steps from edge to edge.
+    pub fn colour_grid(&self, size: [usize; 2]) -> Option<Vec<Rgb>> {
+        let palette = self.clone().with_points(self.colours()?.iter().map(|rgb| rgb.as_dvec3()).collect()).ok()?;
+        let steps = |way: usize| (0..size[way]).map(move |step| step as f64 / (size[way] - 1) as f64);
+        let parameters = [0, 1].map(|way| steps(way).map(|share| self.axes()[way].at_share(share)).collect());
+        Some(palette.grid(parameters, false).points.iter().map(|rgb| rgb.as_vec3()).collect())
     }
 
     /// The surface at every pair of a u and a v. Each v is reduced to a curve first, so a sample costs one short sum.

@@ -18,7 +18,7 @@ background { rgb <0.93, 0.9, 0.82> }
 #macro Tile(Name, Shown)
   #local Place = 500 + Side*<mod(Next, Columns) - (Columns - 1)/2, (Rows - 1)/2 - div(Next, Columns)>;
   cel { Shown translate <-500, -440> scale Side/1000 translate Place }
-  cel { drawing { text Name } fill rgb 0.03 translate -500 scale Side/1000 translate Place - <0, 0.4*Side> }
+  cel { text Name size 0.135*Side at Place - <0, 0.4*Side> fill rgb 0.03 }
   #declare Next = Next + 1;
 #end
 

@@ -80,23 +80,25 @@ impl Match {
     }
 
     pub(crate) fn cached(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) -> Arc<Self> {
-        Self::kept((drawings, matching, stroked).digest(), || Self::new(drawings, matching, stroked))
+        let find = || Ok::<_, std::convert::Infallible>(Self::new(drawings, matching, stroked));
+        let Ok(found) = Self::kept((drawings, matching, stroked).digest(), find);
+        found
     }
 
     /// `key` stands for all that `find` depends on.
-    pub(crate) fn kept(key: Digest, find: impl FnOnce() -> Self) -> Arc<Self> {
+    pub(crate) fn kept<E>(key: Digest, find: impl FnOnce() -> Result<Self, E>) -> Result<Arc<Self>, E> {
         static KEPT: Mutex<BTreeMap<Digest, Arc<Match>>> = Mutex::new(BTreeMap::new());
         let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = kept().get(&key) {
-            return found.clone();
+            return Ok(found.clone());
         }
-        let (found, mut kept) = (Arc::new(find()), kept());
+        let (found, mut kept) = (Arc::new(find()?), kept());
         if kept.len() >= MOST_KEPT {
             // Digests are in no order, so this drops one at random.
             kept.pop_first();
         }
         kept.insert(key, found.clone());
-        found
+        Ok(found)
     }
 
     /// The drawings may have moved since they were matched. If they have other parts or outlines they are matched anew.

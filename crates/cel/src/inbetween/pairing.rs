@@ -3,7 +3,7 @@
 use super::Matching;
 use super::course::Course;
 use super::tie::Tie;
-use crate::{Colour, Drawing, Outline, Paint, Part, Rect};
+use crate::{Colour, Drawing, FillRule, Outline, Paint, Part, Rect};
 use glam::DVec2;
 
 /// Past this many possible pairs, things are paired in their order.
@@ -153,4 +153,25 @@ fn holes(part: &Part) -> Vec<bool> {
         part.rule.fills(winding) && !part.rule.fills(winding + area.signum() as i32)
     };
     flat.iter().zip(&areas).map(is_hole).collect()
+}
+
+impl Part {
+    /// Sets of outlines whose even-odd fills, taken together, make this part's fill. Under the non-zero rule that is each
+    /// shape with its holes, so that shapes may overlap, as the strokes of many fonts do.
+    pub fn even_odd_groups(&self) -> Vec<Vec<Outline>> {
+        if self.rule == FillRule::EvenOdd {
+            return vec![self.outlines.clone()];
+        }
+        let (holes, shapes): (Vec<_>, Vec<_>) =
+            self.outlines.iter().zip(holes(self)).partition(|(_, is_hole)| *is_hole);
+        let with_holes = |&(shape, _): &(&Outline, bool)| {
+            let (bounds, mut flat) = (shape.bounds(), shape.clone());
+            flat.flatten(bounds.size().max_element() * 1e-3);
+            let is_inside = |hole: &&Outline| {
+                hole.bounds().union(bounds) == bounds && hole.points.iter().all(|&at| flat.winding(at) != 0)
+            };
+            [shape].into_iter().chain(holes.iter().map(|(hole, _)| *hole).filter(is_inside)).cloned().collect()
+        };
+        shapes.iter().map(with_holes).collect()
+    }
 }

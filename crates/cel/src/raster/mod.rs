@@ -11,7 +11,6 @@ mod shader;
 use crate::{Drawing, FIELD, FillRule, Outline, Paint, Part, Rect};
 use coverage::{Cells, Edge};
 use glam::{DAffine2, DVec2, Vec4};
-use kinora_base::Content;
 use rayon::prelude::*;
 use shader::Shader;
 use std::ops::Range;
@@ -104,11 +103,9 @@ struct View {
 impl View {
     /// For parts whose outermost `lifted` veils are seen to already.
     fn items(&self, parts: &[Part], lifted: usize) -> Vec<Item> {
-        let veil_at = |part: &Part| part.veils.len().checked_sub(lifted + 1);
-        let key = |part: &Part| veil_at(part).map(|at| part.veils[at].digest());
         let mut items = Vec::new();
-        for group in parts.chunk_by(|a, b| key(a) == key(b)) {
-            let Some(veil) = veil_at(&group[0]).map(|at| &group[0].veils[at]) else {
+        for (veil, group) in Part::by_veil(parts, lifted) {
+            let Some(veil) = veil else {
                 items.par_extend(group.par_iter().with_min_len(16).flat_map_iter(|part| self.shapes(part)));
                 continue;
             };

@@ -25,10 +25,28 @@ fn with_palette(grey: Image, palette: Vec<Rgbft>) -> Result<Image, ImageError> {
 pub(super) fn bmp(bytes: &[u8]) -> Result<Image, ImageError> {
     let mut decoder = BmpDecoder::new(Cursor::new(bytes)).map_err(ImageError::malformed)?;
     let Some(colours) = decoder.get_palette().map(|colours| palette(colours.as_flattened())) else {
-        return from_decoder(decoder);
+        let image = from_decoder(decoder)?;
+        return Ok(with_spare_bytes_as_alpha(&image, bytes).unwrap_or(image));
     };
     decoder.set_indexed_color(true);
     with_palette(from_decoder(decoder)?, colours)
+}
+
+/// A plain 32-bit BMP has a fourth byte that the format calls unused. Programs put alpha there, or else zeros.
+fn with_spare_bytes_as_alpha(image: &Image, file: &[u8]) -> Option<Image> {
+    const PLAIN_32_BITS: [u8; 6] = [32, 0, 0, 0, 0, 0];
+    let number = |at: usize| Some(i32::from_le_bytes(*file.get(at..)?.first_chunk()?));
+    if file.get(28..34)? != PLAIN_32_BITS {
+        return None;
+    }
+    let stored = file.get(number(10)? as usize..)?.get(..4 * image.width * image.height)?;
+    let mut rows: Vec<_> = stored.as_chunks().0.chunks(image.width).collect();
+    if number(22)? > 0 {
+        rows.reverse();
+    }
+    let rgba: Vec<_> = rows.into_iter().flatten().map(|&[blue, green, red, alpha]| [red, green, blue, alpha]).collect();
+    let is_used = rgba.iter().any(|pixel| pixel[3] != 0);
+    is_used.then(|| Image::new(image.width, image.height, 4, Samples::Bytes(rgba.into_flattened()), Vec::new()))
 }
 
 pub(super) fn gif(bytes: &[u8]) -> Result<Image, ImageError> {
@@ -88,7 +106,7 @@ pub(super) fn tiff(bytes: &[u8]) -> Result<Image, ImageError> {
         return with_palette(true_colour(&grey, image::ImageFormat::Tiff)?, colours);
     }
     let premultiplied = file.find(EXTRA_SAMPLES).and_then(|at| file.number(at, 2)) != Some(UNASSOCIATED_ALPHA);
-    Ok(Image { premultiplied, ..true_colour(bytes, image::ImageFormat::Tiff)? })
+    Ok(Image { premultiplied, has_alpha: true, ..true_colour(bytes, image::ImageFormat::Tiff)? })
 }
 
 struct Tiff<'a>(&'a [u8]);

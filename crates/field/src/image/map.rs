@@ -37,6 +37,8 @@ pub enum Interpolation {
     Bilinear,
     Bicubic,
     NormalizedDistance,
+    /// What POV-Ray makes of any other number: every pixel reads as 0.
+    Blank,
 }
 
 impl Interpolation {
@@ -129,19 +131,17 @@ impl ImageMap {
         Rgbft { rgb, filter: texel.filter + self.added.filter, transmit: texel.transmit + self.added.transmit }
     }
 
-    pub(crate) fn greys(&self, points: &Vec3s) -> Column<f64> {
-        let spots = self.spots(points);
-        spots.keep(&self.texels(&spots), |texel| grey(self.finish(texel).rgb).into())
+    /// 1 at the points that it covers, and otherwise 0.
+    pub(crate) fn coverage(&self, points: &Vec3s) -> Column<f32> {
+        self.spots(points).found().iter().map(|&found| f32::from(found)).collect()
     }
 
     /// Its values as an `image_pattern`.
     pub(crate) fn pattern_values(&self, points: &Vec3s) -> Column<f64> {
-        let has_alpha =
-            !self.image.opaque || !self.image.palette.is_empty() || matches!(self.image.channels, 2 | 4 | 5);
         let spots = self.spots(points);
         spots.keep(&self.texels(&spots), |texel| {
             let value = match self.channel {
-                ImageChannel::Alpha if has_alpha => texel.transmit,
+                ImageChannel::Alpha if self.image.has_alpha => texel.transmit,
                 ImageChannel::Alpha => texel.rgb.x,
                 _ => grey(texel.rgb),
             };

@@ -61,6 +61,8 @@ pub struct Image {
     palette: Vec<Rgbft>,
     premultiplied: bool,
     opaque: bool,
+    /// Whether `use_alpha` finds an alpha channel, though that may be opaque throughout.
+    has_alpha: bool,
 }
 
 impl std::fmt::Debug for Image {
@@ -81,12 +83,20 @@ impl Image {
         if matches!(samples, Samples::Indices(_)) {
             palette.resize(256, Rgbft::BLACK);
         }
-        let mut image = Self { width, height, channels, samples, levels, palette, premultiplied: false, opaque: true };
+        let has_alpha = !palette.is_empty() || !matches!(channels, 1 | 3);
+        let mut image =
+            Self { width, height, channels, samples, levels, palette, premultiplied: false, opaque: true, has_alpha };
         image.opaque = match channels {
             1 | 3 => image.palette.iter().all(is_opaque),
             _ => (0..width * height).all(|at| is_opaque(&image.texel(at))),
         };
         image
+    }
+
+    /// From rows of colours, the top one first.
+    pub fn of_rows<'a>(width: usize, rows: impl ExactSizeIterator<Item = &'a [Rgb]>) -> Self {
+        let (height, samples) = (rows.len(), rows.flatten().flat_map(Rgb::to_array).collect());
+        Self::new(width, height, 3, Samples::Floats(samples), Vec::new())
     }
 
     /// `function width, height { ... }` of a float function or a pattern.

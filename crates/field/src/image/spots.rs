@@ -76,6 +76,7 @@ struct Tap {
 impl Tap {
     fn along(positions: &Column<f64>, side: usize, stride: usize, map: &ImageMap) -> Vec<Self> {
         let count = match map.interpolation {
+            Interpolation::Blank => 0,
             Interpolation::Nearest => 1,
             Interpolation::Bilinear | Interpolation::NormalizedDistance => 2,
             Interpolation::Bicubic => 4,

@@ -1,9 +1,11 @@
 //! A folder from which stock POV-Ray renders the same film.
 
+mod baking;
 mod rewrite;
 
 use crate::disk::Claim;
 use crate::{Engine, Error, Job, Result, is_same_file, refuse};
+use baking::{Baking, COMMON_FILE};
 use kinora_render::{AntialiasMethod, Options};
 use rewrite::Script;
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,7 +55,7 @@ impl Engine {
         let scene_name = own_name.unwrap_or("scene.pov").to_string();
 
         let mut files = BTreeMap::from([(scene_name.clone(), Contents::read(scene)?)]);
-        let mut renames = Vec::new();
+        let (mut renames, mut sources) = (Vec::new(), BTreeMap::from([(scene_name.clone(), &**scene)]));
         for (name, path) in &needs.files {
             let mut place = name.clone();
             if !is_portable(name) || name == INI {
@@ -62,6 +64,7 @@ impl Engine {
                 place = format!("assets/{}-{letters}", renames.len() + 1);
                 renames.push((name, place.clone()));
             }
+            sources.insert(place.clone(), path);
             if files.insert(place, Contents::read(path)?).is_some() {
                 refuse!("the scene reads two different files as {name}, which POV-Ray cannot tell apart: rename one");
             }
@@ -72,6 +75,12 @@ impl Engine {
                 refuse!("the scene works out the name {old}, which would not lead into the exported folder");
             }
         }
+        let baking = Baking::survey(&self.source, job)?;
+        baking.check_files(|file| sources.values().any(|source| is_same_file(source, file)))?;
+        for (place, script) in files.iter_mut().filter_map(|(place, contents)| Some((place, contents.script()?))) {
+            baking.rewrite(script, |file| is_same_file(sources[place], file));
+        }
+        let mut scripts: Vec<_> = files.values_mut().filter_map(Contents::script).collect();
         let is_built_in = |name| {
             scripts.iter().any(|script| script.calls(name)) && !scripts.iter().any(|script| script.defines(name))
         };
@@ -86,13 +95,26 @@ impl Engine {
         }
         opening
             .extend(self.source.setup.declarations.iter().map(|(name, value)| format!("#declare {name} = {value};")));
+        if let Some(text) = baking.common_file() {
+            if files.keys().any(|name| name.starts_with("baked/")) {
+                refuse!("the scene reads from a folder named baked, which the export needs for itself: rename it");
+            }
+            files.insert(COMMON_FILE.into(), Contents::Bytes(text.into()));
+            opening.push(format!("#include \"{COMMON_FILE}\""));
+        }
         if let Some(script) = files.get_mut(&scene_name).and_then(Contents::script).filter(|_| !opening.is_empty()) {
             script.begin_with(&opening.join(" "));
         }
         files.insert(INI.into(), Contents::Bytes(ini(&scene_name, job, &self.options, &needs.libraries).into()));
 
         let inputs: Vec<&Path> = needs.files.iter().map(|(_, path)| &**path).chain([&**scene]).collect();
-        write_all(files, folder, &inputs)
+        let mut count = files.len();
+        let claim = write_all(files, folder, &inputs)?;
+        baking.frame_files(&self.source, job, |name, text| {
+            count += 1;
+            claim.write(&folder.join(name), text.as_bytes())
+        })?;
+        Ok(count)
     }
 
     fn needs(&mut self, job: &Job) -> Result<Needs> {
@@ -154,14 +176,14 @@ fn ini(scene: &str, job: &Job, options: &Options, libraries: &BTreeSet<PathBuf>)
     text
 }
 
-fn write_all(files: BTreeMap<String, Contents>, folder: &Path, inputs: &[&Path]) -> Result<usize> {
+fn write_all(files: BTreeMap<String, Contents>, folder: &Path, inputs: &[&Path]) -> Result<Claim> {
     for path in files.keys().map(|name| folder.join(name)) {
         if inputs.iter().any(|input| is_same_file(input, &path)) {
             refuse!("the export would overwrite {}, which is one of its inputs", path.display());
         }
     }
     fs::create_dir_all(folder).map_err(Error::writing(folder))?;
-    let (claim, count) = (Claim::take(folder, &folder.join(INI), &[0])?, files.len());
+    let claim = Claim::take(folder, &folder.join(INI), &[0])?;
     for (name, contents) in files {
         let path = folder.join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::writing(&path))?;
@@ -170,5 +192,5 @@ fn write_all(files: BTreeMap<String, Contents>, folder: &Path, inputs: &[&Path])
             Contents::Bytes(bytes) => claim.write(&path, &bytes)?,
         }
     }
-    Ok(count)
+    Ok(claim)
 }

@@ -79,6 +79,30 @@ impl Script {
         !edits.is_empty()
     }
 
+    /// Puts texts in place of constructs, whose tokens and earlier edits are forgotten. Line numbers stay. The ranges come
+    /// in order, and count a byte that is not UTF-8 as the evaluator does: as a replacement character.
+    pub fn replace(&mut self, constructs: impl Iterator<Item = (Range<usize>, String)>) {
+        let (mut marks, mut decoded, mut raw) = (vec![(0, 0)], 0, 0);
+        for chunk in self.text.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()) {
+            decoded += chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
+            raw += chunk.valid().len() + chunk.invalid().len();
+            marks.push((decoded, raw));
+        }
+        for (range, text) in constructs {
+            let [first, after] = [range.start, range.end].map(|offset| {
+                let (decoded, raw) = marks[marks.partition_point(|mark| mark.0 <= offset) - 1];
+                self.tokens.partition_point(|token| token.start < offset - decoded + raw)
+            });
+            if first < after {
+                let range = self.tokens[first].start..self.tokens[after - 1].end;
+                let lines = "\n".repeat(self.text[range.clone()].iter().filter(|&&byte| byte == b'\n').count());
+                self.tokens.splice(first..after, [range.clone()]);
+                self.edits.retain(|(edit, _)| !range.contains(&edit.start));
+                self.edits.push((range, format!("{text} {lines}")));
+            }
+        }
+    }
+
     /// Adds directives before the first statement but for `#version`, on its line so that line numbers stay.
     pub fn begin_with(&mut self, directives: &str) {
         let mut first = 0;

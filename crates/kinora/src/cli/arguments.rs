@@ -34,6 +34,8 @@ pub enum Command {
     Farm(Farm),
     /// Write a folder with the scene and every file that any frame reads
     Pack(Pack),
+    /// List the effects for drawings, or describe one
+    Effects(super::effects::Effects),
     /// Remove the .kinora folder that renders keep beside their outputs
     Clean {
         /// The folder of the outputs
@@ -99,6 +101,8 @@ pub struct Export {
 pub enum ExportKind {
     /// POV-Ray 3.7
     Pov,
+    /// Wavefront OBJ: the B-spline surfaces alone, one file a frame
+    Obj,
 }
 
 #[derive(Args)]
@@ -173,6 +177,9 @@ pub struct Sampling {
     /// POV-Ray's quality level: lower ones leave out media, reflections, textures and shadows
     #[arg(long, value_name = "0-9", default_value_t = 9, value_parser = value_parser!(u8).range(0..=11))]
     pub quality: u8,
+    /// Be quick: draw B-spline surfaces through Z-buffers, with hard shadows and no anti-aliasing
+    #[arg(long, conflicts_with_all = ["antialias", "samples"])]
+    pub draft: bool,
     /// Leave the background see-through
     #[arg(long)]
     pub alpha: bool,

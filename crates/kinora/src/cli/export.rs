@@ -7,10 +7,18 @@ use kinora_film::{Engine, Result, units};
 use std::sync::Arc;
 
 pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
-    let Export { scene, sampling, to: ExportKind::Pov, output: folder } = arguments;
+    let Export { scene, sampling, to, output: folder } = arguments;
     let setup = rehearsal(scene.setup(console)?, console);
     let engine = super::keep(Engine::new(&scene.scene, setup, sampling.options(scene.size))?);
     let job = scene.job(&Selection::default(), engine.animation()?)?;
+    if matches!(to, ExportKind::Obj) {
+        let export = engine.export_obj(&job, folder)?;
+        let note = if export.has_uncut { " Surfaces that CSG or clipping cuts are there whole." } else { "" };
+        console.end_progress();
+        let files = units::count(export.files, "file");
+        console.say(Stream::Statistic, &format!("{}: {files} written.{note}", folder.display()));
+        return Ok(());
+    }
     let files = units::count(engine.export(&job, folder)?, "file");
     console.end_progress();
     console.say(Stream::Statistic, &format!("{}: {files} written. Run `povray povray.ini` there.", folder.display()));

@@ -3,6 +3,8 @@
 mod arguments;
 mod check;
 mod console;
+pub mod editor;
+mod effects;
 mod estimate;
 mod export;
 mod farm;
@@ -35,20 +37,13 @@ pub fn run() -> i32 {
         return povray::run(arguments);
     }
     let mut console = Console::new(Style::Plain);
-    let result = match arguments {
-        [] => Err(no_editor("scene.pov")),
-        [scene] if scene.as_encoded_bytes().contains(&b'.') => Err(no_editor(&scene.to_string_lossy())),
-        _ => {
-            let Program { command, quiet } = Program::parse_from(&all);
-            if quiet {
-                console.shows_progress = false;
-                console.silenced = vec![Stream::Render, Stream::Statistic];
-            }
-            let console = Arc::new(console);
-            return exit_status(run_command(command, &console), &console);
-        }
-    };
-    exit_status(result, &console)
+    let Program { command, quiet } = Program::parse_from(&all);
+    if quiet {
+        console.shows_progress = false;
+        console.silenced = vec![Stream::Render, Stream::Statistic];
+    }
+    let console = Arc::new(console);
+    exit_status(run_command(command, &console), &console)
 }
 
 fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
@@ -63,6 +58,7 @@ fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
         Command::Export(arguments) => export::run(&arguments, console),
         Command::Farm(command) => farm::run(&command, console),
         Command::Pack(arguments) => farm::pack(&arguments, console),
+        Command::Effects(arguments) => effects::run(&arguments),
         Command::Clean { folder } => {
             let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));
@@ -75,12 +71,6 @@ fn exit_status(result: Result<()>, console: &Console) -> i32 {
     let Err(error) = result else { return 0 };
     console.fail(&error);
     if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 }
-}
-
-fn no_editor(scene: &str) -> Error {
-    Error::Refused(format!(
-        "the editor is not built yet\nmake a film with `kinora render {scene} -o film.gif`, or see `kinora --help`"
-    ))
 }
 
 fn is_povray(program: &Path, arguments: &[OsString]) -> bool {

@@ -91,8 +91,14 @@ impl Sampling {
         let defaults = Antialias { jitter: 0.0, ..Antialias::default() };
         let Threshold(threshold) = self.antialias.unwrap_or(Threshold(Some(defaults.threshold)));
         let depth = self.samples.unwrap_or(defaults.depth);
-        let antialias = threshold.map(|threshold| Antialias { threshold, depth, ..defaults });
-        Options { antialias, quality: self.quality.min(9), alpha: self.alpha, ..Options::new(width, height) }
+        let antialias = threshold.filter(|_| !self.draft).map(|threshold| Antialias { threshold, depth, ..defaults });
+        Options {
+            antialias,
+            quality: self.quality.min(9),
+            alpha: self.alpha,
+            draft: self.draft,
+            ..Options::new(width, height)
+        }
     }
 }
 

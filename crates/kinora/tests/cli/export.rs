@@ -54,3 +54,53 @@ fn the_folder_holds_all_that_any_frame_reads() {
 fn povray_renders_the_same_film() {
     assert_same_film(&exported(), "povray", 0.2);
 }
+
+const RIGGED: &str = r#"// ANIMATION 240
+#version 3.7;
+global_settings { assumed_gamma 1 }
+camera { location <0, 1, -5> look_at y }
+light_source { <3, 5, -4> rgb 1 }
+#declare Dice = seed(1);
+#declare Arm = rig { joint "a" { 0 } joint "b" { y parent "a" hinge z } #declare Tip = 2 * y; joint "c" { Tip parent "b" } }
+#declare Strip = mesh { triangle { -x, x, y } smooth_triangle { y, -z, x + y, x - z, 2 * y, -z } translate z }
+#macro Paint() pigment { rgb <1, rand(Dice), 0> } #end
+#for (Side, -1, 1, 2)
+  #declare Pose = rig { Arm reach "c", <Side * From (0, 0.2) To (1, 1.5), 1 + rand(Dice) / 2, 0> translate Side * x }
+  box { <-0.2, 1, 0>, <0.2, 2, 0.2> follow Pose, "b" Paint() }
+  sphere { joint_position(Pose, "c") + y / 2, rand(Dice) / 2 + joint_position(Arm, "b").y / 9 Paint() }
+  skin { Strip, Pose #if (Side > 0) Paint() #else pigment { rgb z } #end }
+#end
+"#;
+
+fn exported_rig() -> Desk {
+    let desk = Desk::with(&[]);
+    std::fs::write(
+        desk.path("scene.pov"),
+        [RIGGED[..17].as_bytes(), b"// caf\xe9\n", RIGGED[17..].as_bytes()].concat(),
+    )
+    .unwrap();
+    desk.succeed("render scene.pov -o ours/f.png --size 64x48");
+    desk.succeed("export scene.pov --to pov -o out --size 64x48");
+    desk
+}
+
+#[test]
+fn new_constructs_are_replaced_by_their_results() {
+    let desk = exported_rig();
+    let text = String::from_utf8_lossy(&std::fs::read(desk.path("out/scene.pov")).unwrap()).into_owned();
+    assert!(["rig", "joint", "follow", "skin"].iter().all(|word| !text.contains(word)), "{text}");
+    assert_same_film(&desk, KINORA, 0.01);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_renders_the_same_rigs() {
+    assert_same_film(&exported_rig(), "povray", 0.3);
+}
+
+#[test]
+fn a_name_set_inside_a_replaced_block_is_refused() {
+    let desk = Desk::with(&[("scene.pov", &format!("{RIGGED}sphere {{ Tip, 1 }}"))]);
+    let output = desk.command(KINORA, "export scene.pov --to pov -o out").output().unwrap();
+    assert_says(&String::from_utf8_lossy(&output.stderr), "`Tip` is set inside a block that the export replaces");
+}

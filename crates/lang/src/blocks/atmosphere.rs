@@ -19,6 +19,12 @@ pub(super) fn statement(p: &mut Parser, keyword: K) -> Result<()> {
         K::SkySphere => p.globals_mut().atmosphere.sky_sphere = Some(sky_sphere(p)?),
         K::Fog => {
             let fog = fog(p)?;
+            if fog.kind == FogKind::Ground && fog.altitude == 0.0 {
+                p.warn(
+                    span,
+                    "this ground fog has no `fog_alt`, so as in POV-Ray all that is seen through its top is black",
+                );
+            }
             p.globals_mut().atmosphere.fogs.push(fog);
         }
         K::Rainbow => {
@@ -62,8 +68,7 @@ pub(super) fn fog(p: &mut Parser) -> Result<Fog> {
         colour: Rgbft::BLACK,
         distance: 0.0,
         offset: 0.0,
-        // As good as none, but safe to divide by.
-        altitude: 1e-6,
+        altitude: 0.0,
         up: DVec3::Y,
         turbulence: None,
         turbulence_depth: 0.5,

@@ -34,6 +34,8 @@ pub enum BlockValue {
     Fog(Shared<Fog>),
     Rainbow(Shared<Rainbow>),
     SkySphere(Shared<SkySphere>),
+    Drawing(crate::cels::Art),
+    Rig(Shared<kinora_motion::rig::Pose>),
 }
 
 impl BlockValue {
@@ -57,6 +59,8 @@ impl BlockValue {
             Self::Fog(_) => "a fog",
             Self::Rainbow(_) => "a rainbow",
             Self::SkySphere(_) => "a sky_sphere",
+            Self::Drawing(_) => "a drawing",
+            Self::Rig(_) => "a rig",
         }
     }
 

@@ -45,11 +45,14 @@ pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f
             (K::Once, _) => map.once = p.past().switch()?,
             (K::MapType, _) => match Projection::from_number(p.past().int()?) {
                 Some(projection) => map.projection = projection,
-                None => unknown_number(p, span, purpose, "map_type has to be 0, 1, 2 or 5")?,
+                None => unknown_number(p, span, purpose, "map_type has to be 0, 1, 2 or 5", "this one is ignored")?,
             },
             (K::Interpolate, _) => match Interpolation::from_number(p.past().int()?) {
                 Some(interpolation) => map.interpolation = interpolation,
-                None => unknown_number(p, span, purpose, "interpolate has to be 0, 2, 3 or 4")?,
+                None => {
+                    unknown_number(p, span, purpose, "interpolate has to be 0, 2, 3 or 4", "the image is blank")?;
+                    map.interpolation = Interpolation::Blank;
+                }
             },
             (K::Repeat, _) => map.repeat = p.past().uv()?,
             (K::Offset, _) => map.offset = p.past().uv()?,
@@ -74,11 +77,11 @@ pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f
 }
 
 /// POV-Ray refuses these in an `image_map` only.
-fn unknown_number(p: &mut Parser, span: Span, purpose: Purpose, rule: &str) -> Result<()> {
+fn unknown_number(p: &mut Parser, span: Span, purpose: Purpose, rule: &str, outcome: &str) -> Result<()> {
     if purpose == Purpose::Colour {
         return Err(p.error(span, rule));
     }
-    p.warn(span, format_args!("{rule}, so this one is ignored"));
+    p.warn(span, format_args!("{rule}, so {outcome}"));
     Ok(())
 }
 

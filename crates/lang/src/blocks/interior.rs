@@ -16,7 +16,7 @@ pub(super) fn interior(p: &mut Parser, so_far: Option<Placed<Interior>>) -> Resu
         while let Some(keyword) = p.item()? {
             let interior = placed.edit();
             match keyword {
-                K::Ior => interior.ior = Some(p.past().single()?),
+                K::Ior => interior.ior = Some(p.past().single()?).filter(|&ior| ior != 0.0),
                 K::Dispersion => interior.dispersion = p.past().single()?,
                 K::DispersionSamples => interior.dispersion_samples = p.past().clamped(0..=1000)?,
                 K::Caustics => interior.caustics = p.past().single()? * 45.0,

@@ -6,14 +6,56 @@ use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use crate::token::Token;
-use kinora_base::{DVec2, Rgbft, Shared};
+use glam::FloatExt;
+use kinora_base::{DVec2, Gamma, Rgb, Rgbft, Shared, grey};
 use kinora_field::{BlendMap, Normal, PatternKind, Pigment};
 use kinora_scene::Texture;
 
 type Map<T> = Shared<BlendMap<T>>;
 
 pub(super) fn colours(p: &mut Parser) -> Result<Map<Rgbft>> {
-    p.braced(|p| named!(p, ColourMap).map_or_else(|| bracketed(p, colour_entry), Ok))
+    p.braced(|p| named!(p, ColourMap).map_or_else(|| blended_colours(p), Ok))
+}
+
+/// The entries, after 3.8's `blend_mode` and `blend_gamma` if they are given.
+fn blended_colours(p: &mut Parser) -> Result<Map<Rgbft>> {
+    const STEPS: u8 = 64;
+    let (mut mode, mut gamma) = (0, Gamma::Power(2.5));
+    loop {
+        match &*p.word()? {
+            "blend_mode" => mode = p.past().choice("the blend_mode", 0..=3)?,
+            "blend_gamma" => gamma = super::image::gamma(p.past())?,
+            _ => break,
+        }
+    }
+    let (map, working) = (bracketed(p, colour_entry)?, p.gamma().unwrap_or(Gamma::Linear));
+    if mode == 0 {
+        return Ok(map);
+    }
+    // Short straight steps follow the curve.
+    let steps = map.entries.windows(2).flat_map(|pair| {
+        let [(start, first), (end, second)] = [pair[0], pair[1]];
+        let lights = [first, second].map(|colour| colour.rgb.map(|part| working.decode(part)));
+        (1..=STEPS).map(move |step| {
+            let share = f32::from(step) / f32::from(STEPS);
+            let rgb = blend(lights, share, mode, gamma).map(|part| working.encode(part));
+            let (filter, transmit) =
+                (first.filter.lerp(second.filter, share), first.transmit.lerp(second.transmit, share));
+            (if step == STEPS { end } else { start.lerp(end, share) }, Rgbft { rgb, filter, transmit })
+        })
+    });
+    Ok(BlendMap { entries: map.entries[..1].iter().copied().chain(steps).collect() }.into())
+}
+
+/// Mode 1 blends linear light, mode 2 light encoded by `gamma`, and mode 3 hue as 1 does and brightness as 2 does.
+fn blend([first, second]: [Rgb; 2], share: f32, mode: u8, gamma: Gamma) -> Rgb {
+    let curved = |first: f32, second: f32| gamma.decode(gamma.encode(first).lerp(gamma.encode(second), share));
+    let linear = first.lerp(second, share);
+    match mode {
+        2 => Rgb::from_array([0, 1, 2].map(|channel| curved(first[channel], second[channel]))),
+        3 if grey(linear) > 0.0 => linear * (curved(grey(first), grey(second)) / grey(linear)),
+        _ => linear,
+    }
 }
 
 pub(super) fn pigments(p: &mut Parser) -> Result<Map<Pigment>> {

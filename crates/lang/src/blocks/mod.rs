@@ -33,7 +33,7 @@ pub use object::{modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
 pub use sharing::RecentTextures;
-pub use transform::transform;
+pub use transform::{movement, transform};
 
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
@@ -48,7 +48,7 @@ use kinora_shape::curved::Charset;
 #[derive(Clone, Debug, Default, Content)]
 pub struct Defaults {
     /// Always a single layer.
-    texture: Shared<Texture>,
+    pub texture: Shared<Texture>,
     view: Shared<View>,
 }
 
@@ -66,13 +66,20 @@ pub struct Globals {
     pub charset: Charset,
     view: View,
     atmosphere: Atmosphere,
+    pub cels: Vec<crate::cels::Sheet>,
 }
 
 impl Default for Globals {
     fn default() -> Self {
         let mut settings = Settings::default();
         settings.noise.generator = 0;
-        Self { settings, charset: Charset::default(), view: View::default(), atmosphere: Atmosphere::default() }
+        Self {
+            settings,
+            charset: Charset::default(),
+            view: View::default(),
+            atmosphere: Atmosphere::default(),
+            cels: Vec::new(),
+        }
     }
 }
 
@@ -126,7 +133,7 @@ pub fn default(p: &mut Parser) -> Result<()> {
 
 /// The scene, once all its text has been read.
 pub fn finish(p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
-    let Globals { mut settings, view, atmosphere, .. } = p.globals_mut().clone();
+    let Globals { mut settings, view, atmosphere, cels, .. } = p.globals_mut().clone();
     settings.noise.generator = p.noise().generator;
     if p.version_is_stated() {
         settings.version = p.version();
@@ -134,5 +141,5 @@ pub fn finish(p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene
     if !settings.is_legacy() {
         settings.gamma.get_or_insert(Gamma::Linear);
     }
-    Ok(Scene { settings, camera: view.camera, atmosphere, objects })
+    Ok(Scene { settings, camera: view.camera, atmosphere, objects, cels: crate::cels::finish(p, &cels)? })
 }

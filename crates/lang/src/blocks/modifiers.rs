@@ -5,7 +5,7 @@ use super::{interior, material, object, texture, transform};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use kinora_scene::{Body, Combination, Extras, Object, PhotonFlags};
+use kinora_scene::{Body, Combination, Extras, Movement, Object, PhotonFlags};
 use kinora_shape::RayKinds;
 
 pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
@@ -17,6 +17,7 @@ pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
                 has_new_texture = true;
             }
             Some(keyword) if modifier(p, keyword, object)? => {}
+            None if let Some(matrix) = crate::rigs::follow(p)? => object.transform(&Movement::matrix(matrix)),
             _ if p.at_colour()? => stray_colour(p)?,
             _ => break,
         }

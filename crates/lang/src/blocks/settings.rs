@@ -1,6 +1,8 @@
 //! The items of `global_settings`.
 
 use super::image;
+use super::Defaults;
+use kinora_base::Content;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
@@ -125,5 +127,28 @@ fn subsurface(p: &mut Parser) -> Result<SubsurfaceSettings> {
             Some(K::Radiosity) => subsurface.radiosity = p.past().switch()?,
             _ => return Ok(subsurface),
         }
+    }
+}
+
+impl Parser {
+    /// To be called before the version changes. The defaults follow it, unless the scene has set its own.
+    pub(crate) fn defaults_for_version(&mut self, version: u32) {
+        let [was_new, is_new] = [self.version(), version].map(|version| version >= 380);
+        if was_new != is_new && self.defaults().digest() == self.first_defaults(was_new).digest() {
+            *self.defaults_mut() = self.first_defaults(is_new);
+        }
+    }
+
+    /// Those of 3.8 are a white pigment, no ambient light and a camera of the picture's shape.
+    fn first_defaults(&self, is_new: bool) -> Defaults {
+        let mut defaults = Defaults::default();
+        if is_new {
+            let (mut layer, [width, height]) = (defaults.layer().clone(), self.image_size().map(f64::from));
+            layer.pigment.colour.rgb = kinora_base::Rgb::ONE;
+            layer.finish.make_mut().ambient = kinora_base::Rgb::ZERO;
+            defaults.texture = kinora_scene::Texture::Layers([layer].into_iter().collect()).into();
+            defaults.view.make_mut().camera.right.x = width / height;
+        }
+        defaults
     }
 }

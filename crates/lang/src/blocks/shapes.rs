@@ -149,6 +149,10 @@ pub(super) fn height_field(p: &mut Parser, span: Span) -> Result<Object> {
 
 pub(super) fn torus(p: &mut Parser, span: Span) -> Result<Object> {
     let [major, minor] = p.several(Parser::float)?;
+    if major > 0.0 && minor < 0.0 {
+        p.warn(span, "this torus is left out, because its minor radius is negative");
+        return Ok(object::nothing());
+    }
     made(p, span, curved::torus(major, minor))
 }
 
@@ -244,7 +248,9 @@ pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
         p.file_name()?
     };
     let font = p.asset(&file, &["ttf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?;
-    let (string, thickness, offset) = (p.then()?.string()?, p.then()?.float()?, p.then()?.vector()?);
-    let charset = p.charset();
+    let is_typed = matches!(p.then()?.peek()?, Token::Text(_));
+    let (string, thickness, offset) = (p.string()?, p.then()?.float()?, p.then()?.vector()?);
+    // Letters that were typed are Unicode, whereas the numbers given to `chr` may be those of a font's oldest map.
+    let charset = if is_typed && !string.is_ascii() { curved::Charset::Utf8 } else { p.charset() };
     made(p, span, curved::text(&font, &string, charset, thickness, offset))
 }

@@ -9,7 +9,7 @@ use kinora_scene::Movement;
 
 /// Reads the transform statement that starts with the peeked `keyword`, if that starts one.
 #[inline]
-pub(super) fn movement(p: &mut Parser, keyword: K) -> Result<Option<Movement>> {
+pub fn movement(p: &mut Parser, keyword: K) -> Result<Option<Movement>> {
     Ok(Some(match keyword {
         K::Translate => Movement::translate(p.past().vector()?),
         K::Rotate => Movement::rotate(p.past().vector()?),
@@ -39,7 +39,10 @@ pub fn transform(p: &mut Parser) -> Result<DAffine3> {
                 },
                 None => match named!(p, Transform) {
                     Some(named) => product = *named * product,
-                    None => break,
+                    None => match crate::rigs::follow(p)? {
+                        Some(matrix) => product = matrix * product,
+                        None => break,
+                    },
                 },
             }
         }

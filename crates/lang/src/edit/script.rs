@@ -56,6 +56,11 @@ impl Field {
         if let Some(&[number]) = self.numbers.as_deref() { Some(number) } else { None }
     }
 
+    /// As so many numbers.
+    pub fn parts(&self, size: usize) -> Option<Vec<f64>> {
+        self.numbers.as_ref().map(|numbers| (0..size).map(|index| component(numbers, index)).collect())
+    }
+
     /// A float counts in each component.
     pub fn vector(&self) -> Option<DVec3> {
         match *self.numbers.as_deref()? {

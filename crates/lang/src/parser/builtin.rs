@@ -217,7 +217,9 @@ impl Parser {
             return Err(self.error(span, format_args!("`rand` needs a number that `seed` gave, not {stream}")));
         };
         *state = (*state as u32).wrapping_mul(1_812_433_253).wrapping_add(12_345).into();
-        Ok(*state / f64::from(u32::MAX))
+        let drawn = *state / f64::from(u32::MAX);
+        self.note_draw(stream as usize);
+        Ok(drawn)
     }
 
     fn vector_function(&mut self, name: Keyword, span: Span) -> Result<DVec3> {

@@ -78,6 +78,7 @@ impl Parser {
                 self.error(span, format_args!("this scene needs language version {version}, and 3.8 is the newest"))
             );
         }
+        self.defaults_for_version(hundredths(version));
         self.context.version = Some(hundredths(version));
         self.optional_semicolon().map(drop)
     }

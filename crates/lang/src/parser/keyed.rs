@@ -59,10 +59,7 @@ impl Parser {
                 library.tokens[tokens.start as usize..tokens.end as usize].windows(2).any(|pair| match pair {
                     [Token::Word(first), Token::Word(second)] => {
                         &**library.name(*first) == "fx"
-                            && matches!(
-                                &**library.name(*second),
-                                "trail" | "hold" | "loop" | "retime" | "stagger" | "drag"
-                            )
+                            && kinora_cel::effects::find(library.name(*second)).is_some_and(|kind| kind.shifts_time)
                     }
                     _ => false,
                 })

@@ -76,6 +76,7 @@ pub struct Parser {
     reuse: reuse::Reuse,
     warnings: report::Warnings,
     watch: watch::Watch,
+    oven: bake::Oven,
     pub(crate) recent_textures: blocks::RecentTextures,
 }
 
@@ -115,6 +116,7 @@ impl Parser {
             reuse: reuse::Reuse::default(),
             warnings: report::Warnings::default(),
             watch: watch::Watch::new(),
+            oven: bake::Oven::default(),
             recent_textures: blocks::RecentTextures::default(),
         }
     }
@@ -147,7 +149,8 @@ impl Parser {
         self.forget_unused_records();
         let (files_read, files_written) = self.assets.finish_frame();
         let (files_found, can_write) = (std::mem::take(&mut self.assets.files.found), self.library.has_write());
-        Ok(Frame { scene, files_read, files_written, files_found, can_write, read_clock: self.read_clock })
+        let baked = std::mem::take(&mut self.oven.done);
+        Ok(Frame { baked, scene, files_read, files_written, files_found, can_write, read_clock: self.read_clock })
     }
 
     fn start_frame(&mut self, clock: &Clock) {
@@ -159,6 +162,7 @@ impl Parser {
         self.assets.start_frame();
         self.reuse.start_frame();
         self.watch = watch::Watch::new();
+        self.oven = bake::Oven::default();
         self.calls.clear();
         self.loops.clear();
         self.arguments.clear();
@@ -178,6 +182,7 @@ impl Parser {
             (Symbol::FINAL_CLOCK, clock.final_clock),
             (Symbol::INITIAL_FRAME, clock.initial_frame as f64),
             (Symbol::FINAL_FRAME, clock.final_frame as f64),
+            (Symbol::FRAME_RATE, if clock.frame_rate > 0.0 { clock.frame_rate } else { 25.0 }),
         ] {
             self.memory.write(Slot::global(symbol), Value::Float(value));
         }
@@ -256,6 +261,14 @@ impl Parser {
             named => named,
         };
         NoiseSettings { generator, ..NoiseSettings::default() }
+    }
+
+    pub fn image_size(&self) -> [u32; 2] {
+        self.setup.image_size
+    }
+
+    pub fn frame_rate(&mut self) -> f64 {
+        self.frame_variable(Symbol::FRAME_RATE).parts[0]
     }
 
     pub fn limits(&self) -> &Limits {

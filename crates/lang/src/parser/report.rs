@@ -129,7 +129,7 @@ impl Parser {
     }
 
     /// The text of the token at `span`.
-    pub(super) fn spelling(&self, span: Span) -> String {
+    pub fn spelling(&self, span: Span) -> String {
         match self.library.token(span.0) {
             Token::Word(name) => self.name(name).to_owned(),
             _ => {
@@ -173,6 +173,9 @@ impl Parser {
 
     fn advice_on(&self, name: Symbol) -> Option<String> {
         let text = self.name(name);
+        if ["lemon", "user_defined", "potential", "polarity", "cmap", "bt709", "bt2020"].contains(&text) {
+            return Some(format!("`{text}` is of POV-Ray 3.8, and kinora lacks it"));
+        }
         let declares = |source: &str| {
             ["#declare", "#macro"].iter().any(|directive| {
                 source.lines().filter_map(|line| line.trim_start().strip_prefix(directive)).any(|rest| {
@@ -180,7 +183,9 @@ impl Parser {
                 })
             })
         };
-        if self.memory.slot(name).local_index().is_some() {
+        if let Some(advice) = self.advice_on_hidden(name) {
+            return Some(advice);
+        } else if self.memory.slot(name).local_index().is_some() {
             return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));
         } else if let Symbol::TO | Symbol::USING | Symbol::TO_USING = name {
             return Some(format!("`{text}` continues a key track, straight after `From (time, value)` or another key"));

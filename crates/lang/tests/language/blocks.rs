@@ -126,3 +126,30 @@ fn a_turned_sphere_keeps_a_tight_extent() {
         ("#declare B = sphere { 0, 1 rotate 45 scale <1, 2, 1> } V(max_extent(B), 3)", "<1.00,2.00,1.00>"),
     ]);
 }
+
+#[test]
+fn version_3_8_has_its_own_defaults_until_the_scene_sets_any() {
+    let ball = |head: &str| objects(&format!("{head} sphere {{ 0, 1 }}"))[0].texture.digest();
+    let white = "#version 3.7; #default { pigment { rgb 1 } finish { ambient 0 } }";
+    assert_eq!(ball("#version 3.8; #version 3.5; #version 3.8;"), ball(white));
+    assert_eq!(ball("#version 3.8; #version 3.7;"), ball(""));
+    assert_eq!(ball("#default { finish { phong 1 } } #version 3.8;"), ball("#default { finish { phong 1 } }"));
+    assert_eq!(scene("#version 3.8; camera { }").camera.right.x, 800.0 / 600.0);
+}
+
+#[test]
+fn colour_maps_blend_as_their_mode_says() {
+    let middle = |mode: &str| {
+        format!(
+            "#declare F = function {{ pigment {{ gradient x color_map {{ {mode} [0 rgb <1, 0, 0>] [1 rgb 0] }} }} }}
+            V(F(0.5, 0, 0), 3)"
+        )
+    };
+    assert_prints(&[
+        (&middle("blend_mode 1"), "<0.50,0.00,0.00>"),
+        (&middle("blend_mode 2 blend_gamma 2"), "<0.25,0.00,0.00>"),
+        (&middle("blend_mode 3"), "<0.18,0.00,0.00>"),
+    ]);
+    assert_says(evaluate("lemon { 0, 0, y, 0, 1 }").error(), 1, "POV-Ray 3.8");
+    assert_says(evaluate("box { 0, 1 finish { fresnel on } }").error(), 1, "POV-Ray 3.8");
+}

@@ -1,6 +1,7 @@
 //! The language, through the crate's public face.
 
 mod blocks;
+mod effects;
 mod files;
 mod functions;
 mod golden;
@@ -10,6 +11,7 @@ mod limits;
 mod mistakes;
 mod mutation;
 mod reuse;
+mod rigs;
 mod syntax;
 
 use kinora_lang::{Clock, Diagnostic, Evaluator, Frame, Message, Result, Setup};

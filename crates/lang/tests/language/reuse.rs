@@ -125,12 +125,10 @@ fn assert_same(warm: &Outcome, cold: &Outcome, case: &str) {
     );
 }
 
-/// `KINORA_MUTATIONS` sets the number of scenes, for longer runs.
 #[test]
 fn random_films_with_edits_equal_cold_evaluations() {
-    for seed in 0..std::env::var("KINORA_MUTATIONS").map_or(150, |count| count.parse().unwrap()) {
-        let (folder, mut author) =
-            (Folder::new(), Author { random: Rng::with_seed(seed), callable: 0, in_macro: false });
+    kinora_fuzz::run(150, |random| {
+        let (folder, mut author) = (Folder::new(), Author { random: random.clone(), callable: 0, in_macro: false });
         (0..3).for_each(|number| author.write_include(&folder, number));
         author.write_scene(&folder);
         let (mut film, mut data) = (folder.job(reusing()), 1);
@@ -146,9 +144,9 @@ fn random_films_with_edits_equal_cold_evaluations() {
             folder.write("data", data.to_string());
             let warm = film.at(clock);
             let cold = folder.write("data", data.to_string()).job(Setup::default()).at(clock);
-            assert_same(&warm, &cold, &format!("seed {seed}, step {step}"));
+            assert_same(&warm, &cold, &format!("step {step}"));
         }
-    }
+    });
 }
 
 /// Which runs of the second frame are those of the first.

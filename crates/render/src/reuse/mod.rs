@@ -32,10 +32,11 @@ impl Frame {
     /// With no `last` frame to judge by, `hopeful` says whether to keep tiles.
     pub fn following(last: Option<Self>, scene: &Scene, options: &Options, tile_count: usize, hopeful: bool) -> Self {
         let setting = (changes::surroundings(scene), options).digest();
-        let keeps_tiles = last.as_ref().map_or(hopeful, |last| last.setting == setting);
-        let lighting_setting = (&scene.settings, &scene.atmosphere, options.quality, options.alpha).digest();
+        let mut keeps_tiles = last.as_ref().map_or(hopeful, |last| last.setting == setting);
+        let lighting_setting =
+            (&scene.settings, &scene.atmosphere, options.quality, options.alpha, options.draft).digest();
         let mut lighting = None;
-        let (stage, has_digests, mut tiles) = match last {
+        let (mut stage, has_digests, mut tiles) = match last {
             Some(last) if changes::same_objects(&last.scene, scene) => {
                 lighting = Some(last.lighting).filter(|_| last.lighting_setting == lighting_setting);
                 (last.stage, last.has_digests, last.tiles)
@@ -53,6 +54,8 @@ impl Frame {
                 (if keeps_tiles { Stage::with_digests(scene) } else { Stage::new(scene) }, keeps_tiles, Vec::new())
             }
         };
+        // A draft depends on how many others there are, which no tile's rays show.
+        keeps_tiles &= !stage.world.ready_surfaces(&crate::draft::viewpoints(&scene.camera, &stage.lights, options));
         if !keeps_tiles {
             tiles.clear();
         }

@@ -157,13 +157,16 @@ fn draw_fogs<S: Simd>(
             if let Some(noise) = noise {
                 depth *= one - exp(simd, -depth) * (noise.load(simd, block) * fog.turbulence_depth).min_precise(1.0);
             }
+            let mut lost = mask(simd, 0);
             if fog.kind == FogKind::Ground {
                 let first = ground_density(simd, fog, rays, lengths, 2 * block);
                 depth *= simd.narrow_f64x8(first, ground_density(simd, fog, rays, lengths, 2 * block + 1));
+                lost = depth.is_nan();
             }
             let (colour, passing) = (fog.colour, exp(simd, -depth).max_precise(fog.colour.transmit));
             factor = factor * Wide3::broadcast(simd, 1.0 - colour.filter + colour.rgb * colour.filter).scaled(passing);
             glow = glow + Wide3::broadcast(simd, colour.rgb).scaled(one - passing);
+            (factor, glow) = (choose(lost, black, factor), choose(lost, black, glow));
         }
         let (factor, glow) = (choose(mask(simd, lanes), factor, clear), choose(mask(simd, lanes), glow, black));
         veil.factors.store(block, veil.factors.load(simd, block) * factor);
@@ -173,12 +176,19 @@ fn draw_fogs<S: Simd>(
     }
 }
 
-/// The mean along each segment of a density that is 1 below the fog's offset and 1/(1 + y²) above it.
+/// The mean along each segment of a density that is 1 below the fog's offset and 1/(1 + y²) above it. It is
+/// undefined across the top of a fog that has no altitude.
 #[simd]
 fn ground_density<S: Simd>(simd: S, fog: &Fog, rays: &Rays, lengths: &Column<f64>, group: usize) -> f64x8<S> {
     let (up, one) = (Triple::<f64x8<S>>::broadcast(simd, fog.up), f64x8::splat(simd, 1.0));
-    let start = (rays.origins.load(simd, group).dot(up) - fog.offset) / fog.altitude;
-    let rise = rays.directions.load(simd, group).dot(up) * lengths.load(simd, group) / fog.altitude;
+    let start = rays.origins.load(simd, group).dot(up) - fog.offset;
+    let rise = rays.directions.load(simd, group).dot(up) * lengths.load(simd, group);
+    if fog.altitude == 0.0 {
+        let is_below = start.simd_lt(0.0);
+        let crosses = is_below ^ (start + rise).simd_lt(0.0);
+        return crosses.select(one * f64::NAN, is_below.select(one, one * 0.0));
+    }
+    let (start, rise) = (start / fog.altitude, rise / fog.altitude);
     let end = start + rise;
     let (first, last) = (start.max_precise(0.0), end.max_precise(0.0));
     let below = end.min_precise(0.0) - start.min_precise(0.0);

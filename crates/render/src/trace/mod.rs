@@ -27,6 +27,7 @@ mod spots;
 mod tests;
 
 pub(crate) use indirect::Lighting;
+pub(crate) use sky::plain_sky;
 
 use crate::Options;
 use batch::{Batch, Path};
@@ -91,7 +92,8 @@ struct Walk<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(scene: &'a Scene, stage: &'a Stage, lighting: &'a Lighting, options: &Options, cancel: &Cancel) -> Self {
-        let rules = Rules::new(&scene.settings, options.quality);
+        let mut rules = Rules::new(&scene.settings, options.quality);
+        rules.area_lights &= !options.draft;
         let air = &scene.atmosphere;
         let tracer = Self {
             scene,

@@ -42,6 +42,17 @@ impl Walk<'_> {
     }
 }
 
+/// The pixel that a camera ray gives if it meets nothing but the background.
+pub(crate) fn plain_sky(scene: &kinora_scene::Scene, alpha: bool) -> [f32; 4] {
+    let background = scene.atmosphere.background.unwrap_or(Rgbft { transmit: alpha.into(), ..Rgbft::BLACK });
+    let (colour, clear) = match scene.settings.is_legacy() {
+        true if alpha => (Rgb::ZERO, 1.0),
+        true => (background.rgb, 0.0),
+        false => sky(std::iter::empty(), Rgb::ONE, background, alpha, alpha),
+    };
+    colour.extend(1.0 - clear).into()
+}
+
 /// The colour and transparency of layers, given from the top down.
 #[inline]
 fn sky(

@@ -5,7 +5,7 @@ use super::wardrobe::{PartsNumber, Wardrobe};
 use super::{Dress, Item, Region, Stage, Surface};
 use crate::pose::Pose;
 use crate::{Body, Combination, Light, Movement, Object, PhotonFlags};
-use kinora_base::{Content, Digest, Shared, with_stack};
+use kinora_base::{Aabb, Content, Digest, Shared, with_stack};
 use kinora_field::NoiseSettings;
 use kinora_shape::{Operation, Primitive, RayKinds, Solid, SolidKind, WorldBuilder};
 
@@ -103,7 +103,9 @@ impl Builder {
         let Some(mut solid) = self.solid(object, pose, &heritage) else { return };
         solid.hidden_from = heritage.hidden_from;
         if matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive)) {
-            solid.bounded_by.clear();
+            let window = object.window().map(|window| Object::new(Body::Primitive(Primitive::Box(window))));
+            solid.bounded_by =
+                Vec::from_iter(window.and_then(|window| Pose { inverted: false, ..*pose }.solid(&window)));
         }
         if self.wants_digests {
             self.digests.push(self.item_digest(object, pose, &heritage));
@@ -260,7 +262,13 @@ fn loose_children(object: &Object) -> Option<&[Object]> {
 
 /// POV-Ray discards `bounded_by` on top-level shapes that it can bound by itself.
 fn keeps_bounds(primitive: &Primitive) -> bool {
-    matches!(primitive.name(), "text" | "poly" | "cubic" | "quartic" | "polynomial" | "quadric")
+    match primitive {
+        Primitive::Form(form) if primitive.name() == "quadric" => {
+            let bounds = form.0.bounds();
+            bounds.min.cmple(Aabb::EVERYTHING.min).all() && bounds.max.cmpge(Aabb::EVERYTHING.max).all()
+        }
+        _ => matches!(primitive.name(), "text" | "poly" | "cubic" | "quartic" | "polynomial"),
+    }
 }
 
 /// The `no_` flags that POV-Ray heeds on a child of a CSG that is not dissolved.

@@ -168,8 +168,8 @@ use basic_form_methods;
 /// The distances at which rays come between two parallel faces and leave them.
 #[inline(always)]
 fn between<S: Simd>(simd: S, low: f64, high: f64, origin: f64x8<S>, direction: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
-    let scale = 1.0 / direction;
-    let (to_low, to_high) = ((low - origin) * scale, (high - origin) * scale);
+    // Dividing twice rounds as POV-Ray does, which shows where a pattern has a step in a face.
+    let (to_low, to_high) = ((low - origin) / direction, (high - origin) / direction);
     // A ray that runs in a face gives NaN there, and counts as between.
     let in_face = to_low.is_nan() | to_high.is_nan();
     let endless = splat(simd, f64::INFINITY);

@@ -98,6 +98,10 @@ impl Mesh {
         Self { inside_direction: data.inside_vector, faces: Shared::new(Faces { data, runs, bvh, bounds, leaks }) }
     }
 
+    pub fn data(&self) -> &MeshData {
+        &self.faces.data
+    }
+
     pub fn face_count(&self) -> usize {
         self.faces.data.faces.len()
     }

@@ -16,7 +16,8 @@ const UNBOXED_LIMIT: usize = 3;
 /// How many boxes the leaves may be cut into, all together.
 const PIECE_BUDGET: usize = 1 << 19;
 
-/// Leaves are numbered from 0, depth first, in the order of adding. Of two hits at one distance the lower number wins.
+/// Leaves are numbered from 0, depth first, in the order of adding. Of two hits at one distance a lone plane wins, or
+/// else the lower number.
 pub struct WorldBuilder {
     world: World,
     /// For each leaf, a box around all of its surface that can count.
@@ -107,7 +108,10 @@ impl WorldBuilder {
                 world.unboxed.push(leaf as u32);
             }
         }
-        world.unboxed.sort_by_key(|&leaf| !world.leaves[leaf as usize].is_cheap());
+        world.unboxed.sort_by_key(|&leaf| {
+            let part = &world.leaves[leaf as usize];
+            (!part.is_cheap(), !part.is_floor())
+        });
         world.cheap_unboxed = world.unboxed.partition_point(|&leaf| world.leaves[leaf as usize].is_cheap());
         world.bvh = index(&world.leaves, boxes);
         world.gated_bvh = Bvh::new(&gated_boxes);

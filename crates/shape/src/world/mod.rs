@@ -84,6 +84,16 @@ impl World {
         vectorized!(simd => search::nearest(simd, self, rays))
     }
 
+    /// Readies the B-spline surfaces for rays. Given a camera, and lights after it, the opaque ones outside CSG become
+    /// drafts. Returns whether any did.
+    pub fn ready_surfaces(&mut self, viewpoints: &[crate::bspline::Viewpoint]) -> bool {
+        let forms = self.leaves.iter_mut().filter_map(|Part { shape, opaque, guarded, .. }| match &mut shape.kind {
+            shape::Kind::Form(form) => Some((form, shape.to_local.as_deref(), *opaque && !*guarded)),
+            _ => None,
+        });
+        crate::bspline::redraw(forms, viewpoints)
+    }
+
     pub fn occlusion(&self, rays: &Rays) -> Column<Occlusion> {
         vectorized!(simd => search::occlusion(simd, self, rays))
     }

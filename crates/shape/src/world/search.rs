@@ -1,13 +1,24 @@
 //! Traces rays through a world, a packet at a time.
 
 use super::csg::Member;
+use super::shape::Kind;
 use super::{Part, World};
 use crate::bvh::reach;
 use crate::lanes::{Half, keep_nearest, kept_distances, splat};
 use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays};
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Triple};
+
+/// A surface that is not this much nearer than a plane lies in it, but for rounding.
+const CLEAR_OF_FLOOR: f64 = 1.0 - 1e-14;
+
+impl Part {
+    /// Whether it is a plane that stands alone. That wins over any other surface that lies in it, as in POV-Ray.
+    pub(super) fn is_floor(&self) -> bool {
+        self.parent.is_none() && matches!(self.shape.kind, Kind::Plane(_))
+    }
+}
 
 struct Search<'a> {
     world: &'a World,
@@ -104,8 +115,27 @@ impl<'a> Search<'a> {
     #[simd]
     fn run<S: Simd>(&mut self, simd: S) {
         let world = self.world;
+        let floor_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_floor()).count();
+        for &leaf in &world.unboxed[..floor_count] {
+            self.test(simd, leaf, Lanes::MAX);
+        }
+        let (floors, to_floors) = (u32x16::load_array_ref(simd, &self.leaves), self.rays.far);
+        let on_floor = !floors.simd_eq(MISS).to_bitmask() as Lanes;
+        for half in Half::both(simd) {
+            half.store_lanes(&mut self.rays.far, on_floor, half.load(&to_floors) * CLEAR_OF_FLOOR);
+        }
+        self.test_all_but_floors(simd, floor_count);
+        let still = on_floor & floors.simd_eq(u32x16::load_array_ref(simd, &self.leaves)).to_bitmask() as Lanes;
+        for half in Half::both(simd) {
+            half.store_lanes(&mut self.rays.far, still, half.load(&to_floors));
+        }
+    }
+
+    #[inline(always)]
+    fn test_all_but_floors<S: Simd>(&mut self, simd: S, floor_count: usize) {
+        let world = self.world;
         let (cheap, costly) = world.unboxed.split_at(world.cheap_unboxed);
-        for &leaf in cheap {
+        for &leaf in &cheap[floor_count..] {
             self.test(simd, leaf, Lanes::MAX);
         }
         if let Some((mut walk, root)) = world.bvh.start(simd, &self.rays, self.open) {

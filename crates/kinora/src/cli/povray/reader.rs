@@ -333,15 +333,13 @@ mod tests {
     }
 
     #[test]
-    fn mangled_files_never_panic() {
-        let sample = "Input_File_Name=\"é a.pov\"\n+FN16 +A0.3 -J é.pov\n[é]\nDeclare='S=\"é\"', B=2 ; é\nx[“y”]\nPre_Frame_Command=a'é";
-        let (letters, mut random) = (sample.chars().collect::<Vec<_>>(), fastrand::Rng::with_seed(7));
-        let outcomes = (0..3000).map(|_| {
-            let mut text = letters.clone();
-            (0..random.usize(1..6))
-                .for_each(|_| text[random.usize(..letters.len())] = letters[random.usize(..letters.len())]);
-            ini(&String::from_iter(text), None).is_ok()
+    fn mutated_files_never_panic() {
+        let sample = "Input_File_Name=\"é a.pov\"\r\n+FN16 +A0.3 -J +SR0.5 é.pov\nWidth = 320 # é\nFinal_Frame=9\n\
+                      Library_Path=a\\b\n[é]\nDeclare='S=\"é\"', B=2 ; é\nPre_Frame_Command=a'é %o\n[b]\n+KFF3";
+        let extras = ["é", "“", "\"", "'", "[", "]", "=", ",", "+", "-", "\r", "\0", "\u{feff}", "x[“y”]", ".pov"];
+        assert!(ini(sample, Some("é")).is_ok());
+        kinora_fuzz::run(3000, |random| {
+            let _ = ini(&kinora_fuzz::mutate(random, sample, &extras), random.bool().then_some("é"));
         });
-        assert!((100..2900).contains(&outcomes.filter(|&is_ok| is_ok).count()));
     }
 }

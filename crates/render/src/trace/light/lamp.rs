@@ -139,6 +139,8 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
         if light.fade_power > 0.0 && light.fade_distance.abs() > 1e-10 {
             let distance = (narrow(simd, &rays.far, block) / light.fade_distance as f32).abs();
             strength = strength * 2.0 / (one + power(simd, distance, light.fade_power as f32));
+        } else if light.fade_power > 0.0 && light.fades_from_a_point {
+            strength /= power(simd, narrow(simd, &rays.far, block).abs().max(1e-6), light.fade_power as f32);
         }
         strengths.store(block, strength);
         reached |= bits(strength.simd_gt(0.0)) & lanes_within(strengths.len(), block);

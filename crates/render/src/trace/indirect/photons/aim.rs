@@ -56,6 +56,7 @@ impl<'a> Volley<'a> {
                 let spacing = f64::from(flags.target?);
                 (radius.is_normal() && spacing > 0.0).then_some(Self { lamp, item, spacing, centre, radius, harvest })
             })
+            .filter(|volley| volley.cells_to_rim().is_finite())
             .collect();
         let yield_at_1: f64 = volleys.iter().map(|volley| volley.harvest * volley.radius * volley.radius).sum();
         let for_count = |count: u32| (yield_at_1 * std::f64::consts::FRAC_PI_2 / f64::from(count.max(1))).sqrt();

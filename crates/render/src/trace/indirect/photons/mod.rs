@@ -54,8 +54,9 @@ impl Tracer<'_> {
         let volleys = Volley::all(self, settings);
         let patches: Vec<_> =
             volleys.iter().flat_map(|volley| volley.patches().map(move |patch| (volley, patch))).collect();
-        let landings: Vec<_> =
-            patches.par_iter().map(|&(volley, patch)| self.walk(rules, None).shoot(settings, volley, patch)).collect();
+        let landings: Vec<_> = (patches.par_iter().filter(|_| !self.cancel.is_set()))
+            .map(|&(volley, patch)| self.walk(rules, None).shoot(settings, volley, patch))
+            .collect();
         let (mut surface, mut media) = (Vec::new(), Vec::new());
         for landed in landings {
             surface.extend(landed.surface);

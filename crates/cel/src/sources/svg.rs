@@ -1,0 +1,235 @@
+//! SVG files as drawings.
+
+use super::svg_faults::{at_first, check, check_depth};
+use super::{Fault, picture};
+use crate::{
+    Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Spread,
+    Stroke, Veil,
+};
+use glam::{DAffine2, DVec2};
+use kinora_base::{Gamma, Rgb};
+use kurbo::{PathEl, Point};
+use usvg::roxmltree::{Document, ParsingOptions};
+use usvg::tiny_skia_path::{self, PathSegment, StrokeDash};
+use usvg::{Group, ImageKind, Node};
+
+/// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
+pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
+    check_depth(text)?;
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options).map_err(|cause| Fault(format!("bad XML: {cause}")))?;
+    check(document.root_element())?;
+    let mut resolvers = usvg::Resolvers::default();
+    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+    let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers)
+        .map_err(|cause| Fault(cause.to_string()))?;
+
+    let page = place(tree.size().width(), tree.size().height());
+    let scale = if page.y == FIELD { 1.0 } else { FIELD / page.max_element() };
+    let page = Rect::around([-0.5, 0.5].map(|side| page * scale * side + FIELD / 2.0));
+    let to_plane = DAffine2::from_cols(DVec2::X * scale, DVec2::NEG_Y * scale, page.corners()[3]);
+    let mut drawing = Reader { document: &document, working, groups: 0 }.group(tree.root(), to_plane)?;
+    let is_within = |bounds: Rect| (bounds.min + 1.0).cmpge(page.min).all() && (bounds.max - 1.0).cmple(page.max).all();
+    if document.root_element().attribute("overflow") != Some("visible") {
+        // Scraps are often left lying beside the page.
+        let is_near = |bounds: Rect| bounds.max.cmpge(page.min).all() && bounds.min.cmple(page.max).all();
+        drawing.parts.retain(|part| is_near(part.bounds()));
+        if !is_within(drawing.bounds()) {
+            drawing.veil(clip(Drawing::new(vec![Part::plain(vec![Outline::polygon(page.corners().into())])]), 0));
+        }
+    }
+    Ok(Drawing::new(drawing.parts))
+}
+
+struct Reader<'a> {
+    document: &'a Document<'a>,
+    working: Gamma,
+    groups: u32,
+}
+
+fn place(x: f32, y: f32) -> DVec2 {
+    DVec2::new(x.into(), y.into())
+}
+
+fn affine(matrix: usvg::Transform) -> DAffine2 {
+    DAffine2::from_cols(place(matrix.sx, matrix.ky), place(matrix.kx, matrix.sy), place(matrix.tx, matrix.ty))
+}
+
+fn clip(drawing: Drawing, group: u32) -> Veil {
+    Veil { opacity: 1.0, matte: Some(Matte { drawing, invert: false, soft: 0.0 }), group }
+}
+
+impl Reader<'_> {
+    fn refuse<T>(&self, id: &str, problem: &str) -> Result<T, Fault> {
+        Err(at_first(self.document, |node| node.attribute("id") == Some(id), problem))
+    }
+
+    fn group(&mut self, group: &Group, outer: DAffine2) -> Result<Drawing, Fault> {
+        if let Some(filter) = group.filters().first() {
+            return self.refuse(filter.id(), "is not drawn: blurs, shadows and other filters have to be removed");
+        }
+        if group.blend_mode() != usvg::BlendMode::Normal {
+            let blends = |node: &usvg::roxmltree::Node| {
+                node.attribute("style").is_some_and(|style| style.contains("mix-blend-mode"))
+            };
+            return Err(at_first(
+                self.document,
+                blends,
+                &format!("has mix-blend-mode {}, which is not drawn", group.blend_mode()),
+            ));
+        }
+        let (to_plane, mut drawing) = (outer * affine(group.transform()), Drawing::default());
+        for child in group.children() {
+            let mut inner = match child {
+                Node::Group(inner) => {
+                    drawing.parts.extend(kinora_base::with_stack(|| self.group(inner, to_plane))?.parts);
+                    continue;
+                }
+                Node::Path(path) if path.is_visible() => self.path(path, &to_plane)?,
+                Node::Image(image) if image.is_visible() => self.image(image)?,
+                _ => continue,
+            };
+            inner.transform(&to_plane);
+            drawing.parts.append(&mut inner.parts);
+        }
+        self.groups += 1;
+        let number = self.groups;
+        for path in std::iter::successors(group.clip_path(), |path| path.clip_path()) {
+            drawing.veil(clip(self.group(path.root(), to_plane * affine(path.transform()))?, number));
+        }
+        for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
+            let mut matte = self.group(mask.root(), to_plane)?;
+            let by_brightness = |colour: Colour| {
+                let shown = colour.converted(self.working, Gamma::Srgb).rgb;
+                Colour { alpha: colour.alpha * shown.dot(Rgb::new(0.2125, 0.7154, 0.0721)).min(1.0), ..colour }
+            };
+            if mask.kind() == usvg::MaskType::Luminance {
+                // Dark paint hides the light paint under it, which alpha alone cannot do.
+                for index in 0..matte.parts.len() {
+                    let mut cover = matte.parts[index].clone();
+                    matte.parts[index].paints_mut().for_each(|paint| paint.recolour(by_brightness));
+                    cover.paints_mut().for_each(|paint| {
+                        paint.recolour(|colour| Colour { alpha: colour.alpha - by_brightness(colour).alpha, ..colour })
+                    });
+                    let hidden = Matte { drawing: Drawing::new(vec![cover]), invert: true, soft: 0.0 };
+                    let veil =
+                        kinora_base::Shared::new(Veil { opacity: 1.0, matte: Some(hidden), group: index as u32 });
+                    matte.parts[..index].iter_mut().for_each(|part| part.veils.push(veil.clone()));
+                }
+            }
+            drawing.veil(clip(matte, number));
+        }
+        if group.opacity().get() < 1.0 {
+            drawing.veil(Veil { opacity: group.opacity().get(), matte: None, group: number });
+        }
+        Ok(drawing)
+    }
+
+    fn image(&self, image: &usvg::Image) -> Result<Drawing, Fault> {
+        let refuse = |problem: &str| at_first(self.document, |node| node.has_tag_name("image"), problem);
+        let (ImageKind::PNG(bytes) | ImageKind::JPEG(bytes) | ImageKind::GIF(bytes)) = image.kind() else {
+            return Err(refuse("is not drawn: only PNG, JPEG and GIF images are"));
+        };
+        let bitmap = picture(bytes, self.working).map_err(|cause| refuse(&format!("cannot be read: {cause}")))?;
+        let frame = Rect::around([DVec2::ZERO, place(image.size().width(), -image.size().height())]);
+        let mut drawing = Drawing::new(vec![Part::image(bitmap.into(), frame)]);
+        drawing.transform(&DAffine2::from_scale(DVec2::new(1.0, -1.0)));
+        Ok(drawing)
+    }
+
+    /// In the path's own space.
+    fn path(&self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, Fault> {
+        let name = Some(path.id()).filter(|id| !id.is_empty() && !id.ends_with(|last: char| last.is_ascii_digit()));
+        let mut part = Part { outlines: outlines(path.data()), name: name.map(Into::into), ..Part::default() };
+        if let Some(fill) = path.fill() {
+            part.fill = Some(self.paint(fill.paint(), fill.opacity().get())?);
+            part.rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
+        }
+        let Some(line) = path.stroke() else { return Ok(Drawing::new(vec![part])) };
+        let stroke = Stroke {
+            paint: self.paint(line.paint(), line.opacity().get())?,
+            width: line.width().get().into(),
+            cap: match line.linecap() {
+                usvg::LineCap::Butt => Cap::Butt,
+                usvg::LineCap::Round => Cap::Round,
+                usvg::LineCap::Square => Cap::Square,
+            },
+            join: match line.linejoin() {
+                usvg::LineJoin::Round => Join::Round,
+                usvg::LineJoin::Bevel => Join::Bevel,
+                _ => Join::Mitre(line.miterlimit().get().into()),
+            },
+        };
+        let dashes = line
+            .dasharray()
+            .and_then(|lengths| path.data().dash(&StrokeDash::new(lengths.into(), line.dashoffset())?, 4.0));
+        let (x, y) = (to_plane.x_axis, to_plane.y_axis);
+        let is_even = (x.length_squared() - y.length_squared()).abs() + x.dot(y).abs() < 0.02 * x.length_squared();
+        let is_beneath = path.paint_order() == usvg::PaintOrder::StrokeAndFill && part.fill.is_some();
+        if is_even && dashes.is_none() && !is_beneath {
+            return Ok(Drawing::new(vec![Part { stroke: Some(stroke), ..part }]));
+        }
+        let course = dashes.as_ref().map_or_else(|| part.outlines.clone(), outlines);
+        let rim = if is_even {
+            Part { outlines: course, stroke: Some(stroke), ..Part::default() }
+        } else {
+            // A stretched stroke has no one width.
+            let area =
+                course.iter().flat_map(|outline| stroke.area(outline, 0.02 / x.length().max(y.length()))).collect();
+            Part { outlines: area, rule: FillRule::NonZero, fill: Some(stroke.paint), ..Part::default() }
+        };
+        let parts = if is_beneath { [rim, part] } else { [part, rim] };
+        Ok(Drawing::new(parts.into_iter().filter(|part| part.fill.is_some() || part.stroke.is_some()).collect()))
+    }
+
+    fn paint(&self, paint: &usvg::Paint, opacity: f32) -> Result<Paint, Fault> {
+        let colour = |colour: usvg::Color, alpha: f32| Colour {
+            rgb: Rgb::from([colour.red, colour.green, colour.blue].map(f32::from)) / 255.0,
+            alpha: alpha * opacity,
+        };
+        let (base, shape, origin, axis): (&usvg::BaseGradient, _, _, _) = match paint {
+            usvg::Paint::Color(even) => {
+                return Ok(Paint::Colour(colour(*even, 1.0).converted(Gamma::Srgb, self.working)));
+            }
+            usvg::Paint::Pattern(pattern) => {
+                return self.refuse(pattern.id(), "is not drawn: convert the pattern to objects");
+            }
+            usvg::Paint::LinearGradient(line) => {
+                let start = place(line.x1(), line.y1());
+                (line, GradientShape::Linear, start, place(line.x2(), line.y2()) - start)
+            }
+            usvg::Paint::RadialGradient(disc) if disc.fr().get() > 0.0 => {
+                return self.refuse(disc.id(), "has a focal radius, which is not drawn");
+            }
+            usvg::Paint::RadialGradient(disc) => {
+                let (centre, radius) = (place(disc.cx(), disc.cy()), f64::from(disc.r().get()));
+                let focus = ((place(disc.fx(), disc.fy()) - centre) / radius).clamp_length_max(0.999);
+                (disc, GradientShape::Radial { focus }, centre, DVec2::X * radius)
+            }
+        };
+        let stops: Vec<_> =
+            base.stops().iter().map(|stop| (stop.offset().get(), colour(stop.color(), stop.opacity().get()))).collect();
+        let spread = match base.spread_method() {
+            usvg::SpreadMethod::Pad => Spread::Pad,
+            usvg::SpreadMethod::Reflect => Spread::Reflect,
+            usvg::SpreadMethod::Repeat => Spread::Repeat,
+        };
+        let placement = affine(base.transform()) * DAffine2::from_cols(axis, axis.perp(), origin);
+        let gradient = Gradient { shape, placement, stops: stops.into(), spread };
+        Ok(Paint::Gradient(Box::new(Gradient {
+            stops: gradient.converted_stops(Gamma::Srgb, self.working).into(),
+            ..gradient
+        })))
+    }
+}
+
+fn outlines(path: &tiny_skia_path::Path) -> Vec<Outline> {
+    let point = |at: tiny_skia_path::Point| Point::new(at.x.into(), at.y.into());
+    Outline::from_path(path.segments().map(|segment| match segment {
+        PathSegment::MoveTo(start) => PathEl::MoveTo(point(start)),
+        PathSegment::LineTo(end) => PathEl::LineTo(point(end)),
+        PathSegment::QuadTo(control, end) => PathEl::QuadTo(point(control), point(end)),
+        PathSegment::CubicTo(first, second, end) => PathEl::CurveTo(point(first), point(second), point(end)),
+        PathSegment::Close => PathEl::ClosePath,
+    }))
+}

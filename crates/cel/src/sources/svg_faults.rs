@@ -1,0 +1,84 @@
+//! What an SVG file has that would not be drawn as its author saw it.
+
+use super::Fault;
+use usvg::roxmltree::{Document, Node};
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+/// The XML parser recurses.
+pub(super) const DEEPEST: usize = 200;
+
+pub(super) fn at(node: Node, problem: impl std::fmt::Display) -> Fault {
+    let place = node.document().text_pos_at(node.range().start);
+    let name = node.attribute("id").map_or_else(String::new, |id| format!(" id=\"{id}\""));
+    Fault(format!("line {}, column {}: <{}{name}> {problem}", place.row, place.col, node.tag_name().name()))
+}
+
+/// At the first element that `is_meant`.
+pub(super) fn at_first(document: &Document, is_meant: impl Fn(&Node) -> bool, problem: &str) -> Fault {
+    at(document.descendants().find(is_meant).unwrap_or(document.root_element()), problem)
+}
+
+/// Looks at the tags alone, before anything recurses over them.
+pub(super) fn check_depth(text: &str) -> Result<(), Fault> {
+    let mut depth = 0;
+    for (at, _) in text.match_indices('<') {
+        let tag = text[at + 1..].split(['<', '>']).next().unwrap_or_default();
+        match tag.as_bytes() {
+            [b'/', ..] => depth -= usize::from(depth > 0),
+            [b'!' | b'?', ..] | [.., b'/'] => {}
+            _ if depth < DEEPEST => depth += 1,
+            _ => {
+                return Err(Fault::at_line(
+                    text[..=at].lines().count(),
+                    format_args!("elements lie over {DEEPEST} deep"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Finds what the SVG library would pass over in silence.
+pub(super) fn check(node: Node) -> Result<(), Fault> {
+    let style: String = node.attribute("style").unwrap_or_default().split_whitespace().collect();
+    let is_hidden = node.attribute("display") == Some("none")
+        || style.contains("display:none")
+        || node.has_attribute("requiredExtensions");
+    if is_hidden || node.tag_name().namespace().is_some_and(|space| space != SVG) {
+        return Ok(());
+    }
+    let has_words =
+        || node.descendants().any(|inner| inner.is_text() && inner.text().is_some_and(|text| !text.trim().is_empty()));
+    let link = node.attributes().find(|attribute| attribute.name() == "href").map_or("", |link| link.value().trim());
+    let is_known = |id| node.document().descendants().any(|other| other.attribute("id") == Some(id));
+    match node.tag_name().name() {
+        "metadata" => return Ok(()),
+        "text" | "flowRoot" if has_words() => {
+            return Err(at(node, "is not drawn: convert the text to paths, or use `text` in the scene"));
+        }
+        "foreignObject" | "meshgradient" | "meshGradient" | "hatch" => return Err(at(node, "is not drawn")),
+        "animate" | "animateTransform" | "animateMotion" | "set" => {
+            return Err(at(node, "is not played: key the drawing in the scene"));
+        }
+        "image" if !link.starts_with("data:") => {
+            return Err(at(node, "links to another file, which is not read: embed the image"));
+        }
+        "use" if !link.strip_prefix('#').is_some_and(is_known) => {
+            return Err(at(node, format_args!("uses `{link}`, which is not in this file")));
+        }
+        "path" => {
+            if let Some(cause) =
+                svgtypes::PathParser::from(node.attribute("d").unwrap_or_default()).find_map(Result::err)
+            {
+                return Err(at(node, format_args!("has bad path data: {cause}")));
+            }
+        }
+        _ => {}
+    }
+    if let Some(Err(cause)) =
+        node.attribute("transform").filter(|&list| list != "none").map(str::parse::<svgtypes::Transform>)
+    {
+        return Err(at(node, format_args!("has a bad transform: {cause}")));
+    }
+    node.children().filter(Node::is_element).try_for_each(check)
+}

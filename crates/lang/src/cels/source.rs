@@ -1,0 +1,59 @@
+//! Drawings from files and fonts.
+
+use super::{Art, one_of, working_space};
+use crate::diagnostic::Result;
+use crate::parser::Parser;
+use kinora_base::{Content, DVec2, Shared};
+use kinora_cel::sources::{self, Lettering};
+use kinora_cel::{Drawing, Figure, Part, Rect};
+
+fn still(drawing: Drawing) -> Art {
+    let points = drawing.point_count();
+    Art::new(Figure::Still(drawing), points)
+}
+
+/// The extension may be left out, so a folder of drawings is a library of names.
+pub(super) fn file(p: &mut Parser) -> Result<Art> {
+    let (file, working) = (p.file_name()?, working_space(p));
+    p.asset(&file, &["svg", "dmac"], &working, |bytes| {
+        sources::drawing(bytes, working).map(still).map_err(|fault| fault.0)
+    })
+}
+
+/// As large as fits the picture.
+pub(super) fn image(p: &mut Parser) -> Result<Art> {
+    if matches!(&*p.word()?, "png" | "jpeg") {
+        p.skip();
+    }
+    let (file, working, view) = (p.file_name()?, working_space(p), Rect::of_picture(p.image_size()));
+    let bitmap = p.asset(&file, &["png", "jpg"], &working, |bytes| {
+        sources::picture(bytes, working).map(Shared::new).map_err(|fault| fault.0)
+    })?;
+    let size = DVec2::new(bitmap.width.into(), bitmap.height.into());
+    let half = size * (view.size() / size).min_element() / 2.0;
+    Ok(still(Drawing::new(vec![Part::image(bitmap, Rect::around([view.centre() - half, view.centre() + half]))])))
+}
+
+pub(super) fn text(p: &mut Parser) -> Result<Art> {
+    let (span, string) = (p.next_span()?, p.string()?);
+    let (mut font, mut lettering) = (None, Lettering::default());
+    loop {
+        match &*p.word()? {
+            "font" | "ttf" => {
+                let file = p.past().file_name()?;
+                font = Some(p.asset(&file, &["ttf", "otf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?);
+            }
+            "size" => lettering.size = p.past().float()?,
+            "at" => lettering.at = p.past().vector()?.truncate(),
+            "leading" => lettering.leading = p.past().float()?,
+            "align" => {
+                lettering.align = one_of(p.past(), &[("left", 0.0), ("centre", 0.5), ("center", 0.5), ("right", 1.0)])?
+            }
+            _ => break,
+        }
+    }
+    p.cached((&font, &string, lettering).digest(), |p| {
+        let font = font.as_ref().map_or(dejavu::sans::regular(), |font| &font[..]);
+        sources::text(font, &string, &lettering).map(still).map_err(|fault| p.error(span, fault))
+    })
+}

@@ -1,0 +1,255 @@
+//! What holds for every row of the table of effects, and the values that some must give.
+
+use crate::{Job, Outcome, assert_says};
+use kinora_base::Content;
+use kinora_cel::effects::manual::PROPS;
+use kinora_cel::effects::{Kind, Parameter, Role, Sort, all};
+use kinora_cel::{DAffine2, DVec2, Drawing};
+use kinora_lang::Setup;
+
+fn job(declarations: &str, drawing: &str, height: u32) -> Job {
+    let text = format!("cel {{ drawing {{ {drawing} }} }}");
+    let working_folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples").into();
+    let setup = Setup { reuse: true, image_size: [height; 2], working_folder, ..Setup::default() };
+    Job::of_text(format!("{}\n{text}", declarations.replace('\n', " ")), setup)
+}
+
+fn drawn(outcome: &Outcome) -> Drawing {
+    outcome.frame().scene.cels[0].drawing.clone()
+}
+
+fn flat(outcome: &Outcome) -> Drawing {
+    let mut drawing = drawn(outcome);
+    drawing.flatten(0.02);
+    drawing
+}
+
+fn draw(drawing: &str, clock: f64) -> Drawing {
+    flat(&job(PROPS, drawing, 1000).at(clock))
+}
+
+/// How far some of the points of `a` are from the outlines of `b`, at most.
+fn stray(a: &Drawing, b: &Drawing) -> f64 {
+    let points = a.outlines().flat_map(|outline| &outline.points).step_by(a.point_count() / 40 + 1);
+    let distance = |&point: &DVec2| {
+        let to_edge = |(start, _, end): (DVec2, _, DVec2)| {
+            let share = (point - start).dot(end - start) / start.distance_squared(end).max(1e-18);
+            point.distance(start.lerp(end, share.clamp(0.0, 1.0)))
+        };
+        b.outlines().flat_map(|outline| outline.edges()).map(to_edge).fold(f64::INFINITY, f64::min)
+    };
+    points.map(distance).fold(0.0, f64::max)
+}
+
+/// Which of some scattered places are filled.
+fn cover(drawing: &Drawing) -> Vec<bool> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let is_filled = |place| {
+        let mut filled = drawing.parts.iter().filter(|part| part.fill.is_some());
+        filled.any(|part| part.rule.fills(part.outlines.iter().map(|outline| outline.winding(place)).sum()))
+    };
+    (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_filled).collect()
+}
+
+fn area(drawing: &Drawing) -> f64 {
+    drawing.outlines().map(|outline| outline.area()).sum::<f64>().abs()
+}
+
+/// The showcase, with its first amount `share` of the way from neutral and the other amounts neutral.
+fn nudged(kind: &Kind, share: f64) -> String {
+    kind.call(|parameter| match (parameter.role, parameter.default_text()) {
+        (Role::Amount, Some(neutral)) if parameter.name == kind.parameters[0].name => {
+            format!("({neutral} + ({} - {neutral})*{share})", parameter.showcase)
+        }
+        (Role::Amount, _) => String::new(),
+        _ => parameter.showcase.into(),
+    })
+}
+
+#[test]
+fn the_neutral_amount_changes_nothing_and_a_slight_one_next_to_nothing() {
+    let sample = draw("Sample", 0.3);
+    for kind in all().filter(|kind| kind.parameters[0].role == Role::Amount) {
+        assert_eq!(draw(&format!("Sample {}", nudged(kind, 0.0)), 0.3).digest(), sample.digest(), "{}", kind.name);
+        let slight = draw(&format!("Sample {}", nudged(kind, 1e-5)), 0.3);
+        assert!(stray(&sample, &slight) < 2.0, "{} strays by {}", kind.name, stray(&sample, &slight));
+        let changes = cover(&sample).into_iter().zip(cover(&slight)).filter(|(before, after)| before != after);
+        assert!(changes.count() <= 1, "{}", kind.name);
+    }
+}
+
+#[test]
+fn moving_or_scaling_a_drawing_moves_or_scales_the_result() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for kind in all() {
+        let (by, clock) = (DVec2::new(random.f64(), random.f64()) * 2000.0 - 1000.0, 0.2 + 0.6 * random.f64());
+        let placed = format!("<{}, {}> + 0.5*<", by.x, by.y);
+        let props =
+            PROPS.replace('<', &placed).replace(&format!("({placed}"), "(<").replace(&format!("rgb {placed}"), "rgb <");
+        let call = format!("Sample {}", kind.demonstration());
+        let moved = flat(&job(&props, &call.replace("<400, 0>", "<200, 0>"), 2000).at(clock));
+        let mut expected = draw(&call, clock);
+        expected.transform(&(DAffine2::from_translation(by) * DAffine2::from_scale(DVec2::splat(0.5))));
+        let worst = stray(&moved, &expected).max(stray(&expected, &moved));
+        assert!(worst < 0.5 && moved.point_count() > 0, "{} strays by {worst}", kind.name);
+    }
+}
+
+#[test]
+fn a_frame_made_alone_equals_the_same_frame_made_in_sequence() {
+    for kind in all() {
+        let call = format!("Sample {}", kind.demonstration());
+        let mut sequence = job(PROPS, &call, 1000);
+        let [_, _, last] = [0.7, 0.1, 0.45].map(|clock| flat(&sequence.at(clock)));
+        assert_eq!(last.digest(), draw(&call, 0.45).digest(), "{}", kind.name);
+    }
+}
+
+#[test]
+fn no_two_effects_give_the_same_frames() {
+    let looks = |call: &str| {
+        let mut job = job(PROPS, &format!("Sample {call}"), 300);
+        [0.3, 0.65].map(|clock| {
+            let outcome = job.at(clock);
+            assert!(outcome.warnings.is_empty(), "{call}: {}", outcome.warnings[0]);
+            let drawing = flat(&outcome);
+            let length: f64 = drawing.outlines().map(|outline| outline.length()).sum();
+            (cover(&drawing), (length / 50.0) as u32, drawing.parts.iter().map(|part| part.veils.digest()).max())
+        })
+    };
+    let mut seen = vec![("no effect", looks(""))];
+    for kind in all() {
+        let frames = looks(&kind.demonstration());
+        assert_eq!(seen.iter().find(|(_, other)| *other == frames).map(|(name, _)| name), None, "{}", kind.name);
+        seen.push((kind.name, frames));
+    }
+}
+
+#[test]
+fn odd_drawings_and_odd_numbers_give_finite_points_or_a_refusal() {
+    let drawings = [
+        "Sample fx repeat { 0 }",
+        "outline { <3, 4> }",
+        "outline { <3, 4>, <3, 4>, <3, 4> }",
+        "outline { <0, 5>, <9, 5> open } stroke rgb 1, 2",
+        "outline { <0, 0>, <900, 700>, <900, 0>, <0, 700>, <0, 0>, <900, 700> }",
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    for (kind, drawing) in all().flat_map(|kind| drawings.map(|drawing| (kind, drawing))) {
+        let odd = kind.call(|parameter: &Parameter| {
+            let value = [0.0f64, 1e-11, -1.0, 1.0, 90.0, 180.0, -720.0][random.usize(..7)];
+            let is_numeric = matches!(parameter.sort, Sort::Number | Sort::Switch | Sort::Vector(_));
+            if is_numeric && random.bool() {
+                value.clamp(parameter.range[0].max(-1e9), parameter.range[1]).to_string()
+            } else {
+                parameter.showcase.into()
+            }
+        });
+        for call in [kind.showcase(), odd] {
+            let outcome = job(PROPS, &format!("{drawing} {call}"), 20).at(0.4);
+            match &outcome.result {
+                Ok(_) => assert!(
+                    drawn(&outcome).outlines().all(|outline| outline.points.iter().all(|point| point.is_finite()))
+                ),
+                Err(error) => {
+                    assert!(error.to_string().contains(&format!("`fx {}` ", kind.name)), "{drawing} {call}: {error}")
+                }
+            }
+        }
+    }
+}
+
+const SQUARE: &str = "outline { <0, 0>, <100, 0>, <100, 100>, <0, 100> }";
+
+#[test]
+fn effects_put_a_corner_where_their_definitions_say() {
+    let root_half = 50.0 * 2f64.sqrt();
+    let radius = 200.0 / std::f64::consts::PI;
+    for (call, x, y) in [
+        ("pan { 0.5, -1 }", 150.0, 0.0),
+        ("zoom { 2 pivot <0, 0> }", 200.0, 200.0),
+        ("zoom { From (0, 1) To (1, 100) pivot 0 ratio }", 1000.0, 1000.0),
+        ("scaley { 0.5 } fx spin { 90 }", 25.0, 100.0),
+        ("spin { 45 }", 50.0, 50.0 + root_half),
+        ("shear { 1 axis 90 }", 100.0, 50.0),
+        ("squash { 0.5 }", 150.0, 75.0),
+        ("path { 0.5, drawing { outline { <0, 0>, <10, 0>, <10, 30> open } } orient }", 10.0, 110.0),
+        ("aim { 1, <50, 900> }", 0.0, 100.0),
+        ("multiplane { <30, 0>, 2 }", 90.0, 100.0),
+        ("taper { 0.2 }", 60.0, 100.0),
+        ("bendy { 90 }", 50.0 - radius, radius + 50.0),
+        ("corners { upper_right <0.5, 0.2> }", 150.0, 120.0),
+        ("hinge { 90 }", 0.0, 100.0),
+        ("wave { 0.1, 2 }", 100.0, 110.0),
+        ("flip { 90 eye 1 }", 50.0, 150.0),
+        ("tumble { 90, z }", 0.0, 100.0),
+        ("offset { 0.1 join mitre }", 110.0, 110.0),
+        ("pan { 8*clock*clock } fx retime { 0.25 }", 150.0, 100.0),
+        ("pan { clock } fx loop { 3 mode build }", 250.0, 100.0),
+        (
+            "reach { 1, drawing { outline { <0, 100>, <50, 110>, <100, 100> open } }, <60, 130> falloff 50 }",
+            60.0,
+            130.0,
+        ),
+        (
+            "skeleton { 0.5, drawing { outline { <0, 0>, <9, 9> open } }, { drawing { outline { <0, 0>, <-9, 9> open } } } }",
+            0.0,
+            2.0 * root_half,
+        ),
+    ] {
+        let drawing = draw(&format!("{SQUARE} fx {call}"), 0.5);
+        let nearest =
+            drawing.outlines().flat_map(|outline| &outline.points).map(|point| point.distance(DVec2::new(x, y)));
+        assert!(nearest.fold(f64::INFINITY, f64::min) < 0.01, "{call}: {:?}", drawing.bounds());
+    }
+}
+
+#[test]
+fn areas_and_lengths_are_as_geometry_says() {
+    let ring = format!("{SQUARE} outline {{ <40, 40>, <60, 40>, <60, 60>, <40, 60> }}");
+    let pi = std::f64::consts::PI;
+    for (drawing, expected) in [
+        (format!("{ring} fx offset {{ 0.15 }}"), 16_000.0 + pi * 225.0),
+        (format!("{ring} fx offset {{ -0.1 join mitre }}"), 6400.0 - 1600.0),
+        (format!("{ring} fx offset {{ -0.3 }}"), 0.0),
+        (format!("{SQUARE} fx round {{ 9 }}"), pi * 2500.0),
+        (format!("{SQUARE} fx slice {{ 0.3 }}"), 10_000.0),
+        (format!("{SQUARE} fx shatter {{ 1e-9 }} fx explode {{ 1 spin 90 }}"), 10_000.0),
+        (format!("{SQUARE} fx kaleido {{ 4 }}"), 10_000.0),
+        ("outline { <0, 0>, <100, 0> open } fx brush { 0.2 }".into(), 2000.0 + pi * 100.0),
+    ] {
+        let measured = area(&draw(&drawing, 0.0));
+        assert!((measured - expected).abs() < 20.0, "{drawing}: {measured}");
+    }
+    for (call, count, length) in [("trim { 0.25 slide 0.9 }", 1, 100.0), ("dash { 0.3, 0.1 }", 10, 100.0)] {
+        let drawing = draw(&format!("{SQUARE} fx {call}"), 0.0);
+        let lengths: Vec<f64> = drawing.outlines().map(|outline| outline.length()).collect();
+        assert!(lengths.len() == count && (lengths.iter().sum::<f64>() - length).abs() < 1e-6, "{call}: {lengths:?}");
+    }
+}
+
+#[test]
+fn mistakes_are_named_and_runaway_counts_refused() {
+    for (call, words) in [
+        ("fx wobbel { 1 }", "did you mean `wobble`?"),
+        ("fx spin { 1 pivto 0 }", "did you mean `pivot`?"),
+        ("fx spin { <1, 2> }", "`angle` has to be a float"),
+        ("fx path { 1 }", "needs its `curve`"),
+        ("fx offset { 1 join miter }", "did you mean `mitre`?"),
+        ("fx repeat { From (0, 1) To (1, 1e8) }", "has to be 0 to 10000"),
+        ("fx repeat { 5000 } fx repeat { 5000 }", "million points"),
+        ("fx spin { clock } fx trail { 999 } fx trail { 999 } fx trail { 999 }", "million points"),
+        ("fx poses { { 1 }, { Other } }", "the same outlines and points"),
+    ] {
+        assert_says(job(PROPS, &format!("Sample {call}"), 100).at(0.5).error(), 2, words);
+    }
+}
+
+#[test]
+fn a_variable_may_have_a_parameters_name() {
+    let expected = draw("Sample fx zoom { 2 pivot 0 }", 0.0).digest();
+    for call in ["k pivot 0", "pivot 0 k k", "k k pivot 0", "k*1, 0", "k 2 pivot 0"] {
+        let outcome = job(&format!("{PROPS} #declare k = 2;"), &format!("Sample fx zoom {{ {call} }}"), 1000).at(0.0);
+        assert_eq!(flat(&outcome).digest(), expected, "{call}");
+    }
+}

@@ -1,0 +1,160 @@
+//! A rectangle of a patch, and what the convex hull of its control points says about it.
+//!
+//! Each cell has a frame in which it is nearly the square from -1 to 1 in x and y. How far its derivatives stray from
+//! that square's tells which rays can cross it once at most.
+
+use super::patches::Patches;
+use glam::DVec4;
+use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3};
+use smallvec::SmallVec;
+use std::sync::OnceLock;
+
+/// Boxes give way by this share of a cell, which is more than a crossing may lie outside it.
+const PADDING: f64 = 1e-6;
+/// A cell this many tolerances thick is flat.
+const FLAT: f64 = 30.0;
+
+#[derive(Debug)]
+pub(super) struct Cell {
+    pub to_frame: DAffine3,
+    /// In the frame.
+    pub hull: Aabb,
+    /// A bound on how far the derivatives of x and y stray.
+    pub skew: f64,
+    /// A bound on the derivatives of z.
+    pub slope: f64,
+    /// In the patch's parameters.
+    pub middle: DVec2,
+    pub reach: DVec2,
+    pub patch: u32,
+    pub grain: Grain,
+    /// The direction in which halving helps most.
+    split: u8,
+    pub kept_halves: OnceLock<Box<[Cell; 2]>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Grain {
+    Coarse,
+    /// As flat as the numbers can tell, so halving would not help.
+    Flat,
+    /// No wider than the tolerance, as at a pole: its box stands for it.
+    Sliver,
+}
+
+/// Narrows a Bezier curve to the parameters from `start` to `end`, by de Casteljau's algorithm.
+fn narrow(points: &mut [DVec4], (first, step, order): (usize, usize, usize), start: f64, end: f64) {
+    let at = |place: usize| first + place * step;
+    for round in (1..order).filter(|_| end < 1.0) {
+        for place in (round..order).rev() {
+            points[at(place)] = points[at(place - 1)].lerp(points[at(place)], end);
+        }
+    }
+    let share = start / end;
+    for round in (1..order).filter(|_| start > 0.0) {
+        for place in 0..order - round {
+            points[at(place)] = points[at(place)].lerp(points[at(place + 1)], share);
+        }
+    }
+}
+
+/// Follows the tangents if they span a plane wider than `tolerance`, and is otherwise square with the longer of them.
+fn frame(tangents: [DVec3; 2], tolerance: f64) -> (DMat3, bool) {
+    let [first, second] = tangents.map(DVec3::length);
+    let (normal, longer) = (tangents[0].cross(tangents[1]), tangents[usize::from(second > first)]);
+    if normal.length() > tolerance * first.max(second) {
+        return (DMat3::from_cols(tangents[0], tangents[1], normal.normalize() * first.min(second)), true);
+    }
+    let along = longer.normalize_or(DVec3::X);
+    let (side, up) = along.any_orthonormal_pair();
+    (DMat3::from_cols(along, side, up), false)
+}
+
+impl Cell {
+    /// Also returns its bounds in the shape's space. Lengths below `tolerance` count as none.
+    pub fn new(patches: &Patches, patch: u32, middle: DVec2, reach: DVec2, tolerance: f64) -> (Self, Aabb) {
+        let [across, down] = patches.orders;
+        let mut weighted = SmallVec::<[DVec4; 16]>::from_slice(patches.points(patch));
+        let (start, end) = (middle - reach, middle + reach);
+        (0..down).for_each(|row| narrow(&mut weighted, (row * across, 1, across), start.x, end.x));
+        (0..across).for_each(|column| narrow(&mut weighted, (column, across, down), start.y, end.y));
+        let mut points: SmallVec<[DVec3; 16]> = weighted.iter().map(|point| point.truncate() / point.w).collect();
+        let (points, weighted) = (&mut points[..], &weighted[..]);
+
+        let bounds = Aabb::of_points(points.iter().copied());
+        let [a, b, c, d] = [0, across - 1, across * (down - 1), across * down - 1].map(|corner| points[corner]);
+        let (axes, is_plane) = frame([(b - a + d - c) / 4.0, (c - a + d - b) / 4.0], tolerance);
+        let (inverse, centre) = (axes.inverse(), bounds.centre());
+        points.iter_mut().for_each(|point| *point = inverse * (*point - centre));
+        let hull = Aabb::of_points(points.iter().copied());
+        let rows = inverse.transpose();
+        let per_length = DVec3::new(rows.x_axis.length(), rows.y_axis.length(), rows.z_axis.length());
+
+        // For each direction: how far the derivative strays, how fast it changes, and how much the weights change.
+        let (mut strays, mut bends, mut heaves, mut twist) =
+            ([DVec3::ZERO; 2], [DVec3::ZERO; 2], [0.0; 2], DVec3::ZERO);
+        let scales = [(across - 1) as f64 / 2.0, (down - 1) as f64 / 2.0];
+        for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column))) {
+            let at = row * across + column;
+            for (way, step, room) in [(0, 1, across - column), (1, across, down - row)] {
+                if room > 1 {
+                    let derivative = (points[at + step] - points[at]) * scales[way];
+                    strays[way] = strays[way].max((derivative - DVec3::AXES[way]).abs());
+                    heaves[way] = f64::max(heaves[way], (weighted[at + step].w / weighted[at].w - 1.0).abs());
+                }
+                if room > 2 {
+                    bends[way] = bends[way].max((points[at + 2 * step] - 2.0 * points[at + step] + points[at]).abs());
+                }
+            }
+            if row > 0 && column > 0 {
+                twist = twist.max((points[at] - points[at - 1] - points[at - across] + points[at - across - 1]).abs());
+            }
+        }
+        let heaves = [0, 1].map(|way| 4.0 * scales[way] * heaves[way]);
+        let (stray, heave) = (strays[0] + strays[1], heaves[0] + heaves[1]);
+        let skew = if is_plane { stray.x.max(stray.y) + heave } else { f64::INFINITY };
+
+        let twist = twist * scales[0] * scales[1];
+        let lengths = [a.distance(b).max(c.distance(d)), a.distance(c).max(b.distance(d))];
+        let urge = |way: usize| {
+            let bend = bends[way].element_sum() * scales[way] * scales[way];
+            if !is_plane {
+                return lengths[way] + bend;
+            }
+            // A twist along one tangent means that its length changes in the other direction.
+            bend + twist[1 - way] + heaves[way] + if lengths[way] >= lengths[1 - way] { twist.z } else { 0.0 }
+        };
+        let extents = hull.size() / per_length;
+        let grain = if extents.cmple(DVec3::splat(4.0 * tolerance)).bitmask().count_ones() >= 2 {
+            Grain::Sliver
+        } else if extents.z <= FLAT * tolerance && skew < 0.4 {
+            Grain::Flat
+        } else {
+            Grain::Coarse
+        };
+        let padding = per_length * tolerance + hull.size() * PADDING;
+        let cell = Self {
+            to_frame: DAffine3::from_mat3_translation(inverse, -(inverse * centre)),
+            hull: Aabb { min: hull.min - padding, max: hull.max + padding },
+            skew,
+            slope: stray.z * (1.0 + heave),
+            middle,
+            reach,
+            patch,
+            grain,
+            split: u8::from(urge(1) > urge(0)),
+            kept_halves: OnceLock::new(),
+        };
+        (cell, bounds.grown(tolerance + bounds.size().max_element() * PADDING))
+    }
+
+    pub fn halves(&self, patches: &Patches, tolerance: f64) -> [(Self, Aabb); 2] {
+        let step = DVec2::AXES[usize::from(self.split)] * self.reach / 2.0;
+        [-step, step].map(|offset| Self::new(patches, self.patch, self.middle + offset, self.reach - step, tolerance))
+    }
+
+    /// Whether most rays cross it once at most.
+    pub fn is_tame(&self) -> bool {
+        self.grain != Grain::Coarse || self.skew + 2.5 * self.slope < 0.3
+    }
+}

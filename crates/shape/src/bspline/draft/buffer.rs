@@ -1,0 +1,165 @@
+//! A Z-buffer, and the filling of it with a grid of samples or with beads.
+
+use super::super::beads::{Bead, link};
+use super::lens::Lens;
+use crate::{Crossing, Ray};
+use glam::{DVec4, Vec4Swizzles};
+use kinora_base::{DVec2, DVec3};
+use kinora_surface::Grid;
+
+/// In the picture, fibres and points are at least this thick, in pixels, so that they do not break up.
+const LEAST_RADIUS: f64 = 0.5;
+/// A shadow starts this many pixels behind what casts it, so that a surface does not speckle itself.
+const BIAS: f64 = 1.5;
+
+#[derive(Clone, Copy, Debug)]
+struct Pixel {
+    depth: f32,
+    part: u32,
+    /// A crossing's coordinates or, in a shadow buffer, the slope of the depth.
+    notes: [f32; 2],
+}
+
+#[derive(Debug)]
+pub(super) struct Buffer {
+    lens: Lens,
+    is_shadow: bool,
+    /// The part of the lens's picture that is stored.
+    corner: DVec2,
+    size: DVec2,
+    pixels: Vec<Pixel>,
+}
+
+/// The box around projected balls, given with their radii in pixels where w is 1. Those behind the lens may put it anywhere.
+fn footprint(balls: impl IntoIterator<Item = (DVec4, f64)>) -> [DVec2; 2] {
+    balls.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], (point, radius)| {
+        if point.w <= 0.0 {
+            return [DVec2::NEG_INFINITY, DVec2::INFINITY];
+        }
+        let scale = 1.0 / point.w;
+        [low.min((point.xy() - radius) * scale), high.max((point.xy() + radius) * scale)]
+    })
+}
+
+impl Buffer {
+    pub fn new(lens: Lens, is_shadow: bool, grid: &Grid, beads: &[Bead]) -> Self {
+        let samples: Vec<DVec4> = grid.points.iter().map(|&point| lens.project(point)).collect();
+        let balls: Vec<_> = beads.iter().map(|bead| (lens.project(bead.centre), bead.radius * lens.scale)).collect();
+        let [low, high] = footprint(samples.iter().map(|&point| (point, 0.0)).chain(balls.iter().copied()));
+        let corner = (low.floor() - 1.0).clamp(DVec2::ZERO, lens.size);
+        let size = ((high.ceil() + 1.0).min(lens.size) - corner).max(DVec2::ZERO);
+        let empty = Pixel { depth: f32::INFINITY, part: 0, notes: [0.0; 2] };
+        let mut buffer = Self { lens, is_shadow, corner, size, pixels: vec![empty; size.element_product() as usize] };
+        buffer.fill_grid(&samples, grid.parameters[0].len());
+        for (number, &ball) in balls.iter().enumerate() {
+            let [from, _] = link(beads, number);
+            // The tube that leads to the last bead of a strand has drawn that too.
+            if from.is_joined || number == 0 || !beads[number - 1].is_joined {
+                buffer.fill_tube(number as u32, [ball, balls[number + usize::from(from.is_joined)]]);
+            }
+        }
+        buffer
+    }
+
+    /// Offers each pixel whose centre lies in a box to `shade`.
+    #[inline(always)]
+    fn fill(&mut self, [low, high]: [DVec2; 2], shade: impl Fn(DVec2, &mut Pixel)) {
+        let index = |place: DVec2| (place - self.corner + 0.5).max(DVec2::ZERO).min(self.size).as_uvec2();
+        let (first, end, width) = (index(low), index(high), self.size.x as usize);
+        for row in first.y..end.y {
+            let pixels = &mut self.pixels[row as usize * width..][..end.x as usize];
+            for (column, pixel) in (first.x..).zip(pixels.iter_mut().skip(first.x as usize)) {
+                shade(self.corner + 0.5 + DVec2::new(column.into(), row.into()), pixel);
+            }
+        }
+    }
+
+    fn fill_grid(&mut self, samples: &[DVec4], width: usize) {
+        let size = self.lens.size;
+        let sides_passed =
+            |point: &DVec4| point.xy().cmplt(DVec2::ZERO).bitmask() | point.xy().cmpgt(size * point.w).bitmask() << 2;
+        let passed: Vec<u32> = samples.iter().map(sides_passed).collect();
+        for at in (0..samples.len() - width).filter(|at| at % width + 1 < width) {
+            let corners = [at, at + 1, at + width + 1, at + width];
+            if corners.iter().fold(!0, |all, &corner| all & passed[corner]) == 0 {
+                let [a, b, c, d] = corners.map(|corner| samples[corner]);
+                self.fill_triangle(at as u32, [a, b, c], DVec2::X);
+                self.fill_triangle(at as u32, [a, d, c], DVec2::Y);
+            }
+        }
+    }
+
+    /// Works in homogeneous coordinates, which need no clipping and give true shares. The corners have the coordinates
+    /// (0, 0), `second` and (1, 1).
+    fn fill_triangle(&mut self, part: u32, corners: [DVec4; 3], second: DVec2) {
+        let [a, b, c] = corners.map(|corner| corner.xyw());
+        let edges = [b.cross(c), c.cross(a), a.cross(b)];
+        let volume = edges[0].dot(a);
+        if volume == 0.0 || a.z.max(b.z).max(c.z) <= 0.0 {
+            return;
+        }
+        let edges = edges.map(|edge| edge * volume.signum());
+        let depths = (edges[0] * corners[0].z + edges[1] * corners[1].z + edges[2] * corners[2].z) / volume.abs();
+        let (is_shadow, least_depth) = (self.is_shadow, self.lens.least_depth);
+        self.fill(footprint(corners.map(|corner| (corner, 0.0))), |place, pixel| {
+            let place = place.extend(1.0);
+            let (shares, depth) = (DVec3::from(edges.map(|edge| edge.dot(place))), depths.dot(place));
+            if shares.cmpge(DVec3::ZERO).all() && (depth as f32) < pixel.depth && depth > least_depth {
+                let notes =
+                    if is_shadow { depths.truncate() } else { (second * shares.y + shares.z) / shares.element_sum() };
+                *pixel = Pixel { depth: depth as f32, part, notes: notes.as_vec2().into() };
+            }
+        });
+    }
+
+    fn fill_tube(&mut self, part: u32, ends: [(DVec4, f64); 2]) {
+        let (is_shadow, Lens { scale, depth_scale, least_depth, .. }) = (self.is_shadow, self.lens);
+        if ends.iter().any(|&(end, radius)| end.w <= if least_depth.is_finite() { 0.0 } else { radius / scale }) {
+            return;
+        }
+        let least_radius = if is_shadow { 0.0 } else { LEAST_RADIUS };
+        let [from, to] = ends.map(|(end, radius)| (end.xyz() / end.w).extend((radius / end.w).max(least_radius)));
+        let (course, reach) = (to - from, from.w.max(to.w));
+        let per_course = course.xy() / course.xy().length_squared().max(1e-12);
+        let [near_w, far_w] = ends.map(|(end, _)| end.w);
+        let depth_per_pixel = depth_scale / (scale * near_w);
+        self.fill([from.xy().min(to.xy()) - reach, from.xy().max(to.xy()) + reach], |place, pixel| {
+            let share = (place - from.xy()).dot(per_course).clamp(0.0, 1.0);
+            let middle = from + course * share;
+            let height_squared = middle.w * middle.w - place.distance_squared(middle.xy());
+            if height_squared < 0.0 {
+                return;
+            }
+            // A shadow starts at the far side, so that the near side is lit.
+            let depth = middle.z + if is_shadow { middle.w } else { -height_squared.sqrt() } * depth_per_pixel;
+            if (depth as f32) < pixel.depth && depth > least_depth {
+                let share = if is_shadow { 0.0 } else { share * near_w / (share * near_w + (1.0 - share) * far_w) };
+                *pixel = Pixel { depth: depth as f32, part, notes: [share as f32, 0.0] };
+            }
+        });
+    }
+
+    /// Where a ray that runs through the lens meets what is drawn.
+    #[inline]
+    pub fn look_up(&self, ray: &Ray) -> Option<Crossing> {
+        let (start, course) = (self.lens.project(ray.origin), self.lens.matrix * ray.direction.extend(0.0));
+        let seen = if self.is_shadow || self.lens.least_depth.is_finite() { start } else { course };
+        let place = seen.xy() / seen.w - self.corner;
+        if !(seen.w > 0.0 && place.cmpge(DVec2::ZERO).all() && place.cmplt(self.size).all()) {
+            return None;
+        }
+        let whole = place.as_uvec2();
+        let pixel = self.pixels[whole.y as usize * self.size.x as usize + whole.x as usize];
+        let mut depth = f64::from(pixel.depth);
+        if self.is_shadow {
+            let slope = glam::Vec2::from(pixel.notes).as_dvec2();
+            let bias = BIAS * self.lens.depth_scale / (self.lens.scale * seen.w) + 0.5 * slope.abs().element_sum();
+            depth += slope.dot(place - whole.as_dvec2() - 0.5) + bias;
+            if depth >= start.z / start.w {
+                return None;
+            }
+        }
+        let distance = (depth * start.w - start.z) / (course.z - depth * course.w);
+        depth.is_finite().then_some(Crossing { distance, part: pixel.part, coords: pixel.notes })
+    }
+}
