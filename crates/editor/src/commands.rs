@@ -1,0 +1,88 @@
+//! Everything that a menu or a key can ask for, with its name and its shortcut.
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use kinora_lang::edit::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    Export,
+    Close,
+    Quit,
+    Undo,
+    Redo,
+    Duplicate,
+    Delete,
+    Deselect,
+    Grab(Kind),
+    AddKey(Kind),
+    AutoKey,
+    Play,
+    Step { forward: bool },
+    JumpToKey { forward: bool },
+    JumpToEnd { forward: bool },
+    LookThroughCamera,
+    SetCamera,
+    FrameSelection,
+    Face(usize),
+    ToggleSource,
+    ToggleCurves,
+    Shortcuts,
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+
+/// A shortcut also matches with Shift or Alt added, so those with more modifiers come first.
+pub const ALL: &[(Command, &str, Modifiers, Key)] = &[
+    (Command::New, "New", CTRL, Key::N),
+    (Command::Open, "Open…", CTRL, Key::O),
+    (Command::SaveAs, "Save as…", CTRL.plus(SHIFT), Key::S),
+    (Command::Save, "Save", CTRL, Key::S),
+    (Command::Export, "Export…", CTRL, Key::E),
+    (Command::Close, "Close", CTRL, Key::W),
+    (Command::Quit, "Quit", CTRL, Key::Q),
+    (Command::Redo, "Redo", CTRL.plus(SHIFT), Key::Z),
+    (Command::Redo, "Redo", CTRL, Key::Y),
+    (Command::Undo, "Undo", CTRL, Key::Z),
+    (Command::Duplicate, "Duplicate", SHIFT, Key::D),
+    (Command::Delete, "Delete", NONE, Key::Delete),
+    (Command::Delete, "Delete", NONE, Key::X),
+    (Command::Deselect, "Select nothing", ALT, Key::A),
+    (Command::AddKey(Kind::Translate), "Add translate key", SHIFT, Key::G),
+    (Command::AddKey(Kind::Translate), "Add translate key", NONE, Key::I),
+    (Command::AddKey(Kind::Rotate), "Add rotate key", SHIFT, Key::R),
+    (Command::AddKey(Kind::Scale), "Add scale key", SHIFT, Key::S),
+    (Command::Grab(Kind::Translate), "Move with the pointer", NONE, Key::G),
+    (Command::Grab(Kind::Rotate), "Rotate with the pointer", NONE, Key::R),
+    (Command::Grab(Kind::Scale), "Scale with the pointer", NONE, Key::S),
+    (Command::AutoKey, "Auto-key", NONE, Key::K),
+    (Command::Play, "Play or pause", NONE, Key::Space),
+    (Command::JumpToEnd { forward: false }, "First frame", SHIFT, Key::ArrowLeft),
+    (Command::JumpToEnd { forward: true }, "Last frame", SHIFT, Key::ArrowRight),
+    (Command::Step { forward: false }, "Previous frame", NONE, Key::ArrowLeft),
+    (Command::Step { forward: true }, "Next frame", NONE, Key::ArrowRight),
+    (Command::JumpToKey { forward: false }, "Previous key", NONE, Key::ArrowDown),
+    (Command::JumpToKey { forward: true }, "Next key", NONE, Key::ArrowUp),
+    (Command::SetCamera, "Set camera from view", CTRL.plus(ALT), Key::Num0),
+    (Command::LookThroughCamera, "Look through camera", NONE, Key::Num0),
+    (Command::FrameSelection, "Frame selection", NONE, Key::Period),
+    (Command::Face(0), "Front", NONE, Key::Num1),
+    (Command::Face(1), "Side", NONE, Key::Num3),
+    (Command::Face(2), "Top", NONE, Key::Num7),
+    (Command::ToggleSource, "Source pane", NONE, Key::T),
+    (Command::ToggleCurves, "Keys or curves", CTRL, Key::Tab),
+    (Command::Shortcuts, "Shortcuts", NONE, Key::F1),
+];
+
+impl Command {
+    pub fn describe(self) -> (&'static str, KeyboardShortcut) {
+        let &(_, name, modifiers, key) = ALL.iter().find(|entry| entry.0 == self).expect("every command is listed");
+        (name, KeyboardShortcut::new(modifiers, key))
+    }
+}

@@ -1,0 +1,255 @@
+//! The text of a scene and its includes, with undo across them all.
+
+mod disk;
+mod source;
+
+pub use disk::{read, write_atomically};
+pub use source::{BlockId, Source};
+
+use disk::OnDisk;
+use kinora_lang::Unsaved;
+use kinora_lang::edit::{self, Edit, Script};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Undo forgets its oldest steps beyond this much text.
+const MOST_UNDO_BYTES: usize = 64 << 20;
+
+pub struct Document {
+    /// The scene first. Files are only ever added, so their numbers last.
+    files: Vec<File>,
+    /// The files that come with an example, which are on no disk until it is saved.
+    attachments: Unsaved,
+    has_home: bool,
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+    /// Whether the last step takes more edits, as during a drag.
+    is_step_open: bool,
+    revision: u64,
+}
+
+struct File {
+    source: Arc<Source>,
+    disk: OnDisk,
+}
+
+struct Step {
+    label: String,
+    /// What the step puts back, by file number.
+    sources: Vec<(usize, Arc<Source>)>,
+}
+
+/// A block, as numbers in [`Document::source`] and in [`Script::blocks`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: usize,
+    pub block: usize,
+}
+
+/// The document at one moment, for other threads.
+#[derive(Clone)]
+pub struct Version {
+    pub sources: Vec<Arc<Source>>,
+    pub attachments: Unsaved,
+    pub revision: u64,
+}
+
+impl Version {
+    pub fn scene(&self) -> &Path {
+        &self.sources[0].path
+    }
+
+    pub fn unsaved(&self) -> Unsaved {
+        let sources = self.sources.iter().map(|source| (source.path.clone(), source.bytes.clone()));
+        self.attachments.clone().into_iter().chain(sources).collect()
+    }
+
+    /// File names start from the scene's folder, and whatever the scene writes stays in memory.
+    pub fn setup(&self, library_paths: &[PathBuf]) -> kinora_lang::Setup {
+        kinora_lang::Setup {
+            library_paths: library_paths.to_vec(),
+            unsaved: self.unsaved(),
+            working_folder: self.scene().parent().unwrap_or(self.scene()).into(),
+            dry_run: true,
+            reuse: true,
+            ..Default::default()
+        }
+    }
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let path = std::path::absolute(path).map_err(|cause| format!("cannot open {}: {cause}", path.display()))?;
+        Ok(Self::of(Source::new(&path, read(&path)?), Unsaved::new(), true))
+    }
+
+    /// A scene that has never been saved. Nothing is at `path`.
+    pub fn untitled(path: &Path, bytes: &[u8], attachments: Unsaved) -> Self {
+        Self::of(Source::new(path, bytes.into()), attachments, false)
+    }
+
+    fn of(scene: Source, attachments: Unsaved, has_home: bool) -> Self {
+        let (files, undo, redo) = (Vec::new(), Vec::new(), Vec::new());
+        let mut document = Self { files, attachments, has_home, undo, redo, is_step_open: false, revision: 0 };
+        document.adopt(&Arc::new(scene));
+        document
+    }
+
+    /// Takes in an included file as it is on disk, unless it is here already. Returns its number.
+    pub fn adopt(&mut self, source: &Arc<Source>) -> usize {
+        self.file_at(&source.path).unwrap_or_else(|| {
+            self.files.push(File { source: source.clone(), disk: OnDisk::holding(source.bytes.clone()) });
+            self.files.len() - 1
+        })
+    }
+
+    pub fn include(&mut self, path: &Path) -> Result<usize, String> {
+        if let Some(file) = self.file_at(path) {
+            return Ok(file);
+        }
+        let bytes = self.attachments.get(path).cloned().map_or_else(|| read(path), Ok)?;
+        Ok(self.adopt(&Arc::new(Source::new(path, bytes))))
+    }
+
+    pub fn file_at(&self, path: &Path) -> Option<usize> {
+        self.sources().position(|source| source.path == path)
+    }
+
+    /// File 0 is the scene.
+    pub fn source(&self, file: usize) -> &Arc<Source> {
+        &self.files[file].source
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.files.iter().map(|file| &file.source)
+    }
+
+    pub fn script(&self, file: usize) -> &Script {
+        &self.source(file).script
+    }
+
+    pub fn find(&self, id: BlockId) -> Option<Place> {
+        let place = |(file, source): (_, &Arc<Source>)| {
+            Some(Place { file, block: source.ids.iter().position(|&it| it == id)? })
+        };
+        self.sources().enumerate().find_map(place)
+    }
+
+    pub fn version(&self) -> Version {
+        Version {
+            sources: self.sources().cloned().collect(),
+            attachments: self.attachments.clone(),
+            revision: self.revision,
+        }
+    }
+
+    /// Counts changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Says that something else which the scene reads has changed.
+    pub fn touch(&mut self) {
+        self.revision += 1;
+    }
+
+    /// Whether the scene has a file.
+    pub fn has_home(&self) -> bool {
+        self.has_home
+    }
+
+    pub fn is_modified(&self, file: usize) -> bool {
+        let File { source, disk } = &self.files[file];
+        !Arc::ptr_eq(&source.bytes, &disk.bytes) && source.bytes != disk.bytes
+    }
+
+    pub fn modified(&self) -> impl Iterator<Item = usize> {
+        (0..self.files.len()).filter(|&file| self.is_modified(file))
+    }
+
+    /// Edits a file. Edits with one label are one step of undo until [`Self::end_step`].
+    pub fn edit(&mut self, label: &str, file: usize, edits: Vec<Edit>) -> Result<(), String> {
+        self.edit_from(label, file, &self.source(file).clone(), edits)
+    }
+
+    /// The file as it was before the open step with this label, which a drag works from so that no error builds up.
+    pub fn before(&self, label: &str, file: usize) -> Arc<Source> {
+        let step = self.undo.last().filter(|step| self.is_step_open && step.label == label);
+        let kept = step.and_then(|step| step.sources.iter().find(|(number, _)| *number == file));
+        kept.map_or(self.source(file), |(_, source)| source).clone()
+    }
+
+    pub fn edit_from(&mut self, label: &str, file: usize, base: &Source, edits: Vec<Edit>) -> Result<(), String> {
+        let text = edit::apply(base.script.text(), edits);
+        if text != self.script(file).text() {
+            self.replace(label, file, base.with_text(text)?);
+        }
+        Ok(())
+    }
+
+    /// Puts other contents in a file's place, as a step that can be undone.
+    pub fn set_bytes(&mut self, label: &str, file: usize, bytes: Arc<[u8]>) {
+        self.replace(label, file, self.source(file).with_bytes(bytes));
+    }
+
+    fn replace(&mut self, label: &str, file: usize, source: Source) {
+        let old = std::mem::replace(&mut self.files[file].source, Arc::new(source));
+        match self.undo.last_mut().filter(|step| self.is_step_open && step.label == label) {
+            Some(step) if step.sources.iter().any(|(number, _)| *number == file) => {}
+            Some(step) => step.sources.push((file, old)),
+            None => self.undo.push(Step { label: label.into(), sources: vec![(file, old)] }),
+        }
+        let mut total = 0;
+        let too_old = self.undo.iter().rposition(|step| {
+            total += step.sources.iter().map(|(_, source)| source.bytes.len()).sum::<usize>();
+            total > MOST_UNDO_BYTES
+        });
+        self.undo.drain(..too_old.unwrap_or(0));
+        self.redo.clear();
+        self.is_step_open = true;
+        self.touch();
+    }
+
+    pub fn end_step(&mut self) {
+        self.is_step_open = false;
+    }
+
+    /// Takes back the open step, leaving nothing to redo.
+    pub fn abandon_step(&mut self) {
+        if self.is_step_open {
+            self.undo();
+            self.redo.clear();
+        }
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.undo.last().map(|step| &*step.label)
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.redo.last().map(|step| &*step.label)
+    }
+
+    pub fn undo(&mut self) {
+        let inverse = self.undo.pop().map(|step| self.restore(step));
+        self.redo.extend(inverse);
+    }
+
+    pub fn redo(&mut self) {
+        let inverse = self.redo.pop().map(|step| self.restore(step));
+        self.undo.extend(inverse);
+    }
+
+    fn restore(&mut self, mut step: Step) -> Step {
+        for (file, source) in &mut step.sources {
+            let current = &mut self.files[*file].source;
+            if source.path != current.path {
+                *source = Arc::new(source.moved_to(&current.path));
+            }
+            std::mem::swap(current, source);
+        }
+        self.end_step();
+        self.touch();
+        step
+    }
+}

@@ -1,0 +1,70 @@
+//! The scenes that come with the program, and their thumbnails.
+
+use crate::document::Document;
+use crate::preview::{self, Image};
+use kinora_base::Cancel;
+use kinora_film::{Quantiser, Timeline};
+use kinora_lang::{Evaluator, Setup, Unsaved};
+use kinora_render::{Renderer, Watch};
+use std::path::Path;
+
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+pub const NEW_SCENE: &[u8] = include_bytes!("new_scene.pov");
+
+#[derive(Clone, Copy)]
+pub struct Example {
+    pub file_name: &'static str,
+    pub bytes: &'static [u8],
+}
+
+fn is_scene(name: &str) -> bool {
+    name.ends_with(".pov") && !name.contains('/')
+}
+
+pub fn all() -> impl Iterator<Item = Example> {
+    FILES.iter().filter(|(name, _)| is_scene(name)).map(|&(file_name, bytes)| Example { file_name, bytes })
+}
+
+/// The files that examples read, as if they lay beside `scene`.
+pub fn attachments(scene: &Path) -> Unsaved {
+    FILES
+        .iter()
+        .filter(|(name, _)| !is_scene(name))
+        .map(|&(name, bytes)| (scene.with_file_name(name), bytes.into()))
+        .collect()
+}
+
+impl Example {
+    pub fn title(&self) -> String {
+        let words = self.file_name.trim_end_matches(".pov").replace('-', " ");
+        words.chars().take(1).flat_map(char::to_uppercase).chain(words.chars().skip(1)).collect()
+    }
+
+    fn comments(&self) -> impl Iterator<Item = &'static str> {
+        str::from_utf8(self.bytes).unwrap_or_default().lines().map_while(|line| line.strip_prefix("//")).map(str::trim)
+    }
+
+    /// The opening comment.
+    pub fn caption(&self) -> String {
+        let is_setting = |line: &&str| ["ANIMATION", "FRAME_RATE", "Poster:"].iter().any(|word| line.starts_with(word));
+        self.comments().filter(|line| !is_setting(line)).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn open(&self, path: &Path) -> Document {
+        Document::untitled(path, self.bytes, attachments(path))
+    }
+
+    /// The moment that a `// Poster: SECONDS` comment names, or else the middle.
+    pub fn thumbnail(&self, size: [u32; 2], cancel: &Cancel) -> Option<Image> {
+        let version = self.open(&Path::new("<example>").join(self.file_name)).version();
+        let seconds = version.sources[0].script.animation().milliseconds.unwrap_or(1e3) / 1e3;
+        let poster = self.comments().find_map(|line| line.strip_prefix("Poster:")?.trim().parse::<f64>().ok());
+        let timeline = Timeline::film(seconds, Timeline::DEFAULT_FRAME_RATE, false);
+        let (frame, _) = timeline.locate(poster.map_or(0.5, |poster| poster / seconds));
+        let setup = Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&[]) };
+        let scene = Evaluator::new(version.scene(), setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;
+        let watch = Watch { cancel: cancel.clone(), progress: None };
+        let picture = Renderer::default().render(&scene, &preview::finished(size), &watch).ok()?;
+        Some(Image::of(&picture, &mut Quantiser::default()))
+    }
+}

@@ -1,0 +1,128 @@
+//! Between the scene's space and the picture, and the view that orbits it.
+
+use kinora_base::{Aabb, DMat3, DVec2, DVec3, axis_rotation, math};
+use kinora_scene::{Camera, Projection};
+
+/// A flat camera. Places in its picture run from -1/2 to 1/2, with y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    pub location: DVec3,
+    pub direction: DVec3,
+    pub up: DVec3,
+    pub right: DVec3,
+    pub is_parallel: bool,
+}
+
+impl Lens {
+    /// Curved projections are taken for the perspective one.
+    pub fn of(camera: &Camera) -> Self {
+        let Camera { location, direction, up, right, .. } = *camera;
+        Self { location, direction, up, right, is_parallel: matches!(camera.projection, Projection::Orthographic) }
+    }
+
+    pub fn camera(&self) -> Camera {
+        let Self { location, direction, up, right, is_parallel } = *self;
+        let projection = if is_parallel { Projection::Orthographic } else { Projection::Perspective };
+        Camera { projection, location, direction, up, right, ..Camera::default() }
+    }
+
+    pub fn aspect(&self) -> f64 {
+        Some(self.right.length() / self.up.length()).filter(|aspect| aspect.is_normal()).unwrap_or(1.0).clamp(0.1, 10.0)
+    }
+
+    /// Across, up and ahead, in lengths of the camera's own vectors.
+    pub fn to_view(&self, point: DVec3) -> DVec3 {
+        DMat3::from_cols(self.right, self.up, self.direction).inverse() * (point - self.location)
+    }
+
+    /// `None` behind the camera.
+    pub fn project(&self, point: DVec3) -> Option<DVec2> {
+        let seen = self.to_view(point);
+        (seen.z > 0.0)
+            .then(|| seen.truncate() / if self.is_parallel { 1.0 } else { seen.z })
+            .filter(|at| at.is_finite())
+    }
+
+    /// Its origin and unit direction.
+    pub fn ray(&self, place: DVec2) -> (DVec3, DVec3) {
+        let across = self.right * place.x + self.up * place.y;
+        match self.is_parallel {
+            true => (self.location + across, self.direction.normalize_or(DVec3::Z)),
+            false => (self.location, (self.direction + across).normalize_or(DVec3::Z)),
+        }
+    }
+
+    /// How much of the scene the picture's height covers at a point.
+    pub fn height_at(&self, point: DVec3) -> f64 {
+        self.up.length() * if self.is_parallel { 1.0 } else { self.to_view(point).z }
+    }
+}
+
+/// A view that circles a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    pub target: DVec3,
+    pub distance: f64,
+    forward: DVec3,
+    across: DVec3,
+    sky: DVec3,
+    /// The picture's height at a distance of 1.
+    spread: f64,
+    handedness: f64,
+    is_parallel: bool,
+}
+
+impl Orbit {
+    /// Starts with what a lens sees, circling the depth of `subject`.
+    pub fn from_lens(lens: &Lens, subject: DVec3) -> Self {
+        let (forward, up) = (lens.direction.normalize_or(DVec3::Z), lens.up.normalize_or(DVec3::Y));
+        let across = up.cross(forward).normalize_or(DVec3::X);
+        // Some scenes have z up. A level camera's right is at right angles to the sky.
+        let is_sky = |axis: &DVec3| across.dot(*axis).abs() < 0.02 && up.dot(*axis) > 0.02;
+        let sky = [DVec3::Y, DVec3::Z].into_iter().find(is_sky).unwrap_or(DVec3::Y);
+        let distance = Some((subject - lens.location).dot(forward)).filter(|&depth| depth > 1e-3).unwrap_or(10.0);
+        let spread = lens.up.length() / if lens.is_parallel { distance } else { lens.direction.length() };
+        let (target, handedness) = (lens.location + forward * distance, across.dot(lens.right).signum());
+        Self { target, distance, forward, across, sky, spread, handedness, is_parallel: lens.is_parallel }
+    }
+
+    pub fn location(&self) -> DVec3 {
+        self.target - self.forward * self.distance
+    }
+
+    pub fn lens(&self, aspect: f64) -> Lens {
+        let height = self.spread * if self.is_parallel { self.distance } else { 1.0 };
+        let (up, right) = (self.forward.cross(self.across) * height, self.across * (self.handedness * height * aspect));
+        Lens { location: self.location(), direction: self.forward, up, right, is_parallel: self.is_parallel }
+    }
+
+    /// Drags are in heights of the picture, with y down.
+    pub fn turn(&mut self, drag: DVec2) {
+        let turn = axis_rotation(self.sky, 4.0 * drag.x * self.handedness) * axis_rotation(self.across, 4.0 * drag.y);
+        (self.forward, self.across) = ((turn * self.forward).normalize(), (turn * self.across).normalize());
+    }
+
+    pub fn pan(&mut self, drag: DVec2) {
+        let up = self.forward.cross(self.across);
+        self.target += (up * drag.y - self.across * (self.handedness * drag.x)) * (self.spread * self.distance);
+    }
+
+    pub fn zoom(&mut self, amount: f64) {
+        self.distance = (self.distance * math::exp(-amount)).clamp(1e-4, 1e8);
+    }
+
+    pub fn frame(&mut self, bounds: Aabb) {
+        self.target = bounds.centre();
+        if bounds.size().length() > 1e-6 {
+            self.distance = 1.6 * bounds.size().length() / self.spread;
+        }
+    }
+
+    /// Looks from the front, the side or the top: 0, 1 or 2.
+    pub fn face(&mut self, side: usize) {
+        let ahead = DVec3::X.cross(self.sky) * self.handedness;
+        let across = self.sky.cross(ahead);
+        (self.forward, self.across) =
+            [(ahead, across), (-DVec3::X, self.sky.cross(-DVec3::X)), (-self.sky, across)][side];
+    }
+}

@@ -1,0 +1,214 @@
+//! A frame's objects, each traced back to the block that made it.
+
+use crate::document::{self, BlockId, Source, Version};
+use crate::lens::Lens;
+use kinora_base::{Aabb, DAffine3, DVec3};
+use kinora_lang::{Evaluator, Frame, Provenance};
+use kinora_scene::{Body, Light, LightKind, Object, Origin, Scene};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Beyond these, parts of groups are not listed, and copies get no box.
+const MOST_VISITS: usize = 50_000;
+const MOST_NODES: usize = 5000;
+const MOST_BOXES: usize = 64;
+const DEEPEST: usize = 12;
+
+pub struct Snapshot {
+    pub scene: Scene,
+    pub frame: u32,
+    pub revision: u64,
+    /// Each comes before its parts.
+    pub nodes: Vec<Node>,
+    pub files_read: Vec<PathBuf>,
+    pub read_clock: bool,
+    /// The included files that hold blocks of the nodes.
+    pub includes: Vec<Arc<Source>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Camera,
+    /// With the point that it is aimed at, if it is aimed.
+    Light(Option<DVec3>),
+    Shape,
+    Group,
+}
+
+/// One block, and all the objects that it made.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub id: BlockId,
+    pub label: String,
+    pub role: Role,
+    /// The number of the node that it is part of.
+    pub parent: Option<usize>,
+    pub copies: usize,
+    /// The macro that it is written in.
+    pub maker: Option<String>,
+    /// Of the first copy, in the space that its block is written in.
+    pub bounds: Aabb,
+    /// From that space.
+    pub to_world: DAffine3,
+    /// Of the first copies, in the world.
+    pub boxes: Vec<Aabb>,
+}
+
+impl Snapshot {
+    pub fn node(&self, id: BlockId) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.id == id)
+    }
+
+    /// The middle one of the shapes that the camera sees.
+    pub fn middle(&self) -> DVec3 {
+        let lens = Lens::of(&self.scene.camera);
+        let shapes = self.nodes.iter().filter(|node| matches!(node.role, Role::Shape | Role::Group));
+        let centres = shapes.flat_map(|node| &node.boxes).filter(|bounds| !bounds.is_unbounded()).map(|it| it.centre());
+        let mut seen: Vec<_> =
+            centres.filter(|&at| lens.project(at).is_some_and(|at| at.abs().max_element() < 0.6)).collect();
+        seen.sort_by(|a, b| lens.to_view(*a).z.total_cmp(&lens.to_view(*b).z));
+        seen.get(seen.len() / 2).copied().unwrap_or_default()
+    }
+}
+
+pub(super) fn objects(scene: &Scene) -> impl Iterator<Item = &Object> {
+    scene.objects.iter().flat_map(|run| run.iter())
+}
+
+pub(super) fn parts(object: &Object) -> &[Object] {
+    if let Body::Csg(csg) = &object.body { &csg.children } else { &[] }
+}
+
+/// From the space of an object's parts to the world.
+pub(super) fn inner_space(object: &Object, to_world: DAffine3) -> DAffine3 {
+    object.placement.as_deref().map_or(to_world, |placement| to_world * *placement)
+}
+
+pub(super) fn bounds(object: &Object) -> Aabb {
+    if let Body::Light(light) = &object.body { Aabb::new(light.location, light.location) } else { object.extent() }
+}
+
+fn aim(light: &Light) -> Option<DVec3> {
+    (light.parallel || light.kind == LightKind::Spot).then_some(light.point_at)
+}
+
+/// Finds the blocks of the frame that was evaluated last.
+pub(super) struct Finder<'a> {
+    evaluator: &'a Evaluator,
+    version: &'a Version,
+    /// Files that the document does not hold yet.
+    includes: &'a mut Vec<Arc<Source>>,
+    ids: HashMap<Origin, Option<BlockId>>,
+    /// Each block's label and maker.
+    names: HashMap<BlockId, (String, Option<String>)>,
+}
+
+#[derive(Default)]
+struct Listing {
+    nodes: Vec<Node>,
+    numbers: HashMap<BlockId, usize>,
+    visits: usize,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(evaluator: &'a Evaluator, version: &'a Version, includes: &'a mut Vec<Arc<Source>>) -> Self {
+        Self { evaluator, version, includes, ids: HashMap::new(), names: HashMap::new() }
+    }
+
+    pub fn id(&mut self, origin: Origin) -> Option<BlockId> {
+        if let Some(&known) = self.ids.get(&origin) {
+            return known;
+        }
+        let found = self.look_up(origin);
+        *self.ids.entry(origin).or_insert(found)
+    }
+
+    fn look_up(&mut self, origin: Origin) -> Option<BlockId> {
+        let Provenance { location, calls } = self.evaluator.provenance(origin)?;
+        let known = self.version.sources.iter().chain(&*self.includes).find(|source| source.path == location.file);
+        let source = known.cloned().or_else(|| {
+            let bytes = self
+                .version
+                .attachments
+                .get(&location.file)
+                .cloned()
+                .or_else(|| document::read(&location.file).ok())?;
+            self.includes.push(Arc::new(Source::new(&location.file, bytes)));
+            self.includes.last().cloned()
+        })?;
+        let (block, script) = (source.script.block_near(source.offset_of(&location)?)?, &source.script);
+        let maker = calls.into_iter().next().map(|(name, _)| name);
+        let is_body = script.blocks()[block].parent.is_none();
+        let label = script.title(block).or(maker.as_deref().filter(|_| is_body)).unwrap_or(script.keyword(block));
+        self.names.insert(source.ids[block], (label.to_owned(), maker));
+        Some(source.ids[block])
+    }
+
+    pub fn snapshot(mut self, evaluated: &Frame, frame: u32) -> Snapshot {
+        let (scene, mut listing) = (evaluated.scene.clone(), Listing::default());
+        let eye = Aabb::new(scene.camera.location, scene.camera.location);
+        self.note(&mut listing, scene.camera.origin, || (Role::Camera, eye), None, DAffine3::IDENTITY);
+        objects(&scene).for_each(|object| self.visit(&mut listing, object, None, DAffine3::IDENTITY, 0));
+        let files_read = evaluated.files_read.iter().filter_map(|file| file.path.clone()).collect();
+        let (nodes, includes, revision) = (listing.nodes, self.includes.clone(), self.version.revision);
+        Snapshot { scene, frame, revision, nodes, files_read, read_clock: evaluated.read_clock, includes }
+    }
+
+    fn visit(
+        &mut self,
+        listing: &mut Listing,
+        object: &Object,
+        parent: Option<usize>,
+        to_world: DAffine3,
+        depth: usize,
+    ) {
+        let describe = || match &object.body {
+            Body::Light(light) => (Role::Light(aim(light).map(|at| to_world.transform_point3(at))), bounds(object)),
+            Body::Csg(_) => (Role::Group, bounds(object)),
+            _ => (Role::Shape, bounds(object)),
+        };
+        let number = self.note(listing, object.origin, describe, parent, to_world).or(parent);
+        listing.visits += 1;
+        if listing.visits < MOST_VISITS && listing.nodes.len() < MOST_NODES && depth < DEEPEST {
+            let inner = inner_space(object, to_world);
+            parts(object).iter().for_each(|part| self.visit(listing, part, number, inner, depth + 1));
+        }
+    }
+
+    /// Returns the number of the node.
+    fn note(
+        &mut self,
+        listing: &mut Listing,
+        origin: Origin,
+        describe: impl Fn() -> (Role, Aabb),
+        parent: Option<usize>,
+        to_world: DAffine3,
+    ) -> Option<usize> {
+        let id = self.id(origin)?;
+        let number = *listing.numbers.entry(id).or_insert_with(|| {
+            let ((role, bounds), (label, maker)) = (describe(), self.names[&id].clone());
+            listing.nodes.push(Node { id, label, role, parent, copies: 0, maker, bounds, to_world, boxes: Vec::new() });
+            listing.nodes.len() - 1
+        });
+        let node = &mut listing.nodes[number];
+        node.copies += 1;
+        if node.boxes.len() < MOST_BOXES {
+            node.boxes.push(describe().1.transformed(&to_world));
+        }
+        Some(number)
+    }
+
+    /// The first object that a block made, and the way from its space to the world.
+    pub fn first<'o>(
+        &mut self,
+        id: BlockId,
+        among: &mut dyn Iterator<Item = &'o Object>,
+        to_world: DAffine3,
+    ) -> Option<(&'o Object, DAffine3)> {
+        among.take(MOST_VISITS).find_map(|object| match self.id(object.origin) == Some(id) {
+            true => Some((object, to_world)),
+            false => self.first(id, &mut parts(object).iter(), inner_space(object, to_world)),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! The scene's keys: listing, adding, timing and deleting them.
+
+use super::Session;
+use crate::document::{BlockId, Source};
+use crate::preview::{Film, Role};
+use kinora_base::{DVec3, math};
+use kinora_lang::edit::{Edit, Key, Kind, Track, spell};
+use std::collections::HashSet;
+
+/// The stretch of a track that leads to one of its stops. The numbers are those of the document and its scripts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KeyId {
+    pub file: usize,
+    pub track: usize,
+    /// From 1.
+    pub stop: usize,
+}
+
+/// One track of the timeline.
+pub struct Row {
+    pub file: usize,
+    pub track: usize,
+    /// The block that it animates. A track in a declaration of a number has none.
+    pub owner: Option<BlockId>,
+    pub property: String,
+    pub kind: Option<Kind>,
+}
+
+impl Row {
+    pub fn key(&self, stop: usize) -> KeyId {
+        KeyId { file: self.file, track: self.track, stop }
+    }
+}
+
+impl Session {
+    pub fn track(&self, key: KeyId) -> Option<&Track> {
+        self.document.script(key.file).tracks().get(key.track).filter(|track| key.stop < track.stops.len())
+    }
+
+    pub fn key_times(&self, key: KeyId) -> Option<[f64; 2]> {
+        let stops = &self.track(key)?.stops;
+        Some([stops[key.stop - 1].time.float()?, stops[key.stop].time.float()?])
+    }
+
+    /// The innermost object around a byte, or else the outermost block.
+    pub fn owner_at(&self, source: &Source, offset: usize) -> Option<BlockId> {
+        let ids: Vec<_> = source.script.blocks_around(offset).map(|block| source.ids[block]).collect();
+        ids.iter()
+            .find(|&&id| self.snapshot().is_some_and(|snapshot| snapshot.node(id).is_some()))
+            .or(ids.last())
+            .copied()
+    }
+
+    /// Every track of the scene and of those includes that it has open, in the order written.
+    pub fn rows(&self) -> Vec<Row> {
+        let nodes: HashSet<_> = self.snapshot().iter().flat_map(|it| &it.nodes).map(|node| node.id).collect();
+        let mut rows = Vec::new();
+        for (file, source) in self.document.sources().enumerate().filter(|(_, source)| !source.is_library) {
+            let script = &source.script;
+            rows.extend(script.tracks().iter().enumerate().map(|(number, track)| {
+                let around =
+                    || script.blocks_around(script.bytes(track.tokens.start).start).map(|block| source.ids[block]);
+                let owner = around().find(|id| nodes.contains(id)).or(around().last());
+                Row { file, track: number, owner, property: script.property(track).into(), kind: script.kind_of(track) }
+            }));
+        }
+        rows
+    }
+
+    /// What the outliner calls a block.
+    pub fn label(&self, id: BlockId) -> String {
+        let written = || {
+            let place = self.document.find(id)?;
+            let script = self.document.script(place.file);
+            Some(script.title(place.block).unwrap_or(script.keyword(place.block)).to_owned())
+        };
+        self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
+    }
+
+    /// Gives the scene a length and the include that POV-Ray needs, if it lacks them.
+    pub fn make_film(&mut self, label: &str) {
+        let has_macros = self.document.sources().any(|source| source.script.include_key_macros().is_none());
+        self.edit(label, 0, |script| {
+            let length =
+                script.animation().milliseconds.is_none().then(|| script.set_duration(Film::USUAL_MILLISECONDS));
+            Some(length.into_iter().chain(script.include_key_macros().filter(|_| !has_macros)).collect())
+        });
+    }
+
+    /// Adds a key that starts at the playhead, lasts a second, and does something that can be seen.
+    pub fn add_key(&mut self, kind: Kind) {
+        const LABEL: &str = "Add key";
+        let Some((node, place)) = self.node().cloned().zip(self.place()) else { return };
+        let (film, clock) = (self.film(), self.clock());
+        let length = (1e3 / film.milliseconds).min(1.0);
+        let start = if clock + film.step() > 1.0 { film.snap(1.0 - length) } else { clock };
+        let reach = self.lens().map(|lens| lens.height_at(node.boxes[0].centre()) / 4.0).filter(|&reach| reach > 1e-3);
+        let to = match kind {
+            Kind::Translate => DVec3::X * reach.map_or(1.0, round_number),
+            Kind::Rotate => DVec3::Y * 90.0,
+            Kind::Scale => DVec3::splat(1.5),
+        };
+        let values = [kind.neutral(), to].map(|value| value.to_array().to_vec());
+        let key = Key { times: [start, film.snap(start + length)], values }.to_string();
+        let mut track = 0;
+        let is_added = self.edit(LABEL, place.file, |script| {
+            // A light or a camera goes around the origin, where a shape turns on the spot.
+            let pivot =
+                matches!(node.role, Role::Shape | Role::Group).then(|| script.pivot(place.block, node.bounds, clock));
+            let edit = script.add_transform(place.block, kind, &key, pivot)?;
+            track = script.tracks().partition_point(|track| script.bytes(track.tokens.start).start < edit.range.start);
+            Some(vec![edit])
+        });
+        if is_added {
+            self.make_film(LABEL);
+            self.key = Some(KeyId { file: place.file, track, stop: 1 });
+        }
+    }
+
+    /// Sets a key's start and end as values of the clock, keeping them in order and within its neighbours.
+    pub fn time_key(&mut self, key: KeyId, times: [Option<f64>; 2]) {
+        self.edit("Change key", key.file, |script| {
+            let stops = &script.tracks().get(key.track)?.stops;
+            let time = |stop: usize| stops.get(stop).and_then(|stop| stop.time.float());
+            let (first, last) =
+                (key.stop - usize::from(times[0].is_some()), key.stop - usize::from(times[1].is_none()));
+            let (earliest, latest) = (time(first.wrapping_sub(1)).unwrap_or(0.0), time(last + 1).unwrap_or(1.0));
+            let edit = |(stop, time): (usize, f64)| {
+                Edit::replace(stops[stop].time.range.clone(), spell(&[time.max(earliest).min(latest)]))
+            };
+            Some((first..=last).zip(times.into_iter().flatten()).map(edit).collect())
+        });
+    }
+
+    /// Sets a key's start (0) or end (1).
+    pub fn retime_key(&mut self, key: KeyId, end: usize, clock: f64) {
+        self.time_key(key, [0, 1].map(|which| (which == end).then_some(clock)));
+    }
+
+    /// Sets the value at a stop: `key.stop` or the one before.
+    pub fn set_key_value(&mut self, key: KeyId, stop: usize, numbers: &[f64]) {
+        self.edit("Change key", key.file, |script| {
+            let track = script.tracks().get(key.track)?;
+            let kind = script.kind_of(track).unwrap_or(Kind::Translate);
+            let numbers: Vec<_> = numbers.iter().map(|&number| kind.writable(number)).collect();
+            Some(vec![Edit::replace(track.stops.get(stop)?.value.range.clone(), spell(&numbers))])
+        });
+    }
+
+    pub fn ease_key(&mut self, key: KeyId, easing: &str, strength: f64) {
+        let label = "Change motion";
+        self.edit(label, key.file, |script| {
+            Some(script.set_easing(script.tracks().get(key.track)?, key.stop, easing, strength))
+        });
+    }
+
+    pub fn delete_key(&mut self, key: KeyId) {
+        self.edit("Delete key", key.file, |script| Some(script.remove_key(script.tracks().get(key.track)?, key.stop)));
+        self.key = None;
+    }
+
+    /// Moves the playhead to where the next or last key of the selection, or of anything, starts or ends.
+    pub fn jump_to_key(&mut self, forward: bool) {
+        let (film, rows) = (self.film(), self.rows());
+        let rows = rows.iter().filter(|row| self.selection.is_none() || row.owner == self.selection);
+        let stops = rows.filter_map(|row| self.track(row.key(0))).flat_map(|track| &track.stops);
+        let frames = stops.filter_map(|stop| stop.time.float()).map(|time| film.frame_at(time));
+        let frame = self.frame;
+        let found = if forward { frames.filter(|&at| at > frame).min() } else { frames.filter(|&at| at < frame).max() };
+        self.go_to(found.unwrap_or(frame));
+    }
+}
+
+/// The nearest of 1, 2 and 5 times a power of ten.
+pub fn round_number(number: f64) -> f64 {
+    let power = math::pow(10.0, math::log10(number).floor());
+    power * [(1.5, 1.0), (3.5, 2.0), (7.5, 5.0)].iter().find(|step| number / power < step.0).map_or(10.0, |step| step.1)
+}

@@ -1,0 +1,191 @@
+//! One open scene: its text, what is selected, the playhead and the view. Nothing here draws.
+
+mod keys;
+mod objects;
+
+pub use keys::{KeyId, Row, round_number};
+pub use objects::ADDITIONS;
+
+use crate::document::{BlockId, Document, Place};
+use crate::lens::{Lens, Orbit};
+use crate::preview::{Film, News, Node, Playback, Preview, Snapshot, View, Wish};
+use kinora_base::Aabb;
+use kinora_lang::edit::{Edit, Script};
+use std::path::PathBuf;
+use std::time::{Instant, SystemTime};
+
+pub struct Session {
+    pub document: Document,
+    pub preview: Preview,
+    /// As of the last [`Self::catch_up`].
+    pub news: News,
+    pub selection: Option<BlockId>,
+    pub key: Option<KeyId>,
+    pub frame: u32,
+    pub playback: Option<Playback>,
+    pub loops: bool,
+    pub auto_key: bool,
+    pub shows_path: bool,
+    pub shows_ghosts: bool,
+    /// `None` looks through the camera.
+    pub orbit: Option<Orbit>,
+    /// The viewport's, in pixels.
+    pub size: [u32; 2],
+    /// The last thing said to the user, and when.
+    pub notice: Option<(String, Instant)>,
+    /// The times of the other files that the scene reads.
+    stamps: Vec<(PathBuf, Option<SystemTime>)>,
+}
+
+impl Session {
+    pub fn new(document: Document, preview: Preview) -> Self {
+        Self {
+            document,
+            preview,
+            news: News::default(),
+            selection: None,
+            key: None,
+            frame: 1,
+            playback: None,
+            loops: true,
+            auto_key: false,
+            shows_path: true,
+            shows_ghosts: false,
+            orbit: None,
+            size: [640, 360],
+            notice: None,
+            stamps: Vec::new(),
+        }
+    }
+
+    /// Takes in what the preview has found out, and moves the playhead.
+    pub fn catch_up(&mut self) {
+        self.news = self.preview.news();
+        for include in self.news.snapshot.iter().flat_map(|snapshot| &snapshot.includes) {
+            self.document.adopt(include);
+        }
+        if let Some(pick) = self.preview.take_pick() {
+            // Each click on an object goes one part deeper.
+            let depth = pick.iter().position(|&id| Some(id) == self.selection).map_or(0, |depth| depth + 1);
+            self.select(pick.get(depth).or(pick.first()).copied());
+        }
+        let film = self.film();
+        if let Some(playback) = self.playback {
+            self.playback = playback.frame(&film).map(|_| playback);
+            self.frame = playback.frame(&film).unwrap_or(u32::MAX);
+        }
+        self.frame = self.frame.clamp(1, film.last_frame());
+        self.key = self.key.filter(|&key| self.track(key).is_some());
+    }
+
+    /// Tells the preview what to show.
+    pub fn ask(&mut self, renders_ahead: bool) {
+        self.preview.ask(Wish {
+            version: self.document.version(),
+            film: self.film(),
+            frame: self.frame,
+            playback: self.playback,
+            view: View { lens: self.orbit.and(self.lens()), size: self.size },
+            subject: self.selection.filter(|_| self.shows_path || self.shows_ghosts),
+            wants_ghosts: self.shows_ghosts,
+            renders_ahead,
+        });
+    }
+
+    /// Notices changes that other programs make to the scene, its includes and its images.
+    pub fn look_at_disk(&mut self) {
+        self.document.look_at_disk();
+        let faulty = self.news.error.iter().filter_map(|error| Some(&error.location.as_ref()?.file));
+        let read = self.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read).chain(faulty);
+        let others = read.filter(|path| self.document.file_at(path).is_none());
+        let stamps: Vec<_> =
+            others.map(|path| (path.clone(), path.metadata().and_then(|it| it.modified()).ok())).collect();
+        if stamps.iter().any(|new| self.stamps.iter().any(|old| old.0 == new.0 && old.1 != new.1)) {
+            self.document.touch();
+        }
+        self.stamps = stamps;
+    }
+
+    pub fn say(&mut self, notice: impl Into<String>) {
+        self.notice = Some((notice.into(), Instant::now()));
+    }
+
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        self.news.snapshot.as_deref()
+    }
+
+    pub fn film(&self) -> Film {
+        Film::of(self.document.script(0).animation())
+    }
+
+    pub fn clock(&self) -> f64 {
+        self.film().clock_of(self.frame)
+    }
+
+    pub fn go_to(&mut self, frame: u32) {
+        (self.frame, self.playback) = (frame.clamp(1, self.film().last_frame()), None);
+    }
+
+    pub fn toggle_play(&mut self) {
+        let first = if self.frame == self.film().last_frame() { 1 } else { self.frame };
+        self.playback = self.playback.is_none().then(|| Playback { began: Instant::now(), first, loops: self.loops });
+    }
+
+    pub fn select(&mut self, id: Option<BlockId>) {
+        if std::mem::replace(&mut self.selection, id) != id {
+            self.key = None;
+        }
+    }
+
+    /// The selected block.
+    pub fn place(&self) -> Option<Place> {
+        self.document.find(self.selection?)
+    }
+
+    /// The selection, if it is an object or the camera of this frame.
+    pub fn node(&self) -> Option<&Node> {
+        self.snapshot()?.node(self.selection?)
+    }
+
+    /// Makes the edits that `make` finds in a file's text. With `None` from it, nothing changes and the user is told.
+    pub fn edit(&mut self, label: &str, file: usize, make: impl FnOnce(&Script) -> Option<Vec<Edit>>) -> bool {
+        let edits = make(self.document.script(file));
+        let result = edits.map(|edits| self.document.edit(label, file, edits));
+        self.report(label, result)
+    }
+
+    /// Like [`Self::edit`], but always starts from the text as it was when the drag began. Call it on every frame of a
+    /// drag, with the whole change so far.
+    pub fn drag(&mut self, label: &str, file: usize, make: impl FnOnce(&Script) -> Option<Vec<Edit>>) -> bool {
+        let base = self.document.before(label, file);
+        let result = make(&base.script).map(|edits| self.document.edit_from(label, file, &base, edits));
+        self.report(label, result)
+    }
+
+    fn report(&mut self, label: &str, result: Option<Result<(), String>>) -> bool {
+        let unfit = || Err(format!("{label}: the way this is written does not allow it. Change it in the source."));
+        result.unwrap_or_else(unfit).map_err(|fault| self.say(fault)).is_ok()
+    }
+
+    /// What the viewport looks through.
+    pub fn lens(&self) -> Option<Lens> {
+        let aspect = f64::from(self.size[0]) / f64::from(self.size[1]);
+        self.orbit.map(|orbit| orbit.lens(aspect)).or(self.snapshot().map(|snapshot| Lens::of(&snapshot.scene.camera)))
+    }
+
+    /// Leaves the camera, if the view is still looking through it.
+    pub fn free_view(&mut self) -> Option<&mut Orbit> {
+        let snapshot = self.news.snapshot.as_ref()?;
+        Some(self.orbit.get_or_insert_with(|| Orbit::from_lens(&Lens::of(&snapshot.scene.camera), snapshot.middle())))
+    }
+
+    /// Fits the selection into the view, or else all that has bounds.
+    pub fn frame_selection(&mut self) {
+        let Some(snapshot) = self.snapshot() else { return };
+        let nodes = snapshot.nodes.iter().filter(|node| self.node().is_none_or(|selected| selected.id == node.id));
+        let boxes = nodes.flat_map(|node| node.boxes.iter().copied()).filter(|bounds| !bounds.is_unbounded());
+        if let Some((bounds, orbit)) = boxes.reduce(Aabb::union).zip(self.free_view()) {
+            orbit.frame(bounds);
+        }
+    }
+}

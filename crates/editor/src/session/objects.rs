@@ -1,0 +1,125 @@
+//! Adding, copying, deleting and moving objects, and placing the camera.
+
+use super::{Session, round_number};
+use crate::preview::Role;
+use kinora_base::{DVec3, math};
+use kinora_lang::edit::{Change, Kind, Pivot, spell};
+
+/// What can be added: its name, its keyword and its body at a size of 1.
+pub const ADDITIONS: [(&str, &str, &str); 8] = [
+    ("Sphere", "sphere", "0, 0.5"),
+    ("Box", "box", "-0.5, 0.5"),
+    ("Cylinder", "cylinder", "-0.5*y, 0.5*y, 0.5"),
+    ("Cone", "cone", "-0.5*y, 0.5, 0.5*y, 0"),
+    ("Torus", "torus", "0.5, 0.18"),
+    ("Text", "text", "ttf \"cyrvetic.ttf\" \"Hello\" 0.2, 0"),
+    ("Point light", "light_source", "0, rgb 0.7"),
+    ("Spotlight", "light_source", "0, rgb 1\n  spotlight point_at -y radius 20 falloff 30"),
+];
+
+const COLOURS: [&str; 4] = ["<0.08, 0.35, 0.8>", "<0.95, 0.6, 0.05>", "<0.1, 0.55, 0.25>", "<0.6, 0.12, 0.5>"];
+
+/// To a thousandth of `size` or finer.
+fn rounded(vector: DVec3, size: f64) -> DVec3 {
+    let unit = math::pow(10.0, math::log10(size.max(1e-3) / 1e3).floor());
+    (vector / unit).round() * unit
+}
+
+impl Session {
+    /// Adds one of [`ADDITIONS`] in the middle of the view.
+    pub fn add_object(&mut self, addition: usize) {
+        let (_, keyword, body) = ADDITIONS[addition];
+        let Some((lens, snapshot)) = self.lens().zip(self.snapshot()) else { return };
+        let target = self.orbit.unwrap_or_else(|| crate::lens::Orbit::from_lens(&lens, snapshot.middle())).target;
+        let size = round_number(lens.height_at(target).max(1e-3) / 5.0);
+        let (mut lines, mut place) = (vec![body.to_owned()], target);
+        if keyword == "light_source" {
+            place += DVec3::Y * 2.0 * size;
+        } else {
+            lines.push(format!("pigment {{ rgb {} }}", COLOURS[snapshot.nodes.len() % COLOURS.len()]));
+            lines.push("finish { specular 0.4 roughness 0.01 }".into());
+            lines.extend((size != 1.0).then(|| format!("scale {}", spell(&[size]))));
+        }
+        lines.push(format!("translate {}", spell(&rounded(place, 100.0 * size).to_array())));
+        self.add_block("Add object", &format!("{keyword} {{\n  {}\n}}", lines.join("\n  ")));
+    }
+
+    /// Puts lines at the end of the scene, and selects the last outermost block among them.
+    pub fn add_block(&mut self, label: &str, lines: &str) {
+        if self.edit(label, 0, |script| Some(vec![script.append_lines(lines)])) {
+            let source = self.document.source(0);
+            let last = source.script.blocks().iter().rposition(|block| block.parent.is_none());
+            self.select(last.map(|block| source.ids[block]));
+        }
+    }
+
+    pub fn duplicate_selection(&mut self) -> bool {
+        let Some(place) = self.place() else { return false };
+        let old = self.document.source(place.file).clone();
+        let is_done = self.edit("Duplicate", place.file, |script| Some(vec![script.duplicate_block(place.block)?]));
+        if is_done {
+            let ids = &self.document.source(place.file).ids;
+            self.select(ids.get(place.block + ids.len() - old.ids.len()).copied());
+        }
+        is_done
+    }
+
+    pub fn delete_selection(&mut self) {
+        let Some(place) = self.place() else { return };
+        if self.edit("Delete", place.file, |script| Some(vec![script.remove_block(place.block)?])) {
+            self.select(None);
+        }
+    }
+
+    /// Of the selection.
+    pub fn pivot(&self) -> Option<Pivot> {
+        let (node, place) = (self.node()?, self.place()?);
+        Some(self.document.script(place.file).pivot(place.block, node.bounds, self.clock()))
+    }
+
+    /// Transforms the selection by the whole of a drag so far. With auto-key, that is keyed at the playhead.
+    pub fn transform(&mut self, kind: Kind, by: DVec3, pivot: Pivot) {
+        let (Some(place), label) = (self.place(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
+        let keying = self.auto_key.then(|| self.film().step() / 2.0);
+        let change = Change { kind, by, pivot, clock: self.clock(), keying };
+        let is_changed = self.drag(label, place.file, |script| match by == kind.neutral() {
+            true => Some(Vec::new()),
+            false => script.change(place.block, &change),
+        });
+        if is_changed && self.auto_key && self.frame > 1 && by != kind.neutral() {
+            self.make_film(label);
+        }
+    }
+
+    /// Puts the camera where the view is, and looks through it. With auto-key, that is keyed at the playhead.
+    pub fn set_camera_from_view(&mut self) {
+        const LABEL: &str = "Set camera";
+        let Some((orbit, snapshot)) = self.orbit.zip(self.news.snapshot.clone()) else { return };
+        let ends = [orbit.location(), orbit.target];
+        let camera =
+            snapshot.nodes.iter().find(|node| node.role == Role::Camera).and_then(|it| self.document.find(it.id));
+        let Some(place) = camera else {
+            let [from, to] = ends.map(|end| spell(&rounded(end, orbit.distance).to_array()));
+            self.orbit = None;
+            return self.add_block(LABEL, &format!("camera {{\n  location {from}\n  look_at {to}\n}}"));
+        };
+        let (old, time, is_keyed) = (&snapshot.scene.camera, (self.clock(), self.film().step() / 2.0), self.auto_key);
+        let old_ends = [old.location, old.location + old.direction.normalize_or_zero() * orbit.distance];
+        let Some(placement) = self.document.script(place.file).placement(place.block, time.0) else {
+            return self.say("The camera's transforms are worked out by the scene, so set its location in the source.");
+        };
+        let local = |point| rounded(placement.inverse().transform_point3(point), orbit.distance);
+        let is_set = self.edit(LABEL, place.file, |script| {
+            let set = |word, end: usize| {
+                script.set_item(place.block, word, local(ends[end]), time, is_keyed.then(|| local(old_ends[end])))
+            };
+            Some([set("location", 0)?, set("look_at", 1)?].concat())
+        });
+        if is_set {
+            self.orbit = None;
+            if is_keyed && self.frame > 1 {
+                self.make_film(LABEL);
+            }
+        }
+    }
+}

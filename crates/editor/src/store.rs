@@ -1,0 +1,114 @@
+//! What the editor keeps between runs: recent scenes, and unsaved work in case of a crash.
+
+use crate::document::{Document, write_atomically};
+use crate::examples;
+use kinora_base::Digest;
+use kinora_lang::edit::Edit;
+use serde_json::{Value, json};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const MOST_RECENT: usize = 8;
+
+pub struct Store {
+    folder: PathBuf,
+    pub recent: Vec<PathBuf>,
+}
+
+/// Work that was never saved.
+#[derive(Clone)]
+pub struct Rescue {
+    pub scene: PathBuf,
+    has_home: bool,
+    texts: Vec<(PathBuf, String)>,
+}
+
+/// Where the platform keeps a program's state.
+pub fn usual_folder() -> PathBuf {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
+    let usual = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
+    usual.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(in_home)).join("kinora")
+}
+
+impl Store {
+    pub fn new(folder: PathBuf) -> Self {
+        let list = fs::read_to_string(folder.join("recent")).unwrap_or_default();
+        Self { recent: list.lines().map(PathBuf::from).filter(|path| path.is_file()).collect(), folder }
+    }
+
+    /// A path where nothing is, for a scene that has not been saved.
+    pub fn untitled_path(&self, name: &str) -> PathBuf {
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        self.folder.join(format!("untitled-{now}")).join(name)
+    }
+
+    /// Only [`Self::write_recent`] writes, so that opening a scene does not.
+    pub fn note_recent(&mut self, scene: &Path) {
+        self.recent.retain(|other| other != scene);
+        self.recent.insert(0, scene.into());
+        self.recent.truncate(MOST_RECENT);
+    }
+
+    pub fn write_recent(&self) {
+        let lines: String = self.recent.iter().map(|path| format!("{}\n", path.display())).collect();
+        if !lines.is_empty() {
+            // Losing the list is no reason to interrupt anyone.
+            drop(write_atomically(&self.folder.join("recent"), lines.as_bytes()));
+        }
+    }
+
+    fn rescue_path(&self, scene: &Path) -> PathBuf {
+        self.folder.join("unsaved").join(format!("{}.json", Digest::of_bytes(scene.as_os_str().as_encoded_bytes())))
+    }
+
+    /// Keeps the document's edits, or forgets them if it has none.
+    pub fn keep(&self, document: &Document) -> Result<(), String> {
+        let scene = &document.source(0).path;
+        if document.modified().next().is_none() {
+            self.forget(scene);
+            return Ok(());
+        }
+        let entry = |file| json!([document.source(file).path.to_string_lossy(), document.script(file).text()]);
+        let is_kept = |&file: &usize| document.is_modified(file) || (file == 0 && !document.has_home());
+        let texts: Vec<Value> = (0..document.sources().count()).filter(is_kept).map(entry).collect();
+        let rescue = json!({ "scene": scene.to_string_lossy(), "has_home": document.has_home(), "texts": texts });
+        write_atomically(&self.rescue_path(scene), rescue.to_string().as_bytes())
+    }
+
+    pub fn forget(&self, scene: &Path) {
+        drop(fs::remove_file(self.rescue_path(scene)));
+    }
+
+    pub fn rescue_of(&self, scene: &Path) -> Option<Rescue> {
+        Rescue::read(&self.rescue_path(scene))
+    }
+
+    pub fn rescues(&self) -> Vec<Rescue> {
+        let entries = fs::read_dir(self.folder.join("unsaved")).into_iter().flatten().flatten();
+        entries.filter_map(|entry| Rescue::read(&entry.path())).collect()
+    }
+}
+
+impl Rescue {
+    fn read(path: &Path) -> Option<Self> {
+        let value: Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+        let text = |entry: &Value| Some((entry[0].as_str()?.into(), entry[1].as_str()?.into()));
+        let texts = value["texts"].as_array()?.iter().map(text).collect::<Option<_>>()?;
+        Some(Self { scene: value["scene"].as_str()?.into(), has_home: value["has_home"].as_bool()?, texts })
+    }
+
+    /// The scene with the work put back, as a step that can be undone.
+    pub fn restore(&self) -> Result<Document, String> {
+        let mut document = match self.has_home && self.scene.exists() {
+            true => Document::open(&self.scene)?,
+            false => Document::untitled(&self.scene, b"", examples::attachments(&self.scene)),
+        };
+        for (path, text) in &self.texts {
+            let file = document.include(path)?;
+            document.edit("Recover", file, vec![Edit::between(document.script(file).text(), text)])?;
+        }
+        document.end_step();
+        Ok(document)
+    }
+}

@@ -1,0 +1,161 @@
+//! Drawing and reshaping outlines with the mouse, over a picture if wanted, and picking drawings from a library.
+
+mod points;
+mod shelf;
+
+use super::{Canvas, Tool, handle, row, section, theme};
+use crate::Session;
+use crate::document::Place;
+use crate::ui::widgets::area;
+use eframe::egui::{Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use kinora_base::DVec2;
+use kinora_cel::FIELD;
+use kinora_lang::edit::{Edit, spell};
+use points::{outline_text, outlines};
+use shelf::Shelf;
+
+/// In points of the screen: how far a dragged pen goes between points, and how near the start a click closes the outline.
+const PEN_STEP: f32 = 14.0;
+
+#[derive(Default)]
+pub struct Drawings {
+    /// The points so far, while an outline is being drawn.
+    pen: Option<Vec<DVec2>>,
+    is_smooth: bool,
+    /// A picture to trace, with its name. It is no part of the scene.
+    tracing: Option<(String, TextureHandle)>,
+    shelf: Shelf,
+}
+
+fn to_screen(picture: Rect, place: DVec2) -> Pos2 {
+    let share = (place / FIELD - 0.5).as_vec2();
+    picture.center() + vec2(share.x, -share.y) * picture.height()
+}
+
+fn to_plane(picture: Rect, at: Pos2) -> DVec2 {
+    let share = (at - picture.center()) / picture.height();
+    ((DVec2::new(share.x.into(), (-share.y).into()) + 0.5) * FIELD).round()
+}
+
+fn selected(session: &Session) -> Option<Place> {
+    session.place().filter(|place| matches!(session.document.script(place.file).keyword(place.block), "cel" | "drawing"))
+}
+
+impl Tool for Drawings {
+    fn keywords(&self) -> &'static [&'static str] {
+        &["cel", "drawing"]
+    }
+
+    fn overlay(&mut self, ui: &mut Ui, canvas: &Canvas, session: &mut Session) -> bool {
+        let Some(place) = selected(session).filter(|_| session.orbit.is_none()) else {
+            self.pen = None;
+            return false;
+        };
+        if let Some((_, texture)) = &self.tracing {
+            let size = texture.size_vec2() * (canvas.rect.size() / texture.size_vec2()).min_elem();
+            let (whole, veil) = (Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::from_white_alpha(120));
+            canvas.painter.image(texture.id(), Rect::from_center_size(canvas.rect.center(), size), whole, veil);
+        }
+        if self.pen.is_some() { self.draw(ui, canvas, session, place) } else { reshape(ui, canvas, session, place) }
+        true
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, session: &mut Session) {
+        if selected(session).is_none() {
+            return;
+        }
+        section(ui, "Outlines");
+        ui.horizontal(|ui| {
+            if ui.selectable_label(self.pen.is_some(), "Draw an outline").clicked() {
+                self.pen = self.pen.is_none().then(Vec::new);
+            }
+            ui.checkbox(&mut self.is_smooth, "Smooth");
+        });
+        ui.weak(match self.pen {
+            Some(_) => "Click or drag to draw. Click the first point to close the outline, or press Enter to leave it open.",
+            None => "Drag a point to move it, or right-click to remove it. Click the middle of an edge to add one.",
+        });
+        row(ui, "Trace over", |ui| {
+            let current = self.tracing.as_ref().map_or("Nothing", |(name, _)| name).to_owned();
+            ComboBox::from_id_salt("tracing").selected_text(current).show_ui(ui, |ui| {
+                if ui.button("Nothing").clicked() {
+                    self.tracing = None;
+                }
+                if let Some(picked) = shelf::pick_picture(ui, session) {
+                    self.tracing = Some(picked);
+                }
+            });
+        });
+    }
+
+    fn add_menu(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.separator();
+        if ui.button("New drawing").clicked() {
+            session.add_block("Add drawing", "cel {\n  fill rgb <1, 0.7, 0.1>\n  stroke rgb 1 width 4\n}");
+            self.pen = Some(Vec::new());
+        }
+        if ui.button("Title").clicked() {
+            session.add_block("Add title", "cel {\n  text \"Title\"\n  fill rgb 1\n}");
+        }
+        ui.menu_button("From the library", |ui| {
+            if let Some(name) = self.shelf.pick(ui, session) {
+                session.add_block("Add drawing", &format!("cel {{\n  \"{name}\"\n}}"));
+            }
+        });
+    }
+}
+
+impl Drawings {
+    fn draw(&mut self, ui: &mut Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place) {
+        let Some(points) = &mut self.pen else { return };
+        let paper = area(ui, canvas.rect, Id::new("pen"), "Paper", Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::Crosshair);
+        let mut closed = ui.input(|input| input.key_pressed(Key::Enter)).then_some(false);
+        if let Some(at) = paper.interact_pointer_pos() {
+            let is_near = |point: &DVec2| to_screen(canvas.rect, *point).distance(at) < PEN_STEP;
+            if points.len() > 2 && is_near(&points[0]) {
+                closed = (paper.clicked() || paper.drag_stopped()).then_some(true);
+            } else if (paper.clicked() || paper.dragged()) && !points.last().is_some_and(is_near) {
+                points.push(to_plane(canvas.rect, at));
+            }
+        }
+        let mut line: Vec<_> = points.iter().map(|&point| to_screen(canvas.rect, point)).collect();
+        line.iter().for_each(|&at| _ = canvas.painter.circle_filled(at, 3.0, theme::SELECTED));
+        line.extend(paper.hover_pos());
+        canvas.painter.line(line, (1.5, theme::SELECTED));
+        if let Some(closed) = closed.filter(|_| points.len() > 1) {
+            let text = outline_text(points, closed, self.is_smooth);
+            session.edit("Draw outline", file, |script| Some(vec![script.append(block, &[text])?]));
+            self.pen = None;
+        } else if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.pen = None;
+        }
+    }
+}
+
+/// The handles show the points as they are written, before any effect or move.
+fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place) {
+    let source = session.document.source(file).clone();
+    for (number, outline) in outlines(&source.script, block).iter().enumerate() {
+        for (index, point) in outline.points.iter().enumerate() {
+            let (at, id) = (to_screen(canvas.rect, point.place), Id::new(("outline point", number, index)));
+            if let Some(next) = outline.straight_on_from(index) {
+                let (end, middle) = (to_screen(canvas.rect, next.place), point.place.midpoint(next.place).round());
+                canvas.painter.line_segment([at, end], (1.0, theme::ACCENT));
+                let name = format!("Edge {}.{}", number + 1, index + 1);
+                if at.distance(end) > 2.0 * PEN_STEP && handle(ui, id.with("edge"), &name, at.lerp(end, 0.5), theme::RAISED).clicked() {
+                    session.edit("Add point", file, |_| Some(vec![point.followed_by(middle)]));
+                }
+            }
+            let colour = if point.is_handle { theme::FUTURE } else { theme::TEXT };
+            let response = handle(ui, id, &format!("Point {}.{}", number + 1, index + 1), at, colour);
+            if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+                session.drag("Move point", file, |script| {
+                    let range = outlines(script, block).get(number)?.points.get(index)?.range.clone();
+                    Some(vec![Edit::replace(range, spell(&to_plane(canvas.rect, to).to_array()))])
+                });
+            } else if response.secondary_clicked() {
+                session.edit("Remove point", file, |script| Some(vec![outline.removal(script, index)?]));
+            }
+        }
+    }
+}

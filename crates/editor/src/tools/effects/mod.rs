@@ -1,0 +1,151 @@
+//! The inspector's section for stacking and keying the effects of a cel or drawing.
+
+mod stack;
+
+use super::{Tool, numbers, row, section};
+use crate::Session;
+use crate::document::Place;
+use eframe::egui::{Align, Button, CollapsingHeader, ComboBox, Label, Layout, RichText, Ui};
+use kinora_cel::effects::{GROUPS, Sort};
+use kinora_lang::edit::{Edit, Script};
+use stack::{Written, drawings_before, new_effect, stack};
+
+pub struct Effects;
+
+/// What the user has asked for: a label for undo, and the edits if the text allows them.
+type Wish = Option<(&'static str, Option<Vec<Edit>>)>;
+
+const KEY: &str = "Key effect";
+
+impl Tool for Effects {
+    fn keywords(&self) -> &'static [&'static str] {
+        &["cel", "drawing"]
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, session: &mut Session) {
+        let Some(Place { file, block }) = session.place() else { return };
+        let source = session.document.source(file).clone();
+        let script = &source.script;
+        if !self.keywords().contains(&script.keyword(block)) {
+            return;
+        }
+        section(ui, "Effects");
+        let (stack, drawings, mut wish) = (stack(script, block), drawings_before(script, block), None);
+        let panel = Panel { script, drawings: &drawings, time: [session.clock(), session.film().step() / 2.0] };
+        for index in 0..stack.len() {
+            wish = ui.push_id(index, |ui| panel.effect(ui, &stack, index)).inner.or(wish);
+        }
+        if let Some((label, edits)) = panel.add_menu(ui, block).or(wish)
+            && session.edit(label, file, |_| edits)
+            && label == KEY
+        {
+            session.make_film(KEY);
+        }
+    }
+}
+
+struct Panel<'a> {
+    script: &'a Script,
+    drawings: &'a [&'a str],
+    /// The playhead's clock, and half a frame.
+    time: [f64; 2],
+}
+
+impl Panel<'_> {
+    fn add_menu(&self, ui: &mut Ui, block: usize) -> Wish {
+        let mut wish = None;
+        ui.menu_button("Add effect", |ui| {
+            for group in &GROUPS {
+                ui.menu_button(group.title, |ui| {
+                    for kind in group.kinds {
+                        let call = new_effect(kind, self.drawings.last().copied());
+                        let button = ui.add_enabled(call.is_some(), Button::new(kind.name)).on_hover_text(kind.help);
+                        if button.on_disabled_hover_text("It needs another drawing: declare one above this").clicked() {
+                            wish =
+                                Some(("Add effect", self.script.append(block, call.as_slice()).map(|edit| vec![edit])));
+                        }
+                    }
+                });
+            }
+        });
+        wish
+    }
+
+    fn effect(&self, ui: &mut Ui, stack: &[Written], index: usize) -> Wish {
+        let (effect, script) = (&stack[index], self.script);
+        let header =
+            CollapsingHeader::new(RichText::new(effect.kind.name).strong()).default_open(index + 1 == stack.len());
+        let shown = header.show(ui, |ui| {
+            let mut wish = None;
+            if effect.is_editable() {
+                (0..effect.kind.parameters.len())
+                    .for_each(|parameter| wish = self.parameter(ui, effect, parameter).or(wish.take()));
+            } else {
+                ui.weak("Change this one in the source.");
+            }
+            ui.horizontal(|ui| {
+                for (name, other) in [("Earlier", index.checked_sub(1)), ("Later", Some(index + 1))] {
+                    let other = other.and_then(|other| stack.get(other));
+                    if ui.add_enabled(other.is_some(), Button::new(name).small()).clicked() {
+                        wish = Some(("Move effect", other.map(|other| effect.swap(script, other))));
+                    }
+                }
+                if ui.small_button("Remove").clicked() {
+                    wish = Some(("Remove effect", Some(effect.remove(script))));
+                }
+            });
+            wish
+        });
+        shown.header_response.on_hover_text(effect.kind.help);
+        shown.body_returned.flatten()
+    }
+
+    fn parameter(&self, ui: &mut Ui, effect: &Written, index: usize) -> Wish {
+        let (parameter, script) = (&effect.kind.parameters[index], self.script);
+        let default = parameter.default_text();
+        let text = effect.text(script, index).or(default.as_deref()).unwrap_or("none");
+        let set = |text: &str| Some(("Change effect", effect.set(script, index, text)));
+        let pick = |ui: &mut Ui, choices: &[&str]| {
+            let menu = ComboBox::from_id_salt(index).selected_text(text).truncate();
+            let chosen = |ui: &mut Ui| {
+                choices.iter().filter(|&&choice| ui.selectable_label(choice == text, choice).clicked()).last()
+            };
+            menu.show_ui(ui, chosen).inner.flatten().and_then(|choice| set(choice))
+        };
+        let control = |ui: &mut Ui| match (parameter.sort, effect.numbers(script, index, self.time[0])) {
+            (_, Some(values)) => {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.keyable(ui, effect, index, values)).inner
+            }
+            (Sort::Switch, _) if matches!(text, "on" | "off") => {
+                let checkbox = ui.checkbox(&mut (text == "on"), "").accessible_name(parameter.name);
+                if checkbox.changed() { set(if text == "on" { "off" } else { "on" }) } else { None }
+            }
+            (Sort::Choice(words), _) => pick(ui, words),
+            (Sort::Figure, _) => pick(ui, self.drawings),
+            _ => {
+                ui.add(Label::new(RichText::new(text).monospace()).truncate()).on_hover_text("Change it in the source");
+                None
+            }
+        };
+        let shown = ui.scope(|ui| row(ui, parameter.name, control));
+        shown.response.on_hover_text(parameter.help);
+        shown.inner
+    }
+
+    fn keyable(&self, ui: &mut Ui, effect: &Written, index: usize, mut values: Vec<f64>) -> Wish {
+        let (parameter, script) = (&effect.kind.parameters[index], self.script);
+        let (name, is_keyed) =
+            (format!("{} {}", effect.kind.name, parameter.name), effect.track(script, index).is_some());
+        let key = ui.add(Button::selectable(is_keyed, "Key").small()).accessible_name(format!("Key {name}"));
+        let speed =
+            if parameter.help.contains("degrees") || parameter.help.contains("on the plane") { 1.0 } else { 0.01 };
+        let is_changed =
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| numbers(ui, &name, &mut values, speed)).inner;
+        if key.clicked() && !is_keyed {
+            Some((KEY, effect.key(script, index, self.time[0])))
+        } else {
+            (is_changed || key.clicked())
+                .then(|| ("Change effect", effect.set_numbers(script, index, &values, self.time)))
+        }
+    }
+}

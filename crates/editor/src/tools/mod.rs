@@ -1,0 +1,34 @@
+//! Tools that edit a kind of block with handles over the picture. Each is a file here and an entry in [`all`].
+
+mod drawings;
+
+pub use crate::ui::canvas::{Canvas, handle};
+pub use crate::ui::theme;
+pub use crate::ui::widgets::{numbers, row, section};
+
+use crate::Session;
+use eframe::egui::Ui;
+
+/// A tool looks at [`Session::place`] to see whether the selection is its business. It changes text with
+/// [`Session::drag`] or [`Session::edit`], and all that it does while the pointer is down is one step of undo.
+pub trait Tool {
+    /// Blocks with these keywords get rows in the outliner, so that they can be selected though they are no objects.
+    fn keywords(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Draws over the picture. Returning true hides the gizmo.
+    fn overlay(&mut self, _ui: &mut Ui, _canvas: &Canvas, _session: &mut Session) -> bool {
+        false
+    }
+
+    /// Adds to the inspector, below the selection's keys.
+    fn inspector(&mut self, _ui: &mut Ui, _session: &mut Session) {}
+
+    /// Adds to the Add menu.
+    fn add_menu(&mut self, _ui: &mut Ui, _session: &mut Session) {}
+}
+
+pub fn all() -> Vec<Box<dyn Tool>> {
+    vec![Box::<drawings::Drawings>::default()]
+}

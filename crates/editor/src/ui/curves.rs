@@ -1,0 +1,134 @@
+//! One track's values over time. Its stops can be dragged, and the selected key has Bézier handles.
+
+use super::canvas::handle;
+use super::ruler::Ruler;
+use super::theme;
+use crate::Session;
+use crate::session::{KeyId, Row, round_number};
+use eframe::egui::{Align2, Color32, Id, Pos2, Rect, Ui, pos2};
+use kinora_lang::edit::{Track, spell};
+use kinora_motion::Timing;
+
+#[derive(Default)]
+pub struct Curves {
+    /// The values at the bottom and the top. They hold still during a drag.
+    range: [f64; 2],
+    rect: Option<Rect>,
+}
+
+impl Curves {
+    fn inner(&self) -> Rect {
+        self.rect.unwrap_or(Rect::ZERO).shrink(18.0)
+    }
+
+    fn per_point(&self) -> f64 {
+        (self.range[1] - self.range[0]) / f64::from(self.inner().height().max(1.0))
+    }
+
+    fn y_of(&self, value: f64) -> f32 {
+        self.inner().bottom() - ((value - self.range[0]) / self.per_point()).clamp(-1e5, 1e5) as f32
+    }
+
+    fn value_at(&self, y: f32) -> f64 {
+        self.range[0] + f64::from(self.inner().bottom() - y) * self.per_point()
+    }
+
+    /// `None` for a track that is not all plain numbers.
+    pub fn show(&mut self, ui: &Ui, rect: Rect, ruler: &Ruler, row: &Row, session: &mut Session) -> Option<()> {
+        let track = session.track(row.key(0))?.clone();
+        let xs = (0..=(rect.width() / 2.0) as usize).map(|step| rect.left() + 2.0 * step as f32);
+        let samples: Vec<_> = xs.map(|x| Some((x, track.value_at(ruler.clock_at(x))?))).collect::<Option<_>>()?;
+        let size = samples[0].1.len();
+        let values: Vec<Vec<f64>> = track.stops.iter().map(|stop| stop.value.parts(size)).collect::<Option<_>>()?;
+        self.rect = Some(rect);
+        if !ui.input(|input| input.pointer.any_down()) || self.range[0] == self.range[1] {
+            let all =
+                samples.iter().flat_map(|(_, value)| value).chain(values.iter().flatten()).filter(|it| it.is_finite());
+            let [low, high] = all.fold([f64::MAX, f64::MIN], |[low, high], &value| [low.min(value), high.max(value)]);
+            self.range = if high - low > 1e-6 { [low, high] } else { [low - 1.0, high + 1.0] };
+        }
+        self.grid(ui, rect);
+        // Parts that never change go underneath, since they often lie on the others' ends.
+        let mut parts: Vec<usize> = (0..size).collect();
+        parts.sort_by_key(|&part| values.iter().any(|value| value[part] != values[0][part]));
+        for part in parts {
+            let colour = theme::AXES.get(part).copied().filter(|_| size > 1).unwrap_or(theme::TEXT);
+            let line = samples.iter().map(|(x, value)| pos2(*x, self.y_of(value[part]))).filter(|at| at.is_finite());
+            ui.painter().line(line.collect(), (1.6, colour));
+            for (stop, value) in values.iter().enumerate() {
+                let at = pos2(ruler.x_of(track.stops[stop].time.float()?), self.y_of(value[part]));
+                let (key, name) =
+                    (row.key(stop.max(1)), format!("Stop {} {}", stop + 1, ["x", "y", "z", "t", "w"][part]));
+                let response = handle(ui, Id::new(("stop", stop, part)), &name, at, colour);
+                if response.clicked() || response.drag_started() {
+                    session.select(row.owner);
+                    session.key = Some(key);
+                }
+                if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+                    let (mut value, step) = (value.clone(), round_number(self.per_point()));
+                    value[part] = (self.value_at(to.y) / step).round() * step;
+                    session.set_key_value(key, stop, &value);
+                    session.retime_key(key, usize::from(stop > 0), session.film().snap(ruler.clock_at(to.x)));
+                }
+            }
+        }
+        if let Some(key) = session.key.filter(|key| row.key(key.stop) == *key) {
+            self.bezier_handles(ui, ruler, (&track, &values), key, session);
+        }
+        Some(())
+    }
+
+    fn grid(&self, ui: &Ui, rect: Rect) {
+        let step = round_number(36.0 * self.per_point());
+        let [first, last] = [rect.bottom(), rect.top()].map(|y| (self.value_at(y) / step) as i64);
+        for value in (first..=last).take(100).map(|tick| tick as f64 * step) {
+            ui.painter().hline(rect.x_range(), self.y_of(value), (1.0, theme::LINE));
+            ui.painter().text(
+                pos2(rect.right() - 8.0, self.y_of(value)),
+                Align2::RIGHT_BOTTOM,
+                spell(&[value]),
+                theme::small(),
+                theme::WEAK,
+            );
+        }
+    }
+
+    /// One curve serves all parts of a value, so its handles sit on the part that changes most.
+    fn bezier_handles(
+        &self,
+        ui: &Ui,
+        ruler: &Ruler,
+        (track, values): (&Track, &[Vec<f64>]),
+        key: KeyId,
+        session: &mut Session,
+    ) -> Option<()> {
+        let ([start, end], timing) = (session.key_times(key)?, track.stops.get(key.stop)?.timing?);
+        let (from, to) = (&values[key.stop - 1], &values[key.stop]);
+        let part = (0..from.len()).max_by(|&a, &b| (to[a] - from[a]).abs().total_cmp(&(to[b] - from[b]).abs()))?;
+        let (from, change) = (from[part], Some(to[part] - from[part]).filter(|change| *change != 0.0 && end > start)?);
+        let place = |[u, share]: [f64; 2]| -> Pos2 {
+            pos2(ruler.x_of(start + u * (end - start)), self.y_of(from + share * change))
+        };
+        let mut handles = timing.easing.handles().unwrap_or_else(|| fitted_handles(timing));
+        for (number, anchor) in [[0.0; 2], [1.0; 2]].into_iter().enumerate() {
+            let at = place([handles[2 * number], handles[2 * number + 1]]);
+            ui.painter().line_segment([place(anchor), at], (1.0, theme::SELECTED));
+            let at = ui.clip_rect().shrink(5.0).clamp(at);
+            let response =
+                handle(ui, Id::new(("bezier", number)), &format!("Bézier handle {}", number + 1), at, Color32::WHITE);
+            if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+                handles[2 * number] = ((ruler.clock_at(to.x) - start) / (end - start)).clamp(0.0, 1.0);
+                handles[2 * number + 1] = (self.value_at(to.y) - from) / change;
+                let numbers = handles.map(|number| spell(&[(number * 100.0).round() / 100.0])).join(", ");
+                session.ease_key(key, &format!("cubic-bezier({numbers})"), timing.strength);
+            }
+        }
+        Some(())
+    }
+}
+
+/// Those of the cubic that meets another curve at a third and two thirds of its time.
+fn fitted_handles(timing: Timing) -> [f64; 4] {
+    let [a, b] = [1.0, 2.0].map(|thirds| 27.0 * timing.share(thirds, 0.0, 3.0) - thirds * thirds * thirds);
+    [1.0 / 3.0, (2.0 * a - b) / 18.0, 2.0 / 3.0, (2.0 * b - a) / 18.0]
+}

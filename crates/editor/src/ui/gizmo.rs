@@ -1,0 +1,249 @@
+//! Moving, turning and scaling the selection: by handles, or by G, R and S as in Blender.
+
+use super::canvas::Canvas;
+use super::theme;
+use crate::Session;
+use crate::preview::Role;
+use crate::session::round_number;
+use eframe::egui::{
+    Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
+};
+use kinora_base::{DMat3, DVec3, axis_rotation, math};
+use kinora_lang::edit::{Kind, Pivot, spell};
+use std::f32::consts::{PI, TAU};
+
+/// In points on the screen.
+const LENGTH: f64 = 76.0;
+const REACH: f32 = 9.0;
+
+pub struct Gizmo {
+    pub kind: Kind,
+    /// A key was pressed, and the grab starts wherever the pointer is.
+    request: Option<Kind>,
+    grab: Option<Grab>,
+}
+
+/// The selection's pivot and the axes of the space that it is written in.
+#[derive(Clone, Copy)]
+struct Anchor {
+    pivot: Pivot,
+    centre: DVec3,
+    axes: DMat3,
+    on_screen: Pos2,
+}
+
+struct Grab {
+    kind: Kind,
+    axis: Option<usize>,
+    anchor: Anchor,
+    start: Pos2,
+    last: Pos2,
+    /// How far the pointer has gone around the pivot, clockwise, whole turns included.
+    swept: f32,
+    ends_with_click: bool,
+}
+
+impl Default for Gizmo {
+    fn default() -> Self {
+        Self { kind: Kind::Translate, request: None, grab: None }
+    }
+}
+
+impl Gizmo {
+    pub fn grab(&mut self, kind: Kind) {
+        self.request = Some(kind);
+    }
+
+    pub fn forget_request(&mut self) {
+        self.request = None;
+    }
+
+    pub fn is_grabbing(&self) -> bool {
+        self.grab.is_some()
+    }
+
+    /// Returns whether it has the pointer.
+    pub fn show(&mut self, ui: &Ui, viewport: &Response, canvas: &Canvas, session: &mut Session) -> bool {
+        if let Some(grab) = &mut self.grab {
+            if !grab.follow(ui, canvas, session) {
+                self.grab = None;
+            }
+            return true;
+        }
+        let Some(anchor) = Anchor::of(session, canvas) else { return false };
+        let handles = anchor.handles(self.kind, canvas);
+        let nearest = |at: Pos2| {
+            let distances = handles.iter().map(|(axis, line)| (*axis, distance(line, at)));
+            distances.filter(|(_, distance)| *distance < REACH).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(axis, _)| axis)
+        };
+        let hovered = viewport.hover_pos().and_then(nearest);
+        handles.iter().for_each(|(axis, line)| self.paint(canvas, *axis, line, hovered == Some(*axis)));
+        if hovered.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Grab);
+        }
+        let pressed =
+            ui.input(|input| input.pointer.press_origin()).filter(|_| viewport.drag_started_by(PointerButton::Primary));
+        let by_handle = pressed.and_then(|at| Some((self.kind, nearest(at)?, at, false)));
+        let by_key = self.request.zip(ui.ctx().pointer_latest_pos()).map(|(kind, at)| (kind, None, at, true));
+        self.grab = by_handle.or(by_key).map(|(kind, axis, start, ends_with_click)| Grab {
+            kind,
+            axis,
+            anchor,
+            start,
+            last: start,
+            swept: 0.0,
+            ends_with_click,
+        });
+        self.is_grabbing()
+    }
+
+    fn paint(&self, canvas: &Canvas, axis: Option<usize>, line: &[Pos2], is_lit: bool) {
+        let (painter, shade) = (&canvas.painter, Color32::from_black_alpha(90));
+        let colour = if is_lit { theme::SELECTED } else { axis.map_or(Color32::WHITE, |axis| theme::AXES[axis]) };
+        let (first, tip) = (line[0], line[line.len() - 1]);
+        if axis.is_none() {
+            painter.circle(first, 6.0, shade, (1.6, colour));
+            return;
+        }
+        painter.line(line.into(), (4.2, shade));
+        painter.line(line.into(), (2.2, colour));
+        let way = (tip - first).normalized();
+        match self.kind {
+            Kind::Translate => {
+                let head =
+                    vec![tip + way * 11.0, tip - way * 2.0 + way.rot90() * 5.0, tip - way * 2.0 - way.rot90() * 5.0];
+                painter.add(Shape::convex_polygon(head, colour, Stroke::NONE));
+            }
+            Kind::Scale => drop(painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(9.0)), 1.0, colour)),
+            Kind::Rotate => {}
+        }
+    }
+}
+
+fn distance(line: &[Pos2], at: Pos2) -> f32 {
+    let to_segment = |&[a, b]: &[Pos2; 2]| {
+        at.distance(a.lerp(b, ((at - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0)))
+    };
+    line.array_windows().map(to_segment).fold(f32::INFINITY, f32::min)
+}
+
+impl Anchor {
+    fn of(session: &Session, canvas: &Canvas) -> Option<Self> {
+        let node = session.node().filter(|node| node.role != Role::Camera || session.orbit.is_some())?;
+        let pivot = session.pivot()?;
+        let centre = node.to_world.transform_point3(pivot.place);
+        Some(Self { pivot, centre, axes: node.to_world.matrix3, on_screen: canvas.project(centre)? })
+    }
+
+    fn axis(&self, axis: usize) -> DVec3 {
+        self.axes.col(axis).normalize_or(DVec3::AXES[axis])
+    }
+
+    /// The point of an axis's ring at an angle that `rotate` counts as positive.
+    fn on_ring(&self, canvas: &Canvas, axis: usize, radians: f64) -> Option<Pos2> {
+        let spoke = (self.axes * (axis_rotation(DVec3::AXES[axis], radians) * DVec3::AXES[(axis + 1) % 3])).normalize();
+        canvas.project(self.centre + spoke * (0.85 * LENGTH * canvas.unit_at(self.centre)))
+    }
+
+    /// Each handle's axis and line. The one in the middle has no axis.
+    fn handles(&self, kind: Kind, canvas: &Canvas) -> Vec<(Option<usize>, Vec<Pos2>)> {
+        let line = |axis: usize| -> Option<Vec<Pos2>> {
+            if kind == Kind::Rotate {
+                return (0..=48)
+                    .map(|step| self.on_ring(canvas, axis, f64::from(step) * f64::from(TAU) / 48.0))
+                    .collect();
+            }
+            let tip = canvas.project(self.centre + self.axis(axis) * (LENGTH * canvas.unit_at(self.centre)))?;
+            // An axis that points at the viewer cannot be dragged along.
+            (tip.distance(self.on_screen) > 16.0)
+                .then(|| vec![self.on_screen + (tip - self.on_screen).normalized() * 12.0, tip])
+        };
+        let middle = (kind != Kind::Rotate).then(|| (None, vec![self.on_screen; 2]));
+        (0..3).filter_map(|axis| Some((Some(axis), line(axis)?))).chain(middle).collect()
+    }
+}
+
+impl Grab {
+    /// Returns whether the grab goes on.
+    fn follow(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session) -> bool {
+        let input = ui.input(|input| input.clone());
+        if input.key_pressed(Key::Escape) || input.pointer.secondary_clicked() {
+            session.document.abandon_step();
+            return false;
+        }
+        if let Some(axis) = [Key::X, Key::Y, Key::Z].iter().position(|&key| input.key_pressed(key)) {
+            self.axis = (self.axis != Some(axis)).then_some(axis);
+        }
+        let (at, centre) = (input.pointer.latest_pos().unwrap_or(self.last), self.anchor.on_screen);
+        self.swept += ((at - centre).angle() - (self.last - centre).angle() + PI).rem_euclid(TAU) - PI;
+        self.last = at;
+        if let Some(by) = self.amount(canvas, input.modifiers.command).filter(|by| by.is_finite()) {
+            session.transform(self.kind, by, self.anchor.pivot);
+            let text = format!("{} {}", self.kind.word(), spell(&by.to_array()));
+            for (offset, colour) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
+                canvas.painter.text(
+                    at + vec2(18.0 + offset, 14.0 + offset),
+                    Align2::LEFT_TOP,
+                    &text,
+                    theme::small(),
+                    colour,
+                );
+            }
+        }
+        if let Some(axis) = self.axis {
+            let reach = self.anchor.axis(axis) * (2000.0 * canvas.unit_at(self.anchor.centre));
+            canvas.line(self.anchor.centre - reach, self.anchor.centre + reach, (1.2, theme::AXES[axis]));
+        }
+        if self.kind != Kind::Translate {
+            canvas.painter.extend(Shape::dashed_line(&[centre, at], (1.0, Color32::WHITE), 4.0, 4.0));
+        }
+        match self.ends_with_click {
+            true => !input.pointer.primary_released() && !input.key_pressed(Key::Enter),
+            false => input.pointer.primary_down(),
+        }
+    }
+
+    /// The whole transform so far, rounded to what the pointer can tell apart.
+    fn amount(&self, canvas: &Canvas, in_steps: bool) -> Option<DVec3> {
+        let Anchor { centre, axes, on_screen, .. } = self.anchor;
+        let round = |amount: DVec3, step: f64| (amount / step).round() * step;
+        Some(match self.kind {
+            Kind::Translate => {
+                let unit = canvas.unit_at(centre) / axes.x_axis.length();
+                let step =
+                    if in_steps { round_number(20.0 * unit) } else { math::pow(10.0, math::log10(unit).floor()) };
+                let along = |axis: usize, at: Pos2| {
+                    // Where the axis comes nearest to the pointer's ray.
+                    let (origin, ray) = canvas.ray(at);
+                    let across = axes.col(axis).reject_from_normalized(ray);
+                    (origin - centre).dot(across) / across.length_squared()
+                };
+                let free =
+                    || axes.inverse() * (canvas.unproject(self.last, centre) - canvas.unproject(self.start, centre));
+                round(
+                    self.axis.map_or_else(free, |axis| {
+                        DVec3::AXES[axis] * (along(axis, self.last) - along(axis, self.start))
+                    }),
+                    step,
+                )
+            }
+            Kind::Rotate => {
+                let facing = |axis: &usize| self.anchor.axis(*axis).dot(canvas.lens.direction).abs();
+                let axis = self.axis.or((0..3).max_by(|a, b| facing(a).total_cmp(&facing(b))))?;
+                let [a, b] = [0.0, 1.5].map(|angle| Some(self.anchor.on_ring(canvas, axis, angle)? - on_screen));
+                let degrees = self.swept.to_degrees() * (a?.x * b?.y - a?.y * b?.x).signum();
+                round(DVec3::AXES[axis] * f64::from(degrees), if in_steps { 15.0 } else { 1.0 })
+            }
+            Kind::Scale => {
+                // From the middle handle there is no distance to compare with.
+                let factor = match self.start.distance(on_screen) {
+                    ..=REACH => math::exp(f64::from(self.last.x - self.start.x) / 120.0),
+                    first => f64::from(self.last.distance(on_screen) / first),
+                };
+                let step = if in_steps { 0.1 } else { 0.01 };
+                round(DVec3::ONE + self.axis.map_or(DVec3::ONE, |axis| DVec3::AXES[axis]) * (factor - 1.0), step)
+                    .max(DVec3::splat(step))
+            }
+        })
+    }
+}

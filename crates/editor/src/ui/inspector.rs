@@ -1,0 +1,159 @@
+//! The selection, its keys, and the fields of the selected key.
+
+use super::widgets::{self, row, section};
+use super::{easing, icons, theme};
+use crate::Session;
+use crate::app::Request;
+use crate::commands::Command;
+use crate::session::{KeyId, Row};
+use eframe::egui::{Align, Button, DragValue, Frame, Layout, RichText, Stroke, Ui, vec2};
+use kinora_lang::edit::{Field, Kind};
+
+pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], requests: &mut Vec<Request>) {
+    if session.place().is_none() && session.key.is_none() {
+        ui.weak("Select a shape, a light or the camera, in the picture or the list above, to give it keys.");
+        return;
+    }
+    identity(ui, session, requests);
+    if session.node().is_some() {
+        section(ui, "Keys");
+        ui.horizontal(|ui| {
+            let width = (ui.available_width() - 13.0) / 3.0;
+            for (kind, name) in Kind::ALL.into_iter().zip(["+ Translate", "+ Rotate", "+ Scale"]) {
+                let command = Command::AddKey(kind);
+                let button = ui.add_sized([width, 22.0], Button::new(name)).accessible_name(command.describe().0);
+                widgets::request_on_click(button, command, requests);
+            }
+        });
+    }
+    if let Some(key) = session.key {
+        key_fields(ui, session, key);
+    }
+    let own: Vec<_> = rows.iter().filter(|row| row.owner.is_some() && row.owner == session.selection).collect();
+    if session.key.is_some() && !own.is_empty() {
+        section(ui, "All its keys");
+    }
+    own.into_iter().for_each(|row| key_list(ui, session, row));
+}
+
+fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
+    let Some((id, place)) = session.selection.zip(session.place()) else { return };
+    let source = session.document.source(place.file);
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            // With a key selected, the command would delete that.
+            if session.key.is_none() {
+                widgets::request_on_click(ui.small_button("Delete"), Command::Delete, requests);
+                widgets::request_on_click(ui.small_button("Duplicate"), Command::Duplicate, requests);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let name = RichText::new(session.label(id)).size(17.0).strong();
+                ui.add(eframe::egui::Label::new(name).truncate())
+                    .accessible_name(format!("Selected: {}", session.label(id)));
+            });
+        });
+    });
+    let line = source.line_of(source.script.block_bytes(place.block).start);
+    ui.label(
+        RichText::new(format!("{}  ·  {}, line {line}", source.script.keyword(place.block), source.name()))
+            .small()
+            .weak(),
+    );
+    if let Some(node) = session.node().filter(|node| node.copies > 1 || node.maker.is_some()) {
+        let by = node.maker.as_ref().map_or("a loop or a declaration".into(), |maker| format!("the macro {maker}"));
+        let copies = if node.copies > 1 { format!("all {} copies", node.copies) } else { "all its copies".into() };
+        Frame::NONE.fill(theme::SELECTED.gamma_multiply(0.12)).corner_radius(4).inner_margin(7).show(ui, |ui| {
+            ui.colored_label(theme::SELECTED, format!("Made by {by}: a key will move {copies}."));
+        });
+    }
+}
+
+fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
+    let length = session.film().milliseconds;
+    for stop in 1..session.track(row.key(0)).map_or(0, |track| track.stops.len()) {
+        let key = row.key(stop);
+        let times =
+            session.key_times(key).map(|[start, end]| format!("{:.0} to {:.0} ms", start * length, end * length));
+        let button = Button::selectable(session.key == Some(key), format!("     {}", row.property));
+        let button = button.right_text(RichText::new(times.unwrap_or("worked out".into())).small());
+        let response = ui.add(button.min_size(vec2(ui.available_width(), 20.0)));
+        let mark = response.rect.left_center() + vec2(11.0, 0.0);
+        ui.painter().add(icons::diamond(mark, 4.5, theme::of_kind(row.kind), Stroke::NONE));
+        if response.clicked() {
+            session.key = Some(key);
+        }
+    }
+}
+
+fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
+    let (Some(track), source) = (session.track(key).cloned(), session.document.source(key.file).clone()) else {
+        return;
+    };
+    let (script, film) = (&source.script, session.film());
+    let (kind, stops) = (script.kind_of(&track), [key.stop - 1, key.stop]);
+    let written = |ui: &mut Ui, field: &Field| {
+        let text = RichText::new(&script.text()[field.range.clone()]).monospace();
+        ui.add(eframe::egui::Label::new(text).truncate()).on_hover_text("An expression: change it in the source");
+    };
+    ui.add_space(4.0);
+    row(ui, "Kind", |ui| {
+        let Some(kind) = kind else { return drop(ui.monospace(script.property(&track))) };
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for other in Kind::ALL {
+            if ui.selectable_label(other == kind, other.word()).clicked() && other != kind {
+                session.edit("Change kind", key.file, |script| script.set_kind(script.tracks().get(key.track)?, other));
+            }
+        }
+    });
+    row(ui, "Time", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let (width, times) = ((ui.available_width() - 6.0) / 2.0, stops.map(|stop| &track.stops[stop].time));
+        for (end, name) in ["Start time", "End time"].into_iter().enumerate() {
+            let Some(mut milliseconds) = times[end].float().map(|time| time * film.milliseconds) else {
+                written(ui, times[end]);
+                continue;
+            };
+            let field =
+                DragValue::new(&mut milliseconds).speed(5.0).max_decimals(0).suffix(" ms").update_while_editing(false);
+            if ui.add_sized([width, 22.0], field).accessible_name(name).on_hover_text(name).changed() {
+                session.retime_key(key, end, milliseconds / film.milliseconds);
+            }
+        }
+    });
+    for (stop, name) in stops.into_iter().zip(["From", "To"]) {
+        row(ui, name, |ui| {
+            let value = &track.stops[stop].value;
+            let as_vector = value.vector().filter(|_| kind.is_some()).map(|vector| vector.to_array().to_vec());
+            let Some(mut numbers) = as_vector.or(value.numbers.clone()) else { return written(ui, value) };
+            if widgets::numbers(ui, name, &mut numbers, if kind == Some(Kind::Rotate) { 1.0 } else { 0.02 }) {
+                session.set_key_value(key, stop, &numbers);
+            }
+        });
+    }
+    let stop = &track.stops[key.stop];
+    if let Some(timing) = stop.timing {
+        let mut strength = timing.strength;
+        if let Some(name) = row(ui, "Motion", |ui| easing::picker(ui, &stop.easing, timing)) {
+            session.ease_key(key, &name, strength);
+        }
+        row(ui, "Strength", |ui| {
+            let field = DragValue::new(&mut strength).speed(0.02).max_decimals(2).update_while_editing(false);
+            let response = ui
+                .add_enabled_ui(timing.easing.has_strength(), |ui| {
+                    ui.add_sized([ui.available_width() - 3.0, 22.0], field)
+                })
+                .inner;
+            let response =
+                response.accessible_name("Strength of motion").on_hover_text("How sharply it speeds up or slows down");
+            if response
+                .on_disabled_hover_text("Only accelerated, decelerated and ClockMod's other clocks have a strength")
+                .changed()
+            {
+                session.ease_key(key, &stop.easing, strength);
+            }
+        });
+    }
+    if row(ui, "", |ui| ui.button("Delete key").on_hover_text("Or press X over the timeline").clicked()) {
+        session.delete_key(key);
+    }
+}

@@ -1,0 +1,77 @@
+//! What is drawn over the picture: lights, the camera, the selection's box and its path.
+
+use super::canvas::Canvas;
+use super::icons::Icon;
+use super::{theme, widgets};
+use crate::Session;
+use crate::lens::Lens;
+use crate::preview::Role;
+use eframe::egui::{Color32, Id, Rect, Sense, Ui, Vec2};
+use kinora_base::{Aabb, DVec3};
+
+pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
+    let Some(snapshot) = session.news.snapshot.clone() else { return };
+    path(canvas, session);
+    for node in &snapshot.nodes {
+        let is_selected = session.selection == Some(node.id);
+        let colour = if is_selected { theme::SELECTED } else { theme::TEXT };
+        match node.role {
+            Role::Shape | Role::Group => {
+                node.boxes.iter().filter(|it| is_selected && !it.is_unbounded()).for_each(|&it| corners(canvas, it));
+                continue;
+            }
+            Role::Camera if session.orbit.is_none() => continue,
+            Role::Camera => frustum(canvas, &Lens::of(&snapshot.scene.camera), colour),
+            Role::Light(Some(aim)) if is_selected => canvas.line(node.boxes[0].min, aim, (1.0, colour)),
+            Role::Light(_) => {}
+        }
+        for (copy, at) in node.boxes.iter().filter_map(|bounds| canvas.project(bounds.min)).enumerate() {
+            let (rect, name) = (Rect::from_center_size(at, Vec2::splat(22.0)), format!("Marker of {}", node.label));
+            let response = widgets::area(ui, rect, Id::new((node.id, copy)), &name, Sense::CLICK);
+            canvas.painter.circle_filled(
+                at,
+                11.0,
+                Color32::from_black_alpha(if response.hovered() { 220 } else { 140 }),
+            );
+            Icon::Of(node.role).paint(&canvas.painter, at, colour);
+            if response.on_hover_text(&node.label).clicked() {
+                session.select(Some(node.id));
+            }
+        }
+    }
+}
+
+/// The corners of a box, which hide less of the picture than its edges would.
+fn corners(canvas: &Canvas, bounds: Aabb) {
+    let corner =
+        |number: usize| DVec3::from_array([0, 1, 2].map(|axis| [bounds.min, bounds.max][number >> axis & 1][axis]));
+    for (number, axis) in (0..8).flat_map(|number| [0, 1, 2].map(|axis| (number, axis))) {
+        canvas.line(corner(number), corner(number).lerp(corner(number ^ 1 << axis), 0.2), (1.3, theme::SELECTED));
+    }
+}
+
+fn frustum(canvas: &Canvas, camera: &Lens, colour: Color32) {
+    let length = 60.0 * canvas.unit_at(camera.location).abs() / camera.direction.length();
+    let at = |x: f64, y: f64| camera.location + (camera.direction + camera.right * x + camera.up * y) * length;
+    let rim = [at(-0.5, 0.5), at(0.5, 0.5), at(0.5, -0.5), at(-0.5, -0.5)];
+    for (number, &corner) in rim.iter().enumerate() {
+        canvas.line(corner, camera.location, (1.0, colour));
+        canvas.line(corner, rim[(number + 1) % 4], (1.0, colour));
+    }
+    [-0.2, 0.2].into_iter().for_each(|side| canvas.line(at(side, 0.5), at(0.0, 0.75), (1.0, colour)));
+}
+
+/// A dot for each frame, so that their spacing shows the speed.
+fn path(canvas: &Canvas, session: &Session) {
+    let path = &session.news.path;
+    if !session.shows_path || path.iter().all(|(_, place)| place.abs_diff_eq(path[0].1, 1e-5)) {
+        return;
+    }
+    for [(_, from), (frame, to)] in path.array_windows() {
+        canvas.line(*from, *to, (3.0, Color32::from_black_alpha(70)));
+        canvas.line(*from, *to, (1.3, if *frame <= session.frame { theme::PAST } else { theme::FUTURE }));
+    }
+    for at in path.iter().filter_map(|(_, place)| canvas.project(*place)) {
+        canvas.painter.circle_filled(at, 1.7, Color32::WHITE);
+    }
+}

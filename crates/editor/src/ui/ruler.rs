@@ -1,0 +1,101 @@
+//! The time axis that the timeline and the curves share.
+
+use super::{theme, widgets};
+use crate::Session;
+use crate::session::round_number;
+use eframe::egui::{Align2, Color32, CursorIcon, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
+use kinora_lang::edit::spell;
+
+pub const HEIGHT: f32 = 26.0;
+const MARGIN: f32 = 20.0;
+
+pub struct Ruler {
+    /// The ruler and all below it.
+    pub rect: Rect,
+    /// The clock at the two margins.
+    shown: [f64; 2],
+}
+
+impl Default for Ruler {
+    fn default() -> Self {
+        Self { rect: Rect::ZERO, shown: [0.0, 1.0] }
+    }
+}
+
+impl Ruler {
+    fn clock_per_point(&self) -> f64 {
+        (self.shown[1] - self.shown[0]) / f64::from((self.rect.width() - 2.0 * MARGIN).max(1.0))
+    }
+
+    pub fn x_of(&self, clock: f64) -> f32 {
+        self.rect.left() + MARGIN + ((clock - self.shown[0]) / self.clock_per_point()).clamp(-1e6, 1e6) as f32
+    }
+
+    pub fn clock_at(&self, x: f32) -> f64 {
+        self.shown[0] + f64::from(x - self.rect.left() - MARGIN) * self.clock_per_point()
+    }
+
+    /// Draws the ruler and the grid. A drag on it, or on empty space below it, scrubs.
+    pub fn show(&mut self, ui: &Ui, rect: Rect, session: &mut Session) {
+        self.rect = rect;
+        self.zoom(ui);
+        let (film, painter) = (session.film(), ui.painter_at(rect));
+        let strip = rect.with_max_y(rect.top() + HEIGHT);
+        let response =
+            widgets::area(ui, rect, eframe::egui::Id::new("ruler"), "Time ruler", Sense::CLICK | Sense::DRAG);
+        if response.hover_pos().is_some_and(|at| strip.contains(at)) {
+            ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+        }
+        if let Some(at) = response
+            .interact_pointer_pos()
+            .filter(|_| response.clicked() || response.dragged_by(PointerButton::Primary))
+        {
+            session.go_to(film.frame_at(self.clock_at(at.x)));
+        }
+        painter.rect_filled(rect, 0.0, theme::WELL);
+        painter.rect_filled(Rect::from_x_y_ranges(self.x_of(0.0)..=self.x_of(1.0), rect.y_range()), 0.0, theme::HEADER);
+        painter.rect_filled(strip, 0.0, theme::PANEL);
+        let step = round_number(90.0 * self.clock_per_point() * film.milliseconds);
+        let [first, last] = self.shown.map(|clock| (clock * film.milliseconds / step) as i64);
+        for milliseconds in (first..=last).map(|tick| tick as f64 * step) {
+            let x = self.x_of(milliseconds / film.milliseconds);
+            painter.vline(x, strip.bottom() - 5.0..=rect.bottom(), (1.0, theme::LINE));
+            painter.text(
+                pos2(x, strip.top() + 11.0),
+                Align2::CENTER_CENTER,
+                format!("{} s", spell(&[milliseconds / 1e3])),
+                theme::small(),
+                theme::WEAK,
+            );
+        }
+        for run in session.news.ready.chunk_by(|a, b| a + 1 == *b) {
+            let [from, to] =
+                if run[0] == 0 { [0.0, 1.0] } else { [run[0], run[run.len() - 1]].map(|frame| film.clock_of(frame)) };
+            painter.hline(self.x_of(from) - 1.0..=self.x_of(to) + 1.0, strip.bottom() - 1.0, (2.0, theme::READY));
+        }
+    }
+
+    /// Ctrl and the wheel zoom about the pointer; a sideways scroll or a middle drag pans.
+    fn zoom(&mut self, ui: &Ui) {
+        let Some(at) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(self.rect)) else { return };
+        let (zoom, pan) = ui.input(|input| {
+            (
+                input.zoom_delta(),
+                input.smooth_scroll_delta.x + if input.pointer.middle_down() { input.pointer.delta().x } else { 0.0 },
+            )
+        });
+        let (held, old) = (self.clock_at(at.x), self.shown[1] - self.shown[0]);
+        let span = (old / f64::from(zoom)).clamp(1e-3, 1.0);
+        let start = held - (held - self.shown[0]) * span / old - f64::from(pan) * self.clock_per_point();
+        self.shown = [0.0, span].map(|offset| start.clamp(0.0, 1.0 - span) + offset);
+    }
+
+    pub fn paint_playhead(&self, painter: &Painter, session: &Session) {
+        let (x, colour) = (self.x_of(session.clock()), Color32::from_rgb(88, 144, 232));
+        let painter = painter.with_clip_rect(self.rect);
+        painter.vline(x, self.rect.top() + 10.0..=self.rect.bottom(), (2.0, colour));
+        let tag = Rect::from_center_size(pos2(x, self.rect.top() + 11.0), vec2(32.0, 18.0));
+        painter.rect_filled(tag, 4.0, colour);
+        painter.text(tag.center(), Align2::CENTER_CENTER, session.frame.to_string(), theme::small(), Color32::WHITE);
+    }
+}

@@ -1,0 +1,238 @@
+//! The text itself, highlighted and in step with the selection.
+
+use super::theme;
+use crate::Session;
+use crate::document::{BlockId, Source};
+use crate::session::KeyId;
+use eframe::egui::text::{CCursor, LayoutJob};
+use eframe::egui::{
+    Align, Align2, Color32, ComboBox, FontId, Frame, Galley, Margin, Panel, Pos2, Rangef, Rect, RichText, ScrollArea,
+    Shape, TextBuffer, TextEdit, TextFormat, Ui, pos2, vec2,
+};
+use kinora_lang::edit::{Class, Edit, Script};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Laying out more than this on each keystroke would be slow, so a larger file is only shown.
+const LARGEST_EDITED: usize = 300_000;
+const GUTTER: i8 = 40;
+
+#[derive(Default)]
+pub struct SourcePane {
+    file: usize,
+    /// What the pane last scrolled to.
+    followed: (Option<BlockId>, Option<KeyId>),
+    /// The text with plain line ends, and the version that it is of.
+    shown: (String, Option<Arc<Source>>),
+    highlighted: LayoutJob,
+    typed: Option<Instant>,
+}
+
+fn font() -> FontId {
+    FontId::monospace(12.0)
+}
+
+fn highlight(text: &str) -> LayoutJob {
+    let (script, mut job, mut done) = (Script::new(text.into()), LayoutJob::default(), 0);
+    let format = |color| TextFormat {
+        font_id: font(),
+        color,
+        line_height: Some(17.0),
+        valign: Align::Center,
+        ..Default::default()
+    };
+    let comment = Color32::from_rgb(118, 126, 138);
+    for at in 0..script.token_count() {
+        let colour = match script.class(at) {
+            Class::Block => Color32::from_rgb(120, 180, 255),
+            Class::Keyword => Color32::from_rgb(140, 200, 205),
+            Class::Directive => Color32::from_rgb(200, 150, 240),
+            Class::Key => theme::SELECTED,
+            Class::Name => theme::TEXT,
+            Class::Number => Color32::from_rgb(225, 200, 160),
+            Class::Text => Color32::from_rgb(160, 205, 130),
+            Class::Sign => theme::WEAK,
+        };
+        let bytes = script.bytes(at);
+        job.append(&text[done..bytes.start], 0.0, format(comment));
+        job.append(&text[bytes.clone()], 0.0, format(colour));
+        done = bytes.end;
+    }
+    job.append(&text[done..], 0.0, format(comment));
+    job
+}
+
+/// From a byte of the text as shown to that of the file, whose lines may end in two.
+fn in_file(file: &str, shown: usize) -> usize {
+    file.match_indices("\r\n").fold(shown, |offset, (at, _)| offset + usize::from(at < offset))
+}
+
+impl SourcePane {
+    /// A burst of typing is one step of undo.
+    pub fn is_typing(&self) -> bool {
+        self.typed.is_some_and(|when| when.elapsed() < Duration::from_secs(1))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let follows = std::mem::replace(&mut self.followed, (session.selection, session.key)) != self.followed;
+        if follows {
+            self.file =
+                session.key.map(|key| key.file).or(session.place().map(|place| place.file)).unwrap_or(self.file);
+        }
+        Panel::top("source bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session));
+        let source = session.document.source(self.file).clone();
+        let script = &source.script;
+        let block =
+            session.place().filter(|place| place.file == self.file).map(|place| script.block_bytes(place.block));
+        let track = session.key.filter(|key| key.file == self.file).and_then(|key| session.track(key));
+        let marked = [block, track.map(|track| script.bytes_of(track.tokens.clone()))];
+        let marked = marked.map(|bytes| bytes.map(|bytes| source.line_of(bytes.start)..source.line_of(bytes.end) + 1));
+        if script.text().len() > LARGEST_EDITED {
+            return listing(ui, &source, marked[0].clone().filter(|_| follows));
+        }
+        if self.shown.1.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &source)) {
+            self.shown = (script.text().replace("\r\n", "\n").replace('\r', "\n"), Some(source.clone()));
+        }
+        ScrollArea::both()
+            .id_salt(self.file)
+            .auto_shrink(false)
+            .show(ui, |ui| self.text(ui, session, &source, marked, follows));
+    }
+
+    fn bar(&mut self, ui: &mut Ui, session: &mut Session) {
+        let document = &session.document;
+        let name = |file: usize| document.source(file).name() + if document.is_modified(file) { " *" } else { "" };
+        let faulty = session.news.error.as_ref().and_then(|error| Some(&error.location.as_ref()?.file));
+        let read = session.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read);
+        let is_text = |path: &&std::path::PathBuf| {
+            path.extension().is_some_and(|kind| ["pov", "inc", "mcr"].iter().any(|it| kind.eq_ignore_ascii_case(it)))
+        };
+        let mut chosen = None;
+        let combo =
+            ComboBox::from_id_salt("file").selected_text(name(self.file)).width(ui.available_width()).truncate();
+        let list = combo.show_ui(ui, |ui| {
+            (0..document.sources().count())
+                .for_each(|file| drop(ui.selectable_value(&mut self.file, file, name(file))));
+            for path in read.filter(is_text).chain(faulty).filter(|path| document.file_at(path).is_none()) {
+                if ui.selectable_label(false, path.file_name().unwrap_or_default().to_string_lossy()).clicked() {
+                    chosen = Some(path.clone());
+                }
+            }
+        });
+        list.response.accessible_name("File shown").on_hover_text("The scene, or one of its included files");
+        match chosen.map(|path| session.document.include(&path)) {
+            Some(Ok(file)) => self.file = file,
+            Some(Err(fault)) => session.say(fault),
+            None => {}
+        }
+    }
+
+    fn text(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        source: &Source,
+        marked: [Option<Range<usize>>; 2],
+        follows: bool,
+    ) {
+        let (behind, mut text) = (ui.painter().add(Shape::Noop), self.shown.0.clone());
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            if self.highlighted.text != text.as_str() || self.highlighted.sections.is_empty() {
+                self.highlighted = highlight(text.as_str());
+            }
+            ui.painter().layout_job(self.highlighted.clone())
+        };
+        let frame = Frame::NONE.inner_margin(Margin { left: GUTTER + 4, ..Margin::same(6) });
+        let editor =
+            TextEdit::multiline(&mut text).id_salt(self.file).code_editor().frame(frame).layouter(&mut layouter);
+        let output = editor.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
+        let response = output.response.response.clone().accessible_name("Source text");
+        let lines = Lines { galley: &output.galley, origin: output.galley_pos, across: ui.clip_rect().x_range() };
+        let location =
+            session.news.error.as_ref().and_then(|error| error.location.as_ref()).filter(|at| at.file == source.path);
+        let faulty = location.map(|at| at.line..at.line + 1);
+        let tints = [
+            theme::ACCENT.gamma_multiply(0.16),
+            theme::SELECTED.gamma_multiply(0.1),
+            theme::ERROR.gamma_multiply(0.25),
+        ];
+        let bands = marked
+            .iter()
+            .chain([&faulty])
+            .zip(tints)
+            .filter_map(|(range, tint)| Some(Shape::rect_filled(lines.band(range.as_ref()?)?, 0.0, tint)));
+        ui.painter().set(behind, bands.collect::<Vec<_>>());
+        lines.number(ui, faulty.map(|line| line.start));
+        if let Some(band) = marked.iter().flatten().next_back().and_then(|range| lines.band(range)).filter(|_| follows)
+        {
+            ui.scroll_to_rect(
+                band.with_max_y(band.bottom().min(band.top() + ui.clip_rect().height() * 0.6)).expand2(vec2(0.0, 30.0)),
+                None,
+            );
+        }
+        let file = source.script.text();
+        if text != self.shown.0 {
+            let Edit { range, text } = Edit::between(&self.shown.0, &text);
+            let typed = text.replace("\r\n", "\n").replace('\n', source.script.line_end());
+            session.edit("Typing", self.file, |_| {
+                Some(vec![Edit::replace(in_file(file, range.start)..in_file(file, range.end), typed)])
+            });
+            self.typed = Some(Instant::now());
+        } else if let Some(CCursor { index, .. }) =
+            output.cursor_range.and_then(|range| range.single()).filter(|_| response.clicked())
+        {
+            let offset = text.char_indices().nth(index.0).map_or(text.len(), |(offset, _)| offset);
+            session.select(session.owner_at(source, in_file(file, offset)));
+            self.followed = (session.selection, session.key);
+        }
+    }
+}
+
+/// Where the text's lines lie on the screen. They count from 1.
+struct Lines<'a> {
+    galley: &'a Galley,
+    origin: Pos2,
+    across: Rangef,
+}
+
+impl Lines<'_> {
+    fn band(&self, lines: &Range<usize>) -> Option<Rect> {
+        let [first, last] = [lines.start, lines.end - 1].map(|line| self.galley.rows.get(line.checked_sub(1)?));
+        Some(Rect::from_x_y_ranges(self.across, self.origin.y + first?.min_y()..=self.origin.y + last?.max_y()))
+    }
+
+    fn number(&self, ui: &Ui, faulty: Option<usize>) {
+        let gutter = ui.clip_rect().with_max_x(self.across.min + f32::from(GUTTER));
+        ui.painter().rect_filled(gutter, 0.0, theme::WELL);
+        for line in 1..=self.galley.rows.len() {
+            if let Some(band) = self.band(&(line..line + 1)).filter(|band| band.intersects(gutter)) {
+                let colour = if faulty == Some(line) { theme::ERROR } else { theme::WEAK.gamma_multiply(0.55) };
+                ui.painter().text(
+                    pos2(gutter.right() - 7.0, band.center().y),
+                    Align2::RIGHT_CENTER,
+                    line.to_string(),
+                    font(),
+                    colour,
+                );
+            }
+        }
+    }
+}
+
+fn listing(ui: &mut Ui, source: &Source, wanted: Option<Range<usize>>) {
+    ui.weak("  This file is too large to type in here. Keys still work, and edits made elsewhere reload.");
+    let (text, height, mut area) = (source.script.text(), 17.0, ScrollArea::both().auto_shrink(false));
+    if let Some(lines) = wanted {
+        area = area.vertical_scroll_offset(lines.start.saturating_sub(3) as f32 * height);
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+    area.show_rows(ui, height, source.lines.len(), |ui, shown| {
+        for line in shown {
+            let words: String =
+                text[source.lines[line]..].chars().take_while(|it| !"\r\n".contains(*it)).take(300).collect();
+            ui.label(RichText::new(format!("{:>7}  {words}", line + 1)).font(font()).line_height(Some(height)));
+        }
+    });
+}

@@ -1,0 +1,75 @@
+//! The bar above the timeline: playing, stepping, and the film's length and rate.
+
+use super::icons::Icon;
+use super::{theme, widgets};
+use crate::Session;
+use crate::app::Request;
+use crate::commands::Command;
+use eframe::egui::{Align, Button, DragValue, Layout, Ui};
+
+pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, requests: &mut Vec<Request>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.selectable_value(shows_curves, false, "Timeline").on_hover_text("A bar for each key");
+        ui.selectable_value(shows_curves, true, "Curves")
+            .on_hover_text("A track's values over time, with Bézier handles");
+        ui.add_space((ui.available_width() / 2.0 - 370.0).max(8.0));
+        let auto_key = Button::new("Auto-key").fill(if session.auto_key {
+            theme::ERROR.gamma_multiply(0.65)
+        } else {
+            theme::RAISED
+        });
+        let tip = "Moving, turning or scaling makes a key that ends at the playhead (K)";
+        session.auto_key ^= ui.add(auto_key).on_hover_text(tip).clicked();
+        ui.add_space(8.0);
+        for (icon, command) in [
+            (Icon::End(-1.0), Command::JumpToEnd { forward: false }),
+            (Icon::Key(-1.0), Command::JumpToKey { forward: false }),
+            (Icon::Step(-1.0), Command::Step { forward: false }),
+            (if session.playback.is_some() { Icon::Pause } else { Icon::Play }, Command::Play),
+            (Icon::Step(1.0), Command::Step { forward: true }),
+            (Icon::Key(1.0), Command::JumpToKey { forward: true }),
+            (Icon::End(1.0), Command::JumpToEnd { forward: true }),
+        ] {
+            widgets::icon_button(ui, icon, command, requests);
+        }
+        ui.add_space(8.0);
+        if ui.toggle_value(&mut session.loops, "Loop").on_hover_text("Start again at the end").changed()
+            && session.playback.take().is_some()
+        {
+            session.toggle_play();
+        }
+        ui.add_space(8.0);
+        let (mut frame, mut film) = (session.frame, session.film());
+        let field = DragValue::new(&mut frame).range(1..=film.last_frame()).speed(0.25);
+        if ui
+            .add_sized([48.0, 22.0], field)
+            .accessible_name("Frame")
+            .on_hover_text("The frame at the playhead")
+            .changed()
+        {
+            session.go_to(frame);
+        }
+        ui.weak(format!(" of {}  ·  {:.0} ms", film.last_frame(), session.clock() * film.milliseconds));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let exact = |field: DragValue<'_>, ui: &mut Ui| {
+                ui.add(field.update_while_editing(false).clamp_existing_to_range(false))
+            };
+            let rate = DragValue::new(&mut film.frame_rate).range(1.0..=240.0).speed(0.1).suffix(" fps");
+            let rate = rate.custom_formatter(|rate, _| kinora_lang::edit::spell(&[rate]));
+            if exact(rate, ui).accessible_name("Frame rate").on_hover_text("Frames a second").changed() {
+                session.edit("Set frame rate", 0, |script| Some(vec![script.set_frame_rate(film.frame_rate)]));
+            }
+            let length =
+                DragValue::new(&mut film.milliseconds).range(40.0..=3.6e6).speed(10.0).max_decimals(0).suffix(" ms");
+            if exact(length, ui)
+                .accessible_name("Duration")
+                .on_hover_text("The film's length. Keys stretch with it.")
+                .changed()
+            {
+                session.edit("Set duration", 0, |script| Some(vec![script.set_duration(film.milliseconds)]));
+            }
+            ui.weak("Length ");
+        });
+    });
+}

@@ -1,0 +1,211 @@
+//! The picture, and the pointer over it.
+
+use super::canvas::Canvas;
+use super::gizmo::Gizmo;
+use super::{markers, theme, widgets};
+use crate::Session;
+use crate::app::Request;
+use crate::commands::Command;
+use crate::preview::{Ghost, Image};
+use crate::tools::Tool;
+use eframe::egui::{
+    Align, Align2, Button, Color32, ColorImage, Frame, Layout, Panel, PointerButton, Rect, Response, RichText, Sense,
+    TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2,
+};
+use kinora_base::DVec2;
+use kinora_lang::edit::Kind;
+use kinora_scene::Projection;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+#[derive(Default)]
+pub struct Viewport {
+    pub gizmo: Gizmo,
+    picture: Option<(Arc<Image>, TextureHandle)>,
+    ghosts: (Arc<[Ghost]>, Vec<TextureHandle>),
+    /// The frames that reached the screen in the last two seconds of playback, and when.
+    played: VecDeque<(u32, Instant)>,
+}
+
+pub fn texture_of(context: &eframe::egui::Context, image: &Image) -> TextureHandle {
+    context.load_texture(
+        "picture",
+        ColorImage::from_rgb(image.size.map(|side| side as usize), &image.rgb),
+        TextureOptions::LINEAR,
+    )
+}
+
+impl Viewport {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        tools: &mut [Box<dyn Tool>],
+        requests: &mut Vec<Request>,
+    ) {
+        Panel::top("viewport bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session, requests));
+        let whole = ui.available_rect_before_wrap();
+        ui.set_clip_rect(whole);
+        let response =
+            widgets::area(ui, whole, eframe::egui::Id::new("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);
+        let room = if session.orbit.is_some() { whole } else { whole.shrink(10.0) };
+        session.size = [room.width(), room.height()].map(|side| (side * ui.pixels_per_point()).max(16.0) as u32);
+        if let Some(lens) = session.lens() {
+            let height = room.height().min(room.width() / lens.aspect() as f32).max(1.0);
+            let rect = Rect::from_center_size(room.center(), vec2(height * lens.aspect() as f32, height));
+            let canvas = Canvas { rect, lens, painter: ui.painter_at(whole) };
+            self.paint_picture(ui, &canvas, session);
+            let projection = session.snapshot().map(|snapshot| &snapshot.scene.camera.projection);
+            let is_flat = session.orbit.is_some()
+                || matches!(projection, Some(Projection::Perspective | Projection::Orthographic));
+            let mut is_taken = false;
+            if is_flat && session.playback.is_none() {
+                markers::show(ui, &canvas, session);
+                if !tools.iter_mut().fold(false, |hides, tool| tool.overlay(ui, &canvas, session) | hides) {
+                    is_taken = self.gizmo.show(ui, &response, &canvas, session);
+                }
+            }
+            if !is_taken {
+                if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() && is_flat) {
+                    session.preview.click(canvas.ray(at));
+                }
+                navigate(ui, &response, session);
+            }
+        }
+        self.gizmo.forget_request();
+        self.caption(ui, whole, session);
+        trouble(ui, whole, session);
+    }
+
+    fn bar(&mut self, ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (kind, name) in Kind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
+                let key = Command::Grab(kind).describe().1.logical_key.name();
+                let tip =
+                    format!("Handles that {} the selection. Or press {key} and move the pointer.", name.to_lowercase());
+                ui.selectable_value(&mut self.gizmo.kind, kind, name).on_hover_text(tip);
+            }
+            ui.separator();
+            ui.toggle_value(&mut session.shows_path, "Path").on_hover_text("Where the selection goes during the film");
+            let tip = "The selection in earlier frames (green) and later ones (blue)";
+            ui.toggle_value(&mut session.shows_ghosts, "Onion skin").on_hover_text(tip);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let camera = ui.add(Button::selectable(session.orbit.is_none(), "Camera view"));
+                widgets::request_on_click(camera, Command::LookThroughCamera, requests);
+                if session.orbit.is_some() {
+                    widgets::request_on_click(ui.button("Set camera here"), Command::SetCamera, requests);
+                }
+            });
+        });
+    }
+
+    fn paint_picture(&mut self, ui: &Ui, canvas: &Canvas, session: &Session) {
+        let Some(shown) = &session.news.shown else { return };
+        if self.picture.as_ref().is_none_or(|(image, _)| !Arc::ptr_eq(image, &shown.image)) {
+            self.picture = Some((shown.image.clone(), texture_of(ui.ctx(), &shown.image)));
+        }
+        self.picture
+            .iter()
+            .for_each(|(_, texture)| drop(canvas.painter.image(texture.id(), canvas.rect, WHOLE, Color32::WHITE)));
+        if !Arc::ptr_eq(&self.ghosts.0, &session.news.ghosts) {
+            let load = |ghost: &Ghost| {
+                let image = ColorImage::from_rgba_premultiplied(ghost.size.map(|side| side as usize), &ghost.rgba);
+                ui.ctx().load_texture("onion skin", image, TextureOptions::LINEAR)
+            };
+            self.ghosts = (session.news.ghosts.clone(), session.news.ghosts.iter().map(load).collect());
+        }
+        for (ghost, texture) in self.ghosts.0.iter().zip(&self.ghosts.1) {
+            let tint = if ghost.step < 0 { theme::PAST } else { theme::FUTURE };
+            canvas.painter.image(
+                texture.id(),
+                canvas.rect,
+                WHOLE,
+                tint.gamma_multiply(0.5 - 0.1 * ghost.step.abs() as f32),
+            );
+        }
+        if session.auto_key {
+            canvas.painter.rect_stroke(
+                canvas.painter.clip_rect(),
+                0.0,
+                (1.5, theme::ERROR),
+                eframe::egui::StrokeKind::Inside,
+            );
+        }
+    }
+
+    /// The rate achieved while playing, and the resolution while it is not full.
+    fn caption(&mut self, ui: &mut Ui, whole: Rect, session: &Session) {
+        let Some(shown) = &session.news.shown else { return };
+        if self.played.back().is_none_or(|(frame, _)| *frame != shown.frame) {
+            self.played.push_back((shown.frame, Instant::now()));
+        }
+        self.played.retain(|(_, when)| session.playback.is_some() && when.elapsed() < Duration::from_secs(2));
+        let span =
+            self.played.front().zip(self.played.back()).map_or(0.0, |(first, last)| (last.1 - first.1).as_secs_f64());
+        let rate = (span > 0.3).then(|| (self.played.len() - 1) as f64 / span);
+        let parts = [
+            rate.map(|rate| format!("{rate:.1} fps")),
+            (!shown.is_finished).then(|| format!("{:.0}% resolution", 100.0 * shown.scale)),
+        ];
+        let text = parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
+        if !text.is_empty() {
+            let is_slow = rate.is_some_and(|rate| rate < 0.92 * session.film().frame_rate);
+            let text = RichText::new(text).small().color(if is_slow { theme::ERROR } else { theme::TEXT });
+            let mut corner = ui.new_child(UiBuilder::new().max_rect(whole.shrink(16.0)));
+            Frame::NONE
+                .fill(Color32::from_black_alpha(170))
+                .corner_radius(4)
+                .inner_margin(5)
+                .show(&mut corner, |ui| ui.label(text));
+        }
+    }
+}
+
+fn navigate(ui: &Ui, response: &Response, session: &mut Session) {
+    let drag = response.drag_delta() / response.rect.height();
+    let (drag, modifiers) = (DVec2::new(drag.x.into(), drag.y.into()), ui.input(|input| input.modifiers));
+    let wheel = ui.input(|input| f64::from(input.smooth_scroll_delta.y / 300.0 + input.zoom_delta() - 1.0));
+    let wheel = if response.hovered() { wheel } else { 0.0 };
+    if (drag != DVec2::ZERO || wheel != 0.0)
+        && let Some(orbit) = session.free_view()
+    {
+        orbit.zoom(wheel);
+        if modifiers.shift || response.dragged_by(PointerButton::Secondary) {
+            orbit.pan(drag);
+        } else if modifiers.command {
+            orbit.zoom(-3.0 * drag.y);
+        } else {
+            orbit.turn(drag);
+        }
+    }
+}
+
+/// An error, or an evaluation that is taking long, over the last good picture.
+fn trouble(ui: &mut Ui, whole: Rect, session: &Session) {
+    let place =
+        |at: &kinora_lang::Location| format!("{}, line {}", at.file.file_name().unwrap_or_default().display(), at.line);
+    let (text, colour) = match (&session.news.evaluating, &session.news.error) {
+        (Some(at), _) => (format!("Still evaluating, at {}", place(at)), theme::SELECTED),
+        (None, Some(error)) => {
+            let at = error.location.as_ref().map_or(String::new(), |at| place(at) + ": ");
+            (format!("{at}{}", [std::slice::from_ref(&error.message), &error.help].concat().join("\n")), theme::ERROR)
+        }
+        (None, None) if session.news.shown.is_none() => {
+            let state = if session.news.is_behind { "Rendering…" } else { "Stopped until the text changes" };
+            ui.painter().text(whole.center(), Align2::CENTER_CENTER, state, theme::small(), theme::WEAK);
+            return;
+        }
+        (None, None) => return,
+    };
+    let mut foot = ui.new_child(UiBuilder::new().max_rect(whole.shrink(16.0)).layout(Layout::bottom_up(Align::Min)));
+    Frame::NONE.fill(theme::WELL).stroke((1.0, colour)).corner_radius(5).inner_margin(9).show(&mut foot, |ui| {
+        if session.news.evaluating.is_some() && ui.button("Stop").on_hover_text("Until the text changes").clicked() {
+            session.preview.stop();
+        }
+        ui.colored_label(colour, text);
+    });
+}

@@ -1,0 +1,149 @@
+//! The panes around an open scene.
+
+use super::outliner::Outliner;
+use super::source::SourcePane;
+use super::timeline::Timeline;
+use super::viewport::Viewport;
+use super::{inspector, theme, transport};
+use crate::Session;
+use crate::app::Request;
+use crate::commands::Command;
+use crate::tools::{self, Tool};
+use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, Ui};
+use kinora_lang::edit::Kind;
+use std::time::Duration;
+
+pub struct Workspace {
+    pub session: Session,
+    pub tools: Vec<Box<dyn Tool>>,
+    viewport: Viewport,
+    timeline: Timeline,
+    outliner: Outliner,
+    source: SourcePane,
+    shows_source: bool,
+    /// X deletes an object there, and the selected key elsewhere.
+    is_over_viewport: bool,
+}
+
+impl Workspace {
+    pub fn new(session: Session) -> Self {
+        let (viewport, timeline, outliner, source) = Default::default();
+        Self {
+            session,
+            tools: tools::all(),
+            viewport,
+            timeline,
+            outliner,
+            source,
+            shows_source: true,
+            is_over_viewport: false,
+        }
+    }
+
+    /// While an object follows the pointer, keys such as X mean something else.
+    pub fn holds_keyboard(&self) -> bool {
+        self.viewport.gizmo.is_grabbing()
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        let session = &mut self.session;
+        session.document.end_step();
+        match command {
+            Command::Undo | Command::Redo => {
+                if command == Command::Undo {
+                    session.document.undo()
+                } else {
+                    session.document.redo()
+                }
+            }
+            Command::Duplicate => {
+                if session.duplicate_selection() {
+                    session.say("The copy lies on the original. Press G to move it.");
+                }
+            }
+            Command::Delete => match session.key.filter(|_| !self.is_over_viewport) {
+                Some(key) => session.delete_key(key),
+                None => session.delete_selection(),
+            },
+            Command::Deselect => session.select(None),
+            Command::Grab(kind) => self.viewport.gizmo.grab(kind),
+            Command::AddKey(kind) => session.add_key(kind),
+            Command::AutoKey => session.auto_key ^= true,
+            Command::Play => session.toggle_play(),
+            Command::Step { forward } => {
+                session.go_to(session.frame.saturating_add_signed(if forward { 1 } else { -1 }))
+            }
+            Command::JumpToKey { forward } => session.jump_to_key(forward),
+            Command::JumpToEnd { forward } => session.go_to(if forward { u32::MAX } else { 1 }),
+            Command::LookThroughCamera if session.orbit.is_some() => session.orbit = None,
+            Command::LookThroughCamera => session.free_view().into_iter().for_each(|orbit| orbit.zoom(-0.5)),
+            Command::SetCamera => session.set_camera_from_view(),
+            Command::FrameSelection => session.frame_selection(),
+            Command::Face(side) => session.free_view().into_iter().for_each(|orbit| orbit.face(side)),
+            Command::ToggleSource => self.shows_source ^= true,
+            Command::ToggleCurves => self.timeline.shows_curves ^= true,
+            _ => {}
+        }
+        session.document.end_step();
+        session.key = session.key.filter(|&key| session.track(key).is_some());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, is_in_front: bool, requests: &mut Vec<Request>) {
+        let Self { session, tools, viewport, timeline, outliner, source, .. } = self;
+        session.catch_up();
+        let (plain, rows) = (Frame::NONE.fill(theme::PANEL), session.rows());
+        Panel::bottom("status").frame(theme::header()).show(ui, |ui| status(ui, session, viewport));
+        Panel::right("side").frame(plain).default_size(300.0).size_range(270.0..=520.0).show(ui, |ui| {
+            let height = ui.available_height();
+            let top = Panel::top("outliner").frame(plain).resizable(true).default_size(0.28 * height).min_size(90.0);
+            top.show(ui, |ui| outliner.show(ui, session, &rows, tools));
+            CentralPanel::default().frame(plain.inner_margin(10)).show(ui, |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    inspector::show(ui, session, &rows, requests);
+                    tools.iter_mut().for_each(|tool| tool.inspector(ui, session));
+                });
+            });
+        });
+        let bottom = Panel::bottom("timeline").frame(plain).resizable(true).default_size(270.0);
+        bottom.size_range(130.0..=0.7 * ui.available_height().max(200.0)).show(ui, |ui| {
+            Panel::top("transport").frame(theme::header()).show(ui, |ui| {
+                transport::show(ui, session, &mut timeline.shows_curves, requests);
+            });
+            timeline.show(ui, session);
+        });
+        if self.shows_source {
+            let width = ui.available_width();
+            let left = Panel::left("source").frame(Frame::NONE.fill(theme::WELL)).default_size(0.32 * width);
+            left.size_range(180.0..=(width - 420.0).max(180.0)).show(ui, |ui| source.show(ui, session));
+        }
+        let centre = CentralPanel::default()
+            .frame(Frame::NONE.fill(theme::WELL))
+            .show(ui, |ui| viewport.show(ui, session, tools, requests));
+        self.is_over_viewport = centre.response.contains_pointer();
+
+        if !ui.input(|input| input.pointer.any_down()) && !viewport.gizmo.is_grabbing() && !source.is_typing() {
+            session.document.end_step();
+        }
+        session.ask(is_in_front);
+        if session.playback.is_some() || session.preview.news().is_behind {
+            ui.ctx().request_repaint_after(Duration::from_millis(100));
+        }
+    }
+}
+
+fn status(ui: &mut Ui, session: &Session, viewport: &Viewport) {
+    let notice = session.notice.as_ref().filter(|(_, when)| when.elapsed() < Duration::from_secs(6));
+    let hint = match session.node() {
+        _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Ctrl: in steps      Click: keep      Esc: cancel".into(),
+        Some(_) => {
+            let keys = Kind::ALL.map(|kind| Command::Grab(kind).describe().1.logical_key.name()).join(", ");
+            format!("{keys}: move, rotate, scale      I: add a key      K: auto-key      Click again: select a part      Space: play")
+        }
+        None => "Click: select      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),
+    };
+    ui.spacing_mut().interact_size.y = 14.0;
+    match notice {
+        Some((notice, _)) => ui.label(eframe::egui::RichText::new(notice).small().color(theme::SELECTED)),
+        None => ui.label(eframe::egui::RichText::new(hint).small().weak()),
+    };
+}
