@@ -27,6 +27,8 @@ pub struct Frame {
     pub can_write: bool,
     /// If not, and no file was written, every frame is this one.
     pub read_clock: bool,
+    /// What the first thousand `rig` blocks gave.
+    pub poses: Vec<crate::Posed>,
     /// Under [`Setup::bake`], in the order of their evaluation.
     pub baked: Vec<crate::BakedUse>,
 }

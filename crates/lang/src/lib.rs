@@ -37,4 +37,5 @@ pub use baked::{Baked, BakedUse};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
 pub use files::PACK_MARK;
+pub use rigs::Posed;
 pub use setup::{Clock, Limits, Message, Setup, Unsaved};

@@ -23,6 +23,7 @@ pub struct Snapshot {
     pub nodes: Vec<Node>,
     pub files_read: Vec<PathBuf>,
     pub read_clock: bool,
+    pub poses: Vec<(BlockId, kinora_lang::Posed)>,
     /// The included files that hold blocks of the nodes.
     pub includes: Vec<Arc<Source>>,
 }
@@ -53,6 +54,8 @@ pub struct Node {
     pub to_world: DAffine3,
     /// Of the first copies, in the world.
     pub boxes: Vec<Aabb>,
+    /// The first copy, if it is a B-spline surface.
+    pub surface: Option<Object>,
 }
 
 impl Snapshot {
@@ -150,9 +153,10 @@ impl<'a> Finder<'a> {
         let eye = Aabb::new(scene.camera.location, scene.camera.location);
         self.note(&mut listing, scene.camera.origin, || (Role::Camera, eye), None, DAffine3::IDENTITY);
         objects(&scene).for_each(|object| self.visit(&mut listing, object, None, DAffine3::IDENTITY, 0));
+        let poses = evaluated.poses.iter().filter_map(|posed| Some((self.id(posed.origin)?, posed.clone()))).collect();
         let files_read = evaluated.files_read.iter().filter_map(|file| file.path.clone()).collect();
         let (nodes, includes, revision) = (listing.nodes, self.includes.clone(), self.version.revision);
-        Snapshot { scene, frame, revision, nodes, files_read, read_clock: evaluated.read_clock, includes }
+        Snapshot { poses, scene, frame, revision, nodes, files_read, read_clock: evaluated.read_clock, includes }
     }
 
     fn visit(
@@ -168,7 +172,11 @@ impl<'a> Finder<'a> {
             Body::Csg(_) => (Role::Group, bounds(object)),
             _ => (Role::Shape, bounds(object)),
         };
-        let number = self.note(listing, object.origin, describe, parent, to_world).or(parent);
+        let own = self.note(listing, object.origin, describe, parent, to_world);
+        if let Some(own) = own.filter(|_| object.as_bspline().is_some()) {
+            listing.nodes[own].surface.get_or_insert_with(|| object.clone());
+        }
+        let number = own.or(parent);
         listing.visits += 1;
         if listing.visits < MOST_VISITS && listing.nodes.len() < MOST_NODES && depth < DEEPEST {
             let inner = inner_space(object, to_world);
@@ -188,7 +196,18 @@ impl<'a> Finder<'a> {
         let id = self.id(origin)?;
         let number = *listing.numbers.entry(id).or_insert_with(|| {
             let ((role, bounds), (label, maker)) = (describe(), self.names[&id].clone());
-            listing.nodes.push(Node { id, label, role, parent, copies: 0, maker, bounds, to_world, boxes: Vec::new() });
+            listing.nodes.push(Node {
+                id,
+                label,
+                role,
+                parent,
+                copies: 0,
+                maker,
+                bounds,
+                to_world,
+                boxes: Vec::new(),
+                surface: None,
+            });
             listing.nodes.len() - 1
         });
         let node = &mut listing.nodes[number];

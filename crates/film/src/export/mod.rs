@@ -1,6 +1,7 @@
 //! A folder from which stock POV-Ray renders the same film.
 
 mod baking;
+mod cels;
 mod rewrite;
 
 use crate::disk::Claim;
@@ -44,12 +45,13 @@ struct Needs {
     /// Where POV-Ray's own include files were found. They stay there.
     libraries: BTreeSet<PathBuf>,
     has_built_in_keys: bool,
+    sheets: cels::Sheets,
 }
 
 impl Engine {
     /// Writes the scene, the files that it reads and a `povray.ini` into `folder`. Returns their number.
     pub fn export(&mut self, job: &Job, folder: &Path) -> Result<usize> {
-        let needs = self.needs(job)?;
+        let mut needs = self.needs(job)?;
         let scene = &self.source.path;
         let own_name = scene.file_name().and_then(|name| name.to_str()).filter(|name| is_portable(name));
         let scene_name = own_name.unwrap_or("scene.pov").to_string();
@@ -105,6 +107,18 @@ impl Engine {
         if let Some(script) = files.get_mut(&scene_name).and_then(Contents::script).filter(|_| !opening.is_empty()) {
             script.begin_with(&opening.join(" "));
         }
+        if let Some(directive) = needs.sheets.finish() {
+            files
+                .get_mut(&scene_name)
+                .and_then(Contents::script)
+                .into_iter()
+                .for_each(|script| script.end_with(&directive));
+            for (name, bytes) in std::mem::take(&mut needs.sheets.files) {
+                if files.insert(name.clone(), Contents::Bytes(bytes)).is_some() {
+                    refuse!("the scene reads a file named {name}, which the export needs for itself: rename it");
+                }
+            }
+        }
         files.insert(INI.into(), Contents::Bytes(ini(&scene_name, job, &self.options, &needs.libraries).into()));
 
         let inputs: Vec<&Path> = needs.files.iter().map(|(_, path)| &**path).chain([&**scene]).collect();
@@ -119,9 +133,14 @@ impl Engine {
 
     fn needs(&mut self, job: &Job) -> Result<Needs> {
         let (mut needs, mut seen) = (Needs::default(), BTreeSet::new());
-        self.evaluate(job, |_, frame| {
+        let (size, mut added) = ([self.options.width, self.options.height], Ok(()));
+        self.evaluate(job, |number, frame| {
+            if added.is_ok() {
+                added = needs.sheets.add(number, &frame.scene, size);
+            }
             seen.extend(frame.files_read.iter().map(|file| (file.name.clone(), file.path.clone())))
         })?;
+        added?;
         for (name, path) in seen {
             let Some(path) = path else {
                 needs.has_built_in_keys |= name == KEY_MACROS;

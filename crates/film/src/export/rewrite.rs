@@ -121,6 +121,10 @@ impl Script {
         self.edits.insert(0, (place..place, text));
     }
 
+    pub fn end_with(&mut self, directive: &str) {
+        self.edits.push((self.text.len()..self.text.len(), format!("\n{directive}\n")));
+    }
+
     /// The macros expand a track to a sum, which has to be made one operand again.
     pub fn bracket_tracks(&mut self) {
         for start in 0..self.tokens.len() {

@@ -77,6 +77,7 @@ pub struct Parser {
     warnings: report::Warnings,
     watch: watch::Watch,
     oven: bake::Oven,
+    poses: Vec<crate::Posed>,
     pub(crate) recent_textures: blocks::RecentTextures,
 }
 
@@ -117,6 +118,7 @@ impl Parser {
             warnings: report::Warnings::default(),
             watch: watch::Watch::new(),
             oven: bake::Oven::default(),
+            poses: Vec::new(),
             recent_textures: blocks::RecentTextures::default(),
         }
     }
@@ -150,7 +152,16 @@ impl Parser {
         let (files_read, files_written) = self.assets.finish_frame();
         let (files_found, can_write) = (std::mem::take(&mut self.assets.files.found), self.library.has_write());
         let baked = std::mem::take(&mut self.oven.done);
-        Ok(Frame { baked, scene, files_read, files_written, files_found, can_write, read_clock: self.read_clock })
+        Ok(Frame {
+            poses: std::mem::take(&mut self.poses),
+            baked,
+            scene,
+            files_read,
+            files_written,
+            files_found,
+            can_write,
+            read_clock: self.read_clock,
+        })
     }
 
     fn start_frame(&mut self, clock: &Clock) {
@@ -163,6 +174,7 @@ impl Parser {
         self.reuse.start_frame();
         self.watch = watch::Watch::new();
         self.oven = bake::Oven::default();
+        self.poses.clear();
         self.calls.clear();
         self.loops.clear();
         self.arguments.clear();
@@ -269,6 +281,11 @@ impl Parser {
 
     pub fn frame_rate(&mut self) -> f64 {
         self.frame_variable(Symbol::FRAME_RATE).parts[0]
+    }
+
+    pub fn note_pose(&mut self, posed: crate::Posed) {
+        self.log(|| reuse::Event::Pose(posed.clone()));
+        self.poses.extend((self.poses.len() < 1000).then_some(posed));
     }
 
     pub fn limits(&self) -> &Limits {

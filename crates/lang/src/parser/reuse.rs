@@ -62,6 +62,7 @@ struct Site {
 pub(super) enum Event {
     Debug(Arc<str>),
     File(Answer),
+    Pose(crate::Posed),
 }
 
 struct Record {
@@ -287,6 +288,7 @@ impl Parser {
             match event {
                 Event::Debug(text) => self.debug(text),
                 Event::File(answer) => self.note(answer),
+                Event::Pose(posed) => self.note_pose(posed),
             }
         }
         self.context = record.context.clone();

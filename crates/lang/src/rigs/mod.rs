@@ -16,9 +16,18 @@ use crate::parser::Parser;
 use crate::token::Span;
 use crate::value::Value;
 use kinora_base::{DAffine3, DVec3, Shared};
-use kinora_motion::rig::{Pose, Rig};
+use kinora_motion::rig::{Goal, Pose, Rig};
+use kinora_scene::Origin;
 
-fn value(pose: Pose) -> Value {
+/// One evaluation of a `rig` block, for an editor to show.
+#[derive(Clone, Debug)]
+pub struct Posed {
+    pub origin: Origin,
+    pub pose: Shared<Pose>,
+    pub goals: std::sync::Arc<[Goal]>,
+}
+
+fn value(pose: impl Into<Shared<Pose>>) -> Value {
     Value::Block(BlockValue::Rig(pose.into()))
 }
 

@@ -59,6 +59,8 @@ pub fn rig(p: &mut Parser, span: Span) -> Result<Value> {
             );
         }
     }
+    let (origin, pose) = (p.origin(span), Shared::new(pose));
+    p.note_pose(super::Posed { origin, pose: pose.clone(), goals: goals.into() });
     Ok(super::value(pose))
 }
 

@@ -1,0 +1,77 @@
+//! Plays each film of `benches/films` in a 960 x 540 viewport with nothing rendered ahead, then times edits.
+//!
+//! `cargo bench -p kinora-editor`
+
+use kinora_editor::document::Document;
+use kinora_editor::{Preview, Session};
+use kinora_lang::edit::Kind;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+/// The first second of playback finds the resolution, and is not counted.
+const PLAYED: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
+const EDITS: u32 = 9;
+
+fn turn(session: &mut Session, news: &Receiver<()>) {
+    session.ask(false);
+    news.recv_timeout(Duration::from_millis(100)).unwrap_or_default();
+    session.catch_up();
+}
+
+fn wait_for_picture(session: &mut Session, news: &Receiver<()>) {
+    while session.news.shown.as_ref().is_none_or(|shown| shown.revision != session.document.revision()) {
+        assert!(session.news.error.is_none(), "{:?}", session.news.error);
+        turn(session, news);
+    }
+}
+
+/// Frames a second, and the median size of their pictures.
+fn play(session: &mut Session, news: &Receiver<()>) -> (f64, [u32; 2]) {
+    let (began, mut frames) = (Instant::now(), Vec::new());
+    session.toggle_play();
+    while began.elapsed() < PLAYED[1] {
+        turn(session, news);
+        frames.extend(
+            session.news.shown.iter().filter(|_| began.elapsed() > PLAYED[0]).map(|it| (it.image.size, it.frame)),
+        );
+    }
+    session.toggle_play();
+    frames.dedup_by_key(|(_, frame)| *frame);
+    frames.sort();
+    ((frames.len() - 1) as f64 / (PLAYED[1] - PLAYED[0]).as_secs_f64(), frames[frames.len() / 2].0)
+}
+
+/// The median time from moving the scene's last object to its new picture.
+fn edit(session: &mut Session, news: &Receiver<()>) -> Duration {
+    session.select(
+        session.snapshot().and_then(|snapshot| snapshot.nodes.iter().rfind(|it| it.parent.is_none())).map(|it| it.id),
+    );
+    let time = |step: u32| {
+        let began = Instant::now();
+        session.transform(Kind::Translate, kinora_base::DVec3::X * f64::from(step) / 10.0, Default::default());
+        wait_for_picture(session, news);
+        began.elapsed()
+    };
+    let mut times: Vec<_> = (1..=EDITS).map(time).collect();
+    times.sort();
+    times[times.len() / 2]
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../benches/films");
+    let mut films: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
+    films.sort();
+    println!("| Film | Frames a second | Resolution held | Edit to picture |\n|---|---|---|---|");
+    for film in films.iter().filter(|path| path.extension().is_some_and(|kind| kind == "pov")) {
+        let (sender, news) = channel();
+        let preview = Preview::new(Vec::new(), move || sender.send(()).unwrap_or_default());
+        let mut session = Session::new(Document::open(film)?, preview);
+        session.size = [960, 540];
+        wait_for_picture(&mut session, &news);
+        let (rate, [width, height]) = play(&mut session, &news);
+        let latency = edit(&mut session, &news).as_millis();
+        println!("| {} | {rate:.1} | {width} x {height} | {latency} ms |", session.document.source(0).name());
+    }
+    Ok(())
+}
