@@ -248,7 +248,7 @@ impl Worker {
         let (scale, cancel, began) = (self.pace.scale(), self.shared.begin(Task::Drafting)?, Instant::now());
         let (mut scene, [width, height]) = self.staged(scene, scale);
         (scene.settings.photons, scene.settings.subsurface, scene.camera.blur.aperture) = (None, None, 0.0);
-        let picture = render(&mut self.quick, &scene, &Options::new(width, height), cancel);
+        let picture = render(&mut self.quick, &scene, &Options { draft: true, ..Options::new(width, height) }, cancel);
         let image = picture.map(|picture| Arc::new(Image::of(&picture, &mut self.quantiser)));
         // Fewer pixels cannot make up for a slow evaluation or a big BVH.
         let preparing = self.quick.effort().preparing.min(began.elapsed());

@@ -59,7 +59,7 @@ impl Curves {
                 let at = pos2(ruler.x_of(track.stops[stop].time.float()?), self.y_of(value[part]));
                 let (key, name) =
                     (row.key(stop.max(1)), format!("Stop {} {}", stop + 1, ["x", "y", "z", "t", "w"][part]));
-                let response = handle(ui, Id::new(("stop", stop, part)), &name, at, colour);
+                let response = handle(ui, Id::unique(("stop", stop, part)), &name, at, colour);
                 if response.clicked() || response.drag_started() {
                     session.select(row.owner);
                     session.key = Some(key);
@@ -114,8 +114,13 @@ impl Curves {
             let at = place([handles[2 * number], handles[2 * number + 1]]);
             ui.painter().line_segment([place(anchor), at], (1.0, theme::SELECTED));
             let at = ui.clip_rect().shrink(5.0).clamp(at);
-            let response =
-                handle(ui, Id::new(("bezier", number)), &format!("Bézier handle {}", number + 1), at, Color32::WHITE);
+            let response = handle(
+                ui,
+                Id::unique(("bezier", number)),
+                &format!("Bézier handle {}", number + 1),
+                at,
+                Color32::WHITE,
+            );
             if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
                 handles[2 * number] = ((ruler.clock_at(to.x) - start) / (end - start)).clamp(0.0, 1.0);
                 handles[2 * number + 1] = (self.value_at(to.y) - from) / change;

@@ -14,7 +14,7 @@ pub enum Answer<T> {
 /// Esc, or a click outside, dismisses it.
 pub fn modal<T>(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> Answer<T>) -> Answer<T> {
     let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
-    let shown = Modal::new(eframe::egui::Id::new(title)).frame(frame).show(context, |ui| {
+    let shown = Modal::new(eframe::egui::Id::unique(title)).frame(frame).show(context, |ui| {
         ui.set_width(width);
         ui.heading(title);
         ui.add_space(8.0);

@@ -114,7 +114,9 @@ impl Gizmo {
                     vec![tip + way * 11.0, tip - way * 2.0 + way.rot90() * 5.0, tip - way * 2.0 - way.rot90() * 5.0];
                 painter.add(Shape::convex_polygon(head, colour, Stroke::NONE));
             }
-            Kind::Scale => drop(painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(9.0)), 1.0, colour)),
+            Kind::Scale => {
+                painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(9.0)), 1.0, colour);
+            }
             Kind::Rotate => {}
         }
     }

@@ -27,7 +27,7 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
         }
         for (copy, at) in node.boxes.iter().filter_map(|bounds| canvas.project(bounds.min)).enumerate() {
             let (rect, name) = (Rect::from_center_size(at, Vec2::splat(22.0)), format!("Marker of {}", node.label));
-            let response = widgets::area(ui, rect, Id::new((node.id, copy)), &name, Sense::CLICK);
+            let response = widgets::area(ui, rect, Id::unique((node.id, copy)), &name, Sense::CLICK);
             canvas.painter.circle_filled(
                 at,
                 11.0,

@@ -94,7 +94,7 @@ impl Outliner {
 
     fn row(&mut self, ui: &mut Ui, entry: &Entry, session: &mut Session, is_keyed: bool) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let response = widgets::area(ui, rect, Id::new(("outliner", entry.id)), &entry.label, Sense::CLICK);
+        let response = widgets::area(ui, rect, Id::unique(("outliner", entry.id)), &entry.label, Sense::CLICK);
         let (painter, is_selected) = (ui.painter(), session.selection == Some(entry.id));
         if is_selected || response.hovered() {
             painter.rect_filled(
@@ -108,7 +108,7 @@ impl Outliner {
             let (name, is_open) = (format!("Parts of {}", entry.label), self.opened.contains(&entry.id));
             let arrow = Rect::from_center_size(at(12.0), Vec2::splat(ROW));
             (if is_open { Icon::Open } else { Icon::Step(1.0) }).paint(painter, at(12.0), theme::WEAK);
-            if widgets::area(ui, arrow, Id::new(("parts", entry.id)), &name, Sense::CLICK).clicked()
+            if widgets::area(ui, arrow, Id::unique(("parts", entry.id)), &name, Sense::CLICK).clicked()
                 && !self.opened.remove(&entry.id)
             {
                 self.opened.insert(entry.id);

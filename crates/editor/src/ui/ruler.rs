@@ -42,7 +42,7 @@ impl Ruler {
         let (film, painter) = (session.film(), ui.painter_at(rect));
         let strip = rect.with_max_y(rect.top() + HEIGHT);
         let response =
-            widgets::area(ui, rect, eframe::egui::Id::new("ruler"), "Time ruler", Sense::CLICK | Sense::DRAG);
+            widgets::area(ui, rect, eframe::egui::Id::unique("ruler"), "Time ruler", Sense::CLICK | Sense::DRAG);
         if response.hover_pos().is_some_and(|at| strip.contains(at)) {
             ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
         }

@@ -100,7 +100,7 @@ impl Timeline {
                 let response = widgets::area(
                     ui,
                     rect,
-                    Id::new((key, ends)),
+                    Id::unique((key, ends)),
                     &format!("{prefix}{name}"),
                     Sense::CLICK | Sense::DRAG,
                 );
@@ -161,7 +161,7 @@ fn name(ui: &Ui, rect: Rect, row: &Row, is_first: bool, session: &mut Session) {
     let (rect, painter) = (rect.with_max_x(rect.left() + NAMES_WIDTH), ui.painter());
     let owner = row.owner.map(|id| session.label(id)).unwrap_or_default();
     let name = format!("Track of {owner} {}", row.property);
-    if widgets::area(ui, rect, Id::new(("track", row.file, row.track)), &name, Sense::CLICK).clicked() {
+    if widgets::area(ui, rect, Id::unique(("track", row.file, row.track)), &name, Sense::CLICK).clicked() {
         session.select(row.owner);
         session.key = Some(row.key(1));
     }

@@ -50,7 +50,7 @@ impl Viewport {
         let whole = ui.available_rect_before_wrap();
         ui.set_clip_rect(whole);
         let response =
-            widgets::area(ui, whole, eframe::egui::Id::new("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);
+            widgets::area(ui, whole, eframe::egui::Id::unique("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);
         let room = if session.orbit.is_some() { whole } else { whole.shrink(10.0) };
         session.size = [room.width(), room.height()].map(|side| (side * ui.pixels_per_point()).max(16.0) as u32);
         if let Some(lens) = session.lens() {
@@ -108,9 +108,9 @@ impl Viewport {
         if self.picture.as_ref().is_none_or(|(image, _)| !Arc::ptr_eq(image, &shown.image)) {
             self.picture = Some((shown.image.clone(), texture_of(ui.ctx(), &shown.image)));
         }
-        self.picture
-            .iter()
-            .for_each(|(_, texture)| drop(canvas.painter.image(texture.id(), canvas.rect, WHOLE, Color32::WHITE)));
+        if let Some((_, texture)) = &self.picture {
+            canvas.painter.image(texture.id(), canvas.rect, WHOLE, Color32::WHITE);
+        }
         if !Arc::ptr_eq(&self.ghosts.0, &session.news.ghosts) {
             let load = |ghost: &Ghost| {
                 let image = ColorImage::from_rgba_premultiplied(ghost.size.map(|side| side as usize), &ghost.rgba);

@@ -101,9 +101,11 @@ fn limits_are_named_and_can_be_changed() {
     desk.fail("check a.pov --limit frame=3", "frames=1000000");
 }
 
+/// Other systems always have a display.
 #[test]
-fn the_missing_editor_points_to_render() {
-    let desk = Desk::with(&[]);
+#[cfg(target_os = "linux")]
+fn with_no_display_the_editor_points_to_render() {
+    let desk = Desk::with(&[("film.pov", "")]);
     desk.fail("", "kinora render");
     desk.fail("film.pov", "kinora render film.pov");
 }

@@ -74,6 +74,7 @@ impl Desk {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
         command.current_dir(self.0.path()).env_remove("POVINI").stdin(Stdio::null());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
 

@@ -8,6 +8,8 @@ mod header;
 mod keys;
 mod layout;
 mod script;
+#[cfg(test)]
+mod tests;
 mod track;
 mod transform;
 

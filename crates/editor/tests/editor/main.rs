@@ -1,0 +1,17 @@
+//! The editor, through its window.
+
+mod examples;
+mod safety;
+mod story;
+mod window;
+
+const SCENE: &str = "\
+// My first scene
+#version 3.7;
+camera { location <0, 0, -8> look_at 0 }
+light_source { <3, 2, -1> rgb 1 } // the key light
+sphere {
+\t0, 1   /* keep me */
+\tpigment { rgb <1, 0, 0> } finish { ambient 1 }
+}
+";

@@ -1,0 +1,64 @@
+//! Work is never lost, and the window never freezes.
+
+use crate::SCENE;
+use crate::window::Window;
+use eframe::egui::{Key, Modifiers};
+use std::fs;
+
+fn with_unsaved_key() -> Window {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    window.click("sphere");
+    window.click("Add translate key");
+    window
+}
+
+#[test]
+fn an_error_keeps_the_last_picture_and_other_programs_edits_reload() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    assert_eq!(fs::read_dir(window.folder.path()).unwrap().count(), 1, "opening wrote a file");
+    fs::write(window.path("scene.pov"), SCENE.replace("pigment", "pigmint")).unwrap();
+    window.wait_until(|window| window.shows("scene.pov, line 7"));
+    assert_eq!(window.session().news.shown.as_ref().unwrap().revision, 0);
+}
+
+#[test]
+fn a_save_elsewhere_and_edits_here_overwrite_neither_without_asking() {
+    let (mut window, theirs) = (with_unsaved_key(), format!("{SCENE}// theirs\n"));
+    fs::write(window.path("scene.pov"), &theirs).unwrap();
+    window.wait_until(|window| window.shows("Changed on disk"));
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.text().contains("From") && window.saved("scene.pov") == theirs);
+    window.click("OK");
+    window.click("Load theirs");
+    assert_eq!(window.text(), theirs);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(window.text().contains("From"));
+}
+
+#[test]
+fn unsaved_work_is_asked_about_and_survives_a_crash() {
+    let mut window = with_unsaved_key();
+    let keyed = window.text().to_owned();
+    window.press(Modifiers::COMMAND, Key::Q);
+    window.click("Cancel");
+    window.wait_until(|window| {
+        let kept = fs::read_dir(window.path("state/unsaved")).into_iter().flatten().flatten();
+        kept.into_iter().any(|file| file.path().extension().is_some_and(|kind| kind == "json"))
+    });
+    window.crash("scene.pov");
+    window.click("Recover changes");
+    assert_eq!((window.text(), &*window.saved("scene.pov")), (&*keyed, SCENE));
+    window.press(Modifiers::COMMAND, Key::W);
+    window.click("Discard changes");
+    assert_eq!(fs::read_dir(window.path("state/unsaved")).unwrap().count(), 0);
+}
+
+#[test]
+fn an_endless_loop_gives_way_to_the_next_edit() {
+    let endless = "#declare I = 0;\n#while (I >= 0) #declare I = I + 1; #end\n";
+    let mut window = Window::new(&[("scene.pov", endless)], Some("scene.pov"));
+    window.wait_until(|window| window.shows("scene.pov, line 2"));
+    fs::write(window.path("scene.pov"), SCENE).unwrap();
+    window.settle();
+    assert!(window.shows("Marker of light_source"));
+}

@@ -1,0 +1,124 @@
+//! A window with no screen, a folder of its own, and a user's hands.
+
+use eframe::egui::{Key, Modifiers, Pos2, Vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use kinora_editor::document::Document;
+use kinora_editor::{App, Session, Settings};
+use std::fs;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+pub struct Window {
+    pub harness: Harness<'static, App>,
+    pub folder: TempDir,
+}
+
+fn launch(folder: &TempDir, scene: Option<&str>) -> Harness<'static, App> {
+    let settings = Settings { library_paths: Vec::new(), state_folder: folder.path().join("state") };
+    let document = scene.map(|name| Document::open(&folder.path().join(name)).expect("a readable scene"));
+    let builder = Harness::builder().with_size([1100.0, 800.0]).with_step_dt(0.02);
+    builder.build_eframe(|made| App::new(&made.egui_ctx, settings, document))
+}
+
+impl Window {
+    /// On the first screen.
+    pub fn beside(files: &[(&str, &str)]) -> Self {
+        Self::new(files, None)
+    }
+
+    /// With the first file open and shown.
+    pub fn on(files: &[(&str, &str)]) -> Self {
+        let mut window = Self::new(files, Some(files[0].0));
+        window.settle();
+        window
+    }
+
+    pub fn new(files: &[(&str, &str)], scene: Option<&str>) -> Self {
+        let folder = TempDir::new().expect("a scratch folder");
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).expect("a writable folder"));
+        Self { harness: launch(&folder, scene), folder }
+    }
+
+    /// Starts the program again, giving the last one no chance to tidy up.
+    pub fn crash(&mut self, scene: &str) {
+        self.harness = launch(&self.folder, Some(scene));
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn saved(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).expect("a saved file")
+    }
+
+    pub fn session(&self) -> &Session {
+        self.harness.state().session().expect("an open scene")
+    }
+
+    pub fn text(&self) -> &str {
+        self.session().document.script(0).text()
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.harness.query_all_by_label_contains(words).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        let began = Instant::now();
+        while !is_so(self) {
+            assert!(began.elapsed() < Duration::from_secs(60), "it never came to pass");
+            std::thread::sleep(Duration::from_millis(10));
+            self.harness.step();
+        }
+        self.harness.run_steps(2);
+    }
+
+    /// Waits for a picture of the text and frame as they are now.
+    #[track_caller]
+    pub fn settle(&mut self) {
+        self.wait_until(|window| {
+            let session = window.session();
+            let now = (session.document.revision(), session.frame);
+            session.news.shown.as_ref().is_some_and(|shown| (shown.revision, shown.frame) == now)
+                && session.snapshot().is_some_and(|snapshot| (snapshot.revision, snapshot.frame) == now)
+        });
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.harness.run_steps(3);
+    }
+
+    #[track_caller]
+    pub fn middle_of(&self, label: &str) -> Pos2 {
+        self.harness.get_by_label(label).rect().center()
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(3);
+    }
+
+    /// Replaces what a field holds, and presses Enter.
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.harness.get_by_label(label).focus();
+        self.harness.run_steps(2);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.get_by_label(label).type_text(text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn drag(&mut self, from: Pos2, by: Vec2) {
+        self.harness.hover_at(from);
+        self.harness.drag_at(from);
+        (1..=4).for_each(|step| self.harness.hover_at(from + by * step as f32 / 4.0));
+        self.harness.drop_at(from + by);
+        self.harness.run_steps(3);
+    }
+}
