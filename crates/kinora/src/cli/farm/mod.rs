@@ -23,6 +23,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
+/// `farm cancel` makes this file to stop a submitter.
+const CANCEL: &str = "cancel";
+
 pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
     match command {
         Farm::Slurm(arguments) => slurm::submit(arguments, console),
@@ -73,7 +76,9 @@ impl<'a> Draft<'a> {
             Target::Nowhere | Target::Stdout | Target::Stderr => refuse!("a farm needs an output file"),
         };
         let yard = Yard::of_output(&output)?;
-        let _held = (!submission.dry_run).then(|| yard.hold()).transpose()?;
+        let _held = (!submission.dry_run)
+            .then(|| yard.hold().and_then(|held| yard.remove(CANCEL).map(|()| held)))
+            .transpose()?;
         if !submission.dry_run && !slurm::tasks(&yard)?.is_empty() {
             refuse!(
                 "Slurm is still at work on {}\nsee `kinora farm status` and `kinora farm cancel`",
@@ -122,6 +127,9 @@ impl<'a> Draft<'a> {
         let silent = Setup { sink: Arc::new(|_| {}), ..self.setup.clone() };
         let (mut engine, job) = packed(&options_of(plan)?, silent, &self.yard)?;
         engine.try_out(&job, plan)?;
+        if self.yard.path(CANCEL).exists() {
+            return Err(Error::Cancelled);
+        }
         self.yard.remove(Yard::PROGRAM)?;
         if self.submission.program.is_none() {
             // The job then outlives an upgrade, and does not mind where kinora is installed.

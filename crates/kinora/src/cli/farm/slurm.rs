@@ -7,6 +7,7 @@ use crate::cli::console::{Console, Stream, print};
 use kinora_base::Digest;
 use kinora_film::farm::{Plan, Yard};
 use kinora_film::{Error, Result, refuse, units};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -111,7 +112,7 @@ impl Batch<'_> {
             command.args(value.iter().map(|value| format!("--{option}={value}")));
         }
         command.arg(format!("--cpus-per-task={cpus}")).args(sbatch);
-        command.args([format!("--job-name={}", self.name), format!("--output={log}")]);
+        command.args([format!("--job-name={}", self.name), format!("--output={}/{log}", literal(&self.yard.folder))]);
         command
     }
 
@@ -138,6 +139,13 @@ impl Batch<'_> {
         command.arg(FINISH_SCRIPT);
         command
     }
+}
+
+/// A folder in one of Slurm's file name patterns, which it expands even in the working folder. A backslash anywhere
+/// turns expansion off, and then all tasks share one log.
+fn literal(folder: &Path) -> String {
+    let text = folder.to_string_lossy();
+    if text.contains('\\') { text.replace('\\', r"\\") } else { text.replace('%', "%%") }
 }
 
 /// Looks at the disk often, and asks Slurm ever more rarely.
@@ -169,7 +177,9 @@ fn wait(draft: &Draft, plan: &Plan) -> Result<()> {
 /// What the last job said, if it ran.
 pub fn failure(yard: &Yard) -> Option<String> {
     let log = fs::read_to_string(yard.path(FINISH_LOG)).ok()?;
-    Some(log.split_once("error: ").map_or(&*log, |(_, error)| error).trim().to_string()).filter(|log| !log.is_empty())
+    let error = log.split_once("error: ").map_or(&*log, |(_, error)| error);
+    let lines = error.lines().map(|line| line.trim().trim_start_matches("= help: ")).filter(|line| line.len() > 1);
+    Some(lines.collect::<Vec<_>>().join("\n")).filter(|error| !error.is_empty())
 }
 
 /// The state of each of the job's tasks that is still in the queue.

@@ -4,7 +4,7 @@
 
 use super::arguments::Ssh;
 use super::shell::{ask, cannot_start, quote, spell};
-use super::{Draft, deliver, slurm};
+use super::{CANCEL, Draft, deliver, slurm};
 use crate::cli::console::{Console, print};
 use kinora_base::Content;
 use kinora_film::farm::{Plan, Yard};
@@ -16,8 +16,6 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-/// `farm cancel` makes this file.
-pub const CANCEL: &str = "cancel";
 const LOGIN_SCRIPT: &str = "login.sh";
 const LOGIN: &str = "sh login.sh";
 /// Never asks for a password, and gives up on a silent host within a minute.
@@ -39,7 +37,6 @@ pub fn run(arguments: &Ssh, console: &Arc<Console>) -> Result<()> {
     let hosts = Vec::from_iter(arguments.hosts.iter().map(String::as_str).collect::<BTreeSet<_>>());
     let mut draft = Draft::new(&arguments.submission, console)?;
     if !is_dry {
-        draft.yard.remove(CANCEL)?;
         slurm::forget(&draft.yard)?;
     }
     let by_time = |seconds: f64| ((seconds / LONGEST_CHUNK) as usize).max(hosts.len() * CHUNKS_A_HOST);

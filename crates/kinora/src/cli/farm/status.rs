@@ -1,7 +1,7 @@
 //! `kinora farm status` and `kinora farm cancel`.
 
 use super::arguments::Jobs;
-use super::{options_of, slurm, ssh};
+use super::{CANCEL, options_of, slurm};
 use crate::cli::console::{Console, Stream, print};
 use kinora_film::farm::{Plan, Yard};
 use kinora_film::{Result, refuse, units};
@@ -49,7 +49,7 @@ pub fn report(jobs: &Jobs, as_json: bool) -> Result<()> {
         }
         if state == "stopped" {
             let advice = failure.as_deref().unwrap_or("submit it again to go on");
-            advice.lines().for_each(|line| text += &format!("  {}\n", line.trim()));
+            advice.lines().for_each(|line| text += &format!("  {line}\n"));
         }
         values.push(json!({
             "output": plan.order.output.to_string_lossy(),
@@ -71,7 +71,7 @@ pub fn cancel(jobs: &Jobs, console: &Console) -> Result<()> {
         if is_queued {
             slurm::cancel(&yard)?;
         } else if is_held {
-            yard.write(ssh::CANCEL, "")?;
+            yard.write(CANCEL, "")?;
         }
         let verdict = if is_held || is_queued { "cancelled. Frames that have arrived are kept" } else { "not running" };
         console.say(Stream::Statistic, &format!("{}: {verdict}.", Plan::read(&yard)?.order.output.display()));
