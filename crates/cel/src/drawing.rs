@@ -184,6 +184,18 @@ impl Drawing {
         });
     }
 
+    /// Scaled evenly, and centred, so that it just fits a box.
+    pub fn fitted(mut self, place: Rect) -> Self {
+        let bounds = self.bounds();
+        let scale = (place.size() / bounds.size().max(DVec2::splat(1e-9))).min_element();
+        self.transform(&DAffine2::from_cols(
+            DVec2::X * scale,
+            DVec2::Y * scale,
+            place.centre() - bounds.centre() * scale,
+        ));
+        Self::new(self.parts)
+    }
+
     /// Puts all parts under one more veil.
     pub fn veil(&mut self, veil: Veil) {
         let veil = Shared::new(veil);

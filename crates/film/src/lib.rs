@@ -4,6 +4,7 @@
 //! [`Output`].
 
 mod disk;
+pub mod drawings;
 mod engine;
 mod error;
 mod estimate;

@@ -72,7 +72,7 @@ impl Engine {
     pub fn export_obj(&mut self, job: &Job, folder: &Path) -> Result<ObjExport> {
         let (scene, mut export) = (self.source.path.clone(), Ok(ObjExport::default()));
         let path = folder.join(scene.with_extension("obj").file_name().unwrap_or_default());
-        let mut write = |number, frame: &kinora_lang::Frame, so_far: ObjExport| {
+        let write = |number, frame: &kinora_lang::Frame, so_far: ObjExport| {
             let obj = Obj::of(&frame.scene);
             if obj.surfaces == 0 {
                 return Ok(so_far);

@@ -1,7 +1,7 @@
 //! What coarse samples tell of a surface: whether it is closed, which side is out, and how densely to sample it.
 
 use crate::{Axis, Direction, Net};
-use kinora_base::{Aabb, DVec3};
+use kinora_base::{Aabb, DVec2, DVec3};
 use std::collections::HashMap;
 
 /// A direction is cut into no more parts than this, unless it has more spans.
@@ -68,6 +68,24 @@ impl Net {
         });
         let side = if (wraps_u || wraps_v) && volume.sum::<f64>() > 0.0 { 1.0 } else { -1.0 };
         Enclosure { is_solid: (wraps_u || pinched_u) && (wraps_v || pinched_v), side }
+    }
+
+    /// The parameters of a point on or close to the surface, found by looking ever more closely.
+    pub fn nearest(&self, point: DVec3) -> DVec2 {
+        let (mut cuts, mut best) = (self.spaced(|_| 16.0), DVec2::ZERO);
+        for _ in 0..12 {
+            let (grid, width) = (self.grid(cuts, false), |grid: &crate::Grid| grid.parameters[0].len());
+            let gap = |at: &usize| grid.points[*at].distance_squared(point);
+            let at = (0..grid.points.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
+            let places = [at % width(&grid), at / width(&grid)];
+            cuts = [0, 1].map(|way| {
+                let (all, place) = (&grid.parameters[way], places[way]);
+                let (low, high) = (all[place.saturating_sub(2)], all[(place + 2).min(all.len() - 1)]);
+                best[way] = all[place];
+                (0..=12).map(|step| low + (high - low) * f64::from(step) / 12.0).collect()
+            });
+        }
+        best
     }
 
     /// The outward normal at each control point's place. Those that coincide share one, so that seams and poles stay

@@ -19,14 +19,17 @@ impl FeatureScene {
         let mut scenes = Vec::new();
         for area in entries(&workspace_root().join("crates/kinora/tests/scenes"))? {
             for path in entries(&area)?.into_iter().filter(|path| path.extension() == Some("pov".as_ref())) {
-                let text = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
-                let switches = text.lines().find_map(|line| line.strip_prefix("// switches:")).unwrap_or_default();
-                let tolerance =
-                    if text.contains("// tolerance: sampled") { Tolerance::SAMPLED } else { Tolerance::EXACT };
-                scenes.push(Self { path, tolerance, switches: switches.split_whitespace().map(Into::into).collect() });
+                scenes.push(Self::at(path)?);
             }
         }
         Ok(scenes)
+    }
+
+    pub fn at(path: PathBuf) -> Result<Self> {
+        let text = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
+        let switches = text.lines().find_map(|line| line.strip_prefix("// switches:")).unwrap_or_default();
+        let tolerance = if text.contains("// tolerance: sampled") { Tolerance::SAMPLED } else { Tolerance::EXACT };
+        Ok(Self { path, tolerance, switches: switches.split_whitespace().map(Into::into).collect() })
     }
 
     pub fn reference(&self) -> PathBuf {

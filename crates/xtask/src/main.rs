@@ -2,6 +2,8 @@
 
 mod bench;
 mod dist;
+mod effects;
+mod farm;
 mod gallery;
 
 use clap::Parser;
@@ -15,6 +17,14 @@ enum Chore {
     Bench(bench::Bench),
     /// Packs the release program, or the one that KINORA names, into an archive in the target folder
     Dist,
+    /// Renders through a private Slurm and sshd, with the program that KINORA names or the debug build
+    FarmTest,
+    /// Makes the effects reel, and the reference and pictures of docs/effects.md
+    Effects {
+        /// The checkout to work in
+        #[arg(default_value_os_t = xtask::workspace_root(), hide_default_value = true)]
+        root: std::path::PathBuf,
+    },
     /// Makes docs/gallery.md and its pictures from examples/
     Gallery {
         /// The checkout to work in
@@ -29,6 +39,8 @@ fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Bench(bench) => bench.run(),
         Chore::Dist => dist::run(),
+        Chore::FarmTest => farm::test(),
+        Chore::Effects { root } => effects::run(&root),
         Chore::Gallery { root } => gallery::run(&root),
         Chore::References => references(),
     }

@@ -111,6 +111,9 @@ impl Reader<'_> {
                     cover.paints_mut().for_each(|paint| {
                         paint.recolour(|colour| Colour { alpha: colour.alpha - by_brightness(colour).alpha, ..colour })
                     });
+                    if cover.paints_mut().all(|paint| matches!(paint, Paint::Colour(colour) if colour.alpha < 1e-3)) {
+                        continue;
+                    }
                     let hidden = Matte { drawing: Drawing::new(vec![cover]), invert: true, soft: 0.0 };
                     let veil =
                         kinora_base::Shared::new(Veil { opacity: 1.0, matte: Some(hidden), group: index as u32 });

@@ -1,6 +1,8 @@
 //! Tools that edit a kind of block with handles over the picture. Each is a file here and an entry in [`all`].
 
+mod bones;
 mod drawings;
+mod surface;
 
 pub use crate::ui::canvas::{Canvas, handle};
 pub use crate::ui::theme;
@@ -30,5 +32,5 @@ pub trait Tool {
 }
 
 pub fn all() -> Vec<Box<dyn Tool>> {
-    vec![Box::<drawings::Drawings>::default()]
+    vec![Box::<surface::Sculptor>::default(), Box::new(bones::Bones), Box::<drawings::Drawings>::default()]
 }

@@ -36,6 +36,9 @@ pub enum Command {
     Pack(Pack),
     /// List the effects for drawings, or describe one
     Effects(super::effects::Effects),
+    /// Save drawings in a folder, and list them
+    #[command(subcommand)]
+    Library(super::library::Library),
     /// Remove the .kinora folder that renders keep beside their outputs
     Clean {
         /// The folder of the outputs
@@ -88,9 +91,12 @@ pub struct Export {
     /// The program to export for
     #[arg(long, value_enum, default_value = "pov")]
     pub to: ExportKind,
-    /// The folder to write
-    #[arg(short, long, value_name = "DIR")]
+    /// The folder to write, or for SVG the file
+    #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    /// For SVG: only the picture at this time
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub at: Option<f64>,
     #[command(flatten)]
     pub scene: SceneOptions,
     #[command(flatten)]
@@ -103,6 +109,8 @@ pub enum ExportKind {
     Pov,
     /// Wavefront OBJ: the B-spline surfaces alone, one file a frame
     Obj,
+    /// One SVG file, animated for a film
+    Svg,
 }
 
 #[derive(Args)]

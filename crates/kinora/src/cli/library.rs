@@ -57,7 +57,7 @@ pub fn run(command: Library, console: &Arc<Console>) -> Result<()> {
             for (name, drawing) in &named {
                 let (parts, points) =
                     (units::count(drawing.parts.len(), "part"), units::count(drawing.point_count(), "point"));
-                println!("{name:24} {parts}, {points}");
+                super::console::print(&format!("{name:24} {parts}, {points}\n"))?;
             }
             sheet.map_or(Ok(()), |path| drawings::library_sheet(&named, &path))?;
         }

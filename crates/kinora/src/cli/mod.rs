@@ -8,6 +8,7 @@ mod effects;
 mod estimate;
 mod export;
 mod farm;
+mod library;
 mod limits;
 mod manual;
 mod new;
@@ -59,6 +60,7 @@ fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
         Command::Farm(command) => farm::run(&command, console),
         Command::Pack(arguments) => farm::pack(&arguments, console),
         Command::Effects(arguments) => effects::run(&arguments),
+        Command::Library(command) => library::run(command, console),
         Command::Clean { folder } => {
             let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));

@@ -40,7 +40,10 @@ pub(super) fn edit(p: &mut Parser, finish: &mut Finish) -> Result<()> {
             K::Subsurface => finish.subsurface = Some(p.past().braced(subsurface)?),
             K::Fresnel | K::UseAlpha => {
                 let word = keyword.text();
-                return Err(p.error(p.span(), format_args!("`{word}` directly in a finish is of POV-Ray 3.8, and kinora lacks it")));
+                return Err(p.error(
+                    p.span(),
+                    format_args!("`{word}` directly in a finish is of POV-Ray 3.8, and kinora lacks it"),
+                ));
             }
             K::Ior => finish.ior = Some(p.past().single()?),
             K::Caustics => finish.caustics = Some(p.past().single()?),

@@ -173,6 +173,9 @@ fn parameter(p: &mut Parser, keyword: K, kind: &mut Kind) -> Result<bool> {
     Ok(true)
 }
 
+/// A batch of points cannot be interrupted, so its work is bounded.
+const MOST_ITERATIONS: u32 = 1_000_000;
+
 /// Starts at `mandel` or `julia`.
 fn fractal(p: &mut Parser, formula: FractalFormula) -> Result<Kind> {
     let julia = if p.accept_keyword(K::Julia)? {
@@ -181,7 +184,12 @@ fn fractal(p: &mut Parser, formula: FractalFormula) -> Result<Kind> {
         p.expect_keyword(K::Mandel)?;
         None
     };
-    Ok(Kind::Fractal(Box::new(Fractal::new(formula, julia, p.then()?.clamped(0..=u32::MAX)?))))
+    match (p.then()?.next_span()?, p.clamped(0..=u32::MAX)?) {
+        (_, iterations @ ..=MOST_ITERATIONS) => Ok(Kind::Fractal(Box::new(Fractal::new(formula, julia, iterations)))),
+        (span, _) => {
+            Err(p.error(span, format_args!("a fractal pattern can have at most {MOST_ITERATIONS} iterations")))
+        }
+    }
 }
 
 fn slope(p: &mut Parser) -> Result<Slope> {

@@ -1,11 +1,11 @@
 //! The items of `global_settings`.
 
-use super::image;
 use super::Defaults;
-use kinora_base::Content;
+use super::image;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use kinora_base::Content;
 use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings};
 use kinora_shape::curved::Charset;
 

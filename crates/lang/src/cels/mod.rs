@@ -18,7 +18,7 @@ use kinora_cel::inbetween::{Equalise, Matching};
 use kinora_cel::{Cel, Figure, Moment, Movement, Sketch, Style};
 use kinora_motion::Track;
 
-/// A drawing may be made of this many points and steps, counting every copy of a declared one.
+/// A drawing, or all of a frame's cels, may have this many points and steps, counting every copy of a declared one.
 const MOST_WEIGHT: u64 = 20_000_000;
 /// How far, in pixels, effects may let straight edges stray from curves.
 const TOLERANCE: f64 = 0.15;
@@ -36,6 +36,8 @@ pub struct Art {
 #[derive(Clone, Debug, Content)]
 pub struct Sheet {
     figure: Shared<Figure>,
+    /// Of this cel and all before it.
+    weight: u64,
     is_under: bool,
     span: Span,
 }
@@ -58,7 +60,7 @@ impl Art {
         if self.depth > p.limits().nesting {
             Err(p.past_limit(span, "the depth of drawings inside one another", "nesting"))
         } else if self.weight > MOST_WEIGHT {
-            Err(p.error(span, format_args!("a drawing may have {MOST_WEIGHT} points, but this has {}", self.weight)))
+            Err(p.error(span, format_args!("drawings may have {MOST_WEIGHT} points, but these have {}", self.weight)))
         } else {
             Ok(self)
         }
@@ -86,8 +88,10 @@ pub fn drawing(p: &mut Parser, span: Span) -> Result<Value> {
 
 pub fn cel(p: &mut Parser, span: Span) -> Result<()> {
     let mut is_under = false;
-    let figure = body(p, span, Some(&mut is_under))?.figure;
-    p.globals_mut().cels.push(Sheet { figure, is_under, span });
+    let mut art = body(p, span, Some(&mut is_under))?;
+    art.weight += p.globals_mut().cels.last().map_or(0, |before| before.weight);
+    let Art { figure, weight, .. } = art.checked(p, span)?;
+    p.globals_mut().cels.push(Sheet { figure, weight, is_under, span });
     Ok(())
 }
 

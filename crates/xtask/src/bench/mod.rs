@@ -1,8 +1,10 @@
 //! Benchmarks. Each drives the release program as a user would, beside a peer where there is one.
 
+mod drawings;
 mod measure;
 mod povray;
 mod scale;
+mod surfaces;
 
 use xtask::Result;
 
@@ -18,6 +20,12 @@ pub enum Bench {
     },
     /// Evaluation, huge scenes and memory, beside POV-Ray
     Scale,
+    /// Traced B-spline surfaces beside POV-Ray, and the frame rate of drafts
+    Surfaces,
+    /// Morphing drawings, beside Synfig
+    Drawings,
+    /// What a chunk costs through a private Slurm and sshd
+    Farm,
     /// The films on 1, 2, 4... threads
     Threads,
 }
@@ -27,7 +35,10 @@ impl Bench {
         match self {
             Self::Films => povray::films(),
             Self::Stills { examples } => povray::stills(&examples),
+            Self::Drawings => drawings::run(),
             Self::Scale => scale::run(),
+            Self::Surfaces => surfaces::run(),
+            Self::Farm => crate::farm::overhead::run(),
             Self::Threads => povray::threads(),
         }
     }

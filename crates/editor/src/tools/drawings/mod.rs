@@ -38,7 +38,9 @@ fn to_plane(picture: Rect, at: Pos2) -> DVec2 {
 }
 
 fn selected(session: &Session) -> Option<Place> {
-    session.place().filter(|place| matches!(session.document.script(place.file).keyword(place.block), "cel" | "drawing"))
+    session
+        .place()
+        .filter(|place| matches!(session.document.script(place.file).keyword(place.block), "cel" | "drawing"))
 }
 
 impl Tool for Drawings {
@@ -52,11 +54,15 @@ impl Tool for Drawings {
             return false;
         };
         if let Some((_, texture)) = &self.tracing {
-            let size = texture.size_vec2() * (canvas.rect.size() / texture.size_vec2()).min_elem();
+            let size = texture.resolution_vec2() * (canvas.rect.size() / texture.resolution_vec2()).min_elem();
             let (whole, veil) = (Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::from_white_alpha(120));
             canvas.painter.image(texture.id(), Rect::from_center_size(canvas.rect.center(), size), whole, veil);
         }
-        if self.pen.is_some() { self.draw(ui, canvas, session, place) } else { reshape(ui, canvas, session, place) }
+        if self.pen.is_some() {
+            self.draw(ui, canvas, session, place)
+        } else {
+            reshape(ui, canvas, session, place)
+        }
         true
     }
 
@@ -72,7 +78,9 @@ impl Tool for Drawings {
             ui.checkbox(&mut self.is_smooth, "Smooth");
         });
         ui.weak(match self.pen {
-            Some(_) => "Click or drag to draw. Click the first point to close the outline, or press Enter to leave it open.",
+            Some(_) => {
+                "Click or drag to draw. Click the first point to close the outline, or press Enter to leave it open."
+            }
             None => "Drag a point to move it, or right-click to remove it. Click the middle of an edge to add one.",
         });
         row(ui, "Trace over", |ui| {
@@ -108,7 +116,8 @@ impl Tool for Drawings {
 impl Drawings {
     fn draw(&mut self, ui: &mut Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place) {
         let Some(points) = &mut self.pen else { return };
-        let paper = area(ui, canvas.rect, Id::new("pen"), "Paper", Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::Crosshair);
+        let paper = area(ui, canvas.rect, Id::unique("pen"), "Paper", Sense::CLICK | Sense::DRAG)
+            .on_hover_cursor(CursorIcon::Crosshair);
         let mut closed = ui.input(|input| input.key_pressed(Key::Enter)).then_some(false);
         if let Some(at) = paper.interact_pointer_pos() {
             let is_near = |point: &DVec2| to_screen(canvas.rect, *point).distance(at) < PEN_STEP;
@@ -137,12 +146,14 @@ fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block 
     let source = session.document.source(file).clone();
     for (number, outline) in outlines(&source.script, block).iter().enumerate() {
         for (index, point) in outline.points.iter().enumerate() {
-            let (at, id) = (to_screen(canvas.rect, point.place), Id::new(("outline point", number, index)));
+            let (at, id) = (to_screen(canvas.rect, point.place), Id::unique(("outline point", number, index)));
             if let Some(next) = outline.straight_on_from(index) {
                 let (end, middle) = (to_screen(canvas.rect, next.place), point.place.midpoint(next.place).round());
                 canvas.painter.line_segment([at, end], (1.0, theme::ACCENT));
                 let name = format!("Edge {}.{}", number + 1, index + 1);
-                if at.distance(end) > 2.0 * PEN_STEP && handle(ui, id.with("edge"), &name, at.lerp(end, 0.5), theme::RAISED).clicked() {
+                if at.distance(end) > 2.0 * PEN_STEP
+                    && handle(ui, id.with("edge"), &name, at.lerp(end, 0.5), theme::RAISED).clicked()
+                {
                     session.edit("Add point", file, |_| Some(vec![point.followed_by(middle)]));
                 }
             }

@@ -35,7 +35,12 @@ fn outline(script: &Script, block: usize) -> Outline {
                 let Some(end) = script.expression_end(at) else { continue };
                 let field = script.field(at..end);
                 if let Some([x, y]) = field.numbers.as_deref() {
-                    outline.points.push(Point { place: DVec2::new(*x, *y), range: field.range, is_handle: handles > 0, tokens: at..end });
+                    outline.points.push(Point {
+                        place: DVec2::new(*x, *y),
+                        range: field.range,
+                        is_handle: handles > 0,
+                        tokens: at..end,
+                    });
                 }
                 (handles, next) = (handles - i32::from(handles > 0), end);
             }
@@ -46,7 +51,12 @@ fn outline(script: &Script, block: usize) -> Outline {
 
 pub fn outline_text(points: &[DVec2], closed: bool, smooth: bool) -> String {
     let list: Vec<_> = points.iter().map(|point| spell(&point.to_array())).collect();
-    format!("outline {{ {}{}{} }}", if closed { "" } else { "open " }, if smooth { "smooth " } else { "" }, list.join(", "))
+    format!(
+        "outline {{ {}{}{} }}",
+        if closed { "" } else { "open " },
+        if smooth { "smooth " } else { "" },
+        list.join(", ")
+    )
 }
 
 impl Outline {
@@ -79,9 +89,14 @@ mod tests {
 
     #[test]
     fn plain_points_are_found_added_and_removed() {
-        let script = Script::new("cel { outline { open <0, 0>, <9, 0>, P + <1, 1>, <9, 9> via <5, 9>, <4, 9>, <0, 9> } }".into());
+        let script = Script::new(
+            "cel { outline { open <0, 0>, <9, 0>, P + <1, 1>, <9, 9> via <5, 9>, <4, 9>, <0, 9> } }".into(),
+        );
         let outline = &outlines(&script, 0)[0];
-        assert_eq!(outline.points.iter().map(|point| point.is_handle).collect::<Vec<_>>(), [false, false, false, true, true, false]);
+        assert_eq!(
+            outline.points.iter().map(|point| point.is_handle).collect::<Vec<_>>(),
+            [false, false, false, true, true, false]
+        );
         let edited = |edit| apply(script.text(), vec![edit]);
         assert!(edited(outline.points[0].followed_by(DVec2::X)).contains("<0, 0>, <1, 0>, <9, 0>"));
         assert!(!edited(outline.removal(&script, 1).unwrap()).contains("<9, 0>"));

@@ -27,7 +27,8 @@ fn files(session: &Session, extensions: &[&str]) -> Vec<(String, PathBuf)> {
     let paths = inside(folder).flat_map(|path| inside(&path).chain([path]).collect::<Vec<_>>());
     let named = paths.filter_map(|path| {
         let name = path.strip_prefix(folder).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-        let is_wanted = extensions.iter().any(|wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
+        let is_wanted =
+            extensions.iter().any(|wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
         (is_wanted && !name.starts_with('.') && !name.contains(['"', '\n'])).then_some((name, path))
     });
     let mut named: Vec<_> = named.collect();
@@ -56,9 +57,15 @@ impl Shelf {
         ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
             for (name, path) in drawings {
                 let key = (path.clone(), path.metadata().and_then(|file| file.modified()).ok());
-                let load = || read_drawing(&path).map(|drawing| texture(ui.ctx(), drawing, THUMBNAIL)).map_err(|fault| fault.to_string());
+                let load = || {
+                    read_drawing(&path)
+                        .map(|drawing| texture(ui.ctx(), drawing, THUMBNAIL))
+                        .map_err(|fault| fault.to_string())
+                };
                 match self.0.entry(key).or_insert_with(load) {
-                    Ok(thumbnail) if ui.add(Button::image_and_text(&*thumbnail, &name)).clicked() => picked = Some(name),
+                    Ok(thumbnail) if ui.add(Button::image_and_text(&*thumbnail, &name)).clicked() => {
+                        picked = Some(name)
+                    }
                     Ok(_) => {}
                     Err(fault) => _ = ui.add_enabled(false, Button::new(&name)).on_disabled_hover_text(&*fault),
                 }
@@ -71,7 +78,8 @@ impl Shelf {
 /// Shows the pictures' names, and loads one that is clicked.
 pub fn pick_picture(ui: &mut Ui, session: &mut Session) -> Option<(String, TextureHandle)> {
     let pictures = files(session, &["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff"]);
-    let (name, path) = pictures.into_iter().fold(None, |picked, file| ui.button(&file.0).clicked().then_some(file).or(picked))?;
+    let (name, path) =
+        pictures.into_iter().fold(None, |picked, file| ui.button(&file.0).clicked().then_some(file).or(picked))?;
     let bytes = std::fs::read(path).map_err(|cause| cause.to_string());
     let bitmap = bytes.and_then(|bytes| sources::picture(&bytes, Gamma::Srgb).map_err(|fault| fault.0));
     let bitmap = bitmap.map_err(|cause| session.say(format!("Cannot read {name}: {cause}"))).ok()?;

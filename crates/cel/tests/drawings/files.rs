@@ -1,0 +1,170 @@
+//! D-MAC, SVG and text.
+
+use super::*;
+use kinora_base::{Content, Gamma};
+use kinora_cel::sources::{self, Lettering};
+use kinora_cel::svg::Document;
+
+const TAPE: &str = "PAGE,1\nORIGINS\nE5882 F1013\nE7972 F0997\nE7979 F1996\nE5892 F2009\nTRACK,CURVE\nE5985 F1111\nE7084 F1918\nE7875 F1180\n";
+
+pub fn read(text: &str) -> Drawing {
+    sources::drawing(text.as_bytes(), Gamma::Srgb).unwrap()
+}
+
+fn fault(text: &str) -> String {
+    sources::drawing(text.as_bytes(), Gamma::Srgb).unwrap_err().0
+}
+
+fn page(body: &str) -> String {
+    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 100 100\">\n{body}</svg>")
+}
+
+#[test]
+fn a_tape_is_levelled_and_scaled_by_its_origins() {
+    let drawing = read(TAPE);
+    let track = &drawing.parts[0].outlines[0];
+    assert!(
+        track.points[0].abs_diff_eq(DVec2::new(48.9, 47.3), 0.05)
+            && track.points[2].abs_diff_eq(DVec2::new(952.9, 87.2), 0.05)
+    );
+    assert!(!track.closed);
+    let bounds = read("TRACK\nE0100 F0100\nE0300 F0200").rest;
+    assert_eq!((bounds.min, bounds.max), (DVec2::new(0.0, 250.0), DVec2::new(1000.0, 750.0)));
+}
+
+#[test]
+fn a_tape_reads_alike_however_it_was_saved() {
+    let wide: Vec<u8> = format!("\u{feff}{TAPE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        TAPE.replace('\n', " \r\n\r\n"),
+        TAPE.replace('\n', "\r"),
+        TAPE.to_lowercase(),
+        format!("\u{feff}{}", TAPE.replace(' ', " \t")),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([wide]) {
+        assert_eq!(sources::drawing(&bytes, Gamma::Srgb).unwrap().parts[0].outlines, read(TAPE).parts[0].outlines);
+    }
+}
+
+#[test]
+fn a_bad_tape_is_refused_by_line() {
+    assert!(fault(&TAPE.replace("TRACK,", "LINES,")).starts_with("line 7: `LINES,CURVE` is not"));
+    assert!(fault(&TAPE.replace("F1180", "F11")).starts_with("line 10: "));
+    assert_eq!(fault(&TAPE.replace("E7979 F1996\n", "")), "line 2: ORIGINS needs 4 corners, but has 3");
+    assert_eq!(fault("E0001 F0001"), "line 1: this point comes before any TRACK");
+}
+
+#[test]
+fn mutated_tapes_never_panic() {
+    kinora_fuzz::run(3000, |random| {
+        let text = kinora_fuzz::mutate(random, TAPE, &["TRACK", "ORIGINS", "PAGE,2", "E0000 F0000", "\n"]);
+        if let Ok(drawing) = sources::drawing(text.as_ref(), Gamma::Srgb) {
+            assert!(drawing.outlines().flat_map(|outline| &outline.points).all(|at| at.is_finite()));
+        }
+    });
+}
+
+const RICH: &str = r##"<style>.a { fill: url(#g) }</style>
+<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue" stop-opacity="0.5"/></linearGradient>
+<radialGradient id="r" fx="0.3"><stop stop-color="white"/><stop offset="1" stop-color="green"/></radialGradient>
+<clipPath id="c"><circle cx="70" cy="70" r="20"/></clipPath>
+<rect class="a" x="5" y="5" width="90" height="30"/>
+<g opacity="0.5" clip-path="url(#c)"><rect x="40" y="40" width="55" height="40" fill="url(#r)" stroke="#08f" stroke-width="4"/></g>
+<path d="M10 50q20 40 30 0" fill="none" stroke="orange" stroke-width="3" stroke-dasharray="6 3" transform="rotate(10 20 50)"/>"##;
+
+#[test]
+fn mutated_svg_never_panics() {
+    kinora_fuzz::run(300, |random| {
+        let text = kinora_fuzz::mutate(random, &page(RICH), &["1e30", "-0", "<g>", "</g>", "scale(0)"]);
+        if let Ok(drawing) = sources::drawing(text.as_ref(), Gamma::Linear) {
+            assert_eq!(raster::rasterise(&[&drawing], [16, 16]).len(), 256);
+        }
+    });
+}
+
+#[test]
+fn svg_is_turned_y_up_and_keeps_its_fill_rule() {
+    let nested =
+        |rule| read(&page(&format!("<path fill='#f00' fill-rule='{rule}' d='M10 10H50V50H10ZM20 20H40V40H20Z'/>")));
+    assert_eq!(pixel_at(&nested("nonzero"), [300, 700]), [1.0, 0.0, 0.0, 1.0]);
+    assert_eq!([covered(&nested("nonzero")), covered(&nested("evenodd"))], [160_000.0, 120_000.0]);
+}
+
+#[test]
+fn svg_is_cut_to_its_page_and_its_masks() {
+    assert_eq!(read(&page("<rect x='200' width='9' height='9'/>")).parts.len(), 0);
+    let masked = "<mask id='m'><rect width='50' height='100' fill='#fff'/><rect width='20' height='100'/></mask><rect width='100' height='100' mask='url(#m)'/>";
+    assert_near(covered(&read(&page(masked))), 300_000.0, 1.0);
+}
+
+#[test]
+fn svg_gradients_are_mixed_as_in_a_browser_whatever_the_working_space() {
+    let ramp = page(
+        "<linearGradient id='g'><stop/><stop offset='1' stop-color='#fff'/></linearGradient><rect width='100' height='100' fill='url(#g)'/>",
+    );
+    let linear = sources::svg(&ramp, Gamma::Linear).unwrap();
+    assert_near(Gamma::Srgb.encode(pixel_at(&linear, [300, 500])[0]).into(), 0.305, 0.005);
+}
+
+#[test]
+fn what_is_not_drawn_is_named_with_its_place() {
+    for (body, start) in [
+        ("  <text id='t'>Hi</text>", "line 2, column 3: <text id=\"t\"> is not drawn"),
+        (
+            "<filter id='f'><feGaussianBlur stdDeviation='2'/></filter><rect width='9' height='9' filter='url(#f)'/>",
+            "line 2, column 1: <filter id=\"f\">",
+        ),
+        (
+            "\n<pattern id='p' width='1' height='1'><rect width='1' height='1'/></pattern><rect width='9' height='9' fill='url(#p)'/>",
+            "line 3, column 1: <pattern",
+        ),
+        ("<image href='a.png' width='9' height='9'/>", "line 2, column 1: <image> links to another file"),
+        ("<rect width='9' height='9' style='mix-blend-mode:multiply'/>", "line 2, column 1: <rect> has mix-blend-mode"),
+        ("<path d='M0 0L5 five'/>", "line 2, column 1: <path> has bad path data"),
+        ("<g>", "bad XML"),
+        (&"<g>".repeat(100_000), "line 2: elements lie over"),
+    ] {
+        assert!(fault(&page(body)).starts_with(start), "{}", fault(&page(body)));
+    }
+    assert_eq!(
+        read(&page("<text> </text><g display='none'><text>Hi</text></g><rect width='9' height='9'/>")).parts.len(),
+        1
+    );
+}
+
+#[test]
+fn a_saved_drawing_reads_back_the_same() {
+    for working in [Gamma::Srgb, Gamma::Linear] {
+        let mut drawing = sources::svg(&page(RICH), working).unwrap();
+        drawing.parts.push(coloured(square(-300.0, 50.0), [0.0, 1.0, 0.0]));
+        let again = sources::svg(&Document::of_drawing(&drawing, working), working).unwrap();
+        assert!(greatest_difference(&drawing, &again) < 0.02, "{}", greatest_difference(&drawing, &again));
+        assert_eq!(again.rest.min, DVec2::splat(-300.0));
+    }
+}
+
+#[test]
+fn an_animated_svg_writes_each_drawing_once_and_holds_equal_frames() {
+    let (mut film, a, b) =
+        (Document::new([4, 3], Gamma::Srgb), shape(vec![square(0.0, 5.0)]), shape(vec![square(0.0, 9.0)]));
+    [&a, &a, &b, &a].iter().for_each(|drawing| film.add_frame(&[drawing]));
+    let text = film.finish(2.0);
+    assert_eq!((text.matches("<path").count(), text.matches("dur=\"2s\"").count()), (2, 3));
+    assert!(text.contains("keyTimes=\"0;0.500000;0.750000\""));
+}
+
+#[test]
+fn text_is_shaped_for_its_script() {
+    let set = |text| sources::text(dejavu::sans::regular(), text, &Lettering::default());
+    assert!(set("HH").unwrap().rest.centre().abs_diff_eq(DVec2::splat(500.0), 1.0));
+    assert!(set("AV").unwrap().rest.size().x < set("AA").unwrap().rest.size().x - 5.0, "kerning");
+    assert_eq!(set("\u{644}\u{627}").unwrap().parts.len(), 1, "lam and alef join");
+    assert_eq!(set("e\u{301}").unwrap().digest(), set("\u{e9}").unwrap().digest());
+    let sizes = |text| set(text).unwrap().parts.iter().map(|part| part.bounds().size().round()).collect::<Vec<_>>();
+    assert_eq!(
+        sizes("a \u{5d0}\u{5d9}"),
+        [sizes("a"), sizes("\u{5d9}"), sizes("\u{5d0}")].concat(),
+        "Hebrew runs leftward"
+    );
+    assert!(set("\u{732b}").unwrap_err().0.contains("U+732B"));
+}

@@ -1,0 +1,129 @@
+//! Cels, from the scene's text to pictures, SVG files and the library.
+
+use crate::desk::Desk;
+
+const HEAD: &str = "// ANIMATION 400\n#version 3.7;\nglobal_settings { assumed_gamma 1 }\n";
+const SHAPES: &str = "
+#declare Ring = drawing {
+  outline { <200,200>, <800,200>, <800,800>, <200,800> }
+  outline { <400,400>, <600,400>, <600,600>, <400,600> }
+}
+#declare Squat = drawing { Ring fx scaley { 0.5 } }
+";
+const BALL: &str = "camera { location -4 * z right x } sphere { 0, 0.6 pigment { rgb x } finish { emission 1 } }\n";
+
+fn desk(body: &str) -> Desk {
+    Desk::with(&[("a.pov", &format!("{HEAD}{SHAPES}{body}"))])
+}
+
+/// The colours at places on the plane, at a time.
+fn colours<const N: usize>(desk: &Desk, options: &str, places: [[u32; 2]; N]) -> [[u8; 4]; N] {
+    desk.succeed(&format!("render a.pov --size 100x100 -o a.png {options}"));
+    places.map(|[x, y]| desk.image("a.png")[(x / 10, 99 - y / 10)].0)
+}
+
+fn greatest_difference(desk: &Desk, a: &str, b: &str) -> u8 {
+    desk.image(a).iter().zip(desk.image(b).iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+#[test]
+fn an_inbetween_lies_on_the_background_and_fades_in_linear_light() {
+    let desk = desk(
+        "background { rgb z } cel { inbetween { Ring, Squat, clock } fill rgb <1,1,0> opacity From (0, 1) To (1, 0.5) }",
+    );
+    let (blue, places) = ([0, 0, 255, 255], [[300, 500], [500, 500], [300, 700]]);
+    assert_eq!(colours(&desk, "--at 0", places), [[255, 255, 0, 255], blue, [255, 255, 0, 255]]);
+    assert_eq!(colours(&desk, "--at 0.4", places), [[188, 188, 188, 255], blue, blue]);
+}
+
+#[test]
+fn cels_lie_over_and_under_the_3d_picture() {
+    let desk = desk(&format!("{BALL} cel {{ Ring fill rgb y under }} cel {{ circle {{ 500, 50 }} fill rgb z }}"));
+    let places = [[500, 500], [380, 500], [250, 500], [50, 500]];
+    assert_eq!(
+        colours(&desk, "--at 0", places),
+        [[0, 0, 255, 255], [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 0, 255]]
+    );
+    assert_eq!(colours(&desk, "--at 0 --alpha", places)[2..], [[0, 255, 0, 255], [0; 4]]);
+}
+
+#[test]
+fn a_stroke_leaves_a_tape_open_and_a_fill_closes_it() {
+    let places = [[500, 500], [500, 250]];
+    for (paint, reds) in [("stroke rgb 1 width 40", [0, 0]), ("fill rgb 1", [255, 255])] {
+        let desk = desk(&format!("#declare A = drawing {{ \"a\" }} cel {{ inbetween {{ A, A, 0.5 }} {paint} }}"));
+        desk.write("a.dmac", "TRACK\nE0000 F0000\nE0100 F0100\nE0200 F0000\n");
+        assert_eq!(colours(&desk, "--at 0", places).map(|colour| colour[0]), reds);
+    }
+}
+
+#[test]
+fn an_image_keeps_its_colours_and_alpha() {
+    let desk = desk("cel { image \"title.png\" }");
+    image::RgbaImage::from_fn(100, 100, |x, _| [200, 100, 50, if x < 50 { 255 } else { 0 }].into())
+        .save(desk.path("title.png"))
+        .unwrap();
+    assert_eq!(colours(&desk, "--at 0", [[495, 500], [505, 500]]), [[200, 100, 50, 255], [0, 0, 0, 255]]);
+}
+
+#[test]
+fn an_extruded_drawing_is_a_solid_with_its_holes() {
+    let desk = desk(
+        "#declare S = extrude { Ring, 0.5 translate z } #debug concat(str(inside(S, <0.3, 0.5, 1.2>), 0, 0), str(inside(S, <0.5, 0.5, 1.2>), 0, 0), str(inside(S, <0.3, 0.5, 0.9>), 0, 0))",
+    );
+    assert!(desk.run("check a.pov --at 0").success().stdout.starts_with(b"100"));
+}
+
+#[test]
+fn a_scenes_own_names_win_over_the_new_words() {
+    let desk = Desk::with(&[(
+        "a.pov",
+        "#declare cel = 1; #macro drawing(extrude) background { rgb extrude } #end drawing(cel)",
+    )]);
+    assert_eq!(colours(&desk, "", [[500, 500]]), [[255; 4]]);
+}
+
+#[test]
+fn a_frame_alone_equals_the_frame_in_the_film_at_any_simd_level() {
+    let desk = desk(&format!(
+        "{BALL} cel {{ inbetween {{ Ring, drawing {{ text \"ok\" size 500 }}, clock }} stroke rgb 1 fx spin {{ 90 * clock }} }}"
+    ));
+    desk.succeed("render a.pov --size 64x48 -o film/a.png");
+    let mut alone =
+        desk.command(crate::desk::KINORA, "render a.pov --size 64x48 --frames 7 --threads 1 -o alone/a.png");
+    assert!(alone.env("KINORA_SIMD", "baseline").output().unwrap().status.success());
+    assert_eq!(greatest_difference(&desk, "film/a000007.png", "alone/a000007.png"), 0);
+}
+
+#[test]
+fn an_inbetween_saved_in_the_library_or_exported_as_svg_is_the_same_picture() {
+    let desk = desk("cel { inbetween { Ring, drawing { circle { 500, 300 } }, clock } fill rgb x stroke rgb 1 }");
+    desk.succeed("render a.pov --size 100x100 --at 0.2 -o a.png");
+    desk.succeed("library save a.pov --at 0.2 shelf/half");
+    assert!(desk.run("library save a.pov shelf/half").stderr.contains("in the library already"));
+    desk.succeed("export a.pov --to svg --size 100x100 --at 0.2 -o frame.svg");
+    for name in ["shelf/half", "frame.svg"] {
+        desk.write("b.pov", format!("{HEAD}cel {{ \"{name}\" }}"));
+        desk.succeed("render b.pov --size 100x100 --at 0 -o b.png");
+        assert!(greatest_difference(&desk, "a.png", "b.png") <= 13, "{name}");
+    }
+    assert!(desk.run("library list shelf --sheet sheet.png").success().stdout.starts_with(b"half "));
+    assert_eq!(desk.image("sheet.png").dimensions(), (200, 200));
+    desk.succeed("export a.pov --to svg -o film.svg");
+    assert_eq!(desk.text("film.svg").matches("<animate").count(), 10);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_renders_exported_cels_and_extrusions() {
+    let solid = "extrude { drawing { circle { 500, 300 } }, 0.1 translate <0.4, 0.4, 0> pigment { rgb 1 } finish { emission 1 } }";
+    let desk = desk(&format!(
+        "{BALL}{solid} cel {{ Ring fill rgb y under }} cel {{ inbetween {{ Squat, Ring, clock }} fill rgb z opacity 0.5 }}"
+    ));
+    desk.succeed("render a.pov --size 60x60 --antialias off --frames 4 -o a.png");
+    desk.succeed("export a.pov --to pov --size 60x60 --antialias off -o out");
+    assert!(
+        desk.command("povray", "povray.ini +SF4 +EF4").current_dir(desk.path("out")).output().unwrap().status.success()
+    );
+    assert!(greatest_difference(&desk, "a000004.png", "out/a04.png") <= 4);
+}
