@@ -32,11 +32,11 @@ fn not_finite(value: f64) -> Option<&'static str> {
     (!value.is_finite()).then(|| words[usize::from(value.is_sign_negative())])
 }
 
-/// `atof`: the number that the text starts with, or 0.
-pub fn leading_number(text: &str) -> f64 {
+/// `atof`: the number that the text starts with, whatever follows.
+pub fn leading_number(text: &str) -> Option<f64> {
     let text = text.trim_start();
     let longest = text.bytes().take(400).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
-    (1..=longest).rev().find_map(|length| text[..length].parse().ok()).unwrap_or(0.0)
+    (1..=longest).rev().find_map(|length| text[..length].parse().ok())
 }
 
 #[cfg(test)]

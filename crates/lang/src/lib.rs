@@ -37,5 +37,6 @@ pub use baked::{Baked, BakedUse};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
 pub use files::PACK_MARK;
+pub use format::leading_number;
 pub use rigs::Posed;
 pub use setup::{Clock, Limits, Message, Setup, Unsaved};

@@ -22,6 +22,8 @@ enum Template {
     Bounce,
     /// One turn of a model, as a loop
     Turntable,
+    /// A title card, drawn with cels and effects
+    Title,
     /// One picture of glass and metal
     Still,
 }
@@ -31,6 +33,7 @@ impl Template {
         match self {
             Self::Bounce => include_str!("../../templates/bounce.pov"),
             Self::Turntable => include_str!("../../templates/turntable.pov"),
+            Self::Title => include_str!("../../templates/title.pov"),
             Self::Still => include_str!("../../templates/still.pov"),
         }
     }

@@ -5,11 +5,12 @@ use crate::desk::{Desk, KINORA, Outcome, assert_says};
 #[test]
 fn every_template_renders_with_no_other_program_and_no_warning() {
     let desk = Desk::with(&[]);
-    for name in ["bounce", "turntable", "still"] {
+    for name in ["bounce", "turntable", "title", "still"] {
         desk.succeed(&format!("new {name} --template {name}"));
         let mut render = desk.command(KINORA, &format!("render {name}.pov -q --size 32x24 --fps 1 -o {name}.gif"));
         assert_eq!(Outcome::of(render.env("PATH", "")).success().stderr, "");
-        let picture = desk.image(&format!("{name}.gif"));
+        desk.succeed(&format!("render {name}.pov --size 32x24 --duration 3 --at 2 -o {name}.png"));
+        let picture = desk.image(&format!("{name}.png"));
         assert!(picture.pixels().any(|pixel| *pixel != picture[(0, 0)]), "{name}");
     }
 }

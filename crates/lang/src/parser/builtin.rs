@@ -112,7 +112,7 @@ impl Parser {
             Vdot => self.then_comma(Self::vector)?.dot(self.vector()?),
             Vlength => self.vector()?.length(),
             Asc => self.string()?.chars().next().map_or(0.0, |first| u32::from(first).into()),
-            Val => leading_number(&self.string()?),
+            Val => leading_number(&self.string()?).unwrap_or(0.0),
             Strlen => self.string()?.chars().count() as f64,
             Strcmp => super::strings::difference(&self.then_comma(Self::string)?, &self.string()?),
             FileExists => self.file_exists()?.into(),

@@ -5,16 +5,13 @@ mod mesh;
 mod projection;
 
 use crate::Options;
-use crate::trace::{CameraRays, Seen, Tracer, Witness};
+use crate::trace::{CameraRays, ENDLESS, Seen, Tracer, Witness};
 use blur::Lens;
 pub(crate) use blur::chi_squared;
 use kinora_base::{Column, DVec2, Rgbs, Vec3s, random};
 use kinora_field::NoiseSettings;
 use kinora_scene::{Camera, Projection, Scene};
 use mesh::MeshView;
-
-/// How far a ray that hits nothing goes.
-const ENDLESS: f64 = 2e10;
 
 /// Places in the picture, in pixels from its top left corner. Each run of sixteen should be neighbours.
 #[derive(Default)]

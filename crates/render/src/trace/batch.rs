@@ -7,7 +7,7 @@ use kinora_shape::{RayKinds, Rays};
 /// Hits nearer than this are taken for the surface that the ray starts on.
 const NEAREST: f64 = 1e-4;
 /// The length of a ray that hits nothing.
-pub(super) const ENDLESS: f64 = 2e10;
+pub(crate) const ENDLESS: f64 = 2e10;
 
 /// A ray's history, as far as it matters.
 #[derive(Clone, Copy)]

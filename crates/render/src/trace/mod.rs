@@ -30,6 +30,7 @@ pub(crate) use indirect::Lighting;
 pub(crate) use sky::plain_sky;
 
 use crate::Options;
+pub(crate) use batch::ENDLESS;
 use batch::{Batch, Path};
 use interiors::Nests;
 use kinora_base::{Cancel, Column, Rgbs, Vec3s, vectorized};

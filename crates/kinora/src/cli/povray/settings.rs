@@ -134,8 +134,7 @@ impl Settings {
     }
 }
 
-/// The number that `text` starts with, whatever follows.
+/// The number that `text` starts with, if single precision can hold it.
 pub fn leading_number(text: &str) -> Option<f64> {
-    let length = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
-    (1..=length).rev().find_map(|end| text[..end].parse().ok()).filter(|number: &f64| (*number as f32).is_finite())
+    kinora_lang::leading_number(text).filter(|number| (*number as f32).is_finite())
 }
