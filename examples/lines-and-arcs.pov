@@ -14,15 +14,15 @@ background { srgb <0.96, 0.93, 0.86> }
 
 #macro Swinging(Turns, Where, Colour)
   #for (Ghost, 0, 8)
-    cel { inbetween { Down, Up, Ghost / 8 arc Turns } stroke Ink width 2 opacity 0.45 translate Where }
+    cel { inbetween { Down, Up, Ghost / 8 as_drawn arc Turns } stroke Ink width 2 opacity 0.45 translate Where }
   #end
-  cel { inbetween { Down, Up, Swing arc Turns } fill Colour stroke Ink width 5 translate Where }
+  cel { inbetween { Down, Up, Swing as_drawn arc Turns } fill Colour stroke Ink width 5 translate Where }
 #end
 Swinging(off, <180, 600>, srgb <0.93, 0.42, 0.33>)
 Swinging(on, <820, 600>, srgb <0.25, 0.68, 0.62>)
 
 // One open line: straight pieces that become arcs. Its ends never join.
-#declare Zigzag = drawing { outline { open #for (I, 0, 12) <I * 90 - 40, 200 + mod(I, 2) * 150>, #end } }
+#declare Zigzag = drawing { outline { open #for (I, 0, 12) <I * 90 - 40, 275 + 130 * sin(pi * I / 2)>, #end } }
 #declare Meander = drawing {
   outline { open #for (I, 0, 5) arc { <I * 180 + 50, 275>, 90, 180, mod(I, 2) * 360 } #end }
 }

@@ -12,7 +12,7 @@ cylinder { -0.1 * y, 0, 1.05 pigment { srgb <0.16, 0.36, 0.5> } finish { reflect
 extrude {
   drawing { "duck.svg" }, 0.16
   translate <-0.5, -0.19, -0.08> scale 1.7 rotate y * From (0, -50) To (1, 60)
-  pigment { srgb <1, 0.8, 0.2> } finish { emission 0.12 specular 0.5 }
+  pigment { srgb <1, 0.8, 0.2> } finish { emission 0.25 diffuse 0.8 specular 0.5 }
 }
 
 #declare Everything = drawing { outline { <-1000, 0>, <2000, 0>, <2000, 1000>, <-1000, 1000> } }

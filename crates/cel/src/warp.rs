@@ -18,7 +18,7 @@ impl Drawing {
         let longest = self.rest.size().max_element() * LONGEST_PIECE;
         for part in &mut self.parts {
             let has_gradient = part.paints_mut().any(|paint| matches!(paint, Paint::Gradient(_)));
-            let nearest = has_gradient.then(|| nearest_affine(part.bounds(), map)).unwrap_or_default();
+            let nearest = if has_gradient { nearest_affine(part.bounds(), map) } else { DAffine2::IDENTITY };
             for paint in part.paints_mut() {
                 match paint {
                     Paint::Image(_, lattice) => lattice.warp(map),

@@ -36,6 +36,9 @@ impl std::error::Error for Fault {}
 
 /// An SVG or D-MAC file, told apart by how it begins.
 pub fn drawing(bytes: &[u8], working: Gamma) -> Result<Drawing, Fault> {
+    if bytes.is_empty() {
+        return Err(Fault("it is empty".into()));
+    }
     if bytes.starts_with(&[0x1f, 0x8b]) {
         return Err(Fault("it is compressed: save it as plain SVG".into()));
     }

@@ -8,11 +8,11 @@ use kinora_cel::svg::Document;
 const TAPE: &str = "PAGE,1\nORIGINS\nE5882 F1013\nE7972 F0997\nE7979 F1996\nE5892 F2009\nTRACK,CURVE\nE5985 F1111\nE7084 F1918\nE7875 F1180\n";
 
 pub fn read(text: &str) -> Drawing {
-    sources::drawing(text.as_bytes(), Gamma::Srgb).unwrap()
+    sources::drawing(text.as_bytes(), Gamma::Srgb).expect("a good file")
 }
 
 fn fault(text: &str) -> String {
-    sources::drawing(text.as_bytes(), Gamma::Srgb).unwrap_err().0
+    sources::drawing(text.as_bytes(), Gamma::Srgb).expect_err("a bad file").0
 }
 
 fn page(body: &str) -> String {

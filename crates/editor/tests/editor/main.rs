@@ -1,8 +1,10 @@
 //! The editor, through its window.
 
+mod drawings;
 mod examples;
 mod safety;
 mod story;
+mod surfaces;
 mod window;
 
 const SCENE: &str = "\
