@@ -1,8 +1,11 @@
 //! Every feature scene against the picture that POV-Ray made of it, and against itself under other conditions.
 
 mod fields;
+mod lights;
+mod mutation;
 mod radiosity;
 mod reuse;
+mod text;
 
 use rayon::prelude::*;
 use xtask::feature_scene::FeatureScene;

@@ -128,7 +128,8 @@ fn facing_mirrors_add_up_to_the_deepest_level() {
 fn senseless_values_never_give_nan() {
     for bad in [f32::NAN, f32::INFINITY, -1.0, 0.0] {
         let mut layer = layer(Rgbft { rgb: Rgb::splat(bad), filter: 0.5, transmit: 0.0 }, 0.5);
-        (layer.finish.brilliance, layer.finish.reflection.exponent) = (bad, bad);
+        let finish = layer.finish.make_mut();
+        (finish.brilliance, finish.reflection.exponent) = (bad, bad);
         let interior = Interior { ior: Some(bad), fade_distance: bad, fade_power: 0.5, ..Interior::default() };
         let light = Object::new(Body::Light(Light::point(DVec3::Z, Rgb::splat(bad)).into()));
         assert!(straight_ahead(&scene_of(vec![slab(1.0, 2.0, layer, interior), light])).is_finite(), "{bad}");
