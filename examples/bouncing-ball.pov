@@ -15,11 +15,11 @@ camera {
 }
 
 light_source { // Sun
-  <-6, 10, -6> rgb <1.15, 1.02, 0.85>
-  area_light 2.5*x, 2.5*z, 5, 5 adaptive 1 circular orient
+  <-4, 16, -5> rgb <1.15, 1.02, 0.85>
+  area_light 2*x, 2*z, 9, 9 adaptive 1 circular orient
 }
 light_source { // Fill
-  <7, 5, -9> rgb <0.16, 0.22, 0.34> shadowless
+  <3, 4, -12> rgb <0.3, 0.33, 0.4> shadowless
 }
 
 union { // Backdrop

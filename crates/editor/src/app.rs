@@ -135,7 +135,7 @@ impl App {
             Ok(document) => document,
             Err(fault) => return self.dialog = Some(Dialog::Fault(fault)),
         };
-        if let Some(left) = self.workspace.take().filter(|_| self.kept > 0) {
+        if let Some(left) = self.workspace.take().filter(|left| left.session.document.revision() > 0) {
             self.store.forget(&left.session.document.source(0).path);
         }
         document.into_iter().for_each(|document| self.enter(document));
@@ -250,6 +250,10 @@ impl App {
         if self.looked_at_disk.elapsed() < DISK_INTERVAL || self.context.input(|input| input.pointer.any_down()) {
             return;
         }
+        // Until the user has answered, the copy on disk is the only one of that work.
+        if matches!(self.dialog, Some(Dialog::Recover(_))) {
+            return;
+        }
         self.looked_at_disk = Instant::now();
         session.look_at_disk();
         if std::mem::replace(&mut self.kept, session.document.revision()) != self.kept {
@@ -314,7 +318,7 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.store.write_recent();
-        if let Some(session) = self.session().filter(|_| self.kept > 0) {
+        if let Some(session) = self.session().filter(|session| session.document.revision() > 0) {
             drop(self.store.keep(&session.document));
         }
     }

@@ -56,7 +56,7 @@ impl Example {
 
     /// The moment that a `// Poster: SECONDS` comment names, or else the middle.
     pub fn thumbnail(&self, size: [u32; 2], cancel: &Cancel) -> Option<Image> {
-        let version = self.open(&Path::new("<example>").join(self.file_name)).version();
+        let version = self.open(&Path::new("/<example>").join(self.file_name)).version();
         let seconds = version.sources[0].script.animation().milliseconds.unwrap_or(1e3) / 1e3;
         let poster = self.comments().find_map(|line| line.strip_prefix("Poster:")?.trim().parse::<f64>().ok());
         let timeline = Timeline::film(seconds, Timeline::DEFAULT_FRAME_RATE, false);

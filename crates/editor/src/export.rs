@@ -59,7 +59,9 @@ impl Order {
 
     pub fn run(&self, version: &Version, library_paths: &[PathBuf]) -> Errand {
         let (order, began) = (self.clone(), Instant::now());
-        let setup = Setup { dry_run: self.is_for_povray, ..version.setup(library_paths) };
+        let mut setup = Setup { dry_run: self.is_for_povray, ..version.setup(library_paths) };
+        // A file with no edits is read from disk, since the scene may write it anew for each frame.
+        setup.unsaved.retain(|path, bytes| crate::document::read(path).as_ref() != Ok(bytes));
         self.start(version, setup, move |engine, job, traced| {
             if order.is_for_povray {
                 let files = units::count(engine.export(job, &order.path)?, "file");

@@ -3,16 +3,21 @@
 #include "AutoClck.mcr"
 global_settings { assumed_gamma 1 }
 background { rgb <0.45, 0.58, 0.75> }
+#default { finish { ambient 0.2 } }
 
 camera {
-  location <3, 3.5, -9>
-  look_at <0, 1, 0>
+  location <3, 2.6, -10>
+  look_at <0, 1.4, 0>
   right x*image_width/image_height
   angle 50
 }
 
-light_source { <-4, 6, -5> rgb <1.1, 1.05, 0.95> }
-light_source { <6, 4, -8> rgb <0.2, 0.23, 0.3> shadowless }
+light_source { // Sun
+  <-4, 7, -5> rgb <1.1, 1.05, 0.95>
+}
+light_source { // Fill
+  <6, 4, -8> rgb <0.2, 0.23, 0.3> shadowless
+}
 
 plane { // Floor
   y, 0

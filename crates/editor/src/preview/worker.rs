@@ -173,6 +173,7 @@ impl Worker {
         while let Some(number) = playback.frame(&film) {
             if last.replace(number) != Some(number) && !self.show_ready(number) {
                 let frame = self.evaluate(number, Task::Evaluating)?;
+                self.shared.desk().news.error = None;
                 self.draft(number, &frame.scene, 1.0 / film.frame_rate)?;
             }
             self.shared.caught_up();

@@ -103,6 +103,8 @@ impl Curves {
         session: &mut Session,
     ) -> Option<()> {
         let ([start, end], timing) = (session.key_times(key)?, track.stops.get(key.stop)?.timing?);
+        // A curve that comes back to its start has no Bézier near it.
+        (timing.share(1.0, 0.0, 1.0) > 0.5).then_some(())?;
         let (from, to) = (&values[key.stop - 1], &values[key.stop]);
         let part = (0..from.len()).max_by(|&a, &b| (to[a] - from[a]).abs().total_cmp(&(to[b] - from[b]).abs()))?;
         let (from, change) = (from[part], Some(to[part] - from[part]).filter(|change| *change != 0.0 && end > start)?);

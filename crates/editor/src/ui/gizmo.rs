@@ -84,7 +84,11 @@ impl Gizmo {
         let pressed =
             ui.input(|input| input.pointer.press_origin()).filter(|_| viewport.drag_started_by(PointerButton::Primary));
         let by_handle = pressed.and_then(|at| Some((self.kind, nearest(at)?, at, false)));
-        let by_key = self.request.zip(ui.ctx().pointer_latest_pos()).map(|(kind, at)| (kind, None, at, true));
+        let pointer = ui.ctx().pointer_latest_pos().filter(|at| viewport.rect.contains(*at));
+        if self.request.is_some() && pointer.is_none() {
+            session.say("Put the pointer over the picture first.");
+        }
+        let by_key = self.request.zip(pointer).map(|(kind, at)| (kind, None, at, true));
         self.grab = by_handle.or(by_key).map(|(kind, axis, start, ends_with_click)| Grab {
             kind,
             axis,
