@@ -92,7 +92,7 @@ impl Sculptor {
         let (number, start) = self.grasped?;
         let (indices, at) = ([number % net.width, number / net.width], (*net.places.get(number)?)?);
         let name = format!("Control point {}, {}", indices[0], indices[1]);
-        let response = handle(ui, Id::new("control point"), &name, at, theme::SELECTED);
+        let response = handle(ui, Id::unique("control point"), &name, at, theme::SELECTED);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
             const LABEL: &str = "Move control point";
             let by = net.to_world.inverse().transform_vector3(canvas.unproject(pointer, start) - start);
@@ -163,13 +163,13 @@ impl Tool for Sculptor {
             return false;
         }
         if self.mode == Mode::Move {
-            let was_dragging = ui.ctx().drag_stopped_id() == Some(Id::new("control point"));
+            let was_dragging = ui.ctx().drag_stopped_id() == Some(Id::unique("control point"));
             if was_dragging && session.auto_key && session.frame > 1 {
                 session.make_film("Move control point");
             }
             return self.drag(ui, canvas, session, &shown).unwrap_or(false);
         }
-        let response = area(ui, canvas.rect, Id::new("refine"), "Refine here", Sense::CLICK);
+        let response = area(ui, canvas.rect, Id::unique("refine"), "Refine here", Sense::CLICK);
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked())
             && refine(session, &object, outer, canvas.ray(at)).is_none()
         {

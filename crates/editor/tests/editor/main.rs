@@ -5,6 +5,7 @@ mod examples;
 mod safety;
 mod story;
 mod surfaces;
+mod text;
 mod window;
 
 const SCENE: &str = "\

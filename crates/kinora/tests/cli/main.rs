@@ -5,11 +5,16 @@
 mod commands;
 mod desk;
 mod documents;
+mod drawings;
+mod effects;
 mod everyday_mistakes;
 mod export;
+#[cfg(unix)]
+mod farm;
 mod movies;
 mod povray;
 mod reuse;
 #[cfg(unix)]
 mod safety;
 mod starting;
+mod surfaces;

@@ -12,6 +12,7 @@ mod mistakes;
 mod mutation;
 mod reuse;
 mod rigs;
+mod surfaces;
 mod syntax;
 
 use kinora_lang::{Clock, Diagnostic, Evaluator, Frame, Message, Result, Setup};

@@ -1,0 +1,51 @@
+//! B-spline surfaces through the program: drafts and exports.
+
+use crate::desk::{Desk, difference};
+
+fn desk(look: &str) -> Desk {
+    let scene = format!(
+        "#version 3.7; global_settings {{ assumed_gamma 1 }} camera {{ location <0, 3, -4> look_at 0 }}
+        light_source {{ <-4, 6, -2> rgb 1 }} plane {{ y, -1 pigment {{ rgb 0.7 }} }} sphere {{ x, 0.5 pigment {{ rgb z }} }}
+        bspline {{ revolve {{ -y, 2 * x - y, 0.5 * x, x + y, y }} colours pigment {{ gradient y scale 3 translate -1.5 }}
+          look {look} rotate 20 * z }}"
+    );
+    Desk::with(&[("a.pov", &scene)])
+}
+
+#[test]
+fn a_draft_is_close_to_the_traced_picture_in_each_look() {
+    let empty = desk("points { count 0 }");
+    empty.succeed("render a.pov --size 160x120 --draft -o a.png");
+    for look in ["solid", "fibres { count 9 radius 0.05 }", "points { count 300 radius 0.07 }"] {
+        let desk = desk(look);
+        desk.succeed("render a.pov --size 160x120 --antialias off -o traced.png");
+        desk.succeed("render a.pov --size 160x120 --draft -o draft.png");
+        let (traced, draft) = (desk.image("traced.png"), desk.image("draft.png"));
+        let (error, effect) = (difference(&traced, &draft), difference(&traced, &empty.image("a.png")));
+        assert!(0.0 < error && error < effect / 5.0, "{look}: {error} of {effect}");
+    }
+}
+
+#[test]
+fn obj_holds_the_surface_in_right_handed_space() {
+    let desk = Desk::with(&[("a.pov", "bspline { size 2, 2 points { 0, x, y, x + y } translate 3 * z }")]);
+    desk.succeed("export a.pov --to obj -o out");
+    let text = desk.text("out/a.obj");
+    assert!(text.contains("\nv 1 1 -3\n") && text.contains("\nvt 1 1\n") && text.contains("\nf "));
+    assert!(text.lines().filter(|line| line.starts_with("vn ")).all(|line| line.ends_with(" 1")));
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_draws_the_export_alike() {
+    for look in ["solid", "fibres { count 9 radius 0.05 }"] {
+        let desk = desk(look);
+        desk.succeed("render a.pov --size 160x120 --antialias off -o own.png");
+        desk.succeed("export a.pov --to pov -o out");
+        let status =
+            desk.command("povray", "+Iout/a.pov +Lout +W160 +H120 -D +Opeer.png").output().expect("povray").status;
+        assert!(status.success());
+        let error = difference(&desk.image("own.png"), &desk.image("peer.png"));
+        assert!(error < 1.0, "{look}: {error}");
+    }
+}
