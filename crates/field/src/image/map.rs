@@ -37,7 +37,7 @@ pub enum Interpolation {
     Bilinear,
     Bicubic,
     NormalizedDistance,
-    /// What POV-Ray makes of any other number: every pixel reads as 0.
+    /// What POV-Ray usually makes of any other number: every pixel reads as 0.
     Blank,
 }
 

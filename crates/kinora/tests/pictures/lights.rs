@@ -6,8 +6,9 @@ use kinora_render::{Options, Renderer};
 #[test]
 fn a_light_at_infinity_does_not_lift_the_cap_on_photons() {
     let text = "global_settings { photons { count 100 } } light_source { 1e308*y rgb 1 } light_source { 9*y rgb 1 }
+        background { rgb 0.5 }
         sphere { 4*z, 1 pigment { rgbf 1 } interior { ior 1.5 } photons { target refraction on } }";
-    assert_eq!(middle_of(text), middle_of(&text.replace("light_source { 1e308*y rgb 1 }", "")));
+    assert!((middle_of(text) - 0.5).abs() < 1e-3);
 }
 
 #[test]

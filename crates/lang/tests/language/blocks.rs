@@ -32,6 +32,7 @@ fn mistakes_are_refused_with_their_cause() {
         ("box { 0, 1 texture { pigment { bozo } uv_mapping } }", "found `uv_mapping`"),
         ("box { 0, 1 pigment { bozo transmit 0.5 } }", "found `transmit`"),
         ("box { 0, 1 pigment { bozo warp { repeat x + y } } }", "exactly one axis"),
+        ("box { 0, 1 pigment { mandel 2e9 } }", "at most 1000000 iterations"),
         ("box { 0, 1 pigment { tiling 28 } }", "has to be 1 to 27"),
         ("box { 0, 1 pigment { image_map { function 99999, 99999 { x } } } }", "pixels limit"),
         ("#default { texture { checker } }", "cannot be layered or patterned"),
