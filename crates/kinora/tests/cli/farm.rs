@@ -98,7 +98,7 @@ fn scenes_that_cannot_be_split_are_refused() {
     let desk = Desk::with(&[("a.pov", feedback)]);
     submit(&desk, SUBMIT).failure("cannot be split");
     desk.fail("render a.pov --size 8x8 -o out/f.png --shard 2/2", "cannot be split");
-    desk.write("a.pov", "background { rgb mod(now * 1e9, 1) }");
+    desk.write("a.pov", "sphere { now, 1 }");
     submit(&desk, SUBMIT).failure("depends on `now`");
 }
 
