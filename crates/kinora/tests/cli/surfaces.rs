@@ -27,6 +27,15 @@ fn a_draft_is_close_to_the_traced_picture_in_each_look() {
 }
 
 #[test]
+fn a_mirror_close_to_a_vast_draft_still_shows_it() {
+    let scene = "camera { location <0, 1, -3> look_at y } sphere { y, 0.9 finish { reflection 1 } }
+        bspline { size 2 points { -x - z, x - z, z - x, z + x } scale 900 pigment { rgb 1 } finish { ambient 1 } }";
+    let desk = Desk::with(&[("a.pov", scene)]);
+    desk.succeed("render a.pov --size 80x60 --draft -o a.png");
+    assert_eq!(desk.image("a.png").get_pixel(40, 41).0, [255; 4]);
+}
+
+#[test]
 fn obj_holds_the_surface_in_right_handed_space() {
     let desk = Desk::with(&[("a.pov", "bspline { size 2, 2 points { 0, x, y, x + y } translate 3 * z }")]);
     desk.succeed("export a.pov --to obj -o out");

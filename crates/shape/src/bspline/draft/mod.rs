@@ -22,6 +22,8 @@ use rayon::prelude::*;
 /// The solid look is sampled at least every so many pixels, and so that it strays by no more than `STRAY` pixels.
 const SPACING: f64 = 8.0;
 const STRAY: f64 = 0.15;
+/// Traced rays ignore their first few pixels, since they may start from what is drawn, a little off the true surface.
+const CLEARANCE: f64 = 3.0;
 /// Later surfaces and lights are traced: that is quicker for a crowd, and bounds the memory.
 const MOST_DRAFTS: usize = 48;
 const MOST_LIGHTS: usize = 8;
@@ -48,8 +50,7 @@ struct Drawing {
     grid: Grid,
     /// For each viewpoint.
     buffers: Vec<Vec<Buffer>>,
-    /// How far what is drawn may lie from what is traced.
-    error: f64,
+    camera: Lens,
 }
 
 /// A leaf of the world: its shape, the way into its space, and whether a draft can stand for it.
@@ -107,7 +108,7 @@ impl Drawing {
             lenses.into_iter().map(|lens| Buffer::new(lens, number > 0, &grid, spline.beads())).collect()
         };
         let buffers = viewpoints.par_iter().enumerate().map(buffers_of).collect();
-        Self { bounds, grid, buffers, error: (3.0 / scale).min(size / 20.0) }
+        Self { bounds, grid, buffers, camera }
     }
 
     /// The four samples around a crossing of the solid look, blended.
@@ -141,7 +142,9 @@ impl Draft {
         if others != 0 {
             let mut rays = Packet { active: others, ..*rays };
             for lane in each_lane(others) {
-                rays.near[lane] = rays.near[lane].max(self.drawing.error / rays.ray(lane).direction.length());
+                let ray = rays.ray(lane);
+                let error = CLEARANCE / self.drawing.camera.detail(ray.origin, 0.0);
+                rays.near[lane] = ray.near.max(error / ray.direction.length());
             }
             traced = spline_of(&self.surface).search(&rays, goal, found);
         }
