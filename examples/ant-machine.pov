@@ -1,10 +1,10 @@
 // ANIMATION 12000
 // Ants march through the gates, tubes and gears of a machine, which turns out to be an ant and walks off into the dark.
 // One rig and one `walk` move them all.
-// Poster: 9.4
+// Poster: 8.9
 
 #version 3.7;
-global_settings { assumed_gamma 1 max_trace_level 6 }
+global_settings { assumed_gamma 1 max_trace_level 6 adc_bailout 0.02 ambient_light 0.4 }
 
 #declare Seconds = 12 * clock;
 #declare Size = 24;        // the machine is this many times as large as an ant
@@ -42,7 +42,7 @@ global_settings { assumed_gamma 1 max_trace_level 6 }
 
 // ---------------------------------------------------------------- An ant
 
-#declare Chitin = texture { pigment { rgb <0.72, 0.075, 0.015> } finish { diffuse 0.8 specular 0.9 roughness 0.008 } }
+#declare Chitin = texture { pigment { rgb <0.62, 0.055, 0.01> } finish { diffuse 0.8 brilliance 1.5 specular 0.9 roughness 0.008 } }
 #declare Limb = texture { pigment { rgb <0.42, 0.06, 0.015> } finish { diffuse 0.8 specular 0.6 roughness 0.02 } }
 #declare Chance = seed(8);
 
@@ -101,7 +101,7 @@ global_settings { assumed_gamma 1 max_trace_level 6 }
 
 // ---------------------------------------------------------------- The machine, in ants' units
 
-#macro Metal(Colour) texture { pigment { rgb Colour } finish { diffuse 0.7 brilliance 1.6 specular 0.8 roughness 0.03 metallic } } #end
+#macro Metal(Colour) texture { pigment { rgb Colour } finish { ambient 0.03 diffuse 0.45 brilliance 2.5 specular 1.1 roughness 0.02 metallic reflection { 0.35 metallic } } } #end
 #macro Glow(Colour) texture { pigment { rgb Colour } finish { emission 1 diffuse 0.2 } } #end
 #declare Brass = Metal(<0.95, 0.6, 0.16>)
 #declare Copper = Metal(<0.8, 0.3, 0.12>)
@@ -118,7 +118,7 @@ global_settings { assumed_gamma 1 max_trace_level 6 }
 
 #declare Deck = union {
   #for (Slat, 0, 299)
-    box { <-1.3, -0.15, -0.3>, <1.3, 0.01 * mod(Slat, 2), 0.3> pigment { rgb <0.62, 0.55, 0.42> * (1 - 0.22 * mod(Slat, 2)) } Along(Slat * Lap / 300) }
+    box { <-1.3, -0.15, -0.3>, <1.3, 0.01 * mod(Slat, 2), 0.3> pigment { rgb <0.2, 0.25, 0.27> * (1 - 0.25 * mod(Slat, 2)) } Along(Slat * Lap / 300) }
   #end
 }
 
@@ -132,8 +132,9 @@ global_settings { assumed_gamma 1 max_trace_level 6 }
     cylinder { -0.45 * x, 0.45 * x, Radius * 0.17 texture { Steel } }
   }
 #end
-#declare Gears = array[3] { Gear(12), Gear(20), Gear(32) }
 #declare Counts = array[3] { 12, 20, 32 }
+#declare Gears = array[3]
+#for (Kind, 0, 2) #declare Gears[Kind] = object { Gear(Counts[Kind]) } #end
 
 // A train of gears: each of the given kind, at the given angle about x from the one before.
 #macro Train(Start, Kinds, Angles)
@@ -167,7 +168,7 @@ global_settings { assumed_gamma 1 max_trace_level 6 }
 
 #macro Tube(Start, End)
   union {
-    cylinder { Start, End, 1.55 open no_shadow pigment { rgbt <0.3, 0.8, 0.9, 0.86> } finish { emission 0.25 specular 2 roughness 0.01 } }
+    cylinder { Start, End, 1.55 open no_shadow pigment { rgbt <0.3, 0.8, 0.9, 0.9> } finish { emission 0.3 specular 0.7 roughness 0.002 } }
     #for (Ring, 0, 3) torus { 1.55, 0.11 rotate x * 90 translate Start + (End - Start) * Ring / 3 texture { Brass } } #end
   }
 #end
@@ -234,7 +235,8 @@ union {
     Ant(Walker)
   #end
   light_source { <3, 18.5, -20> rgb <1, 0.62, 0.3> * 1.1 fade_distance 7 fade_power 2 shadowless }
-  scale 1 / Size follow Machine, "thorax"
+  light_source { <8, 16, -10> rgb <0.5, 0.8, 1> * 0.8 fade_distance 6 fade_power 2 shadowless }
+  hollow scale 1 / Size follow Machine, "thorax"
 }
 
 #for (Side, -1, 1, 2)
@@ -266,19 +268,20 @@ light_source { <150, 210, 90> rgb <1.5, 1.35, 1.15> }
 light_source { <-60, 50, -120> rgb <0.25, 0.45, 0.8> shadowless }
 
 // The camera keeps beside the first ant, and then backs away at a steady rate of growth.
-#declare Back = From (0.47, 0) Using ("S", 1, 1, "") To (0.8, 1);
-#declare Range = 4.3 * pow(21, Back);
+#declare Range = 4.3 * pow(22, From (0.2, 0) Using ("S", 1, 1, "") To (0.4, 0.16) To (0.5, 0.18) Using ("S", 1, 1, "") To (0.8, 1));
 #declare Hero = path_point(March / Lap, Route) + 0.85 * y;
-#declare Focus = Hero + (<0, 11, 3> - Hero) * (Range - 4.3) / 86;
+#declare Focus = Hero + (joint_position(Machine, "thorax") * 0.8 + 4 * z - Hero) * (Range - 4.3) / 90.3;
+#declare Angles = From (0, <-8, 32, 0>)
+  Using ("S", 1, 1, "") To (0.36, <-18, 88, 0>)
+  Using ("S", 1, 1, "") To (0.62, <-40, 95, 0>)
+  Using ("S", 1, 1, "") To (0.88, <-15, 58, 0>);
 camera {
-  location Focus + vrotate(z * Range, From (0, <-9, 32, 0>) Using ("S", 1, 1, "") To (0.4, <-14, 80, 0>) Using ("S", 1, 1, "") To (0.9, <-17, 52, 0>))
+  location Focus + vrotate(z * Range, Angles)
   right x * image_width / image_height angle 56 look_at Focus
 }
 
-fog { rgb 0 distance 330 * pow(0.03, From (0.87, 0) To (1, 1)) }
+fog { rgb 0 distance 520 * pow(0.025, From (0.87, 0) To (1, 1)) }
 
-cel {
-  text "The Ant Machine" size 150 at <500, 810>
-  fill rgb <1, 0.93, 0.75>
-  opacity From (0, 1) To (0.14, 1) To (0.2, 0)
-}
+#declare Title = drawing { text "The Ant Machine" size 150 at <500, 810> }
+cel { Title fill rgb 0 stroke rgb 0 width 22 opacity From (0.13, 0.85) To (0.18, 0) }
+cel { Title fill rgb <1, 0.93, 0.75> stroke rgb <1, 0.93, 0.75> width 4 opacity From (0.14, 1) To (0.2, 0) }

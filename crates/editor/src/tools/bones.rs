@@ -46,7 +46,7 @@ impl Tool for Bones {
             };
             canvas.line(pose.position(number), point, (1.0, theme::ERROR));
             let Some(at) = canvas.project(point) else { continue };
-            let response = handle(ui, Id::new((LABEL, number)), &format!("Target of {}", joint.name), at, colour);
+            let response = handle(ui, Id::unique((LABEL, number)), &format!("Target of {}", joint.name), at, colour);
             if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
                 let is_keyed = session.auto_key;
                 if is_keyed {

@@ -15,7 +15,7 @@ fn job(declarations: &str, drawing: &str, height: u32) -> Job {
 }
 
 fn drawn(outcome: &Outcome) -> Drawing {
-    outcome.frame().scene.cels[0].drawing.clone()
+    (*outcome.frame().scene.cels[0].drawing).clone()
 }
 
 fn flat(outcome: &Outcome) -> Drawing {
