@@ -66,7 +66,7 @@ pub(super) const KINDS: &[Kind] = &[
             amount("progress", 0.0, "at 1 the roll has reached the left edge").at_least(0.0).shown("0.6"),
             span("radius", 0.08, "of the roll"),
             BACK,
-            BACK_COLOUR.shown("rgb <0.9, 0.85, 0.75>"),
+            BACK_COLOUR.shown("rgb <0.05, 0.45, 0.8>"),
             EYE,
             AXIS.shown("-25"),
         ],

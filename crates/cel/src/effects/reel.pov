@@ -1,6 +1,6 @@
 // ANIMATION 2000
 // Every effect at work on one drawing. `kinora effects --reel` prints this scene from the table of effects.
-// Poster: 0.9
+// Poster: 0.6
 #version 3.7;
 global_settings { assumed_gamma 1 }
 background { rgb <0.93, 0.9, 0.82> }

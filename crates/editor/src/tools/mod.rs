@@ -2,6 +2,7 @@
 
 mod bones;
 mod drawings;
+mod effects;
 mod surface;
 
 pub use crate::ui::canvas::{Canvas, handle};
@@ -32,5 +33,10 @@ pub trait Tool {
 }
 
 pub fn all() -> Vec<Box<dyn Tool>> {
-    vec![Box::<surface::Sculptor>::default(), Box::new(bones::Bones), Box::<drawings::Drawings>::default()]
+    vec![
+        Box::<surface::Sculptor>::default(),
+        Box::new(bones::Bones),
+        Box::<drawings::Drawings>::default(),
+        Box::new(effects::Effects),
+    ]
 }

@@ -1,0 +1,136 @@
+// ANIMATION 2000
+// Every effect at work on one drawing. `kinora effects --reel` prints this scene from the table of effects.
+// Poster: 0.6
+#version 3.7;
+global_settings { assumed_gamma 1 }
+background { rgb <0.93, 0.9, 0.82> }
+
+#macro Inked(Colour) fill rgb Colour stroke rgb <0.03, 0.03, 0.08>, 14 #end
+#declare Sample = drawing {
+  drawing { outline { <380, 600>, <400, 720>, <470, 710>, <600, 610> } Inked(<0.85, 0.12, 0.1>) }
+  drawing { outline { <350, 500>, <200, 650>, <240, 500>, <200, 370> } Inked(<0.85, 0.12, 0.1>) }
+  drawing {
+    outline { <310, 500>, <430, 625>, <600, 650>, <730, 600>, <800, 510>, <730, 480>, <780, 430>, <640, 340>, <450, 360> }
+    outline { <640, 570>, <595, 525>, <640, 480>, <685, 525> }
+    Inked(<1, 0.6, 0.05>)
+  }
+}
+#declare Other = drawing {
+  outline {
+    <500, 760>, <435, 580>, <240, 575>, <395, 460>, <340, 270>, <500, 380>, <660, 270>, <605, 460>, <760, 575>, <565, 580>
+  }
+  Inked(<0.05, 0.45, 0.8>)
+}
+#declare Moon = drawing { Other fx zoom { 0.5 } fx pan { 0.4, 0.6 } }
+#declare Iris = drawing { Other fx spin { 72*clock } fx zoom { From (0, 0.5) To_Using (1, 1.6, "Oscillate") } }
+#declare Route = drawing { outline { <0, 0>, <80, 0>, <140, 30>, <170, 90>, <160, 160> open } }
+#declare Bow = drawing { outline { <130, 330>, <870, 330> open } fx arch { 0.35, 0.35 } }
+#declare Bones = drawing { outline { <780, 500>, <560, 500>, <380, 500>, <200, 500> open } }
+#declare Raised = drawing { outline { <780, 500>, <560, 470>, <400, 550>, <350, 720> open } }
+#declare Lowered = drawing { outline { <780, 500>, <560, 540>, <400, 460>, <350, 290> open } }
+#declare Target = <400, 720>;
+
+// `--declare Group=2` shows the second group alone.
+#ifndef (Group) #declare Group = 0; #end
+#declare Counts = array[9] { 72, 11, 15, 8, 8, 11, 8, 5, 6 }
+#declare Width = 1000*image_width/image_height;
+#declare Columns = ceil(sqrt(Counts[Group]*Width/1000) - 0.2);
+#declare Rows = ceil(Counts[Group]/Columns);
+#declare Side = min(Width/Columns, 1000/Rows);
+#declare Next = 0;
+
+#macro Tile(Name, Shown)
+  #local Place = 500 + Side*<mod(Next, Columns) - (Columns - 1)/2, (Rows - 1)/2 - div(Next, Columns)>;
+  cel { Shown translate <-500, -440> scale Side/1000 translate Place }
+  cel { text Name size 0.135*Side at Place - <0, 0.4*Side> fill rgb 0.03 }
+  #declare Next = Next + 1;
+#end
+
+#if (Group = 0 | Group = 1) // Camera and placement
+  Tile("pan", drawing { Sample fx pan { From (0, 0) To_Using (1, 0.25, "Oscillate") dy From (0, 0) To_Using (1, 0.1, "Oscillate") } })
+  Tile("zoom", drawing { Sample fx zoom { From (0, 1) To_Using (1, 1.45, "Oscillate") } })
+  Tile("scalex", drawing { Sample fx scalex { From (0, 1) To_Using (1, -1, "Oscillate") } })
+  Tile("scaley", drawing { Sample fx scaley { From (0, 1) To_Using (1, 0.4, "Oscillate") } })
+  Tile("spin", drawing { Sample fx spin { From (0, 0) To_Using (1, 170, "Oscillate") } })
+  Tile("shear", drawing { Sample fx shear { From (0, 0) To_Using (1, 0.6, "Oscillate") } })
+  Tile("squash", drawing { Sample fx squash { From (0, 1) To_Using (1, 0.65, "Oscillate") pivot <0.5, 0> } })
+  Tile("path", drawing { Sample fx path { From (0, 0) To_Using (1, 1, "Oscillate") curve Route orient on } })
+  Tile("aim", drawing { Sample fx aim { From (0, 0) To_Using (1, 1, "Oscillate") drawing Moon } })
+  Tile("multiplane", drawing { Sample fx multiplane { From (0, <0, 0>) To_Using (1, <400, 0>, "Oscillate") depth 1.5 } })
+  Tile("shake", drawing { Sample fx shake { 0.1 angle 10 } })
+#end
+#if (Group = 0 | Group = 2) // Bends and warps
+  Tile("taper", drawing { Sample fx taper { From (0, 1) To_Using (1, 0.2, "Oscillate") } })
+  Tile("bendy", drawing { Sample fx bendy { From (0, 0) To_Using (1, 50, "Oscillate") } })
+  Tile("arch", drawing { Sample fx arch { From (0, 0) To_Using (1, 0.4, "Oscillate") base From (0, 0) To_Using (1, 0.2, "Oscillate") } })
+  Tile("pinch", drawing { Sample fx pinch { From (0, 0) To_Using (1, 0.65, "Oscillate") } })
+  Tile("twist", drawing { Sample fx twist { From (0, 0) To_Using (1, 330, "Oscillate") } })
+  Tile("swirl", drawing { Sample fx swirl { From (0, 0) To_Using (1, 280, "Oscillate") radius 0.7 } })
+  Tile("bulge", drawing { Sample fx bulge { From (0, 0) To_Using (1, 1.1, "Oscillate") radius 0.6 } })
+  Tile("pull", drawing { Sample fx pull { From (0, 0) To_Using (1, 0.25, "Oscillate") dy From (0, 0) To_Using (1, 0.3, "Oscillate") at <0.9, 0.6> } })
+  Tile("hinge", drawing { Sample fx hinge { From (0, 0) To_Using (1, 45, "Oscillate") soft 0.4 } })
+  Tile("corners", drawing { Sample fx corners { From (0, <0, 0>) To_Using (1, <0, -0.2>, "Oscillate") lower_right From (0, <0, 0>) To_Using (1, <-0.1, 0.2>, "Oscillate") upper_right From (0, <0, 0>) To_Using (1, <-0.1, -0.15>, "Oscillate") upper_left From (0, <0, 0>) To_Using (1, <0, 0.25>, "Oscillate") } })
+  Tile("grid", drawing { Sample fx grid { From (0, 0) To_Using (1, 1, "Oscillate") offsets { <-0.2, 0>, <0, 0.4>, 0, <0.3, 0>, <0, 0.3>, <-0.2, 0>, <-0.3, 0.2>, 0, <0.2, 0.3> } } })
+  Tile("along", drawing { Sample fx along { From (0, 0) To_Using (1, 1, "Oscillate") curve Bow slide 0.1 } })
+  Tile("floor", drawing { Sample fx floor { From (0, 0) To_Using (1, 0.4, "Oscillate") spread 1 } })
+  Tile("melt", drawing { Sample fx melt { From (0, 0) To_Using (1, 0.8, "Oscillate") } })
+  Tile("funnel", drawing { Sample fx funnel { From (0, 0) To_Using (1, 0.8, "Oscillate") mouth <0.9, -0.3> } })
+#end
+#if (Group = 0 | Group = 3) // Waves and noise
+  Tile("wave", drawing { Sample fx wave { From (0, 0) To_Using (1, 0.1, "Oscillate") length 0.7 phase 2*clock pin on } })
+  Tile("surge", drawing { Sample fx surge { From (0, 0) To_Using (1, 0.07, "Oscillate") phase 2*clock } })
+  Tile("ripple", drawing { Sample fx ripple { From (0, 0) To_Using (1, 0.03, "Oscillate") length 0.2 phase 2*clock } })
+  Tile("lobes", drawing { Sample fx lobes { From (0, 0) To_Using (1, 0.16, "Oscillate") count 7 phase 2*clock } })
+  Tile("wobble", drawing { Sample fx wobble { 0.4 decay 0.5 } })
+  Tile("random", drawing { Sample fx random { 0.035 } })
+  Tile("turbulence", drawing { Sample fx turbulence { 0.07 } })
+  Tile("snap", drawing { Sample fx snap { From (0, 0) To_Using (1, 0.07, "Oscillate") } })
+#end
+#if (Group = 0 | Group = 4) // Pseudo-3D
+  Tile("flip", drawing { Sample fx flip { From (0, 0) To_Using (1, 160, "Oscillate") back Other eye 2 } })
+  Tile("tumble", drawing { Sample fx tumble { From (0, 0) To_Using (1, 200, "Oscillate") depths { -0.1, 0, 0.15 } } })
+  Tile("sphere", drawing { Sample fx sphere { From (0, 0) To_Using (1, 150, "Oscillate") turn From (0, 0) To_Using (1, 50, "Oscillate") } })
+  Tile("drum", drawing { Sample fx drum { From (0, 0) To_Using (1, 170, "Oscillate") turn From (0, 0) To_Using (1, -50, "Oscillate") } })
+  Tile("curl", drawing { Sample fx curl { From (0, 0) To_Using (1, 0.6, "Oscillate") color rgb <0.05, 0.45, 0.8> axis -25 } })
+  Tile("pleat", drawing { Sample fx pleat { From (0, 0) To_Using (1, 55, "Oscillate") eye 1 } })
+  Tile("extrude", drawing { Sample fx extrude { From (0, 0) To_Using (1, 0.4, "Oscillate") } })
+  Tile("shadow", drawing { Sample fx shadow { From (0, 0) To_Using (1, -0.4, "Oscillate") } })
+#end
+#if (Group = 0 | Group = 5) // Outlines
+  Tile("trim", drawing { Sample fx trim { From (0, 1) To_Using (1, 0.15, "Oscillate") } })
+  Tile("dash", drawing { Sample fx dash { From (0, 0) To_Using (1, 0.06, "Oscillate") dash 0.07 phase 4*clock } })
+  Tile("offset", drawing { Sample fx offset { From (0, 0) To_Using (1, 0.07, "Oscillate") } })
+  Tile("round", drawing { Sample fx round { From (0, 0) To_Using (1, 0.15, "Oscillate") } })
+  Tile("facet", drawing { Sample fx facet { From (0, 0) To_Using (1, 0.09, "Oscillate") } })
+  Tile("zigzag", drawing { Sample fx zigzag { From (0, 0) To_Using (1, 0.03, "Oscillate") } })
+  Tile("bloat", drawing { Sample fx bloat { From (0, 0) To_Using (1, 0.3, "Oscillate") } })
+  Tile("fourier", drawing { Sample fx fourier { From (0, 1) To_Using (1, 0, "Oscillate") band <3, 256> } })
+  Tile("brush", drawing { Sample fx brush { From (0, 0.03) To (0.5, 0.1) To (1, 0.03) profile { 0.3, 1, 0.3 } nib 40 } })
+  Tile("hatch", drawing { Sample fx hatch { From (0, 0.025) To (0.5, 0.06) To (1, 0.025) } })
+  Tile("stipple", drawing { Sample fx stipple { From (0, 0.04) To (0.5, 0.08) To (1, 0.04) } })
+#end
+#if (Group = 0 | Group = 6) // Parts, copies and visibility
+  Tile("explode", drawing { Sample fx explode { From (0, 0) To_Using (1, 0.25, "Oscillate") spin 200 } })
+  Tile("shatter", drawing { Sample fx shatter { From (0, 0) To_Using (1, 0.035, "Oscillate") } })
+  Tile("slice", drawing { Sample fx slice { From (0, 0) To_Using (1, 0.1, "Oscillate") } })
+  Tile("repeat", drawing { Sample fx repeat { From (0, 1) To_Using (1, 6, "Oscillate") dx 0.2 angle 30 scale 0.75 } })
+  Tile("kaleido", drawing { Sample fx kaleido { From (0, 0) To_Using (1, 5, "Oscillate") angle 360*clock } })
+  Tile("trail", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx trail { 5 delay 0.04 } })
+  Tile("matte", drawing { Sample fx matte { Iris } })
+  Tile("fade", drawing { Sample fx fade { From (0, 0) To_Using (1, 0.85, "Oscillate") } })
+#end
+#if (Group = 0 | Group = 7) // Drawing to drawing
+  Tile("change", drawing { Sample fx change { From (0, 0) To_Using (1, 1, "Oscillate") target Other } })
+  Tile("poses", drawing { Sample fx poses { { From (0, 0) To (0.3, 1) To (0.6, 0), From (0.2, 0) To (0.6, 1) To (1, 0) } drawings { drawing { Sample fx shear { 0.5 } }, drawing { Sample fx scaley { 1.6 } } } } })
+  Tile("skeleton", drawing { Sample fx skeleton { From (0, 0) To_Using (1, 2, "Oscillate") bones Bones poses { Raised, Lowered } } })
+  Tile("reach", drawing { Sample fx reach { From (0, 0) To_Using (1, 1, "Oscillate") bones Bones target Target } })
+  Tile("swap", drawing { Sample fx swap { { 0, 1, 0, 2 } drawings { Other, Moon } hold 6 } })
+#end
+#if (Group = 0 | Group = 8) // Effects on time
+  Tile("hold", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx hold { 5 } })
+  Tile("loop", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx loop { 3 } })
+  Tile("retime", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx retime { From (0, 0) To (0.15, 0.4) To (0.6, 0.5) To (0.7, 0.5) To (1, 0) } })
+  Tile("stagger", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx stagger { 0.06 } })
+  Tile("drag", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx drag { 0.2 at <1, 0.5> } })
+  #if (file_exists("beat.wav")) Tile("sound", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx sound { "beat.wav" smoothing 0.3 } }) #end
+#end
