@@ -12,7 +12,7 @@ fn a_net_is_refined_where_it_is_clicked_and_its_points_are_dragged() {
     let mut window = Window::on(&[("a.pov", SCENE)]);
     let middle = window.middle_of("Viewport");
     window.drag(middle, vec2(0.0, 0.0));
-    window.wait_until(|window| window.shows("Control net, 5 by 5"));
+    window.wait_until(|window| window.shows("CONTROL NET, 5 BY 5"));
     window.harness.hover_at(middle);
     window.harness.run_steps(2);
     window.drag(window.middle_of("Control point 2, 2"), vec2(0.0, -30.0));
@@ -20,5 +20,5 @@ fn a_net_is_refined_where_it_is_clicked_and_its_points_are_dragged() {
     window.settle();
     window.click("Refine");
     window.drag(middle + vec2(30.0, 40.0), vec2(0.0, 0.0));
-    window.wait_until(|window| window.shows("Control net, 6 by 6"));
+    window.wait_until(|window| window.shows("CONTROL NET, 6 BY 6"));
 }
