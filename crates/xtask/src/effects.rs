@@ -24,9 +24,9 @@ pub fn run(root: &Path) -> Result<()> {
         let mut render = Command::new(&kinora);
         render.arg("render").arg(&reel).args([
             "--size",
-            "480x270",
+            "400x225",
             "--fps",
-            "10",
+            "8",
             "--declare",
             &format!("Group={group}"),
         ]);

@@ -16,12 +16,7 @@ pub(super) fn parts(value: &Numeric) -> Parts {
 }
 
 impl Parser {
-    /// A float, vector or colour.
-    pub fn keyed(&mut self) -> Result<Track> {
-        Ok(self.keyed_with_size()?.0)
-    }
-
-    /// Also gives the number of components.
+    /// A float, vector or colour, and its number of components.
     pub fn keyed_with_size(&mut self) -> Result<(Track, usize)> {
         self.peek()?;
         let (start, serial, clock_reads) = (self.at, self.serial, self.clock_reads);

@@ -45,7 +45,10 @@ fn stray(a: &Drawing, b: &Drawing) -> f64 {
 fn cover(drawing: &Drawing) -> Vec<bool> {
     let mut random = fastrand::Rng::with_seed(1);
     let is_filled = |place| {
-        let mut filled = drawing.parts.iter().filter(|part| part.fill.is_some());
+        let mut filled = drawing
+            .parts
+            .iter()
+            .filter(|part| part.fill.is_some() && part.veils.iter().all(|veil| veil.opacity > 0.01));
         filled.any(|part| part.rule.fills(part.outlines.iter().map(|outline| outline.winding(place)).sum()))
     };
     (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_filled).collect()
