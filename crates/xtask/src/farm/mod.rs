@@ -12,7 +12,7 @@ use std::{env, fs, thread};
 use studio::Studio;
 use xtask::{Result, entries, output, run};
 
-const FILM: &str = "@.pov --size 128x96 --bits 16";
+const FILM: &str = "@.pov --size 80x60 --bits 16";
 const MOVIE: &str = "@.pov --size 48x36";
 const STILL: &str = "@.pov --size 120x150 --at 0.01 --dither";
 
