@@ -1,5 +1,7 @@
 //! Every feature scene against the picture that POV-Ray made of it, and against itself under other conditions.
 
+#![cfg(test)]
+
 mod fields;
 mod lights;
 mod mutation;
