@@ -3,7 +3,7 @@
 use crate::Rect;
 use glam::{DAffine2, DVec2};
 use kinora_base::Content;
-use kurbo::{BezPath, CubicBez, ParamCurveExtrema, PathEl, Point};
+use kurbo::{CubicBez, ParamCurveExtrema, PathEl, Point};
 
 /// No curve is cut into more straight pieces than this.
 const MOST_PIECES: f64 = 1024.0;
@@ -129,15 +129,6 @@ impl Outline {
             }
         };
         self.points.iter().zip(ends).map(crossing).sum()
-    }
-
-    pub fn to_path(&self) -> BezPath {
-        let start = self.points.first().map(|&start| PathEl::MoveTo(point(start)));
-        let edges = self.edges().map(|(_, handles, end)| match handles {
-            Some([first, second]) => PathEl::CurveTo(point(first), point(second), point(end)),
-            None => PathEl::LineTo(point(end)),
-        });
-        start.into_iter().chain(edges).chain(start.filter(|_| self.closed).map(|_| PathEl::ClosePath)).collect()
     }
 
     /// One for each subpath.

@@ -91,6 +91,7 @@ impl Tie {
 
         let count = a.points.len();
         if matching.equalise == Equalise::Best
+            && count > 0
             && (count, a.closed, a_loops) == (b.points.len(), b.closed, b_loops)
             && a.closed == a_loops
         {

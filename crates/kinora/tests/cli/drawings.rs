@@ -99,7 +99,7 @@ fn a_frame_alone_equals_the_frame_in_the_film_at_any_simd_level() {
 fn an_inbetween_saved_in_the_library_or_exported_as_svg_is_the_same_picture() {
     let desk = desk("cel { inbetween { Ring, drawing { circle { 500, 300 } }, clock } fill rgb x stroke rgb 1 }");
     desk.succeed("render a.pov --size 100x100 --at 0.2 -o a.png");
-    desk.succeed("library save a.pov --at 0.2 shelf/half");
+    desk.succeed("library save a.pov --size 100x100 --at 0.2 shelf/half");
     assert!(desk.run("library save a.pov shelf/half").stderr.contains("in the library already"));
     desk.succeed("export a.pov --to svg --size 100x100 --at 0.2 -o frame.svg");
     for name in ["shelf/half", "frame.svg"] {
