@@ -52,8 +52,8 @@ fn jet_of<S: Simd, const ROOM: usize>(
     let [[u_values, u_slopes], [v_values, v_slopes]] =
         [bernstein::<S, ROOM>(simd, across, at[0]), bernstein::<S, ROOM>(simd, down, at[1])];
     let (zero, points) = (splat(simd, 0.0), &points[..across * down]);
-    let mut sums = [[zero; 4]; 3];
-    for axis in 0..3 + usize::from(is_rational) {
+    let mut sums = [[zero; 3]; 4];
+    for (axis, sums) in sums.iter_mut().enumerate().take(3 + usize::from(is_rational)) {
         let [mut value, mut along_u, mut along_v] = [zero; 3];
         for row in 0..down {
             let (mut line, mut slope) = (zero, zero);
@@ -66,19 +66,15 @@ fn jet_of<S: Simd, const ROOM: usize>(
             along_u += slope * v_values[row];
             along_v += line * v_slopes[row];
         }
-        [sums[0][axis], sums[1][axis], sums[2][axis]] = [value, along_u, along_v];
+        *sums = [value, along_u, along_v];
     }
-    let [value, along_u, along_v] = sums;
-    let mut jet = [
-        Triple::new(value[0], value[1], value[2]),
-        Triple::new(along_u[0], along_u[1], along_u[2]),
-        Triple::new(along_v[0], along_v[1], along_v[2]),
-    ];
+    let [x, y, z, weight] = sums;
+    let mut jet = [Triple::new(x[0], y[0], z[0]), Triple::new(x[1], y[1], z[1]), Triple::new(x[2], y[2], z[2])];
     if is_rational {
-        let scale = splat(simd, 1.0) / value[3];
+        let scale = splat(simd, 1.0) / weight[0];
         jet[0] = jet[0].scaled(scale);
-        jet[1] = (jet[1] - jet[0].scaled(along_u[3])).scaled(scale);
-        jet[2] = (jet[2] - jet[0].scaled(along_v[3])).scaled(scale);
+        jet[1] = (jet[1] - jet[0].scaled(weight[1])).scaled(scale);
+        jet[2] = (jet[2] - jet[0].scaled(weight[2])).scaled(scale);
     }
     jet
 }
