@@ -195,7 +195,7 @@ fn with_arguments(function: &str, arguments: &[&str]) -> Result<Curve, &'static 
         ("sine", _) => Err("expected sine(cycles) or sine(cycles, phase)"),
         ("spacing", marks) => Spacing::new(marks)
             .map(Curve::Spacing)
-            .ok_or("expected 1 to 14 pairs of time and progress, with the times rising between 0 and 1"),
+            .ok_or("expected 1 to 10 pairs of time and progress, with the times rising between 0 and 1"),
         ("steps", _) => steps(arguments)
             .ok_or("expected steps(count) or steps(count, jump-start, jump-end, jump-both or jump-none)"),
         _ => Err(

@@ -3,7 +3,7 @@
 use crate::number::Number;
 use kinora_base::Content;
 
-const MOST_MARKS: usize = 16;
+const MOST_MARKS: usize = 12;
 
 /// Marks of time and progress, from (0, 0) to (1, 1).
 #[derive(Clone, Copy, Debug, PartialEq, Content)]

@@ -12,7 +12,7 @@ use kinora_base::math;
 const RADIUS: Parameter = span("radius", 0.5, "how far it reaches");
 
 const fn corner(name: &'static str) -> Parameter {
-    pair(name, [0.0, 0.0], "how far that corner moves").is_amount()
+    pair(name, [0.0, 0.0], "how far that corner moves").into_amount()
 }
 
 pub(super) const KINDS: &[Kind] = &[

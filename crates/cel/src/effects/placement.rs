@@ -95,7 +95,9 @@ pub(super) const KINDS: &[Kind] = &[
         "multiplane",
         "Shifts against a camera's pan, and less the farther away the level is, which gives parallax.",
         &[
-            pair("camera", [0.0, 0.0], "the pan on the plane, the same for every level").is_amount().shown("<400, 0>"),
+            pair("camera", [0.0, 0.0], "the pan on the plane, the same for every level")
+                .into_amount()
+                .shown("<400, 0>"),
             number("depth", 0.0, "the shift is divided by 1 + depth").at_least(-0.99).shown("1.5"),
         ],
         |cue, drawing| shift(drawing, -cue.pair("camera") / (1.0 + cue.number("depth"))),

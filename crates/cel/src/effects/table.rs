@@ -161,7 +161,7 @@ impl Parameter {
         self.within(least, LARGEST)
     }
 
-    pub(super) const fn is_amount(self) -> Self {
+    pub(super) const fn into_amount(self) -> Self {
         Self { role: Role::Amount, ..self }
     }
 
@@ -198,7 +198,7 @@ pub(super) const fn number(name: &'static str, default: f64, help: &'static str)
 }
 
 pub(super) const fn amount(name: &'static str, neutral: f64, help: &'static str) -> Parameter {
-    number(name, neutral, help).is_amount()
+    number(name, neutral, help).into_amount()
 }
 
 /// A size that is divided by.
