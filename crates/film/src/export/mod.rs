@@ -19,7 +19,7 @@ const INI: &str = "povray.ini";
 const USUAL_INCLUDES: [&str; 2] = ["/usr/share/povray-3.7/include", "/usr/local/share/povray-3.7/include"];
 
 enum Contents {
-    Script(Script),
+    Script(Box<Script>),
     Bytes(Vec<u8>),
 }
 
@@ -29,7 +29,7 @@ impl Contents {
         if encoding_rs::Encoding::for_bom(&bytes).is_some() {
             bytes = encoding_rs::UTF_8.decode(&bytes).0.into_owned().into();
         }
-        Ok(if bytes.contains(&0) { Self::Bytes(bytes) } else { Self::Script(Script::new(bytes)) })
+        Ok(if bytes.contains(&0) { Self::Bytes(bytes) } else { Self::Script(Box::new(Script::new(bytes))) })
     }
 
     fn script(&mut self) -> Option<&mut Script> {

@@ -76,7 +76,7 @@ fn exported_rig() -> Desk {
     let desk = Desk::with(&[]);
     std::fs::write(
         desk.path("scene.pov"),
-        [RIGGED[..17].as_bytes(), b"// caf\xe9\n", RIGGED[17..].as_bytes()].concat(),
+        [&RIGGED.as_bytes()[..17], b"// caf\xe9\n", &RIGGED.as_bytes()[17..]].concat(),
     )
     .unwrap();
     desk.succeed("render scene.pov -o ours/f.png --size 64x48");
@@ -100,7 +100,7 @@ fn povray_renders_the_same_rigs() {
 
 #[test]
 fn a_name_set_inside_a_replaced_block_is_refused() {
-    let desk = Desk::with(&[("scene.pov", &format!("{RIGGED}sphere {{ Tip, 1 }}"))]);
+    let desk = Desk::with(&[("scene.pov", &*format!("{RIGGED}sphere {{ Tip, 1 }}"))]);
     let output = desk.command(KINORA, "export scene.pov --to pov -o out").output().unwrap();
     assert_says(&String::from_utf8_lossy(&output.stderr), "`Tip` is set inside a block that the export replaces");
 }
