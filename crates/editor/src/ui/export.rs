@@ -136,8 +136,11 @@ impl ExportDialog {
             None => {
                 let share = errand.progress();
                 let left = units::seconds(errand.began.elapsed().as_secs_f64() * (1.0 - share) / share.max(0.01));
-                let text =
-                    if share > 0.02 { format!("{:.0}%  ·  {left} left", 100.0 * share) } else { "Starting…".into() };
+                let text = match share {
+                    ..0.02 => "Starting…".into(),
+                    ..0.995 => format!("{:.0}%  ·  {left} left", 100.0 * share),
+                    _ => "Putting the film together…".into(),
+                };
                 ui.add(ProgressBar::new(share as f32).text(text).corner_radius(4));
                 dialogs::buttons(ui, &["Cancel export"]).into_iter().for_each(|_| errand.cancel());
             }

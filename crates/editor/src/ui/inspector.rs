@@ -48,8 +48,7 @@ fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let name = RichText::new(session.label(id)).size(17.0).strong();
-                ui.add(eframe::egui::Label::new(name).truncate())
-                    .accessible_name(format!("Selected: {}", session.label(id)));
+                ui.add(eframe::egui::Label::new(name).truncate());
             });
         });
     });

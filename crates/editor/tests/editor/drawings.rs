@@ -30,7 +30,7 @@ fn a_drawing_is_picked_from_the_library() {
     let tape = "TRACK\nE0000 F0000\nE0100 F0100\nE0200 F0000\n";
     let mut window = Window::on(&[("a.pov", "background { rgb 0 }\n"), ("hill.dmac", tape)]);
     window.click("Add");
-    window.click("From the library \u{23f5}");
+    window.click("From the library");
     window.click("hill.dmac");
     window.settle();
     assert_eq!(window.session().snapshot().unwrap().scene.cels[0].drawing.point_count(), 3);

@@ -22,7 +22,7 @@ fn open_key_play_save_reopen_and_export() {
     window.fill("Frame rate", "5");
 
     window.click("Viewport");
-    window.wait_until(|window| window.shows("Selected: sphere"));
+    window.wait_until(|window| window.shows("sphere  ·  scene.pov"));
     window.click("Add translate key");
     for (field, value) in [("Start time", "400"), ("End time", "1600"), ("From x", "-2"), ("To x", "2")] {
         window.fill(field, value);

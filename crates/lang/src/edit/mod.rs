@@ -8,8 +8,6 @@ mod header;
 mod keys;
 mod layout;
 mod script;
-#[cfg(test)]
-mod tests;
 mod track;
 mod transform;
 

@@ -1,7 +1,7 @@
 //! Edits give the text that a careful person would type.
 
-use super::*;
 use kinora_base::{Aabb, DVec3};
+use kinora_lang::edit::{Change, Edit, Encoding, Key, Kind, Pivot, Script, apply};
 
 fn edited(text: &str, make: impl FnOnce(&Script) -> Vec<Edit>) -> String {
     apply(text, make(&Script::new(text.into())))
@@ -11,7 +11,7 @@ fn changed(text: &str, kind: Kind, by: DVec3, keyed_at: Option<f64>) -> String {
     let (clock, bounds) = (keyed_at.unwrap_or(0.0), Aabb::around(DVec3::X * 3.0, DVec3::ONE));
     edited(text, |script| {
         let (pivot, keying) = (script.pivot(0, bounds, clock), keyed_at.map(|_| 0.01));
-        script.change(0, &Change { kind, by, pivot, clock, keying }).unwrap()
+        script.change(0, &Change { kind, by, pivot, clock, keying }).expect("a closed block")
     })
 }
 
