@@ -77,6 +77,15 @@ impl Session {
         self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
     }
 
+    /// Tells the user if it cannot, because the scene's own meaning for a word wins.
+    pub fn can_take_keys(&mut self) -> bool {
+        let taken = self.document.sources().find_map(|source| {
+            let (name, word) = (source.name(), source.script.taken_key_word()?);
+            Some(format!("{name} declares {word}, a word that keys need. Rename it to add keys."))
+        });
+        taken.map(|notice| self.say(notice)).is_none()
+    }
+
     /// Gives the scene a length and the include that POV-Ray needs, if it lacks them.
     pub fn make_film(&mut self, label: &str) {
         let has_macros = self.document.sources().any(|source| source.script.include_key_macros().is_none());
@@ -90,6 +99,9 @@ impl Session {
     /// Adds a key that starts at the playhead, lasts a second, and does something that can be seen.
     pub fn add_key(&mut self, kind: Kind) {
         const LABEL: &str = "Add key";
+        if !self.can_take_keys() {
+            return;
+        }
         let Some((node, place)) = self.node().cloned().zip(self.place()) else { return };
         let (film, clock) = (self.film(), self.clock());
         let length = (1e3 / film.milliseconds).min(1.0);

@@ -79,6 +79,9 @@ impl Session {
 
     /// Transforms the selection by the whole of a drag so far. With auto-key, that is keyed at the playhead.
     pub fn transform(&mut self, kind: Kind, by: DVec3, pivot: Pivot) {
+        if self.auto_key && !self.can_take_keys() {
+            return;
+        }
         let (Some(place), label) = (self.place(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
         let keying = self.auto_key.then(|| self.film().step() / 2.0);
         let change = Change { kind, by, pivot, clock: self.clock(), keying };
@@ -94,6 +97,9 @@ impl Session {
     /// Puts the camera where the view is, and looks through it. With auto-key, that is keyed at the playhead.
     pub fn set_camera_from_view(&mut self) {
         const LABEL: &str = "Set camera";
+        if self.auto_key && !self.can_take_keys() {
+            return;
+        }
         let Some((orbit, snapshot)) = self.orbit.zip(self.news.snapshot.clone()) else { return };
         let ends = [orbit.location(), orbit.target];
         let camera =

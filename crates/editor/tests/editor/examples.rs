@@ -60,5 +60,5 @@ fn saving_changes_no_byte_and_undo_takes_back_any_key() {
         }
     }
     println!("{} scenes saved, {keyed} keyed", scenes.len());
-    assert!(keyed > 380, "only {keyed} scenes were keyed");
+    assert!(keyed > scenes.len() / 2, "only {keyed} scenes were keyed");
 }

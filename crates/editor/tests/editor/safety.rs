@@ -62,3 +62,12 @@ fn an_endless_loop_gives_way_to_the_next_edit() {
     window.settle();
     assert!(window.shows("Marker of light_source"));
 }
+
+#[test]
+fn a_scene_with_its_own_use_for_a_key_word_is_not_broken_by_a_key() {
+    let scene = format!("{SCENE}#declare From = 1;\n");
+    let mut window = Window::on(&[("scene.pov", &scene)]);
+    window.click("sphere");
+    window.click("Add translate key");
+    assert!(window.text() == scene && window.shows("scene.pov declares From"));
+}

@@ -49,6 +49,13 @@ impl Script {
         }
     }
 
+    /// A word that keys need, if the file uses it as the name of a variable.
+    pub fn taken_key_word(&self) -> Option<&str> {
+        let declarations =
+            (0..self.token_count()).filter(|&at| matches!(self.directive(at), Some("declare" | "local")));
+        declarations.map(|at| self.word(at + 1)).find(|name| matches!(*name, "From" | "Using" | "To"))
+    }
+
     /// `None` if the file has ClockMod's macros already.
     pub fn include_key_macros(&self) -> Option<Edit> {
         let names_them =
