@@ -57,7 +57,8 @@ impl Workspace {
                 }
             }
             Command::Duplicate => {
-                if session.duplicate_selection() {
+                let is_copied = session.duplicate_selection();
+                if is_copied {
                     session.say("The copy lies on the original. Press G to move it.");
                 }
             }

@@ -70,7 +70,7 @@ impl KeptTile {
                 };
                 match reached.map(forget).count() {
                     0 => return,
-                    ..=MOST_CHANGED_CELLS => {}
+                    1..=MOST_CHANGED_CELLS => {}
                     _ => self.record = whole(FRAMES_WHOLE),
                 }
             }
