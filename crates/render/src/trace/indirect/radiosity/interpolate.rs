@@ -1,7 +1,7 @@
 //! Blends probes, going from coarse lattices to fine ones until a place is served.
 
 use super::Query;
-use super::probe::{Node, Probe, spacing};
+use super::probe::{Node, ORIGIN, Probe, spacing};
 use crate::Options;
 use crate::trace::Walk;
 use kinora_base::{DVec3, Rgb};
@@ -176,7 +176,7 @@ impl Walk<'_> {
 #[inline]
 fn each_node(query: &Query, search: &Search, mut visit: impl FnMut(Node, f32)) {
     let (level, effort) = (search.level, (search.level - search.finest).clamp(0, 3) as u8);
-    let (point, normal) = (query.point * spacing(-level), query.normal);
+    let (point, normal) = (query.point * spacing(-level) - ORIGIN, query.normal);
     let facing = (normal.abs() / normal.abs().max_element() - 0.85).max(DVec3::ZERO);
     for axis in (0..3).filter(|&axis| facing[axis] > 0.0) {
         let [first, second] = [1, 2].map(|step| {

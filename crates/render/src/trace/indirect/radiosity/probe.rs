@@ -16,6 +16,9 @@ const SHARDS: usize = 256;
 const MOST_IN_A_SHARD: usize = 4096;
 /// How many directions are searched for walls beside a probe.
 const POSTS: usize = 8;
+/// Where each lattice has its node 0, in spacings. Walls tend to stand at round numbers, and a probe in the very foot of
+/// a wall would see through it.
+pub(super) const ORIGIN: DVec3 = DVec3::new(0.381_966, 0.414_214, 0.302_776);
 
 /// Six lattices of each size look at the world, one along each half axis.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,7 +81,7 @@ impl Node {
 
     fn position(&self) -> DVec3 {
         let along = |(step, cell): (usize, i64)| DVec3::AXES[(usize::from(self.axis) + 1 + step) % 3] * cell as f64;
-        self.cell.into_iter().enumerate().map(along).sum::<DVec3>() * spacing(self.level)
+        (self.cell.into_iter().enumerate().map(along).sum::<DVec3>() + ORIGIN) * spacing(self.level)
     }
 
     fn lattice_seed(&self) -> u32 {
