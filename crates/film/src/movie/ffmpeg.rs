@@ -25,7 +25,7 @@ fn recipe(kind: MovieKind, alpha: bool) -> Recipe {
     let mp4 = Recipe {
         container: "mp4",
         encoder: "libx264",
-        options: "-crf 17 -preset fast -movflags +faststart",
+        options: "-crf 17 -preset veryfast -movflags +faststart",
         pixels: "yuv420p",
         matrix: "bt709",
         sound: "aac -b:a 192k",
