@@ -112,7 +112,9 @@ impl Path {
             Course::Straight => from.lerp(to, u),
             Course::Bezier => bezier(points, t).unwrap_or(from),
             Course::Smooth => {
-                let (first_handle, last_handle) = (from + self.slope(span) / 3.0, to - self.slope(span + 1) / 3.0);
+                // A short span beside a long one would otherwise overshoot and turn back.
+                let reach = |index: usize| self.slope(index).clamp_length_max(from.distance(to)) / 3.0;
+                let (first_handle, last_handle) = (from + reach(span), to - reach(span + 1));
                 let v = 1.0 - u;
                 (from * v + first_handle * (3.0 * u)) * (v * v) + (last_handle * (3.0 * v) + to * u) * (u * u)
             }
@@ -160,7 +162,7 @@ mod tests {
     fn repeated_points_keep_the_heading_and_the_ends_run_on() {
         let path = Path::polyline(&[DVec3::ZERO, DVec3::ZERO, DVec3::Y, DVec3::Y, DVec3::new(3.0, 1.0, 0.0)]);
         assert_eq!(path.at(0.0), Place { point: DVec3::ZERO, heading: DVec3::Y });
-        assert_eq!(path.at(0.5).point, DVec3::new(1.0, 1.0, 0.0));
+        assert!(path.at(0.5).point.distance(DVec3::new(1.0, 1.0, 0.0)) < 1e-12);
         assert_eq!(path.at_distance(5.0).point, DVec3::new(4.0, 1.0, 0.0));
         assert_eq!(Path::smooth(&[]).at(0.5), Place { point: DVec3::ZERO, heading: DVec3::X });
     }

@@ -291,6 +291,18 @@ impl Script {
 
     /// The value of numbers, vectors and axes that are multiplied together, such as `-90*y`.
     fn product(&self, tokens: Range<usize>) -> Option<Vec<f64>> {
+        // After a name, as in `via <5, 9>`, the lexer cannot tell a vector from a comparison and leaves it in pieces.
+        if tokens.len() > 2 && (self.token(tokens.start), self.token(tokens.end - 1)) == (Token::Less, Token::Greater) {
+            let inner: Vec<usize> = (tokens.start + 1..tokens.end - 1).collect();
+            let number = |part: &[usize]| match self.product(*part.first()?..part.last()? + 1)?[..] {
+                [number] => Some(number),
+                _ => None,
+            };
+            if inner.iter().any(|&at| self.token(at) == Token::Less) {
+                return None;
+            }
+            return inner.split(|&at| self.token(at) == Token::Comma).map(number).collect();
+        }
         let (mut product, mut wants_factor) = (vec![1.0], true);
         for at in tokens {
             let factor: &[f64] = match (self.token(at), wants_factor) {
