@@ -25,6 +25,6 @@ pub use noise::{NoiseSettings, Turbulence, noise, vector_noise};
 pub use normal::{Normal, NormalMap};
 pub use pattern::{Brick, Crackle, Facets, Fractal, FractalFormula, Pattern, PatternKind, Pavement, Slope, Wave};
 pub use pigment::{Pigment, PigmentMap};
-pub use probe::{Colours, Inside, Probe, SurfaceProbe};
+pub use probe::{Colouring, Colours, Inside, Probe, SurfaceProbe};
 pub use spline::{Spline, SplineKind};
 pub use warp::{BlackHole, MappingShape, Warp};

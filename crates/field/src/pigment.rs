@@ -3,7 +3,7 @@
 use crate::lanes::{lanes, widen};
 use crate::map::{any_within, average_weights, blend_colours};
 use crate::{BlendMap, Colours, Pattern, PatternKind, Probe};
-use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Shared, grey, with_stack};
+use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Rgbs, Shared, grey, with_stack};
 use std::sync::LazyLock;
 
 #[derive(Clone, Debug, Content)]
@@ -39,6 +39,11 @@ impl Pigment {
         match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => Colours::filled(probe.points.len(), self.colour),
             (PatternKind::Image(image), _) => image.colours(&self.pattern.inner_points(probe.points)),
+            (PatternKind::Colouring(colouring), _) => {
+                let uvs = probe.surface.map_or(probe.points, |surface| surface.uvs);
+                let rgb = Rgbs::from_fn(uvs.len(), |index| colouring.colour(uvs.get(index)));
+                Colours { rgb, ..Colours::filled(uvs.len(), Rgbft::BLACK) }
+            }
             (kind, None) => self.look_up(kind.default_colours(), probe),
             (_, Some(PigmentMap::Colours(map))) => self.look_up(&map.entries, probe),
             (_, Some(PigmentMap::Pigments(map))) => {

@@ -1,7 +1,7 @@
 //! The question that every field answers: what are your values at these points?
 
 use crate::NoiseSettings;
-use kinora_base::{Column, Content, Rgbft, Rgbs, Vec3s};
+use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Rgbs, Vec3s};
 
 /// Where a field is asked for its values.
 #[derive(Clone, Copy)]
@@ -81,4 +81,9 @@ impl<T: Inside> Inside for kinora_base::Shared<T> {
     fn contains(&self, points: &Vec3s) -> Column<bool> {
         (**self).contains(points)
     }
+}
+
+/// Opaque colours that are worked out elsewhere, such as those on a surface's control points.
+pub trait Colouring: Content + std::fmt::Debug + Send + Sync {
+    fn colour(&self, point: DVec3) -> Rgb;
 }

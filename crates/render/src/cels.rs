@@ -54,6 +54,21 @@ pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options)
     picture
 }
 
+/// If the scene is cels alone, and all of its colours and no more are wanted: its pixels as `convert` leaves them.
+/// This is much quicker than converting a [`Picture`], whose floats fill more memory than any cache.
+pub fn paint_flat<T: Copy + Default + Send + Sync>(
+    scene: &Scene,
+    options: &Options,
+    convert: impl Fn(&[Pixel], &mut [T]) + Sync,
+) -> Option<Vec<T>> {
+    (scene.is_flat() && options.region.is_none() && !options.depth).then(|| {
+        let mut picture = vec![T::default(); options.width as usize * options.height as usize];
+        let painting = Painting::new(&Cel::levels(&scene.cels).concat(), [options.width, options.height]);
+        painting.paint_converted(&mut picture, plain_sky(scene, options.alpha), convert);
+        picture
+    })
+}
+
 /// All zeros, which cost next to nothing to allocate.
 fn unpainted(options: &Options, scene: &Scene) -> Picture {
     let (width, height) = (options.width, options.height);

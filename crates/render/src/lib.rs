@@ -12,6 +12,7 @@ mod reuse;
 mod tile;
 mod trace;
 
+pub use cels::paint_flat;
 pub use costs::Costs;
 pub use options::{Antialias, AntialiasMethod, Options, Rect};
 pub use picture::Picture;

@@ -39,6 +39,17 @@ pub struct Hits {
     pub coords: [Column<f32>; 2],
 }
 
+impl Hits {
+    pub fn gather(&self, slots: &[u32]) -> Self {
+        Self {
+            leaves: self.leaves.gather(slots),
+            distances: self.distances.gather(slots),
+            parts: self.parts.gather(slots),
+            coords: self.coords.each_ref().map(|coords| coords.gather(slots)),
+        }
+    }
+}
+
 /// What lies on a shadow ray.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u8)]

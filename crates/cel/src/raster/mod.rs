@@ -80,6 +80,34 @@ impl Painting {
             },
         );
     }
+
+    /// Paints on a ground, and has `convert` fill `picture` while each piece is still in the cache.
+    pub fn paint_converted<T: Copy + Send + Sync>(
+        &self,
+        picture: &mut [T],
+        ground: Pixel,
+        convert: impl Fn(&[Pixel], &mut [T]) + Sync,
+    ) {
+        let Some(mut bare) = picture.first().copied() else { return };
+        convert(&[ground], std::slice::from_mut(&mut bare));
+        let bare = vec![bare; self.width];
+        picture.par_chunks_mut(self.width * BAND).enumerate().for_each_init(
+            || (Cells::new(self.width, BAND), Vec::new()),
+            |(cells, pixels), (band, picture)| {
+                let rows = band * BAND..band * BAND + picture.len() / self.width;
+                let within = self.items.iter().filter(|item| !overlap(&item.rows, &rows).is_empty());
+                let columns = hull(within.map(|item| item.columns.clone()));
+                pixels.clear();
+                pixels.resize(columns.len() * rows.len(), ground);
+                Canvas { pixels, columns: columns.clone(), rows }.paint(&self.items, cells);
+                for (number, row) in picture.chunks_mut(self.width).enumerate() {
+                    row[..columns.start].copy_from_slice(&bare[..columns.start]);
+                    convert(&pixels[number * columns.len()..][..columns.len()], &mut row[columns.clone()]);
+                    row[columns.end..].copy_from_slice(&bare[columns.end..]);
+                }
+            },
+        );
+    }
 }
 
 /// The drawings on a clear ground.
@@ -126,10 +154,8 @@ impl View {
                 });
                 (mask, matte.invert)
             });
-            let hull = |range: fn(&Item) -> Range<usize>| {
-                inner.iter().map(range).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
-            };
-            let (columns, rows) = (hull(|item| item.columns.clone()), hull(|item| item.rows.clone()));
+            let columns = hull(inner.iter().map(|item| item.columns.clone()));
+            let rows = hull(inner.iter().map(|item| item.rows.clone()));
             items.push(Item { columns, rows, opacity: veil.opacity, body: Body::Group(inner, mask) });
         }
         items
@@ -163,6 +189,10 @@ impl View {
             Item { columns, rows, opacity: 1.0, body: Body::Shape { edges, rule, shader } }
         })
     }
+}
+
+fn hull(ranges: impl Iterator<Item = Range<usize>>) -> Range<usize> {
+    ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
 }
 
 fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {

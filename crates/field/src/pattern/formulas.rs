@@ -26,7 +26,7 @@ impl Pattern {
         use PatternKind::*;
         let (points, generator) = (probe.points, self.generator_in(probe));
         match &self.kind {
-            Plain | Average | UvMapping | Facets(_) => Values::zeros(points.len()),
+            Plain | Average | UvMapping | Colouring(_) | Facets(_) => Values::zeros(points.len()),
             Agate { turbulence } => {
                 let swirl = 1.3 * f64::from(*turbulence);
                 let bands = lanes!(Values: z in points.z, noise in widen(&self.turbulence.scalar(generator, points)) => {

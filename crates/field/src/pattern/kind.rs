@@ -1,7 +1,7 @@
 //! The kinds of pattern and their parameters.
 
 use super::tiles::TILINGS;
-use crate::{DensityFile, Function, ImageMap, Inside, Pigment};
+use crate::{Colouring, DensityFile, Function, ImageMap, Inside, Pigment};
 use kinora_base::{Content, DVec2, DVec3, Shared};
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub enum PatternKind {
     UvMapping,
     /// `image_map` in a pigment, `bump_map` in a normal, `material_map` in a texture.
     Image(Box<ImageMap>),
+    /// For pigments only. It is handed (u, v, 0).
+    Colouring(Arc<dyn Colouring>),
     /// For normals only.
     Facets(Facets),
 

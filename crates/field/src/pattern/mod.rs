@@ -93,7 +93,7 @@ impl Pattern {
 
     pub fn reads_surface(&self) -> bool {
         match &self.kind {
-            PatternKind::Aoi | PatternKind::Slope(_) | PatternKind::UvMapping => true,
+            PatternKind::Aoi | PatternKind::Slope(_) | PatternKind::UvMapping | PatternKind::Colouring(_) => true,
             PatternKind::Pigment(pigment) => pigment.reads_surface(),
             _ => false,
         }

@@ -6,6 +6,7 @@ mod guard;
 mod write;
 
 use crate::disk::{Claim, folder_of};
+use crate::still::{Exposure, Quantiser};
 use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
 use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;
@@ -181,7 +182,7 @@ impl Engine {
         let (evaluating, tracing, writing) = thread::scope(|scope| {
             let evaluating = spawn(scope, move || evaluation.run(&evaluated, observe, choose));
             let writing = spawn(scope, || to_write.into_iter().try_for_each(|work| writer.put(work, observe)));
-            let tracing = trace(&mut self.renderer, to_trace, traced, &options, &cancel, observe);
+            let tracing = trace(&mut self.renderer, to_trace, traced, &options, &job.output.format, &cancel, observe);
             (join(evaluating), tracing, join(writing))
         });
         // A stage that fails stops those before it, which is no error of theirs.
@@ -193,20 +194,31 @@ impl Engine {
 fn trace(
     renderer: &mut Renderer,
     to_trace: Receiver<Work<Vec<Scene>>>,
-    traced: SyncSender<Work<Picture>>,
+    traced: SyncSender<Work<Exposure>>,
     options: &Options,
+    format: &Format,
     cancel: &Cancel,
     observe: Observer,
 ) -> Result<()> {
+    let mut quantiser = Quantiser::default();
     for Work { number, key, load: scenes, ticket } in to_trace {
-        let mut picture = None;
+        let mut exposure = None;
         if let Some(scenes) = &scenes {
             let progress = |share: f64| observe(Event::Traced(share / scenes.len() as f64));
             let watch = Watch { cancel: cancel.clone(), progress: Some(&progress) };
             // One trip into the pool for the whole frame, not one for each of its parallel steps.
-            picture = rayon::scope(|_| expose(renderer, scenes, options, &watch))?;
+            exposure = rayon::scope(|_| -> Result<_> {
+                if let [scene] = &scenes[..]
+                    && let Some(flat) = quantiser.paint_flat(scene, options, format)
+                {
+                    cancel.check()?;
+                    progress(1.0);
+                    return Ok(Some(flat));
+                }
+                Ok(expose(renderer, scenes, options, &watch)?.map(Exposure::Picture))
+            })?;
         }
-        if traced.send(Work { number, key, load: picture, ticket }).is_err() {
+        if traced.send(Work { number, key, load: exposure, ticket }).is_err() {
             break;
         }
     }

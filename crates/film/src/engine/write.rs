@@ -3,9 +3,10 @@
 use super::{Observer, Work};
 use crate::disk::Shelf;
 use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
+use crate::still::{Exposure, Raster};
 use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target};
 use kinora_base::{Cancel, Digest};
-use kinora_render::{Options, Picture};
+use kinora_render::Options;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -59,30 +60,43 @@ impl<'a> Writer<'a> {
         Ok(Self { job, shelves, encoders, reel, assembly, summary: Summary::default() })
     }
 
-    pub(super) fn put(&mut self, work: Work<Picture>, observe: Observer) -> Result<()> {
-        let Work { number, key, load: picture, ticket } = work;
-        let reused = picture.is_none();
-        if let Some(picture) = picture {
+    pub(super) fn put(&mut self, work: Work<Exposure>, observe: Observer) -> Result<()> {
+        let Work { number, key, load: exposure, ticket } = work;
+        let (reused, mut colours) = (exposure.is_none(), None);
+        if let Some(exposure) = exposure {
             let mut shelves = self.shelves.all();
-            for encoder in &mut self.encoders {
-                let file = encoder.encode(&picture);
+            for (index, encoder) in self.encoders.iter_mut().enumerate() {
+                let file = encoder.encode_exposure(&exposure).map(|(file, raster)| {
+                    colours = if index == 0 { raster } else { colours.take() };
+                    file
+                });
                 match (shelves.next(), &self.job.output.target) {
                     (Some(shelf), _) => shelf.put(number, key, file.map_err(Error::writing(&shelf.path(number, key)))?),
                     (None, Target::Stderr) => send(file, io::stderr().lock(), "to standard error"),
                     (None, _) => send(file, io::stdout().lock(), "to standard output"),
                 }?;
             }
+            if let Exposure::Raster(raster, _) = exposure {
+                colours = Some(raster);
+            }
         }
         drop(ticket);
-        self.add(number, key, reused, observe)
+        self.add(number, key, reused, colours, observe)
     }
 
     /// Takes the next frame, which is on the shelves.
-    pub fn add(&mut self, number: u32, key: Digest, reused: bool, observe: Observer) -> Result<()> {
+    pub fn add(
+        &mut self,
+        number: u32,
+        key: Digest,
+        reused: bool,
+        raster: Option<Raster>,
+        observe: Observer,
+    ) -> Result<()> {
         *(if reused { &mut self.summary.reused } else { &mut self.summary.rendered }) += 1;
         observe(Event::Finished { number, reused });
         if let Some(reel) = &mut self.reel {
-            reel.frames.push((number, key));
+            reel.push(number, key, raster);
             if let Some(assembly) = self.assembly.as_mut().filter(|_| !reused) {
                 assembly.advance(reel, observe)?;
             }

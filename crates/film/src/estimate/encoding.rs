@@ -28,7 +28,7 @@ pub fn cost(scene: &Scene, options: &Options, output: &Output, watch: &Watch) ->
         Target::Movie(movie) if !output.is_shard => match movie.kind {
             MovieKind::Gif => (3.0, 0.3),
             MovieKind::Apng => (1.5, 1.0),
-            MovieKind::Mp4 => (6.0, 0.05),
+            MovieKind::Mp4 => (4.0, 0.06),
             MovieKind::WebM => (20.0, 0.05),
             MovieKind::Mov => (15.0, 0.8),
             MovieKind::Mpeg1 => (3.0, 0.1),

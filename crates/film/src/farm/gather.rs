@@ -41,7 +41,7 @@ pub fn gather(
         refuse!("{what} did not arrive\nsubmit the job again to render only those; {} may say why", logs.display());
     }
     let mut writer = Writer::new(job, &shelves, options, cancel)?;
-    plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, observe))?;
+    plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, None, observe))?;
     writer.finish(observe)?;
     yard.finish()
 }

@@ -6,7 +6,7 @@ use kinora_base::Gamma;
 use std::io::{self, Write};
 
 pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
-    let mut encoder = png_encoder(&reel.raster(0)?, Gamma::Srgb, file);
+    let mut encoder = png_encoder(&*reel.raster(0)?, Gamma::Srgb, file);
     encoder.set_animated(reel.frames.len() as u32, 0)?;
     encoder.set_frame_delay(reel.rate.seconds, reel.rate.frames)?;
     let mut writer = encoder.write_header()?;

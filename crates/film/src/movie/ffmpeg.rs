@@ -1,7 +1,7 @@
 //! MP4, WebM, QuickTime and MPEG-1, by piping raw frames to ffmpeg.
 
 use super::rate::Rate;
-use super::{Movie, MovieKind, Reel};
+use super::{Movie, MovieKind, Reel, yuv};
 use crate::{Error, Result};
 use kinora_base::Cancel;
 use std::ffi::OsString;
@@ -25,7 +25,8 @@ fn recipe(kind: MovieKind, alpha: bool) -> Recipe {
     let mp4 = Recipe {
         container: "mp4",
         encoder: "libx264",
-        options: "-crf 17 -preset veryfast -movflags +faststart",
+        // B-frames and a longer look ahead would take 40% more time, for a file a sixth smaller and 0.5 dB worse.
+        options: "-crf 17 -preset veryfast -bf 0 -rc-lookahead 5 -movflags +faststart",
         pixels: "yuv420p",
         matrix: "bt709",
         sound: "aac -b:a 192k",
@@ -156,6 +157,9 @@ pub struct Ffmpeg {
     /// Frames of the reel that were taken, and frames of the movie that they made.
     taken: usize,
     sent: usize,
+    /// Unless ffmpeg is to convert the colours.
+    matrix: Option<yuv::Matrix>,
+    frame: Vec<u8>,
 }
 
 const TASK: &str = "encode the movie, whose frames are kept for the next run";
@@ -164,7 +168,13 @@ impl Ffmpeg {
     pub fn start(movie: &Movie, reel: &Reel, scratch: &Path) -> Result<Self> {
         let Recipe { container, encoder, options, pixels, matrix, sound } = recipe(movie.kind, reel.has_alpha());
         let (rate, [width, height]) = (stored_rate(movie.kind, reel.rate), reel.size);
-        let given = if reel.has_alpha() { "rgba" } else { "rgb24" };
+        let own_matrix = if movie.kind == MovieKind::Mpeg1 { yuv::BT_601 } else { yuv::BT_709 };
+        let own_matrix = (pixels == "yuv420p" && !reel.has_alpha()).then_some(own_matrix);
+        let given = match (own_matrix, reel.has_alpha()) {
+            (Some(_), _) => pixels,
+            (None, true) => "rgba",
+            (None, false) => "rgb24",
+        };
         let mut command = command();
         let add = |command: &mut Command, words: String| {
             command.args(words.split(' '));
@@ -180,25 +190,33 @@ impl Ffmpeg {
             add(&mut command, format!("-map 0:v -map 1:a:0 -map_metadata -1 -map_chapters -1 -c:a {sound}"));
             add(&mut command, format!("-af apad,atrim=start={start:.6}:duration={length:.6},asetpts=PTS-STARTPTS"));
         }
-        let convert = format!("scale=out_color_matrix={matrix}:out_range=tv:flags=accurate_rnd+full_chroma_int");
+        let scale = format!("scale=out_color_matrix={matrix}:out_range=tv:flags=accurate_rnd+full_chroma_int,");
+        let convert = if own_matrix.is_some() { "" } else { &scale };
         let tag = format!("setparams=range=tv:colorspace={matrix}:color_primaries=bt709:color_trc=iec61966-2-1");
-        add(&mut command, format!("-vf {convert},format={pixels},{tag} -c:v {encoder} {options}"));
+        add(&mut command, format!("-vf {convert}format={pixels},{tag} -c:v {encoder} {options}"));
         add(
             &mut command,
             format!("-color_range tv -colorspace {matrix} -color_primaries bt709 -color_trc iec61966-2-1"),
         );
         add(&mut command, format!("-fflags +bitexact -f {container} -y"));
-        Ok(Self { process: Process::start(command.arg(file_url(scratch)))?, rate, taken: 0, sent: 0 })
+        let process = Process::start(command.arg(file_url(scratch)))?;
+        // The usual 64 kB would make the two programs take turns fifty times a frame. A refusal only costs time.
+        #[cfg(target_os = "linux")]
+        process.child.stdin.iter().for_each(|pipe| _ = nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20)));
+        Ok(Self { process, rate, taken: 0, sent: 0, matrix: own_matrix, frame: Vec::new() })
     }
 
     /// Sends the frames of the reel that it has not had.
     pub fn feed(mut self, reel: &Reel) -> Result<Self> {
         for index in self.taken..reel.frames.len() {
             let raster = reel.raster(index).map_err(|error| error.downcast().unwrap_or(Error::Cancelled))?;
-            let frame = with_even_sides(raster.bytes, raster.width as usize, raster.channels);
+            match self.matrix {
+                Some(matrix) => yuv::convert(&raster, matrix, &mut self.frame),
+                None => self.frame = with_even_sides(raster.bytes.clone(), raster.width as usize, raster.channels),
+            }
             for _ in 0..reel.rate.ticks_of(index, self.rate).max(usize::from(index == 0)) {
                 let pipe = self.process.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe.into());
-                if let Err(cause) = pipe.and_then(|pipe| pipe.write_all(&frame)) {
+                if let Err(cause) = pipe.and_then(|pipe| pipe.write_all(&self.frame)) {
                     self.process.finish(TASK, reel.cancel)?;
                     return Err(Error::Ffmpeg(format!("ffmpeg could not {TASK}: {cause}")));
                 }

@@ -30,7 +30,7 @@ pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
     let shown: Vec<usize> = (0..reel.frames.len()).filter(|&index| delay(index) > 0).collect();
     let mut last = None;
     for batch in shown.chunks(rayon::current_num_threads().min(8)) {
-        let mapped = batch.par_iter().map(|&index| Ok(indices(&reel.raster(index)?, &palette)));
+        let mapped = batch.par_iter().map(|&index| Ok(indices(&*reel.raster(index)?, &palette)));
         let mut mapped = mapped.collect::<io::Result<Vec<_>>>()?;
         let frames: Vec<_> = (mapped.par_iter().enumerate())
             .map(|(at, indices)| {

@@ -7,6 +7,7 @@ mod palette;
 mod rate;
 mod script;
 mod sheet;
+mod yuv;
 
 pub(crate) use script::conversion_script;
 pub(crate) use sheet::contact_sheet;
@@ -17,6 +18,7 @@ use crate::{Error, Event, Found, Job, Result};
 use ffmpeg::Ffmpeg;
 use kinora_base::{Cancel, Content, Digest};
 use rate::Rate;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -80,6 +82,8 @@ impl MovieKind {
 pub(crate) struct Reel<'a> {
     /// Each frame's number and key.
     pub frames: Vec<(u32, Digest)>,
+    /// What the last frame's file holds, if that is at hand.
+    latest: Option<Raster>,
     shelf: &'a Shelf,
     size: [u32; 2],
     rate: Rate,
@@ -89,7 +93,13 @@ pub(crate) struct Reel<'a> {
 
 impl<'a> Reel<'a> {
     pub fn new(shelf: &'a Shelf, size: [u32; 2], job: &'a Job, cancel: &'a Cancel) -> Self {
-        Self { frames: Vec::new(), shelf, size, rate: Rate::near(job.timeline.frame_rate), job, cancel }
+        Self { frames: Vec::new(), latest: None, shelf, size, rate: Rate::near(job.timeline.frame_rate), job, cancel }
+    }
+
+    /// Adds a frame that is on the shelf. Its raster spares reading it back.
+    pub fn push(&mut self, number: u32, key: Digest, raster: Option<Raster>) {
+        self.frames.push((number, key));
+        self.latest = raster.filter(|raster| raster.bits == 8 && raster.channels == 3 + usize::from(self.has_alpha()));
     }
 
     fn has_alpha(&self) -> bool {
@@ -103,11 +113,14 @@ impl<'a> Reel<'a> {
     }
 
     /// 8-bit RGB, or RGBA if the reel has alpha.
-    fn raster(&self, index: usize) -> io::Result<Raster> {
+    fn raster(&self, index: usize) -> io::Result<Cow<'_, Raster>> {
+        if let Some(raster) = self.latest.as_ref().filter(|_| index + 1 == self.frames.len()) {
+            return Ok(Cow::Borrowed(raster));
+        }
         let (image, [width, height]) = (self.image(index)?, self.size);
         let (channels, bytes) =
             if self.has_alpha() { (4, image.into_rgba8().into_raw()) } else { (3, image.into_rgb8().into_raw()) };
-        Ok(Raster { width, height, channels, bits: 8, bytes })
+        Ok(Cow::Owned(Raster { width, height, channels, bits: 8, bytes }))
     }
 
     /// At most `most` indices, evenly spread from the first frame to the last.

@@ -1,12 +1,13 @@
 //! The file formats.
 
-use super::raster::{Quantiser, Raster};
-use super::{Format, ImageKind};
+use super::raster::{Exposure, Quantiser, Raster};
+use super::{Format, ImageKind, paeth};
 use exr::prelude::{Encoding, Image, LineOrder, SpecificChannels, Vec2, WritableImage, f16};
 use image::ExtendedColorType;
 use image::codecs::{bmp::BmpEncoder, hdr::HdrEncoder, jpeg::JpegEncoder, tga::TgaEncoder};
 use kinora_base::Gamma;
 use kinora_render::Picture;
+use std::borrow::Cow;
 use std::io::{self, Cursor, Write};
 
 /// A macro, since exr's traits tie the channels to the lifetime of the image that holds them.
@@ -31,72 +32,90 @@ impl Encoder {
     }
 
     pub fn encode(&mut self, picture: &Picture) -> io::Result<Vec<u8>> {
-        let mut file = Vec::with_capacity(picture.pixels.len());
+        Ok(self.encode_picture(picture)?.0)
+    }
+
+    /// The file, and the raster in it if that had to be made.
+    pub(crate) fn encode_exposure(&mut self, exposure: &Exposure) -> io::Result<(Vec<u8>, Option<Raster>)> {
+        match exposure {
+            Exposure::Picture(picture) => self.encode_picture(picture),
+            Exposure::Raster(raster, working) => Ok((self.write_raster(raster, *working)?, None)),
+        }
+    }
+
+    fn encode_picture(&mut self, picture: &Picture) -> io::Result<(Vec<u8>, Option<Raster>)> {
         match (self.format.depth_scale, &picture.depth) {
-            (None, _) => self.write_colours(picture, &mut file)?,
-            (Some(_), None) => return Err(io::Error::other("the picture was rendered without depth")),
+            (None, _) => self.encode_colours(picture),
+            (Some(_), None) => Err(io::Error::other("the picture was rendered without depth")),
             (Some(_), Some(depth)) if self.format.kind == ImageKind::Exr => {
                 let at = |Vec2(x, y): Vec2<usize>| (depth[y * picture.width as usize + x],);
-                let channels = SpecificChannels::build().with_channel::<f32>("Z").with_pixel_fn(at);
+                let (channels, mut file) =
+                    (SpecificChannels::build().with_channel::<f32>("Z").with_pixel_fn(at), Vec::new());
                 write_exr!(picture, channels, &mut file)?;
+                Ok((file, None))
             }
             (Some(scale), Some(depth)) => {
                 let nearness = depth.iter().map(|distance| scale / (scale + distance));
                 let pixels = nearness.map(|shade| [shade, shade, shade, 1.0]).collect();
                 let shades = Picture { width: picture.width, height: picture.height, pixels, gamma: None, depth: None };
-                self.write_colours(&shades, &mut file)?;
+                self.encode_colours(&shades)
             }
         }
-        Ok(file)
     }
 
-    fn write_colours(&mut self, picture: &Picture, file: &mut Vec<u8>) -> io::Result<()> {
-        let (format, width, height) = (&self.format, picture.width, picture.height);
+    fn encode_colours(&mut self, picture: &Picture) -> io::Result<(Vec<u8>, Option<Raster>)> {
+        let (format, width, height) = (&self.format, picture.width as usize, picture.height as usize);
         let linear = |&[red, green, blue, _]: &[f32; 4]| {
             [red, green, blue].map(|value| picture.gamma.unwrap_or(Gamma::Linear).decode(value))
         };
-        let layout = if format.has_alpha() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
-        let mut raster = || self.quantiser.quantise(picture, format);
-        let written = match format.kind {
-            ImageKind::Png => {
-                let curve = if picture.gamma.is_some() { format.gamma } else { format.display_gamma };
-                return write_png(raster(), curve, file);
-            }
-            ImageKind::Ppm => {
-                let raster = raster();
-                let magic = if raster.channels == 1 { "P5" } else { "P6" };
-                write!(file, "{magic}\n{width} {height}\n{}\n", (1u32 << raster.bits) - 1)?;
-                return file.write_all(&raster.bytes);
-            }
-            ImageKind::Exr => {
-                let at = |Vec2(x, y): Vec2<usize>| {
-                    let pixel = &picture.pixels[y * width as usize + x];
-                    let half = |value: f32| f16::from_f32(value.clamp(f16::MIN.to_f32(), f16::MAX.to_f32()));
-                    let [red, green, blue] = linear(pixel).map(half);
-                    (red, green, blue, half(pixel[3]))
-                };
-                let without_alpha = |place| {
-                    let (red, green, blue, _) = at(place);
-                    (red, green, blue)
-                };
-                return if format.has_alpha() {
-                    write_exr!(picture, SpecificChannels::rgba(at), file)
-                } else {
-                    write_exr!(picture, SpecificChannels::rgb(without_alpha), file)
-                };
-            }
+        let at = |Vec2(x, y): Vec2<usize>| {
+            let pixel = &picture.pixels[y * width + x];
+            let half = |value: f32| f16::from_f32(value.clamp(f16::MIN.to_f32(), f16::MAX.to_f32()));
+            let [red, green, blue] = linear(pixel).map(half);
+            (red, green, blue, half(pixel[3]))
+        };
+        let without_alpha = |place| {
+            let (red, green, blue, _) = at(place);
+            (red, green, blue)
+        };
+        let mut file = Vec::new();
+        match format.kind {
+            ImageKind::Exr if format.has_alpha() => write_exr!(picture, SpecificChannels::rgba(at), &mut file)?,
+            ImageKind::Exr => write_exr!(picture, SpecificChannels::rgb(without_alpha), &mut file)?,
             ImageKind::Hdr => {
                 let pixels: Vec<_> = picture.pixels.iter().map(|pixel| image::Rgb(linear(pixel))).collect();
-                HdrEncoder::new(file).encode(&pixels, width as usize, height as usize)
+                HdrEncoder::new(&mut file).encode(&pixels, width, height).map_err(io::Error::other)?;
+            }
+            _ => {
+                let raster = self.quantiser.quantise(picture, format);
+                return Ok((self.write_raster(&raster, picture.gamma)?, Some(raster)));
+            }
+        }
+        Ok((file, None))
+    }
+
+    /// For the kinds that hold whole numbers.
+    fn write_raster(&self, raster: &Raster, working: Option<Gamma>) -> io::Result<Vec<u8>> {
+        let (format, &Raster { width, height, ref bytes, .. }, mut file) = (&self.format, raster, Vec::new());
+        let layout = if format.has_alpha() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
+        let written = match format.kind {
+            ImageKind::Png => {
+                return write_png(raster, if working.is_some() { format.gamma } else { format.display_gamma });
+            }
+            ImageKind::Ppm => {
+                let magic = if raster.channels == 1 { "P5" } else { "P6" };
+                let header = format!("{magic}\n{width} {height}\n{}\n", (1u32 << raster.bits) - 1);
+                return Ok([header.as_bytes(), bytes].concat());
             }
             ImageKind::Jpeg => {
-                JpegEncoder::new_with_quality(file, format.jpeg_quality).encode(&raster().bytes, width, height, layout)
+                JpegEncoder::new_with_quality(&mut file, format.jpeg_quality).encode(bytes, width, height, layout)
             }
-            ImageKind::Tga => TgaEncoder::new(file).disable_rle().encode(&raster().bytes, width, height, layout),
-            ImageKind::PackedTga => TgaEncoder::new(file).encode(&raster().bytes, width, height, layout),
-            ImageKind::Bmp => BmpEncoder::new(file).encode(&raster().bytes, width, height, layout),
+            ImageKind::Tga => TgaEncoder::new(&mut file).disable_rle().encode(bytes, width, height, layout),
+            ImageKind::PackedTga => TgaEncoder::new(&mut file).encode(bytes, width, height, layout),
+            ImageKind::Bmp => BmpEncoder::new(&mut file).encode(bytes, width, height, layout),
+            ImageKind::Exr | ImageKind::Hdr => unreachable!("these hold floats, so no raster is made for them"),
         };
-        written.map_err(io::Error::other)
+        written.map(|()| file).map_err(io::Error::other)
     }
 }
 
@@ -119,15 +138,20 @@ pub fn png_encoder<W: Write>(raster: &Raster, curve: Gamma, file: W) -> png::Enc
     encoder
 }
 
-fn write_png(mut raster: Raster, curve: Gamma, file: &mut Vec<u8>) -> io::Result<()> {
-    let significant = raster.bits;
-    raster.widen();
-    let mut writer = png_encoder(&raster, curve, file).write_header()?;
+fn write_png(raster: &Raster, curve: Gamma) -> io::Result<Vec<u8>> {
+    let (significant, mut raster, mut file) = (raster.bits, Cow::Borrowed(raster), Vec::new());
+    if significant % 8 != 0 {
+        raster.to_mut().widen();
+    }
+    let mut writer = png_encoder(&raster, curve, &mut file).write_header()?;
     if significant != raster.bits {
         writer.write_chunk(png::chunk::sBIT, &[significant; 4][..raster.channels])?;
     }
-    writer.write_image_data(&raster.bytes)?;
-    Ok(writer.finish()?)
+    for chunk in paeth::image_data(&raster)?.chunks(i32::MAX as usize) {
+        writer.write_chunk(png::chunk::IDAT, chunk)?;
+    }
+    writer.finish()?;
+    Ok(file)
 }
 
 #[cfg(test)]
@@ -151,6 +175,20 @@ mod tests {
             assert_eq!(*decoded, [124, 188, 7, 255, 124, 188, 7, 128], "{kind:?}");
         }
         assert_eq!(*round_trip(Format::new(ImageKind::Ppm)).to_rgb8(), [124, 188, 7, 89, 137, 3]);
+    }
+
+    #[test]
+    fn a_png_of_flat_and_noisy_stretches_reads_back_as_it_was() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for (width, channels, bits) in [(1, 3, 8), (24, 3, 8), (150, 3, 8), (77, 4, 16), (90, 1, 16)] {
+            let length = width as usize * channels * usize::from(bits / 8);
+            let byte = |at: usize| if (at / 97).is_multiple_of(4) { random.u8(..) } else { (at % length / 100) as u8 };
+            let raster = Raster { width, height: 9, channels, bits, bytes: (0..9 * length).map(byte).collect() };
+            let file = write_png(&raster, Gamma::Srgb).unwrap();
+            let mut bytes = vec![0; raster.bytes.len()];
+            png::Decoder::new(Cursor::new(file)).read_info().unwrap().next_frame(&mut bytes).unwrap();
+            assert_eq!(bytes, raster.bytes);
+        }
     }
 
     #[test]

@@ -3,13 +3,14 @@
 mod dither;
 mod encode;
 mod levels;
+mod paeth;
 mod raster;
 
 pub(crate) use dither::BAYER_4;
 pub use dither::Dither;
 pub use encode::Encoder;
 pub(crate) use encode::png_encoder;
-pub use raster::{Quantiser, Raster};
+pub use raster::{Exposure, Quantiser, Raster};
 
 use kinora_base::{Content, Gamma};
 
@@ -117,6 +118,12 @@ impl Format {
             true => self.bits.clamp(5, 16),
             false => 8,
         }
+    }
+
+    /// Whether it stores a byte each of red, green and blue, whatever the neighbours.
+    fn is_plain_rgb(&self) -> bool {
+        let is_float = matches!(self.kind, ImageKind::Exr | ImageKind::Hdr);
+        !is_float && !self.is_grey() && !self.has_alpha() && self.stored_bits() <= 8 && self.stored_dither().is_none()
     }
 
     fn stored_dither(&self) -> Option<Dither> {

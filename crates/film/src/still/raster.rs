@@ -3,8 +3,9 @@
 use super::Format;
 use super::dither::Ditherer;
 use super::levels::Levels;
-use kinora_base::{Gamma, Rgb, grey};
-use kinora_render::Picture;
+use kinora_base::{Gamma, Rgb, grey, vectorized};
+use kinora_render::{Options, Picture, paint_flat};
+use kinora_scene::Scene;
 
 /// Samples in reading order: a byte each up to 8 bits, else two with the high one first. Alpha is straight.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,24 +24,65 @@ pub struct Quantiser {
     levels: Option<Levels>,
 }
 
+/// A frame that is ready to be encoded.
+pub enum Exposure {
+    Picture(Picture),
+    /// Quantised already, from a picture with this working space.
+    Raster(Raster, Option<Gamma>),
+}
+
 impl Quantiser {
     pub fn quantise(&mut self, picture: &Picture, format: &Format) -> Raster {
-        let (from, to) = picture.gamma.map_or((Gamma::Linear, Gamma::Linear), |working| (working, format.gamma));
-        let bits = format.stored_bits();
-        self.levels.take_if(|levels| !levels.is_for(from, to, bits));
-        let levels = &*self.levels.get_or_insert_with(|| Levels::new(from, to, bits));
-        let (colours, alpha) = (if format.is_grey() { 1 } else { 3 }, format.has_alpha());
-        let channels = colours + usize::from(alpha);
+        let (levels, bits) = (self.levels(picture.gamma, format), format.stored_bits());
+        let channels = if format.is_grey() { 1 } else { 3 } + usize::from(format.has_alpha());
         let mut bytes = vec![0; picture.pixels.len() * channels * usize::from(bits.div_ceil(8))];
-        if channels == 3 && bits <= 8 && format.stored_dither().is_none() {
-            for (codes, pixel) in bytes.as_chunks_mut::<3>().0.iter_mut().zip(&picture.pixels) {
-                *codes = [levels.code(pixel[0]) as u8, levels.code(pixel[1]) as u8, levels.code(pixel[2]) as u8];
-            }
+        if format.is_plain_rgb() {
+            quantise_plain(&picture.pixels, levels, bytes.as_chunks_mut().0);
         } else {
             quantise_any(picture, format, levels, &mut bytes);
         }
         Raster { width: picture.width, height: picture.height, channels, bits, bytes }
     }
+
+    /// Goes from a scene of cels alone to its raster without a picture between, where the format allows.
+    pub(crate) fn paint_flat(&mut self, scene: &Scene, options: &Options, format: &Format) -> Option<Exposure> {
+        if !format.is_plain_rgb() || !scene.is_flat() {
+            return None;
+        }
+        let (levels, gamma) = (self.levels(scene.settings.gamma, format), scene.settings.gamma);
+        let bytes = paint_flat(scene, options, |pixels, codes| quantise_plain(pixels, levels, codes))?.into_flattened();
+        let (width, height) = (options.width, options.height);
+        Some(Exposure::Raster(Raster { width, height, channels: 3, bits: format.stored_bits(), bytes }, gamma))
+    }
+
+    fn levels(&mut self, working: Option<Gamma>, format: &Format) -> &Levels {
+        let (from, to) = working.map_or((Gamma::Linear, Gamma::Linear), |working| (working, format.gamma));
+        self.levels.take_if(|levels| !levels.is_for(from, to, format.stored_bits()));
+        self.levels.get_or_insert_with(|| Levels::new(from, to, format.stored_bits()))
+    }
+}
+
+/// Runs of one colour are looked up once.
+fn quantise_plain(pixels: &[[f32; 4]], levels: &Levels, codes: &mut [[u8; 3]]) {
+    const RUN: usize = 16;
+    let code =
+        |pixel: &[f32; 4]| [levels.code(pixel[0]) as u8, levels.code(pixel[1]) as u8, levels.code(pixel[2]) as u8];
+    let ((runs, rest), (coded_runs, coded_rest)) = (pixels.as_chunks::<RUN>(), codes.as_chunks_mut::<RUN>());
+    let (mut even, mut even_codes) = ([[0.0; 4]; RUN], [code(&[0.0; 4]); RUN]);
+    vectorized!(_ => {
+        for (run, codes) in runs.iter().zip(coded_runs) {
+            if run[0] != even[0] && run[0] == run[RUN - 1] {
+                (even, even_codes) = ([run[0]; RUN], [code(&run[0]); RUN]);
+            }
+            let pairs = run.as_flattened().iter().zip(even.as_flattened());
+            if pairs.fold(0, |change, (a, b)| change | (a.to_bits() ^ b.to_bits())) == 0 {
+                *codes = even_codes;
+            } else {
+                run.iter().zip(codes).for_each(|(pixel, codes)| *codes = code(pixel));
+            }
+        }
+    });
+    rest.iter().zip(coded_rest).for_each(|(pixel, codes)| *codes = code(pixel));
 }
 
 fn quantise_any(picture: &Picture, format: &Format, levels: &Levels, bytes: &mut [u8]) {

@@ -5,14 +5,11 @@ use crate::blocks;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use kinora_base::{DAffine3, DVec3, Rgb, Vec3s};
-use kinora_field::{BlendMap, Image, ImageMap, Interpolation, PatternKind, Pigment, PigmentMap, Probe};
+use kinora_base::{Content, DVec2, DVec3, Rgb, Vec3s};
+use kinora_field::{Colouring, PatternKind, Pigment, Probe};
 use kinora_scene::Texture;
 use kinora_surface::Net;
-
-/// Samples to a control point, within the least and most for a side. POV-Ray's maps hold 256 entries.
-const OWN_SAMPLES: (usize, [usize; 2]) = (6, [128, 2048]);
-const EXPORTED_SAMPLES: (usize, [usize; 2]) = (3, [32, 256]);
+use std::sync::Arc;
 
 /// A list, or a pigment to be read at each control point.
 pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
@@ -24,23 +21,20 @@ pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
     Ok((0..points.len()).map(|number| colours.rgb.get(number)).collect())
 }
 
-fn sampled(net: &Net, (each, [least, most]): (usize, [usize; 2])) -> Option<([usize; 2], Vec<Rgb>)> {
-    let size = net.size().map(|count| (count * each).clamp(least, most));
-    Some((size, net.colour_grid(size)?))
+/// A net that has colours.
+#[derive(Debug, Content)]
+struct Coloured(Net);
+
+impl Colouring for Coloured {
+    fn colour(&self, uv: DVec3) -> Rgb {
+        self.0.colour(self.0.at_share(uv.truncate().max(DVec2::ZERO).min(DVec2::ONE))).unwrap_or_default()
+    }
 }
 
 pub fn pigment(net: &Net) -> Option<Pigment> {
-    let ([width, height], colours) = sampled(net, OWN_SAMPLES)?;
-    let mut image = ImageMap::new(Image::of_rows(width, colours.chunks(width).rev()).into());
-    image.interpolation = Interpolation::Bilinear;
-    let mut over_xy = Pigment::default();
-    over_xy.pattern.make_mut().set_kind(PatternKind::Image(image.into()));
-    // The centres of the outermost pixels go to the edges of the surface.
-    let gaps = DVec3::new((width - 1) as f64, (height - 1) as f64, f64::INFINITY);
-    over_xy.transform(&(DAffine3::from_translation(-0.5 / gaps) * DAffine3::from_scale(1.0 + 1.0 / gaps)));
-    let mut pigment =
-        Pigment { map: Some(PigmentMap::Pigments(BlendMap::list([over_xy]).into())), ..Pigment::default() };
-    pigment.pattern.make_mut().set_kind(PatternKind::UvMapping);
+    net.colours()?;
+    let mut pigment = Pigment::default();
+    pigment.pattern.make_mut().set_kind(PatternKind::Colouring(Arc::new(Coloured(net.clone()))));
     Some(pigment)
 }
 
@@ -55,7 +49,9 @@ pub fn paint(texture: &mut Texture, pigment: Pigment) {
 
 /// The same colours as a pigment that POV-Ray reads.
 pub fn baked_pigment(net: &Net) -> Option<String> {
-    let ([width, height], colours) = sampled(net, EXPORTED_SAMPLES)?;
+    // Three samples to a control point, within the 256 entries that POV-Ray's maps hold.
+    let [width, height] = net.size().map(|count| (3 * count).clamp(32, 256));
+    let colours = net.colour_grid([width, height])?;
     // A gradient starts again at 1, so the maps keep to its middle.
     let key = |place: usize, count: usize| (0.25 + 0.5 * place as f64 / (count - 1) as f64) as f32;
     let row = |(number, row): (usize, &[Rgb])| {

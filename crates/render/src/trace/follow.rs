@@ -7,7 +7,7 @@ use super::optics::Branches;
 use super::spots::{Spots, ends};
 use super::{Seen, Walk};
 use kinora_base::{Column, Rgbs, math, with_stack};
-use kinora_shape::MISS;
+use kinora_shape::{Hits, MISS};
 
 /// Clear surfaces cost no trace level, so only this bounds how many a ray may cross.
 pub(super) const MOST_CROSSINGS: u32 = 10_000;
@@ -15,7 +15,13 @@ pub(super) const MOST_CROSSINGS: u32 = 10_000;
 impl Walk<'_> {
     /// What the rays see. `generation` counts the surfaces between them and the camera.
     pub(super) fn follow(&mut self, batch: Batch, generation: u32) -> Seen {
-        let (mut seen, Branches { batch, links }, veil) = self.shade(batch);
+        let hits = self.tracer.stage.world.nearest(&batch.rays);
+        self.follow_from(batch, hits, generation)
+    }
+
+    /// The same, once it is known what they hit.
+    pub(super) fn follow_from(&mut self, batch: Batch, hits: Hits, generation: u32) -> Seen {
+        let (mut seen, Branches { batch, links }, veil) = self.shade(batch, hits);
         if !links.is_empty() && generation < MOST_CROSSINGS && !self.tracer.cancel.is_set() {
             // Each generation holds one batch's branches at most, however fast the tree of rays grows.
             let size = if generation < 32 { 1536 } else { 128 };
@@ -31,9 +37,8 @@ impl Walk<'_> {
     }
 
     /// All that needs the rays themselves: the colours at their ends, what goes on from there, and what lies between.
-    fn shade(&mut self, batch: Batch) -> (Seen, Branches, Option<Veil>) {
+    fn shade(&mut self, batch: Batch, hits: Hits) -> (Seen, Branches, Option<Veil>) {
         let count = batch.paths.len();
-        let hits = self.tracer.stage.world.nearest(&batch.rays);
         let leaves = &hits.leaves[..count];
         let distances = ends(&hits, f64::INFINITY);
         if let Some(witness) = &mut self.witness {

@@ -8,6 +8,7 @@ mod air;
 mod batch;
 mod follow;
 mod frames;
+mod gouraud;
 mod groups;
 mod indirect;
 mod interiors;
@@ -81,6 +82,7 @@ pub(crate) struct Tracer<'a> {
     has_interior_media: bool,
     /// Whether there is fog, a rainbow or media between the objects.
     has_air: bool,
+    fills: gouraud::Fills,
 }
 
 /// One thread's way through a batch and all the rays that come of it.
@@ -96,7 +98,7 @@ impl<'a> Tracer<'a> {
         let mut rules = Rules::new(&scene.settings, options.quality);
         rules.area_lights &= !options.draft;
         let air = &scene.atmosphere;
-        let tracer = Self {
+        let mut tracer = Self {
             scene,
             stage,
             lighting,
@@ -111,8 +113,12 @@ impl<'a> Tracer<'a> {
             has_caustics: stage.interiors.iter().any(|interior| interior.caustics != 0.0),
             has_interior_media: stage.interiors.iter().any(|interior| !interior.media.is_empty()),
             has_air: !(air.fogs.is_empty() && air.rainbows.is_empty() && air.media.is_empty()),
+            fills: gouraud::Fills::default(),
         };
         tracer.shoot_photons();
+        if options.draft {
+            tracer.fills = gouraud::Fills::new(&tracer);
+        }
         tracer
     }
 
@@ -121,7 +127,8 @@ impl<'a> Tracer<'a> {
         let mut walk = self.walk(self.rules, witness.map(|witness| witness as &mut dyn Witness));
         let mut paths: Vec<Path> = rays.seeds.iter().map(|&seed| Path::from_camera(seed)).collect();
         walk.nests.start(&rays.origins, &mut paths);
-        let mut seen = walk.follow(Batch::new(rays.origins, rays.directions, rays.reach, paths), 0);
+        let batch = Batch::new(rays.origins, rays.directions, rays.reach, paths);
+        let mut seen = if self.fills.is_empty() { walk.follow(batch, 0) } else { walk.fill_or_follow(batch) };
         for channel in [&mut seen.colours.x, &mut seen.colours.y, &mut seen.colours.z, &mut seen.transparency] {
             vectorized!(simd => lanes::make_finite(simd, channel));
         }

@@ -41,13 +41,7 @@ impl<'a> Spots<'a> {
             ((0..count as u32).collect(), Cow::Borrowed(hits), Cow::Borrowed(paths), points)
         } else {
             let slots = slots_where(count, |slot| leaves[slot] != MISS);
-            let hits = Hits {
-                leaves: hits.leaves.gather(&slots),
-                distances: hits.distances.gather(&slots),
-                parts: hits.parts.gather(&slots),
-                coords: hits.coords.each_ref().map(|coords| coords.gather(&slots)),
-            };
-            let (paths, points) = (gather(paths, &slots), points.gather(&slots));
+            let (hits, paths, points) = (hits.gather(&slots), gather(paths, &slots), points.gather(&slots));
             (slots, Cow::Owned(hits), Cow::Owned(paths), points)
         };
         let directions = pick(&rays.directions, &slots);

@@ -10,8 +10,8 @@ mod solid;
 mod tests;
 mod triangles;
 
-pub use draft::Viewpoint;
 pub(crate) use draft::redraw;
+pub use draft::{Samples, Viewpoint};
 pub use look::{Field, Hair, Look, Scatter};
 
 use crate::lanes::Points;

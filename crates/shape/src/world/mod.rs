@@ -94,6 +94,13 @@ impl World {
         crate::bspline::redraw(forms, viewpoints)
     }
 
+    /// Of a leaf that is drafted in the solid look.
+    pub fn samples(&self, leaf: usize) -> Option<crate::bspline::Samples<'_>> {
+        let shape = &self.leaves[leaf].shape;
+        let shape::Kind::Form(form) = &shape.kind else { return None };
+        crate::bspline::Samples::of(form, shape.to_local.as_deref())
+    }
+
     pub fn occlusion(&self, rays: &Rays) -> Column<Occlusion> {
         vectorized!(simd => search::occlusion(simd, self, rays))
     }

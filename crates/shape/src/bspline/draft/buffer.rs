@@ -139,6 +139,11 @@ impl Buffer {
         });
     }
 
+    /// The part that is seen at each pixel that shows any.
+    pub fn parts(&self) -> impl Iterator<Item = u32> {
+        self.pixels.iter().filter(|pixel| pixel.depth.is_finite()).map(|pixel| pixel.part)
+    }
+
     /// Where a ray that runs through the lens meets what is drawn.
     #[inline]
     pub fn look_up(&self, ray: &Ray) -> Option<Crossing> {

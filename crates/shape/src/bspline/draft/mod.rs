@@ -5,8 +5,10 @@
 
 mod buffer;
 mod lens;
+mod samples;
 
 pub use lens::Viewpoint;
+pub use samples::Samples;
 
 use super::{BSpline, Look, beads};
 use crate::lanes::{Points, set_point};
@@ -20,7 +22,7 @@ use lens::Lens;
 use rayon::prelude::*;
 
 /// The solid look is sampled at least every so many pixels, and so that it strays by no more than `STRAY` pixels.
-const SPACING: f64 = 8.0;
+const SPACING: f64 = 6.0;
 const STRAY: f64 = 0.15;
 /// Traced rays ignore their first few pixels, since they may start from what is drawn, a little off the true surface.
 const CLEARANCE: f64 = 3.0;

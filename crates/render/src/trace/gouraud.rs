@@ -1,0 +1,160 @@
+//! Gouraud filling of drafts: the usual shading runs at a surface's samples, and pixels blend the four around them.
+//!
+//! Blending would smear whatever is finer than the samples. So patterned textures, and cells in which the colour bends
+//! sharply (the edge of a shadow, a small highlight, a silhouette), are left to be shaded at each pixel.
+
+use super::batch::{Batch, ENDLESS, Path};
+use super::groups::{gather, slots_where};
+use super::palette::{Cloth, Coating, Paint};
+use super::{Seen, Tracer, Walk};
+use glam::Vec4;
+use kinora_base::{Column, Rgbs, Vec3s, random};
+use kinora_field::PatternKind;
+use kinora_shape::Hits;
+use kinora_shape::bspline::Samples;
+use rayon::prelude::*;
+use std::ops::RangeInclusive;
+
+/// The pixels of a cell that is worth filling. Fewer are quicker to shade, and more could hide a whole shadow.
+const AREAS: RangeInclusive<u32> = 2..=64;
+/// How far a sample's colour may lie from the line between its neighbours', as a share of its brightness plus `DARK`.
+const BEND: f32 = 0.06;
+const DARK: f32 = 0.1;
+const BATCH: usize = 1024;
+
+/// For each surface that is filled, by rising leaf.
+#[derive(Default)]
+pub(super) struct Fills(Vec<Fill>);
+
+struct Fill {
+    leaf: u32,
+    width: usize,
+    /// Red, green, blue and transparency, at the samples that were shaded.
+    values: Vec<Vec4>,
+    /// For each cell.
+    is_filled: Vec<bool>,
+}
+
+impl Fills {
+    pub fn new(tracer: &Tracer) -> Self {
+        let stage = tracer.stage;
+        let fill = |leaf: usize| {
+            let (samples, surface) = (stage.world.samples(leaf)?, &stage.surfaces[leaf]);
+            let mut dresses = [surface.outside].into_iter().chain(surface.inside);
+            let is_smooth = dresses.all(|dress| is_smooth(&tracer.palette.cloths[dress.texture as usize]));
+            is_smooth.then(|| Fill::new(tracer, leaf as u32, &samples))
+        };
+        Self((0..stage.surfaces.len()).into_par_iter().filter_map(fill).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    fn value(&self, hits: &Hits, slot: usize) -> Option<Vec4> {
+        let fill = &self.0[self.0.binary_search_by_key(&hits.leaves[slot], |fill| fill.leaf).ok()?];
+        let cell = Samples::cell_of(hits.parts[slot]).filter(|&cell| fill.is_filled[cell])?;
+        let line = |start: usize| fill.values[start].lerp(fill.values[start + 1], hits.coords[0][slot]);
+        Some(line(cell).lerp(line(cell + fill.width), hits.coords[1][slot]))
+    }
+}
+
+/// Whether it varies no faster than the surface does.
+fn is_smooth(cloth: &Cloth) -> bool {
+    let is_even = |coating: &Coating| match coating.paint {
+        Paint::Uniform(_) => true,
+        Paint::Varied(pigment) => matches!(pigment.pattern.kind, PatternKind::Colouring(_)),
+    };
+    match cloth {
+        Cloth::Flat { .. } => true,
+        Cloth::Layers(layers) => layers.iter().all(|coating| coating.normal.is_none() && is_even(coating)),
+        Cloth::Patterned { .. } => false,
+    }
+}
+
+impl Fill {
+    fn new(tracer: &Tracer, leaf: u32, samples: &Samples) -> Self {
+        let ([us, vs], areas) = (samples.parameters(), samples.areas());
+        let (width, count) = (us.len(), areas.len());
+        let corners = |cell: usize| [cell, cell + 1, cell + width, cell + width + 1];
+        let cells = slots_where(count, |cell| AREAS.contains(&areas[cell]));
+        let mut is_corner = vec![false; count];
+        cells.iter().flat_map(|&cell| corners(cell as usize)).for_each(|sample| is_corner[sample] = true);
+        // A corner is judged by its neighbours.
+        let neighbours = |at: usize| [at, at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width];
+        let wanted = slots_where(count, |at| neighbours(at).iter().any(|&near| is_corner.get(near) == Some(&true)));
+        let seen: Vec<Seen> = wanted.par_chunks(BATCH).map(|batch| shade(tracer, leaf, samples, batch)).collect();
+        let mut values = vec![Vec4::ZERO; count];
+        for (batch, seen) in wanted.chunks(BATCH).zip(&seen) {
+            batch.iter().enumerate().for_each(|(slot, &sample)| values[sample as usize] = seen.value(slot));
+        }
+
+        let runs_straight = |sample: usize, parameters: &[f64], place: usize, step: usize| {
+            let here = values[sample];
+            let bend = match (place > 0, place + 1 < parameters.len()) {
+                (true, true) => {
+                    let [before, at, after] = [place - 1, place, place + 1].map(|place| parameters[place]);
+                    here - values[sample - step].lerp(values[sample + step], ((at - before) / (after - before)) as f32)
+                }
+                // On an edge, only a jump can be told.
+                (true, false) => (here - values[sample - step]) / 2.0,
+                (false, _) => (here - values[sample + step]) / 2.0,
+            };
+            bend.abs().cmple(Vec4::splat(BEND * (here.max_element() + DARK))).all()
+        };
+        let is_sound = |at: usize| runs_straight(at, us, at % width, 1) && runs_straight(at, vs, at / width, width);
+        let is_sound: Vec<bool> = (0..count).map(|sample| is_corner[sample] && is_sound(sample)).collect();
+        let mut is_filled = vec![false; count];
+        for cell in cells.into_iter().map(|cell| cell as usize) {
+            is_filled[cell] = corners(cell).iter().all(|&sample| is_sound[sample]);
+        }
+        Self { leaf, width, values, is_filled }
+    }
+}
+
+/// What the camera would see at some samples, were nothing before them.
+fn shade(tracer: &Tracer, leaf: u32, samples: &Samples, numbers: &[u32]) -> Seen {
+    let sights: Vec<_> = numbers.iter().map(|&sample| samples.sight(sample as usize)).collect();
+    let (count, mut walk) = (sights.len(), tracer.walk(tracer.rules, None));
+    let hits = Hits {
+        leaves: Column::filled(count, leaf),
+        distances: Column::from_fn(count, |slot| sights[slot].2.distance),
+        parts: Column::from_fn(count, |slot| sights[slot].2.part),
+        coords: [0, 1].map(|way| Column::from_fn(count, |slot| sights[slot].2.coords[way])),
+    };
+    let (origins, directions) =
+        (Vec3s::from_fn(count, |slot| sights[slot].0), Vec3s::from_fn(count, |slot| sights[slot].1));
+    let mut paths: Vec<Path> = numbers.iter().map(|&sample| Path::from_camera(random::mix(leaf, sample))).collect();
+    walk.nests.start(&origins, &mut paths);
+    walk.follow_from(Batch::new(origins, directions, ENDLESS, paths), hits, 0)
+}
+
+impl Walk<'_> {
+    /// What rays from the camera see: a filled cell, or else whatever following them finds.
+    pub(super) fn fill_or_follow(&mut self, batch: Batch) -> Seen {
+        let (count, hits) = (batch.paths.len(), self.tracer.stage.world.nearest(&batch.rays));
+        let mut seen =
+            Seen { colours: Rgbs::zeros(count), transparency: Column::zeros(count), distances: Column::default() };
+        let mut rest = Vec::with_capacity(count);
+        for slot in 0..count {
+            match self.tracer.fills.value(&hits, slot) {
+                Some(value) => seen.set_value(slot, value),
+                None => rest.push(slot as u32),
+            }
+        }
+        if rest.len() == count {
+            return self.follow_from(batch, hits, 0);
+        }
+        seen.distances = hits.distances.clone();
+        if !rest.is_empty() {
+            let (origins, directions) = (batch.rays.origins.gather(&rest), batch.rays.directions.gather(&rest));
+            let others = Batch::new(origins, directions, batch.rays.far[0], gather(&batch.paths, &rest));
+            let found = self.follow_from(others, hits.gather(&rest), 0);
+            seen.colours.scatter(&rest, &found.colours);
+            seen.transparency.scatter(&rest, &found.transparency);
+            seen.distances.scatter(&rest, &found.distances);
+        }
+        seen
+    }
+}
