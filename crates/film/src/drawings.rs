@@ -1,7 +1,7 @@
 //! Frames and films as SVG, and the image library: a folder of drawings, each known by its file's name.
 
-use crate::disk::{Claim, folder_of};
-use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, is_same_file, refuse};
+use crate::disk::{spare_inputs, write_whole};
+use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, refuse};
 use kinora_base::{Gamma, Rgb};
 use kinora_cel::sources::{self, Lettering};
 use kinora_cel::svg::Document;
@@ -20,11 +20,6 @@ fn working_space(scene: &Scene) -> Gamma {
     scene.settings.gamma.unwrap_or(Gamma::Srgb)
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
-    Claim::take(folder_of(path), path, &[0])?.write(path, bytes)
-}
-
 fn card(place: Rect, colour: Colour) -> Drawing {
     Drawing::new(vec![Part {
         fill: Some(Paint::Colour(colour)),
@@ -38,12 +33,8 @@ impl Engine {
         let (size, mut document) = ([self.options.width, self.options.height], None);
         let watch = Watch { cancel: self.source.setup.cancel.clone(), ..Watch::default() };
         self.prepare(job);
-        self.source.catch_up(job)?;
-        for &number in &job.frames {
-            let frame = self.source.evaluate(&job.timeline.clock(number, job.offset))?;
-            if frame.files_read.iter().filter_map(|file| file.path.as_ref()).any(|input| is_same_file(input, path)) {
-                refuse!("the export would overwrite {}, which is one of its inputs", path.display());
-            }
+        self.source.each_frame(job, |_, frame| {
+            spare_inputs(frame, path)?;
             let (scene, view) = (&frame.scene, Rect::of_picture(size));
             let (ground, cels): (_, Vec<_>) = if scene.is_flat() {
                 let one_pixel = kinora_render::Options { width: 1, height: 1, region: None, ..self.options.clone() };
@@ -60,11 +51,9 @@ impl Engine {
             document
                 .get_or_insert_with(|| Document::new(size, working_space(scene)))
                 .add_frame(&[vec![&ground], cels].concat());
-            if !frame.read_clock && frame.files_written.is_empty() {
-                break;
-            }
-        }
-        write(path, document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default().as_bytes())
+            Ok(())
+        })?;
+        write_whole(path, document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default().as_bytes())
     }
 
     /// Saves the cels of the job's first frame as one drawing, and returns its file. That is SVG, whatever the name.
@@ -83,7 +72,7 @@ impl Engine {
         if parts.is_empty() {
             refuse!("{} has no cels at that time, so there is nothing to save", self.source.path.display());
         }
-        write(&path, Document::of_drawing(&Drawing::new(parts), working_space(&scene)).as_bytes()).map(|()| path)
+        write_whole(&path, Document::of_drawing(&Drawing::new(parts), working_space(&scene)).as_bytes()).map(|()| path)
     }
 }
 
@@ -136,5 +125,5 @@ pub fn library_sheet(drawings: &[(String, Drawing)], path: &Path) -> Result<()> 
     let mut pixels = vec![[0.0; 4]; size[0] as usize * size[1] as usize];
     raster::Painting::new(&layers.iter().collect::<Vec<_>>(), size).paint(&mut pixels, Some([0.13, 0.14, 0.16, 1.0]));
     let picture = Picture { width: size[0], height: size[1], pixels, gamma: Some(Gamma::Srgb), depth: None };
-    write(path, &Encoder::new(Format::new(kind)).encode(&picture).map_err(Error::writing(path))?)
+    write_whole(path, &Encoder::new(Format::new(kind)).encode(&picture).map_err(Error::writing(path))?)
 }

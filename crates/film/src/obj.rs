@@ -1,7 +1,7 @@
 //! A scene's B-spline surfaces as Wavefront OBJ files, one for each frame.
 
-use crate::disk::{Claim, Names};
-use crate::{Engine, Error, Job, Result, is_same_file, refuse};
+use crate::disk::{Claim, Names, spare_inputs};
+use crate::{Engine, Error, Job, Result, refuse};
 use kinora_base::{DAffine3, DVec3, Gamma, Transform, with_stack};
 use kinora_scene::{Body, Combination, Object, Scene};
 use std::fmt::Write;
@@ -70,31 +70,30 @@ impl Obj {
 impl Engine {
     /// Writes `NAME.obj` into `folder`, or `NAME000001.obj` and so on if the scene moves.
     pub fn export_obj(&mut self, job: &Job, folder: &Path) -> Result<ObjExport> {
-        let (scene, mut export) = (self.source.path.clone(), Ok(ObjExport::default()));
-        let path = folder.join(scene.with_extension("obj").file_name().unwrap_or_default());
-        let write = |number, frame: &kinora_lang::Frame, so_far: ObjExport| {
+        let name = folder.join(self.source.path.with_extension("obj").file_name().unwrap_or_default());
+        let (mut export, mut claim) = (ObjExport::default(), None);
+        self.prepare(job);
+        self.source.each_frame(job, |number, frame| {
             let obj = Obj::of(&frame.scene);
             if obj.surfaces == 0 {
-                return Ok(so_far);
+                return Ok(());
             }
-            let moves = job.timeline.is_animated() && (frame.read_clock || !frame.files_written.is_empty());
-            let path = Names::new(&path, if moves { 6 } else { 0 }).of(number);
-            let mut inputs = frame.files_read.iter().filter_map(|file| file.path.as_ref()).chain([&scene]);
-            if inputs.any(|input| is_same_file(input, &path)) {
-                refuse!("the scene reads {}, which the export would overwrite", path.display());
-            }
-            std::fs::create_dir_all(folder).map_err(Error::writing(&path))?;
-            Claim::take(folder, &path, &[0])?.write(&path, obj.text.as_bytes())?;
-            Ok(ObjExport { files: so_far.files + 1, has_uncut: so_far.has_uncut || obj.has_uncut })
-        };
-        self.evaluate(job, |number, frame| {
-            if let Ok(so_far) = export {
-                export = write(number, frame, so_far);
-            }
+            let path = Names::new(&name, if job.timeline.is_animated() && frame.may_vary() { 6 } else { 0 }).of(number);
+            spare_inputs(frame, &path)?;
+            let claim = match &claim {
+                Some(claim) => claim,
+                None => {
+                    std::fs::create_dir_all(folder).map_err(Error::writing(&path))?;
+                    claim.insert(Claim::take(folder, &name, &[0])?)
+                }
+            };
+            export.files += 1;
+            export.has_uncut |= obj.has_uncut;
+            claim.write(&path, obj.text.as_bytes())
         })?;
-        if export.as_ref().is_ok_and(|export| export.files == 0) {
+        if export.files == 0 {
             refuse!("an OBJ export holds a scene's B-spline surfaces, and this scene has none");
         }
-        export
+        Ok(export)
     }
 }

@@ -1,6 +1,7 @@
 //! Seeded mutation tests: a fixed number of cases by default, or as many as fit in `KINORA_FUZZ_SECONDS`.
 
 pub use fastrand::Rng;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -8,12 +9,15 @@ use std::time::{Duration, Instant};
 
 const AWKWARD_NUMBERS: [&str; 12] =
     ["0", "-1", "1", "2", "-0.5", "1e-9", "1e-300", "300", "70000", "4e9", "1e308", "-1e308"];
+/// Bytes that one repeated stretch may grow to.
+const MOST_REPEATED: usize = 1 << 15;
 
 /// Runs `case` on `quick_count` seeds in turn, starting at `KINORA_FUZZ_SEED` or 0, and fails if any panics.
 pub fn run(quick_count: u64, mut case: impl FnMut(&mut Rng)) {
     let first = setting("KINORA_FUZZ_SEED").unwrap_or(0);
     let deadline = setting("KINORA_FUZZ_SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
     let (current, mut failed) = (AtomicU64::new(first), Vec::new());
+    let mut slowest = (Duration::ZERO, first);
     // A hang or an abort cannot name its own seed.
     let report = || eprintln!("at seed {}", current.load(Relaxed));
     meanwhile(Duration::from_secs(5), report, || {
@@ -22,13 +26,15 @@ pub fn run(quick_count: u64, mut case: impl FnMut(&mut Rng)) {
             if deadline.map_or(seed - first >= quick_count, |deadline| seed > first && Instant::now() > deadline) {
                 break;
             }
+            let start = Instant::now();
             if catch_unwind(AssertUnwindSafe(|| case(&mut Rng::with_seed(seed)))).is_err() {
                 eprintln!("seed {seed} failed");
                 failed.push(seed);
             }
+            slowest = slowest.max((start.elapsed(), seed));
         }
     });
-    eprintln!("{} cases", current.into_inner() - first);
+    eprintln!("{} cases; the slowest, seed {}, took {:.0?}", current.into_inner() - first, slowest.1, slowest.0);
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
@@ -43,6 +49,51 @@ pub fn meanwhile<R>(interval: Duration, tick: impl Fn() + Send, work: impl FnOnc
         });
         work()
     })
+}
+
+/// One of `samples`, with damage to its words, to its bytes, or to both.
+pub fn damage(random: &mut Rng, samples: &[impl AsRef<[u8]>], extras: &[&str]) -> Vec<u8> {
+    let pick = |random: &mut Rng| samples[random.usize(..samples.len())].as_ref();
+    let (mut bytes, kind) = (pick(random).to_vec(), random.u8(..4));
+    if kind < 3 {
+        bytes = mutate(random, &String::from_utf8_lossy(&bytes), extras).into();
+    }
+    if kind > 1 {
+        for _ in 0..random.usize(1..4) {
+            let donor = pick(random);
+            damage_bytes(random, &mut bytes, donor);
+        }
+    }
+    bytes
+}
+
+fn damage_bytes(random: &mut Rng, bytes: &mut Vec<u8>, donor: &[u8]) {
+    let (place, gift) = (stretch(random, bytes), &donor[stretch(random, donor)]);
+    match random.u8(..12) {
+        0 => bytes.truncate(place.start),
+        1 | 2 => drop(bytes.drain(place)),
+        3 | 4 => drop(bytes.splice(place, gift.iter().copied())),
+        5 | 6 => drop(bytes.splice(place.start..place.start, gift.iter().copied())),
+        7 => {
+            let most = 1 << random.u8(1..12);
+            let repeats = bytes[place.clone()].repeat(random.usize(..=most).min(MOST_REPEATED / place.len().max(1)));
+            bytes.splice(place, repeats);
+        }
+        8 => bytes.insert(place.start, random.u8(..)),
+        9 if random.u8(..8) == 0 => {
+            let text = format!("\u{feff}{}", String::from_utf8_lossy(bytes));
+            *bytes = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        }
+        _ => bytes[place].iter_mut().take(1).for_each(|byte| *byte ^= 1 << random.u8(..8)),
+    }
+}
+
+/// A run of bytes, more often short than long, and half the time of whole lines.
+fn stretch(random: &mut Rng, bytes: &[u8]) -> Range<usize> {
+    let (start, most) = (random.usize(..=bytes.len()), 1 << random.u8(..9));
+    let end = (start + random.usize(1..=most)).min(bytes.len());
+    let line_start = |at: usize| bytes[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |before| before + 1);
+    if random.bool() && line_start(start) < line_start(end) { line_start(start)..line_start(end) } else { start..end }
 }
 
 /// Damages `sample` in a few places: numbers turn awkward, `extras` come in, and words are lost, moved or repeated.

@@ -1,19 +1,27 @@
 //! An animation studio for POV-Ray scenes.
 //!
-//! An [`Engine`] holds a scene, and runs jobs on it:
+//! Load a scene, evaluate a frame, render it, and encode the whole film:
 //!
 //! ```
+//! use kinora::lang::Evaluator;
+//! use kinora::render::{Renderer, Watch};
 //! use kinora::{Engine, Job, Options, Output, Setup};
+//! # let folder = tempfile::tempdir()?;
+//! # let (path, movie) = (folder.path().join("ball.pov"), folder.path().join("ball.gif"));
+//! # std::fs::write(&path, "// ANIMATION 400\nbackground { rgb clock } sphere { <From (0, -1) To (1, 1), 0, 4>, 1 }")?;
 //!
-//! let folder = tempfile::tempdir()?;
-//! let scene = folder.path().join("ball.pov");
-//! let text = "// ANIMATION 400
-//!     light_source { <5, 5, -5> rgb 1 }
-//!     sphere { <From (0, -1) To (1, 1), 0, 4>, 1 pigment { rgb <1, 0, 0> } }";
-//! std::fs::write(&scene, text)?;
+//! // An engine holds a scene, and its timeline says what the clock is in each frame.
+//! let options = Options::new(64, 48);
+//! let mut engine = Engine::new(&path, Setup::default(), options.clone())?;
+//! let timeline = engine.timeline()?;
 //!
-//! let mut engine = Engine::new(&scene, Setup::default(), Options::new(64, 48))?;
-//! let job = Job::new(engine.timeline()?, Output::at(&folder.path().join("ball.gif"), true)?);
+//! // One frame, as data and then as pixels.
+//! let frame = Evaluator::new(&path, Setup::default()).evaluate(&timeline.clock(10, 0.0))?;
+//! let picture = Renderer::default().render(&frame.scene, &options, &Watch::default())?;
+//! assert_eq!(picture.pixels[0], [1.0; 4]);
+//!
+//! // All frames, into a movie. A second run finds them on disk.
+//! let job = Job::new(timeline, Output::at(&movie, true)?);
 //! assert_eq!(engine.run(&job, &|_event| {})?.rendered, 10);
 //! assert_eq!(engine.run(&job, &|_event| {})?.reused, 10);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -25,12 +25,18 @@ pub struct Frame {
     pub files_found: Vec<(PathBuf, PathBuf)>,
     /// Whether the text read so far has a `#write`, even if this frame never came to it.
     pub can_write: bool,
-    /// If not, and no file was written, every frame is this one.
     pub read_clock: bool,
     /// What the first thousand `rig` blocks gave.
     pub poses: Vec<crate::Posed>,
     /// Under [`Setup::bake`], in the order of their evaluation.
     pub baked: Vec<crate::BakedUse>,
+}
+
+impl Frame {
+    /// If not, every frame is this one.
+    pub fn may_vary(&self) -> bool {
+        self.read_clock || !self.files_written.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +46,8 @@ pub struct FileRead {
     /// `None` for a built-in include file or font.
     pub path: Option<PathBuf>,
     pub digest: Digest,
+    /// Whether it was read as the scene language: not an image, font, drawing or the like.
+    pub is_source: bool,
 }
 
 /// Where an object was written.

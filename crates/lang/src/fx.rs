@@ -77,9 +77,8 @@ fn unknown<'a>(p: &Parser, word: &str, what: &str, known: impl Iterator<Item = &
         return p.expected(what);
     }
     let error = p.error(p.span(), format_args!("expected {what}, found `{word}`"));
-    let nearest = known.map(|name| (strsim::osa_distance(name, &word.to_lowercase()), name)).min();
-    match nearest.filter(|(distance, _)| *distance <= word.len().div_ceil(3)) {
-        Some((_, name)) => error.with_help(format_args!("did you mean `{name}`?")),
+    match crate::did_you_mean(word, known) {
+        Some(help) => error.with_help(help),
         None => error,
     }
 }

@@ -7,6 +7,7 @@ mod farm;
 mod gallery;
 
 use clap::Parser;
+use std::process::ExitCode;
 use xtask::Result;
 use xtask::feature_scene::FeatureScene;
 
@@ -35,8 +36,14 @@ enum Chore {
     References,
 }
 
-fn main() -> Result<()> {
-    match Chore::parse() {
+fn main() -> ExitCode {
+    let Err(error) = run(Chore::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+fn run(chore: Chore) -> Result<()> {
+    match chore {
         Chore::Bench(bench) => bench.run(),
         Chore::Dist => dist::run(),
         Chore::FarmTest => farm::test(),

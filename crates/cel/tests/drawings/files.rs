@@ -56,9 +56,11 @@ fn a_bad_tape_is_refused_by_line() {
 
 #[test]
 fn mutated_tapes_never_panic() {
+    let loose = "track, hill\rE0100 F0100\rE0300F0200\r\rPAGE,2\rTRACK\rE9999 F0000\rTRACK\r";
+    let samples = [TAPE, include_str!("../../../../examples/hills.dmac"), loose, &(TAPE.repeat(2) + loose)];
+    let extras = ["TRACK", "ORIGINS", "PAGE,2", "E0000 F0000", "\nE9999 F9999\n", "\nE5882 F1013\n", "\n", ",", "é"];
     kinora_fuzz::run(3000, |random| {
-        let text = kinora_fuzz::mutate(random, TAPE, &["TRACK", "ORIGINS", "PAGE,2", "E0000 F0000", "\n"]);
-        if let Ok(drawing) = sources::drawing(text.as_ref(), Gamma::Srgb) {
+        if let Ok(drawing) = sources::drawing(&kinora_fuzz::damage(random, &samples, &extras), Gamma::Srgb) {
             assert!(drawing.outlines().flat_map(|outline| &outline.points).all(|at| at.is_finite()));
         }
     });
@@ -75,8 +77,8 @@ const RICH: &str = r##"<style>.a { fill: url(#g) }</style>
 #[test]
 fn mutated_svg_never_panics() {
     kinora_fuzz::run(300, |random| {
-        let text = kinora_fuzz::mutate(random, &page(RICH), &["1e30", "-0", "<g>", "</g>", "scale(0)"]);
-        if let Ok(drawing) = sources::drawing(text.as_ref(), Gamma::Linear) {
+        let bytes = kinora_fuzz::damage(random, &[page(RICH)], &["1e30", "-0", "<g>", "</g>", "scale(0)"]);
+        if let Ok(drawing) = sources::drawing(&bytes, Gamma::Linear) {
             assert_eq!(raster::rasterise(&[&drawing], [16, 16]).len(), 256);
         }
     });

@@ -81,22 +81,25 @@ pub struct Decoding {
     pub working: Gamma,
     /// The `premultiplied` keyword.
     pub premultiplied: Option<bool>,
+    /// A larger image is refused before it takes any room.
+    pub most_pixels: u64,
 }
 
 impl Image {
     pub fn decode(bytes: &[u8], format: ImageFormat, decoding: Decoding) -> Result<Self, ImageError> {
+        let most = decoding.most_pixels;
         let (mut image, declared) = match format {
-            ImageFormat::Png => png(bytes)?,
-            ImageFormat::Bmp => (indexed::bmp(bytes)?, None),
-            ImageFormat::Gif => (indexed::gif(bytes)?, None),
-            ImageFormat::Pot => (indexed::pot(bytes)?, None),
-            ImageFormat::Tga => (indexed::tga(bytes)?, None),
-            ImageFormat::Tiff => (indexed::tiff(bytes)?, None),
-            ImageFormat::Iff => (iff::decode(bytes)?, None),
-            ImageFormat::Exr => (true_colour(bytes, image::ImageFormat::OpenExr)?, None),
-            ImageFormat::Hdr => (true_colour(bytes, image::ImageFormat::Hdr)?, None),
-            ImageFormat::Jpeg => (true_colour(bytes, image::ImageFormat::Jpeg)?, None),
-            ImageFormat::Pnm => (true_colour(bytes, image::ImageFormat::Pnm)?, None),
+            ImageFormat::Png => png(bytes, most)?,
+            ImageFormat::Bmp => (indexed::bmp(bytes, most)?, None),
+            ImageFormat::Gif => (indexed::gif(bytes, most)?, None),
+            ImageFormat::Pot => (indexed::pot(bytes, most)?, None),
+            ImageFormat::Tga => (indexed::tga(bytes, most)?, None),
+            ImageFormat::Tiff => (indexed::tiff(bytes, most)?, None),
+            ImageFormat::Iff => (iff::decode(bytes, most)?, None),
+            ImageFormat::Exr => (true_colour(bytes, image::ImageFormat::OpenExr, most)?, None),
+            ImageFormat::Hdr => (true_colour(bytes, image::ImageFormat::Hdr, most)?, None),
+            ImageFormat::Jpeg => (true_colour(bytes, image::ImageFormat::Jpeg, most)?, None),
+            ImageFormat::Pnm => (true_colour(bytes, image::ImageFormat::Pnm, most)?, None),
         };
         let curve = match decoding.curve {
             FileCurve::Ignored => None,
@@ -126,19 +129,19 @@ impl Image {
     }
 }
 
-pub(super) fn true_colour(bytes: &[u8], format: image::ImageFormat) -> Result<Image, ImageError> {
+pub(super) fn true_colour(bytes: &[u8], format: image::ImageFormat, most: u64) -> Result<Image, ImageError> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut limits = image::Limits::default();
-    limits.max_alloc = Some(4 * super::MOST_PIXELS as u64);
+    limits.max_alloc = limits.max_alloc.max(Some(most.saturating_mul(4)));
     reader.limits(limits);
-    from_decoder(reader.into_decoder().map_err(ImageError::malformed)?)
+    from_decoder(reader.into_decoder().map_err(ImageError::malformed)?, most)
 }
 
-pub(super) fn from_decoder(decoder: impl ImageDecoder) -> Result<Image, ImageError> {
+pub(super) fn from_decoder(decoder: impl ImageDecoder, most: u64) -> Result<Image, ImageError> {
     use DynamicImage::*;
     let (width, height) = decoder.dimensions();
     let (width, height) = (width as usize, height as usize);
-    check_size(width, height)?;
+    check_size(width, height, most)?;
     let channels = decoder.color_type().channel_count().into();
     let samples = match DynamicImage::from_decoder(decoder).map_err(ImageError::malformed)? {
         ImageLuma16(pixels) => Samples::Words(pixels.into_raw()),
@@ -153,17 +156,17 @@ pub(super) fn from_decoder(decoder: impl ImageDecoder) -> Result<Image, ImageErr
 }
 
 /// The image, and the curve that the file declares.
-fn png(bytes: &[u8]) -> Result<(Image, Option<Gamma>), ImageError> {
+fn png(bytes: &[u8], most: u64) -> Result<(Image, Option<Gamma>), ImageError> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     let header = decoder.read_header_info().map_err(ImageError::malformed)?;
     let (width, height) = (header.width as usize, header.height as usize);
-    check_size(width, height)?;
+    check_size(width, height, most)?;
     let has_palette = header.color_type == png::ColorType::Indexed;
     if !has_palette {
         decoder.set_transformations(png::Transformations::EXPAND);
     }
     let mut reader = decoder.read_info().map_err(ImageError::malformed)?;
-    let mut data = vec![0; reader.output_buffer_size().ok_or(ImageError::Size(width, height))?];
+    let mut data = vec![0; reader.output_buffer_size().ok_or(ImageError::TooLarge { width, height, most })?];
     let frame = reader.next_frame(&mut data).map_err(ImageError::malformed)?;
     if (frame.width as usize, frame.height as usize) != (width, height) {
         return Err(ImageError::malformed("its first frame does not fill it"));

@@ -2,7 +2,7 @@
 
 use super::{Image, ImageError, Samples, check_size, indexed};
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Image, ImageError> {
+pub(super) fn decode(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
     const HOLD_AND_MODIFY: u8 = 0x08;
     if !(bytes.starts_with(b"FORM") && bytes.get(8..12) == Some(b"ILBM")) {
         return Err(ImageError::malformed("it is not an IFF ILBM file"));
@@ -13,7 +13,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image, ImageError> {
         return Err(ImageError::malformed("it has no picture of 1 to 8 or 24 planes"));
     };
     let [width, height] = [[w0, w1], [h0, h1]].map(|pair| usize::from(u16::from_be_bytes(pair)));
-    check_size(width, height)?;
+    check_size(width, height, most)?;
     let (planes, plane_len) = (usize::from(planes), width.div_ceil(16) * 2);
     let row_len = plane_len * (planes + usize::from(masking == 1));
     let data = if packed == 1 { unpack(body, row_len * height) } else { body.to_vec() };

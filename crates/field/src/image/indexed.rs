@@ -22,14 +22,14 @@ fn with_palette(grey: Image, palette: Vec<Rgbft>) -> Result<Image, ImageError> {
     }
 }
 
-pub(super) fn bmp(bytes: &[u8]) -> Result<Image, ImageError> {
+pub(super) fn bmp(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
     let mut decoder = BmpDecoder::new(Cursor::new(bytes)).map_err(ImageError::malformed)?;
     let Some(colours) = decoder.get_palette().map(|colours| palette(colours.as_flattened())) else {
-        let image = from_decoder(decoder)?;
+        let image = from_decoder(decoder, most)?;
         return Ok(with_spare_bytes_as_alpha(&image, bytes).unwrap_or(image));
     };
     decoder.set_indexed_color(true);
-    with_palette(from_decoder(decoder)?, colours)
+    with_palette(from_decoder(decoder, most)?, colours)
 }
 
 /// A plain 32-bit BMP has a fourth byte that the format calls unused. Programs put alpha there, or else zeros.
@@ -49,12 +49,12 @@ fn with_spare_bytes_as_alpha(image: &Image, file: &[u8]) -> Option<Image> {
     is_used.then(|| Image::new(image.width, image.height, 4, Samples::Bytes(rgba.into_flattened()), Vec::new()))
 }
 
-pub(super) fn gif(bytes: &[u8]) -> Result<Image, ImageError> {
+pub(super) fn gif(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
     let mut decoder = gif::Decoder::new(bytes).map_err(ImageError::malformed)?;
     let frame = decoder.next_frame_info().map_err(ImageError::malformed)?;
     let frame = frame.ok_or_else(|| ImageError::malformed("it holds no picture"))?;
     let (width, height, clear) = (frame.width.into(), frame.height.into(), frame.transparent);
-    check_size(width, height)?;
+    check_size(width, height, most)?;
     let mut colours = palette(decoder.palette().map_err(ImageError::malformed)?);
     if let Some(colour) = clear.and_then(|index| colours.get_mut(usize::from(index))) {
         colour.transmit = 1.0;
@@ -65,10 +65,10 @@ pub(super) fn gif(bytes: &[u8]) -> Result<Image, ImageError> {
 }
 
 /// A GIF whose left half holds high bytes and whose right half holds low ones.
-pub(super) fn pot(bytes: &[u8]) -> Result<Image, ImageError> {
-    let halves = gif(bytes)?;
+pub(super) fn pot(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
+    let halves = gif(bytes, most)?;
     let (width, height) = (halves.width / 2, halves.height);
-    check_size(width, height)?;
+    check_size(width, height, most)?;
     let words = (0..width * height).map(|at| {
         let left = at / width * halves.width + at % width;
         u16::from_be_bytes([left, left + width].map(|at| halves.indices().map_or(0, |bytes| bytes[at])))
@@ -77,11 +77,11 @@ pub(super) fn pot(bytes: &[u8]) -> Result<Image, ImageError> {
 }
 
 /// A colour-mapped file is relabelled as a grey one, so that the decoder hands its indices over.
-pub(super) fn tga(bytes: &[u8]) -> Result<Image, ImageError> {
+pub(super) fn tga(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
     let Some((header @ &[label_len, 1, 1 | 9, 0, 0, low, high, bits @ (24 | 32), ..], rest)) =
         bytes.split_first_chunk::<18>()
     else {
-        return true_colour(bytes, image::ImageFormat::Tga);
+        return true_colour(bytes, image::ImageFormat::Tga, most);
     };
     let entry_len = usize::from(bits / 8);
     let (entries, pixels) = (rest.get(label_len.into()..))
@@ -94,19 +94,19 @@ pub(super) fn tga(bytes: &[u8]) -> Result<Image, ImageError> {
     }
     let no_alpha_bits = header[17] & 0xf0;
     let grey = [&[0, 0, header[2] + 2, 0, 0, 0, 0, 0], &header[8..17], &[no_alpha_bits], pixels].concat();
-    with_palette(true_colour(&grey, image::ImageFormat::Tga)?, colours)
+    with_palette(true_colour(&grey, image::ImageFormat::Tga, most)?, colours)
 }
 
 /// Likewise for TIFF, whose decoder knows no palettes and does not tell what kind of alpha it found.
-pub(super) fn tiff(bytes: &[u8]) -> Result<Image, ImageError> {
+pub(super) fn tiff(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
     const EXTRA_SAMPLES: usize = 338;
     const UNASSOCIATED_ALPHA: usize = 2;
     let file = Tiff(bytes);
     if let Some((grey, colours)) = file.as_grey() {
-        return with_palette(true_colour(&grey, image::ImageFormat::Tiff)?, colours);
+        return with_palette(true_colour(&grey, image::ImageFormat::Tiff, most)?, colours);
     }
     let premultiplied = file.find(EXTRA_SAMPLES).and_then(|at| file.number(at, 2)) != Some(UNASSOCIATED_ALPHA);
-    Ok(Image { premultiplied, has_alpha: true, ..true_colour(bytes, image::ImageFormat::Tiff)? })
+    Ok(Image { premultiplied, has_alpha: true, ..true_colour(bytes, image::ImageFormat::Tiff, most)? })
 }
 
 struct Tiff<'a>(&'a [u8]);

@@ -14,15 +14,14 @@ use crate::Colours;
 use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};
 use rayon::prelude::*;
 
-/// Enough for a map of the Earth at 21600 x 10800.
-const MOST_PIXELS: usize = 1 << 28;
-
 #[derive(Debug, thiserror::Error)]
 pub enum ImageError {
     #[error("{0}")]
     Malformed(String),
-    #[error("an image must have from 1 to {MOST_PIXELS} pixels, and this one has {0} x {1}")]
-    Size(usize, usize),
+    #[error("an image of {0} x {1} has no pixels")]
+    Empty(usize, usize),
+    #[error("an image of {width} x {height} is past the pixels limit of {most}")]
+    TooLarge { width: usize, height: usize, most: u64 },
     #[error("this image has no palette, so only `all` can be made transparent")]
     NoPalette,
     #[error("the palette has no colour {0}: its last is {1}")]
@@ -35,9 +34,12 @@ impl ImageError {
     }
 }
 
-fn check_size(width: usize, height: usize) -> Result<(), ImageError> {
-    let fits = (1..=MOST_PIXELS).contains(&width.saturating_mul(height));
-    if fits { Ok(()) } else { Err(ImageError::Size(width, height)) }
+fn check_size(width: usize, height: usize, most: u64) -> Result<(), ImageError> {
+    match (width as u64).saturating_mul(height as u64) {
+        0 => Err(ImageError::Empty(width, height)),
+        pixels if pixels > most => Err(ImageError::TooLarge { width, height, most }),
+        _ => Ok(()),
+    }
 }
 
 #[derive(Clone, Content)]
@@ -133,7 +135,7 @@ impl Image {
         fill: &(dyn Fn(&Vec3s, &mut [u16]) + Sync),
     ) -> Result<Self, ImageError> {
         const BATCH: usize = 1024;
-        check_size(width, height)?;
+        check_size(width, height, u32::MAX.into())?;
         let mut words = vec![0; width * height * channels];
         let span = DVec3::new(width.max(2) as f64 - 1.0, height.max(2) as f64 - 1.0, 1.0);
         words.par_chunks_mut(BATCH * channels).enumerate().for_each(|(batch, words)| {

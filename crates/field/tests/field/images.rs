@@ -4,7 +4,7 @@ use image::{ExtendedColorType, ImageEncoder, codecs::bmp::BmpEncoder};
 use kinora_base::{DVec3, Gamma, Rgb, Vec3s};
 use kinora_field::*;
 
-const RAW: Decoding = Decoding { curve: FileCurve::Ignored, working: Gamma::Linear, premultiplied: None };
+const RAW: Decoding = Decoding { curve: FileCurve::Ignored, working: Gamma::Linear, premultiplied: None, most_pixels: 1 << 28 };
 const PALETTE: [[u8; 3]; 3] = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
 /// Two rows of two, from the top.
 const INDICES: [u8; 4] = [2, 0, 1, 2];
@@ -94,8 +94,8 @@ fn files_cut_short_are_refused() {
 
 #[test]
 fn huge_and_empty_images_are_refused_before_any_memory_is_taken() {
-    assert!(matches!(Image::decode(b"P6 90000 90000 255 ", ImageFormat::Pnm, RAW), Err(ImageError::Size(..))));
-    assert!(matches!(Image::from_values(0, 4, |points| points.x.clone()), Err(ImageError::Size(..))));
+    assert!(matches!(Image::decode(b"P6 90000 90000 255 ", ImageFormat::Pnm, RAW), Err(ImageError::TooLarge { .. })));
+    assert!(matches!(Image::from_values(0, 4, |points| points.x.clone()), Err(ImageError::Empty(..))));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! The right to write some frames of one output, and writing them whole.
 
+use super::lock;
 use crate::{Error, Result, refuse};
 use kinora_base::Digest;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -22,9 +23,9 @@ impl Claim {
         let (first, last) = (frames.first().unwrap_or(&0), frames.last().unwrap_or(&0));
         let own = format!("{prefix}{first}-{last}-{}", frames.get(1).map_or(1, |second| second - first));
         let lock = folder.join(format!("{own}.lock"));
-        let held = File::options().append(true).create(true).open(&lock).map_err(Error::writing(output))?;
+        let held = lock::open(&lock).map_err(Error::writing(output))?;
         let busy = || refuse!("another job is writing {}", output.display());
-        if is_taken(&held) {
+        if !lock::take(&held) {
             return busy();
         }
         let claim = Self { lock, scratch: folder.join(format!("{own}.{}.part", std::process::id())), _held: held };
@@ -38,7 +39,7 @@ impl Claim {
             if entry.path() == claim.lock || !overlaps(run, frames) {
                 continue;
             }
-            if ending == "lock" && File::options().append(true).open(entry.path()).is_ok_and(|lock| is_taken(&lock)) {
+            if ending == "lock" && lock::is_held(&entry.path()) {
                 return busy();
             }
             leftovers.push(entry.path());
@@ -73,11 +74,6 @@ impl Drop for Claim {
         let _ = fs::remove_file(&self.scratch);
         let _ = fs::remove_file(&self.lock);
     }
-}
-
-/// Locks the file if it can. Where a file system has no locks, nothing is ever taken.
-fn is_taken(lock: &File) -> bool {
-    matches!(lock.try_lock(), Err(TryLockError::WouldBlock))
 }
 
 /// `run` is "first-last-step".

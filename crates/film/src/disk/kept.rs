@@ -1,10 +1,10 @@
 //! The `.kinora` folder beside an output: stamps of finished files, and the frames of movies.
 
 use super::stamp::{Found, Stamp};
-use super::{Claim, digest_file, folder_of};
+use super::{Claim, digest_file, folder_of, lock};
 use crate::{Error, Result, refuse};
 use kinora_base::Digest;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -71,11 +71,8 @@ pub fn stored_name(key: Digest) -> String {
 
 impl Store {
     pub fn open(folder: PathBuf) -> Result<Self> {
-        let open = || {
-            fs::create_dir_all(&folder)?;
-            File::options().read(true).append(true).create(true).open(folder.join("lock"))
-        };
-        let lock = open().map_err(Error::writing(&folder))?;
+        let lock = fs::create_dir_all(&folder).and_then(|()| lock::open(&folder.join("lock")));
+        let lock = lock.map_err(Error::writing(&folder))?;
         // Some file systems have no locks.
         let _ = lock.lock_shared();
         Ok(Self { folder, lock })
@@ -93,7 +90,7 @@ impl Store {
     /// Removes the frames used longest ago until the rest fit, unless another job may need them.
     pub fn trim(&self, most_bytes: u64) {
         let _ = self.lock.unlock();
-        if matches!(self.lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        if !lock::take(&self.lock) {
             return;
         }
         let describe = |path: PathBuf| {
@@ -120,9 +117,7 @@ fn files_in(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
 /// Removes all that is kept for the outputs in `folder`. Returns whether there was anything.
 pub fn clear_kept(folder: &Path) -> Result<bool> {
     let kept = folder.join(NAME);
-    let is_held =
-        |lock: PathBuf| File::open(lock).is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
-    if files_in(&kept, "lock").any(is_held) {
+    if files_in(&kept, "lock").any(|path| lock::is_held(&path)) {
         refuse!("a job is still writing to {}", folder.display());
     }
     if !kept.exists() {

@@ -2,6 +2,7 @@
 
 mod claim;
 mod kept;
+pub(crate) mod lock;
 mod names;
 mod shelf;
 pub(crate) mod stamp;
@@ -13,7 +14,10 @@ pub use names::Names;
 pub(crate) use shelf::{Shelf, stored_key};
 pub use stamp::Found;
 
+use crate::engine::overwrites;
+use crate::{Error, Result};
 use kinora_base::{Digest, Digester};
+use kinora_lang::Frame;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -26,6 +30,18 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// Whether both exist and lead to one file.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     matches!((fs::canonicalize(one), fs::canonicalize(other)), (Ok(one), Ok(other)) if one == other)
+}
+
+/// Writes one file in one step, and creates missing folders.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
+    Claim::take(folder_of(path), path, &[0])?.write(path, bytes)
+}
+
+/// Refuses an output that is one of the files that a frame read.
+pub(crate) fn spare_inputs(frame: &Frame, output: &Path) -> Result<()> {
+    let mut inputs = frame.files_read.iter().filter_map(|file| file.path.as_ref());
+    if output.exists() && inputs.any(|input| is_same_file(input, output)) { Err(overwrites(output)) } else { Ok(()) }
 }
 
 /// Opening anything else could wait for ever.

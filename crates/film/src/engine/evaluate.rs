@@ -98,6 +98,19 @@ impl Source {
         Ok(frame)
     }
 
+    /// Stops at a frame that stands for all the others.
+    pub fn each_frame(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame) -> Result<()>) -> Result<()> {
+        self.catch_up(job)?;
+        for &number in &job.frames {
+            let frame = self.evaluate(&job.timeline.clock(number, job.offset))?;
+            take(number, &frame)?;
+            if !frame.may_vary() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     pub fn has_written(&self) -> bool {
         !self.written.is_empty()
     }

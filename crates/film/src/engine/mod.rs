@@ -5,8 +5,8 @@ mod evaluate;
 mod guard;
 mod write;
 
-use crate::disk::{Claim, folder_of};
 use crate::still::{Exposure, Quantiser};
+use crate::disk::write_whole;
 use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
 use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;
@@ -23,6 +23,7 @@ use std::sync::{Arc, Once};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 pub(crate) use evaluate::PAINTER;
+pub(crate) use guard::overwrites;
 pub(crate) use write::{Shelves, Writer};
 
 /// For every thread that touches a scene: deep nesting is deep recursion. Only what is used takes memory.
@@ -118,25 +119,18 @@ impl Engine {
     /// Evaluates a job's frames without rendering them. It stops at a frame that stands for all the others.
     pub fn evaluate(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame)) -> Result<()> {
         self.prepare(job);
-        self.source.catch_up(job)?;
-        for &number in &job.frames {
-            let frame = self.source.evaluate(&job.timeline.clock(number, job.offset))?;
-            take(number, &frame);
-            if !frame.read_clock && frame.files_written.is_empty() {
-                break;
-            }
-        }
-        Ok(())
+        self.source.each_frame(job, |number, frame| {
+            take(number, frame);
+            Ok(())
+        })
     }
 
     /// Writes a picture of the caller's, unless that would overwrite anything that the scene has read.
     pub fn save(&self, picture: &Picture, path: &Path, format: Format) -> Result<()> {
         if self.source.read.iter().any(|input| is_same_file(input, path)) {
-            return Err(guard::overwrites(path));
+            return Err(overwrites(path));
         }
-        let file = Encoder::new(format).encode(picture).map_err(Error::writing(path))?;
-        std::fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
-        Claim::take(folder_of(path), path, &[0])?.write(path, &file)
+        write_whole(path, &Encoder::new(format).encode(picture).map_err(Error::writing(path))?)
     }
 
     /// Whether a change to this file could be the doing of the scene or of the last job.

@@ -3,17 +3,18 @@
 //! A result that never changes is written where the construct was. Others go into arrays, one entry for each evaluation,
 //! in a file for each frame or, where all frames agree, in one for the whole film.
 
-use super::rewrite::Script;
+use super::bundle::{Bundle, Folder};
 use crate::engine::Source;
 use crate::{Job, Result, refuse};
 use kinora_base::{Content, Digest};
 use kinora_lang::{Baked, BakedUse, Evaluator, Setup};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-pub const COMMON_FILE: &str = "baked/all.inc";
+const COMMON_FILE: &str = "baked/all.inc";
 const LONGEST_IN_PLACE: usize = 400;
 
 /// A file, and where a construct starts in it.
@@ -44,12 +45,13 @@ fn each_frame(
     let mut evaluator = Evaluator::new(&source.path, setup);
     for &number in &job.frames {
         let frame = evaluator.evaluate(&job.timeline.clock(number, job.offset))?;
+        let may_vary = frame.may_vary();
         let mut by_site = BTreeMap::<_, Vec<_>>::new();
         for used in frame.baked {
             by_site.entry((used.file.clone(), used.bytes.start)).or_default().push(used);
         }
         take(number, by_site)?;
-        if !frame.read_clock && frame.files_written.is_empty() {
+        if !may_vary {
             break;
         }
     }
@@ -94,20 +96,27 @@ impl Baking {
         (1..).zip(&self.sites).map(|(number, (place, site))| (format!("Baked_{number}"), place, site))
     }
 
-    pub fn check_files(&self, is_exported: impl Fn(&Path) -> bool) -> Result<()> {
-        if let Some((file, _)) = self.sites.keys().find(|(file, _)| !is_exported(file)) {
+    pub fn rewrite(&self, bundle: &mut Bundle) -> Result<()> {
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for (name, (file, _), site) in self.numbered() {
+            let real = fs::canonicalize(file).unwrap_or_else(|_| file.clone());
+            by_file.entry(real).or_default().push((site.bytes.clone(), site.replacement(&name)));
+        }
+        let mut left: BTreeSet<&PathBuf> = by_file.keys().collect();
+        for (script, original) in bundle.scripts() {
+            if let Some((file, constructs)) = by_file.get_key_value(original) {
+                left.remove(file);
+                script.replace(constructs.iter().cloned());
+            }
+        }
+        if let Some(file) = left.first() {
             refuse!("{} uses words that POV-Ray lacks, but is not copied by the export: move them", file.display());
         }
         Ok(())
     }
 
-    pub fn rewrite(&self, script: &mut Script, is_its_file: impl Fn(&Path) -> bool) {
-        let own = self.numbered().filter(|(_, (file, _), _)| is_its_file(file));
-        script.replace(own.map(|(name, _, site)| (site.bytes.clone(), site.replacement(&name))));
-    }
-
-    /// The contents of [`COMMON_FILE`], if the scene needs one.
-    pub fn common_file(&self) -> Option<String> {
+    /// Adds [`COMMON_FILE`] if the scene needs it, and gives the directive that includes it.
+    pub fn supply(&self, bundle: &mut Bundle) -> Result<Option<String>> {
         let mut text = String::new();
         for (name, _, site) in self.numbered().filter(|(.., site)| !site.is_in_place()) {
             text += &format!("#declare {name}_At = -1;\n");
@@ -118,23 +127,24 @@ impl Baking {
         if self.sites.values().any(|site| site.varies_by_frame) {
             text += "#include concat(\"baked/frame\", str(frame_number, 0, 0), \".inc\")\n";
         }
-        (!text.is_empty()).then_some(text)
+        if text.is_empty() {
+            return Ok(None);
+        }
+        bundle.reserve("baked")?;
+        bundle.add(COMMON_FILE, text);
+        Ok(Some(format!("#include \"{COMMON_FILE}\"")))
     }
 
-    /// Evaluates the film again, and gives each frame's file with its name.
-    pub fn frame_files(
-        &self,
-        source: &Source,
-        job: &Job,
-        mut take: impl FnMut(&str, &str) -> Result<()>,
-    ) -> Result<()> {
+    /// Evaluates the film again, and writes each frame's file.
+    pub fn write_frames(&self, source: &Source, job: &Job, folder: &mut Folder) -> Result<()> {
         if !self.sites.values().any(|site| site.varies_by_frame) {
             return Ok(());
         }
         each_frame(source, job, |number, frame| {
             let varying = self.numbered().filter(|(.., site)| site.varies_by_frame);
             let arrays = varying.filter_map(|(name, place, site)| Some(site.arrays(&name, frame.get(place)?)));
-            take(&format!("baked/frame{number}.inc"), &format!("// Frame {number}\n{}", arrays.collect::<String>()))
+            let text = format!("// Frame {number}\n{}", arrays.collect::<String>());
+            folder.put(&format!("baked/frame{number}.inc"), text.as_bytes())
         })
     }
 }

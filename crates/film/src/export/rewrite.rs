@@ -1,7 +1,9 @@
 //! Edits to a scene's text that make stock POV-Ray read it as kinora does. All else stays byte for byte.
 
 use kinora_lang::edit::{self, Edit, Encoding};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::Path;
 
 /// A file, and the edits that it is to get.
 pub struct Script {
@@ -19,10 +21,14 @@ impl Script {
         Self { source: edit::Script::new(text), bytes, encoding, edits: Vec::new(), replaced: Vec::new() }
     }
 
+    fn is_replaced(&self, token: usize) -> bool {
+        let next_run = self.replaced.get(self.replaced.partition_point(|run| run.end <= token));
+        next_run.is_some_and(|run| run.contains(&token))
+    }
+
     /// Those that have not been replaced.
     fn tokens(&self) -> impl Iterator<Item = usize> {
-        let next_run = |at: usize| self.replaced.get(self.replaced.partition_point(|run| run.end <= at));
-        (0..self.source.token_count()).filter(move |at| !next_run(*at).is_some_and(|run| run.contains(at)))
+        (0..self.source.token_count()).filter(|&at| !self.is_replaced(at))
     }
 
     pub fn calls(&self, name: &str) -> bool {
@@ -37,17 +43,8 @@ impl Script {
         self.tokens().filter_map(|at| self.source.string(at))
     }
 
-    /// Returns whether the script names the file in so many letters.
-    pub fn rename_file(&mut self, old: &str, new: &str) -> bool {
-        let plain = |name: &str| name.replace("\\\\", "/").replace('\\', "/");
-        let found = self.tokens().filter(|&at| self.source.string(at).is_some_and(|name| plain(name) == plain(old)));
-        let edits: Vec<_> = found.map(|at| Edit::replace(self.source.bytes(at), format!("\"{new}\""))).collect();
-        self.edits.extend_from_slice(&edits);
-        !edits.is_empty()
-    }
-
-    /// Puts texts in place of constructs, whose tokens and earlier edits are forgotten. Line numbers stay. The ranges
-    /// come in order, and count a byte that is not UTF-8 as the evaluator does: as a replacement character.
+    /// Puts texts in place of constructs, before any other edit. Line numbers stay. The ranges come in order, and
+    /// count a byte that is not UTF-8 as the evaluator does: as a replacement character.
     pub fn replace(&mut self, constructs: impl Iterator<Item = (Range<usize>, String)>) {
         // Where each token starts as the evaluator counts. A file that is not UTF-8 has a byte for each character.
         let (mut raw, mut decoded, mut last) = (0, 0, 0);
@@ -66,24 +63,23 @@ impl Script {
                 let range = self.source.bytes_of(first..after);
                 let lines = "\n".repeat(self.source.text()[range.clone()].matches('\n').count());
                 self.replaced.push(first..after);
-                self.edits.retain(|edit| !range.contains(&edit.range.start));
                 self.edits.push(Edit::replace(range, format!("{text} {lines}")));
             }
         }
     }
 
-    /// Adds directives before the first statement but for `#version`, on its line so that line numbers stay.
-    pub fn begin_with(&mut self, directives: &str) {
+    /// Adds directives at both ends. The first go after `#version`, on its line so that line numbers stay.
+    pub fn enclose(&mut self, opening: &[String], ending: Option<&str>) {
+        let directives = opening.join(" ");
         let edit = match self.source.after_version().checked_sub(1) {
             Some(last) => Edit::insert(self.source.bytes(last).end, format!(" {directives} ")),
             None if self.source.token_count() == 0 => Edit::insert(0, format!("{directives} ")),
             None => Edit::insert(self.source.bytes(0).start, format!("{directives} ")),
         };
-        self.edits.insert(0, edit);
-    }
-
-    pub fn end_with(&mut self, directive: &str) {
-        self.edits.push(self.source.append_lines(directive));
+        if !opening.is_empty() {
+            self.edits.insert(0, edit);
+        }
+        self.edits.extend(ending.map(|directive| self.source.append_lines(directive)));
     }
 
     /// The macros expand a track to a sum, which has to be made one operand again.
@@ -101,6 +97,39 @@ impl Script {
     pub fn finish(self) -> Vec<u8> {
         let text = edit::apply(self.source.text(), self.edits);
         self.encoding.encode(&text).unwrap_or_else(|| text.into_bytes())
+    }
+}
+
+/// The new names of files, by their old ones with plain slashes.
+#[derive(Default)]
+pub struct Renames(BTreeMap<String, String>);
+
+fn with_slashes(name: &str) -> String {
+    name.replace("\\\\", "/").replace('\\', "/")
+}
+
+impl Renames {
+    pub fn add(&mut self, old: &str, path: &Path) -> &str {
+        let letters = path.file_name().unwrap_or_default().to_string_lossy();
+        let letters = letters.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.', "_");
+        let new = format!("assets/{}-{letters}", self.0.len() + 1);
+        self.0.entry(with_slashes(old)).or_insert(new)
+    }
+
+    /// Returns an old name that no script gives in so many letters, if there is one.
+    pub fn apply<'a>(&self, scripts: impl Iterator<Item = &'a mut Script>) -> Option<&str> {
+        let mut unseen: BTreeSet<&String> = self.0.keys().collect();
+        for script in scripts {
+            for at in 0..script.source.token_count() {
+                let found = script.source.string(at).and_then(|name| self.0.get_key_value(&with_slashes(name)));
+                let Some((old, new)) = found else { continue };
+                unseen.remove(old);
+                if !script.is_replaced(at) {
+                    script.edits.push(Edit::replace(script.source.bytes(at), format!("\"{new}\"")));
+                }
+            }
+        }
+        unseen.pop_first().map(String::as_str)
     }
 }
 
@@ -142,7 +171,7 @@ mod tests {
 
     #[test]
     fn directives_go_after_the_version() {
-        let begun = |text| edited(text, |script| script.begin_with("#X"));
+        let begun = |text| edited(text, |script| script.enclose(&["#X".into()], None));
         assert_eq!(begun("// a\n#version 3.7;\nbox"), "// a\n#version 3.7; #X \nbox");
         assert_eq!(begun("#version 3.1\nbox {"), "#version 3.1 #X \nbox {");
         assert_eq!(begun("// a\nbox"), "// a\n#X box");

@@ -15,9 +15,9 @@ mod work;
 pub use gather::gather;
 pub use plan::{Order, Plan, Survey, Unit};
 
-use crate::disk::folder_of;
+use crate::disk::{folder_of, lock};
 use crate::{Error, Result, refuse};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
@@ -77,16 +77,16 @@ impl Yard {
 
     /// Keeps other submitters out for as long as the file is open.
     pub fn hold(&self) -> Result<File> {
-        let open = |()| File::options().append(true).create(true).open(self.lock());
+        let open = |()| lock::open(&self.lock());
         let lock = fs::create_dir_all(&self.folder).and_then(open).map_err(Error::writing(&self.folder))?;
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        if !lock::take(&lock) {
             refuse!("a farm job for this output is still running\nsee `kinora farm status` and `kinora farm cancel`");
         }
         Ok(lock)
     }
 
     pub fn is_held(&self) -> bool {
-        File::open(self.lock()).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        lock::is_held(&self.lock())
     }
 
     /// It lies with the claims of renders, so that `kinora clean` minds it too.

@@ -3,7 +3,7 @@
 use clap::Args;
 use kinora_cel::effects::{self, manual};
 use kinora_film::{Error, Result};
-use std::io::Write;
+use std::io::ErrorKind;
 
 #[derive(Args)]
 #[group(multiple = false)]
@@ -25,12 +25,14 @@ pub fn run(arguments: &Effects) -> Result<()> {
         None if arguments.markdown => manual::markdown(),
         None => manual::list() + "\n`kinora effects NAME` gives an effect's parameters.\n",
     };
-    // A reader such as `head` may leave early.
-    _ = std::io::stdout().write_all(text.as_bytes());
-    Ok(())
+    match super::console::print(&text) {
+        // A reader such as `head` may leave early.
+        Err(Error::File { source, .. }) if source.kind() == ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
 }
 
 fn unknown(name: &str) -> Error {
-    let nearest = effects::all().map(|kind| kind.name).min_by_key(|known| strsim::osa_distance(known, name));
-    Error::Refused(format!("there is no effect `{name}`; the nearest name is `{}`", nearest.unwrap_or_default()))
+    let help = kinora_lang::did_you_mean(name, effects::all().map(|kind| kind.name));
+    Error::Refused(format!("there is no effect `{name}`\n{}", help.as_deref().unwrap_or("`kinora effects` lists them")))
 }

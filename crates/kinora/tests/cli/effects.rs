@@ -13,7 +13,7 @@ fn effects_are_listed_and_described() {
     let historical = "pan zoom scalex scaley random spin fade path wobble bendy pinch flip tumble sphere skeleton grid";
     historical.split(' ').for_each(|name| assert!(list.contains(&format!("\n  {name} ")), "{name}"));
     assert!(printed(&["BENDY"]).unwrap().contains("root   the place that stays put (default <0.5, 0>)"));
-    assert!(printed(&["bendi"]).unwrap_err().to_string().contains("the nearest name is `bendy`"));
+    assert!(printed(&["bendi"]).unwrap_err().to_string().contains("did you mean `bendy`?"));
 }
 
 #[test]

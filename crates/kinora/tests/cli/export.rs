@@ -104,3 +104,41 @@ fn a_name_set_inside_a_replaced_block_is_refused() {
     let output = desk.command(KINORA, "export scene.pov --to pov -o out").output().unwrap();
     assert_says(&String::from_utf8_lossy(&output.stderr), "`Tip` is set inside a block that the export replaces");
 }
+
+#[test]
+fn names_that_lead_out_of_the_folder_are_changed_however_they_are_spelt() {
+    let scene = r#"#include "..\parts\grey.inc" #include "../parts/grey.inc" background { rgb Grey }"#;
+    let desk = Desk::with(&[("film/a.pov", scene), ("parts/grey.inc", "#declare Grey = 0.2;")]);
+    desk.succeed("export film/a.pov -o out");
+    assert_eq!(desk.list("out/assets"), ["1-grey.inc"]);
+    assert_eq!(desk.text("out/a.pov").matches("\"assets/1-grey.inc\"").count(), 2);
+    desk.write("film/a.pov", r#"#include concat("../parts/", "grey.inc")"#);
+    desk.fail("export film/a.pov -o out", "works out the name ../parts/grey.inc");
+}
+
+const BLOOM: &str = "scene.pov --size 64x48 --fps 1";
+
+/// The example with a rig, a morphing surface and a cel, rendered in two goes.
+fn exported_bloom() -> Desk {
+    let desk = Desk::with(&[("scene.pov", include_str!("../../../../examples/bloom.pov"))]);
+    desk.succeed(&format!("render {BLOOM} -o ours/f.png --frames 4-5"));
+    assert_says(&desk.succeed(&format!("render {BLOOM} -o ours/f.png")), "4 frames rendered, 2 reused");
+    desk.succeed(&format!("export {BLOOM} -o out"));
+    desk
+}
+
+#[test]
+fn a_film_of_every_feature_resumes_and_is_exported() {
+    let desk = exported_bloom();
+    desk.succeed(&format!("render {BLOOM} -o cold/f.png"));
+    for name in (1..=6).map(|number| format!("f{number:06}.png")) {
+        assert!(desk.read(&format!("cold/{name}")) == desk.read(&format!("ours/{name}")), "{name}");
+    }
+    assert_same_film(&desk, KINORA, 0.3);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_renders_the_same_film_of_every_feature() {
+    assert_same_film(&exported_bloom(), "povray", 0.4);
+}

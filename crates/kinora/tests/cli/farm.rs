@@ -16,9 +16,11 @@ const LATE_STATE: &str = r#"// ANIMATION 160
 background { rgb Grey }
 "#;
 
-/// Runs kinora beside a Slurm that has arrays of three, takes every job and runs none.
+/// Runs kinora beside a Slurm that has arrays of three, notes every job in `jobs` and runs none.
 fn submit(desk: &Desk, arguments: &str) -> Outcome {
-    for (name, script) in [("scontrol", "echo 'MaxArraySize = 3'"), ("sbatch", "echo '7;lab'"), ("squeue", "")] {
+    let sbatch = "echo \"$@\" >> \"${0%/*}/jobs\"; echo '7;lab'";
+    let squeue = "case $* in *CANCELLED*) [ ! -e \"${0%/*}/cancelled\" ] || echo CANCELLED; esac";
+    for (name, script) in [("scontrol", "echo 'MaxArraySize = 3'"), ("sbatch", sbatch), ("squeue", squeue)] {
         desk.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(desk.path(&format!("bin/{name}")), fs::Permissions::from_mode(0o755)).unwrap();
     }
@@ -52,6 +54,27 @@ fn a_dry_run_keeps_within_the_array_size_and_writes_nothing() {
         assert_says(&text, expected);
     }
     assert_eq!(desk.list(""), ["a.pov", "bin"]);
+}
+
+#[test]
+fn the_last_job_submits_unfinished_chunks_again_while_that_brings_frames() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    submit(&desk, &SUBMIT.replace("chunks 2", "chunks 4")).success();
+    let finish_after = |chunk: usize| {
+        desk.succeed(&format!("farm work {YARD} {chunk}"));
+        desk.write("bin/jobs", "");
+        let mut command = desk.command(KINORA, &format!("farm finish {YARD}"));
+        command.env("PATH", desk.path("bin")).env("SLURM_JOB_NAME", desk.text(&format!("{YARD}/slurm-name")));
+        Outcome::of(&mut command)
+    };
+    assert_says(&finish_after(1).success().stderr, "3 unfinished chunks submitted again");
+    for expected in ["--array=0-0,2-2 chunk.sh 0\n", "--array=0-0 chunk.sh 3\n", "afterany:7:7 finish.sh\n"] {
+        assert_says(&desk.text("bin/jobs"), expected);
+    }
+    finish_after(1).failure("3 frames (1, 3-4) did not arrive");
+    desk.write("bin/cancelled", "");
+    finish_after(0).failure("2 frames (3-4) did not arrive");
+    assert_eq!(desk.text("bin/jobs"), "");
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod everyday_mistakes;
 mod export;
 #[cfg(unix)]
 mod farm;
+#[cfg(unix)]
+mod limits;
 mod movies;
 mod povray;
 mod reuse;

@@ -107,7 +107,10 @@ pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> 
         }
     }
     p.asset(&file, format.extensions(), &(format, decoding), |bytes| {
-        Image::decode(bytes, format, decoding).map(Shared::new).map_err(|error| error.to_string())
+        Image::decode(bytes, format, decoding).map(Shared::new).map_err(|error| match error {
+            kinora_field::ImageError::TooLarge { .. } => format!("{error} (--limit pixels=N raises it)"),
+            _ => error.to_string(),
+        })
     })
 }
 
@@ -118,7 +121,7 @@ fn usual_decoding(p: &Parser, purpose: Purpose) -> Decoding {
         (_, None) => (FileCurve::Ignored, None),
         (_, working) => (FileCurve::Declared, working),
     };
-    Decoding { curve, working: working.unwrap_or(Gamma::Linear), premultiplied: None }
+    Decoding { curve, working: working.unwrap_or(Gamma::Linear), premultiplied: None, most_pixels: p.limits().pixels }
 }
 
 fn sampled(p: &mut Parser) -> Result<Shared<Image>> {

@@ -4,7 +4,8 @@ use super::{Edit, Script, spell};
 use crate::Animation;
 use crate::animation::Setting;
 
-const KEY_MACROS: &str = "AutoClck.mcr";
+/// The include file that gives POV-Ray key tracks.
+pub const KEY_MACROS: &str = "AutoClck.mcr";
 
 impl Script {
     /// The comments that count, each with its bytes. Faulty ones are left for the evaluator to report.

@@ -12,6 +12,7 @@ mod track;
 mod transform;
 
 pub use encoding::Encoding;
+pub use header::KEY_MACROS;
 pub use keys::Key;
 pub use script::{Block, Class, Field, Script};
 pub use track::{Stop, Track};

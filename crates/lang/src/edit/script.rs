@@ -7,6 +7,7 @@ use crate::library::Library;
 use crate::token::{Directive, Token};
 use glam::DVec3;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub struct Script {
     text: String,
@@ -18,7 +19,8 @@ pub struct Script {
     partners: Vec<u32>,
     pub(super) remarks: Vec<Range<usize>>,
     blocks: Vec<Block>,
-    tracks: Vec<Track>,
+    /// Found when first asked for, which an export never does.
+    tracks: OnceLock<Vec<Track>>,
 }
 
 /// `keyword { ... }`. Its numbers count tokens.
@@ -79,9 +81,8 @@ impl Script {
         let Library { tokens, offsets: starts, numbers, .. } = library;
         let (partners, remarks) = (vec![0; tokens.len()], findings.remarks);
         let mut script =
-            Self { text, tokens, starts, ends, numbers, partners, remarks, blocks: vec![], tracks: vec![] };
+            Self { text, tokens, starts, ends, numbers, partners, remarks, blocks: vec![], tracks: OnceLock::new() };
         script.match_brackets();
-        script.tracks = (0..script.token_count()).filter_map(|at| script.track_at(at)).collect();
         script
     }
 
@@ -191,7 +192,7 @@ impl Script {
 
     /// In the order written.
     pub fn tracks(&self) -> &[Track] {
-        &self.tracks
+        self.tracks.get_or_init(|| (0..self.token_count()).filter_map(|at| self.track_at(at)).collect())
     }
 
     pub fn keyword(&self, block: usize) -> &str {

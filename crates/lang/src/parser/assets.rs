@@ -112,10 +112,10 @@ impl Assets {
         Ok((bytes, digest))
     }
 
-    fn list(&mut self, name: &Arc<str>, found: &Found, digest: Digest) {
+    fn list(&mut self, name: &Arc<str>, found: &Found, digest: Digest, is_source: bool) {
         if self.listed.insert((name.clone(), digest)) {
             let path = if let Found::File { path, .. } = found { Some(path.clone()) } else { None };
-            self.read.push(FileRead { name: name.to_string(), path, digest });
+            self.read.push(FileRead { name: name.to_string(), path, digest, is_source });
         }
     }
 
@@ -148,8 +148,8 @@ impl Parser {
     /// Enters a file in the frame's list and in the log of the work being recorded.
     pub(super) fn note(&mut self, answer: Answer) {
         if let (Some(found), Some(digest)) = (&answer.found, answer.digest) {
-            self.assets.list(&answer.request.name, found, digest);
-            self.library.find(&found.path(), digest);
+            let is_source = self.library.find(&found.path(), digest).is_some();
+            self.assets.list(&answer.request.name, found, digest, is_source);
         }
         let epoch = self.memory.epoch();
         let logged = self.assets.logged.entry((answer.request.clone(), answer.digest.is_some())).or_default();
@@ -283,7 +283,7 @@ impl Parser {
     /// The first token of a file that the job names, not the scene.
     pub(super) fn source_of(&mut self, name: Arc<str>, found: &Found) -> Result<Span> {
         let (start, digest) = self.load_source(found, None)?;
-        self.assets.list(&name, found, digest);
+        self.assets.list(&name, found, digest, true);
         Ok(start)
     }
 

@@ -198,13 +198,7 @@ impl Parser {
             |symbol: &Symbol| symbol.0 <= Symbol::EASE.0 || self.memory.get(self.memory.slot(*symbol)).is_set();
         let names = symbols.filter(is_meaningful).map(|symbol| self.name(symbol));
         let candidates = names.chain(Keyword::ALL.iter().map(|keyword| keyword.text()));
-        let wanted = text.to_lowercase();
-        let near = candidates.filter(|word| {
-            *word != text && !word.starts_with('#') && word.len().abs_diff(text.len()) <= 3 && word.len() < 100
-        });
-        let (distance, word) =
-            near.map(|word| (strsim::osa_distance(&word.to_lowercase(), &wanted), word)).min_by_key(|pair| pair.0)?;
-        (distance <= (text.len() / 3).min(3)).then(|| format!("did you mean `{word}`?"))
+        crate::did_you_mean(text, candidates.filter(|word| !word.starts_with('#')))
     }
 
     #[cold]

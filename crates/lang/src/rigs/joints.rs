@@ -82,8 +82,7 @@ fn limits(p: &mut Parser) -> Result<[f64; 2]> {
 pub fn unknown<'a>(p: &Parser, span: Span, name: &str, names: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
     const MOST_SHOWN: usize = 12;
     let mut names: Vec<_> = names.collect();
-    let start = |name: &str| name.chars().take(60).collect::<String>().to_lowercase();
-    names.sort_by_cached_key(|other| strsim::osa_distance(&start(other), &start(name)));
+    names.sort_by_cached_key(|other| crate::spelling::distance(name, other));
     let shown: Vec<_> = names.iter().take(MOST_SHOWN).map(|name| format!("\"{name}\"")).collect();
     let more = if names.len() > MOST_SHOWN { " and more" } else { "" };
     p.error(span, format_args!("the rig has no joint \"{name}\""))

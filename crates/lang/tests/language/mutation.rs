@@ -3,6 +3,7 @@
 use crate::{Job, Outcome};
 use kinora_base::{Cancel, Content};
 use kinora_lang::{Limits, Setup, Severity, Style};
+use std::path::Path;
 use std::time::Duration;
 
 const SAMPLE: &str = include_str!("sample.pov");
@@ -13,20 +14,39 @@ fn summary(outcome: Outcome) -> Result<kinora_base::Digest, (Severity, String)> 
     outcome.result.map(|frame| frame.scene.digest()).map_err(|error| (error.severity, error.to_string()))
 }
 
+/// The examples and the feature scenes.
+fn other_samples(examples: &Path) -> Vec<Vec<u8>> {
+    let entries = |folder: &Path| {
+        let mut paths: Vec<_> = folder.read_dir().expect("a folder").flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        paths
+    };
+    let areas = entries(&examples.join("../crates/kinora/tests/scenes"));
+    let files = areas.iter().flat_map(|area| entries(area)).chain(entries(examples));
+    files.filter(|path| path.extension() == Some("pov".as_ref())).flat_map(std::fs::read).collect()
+}
+
 #[test]
 fn mutated_scenes_never_panic() {
     Job::of_text(SAMPLE, Setup::default()).at(0.5).frame();
-    let limits = Limits { objects: 2000, elements: 10_000, recursion: 50, ..Limits::default() };
-    kinora_fuzz::run(1500, |random| {
-        let (text, cancel) = (kinora_fuzz::mutate(random, SAMPLE, &EXTRAS), Cancel::default());
-        let setup = Setup { limits, cancel: cancel.clone(), ..Setup::default() };
+    let working_folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let others = other_samples(&working_folder);
+    let limits = Limits { objects: 2000, elements: 10_000, recursion: 50, memory: 500, ..Limits::default() };
+    kinora_fuzz::run(1000, |random| {
+        let text = match random.bool() {
+            true => kinora_fuzz::damage(random, &[SAMPLE], &EXTRAS),
+            false => kinora_fuzz::damage(random, &others, &EXTRAS),
+        };
+        let cancel = Cancel::default();
+        let setup =
+            Setup { limits, cancel: cancel.clone(), working_folder: working_folder.clone(), ..Setup::default() };
         let both = || {
-            let mut film = Job::of_text(text.as_str(), Setup { reuse: true, ..setup.clone() });
+            let mut film = Job::of_text(text.clone(), Setup { reuse: true, ..setup.clone() });
             let [_, _, warm] = [0.0, 1.0, 0.5].map(|clock| summary(film.at(clock)));
-            (warm, summary(Job::of_text(text.as_str(), setup).at(0.5)))
+            (warm, summary(Job::of_text(text.clone(), setup).at(0.5)))
         };
         // A mutation can make a loop endless in ways that cannot be proved.
         let (warm, cold) = kinora_fuzz::meanwhile(Duration::from_millis(100), || cancel.set(), both);
-        assert!(cancel.is_set() || warm == cold, "{warm:?} is not {cold:?} for\n{text}");
+        assert!(cancel.is_set() || warm == cold, "{warm:?} is not {cold:?} for\n{}", String::from_utf8_lossy(&text));
     });
 }

@@ -16,11 +16,6 @@ pub struct Skin {
 impl Skin {
     pub const USUAL_FALLOFF: f64 = 6.0;
 
-    /// Binds the points to all bones.
-    pub fn new(rig: &Rig, points: &[DVec3]) -> Self {
-        Self::bound_to(rig, &(0..rig.joints.len()).collect::<Vec<_>>(), points, Self::USUAL_FALLOFF)
-    }
-
     /// A joint's weight is the distance to its bones to the power of `-falloff`. `joints` must not be empty.
     pub fn bound_to(rig: &Rig, joints: &[usize], points: &[DVec3], falloff: f64) -> Self {
         let bones_of = |joint: usize| rig.children(joint).map(|child| rig.offset(child)).collect::<Vec<_>>();

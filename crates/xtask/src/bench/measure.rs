@@ -22,10 +22,12 @@ impl Usage {
 }
 
 pub fn measure(command: &mut Command) -> Result<Usage> {
+    let said = tempfile::NamedTempFile::new()?;
     let started = Instant::now();
-    let ended = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    let ended = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(said.reopen()?).spawn()?.wait4()?;
     if !ended.status.success() {
-        return Err(format!("{command:?}: {}", ended.status).into());
+        let said = std::fs::read(said)?;
+        return Err(format!("{command:?}: {}\n{}", ended.status, String::from_utf8_lossy(&said)).into());
     }
     let cpu = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
     Ok(Usage { wall: started.elapsed().as_secs_f64(), cpu, megabytes: ended.rusage.maxrss as f64 / 1e6 })

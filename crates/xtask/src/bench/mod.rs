@@ -1,6 +1,7 @@
 //! Benchmarks. Each drives the release program as a user would, beside a peer where there is one.
 
 mod drawings;
+mod growth;
 mod measure;
 mod povray;
 mod scale;
@@ -20,6 +21,12 @@ pub enum Bench {
     },
     /// Evaluation, huge scenes and memory, beside POV-Ray
     Scale,
+    /// Every feature through every command, on a small input and on one ten times as large
+    Growth {
+        /// Only the rows whose names hold this, such as "cels" or "export"
+        #[arg(default_value = "", hide_default_value = true)]
+        filter: String,
+    },
     /// Traced B-spline surfaces beside POV-Ray, and the frame rate of drafts
     Surfaces,
     /// Morphing drawings, beside Synfig
@@ -37,6 +44,7 @@ impl Bench {
             Self::Stills { examples } => povray::stills(&examples),
             Self::Drawings => drawings::run(),
             Self::Scale => scale::run(),
+            Self::Growth { filter } => growth::run(&filter),
             Self::Surfaces => surfaces::run(),
             Self::Farm => crate::farm::overhead::run(),
             Self::Threads => povray::threads(),

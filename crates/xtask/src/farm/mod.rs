@@ -14,6 +14,7 @@ use xtask::{Result, entries, output, run};
 
 const FILM: &str = "@.pov --size 80x60 --bits 16";
 const MOVIE: &str = "@.pov --size 48x36";
+const BLOOM: &str = "bloom.pov --size 48x36 --fps 1";
 const STILL: &str = "@.pov --size 120x150 --at 0.01 --dither";
 
 /// Kills the worker as soon as it has finished a frame. `$3` is the job's folder and `$4` the chunk.
@@ -35,6 +36,8 @@ pub fn test() -> Result<()> {
     run(&mut studio.kinora(&format!("render {MOVIE} -o movie/@.gif --contact-sheet movie/sheet.png")))?;
     fs::remove_file(studio.path("count.txt"))?;
     run(&mut studio.kinora(&format!("render {STILL} -o still/@.png --depth still/z.exr")))?;
+    fs::copy(xtask::workspace_root().join("examples/bloom.pov"), studio.path("bloom.pov"))?;
+    run(&mut studio.kinora(&format!("render {BLOOM} -o bloom/f.png")))?;
 
     // Both mostly wait.
     let (slurm, ssh) = thread::scope(|scope| {
@@ -75,12 +78,22 @@ fn through_slurm(studio: &Studio) -> Result<()> {
 
     let film = format!("slurm {FILM} -o slurm/@.png --wait --chunks");
     let killer = studio.saboteur("slurm-killer", KILL_MIDWAY)?;
-    expect(farm(&format!("{film} 3")).arg(killer), 1, &["12 of 12 frames", "Submitted 3 jobs", "did not arrive"])?;
-    expect(&mut farm("status slurm"), 0, &["stopped", "2 of 3 chunks done"])?;
-    let missing = 12 - (entries(&studio.path("slurm"))?.iter().filter(|path| path.is_file())).count();
-    expect(&mut farm(&format!("{film} 1")), 0, &[&format!(" {missing} of 12 frames"), "finished"])?;
+    expect(farm(&format!("{film} 3")).arg(killer), 0, &["12 of 12 frames", "Submitted 3 jobs", "finished"])?;
+    let log = fs::read_to_string(studio.path("slurm/.kinora/farm/@.png/logs/finish.log"))?;
+    if !log.contains("1 unfinished chunk submitted again") {
+        return Err(format!("no chunk was submitted again:\n{log}").into());
+    }
     studio.compare("local", "slurm")?;
-    println!("ok: Slurm, with two arrays and a killed worker, whose {missing} lost frames were submitted again");
+    println!("ok: Slurm, with two arrays and a killed worker, whose chunk was submitted again");
+
+    let bloom = format!("slurm {BLOOM} -o slurm-bloom/f.png --wait --chunks");
+    let canceller = studio.saboteur("canceller", "scancel \"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\"; exec sleep 60")?;
+    expect(farm(&format!("{bloom} 2")).arg(canceller), 1, &["did not arrive"])?;
+    expect(&mut farm("status slurm-bloom"), 0, &["stopped", "1 of 2 chunks done"])?;
+    let missing = 6 - entries(&studio.path("slurm-bloom"))?.iter().filter(|path| path.is_file()).count();
+    expect(&mut farm(&format!("{bloom} 1")), 0, &[&format!(" {missing} of 6 frames"), "finished"])?;
+    studio.compare("bloom", "slurm-bloom")?;
+    println!("ok: Slurm, with a rig, a surface and a cel, and a cancelled task that waited to be submitted by hand");
 
     let movie = format!("slurm {MOVIE} -o slurm-movie/@.gif --contact-sheet slurm-movie/sheet.png --chunks 2");
     run(&mut farm(&format!("{movie} --sbatch=--hold --partition render --time 7 --memory 900M --account art")))?;
@@ -112,6 +125,10 @@ fn through_ssh(studio: &Studio) -> Result<()> {
         return Err("the job was left on its hosts".into());
     }
     println!("ok: SSH, with a still in strips, a shipped program and a dead host");
+
+    run(&mut farm(&format!("{BLOOM} -o ssh-bloom/f.png --hosts one,two --chunks 2")))?;
+    studio.compare("bloom", "ssh-bloom")?;
+    println!("ok: SSH, with a rig, a surface and a cel");
 
     let film = format!("{FILM} -o ssh/@.png --chunks 3");
     let sleeper = studio.saboteur("sleeper", "echo $$ > \"$0.new\"; mv \"$0.new\" \"$0.pid\"; exec sleep 60")?;

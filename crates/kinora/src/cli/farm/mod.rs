@@ -141,11 +141,15 @@ impl<'a> Draft<'a> {
     }
 }
 
+fn command_of(plan: &Plan) -> Option<Farm> {
+    if let Command::Farm(farm) = Program::try_parse_from(&plan.order.arguments).ok()?.command { Some(farm) } else { None }
+}
+
 /// The submitter's options, for the scene in the pack.
 fn options_of(plan: &Plan) -> Result<JobOptions> {
-    let mut options = match Program::try_parse_from(&plan.order.arguments).map(|program| program.command) {
-        Ok(Command::Farm(Farm::Slurm(arguments))) => arguments.submission.job,
-        Ok(Command::Farm(Farm::Ssh(arguments))) => arguments.submission.job,
+    let mut options = match command_of(plan) {
+        Some(Farm::Slurm(arguments)) => arguments.submission.job,
+        Some(Farm::Ssh(arguments)) => arguments.submission.job,
         _ => refuse!("the plan of {} does not hold a farm command", plan.order.output.display()),
     };
     options.scene.scene = options.scene.scene.file_name().unwrap_or_default().into();
@@ -181,6 +185,13 @@ fn finish(yard: &Yard, console: &Arc<Console>) -> Result<()> {
     let folder: &Path = &plan.order.working_folder;
     env::set_current_dir(folder).map_err(Error::reading(folder))?;
     let (engine, job) = packed(&options_of(&plan)?, Setup::default(), yard)?;
+    if let Some(Farm::Slurm(arguments)) = command_of(&plan) {
+        match slurm::submit_again(&arguments, &plan, &job, yard, console) {
+            Ok(true) => return Ok(()),
+            Ok(false) => {}
+            Err(error) => console.warn(format!("unfinished chunks could not be submitted from this node: {error}")),
+        }
+    }
     deliver(&job, &engine.options, &plan, yard, &signals::cancel_on_interrupt(INTERRUPTED), console)
 }
 

@@ -6,18 +6,22 @@ use super::{Draft, finished};
 use crate::cli::console::{Console, Stream, print};
 use kinora_base::Digest;
 use kinora_film::farm::{Plan, Yard};
-use kinora_film::{Error, Result, refuse, units};
+use kinora_film::{Error, Job, Result, refuse, units};
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 /// Long enough to dwarf the scheduler's delay, and short enough to fill gaps in its plans.
 const CHUNK_SECONDS: f64 = 120.0;
 const USUAL_CHUNKS: [usize; 2] = [4, 1000];
 /// Holds the name of the jobs that were submitted.
 const JOB_NAME: &str = "slurm-name";
+/// Holds the number of frames that were missing when jobs were last submitted.
+const AWAITED: &str = "slurm-awaited";
+/// Ends what the last job says when it hands over to another.
+const HANDOVER: &str = "submitted again.";
 const CHUNK_SCRIPT: &str = "chunk.sh";
 const FINISH_SCRIPT: &str = "finish.sh";
 const FINISH_LOG: &str = "logs/finish.log";
@@ -30,6 +34,10 @@ struct Limits {
 }
 
 impl Limits {
+    fn ask() -> Result<Self> {
+        ask(Command::new("scontrol").args(["show", "config"])).map(|config| Self::parse(&config))
+    }
+
     /// From the output of `scontrol show config`, with Slurm's defaults for what it lacks.
     fn parse(config: &str) -> Self {
         let number = |name: &str| {
@@ -43,8 +51,7 @@ impl Limits {
 
 pub fn submit(arguments: &Slurm, console: &Arc<Console>) -> Result<()> {
     let is_dry = arguments.submission.dry_run;
-    let config = ask(Command::new("scontrol").args(["show", "config"]));
-    let limits = Limits::parse(&if is_dry { config.unwrap_or_default() } else { config? });
+    let limits = Limits::ask().or_else(|error| if is_dry { Ok(Limits::parse("")) } else { Err(error) })?;
     let mut draft = Draft::new(&arguments.submission, console)?;
     let plan = draft.plan(|wish, seconds| {
         let by_time = (seconds / f64::from(arguments.cpus) / CHUNK_SECONDS).ceil() as usize;
@@ -54,9 +61,9 @@ pub fn submit(arguments: &Slurm, console: &Arc<Console>) -> Result<()> {
     let yard = &draft.yard;
     let name = format!("kinora-{:016x}", Digest::of_bytes(yard.folder.as_os_str().as_encoded_bytes()).0[0]);
     let batch = Batch { arguments, yard, name };
-    let mut arrays = batch.arrays(plan.chunks.len(), limits.array);
+    let awaited: Vec<usize> = plan.chunks.iter().map(Vec::len).collect();
     if is_dry {
-        let mut text = String::new();
+        let (mut text, arrays) = (String::new(), batch.arrays(&awaited, limits.array));
         batch.scripts().iter().for_each(|(name, script)| text += &format!("# {name}\n{script}\n"));
         let ids: Vec<_> = (1..=arrays.len()).map(|number| format!("ARRAY{number}")).collect();
         text += &format!("# In {}\n", quote(&yard.folder));
@@ -67,19 +74,31 @@ pub fn submit(arguments: &Slurm, console: &Arc<Console>) -> Result<()> {
     draft.lay_out(&plan)?;
     batch.scripts().iter().try_for_each(|(name, script)| yard.write(name, script))?;
     yard.write(JOB_NAME, &batch.name)?;
-    let send = |command: &mut Command| Ok(ask(command)?.trim().split(';').next().unwrap_or_default().to_string());
-    let submitted = arrays.iter_mut().map(send).collect::<Result<Vec<_>>>().and_then(|mut ids| {
-        ids.push(send(&mut batch.finisher(&ids))?);
-        Ok(ids)
-    });
     // Half a submission would render frames that nothing collects.
-    let ids = submitted.inspect_err(|_| drop(cancel(yard)))?;
+    let ids = batch.send(&awaited, &limits).inspect_err(|_| drop(cancel(yard)))?;
     let advice = format!("kinora farm status {}", quote(&draft.output));
     let jobs = units::count(ids.len(), "job");
     console.say(Stream::Statistic, &format!("Submitted {jobs} to Slurm ({}). See `{advice}`.", ids.join(", ")));
     // From here on, the queue says whether the job is running.
     draft._held = None;
     if arguments.wait { wait(&draft, &plan) } else { Ok(()) }
+}
+
+/// For the last job: submits unfinished chunks again, with a new last job, as long as each round brings a frame and no
+/// task was cancelled. Returns whether it did.
+pub fn submit_again(arguments: &Slurm, plan: &Plan, job: &Job, yard: &Yard, console: &Console) -> Result<bool> {
+    let Some(name) = job_name(yard).filter(|name| env::var("SLURM_JOB_NAME").as_ref() == Ok(name)) else {
+        return Ok(false);
+    };
+    let awaited = plan.awaited(yard, &job.output);
+    let before = fs::read_to_string(yard.path(AWAITED)).ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+    if !(1..before).contains(&awaited.iter().sum::<usize>()) || !queue(&name, &["--states=CANCELLED"])?.is_empty() {
+        return Ok(false);
+    }
+    Batch { arguments, yard, name }.send(&awaited, &Limits::ask()?)?;
+    let chunks = units::count(awaited.iter().filter(|&&left| left > 0).count(), "unfinished chunk");
+    console.say(Stream::Statistic, &format!("{chunks} {HANDOVER}"));
+    Ok(true)
 }
 
 struct Batch<'a> {
@@ -116,18 +135,30 @@ impl Batch<'_> {
         command
     }
 
-    /// Each gives the script the number of its first chunk.
-    fn arrays(&self, chunks: usize, most_tasks: usize) -> Vec<Command> {
+    /// Submits the chunks of which anything is `awaited`, and the last job. Returns the jobs' numbers.
+    fn send(&self, awaited: &[usize], limits: &Limits) -> Result<Vec<String>> {
+        self.yard.write(AWAITED, &awaited.iter().sum::<usize>().to_string())?;
+        let send = |mut command| Ok(ask(&mut command)?.trim().split(';').next().unwrap_or_default().to_string());
+        let mut ids = self.arrays(awaited, limits.array).into_iter().map(send).collect::<Result<Vec<_>>>()?;
+        ids.push(send(self.finisher(&ids))?);
+        Ok(ids)
+    }
+
+    /// Each gives the script the number of the chunk that its indices count from.
+    fn arrays(&self, awaited: &[usize], most_tasks: usize) -> Vec<Command> {
         let at_once = self.arguments.at_once.map(|count| format!("%{count}")).unwrap_or_default();
-        let array = |first: usize| {
+        let array = |(first, awaited): (usize, &[usize])| {
+            let indices: Vec<usize> = (0..awaited.len()).filter(|&index| awaited[index] > 0).collect();
+            let runs = indices.chunk_by(|one, next| one + 1 == *next);
+            let runs: Vec<_> = runs.map(|run| format!("{}-{}", run[0], run[run.len() - 1])).collect();
             let mut command = self.sbatch(if most_tasks > 0 { "logs/%A_%a.log" } else { "logs/%j.log" });
             if most_tasks > 0 {
-                command.arg(format!("--array=0-{}{at_once}", most_tasks.min(chunks - first) - 1));
+                command.arg(format!("--array={}{at_once}", runs.join(",")));
             }
             command.arg(CHUNK_SCRIPT).arg(first.to_string());
-            command
+            (!runs.is_empty()).then_some(command)
         };
-        (0..chunks).step_by(most_tasks.max(1)).map(array).collect()
+        (0..).step_by(most_tasks.max(1)).zip(awaited.chunks(most_tasks.max(1))).filter_map(array).collect()
     }
 
     /// It runs however the chunks ended, to deliver what there is and to say what is not.
@@ -177,15 +208,20 @@ fn wait(draft: &Draft, plan: &Plan) -> Result<()> {
 /// What the last job said, if it ran.
 pub fn failure(yard: &Yard) -> Option<String> {
     let log = fs::read_to_string(yard.path(FINISH_LOG)).ok()?;
-    let error = log.split_once("error: ").map_or(&*log, |(_, error)| error);
+    let log = log.rsplit(HANDOVER).next()?;
+    let error = log.split_once("error: ").map_or(log, |(_, error)| error);
     let lines = error.lines().map(|line| line.trim().trim_start_matches("= help: ")).filter(|line| line.len() > 1);
     Some(lines.collect::<Vec<_>>().join("\n")).filter(|error| !error.is_empty())
 }
 
 /// The state of each of the job's tasks that is still in the queue.
 pub fn tasks(yard: &Yard) -> Result<Vec<String>> {
-    let Some(name) = job_name(yard) else { return Ok(Vec::new()) };
-    let states = ask(Command::new("squeue").args(["--noheader", "--array", "--format=%T", &format!("--name={name}")]))?;
+    job_name(yard).map_or(Ok(Vec::new()), |name| queue(&name, &[]))
+}
+
+fn queue(name: &str, options: &[&str]) -> Result<Vec<String>> {
+    let mut squeue = Command::new("squeue");
+    let states = ask(squeue.args(["--noheader", "--array", "--format=%T", &format!("--name={name}")]).args(options))?;
     Ok(states.lines().map(str::to_lowercase).collect())
 }
 

@@ -264,4 +264,34 @@ mod tests {
         let expected = [("A", "1.23457e0"), ("B", "0e0"), ("S", "\"a\\\\b\"")];
         assert_eq!(declarations(&settings).unwrap(), expected.map(|(name, text)| (name.into(), text.into())));
     }
+
+    const INI_FILES: [&str; 3] = [
+        "Input_File_Name=\"é a.pov\"\r\n+FN16 +A0.3 -J +SR0.5 é.pov\nWidth = 320 # é\nFinal_Frame=9\nLibrary_Path=a\\b\n\
+         [é]\nDeclare='S=\"é\"', B=2 ; é\nPre_Frame_Command=a'é %o\n[b]\n+KFF3",
+        "; A film\nInitial_Frame=1\nFinal_Frame=60\nInitial_Clock=0.25\nFinal_Clock=2\nCyclic_Animation=on\n\
+         Subset_Start_Frame=0.5\nSubset_End_Frame=50\nFrame_Step=2\nOutput_File_Name=my frames\\take.\n+C +Q9\n",
+        "Width=640\nHeight=480\nStart_Column=0.25\nEnd_Column=300\nEnd_Row=1\nAntialias=yes\nSampling_Method=2\n\
+         Antialias_Depth=3\nJitter_Amount=0.5\nFile_Gamma=2.2\nDither=on\nDither_Method=B4\nOutput_File_Type=J\n\
+         Compression=80\nBits_Per_Color=8\n[é]\n+W 80 +H60 +K0.5 -UA +Oout/ Version=3.7\n",
+    ];
+
+    #[test]
+    fn mutated_ini_files_give_a_plan_or_an_error() {
+        let extras = ["é", "“", "\"", "'", "[", "]", "=", ",", "+", "-", "\r", "\0", "\u{feff}", "x[“y”]", ".pov"];
+        let limits = Limits::with(&[]).unwrap();
+        let plan = |text: &str, section| {
+            let mut reader = Reader::default();
+            reader.read_text(text, Path::new("job.ini").into(), section)?;
+            let settings = reader.settings;
+            let (options, job) = (options(&settings, &limits)?, job(&settings, Path::new("a.pov"), &limits)?);
+            assert!(options.region.is_none_or(|region| region.left + region.width <= options.width), "{text}");
+            assert!(job.timeline.clock(job.frames[0], 0.0).clock.is_finite(), "{text}");
+            Ok::<_, Error>((declarations(&settings)?, settings.to_ini()))
+        };
+        INI_FILES.iter().for_each(|text| drop(plan(text, None).unwrap()));
+        kinora_fuzz::run(3000, |random| {
+            let bytes = kinora_fuzz::damage(random, &INI_FILES, &extras);
+            _ = plan(&encoding_rs::UTF_8.decode(&bytes).0, random.bool().then_some("é"));
+        });
+    }
 }

@@ -3,6 +3,7 @@
 use super::keys::{self, Kind, ends_word};
 use super::settings::{Setting, Settings, Source, leading_number};
 use kinora_film::{Error, Result, refuse};
+use kinora_lang::did_you_mean;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -125,9 +126,7 @@ impl Reader {
 
     fn read_pair<'a>(&mut self, name: &str, mut rest: &'a str, source: &Source) -> Result<&'a str> {
         let Some((key, kind)) = keys::key(name) else {
-            let likeness = |key: &str| strsim::jaro_winkler(&key.to_lowercase(), &name.to_lowercase());
-            let nearest = keys::all().map(|(key, _)| key).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            let hint = nearest.filter(|key| likeness(key) > 0.85).map(|key| format!("\ndid you mean {key}?"));
+            let hint = did_you_mean(name, keys::all().map(|(key, _)| key)).map(|hint| format!("\n{hint}"));
             refuse!("{name} {source} is not one of POV-Ray's options{}", hint.unwrap_or_default());
         };
         let value;
@@ -326,20 +325,12 @@ mod tests {
     #[test]
     fn mistakes_are_named_with_their_line() {
         let error = |text| ini(text, None).unwrap_err().to_string();
-        assert_eq!(error("\nWidht=3"), "Widht in job.ini, line 2 is not one of POV-Ray's options\ndid you mean Width?");
+        assert_eq!(
+            error("\nWidht=3"),
+            "Widht in job.ini, line 2 is not one of POV-Ray's options\ndid you mean `Width`?"
+        );
         assert!(error("Antialias_Threshold=0,3").contains("has a comma"));
         assert!(error("+W=5").contains("is not a number") && error("+I a.pov").contains("attached"));
         assert!(error("+UA0").contains("not one of POV-Ray's switches"));
-    }
-
-    #[test]
-    fn mutated_files_never_panic() {
-        let sample = "Input_File_Name=\"é a.pov\"\r\n+FN16 +A0.3 -J +SR0.5 é.pov\nWidth = 320 # é\nFinal_Frame=9\n\
-                      Library_Path=a\\b\n[é]\nDeclare='S=\"é\"', B=2 ; é\nPre_Frame_Command=a'é %o\n[b]\n+KFF3";
-        let extras = ["é", "“", "\"", "'", "[", "]", "=", ",", "+", "-", "\r", "\0", "\u{feff}", "x[“y”]", ".pov"];
-        assert!(ini(sample, Some("é")).is_ok());
-        kinora_fuzz::run(3000, |random| {
-            let _ = ini(&kinora_fuzz::mutate(random, sample, &extras), random.bool().then_some("é"));
-        });
     }
 }

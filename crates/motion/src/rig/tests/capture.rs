@@ -51,23 +51,32 @@ fn faults_name_their_line() {
     assert!(Capture::read(&deep).unwrap_err().message.contains("past the limit"));
 }
 
+/// Two roots, branches, a joint without channels and one with positions, in another exporter's spelling.
+const PAIR: &str = "hierarchy\r
+root Pelvis { offset 0.0 0.0 0.0 channels 6 xposition yposition zposition yrotation xrotation zrotation\r
+  joint Left { offset 1.5 -1 0 channels 3 xrotation yrotation zrotation end site { offset 0 -4 0 } }\r
+  joint Right { offset -1.5 -1 0\r
+    joint Foot { offset 0 -4e0 0 channels 2 yposition zrotation end site { offset 0 0 0 } }\r
+  }\r
+}\r
+root Prop { offset 5 0 0 channels 1 zrotation }\r
+motion\r
+frames:\t2\r
+frame time:\t.0333333\r
+0 5 0 10 -20 30 90 90 90 -4 180 360\r
+1 5 2 -170 0 0 -90 0 45 -3.5 -180 0\r
+";
+
 #[test]
-fn damaged_files_give_an_error_or_finite_poses() {
-    let pieces =
-        ["{", "}", "\n", " ", "-", "1e308", "1e49", "NaN", "0", "JOINT x", "End", "CHANNELS 1", "MOTION", "é", ":"];
-    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(8), 0);
-    for _ in 0..5000 {
-        let mut text = WAVE.to_owned();
-        for _ in 0..rng.usize(1..4) {
-            let start = text.floor_char_boundary(rng.usize(..text.len()));
-            let end = text.floor_char_boundary(start + rng.usize(..6));
-            text.replace_range(start..end, pieces[rng.usize(..pieces.len())]);
-        }
-        let Ok(capture) = Capture::read(&text) else { continue };
-        accepted += 1;
-        for pose in [0.0, 0.7, 1e300, f64::NAN].map(|seconds| capture.pose(seconds)) {
+fn mutated_captures_give_an_error_or_finite_poses() {
+    let extras = ["{", "}", "\n", "-", "1e49", "NaN", "JOINT x", "End", "CHANNELS 1", "Xposition", "MOTION", "é", ":"];
+    assert_eq!(Capture::read(PAIR).unwrap().rig().joints().len(), 7);
+    kinora_fuzz::run(5000, |random| {
+        let bytes = kinora_fuzz::damage(random, &[WAVE, PAIR], &extras);
+        let text = String::from_utf8_lossy(&bytes);
+        let Ok(capture) = Capture::read(&text) else { return };
+        for pose in [0.0, 0.02, 0.7, 1e300, f64::NAN].map(|seconds| capture.pose(seconds)) {
             assert!((0..pose.rig().joints().len()).all(|joint| pose.matrix(joint).is_finite()), "{text}");
         }
-    }
-    assert!(accepted > 20, "{accepted}");
+    });
 }

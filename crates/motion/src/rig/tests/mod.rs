@@ -87,7 +87,7 @@ fn inbetweens_turn_bones_and_do_not_shorten_them() {
 fn skin_follows_its_bones_and_keeps_its_thickness_when_twisted() {
     let mut pose = chain(&[0.0, 1.0, 2.0].map(|x| ([x, 0.0, 0.0], Freedom::BALL)));
     let points: Vec<_> = (0..=20).map(|step| DVec3::new(f64::from(step) / 10.0, 0.1, 0.0)).collect();
-    let skin = Skin::new(pose.rig(), &points);
+    let skin = Skin::bound_to(pose.rig(), &Vec::from_iter(0..pose.rig().joints().len()), &points, Skin::USUAL_FALLOFF);
     let moved =
         |pose: &Pose| skin.apply(pose).zip(&points).map(|(by, &point)| by.transform_point3(point)).collect::<Vec<_>>();
     moved(&pose).into_iter().zip(&points).for_each(|(found, &point)| assert_near(found, point, 1e-12));

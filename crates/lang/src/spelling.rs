@@ -1,0 +1,18 @@
+//! Suggestions for a misspelt name.
+
+/// Longer names are compared by their start.
+const MOST_COMPARED: usize = 60;
+
+/// The letters to add, drop, change or swap to turn one name into the other, whatever their case.
+pub fn distance(one: &str, other: &str) -> usize {
+    let start = |name: &str| name[..name.floor_char_boundary(MOST_COMPARED)].to_lowercase();
+    strsim::osa_distance(&start(one), &start(other))
+}
+
+/// Names the first of the `known` words that are nearest to `word`, if a slip of the fingers could explain it.
+pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let most_slips = (word.len() / 3).min(3);
+    let plausible = known.into_iter().filter(|known| *known != word && known.len().abs_diff(word.len()) <= most_slips);
+    let (slips, nearest) = plausible.map(|known| (distance(word, known), known)).min_by_key(|&(slips, _)| slips)?;
+    (slips <= most_slips).then(|| format!("did you mean `{nearest}`?"))
+}

@@ -1,0 +1,130 @@
+//! Every feature through every command, on a small input and on one ten times as large.
+
+mod inputs;
+
+use super::measure::{Usage, kinora, measure};
+use std::path::Path;
+use std::process::Command;
+use xtask::Result;
+
+const GROWTH: usize = 10;
+/// Time that grows more than this is marked. Sorting and caches explain the margin.
+const FAIR_GROWTH: f64 = 15.0;
+/// A run of less CPU time than this is mostly noise.
+const SHORTEST: f64 = 0.02;
+
+/// A name, and kinora's arguments with `@` for the scene, its size and its length.
+type Interface = (&'static str, &'static str);
+
+const RENDER: Interface = ("render", "render @ -o frames/f.png");
+/// It follows [`RENDER`] in the same folder, and so finds every frame.
+const RESUME: Interface = ("resume", RENDER.1);
+const SWITCHES: Interface = ("switches", "+Iscene.pov +Oframes/ +A0.3 -J");
+const CHECK: Interface = ("check", "check @");
+const ESTIMATE: Interface = ("estimate", "estimate @ -o film.gif");
+const EXPORT: Interface = ("export", "export @ -o exported");
+const PACK: Interface = ("pack", "pack @ -o packed");
+const FARM: Interface = ("farm plan", "farm slurm @ -o farmed/f.png --dry-run");
+
+const EVERYWHERE: &[Interface] = &[RENDER, RESUME, SWITCHES, CHECK, ESTIMATE, EXPORT];
+const DRAWN: &[Interface] = &[("export svg", "export @ --to svg -o film.svg"), ("library", "library save @ shelf/a")];
+const SCULPTED: &[Interface] =
+    &[("draft", "render @ --draft -o draft/f.png"), ("export obj", "export @ --to obj -o meshes")];
+const DELIVERED: &[Interface] = &[
+    ("gif", "render @ -o gif/film.gif"),
+    ("apng", "render @ -o apng/film.apng"),
+    ("mp4", "render @ -o mp4/film.mp4"),
+    ("export svg", DRAWN[0].1),
+    PACK,
+    ("shard", "render @ --shard 2/2 -o shard/film.gif"),
+    FARM,
+];
+
+/// What grows.
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    /// The scene's `Size`, from this.
+    Size(usize),
+    Frames,
+    Pixels,
+}
+
+/// A scene of `benches/growth`, and the interfaces that it has beside [`EVERYWHERE`].
+const CASES: [(&str, Measure, &[Interface]); 16] = [
+    ("objects", Measure::Size(20_000), &[FARM]),
+    ("keys", Measure::Size(10_000), &[]),
+    ("data", Measure::Size(100_000), &[]),
+    ("includes", Measure::Size(500), &[PACK, FARM]),
+    ("cels", Measure::Size(3000), DRAWN),
+    ("effects", Measure::Size(1000), DRAWN),
+    ("morph", Measure::Size(1000), DRAWN),
+    ("text", Measure::Size(300), DRAWN),
+    ("svg", Measure::Size(4000), DRAWN),
+    ("rigs", Measure::Size(1000), &[]),
+    ("capture", Measure::Size(10_000), &[]),
+    ("skin", Measure::Size(10_000), &[]),
+    ("surface", Measure::Size(10_000), SCULPTED),
+    ("footage", Measure::Frames, &[PACK, FARM]),
+    ("film", Measure::Frames, DELIVERED),
+    ("film", Measure::Pixels, DELIVERED),
+];
+
+/// Runs the rows whose names hold `filter`.
+pub fn run(filter: &str) -> Result<()> {
+    let kinora = kinora()?;
+    println!("| what grows | through | CPU (s) | times | memory (MB) |\n|---|---|---|---|---|");
+    for (scene, grows, more) in CASES {
+        let name = match grows {
+            Measure::Size(_) => scene.into(),
+            Measure::Frames => format!("frames of {scene}"),
+            Measure::Pixels => format!("pixels of {scene}"),
+        };
+        let chosen = EVERYWHERE.iter().chain(more).filter(|(through, _)| format!("{name} {through}").contains(filter));
+        if chosen.clone().next().is_none() {
+            continue;
+        }
+        let (small, large) = (Trial::new(scene, grows, 1)?, Trial::new(scene, grows, GROWTH)?);
+        for (through, arguments) in chosen {
+            let (small, large) = (small.run(&kinora, arguments)?, large.run(&kinora, arguments)?);
+            let times = large.cpu / small.cpu.max(SHORTEST);
+            println!(
+                "| {name} | {through} | {:.2}, {:.2} | {times:.1}{} | {:.0}, {:.0} |",
+                small.cpu,
+                large.cpu,
+                if times > FAIR_GROWTH { " (!)" } else { "" },
+                small.megabytes,
+                large.megabytes
+            );
+        }
+    }
+    Ok(())
+}
+
+struct Trial {
+    folder: tempfile::TempDir,
+    frames: usize,
+    pixels: [usize; 2],
+}
+
+impl Trial {
+    fn new(scene: &str, grows: Measure, factor: usize) -> Result<Self> {
+        let (size, frames, pixels) = match grows {
+            Measure::Size(size) => (size * factor, 5, [160, 120]),
+            Measure::Frames => (1, 200 * factor, [48, 36]),
+            Measure::Pixels => (1, 5, [640.0, 480.0].map(|side| (side * (factor as f64).sqrt()) as usize / 2 * 2)),
+        };
+        let folder = tempfile::tempdir()?;
+        std::fs::create_dir(folder.path().join("frames"))?;
+        inputs::write(folder.path(), scene, size, frames)?;
+        Ok(Self { folder, frames, pixels })
+    }
+
+    fn run(&self, kinora: &Path, arguments: &str) -> Result<Usage> {
+        let (frames, [width, height]) = (self.frames, self.pixels);
+        let line = match arguments.contains('@') {
+            true => arguments.replace('@', &format!("scene.pov --size {width}x{height} --fps 1 --duration {frames}")),
+            false => format!("{arguments} +W{width} +H{height} +KFF{frames}"),
+        };
+        measure(Command::new(kinora).current_dir(&self.folder).args(line.split(' ')))
+    }
+}
