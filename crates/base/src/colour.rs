@@ -41,9 +41,27 @@ pub enum Gamma {
     Linear,
     Power(f32),
     Srgb,
+    /// ITU-R BT.709, and BT.2020, which gives the same curve with more digits.
+    Bt709,
+    Bt2020,
 }
 
 impl Gamma {
+    /// `name` is in small letters.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "srgb" => Some(Self::Srgb),
+            "bt709" => Some(Self::Bt709),
+            "bt2020" => Some(Self::Bt2020),
+            _ => None,
+        }
+    }
+
+    /// The gain of a television curve, and the light at which its straight toe ends.
+    fn gain_and_toe(self) -> (f32, f32) {
+        if self == Self::Bt709 { (1.099, 0.018) } else { (1.099_296_8, 0.018_053_97) }
+    }
+
     /// A power curve. Like POV-Ray, takes one within 1% of linear as linear.
     pub fn power(exponent: f32) -> Self {
         if (exponent - 1.0).abs() <= 0.01 { Self::Linear } else { Self::Power(exponent) }
@@ -56,6 +74,10 @@ impl Gamma {
             Self::Power(exponent) => math::powf(stored.max(0.0), exponent),
             Self::Srgb if stored < 0.04045 => stored / 12.92,
             Self::Srgb => math::powf((stored + 0.055) / 1.055, 2.4),
+            Self::Bt709 | Self::Bt2020 => match self.gain_and_toe() {
+                (_, toe) if stored < 4.5 * toe => stored / 4.5,
+                (gain, _) => math::powf((stored + gain - 1.0) / gain, 1.0 / 0.45),
+            },
         }
     }
 
@@ -66,6 +88,10 @@ impl Gamma {
             Self::Power(exponent) => math::powf(light.max(0.0), 1.0 / exponent),
             Self::Srgb if light <= 0.003_130_8 => light * 12.92,
             Self::Srgb => 1.055 * math::powf(light, 1.0 / 2.4) - 0.055,
+            Self::Bt709 | Self::Bt2020 => match self.gain_and_toe() {
+                (_, toe) if light < toe => light * 4.5,
+                (gain, _) => gain * math::powf(light, 0.45) - (gain - 1.0),
+            },
         }
     }
 

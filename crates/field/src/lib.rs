@@ -1,5 +1,6 @@
 //! Noise, patterns, pigments, images and user functions over batches of points.
 
+mod blending;
 mod default_maps;
 mod density_file;
 pub mod function;
@@ -18,12 +19,15 @@ mod wrapping;
 pub use self::image::{
     Decoding, FileCurve, Image, ImageChannel, ImageError, ImageFormat, ImageMap, Interpolation, Projection,
 };
+pub use blending::Blending;
 pub use density_file::DensityFile;
 pub use function::Function;
 pub use map::{BlendMap, Share};
 pub use noise::{NoiseSettings, Turbulence, noise, vector_noise};
 pub use normal::{Normal, NormalMap};
-pub use pattern::{Brick, Crackle, Facets, Fractal, FractalFormula, Pattern, PatternKind, Pavement, Slope, Wave};
+pub use pattern::{
+    Brick, Crackle, Facets, Fractal, FractalFormula, Named, Pattern, PatternKind, Pavement, Slope, Wave,
+};
 pub use pigment::{Pigment, PigmentMap};
 pub use probe::{Colouring, Colours, Inside, Probe, SurfaceProbe};
 pub use spline::{Spline, SplineKind};

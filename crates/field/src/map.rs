@@ -1,6 +1,6 @@
 //! Blend maps, and the splitting of a batch among their entries.
 
-use crate::{Colours, NoiseSettings, Pattern, PatternKind, Probe, SurfaceProbe};
+use crate::{Blending, Colours, NoiseSettings, Pattern, PatternKind, Probe, SurfaceProbe};
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Content, Rgbft, Vec3s, vectorized};
@@ -11,12 +11,18 @@ use std::collections::BTreeSet;
 #[derive(Clone, Debug, Content)]
 pub struct BlendMap<T> {
     pub entries: Vec<(f32, T)>,
+    /// For maps of pigments only.
+    pub blending: Option<Blending>,
 }
 
 impl<T> BlendMap<T> {
+    pub fn new(entries: Vec<(f32, T)>) -> Self {
+        Self { entries, blending: None }
+    }
+
     /// The entries of a list pattern, a `material_map` or a `uv_mapping`, keyed 0, 1, 2 and so on.
     pub fn list(entries: impl IntoIterator<Item = T>) -> Self {
-        Self { entries: entries.into_iter().enumerate().map(|(key, entry)| (key as f32, entry)).collect() }
+        Self::new(entries.into_iter().enumerate().map(|(key, entry)| (key as f32, entry)).collect())
     }
 }
 

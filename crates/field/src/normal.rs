@@ -1,10 +1,9 @@
 //! Normals: patterns that tilt a surface without moving it.
 
-use crate::lanes::{cycle, lanes, length, widen_vectors};
+use crate::lanes::{lanes, widen_vectors};
 use crate::map::{Places, any_within};
-use crate::noise::vector_wrinkles;
-use crate::pattern::{Metric, nearest_sites, quilt};
-use crate::{BlendMap, Facets, ImageMap, Pattern, PatternKind, Probe, noise, vector_noise};
+use crate::pattern::{Metric, nearest_sites};
+use crate::{BlendMap, Facets, ImageMap, Pattern, PatternKind, Probe, vector_noise};
 use fearless_simd::{f64x8, prelude::*};
 use kinora_base::{Column, Content, DAffine3, DVec2, DVec3, Shared, Triple, Vec3s, with_stack};
 
@@ -65,34 +64,12 @@ impl Normal {
 
     /// What an amount of 1 adds to the normals.
     fn pushes(&self, probe: Probe) -> Vec3s {
-        let points = probe.points;
-        match self.pattern.kind {
-            PatternKind::Bumps => widen_vectors(&vector_noise(points)),
-            PatternKind::Dents => {
-                let depths = noise(self.pattern.generator_in(probe), points);
-                widen_vectors(&lanes!(Triple<Column<f32>>: push in vector_noise(points), depth in depths => {
-                    push.scaled(depth * depth * depth)
-                }))
-            }
-            PatternKind::Wrinkles => widen_vectors(&vector_wrinkles(points)),
-            PatternKind::Quilted { control0, control1 } => lanes!(Vec3s: p in points => quilt(p, control0, control1)),
-            PatternKind::Ripples | PatternKind::Waves => self.swell(probe),
-            _ => self.downhill(probe),
+        if let PatternKind::Named(named) = &self.pattern.kind
+            && let Some(pushes) = named.row.pushes
+        {
+            return pushes(&self.pattern, named.settings, probe);
         }
-    }
-
-    fn swell(&self, probe: Probe) -> Vec3s {
-        let phase = f64::from(self.pattern.phase);
-        let mut sums = Vec3s::zeros(probe.points.len());
-        for wave in self.pattern.waves(probe) {
-            kinora_base::vectorized!(simd => for group in 0..sums.groups() {
-                let outward = probe.points.load(simd, group) - Triple::<f64x8<_>>::broadcast(simd, wave.centre);
-                let distance = length(outward).max(f64::MIN_POSITIVE);
-                let height = cycle(distance * wave.frequency + phase) * wave.height;
-                sums.store(group, sums.load(simd, group) + outward.scaled(height / distance));
-            });
-        }
-        sums
+        self.downhill(probe)
     }
 
     /// The slope of the pattern's value, from four samples at the corners of a tetrahedron.

@@ -2,7 +2,7 @@
 
 use crate::lanes::{lanes, widen};
 use crate::map::{any_within, average_weights, blend_colours};
-use crate::{BlendMap, Colours, Pattern, PatternKind, Probe};
+use crate::{BlendMap, Blending, Colours, Pattern, PatternKind, Probe};
 use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Rgbs, Shared, grey, with_stack};
 use std::sync::LazyLock;
 
@@ -44,9 +44,15 @@ impl Pigment {
                 let rgb = Rgbs::from_fn(uvs.len(), |index| colouring.colour(uvs.get(index)));
                 Colours { rgb, ..Colours::filled(uvs.len(), Rgbft::BLACK) }
             }
+            (PatternKind::Channels { function, .. }, _) => {
+                function.colours(&self.pattern.inner_points(probe.points), probe.noise)
+            }
             (kind, None) => self.look_up(kind.default_colours(), probe),
             (_, Some(PigmentMap::Colours(map))) => self.look_up(&map.entries, probe),
             (_, Some(PigmentMap::Pigments(map))) => {
+                if let Some(blending) = map.blending {
+                    return with_stack(|| self.blend(map, blending, probe));
+                }
                 let plain = map.entries.iter().map(|(key, pigment)| Some((*key, pigment.uniform()?)));
                 match plain.collect::<Option<Vec<_>>>() {
                     Some(entries) => self.look_up(&entries, probe),
@@ -74,6 +80,23 @@ impl Pigment {
             }
         }
         Colours::from_channels(sums)
+    }
+
+    fn blend(&self, map: &BlendMap<Pigment>, blending: Blending, probe: Probe) -> Colours {
+        let mut sums = vec![(glam::Vec4::ZERO, 0.0, 0.0); probe.points.len()];
+        for share in map.split(&self.pattern, probe) {
+            let colours = share.entry.colours(share.probe());
+            for (place, (&index, &weight)) in share.indices.iter().zip(share.weights.iter()).enumerate() {
+                let (colour, (coordinates, filter, transmit)) = (colours.get(place), &mut sums[index as usize]);
+                *coordinates += blending.coordinates(colour.rgb) * weight;
+                *filter += colour.filter * weight;
+                *transmit += colour.transmit * weight;
+            }
+        }
+        Colours::from_fn(sums.len(), |index| {
+            let (coordinates, filter, transmit) = sums[index];
+            Rgbft { rgb: blending.colour(coordinates), filter, transmit }
+        })
     }
 
     /// Its values as a `pigment_pattern`.
@@ -118,6 +141,7 @@ impl Pigment {
         match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => clear(&self.colour),
             (PatternKind::Image(image), _) => !image.is_opaque(),
+            (PatternKind::Channels { is_opaque, .. }, _) => !is_opaque,
             (_, Some(PigmentMap::Colours(map))) => map.entries.iter().any(|(_, colour)| clear(colour)),
             _ => false,
         }
@@ -125,7 +149,7 @@ impl Pigment {
 
     fn inner_map(&self) -> Option<&BlendMap<Self>> {
         match (&self.pattern.kind, &self.map) {
-            (PatternKind::Plain | PatternKind::Image(_), _) => None,
+            (PatternKind::Plain | PatternKind::Image(_) | PatternKind::Channels { .. }, _) => None,
             (_, Some(PigmentMap::Pigments(map))) => Some(map),
             _ => None,
         }

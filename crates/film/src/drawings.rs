@@ -53,7 +53,10 @@ impl Engine {
                 .add_frame(&[vec![&ground], cels].concat());
             Ok(())
         })?;
-        write_whole(path, document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default().as_bytes())
+        write_whole(
+            path,
+            document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default().as_bytes(),
+        )
     }
 
     /// Saves the cels of the job's first frame as one drawing, and returns its file. That is SVG, whatever the name.

@@ -24,7 +24,11 @@ pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
     while lexer.step() && !cancel.is_set() {}
     lexer.push(Token::EndOfFile, lexer.at.min(text.len()));
     for construct in std::mem::take(&mut lexer.open) {
-        lexer.link(construct.opener, UNMATCHED);
+        let mut clause = construct.opener;
+        while let Some(&Token::Directive(_, next)) = lexer.library.tokens.get(clause as usize) {
+            lexer.link(clause, UNMATCHED);
+            clause = next;
+        }
     }
     lexer.findings
 }

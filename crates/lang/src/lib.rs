@@ -39,6 +39,7 @@ pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
 pub use files::PACK_MARK;
 pub use format::leading_number;
+pub use includes::embedded as embedded_include;
 pub use rigs::Posed;
 pub use setup::{Clock, Limits, Message, Setup, Unsaved};
 pub use spelling::did_you_mean;

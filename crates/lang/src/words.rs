@@ -10,6 +10,7 @@ use crate::parser::Parser;
 use crate::token::{Span, Token};
 use crate::value::Value;
 use kinora_scene::Object;
+use kinora_shape::curved::Recipe;
 
 /// Reads what follows a word. The span is the word's.
 pub type Reader<T> = fn(&mut Parser, Span) -> Result<T>;
@@ -24,6 +25,8 @@ enum Word {
     Object(Reader<Object>),
     /// `word { .. }` at the top level. The reader gets what is between the braces.
     Statement(Reader<()>),
+    /// A shape of the table in `kinora_shape`.
+    Shape(&'static Recipe),
     Inbetween,
     Extrude,
 }
@@ -54,7 +57,7 @@ fn meaning(word: &str) -> Option<Word> {
         "hold" => Word::Number(Parser::hold),
         "loop" => Word::Number(Parser::looped),
         "stagger" => Word::Number(Parser::stagger),
-        _ => return None,
+        _ => Word::Shape(Recipe::named(word)?),
     })
 }
 
@@ -113,6 +116,7 @@ pub fn object(p: &mut Parser) -> Result<Option<Object>> {
             };
             p.past().braced(finish).map(Some)
         }
+        Some(Word::Shape(recipe)) => blocks::by_recipe(p, recipe).map(Some),
         Some(Word::Extrude) => {
             let bake = p.begin_bake();
             let finish = |p: &mut Parser| {

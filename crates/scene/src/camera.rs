@@ -2,7 +2,7 @@
 
 use crate::{Object, Origin};
 use kinora_base::{Content, DAffine3, DVec3};
-use kinora_field::{Normal, Pigment};
+use kinora_field::{Function, Normal, Pigment};
 
 #[derive(Clone, Debug, Content)]
 pub struct Camera {
@@ -35,6 +35,17 @@ pub enum Projection {
         vertical: f64,
     },
     Mesh(MeshCamera),
+    UserDefined(Box<UserCamera>),
+}
+
+/// A camera whose rays are functions of x and y, which run from -1/2 to 1/2 across the picture and up it.
+#[derive(Clone, Debug, Default, Content)]
+pub struct UserCamera {
+    /// Each has three results. Without one, the camera's own vector serves.
+    pub location: Option<Function>,
+    pub direction: Option<Function>,
+    /// The camera's transforms, which act on the results.
+    pub to_world: DAffine3,
 }
 
 /// A camera whose rays leave from the faces of meshes.
@@ -90,6 +101,9 @@ impl Camera {
         self.location = by.transform_point3(self.location);
         for vector in [&mut self.direction, &mut self.up, &mut self.right] {
             *vector = by.transform_vector3(*vector);
+        }
+        if let Projection::UserDefined(user) = &mut self.projection {
+            user.to_world = *by * user.to_world;
         }
     }
 }

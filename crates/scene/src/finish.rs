@@ -21,6 +21,10 @@ pub struct Finish {
     pub metallic: f32,
     pub reflection: Reflection,
     pub conserve_energy: bool,
+    /// How far Fresnel's law dims what the surface scatters and emits, and shapes its highlights. 0 is not at all.
+    pub fresnel: f32,
+    /// Whether the pigment's transparency fades highlights and reflections too.
+    pub use_alpha: bool,
     pub iridescence: Iridescence,
     pub subsurface: Option<Subsurface>,
     /// Old scenes give these three in the finish. In a top layer they override the object's interior.
@@ -77,6 +81,8 @@ impl Default for Finish {
                 metallic: 0.0,
             },
             conserve_energy: false,
+            fresnel: 0.0,
+            use_alpha: false,
             iridescence: Iridescence::default(),
             subsurface: None,
             ior: None,

@@ -18,7 +18,7 @@ mod texture;
 mod volume;
 
 pub use atmosphere::{Atmosphere, Fog, FogKind, Rainbow, SkySphere};
-pub use camera::{Camera, FocalBlur, MeshCamera, Projection};
+pub use camera::{Camera, FocalBlur, MeshCamera, Projection, UserCamera};
 pub use finish::{Finish, Iridescence, Reflection, Subsurface};
 pub use interior::{Interior, Media, Scattering};
 pub use light::{AreaLight, Beam, Light, LightKind};

@@ -1,7 +1,7 @@
 //! Turns objects into solids: transforms are multiplied out and inversion is pushed down to the primitives.
 
 use crate::{Body, Combination, Object};
-use kinora_base::{DAffine3, with_stack};
+use kinora_base::{Aabb, DAffine3, with_stack};
 use kinora_shape::{Leaf, Operation, RayKinds, Solid, SolidKind};
 
 /// What the enclosing objects do to an object's geometry.
@@ -26,6 +26,15 @@ impl Pose {
             to_world: compose(self.to_world, object.placement.as_deref()),
             inverted: self.inverted != object.flags.inverse,
         }
+    }
+
+    /// POV-Ray's box for the object, in the world. One that is endless in any way is so in all.
+    pub fn extent(&self, object: &Object) -> Aabb {
+        let extent = object.extent();
+        if extent.is_unbounded() {
+            return Aabb::EVERYTHING;
+        }
+        self.to_world.map_or(extent, |to_world| extent.transformed(&to_world))
     }
 
     /// The object's geometry alone. A light has none.

@@ -3,6 +3,7 @@
 use crate::{Crossing, Crossings, Lanes, PACKET, Packet};
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Triple};
 use kinora_field::NoiseSettings;
+use kinora_field::function::{Graph, Term};
 use smallvec::SmallVec;
 
 /// Numbers in a mesh's or blob's own list of textures, with weights that sum to 1. `None` is the object's texture.
@@ -60,6 +61,11 @@ pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
 
     /// `None` for shapes with no uv mapping of their own.
     fn uv(&self, _point: DVec3, _crossing: Crossing) -> Option<DVec2> {
+        None
+    }
+
+    /// For a level surface: the field at a point, and the level.
+    fn potential<'g>(&self, _graph: &'g Graph, _point: Triple<Term<'g>>) -> Option<(Term<'g>, f64)> {
         None
     }
 

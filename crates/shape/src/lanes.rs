@@ -154,10 +154,8 @@ pub(crate) fn set_point(points: &mut Points, lane: usize, point: DVec3) {
     (points.x[lane], points.y[lane], points.z[lane]) = point.into();
 }
 
-/// Records the hits of the thing numbered `number` and returns the lanes on which it is now the nearest.
-///
-/// `far` is kept one step of rounding beyond the nearest hit, so that a tie is still found. It goes to the lower
-/// number, whatever the order of testing. `numbers` starts at `u32::MAX`, and distances are positive.
+/// Records the hits of the thing numbered `number`. `far` is kept one step of rounding beyond them, so that a tie is
+/// still found. Distances are positive.
 #[inline(always)]
 pub(crate) fn keep_nearest<S: Simd>(
     simd: S,
@@ -165,17 +163,27 @@ pub(crate) fn keep_nearest<S: Simd>(
     numbers: &mut [u32; PACKET],
     (distances, number): (&[f64; PACKET], u32),
     lanes: Lanes,
-) -> Lanes {
-    let known = u32x16::load_array_ref(simd, numbers);
-    let outranked = known.simd_lt(number).to_bitmask() as Lanes;
-    let mut kept = 0;
+) {
     for half in Half::both(simd) {
-        let beyond: f64x8<S> = (half.load(distances).bitcast::<u64x8<S>>() + 1).bitcast();
-        kept |= lanes & half.lanes(beyond.simd_lt(half.load(far)) | !half.mask(outranked));
-        half.store_lanes(far, kept, beyond);
+        half.store_lanes(far, lanes, just_beyond(half.load(distances)));
     }
-    wide_mask(simd, kept).select(u32x16::splat(simd, number), known).store_array(numbers);
-    kept
+    let known = u32x16::load_array_ref(simd, numbers);
+    wide_mask(simd, lanes).select(u32x16::splat(simd, number), known).store_array(numbers);
+}
+
+/// The lanes whose distance is no less than the one that [`keep_nearest`] has recorded in `far`.
+#[inline(always)]
+pub(crate) fn tied<S: Simd>(simd: S, far: &[f64; PACKET], distances: &[f64; PACKET]) -> Lanes {
+    let mut tied = 0;
+    for half in Half::both(simd) {
+        tied |= half.lanes(just_beyond(half.load(distances)).simd_ge(half.load(far)));
+    }
+    tied
+}
+
+#[inline(always)]
+fn just_beyond<S: Simd>(distances: f64x8<S>) -> f64x8<S> {
+    (distances.bitcast::<u64x8<S>>() + 1).bitcast()
 }
 
 /// The distances of the hits that [`keep_nearest`] has recorded in `far`.

@@ -18,7 +18,7 @@ pub use interval::Interval;
 pub use operation::{Binary, Unary};
 pub use term::{Operand, Term};
 
-use crate::{NoiseSettings, Pattern, Pigment, Spline, noise};
+use crate::{Colours, NoiseSettings, Pattern, Pigment, Spline, noise};
 use kinora_base::{Column, Content, DAffine3, DVec3, Shared, Triple, Vec3s};
 use operation::{Node, Operation};
 use smallvec::SmallVec;
@@ -105,6 +105,14 @@ impl Function {
         let mut values = Column::zeros(points.len());
         self.evaluate(&[&points.x, &points.y, &points.z], &mut [&mut values], noise);
         values
+    }
+
+    /// Its five results at each of some points.
+    pub fn colours(&self, points: &Vec3s, noise: NoiseSettings) -> Colours {
+        let mut channels: [Column<f64>; MOST_RESULTS] = std::array::from_fn(|_| Column::zeros(points.len()));
+        let mut results = channels.each_mut().map(|channel| &mut channel[..]);
+        self.evaluate(&[&points.x, &points.y, &points.z], &mut results, noise);
+        Colours::from_channels(channels.map(|channel| Column::from_fn(channel.len(), |index| channel[index] as f32)))
     }
 
     /// The results for one set of arguments, padded with zeros. They may differ from a batch's in the last digits.

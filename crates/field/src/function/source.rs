@@ -33,7 +33,10 @@ impl Source {
             Self::Loop(inner) => return inner.0.depth + 1,
             _ => return 1,
         };
-        if let PatternKind::Function(inner) = kind { inner.0.depth + 1 } else { 1 }
+        match kind {
+            PatternKind::Function(function) | PatternKind::Channels { function, .. } => function.0.depth + 1,
+            _ => 1,
+        }
     }
 
     pub fn loop_depth(&self) -> u32 {
@@ -91,7 +94,9 @@ fn column(values: &[f64]) -> Column<f64> {
 /// Blending never leaves the range of a map's entries.
 fn channel_range(pigment: &Pigment, channel: usize) -> Interval {
     match (&pigment.pattern.kind, &pigment.map) {
-        (PatternKind::Plain | PatternKind::Average | PatternKind::Image(_), _) => Interval::UNKNOWN,
+        (PatternKind::Plain | PatternKind::Average | PatternKind::Image(_) | PatternKind::Channels { .. }, _) => {
+            Interval::UNKNOWN
+        }
         (_, Some(PigmentMap::Colours(map))) => (map.entries.iter())
             .map(|(_, colour)| Interval::point(colour.to_array()[channel].into()))
             .reduce(Interval::hull)

@@ -164,6 +164,8 @@ impl ImageMap {
     pub(crate) fn bump_heights(&self, points: &Vec3s) -> Column<Option<[f32; 3]>> {
         let heights = |spots: &Spots| {
             let indices = if self.channel == ImageChannel::Index { self.indices(spots) } else { None };
+            // POV-Ray makes a whole number of an interpolated index here.
+            let indices = indices.map(|indices| indices.into_iter().map(f32::trunc).collect::<Vec<_>>());
             indices.unwrap_or_else(|| self.texels(spots).iter().map(|texel| grey(texel.rgb)).collect())
         };
         let spots = self.spots(points);

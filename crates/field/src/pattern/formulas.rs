@@ -1,49 +1,30 @@
 //! The raw value of each kind of pattern, before frequency, phase and wave.
 
-use super::{lists, slope, tiles};
-use crate::lanes::{
-    EPSILON, Points, cycle, each_point, lanes, length, power, radius, saturate, triangle, turns, widen, widen_vectors,
-    wrap,
-};
-use crate::noise::{cell_draws, granite, wave_sources, wrinkles};
-use crate::warp::cube_face;
-use crate::{Pattern, PatternKind, Probe, noise};
+use super::tiles;
+use crate::lanes::{Points, cycle, lanes, length, triangle, turns, widen, widen_vectors, wrap};
+use crate::noise::wave_sources;
+use crate::{Pattern, PatternKind, Probe};
 use fearless_simd::{f64x8, prelude::*};
-use kinora_base::{Column, DVec3, Triple, vectorized};
-use std::f64::consts::TAU;
+use kinora_base::{Column, DVec3, Triple, Vec3s, vectorized};
 
-type Values = Column<f64>;
+pub(super) type Values = Column<f64>;
 
 /// One of the circular waves that `ripples` and `waves` add up.
-pub(crate) struct CircularWave {
-    pub centre: DVec3,
-    pub frequency: f64,
-    pub height: f64,
+struct CircularWave {
+    centre: DVec3,
+    frequency: f64,
+    height: f64,
 }
 
 impl Pattern {
     pub(super) fn raw_values(&self, probe: Probe) -> Values {
         use PatternKind::*;
-        let (points, generator) = (probe.points, self.generator_in(probe));
+        let points = probe.points;
         match &self.kind {
-            Plain | Average | UvMapping | Colouring(_) | Facets(_) => Values::zeros(points.len()),
-            Agate { turbulence } => {
-                let swirl = 1.3 * f64::from(*turbulence);
-                let bands = lanes!(Values: z in points.z, noise in widen(&self.turbulence.scalar(generator, points)) => {
-                    (cycle(noise * swirl + z * 1.1) * 0.5 + 0.5).max(0.0)
-                });
-                power(&bands, 0.77)
-            }
-            Aoi => slope::angles_of_incidence(probe),
-            Boxed => lanes!(Values: p in points => saturate(1.0 - p.x.abs().max(p.y.abs()).max(p.z.abs()))),
-            Bozo | Bumps | Spotted => widen(&noise(generator, points)),
-            Cells => each_point!(p in points => {
-                f64::from(cell_draws((p + EPSILON).floor().as_ivec3().as_uvec3().to_array())[0])
-            }),
-            Crackle(crackle) => crackle.values(generator, points),
-            Cylindrical => lanes!(Values: p in points => saturate(1.0 - radius(p))),
+            Plain | Average | UvMapping | Colouring(_) | Channels { .. } | Facets(_) => Values::zeros(points.len()),
+            Named(named) => (named.row.values)(self, named.settings, probe),
+            Crackle(crackle) => crackle.values(self.generator_in(probe), points),
             DensityFile { file, interpolation } => file.values(*interpolation, points),
-            Dents => lanes!(Values: depth in widen(&noise(generator, points)) => depth * depth * depth),
             Fractal(fractal) => fractal.values(points),
             Function(function) => {
                 lanes!(Values: value in function.values(points, probe.noise) => wrap_above_one(value))
@@ -52,53 +33,22 @@ impl Pattern {
                 let DVec3 { x, y, z } = direction.normalize_or_zero();
                 lanes!(Values: p in points => wrap_above_one(p.x * x + p.y * y + p.z * z))
             }
-            Granite => widen(&granite(generator, points)),
             Image(image) | ImagePattern(image) => image.pattern_values(points),
-            Leopard => lanes!(Values: p in points => {
-                let sum = cycle(p.x * (1.0 / TAU)) + cycle(p.y * (1.0 / TAU)) + cycle(p.z * (1.0 / TAU));
-                sum * sum * (1.0 / 9.0)
-            }),
-            Marble => self.stirred(points.x.clone(), probe),
-            Onion => lanes!(Values: p in points => wrap(length(p))),
             Pavement(pavement) => pavement.values(points),
             Pigment(pigment) => pigment.greys(probe),
-            Planar => lanes!(Values: y in points.y => saturate(1.0 - y.abs())),
-            Quilted { control0, control1 } => lanes!(Values: p in points => {
-                let puff = quilt(p, *control0, *control1);
-                (puff.x.abs() + puff.y.abs() + puff.z.abs()) * (1.0 / 3.0)
-            }),
-            Radial => lanes!(Values: p in points, angle in turns(&points.x, &points.z) => {
-                p.x.abs().max(p.z.abs()).simd_lt(0.001).select(f64x8::splat(angle.simd, 0.25), angle + 0.75)
-            }),
-            Ripples => self.wave_heights(probe, 0.5),
             Slope(slope) => slope.values(probe),
-            Spherical => lanes!(Values: p in points => saturate(1.0 - length(p))),
             Spiral1 { arms } => self.spiral(*arms, probe),
             Spiral2 { arms } => lanes!(Values: p in points, spiral in self.spiral(*arms, probe) => {
                 triangle((p.x * p.x + p.y * p.y).sqrt()) + triangle(spiral)
             }),
             Tiling(number) => tiles::tiling_values(*number, points),
-            Waves => self.wave_heights(probe, 0.2),
-            Wood => self.wood(probe),
-            Wrinkles => widen(&wrinkles(generator, points)),
-
             Brick(brick) => brick.values(points),
-            Checker => lanes!(Values: p in points => {
-                wrap(((p.x + EPSILON).floor() + (p.y + EPSILON).floor() + (p.z + EPSILON).floor()) * 0.5) * 2.0
-            }),
-            Cubic => each_point!(p in points => cube_face(p) as f64),
-            Hexagon => each_point!(p in points => lists::hexagon(p.x, p.z).into()),
             Object(solid) => solid.contains(points).iter().map(|&inside| f64::from(inside)).collect(),
-            Square => lanes!(Values: p in points => {
-                let (column, row) = (wrap(p.x.floor() * 0.5) * 2.0, wrap(p.z.floor() * 0.5) * 2.0);
-                column.simd_eq(0.0).select(row, 3.0 - row)
-            }),
-            Triangular => each_point!(p in points => lists::triangular(p.x, p.z).into()),
         }
     }
 
     /// Adds turbulence to the values themselves, as marble and the spirals do.
-    fn stirred(&self, values: Values, probe: Probe) -> Values {
+    pub(super) fn stirred(&self, values: Values, probe: Probe) -> Values {
         let amount = self.turbulence.amount.x;
         if amount == 0.0 {
             return values;
@@ -116,7 +66,7 @@ impl Pattern {
         self.stirred(plain, probe)
     }
 
-    fn wood(&self, probe: Probe) -> Values {
+    pub(super) fn wood(&self, probe: Probe) -> Values {
         let points = probe.points;
         if self.turbulence.is_still() {
             return lanes!(Values: p in points => (p.x * p.x + p.y * p.y).sqrt());
@@ -128,23 +78,39 @@ impl Pattern {
         })
     }
 
-    pub(crate) fn waves(&self, probe: Probe) -> impl Iterator<Item = CircularWave> {
+    /// Those of `ripples` all have one frequency, and those of `waves` are `varied`.
+    fn waves(&self, probe: Probe, varied: bool) -> impl Iterator<Item = CircularWave> {
         let count = probe.noise.number_of_waves.max(1);
         wave_sources(count).map(move |(centre, frequency)| {
-            let frequency = if matches!(self.kind, PatternKind::Waves) { frequency } else { 1.0 };
+            let frequency = if varied { frequency } else { 1.0 };
             let height = 1.0 / (frequency * f64::from(count));
             CircularWave { centre, frequency: frequency * f64::from(self.frequency), height }
         })
     }
 
-    fn wave_heights(&self, probe: Probe, gain: f64) -> Values {
+    pub(super) fn wave_heights(&self, probe: Probe, varied: bool, gain: f64) -> Values {
         let phase = f64::from(self.phase);
         let mut sums = Values::filled(probe.points.len(), 0.5);
-        for wave in self.waves(probe) {
+        for wave in self.waves(probe, varied) {
             vectorized!(simd => for group in 0..sums.groups() {
                 let distance = length(probe.points.load(simd, group) - Points::broadcast(simd, wave.centre));
                 let height = cycle(distance * wave.frequency + phase) * (wave.height * gain);
                 sums.store(group, sums.load(simd, group) + height);
+            });
+        }
+        sums
+    }
+
+    /// What the waves add to a normal.
+    pub(super) fn swell(&self, probe: Probe, varied: bool) -> Vec3s {
+        let phase = f64::from(self.phase);
+        let mut sums = Vec3s::zeros(probe.points.len());
+        for wave in self.waves(probe, varied) {
+            vectorized!(simd => for group in 0..sums.groups() {
+                let outward = probe.points.load(simd, group) - Points::broadcast(simd, wave.centre);
+                let distance = length(outward).max(f64::MIN_POSITIVE);
+                let height = cycle(distance * wave.frequency + phase) * wave.height;
+                sums.store(group, sums.load(simd, group) + outward.scaled(height / distance));
             });
         }
         sums
@@ -158,7 +124,7 @@ fn wrap_above_one<S: Simd>(value: f64x8<S>) -> f64x8<S> {
 
 /// The way from the middle of a point's cell, scaled by a Bezier curve of its length.
 #[inline(always)]
-pub(crate) fn quilt<S: Simd>(point: Points<S>, control0: f32, control1: f32) -> Points<S> {
+pub(super) fn quilt<S: Simd>(point: Points<S>, control0: f32, control1: f32) -> Points<S> {
     let offset = Triple::new(wrap(point.x) - 0.5, wrap(point.y) - 0.5, wrap(point.z) - 0.5);
     let out = length(offset);
     let back = 1.0 - out;

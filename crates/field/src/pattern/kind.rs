@@ -1,5 +1,6 @@
 //! The kinds of pattern and their parameters.
 
+use super::Named;
 use super::tiles::TILINGS;
 use crate::{Colouring, DensityFile, Function, ImageMap, Inside, Pigment};
 use kinora_base::{Content, DVec2, DVec3, Shared};
@@ -20,76 +21,47 @@ pub enum PatternKind {
     Colouring(Arc<dyn Colouring>),
     /// For normals only.
     Facets(Facets),
-
-    /// `turbulence` is `agate_turb`, 1 by default.
-    Agate {
-        turbulence: f32,
+    /// For pigments only: `user_defined`. The function gives a colour's five components.
+    Channels {
+        function: Function,
+        is_opaque: bool,
     },
-    Aoi,
-    Boxed,
-    Bozo,
-    Bumps,
-    Cells,
+
+    /// One that a word alone names. See [`Self::named`].
+    Named(Named),
     Crackle(Box<Crackle>),
-    Cylindrical,
     /// `interpolation` is the number written, 0 by default.
     DensityFile {
         file: Shared<DensityFile>,
         interpolation: u8,
     },
-    Dents,
     Fractal(Box<Fractal>),
     Function(Function),
     /// Need not be of unit length.
     Gradient(DVec3),
-    Granite,
     ImagePattern(Box<ImageMap>),
-    Leopard,
-    Marble,
-    Onion,
     Pavement(Pavement),
     Pigment(Shared<Pigment>),
-    Planar,
-    /// Both are 1 by default.
-    Quilted {
-        control0: f32,
-        control1: f32,
-    },
-    Radial,
-    Ripples,
     Slope(Box<Slope>),
-    Spherical,
     Spiral1 {
         arms: i32,
     },
     Spiral2 {
         arms: i32,
     },
-    Spotted,
     /// 1 to 27.
     Tiling(u8),
-    Waves,
-    Wood,
-    Wrinkles,
 
     Brick(Brick),
-    /// Also `tiles`.
-    Checker,
-    Cubic,
-    Hexagon,
     Object(Arc<dyn Inside>),
-    Square,
-    Triangular,
 }
 
 impl PatternKind {
     /// How many entries a list pattern chooses among.
     pub fn list_len(&self) -> Option<usize> {
         match self {
-            Self::Brick(_) | Self::Checker | Self::Object(_) => Some(2),
-            Self::Hexagon => Some(3),
-            Self::Square => Some(4),
-            Self::Cubic | Self::Triangular => Some(6),
+            Self::Brick(_) | Self::Object(_) => Some(2),
+            Self::Named(Named { row, .. }) if row.is_list => Some(row.colours.len()),
             _ => None,
         }
     }

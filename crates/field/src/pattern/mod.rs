@@ -6,12 +6,13 @@ mod fractal;
 mod kind;
 mod lists;
 mod slope;
+mod table;
 mod tiles;
 
 pub use kind::{Brick, Crackle, Facets, Fractal, FractalFormula, PatternKind, Pavement, Slope};
+pub use table::Named;
 
 pub(crate) use crackle::{Metric, nearest_sites};
-pub(crate) use formulas::quilt;
 
 use crate::lanes::{cycle, lanes, power, triangle, unit, wrap};
 use crate::{Probe, Turbulence, Warp};
@@ -71,11 +72,14 @@ impl Pattern {
 
     /// Does what the pattern's keyword does: some also set the wave or the frequency, and those outlive the kind.
     pub fn set_kind(&mut self, kind: PatternKind) {
-        use PatternKind::*;
-        if matches!(kind, Marble | Wood | Spiral1 { .. } | Spiral2 { .. }) {
-            self.wave = Wave::Triangle;
-        }
-        if kind.list_len().is_some() || matches!(kind, Quilted { .. } | ImagePattern(_) | Image(_)) {
+        use PatternKind::{Image, ImagePattern, Named, Spiral1, Spiral2};
+        let (wave, is_unwrapped) = match &kind {
+            Named(named) => (named.row.wave, named.row.is_unwrapped),
+            Spiral1 { .. } | Spiral2 { .. } => (Some(Wave::Triangle), false),
+            _ => (None, matches!(kind, ImagePattern(_) | Image(_))),
+        };
+        self.wave = wave.unwrap_or(self.wave);
+        if is_unwrapped || kind.list_len().is_some() {
             self.frequency = 0.0;
         }
         self.kind = kind;
@@ -93,7 +97,8 @@ impl Pattern {
 
     pub fn reads_surface(&self) -> bool {
         match &self.kind {
-            PatternKind::Aoi | PatternKind::Slope(_) | PatternKind::UvMapping | PatternKind::Colouring(_) => true,
+            PatternKind::Named(named) => named.row.reads_surface,
+            PatternKind::Slope(_) | PatternKind::UvMapping | PatternKind::Colouring(_) => true,
             PatternKind::Pigment(pigment) => pigment.reads_surface(),
             _ => false,
         }
@@ -110,8 +115,7 @@ impl Pattern {
         for warp in self.warps.iter().rev() {
             points = Cow::Owned(warp.apply(points));
         }
-        // These two work turbulence into their formulas instead.
-        if !self.turbulence.is_still() && !matches!(self.kind, PatternKind::Marble | PatternKind::Wood) {
+        if !self.turbulence.is_still() && !self.kind.row().is_some_and(|row| row.stirs_itself) {
             self.turbulence.displace(points.to_mut());
         }
         points

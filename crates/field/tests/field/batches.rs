@@ -13,38 +13,24 @@ pub fn kinds() -> Vec<PatternKind> {
     };
     let crackle = |metric, solid| Crackle(Box::new(kinora_field::Crackle { metric, solid, ..Default::default() }));
     let file = kinora_field::DensityFile::decode(&[0, 1, 0, 1, 0, 3, 10, 200, 30]).unwrap();
-    vec![
-        Agate { turbulence: 1.0 },
-        Bozo,
+    let others = [
         Brick(Default::default()),
-        Bumps,
-        Cells,
-        Checker,
         crackle(2.0, false),
         crackle(1.0, false),
         crackle(3.0, false),
         crackle(2.0, true),
-        Cubic,
         DensityFile { file: file.into(), interpolation: 2 },
-        Dents,
         Facets(Default::default()),
         Fractal(Box::new(kinora_field::Fractal::new(FractalFormula::Power(2), None, 30))),
-        Granite,
-        Hexagon,
         Image(image(Interpolation::Nearest, Projection::Planar)),
         Image(image(Interpolation::Bilinear, Projection::Spherical)),
         ImagePattern(image(Interpolation::Bicubic, Projection::Toroidal)),
-        Marble,
         Pavement(Default::default()),
-        Radial,
-        Ripples,
         Spiral2 { arms: 3 },
         Tiling(9),
         Tiling(26),
-        Triangular,
-        Wood,
-        Wrinkles,
-    ]
+    ];
+    PatternKind::all_named().chain(others).collect()
 }
 
 /// The colour and the normal at each point, as bits.
@@ -52,9 +38,9 @@ fn results(pattern: &Pattern, points: &Vec3s) -> Vec<([u32; 5], [u64; 3])> {
     let probe = Probe::in_space(NoiseSettings::default(), points);
     let inner = Pigment { pattern: pattern.clone().into(), ..Pigment::default() };
     let entries = vec![(0.2, inner.clone()), (0.5, inner), (0.7, Pigment::plain(Rgbft::BLACK))];
-    let map = Some(PigmentMap::Pigments(BlendMap { entries }.into()));
+    let map = Some(PigmentMap::Pigments(BlendMap::new(entries).into()));
     let colours = Pigment { pattern: pattern.clone().into(), map, ..Pigment::default() }.colours(probe);
-    let map = Some(NormalMap::Slopes(BlendMap { entries: vec![(0.1, DVec2::Y), (0.9, DVec2::X)] }.into()));
+    let map = Some(NormalMap::Slopes(BlendMap::new(vec![(0.1, DVec2::Y), (0.9, DVec2::X)]).into()));
     let normal = Normal { pattern: pattern.clone(), map, ..Normal::default() };
     let normals = normal.perturb(probe, &Vec3s::filled(points.len(), DVec3::Z));
     (0..points.len())
@@ -95,7 +81,7 @@ fn a_face_just_above_a_doubled_key_takes_the_later_colour() {
     // 0.1 is stored as a little more than itself, and 0.7 as a little less.
     let shade = |key, level| (key, Rgbft::from_array([level; 5]));
     let entries = vec![shade(0.1, 0.0), shade(0.1, 1.0), shade(0.7, 1.0), shade(0.7, 2.0), shade(1.0, 2.0)];
-    let map = Some(PigmentMap::Colours(BlendMap { entries }.into()));
+    let map = Some(PigmentMap::Colours(BlendMap::new(entries).into()));
     let pigment = Pigment { pattern: Pattern::new(PatternKind::Gradient(DVec3::X)).into(), map, ..Pigment::default() };
     let points = [0.1, 0.7].map(DVec3::splat).into_iter().collect();
     assert_eq!(*pigment.colours(Probe::in_space(NoiseSettings::default(), &points)).filter, [0.0, 2.0]);
@@ -106,7 +92,8 @@ fn a_map_that_holds_the_last_one_twice_is_not_walked_twice() {
     let mut pigment = Pigment::plain(Rgbft::BLACK);
     for _ in 0..100 {
         let map = Some(PigmentMap::Pigments(BlendMap::list([pigment.clone(), pigment]).into()));
-        pigment = Pigment { pattern: Pattern::new(PatternKind::Checker).into(), map, ..Pigment::default() };
+        pigment =
+            Pigment { pattern: Pattern::new(PatternKind::named("checker").unwrap()).into(), map, ..Pigment::default() };
     }
     assert!(pigment.is_opaque() && !pigment.reads_surface());
 }

@@ -4,7 +4,8 @@ use image::{ExtendedColorType, ImageEncoder, codecs::bmp::BmpEncoder};
 use kinora_base::{DVec3, Gamma, Rgb, Vec3s};
 use kinora_field::*;
 
-const RAW: Decoding = Decoding { curve: FileCurve::Ignored, working: Gamma::Linear, premultiplied: None, most_pixels: 1 << 28 };
+const RAW: Decoding =
+    Decoding { curve: FileCurve::Ignored, working: Gamma::Linear, premultiplied: None, most_pixels: 1 << 28 };
 const PALETTE: [[u8; 3]; 3] = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
 /// Two rows of two, from the top.
 const INDICES: [u8; 4] = [2, 0, 1, 2];

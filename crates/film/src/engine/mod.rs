@@ -5,8 +5,8 @@ mod evaluate;
 mod guard;
 mod write;
 
-use crate::still::{Exposure, Quantiser};
 use crate::disk::write_whole;
+use crate::still::{Exposure, Quantiser};
 use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
 use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;

@@ -32,7 +32,8 @@ impl Bundle {
             Some(_) => refuse!("the scene reads two files as {name}, which POV-Ray cannot tell apart: rename one"),
             None => self.originals.insert(original.clone()),
         };
-        let contents = if is_source { Contents::Script(read_script(path)?, original) } else { Contents::Copy(original) };
+        let contents =
+            if is_source { Contents::Script(read_script(path)?, original) } else { Contents::Copy(original) };
         self.files.insert(name.into(), contents);
         Ok(())
     }

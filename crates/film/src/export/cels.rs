@@ -49,7 +49,8 @@ impl Engine {
                 let digest = (&drawings, gamma).digest();
                 let name = format!("cels/{:016x}.png", digest.0[0]);
                 if written.insert(digest) {
-                    let picture = Picture { width, height, pixels: raster::rasterise(&drawings, size), gamma, depth: None };
+                    let picture =
+                        Picture { width, height, pixels: raster::rasterise(&drawings, size), gamma, depth: None };
                     folder.put(&name, &encoder.encode(&picture).map_err(Error::writing(Path::new(&name)))?)?;
                 }
                 text += &sheet(scene, distance, &name);

@@ -14,6 +14,8 @@ use rewrite::{Renames, Script};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+const BENT_CLOCK: &str = "clockmod.inc";
+
 /// What the scene reads in any frame.
 #[derive(Default)]
 struct Needs {
@@ -22,6 +24,8 @@ struct Needs {
     /// Where POV-Ray's own include files were found. They stay there.
     libraries: BTreeSet<PathBuf>,
     has_built_in_keys: bool,
+    /// The spellings by which it includes the built-in [`BENT_CLOCK`].
+    bent_clocks: Vec<String>,
     has_cels: bool,
     may_vary: bool,
 }
@@ -43,7 +47,7 @@ impl Engine {
             refuse!("the scene works out the name {name}, which would not lead into the exported folder");
         }
         let declarations = self.source.setup.declarations.iter();
-        let mut opening = Vec::from_iter(supply_keys(&mut bundle, needs.has_built_in_keys));
+        let mut opening = Vec::from_iter(supply_keys(&mut bundle, &needs));
         opening.extend(declarations.map(|(name, value)| format!("#declare {name} = {value};")));
         opening.extend(baking.supply(&mut bundle)?);
         let ending = needs.has_cels.then(|| cels::directive(&bundle, job, needs.may_vary)).transpose()?;
@@ -74,6 +78,7 @@ impl Engine {
         for ((name, path), is_source) in seen {
             let Some(path) = path else {
                 needs.has_built_in_keys |= name == KEY_MACROS;
+                needs.bent_clocks.extend(name.eq_ignore_ascii_case(BENT_CLOCK).then(|| name.clone()));
                 if name != KEY_MACROS && name.eq_ignore_ascii_case(KEY_MACROS) {
                     refuse!("POV-Ray may mind the case of {name}: spell it {KEY_MACROS}");
                 }
@@ -108,16 +113,20 @@ fn is_portable(name: &str) -> bool {
 }
 
 /// Adds the macros for key tracks if the scene needs them, and gives the directive that it then lacks.
-fn supply_keys(bundle: &mut Bundle, is_included: bool) -> Option<String> {
+fn supply_keys(bundle: &mut Bundle, needs: &Needs) -> Option<String> {
+    for name in &needs.bent_clocks {
+        bundle.add(name, kinora_lang::embedded_include(BENT_CLOCK).unwrap_or_default().into());
+    }
+    let (is_included, bends_clock) = (needs.has_built_in_keys, !needs.bent_clocks.is_empty());
     let mut scripts: Vec<&mut Script> = bundle.scripts().map(|(script, _)| script).collect();
     let is_built_in =
         |name| scripts.iter().any(|script| script.calls(name)) && !scripts.iter().any(|script| script.defines(name));
     let has_tracks = is_built_in("From");
-    if !(has_tracks || is_built_in("ease") || is_included) {
+    if !(has_tracks || is_built_in("ease") || is_included || bends_clock) {
         return None;
     }
     let macros = kinora_motion::clockmod_include(scripts.iter().flat_map(|script| script.strings()));
     scripts.iter_mut().filter(|_| has_tracks).for_each(|script| script.bracket_tracks());
     bundle.add(KEY_MACROS, macros);
-    (!is_included).then(|| format!("#include \"{KEY_MACROS}\""))
+    (!is_included || bends_clock).then(|| format!("#include \"{KEY_MACROS}\""))
 }

@@ -29,6 +29,8 @@ pub fn encode(band: &Unit, picture: &Picture) -> Vec<u8> {
         Some(Gamma::Linear) => [1, 0],
         Some(Gamma::Srgb) => [2, 0],
         Some(Gamma::Power(power)) => [3, power.to_bits()],
+        Some(Gamma::Bt709) => [4, 0],
+        Some(Gamma::Bt2020) => [5, 0],
     };
     let depths = picture.depth.iter().flat_map(|depth| &depth[span.clone()]);
     let values = picture.pixels[span.clone()].as_flattened().iter().chain(depths).map(|value| value.to_bits());
@@ -41,7 +43,14 @@ pub fn decode(key: Digest, file: &[u8]) -> Option<Picture> {
     let (body, _) = file.split_last_chunk::<32>().filter(|(body, sum)| seal(key, body).as_bytes() == *sum)?;
     let words: Vec<u32> = body.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (&[width, height, kind, power], values) = words.split_first_chunk()?;
-    let gammas = [None, Some(Gamma::Linear), Some(Gamma::Srgb), Some(Gamma::Power(f32::from_bits(power)))];
+    let gammas = [
+        None,
+        Some(Gamma::Linear),
+        Some(Gamma::Srgb),
+        Some(Gamma::Power(f32::from_bits(power))),
+        Some(Gamma::Bt709),
+        Some(Gamma::Bt2020),
+    ];
     let (pixels, depths) = values.split_at_checked(width as usize * height as usize * 4)?;
     Some(Picture {
         width,

@@ -131,6 +131,8 @@ pub fn png_encoder<W: Write>(raster: &Raster, curve: Gamma, file: W) -> png::Enc
         Gamma::Linear => 100_000,
         Gamma::Power(exponent) => (100_000.0 / exponent).round() as u32,
         Gamma::Srgb => 45_455,
+        // The nearest power curve.
+        Gamma::Bt709 | Gamma::Bt2020 => 52_632,
     }));
     if curve == Gamma::Srgb {
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);

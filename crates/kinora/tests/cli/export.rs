@@ -142,3 +142,14 @@ fn a_film_of_every_feature_resumes_and_is_exported() {
 fn povray_renders_the_same_film_of_every_feature() {
     assert_same_film(&exported_bloom(), "povray", 0.4);
 }
+
+#[test]
+fn the_built_in_clockmod_inc_goes_with_a_scene_that_includes_it() {
+    let scene = "// ANIMATION 240\n#version 3.7; global_settings { assumed_gamma 1 } #declare clock_type = \"D\";\n\
+                 #include \"ClockMod.inc\"\nbackground { rgb mclock }";
+    let desk = Desk::with(&[("scene.pov", scene)]);
+    desk.succeed("render scene.pov -o ours/f.png --size 8x6");
+    desk.succeed("export scene.pov --to pov -o out --size 8x6");
+    assert_eq!(desk.list("out").join(" "), "AutoClck.mcr ClockMod.inc povray.ini scene.pov");
+    assert_same_film(&desk, KINORA, 0.01);
+}

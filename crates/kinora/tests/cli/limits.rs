@@ -21,7 +21,11 @@ fn runaway_scenes_are_refused_by_the_name_of_their_limit() {
         ("includes", "", "#include \"a.pov\""),
         ("elements", "", "#declare A = array[1e5][1e5]"),
         ("elements", "", "#declare S = \"a\" #for (I, 1, 99) #declare S = concat(S, S) #end"),
-        ("objects", "", "#declare O = sphere { 0, 1 } #for (I, 1, 99) #declare O = union { object { O } object { O } } #end"),
+        (
+            "objects",
+            "",
+            "#declare O = sphere { 0, 1 } #for (I, 1, 99) #declare O = union { object { O } object { O } } #end",
+        ),
         ("pixels", "", HUGE_IMAGE),
         ("file", "", "#include \"huge.inc\""),
         ("file", "--limit file=2", "#fopen F \"log\" write #for (I, 1, 1e9) #write (F, str(I, 900, 0)) #end"),
@@ -35,7 +39,8 @@ fn runaway_scenes_are_refused_by_the_name_of_their_limit() {
 
 #[test]
 fn every_limit_can_be_changed() {
-    let desk = Desk::with(&[("small.ppm", &format!("P3 9 9 255 {}", "0 ".repeat(243))), ("b.inc", "#include \"c.inc\"")]);
+    let desk =
+        Desk::with(&[("small.ppm", &format!("P3 9 9 255 {}", "0 ".repeat(243))), ("b.inc", "#include \"c.inc\"")]);
     desk.write("c.inc", " ".repeat(2 << 20));
     for (limit, too_low, scene) in [
         ("nesting", 3, "union { union { union { union { sphere { 0, 1 } } } } }"),

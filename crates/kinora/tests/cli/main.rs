@@ -14,6 +14,7 @@ mod farm;
 #[cfg(unix)]
 mod limits;
 mod movies;
+mod newer;
 mod povray;
 mod reuse;
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use crate::token::Span;
+use crate::token::{Span, Token};
 use kinora_base::{Content, DAffine3, DVec3, math};
 use kinora_scene::{Body, Camera, MeshCamera, Projection};
 
@@ -61,6 +61,9 @@ fn block(p: &mut Parser, mut view: View) -> Result<View> {
             has_angle |= keyword == Some(K::Angle);
             match keyword {
                 Some(keyword) if item(p, keyword, &mut view, &mut pending)? => {}
+                None if p.accept_word("user_defined")? => {
+                    (view.camera.projection, pending.fit_to_target) = (Projection::UserDefined(Box::default()), false);
+                }
                 _ => match named!(p, Camera) {
                     Some(named) => (view, pending) = ((*named).clone(), Pending::default()),
                     None => return Ok(()),
@@ -83,6 +86,16 @@ fn block(p: &mut Parser, mut view: View) -> Result<View> {
 fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> Result<bool> {
     let (camera, span) = (&mut view.camera, p.span());
     match keyword {
+        K::Location | K::Direction if matches!(p.following(), Token::OpenBrace) => {
+            let Projection::UserDefined(user) = &mut camera.projection else {
+                return Err(p.error(span, "only a `user_defined` camera takes functions here"));
+            };
+            let (functions, defaults) = match keyword {
+                K::Location => (&mut user.location, camera.location),
+                _ => (&mut user.direction, camera.direction),
+            };
+            *functions = Some(crate::function::components(p.past(), defaults.to_array())?.0);
+        }
         K::Location => camera.location = p.past().vector()?,
         K::Direction => camera.direction = p.past().vector()?,
         K::Up => camera.up = p.past().vector()?,

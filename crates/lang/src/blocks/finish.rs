@@ -33,18 +33,13 @@ pub(super) fn edit(p: &mut Parser, finish: &mut Finish) -> Result<()> {
             K::Specular => (specular_albedo, finish.specular) = (p.past().accept_keyword(K::Albedo)?, p.single()?),
             K::Roughness => finish.specular_exponent = roughness(p.past())?,
             K::Metallic => finish.metallic = p.past().float_or(1.0)? as f32,
-            K::Reflection => reflection(p.past(), &mut finish.reflection)?,
+            K::Reflection => reflection(p.past(), &mut finish.reflection, finish.fresnel != 0.0)?,
             K::ReflectionExponent => finish.reflection.exponent = p.past().single()?,
             K::ConserveEnergy => finish.conserve_energy = p.past().switch()?,
             K::Irid => p.past().braced(|p| iridescence(p, &mut finish.iridescence))?,
             K::Subsurface => finish.subsurface = Some(p.past().braced(subsurface)?),
-            K::Fresnel | K::UseAlpha => {
-                let word = keyword.text();
-                return Err(p.error(
-                    p.span(),
-                    format_args!("`{word}` directly in a finish is of POV-Ray 3.8, and kinora lacks it"),
-                ));
-            }
+            K::Fresnel => finish.fresnel = p.past().float_or(1.0)? as f32,
+            K::UseAlpha => finish.use_alpha = p.past().switch()?,
             K::Ior => finish.ior = Some(p.past().single()?),
             K::Caustics => finish.caustics = Some(p.past().single()?),
             K::Refraction => finish.refraction = Some(p.past().single()?),
@@ -76,22 +71,25 @@ fn roughness(p: &mut Parser) -> Result<f32> {
     Ok(1.0 / roughness)
 }
 
-fn reflection(p: &mut Parser, reflection: &mut Reflection) -> Result<()> {
+/// A finish that follows Fresnel's law passes that on as the default.
+fn reflection(p: &mut Parser, reflection: &mut Reflection, is_fresnel: bool) -> Result<()> {
+    reflection.fresnel |= is_fresnel;
+    let least = |only: Rgb| if is_fresnel { Rgb::ZERO } else { only };
     if p.at_colour_or_number()? {
         let colour = p.rgb()?;
-        (reflection.min, reflection.max, reflection.falloff) = (colour, colour, 1.0);
+        (reflection.min, reflection.max, reflection.falloff) = (least(colour), colour, 1.0);
         return Ok(());
     }
     p.braced(|p| {
         let first = p.rgb()?;
         let second = if p.then()?.at_colour_or_number()? { Some(p.rgb()?) } else { None };
-        (reflection.min, reflection.max) = (first, second.unwrap_or(first));
+        (reflection.min, reflection.max) = second.map_or((least(first), first), |second| (first, second));
         while let Some(keyword) = p.item()? {
             match keyword {
                 K::Fresnel => {
                     reflection.fresnel = p.past().switch()?;
-                    if reflection.fresnel && second.is_none() {
-                        reflection.min = Rgb::ZERO;
+                    if second.is_none() {
+                        reflection.min = if reflection.fresnel { Rgb::ZERO } else { first };
                     }
                 }
                 K::Falloff => reflection.falloff = p.past().single()?,

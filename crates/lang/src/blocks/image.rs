@@ -5,10 +5,9 @@ use crate::function;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use crate::token::Span;
-use kinora_base::{Column, Content, Gamma, Shared, Vec3s};
+use kinora_base::{Column, Content, Gamma, Shared};
 use kinora_field::{
-    Colours, Decoding, DensityFile, FileCurve, Function, Image, ImageChannel, ImageFormat, ImageMap, Interpolation,
-    NoiseSettings, Projection,
+    Colours, Decoding, DensityFile, FileCurve, Image, ImageChannel, ImageFormat, ImageMap, Interpolation, Projection,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,10 +18,11 @@ pub(super) enum Purpose {
     Data,
 }
 
-/// A number or `srgb`.
+/// A number, or the name of a curve.
 pub(super) fn gamma(p: &mut Parser) -> Result<Gamma> {
-    if p.accept_keyword(K::Srgb)? {
-        return Ok(Gamma::Srgb);
+    if let Some(gamma) = Gamma::named(p.spelling_ahead()?) {
+        p.skip();
+        return Ok(gamma);
     }
     let span = p.span();
     match p.single()? {
@@ -133,20 +133,15 @@ fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
     let (function, noise) = (function::of_image(p)?, p.noise());
     p.cached(("image", &function, width, height, noise).digest(), |p| {
         let image = match function.result_count() {
-            5 => Image::from_colours(width, height, |points| colours(&function, points, noise)),
+            // POV-Ray's sampled images keep transmit, but no filter.
+            5 => Image::from_colours(width, height, |points| Colours {
+                filter: Column::zeros(points.len()),
+                ..function.colours(points, noise)
+            }),
             _ => Image::from_values(width, height, |points| function.values(points, noise)),
         };
         image.map(Shared::new).map_err(|error| p.error(span, error))
     })
-}
-
-fn colours(function: &Function, points: &Vec3s, noise: NoiseSettings) -> Colours {
-    let mut channels: [_; 5] = std::array::from_fn(|_| Column::filled(points.len(), 0.0));
-    let mut results = channels.each_mut().map(|channel| &mut channel[..]);
-    function.evaluate(&[&points.x, &points.y, &points.z], &mut results, noise);
-    // POV-Ray's sampled images keep transmit, but no filter.
-    channels[3].fill(0.0);
-    Colours::from_channels(channels.map(|channel| Column::from_fn(channel.len(), |index| channel[index] as f32)))
 }
 
 pub(super) fn density_file(p: &mut Parser) -> Result<Shared<DensityFile>> {

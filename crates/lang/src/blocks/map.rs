@@ -7,8 +7,8 @@ use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use crate::token::Token;
 use glam::FloatExt;
-use kinora_base::{DVec2, Gamma, Rgb, Rgbft, Shared, grey};
-use kinora_field::{BlendMap, Normal, PatternKind, Pigment};
+use kinora_base::{DVec2, Gamma, Rgbft, Shared};
+use kinora_field::{BlendMap, Blending, Normal, PatternKind, Pigment};
 use kinora_scene::Texture;
 
 type Map<T> = Shared<BlendMap<T>>;
@@ -17,53 +17,49 @@ pub(super) fn colours(p: &mut Parser) -> Result<Map<Rgbft>> {
     p.braced(|p| named!(p, ColourMap).map_or_else(|| blended_colours(p), Ok))
 }
 
-/// The entries, after 3.8's `blend_mode` and `blend_gamma` if they are given.
-fn blended_colours(p: &mut Parser) -> Result<Map<Rgbft>> {
-    const STEPS: u8 = 64;
-    let (mut mode, mut gamma) = (0, Gamma::Power(2.5));
+/// The `blend_mode` and `blend_gamma` that may come before a map's entries.
+fn blending(p: &mut Parser) -> Result<Option<Blending>> {
+    let mut blending = Blending { mode: 0, gamma: Gamma::Power(2.5), working: p.gamma().unwrap_or(Gamma::Linear) };
     loop {
-        match &*p.word()? {
-            "blend_mode" => mode = p.past().choice("the blend_mode", 0..=3)?,
-            "blend_gamma" => gamma = super::image::gamma(p.past())?,
-            _ => break,
+        match p.then()?.spelling_ahead()? {
+            "blend_mode" => blending.mode = p.past().choice("the blend_mode", 0..=3)?,
+            "blend_gamma" => blending.gamma = super::image::gamma(p.past())?,
+            _ => return Ok((blending.mode != 0).then_some(blending)),
         }
     }
-    let (map, working) = (bracketed(p, colour_entry)?, p.gamma().unwrap_or(Gamma::Linear));
-    if mode == 0 {
-        return Ok(map);
-    }
-    // Short straight steps follow the curve.
+}
+
+fn blended_colours(p: &mut Parser) -> Result<Map<Rgbft>> {
+    const STEPS: u8 = 64;
+    let (blending, map) = (blending(p)?, bracketed(p, colour_entry)?);
+    let Some(blending) = blending else { return Ok(map) };
+    // Short straight steps follow the curve, and cost less at each point than it does.
     let steps = map.entries.windows(2).flat_map(|pair| {
         let [(start, first), (end, second)] = [pair[0], pair[1]];
-        let lights = [first, second].map(|colour| colour.rgb.map(|part| working.decode(part)));
+        let [from, to] = [first, second].map(|colour| blending.coordinates(colour.rgb));
         (1..=STEPS).map(move |step| {
             let share = f32::from(step) / f32::from(STEPS);
-            let rgb = blend(lights, share, mode, gamma).map(|part| working.encode(part));
+            let rgb = blending.colour(from.lerp(to, share));
             let (filter, transmit) =
                 (first.filter.lerp(second.filter, share), first.transmit.lerp(second.transmit, share));
             (if step == STEPS { end } else { start.lerp(end, share) }, Rgbft { rgb, filter, transmit })
         })
     });
-    Ok(BlendMap { entries: map.entries[..1].iter().copied().chain(steps).collect() }.into())
-}
-
-/// Mode 1 blends linear light, mode 2 light encoded by `gamma`, and mode 3 hue as 1 does and brightness as 2 does.
-fn blend([first, second]: [Rgb; 2], share: f32, mode: u8, gamma: Gamma) -> Rgb {
-    let curved = |first: f32, second: f32| gamma.decode(gamma.encode(first).lerp(gamma.encode(second), share));
-    let linear = first.lerp(second, share);
-    match mode {
-        2 => Rgb::from_array([0, 1, 2].map(|channel| curved(first[channel], second[channel]))),
-        3 if grey(linear) > 0.0 => linear * (curved(grey(first), grey(second)) / grey(linear)),
-        _ => linear,
-    }
+    Ok(BlendMap::new(map.entries[..1].iter().copied().chain(steps).collect()).into())
 }
 
 pub(super) fn pigments(p: &mut Parser) -> Result<Map<Pigment>> {
-    p.braced(|p| named!(p, PigmentMap).map_or_else(|| keyed(p, pigment::body), Ok))
+    p.braced(|p| named!(p, PigmentMap).map_or_else(|| blended_pigments(p, pigment::body), Ok))
 }
 
 pub(super) fn densities(p: &mut Parser) -> Result<Map<Pigment>> {
-    p.braced(|p| named!(p, PigmentMap).map_or_else(|| keyed(p, pigment::blank_body), Ok))
+    p.braced(|p| named!(p, PigmentMap).map_or_else(|| blended_pigments(p, pigment::blank_body), Ok))
+}
+
+fn blended_pigments(p: &mut Parser, read: fn(&mut Parser) -> Result<Pigment>) -> Result<Map<Pigment>> {
+    let (blending, mut map) = (blending(p)?, keyed(p, read)?);
+    map.make_mut().blending = blending;
+    Ok(map)
 }
 
 pub(super) fn normals(p: &mut Parser) -> Result<Map<Normal>> {
@@ -97,7 +93,7 @@ fn bracketed<T>(p: &mut Parser, read: impl Fn(&mut Parser, f32, &mut Vec<(f32, T
     if entries.is_empty() {
         return Err(p.expected("`[` to begin the map's first entry"));
     }
-    Ok(BlendMap { entries }.into())
+    Ok(BlendMap::new(entries).into())
 }
 
 /// One colour, or the old form with a second key and a colour for each.
@@ -143,5 +139,5 @@ pub(super) fn colour_list(p: &mut Parser, kind: &PatternKind) -> Result<Map<Rgbf
         }
     }
     p.comma()?;
-    Ok(BlendMap { entries }.into())
+    Ok(BlendMap::new(entries).into())
 }

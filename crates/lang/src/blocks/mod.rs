@@ -29,7 +29,7 @@ mod transform;
 mod warp;
 
 pub use declared::{BlockValue, value};
-pub use object::{modified, required as object};
+pub use object::{by_recipe, modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
 pub use sharing::RecentTextures;

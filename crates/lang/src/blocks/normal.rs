@@ -48,19 +48,18 @@ pub(super) fn item(p: &mut Parser, normal: &mut Normal) -> Result<bool> {
         normal.amount = amount as f32;
         return Ok(true);
     }
-    let Some(keyword) = keyword else { return Ok(false) };
     match keyword {
-        K::BumpSize => normal.amount = p.past().single()?,
-        K::Accuracy => normal.accuracy = p.past().single()?,
-        K::NoBumpScale => normal.pattern.no_bump_scale = p.past().switch()?,
-        K::SlopeMap => normal.map = Some(NormalMap::Slopes(map::slopes(p.past())?)),
-        K::NormalMap => normal.map = Some(NormalMap::Normals(map::normals(p.past())?)),
-        K::BumpMap => {
+        Some(K::BumpSize) => normal.amount = p.past().single()?,
+        Some(K::Accuracy) => normal.accuracy = p.past().single()?,
+        Some(K::NoBumpScale) => normal.pattern.no_bump_scale = p.past().switch()?,
+        Some(K::SlopeMap) => normal.map = Some(NormalMap::Slopes(map::slopes(p.past())?)),
+        Some(K::NormalMap) => normal.map = Some(NormalMap::Normals(map::normals(p.past())?)),
+        Some(K::BumpMap) => {
             let image = p.past().braced(|p| image::map(p, image::Purpose::Data, Some(&mut normal.amount)))?;
             normal.pattern.set_kind(PatternKind::Image(image));
         }
         _ => {
-            return pattern::item(p, keyword, &mut normal.pattern, &mut |p, kind| {
+            return pattern::item(p, &mut normal.pattern, &mut |p, kind| {
                 normal.map = match p.item()? {
                     Some(K::Normal) => {
                         Some(NormalMap::Normals(map::list(p, kind, K::Normal, self::normal, default(p))?.into()))

@@ -9,6 +9,7 @@ use crate::token::Span;
 use crate::value::Value;
 use kinora_scene::{Body, Combination, Csg, Object};
 use kinora_shape::Primitive;
+use kinora_shape::curved::Recipe;
 
 /// Reads what an object's block holds before its modifiers. The span is that of the object's keyword.
 type Reader = fn(&mut Parser, Span) -> Result<Object>;
@@ -35,7 +36,6 @@ fn reader(keyword: K) -> Option<Reader> {
         K::Lathe => shapes::lathe,
         K::Mesh => mesh::mesh,
         K::Mesh2 => mesh::mesh2,
-        K::Ovus => shapes::ovus,
         K::Parametric => |p, _| function::parametric(p).map(shapes::bare),
         K::Plane => shapes::plane,
         K::Poly => shapes::poly,
@@ -48,9 +48,7 @@ fn reader(keyword: K) -> Option<Reader> {
         K::Sor => shapes::sor,
         K::Sphere => shapes::sphere,
         K::SphereSweep => shapes::sphere_sweep,
-        K::Superellipsoid => shapes::superellipsoid,
         K::Text => shapes::text,
-        K::Torus => shapes::torus,
         K::Triangle => shapes::triangle,
         _ => return None,
     })
@@ -61,13 +59,30 @@ pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
     let Some(keyword) = p.peek_keyword()? else {
         return named(p)?.map_or_else(|| crate::words::object(p), |object| Ok(Some(object)));
     };
-    let Some(read) = reader(keyword) else { return Ok(None) };
-    let span = p.span();
-    let origin = p.origin(span);
+    let Some(read) = reader(keyword) else {
+        return Recipe::named(keyword.text()).map(|recipe| by_recipe(p, recipe)).transpose();
+    };
     let reads_names_itself = matches!(
         keyword,
         K::Union | K::Composite | K::Merge | K::Intersection | K::Difference | K::LightGroup | K::LightSource
     );
+    block(p, reads_names_itself, read).map(Some)
+}
+
+/// The cursor is on the recipe's name.
+pub fn by_recipe(p: &mut Parser, recipe: &Recipe) -> Result<Object> {
+    block(p, false, |p, span| shapes::by_recipe(p, span, recipe))
+}
+
+/// The cursor is on the object's keyword.
+#[inline(always)]
+fn block(
+    p: &mut Parser,
+    reads_names_itself: bool,
+    read: impl FnOnce(&mut Parser, Span) -> Result<Object>,
+) -> Result<Object> {
+    let span = p.span();
+    let origin = p.origin(span);
     let mut object = p.past().braced(|p| {
         // Any shape's keyword takes any object's name in place of its parameters.
         let mut object = match if reads_names_itself { None } else { named(p)? } {
@@ -81,7 +96,7 @@ pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
         object = dropped(p, span);
     }
     object.origin = origin;
-    Ok(Some(object))
+    Ok(object)
 }
 
 /// Reads the modifiers of an object that the new word at `span` has made.

@@ -18,9 +18,7 @@ pub fn pattern(p: &mut Parser) -> Result<Pattern> {
     let span = p.span();
     p.braced(|p| {
         let mut pattern = named!(p, Pigment).map(|pigment| Pattern::clone(&pigment.pattern)).unwrap_or_default();
-        while let Some(keyword) = p.item()?
-            && item(p, keyword, &mut pattern, &mut |_, _| Ok(()))?
-        {}
+        while item(p, &mut pattern, &mut |_, _| Ok(()))? {}
         check(p, span, &pattern)?;
         Ok(pattern)
     })
@@ -31,24 +29,46 @@ pub(super) fn check(p: &Parser, span: Span, pattern: &Pattern) -> Result<()> {
     pattern.kind.fault().map_or(Ok(()), |fault| Err(p.error(span, fault)))
 }
 
-/// Reads the pattern or modifier that starts with the peeked `keyword`, if that starts one.
-pub(super) fn item(p: &mut Parser, keyword: K, pattern: &mut Pattern, list: ListReader) -> Result<bool> {
-    if let Some(kind) = kind(p, keyword, list)? {
+/// Reads a pattern or a modifier, if one comes next.
+pub(super) fn item(p: &mut Parser, pattern: &mut Pattern, list: ListReader) -> Result<bool> {
+    if let Some(kind) = kind(p, list)? {
         pattern.set_kind(kind);
         return Ok(true);
     }
+    if let Kind::Named(named) = &mut pattern.kind
+        && let Some(setting) = named.parameter(p.spelling_ahead()?)
+    {
+        *setting = p.past().single()?;
+        return Ok(true);
+    }
+    let Some(keyword) = p.peek_keyword()? else { return Ok(false) };
     Ok(modifier(p, keyword, pattern)? || parameter(p, keyword, &mut pattern.kind)?)
 }
 
-fn kind(p: &mut Parser, keyword: K, list: ListReader) -> Result<Option<Kind>> {
-    if let Some(kind) = named_by(keyword) {
+fn kind(p: &mut Parser, list: ListReader) -> Result<Option<Kind>> {
+    let keyword = p.item()?;
+    let word = p.spelling_ahead()?;
+    if let Some(kind) = Kind::named(word).or_else(|| (word == "brick").then(|| Kind::Brick(Default::default()))) {
         p.skip();
         if kind.list_len().is_some() {
             list(p, &kind)?;
         }
         return Ok(Some(kind));
     }
+    if p.accept_word("potential")? {
+        return Ok(Some(Kind::Function(function::potential(p)?)));
+    }
+    let Some(keyword) = keyword else { return Ok(None) };
     Ok(Some(match keyword {
+        K::Average | K::Crackle | K::Facets | K::Pavement => {
+            p.skip();
+            match keyword {
+                K::Crackle => Kind::Crackle(Box::default()),
+                K::Facets => Kind::Facets(Default::default()),
+                K::Pavement => Kind::Pavement(Default::default()),
+                _ => Kind::Average,
+            }
+        }
         K::Gradient => Kind::Gradient(p.past().vector()?),
         K::Spiral1 => Kind::Spiral1 { arms: p.past().int()? },
         K::Spiral2 => Kind::Spiral2 { arms: p.past().int()? },
@@ -71,44 +91,6 @@ fn kind(p: &mut Parser, keyword: K, list: ListReader) -> Result<Option<Kind>> {
         })?,
         _ => return Ok(None),
     }))
-}
-
-/// The patterns that a keyword alone names.
-fn named_by(keyword: K) -> Option<Kind> {
-    Some(match keyword {
-        K::Agate => Kind::Agate { turbulence: 1.0 },
-        K::Aoi => Kind::Aoi,
-        K::Average => Kind::Average,
-        K::Boxed => Kind::Boxed,
-        K::Bozo => Kind::Bozo,
-        K::Brick => Kind::Brick(Default::default()),
-        K::Bumps => Kind::Bumps,
-        K::Cells => Kind::Cells,
-        K::Checker => Kind::Checker,
-        K::Crackle => Kind::Crackle(Box::default()),
-        K::Cubic => Kind::Cubic,
-        K::Cylindrical => Kind::Cylindrical,
-        K::Dents => Kind::Dents,
-        K::Facets => Kind::Facets(Default::default()),
-        K::Granite => Kind::Granite,
-        K::Hexagon => Kind::Hexagon,
-        K::Leopard => Kind::Leopard,
-        K::Marble => Kind::Marble,
-        K::Onion => Kind::Onion,
-        K::Pavement => Kind::Pavement(Default::default()),
-        K::Planar => Kind::Planar,
-        K::Quilted => Kind::Quilted { control0: 1.0, control1: 1.0 },
-        K::Radial => Kind::Radial,
-        K::Ripples => Kind::Ripples,
-        K::Spherical => Kind::Spherical,
-        K::Spotted => Kind::Spotted,
-        K::Square => Kind::Square,
-        K::Triangular => Kind::Triangular,
-        K::Waves => Kind::Waves,
-        K::Wood => Kind::Wood,
-        K::Wrinkles => Kind::Wrinkles,
-        _ => return None,
-    })
 }
 
 /// Reads a modifier that every pattern takes.
@@ -140,7 +122,6 @@ pub(super) fn modifier(p: &mut Parser, keyword: K, pattern: &mut Pattern) -> Res
 /// Reads a modifier that only this kind of pattern takes.
 fn parameter(p: &mut Parser, keyword: K, kind: &mut Kind) -> Result<bool> {
     match (kind, keyword) {
-        (Kind::Agate { turbulence }, K::AgateTurb) => *turbulence = p.past().single()?,
         (Kind::Brick(brick), K::BrickSize) => brick.size = p.past().vector()?,
         (Kind::Brick(brick), K::Mortar) => brick.mortar = p.past().single()?,
         (Kind::Crackle(crackle), K::Form) => crackle.form = p.past().vector()?,
@@ -166,8 +147,6 @@ fn parameter(p: &mut Parser, keyword: K, kind: &mut Kind) -> Result<bool> {
         (Kind::Pavement(pavement), K::Exterior) => pavement.exterior = p.past().choice(keyword, 0..=2)?,
         (Kind::Pavement(pavement), K::Interior) => pavement.interior = p.past().choice(keyword, 0..=2)?,
         (Kind::Pavement(pavement), K::Form) => pavement.form = p.past().choice(keyword, 0..=3)?,
-        (Kind::Quilted { control0, .. }, K::Control0) => *control0 = p.past().single()?,
-        (Kind::Quilted { control1, .. }, K::Control1) => *control1 = p.past().single()?,
         _ => return Ok(false),
     }
     Ok(true)

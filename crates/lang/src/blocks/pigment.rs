@@ -64,19 +64,20 @@ pub(super) fn plain_colour(p: &mut Parser, pigment: &mut Pigment) -> Result<bool
 
 /// Reads a pattern or a modifier, if one comes next.
 pub(super) fn item(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
-    let Some(keyword) = p.item()? else { return Ok(false) };
-    match keyword {
-        K::ColorMap => pigment.map = Some(PigmentMap::Colours(map::colours(p.past())?)),
-        K::PigmentMap => pigment.map = Some(PigmentMap::Pigments(map::pigments(p.past())?)),
-        K::DensityMap => pigment.map = Some(PigmentMap::Pigments(map::densities(p.past())?)),
-        K::QuickColor => pigment.quick_colour = Some(p.past().colour()?),
-        K::ImageMap => {
+    match p.item()? {
+        Some(K::ColorMap) => pigment.map = Some(PigmentMap::Colours(map::colours(p.past())?)),
+        Some(K::PigmentMap) => pigment.map = Some(PigmentMap::Pigments(map::pigments(p.past())?)),
+        Some(K::DensityMap) => pigment.map = Some(PigmentMap::Pigments(map::densities(p.past())?)),
+        Some(K::QuickColor) => pigment.quick_colour = Some(p.past().colour()?),
+        Some(K::ImageMap) => {
             let image = p.past().braced(|p| image::map(p, image::Purpose::Colour, None))?;
             pigment.pattern.make_mut().set_kind(PatternKind::Image(image));
         }
-        K::Facets => return Err(p.error(p.span(), "facets is a pattern for normals only")),
+        Some(K::Facets) => return Err(p.error(p.span(), "facets is a pattern for normals only")),
+        None if p.free_word()?.is_none() => return Ok(false),
+        None if p.accept_word("user_defined")? => pigment.pattern.make_mut().set_kind(crate::function::channels(p)?),
         _ => {
-            return pattern::item(p, keyword, pigment.pattern.make_mut(), &mut |p, kind| {
+            return pattern::item(p, pigment.pattern.make_mut(), &mut |p, kind| {
                 pigment.map = Some(list(p, kind)?);
                 Ok(())
             });

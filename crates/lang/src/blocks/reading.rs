@@ -34,6 +34,24 @@ impl Parser {
         }
     }
 
+    /// Peeks at a reserved word, or one that the scene has given no meaning. Empty if something else comes.
+    #[inline]
+    pub(crate) fn spelling_ahead(&mut self) -> Result<&str> {
+        match self.peek()? {
+            Token::Keyword(keyword) => Ok(keyword.text()),
+            _ => Ok(self.free_word()?.unwrap_or_default()),
+        }
+    }
+
+    /// Takes the next token if it is this word, reserved or free.
+    pub(crate) fn accept_word(&mut self, word: &str) -> Result<bool> {
+        let found = self.spelling_ahead()? == word;
+        if found {
+            self.skip();
+        }
+        Ok(found)
+    }
+
     #[inline]
     pub(crate) fn single(&mut self) -> Result<f32> {
         Ok(self.float()? as f32)

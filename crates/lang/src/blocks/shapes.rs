@@ -6,8 +6,8 @@ use crate::keyword::Keyword as K;
 use crate::parser::{FileName, Parser};
 use crate::token::{Span, Token};
 use kinora_base::{Aabb, Content, DVec3, Shared};
-use kinora_scene::{Body, Object};
-use kinora_shape::curved::{self, Made, SplineKind, Sweep};
+use kinora_scene::{Body, Movement, Object};
+use kinora_shape::curved::{self, Given, Made, Recipe, SplineKind, Sweep};
 use kinora_shape::{BicubicPatch, Primitive};
 use std::fmt::Display;
 
@@ -23,10 +23,11 @@ pub(super) fn built(p: &Parser, span: Span, shape: std::result::Result<Primitive
 }
 
 pub(super) fn made(p: &mut Parser, span: Span, made: std::result::Result<Made, impl Display>) -> Result<Object> {
-    if let Ok(Made { warning: Some(warning), .. }) = &made {
-        p.warn(span, warning);
-    }
-    built(p, span, made.map(|made| made.primitive))
+    let Made { primitive, placement, warning } = made.map_err(|error| p.error(span, error))?;
+    warning.into_iter().for_each(|warning| p.warn(span, warning));
+    let mut object = bare(primitive);
+    placement.into_iter().for_each(|placement| object.transform(&Movement::matrix(placement)));
+    Ok(object)
 }
 
 /// Builds the shape only if all its numbers are finite.
@@ -78,7 +79,11 @@ pub(super) fn cylinder(p: &mut Parser, span: Span) -> Result<Object> {
 
 pub(super) fn cone(p: &mut Parser, span: Span) -> Result<Object> {
     let [base, cap] = p.several(point_and_radius)?;
-    let (ends, radii, open) = ([base.0, cap.0], [base.1, cap.1], is_open(p)?);
+    let (ends, mut radii, open) = ([base.0, cap.0], [base.1, cap.1], is_open(p)?);
+    // As in POV-Ray, two negative radii make a cylinder of the narrower.
+    if radii[0] < 0.0 && radii[1] < 0.0 {
+        radii = [radii[0].max(radii[1]); 2];
+    }
     finite(p, span, &ends, &radii, || Primitive::cone(ends, radii, open))
 }
 
@@ -147,23 +152,26 @@ pub(super) fn height_field(p: &mut Parser, span: Span) -> Result<Object> {
     })
 }
 
-pub(super) fn torus(p: &mut Parser, span: Span) -> Result<Object> {
-    let [major, minor] = p.several(Parser::float)?;
-    if major > 0.0 && minor < 0.0 {
-        p.warn(span, "this torus is left out, because its minor radius is negative");
-        return Ok(object::nothing());
+/// A shape of the table in `kinora_shape`.
+pub(super) fn by_recipe(p: &mut Parser, span: Span, recipe: &Recipe) -> Result<Object> {
+    let mut given = Given::default();
+    for size in recipe.numbers {
+        match (size, p.then()?) {
+            (1, p) => given.numbers.push(p.float()?),
+            (2, p) => given.numbers.extend(p.uv()?.to_array()),
+            (_, p) => given.numbers.extend(p.vector()?.to_array()),
+        }
     }
-    made(p, span, curved::torus(major, minor))
-}
-
-pub(super) fn ovus(p: &mut Parser, span: Span) -> Result<Object> {
-    let [bottom, top] = p.several(Parser::float)?;
-    made(p, span, curved::ovus(bottom, top))
-}
-
-pub(super) fn superellipsoid(p: &mut Parser, span: Span) -> Result<Object> {
-    let exponents = p.uv()?;
-    made(p, span, curved::superellipsoid(exponents.x, exponents.y))
+    loop {
+        let word = p.then()?.spelling_ahead()?;
+        let among = |words: &[&'static str]| words.iter().copied().find(|&known| known == word);
+        match (among(recipe.flags), among(recipe.options)) {
+            (Some(flag), _) => given.words.extend(p.past().switch()?.then_some((flag, 1.0))),
+            (_, Some(option)) => given.words.push((option, p.past().float()?)),
+            _ if word == "sturm" => _ = p.past().switch()?,
+            _ => return made(p, span, (recipe.make)(&given)),
+        }
+    }
 }
 
 pub(super) fn polygon(p: &mut Parser, span: Span) -> Result<Object> {

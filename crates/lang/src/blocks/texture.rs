@@ -52,7 +52,9 @@ pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
 
 fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool) -> Result<bool> {
     let Some(keyword) = p.item()? else {
-        return Ok(named_part(p, texture)? || (p.version() < 300 && loose_item(p, texture)?));
+        return Ok(named_part(p, texture)?
+            || (p.free_word()?.is_some() && pattern_item(p, texture)?)
+            || (p.version() < 300 && loose_item(p, texture)?));
     };
     match keyword {
         K::Pigment | K::Normal | K::Finish => edit_top_layer(p, keyword, texture)?,
@@ -60,7 +62,7 @@ fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool)
         _ => match transform::movement(p, keyword)? {
             Some(movement) => texture.transform(&movement.matrix),
             None if p.version() < 300 && texture.value.top_layer().is_some() => return loose_item(p, texture),
-            None => return pattern_item(p, keyword, texture),
+            None => return pattern_item(p, texture),
         },
     }
     Ok(true)
@@ -115,8 +117,7 @@ fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
         // Here these two keep the ramp wave.
         Some(keyword @ (K::Marble | K::Wood)) => {
             p.skip();
-            layer.pigment.pattern.make_mut().kind =
-                if keyword == K::Wood { PatternKind::Wood } else { PatternKind::Marble };
+            layer.pigment.pattern.make_mut().kind = PatternKind::named(keyword.text()).unwrap_or_default();
         }
         _ if !p.at_colour()? && p.at_number()? => layer.finish.make_mut().crand = p.single()?,
         _ if pigment::plain_colour(p, &mut layer.pigment)? || pigment::item(p, &mut layer.pigment)? => {}
@@ -129,23 +130,23 @@ fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
 }
 
 /// Reads a pattern, a modifier of it or its map, which make the texture a patterned one.
-fn pattern_item(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Result<bool> {
+fn pattern_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
     let (mut pattern, mut map) = match &*fixed(texture.clone()) {
         Texture::Patterned { pattern, map } => (Pattern::clone(pattern), map.clone()),
         Texture::Layers(_) => (Pattern::default(), BlendMap::list([])),
     };
     let span = p.span();
     let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&p.defaults().texture);
-    if keyword == K::TextureMap {
-        map = (*map::textures(p.past())?).clone();
-    } else if !pattern::item(p, keyword, &mut pattern, &mut |p, kind| {
+    if p.accept_keyword(K::TextureMap)? {
+        map = (*map::textures(p)?).clone();
+    } else if !pattern::item(p, &mut pattern, &mut |p, kind| {
         map = map::list(p, kind, K::Texture, |p| self::texture(p).map(fixed), p.defaults().texture.clone())?;
         Ok(())
     })? {
         return Ok(false);
     }
     if !takes_pattern || matches!(pattern.kind, PatternKind::Plain | PatternKind::Facets(_)) {
-        let error = p.error(span, format_args!("`{keyword}` cannot stand directly in a plain texture"));
+        let error = p.error(span, format_args!("`{}` cannot stand directly in a plain texture", p.spelling(span)));
         return Err(error.with_help("put it in the texture's pigment or normal"));
     }
     *texture = Shared::new(Texture::Patterned { pattern: pattern.into(), map }).into();
@@ -168,7 +169,7 @@ fn tiles(p: &mut Parser) -> Result<Placed<Texture>> {
         let first = tile(p)?;
         p.expect_keyword(K::Tile2)?;
         // The order is the reverse of a checker's.
-        Ok(listed(PatternKind::Checker, vec![tile(p)?, first]))
+        Ok(listed(PatternKind::named("checker").unwrap_or_default(), vec![tile(p)?, first]))
     };
     if p.peek()? == Token::OpenBrace { p.braced(both) } else { both(p) }
 }

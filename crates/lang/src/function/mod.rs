@@ -1,11 +1,13 @@
 //! `function` and `spline` blocks, calls to them while parsing, and the shapes that functions define.
 
 mod body;
+mod lists;
 mod shapes;
 mod spline;
 
 pub use kinora_field::{Function, Spline};
-pub use shapes::{isosurface, julia_fractal, parametric};
+pub use lists::{channels, components};
+pub use shapes::{isosurface, julia_fractal, parametric, potential};
 pub use spline::{call_spline, spline};
 
 use crate::blocks;

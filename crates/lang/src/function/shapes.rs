@@ -6,8 +6,9 @@ use crate::keyword::Keyword;
 use crate::parser::Parser;
 use crate::token::Token;
 use glam::DVec4;
-use kinora_base::{Aabb, Content, DVec2};
+use kinora_base::{Aabb, Content, DAffine3, DVec2, Triple};
 use kinora_field::function::Graph;
+use kinora_scene::Body;
 use kinora_shape::Primitive;
 use kinora_shape::implicit::{Container, Isosurface, JuliaFormula, JuliaFractal, Parametric};
 
@@ -17,7 +18,7 @@ const MOST_ITERATIONS: i32 = 100_000;
 const MOST_PRECISION: f64 = 1e6;
 
 pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
-    let mut shape = Isosurface::new(function(p)?);
+    let (span, mut shape, mut is_solid_above) = (p.span(), Isosurface::new(function(p)?), false);
     loop {
         if p.accept_keyword(Keyword::ContainedBy)? {
             shape.container = container(p)?;
@@ -40,10 +41,30 @@ pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
             shape.max_trace = p.int()?.clamp(1, MOST_TRACES.into()) as u8;
         } else if p.accept_keyword(Keyword::AllIntersections)? {
             shape.max_trace = MOST_TRACES;
+        } else if p.accept_word("polarity")? {
+            is_solid_above = p.float_or(1.0)? > 0.0;
         } else {
+            if is_solid_above {
+                shape = shape.negated().map_err(|fault| p.error(span, fault))?;
+            }
             return p.cached(("isosurface", &shape).digest(), |_| Ok(shape.build()));
         }
     }
+}
+
+/// What follows the pattern `potential`: the field of a blob or isosurface, less its threshold if that is asked for.
+pub fn potential(p: &mut Parser) -> Result<Function> {
+    let (span, graph) = (p.span(), Graph::default());
+    let object = p.braced(crate::blocks::object)?;
+    let to_own = object.placement.as_deref().map_or(DAffine3::IDENTITY, DAffine3::inverse);
+    let point = Triple::new(0, 1, 2).map(|axis| graph.parameter(axis)).times_affine(&to_own);
+    let found = match &object.body {
+        Body::Primitive(Primitive::Form(form)) => form.0.potential(&graph, point),
+        _ => None,
+    };
+    let (field, threshold) = found.ok_or_else(|| p.error(span, "`potential` needs a blob or an isosurface"))?;
+    let level = if p.accept_keyword(Keyword::Threshold)? && p.switch()? { threshold } else { 0.0 };
+    graph.finish(3, &[field - level]).map_err(|fault| p.error(span, fault))
 }
 
 pub fn parametric(p: &mut Parser) -> Result<Primitive> {

@@ -7,7 +7,8 @@ macro_rules! files {
 }
 
 const EMBEDDED: &[(&str, &str)] = files! {
-    "colors.inc" "consts.inc" "finish.inc" "functions.inc" "math.inc" "rand.inc" "strings.inc" "transforms.inc"
+    "clockmod.inc" "colors.inc" "consts.inc" "finish.inc" "functions.inc" "math.inc" "rand.inc" "strings.inc"
+    "transforms.inc"
 };
 
 /// The other files that come with POV-Ray.

@@ -45,7 +45,7 @@ impl Parser {
             Directive::Read => p.read_file(),
             Directive::Write => p.write_file(),
             Directive::Other => p.other_directive(),
-            _ if link == UNMATCHED => Err(p.unmatched(directive, span)),
+            _ if link == UNMATCHED => p.run_unlinked(directive, span),
             Directive::End => p.end(span, link),
             Directive::If | Directive::Ifdef | Directive::Ifndef => p.choose_branch(directive, link),
             Directive::Else | Directive::Elseif => {
@@ -67,7 +67,12 @@ impl Parser {
         let Token::Word(symbol) = self.token else { return Ok(()) };
         self.span = Span(self.at);
         let is_declared = self.memory.read(self.memory.slot(symbol)).is_set();
-        if is_declared { Ok(()) } else { Err(self.expected("a directive after `#`")) }
+        // `#breakpoint` stops only POV-Ray's own debugging builds.
+        if is_declared || self.accept_word("breakpoint")? {
+            Ok(())
+        } else {
+            Err(self.expected("a directive after `#`"))
+        }
     }
 
     fn set_version(&mut self) -> Result<()> {
@@ -115,19 +120,22 @@ impl Parser {
         }
     }
 
+    /// Reads the condition of a conditional's clause, if it has one.
+    #[inline(always)]
+    pub(super) fn is_taken(&mut self, clause: Directive) -> Result<bool> {
+        Ok(match clause {
+            Directive::If | Directive::Elseif => is_true(self.condition()?),
+            Directive::Ifdef => self.parenthesised(Self::is_defined)?,
+            Directive::Ifndef => !self.parenthesised(Self::is_defined)?,
+            _ => true,
+        })
+    }
+
     fn choose_branch(&mut self, mut clause: Directive, mut next: u32) -> Result<()> {
-        loop {
-            let is_taken = match clause {
-                Directive::If | Directive::Elseif => is_true(self.condition()?),
-                Directive::Ifdef => self.parenthesised(Self::is_defined)?,
-                Directive::Ifndef => !self.parenthesised(Self::is_defined)?,
-                _ => true,
-            };
-            if is_taken {
-                return Ok(());
-            }
+        while !self.is_taken(clause)? {
             (clause, next) = self.enter_clause(next);
         }
+        Ok(())
     }
 
     fn leave_conditional(&mut self, mut next: u32) {
@@ -167,7 +175,7 @@ impl Parser {
         }
     }
 
-    fn break_out(&mut self, span: Span, end: u32) -> Result<()> {
+    pub(super) fn break_out(&mut self, span: Span, end: u32) -> Result<()> {
         let opener = self.directive_at(end).1;
         match self.directive_at(opener).0 {
             Directive::Macro => self.jump(end),

@@ -17,6 +17,7 @@ mod macros;
 mod report;
 mod retime;
 mod reuse;
+mod straddling;
 mod stream;
 mod strings;
 mod watch;
@@ -52,6 +53,8 @@ pub struct Parser {
 
     calls: Vec<macros::Call>,
     loops: Vec<flow::Loop>,
+    /// The running conditionals that do not end in their own file.
+    unended: Vec<Span>,
     /// Those of the macro calls whose `)` has not come yet.
     arguments: Vec<Value>,
     /// Numbers each call and each turn of a loop.
@@ -100,6 +103,7 @@ impl Parser {
             library: Library::default(),
             calls: Vec::new(),
             loops: Vec::new(),
+            unended: Vec::new(),
             arguments: Vec::new(),
             serial: 0,
             context: Context::default(),
@@ -145,6 +149,7 @@ impl Parser {
             self.jump(start.0);
             self.read_list(&mut list)?;
         }
+        self.check_all_ended()?;
         self.flush_outputs()?;
         let scene = blocks::finish(self, list.into_runs())?;
         self.memory = Memory::default();
@@ -177,6 +182,7 @@ impl Parser {
         self.poses.clear();
         self.calls.clear();
         self.loops.clear();
+        self.unended.clear();
         self.arguments.clear();
         (self.nesting, self.read_clock) = (0, false);
         self.context = Context { version: self.setup.version.map(hundredths), defaults: Shared::default() };

@@ -173,7 +173,7 @@ impl Parser {
 
     fn advice_on(&self, name: Symbol) -> Option<String> {
         let text = self.name(name);
-        if ["lemon", "user_defined", "potential", "polarity", "cmap", "bt709", "bt2020"].contains(&text) {
+        if text == "cmap" {
             return Some(format!("`{text}` is of POV-Ray 3.8, and kinora lacks it"));
         }
         let declares = |source: &str| {

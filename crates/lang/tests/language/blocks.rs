@@ -151,6 +151,4 @@ fn colour_maps_blend_as_their_mode_says() {
         (&middle("blend_mode 2 blend_gamma 2"), "<0.25,0.00,0.00>"),
         (&middle("blend_mode 3"), "<0.18,0.00,0.00>"),
     ]);
-    assert_says(evaluate("lemon { 0, 0, y, 0, 1 }").error(), 1, "POV-Ray 3.8");
-    assert_says(evaluate("box { 0, 1 finish { fresnel on } }").error(), 1, "POV-Ray 3.8");
 }

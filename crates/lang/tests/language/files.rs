@@ -107,3 +107,35 @@ fn a_scene_writes_only_where_it_may() {
         assert_eq!(std::fs::read_to_string(folder.path(name)).unwrap(), "kept");
     }
 }
+
+#[test]
+fn conditionals_and_breaks_may_end_in_another_file() {
+    let folder = Folder::new();
+    for (name, text) in [
+        ("yes", "#if (1) #debug \"a\""),
+        ("no", "#if (0) #if (1) #debug \"a\" #end #elseif (0) #debug \"a\""),
+        ("else", "#debug \"b\" #else #debug \"c\" #end #debug \"d\""),
+        ("break", "#debug \"b\" #if (I = 2) #break #end #debug \"c\""),
+    ] {
+        folder.write(&format!("{name}.inc"), text);
+    }
+    let outcome = |scene: &str| folder.write("scene.pov", scene).job(Setup::default()).at(0.0);
+    for (scene, printed) in [
+        (r#"#include "yes" #debug "x" #else #debug "y" #end #debug "z""#, "axz"),
+        (r#"#include "no" #debug "x" #else #debug "y" #end #debug "z""#, "yz"),
+        (r#"#if (1) #include "else" #debug "z""#, "bdz"),
+        (r#"#for (I, 1, 5) #if (1) #include "break" #end #debug "x" #end #debug "z""#, "bcxbz"),
+    ] {
+        assert_eq!(outcome(scene).text(), printed, "{scene}");
+    }
+    assert_says(outcome(r#"#include "yes""#).error(), 1, "has no `#end`");
+    assert_says(outcome(r#"#declare I = 2; #include "break""#).error(), 1, "not inside a loop");
+}
+
+#[test]
+fn clockmod_inc_bends_the_clock_anew_at_each_include() {
+    let scene = r#"#include "ClockMod.inc" #debug str(mclock, 0, 2)
+        #declare clock_type = "Accelerate"; #declare clock_start = 0.5; #include "ClockMod.inc" #debug str(mclock, 5, 2)"#;
+    let mut job = crate::Job::of_text(scene, Setup::default());
+    assert_eq!([0.25, 0.75].map(|clock| job.at(clock).text().to_owned()), ["0.25 0.00", "0.75 0.25"]);
+}

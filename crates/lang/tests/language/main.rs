@@ -10,6 +10,7 @@ mod keys;
 mod limits;
 mod mistakes;
 mod mutation;
+mod newer;
 mod reuse;
 mod rigs;
 mod surfaces;

@@ -46,6 +46,8 @@ impl Contrast {
             Gamma::Linear => (false, self.exponent),
             Gamma::Power(power) => (false, self.exponent * power),
             Gamma::Srgb => (true, self.exponent),
+            // The nearest power curve will do for judging contrast.
+            Gamma::Bt709 | Gamma::Bt2020 => (false, self.exponent * 1.9),
         };
         for group in 0..channel.groups() {
             let mut value = channel.load(simd, group);

@@ -5,15 +5,16 @@ use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::math::{sin, sin_cos, tan};
 use kinora_base::{DVec2, DVec3, Triple, Vec3s, axis_rotation, vectorized};
-use kinora_field::{Normal, Probe};
-use kinora_scene::{Camera, Projection};
+use kinora_field::{Function, Normal, Probe};
+use kinora_scene::{Camera, Projection, UserCamera};
 use std::f64::consts::PI;
 
 impl View<'_> {
     pub(super) fn aim(&self, places: &Places) -> Aim {
         let (camera, len) = (self.camera, places.len());
         let across = |centre| vectorized!(simd => spread(simd, camera, centre, self.size, places));
-        match camera.projection {
+        match &camera.projection {
+            Projection::UserDefined(user) => self.aim_by_functions(user, places),
             Projection::Perspective => {
                 Aim { origins: Vec3s::filled(len, camera.location), directions: across(camera.direction), slots: None }
             }
@@ -25,6 +26,24 @@ impl View<'_> {
                 Aim::singly(len, |slot| curved_ray(camera, axes, self.centred(places.get(slot))))
             }
         }
+    }
+
+    /// A place whose direction is 0 has no ray.
+    fn aim_by_functions(&self, user: &UserCamera, places: &Places) -> Aim {
+        let points = Vec3s::from_fn(places.len(), |slot| self.centred(places.get(slot)).extend(0.0));
+        let evaluate = |function: &Function| {
+            let mut vectors = Vec3s::zeros(points.len());
+            let mut results = [&mut *vectors.x, &mut *vectors.y, &mut *vectors.z];
+            function.evaluate(&[&points.x, &points.y, &points.z], &mut results, self.noise);
+            vectors
+        };
+        let (origins, directions) = (user.location.as_ref().map(evaluate), user.direction.as_ref().map(evaluate));
+        Aim::singly(places.len(), |slot| {
+            let origin = origins.as_ref().map(|origins| user.to_world.transform_point3(origins.get(slot)));
+            let direction = directions.as_ref().map(|directions| user.to_world.transform_vector3(directions.get(slot)));
+            let origin = Some(origin.unwrap_or(self.camera.location)).filter(|origin| origin.is_finite())?;
+            Some((origin, direction.unwrap_or(self.camera.direction).try_normalize()?))
+        })
     }
 
     /// From -1/2 to 1/2 across the picture, with y up.
@@ -126,7 +145,9 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> 
         Projection::Spherical { horizontal, vertical } => {
             axis_rotation(up, a * horizontal.to_radians()) * (axis_rotation(right, -b * vertical.to_radians()) * ahead)
         }
-        Projection::Perspective | Projection::Orthographic | Projection::Mesh(_) => return None,
+        Projection::Perspective | Projection::Orthographic | Projection::Mesh(_) | Projection::UserDefined(_) => {
+            return None;
+        }
     };
     Some((origin, direction))
 }

@@ -1,7 +1,7 @@
 //! Where two frames differ.
 
 use kinora_base::{Aabb, Content, Digest};
-use kinora_scene::{Item, Scene, Stage};
+use kinora_scene::{Scene, Stage};
 use rustc_hash::FxHashMap;
 
 /// Beyond this many boxes, neighbours in the list are merged, which bounds the cost of testing a tile.
@@ -33,23 +33,23 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
         places.entry(digest).or_default().push(place);
     }
     // Order settles equal hits, so an item counts as kept only if it still follows the last one kept.
-    let (mut changed, mut next): (Vec<&Item>, _) = (Vec::new(), 0);
-    for (item, digest) in after.items.iter().zip(&after.digests) {
+    let (mut changed, mut next): (Vec<Aabb>, _) = (Vec::new(), 0);
+    for (item, digest) in after.digests.iter().enumerate() {
         let mut candidates = std::iter::from_fn(|| places.get_mut(digest)?.pop());
         match candidates.find(|&place| place >= next) {
             Some(place) => {
-                changed.extend(&before.items[next..place]);
+                changed.extend((next..place).map(|item| before.reach(item)));
                 next = place + 1;
             }
-            None => changed.push(item),
+            None => changed.push(after.reach(item)),
         }
     }
-    changed.extend(&before.items[next..]);
-    if changed.iter().any(|item| !item.holds_inside) {
+    changed.extend((next..before.items.len()).map(|item| before.reach(item)));
+    if changed.iter().any(|reach| reach.is_unbounded()) {
         return None;
     }
-    let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|items| {
-        let bounds = items.iter().fold(Aabb::EMPTY, |bounds, item| bounds.union(item.bounds));
+    let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|reaches| {
+        let bounds = reaches.iter().copied().fold(Aabb::EMPTY, Aabb::union);
         bounds.grown(1e-6 * (1.0 + bounds.min.abs().max(bounds.max.abs()).max_element()))
     });
     Some(merged.filter(|bounds| !bounds.is_empty()).collect())

@@ -62,15 +62,15 @@ impl<'a> Nests<'a> {
             let nest = self.around(origins.get(0));
             return paths.iter_mut().for_each(|path| path.nest = nest);
         }
-        let held = self.stage.world.contains(origins);
+        let held = self.stage.may_enclose(origins);
         for (slot, path) in paths.iter_mut().enumerate().filter(|&(slot, _)| held[slot]) {
             path.nest = self.around(origins.get(slot));
         }
     }
 
     fn around(&mut self, point: DVec3) -> Nest {
-        self.stage.world.roots_containing(point).into_iter().fold(Nest::AIR, |nest, root| {
-            let region = self.stage.items[root as usize].region;
+        self.stage.items_around(point).into_iter().fold(Nest::AIR, |nest, item| {
+            let region = self.stage.items[item as usize].region;
             if self.holds(nest, region) { nest } else { self.enter(nest, region) }
         })
     }

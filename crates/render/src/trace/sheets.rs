@@ -119,6 +119,16 @@ impl Sheets {
         }
     }
 
+    /// Before version 3.7, a dark colour's filter counted for less.
+    #[inline(always)]
+    pub fn opacities<S: Simd>(&self, simd: S, block: usize, legacy: bool) -> f32x16<S> {
+        let mut filter = self.colours.filter.load(simd, block);
+        if legacy {
+            filter *= super::lanes::largest(self.colours.rgb.load(simd, block));
+        }
+        f32x16::splat(simd, 1.0) - (filter + self.colours.transmit.load(simd, block))
+    }
+
     /// See [`transmission`].
     #[inline(always)]
     pub fn transmissions<S: Simd>(&self, simd: S, block: usize) -> Wide3<S> {

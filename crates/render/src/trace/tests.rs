@@ -51,10 +51,13 @@ fn straight_ahead(scene: &Scene) -> Rgb {
 /// Blended and layered textures, glass and haze under a jittered area light.
 fn busy_scene() -> Scene {
     let tinted = Rgbft { rgb: Rgb::new(0.9, 0.5, 0.2), filter: 0.5, transmit: 0.1 };
-    let bumps = Normal { pattern: Pattern::new(PatternKind::Wrinkles), ..Normal::default() };
+    let bumps = Normal { pattern: Pattern::new(PatternKind::named("wrinkles").unwrap()), ..Normal::default() };
     let layered = Texture::Layers(vec![layer(tinted, 0.3), Layer { normal: Some(bumps.into()), ..layer(tinted, 0.1) }]);
     let entries = [layered.clone(), Texture::Layers(vec![layer(CLEAR, 0.5)])].map(Shared::new);
-    let blend = Texture::Patterned { pattern: Pattern::new(PatternKind::Granite).into(), map: BlendMap::list(entries) };
+    let blend = Texture::Patterned {
+        pattern: Pattern::new(PatternKind::named("granite").unwrap()).into(),
+        map: BlendMap::list(entries),
+    };
     let mut haze = Media { jitter: 0.5, aa_threshold: 0.01, ..Media::default() };
     haze.scattering.colour = Rgb::splat(0.2);
     let ball = |x: f64| Primitive::Sphere { centre: DVec3::new(x, 0.0, 5.0), radius: 1.2 };

@@ -1,5 +1,6 @@
 //! Walks the objects, handing down what children inherit.
 
+use super::enclosures::Enclosures;
 use super::interner::Interner;
 use super::wardrobe::{PartsNumber, Wardrobe};
 use super::{Dress, Item, Region, Stage, Surface};
@@ -16,6 +17,7 @@ pub(super) struct Builder {
     wardrobe: Wardrobe,
     surfaces: Vec<Surface>,
     items: Vec<Item>,
+    enclosures: Enclosures,
     digests: Vec<Digest>,
     regions: Vec<Region>,
     photon_flags: Interner<PhotonFlags>,
@@ -62,6 +64,7 @@ impl Builder {
             wardrobe: Wardrobe::new(),
             surfaces: Vec::new(),
             items: Vec::new(),
+            enclosures: Enclosures::default(),
             digests: Vec::new(),
             regions: Vec::new(),
             photon_flags: Interner::starting_with(PhotonFlags::default()),
@@ -110,9 +113,9 @@ impl Builder {
         if self.wants_digests {
             self.digests.push(self.item_digest(object, pose, &heritage));
         }
-        let holds_inside = holds_inside(&solid);
+        self.enclosures.add(self.items.len() as u32, &solid, self.noise, || pose.extent(object));
         let (bounds, region) = (self.world.add(solid), heritage.region.unwrap_or_default());
-        self.items.push(Item { bounds, holds_inside, region, origin: object.origin });
+        self.items.push(Item { bounds, region, origin: object.origin });
     }
 
     fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Heritage) -> Heritage {
@@ -235,6 +238,7 @@ impl Builder {
             world: self.world.build(),
             surfaces: self.surfaces,
             items: self.items,
+            enclosures: self.enclosures,
             digests: self.digests,
             textures,
             frames,
@@ -278,19 +282,6 @@ fn honoured_within(operation: Operation) -> RayKinds {
         Operation::Merge => RayKinds(indirect | RayKinds::CAMERA.0),
         Operation::Union => RayKinds(indirect),
         Operation::Intersection => RayKinds::NONE,
-    }
-}
-
-fn holds_inside(solid: &Solid) -> bool {
-    match &solid.kind {
-        SolidKind::Leaf(leaf) => match &leaf.primitive {
-            _ if leaf.inverted => false,
-            Primitive::Plane { .. } => false,
-            Primitive::Form(form) => form.0.bounds_hold_inside(),
-            _ => true,
-        },
-        SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(holds_inside)),
-        SolidKind::Csg(_, children) => with_stack(|| children.iter().all(holds_inside)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A scene's objects with unions dissolved, inheritance settled, equal textures merged and the BVH built.
 
 mod builder;
+mod enclosures;
 mod interner;
 mod wardrobe;
 
@@ -31,6 +32,7 @@ pub struct Stage {
     pub lights: Vec<Light>,
     /// Lists of the lights that reach a surface. Number 0 holds the global ones.
     pub light_sets: Vec<Vec<u32>>,
+    enclosures: enclosures::Enclosures,
 }
 
 /// A texture and where it lies, as numbers in [`Stage::textures`] and [`Stage::frames`].
@@ -76,8 +78,6 @@ pub struct Region {
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub bounds: Aabb,
-    /// False if its inside may reach beyond the bounds.
-    pub holds_inside: bool,
     /// The region of a ray that starts inside it.
     pub region: u32,
     pub origin: Origin,

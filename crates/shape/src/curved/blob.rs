@@ -9,6 +9,7 @@ use crate::{Crossings, Lanes, TextureWeights};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple, vectorized};
+use kinora_field::function::{Graph, Term};
 use smallvec::SmallVec;
 
 /// Points where the field is within this of the threshold are inside.
@@ -360,6 +361,15 @@ impl Curved for Blob {
 
     fn normals(&self, points: &Vectors, _: &Crossings, active: Lanes) -> Vectors {
         vectorized!(simd => normals_by_eights(simd, points, active, |lanes, point| self.descent(lanes, point)))
+    }
+
+    fn potential<'g>(&self, graph: &'g Graph, point: Triple<Term<'g>>) -> Option<(Term<'g>, f64)> {
+        let field = self.sources.iter().fold(graph.constant(0.0), |field, source| {
+            let own = point.times_affine(&source.to_own);
+            let along = own.z - own.z.max(0.0).min(source.length);
+            field + (1.0 - own.x.squared() - own.y.squared() - along.squared()).max(0.0).squared() * source.strength
+        });
+        Some((field, self.threshold))
     }
 
     fn texture_weights(&self, point: DVec3) -> TextureWeights {

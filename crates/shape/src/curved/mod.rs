@@ -3,9 +3,11 @@
 //! Each traces eight rays at a time (a [`beam::Beam`]), culls with a tree of bounds over its pieces, and hands a
 //! polynomial over a short, well-scaled interval to the one root finder in [`roots`].
 
+mod band;
 mod beam;
 mod blob;
 mod lathe;
+mod lemon;
 mod outline;
 mod ovus;
 mod poly;
@@ -16,8 +18,10 @@ mod roots;
 mod shape;
 mod sor;
 mod sphere_sweep;
+mod spindle;
 mod spline;
 mod superellipsoid;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -34,6 +38,7 @@ pub use sor::sor;
 pub use sphere_sweep::sphere_sweep;
 pub use spline::SplineKind;
 pub use superellipsoid::superellipsoid;
+pub use table::{Given, Recipe};
 pub use text::{Charset, text};
 pub use torus::torus;
 
@@ -44,10 +49,16 @@ pub use crate::ShapeError;
 #[derive(Clone, Debug)]
 pub struct Made {
     pub primitive: Primitive,
+    /// Moves it from a space that suits its formulas to where the scene put it.
+    pub placement: Option<kinora_base::DAffine3>,
     pub warning: Option<&'static str>,
 }
 
 impl Made {
+    fn of(primitive: Primitive) -> Self {
+        Self { primitive, placement: None, warning: None }
+    }
+
     fn warned(self, warning: Option<&'static str>) -> Self {
         Self { warning, ..self }
     }

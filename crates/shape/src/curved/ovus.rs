@@ -1,61 +1,56 @@
 //! An egg: two spheres, joined by a band from the inner sheet of a spindle torus.
 
+use super::band::{Band, lowered};
 use super::beam::Beam;
-use super::ring::{Passage, box_around, ring};
-use super::roots::{Roots, quadratic_roots};
-use super::shape::{Curved, Shape, Vectors, normals_singly, outward, padding, turn};
-use super::torus::torus_quartic;
+use super::ring::{box_around, ring};
+use super::roots::quadratic_roots;
+use super::shape::{Curved, Shape, Vectors, normals_singly, turn};
 use super::{Made, ShapeError, require, require_finite};
 use crate::{Crossing, Crossings, Lanes, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DVec2, DVec3, Triple, math};
+use kinora_base::{Content, DVec2, DVec3, Triple, math};
 use std::f64::consts::PI;
 
-pub fn ovus(bottom: f64, top: f64) -> Result<Made, ShapeError> {
-    require_finite("ovus", bottom.is_finite() && top.is_finite())?;
+/// The spheres' centres lie `distance` apart, and the band's profile is an arc of `arc_radius` that touches both.
+pub fn ovus([bottom, top]: [f64; 2], distance: Option<f64>, arc_radius: Option<f64>) -> Result<Made, ShapeError> {
+    let (rise, arc_radius) = (distance.unwrap_or(bottom), arc_radius.unwrap_or(2.0 * bottom.max(top)));
+    require_finite("ovus", [bottom, top, rise, arc_radius].iter().all(|length| length.is_finite()))?;
     require(bottom >= 0.0 && top >= 0.0, || format!("an ovus needs positive radii, but these are {bottom} and {top}"))?;
-    if top >= 2.0 * bottom {
-        return Ok(Made {
-            primitive: Primitive::Sphere { centre: DVec3::Y * bottom, radius: top },
-            warning: Some("this ovus is just a sphere, because its top radius is at least twice its bottom radius"),
-        });
+    require(rise >= 0.0, || format!("an ovus needs a positive distance, but this is {rise}"))?;
+    let just_a_sphere = Some("this ovus is just a sphere, because one of its spheres holds the other");
+    if top >= bottom + rise {
+        return Ok(Made::of(Primitive::Sphere { centre: DVec3::Y * rise, radius: top }).warned(just_a_sphere));
     }
-    // The band's profile is an arc that touches both spheres, about a point on the far side of the axis.
-    let arc_radius = 2.0 * bottom.max(top);
+    let least = (bottom + top + rise) / 2.0;
+    require(arc_radius >= least, || format!("this ovus needs a `radius` of at least {least}, but has {arc_radius}"))?;
+    if bottom >= top + rise {
+        return Ok(Made::of(Primitive::Sphere { centre: DVec3::ZERO, radius: bottom }).warned(just_a_sphere));
+    }
     let (to_bottom, to_top) = (arc_radius - bottom, arc_radius - top);
-    let arc_height = (to_bottom * to_bottom - to_top * to_top + bottom * bottom) / (2.0 * bottom);
-    let arc_offset = (to_bottom * to_bottom - arc_height * arc_height).max(0.0).sqrt();
-    let joints = [-arc_height * bottom / to_bottom, bottom + (bottom - arc_height) * top / to_top];
-    let widest = arc_radius - arc_offset;
-    let band = ring([0.0, widest], joints);
-    let bounds = box_around(ring([0.0, widest], [-bottom, bottom + top]));
-    let body = Ovus { bottom, top, arc_radius, arc_height, arc_offset, joints, band: band.grown(padding(bounds)) };
-    Ok(Shape { name: "ovus", source: (bottom, top).digest(), bounds, extent: bounds, body }.made())
+    let height = (to_bottom * to_bottom - to_top * to_top + rise * rise) / (2.0 * rise);
+    let offset = (to_bottom * to_bottom - height * height).max(0.0).sqrt();
+    let joints = [-height * bottom / to_bottom, rise + (rise - height) * top / to_top];
+    let band = Band::new(DVec2::new(-offset, height), arc_radius, joints);
+    let bounds = box_around(ring([0.0, arc_radius - offset], [-bottom, rise + top]));
+    let (source, body) = ([bottom, top, rise, arc_radius].digest(), Ovus { bottom, top, rise, band });
+    Ok(Shape { name: "ovus", source, bounds, extent: bounds, body }.made())
 }
 
 #[derive(Debug)]
 struct Ovus {
     bottom: f64,
     top: f64,
-    arc_radius: f64,
-    arc_height: f64,
-    arc_offset: f64,
-    /// The heights at which the band meets the spheres.
-    joints: [f64; 2],
-    band: Aabb,
-}
-
-#[inline(always)]
-fn lowered<S: Simd>(point: Triple<f64x8<S>>, by: f64) -> Triple<f64x8<S>> {
-    Triple { y: point.y - by, ..point }
+    rise: f64,
+    band: Band,
 }
 
 impl Curved for Ovus {
     #[simd]
     fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
+        let joints = self.band.heights;
         for (height, radius, joint, side) in
-            [(0.0, self.bottom, self.joints[0], -1.0), (self.bottom, self.top, self.joints[1], 1.0)]
+            [(0.0, self.bottom, joints[0], -1.0), (self.rise, self.top, joints[1], 1.0)]
         {
             let start = lowered(beam.origin, height);
             let (met, distances) =
@@ -64,37 +59,22 @@ impl Curved for Ovus {
                 beam.offer(lanes & met & ((beam.at(distance).y - joint) * side).simd_ge(0.0), distance);
             }
         }
-        let [stretch, _] = Passage::of(beam).through(beam, &self.band);
-        let mut lanes = lanes & beam.reaches(stretch);
-        let entry = lowered(beam.at(stretch.entry), self.arc_height);
-        let quartic = torus_quartic([self.arc_offset, self.arc_radius], entry, beam.direction, stretch.length());
-        let mut roots = Roots::new(lanes, quartic);
-        while let Some((found, share)) = roots.next(lanes) {
-            let distance = stretch.entry + stretch.length() * share;
-            let point = lowered(beam.at(distance), self.arc_height);
-            let inner_sheet = (point.dot(point) + self.arc_offset * self.arc_offset)
-                .simd_le(self.arc_radius * self.arc_radius * (1.0 + 1e-12));
-            beam.offer(found & inner_sheet, distance);
-            lanes = found & !inner_sheet;
-        }
+        self.band.search(lanes, beam);
     }
 
     #[inline(always)]
     fn contains<S: Simd>(&self, _: mask64x8<S>, point: Triple<f64x8<S>>) -> mask64x8<S> {
-        let from_top = lowered(point, self.bottom);
-        let (across, up) =
-            ((point.x * point.x + point.z * point.z).sqrt() + self.arc_offset, point.y - self.arc_height);
-        let in_band = point.y.simd_ge(self.joints[0]) & point.y.simd_le(self.joints[1]);
+        let from_top = lowered(point, self.rise);
         point.dot(point).simd_le(self.bottom * self.bottom)
             | from_top.dot(from_top).simd_le(self.top * self.top)
-            | (in_band & (across * across + up * up).simd_le(self.arc_radius * self.arc_radius))
+            | self.band.contains(point)
     }
 
     fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
         normals_singly(points, crossings, active, |point, _| match point.y {
-            y if y <= self.joints[0] => point,
-            y if y >= self.joints[1] => point.with_y(y - self.bottom),
-            y => point.with_y(y - self.arc_height) + outward(point) * self.arc_offset,
+            y if y <= self.band.heights[0] => point,
+            y if y >= self.band.heights[1] => point.with_y(y - self.rise),
+            _ => self.band.normal(point),
         })
     }
 

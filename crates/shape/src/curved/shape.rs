@@ -7,6 +7,7 @@ use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Digest, Digester, Triple, math, vectorized};
 use kinora_field::NoiseSettings;
+use kinora_field::function::{Graph, Term};
 use std::f64::consts::TAU;
 
 pub type Vectors = Triple<[f64; PACKET]>;
@@ -37,6 +38,10 @@ pub trait Curved: std::fmt::Debug + Send + Sync + 'static {
         None
     }
 
+    fn potential<'g>(&self, _graph: &'g Graph, _point: Triple<Term<'g>>) -> Option<(Term<'g>, f64)> {
+        None
+    }
+
     fn texture_weights(&self, _point: DVec3) -> TextureWeights {
         TextureWeights::new()
     }
@@ -57,7 +62,7 @@ pub struct Shape<T> {
 impl<T: Curved> Shape<T> {
     pub fn made(self) -> Made {
         let bounds = if self.bounds.is_empty() { self.bounds } else { self.bounds.grown(padding(self.bounds)) };
-        Made { primitive: Primitive::form(Self { bounds, ..self }), warning: None }
+        Made::of(Primitive::form(Self { bounds, ..self }))
     }
 
     #[simd]
@@ -129,6 +134,10 @@ impl<T: Curved> Form for Shape<T> {
 
     fn uv(&self, point: DVec3, crossing: Crossing) -> Option<DVec2> {
         self.body.uv(point, crossing)
+    }
+
+    fn potential<'g>(&self, graph: &'g Graph, point: Triple<Term<'g>>) -> Option<(Term<'g>, f64)> {
+        self.body.potential(graph, point)
     }
 
     fn texture_weights(&self, point: DVec3, _: Crossing) -> TextureWeights {

@@ -3,7 +3,7 @@
 use super::beam::{Beam, BlindSpot, Stretch};
 use super::ring::{Passage, box_around, ring};
 use super::roots::{Roots, squared};
-use super::shape::{Curved, Shape, Vectors, normals_singly, outward, padding};
+use super::shape::{Curved, Shape, Vectors, normals_singly, nothing, outward, padding};
 use super::{Made, ShapeError, require_finite};
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -13,6 +13,11 @@ use std::f64::consts::TAU;
 
 pub fn torus(major: f64, minor: f64) -> Result<Made, ShapeError> {
     require_finite("torus", major.is_finite() && minor.is_finite())?;
+    if major > 0.0 && minor < 0.0 {
+        return Ok(
+            nothing("torus", Aabb::EMPTY).warned(Some("this torus is left out, because its minor radius is negative"))
+        );
+    }
     // Without a major radius the two sheets of the surface would coincide, and rounding would decide each ray.
     let (major, minor) = (major.abs().max(1e-5 * minor.abs()), minor.abs());
     let ring = ring([major - minor, major + minor], [-minor, minor]);
@@ -80,7 +85,11 @@ impl Curved for Torus {
     }
 
     fn uv(&self, point: DVec3, _: Crossing) -> Option<DVec2> {
-        let across = point.with_y(0.0).length() - self.major;
-        Some(0.5 + DVec2::new(-math::atan2(point.z, point.x), math::atan2(point.y, across)) / TAU)
+        Some(torus_uv(self.major, point))
     }
+}
+
+pub fn torus_uv(major: f64, point: DVec3) -> DVec2 {
+    let across = point.with_y(0.0).length() - major;
+    0.5 + DVec2::new(-math::atan2(point.z, point.x), math::atan2(point.y, across)) / TAU
 }

@@ -9,6 +9,7 @@ use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*, u8x16, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple, vectorized};
+use kinora_field::function::{Graph, Term, TooLarge};
 use kinora_field::{Function, NoiseSettings};
 
 /// The `part` of a crossing of the container's wall.
@@ -28,6 +29,8 @@ pub struct Isosurface {
     /// The first number after `evaluate`. With it, the gradient is measured, and this is the least to assume.
     pub least_gradient: Option<f64>,
     pub open: bool,
+    /// Whether the function and threshold are the negatives of those written.
+    pub is_negated: bool,
     pub max_trace: u8,
 }
 
@@ -42,8 +45,16 @@ impl Isosurface {
             max_gradient: 1.1,
             least_gradient: None,
             open: false,
+            is_negated: false,
             max_trace: 1,
         }
+    }
+
+    /// The solid where the function is above the threshold.
+    pub fn negated(self) -> Result<Self, TooLarge> {
+        let graph = Graph::default();
+        let function = graph.finish(3, &[-graph.call(&self.function, &graph.parameters(3))[0]])?;
+        Ok(Self { function, threshold: -self.threshold, is_negated: !self.is_negated, ..self })
     }
 
     pub fn build(mut self) -> Primitive {
@@ -258,6 +269,11 @@ impl Form for Surveyed {
 
     fn extent(&self, placed: &DAffine3) -> Aabb {
         self.shape.container.bounds().transformed(placed)
+    }
+
+    fn potential<'g>(&self, graph: &'g Graph, point: Triple<Term<'g>>) -> Option<(Term<'g>, f64)> {
+        let sign = if self.shape.is_negated { -1.0 } else { 1.0 };
+        Some((graph.call(&self.shape.function, &point.into_array())[0] * sign, self.shape.threshold * sign))
     }
 
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {

@@ -3,7 +3,7 @@
 use super::csg::{Bounded, Gate, Group, Member, Operands};
 use super::hull::{self, ALL};
 use super::shape::{Kind, Shape};
-use super::{Part, World};
+use super::{Part, World, ties};
 use crate::{Bvh, Form, Leaf, Operation, RayKinds, Solid, SolidKind};
 use kinora_base::{Aabb, with_stack};
 use kinora_field::NoiseSettings;
@@ -16,8 +16,7 @@ const UNBOXED_LIMIT: usize = 3;
 /// How many boxes the leaves may be cut into, all together.
 const PIECE_BUDGET: usize = 1 << 19;
 
-/// Leaves are numbered from 0, depth first, in the order of adding. Of two hits at one distance a lone plane wins, or
-/// else the lower number.
+/// Leaves are numbered from 0, depth first, in the order of adding.
 pub struct WorldBuilder {
     world: World,
     /// For each leaf, a box around all of its surface that can count.
@@ -64,13 +63,14 @@ impl WorldBuilder {
     /// Makes room for this many more leaves, and as many roots.
     pub fn reserve(&mut self, count: usize) {
         self.world.leaves.reserve_exact(count);
+        self.world.ranks.reserve_exact(count);
         self.world.roots.reserve_exact(count);
         self.boxes.reserve_exact(count);
     }
 
     /// Adds a root and returns conservative bounds of its surface.
     pub fn add(&mut self, solid: Solid) -> Aabb {
-        let first = self.boxes.len();
+        let (first, precedence) = (self.boxes.len(), ties::precedence(&solid));
         let root = self.solid(solid, Setting::default());
         self.world.roots.push(root.member);
         match root.member {
@@ -92,6 +92,7 @@ impl WorldBuilder {
             }
         }
         self.gate_boxes.clear();
+        ties::rank(&mut self.world.ranks, self.boxes.len(), bounds, &precedence);
         if bounds.is_unbounded() { Aabb::EVERYTHING } else { bounds }
     }
 

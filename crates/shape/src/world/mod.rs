@@ -8,6 +8,7 @@ mod csg;
 mod hull;
 mod search;
 mod shape;
+mod ties;
 
 pub use builder::WorldBuilder;
 
@@ -24,6 +25,8 @@ use shape::Shape;
 pub struct World {
     noise: NoiseSettings,
     leaves: Vec<Part>,
+    /// One for each leaf.
+    ranks: Vec<ties::Rank>,
     /// The leaves of `clipped_by` and `bounded_by` solids.
     limits: Vec<Part>,
     groups: Vec<Group>,

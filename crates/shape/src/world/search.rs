@@ -4,8 +4,8 @@ use super::csg::Member;
 use super::shape::Kind;
 use super::{Part, World};
 use crate::bvh::reach;
-use crate::lanes::{Half, keep_nearest, kept_distances, splat};
-use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays};
+use crate::lanes::{Half, keep_nearest, kept_distances, splat, tied};
+use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays, each_lane};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Triple};
@@ -81,6 +81,15 @@ impl<'a> Search<'a> {
         (0..PACKET).map(|lane| Lanes::from(self.kinds[lane].0 & part.hidden_from.0 == 0) << lane).sum()
     }
 
+    /// Those of the lanes whose best hit so far wins a tie with this leaf.
+    #[inline(always)]
+    fn outranked(&self, leaf: u32, lanes: Lanes) -> Lanes {
+        let ranks = &self.world.ranks;
+        let holds =
+            |&lane: &usize| ranks.get(self.leaves[lane] as usize).is_some_and(|best| *best < ranks[leaf as usize]);
+        each_lane(lanes).filter(holds).map(|lane| 1 << lane).sum()
+    }
+
     /// Returns whether any ray now ends sooner.
     #[simd]
     fn test<S: Simd>(&mut self, simd: S, leaf: u32, mut lanes: Lanes) -> bool {
@@ -98,8 +107,9 @@ impl<'a> Search<'a> {
             return false;
         }
         if self.goal == Goal::Nearest {
-            let kept = keep_nearest(simd, &mut self.rays.far, &mut self.leaves, (&self.latest.distance, leaf), lanes);
-            self.best.copy_notes(simd, &self.latest, kept);
+            let lanes = lanes & !self.outranked(leaf, lanes & tied(simd, &self.rays.far, &self.latest.distance));
+            keep_nearest(simd, &mut self.rays.far, &mut self.leaves, (&self.latest.distance, leaf), lanes);
+            self.best.copy_notes(simd, &self.latest, lanes);
             return true;
         }
         self.crossed |= lanes;

@@ -187,6 +187,14 @@ fn coincident_surfaces_go_to_the_lower_leaf() {
 }
 
 #[test]
+fn a_door_shows_in_the_wall_that_it_is_flush_with() {
+    let slab =
+        |reach: f64| leaf(Primitive::Box(kinora_base::Aabb::new(DVec3::new(-reach, -reach, 0.0), DVec3::splat(reach))));
+    let seen = |reaches: [f64; 2]| trace(&world(reaches.map(slab)), DVec3::new(0.1, 0.2, -4.0), DVec3::Z).unwrap().leaf;
+    assert_eq!([seen([1.0, 5.0]), seen([5.0, 1.0])], [0, 1]);
+}
+
+#[test]
 fn rays_that_are_not_numbers_spoil_no_others() {
     let mut random = Rng::with_seed(6);
     let odd = [sphere(DVec3::NAN, 1.0), sphere(DVec3::ZERO, f64::INFINITY), sphere(DVec3::splat(1e300), 1.0)];

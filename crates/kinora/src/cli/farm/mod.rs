@@ -142,7 +142,11 @@ impl<'a> Draft<'a> {
 }
 
 fn command_of(plan: &Plan) -> Option<Farm> {
-    if let Command::Farm(farm) = Program::try_parse_from(&plan.order.arguments).ok()?.command { Some(farm) } else { None }
+    if let Command::Farm(farm) = Program::try_parse_from(&plan.order.arguments).ok()?.command {
+        Some(farm)
+    } else {
+        None
+    }
 }
 
 /// The submitter's options, for the scene in the pack.

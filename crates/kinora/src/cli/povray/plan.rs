@@ -206,8 +206,10 @@ fn gamma(settings: &Settings, key: &str) -> Result<Gamma> {
     let Some(setting) = settings.get(key) else { return Ok(Gamma::Srgb) };
     match leading_number(&setting.value) {
         Some(exponent) if exponent >= 0.001 && !setting.value.contains(',') => Ok(Gamma::power(exponent as f32)),
-        _ if setting.value.eq_ignore_ascii_case("sRGB") => Ok(Gamma::Srgb),
-        _ => refuse!("{setting} should be sRGB or a positive number, such as 2.2"),
+        _ => match Gamma::named(&setting.value.to_ascii_lowercase()) {
+            Some(gamma) => Ok(gamma),
+            None => refuse!("{setting} should be sRGB, BT709, BT2020 or a positive number, such as 2.2"),
+        },
     }
 }
 

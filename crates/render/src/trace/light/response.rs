@@ -2,7 +2,8 @@
 
 use super::{Lamp, Receivers};
 use crate::trace::Tracer;
-use crate::trace::lanes::{Block3, Wide3, bits, choose, largest, load3, mask, not_black, or_zero, power, store3};
+use crate::trace::lanes::{Block3, Wide3, bits, choose, load3, mask, not_black, or_zero, power, store3};
+use crate::trace::optics::fresnel_share;
 use crate::trace::rules::Rules;
 use crate::trace::sheets::Sheets;
 use crate::trace::spectrum::{film_colour, metal_tints};
@@ -81,16 +82,17 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
     responder.blocks.reserve_exact(sheets.shares.groups());
     for block in 0..sheets.shares.groups() {
         let (colour, share) = (sheets.colours.rgb.load(simd, block), sheets.shares.load(simd, block));
-        let mut filter = sheets.colours.filter.load(simd, block);
-        if rules.legacy {
-            filter *= largest(colour);
-        }
-        let opacity = f32x16::splat(simd, 1.0) - (filter + sheets.colours.transmit.load(simd, block));
+        let opacity = sheets.opacities(simd, block, rules.legacy);
+        let normal = sheets.narrowed_normals(simd, spots.normals(), block);
+        let direction = sheets.fetch_narrowed(simd, &spots.directions, block);
         let live = not_black(share) & sheets.lanes(block);
 
         let (mut glow, mut left) = (Wide3::broadcast(simd, Rgb::ZERO), live);
         while let Some((finish, lanes)) = responder.tracer.palette.next_finish(simd, sheets, block, &mut left) {
-            let own = Wide3::broadcast(simd, finish.ambient * rules.ambient_light + finish.emission);
+            let mut own = Wide3::broadcast(simd, finish.ambient * rules.ambient_light + finish.emission);
+            if finish.fresnel != 0.0 {
+                own = own.scaled(1.0 - reflectances(simd, responder, finish, block, normal.dot(direction), lanes));
+            }
             glow = choose(mask(simd, lanes), own, glow);
         }
         responder.deposit(simd, (glow * colour * share).scaled(opacity), block, live, &mut glows);
@@ -102,8 +104,7 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
                 two_sided |= Lanes::from(tracer.stage.surfaces[leaf as usize].double_illuminate) << lane;
             }
         }
-        let normals = store3(sheets.narrowed_normals(simd, spots.normals(), block));
-        let directions = store3(sheets.fetch_narrowed(simd, &spots.directions, block));
+        let (normals, directions) = (store3(normal), store3(direction));
         responder.blocks.push(SheetBlock { normals, directions, opacity: opacity.to_array(), live, two_sided });
     }
     glows
@@ -144,12 +145,24 @@ fn respond<S: Simd>(
             let amount = mask(simd, front).select(f32x16::splat(simd, on_front), f32x16::splat(simd, on_back));
             let opacity = f32x16::load_array_ref(simd, &prepared.opacity);
             let mut diffuse = opacity * amount * power(simd, cosine.abs(), finish.brilliance);
+            if finish.fresnel != 0.0 {
+                for cosine in [cosine, normal.dot(direction)] {
+                    diffuse *= 1.0 - reflectances(simd, responder, finish, block, cosine, lanes);
+                }
+            }
             if finish.crand > 0.0 {
                 diffuse -= f32x16::load_array(simd, grain(responder, lamp, block)) * finish.crand;
             }
             let mut answer = colour.scaled(or_zero(simd, amount.simd_gt(0.0), diffuse));
             if highlights && (finish.phong > 0.0 || finish.specular > 0.0) {
-                let gleam = gleam(simd, finish, normal, direction, to_light, lanes & front);
+                let mut gleam = gleam(simd, finish, normal, direction, to_light, lanes & front);
+                if finish.fresnel != 0.0 {
+                    let to_halfway = ((1.0 - to_light.dot(direction)) * 0.5).max_precise(0.0).sqrt();
+                    gleam *= reflectances(simd, responder, finish, block, to_halfway, lanes);
+                }
+                if finish.use_alpha {
+                    gleam *= opacity;
+                }
                 answer = answer + Triple::splat(gleam);
                 if finish.metallic != 0.0 && gleam.simd_gt(0.0).any_true() {
                     let tinted = gleam * metal_tints(simd, cosine) * finish.metallic;
@@ -199,6 +212,25 @@ fn lobe<S: Simd>(simd: S, cosine: f32x16<S>, exponent: f32, lanes: Lanes) -> f32
         return f32x16::splat(simd, 0.0);
     }
     or_zero(simd, mask(simd, lanes), power(simd, cosine.max_precise(1e-20).min_precise(1.0), exponent))
+}
+
+/// The finish's `fresnel` times the share of light that its object, in air, reflects at these cosines.
+#[simd]
+fn reflectances<S: Simd>(
+    simd: S,
+    responder: &Responder,
+    finish: &Finish,
+    block: usize,
+    cosines: f32x16<S>,
+    lanes: Lanes,
+) -> f32x16<S> {
+    let (stage, cosines, mut shares) = (responder.tracer.stage, cosines.abs().to_array(), [0.0; BLOCK]);
+    for lane in each_lane(lanes) {
+        let leaf = responder.spots.hits.leaves[responder.sheets.spot(block * BLOCK + lane)];
+        let region = stage.regions[stage.surfaces[leaf as usize].region as usize];
+        shares[lane] = fresnel_share(cosines[lane], stage.interiors[region.interior as usize].ior.unwrap_or(1.0));
+    }
+    f32x16::load_array(simd, shares) * finish.fresnel
 }
 
 /// The random numbers of `crand`.

@@ -75,7 +75,10 @@ pub(super) fn divide<S: Simd>(
             if reflection.min == Rgb::ZERO && reflection.max == Rgb::ZERO {
                 continue;
             }
-            let (factor, strength) = reflectivity(simd, walk, spots, sheets, block, lanes, reflection);
+            let (mut factor, strength) = reflectivity(simd, walk, spots, sheets, block, lanes, reflection);
+            if finish.use_alpha {
+                factor = factor.scaled(sheets.opacities(simd, block, rules.legacy));
+            }
             let these = mask(simd, lanes);
             (factors, strengths) = (choose(these, factor, factors), these.select(strength, strengths));
             exponents = these.select(f32x16::splat(simd, 1.0 / reflection.exponent), exponents);

@@ -3,6 +3,7 @@
 mod properties;
 mod values;
 
+use super::spindle::{Overlap, spindle_torus};
 use super::*;
 use crate::{Crossing, Crossings, Form, Lanes, PACKET, Packet, Ray};
 use kinora_base::{DAffine3, DVec2, DVec3, Triple, rotation};
@@ -100,8 +101,13 @@ fn solids() -> Vec<(&'static str, Made)> {
     [
         ("torus", torus(1.0, 0.3)),
         ("thin torus", torus(1.0, 0.02)),
-        ("ovus", ovus(1.0, 0.3)),
-        ("top-heavy ovus", ovus(0.6, 1.0)),
+        ("long ovus", ovus([0.5, 0.3], Some(1.0), Some(2.0))),
+        ("lemon", super::lemon::lemon([DVec3::ZERO, DVec3::Y * 1.5], [0.5, 0.2], 1.5, false)),
+        ("apple", spindle_torus(0.4, 0.8, Overlap::Merge)),
+        ("cored apple", spindle_torus(0.4, 0.8, Overlap::Difference)),
+        ("spindle", spindle_torus(0.5, 1.3, Overlap::Intersection)),
+        ("ovus", ovus([1.0, 0.3], None, None)),
+        ("top-heavy ovus", ovus([0.6, 1.0], None, None)),
         ("linear lathe", lathe(Linear, &cup)),
         ("quadratic lathe", lathe(Quadratic, &looped(2))),
         ("cubic lathe", lathe(Cubic, &looped(3))),

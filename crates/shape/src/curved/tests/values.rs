@@ -15,8 +15,8 @@ fn extents_are_those_of_povray() {
     for (made, (min, max)) in [
         (torus(2.0, 0.5), round(2.5, -0.5, 0.5)),
         (superellipsoid(0.5, 0.5), round(1.0001, -1.0001, 1.0001)),
-        (ovus(1.0, 0.5), round(1.007_843_26, -1.0, 1.5)),
-        (ovus(1.0, 1.5), round(1.547_63, -1.0, 2.5)),
+        (ovus([1.0, 0.5], None, None), round(1.007_843_26, -1.0, 1.5)),
+        (ovus([1.0, 1.5], None, None), round(1.547_63, -1.0, 2.5)),
         (blob(0.5, &[ball(DVec3::ZERO, 1.0, 1.0), ball(DVec3::X * 3.0, 1.0, -1.0)]), round(1.0, -1.0, 1.0)),
         (blob(0.5, &[rod]), round(1.118_034, -0.5, 2.5)),
         (blob(0.5, &[egg]), round(3.0, -3.0, 3.0)),
@@ -62,7 +62,7 @@ fn crossings_and_normals_are_those_of_povray() {
         (superellipsoid(3.0, 3.0), v(-5.0, 0.1, 0.02), x, v(-0.59936, 0.1, 0.02), v(-0.2678, 0.4864, 0.8317)),
         (sphere_sweep(Linear, &elbow, 1e-6), v(2.5, 0.0, 0.0), y, v(2.5, 3.86603, 0.0), v(-0.5, 0.866, 0.0)),
         (sphere_sweep(BSpline, &bend, 1e-6), v(3.0, 0.5, 0.0), x, v(4.8894, 0.5, 0.0), v(0.543, -0.8397, 0.0)),
-        (ovus(1.0, 0.0), v(5.0, 0.1, 0.0), -x, v(0.99499, 0.1, 0.0), v(0.995, 0.1, 0.0)),
+        (ovus([1.0, 0.0], None, None), v(5.0, 0.1, 0.0), -x, v(0.99499, 0.1, 0.0), v(0.995, 0.1, 0.0)),
     ] {
         let (made, ray) = (made.unwrap(), ray(origin, direction));
         let crossing = first(form(&made), ray).unwrap();
@@ -81,7 +81,7 @@ fn uv_follows_the_turn_and_the_profile() {
         (lathe(Linear, &column), from_side, (0.25, 0.375)),
         (sor(&column, false), from_side, (0.25, 0.25)),
         (sor(&column, false), ray(v(0.0, 5.0, -0.25), -DVec3::Y), (0.75, 1.75)),
-        (ovus(1.0, 1.0), from_side, (0.25, 0.5)),
+        (ovus([1.0, 1.0], None, None), from_side, (0.25, 0.5)),
     ] {
         let made = made.unwrap();
         let crossing = first(form(&made), ray).unwrap();
@@ -139,7 +139,7 @@ fn errors_say_what_is_wrong() {
         (sor(&column(&[0.0, 1.0, 1.0, 2.0]), false), "point 3 of this sor must be higher than point 2"),
         (prism(Linear, Sweep::Linear, [0.0, 1.0], &[], false), "at least 3 points"),
         (sphere_sweep(Linear, &[], 1e-6), "at least 2 points"),
-        (ovus(-1.0, 1.0), "positive radii"),
+        (ovus([-1.0, 1.0], None, None), "positive radii"),
         (poly(36, &[]), "from 2 to 35"),
         (poly(2, &[1.0]), "needs 10 coefficients"),
         (polynomial(2, &[([i64::MAX, 1, 0], 1.0)]), "more than the order"),

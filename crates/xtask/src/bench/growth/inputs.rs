@@ -62,7 +62,10 @@ fn tracks(out: &mut dyn Write, count: usize) -> io::Result<()> {
     writeln!(out, "#default {{ pigment {{ rgb 1 }} }}")?;
     for number in 0..count {
         let (start, easing) = (8.0 * share(number) - 4.0, ["out-bounce", "smooth", "in-back"][number % 3]);
-        writeln!(out, "sphere {{ 0, 0.02 translate From (0, {start}*x) To_Using (1, <{start}, 2, 1>, \"{easing}\") }}")?;
+        writeln!(
+            out,
+            "sphere {{ 0, 0.02 translate From (0, {start}*x) To_Using (1, <{start}, 2, 1>, \"{easing}\") }}"
+        )?;
     }
     writeln!(out, "sphere {{ 0, 0.5 translate From (0, 0)")?;
     (1..=count).try_for_each(|number| writeln!(out, "  To ({}, {}*y)", share(number), number % 3))?;

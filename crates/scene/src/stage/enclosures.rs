@@ -1,0 +1,109 @@
+//! Which items a camera's rays start in.
+//!
+//! POV-Ray asks only the items whose box holds the camera, and takes no account of their own `clipped_by`. So fog shows
+//! behind a disc, though its inside is half of space, and is lost in the open part of a clipped sphere.
+
+use super::Stage;
+use crate::Volume;
+use kinora_base::{Aabb, BLOCK, Column, DVec3, Digest, Triple, Vec3s, with_stack};
+use kinora_field::{Inside, NoiseSettings};
+use kinora_shape::{Bvh, Lanes, Operation, Primitive, Solid, SolidKind, each_lane};
+use std::sync::OnceLock;
+
+/// The items for which that differs from the world's answer.
+#[derive(Default)]
+pub(super) struct Enclosures {
+    /// Their numbers, rising, and POV-Ray's boxes.
+    extents: Vec<(u32, Aabb)>,
+    clipped: Vec<Unclipped>,
+    /// Of `clipped`.
+    bvh: OnceLock<Bvh>,
+}
+
+struct Unclipped {
+    item: u32,
+    extent: Aabb,
+    solid: Solid,
+    noise: NoiseSettings,
+    /// Few items ever have a camera in their box.
+    volume: OnceLock<Volume>,
+}
+
+impl Enclosures {
+    /// `extent` is asked for only if it matters.
+    pub fn add(&mut self, item: u32, solid: &Solid, noise: NoiseSettings, extent: impl FnOnce() -> Aabb) {
+        if solid.clipped_by.is_empty() && solid.bounded_by.is_empty() && bounds_hold_inside(solid) {
+            return;
+        }
+        let extent = extent();
+        self.extents.push((item, extent));
+        if !solid.clipped_by.is_empty() {
+            let solid = Solid { clipped_by: Vec::new(), ..solid.clone() };
+            self.clipped.push(Unclipped { item, extent, solid, noise, volume: OnceLock::new() });
+        }
+    }
+
+    fn extent(&self, item: u32) -> Option<Aabb> {
+        let place = self.extents.binary_search_by_key(&item, |&(item, _)| item).ok()?;
+        Some(self.extents[place].1)
+    }
+
+    /// Visits each clipped item with the points that may lie in its box.
+    fn each_near(&self, points: &Triple<[f64; BLOCK]>, lanes: Lanes, mut visit: impl FnMut(&Unclipped, Lanes)) {
+        let bvh = self.bvh.get_or_init(|| Bvh::from_fn(self.clipped.len(), |place| self.clipped[place].extent));
+        bvh.around(points, lanes, &mut |place, lanes| {
+            visit(&self.clipped[place], lanes);
+            0
+        });
+    }
+}
+
+impl Unclipped {
+    fn contains(&self, points: &Vec3s) -> Column<bool> {
+        let build = || Volume::of_solid(Some(self.solid.clone()), Digest::default(), self.noise);
+        self.volume.get_or_init(build).contains(points)
+    }
+}
+
+fn bounds_hold_inside(solid: &Solid) -> bool {
+    match &solid.kind {
+        SolidKind::Leaf(leaf) => match &leaf.primitive {
+            _ if leaf.inverted => false,
+            Primitive::Plane { .. } => false,
+            Primitive::Form(form) => form.0.bounds_hold_inside(),
+            _ => true,
+        },
+        SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(bounds_hold_inside)),
+        SolidKind::Csg(_, children) => with_stack(|| children.iter().all(bounds_hold_inside)),
+    }
+}
+
+impl Stage {
+    /// The numbers, rising, of the items that a ray from this point starts in.
+    pub fn items_around(&self, point: DVec3) -> Vec<u32> {
+        let mut items = self.world.roots_containing(point);
+        self.enclosures.each_near(&Triple::from(point).map(|component: f64| [component; BLOCK]), 1, |clipped, _| {
+            items.extend(clipped.contains(&Vec3s::filled(1, point))[0].then_some(clipped.item));
+        });
+        items.retain(|&item| self.enclosures.extent(item).is_none_or(|extent| extent.contains(point)));
+        items.sort_unstable();
+        items.dedup();
+        items
+    }
+
+    /// False where [`Self::items_around`] is sure to be empty.
+    pub fn may_enclose(&self, points: &Vec3s) -> Column<bool> {
+        let mut held = self.world.contains(points);
+        for (block, held) in held.blocks_mut().iter_mut().enumerate() {
+            let points = points.as_ref().map(|column| column.blocks()[block]);
+            self.enclosures
+                .each_near(&points, Lanes::MAX, |_, lanes| each_lane(lanes).for_each(|lane| held[lane] = true));
+        }
+        held
+    }
+
+    /// Holds an item's surface, and every point from which a ray starts in it.
+    pub fn reach(&self, item: usize) -> Aabb {
+        self.items[item].bounds.union(self.enclosures.extent(item as u32).unwrap_or(Aabb::EMPTY))
+    }
+}
