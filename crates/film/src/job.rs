@@ -46,7 +46,7 @@ impl Job {
     }
 
     /// The moments that make up a frame.
-    pub(crate) fn clocks(&self, number: u32) -> impl ExactSizeIterator<Item = Clock> {
+    pub(crate) fn clocks(&self, number: u32) -> impl ExactSizeIterator<Item = Clock> + Clone {
         let shutter = self.shutter.filter(|shutter| shutter.open > 0.0 && self.timeline.is_animated());
         let Shutter { open, samples } = shutter.unwrap_or(Shutter { open: 0.0, samples: 1 });
         (0..samples.max(1)).map(move |sample| {

@@ -51,7 +51,18 @@ impl Array {
         Self { sizes: padded, dimensions: sizes.len(), mixed, ..Self::default() }
     }
 
+    /// The index is counted through all dimensions.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&Value> {
+        self.elements.get(index)
+    }
+
+    pub fn last(&self) -> Option<&Value> {
+        self.elements.last()
+    }
+
     /// The size of a dimension, counted from 0, or 0 if there is no such dimension.
+    #[inline(always)]
     pub fn size(&self, dimension: usize) -> usize {
         match (self.dimensions, dimension) {
             (0, 0) => self.elements.len(),
@@ -84,6 +95,7 @@ impl Value {
     }
 
     /// How many containers lie inside one another here.
+    #[inline(always)]
     pub fn depth(&self) -> usize {
         match self {
             Self::Array(array) => array.history.depth + 1,
@@ -93,6 +105,7 @@ impl Value {
     }
 
     /// How many elements a change would copy if the value were shared.
+    #[inline(always)]
     pub fn element_count(&self) -> usize {
         match self {
             Self::Array(array) => array.elements.len(),
@@ -110,8 +123,9 @@ impl Value {
         }
     }
 
-    /// `change` is the digest of the path and the value, if digests of containers will be asked for.
-    pub fn set_element(&mut self, path: &[Step], value: Self, change: Option<Digest>) -> Result<(), String> {
+    /// `keeps_history` says whether digests of containers will be asked for.
+    #[inline(always)]
+    pub fn set_element(&mut self, path: &[Step], value: &mut Self, keeps_history: bool) -> Result<(), String> {
         let mut target = self;
         for (done, step) in path.iter().enumerate() {
             let history;
@@ -120,7 +134,7 @@ impl Value {
                     let array = Arc::make_mut(array);
                     if done + 1 == path.len() && !array.mixed && value.is_set() {
                         let kind = *array.kind.get_or_insert(value.kind());
-                        if kind != value.kind() {
+                        if !std::ptr::eq(kind, value.kind()) && kind != value.kind() {
                             return Err(format!("each element of this array is {kind}, but this is {}", value.kind()));
                         }
                     }
@@ -136,11 +150,11 @@ impl Value {
                 (other, _) => return Err(format!("the array or dictionary has since become {}", other.kind())),
             };
             history.depth = history.depth.max(path.len() - done - 1 + value.depth());
-            if let Some(change) = change {
-                history.digest = [history.digest, change].digest();
+            if keeps_history {
+                history.digest = (history.digest, path, &*value).digest();
             }
         }
-        *target = value;
+        target.take_from(value);
         Ok(())
     }
 }

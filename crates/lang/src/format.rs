@@ -1,15 +1,54 @@
 //! Numbers to text and back, the way C's library does it.
 
-/// `%W.Pf`. A negative width pads with zeros, and a negative precision means 6.
-pub fn fixed(value: f64, width: i32, precision: i32) -> String {
+use std::fmt::Write;
+
+/// Appends `%W.Pf`. A negative width pads with zeros, and a negative precision means 6.
+pub fn push_fixed(text: &mut String, value: f64, width: i32, precision: i32) {
     const LONGEST: usize = 1000;
     let precision = usize::try_from(precision).map_or(6, |precision| precision.min(LONGEST));
     let (pads_with_zeros, width) = (width < 0, (width.unsigned_abs() as usize).min(LONGEST));
-    match not_finite(value) {
-        Some(word) => format!("{word:>width$}"),
-        None if pads_with_zeros => format!("{value:0width$.precision$}"),
-        None => format!("{value:width$.precision$}"),
+    let start = text.len();
+    match (not_finite(value), scaled(value, precision)) {
+        (Some(word), _) => text.push_str(word),
+        (_, Some(digits)) => push_digits(text, value.is_sign_negative(), digits, precision),
+        _ => _ = write!(text, "{value:.precision$}"),
     }
+    let (at, padding) = match pads_with_zeros && value.is_finite() {
+        true => (start + usize::from(value.is_sign_negative()), '0'),
+        false => (start, ' '),
+    };
+    (text.len() - start..width).for_each(|_| text.insert(at, padding));
+}
+
+/// The magnitude times 10 to the `precision`, rounded exactly, if integers can do it. The library's way takes big
+/// numbers for plain values such as 1, and is ten times slower.
+fn scaled(value: f64, precision: usize) -> Option<u64> {
+    let bits = value.abs().to_bits();
+    let (mantissa, exponent) = ((bits % (1 << 52)) | (1 << 52), (bits >> 52) as u32);
+    let product = u128::from(mantissa) * u128::from(10u64.checked_pow(precision as u32)?);
+    let shift = 1075u32.checked_sub(exponent).filter(|&shift| shift > 0)?.min(127);
+    // Ties go to the even side.
+    ((product + (1 << (shift - 1)) - 1 + ((product >> shift) & 1)) >> shift).try_into().ok()
+}
+
+fn push_digits(text: &mut String, is_negative: bool, mut digits: u64, decimals: usize) {
+    let mut written = [b'-'; 24];
+    let (mut start, mut count) = (written.len(), 0);
+    while digits > 0 || count <= decimals {
+        if count == decimals && count > 0 {
+            start -= 1;
+            written[start] = b'.';
+        }
+        start -= 1;
+        (written[start], digits, count) = (b'0' + (digits % 10) as u8, digits / 10, count + 1);
+    }
+    text.push_str(str::from_utf8(&written[start - usize::from(is_negative)..]).unwrap_or_default());
+}
+
+fn fixed(value: f64, precision: i32) -> String {
+    let mut text = String::new();
+    push_fixed(&mut text, value, 0, precision);
+    text
 }
 
 /// `%g`.
@@ -21,8 +60,8 @@ pub fn general(value: f64) -> String {
     };
     let trimmed = |number: &str| number.trim_end_matches('0').trim_end_matches('.').to_owned();
     match exponent {
-        5 => fixed(value, 0, 0),
-        -4..5 => trimmed(&fixed(value, 0, 5 - exponent)),
+        5 => fixed(value, 0),
+        -4..5 => trimmed(&fixed(value, 5 - exponent)),
         _ => format!("{}e{exponent:+03}", trimmed(mantissa)),
     }
 }
@@ -41,6 +80,21 @@ pub fn leading_number(text: &str) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn fixed_agrees_with_the_standard_library() {
+        let mut chance = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let tie = f64::from(chance.i32(-999..999)) / 16.0;
+            let any = f64::from_bits(chance.u64(..) & !(1 << 62));
+            let value = [tie, any, chance.f64() * 1e17, chance.f64() * -1e3, -0.0][chance.usize(..5)];
+            let (width, precision) = (chance.usize(..12), chance.usize(..22));
+            let mut text = String::new();
+            super::push_fixed(&mut text, value, width as i32, precision as i32);
+            super::push_fixed(&mut text, value, -(width as i32), precision as i32);
+            assert_eq!(text, format!("{value:width$.precision$}{value:0width$.precision$}"));
+        }
+    }
+
     #[test]
     fn general_keeps_six_digits_and_switches_to_exponents_where_c_does() {
         let values = [0.0, 100.0, -1.5, 100_000.0, 999_999.5, 1_234_567.0, 0.000_123_456_7, 0.000_01, f64::INFINITY];

@@ -2,6 +2,7 @@
 
 use crate::keyword::Keyword;
 use crate::library::{Library, Literal};
+use crate::numerals::Numeral;
 use crate::token::{Directive, Span, Symbol, Token, UNMATCHED};
 use kinora_base::Cancel;
 use std::ops::Range;
@@ -107,10 +108,9 @@ impl Lexer<'_> {
                 return true;
             }
             b'0'..=b'9' | b'.' => match self.number(start) {
-                Some((value, end)) => {
+                Some((numeral, end)) => {
                     self.at = end;
-                    self.library.numbers.push(value);
-                    Token::Number(self.library.numbers.len() as u32 - 1)
+                    Token::Number(numeral)
                 }
                 None => Token::Dot,
             },
@@ -231,9 +231,7 @@ impl Lexer<'_> {
 
     /// The unsigned number at `start`, and where it ends.
     #[inline(always)]
-    fn number(&self, start: usize) -> Option<(f64, usize)> {
-        const POWERS_OF_TEN: [f64; 16] =
-            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    fn number(&mut self, start: usize) -> Option<(Numeral, usize)> {
         let mut whole = 0u64;
         let mut digits_from = |mut at: usize| {
             while let digit @ b'0'..=b'9' = self.byte(at) {
@@ -247,13 +245,12 @@ impl Lexer<'_> {
         let decimals = (end - point).saturating_sub(1);
         match point - start + decimals {
             0 => None,
-            // Both sides of the division are exact, so its result is correctly rounded.
-            1..=15 if self.byte(end) | 0x20 != b'e' => Some((whole as i64 as f64 / POWERS_OF_TEN[decimals], end)),
+            1..=15 if self.byte(end) | 0x20 != b'e' => Some((self.library.numerals.decimal(whole, decimals), end)),
             _ => self.long_number(start, end),
         }
     }
 
-    fn long_number(&self, start: usize, mantissa_end: usize) -> Option<(f64, usize)> {
+    fn long_number(&mut self, start: usize, mantissa_end: usize) -> Option<(Numeral, usize)> {
         let (mut end, mut valid_end) = (mantissa_end, mantissa_end);
         if self.byte(end) | 0x20 == b'e' {
             end += 1 + usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
@@ -262,7 +259,7 @@ impl Lexer<'_> {
                 valid_end = end;
             }
         }
-        Some((self.text[start..valid_end].parse().ok()?, end))
+        Some((self.library.numerals.long(self.text[start..valid_end].parse().ok()?), end))
     }
 
     /// Makes one token of a vector of plain numbers, unless the `<` could be a comparison.
@@ -279,20 +276,19 @@ impl Lexer<'_> {
         {
             return None;
         }
-        let mut parts = [0.0; 5];
+        let mut parts = [Numeral::default(); 5];
         let mut at = self.at;
         for size in 1..=parts.len() {
             at = self.after_blanks(at);
             let negative = self.byte(at) == b'-';
-            let (value, end) = self.number(at + usize::from(negative))?;
-            parts[size - 1] = if negative { -value } else { value };
+            let (numeral, end) = self.number(at + usize::from(negative))?;
+            parts[size - 1] = numeral.negated_if(negative);
             at = self.after_blanks(end) + 1;
             match self.byte(at - 1) {
                 b',' => {}
                 b'>' if size > 1 && self.byte(at) != b'=' => {
                     self.at = at;
-                    let first = self.library.numbers.len() as u32;
-                    self.library.numbers.extend_from_slice(&parts[..size]);
+                    let first = self.library.numerals.push_vector(&parts[..size]);
                     return Some(Token::Vector { size: size as u8, first });
                 }
                 _ => break,

@@ -20,6 +20,7 @@ mod keyword;
 mod lexer;
 mod library;
 mod memory;
+mod numerals;
 mod numeric;
 mod origins;
 mod parser;

@@ -3,7 +3,7 @@
 use crate::diagnostic::Location;
 use crate::keyword::Keyword;
 use crate::lexer::{Findings, lex};
-use crate::numeric::Numeric;
+use crate::numerals::Numerals;
 use crate::text::Text;
 use crate::token::{Span, Symbol, Token};
 use kinora_base::{Cancel, Digest};
@@ -16,7 +16,7 @@ pub struct Library {
     pub tokens: Vec<Token>,
     /// Where each token starts in its file.
     pub offsets: Vec<u32>,
-    pub numbers: Vec<f64>,
+    pub numerals: Numerals,
     pub texts: Vec<Literal>,
     names: Vec<Arc<str>>,
     words: FxHashMap<Arc<str>, Token>,
@@ -44,7 +44,7 @@ pub struct Literal {
 
 impl Default for Library {
     fn default() -> Self {
-        let mut words = FxHashMap::default();
+        let mut words = FxHashMap::with_capacity_and_hasher(3 * Keyword::ALL.len(), Default::default());
         for &keyword in Keyword::ALL {
             words.insert(keyword.text().into(), Token::Keyword(keyword));
             if keyword.text().contains("color") {
@@ -54,7 +54,7 @@ impl Default for Library {
         let mut library = Self {
             tokens: Vec::new(),
             offsets: Vec::new(),
-            numbers: Vec::new(),
+            numerals: Numerals::default(),
             texts: Vec::new(),
             names: Vec::new(),
             words,
@@ -95,12 +95,6 @@ impl Library {
         self.tokens.get(at as usize).copied().unwrap_or(Token::EndOfFile)
     }
 
-    /// The value of a `Token::Vector`.
-    #[inline(always)]
-    pub fn vector(&self, size: u8, first: u32) -> Numeric {
-        Numeric::new(&self.numbers[first as usize..][..size.into()])
-    }
-
     /// The first token of the file, if it was lexed with this content.
     pub fn find(&mut self, path: &Path, digest: Digest) -> Option<Span> {
         let source = Some(&mut self.sources[*self.current.get(path)?]).filter(|source| source.digest == digest)?;
@@ -111,10 +105,10 @@ impl Library {
     pub fn add(&mut self, path: &Path, digest: Digest, bytes: &[u8], cancel: &Cancel) -> Span {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let first = self.tokens.len() as u32;
-        // Growing by doubling would copy a big mesh's numbers several times.
+        // Growing by doubling would copy a big mesh's tokens several times.
         self.tokens.reserve(text.len() / 16);
         self.offsets.reserve(text.len() / 16);
-        self.numbers.reserve(text.len() / 6);
+        self.numerals.reserve(text.len() / 6);
         let findings = lex(self, &text, cancel);
         if !cancel.is_set() {
             self.current.insert(path.to_owned(), self.sources.len());

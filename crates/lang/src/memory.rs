@@ -21,10 +21,6 @@ impl Slot {
         Self::new(GLOBALS, symbol.0 as usize)
     }
 
-    pub const fn stream(number: usize) -> Self {
-        Self::new(STREAMS, number)
-    }
-
     const fn new(area: usize, index: usize) -> Self {
         Self((index << 2 | area) as u32)
     }
@@ -171,6 +167,32 @@ impl Memory {
         &cell.value
     }
 
+    /// What a name stands for, even if it is a parameter that stands for something else.
+    #[inline(always)]
+    pub fn read_named(&mut self, name: Symbol) -> &Value {
+        let slot = self.slot(name);
+        match *self.read(slot) {
+            Value::Alias(target) => self.read(target),
+            Value::ElementAlias(_) => self.read_aliased_element(slot),
+            _ => self.get(slot),
+        }
+    }
+
+    #[inline(never)]
+    fn read_aliased_element(&mut self, alias: Slot) -> &Value {
+        if let Value::ElementAlias(place) = self.get(alias) {
+            self.read(place.slot);
+        }
+        if let Value::ElementAlias(place) = self.get(alias) { self.at(place) } else { &Value::Unset }
+    }
+
+    /// The state of the random stream with this number, for a draw.
+    #[inline(always)]
+    pub fn stream(&mut self, number: f64) -> Option<&mut f64> {
+        let slot = (number > -1.0 && number < 1e9).then(|| Slot::new(STREAMS, number as u32 as usize))?;
+        if let Value::Float(state) = self.edit(slot)? { Some(state) } else { None }
+    }
+
     /// For replacing the value unseen. `None` for a local whose scope has ended.
     #[inline(always)]
     pub fn overwrite(&mut self, slot: Slot) -> Option<&mut Value> {
@@ -209,10 +231,19 @@ impl Memory {
 
     #[inline(always)]
     pub fn push_local(&mut self, symbol: Symbol, value: Value) -> Slot {
+        let (slot, unset) = self.new_local(symbol);
+        *unset = value;
+        slot
+    }
+
+    /// Gives the value to be filled in where it lies. See [`Value::set_numeric`].
+    #[inline(always)]
+    pub fn new_local(&mut self, symbol: Symbol) -> (Slot, &mut Value) {
         let slot = Slot::new(LOCALS, self.locals.len());
         self.locals.push((symbol, std::mem::replace(&mut self.newest[symbol.0 as usize], slot)));
-        self.areas[LOCALS].push(Cell { value, touched: self.epoch, written: self.epoch });
-        slot
+        let (cells, epoch) = (&mut self.areas[LOCALS], self.epoch);
+        cells.extend(std::iter::once_with(|| Cell { value: Value::Unset, touched: epoch, written: epoch }));
+        (slot, &mut cells[slot.index()].value)
     }
 
     #[inline]

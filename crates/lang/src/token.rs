@@ -1,6 +1,7 @@
 //! The compact tokens that source text is turned into, once.
 
 use crate::keyword::Keyword;
+use crate::numerals::Numeral;
 use kinora_base::Content;
 
 /// An interned name.
@@ -37,11 +38,11 @@ known_symbols! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Content)]
 pub struct Span(pub u32);
 
-/// Eight bytes. Numbers and strings lie in pools, which the tokens index.
+/// Eight bytes. Vectors and strings lie in pools, which the tokens index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     Keyword(Keyword),
-    Number(u32),
+    Number(Numeral),
     /// `<1, -2, 3>`: two to five plain numbers as one token. Never made directly after an operand.
     Vector {
         size: u8,

@@ -55,10 +55,30 @@ impl Value {
     /// In place, because a value that is built and then moved stalls the processor's store buffer.
     #[inline(always)]
     pub fn set_numeric(&mut self, numeric: &Numeric) {
-        match self {
-            Self::Float(old) if numeric.size == 1 => *old = numeric.parts[0],
-            Self::Unset if numeric.size == 1 => *self = Self::Float(numeric.parts[0]),
-            _ => *self = (*numeric).into(),
+        let parts = &numeric.parts;
+        match numeric.size {
+            1 => self.set(|| Self::Float(parts[0])),
+            5 => *self = (*numeric).into(),
+            size => self.set(|| Self::Vector(size as u32, [parts[0], parts[1], parts[2], parts[3]])),
+        }
+    }
+
+    /// Assigns without the call that dropping the old value would be, where there is nothing to drop.
+    #[inline(always)]
+    fn set(&mut self, new: impl FnOnce() -> Self) {
+        if !matches!(self, Self::Unset | Self::Float(_) | Self::Vector(..)) {
+            *self = Self::Unset;
+        }
+        std::mem::forget(std::mem::replace(self, new()));
+    }
+
+    /// Moves or copies `source` here, and the commonest kinds field by field, for the same reason.
+    #[inline(always)]
+    pub fn take_from(&mut self, source: &mut Self) {
+        match *source {
+            Self::Float(float) => self.set(|| Self::Float(float)),
+            Self::Alias(slot) => self.set(|| Self::Alias(slot)),
+            _ => std::mem::swap(self, source),
         }
     }
 

@@ -1,6 +1,5 @@
 //! Objects as the language describes them. Cloning one shares its shape, children and textures.
 
-use crate::placed::append;
 use crate::{Interior, Light, Placed, Texture};
 use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, rotation};
 use kinora_shape::{Primitive, RayKinds};
@@ -80,6 +79,12 @@ pub struct Extras {
     pub photons: PhotonFlags,
 }
 
+impl Extras {
+    fn limits(&self) -> impl Iterator<Item = &Object> {
+        self.clipped_by.iter().chain(&self.bounded_by)
+    }
+}
+
 /// A `photons` block of an object or light. `None` is "not said".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
 pub struct PhotonFlags {
@@ -132,6 +137,7 @@ impl Movement {
 }
 
 impl Object {
+    #[inline]
     pub fn new(body: Body) -> Self {
         Self {
             running_extent: crate::extent::starting_extent(&body).map(Arc::new),
@@ -159,15 +165,15 @@ impl Object {
 
     /// How many objects this one becomes once every shared part is copied out. A few declarations that each use the
     /// last twice can make it huge.
+    #[inline]
     pub fn count(&self) -> u32 {
-        let limits = self.extras.iter().flat_map(|extras| extras.clipped_by.iter().chain(&extras.bounded_by));
-        self.body_count.saturating_add(Self::count_all(limits))
+        self.body_count.saturating_add(self.extras.as_ref().map_or(0, |extras| Self::count_all(extras.limits())))
     }
 
     /// How many objects lie inside one another in this one. A declaration that wraps itself in a loop can make it huge.
+    #[inline]
     pub fn depth(&self) -> u16 {
-        let limits = self.extras.iter().flat_map(|extras| extras.clipped_by.iter().chain(&extras.bounded_by));
-        self.body_depth.max(Self::depth_around(limits))
+        self.body_depth.max(self.extras.as_ref().map_or(0, |extras| Self::depth_around(extras.limits())))
     }
 
     fn depth_around<'a>(objects: impl IntoIterator<Item = &'a Self>) -> u16 {
@@ -208,7 +214,10 @@ impl Object {
                 *centre = by.transform_point3(*centre);
                 *radius *= factor;
             }
-            _ => append(&mut self.placement, by),
+            _ => match &mut self.placement {
+                Some(placement) => *Arc::make_mut(placement) = *by * **placement,
+                none => *none = Some(Arc::new(*by)),
+            },
         }
         if let Some(extent) = &mut self.running_extent {
             *Arc::make_mut(extent) = crate::extent::moved(**extent, by);

@@ -1,43 +1,75 @@
-//! A shared texture or interior, with the transforms that its object has had since it was attached.
+//! A shared texture or interior, with what one object has made of it.
 //!
-//! Keeping the two apart lets a thousand moved copies of an object be shaded as one batch.
+//! Keeping the two apart lets a thousand moved copies of an object be shaded as one batch, and a million objects that
+//! differ in colour share one texture.
 
 use crate::{Interior, Texture};
-use kinora_base::{Content, DAffine3, Shared};
+use kinora_base::{Content, DAffine3, Rgb, Shared};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Content)]
 pub struct Placed<T> {
     pub value: Shared<T>,
-    pub frame: Option<Arc<DAffine3>>,
+    change: Change,
+}
+
+#[derive(Clone, Debug, Default, Content)]
+enum Change {
+    #[default]
+    None,
+    /// The transforms since it was attached.
+    Frame(Arc<DAffine3>),
+    /// Of a flat texture that is white, which transforms mean nothing to.
+    Tint(Rgb),
 }
 
 impl<T> From<Shared<T>> for Placed<T> {
     fn from(value: Shared<T>) -> Self {
-        Self { value, frame: None }
+        Self { value, change: Change::None }
     }
 }
 
-/// Follows an optional transform by another.
-pub(crate) fn append(frame: &mut Option<Arc<DAffine3>>, by: &DAffine3) {
-    match frame {
-        Some(frame) => *Arc::make_mut(frame) = *by * **frame,
-        None => *frame = Some(Arc::new(*by)),
+impl<T> Placed<T> {
+    pub fn frame(&self) -> Option<&DAffine3> {
+        if let Change::Frame(frame) = &self.change { Some(frame) } else { None }
+    }
+
+    /// Whether `value` is all that there is to it.
+    pub fn is_unchanged(&self) -> bool {
+        matches!(self.change, Change::None)
+    }
+
+    fn append(&mut self, by: &DAffine3) {
+        match &mut self.change {
+            Change::Frame(frame) => *Arc::make_mut(frame) = *by * **frame,
+            change => *change = Change::Frame(Arc::new(*by)),
+        }
     }
 }
 
 impl Placed<Texture> {
+    /// `white` has a [`Texture::flat_layer`] of that colour.
+    pub fn tinted(white: Shared<Texture>, tint: Rgb) -> Self {
+        Self { value: white, change: Change::Tint(tint) }
+    }
+
+    pub fn tint(&self) -> Option<Rgb> {
+        if let Change::Tint(tint) = self.change { Some(tint) } else { None }
+    }
+
     pub fn transform(&mut self, by: &DAffine3) {
-        if !self.value.is_uniform() {
-            append(&mut self.frame, by);
+        if self.tint().is_none() && !self.value.is_uniform() {
+            self.append(by);
         }
     }
 
-    /// The texture for editing, with the frame worked into it.
+    /// The texture for editing, with the frame or tint worked into it.
     pub fn edit(&mut self) -> &mut Texture {
         let texture = self.value.make_mut();
-        if let Some(frame) = self.frame.take() {
-            texture.transform(&frame);
+        match std::mem::take(&mut self.change) {
+            Change::None => {}
+            Change::Frame(frame) => texture.transform(&frame),
+            Change::Tint(tint) => texture.set_flat_colour(tint),
         }
         texture
     }
@@ -46,14 +78,14 @@ impl Placed<Texture> {
 impl Placed<Interior> {
     pub fn transform(&mut self, by: &DAffine3) {
         if !self.value.media.is_empty() {
-            append(&mut self.frame, by);
+            self.append(by);
         }
     }
 
     /// The interior for editing, with the frame worked into it.
     pub fn edit(&mut self) -> &mut Interior {
         let interior = self.value.make_mut();
-        if let Some(frame) = self.frame.take() {
+        if let Change::Frame(frame) = std::mem::take(&mut self.change) {
             interior.transform(&frame);
         }
         interior

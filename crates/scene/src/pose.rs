@@ -12,6 +12,7 @@ pub(crate) struct Pose {
 }
 
 /// `inner` followed by `outer`, where `None` is the identity.
+#[inline(always)]
 pub(crate) fn compose(outer: Option<DAffine3>, inner: Option<&DAffine3>) -> Option<DAffine3> {
     match (outer, inner) {
         (Some(outer), Some(inner)) => Some(outer * *inner),
@@ -21,6 +22,7 @@ pub(crate) fn compose(outer: Option<DAffine3>, inner: Option<&DAffine3>) -> Opti
 
 impl Pose {
     /// The pose of the object's body.
+    #[inline]
     pub fn within(&self, object: &Object) -> Self {
         Self {
             to_world: compose(self.to_world, object.placement.as_deref()),
@@ -43,6 +45,7 @@ impl Pose {
     }
 
     /// One node of the tree, whose children are made by `child_solid`.
+    #[inline(always)]
     pub fn node(
         &self,
         object: &Object,

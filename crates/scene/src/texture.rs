@@ -1,7 +1,7 @@
 //! Textures: layers, or a pattern that chooses among other textures.
 
 use crate::Finish;
-use kinora_base::{Content, DAffine3, Shared};
+use kinora_base::{Content, DAffine3, Rgb, Shared};
 use kinora_field::{BlendMap, Normal, Pattern, Pigment};
 
 #[derive(Clone, Debug, Content)]
@@ -12,7 +12,6 @@ pub enum Texture {
     Patterned { pattern: Shared<Pattern>, map: BlendMap<Shared<Texture>> },
 }
 
-/// Small, because a scene may hold a million that differ in colour alone.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Layer {
     pub pigment: Pigment,
@@ -50,6 +49,21 @@ impl Texture {
         match self {
             Self::Layers(layers) => layers.iter().any(|layer| layer.pigment.is_opaque()),
             Self::Patterned { map, .. } => map.entries.iter().all(|(_, texture)| texture.is_opaque()),
+        }
+    }
+
+    /// Its only layer, if that has a plain colour and no bumps.
+    pub fn flat_layer(&self) -> Option<&Layer> {
+        let Self::Layers(layers) = self else { return None };
+        let [layer] = &layers[..] else { return None };
+        let Pigment { map, quick_colour, .. } = &layer.pigment;
+        (self.is_uniform() && map.is_none() && quick_colour.is_none()).then_some(layer)
+    }
+
+    /// For a texture that has a [`Self::flat_layer`].
+    pub fn set_flat_colour(&mut self, colour: Rgb) {
+        if let Self::Layers(layers) = self {
+            layers.iter_mut().for_each(|layer| layer.pigment.colour.rgb = colour);
         }
     }
 

@@ -33,6 +33,9 @@ pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
         None
     }
 
+    /// Does, before the rays come, what each of the first would otherwise have to.
+    fn get_ready(&self) {}
+
     /// Finds each active ray's first crossing and returns the lanes that have one. Other lanes of `found` may be
     /// overwritten.
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes;
@@ -73,4 +76,12 @@ pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
     fn texture_weights(&self, _point: DVec3, _crossing: Crossing) -> TextureWeights {
         TextureWeights::new()
     }
+}
+
+/// Unlike `get_or_init`, never waits: `make` may use the thread pool, and so run work that asks for the same value.
+pub fn made<T>(cell: &std::sync::OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }

@@ -1,8 +1,9 @@
 //! The shapes as values. The commonest are held in place; the rest sit behind [`Form`].
 
 use crate::Form;
-use crate::basic::Cone;
+use crate::basic::{Cone, Triangle};
 use kinora_base::{Aabb, Content, DAffine3, DVec3, Digester, Shared};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Content)]
 pub enum Primitive {
@@ -22,6 +23,8 @@ pub enum Primitive {
         radii: [f64; 2],
         open: bool,
     },
+    /// The world shares it, unless it is moved.
+    Triangle(Arc<Triangle>),
     Form(Shared<AnyForm>),
 }
 
@@ -58,6 +61,7 @@ impl Primitive {
             Self::Plane { .. } => "plane",
             Self::Cone { radii, .. } if radii[0] == radii[1] => "cylinder",
             Self::Cone { .. } => "cone",
+            Self::Triangle(triangle) => triangle.name(),
             Self::Form(form) => form.0.name(),
         }
     }
@@ -69,12 +73,13 @@ impl Primitive {
             Self::Box(corners) => corners.transformed(placed),
             Self::Plane { .. } => Aabb::EVERYTHING,
             Self::Cone { ends, radii, open } => Cone::new(ends, radii, open).extent(placed),
+            Self::Triangle(ref triangle) => triangle.extent(placed),
             Self::Form(ref form) => form.0.extent(placed),
         }
     }
 
     /// See [`Form::has_inside`].
     pub fn has_inside(&self) -> bool {
-        if let Self::Form(form) = self { form.0.has_inside() } else { true }
+        if let Self::Form(form) = self { form.0.has_inside() } else { !matches!(self, Self::Triangle(_)) }
     }
 }

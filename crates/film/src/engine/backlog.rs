@@ -2,12 +2,27 @@
 
 use crate::Names;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// Runs the pool's other tasks while it waits, since this may be the only thread. Rayon cannot wake a thread for
+/// either of two causes, so it naps when there are none.
+pub fn help_until(is_done: impl Fn() -> bool) {
+    const NAPS: [Duration; 2] = [Duration::from_micros(20), Duration::from_micros(500)];
+    let mut nap = NAPS[0];
+    while !is_done() {
+        if rayon::yield_now() == Some(rayon::Yield::Executed) {
+            nap = NAPS[0];
+        } else {
+            std::thread::sleep(nap);
+            nap = NAPS[1].min(nap + nap / 2);
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Backlog {
     state: Mutex<State>,
-    shrunk: Condvar,
 }
 
 #[derive(Default)]
@@ -43,12 +58,10 @@ impl Backlog {
 
     /// Returns at once unless the path looks like one of the job's pictures.
     pub fn wait_for(&self, path: &Path) {
-        let is_coming = |state: &mut State| state.unwritten > 0 && state.expects(path);
-        let mut state = self.state();
-        if state.expects(path) {
-            state.asked.push(path.into());
+        if self.expects(path) {
+            self.state().asked.push(path.into());
+            help_until(|| self.state().unwritten == 0);
         }
-        drop(self.shrunk.wait_while(state, is_coming));
     }
 
     pub fn take_asked(&self) -> Vec<PathBuf> {
@@ -63,6 +76,5 @@ impl Backlog {
 impl Drop for Ticket {
     fn drop(&mut self) {
         self.0.state().unwritten -= 1;
-        self.0.shrunk.notify_all();
     }
 }

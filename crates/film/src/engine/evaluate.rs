@@ -1,6 +1,8 @@
 //! The first stage: scenes for the frames that are not on disk already.
 
 use super::guard::Guard;
+use super::pipeline::Pipeline;
+use super::scouts::Scouts;
 use super::write::Shelves;
 use super::{Chooser, Observer, Source, Work};
 use crate::disk::folder_of;
@@ -8,11 +10,9 @@ use crate::{Error, Event, Found, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
 use kinora_lang::{Clock, Evaluator, Frame};
 use kinora_render::Options;
-use kinora_scene::Scene;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::SyncSender;
 
 /// Part of every key: another kinora may paint other pixels.
 pub const PAINTER: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
@@ -27,22 +27,26 @@ pub struct Evaluation<'a> {
 
 impl Evaluation<'_> {
     /// Returns whether the scene read the clock.
-    pub(super) fn run(
+    pub(super) fn run<'s>(
         self,
-        evaluated: &SyncSender<Work<Vec<Scene>>>,
+        (pipeline, scope): (&'s Pipeline, &rayon::Scope<'s>),
         observe: Observer,
         choose: Chooser,
     ) -> Result<bool> {
         let Self { source, job, options, shelves, guard } = self;
         source.catch_up(job)?;
         let (mut read_clock, mut seen) = (false, HashMap::new());
-        for &number in &job.frames {
+        let (mut scouts, mut next) = (Scouts::default(), job.frames.iter().flat_map(|&number| job.clocks(number)));
+        for &number in job.frames.iter().take_while(|_| pipeline.make_room()) {
             let (clocks, mut scenes) = (job.clocks(number), Vec::new());
             let is_blurred = clocks.len() > 1;
             for clock in clocks {
-                let frame = source.evaluate(&clock);
+                next.next();
+                let others = pipeline.with_pace(|pace| pace.evaluators() - 1);
+                let frame = scouts.evaluate(source, &clock, next.clone().take(others));
                 source.refuse_split_feedback(job, number)?;
-                let frame = frame?;
+                let (frame, took) = frame?;
+                took.into_iter().for_each(|took| pipeline.with_pace(|pace| pace.note_evaluating(took)));
                 for (path, digest) in
                     frame.files_read.iter().filter_map(|file| Some((file.path.as_ref()?, file.digest)))
                 {
@@ -75,14 +79,12 @@ impl Evaluation<'_> {
                 }
                 is_current &= found == Found::Current;
             }
-            let work = Work { number, key, load: (!is_current).then_some(scenes), ticket: source.backlog.ticket() };
-            if evaluated.send(work).is_err() {
-                break;
+            if !source.setup.reuse {
+                // A big mesh's tokens take more room than the mesh.
+                source.restart();
             }
-        }
-        if !source.setup.reuse {
-            // A big mesh's tokens take more room than the mesh.
-            source.restart();
+            let work = Work { number, key, load: (!is_current).then_some(scenes), ticket: source.backlog.ticket() };
+            pipeline.hand_in(scope, work);
         }
         Ok(read_clock)
     }
@@ -92,10 +94,14 @@ impl Source {
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         self.setup.cancel.check()?;
         let frame = self.evaluator.evaluate(clock)?;
+        self.note(&frame);
+        Ok(frame)
+    }
+
+    pub(super) fn note(&mut self, frame: &Frame) {
         self.written.extend(frame.files_written.iter().cloned());
         self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
         self.found.extend(frame.files_found.iter().cloned());
-        Ok(frame)
     }
 
     /// Stops at a frame that stands for all the others.

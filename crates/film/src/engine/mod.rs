@@ -1,8 +1,11 @@
-//! The pipeline: while one frame is traced, the next is evaluated and the last is encoded.
+//! Runs a job: frames are evaluated, traced and encoded side by side on rayon's threads, and written in order.
 
 mod backlog;
 mod evaluate;
 mod guard;
+mod pace;
+mod pipeline;
+mod scouts;
 mod write;
 
 use crate::disk::write_whole;
@@ -11,16 +14,16 @@ use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check
 use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;
 use guard::Guard;
-use kinora_base::{Cancel, Digest};
-use kinora_lang::{Animation, Evaluator, Frame, Message, Setup};
-use kinora_render::{Options, Picture, Renderer, Watch};
+use kinora_base::Digest;
+use kinora_lang::{Animation, Diagnostic, Evaluator, Frame, Message, Setup};
+use kinora_render::{Effort, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
+use pipeline::Pipeline;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Once};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::time::Instant;
 
 pub(crate) use evaluate::PAINTER;
 pub(crate) use guard::overwrites;
@@ -81,9 +84,18 @@ impl Engine {
         check_picture_size(setup.image_size, setup.limits.pixels)?;
         let (backlog, muted) = (Arc::new(Backlog::default()), Arc::new(AtomicBool::new(false)));
         let (sink, waiting, is_muted) = (setup.sink, backlog.clone(), muted.clone());
+        // Each of several evaluators gives the same warnings.
+        let warned = Mutex::new(HashSet::new());
+        let is_new = move |warning: &Diagnostic| {
+            warned
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert((warning.location.clone(), warning.message.clone()))
+        };
         setup.sink = Arc::new(move |message| {
             match message {
                 Message::Debug(_) if is_muted.load(Ordering::Relaxed) => return,
+                Message::Warning(warning) if !is_new(warning) => return,
                 Message::Opening(path) => waiting.wait_for(path),
                 _ => {}
             }
@@ -167,56 +179,44 @@ impl Engine {
         job.output.check_size([options.width, options.height])?;
         let guard = Guard::new(job, &self.source.path)?;
         let shelves = open_shelves(job)?;
-        let mut writer = Writer::new(job, &shelves, &options, &cancel)?;
+        let writer = Writer::new(job, &shelves, &options, &cancel)?;
         self.source.backlog.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
+        let renderer = std::mem::take(&mut self.renderer);
+        let pipeline = Pipeline::new((job, &options, &self.source.setup), renderer, writer, observe);
         let evaluation = Evaluation { source: &mut self.source, job, options: &options, shelves: &shelves, guard };
-
-        let (evaluated, to_trace) = sync_channel(0);
-        let (traced, to_write) = sync_channel(1);
-        let (evaluating, tracing, writing) = thread::scope(|scope| {
-            let evaluating = spawn(scope, move || evaluation.run(&evaluated, observe, choose));
-            let writing = spawn(scope, || to_write.into_iter().try_for_each(|work| writer.put(work, observe)));
-            let tracing = trace(&mut self.renderer, to_trace, traced, &options, &job.output.format, &cancel, observe);
-            (join(evaluating), tracing, join(writing))
-        });
-        // A stage that fails stops those before it, which is no error of theirs.
-        let read_clock = writing.and(tracing).and(evaluating)?;
+        let evaluated = rayon::scope(|scope| evaluation.run((&pipeline, scope), observe, choose));
+        let writer;
+        (self.renderer, writer) = pipeline.finish();
+        // The error of the earliest frame counts.
+        let (writer, read_clock) = (writer?, evaluated?);
         Ok(Summary { read_clock, ..writer.finish(observe)? })
     }
 }
 
-fn trace(
-    renderer: &mut Renderer,
-    to_trace: Receiver<Work<Vec<Scene>>>,
-    traced: SyncSender<Work<Exposure>>,
-    options: &Options,
-    format: &Format,
-    cancel: &Cancel,
-    observe: Observer,
-) -> Result<()> {
-    let mut quantiser = Quantiser::default();
-    for Work { number, key, load: scenes, ticket } in to_trace {
-        let mut exposure = None;
-        if let Some(scenes) = &scenes {
-            let progress = |share: f64| observe(Event::Traced(share / scenes.len() as f64));
-            let watch = Watch { cancel: cancel.clone(), progress: Some(&progress) };
-            // One trip into the pool for the whole frame, not one for each of its parallel steps.
-            exposure = rayon::scope(|_| -> Result<_> {
-                if let [scene] = &scenes[..]
-                    && let Some(flat) = quantiser.paint_flat(scene, options, format)
-                {
-                    cancel.check()?;
-                    progress(1.0);
-                    return Ok(Some(flat));
-                }
-                Ok(expose(renderer, scenes, options, &watch)?.map(Exposure::Picture))
-            })?;
-        }
-        if traced.send(Work { number, key, load: exposure, ticket }).is_err() {
-            break;
-        }
+/// What one frame at a time is traced with.
+struct Easel {
+    renderer: Renderer,
+    quantiser: Quantiser,
+}
+
+impl From<Renderer> for Easel {
+    fn from(renderer: Renderer) -> Self {
+        Self { renderer, quantiser: Quantiser::default() }
     }
-    Ok(())
+}
+
+impl Easel {
+    fn paint(&mut self, scenes: &[Scene], options: &Options, format: &Format, watch: &Watch) -> Result<(Option<Exposure>, Effort)> {
+        let started = Instant::now();
+        if let [scene] = scenes
+            && let Some(flat) = self.quantiser.paint_flat(scene, options, format)
+        {
+            watch.cancel.check()?;
+            watch.progress.inspect(|progress| progress(1.0));
+            return Ok((Some(flat), Effort { preparing: started.elapsed(), ..Effort::default() }));
+        }
+        Ok((expose(&mut self.renderer, scenes, options, watch)?.map(Exposure::Picture), self.renderer.effort()))
+    }
 }
 
 /// The mean picture of the scenes, with the depth of the middle one.
@@ -243,18 +243,4 @@ pub(crate) fn expose(
         }
     }
     Ok(mean)
-}
-
-type Stage<'scope, T> = std::io::Result<ScopedJoinHandle<'scope, Result<T>>>;
-
-fn spawn<'scope, T: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    stage: impl FnOnce() -> Result<T> + Send + 'scope,
-) -> Stage<'scope, T> {
-    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, stage)
-}
-
-fn join<T>(stage: Stage<T>) -> Result<T> {
-    let thread = stage.map_err(|cause| Error::Refused(format!("cannot start a thread: {cause}")))?;
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,4 +1,4 @@
-//! The last stage: pictures into files, and files into movies.
+//! The last stages: pictures into files, and files into movies.
 
 use super::{Observer, Work};
 use crate::disk::Shelf;
@@ -38,11 +38,52 @@ impl Shelves {
     }
 }
 
-pub struct Writer<'a> {
+/// Turns one frame at a time into its files.
+pub struct Encoders<'a> {
     job: &'a Job,
     shelves: &'a Shelves,
     /// One for each shelf, or one for a stream.
-    encoders: Vec<Encoder>,
+    each: Vec<Encoder>,
+}
+
+pub struct Files {
+    /// One from each encoder.
+    contents: Vec<Vec<u8>>,
+    /// For a movie.
+    colours: Option<Raster>,
+}
+
+impl<'a> Encoders<'a> {
+    pub fn new(job: &'a Job, shelves: &'a Shelves) -> Self {
+        let stream = matches!(job.output.target, Target::Stdout | Target::Stderr).then_some(&job.output.format);
+        let each = shelves.all().map(|shelf| &shelf.format).chain(stream).cloned().map(Encoder::new).collect();
+        Self { job, shelves, each }
+    }
+
+    pub fn another(&self) -> Self {
+        Self::new(self.job, self.shelves)
+    }
+
+    pub(crate) fn encode(&mut self, number: u32, key: Digest, exposure: Exposure) -> Result<Files> {
+        let (mut files, mut shelves) = (Files { contents: Vec::new(), colours: None }, self.shelves.all());
+        for encoder in &mut self.each {
+            let path = shelves.next().map_or(stream_name(self.job).into(), |shelf| shelf.path(number, key));
+            let (file, raster) = encoder.encode_exposure(&exposure).map_err(Error::writing(&path))?;
+            if files.contents.is_empty() {
+                files.colours = raster;
+            }
+            files.contents.push(file);
+        }
+        if let Exposure::Raster(raster, _) = exposure {
+            files.colours = Some(raster);
+        }
+        Ok(files)
+    }
+}
+
+pub struct Writer<'a> {
+    job: &'a Job,
+    shelves: &'a Shelves,
     /// The frames so far, if anything is to be made of all of them.
     reel: Option<Reel<'a>>,
     assembly: Option<Assembly<'a>>,
@@ -52,33 +93,26 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(job: &'a Job, shelves: &'a Shelves, options: &Options, cancel: &'a Cancel) -> Result<Self> {
         let output = &job.output;
-        let stream = matches!(output.target, Target::Stdout | Target::Stderr).then_some(&output.format);
-        let encoders = shelves.all().map(|shelf| &shelf.format).chain(stream).cloned().map(Encoder::new).collect();
         let shelf = shelves.colour.as_ref().filter(|_| !output.is_shard && output.wholes().next().is_some());
         let reel = shelf.map(|shelf| Reel::new(shelf, [options.width, options.height], job, cancel));
         let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
-        Ok(Self { job, shelves, encoders, reel, assembly, summary: Summary::default() })
+        Ok(Self { job, shelves, reel, assembly, summary: Summary::default() })
     }
 
-    pub(super) fn put(&mut self, work: Work<Exposure>, observe: Observer) -> Result<()> {
-        let Work { number, key, load: exposure, ticket } = work;
-        let (reused, mut colours) = (exposure.is_none(), None);
-        if let Some(exposure) = exposure {
-            let mut shelves = self.shelves.all();
-            for (index, encoder) in self.encoders.iter_mut().enumerate() {
-                let file = encoder.encode_exposure(&exposure).map(|(file, raster)| {
-                    colours = if index == 0 { raster } else { colours.take() };
-                    file
-                });
-                match (shelves.next(), &self.job.output.target) {
-                    (Some(shelf), _) => shelf.put(number, key, file.map_err(Error::writing(&shelf.path(number, key)))?),
-                    (None, Target::Stderr) => send(file, io::stderr().lock(), "to standard error"),
-                    (None, _) => send(file, io::stdout().lock(), "to standard output"),
-                }?;
-            }
-            if let Exposure::Raster(raster, _) = exposure {
-                colours = Some(raster);
-            }
+    pub(super) fn encoders(&self) -> Encoders<'a> {
+        Encoders::new(self.job, self.shelves)
+    }
+
+    pub(super) fn put(&mut self, work: Work<Files>, observe: Observer) -> Result<()> {
+        let Work { number, key, load: files, ticket } = work;
+        let (reused, mut shelves) = (files.is_none(), self.shelves.all());
+        let (contents, colours) = files.map(|files| (files.contents, files.colours)).unwrap_or_default();
+        for file in contents {
+            match (shelves.next(), &self.job.output.target) {
+                (Some(shelf), _) => shelf.put(number, key, file),
+                (None, Target::Stderr) => send(&file, io::stderr().lock(), self.job),
+                (None, _) => send(&file, io::stdout().lock(), self.job),
+            }?;
         }
         drop(ticket);
         self.add(number, key, reused, colours, observe)
@@ -124,6 +158,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn send(file: io::Result<Vec<u8>>, mut stream: impl Write, name: &str) -> Result<()> {
-    file.and_then(|file| stream.write_all(&file)).and_then(|()| stream.flush()).map_err(Error::writing(Path::new(name)))
+fn stream_name(job: &Job) -> &'static Path {
+    Path::new(if matches!(job.output.target, Target::Stderr) { "to standard error" } else { "to standard output" })
+}
+
+fn send(file: &[u8], mut stream: impl Write, job: &Job) -> Result<()> {
+    stream.write_all(file).and_then(|()| stream.flush()).map_err(Error::writing(stream_name(job)))
 }

@@ -45,7 +45,8 @@ impl Engine {
 
         let mut first = sampler.sample(0, [sampler.sparsest(), 0])?;
         let (encoding, bytes) = encoding::cost(&sampler.scene, &sampler.engine.options, &job.output, &sampler.watch)?;
-        let wall = |stages: Stages| stages.wall(encoding / moments_a_frame as f64);
+        let in_order = sampler.engine.source.has_written();
+        let wall = |stages: Stages| stages.wall(encoding / moments_a_frame as f64, in_order);
         let samples = if moments > 1 { sampler.sample_film(&mut first)? } else { sampler.refine_still(&mut first)? };
 
         let opening = catching_up + first.evaluating + first.preparing + first.tracing_all / threads() + encoding;
@@ -87,12 +88,12 @@ impl Stages {
         }
     }
 
-    /// The stages overlap, so this is the slowest of them, or all of them if they have to share cores.
-    fn wall(self, encoding: f64) -> f64 {
+    /// All stages share the threads, but a scene that writes files is evaluated one frame at a time.
+    fn wall(self, encoding: f64, in_order: bool) -> f64 {
         let threads = threads();
         let cores = std::thread::available_parallelism().map_or(1.0, |cores| cores.get() as f64);
         let all = self.evaluating + self.preparing + self.tracing * (cores / threads).min(1.0) + encoding;
-        (self.preparing + self.tracing / threads).max(self.evaluating).max(encoding).max(all / cores)
+        (all / cores.min(threads)).max(if in_order { self.evaluating } else { 0.0 })
     }
 }
 
@@ -123,7 +124,7 @@ impl<'a> Sampler<'a> {
 
     /// The seconds that are left for sampling, if all moments are like this one.
     fn spare(&self, typical: Stages) -> f64 {
-        let budget = (typical.wall(0.0) * self.moments() as f64 * BUDGET_SHARE).max(SHORTEST_BUDGET);
+        let budget = (typical.wall(0.0, false) * self.moments() as f64 * BUDGET_SHARE).max(SHORTEST_BUDGET);
         budget.min(self.most_seconds) - self.started.elapsed().as_secs_f64()
     }
 
@@ -142,7 +143,8 @@ impl<'a> Sampler<'a> {
         let one_in = self.one_in(first.tracing, self.spare(*first) - first.preparing);
         if one_in < self.sparsest() {
             self.engine.renderer = Renderer::default();
-            *first = Stages { evaluating: first.evaluating, ..self.trace([one_in, 0])? };
+            // Meshes have their BVHs by now.
+*first = Stages { evaluating: first.evaluating, preparing: first.preparing, ..self.trace([one_in, 0])? };
         }
         Ok(vec![(0, *first)])
     }

@@ -21,3 +21,4 @@ mod reuse;
 mod safety;
 mod starting;
 mod surfaces;
+mod threads;

@@ -23,7 +23,7 @@ pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
         }
     }
     if has_new_texture && let Some(texture) = &mut object.texture {
-        p.recent_textures.share(&mut texture.value);
+        p.recent_textures.share(texture);
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ pub(super) fn texture(p: &mut Parser) -> Result<Placed<Texture>> {
 
 /// The texture with its transforms worked in, for places that cannot keep them apart.
 pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
-    if texture.frame.is_some() {
+    if !texture.is_unchanged() {
         texture.edit();
     }
     texture.value

@@ -14,7 +14,7 @@ pub struct Script {
     pub(super) tokens: Vec<Token>,
     starts: Vec<u32>,
     ends: Vec<u32>,
-    numbers: Vec<f64>,
+    numerals: crate::numerals::Numerals,
     /// For each opening bracket that is closed, the token that closes it. Otherwise 0.
     partners: Vec<u32>,
     pub(super) remarks: Vec<Range<usize>>,
@@ -78,10 +78,10 @@ impl Script {
     pub fn new(text: String) -> Self {
         let mut library = Library::default();
         let (ends, findings) = token_ends(&mut library, &text);
-        let Library { tokens, offsets: starts, numbers, .. } = library;
+        let Library { tokens, offsets: starts, numerals, .. } = library;
         let (partners, remarks) = (vec![0; tokens.len()], findings.remarks);
         let mut script =
-            Self { text, tokens, starts, ends, numbers, partners, remarks, blocks: vec![], tracks: OnceLock::new() };
+            Self { text, tokens, starts, ends, numerals, partners, remarks, blocks: vec![], tracks: OnceLock::new() };
         script.match_brackets();
         script
     }
@@ -309,8 +309,8 @@ impl Script {
             let factor: &[f64] = match (self.token(at), wants_factor) {
                 (Token::Star, false) => &[1.0],
                 (Token::Minus, true) => &[-1.0],
-                (Token::Number(index), true) => &self.numbers[index as usize..][..1],
-                (Token::Vector { size, first }, true) => &self.numbers[first as usize..][..size.into()],
+                (Token::Number(numeral), true) => &[self.numerals.value(numeral)],
+                (Token::Vector { size, first }, true) => &self.numerals.vector(size, first).parts[..size.into()],
                 (Token::Keyword(Keyword::X), true) => &[1.0, 0.0, 0.0],
                 (Token::Keyword(Keyword::Y), true) => &[0.0, 1.0, 0.0],
                 (Token::Keyword(Keyword::Z), true) => &[0.0, 0.0, 1.0],

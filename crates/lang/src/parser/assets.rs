@@ -35,6 +35,8 @@ pub(super) struct Answer {
     found: Option<Found>,
     /// `None` if only its existence mattered.
     digest: Option<Digest>,
+    /// Whether it was read as text.
+    is_source: bool,
 }
 
 pub(super) struct Assets {
@@ -141,15 +143,15 @@ impl Parser {
         self.flush_outputs()?;
         let found = self.assets.find(&request);
         let exists = found.is_some();
-        self.note(Answer { request, found, digest: None });
+        self.note(Answer { request, found, digest: None, is_source: false });
         Ok(exists)
     }
 
     /// Enters a file in the frame's list and in the log of the work being recorded.
     pub(super) fn note(&mut self, answer: Answer) {
         if let (Some(found), Some(digest)) = (&answer.found, answer.digest) {
-            let is_source = self.library.find(&found.path(), digest).is_some();
-            self.assets.list(&answer.request.name, found, digest, is_source);
+            self.library.find(&found.path(), digest);
+            self.assets.list(&answer.request.name, found, digest, answer.is_source);
         }
         let epoch = self.memory.epoch();
         let logged = self.assets.logged.entry((answer.request.clone(), answer.digest.is_some())).or_default();
@@ -230,7 +232,7 @@ impl Parser {
             p.cached(key(digest), |p| decode(bytes).map_err(|why| undecodable(p, why)))
         };
         let (value, digest) = self.load((&found, Some(file.span)), |p, digest| p.assets.cached(key(digest)), make)?;
-        self.note(Answer { request, found: Some(found), digest: Some(digest) });
+        self.note(Answer { request, found: Some(found), digest: Some(digest), is_source: false });
         Ok(value)
     }
 
@@ -270,7 +272,7 @@ impl Parser {
     pub(super) fn source_named(&mut self, file: &FileName, extensions: &[&str]) -> Result<Span> {
         let (request, found) = self.find(file, extensions)?;
         let (start, digest) = self.load_source(&found, Some(file.span))?;
-        self.note(Answer { request, found: Some(found), digest: Some(digest) });
+        self.note(Answer { request, found: Some(found), digest: Some(digest), is_source: true });
         Ok(start)
     }
 

@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::expression::Reach;
+use super::maths::{self, truncated};
 use crate::diagnostic::Result;
 use crate::format::leading_number;
 use crate::keyword::Keyword::{self, *};
@@ -9,7 +10,7 @@ use crate::memory::Slot;
 use crate::numeric::{Numeric, is_true};
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
-use kinora_base::{DVec3, Shared, Vec3s, axis_rotation, math, rotation};
+use kinora_base::{DVec3, Shared, Vec3s, rotation};
 use kinora_field::Inside as _;
 use std::time::SystemTime;
 
@@ -31,11 +32,6 @@ pub(super) fn is_numeric(keyword: Keyword) -> bool {
     )
 }
 
-/// C's conversion to `int` on x86, which scenes rely on to truncate.
-fn truncated(value: f64) -> i32 {
-    if value.abs() < 2_147_483_648.0 { value as i32 } else { i32::MIN }
-}
-
 impl Parser {
     /// The cursor is on `keyword`.
     #[inline]
@@ -43,25 +39,10 @@ impl Parser {
         let span = self.span;
         self.skip();
         *value = match keyword {
-            X => DVec3::X.into(),
-            Y => DVec3::Y.into(),
-            Z => DVec3::Z.into(),
-            T => Numeric::new(&[0.0, 0.0, 0.0, 1.0]),
-            U => Numeric::new(&[1.0, 0.0]),
-            V => Numeric::new(&[0.0, 1.0]),
-            Pi => Numeric::float(std::f64::consts::PI),
-            True | Yes | On => Numeric::float(1.0),
-            False | No | Off => Numeric::ZERO,
+            _ if let Some(constant) = maths::constant(keyword) => constant,
+            _ if let Some(symbol) = maths::frame_symbol(keyword) => self.frame_variable(symbol),
             Version => Numeric::float(f64::from(self.version()) / 100.0),
             Now => Numeric::float(self.now()),
-            Clock => self.frame_variable(Symbol::CLOCK),
-            ClockDelta => self.frame_variable(Symbol::CLOCK_DELTA),
-            ClockOn => self.frame_variable(Symbol::CLOCK_ON),
-            FrameNumber => self.frame_variable(Symbol::FRAME_NUMBER),
-            InitialClock => self.frame_variable(Symbol::INITIAL_CLOCK),
-            FinalClock => self.frame_variable(Symbol::FINAL_CLOCK),
-            InitialFrame => self.frame_variable(Symbol::INITIAL_FRAME),
-            FinalFrame => self.frame_variable(Symbol::FINAL_FRAME),
             _ => {
                 self.expect(Token::OpenParen)?;
                 self.nested(|p| p.function(keyword, span, value))?;
@@ -72,9 +53,14 @@ impl Parser {
     }
 
     pub(super) fn frame_variable(&mut self, symbol: Symbol) -> Numeric {
+        self.note_time(symbol);
+        self.memory.read(Slot::global(symbol)).numeric().unwrap_or(Numeric::ZERO)
+    }
+
+    #[inline]
+    pub(super) fn note_time(&mut self, symbol: Symbol) {
         self.read_clock |= matches!(symbol, Symbol::CLOCK | Symbol::FRAME_NUMBER);
         self.clock_reads += u64::from(symbol == Symbol::CLOCK);
-        self.memory.read(Slot::global(symbol)).numeric().unwrap_or(Numeric::ZERO)
     }
 
     fn now(&mut self) -> f64 {
@@ -99,15 +85,15 @@ impl Parser {
                 *value = self.vector_function(name, span)?.into();
                 return Ok(());
             }
-            Atan2 | Div | Mod | Pow => {
+            _ if let Some(function) = maths::of_two_floats(name) => {
                 let (a, b) = (self.then_comma(Self::float)?, self.float()?);
-                self.of_two_floats(name, span, a, b)?
+                match function(a, b) {
+                    result if result.is_nan() => self.explain_two(name, span, a, b).map(|()| result)?,
+                    result => result,
+                }
             }
-            Min => self.folded(f64::min)?,
-            Max => self.folded(f64::max)?,
-            BitwiseAnd => f64::from(truncated(self.folded(|a, b| (truncated(a) & truncated(b)).into())?)),
-            BitwiseOr => f64::from(truncated(self.folded(|a, b| (truncated(a) | truncated(b)).into())?)),
-            BitwiseXor => f64::from(truncated(self.folded(|a, b| (truncated(a) ^ truncated(b)).into())?)),
+            Min | Max if let Some(fold) = maths::fold(name) => self.folded(fold)?,
+            _ if let Some(fold) = maths::fold(name) => truncated(self.folded(fold)?).into(),
             Select => self.select()?,
             Vdot => self.then_comma(Self::vector)?.dot(self.vector()?),
             Vlength => self.vector()?.length(),
@@ -147,28 +133,7 @@ impl Parser {
                 self.warn(span, format_args!("`{name}` of {a} was taken as `{name}` of {}", a.signum()));
                 return self.of_one_float(name, span, a.signum());
             }
-            Abs => a.abs(),
-            Acos => math::acos(a),
-            Acosh => math::acosh(a),
-            Asin => math::asin(a),
-            Asinh => math::asinh(a),
-            Atan => math::atan(a),
-            Atanh => math::atanh(a),
-            Ceil => a.ceil(),
-            Cos => math::cos(a),
-            Cosh => math::cosh(a),
-            Degrees => a / std::f64::consts::PI * 180.0,
-            Exp => math::exp(a),
-            Floor => a.floor(),
-            Int => truncated(a).into(),
-            Ln => math::ln(a),
-            Log => math::log10(a),
-            Radians => a * std::f64::consts::PI / 180.0,
-            Sin => math::sin(a),
-            Sinh => math::sinh(a),
-            Sqrt => a.sqrt(),
-            Tan => math::tan(a),
-            _ => math::tanh(a),
+            _ => maths::of_one_float(name).map_or(a, |function| function(a)),
         };
         if result.is_nan() && !a.is_nan() {
             self.warn_of_non_number(span, format_args!("`{name}({a})` gives no number"));
@@ -176,19 +141,16 @@ impl Parser {
         Ok(result)
     }
 
-    fn of_two_floats(&mut self, name: Keyword, span: Span, a: f64, b: f64) -> Result<f64> {
-        let result = match name {
-            Atan2 if is_true(a) || is_true(b) => math::atan2(a, b),
-            Pow if b == 2.0 => a * a,
-            Pow if a != 0.0 || b != 0.0 => math::pow(a, b),
-            Div => truncated(a / b).into(),
-            Mod => remainder(a, b),
-            _ => return Err(self.error(span, format_args!("`{name}(0, 0)` has no value"))),
-        };
-        if result.is_nan() && !a.is_nan() && !b.is_nan() {
+    /// For a result that is no number.
+    #[cold]
+    fn explain_two(&mut self, name: Keyword, span: Span, a: f64, b: f64) -> Result<()> {
+        if (name == Atan2 && !is_true(a) && !is_true(b)) || (name, a, b) == (Pow, 0.0, 0.0) {
+            return Err(self.error(span, format_args!("`{name}(0, 0)` has no value")));
+        }
+        if !a.is_nan() && !b.is_nan() {
             self.warn_of_non_number(span, format_args!("`{name}({a}, {b})` gives no number"));
         }
-        Ok(result)
+        Ok(())
     }
 
     #[inline]
@@ -203,21 +165,14 @@ impl Parser {
     fn select(&mut self) -> Result<f64> {
         let (test, negative, zero) = (self.then_comma(Self::float)?, self.then_comma(Self::float)?, self.float()?);
         let positive = if self.comma()? { self.float()? } else { zero };
-        Ok(match test {
-            ..0.0 => negative,
-            0.0 => zero,
-            _ => positive,
-        })
+        Ok(maths::select(test, [negative, zero, positive]))
     }
 
     #[inline]
     fn draw(&mut self, span: Span, stream: f64) -> Result<f64> {
-        let slot = (stream > -1.0 && stream < 1e9).then(|| Slot::stream(stream as usize));
-        let Some(Value::Float(state)) = slot.and_then(|slot| self.memory.edit(slot)) else {
+        let Some(drawn) = self.memory.stream(stream).map(maths::draw) else {
             return Err(self.error(span, format_args!("`rand` needs a number that `seed` gave, not {stream}")));
         };
-        *state = (*state as u32).wrapping_mul(1_812_433_253).wrapping_add(12_345).into();
-        let drawn = *state / f64::from(u32::MAX);
         self.note_draw(stream as usize);
         Ok(drawn)
     }
@@ -235,8 +190,7 @@ impl Parser {
             }
             VaxisRotate => {
                 let (point, axis) = (self.then_comma(Self::vector)?, self.then_comma(Self::vector)?);
-                let (axis, angle) = (self.normalised(axis, span), self.float()?.to_radians());
-                if axis == DVec3::ZERO { point } else { axis_rotation(axis, angle) * point }
+                maths::turned_about(point, self.normalised(axis, span), self.float()?)
             }
             Vturbulence => {
                 let (lambda, omega) = (self.then_comma(Self::float)? as f32, self.then_comma(Self::float)? as f32);
@@ -255,12 +209,10 @@ impl Parser {
     }
 
     fn normalised(&mut self, vector: DVec3, span: Span) -> DVec3 {
-        let length = vector.length();
-        if length == 0.0 {
+        maths::normalised(vector).unwrap_or_else(|| {
             self.warn(span, "a zero-length vector has no direction, and stays <0, 0, 0>");
-            return DVec3::ZERO;
-        }
-        vector / length
+            DVec3::ZERO
+        })
     }
 
     fn trace(&mut self) -> Result<DVec3> {
@@ -293,10 +245,4 @@ impl Parser {
 
 fn image_size(value: &Value) -> Option<[u32; 2]> {
     if let Value::Block(block) = value { block.image_size() } else { None }
-}
-
-/// C's `fmod`, with a quick way for the whole numbers that loops count with.
-fn remainder(a: f64, b: f64) -> f64 {
-    let (whole_a, whole_b) = (a as u32, b as u32);
-    if f64::from(whole_a) == a && f64::from(whole_b) == b && whole_b != 0 { (whole_a % whole_b).into() } else { a % b }
 }

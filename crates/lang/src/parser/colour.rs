@@ -76,13 +76,18 @@ impl Parser {
             return self.colour_within(reach).map(|colour| *value = colour);
         }
         self.expression(value, reach)?;
-        if value.size == 5 { self.named_components(value, reach) } else { Ok(()) }
+        self.colour_components(value, reach)
     }
 
     /// The rest of `numeric_or_colour`, when its first operand has been read.
     pub(super) fn continue_value(&mut self, value: &mut Numeric, reach: Reach) -> Result<()> {
         self.selectors(value, reach)?;
         self.operators(value, reach)?;
+        self.colour_components(value, reach)
+    }
+
+    #[inline(always)]
+    pub(super) fn colour_components(&mut self, value: &mut Numeric, reach: Reach) -> Result<()> {
         if value.size == 5 { self.named_components(value, reach) } else { Ok(()) }
     }
 

@@ -8,7 +8,6 @@ use crate::memory::{Place, Slot};
 use crate::numeric::EPSILON;
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
-use kinora_base::Content;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -26,7 +25,10 @@ impl Parser {
     pub(super) fn look_up_element(&mut self, slot: Slot) -> Result<()> {
         self.skip();
         let mut place = Place::from(slot);
-        self.nested(|p| p.follow_subscripts(&mut place))?;
+        self.nested(
+            #[inline(always)]
+            |p| p.follow_subscripts(&mut place),
+        )?;
         self.place = place;
         self.at -= 1;
         self.token = Token::Element;
@@ -34,6 +36,7 @@ impl Parser {
     }
 
     /// Whether `local` or `global` comes next, as the dictionary of that scope.
+    #[inline(always)]
     pub(super) fn at_scope_word(&mut self) -> bool {
         let Token::Word(word @ (Symbol::LOCAL | Symbol::GLOBAL)) = self.token else { return false };
         matches!(self.following(), Token::Dot | Token::OpenBracket)
@@ -53,8 +56,8 @@ impl Parser {
         Ok(place)
     }
 
-    #[inline]
-    fn follow_subscripts(&mut self, place: &mut Place) -> Result<()> {
+    #[inline(always)]
+    pub(super) fn follow_subscripts(&mut self, place: &mut Place) -> Result<()> {
         while let Token::OpenBracket | Token::Dot = self.token {
             match self.memory.at(place) {
                 Value::Array(array) if matches!(self.token, Token::OpenBracket) => {
@@ -98,16 +101,16 @@ impl Parser {
     /// `[i][j]..` as one index. No sizes means an array that grows.
     #[inline(always)]
     fn subscripts(&mut self, sizes: &[usize]) -> Result<usize> {
-        let unbounded = [self.setup.limits.elements as usize];
+        let unbounded = [self.setup.limits.elements.min(isize::MAX as u64) as usize];
         let mut index = 0;
         for &size in if sizes.is_empty() { &unbounded } else { sizes } {
             let (subscript, span) = self.bracketed_number()?;
-            if !(subscript > -1.0 && subscript < size as f64) {
+            let Some(step) = super::maths::index(subscript, size) else {
                 let range =
                     format_args!("the subscript is {}, but has to be from 0 to {}", subscript.trunc(), size.max(1) - 1);
                 return Err(self.error(span, range));
-            }
-            index = index * size + subscript as usize;
+            };
+            index = index * size + step;
         }
         Ok(index)
     }
@@ -138,20 +141,34 @@ impl Parser {
         Ok(key)
     }
 
-    #[inline]
-    pub(super) fn store(&mut self, place: &Place, value: Value, span: Span) -> Result<()> {
-        if place.is_whole() {
-            self.memory.write(place.slot, value);
-            return Ok(());
-        }
-        let mut container = self.memory.edit(place.slot).map(std::mem::take).unwrap_or_default();
-        let stored = place.with_path(|path| self.set_element(&mut container, path, value, span));
-        self.memory.write(place.slot, container);
-        stored
+    pub(super) fn store(&mut self, place: &Place, mut value: Value, span: Span) -> Result<()> {
+        self.store_from(place, &mut value, span)
     }
 
-    #[inline]
-    fn set_element(&mut self, container: &mut Value, path: &[Step], value: Value, span: Span) -> Result<()> {
+    /// Leaves anything in `value`.
+    pub(super) fn store_from(&mut self, place: &Place, value: &mut Value, span: Span) -> Result<()> {
+        if place.is_whole() {
+            self.memory.write(place.slot, std::mem::take(value));
+            return Ok(());
+        }
+        place.with_path(
+            #[inline(always)]
+            |path| {
+                self.check_room(self.memory.get(place.slot), path, value, span)?;
+                let mut ended = Value::Unset;
+                let container = self.memory.edit(place.slot).unwrap_or(&mut ended);
+                container.set_element(path, value, self.setup.reuse).map_err(|problem| self.error(span, problem))
+            },
+        )
+    }
+
+    fn set_element(&self, container: &mut Value, path: &[Step], mut value: Value, span: Span) -> Result<()> {
+        self.check_room(container, path, &value, span)?;
+        container.set_element(path, &mut value, self.setup.reuse).map_err(|problem| self.error(span, problem))
+    }
+
+    #[inline(always)]
+    fn check_room(&self, container: &Value, path: &[Step], value: &Value, span: Span) -> Result<()> {
         const WORTH_CHECKING: usize = 1 << 16;
         if (value.depth() + path.len()) as u64 > self.setup.limits.nesting {
             return Err(self.past_limit(span, "the depth of arrays and dictionaries", "nesting"));
@@ -165,8 +182,7 @@ impl Parser {
         if container.element_count() > WORTH_CHECKING && container.is_shared() {
             self.check_memory(span, container.element_count() * size_of::<Value>())?;
         }
-        let change = self.setup.reuse.then(|| (path, &value).digest());
-        container.set_element(path, value, change).map_err(|problem| self.error(span, problem))
+        Ok(())
     }
 
     /// The cursor is on `array`.

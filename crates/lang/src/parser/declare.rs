@@ -3,6 +3,7 @@
 use super::Parser;
 use super::colour::{component, starts_colour};
 use super::expression::Reach;
+use super::formula::Demand;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
 use crate::memory::{Place, Slot, is_guarded};
@@ -10,6 +11,7 @@ use crate::numeric::Numeric;
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use crate::{blocks, function};
+use std::iter::once_with;
 
 impl Parser {
     /// What follows `#declare` or `#local`.
@@ -20,15 +22,19 @@ impl Parser {
             let slot = if is_local { self.local_slot(name) } else { self.memory.slot(name) };
             if !is_guarded(self.memory.get(slot)) {
                 self.jump(self.at + 2);
-                if self.at_plain_numeric()? {
-                    let mut numeric = Numeric::ZERO;
-                    self.read_numeric_or_colour(&mut numeric, Reach::HELD)?;
-                    self.end_declaration(span, true)?;
-                    if let Some(old) = self.memory.overwrite(slot) {
-                        old.set_numeric(&numeric);
-                    }
-                } else {
-                    let value = self.right_side(span)?;
+                let is_numeric = self.take_numeric(
+                    Reach::HELD,
+                    #[inline(always)]
+                    |p, numeric| {
+                        p.end_declaration(span, true)?;
+                        if let Some(old) = p.memory.overwrite(slot) {
+                            old.set_numeric(numeric);
+                        }
+                        Ok(())
+                    },
+                )?;
+                if !is_numeric {
+                    let value = self.other_right_side(span)?;
                     self.memory.write(slot, value);
                 }
                 return Ok(());
@@ -47,11 +53,17 @@ impl Parser {
         if is_optional && self.accept_unset()? {
             return self.optional_semicolon().map(drop);
         }
-        let value = self.right_side(span)?;
-        self.store(&place, value, span)
+        let mut value = Value::Unset;
+        if self.read_numeric(&mut value, Reach::HELD)? {
+            self.end_declaration(span, true)?;
+        } else {
+            value = self.other_right_side(span)?;
+        }
+        self.store_from(&place, &mut value, span)
     }
 
     /// Skips `deprecated` with its note. True after `optional`.
+    #[inline(always)]
     fn declaration_prefixes(&mut self) -> bool {
         if self.token == Token::Keyword(Keyword::Deprecated) {
             self.skip();
@@ -68,6 +80,7 @@ impl Parser {
     }
 
     /// `(A, B) = (1, 2)`, `<A, B> = vector` and `{A, B} = array`. A name may be left out.
+    #[inline(never)]
     fn declare_several(&mut self, span: Span, is_local: bool, is_optional: bool) -> Result<()> {
         let closer = match self.next()? {
             Token::OpenParen => Token::CloseParen,
@@ -139,7 +152,10 @@ impl Parser {
     /// The name's binding in the newest scope, made if there is none.
     #[inline(always)]
     pub(super) fn local_slot(&mut self, name: Symbol) -> Slot {
-        self.slot_in_scope(name).unwrap_or_else(|| self.memory.push_local(name, Value::Unset))
+        match self.slot_in_scope(name) {
+            Some(slot) => slot,
+            None => self.memory.new_local(name).0,
+        }
     }
 
     #[inline(always)]
@@ -150,6 +166,7 @@ impl Parser {
     }
 
     /// The left side of a declaration. A new local exists from here on, without a value.
+    #[inline(always)]
     pub(super) fn target(&mut self, is_local: bool) -> Result<Place> {
         let span = Span(self.at);
         let name = match self.peek_held()? {
@@ -157,7 +174,9 @@ impl Parser {
             _ => return self.variable(true),
         };
         if let Token::OpenBracket | Token::Dot = self.following() {
-            let element = self.variable(true)?;
+            self.skip();
+            let mut element = self.aliased(self.memory.slot(name));
+            self.follow_subscripts(&mut element)?;
             // POV-Ray's `#local Outer[0] = 1` makes a plain local, and leaves the array alone.
             return Ok(if is_local && self.slot_in_scope(name).is_none() {
                 self.local_slot(name).into()
@@ -182,8 +201,8 @@ impl Parser {
         }
     }
 
-    fn right_side(&mut self, declaration: Span) -> Result<Value> {
-        let value = self.value(Reach::HELD)?;
+    fn other_right_side(&mut self, declaration: Span) -> Result<Value> {
+        let value = self.identifier_or_literal(Reach::HELD)?;
         self.end_declaration(declaration, value.is_numeric())?;
         Ok(value)
     }
@@ -222,6 +241,38 @@ impl Parser {
         })
     }
 
+    /// False, with the next token peeked, if no number or colour comes next for certain. `take` is inlined into each
+    /// branch, so that a formula's result stays in the processor's registers.
+    #[inline(always)]
+    fn take_numeric(&mut self, reach: Reach, take: impl FnOnce(&mut Self, &Numeric) -> Result<()>) -> Result<bool> {
+        let mut value;
+        match self.by_formula(Demand::new(reach, 0)) {
+            Some(result) if result.size < 5 => return take(self, &result).map(|()| true),
+            Some(colour) => {
+                value = colour;
+                self.colour_components(&mut value, reach)?;
+            }
+            None if self.at_plain_numeric()? => {
+                value = Numeric::ZERO;
+                self.read_numeric_or_colour(&mut value, reach)?;
+            }
+            None => return Ok(false),
+        }
+        take(self, &value).map(|()| true)
+    }
+
+    #[inline(always)]
+    fn read_numeric(&mut self, value: &mut Value, reach: Reach) -> Result<bool> {
+        self.take_numeric(
+            reach,
+            #[inline(always)]
+            |_, numeric| {
+                value.set_numeric(numeric);
+                Ok(())
+            },
+        )
+    }
+
     /// A name or a literal of any kind.
     pub fn any_value(&mut self) -> Result<Value> {
         self.value(Reach::SUM)
@@ -229,13 +280,12 @@ impl Parser {
 
     /// Any value. An expression goes as far as `reach` lets it.
     pub(super) fn value(&mut self, reach: Reach) -> Result<Value> {
-        if self.at_plain_numeric()? {
-            Ok(self.numeric_or_colour(reach)?.into())
-        } else if self.peek_value()?.is_some() {
-            self.value_from_identifier(reach)
-        } else {
-            self.other_value()
-        }
+        let mut value = Value::Unset;
+        if self.read_numeric(&mut value, reach)? { Ok(value) } else { self.identifier_or_literal(reach) }
+    }
+
+    fn identifier_or_literal(&mut self, reach: Reach) -> Result<Value> {
+        if self.peek_value()?.is_some() { self.value_from_identifier(reach) } else { self.other_value() }
     }
 
     /// A copy of the identifier ahead, unless it turns out to be a function or spline that is being called.
@@ -281,29 +331,36 @@ impl Parser {
                 (value, Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Dot) => !value.is_numeric(),
                 _ => true,
             };
-        let mut numeric = Numeric::ZERO;
-        if is_reference {
-            self.skip();
-            self.arguments.push(match self.place.is_whole() {
-                true => Value::Alias(self.place.slot),
-                false => Value::ElementAlias(self.place.clone()),
-            });
-            if matches!(self.token, Token::Comma | Token::CloseParen) {
-                return Ok(());
+        if !is_reference {
+            let is_numeric = self.take_numeric(
+                Reach::SUM,
+                #[inline(always)]
+                |p, numeric| {
+                    p.arguments.extend(once_with(|| Value::Unset));
+                    if let Some(argument) = p.arguments.last_mut() {
+                        argument.set_numeric(numeric);
+                    }
+                    Ok(())
+                },
+            )?;
+            if !is_numeric {
+                let value = self.identifier_or_literal(Reach::SUM)?;
+                self.arguments.push(value);
             }
-            match self.value_ahead().numeric() {
-                Some(operand) if self.value_goes_on(&operand)? => numeric = operand,
-                _ => return Ok(()),
-            }
-            self.continue_value(&mut numeric, Reach::SUM)?;
-        } else if self.at_plain_numeric()? {
-            self.read_numeric_or_colour(&mut numeric, Reach::SUM)?;
-            self.arguments.push(Value::Unset);
-        } else {
-            return self.value(Reach::SUM).map(|value| self.arguments.push(value));
+            return Ok(());
         }
-        if let Some(argument) = self.arguments.last_mut() {
-            argument.set_numeric(&numeric);
+        self.skip();
+        match self.place.is_whole() {
+            true => self.arguments.extend(once_with(|| Value::Alias(self.place.slot))),
+            false => self.arguments.extend(once_with(|| Value::ElementAlias(self.place.clone()))),
+        }
+        if !matches!(self.token, Token::Comma | Token::CloseParen)
+            && let Some(mut operand) = self.value_ahead().numeric()
+            && self.value_goes_on(&operand)?
+        {
+            self.continue_value(&mut operand, Reach::SUM)?;
+            self.arguments.pop();
+            self.arguments.push(operand.into());
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Float and vector expressions, evaluated as they are read.
 
 use super::Parser;
+use super::formula::Demand;
+use super::maths::{self, Comparison};
 use crate::diagnostic::Result;
 use crate::function;
 use crate::keyword::Keyword;
@@ -13,7 +15,7 @@ use kinora_base::{DVec2, DVec3};
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 pub(super) struct Reach {
-    loosest: Binding,
+    pub loosest: Binding,
     /// A directive or macro after an operand ends the expression, and does not run yet.
     pub held: bool,
     /// Not in parentheses.
@@ -34,7 +36,7 @@ impl Reach {
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+pub(super) enum Binding {
     NoOperator,
     Choice,
     Logic,
@@ -44,8 +46,21 @@ enum Binding {
     Selector,
 }
 
+impl Binding {
+    /// How far the right side of such an operator runs.
+    #[inline(always)]
+    pub fn tighter(self) -> Self {
+        match self {
+            Self::Logic => Self::Comparison,
+            Self::Comparison => Self::Sum,
+            Self::Sum => Self::Product,
+            _ => Self::Selector,
+        }
+    }
+}
+
 #[inline(always)]
-fn binding(token: Token) -> Binding {
+pub(super) fn binding(token: Token) -> Binding {
     match token {
         Token::Dot => Binding::Selector,
         Token::Star | Token::Slash => Binding::Product,
@@ -57,19 +72,6 @@ fn binding(token: Token) -> Binding {
         Token::Question => Binding::Choice,
         _ => Binding::NoOperator,
     }
-}
-
-#[inline(always)]
-fn compare(operator: Token, a: f64, b: f64) -> f64 {
-    let is_equal = !is_true(a - b);
-    f64::from(match operator {
-        Token::Less => a < b,
-        Token::LessOrEqual => a <= b || is_equal,
-        Token::Equal => is_equal,
-        Token::NotEqual => !is_equal,
-        Token::GreaterOrEqual => a >= b || is_equal,
-        _ => a > b,
-    })
 }
 
 impl Parser {
@@ -105,18 +107,18 @@ impl Parser {
         following.is_settled() && binding(following) < reach.loosest
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn float_within(&mut self, reach: Reach) -> Result<f64> {
-        if let Token::Number(index) = self.token
-            && self.ends_after_next(reach)
-        {
-            self.span = Span(self.at);
-            self.skip();
-            return Ok(self.number(index));
+        match self.by_formula(Demand::new(reach, 1)) {
+            Some(value) => Ok(value.parts[0]),
+            None => self.interpret_float(reach),
         }
+    }
+
+    fn interpret_float(&mut self, reach: Reach) -> Result<f64> {
         let mut value = Numeric::ZERO;
         let span = Span(self.at);
-        self.expression(&mut value, reach)?;
+        self.interpret(&mut value, reach)?;
         if value.size == 1 { Ok(value.parts[0]) } else { Err(self.too_wide(span, 1, &value)) }
     }
 
@@ -177,13 +179,15 @@ impl Parser {
 
     #[inline(always)]
     fn fitted<const SIZE: usize>(&mut self) -> Result<[f64; SIZE]> {
+        if let Some(value) = self.by_formula(Demand::new(Reach::SUM, SIZE)) {
+            return Ok(std::array::from_fn(|i| value.parts[i]));
+        }
         if let Token::Vector { size, first } = self.peek()?
             && usize::from(size) == SIZE
             && self.ends_after_next(Reach::SUM)
-            && let Some(&parts) = self.library.numbers[first as usize..].first_chunk()
         {
             self.skip();
-            return Ok(parts);
+            return Ok(std::array::from_fn(|i| self.library.numerals.component(first, i)));
         }
         let parts = self.fitted_expression(SIZE)?;
         Ok(std::array::from_fn(|i| parts[i]))
@@ -220,7 +224,7 @@ impl Parser {
             && self.ends_after_next(Reach::SUM)
         {
             self.skip();
-            return Ok(self.library.vector(size, first));
+            return Ok(self.library.numerals.vector(size, first));
         }
         let mut value = Numeric::ZERO;
         self.expression(&mut value, Reach::SUM)?;
@@ -229,6 +233,13 @@ impl Parser {
 
     #[inline(always)]
     pub(super) fn expression(&mut self, value: &mut Numeric, reach: Reach) -> Result<()> {
+        let Some(result) = self.by_formula(Demand::new(reach, 0)) else { return self.interpret(value, reach) };
+        *value = result;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn interpret(&mut self, value: &mut Numeric, reach: Reach) -> Result<()> {
         self.read_operand(value, reach)?;
         self.operators(value, reach)
     }
@@ -255,10 +266,7 @@ impl Parser {
             let tighter = match binding(operator) {
                 looser if looser < reach.loosest => return Ok(()),
                 Binding::Choice => return self.nested(|p| p.either(left, reach)),
-                Binding::Logic => Binding::Comparison,
-                Binding::Comparison => Binding::Sum,
-                Binding::Sum => Binding::Product,
-                _ => Binding::Selector,
+                other => other.tighter(),
             };
             self.skip();
             self.expression(&mut right, Reach { loosest: tighter, ..reach })?;
@@ -276,9 +284,9 @@ impl Parser {
                         self.warn_of_non_number(span, "division by zero gives infinity");
                     }
                 }
-                Token::And => left.combine(&right, |a, b| f64::from(is_true(a) && is_true(b))),
-                Token::Or => left.combine(&right, |a, b| f64::from(is_true(a) || is_true(b))),
-                _ => left.combine(&right, |a, b| compare(operator, a, b)),
+                Token::And => left.combine(&right, maths::and),
+                Token::Or => left.combine(&right, maths::or),
+                _ => left.combine(&right, |a, b| Comparison::of(operator).apply(a, b)),
             }
         }
     }
@@ -302,7 +310,7 @@ impl Parser {
     fn read_operand(&mut self, value: &mut Numeric, reach: Reach) -> Result<bool> {
         let token = self.token;
         *value = Numeric::float(match token {
-            Token::Number(index) => self.number(index),
+            Token::Number(numeral) => self.number(numeral),
             _ if let Some(&Value::Float(float)) = self.word_value() => float,
             _ => return self.other_operand(value, reach),
         });
@@ -312,8 +320,8 @@ impl Parser {
 
     fn other_operand(&mut self, value: &mut Numeric, reach: Reach) -> Result<bool> {
         match self.peek()? {
-            Token::Number(index) => {
-                *value = Numeric::float(self.number(index));
+            Token::Number(numeral) => {
+                *value = Numeric::float(self.number(numeral));
                 self.skip();
             }
             Token::Name(_) | Token::Element if let Some(known) = self.value_ahead().numeric() => {
@@ -321,7 +329,7 @@ impl Parser {
                 self.skip();
             }
             Token::Vector { size, first } => {
-                *value = self.library.vector(size, first);
+                *value = self.library.numerals.vector(size, first);
                 self.skip();
             }
             sign @ (Token::Plus | Token::Minus | Token::Not) => {
@@ -329,7 +337,7 @@ impl Parser {
                 let is_selected = self.nested(|p| p.read_operand(value, reach))?;
                 match sign {
                     Token::Minus => value.apply(|part| -part),
-                    Token::Not => value.apply(|part| f64::from(!is_true(part))),
+                    Token::Not => value.apply(maths::not),
                     _ => {}
                 }
                 return Ok(is_selected);
@@ -383,7 +391,7 @@ impl Parser {
         if binding(operator) != Binding::Comparison {
             return Err(self.error(span, "expected a number, found a string"));
         }
-        Ok(Numeric::float(compare(operator, super::strings::difference(&left, &self.string()?), 0.0)))
+        Ok(Numeric::float(Comparison::of(operator).apply(super::strings::difference(&left, &self.string()?), 0.0)))
     }
 
     /// `<a, b, ..>`.
@@ -415,18 +423,13 @@ impl Parser {
     }
 
     fn apply_selectors(&mut self, value: &mut Numeric, reach: Reach) -> Result<()> {
-        use Keyword::{Blue, Filter, Gray, Green, Red, T, Transmit, U, V, X, Y, Z};
         let whole = *value;
         while self.token == Token::Dot {
             self.skip();
             let parts = value.widened(5).parts;
             let (selected, size_needed) = match self.peek_keyword()? {
-                Some(X | U | Red) => (parts[0], 1),
-                Some(Y | V | Green) => (parts[1], 2),
-                Some(Z | Blue) => (parts[2], 3),
-                Some(T | Filter) => (parts[3], 4),
-                Some(Transmit) => (parts[4], 5),
-                Some(Gray) => (0.297 * parts[0] + 0.589 * parts[1] + 0.114 * parts[2], 3),
+                Some(name) if let Some(index) = maths::selected_component(name) => (parts[index], index + 1),
+                Some(Keyword::Gray) => (0.297 * parts[0] + 0.589 * parts[1] + 0.114 * parts[2], 3),
                 _ => return Err(self.expected("a component such as `x` or `red`")),
             };
             if value.size > 1 && value.size < size_needed {

@@ -130,7 +130,7 @@ impl Parser {
         let value = match self.library.token(*at) {
             Token::EndOfFile => return Ok(None),
             Token::Text(index) => Value::Text(self.library.texts[index as usize].value.clone()),
-            Token::Vector { size, first } => self.library.vector(size, first).into(),
+            Token::Vector { size, first } => self.library.numerals.vector(size, first).into(),
             Token::Less => {
                 *at += 1;
                 let mut vector = Numeric { parts: [0.0; 5], size: 0 };

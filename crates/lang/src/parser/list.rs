@@ -94,6 +94,7 @@ impl Parser {
                     list.loose.push(object);
                     if list.loose.len() == LONGEST_RUN && list.is_top_level && !self.setup.reuse {
                         list.cut();
+                        list.loose.reserve_exact(LONGEST_RUN);
                     }
                     self.tick()?;
                 }

@@ -88,9 +88,9 @@ impl Parser {
         self.enter_call(site, Some(definition), macros);
         let (mut at, mut argument) = (Self::parameters_of(definition), first);
         while let Some((name, _)) = self.next_parameter(&mut at) {
-            let value = std::mem::take(&mut self.arguments[argument]);
+            let value = &mut self.arguments[argument];
             if value.is_set() {
-                self.memory.push_local(name, value);
+                self.memory.new_local(name).1.take_from(value);
             }
             argument += 1;
         }
@@ -151,16 +151,9 @@ impl Parser {
     fn enter_call(&mut self, site: Span, definition: Option<Span>, macros: u64) {
         self.serial += 1;
         let (locals, loops) = (self.memory.local_count(), self.loops.len());
-        self.calls.push(Call {
-            site,
-            definition,
-            resume: self.at,
-            locals,
-            loops,
-            serial: self.serial,
-            macros,
-            origin: None,
-        });
+        let (resume, serial) = (self.at, self.serial);
+        let call = || Call { site, definition, resume, locals, loops, serial, macros, origin: None };
+        self.calls.extend(std::iter::once_with(call));
     }
 
     /// Returns from the running macro or include file, if the cursor is at its end.

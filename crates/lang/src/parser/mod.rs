@@ -9,11 +9,13 @@ mod declare;
 mod endless;
 mod expression;
 mod flow;
+mod formula;
 mod io;
 mod keyed;
 mod keys;
 mod list;
 mod macros;
+mod maths;
 mod report;
 mod retime;
 mod reuse;
@@ -50,6 +52,7 @@ pub struct Parser {
     nesting: u64,
     memory: Memory,
     library: Library,
+    formulas: formula::Formulas,
 
     calls: Vec<macros::Call>,
     loops: Vec<flow::Loop>,
@@ -57,6 +60,8 @@ pub struct Parser {
     unended: Vec<Span>,
     /// Those of the macro calls whose `)` has not come yet.
     arguments: Vec<Value>,
+    /// The strings that are being put together, outermost first.
+    text: String,
     /// Numbers each call and each turn of a loop.
     serial: u64,
 
@@ -101,10 +106,12 @@ impl Parser {
             nesting: 0,
             memory: Memory::default(),
             library: Library::default(),
+            formulas: Default::default(),
             calls: Vec::new(),
             loops: Vec::new(),
             unended: Vec::new(),
             arguments: Vec::new(),
+            text: String::new(),
             serial: 0,
             context: Context::default(),
             globals: Globals::default(),
@@ -171,7 +178,7 @@ impl Parser {
 
     fn start_frame(&mut self, clock: &Clock) {
         if self.library.is_mostly_stale() {
-            (self.library, self.origins, self.reuse, self.time_effects) = Default::default();
+            (self.library, self.formulas, self.origins, self.reuse, self.time_effects) = Default::default();
             self.warnings.forget_spans();
         }
         self.library.start_frame();
@@ -184,6 +191,7 @@ impl Parser {
         self.loops.clear();
         self.unended.clear();
         self.arguments.clear();
+        self.text.clear();
         (self.nesting, self.read_clock) = (0, false);
         self.context = Context { version: self.setup.version.map(hundredths), defaults: Shared::default() };
         self.globals = Globals::default();

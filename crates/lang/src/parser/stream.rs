@@ -6,6 +6,7 @@
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
+use crate::numerals::Numeral;
 use crate::token::{Directive, Span, Symbol, Token};
 use crate::value::Value;
 
@@ -67,11 +68,7 @@ impl Parser {
     #[inline(always)]
     pub(super) fn word_value(&mut self) -> Option<&Value> {
         let Token::Word(symbol) = self.token else { return None };
-        let slot = self.memory.slot(symbol);
-        Some(match *self.memory.read(slot) {
-            Value::Alias(target) => self.memory.read(target),
-            _ => self.memory.get(slot),
-        })
+        Some(self.memory.read_named(symbol))
     }
 
     /// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
@@ -182,8 +179,8 @@ impl Parser {
 
     /// The value of a `Token::Number`.
     #[inline(always)]
-    pub fn number(&self, index: u32) -> f64 {
-        self.library.numbers[index as usize]
+    pub fn number(&self, numeral: Numeral) -> f64 {
+        self.library.numerals.value(numeral)
     }
 
     pub fn name(&self, symbol: Symbol) -> &str {

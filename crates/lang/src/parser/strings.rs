@@ -4,7 +4,7 @@ use super::Parser;
 use super::builtin::{MILLENNIUM, SECONDS_A_DAY};
 use super::expression::Reach;
 use crate::diagnostic::Result;
-use crate::format::fixed;
+use crate::format::push_fixed;
 use crate::keyword::Keyword::{self, Chr, Concat, Datetime, InputFileName, Str, Strlwr, Strupr, Substr, Vstr};
 use crate::token::{Span, Token};
 use crate::value::Value;
@@ -15,6 +15,25 @@ use std::sync::Arc;
 pub(super) fn difference(a: &str, b: &str) -> f64 {
     let codes = |text| str::chars(text).map(u32::from).chain([0]).map(f64::from);
     codes(a).zip(codes(b)).map(|(a, b)| a - b).find(|difference| *difference != 0.0).unwrap_or(0.0)
+}
+
+/// `first` counts characters from 1. From 0 there is nothing to take.
+fn part_of(text: &str, first: i32, length: i32) -> Option<&str> {
+    let (first, length) = (usize::try_from(first).ok()?, usize::try_from(length).ok()?);
+    let end = offset_of(text, (first + length).saturating_sub(1))?;
+    let mut before = text[..end].chars();
+    if first > 0 && length > 0 {
+        before.nth_back(length - 1);
+    }
+    Some(&text[before.as_str().len()..end])
+}
+
+/// Where so many characters end.
+fn offset_of(text: &str, characters: usize) -> Option<usize> {
+    match text.as_bytes().get(..characters)?.is_ascii() {
+        true => Some(characters),
+        false => text.char_indices().map(|(offset, _)| offset).chain([text.len()]).nth(characters),
+    }
 }
 
 impl Parser {
@@ -29,69 +48,98 @@ impl Parser {
     }
 
     pub fn string(&mut self) -> Result<Arc<str>> {
+        if let Some(text) = self.ready_string()? {
+            let text = text.clone();
+            self.skip();
+            return Ok(text);
+        }
+        let start = self.text.len();
+        self.push_string()?;
+        let text = self.text[start..].into();
+        self.text.truncate(start);
+        Ok(text)
+    }
+
+    /// The literal or variable that comes next.
+    #[inline]
+    fn ready_string(&mut self) -> Result<Option<&Arc<str>>> {
+        Ok(match self.peek()? {
+            Token::Text(index) => Some(&self.library.texts[index as usize].value),
+            Token::Name(_) | Token::Element if let Value::Text(text) = self.value_ahead() => Some(text),
+            _ => None,
+        })
+    }
+
+    /// Appends the string that comes next to `self.text`.
+    fn push_string(&mut self) -> Result<()> {
         if !self.at_string()? {
             return Err(self.expected("a string"));
         }
         let span = self.span;
-        let text = match (self.token, self.value_ahead()) {
-            (Token::Text(index), _) => self.library.texts[index as usize].value.clone(),
-            (Token::Keyword(InputFileName), _) => self.scene.to_string_lossy().into(),
+        match (self.token, self.memory.at(&self.place)) {
+            (Token::Text(index), _) => self.text.push_str(&self.library.texts[index as usize].value),
+            (Token::Keyword(InputFileName), _) => self.text.push_str(&self.scene.to_string_lossy()),
             (Token::Keyword(name), _) => {
                 self.skip();
                 self.expect(Token::OpenParen)?;
-                let text = self.nested(|p| p.string_function(name, span))?;
-                self.expect(Token::CloseParen)?;
-                return Ok(text.into());
+                self.nested(|p| p.push_function(name, span))?;
+                return self.expect(Token::CloseParen);
             }
-            (_, Value::Text(text)) => text.clone(),
-            _ => Arc::default(),
-        };
+            (_, Value::Text(text)) => self.text.push_str(text),
+            _ => {}
+        }
         self.skip();
-        Ok(text)
+        Ok(())
     }
 
     /// Reads the arguments, without their parentheses.
-    fn string_function(&mut self, name: Keyword, span: Span) -> Result<String> {
+    fn push_function(&mut self, name: Keyword, span: Span) -> Result<()> {
+        let start = self.text.len();
         match name {
-            Str => Ok(fixed(self.then_comma(Self::float)?, self.then_comma(Self::int)?, self.int()?)),
+            Str => {
+                let (value, width, precision) =
+                    (self.then_comma(Self::float)?, self.then_comma(Self::int)?, self.int()?);
+                push_fixed(&mut self.text, value, width, precision);
+            }
             Vstr => {
                 let size = self.then_comma(Self::int)?.clamp(2, 5) as usize;
                 let parts = self.then_comma(|p| p.numeric_or_colour(Reach::SUM))?.parts;
                 let (separator, width, precision) =
                     (self.then_comma(Self::string)?, self.then_comma(Self::int)?, self.int()?);
                 self.check_string_length(span, separator.len() * (size - 1))?;
-                Ok(parts.map(|part| fixed(part, width, precision))[..size].join(&separator))
+                for (index, &part) in parts[..size].iter().enumerate() {
+                    self.text.push_str(if index == 0 { "" } else { &separator });
+                    push_fixed(&mut self.text, part, width, precision);
+                }
             }
             Concat => {
-                let mut text = String::new();
                 while self.peek()? != Token::CloseParen {
-                    let part = self.then_comma(Self::string)?;
-                    self.check_string_length(span, text.len() + part.len())?;
-                    text.push_str(&part);
+                    self.then_comma(Self::push_string)?;
+                    self.check_string_length(span, self.text.len() - start)?;
                 }
-                Ok(text)
             }
-            Chr => match self.int()? {
-                0 => Ok(String::new()),
-                code => char::from_u32(code as u32)
-                    .map(String::from)
-                    .ok_or_else(|| self.error(span, format_args!("no character has the code {code}"))),
-            },
+            Chr => {
+                let code = self.int()?;
+                let character = char::from_u32(code as u32)
+                    .ok_or_else(|| self.error(span, format_args!("no character has the code {code}")))?;
+                self.text.extend((code != 0).then_some(character));
+            }
             Substr => {
                 let (text, first, length) = (self.then_comma(Self::string)?, self.then_comma(Self::int)?, self.int()?);
-                let available = text.chars().count() as i64;
-                if first < 0 || length < 0 || i64::from(first) + i64::from(length) - 1 > available {
+                let Some(part) = part_of(&text, first, length) else {
+                    let available = text.chars().count();
                     let problem = format_args!(
                         "cannot take {length} characters from position {first} of a string of {available}"
                     );
                     return Err(self.error(span, problem));
-                }
-                Ok(text.chars().skip((first as usize).wrapping_sub(1)).take(length as usize).collect())
+                };
+                self.text.push_str(part);
             }
-            Strlwr => Ok(self.string()?.to_ascii_lowercase()),
-            Strupr => Ok(self.string()?.to_ascii_uppercase()),
-            _ => self.date_and_time(span),
+            Strlwr => self.push_string().map(|()| self.text[start..].make_ascii_lowercase())?,
+            Strupr => self.push_string().map(|()| self.text[start..].make_ascii_uppercase())?,
+            _ => self.date_and_time(span).map(|date| self.text.push_str(&date))?,
         }
+        Ok(())
     }
 
     fn check_string_length(&mut self, span: Span, bytes: usize) -> Result<()> {

@@ -99,7 +99,7 @@ fn other_spellings_give_the_same_scene() {
 #[test]
 fn equal_textures_are_held_once() {
     let shared = |a: &Object, b: &Object| a.texture.as_ref().unwrap().value.ptr_eq(&b.texture.as_ref().unwrap().value);
-    let inline = objects("#for (I, 0, 2) sphere { I, 1 pigment { rgb mod(I, 2) } finish { phong 1 } } #end");
+    let inline = objects("#for (I, 0, 2) sphere { I, 1 pigment { rgb I } finish { phong mod(I, 2) } } #end");
     assert!(shared(&inline[0], &inline[2]) && !shared(&inline[0], &inline[1]));
     let moved =
         objects("#declare T = texture { pigment { bozo } } #for (I, 1, 2) box { 0, 1 texture { T scale I } } #end");

@@ -3,6 +3,7 @@
 mod blocks;
 mod effects;
 mod files;
+mod formulas;
 mod functions;
 mod golden;
 mod includes;

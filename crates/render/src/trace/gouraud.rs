@@ -40,7 +40,7 @@ impl Fills {
         let stage = tracer.stage;
         let fill = |leaf: usize| {
             let (samples, surface) = (stage.world.samples(leaf)?, &stage.surfaces[leaf]);
-            let mut dresses = [surface.outside].into_iter().chain(surface.inside);
+            let mut dresses = [surface.outside].into_iter().chain(stage.traits_of(leaf as u32).inside);
             let is_smooth = dresses.all(|dress| is_smooth(&tracer.palette.cloths[dress.texture as usize]));
             is_smooth.then(|| Fill::new(tracer, leaf as u32, &samples))
         };

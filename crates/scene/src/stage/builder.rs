@@ -3,7 +3,7 @@
 use super::enclosures::Enclosures;
 use super::interner::Interner;
 use super::wardrobe::{PartsNumber, Wardrobe};
-use super::{Dress, Item, Region, Stage, Surface};
+use super::{Dress, Item, Region, Stage, Surface, Traits};
 use crate::pose::Pose;
 use crate::{Body, Combination, Light, Movement, Object, PhotonFlags};
 use kinora_base::{Aabb, Content, Digest, Shared, with_stack};
@@ -16,8 +16,10 @@ pub(super) struct Builder {
     world: WorldBuilder,
     wardrobe: Wardrobe,
     surfaces: Vec<Surface>,
+    traits: Vec<Traits>,
     items: Vec<Item>,
     enclosures: Enclosures,
+    bounds: Vec<Aabb>,
     digests: Vec<Digest>,
     regions: Vec<Region>,
     photon_flags: Interner<PhotonFlags>,
@@ -28,6 +30,8 @@ pub(super) struct Builder {
     light_bodies: Vec<(Object, u32, Option<Dress>)>,
     /// Whether all leaves of the current item are opaque.
     item_is_opaque: bool,
+    /// Whether any is a target of photons.
+    item_is_target: bool,
 }
 
 #[derive(Default)]
@@ -63,8 +67,10 @@ impl Builder {
             world: WorldBuilder::new(noise),
             wardrobe: Wardrobe::new(),
             surfaces: Vec::new(),
+            traits: Vec::new(),
             items: Vec::new(),
             enclosures: Enclosures::default(),
+            bounds: Vec::new(),
             digests: Vec::new(),
             regions: Vec::new(),
             photon_flags: Interner::starting_with(PhotonFlags::default()),
@@ -72,6 +78,7 @@ impl Builder {
             groups: vec![LightGroup::default()],
             light_bodies: Vec::new(),
             item_is_opaque: true,
+            item_is_target: false,
         }
     }
 
@@ -102,20 +109,26 @@ impl Builder {
         if object.is_round && matches!(object.body, Body::Primitive(Primitive::Sphere { radius: ..0.0, .. })) {
             return;
         }
-        self.item_is_opaque = true;
+        (self.item_is_opaque, self.item_is_target) = (true, false);
         let Some(mut solid) = self.solid(object, pose, &heritage) else { return };
         solid.hidden_from = heritage.hidden_from;
         if matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive)) {
             let window = object.window().map(|window| Object::new(Body::Primitive(Primitive::Box(window))));
-            solid.bounded_by =
-                Vec::from_iter(window.and_then(|window| Pose { inverted: false, ..*pose }.solid(&window)));
+            solid.bounded_by.clear();
+            if let Some(window) = window {
+                solid.bounded_by.extend(Pose { inverted: false, ..*pose }.solid(&window));
+            }
         }
         if self.wants_digests {
             self.digests.push(self.item_digest(object, pose, &heritage));
         }
         self.enclosures.add(self.items.len() as u32, &solid, self.noise, || pose.extent(object));
         let (bounds, region) = (self.world.add(solid), heritage.region.unwrap_or_default());
-        self.items.push(Item { bounds, region, origin: object.origin });
+        if self.wants_digests || self.item_is_target {
+            self.bounds.resize(self.items.len(), Aabb::EMPTY);
+            self.bounds.push(bounds);
+        }
+        self.items.push(Item { region, origin: object.origin });
     }
 
     fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Heritage) -> Heritage {
@@ -184,17 +197,25 @@ impl Builder {
         let Heritage { inside, double_illuminate, uv_mapping, photon_flags, light_group: light_set, .. } = *heritage;
         let (outside, region) = (heritage.outside.unwrap_or(Wardrobe::DEFAULT), heritage.region.unwrap_or_default());
         self.wardrobe.apply_finish(outside, &mut self.regions[region as usize]);
-        self.surfaces.push(Surface {
-            outside,
+        let outside = if parts.is_some() { self.wardrobe.untinted(outside) } else { outside };
+        let traits = Traits {
             inside,
             parts: parts.map(|parts| parts.number),
-            region,
-            item: self.items.len() as u32,
             light_set,
             photon_flags,
             double_illuminate,
             uv_mapping,
+        };
+        if self.traits.last() != Some(&traits) {
+            self.traits.push(traits);
+        }
+        self.surfaces.push(Surface {
+            outside,
+            region,
+            item: self.items.len() as u32,
+            traits: self.traits.len() as u32 - 1,
         });
+        self.item_is_target |= self.photon_flags.values[photon_flags as usize].target.is_some();
         let opaque = self.wardrobe.is_opaque(outside)
             && inside.is_none_or(|inside| self.wardrobe.is_opaque(inside))
             && parts.is_none_or(|parts| parts.opaque);
@@ -237,8 +258,10 @@ impl Builder {
         Stage {
             world: self.world.build(),
             surfaces: self.surfaces,
+            traits: self.traits,
             items: self.items,
             enclosures: self.enclosures,
+            bounds: self.bounds,
             digests: self.digests,
             textures,
             frames,

@@ -7,7 +7,7 @@ use super::Stage;
 use crate::Volume;
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Digest, Triple, Vec3s, with_stack};
 use kinora_field::{Inside, NoiseSettings};
-use kinora_shape::{Bvh, Lanes, Operation, Primitive, Solid, SolidKind, each_lane};
+use kinora_shape::{Bvh, Lanes, Operation, Primitive, Solid, SolidKind, each_lane, made};
 use std::sync::OnceLock;
 
 /// The items for which that differs from the world's answer.
@@ -50,7 +50,7 @@ impl Enclosures {
 
     /// Visits each clipped item with the points that may lie in its box.
     fn each_near(&self, points: &Triple<[f64; BLOCK]>, lanes: Lanes, mut visit: impl FnMut(&Unclipped, Lanes)) {
-        let bvh = self.bvh.get_or_init(|| Bvh::from_fn(self.clipped.len(), |place| self.clipped[place].extent));
+        let bvh = made(&self.bvh, || Bvh::from_fn(self.clipped.len(), |place| self.clipped[place].extent));
         bvh.around(points, lanes, &mut |place, lanes| {
             visit(&self.clipped[place], lanes);
             0
@@ -61,7 +61,7 @@ impl Enclosures {
 impl Unclipped {
     fn contains(&self, points: &Vec3s) -> Column<bool> {
         let build = || Volume::of_solid(Some(self.solid.clone()), Digest::default(), self.noise);
-        self.volume.get_or_init(build).contains(points)
+        made(&self.volume, build).contains(points)
     }
 }
 
@@ -102,8 +102,8 @@ impl Stage {
         held
     }
 
-    /// Holds an item's surface, and every point from which a ray starts in it.
+    /// Holds an item's surface, and every point from which a ray starts in it. Needs [`Stage::digests`].
     pub fn reach(&self, item: usize) -> Aabb {
-        self.items[item].bounds.union(self.enclosures.extent(item as u32).unwrap_or(Aabb::EMPTY))
+        self.bounds[item].union(self.enclosures.extent(item as u32).unwrap_or(Aabb::EMPTY))
     }
 }

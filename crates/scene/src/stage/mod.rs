@@ -6,7 +6,7 @@ mod interner;
 mod wardrobe;
 
 use crate::{Interior, Light, Origin, PhotonFlags, Scene, Texture, Volume};
-use kinora_base::{Aabb, Content, Digest, Shared, Transform};
+use kinora_base::{Aabb, Content, Digest, Rgb, Shared, Transform};
 use kinora_shape::World;
 use std::sync::Arc;
 
@@ -14,10 +14,14 @@ pub struct Stage {
     pub world: World,
     /// One for each leaf of the world.
     pub surfaces: Vec<Surface>,
+    /// Surfaces that follow one another mostly share them.
+    pub traits: Vec<Traits>,
     /// One for each root of the world.
     pub items: Vec<Item>,
     /// For each item, of all that decides how it looks and where it is. Empty unless made [`Stage::with_digests`].
     pub digests: Vec<Digest>,
+    /// Of each item if there are digests, and otherwise only of the targets of photons.
+    pub bounds: Vec<Aabb>,
     /// No two are equal, so hits can be grouped by texture number.
     pub textures: Vec<Shared<Texture>>,
     /// From texture or media space to the world. Number 0 is the identity.
@@ -36,21 +40,35 @@ pub struct Stage {
 }
 
 /// A texture and where it lies, as numbers in [`Stage::textures`] and [`Stage::frames`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Dress {
     pub texture: u32,
     pub frame: u32,
+    /// Multiplies the colour of a flat texture. White wherever a surface has [`Parts`].
+    pub tint: Rgb,
+}
+
+impl Dress {
+    pub const fn new(texture: u32, frame: u32) -> Self {
+        Self { texture, frame, tint: Rgb::ONE }
+    }
 }
 
 /// All that shading needs to know of a leaf. The numbers index the stage's lists.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     pub outside: Dress,
+    pub region: u32,
+    pub item: u32,
+    pub traits: u32,
+}
+
+/// The rest of a [`Surface`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Traits {
     /// The `interior_texture`.
     pub inside: Option<Dress>,
     pub parts: Option<u32>,
-    pub region: u32,
-    pub item: u32,
     pub light_set: u32,
     pub photon_flags: u32,
     pub double_illuminate: bool,
@@ -77,7 +95,6 @@ pub struct Region {
 /// A top-level object after unions are dissolved.
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
-    pub bounds: Aabb,
     /// The region of a ray that starts inside it.
     pub region: u32,
     pub origin: Origin,
@@ -91,6 +108,11 @@ impl Stage {
     /// Also works out the [`Stage::digests`].
     pub fn with_digests(scene: &Scene) -> Self {
         Self::build(scene, true)
+    }
+
+    #[inline]
+    pub fn traits_of(&self, leaf: u32) -> &Traits {
+        &self.traits[self.surfaces[leaf as usize].traits as usize]
     }
 
     fn build(scene: &Scene, wants_digests: bool) -> Self {

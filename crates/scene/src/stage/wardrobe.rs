@@ -4,7 +4,7 @@ use super::interner::Interner;
 use super::{Dress, Parts, Region};
 use crate::pose::{Pose, compose};
 use crate::{Body, Combination, Interior, Object, Placed, Texture, Volume};
-use kinora_base::{Content, DAffine3, Digest, Shared, Transform, with_stack};
+use kinora_base::{Content, DAffine3, Digest, Rgb, Shared, Transform, with_stack};
 use kinora_field::NoiseSettings;
 use kinora_shape::Solid;
 use rustc_hash::FxHashMap;
@@ -30,7 +30,7 @@ pub(super) struct PartsNumber {
 
 impl Wardrobe {
     /// What an object wears if nothing gives it a texture.
-    pub const DEFAULT: Dress = Dress { texture: 0, frame: 0 };
+    pub const DEFAULT: Dress = Dress::new(0, 0);
 
     pub fn new() -> Self {
         Self {
@@ -67,15 +67,27 @@ impl Wardrobe {
     pub fn dress(&mut self, placed: &Placed<Texture>, object: &Object, pose: &Pose) -> Dress {
         let texture = self.texture(&placed.value);
         if self.traits[texture as usize].1 {
-            return Dress { texture, frame: 0 };
+            return Dress { texture, frame: 0, tint: placed.tint().unwrap_or(Rgb::ONE) };
         }
         let to_world = pose.to_world.filter(|_| !object.flags.uv_mapping);
-        Dress { texture, frame: self.frame(compose(to_world, placed.frame.as_deref())) }
+        Dress::new(texture, self.frame(compose(to_world, placed.frame())))
+    }
+
+    /// The same, with a texture of its own.
+    pub fn untinted(&mut self, dress: Dress) -> Dress {
+        if dress.tint == Rgb::ONE {
+            return dress;
+        }
+        let mut texture = self.textures.values[dress.texture as usize].clone();
+        texture.make_mut().set_flat_colour(dress.tint);
+        Dress::new(self.texture(&texture), dress.frame)
     }
 
     pub fn region(&mut self, interior: Option<&Placed<Interior>>, pose: &Pose) -> Region {
-        let Some(Placed { value, frame }) = interior else { return Region { interior: 0, frame: 0, hollow: false } };
-        let to_world = compose(pose.to_world, frame.as_deref()).filter(|_| !value.media.is_empty());
+        let Some(placed @ Placed { value, .. }) = interior else {
+            return Region { interior: 0, frame: 0, hollow: false };
+        };
+        let to_world = compose(pose.to_world, placed.frame()).filter(|_| !value.media.is_empty());
         Region { interior: self.interiors.number(value), frame: self.frame(to_world), hollow: false }
     }
 
@@ -116,7 +128,7 @@ impl Wardrobe {
         let opaque = pieces.iter().all(|&(_, dress)| self.is_opaque(dress));
         let volume = |(solid, dress): (Solid, Dress)| {
             let digest = solid.digest();
-            (Volume::of_solid(Some(solid), digest, noise), dress)
+            (Volume::of_solid(Some(solid), digest, noise), self.untinted(dress))
         };
         let pieces: Vec<_> = pieces.into_iter().map(volume).collect();
         (!pieces.is_empty()).then(|| self.add_parts(Parts::Cutaway(pieces), opaque))
@@ -154,6 +166,6 @@ impl Wardrobe {
 
     /// Stands for a dress in digests, since its numbers change from frame to frame.
     pub fn look(&self, dress: Dress) -> impl Content {
-        (&self.textures.values[dress.texture as usize], &self.frames[dress.frame as usize])
+        (&self.textures.values[dress.texture as usize], &self.frames[dress.frame as usize], dress.tint)
     }
 }

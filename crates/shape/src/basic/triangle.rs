@@ -1,10 +1,11 @@
 //! Triangles that stand alone, and the test that they share with meshes and height fields.
 
-use super::{Basic, Meeting, basic_form_methods};
+use super::{Basic, Meeting};
+use crate::Primitive;
 use crate::lanes::{Octet, Vectors, broadcast, splat};
-use crate::{Form, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use kinora_base::{Aabb, Content, DAffine3, DVec3};
+use std::sync::Arc;
 
 /// Triangles overlap by this share of their size, so that no ray slips between two.
 const OVERLAP: f64 = 1e-9;
@@ -53,28 +54,29 @@ impl Facet {
     }
 }
 
-#[derive(Clone, Copy, Debug, Content)]
-pub(crate) struct Triangle {
+#[derive(Clone, Debug, Content)]
+pub struct Triangle {
     facet: Facet,
     /// Unit normals at the corners. Unless all leave the same side of it, POV-Ray does not draw the triangle.
-    normals: Option<[DVec3; 3]>,
+    normals: Option<Box<[DVec3; 3]>>,
 }
 
 impl Primitive {
     pub fn triangle(corners: [DVec3; 3]) -> Self {
-        Self::form(Triangle { facet: Facet::new(corners), normals: None })
+        Self::Triangle(Arc::new(Triangle { facet: Facet::new(corners), normals: None }))
     }
 
     pub fn smooth_triangle(corners: [DVec3; 3], normals: [DVec3; 3]) -> Self {
-        Self::form(Triangle { facet: Facet::new(corners), normals: Some(normals.map(DVec3::normalize_or_zero)) })
+        let normals = Some(Box::new(normals.map(DVec3::normalize_or_zero)));
+        Self::Triangle(Arc::new(Triangle { facet: Facet::new(corners), normals }))
     }
 }
 
 impl Triangle {
-    pub fn moved(&self, by: &DAffine3) -> Self {
-        let normals = self.normals.map(|normals| {
+    pub(crate) fn moved(&self, by: &DAffine3) -> Self {
+        let normals = self.normals.as_ref().map(|normals| {
             let turn = by.matrix3.inverse().transpose();
-            normals.map(|normal| (turn * normal).normalize_or_zero())
+            Box::new(normals.map(|normal| (turn * normal).normalize_or_zero()))
         });
         Self { facet: Facet::new(self.corners(by)), normals }
     }
@@ -100,7 +102,7 @@ impl Basic for Triangle {
     #[inline(always)]
     fn normal<S: Simd>(&self, simd: S, points: Vectors<S>, _: f64x8<S>) -> Vectors<S> {
         let Facet { corner, edges, normal } = self.facet;
-        let Some([first, second, third]) = self.normals else { return broadcast(simd, normal) };
+        let Some(&[first, second, third]) = self.normals.as_deref() else { return broadcast(simd, normal) };
         let (offset, dual) = (points - broadcast(simd, corner), normal / normal.length_squared());
         let towards_second = offset.dot(broadcast(simd, dual.cross(edges[1])));
         let towards_third = offset.dot(broadcast(simd, edges[0].cross(dual)));
@@ -110,27 +112,21 @@ impl Basic for Triangle {
     }
 }
 
-impl Form for Triangle {
-    fn name(&self) -> &'static str {
+impl Triangle {
+    pub(crate) fn name(&self) -> &'static str {
         if self.normals.is_some() { "smooth_triangle" } else { "triangle" }
     }
 
-    fn bounds(&self) -> Aabb {
-        let is_twisted = |normals: [DVec3; 3]| {
+    pub(crate) fn bounds(&self) -> Aabb {
+        let is_twisted = |normals: &[DVec3; 3]| {
             let sides = DVec3::from_array(normals.map(|normal| normal.dot(self.facet.normal)));
             sides.min_element() <= 0.0 && sides.max_element() >= 0.0
         };
-        let unseen = self.facet.is_degenerate() || self.normals.is_some_and(is_twisted);
+        let unseen = self.facet.is_degenerate() || self.normals.as_deref().is_some_and(is_twisted);
         if unseen { Aabb::EMPTY } else { Aabb::of_points(self.corners(&DAffine3::IDENTITY)) }
     }
 
-    fn extent(&self, placed: &DAffine3) -> Aabb {
+    pub(crate) fn extent(&self, placed: &DAffine3) -> Aabb {
         Aabb::of_points(self.corners(placed)).grown(1e-10)
     }
-
-    fn has_inside(&self) -> bool {
-        false
-    }
-
-    basic_form_methods!();
 }

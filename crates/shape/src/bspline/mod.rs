@@ -14,6 +14,7 @@ pub(crate) use draft::redraw;
 pub use draft::{Samples, Viewpoint};
 pub use look::{Field, Hair, Look, Scatter};
 
+use crate::form::made;
 use crate::lanes::Points;
 use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShapeError};
 use beads::{Bead, BeadIndex};
@@ -61,14 +62,6 @@ impl Primitive {
     pub fn as_bspline(&self) -> Option<&BSpline> {
         if let Self::Form(form) = self { form.downcast() } else { None }
     }
-}
-
-/// Unlike `get_or_init`, never waits: `make` may use the thread pool, and so run work that asks for the same value.
-fn made<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = make();
-        cell.get_or_init(|| value)
-    })
 }
 
 impl BSpline {

@@ -9,7 +9,11 @@ use smallvec::SmallVec;
 const BINS: usize = 16;
 /// Groups of more items are split along their longest axis, without trying the others.
 const THOROUGH_LIMIT: usize = 1 << 12;
-const PARALLEL_FROM: usize = 1 << 15;
+/// A split is chosen by a sample of about this many items.
+const SAMPLE: usize = 256;
+/// For the children of a node, and for a pass over the items of one.
+const PARALLEL_FROM: usize = 1 << 12;
+const PARALLEL_PASS_FROM: usize = 1 << 17;
 /// Deeper nodes are split by count, which bounds the depth whatever the boxes are.
 const DEPTH_LIMIT: usize = 24;
 /// Items with this share of their group's area are set apart, or they would swell every node above them.
@@ -18,15 +22,19 @@ const BULKY_SHARE: f32 = 0.4;
 const COORDINATE_LIMIT: f64 = 1e18;
 
 #[derive(Clone, Copy)]
+#[repr(C, align(16))]
 pub(super) struct Item {
     min: Vec3,
-    number: u32,
-    max: Vec3,
     area: f32,
+    max: Vec3,
+    number: u32,
 }
 
 impl Item {
-    pub fn new(number: u32, bounds: Aabb, centre: DVec3) -> Option<Self> {
+    const EMPTY: Self = Self { min: Vec3::ZERO, number: u32::MAX, max: Vec3::ZERO, area: 0.0 };
+
+    #[inline(always)]
+    fn new(number: u32, bounds: Aabb, centre: DVec3) -> Option<Self> {
         if bounds.is_empty() {
             return None;
         }
@@ -47,6 +55,20 @@ impl Item {
     fn middle(&self) -> Vec3A {
         Vec3A::from(self.min) + Vec3A::from(self.max)
     }
+}
+
+/// Leaves out those with empty boxes.
+pub(super) fn items(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync, centre: DVec3) -> Vec<Item> {
+    let item = |place| {
+        let (number, bounds) = entry(place);
+        Item::new(number as u32, bounds, centre).unwrap_or(Item::EMPTY)
+    };
+    let mut items: Vec<Item> = match count {
+        ..PARALLEL_FROM => (0..count).map(item).collect(),
+        _ => (0..count).into_par_iter().map(item).collect(),
+    };
+    items.retain(|item| item.number != Item::EMPTY.number);
+    items
 }
 
 /// The median centre of a sample: near most of the items, even beside a few that are huge or far away.
@@ -90,14 +112,25 @@ struct Group<'a> {
     largest_area: f32,
 }
 
+/// The extent of the items and that of their middles, and their largest area.
+fn measure(items: &[Item]) -> (Extent, Extent, f32) {
+    if items.len() >= PARALLEL_PASS_FROM {
+        let (first, second) = items.split_at(items.len() / 2);
+        let (a, b) = rayon::join(|| measure(first), || measure(second));
+        return (a.0.union(b.0), a.1.union(b.1), a.2.max(b.2));
+    }
+    let (mut extent, mut middles, mut largest_area) = (Extent::EMPTY, Extent::EMPTY, 0.0);
+    for item in items {
+        extent = extent.union(item.extent());
+        middles = middles.union(Extent { min: item.middle(), max: item.middle() });
+        largest_area = if item.area > largest_area { item.area } else { largest_area };
+    }
+    (extent, middles, largest_area)
+}
+
 impl<'a> Group<'a> {
     fn new(items: &'a mut [Item]) -> Self {
-        let (mut extent, mut middles, mut largest_area) = (Extent::EMPTY, Extent::EMPTY, 0.0);
-        for item in &*items {
-            extent = extent.union(item.extent());
-            middles = middles.union(Extent { min: item.middle(), max: item.middle() });
-            largest_area = if item.area > largest_area { item.area } else { largest_area };
-        }
+        let (extent, middles, largest_area) = measure(items);
         Self { items, extent, middles, area: extent.area(), largest_area }
     }
 
@@ -108,28 +141,30 @@ impl<'a> Group<'a> {
     }
 
     fn split(mut self, by_count: bool) -> [Self; 2] {
-        let chosen = if by_count { None } else { self.set_bulky_apart().or_else(|| self.split_by_area()) };
+        // An odd stride does not keep step with rows of items.
+        let stride = (self.items.len() / SAMPLE) | 1;
+        let chosen = if by_count { None } else { self.set_bulky_apart().or_else(|| self.split_by_area(stride)) };
         let (first, second) = self.items.split_at_mut(chosen.unwrap_or(self.items.len() / 2));
         [Self::new(first), Self::new(second)]
     }
 
     fn set_bulky_apart(&mut self) -> Option<usize> {
         let bulky = self.area * BULKY_SHARE;
-        let count = (self.largest_area > bulky).then(|| partition(self.items, |item| item.area > bulky))?;
+        let count = (self.largest_area > bulky).then(|| partition(self.items, &|item| item.area > bulky))?;
         (count < self.items.len()).then_some(count)
     }
 
-    fn split_by_area(&mut self) -> Option<usize> {
+    fn split_by_area(&mut self, stride: usize) -> Option<usize> {
         let spread = self.middles.max - self.middles.min;
+        let (least, scale) = (self.middles.min.to_array(), (BINS as f32 * 0.999 / spread).to_array());
         let bin_of = |item: &Item, axis: usize| {
-            let scale = BINS as f32 * 0.999 / spread[axis];
-            ((item.min[axis] + item.max[axis] - self.middles.min[axis]) * scale) as u8 as usize % BINS
+            ((item.min[axis] + item.max[axis] - least[axis]) * scale[axis]) as u8 as usize % BINS
         };
         let least_spread = spread.max_element() * if self.items.len() > THOROUGH_LIMIT { 1.0 } else { 0.4 };
         let mut best = (f32::INFINITY, 0, 0);
         for axis in (0..3).filter(|&axis| spread[axis] >= least_spread && spread[axis] > 0.0) {
             let mut bins = [(Extent::EMPTY, 0u32); BINS];
-            for item in &*self.items {
+            for item in self.items.iter().step_by(stride) {
                 let (extent, count) = &mut bins[bin_of(item, axis)];
                 (*extent, *count) = (extent.union(item.extent()), *count + 1);
             }
@@ -148,7 +183,11 @@ impl<'a> Group<'a> {
             }
         }
         let (cost, axis, bin) = best;
-        cost.is_finite().then(|| partition(self.items, |item| bin_of(item, axis) < bin))
+        if stride > 1 && !cost.is_finite() {
+            // The sample has missed a few items that lie far out.
+            return self.split_by_area(1);
+        }
+        cost.is_finite().then(|| partition(self.items, &|item| bin_of(item, axis) < bin))
     }
 
     fn into_node(self, depth: usize) -> Node {
@@ -199,8 +238,14 @@ pub(super) fn tree(items: &mut [Item]) -> Root {
 }
 
 /// Moves the chosen items to the front, without a branch to mispredict, and counts them.
-#[inline(always)]
-fn partition(items: &mut [Item], chosen: impl Fn(&Item) -> bool) -> usize {
+fn partition(items: &mut [Item], chosen: &(impl Fn(&Item) -> bool + Sync)) -> usize {
+    if items.len() >= PARALLEL_PASS_FROM {
+        let (first, second) = items.split_at_mut(items.len() / 2);
+        let (a, b) = rayon::join(|| partition(first, chosen), || partition(second, chosen));
+        let misplaced = b.min(first.len() - a);
+        first[a..a + misplaced].swap_with_slice(&mut second[b - misplaced..b]);
+        return a + b;
+    }
     let mut count = 0;
     for place in 0..items.len() {
         let is_chosen = chosen(&items[place]);

@@ -72,16 +72,16 @@ impl Bvh {
     }
 
     /// Like [`Self::new`], for boxes that are not worth storing.
-    pub fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb) -> Self {
+    pub fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb + Sync) -> Self {
         Self::numbered(count, |item| (item, bounds(item)))
     }
 
     /// For boxes that name their items, so that one item can have several.
-    pub(crate) fn numbered(count: usize, entry: impl Fn(usize) -> (usize, Aabb)) -> Self {
+    pub(crate) fn numbered(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync) -> Self {
         let centre = build::typical_centre(count, &|place| entry(place).1);
-        let mut items = Vec::with_capacity(count);
-        // This drops `entry`, and any boxes that it owns, before the nodes take their memory.
-        items.extend((0..count).map(entry).filter_map(|(item, bounds)| build::Item::new(item as u32, bounds, centre)));
+        let mut items = build::items(count, &entry, centre);
+        // With any boxes that it owns, before the nodes take their memory.
+        drop(entry);
         Self { root: (!items.is_empty()).then(|| Box::new(build::tree(&mut items))), centre }
     }
 

@@ -1,8 +1,8 @@
 //! The lists that describe a mesh, and their checking.
 
 use crate::ShapeError;
-use glam::{Vec2, Vec3};
-use kinora_base::{Content, DVec2, DVec3};
+use glam::{Vec2, Vec3, Vec3A};
+use kinora_base::{Aabb, Content, DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -37,24 +37,24 @@ impl MeshData {
     pub const NO_TEXTURE: u32 = u32::MAX;
 
     pub fn push(&mut self, triangle: &MeshTriangle) {
-        fn append<T>(list: &mut Vec<T>, values: [T; 3]) -> [u32; 3] {
-            let first = list.len() as u32;
-            list.extend(values);
-            [first, first + 1, first + 2]
-        }
         let face = self.faces.len();
-        self.faces.push(append(&mut self.vertices, triangle.corners.map(|corner| corner.as_vec3())));
+        self.faces.push(append(&mut self.vertices, &self.faces, triangle.corners.map(|corner| corner.as_vec3())));
         if let Some(normals) = triangle.normals {
             // Three equal normals make a face flat.
             self.normal_faces.resize(face, [0; 3]);
-            self.normal_faces.push(append(&mut self.normals, normals.map(|normal| normal.as_vec3())));
+            self.normal_faces.push(append(
+                &mut self.normals,
+                &self.normal_faces,
+                normals.map(|normal| normal.as_vec3()),
+            ));
         }
         if triangle.uvs.is_some() && self.uvs.is_empty() {
             self.uvs.push(Vec2::ZERO);
             self.uv_faces.resize(face, [0; 3]);
         }
         if !self.uvs.is_empty() {
-            self.uv_faces.push(triangle.uvs.map_or([0; 3], |uvs| append(&mut self.uvs, uvs.map(|uv| uv.as_vec2()))));
+            let uvs = triangle.uvs.map(|uvs| uvs.map(|uv| uv.as_vec2()));
+            self.uv_faces.push(uvs.map_or([0; 3], |uvs| append(&mut self.uvs, &self.uv_faces, uvs)));
         }
         if let Some(textures) = triangle.textures {
             self.face_textures.resize(face, [Self::NO_TEXTURE; 3]);
@@ -113,6 +113,15 @@ impl MeshData {
         [vertex(first), vertex(second), vertex(third)]
     }
 
+    pub(super) fn bounds_of(&self, faces: std::ops::Range<u32>) -> Aabb {
+        let corners = self.faces[faces.start as usize..faces.end as usize].as_flattened();
+        let (min, max) = corners.iter().fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(min, max), &corner| {
+            let vertex = Vec3A::from(self.vertices[corner as usize]);
+            (min.min(vertex), max.max(vertex))
+        });
+        Aabb { min: min.as_dvec3(), max: max.as_dvec3() }
+    }
+
     #[inline]
     pub(super) fn corner_normals(&self, face: usize) -> Option<[Vec3; 3]> {
         let listed =
@@ -129,6 +138,17 @@ impl MeshData {
         };
         numbers.map(|number| self.uvs[number as usize].as_dvec2())
     }
+}
+
+/// Numbers a face's corners. Triangles mostly come in strips and fans, so it shares what the last faces have.
+fn append<T: Copy + PartialEq>(list: &mut Vec<T>, faces: &[[u32; 3]], corners: [T; 3]) -> [u32; 3] {
+    let recent = faces[faces.len().saturating_sub(3)..].as_flattened();
+    corners.map(|corner| {
+        recent.iter().copied().rfind(|&number| list.get(number as usize) == Some(&corner)).unwrap_or_else(|| {
+            list.push(corner);
+            list.len() as u32 - 1
+        })
+    })
 }
 
 fn check_indices(list: &'static str, faces: &[[u32; 3]], item: &'static str, count: usize) -> Result<(), ShapeError> {

@@ -9,6 +9,7 @@ pub use patch::BicubicPatch;
 pub(crate) use search::FacetSearch;
 
 use crate::basic::Facet;
+use crate::form::made;
 use crate::lanes::{Points, halves, set_point};
 use crate::{
     Bvh, Crossing, Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, ShapeError, TextureWeights, each_lane,
@@ -17,9 +18,13 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Shared, Triple, vectorized};
 use kinora_field::NoiseSettings;
+use rayon::prelude::*;
+use std::sync::OnceLock;
 
 /// Meshes with more faces give up a little speed for a smaller BVH.
 const LARGE: usize = 1 << 19;
+/// Runs are found in batches of so many faces at a time.
+const BATCH: usize = 1 << 15;
 /// Leans the ray of an inside test, which would otherwise often run exactly through the edges of a regular mesh.
 const LEAN: DVec3 = DVec3::new(1.414_213e-5, -1.732_051e-5, 2.236_068e-5);
 
@@ -36,8 +41,9 @@ struct Faces {
     /// The items of the BVH.
     #[content(skip)]
     runs: Vec<Run>,
+    /// Not built before it is needed. By then a still has freed its tokens, which are as large.
     #[content(skip)]
-    bvh: Bvh,
+    bvh: OnceLock<Bvh>,
     #[content(skip)]
     bounds: Aabb,
     /// Whether it has an inside that spills out through a hole.
@@ -58,7 +64,8 @@ impl Primitive {
     }
 }
 
-fn find_runs(data: &MeshData) -> Vec<Run> {
+/// For the batch of faces from `first`. Also gives their bounds.
+fn find_runs(data: &MeshData, first: usize) -> (Vec<Run>, Aabb) {
     // In units of the cost of testing a face.
     let box_cost = if data.faces.len() > LARGE { 6.0 } else { 1.0 };
     let cost = |bounds: Aabb, faces: usize| {
@@ -66,13 +73,14 @@ fn find_runs(data: &MeshData) -> Vec<Run> {
         (size.x * size.y + size.y * size.z + size.z * size.x) * (box_cost + faces as f64)
     };
     let mut runs: Vec<Run> = Vec::new();
-    let mut run_bounds = Aabb::EMPTY;
-    for face in 0..data.faces.len() as u32 {
+    let (mut run_bounds, mut all) = (Aabb::EMPTY, Aabb::EMPTY);
+    for face in first as u32..data.faces.len().min(first + BATCH) as u32 {
         let corners = data.corners(face as usize);
         if Facet::new(corners).is_degenerate() {
             continue;
         }
         let bounds = Aabb::of_points(corners);
+        all = all.union(bounds);
         let joined = run_bounds.union(bounds);
         match runs.last_mut().filter(|run| run.end == face && run.len() < 8) {
             Some(run) if cost(joined, run.len() + 1) < cost(run_bounds, run.len()) + cost(bounds, 1) => {
@@ -84,18 +92,24 @@ fn find_runs(data: &MeshData) -> Vec<Run> {
             }
         }
     }
-    runs.shrink_to_fit();
-    runs
+    (runs, all)
 }
 
 impl Mesh {
     fn new(data: MeshData) -> Self {
-        let runs = find_runs(&data);
-        let run_bounds = |run: &Run| Aabb::of_points(run.clone().flat_map(|face| data.corners(face as usize)));
-        let bounds = runs.iter().map(run_bounds).fold(Aabb::EMPTY, Aabb::union);
-        let bvh = Bvh::from_fn(runs.len(), |run| run_bounds(&runs[run]));
+        let (batches, bounds): (Vec<_>, Vec<_>) = match data.faces.len() {
+            ..=BATCH => [find_runs(&data, 0)].into_iter().unzip(),
+            faces => (0..faces).into_par_iter().step_by(BATCH).map(|first| find_runs(&data, first)).unzip(),
+        };
+        let (runs, bounds) = ({ batches }.concat(), bounds.into_iter().fold(Aabb::EMPTY, Aabb::union));
+        let bvh = OnceLock::new();
         let leaks = data.inside_vector.is_some() && data.has_rim();
         Self { inside_direction: data.inside_vector, faces: Shared::new(Faces { data, runs, bvh, bounds, leaks }) }
+    }
+
+    fn bvh(&self) -> &Bvh {
+        let Faces { data, runs, bvh, .. } = &*self.faces;
+        made(bvh, || Bvh::from_fn(runs.len(), |run| data.bounds_of(runs[run].clone())))
     }
 
     pub fn data(&self) -> &MeshData {
@@ -121,8 +135,8 @@ impl Mesh {
 
     #[simd]
     fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
-        let Faces { data, runs, bvh, .. } = &*self.faces;
-        let Some((mut walk, root)) = bvh.start(simd, rays, rays.active) else { return 0 };
+        let Faces { data, runs, .. } = &*self.faces;
+        let Some((mut walk, root)) = self.bvh().start(simd, rays, rays.active) else { return 0 };
         let mut search = FacetSearch::new(rays, goal);
         walk.run(
             root,
@@ -142,8 +156,8 @@ impl Mesh {
     /// The rays that cross an odd number of faces.
     #[simd]
     fn odd_crossings<S: Simd>(&self, simd: S, rays: &Packet) -> Lanes {
-        let Faces { data, runs, bvh, .. } = &*self.faces;
-        let Some((mut walk, root)) = bvh.start(simd, rays, rays.active) else { return 0 };
+        let Faces { data, runs, .. } = &*self.faces;
+        let Some((mut walk, root)) = self.bvh().start(simd, rays, rays.active) else { return 0 };
         let mut odd = 0;
         walk.run(
             root,
@@ -186,6 +200,10 @@ impl Form for Mesh {
         let inside_direction = Some((to_world.matrix3.inverse() * self.inside_direction?).normalize());
         Some(Box::new(Self { faces: self.faces.clone(), inside_direction }))
     }
+
+    fn get_ready(&self) {
+ self.bvh();
+ }
 
     fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {
         vectorized!(simd => self.search(simd, rays, Goal::Nearest, found))

@@ -168,6 +168,10 @@ impl Form for Patch {
         Some(Box::new(Self::new(&self.description, stretch).ok()?))
     }
 
+    fn get_ready(&self) {
+ self.mesh.get_ready();
+ }
+
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {
         self.mesh.first_crossings(rays, noise, found)
     }

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Shared};
 use kinora_field::NoiseSettings;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub(super) enum Kind {
@@ -17,7 +18,7 @@ pub(super) enum Kind {
     Plane(Plane),
     Cone(Box<Cone>),
     Quadric(Box<Quadric>),
-    Triangle(Box<Triangle>),
+    Triangle(Arc<Triangle>),
     Form(Shared<AnyForm>),
 }
 
@@ -77,17 +78,17 @@ impl Shape {
                 let (cone, frame) = settle(Cone::new(ends, radii, open), to_world, Cone::moved);
                 (Kind::Cone(Box::new(cone)), cone.bounds(frame), frame)
             }
-            Primitive::Form(form) => match form.downcast::<Triangle>() {
-                Some(&triangle) => {
-                    let triangle = to_world.map_or(triangle, |to_world| triangle.moved(to_world));
-                    (Kind::Triangle(Box::new(triangle)), triangle.bounds(), None)
-                }
-                None => {
-                    let form = to_world.and_then(|to_world| form.0.refitted(to_world)).map_or(form, AnyForm::shared);
-                    let bounds = super::hull::placed(form.0.bounds(), to_world);
-                    (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), bounds, to_world)
-                }
-            },
+            Primitive::Triangle(triangle) => {
+                let triangle = to_world.map(|to_world| Arc::new(triangle.moved(to_world))).unwrap_or(triangle);
+                let bounds = triangle.bounds();
+                (Kind::Triangle(triangle), bounds, None)
+            }
+            Primitive::Form(form) => {
+                let form = to_world.and_then(|to_world| form.0.refitted(to_world)).map_or(form, AnyForm::shared);
+form.0.get_ready();
+                let bounds = super::hull::placed(form.0.bounds(), to_world);
+                (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), bounds, to_world)
+            }
         };
         (Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) }, bounds)
     }

@@ -70,7 +70,7 @@ impl Walk<'_> {
         leaf: impl Fn(usize) -> Option<u32>,
     ) -> Receivers<'a> {
         let (stage, count) = (self.tracer.stage, points.len());
-        let light_set = |point| leaf(point).map_or(0, |leaf| stage.surfaces[leaf as usize].light_set);
+        let light_set = |point| leaf(point).map_or(0, |leaf| stage.traits_of(leaf).light_set);
         let light_sets = if stage.light_sets.len() > 1 { (0..count).map(light_set).collect() } else { Vec::new() };
         Receivers { rays: shadow::rays_from(points), strengths: Column::zeros(count), paths, light_sets }
     }

@@ -42,7 +42,7 @@ pub(super) fn cut(tracer: &Tracer, passage: &Passage, slots: &[u32]) -> Vec<Part
     let (mut beams, mut beams_of) = (None, None);
     for &slot in slots {
         let length = segments.length(slot as usize, passage.purpose);
-        let light_set = segments.leaf(slot as usize).map_or(0, |leaf| stage.surfaces[leaf as usize].light_set);
+        let light_set = segments.leaf(slot as usize).map_or(0, |leaf| stage.traits_of(leaf).light_set);
         if passage.purpose == Purpose::Sight && beams_of.replace(light_set) != Some(light_set) {
             let lamps = stage.light_sets[light_set as usize].iter().map(|&lamp| &tracer.lamps[lamp as usize]);
             beams = lamps.filter(|lamp| lamp.lights_media()).map(Beam::new).collect::<Option<Vec<_>>>();

@@ -10,7 +10,7 @@ use crate::trace::sheets::{Sheets, transmission};
 use crate::trace::spots::Spots;
 use kinora_base::{BLOCK, Column, Rgb, Vec3s, grey, with_stack};
 use kinora_field::{Colours, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
-use kinora_scene::{Surface, Texture};
+use kinora_scene::{Surface, Texture, Traits};
 use std::borrow::Cow;
 
 /// Spots that wear one texture.
@@ -92,6 +92,10 @@ impl<'a> Painter<'a> {
         &self.tracer.stage.surfaces[self.spots.hits.leaves[spot as usize] as usize]
     }
 
+    fn traits(&self, spot: u32) -> &'a Traits {
+        self.tracer.stage.traits_of(self.spots.hits.leaves[spot as usize])
+    }
+
     /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
     fn paint_flat_spots(&mut self) -> (Groups, Vec<u32>) {
         let (mut groups, mut in_parts) = (Groups::default(), Vec::new());
@@ -99,7 +103,7 @@ impl<'a> Painter<'a> {
         for (block, leaves) in spots.hits.leaves.chunks(BLOCK).enumerate() {
             let start = (block * BLOCK) as u32;
             let is_even = leaves.len() == BLOCK && leaves.iter().fold(true, |even, &leaf| even & (leaf == leaves[0]));
-            if is_even && self.surface(start).inside.is_none() {
+            if is_even && self.traits(start).inside.is_none() {
                 self.dress::<BLOCK>(start, &mut groups, &mut in_parts);
             } else {
                 (start..start + leaves.len() as u32).for_each(|spot| self.dress::<1>(spot, &mut groups, &mut in_parts));
@@ -111,16 +115,18 @@ impl<'a> Painter<'a> {
     /// Deals with `RUN` spots that all wear the same.
     #[inline(always)]
     fn dress<const RUN: usize>(&mut self, first: u32, groups: &mut Groups, in_parts: &mut Vec<u32>) {
-        let (surface, start) = (self.surface(first), first as usize);
-        let dress = match surface.inside {
+        let (traits, start) = (self.traits(first), first as usize);
+        let dress = match traits.inside {
             Some(inside) if self.spots.is_behind(start) => inside,
-            _ if surface.parts.is_some() => return in_parts.extend(first..first + RUN as u32),
-            _ => surface.outside,
+            _ if traits.parts.is_some() => return in_parts.extend(first..first + RUN as u32),
+            _ => self.surface(first).outside,
         };
         if let Cloth::Flat { colour, finish } = self.tracer.palette.cloths[dress.texture as usize] {
             let Colours { rgb, filter, transmit } = &mut self.sheets.colours;
             let channels = [&mut rgb.x, &mut rgb.y, &mut rgb.z, filter, transmit];
-            for (channel, value) in channels.into_iter().zip(colour.to_array()) {
+            for (channel, value) in
+                channels.into_iter().zip(kinora_base::Rgbft { rgb: colour.rgb * dress.tint, ..colour }.to_array())
+            {
                 channel.blocks_mut()[start / BLOCK][start % BLOCK..][..RUN].fill(value);
             }
             self.sheets.finishes[start..][..RUN].fill(finish);
@@ -139,7 +145,7 @@ impl<'a> Painter<'a> {
     fn texture_points(&self, spots: &[u32]) -> Vec3s {
         let mut points = pick(&self.spots.points, spots).into_owned();
         if self.tracer.has_uv_mapping {
-            for (index, &spot) in spots.iter().enumerate().filter(|&(_, &spot)| self.surface(spot).uv_mapping) {
+            for (index, &spot) in spots.iter().enumerate().filter(|&(_, &spot)| self.traits(spot).uv_mapping) {
                 points.set(index, self.spots.uvs().get(spot as usize));
             }
         }

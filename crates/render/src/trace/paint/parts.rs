@@ -19,7 +19,7 @@ impl Painter<'_> {
     pub(super) fn paint_parts(&mut self, spots: &[u32]) {
         self.sheets.strip(spots);
         let (mut groups, mut ranks) = (Groups::default(), Vec::new());
-        spots.iter().for_each(|&spot| groups.of(self.surface(spot).parts.unwrap_or_default()).push(spot));
+        spots.iter().for_each(|&spot| groups.of(self.traits(spot).parts.unwrap_or_default()).push(spot));
         for (parts, spots) in groups.into_vec() {
             self.find_portions(&self.tracer.stage.parts[parts as usize], &spots, &mut ranks);
         }
@@ -48,7 +48,7 @@ impl Painter<'_> {
                         &self.tracer.stage.world.texture_weights(point, &self.spots.hits, spot as usize)
                     {
                         let texture = number.and_then(|number| textures.get(number as usize));
-                        let dress = texture.map(|&texture| Dress { texture, frame: *frame });
+                        let dress = texture.map(|&texture| Dress::new(texture, *frame));
                         blend.push((dress.unwrap_or_else(|| self.surface(spot).outside), weight));
                     }
                     self.take_blend(spot, &mut blend, ranks);

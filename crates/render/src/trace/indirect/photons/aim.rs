@@ -35,8 +35,10 @@ impl<'a> Volley<'a> {
     pub fn all(tracer: &'a Tracer<'a>, settings: &Photons) -> Vec<Self> {
         let stage = tracer.stage;
         let mut targets: Vec<_> = (stage.surfaces.iter())
-            .map(|surface| (surface.item, &stage.photon_flags[surface.photon_flags as usize]))
-            .filter(|(item, flags)| flags.target.is_some() && !stage.items[*item as usize].bounds.is_unbounded())
+            .map(|surface| {
+                (surface.item, &stage.photon_flags[stage.traits[surface.traits as usize].photon_flags as usize])
+            })
+            .filter(|(item, flags)| flags.target.is_some() && !stage.bounds[*item as usize].is_unbounded())
             .collect();
         targets.dedup_by_key(|(item, _)| *item);
         let lamps = stage.light_sets[0].iter().map(|&light| &tracer.lamps[light as usize]);
@@ -51,7 +53,7 @@ impl<'a> Volley<'a> {
                     [true, true] => [1.5, 4.5][usize::from(collects)],
                     [refracts, _] => 1.0 + f64::from(refracts && collects),
                 };
-                let bounds = stage.items[item as usize].bounds;
+                let bounds = stage.bounds[item as usize];
                 let (centre, radius) = (bounds.centre(), bounds.size().length() / 2.0);
                 let spacing = f64::from(flags.target?);
                 (radius.is_normal() && spacing > 0.0).then_some(Self { lamp, item, spacing, centre, radius, harvest })

@@ -91,7 +91,9 @@ impl Walk<'_> {
     fn meet(&mut self, volley: &Volley, spots: &Spots, loads: &[Load], landed: &mut Pending) -> Vec<(Branch, Load)> {
         let stage = self.tracer.stage;
         let surface = |spot: usize| &stage.surfaces[spots.hits.leaves[spot] as usize];
-        let flags = |spot: usize| -> &PhotonFlags { &stage.photon_flags[surface(spot).photon_flags as usize] };
+        let flags = |spot: usize| -> &PhotonFlags {
+            &stage.photon_flags[stage.traits_of(spots.hits.leaves[spot]).photon_flags as usize]
+        };
         let mut sheets = self.tracer.paint(spots, self.rules.adc_bailout, true);
         let (mut onward, mut arrived) = (Vec::new(), vec![None; loads.len()]);
         let mut passing = None;

@@ -1,0 +1,125 @@
+//! How many frames each stage takes at once. More keep idle threads busy, but each costs memory and a cold start.
+
+use kinora_render::{Effort, TILE};
+use std::time::Duration;
+
+/// What the frames beyond the first may take together.
+const BYTES_A_THREAD: u64 = 128 << 20;
+const MOST_BYTES: u64 = 2 << 30;
+/// A stage is given more than its share, since frames differ.
+const MARGIN: f64 = 1.25;
+/// The slowest tile, which ends a frame, takes about this many times the mean.
+const SLOWEST_TILE: f64 = 4.0;
+
+/// The seconds of one stage.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    /// Over all threads, for the first frame, which has nothing to reuse.
+    cold: Option<f64>,
+    /// The same for the last frame, and the part of that which more threads cannot shorten.
+    whole: f64,
+    serial: f64,
+}
+
+impl Cost {
+    fn note(&mut self, whole: f64, serial: f64) {
+        // The first frame says little of the others.
+        *self = Self { cold: self.cold.or(Some(whole)), whole, serial: if self.cold.is_some() { serial } else { 0.0 } };
+    }
+}
+
+pub struct Pace {
+    threads: usize,
+    frames_left: usize,
+    spare_bytes: u64,
+    /// How many frames fit in memory, once one has been traced.
+    room: Option<usize>,
+    evaluating: Cost,
+    tracing: Cost,
+    encoding: f64,
+}
+
+impl Pace {
+    pub fn new(threads: usize, frames: usize, limit_in_megabytes: u64) -> Self {
+        // The evaluator's limit is on the growth of the whole process.
+        let spare_bytes =
+            (BYTES_A_THREAD * threads as u64).min(MOST_BYTES).min(limit_in_megabytes.saturating_mul(1 << 19));
+        let cost = Cost::default();
+        Self { threads, frames_left: frames, spare_bytes, room: None, evaluating: cost, tracing: cost, encoding: 0.0 }
+    }
+
+    pub fn note_evaluating(&mut self, took: Duration) {
+        self.evaluating.note(took.as_secs_f64(), took.as_secs_f64());
+    }
+
+    pub fn note_tracing(&mut self, effort: Effort) {
+        let (preparing, tracing) = (effort.preparing.as_secs_f64(), effort.tracing.as_secs_f64());
+        let tiles = effort.pixels_traced as f64 / f64::from(TILE * TILE);
+        self.tracing.note(preparing + tracing, preparing + tracing / (tiles / SLOWEST_TILE).max(1.0));
+    }
+
+    pub fn note_encoding(&mut self, took: Duration) {
+        self.encoding = took.as_secs_f64();
+    }
+
+    /// `bytes_in_use` is asked once, when all that one frame needs is in memory.
+    pub fn note_frame(&mut self, bytes_in_use: impl FnOnce() -> Option<u64>) {
+        self.frames_left = self.frames_left.saturating_sub(1);
+        if self.room.is_none() && self.frames_left > 0 {
+            self.room =
+                Some(1 + bytes_in_use().and_then(|used| self.spare_bytes.checked_div(used)).unwrap_or(0) as usize);
+        }
+    }
+
+    pub fn evaluators(&self) -> usize {
+        self.hands(self.evaluating)
+    }
+
+    pub fn renderers(&self) -> usize {
+        self.hands(self.tracing)
+    }
+
+    /// Between their evaluation and the disk.
+    pub fn frames_under_way(&self) -> usize {
+        2 + self.room.unwrap_or(1).min(self.threads)
+    }
+
+    fn hands(&self, stage: Cost) -> usize {
+        let (serial, all) =
+            (stage.serial * self.threads as f64, self.evaluating.whole + self.tracing.whole + self.encoding);
+        let useful = (MARGIN * serial / all).ceil();
+        // Beyond this, another cold start takes longer than it saves.
+        let repaid = (self.frames_left as f64 * serial / stage.cold.unwrap_or(f64::INFINITY)).sqrt();
+        (useful.min(repaid) as usize).clamp(1, self.room.unwrap_or(1).min(self.threads))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Evaluators and renderers after two frames, each given as milliseconds of evaluating, preparing and tracing.
+    fn hands(threads: usize, megabytes: u64, frames: [[u64; 3]; 2]) -> [usize; 2] {
+        let mut pace = Pace::new(threads, 1000, 4096);
+        for [evaluating, preparing, tracing] in frames.map(|frame| frame.map(Duration::from_millis)) {
+            pace.note_evaluating(evaluating);
+            pace.note_tracing(Effort { preparing, tracing, pixels_traced: 1 << 20, pixels_kept: 0 });
+            pace.note_frame(|| Some(megabytes << 20));
+        }
+        [pace.evaluators(), pace.renderers()]
+    }
+
+    #[test]
+    fn only_a_stage_that_would_leave_threads_idle_takes_several_frames() {
+        assert_eq!(hands(16, 50, [[5, 5, 900]; 2]), [1, 1]);
+        assert_eq!(hands(16, 50, [[900, 5, 5]; 2]), [16, 1]);
+        assert_eq!(hands(16, 50, [[300, 200, 500]; 2]), [6, 5]);
+        assert_eq!(hands(1, 50, [[900, 900, 5]; 2]), [1, 1]);
+    }
+
+    #[test]
+    fn a_big_scene_or_a_costly_first_frame_is_not_repeated() {
+        assert_eq!(hands(16, 900, [[900, 900, 5]; 2]), [3, 3]);
+        assert_eq!(hands(16, 50, [[60_000, 5, 90_000], [5, 5, 0]]), [1, 1]);
+    }
+}

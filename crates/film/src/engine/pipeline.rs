@@ -1,0 +1,186 @@
+//! The stages after evaluation, as tasks of the pool: each starts those that it has made possible, and none waits.
+
+use super::backlog::help_until;
+use super::pace::Pace;
+use super::write::{Encoders, Files, Writer};
+use super::{Easel, Observer, Work};
+use crate::still::Exposure;
+use crate::{Error, Event, Job, Result};
+use kinora_lang::Setup;
+use kinora_render::{Options, Renderer, Watch};
+use kinora_scene::Scene;
+use rayon::Scope;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+pub struct Pipeline<'a> {
+    job: &'a Job,
+    options: &'a Options,
+    cancel: kinora_base::Cancel,
+    observe: Observer<'a>,
+    /// To copy for each frame that is encoded beside another.
+    encoders: Encoders<'a>,
+    state: Mutex<State<'a>>,
+    /// Locked only by the task that has set `is_writing`.
+    writer: Mutex<Writer<'a>>,
+}
+
+/// Frames are known by their place in the order of handing in.
+struct State<'a> {
+    pace: Pace,
+    to_trace: VecDeque<(usize, Work<Vec<Scene>>)>,
+    to_write: BTreeMap<usize, Result<Work<Files>>>,
+    /// The last was used last, so it has the most to reuse.
+    idle_easels: Vec<Easel>,
+    idle_encoders: Vec<Encoders<'a>>,
+    handed_in: usize,
+    being_traced: usize,
+    written: usize,
+    is_writing: bool,
+    failure: Option<Error>,
+}
+
+impl State<'_> {
+    /// Giving up the frames returns their tickets, so that nothing waits for them.
+    fn fail(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+        self.to_trace.clear();
+        self.to_write.clear();
+    }
+}
+
+/// Stops the job if its task panics, so that the panic reaches the caller.
+struct Alarm<'a, 'b>(&'b Pipeline<'a>);
+
+impl Drop for Alarm<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.state().fail(Error::Cancelled);
+        }
+    }
+}
+
+impl<'a> Pipeline<'a> {
+    pub(super) fn new(
+        (job, options, setup): (&'a Job, &'a Options, &Setup),
+        renderer: Renderer,
+        writer: Writer<'a>,
+        observe: Observer<'a>,
+    ) -> Self {
+        let state = State {
+            pace: Pace::new(rayon::current_num_threads(), job.frames.len(), setup.limits.memory),
+            to_trace: VecDeque::new(),
+            to_write: BTreeMap::new(),
+            idle_easels: vec![renderer.into()],
+            idle_encoders: Vec::new(),
+            handed_in: 0,
+            being_traced: 0,
+            written: 0,
+            is_writing: false,
+            failure: None,
+        };
+        let (cancel, encoders) = (setup.cancel.clone(), writer.encoders());
+        Self { job, options, cancel, observe, encoders, state: state.into(), writer: writer.into() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<'a>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn with_pace<T>(&self, visit: impl FnOnce(&mut Pace) -> T) -> T {
+        visit(&mut self.state().pace)
+    }
+
+    /// Works on earlier frames until there is room for another. False if the job has failed.
+    pub fn make_room(&self) -> bool {
+        help_until(|| {
+            let State { pace, to_trace, handed_in, written, failure, .. } = &*self.state();
+            let has_room = to_trace.len() < pace.renderers().max(pace.evaluators());
+            failure.is_some() || (has_room && handed_in - written < pace.frames_under_way())
+        });
+        self.state().failure.is_none()
+    }
+
+    pub(super) fn hand_in<'s>(&'s self, scope: &Scope<'s>, work: Work<Vec<Scene>>) {
+        let mut state = self.state();
+        if state.failure.is_none() {
+            let place = state.handed_in;
+            state.handed_in += 1;
+            state.to_trace.push_back((place, work));
+            self.start_tracing(scope, &mut state);
+        }
+    }
+
+    /// Once the scope has ended.
+    pub fn finish(self) -> (Renderer, Result<Writer<'a>>) {
+        let State { mut idle_easels, failure, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let writer = self.writer.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (idle_easels.pop().map(|easel| easel.renderer).unwrap_or_default(), failure.map_or(Ok(writer), Err))
+    }
+
+    fn start_tracing<'s>(&'s self, scope: &Scope<'s>, state: &mut State) {
+        while state.being_traced < state.pace.renderers()
+            && let Some((place, work)) = state.to_trace.pop_front()
+        {
+            state.being_traced += 1;
+            let easel = state.idle_easels.pop().unwrap_or_else(|| Renderer::for_film().into());
+            scope.spawn(move |scope| self.develop(scope, easel, place, work));
+        }
+    }
+
+    fn develop<'s>(&'s self, scope: &Scope<'s>, mut easel: Easel, place: usize, work: Work<Vec<Scene>>) {
+        let (_alarm, Work { number, key, load: scenes, ticket }) = (Alarm(self), work);
+        let exposure = scenes.map_or(Ok(None), |scenes| self.trace(&mut easel, &scenes));
+        let mut state = self.state();
+        state.being_traced -= 1;
+        state.idle_easels.push(easel);
+        self.start_tracing(scope, &mut state);
+        drop(state);
+        let files =
+            exposure.and_then(|exposure| exposure.map(|exposure| self.encode(number, key, exposure)).transpose());
+        self.write_in_order(place, files.map(|load| Work { number, key, load, ticket }));
+    }
+
+    fn trace(&self, easel: &mut Easel, scenes: &[Scene]) -> Result<Option<Exposure>> {
+        let progress = |share: f64| (self.observe)(Event::Traced(share / scenes.len() as f64));
+        let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress) };
+        let (exposure, effort) = easel.paint(scenes, self.options, &self.job.output.format, &watch)?;
+        self.with_pace(|pace| {
+            pace.note_tracing(effort);
+            pace.note_frame(|| Some(memory_stats::memory_stats()?.physical_mem as u64));
+        });
+        Ok(exposure)
+    }
+
+    fn encode(&self, number: u32, key: kinora_base::Digest, exposure: Exposure) -> Result<Files> {
+        let idle = self.state().idle_encoders.pop();
+        let (mut encoders, started) = (idle.unwrap_or_else(|| self.encoders.another()), Instant::now());
+        let files = encoders.encode(number, key, exposure);
+        let mut state = self.state();
+        state.pace.note_encoding(started.elapsed());
+        state.idle_encoders.push(encoders);
+        files
+    }
+
+    /// Writes all the frames whose turn has come, unless another task is doing so.
+    fn write_in_order(&self, place: usize, work: Result<Work<Files>>) {
+        let mut state = self.state();
+        if state.failure.is_none() {
+            state.to_write.insert(place, work);
+        }
+        while let (false, next) = (state.is_writing, state.written)
+            && let Some(work) = state.to_write.remove(&next)
+        {
+            state.is_writing = true;
+            drop(state);
+            let put = |work| self.writer.lock().unwrap_or_else(PoisonError::into_inner).put(work, self.observe);
+            let result = work.and_then(put);
+            state = self.state();
+            (state.is_writing, state.written) = (false, next + 1);
+            if let Err(error) = result {
+                state.fail(error);
+            }
+        }
+    }
+}
