@@ -58,8 +58,8 @@ impl Numerals {
     pub fn push_vector(&mut self, components: &[Numeral]) -> u32 {
         let first = self.components.len() as u32;
         for &component in components {
-self.components.push(component);
-}
+            self.components.push(component);
+        }
         first
     }
 

@@ -18,7 +18,7 @@ mod world;
 
 pub use bvh::Bvh;
 pub use error::ShapeError;
-pub use form::{made, Form, TextureWeights};
+pub use form::{Form, TextureWeights, made};
 pub use mesh::{BicubicPatch, Mesh, MeshData, MeshTriangle};
 pub use packet::{Crossing, Crossings, Lanes, PACKET, Packet, Ray, each_lane};
 pub use primitive::Primitive;

@@ -206,7 +206,13 @@ impl From<Renderer> for Easel {
 }
 
 impl Easel {
-    fn paint(&mut self, scenes: &[Scene], options: &Options, format: &Format, watch: &Watch) -> Result<(Option<Exposure>, Effort)> {
+    fn paint(
+        &mut self,
+        scenes: &[Scene],
+        options: &Options,
+        format: &Format,
+        watch: &Watch,
+    ) -> Result<(Option<Exposure>, Effort)> {
         let started = Instant::now();
         if let [scene] = scenes
             && let Some(flat) = self.quantiser.paint_flat(scene, options, format)

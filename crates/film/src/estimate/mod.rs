@@ -144,7 +144,7 @@ impl<'a> Sampler<'a> {
         if one_in < self.sparsest() {
             self.engine.renderer = Renderer::default();
             // Meshes have their BVHs by now.
-*first = Stages { evaluating: first.evaluating, preparing: first.preparing, ..self.trace([one_in, 0])? };
+            *first = Stages { evaluating: first.evaluating, preparing: first.preparing, ..self.trace([one_in, 0])? };
         }
         Ok(vec![(0, *first)])
     }

@@ -202,8 +202,8 @@ impl Form for Mesh {
     }
 
     fn get_ready(&self) {
- self.bvh();
- }
+        self.bvh();
+    }
 
     fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {
         vectorized!(simd => self.search(simd, rays, Goal::Nearest, found))

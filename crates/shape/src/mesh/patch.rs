@@ -169,8 +169,8 @@ impl Form for Patch {
     }
 
     fn get_ready(&self) {
- self.mesh.get_ready();
- }
+        self.mesh.get_ready();
+    }
 
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {
         self.mesh.first_crossings(rays, noise, found)
