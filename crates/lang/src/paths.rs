@@ -1,18 +1,21 @@
 //! `bezier`, the `path_` functions and `squash`.
 
+use crate::container::{Array, Step};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::parser::Parser;
 use crate::token::{Span, Token};
 use crate::value::Value;
-use kinora_base::{DVec3, math};
+use kinora_base::{Content, DVec3, math};
 use kinora_motion::{Path, Place};
+use std::sync::Arc;
 
 /// Measuring a Bezier curve takes time as the cube of this.
 const MOST_CONTROLS: usize = 100;
 
 pub fn bezier(p: &mut Parser, span: Span) -> Result<Numeric> {
-    let (t, controls) = (p.float()?, points(p.then()?, span)?);
+    let (t, listed) = (p.float()?, listed(p.then()?, span)?);
+    let controls = points(p, &listed)?;
     check_controls(p, span, &controls)?;
     let mut point = Numeric { size: widest(&controls), ..Numeric::ZERO };
     for i in 0..point.size {
@@ -59,34 +62,63 @@ fn place(p: &mut Parser, span: Span) -> Result<(Place, usize)> {
 }
 
 /// Also gives the number of components of its points.
-pub fn path(p: &mut Parser, span: Span) -> Result<(Path, usize)> {
-    let (course, given) = (p.option_among(&["smooth", "straight", "bezier"])?, points(p, span)?);
-    let size = if widest(&given) == 2 { 2 } else { 3 };
-    let points: Vec<DVec3> = given.iter().map(|point| DVec3::from_slice(&point.widened(size).parts)).collect();
-    let path = match course {
-        Some(1) => Path::polyline(&points),
-        Some(2) => check_controls(p, span, &given).map(|()| Path::bezier(&points))?,
-        _ => Path::smooth(&points),
+pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
+    let (course, listed) = (p.option_among(&["smooth", "straight", "bezier"])?, listed(p, span)?);
+    let measure = |p: &mut Parser| {
+        let given = points(p, &listed)?;
+        let size = if widest(&given) == 2 { 2 } else { 3 };
+        let points: Vec<DVec3> = given.iter().map(|point| DVec3::from_slice(&point.widened(size).parts)).collect();
+        let path = match course {
+            Some(1) => Path::polyline(&points),
+            Some(2) => check_controls(p, span, &given).map(|()| Path::bezier(&points))?,
+            _ => Path::smooth(&points),
+        };
+        Ok((Arc::new(path), size))
     };
-    Ok((path, size))
+    match &listed[..] {
+        // A scene may ask for thousands of places on one long path. An array that is held cannot change in place.
+        [Listed::Array(_, array)] => {
+            let key = ("path", course, Arc::as_ptr(array).addr()).digest();
+            p.recent(key, |p| Ok((measure(p)?, array.clone()))).map(|(measured, _held)| measured)
+        }
+        _ => measure(p),
+    }
 }
 
-/// One or more, up to the closing bracket. An array stands for its elements.
-fn points(p: &mut Parser, span: Span) -> Result<Vec<Numeric>> {
-    let mut points = Vec::new();
+enum Listed {
+    Point(Numeric),
+    /// It stands for its elements.
+    Array(Span, Arc<Array>),
+}
+
+/// One point or more, up to the closing bracket.
+fn listed(p: &mut Parser, span: Span) -> Result<Vec<Listed>> {
+    let mut listed = Vec::new();
     while !matches!(p.peek()?, Token::CloseParen | Token::CloseBrace) {
-        let count = |value: &Value| if let Value::Array(array) = value { Some(array.size(0)) } else { None };
-        match p.peek_value()?.and_then(count) {
-            Some(count) => {
-                let (span, elements) = (p.span(), p.leading_elements(count)?);
-                let numbers = elements.iter().map(Value::numeric).collect::<Option<Vec<_>>>();
-                points.extend(numbers.ok_or_else(|| p.error(span, "every element of this array has to be a point"))?);
-            }
-            None => points.push(p.numeric()?),
+        let span = p.span();
+        match p.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })? {
+            Some(array) => listed.extend((array.size(0) > 0).then_some(Listed::Array(span, array))),
+            None => listed.push(Listed::Point(p.numeric()?)),
         }
         p.comma()?;
     }
-    if points.is_empty() { Err(p.error(span, "a curve needs at least one point")) } else { Ok(points) }
+    if listed.is_empty() { Err(p.error(span, "a curve needs at least one point")) } else { Ok(listed) }
+}
+
+fn points(p: &Parser, listed: &[Listed]) -> Result<Vec<Numeric>> {
+    let mut points = Vec::new();
+    for item in listed {
+        match item {
+            Listed::Point(point) => points.push(*point),
+            Listed::Array(span, array) => {
+                let (count, array) = (array.size(0), Value::Array(array.clone()));
+                let numbers: Option<Vec<_>> =
+                    (0..count).map(|at| array.element(&[Step::Index(at)]).numeric()).collect();
+                points.extend(numbers.ok_or_else(|| p.error(*span, "every element of this array has to be a point"))?);
+            }
+        }
+    }
+    Ok(points)
 }
 
 fn widest(points: &[Numeric]) -> usize {

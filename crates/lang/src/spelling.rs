@@ -9,10 +9,19 @@ pub fn distance(one: &str, other: &str) -> usize {
     strsim::osa_distance(&start(one), &start(other))
 }
 
-/// Names the first of the `known` words that are nearest to `word`, if a slip of the fingers could explain it.
-pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+/// The first of the other `known` words that are nearest to `word`, if a slip of the fingers could explain it.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let most_slips = (word.len() / 3).min(3);
     let plausible = known.into_iter().filter(|known| *known != word && known.len().abs_diff(word.len()) <= most_slips);
     let (slips, nearest) = plausible.map(|known| (distance(word, known), known)).min_by_key(|&(slips, _)| slips)?;
-    (slips <= most_slips).then(|| format!("did you mean `{nearest}`?"))
+    (slips <= most_slips).then_some(nearest)
+}
+
+pub fn suggestion(word: &str) -> String {
+    format!("did you mean `{word}`?")
+}
+
+/// Advice that names a `known` word which is spelt nearly like `word`.
+pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(word, known).map(suggestion)
 }

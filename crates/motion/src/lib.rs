@@ -1,4 +1,4 @@
-//! Easing curves and key tracks.
+//! Easing, key tracks, paths, rigs and inverse kinematics.
 
 mod clock_type;
 mod easing;

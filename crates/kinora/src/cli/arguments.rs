@@ -8,7 +8,8 @@ use std::path::PathBuf;
 /// Renders POV-Ray scenes and makes films of them.
 #[derive(Parser)]
 #[command(name = "kinora", version)]
-#[command(after_help = "POV-Ray's command line works too: kinora +Iscene.pov +W320 +H200 job.ini")]
+#[command(after_help = "`kinora` alone, or `kinora scene.pov`, opens the editor.
+POV-Ray's command line works too: kinora +Iscene.pov +W320 +H200 job.ini")]
 pub struct Program {
     #[command(subcommand)]
     pub command: Command,

@@ -28,6 +28,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
+/// As clap has it.
+const MISTAKEN: i32 = 2;
 const INTERRUPTED: i32 = 130;
 
 /// Returns the exit status.
@@ -38,6 +40,13 @@ pub fn run() -> i32 {
         return povray::run(arguments);
     }
     let mut console = Console::new(Style::Plain);
+    if let [scene, _, ..] = arguments
+        && Path::new(scene).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov"))
+    {
+        let advice = format!("as in `kinora render {} ...`; a scene alone opens the editor", scene.display());
+        console.fail(&Error::Refused(format!("options need a command before the scene\n{advice}")));
+        return MISTAKEN;
+    }
     let Program { command, quiet } = Program::parse_from(&all);
     if quiet {
         console.shows_progress = false;
@@ -90,7 +99,7 @@ fn is_povray(program: &Path, arguments: &[OsString]) -> bool {
     match arguments {
         _ if name.starts_with("povray") => true,
         [quiet, first, ..] if (quiet == "-q" || quiet == "--quiet") && is_ours(first) => false,
-        [only] if only == "-h" || only == "-V" => false,
+        [only] if only == "-h" || only == "-V" || only == "-q" => false,
         // Building the list of commands takes a moment, so it is done only for a word that could be one.
         [first, ..] if first.as_encoded_bytes().iter().all(u8::is_ascii_lowercase) && is_ours(first) => false,
         _ => arguments.iter().any(is_povrays),

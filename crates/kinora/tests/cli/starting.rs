@@ -40,3 +40,13 @@ fn man_pages_and_completions_know_the_options() {
     assert_says(&desk.text("man1/kinora-render.1"), "\\-\\-shutter");
     assert_says(&String::from_utf8(desk.run("completions bash").success().stdout).unwrap(), "--shutter");
 }
+
+#[test]
+fn a_newcomers_slips_get_advice() {
+    let desk = Desk::with(&[]);
+    desk.succeed("new film");
+    desk.fail("render film", "did you mean `film.pov`?");
+    let outcome = desk.run("film.pov --size 8x8");
+    assert_eq!(outcome.status, Some(2));
+    assert_says(&outcome.stderr, "kinora render film.pov");
+}

@@ -1,10 +1,14 @@
 //! Finding and reading the files that a scene names, and knowing cheaply that they have not changed.
 
+mod listings;
 mod output;
+
+pub use listings::similar_file;
 
 use crate::includes;
 use crate::setup::{Message, Setup, Unsaved};
 use kinora_base::Digest;
+use listings::Listings;
 use output::Outputs;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -25,6 +29,7 @@ pub struct Files {
     is_pack: bool,
     /// In this frame: each file's place in a pack, and its path.
     pub found: Vec<(PathBuf, PathBuf)>,
+    pub listings: Listings,
     pub outputs: Outputs,
     pub unsaved: Unsaved,
 }
@@ -90,6 +95,7 @@ impl Files {
             known: FxHashMap::default(),
             is_pack,
             found: Vec::new(),
+            listings: Listings::default(),
             outputs,
             unsaved: setup.unsaved.clone(),
         }
@@ -112,11 +118,10 @@ impl Files {
     /// Gives the file's number.
     pub fn open_output(&mut self, name: &str, append: bool) -> std::io::Result<u32> {
         let name = self.local(name);
+        let path = self.folders[0].join(&name);
+        let is_new = !self.outputs.paths.contains(&path);
         let number = self.outputs.open(&name, append)?;
-        let found = (place_in_pack(&name), self.folders[0].join(&name));
-        if !self.found.contains(&found) {
-            self.found.push(found);
-        }
+        self.found.extend(is_new.then(|| (place_in_pack(&name), path)));
         Ok(number)
     }
 
@@ -132,7 +137,11 @@ impl Files {
         };
         let exact = candidates().map(|(folder, name)| (name, folder.join(name))).find(is_file);
         let other_case = exact.is_none();
-        let alike = || candidates().filter_map(|(folder, name)| Some((name, in_any_case(folder, name)?))).find(is_file);
+        let alike = || {
+            candidates()
+                .filter_map(|(folder, name)| Some((name, self.listings.in_any_case(folder, name)?)))
+                .find(is_file)
+        };
         if let Some((name, path)) = exact.or_else(alike) {
             self.found.push((place_in_pack(name), path.clone()));
             return Some(Found::File { path, other_case });
@@ -200,21 +209,6 @@ fn place_in_pack(name: &str) -> PathBuf {
         Component::Normal(part) => Some(part.to_owned()),
     };
     Path::new(name).components().filter_map(inward).collect()
-}
-
-fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
-    Path::new(name).components().try_fold(folder.to_owned(), |path, component| match component {
-        Component::Normal(wanted) if !path.join(wanted).exists() => {
-            let wanted = wanted.to_str()?.to_lowercase();
-            let entries = fs::read_dir(Path::new(".").join(&path)).ok()?.flatten().map(|entry| entry.file_name());
-            Some(
-                path.join(
-                    entries.filter(|name| name.to_str().is_some_and(|name| name.to_lowercase() == wanted)).min()?,
-                ),
-            )
-        }
-        _ => Some(path.join(component)),
-    })
 }
 
 fn built_in(name: &str) -> Option<&'static [u8]> {

@@ -1,6 +1,7 @@
 //! The files that a scene writes, and the rules on where it may.
 
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ pub struct Outputs {
     open: FxHashMap<u32, Output>,
     opened: u32,
     /// In this frame.
-    pub paths: Vec<PathBuf>,
+    pub paths: BTreeSet<PathBuf>,
     pub bytes: u64,
 }
 
@@ -26,7 +27,7 @@ enum Output {
 impl Outputs {
     pub fn new(working: &Path, scene: PathBuf, writable: Vec<PathBuf>, dry_run: bool) -> Self {
         let (memory, open) = (dry_run.then(FxHashMap::default), FxHashMap::default());
-        Self { working: working.to_owned(), scene, writable, memory, open, opened: 0, paths: Vec::new(), bytes: 0 }
+        Self { working: working.to_owned(), scene, writable, memory, open, opened: 0, paths: BTreeSet::new(), bytes: 0 }
     }
 
     pub fn start_frame(&mut self) {
@@ -57,9 +58,7 @@ impl Outputs {
                 File::options().create(true).write(true).append(append).truncate(!append).open(real)?,
             )),
         };
-        if !self.paths.contains(&path) {
-            self.paths.push(path);
-        }
+        self.paths.insert(path);
         self.opened += 1;
         self.open.insert(self.opened, output);
         Ok(self.opened)

@@ -4,7 +4,7 @@ use super::Parser;
 use super::reuse::Event;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::evaluator::FileRead;
-use crate::files::{Files, Found, ReadError};
+use crate::files::{Files, Found, ReadError, similar_file};
 use crate::setup::{Message, Setup};
 use crate::token::{Span, Token};
 use kinora_base::{Content, Digest, Shared};
@@ -50,12 +50,14 @@ pub(super) struct Assets {
     listed: FxHashSet<(Arc<str>, Digest)>,
     /// Each with the frame that last used it.
     cache: FxHashMap<(Digest, TypeId), (Box<dyn Any + Send>, u32)>,
+    recent: FxHashMap<Digest, Box<dyn Any + Send>>,
     volumes: FxHashMap<Digest, Shared<Volume>>,
     last_volume: Option<(Shared<Object>, NoiseSettings, Shared<Volume>)>,
     frame: u32,
 }
 
 const FRAMES_TO_KEEP: u32 = 2;
+const RECENT_TO_KEEP: usize = 64;
 const VOLUMES_TO_KEEP: usize = 64;
 
 impl Assets {
@@ -68,6 +70,7 @@ impl Assets {
             read: Vec::new(),
             listed: FxHashSet::default(),
             cache: FxHashMap::default(),
+            recent: FxHashMap::default(),
             volumes: FxHashMap::default(),
             last_volume: None,
             frame: 0,
@@ -87,7 +90,7 @@ impl Assets {
     /// The files read and written.
     pub fn finish_frame(&mut self) -> (Vec<FileRead>, Vec<PathBuf>) {
         self.cache.retain(|_, (_, last_used)| self.frame - *last_used < FRAMES_TO_KEEP);
-        let written = std::mem::take(&mut self.files.outputs.paths);
+        let written = Vec::from_iter(std::mem::take(&mut self.files.outputs.paths));
         self.files.outputs.start_frame();
         (std::mem::take(&mut self.read), written)
     }
@@ -95,6 +98,7 @@ impl Assets {
     pub fn forget_lookups(&mut self) {
         self.lookups.clear();
         self.digests.clear();
+        self.files.listings.forget();
     }
 
     fn find(&mut self, request: &Request) -> Option<Found> {
@@ -207,7 +211,10 @@ impl Parser {
 
     fn unreadable(&self, path: &Path, span: Option<Span>, error: ReadError) -> Box<Diagnostic> {
         let error = match error {
-            ReadError::Io(why) => Diagnostic::error(format_args!("cannot read `{}`: {why}", path.display())),
+            ReadError::Io(why) => {
+                let error = Diagnostic::error(format_args!("cannot read `{}`: {why}", path.display()));
+                similar_file(path).into_iter().fold(error, |error, help| error.with_help(help))
+            }
             ReadError::Megabytes(size) => {
                 self.limit_error(format_args!("`{}`, at {size} megabytes,", path.display()), "file")
             }
@@ -248,6 +255,23 @@ impl Parser {
         let value = make(self)?;
         self.assets.cache.insert((key, TypeId::of::<T>()), (Box::new(value.clone()), self.assets.frame));
         self.look_around()?;
+        Ok(value)
+    }
+
+    /// Like [`Self::cached`] for results of which a frame may make very many: only the last few are kept.
+    pub fn recent<T: Clone + Send + 'static>(
+        &mut self,
+        key: Digest,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.assets.recent.get(&key).and_then(|value| value.downcast_ref::<T>()) {
+            return Ok(value.clone());
+        }
+        let value = make(self)?;
+        if self.assets.recent.len() >= RECENT_TO_KEEP {
+            self.assets.recent.clear();
+        }
+        self.assets.recent.insert(key, Box::new(value.clone()));
         Ok(value)
     }
 

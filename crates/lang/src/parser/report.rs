@@ -284,6 +284,7 @@ impl Parser {
                 "it comes with POV-Ray: install the package `povray-includes` (or `povray`), or add its folder with +L",
             );
         }
-        error
+        let similar = folders.iter().find_map(|folder| crate::files::similar_file(&folder.join(&*file.name)));
+        similar.into_iter().fold(error, |error, help| error.with_help(help))
     }
 }

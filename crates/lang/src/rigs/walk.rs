@@ -56,7 +56,11 @@ fn path(p: &mut Parser) -> Result<Path> {
     let span = p.span();
     let (path, size) = p.braced(|p| crate::paths::path(p, span))?;
     let is_usable = size == 3 && path.length().is_finite();
-    if is_usable { Ok(path) } else { Err(p.error(span, "a walk's path needs finite points with three components")) }
+    if is_usable {
+        Ok((*path).clone())
+    } else {
+        Err(p.error(span, "a walk's path needs finite points with three components"))
+    }
 }
 
 fn named_gait(p: &mut Parser) -> Result<Gait> {

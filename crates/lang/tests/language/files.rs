@@ -40,6 +40,10 @@ fn a_missing_file_lists_the_folders_and_a_folder_is_no_file() {
     assert_says(outcome.error(), 4, &folder.0.path().display().to_string());
     folder.write("parts/a", "");
     assert_says(run_in(&folder, r#"#include "parts""#).error(), 4, "not a regular file");
+    folder.write("parts/wheel.inc", "");
+    for misspelt in ["parts/weel.inc", "parts/whele"] {
+        assert_says(run_in(&folder, &format!("#include \"{misspelt}\"")).error(), 4, "did you mean `wheel.inc`?");
+    }
 }
 
 #[test]

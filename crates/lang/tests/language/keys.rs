@@ -65,6 +65,8 @@ fn curves_and_paths_take_lists_or_arrays() {
         V(vrotate(z, path_turn(0.3, 0, <2, -1, 2>))*3, 3)"#;
     assert_eq!(run(snippet).text(), "<0.75,0.75,0.00> 4.0000 4.0000 <1.00,1.00,0.00> 45.0000 <2.00,-1.00,2.00>");
     assert_says(run(r#"V(path_point(0, "wavy", x, y), 3)"#).error(), 4, "wavy");
+    let changed = r#"#declare P = array[2] { 0*x, x } S(path_length(P)) #declare P[1] = 3*x; S(path_length(P))"#;
+    assert_eq!(run(changed).text(), "1.0000 3.0000");
 }
 
 #[test]

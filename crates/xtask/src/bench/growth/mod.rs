@@ -50,9 +50,11 @@ enum Measure {
 }
 
 /// A scene of `benches/growth`, and the interfaces that it has beside [`EVERYWHERE`].
-const CASES: [(&str, Measure, &[Interface]); 16] = [
+const CASES: [(&str, Measure, &[Interface]); 18] = [
     ("objects", Measure::Size(20_000), &[FARM]),
     ("keys", Measure::Size(10_000), &[]),
+    ("path", Measure::Size(5000), &[]),
+    ("files", Measure::Size(200), &[]),
     ("data", Measure::Size(100_000), &[]),
     ("includes", Measure::Size(500), &[PACK, FARM]),
     ("cels", Measure::Size(3000), DRAWN),
