@@ -31,6 +31,7 @@ pub(crate) use indirect::Lighting;
 pub(crate) use sky::plain_sky;
 
 use crate::Options;
+use crate::camera::View;
 pub(crate) use batch::ENDLESS;
 use batch::{Batch, Path};
 use interiors::Nests;
@@ -70,7 +71,8 @@ pub(crate) struct Tracer<'a> {
     scene: &'a Scene,
     stage: &'a Stage,
     lighting: &'a Lighting,
-    spacing: indirect::Spacing,
+    /// Measured only where there is radiosity.
+    pixel_size: indirect::PixelSize,
     cancel: Cancel,
     rules: Rules,
     alpha: bool,
@@ -102,7 +104,8 @@ impl<'a> Tracer<'a> {
             scene,
             stage,
             lighting,
-            spacing: indirect::Spacing::new(&scene.camera, options),
+            pixel_size: (scene.settings.radiosity.as_ref())
+                .map_or_else(Default::default, |_| indirect::PixelSize::new(&View::new(scene, options), options)),
             cancel: cancel.clone(),
             rules,
             alpha: options.alpha,

@@ -4,7 +4,7 @@ mod photons;
 mod radiosity;
 mod subsurface;
 
-pub(super) use radiosity::Spacing;
+pub(super) use radiosity::PixelSize;
 
 use super::Walk;
 use super::sheets::Sheets;

@@ -1,49 +1,50 @@
 //! Rays that look for the light over a surface.
 
 use super::Query;
+use super::fan::{Aim, Fan};
 use crate::trace::Walk;
 use crate::trace::batch::{Batch, ENDLESS, Path};
-use crate::trace::indirect::random_point;
 use crate::trace::rules::Rules;
-use kinora_base::{DVec2, DVec3, Rgb, Vec3s, random};
+use glam::{Vec3A, Vec4};
+use kinora_base::{Rgb, grey, random};
 use kinora_scene::Radiosity;
-use kinora_shape::{PACKET, RayKinds};
+use kinora_shape::RayKinds;
+use std::ops::Range;
 
 /// About how many rays are traced at once.
 const BATCH: usize = 1024;
+/// As many fans as fill whole packets travel together.
+const MOST_FANS: usize = 1024;
 
-/// A hemisphere that is sampled on a square grid, densest about its normal.
-#[derive(Clone, Copy)]
-pub(super) struct Fan {
-    pub point: DVec3,
-    pub normal: DVec3,
-    /// Where in its cell of the grid each ray lies.
-    pub shift: DVec2,
-    pub seed: u32,
-}
-
-/// What one ray of a fan found.
-pub(super) struct Finding {
-    pub fan: usize,
-    pub direction: DVec3,
-    pub colour: Rgb,
-    pub distance: f64,
+/// Sums over the rays of a fan.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Findings {
+    /// The colour, and the square of its grey.
+    pub light: Vec4,
+    /// How the colour changes as the normal turns toward each of the fan's tangents.
+    pub slopes: [Vec3A; 2],
+    /// 1/distance, with distances under an eighth of the fan's spacing raised to that.
+    pub closeness: f32,
 }
 
 impl Walk<'_> {
-    /// The mean of `side` x `side` rays from each place.
-    pub(super) fn gather_directly(&mut self, settings: &Radiosity, queries: &[Query], side: usize) -> Vec<Rgb> {
+    /// The mean of `rays` rays, a power of two, from each place.
+    pub(super) fn gather_directly(&mut self, settings: &Radiosity, queries: &[Query], rays: u32) -> Vec<Rgb> {
         let fan =
-            |&Query { point, tilted, seed, .. }| Fan { point, normal: tilted, shift: random_point(seed, 0), seed };
-        let mut means = vec![Rgb::ZERO; queries.len()];
-        self.gather(settings, &queries.iter().map(fan).collect::<Vec<_>>(), side, &mut |found| {
-            means[found.fan] += found.colour / (side * side) as f32;
-        });
-        means
+            |query: &Query| Fan { point: query.point, normal: query.tilted.as_vec3(), seed: query.seed, mirror: 0 };
+        let fans: Vec<Fan> = queries.iter().map(fan).collect();
+        let findings = self.gather(settings, &fans, 0..rays, &|_| 1.0);
+        findings.iter().map(|findings| findings.light.truncate() / rays as f32).collect()
     }
 
-    /// Traces `side` x `side` rays for each fan, and reports each fan's in a fixed order.
-    pub(super) fn gather(&mut self, settings: &Radiosity, fans: &[Fan], side: usize, report: &mut dyn FnMut(Finding)) {
+    /// Traces one round of each fan's rays. Closeness is measured in the `spacing` of the fan with that number.
+    pub(super) fn gather(
+        &mut self,
+        settings: &Radiosity,
+        fans: &[Fan],
+        round: Range<u32>,
+        spacing: &dyn Fn(usize) -> f64,
+    ) -> Vec<Findings> {
         let outer = self.rules;
         let bounces = outer.bounces + 1;
         let level = (3 * bounces / 2 + 1).min(256) as u16;
@@ -58,53 +59,43 @@ impl Walk<'_> {
             ..outer
         };
         let weight = (0..bounces).map(|_| settings.brightness / 2.0).product::<f32>().max(settings.adc_bailout);
-        let fans_to_a_batch = (BATCH / (side * side)).next_multiple_of(PACKET).max(PACKET);
-        for (first, fans) in (0..).step_by(fans_to_a_batch).zip(fans.chunks(fans_to_a_batch)) {
-            let bases: Vec<_> = fans.iter().map(|fan| fan.normal.any_orthonormal_pair()).collect();
-            // Like rays of neighbouring fans make better packets than unlike rays of one.
-            let rays: Vec<_> = (0..side * side).flat_map(|cell| (0..fans.len()).map(move |fan| (fan, cell))).collect();
-            for rays in rays.chunks(BATCH).take_while(|_| !self.tracer.cancel.is_set()) {
-                let directions = Vec3s::from_fn(rays.len(), |slot| {
-                    let (fan, cell) = rays[slot];
-                    let corner = DVec2::new((cell % side) as f64, (cell / side) as f64);
-                    let flat = on_disc((corner + fans[fan].shift) / side as f64);
-                    let rise = (1.0 - flat.length_squared()).max(1e-6).sqrt();
-                    (bases[fan].0 * flat.x + bases[fan].1 * flat.y + fans[fan].normal * rise).normalize()
-                });
-                let path = |&(fan, cell): &(usize, usize)| {
-                    let seed = random::mix(fans[fan].seed, cell as u32);
-                    Path { weight, level, kinds: RayKinds::RADIOSITY, ..Path::from_camera(seed) }
-                };
-                let origins = Vec3s::from_fn(rays.len(), |slot| fans[rays[slot].0].point);
-                let batch = Batch::new(origins, directions.clone(), ENDLESS, rays.iter().map(path).collect());
-                let seen = kinora_base::with_stack(|| self.follow(batch, 0));
-                for (slot, &(fan, _)) in rays.iter().enumerate() {
-                    let colour = limited(seen.colours.get(slot), settings.max_sample);
-                    let (direction, distance) = (directions.get(slot), seen.distances[slot]);
-                    report(Finding { fan: first + fan, direction, colour, distance });
+        let path = Path { weight, level, kinds: RayKinds::RADIOSITY, ..Path::from_camera(0) };
+        let most = if settings.max_sample > 0.0 { settings.max_sample } else { f32::INFINITY };
+        let mut all = vec![Findings::default(); fans.len()];
+        let size = (BATCH / round.len()).clamp(64, MOST_FANS);
+        for (first, (fans, sums)) in (0..).step_by(size).zip(fans.chunks(size).zip(all.chunks_mut(size))) {
+            let spacings: Vec<f64> = (first..first + fans.len()).map(spacing).collect();
+            let step = (BATCH / fans.len()) as u32;
+            for start in round.clone().step_by(step as usize).take_while(|_| !self.tracer.cancel.is_set()) {
+                let Aim { origins, directions, leans, seeds } =
+                    Aim::new(fans, &round, start..round.end.min(start + step));
+                let paths = seeds.iter().map(|&seed| Path { seed: random::mix(seed, 0), ..path }).collect();
+                let seen = kinora_base::with_stack(|| self.follow(Batch::new(origins, directions, ENDLESS, paths), 0));
+                let colours = seen.colours.slices();
+                let (distances, across, along) = (&seen.distances[..], &leans[0][..], &leans[1][..]);
+                for first in (0..seeds.len()).step_by(fans.len()) {
+                    for (slot, (sum, spacing)) in (first..).zip(sums.iter_mut().zip(&spacings)) {
+                        let colour = limited(colours.get(slot).into(), most);
+                        let grey = grey(colour.into());
+                        sum.light += colour.extend(grey * grey);
+                        sum.slopes[0] += colour * across[slot];
+                        sum.slopes[1] += colour * along[slot];
+                        sum.closeness += ((spacing / distances[slot]) as f32).min(8.0);
+                    }
                 }
             }
         }
         self.rules = outer;
+        all
     }
 }
 
-fn limited(colour: Rgb, most: f32) -> Rgb {
-    match colour.max_element() {
-        _ if !colour.is_finite() => Rgb::ZERO,
-        largest if most > 0.0 && largest > most => colour * (most / largest),
-        _ => colour,
+#[inline(always)]
+fn limited(colour: Vec3A, most: f32) -> Vec3A {
+    match colour {
+        _ if colour.abs().cmplt(Vec3A::splat(most.min(1e15))).all() => colour,
+        _ if !colour.is_finite() => Vec3A::ZERO,
+        _ if colour.max_element() > most => colour * (most / colour.max_element()),
+        _ => colour.clamp(Vec3A::splat(-1e15), Vec3A::splat(1e15)),
     }
-}
-
-/// Shirley and Chiu's map from the unit square to the unit disc, which keeps areas and neighbours.
-fn on_disc(point: DVec2) -> DVec2 {
-    let DVec2 { x, y } = point * 2.0 - 1.0;
-    let is_wide = x.abs() > y.abs();
-    let (radius, other) = if is_wide { (x, y) } else { (y, x) };
-    let angle = if radius == 0.0 { 0.0 } else { std::f64::consts::FRAC_PI_4 * other / radius };
-    // Within an eighth of a turn, three terms of the series are ample.
-    let sin = angle * (1.0 - angle * angle * (1.0 / 6.0 - angle * angle / 120.0));
-    let cos = (1.0 - sin * sin).sqrt();
-    (if is_wide { DVec2::new(cos, sin) } else { DVec2::new(sin, cos) }) * radius
 }

@@ -1,54 +1,63 @@
 //! Probes: the light at the surface point that a lattice node leads to.
 
 use super::Query;
-use super::gather::Fan;
+use super::fan::Fan;
+use super::gather::Findings;
+use super::lattice::{Node, spacing};
 use crate::trace::Walk;
-use crate::trace::indirect::{direction_about, random_point};
-use glam::{Mat3, Vec3};
-use kinora_base::{Column, DVec2, DVec3, Rgb, Vec3s, random};
+use glam::{Vec3A, Vec4};
+use kinora_base::{Column, DVec3, Vec3s};
 use kinora_scene::Radiosity;
 use kinora_shape::{MISS, RayKinds, Rays};
 use rustc_hash::FxHashMap;
+use std::f32::consts::FRAC_1_SQRT_2 as SLANT;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+/// How many rays a probe starts with. Each later round doubles them.
+pub(super) const FIRST_RAYS: u32 = 16;
 const SHARDS: usize = 256;
 /// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
-const MOST_IN_A_SHARD: usize = 4096;
-/// How many directions are searched for walls beside a probe.
-const POSTS: usize = 8;
-/// Where each lattice has its node 0, in spacings. Walls tend to stand at round numbers, and a probe in the very foot of
-/// a wall would see through it.
-pub(super) const ORIGIN: DVec3 = DVec3::new(0.381_966, 0.414_214, 0.302_776);
-
-/// Six lattices of each size look at the world, one along each half axis.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Node {
-    /// The lattice's spacing is 2 to this power.
-    pub level: i16,
-    /// From 0 to 3. Probes that cover more pixels trace more rays, since they are few and their errors show as blotches.
-    pub effort: u8,
-    pub axis: u8,
-    /// Whether the surfaces that it sees face down the axis.
-    pub backward: bool,
-    /// Along the two following axes, then along its own.
-    pub cell: [i64; 3],
-}
+const MOST_IN_A_SHARD: usize = 3072;
+/// The directions that are searched for walls beside a probe.
+const POSTS: [[f32; 2]; 8] = [
+    [1.0, 0.0],
+    [SLANT, SLANT],
+    [0.0, 1.0],
+    [-SLANT, SLANT],
+    [-1.0, 0.0],
+    [-SLANT, -SLANT],
+    [0.0, -1.0],
+    [SLANT, -SLANT],
+];
+/// How steeply those climb. An overhang above them, such as a ball beside its foot, is no wall.
+const POST_RISE: f64 = 0.03;
 
 pub(super) struct Probe {
-    pub node: Node,
+    node: Node,
     point: DVec3,
-    normal: Vec3,
-    /// For each post, its direction over its distance in spacings; 0 where there is no wall. One array a component.
-    fence: [[f32; POSTS]; 3],
+    normal: Vec3A,
+    /// A probe that lands within a solid, just over the floor that it stands on, must not darken that floor.
+    is_behind: bool,
+    /// For each post, its direction over its distance in spacings; 0 where there is no wall. By component, then by post.
+    fence: Option<Box<[[Vec4; 2]; 3]>>,
     /// Gathered only once a surface has use for it.
-    pub light: OnceLock<Irradiance>,
+    first: OnceLock<Box<Round>>,
 }
 
-#[derive(Clone, Copy)]
+/// What a probe's rays have found so far.
+pub(super) struct Round {
+    sums: Findings,
+    next: OnceLock<Box<Round>>,
+}
+
+/// The mean of what some rays of a probe found, ready to be blended.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Irradiance {
-    mean: Rgb,
-    /// How the mean changes as the normal turns.
-    gradient: Mat3,
+    /// The colour, and the square of its grey.
+    mean: Vec4,
+    normal: Vec3A,
+    /// How the colour changes with each component of the normal.
+    gradient: [Vec4; 3],
     /// The mean of 1/distance to the surroundings, in spacings.
     pub closeness: f32,
 }
@@ -70,53 +79,39 @@ impl Probes {
     }
 }
 
-pub(super) fn spacing(level: i16) -> f64 {
-    f64::from_bits(((1023 + i64::from(level)) as u64) << 52)
-}
-
-impl Node {
-    fn outward(&self) -> DVec3 {
-        DVec3::AXES[usize::from(self.axis)] * if self.backward { -1.0 } else { 1.0 }
-    }
-
-    fn position(&self) -> DVec3 {
-        let along = |(step, cell): (usize, i64)| DVec3::AXES[(usize::from(self.axis) + 1 + step) % 3] * cell as f64;
-        (self.cell.into_iter().enumerate().map(along).sum::<DVec3>() + ORIGIN) * spacing(self.level)
-    }
-
-    fn lattice_seed(&self) -> u32 {
-        random::mix(self.level as u32, u32::from(self.axis) * 2 + u32::from(self.backward))
-    }
-
-    /// Nodes one behind the other find the same point, and must find the same light there.
-    fn seed(&self) -> u32 {
-        random::mix(random::mix(self.lattice_seed(), self.cell[0] as u32), self.cell[1] as u32)
-    }
-
-    /// Neighbours shift their rays so as to fill one another's gaps.
-    fn shift(&self) -> DVec2 {
-        let [across, along] = [0, 1].map(|axis| self.cell[axis].rem_euclid(3) as f64);
-        (DVec2::new(across, along) + random_point(self.seed(), 0)) / 3.0
-    }
-}
-
 impl Probe {
     /// From 1, if the place lies on the same open surface, down to 0.
-    #[inline]
+    #[inline(always)]
     pub fn trust(&self, query: &Query, per_spacing: f64) -> f32 {
-        let (offset, normal) = (((query.point - self.point) * per_spacing).as_vec3(), query.normal.as_vec3());
-        let [x, y, z] = &self.fence;
-        let past = |post: usize| x[post] * offset.x + y[post] * offset.y + z[post] * offset.z;
-        let past_fence = (0..POSTS).map(past).fold(0.0, |most, past| if past > most { past } else { most });
-        let off_plane = offset.dot(normal + self.normal).abs() / 2.0;
-        let ramps =
-            Vec3::new((normal.dot(self.normal) - 0.7) * 5.0, (0.3 - off_plane) * 6.0, (1.05 - past_fence) * 8.0);
-        ramps.clamp(Vec3::ZERO, Vec3::ONE).element_product()
+        let offset = ((query.point - self.point) * per_spacing).as_vec3a();
+        let past_fence = self.fence.as_deref().map_or(0.0, |[x, y, z]| {
+            let [first, second] = [0, 1].map(|half| x[half] * offset.x + y[half] * offset.y + z[half] * offset.z);
+            first.max(second).max_element()
+        });
+        let off_plane = offset.dot(query.normal + self.normal).abs() / 2.0;
+        let ramps = Vec3A::new(query.normal.dot(self.normal) - 0.7, 0.3 - off_plane, 1.05 - past_fence);
+        let trust = (ramps * Vec3A::new(5.0, 6.0, 8.0)).clamp(Vec3A::ZERO, Vec3A::ONE).element_product();
+        if query.is_behind == self.is_behind { trust } else { 0.0 }
     }
 
-    #[inline]
-    pub fn toward(&self, light: &Irradiance, normal: Vec3) -> Rgb {
-        (light.mean + light.gradient * (normal - self.normal)).max(light.mean.min(Rgb::ZERO))
+    /// Where the round with this number is kept. Those before it must have been gathered.
+    fn round(&self, number: u32) -> &OnceLock<Box<Round>> {
+        (0..number).fold(&self.first, |round, _| round.get().map_or(round, |round| &round.next))
+    }
+
+    fn irradiance(&self, round: &Round, rays: u32) -> Irradiance {
+        let (Findings { light, slopes, closeness }, share) = (round.sums, 1.0 / rays as f32);
+        let [across, along] = Fan::tangents(self.normal.into()).map(|tangent| tangent * share);
+        let gradient = [0, 1, 2].map(|axis| (slopes[0] * across[axis] + slopes[1] * along[axis]).extend(0.0));
+        Irradiance { mean: light * share, normal: self.normal, gradient, closeness: closeness * share }
+    }
+}
+
+impl Irradiance {
+    #[inline(always)]
+    pub fn toward(&self, normal: Vec3A) -> Vec4 {
+        let (turn, [x, y, z]) = (normal - self.normal, self.gradient);
+        (self.mean + x * turn.x + y * turn.y + z * turn.z).max(self.mean.min(Vec4::ZERO))
     }
 }
 
@@ -131,13 +126,13 @@ impl Walk<'_> {
             if shard.len() >= MOST_IN_A_SHARD {
                 shard.clear();
             }
-            known[index] = Some(shard.entry(nodes[index]).or_insert(probe.map(Arc::new)).clone());
+            known[index] = Some(shard.entry(nodes[index]).or_insert(probe).clone());
         }
         known.into_iter().map(Option::flatten).collect()
     }
 
     /// Drops a ray through each node, and feels for walls around the point that it meets.
-    fn place(&self, nodes: &[Node]) -> Vec<Option<Probe>> {
+    fn place(&self, nodes: &[Node]) -> Vec<Option<Arc<Probe>>> {
         let (world, count) = (&self.tracer.stage.world, nodes.len());
         let size = |index: usize| spacing(nodes[index].level);
         let drops = Rays {
@@ -156,54 +151,72 @@ impl Walk<'_> {
         let is_found = |index: usize| hits.leaves[index] != MISS && normals.get(index).is_normalized();
         let found: Vec<usize> = (0..count).filter(|&index| is_found(index)).collect();
 
-        let (feelers, owner) = (POSTS * found.len(), |slot: usize| found[slot % found.len()]);
-        let turn = |slot: usize| (slot / found.len()) as f64 / POSTS as f64;
-        let feelers = Rays {
-            origins: Vec3s::from_fn(feelers, |slot| points.get(owner(slot))),
-            directions: Vec3s::from_fn(feelers, |slot| direction_about(normal(owner(slot)), 0.25, turn(slot))),
-            near: Column::filled(feelers, 1e-4),
-            far: Column::from_fn(feelers, |slot| 3.0 * size(owner(slot))),
-            kinds: Column::filled(feelers, RayKinds::RADIOSITY),
+        let feeler_count = POSTS.len() * found.len();
+        let mut feelers = Rays {
+            origins: Vec3s::zeros(feeler_count),
+            directions: Vec3s::zeros(feeler_count),
+            near: Column::filled(feeler_count, 1e-4),
+            far: Column::zeros(feeler_count),
+            kinds: Column::filled(feeler_count, RayKinds::RADIOSITY),
         };
-        let walls = world.nearest(&feelers);
-        let mut probes: Vec<Option<Probe>> = nodes.iter().map(|_| None).collect();
+        let slots = |rank: usize| (rank..feeler_count).step_by(found.len());
         for (rank, &index) in found.iter().enumerate() {
-            let posts: [DVec3; POSTS] = std::array::from_fn(|post| match post * found.len() + rank {
-                slot if walls.leaves[slot] == MISS => DVec3::ZERO,
-                slot => feelers.directions.get(slot) * (size(index) / walls.distances[slot]),
-            });
-            probes[index] = Some(Probe {
-                node: nodes[index],
-                point: points.get(index),
-                normal: normal(index).as_vec3(),
-                fence: [0, 1, 2].map(|axis| posts.map(|post| post[axis] as f32)),
-                light: OnceLock::new(),
-            });
+            let (across, along) = normal(index).any_orthonormal_pair();
+            for (slot, [x, y]) in slots(rank).zip(POSTS) {
+                let flat = across * f64::from(x) + along * f64::from(y);
+                feelers.origins.set(slot, points.get(index));
+                feelers.directions.set(slot, flat * (1.0 - POST_RISE * POST_RISE).sqrt() + normal(index) * POST_RISE);
+                feelers.far[slot] = 2.5 * size(index);
+            }
+        }
+        let walls = world.nearest(&feelers);
+        let ends = Vec3s::from_fn(feeler_count, |slot| {
+            feelers.origins.get(slot) + feelers.directions.get(slot) * walls.distances[slot]
+        });
+        let wall_normals = world.normals(&ends, &walls);
+        // Nor is a gentle rise of the probe's own surface.
+        let is_wall = |slot: usize, index: usize| match walls.leaves[slot] {
+            MISS => false,
+            leaf => leaf != hits.leaves[index] || wall_normals.get(slot).dot(normals.get(index)) < 0.7,
+        };
+        let mut probes = vec![None; count];
+        for (rank, &index) in found.iter().enumerate() {
+            let mut fence: Option<Box<[[Vec4; 2]; 3]>> = None;
+            for (post, slot) in slots(rank).enumerate().filter(|&(_, slot)| is_wall(slot, index)) {
+                let wall = feelers.directions.get(slot) * (size(index) / walls.distances[slot]);
+                for (halves, component) in fence.get_or_insert_default().iter_mut().zip(wall.to_array()) {
+                    halves[post / 4][post % 4] = component as f32;
+                }
+            }
+            let is_behind = normals.get(index).dot(nodes[index].outward()) < 0.0;
+            let (point, normal) = (points.get(index), normal(index).as_vec3a());
+            probes[index] =
+                Some(Arc::new(Probe { node: nodes[index], point, normal, is_behind, fence, first: OnceLock::new() }));
         }
         probes
     }
 
-    /// Gathers the light of probes that have none yet, all of one effort.
-    pub(super) fn light_probes(&mut self, settings: &Radiosity, probes: &[&Probe]) {
-        let rays = [0.2, 0.5, 1.2, 2.5][usize::from(probes[0].node.effort)] * (f64::from(settings.count) + 40.0);
-        let side = (rays.sqrt().round() as usize).min(100);
-        let fan = |probe: &&Probe| {
-            let (shift, seed) = (probe.node.shift(), probe.node.seed());
-            Fan { point: probe.point, normal: probe.normal.as_dvec3().normalize(), shift, seed }
+    /// The light of each probe after the round with this number, which is gathered if it has not been.
+    pub(super) fn light_probes(&mut self, settings: &Radiosity, probes: &[&Probe], number: u32) -> Vec<Irradiance> {
+        let unlit: Vec<&Probe> = probes.iter().copied().filter(|probe| probe.round(number).get().is_none()).collect();
+        let fan = |probe: &&Probe| Fan {
+            point: probe.point,
+            normal: probe.normal.into(),
+            seed: probe.node.seed(),
+            mirror: probe.node.corner(),
         };
-        let mut sums = vec![Irradiance { mean: Rgb::ZERO, gradient: Mat3::ZERO, closeness: 0.0 }; probes.len()];
-        let share = 1.0 / (side * side) as f32;
-        self.gather(settings, &probes.iter().map(fan).collect::<Vec<_>>(), side, &mut |found| {
-            let (probe, sum, colour) = (probes[found.fan], &mut sums[found.fan], found.colour * share);
-            let direction = found.direction.as_vec3();
-            let cosine = direction.dot(probe.normal);
-            let lean = (direction - probe.normal * cosine) / cosine.max(0.25);
-            sum.mean += colour;
-            sum.gradient += Mat3::from_cols(colour * lean.x, colour * lean.y, colour * lean.z);
-            sum.closeness += share * (spacing(probe.node.level) / found.distance).min(8.0) as f32;
-        });
-        for (probe, sum) in probes.iter().zip(sums) {
-            probe.light.get_or_init(|| sum);
+        let (fans, rays): (Vec<Fan>, _) = (unlit.iter().map(fan).collect(), FIRST_RAYS << number);
+        let round = if number == 0 { 0..rays } else { rays / 2..rays };
+        let findings = self.gather(settings, &fans, round, &|fan| spacing(unlit[fan].node.level));
+        for (probe, mut sums) in unlit.iter().zip(findings) {
+            if let Some(earlier) = number.checked_sub(1).and_then(|earlier| probe.round(earlier).get()) {
+                sums.light += earlier.sums.light;
+                sums.slopes = [0, 1].map(|tangent| sums.slopes[tangent] + earlier.sums.slopes[tangent]);
+                sums.closeness += earlier.sums.closeness;
+            }
+            probe.round(number).get_or_init(|| Box::new(Round { sums, next: OnceLock::new() }));
         }
+        let light = |probe: &&Probe| probe.round(number).get().map(|round| probe.irradiance(round, rays));
+        probes.iter().map(|probe| light(probe).unwrap_or_default()).collect()
     }
 }

@@ -1,0 +1,119 @@
+//! Directions over a hemisphere, densest about its normal, in rounds that each fill the gaps of those before.
+//!
+//! Rays are numbered, and each two bits of a number choose a quarter of the unit square, a quarter of that, and so on.
+//! A round is a run of numbers that starts at 0 or at its own length, which is a power of two.
+
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd_macros::simd;
+use glam::Vec3;
+use kinora_base::{Column, DVec3, Rgbs, Triple, Vec3s, random, vectorized};
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub(super) struct Fan {
+    pub point: DVec3,
+    /// Of unit length.
+    pub normal: Vec3,
+    pub seed: u32,
+    /// From 0 to 3. Fans with one seed have their rays at mirrored places in each cell, so that their errors cancel.
+    pub mirror: u8,
+}
+
+/// Rays by number, and within that by fan: like rays of neighbouring fans make better packets than unlike rays of one.
+pub(super) struct Aim {
+    pub origins: Vec3s,
+    pub directions: Vec3s,
+    /// How much each ray gains in weight as the normal turns toward each tangent.
+    pub leans: [Column<f32>; 2],
+    pub seeds: Column<u32>,
+}
+
+impl Fan {
+    pub fn tangents(normal: Vec3) -> [Vec3; 2] {
+        normal.any_orthonormal_pair().into()
+    }
+}
+
+impl Aim {
+    /// The rays of a `round` that have the given `numbers`.
+    pub fn new(fans: &[Fan], round: &Range<u32>, numbers: Range<u32>) -> Self {
+        let count = fans.len() * numbers.len();
+        let origins = Vec3s::from_fn(fans.len(), |fan| fans[fan].point).map(|column| repeated(&column, count));
+        let normals = Rgbs::from_fn(fans.len(), |fan| fans[fan].normal).map(|column| repeated(&column, count));
+        let seeds = Column::from_fn(fans.len(), |fan| fans[fan].seed);
+        let mirrors = Column::from_fn(fans.len(), |fan| quarter(fans[fan].mirror.into()) * 0xffff);
+        // A round covers every cell of some grid, so chance need only choose a place within the cell.
+        let chance = (0xffff >> (round.len().ilog2() / 2)) * 0x1_0001;
+        let (mut places, mut ray_seeds) = (Column::zeros(count), Column::zeros(count));
+        vectorized!(_ => {
+            let rows = places.chunks_mut(fans.len()).zip(ray_seeds.chunks_mut(fans.len()));
+            for (number, (places, ray_seeds)) in numbers.clone().zip(rows) {
+                let cell = (0..8).map(|digit| quarter(number >> (2 * digit) & 3) << (15 - digit)).sum::<u32>();
+                for ((place, ray_seed), (seed, mirror)) in places.iter_mut().zip(ray_seeds).zip(seeds.iter().zip(&*mirrors)) {
+                    *place = cell ^ ((random::mix(*seed, number % 16) ^ mirror) & chance);
+                    *ray_seed = seed ^ *place;
+                }
+            }
+        });
+        let (directions, leans) = vectorized!(simd => raise(simd, &places, &normals));
+        Self { origins, directions, leans, seeds: ray_seeds }
+    }
+}
+
+/// One bit for x and, sixteen bits up, one for y. The first two quarters lie across from each other.
+#[inline(always)]
+fn quarter(digit: u32) -> u32 {
+    [0, 0x1_0001, 1, 0x1_0000][digit as usize % 4]
+}
+
+fn repeated<T: Copy + Default>(values: &[T], count: usize) -> Column<T> {
+    let mut column = Column::zeros(count);
+    column.chunks_mut(values.len()).for_each(|row| row.copy_from_slice(values));
+    column
+}
+
+/// From places in the unit square to the disc, by Shirley and Chiu's map, and from there up to the hemisphere.
+#[simd]
+fn raise<S: Simd>(simd: S, places: &Column<u32>, normals: &Rgbs) -> (Vec3s, [Column<f32>; 2]) {
+    let mut directions = Vec3s::zeros(places.len());
+    let mut leans = [Column::<f32>::zeros(places.len()), Column::zeros(places.len())];
+    for (block, places) in places.blocks().iter().enumerate() {
+        let places = u32x16::load_array_ref(simd, places);
+        let x = ((places & 0xffff).bitcast::<i32x16<S>>().to_float::<f32x16<S>>() - 32767.5) * (1.0 / 32768.0);
+        let y = ((places >> 16).bitcast::<i32x16<S>>().to_float::<f32x16<S>>() - 32767.5) * (1.0 / 32768.0);
+        let is_wide = x.abs().simd_gt(y.abs());
+        let radius = is_wide.select(x, y);
+        let angle = is_wide.select(y, x) / radius * std::f32::consts::FRAC_PI_4;
+        // Within an eighth of a turn, three terms of the series are ample.
+        let square = angle * angle;
+        let sin = angle * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0)));
+        let cos = (1.0 - sin * sin).sqrt();
+        let (x, y) = (is_wide.select(cos, sin) * radius, is_wide.select(sin, cos) * radius);
+        let rise = (1.0 - radius * radius).sqrt();
+        let per_rise = 1.0 / rise.max(0.25);
+        leans[0].store(block, x * per_rise);
+        leans[1].store(block, y * per_rise);
+
+        let normal = normals.load(simd, block);
+        let [across, along] = tangents(simd, normal);
+        let direction = across.scaled(x) + along.scaled(y) + normal.scaled(rise);
+        let (x, y, z) = (direction.x.widen(), direction.y.widen(), direction.z.widen());
+        for (half, direction) in [Triple::new(x.0, y.0, z.0), Triple::new(x.1, y.1, z.1)].into_iter().enumerate() {
+            // One step of Newton's method, from so near, gives a unit length in double precision.
+            directions.store(2 * block + half, direction.scaled(1.5 - direction.dot(direction) * 0.5));
+        }
+    }
+    (directions, leans)
+}
+
+/// The basis of Duff and others, as in [`Fan::tangents`].
+#[inline(always)]
+fn tangents<S: Simd>(simd: S, normal: Triple<f32x16<S>>) -> [Triple<f32x16<S>>; 2] {
+    let sign = f32x16::splat(simd, 1.0).copysign(normal.z);
+    let a = -1.0 / (sign + normal.z);
+    let b = normal.x * normal.y * a;
+    [
+        Triple::new(sign * normal.x * normal.x * a + 1.0, sign * b, -(sign * normal.x)),
+        Triple::new(b, sign + normal.y * normal.y * a, -normal.y),
+    ]
+}
