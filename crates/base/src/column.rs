@@ -81,16 +81,30 @@ impl<T: Copy + Default> Column<T> {
     /// The values at `indices`, in that order.
     #[inline]
     pub fn gather(&self, indices: &[u32]) -> Self {
-        let values: &[T] = self;
-        Self::from_fn(indices.len(), |slot| values[indices[slot] as usize])
+        let (values, (whole, rest)): (&[T], _) = (self, indices.as_chunks());
+        let mut blocks = Vec::with_capacity(indices.len().div_ceil(BLOCK));
+        blocks.extend(whole.iter().map(
+            |indices| match run_from(indices).and_then(|first| values[first..].first_chunk()) {
+                Some(run) => *run,
+                None => std::array::from_fn(|lane| values[indices[lane] as usize]),
+            },
+        ));
+        if !rest.is_empty() {
+            blocks
+                .push(std::array::from_fn(|lane| rest.get(lane).map_or(T::default(), |&index| values[index as usize])));
+        }
+        Self { blocks, len: indices.len() }
     }
 
     /// The reverse of [`Self::gather`].
     #[inline]
     pub fn scatter(&mut self, indices: &[u32], values: &[T]) {
         let slots: &mut [T] = self;
-        for (&index, &value) in indices.iter().zip(values) {
-            slots[index as usize] = value;
+        for (indices, values) in indices.chunks(BLOCK).zip(values.chunks(BLOCK)) {
+            match (indices.first_chunk().and_then(run_from), values.first_chunk::<BLOCK>()) {
+                (Some(first), Some(run)) => slots[first..][..BLOCK].copy_from_slice(run),
+                _ => indices.iter().zip(values).for_each(|(&index, &value)| slots[index as usize] = value),
+            }
         }
     }
 
@@ -103,6 +117,13 @@ impl<T: Copy + Default> Column<T> {
     pub fn blocks_mut(&mut self) -> &mut [[T; BLOCK]] {
         &mut self.blocks
     }
+}
+
+/// The first of the indices, if each of the others is one more than the one before.
+#[inline(always)]
+fn run_from(indices: &[u32; BLOCK]) -> Option<usize> {
+    let gaps = (0..BLOCK).fold(0, |gaps, lane| gaps | (indices[lane] ^ indices[0].wrapping_add(lane as u32)));
+    (gaps == 0).then_some(indices[0] as usize)
 }
 
 impl<T> Deref for Column<T> {

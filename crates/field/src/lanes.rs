@@ -82,14 +82,15 @@ pub fn triangle<S: Simd>(value: f64x8<S>) -> f64x8<S> {
 
 /// The sine of an angle given in whole turns.
 #[inline(always)]
-pub fn cycle<S: Simd>(turns: f64x8<S>) -> f64x8<S> {
-    // Counting in turns makes the reduction to a quarter turn exact. The series is then good to 1e-11.
+pub fn cycle<S: Simd, V: wide_math::Wide<S>>(turns: V) -> V {
+    // Counting in turns makes the reduction to a quarter turn exact. The series is then good to 1e-11, or in single
+    // precision to 1e-7.
+    let divisors = &[210.0, 156.0, 110.0, 72.0, 42.0, 20.0, 6.0][if V::FRACTION_BITS < 52 { 2 } else { 0 }..];
     let turns = turns - turns.round_ties_even();
-    let angle = turns.abs().min(0.5 - turns.abs()).copysign(turns) * TAU;
-    let square = angle * angle;
-    let mut series = square * (-1.0 / 210.0) + 1.0;
-    for divisor in [156.0, 110.0, 72.0, 42.0, 20.0, 6.0] {
-        series = series * (square * (-1.0 / divisor)) + 1.0;
+    let angle = turns.abs().min(turns.all(0.5) - turns.abs()).copysign(turns) * turns.all(TAU);
+    let (square, mut series) = (angle * angle, turns.all(1.0));
+    for divisor in divisors {
+        series = series * (square * turns.all(-1.0 / divisor)) + turns.all(1.0);
     }
     angle * series
 }

@@ -1,9 +1,10 @@
 //! The `kinora` program.
 
+mod allocator;
 mod cli;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Recycler = allocator::Recycler;
 
 fn main() -> std::io::Result<()> {
     if let Some(status) = cli::editor::run_if_asked() {

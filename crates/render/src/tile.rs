@@ -39,25 +39,41 @@ impl Rect {
         DVec2::new(self.left.into(), self.top.into())
     }
 
-    /// The pixel centres in blocks of 4x4 within blocks of 8x8, so that packets are compact, and the number that each
-    /// has in reading order.
-    pub(crate) fn centres(&self) -> (Places, Vec<u16>) {
-        let (mut numbers, width) = (Vec::with_capacity(self.area()), self.width);
-        let (mut places, centre) = (Places::zeros(self.area()), self.corner() + 0.5);
-        let (xs, ys) = (&mut places.x[..], &mut places.y[..]);
-        for (block_top, block_left) in
-            (0..self.height).step_by(8).flat_map(|y| (0..width).step_by(8).map(move |x| (y, x)))
-        {
-            for (top, left) in [(0, 0), (0, 4), (4, 0), (4, 4)].map(|(y, x)| (block_top + y, block_left + x)) {
-                for row in top..self.height.min(top + 4) {
-                    for column in left..width.min(left + 4) {
-                        (xs[numbers.len()], ys[numbers.len()]) =
-                            (centre + DVec2::new(column.into(), row.into())).into();
-                        numbers.push((row * width + column) as u16);
+    /// Visits runs of up to four pixels by row, first column and length: in blocks of 4x4 within blocks of 8x8, so that
+    /// packets are compact.
+    #[inline(always)]
+    pub(crate) fn each_run(&self, mut visit: impl FnMut(usize, usize, usize)) {
+        let (width, height) = (self.width as usize, self.height as usize);
+        for block_top in (0..height).step_by(8) {
+            for block_left in (0..width).step_by(8) {
+                for (top, left) in [(0, 0), (0, 4), (4, 0), (4, 4)].map(|(y, x)| (block_top + y, block_left + x)) {
+                    if top + 4 <= height && left + 4 <= width {
+                        (top..top + 4).for_each(|row| visit(row, left, 4));
+                    } else if left < width {
+                        (top..height.min(top + 4)).for_each(|row| visit(row, left, (width - left).min(4)));
                     }
                 }
             }
         }
+    }
+
+    /// The pixel centres in the order of [`Self::each_run`], and the number that each has in reading order.
+    pub(crate) fn centres(&self) -> (Places, Vec<u16>) {
+        let (mut places, mut numbers) = (Places::zeros(self.area()), vec![0; self.area()]);
+        let (xs, ys, centre, mut slot) = (&mut places.x[..], &mut places.y[..], self.corner() + 0.5, 0);
+        self.each_run(
+            #[inline(always)]
+            |row, column, length| {
+                let (xs, ys, numbers) =
+                    (&mut xs[slot..][..length], &mut ys[slot..][..length], &mut numbers[slot..][..length]);
+                let (first, number) =
+                    (centre + DVec2::new(column as i32 as f64, row as i32 as f64), row * self.width as usize + column);
+                for step in 0..length {
+                    (xs[step], ys[step], numbers[step]) = (first.x + step as f64, first.y, (number + step) as u16);
+                }
+                slot += length;
+            },
+        );
         (places, numbers)
     }
 }

@@ -104,16 +104,20 @@ impl Pattern {
     /// What the waves add to a normal.
     pub(super) fn swell(&self, probe: Probe, varied: bool) -> Vec3s {
         let phase = f64::from(self.phase);
-        let mut sums = Vec3s::zeros(probe.points.len());
+        let mut sums = Triple::<Column<f32>>::zeros(probe.points.len());
         for wave in self.waves(probe, varied) {
-            vectorized!(simd => for group in 0..sums.groups() {
-                let outward = probe.points.load(simd, group) - Points::broadcast(simd, wave.centre);
-                let distance = length(outward).max(f64::MIN_POSITIVE);
-                let height = cycle(distance * wave.frequency + phase) * wave.height;
-                sums.store(group, sums.load(simd, group) + outward.scaled(height / distance));
+            // Only the phase needs double precision.
+            vectorized!(simd => for block in 0..sums.groups() {
+                let centre = Points::broadcast(simd, wave.centre);
+                let (low, high) = (probe.points.load(simd, 2 * block) - centre, probe.points.load(simd, 2 * block + 1) - centre);
+                let distances = (length(low), length(high));
+                let turns = wrap(distances.0 * wave.frequency + phase).narrow(wrap(distances.1 * wave.frequency + phase));
+                let gain = cycle(turns) * wave.height as f32 / distances.0.narrow(distances.1).max(1e-20);
+                let outward = Triple::new(low.x.narrow(high.x), low.y.narrow(high.y), low.z.narrow(high.z));
+                sums.store(block, sums.load(simd, block) + outward.scaled(gain));
             });
         }
-        sums
+        widen_vectors(&sums)
     }
 }
 

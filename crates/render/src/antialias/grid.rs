@@ -6,11 +6,13 @@
 
 use super::{Contrast, Perceived, jittered};
 use crate::camera::{Look, Places};
-use crate::tile::in_reading_order;
+use crate::tile::{TILE, in_reading_order};
 use crate::trace::Seen;
 use crate::{Antialias, Rect};
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
 use glam::Vec4;
-use kinora_base::DVec2;
+use kinora_base::{DVec2, vectorized};
 
 /// The most rays traced as one batch; more would spill from the cache.
 const BATCH: usize = 2048;
@@ -22,17 +24,26 @@ pub(crate) fn add_border(places: &mut Places, tile: Rect) {
     (1..=tile.height).for_each(|row| places.push(outside + DVec2::Y * f64::from(row)));
 }
 
-/// The pixels of a tile, in reading order.
+/// One bit for each pixel of a row of a tile.
+type Marks = [u32; SIDE];
+
+const SIDE: usize = TILE as usize;
+/// The length of a row of [`Pixels::centres`].
+const STRIDE: usize = SIDE + 1;
+
+/// The pixels of a tile.
 struct Pixels {
     width: usize,
-    centres: Vec<Perceived>,
-    border: Vec<Perceived>,
-    /// For each pixel, its place in `refined`, or `UNKNOWN`.
-    known: Vec<u16>,
+    height: usize,
+    /// By channel, in rows, with the border first in each direction.
+    centres: [Vec<f32>; 4],
+    /// Those whose centres differ from the centre to the left or above.
+    edges: Marks,
+    known: Marks,
+    /// For each known pixel, in reading order, its place in `refined`.
+    places: Vec<u16>,
     refined: Vec<(Vec4, Perceived)>,
 }
-
-const UNKNOWN: u16 = u16::MAX;
 
 /// `seen` holds the centres, numbered by `numbers`, and then the border.
 pub(crate) fn refine(
@@ -43,89 +54,166 @@ pub(crate) fn refine(
     seen: &Seen,
     numbers: &[u16],
 ) -> Vec<Vec4> {
-    let mut values = in_reading_order(numbers, |slot| seen.value(slot));
+    let (colours, transparency) = (seen.colours.slices(), &seen.transparency[..]);
+    let mut values = in_reading_order(numbers, |slot| colours.get(slot).extend(transparency[slot]));
     if is_flat(seen, contrast) {
         return values;
     }
-    let colours = contrast.perceive(&seen.colours);
-    let perceived = |slot: usize| Perceived(colours.get(slot).extend(seen.transparency[slot]));
-    let mut pixels = Pixels {
-        width: tile.width as usize,
-        centres: in_reading_order(numbers, perceived),
-        border: (numbers.len()..colours.len()).map(perceived).collect(),
-        known: vec![UNKNOWN; numbers.len()],
-        refined: Vec::new(),
-    };
-    let mut chosen = vec![false; numbers.len()];
-    loop {
-        pixels.choose(contrast, &mut chosen);
-        let is_new = |&pixel: &u16| chosen[usize::from(pixel)] && pixels.known[usize::from(pixel)] == UNKNOWN;
-        let wanted: Vec<u16> = numbers.iter().copied().filter(is_new).collect();
+    let mut pixels = Pixels::new(tile, contrast, seen);
+    let chosen = loop {
+        let chosen = pixels.choose(contrast);
+        let wanted = in_blocks(&std::array::from_fn(|row| chosen[row] & !pixels.known[row]), pixels.width);
         if wanted.is_empty() {
-            break;
+            break chosen;
         }
         for batch in wanted.chunks((BATCH / (antialias.depth * antialias.depth).max(1) as usize).max(1)) {
             let means = supersample(look, tile, antialias, batch, &values);
             for ((&pixel, &mean), perceived) in batch.iter().zip(&means).zip(contrast.perceive_values(&means)) {
-                pixels.known[usize::from(pixel)] = pixels.refined.len() as u16;
+                pixels.places[usize::from(pixel)] = pixels.refined.len() as u16;
                 pixels.refined.push((mean, perceived));
             }
         }
-    }
-    for (pixel, value) in values.iter_mut().enumerate().filter(|&(pixel, _)| chosen[pixel]) {
-        *value = pixels.refined[usize::from(pixels.known[pixel])].0;
+        pixels.known.iter_mut().zip(chosen).for_each(|(known, chosen)| *known |= chosen);
+    };
+    for (row, chosen) in chosen.into_iter().enumerate() {
+        for pixel in each_bit(chosen).map(|column| row * pixels.width + column) {
+            values[pixel] = pixels.refined[usize::from(pixels.places[pixel])].0;
+        }
     }
     values
 }
 
+fn each_bit(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The numbers of the marked pixels, by blocks of 4x4 so that packets are compact.
+fn in_blocks(marks: &Marks, width: usize) -> Vec<u16> {
+    let mut pixels = Vec::with_capacity(marks.iter().map(|row| row.count_ones() as usize).sum());
+    for (top, rows) in (0..).step_by(4).zip(marks.chunks(4)).filter(|(_, rows)| *rows != [0; 4]) {
+        for left in (0..SIDE).step_by(4) {
+            let block = rows.iter().rfold(0, |block, row| block << 4 | row >> left & 15);
+            pixels.extend(each_bit(block).map(|bit| ((top + bit / 4) * width + left + bit % 4) as u16));
+        }
+    }
+    pixels
+}
+
 /// Whether even the extremes of the samples do not differ, as in most tiles of most pictures.
 fn is_flat(seen: &Seen, contrast: &Contrast) -> bool {
-    let range = |channel: &[f32]| {
-        let (mut low, mut high) = ([channel[0]; 16], [channel[0]; 16]);
-        for chunk in channel.chunks(16) {
-            for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(chunk) {
-                *low = if value < *low { value } else { *low };
-                *high = if value > *high { value } else { *high };
-            }
-        }
-        [low.into_iter().fold(f32::INFINITY, f32::min), high.into_iter().fold(f32::NEG_INFINITY, f32::max)]
-    };
-    let ranges = [&seen.colours.x, &seen.colours.y, &seen.colours.z, &seen.transparency].map(|channel| range(channel));
+    let ranges = [&seen.colours.x, &seen.colours.y, &seen.colours.z, &seen.transparency]
+        .map(|channel| vectorized!(simd => range(simd, channel)));
     let extremes = contrast.perceive_values(&[0, 1].map(|end| Vec4::from(ranges.map(|range| range[end]))));
     !contrast.differ(extremes[0], extremes[1])
 }
 
+/// The least and greatest of some finite values.
+#[simd]
+fn range<S: Simd>(simd: S, values: &[f32]) -> [f32; 2] {
+    let (blocks, rest) = values.as_chunks();
+    let (mut low, mut high) = (f32x16::splat(simd, values[0]), f32x16::splat(simd, values[0]));
+    for block in blocks {
+        let block = f32x16::load_array_ref(simd, block);
+        (low, high) = (low.min(block), high.max(block));
+    }
+    rest.iter().fold([low.reduce_min(), high.reduce_max()], |[low, high], &value| [low.min(value), high.max(value)])
+}
+
 impl Pixels {
-    /// Marks the pixels to refine.
-    fn choose(&self, contrast: &Contrast, chosen: &mut [bool]) {
-        chosen.fill(false);
-        let mut above = self.border[..self.width].to_vec();
-        for (row, centres) in self.centres.chunks_exact(self.width).enumerate() {
-            let mut left = self.border[self.width + row];
-            for (column, &centre) in centres.iter().enumerate() {
-                let pixel = row * self.width + column;
-                let (from_left, from_above) = (contrast.differ(left, centre), contrast.differ(above[column], centre));
-                left = centre;
-                if from_left | from_above {
-                    if from_left && column > 0 {
-                        chosen[pixel - 1] = true;
-                        above[column - 1] = self.best(pixel - 1);
+    fn new(tile: Rect, contrast: &Contrast, seen: &Seen) -> Self {
+        let (width, height) = (tile.width as usize, tile.height as usize);
+        let colours = contrast.perceive(&seen.colours);
+        let channels = [&colours.x[..], &colours.y[..], &colours.z[..], &seen.transparency[..]];
+        let mut centres = [(); 4].map(|()| vec![0.0; STRIDE * STRIDE]);
+        for (centres, channel) in centres.iter_mut().zip(channels) {
+            let mut slot = 0;
+            tile.each_run(
+                #[inline(always)]
+                |row, column, length| {
+                    let (target, source) = (&mut centres[(row + 1) * STRIDE + column + 1..], &channel[slot..]);
+                    match length {
+                        4 => target[..4].copy_from_slice(&source[..4]),
+                        _ => target[..length].copy_from_slice(&source[..length]),
                     }
-                    if from_above && row > 0 {
-                        chosen[pixel - self.width] = true;
-                    }
-                    chosen[pixel] = true;
-                    left = self.best(pixel);
-                }
-                above[column] = left;
-            }
+                    slot += length;
+                },
+            );
+            centres[1..=width].copy_from_slice(&channel[slot..slot + width]);
+            centres[STRIDE..]
+                .iter_mut()
+                .step_by(STRIDE)
+                .zip(&channel[slot + width..])
+                .for_each(|(centre, &left)| *centre = left);
         }
+        let mut edges = vectorized!(simd => edges(simd, &centres, contrast));
+        edges.iter_mut().for_each(|row| *row &= u32::MAX >> (SIDE - width));
+        Self { width, height, centres, edges, known: [0; SIDE], places: vec![0; width * height], refined: Vec::new() }
+    }
+
+    /// Marks the pixels to refine.
+    fn choose(&self, contrast: &Contrast) -> Marks {
+        let mut chosen = [0; SIDE];
+        // The pixels of the row before that had been refined when the visit left it.
+        let mut above = 0;
+        for row in 0..self.height {
+            // Only beside an edge or a refined pixel is there anything to decide.
+            let (mut doubtful, mut here) = (self.edges[row] | above, 0u32);
+            while doubtful != 0 {
+                let column = doubtful.trailing_zeros() as usize;
+                let (bit, centre) = (1 << column, self.centre(row + 1, column + 1));
+                let left = if here & bit >> 1 != 0 { self.best(row, column - 1) } else { self.centre(row + 1, column) };
+                let upper = if above & bit != 0 { self.best(row - 1, column) } else { self.centre(row, column + 1) };
+                let (from_left, from_above) = (contrast.differ(left, centre), contrast.differ(upper, centre));
+                doubtful &= !bit;
+                if from_left | from_above {
+                    here |= bit | if from_left { bit >> 1 } else { 0 };
+                    doubtful |= if column + 1 < self.width { bit << 1 } else { 0 };
+                }
+                if from_above && row > 0 {
+                    chosen[row - 1] |= bit;
+                }
+            }
+            (chosen[row], above) = (here, here);
+        }
+        chosen
+    }
+
+    /// The border is row and column 0.
+    #[inline(always)]
+    fn centre(&self, row: usize, column: usize) -> Perceived {
+        Perceived(self.centres.each_ref().map(|channel| channel[row * STRIDE + column]).into())
     }
 
     /// The pixel's refined value if that is known yet.
-    fn best(&self, pixel: usize) -> Perceived {
-        self.refined.get(usize::from(self.known[pixel])).map_or(self.centres[pixel], |refined| refined.1)
+    #[inline(always)]
+    fn best(&self, row: usize, column: usize) -> Perceived {
+        match self.known[row] >> column & 1 {
+            0 => self.centre(row + 1, column + 1),
+            _ => self.refined[usize::from(self.places[row * self.width + column])].1,
+        }
     }
+}
+
+/// [`Contrast::differ`] for all centres and their neighbours.
+#[simd]
+fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> Marks {
+    let mut edges = [0; SIDE];
+    for (row, edges) in edges.iter_mut().enumerate() {
+        for (column, back) in [(0, 1), (0, STRIDE), (16, 1), (16, STRIDE)] {
+            let (at, mut gaps) = ((row + 1) * STRIDE + column + 1, [f32x16::splat(simd, 0.0); 4]);
+            for (gap, channel) in gaps.iter_mut().zip(centres) {
+                let (own, other) = (&channel[at..][..16], &channel[at - back..][..16]);
+                *gap = (f32x16::from_slice(simd, own) - f32x16::from_slice(simd, other)).abs();
+            }
+            *edges |=
+                (((gaps[0] + gaps[1]) + (gaps[2] + gaps[3])).simd_ge(contrast.threshold).to_bitmask() as u32) << column;
+        }
+    }
+    edges
 }
 
 /// The mean of each pixel's centre and grid.

@@ -7,7 +7,7 @@ use kinora_base::{Aabb, DVec3, Triple, vectorized};
 use kinora_shape::Rays;
 
 /// How many groups of eight rays make one beam.
-const GROUPS_TO_A_BEAM: usize = 4;
+const GROUPS_TO_A_BEAM: usize = 8;
 /// Beyond this many, beams are merged however unlike they are.
 const MOST_BEAMS: usize = 96;
 

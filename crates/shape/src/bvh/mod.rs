@@ -4,9 +4,11 @@
 //! a search visits all that it should, at any scale, and exact tests on the items decide the result.
 
 mod build;
+mod crowd;
 mod points;
 mod walk;
 
+pub(crate) use crowd::{CROWD, run_together};
 pub(crate) use walk::{Child, Hierarchy, Walk, reach};
 
 use crate::lanes::Points;
@@ -117,7 +119,7 @@ impl Bvh {
     #[inline(always)]
     pub(crate) fn start<S: Simd>(&self, simd: S, rays: &Packet, active: Lanes) -> Option<(Walk<S>, &Node)> {
         let root = self.root.as_deref().filter(|_| active != 0)?;
-        let tiny = root.node.branches.is_empty() && root.node.occupied < 1 << 5;
+        let tiny = root.node.branches.is_empty() && root.node.occupied < 1 << 12;
         Some((Walk::new(simd, rays, active, (self.centre, root.corners), !tiny)?, &root.node))
     }
 }

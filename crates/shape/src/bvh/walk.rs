@@ -54,21 +54,21 @@ struct Beam {
 }
 
 /// Which rays enter each box of a node.
-struct Shortlist<S: Simd> {
+pub(super) struct Shortlist<S: Simd> {
     /// The boxes that may be entered.
-    slots: u16,
+    pub slots: u16,
     /// No ray enters a box before this distance.
-    entries: f32x16<S>,
+    pub entries: f32x16<S>,
 }
 
 pub(crate) struct Walk<S: Simd> {
     simd: S,
     slabs: [Slab<S>; 3],
     near: f32x16<S>,
-    far: f32x16<S>,
+    pub(super) far: f32x16<S>,
     beam: Option<Beam>,
-    active: Lanes,
-    goal: Goal,
+    pub(super) active: Lanes,
+    pub(super) goal: Goal,
 }
 
 #[inline(always)]
@@ -205,7 +205,7 @@ impl<S: Simd> Walk<S> {
     }
 
     #[inline(always)]
-    fn test_beam(&self, boxes: &Boxes, occupied: u16) -> Shortlist<S> {
+    pub(super) fn test_beam(&self, boxes: &Boxes, occupied: u16) -> Shortlist<S> {
         let simd = self.simd;
         let (mut entries, mut exits) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
         let Some(beam) = &self.beam else { return Shortlist { slots: occupied, entries } };
@@ -222,7 +222,7 @@ impl<S: Simd> Walk<S> {
 
     /// Also finds the lanes that enter each box.
     #[inline(always)]
-    fn test_each_ray(&self, boxes: &Boxes, occupied: u16, lanes: Lanes) -> (Shortlist<S>, u32x16<S>) {
+    pub(super) fn test_each_ray(&self, boxes: &Boxes, occupied: u16, lanes: Lanes) -> (Shortlist<S>, u32x16<S>) {
         let simd = self.simd;
         let (mut entries, mut entering) = (f32x16::splat(simd, f32::INFINITY), u32x16::splat(simd, 0));
         for lane in each_lane(lanes) {
@@ -240,7 +240,7 @@ impl<S: Simd> Walk<S> {
     }
 
     #[inline(always)]
-    fn entering(&self, [min, max]: [[f32; 3]; 2]) -> Lanes {
+    pub(super) fn entering(&self, [min, max]: [[f32; 3]; 2]) -> Lanes {
         let mut span = (self.near, self.far);
         for axis in 0..3 {
             let (low, high) = (min[axis], max[axis]);
@@ -251,7 +251,7 @@ impl<S: Simd> Walk<S> {
 }
 
 #[simd]
-fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<f32x16<S>>>(
+pub(super) fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<f32x16<S>>>(
     simd: S,
     walk: &mut Walk<S>,
     node: H,
@@ -260,15 +260,14 @@ fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<f32x16<S>>>
 ) {
     let (boxes, occupied) = node.boxes(simd);
     let boxes: &Boxes = boxes.borrow();
-    let rays = lanes.count_ones();
     let mut list = Shortlist { slots: u16::MAX, entries: walk.near };
-    if rays > FEW_RAYS {
+    if lanes.count_ones() > FEW_RAYS {
         list = walk.test_beam(boxes, occupied);
     }
     let mut entering = [0; WIDTH];
     // The slots by rank, four bits each, and the ranks that are in use.
     let (mut order, mut ranks) = (0xfedc_ba98_7654_3210_u64, 0u32);
-    if list.slots.count_ones() > rays || list.slots.count_ones() > 12 {
+    if list.is_longer_than_rays(lanes) {
         let each;
         (list, each) = walk.test_each_ray(boxes, occupied, lanes);
         each.store_array(&mut entering);
@@ -310,9 +309,15 @@ fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<f32x16<S>>>
 }
 
 impl<S: Simd> Shortlist<S> {
+    /// Whether it is cheaper to test each ray against all boxes than each of these boxes against all rays.
+    #[inline(always)]
+    pub(super) fn is_longer_than_rays(&self, lanes: Lanes) -> bool {
+        self.slots.count_ones() > lanes.count_ones().min(12)
+    }
+
     /// All different, in the order of entry, and greatest for boxes that are not on the list.
     #[inline(always)]
-    fn sort_keys(&self, simd: S) -> u32x16<S> {
+    pub(super) fn sort_keys(&self, simd: S) -> u32x16<S> {
         let keys = (self.entries.abs().bitcast::<u32x16<S>>() & !SLOT_BITS) | u32x16::load_array(simd, SLOTS);
         wide_mask(simd, self.slots).select(keys, u32x16::splat(simd, u32::MAX))
     }

@@ -6,7 +6,7 @@ use super::ring::{Passage, box_around};
 use super::roots::{Roots, blend, evaluate, quadratic_roots, shifted, squared, stretched};
 use super::shape::{Curved, Shape, Vectors, normals_singly, outward, turn};
 use super::spline::{SplineKind, reported_bounds};
-use super::tree::{Queue, Round};
+use super::tree::{Queue, Round, Tree};
 use super::{Made, ShapeError, require, require_finite};
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -30,13 +30,16 @@ pub fn lathe(kind: SplineKind, points: &[DVec2]) -> Result<Made, ShapeError> {
     let (segments, extent) = (curves.len() as f64, box_around(reported_bounds(kind, &curves)));
     let profile = Outline::new(&[curves]);
     let bounds = box_around(profile.bounds());
-    let body = Lathe { straight: profile.pieces.iter().all(|piece| piece.straight), profile, segments };
+    let rings = Tree::new(profile.piece_bounds());
+    let body = Lathe { straight: profile.pieces.iter().all(|piece| piece.straight), profile, rings, segments };
     Ok(Shape { name: "lathe", source: (kind, points).digest(), bounds, extent, body }.made())
 }
 
 #[derive(Debug)]
 struct Lathe {
     profile: Outline,
+    /// Over the rings that the profile's pieces sweep.
+    rings: Tree,
     segments: f64,
     straight: bool,
 }
@@ -130,7 +133,7 @@ impl Curved for Lathe {
     #[simd]
     fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
         let (passage, mut queue) = (Passage::of(beam), Queue::new());
-        self.profile.walk(
+        self.rings.walk(
             #[inline(always)]
             |ring, piece| passage.visit(lanes, beam, &mut queue, ring, piece),
         );

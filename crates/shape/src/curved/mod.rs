@@ -13,6 +13,7 @@ mod ovus;
 mod poly;
 mod polygon;
 mod prism;
+mod rectangles;
 mod ring;
 mod roots;
 mod shape;

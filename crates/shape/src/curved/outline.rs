@@ -1,8 +1,8 @@
 //! Curves in a plane, and the even–odd rule: a lathe's profile, a prism's section, a polygon, a line of glyphs.
 
+use super::rectangles::{Rectangles, Window};
 use super::roots::{Bracket, evaluate, shifted, stretched};
 use super::spline::{Bezier, slope_at, value_at};
-use super::tree::Tree;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DVec2};
@@ -86,49 +86,59 @@ pub fn broadcast<S: Simd>(simd: S, &[a, b, c, d]: &[f64; 4]) -> [f64x8<S>; 4] {
 #[derive(Debug)]
 pub struct Outline {
     pub pieces: Vec<Piece>,
-    regions: Vec<Tree>,
-    among_regions: Tree,
+    /// The number of each region's first piece, and the bounds of its pieces.
+    regions: Vec<(usize, Rectangles)>,
+    among_regions: Rectangles,
 }
 
 impl Outline {
     pub fn new(regions: &[Vec<Bezier<DVec2>>]) -> Self {
         let mut pieces = Vec::new();
-        let mut tree_of = |curves: &Vec<Bezier<DVec2>>| {
-            let mut bounds = Vec::with_capacity(curves.len());
+        let mut cut = |curves: &Vec<Bezier<DVec2>>| {
+            let (first, mut bounds) = (pieces.len(), Vec::with_capacity(curves.len()));
             for (number, &curve) in curves.iter().enumerate() {
                 let (mut rest, mut start) = (curve, 0.0);
                 for end in curve.coordinate(1).turns().into_iter().chain([1.0]) {
                     let [part, after] = if end < 1.0 { rest.split((end - start) / (1.0 - start)) } else { [rest; 2] };
                     if part.0.iter().any(|&point| point != part.0[0]) {
-                        bounds.push((pieces.len(), part.bounds()));
+                        bounds.push(part.bounds());
                         pieces.push(Piece::new(part, [start, end].map(|share| number as f64 + share)));
                     }
                     (rest, start) = (after, end);
                 }
             }
-            Tree::new(bounds.into_iter())
+            (!bounds.is_empty()).then(|| (first, Rectangles::new(bounds)))
         };
-        let regions: Vec<Tree> = regions.iter().map(&mut tree_of).filter(|tree| !tree.bounds.is_empty()).collect();
-        let among_regions = Tree::new(regions.iter().map(|tree| tree.bounds).enumerate());
+        let regions: Vec<_> = regions.iter().filter_map(&mut cut).collect();
+        let among_regions = Rectangles::new(regions.iter().map(|(_, pieces)| pieces.bounds()).collect());
         Self { pieces, regions, among_regions }
     }
 
     /// In the plane z = 0.
     pub fn bounds(&self) -> Aabb {
-        self.among_regions.bounds
+        self.among_regions.bounds()
     }
 
-    /// Like [`Tree::walk`], over the pieces of all regions.
+    /// The number and bounds of each piece.
+    pub fn piece_bounds(&self) -> impl Iterator<Item = (usize, Aabb)> {
+        self.regions.iter().flat_map(|(_, pieces)| pieces.each.iter().copied()).enumerate()
+    }
+
+    /// Like [`Rectangles::walk`], over the pieces of all regions.
     #[inline(always)]
-    pub fn walk(&self, mut visit: impl FnMut(&Aabb, Option<usize>) -> bool) {
+    pub fn walk<S: Simd>(&self, simd: S, window: Window, mut visit: impl FnMut(&Aabb, Option<usize>) -> bool) {
         self.among_regions.walk(
+            simd,
+            window,
             #[inline(always)]
             |bounds, region| {
                 let enter = self.regions.len() == 1 || visit(bounds, None);
-                if enter && let Some(region) = region {
-                    self.regions[region].walk(
+                if enter && let Some((first, pieces)) = region.map(|region| &self.regions[region]) {
+                    pieces.walk(
+                        simd,
+                        window,
                         #[inline(always)]
-                        |bounds, piece| visit(bounds, piece),
+                        |bounds, piece| visit(bounds, piece.map(|piece| first + piece)),
                     );
                 }
                 enter
@@ -138,17 +148,16 @@ impl Outline {
 
     #[simd]
     pub fn contains<S: Simd>(&self, lanes: mask64x8<S>, x: f64x8<S>, y: f64x8<S>) -> mask64x8<S> {
-        if let [only] = &self.regions[..] {
-            return self.odd_crossings(lanes, only, x, y);
-        }
-        let mut inside = mask64x8::splat(lanes.token(), false);
+        let (window, mut inside) = (Window::around(lanes, [x, x, y, y]), mask64x8::splat(lanes.token(), false));
         self.among_regions.walk(
+            lanes.token(),
+            window,
             #[inline(always)]
             |bounds, region| {
                 let near = lanes & level_and_left_of(bounds, x, y) & x.simd_ge(bounds.min.x);
                 let enter = near.any_true();
                 if enter && let Some(region) = region {
-                    inside |= self.odd_crossings(near, &self.regions[region], x, y);
+                    inside |= self.odd_crossings(near, &self.regions[region], window, [x, y]);
                 }
                 enter
             },
@@ -157,15 +166,23 @@ impl Outline {
     }
 
     /// The lanes from which a line towards +x crosses the region's curves an odd number of times.
-    #[simd]
-    fn odd_crossings<S: Simd>(&self, lanes: mask64x8<S>, region: &Tree, x: f64x8<S>, y: f64x8<S>) -> mask64x8<S> {
+    #[inline(always)]
+    fn odd_crossings<S: Simd>(
+        &self,
+        lanes: mask64x8<S>,
+        (first, region): &(usize, Rectangles),
+        window: Window,
+        [x, y]: [f64x8<S>; 2],
+    ) -> mask64x8<S> {
         let mut odd = mask64x8::splat(lanes.token(), false);
         region.walk(
+            lanes.token(),
+            window.and_all_to_the_right(),
             #[inline(always)]
             |bounds, piece| {
                 let near = lanes & level_and_left_of(bounds, x, y);
                 let Some(piece) = piece else { return near.any_true() };
-                let piece = &self.pieces[piece];
+                let piece = &self.pieces[first + piece];
                 let [start, end] = piece.ends;
                 let level = near & (y.simd_lt(start.y) ^ y.simd_lt(end.y));
                 let mut crossing = (y - start.y) * piece.lean + start.x;

@@ -2,6 +2,7 @@
 
 use super::beam::{Beam, Stretch, nonzero};
 use super::outline::{Outline, SAME_POINT, straight_loops};
+use super::rectangles::Window;
 use super::roots::{Roots, evaluate};
 use super::shape::{Curved, Shape, Vectors, normals_singly, nothing};
 use super::spline::{Bezier, SplineKind, reported_bounds};
@@ -162,6 +163,8 @@ impl Extrusion {
         let [left, right, bottom, top] = shadow.rectangle(Stretch { exit: level.exit.min(beam.limit), ..level });
         let mut queue = Queue::new();
         self.outline.walk(
+            lanes.token(),
+            Window::around(lanes, [left, right, bottom, top]),
             #[inline(always)]
             |bounds @ Aabb { min, max }, number| {
                 let reach = bounds.size() * 0.5;

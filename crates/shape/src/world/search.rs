@@ -3,7 +3,7 @@
 use super::csg::Member;
 use super::shape::Kind;
 use super::{Part, World};
-use crate::bvh::reach;
+use crate::bvh::{CROWD, Walk, reach, run_together};
 use crate::lanes::{Half, keep_nearest, kept_distances, splat, tied};
 use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays, each_lane};
 use fearless_simd::{prelude::*, u32x16};
@@ -32,6 +32,8 @@ struct Search<'a> {
     latest: Crossings,
     best: Crossings,
     leaves: [u32; PACKET],
+    /// The floor that each ray meets, if any, and how far off.
+    floors: ([u32; PACKET], [f64; PACKET]),
 }
 
 impl<'a> Search<'a> {
@@ -55,6 +57,7 @@ impl<'a> Search<'a> {
             latest: Crossings::default(),
             best: Crossings::default(),
             leaves: [MISS; PACKET],
+            floors: ([MISS; PACKET], zeros),
         }
     }
 
@@ -122,88 +125,124 @@ impl<'a> Search<'a> {
         part.opaque
     }
 
-    #[simd]
-    fn run<S: Simd>(&mut self, simd: S) {
-        let world = self.world;
-        let floor_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_floor()).count();
-        for &leaf in &world.unboxed[..floor_count] {
+    /// Tests what is best known before the BVH is entered.
+    #[inline(always)]
+    fn begin<S: Simd>(&mut self, simd: S, floor_count: usize) {
+        let (floors, others) = self.world.unboxed[..self.world.cheap_unboxed].split_at(floor_count);
+        for &leaf in floors {
             self.test(simd, leaf, Lanes::MAX);
         }
-        let (floors, to_floors) = (u32x16::load_array_ref(simd, &self.leaves), self.rays.far);
-        let on_floor = !floors.simd_eq(MISS).to_bitmask() as Lanes;
-        for half in Half::both(simd) {
-            half.store_lanes(&mut self.rays.far, on_floor, half.load(&to_floors) * CLEAR_OF_FLOOR);
+        if floor_count > 0 && self.goal == Goal::Nearest {
+            self.floors = (self.leaves, self.rays.far);
+            let on_floor = !u32x16::load_array_ref(simd, &self.leaves).simd_eq(MISS).to_bitmask() as Lanes;
+            for half in Half::both(simd) {
+                half.store_lanes(&mut self.rays.far, on_floor, half.load(&self.floors.1) * CLEAR_OF_FLOOR);
+            }
         }
-        self.test_all_but_floors(simd, floor_count);
-        let still = on_floor & floors.simd_eq(u32x16::load_array_ref(simd, &self.leaves)).to_bitmask() as Lanes;
-        for half in Half::both(simd) {
-            half.store_lanes(&mut self.rays.far, still, half.load(&to_floors));
+        for &leaf in others {
+            self.test(simd, leaf, Lanes::MAX);
         }
     }
 
     #[inline(always)]
-    fn test_all_but_floors<S: Simd>(&mut self, simd: S, floor_count: usize) {
+    fn finish<S: Simd>(&mut self, simd: S, floor_count: usize) {
         let world = self.world;
-        let (cheap, costly) = world.unboxed.split_at(world.cheap_unboxed);
-        for &leaf in &cheap[floor_count..] {
-            self.test(simd, leaf, Lanes::MAX);
-        }
-        if let Some((mut walk, root)) = world.bvh.start(simd, &self.rays, self.open) {
-            walk.run(
-                root,
-                self.goal,
-                #[inline(always)]
-                |leaf, lanes| if self.test(simd, leaf, lanes) { Some(reach(simd, &self.rays.far)) } else { None },
-            );
-        }
         if !world.gated.is_empty() {
             let whole = Packet { far: [f64::INFINITY; PACKET], active: self.open, ..self.rays };
             world.gated_bvh.along(&whole, &mut |item, lanes, _| _ = self.test(simd, world.gated[item], lanes));
         }
-        for &leaf in costly {
+        for &leaf in &world.unboxed[world.cheap_unboxed..] {
             self.test(simd, leaf, Lanes::MAX);
         }
-    }
-}
-
-#[simd]
-pub(super) fn nearest<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
-    let count = rays.far.len();
-    let (leaves, distances, parts) = (Column::zeros(count), Column::zeros(count), Column::zeros(count));
-    let mut hits = Hits { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] };
-    let mut search = Search::new(world, Goal::Nearest);
-    for block in 0..count.div_ceil(PACKET) {
-        search.load(simd, rays, block);
-        if search.open != 0 {
-            search.run(simd);
-        }
-        hits.leaves.blocks_mut()[block] = search.leaves;
-        hits.distances.blocks_mut()[block] = kept_distances(&search.rays.far);
-        hits.parts.blocks_mut()[block] = search.best.part;
-        hits.coords[0].blocks_mut()[block] = search.best.coords[0];
-        hits.coords[1].blocks_mut()[block] = search.best.coords[1];
-    }
-    hits
-}
-
-#[simd]
-pub(super) fn occlusion<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<Occlusion> {
-    let mut outcomes = Column::filled(rays.far.len(), Occlusion::Clear);
-    let mut search = Search::new(world, Goal::Any);
-    for (block, outcomes) in outcomes.blocks_mut().iter_mut().enumerate() {
-        search.load(simd, rays, block);
-        if search.open != 0 {
-            search.run(simd);
-        }
-        if search.crossed != 0 {
-            for (lane, outcome) in outcomes.iter_mut().enumerate() {
-                *outcome = match (search.crossed & 1 << lane != 0, search.open & 1 << lane != 0) {
-                    (false, _) => Occlusion::Clear,
-                    (true, true) => Occlusion::Filtered,
-                    (true, false) => Occlusion::Blocked,
-                };
+        if floor_count > 0 && self.goal == Goal::Nearest {
+            let (floors, leaves) =
+                (u32x16::load_array_ref(simd, &self.floors.0), u32x16::load_array_ref(simd, &self.leaves));
+            let still = (floors.simd_eq(leaves) & !floors.simd_eq(MISS)).to_bitmask() as Lanes;
+            for half in Half::both(simd) {
+                half.store_lanes(&mut self.rays.far, still, half.load(&self.floors.1));
             }
         }
     }
+}
+
+/// Searches along all the rays, and reports each block that has any which are not idle.
+#[simd]
+fn search<S: Simd>(simd: S, world: &World, rays: &Rays, goal: Goal, report: &mut dyn FnMut(usize, &Search)) {
+    let floor_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_floor()).count();
+    let block_count = rays.far.len().div_ceil(PACKET);
+    let (mut searches, mut walks) = (Vec::with_capacity(CROWD), Vec::<Walk<S>>::with_capacity(CROWD));
+    let (mut blocks, mut root) = ([0; CROWD], None);
+    for block in 0..block_count {
+        // Only the packets that enter the BVH wait for a crowd.
+        if searches.len() == walks.len() {
+            searches.push(Search::new(world, goal));
+        }
+        let search = &mut searches[walks.len()];
+        search.load(simd, rays, block);
+        if search.open != 0 {
+            search.begin(simd, floor_count);
+            if let Some((walk, node)) = world.bvh.start(simd, &search.rays, search.open) {
+                (blocks[walks.len()], root) = (block, Some(node));
+                walks.push(walk);
+            } else {
+                search.finish(simd, floor_count);
+                report(block, search);
+            }
+        }
+        if let Some(root) = root.take_if(|_| walks.len() == CROWD || block + 1 == block_count) {
+            run_together(
+                simd,
+                &mut walks,
+                (root, goal),
+                #[inline(always)]
+                |member, leaf, lanes| {
+                    let search = &mut searches[member];
+                    if search.test(simd, leaf, lanes) { Some(reach(simd, &search.rays.far)) } else { None }
+                },
+            );
+            for (search, &block) in searches.iter_mut().zip(&blocks[..walks.len()]) {
+                search.finish(simd, floor_count);
+                report(block, search);
+            }
+            walks.clear();
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn nearest<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
+    let count = rays.far.len();
+    let (leaves, distances, parts) = (Column::filled(count, MISS), Column::zeros(count), Column::zeros(count));
+    let mut hits = Hits { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] };
+    search(simd, world, rays, Goal::Nearest, &mut |block, search| {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                hits.leaves.blocks_mut()[block] = search.leaves;
+                hits.distances.blocks_mut()[block] = kept_distances(&search.rays.far);
+                hits.parts.blocks_mut()[block] = search.best.part;
+                hits.coords[0].blocks_mut()[block] = search.best.coords[0];
+                hits.coords[1].blocks_mut()[block] = search.best.coords[1];
+            },
+        )
+    });
+    hits
+}
+
+#[inline(always)]
+pub(super) fn occlusion<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<Occlusion> {
+    const BY_STOPS: [Occlusion; 4] = [Occlusion::Clear, Occlusion::Filtered, Occlusion::Clear, Occlusion::Blocked];
+    let mut outcomes = Column::filled(rays.far.len(), Occlusion::Clear);
+    search(simd, world, rays, Goal::Any, &mut |block, search| {
+        let outcomes = &mut outcomes.blocks_mut()[block];
+        match (search.crossed, search.crossed & !search.open) {
+            (0, _) => {}
+            (_, Lanes::MAX) => *outcomes = [Occlusion::Blocked; PACKET],
+            (crossed, blocked) => {
+                *outcomes =
+                    std::array::from_fn(|lane| BY_STOPS[usize::from(crossed >> lane & 1 | (blocked >> lane & 1) << 1)]);
+            }
+        }
+    });
     outcomes
 }
