@@ -1,14 +1,25 @@
 //! A drawing as one sheet of a frame.
 
-use crate::Drawing;
+use crate::{Drawing, Figure, Moment};
 use kinora_base::{Content, Shared};
 
-/// It holds what is drawn, not how that came about, so its digest changes only when the picture does.
-#[derive(Clone, Debug, Content)]
+/// Its digest is of what is drawn, not of how that came about, so it changes only when the picture does.
+#[derive(Clone, Debug, Default, Content)]
 pub struct Cel {
     pub drawing: Shared<Drawing>,
     /// Whether it lies between the background and the 3D picture, rather than over both.
     pub is_under: bool,
+    #[content(skip)]
+    pub recipe: Option<Recipe>,
+}
+
+/// What a cel's drawing was made from, for editors.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub figure: Shared<Figure>,
+    pub moment: Moment,
+    /// The evaluator's number for its place in the source.
+    pub origin: u32,
 }
 
 impl Cel {

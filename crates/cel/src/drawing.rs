@@ -53,6 +53,11 @@ impl Rect {
         if self.is_empty() { DVec2::ZERO } else { self.min.midpoint(self.max) }
     }
 
+    /// The box around it, once it is moved.
+    pub(crate) fn transformed(self, affine: &DAffine2) -> Self {
+        if self.is_empty() { self } else { Self::around(self.corners().map(|corner| affine.transform_point2(corner))) }
+    }
+
     /// Anticlockwise from the lower left.
     pub fn corners(&self) -> [DVec2; 4] {
         [self.min, DVec2::new(self.max.x, self.min.y), self.max, DVec2::new(self.min.x, self.max.y)]

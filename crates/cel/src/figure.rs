@@ -2,7 +2,7 @@
 
 use crate::effects::Effect;
 use crate::inbetween::{Match, Matching};
-use crate::{DAffine2, DVec2, Drawing, Rect, Sketch, Style};
+use crate::{DAffine2, DVec2, Drawing, Sketch, Style};
 use kinora_base::{Content, Digest, Shared, math};
 use kinora_motion::Track;
 use rayon::prelude::*;
@@ -49,6 +49,18 @@ pub enum Movement {
     /// By the z component, in degrees.
     Rotate,
     Scale,
+}
+
+impl Movement {
+    pub(crate) fn affine(self, amount: &Track, moment: &Moment) -> DAffine2 {
+        let [x, y, z, ..] = amount.at(moment.clock);
+        let (sine, cosine) = math::sin_cos(z.to_radians());
+        match self {
+            Self::Translate => DAffine2::from_translation(DVec2::new(x, y)),
+            Self::Rotate => DAffine2::from_cols_array(&[cosine, sine, -sine, cosine, 0.0, 0.0]),
+            Self::Scale => DAffine2::from_scale(DVec2::new(x, y)),
+        }
+    }
 }
 
 /// What a drawing is wanted for.
@@ -100,20 +112,12 @@ impl Figure {
                 drawing
             }
             Self::Moved(figure, movement, amount) => {
-                let [x, y, z, ..] = amount.at(moment.clock);
-                let (sine, cosine) = math::sin_cos(z.to_radians());
-                let affine = match movement {
-                    Movement::Translate => DAffine2::from_translation(DVec2::new(x, y)),
-                    Movement::Rotate => DAffine2::from_cols_array(&[cosine, sine, -sine, cosine, 0.0, 0.0]),
-                    Movement::Scale => DAffine2::from_scale(DVec2::new(x, y)),
-                };
+                let affine = movement.affine(amount, moment);
                 let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
                 let finer = Moment { tolerance: moment.tolerance / growth, ..*moment };
                 let mut drawing = kinora_base::with_stack(|| figure.draw_for(purpose, &finer))?;
                 drawing.transform(&affine);
-                if !drawing.rest.is_empty() {
-                    drawing.rest = Rect::around(drawing.rest.corners().map(|corner| affine.transform_point2(corner)));
-                }
+                drawing.rest = drawing.rest.transformed(&affine);
                 drawing
             }
             Self::Effect(figure, effect) => kinora_base::with_stack(|| effect.apply(figure, moment))?,

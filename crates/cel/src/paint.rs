@@ -133,6 +133,20 @@ impl Paint {
         }
     }
 
+    /// One colour to stand for it.
+    pub fn mean(&self) -> Colour {
+        let weighted = |colour: Colour| (colour.rgb * colour.alpha).extend(colour.alpha).as_dvec4();
+        let (sum, count): (glam::DVec4, _) = match self {
+            Self::Plain => return Colour::WHITE,
+            Self::Colour(colour) => return *colour,
+            Self::Gradient(gradient) => ((0..=16).map(|step| weighted(gradient.at(step as f32 / 16.0))).sum(), 17),
+            Self::Image(bitmap, _) => {
+                (bitmap.pixels.iter().map(|&pixel| glam::Vec4::from(pixel).as_dvec4()).sum(), bitmap.pixels.len())
+            }
+        };
+        Colour::from_pixel((sum / count as f64).as_vec4().into())
+    }
+
     /// Changes every colour, an image's too.
     pub fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
         match self {

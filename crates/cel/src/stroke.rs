@@ -6,7 +6,16 @@ use glam::DVec2;
 /// A round join or cap is halved at most this often.
 const MOST_HALVINGS: u32 = 7;
 
+const MOST_WORK: f64 = 8e6;
+
 impl Stroke {
+    /// The edge of the strokes of some outlines, as polygons that cross nothing. `None` if they are too tangled.
+    pub fn edge(&self, outlines: &[Outline], tolerance: f64) -> Option<Vec<Outline>> {
+        let rims: Vec<_> = outlines.iter().flat_map(|outline| self.area(outline, tolerance)).collect();
+        let afford = |work: f64| if work <= MOST_WORK { Ok(()) } else { Err(String::new()) };
+        crate::effects::boundary(crate::FIELD, &afford, rims, |winding| winding != 0).ok()
+    }
+
     /// Polygons that cover the stroke of `outline` when filled by the non-zero rule.
     pub fn area(&self, outline: &Outline, tolerance: f64) -> Vec<Outline> {
         let (mut points, radius) = (Vec::with_capacity(outline.points.len()), self.width / 2.0);

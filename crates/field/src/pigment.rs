@@ -40,9 +40,10 @@ impl Pigment {
             (PatternKind::Plain, _) => Colours::filled(probe.points.len(), self.colour),
             (PatternKind::Image(image), _) => image.colours(&self.pattern.inner_points(probe.points)),
             (PatternKind::Colouring(colouring), _) => {
-                let uvs = probe.surface.map_or(probe.points, |surface| surface.uvs);
-                let rgb = Rgbs::from_fn(uvs.len(), |index| colouring.colour(uvs.get(index)));
-                Colours { rgb, ..Colours::filled(uvs.len(), Rgbft::BLACK) }
+                let inner = self.pattern.inner_points(probe.points);
+                let points = probe.surface.filter(|_| colouring.is_over_uv()).map_or(&*inner, |surface| surface.uvs);
+                let rgb = Rgbs::from_fn(points.len(), |index| colouring.colour(points.get(index)));
+                Colours { rgb, ..Colours::filled(points.len(), Rgbft::BLACK) }
             }
             (PatternKind::Channels { function, .. }, _) => {
                 function.colours(&self.pattern.inner_points(probe.points), probe.noise)

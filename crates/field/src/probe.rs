@@ -85,5 +85,7 @@ impl<T: Inside> Inside for kinora_base::Shared<T> {
 
 /// Opaque colours that are worked out elsewhere, such as those on a surface's control points.
 pub trait Colouring: Content + std::fmt::Debug + Send + Sync {
+    /// Whether it is asked at (u, v, 0), and not at places in space.
+    fn is_over_uv(&self) -> bool;
     fn colour(&self, point: DVec3) -> Rgb;
 }

@@ -1,6 +1,6 @@
 //! Frames and films as SVG, and the image library: a folder of drawings, each known by its file's name.
 
-use crate::disk::{spare_inputs, write_whole};
+use crate::disk::{Claim, folder_of, spare_inputs, write_whole};
 use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, refuse};
 use kinora_base::{Gamma, Rgb};
 use kinora_cel::sources::{self, Lettering};
@@ -9,6 +9,7 @@ use kinora_cel::{Bitmap, Cel, Colour, DVec2, Drawing, Outline, Paint, Part, Rect
 use kinora_render::{Picture, Watch};
 use kinora_scene::Scene;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// The side of each drawing's square on a contact sheet, in pixels.
@@ -32,13 +33,17 @@ impl Engine {
     pub fn export_svg(&mut self, job: &Job, path: &Path) -> Result<()> {
         let (size, mut document) = ([self.options.width, self.options.height], None);
         let watch = Watch { cancel: self.source.setup.cancel.clone(), ..Watch::default() };
+        fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
+        let claim = Claim::take(folder_of(path), path, &[0])?;
+        let mut file = fs::File::create_new(claim.scratch()).map_err(Error::writing(path))?;
+        let mut append = |text: String| file.write_all(text.as_bytes()).map_err(Error::writing(path));
         self.prepare(job);
         self.source.each_frame(job, |_, frame| {
             spare_inputs(frame, path)?;
             let (scene, view) = (&frame.scene, Rect::of_picture(size));
             let (ground, cels): (_, Vec<_>) = if scene.is_flat() {
                 let one_pixel = kinora_render::Options { width: 1, height: 1, region: None, ..self.options.clone() };
-                let blank = Scene { cels: vec![Cel { drawing: Default::default(), is_under: false }], ..scene.clone() };
+                let blank = Scene { cels: vec![Cel::default()], ..scene.clone() };
                 let colour = Colour::from_pixel(self.renderer.render(&blank, &one_pixel, &watch)?.pixels[0]);
                 (card(view, colour), Cel::levels(&scene.cels).concat())
             } else {
@@ -48,15 +53,13 @@ impl Engine {
                 let [_, over] = Cel::levels(&scene.cels);
                 (Drawing::new(vec![Part::image(Bitmap { width, height, pixels }.into(), view)]), over)
             };
-            document
-                .get_or_insert_with(|| Document::new(size, working_space(scene)))
-                .add_frame(&[vec![&ground], cels].concat());
-            Ok(())
+            let document = document.get_or_insert_with(|| Document::new(size, working_space(scene)));
+            document.add_frame(&[vec![&ground], cels].concat());
+            append(document.take_text())
         })?;
-        write_whole(
-            path,
-            document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default().as_bytes(),
-        )
+        append(document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default())?;
+        drop(file);
+        claim.publish(path)
     }
 
     /// Saves the cels of the job's first frame as one drawing, and returns its file. That is SVG, whatever the name.

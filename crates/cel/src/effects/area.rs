@@ -1,7 +1,7 @@
 //! Moving the edge of an area outward or inward, and finding the true edge of tangled outlines.
 
 use super::Result;
-use super::cue::{Cue, angle_between, direction};
+use super::cue::{angle_between, direction};
 use super::noise::scatter;
 use crate::Outline;
 use glam::DVec2;
@@ -52,16 +52,25 @@ struct Run {
     ends: Option<[usize; 2]>,
 }
 
-/// The edge of all places whose winding number `fills` accepts, as polygons with the area on their left.
-pub(super) fn boundary(cue: &Cue, mut polygons: Vec<Outline>, fills: impl Fn(i32) -> bool) -> Result<Vec<Outline>> {
+/// Is told the work so far, counted in points, and may refuse it.
+type Afford<'a> = &'a dyn Fn(f64) -> Result<()>;
+
+/// The edge of all places whose winding number `fills` accepts, as polygons with the area on their left. `side` is
+/// the size of the whole.
+pub(crate) fn boundary(
+    side: f64,
+    afford: Afford,
+    mut polygons: Vec<Outline>,
+    fills: impl Fn(i32) -> bool,
+) -> Result<Vec<Outline>> {
     // A nudge too small to see makes sure that edges meet only by crossing cleanly.
     polygons.retain(|polygon| polygon.points.len() > 2);
     for (index, point) in polygons.iter_mut().flat_map(|polygon| &mut polygon.points).enumerate() {
-        *point += scatter(0, index as u32) * (cue.side * 1e-6);
+        *point += scatter(0, index as u32) * (side * 1e-6);
     }
     polygons.iter_mut().for_each(|polygon| polygon.closed = true);
-    let runs = runs(cue, &polygons)?;
-    cue.afford((runs.len() * polygons.iter().map(|polygon| polygon.points.len()).sum::<usize>()) as f64 / 64.0)?;
+    let runs = runs(afford, &polygons)?;
+    afford((runs.len() * polygons.iter().map(|polygon| polygon.points.len()).sum::<usize>()) as f64 / 64.0)?;
 
     let (mut result, mut leaving) = (Vec::new(), BTreeMap::new());
     for mut run in runs {
@@ -69,7 +78,7 @@ pub(super) fn boundary(cue: &Cue, mut polygons: Vec<Outline>, fills: impl Fn(i32
         let Some(&[start, end]) = run.points.array_windows().max_by(|a, b| length(a).total_cmp(&length(b))) else {
             continue;
         };
-        let beside = start.midpoint(end) + (end - start).normalize_or_zero().perp() * (cue.side * 1e-12);
+        let beside = start.midpoint(end) + (end - start).normalize_or_zero().perp() * (side * 1e-12);
         let left: i32 = polygons.iter().map(|polygon| polygon.winding(beside)).sum();
         if fills(left) == fills(left - 1) {
             continue;
@@ -92,13 +101,13 @@ pub(super) fn boundary(cue: &Cue, mut polygons: Vec<Outline>, fills: impl Fn(i32
         leaving.remove(&first);
         result.push(Outline::polygon(points));
     }
-    result.retain(|polygon| polygon.area().abs() > cue.side * polygon.length() * 1e-5);
+    result.retain(|polygon| polygon.area().abs() > side * polygon.length() * 1e-5);
     Ok(result)
 }
 
-fn runs(cue: &Cue, polygons: &[Outline]) -> Result<Vec<Run>> {
+fn runs(afford: Afford, polygons: &[Outline]) -> Result<Vec<Run>> {
     let edges: Vec<[DVec2; 2]> = polygons.iter().flat_map(Outline::edges).map(|(start, _, end)| [start, end]).collect();
-    let mut crossings = crossings(cue, &edges)?.into_iter().peekable();
+    let mut crossings = crossings(afford, &edges)?.into_iter().peekable();
     let (mut runs, mut edge) = (Vec::new(), 0);
     for polygon in polygons {
         // What comes before the first crossing is the tail of the last run.
@@ -125,7 +134,7 @@ fn runs(cue: &Cue, polygons: &[Outline]) -> Result<Vec<Run>> {
 }
 
 /// For both edges of each crossing: the edge, how far along it, and the crossing's number. Sorted.
-fn crossings(cue: &Cue, edges: &[[DVec2; 2]]) -> Result<Vec<(usize, f64, usize)>> {
+fn crossings(afford: Afford, edges: &[[DVec2; 2]]) -> Result<Vec<(usize, f64, usize)>> {
     let left = |index: usize| edges[index][0].x.min(edges[index][1].x);
     let mut order: Vec<usize> = (0..edges.len()).collect();
     order.sort_by(|&a, &b| left(a).total_cmp(&left(b)));
@@ -140,7 +149,7 @@ fn crossings(cue: &Cue, edges: &[[DVec2; 2]]) -> Result<Vec<(usize, f64, usize)>
             }
             tried += 1.0;
         }
-        cue.afford(tried / 32.0 + found.len() as f64 * 8.0)?;
+        afford(tried / 32.0 + found.len() as f64 * 8.0)?;
     }
     found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     Ok(found)

@@ -189,8 +189,12 @@ fn offset(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
                 cue.moment.tolerance,
             )
         };
-        let edges = boundary(cue, areas, |winding| part.rule.fills(winding))?;
-        part.outlines = [boundary(cue, edges.iter().map(moved).collect(), |winding| winding > 0)?, lines].concat();
+        let edges = boundary(cue.side, &|work| cue.afford(work), areas, |winding| part.rule.fills(winding))?;
+        part.outlines = [
+            boundary(cue.side, &|work| cue.afford(work), edges.iter().map(moved).collect(), |winding| winding > 0)?,
+            lines,
+        ]
+        .concat();
     }
     Ok(())
 }

@@ -18,6 +18,7 @@ mod table;
 mod time;
 mod waves;
 
+pub(crate) use area::boundary;
 pub use loudness::Loudness;
 pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, all, find};
 
@@ -98,6 +99,12 @@ impl Effect {
             part.outlines.retain(|outline| outline.points.iter().all(|point| point.abs().cmplt(FAR).all()));
         }
         Ok(drawing)
+    }
+
+    /// Whether it takes each place of the plane to another, as a move or a warp does.
+    pub(crate) fn carries_points(&self) -> bool {
+        let is_listed = |group: &Group| group.kinds.iter().any(|kind| kind.name == self.kind.name);
+        GROUPS.iter().any(|group| matches!(group.name, "placement" | "bends" | "waves" | "depth") && is_listed(group))
     }
 
     /// Whether it can treat the same drawing differently at different moments.

@@ -3,15 +3,20 @@
 //! Colours in files are sRGB. `working` is the space that they are converted to.
 
 mod dmac;
+mod glyph;
 mod picture;
 mod svg;
 mod svg_faults;
+mod svg_pixels;
+mod svg_repairs;
 mod text;
+mod type_line;
 
 pub use dmac::dmac;
 pub use picture::picture;
 pub use svg::svg;
 pub use text::{Lettering, text};
+pub use type_line::{Charset, type_line};
 
 use crate::Drawing;
 use kinora_base::Gamma;

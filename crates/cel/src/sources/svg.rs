@@ -1,6 +1,8 @@
 //! SVG files as drawings.
 
 use super::svg_faults::{at_first, check, check_depth};
+use super::svg_pixels::{Cost, Piece, has_blending, needs_pixels};
+use super::svg_repairs::{Repaired, repaired};
 use super::{Fault, picture};
 use crate::{
     Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Spread,
@@ -9,6 +11,7 @@ use crate::{
 use glam::{DAffine2, DVec2};
 use kinora_base::{Gamma, Rgb};
 use kurbo::{PathEl, Point};
+use std::collections::HashSet;
 use usvg::roxmltree::{Document, ParsingOptions};
 use usvg::tiny_skia_path::{self, PathSegment, StrokeDash};
 use usvg::{Group, ImageKind, Node};
@@ -16,21 +19,35 @@ use usvg::{Group, ImageKind, Node};
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
 pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
     check_depth(text)?;
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options).map_err(|cause| Fault(format!("bad XML: {cause}")))?;
+    let parse = |text| {
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        Document::parse_with_options(text, options).map_err(|cause| Fault(format!("bad XML: {cause}")))
+    };
+    let document = parse(text)?;
     check(document.root_element())?;
+    let Repaired { text, unscaled } = repaired(&document)?;
     let mut resolvers = usvg::Resolvers::default();
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers)
+    let tree = usvg::Tree::from_xmltree(&parse(&text)?, &usvg::Options::default(), &resolvers)
         .map_err(|cause| Fault(cause.to_string()))?;
 
     let page = place(tree.size().width(), tree.size().height());
     let scale = if page.y == FIELD { 1.0 } else { FIELD / page.max_element() };
     let page = Rect::around([-0.5, 0.5].map(|side| page * scale * side + FIELD / 2.0));
     let to_plane = DAffine2::from_cols(DVec2::X * scale, DVec2::NEG_Y * scale, page.corners()[3]);
-    let mut drawing = Reader { document: &document, working, groups: 0 }.group(tree.root(), to_plane)?;
+    let overflows = document.root_element().attribute("overflow") == Some("visible");
+    let window = if overflows { Rect::around([page.min - FIELD / 2.0, page.max + FIELD / 2.0]) } else { page };
+    let (cost, resolution) = (Cost::default(), None);
+    let mut reader = Reader { document: &document, working, groups: 0, scale, unscaled, window, cost, resolution };
+    let mut drawing = reader.whole(&tree, to_plane)?;
+    if !reader.cost.is_nothing() {
+        let is_meant = |node: &usvg::roxmltree::Node| node.has_tag_name("filter") || node.has_tag_name("pattern");
+        let too_slow = || at_first(&document, is_meant, "is one of too many or too large filters and patterns to draw");
+        reader.resolution = Some(reader.cost.resolution().ok_or_else(too_slow)?);
+        drawing = reader.whole(&tree, to_plane)?;
+    }
     let is_within = |bounds: Rect| (bounds.min + 1.0).cmpge(page.min).all() && (bounds.max - 1.0).cmple(page.max).all();
-    if document.root_element().attribute("overflow") != Some("visible") {
+    if !overflows {
         // Scraps are often left lying beside the page.
         let is_near = |bounds: Rect| bounds.max.cmpge(page.min).all() && bounds.min.cmple(page.max).all();
         drawing.parts.retain(|part| is_near(part.bounds()));
@@ -45,13 +62,21 @@ struct Reader<'a> {
     document: &'a Document<'a>,
     working: Gamma,
     groups: u32,
+    /// From the page to the plane.
+    scale: f64,
+    unscaled: HashSet<String>,
+    /// Images reach no further than this.
+    window: Rect,
+    /// A first reading only adds up the cost of images, which settles their resolution for a second.
+    cost: Cost,
+    resolution: Option<f64>,
 }
 
-fn place(x: f32, y: f32) -> DVec2 {
+pub(super) fn place(x: f32, y: f32) -> DVec2 {
     DVec2::new(x.into(), y.into())
 }
 
-fn affine(matrix: usvg::Transform) -> DAffine2 {
+pub(super) fn affine(matrix: usvg::Transform) -> DAffine2 {
     DAffine2::from_cols(place(matrix.sx, matrix.ky), place(matrix.kx, matrix.sy), place(matrix.tx, matrix.ty))
 }
 
@@ -60,32 +85,47 @@ fn clip(drawing: Drawing, group: u32) -> Veil {
 }
 
 impl Reader<'_> {
-    fn refuse<T>(&self, id: &str, problem: &str) -> Result<T, Fault> {
-        Err(at_first(self.document, |node| node.attribute("id") == Some(id), problem))
+    fn whole(&mut self, tree: &usvg::Tree, to_plane: DAffine2) -> Result<Drawing, Fault> {
+        match has_blending(tree.root()) {
+            true => Ok(Drawing::new(self.pixels(Piece::Whole(tree), to_plane, "")?.into_iter().collect())),
+            false => self.group(tree.root(), to_plane),
+        }
+    }
+
+    fn pixels(&mut self, piece: Piece, to_plane: DAffine2, id: &str) -> Result<Option<Part>, Fault> {
+        let Some(resolution) = self.resolution else {
+            self.cost.add(piece, to_plane, self.window);
+            return Ok(None);
+        };
+        piece.image(to_plane, self.window, resolution, self.working).map_err(|()| {
+            at_first(
+                self.document,
+                |node| node.attribute("id") == Some(id),
+                "has a pattern on a level line, which is not drawn",
+            )
+        })
     }
 
     fn group(&mut self, group: &Group, outer: DAffine2) -> Result<Drawing, Fault> {
-        if let Some(filter) = group.filters().first() {
-            return self.refuse(filter.id(), "is not drawn: blurs, shadows and other filters have to be removed");
-        }
-        if group.blend_mode() != usvg::BlendMode::Normal {
-            let blends = |node: &usvg::roxmltree::Node| {
-                node.attribute("style").is_some_and(|style| style.contains("mix-blend-mode"))
-            };
+        if has_blending(group) {
             return Err(at_first(
                 self.document,
-                blends,
-                &format!("has mix-blend-mode {}, which is not drawn", group.blend_mode()),
+                |node| node.has_tag_name("mask"),
+                "holds a blend mode, which is not drawn",
             ));
         }
         let (to_plane, mut drawing) = (outer * affine(group.transform()), Drawing::default());
         for child in group.children() {
             let mut inner = match child {
+                _ if needs_pixels(child) => {
+                    drawing.parts.extend(self.pixels(Piece::Node(child), to_plane, child.id())?);
+                    continue;
+                }
                 Node::Group(inner) => {
                     drawing.parts.extend(kinora_base::with_stack(|| self.group(inner, to_plane))?.parts);
                     continue;
                 }
-                Node::Path(path) if path.is_visible() => self.path(path, &to_plane)?,
+                Node::Path(path) if path.is_visible() => self.path(path, &to_plane),
                 Node::Image(image) if image.is_visible() => self.image(image)?,
                 _ => continue,
             };
@@ -131,7 +171,7 @@ impl Reader<'_> {
     fn image(&self, image: &usvg::Image) -> Result<Drawing, Fault> {
         let refuse = |problem: &str| at_first(self.document, |node| node.has_tag_name("image"), problem);
         let (ImageKind::PNG(bytes) | ImageKind::JPEG(bytes) | ImageKind::GIF(bytes)) = image.kind() else {
-            return Err(refuse("is not drawn: only PNG, JPEG and GIF images are"));
+            unreachable!("other kinds are drawn by the SVG library");
         };
         let bitmap = picture(bytes, self.working).map_err(|cause| refuse(&format!("cannot be read: {cause}")))?;
         let frame = Rect::around([DVec2::ZERO, place(image.size().width(), -image.size().height())]);
@@ -141,17 +181,19 @@ impl Reader<'_> {
     }
 
     /// In the path's own space.
-    fn path(&self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, Fault> {
+    fn path(&self, path: &usvg::Path, to_plane: &DAffine2) -> Drawing {
         let name = Some(path.id()).filter(|id| !id.is_empty() && !id.ends_with(|last: char| last.is_ascii_digit()));
         let mut part = Part { outlines: outlines(path.data()), name: name.map(Into::into), ..Part::default() };
         if let Some(fill) = path.fill() {
-            part.fill = Some(self.paint(fill.paint(), fill.opacity().get())?);
+            part.fill = Some(self.paint(fill.paint(), fill.opacity().get()));
             part.rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
         }
-        let Some(line) = path.stroke() else { return Ok(Drawing::new(vec![part])) };
+        let Some(line) = path.stroke() else { return Drawing::new(vec![part]) };
+        let is_unscaled = self.unscaled.contains(path.id());
+        let undoing = if is_unscaled { self.scale / to_plane.matrix2.determinant().abs().sqrt() } else { 1.0 };
         let stroke = Stroke {
-            paint: self.paint(line.paint(), line.opacity().get())?,
-            width: line.width().get().into(),
+            paint: self.paint(line.paint(), line.opacity().get()),
+            width: f64::from(line.width().get()) * undoing,
             cap: match line.linecap() {
                 usvg::LineCap::Butt => Cap::Butt,
                 usvg::LineCap::Round => Cap::Round,
@@ -167,10 +209,11 @@ impl Reader<'_> {
             .dasharray()
             .and_then(|lengths| path.data().dash(&StrokeDash::new(lengths.into(), line.dashoffset())?, 4.0));
         let (x, y) = (to_plane.x_axis, to_plane.y_axis);
-        let is_even = (x.length_squared() - y.length_squared()).abs() + x.dot(y).abs() < 0.02 * x.length_squared();
+        let is_even =
+            is_unscaled || (x.length_squared() - y.length_squared()).abs() + x.dot(y).abs() < 0.02 * x.length_squared();
         let is_beneath = path.paint_order() == usvg::PaintOrder::StrokeAndFill && part.fill.is_some();
         if is_even && dashes.is_none() && !is_beneath {
-            return Ok(Drawing::new(vec![Part { stroke: Some(stroke), ..part }]));
+            return Drawing::new(vec![Part { stroke: Some(stroke), ..part }]);
         }
         let course = dashes.as_ref().map_or_else(|| part.outlines.clone(), outlines);
         let rim = if is_even {
@@ -182,27 +225,22 @@ impl Reader<'_> {
             Part { outlines: area, rule: FillRule::NonZero, fill: Some(stroke.paint), ..Part::default() }
         };
         let parts = if is_beneath { [rim, part] } else { [part, rim] };
-        Ok(Drawing::new(parts.into_iter().filter(|part| part.fill.is_some() || part.stroke.is_some()).collect()))
+        Drawing::new(parts.into_iter().filter(|part| part.fill.is_some() || part.stroke.is_some()).collect())
     }
 
-    fn paint(&self, paint: &usvg::Paint, opacity: f32) -> Result<Paint, Fault> {
+    fn paint(&self, paint: &usvg::Paint, opacity: f32) -> Paint {
         let colour = |colour: usvg::Color, alpha: f32| Colour {
             rgb: Rgb::from([colour.red, colour.green, colour.blue].map(f32::from)) / 255.0,
             alpha: alpha * opacity,
         };
         let (base, shape, origin, axis): (&usvg::BaseGradient, _, _, _) = match paint {
             usvg::Paint::Color(even) => {
-                return Ok(Paint::Colour(colour(*even, 1.0).converted(Gamma::Srgb, self.working)));
+                return Paint::Colour(colour(*even, 1.0).converted(Gamma::Srgb, self.working));
             }
-            usvg::Paint::Pattern(pattern) => {
-                return self.refuse(pattern.id(), "is not drawn: convert the pattern to objects");
-            }
+            usvg::Paint::Pattern(_) => unreachable!("a path with a pattern becomes an image"),
             usvg::Paint::LinearGradient(line) => {
                 let start = place(line.x1(), line.y1());
                 (line, GradientShape::Linear, start, place(line.x2(), line.y2()) - start)
-            }
-            usvg::Paint::RadialGradient(disc) if disc.fr().get() > 0.0 => {
-                return self.refuse(disc.id(), "has a focal radius, which is not drawn");
             }
             usvg::Paint::RadialGradient(disc) => {
                 let (centre, radius) = (place(disc.cx(), disc.cy()), f64::from(disc.r().get()));
@@ -219,10 +257,10 @@ impl Reader<'_> {
         };
         let placement = affine(base.transform()) * DAffine2::from_cols(axis, axis.perp(), origin);
         let gradient = Gradient { shape, placement, stops: stops.into(), spread };
-        Ok(Paint::Gradient(Box::new(Gradient {
+        Paint::Gradient(Box::new(Gradient {
             stops: gradient.converted_stops(Gamma::Srgb, self.working).into(),
             ..gradient
-        })))
+        }))
     }
 }
 

@@ -38,6 +38,30 @@ pub(super) fn check_depth(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
+fn check_style_sheet(node: Node) -> Result<(), Fault> {
+    let text: String = node.children().filter_map(|inner| inner.text()).collect();
+    let uncommented = |(number, piece): (usize, &'_ str)| match number {
+        0 => piece.to_owned(),
+        _ => piece.split_once("*/").unwrap_or_default().1.to_owned(),
+    };
+    let text: String = text.split("/*").enumerate().map(uncommented).collect();
+    if let Some(word) =
+        ["@import", "@keyframes", "var(", "non-scaling-stroke"].into_iter().find(|word| text.contains(word))
+    {
+        return Err(at(node, format_args!("has `{}`, which is not read in a style sheet", word.trim_end_matches('('))));
+    }
+    let mut depth = 0_usize;
+    for piece in text.split_inclusive(['{', '}']) {
+        let selectors = piece.strip_suffix('{').filter(|selectors| depth == 0 && !selectors.contains('@'));
+        let is_unread = |selector: &&str| simplecss::Selector::parse(selector).is_none();
+        if let Some(selector) = selectors.and_then(|selectors| selectors.split(',').map(str::trim).find(is_unread)) {
+            return Err(at(node, format_args!("has the selector `{selector}`, which is not read")));
+        }
+        depth = if piece.ends_with('{') { depth + 1 } else { depth.saturating_sub(1) };
+    }
+    Ok(())
+}
+
 /// Finds what the SVG library would pass over in silence.
 pub(super) fn check(node: Node) -> Result<(), Fault> {
     let style: String = node.attribute("style").unwrap_or_default().split_whitespace().collect();
@@ -53,6 +77,7 @@ pub(super) fn check(node: Node) -> Result<(), Fault> {
     let is_known = |id| node.document().descendants().any(|other| other.attribute("id") == Some(id));
     match node.tag_name().name() {
         "metadata" => return Ok(()),
+        "style" => check_style_sheet(node)?,
         "text" | "flowRoot" if has_words() => {
             return Err(at(node, "is not drawn: convert the text to paths, or use `text` in the scene"));
         }

@@ -1,16 +1,13 @@
 //! Lines of text, shaped for their script. Each glyph is a part.
 
 use super::Fault;
-use crate::{Drawing, FIELD, FillRule, Outline, Part};
+use super::glyph::{self, unreadable};
+use crate::{Drawing, FIELD, FillRule, Part};
 use glam::DVec2;
 use harfrust::{Buffer, Direction, Font, Script, ShapeOptions, ShaperFont};
 use kinora_base::Content;
-use kurbo::{PathEl, Point};
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::pen::PathElement;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
-
-const MOST_CHARACTERS: usize = 100_000;
+use skrifa::{GlyphId, MetadataProvider};
 
 #[derive(Clone, Copy, Debug, Content)]
 pub struct Lettering {
@@ -32,15 +29,10 @@ impl Default for Lettering {
 
 /// `font` is the bytes of a TrueType or OpenType file.
 pub fn text(font: &[u8], string: &str, lettering: &Lettering) -> Result<Drawing, Fault> {
-    if string.chars().count() > MOST_CHARACTERS {
-        return Err(Fault(format!("a text may have {MOST_CHARACTERS} characters")));
-    }
-    let unreadable = || Fault("this font cannot be read as TrueType or OpenType".into());
-    let (glyphs, shaping) =
-        FontRef::from_index(font, 0).ok().zip(Font::new(font.to_vec(), 0)).ok_or_else(unreadable)?;
+    let glyphs = glyph::open(font, string)?;
+    let shaping = Font::new(font.to_vec(), 0).ok_or_else(|| unreadable("it cannot be shaped"))?;
     let (shaper, metrics) = (ShaperFont::new(&shaping), glyphs.metrics(Size::unscaled(), LocationRef::default()));
-    let (em, outlines, string) =
-        (f64::from(metrics.units_per_em.max(1)), glyphs.outline_glyphs(), string.replace('\t', " "));
+    let (em, string) = (f64::from(metrics.units_per_em.max(1)), string.replace('\t', " "));
     let capitals = metrics.cap_height.filter(|&height| height > 0.0).map_or(0.72 * em, f64::from);
     let mut baseline = ((string.lines().count() as f64 - 1.0) * lettering.leading * em - capitals) / 2.0;
     let mut parts = Vec::new();
@@ -51,7 +43,8 @@ pub fn text(font: &[u8], string: &str, lettering: &Lettering) -> Result<Drawing,
             buffer.push_str(run);
             buffer.set_direction(direction);
             buffer.guess_segment_properties();
-            harfrust::shape(&shaper, &mut buffer, ShapeOptions::new()).map_err(|_| unreadable())?;
+            harfrust::shape(&shaper, &mut buffer, ShapeOptions::new())
+                .map_err(|_| unreadable("it cannot be shaped"))?;
             for (glyph, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
                 if glyph.glyph_id == 0 {
                     let letter = run.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or('?');
@@ -63,13 +56,8 @@ pub fn text(font: &[u8], string: &str, lettering: &Lettering) -> Result<Drawing,
             }
         }
         for (glyph, offset) in placed {
-            let mut path = Vec::new();
-            let outline = outlines.get(GlyphId::new(glyph)).ok_or_else(|| Fault("this font has no outlines".into()))?;
-            outline.draw((Size::unscaled(), LocationRef::default()), &mut path).map_err(|_| unreadable())?;
-            let (mut outlines, origin) = (
-                Outline::from_path(path.into_iter().map(element)),
-                offset + DVec2::new(-pen * lettering.align, baseline),
-            );
+            let (mut outlines, _) = glyph::outlines(&glyphs, GlyphId::new(glyph))?;
+            let origin = offset + DVec2::new(-pen * lettering.align, baseline);
             outlines
                 .iter_mut()
                 .for_each(|outline| outline.move_points(|at| lettering.at + (origin + at) * lettering.size / em));
@@ -104,17 +92,4 @@ fn runs(line: &str) -> Vec<(&str, Direction)> {
         }
     }
     runs
-}
-
-fn element(element: PathElement) -> PathEl {
-    let point = |x: f32, y: f32| Point::new(x.into(), y.into());
-    match element {
-        PathElement::MoveTo { x, y } => PathEl::MoveTo(point(x, y)),
-        PathElement::LineTo { x, y } => PathEl::LineTo(point(x, y)),
-        PathElement::QuadTo { cx0, cy0, x, y } => PathEl::QuadTo(point(cx0, cy0), point(x, y)),
-        PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => {
-            PathEl::CurveTo(point(cx0, cy0), point(cx1, cy1), point(x, y))
-        }
-        PathElement::Close => PathEl::ClosePath,
-    }
 }

@@ -13,6 +13,8 @@ use std::collections::HashMap;
 pub struct Document {
     size: [u32; 2],
     working: Gamma,
+    /// These two are emptied as they are taken.
+    opening: String,
     definitions: String,
     /// The numbers of the drawings that are defined.
     known: HashMap<Digest, usize>,
@@ -58,14 +60,22 @@ fn hex(colour: Colour) -> String {
 impl Document {
     /// For a picture of `size`, and drawings whose colours are in the `working` space.
     pub fn new(size: [u32; 2], working: Gamma) -> Self {
-        Self { size, working, definitions: String::new(), known: HashMap::new(), count: 0, frames: Vec::new() }
+        let view = Rect::of_picture(size);
+        let opening = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+             viewBox=\"{} 0 {} {FIELD}\">\n",
+            number(view.min.x),
+            number(view.size().x)
+        );
+        Self { size, working, opening, definitions: String::new(), known: HashMap::new(), count: 0, frames: Vec::new() }
     }
 
     /// One drawing on a page that is the square from 0 to 1000. Reading it back gives the same drawing in the same place.
     pub fn of_drawing(drawing: &Drawing, working: Gamma) -> String {
         let mut document = Self::new([FIELD as u32; 2], working);
         let body = document.parts(&drawing.parts, 0);
-        document.wrap(" overflow=\"visible\"", &body)
+        document.opening = document.opening.replace('>', " overflow=\"visible\">");
+        document.take_text() + &body + "</svg>\n"
     }
 
     pub fn add_frame(&mut self, drawings: &[&Drawing]) {
@@ -76,10 +86,10 @@ impl Document {
         }
     }
 
-    /// A film plays over and over.
-    pub fn finish(self, frame_rate: f64) -> String {
+    /// The rest of the text. A film plays over and over.
+    pub fn finish(mut self, frame_rate: f64) -> String {
         let (total, mut start) = (self.frames.iter().map(|frame| frame.1).sum::<usize>() as f64, 0.0);
-        let mut body = String::new();
+        let mut body = self.take_text();
         for (numbers, count) in &self.frames {
             let uses: String = numbers.iter().map(|number| format!("<use xlink:href=\"#k{number}\"/>")).collect();
             let end = start + *count as f64;
@@ -97,18 +107,13 @@ impl Document {
             };
             start = end;
         }
-        self.wrap("", &body)
+        body + "</svg>\n"
     }
 
-    fn wrap(&self, attributes: &str, body: &str) -> String {
-        let view = Rect::of_picture(self.size);
-        let (left, width) = (number(view.min.x), number(view.size().x));
-        let definitions =
-            if self.definitions.is_empty() { String::new() } else { format!("<defs>\n{}</defs>\n", self.definitions) };
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
-             viewBox=\"{left} 0 {width} {FIELD}\"{attributes}>\n{definitions}{body}</svg>\n"
-        )
+    /// The text that is ready, to follow any that was taken before. A long film need not wait in memory.
+    pub fn take_text(&mut self) -> String {
+        let (opening, definitions) = (std::mem::take(&mut self.opening), std::mem::take(&mut self.definitions));
+        if definitions.is_empty() { opening } else { [&opening, "<defs>\n", &definitions, "</defs>\n"].concat() }
     }
 
     /// Defines an element, and returns the number in its id.

@@ -109,19 +109,54 @@ fn svg_gradients_are_mixed_as_in_a_browser_whatever_the_working_space() {
 }
 
 #[test]
+fn colours_as_figma_and_inkscape_write_them_are_read() {
+    for paint in [
+        "fill='#f00' style='fill:#f00;fill:color(display-p3 0.9 0.2 0.1);fill-opacity:1;'",
+        "fill='var(--fill-0, #f00)'",
+        "style='fill:#ff0000 icc-color(Press, 0, 1, 1, 0)'",
+    ] {
+        let drawing = read(&page(&format!("<rect width='100' height='100' {paint}/>")));
+        assert_eq!(pixel_at(&drawing, [500, 500]), [1.0, 0.0, 0.0, 1.0], "{paint}");
+    }
+}
+
+#[test]
+fn a_non_scaling_stroke_keeps_its_width() {
+    let line =
+        "<path d='M1 5H9' transform='scale(10 4)' stroke='red' stroke-width='2' vector-effect='non-scaling-stroke'/>";
+    assert_near(covered(&read(&page(line))), 800.0 * 20.0, 1.0);
+}
+
+#[test]
+fn filters_patterns_and_blend_modes_become_images_in_their_place() {
+    let shadow = "<filter id='f' x='0' y='0' width='3' height='3'><feDropShadow dx='10' dy='10' stdDeviation='0.5' flood-color='blue'/></filter>
+        <g transform='translate(20 40)'><rect width='10' height='10' fill='red' filter='url(#f)'/></g><rect width='9' height='9'/>";
+    let drawing = read(&page(shadow));
+    assert_eq!(
+        [[250, 550], [350, 450]].map(|at| pixel_at(&drawing, at).map(f32::round)),
+        [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]
+    );
+    assert!(matches!(drawing.parts[1].fill, Some(kinora_cel::Paint::Colour(_))), "the rest stays outlines");
+
+    let stripes = "<pattern id='p' width='0.5' height='1'><rect width='5' height='20'/></pattern><rect width='20' height='20' fill='url(#p)'/>";
+    assert_near(covered(&read(&page(stripes))), 20_000.0, 400.0);
+    let mixed = "<g opacity='0.999'><rect width='20' height='20' fill='#ff0'/><rect width='20' height='20' fill='#0ff' style='mix-blend-mode:multiply'/></g>";
+    assert_eq!(pixel_at(&read(&page(mixed)), [100, 900]).map(f32::round), [0.0, 1.0, 0.0, 1.0]);
+}
+
+#[test]
 fn what_is_not_drawn_is_named_with_its_place() {
     for (body, start) in [
         ("  <text id='t'>Hi</text>", "line 2, column 3: <text id=\"t\"> is not drawn"),
+        ("<style>@import 'a.css';</style>", "line 2, column 1: <style> has `@import`"),
+        ("<style>/* { */ .a, :root>g { fill: red }</style>", "line 2, column 1: <style> has the selector `:root>g`"),
+        ("<path d='M0 0H9V9' fill='oklch(0.7 0.1 9)'/>", "line 2, column 1: <path> has the colour `oklch("),
+        ("<g style='--a:red'><g fill='var(--a, blue)'/></g>", "line 2, column 20: <g> has the colour `var("),
         (
-            "<filter id='f'><feGaussianBlur stdDeviation='2'/></filter><rect width='9' height='9' filter='url(#f)'/>",
-            "line 2, column 1: <filter id=\"f\">",
-        ),
-        (
-            "\n<pattern id='p' width='1' height='1'><rect width='1' height='1'/></pattern><rect width='9' height='9' fill='url(#p)'/>",
-            "line 3, column 1: <pattern",
+            "<filter id='f'><feTurbulence numOctaves='99999'/></filter><rect width='99' height='99' filter='url(#f)'/>",
+            "line 2, column 1: <filter id=\"f\"> is one of too many",
         ),
         ("<image href='a.png' width='9' height='9'/>", "line 2, column 1: <image> links to another file"),
-        ("<rect width='9' height='9' style='mix-blend-mode:multiply'/>", "line 2, column 1: <rect> has mix-blend-mode"),
         ("<path d='M0 0L5 five'/>", "line 2, column 1: <path> has bad path data"),
         ("<g>", "bad XML"),
         (&"<g>".repeat(100_000), "line 2: elements lie over"),
@@ -169,4 +204,38 @@ fn text_is_shaped_for_its_script() {
         "Hebrew runs leftward"
     );
     assert!(set("\u{732b}").unwrap_err().0.contains("U+732B"));
+}
+
+/// DejaVu Sans with one of its tables changed.
+fn doctored_font(tag: &[u8; 4], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let mut bytes = dejavu::sans::regular().to_vec();
+    let font = skrifa::FontRef::new(dejavu::sans::regular()).expect("a font");
+    let record = font.table_directory().table_records().iter().find(|record| record.tag() == *tag).expect("the table");
+    change(&mut bytes[record.offset() as usize..][..record.length() as usize]);
+    bytes
+}
+
+#[test]
+fn unsorted_kerning_and_understated_glyph_boxes_change_nothing() {
+    let digest =
+        |font: &[u8]| sources::type_line(font, "AVATo", sources::Charset::Ascii, DVec2::ZERO).unwrap().digest();
+    let shuffled = doctored_font(b"kern", |table| {
+        let pairs = usize::from(u16::from_be_bytes([table[10], table[11]]));
+        table[18..].as_chunks_mut::<6>().0[..pairs].reverse();
+    });
+    let narrowed = doctored_font(b"glyf", |table| {
+        use skrifa::{MetadataProvider, raw::TableProvider};
+        let font = skrifa::FontRef::new(dejavu::sans::regular()).unwrap();
+        let glyph = font.charmap().map('o').unwrap().to_u32() as usize;
+        let x_max = font.loca(None).unwrap().get_raw(glyph).unwrap() as usize + 6;
+        table[x_max] -= 1;
+    });
+    assert!(
+        sources::type_line(b"not a font", "a", sources::Charset::Ascii, DVec2::ZERO)
+            .unwrap_err()
+            .0
+            .contains("cannot be read")
+    );
+    assert_eq!(digest(&shuffled), digest(dejavu::sans::regular()));
+    assert_eq!(digest(&narrowed), digest(dejavu::sans::regular()));
 }

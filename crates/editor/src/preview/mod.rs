@@ -23,7 +23,7 @@ use kinora_lang::{Diagnostic, Location};
 use kinora_render::{Antialias, Options, Picture};
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 /// `image_width` and `image_height`, which stay the same whatever the window's size.
 pub const IMAGE_SIZE: [u32; 2] = [1280, 720];
@@ -75,6 +75,9 @@ pub struct News {
     pub snapshot: Option<Arc<Snapshot>>,
     pub shown: Option<Shown>,
     pub error: Option<Arc<Diagnostic>>,
+    pub warnings: Arc<[Diagnostic]>,
+    /// The files that were looked for before the error, with their times then. Their coming or changing may mend it.
+    pub sought: Arc<[(PathBuf, Option<SystemTime>)]>,
     /// Where a long evaluation has got to.
     pub evaluating: Option<Location>,
     /// The subject's place in a run of frames.
@@ -116,6 +119,12 @@ struct Shared {
 pub struct Preview {
     shared: Arc<Shared>,
     last: Option<Wish>,
+}
+
+/// When a file was last changed, if it is there.
+pub fn stamped(path: PathBuf) -> (PathBuf, Option<SystemTime>) {
+    let time = path.metadata().and_then(|it| it.modified()).ok();
+    (path, time)
 }
 
 /// As `kinora render` samples by default.

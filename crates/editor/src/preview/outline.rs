@@ -24,6 +24,8 @@ pub struct Snapshot {
     pub files_read: Vec<PathBuf>,
     pub read_clock: bool,
     pub poses: Vec<(BlockId, kinora_lang::Posed)>,
+    /// The block of each of the scene's cels.
+    pub cel_blocks: Vec<Option<BlockId>>,
     /// The included files that hold blocks of the nodes.
     pub includes: Vec<Arc<Source>>,
 }
@@ -61,6 +63,11 @@ pub struct Node {
 impl Snapshot {
     pub fn node(&self, id: BlockId) -> Option<&Node> {
         self.nodes.iter().find(|node| node.id == id)
+    }
+
+    /// The cels that a block made.
+    pub fn cels_of(&self, id: BlockId) -> impl Iterator<Item = &kinora_cel::Cel> {
+        self.scene.cels.iter().zip(&self.cel_blocks).filter(move |(_, block)| **block == Some(id)).map(|(cel, _)| cel)
     }
 
     /// The middle one of the shapes that the camera sees.
@@ -154,9 +161,20 @@ impl<'a> Finder<'a> {
         self.note(&mut listing, scene.camera.origin, || (Role::Camera, eye), None, DAffine3::IDENTITY);
         objects(&scene).for_each(|object| self.visit(&mut listing, object, None, DAffine3::IDENTITY, 0));
         let poses = evaluated.poses.iter().filter_map(|posed| Some((self.id(posed.origin)?, posed.clone()))).collect();
+        let cel_blocks = scene.cels.iter().map(|cel| self.id(Origin(cel.recipe.as_ref()?.origin))).collect();
         let files_read = evaluated.files_read.iter().filter_map(|file| file.path.clone()).collect();
         let (nodes, includes, revision) = (listing.nodes, self.includes.clone(), self.version.revision);
-        Snapshot { poses, scene, frame, revision, nodes, files_read, read_clock: evaluated.read_clock, includes }
+        Snapshot {
+            poses,
+            cel_blocks,
+            scene,
+            frame,
+            revision,
+            nodes,
+            files_read,
+            read_clock: evaluated.read_clock,
+            includes,
+        }
     }
 
     fn visit(

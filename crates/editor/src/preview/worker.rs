@@ -3,17 +3,17 @@
 use super::ghosts::{self, Ghost};
 use super::outline::{self, Finder};
 use super::pace::Pace;
-use super::{Desk, IMAGE_SIZE, Image, Playback, Shared, Shown, Task, Wish, finished, pick};
+use super::{Desk, IMAGE_SIZE, Image, Playback, Shared, Shown, Task, Wish, finished, pick, stamped};
 use crate::document::{BlockId, Source};
 use crate::lens::Lens;
 use kinora_base::{Cancel, Cancelled, DAffine3};
 use kinora_film::Quantiser;
-use kinora_lang::{Evaluator, Frame, Message, Setup, Severity};
+use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
 use kinora_render::{Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The seconds that a quick picture may take when the film is not playing.
@@ -21,6 +21,7 @@ const RESPONSE: f64 = 0.05;
 /// How long wishes have to stop for before refining begins, and before rendering ahead does.
 const REST: [Duration; 2] = [Duration::from_millis(120), Duration::from_millis(500)];
 const MOST_AHEAD_BYTES: usize = 768 << 20;
+const MOST_WARNINGS: usize = 12;
 const PATH_POINTS: u32 = 100;
 
 /// The work was cancelled, or the scene has an error, which has been told.
@@ -50,6 +51,10 @@ struct Worker {
     /// Finished pictures. Frame 0 stands for all frames of a scene that never reads the clock.
     ready: BTreeMap<u32, Arc<Image>>,
     has_path: bool,
+    /// Whether the warnings are of an older text.
+    has_old_warnings: bool,
+    /// By the evaluation that is running.
+    sought: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 pub(super) fn run(shared: Arc<Shared>, library_paths: Vec<PathBuf>) {
@@ -68,6 +73,8 @@ pub(super) fn run(shared: Arc<Shared>, library_paths: Vec<PathBuf>) {
         pace: Pace::default(),
         ready: BTreeMap::new(),
         has_path: false,
+        has_old_warnings: false,
+        sought: Arc::default(),
     };
     loop {
         let (Ok(()) | Err(Stopped)) = worker.grant();
@@ -131,6 +138,7 @@ impl Worker {
         }
         self.has_path &= old.subject == wish.subject;
         let news = &mut self.shared.desk().news;
+        self.has_old_warnings |= old.version.revision != wish.version.revision && !news.warnings.is_empty();
         news.ghosts = Arc::default();
         if old.subject != wish.subject {
             news.path = Arc::default();
@@ -162,6 +170,7 @@ impl Worker {
             self.finish(number, &frame)?;
             self.show_ready(number);
         }
+        self.renew_warnings()?;
         self.trace_path()?;
         self.make_ghosts()?;
         self.shared.rest(REST[1])?;
@@ -191,11 +200,12 @@ impl Worker {
         }
         let (version, cancel, began) = (&self.wish.version, self.shared.begin(task)?, Instant::now());
         let evaluator = self.evaluator.get_or_insert_with(|| {
-            let shared = self.shared.clone();
-            let sink = Arc::new(move |message: Message| {
-                if let Message::Progress(location) = message {
-                    shared.tell(|news| news.evaluating = Some(location.clone()));
-                }
+            let (shared, sought) = (self.shared.clone(), self.sought.clone());
+            let sink = Arc::new(move |message: Message| match message {
+                Message::Progress(location) => shared.tell(|news| news.evaluating = Some(location.clone())),
+                Message::Warning(warning) => shared.tell(|news| note(&mut news.warnings, warning)),
+                Message::Opening(path) => _ = sought.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into()),
+                Message::Debug(_) => {}
             });
             Evaluator::new(
                 version.scene(),
@@ -208,13 +218,36 @@ impl Worker {
         (self.evaluated, self.evaluating) =
             (result.as_ref().ok().map(|frame| (number, frame.clone())), began.elapsed());
         self.shared.desk().news.evaluating = None;
+        let sought = std::mem::take(&mut *self.sought.lock().unwrap_or_else(PoisonError::into_inner));
         result.map_err(|error| {
             // A fault in a frame that nobody is looking at is told once somebody does.
             if error.severity != Severity::Cancelled && task != Task::Refining {
-                self.shared.tell(|news| news.error = Some(error.into()));
+                let sought = sought.into_iter().map(stamped).collect();
+                self.shared.tell(|news| (news.error, news.sought) = (Some(error.into()), sought));
             }
             Stopped
         })
+    }
+
+    /// An evaluator gives each warning once, so only a new one can tell which still hold after an edit.
+    fn renew_warnings(&mut self) -> Work {
+        if !self.has_old_warnings {
+            return Ok(());
+        }
+        let (version, found) = (&self.wish.version, Arc::new(Mutex::new(Arc::default())));
+        let theirs = found.clone();
+        let sink = Arc::new(move |message: Message| {
+            if let Message::Warning(warning) = message {
+                note(&mut theirs.lock().unwrap_or_else(PoisonError::into_inner), warning);
+            }
+        });
+        let (cancel, usual) = (self.shared.begin(Task::Refining)?, version.setup(&self.library_paths));
+        let mut evaluator =
+            Evaluator::new(version.scene(), Setup { image_size: IMAGE_SIZE, sink, cancel, reuse: false, ..usual });
+        evaluator.evaluate(&self.wish.film.timeline().clock(self.wish.frame, 0.0)).map_err(|_| Stopped)?;
+        self.has_old_warnings = false;
+        self.shared.tell(|news| news.warnings = found.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        Ok(())
     }
 
     fn finder(&mut self) -> Work<Finder<'_>> {
@@ -346,6 +379,13 @@ impl Worker {
         }
         self.shared.tell(|news| news.ghosts = ghosts.into());
         Ok(())
+    }
+}
+
+fn note(warnings: &mut Arc<[Diagnostic]>, new: &Diagnostic) {
+    let is_known = warnings.iter().any(|old| (&old.message, &old.location) == (&new.message, &new.location));
+    if !is_known && warnings.len() < MOST_WARNINGS {
+        *warnings = warnings.iter().chain([new]).cloned().collect();
     }
 }
 

@@ -71,8 +71,7 @@ impl Session {
     pub fn label(&self, id: BlockId) -> String {
         let written = || {
             let place = self.document.find(id)?;
-            let script = self.document.script(place.file);
-            Some(script.title(place.block).unwrap_or(script.keyword(place.block)).to_owned())
+            Some(super::written_label(self.document.script(place.file), place.block))
         };
         self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
     }

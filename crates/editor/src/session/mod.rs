@@ -95,12 +95,12 @@ impl Session {
     /// Notices changes that other programs make to the scene, its includes and its images.
     pub fn look_at_disk(&mut self) {
         self.document.look_at_disk();
-        let faulty = self.news.error.iter().filter_map(|error| Some(&error.location.as_ref()?.file));
-        let read = self.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read).chain(faulty);
-        let others = read.filter(|path| self.document.file_at(path).is_none());
-        let stamps: Vec<_> =
-            others.map(|path| (path.clone(), path.metadata().and_then(|it| it.modified()).ok())).collect();
-        if stamps.iter().any(|new| self.stamps.iter().any(|old| old.0 == new.0 && old.1 != new.1)) {
+        let sought = || self.news.error.iter().flat_map(|_| &*self.news.sought);
+        let read = self.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read);
+        let others = read.chain(sought().map(|(path, _)| path)).filter(|path| self.document.file_at(path).is_none());
+        let stamps: Vec<_> = others.cloned().map(crate::preview::stamped).collect();
+        let before = |path: &PathBuf| self.stamps.iter().chain(sought()).find(|old| old.0 == *path);
+        if stamps.iter().any(|new| before(&new.0).is_some_and(|old| old != new)) {
             self.document.touch();
         }
         self.stamps = stamps;
@@ -188,4 +188,15 @@ impl Session {
             orbit.frame(bounds);
         }
     }
+}
+
+/// What a block is called if it made no object: its own name, or its keyword and the first thing that it names.
+pub fn written_label(script: &kinora_lang::edit::Script, block: usize) -> String {
+    let keyword = script.keyword(block);
+    let named = || {
+        let is_drawing = |word: &str| word.starts_with(char::is_uppercase) && script.defines(word);
+        let name = |at| script.string(at).or(Some(script.word(at)).filter(|word| is_drawing(word)));
+        Some(format!("{keyword} {}", script.items(block).take(2).find_map(name).filter(|_| keyword == "cel")?))
+    };
+    script.title(block).map(Into::into).or_else(named).unwrap_or(keyword.into())
 }

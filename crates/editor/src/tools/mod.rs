@@ -10,7 +10,7 @@ pub use crate::ui::theme;
 pub use crate::ui::widgets::{numbers, row, section};
 
 use crate::Session;
-use eframe::egui::Ui;
+use eframe::egui::{Pos2, Ui};
 
 /// A tool looks at [`Session::place`] to see whether the selection is its business. It changes text with
 /// [`Session::drag`] or [`Session::edit`], and all that it does while the pointer is down is one step of undo.
@@ -22,6 +22,11 @@ pub trait Tool {
 
     /// Draws over the picture. Returning true hides the gizmo.
     fn overlay(&mut self, _ui: &mut Ui, _canvas: &Canvas, _session: &mut Session) -> bool {
+        false
+    }
+
+    /// Is offered a click on the picture before the objects are, and returns whether it took it.
+    fn click(&mut self, _at: Pos2, _canvas: &Canvas, _session: &mut Session) -> bool {
         false
     }
 

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 mod curves;
+mod diagnostics;
 pub mod dialogs;
 mod easing;
 pub mod export;

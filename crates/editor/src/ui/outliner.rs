@@ -83,7 +83,7 @@ impl Outliner {
             for (block, &id) in source.ids.iter().enumerate() {
                 let (script, keyword) = (&source.script, source.script.keyword(block));
                 if keywords.contains(&keyword) && nodes.iter().all(|node| node.id != id) {
-                    let label = script.title(block).unwrap_or(keyword).into();
+                    let label = crate::session::written_label(script, block);
                     entries.push(Entry { id, label, icon: Icon::Drawing, depth: 0, copies: 1, has_parts: false });
                 }
             }

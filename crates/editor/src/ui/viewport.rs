@@ -1,6 +1,7 @@
 //! The picture, and the pointer over it.
 
 use super::canvas::Canvas;
+use super::diagnostics::{describe, place};
 use super::gizmo::Gizmo;
 use super::{markers, theme, widgets};
 use crate::Session;
@@ -69,7 +70,9 @@ impl Viewport {
                 }
             }
             if !is_taken {
-                if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() && is_flat) {
+                if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() && is_flat)
+                    && !tools.iter_mut().any(|tool| tool.click(at, &canvas, session))
+                {
                     session.preview.click(canvas.ray(at));
                 }
                 navigate(ui, &response, session);
@@ -170,7 +173,10 @@ fn navigate(ui: &Ui, response: &Response, session: &mut Session) {
     let (drag, modifiers) = (DVec2::new(drag.x.into(), drag.y.into()), ui.input(|input| input.modifiers));
     let wheel = ui.input(|input| f64::from(input.smooth_scroll_delta.y / 300.0 + input.zoom_delta() - 1.0));
     let wheel = if response.hovered() { wheel } else { 0.0 };
+    // Cels look the same from anywhere.
+    let has_depth = !session.snapshot().is_some_and(|snapshot| snapshot.scene.is_flat());
     if (drag != DVec2::ZERO || wheel != 0.0)
+        && has_depth
         && let Some(orbit) = session.free_view()
     {
         orbit.zoom(wheel);
@@ -186,14 +192,9 @@ fn navigate(ui: &Ui, response: &Response, session: &mut Session) {
 
 /// An error, or an evaluation that is taking long, over the last good picture.
 fn trouble(ui: &mut Ui, whole: Rect, session: &Session) {
-    let place =
-        |at: &kinora_lang::Location| format!("{}, line {}", at.file.file_name().unwrap_or_default().display(), at.line);
     let (text, colour) = match (&session.news.evaluating, &session.news.error) {
         (Some(at), _) => (format!("Still evaluating, at {}", place(at)), theme::SELECTED),
-        (None, Some(error)) => {
-            let at = error.location.as_ref().map_or(String::new(), |at| place(at) + ": ");
-            (format!("{at}{}", [std::slice::from_ref(&error.message), &error.help].concat().join("\n")), theme::ERROR)
-        }
+        (None, Some(error)) => (describe(error), theme::ERROR),
         (None, None) if session.news.shown.is_none() => {
             let state = if session.news.is_behind { "Rendering…" } else { "Stopped until the text changes" };
             ui.painter().text(whole.center(), Align2::CENTER_CENTER, state, theme::small(), theme::WEAK);

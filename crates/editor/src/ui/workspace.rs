@@ -4,12 +4,12 @@ use super::outliner::Outliner;
 use super::source::SourcePane;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
-use super::{inspector, theme, transport};
+use super::{diagnostics, inspector, theme, transport};
 use crate::Session;
 use crate::app::Request;
 use crate::commands::Command;
 use crate::tools::{self, Tool};
-use eframe::egui::{CentralPanel, Frame, Panel, ScrollArea, Ui};
+use eframe::egui::{Align, CentralPanel, Frame, Layout, Panel, ScrollArea, Ui};
 use kinora_lang::edit::Kind;
 use std::time::Duration;
 
@@ -143,8 +143,13 @@ fn status(ui: &mut Ui, session: &Session, viewport: &Viewport) {
         None => "Click: select      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),
     };
     ui.spacing_mut().interact_size.y = 14.0;
-    match notice {
-        Some((notice, _)) => ui.label(eframe::egui::RichText::new(notice).small().color(theme::SELECTED)),
-        None => ui.label(eframe::egui::RichText::new(hint).small().weak()),
-    };
+    ui.horizontal(|ui| {
+        match notice {
+            Some((notice, _)) => ui.label(eframe::egui::RichText::new(notice).small().color(theme::SELECTED)),
+            None => ui.label(eframe::egui::RichText::new(hint).small().weak()),
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            diagnostics::show_warnings(ui, &session.news.warnings)
+        });
+    });
 }

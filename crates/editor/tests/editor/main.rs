@@ -2,6 +2,7 @@
 
 mod drawings;
 mod examples;
+mod mistakes;
 mod safety;
 mod story;
 mod surfaces;

@@ -41,6 +41,13 @@ impl Window {
         Self { harness: launch(&folder, scene), folder }
     }
 
+    /// On a scene elsewhere, once it has a picture or an error.
+    pub fn at(scene: &str) -> Self {
+        let mut window = Self::new(&[], Some(scene));
+        window.wait_until(|window| window.session().news.shown.is_some() || window.session().news.error.is_some());
+        window
+    }
+
     /// Starts the program again, giving the last one no chance to tidy up.
     pub fn crash(&mut self, scene: &str) {
         self.harness = launch(&self.folder, Some(scene));

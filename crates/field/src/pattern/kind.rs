@@ -17,7 +17,7 @@ pub enum PatternKind {
     UvMapping,
     /// `image_map` in a pigment, `bump_map` in a normal, `material_map` in a texture.
     Image(Box<ImageMap>),
-    /// For pigments only. It is handed (u, v, 0).
+    /// For pigments only.
     Colouring(Arc<dyn Colouring>),
     /// For normals only.
     Facets(Facets),

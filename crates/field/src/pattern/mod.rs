@@ -98,7 +98,8 @@ impl Pattern {
     pub fn reads_surface(&self) -> bool {
         match &self.kind {
             PatternKind::Named(named) => named.row.reads_surface,
-            PatternKind::Slope(_) | PatternKind::UvMapping | PatternKind::Colouring(_) => true,
+            PatternKind::Slope(_) | PatternKind::UvMapping => true,
+            PatternKind::Colouring(colouring) => colouring.is_over_uv(),
             PatternKind::Pigment(pigment) => pigment.reads_surface(),
             _ => false,
         }

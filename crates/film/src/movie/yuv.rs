@@ -60,7 +60,7 @@ impl Weights {
         let mut planes = Planes { luma: [[0; RUN]; 2], chroma: [[0; RUN / 2]; 2] };
         let ((upper, upper_rest), (lower, lower_rest)) = (rows[0].as_chunks::<RUN>(), rows[1].as_chunks::<RUN>());
         for run in 0..upper.len() {
-            if run == 0 || upper[run] != upper[run - 1] || lower[run] != lower[run - 1] {
+            if run == 0 || differ(&upper[run], &upper[run - 1]) || differ(&lower[run], &lower[run - 1]) {
                 self.convert([&upper[run], &lower[run]], &mut planes);
             }
             planes.store(run * RUN, RUN, &mut luma, &mut chroma);
@@ -71,6 +71,12 @@ impl Weights {
             planes.store(upper.len() * RUN, upper_rest.len().next_multiple_of(2), &mut luma, &mut chroma);
         }
     }
+}
+
+/// `!=` would be a call to the C library.
+#[inline(always)]
+fn differ(a: &[[u8; 3]; RUN], b: &[[u8; 3]; RUN]) -> bool {
+    a.as_flattened().iter().zip(b.as_flattened()).fold(0, |change, (a, b)| change | (a ^ b)) != 0
 }
 
 impl Planes {

@@ -75,6 +75,22 @@ fn an_extruded_drawing_is_a_solid_with_its_holes() {
 }
 
 #[test]
+fn an_extrusion_has_its_drawings_strokes_and_colours_until_it_is_given_a_pigment() {
+    let seen = |solid: &str| {
+        let scene = format!(
+            "camera {{ orthographic location <0.5, 0.5, -2> right x up y }}
+            #declare S = extrude {{ drawing {{ drawing {{ circle {{ 500, 200 }} fill rgb x }}
+              drawing {{ outline {{ open <100, 100>, <900, 900>, <900, 100>, <100, 900> }} stroke rgb z width 60 }} }}, 0.1
+              finish {{ ambient 1 }} }} {solid}"
+        );
+        colours(&Desk::with(&[("a.pov", &scene)]), "", [[500, 650], [500, 500], [800, 800], [500, 900]])
+    };
+    let [red, green, blue, black] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 255]];
+    assert_eq!(seen("object { S }"), [red, blue, blue, black]);
+    assert_eq!(seen("object { S pigment { rgb y } }"), [green, green, green, black]);
+}
+
+#[test]
 fn a_scenes_own_names_win_over_the_new_words() {
     let desk = Desk::with(&[(
         "a.pov",
@@ -116,7 +132,7 @@ fn an_inbetween_saved_in_the_library_or_exported_as_svg_is_the_same_picture() {
 #[test]
 #[ignore = "needs povray"]
 fn povray_renders_exported_cels_and_extrusions() {
-    let solid = "extrude { drawing { circle { 500, 300 } }, 0.1 translate <0.4, 0.4, 0> pigment { rgb 1 } finish { emission 1 } }";
+    let solid = "extrude { drawing { circle { 500, 300 } fill rgb 1 stroke rgb y width 90 }, 0.1 translate <0.4, 0.4, 0> finish { emission 1 } }";
     let desk = desk(&format!(
         "{BALL}{solid} cel {{ Ring fill rgb y under }} cel {{ inbetween {{ Squat, Ring, clock }} fill rgb z opacity 0.5 }}"
     ));

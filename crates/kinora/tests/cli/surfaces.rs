@@ -58,3 +58,45 @@ fn povray_draws_the_export_alike() {
         assert!(error < 1.0, "{look}: {error}");
     }
 }
+
+/// A flat sheet that fills the picture, under a near light.
+fn sheet(texture: &str) -> Desk {
+    let scene = format!(
+        "#version 3.7; global_settings {{ assumed_gamma 1 }} camera {{ orthographic location -9 * z right x up y }}
+        light_source {{ <0.2, 0.1, -0.4> rgb 1 }} sphere {{ <0, 0, -0.1>, 0.05 no_image }}
+        bspline {{ size 2 points {{ -x - y, x - y, y - x, x + y }} {texture} }}"
+    );
+    let desk = Desk::with(&[("a.pov", &scene)]);
+    desk.succeed("render a.pov --size 96x96 --antialias off -o traced.png");
+    desk.succeed("render a.pov --size 96x96 --draft -o draft.png");
+    desk
+}
+
+#[test]
+fn a_draft_blends_colours_between_its_samples_but_keeps_shadows_and_patterns_sharp() {
+    let errors = |desk: Desk| {
+        let (traced, draft) = (desk.image("traced.png"), desk.image("draft.png"));
+        let errors: Vec<_> = traced.iter().zip(draft.iter()).map(|(a, b)| a.abs_diff(*b)).collect();
+        (errors.iter().filter(|&&error| error > 0).count(), errors.into_iter().max().unwrap())
+    };
+    // The sheet is flat, so shading each pixel would give the traced picture.
+    let (changed, worst) = errors(sheet("pigment { rgb 1 } finish { specular 0.3 }"));
+    assert!(changed > 300 && worst <= 4, "{changed} {worst}");
+    let (changed, worst) = errors(sheet("pigment { bozo scale 0.01 } finish { specular 0.3 }"));
+    assert!(changed < 100 && worst <= 1, "{changed} {worst}");
+}
+
+#[test]
+fn colours_on_control_points_are_exact_at_any_zoom() {
+    // A knot a millionth of the way along takes the colour from black to white.
+    let scene = "camera { orthographic location <5e-4, 0, -1> right x / 1000 up y }
+        bspline { order 2 size 3, 2 u_knots { 0, 0, 1e-6, 1, 1 }
+          points { -y, x / 1000 - y, x - y, y, x / 1000 + y, x + y } colours { 0, 1, 1, 0, 1, 1 } finish { ambient 1 } }";
+    let desk = Desk::with(&[("a.pov", scene)]);
+    desk.succeed("render a.pov --size 5x1 --antialias off -o a.png");
+    let reds = desk.image("a.png").pixels().map(|pixel| f64::from(pixel[0])).collect::<Vec<_>>();
+    assert!(
+        reds.iter().zip([0.1, 0.3, 0.5, 0.7, 0.9]).all(|(red, share)| (red - 255.0 * share).abs() < 1.0),
+        "{reds:?}"
+    );
+}

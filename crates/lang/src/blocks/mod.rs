@@ -41,8 +41,8 @@ use crate::parser::Parser;
 use crate::token::Token;
 use camera::View;
 use kinora_base::{Content, Gamma, Shared};
+use kinora_cel::sources::Charset;
 use kinora_scene::{Atmosphere, Layer, Object, Scene, Settings, Texture};
-use kinora_shape::curved::Charset;
 
 /// What `#default` sets.
 #[derive(Clone, Debug, Default, Content)]

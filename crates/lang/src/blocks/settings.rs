@@ -6,8 +6,8 @@ use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::Content;
+use kinora_cel::sources::Charset;
 use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings};
-use kinora_shape::curved::Charset;
 
 pub(super) fn items(p: &mut Parser) -> Result<()> {
     while item(p)? {}

@@ -6,6 +6,7 @@ use crate::keyword::Keyword as K;
 use crate::parser::{FileName, Parser};
 use crate::token::{Span, Token};
 use kinora_base::{Aabb, Content, DVec3, Shared};
+use kinora_cel::sources::{Charset, type_line};
 use kinora_scene::{Body, Movement, Object};
 use kinora_shape::curved::{self, Given, Made, Recipe, SplineKind, Sweep};
 use kinora_shape::{BicubicPatch, Primitive};
@@ -259,6 +260,9 @@ pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
     let is_typed = matches!(p.then()?.peek()?, Token::Text(_));
     let (string, thickness, offset) = (p.string()?, p.then()?.float()?, p.then()?.vector()?);
     // Letters that were typed are Unicode, whereas the numbers given to `chr` may be those of a font's oldest map.
-    let charset = if is_typed && !string.is_ascii() { curved::Charset::Utf8 } else { p.charset() };
-    made(p, span, curved::text(&font, &string, charset, thickness, offset))
+    let charset = if is_typed && !string.is_ascii() { Charset::Utf8 } else { p.charset() };
+    let (glyphs, boxes) =
+        type_line(&font, &string, charset, offset.truncate()).map_err(|fault| p.error(span, fault))?;
+    let edges = glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges()));
+    made(p, span, curved::text(edges, [boxes.min, boxes.max], thickness))
 }

@@ -1,32 +1,57 @@
-//! `extrude { DRAWING, DEPTH }`: the filled areas of a drawing as prisms.
+//! `extrude { DRAWING, DEPTH }`: the fills and strokes of a drawing as prisms.
 
+use super::enamel::Enamel;
 use super::{art, moment};
 use crate::diagnostic::Result;
 use crate::parser::Parser;
 use crate::token::Span;
-use kinora_base::{DAffine3, DMat3, DVec2, DVec3};
-use kinora_cel::{FIELD, Outline};
+use kinora_base::{DAffine3, DMat3, DVec2, DVec3, Rgb};
+use kinora_cel::{FIELD, Outline, Paint};
 use kinora_scene::{Body, Combination, Csg, Movement, Object};
 use kinora_shape::curved::{self, SplineKind, Sweep};
 
+/// How far the flat sides of a stroke may stray from its curves, in the drawing's units.
+const TOLERANCE: f64 = 0.02;
+
 /// The square from 0 to 1000 becomes that from 0 to 1 in x and y, and the depth runs along z.
 pub struct Extrusion {
-    /// Each prism's points.
-    prisms: Vec<(SplineKind, Vec<DVec2>)>,
+    /// From the back of the drawing to the front.
+    prisms: Vec<Prism>,
+    /// `None` if the drawing has no paint of its own.
+    enamel: Option<Enamel>,
     depth: f64,
+}
+
+struct Prism {
+    kind: SplineKind,
+    points: Vec<DVec2>,
+    colour: Rgb,
 }
 
 pub fn extrude(p: &mut Parser, span: Span) -> Result<Extrusion> {
     let (figure, depth) = (art(p)?.figure, p.then()?.float()?);
     let moment = moment(p, figure.moves());
     let drawing = figure.draw(&moment).map_err(|problem| p.error(span, problem))?;
-    if !drawing.parts.is_empty() && drawing.parts.iter().all(|part| part.fill.is_none()) {
-        return Err(p
-            .error(span, "only fills are extruded, and this drawing has none")
-            .with_help("`fx brush` turns lines into fills"));
+    let mut areas: Vec<(Vec<Outline>, &Paint)> = Vec::new();
+    for part in &drawing.parts {
+        if let Some(paint) = &part.fill {
+            areas.extend(part.even_odd_groups().into_iter().map(|outlines| (outlines, paint)));
+        }
+        if let Some(stroke) = &part.stroke {
+            let too_tangled = || {
+                p.error(span, "a stroke in this drawing is too tangled to extrude").with_help("give it `stroke none`")
+            };
+            areas.push((stroke.edge(&part.outlines, TOLERANCE).ok_or_else(too_tangled)?, &stroke.paint));
+        }
     }
-    let solids = drawing.parts.iter().filter(|part| part.fill.is_some()).flat_map(|part| part.even_odd_groups());
-    Ok(Extrusion { prisms: solids.map(section).filter(|(_, points)| !points.is_empty()).collect(), depth })
+    let is_painted = areas.iter().any(|(_, paint)| !matches!(paint, Paint::Plain));
+    let areas: Vec<_> = areas.into_iter().map(|(outlines, paint)| (outlines, paint.mean().rgb)).collect();
+    let enamel = is_painted.then(|| Enamel::new(&areas));
+    let prism = |(outlines, colour)| {
+        let (kind, points) = section(outlines);
+        (!points.is_empty()).then_some(Prism { kind, points, colour })
+    };
+    Ok(Extrusion { prisms: areas.into_iter().filter_map(prism).collect(), enamel, depth })
 }
 
 fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
@@ -67,7 +92,7 @@ fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
 impl Extrusion {
     pub fn object(&self, p: &Parser, span: Span) -> Result<Object> {
         let upright = Movement::matrix(DAffine3::from_mat3(DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y)));
-        let prism = |(kind, points): &(SplineKind, Vec<DVec2>)| {
+        let prism = |Prism { kind, points, .. }: &Prism| {
             let made = curved::prism(*kind, Sweep::Linear, [0.0, self.depth], points, false)
                 .map_err(|error| p.error(span, error))?;
             let mut object = Object::new(Body::Primitive(made.primitive));
@@ -75,12 +100,17 @@ impl Extrusion {
             Ok(object)
         };
         let children = self.prisms.iter().map(prism).collect::<Result<_>>()?;
-        Ok(Object::new(Body::Csg(Csg { combination: Combination::Union, children }.into())))
+        let mut object = Object::new(Body::Csg(Csg { combination: Combination::Union, children }.into()));
+        // The colours are one pigment of the whole, so that a `pigment` replaces them and a `finish` keeps them.
+        if let Some(enamel) = &self.enamel {
+            crate::surfaces::paint(object.texture.insert(p.defaults().texture.clone().into()).edit(), enamel.pigment());
+        }
+        Ok(object)
     }
 
     /// The same in POV-Ray's words.
     pub fn text(&self) -> String {
-        let prism = |(kind, points): &(SplineKind, Vec<DVec2>)| {
+        let prism = |Prism { kind, points, .. }: &Prism| {
             let list: String = points.iter().map(|point| format!(", <{},{}>", point.x, point.y)).collect();
             let spline = if *kind == SplineKind::Bezier { "bezier_spline" } else { "linear_spline" };
             format!(
@@ -90,7 +120,21 @@ impl Extrusion {
             )
         };
         // POV-Ray wants two objects in a union.
-        let padding = "sphere { 0, 0 } ".repeat(2usize.saturating_sub(self.prisms.len()));
-        format!("union {{\n{}{padding}}}", self.prisms.iter().map(prism).collect::<String>())
+        let union = |prisms: &[Prism]| {
+            let padding = "sphere { 0, 0 } ".repeat(2usize.saturating_sub(prisms.len()));
+            format!("union {{\n{}{padding}", prisms.iter().map(prism).collect::<String>())
+        };
+        let mut pigment = String::new();
+        for run in self.prisms.chunk_by(|a, b| a.colour == b.colour).filter(|_| self.enamel.is_some()) {
+            let own = format!("pigment {{ rgb <{},{},{}> }}", run[0].colour.x, run[0].colour.y, run[0].colour.z);
+            // Nudged copies take in the prisms' own walls, and stretched ones their faces.
+            let nudged = ["<2,0,0>", "<-1,2,0>", "<-1,-2,0>"].map(|nudge| {
+                format!("{} scale <1,1,3> translate {nudge} / 10000 - z * {} }}\n", union(run), self.depth)
+            });
+            let area = format!("union {{ {}}}", nudged.concat());
+            pigment =
+                if pigment.is_empty() { own } else { format!("pigment {{ object {{ {area} {pigment} {own} }} }}") };
+        }
+        format!("{}{pigment}}}", union(&self.prisms))
     }
 }

@@ -1,5 +1,6 @@
 //! `drawing`, `cel`, `extrude`, and the inbetweening of drawings.
 
+mod enamel;
 mod extrude;
 mod sketch;
 mod source;
@@ -15,7 +16,7 @@ use crate::value::Value;
 use crate::words;
 use kinora_base::{Content, Gamma, Shared};
 use kinora_cel::inbetween::{Equalise, Matching};
-use kinora_cel::{Cel, Figure, Moment, Movement, Sketch, Style};
+use kinora_cel::{Cel, Figure, Moment, Movement, Recipe, Sketch, Style};
 use kinora_motion::Track;
 
 /// A drawing, or all of a frame's cels, may have this many points and steps, counting every copy of a declared one.
@@ -195,7 +196,9 @@ pub fn finish(p: &mut Parser, sheets: &[Sheet]) -> Result<Vec<Cel>> {
     let moment = moment(p, sheets.iter().any(|sheet| sheet.figure.moves()));
     let figures: Vec<_> = sheets.iter().map(|sheet| &*sheet.figure).collect();
     let cel = |(drawing, sheet): (std::result::Result<_, String>, &Sheet)| {
-        Ok(Cel { drawing: drawing.map_err(|problem| p.error(sheet.span, problem))?, is_under: sheet.is_under })
+        let drawing = drawing.map_err(|problem| p.error(sheet.span, problem))?;
+        let recipe = Recipe { figure: sheet.figure.clone(), moment, origin: p.origin(sheet.span).0 };
+        Ok(Cel { drawing, is_under: sheet.is_under, recipe: Some(recipe) })
     };
     Figure::draw_all(&figures, &moment).into_iter().zip(sheets).map(cel).collect()
 }

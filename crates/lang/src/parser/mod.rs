@@ -274,7 +274,7 @@ impl Parser {
         self.globals.settings.gamma
     }
 
-    pub fn charset(&self) -> kinora_shape::curved::Charset {
+    pub fn charset(&self) -> kinora_cel::sources::Charset {
         self.globals.charset
     }
 

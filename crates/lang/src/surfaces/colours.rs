@@ -26,6 +26,10 @@ pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
 struct Coloured(Net);
 
 impl Colouring for Coloured {
+    fn is_over_uv(&self) -> bool {
+        true
+    }
+
     fn colour(&self, uv: DVec3) -> Rgb {
         self.0.colour(self.0.at_share(uv.truncate().max(DVec2::ZERO).min(DVec2::ONE))).unwrap_or_default()
     }

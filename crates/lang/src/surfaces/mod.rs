@@ -7,6 +7,7 @@ mod look;
 mod steps;
 
 pub use baking::baked;
+pub use colours::paint;
 
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;

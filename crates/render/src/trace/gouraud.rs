@@ -64,7 +64,7 @@ impl Fills {
 fn is_smooth(cloth: &Cloth) -> bool {
     let is_even = |coating: &Coating| match coating.paint {
         Paint::Uniform(_) => true,
-        Paint::Varied(pigment) => matches!(pigment.pattern.kind, PatternKind::Colouring(_)),
+        Paint::Varied(pigment) => matches!(&pigment.pattern.kind, PatternKind::Colouring(blend) if blend.is_over_uv()),
     };
     match cloth {
         Cloth::Flat { .. } => true,

@@ -40,7 +40,7 @@ pub use sphere_sweep::sphere_sweep;
 pub use spline::SplineKind;
 pub use superellipsoid::superellipsoid;
 pub use table::{Given, Recipe};
-pub use text::{Charset, text};
+pub use text::text;
 pub use torus::torus;
 
 use crate::Primitive;

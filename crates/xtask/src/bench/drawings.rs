@@ -1,4 +1,4 @@
-//! Drawings: many morphing shapes, and one morph to MP4 beside Synfig.
+//! Drawings: many morphing shapes, and one morph to MP4 beside Synfig and Manim.
 
 use super::measure::{kinora, measure};
 use std::process::Command;
@@ -13,7 +13,7 @@ pub fn run() -> Result<()> {
         command.current_dir(folder.path()).args(arguments.split(' '));
         command
     };
-    for name in ["shapes.pov", "morph.pov", "morph.sif"] {
+    for name in ["shapes.pov", "morph.pov", "morph.sif", "morph.py"] {
         std::fs::copy(workspace_root().join("benches/drawings").join(name), folder.path().join(name))?;
     }
     // `-F` makes the pictures and writes none.
@@ -25,14 +25,17 @@ pub fn run() -> Result<()> {
     );
 
     let own = measure(&mut in_folder(kinora.as_os_str(), "render morph.pov --size 1920x1080 -o own.mp4"))?;
-    let peer = measure(&mut in_folder(
-        "synfig".as_ref(),
-        "morph.sif -t ffmpeg --video-codec libx264 --video-bitrate 2000 -o peer.mp4",
-    ))?;
-    println!("| 4-second morph to MP4 | wall (s) | CPU (s) |\n|---|---|---|");
-    for (name, usage) in [("Synfig", peer), ("kinora", own)] {
-        println!("| {name} | {:.2} | {:.2} |", usage.wall, usage.cpu);
+    println!("| 4-second morph to MP4 | wall (s) | CPU (s) | kinora is faster by |\n|---|---|---|---|");
+    println!("| kinora | {:.2} | {:.2} | |", own.wall, own.cpu);
+    // Each peer encodes as it does unless told otherwise. Synfig has to be given a codec and a rate.
+    for (name, program, arguments) in [
+        ("Synfig", "synfig", "morph.sif -t ffmpeg --video-codec libx264 --video-bitrate 2000 -o peer.mp4"),
+        ("Manim", "manim", "render morph.py Morph -r 1920,1080 --fps 25 --silent --progress_bar none"),
+    ] {
+        match measure(&mut in_folder(program.as_ref(), arguments)) {
+            Ok(peer) => println!("| {name} | {:.2} | {:.2} | {:.1}x |", peer.wall, peer.cpu, own.speedup_over(&peer)),
+            Err(cause) => println!("| {name} | not run: {cause} | | |"),
+        }
     }
-    println!("{:.1} times as fast", own.speedup_over(&peer));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Drawing and reshaping outlines with the mouse, over a picture if wanted, and picking drawings from a library.
 
+mod placing;
 mod points;
 mod shelf;
 
@@ -7,9 +8,9 @@ use super::{Canvas, Tool, handle, row, section, theme};
 use crate::Session;
 use crate::document::Place;
 use crate::ui::widgets::area;
-use eframe::egui::{Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use eframe::egui::{Button, Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2, vec2};
 use kinora_base::DVec2;
-use kinora_cel::FIELD;
+use kinora_cel::{FIELD, Journey};
 use kinora_lang::edit::{Edit, spell};
 use points::{outline_text, outlines};
 use shelf::Shelf;
@@ -17,8 +18,12 @@ use shelf::Shelf;
 /// In points of the screen: how far a dragged pen goes between points, and how near the start a click closes the outline.
 const PEN_STEP: f32 = 14.0;
 
+/// The line along an edge bends with the effects in so many pieces.
+const GUIDE_PIECES: usize = 8;
+
 #[derive(Default)]
 pub struct Drawings {
+    grab: placing::Grab,
     /// The points so far, while an outline is being drawn.
     pen: Option<Vec<DVec2>>,
     is_smooth: bool,
@@ -58,12 +63,18 @@ impl Tool for Drawings {
             let (whole, veil) = (Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::from_white_alpha(120));
             canvas.painter.image(texture.id(), Rect::from_center_size(canvas.rect.center(), size), whole, veil);
         }
+        let journey = journey(session, place).unwrap_or_default();
         if self.pen.is_some() {
-            self.draw(ui, canvas, session, place)
+            self.draw(ui, canvas, session, place, &journey)
         } else {
-            reshape(ui, canvas, session, place)
+            placing::show(ui, canvas, session, &mut self.grab);
+            reshape(ui, canvas, session, place, &journey)
         }
         true
+    }
+
+    fn click(&mut self, at: Pos2, canvas: &Canvas, session: &mut Session) -> bool {
+        session.orbit.is_none() && placing::select_at(at, canvas, session)
     }
 
     fn inspector(&mut self, ui: &mut Ui, session: &mut Session) {
@@ -72,7 +83,7 @@ impl Tool for Drawings {
         }
         section(ui, "Outlines");
         ui.horizontal(|ui| {
-            if ui.selectable_label(self.pen.is_some(), "Draw an outline").clicked() {
+            if ui.add(Button::new("Draw an outline").selected(self.pen.is_some())).clicked() {
                 self.pen = self.pen.is_none().then(Vec::new);
             }
             ui.checkbox(&mut self.is_smooth, "Smooth");
@@ -114,7 +125,14 @@ impl Tool for Drawings {
 }
 
 impl Drawings {
-    fn draw(&mut self, ui: &mut Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place) {
+    fn draw(
+        &mut self,
+        ui: &mut Ui,
+        canvas: &Canvas,
+        session: &mut Session,
+        Place { file, block }: Place,
+        journey: &Journey,
+    ) {
         let Some(points) = &mut self.pen else { return };
         let paper = area(ui, canvas.rect, Id::unique("pen"), "Paper", Sense::CLICK | Sense::DRAG)
             .on_hover_cursor(CursorIcon::Crosshair);
@@ -132,7 +150,8 @@ impl Drawings {
         line.extend(paper.hover_pos());
         canvas.painter.line(line, (1.5, theme::SELECTED));
         if let Some(closed) = closed.filter(|_| points.len() > 1) {
-            let text = outline_text(points, closed, self.is_smooth);
+            let written: Vec<_> = points.iter().map(|&point| journey.origin(point, point).round()).collect();
+            let text = outline_text(&written, closed, self.is_smooth);
             session.edit("Draw outline", file, |script| Some(vec![script.append(block, &[text])?]));
             self.pen = None;
         } else if ui.input(|input| input.key_pressed(Key::Escape)) {
@@ -141,28 +160,50 @@ impl Drawings {
     }
 }
 
-/// The handles show the points as they are written, before any effect or move.
-fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place) {
+/// The way that a block's outlines go to the picture, found by their points in the cels as they were last drawn.
+fn journey(session: &Session, Place { file, block }: Place) -> Option<Journey> {
+    let script = session.document.script(file);
+    let first = outlines(script, block).into_iter().map(|outline| outline.points).find(|points| !points.is_empty());
+    let own: Vec<_> = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.place).collect();
+    // The point that is being dragged is ahead of the picture.
+    let is_meant = |outline: &kinora_cel::Outline| {
+        own.iter().filter(|point| !outline.points.contains(point)).nth(usize::from(own.len() > 2)).is_none()
+    };
+    let snapshot = session.snapshot()?;
+    // A drawing is shown where the first cel that uses it puts it.
+    let cels = snapshot.cels_of(session.selection?).chain(&snapshot.scene.cels).filter(|_| !own.is_empty());
+    cels.filter_map(|cel| cel.recipe.as_ref()).find_map(|recipe| Journey::of(&recipe.figure, &recipe.moment, &is_meant))
+}
+
+fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place, journey: &Journey) {
     let source = session.document.source(file).clone();
     for (number, outline) in outlines(&source.script, block).iter().enumerate() {
-        for (index, point) in outline.points.iter().enumerate() {
-            let (at, id) = (to_screen(canvas.rect, point.place), Id::unique(("outline point", number, index)));
-            if let Some(next) = outline.straight_on_from(index) {
-                let (end, middle) = (to_screen(canvas.rect, next.place), point.place.midpoint(next.place).round());
-                canvas.painter.line_segment([at, end], (1.0, theme::ACCENT));
-                let name = format!("Edge {}.{}", number + 1, index + 1);
-                if at.distance(end) > 2.0 * PEN_STEP
-                    && handle(ui, id.with("edge"), &name, at.lerp(end, 0.5), theme::RAISED).clicked()
+        let end_of = |index: usize| outline.straight_on_from(index).map(|next| next.place);
+        let pieces = |(index, point): (usize, &points::Point)| {
+            let (start, end) = (point.place, end_of(index).unwrap_or(point.place));
+            (0..=GUIDE_PIECES).map(move |piece| start.lerp(end, piece as f64 / GUIDE_PIECES as f64))
+        };
+        let seen = journey.carry(outline.points.iter().enumerate().flat_map(pieces).collect());
+        for (index, (point, guide)) in outline.points.iter().zip(seen.chunks(GUIDE_PIECES + 1)).enumerate() {
+            let guide: Vec<_> = guide.iter().map(|&place| to_screen(canvas.rect, place)).collect();
+            let (at, id) = (guide[0], Id::unique(("outline point", number, index)));
+            if let Some(end) = end_of(index) {
+                let (name, halfway) = (format!("Edge {}.{}", number + 1, index + 1), guide[GUIDE_PIECES / 2]);
+                canvas.painter.line(guide, (1.0, theme::ACCENT));
+                if at.distance(halfway) > PEN_STEP
+                    && handle(ui, id.with("edge"), &name, halfway, theme::RAISED).clicked()
                 {
-                    session.edit("Add point", file, |_| Some(vec![point.followed_by(middle)]));
+                    session
+                        .edit("Add point", file, |_| Some(vec![point.followed_by(point.place.midpoint(end).round())]));
                 }
             }
             let colour = if point.is_handle { theme::FUTURE } else { theme::TEXT };
             let response = handle(ui, id, &format!("Point {}.{}", number + 1, index + 1), at, colour);
             if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+                let place = journey.origin(to_plane(canvas.rect, to), point.place).round();
                 session.drag("Move point", file, |script| {
                     let range = outlines(script, block).get(number)?.points.get(index)?.range.clone();
-                    Some(vec![Edit::replace(range, spell(&to_plane(canvas.rect, to).to_array()))])
+                    Some(vec![Edit::replace(range, spell(&place.to_array()))])
                 });
             } else if response.secondary_clicked() {
                 session.edit("Remove point", file, |script| Some(vec![outline.removal(script, index)?]));

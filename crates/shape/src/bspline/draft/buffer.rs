@@ -3,7 +3,7 @@
 use super::super::beads::{Bead, link};
 use super::lens::Lens;
 use crate::{Crossing, Ray};
-use glam::{DVec4, Vec4Swizzles};
+use glam::{DVec4, UVec2, Vec4Swizzles};
 use kinora_base::{DVec2, DVec3};
 use kinora_surface::Grid;
 
@@ -61,11 +61,16 @@ impl Buffer {
         buffer
     }
 
+    /// The first column and row whose centres lie past a place.
+    #[inline(always)]
+    fn index(&self, place: DVec2) -> UVec2 {
+        (place - self.corner + 0.5).max(DVec2::ZERO).min(self.size).as_uvec2()
+    }
+
     /// Offers each pixel whose centre lies in a box to `shade`.
     #[inline(always)]
     fn fill(&mut self, [low, high]: [DVec2; 2], shade: impl Fn(DVec2, &mut Pixel)) {
-        let index = |place: DVec2| (place - self.corner + 0.5).max(DVec2::ZERO).min(self.size).as_uvec2();
-        let (first, end, width) = (index(low), index(high), self.size.x as usize);
+        let (first, end, width) = (self.index(low), self.index(high), self.size.x as usize);
         for row in first.y..end.y {
             let pixels = &mut self.pixels[row as usize * width..][..end.x as usize];
             for (column, pixel) in (first.x..).zip(pixels.iter_mut().skip(first.x as usize)) {
@@ -75,41 +80,63 @@ impl Buffer {
     }
 
     fn fill_grid(&mut self, samples: &[DVec4], width: usize) {
-        let size = self.lens.size;
-        let sides_passed =
-            |point: &DVec4| point.xy().cmplt(DVec2::ZERO).bitmask() | point.xy().cmpgt(size * point.w).bitmask() << 2;
-        let passed: Vec<u32> = samples.iter().map(sides_passed).collect();
-        for at in (0..samples.len() - width).filter(|at| at % width + 1 < width) {
-            let corners = [at, at + 1, at + width + 1, at + width];
-            if corners.iter().fold(!0, |all, &corner| all & passed[corner]) == 0 {
-                let [a, b, c, d] = corners.map(|corner| samples[corner]);
-                self.fill_triangle(at as u32, [a, b, c], DVec2::X);
-                self.fill_triangle(at as u32, [a, d, c], DVec2::Y);
+        // The first row and column whose centres lie past each sample. One behind the lens may put them anywhere.
+        let places: Vec<[UVec2; 2]> =
+            samples.iter().map(|&at| footprint([(at, 0.0)]).map(|at| self.index(at))).collect();
+        for row in (0..samples.len() - width).step_by(width.max(1)) {
+            for at in row..row + width - 1 {
+                let corners = [at, at + 1, at + width + 1, at + width];
+                let hull = |[first, end]: [UVec2; 2], &corner: &usize| {
+                    [first.min(places[corner][0]), end.max(places[corner][1])]
+                };
+                let [first, end] = corners.iter().fold([UVec2::MAX, UVec2::ZERO], hull);
+                if first.cmplt(end).all() {
+                    let [a, b, c, d] = corners.map(|corner| samples[corner]);
+                    self.fill_triangle(at as u32, [a, b, c], DVec2::X, [first, end]);
+                    self.fill_triangle(at as u32, [a, d, c], DVec2::Y, [first, end]);
+                }
             }
         }
     }
 
     /// Works in homogeneous coordinates, which need no clipping and give true shares. The corners have the coordinates
     /// (0, 0), `second` and (1, 1).
-    fn fill_triangle(&mut self, part: u32, corners: [DVec4; 3], second: DVec2) {
+    #[inline(always)]
+    fn fill_triangle(&mut self, part: u32, corners: [DVec4; 3], second: DVec2, [first, end]: [UVec2; 2]) {
         let [a, b, c] = corners.map(|corner| corner.xyw());
         let edges = [b.cross(c), c.cross(a), a.cross(b)];
         let volume = edges[0].dot(a);
         if volume == 0.0 || a.z.max(b.z).max(c.z) <= 0.0 {
             return;
         }
-        let edges = edges.map(|edge| edge * volume.signum());
-        let depths = (edges[0] * corners[0].z + edges[1] * corners[1].z + edges[2] * corners[2].z) / volume.abs();
-        let (is_shadow, least_depth) = (self.is_shadow, self.lens.least_depth);
-        self.fill(footprint(corners.map(|corner| (corner, 0.0))), |place, pixel| {
-            let place = place.extend(1.0);
-            let (shares, depth) = (DVec3::from(edges.map(|edge| edge.dot(place))), depths.dot(place));
-            if shares.cmpge(DVec3::ZERO).all() && (depth as f32) < pixel.depth && depth > least_depth {
-                let notes =
-                    if is_shadow { depths.truncate() } else { (second * shares.y + shares.z) / shares.element_sum() };
-                *pixel = Pixel { depth: depth as f32, part, notes: notes.as_vec2().into() };
+        let depths = (edges[0] * corners[0].z + edges[1] * corners[1].z + edges[2] * corners[2].z) * (1.0 / volume);
+        let (edges, origin) = (edges.map(|edge| edge * volume.signum()), self.corner + 0.5);
+        // Neighbours get the same numbers for the edge that they share, so no pixel falls between them.
+        let across = DVec3::from(edges.map(|edge| if edge.x == 0.0 { 1e-30 } else { edge.x }));
+        let (per_across, bounds_left) = (-1.0 / across, across.cmpgt(DVec3::ZERO));
+        let (down, constant) = (DVec3::from(edges.map(|edge| edge.y)), DVec3::from(edges.map(|edge| edge.z)));
+        for row in first.y..end.y {
+            let y = origin.y + f64::from(row);
+            let at_zero = down * y + constant;
+            let crossings = at_zero * per_across - origin.x;
+            let left = DVec3::select(bounds_left, crossings, DVec3::NEG_INFINITY).max_element();
+            let right = DVec3::select(bounds_left, DVec3::INFINITY, crossings).min_element();
+            let columns = ((left + 1.0) as u32).max(first.x)..((right + 1.0) as u32).min(end.x);
+            let (start, depth_at_zero) = (row as usize * self.size.x as usize, depths.y * y + depths.z);
+            for column in columns {
+                let (x, pixel) = (origin.x + f64::from(column), &mut self.pixels[start + column as usize]);
+                let depth = depths.x * x + depth_at_zero;
+                if (depth as f32) < pixel.depth && depth > self.lens.least_depth {
+                    let notes = if self.is_shadow {
+                        depths.truncate()
+                    } else {
+                        let shares = across * x + at_zero;
+                        (second * shares.y + shares.z) / shares.element_sum()
+                    };
+                    *pixel = Pixel { depth: depth as f32, part, notes: notes.as_vec2().into() };
+                }
             }
-        });
+        }
     }
 
     fn fill_tube(&mut self, part: u32, ends: [(DVec4, f64); 2]) {

@@ -7,7 +7,13 @@ use super::spindle::{Overlap, spindle_torus};
 use super::*;
 use crate::{Crossing, Crossings, Form, Lanes, PACKET, Packet, Ray};
 use kinora_base::{DAffine3, DVec2, DVec3, Triple, rotation};
+use kinora_cel::sources::{Charset, type_line};
 use kinora_field::NoiseSettings;
+
+fn set(font: &[u8], string: &str, thickness: f64, offset: DVec3) -> Result<Made, ShapeError> {
+    let (glyphs, boxes) = type_line(font, string, Charset::Utf8, offset.truncate()).unwrap();
+    text(glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges())), [boxes.min, boxes.max], thickness)
+}
 
 fn form(made: &Made) -> &dyn Form {
     match &made.primitive {
@@ -117,7 +123,7 @@ fn solids() -> Vec<(&'static str, Made)> {
         ("cubic prism", prism(Cubic, Sweep::Linear, [1.0, -0.5], &looped(3), false)),
         ("conic prism", prism(Quadratic, Sweep::Conic, [0.0, 1.0], &looped(2), false)),
         ("double cone", prism(Linear, Sweep::Conic, [-0.5, 1.0], &frame, false)),
-        ("text", text(dejavu::serif::regular(), "g8é", Charset::Utf8, 0.4, DVec3::ZERO)),
+        ("text", set(dejavu::serif::regular(), "g8é", 0.4, DVec3::ZERO)),
         ("linear sweep", sphere_sweep(Linear, &path, 1e-6)),
         ("cubic sweep", sphere_sweep(Cubic, &path, 1e-6)),
         ("b-spline sweep", sphere_sweep(BSpline, &path, 1e-6)),

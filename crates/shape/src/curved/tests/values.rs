@@ -100,7 +100,7 @@ fn a_blob_mixes_textures_by_the_size_of_their_fields() {
 #[test]
 fn text_starts_at_its_ink_and_is_kerned_and_offset() {
     let extent = |string, offset| {
-        let made = text(dejavu::sans::regular(), string, Charset::Ascii, 0.5, offset).unwrap();
+        let made = set(dejavu::sans::regular(), string, 0.5, offset).unwrap();
         let (extent, bounds) = (form(&made).extent(&DAffine3::IDENTITY), form(&made).bounds());
         assert!(extent.min.abs_diff_eq(bounds.min, 1e-4) && extent.max.abs_diff_eq(bounds.max, 1e-4), "{string}");
         extent
@@ -144,40 +144,10 @@ fn errors_say_what_is_wrong() {
         (poly(2, &[1.0]), "needs 10 coefficients"),
         (polynomial(2, &[([i64::MAX, 1, 0], 1.0)]), "more than the order"),
         (blob(1.0, &[]), "at least one"),
-        (text(b"not a font", "a", Charset::Ascii, 1.0, DVec3::ZERO), "cannot be read"),
     ] {
         let message = made.unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
-}
-
-/// DejaVu Sans with one of its tables changed.
-fn doctored_font(tag: &[u8; 4], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
-    let mut bytes = dejavu::sans::regular().to_vec();
-    let font = skrifa::FontRef::new(dejavu::sans::regular()).unwrap();
-    let record = font.table_directory().table_records().iter().find(|record| record.tag() == *tag).unwrap();
-    change(&mut bytes[record.offset() as usize..][..record.length() as usize]);
-    bytes
-}
-
-#[test]
-fn unsorted_kerning_and_understated_glyph_boxes_change_nothing() {
-    let digest = |font: &[u8]| {
-        kinora_base::Content::digest(&text(font, "AVATo", Charset::Ascii, 1.0, DVec3::ZERO).unwrap().primitive)
-    };
-    let shuffled = doctored_font(b"kern", |table| {
-        let pairs = usize::from(u16::from_be_bytes([table[10], table[11]]));
-        table[18..].as_chunks_mut::<6>().0[..pairs].reverse();
-    });
-    let narrowed = doctored_font(b"glyf", |table| {
-        use skrifa::{MetadataProvider, raw::TableProvider};
-        let font = skrifa::FontRef::new(dejavu::sans::regular()).unwrap();
-        let glyph = font.charmap().map('o').unwrap().to_u32() as usize;
-        let x_max = font.loca(None).unwrap().get_raw(glyph).unwrap() as usize + 6;
-        table[x_max] -= 1;
-    });
-    assert_eq!(digest(&shuffled), digest(dejavu::sans::regular()));
-    assert_eq!(digest(&narrowed), digest(dejavu::sans::regular()));
 }
 
 #[test]

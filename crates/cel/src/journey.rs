@@ -1,0 +1,89 @@
+//! Where a figure's moves and effects take the points of one of its outlines, and the way back.
+
+use crate::effects::Effect;
+use crate::{DAffine2, DVec2, Drawing, Figure, Moment, Outline, Part, Rect};
+use glam::DMat2;
+
+/// Far below a pixel, and far above rounding.
+const NUDGE: f64 = 0.01;
+
+/// From an outline as it is written to the picture. By default it goes nowhere.
+#[derive(Clone, Default)]
+pub struct Journey(Vec<Leg>);
+
+#[derive(Clone)]
+enum Leg {
+    Move(DAffine2),
+    /// With the box that it measures by.
+    Effect(Effect, Rect, Moment),
+}
+
+impl Journey {
+    /// That of the first outline in a figure that `is_meant`. Effects that cut, copy or redraw outlines are passed over.
+    pub fn of(figure: &Figure, moment: &Moment, is_meant: &dyn Fn(&Outline) -> bool) -> Option<Self> {
+        let inner = |figure: &Figure| kinora_base::with_stack(|| Self::of(figure, moment, is_meant));
+        let then = |Self(legs), leg| Self([legs, vec![leg]].concat());
+        match figure {
+            Figure::Still(drawing) => drawing.outlines().any(is_meant).then(Self::default),
+            Figure::Sketch(_) => figure.draw(moment).ok()?.outlines().any(is_meant).then(Self::default),
+            Figure::Group(figures) => figures.iter().find_map(|figure| inner(figure)),
+            Figure::Inbetween(figures, ..) => figures.iter().find_map(|figure| inner(figure)),
+            Figure::Effect(figure, effect) if effect.carries_points() => {
+                Some(then(inner(figure)?, Leg::Effect(effect.clone(), rest(figure, moment), *moment)))
+            }
+            Figure::Painted(figure, _) | Figure::Faded(figure, _) | Figure::Effect(figure, _) => inner(figure),
+            Figure::Moved(figure, movement, amount) => {
+                Some(then(inner(figure)?, Leg::Move(movement.affine(amount, moment))))
+            }
+        }
+    }
+
+    pub fn carry(&self, mut points: Vec<DVec2>) -> Vec<DVec2> {
+        for leg in &self.0 {
+            match leg {
+                Leg::Move(affine) => points.iter_mut().for_each(|point| *point = affine.transform_point2(*point)),
+                Leg::Effect(effect, rest, moment) => {
+                    let dot = |&point: &DVec2| Part::plain(vec![Outline::line(vec![point, point + NUDGE / 100.0])]);
+                    let dots = Figure::Still(Drawing { parts: points.iter().map(dot).collect(), rest: *rest });
+                    let parts = effect.apply(&dots, moment).unwrap_or_default().parts;
+                    let carried: Option<Vec<_>> =
+                        parts.iter().map(|part| part.outlines.first()?.points.first().copied()).collect();
+                    points = carried.filter(|carried| carried.len() == points.len()).unwrap_or(points);
+                }
+            }
+        }
+        points
+    }
+
+    /// The point that is carried to `target`, or as near to it as Newton's method gets from `guess`.
+    pub fn origin(&self, target: DVec2, guess: DVec2) -> DVec2 {
+        let (mut best, mut least, mut step) = (guess, f64::INFINITY, DVec2::ZERO);
+        for _ in 0..24 {
+            let point = best + step;
+            let seen = self.carry(vec![point, point + DVec2::X * NUDGE, point + DVec2::Y * NUDGE]);
+            let miss = target - seen[0];
+            if miss.length() < least {
+                let slopes = DMat2::from_cols(seen[1] - seen[0], seen[2] - seen[0]) / NUDGE;
+                (best, least, step) = (point, miss.length(), slopes.inverse_or_zero() * miss);
+            } else {
+                step /= 2.0;
+            }
+            if step.length() < NUDGE {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// The box that an effect on a figure measures by, without the work of its own effects.
+fn rest(figure: &Figure, moment: &Moment) -> Rect {
+    let inner = |figure: &Figure| kinora_base::with_stack(|| rest(figure, moment));
+    match figure {
+        Figure::Still(drawing) => drawing.rest,
+        Figure::Group(figures) => figures.iter().map(|figure| inner(figure)).fold(Rect::default(), Rect::union),
+        Figure::Painted(figure, _) | Figure::Faded(figure, _) | Figure::Effect(figure, _) => inner(figure),
+        Figure::Moved(figure, movement, amount) => inner(figure).transformed(&movement.affine(amount, moment)),
+        Figure::Sketch(_) | Figure::Inbetween(..) => figure.draw(moment).unwrap_or_default().rest,
+    }
+}

@@ -1,0 +1,90 @@
+//! What editors write and the SVG library would misread, put into words that it knows.
+
+use super::Fault;
+use super::svg_faults::at;
+use std::collections::HashSet;
+use std::ops::Range;
+use usvg::roxmltree::{Document, Node};
+
+const PAINTS: [&str; 5] = ["fill", "stroke", "stop-color", "flood-color", "color"];
+
+pub(super) struct Repaired {
+    pub text: String,
+    /// The ids of elements whose strokes are as wide as written, however they are scaled.
+    pub unscaled: HashSet<String>,
+}
+
+pub(super) fn repaired(document: &Document) -> Result<Repaired, Fault> {
+    let (source, mut edits, mut unscaled) =
+        (document.input_text(), Vec::<(Range<usize>, String)>::new(), HashSet::new());
+    let is_defined = |name: &str| source.contains(&format!("{name}:"));
+    for node in document.descendants().filter(Node::is_element) {
+        for attribute in node.attributes().filter(|attribute| attribute.namespace().is_none()) {
+            let (name, value) = (attribute.name(), attribute.value());
+            let new = match name {
+                "style" => style(node, value, &is_defined)?,
+                _ if PAINTS.contains(&name) => paint(value, &is_defined).ok_or_else(|| unknown(node, value))?.into(),
+                _ => continue,
+            };
+            if new != value {
+                let quoted = new.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
+                edits.push((attribute.range(), format!("{name}=\"{quoted}\"")));
+            }
+        }
+        let mut effects = [node.attribute("vector-effect"), node.attribute("style")].into_iter().flatten();
+        if effects.any(|value| value.contains("non-scaling-stroke")) {
+            let id = node.attribute("id").map_or_else(|| format!("unscaled-{}", node.range().start), Into::into);
+            if let Some(first) = node.attributes().next().filter(|_| !node.has_attribute("id")) {
+                edits.push((first.range().start..first.range().start, format!("id=\"{id}\" ")));
+            }
+            unscaled.insert(id);
+        }
+    }
+    // An entity's elements share their place in the text.
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    edits.dedup_by_key(|(range, _)| range.clone());
+    let (mut text, mut done) = (String::new(), 0);
+    for (range, new) in edits {
+        text.extend([&source[done..range.start], &new]);
+        done = range.end;
+    }
+    Ok(Repaired { text: text + &source[done..], unscaled })
+}
+
+fn unknown(node: Node, value: &str) -> Fault {
+    at(node, format_args!("has the colour `{value}`, which is not read: write it as #rrggbb"))
+}
+
+/// Without the colours that are not read. Figma follows each sRGB colour with one for wider screens.
+fn style(node: Node, style: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<String, Fault> {
+    let mut kept: Vec<String> = Vec::new();
+    for declaration in style.split(';') {
+        let named = declaration.split_once(':').map(|(name, value)| (name.trim(), value));
+        let Some((name, value)) = named.filter(|(name, _)| PAINTS.contains(name)) else {
+            kept.push(declaration.into());
+            continue;
+        };
+        let is_earlier = |earlier: &String| earlier.split(':').next().map(str::trim) == Some(name);
+        match paint(value, is_defined) {
+            Some(value) => kept.push(format!("{name}:{value}")),
+            None if node.has_attribute(name) || kept.iter().any(is_earlier) => {}
+            None => return Err(unknown(node, value.trim())),
+        }
+    }
+    Ok(kept.join(";"))
+}
+
+/// `None` for the newer colour functions of CSS, and for variables that have a value.
+fn paint<'a>(value: &'a str, is_defined: &dyn Fn(&str) -> bool) -> Option<&'a str> {
+    let value = value.split(" icc-color(").next()?;
+    let Some((function, inside)) = value.trim().split_once('(') else { return Some(value) };
+    match &*function.to_ascii_lowercase() {
+        "url" | "rgb" | "rgba" | "hsl" | "hsla" => Some(value),
+        "var" => {
+            let (name, fallback) = inside.strip_suffix(')')?.split_once(',')?;
+            let is_plain = !is_defined(name.trim()) && !fallback.contains("var(");
+            is_plain.then(|| paint(fallback.trim(), is_defined))?
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,75 @@
+//! A drawing's colours as a pigment that runs through its extrusion.
+
+use kinora_base::{Content, DVec2, DVec3, Rgb, Shared};
+use kinora_cel::{FIELD, Outline, Rect};
+use kinora_field::{Colouring, PatternKind, Pigment};
+use std::sync::Arc;
+
+/// An area's colour reaches this far beyond its edge, in the drawing's units, so that its walls are sure to have it.
+const SPILL: f64 = 0.1;
+
+/// From the back to the front.
+#[derive(Clone, Debug, Content)]
+pub struct Enamel(Shared<Vec<Area>>);
+
+#[derive(Debug, Content)]
+struct Area {
+    /// Filled even-odd.
+    edges: Vec<[DVec2; 2]>,
+    bounds: Rect,
+    colour: Rgb,
+}
+
+impl Enamel {
+    pub fn new(areas: &[(Vec<Outline>, Rgb)]) -> Self {
+        let area = |(outlines, colour): &(Vec<Outline>, Rgb)| {
+            let mut edges = Vec::new();
+            for outline in outlines {
+                let mut points = Vec::new();
+                outline.trace(SPILL / 2.0, |point| points.push(point));
+                edges.extend(points.iter().zip(points.iter().cycle().skip(1)).map(|(&start, &end)| [start, end]));
+            }
+            let bounds = Rect::around(edges.iter().flat_map(|edge| [edge[0] - SPILL, edge[0] + SPILL]));
+            Area { edges, bounds, colour: *colour }
+        };
+        Self(Shared::new(areas.iter().map(area).collect()))
+    }
+
+    pub fn pigment(&self) -> Pigment {
+        let mut pigment = Pigment::default();
+        pigment.pattern.make_mut().set_kind(PatternKind::Colouring(Arc::new(self.clone())));
+        pigment
+    }
+}
+
+impl Area {
+    fn holds(&self, place: DVec2) -> bool {
+        if !(place.cmpge(self.bounds.min).all() && place.cmple(self.bounds.max).all()) {
+            return false;
+        }
+        let mut is_inside = false;
+        for &[start, end] in &self.edges {
+            let (from, along) = (place - start, end - start);
+            if from.y.min(place.y - end.y) > SPILL || from.y.max(place.y - end.y) < -SPILL {
+                continue;
+            }
+            let share = (from.dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            if from.distance_squared(along * share) < SPILL * SPILL {
+                return true;
+            }
+            is_inside ^= (start.y <= place.y) != (end.y <= place.y) && (along.perp_dot(from) > 0.0) == (along.y > 0.0);
+        }
+        is_inside
+    }
+}
+
+impl Colouring for Enamel {
+    fn is_over_uv(&self) -> bool {
+        false
+    }
+
+    fn colour(&self, point: DVec3) -> Rgb {
+        let top = self.0.iter().rev().find(|area| area.holds(point.truncate() * FIELD));
+        top.or(self.0.first()).map_or(Rgb::ZERO, |area| area.colour)
+    }
+}
