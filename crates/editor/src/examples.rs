@@ -63,7 +63,7 @@ impl Example {
         let (frame, _) = timeline.locate(poster.map_or(0.5, |poster| poster / seconds));
         let setup = Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&[]) };
         let scene = Evaluator::new(version.scene(), setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;
-        let watch = Watch { cancel: cancel.clone(), progress: None };
+        let watch = Watch { cancel: cancel.clone(), ..Watch::default() };
         let picture = Renderer::default().render(&scene, &preview::finished(size), &watch).ok()?;
         Some(Image::of(&picture, &mut Quantiser::default()))
     }

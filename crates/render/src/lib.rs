@@ -16,5 +16,5 @@ pub use cels::paint_flat;
 pub use costs::Costs;
 pub use options::{Antialias, AntialiasMethod, Options, Rect};
 pub use picture::Picture;
-pub use renderer::{Effort, Renderer, Watch};
-pub use tile::TILE;
+pub use renderer::{Effort, Journal, Renderer, Watch};
+pub use tile::{TILE, TileImage};

@@ -17,6 +17,18 @@ pub struct Watch<'a> {
     pub cancel: Cancel,
     /// Told the share of the frame that each finished tile adds.
     pub progress: Option<&'a (dyn Fn(f64) + Sync)>,
+    pub journal: Option<&'a dyn Journal>,
+}
+
+/// Keeps finished tiles where they outlast the program, so that a render can go on where it was stopped.
+pub trait Journal: Sync {
+    /// Says that the tiles from now on are those of the next picture.
+    fn turn_page(&self);
+
+    fn recall(&self, tile: Rect) -> Option<TileImage>;
+
+    /// `cost` is the time that the tile took.
+    fn note(&self, tile: Rect, image: &TileImage, cost: Duration);
 }
 
 /// Renders frames on the current rayon pool, keeping from each what the next can use. A picture never depends on the
@@ -47,6 +59,7 @@ impl Renderer {
     }
 
     pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+        watch.journal.inspect(|journal| journal.turn_page());
         let traced =
             cels::to_trace(scene, options).map(|(scene, options)| self.trace(&scene, &options, watch)).transpose()?;
         if traced.is_none() {
@@ -125,6 +138,9 @@ impl Renderer {
             if let Some(image) = &kept.image {
                 deliver(tile, image);
                 effort.pixels_kept = tile.area();
+            } else if let Some(image) = watch.journal.and_then(|journal| journal.recall(tile)) {
+                deliver(tile, &image);
+                (*kept, effort.pixels_kept) = (KeptTile::default(), tile.area());
             } else {
                 watch.cancel.check()?;
                 let started = Instant::now();
@@ -139,8 +155,9 @@ impl Renderer {
                 // A tile that was cut short holds anything.
                 watch.cancel.check().inspect_err(|_| *kept = KeptTile::default())?;
                 deliver(tile, &image);
-                kept.image = frame.keeps_tiles.then_some(image);
                 kept.cost = started.elapsed();
+                watch.journal.inspect(|journal| journal.note(tile, &image, kept.cost));
+                kept.image = frame.keeps_tiles.then_some(image);
                 (effort.tracing, effort.pixels_traced) = (kept.cost, tile.area());
             }
             watch.progress.inspect(|progress| progress(1.0 / tiles.len() as f64));

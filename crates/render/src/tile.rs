@@ -10,7 +10,8 @@ use kinora_base::{DVec2, Gamma};
 pub const TILE: u32 = 32;
 
 /// A tile's values in reading order.
-pub(crate) struct TileImage {
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileImage {
     /// Red, green, blue and transparency.
     pub values: Vec<Vec4>,
     /// Empty unless asked for.

@@ -1,7 +1,7 @@
 //! `min_extent` and `max_extent`. Scenes place objects by these, so they are POV-Ray's loose boxes, not tight ones.
 
 use crate::{Body, Combination, Csg, Object};
-use kinora_base::{Aabb, DAffine3, DVec3};
+use kinora_base::{Aabb, DAffine3, DVec3, with_stack};
 use kinora_shape::Primitive;
 
 /// A CSG with a longer side than this counts as unbounded.
@@ -66,9 +66,35 @@ impl Object {
     pub(crate) fn window(&self) -> Option<Aabb> {
         let is_too_narrow = matches!(self.body, Body::Primitive(Primitive::Cone { radii: [a, b], .. })
             if a.min(b).abs() > a.max(b).abs());
-        let is_bounded = !self.extras().bounded_by.is_empty() && self.extras().clipped_by.is_empty();
+        let is_too_narrow = is_too_narrow || (matches!(self.body, Body::Csg(_)) && self.cuts_past_its_box(false));
+        let is_bounded = matches!(self.body, Body::Primitive(_))
+            && !self.extras().bounded_by.is_empty()
+            && self.extras().clipped_by.is_empty();
         let extent = (is_too_narrow || is_bounded).then(|| self.extent())?;
         (is_too_narrow || extent != single_precision(self.own_extent())).then_some(extent)
+    }
+
+    /// Whether a solid whose inside may reach past its box, as a disc's does, bounds an intersection in this.
+    fn cuts_past_its_box(&self, is_operand: bool) -> bool {
+        if is_operand && !self.extras().bounded_by.is_empty() {
+            return true;
+        }
+        let Body::Csg(csg) = &self.body else {
+            return is_operand && matches!(&self.body, Body::Primitive(primitive) if primitive.name() == "disc");
+        };
+        let (operands, is_operand) = match csg.combination {
+            Combination::Intersection => (&csg.children[..], true),
+            Combination::Difference => (&csg.children[..csg.children.len().min(1)], true),
+            _ => (&csg.children[..], is_operand),
+        };
+        let is_height_field =
+            |child: &Object| matches!(&child.body, Body::Primitive(primitive) if primitive.name() == "height_field");
+        // Only a union takes account of the boxes of these.
+        let is_union = !matches!(csg.combination, Combination::Intersection | Combination::Difference);
+        operands.iter().any(|child| {
+            (is_operand && is_union && (child.flags.inverse || is_height_field(child)))
+                || with_stack(|| child.cuts_past_its_box(is_operand))
+        })
     }
 
     fn own_extent(&self) -> Aabb {

@@ -58,7 +58,8 @@ impl Pose {
                 SolidKind::Leaf(Leaf { primitive: primitive.clone(), to_world, inverted, opaque: true })
             }
             Body::Csg(csg) => {
-                let operation = operation(csg.combination, inverted);
+                let operation =
+                    if csg.children.is_empty() { Operation::Union } else { operation(csg.combination, inverted) };
                 let subtracts = csg.combination == Combination::Difference;
                 let children = csg.children.iter().enumerate().filter_map(|(index, child)| {
                     child_solid(child, &Self { to_world, inverted: inverted != (subtracts && index > 0) }, operation)

@@ -391,5 +391,5 @@ fn note(warnings: &mut Arc<[Diagnostic]>, new: &Diagnostic) {
 
 fn render(renderer: &mut Renderer, scene: &Scene, options: &Options, cancel: Cancel) -> Result<Picture, Cancelled> {
     // One trip into the pool for the whole picture, not one for each of its parallel steps.
-    rayon::scope(|_| renderer.render(scene, options, &Watch { cancel, progress: None }))
+    rayon::scope(|_| renderer.render(scene, options, &Watch { cancel, ..Watch::default() }))
 }

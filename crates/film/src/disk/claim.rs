@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 pub struct Claim {
     lock: PathBuf,
     scratch: PathBuf,
+    /// The start of the names of files that outlive a job.
+    lasting: PathBuf,
     _held: File,
 }
 
@@ -28,7 +30,9 @@ impl Claim {
         if !lock::take(&held) {
             return busy();
         }
-        let claim = Self { lock, scratch: folder.join(format!("{own}.{}.part", std::process::id())), _held: held };
+        let lasting = folder.join(prefix.trim_end_matches('-'));
+        let claim =
+            Self { lock, lasting, scratch: folder.join(format!("{own}.{}.part", std::process::id())), _held: held };
 
         let mut leftovers = Vec::new();
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -51,6 +55,11 @@ impl Claim {
     /// Where to build a file for [`Self::publish`].
     pub fn scratch(&self) -> &Path {
         &self.scratch
+    }
+
+    /// Where the finished tiles of an unfinished frame are kept.
+    pub fn tiles(&self, number: u32) -> PathBuf {
+        self.lasting.with_added_extension(format!("{number}.tiles"))
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {

@@ -6,6 +6,7 @@ pub(crate) mod lock;
 mod names;
 mod shelf;
 pub(crate) mod stamp;
+mod tiles;
 
 pub(crate) use claim::Claim;
 pub use kept::clear_kept;
@@ -13,6 +14,7 @@ pub(crate) use kept::{Kept, Store, stored_name};
 pub use names::Names;
 pub(crate) use shelf::{Shelf, stored_key};
 pub use stamp::Found;
+pub(crate) use tiles::TileFile;
 
 use crate::engine::overwrites;
 use crate::{Error, Result};

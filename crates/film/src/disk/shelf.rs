@@ -1,7 +1,7 @@
 //! Where one image of each frame is put, and found again.
 
 use super::stamp::{self, Found};
-use super::{Claim, Kept, Names, Store, digest_stream, folder_of, open_regular};
+use super::{Claim, Kept, Names, Store, TileFile, digest_stream, folder_of, open_regular};
 use crate::{Error, Format, Keeping, Result};
 use kinora_base::{Content, Digest};
 use std::io::Read;
@@ -68,7 +68,18 @@ impl Shelf {
         }
     }
 
-    pub fn put(&self, number: u32, picture: Digest, mut file: Vec<u8>) -> Result<()> {
+    /// For the frame's tiles until it is put here.
+    pub fn tiles(&self, number: u32, picture: Digest, resumes: bool) -> TileFile {
+        TileFile::new(self.claim.tiles(number), picture, resumes)
+    }
+
+    pub fn put(&self, number: u32, picture: Digest, file: Vec<u8>) -> Result<()> {
+        self.write(number, picture, file)?;
+        let _ = std::fs::remove_file(self.claim.tiles(number));
+        Ok(())
+    }
+
+    fn write(&self, number: u32, picture: Digest, mut file: Vec<u8>) -> Result<()> {
         let (path, key) = (self.path(number, picture), self.key(picture));
         if let Place::Recorded(_, kept) = &self.place {
             self.claim.write(&path, &file)?;

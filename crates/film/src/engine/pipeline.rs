@@ -4,10 +4,11 @@ use super::backlog::help_until;
 use super::pace::Pace;
 use super::write::{Encoders, Files, Writer};
 use super::{Easel, Observer, Work};
+use crate::disk::TileFile;
 use crate::still::Exposure;
 use crate::{Error, Event, Job, Result};
 use kinora_lang::Setup;
-use kinora_render::{Options, Renderer, Watch};
+use kinora_render::{Journal, Options, Renderer, Watch};
 use kinora_scene::Scene;
 use rayon::Scope;
 use std::collections::{BTreeMap, VecDeque};
@@ -131,7 +132,8 @@ impl<'a> Pipeline<'a> {
 
     fn develop<'s>(&'s self, scope: &Scope<'s>, mut easel: Easel, place: usize, work: Work<Vec<Scene>>) {
         let (_alarm, Work { number, key, load: scenes, ticket }) = (Alarm(self), work);
-        let exposure = scenes.map_or(Ok(None), |scenes| self.trace(&mut easel, &scenes));
+        let exposure =
+            scenes.map_or(Ok(None), |scenes| self.trace(&mut easel, &scenes, self.encoders.tiles(number, key)));
         let mut state = self.state();
         state.being_traced -= 1;
         state.idle_easels.push(easel);
@@ -142,9 +144,10 @@ impl<'a> Pipeline<'a> {
         self.write_in_order(place, files.map(|load| Work { number, key, load, ticket }));
     }
 
-    fn trace(&self, easel: &mut Easel, scenes: &[Scene]) -> Result<Option<Exposure>> {
+    fn trace(&self, easel: &mut Easel, scenes: &[Scene], tiles: Option<TileFile>) -> Result<Option<Exposure>> {
         let progress = |share: f64| (self.observe)(Event::Traced(share / scenes.len() as f64));
-        let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress) };
+        let journal = tiles.as_ref().map(|tiles| tiles as &dyn Journal);
+        let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal };
         let (exposure, effort) = easel.paint(scenes, self.options, &self.job.output.format, &watch)?;
         self.with_pace(|pace| {
             pace.note_tracing(effort);

@@ -1,7 +1,7 @@
 //! The last stages: pictures into files, and files into movies.
 
 use super::{Observer, Work};
-use crate::disk::Shelf;
+use crate::disk::{Shelf, TileFile};
 use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
 use crate::still::{Exposure, Raster};
 use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target};
@@ -58,6 +58,11 @@ impl<'a> Encoders<'a> {
         let stream = matches!(job.output.target, Target::Stdout | Target::Stderr).then_some(&job.output.format);
         let each = shelves.all().map(|shelf| &shelf.format).chain(stream).cloned().map(Encoder::new).collect();
         Self { job, shelves, each }
+    }
+
+    /// Where a frame's tiles are kept while it is traced, unless it goes to no file.
+    pub(crate) fn tiles(&self, number: u32, key: Digest) -> Option<TileFile> {
+        Some(self.shelves.all().next()?.tiles(number, key, self.job.output.reuse))
     }
 
     pub fn another(&self) -> Self {

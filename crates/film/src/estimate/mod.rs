@@ -113,7 +113,7 @@ struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     fn new(engine: &'a mut Engine, job: &'a Job, started: Instant, most_seconds: f64) -> Self {
-        let watch = Watch { cancel: engine.source.setup.cancel.clone(), progress: None };
+        let watch = Watch { cancel: engine.source.setup.cancel.clone(), ..Watch::default() };
         let (moments_a_frame, scene) = (job.clocks(0).len(), Scene::default());
         Self { engine, job, watch, started, most_seconds, moments_a_frame, next: 0, writes_files: false, scene }
     }

@@ -112,12 +112,15 @@ impl Builder {
         (self.item_is_opaque, self.item_is_target) = (true, false);
         let Some(mut solid) = self.solid(object, pose, &heritage) else { return };
         solid.hidden_from = heritage.hidden_from;
-        if matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive)) {
-            let window = object.window().map(|window| Object::new(Body::Primitive(Primitive::Box(window))));
+        let drops_bounds = matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive));
+        if drops_bounds {
             solid.bounded_by.clear();
-            if let Some(window) = window {
-                solid.bounded_by.extend(Pose { inverted: false, ..*pose }.solid(&window));
-            }
+        }
+        if (drops_bounds || matches!(object.body, Body::Csg(_)))
+            && let Some(window) = object.window()
+        {
+            let window = Object::new(Body::Primitive(Primitive::Box(window)));
+            solid.bounded_by.extend(Pose { inverted: false, ..*pose }.solid(&window));
         }
         if self.wants_digests {
             self.digests.push(self.item_digest(object, pose, &heritage));
@@ -187,7 +190,9 @@ impl Builder {
             let list = object.extras().part_textures.as_ref();
             let to_world = leaf.to_world.filter(|_| !heritage.uv_mapping);
             let parts = list.map(|list| self.wardrobe.numbered_parts(list, to_world)).or(heritage.cutaway);
-            leaf.opaque = self.add_surface(heritage, parts);
+            // A blob whose components have textures shows those from within too.
+            let inside = heritage.inside.filter(|_| list.is_none() || leaf.primitive.name() != "blob");
+            leaf.opaque = self.add_surface(&Heritage { inside, ..*heritage }, parts);
         }
         Some(solid)
     }

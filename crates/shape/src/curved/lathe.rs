@@ -27,11 +27,12 @@ pub fn lathe(kind: SplineKind, points: &[DVec2]) -> Result<Made, ShapeError> {
         })?;
     }
     let curves: Vec<_> = kind.segments(points).collect();
-    let (segments, extent) = (curves.len() as f64, box_around(reported_bounds(kind, &curves)));
+    let (segments, reported) = (curves.len() as f64, reported_bounds(kind, &curves));
+    let (extent, bore) = (box_around(reported), reported.min.x);
     let profile = Outline::new(&[curves]);
     let bounds = box_around(profile.bounds());
     let rings = Tree::new(profile.piece_bounds());
-    let body = Lathe { straight: profile.pieces.iter().all(|piece| piece.straight), profile, rings, segments };
+    let body = Lathe { straight: profile.pieces.iter().all(|piece| piece.straight), profile, rings, segments, bore };
     Ok(Shape { name: "lathe", source: (kind, points).digest(), bounds, extent, body }.made())
 }
 
@@ -41,6 +42,8 @@ struct Lathe {
     /// Over the rings that the profile's pieces sweep.
     rings: Tree,
     segments: f64,
+    /// The profile's least radius. Where that does not reach the axis, POV-Ray leaves a hole through the inside.
+    bore: f64,
     straight: bool,
 }
 
@@ -145,7 +148,8 @@ impl Curved for Lathe {
 
     #[inline(always)]
     fn contains<S: Simd>(&self, lanes: mask64x8<S>, point: Triple<f64x8<S>>) -> mask64x8<S> {
-        self.profile.contains(lanes, (point.x * point.x + point.z * point.z).sqrt(), point.y)
+        let radius = (point.x * point.x + point.z * point.z).sqrt();
+        radius.simd_ge(self.bore) & self.profile.contains(lanes, radius, point.y)
     }
 
     fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
