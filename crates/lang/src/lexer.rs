@@ -7,6 +7,9 @@ use crate::token::{Directive, Span, Symbol, Token, UNMATCHED};
 use kinora_base::Cancel;
 use std::ops::Range;
 
+/// A longer text is taken to be mostly the data of meshes.
+const LONG_TEXT: usize = 1 << 20;
+
 /// What lexing found besides tokens.
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -21,7 +24,7 @@ pub struct Findings {
 
 /// Appends the tokens of `text`, and an `EndOfFile`, to the library.
 pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
-    let mut lexer = Lexer { library, text, at: 0, run: 0, open: Vec::new(), findings: Findings::default() };
+    let mut lexer = Lexer::new(library, text, text.len() > LONG_TEXT);
     while lexer.step() && !cancel.is_set() {}
     lexer.push(Token::EndOfFile, lexer.at.min(text.len()));
     for construct in std::mem::take(&mut lexer.open) {
@@ -36,7 +39,7 @@ pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
 
 /// Appends the tokens of `text` to an empty library, and returns where each ends.
 pub fn token_ends(library: &mut Library, text: &str) -> (Vec<u32>, Findings) {
-    let mut lexer = Lexer { library, text, at: 0, run: 0, open: Vec::new(), findings: Findings::default() };
+    let mut lexer = Lexer::new(library, text, false);
     let (mut ends, mut last, mut goes_on) = (Vec::new(), None, true);
     while goes_on {
         goes_on = lexer.step();
@@ -55,8 +58,8 @@ struct Lexer<'a> {
     library: &'a mut Library,
     text: &'a str,
     at: usize,
-    /// How many vectors have come in a row.
-    run: usize,
+    /// Whether to leave out commas between vectors, where they are optional.
+    is_terse: bool,
     open: Vec<Construct>,
     findings: Findings,
 }
@@ -71,7 +74,11 @@ struct Construct {
     breakable: Option<usize>,
 }
 
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
+    fn new(library: &'a mut Library, text: &'a str, is_terse: bool) -> Self {
+        Self { library, text, at: 0, is_terse, open: Vec::new(), findings: Findings::default() }
+    }
+
     #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
@@ -129,7 +136,10 @@ impl Lexer<'_> {
             b'>' if self.follows(b'=') => Token::GreaterOrEqual,
             b'!' if self.follows(b'=') => Token::NotEqual,
             b'<' => match self.vector() {
-                Some(vector) => self.in_run(vector),
+                Some(vector) => {
+                    self.drop_comma();
+                    vector
+                }
                 None => Token::Less,
             },
             b'#' => Token::Directive(Directive::Other, UNMATCHED),
@@ -297,21 +307,13 @@ impl Lexer<'_> {
         None
     }
 
-    /// In a long run of vectors, such as a mesh's, drops the comma before this one. It is optional there.
+    /// Before a vector.
     #[inline(always)]
-    fn in_run(&mut self, vector: Token) -> Token {
-        const LONG: usize = 64;
-        let library = &mut *self.library;
-        if let [.., Token::Vector { .. }, Token::Comma] = library.tokens[..] {
-            self.run += 1;
-            if self.run > LONG {
-                library.tokens.pop();
-                library.offsets.pop();
-            }
-        } else {
-            self.run = 0;
+    fn drop_comma(&mut self) {
+        if self.is_terse && matches!(self.library.tokens[..], [.., Token::Vector { .. }, Token::Comma]) {
+            self.library.tokens.pop();
+            self.library.offsets.pop();
         }
-        vector
     }
 
     fn word(&mut self, start: usize) {

@@ -22,6 +22,7 @@ mod library;
 mod memory;
 mod numerals;
 mod numeric;
+mod offsets;
 mod origins;
 mod parser;
 mod paths;

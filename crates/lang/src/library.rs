@@ -4,6 +4,7 @@ use crate::diagnostic::Location;
 use crate::keyword::Keyword;
 use crate::lexer::{Findings, lex};
 use crate::numerals::Numerals;
+use crate::offsets::Offsets;
 use crate::text::Text;
 use crate::token::{Span, Symbol, Token};
 use kinora_base::{Cancel, Digest};
@@ -14,8 +15,7 @@ use std::sync::Arc;
 
 pub struct Library {
     pub tokens: Vec<Token>,
-    /// Where each token starts in its file.
-    pub offsets: Vec<u32>,
+    pub offsets: Offsets,
     pub numerals: Numerals,
     pub texts: Vec<Literal>,
     names: Vec<Arc<str>>,
@@ -53,7 +53,7 @@ impl Default for Library {
         }
         let mut library = Self {
             tokens: Vec::new(),
-            offsets: Vec::new(),
+            offsets: Offsets::default(),
             numerals: Numerals::default(),
             texts: Vec::new(),
             names: Vec::new(),
@@ -105,9 +105,9 @@ impl Library {
     pub fn add(&mut self, path: &Path, digest: Digest, bytes: &[u8], cancel: &Cancel) -> Span {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let first = self.tokens.len() as u32;
-        // Growing by doubling would copy a big mesh's tokens several times.
-        self.tokens.reserve(text.len() / 16);
-        self.offsets.reserve(text.len() / 16);
+        // Growing by doubling would copy a big mesh's tokens several times. Room that is not used takes no memory.
+        self.tokens.reserve(text.len() / 4);
+        self.offsets.reserve(text.len() / 4);
         self.numerals.reserve(text.len() / 6);
         let findings = lex(self, &text, cancel);
         if !cancel.is_set() {
@@ -145,7 +145,7 @@ impl Library {
     }
 
     pub fn locate(&self, span: Span) -> Location {
-        let offset = self.offsets.get(span.0 as usize).map_or(0, |&offset| offset as usize);
+        let offset = self.offsets.get(span.0) as usize;
         self.source(span).text.locate(offset, |rest| match self.token(span.0) {
             Token::Text(index) => self.texts[index as usize].written.len() + 2,
             Token::Vector { .. } => rest.find('>').map_or(1, |end| end + 1),

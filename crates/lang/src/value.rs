@@ -78,6 +78,7 @@ impl Value {
         match *source {
             Self::Float(float) => self.set(|| Self::Float(float)),
             Self::Alias(slot) => self.set(|| Self::Alias(slot)),
+            Self::Vector(size, [x, y, z, t]) => self.set(|| Self::Vector(size, [x, y, z, t])),
             _ => std::mem::swap(self, source),
         }
     }

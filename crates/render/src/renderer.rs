@@ -6,7 +6,7 @@ use crate::tile::{TileImage, render_tile};
 use crate::trace::{Tracer, Witness};
 use crate::{Options, Picture, Rect, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
-use kinora_scene::Scene;
+use kinora_scene::{Scene, Stage};
 use rayon::prelude::*;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -37,6 +37,8 @@ pub trait Journal: Sync {
 pub struct Renderer {
     expects_more: bool,
     last: Option<Frame>,
+    /// For the frame about to be traced.
+    taken: Option<Stage>,
     effort: Effort,
 }
 
@@ -67,6 +69,13 @@ impl Renderer {
             watch.progress.inspect(|progress| progress(1.0));
         }
         Ok(self.compose(traced, scene, options))
+    }
+
+    /// The same for a scene that no other will resemble, in less memory.
+    pub fn render_once(&mut self, mut scene: Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+        // Without its objects, a scene with cels would pass for a flat one.
+        (self.last, self.taken) = (None, scene.cels.is_empty().then(|| Stage::taken_from(&mut scene)));
+        self.render(&scene, options, watch)
     }
 
     fn compose(&mut self, traced: Option<Picture>, scene: &Scene, options: &Options) -> Picture {
@@ -129,7 +138,8 @@ impl Renderer {
     ) -> Result<(), Cancelled> {
         let started = Instant::now();
         let tiles = Rect::tiles(options);
-        let mut frame = Frame::following(self.last.take(), scene, options, tiles.len(), self.expects_more);
+        let mut frame =
+            Frame::following(self.last.take(), self.taken.take(), scene, options, tiles.len(), self.expects_more);
         let tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
         let (view, preparing) = (View::new(scene, options), started.elapsed());
 

@@ -34,7 +34,7 @@ pub trait Form: Content + std::fmt::Debug + std::any::Any + Send + Sync {
     }
 
     /// Does, before the rays come, what each of the first would otherwise have to.
-    fn get_ready(&self) {}
+    fn get_ready(&self, _noise: NoiseSettings) {}
 
     /// Finds each active ray's first crossing and returns the lanes that have one. Other lanes of `found` may be
     /// overwritten.

@@ -208,20 +208,25 @@ impl From<Renderer> for Easel {
 impl Easel {
     fn paint(
         &mut self,
-        scenes: &[Scene],
+        mut scenes: Vec<Scene>,
+        is_still: bool,
         options: &Options,
         format: &Format,
         watch: &Watch,
     ) -> Result<(Option<Exposure>, Effort)> {
         let started = Instant::now();
-        if let [scene] = scenes
+        if let [scene] = &scenes[..]
             && let Some(flat) = self.quantiser.paint_flat(scene, options, format)
         {
             watch.cancel.check()?;
             watch.progress.inspect(|progress| progress(1.0));
             return Ok((Some(flat), Effort { preparing: started.elapsed(), ..Effort::default() }));
         }
-        Ok((expose(&mut self.renderer, scenes, options, watch)?.map(Exposure::Picture), self.renderer.effort()))
+        let picture = match scenes.pop_if(|_| is_still) {
+            Some(scene) => Some(self.renderer.render_once(scene, options, watch)?),
+            None => expose(&mut self.renderer, &scenes, options, watch)?,
+        };
+        Ok((picture.map(Exposure::Picture), self.renderer.effort()))
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Pipeline<'a> {
     options: &'a Options,
     cancel: kinora_base::Cancel,
     observe: Observer<'a>,
+    is_still: bool,
     /// To copy for each frame that is encoded beside another.
     encoders: Encoders<'a>,
     state: Mutex<State<'a>>,
@@ -82,7 +83,16 @@ impl<'a> Pipeline<'a> {
             failure: None,
         };
         let (cancel, encoders) = (setup.cancel.clone(), writer.encoders());
-        Self { job, options, cancel, observe, encoders, state: state.into(), writer: writer.into() }
+        Self {
+            job,
+            options,
+            cancel,
+            observe,
+            is_still: !setup.reuse,
+            encoders,
+            state: state.into(),
+            writer: writer.into(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State<'a>> {
@@ -133,7 +143,7 @@ impl<'a> Pipeline<'a> {
     fn develop<'s>(&'s self, scope: &Scope<'s>, mut easel: Easel, place: usize, work: Work<Vec<Scene>>) {
         let (_alarm, Work { number, key, load: scenes, ticket }) = (Alarm(self), work);
         let exposure =
-            scenes.map_or(Ok(None), |scenes| self.trace(&mut easel, &scenes, self.encoders.tiles(number, key)));
+            scenes.map_or(Ok(None), |scenes| self.trace(&mut easel, scenes, self.encoders.tiles(number, key)));
         let mut state = self.state();
         state.being_traced -= 1;
         state.idle_easels.push(easel);
@@ -144,11 +154,12 @@ impl<'a> Pipeline<'a> {
         self.write_in_order(place, files.map(|load| Work { number, key, load, ticket }));
     }
 
-    fn trace(&self, easel: &mut Easel, scenes: &[Scene], tiles: Option<TileFile>) -> Result<Option<Exposure>> {
-        let progress = |share: f64| (self.observe)(Event::Traced(share / scenes.len() as f64));
+    fn trace(&self, easel: &mut Easel, scenes: Vec<Scene>, tiles: Option<TileFile>) -> Result<Option<Exposure>> {
+        let moments = scenes.len() as f64;
+        let progress = |share: f64| (self.observe)(Event::Traced(share / moments));
         let journal = tiles.as_ref().map(|tiles| tiles as &dyn Journal);
         let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal };
-        let (exposure, effort) = easel.paint(scenes, self.options, &self.job.output.format, &watch)?;
+        let (exposure, effort) = easel.paint(scenes, self.is_still, self.options, &self.job.output.format, &watch)?;
         self.with_pace(|pace| {
             pace.note_tracing(effort);
             pace.note_frame(|| Some(memory_stats::memory_stats()?.physical_mem as u64));

@@ -78,7 +78,8 @@ impl Script {
     pub fn new(text: String) -> Self {
         let mut library = Library::default();
         let (ends, findings) = token_ends(&mut library, &text);
-        let Library { tokens, offsets: starts, numerals, .. } = library;
+        let Library { tokens, offsets, numerals, .. } = library;
+        let starts = (0..tokens.len() as u32).map(|token| offsets.get(token)).collect();
         let (partners, remarks) = (vec![0; tokens.len()], findings.remarks);
         let mut script =
             Self { text, tokens, starts, ends, numerals, partners, remarks, blocks: vec![], tracks: OnceLock::new() };

@@ -85,7 +85,7 @@ impl Parser {
         for (stream, _) in construct.draws.into_iter().filter(|&(stream, at)| stream < streams.start && at <= end) {
             *draws.entry(stream).or_default() += 1;
         }
-        let offset = |token: u32| self.library.offsets[token as usize] as usize;
+        let offset = |token: u32| self.library.offsets.get(token) as usize;
         self.oven.done.push(BakedUse {
             file: self.library.source(construct.start).text.path().to_owned(),
             bytes: offset(construct.start.0)..offset(end),

@@ -160,3 +160,16 @@ fn a_file_means_the_same_however_it_was_saved() {
         assert!(outcome.warnings.is_empty());
     }
 }
+
+#[test]
+fn a_long_file_reads_and_reports_like_a_short_one() {
+    let rows: String = (0..200)
+        .map(|row| format!("box {{ <{row}, -0.1234567891, 1e2>{}, <1.5, 134217728, -0> }}\n", " ".repeat(row)))
+        .collect();
+    let long = format!("{rows}/*{}*/", " ".repeat(2 << 20));
+    let computed = rows.replace('<', "<1*");
+    assert_eq!(evaluate(&long).frame().scene.objects.iter().map(|run| run.len()).sum::<usize>(), 200);
+    assert_eq!(evaluate(&long).frame().scene.digest(), evaluate(&computed).frame().scene.digest());
+    let outcome = evaluate(&format!("{long}\n\n  box {{ <1, 2, 3>,\n    <1, 2, 3, 4> }}"));
+    assert_eq!(outcome.error().location.as_ref().map(|place| (place.line, place.column)), Some((204, 5)));
+}

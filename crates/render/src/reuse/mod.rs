@@ -15,7 +15,8 @@ use rayon::prelude::*;
 
 /// A frame that is being, or has been, rendered.
 pub(crate) struct Frame {
-    scene: Scene,
+    /// `None` if its objects were not kept.
+    scene: Option<Scene>,
     /// The digest of the options and of all in the scene but its objects.
     setting: Digest,
     pub stage: Stage,
@@ -29,15 +30,23 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// With no `last` frame to judge by, `hopeful` says whether to keep tiles.
-    pub fn following(last: Option<Self>, scene: &Scene, options: &Options, tile_count: usize, hopeful: bool) -> Self {
+    /// With no `last` frame to judge by, `hopeful` says whether to keep tiles. A `taken` stage has the scene's objects.
+    pub fn following(
+        last: Option<Self>,
+        taken: Option<Stage>,
+        scene: &Scene,
+        options: &Options,
+        tile_count: usize,
+        hopeful: bool,
+    ) -> Self {
         let setting = (changes::surroundings(scene), options).digest();
         let mut keeps_tiles = last.as_ref().map_or(hopeful, |last| last.setting == setting);
         let lighting_setting =
             (&scene.settings, &scene.atmosphere, options.quality, options.alpha, options.draft).digest();
-        let mut lighting = None;
+        let (mut lighting, whole_scene) = (None, taken.is_none().then(|| scene.clone()));
         let (mut stage, has_digests, mut tiles) = match last {
-            Some(last) if changes::same_objects(&last.scene, scene) => {
+            _ if let Some(stage) = taken => (stage, false, Vec::new()),
+            Some(last) if last.scene.as_ref().is_some_and(|last| changes::same_objects(last, scene)) => {
                 lighting = Some(last.lighting).filter(|_| last.lighting_setting == lighting_setting);
                 (last.stage, last.has_digests, last.tiles)
             }
@@ -61,7 +70,7 @@ impl Frame {
         }
         tiles.resize_with(tile_count, KeptTile::default);
         let lighting = lighting.unwrap_or_default();
-        Self { scene: scene.clone(), setting, stage, lighting, lighting_setting, has_digests, keeps_tiles, tiles }
+        Self { scene: whole_scene, setting, stage, lighting, lighting_setting, has_digests, keeps_tiles, tiles }
     }
 }
 

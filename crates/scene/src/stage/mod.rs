@@ -102,12 +102,19 @@ pub struct Item {
 
 impl Stage {
     pub fn new(scene: &Scene) -> Self {
-        Self::build(scene, false)
+        Self::gather(scene, false).finish()
+    }
+
+    /// Takes the objects out of the scene, and frees them before the BVH needs its memory.
+    pub fn taken_from(scene: &mut Scene) -> Self {
+        let builder = Self::gather(scene, false);
+        scene.objects.clear();
+        builder.finish()
     }
 
     /// Also works out the [`Stage::digests`].
     pub fn with_digests(scene: &Scene) -> Self {
-        Self::build(scene, true)
+        Self::gather(scene, true).finish()
     }
 
     #[inline]
@@ -115,11 +122,11 @@ impl Stage {
         &self.traits[self.surfaces[leaf as usize].traits as usize]
     }
 
-    fn build(scene: &Scene, wants_digests: bool) -> Self {
+    fn gather(scene: &Scene, wants_digests: bool) -> builder::Builder {
         let mut builder = builder::Builder::new(scene.settings.noise, wants_digests);
         let objects = scene.objects.iter().flat_map(|run| run.iter());
         builder.reserve(objects.clone().map(|object| object.count() as usize).sum());
         objects.for_each(|object| builder.add(object));
-        builder.finish()
+        builder
     }
 }

@@ -54,7 +54,7 @@ impl Parametric {
 #[derive(Debug, Content)]
 struct Gridded {
     shape: Parametric,
-    /// One for each noise generator, which is not known until rays arrive.
+    /// One for each noise generator, which is not known until it is staged.
     #[content(skip)]
     grids: [OnceLock<Grid>; 4],
 }
@@ -155,6 +155,12 @@ fn cross_plane(ray: &Ray, [point, along_u, along_v]: [DVec3; 3]) -> (DVec2, f64)
     (DVec2::new(turned.dot(along_v), -turned.dot(along_u)) * scale, normal.dot(offset) * scale)
 }
 
+impl Gridded {
+    fn grid(&self, noise: NoiseSettings) -> &Grid {
+        crate::made(&self.grids[usize::from(noise.generator) % 4], || Grid::new(&self.shape, noise))
+    }
+}
+
 impl Form for Gridded {
     fn name(&self) -> &'static str {
         "parametric"
@@ -164,9 +170,13 @@ impl Form for Gridded {
         self.shape.container.bounds()
     }
 
+    fn get_ready(&self, noise: NoiseSettings) {
+        self.grid(noise);
+    }
+
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {
         let (shape, [first, last]) = (&self.shape, self.shape.corners);
-        let grid = self.grids[usize::from(noise.generator) % 4].get_or_init(|| Grid::new(shape, noise));
+        let grid = self.grid(noise);
         // Refining moves hits along the ray, so `far` cannot end the search.
         let endless = Packet { far: [f64::MAX; _], ..*rays };
         let mut rough = SmallVec::<[Candidate; 64]>::new();

@@ -201,7 +201,7 @@ impl Form for Mesh {
         Some(Box::new(Self { faces: self.faces.clone(), inside_direction }))
     }
 
-    fn get_ready(&self) {
+    fn get_ready(&self, _: NoiseSettings) {
         self.bvh();
     }
 

@@ -168,8 +168,8 @@ impl Form for Patch {
         Some(Box::new(Self::new(&self.description, stretch).ok()?))
     }
 
-    fn get_ready(&self) {
-        self.mesh.get_ready();
+    fn get_ready(&self, noise: NoiseSettings) {
+        self.mesh.get_ready(noise);
     }
 
     fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {

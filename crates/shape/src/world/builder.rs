@@ -4,9 +4,12 @@ use super::csg::{Bounded, Gate, Group, Member, Operands};
 use super::hull::{self, ALL};
 use super::shape::{Kind, Shape};
 use super::{Part, World, ties};
-use crate::{Bvh, Form, Leaf, Operation, RayKinds, Solid, SolidKind};
-use kinora_base::{Aabb, with_stack};
+use crate::primitive::AnyForm;
+use crate::{Bvh, Form, Leaf, Operation, Primitive, RayKinds, Solid, SolidKind};
+use kinora_base::{Aabb, Shared, with_stack};
 use kinora_field::NoiseSettings;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::mem::take;
 use std::ops::Range;
 
@@ -25,6 +28,8 @@ pub struct WorldBuilder {
     gate_boxes: Vec<(Range<usize>, Aabb)>,
     gated_boxes: Vec<Aabb>,
     compounds: Vec<Bounded>,
+    /// By address, so that each gets ready once.
+    forms: FxHashMap<usize, Shared<AnyForm>>,
 }
 
 /// What a solid inherits from those above it.
@@ -57,7 +62,14 @@ fn index(leaves: &[Part], mut boxes: Vec<Aabb>) -> Bvh {
 impl WorldBuilder {
     pub fn new(noise: NoiseSettings) -> Self {
         let world = World { noise, ..World::default() };
-        Self { world, boxes: Vec::new(), gate_boxes: Vec::new(), gated_boxes: Vec::new(), compounds: Vec::new() }
+        Self {
+            world,
+            boxes: Vec::new(),
+            gate_boxes: Vec::new(),
+            gated_boxes: Vec::new(),
+            compounds: Vec::new(),
+            forms: FxHashMap::default(),
+        }
     }
 
     /// Makes room for this many more leaves, and as many roots.
@@ -97,7 +109,8 @@ impl WorldBuilder {
     }
 
     pub fn build(self) -> World {
-        let Self { mut world, mut boxes, gated_boxes, mut compounds, .. } = self;
+        let Self { mut world, mut boxes, gated_boxes, mut compounds, forms, .. } = self;
+        Vec::from_iter(forms.into_values()).par_iter().for_each(|form| form.0.get_ready(world.noise));
         let boxed: Vec<usize> =
             (0..boxes.len()).filter(|&leaf| !boxes[leaf].is_empty()).take(UNBOXED_LIMIT + 1).collect();
         if boxed.len() <= UNBOXED_LIMIT && boxed.iter().all(|&leaf| world.leaves[leaf].is_cheap()) {
@@ -219,6 +232,9 @@ impl WorldBuilder {
     }
 
     fn leaf(&mut self, Leaf { primitive, to_world, mut inverted, opaque }: Leaf, setting: Setting) -> Bounded {
+        if let Primitive::Form(form) = &primitive {
+            self.forms.entry(std::ptr::from_ref(&**form).addr()).or_insert_with(|| form.clone());
+        }
         let (mut shape, bounds) = Shape::new(primitive, to_world.as_ref());
         let bounds = hull::loosened(bounds);
         // Nothing is inside a patch, inverted or not.

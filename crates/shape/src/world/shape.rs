@@ -85,7 +85,6 @@ impl Shape {
             }
             Primitive::Form(form) => {
                 let form = to_world.and_then(|to_world| form.0.refitted(to_world)).map_or(form, AnyForm::shared);
-                form.0.get_ready();
                 let bounds = super::hull::placed(form.0.bounds(), to_world);
                 (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), bounds, to_world)
             }

@@ -13,8 +13,11 @@ pub fn run() -> Result<()> {
     let mut cases = vec![
         ("loops", scenes.join("loops.pov"), "+W32 +H24"),
         ("macros", scenes.join("macros.pov"), "+W32 +H24"),
+        ("sorting", scenes.join("sorting.pov"), "+W32 +H24"),
+        ("strings", scenes.join("strings.pov"), "+W32 +H24"),
         ("100,000 spheres", scenes.join("spheres.pov"), "+W640 +H480 Declare=Count=100000"),
         ("1,000,000 spheres", scenes.join("spheres.pov"), "+W640 +H480 Declare=Count=1000000"),
+        ("1,000,000 copies", scenes.join("copies.pov"), "+W640 +H480 Declare=Count=1000000"),
     ];
     for (name, side) in [("500,000 triangles", 500), ("5,000,000 triangles", 1581)] {
         let path = folder.path().join(format!("mesh{side}.pov"));

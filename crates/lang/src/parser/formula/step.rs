@@ -124,6 +124,9 @@ impl Bank<'_> {
     fn element<'a>(&self, mut value: &'a Value, mut subscripts: &[Register]) -> Option<&'a Value> {
         while !subscripts.is_empty() {
             let Value::Array(array) = value else { return None };
+            if let ([subscript], 0 | 1) = (subscripts, array.dimensions) {
+                return array.get(maths::index(self.get(*subscript) + EPSILON, u32::MAX as usize)?);
+            }
             let (own, rest) = subscripts.split_at_checked(array.dimensions.max(1))?;
             let mut index = 0;
             for (dimension, &subscript) in own.iter().enumerate() {
