@@ -20,7 +20,8 @@ impl Texture {
         let node = |column: usize, row: usize| to_pixels.transform_point2(lattice.points[row * (cells + 1) + column]);
         let across: f64 = (0..cells).map(|i| node(i, cells / 2).distance(node(i + 1, cells / 2))).sum();
         let down: f64 = (0..cells).map(|i| node(cells / 2, i).distance(node(cells / 2, i + 1))).sum();
-        let mut bitmap = bitmap.clone();
+        // Halving an odd side adds half a pixel, which is no part of the image.
+        let (mut bitmap, mut size) = (bitmap.clone(), DVec2::new(bitmap.width.into(), bitmap.height.into()));
         // Every pixel of an image that is shown small has to count, or it would sparkle.
         loop {
             let halves = [(bitmap.width, across), (bitmap.height, down)]
@@ -29,8 +30,9 @@ impl Texture {
                 break;
             }
             bitmap = bitmap.halved(halves).into();
+            size = DVec2::select(halves.into(), size / 2.0, size);
         }
-        let cell_size = DVec2::new(bitmap.width.into(), bitmap.height.into()) / cells as f64;
+        let cell_size = size / cells as f64;
         if cells == 1 {
             let origin = node(0, 0);
             let placement = DAffine2::from_cols(node(1, 0) - origin, node(0, 1) - origin, origin);

@@ -128,3 +128,11 @@ fn threads_do_not_change_a_pixel() {
     };
     assert_eq!(with(1), with(5));
 }
+
+#[test]
+fn an_image_with_an_odd_side_keeps_its_size_when_shown_small() {
+    let pixels = (0..1025).map(|column| [if column < 820 { 1.0 } else { 0.0 }; 4]).collect();
+    let place = kinora_cel::Rect::around([DVec2::ZERO, DVec2::splat(1000.0)]);
+    let image = Part::image(kinora_cel::Bitmap { width: 1025, height: 1, pixels }.into(), place);
+    assert_near(covered(&Drawing::new(vec![image])), 800_000.0, 1500.0);
+}
