@@ -45,6 +45,15 @@ pub fn release_program() -> Result<PathBuf> {
     if let Some(program) = std::env::var_os("KINORA") {
         return Ok(std::path::absolute(program)?);
     }
-    run(Command::new(env!("CARGO")).args(["build", "--release", "--bin", "kinora"]).current_dir(workspace_root()))?;
+    // It takes minutes, so its progress is shown.
+    let mut cargo = Command::new(env!("CARGO"));
+    if !cargo
+        .args(["build", "--locked", "--release", "--bin", "kinora"])
+        .current_dir(workspace_root())
+        .status()?
+        .success()
+    {
+        return Err("the program could not be built".into());
+    }
     Ok(target_folder()?.join("release/kinora").with_extension(std::env::consts::EXE_EXTENSION))
 }

@@ -76,8 +76,14 @@ impl Session {
         self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
     }
 
-    /// Tells the user if it cannot, because the scene's own meaning for a word wins.
+    /// The scene's own meaning for a word wins, so variables named as keys are renamed. Says so if one cannot be.
     pub fn can_take_keys(&mut self) -> bool {
+        while let Some(old) = self.document.script(0).taken_key_word().map(str::to_owned)
+            && let Some((new, edits)) = self.document.script(0).rename_variable(&old)
+            && self.edit("Rename", 0, |_| Some(edits))
+        {
+            self.say(format!("The variable {old} is now {new}, since keys need that word."));
+        }
         let taken = self.document.sources().find_map(|source| {
             let (name, word) = (source.name(), source.script.taken_key_word()?);
             Some(format!("{name} declares {word}, a word that keys need. Rename it to add keys."))

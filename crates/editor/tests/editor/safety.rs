@@ -65,8 +65,16 @@ fn an_endless_loop_gives_way_to_the_next_edit() {
 
 #[test]
 fn a_scene_with_its_own_use_for_a_key_word_is_not_broken_by_a_key() {
-    let scene = format!("{SCENE}#declare From = 1;\n");
-    let mut window = Window::on(&[("scene.pov", &scene)]);
+    let mut window = Window::on(&[("scene.pov", &format!("{SCENE}#declare From = 1; #declare To = From;\n"))]);
+    window.click("sphere");
+    window.click("Add translate key");
+    assert!(
+        window.text().contains("#declare From_ = 1; #declare To_ = From_;")
+            && window.text().contains("translate From (")
+    );
+
+    let scene = format!("{SCENE}#declare From = 1; #include \"part.inc\"\n");
+    let mut window = Window::on(&[("scene.pov", &scene), ("part.inc", "#declare Twice = 2 * From;")]);
     window.click("sphere");
     window.click("Add translate key");
     assert!(window.text() == scene && window.shows("scene.pov declares From"));

@@ -1,8 +1,8 @@
 //! What a film has at the top of its file: its length, its rate and the include that POV-Ray needs for keys.
 
 use super::{Edit, Script, spell};
-use crate::Animation;
 use crate::animation::Setting;
+use crate::{Animation, includes};
 
 /// The include file that gives POV-Ray key tracks.
 pub const KEY_MACROS: &str = "AutoClck.mcr";
@@ -55,6 +55,25 @@ impl Script {
         let declarations =
             (0..self.token_count()).filter(|&at| matches!(self.directive(at), Some("declare" | "local")));
         declarations.map(|at| self.word(at + 1)).find(|name| matches!(*name, "From" | "Using" | "To"))
+    }
+
+    /// Gives a variable a new name, which it returns. `None` if that could break the scene: the variable is called, or
+    /// an include file of the user's might know it.
+    pub fn rename_variable(&self, name: &str) -> Option<(String, Vec<Edit>)> {
+        let tokens = || 0..self.token_count();
+        let is_harmless =
+            |file: &str| file.eq_ignore_ascii_case(KEY_MACROS) || includes::is_standard(&file.to_lowercase());
+        let is_obstacle = |at| match self.directive(at) {
+            Some("include") => !self.string(at + 1).is_some_and(is_harmless),
+            _ => self.is_call(at, name) || self.string(at) == Some(name),
+        };
+        if tokens().any(is_obstacle) {
+            return None;
+        }
+        let new = (1..).map(|count| name.to_owned() + &"_".repeat(count)).find(|new| !self.text().contains(new))?;
+        let edits =
+            tokens().filter(|&at| self.word(at) == name).map(|at| Edit::replace(self.bytes(at), &new)).collect();
+        Some((new, edits))
     }
 
     /// `None` if the file has ClockMod's macros already.
