@@ -239,3 +239,19 @@ fn unsorted_kerning_and_understated_glyph_boxes_change_nothing() {
     assert_eq!(digest(&shuffled), digest(dejavu::sans::regular()));
     assert_eq!(digest(&narrowed), digest(dejavu::sans::regular()));
 }
+
+#[test]
+fn a_chosen_character_map_is_read_in_its_code_page() {
+    let set = |charset| sources::type_line(dejavu::sans::regular(), "é", charset, DVec2::ZERO);
+    let by_map = |pair, code_page| set(sources::Charset::Map { pair, code_page }).map(|line| line.digest());
+    let usual = set(sources::Charset::Utf8).unwrap();
+    assert_eq!([by_map((3, 1), 0).unwrap(), by_map((1, 0), 10000).unwrap()], [usual.digest(); 2]);
+    assert_ne!(by_map((1, 0), 1252).unwrap(), usual.digest());
+    assert!(by_map((2, 9), 0).unwrap_err().0.contains("no cmap 2, 9"));
+    assert!(by_map((3, 1), 7).unwrap_err().0.contains("charset 7"));
+    // As measured in POV-Ray, where this letter is made of two and starts at its bearing.
+    assert_eq!((usual.1.max.x * 2048.0).round(), 1151.0);
+    // This one takes the bearing of its stem.
+    let (_, pair) = sources::type_line(dejavu::sans::regular(), "eí", sources::Charset::Utf8, DVec2::ZERO).unwrap();
+    assert_eq!((pair.max.x * 2048.0).round(), 1260.0 - 113.0 + 193.0 + 623.0);
+}

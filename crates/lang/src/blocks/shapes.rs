@@ -257,12 +257,22 @@ pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
         p.file_name()?
     };
     let font = p.asset(&file, &["ttf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?;
+    let chosen = if p.then()?.accept_word("cmap")? { Some(p.braced(character_map)?) } else { None };
     let is_typed = matches!(p.then()?.peek()?, Token::Text(_));
     let (string, thickness, offset) = (p.string()?, p.then()?.float()?, p.then()?.vector()?);
     // Letters that were typed are Unicode, whereas the numbers given to `chr` may be those of a font's oldest map.
-    let charset = if is_typed && !string.is_ascii() { Charset::Utf8 } else { p.charset() };
+    let charset = chosen.unwrap_or(if is_typed && !string.is_ascii() { Charset::Utf8 } else { p.charset() });
     let (glyphs, boxes) =
         type_line(&font, &string, charset, offset.truncate()).map_err(|fault| p.error(span, fault))?;
     let edges = glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges()));
     made(p, span, curved::text(edges, [boxes.min, boxes.max], thickness))
+}
+
+/// The contents of `cmap`.
+fn character_map(p: &mut Parser) -> Result<Charset> {
+    let number = |p: &mut Parser| Ok(p.clamped(0..=u16::MAX.into())? as u16);
+    let pair = p.several(number)?.into();
+    let is_numbered =
+        p.then()?.accept_keyword(K::Charset)? && !p.accept_keyword(K::Utf8)? && !p.accept_keyword(K::Ascii)?;
+    Ok(Charset::Map { pair, code_page: if is_numbered { number(p)? } else { 0 } })
 }

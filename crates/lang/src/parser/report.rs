@@ -173,9 +173,6 @@ impl Parser {
 
     fn advice_on(&self, name: Symbol) -> Option<String> {
         let text = self.name(name);
-        if text == "cmap" {
-            return Some(format!("`{text}` is of POV-Ray 3.8, and kinora lacks it"));
-        }
         let declares = |source: &str| {
             ["#declare", "#macro"].iter().any(|directive| {
                 source.lines().filter_map(|line| line.trim_start().strip_prefix(directive)).any(|rest| {

@@ -95,3 +95,10 @@ fn pigments_come_from_functions_and_blend_in_other_spaces() {
         ("global_settings { assumed_gamma bt2020 } #breakpoint V(srgb <0.5, 0.1, 1>, 3)", "<0.45,0.05,1.00>"),
     ]);
 }
+
+#[test]
+fn text_takes_a_cmap() {
+    let text = |cmap| format!("text {{ internal 2 cmap {{ {cmap} }} \"A\" 1, 0 }}");
+    evaluate(&text("1, 0 charset 10000")).frame();
+    assert_says(evaluate(&text("2, 9 charset utf8")).error(), 1, "no cmap 2, 9");
+}

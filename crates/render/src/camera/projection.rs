@@ -55,10 +55,7 @@ impl View<'_> {
     pub(super) fn perturb(&self, normal: &Normal, places: &Places, slots: Option<&[u32]>, directions: &Vec3s) -> Vec3s {
         let points = Vec3s::from_fn(directions.len(), |index| {
             let centred = self.centred(places.get(slots.map_or(index, |slots| slots[index] as usize)));
-            match self.camera.projection {
-                Projection::Fisheye | Projection::Omnimax => (centred * 2.0).extend(0.0),
-                _ => centred.extend(0.0),
-            }
+            place_in_normal(self.camera, centred).extend(0.0)
         });
         normal.perturb(Probe::in_space(self.noise, &points), directions)
     }
@@ -150,6 +147,20 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> 
         }
     };
     Some((origin, direction))
+}
+
+/// Where a camera's `normal` is looked up: at the angles or lengths that its projection makes of a place.
+fn place_in_normal(camera: &Camera, place: DVec2) -> DVec2 {
+    let (angle, width, height) = (camera.angle.to_radians(), camera.right.length(), camera.up.length());
+    match camera.projection {
+        Projection::Fisheye | Projection::Omnimax => place * 2.0,
+        Projection::UltraWideAngle => place * DVec2::new(angle, angle * height / width),
+        Projection::Panoramic => DVec2::new(0.5 - place.x, place.y) * PI,
+        Projection::Cylinder(1 | 3) => place * DVec2::new(angle, height),
+        Projection::Cylinder(_) => place * DVec2::new(width, angle),
+        Projection::Spherical { horizontal, vertical } => place * DVec2::new(horizontal, vertical).map(f64::to_radians),
+        _ => place,
+    }
 }
 
 fn omnimax_offset(DVec2 { x, y }: DVec2, aspect: f64) -> DVec2 {

@@ -76,9 +76,18 @@ impl Triangle {
     pub(crate) fn moved(&self, by: &DAffine3) -> Self {
         let normals = self.normals.as_ref().map(|normals| {
             let turn = by.matrix3.inverse().transpose();
-            Box::new(normals.map(|normal| (turn * normal).normalize_or_zero()))
+            // A stretch could otherwise bring back a triangle that POV-Ray has dropped.
+            let kept = if self.is_twisted() { 0.0 } else { 1.0 };
+            Box::new(normals.map(|normal| (turn * normal * kept).normalize_or_zero()))
         });
         Self { facet: Facet::new(self.corners(by)), normals }
+    }
+
+    fn is_twisted(&self) -> bool {
+        self.normals.as_deref().is_some_and(|normals| {
+            let sides = DVec3::from_array(normals.map(|normal| normal.dot(self.facet.normal)));
+            sides.min_element() <= 0.0 && sides.max_element() >= 0.0
+        })
     }
 
     fn corners(&self, placed: &DAffine3) -> [DVec3; 3] {
@@ -118,11 +127,7 @@ impl Triangle {
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
-        let is_twisted = |normals: &[DVec3; 3]| {
-            let sides = DVec3::from_array(normals.map(|normal| normal.dot(self.facet.normal)));
-            sides.min_element() <= 0.0 && sides.max_element() >= 0.0
-        };
-        let unseen = self.facet.is_degenerate() || self.normals.as_deref().is_some_and(is_twisted);
+        let unseen = self.facet.is_degenerate() || self.is_twisted();
         if unseen { Aabb::EMPTY } else { Aabb::of_points(self.corners(&DAffine3::IDENTITY)) }
     }
 

@@ -24,7 +24,7 @@ pub fn ovus([bottom, top]: [f64; 2], distance: Option<f64>, arc_radius: Option<f
     }
     let least = (bottom + top + rise) / 2.0;
     require(arc_radius >= least, || format!("this ovus needs a `radius` of at least {least}, but has {arc_radius}"))?;
-    if bottom >= top + rise {
+    if bottom > top + rise {
         return Ok(Made::of(Primitive::Sphere { centre: DVec3::ZERO, radius: bottom }).warned(just_a_sphere));
     }
     let (to_bottom, to_top) = (arc_radius - bottom, arc_radius - top);
