@@ -22,11 +22,41 @@ pub struct Findings {
     pub has_write: bool,
 }
 
-/// Appends the tokens of `text`, and an `EndOfFile`, to the library.
-pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
-    let mut lexer = Lexer::new(library, text, text.len() > LONG_TEXT);
-    while lexer.step() && !cancel.is_set() {}
-    lexer.push(Token::EndOfFile, lexer.at.min(text.len()));
+/// Appends the tokens of a text of `size` bytes, and an `EndOfFile`, to the library. Its pieces end with their lines.
+pub fn lex(library: &mut Library, pieces: impl Iterator<Item: AsRef<str>>, size: usize, cancel: &Cancel) -> Findings {
+    // Growing by doubling would copy a big mesh's tokens several times. Room that is not used takes no memory.
+    library.tokens.reserve(size / 4);
+    library.offsets.reserve(size / 4);
+    library.numerals.reserve(size / 6);
+    let mut lexer = Lexer::new(library, size > LONG_TEXT);
+    let (mut pieces, mut unfinished) = (pieces.peekable(), String::new());
+    while let Some(piece) = pieces.next() {
+        let mut joined = std::mem::take(&mut unfinished);
+        if !joined.is_empty() {
+            // Doubling keeps a very long comment from being read again for each piece.
+            let wanted = 2 * joined.len();
+            joined.push_str(piece.as_ref());
+            while let Some(more) = pieces.next_if(|_| joined.len() < wanted) {
+                joined.push_str(more.as_ref());
+            }
+        }
+        let text = if joined.is_empty() { piece.as_ref() } else { &joined };
+        let mut reader = lexer.reading(text);
+        while reader.step() && !cancel.is_set() {}
+        let (mut passed, has_run_out) = (reader.at.min(text.len()), reader.at > text.len());
+        lexer = reader.reading("");
+        // A comment or a string may end in a later piece.
+        if let Some((Span(stray), _)) = lexer.findings.fault.take_if(|_| pieces.peek().is_some()) {
+            passed = lexer.library.offsets.get(stray) as usize - lexer.base;
+            unfinished = text[passed..].to_owned();
+            lexer.pop();
+        }
+        lexer.base += passed;
+        if !has_run_out && unfinished.is_empty() {
+            break;
+        }
+    }
+    lexer.push(Token::EndOfFile, 0);
     for construct in std::mem::take(&mut lexer.open) {
         let mut clause = construct.opener;
         while let Some(&Token::Directive(_, next)) = lexer.library.tokens.get(clause as usize) {
@@ -39,7 +69,7 @@ pub fn lex(library: &mut Library, text: &str, cancel: &Cancel) -> Findings {
 
 /// Appends the tokens of `text` to an empty library, and returns where each ends.
 pub fn token_ends(library: &mut Library, text: &str) -> (Vec<u32>, Findings) {
-    let mut lexer = Lexer::new(library, text, false);
+    let mut lexer = Lexer::new(library, false).reading(text);
     let (mut ends, mut last, mut goes_on) = (Vec::new(), None, true);
     while goes_on {
         goes_on = lexer.step();
@@ -54,9 +84,11 @@ pub fn token_ends(library: &mut Library, text: &str) -> (Vec<u32>, Findings) {
     (ends, lexer.findings)
 }
 
-struct Lexer<'a> {
+struct Lexer<'a, 'text> {
     library: &'a mut Library,
-    text: &'a str,
+    /// One piece, where that starts in its file, and the place in it.
+    text: &'text str,
+    base: usize,
     at: usize,
     /// Whether to leave out commas between vectors, where they are optional.
     is_terse: bool,
@@ -74,9 +106,14 @@ struct Construct {
     breakable: Option<usize>,
 }
 
-impl<'a> Lexer<'a> {
-    fn new(library: &'a mut Library, text: &'a str, is_terse: bool) -> Self {
-        Self { library, text, at: 0, is_terse, open: Vec::new(), findings: Findings::default() }
+impl<'a> Lexer<'a, '_> {
+    fn new(library: &'a mut Library, is_terse: bool) -> Self {
+        Self { library, text: "", base: 0, at: 0, is_terse, open: Vec::new(), findings: Findings::default() }
+    }
+
+    fn reading<'text>(self, text: &'text str) -> Lexer<'a, 'text> {
+        let Self { library, base, is_terse, open, findings, .. } = self;
+        Lexer { library, text, base, at: 0, is_terse, open, findings }
     }
 
     #[inline(always)]
@@ -91,7 +128,13 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn push(&mut self, token: Token, start: usize) {
         self.library.tokens.push(token);
-        self.library.offsets.push(start as u32);
+        self.library.offsets.push((self.base + start) as u32);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.library.tokens.pop();
+        self.library.offsets.pop();
     }
 
     fn fail(&mut self, start: usize, message: &'static str) -> bool {
@@ -208,7 +251,7 @@ impl<'a> Lexer<'a> {
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let head = rest[..length].trim_start().get(..5).unwrap_or_default();
         if head.eq_ignore_ascii_case("anima") || head.eq_ignore_ascii_case("frame") {
-            self.findings.remarks.push(self.at..self.at + length);
+            self.findings.remarks.push(self.base + self.at..self.base + self.at + length);
         }
         self.at += length;
     }
@@ -298,7 +341,7 @@ impl<'a> Lexer<'a> {
                 b',' => {}
                 b'>' if size > 1 && self.byte(at) != b'=' => {
                     self.at = at;
-                    let first = self.library.numerals.push_vector(&parts[..size]);
+                    let first = self.library.numerals.push_vector(parts, size);
                     return Some(Token::Vector { size: size as u8, first });
                 }
                 _ => break,
@@ -311,8 +354,7 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn drop_comma(&mut self) {
         if self.is_terse && matches!(self.library.tokens[..], [.., Token::Vector { .. }, Token::Comma]) {
-            self.library.tokens.pop();
-            self.library.offsets.pop();
+            self.pop();
         }
     }
 

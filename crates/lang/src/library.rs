@@ -9,6 +9,7 @@ use crate::text::Text;
 use crate::token::{Span, Symbol, Token};
 use kinora_base::{Cancel, Digest};
 use rustc_hash::FxHashMap;
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -103,18 +104,31 @@ impl Library {
     }
 
     pub fn add(&mut self, path: &Path, digest: Digest, bytes: &[u8], cancel: &Cancel) -> Span {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
         let first = self.tokens.len() as u32;
-        // Growing by doubling would copy a big mesh's tokens several times. Room that is not used takes no memory.
-        self.tokens.reserve(text.len() / 4);
-        self.offsets.reserve(text.len() / 4);
-        self.numerals.reserve(text.len() / 6);
-        let findings = lex(self, &text, cancel);
+        let findings = lex(self, [&*whole].into_iter(), whole.len(), cancel);
+        self.add_source(Text::whole(path, whole.into_owned()), (first, findings), digest, cancel)
+    }
+
+    /// For the pieces of a file of `size` bytes, whose text is not kept.
+    pub fn add_long(
+        &mut self,
+        path: &Path,
+        digest: Digest,
+        (pieces, size): (impl Iterator<Item = io::Result<String>>, usize),
+        cancel: &Cancel,
+    ) -> io::Result<Span> {
+        let (first, mut text, mut failure) = (self.tokens.len() as u32, Text::on_disk(path), None);
+        let pieces = pieces.map_while(|piece| piece.map_err(|why| failure = Some(why)).ok());
+        let findings = lex(self, pieces.inspect(|piece| text.pass(piece)), size, cancel);
+        failure.map_or_else(|| Ok(self.add_source(text, (first, findings), digest, cancel)), Err)
+    }
+
+    fn add_source(&mut self, text: Text, (first, findings): (u32, Findings), digest: Digest, cancel: &Cancel) -> Span {
         if !cancel.is_set() {
-            self.current.insert(path.to_owned(), self.sources.len());
+            self.current.insert(text.path().to_owned(), self.sources.len());
         }
         let tokens = first..self.tokens.len() as u32;
-        let text = Text::new(path, &text, text.as_bytes() == bytes);
         self.sources.push(Source { text, tokens, findings, digest, last_used: self.frame });
         Span(first)
     }

@@ -9,6 +9,7 @@ pub struct Numeral(u32);
 
 const LONG: u32 = 1 << 31;
 const NEGATIVE: u32 = 1 << 30;
+const RECENT_BITS: u32 = 13;
 const DIGIT_BITS: u32 = 27;
 const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 
@@ -24,6 +25,8 @@ pub struct Numerals {
     long: Vec<f64>,
     /// Those of the `Token::Vector`s.
     components: Vec<Numeral>,
+    /// By a hash, the places of vectors seen lately. A `mesh` writes each of its vertices about six times.
+    recent: Vec<u32>,
 }
 
 /// Both sides of the division are exact, so its result is correctly rounded.
@@ -33,9 +36,11 @@ fn quotient(digits: i64, decimals: usize) -> f64 {
 }
 
 impl Numerals {
-    /// Growing by doubling would copy a big mesh's numbers several times.
     pub fn reserve(&mut self, components: usize) {
         self.components.reserve(components);
+        if components >> RECENT_BITS > 16 {
+            self.recent.resize(1 << RECENT_BITS, 0);
+        }
     }
 
     /// For up to fifteen digits, of which the last `decimals` follow the point.
@@ -53,11 +58,19 @@ impl Numerals {
         Numeral(LONG | (self.long.len() as u32 - 1))
     }
 
-    /// Gives the place of the first.
+    /// Gives the place of the first of `size` components.
     #[inline(always)]
-    pub fn push_vector(&mut self, components: &[Numeral]) -> u32 {
-        let first = self.components.len() as u32;
-        for &component in components {
+    pub fn push_vector(&mut self, components: [Numeral; 5], size: usize) -> u32 {
+        let (first, [Numeral(x), Numeral(y), Numeral(z), ..]) = (self.components.len() as u32, components);
+        let hash =
+            [x, y, z].into_iter().fold(0, |hash: u32, code| (hash.rotate_left(15) ^ code).wrapping_mul(0x9e37_79b1));
+        if let Some(recent) = self.recent.get_mut((hash >> (u32::BITS - RECENT_BITS)) as usize).filter(|_| size == 3) {
+            if self.components[*recent as usize..].first_chunk() == Some(&[Numeral(x), Numeral(y), Numeral(z)]) {
+                return *recent;
+            }
+            *recent = first;
+        }
+        for component in components.into_iter().take(size) {
             self.components.push(component);
         }
         first

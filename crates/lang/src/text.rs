@@ -7,17 +7,17 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// A larger file is left on disk, and parts are read again when a message needs them.
-const LARGEST_KEPT: usize = 8 << 20;
 const CHECKPOINT_SPACING: usize = 16 << 10;
 /// How much of a long line is shown on each side of a place.
 const CONTEXT: usize = 200;
 
 pub struct Text {
     path: PathBuf,
+    /// A long file is left on disk, and parts are read again when a message needs them.
     kept: Option<String>,
     /// Without trailing blanks, so that the end of the file is shown at the end of its last line.
     length: usize,
+    /// The last is at the end of the text so far.
     checkpoints: Vec<Position>,
 }
 
@@ -42,19 +42,31 @@ impl Position {
 }
 
 impl Text {
-    /// `is_verbatim` says that the file holds exactly this text.
-    pub fn new(path: &Path, text: &str, is_verbatim: bool) -> Self {
-        let start = Position { offset: 0, line: 1, column: 1 };
-        let checkpoints = std::iter::successors(Some(start), |last| {
-            let rest = Some(&text[last.offset..]).filter(|rest| rest.len() > CHECKPOINT_SPACING)?;
-            Some(last.advanced(rest, rest.floor_char_boundary(CHECKPOINT_SPACING)))
-        });
-        let is_left_on_disk = text.len() > LARGEST_KEPT && is_verbatim && path.is_file();
+    pub fn whole(path: &Path, whole: String) -> Self {
+        let mut text = Self::on_disk(path);
+        text.pass(&whole);
+        Self { kept: Some(whole), ..text }
+    }
+
+    /// Each piece of the file has to be shown to [`Self::pass`].
+    pub fn on_disk(path: &Path) -> Self {
         Self {
             path: path.to_owned(),
-            kept: (!is_left_on_disk).then(|| text.to_owned()),
-            length: text.trim_end().len(),
-            checkpoints: checkpoints.collect(),
+            kept: None,
+            length: 0,
+            checkpoints: vec![Position { offset: 0, line: 1, column: 1 }],
+        }
+    }
+
+    pub fn pass(&mut self, mut piece: &str) {
+        let mut position = self.checkpoints[self.checkpoints.len() - 1];
+        if !piece.trim_end().is_empty() {
+            self.length = position.offset + piece.trim_end().len();
+        }
+        while !piece.is_empty() {
+            let length = piece.floor_char_boundary(CHECKPOINT_SPACING);
+            (position, piece) = (position.advanced(piece, length), &piece[length..]);
+            self.checkpoints.push(position);
         }
     }
 

@@ -5,7 +5,7 @@
 
 use super::Source;
 use crate::Result;
-use kinora_base::Cancel;
+use kinora_base::{Cancel, Content};
 use kinora_lang::{Clock, Diagnostic, Evaluator, Frame, Message, Setup};
 use rayon::prelude::*;
 use std::collections::VecDeque;
@@ -54,6 +54,8 @@ impl Scout {
             recall.set();
             return None;
         };
+        // Its parts remember their digests, which saves the evaluating loop from working them out.
+        frame.scene.digest();
         Some((frame, std::mem::take(&mut self.said.lock().unwrap_or_else(PoisonError::into_inner))))
     }
 }

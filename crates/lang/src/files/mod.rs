@@ -1,6 +1,7 @@
 //! Finding and reading the files that a scene names, and knowing cheaply that they have not changed.
 
 mod listings;
+pub mod long;
 mod output;
 
 pub use listings::similar_file;
@@ -45,6 +46,12 @@ pub enum Found {
         name: String,
         bytes: &'static [u8],
     },
+}
+
+pub enum Contents {
+    Bytes(Cow<'static, [u8]>),
+    /// Left on disk for [`long::pieces`], with its size.
+    LongText(usize),
 }
 
 #[derive(Debug)]
@@ -159,13 +166,13 @@ impl Files {
         (stamp(&fs::metadata(path).ok()?)? == known.stamp).then_some(known.digest)
     }
 
-    pub fn read(&mut self, found: &Found) -> Result<(Cow<'static, [u8]>, Digest), ReadError> {
+    pub fn read(&mut self, found: &Found) -> Result<(Contents, Digest), ReadError> {
         let path = match found {
             Found::File { path, .. } => path,
-            Found::BuiltIn { bytes, .. } => return Ok(((*bytes).into(), Digest::of_bytes(bytes))),
+            Found::BuiltIn { bytes, .. } => return Ok((Contents::Bytes((*bytes).into()), Digest::of_bytes(bytes))),
         };
         if let Some(bytes) = self.in_memory(path) {
-            return Ok((bytes.to_vec().into(), Digest::of_bytes(bytes)));
+            return Ok((Contents::Bytes(bytes.to_vec().into()), Digest::of_bytes(bytes)));
         }
         let metadata = fs::metadata(path).map_err(ReadError::Io)?;
         if !metadata.is_file() {
@@ -177,14 +184,23 @@ impl Files {
         // Another edit within the same tick of the file system's clock would leave the same time.
         let is_settled = |(_, time): &(u64, SystemTime)| time.elapsed().is_ok_and(|age| age > Duration::from_secs(2));
         let stamp = stamp(&metadata).filter(is_settled);
-        // The kernel's own files claim to be empty, and some never end.
-        let bytes = if metadata.len() == 0 { Vec::new() } else { fs::read(path).map_err(ReadError::Io)? };
-        let digest = Digest::of_bytes(&bytes);
+        let (contents, digest) = match metadata.len() {
+            // The kernel's own files claim to be empty, and some never end.
+            0 => (Contents::Bytes(Cow::default()), Digest::of_bytes(&[])),
+            size @ long::LONG_FILE.. if let Some(digest) = long::digest(path) => {
+                (Contents::LongText(size as usize), digest)
+            }
+            _ => {
+                let bytes = fs::read(path).map_err(ReadError::Io)?;
+                let digest = Digest::of_bytes(&bytes);
+                (Contents::Bytes(bytes.into()), digest)
+            }
+        };
         match stamp {
             Some(stamp) => self.known.insert(path.clone(), Known { stamp, digest }),
             None => self.known.remove(path),
         };
-        Ok((bytes.into(), digest))
+        Ok((contents, digest))
     }
 }
 

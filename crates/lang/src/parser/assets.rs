@@ -4,7 +4,7 @@ use super::Parser;
 use super::reuse::Event;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::evaluator::FileRead;
-use crate::files::{Files, Found, ReadError, similar_file};
+use crate::files::{Contents, Files, Found, ReadError, long, similar_file};
 use crate::setup::{Message, Setup};
 use crate::token::{Span, Token};
 use kinora_base::{Content, Digest, Shared};
@@ -112,10 +112,10 @@ impl Assets {
         Some(digest)
     }
 
-    fn read(&mut self, found: &Found) -> std::result::Result<(std::borrow::Cow<'static, [u8]>, Digest), ReadError> {
-        let (bytes, digest) = self.files.read(found)?;
+    fn read(&mut self, found: &Found) -> std::result::Result<(Contents, Digest), ReadError> {
+        let (contents, digest) = self.files.read(found)?;
         self.digests.insert(found.path().into_owned(), digest);
-        Ok((bytes, digest))
+        Ok((contents, digest))
     }
 
     fn list(&mut self, name: &Arc<str>, found: &Found, digest: Digest, is_source: bool) {
@@ -193,20 +193,21 @@ impl Parser {
         Ok((request, found))
     }
 
-    /// What `known` has for the file's digest, or else what `make` makes of its bytes.
+    /// What `known` has for the file's digest, or else what `make` makes of its contents.
     fn load<T>(
         &mut self,
         (found, span): (&Found, Option<Span>),
         known: impl Fn(&mut Self, Digest) -> Option<T>,
-        make: impl FnOnce(&mut Self, Digest, &[u8]) -> Result<T>,
+        make: impl FnOnce(&mut Self, Digest, Contents) -> Result<T>,
     ) -> Result<(T, Digest)> {
         if let Some(digest) = self.assets.known_digest(found)
             && let Some(value) = known(self, digest)
         {
             return Ok((value, digest));
         }
-        let (bytes, digest) = self.assets.read(found).map_err(|error| self.unreadable(&found.path(), span, error))?;
-        Ok((known(self, digest).map_or_else(|| make(self, digest, &bytes), Ok)?, digest))
+        let (contents, digest) =
+            self.assets.read(found).map_err(|error| self.unreadable(&found.path(), span, error))?;
+        Ok((known(self, digest).map_or_else(|| make(self, digest, contents), Ok)?, digest))
     }
 
     fn unreadable(&self, path: &Path, span: Option<Span>, error: ReadError) -> Box<Diagnostic> {
@@ -233,10 +234,16 @@ impl Parser {
     ) -> Result<T> {
         let (request, found) = self.find(file, extensions)?;
         let key = |digest: Digest| (digest, options).digest();
-        let make = |p: &mut Self, digest, bytes: &[u8]| {
+        let make = |p: &mut Self, digest, contents| {
+            let bytes = match contents {
+                Contents::Bytes(bytes) => bytes,
+                Contents::LongText(_) => std::fs::read(found.path())
+                    .map_err(|why| p.unreadable(&found.path(), Some(file.span), ReadError::Io(why)))?
+                    .into(),
+            };
             let undecodable =
                 |p: &Self, why| p.error(file.span, format_args!("cannot read `{}`: {why}", found.path().display()));
-            p.cached(key(digest), |p| decode(bytes).map_err(|why| undecodable(p, why)))
+            p.cached(key(digest), |p| decode(&bytes).map_err(|why| undecodable(p, why)))
         };
         let (value, digest) = self.load((&found, Some(file.span)), |p, digest| p.assets.cached(key(digest)), make)?;
         self.note(Answer { request, found: Some(found), digest: Some(digest), is_source: false });
@@ -315,7 +322,15 @@ impl Parser {
 
     fn load_source(&mut self, found: &Found, span: Option<Span>) -> Result<(Span, Digest)> {
         let path = found.path();
-        let lex = |p: &mut Self, digest, bytes: &[u8]| p.source_from(&path, digest, bytes);
+        let lex = |p: &mut Self, digest, contents| match contents {
+            Contents::Bytes(bytes) => p.source_from(&path, digest, &bytes),
+            Contents::LongText(size) => {
+                let added = long::pieces(&path)
+                    .and_then(|pieces| p.library.add_long(&path, digest, (pieces, size), &p.setup.cancel));
+                let start = added.map_err(|why| p.unreadable(&path, span, ReadError::Io(why)))?;
+                p.begin_source(start)
+            }
+        };
         let (start, digest) = self.load((found, span), |p, digest| p.library.find(&path, digest), lex)?;
         Ok((self.if_well_formed(start)?, digest))
     }
@@ -325,6 +340,10 @@ impl Parser {
             .library
             .find(path, digest)
             .unwrap_or_else(|| self.library.add(path, digest, bytes, &self.setup.cancel));
+        self.begin_source(start)
+    }
+
+    fn begin_source(&mut self, start: Span) -> Result<Span> {
         self.memory.grow(self.library.symbol_count());
         self.span = start;
         self.look_around()?;

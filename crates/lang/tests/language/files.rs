@@ -143,3 +143,26 @@ fn clockmod_inc_bends_the_clock_anew_at_each_include() {
     let mut job = crate::Job::of_text(scene, Setup::default());
     assert_eq!([0.25, 0.75].map(|clock| job.at(clock).text().to_owned()), ["0.25 0.00", "0.75 0.25"]);
 }
+
+#[test]
+fn a_file_that_is_read_in_pieces_gives_what_the_whole_text_gives() {
+    // Pieces end within comments, strings, vectors and conditionals, and one comment spans many.
+    let lines = "\u{e9}\n".repeat(20_000);
+    let part = |number: usize| {
+        let gap = "\n".repeat(number * 997);
+        format!(
+            "#if (1) /* {lines} */ #declare T = \"{lines}\"; box {{ <1,{gap}2, 3>, <strlen(T), {number}, 0> }} #end\n"
+        )
+    };
+    let text: String = (0..50).map(part).chain([format!("/*{}*/\n// ANIMATION 500\n", lines.repeat(30))]).collect();
+    let folder = Folder::new();
+    let mut job = folder.write("scene.pov", &text).job(Setup::default());
+    assert!(text.len() > 8 << 20);
+    assert_eq!(job.evaluator.animation().unwrap().milliseconds, Some(500.0));
+    let digest = |outcome: crate::Outcome| kinora_base::Content::digest(&outcome.frame().scene);
+    assert_eq!(digest(job.at(0.0)), digest(crate::evaluate(&text)));
+    for (end, words) in [("sphere { 0 }", "expected"), ("/* open", "never closed")] {
+        folder.write("scene.pov", format!("{text}{end}"));
+        assert_says(job.at(0.0).error(), text.lines().count() + 1, words);
+    }
+}

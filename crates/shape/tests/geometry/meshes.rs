@@ -127,7 +127,7 @@ fn faults_in_a_mesh_are_named() {
     let message = |data| Primitive::mesh(data).unwrap_err().to_string();
     assert_eq!(message(MeshData::default()), "this mesh has no triangles");
     assert!(
-        message(MeshData { faces: vec![[0, 1, 24]], ..octahedron() })
+        message(MeshData { vertices: vec![Default::default(); 24], faces: vec![[0, 1, 24]], ..octahedron() })
             .contains("names vertex 24, but the mesh has only 24")
     );
     assert!(message(MeshData { normals: vec![Default::default()], ..octahedron() }).contains("needs normal_indices"));
