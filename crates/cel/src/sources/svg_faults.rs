@@ -6,6 +6,8 @@ use usvg::roxmltree::{Document, Node};
 const SVG: &str = "http://www.w3.org/2000/svg";
 /// The XML parser recurses.
 pub(super) const DEEPEST: usize = 200;
+/// The SVG library panics if the product of two lengths overflows.
+const LONGEST: f64 = 1e12;
 
 pub(super) fn at(node: Node, problem: impl std::fmt::Display) -> Fault {
     let place = node.document().text_pos_at(node.range().start);
@@ -99,6 +101,12 @@ pub(super) fn check(node: Node) -> Result<(), Fault> {
             }
         }
         _ => {}
+    }
+    let is_vast = |length: &str| length.parse::<svgtypes::Length>().is_ok_and(|length| length.number.abs() > LONGEST);
+    if let Some(name) =
+        ["x", "y", "width", "height"].into_iter().find(|&name| node.attribute(name).is_some_and(is_vast))
+    {
+        return Err(at(node, format_args!("has a `{name}` past the limit of {LONGEST:e}")));
     }
     if let Some(Err(cause)) =
         node.attribute("transform").filter(|&list| list != "none").map(str::parse::<svgtypes::Transform>)

@@ -11,6 +11,8 @@ use usvg::{BlendMode, Group, ImageKind, Node, Paint, Tree};
 /// Pixels to a unit of the plane: sharp at 2160 lines, unless that would cost too much, and never a blur.
 const FINEST: f64 = 2.16;
 const COARSEST: f64 = 0.2;
+/// The library panics on shapes of a billion pixels.
+const LONGEST: f64 = 1e6;
 /// Clear room around an image, in units of the plane, for its edge to spread into in a small picture.
 const MARGIN: f64 = 10.0;
 /// For all images of one file: the pixels that are kept, at 16 bytes each, and those that are worked on.
@@ -94,9 +96,18 @@ impl Cost {
         match node {
             Node::Group(group) => self.add_group(group, to_plane, pixels),
             Node::Path(path) => {
+                let bounds = path.stroke_bounding_box().map_or_else(Rect::default, |rect| mapped(rect, to_plane));
+                if bounds.size().max_element() > LONGEST {
+                    self.work = f64::INFINITY;
+                }
                 for paint in paints(path) {
                     let Paint::Pattern(pattern) = paint else { continue };
-                    self.work += area(mapped(pattern.rect().to_rect(), to_plane * affine(pattern.transform())));
+                    let to_plane = to_plane * affine(pattern.transform());
+                    self.work += area(mapped(pattern.rect().to_rect(), to_plane));
+                    let contents = pattern.root().layer_bounding_box().map(|rect| mapped(rect.to_rect(), to_plane));
+                    if contents.unwrap_or_default().size().max_element() > LONGEST {
+                        self.work = f64::INFINITY;
+                    }
                 }
             }
             _ => {}

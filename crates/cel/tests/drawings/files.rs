@@ -156,6 +156,11 @@ fn what_is_not_drawn_is_named_with_its_place() {
             "<filter id='f'><feTurbulence numOctaves='99999'/></filter><rect width='99' height='99' filter='url(#f)'/>",
             "line 2, column 1: <filter id=\"f\"> is one of too many",
         ),
+        (
+            "<pattern id='p' width='1' height='1'><circle r='1e9'/></pattern><rect width='9' height='9' fill='url(#p)'/>",
+            "line 2, column 1: <pattern id=\"p\"> is one of too many or too large",
+        ),
+        ("<rect width='9' height='1e30'/>", "line 2, column 1: <rect> has a `height` past the limit of 1e12"),
         ("<image href='a.png' width='9' height='9'/>", "line 2, column 1: <image> links to another file"),
         ("<path d='M0 0L5 five'/>", "line 2, column 1: <path> has bad path data"),
         ("<g>", "bad XML"),

@@ -2,8 +2,9 @@
 
 use super::rate::Rate;
 use super::{Movie, MovieKind, Reel, yuv};
-use crate::{Error, Result};
+use crate::{Error, Raster, Result};
 use kinora_base::Cancel;
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -25,8 +26,7 @@ fn recipe(kind: MovieKind, alpha: bool) -> Recipe {
     let mp4 = Recipe {
         container: "mp4",
         encoder: "libx264",
-        // B-frames and a longer look ahead would take 40% more time, for a file a sixth smaller and 0.5 dB worse.
-        options: "-crf 17 -preset veryfast -bf 0 -rc-lookahead 5 -movflags +faststart",
+        options: "-crf 17 -preset veryfast -movflags +faststart",
         pixels: "yuv420p",
         matrix: "bt709",
         sound: "aac -b:a 192k",
@@ -194,6 +194,10 @@ impl Ffmpeg {
         let convert = if own_matrix.is_some() { "" } else { &scale };
         let tag = format!("setparams=range=tv:colorspace={matrix}:color_primaries=bt709:color_trc=iec61966-2-1");
         add(&mut command, format!("-vf {convert}format={pixels},{tag} -c:v {encoder} {options}"));
+        // Flat colour is drawn far quicker than it is encoded, and is small either way. This saves x264 a third.
+        if movie.kind == MovieKind::Mp4 && is_flat_colour(&*raster(reel, 0)?) {
+            add(&mut command, "-bf 0 -rc-lookahead 5".into());
+        }
         add(
             &mut command,
             format!("-color_range tv -colorspace {matrix} -color_primaries bt709 -color_trc iec61966-2-1"),
@@ -209,7 +213,7 @@ impl Ffmpeg {
     /// Sends the frames of the reel that it has not had.
     pub fn feed(mut self, reel: &Reel) -> Result<Self> {
         for index in self.taken..reel.frames.len() {
-            let raster = reel.raster(index).map_err(|error| error.downcast().unwrap_or(Error::Cancelled))?;
+            let raster = raster(reel, index)?;
             match self.matrix {
                 Some(matrix) => yuv::convert(&raster, matrix, &mut self.frame),
                 None => self.frame = with_even_sides(raster.bytes.clone(), raster.width as usize, raster.channels),
@@ -240,6 +244,17 @@ impl Ffmpeg {
     }
 }
 
+fn raster<'a>(reel: &'a Reel, index: usize) -> Result<Cow<'a, Raster>> {
+    reel.raster(index).map_err(|error| error.downcast().unwrap_or(Error::Cancelled))
+}
+
+/// Whether it has something on it, and yet nearly every sample is like the one above and to its left.
+fn is_flat_colour(raster: &Raster) -> bool {
+    let diagonal = (raster.width as usize + 1) * raster.channels;
+    let changes = raster.bytes.iter().zip(raster.bytes.iter().skip(diagonal)).filter(|(a, b)| a != b).count();
+    (1..raster.bytes.len() / 20).contains(&changes)
+}
+
 /// Repeats the last column and row where needed, since colour is stored for pairs of pixels.
 fn with_even_sides(mut bytes: Vec<u8>, width: usize, channels: usize) -> Vec<u8> {
     let mut stride = width * channels;
@@ -261,6 +276,20 @@ mod tests {
     #[test]
     fn odd_sides_repeat_their_edge() {
         assert_eq!(with_even_sides(vec![1, 2, 3], 3, 1), [1, 2, 3, 3, 1, 2, 3, 3]);
+    }
+
+    #[test]
+    fn a_shape_is_flat_colour_but_a_ramp_or_a_blank_first_frame_is_not() {
+        let is_flat = |shade: fn(usize) -> u8| {
+            is_flat_colour(&Raster {
+                width: 100,
+                height: 100,
+                channels: 1,
+                bits: 8,
+                bytes: (0..10_000).map(shade).collect(),
+            })
+        };
+        assert!(is_flat(|at| u8::from(at > 4000)) && !is_flat(|at| (at / 200) as u8) && !is_flat(|_| 0));
     }
 
     #[test]
