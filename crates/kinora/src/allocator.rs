@@ -20,7 +20,29 @@ const ALIGN: usize = 64;
 const MOST_BYTES_IN_A_CLASS: usize = 512 << 10;
 const MOST_BLOCKS_IN_A_CLASS: usize = 63;
 
+const HUGE_PAGE: usize = 2 << 20;
+
 pub struct Recycler;
+
+/// Turns huge pages off until a block of that size is asked for. Clearing the first few can take the system longer than
+/// a small picture takes to render, while a large one renders up to a quarter sooner with them.
+pub fn start_with_small_pages() {
+    forbid_huge_pages(true);
+}
+
+fn forbid_huge_pages(_forbidden: bool) {
+    #[cfg(target_os = "linux")]
+    let _ = nix::sys::prctl::set_thp_disable(_forbidden);
+}
+
+/// mimalloc, for a block that is in no class.
+#[inline(always)]
+fn backing(size: usize) -> MiMalloc {
+    if size >= HUGE_PAGE {
+        forbid_huge_pages(false);
+    }
+    MiMalloc
+}
 
 /// Free blocks of one size. They are not linked through themselves, since reading a cold one would be a wait.
 struct Stack {
@@ -89,7 +111,7 @@ impl Drop for Stacks {
 unsafe impl GlobalAlloc for Recycler {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some((class, layout)) = classify(layout) else { return unsafe { MiMalloc.alloc(layout) } };
+        let Some((class, layout)) = classify(layout) else { return unsafe { backing(layout.size()).alloc(layout) } };
         let kept = STACKS.try_with(|stacks| stacks.0[class].pop());
         kept.ok().flatten().unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
     }
@@ -105,7 +127,7 @@ unsafe impl GlobalAlloc for Recycler {
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if classify(layout).is_none() {
-            return unsafe { MiMalloc.alloc_zeroed(layout) };
+            return unsafe { backing(layout.size()).alloc_zeroed(layout) };
         }
         let block = unsafe { self.alloc(layout) };
         if !block.is_null() {
@@ -118,7 +140,7 @@ unsafe impl GlobalAlloc for Recycler {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         let wanted = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         match (classify(layout), classify(wanted)) {
-            (None, None) => unsafe { MiMalloc.realloc(block, layout, size) },
+            (None, None) => unsafe { backing(size).realloc(block, layout, size) },
             (old, new) if old == new => block,
             _ => unsafe {
                 let moved = self.alloc(wanted);

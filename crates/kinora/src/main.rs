@@ -7,6 +7,7 @@ mod cli;
 static ALLOCATOR: allocator::Recycler = allocator::Recycler;
 
 fn main() -> std::io::Result<()> {
+    allocator::start_with_small_pages();
     if let Some(status) = cli::editor::run_if_asked() {
         std::process::exit(status);
     }
