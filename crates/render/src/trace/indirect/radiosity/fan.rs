@@ -3,6 +3,7 @@
 //! Rays are numbered, and each two bits of a number choose a quarter of the unit square, a quarter of that, and so on.
 //! A round is a run of numbers that starts at 0 or at its own length, which is a power of two.
 
+use super::Query;
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use glam::Vec3;
@@ -29,6 +30,10 @@ pub(super) struct Aim {
 }
 
 impl Fan {
+    pub fn of(query: &Query) -> Self {
+        Self { point: query.point, normal: query.tilted.as_vec3(), seed: query.seed, mirror: 0 }
+    }
+
     pub fn tangents(normal: Vec3) -> [Vec3; 2] {
         normal.any_orthonormal_pair().into()
     }

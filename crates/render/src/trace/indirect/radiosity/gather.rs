@@ -28,13 +28,10 @@ pub(super) struct Findings {
 }
 
 impl Walk<'_> {
-    /// The mean of `rays` rays, a power of two, from each place.
-    pub(super) fn gather_directly(&mut self, settings: &Radiosity, queries: &[Query], rays: u32) -> Vec<Rgb> {
-        let fan =
-            |query: &Query| Fan { point: query.point, normal: query.tilted.as_vec3(), seed: query.seed, mirror: 0 };
-        let fans: Vec<Fan> = queries.iter().map(fan).collect();
-        let findings = self.gather(settings, &fans, 0..rays, &|_| 1.0);
-        findings.iter().map(|findings| findings.light.truncate() / rays as f32).collect()
+    /// What one ray from each place finds.
+    pub(super) fn bounce(&mut self, settings: &Radiosity, queries: &[Query]) -> Vec<Rgb> {
+        let fans: Vec<Fan> = queries.iter().map(Fan::of).collect();
+        self.gather(settings, &fans, 0..1, &|_| 1.0).iter().map(|findings| findings.light.truncate()).collect()
     }
 
     /// Traces one round of each fan's rays. Closeness is measured in the `spacing` of the fan with that number.

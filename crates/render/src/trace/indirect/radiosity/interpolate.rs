@@ -4,10 +4,10 @@
 
 use super::Query;
 use super::lattice::{level_below, seed_near, spacing};
-use super::poll::{Ballot, Poll, Tally};
-use super::probe::FIRST_RAYS;
+use super::poll::{Ballot, Poll};
+use super::rounds::{LAST_ROUND, Unserved, readiness};
 use crate::trace::Walk;
-use kinora_base::{Rgb, grey};
+use kinora_base::Rgb;
 use kinora_scene::Radiosity;
 
 /// Probes are about this many pixels apart at the least. Finer detail gathers its own light.
@@ -16,10 +16,6 @@ const FEWEST_PIXELS: f64 = 2.6;
 const FADE: f64 = 1.3;
 /// Rather than gather its own light, a place takes the finest probes if they are within this many wanted spacings.
 const GRACE: f64 = 8.0;
-/// How plainly the difference between two rays shows, where a probe needs its usual number of them.
-const USUAL_NOISE: f32 = 0.2;
-/// A probe has 8192 rays after this round.
-const LAST_ROUND: u32 = 9;
 
 /// A query on its way down the lattices.
 struct Search {
@@ -60,20 +56,6 @@ impl Search {
     }
 }
 
-impl Claim {
-    /// The share of what is left that may be taken from probes with this many rays.
-    fn readiness(&self, query: &Query, tally: &Tally, rays: u32) -> f32 {
-        let mean = grey(tally.light.truncate());
-        // Rays that have all missed a small bright opening agree well, so one such ray is always supposed.
-        let spread = ((tally.light.w - mean * mean).max(0.0) + 0.25 / rays as f32).sqrt();
-        // The eye sees about the square root of brightness, so other light hides noise.
-        let brightness = (query.direct + query.albedo * mean).abs() + 0.01;
-        let noise = query.weight * query.albedo * spread / brightness.sqrt() / USUAL_NOISE;
-        let wanted = self.usual_rays * (noise * noise.sqrt()).max(0.25 * query.weight).min(2.0);
-        ((rays as f32 / wanted - 0.65) * 5.0).clamp(0.0, 1.0)
-    }
-}
-
 fn confidence(ballot: &Ballot) -> f32 {
     ((ballot.coverage - 0.12) * 6.0).clamp(0.0, 1.0)
 }
@@ -93,19 +75,13 @@ impl Walk<'_> {
                     // Rays that belong to the place, not the pixel, do not twinkle as the camera moves.
                     let query = queries[search.query];
                     let query = Query { seed: seed_near(query.point, search.level), ..query };
-                    unserved.push((own_rays(settings, &query), query, search.query, search.left));
+                    unserved.push(Unserved { query, number: search.query, left: search.left });
                 }
                 search.level -= 1;
                 search.left > 0.0 && !is_last
             });
         }
-        unserved.sort_by_key(|&(rays, ..)| rays);
-        for alike in unserved.chunk_by(|a, b| a.0 == b.0) {
-            let own: Vec<Query> = alike.iter().map(|&(_, query, ..)| query).collect();
-            for (&(.., query, left), light) in alike.iter().zip(self.gather_directly(settings, &own, alike[0].0)) {
-                lights[query] += light * left;
-            }
-        }
+        self.gather_own(settings, unserved, &mut lights);
         lights
     }
 
@@ -150,18 +126,11 @@ impl Walk<'_> {
                     claim.left = search.left * search.fitness(tally.closeness) * confidence(&ballots[claim.search]);
                     search.left -= claim.left;
                 }
-                let readiness = claim.readiness(&queries[search.query], &tally, FIRST_RAYS << round);
-                let share = if round < LAST_ROUND && readiness < 1.0 { claim.left * readiness } else { claim.left };
+                let share = claim.left * readiness(&queries[search.query], tally.light, round, claim.usual_rays);
                 lights[search.query] += tally.light.truncate() * share;
                 claim.left -= share;
                 claim.left > 0.0
             });
         }
     }
-}
-
-/// How many rays a place traces if no probes serve it.
-fn own_rays(settings: &Radiosity, query: &Query) -> u32 {
-    let rays = (settings.count as f32 + 100.0) * 0.25 * query.weight.min(1.0);
-    1 << (rays as u32).clamp(1, 1024).ilog2()
 }

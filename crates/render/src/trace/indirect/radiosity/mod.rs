@@ -11,6 +11,7 @@ mod lattice;
 mod pixel;
 mod poll;
 mod probe;
+mod rounds;
 
 pub(in crate::trace) use pixel::PixelSize;
 pub(super) use probe::Probes;
@@ -86,7 +87,7 @@ impl Walk<'_> {
         let queries: Vec<Query> = askers.iter().map(query).collect();
         let arriving = match self.rules.bounces {
             0 => self.interpolate(settings, &queries),
-            _ => self.gather_directly(settings, &queries, 1),
+            _ => self.bounce(settings, &queries),
         };
         for (&(spot, side), light) in askers.iter().zip(arriving) {
             let light = light.lerp(Rgb::splat(grey(light)), settings.gray_threshold) * settings.brightness;

@@ -4,6 +4,7 @@ use super::Query;
 use super::fan::Fan;
 use super::gather::Findings;
 use super::lattice::{Node, spacing};
+use super::rounds::rays_of;
 use crate::trace::Walk;
 use glam::{Vec3A, Vec4};
 use kinora_base::{Column, DVec3, Vec3s};
@@ -13,8 +14,6 @@ use rustc_hash::FxHashMap;
 use std::f32::consts::FRAC_1_SQRT_2 as SLANT;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-/// How many rays a probe starts with. Each later round doubles them.
-pub(super) const FIRST_RAYS: u32 = 16;
 const SHARDS: usize = 256;
 /// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
 const MOST_IN_A_SHARD: usize = 3072;
@@ -205,8 +204,8 @@ impl Walk<'_> {
             seed: probe.node.seed(),
             mirror: probe.node.corner(),
         };
-        let (fans, rays): (Vec<Fan>, _) = (unlit.iter().map(fan).collect(), FIRST_RAYS << number);
-        let round = if number == 0 { 0..rays } else { rays / 2..rays };
+        let (fans, round): (Vec<Fan>, _) = (unlit.iter().map(fan).collect(), rays_of(number));
+        let rays = round.end;
         let findings = self.gather(settings, &fans, round, &|fan| spacing(unlit[fan].node.level));
         for (probe, mut sums) in unlit.iter().zip(findings) {
             if let Some(earlier) = number.checked_sub(1).and_then(|earlier| probe.round(earlier).get()) {
