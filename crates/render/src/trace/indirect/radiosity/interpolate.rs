@@ -12,6 +12,8 @@ use kinora_scene::Radiosity;
 
 /// Probes are about this many pixels apart at the least. Finer detail gathers its own light.
 const FEWEST_PIXELS: f64 = 2.6;
+/// In radians. A surface that turns more from one probe to the next would show facets.
+const MOST_TURN: f64 = 0.4;
 /// A lattice fades out while its spacing grows to this many times the wanted one.
 const FADE: f64 = 1.3;
 /// Rather than gather its own light, a place takes the finest probes if they are within this many wanted spacings.
@@ -42,9 +44,10 @@ struct Claim {
 
 impl Search {
     /// The share of what is left that its lattice may give, if the probes there find this closeness.
-    fn fitness(&self, closeness: f32) -> f32 {
+    fn fitness(&self, closeness: f32, curvature: f32) -> f32 {
         let size = spacing(self.level);
-        let wanted = (self.tolerance * size / f64::from(closeness)).min(self.widest).max(self.closest);
+        let room = (self.tolerance / f64::from(closeness)).min(MOST_TURN / f64::from(curvature));
+        let wanted = (room * size).min(self.widest).max(self.closest);
         let wanted = wanted.max(self.least.min(GRACE * wanted));
         ((FADE - size / wanted) / (FADE - 1.0)).clamp(0.0, 1.0) as f32
     }
@@ -123,7 +126,8 @@ impl Walk<'_> {
             claims.retain_mut(|claim| {
                 let (Some(tally), search) = (tallies.next(), &mut searches[claim.search]) else { return false };
                 if round == 0 {
-                    claim.left = search.left * search.fitness(tally.closeness) * confidence(&ballots[claim.search]);
+                    let ballot = &ballots[claim.search];
+                    claim.left = search.left * search.fitness(tally.closeness, ballot.curvature) * confidence(ballot);
                     search.left -= claim.left;
                 }
                 let share = claim.left * readiness(&queries[search.query], tally.light, round, claim.usual_rays);

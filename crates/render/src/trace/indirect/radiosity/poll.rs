@@ -4,7 +4,7 @@ use super::Query;
 use super::lattice::{each_patch, spacing};
 use super::probe::Probe;
 use crate::trace::Walk;
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use kinora_scene::Radiosity;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Range;
@@ -26,6 +26,8 @@ pub(super) struct Ballot {
     votes: Range<usize>,
     /// The sum of the weights of the probes that are trusted.
     pub coverage: f32,
+    /// How far the surface turns in one spacing, in radians.
+    pub curvature: f32,
 }
 
 /// The weighted mean of what a place's probes found.
@@ -60,16 +62,19 @@ impl Walk<'_> {
         let probes = self.probes(&nodes);
         let (mut read, mut kept) = (0, 0);
         let ballot = |(&(query, level), end): (&(&Query, i16), usize)| {
-            let (first, per_spacing, mut coverage) = (kept, spacing(-level), 0.0);
+            let (first, per_spacing, mut coverage, mut ways) = (kept, spacing(-level), 0.0, Vec2::ZERO);
             for index in std::mem::replace(&mut read, end)..end {
                 let Vote { probe, weight } = votes[index];
-                let trust = probes[probe as usize].as_ref().map_or(0.0, |probe| probe.trust(query, per_spacing));
+                let (trust, way) =
+                    probes[probe as usize].as_ref().map_or((0.0, Vec2::ZERO), |probe| probe.trust(query, per_spacing));
                 let is_heeded = weight * trust > 0.0;
                 votes[kept] = Vote { probe, weight: weight * trust };
                 kept += usize::from(is_heeded);
-                coverage += if is_heeded { weight * trust } else { 0.0 };
+                if is_heeded {
+                    (coverage, ways) = (coverage + weight * trust, ways + way * (weight * trust));
+                }
             }
-            Ballot { votes: first..kept, coverage }
+            Ballot { votes: first..kept, coverage, curvature: (ways.x / (ways.y + 1e-6)).sqrt() }
         };
         let ballots = places.iter().zip(ends).map(ballot).collect();
         (Poll { probes, votes }, ballots)

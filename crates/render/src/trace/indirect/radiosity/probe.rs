@@ -6,7 +6,7 @@ use super::gather::Findings;
 use super::lattice::{Node, spacing};
 use super::rounds::rays_of;
 use crate::trace::Walk;
-use glam::{Vec3A, Vec4};
+use glam::{Vec2, Vec3A, Vec4};
 use kinora_base::{Column, DVec3, Vec3s};
 use kinora_scene::Radiosity;
 use kinora_shape::{MISS, RayKinds, Rays};
@@ -79,9 +79,10 @@ impl Probes {
 }
 
 impl Probe {
-    /// From 1, if the place lies on the same open surface, down to 0.
+    /// From 1, if the place lies on the same open surface, down to 0. Also the squares of how far the normal turns on the
+    /// way there, and of how long that is in spacings.
     #[inline(always)]
-    pub fn trust(&self, query: &Query, per_spacing: f64) -> f32 {
+    pub fn trust(&self, query: &Query, per_spacing: f64) -> (f32, Vec2) {
         let offset = ((query.point - self.point) * per_spacing).as_vec3a();
         let past_fence = self.fence.as_deref().map_or(0.0, |[x, y, z]| {
             let [first, second] = [0, 1].map(|half| x[half] * offset.x + y[half] * offset.y + z[half] * offset.z);
@@ -90,7 +91,8 @@ impl Probe {
         let off_plane = offset.dot(query.normal + self.normal).abs() / 2.0;
         let ramps = Vec3A::new(query.normal.dot(self.normal) - 0.7, 0.3 - off_plane, 1.05 - past_fence);
         let trust = (ramps * Vec3A::new(5.0, 6.0, 8.0)).clamp(Vec3A::ZERO, Vec3A::ONE).element_product();
-        if query.is_behind == self.is_behind { trust } else { 0.0 }
+        let way = Vec2::new(query.normal.distance_squared(self.normal), offset.length_squared());
+        (if query.is_behind == self.is_behind { trust } else { 0.0 }, way)
     }
 
     /// Where the round with this number is kept. Those before it must have been gathered.
