@@ -38,6 +38,11 @@ impl Quantiser {
         let mut bytes = vec![0; picture.pixels.len() * channels * usize::from(bits.div_ceil(8))];
         if format.is_plain_rgb() {
             quantise_plain(&picture.pixels, levels, bytes.as_chunks_mut().0);
+        } else if channels == 4 && bits <= 8 && format.stored_dither().is_none() {
+            quantise_runs(&picture.pixels, bytes.as_chunks_mut().0, |&pixel| {
+                let (colour, alpha) = (straight(pixel), alpha_code(pixel[3], levels));
+                [levels.code(colour.x), levels.code(colour.y), levels.code(colour.z), alpha].map(|code| code as u8)
+            });
         } else {
             quantise_any(picture, format, levels, &mut bytes);
         }
@@ -62,11 +67,25 @@ impl Quantiser {
     }
 }
 
-/// Runs of one colour are looked up once.
 fn quantise_plain(pixels: &[[f32; 4]], levels: &Levels, codes: &mut [[u8; 3]]) {
+    quantise_runs(pixels, codes, |pixel| [0, 1, 2].map(|channel| levels.code(pixel[channel]) as u8));
+}
+
+#[inline(always)]
+fn straight([red, green, blue, alpha]: [f32; 4]) -> Rgb {
+    let colour = Rgb::new(red, green, blue);
+    if alpha == 1.0 { colour } else { colour / if alpha == 0.0 { 1e-6 } else { alpha } }
+}
+
+#[inline(always)]
+fn alpha_code(alpha: f32, levels: &Levels) -> u32 {
+    (alpha.clamp(0.0, 1.0) * levels.top() as f32 + 0.5) as u32
+}
+
+/// Runs of one colour are looked up once.
+#[inline(always)]
+fn quantise_runs<const N: usize>(pixels: &[[f32; 4]], codes: &mut [[u8; N]], code: impl Fn(&[f32; 4]) -> [u8; N]) {
     const RUN: usize = 16;
-    let code =
-        |pixel: &[f32; 4]| [levels.code(pixel[0]) as u8, levels.code(pixel[1]) as u8, levels.code(pixel[2]) as u8];
     let ((runs, rest), (coded_runs, coded_rest)) = (pixels.as_chunks::<RUN>(), codes.as_chunks_mut::<RUN>());
     let (mut even, mut even_codes) = ([[0.0; 4]; RUN], [code(&[0.0; 4]); RUN]);
     vectorized!(_ => {
@@ -99,17 +118,14 @@ fn quantise_any(picture: &Picture, format: &Format, levels: &Levels, bytes: &mut
         at += 1;
     };
     for (y, row) in picture.pixels.chunks_exact(width).enumerate() {
-        for (x, &[red, green, blue, alpha]) in row.iter().enumerate() {
-            let mut colour = Rgb::new(red, green, blue);
-            if has_alpha && alpha != 1.0 {
-                colour /= if alpha == 0.0 { 1e-6 } else { alpha };
-            }
+        for (x, &pixel) in row.iter().enumerate() {
+            let colour = if has_alpha { straight(pixel) } else { Rgb::from_slice(&pixel) };
             let samples = if is_grey { &[grey(colour)][..] } else { &colour.to_array() };
             for (&sample, ditherer) in samples.iter().zip(&mut ditherers) {
                 put(ditherer.as_mut().map_or_else(|| levels.code(sample), |ditherer| ditherer.code(sample, x, y)));
             }
             if has_alpha {
-                put((alpha.clamp(0.0, 1.0) * levels.top() as f32 + 0.5) as u32);
+                put(alpha_code(pixel[3], levels));
             }
         }
     }
