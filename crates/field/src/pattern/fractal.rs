@@ -68,38 +68,76 @@ impl FractalFormula {
     }
 }
 
+/// So many groups of points are iterated side by side, since each step of one waits for the step before.
+const ABREAST: usize = 4;
+
+/// The orbits of eight points.
+#[derive(Clone, Copy)]
+struct Orbits<S: Simd> {
+    z: Complex<S>,
+    c: Complex<S>,
+    /// The least norm so far.
+    nearest: f64x8<S>,
+    steps: f64x8<S>,
+    inside: mask64x8<S>,
+}
+
 impl Fractal {
     pub(super) fn values(&self, points: &Vec3s) -> Column<f64> {
-        let mut values = Column::<f64>::zeros(points.len());
-        vectorized!(simd => for group in 0..points.groups() {
-            let count = (points.len() - group * 8).min(8);
-            values.store(group, self::orbit_values(simd, self, points.load(simd, group), count));
-        });
-        values
+        vectorized!(simd => values(simd, self, points))
     }
 }
 
 #[simd]
-fn orbit_values<S: Simd>(simd: S, fractal: &Fractal, points: Points<S>, count: usize) -> f64x8<S> {
-    let zero = f64x8::splat(simd, 0.0);
-    let here = Complex(points.x, points.y);
-    let (mut z, c, mut nearest) = match (fractal.julia, fractal.formula) {
-        (Some(c), _) => (here, Complex(zero + c.x, zero + c.y), here.norm()),
-        (None, FractalFormula::Power(_)) => (here, here, here.norm()),
-        (None, _) => (Complex(zero, zero), here, zero + 1e4),
-    };
-    let mut steps = zero;
-    let mut inside = mask64x8::from_bitmask(simd, (1 << count) - 1);
-    for _ in 0..fractal.iterations {
-        let (next, escaped) = fractal.formula.step(z, c);
-        z = Complex(inside.select(next.0, z.0), inside.select(next.1, z.1));
-        nearest = z.norm().simd_lt(nearest).select(z.norm(), nearest);
-        inside &= !escaped;
-        if inside.all_false() {
-            break;
+fn values<S: Simd>(simd: S, fractal: &Fractal, points: &Vec3s) -> Column<f64> {
+    let mut values = Column::<f64>::zeros(points.len());
+    for first in (0..points.groups()).step_by(ABREAST) {
+        let mut all = [Orbits::new(fractal, points.load(simd, first), 0); ABREAST];
+        for (orbits, group) in all.iter_mut().zip(first..points.groups()) {
+            *orbits = Orbits::new(fractal, points.load(simd, group), (points.len() - group * 8).min(8));
         }
-        steps = inside.select(steps + 1.0, steps);
+        for _ in 0..fractal.iterations {
+            let mut any_inside = mask64x8::splat(simd, false);
+            for orbits in &mut all {
+                orbits.step(fractal.formula);
+                any_inside |= orbits.inside;
+            }
+            if any_inside.all_false() {
+                break;
+            }
+        }
+        for (orbits, group) in all.into_iter().zip(first..points.groups()) {
+            values.store(group, colouring(fractal, orbits));
+        }
     }
+    values
+}
+
+impl<S: Simd> Orbits<S> {
+    /// For the first `count` of the points.
+    #[inline(always)]
+    fn new(fractal: &Fractal, points: Points<S>, count: usize) -> Self {
+        let (zero, here) = (f64x8::splat(points.x.simd, 0.0), Complex(points.x, points.y));
+        let (z, c, nearest) = match (fractal.julia, fractal.formula) {
+            (Some(c), _) => (here, Complex(zero + c.x, zero + c.y), here.norm()),
+            (None, FractalFormula::Power(_)) => (here, here, here.norm()),
+            (None, _) => (Complex(zero, zero), here, zero + 1e4),
+        };
+        Self { z, c, nearest, steps: zero, inside: mask64x8::from_bitmask(points.x.simd, (1 << count) - 1) }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, formula: FractalFormula) {
+        let (next, escaped) = formula.step(self.z, self.c);
+        self.z = Complex(self.inside.select(next.0, self.z.0), self.inside.select(next.1, self.z.1));
+        self.nearest = (self.inside & next.norm().simd_lt(self.nearest)).select(next.norm(), self.nearest);
+        self.inside &= !escaped;
+        self.steps = self.inside.select(self.steps + 1.0, self.steps);
+    }
+}
+
+#[inline(always)]
+fn colouring<S: Simd>(fractal: &Fractal, Orbits { z, nearest, steps, inside, .. }: Orbits<S>) -> f64x8<S> {
     let (kind, factor) = fractal.exterior;
     let exterior = match kind {
         1 => steps / f64::from(fractal.iterations),

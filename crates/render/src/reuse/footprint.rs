@@ -4,7 +4,7 @@ use crate::trace::Witness;
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DVec3, Triple, vectorized};
-use kinora_shape::Rays;
+use kinora_shape::{Rays, Shaft};
 
 /// How many groups of eight rays make one beam.
 const GROUPS_TO_A_BEAM: usize = 8;
@@ -109,6 +109,12 @@ fn reduce<S: Simd>((low, high): LaneBounds<S>) -> Aabb {
 impl Witness for Footprint {
     fn traced(&mut self, rays: &Rays, lengths: &[f64]) {
         vectorized!(simd => self.record(simd, rays, lengths));
+    }
+
+    fn cleared(&mut self, &Shaft { from, to, .. }: &Shaft) {
+        let scale = 1.0 / from.centre().distance(to.centre()).max(1e-100);
+        let directions = Aabb { min: (to.min - from.max) * scale, max: (to.max - from.min) * scale };
+        self.add(Beam { origins: from, directions, hull: from.union(to) });
     }
 }
 

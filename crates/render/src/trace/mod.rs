@@ -37,7 +37,7 @@ use batch::{Batch, Path};
 use interiors::Nests;
 use kinora_base::{Cancel, Column, Rgbs, Vec3s, vectorized};
 use kinora_scene::{Scene, Stage};
-use kinora_shape::Rays;
+use kinora_shape::{Rays, Shaft};
 use light::Lamp;
 use palette::Palette;
 use rules::Rules;
@@ -64,6 +64,9 @@ pub(crate) struct Seen {
 /// Told of every batch of rays that is put to the world, with how far each got (for a shadow ray, its `far`).
 pub(crate) trait Witness {
     fn traced(&mut self, rays: &Rays, lengths: &[f64]);
+
+    /// Stands for shadow rays that were known to be clear without being traced.
+    fn cleared(&mut self, shaft: &Shaft);
 }
 
 /// What is worked out once for a frame and shared by all threads.

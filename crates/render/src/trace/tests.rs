@@ -92,6 +92,10 @@ fn the_witness_is_told_of_camera_shadow_and_reflected_rays() {
         fn traced(&mut self, rays: &Rays, lengths: &[f64]) {
             self.0.extend(rays.kinds.iter().copied().zip(lengths.iter().copied()));
         }
+
+        fn cleared(&mut self, _: &kinora_shape::Shaft) {
+            panic!("a point light has no shafts");
+        }
     }
     let light = Object::new(Body::Light(Light::point(DVec3::NEG_Z, Rgb::ONE).into()));
     let scene = scene_of(vec![slab(2.0, 3.0, layer(Rgbft::opaque(Rgb::ONE), 0.5), Interior::default()), light]);

@@ -2,7 +2,7 @@
 
 use super::{Basic, Meeting};
 use crate::lanes::{Octet, Vectors, broadcast, splat};
-use crate::{Primitive, ShapeError};
+use crate::{Primitive, Shaft, ShapeError};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use kinora_base::{Content, DAffine3, DVec3};
 
@@ -29,6 +29,17 @@ impl Plane {
         let normal = to_own.matrix3.transpose() * self.normal;
         let length = normal.length();
         Self { normal: normal / length, distance: (self.distance - self.normal.dot(to_own.translation)) / length }
+    }
+
+    /// Whether all of a shaft lies on one side, by more than rounding could undo.
+    pub fn misses(self, shaft: &Shaft) -> bool {
+        let [from, to] = [shaft.from, shaft.to].map(|end| {
+            let (middle, doubt) =
+                (end.centre().dot(self.normal), end.min.abs().max(end.max.abs()).element_sum() * 1e-14);
+            (middle - self.distance, end.size().dot(self.normal.abs()) * 0.5 + doubt)
+        });
+        let least = |(middle, reach): (f64, f64)| middle * to.0.signum() - reach;
+        least(to) > 0.0 && least(from) + (least(to) - least(from)) * shaft.skipped > 0.0
     }
 
     pub fn reversed(self) -> Self {

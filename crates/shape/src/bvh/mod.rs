@@ -6,9 +6,11 @@
 mod build;
 mod crowd;
 mod points;
+mod shaft;
 mod walk;
 
 pub(crate) use crowd::{CROWD, run_together};
+pub use shaft::Shaft;
 pub(crate) use walk::{Child, Hierarchy, Walk, reach};
 
 use crate::lanes::Points;

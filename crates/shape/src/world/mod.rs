@@ -13,7 +13,7 @@ mod ties;
 pub use builder::WorldBuilder;
 
 use crate::lanes::{Half, Points, broadcast, halves, select_vectors};
-use crate::{Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, TextureWeights};
+use crate::{Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, Shaft, TextureWeights};
 use csg::{Group, Member, Operands};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
@@ -106,6 +106,17 @@ impl World {
 
     pub fn occlusion(&self, rays: &Rays) -> Column<Occlusion> {
         vectorized!(simd => search::occlusion(simd, self, rays))
+    }
+
+    /// True only if every shadow ray in the shaft is sure to be clear.
+    pub fn is_clear(&self, shaft: &Shaft) -> bool {
+        let may_meet = |leaf: usize| {
+            let part = &self.leaves[leaf];
+            part.hidden_from.0 & RayKinds::SHADOW.0 == 0 && !part.shape.misses(shaft)
+        };
+        (shaft.from.size() + shaft.to.size()).is_finite()
+            && !self.unboxed.iter().chain(&self.gated).any(|&leaf| may_meet(leaf as usize))
+            && !vectorized!(simd => self.bvh.meets(simd, shaft, &may_meet))
     }
 
     /// Unit outward normals (reversed on inverted leaves) at the hit `points`. Slots that missed hold anything.

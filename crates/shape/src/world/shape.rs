@@ -3,7 +3,7 @@
 use crate::basic::{self, Cone, Crossed, Cuboid, Plane, Quadric, Sphere, Triangle};
 use crate::lanes::{Half, Points};
 use crate::primitive::AnyForm;
-use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive};
+use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, Shaft};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Shared};
@@ -98,6 +98,23 @@ impl Shape {
 
     pub fn has_inside(&self) -> bool {
         !matches!(self.kind, Kind::Triangle(_)) && self.form().is_none_or(Form::has_inside)
+    }
+
+    /// True only if no ray in the shaft can cross it. It knows the shapes that floors, rooms and skies are made of.
+    pub fn misses(&self, shaft: &Shaft) -> bool {
+        match (&self.kind, &self.to_local) {
+            (Kind::Plane(plane), _) => plane.misses(shaft),
+            (Kind::Cuboid(Cuboid(corners)), None) => DVec3::AXES.into_iter().all(|normal| {
+                [corners.min, corners.max]
+                    .into_iter()
+                    .all(|corner| Plane { normal, distance: corner.dot(normal) }.misses(shaft))
+            }),
+            (Kind::Sphere(Sphere { centre, radius }, _), None) => {
+                let Aabb { min, max } = shaft.from.union(shaft.to);
+                (max - centre).max(centre - min).length() < 0.999 * radius
+            }
+            _ => false,
+        }
     }
 
     pub fn local_point(&self, point: DVec3) -> DVec3 {

@@ -263,3 +263,29 @@ fn deep_nesting_does_not_overflow_the_stack() {
     assert!(holds(&world, DVec3::ZERO));
     assert_eq!(trace(&world, DVec3::ZERO, DVec3::Z).unwrap().distance, 1.0);
 }
+
+#[test]
+fn no_shadow_ray_in_a_clear_shaft_meets_anything() {
+    let (mut random, mut clear) = (Rng::with_seed(11), 0);
+    let somewhere =
+        |random: &mut Rng, reach: f64| DVec3::from_array([(); 3].map(|()| (random.f64() * 2.0 - 1.0) * reach));
+    for _ in 0..600 {
+        let floor = match random.bool() {
+            true => Primitive::plane(DVec3::Y, -9.0).unwrap(),
+            false => Primitive::Box(Aabb::around(DVec3::ZERO, DVec3::splat(9.0))),
+        };
+        let balls: Vec<_> = (0..20).map(|_| leaf(sphere(somewhere(&mut random, 9.0), 0.5))).collect();
+        let world = world(balls.into_iter().chain([leaf(floor), leaf(sphere(DVec3::ZERO, 15.0))]));
+        let from = Aabb::around(somewhere(&mut random, 9.0).with_y(-9.0), DVec3::new(0.3, 0.0, 0.3));
+        let to = Aabb::around(somewhere(&mut random, 10.0), DVec3::splat(0.5));
+        if world.is_clear(&kinora_shape::Shaft { from, to, skipped: 1e-5 }) {
+            clear += 1;
+            let ends = [(); 64].map(|()| [from, to].map(|end| end.centre() + end.size() * somewhere(&mut random, 0.5)));
+            let mut rays = rays(&ends.map(|[start, end]| (start, end - start)));
+            (rays.near, rays.far) =
+                (Column::filled(64, 1e-3), ends.iter().map(|[start, end]| start.distance(*end)).collect());
+            assert!(world.nearest(&rays).leaves.iter().all(|&leaf| leaf == MISS), "{from:?} to {to:?}");
+        }
+    }
+    assert!((200..550).contains(&clear), "{clear} shafts were clear");
+}

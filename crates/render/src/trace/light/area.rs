@@ -7,7 +7,7 @@ use crate::trace::Walk;
 use crate::trace::lanes::{Wide3, bits, channel_sum, choose, mask, normalise};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
+use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
 use kinora_scene::AreaLight;
 use kinora_shape::{Lanes, Rays};
 use rustc_hash::FxHashMap;
@@ -28,6 +28,8 @@ pub(in crate::trace) struct Area {
     circular: bool,
     orient: bool,
     pub illumination: bool,
+    /// Holds every point that a ray can be aimed at.
+    bounds: Aabb,
 }
 
 /// The light's two sides as each receiver sees them.
@@ -66,10 +68,18 @@ struct Samples {
 
 impl Area {
     pub(super) fn new(area: &AreaLight, centre: DVec3) -> Self {
+        let counts = area.counts.map(|count| count.clamp(1, MOST_PER_SIDE));
+        let [first, second] =
+            counts.map(|count| 0.502 + if area.jitter { 0.5 / f64::from(count.max(2) - 1) } else { 0.0 });
+        let reach = match area.orient {
+            true => DVec3::splat(area.axes[0].length() * first.max(second)),
+            false => area.axes[0].abs() * first + area.axes[1].abs() * second,
+        };
         Self {
             centre,
             axes: area.axes,
-            counts: area.counts.map(|count| count.clamp(1, MOST_PER_SIDE)),
+            counts,
+            bounds: Aabb::around(centre, reach),
             least_depth: area.adaptive.unwrap_or(u32::MAX),
             jitter: area.jitter,
             circular: area.circular || area.orient,
@@ -195,7 +205,13 @@ impl Walk<'_> {
         let mut means = Rgbs::zeros(axes.count);
         let ranges = area.counts.map(|count| [0, count - 1]);
         let whole = |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, lanes, ranges, weight: 1.0 };
-        let wholes: Vec<Cell> = wanted.iter().enumerate().map(whole).filter(|cell| cell.lanes != 0).collect();
+        let mut wholes: Vec<Cell> = wanted.iter().enumerate().map(whole).filter(|cell| cell.lanes != 0).collect();
+        // The weights are powers of two, so rays that are all clear would sum to exactly 1.
+        for cell in
+            wholes.extract_if(.., |cell| self.is_in_the_open(lamp, area.bounds, receivers, (cell.block, cell.lanes)))
+        {
+            means.as_mut().map(|channel| channel.blocks_mut()[cell.block as usize] = [1.0; BLOCK]);
+        }
         let blocks_at_once = (4096 / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
         let mut samples = Samples::default();
         samples.numbers.reserve(9 * wholes.len().min(blocks_at_once));

@@ -55,6 +55,15 @@ impl<'a> Lamp<'a> {
         self.light.media_interaction && !self.is_shadowless()
     }
 
+    pub(super) fn is_dimmed_by_air(&self) -> bool {
+        self.light.media_attenuation && self.lights_media()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_parallel_rays(&self) -> bool {
+        self.light.parallel || self.light.kind == LightKind::Cylinder
+    }
+
     pub(super) fn can_be_blocked(&self) -> bool {
         !self.is_shadowless() || self.window.is_some()
     }
@@ -82,7 +91,7 @@ impl<'a> Lamp<'a> {
         points: Triple<f64x8<S>>,
         sources: Triple<f64x8<S>>,
     ) -> (Triple<f64x8<S>>, f64x8<S>) {
-        if self.light.parallel || self.light.kind == LightKind::Cylinder {
+        if self.has_parallel_rays() {
             let (direction, _) = normalise(simd, sources - Triple::<f64x8<S>>::broadcast(simd, self.light.point_at));
             (direction, (sources - points).dot(direction))
         } else {
@@ -133,6 +142,10 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
             let rise = simd.narrow_f64x8((first - start) * slope, (second - start) * slope);
             let rise = rise.max_precise(0.0).min_precise(1.0);
             let centrality = simd.narrow_f64x8(first, second);
+            if bits(rise.simd_gt(0.0)) == 0 {
+                strengths.store(block, f32x16::splat(simd, 0.0));
+                continue;
+            }
             let tightened = power(simd, centrality, light.beam.tightness as f32);
             strength = or_zero(simd, centrality.simd_gt(0.0), tightened * rise * rise * (rise * -2.0 + 3.0));
         }

@@ -8,8 +8,8 @@ use crate::trace::groups::pick;
 use crate::trace::lanes::{half_mask, mask, or_zero};
 use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, Rgbs, Vec3s, vectorized};
-use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, each_lane};
+use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
+use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, Shaft, each_lane};
 
 /// Hits this near to either end of a shadow ray, or to the one before, do not count.
 const TOLERANCE: f64 = 1e-3;
@@ -63,6 +63,27 @@ impl Walk<'_> {
         passing
     }
 
+    /// True only if nothing can dim the light from within `source` on its way to some lanes of a block.
+    pub(super) fn is_in_the_open(
+        &mut self,
+        lamp: &Lamp,
+        source: Aabb,
+        receivers: &Receivers,
+        (block, lanes): (u32, Lanes),
+    ) -> bool {
+        if lamp.has_parallel_rays() || lamp.window.is_some() || (lamp.is_dimmed_by_air() && self.tracer.has_air) {
+            return false;
+        }
+        let from = vectorized!(simd => bounds_of(simd, &receivers.rays.origins, block as usize, lanes));
+        let longest = (source.max - from.min).max(from.max - source.min).length();
+        let shaft = Shaft { from, to: source, skipped: TOLERANCE / longest };
+        let is_clear = self.tracer.stage.world.is_clear(&shaft);
+        if is_clear && let Some(witness) = &mut self.witness {
+            witness.cleared(&shaft);
+        }
+        is_clear
+    }
+
     fn passing(&mut self, lamp: &Lamp, rays: &mut Rays, wanted: &[Lanes], path: &dyn Fn(usize) -> Path) -> Rgbs {
         let (tracer, count) = (self.tracer, rays.far.len());
         let past_the_window = self.end_at_window(lamp, rays, wanted);
@@ -75,8 +96,7 @@ impl Walk<'_> {
         past_the_window.into_iter().for_each(|slot| found[slot as usize] = Occlusion::Blocked);
         let mut passing = Rgbs::splat(vectorized!(simd => unblocked(simd, &found)));
 
-        let light = lamp.light;
-        let through_air = light.media_attenuation && light.media_interaction && !lamp.is_shadowless();
+        let through_air = lamp.is_dimmed_by_air();
         let purpose = Purpose::Shadow { through_air };
         for kind in [Occlusion::Clear, Occlusion::Filtered] {
             if kind == Occlusion::Clear && !(through_air && tracer.has_air) {
@@ -111,6 +131,22 @@ impl Walk<'_> {
         });
         slots
     }
+}
+
+/// A point that is not a number widens nothing, and its ray meets nothing.
+#[simd]
+fn bounds_of<S: Simd>(simd: S, points: &Vec3s, block: usize, lanes: Lanes) -> Aabb {
+    let (mut bounds, far) = (Aabb::EMPTY, f64x8::splat(simd, f64::INFINITY));
+    for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
+        let (mut least, mut greatest) = (far, -far);
+        for half in 0..2 {
+            let (values, counted) = (column.load(simd, 2 * block + half), half_mask(simd, lanes, half));
+            least = (counted & values.simd_lt(least)).select(values, least);
+            greatest = (counted & values.simd_gt(greatest)).select(values, greatest);
+        }
+        (bounds.min[axis], bounds.max[axis]) = (least.reduce_min(), greatest.reduce_max());
+    }
+    bounds
 }
 
 fn slots_of(lanes: &[Lanes]) -> Vec<u32> {

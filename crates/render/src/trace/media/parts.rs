@@ -84,10 +84,13 @@ impl Beam {
         let half_linear = along * advance - spread * offset.dot(direction);
         let constant = along * along - spread * offset.length_squared() + self.radius * self.radius;
         let root = (half_linear * half_linear - square * constant).sqrt();
+        if root.is_nan() && constant <= 0.0 {
+            return None;
+        }
         let steady = -half_linear - root.copysign(half_linear);
         let within = |distance: f64| if distance > 0.0 { distance.min(length) } else { 0.0 };
-        let mut cuts = [0.0, steady / square, constant / steady, -along / advance, length].map(within);
-        cuts.sort_unstable_by(f64::total_cmp);
+        let [a, b, c] = [steady / square, constant / steady, -along / advance].map(within);
+        let cuts = [0.0, a.min(b).min(c), a.min(b).max(a.max(b).min(c)), a.max(b).max(c), length];
         let holds = |at: f64| along + advance * at > 0.0 && (square * at + 2.0 * half_linear) * at + constant > 0.0;
         let stretches = cuts.windows(2).filter(|ends| ends[0] < ends[1] && holds(0.5 * (ends[0] + ends[1])));
         stretches.map(|ends| [ends[0], ends[1]]).reduce(|[start, _], [_, end]| [start, end])

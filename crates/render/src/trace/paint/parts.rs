@@ -24,7 +24,7 @@ impl Painter<'_> {
             self.find_portions(&self.tracer.stage.parts[parts as usize], &spots, &mut ranks);
         }
         for mut portions in ranks {
-            portions.sort_unstable_by_key(|portion| portion.spot);
+            portions.sort_by_key(|portion| portion.spot);
             let mut groups = Groups::default();
             for (index, portion) in portions.iter().enumerate() {
                 self.frames[portion.spot as usize] = portion.dress.frame;
