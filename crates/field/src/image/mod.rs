@@ -95,12 +95,6 @@ impl Image {
         image
     }
 
-    /// From rows of colours, the top one first.
-    pub fn of_rows<'a>(width: usize, rows: impl ExactSizeIterator<Item = &'a [Rgb]>) -> Self {
-        let (height, samples) = (rows.len(), rows.flatten().flat_map(Rgb::to_array).collect());
-        Self::new(width, height, 3, Samples::Floats(samples), Vec::new())
-    }
-
     /// `function width, height { ... }` of a float function or a pattern.
     pub fn from_values(
         width: usize,

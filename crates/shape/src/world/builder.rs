@@ -75,14 +75,13 @@ impl WorldBuilder {
     /// Makes room for this many more leaves, and as many roots.
     pub fn reserve(&mut self, count: usize) {
         self.world.leaves.reserve_exact(count);
-        self.world.ranks.reserve_exact(count);
         self.world.roots.reserve_exact(count);
         self.boxes.reserve_exact(count);
     }
 
     /// Adds a root and returns conservative bounds of its surface.
     pub fn add(&mut self, solid: Solid) -> Aabb {
-        let (first, precedence) = (self.boxes.len(), ties::precedence(&solid));
+        let (first, places) = (self.boxes.len(), ties::places(&solid));
         let root = self.solid(solid, Setting::default());
         self.world.roots.push(root.member);
         match root.member {
@@ -104,7 +103,7 @@ impl WorldBuilder {
             }
         }
         self.gate_boxes.clear();
-        ties::rank(&mut self.world.ranks, self.boxes.len(), bounds, &precedence);
+        self.world.ties.extend(places.map(|places| ties::Compound::new(first, bounds, places)));
         if bounds.is_unbounded() { Aabb::EVERYTHING } else { bounds }
     }
 

@@ -25,8 +25,8 @@ use shape::Shape;
 pub struct World {
     noise: NoiseSettings,
     leaves: Vec<Part>,
-    /// One for each leaf.
-    ranks: Vec<ties::Rank>,
+    /// In the order of their leaves.
+    ties: Vec<ties::Compound>,
     /// The leaves of `clipped_by` and `bounded_by` solids.
     limits: Vec<Part>,
     groups: Vec<Group>,

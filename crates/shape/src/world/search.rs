@@ -87,9 +87,9 @@ impl<'a> Search<'a> {
     /// Those of the lanes whose best hit so far wins a tie with this leaf.
     #[inline(always)]
     fn outranked(&self, leaf: u32, lanes: Lanes) -> Lanes {
-        let ranks = &self.world.ranks;
+        let standing = |leaf: u32, lane: usize| self.world.standing(leaf, self.rays.ray(lane));
         let holds =
-            |&lane: &usize| ranks.get(self.leaves[lane] as usize).is_some_and(|best| *best < ranks[leaf as usize]);
+            |&lane: &usize| self.leaves[lane] != MISS && standing(self.leaves[lane], lane) < standing(leaf, lane);
         each_lane(lanes).filter(holds).map(|lane| 1 << lane).sum()
     }
 

@@ -47,6 +47,21 @@ macro_rules! by_kind {
     }};
 }
 
+impl Kind {
+    #[inline]
+    fn bounds(&self, frame: Option<&DAffine3>) -> Aabb {
+        match self {
+            Self::Sphere(sphere, _) => sphere.bounds(frame),
+            Self::Cuboid(cuboid) => frame.map_or(cuboid.0, |frame| cuboid.0.transformed(frame)),
+            Self::Plane(_) => super::hull::ALL,
+            Self::Cone(cone) => cone.bounds(frame),
+            Self::Quadric(quadric) => super::hull::placed(quadric.bounds(), frame),
+            Self::Triangle(triangle) => triangle.bounds(),
+            Self::Form(form) => super::hull::placed(form.0.bounds(), frame),
+        }
+    }
+}
+
 impl Shape {
     /// Also returns the bounds of the surface.
     pub fn new(primitive: Primitive, to_world: Option<&DAffine3>) -> (Self, Aabb) {
@@ -59,37 +74,41 @@ impl Shape {
         ) -> (T, Option<&DAffine3>) {
             to_world.and_then(|to_world| moved(&shape, to_world)).map_or((shape, to_world), |moved| (moved, None))
         }
-        let (kind, bounds, frame) = match primitive {
+        let (kind, frame) = match primitive {
             Primitive::Sphere { centre, radius } => {
                 let (sphere, frame) = settle(Sphere { centre, radius }, to_world, Sphere::moved);
                 let turn = to_world.filter(|to_world| frame.is_none() && to_world.matrix3 != DMat3::IDENTITY);
-                (Kind::Sphere(sphere, turn.map(|turn| Box::new(turn.matrix3.transpose()))), sphere.bounds(frame), frame)
+                (Kind::Sphere(sphere, turn.map(|turn| Box::new(turn.matrix3.transpose()))), frame)
             }
             Primitive::Box(corners) => {
                 let (cuboid, frame) = settle(Cuboid(corners), to_world, Cuboid::moved);
-                (Kind::Cuboid(cuboid), frame.map_or(cuboid.0, |frame| cuboid.0.transformed(frame)), frame)
+                (Kind::Cuboid(cuboid), frame)
             }
             Primitive::Plane { normal, distance } => {
                 let plane = Plane { normal, distance };
                 let plane = to_world.map_or(plane, |to_world| plane.seen_through(&to_world.inverse()));
-                (Kind::Plane(plane), super::hull::ALL, None)
+                (Kind::Plane(plane), None)
             }
             Primitive::Cone { ends, radii, open } => {
                 let (cone, frame) = settle(Cone::new(ends, radii, open), to_world, Cone::moved);
-                (Kind::Cone(Box::new(cone)), cone.bounds(frame), frame)
+                (Kind::Cone(Box::new(cone)), frame)
             }
             Primitive::Triangle(triangle) => {
                 let triangle = to_world.map(|to_world| Arc::new(triangle.moved(to_world))).unwrap_or(triangle);
-                let bounds = triangle.bounds();
-                (Kind::Triangle(triangle), bounds, None)
+                (Kind::Triangle(triangle), None)
             }
             Primitive::Form(form) => {
                 let form = to_world.and_then(|to_world| form.0.refitted(to_world)).map_or(form, AnyForm::shared);
-                let bounds = super::hull::placed(form.0.bounds(), to_world);
-                (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), bounds, to_world)
+                (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), to_world)
             }
         };
+        let bounds = kind.bounds(frame);
         (Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) }, bounds)
+    }
+
+    /// Those that [`Self::new`] returned, but for rounding.
+    pub fn bounds(&self) -> Aabb {
+        self.kind.bounds(self.to_local.as_deref().map(DAffine3::inverse).as_ref())
     }
 
     pub fn form(&self) -> Option<&dyn Form> {
