@@ -4,7 +4,7 @@ use super::beam::{Beam, Stretch, nonzero};
 use super::outline::{Outline, SAME_POINT, straight_loops};
 use super::rectangles::Window;
 use super::roots::{Roots, evaluate};
-use super::shape::{Curved, Shape, Vectors, normals_singly, nothing};
+use super::shape::{Curved, Shape, Vectors, normals_singly, nothing, within};
 use super::spline::{Bezier, SplineKind, reported_bounds};
 use super::tree::Queue;
 use super::{Made, ShapeError, require_finite};
@@ -223,9 +223,14 @@ impl Curved for Extrusion {
 
         self.cross_cap(lanes, &shadow, [between_caps.entry, nearer_cap], beam);
         let level = between_caps.overlap(beam.whole());
-        let lanes = lanes & !beam.crossed & beam.reaches(level);
+        let mut lanes = lanes & !beam.crossed & beam.reaches(level);
         if self.heights[0] < self.heights[1] && lanes.any_true() {
             self.cross_walls(lanes, &shadow, level, beam);
+            if !conic {
+                // A ray from outside meets the near cap or a wall before the far cap.
+                lanes &= between_caps.entry.simd_le(0.0)
+                    & within(Triple { z: beam.all(0.0), ..origin }, &self.outline.bounds());
+            }
         }
         self.cross_cap(lanes, &shadow, [between_caps.exit, 1.0 - nearer_cap], beam);
     }
