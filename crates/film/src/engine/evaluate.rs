@@ -4,7 +4,7 @@ use super::guard::Guard;
 use super::pipeline::Pipeline;
 use super::scouts::Scouts;
 use super::write::Shelves;
-use super::{Chooser, Observer, Source, Work};
+use super::{Chooser, Observer, Source, Work, bytes_in_use};
 use crate::disk::folder_of;
 use crate::{Error, Event, Found, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
@@ -46,7 +46,7 @@ impl Evaluation<'_> {
                 let frame = scouts.evaluate(source, &clock, next.clone().take(others));
                 source.refuse_split_feedback(job, number)?;
                 let (frame, took) = frame?;
-                took.into_iter().for_each(|took| pipeline.with_pace(|pace| pace.note_evaluating(took)));
+                took.into_iter().for_each(|took| pipeline.with_pace(|pace| pace.note_evaluating(took, bytes_in_use)));
                 for (path, digest) in
                     frame.files_read.iter().filter_map(|file| Some((file.path.as_ref()?, file.digest)))
                 {

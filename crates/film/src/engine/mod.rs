@@ -27,6 +27,7 @@ use std::time::Instant;
 
 pub(crate) use evaluate::PAINTER;
 pub(crate) use guard::overwrites;
+pub(crate) use pace::{Pace, bytes_in_use};
 pub(crate) use write::{Shelves, Writer};
 
 /// For every thread that touches a scene: deep nesting is deep recursion. Only what is used takes memory.

@@ -6,10 +6,17 @@ use std::time::Duration;
 /// What the frames beyond the first may take together.
 const BYTES_A_THREAD: u64 = 128 << 20;
 const MOST_BYTES: u64 = 2 << 30;
+/// What a thread that has traced holds for itself, however many frames there are.
+const THREAD_SCRATCH: u64 = 8 << 20;
 /// A stage is given more than its share, since frames differ.
 const MARGIN: f64 = 1.25;
 /// The slowest tile, which ends a frame, takes about this many times the mean.
 const SLOWEST_TILE: f64 = 4.0;
+
+/// By the whole process.
+pub fn bytes_in_use() -> Option<u64> {
+    Some(memory_stats::memory_stats()?.physical_mem as u64)
+}
 
 /// The seconds of one stage.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +39,8 @@ pub struct Pace {
     threads: usize,
     frames_left: usize,
     spare_bytes: u64,
+    /// In use once the first frame had been evaluated.
+    scene_bytes: Option<u64>,
     /// How many frames fit in memory, once one has been traced.
     room: Option<usize>,
     evaluating: Cost,
@@ -45,10 +54,20 @@ impl Pace {
         let spare_bytes =
             (BYTES_A_THREAD * threads as u64).min(MOST_BYTES).min(limit_in_megabytes.saturating_mul(1 << 19));
         let cost = Cost::default();
-        Self { threads, frames_left: frames, spare_bytes, room: None, evaluating: cost, tracing: cost, encoding: 0.0 }
+        Self {
+            threads,
+            frames_left: frames,
+            spare_bytes,
+            scene_bytes: None,
+            room: None,
+            evaluating: cost,
+            tracing: cost,
+            encoding: 0.0,
+        }
     }
 
-    pub fn note_evaluating(&mut self, took: Duration) {
+    pub fn note_evaluating(&mut self, took: Duration, bytes_in_use: impl FnOnce() -> Option<u64>) {
+        self.scene_bytes = self.scene_bytes.or_else(bytes_in_use);
         self.evaluating.note(took.as_secs_f64(), took.as_secs_f64());
     }
 
@@ -66,8 +85,10 @@ impl Pace {
     pub fn note_frame(&mut self, bytes_in_use: impl FnOnce() -> Option<u64>) {
         self.frames_left = self.frames_left.saturating_sub(1);
         if self.room.is_none() && self.frames_left > 0 {
-            self.room =
-                Some(1 + bytes_in_use().and_then(|used| self.spare_bytes.checked_div(used)).unwrap_or(0) as usize);
+            // A stage takes about as much as its scene. Indirect light and pictures show only once it is traced.
+            let traced = bytes_in_use().map(|used| used.saturating_sub(THREAD_SCRATCH * self.threads as u64));
+            let each = traced.max(self.scene_bytes.map(|scene| 2 * scene));
+            self.room = Some(1 + each.and_then(|each| self.spare_bytes.checked_div(each)).unwrap_or(0) as usize);
         }
     }
 
@@ -102,7 +123,7 @@ mod tests {
     fn hands(threads: usize, megabytes: u64, frames: [[u64; 3]; 2]) -> [usize; 2] {
         let mut pace = Pace::new(threads, 1000, 4096);
         for [evaluating, preparing, tracing] in frames.map(|frame| frame.map(Duration::from_millis)) {
-            pace.note_evaluating(evaluating);
+            pace.note_evaluating(evaluating, || Some(megabytes << 19));
             pace.note_tracing(Effort { preparing, tracing, pixels_traced: 1 << 20, pixels_kept: 0 });
             pace.note_frame(|| Some(megabytes << 20));
         }

@@ -1,7 +1,7 @@
 //! The stages after evaluation, as tasks of the pool: each starts those that it has made possible, and none waits.
 
 use super::backlog::help_until;
-use super::pace::Pace;
+use super::pace::{Pace, bytes_in_use};
 use super::write::{Encoders, Files, Writer};
 use super::{Easel, Observer, Work};
 use crate::disk::TileFile;
@@ -162,7 +162,7 @@ impl<'a> Pipeline<'a> {
         let (exposure, effort) = easel.paint(scenes, self.is_still, self.options, &self.job.output.format, &watch)?;
         self.with_pace(|pace| {
             pace.note_tracing(effort);
-            pace.note_frame(|| Some(memory_stats::memory_stats()?.physical_mem as u64));
+            pace.note_frame(bytes_in_use);
         });
         Ok(exposure)
     }

@@ -5,12 +5,13 @@ mod encoding;
 
 pub use breakdown::Breakdown;
 
+use crate::engine::{Pace, bytes_in_use};
 use crate::{Engine, Job, Result};
 use kinora_base::Content;
 use kinora_lang::Clock;
-use kinora_render::{Options, Renderer, TILE, Watch};
+use kinora_render::{Effort, Options, Renderer, TILE, Watch};
 use kinora_scene::Scene;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The part of a job's time that its estimate may take, and the seconds that it may take however short the job.
 const BUDGET_SHARE: f64 = 0.025;
@@ -23,7 +24,7 @@ pub struct Estimate {
     /// Wall time for the whole job, with nothing reused from earlier runs.
     pub seconds: f64,
     pub disk_bytes: f64,
-    /// For the pictures in the pipeline. The scene itself took the same room during the estimate.
+    /// For the pictures in the pipeline and any further frames beside them. One scene took its room during the estimate.
     pub picture_bytes: f64,
     /// The frames that were sampled and the wall time of each, costliest first.
     pub frames: Vec<(u32, f64)>,
@@ -36,7 +37,7 @@ impl Engine {
         if job.frames.is_empty() {
             return Ok(Estimate { seconds: 0.0, disk_bytes: 0.0, picture_bytes: 0.0, frames: Vec::new() });
         }
-        let started = Instant::now();
+        let (started, bytes_before) = (Instant::now(), bytes_in_use());
         self.prepare(job);
         self.source.catch_up(job)?;
         let catching_up = started.elapsed().as_secs_f64();
@@ -44,6 +45,7 @@ impl Engine {
         let (moments, moments_a_frame) = (sampler.moments(), sampler.moments_a_frame);
 
         let mut first = sampler.sample(0, [sampler.sparsest(), 0])?;
+        let evaluated_bytes = sampler.evaluated_bytes;
         let (encoding, bytes) = encoding::cost(&sampler.scene, &sampler.engine.options, &job.output, &sampler.watch)?;
         let in_order = sampler.engine.source.has_written();
         let wall = |stages: Stages| stages.wall(encoding / moments_a_frame as f64, in_order);
@@ -58,12 +60,42 @@ impl Engine {
         frames.sort_by(|a, b| b.1.total_cmp(&a.1));
         // Three in the pipeline, the kept tiles, an encoder's copies, and one more while moments are averaged.
         let pictures = job.frames.len().min(6) + usize::from(moments_a_frame > 1);
+        let picture_bytes = (pictures * size_of::<[f32; 4]>()) as f64 * pixels(&self.options);
+        // A stage takes about as much as its scene.
+        let scene_bytes = evaluated_bytes.zip(bytes_before).map_or(0, |(now, before)| 2 * now.saturating_sub(before));
+        let typical = Stages::mean(&Vec::from_iter(samples.iter().map(|&(_, stages)| stages)));
+        let further_frames = self.frames_at_once(job, [first, typical], evaluated_bytes, picture_bytes) - 1;
         Ok(Estimate {
             seconds: opening + each * (moments - 1) as f64,
             disk_bytes: bytes * job.frames.len() as f64,
-            picture_bytes: (pictures * size_of::<[f32; 4]>()) as f64 * pixels(&self.options),
+            picture_bytes: picture_bytes
+                + further_frames as f64 * (scene_bytes as f64 + picture_bytes / pictures as f64),
             frames,
         })
+    }
+
+    /// How many frames the busiest stage would take side by side.
+    fn frames_at_once(
+        &self,
+        job: &Job,
+        samples: [Stages; 2],
+        evaluated_bytes: Option<u64>,
+        picture_bytes: f64,
+    ) -> usize {
+        let mut pace = Pace::new(rayon::current_num_threads(), job.frames.len(), self.source.setup.limits.memory);
+        for stages in samples {
+            let [evaluating, preparing, tracing] = [stages.evaluating, stages.preparing, stages.tracing]
+                .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
+            pace.note_evaluating(evaluating, || evaluated_bytes);
+            pace.note_tracing(Effort {
+                preparing,
+                tracing,
+                pixels_traced: pixels(&self.options) as usize,
+                pixels_kept: 0,
+            });
+            pace.note_frame(|| Some(bytes_in_use()? + picture_bytes as u64));
+        }
+        pace.renderers().max(if self.source.has_written() { 1 } else { pace.evaluators() })
     }
 }
 
@@ -109,13 +141,26 @@ struct Sampler<'a> {
     next: usize,
     writes_files: bool,
     scene: Scene,
+    /// In use after the first evaluation.
+    evaluated_bytes: Option<u64>,
 }
 
 impl<'a> Sampler<'a> {
     fn new(engine: &'a mut Engine, job: &'a Job, started: Instant, most_seconds: f64) -> Self {
         let watch = Watch { cancel: engine.source.setup.cancel.clone(), ..Watch::default() };
         let (moments_a_frame, scene) = (job.clocks(0).len(), Scene::default());
-        Self { engine, job, watch, started, most_seconds, moments_a_frame, next: 0, writes_files: false, scene }
+        Self {
+            engine,
+            job,
+            watch,
+            started,
+            most_seconds,
+            moments_a_frame,
+            next: 0,
+            writes_files: false,
+            scene,
+            evaluated_bytes: None,
+        }
     }
 
     fn moments(&self) -> usize {
@@ -188,6 +233,7 @@ impl<'a> Sampler<'a> {
             self.scene.digest();
             evaluating = started.elapsed().as_secs_f64();
         }
+        self.evaluated_bytes = self.evaluated_bytes.or_else(bytes_in_use);
         self.next = moment + 1;
         Ok(Stages { evaluating, ..self.trace(lattice)? })
     }
