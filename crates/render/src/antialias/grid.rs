@@ -37,8 +37,8 @@ struct Pixels {
     height: usize,
     /// By channel, in rows, with the border first in each direction.
     centres: [Vec<f32>; 4],
-    /// Those whose centres differ from the centre to the left or above.
-    edges: Marks,
+    /// Those whose centres differ from the centre to the left, and from that above.
+    edges: [Marks; 2],
     known: Marks,
     /// For each known pixel, in reading order, its place in `refined`.
     places: Vec<u16>,
@@ -150,18 +150,24 @@ impl Pixels {
                 .for_each(|(centre, &left)| *centre = left);
         }
         let mut edges = vectorized!(simd => edges(simd, &centres, contrast));
-        edges.iter_mut().for_each(|row| *row &= u32::MAX >> (SIDE - width));
+        edges.as_flattened_mut().iter_mut().for_each(|row| *row &= u32::MAX >> (SIDE - width));
         Self { width, height, centres, edges, known: [0; SIDE], places: vec![0; width * height], refined: Vec::new() }
     }
 
     /// Marks the pixels to refine.
     fn choose(&self, contrast: &Contrast) -> Marks {
-        let mut chosen = [0; SIDE];
+        let (mut chosen, [from_left, from_above]) = ([0; SIDE], &self.edges);
+        if self.refined.is_empty() {
+            let below = |row: usize| if row + 1 < self.height { from_above[row + 1] } else { 0 };
+            (0..self.height)
+                .for_each(|row| chosen[row] = from_left[row] | from_left[row] >> 1 | from_above[row] | below(row));
+            return chosen;
+        }
         // The pixels of the row before that had been refined when the visit left it.
         let mut above = 0;
         for row in 0..self.height {
             // Only beside an edge or a refined pixel is there anything to decide.
-            let (mut doubtful, mut here) = (self.edges[row] | above, 0u32);
+            let (mut doubtful, mut here) = (from_left[row] | from_above[row] | above, 0u32);
             while doubtful != 0 {
                 let column = doubtful.trailing_zeros() as usize;
                 let (bit, centre) = (1 << column, self.centre(row + 1, column + 1));
@@ -200,16 +206,16 @@ impl Pixels {
 
 /// [`Contrast::differ`] for all centres and their neighbours.
 #[simd]
-fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> Marks {
-    let mut edges = [0; SIDE];
-    for (row, edges) in edges.iter_mut().enumerate() {
-        for (column, back) in [(0, 1), (0, STRIDE), (16, 1), (16, STRIDE)] {
+fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [Marks; 2] {
+    let mut edges = [[0; SIDE]; 2];
+    for (edges, back) in edges.iter_mut().zip([1, STRIDE]) {
+        for (row, column) in (0..SIDE).flat_map(|row| [(row, 0), (row, 16)]) {
             let (at, mut gaps) = ((row + 1) * STRIDE + column + 1, [f32x16::splat(simd, 0.0); 4]);
             for (gap, channel) in gaps.iter_mut().zip(centres) {
                 let (own, other) = (&channel[at..][..16], &channel[at - back..][..16]);
                 *gap = (f32x16::from_slice(simd, own) - f32x16::from_slice(simd, other)).abs();
             }
-            *edges |=
+            edges[row] |=
                 (((gaps[0] + gaps[1]) + (gaps[2] + gaps[3])).simd_ge(contrast.threshold).to_bitmask() as u32) << column;
         }
     }

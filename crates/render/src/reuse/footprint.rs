@@ -67,6 +67,7 @@ impl Footprint {
                     Some(whole) => f64x8::load_array_ref(simd, whole),
                     None => f64x8::from_fn(simd, |lane| lengths.get(lane).copied().unwrap_or(0.0)),
                 };
+                let length = length.min(rays.far.load(simd, group));
                 let live = length.simd_gt(0.0) & rays.far.load(simd, group).simd_gt(rays.near.load(simd, group));
                 let (origin, direction) = (rays.origins.load(simd, group), rays.directions.load(simd, group));
                 widen(&mut origins, origin, live);

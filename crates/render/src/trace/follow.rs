@@ -42,8 +42,7 @@ impl Walk<'_> {
         let leaves = &hits.leaves[..count];
         let distances = ends(&hits, f64::INFINITY);
         if let Some(witness) = &mut self.witness {
-            let lengths: Vec<f64> = distances.iter().zip(batch.rays.far.iter()).map(|(a, &b)| a.min(b)).collect();
-            witness.traced(&batch.rays, &lengths);
+            witness.traced(&batch.rays, &distances);
         }
         let veil = self.veil(&Segments::new(&batch.rays, &batch.paths, Some(&hits)), Purpose::Sight);
 

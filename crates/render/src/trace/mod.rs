@@ -61,7 +61,7 @@ pub(crate) struct Seen {
     pub distances: Column<f64>,
 }
 
-/// Told of every batch of rays that is put to the world, with how far each got (for a shadow ray, its `far`).
+/// Told of every batch of rays that is put to the world, with how far each got. Beyond its `far` counts as that.
 pub(crate) trait Witness {
     fn traced(&mut self, rays: &Rays, lengths: &[f64]);
 

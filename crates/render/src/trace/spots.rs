@@ -5,7 +5,7 @@ use super::groups::{gather, pick, slots_where};
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Triple, Vec3s, vectorized};
-use kinora_shape::{Hits, MISS, Rays, World};
+use kinora_shape::{Hits, Lanes, MISS, Rays, World};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
@@ -62,6 +62,11 @@ impl<'a> Spots<'a> {
     /// Whether the ray met the back of the surface.
     pub fn is_behind(&self, spot: usize) -> bool {
         self.facing().turned[spot / 8] >> (spot % 8) & 1 != 0
+    }
+
+    /// The same for a block.
+    pub fn lanes_behind(&self, block: usize) -> Lanes {
+        Lanes::from_le_bytes([0, 1].map(|half| self.facing().turned.get(2 * block + half).copied().unwrap_or(0)))
     }
 
     pub fn uvs(&self) -> &Vec3s {

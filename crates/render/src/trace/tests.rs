@@ -101,7 +101,7 @@ fn the_witness_is_told_of_camera_shadow_and_reflected_rays() {
     let scene = scene_of(vec![slab(2.0, 3.0, layer(Rgbft::opaque(Rgb::ONE), 0.5), Interior::default()), light]);
     let mut log = Log(Vec::new());
     trace(&scene, &[(DVec3::Z, 0)], Some(&mut log));
-    assert_eq!(log.0, [(RayKinds::CAMERA, 2.0), (RayKinds::SHADOW, 3.0 - 1e-3), (RayKinds::REFLECTION, 2e10)]);
+    assert_eq!(log.0, [(RayKinds::CAMERA, 2.0), (RayKinds::SHADOW, 3.0 - 1e-3), (RayKinds::REFLECTION, f64::INFINITY)]);
 }
 
 #[test]

@@ -1,14 +1,15 @@
 //! From spots to the texture layers there. Spots are grouped by texture only where a pattern must be evaluated.
 
+mod flat;
 mod parts;
 
 use crate::trace::Tracer;
 use crate::trace::frames::Change;
-use crate::trace::groups::{Groups, gather, pick, slots_where};
+use crate::trace::groups::{gather, pick, slots_where};
 use crate::trace::palette::{Cloth, Coating, Paint, has_turbulent_film};
 use crate::trace::sheets::{Sheets, transmission};
 use crate::trace::spots::Spots;
-use kinora_base::{BLOCK, Column, Rgb, Vec3s, grey, with_stack};
+use kinora_base::{Column, Rgb, Vec3s, grey, vectorized, with_stack};
 use kinora_field::{Colours, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
 use kinora_scene::{Surface, Texture, Traits};
 use std::borrow::Cow;
@@ -28,7 +29,7 @@ struct Painter<'a> {
     spots: &'a Spots<'a>,
     sheets: Sheets,
     /// For each spot, the frame of the texture being painted there.
-    frames: Vec<u32>,
+    frames: Column<u32>,
     /// The patterned textures around the one being painted, outermost first.
     enclosing: Vec<&'a Pattern>,
     /// Sheets and their tilted normals.
@@ -47,14 +48,14 @@ impl Tracer<'_> {
             tracer: self,
             spots,
             sheets: Sheets::new(spots.len()),
-            frames: vec![0; spots.len()],
+            frames: Column::zeros(spots.len()),
             enclosing: Vec::new(),
             bumps: Vec::new(),
             last_normals: None,
             cutoff,
             wants_bumps,
         };
-        let (groups, in_parts) = painter.paint_flat_spots();
+        let (groups, in_parts) = vectorized!(simd => painter.paint_flat_spots(simd));
         for (texture, spots) in groups.into_vec() {
             painter.paint_texture(texture, spots, None);
         }
@@ -94,46 +95,6 @@ impl<'a> Painter<'a> {
 
     fn traits(&self, spot: u32) -> &'a Traits {
         self.tracer.stage.traits_of(self.spots.hits.leaves[spot as usize])
-    }
-
-    /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
-    fn paint_flat_spots(&mut self) -> (Groups, Vec<u32>) {
-        let (mut groups, mut in_parts) = (Groups::default(), Vec::new());
-        let spots = self.spots;
-        for (block, leaves) in spots.hits.leaves.chunks(BLOCK).enumerate() {
-            let start = (block * BLOCK) as u32;
-            let is_even = leaves.len() == BLOCK && leaves.iter().fold(true, |even, &leaf| even & (leaf == leaves[0]));
-            if is_even && self.traits(start).inside.is_none() {
-                self.dress::<BLOCK>(start, &mut groups, &mut in_parts);
-            } else {
-                (start..start + leaves.len() as u32).for_each(|spot| self.dress::<1>(spot, &mut groups, &mut in_parts));
-            }
-        }
-        (groups, in_parts)
-    }
-
-    /// Deals with `RUN` spots that all wear the same.
-    #[inline(always)]
-    fn dress<const RUN: usize>(&mut self, first: u32, groups: &mut Groups, in_parts: &mut Vec<u32>) {
-        let (traits, start) = (self.traits(first), first as usize);
-        let dress = match traits.inside {
-            Some(inside) if self.spots.is_behind(start) => inside,
-            _ if traits.parts.is_some() => return in_parts.extend(first..first + RUN as u32),
-            _ => self.surface(first).outside,
-        };
-        if let Cloth::Flat { colour, finish } = self.tracer.palette.cloths[dress.texture as usize] {
-            let Colours { rgb, filter, transmit } = &mut self.sheets.colours;
-            let channels = [&mut rgb.x, &mut rgb.y, &mut rgb.z, filter, transmit];
-            for (channel, value) in
-                channels.into_iter().zip(kinora_base::Rgbft { rgb: colour.rgb * dress.tint, ..colour }.to_array())
-            {
-                channel.blocks_mut()[start / BLOCK][start % BLOCK..][..RUN].fill(value);
-            }
-            self.sheets.finishes[start..][..RUN].fill(finish);
-        } else {
-            self.frames[start..][..RUN].fill(dress.frame);
-            groups.of(dress.texture).extend(first..first + RUN as u32);
-        }
     }
 
     fn paint_texture(&mut self, texture: u32, spots: Vec<u32>, weights: Option<Vec<f32>>) {

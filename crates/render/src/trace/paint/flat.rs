@@ -1,0 +1,71 @@
+//! Spots that wear one plain colour, and the sorting of the rest by texture.
+
+use super::Painter;
+use crate::trace::groups::Groups;
+use crate::trace::lanes::{bits, lanes_within, mask};
+use crate::trace::palette::Cloth;
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd_macros::simd;
+use kinora_base::{BLOCK, Rgbft};
+use kinora_field::Colours;
+use kinora_shape::{Lanes, each_lane};
+
+impl Painter<'_> {
+    /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
+    #[simd]
+    pub(super) fn paint_flat_spots<S: Simd>(&mut self, simd: S) -> (Groups, Vec<u32>) {
+        let (mut groups, mut in_parts, spots) = (Groups::default(), Vec::new(), self.spots);
+        for (block, leaves) in spots.hits.leaves.blocks().iter().enumerate() {
+            let (start, mut left) = ((block * BLOCK) as u32, lanes_within(spots.len(), block));
+            let (mut textures, mut patterned, mut parted) = ([0; BLOCK], 0, 0);
+            while left != 0 {
+                let first = left.trailing_zeros();
+                let mut lanes = left & bits(u32x16::load_array_ref(simd, leaves).simd_eq(leaves[first as usize]));
+                let traits = self.traits(start + first);
+                let inside = traits.inside.filter(|_| spots.is_behind((start + first) as usize));
+                if traits.inside.is_some() {
+                    lanes &= if inside.is_some() { spots.lanes_behind(block) } else { !spots.lanes_behind(block) };
+                }
+                left &= !lanes;
+                let (dress, chosen) = (inside.unwrap_or(self.surface(start + first).outside), mask(simd, lanes));
+                if inside.is_none() && traits.parts.is_some() {
+                    parted |= lanes;
+                } else if let Cloth::Flat { colour, finish } = self.tracer.palette.cloths[dress.texture as usize] {
+                    self.fill(block, chosen, Rgbft { rgb: colour.rgb * dress.tint, ..colour }, finish);
+                } else {
+                    put(&mut self.frames.blocks_mut()[block], chosen, dress.frame);
+                    put(&mut textures, chosen, dress.texture);
+                    patterned |= lanes;
+                }
+            }
+            in_parts.extend(each_lane(parted).map(|lane| start + lane as u32));
+            while patterned != 0 {
+                let texture = textures[patterned.trailing_zeros() as usize];
+                let lanes = patterned & bits(u32x16::load_array(simd, textures).simd_eq(texture));
+                match lanes {
+                    Lanes::MAX => groups.of(texture).extend(start..start + BLOCK as u32),
+                    _ => groups.of(texture).extend(each_lane(lanes).map(|lane| start + lane as u32)),
+                }
+                patterned &= !lanes;
+            }
+        }
+        (groups, in_parts)
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, block: usize, lanes: mask32x16<S>, colour: Rgbft, finish: u32) {
+        let (simd, Colours { rgb, filter, transmit }) = (lanes.token(), &mut self.sheets.colours);
+        for (channel, value) in
+            [&mut rgb.x, &mut rgb.y, &mut rgb.z, filter, transmit].into_iter().zip(colour.to_array())
+        {
+            channel.store(block, lanes.select(f32x16::splat(simd, value), channel.load(simd, block)));
+        }
+        put(&mut self.sheets.finishes.blocks_mut()[block], lanes, finish);
+    }
+}
+
+#[inline(always)]
+fn put<S: Simd>(block: &mut [u32; BLOCK], lanes: mask32x16<S>, value: u32) {
+    let simd = lanes.token();
+    lanes.select(u32x16::splat(simd, value), u32x16::load_array_ref(simd, block)).store_array(block);
+}
