@@ -39,6 +39,11 @@ impl Outline {
         })
     }
 
+    /// Each edge's handles, were it a curve.
+    pub(crate) fn all_handles(&self) -> impl Iterator<Item = [DVec2; 2]> + '_ {
+        self.edges().map(|(start, handles, end)| handles.unwrap_or_else(|| thirds(start, end)))
+    }
+
     /// Adds an edge from the last point.
     pub fn push(&mut self, handles: Option<[DVec2; 2]>, end: DVec2) {
         if !self.points.is_empty() && (handles.is_some() || !self.handles.is_empty()) {
@@ -160,6 +165,11 @@ impl Outline {
 
 fn point(place: DVec2) -> Point {
     Point::new(place.x, place.y)
+}
+
+/// The handles of a straight edge.
+pub(crate) fn thirds(start: DVec2, end: DVec2) -> [DVec2; 2] {
+    [start.lerp(end, 1.0 / 3.0), start.lerp(end, 2.0 / 3.0)]
 }
 
 /// The place at parameter `t` of an edge.

@@ -29,6 +29,11 @@ impl Colour {
         Self { rgb: Rgb::new(red, green, blue) / alpha.max(1e-6), alpha }
     }
 
+    /// The reverse of [`Self::from_pixel`].
+    pub(crate) fn premultiplied(self) -> glam::Vec4 {
+        (self.rgb * self.alpha).extend(self.alpha)
+    }
+
     pub fn converted(self, from: Gamma, to: Gamma) -> Self {
         Self { rgb: self.rgb.map(|part| from.convert(to, part)), ..self }
     }
@@ -135,7 +140,7 @@ impl Paint {
 
     /// One colour to stand for it.
     pub fn mean(&self) -> Colour {
-        let weighted = |colour: Colour| (colour.rgb * colour.alpha).extend(colour.alpha).as_dvec4();
+        let weighted = |colour: Colour| colour.premultiplied().as_dvec4();
         let (sum, count): (glam::DVec4, _) = match self {
             Self::Plain => return Colour::WHITE,
             Self::Colour(colour) => return *colour,
@@ -154,10 +159,7 @@ impl Paint {
             Self::Colour(colour) => *colour = change(*colour),
             Self::Gradient(gradient) => gradient.stops.make_mut().iter_mut().for_each(|stop| stop.1 = change(stop.1)),
             Self::Image(bitmap, _) => {
-                let changed = |&pixel: &[f32; 4]| {
-                    let colour = change(Colour::from_pixel(pixel));
-                    (colour.rgb * colour.alpha).extend(colour.alpha).to_array()
-                };
+                let changed = |&pixel: &[f32; 4]| change(Colour::from_pixel(pixel)).premultiplied().to_array();
                 *bitmap = Bitmap { pixels: bitmap.pixels.iter().map(changed).collect(), ..**bitmap }.into();
             }
         }

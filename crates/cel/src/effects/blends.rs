@@ -2,7 +2,6 @@
 
 use super::Result;
 use super::cue::Cue;
-use super::lines::thirds;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, switch};
 use crate::inbetween::{Equalise, Matching, between};
 use crate::{Drawing, Figure, Outline};
@@ -90,11 +89,11 @@ fn poses(cue: &Cue, figure: &Figure) -> Result<Drawing> {
         }
         for (outline, (from, to)) in drawing.outlines_mut().zip(base.outlines().zip(pose.outlines())) {
             if !outline.handles.is_empty() || !to.handles.is_empty() {
-                let changes = handles(from).zip(handles(to));
+                let changes = from.all_handles().zip(to.all_handles());
                 let moved = |(now, (from, to)): ([DVec2; 2], ([DVec2; 2], [DVec2; 2]))| {
                     Some([0, 1].map(|i| now[i] + (to[i] - from[i]) * weight))
                 };
-                outline.handles = handles(outline).zip(changes).map(moved).collect();
+                outline.handles = outline.all_handles().zip(changes).map(moved).collect();
             }
             for (point, (from, to)) in outline.points.iter_mut().zip(from.points.iter().zip(&to.points)) {
                 *point += (to - from) * weight;
@@ -107,10 +106,6 @@ fn poses(cue: &Cue, figure: &Figure) -> Result<Drawing> {
 pub(super) fn same_points(a: &Drawing, b: &Drawing) -> bool {
     let counts = |outline: &Outline| (outline.points.len(), outline.closed);
     a.outlines().map(counts).eq(b.outlines().map(counts))
-}
-
-fn handles(outline: &Outline) -> impl Iterator<Item = [DVec2; 2]> {
-    outline.edges().map(|(start, handles, end)| handles.unwrap_or_else(|| thirds(start, end)))
 }
 
 fn swap(cue: &Cue, figure: &Figure) -> Result<Drawing> {

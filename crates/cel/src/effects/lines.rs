@@ -5,6 +5,7 @@ use super::area::{boundary, moved_right};
 use super::cue::{Cue, PART_BULK, angle_between, bulk, direction, rotation, scaling};
 use super::line::Line;
 use super::table::{Kind, Parameter, Sort, amount, number, pair, span, switch};
+use crate::outline::thirds;
 use crate::{Cap, Drawing, FillRule, Outline, Part, Stroke};
 use glam::DVec2;
 use kinora_base::math;
@@ -281,11 +282,6 @@ fn bloat(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
         outline.handles = outline.edges().map(bowed).collect();
     }
     Ok(())
-}
-
-/// The handles of a straight edge.
-pub(super) fn thirds(start: DVec2, end: DVec2) -> [DVec2; 2] {
-    [start.lerp(end, 1.0 / 3.0), start.lerp(end, 2.0 / 3.0)]
 }
 
 const SAMPLES: usize = 512;

@@ -119,9 +119,7 @@ impl Tie {
             let mut pair = [a.clone(), b.restarted(shift, self.backwards)];
             if pair.iter().any(|outline| !outline.handles.is_empty()) {
                 for outline in &mut pair {
-                    let thirds = |a: DVec2, b| [a.lerp(b, 1.0 / 3.0), a.lerp(b, 2.0 / 3.0)];
-                    outline.handles =
-                        outline.edges().map(|(a, handles, b)| Some(handles.unwrap_or(thirds(a, b)))).collect();
+                    outline.handles = outline.all_handles().map(Some).collect();
                 }
             }
             return pair;

@@ -2,7 +2,7 @@
 
 use super::image::Texture;
 use super::{Pixel, lay_over};
-use crate::{Colour, Gradient, GradientShape, Paint, Spread};
+use crate::{Gradient, GradientShape, Paint, Spread};
 use glam::{DAffine2, DVec2, Vec4};
 use std::ops::Range;
 
@@ -22,19 +22,15 @@ pub(super) struct Ramp {
     shades: Vec<Vec4>,
 }
 
-fn premultiplied(colour: Colour) -> Vec4 {
-    (colour.rgb * colour.alpha).extend(colour.alpha)
-}
-
 impl Shader {
     /// For the pixels in `area`.
     pub fn new(paint: &Paint, to_pixels: &DAffine2, area: [Range<usize>; 2]) -> Self {
         match paint {
             Paint::Plain => Self::Even(Vec4::ONE),
-            Paint::Colour(colour) => Self::Even(premultiplied(*colour)),
+            Paint::Colour(colour) => Self::Even(colour.premultiplied()),
             Paint::Gradient(gradient) => {
                 let Gradient { shape, placement, spread, .. } = **gradient;
-                let shades = (0..=SHADES + 1).map(|i| premultiplied(gradient.at(i as f32 / SHADES as f32))).collect();
+                let shades = (0..=SHADES + 1).map(|i| gradient.at(i as f32 / SHADES as f32).premultiplied()).collect();
                 Self::Gradient(Ramp { from_pixels: (*to_pixels * placement).inverse(), shape, spread, shades })
             }
             Paint::Image(bitmap, lattice) => Self::Image(Texture::new(bitmap, lattice, to_pixels, area)),

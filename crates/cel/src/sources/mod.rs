@@ -6,6 +6,7 @@ mod dmac;
 mod glyph;
 mod picture;
 mod svg;
+mod svg_bulk;
 mod svg_faults;
 mod svg_pixels;
 mod svg_repairs;

@@ -6,7 +6,7 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 use kinora_base::{Gamma, Shared};
 
 /// Each takes 16 bytes.
-const MOST_PIXELS: u64 = 1 << 26;
+pub(super) const MOST_PIXELS: u64 = 1 << 26;
 
 /// Decodes a PNG, JPEG or other image, the right way up.
 pub fn picture(bytes: &[u8], working: Gamma) -> Result<Bitmap, Fault> {

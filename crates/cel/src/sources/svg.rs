@@ -1,33 +1,37 @@
 //! SVG files as drawings.
 
-use super::svg_faults::{at_first, check, check_depth};
+use super::svg_faults::{at_first, parse, vetted};
 use super::svg_pixels::{Cost, Piece, has_blending, needs_pixels};
 use super::svg_repairs::{Repaired, repaired};
 use super::{Fault, picture};
 use crate::{
-    Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Spread,
-    Stroke, Veil,
+    Bitmap, Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect,
+    Spread, Stroke, Veil,
 };
 use glam::{DAffine2, DVec2};
-use kinora_base::{Gamma, Rgb};
+use kinora_base::{Digest, Gamma, Rgb, Shared};
 use kurbo::{PathEl, Point};
-use std::collections::HashSet;
-use usvg::roxmltree::{Document, ParsingOptions};
+use std::collections::{HashMap, HashSet};
+use usvg::roxmltree::Document;
 use usvg::tiny_skia_path::{self, PathSegment, StrokeDash};
 use usvg::{Group, ImageKind, Node};
 
+/// For all of a file's embedded images, at 16 bytes each.
+const MOST_PIXELS: usize = 2 * picture::MOST_PIXELS as usize;
+/// A line of text can ask for a million dashes, and each dark shape in a mask veils all those before it.
+const MOST_DASHES: usize = 1_000_000;
+const MOST_VEILS: usize = 20_000_000;
+
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
 pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
-    check_depth(text)?;
-    let parse = |text| {
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        Document::parse_with_options(text, options).map_err(|cause| Fault(format!("bad XML: {cause}")))
-    };
-    let document = parse(text)?;
-    check(document.root_element())?;
+    let (document, _) = vetted(text, 0)?;
     let Repaired { text, unscaled } = repaired(&document)?;
     let mut resolvers = usvg::Resolvers::default();
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+    // Editors often misname an image's type. With this one, the library goes by the bytes.
+    let by_type = usvg::ImageHrefResolver::default_data_resolver();
+    resolvers.image_href.resolve_data =
+        Box::new(move |_, data, options, all| by_type("text/plain", data, options, all));
     let tree = usvg::Tree::from_xmltree(&parse(&text)?, &usvg::Options::default(), &resolvers)
         .map_err(|cause| Fault(cause.to_string()))?;
 
@@ -37,12 +41,18 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
     let to_plane = DAffine2::from_cols(DVec2::X * scale, DVec2::NEG_Y * scale, page.corners()[3]);
     let overflows = document.root_element().attribute("overflow") == Some("visible");
     let window = if overflows { Rect::around([page.min - FIELD / 2.0, page.max + FIELD / 2.0]) } else { page };
-    let (cost, resolution) = (Cost::default(), None);
-    let mut reader = Reader { document: &document, working, groups: 0, scale, unscaled, window, cost, resolution };
+    let (cost, resolution, made, bitmaps) = Default::default();
+    let mut reader = Reader { document: &document, working, made, scale, unscaled, window, cost, resolution, bitmaps };
     let mut drawing = reader.whole(&tree, to_plane)?;
     if !reader.cost.is_nothing() {
-        let is_meant = |node: &usvg::roxmltree::Node| node.has_tag_name("filter") || node.has_tag_name("pattern");
-        let too_slow = || at_first(&document, is_meant, "is one of too many or too large filters and patterns to draw");
+        let is_meant = |node: &usvg::roxmltree::Node| ["filter", "pattern", "image"].contains(&node.tag_name().name());
+        let too_slow = || {
+            at_first(
+                &document,
+                is_meant,
+                "is one of too many or too large filters, patterns, blends and images to draw",
+            )
+        };
         reader.resolution = Some(reader.cost.resolution().ok_or_else(too_slow)?);
         drawing = reader.whole(&tree, to_plane)?;
     }
@@ -61,7 +71,7 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
 struct Reader<'a> {
     document: &'a Document<'a>,
     working: Gamma,
-    groups: u32,
+    made: Made,
     /// From the page to the plane.
     scale: f64,
     unscaled: HashSet<String>,
@@ -70,6 +80,16 @@ struct Reader<'a> {
     /// A first reading only adds up the cost of images, which settles their resolution for a second.
     cost: Cost,
     resolution: Option<f64>,
+    /// The embedded images, by the digests of their files.
+    bitmaps: HashMap<Digest, Shared<Bitmap>>,
+}
+
+/// In one reading.
+#[derive(Default)]
+struct Made {
+    groups: u32,
+    dashes: usize,
+    veils: usize,
 }
 
 pub(super) fn place(x: f32, y: f32) -> DVec2 {
@@ -86,10 +106,15 @@ fn clip(drawing: Drawing, group: u32) -> Veil {
 
 impl Reader<'_> {
     fn whole(&mut self, tree: &usvg::Tree, to_plane: DAffine2) -> Result<Drawing, Fault> {
+        self.made = Made::default();
         match has_blending(tree.root()) {
             true => Ok(Drawing::new(self.pixels(Piece::Whole(tree), to_plane, "")?.into_iter().collect())),
             false => self.group(tree.root(), to_plane),
         }
+    }
+
+    fn at_first(&self, tag: &str, problem: &str) -> Fault {
+        at_first(self.document, |node| node.has_tag_name(tag), problem)
     }
 
     fn pixels(&mut self, piece: Piece, to_plane: DAffine2, id: &str) -> Result<Option<Part>, Fault> {
@@ -108,11 +133,7 @@ impl Reader<'_> {
 
     fn group(&mut self, group: &Group, outer: DAffine2) -> Result<Drawing, Fault> {
         if has_blending(group) {
-            return Err(at_first(
-                self.document,
-                |node| node.has_tag_name("mask"),
-                "holds a blend mode, which is not drawn",
-            ));
+            return Err(self.at_first("mask", "holds a blend mode, which is not drawn"));
         }
         let (to_plane, mut drawing) = (outer * affine(group.transform()), Drawing::default());
         for child in group.children() {
@@ -125,15 +146,15 @@ impl Reader<'_> {
                     drawing.parts.extend(kinora_base::with_stack(|| self.group(inner, to_plane))?.parts);
                     continue;
                 }
-                Node::Path(path) if path.is_visible() => self.path(path, &to_plane),
+                Node::Path(path) if path.is_visible() => self.path(path, &to_plane)?,
                 Node::Image(image) if image.is_visible() => self.image(image)?,
                 _ => continue,
             };
             inner.transform(&to_plane);
             drawing.parts.append(&mut inner.parts);
         }
-        self.groups += 1;
-        let number = self.groups;
+        self.made.groups += 1;
+        let number = self.made.groups;
         for path in std::iter::successors(group.clip_path(), |path| path.clip_path()) {
             drawing.veil(clip(self.group(path.root(), to_plane * affine(path.transform()))?, number));
         }
@@ -154,9 +175,12 @@ impl Reader<'_> {
                     if cover.paints_mut().all(|paint| matches!(paint, Paint::Colour(colour) if colour.alpha < 1e-3)) {
                         continue;
                     }
+                    self.made.veils += index;
+                    if self.made.veils > MOST_VEILS {
+                        return Err(self.at_first("mask", "is one of the masks that hold too many shapes to draw"));
+                    }
                     let hidden = Matte { drawing: Drawing::new(vec![cover]), invert: true, soft: 0.0 };
-                    let veil =
-                        kinora_base::Shared::new(Veil { opacity: 1.0, matte: Some(hidden), group: index as u32 });
+                    let veil = Shared::new(Veil { opacity: 1.0, matte: Some(hidden), group: index as u32 });
                     matte.parts[..index].iter_mut().for_each(|part| part.veils.push(veil.clone()));
                 }
             }
@@ -168,27 +192,38 @@ impl Reader<'_> {
         Ok(drawing)
     }
 
-    fn image(&self, image: &usvg::Image) -> Result<Drawing, Fault> {
-        let refuse = |problem: &str| at_first(self.document, |node| node.has_tag_name("image"), problem);
+    fn bitmap(&mut self, bytes: &[u8]) -> Result<Shared<Bitmap>, Fault> {
+        let key = Digest::of_bytes(bytes);
+        if !self.bitmaps.contains_key(&key) {
+            let unreadable = |cause| self.at_first("image", &format!("cannot be read: {cause}"));
+            let bitmap = picture(bytes, self.working).map_err(unreadable)?;
+            self.bitmaps.insert(key, bitmap.into());
+            if self.bitmaps.values().map(|bitmap| bitmap.pixels.len()).sum::<usize>() > MOST_PIXELS {
+                return Err(self.at_first("image", &format!("is one of images with over {MOST_PIXELS} pixels in all")));
+            }
+        }
+        Ok(self.bitmaps[&key].clone())
+    }
+
+    fn image(&mut self, image: &usvg::Image) -> Result<Drawing, Fault> {
         let (ImageKind::PNG(bytes) | ImageKind::JPEG(bytes) | ImageKind::GIF(bytes)) = image.kind() else {
             unreachable!("other kinds are drawn by the SVG library");
         };
-        let bitmap = picture(bytes, self.working).map_err(|cause| refuse(&format!("cannot be read: {cause}")))?;
         let frame = Rect::around([DVec2::ZERO, place(image.size().width(), -image.size().height())]);
-        let mut drawing = Drawing::new(vec![Part::image(bitmap.into(), frame)]);
+        let mut drawing = Drawing::new(vec![Part::image(self.bitmap(bytes)?, frame)]);
         drawing.transform(&DAffine2::from_scale(DVec2::new(1.0, -1.0)));
         Ok(drawing)
     }
 
     /// In the path's own space.
-    fn path(&self, path: &usvg::Path, to_plane: &DAffine2) -> Drawing {
+    fn path(&mut self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, Fault> {
         let name = Some(path.id()).filter(|id| !id.is_empty() && !id.ends_with(|last: char| last.is_ascii_digit()));
         let mut part = Part { outlines: outlines(path.data()), name: name.map(Into::into), ..Part::default() };
         if let Some(fill) = path.fill() {
             part.fill = Some(self.paint(fill.paint(), fill.opacity().get()));
             part.rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
         }
-        let Some(line) = path.stroke() else { return Drawing::new(vec![part]) };
+        let Some(line) = path.stroke() else { return Ok(Drawing::new(vec![part])) };
         let is_unscaled = self.unscaled.contains(path.id());
         let undoing = if is_unscaled { self.scale / to_plane.matrix2.determinant().abs().sqrt() } else { 1.0 };
         let stroke = Stroke {
@@ -213,9 +248,13 @@ impl Reader<'_> {
             is_unscaled || (x.length_squared() - y.length_squared()).abs() + x.dot(y).abs() < 0.02 * x.length_squared();
         let is_beneath = path.paint_order() == usvg::PaintOrder::StrokeAndFill && part.fill.is_some();
         if is_even && dashes.is_none() && !is_beneath {
-            return Drawing::new(vec![Part { stroke: Some(stroke), ..part }]);
+            return Ok(Drawing::new(vec![Part { stroke: Some(stroke), ..part }]));
         }
         let course = dashes.as_ref().map_or_else(|| part.outlines.clone(), outlines);
+        self.made.dashes += if dashes.is_some() { course.len() } else { 0 };
+        if self.made.dashes > MOST_DASHES {
+            return Err(self.at_first("svg", &format!("has over {MOST_DASHES} dashes")));
+        }
         let rim = if is_even {
             Part { outlines: course, stroke: Some(stroke), ..Part::default() }
         } else {
@@ -225,7 +264,7 @@ impl Reader<'_> {
             Part { outlines: area, rule: FillRule::NonZero, fill: Some(stroke.paint), ..Part::default() }
         };
         let parts = if is_beneath { [rim, part] } else { [part, rim] };
-        Drawing::new(parts.into_iter().filter(|part| part.fill.is_some() || part.stroke.is_some()).collect())
+        Ok(Drawing::new(parts.into_iter().filter(|part| part.fill.is_some() || part.stroke.is_some()).collect()))
     }
 
     fn paint(&self, paint: &usvg::Paint, opacity: f32) -> Paint {

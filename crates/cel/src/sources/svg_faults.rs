@@ -1,13 +1,32 @@
 //! What an SVG file has that would not be drawn as its author saw it.
 
 use super::Fault;
-use usvg::roxmltree::{Document, Node};
+use super::svg_bulk::weigh;
+use std::collections::HashMap;
+use usvg::roxmltree::{Document, Node, ParsingOptions};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 /// The XML parser recurses.
-pub(super) const DEEPEST: usize = 200;
+const DEEPEST: usize = 200;
 /// The SVG library panics if the product of two lengths overflows.
 const LONGEST: f64 = 1e12;
+
+pub(super) type Ids<'a> = HashMap<&'a str, Node<'a, 'a>>;
+
+pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    Document::parse_with_options(text, options).map_err(|cause| Fault(format!("bad XML: {cause}")))
+}
+
+/// A file with no such fault, and what [`weigh`] makes of it.
+pub(super) fn vetted(text: &str, depth: usize) -> Result<(Document<'_>, f64), Fault> {
+    check_depth(text)?;
+    let document = parse(text)?;
+    let ids: Ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    check(document.root_element(), &ids)?;
+    let bulk = weigh(&document, &ids, depth)?;
+    Ok((document, bulk))
+}
 
 pub(super) fn at(node: Node, problem: impl std::fmt::Display) -> Fault {
     let place = node.document().text_pos_at(node.range().start);
@@ -21,7 +40,7 @@ pub(super) fn at_first(document: &Document, is_meant: impl Fn(&Node) -> bool, pr
 }
 
 /// Looks at the tags alone, before anything recurses over them.
-pub(super) fn check_depth(text: &str) -> Result<(), Fault> {
+fn check_depth(text: &str) -> Result<(), Fault> {
     let mut depth = 0;
     for (at, _) in text.match_indices('<') {
         let tag = text[at + 1..].split(['<', '>']).next().unwrap_or_default();
@@ -64,19 +83,27 @@ fn check_style_sheet(node: Node) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Finds what the SVG library would pass over in silence.
-pub(super) fn check(node: Node) -> Result<(), Fault> {
+pub(super) fn is_hidden(node: Node) -> bool {
     let style: String = node.attribute("style").unwrap_or_default().split_whitespace().collect();
-    let is_hidden = node.attribute("display") == Some("none")
+    node.attribute("display") == Some("none")
         || style.contains("display:none")
-        || node.has_attribute("requiredExtensions");
-    if is_hidden || node.tag_name().namespace().is_some_and(|space| space != SVG) {
+        || node.has_attribute("requiredExtensions")
+        || node.tag_name().namespace().is_some_and(|space| space != SVG)
+}
+
+/// Empty if it has none.
+pub(super) fn link<'a>(node: Node<'a, '_>) -> &'a str {
+    node.attributes().find(|attribute| attribute.name() == "href").map_or("", |link| link.value().trim())
+}
+
+/// Finds what the SVG library would pass over in silence.
+fn check(node: Node, ids: &Ids) -> Result<(), Fault> {
+    if is_hidden(node) {
         return Ok(());
     }
     let has_words =
         || node.descendants().any(|inner| inner.is_text() && inner.text().is_some_and(|text| !text.trim().is_empty()));
-    let link = node.attributes().find(|attribute| attribute.name() == "href").map_or("", |link| link.value().trim());
-    let is_known = |id| node.document().descendants().any(|other| other.attribute("id") == Some(id));
+    let link = link(node);
     match node.tag_name().name() {
         "metadata" => return Ok(()),
         "style" => check_style_sheet(node)?,
@@ -87,10 +114,11 @@ pub(super) fn check(node: Node) -> Result<(), Fault> {
         "animate" | "animateTransform" | "animateMotion" | "set" => {
             return Err(at(node, "is not played: key the drawing in the scene"));
         }
-        "image" if !link.starts_with("data:") => {
+        "feImage" if link.is_empty() || link.starts_with('#') => {}
+        "image" | "feImage" if !link.starts_with("data:") => {
             return Err(at(node, "links to another file, which is not read: embed the image"));
         }
-        "use" if !link.strip_prefix('#').is_some_and(is_known) => {
+        "use" if !link.strip_prefix('#').is_some_and(|id| ids.contains_key(id)) => {
             return Err(at(node, format_args!("uses `{link}`, which is not in this file")));
         }
         "path" => {
@@ -113,5 +141,5 @@ pub(super) fn check(node: Node) -> Result<(), Fault> {
     {
         return Err(at(node, format_args!("has a bad transform: {cause}")));
     }
-    node.children().filter(Node::is_element).try_for_each(check)
+    node.children().filter(Node::is_element).try_for_each(|child| kinora_base::with_stack(|| check(child, ids)))
 }

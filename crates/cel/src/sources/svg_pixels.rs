@@ -1,5 +1,6 @@
 //! What outlines cannot hold: filters, patterns and blend modes. Such a piece of an SVG file becomes an image.
 
+use super::picture;
 use super::svg::{affine, place};
 use crate::{Bitmap, Part, Rect};
 use glam::{DAffine2, DVec2};
@@ -18,6 +19,10 @@ const MARGIN: f64 = 10.0;
 /// For all images of one file: the pixels that are kept, at 16 bytes each, and those that are worked on.
 const MOST_PIXELS: f64 = 6e6;
 const MOST_WORK: f64 = 6e7;
+/// The library decodes an embedded image each time that it draws it, at any resolution.
+const MOST_DECODED: f64 = 1e9;
+/// The work of filling a pixel, beside that of one step of a filter.
+const FILLING: f64 = 1.0 / 32.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Piece<'a> {
@@ -30,6 +35,7 @@ pub(super) enum Piece<'a> {
 pub(super) struct Cost {
     pixels: f64,
     work: f64,
+    decoded: f64,
 }
 
 pub(super) fn needs_pixels(node: &Node) -> bool {
@@ -79,15 +85,18 @@ impl Cost {
 
     fn add_group(&mut self, group: &Group, to_plane: DAffine2, pixels: f64) {
         let to_plane = to_plane * affine(group.transform());
+        // The library works on up to five times the image's width and height.
+        let region = |rect: usvg::NonZeroRect| area(mapped(rect.to_rect(), to_plane)).min(25.0 * pixels);
+        if group.should_isolate() {
+            self.work += group.layer_bounding_box().map_or(0.0, region);
+        }
         for filter in group.filters() {
-            // The library works on up to five times the image's width and height.
-            let region = area(mapped(filter.rect().to_rect(), to_plane)).min(25.0 * pixels);
             let passes = filter.nodes().iter().map(|step| match &step.primitive {
                 Primitive::Turbulence(noise) => 4.0 * f64::from(noise.num_octaves.max(1)),
                 Primitive::ConvolveMatrix(matrix) => matrix.kernel.len() as f64,
                 _ => 1.0,
             });
-            self.work += region * passes.sum::<f64>();
+            self.work += region(filter.rect()) * passes.sum::<f64>();
         }
         kinora_base::with_stack(|| group.children().iter().for_each(|child| self.add_node(child, to_plane, pixels)));
     }
@@ -97,6 +106,7 @@ impl Cost {
             Node::Group(group) => self.add_group(group, to_plane, pixels),
             Node::Path(path) => {
                 let bounds = path.stroke_bounding_box().map_or_else(Rect::default, |rect| mapped(rect, to_plane));
+                self.work += FILLING * area(bounds).min(pixels);
                 if bounds.size().max_element() > LONGEST {
                     self.work = f64::INFINITY;
                 }
@@ -110,6 +120,10 @@ impl Cost {
                     }
                 }
             }
+            Node::Image(image) if !matches!(image.kind(), ImageKind::SVG(_)) => {
+                let size = place(image.size().width(), image.size().height()).element_product();
+                self.decoded += if size > picture::MOST_PIXELS as f64 { f64::INFINITY } else { size };
+            }
             _ => {}
         }
         node.subroots(|root| self.add_group(root, to_plane, pixels));
@@ -122,7 +136,7 @@ impl Cost {
     /// The finest that can be afforded, if that is of any use.
     pub fn resolution(&self) -> Option<f64> {
         let afforded = (MOST_PIXELS / self.pixels).min(MOST_WORK / self.work).sqrt();
-        (afforded >= COARSEST).then_some(afforded.min(FINEST))
+        (afforded >= COARSEST && self.decoded <= MOST_DECODED).then_some(afforded.min(FINEST))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Fault;
 use super::svg_faults::at;
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
 use usvg::roxmltree::{Document, Node};
@@ -17,7 +18,11 @@ pub(super) struct Repaired {
 pub(super) fn repaired(document: &Document) -> Result<Repaired, Fault> {
     let (source, mut edits, mut unscaled) =
         (document.input_text(), Vec::<(Range<usize>, String)>::new(), HashSet::new());
-    let is_defined = |name: &str| source.contains(&format!("{name}:"));
+    let variables = LazyCell::new(|| {
+        let words = source.split_inclusive(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
+        words.filter_map(|word| word.strip_suffix(':')).collect::<HashSet<_>>()
+    });
+    let is_defined = |name: &str| variables.contains(name);
     for node in document.descendants().filter(Node::is_element) {
         for attribute in node.attributes().filter(|attribute| attribute.namespace().is_none()) {
             let (name, value) = (attribute.name(), attribute.value());

@@ -174,6 +174,66 @@ fn what_is_not_drawn_is_named_with_its_place() {
     );
 }
 
+fn embedded(kind: &str, bytes: &[u8]) -> String {
+    let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
+    format!("<image id='i' width='100' height='100' href='data:{kind},{escaped}'/>")
+}
+
+/// One white pixel, on a screen of `side` by `side`.
+fn gif(side: u16) -> Vec<u8> {
+    let rest = b"\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
+    [&b"GIF89a"[..], &side.to_le_bytes(), &side.to_le_bytes(), rest].concat()
+}
+
+#[test]
+fn embedded_images_are_known_by_their_bytes_and_kept_once() {
+    let drawing = read(&page(&(embedded("img/png", &gif(1)) + "<use href='#i'/>")));
+    assert_eq!(pixel_at(&drawing, [500, 500]), [1.0; 4]);
+    let fills: Vec<_> = drawing.parts.iter().map(|part| &part.fill).collect();
+    assert!(matches!(fills[..], [Some(Paint::Image(a, _)), Some(Paint::Image(b, _))] if a.ptr_eq(b)));
+
+    let inner = |body| page(&embedded("image/svg+xml", page(body).as_bytes()));
+    assert_near(covered(&read(&inner("<rect width='50' height='100'/>"))), 500_000.0, 2000.0);
+    for (text, words) in [
+        (inner("<text>Hi</text>"), "cannot be read: line 2, column 1: <text> is not drawn"),
+        (inner("<image href='a.png'/>"), "links to another file"),
+        (page("<filter><feImage href='a.png'/></filter>"), "<feImage> links to another file"),
+        (page(&embedded("image/bmp", b"BM")), "<image id=\"i\"> cannot be read: it is not PNG"),
+        (page(&embedded("image/gif", b"GIF89a")), "<image id=\"i\"> cannot be read"),
+    ] {
+        assert!(fault(&text).contains(words), "{}", fault(&text));
+    }
+}
+
+#[test]
+fn a_small_svg_cannot_ask_for_endless_work() {
+    // `@` is a level's number and `$` that of the level below.
+    let chain = |levels: u32, level: &str, top: &str| {
+        let numbered = |text: &str, n: u32| text.replace('@', &n.to_string()).replace('$', &(n - 1).to_string());
+        (1..=levels).map(|n| numbered(level, n)).collect::<String>() + &numbered(top, levels + 1)
+    };
+    let fan = |tag: &str, attributes: &str, more: &str| {
+        let shape = format!("<path d='M0 0H9V9H0' {attributes}/>");
+        chain(30, &format!("{more}<{tag} id='a@' width='1' height='1'>{shape}{shape}</{tag}>"), &shape)
+    };
+    let square = |attributes: &str| format!("<rect width='99' height='99' {attributes}/>");
+    let filtered = |body: String| format!("<filter id='f'><feOffset/></filter><g filter='url(#f)'>{body}</g>");
+    for (body, words) in [
+        (fan("clipPath", "clip-path='url(#a$)'", ""), "over 2 million elements"),
+        (fan("mask", "style='mask: url(\"#a$\")'", ""), "over 2 million elements"),
+        (fan("pattern", "class='c$'", "<style>.c@ { fill: url(#a@) }</style>"), "over 2 million elements"),
+        (fan("marker", "marker-mid='url(#a$)'", ""), "over 2 million elements"),
+        (chain(999, "<mask id='a@' mask='url(#a$)'/>", &square("mask='url(#a$)'")), "a chain of over 400"),
+        ("<path d='M0 0H99' stroke='red' stroke-dasharray='0.0001'/>".repeat(9), "over 1000000 dashes"),
+        (square("style='mix-blend-mode:multiply'").repeat(2000), "too many or too large"),
+        (filtered(embedded("image/gif", &gif(9000))), "too many or too large"),
+    ] {
+        assert!(fault(&page(&body)).contains(words), "{}", fault(&page(&body)));
+    }
+    let circular = format!("<clipPath id='a'>{0}</clipPath>{0}", square("clip-path='url(#a)'"));
+    assert_near(covered(&read(&page(&circular))), 990.0 * 990.0, 1.0);
+}
+
 #[test]
 fn a_saved_drawing_reads_back_the_same() {
     for working in [Gamma::Srgb, Gamma::Linear] {
