@@ -13,8 +13,7 @@ pub struct Object {
     pub texture: Option<Placed<Texture>>,
     pub flags: Flags,
     extras: Option<Arc<Extras>>,
-    /// The extent of bodies whose box POV-Ray transforms anew at each step. It never changes a picture.
-    #[content(skip)]
+    /// The extent of bodies whose box POV-Ray transforms anew at each step. It can crop the object: see `window`.
     pub(crate) running_extent: Option<Arc<Aabb>>,
     /// A sphere that has had only even movements.
     pub(crate) is_round: bool,

@@ -33,9 +33,7 @@ pub struct Radiosity {
     pub normal: bool,
     pub subsurface: bool,
     pub count: u32,
-    pub nearest_count: u32,
     pub error_bound: f32,
-    pub low_error_factor: f32,
     pub minimum_reuse: f32,
     pub maximum_reuse: f32,
 }
@@ -57,9 +55,7 @@ pub struct Photons {
 
 #[derive(Clone, Copy, Debug, Content)]
 pub struct SubsurfaceSettings {
-    /// Diffuse and single-scattering samples.
-    pub samples: [u32; 2],
-    pub radiosity: bool,
+    pub samples: u32,
 }
 
 impl Settings {
@@ -99,9 +95,7 @@ impl Default for Radiosity {
             normal: false,
             subsurface: false,
             count: 35,
-            nearest_count: 5,
             error_bound: 1.8,
-            low_error_factor: 0.5,
             minimum_reuse: 0.015,
             maximum_reuse: 0.2,
         }
@@ -126,6 +120,6 @@ impl Default for Photons {
 
 impl Default for SubsurfaceSettings {
     fn default() -> Self {
-        Self { samples: [50, 50], radiosity: false }
+        Self { samples: 50 }
     }
 }

@@ -70,17 +70,16 @@ fn radiosity(p: &mut Parser, mut radiosity: Radiosity) -> Result<Radiosity> {
             K::Count => (radiosity.count, _) = (p.past().clamped(1..=u32::MAX)?, p.float_or(0.0)?),
             K::ErrorBound => radiosity.error_bound = p.past().single()?,
             K::GrayThreshold => radiosity.gray_threshold = p.past().single()?,
-            K::LowErrorFactor => radiosity.low_error_factor = p.past().single()?,
             K::MaxSample => radiosity.max_sample = p.past().single()?,
             K::MaximumReuse => radiosity.maximum_reuse = p.past().single()?,
             K::MinimumReuse => radiosity.minimum_reuse = p.past().single()?,
-            K::NearestCount => (radiosity.nearest_count, _) = (p.past().clamped(1..=20)?, p.float_or(0.0)?),
             K::RecursionLimit => radiosity.recursion_limit = p.past().choice(keyword, 1..=20)?.into(),
             K::Media => radiosity.media = p.past().switch()?,
             K::Normal => radiosity.normal = p.past().switch()?,
             K::Subsurface => radiosity.subsurface = p.past().switch()?,
             K::AlwaysSample => _ = p.past().switch()?,
-            K::PretraceStart | K::PretraceEnd => _ = p.past().float()?,
+            K::NearestCount => _ = (p.past().float()?, p.float_or(0.0)?),
+            K::LowErrorFactor | K::PretraceStart | K::PretraceEnd => _ = p.past().float()?,
             K::SaveFile | K::LoadFile => _ = p.past().file_name()?,
             _ => break,
         }
@@ -119,12 +118,13 @@ fn photons(p: &mut Parser) -> Result<Photons> {
     Ok(photons)
 }
 
+/// Single scattering is approximated, so its sample count and `radiosity` are read and dropped.
 fn subsurface(p: &mut Parser) -> Result<SubsurfaceSettings> {
     let mut subsurface = SubsurfaceSettings::default();
     loop {
         match p.item()? {
-            Some(K::Samples) => subsurface.samples = p.past().several(|p| p.clamped(0..=100_000))?,
-            Some(K::Radiosity) => subsurface.radiosity = p.past().switch()?,
+            Some(K::Samples) => [subsurface.samples, _] = p.past().several(|p| p.clamped(0..=100_000))?,
+            Some(K::Radiosity) => _ = p.past().switch()?,
             _ => return Ok(subsurface),
         }
     }

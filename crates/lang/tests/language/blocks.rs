@@ -129,6 +129,19 @@ fn a_turned_sphere_keeps_a_tight_extent() {
 }
 
 #[test]
+fn a_box_that_can_crop_an_object_is_part_of_its_digest() {
+    let sheared_and_back = |by: i32| {
+        let shear = |by: i32| format!("matrix <1,{by},0, 0,1,0, 0,0,1, 0,0,0>");
+        let solid = "disc { 0, z, 1 } box { -2, 2 }";
+        objects(&format!("intersection {{ {solid} {} {} }}", shear(by), shear(-by))).remove(0)
+    };
+    let [narrow, wide] = [1, 2].map(sheared_and_back);
+    assert_eq!(narrow.placement, wide.placement);
+    assert_ne!(narrow.extent(), wide.extent());
+    assert_ne!(narrow.digest(), wide.digest());
+}
+
+#[test]
 fn version_3_8_has_its_own_defaults_until_the_scene_sets_any() {
     let ball = |head: &str| objects(&format!("{head} sphere {{ 0, 1 }}"))[0].texture.digest();
     let white = "#version 3.7; #default { pigment { rgb 1 } finish { ambient 0 } }";

@@ -88,7 +88,7 @@ impl Walk<'_> {
             Some(Exit { spot, dipole, ior, share })
         };
         let exits: Vec<Exit> = sheets.all().filter_map(exit).collect();
-        let samples = settings.samples[0].clamp(1, MOST_SAMPLES) as usize;
+        let samples = settings.samples.clamp(1, MOST_SAMPLES) as usize;
         for exits in exits.chunks(BATCH / samples).take_while(|_| !tracer.cancel.is_set()) {
             self.add_entering_light(spots, exits, samples, colours);
         }
