@@ -71,8 +71,9 @@ pub struct Flags {
 pub struct Extras {
     pub interior: Option<Placed<Interior>>,
     pub interior_texture: Option<Placed<Texture>>,
-    /// The textures that a mesh's faces or a blob's components name by number, in the body's own space.
-    pub part_textures: Option<Shared<Vec<Shared<Texture>>>>,
+    /// The textures that a mesh's faces or a blob's components name by number, in the body's own space. They may
+    /// be tinted, but have no frames.
+    pub part_textures: Option<Shared<Vec<Placed<Texture>>>>,
     pub clipped_by: Vec<Object>,
     pub bounded_by: Vec<Object>,
     pub photons: PhotonFlags,

@@ -78,7 +78,9 @@ pub(super) fn mesh2(p: &mut Parser, span: Span) -> Result<Object> {
                 textures = p.past().braced(|p| {
                     p.counted(|p| {
                         p.expect_keyword(K::Texture)?;
-                        texture::texture(p).map(texture::fixed)
+                        let mut texture = texture::fixed(texture::texture(p)?).into();
+                        p.recent_textures.share(&mut texture);
+                        Ok(texture)
                     })
                 })?;
             }

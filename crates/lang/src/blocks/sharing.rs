@@ -79,7 +79,8 @@ impl PartTextures {
 
     pub(super) fn attach(self, mut object: Object) -> Object {
         if !self.textures.is_empty() {
-            object.extras_mut().part_textures = Some(self.textures.into());
+            object.extras_mut().part_textures =
+                Some(self.textures.into_iter().map(Placed::from).collect::<Vec<_>>().into());
         }
         object
     }

@@ -44,7 +44,7 @@ pub struct Stage {
 pub struct Dress {
     pub texture: u32,
     pub frame: u32,
-    /// Multiplies the colour of a flat texture. White wherever a surface has [`Parts`].
+    /// Multiplies the colour of a flat texture. White in a surface that has [`Parts`].
     pub tint: Rgb,
 }
 
@@ -77,8 +77,9 @@ pub struct Traits {
 
 /// Textures that take the place of [`Surface::outside`].
 pub enum Parts {
-    /// Those that `World::texture_weights` numbers, and their frame.
-    Numbered { textures: Arc<[u32]>, frame: u32 },
+    /// Those that `World::texture_weights` numbers, with their tints, and their frame. Only a list whose colours can all
+    /// be mixed before shading has tints other than white.
+    Numbered { textures: Arc<[(u32, Rgb)]>, frame: u32 },
     /// `cutaway_textures`: the even mix of those whose volume holds the point.
     Cutaway(Vec<(Volume, Dress)>),
 }

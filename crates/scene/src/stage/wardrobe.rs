@@ -10,6 +10,8 @@ use kinora_shape::Solid;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+type Tints = Arc<[(u32, Rgb)]>;
+
 pub(super) struct Wardrobe {
     pub textures: Interner<Shared<Texture>>,
     pub interiors: Interner<Shared<Interior>>,
@@ -18,7 +20,7 @@ pub(super) struct Wardrobe {
     /// For each texture, whether it is opaque and whether it is uniform.
     traits: Vec<(bool, bool)>,
     /// Copies of a mesh share their list.
-    lists: FxHashMap<Digest, (Arc<[u32]>, bool)>,
+    lists: FxHashMap<Digest, (Tints, bool)>,
 }
 
 /// A number in [`Wardrobe::parts`].
@@ -110,10 +112,21 @@ impl Wardrobe {
     }
 
     /// The textures of a mesh's faces or a blob's components.
-    pub fn numbered_parts(&mut self, list: &Shared<Vec<Shared<Texture>>>, to_world: Option<DAffine3>) -> PartsNumber {
+    pub fn numbered_parts(&mut self, list: &Shared<Vec<Placed<Texture>>>, to_world: Option<DAffine3>) -> PartsNumber {
         let (textures, opaque) = self.lists.get(&list.digest()).cloned().unwrap_or_else(|| {
-            let numbers: Arc<[u32]> = list.iter().map(|texture| self.texture(texture)).collect();
-            let opaque = numbers.iter().all(|&number| self.traits[number as usize].0);
+            let mixes = |placed: &Placed<Texture>| {
+                placed.value.ptr_eq(&list[0].value)
+                    && placed.value.flat_layer().is_some_and(|layer| layer.pigment.colour.filter == 0.0)
+            };
+            let keeps_tints = list.iter().all(mixes);
+            let number = |placed: &Placed<Texture>| {
+                let dress =
+                    Dress { tint: placed.tint().unwrap_or(Rgb::ONE), ..Dress::new(self.texture(&placed.value), 0) };
+                let Dress { texture, tint, .. } = if keeps_tints { dress } else { self.untinted(dress) };
+                (texture, tint)
+            };
+            let numbers: Tints = list.iter().map(number).collect();
+            let opaque = numbers.iter().all(|&(number, _)| self.traits[number as usize].0);
             self.lists.insert(list.digest(), (numbers.clone(), opaque));
             (numbers, opaque)
         });

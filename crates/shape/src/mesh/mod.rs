@@ -14,7 +14,7 @@ use crate::lanes::{Points, halves, set_point};
 use crate::{
     Bvh, Crossing, Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, ShapeError, TextureWeights, each_lane,
 };
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Shared, Triple, vectorized};
 use kinora_field::NoiseSettings;
@@ -23,6 +23,8 @@ use std::sync::OnceLock;
 
 /// Meshes with more faces give up a little speed for a smaller BVH.
 const LARGE: usize = 1 << 19;
+/// So few need no BVH. Some exporters write a mesh for each triangle.
+const FEW_RUNS: usize = 2;
 /// Runs are found in batches of so many faces at a time.
 const BATCH: usize = 1 << 15;
 /// Leans the ray of an inside test, which would otherwise often run exactly through the edges of a regular mesh.
@@ -133,18 +135,42 @@ impl Mesh {
         self.faces.data.corner_uvs(face)
     }
 
+    /// Visits the runs that the rays may meet, as [`Walk::run`](crate::bvh::Walk::run) does items.
+    #[inline(always)]
+    fn along<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Packet,
+        goal: Goal,
+        mut visit: impl FnMut(Run, Lanes) -> Option<f32x16<S>>,
+    ) {
+        let runs = &self.faces.runs;
+        if runs.len() <= FEW_RUNS {
+            runs.iter().for_each(
+                #[inline(always)]
+                |run| _ = visit(run.clone(), rays.active),
+            );
+        } else if let Some((mut walk, root)) = self.bvh().start(simd, rays, rays.active) {
+            walk.run(
+                root,
+                goal,
+                #[inline(always)]
+                |run, lanes| visit(runs[run as usize].clone(), lanes),
+            );
+        }
+    }
+
     #[simd]
     fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
-        let Faces { data, runs, .. } = &*self.faces;
-        let Some((mut walk, root)) = self.bvh().start(simd, rays, rays.active) else { return 0 };
-        let mut search = FacetSearch::new(rays, goal);
-        walk.run(
-            root,
+        let (data, mut search) = (self.data(), FacetSearch::new(rays, goal));
+        self.along(
+            simd,
+            rays,
             goal,
             #[inline(always)]
             |run, lanes| {
                 let mut crossed = false;
-                for face in runs[run as usize].clone() {
+                for face in run {
                     crossed |= search.test(simd, &Facet::new(data.corners(face as usize)), face, None, lanes);
                 }
                 if crossed { Some(search.reach(simd)) } else { None }
@@ -156,16 +182,15 @@ impl Mesh {
     /// The rays that cross an odd number of faces.
     #[simd]
     fn odd_crossings<S: Simd>(&self, simd: S, rays: &Packet) -> Lanes {
-        let Faces { data, runs, .. } = &*self.faces;
-        let Some((mut walk, root)) = self.bvh().start(simd, rays, rays.active) else { return 0 };
         let mut odd = 0;
-        walk.run(
-            root,
+        self.along(
+            simd,
+            rays,
             Goal::Any,
             #[inline(always)]
             |run, lanes| {
-                for face in runs[run as usize].clone() {
-                    let facet = Facet::new(data.corners(face as usize));
+                for face in run {
+                    let facet = Facet::new(self.corners(face as usize));
                     for half in halves(simd, lanes) {
                         odd ^= half.lanes(facet.meet(simd, &half.load_rays(rays, lanes, None)).crossed);
                     }
@@ -202,7 +227,9 @@ impl Form for Mesh {
     }
 
     fn get_ready(&self, _: NoiseSettings) {
-        self.bvh();
+        if self.faces.runs.len() > FEW_RUNS {
+            self.bvh();
+        }
     }
 
     fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {

@@ -48,7 +48,7 @@ impl Painter<'_> {
                         &self.tracer.stage.world.texture_weights(point, &self.spots.hits, spot as usize)
                     {
                         let texture = number.and_then(|number| textures.get(number as usize));
-                        let dress = texture.map(|&texture| Dress::new(texture, *frame));
+                        let dress = texture.map(|&(texture, tint)| Dress { texture, frame: *frame, tint });
                         blend.push((dress.unwrap_or_else(|| self.surface(spot).outside), weight));
                     }
                     self.take_blend(spot, &mut blend, ranks);
@@ -98,7 +98,7 @@ impl Painter<'_> {
             if colour.filter != 0.0 || *common.get_or_insert((colour.transmit, finish)) != (colour.transmit, finish) {
                 return None;
             }
-            (sum, whole) = (sum + colour.rgb * weight, whole + weight);
+            (sum, whole) = (sum + colour.rgb * dress.tint * weight, whole + weight);
         }
         let (transmit, finish) = common.filter(|_| whole > 0.0)?;
         Some((Rgbft { rgb: sum / whole, filter: 0.0, transmit }, finish, whole))
