@@ -26,7 +26,7 @@ pub use figure::{Figure, Moment, Movement};
 pub use glam::{DAffine2, DVec2};
 pub use ink::{Ink, Style};
 pub use journey::Journey;
-pub use outline::Outline;
+pub use outline::{Outline, thirds};
 pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke};
 pub use sketch::{Sketch, Step};
 

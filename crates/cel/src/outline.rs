@@ -168,7 +168,7 @@ fn point(place: DVec2) -> Point {
 }
 
 /// The handles of a straight edge.
-pub(crate) fn thirds(start: DVec2, end: DVec2) -> [DVec2; 2] {
+pub fn thirds(start: DVec2, end: DVec2) -> [DVec2; 2] {
     [start.lerp(end, 1.0 / 3.0), start.lerp(end, 2.0 / 3.0)]
 }
 

@@ -87,7 +87,7 @@ pub struct Limits {
     pub elements: u64,
     /// Objects in a scene, counting every copy of a declared one.
     pub objects: u64,
-    /// Pixels of one image, or cells of one density file.
+    /// Pixels of one image.
     pub pixels: u64,
     /// Megabytes of one file, read or written.
     pub file: u64,

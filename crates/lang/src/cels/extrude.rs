@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::parser::Parser;
 use crate::token::Span;
 use kinora_base::{DAffine3, DMat3, DVec2, DVec3, Rgb};
-use kinora_cel::{FIELD, Outline, Paint};
+use kinora_cel::{FIELD, Outline, Paint, thirds};
 use kinora_scene::{Body, Combination, Csg, Movement, Object};
 use kinora_shape::curved::{self, SplineKind, Sweep};
 
@@ -77,7 +77,7 @@ fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
             };
             if is_curved {
                 points.push(start);
-                points.extend(handles.unwrap_or([start.lerp(end, 1.0 / 3.0), start.lerp(end, 2.0 / 3.0)]));
+                points.extend(handles.unwrap_or_else(|| thirds(start, end)));
             }
             points.push(end);
             start = end;

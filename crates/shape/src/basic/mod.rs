@@ -178,7 +178,7 @@ fn between<S: Simd>(simd: S, low: f64, high: f64, origin: f64x8<S>, direction: f
 
 /// The roots of `a t² + 2 b t + c`, given `b² - a c`, in no order. If `a` is 0, the second is the only one.
 #[inline(always)]
-fn quadratic_roots<S: Simd>(a: f64x8<S>, b: f64x8<S>, c: f64x8<S>, discriminant: f64x8<S>) -> [f64x8<S>; 2] {
+pub(crate) fn quadratic_roots<S: Simd>(a: f64x8<S>, b: f64x8<S>, c: f64x8<S>, discriminant: f64x8<S>) -> [f64x8<S>; 2] {
     let sum = -(b + discriminant.sqrt().copysign(b));
     [sum / a, c / sum]
 }

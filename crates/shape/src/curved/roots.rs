@@ -84,8 +84,7 @@ pub fn blend<S: Simd, const N: usize>(target: &mut [f64x8<S>; N], lanes: mask64x
 #[inline(always)]
 pub fn quadratic_roots<S: Simd>([constant, half_linear, square]: [f64x8<S>; 3]) -> (mask64x8<S>, [f64x8<S>; 2]) {
     let discriminant = half_linear * half_linear - square * constant;
-    let sum = -(half_linear + discriminant.max(0.0).sqrt().copysign(half_linear));
-    (discriminant.simd_gt(0.0), [sum / square, constant / sum])
+    (discriminant.simd_gt(0.0), crate::basic::quadratic_roots(square, half_linear, constant, discriminant.max(0.0)))
 }
 
 /// The lanes in which the coefficients are not all of one sign.
