@@ -19,7 +19,7 @@ mod timeline;
 pub mod units;
 
 pub use disk::{Found, Names, clear_kept, is_same_file};
-pub use engine::{Engine, STACK_BYTES, start_threads};
+pub use engine::{Engine, STACK_BYTES, overwrites, start_threads};
 pub use error::{Error, Result};
 pub use estimate::{Breakdown, Estimate};
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};

@@ -7,9 +7,12 @@
 #![allow(unsafe_code)]
 
 use mimalloc::MiMalloc;
+#[cfg(target_os = "linux")]
+use nix::sys::prctl;
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Blocks over 2 to the first power, and up to 2 to the second, are kept.
 const POWERS: [u32; 2] = [9, 16];
@@ -22,24 +25,25 @@ const MOST_BLOCKS_IN_A_CLASS: usize = 63;
 
 const HUGE_PAGE: usize = 2 << 20;
 
+static FORBADE_HUGE_PAGES: AtomicBool = AtomicBool::new(false);
+
 pub struct Recycler;
 
 /// Turns huge pages off until a block of that size is asked for. Clearing the first few can take the system longer than
 /// a small picture takes to render, while a large one renders up to a quarter sooner with them.
 pub fn start_with_small_pages() {
-    forbid_huge_pages(true);
-}
-
-fn forbid_huge_pages(_forbidden: bool) {
     #[cfg(target_os = "linux")]
-    let _ = nix::sys::prctl::set_thp_disable(_forbidden);
+    if prctl::get_thp_disable() == Ok(false) {
+        FORBADE_HUGE_PAGES.store(prctl::set_thp_disable(true).is_ok(), Relaxed);
+    }
 }
 
 /// mimalloc, for a block that is in no class.
 #[inline(always)]
 fn backing(size: usize) -> MiMalloc {
-    if size >= HUGE_PAGE {
-        forbid_huge_pages(false);
+    if size >= HUGE_PAGE && FORBADE_HUGE_PAGES.swap(false, Relaxed) {
+        #[cfg(target_os = "linux")]
+        let _ = prctl::set_thp_disable(false);
     }
     MiMalloc
 }

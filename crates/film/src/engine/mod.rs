@@ -26,7 +26,7 @@ use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Instant;
 
 pub(crate) use evaluate::PAINTER;
-pub(crate) use guard::overwrites;
+pub use guard::overwrites;
 pub(crate) use pace::{Pace, bytes_in_use};
 pub(crate) use write::{Shelves, Writer};
 

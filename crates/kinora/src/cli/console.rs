@@ -1,9 +1,9 @@
 //! All that is said on standard error: messages, and one progress bar that they never tear.
 
+use super::text_file::TextFile;
 use indicatif::{ProgressBar, ProgressStyle};
 use kinora_film::{Error, Event, Found, Summary, units};
 use kinora_lang::{Diagnostic, Message, Severity, Style};
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ pub enum Stream {
 pub struct Console {
     pub style: Style,
     pub silenced: Vec<Stream>,
-    pub copies: Vec<(Stream, File)>,
+    pub copies: Vec<(Stream, Arc<TextFile>)>,
     pub shows_progress: bool,
     progress: Mutex<Progress>,
 }
@@ -107,7 +107,23 @@ impl Console {
             Message::Debug(text) => self.write(Stream::Debug, |_| text.into()),
             Message::Warning(diagnostic) => self.report(diagnostic),
             Message::Progress(place) => self.show(&mut self.progress(), 1.0, |_| format!("evaluating {place}")),
-            Message::Opening(_) => {}
+            Message::Opening(path) => self.copies.iter().for_each(|(_, file)| file.note_input(path)),
+        }
+    }
+
+    /// One of the files for text that has turned out to be an input.
+    pub fn spared_file(&self) -> Option<&std::path::Path> {
+        self.copies.iter().find(|(_, file)| file.is_spared()).map(|(_, file)| &*file.path)
+    }
+
+    /// Once the first frame has been evaluated, or the job has ended.
+    pub fn replace_files(&self) {
+        self.copies.iter().for_each(|(_, file)| self.note_writing(file, file.replace()));
+    }
+
+    fn note_writing(&self, file: &TextFile, result: io::Result<()>) {
+        if let Err(cause) = result {
+            self.print(&format!("warning: cannot write {}: {cause}\n", file.path.display()));
         }
     }
 
@@ -118,6 +134,7 @@ impl Console {
 
     pub fn observe(&self, event: Event) {
         const QUIET_START: f64 = 10.0;
+        self.replace_files();
         let mut progress = self.progress();
         match event {
             Event::Traced(share) => progress.traced += share,
@@ -192,9 +209,7 @@ impl Console {
 
     fn write(&self, stream: Stream, text: impl Fn(Style) -> String) {
         for (_, file) in self.copies.iter().filter(|(copied, _)| *copied == stream) {
-            if let Err(cause) = { file }.write_all(text(Style::Plain).as_bytes()) {
-                self.print(&format!("warning: cannot write the file for {stream:?} text: {cause}\n"));
-            }
+            self.note_writing(file, file.write(&text(Style::Plain)));
         }
         if !self.silenced.contains(&stream) {
             match &self.progress().bar {

@@ -16,6 +16,7 @@ mod povray;
 mod render;
 mod session;
 mod signals;
+mod text_file;
 mod values;
 mod watch;
 

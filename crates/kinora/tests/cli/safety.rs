@@ -29,6 +29,16 @@ fn inputs_are_never_overwritten() {
 }
 
 #[test]
+fn a_file_for_text_replaces_an_old_log_but_not_an_include() {
+    let include = "#declare Size = 1;";
+    let desk = Desk::with(&[("a.pov", "#debug \"new\" #include \"b.inc\""), ("b.inc", include), ("log.txt", "old")]);
+    desk.fail("+Ia.pov +W2 +H2 Debug_File=b.inc", "would overwrite");
+    assert_eq!(desk.text("b.inc"), include);
+    desk.succeed("+Ia.pov +W2 +H2 Debug_File=log.txt");
+    assert_eq!(desk.text("log.txt"), "new");
+}
+
+#[test]
 fn an_ini_file_cannot_send_text_out_of_its_folder() {
     let desk = Desk::with(&[("work/a.pov", "#debug \"text\"")]);
     for place in ["../outside.txt", ".profile"] {

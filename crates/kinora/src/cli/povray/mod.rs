@@ -10,7 +10,7 @@ mod streams;
 use super::console::{Console, Stream};
 use super::limits::Limits;
 use super::signals::cancel_on_interrupt;
-use kinora_film::{Engine, Error, Result, Target, refuse, start_threads};
+use kinora_film::{Engine, Error, Result, Target, overwrites, refuse, start_threads};
 use kinora_lang::{Setup, Style};
 use reader::Reader;
 use settings::Settings;
@@ -54,7 +54,9 @@ pub fn run(arguments: &[OsString]) -> i32 {
         console.say(Stream::Render, VERSION);
         return 0;
     }
-    let Err(error) = render(arguments, &mut console) else { return 0 };
+    let result = render(arguments, &mut console);
+    console.replace_files();
+    let Err(error) = console.spared_file().map_or(result, |input| Err(overwrites(input))) else { return 0 };
     console.fail(&error);
     if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 }
 }
@@ -118,13 +120,17 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
         Target::Files(names) => names.pattern(),
         _ => name.clone(),
     };
+    let (cancel, listener) = (cancel_on_interrupt(INTERRUPTED), console.clone());
     let setup = Setup {
         text: found.is_none().then(|| read_input(&limits)).transpose()?,
         writable_folders: Vec::from_iter(destination.parent().map(PathBuf::from).filter(|_| chose_output(&settings))),
         reuse: runs_commands,
         limits: limits.scene,
-        cancel: cancel_on_interrupt(INTERRUPTED),
-        sink: console.sink(),
+        cancel: cancel.clone(),
+        sink: Arc::new(move |message| {
+            listener.hear(message);
+            listener.spared_file().inspect(|_| cancel.set());
+        }),
         ..scene_setup(&settings)?
     };
     start_threads(settings.whole("Work_Threads").filter(|&count| count > 0).map(|count| count.min(512) as usize));

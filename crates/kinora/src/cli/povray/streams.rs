@@ -2,9 +2,11 @@
 
 use super::settings::{Setting, Settings};
 use crate::cli::console::{Console, Stream};
+use crate::cli::text_file::TextFile;
 use kinora_film::{Error, Result, is_same_file, refuse};
-use std::fs::{self, File};
+use std::fs;
 use std::path::{self, Path};
+use std::sync::Arc;
 
 const STREAMS: [(Stream, &str, &str); 5] = [
     (Stream::Debug, "Debug", "debug.out"),
@@ -16,18 +18,19 @@ const STREAMS: [(Stream, &str, &str); 5] = [
 
 pub fn direct(console: &mut Console, settings: &Settings, scene: &Path) -> Result<()> {
     console.shows_progress = settings.flag("Verbose") != Some(false);
-    let open = |key: &str, default: &str| -> Result<Option<File>> {
+    let mut opened: Vec<Arc<TextFile>> = Vec::new();
+    let mut open = |key: &str, default: &str| -> Result<Option<Arc<TextFile>>> {
         let Some(setting) = settings.get(key) else { return Ok(None) };
         let Some(path) = setting.file_or(Path::new(default)) else { return Ok(None) };
         check_place(setting, &path, scene)?;
         if settings.files().iter().any(|ini| is_same_file(ini, &path)) {
             refuse!("{setting} would overwrite one of this job's inputs");
         }
-        let emptied = if settings.is_on("Append_File") { Ok(()) } else { File::create(&path).map(drop) };
-        emptied
-            .and_then(|()| File::options().create(true).append(true).open(&path))
-            .map(Some)
-            .map_err(Error::writing(&path))
+        if let Some(file) = opened.iter().find(|file| is_same_file(&file.path, &path)) {
+            return Ok(Some(file.clone()));
+        }
+        opened.push(TextFile::open(path.clone(), settings.is_on("Append_File")).map_err(Error::writing(&path))?.into());
+        Ok(opened.last().cloned())
     };
     let all = open("All_File", "alltext.out")?;
     for (stream, name, default) in STREAMS {
@@ -38,7 +41,7 @@ pub fn direct(console: &mut Console, settings: &Settings, scene: &Path) -> Resul
         {
             console.silenced.push(stream);
         }
-        let copies = open(&format!("{name}_File"), default)?.into_iter().chain(all.iter().flat_map(File::try_clone));
+        let copies = open(&format!("{name}_File"), default)?.into_iter().chain(all.clone());
         console.copies.extend(copies.map(|file| (stream, file)));
     }
     Ok(())
