@@ -5,7 +5,7 @@
 use super::Query;
 use super::lattice::{level_below, seed_near, spacing};
 use super::poll::{Ballot, Poll};
-use super::rounds::{LAST_ROUND, Unserved, readiness};
+use super::rounds::{LAST_ROUND, Unserved, asked_rays, readiness};
 use crate::trace::Walk;
 use kinora_base::Rgb;
 use kinora_scene::Radiosity;
@@ -55,7 +55,7 @@ impl Search {
     /// Probes that cover more pixels trace more rays, since they are few and their errors show as blotches.
     fn usual_rays(&self, settings: &Radiosity) -> f32 {
         let cover = (spacing(self.level) / self.least) as f32;
-        (settings.count as f32 + 40.0) * (0.4 * cover).clamp(0.2, 2.5)
+        asked_rays(settings) * (0.4 * cover).clamp(0.2, 2.5)
     }
 }
 
@@ -93,7 +93,9 @@ impl Walk<'_> {
         let (distance, pixel) = self.tracer.pixel_size.at(point);
         // A faint reflection can be blurred more, and a pixel covers more of a surface that it sees at a slant.
         let blur = 1.0 / f64::from(weight.clamp(0.04, 1.0).sqrt());
-        let least = FEWEST_PIXELS * pixel * blur / f64::from(slant.clamp(0.15, 1.0).sqrt());
+        // With few rays, noise does more harm than blur.
+        let pixels = FEWEST_PIXELS * (1.0 + 20.0 / (f64::from(settings.count) + 40.0));
+        let least = pixels * pixel * blur / f64::from(slant.clamp(0.15, 1.0).sqrt());
         let least = if least.is_nan() { 1.0 } else { least.clamp(1e-12, 1e12) };
         // These shares of the bound blur the light about as much as POV-Ray does.
         let bound = f64::from(settings.error_bound.min(2.0));

@@ -21,6 +21,11 @@ pub(super) struct Unserved {
     pub left: f32,
 }
 
+/// The scene's `count`, and a few more, since the lowest counts are too few to be of use.
+pub(super) fn asked_rays(settings: &Radiosity) -> f32 {
+    settings.count as f32 + 22.0
+}
+
 /// The numbers of the rays of a round. Its end is how many there are by then.
 pub(super) fn rays_of(round: u32) -> Range<u32> {
     let end = FIRST_RAYS << round;
@@ -42,7 +47,7 @@ pub(super) fn readiness(query: &Query, light: Vec4, round: u32, usual_rays: f32)
 impl Walk<'_> {
     /// Adds to `lights` what the places find by rays of their own.
     pub(super) fn gather_own(&mut self, settings: &Radiosity, places: Vec<Unserved>, lights: &mut [Rgb]) {
-        let usual_rays = 0.35 * (settings.count as f32 + 40.0);
+        let usual_rays = 0.35 * asked_rays(settings);
         let mut places: Vec<(Unserved, Vec4)> = places.into_iter().map(|place| (place, Vec4::ZERO)).collect();
         for round in 0..=LAST_ROUND {
             let fans: Vec<Fan> = places.iter().map(|(place, _)| Fan::of(&place.query)).collect();
