@@ -349,7 +349,7 @@ fn spans(part: &Part, y: f64) -> Vec<(f64, f64)> {
         part.outlines.iter().flat_map(|outline| outline.points.iter().zip(outline.points.iter().cycle().skip(1)));
     let mut crossings: Vec<(f64, i32)> = (edges.filter(|(start, end)| (start.y <= y) != (end.y <= y)))
         .map(|(start, end)| {
-            (start.x + (end.x - start.x) * (y - start.y) / (end.y - start.y), if end.y < start.y { 1 } else { -1 })
+            (start.x + (end.x - start.x) * ((y - start.y) / (end.y - start.y)), if end.y < start.y { 1 } else { -1 })
         })
         .collect();
     crossings.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -136,6 +136,7 @@ fn odd_drawings_and_odd_numbers_give_finite_points_or_a_refusal() {
         "outline { <3, 4>, <3, 4>, <3, 4> }",
         "outline { <0, 5>, <9, 5> open } stroke rgb 1, 2",
         "outline { <0, 0>, <900, 700>, <900, 0>, <0, 700>, <0, 0>, <900, 700> }",
+        "outline { <0, 0>, <1e200, 0>, <0, 1e200> } fill rgb 1",
     ];
     let mut random = fastrand::Rng::with_seed(3);
     for (kind, drawing) in all().flat_map(|kind| drawings.map(|drawing| (kind, drawing))) {

@@ -11,7 +11,12 @@ const EXTRAS: [&str; 9] = ["(1/0)", "pow(-1,.5)", "clock", "\"", "/*", "#", "é"
 
 fn summary(outcome: Outcome) -> Result<kinora_base::Digest, (Severity, String)> {
     outcome.warnings.iter().for_each(|warning| assert!(warning.render(Style::Ascii).is_ascii()));
-    outcome.result.map(|frame| frame.scene.digest()).map_err(|error| (error.severity, error.to_string()))
+    // A stretch that is reused adds its objects all at once, so their limit may be met at another place.
+    let text = |error: &kinora_lang::Diagnostic| match error.message.contains("objects limit") {
+        true => error.message.clone(),
+        false => error.to_string(),
+    };
+    outcome.result.map(|frame| frame.scene.digest()).map_err(|error| (error.severity, text(&error)))
 }
 
 /// The examples and the feature scenes.
