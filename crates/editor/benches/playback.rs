@@ -1,5 +1,4 @@
-//! Plays each film of `benches/films` in a 960 x 540 viewport with nothing rendered ahead, then times edits. Then opens
-//! and edits scenes of `benches/growth` at two sizes.
+//! Plays each film of `benches/films` in a 960 x 540 viewport with nothing rendered ahead, then times edits.
 //!
 //! `cargo bench -p kinora-editor`
 
@@ -13,18 +12,6 @@ use std::time::{Duration, Instant};
 /// The first second of playback finds the resolution, and is not counted.
 const PLAYED: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
 const EDITS: u32 = 9;
-/// Scenes, and the smaller `Size` of each.
-const GROWING: [(&str, usize); 9] = [
-    ("objects", 20_000),
-    ("path", 5000),
-    ("cels", 3000),
-    ("effects", 1000),
-    ("morph", 1000),
-    ("text", 300),
-    ("rigs", 1000),
-    ("skin", 10_000),
-    ("surface", 10_000),
-];
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -76,24 +63,11 @@ fn edit(session: &mut Session, news: &Receiver<()>) -> Duration {
 /// Returns once the first picture is there.
 fn open(scene: &Path) -> Result<(Session, Receiver<()>)> {
     let (sender, news) = channel();
-    let preview = Preview::new(Vec::new(), move || sender.send(()).unwrap_or_default());
+    let preview = Preview::new(Default::default(), move || sender.send(()).unwrap_or_default());
     let mut session = Session::new(Document::open(scene)?, preview);
     session.size = [960, 540];
     wait_for_picture(&mut session, &news);
     Ok((session, news))
-}
-
-/// The milliseconds until the first picture, and until that with an object added.
-fn open_and_add(scene: &Path, size: usize) -> Result<[u128; 2]> {
-    let folder = tempfile::tempdir()?;
-    std::fs::copy(scene, folder.path().join("scene.pov"))?;
-    std::fs::write(folder.path().join("size.inc"), format!("#declare Size = {size};"))?;
-    let began = Instant::now();
-    let (mut session, news) = open(&folder.path().join("scene.pov"))?;
-    let opened = began.elapsed();
-    session.add_block("Add", "sphere { y, 0.2 }");
-    wait_for_picture(&mut session, &news);
-    Ok([opened.as_millis(), (began.elapsed() - opened).as_millis()])
 }
 
 fn main() -> Result<()> {
@@ -106,12 +80,6 @@ fn main() -> Result<()> {
         let (rate, [width, height]) = play(&mut session, &news);
         let latency = edit(&mut session, &news).as_millis();
         println!("| {} | {rate:.1} | {width} x {height} | {latency} ms |", session.document.source(0).name());
-    }
-    println!("\n| Scene | Sizes | Opening (ms) | Edit to picture (ms) |\n|---|---|---|---|");
-    for (name, size) in GROWING {
-        let scene = benches.join("growth").join(name).with_extension("pov");
-        let (small, large) = (open_and_add(&scene, size)?, open_and_add(&scene, 10 * size)?);
-        println!("| {name} | {size}, {} | {}, {} | {}, {} |", 10 * size, small[0], large[0], small[1], large[1]);
     }
     Ok(())
 }

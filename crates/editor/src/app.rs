@@ -12,6 +12,7 @@ use crate::ui::workspace::Workspace;
 use crate::ui::{menus, theme};
 use crate::{Preview, Session};
 use eframe::egui::{Context, Ui, ViewportCommand};
+use kinora_lang::Setup;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -19,15 +20,15 @@ const DISK_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct Settings {
-    /// Where else to look for include files.
-    pub library_paths: Vec<PathBuf>,
+    /// Its library paths, declarations and limits count.
+    pub setup: Setup,
     /// For the list of recent scenes, and unsaved work.
     pub state_folder: PathBuf,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { library_paths: Vec::new(), state_folder: store::usual_folder() }
+        Self { setup: Setup::default(), state_folder: store::usual_folder() }
     }
 }
 
@@ -102,7 +103,7 @@ impl App {
         }
         self.dialog = self.store.rescue_of(scene).filter(|_| document.revision() == 0).map(Dialog::Recover);
         let context = self.context.clone();
-        let preview = Preview::new(self.settings.library_paths.clone(), move || context.request_repaint());
+        let preview = Preview::new(self.settings.setup.clone(), move || context.request_repaint());
         (self.workspace, self.welcome, self.kept) = (Some(Workspace::new(Session::new(document, preview))), None, 0);
     }
 
@@ -233,7 +234,7 @@ impl App {
                 }
             }
             Dialog::Export(export) => {
-                return export.show(context, self.session()?, &self.settings.library_paths).then_some(dialog);
+                return export.show(context, self.session()?, &self.settings.setup).then_some(dialog);
             }
             Dialog::Fault(fault) => {
                 return matches!(dialogs::ask(context, "That did not work", fault, &["OK"]), Answer::Pending)

@@ -56,13 +56,14 @@ impl Example {
 
     /// The moment that a `// Poster: SECONDS` comment names, or else the middle.
     pub fn thumbnail(&self, size: [u32; 2], cancel: &Cancel) -> Option<Image> {
-        let version = self.open(&Path::new("/<example>").join(self.file_name)).version();
-        let seconds = version.sources[0].script.animation().milliseconds.unwrap_or(1e3) / 1e3;
+        let version = self.open(&Path::new("/<example>").join(self.file_name)).version().clone();
+        let seconds = version.scene.script.animation().milliseconds.unwrap_or(1e3) / 1e3;
         let poster = self.comments().find_map(|line| line.strip_prefix("Poster:")?.trim().parse::<f64>().ok());
         let timeline = Timeline::film(seconds, Timeline::DEFAULT_FRAME_RATE, false);
         let (frame, _) = timeline.locate(poster.map_or(0.5, |poster| poster / seconds));
-        let setup = Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&[]) };
-        let scene = Evaluator::new(version.scene(), setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;
+        let setup =
+            Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&Setup::default()) };
+        let scene = Evaluator::new(&version.scene.path, setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;
         let watch = Watch { cancel: cancel.clone(), ..Watch::default() };
         let picture = Renderer::default().render(&scene, &preview::finished(size), &watch).ok()?;
         Some(Image::of(&picture, &mut Quantiser::default()))

@@ -50,16 +50,16 @@ impl Order {
         }
     }
 
-    pub fn estimate(&self, version: &Version, library_paths: &[PathBuf]) -> Errand {
-        self.start(version, version.setup(library_paths), |engine, job, _| {
+    pub fn estimate(&self, version: &Version, usual: &Setup) -> Errand {
+        self.start(version, version.setup(usual), |engine, job, _| {
             let estimate = engine.estimate(job, 3.0)?;
             Ok(format!("About {} and {}", units::seconds(estimate.seconds), units::bytes(estimate.disk_bytes)))
         })
     }
 
-    pub fn run(&self, version: &Version, library_paths: &[PathBuf]) -> Errand {
+    pub fn run(&self, version: &Version, usual: &Setup) -> Errand {
         let (order, began) = (self.clone(), Instant::now());
-        let mut setup = Setup { dry_run: self.is_for_povray, ..version.setup(library_paths) };
+        let mut setup = Setup { dry_run: self.is_for_povray, ..version.setup(usual) };
         // A file with no edits is read from disk, since the scene may write it anew for each frame.
         setup.unsaved.retain(|path, bytes| crate::document::read(path).as_ref() != Ok(bytes));
         self.start(version, setup, move |engine, job, traced| {
@@ -91,11 +91,11 @@ impl Order {
         let (cancel, frames, began) = (setup.cancel.clone(), self.timeline.frames().count(), Instant::now());
         let errand = Errand { cancel, traced: Arc::default(), frames, outcome: Arc::default(), began };
         let (order, scene, traced, outcome) =
-            (self.clone(), version.scene().to_owned(), errand.traced.clone(), errand.outcome.clone());
+            (self.clone(), version.scene.path.clone(), errand.traced.clone(), errand.outcome.clone());
         let options = if self.antialiases { finished(self.size) } else { Options::new(self.size[0], self.size[1]) };
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let result =
-                Engine::new(&scene, setup, options).and_then(|mut engine| work(&mut engine, &order.job()?, &traced));
+            let result = Timeline::check_length(frames as f64, &setup.limits)
+                .and_then(|()| work(&mut Engine::new(&scene, setup, options)?, &order.job()?, &traced));
             outcome.get_or_init(|| {
                 result.map_err(|error| match error {
                     Error::Cancelled => "Cancelled. The frames that were finished are kept for next time.".into(),

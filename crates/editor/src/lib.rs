@@ -8,6 +8,7 @@ mod commands;
 pub mod document;
 mod examples;
 mod export;
+mod kept;
 pub mod lens;
 pub mod preview;
 pub mod session;
@@ -16,6 +17,7 @@ pub mod tools;
 mod ui;
 
 pub use app::{App, Settings};
+pub use eframe::egui;
 pub use preview::Preview;
 pub use session::Session;
 

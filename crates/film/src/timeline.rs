@@ -1,6 +1,7 @@
 //! Frame numbers and the clock, with POV-Ray's rounding.
 
-use kinora_lang::Clock;
+use crate::{Result, refuse};
+use kinora_lang::{Clock, Limits};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub const DEFAULT_FRAME_RATE: f64 = 25.0;
+    pub const FRAME_RATES: RangeInclusive<f64> = 0.01..=1000.0;
 
     /// One picture, which is frame 0.
     pub fn still(clock: Option<f32>) -> Self {
@@ -35,6 +37,25 @@ impl Timeline {
     /// Frames from 1, over which the clock runs from 0 to 1.
     pub fn film(seconds: f64, frame_rate: f64, cyclic: bool) -> Self {
         Self { frame_rate, ..Self::animation(1..=(seconds * frame_rate).round() as u32, [0.0, 1.0], cyclic) }
+    }
+
+    /// The film that a scene or a user asks for, or with no length a still.
+    pub fn checked(seconds: Option<f64>, frame_rate: Option<f64>, cyclic: bool, limits: &Limits) -> Result<Self> {
+        let frame_rate = frame_rate.unwrap_or(Self::DEFAULT_FRAME_RATE);
+        if !Self::FRAME_RATES.contains(&frame_rate) {
+            refuse!("the scene's // FRAME_RATE {frame_rate} is not between 0.01 and 1000");
+        }
+        let Some(seconds) = seconds else { return Ok(Self::still(None)) };
+        Self::check_length((seconds * frame_rate).round(), limits)?;
+        Ok(Self::film(seconds, frame_rate, cyclic))
+    }
+
+    pub fn check_length(frames: f64, limits: &Limits) -> Result<()> {
+        let most = limits.frames.min(i32::MAX as u64);
+        if frames > most as f64 {
+            refuse!("the film has {frames} frames and the limit is {most} (--limit frames=N raises it)");
+        }
+        Ok(())
     }
 
     pub fn is_animated(&self) -> bool {
@@ -100,6 +121,16 @@ pub fn six_digits(number: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_film_past_the_limit_or_at_no_rate_is_refused() {
+        let frames =
+            |seconds, rate| Timeline::checked(Some(seconds), rate, false, &Limits::default()).map(|it| it.frames());
+        assert_eq!(frames(4e4, None).unwrap(), 1..=1_000_000);
+        assert!(
+            frames(1e12, None).unwrap_err().to_string().contains("--limit frames") && frames(1.0, Some(0.0)).is_err()
+        );
+    }
 
     #[test]
     fn clocks_are_rounded_as_in_povray() {

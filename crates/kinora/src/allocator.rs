@@ -1,4 +1,4 @@
-//! The program's allocator: mimalloc, behind a stack of freed blocks for each thread and size.
+//! The program's allocator, which a program of yours may take too: mimalloc, behind a stack of freed blocks for each thread and size.
 //!
 //! Tracing makes and drops columns of a few kilobytes all the time. mimalloc serves those by its slow path, and goes
 //! through a whole page before it hands one out again. The block freed last is found at once, and is still in the cache.
@@ -27,6 +27,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 static FORBADE_HUGE_PAGES: AtomicBool = AtomicBool::new(false);
 
+/// For `#[global_allocator]`.
 pub struct Recycler;
 
 /// Turns huge pages off until a block of that size is asked for. Clearing the first few can take the system longer than
@@ -161,6 +162,9 @@ unsafe impl GlobalAlloc for Recycler {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[global_allocator]
+    static ALLOCATOR: Recycler = Recycler;
 
     #[test]
     fn each_size_gets_the_smallest_class_that_holds_it() {

@@ -11,12 +11,12 @@
 //! # std::fs::write(&path, "// ANIMATION 400\nbackground { rgb clock } sphere { <From (0, -1) To (1, 1), 0, 4>, 1 }")?;
 //!
 //! // An engine holds a scene, and its timeline says what the clock is in each frame.
-//! let options = Options::new(64, 48);
-//! let mut engine = Engine::new(&path, Setup::default(), options.clone())?;
+//! let (options, setup) = (Options::new(64, 48), Setup { image_size: [64, 48], ..Setup::default() });
+//! let mut engine = Engine::new(&path, setup.clone(), options.clone())?;
 //! let timeline = engine.timeline()?;
 //!
 //! // One frame, as data and then as pixels.
-//! let frame = Evaluator::new(&path, Setup::default()).evaluate(&timeline.clock(10, 0.0))?;
+//! let frame = Evaluator::new(&path, setup).evaluate(&timeline.clock(10, 0.0))?;
 //! let picture = Renderer::default().render(&frame.scene, &options, &Watch::default())?;
 //! assert_eq!(picture.pixels[0], [1.0; 4]);
 //!
@@ -29,6 +29,8 @@
 //!
 //! Each step is a crate that can be used alone: [`lang`] turns text into a [`scene`], [`render`] turns that into
 //! pixels, and [`film`] does so over time.
+
+pub mod allocator;
 
 pub use kinora_base as base;
 pub use kinora_film as film;

@@ -93,6 +93,8 @@ pub struct Limits {
     pub file: u64,
     /// Megabytes that the process may grow by while one frame is evaluated.
     pub memory: u64,
+    /// Frames of a film.
+    pub frames: u64,
 }
 
 impl Default for Limits {
@@ -106,13 +108,14 @@ impl Default for Limits {
             pixels: 1 << 28,
             file: 2048,
             memory: 4096,
+            frames: 1_000_000,
         }
     }
 }
 
 impl Limits {
     /// Each limit with the name that messages and `--limit NAME=VALUE` use.
-    pub fn by_name(&mut self) -> [(&'static str, &mut u64); 8] {
+    pub fn by_name(&mut self) -> [(&'static str, &mut u64); 9] {
         [
             ("nesting", &mut self.nesting),
             ("recursion", &mut self.recursion),
@@ -122,6 +125,7 @@ impl Limits {
             ("pixels", &mut self.pixels),
             ("file", &mut self.file),
             ("memory", &mut self.memory),
+            ("frames", &mut self.frames),
         ]
     }
 }

@@ -45,15 +45,19 @@ pub fn release_program() -> Result<PathBuf> {
     if let Some(program) = std::env::var_os("KINORA") {
         return Ok(std::path::absolute(program)?);
     }
-    // It takes minutes, so its progress is shown.
+    build_release("--bin", "kinora", "release")
+}
+
+pub fn release_example(name: &str) -> Result<PathBuf> {
+    build_release("--example", name, "release/examples")
+}
+
+fn build_release(kind: &str, name: &str, folder: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    if !cargo
-        .args(["build", "--locked", "--release", "--bin", "kinora"])
-        .current_dir(workspace_root())
-        .status()?
-        .success()
-    {
-        return Err("the program could not be built".into());
+    cargo.args(["build", "--locked", "--release", kind, name]).current_dir(workspace_root());
+    // It takes minutes, so its progress is shown.
+    if !cargo.status()?.success() {
+        return Err(format!("{name} could not be built").into());
     }
-    Ok(target_folder()?.join("release/kinora").with_extension(std::env::consts::EXE_EXTENSION))
+    Ok(target_folder()?.join(folder).join(name).with_extension(std::env::consts::EXE_EXTENSION))
 }

@@ -128,6 +128,7 @@ impl Document {
                 (file.source, file.disk) = (Arc::new(file.source.moved_to(&to)), OnDisk::holding(bytes));
             }
         }
+        self.numbers = self.sources().map(|source| source.path.clone()).zip(0..).collect();
         self.attachments.clear();
         self.has_home = true;
         self.touch();

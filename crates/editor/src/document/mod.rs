@@ -7,8 +7,10 @@ pub use disk::{read, write_atomically};
 pub use source::{BlockId, Source};
 
 use disk::OnDisk;
-use kinora_lang::Unsaved;
 use kinora_lang::edit::{self, Edit, Script};
+use kinora_lang::{Setup, Unsaved};
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ const MOST_UNDO_BYTES: usize = 64 << 20;
 pub struct Document {
     /// The scene first. Files are only ever added, so their numbers last.
     files: Vec<File>,
+    numbers: FxHashMap<PathBuf, usize>,
     /// The files that come with an example, which are on no disk until it is saved.
     attachments: Unsaved,
     has_home: bool,
@@ -26,6 +29,8 @@ pub struct Document {
     /// Whether the last step takes more edits, as during a drag.
     is_step_open: bool,
     revision: u64,
+    /// Made when first asked for after a change.
+    version: OnceCell<Arc<Version>>,
 }
 
 struct File {
@@ -46,33 +51,32 @@ pub struct Place {
     pub block: usize,
 }
 
+pub type Sources = FxHashMap<PathBuf, Arc<Source>>;
+
 /// The document at one moment, for other threads.
-#[derive(Clone)]
 pub struct Version {
-    pub sources: Vec<Arc<Source>>,
+    pub scene: Arc<Source>,
+    /// With the scene.
+    pub sources: Sources,
     pub attachments: Unsaved,
     pub revision: u64,
 }
 
 impl Version {
-    pub fn scene(&self) -> &Path {
-        &self.sources[0].path
-    }
-
     pub fn unsaved(&self) -> Unsaved {
-        let sources = self.sources.iter().map(|source| (source.path.clone(), source.bytes.clone()));
+        let sources = self.sources.iter().map(|(path, source)| (path.clone(), source.bytes.clone()));
         self.attachments.clone().into_iter().chain(sources).collect()
     }
 
     /// File names start from the scene's folder, and whatever the scene writes stays in memory.
-    pub fn setup(&self, library_paths: &[PathBuf]) -> kinora_lang::Setup {
-        kinora_lang::Setup {
-            library_paths: library_paths.to_vec(),
+    pub fn setup(&self, usual: &Setup) -> Setup {
+        Setup {
             unsaved: self.unsaved(),
-            working_folder: self.scene().parent().unwrap_or(self.scene()).into(),
+            working_folder: self.scene.path.parent().unwrap_or(&self.scene.path).into(),
             dry_run: true,
             reuse: true,
-            ..Default::default()
+            cancel: Default::default(),
+            ..usual.clone()
         }
     }
 }
@@ -89,8 +93,9 @@ impl Document {
     }
 
     fn of(scene: Source, attachments: Unsaved, has_home: bool) -> Self {
-        let (files, undo, redo) = (Vec::new(), Vec::new(), Vec::new());
-        let mut document = Self { files, attachments, has_home, undo, redo, is_step_open: false, revision: 0 };
+        let (files, numbers, undo, redo, version) = Default::default();
+        let mut document =
+            Self { files, numbers, attachments, has_home, undo, redo, is_step_open: false, revision: 0, version };
         document.adopt(&Arc::new(scene));
         document
     }
@@ -98,6 +103,8 @@ impl Document {
     /// Takes in an included file as it is on disk, unless it is here already. Returns its number.
     pub fn adopt(&mut self, source: &Arc<Source>) -> usize {
         self.file_at(&source.path).unwrap_or_else(|| {
+            self.version.take();
+            self.numbers.insert(source.path.clone(), self.files.len());
             self.files.push(File { source: source.clone(), disk: OnDisk::holding(source.bytes.clone()) });
             self.files.len() - 1
         })
@@ -112,7 +119,7 @@ impl Document {
     }
 
     pub fn file_at(&self, path: &Path) -> Option<usize> {
-        self.sources().position(|source| source.path == path)
+        self.numbers.get(path).copied()
     }
 
     /// File 0 is the scene.
@@ -135,12 +142,15 @@ impl Document {
         self.sources().enumerate().find_map(place)
     }
 
-    pub fn version(&self) -> Version {
-        Version {
-            sources: self.sources().cloned().collect(),
-            attachments: self.attachments.clone(),
-            revision: self.revision,
-        }
+    pub fn version(&self) -> &Arc<Version> {
+        self.version.get_or_init(|| {
+            Arc::new(Version {
+                scene: self.source(0).clone(),
+                sources: self.sources().map(|source| (source.path.clone(), source.clone())).collect(),
+                attachments: self.attachments.clone(),
+                revision: self.revision,
+            })
+        })
     }
 
     /// Counts changes.
@@ -151,6 +161,7 @@ impl Document {
     /// Says that something else which the scene reads has changed.
     pub fn touch(&mut self) {
         self.revision += 1;
+        self.version.take();
     }
 
     /// Whether the scene has a file.

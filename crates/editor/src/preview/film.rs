@@ -15,9 +15,10 @@ impl Film {
     pub const USUAL_MILLISECONDS: f64 = 4000.0;
 
     pub fn of(animation: Animation) -> Self {
+        let (slowest, fastest) = Timeline::FRAME_RATES.into_inner();
         Self {
             milliseconds: animation.milliseconds.unwrap_or(Self::USUAL_MILLISECONDS).clamp(1.0, 1e9),
-            frame_rate: animation.frame_rate.unwrap_or(Timeline::DEFAULT_FRAME_RATE).clamp(0.01, 1000.0),
+            frame_rate: animation.frame_rate.unwrap_or(Timeline::DEFAULT_FRAME_RATE).clamp(slowest, fastest),
         }
     }
 

@@ -19,7 +19,7 @@ use crate::document::{BlockId, Version};
 use crate::lens::Lens;
 use kinora_base::{Cancel, DVec3};
 use kinora_film::{Format, ImageKind, Quantiser, STACK_BYTES};
-use kinora_lang::{Diagnostic, Location};
+use kinora_lang::{Diagnostic, Location, Setup};
 use kinora_render::{Antialias, Options, Picture};
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -32,7 +32,7 @@ const PATIENCE: Duration = Duration::from_millis(400);
 
 #[derive(Clone)]
 pub struct Wish {
-    pub version: Version,
+    pub version: Arc<Version>,
     pub film: Film,
     pub frame: u32,
     /// While there is one, it decides the frame.
@@ -181,12 +181,12 @@ impl Desk {
 
 impl Preview {
     /// `on_news` is called from the worker's thread.
-    pub fn new(library_paths: Vec<PathBuf>, on_news: impl Fn() + Send + Sync + 'static) -> Self {
+    pub fn new(usual: Setup, on_news: impl Fn() + Send + Sync + 'static) -> Self {
         kinora_film::start_threads(None);
         let shared = Arc::new(Shared { desk: Mutex::default(), bell: Condvar::new(), on_news: Box::new(on_news) });
         let theirs = shared.clone();
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
-        thread.spawn(move || worker::run(theirs, library_paths)).expect("the system has a thread to spare");
+        thread.spawn(move || worker::run(theirs, usual)).expect("the system has a thread to spare");
         Self { shared, last: None }
     }
 

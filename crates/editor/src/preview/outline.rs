@@ -1,11 +1,11 @@
 //! A frame's objects, each traced back to the block that made it.
 
-use crate::document::{self, BlockId, Source, Version};
+use crate::document::{self, BlockId, Source, Sources, Version};
 use crate::lens::Lens;
 use kinora_base::{Aabb, DAffine3, DVec3};
 use kinora_lang::{Evaluator, Frame, Provenance};
 use kinora_scene::{Body, Light, LightKind, Object, Origin, Scene};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -21,12 +21,13 @@ pub struct Snapshot {
     pub revision: u64,
     /// Each comes before its parts.
     pub nodes: Vec<Node>,
+    numbers: FxHashMap<BlockId, usize>,
     pub files_read: Vec<PathBuf>,
     pub read_clock: bool,
     pub poses: Vec<(BlockId, kinora_lang::Posed)>,
     /// The block of each of the scene's cels.
     pub cel_blocks: Vec<Option<BlockId>>,
-    /// The included files that hold blocks of the nodes.
+    /// The included files that hold blocks of the nodes, in the order that they were met.
     pub includes: Vec<Arc<Source>>,
 }
 
@@ -62,7 +63,7 @@ pub struct Node {
 
 impl Snapshot {
     pub fn node(&self, id: BlockId) -> Option<&Node> {
-        self.nodes.iter().find(|node| node.id == id)
+        self.numbers.get(&id).map(|&number| &self.nodes[number])
     }
 
     /// The cels that a block made.
@@ -108,22 +109,22 @@ pub(super) struct Finder<'a> {
     evaluator: &'a Evaluator,
     version: &'a Version,
     /// Files that the document does not hold yet.
-    includes: &'a mut Vec<Arc<Source>>,
-    ids: HashMap<Origin, Option<BlockId>>,
+    includes: &'a mut Sources,
+    ids: FxHashMap<Origin, Option<BlockId>>,
     /// Each block's label and maker.
-    names: HashMap<BlockId, (String, Option<String>)>,
+    names: FxHashMap<BlockId, (String, Option<String>)>,
 }
 
 #[derive(Default)]
 struct Listing {
     nodes: Vec<Node>,
-    numbers: HashMap<BlockId, usize>,
+    numbers: FxHashMap<BlockId, usize>,
     visits: usize,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(evaluator: &'a Evaluator, version: &'a Version, includes: &'a mut Vec<Arc<Source>>) -> Self {
-        Self { evaluator, version, includes, ids: HashMap::new(), names: HashMap::new() }
+    pub fn new(evaluator: &'a Evaluator, version: &'a Version, includes: &'a mut Sources) -> Self {
+        Self { evaluator, version, includes, ids: FxHashMap::default(), names: FxHashMap::default() }
     }
 
     pub fn id(&mut self, origin: Origin) -> Option<BlockId> {
@@ -136,16 +137,10 @@ impl<'a> Finder<'a> {
 
     fn look_up(&mut self, origin: Origin) -> Option<BlockId> {
         let Provenance { location, calls } = self.evaluator.provenance(origin)?;
-        let known = self.version.sources.iter().chain(&*self.includes).find(|source| source.path == location.file);
-        let source = known.cloned().or_else(|| {
-            let bytes = self
-                .version
-                .attachments
-                .get(&location.file)
-                .cloned()
-                .or_else(|| document::read(&location.file).ok())?;
-            self.includes.push(Arc::new(Source::new(&location.file, bytes)));
-            self.includes.last().cloned()
+        let file = &location.file;
+        let source = self.version.sources.get(file).or(self.includes.get(file)).cloned().or_else(|| {
+            let bytes = self.version.attachments.get(file).cloned().or_else(|| document::read(file).ok())?;
+            Some(self.includes.entry(file.clone()).or_insert(Arc::new(Source::new(file, bytes))).clone())
         })?;
         let (block, script) = (source.script.block_near(source.offset_of(&location)?)?, &source.script);
         let maker = calls.into_iter().next().map(|(name, _)| name);
@@ -163,18 +158,11 @@ impl<'a> Finder<'a> {
         let poses = evaluated.poses.iter().filter_map(|posed| Some((self.id(posed.origin)?, posed.clone()))).collect();
         let cel_blocks = scene.cels.iter().map(|cel| self.id(Origin(cel.recipe.as_ref()?.origin))).collect();
         let files_read = evaluated.files_read.iter().filter_map(|file| file.path.clone()).collect();
-        let (nodes, includes, revision) = (listing.nodes, self.includes.clone(), self.version.revision);
-        Snapshot {
-            poses,
-            cel_blocks,
-            scene,
-            frame,
-            revision,
-            nodes,
-            files_read,
-            read_clock: evaluated.read_clock,
-            includes,
-        }
+        let mut includes: Vec<_> = self.includes.values().cloned().collect();
+        includes.sort_by_key(|source| source.ids.first().copied());
+        let (Listing { nodes, numbers, .. }, revision, read_clock) =
+            (listing, self.version.revision, evaluated.read_clock);
+        Snapshot { poses, cel_blocks, scene, frame, revision, nodes, numbers, files_read, read_clock, includes }
     }
 
     fn visit(

@@ -4,7 +4,7 @@ use super::ghosts::{self, Ghost};
 use super::outline::{self, Finder};
 use super::pace::Pace;
 use super::{Desk, IMAGE_SIZE, Image, Playback, Shared, Shown, Task, Wish, finished, pick, stamped};
-use crate::document::{BlockId, Source};
+use crate::document::{BlockId, Sources};
 use crate::lens::Lens;
 use kinora_base::{Cancel, Cancelled, DAffine3};
 use kinora_film::Quantiser;
@@ -37,13 +37,13 @@ type Work<T = ()> = Result<T, Stopped>;
 
 struct Worker {
     shared: Arc<Shared>,
-    library_paths: Vec<PathBuf>,
+    usual: Setup,
     wish: Wish,
     evaluator: Option<Evaluator>,
     /// The evaluator's last frame, with its number.
     evaluated: Option<(u32, Arc<Frame>)>,
     evaluating: Duration,
-    includes: Vec<Arc<Source>>,
+    includes: Sources,
     quick: Renderer,
     fine: Renderer,
     quantiser: Quantiser,
@@ -57,16 +57,16 @@ struct Worker {
     sought: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
-pub(super) fn run(shared: Arc<Shared>, library_paths: Vec<PathBuf>) {
+pub(super) fn run(shared: Arc<Shared>, usual: Setup) {
     let Some(wish) = shared.next_wish() else { return };
     let mut worker = Worker {
         shared,
-        library_paths,
+        usual,
         wish,
         evaluator: None,
         evaluated: None,
         evaluating: Duration::ZERO,
-        includes: Vec::new(),
+        includes: Sources::default(),
         quick: Renderer::for_film(),
         fine: Renderer::for_film(),
         quantiser: Quantiser::default(),
@@ -129,10 +129,10 @@ impl Worker {
         if (old.version.revision, old.film) != (wish.version.revision, wish.film) {
             (self.evaluated, self.has_path) = (None, false);
         }
-        if old.version.scene() != wish.version.scene() {
+        if old.version.scene.path != wish.version.scene.path {
             self.evaluator = None;
         }
-        self.includes.retain(|include| wish.version.sources.iter().all(|source| source.path != include.path));
+        self.includes.retain(|path, _| !wish.version.sources.contains_key(path));
         if !old.has_frames_of(wish) {
             self.ready.clear();
         }
@@ -207,10 +207,7 @@ impl Worker {
                 Message::Opening(path) => _ = sought.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into()),
                 Message::Debug(_) => {}
             });
-            Evaluator::new(
-                version.scene(),
-                Setup { image_size: IMAGE_SIZE, sink, ..version.setup(&self.library_paths) },
-            )
+            Evaluator::new(&version.scene.path, Setup { image_size: IMAGE_SIZE, sink, ..version.setup(&self.usual) })
         });
         evaluator.revise(version.unsaved(), cancel);
         let clock = self.wish.film.timeline().clock(number, 0.0);
@@ -241,9 +238,9 @@ impl Worker {
                 note(&mut theirs.lock().unwrap_or_else(PoisonError::into_inner), warning);
             }
         });
-        let (cancel, usual) = (self.shared.begin(Task::Refining)?, version.setup(&self.library_paths));
+        let (cancel, usual) = (self.shared.begin(Task::Refining)?, version.setup(&self.usual));
         let mut evaluator =
-            Evaluator::new(version.scene(), Setup { image_size: IMAGE_SIZE, sink, cancel, reuse: false, ..usual });
+            Evaluator::new(&version.scene.path, Setup { image_size: IMAGE_SIZE, sink, cancel, reuse: false, ..usual });
         evaluator.evaluate(&self.wish.film.timeline().clock(self.wish.frame, 0.0)).map_err(|_| Stopped)?;
         self.has_old_warnings = false;
         self.shared.tell(|news| news.warnings = found.lock().unwrap_or_else(PoisonError::into_inner).clone());

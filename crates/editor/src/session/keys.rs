@@ -5,7 +5,7 @@ use crate::document::{BlockId, Source};
 use crate::preview::{Film, Role};
 use kinora_base::{DVec3, math};
 use kinora_lang::edit::{Edit, Key, Kind, Track, spell};
-use std::collections::HashSet;
+use std::rc::Rc;
 
 /// The stretch of a track that leads to one of its stops. The numbers are those of the document and its scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,27 +44,24 @@ impl Session {
 
     /// The innermost object around a byte, or else the outermost block.
     pub fn owner_at(&self, source: &Source, offset: usize) -> Option<BlockId> {
-        let ids: Vec<_> = source.script.blocks_around(offset).map(|block| source.ids[block]).collect();
-        ids.iter()
-            .find(|&&id| self.snapshot().is_some_and(|snapshot| snapshot.node(id).is_some()))
-            .or(ids.last())
-            .copied()
+        let around = || source.script.blocks_around(offset).map(|block| source.ids[block]);
+        around().find(|&id| self.snapshot().is_some_and(|snapshot| snapshot.node(id).is_some())).or(around().last())
     }
 
     /// Every track of the scene and of those includes that it has open, in the order written.
-    pub fn rows(&self) -> Vec<Row> {
-        let nodes: HashSet<_> = self.snapshot().iter().flat_map(|it| &it.nodes).map(|node| node.id).collect();
-        let mut rows = Vec::new();
-        for (file, source) in self.document.sources().enumerate().filter(|(_, source)| !source.is_library) {
+    pub fn rows(&self) -> Rc<[Row]> {
+        let own = self.document.sources().enumerate().filter(|(_, source)| !source.is_library);
+        let rows = own.flat_map(|(file, source)| {
             let script = &source.script;
-            rows.extend(script.tracks().iter().enumerate().map(|(number, track)| {
-                let around =
-                    || script.blocks_around(script.bytes(track.tokens.start).start).map(|block| source.ids[block]);
-                let owner = around().find(|id| nodes.contains(id)).or(around().last());
-                Row { file, track: number, owner, property: script.property(track).into(), kind: script.kind_of(track) }
-            }));
-        }
-        rows
+            script.tracks().iter().enumerate().map(move |(number, track)| Row {
+                file,
+                track: number,
+                owner: self.owner_at(source, script.bytes(track.tokens.start).start),
+                property: script.property(track).into(),
+                kind: script.kind_of(track),
+            })
+        });
+        self.rows.get(self.edition(), || rows.collect())
     }
 
     /// What the outliner calls a block.

@@ -7,12 +7,19 @@ pub use keys::{KeyId, Row, round_number};
 pub use objects::ADDITIONS;
 
 use crate::document::{BlockId, Document, Place};
+use crate::kept::Kept;
 use crate::lens::{Lens, Orbit};
 use crate::preview::{Film, News, Node, Playback, Preview, Snapshot, View, Wish};
 use kinora_base::Aabb;
-use kinora_lang::edit::{Edit, Script};
+use kinora_lang::edit::{Class, Edit, Script};
+use rustc_hash::FxHashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Instant, SystemTime};
+
+/// Differs once the text, the list of files or the snapshot does.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Edition(u64, usize, Option<(u64, u32)>);
 
 pub struct Session {
     pub document: Document,
@@ -34,7 +41,8 @@ pub struct Session {
     /// The last thing said to the user, and when.
     pub notice: Option<(String, Instant)>,
     /// The times of the other files that the scene reads.
-    stamps: Vec<(PathBuf, Option<SystemTime>)>,
+    stamps: FxHashMap<PathBuf, Option<SystemTime>>,
+    rows: Kept<Edition, [Row]>,
 }
 
 impl Session {
@@ -54,14 +62,16 @@ impl Session {
             orbit: None,
             size: [640, 360],
             notice: None,
-            stamps: Vec::new(),
+            stamps: FxHashMap::default(),
+            rows: Kept::default(),
         }
     }
 
     /// Takes in what the preview has found out, and moves the playhead.
     pub fn catch_up(&mut self) {
-        self.news = self.preview.news();
-        for include in self.news.snapshot.iter().flat_map(|snapshot| &snapshot.includes) {
+        let old = std::mem::replace(&mut self.news, self.preview.news()).snapshot;
+        let new = self.news.snapshot.iter().filter(|new| old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)));
+        for include in new.flat_map(|snapshot| &snapshot.includes) {
             self.document.adopt(include);
         }
         if let Some(pick) = self.preview.take_pick() {
@@ -81,7 +91,7 @@ impl Session {
     /// Tells the preview what to show.
     pub fn ask(&mut self, renders_ahead: bool) {
         self.preview.ask(Wish {
-            version: self.document.version(),
+            version: self.document.version().clone(),
             film: self.film(),
             frame: self.frame,
             playback: self.playback,
@@ -98,9 +108,9 @@ impl Session {
         let sought = || self.news.error.iter().flat_map(|_| &*self.news.sought);
         let read = self.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read);
         let others = read.chain(sought().map(|(path, _)| path)).filter(|path| self.document.file_at(path).is_none());
-        let stamps: Vec<_> = others.cloned().map(crate::preview::stamped).collect();
-        let before = |path: &PathBuf| self.stamps.iter().chain(sought()).find(|old| old.0 == *path);
-        if stamps.iter().any(|new| before(&new.0).is_some_and(|old| old != new)) {
+        let stamps: FxHashMap<_, _> = others.cloned().map(crate::preview::stamped).collect();
+        let unseen = sought().filter(|(path, _)| !self.stamps.contains_key(path)).map(|(path, time)| (path, time));
+        if self.stamps.iter().chain(unseen).any(|(path, old)| stamps.get(path).is_some_and(|new| new != old)) {
             self.document.touch();
         }
         self.stamps = stamps;
@@ -112,6 +122,11 @@ impl Session {
 
     pub fn snapshot(&self) -> Option<&Snapshot> {
         self.news.snapshot.as_deref()
+    }
+
+    pub fn edition(&self) -> Edition {
+        let snapshot = self.snapshot().map(|snapshot| (snapshot.revision, snapshot.frame));
+        Edition(self.document.revision(), self.document.sources().count(), snapshot)
     }
 
     pub fn film(&self) -> Film {
@@ -191,11 +206,11 @@ impl Session {
 }
 
 /// What a block is called if it made no object: its own name, or its keyword and the first thing that it names.
-pub fn written_label(script: &kinora_lang::edit::Script, block: usize) -> String {
+pub fn written_label(script: &Script, block: usize) -> String {
     let keyword = script.keyword(block);
     let named = || {
-        let is_drawing = |word: &str| word.starts_with(char::is_uppercase) && script.defines(word);
-        let name = |at| script.string(at).or(Some(script.word(at)).filter(|word| is_drawing(word)));
+        let is_drawing = |at: usize| script.class(at) == Class::Name && script.word(at).starts_with(char::is_uppercase);
+        let name = |at| script.string(at).or(is_drawing(at).then(|| script.word(at)));
         Some(format!("{keyword} {}", script.items(block).take(2).find_map(name).filter(|_| keyword == "cel")?))
     };
     script.title(block).map(Into::into).or_else(named).unwrap_or(keyword.into())

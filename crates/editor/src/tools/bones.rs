@@ -52,7 +52,7 @@ impl Tool for Bones {
                 if is_keyed {
                     session.make_film(LABEL);
                 }
-                let half_frame = (session.film().clock_of(2) - session.film().clock_of(1)) / 2.0;
+                let half_frame = session.film().step() / 2.0;
                 let (from, to, clock) = (point, canvas.unproject(pointer, point), session.clock());
                 // A new target starts from where the joint was when the drag began.
                 let from = ui.data_mut(|data| {

@@ -35,27 +35,34 @@ impl Curves {
 
     /// `None` for a track that is not all plain numbers.
     pub fn show(&mut self, ui: &Ui, rect: Rect, ruler: &Ruler, row: &Row, session: &mut Session) -> Option<()> {
-        let track = session.track(row.key(0))?.clone();
+        let source = session.document.source(row.file).clone();
+        let track = source.script.tracks().get(row.track)?;
         let xs = (0..=(rect.width() / 2.0) as usize).map(|step| rect.left() + 2.0 * step as f32);
-        let samples: Vec<_> = xs.map(|x| Some((x, track.value_at(ruler.clock_at(x))?))).collect::<Option<_>>()?;
+        let clocks: Vec<f64> = xs.clone().map(|x| ruler.clock_at(x)).collect();
+        let samples: Vec<_> = xs.zip(track.values_at(&clocks)?).collect();
         let size = samples[0].1.len();
-        let values: Vec<Vec<f64>> = track.stops.iter().map(|stop| stop.value.parts(size)).collect::<Option<_>>()?;
+        let shown = ruler.distinct_stops(track, row, session.key).into_iter();
+        let values: Vec<_> =
+            shown.map(|stop| Some((stop, track.stops[stop].value.parts(size)?))).collect::<Option<_>>()?;
         self.rect = Some(rect);
         if !ui.input(|input| input.pointer.any_down()) || self.range[0] == self.range[1] {
-            let all =
-                samples.iter().flat_map(|(_, value)| value).chain(values.iter().flatten()).filter(|it| it.is_finite());
+            let all = samples
+                .iter()
+                .flat_map(|(_, value)| value)
+                .chain(values.iter().flat_map(|(_, value)| value))
+                .filter(|it| it.is_finite());
             let [low, high] = all.fold([f64::MAX, f64::MIN], |[low, high], &value| [low.min(value), high.max(value)]);
             self.range = if high - low > 1e-6 { [low, high] } else { [low - 1.0, high + 1.0] };
         }
         self.grid(ui, rect);
         // Parts that never change go underneath, since they often lie on the others' ends.
         let mut parts: Vec<usize> = (0..size).collect();
-        parts.sort_by_key(|&part| values.iter().any(|value| value[part] != values[0][part]));
+        parts.sort_by_key(|&part| samples.iter().any(|(_, value)| value[part] != samples[0].1[part]));
         for part in parts {
             let colour = theme::AXES.get(part).copied().filter(|_| size > 1).unwrap_or(theme::TEXT);
             let line = samples.iter().map(|(x, value)| pos2(*x, self.y_of(value[part]))).filter(|at| at.is_finite());
             ui.painter().line(line.collect(), (1.6, colour));
-            for (stop, value) in values.iter().enumerate() {
+            for &(stop, ref value) in &values {
                 let at = pos2(ruler.x_of(track.stops[stop].time.float()?), self.y_of(value[part]));
                 let (key, name) =
                     (row.key(stop.max(1)), format!("Stop {} {}", stop + 1, ["x", "y", "z", "t", "w"][part]));
@@ -73,7 +80,7 @@ impl Curves {
             }
         }
         if let Some(key) = session.key.filter(|key| row.key(key.stop) == *key) {
-            self.bezier_handles(ui, ruler, (&track, &values), key, session);
+            self.bezier_handles(ui, ruler, (track, size), key, session);
         }
         Some(())
     }
@@ -98,14 +105,14 @@ impl Curves {
         &self,
         ui: &Ui,
         ruler: &Ruler,
-        (track, values): (&Track, &[Vec<f64>]),
+        (track, size): (&Track, usize),
         key: KeyId,
         session: &mut Session,
     ) -> Option<()> {
         let ([start, end], timing) = (session.key_times(key)?, track.stops.get(key.stop)?.timing?);
         // A curve that comes back to its start has no Bézier near it.
         (timing.share(1.0, 0.0, 1.0) > 0.5).then_some(())?;
-        let (from, to) = (&values[key.stop - 1], &values[key.stop]);
+        let (from, to) = (track.stops[key.stop - 1].value.parts(size)?, track.stops[key.stop].value.parts(size)?);
         let part = (0..from.len()).max_by(|&a, &b| (to[a] - from[a]).abs().total_cmp(&(to[b] - from[b]).abs()))?;
         let (from, change) = (from[part], Some(to[part] - from[part]).filter(|change| *change != 0.0 && end > start)?);
         let place = |[u, share]: [f64; 2]| -> Pos2 {

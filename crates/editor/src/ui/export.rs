@@ -9,6 +9,7 @@ use crate::export::{Errand, Order};
 use crate::lens::Lens;
 use eframe::egui::{Context, DragValue, ProgressBar, TextEdit, Ui};
 use kinora_film::{Timeline, units};
+use kinora_lang::Setup;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -53,11 +54,11 @@ impl ExportDialog {
     }
 
     /// Returns whether it stays up.
-    pub fn show(&mut self, context: &Context, session: &Session, library_paths: &[PathBuf]) -> bool {
+    pub fn show(&mut self, context: &Context, session: &Session, usual: &Setup) -> bool {
         let answer = dialogs::modal(context, "Export", 520.0, |ui| {
             ui.add_enabled_ui(!self.is_running(), |ui| self.fields(ui));
             ui.add_space(8.0);
-            if self.running.is_some() { self.progress(ui) } else { self.offer(ui, session, library_paths) }
+            if self.running.is_some() { self.progress(ui) } else { self.offer(ui, session, usual) }
         });
         context.request_repaint_after(Duration::from_millis(100));
         matches!(answer, Answer::Pending) || self.is_running()
@@ -102,14 +103,14 @@ impl ExportDialog {
         self.running.take_if(|_| before != self.order);
     }
 
-    fn offer(&mut self, ui: &mut Ui, session: &Session, library_paths: &[PathBuf]) -> Answer<()> {
+    fn offer(&mut self, ui: &mut Ui, session: &Session, usual: &Setup) -> Answer<()> {
         let (order, document) = (&self.order, &session.document);
         if order.is_for_povray {
             self.estimate = None;
         } else if self.estimate.as_ref().is_none_or(|(of, _)| of != order)
             && !ui.input(|input| input.pointer.any_down())
         {
-            self.estimate = Some((order.clone(), order.estimate(&document.version(), library_paths)));
+            self.estimate = Some((order.clone(), order.estimate(document.version(), usual)));
         }
         let frames = units::count(order.timeline.frames().count(), "frame");
         match self.estimate.as_ref().map(|(_, errand)| errand.outcome()) {
@@ -123,7 +124,7 @@ impl ExportDialog {
             return dialogs::buttons(ui, &["Close"]).map_or(Answer::Pending, |_| Answer::Dismissed);
         }
         match dialogs::buttons(ui, &[if order.is_taken() { "Export and replace" } else { "Start export" }, "Close"]) {
-            Some(0) => (self.estimate, self.running) = (None, Some(order.run(&document.version(), library_paths))),
+            Some(0) => (self.estimate, self.running) = (None, Some(order.run(document.version(), usual))),
             Some(_) => return Answer::Dismissed,
             None => {}
         }

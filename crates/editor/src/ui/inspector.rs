@@ -68,9 +68,13 @@ fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
 }
 
 fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
-    let length = session.film().milliseconds;
-    for stop in 1..session.track(row.key(0)).map_or(0, |track| track.stops.len()) {
-        let key = row.key(stop);
+    let (length, count) = (session.film().milliseconds, session.track(row.key(0)).map_or(0, |it| it.stops.len() - 1));
+    // Keys that are scrolled out of view only take their room.
+    let pitch = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
+    let [first, last] = [ui.clip_rect().top(), ui.clip_rect().bottom() + pitch]
+        .map(|y| (((y - ui.cursor().top()) / pitch) as usize).min(count));
+    ui.add_space(first as f32 * pitch);
+    for key in (first + 1..=last).map(|stop| row.key(stop)) {
         let times =
             session.key_times(key).map(|[start, end]| format!("{:.0} to {:.0} ms", start * length, end * length));
         let button = Button::selectable(session.key == Some(key), format!("     {}", row.property));
@@ -82,21 +86,21 @@ fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
             session.key = Some(key);
         }
     }
+    ui.add_space((count - last) as f32 * pitch);
 }
 
 fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
-    let (Some(track), source) = (session.track(key).cloned(), session.document.source(key.file).clone()) else {
-        return;
-    };
+    let source = session.document.source(key.file).clone();
+    let Some(track) = session.track(key).and(source.script.tracks().get(key.track)) else { return };
     let (script, film) = (&source.script, session.film());
-    let (kind, stops) = (script.kind_of(&track), [key.stop - 1, key.stop]);
+    let (kind, stops) = (script.kind_of(track), [key.stop - 1, key.stop]);
     let written = |ui: &mut Ui, field: &Field| {
         let text = RichText::new(&script.text()[field.range.clone()]).monospace();
         ui.add(eframe::egui::Label::new(text).truncate()).on_hover_text("An expression: change it in the source");
     };
     ui.add_space(4.0);
     row(ui, "Kind", |ui| {
-        let Some(kind) = kind else { return drop(ui.monospace(script.property(&track))) };
+        let Some(kind) = kind else { return drop(ui.monospace(script.property(track))) };
         ui.spacing_mut().item_spacing.x = 2.0;
         for other in Kind::ALL {
             if ui.selectable_label(other == kind, other.word()).clicked() && other != kind {

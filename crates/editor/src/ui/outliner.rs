@@ -4,19 +4,21 @@ use super::icons::{self, Icon};
 use super::{theme, widgets};
 use crate::Session;
 use crate::document::BlockId;
-use crate::session::Row;
+use crate::kept::Kept;
+use crate::session::Edition;
 use crate::tools::Tool;
 use eframe::egui::{
     Align2, Color32, FontId, Id, Panel, Rect, ScrollArea, Sense, Stroke, TextEdit, Ui, Vec2, pos2, vec2,
 };
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 const ROW: f32 = 22.0;
 
 #[derive(Default)]
 pub struct Outliner {
     filter: String,
-    opened: HashSet<BlockId>,
+    opened: FxHashSet<BlockId>,
+    entries: Kept<(Edition, String, FxHashSet<BlockId>), [Entry]>,
     /// The selection that was last brought into view.
     revealed: Option<BlockId>,
 }
@@ -28,10 +30,11 @@ struct Entry {
     depth: usize,
     copies: usize,
     has_parts: bool,
+    is_keyed: bool,
 }
 
 impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, keyed: &[Row], tools: &[Box<dyn Tool>]) {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, tools: &[Box<dyn Tool>]) {
         Panel::top("outliner bar").frame(theme::header()).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label("Scene");
@@ -44,22 +47,25 @@ impl Outliner {
             let wholes = std::iter::successors(node.parent, |&number| snapshot.nodes[number].parent);
             self.opened.extend(wholes.map(|number| snapshot.nodes[number].id));
         }
-        let (entries, mut area) = (self.entries(session, tools), ScrollArea::vertical().auto_shrink(false));
-        if let Some(number) = entries.iter().position(|entry| Some(entry.id) == session.selection).filter(|_| is_new) {
+        let from = (session.edition(), self.filter.clone(), self.opened.clone());
+        let entries = self.entries.get(from, || self.list(session, tools).into());
+        let mut area = ScrollArea::vertical().auto_shrink(false);
+        if is_new && let Some(number) = entries.iter().position(|entry| Some(entry.id) == session.selection) {
             self.revealed = session.selection;
             area = area.vertical_scroll_offset((number as f32 * ROW - ui.available_height() / 2.0).max(0.0));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         area.show_rows(ui, ROW, entries.len(), |ui, shown| {
             for entry in &entries[shown] {
-                self.row(ui, entry, session, keyed.iter().any(|row| row.owner == Some(entry.id)));
+                self.row(ui, entry, session);
             }
         });
     }
 
-    fn entries(&self, session: &Session, tools: &[Box<dyn Tool>]) -> Vec<Entry> {
+    fn list(&self, session: &Session, tools: &[Box<dyn Tool>]) -> Vec<Entry> {
         let (nodes, filter) = (session.snapshot().map_or(&[][..], |it| &it.nodes), self.filter.to_lowercase());
         let (mut entries, mut parts) = (Vec::new(), vec![Vec::new(); nodes.len()]);
+        let keyed: FxHashSet<_> = session.rows().iter().filter_map(|row| row.owner).collect();
         let mut pending = Vec::new();
         for (number, node) in nodes.iter().enumerate().rev() {
             node.parent.filter(|_| filter.is_empty()).map_or(&mut pending, |parent| &mut parts[parent]).push(number);
@@ -74,6 +80,7 @@ impl Outliner {
                 depth,
                 copies: node.copies,
                 has_parts,
+                is_keyed: keyed.contains(&node.id),
             });
             pending
                 .extend(parts[number].iter().filter(|_| self.opened.contains(&node.id)).map(|&part| (part, depth + 1)));
@@ -82,9 +89,17 @@ impl Outliner {
         for source in session.document.sources() {
             for (block, &id) in source.ids.iter().enumerate() {
                 let (script, keyword) = (&source.script, source.script.keyword(block));
-                if keywords.contains(&keyword) && nodes.iter().all(|node| node.id != id) {
-                    let label = crate::session::written_label(script, block);
-                    entries.push(Entry { id, label, icon: Icon::Drawing, depth: 0, copies: 1, has_parts: false });
+                if keywords.contains(&keyword) && session.snapshot().is_none_or(|it| it.node(id).is_none()) {
+                    let (label, is_keyed) = (crate::session::written_label(script, block), keyed.contains(&id));
+                    entries.push(Entry {
+                        id,
+                        label,
+                        icon: Icon::Drawing,
+                        depth: 0,
+                        copies: 1,
+                        has_parts: false,
+                        is_keyed,
+                    });
                 }
             }
         }
@@ -92,7 +107,7 @@ impl Outliner {
         entries
     }
 
-    fn row(&mut self, ui: &mut Ui, entry: &Entry, session: &mut Session, is_keyed: bool) {
+    fn row(&mut self, ui: &mut Ui, entry: &Entry, session: &mut Session) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
         let response = widgets::area(ui, rect, Id::unique(("outliner", entry.id)), &entry.label, Sense::CLICK);
         let (painter, is_selected) = (ui.painter(), session.selection == Some(entry.id));
@@ -126,7 +141,7 @@ impl Outliner {
                 theme::WEAK,
             );
         }
-        if is_keyed {
+        if entry.is_keyed {
             painter.add(icons::diamond(rect.right_center() - vec2(18.0, 0.0), 4.0, theme::WEAK, Stroke::NONE));
         }
         if response.clicked() {

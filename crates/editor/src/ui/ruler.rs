@@ -2,12 +2,15 @@
 
 use super::{theme, widgets};
 use crate::Session;
-use crate::session::round_number;
+use crate::session::{KeyId, Row, round_number};
 use eframe::egui::{Align2, Color32, CursorIcon, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
-use kinora_lang::edit::spell;
+use kinora_lang::edit::{Track, spell};
 
 pub const HEIGHT: f32 = 26.0;
 const MARGIN: f32 = 20.0;
+/// A track with so many stops is thinned out, to one in so many points of the screen.
+const CROWDED: usize = 200;
+const STOP_SPACING: f32 = 3.0;
 
 pub struct Ruler {
     /// The ruler and all below it.
@@ -33,6 +36,21 @@ impl Ruler {
 
     pub fn clock_at(&self, x: f32) -> f64 {
         self.shown[0] + f64::from(x - self.rect.left() - MARGIN) * self.clock_per_point()
+    }
+
+    /// The numbers of the stops that are worth drawing: those of the selected key, and of the others that end a key in
+    /// view, one for each [`STOP_SPACING`]. Zooming in shows the rest.
+    pub fn distinct_stops(&self, track: &Track, row: &Row, selected: Option<KeyId>) -> Vec<usize> {
+        let (mut before, mut drawn) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+        let is_distinct = |&stop: &usize| {
+            let Some(x) = track.stops[stop].time.float().map(|time| self.x_of(time)) else { return false };
+            let start = std::mem::replace(&mut before, x);
+            let is_in_view = start.min(x) <= self.rect.right() && start.max(x) >= self.rect.left() - MARGIN;
+            let is_apart = is_in_view && ((x - drawn).abs() >= STOP_SPACING || track.stops.len() < CROWDED);
+            drawn = if is_apart { x } else { drawn };
+            is_apart || [stop, stop + 1].iter().any(|&stop| selected == Some(row.key(stop)))
+        };
+        (0..track.stops.len()).filter(is_distinct).collect()
     }
 
     /// Draws the ruler and the grid. A drag on it, or on empty space below it, scrubs.

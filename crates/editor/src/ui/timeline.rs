@@ -31,16 +31,17 @@ impl Timeline {
         let (body, rows) = (whole.with_min_y(whole.top() + ruler::HEIGHT), session.rows());
         self.scroll(ui, body, &rows, session.key);
         let mut ui = ui.new_child(UiBuilder::new().max_rect(body));
-        for (number, row) in rows.iter().enumerate() {
-            let rect =
-                Rect::from_min_size(body.min + vec2(0.0, number as f32 * ROW - self.scrolled), vec2(body.width(), ROW));
-            if rect.intersects(body) {
-                ui.set_clip_rect(body.with_max_x(self.ruler.rect.left()));
-                name(&ui, rect, row, number == 0 || rows[number - 1].owner != row.owner, session);
-                ui.set_clip_rect(body.intersect(self.ruler.rect));
-                if !self.shows_curves {
-                    self.bars(&ui, rect, row, session);
-                }
+        for (number, row) in rows.iter().enumerate().skip((self.scrolled / ROW) as usize) {
+            let top = number as f32 * ROW - self.scrolled;
+            if top > body.height() {
+                break;
+            }
+            let rect = Rect::from_min_size(body.min + vec2(0.0, top), vec2(body.width(), ROW));
+            ui.set_clip_rect(body.with_max_x(self.ruler.rect.left()));
+            name(&ui, rect, row, number == 0 || rows[number - 1].owner != row.owner, session);
+            ui.set_clip_rect(body.intersect(self.ruler.rect));
+            if !self.shows_curves {
+                self.bars(&ui, rect, row, session);
             }
         }
         let plot = body.intersect(self.ruler.rect);
@@ -79,12 +80,14 @@ impl Timeline {
     }
 
     fn bars(&mut self, ui: &Ui, rect: Rect, row: &Row, session: &mut Session) {
-        let Some(track) = session.track(row.key(0)).cloned() else { return };
+        let source = session.document.source(row.file).clone();
+        let Some(track) = source.script.tracks().get(row.track) else { return };
+        let shown = self.ruler.distinct_stops(track, row, session.key);
         if row.owner.is_some() && row.owner == session.selection {
             ui.painter().rect_filled(rect, 0.0, theme::ACCENT.gamma_multiply(0.12));
         }
         let owner = row.owner.map(|id| session.label(id) + " ").unwrap_or_default();
-        for (stop, key) in (1..track.stops.len()).map(|stop| (&track.stops[stop], row.key(stop))) {
+        for (stop, key) in shown.iter().filter(|&&stop| stop > 0).map(|&stop| (&track.stops[stop], row.key(stop))) {
             let Some(times) = session.key_times(key) else { continue };
             let [left, right] = times.map(|time| self.ruler.x_of(time));
             let bar = Rect::from_x_y_ranges(left..=right.max(left + 2.0), rect.y_range().shrink(3.0));
@@ -128,9 +131,7 @@ impl Timeline {
                 easing::paint_curve(ui.painter(), bar.shrink2(vec2(7.0, 4.0)), timing, Color32::from_white_alpha(120));
             }
         }
-        for (number, time) in
-            track.stops.iter().enumerate().filter_map(|(number, stop)| Some((number, stop.time.float()?)))
-        {
+        for (number, time) in shown.iter().filter_map(|&number| Some((number, track.stops[number].time.float()?))) {
             let is_lit = [number, number + 1].iter().any(|&stop| session.key == Some(row.key(stop)));
             let (at, fill) =
                 (pos2(self.ruler.x_of(time), rect.center().y), if is_lit { theme::SELECTED } else { theme::TEXT });

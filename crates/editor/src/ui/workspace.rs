@@ -49,13 +49,8 @@ impl Workspace {
         let session = &mut self.session;
         session.document.end_step();
         match command {
-            Command::Undo | Command::Redo => {
-                if command == Command::Undo {
-                    session.document.undo()
-                } else {
-                    session.document.redo()
-                }
-            }
+            Command::Undo => session.document.undo(),
+            Command::Redo => session.document.redo(),
             Command::Duplicate => {
                 let is_copied = session.duplicate_selection();
                 if is_copied {
@@ -97,7 +92,7 @@ impl Workspace {
         Panel::right("side").frame(plain).default_size(300.0).size_range(270.0..=520.0).show(ui, |ui| {
             let height = ui.available_height();
             let top = Panel::top("outliner").frame(plain).resizable(true).default_size(0.28 * height).min_size(90.0);
-            top.show(ui, |ui| outliner.show(ui, session, &rows, tools));
+            top.show(ui, |ui| outliner.show(ui, session, tools));
             CentralPanel::default().frame(plain.inner_margin(10)).show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     inspector::show(ui, session, &rows, requests);

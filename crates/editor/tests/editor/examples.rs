@@ -38,7 +38,8 @@ fn saving_changes_no_byte_and_undo_takes_back_any_key() {
         document.save_as(&copy, &[]).unwrap();
         assert!(fs::read(&copy).unwrap() == bytes, "saving changed {}", original.display());
 
-        let mut session = Session::new(document, Preview::new(vec![original.with_file_name("")], || {}));
+        let setup = kinora_lang::Setup { library_paths: vec![original.with_file_name("")], ..Default::default() };
+        let mut session = Session::new(document, Preview::new(setup, || {}));
         session.size = [1, 1];
         if !evaluate(&mut session) {
             continue;

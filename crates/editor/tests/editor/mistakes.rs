@@ -99,3 +99,13 @@ fn a_scene_may_not_write_outside_its_folder() {
     window.wait_until(|window| window.shows("scene.pov, line 1"));
     assert!(window.session().news.error.is_some() && !path.exists());
 }
+
+#[test]
+fn limits_and_declarations_from_the_command_line_reach_the_preview() {
+    let mut window = Window::beside(&[("scene.pov", "#declare A = array[Count];\n")]);
+    let limits = kinora_lang::Limits { elements: 5, ..Default::default() };
+    let declarations = vec![("Count".into(), "6".into())];
+    window.restart_with("scene.pov", kinora_lang::Setup { limits, declarations, ..Default::default() });
+    window.wait_until(|window| window.session().news.error.is_some());
+    assert!(window.shows("--limit elements"));
+}

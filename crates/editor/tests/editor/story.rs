@@ -3,6 +3,7 @@
 use crate::SCENE;
 use crate::window::Window;
 use eframe::egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
 
 /// The mean column of the red pixels of a PPM file.
 fn red_column(file: &[u8], [width, height]: [usize; 2]) -> f64 {
@@ -152,4 +153,14 @@ fn objects_are_added_duplicated_and_deleted_in_a_new_scene() {
     window.fill("File name", &path);
     let saved = window.saved("mine.pov");
     assert!(saved.starts_with(&fresh) && saved.matches("torus {").count() == 1, "{saved}");
+}
+
+#[test]
+fn a_crowded_track_gets_only_the_bars_and_lines_that_there_is_room_for() {
+    let keys: String = (1..=2000).map(|key| format!("To ({}, {})\n", f64::from(key) / 2000.0, key % 2)).collect();
+    let mut window = Window::on(&[("scene.pov", &format!("sphere {{ 0, 1 translate From (0, 0) {keys} }}"))]);
+    window.click("Track of sphere translate");
+    let count = |words| window.harness.query_all_by_label_contains(words).count();
+    assert!((100..300).contains(&count("End of sphere translate key")) && (1..40).contains(&count(" ms")));
+    assert!(window.shows("0 to 2 ms") && window.harness.query_by_label("End of sphere translate key 1").is_some());
 }

@@ -68,6 +68,13 @@ fn keying_adds_stops_in_order_of_time() {
 }
 
 #[test]
+fn a_curve_holds_before_and_after_its_keys_and_steps_where_they_meet() {
+    let script = Script::new("From (0.25, 1) To (0.5, 3) To (0.5, 7) To_Using (1, <9, 7>, \"T\")".into());
+    let values = script.tracks()[0].values_at(&[0.0, 0.375, 0.5, 0.625, 0.75, 1.0, 2.0]).unwrap();
+    assert_eq!(Vec::from_iter(values.iter().map(|value| value[0])), [1.0, 2.0, 7.0, 8.0, 9.0, 7.0, 7.0]);
+}
+
+#[test]
 fn settings_keep_the_words_after_them() {
     let set = |text| edited(text, |script| vec![script.set_duration(500.0)]);
     assert_eq!(set("// ANIMATION 4 s or so\nbox"), "// ANIMATION 500 or so\nbox");

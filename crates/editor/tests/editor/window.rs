@@ -5,6 +5,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use kinora_editor::document::Document;
 use kinora_editor::{App, Session, Settings};
+use kinora_lang::Setup;
 use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -15,8 +16,8 @@ pub struct Window {
     pub folder: TempDir,
 }
 
-fn launch(folder: &TempDir, scene: Option<&str>) -> Harness<'static, App> {
-    let settings = Settings { library_paths: Vec::new(), state_folder: folder.path().join("state") };
+fn launch(folder: &TempDir, scene: Option<&str>, setup: Setup) -> Harness<'static, App> {
+    let settings = Settings { setup, state_folder: folder.path().join("state") };
     let document = scene.map(|name| Document::open(&folder.path().join(name)).expect("a readable scene"));
     let builder = Harness::builder().with_size([1100.0, 800.0]).with_step_dt(0.02);
     builder.build_eframe(|made| App::new(&made.egui_ctx, settings, document))
@@ -38,7 +39,7 @@ impl Window {
     pub fn new(files: &[(&str, &str)], scene: Option<&str>) -> Self {
         let folder = TempDir::new().expect("a scratch folder");
         files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).expect("a writable folder"));
-        Self { harness: launch(&folder, scene), folder }
+        Self { harness: launch(&folder, scene, Setup::default()), folder }
     }
 
     /// On a scene elsewhere, once it has a picture or an error.
@@ -50,7 +51,11 @@ impl Window {
 
     /// Starts the program again, giving the last one no chance to tidy up.
     pub fn crash(&mut self, scene: &str) {
-        self.harness = launch(&self.folder, Some(scene));
+        self.restart_with(scene, Setup::default());
+    }
+
+    pub fn restart_with(&mut self, scene: &str, setup: Setup) {
+        self.harness = launch(&self.folder, Some(scene), setup);
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -125,8 +125,7 @@ impl Engine {
     /// The film that those comments describe, or a still.
     pub fn timeline(&mut self) -> Result<Timeline> {
         let Animation { milliseconds, frame_rate } = self.animation()?;
-        let frame_rate = frame_rate.unwrap_or(Timeline::DEFAULT_FRAME_RATE);
-        Ok(milliseconds.map_or(Timeline::still(None), |length| Timeline::film(length / 1000.0, frame_rate, false)))
+        Timeline::checked(milliseconds.map(|length| length / 1000.0), frame_rate, false, &self.source.setup.limits)
     }
 
     /// Evaluates a job's frames without rendering them. It stops at a frame that stands for all the others.

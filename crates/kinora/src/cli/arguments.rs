@@ -20,6 +20,15 @@ pub struct Program {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the editor, with options. Without any, `kinora scene.pov` is enough
+    Edit(Edit),
+    #[command(flatten)]
+    Task(Box<Task>),
+}
+
+/// The commands that need no window.
+#[derive(Subcommand)]
+pub enum Task {
     /// Start a scene from a template
     New(super::new::New),
     /// Render a scene to a movie or to images, reusing frames that have not changed
@@ -53,6 +62,14 @@ pub enum Command {
     },
     /// Print a script that completes kinora's commands and options in a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Default)]
+pub struct Edit {
+    /// A POV-Ray scene [default: the first screen]
+    pub scene: Option<PathBuf>,
+    #[command(flatten)]
+    pub evaluation: Evaluation,
 }
 
 #[derive(Args)]
@@ -146,6 +163,12 @@ pub struct SceneOptions {
     /// Stop the clock one frame short of 1, so that a cycle repeats without a stutter
     #[arg(long = "loop")]
     pub cyclic: bool,
+    #[command(flatten)]
+    pub evaluation: Evaluation,
+}
+
+#[derive(Args, Default)]
+pub struct Evaluation {
     /// Declare a name before the scene starts, as in Count=3 or "Where=<1,2,3>"
     #[arg(long, value_name = "NAME=VALUE", value_parser = values::declaration)]
     pub declare: Vec<(String, String)>,

@@ -4,7 +4,6 @@ use super::arguments::Check;
 use super::console::{Console, Stream, plain_diagnostic, print};
 use kinora_film::{Engine, Error, Event, Result, units};
 use kinora_lang::{Diagnostic, Location, Message, Severity};
-use kinora_render::Options;
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -60,8 +59,7 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
         message => hearer.hear(message),
     });
     setup.dry_run = true;
-    let [width, height] = arguments.scene.size;
-    let engine = super::keep(Engine::new(&arguments.scene.scene, setup, Options::new(width, height))?);
+    let engine = super::keep(Engine::new(&arguments.scene.scene, setup, arguments.scene.plain_options())?);
     let job = arguments.scene.job(&arguments.selection, engine.animation()?)?;
     lock(findings).frames = job.frames.len();
     console.begin_progress(job.frames.len());

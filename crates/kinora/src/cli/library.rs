@@ -1,11 +1,9 @@
 //! `kinora library`.
 
-use super::arguments::{SceneOptions, Selection};
+use super::arguments::SceneOptions;
 use super::console::{Console, Stream};
-use super::estimate::rehearsal;
 use super::values;
-use kinora_film::{Engine, Result, drawings, units};
-use kinora_render::Options;
+use kinora_film::{Result, drawings, units};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,9 +36,7 @@ pub enum Library {
 pub fn run(command: Library, console: &Arc<Console>) -> Result<()> {
     match command {
         Library::Save { scene, name, at, replace } => {
-            let setup = rehearsal(scene.setup(console)?, console);
-            let mut engine = Engine::new(&scene.scene, setup, Options::new(scene.size[0], scene.size[1]))?;
-            let job = scene.job(&Selection { at: Some(at), ..Selection::default() }, engine.animation()?)?;
+            let (engine, job) = scene.rehearse(Some(at), scene.plain_options(), console)?;
             let path = engine.save_drawing(&job, &name, replace)?;
             console.say(Stream::Statistic, &format!("{}: saved.", path.display()));
         }

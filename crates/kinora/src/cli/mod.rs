@@ -3,7 +3,8 @@
 mod arguments;
 mod check;
 mod console;
-pub mod editor;
+mod deadline;
+mod editor;
 mod effects;
 mod estimate;
 mod export;
@@ -20,7 +21,7 @@ mod text_file;
 mod values;
 mod watch;
 
-use arguments::{Command, Program};
+use arguments::{Command, Edit, Program, Task};
 use clap::{CommandFactory, Parser};
 use console::{Console, Stream};
 use kinora_film::{Error, Result, clear_kept};
@@ -31,47 +32,60 @@ use std::sync::Arc;
 
 /// As clap has it.
 const MISTAKEN: i32 = 2;
+const PANICKED: i32 = 101;
 const INTERRUPTED: i32 = 130;
 
-/// Returns the exit status.
-pub fn run() -> i32 {
+/// Returns the exit status. Call it on the main thread.
+pub fn run() -> std::io::Result<i32> {
     let all: Vec<OsString> = std::env::args_os().collect();
     let arguments = all.get(1..).unwrap_or_default();
     if all.first().is_some_and(|program| is_povray(Path::new(program), arguments)) {
-        return povray::run(arguments);
+        return on_deep_stack(|| povray::run(arguments));
     }
     let mut console = Console::new(Style::Plain);
-    if let [scene, _, ..] = arguments
-        && Path::new(scene).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov"))
-    {
-        let advice = format!("as in `kinora render {} ...`; a scene alone opens the editor", scene.display());
-        console.fail(&Error::Refused(format!("options need a command before the scene\n{advice}")));
-        return MISTAKEN;
-    }
-    let Program { command, quiet } = Program::parse_from(&all);
+    let Program { command, quiet } = match arguments {
+        [] => return Ok(editor::run(&Edit::default())),
+        [scene] if scene.as_encoded_bytes().contains(&b'.') => {
+            return Ok(editor::run(&Edit { scene: Some(scene.into()), ..Edit::default() }));
+        }
+        [scene, ..] if Path::new(scene).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) => {
+            let advice = format!("as in `kinora render {0} ...` or `kinora edit {0} ...`", scene.display());
+            console.fail(&Error::Refused(format!("options need a command before the scene\n{advice}")));
+            return Ok(MISTAKEN);
+        }
+        _ => Program::parse_from(&all),
+    };
     if quiet {
         console.shows_progress = false;
         console.silenced = vec![Stream::Render, Stream::Statistic];
     }
     let console = Arc::new(console);
-    exit_status(run_command(command, &console), &console)
+    match command {
+        Command::Edit(arguments) => Ok(editor::run(&arguments)),
+        Command::Task(task) => on_deep_stack(|| exit_status(run_task(*task, &console), &console)),
+    }
 }
 
-fn run_command(command: Command, console: &Arc<Console>) -> Result<()> {
-    match command {
-        Command::Render(arguments) if arguments.watch => watch::run(&arguments, console),
-        Command::Render(arguments) => render::run(&arguments, console),
-        Command::New(arguments) => new::run(arguments, console),
-        Command::Manual { folder } => manual::write_pages(&folder),
-        Command::Completions { shell } => manual::print_completions(shell),
-        Command::Check(arguments) => check::run(&arguments, console),
-        Command::Estimate(arguments) => estimate::run(&arguments, console),
-        Command::Export(arguments) => export::run(&arguments, console),
-        Command::Farm(command) => farm::run(&command, console),
-        Command::Pack(arguments) => farm::pack(&arguments, console),
-        Command::Effects(arguments) => effects::run(&arguments),
-        Command::Library(command) => library::run(command, console),
-        Command::Clean { folder } => {
+fn on_deep_stack(work: impl FnOnce() -> i32 + Send) -> std::io::Result<i32> {
+    let builder = std::thread::Builder::new().stack_size(kinora_film::STACK_BYTES);
+    std::thread::scope(|scope| Ok(builder.spawn_scoped(scope, work)?.join().unwrap_or(PANICKED)))
+}
+
+fn run_task(task: Task, console: &Arc<Console>) -> Result<()> {
+    match task {
+        Task::Render(arguments) if arguments.watch => watch::run(&arguments, console),
+        Task::Render(arguments) => render::run(&arguments, console),
+        Task::New(arguments) => new::run(arguments, console),
+        Task::Manual { folder } => manual::write_pages(&folder),
+        Task::Completions { shell } => manual::print_completions(shell),
+        Task::Check(arguments) => check::run(&arguments, console),
+        Task::Estimate(arguments) => estimate::run(&arguments, console),
+        Task::Export(arguments) => export::run(&arguments, console),
+        Task::Farm(command) => farm::run(&command, console),
+        Task::Pack(arguments) => farm::pack(&arguments, console),
+        Task::Effects(arguments) => effects::run(&arguments),
+        Task::Library(command) => library::run(command, console),
+        Task::Clean { folder } => {
             let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));
             Ok(())

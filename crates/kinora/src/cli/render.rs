@@ -2,7 +2,7 @@
 
 use super::arguments::Render;
 use super::console::{Console, Stream};
-use super::estimate::sampling_for;
+use super::deadline::sampling_for;
 use kinora_film::{Engine, Job, Result, Target};
 use kinora_lang::Setup;
 use std::sync::Arc;

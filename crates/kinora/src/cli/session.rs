@@ -1,22 +1,21 @@
 //! From options to an engine and a job.
 
-use super::arguments::{JobOptions, OutputOptions, Sampling, SceneOptions, Selection};
+use super::arguments::{Evaluation, JobOptions, OutputOptions, Sampling, SceneOptions, Selection};
 use super::console::Console;
-use super::limits::Limits;
-use super::values::{FRAME_RATES, Threshold};
-use super::{INTERRUPTED, povray, signals};
+use super::values::Threshold;
+use super::{INTERRUPTED, limits, povray, signals};
 use kinora_film::{
     Dither, Engine, Format, ImageKind, Job, Keeping, Names, Output, Result, Shutter, Target, Timeline, refuse,
     start_threads,
 };
-use kinora_lang::Setup;
+use kinora_lang::{Message, Setup};
 use kinora_render::{Antialias, Options};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-impl SceneOptions {
-    /// Also starts the threads and catches Ctrl-C, so call it once.
-    pub fn setup(&self, console: &Arc<Console>) -> Result<Setup> {
+impl Evaluation {
+    /// Also starts the threads.
+    pub fn setup(&self, console: &Console) -> Result<Setup> {
         start_threads(self.threads.map(usize::from));
         let installed = povray::default_library_paths().unwrap_or_else(|error| {
             console.warn(format!("POV-Ray's library paths are not used: {error}"));
@@ -27,24 +26,40 @@ impl SceneOptions {
         Ok(Setup {
             library_paths: [self.library.clone(), installed].concat(),
             declarations,
-            image_size: self.size,
-            limits: Limits::with(&self.limit)?.scene,
-            cancel: signals::cancel_on_interrupt(INTERRUPTED),
-            sink: console.sink(),
+            limits: limits::changed_by(&self.limit)?,
             ..Setup::default()
         })
     }
+}
 
-    pub fn timeline(&self, animation: kinora_lang::Animation) -> Result<Timeline> {
-        let frame_rate = self.fps.or(animation.frame_rate).unwrap_or(Timeline::DEFAULT_FRAME_RATE);
-        if !FRAME_RATES.contains(&frame_rate) {
-            refuse!("// FRAME_RATE {frame_rate} in {} is not between 0.01 and 1000", self.scene.display());
-        }
-        let Some(seconds) = self.duration.or(animation.milliseconds.map(|length| length / 1000.0)) else {
-            return Ok(Timeline::still(None));
-        };
-        Limits::with(&self.limit)?.check_frames((seconds * frame_rate).round())?;
-        Ok(Timeline::film(seconds, frame_rate, self.cyclic))
+impl SceneOptions {
+    /// Also starts the threads and catches Ctrl-C, so call it once.
+    pub fn setup(&self, console: &Arc<Console>) -> Result<Setup> {
+        let setup = self.evaluation.setup(console)?;
+        Ok(Setup { cancel: signals::cancel_on_interrupt(INTERRUPTED), sink: console.sink(), ..setup })
+    }
+
+    /// Likewise, for evaluations that only look: the scene writes no files and no `#debug` text.
+    pub fn rehearsal(&self, console: &Arc<Console>) -> Result<Setup> {
+        let (setup, console) = (self.setup(console)?, console.clone());
+        let sink = Arc::new(move |message: Message| {
+            if !matches!(message, Message::Debug(_)) {
+                console.hear(message);
+            }
+        });
+        Ok(Setup { dry_run: true, sink, ..setup })
+    }
+
+    /// An engine that writes nothing of the scene's, with a job of the whole film or of one moment.
+    pub fn rehearse(&self, at: Option<f64>, options: Options, console: &Arc<Console>) -> Result<(&mut Engine, Job)> {
+        let engine = super::keep(Engine::new(&self.scene, self.rehearsal(console)?, options)?);
+        let job = self.job(&Selection { at, ..Selection::default() }, engine.animation()?)?;
+        Ok((engine, job))
+    }
+
+    /// For work that makes no picture.
+    pub fn plain_options(&self) -> Options {
+        Options::new(self.size[0], self.size[1])
     }
 
     pub fn no_duration(&self) -> String {
@@ -57,15 +72,16 @@ impl SceneOptions {
     /// The selected frames, going nowhere.
     pub fn job(&self, selection: &Selection, animation: kinora_lang::Animation) -> Result<Job> {
         let nowhere = Output::new(Target::Nowhere, Format::new(ImageKind::Png));
-        let mut job = Job::new(self.timeline(animation)?, nowhere);
+        let seconds = self.duration.or(animation.milliseconds.map(|length| length / 1000.0));
+        let (frame_rate, limits) = (self.fps.or(animation.frame_rate), limits::changed_by(&self.evaluation.limit)?);
+        let mut job = Job::new(Timeline::checked(seconds, frame_rate, self.cyclic, &limits)?, nowhere);
         let last = *job.timeline.frames().end();
         if !job.timeline.is_animated() {
             let is_first = selection.frames.is_none_or(|(first, last)| first.max(last) == Some(1));
             if selection.at > Some(0.0) || !is_first {
                 refuse!("{}", self.no_duration());
             }
-        } else if let Some(at) = selection.at {
-            let seconds = self.duration.or(animation.milliseconds.map(|length| length / 1000.0)).unwrap_or_default();
+        } else if let Some((at, seconds)) = selection.at.zip(seconds) {
             if at > seconds * (1.0 + 1e-9) {
                 refuse!("--at {at} is past the end of the film, which lasts {seconds} s");
             }

@@ -1,5 +1,6 @@
 //! The values of options, as people type them.
 
+use kinora_film::Timeline;
 use std::ops::RangeInclusive;
 
 type Parsed<T> = Result<T, String>;
@@ -13,12 +14,10 @@ pub fn size(text: &str) -> Parsed<[u32; 2]> {
     text.split_once(['x', 'X', '×']).and_then(parse).ok_or("write a width and a height, such as 1280x720".into())
 }
 
-pub const FRAME_RATES: RangeInclusive<f64> = 0.01..=1000.0;
-
 pub fn frame_rate(text: &str) -> Parsed<f64> {
     let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
     let rate = number(frames, 0.0..=1e9).zip(number(seconds, 0.0..=1e9)).map(|(frames, seconds)| frames / seconds);
-    rate.filter(|rate| FRAME_RATES.contains(rate))
+    rate.filter(|rate| Timeline::FRAME_RATES.contains(rate))
         .ok_or("write a rate from 0.01 to 1000, such as 25 or 30000/1001".into())
 }
 

@@ -108,4 +108,6 @@ fn with_no_display_the_editor_points_to_render() {
     let desk = Desk::with(&[("film.pov", "")]);
     desk.fail("", "kinora render");
     desk.fail("film.pov", "kinora render film.pov");
+    desk.fail("edit film.pov --limit objects=5 --declare A=1 -L parts", "kinora render film.pov");
+    desk.fail("-q edit --limit things=5", "is not a limit");
 }

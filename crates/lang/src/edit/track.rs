@@ -32,14 +32,40 @@ pub struct Stop {
 impl Track {
     /// `None` unless the whole track is written in plain numbers.
     pub fn value_at(&self, clock: f64) -> Option<Vec<f64>> {
+        self.values_at(&[clock])?.pop()
+    }
+
+    /// Likewise for rising clocks. A key holds still outside its times, so only the clocks within them cost it anything.
+    pub fn values_at(&self, clocks: &[f64]) -> Option<Vec<Vec<f64>>> {
         let size = self.stops.iter().try_fold(1, |size, stop| Some(stop.value.numbers.as_ref()?.len().max(size)))?;
         let part = |stop: &Stop, index| component(stop.value.numbers.as_deref().unwrap_or_default(), index);
-        let mut value: Vec<f64> = (0..size).map(|index| part(&self.stops[0], index)).collect();
+        let mut values = vec![Vec::from_iter((0..size).map(|index| part(&self.stops[0], index))); clocks.len()];
+        // What is added to all clocks before a place in their list, and to all from there on.
+        let [mut before, mut after] = [(); 2].map(|()| vec![vec![0.0; size]; clocks.len() + 1]);
         for [from, to] in self.stops.array_windows() {
-            let share = to.timing?.share(clock, from.time.float()?, to.time.float()?);
-            value.iter_mut().enumerate().for_each(|(index, sum)| *sum += (part(to, index) - part(from, index)) * share);
+            let (timing, start, end) = (to.timing?, from.time.float()?, to.time.float()?);
+            let add = |sums: &mut Vec<f64>, clock: f64| {
+                let share = timing.share(clock, start, end);
+                sums.iter_mut().zip(0..).for_each(|(sum, index)| *sum += (part(to, index) - part(from, index)) * share);
+            };
+            let [first, last] =
+                [start.min(end), start.max(end)].map(|time| clocks.partition_point(|&clock| clock < time));
+            add(&mut before[first], start.min(end) - 1.0);
+            (first..last).for_each(|at| add(&mut values[at], clocks[at]));
+            add(&mut after[last], start.max(end));
         }
-        Some(value)
+        let accumulate = |values: &mut dyn Iterator<Item = (&mut Vec<f64>, &Vec<f64>)>| {
+            let mut held = vec![0.0; size];
+            for (value, more) in values {
+                for index in 0..size {
+                    held[index] += more[index];
+                    value[index] += held[index];
+                }
+            }
+        };
+        accumulate(&mut values.iter_mut().zip(&after));
+        accumulate(&mut values.iter_mut().zip(&before[1..]).rev());
+        Some(values)
     }
 }
 

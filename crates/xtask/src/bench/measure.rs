@@ -22,9 +22,13 @@ impl Usage {
 }
 
 pub fn measure(command: &mut Command) -> Result<Usage> {
+    measure_printing(command, Stdio::null())
+}
+
+pub fn measure_printing(command: &mut Command, output: impl Into<Stdio>) -> Result<Usage> {
     let said = tempfile::NamedTempFile::new()?;
     let started = Instant::now();
-    let ended = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(said.reopen()?).spawn()?.wait4()?;
+    let ended = command.stdin(Stdio::null()).stdout(output).stderr(said.reopen()?).spawn()?.wait4()?;
     if !ended.status.success() {
         let said = std::fs::read(said)?;
         return Err(format!("{command:?}: {}\n{}", ended.status, String::from_utf8_lossy(&said)).into());

@@ -21,9 +21,15 @@ pub enum Bench {
     },
     /// Evaluation, huge scenes and memory, beside POV-Ray
     Scale,
-    /// Every feature through every command, on a small input and on one ten times as large
+    /// Every feature through every command and the library, on a small input and on one ten times as large
     Growth {
         /// Only the rows whose names hold this, such as "cels" or "export"
+        #[arg(default_value = "", hide_default_value = true)]
+        filter: String,
+    },
+    /// The same inputs in the editor's window
+    Editor {
+        /// Only the scenes whose names hold this
         #[arg(default_value = "", hide_default_value = true)]
         filter: String,
     },
@@ -45,6 +51,7 @@ impl Bench {
             Self::Drawings => drawings::run(),
             Self::Scale => scale::run(),
             Self::Growth { filter } => growth::run(&filter),
+            Self::Editor { filter } => growth::editor::run(&filter),
             Self::Surfaces => surfaces::run(),
             Self::Farm => crate::farm::overhead::run(),
             Self::Threads => povray::threads(),

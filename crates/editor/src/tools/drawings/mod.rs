@@ -21,6 +21,9 @@ const PEN_STEP: f32 = 14.0;
 /// The line along an edge bends with the effects in so many pieces.
 const GUIDE_PIECES: usize = 8;
 
+/// So many points tell an outline from the others.
+const TELLING_POINTS: usize = 32;
+
 #[derive(Default)]
 pub struct Drawings {
     grab: placing::Grab,
@@ -164,7 +167,8 @@ impl Drawings {
 fn journey(session: &Session, Place { file, block }: Place) -> Option<Journey> {
     let script = session.document.script(file);
     let first = outlines(script, block).into_iter().map(|outline| outline.points).find(|points| !points.is_empty());
-    let own: Vec<_> = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.place).collect();
+    let own = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.place);
+    let own: Vec<_> = own.take(TELLING_POINTS).collect();
     // The point that is being dragged is ahead of the picture.
     let is_meant = |outline: &kinora_cel::Outline| {
         own.iter().filter(|point| !outline.points.contains(point)).nth(usize::from(own.len() > 2)).is_none()

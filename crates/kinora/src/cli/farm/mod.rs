@@ -8,9 +8,8 @@ mod status;
 
 pub use arguments::{Farm, Pack};
 
-use super::arguments::{Command, JobOptions, Program, Selection};
+use super::arguments::{Command, JobOptions, Program, Task};
 use super::console::{Console, Stream};
-use super::estimate::rehearsal;
 use super::{INTERRUPTED, signals};
 use arguments::Submission;
 use clap::Parser;
@@ -38,10 +37,7 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
 }
 
 pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
-    let [width, height] = scene.size;
-    let setup = rehearsal(scene.setup(console)?, console);
-    let engine = super::keep(Engine::new(&scene.scene, setup, Options::new(width, height))?);
-    let job = scene.job(&Selection::default(), engine.animation()?)?;
+    let (engine, job) = scene.rehearse(None, scene.plain_options(), console)?;
     let files = units::count(engine.pack(&job, output)?, "file");
     console.end_progress();
     let packed = output.join(scene.scene.file_name().unwrap_or_default());
@@ -67,7 +63,7 @@ impl<'a> Draft<'a> {
         if options.deadline.is_some() || options.selection.shard.is_some() {
             refuse!("a farm takes neither --deadline nor --shard: it shares out the frames itself");
         }
-        let setup = rehearsal(options.scene.setup(console)?, console);
+        let setup = options.scene.rehearsal(console)?;
         let mut engine = options.engine(setup.clone(), false)?;
         let job = options.job(&mut engine)?;
         let output = match &job.output.target {
@@ -142,11 +138,8 @@ impl<'a> Draft<'a> {
 }
 
 fn command_of(plan: &Plan) -> Option<Farm> {
-    if let Command::Farm(farm) = Program::try_parse_from(&plan.order.arguments).ok()?.command {
-        Some(farm)
-    } else {
-        None
-    }
+    let Command::Task(task) = Program::try_parse_from(&plan.order.arguments).ok()?.command else { return None };
+    if let Task::Farm(farm) = *task { Some(farm) } else { None }
 }
 
 /// The submitter's options, for the scene in the pack.
@@ -172,7 +165,7 @@ fn work(yard: &Yard, chunk: Option<usize>, threads: Option<u16>, console: &Arc<C
     let plan = Plan::accept(yard)?;
     let Some(chunk) = chunk else { return Ok(()) };
     let mut options = options_of(&plan)?;
-    options.scene.threads = threads.or(options.scene.threads);
+    options.scene.evaluation.threads = threads.or(options.scene.evaluation.threads);
     let (engine, job) = super::keep(packed(&options, options.scene.setup(console)?, yard)?);
     console.begin_progress(plan.chunks.get(chunk).filter(|_| !plan.is_in_strips).map_or(1, Vec::len));
     let summary = engine.work(job, &plan, yard, chunk, &|event| console.observe(event))?;

@@ -115,7 +115,7 @@ impl Batch<'_> {
             None => quote(self.yard.path(Yard::PROGRAM)),
         };
         let (start, yard) = (format!("#!/bin/sh\nexec {program} farm"), quote(&self.yard.folder));
-        let threads = self.arguments.submission.job.scene.threads.unwrap_or(self.arguments.cpus);
+        let threads = self.arguments.submission.job.scene.evaluation.threads.unwrap_or(self.arguments.cpus);
         [
             (CHUNK_SCRIPT, format!("{start} work {yard} $(($1 + ${{SLURM_ARRAY_TASK_ID:-0}})) --threads {threads}\n")),
             (FINISH_SCRIPT, format!("{start} finish {yard}\n")),

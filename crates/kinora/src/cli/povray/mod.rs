@@ -8,10 +8,9 @@ mod shell;
 mod streams;
 
 use super::console::{Console, Stream};
-use super::limits::Limits;
 use super::signals::cancel_on_interrupt;
 use kinora_film::{Engine, Error, Result, Target, overwrites, refuse, start_threads};
-use kinora_lang::{Setup, Style};
+use kinora_lang::{Limits, Setup, Style};
 use reader::Reader;
 use settings::Settings;
 use shell::Shell;
@@ -89,7 +88,7 @@ pub fn read(arguments: &[OsString]) -> Result<Request> {
             None => refuse!("the argument {} is not UTF-8 text", argument.display()),
         }
     }
-    Ok(Request { reader, limits: Limits::with(&limits)?, allows_shell })
+    Ok(Request { reader, limits: super::limits::changed_by(&limits)?, allows_shell })
 }
 
 fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
@@ -125,7 +124,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
         text: found.is_none().then(|| read_input(&limits)).transpose()?,
         writable_folders: Vec::from_iter(destination.parent().map(PathBuf::from).filter(|_| chose_output(&settings))),
         reuse: runs_commands,
-        limits: limits.scene,
+        limits,
         cancel: cancel.clone(),
         sink: Arc::new(move |message| {
             listener.hear(message);
@@ -164,10 +163,10 @@ fn scene_setup(settings: &Settings) -> Result<Setup> {
 }
 
 fn read_input(limits: &Limits) -> Result<Vec<u8>> {
-    let (mut text, most) = (Vec::new(), limits.scene.file.saturating_mul(1 << 20));
+    let (mut text, most) = (Vec::new(), limits.file.saturating_mul(1 << 20));
     std::io::stdin().take(most).read_to_end(&mut text).map_err(Error::reading(Path::new("standard input")))?;
     if text.len() as u64 == most {
-        refuse!("standard input is past the limit of {} MB (--limit file=N raises it)", limits.scene.file);
+        refuse!("standard input is past the limit of {} MB (--limit file=N raises it)", limits.file);
     }
     Ok(text)
 }

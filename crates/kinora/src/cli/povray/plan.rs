@@ -1,12 +1,12 @@
 //! What the settings mean: a scene, how to sample it, which frames, and where they go.
 
 use super::settings::{Settings, leading_number};
-use crate::cli::limits::Limits;
 use kinora_base::Gamma;
 use kinora_film::{
     Dither, Error, Format, ImageKind, Job, Keeping, Names, Output, Result, Target, Timeline, check_picture_size,
     refuse, six_digits,
 };
+use kinora_lang::Limits;
 use kinora_render::{Antialias, AntialiasMethod, Options, Rect};
 use std::path::{Path, PathBuf};
 
@@ -51,7 +51,7 @@ pub fn declarations(settings: &Settings) -> Result<Vec<(String, String)>> {
 pub fn options(settings: &Settings, limits: &Limits) -> Result<Options> {
     let side = |key, default| settings.whole(key).unwrap_or(default).clamp(0, u32::MAX.into()) as u32;
     let [width, height] = [side("Width", 160), side("Height", 120)];
-    check_picture_size([width, height], limits.scene.pixels).map_err(|error| {
+    check_picture_size([width, height], limits.pixels).map_err(|error| {
         let given: Vec<_> =
             ["Width", "Height"].iter().filter_map(|key| settings.get(key)).map(ToString::to_string).collect();
         Error::Refused(format!("{error}\nthe size comes from {}", given.join(" and ")))
@@ -132,7 +132,7 @@ fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> 
     let start = subset("Subset_Start_Frame").unwrap_or(first).max(first);
     let end = subset("Subset_End_Frame").unwrap_or(last).max(start);
     let frames = (start..=end).step_by(number("Frame_Step").unwrap_or(1).max(1) as usize);
-    limits.check_frames(frames.size_hint().0 as f64)?;
+    Timeline::check_length(frames.size_hint().0 as f64, limits)?;
     Ok((timeline, frames.collect()))
 }
 
@@ -221,7 +221,7 @@ mod tests {
     fn read(arguments: &str) -> (Settings, Limits) {
         let mut reader = Reader::default();
         reader.read_argument(arguments).unwrap();
-        (reader.settings, Limits::with(&[]).unwrap())
+        (reader.settings, Limits::default())
     }
 
     fn files(arguments: &str) -> String {
@@ -280,7 +280,7 @@ mod tests {
     #[test]
     fn mutated_ini_files_give_a_plan_or_an_error() {
         let extras = ["é", "“", "\"", "'", "[", "]", "=", ",", "+", "-", "\r", "\0", "\u{feff}", "x[“y”]", ".pov"];
-        let limits = Limits::with(&[]).unwrap();
+        let limits = Limits::default();
         let plan = |text: &str, section| {
             let mut reader = Reader::default();
             reader.read_text(text, Path::new("job.ini").into(), section)?;

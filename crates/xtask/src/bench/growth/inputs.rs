@@ -20,6 +20,7 @@ pub fn write(folder: &Path, scene: &str, size: usize, frames: usize) -> Result<(
     };
     file("size.inc", &|out| writeln!(out, "#declare Size = {size};"))?;
     Ok(match scene {
+        "written" => written(&mut BufWriter::new(File::options().append(true).open(folder.join("scene.pov"))?), size),
         "svg" => file("paths.svg", &|out| svg(out, size)),
         "capture" => file("clip.bvh", &|out| capture(out, size)),
         "keys" => file("tracks.inc", &|out| tracks(out, size)),
@@ -30,6 +31,15 @@ pub fn write(folder: &Path, scene: &str, size: usize, frames: usize) -> Result<(
         "footage" => (1..=frames).try_for_each(|frame| file(&format!("footage/{frame}.ppm"), &|out| image(out, frame))),
         _ => Ok(()),
     }?)
+}
+
+fn written(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    for number in 0..count {
+        let (x, z, red) = (number * 37 % 997, number * 101 % 991, number % 10);
+        writeln!(out, "sphere {{ <{x}/125 - 4, 0, {z}/125 - 4>, 0.02 pigment {{ rgb <0.{red}, 0.5, 0.3> }} }}")?;
+        writeln!(out, "cel {{ Dot translate <{x}, {z}> }}")?;
+    }
+    out.flush()
 }
 
 fn image(out: &mut dyn Write, frame: usize) -> io::Result<()> {

@@ -1,5 +1,6 @@
-//! Every feature through every command, on a small input and on one ten times as large.
+//! Every feature through every command and the library, on a small input and on one ten times as large.
 
+pub mod editor;
 mod inputs;
 
 use super::measure::{Usage, kinora, measure};
@@ -26,7 +27,11 @@ const EXPORT: Interface = ("export", "export @ -o exported");
 const PACK: Interface = ("pack", "pack @ -o packed");
 const FARM: Interface = ("farm plan", "farm slurm @ -o farmed/f.png --dry-run");
 
-const EVERYWHERE: &[Interface] = &[RENDER, RESUME, SWITCHES, CHECK, ESTIMATE, EXPORT];
+/// These two are `bench-library`'s arguments: frames as pixels from an `Evaluator` and a `Renderer`, and the `Engine`.
+const RUST_FRAMES: Interface = ("Rust frames", "frames");
+const RUST_FILM: Interface = ("Rust film", "film");
+
+const EVERYWHERE: &[Interface] = &[RENDER, RESUME, SWITCHES, CHECK, ESTIMATE, EXPORT, RUST_FRAMES, RUST_FILM];
 const DRAWN: &[Interface] = &[("export svg", "export @ --to svg -o film.svg"), ("library", "library save @ shelf/a")];
 const SCULPTED: &[Interface] =
     &[("draft", "render @ --draft -o draft/f.png"), ("export obj", "export @ --to obj -o meshes")];
@@ -50,8 +55,9 @@ enum Measure {
 }
 
 /// A scene of `benches/growth`, and the interfaces that it has beside [`EVERYWHERE`].
-const CASES: [(&str, Measure, &[Interface]); 18] = [
+const CASES: [(&str, Measure, &[Interface]); 19] = [
     ("objects", Measure::Size(20_000), &[FARM]),
+    ("written", Measure::Size(5000), &[]),
     ("keys", Measure::Size(10_000), &[]),
     ("path", Measure::Size(5000), &[]),
     ("files", Measure::Size(200), &[]),
@@ -73,7 +79,7 @@ const CASES: [(&str, Measure, &[Interface]); 18] = [
 
 /// Runs the rows whose names hold `filter`.
 pub fn run(filter: &str) -> Result<()> {
-    let kinora = kinora()?;
+    let (kinora, library) = (kinora()?, xtask::release_example("bench-library")?);
     println!("| what grows | through | CPU (s) | times | memory (MB) |\n|---|---|---|---|---|");
     for (scene, grows, more) in CASES {
         let name = match grows {
@@ -86,8 +92,9 @@ pub fn run(filter: &str) -> Result<()> {
             continue;
         }
         let (small, large) = (Trial::new(scene, grows, 1)?, Trial::new(scene, grows, GROWTH)?);
-        for (through, arguments) in chosen {
-            let (small, large) = (small.run(&kinora, arguments)?, large.run(&kinora, arguments)?);
+        for interface @ (through, arguments) in chosen {
+            let program = if [RUST_FRAMES, RUST_FILM].contains(interface) { &library } else { &kinora };
+            let (small, large) = (small.run(program, arguments)?, large.run(program, arguments)?);
             let times = large.cpu / small.cpu.max(SHORTEST);
             println!(
                 "| {name} | {through} | {:.2}, {:.2} | {times:.1}{} | {:.0}, {:.0} |",
@@ -121,12 +128,15 @@ impl Trial {
         Ok(Self { folder, frames, pixels })
     }
 
-    fn run(&self, kinora: &Path, arguments: &str) -> Result<Usage> {
+    fn run(&self, program: &Path, arguments: &str) -> Result<Usage> {
         let (frames, [width, height]) = (self.frames, self.pixels);
-        let line = match arguments.contains('@') {
-            true => arguments.replace('@', &format!("scene.pov --size {width}x{height} --fps 1 --duration {frames}")),
-            false => format!("{arguments} +W{width} +H{height} +KFF{frames}"),
+        let line = if arguments.contains('@') {
+            arguments.replace('@', &format!("scene.pov --size {width}x{height} --fps 1 --duration {frames}"))
+        } else if arguments.starts_with('+') {
+            format!("{arguments} +W{width} +H{height} +KFF{frames}")
+        } else {
+            format!("{arguments} scene.pov {width} {height} {frames}")
         };
-        measure(Command::new(kinora).current_dir(&self.folder).args(line.split(' ')))
+        measure(Command::new(program).current_dir(&self.folder).args(line.split(' ')))
     }
 }
