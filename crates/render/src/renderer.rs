@@ -143,12 +143,14 @@ impl Renderer {
         let tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
         let (view, preparing) = (View::new(scene, options), started.elapsed());
 
+        // An earlier run may not have asked for depths.
+        let recall = |tile| watch.journal?.recall(tile).filter(|image| !options.depth || !image.depth.is_empty());
         let finish_tile = |(&tile, kept): (&Rect, &mut KeptTile)| {
             let mut effort = Effort::default();
             if let Some(image) = &kept.image {
                 deliver(tile, image);
                 effort.pixels_kept = tile.area();
-            } else if let Some(image) = watch.journal.and_then(|journal| journal.recall(tile)) {
+            } else if let Some(image) = recall(tile) {
                 deliver(tile, &image);
                 (*kept, effort.pixels_kept) = (KeptTile::default(), tile.area());
             } else {

@@ -167,6 +167,18 @@ mod tests {
     }
 
     #[test]
+    fn tiles_without_depths_are_traced_again_for_a_depth_pass() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("tiles");
+        run(&path, &[(0, 0.25)]);
+        let file = TileFile::new(path, KEY, true);
+        let watch = Watch { journal: Some(&file), ..Watch::default() };
+        let options = Options { depth: true, ..Options::new(TILE, 1) };
+        let picture = Renderer::default().render(&Default::default(), &options, &watch).unwrap();
+        assert_eq!((picture.pixels[0][0], picture.depth.unwrap()[0]), (0.0, f32::INFINITY));
+    }
+
+    #[test]
     fn a_quick_frame_writes_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let file =
