@@ -83,7 +83,9 @@ impl Encoder {
             ImageKind::Exr if format.has_alpha() => write_exr!(picture, SpecificChannels::rgba(at), &mut file)?,
             ImageKind::Exr => write_exr!(picture, SpecificChannels::rgb(without_alpha), &mut file)?,
             ImageKind::Hdr => {
-                let pixels: Vec<_> = picture.pixels.iter().map(|pixel| image::Rgb(linear(pixel))).collect();
+                // The encoder lets its exponent wrap around, which would turn the faintest light into the brightest.
+                let in_range = |value: f32| if value < 1e-37 { 0.0 } else { value.min(1e38) };
+                let pixels: Vec<_> = picture.pixels.iter().map(|pixel| image::Rgb(linear(pixel).map(in_range))).collect();
                 HdrEncoder::new(&mut file).encode(&pixels, width, height).map_err(io::Error::other)?;
             }
             _ => {
@@ -197,6 +199,14 @@ mod tests {
     fn exr_stays_linear_and_premultiplied() {
         let decoded = round_trip(Format { alpha: true, ..Format::new(ImageKind::Exr) }).to_rgba32f();
         assert!(decoded.iter().zip(picture().pixels.as_flattened()).all(|(read, made)| (read - made).abs() < 1e-3));
+    }
+
+    #[test]
+    fn hdr_keeps_the_faintest_light_dark_and_the_brightest_bright() {
+        let picture = Picture { pixels: vec![[1e-18; 4], [1e18; 4]], gamma: Some(Gamma::Power(2.2)), ..picture() };
+        let file = Encoder::new(Format::new(ImageKind::Hdr)).encode(&picture).unwrap();
+        let decoded = image::load_from_memory(&file).unwrap().to_rgb32f();
+        assert!(decoded[(0, 0)][0] == 0.0 && decoded[(1, 0)][0] > 9e37);
     }
 
     #[test]
