@@ -98,7 +98,8 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(job: &'a Job, shelves: &'a Shelves, options: &Options, cancel: &'a Cancel) -> Result<Self> {
         let output = &job.output;
-        let shelf = shelves.colour.as_ref().filter(|_| !output.is_shard && output.wholes().next().is_some());
+        let makes_wholes = !output.is_shard && !job.frames.is_empty() && output.wholes().next().is_some();
+        let shelf = shelves.colour.as_ref().filter(|_| makes_wholes);
         let reel = shelf.map(|shelf| Reel::new(shelf, [options.width, options.height], job, cancel));
         let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
         Ok(Self { job, shelves, reel, assembly, summary: Summary::default() })

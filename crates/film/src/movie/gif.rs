@@ -6,17 +6,22 @@ use super::rate::Rate;
 use crate::still::Raster;
 use gif::{DisposalMethod, Frame};
 use rayon::prelude::*;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
-const SAMPLED_FRAMES: usize = 48;
+/// About how many pixels of the whole film choose its palette.
 const SAMPLES: usize = 400_000;
 const HUNDREDTHS: Rate = Rate::whole(100);
 /// Browsers show a frame of under two hundredths for ten, so faster films lose frames and keep their length.
 const FASTEST: Rate = Rate::whole(50);
 
-pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
-    let palette = choose_palette(reel)?;
+/// Some colours of each frame, by its index. A colour may show in one frame alone, so none is passed over.
+#[derive(Default)]
+pub struct Samples(HashMap<usize, Vec<[u8; 3]>>);
+
+pub fn write(reel: &Reel, samples: &Samples, file: &mut dyn Write) -> io::Result<()> {
+    let palette = samples.palette(reel)?;
     let mut table = palette.colours.as_flattened().to_vec();
     table.resize(256 * 3, 0);
     let [width, height] = reel.size.map(|side| side as u16);
@@ -53,17 +58,28 @@ fn is_clear(pixel: &[u8]) -> bool {
     pixel.get(3).is_some_and(|&alpha| alpha < 128)
 }
 
-fn choose_palette(reel: &Reel) -> io::Result<Palette> {
-    let pixels = reel.size[0] as usize * reel.size[1] as usize;
-    // Small frames are cheap, so more of them are looked at.
-    let picked = reel.spread(SAMPLED_FRAMES.max(25 * SAMPLES / pixels));
-    let stride = (pixels * picked.len() / SAMPLES) | 1;
-    let sample = |&index: &usize| {
-        let raster = reel.raster(index)?;
-        let pixels = raster.bytes.chunks_exact(raster.channels).skip(index % stride).step_by(stride);
-        Ok(pixels.filter(|pixel| !is_clear(pixel)).map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect())
-    };
-    Ok(Palette::new(&picked.par_iter().map(sample).collect::<io::Result<Vec<Vec<_>>>>()?.concat()))
+impl Samples {
+    /// Spares reading the reel's last frame back, if it is at hand.
+    pub fn take_latest(&mut self, reel: &Reel) {
+        let index = reel.frames.len() - 1;
+        self.0.extend(reel.latest.as_ref().map(|raster| (index, sample(reel, index, raster))));
+    }
+
+    fn palette(&self, reel: &Reel) -> io::Result<Palette> {
+        let of_frame = |index| match self.0.get(&index) {
+            Some(colours) => Ok(colours.clone()),
+            None => Ok(sample(reel, index, &*reel.raster(index)?)),
+        };
+        let colours = (0..reel.frames.len()).into_par_iter().map(of_frame).collect::<io::Result<Vec<_>>>()?;
+        Ok(Palette::new(&colours.concat()))
+    }
+}
+
+fn sample(reel: &Reel, index: usize, raster: &Raster) -> Vec<[u8; 3]> {
+    let pixels = raster.bytes.chunks_exact(raster.channels);
+    let stride = (pixels.len() * reel.job.frames.len() / SAMPLES) | 1;
+    let pixels = pixels.skip(index % stride).step_by(stride);
+    pixels.filter(|pixel| !is_clear(pixel)).map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect()
 }
 
 fn indices(raster: &Raster, palette: &Palette) -> Vec<u8> {

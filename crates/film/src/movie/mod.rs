@@ -123,12 +123,6 @@ impl<'a> Reel<'a> {
         Ok(Cow::Owned(Raster { width, height, channels, bits: 8, bytes }))
     }
 
-    /// At most `most` indices, evenly spread from the first frame to the last.
-    fn spread(&self, most: usize) -> Vec<usize> {
-        let count = self.frames.len().min(most);
-        (0..count).map(|pick| pick * (self.frames.len() - 1) / (count - 1).max(1)).collect()
-    }
-
     fn digest(&self) -> Digest {
         (&self.frames, &self.shelf.format, self.rate).digest()
     }
@@ -174,6 +168,7 @@ pub(crate) struct Assembly<'a> {
     audio: Option<Digest>,
     /// Started by the first frame that is new, and stopped before its scratch file is removed.
     ffmpeg: Option<Result<Ffmpeg>>,
+    gif_samples: gif::Samples,
     whole: Whole<'a>,
 }
 
@@ -184,11 +179,14 @@ impl<'a> Assembly<'a> {
         if movie.kind.needs_ffmpeg() {
             ffmpeg::check_ready(movie, reel.cancel)?;
         }
-        Ok(Self { movie, audio, ffmpeg: None, whole: Whole::claim(&movie.path)? })
+        Ok(Self { movie, audio, ffmpeg: None, gif_samples: gif::Samples::default(), whole: Whole::claim(&movie.path)? })
     }
 
-    /// Encodes the frames so far, for kinds that need not see them all first.
+    /// Does what can be done with the frames so far.
     pub fn advance(&mut self, reel: &Reel, observe: &dyn Fn(Event)) -> Result<()> {
+        if self.movie.kind == MovieKind::Gif {
+            self.gif_samples.take_latest(reel);
+        }
         if !self.movie.kind.needs_ffmpeg() || matches!(self.ffmpeg, Some(Err(_))) {
             return Ok(());
         }
@@ -211,7 +209,7 @@ impl<'a> Assembly<'a> {
         self.advance(reel, observe)?;
         match (self.ffmpeg.take(), self.movie.kind) {
             (Some(ffmpeg), _) => ffmpeg?.finish(self.whole.claim.scratch(), reel.cancel)?,
-            (None, MovieKind::Gif) => self.whole.build(|file| gif::write(reel, file))?,
+            (None, MovieKind::Gif) => self.whole.build(|file| gif::write(reel, &self.gif_samples, file))?,
             (None, _) => self.whole.build(|file| apng::write(reel, file))?,
         }
         self.whole.publish(key)

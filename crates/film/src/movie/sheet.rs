@@ -29,11 +29,12 @@ pub fn contact_sheet(reel: &Reel, path: &Path) -> Result<()> {
 }
 
 fn lay_out(reel: &Reel) -> io::Result<Picture> {
-    let picked = reel.spread(MOST_FRAMES);
+    let count = reel.frames.len().min(MOST_FRAMES);
+    let picked: Vec<_> = (0..count).map(|pick| pick * (reel.frames.len() - 1) / (count - 1).max(1)).collect();
     let shrink = (f64::from(LONGEST_SIDE) / f64::from(reel.size[0].max(reel.size[1]))).min(1.0);
     let [width, height] = reel.size.map(|side| (f64::from(side) * shrink).round().max(1.0) as u32);
-    let columns = (picked.len() as f64).sqrt().ceil().max(1.0) as u32;
-    let rows = (picked.len() as u32).div_ceil(columns);
+    let columns = (count as f64).sqrt().ceil() as u32;
+    let rows = (count as u32).div_ceil(columns);
     let cell = [width + MARGIN, height + LABEL_HEIGHT + MARGIN];
     let mut sheet = Rgba32FImage::from_pixel(columns * cell[0] + MARGIN, rows * cell[1] + MARGIN, PAPER.into());
     for (place, &index) in (0..).zip(&picked) {

@@ -45,6 +45,15 @@ fn a_gif_keeps_its_length_at_any_rate() {
     assert_eq!(milliseconds(&decode(&desk, "a.gif")), [20; 10]);
 }
 
+#[test]
+fn a_long_gif_has_the_colour_of_a_single_frame() {
+    let scene = "// ANIMATION 4000\nbackground { rgb #if (frame_number = 2) x #else <0, clock, 1> #end }";
+    let desk = Desk::with(&[("a.pov", scene)]);
+    desk.succeed("render a.pov --size 480x360 --antialias off");
+    let mut frames = GifDecoder::new(Cursor::new(desk.read("a.gif"))).unwrap().into_frames();
+    assert_eq!(frames.nth(1).unwrap().unwrap().buffer()[(0, 0)].0, [255, 0, 0, 255]);
+}
+
 const SPOT: &str = "// ANIMATION 120\n#version 3.7;
 sphere { <clock - 0.5, 0, 2>, 0.3 pigment { rgb 1 } finish { emission 1 } }";
 
