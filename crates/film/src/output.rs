@@ -76,6 +76,10 @@ impl Output {
         [&self.format].into_iter().chain(self.depth.iter().map(|(_, format)| format))
     }
 
+    pub(crate) fn is_stream(&self) -> bool {
+        matches!(self.target, Target::Stdout | Target::Stderr)
+    }
+
     pub(crate) fn movie(&self) -> Option<&Movie> {
         if let Target::Movie(movie) = &self.target { Some(movie) } else { None }
     }

@@ -71,7 +71,7 @@ impl Evaluation<'_> {
             if !choose(number, key, &scenes)? {
                 continue;
             }
-            let mut is_current = job.output.reuse && shelves.all().next().is_some();
+            let mut is_current = job.output.reuse && !job.output.is_stream() && shelves.all().next().is_some();
             for shelf in shelves.all().filter(|_| job.output.reuse) {
                 let found = shelf.judge(number, key);
                 if matches!(found, Found::Stale | Found::Damaged) {

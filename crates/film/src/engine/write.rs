@@ -55,7 +55,7 @@ pub struct Files {
 
 impl<'a> Encoders<'a> {
     pub fn new(job: &'a Job, shelves: &'a Shelves) -> Self {
-        let stream = matches!(job.output.target, Target::Stdout | Target::Stderr).then_some(&job.output.format);
+        let stream = job.output.is_stream().then_some(&job.output.format);
         let each = shelves.all().map(|shelf| &shelf.format).chain(stream).cloned().map(Encoder::new).collect();
         Self { job, shelves, each }
     }
