@@ -2,26 +2,44 @@
 
 use super::{pixels, shrunk};
 use crate::{Encoder, ImageKind, MovieKind, Output, Result, Target};
+use kinora_base::math;
 use kinora_render::{Options, Renderer, Watch};
 use kinora_scene::Scene;
 use std::time::Instant;
 
-/// The seconds to encode a frame and the bytes to store it, scaled up from a thumbnail.
+/// The pixels of a picture whose file is all header, and of two thumbnails.
+const AREAS: [f64; 3] = [0.0, 1024.0, 4096.0];
+/// Files grow a little more slowly beyond thumbnails than between them. Measured on the examples.
+const SLOWING: f64 = 0.94;
+
+/// The seconds to encode a frame and the bytes to store it, scaled up from thumbnails.
 pub fn cost(scene: &Scene, options: &Options, output: &Output, watch: &Watch) -> Result<(f64, f64)> {
-    let small = Options { depth: output.depth.is_some(), ..shrunk(options, 4096.0) };
-    let picture = Renderer::default().render(scene, &small, watch)?;
-    let growth = pixels(options) / pixels(&small);
+    let mut renderer = Renderer::default();
+    let [dot, small, large] = AREAS.map(|area| {
+        renderer.render(scene, &Options { depth: output.depth.is_some(), ..shrunk(options, area) }, watch)
+    });
+    let pictures = [dot?, small?, large?];
+    let [_, small_area, large_area] = pictures.each_ref().map(|picture| picture.pixels.len() as f64);
+    let growth = pixels(options) / large_area;
     let (mut seconds, mut bytes) = (0.0, 0.0);
-    for format in [&output.format].into_iter().chain(output.depth.iter().map(|(_, format)| format)) {
+    for format in output.formats() {
         let mut encoder = Encoder::new(format.clone());
-        // The first time builds tables.
-        let size = encoder.encode(&picture).map_or(0, |file| file.len()) as f64;
+        let [header, small, large] =
+            pictures.each_ref().map(|picture| encoder.encode(picture).map_or(0, |file| file.len()) as f64);
+        // By now it has built its tables.
         let started = Instant::now();
-        drop(encoder.encode(&picture));
+        drop(encoder.encode(&pictures[2]));
         seconds += started.elapsed().as_secs_f64() * growth;
-        // A larger picture has less detail in each pixel, so it packs better.
-        let is_plain = matches!(format.kind, ImageKind::Ppm | ImageKind::Tga | ImageKind::Bmp);
-        bytes += size * kinora_base::math::pow(growth, if is_plain { 1.0 } else { 0.9 });
+        // A packed file of fine detail grows with the area, and one of flat colour only with the length of its edges.
+        let power = match format.kind {
+            ImageKind::Ppm | ImageKind::Tga | ImageKind::Bmp => 1.0,
+            _ if small <= header || small_area == large_area => 1.0,
+            _ => {
+                let gain = ((large - header) / (small - header)).max(1.0);
+                (SLOWING * math::ln(gain) / math::ln(large_area / small_area)).clamp(0.5, 1.0)
+            }
+        };
+        bytes += header + (large - header).max(0.0) * math::pow(growth, power);
     }
     // Each kind's work and size, roughly, against those of the frame that is kept for it.
     let (work, size) = match &output.target {

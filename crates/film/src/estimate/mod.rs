@@ -264,6 +264,6 @@ fn pixels(options: &Options) -> f64 {
 /// The same view in at most about so many pixels, without anti-aliasing if it is smaller.
 fn shrunk(options: &Options, most_pixels: f64) -> Options {
     let scale = (most_pixels / pixels(options)).sqrt().min(1.0);
-    let [width, height] = [options.width, options.height].map(|side| (f64::from(side) * scale).ceil() as u32);
+    let [width, height] = [options.width, options.height].map(|side| (f64::from(side) * scale).ceil().max(1.0) as u32);
     Options { width, height, region: None, antialias: options.antialias.filter(|_| scale == 1.0), ..options.clone() }
 }
