@@ -99,7 +99,11 @@ impl Source {
     }
 
     pub(super) fn note(&mut self, frame: &Frame) {
-        self.written.extend(frame.files_written.iter().cloned());
+        for path in &frame.files_written {
+            if self.written.insert(path.clone()) {
+                self.written.extend(path.canonicalize());
+            }
+        }
         self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
         self.found.extend(frame.files_found.iter().cloned());
     }
@@ -143,7 +147,7 @@ impl Source {
     pub fn may_have_written(&self, path: &Path) -> bool {
         self.written.contains(path)
             || self.backlog.expects(path)
-            || self.written.iter().any(|written| is_same_file(written, path))
+            || (self.has_written() && path.canonicalize().is_ok_and(|real| self.written.contains(&real)))
     }
 
     /// Forgets all that the evaluator kept.

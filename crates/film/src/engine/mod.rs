@@ -57,9 +57,9 @@ pub(crate) struct Source {
     backlog: Arc<Backlog>,
     /// Set while frames are evaluated only for the files that they write.
     muted: Arc<AtomicBool>,
-    /// By the scene, in any frame so far.
+    /// By the scene, in any frame so far: as it named them, and with links resolved.
     written: HashSet<PathBuf>,
-    read: HashSet<PathBuf>,
+    pub read: HashSet<PathBuf>,
     /// See [`Frame::files_found`].
     pub found: BTreeSet<(PathBuf, PathBuf)>,
 }

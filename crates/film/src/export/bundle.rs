@@ -107,10 +107,16 @@ pub struct Folder {
 
 impl Folder {
     pub fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.make_way(name)?;
+        self.files += 1;
+        self.claim.write(&path, bytes)
+    }
+
+    /// Creates the folders for a file, and returns its path.
+    pub fn make_way(&self, name: &str) -> Result<PathBuf> {
         let path = self.path.join(name);
         spare(&self.originals, &path)?;
         fs::create_dir_all(folder_of(&path)).map_err(Error::writing(&path))?;
-        self.files += 1;
-        self.claim.write(&path, bytes)
+        Ok(path)
     }
 }

@@ -12,18 +12,24 @@ use bundle::Bundle;
 use kinora_lang::edit::KEY_MACROS;
 use rewrite::{Renames, Script};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 const BENT_CLOCK: &str = "clockmod.inc";
+/// For kinora's macros, if the scene has a [`KEY_MACROS`] of its own.
+const OTHER_KEY_MACROS: &str = "assets/keys.mcr";
 
-/// What the scene reads in any frame.
+/// What the scene reads, tests for or writes in any frame.
 #[derive(Default)]
 struct Needs {
     /// By the names that the scene uses and their paths: whether each is in the scene language.
     files: BTreeMap<(String, PathBuf), bool>,
+    /// The names of the files that it writes, whose folders must exist.
+    written: Vec<String>,
     /// Where POV-Ray's own include files were found. They stay there.
     libraries: BTreeSet<PathBuf>,
     has_built_in_keys: bool,
+    has_own_keys: bool,
     /// The spellings by which it includes the built-in [`BENT_CLOCK`].
     bent_clocks: Vec<String>,
     has_cels: bool,
@@ -57,6 +63,7 @@ impl Engine {
         bundle.add(ini::NAME, ini::text(scene_name, job, &self.options, &needs.libraries));
 
         let mut folder = bundle.write(folder, &self.source.setup.cancel)?;
+        needs.written.iter().try_for_each(|name| folder.make_way(name).map(drop))?;
         baking.write_frames(&self.source, job, &mut folder)?;
         if needs.has_cels {
             self.write_cels(job, &mut folder)?;
@@ -75,6 +82,8 @@ impl Engine {
             needs.has_cels |= cels::are_in(&frame.scene)?;
             Ok(())
         })?;
+        let unread = self.source.found.iter().filter(|(_, path)| !self.source.read.contains(path));
+        seen.extend(unread.map(|(place, path)| ((name_of(place), Some(path.clone())), false)));
         for ((name, path), is_source) in seen {
             let Some(path) = path else {
                 needs.has_built_in_keys |= name == KEY_MACROS;
@@ -84,15 +93,32 @@ impl Engine {
                 }
                 continue;
             };
+            needs.has_own_keys |= name.eq_ignore_ascii_case(KEY_MACROS);
             let library = path.parent().filter(|folder| folder.is_absolute() && folder.join("stdinc.inc").is_file());
             if let Some(library) = library {
                 needs.libraries.insert(library.into());
-            } else if path.is_file() && !is_same_file(&path, &self.source.path) && !self.may_have_written(&path) {
+            } else if self.may_have_written(&path) {
+                // The scene may start from what is there now. POV-Ray writes over it, so it gets no edits.
+                if is_portable(&name) {
+                    needs.written.push(name.clone());
+                    needs.files.extend(path.is_file().then_some(((name, path), false)));
+                }
+            } else if path.is_file() && !is_same_file(&path, &self.source.path) {
                 needs.files.insert((name, path), is_source);
             }
         }
         Ok(needs)
     }
+}
+
+/// The name that led to a place in a pack.
+fn name_of(place: &Path) -> String {
+    let outward = |part: &OsStr| match &*part.to_string_lossy() {
+        "_root" => String::new(),
+        "_up" => "..".into(),
+        other => other.into(),
+    };
+    place.iter().map(outward).collect::<Vec<_>>().join("/")
 }
 
 /// Those that POV-Ray would not find under their own names get new ones.
@@ -127,6 +153,7 @@ fn supply_keys(bundle: &mut Bundle, needs: &Needs) -> Option<String> {
     }
     let macros = kinora_motion::clockmod_include(scripts.iter().flat_map(|script| script.strings()));
     scripts.iter_mut().filter(|_| has_tracks).for_each(|script| script.bracket_tracks());
-    bundle.add(KEY_MACROS, macros);
-    (!is_included || bends_clock).then(|| format!("#include \"{KEY_MACROS}\""))
+    let name = if needs.has_own_keys { OTHER_KEY_MACROS } else { KEY_MACROS };
+    bundle.add(name, macros);
+    (!is_included || bends_clock).then(|| format!("#include \"{name}\""))
 }

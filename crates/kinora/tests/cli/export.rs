@@ -153,3 +153,40 @@ fn the_built_in_clockmod_inc_goes_with_a_scene_that_includes_it() {
     assert_eq!(desk.list("out").join(" "), "AutoClck.mcr ClockMod.inc povray.ini scene.pov");
     assert_same_film(&desk, KINORA, 0.01);
 }
+
+const STATEFUL: &str = r#"// ANIMATION 240
+#version 3.7;
+global_settings { assumed_gamma 1 }
+#include "AutoClck.mcr"
+#fopen F "state.txt" read #read (F, Shade) #fclose F
+#fopen F "state.txt" write #write (F, Shade + 0.1, ",") #fclose F
+#fopen F "logs/last.txt" write #write (F, Shade) #fclose F
+background { rgb <Shade, file_exists("near") * file_exists("../far"), From(0, 0) * ease("in-cubic", clock)> }
+"#;
+
+/// Its own key macros, a file that it reads and then writes, and two that it only tests for.
+fn exported_state() -> Desk {
+    let desk = Desk::with(&[
+        ("film/scene.pov", STATEFUL),
+        ("film/AutoClck.mcr", "#macro From(A, B) 0.5 #end"),
+        ("film/near", ""),
+        ("far", ""),
+        ("state.txt", "0.2,"),
+        ("logs/other.txt", ""),
+    ]);
+    desk.succeed("export film/scene.pov -o out --size 8x6");
+    desk.succeed("render film/scene.pov -o ours/f.png --size 8x6");
+    ["far", "state.txt"].iter().for_each(|name| std::fs::remove_file(desk.path(name)).unwrap());
+    desk
+}
+
+#[test]
+fn the_folder_holds_what_the_scene_tests_for_or_writes_over() {
+    assert_same_film(&exported_state(), KINORA, 0.01);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_starts_from_the_same_state() {
+    assert_same_film(&exported_state(), "povray", 0.3);
+}
