@@ -71,15 +71,16 @@ impl<'a> Lamp<'a> {
     /// Fills in the receivers' directions, distances and strengths, and returns whether any is reached. `sources`
     /// take the place of the light's location.
     pub fn reach(&self, receivers: &mut Receivers, sources: Option<&Vec3s>) -> bool {
-        let is_member = |set: &u32| self.light_sets.binary_search(set).is_ok();
-        let sets = &receivers.light_sets;
-        if !sets.is_empty() && !sets.chunk_by(u32::eq).any(|run| is_member(&run[0])) {
+        if receivers.shut_out(self) {
             receivers.strengths.fill(0.0);
             return false;
         }
         let reaches_any = vectorized!(simd => reach(simd, self, receivers, sources));
-        let strengths = receivers.strengths.iter_mut().zip(&receivers.light_sets);
-        strengths.filter(|(_, set)| !is_member(set)).for_each(|(strength, _)| *strength = 0.0);
+        if receivers.partly_shut_out(self) {
+            let strengths = receivers.strengths.iter_mut().zip(&receivers.light_sets);
+            let outside = strengths.filter(|(_, set)| self.light_sets.binary_search(set).is_err());
+            outside.for_each(|(strength, _)| *strength = 0.0);
+        }
         reaches_any
     }
 

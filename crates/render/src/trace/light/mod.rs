@@ -28,6 +28,23 @@ pub(super) struct Receivers<'a> {
     paths: &'a [Path],
     /// Which of the stage's light sets reaches each; empty if there is only one.
     light_sets: Vec<u32>,
+    /// How many different sets those are.
+    set_count: u32,
+    /// For each lamp, how many of them it is in; empty likewise.
+    memberships: Vec<u32>,
+}
+
+impl Receivers<'_> {
+    /// Whether light groups keep the lamp from them all.
+    #[inline]
+    fn shut_out(&self, lamp: &Lamp) -> bool {
+        self.memberships.get(lamp.number as usize) == Some(&0)
+    }
+
+    /// Whether light groups keep the lamp from any.
+    fn partly_shut_out(&self, lamp: &Lamp) -> bool {
+        self.memberships.get(lamp.number as usize).is_some_and(|&sets| sets < self.set_count)
+    }
 }
 
 impl Walk<'_> {
@@ -38,6 +55,9 @@ impl Walk<'_> {
         let paths = tracer.receiving_paths(spots);
         let mut receivers = self.receivers(spots.points.clone(), &paths, |spot| Some(spots.hits.leaves[spot]));
         for lamp in tracer.lamps.iter().take_while(|_| !tracer.cancel.is_set()) {
+            if receivers.shut_out(lamp) {
+                continue;
+            }
             let area = lamp.area.as_ref().filter(|_| self.rules.area_lights);
             let lights_from_all_over = area.filter(|area| area.illumination);
             if !lamp.reach(&mut receivers, None) && lights_from_all_over.is_none() {
@@ -71,8 +91,18 @@ impl Walk<'_> {
     ) -> Receivers<'a> {
         let (stage, count) = (self.tracer.stage, points.len());
         let light_set = |point| leaf(point).map_or(0, |leaf| stage.traits_of(leaf).light_set);
-        let light_sets = if stage.light_sets.len() > 1 { (0..count).map(light_set).collect() } else { Vec::new() };
-        Receivers { rays: shadow::rays_from(points), strengths: Column::zeros(count), paths, light_sets }
+        let (mut light_sets, mut distinct, mut memberships) = (Vec::new(), Vec::new(), Vec::new());
+        if stage.light_sets.len() > 1 {
+            light_sets.extend((0..count).map(light_set));
+            distinct.extend(light_sets.chunk_by(u32::eq).map(|run| run[0]));
+            distinct.sort_unstable();
+            distinct.dedup();
+            memberships.resize(stage.lights.len(), 0);
+            let members = distinct.iter().flat_map(|&set| &stage.light_sets[set as usize]);
+            members.for_each(|&lamp| memberships[lamp as usize] += 1);
+        }
+        let (rays, strengths, set_count) = (shadow::rays_from(points), Column::zeros(count), distinct.len() as u32);
+        Receivers { rays, strengths, paths, light_sets, set_count, memberships }
     }
 
     /// Adds to `colours` the `response` to a white lamp, times this lamp's colour and its shadows. Those are asked for
