@@ -8,7 +8,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 use kinora_base::{Column, DVec3, Rgbs, Triple, Vec3s, random, vectorized};
-use std::ops::Range;
+use std::ops::{Add, Div, Mul, Neg, Range};
 
 #[derive(Clone, Copy)]
 pub(super) struct Fan {
@@ -34,8 +34,10 @@ impl Fan {
         Self { point: query.point, normal: query.tilted.as_vec3(), seed: query.seed, mirror: 0 }
     }
 
+    /// Those that [`Aim::leans`] go by.
     pub fn tangents(normal: Vec3) -> [Vec3; 2] {
-        normal.any_orthonormal_pair().into()
+        let pair = tangents(Triple::new(normal.x, normal.y, normal.z), 1.0, 1f32.copysign(normal.z));
+        pair.map(|Triple { x, y, z }| Vec3::new(x, y, z))
     }
 }
 
@@ -100,7 +102,8 @@ fn raise<S: Simd>(simd: S, places: &Column<u32>, normals: &Rgbs) -> (Vec3s, [Col
         leans[1].store(block, y * per_rise);
 
         let normal = normals.load(simd, block);
-        let [across, along] = tangents(simd, normal);
+        let one = f32x16::splat(simd, 1.0);
+        let [across, along] = tangents(normal, one, one.copysign(normal.z));
         let direction = across.scaled(x) + along.scaled(y) + normal.scaled(rise);
         let (x, y, z) = (direction.x.widen(), direction.y.widen(), direction.z.widen());
         for (half, direction) in [Triple::new(x.0, y.0, z.0), Triple::new(x.1, y.1, z.1)].into_iter().enumerate() {
@@ -111,14 +114,13 @@ fn raise<S: Simd>(simd: S, places: &Column<u32>, normals: &Rgbs) -> (Vec3s, [Col
     (directions, leans)
 }
 
-/// The basis of Duff and others, as in [`Fan::tangents`].
+/// The basis of Duff and others, for one normal or for lanes of them. `sign` is that of its z.
 #[inline(always)]
-fn tangents<S: Simd>(simd: S, normal: Triple<f32x16<S>>) -> [Triple<f32x16<S>>; 2] {
-    let sign = f32x16::splat(simd, 1.0).copysign(normal.z);
-    let a = -1.0 / (sign + normal.z);
-    let b = normal.x * normal.y * a;
-    [
-        Triple::new(sign * normal.x * normal.x * a + 1.0, sign * b, -(sign * normal.x)),
-        Triple::new(b, sign + normal.y * normal.y * a, -normal.y),
-    ]
+fn tangents<T>(Triple { x, y, z }: Triple<T>, one: T, sign: T) -> [Triple<T>; 2]
+where
+    T: Copy + Add<Output = T> + Mul<Output = T> + Div<Output = T> + Neg<Output = T>,
+{
+    let a = -one / (sign + z);
+    let b = x * y * a;
+    [Triple::new(sign * x * x * a + one, sign * b, -(sign * x)), Triple::new(b, sign + y * y * a, -y)]
 }

@@ -3,10 +3,13 @@
 //! Every choice is a fade, so the light at a place changes smoothly with the place and with the camera.
 
 use super::Query;
+use super::fan::Fan;
+use super::gather::Findings;
 use super::lattice::{level_below, seed_near, spacing};
 use super::poll::{Ballot, Poll};
-use super::rounds::{LAST_ROUND, Unserved, asked_rays, readiness};
+use super::rounds::{Claim, asked_rays, rays_of};
 use crate::trace::Walk;
+use glam::Vec4;
 use kinora_base::Rgb;
 use kinora_scene::Radiosity;
 
@@ -20,6 +23,7 @@ const FADE: f64 = 1.3;
 const GRACE: f64 = 8.0;
 
 /// A query on its way down the lattices.
+#[derive(Clone, Copy)]
 struct Search {
     query: usize,
     level: i16,
@@ -31,14 +35,6 @@ struct Search {
     /// Lattices much finer than this are not tried, even where coarser ones miss the surface.
     least: f64,
     /// The share of its light that is still to be found.
-    left: f32,
-}
-
-/// A share of a query's light that one lattice gives, on its way through the rounds of rays.
-struct Claim {
-    search: usize,
-    /// How many rays a probe should have where their noise is of the usual strength.
-    usual_rays: f32,
     left: f32,
 }
 
@@ -75,16 +71,13 @@ impl Walk<'_> {
             searches.retain_mut(|search| {
                 let is_last = spacing(search.level) <= search.least;
                 if search.left > 0.0 && is_last {
-                    // Rays that belong to the place, not the pixel, do not twinkle as the camera moves.
-                    let query = queries[search.query];
-                    let query = Query { seed: seed_near(query.point, search.level), ..query };
-                    unserved.push(Unserved { query, number: search.query, left: search.left });
+                    unserved.push(*search);
                 }
                 search.level -= 1;
                 search.left > 0.0 && !is_last
             });
         }
-        self.gather_own(settings, unserved, &mut lights);
+        self.gather_own(settings, queries, &unserved, &mut lights);
         lights
     }
 
@@ -115,28 +108,42 @@ impl Walk<'_> {
         (poll, ballots): (&Poll, &[Ballot]),
         lights: &mut [Rgb],
     ) {
-        let claim = |search: usize| Claim { search, usual_rays: searches[search].usual_rays(settings), left: 0.0 };
-        let mut claims: Vec<Claim> =
-            (0..searches.len()).filter(|&search| confidence(&ballots[search]) > 0.0).map(claim).collect();
-        for round in 0..=LAST_ROUND {
-            if claims.is_empty() || self.tracer.cancel.is_set() {
-                break;
+        let claim = |claimant: usize| {
+            let search = &searches[claimant];
+            Claim { query: search.query, claimant, usual_rays: search.usual_rays(settings), left: 0.0 }
+        };
+        let claims = (0..searches.len()).filter(|&search| confidence(&ballots[search]) > 0.0).map(claim).collect();
+        self.settle_claims(queries, claims, lights, |walk, claims, round| {
+            let asking: Vec<_> = claims.iter().map(|claim| (&queries[claim.query], &ballots[claim.claimant])).collect();
+            let tallies = walk.tally(settings, poll, &asking, round);
+            // The first rays tell how near the surroundings are, and so how much this lattice may give.
+            for (claim, tally) in claims.iter_mut().zip(&tallies).take_while(|_| round == 0) {
+                let (search, ballot) = (&mut searches[claim.claimant], &ballots[claim.claimant]);
+                claim.left = search.left * search.fitness(tally.closeness, ballot.curvature) * confidence(ballot);
+                search.left -= claim.left;
             }
-            let asking = |claim: &Claim| (&queries[searches[claim.search].query], &ballots[claim.search]);
-            let mut tallies =
-                self.tally(settings, poll, &claims.iter().map(asking).collect::<Vec<_>>(), round).into_iter();
-            claims.retain_mut(|claim| {
-                let (Some(tally), search) = (tallies.next(), &mut searches[claim.search]) else { return false };
-                if round == 0 {
-                    let ballot = &ballots[claim.search];
-                    claim.left = search.left * search.fitness(tally.closeness, ballot.curvature) * confidence(ballot);
-                    search.left -= claim.left;
-                }
-                let share = claim.left * readiness(&queries[search.query], tally.light, round, claim.usual_rays);
-                lights[search.query] += tally.light.truncate() * share;
-                claim.left -= share;
-                claim.left > 0.0
-            });
-        }
+            tallies.iter().map(|tally| tally.light).collect()
+        });
+    }
+
+    /// Adds to `lights` what is left of searches that no probes serve, by rays of their own.
+    fn gather_own(&mut self, settings: &Radiosity, queries: &[Query], searches: &[Search], lights: &mut [Rgb]) {
+        let fan = |search: &Search| {
+            let query = &queries[search.query];
+            // Rays that belong to the place, not the pixel, do not twinkle as the camera moves.
+            Fan { seed: seed_near(query.point, search.level), ..Fan::of(query) }
+        };
+        let usual_rays = 0.35 * asked_rays(settings);
+        let claim = |(claimant, &Search { query, left, .. })| Claim { query, claimant, usual_rays, left };
+        let mut sums = vec![Vec4::ZERO; searches.len()];
+        self.settle_claims(queries, searches.iter().enumerate().map(claim).collect(), lights, |walk, claims, round| {
+            let fans: Vec<Fan> = claims.iter().map(|claim| fan(&searches[claim.claimant])).collect();
+            let findings = walk.gather(settings, &fans, rays_of(round), &|_| 1.0);
+            let mean = |(claim, found): (&Claim, Findings)| {
+                sums[claim.claimant] += found.light;
+                sums[claim.claimant] / rays_of(round).end as f32
+            };
+            claims.iter().zip(findings).map(mean).collect()
+        });
     }
 }

@@ -1,7 +1,6 @@
 //! How many rays are enough: rounds that each double them, for as long as their noise would show.
 
 use super::Query;
-use super::fan::Fan;
 use crate::trace::Walk;
 use glam::Vec4;
 use kinora_base::{Rgb, grey};
@@ -10,14 +9,17 @@ use std::ops::Range;
 
 const FIRST_RAYS: u32 = 16;
 /// There are 8192 rays after it.
-pub(super) const LAST_ROUND: u32 = 9;
+const LAST_ROUND: u32 = 9;
 /// How plainly the difference between two rays shows, where the usual number of them is needed.
 const USUAL_NOISE: f32 = 0.2;
 
-/// A share of a place's light that no probes give.
-pub(super) struct Unserved {
-    pub query: Query,
-    pub number: usize,
+/// A share of a query's light, on its way through the rounds.
+pub(super) struct Claim {
+    pub query: usize,
+    /// Its number among those who made the claims.
+    pub claimant: usize,
+    /// How many rays it should have where their noise is of the usual strength.
+    pub usual_rays: f32,
     pub left: f32,
 }
 
@@ -33,7 +35,7 @@ pub(super) fn rays_of(round: u32) -> Range<u32> {
 }
 
 /// The share of a place's light that may be taken after a round. `light` is the rays' mean colour and squared grey.
-pub(super) fn readiness(query: &Query, light: Vec4, round: u32, usual_rays: f32) -> f32 {
+fn readiness(query: &Query, light: Vec4, round: u32, usual_rays: f32) -> f32 {
     let (mean, rays) = (grey(light.truncate()), rays_of(round).end as f32);
     // Rays that have all missed a small bright opening agree well, so one such ray is always supposed.
     let spread = ((light.w - mean * mean).max(0.0) + 0.25 / rays).sqrt();
@@ -45,21 +47,25 @@ pub(super) fn readiness(query: &Query, light: Vec4, round: u32, usual_rays: f32)
 }
 
 impl Walk<'_> {
-    /// Adds to `lights` what the places find by rays of their own.
-    pub(super) fn gather_own(&mut self, settings: &Radiosity, places: Vec<Unserved>, lights: &mut [Rgb]) {
-        let usual_rays = 0.35 * asked_rays(settings);
-        let mut places: Vec<(Unserved, Vec4)> = places.into_iter().map(|place| (place, Vec4::ZERO)).collect();
+    /// Pays claims into `lights`, round by round. `look` gives the mean that each claim's rays have found by a round.
+    pub(super) fn settle_claims(
+        &mut self,
+        queries: &[Query],
+        mut claims: Vec<Claim>,
+        lights: &mut [Rgb],
+        mut look: impl FnMut(&mut Self, &mut [Claim], u32) -> Vec<Vec4>,
+    ) {
         for round in 0..=LAST_ROUND {
-            let fans: Vec<Fan> = places.iter().map(|(place, _)| Fan::of(&place.query)).collect();
-            let mut findings = self.gather(settings, &fans, rays_of(round), &|_| 1.0).into_iter();
-            places.retain_mut(|(Unserved { query, number, left }, sum)| {
-                *sum += findings.next().unwrap_or_default().light;
-                let light = *sum / rays_of(round).end as f32;
-                let share = *left * readiness(query, light, round, usual_rays);
-                lights[*number] += light.truncate() * share;
-                *left -= share;
-                *left > 0.0
-            });
+            if claims.is_empty() || self.tracer.cancel.is_set() {
+                break;
+            }
+            let found = look(self, &mut claims, round);
+            for (claim, light) in claims.iter_mut().zip(found) {
+                let share = claim.left * readiness(&queries[claim.query], light, round, claim.usual_rays);
+                lights[claim.query] += light.truncate() * share;
+                claim.left -= share;
+            }
+            claims.retain(|claim| claim.left > 0.0);
         }
     }
 }
