@@ -1,17 +1,16 @@
 //! Where a draft's buffers look from.
 
-use crate::Options;
+use crate::{Options, is_plain_camera};
 use kinora_base::{DMat3, DVec2, DVec3};
 use kinora_scene::{Camera, Light, LightKind, Projection};
 use kinora_shape::bspline::Viewpoint;
 
 /// The camera and the lights that cast shadows. None unless this is a draft, and the picture a flat and sharp one.
 pub(crate) fn viewpoints(camera: &Camera, lights: &[Light], options: &Options) -> Vec<Viewpoint> {
-    let is_parallel = matches!(camera.projection, Projection::Orthographic);
-    let is_flat = (is_parallel || matches!(camera.projection, Projection::Perspective)) && camera.normal.is_none();
-    if !options.draft || !is_flat || (camera.blur.aperture != 0.0 && camera.blur.max_samples != 0) {
+    if !options.draft || !is_plain_camera(camera) {
         return Vec::new();
     }
+    let is_parallel = matches!(camera.projection, Projection::Orthographic);
     let size = DVec2::new(options.width.into(), options.height.into());
     let axes = DMat3::from_cols(camera.right, camera.up, camera.direction);
     let of_light = |light: &Light| Viewpoint {

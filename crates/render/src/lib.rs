@@ -12,6 +12,7 @@ mod reuse;
 mod tile;
 mod trace;
 
+pub use camera::is_plain_camera;
 pub use cels::paint_flat;
 pub use costs::Costs;
 pub use options::{Antialias, AntialiasMethod, Options, Rect};

@@ -4,7 +4,7 @@ use super::bundle::{Bundle, Folder};
 use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, refuse};
 use kinora_base::Content;
 use kinora_cel::{Cel, raster};
-use kinora_render::Picture;
+use kinora_render::{Picture, is_plain_camera};
 use kinora_scene::{Projection, Scene};
 use std::collections::HashSet;
 use std::path::Path;
@@ -14,10 +14,7 @@ const DISTANCES: [f64; 2] = [1e5, 2e-3];
 
 /// Whether a frame has cels. They are refused if POV-Ray cannot show them.
 pub fn are_in(scene: &Scene) -> Result<bool> {
-    let camera = &scene.camera;
-    let is_sharp = camera.normal.is_none() && (camera.blur.aperture == 0.0 || camera.blur.max_samples == 0);
-    let is_plain = is_sharp && matches!(camera.projection, Projection::Perspective | Projection::Orthographic);
-    if !is_plain && !scene.cels.is_empty() {
+    if !is_plain_camera(&scene.camera) && !scene.cels.is_empty() {
         refuse!("POV-Ray can show cels only through a perspective or orthographic camera with no focal blur or normal");
     }
     Ok(!scene.cels.is_empty())

@@ -32,10 +32,14 @@ struct Tally {
     squares: Vec4,
 }
 
+pub(super) fn is_on(blur: &FocalBlur) -> bool {
+    blur.aperture != 0.0 && blur.max_samples != 0
+}
+
 impl Lens {
     pub fn new(camera: &Camera, noise: NoiseSettings) -> Option<Self> {
         let blur = &camera.blur;
-        if blur.aperture == 0.0 || blur.max_samples == 0 {
+        if !is_on(blur) {
             return None;
         }
         let count = blur.max_samples.min(MOST_SAMPLES) as usize;

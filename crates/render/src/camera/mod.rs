@@ -57,6 +57,12 @@ pub(crate) fn seed_at(place: DVec2) -> u32 {
     random::mix(random::mix(0, (place.x as f32).to_bits()), (place.y as f32).to_bits())
 }
 
+/// Whether a camera's picture is a flat and sharp projection.
+pub fn is_plain_camera(camera: &Camera) -> bool {
+    let is_flat = matches!(camera.projection, Projection::Perspective | Projection::Orthographic);
+    is_flat && camera.normal.is_none() && !blur::is_on(&camera.blur)
+}
+
 /// A way to learn what is seen at places.
 pub(crate) type Look<'a> = dyn FnMut(&Places) -> Seen + 'a;
 

@@ -5,27 +5,22 @@ use super::batch::Batch;
 use super::sheets::transmission;
 use kinora_base::{Column, Rgb, Rgbft, Rgbs, Vec3s, grey};
 use kinora_field::{Colours, Probe};
+use kinora_scene::Scene;
 
 impl Walk<'_> {
     pub(super) fn draw_sky(&self, batch: &Batch, slots: &[u32], colours: &mut Rgbs, transparency: &mut Column<f32>) {
-        let (atmosphere, alpha) = (&self.tracer.scene.atmosphere, self.tracer.alpha);
-        let background = atmosphere.background.unwrap_or(Rgbft { transmit: alpha.into(), ..Rgbft::BLACK });
+        let (scene, alpha) = (self.tracer.scene, self.tracer.alpha);
         let (mut layers, mut emission) = (Vec::new(), Rgb::ONE);
-        if let Some(sky) = &atmosphere.sky_sphere {
+        if let Some(sky) = &scene.atmosphere.sky_sphere {
             let to_sky = sky.to_world.inverse();
             let direction = |index: usize| batch.rays.directions.get(slots[index] as usize);
             let points = Vec3s::from_fn(slots.len(), |index| to_sky.transform_point3(direction(index)));
-            let probe = Probe::in_space(self.tracer.scene.settings.noise, &points);
+            let probe = Probe::in_space(scene.settings.noise, &points);
             (layers, emission) =
                 (sky.pigments.iter().rev().map(|pigment| pigment.colours(probe)).collect(), sky.emission);
         }
         let look = |index: usize, sees_through: bool| {
-            let layers = layers.iter().map(|layer: &Colours| layer.get(index));
-            match self.rules.legacy {
-                true if sees_through => (Rgb::ZERO, 1.0),
-                true => (legacy_sky(layers, emission, background.rgb), 0.0),
-                false => sky(layers, emission, background, alpha, sees_through),
-            }
+            behind_all(scene, layers.iter().map(|layer: &Colours| layer.get(index)), emission, alpha, sees_through)
         };
         let (mut colours, transparency) = (colours.slices_mut(), &mut transparency[..]);
         let sees_through = |slot: u32| alpha && batch.paths[slot as usize].is_direct();
@@ -43,17 +38,28 @@ impl Walk<'_> {
 }
 
 /// The pixel that a camera ray gives if it meets nothing but the background.
-pub(crate) fn plain_sky(scene: &kinora_scene::Scene, alpha: bool) -> [f32; 4] {
-    let background = scene.atmosphere.background.unwrap_or(Rgbft { transmit: alpha.into(), ..Rgbft::BLACK });
-    let (colour, clear) = match scene.settings.is_legacy() {
-        true if alpha => (Rgb::ZERO, 1.0),
-        true => (background.rgb, 0.0),
-        false => sky(std::iter::empty(), Rgb::ONE, background, alpha, alpha),
-    };
+pub(crate) fn plain_sky(scene: &Scene, alpha: bool) -> [f32; 4] {
+    let (colour, clear) = behind_all(scene, std::iter::empty(), Rgb::ONE, alpha, alpha);
     colour.extend(1.0 - clear).into()
 }
 
-/// The colour and transparency of layers, given from the top down.
+/// The colour and transparency of the sky's layers, given from the top down, over the background.
+#[inline]
+fn behind_all(
+    scene: &Scene,
+    layers: impl Iterator<Item = Rgbft>,
+    emission: Rgb,
+    alpha: bool,
+    sees_through: bool,
+) -> (Rgb, f32) {
+    let background = scene.atmosphere.background.unwrap_or(Rgbft { transmit: alpha.into(), ..Rgbft::BLACK });
+    match scene.settings.is_legacy() {
+        true if sees_through => (Rgb::ZERO, 1.0),
+        true => (legacy_sky(layers, emission, background.rgb), 0.0),
+        false => sky(layers, emission, background, alpha, sees_through),
+    }
+}
+
 #[inline]
 fn sky(
     layers: impl Iterator<Item = Rgbft>,
