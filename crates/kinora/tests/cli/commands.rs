@@ -82,6 +82,18 @@ fn an_estimate_shares_the_cost_among_the_objects_seen_and_writes_only_its_heat_m
 }
 
 #[test]
+fn the_estimate_of_disk_space_suits_both_smooth_and_rough_pictures() {
+    for pigment in ["rgb 1", "granite scale 0.1"] {
+        let scene = format!("light_source {{ 9 * y - 9 * z rgb 1 }} sphere {{ 3 * z, 1 pigment {{ {pigment} }} }}");
+        let desk = Desk::with(&[("a.pov", &scene)]);
+        let estimated = desk.run("estimate a.pov --size 480x360 --json").success().json()["disk_bytes"].as_f64();
+        desk.succeed("render a.pov --size 480x360");
+        let ratio = estimated.unwrap() / desk.read("a.png").len() as f64;
+        assert!((0.65..1.5).contains(&ratio), "{pigment}: {ratio}");
+    }
+}
+
+#[test]
 fn a_deadline_picks_the_sampling_that_it_names() {
     let desk = Desk::with(&[("a.pov", FILM)]);
     let job = "render a.pov --size 32x24 --at 0";
