@@ -15,9 +15,8 @@ const SLOWING: f64 = 0.94;
 /// The seconds to encode a frame and the bytes to store it, scaled up from thumbnails.
 pub fn cost(scene: &Scene, options: &Options, output: &Output, watch: &Watch) -> Result<(f64, f64)> {
     let mut renderer = Renderer::default();
-    let [dot, small, large] = AREAS.map(|area| {
-        renderer.render(scene, &Options { depth: output.depth.is_some(), ..shrunk(options, area) }, watch)
-    });
+    let [dot, small, large] = AREAS
+        .map(|area| renderer.render(scene, &Options { depth: output.depth.is_some(), ..shrunk(options, area) }, watch));
     let pictures = [dot?, small?, large?];
     let [_, small_area, large_area] = pictures.each_ref().map(|picture| picture.pixels.len() as f64);
     let growth = pixels(options) / large_area;

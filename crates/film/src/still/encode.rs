@@ -85,7 +85,8 @@ impl Encoder {
             ImageKind::Hdr => {
                 // The encoder lets its exponent wrap around, which would turn the faintest light into the brightest.
                 let in_range = |value: f32| if value < 1e-37 { 0.0 } else { value.min(1e38) };
-                let pixels: Vec<_> = picture.pixels.iter().map(|pixel| image::Rgb(linear(pixel).map(in_range))).collect();
+                let pixels: Vec<_> =
+                    picture.pixels.iter().map(|pixel| image::Rgb(linear(pixel).map(in_range))).collect();
                 HdrEncoder::new(&mut file).encode(&pixels, width, height).map_err(io::Error::other)?;
             }
             _ => {
