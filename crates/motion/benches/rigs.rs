@@ -79,7 +79,7 @@ fn arm() -> Result<()> {
     let target = |_| {
         let mut pose = rest.clone();
         for (joint, (_, axis, [low, high])) in ARM.into_iter().enumerate() {
-            pose.turn(joint, axis * (low + (high - low) * rng.f64()));
+            pose.posing().turn(joint, axis * (low + (high - low) * rng.f64()));
         }
         pose.position(hand)
     };

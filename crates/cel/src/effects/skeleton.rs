@@ -136,9 +136,11 @@ fn skeleton(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
             .collect::<Vec<_>>()
     });
     let mut pose = Pose::rest(sticks.rig.clone());
+    let mut posing = pose.posing();
     for (bone, (from, to)) in from.into_iter().zip(to).enumerate() {
-        pose.turn(2 * bone, DVec3::Z * (from + angle_between(direction(from), direction(to)) * share).to_degrees());
+        posing.turn(2 * bone, DVec3::Z * (from + angle_between(direction(from), direction(to)) * share).to_degrees());
     }
+    drop(posing);
     sticks.deform(cue, drawing, &pose)?;
     let root = |pose: &Drawing| bones(pose).next().unwrap_or_default().0;
     shift(drawing, root(pair[0]).lerp(root(pair[1]), share) - root(&poses[0]))
@@ -159,13 +161,16 @@ fn reach(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     // The limb is bent to its side and pointed at the target first, and the solver keeps to the side that it finds.
     let rest = Pose::rest(sticks.rig.clone());
     let mut pose = rest.clone();
+    let mut posing = pose.posing();
     for (index, [a, b, c]) in line.points.array_windows().enumerate() {
         let bend = angle_between(b - a, c - b);
         let wanted = bend.abs().max(0.3) * if is_left { -1.0 } else { 1.0 };
-        pose.turn(2 * (first + index + 1), DVec3::Z * (wanted - bend).to_degrees());
+        posing.turn(2 * (first + index + 1), DVec3::Z * (wanted - bend).to_degrees());
     }
+    drop(posing);
     let tip = 2 * (first + line.edge_count()) - 1;
-    pose.turn(2 * first, DVec3::Z * angle_between(pose.position(tip).truncate() - start, target - start).to_degrees());
+    let aside = angle_between(pose.position(tip).truncate() - start, target - start);
+    pose.posing().turn(2 * first, DVec3::Z * aside.to_degrees());
     pose.reach(&[Goal { from: Some(2 * first), ..Goal::at(tip, target.extend(0.0)) }]);
     sticks.deform(cue, drawing, &rest.inbetween(&pose, cue.number("weight")).unwrap_or(pose))
 }

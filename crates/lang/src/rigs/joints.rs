@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::parser::Parser;
 use crate::token::Span;
 use kinora_motion::rig::{Freedom, Joint, Rig};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A joint whose parent may be yet to come.
@@ -20,10 +21,11 @@ pub fn read(p: &mut Parser) -> Result<Rig> {
         written.push(joint(p.past())?);
     }
     let names = || written.iter().map(|written| &*written.joint.name);
+    let numbers: HashMap<_, _> = names().zip(0..written.len()).rev().collect();
     let mut joints = Vec::new();
     for Written { joint, parent, .. } in &written {
         let find = |(span, name): &(Span, Arc<str>)| {
-            names().position(|other| other == &**name).ok_or_else(|| unknown(p, *span, name, names()))
+            numbers.get(&**name).copied().ok_or_else(|| unknown(p, *span, name, names()))
         };
         // With too many joints the rest have not been read, and it is their number that is wrong.
         let parent = parent.as_ref().filter(|_| written.len() <= Rig::MOST_JOINTS).map(find).transpose()?;

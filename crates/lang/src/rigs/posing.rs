@@ -7,7 +7,7 @@ use crate::parser::Parser;
 use crate::token::Span;
 use crate::value::Value;
 use kinora_base::{DVec3, Shared};
-use kinora_motion::rig::{Capture, Freedom, Goal, Placement, Pole, Pose, Rig};
+use kinora_motion::rig::{Capture, Freedom, Goal, Placement, Pole, Pose, Posing, Rig};
 
 pub fn rig(p: &mut Parser, span: Span) -> Result<Value> {
     let mut pose = start(p)?;
@@ -15,8 +15,7 @@ pub fn rig(p: &mut Parser, span: Span) -> Result<Value> {
     loop {
         let (word, span) = (p.word()?, p.span());
         match &*word {
-            "turn" => turn(p.past(), &mut pose)?,
-            "slide" => slide(p.past(), &mut pose)?,
+            "turn" | "slide" => settings(p, &rig, &mut pose.posing())?,
             "reach" => {
                 let goal = Goal::at(joint(p.past(), &rig)?, finite_vector(p)?);
                 goals.push(with_options(p, &rig, goal)?);
@@ -112,27 +111,38 @@ fn amount(p: &mut Parser, axis: Option<DVec3>) -> Result<DVec3> {
     }
 }
 
-fn turn(p: &mut Parser, pose: &mut Pose) -> Result<()> {
-    let (span, joint) = (p.next_span()?, joint(p, pose.rig())?);
-    let degrees = match pose.rig().joints()[joint].freedom {
+/// A run of `turn` and `slide`.
+fn settings(p: &mut Parser, rig: &Rig, posing: &mut Posing) -> Result<()> {
+    loop {
+        match &*p.word()? {
+            "turn" => turn(p.past(), rig, posing)?,
+            "slide" => slide(p.past(), rig, posing)?,
+            _ => return Ok(()),
+        }
+    }
+}
+
+fn turn(p: &mut Parser, rig: &Rig, posing: &mut Posing) -> Result<()> {
+    let (span, joint) = (p.next_span()?, joint(p, rig)?);
+    let degrees = match rig.joints()[joint].freedom {
         Freedom::Hinge { axis, .. } => amount(p, Some(axis))?,
         Freedom::Ball { .. } | Freedom::Free => amount(p, None)?,
         Freedom::Slide { .. } | Freedom::Fixed => {
             return Err(p.error(span, "this joint is of a kind that does not turn"));
         }
     };
-    pose.turn(joint, degrees);
+    posing.turn(joint, degrees);
     Ok(())
 }
 
-fn slide(p: &mut Parser, pose: &mut Pose) -> Result<()> {
-    let (span, joint) = (p.next_span()?, joint(p, pose.rig())?);
-    let shift = match pose.rig().joints()[joint].freedom {
+fn slide(p: &mut Parser, rig: &Rig, posing: &mut Posing) -> Result<()> {
+    let (span, joint) = (p.next_span()?, joint(p, rig)?);
+    let shift = match rig.joints()[joint].freedom {
         Freedom::Slide { axis, .. } => amount(p, Some(axis))?,
         Freedom::Free => amount(p, None)?,
         _ => return Err(p.error(span, "only a `slide` or `free` joint can slide")),
     };
-    pose.shift(joint, shift);
+    posing.shift(joint, shift);
     Ok(())
 }
 

@@ -13,7 +13,7 @@ mod walk;
 
 pub use capture::{Capture, CaptureError};
 pub use joint::{Freedom, Joint};
-pub use pose::{Placement, Pose};
+pub use pose::{Placement, Pose, Posing};
 pub use reach::{Goal, Pole};
 pub use skin::Skin;
 pub use walk::{Footing, Gait, Walk, WalkError};
@@ -31,6 +31,8 @@ pub struct Rig {
     /// Parents come before their children.
     #[content(skip)]
     order: Vec<usize>,
+    #[content(skip)]
+    children: Vec<Vec<usize>>,
     #[content(skip)]
     numbers: HashMap<String, usize>,
 }
@@ -61,7 +63,7 @@ impl Rig {
         if joints.len() > Self::MOST_JOINTS {
             return Err(fault(Self::MOST_JOINTS, &format!("is past the limit of {} in a rig", Self::MOST_JOINTS)));
         }
-        let (mut numbers, mut depths) = (HashMap::new(), Vec::new());
+        let (mut numbers, mut depths, mut children) = (HashMap::new(), Vec::new(), vec![Vec::new(); joints.len()]);
         for (number, joint) in joints.iter().enumerate() {
             if numbers.insert(joint.name.clone(), number).is_some() {
                 return Err(fault(number, "has the name of an earlier one"));
@@ -69,6 +71,9 @@ impl Rig {
                 return Err(fault(number, "has a parent that is not in the rig"));
             }
             joint.check().map_err(|problem| fault(number, problem))?;
+            if let Some(parent) = joint.parent {
+                children[parent].push(number);
+            }
         }
         for number in 0..joints.len() {
             let above = || std::iter::successors(joints[number].parent, |&at| joints[at].parent).take(joints.len());
@@ -80,7 +85,7 @@ impl Rig {
         }
         let mut order: Vec<usize> = (0..joints.len()).collect();
         order.sort_by_key(|&joint| depths[joint]);
-        let mut rig = Self { joints, plays: Vec::new(), order, numbers };
+        let mut rig = Self { joints, plays: Vec::new(), order, children, numbers };
         rig.plays = (0..rig.joints.len()).map(|joint| Play::new(rig.joints[joint].freedom, rig.bone(joint))).collect();
         Ok(rig)
     }
@@ -99,7 +104,7 @@ impl Rig {
     }
 
     pub fn children(&self, joint: usize) -> impl Iterator<Item = usize> {
-        (0..self.joints.len()).filter(move |&child| self.joints[child].parent == Some(joint))
+        self.children[joint].iter().copied()
     }
 
     /// The unit direction of a joint's bone at rest: to its first child, or for a tip, on from its parent.

@@ -94,20 +94,8 @@ impl Pose {
         self.settings[joint].twist.to_degrees()
     }
 
-    /// Sets a joint's turn from rest, in degrees about x, y and z in that order. A hinge takes the part along its axis.
-    pub fn turn(&mut self, joint: usize, degrees: DVec3) {
-        let (play, shift) = (&self.rig.plays[joint], self.settings[joint].shift);
-        self.settings[joint] = match play.swings() {
-            true => play.setting(DQuat::from_mat3(&rotation(degrees)), shift),
-            false => play.limited(Setting { swing: DVec3::ZERO, twist: degrees.dot(play.axis).to_radians(), shift }),
-        };
-        self.update();
-    }
-
-    /// Sets how far a sliding or free joint is from rest. A sliding one takes the part along its axis.
-    pub fn shift(&mut self, joint: usize, shift: DVec3) {
-        self.settings[joint] = self.rig.plays[joint].limited(Setting { shift, ..self.settings[joint] });
-        self.update();
+    pub fn posing(&mut self) -> Posing<'_> {
+        Posing(self)
     }
 
     /// This pose at 0 and the other at 1. `None` if they are not of the same rig.
@@ -146,5 +134,30 @@ impl Pose {
     pub(super) fn frame_above(&self, joint: usize) -> Frame {
         let joint = &self.rig.joints[joint];
         joint.parent.map_or(Frame { turn: DQuat::IDENTITY, position: joint.rest }, |parent| self.frames[parent])
+    }
+}
+
+/// Sets any number of joints. Their places are worked out once, when it is dropped.
+pub struct Posing<'a>(&'a mut Pose);
+
+impl Posing<'_> {
+    /// Sets a joint's turn from rest, in degrees about x, y and z in that order. A hinge takes the part along its axis.
+    pub fn turn(&mut self, joint: usize, degrees: DVec3) {
+        let (play, shift) = (&self.0.rig.plays[joint], self.0.settings[joint].shift);
+        self.0.settings[joint] = match play.swings() {
+            true => play.setting(DQuat::from_mat3(&rotation(degrees)), shift),
+            false => play.limited(Setting { swing: DVec3::ZERO, twist: degrees.dot(play.axis).to_radians(), shift }),
+        };
+    }
+
+    /// Sets how far a sliding or free joint is from rest. A sliding one takes the part along its axis.
+    pub fn shift(&mut self, joint: usize, shift: DVec3) {
+        self.0.settings[joint] = self.0.rig.plays[joint].limited(Setting { shift, ..self.0.settings[joint] });
+    }
+}
+
+impl Drop for Posing<'_> {
+    fn drop(&mut self) {
+        self.0.update();
     }
 }

@@ -62,23 +62,23 @@ fn assert_sound(pose: &Pose) {
 #[test]
 fn turns_have_the_sign_of_rotate_and_stop_at_limits() {
     let mut pose = leg();
-    pose.turn(1, DVec3::Z * 90.0);
+    pose.posing().turn(1, DVec3::Z * 90.0);
     assert_near(pose.position(2), [2.0, 2.2, 0.0], 1e-12);
-    pose.turn(1, DVec3::Z * 500.0);
+    pose.posing().turn(1, DVec3::Z * 500.0);
     assert!((pose.angle(1) - 120.0).abs() < 1e-12);
     let (mut pose, degrees) = (leg(), DVec3::new(20.0, -130.0, 75.0));
-    pose.turn(0, degrees);
+    pose.posing().turn(0, degrees);
     assert_near(pose.position(2), kinora_base::rotation(degrees) * DVec3::new(1.4, -1.0, 0.0) + DVec3::Y, 1e-12);
 }
 
 #[test]
 fn inbetweens_turn_bones_and_do_not_shorten_them() {
     let (rest, mut turned) = (leg(), leg());
-    turned.turn(0, DVec3::Y * 120.0);
-    turned.turn(1, DVec3::Z * -60.0);
+    turned.posing().turn(0, DVec3::Y * 120.0);
+    turned.posing().turn(1, DVec3::Z * -60.0);
     let mut expected = leg();
-    expected.turn(0, DVec3::Y * 30.0);
-    expected.turn(1, DVec3::Z * -15.0);
+    expected.posing().turn(0, DVec3::Y * 30.0);
+    expected.posing().turn(1, DVec3::Z * -15.0);
     assert_near(rest.inbetween(&turned, 0.25).unwrap().position(2), expected.position(2), 1e-12);
     assert!(rest.inbetween(&chain(&[([0.0; 3], Freedom::BALL)]), 0.5).is_none());
 }
@@ -91,9 +91,9 @@ fn skin_follows_its_bones_and_keeps_its_thickness_when_twisted() {
     let moved =
         |pose: &Pose| skin.apply(pose).zip(&points).map(|(by, &point)| by.transform_point3(point)).collect::<Vec<_>>();
     moved(&pose).into_iter().zip(&points).for_each(|(found, &point)| assert_near(found, point, 1e-12));
-    pose.turn(1, DVec3::X * 170.0);
+    pose.posing().turn(1, DVec3::X * 170.0);
     assert!(moved(&pose).iter().all(|point| (point.with_x(0.0).length() - 0.1).abs() < 1e-9));
-    pose.turn(1, DVec3::Z * 90.0);
+    pose.posing().turn(1, DVec3::Z * 90.0);
     assert_near(moved(&pose)[2], points[2], 1e-4);
     assert_near(moved(&pose)[18], [0.9, 0.8, 0.0], 1e-4);
 }
