@@ -8,7 +8,9 @@ use super::joint::{Play, Setting};
 use kinora_base::DVec3;
 
 /// An error this small, as a share of the chain's length, counts as none.
-pub const MET: f64 = 1e-10;
+const MET: f64 = 1e-10;
+/// Past this error, in lengths of the chain, a slide covers a share of the way in each step and not a fixed distance.
+const FAR: f64 = 50.0;
 
 /// Three rows of the problem, in the rig's own space.
 #[derive(Clone)]
@@ -48,6 +50,7 @@ enum Kind {
     Twist,
     /// Along this unit vector, in the parent's axes.
     Swing(DVec3),
+    /// By this many lengths of the chain for a step of 1.
     Shift(DVec3),
 }
 
@@ -133,7 +136,7 @@ impl Chain {
             if error < MET {
                 break;
             }
-            self.linearise(pose);
+            self.linearise(pose, (error / FAR).max(1.0).sqrt());
             // Damping in proportion to the error is steady far away, and converges quadratically close by.
             let promised = error * error - self.plan_step(damping * error);
             self.take_step(pose);
@@ -155,8 +158,8 @@ impl Chain {
         error
     }
 
-    /// Finds the errors, the motions and the Jacobian.
-    fn linearise(&mut self, pose: &Pose) {
+    /// Finds the errors, the motions and the Jacobian. A step of 1 slides by `stride` lengths of the chain.
+    fn linearise(&mut self, pose: &Pose, stride: f64) {
         let Self { tasks, links, motions, jacobian, length, .. } = self;
         motions.clear();
         jacobian.clear();
@@ -188,12 +191,12 @@ impl Chain {
                 add(Kind::Swing(around), anywhere, spin, DVec3::ZERO);
             }
             if play.slides() {
-                let room = play.slide.map(|limit| (limit - setting.shift.dot(play.axis)) / *length);
-                add(Kind::Shift(play.axis), room, DVec3::ZERO, above * play.axis);
+                let room = play.slide.map(|limit| (limit - setting.shift.dot(play.axis)) / (*length * stride));
+                add(Kind::Shift(play.axis * stride), room, DVec3::ZERO, above * play.axis * stride);
             }
             if play.is_free {
                 for across in <[DVec3; 2]>::from(play.axis.any_orthonormal_pair()) {
-                    add(Kind::Shift(across), anywhere, DVec3::ZERO, above * across);
+                    add(Kind::Shift(across * stride), anywhere, DVec3::ZERO, above * across * stride);
                 }
             }
         }
@@ -215,7 +218,8 @@ impl Chain {
                 match motion.held {
                     Some(end) => add_scaled(dual, column, -motion.room[end]),
                     None => {
-                        let lower = normal.chunks_exact_mut(rows).enumerate();
+                        // Most joints move few of the tasks.
+                        let lower = normal.chunks_exact_mut(rows).enumerate().filter(|(row, _)| column[*row] != 0.0);
                         lower.for_each(|(row, entries)| add_scaled(&mut entries[..=row], column, column[row]));
                     }
                 }

@@ -88,6 +88,17 @@ fn a_target_out_of_reach_is_pointed_at() {
     assert_near(reached(&start, &[Goal::at(2, DVec3::NAN)]).position(2), start.position(2), 1e-12);
 }
 
+#[test]
+fn a_short_limb_slides_any_distance() {
+    for root in [Freedom::Slide { axis: DVec3::X, limits: Freedom::UNLIMITED }, Freedom::Free] {
+        let crane =
+            chain(&[([0.0; 3], root), ([0.0; 3], hinge(DVec3::X, -90.0, 90.0)), ([0.0, -0.1, 0.0], Freedom::Fixed)]);
+        for target in [3.0, 5e3, -1e6].map(|x| DVec3::new(x, -0.08, 0.06)) {
+            assert_near(reached(&crane, &[Goal::at(2, target)]).position(2), target, 1e-6);
+        }
+    }
+}
+
 /// The largest move of any joint from one target to the next, over the move of the target.
 fn roughness(start: &Pose, pole: Option<Pole>, target: impl Fn(f64) -> DVec3) -> f64 {
     let tip = start.rig.joints.len() - 1;
