@@ -51,10 +51,4 @@ impl Net {
         }
         Ok(net)
     }
-
-    /// This surface at 0 and the other at 1.
-    pub fn inbetween(&self, other: &Self, share: f64) -> Result<Self, SurfaceError> {
-        let [first, second] = self.compatible(other)?;
-        first.blended(&second, |_| share)
-    }
 }

@@ -60,6 +60,16 @@ impl Net {
         self.clone().with_points(self.points.iter().enumerate().map(|(number, &point)| to(number, point)).collect())
     }
 
+    /// Moves one control point, in place.
+    pub fn move_point(&mut self, number: usize, offset: DVec3) -> Result<(), SurfaceError> {
+        let point = self.points[number] + offset;
+        if !point.is_finite() {
+            return Err(SurfaceError::NotFinite { what: "control point", place: number + 1 });
+        }
+        self.points[number] = point;
+        Ok(())
+    }
+
     pub fn axes(&self) -> &[Axis; 2] {
         &self.axes
     }

@@ -25,7 +25,7 @@ pub fn step(p: &mut Parser, surface: &mut Surface) -> Result<bool> {
         }
         "move" => {
             let (chosen, offset) = (control(p.past(), net)?, p.then()?.vector()?);
-            net.moved(|number, point| if number == chosen { point + offset } else { point })
+            return at(p, span, surface.net.move_point(chosen, offset)).map(|()| true);
         }
         "pull" => pull(p.past(), net)?,
         "modulate" => modulate(p.past(), net)?,

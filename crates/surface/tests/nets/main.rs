@@ -76,7 +76,7 @@ fn compatible_nets_share_their_axes_and_keep_their_shapes() {
         assert_eq!(one.axes(), other.axes());
         assert_same_surface(&first, &one);
         assert_same_surface(&second, &other);
-        assert_same_surface(&second, &first.inbetween(&second, 1.0).expect("small nets"));
+        assert_same_surface(&second, &one.blended(&other, |_| 1.0).expect("small nets"));
     }
 }
 
