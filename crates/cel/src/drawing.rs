@@ -201,6 +201,17 @@ impl Drawing {
         Self::new(self.parts)
     }
 
+    /// Puts other parts in front. They are veiled on their own, even if they are a copy of those behind.
+    pub(crate) fn add_in_front(&mut self, parts: impl IntoIterator<Item = Part>) {
+        let (behind, first) = (self.parts.last().and_then(|part| part.veils.last()).cloned(), self.parts.len());
+        self.parts.extend(parts);
+        let (Some(behind), mut own) = (behind, None) else { return };
+        let outermost = self.parts[first..].iter_mut().map_while(|part| part.veils.last_mut());
+        for veil in outermost.take_while(|veil| Shared::digest(veil) == behind.digest()) {
+            *veil = own.get_or_insert_with(|| Shared::new(Veil { group: !behind.group, ..(*behind).clone() })).clone();
+        }
+    }
+
     /// Puts all parts under one more veil.
     pub fn veil(&mut self, veil: Veil) {
         let veil = Shared::new(veil);

@@ -94,8 +94,8 @@ impl Figure {
             Self::Group(figures) => {
                 let mut whole = Drawing::default();
                 for figure in figures {
-                    let Drawing { mut parts, rest } = inner(figure, purpose)?;
-                    whole.parts.append(&mut parts);
+                    let Drawing { parts, rest } = inner(figure, purpose)?;
+                    whole.add_in_front(parts);
                     whole.rest = whole.rest.union(rest);
                 }
                 whole

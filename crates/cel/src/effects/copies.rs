@@ -175,7 +175,7 @@ fn repeat(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let mut copy = Drawing { parts: std::mem::take(&mut drawing.parts), rest: drawing.rest };
     for index in 0..count.ceil() as usize {
         copy.fade(count - index as f64);
-        drawing.parts.extend(cut::into_piece(copy.clone(), index));
+        drawing.add_in_front(cut::into_piece(copy.clone(), index));
         copy.transform(&step);
     }
     Ok(())
@@ -227,6 +227,7 @@ fn trail(cue: &Cue, figure: &Figure) -> Result<Drawing> {
         ghost.fade(opacity);
         ghosts.push(ghost.parts);
     }
-    drawing.parts.splice(..0, ghosts.into_iter().rev().flatten());
+    let present = std::mem::take(&mut drawing.parts);
+    ghosts.into_iter().rev().chain([present]).for_each(|parts| drawing.add_in_front(parts));
     Ok(drawing)
 }

@@ -257,3 +257,14 @@ fn a_variable_may_have_a_parameters_name() {
         assert_eq!(flat(&outcome).digest(), expected, "{call}");
     }
 }
+
+#[test]
+fn see_through_copies_show_through_one_another() {
+    let glass = "#declare Glass = drawing { circle { 500, 200 } opacity 0.5 }";
+    for copies in
+        ["Glass drawing { Glass translate 9 } Glass", "Glass fx repeat { 3 dx 0.01 }", "Glass fx trail { 2 fade 1 }"]
+    {
+        let drawing = drawn(&job(glass, copies, 100).at(0.0));
+        assert_eq!(kinora_cel::raster::rasterise(&[&drawing], [9, 9])[40][3], 0.875, "{copies}");
+    }
+}
