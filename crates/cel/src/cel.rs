@@ -6,6 +6,7 @@ use kinora_base::{Content, Shared};
 /// Its digest is of what is drawn, not of how that came about, so it changes only when the picture does.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Cel {
+    /// Without text that lies far above or below the picture.
     pub drawing: Shared<Drawing>,
     /// Whether it lies between the background and the 3D picture, rather than over both.
     pub is_under: bool,
@@ -23,6 +24,18 @@ pub struct Recipe {
 }
 
 impl Cel {
+    /// All that the cels hold, in sight or not.
+    pub fn as_one(cels: &[Self]) -> Drawing {
+        let mut whole = Drawing::default();
+        for cel in
+            [true, false].into_iter().flat_map(|is_under| cels.iter().filter(move |cel| cel.is_under == is_under))
+        {
+            let redrawn = cel.recipe.as_ref().and_then(|recipe| recipe.figure.draw(&recipe.moment).ok());
+            whole.add_in_front(redrawn.map_or_else(|| cel.drawing.parts.clone(), |drawing| drawing.parts));
+        }
+        Drawing::new(whole.parts)
+    }
+
     /// The drawings that lie under the 3D picture, and those that lie over it.
     pub fn levels(cels: &[Self]) -> [Vec<&Drawing>; 2] {
         [true, false]

@@ -2,7 +2,8 @@
 
 use crate::effects::Effect;
 use crate::inbetween::{Match, Matching};
-use crate::{DAffine2, DVec2, Drawing, Sketch, Style};
+use crate::sources::Text;
+use crate::{DAffine2, DVec2, Drawing, FIELD, Rect, Sketch, Style};
 use kinora_base::{Content, Digest, Shared, math};
 use kinora_motion::Track;
 use rayon::prelude::*;
@@ -30,6 +31,7 @@ impl Moment {
 #[derive(Clone, Debug, Content)]
 pub enum Figure {
     Still(Drawing),
+    Text(Box<Text>),
     /// Outlines that are filled together.
     Sketch(Vec<Sketch>),
     /// From the back to the front.
@@ -72,6 +74,26 @@ struct Purpose {
     blended: bool,
     /// It stands for all times, so that the match does not jump from frame to frame.
     matched: bool,
+    /// It will only be painted and moved before it is shown.
+    sight: Option<Sight>,
+}
+
+/// What is near enough to the picture to be drawn. Only heights count, since a picture may have any width.
+#[derive(Clone, Copy)]
+struct Sight {
+    to_plane: DAffine2,
+    margin: f64,
+}
+
+impl Sight {
+    fn takes_in(&self, bounds: Rect) -> bool {
+        let bounds = bounds.transformed(&self.to_plane);
+        bounds.max.y > -self.margin && bounds.min.y < FIELD + self.margin
+    }
+
+    fn widened(self, by: f64) -> Self {
+        Self { margin: self.margin + by * (self.to_plane.x_axis.length() + self.to_plane.y_axis.length()), ..self }
+    }
 }
 
 impl Figure {
@@ -80,16 +102,20 @@ impl Figure {
         self.draw_for(Purpose::default(), moment)
     }
 
-    /// Draws figures side by side.
+    /// Draws figures side by side, for a picture. Lines of text that lie far above or below it may be left out.
     pub fn draw_all(figures: &[&Self], moment: &Moment) -> Vec<Result<Shared<Drawing>, String>> {
         let digested = |drawing: &Shared<Drawing>| _ = drawing.digest();
-        figures.par_iter().map(|figure| figure.draw(moment).map(Shared::new).inspect(digested)).collect()
+        // The margin keeps a title whole for an editor while it comes and goes.
+        let shown =
+            Purpose { sight: Some(Sight { to_plane: DAffine2::IDENTITY, margin: FIELD }), ..Purpose::default() };
+        figures.par_iter().map(|figure| figure.draw_for(shown, moment).map(Shared::new).inspect(digested)).collect()
     }
 
     fn draw_for(&self, purpose: Purpose, moment: &Moment) -> Result<Drawing, String> {
         let inner = |figure: &Self, purpose| kinora_base::with_stack(|| figure.draw_for(purpose, moment));
         Ok(match self {
             Self::Still(drawing) => drawing.clone(),
+            Self::Text(text) => text.drawing_of(|bounds| purpose.sight.is_none_or(|sight| sight.takes_in(bounds))),
             Self::Sketch(sketches) => Sketch::draw_all(sketches, moment.clock),
             Self::Group(figures) => {
                 let mut whole = Drawing::default();
@@ -101,8 +127,9 @@ impl Figure {
                 whole
             }
             Self::Painted(figure, style) => {
+                let sight = purpose.sight.map(|sight| sight.widened(style.spill(moment.clock)));
                 let mut drawing =
-                    inner(figure, Purpose { stroked: purpose.stroked || style.adds_stroke(), ..purpose })?;
+                    inner(figure, Purpose { stroked: purpose.stroked || style.adds_stroke(), sight, ..purpose })?;
                 style.apply(&mut drawing, moment);
                 drawing
             }
@@ -115,7 +142,8 @@ impl Figure {
                 let affine = movement.affine(amount, moment);
                 let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
                 let finer = Moment { tolerance: moment.tolerance / growth, ..*moment };
-                let mut drawing = kinora_base::with_stack(|| figure.draw_for(purpose, &finer))?;
+                let sight = purpose.sight.map(|sight| Sight { to_plane: sight.to_plane * affine, ..sight });
+                let mut drawing = kinora_base::with_stack(|| figure.draw_for(Purpose { sight, ..purpose }, &finer))?;
                 drawing.transform(&affine);
                 drawing.rest = drawing.rest.transformed(&affine);
                 drawing
@@ -126,16 +154,17 @@ impl Figure {
                 if (t == 0.0 || t == 1.0) && !purpose.blended {
                     return inner(&figures[t as usize], purpose);
                 }
+                let purpose = Purpose { blended: true, sight: None, ..purpose };
                 // Rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
                 let tolerance = f64::from_bits(moment.tolerance.to_bits() >> 52 << 52);
                 let middle = Moment { clock: 0.5, tolerance, ..*moment };
                 let found = Match::kept((self.likeness(), purpose.stroked, middle).digest(), || {
-                    let purpose = Purpose { blended: true, matched: true, ..purpose };
+                    let purpose = Purpose { matched: true, ..purpose };
                     let [a, b] =
                         figures.each_ref().map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
                     Ok::<_, String>(Match::new([&a?, &b?], matching, purpose.stroked))
                 })?;
-                let [a, b] = figures.each_ref().map(|figure| inner(figure, Purpose { blended: true, ..purpose }));
+                let [a, b] = figures.each_ref().map(|figure| inner(figure, purpose));
                 found.blend([&a?, &b?], t, moment.tolerance)
             }
         })
@@ -144,7 +173,7 @@ impl Figure {
     /// A digest that leaves out how far inbetweens have got.
     fn likeness(&self) -> Digest {
         let of = |figure: &Shared<Self>| match **figure {
-            Self::Still(_) | Self::Sketch(_) | Self::Effect(..) => figure.digest(),
+            Self::Still(_) | Self::Text(_) | Self::Sketch(_) | Self::Effect(..) => figure.digest(),
             _ => kinora_base::with_stack(|| figure.likeness()),
         };
         match self {
@@ -153,14 +182,14 @@ impl Figure {
             Self::Faded(figure, _) => of(figure),
             Self::Moved(figure, movement, amount) => (of(figure), movement, amount).digest(),
             Self::Inbetween(figures, _, matching) => (figures.each_ref().map(of), matching).digest(),
-            Self::Still(_) | Self::Sketch(_) | Self::Effect(..) => self.digest(),
+            Self::Still(_) | Self::Text(_) | Self::Sketch(_) | Self::Effect(..) => self.digest(),
         }
     }
 
     /// Whether it can differ from one moment to another.
     pub fn moves(&self) -> bool {
         kinora_base::with_stack(|| match self {
-            Self::Still(_) => false,
+            Self::Still(_) | Self::Text(_) => false,
             Self::Sketch(sketches) => sketches.iter().any(Sketch::moves),
             Self::Group(figures) => figures.iter().any(|figure| figure.moves()),
             Self::Painted(figure, style) => style.moves() || figure.moves(),

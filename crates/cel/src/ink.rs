@@ -101,6 +101,12 @@ impl Style {
         }
     }
 
+    /// Its paint lies no further than this from the outlines, even at the point of a mitre.
+    pub(crate) fn spill(&self, clock: f64) -> f64 {
+        let widths = self.width.iter().chain(self.hatch.iter().map(|[gap, _]| gap));
+        2.0 * widths.map(|width| width.at(clock)[0].abs()).fold(USUAL_WIDTH, f64::max)
+    }
+
     pub(crate) fn adds_stroke(&self) -> bool {
         !matches!(self.stroke, None | Some(Ink::None))
     }

@@ -25,6 +25,7 @@ impl Journey {
         let then = |Self(legs), leg| Self([legs, vec![leg]].concat());
         match figure {
             Figure::Still(drawing) => drawing.outlines().any(is_meant).then(Self::default),
+            Figure::Text(_) => None,
             Figure::Sketch(_) => figure.draw(moment).ok()?.outlines().any(is_meant).then(Self::default),
             Figure::Group(figures) => figures.iter().find_map(|figure| inner(figure)),
             Figure::Inbetween(figures, ..) => figures.iter().find_map(|figure| inner(figure)),
@@ -81,6 +82,7 @@ fn rest(figure: &Figure, moment: &Moment) -> Rect {
     let inner = |figure: &Figure| kinora_base::with_stack(|| rest(figure, moment));
     match figure {
         Figure::Still(drawing) => drawing.rest,
+        Figure::Text(text) => text.rest,
         Figure::Group(figures) => figures.iter().map(|figure| inner(figure)).fold(Rect::default(), Rect::union),
         Figure::Painted(figure, _) | Figure::Faded(figure, _) | Figure::Effect(figure, _) => inner(figure),
         Figure::Moved(figure, movement, amount) => inner(figure).transformed(&movement.affine(amount, moment)),

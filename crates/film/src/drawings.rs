@@ -73,12 +73,11 @@ impl Engine {
         }
         self.source.catch_up(job)?;
         let scene = self.source.evaluate(&job.timeline.clock(job.frames[0], job.offset))?.scene;
-        let parts: Vec<_> =
-            Cel::levels(&scene.cels).concat().iter().flat_map(|drawing| drawing.parts.clone()).collect();
-        if parts.is_empty() {
+        let drawing = Cel::as_one(&scene.cels);
+        if drawing.parts.is_empty() {
             refuse!("{} has no cels at that time, so there is nothing to save", self.source.path.display());
         }
-        write_whole(&path, Document::of_drawing(&Drawing::new(parts), working_space(&scene)).as_bytes()).map(|()| path)
+        write_whole(&path, Document::of_drawing(&drawing, working_space(&scene)).as_bytes()).map(|()| path)
     }
 }
 
@@ -125,7 +124,7 @@ pub fn library_sheet(drawings: &[(String, Drawing)], path: &Path) -> Result<()> 
         // A name in a script that the font lacks is left to the listing.
         let (strip, font) = (area([[0.06, 0.82], [0.94, 0.95]]), dejavu::sans::regular());
         let lettering = Lettering { size: strip.size().y * 0.6, at: strip.centre(), ..Lettering::default() };
-        let label = sources::text(font, name, &lettering).unwrap_or_default();
+        let label = sources::text(font, name, &lettering).unwrap_or_default().drawing();
         layers.push(if label.rest.size().x > strip.size().x { label.fitted(strip) } else { label });
     }
     let mut pixels = vec![[0.0; 4]; size[0] as usize * size[1] as usize];

@@ -8,7 +8,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::pen::PathElement;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-/// A glyph takes some kilobytes.
+/// Under an effect, a glyph takes over a kilobyte.
 const MOST_CHARACTERS: usize = 100_000;
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> Fault {

@@ -16,7 +16,7 @@ mod type_line;
 pub use dmac::dmac;
 pub use picture::picture;
 pub use svg::svg;
-pub use text::{Lettering, text};
+pub use text::{Lettering, Text, text};
 pub use type_line::{Charset, type_line};
 
 use crate::Drawing;

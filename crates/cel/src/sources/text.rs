@@ -2,12 +2,15 @@
 
 use super::Fault;
 use super::glyph::{self, unreadable};
-use crate::{Drawing, FIELD, FillRule, Part};
+use crate::{Drawing, FIELD, FillRule, Outline, Part, Rect};
 use glam::DVec2;
 use harfrust::{Buffer, Direction, Font, Script, ShapeOptions, ShaperFont};
 use kinora_base::Content;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{GlyphId, MetadataProvider};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Content)]
 pub struct Lettering {
@@ -27,15 +30,61 @@ impl Default for Lettering {
     }
 }
 
+/// Text that has been set. A glyph's outlines are kept once, however often it comes.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Text {
+    /// In the font's units, each with a box around it.
+    shapes: Vec<(Vec<Outline>, Rect)>,
+    /// The number of a shape, and its origin in those units.
+    glyphs: Vec<(usize, DVec2)>,
+    em: f64,
+    lettering: Lettering,
+    pub(crate) rest: Rect,
+}
+
+impl Text {
+    pub fn drawing(&self) -> Drawing {
+        self.drawing_of(|_| true)
+    }
+
+    /// Of the glyphs whose boxes are wanted. The first is always there, since a style looks at what parts there are.
+    pub(crate) fn drawing_of(&self, is_wanted: impl Fn(Rect) -> bool) -> Drawing {
+        let wanted = self.glyphs.iter().enumerate().filter(|&(number, &(shape, origin))| {
+            let hull = self.shapes[shape].1;
+            number == 0 || is_wanted(Rect::around([hull.min, hull.max].map(|corner| self.place(origin + corner))))
+        });
+        Drawing { parts: wanted.map(|(_, &glyph)| self.part(glyph)).collect(), rest: self.rest }
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.glyphs.iter().flat_map(|&(shape, _)| &self.shapes[shape].0).map(|outline| outline.points.len()).sum()
+    }
+
+    fn place(&self, at: DVec2) -> DVec2 {
+        self.lettering.at + at * self.lettering.size / self.em
+    }
+
+    fn part(&self, (shape, origin): (usize, DVec2)) -> Part {
+        let mut outlines = self.shapes[shape].0.clone();
+        outlines.iter_mut().for_each(|outline| outline.move_points(|at| self.place(origin + at)));
+        Part { rule: FillRule::NonZero, ..Part::plain(outlines) }
+    }
+}
+
 /// `font` is the bytes of a TrueType or OpenType file.
-pub fn text(font: &[u8], string: &str, lettering: &Lettering) -> Result<Drawing, Fault> {
-    let glyphs = glyph::open(font, string)?;
-    let shaping = Font::new(font.to_vec(), 0).ok_or_else(|| unreadable("it cannot be shaped"))?;
+pub fn text(
+    font: impl AsRef<[u8]> + Send + Sync + 'static,
+    string: &str,
+    lettering: &Lettering,
+) -> Result<Text, Fault> {
+    let font: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(font);
+    let glyphs = glyph::open((*font).as_ref(), string)?;
+    let shaping = Font::new(font.clone(), 0).ok_or_else(|| unreadable("it cannot be shaped"))?;
     let (shaper, metrics) = (ShaperFont::new(&shaping), glyphs.metrics(Size::unscaled(), LocationRef::default()));
     let (em, string) = (f64::from(metrics.units_per_em.max(1)), string.replace('\t', " "));
     let capitals = metrics.cap_height.filter(|&height| height > 0.0).map_or(0.72 * em, f64::from);
     let mut baseline = ((string.lines().count() as f64 - 1.0) * lettering.leading * em - capitals) / 2.0;
-    let mut parts = Vec::new();
+    let (mut text, mut numbers) = (Text { em, lettering: *lettering, ..Text::default() }, BTreeMap::new());
     for line in string.lines() {
         let (mut pen, mut placed) = (0.0, Vec::new());
         for (run, direction) in runs(line) {
@@ -56,16 +105,19 @@ pub fn text(font: &[u8], string: &str, lettering: &Lettering) -> Result<Drawing,
             }
         }
         for (glyph, offset) in placed {
-            let (mut outlines, _) = glyph::outlines(&glyphs, GlyphId::new(glyph))?;
-            let origin = offset + DVec2::new(-pen * lettering.align, baseline);
-            outlines
-                .iter_mut()
-                .for_each(|outline| outline.move_points(|at| lettering.at + (origin + at) * lettering.size / em));
-            parts.extend((!outlines.is_empty()).then(|| Part { rule: FillRule::NonZero, ..Part::plain(outlines) }));
+            if let Entry::Vacant(entry) = numbers.entry(glyph) {
+                entry.insert(text.shapes.len());
+                text.shapes.push(glyph::outlines(&glyphs, GlyphId::new(glyph))?);
+            }
+            let (shape, origin) = (numbers[&glyph], offset + DVec2::new(-pen * lettering.align, baseline));
+            if !text.shapes[shape].0.is_empty() {
+                text.glyphs.push((shape, origin));
+            }
         }
         baseline -= lettering.leading * em;
     }
-    Ok(Drawing::new(parts))
+    text.rest = text.glyphs.iter().map(|&glyph| text.part(glyph).bounds()).fold(Rect::default(), Rect::union);
+    Ok(text)
 }
 
 /// Stretches of one script and direction, from left to right.

@@ -257,7 +257,7 @@ fn an_animated_svg_writes_each_drawing_once_and_holds_equal_frames() {
 
 #[test]
 fn text_is_shaped_for_its_script() {
-    let set = |text| sources::text(dejavu::sans::regular(), text, &Lettering::default());
+    let set = |text| sources::text(dejavu::sans::regular(), text, &Lettering::default()).map(|text| text.drawing());
     assert!(set("HH").unwrap().rest.centre().abs_diff_eq(DVec2::splat(500.0), 1.0));
     assert!(set("AV").unwrap().rest.size().x < set("AA").unwrap().rest.size().x - 5.0, "kerning");
     assert_eq!(set("\u{644}\u{627}").unwrap().parts.len(), 1, "lam and alef join");

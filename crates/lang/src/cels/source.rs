@@ -3,9 +3,10 @@
 use super::{Art, one_of, working_space};
 use crate::diagnostic::Result;
 use crate::parser::Parser;
-use kinora_base::{Content, DVec2, Shared};
+use kinora_base::{Content, DVec2, Digest, Shared};
 use kinora_cel::sources::{self, Lettering};
 use kinora_cel::{Drawing, Figure, Part, Rect};
+use std::sync::Arc;
 
 fn still(drawing: Drawing) -> Art {
     let points = drawing.point_count();
@@ -41,7 +42,8 @@ pub(super) fn text(p: &mut Parser) -> Result<Art> {
         match &*p.word()? {
             "font" | "ttf" => {
                 let file = p.past().file_name()?;
-                font = Some(p.asset(&file, &["ttf", "otf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?);
+                let kept = |bytes: &[u8]| Ok((Digest::of_bytes(bytes), Arc::<[u8]>::from(bytes)));
+                font = Some(p.asset(&file, &["ttf", "otf"], &"font", kept)?);
             }
             "size" => lettering.size = p.past().float()?,
             "at" => lettering.at = p.past().vector()?.truncate(),
@@ -52,8 +54,13 @@ pub(super) fn text(p: &mut Parser) -> Result<Art> {
             _ => break,
         }
     }
-    p.cached((&font, &string, lettering).digest(), |p| {
-        let font = font.as_ref().map_or(dejavu::sans::regular(), |font| &font[..]);
-        sources::text(font, &string, &lettering).map(still).map_err(|fault| p.error(span, fault))
+    p.cached((font.as_ref().map(|(digest, _)| *digest), &string, lettering).digest(), |p| {
+        let text = match font {
+            Some((_, bytes)) => sources::text(bytes, &string, &lettering),
+            None => sources::text(dejavu::sans::regular(), &string, &lettering),
+        };
+        let text = text.map_err(|fault| p.error(span, fault))?;
+        let points = text.point_count();
+        Ok(Art::new(Figure::Text(text.into()), points))
     })
 }

@@ -268,3 +268,20 @@ fn see_through_copies_show_through_one_another() {
         assert_eq!(kinora_cel::raster::rasterise(&[&drawing], [9, 9])[40][3], 0.875, "{copies}");
     }
 }
+
+#[test]
+fn long_credits_are_drawn_only_near_the_picture_and_look_the_same() {
+    let credits = r#"#declare Credits = drawing { text concat("" #for (Line, 1, 200) , "ab\n" #end) size 80 }"#;
+    for (placing, most) in [
+        ("translate <0, 3000>", 70),
+        ("rotate 20 scale <1, -2> translate <0, -5000>", 70),
+        ("stroke rgb 1 width 5000 translate <0, 12000>", 400),
+        ("translate <0, 20000>", 1),
+    ] {
+        let outcome = job(credits, &format!("Credits {placing}"), 100).at(0.0);
+        let (shown, whole) = (drawn(&outcome), kinora_cel::Cel::as_one(&outcome.frame().scene.cels));
+        assert!(shown.parts.len() <= most && whole.parts.len() >= 400, "{placing}: {}", shown.parts.len());
+        let [shown, whole] = [shown, whole].map(|drawing| kinora_cel::raster::rasterise(&[&drawing], [400, 20]));
+        assert!(shown == whole, "{placing}");
+    }
+}
