@@ -154,36 +154,22 @@ impl Figure {
                 if (t == 0.0 || t == 1.0) && !purpose.blended {
                     return inner(&figures[t as usize], purpose);
                 }
+                let is_end = |clock: f64| [0.0, 1.0].contains(&progress.at(clock)[0]);
+                let span = progress.span().filter(|_| !purpose.blended && is_end(f64::MIN) && is_end(f64::MAX));
+                let figures = figures.each_ref().map(|end| span.map_or(end, |span| settled(end, span)));
                 let purpose = Purpose { blended: true, sight: None, ..purpose };
                 // Rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
                 let tolerance = f64::from_bits(moment.tolerance.to_bits() >> 52 << 52);
                 let middle = Moment { clock: 0.5, tolerance, ..*moment };
-                let found = Match::kept((self.likeness(), purpose.stroked, middle).digest(), || {
+                let found = Match::kept((figures.map(likeness), matching, purpose.stroked, middle).digest(), || {
                     let purpose = Purpose { matched: true, ..purpose };
-                    let [a, b] =
-                        figures.each_ref().map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
+                    let [a, b] = figures.map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
                     Ok::<_, String>(Match::new([&a?, &b?], matching, purpose.stroked))
                 })?;
-                let [a, b] = figures.each_ref().map(|figure| inner(figure, purpose));
+                let [a, b] = figures.map(|figure| inner(figure, purpose));
                 found.blend([&a?, &b?], t, moment.tolerance)
             }
         })
-    }
-
-    /// A digest that leaves out how far inbetweens have got.
-    fn likeness(&self) -> Digest {
-        let of = |figure: &Shared<Self>| match **figure {
-            Self::Still(_) | Self::Text(_) | Self::Sketch(_) | Self::Effect(..) => figure.digest(),
-            _ => kinora_base::with_stack(|| figure.likeness()),
-        };
-        match self {
-            Self::Group(figures) => figures.iter().map(of).collect::<Vec<_>>().digest(),
-            Self::Painted(figure, style) => (of(figure), style).digest(),
-            Self::Faded(figure, _) => of(figure),
-            Self::Moved(figure, movement, amount) => (of(figure), movement, amount).digest(),
-            Self::Inbetween(figures, _, matching) => (figures.each_ref().map(of), matching).digest(),
-            Self::Still(_) | Self::Text(_) | Self::Sketch(_) | Self::Effect(..) => self.digest(),
-        }
     }
 
     /// Whether it can differ from one moment to another.
@@ -198,4 +184,28 @@ impl Figure {
             Self::Inbetween([a, b], progress, _) => !progress.is_constant() || a.moves() || b.moves(),
         })
     }
+}
+
+/// The drawing that an inbetween stays at for all of a span of time, or else the figure itself. So in a chain of
+/// inbetweens that take turns, each key is matched with the next alone.
+fn settled(mut figure: &Shared<Figure>, [start, end]: [f64; 2]) -> &Shared<Figure> {
+    while let Figure::Inbetween(ends, progress, _) = &**figure
+        && progress.span().is_some_and(|[first, last]| last <= start || first >= end)
+        && let Some(side) = [0.0, 1.0].iter().position(|&t| t == progress.at(start.midpoint(end))[0])
+    {
+        figure = &ends[side];
+    }
+    figure
+}
+
+/// A digest that leaves out how far inbetweens have got.
+fn likeness(figure: &Shared<Figure>) -> Digest {
+    kinora_base::with_stack(|| match &**figure {
+        Figure::Group(figures) => figures.iter().map(likeness).collect::<Vec<_>>().digest(),
+        Figure::Painted(inner, style) => (likeness(inner), style).digest(),
+        Figure::Faded(inner, _) => likeness(inner),
+        Figure::Moved(inner, movement, amount) => (likeness(inner), movement, amount).digest(),
+        Figure::Inbetween(ends, _, matching) => (ends.each_ref().map(likeness), matching).digest(),
+        Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Effect(..) => figure.digest(),
+    })
 }

@@ -67,6 +67,13 @@ impl Track {
         first.into_iter().chain(later)
     }
 
+    /// The times before and after which it stands still, if it is made of keys.
+    pub fn span(&self) -> Option<[f64; 2]> {
+        let Course::Keyed(segments) = &self.course else { return None };
+        let spans = segments.iter().map(|segment| [segment.from.min(segment.to), segment.to]);
+        spans.reduce(|[first, last], [from, to]| [first.min(from), last.max(to)])
+    }
+
     /// The first component, going from key to key by equal factors. `None` unless all keys are above 0.
     pub fn by_ratio(&self, clock: f64) -> Option<f64> {
         let Course::Keyed(segments) = &self.course else { return Some(self.at(clock)[0]) };

@@ -16,8 +16,8 @@ use pairing::{PartPair, loops, pair_parts};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// How many pairs of drawings the matches are kept for.
-const MOST_KEPT: usize = 4096;
+/// The bulk of the matches that are kept. A drawing that moves under `fx change` has a new one in every frame.
+const MOST_KEPT: usize = 1 << 20;
 
 /// How two outlines come to have equally many points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
@@ -87,18 +87,28 @@ impl Match {
 
     /// `key` stands for all that `find` depends on.
     pub(crate) fn kept<E>(key: Digest, find: impl FnOnce() -> Result<Self, E>) -> Result<Arc<Self>, E> {
-        static KEPT: Mutex<BTreeMap<Digest, Arc<Match>>> = Mutex::new(BTreeMap::new());
+        static KEPT: Mutex<(BTreeMap<Digest, Arc<Match>>, usize)> = Mutex::new((BTreeMap::new(), 0));
         let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = kept().get(&key) {
+        if let Some(found) = kept().0.get(&key) {
             return Ok(found.clone());
         }
         let (found, mut kept) = (Arc::new(find()?), kept());
-        if kept.len() >= MOST_KEPT {
-            // Digests are in no order, so this drops one at random.
-            kept.pop_first();
+        let (matches, bulk) = &mut *kept;
+        // Digests are in no order, so this drops some at random.
+        while *bulk > MOST_KEPT
+            && let Some((_, dropped)) = matches.pop_first()
+        {
+            *bulk -= dropped.bulk();
         }
-        kept.insert(key, found.clone());
+        if matches.insert(key, found.clone()).is_none() {
+            *bulk += found.bulk();
+        }
         Ok(found)
+    }
+
+    /// About a hundred bytes each.
+    fn bulk(&self) -> usize {
+        64 + self.pairs.iter().map(|pair| 1 + pair.outlines.len()).sum::<usize>()
     }
 
     /// The drawings may have moved since they were matched. If they have other parts or outlines they are matched anew.

@@ -285,3 +285,17 @@ fn long_credits_are_drawn_only_near_the_picture_and_look_the_same() {
         assert!(shown == whole, "{placing}");
     }
 }
+
+#[test]
+fn inbetweens_that_take_turns_go_from_key_to_key() {
+    let keys = format!("{PROPS} #declare Square = drawing {{ {SQUARE} }}");
+    let (early, late) = ("From (0, 0) To (0.5, 1)", "From (0.5, 0) To (1, 1)");
+    let at = |drawing: &str, clock| drawn(&job(&keys, drawing, 100).at(clock)).digest();
+    for chain in [
+        format!("inbetween {{ inbetween {{ Sample, Other, {early} }}, Square, {late} }}"),
+        format!("inbetween {{ Sample, inbetween {{ Other, Square, {late} }}, {early} }}"),
+    ] {
+        assert_eq!(at(&chain, 0.25), at("inbetween { Sample, Other, 0.5 }", 0.0), "{chain}");
+        assert_eq!(at(&chain, 0.75), at("inbetween { Other, Square, 0.5 }", 0.0), "{chain}");
+    }
+}
