@@ -3,6 +3,7 @@
 //! Drawings lie on an endless plane, y up, where the square from 0 to 1000 is centred in the picture and fills its
 //! height. A [`Drawing`] is plain geometry and paint. A [`Figure`] is a recipe that gives one for any [`Moment`].
 
+mod bands;
 mod cel;
 mod drawing;
 pub mod effects;
@@ -11,6 +12,7 @@ mod hatch;
 pub mod inbetween;
 mod ink;
 mod journey;
+mod nesting;
 mod outline;
 mod paint;
 pub mod raster;
@@ -20,6 +22,7 @@ mod stroke;
 pub mod svg;
 mod warp;
 
+pub use bands::Bands;
 pub use cel::{Cel, Recipe};
 pub use drawing::{Drawing, FillRule, Matte, Part, Rect, Veil};
 pub use figure::{Figure, Moment, Movement};

@@ -3,7 +3,7 @@
 use super::Result;
 use super::cue::{angle_between, direction};
 use super::noise::scatter;
-use crate::Outline;
+use crate::{Bands, Outline};
 use glam::DVec2;
 use kinora_base::math;
 use std::collections::BTreeMap;
@@ -70,7 +70,7 @@ pub(crate) fn boundary(
     }
     polygons.iter_mut().for_each(|polygon| polygon.closed = true);
     let runs = runs(afford, &polygons)?;
-    afford((runs.len() * polygons.iter().map(|polygon| polygon.points.len()).sum::<usize>()) as f64 / 64.0)?;
+    let (bands, mut work) = (Bands::new(polygons.iter().map(Outline::bounds).collect()), 0.0);
 
     let (mut result, mut leaving) = (Vec::new(), BTreeMap::new());
     for mut run in runs {
@@ -79,7 +79,12 @@ pub(crate) fn boundary(
             continue;
         };
         let beside = start.midpoint(end) + (end - start).normalize_or_zero().perp() * (side * 1e-12);
-        let left: i32 = polygons.iter().map(|polygon| polygon.winding(beside)).sum();
+        let mut left = 0;
+        for polygon in bands.holding(beside).map(|number| &polygons[number]) {
+            left += polygon.winding(beside);
+            work += polygon.points.len() as f64 / 64.0;
+        }
+        afford(work)?;
         if fills(left) == fills(left - 1) {
             continue;
         } else if !fills(left) {

@@ -2,6 +2,7 @@
 
 use super::Result;
 use super::cue::Cue;
+use crate::nesting::Nesting;
 use crate::{Drawing, Outline, Part};
 use glam::DVec2;
 
@@ -113,15 +114,11 @@ pub(super) fn pieces(cue: &Cue, drawing: &Drawing) -> Result<Vec<Drawing>> {
         let runs = drawing.parts.chunk_by(|a, b| a.name.is_some() && a.name == b.name);
         return Ok(runs.map(|run| piece(run.to_vec())).collect());
     };
-    cue.afford((part.outlines.len() * drawing.point_count()) as f64 / 16.0)?;
-    let mut flat = part.outlines.clone();
-    flat.iter_mut().for_each(|outline| outline.flatten(cue.moment.tolerance));
-    let areas: Vec<f64> = flat.iter().map(|outline| outline.area().abs()).collect();
-    let mut shapes = vec![Vec::new(); flat.len()];
+    let nesting = Nesting::new(part, |_| cue.moment.tolerance);
+    let nesting = nesting.ok_or_else(|| cue.fault("cannot take apart so many outlines within one another"))?;
+    let mut shapes = vec![Vec::new(); part.outlines.len()];
     for (index, outline) in part.outlines.iter().enumerate() {
-        let surrounds = |&other: &usize| outline.points.first().is_some_and(|&point| flat[other].winding(point) != 0);
-        let around = (0..flat.len()).filter(|&other| areas[other] > areas[index]).filter(surrounds);
-        shapes[around.max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(index)].push(outline.clone());
+        shapes[nesting.outermost(index)].push(outline.clone());
     }
     Ok(shapes
         .into_iter()

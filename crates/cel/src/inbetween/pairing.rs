@@ -3,10 +3,11 @@
 use super::Matching;
 use super::course::Course;
 use super::tie::Tie;
-use crate::{Colour, Drawing, FillRule, Outline, Paint, Part, Rect};
+use crate::{Colour, Drawing, Outline, Paint, Part, Rect};
 use glam::DVec2;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-/// Past this many possible pairs, things are paired in their order.
+/// Past this many possible pairs, things of one kind are paired in their order.
 const MOST_CANDIDATES: usize = 1 << 20;
 
 /// A thing in the first drawing, in the second, or one in each.
@@ -44,7 +45,7 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: 
         let [Some(i), Some(j)] = parts else { return PartPair { parts, outlines: Vec::new() } };
         let sides = [&a[i], &b[j]];
         let looks = sides.map(|part| Look::of_all(part.outlines.iter().map(Outline::bounds).collect()));
-        let holes = sides.map(holes);
+        let holes = sides.map(Part::holes);
         let pins_of = |k: usize, l: usize| {
             homes.iter().zip(&matching.pins).filter(move |(home, _)| **home == [(i, k), (j, l)]).map(|(_, pin)| *pin)
         };
@@ -62,22 +63,31 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: 
             });
             OutlinePair { outlines, is_hole: (0..2).any(|side| outlines[side].is_some_and(|k| holes[side][k])), tie }
         };
-        PartPair {
-            parts,
-            outlines: cheapest_first(sides.map(|part| part.outlines.len()), cost)
-                .into_iter()
-                .map(outline_pair)
-                .collect(),
-        }
+        let outlines = cheapest_first(&holes, cost).into_iter().map(outline_pair).collect();
+        PartPair { parts, outlines }
     };
-    cheapest_first([a.len(), b.len()], cost).into_iter().map(part_pair).collect()
+    let names = [a, b].map(|parts| parts.iter().map(|part| part.name.as_deref()).collect::<BTreeSet<_>>());
+    let shared_names = [a, b].map(|parts| {
+        let own = parts.iter().map(|part| part.name.as_deref());
+        own.map(|name| name.filter(|_| names.iter().all(|names| names.contains(&name)))).collect::<Vec<_>>()
+    });
+    cheapest_first(&shared_names, cost).into_iter().map(part_pair).collect()
 }
 
 /// Pairs in the order of the first list, and then what is left of the second.
-fn cheapest_first([first, second]: [usize; 2], cost: impl Fn(usize, usize) -> f64) -> Vec<Pair> {
+fn cheapest_first<Kind: Ord>(kinds: &[Vec<Kind>; 2], cost: impl Fn(usize, usize) -> f64) -> Vec<Pair> {
+    let [first, second] = kinds.each_ref().map(Vec::len);
     let mut candidates: Vec<_> = match first.saturating_mul(second) {
         all @ ..=MOST_CANDIDATES => (0..all).map(|n| (cost(n / second, n % second), n / second, n % second)).collect(),
-        _ => (0..first.min(second)).map(|i| (0.0, i, i)).collect(),
+        _ => {
+            let mut waiting = BTreeMap::<_, VecDeque<_>>::new();
+            kinds[1].iter().enumerate().for_each(|(j, kind)| waiting.entry(kind).or_default().push_back(j));
+            kinds[0]
+                .iter()
+                .enumerate()
+                .filter_map(|(i, kind)| Some((0.0, i, waiting.get_mut(&kind)?.pop_front()?)))
+                .collect()
+        }
     };
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut pairs, mut taken): (Vec<Pair>, _) = ((0..first).map(|i| [Some(i), None]).collect(), vec![false; second]);
@@ -136,42 +146,4 @@ fn nearest_outline(drawing: &Drawing, place: DVec2) -> (usize, usize) {
         part.outlines.iter().enumerate().map(move |(k, outline)| (distance(outline), (i, k)))
     });
     distances.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
-}
-
-/// For each outline, whether it lies in a filled area and empties it.
-fn holes(part: &Part) -> Vec<bool> {
-    if part.outlines.len() < 2 || part.fill.is_none() || part.outlines.len().pow(2) > MOST_CANDIDATES {
-        return vec![false; part.outlines.len()];
-    }
-    let mut flat = part.outlines.clone();
-    let tolerance = part.bounds().size().max_element() * 1e-3;
-    flat.iter_mut().for_each(|outline| outline.flatten(tolerance));
-    let areas: Vec<_> = flat.iter().map(Outline::area).collect();
-    let is_hole = |(outline, area): (&Outline, &f64)| {
-        let around = flat.iter().zip(&areas).filter(|(_, other)| other.abs() > area.abs());
-        let winding: i32 = around.filter_map(|(other, _)| Some(other.winding(*outline.points.first()?))).sum();
-        part.rule.fills(winding) && !part.rule.fills(winding + area.signum() as i32)
-    };
-    flat.iter().zip(&areas).map(is_hole).collect()
-}
-
-impl Part {
-    /// Sets of outlines whose even-odd fills, taken together, make this part's fill. Under the non-zero rule that is each
-    /// shape with its holes, so that shapes may overlap, as the strokes of many fonts do.
-    pub fn even_odd_groups(&self) -> Vec<Vec<Outline>> {
-        if self.rule == FillRule::EvenOdd {
-            return vec![self.outlines.clone()];
-        }
-        let (holes, shapes): (Vec<_>, Vec<_>) =
-            self.outlines.iter().zip(holes(self)).partition(|(_, is_hole)| *is_hole);
-        let with_holes = |&(shape, _): &(&Outline, bool)| {
-            let (bounds, mut flat) = (shape.bounds(), shape.clone());
-            flat.flatten(bounds.size().max_element() * 1e-3);
-            let is_inside = |hole: &&Outline| {
-                hole.bounds().union(bounds) == bounds && hole.points.iter().all(|&at| flat.winding(at) != 0)
-            };
-            [shape].into_iter().chain(holes.iter().map(|(hole, _)| *hole).filter(is_inside)).cloned().collect()
-        };
-        shapes.iter().map(with_holes).collect()
-    }
 }

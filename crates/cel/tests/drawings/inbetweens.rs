@@ -106,6 +106,16 @@ fn a_part_with_no_partner_grows_from_a_point_and_colours_mix() {
 }
 
 #[test]
+fn names_pair_any_number_of_parts() {
+    let part = |number: u16| Part {
+        name: Some(format!("{number}th").into()),
+        ..Part::plain(vec![square(number.into(), f64::from(number) + 1.0)])
+    };
+    let (a, b) = (Drawing::new((0..1030).map(part).collect()), Drawing::new((0..1030).rev().map(part).collect()));
+    assert_eq!(half_way(&a, &b, Matching { search: false, ..Matching::default() }).bounds(), a.bounds());
+}
+
+#[test]
 fn open_lines_stay_open() {
     let stroked = |outline| {
         Drawing::new(vec![Part {

@@ -39,6 +39,22 @@ fn fills_agree_with_a_crossing_count() {
 }
 
 #[test]
+fn even_odd_groups_fill_what_their_part_does() {
+    let ring = |low: f64, high: f64, rim: f64| {
+        let mut hole = square(low + rim, high - rim);
+        hole.points.reverse();
+        [square(low, high), hole]
+    };
+    let target = [ring(100.0, 900.0, 100.0), ring(300.0, 700.0, 100.0)].concat();
+    let chain = (0..600).map(f64::from).flat_map(|link| ring(link * 100.0, link * 100.0 + 80.0, 20.0)).collect();
+    for outlines in [target, chain] {
+        let part = Part { rule: FillRule::NonZero, ..Part::plain(outlines) };
+        let groups = Drawing::new(part.even_odd_groups().unwrap().into_iter().map(Part::plain).collect());
+        assert_eq!(greatest_difference(&groups, &Drawing::new(vec![part])), 0.0);
+    }
+}
+
+#[test]
 fn edge_pixels_hold_the_area_that_is_covered() {
     let triangle = Outline::polygon(points(&[[103.3, 207.7], [861.9, 251.2], [444.4, 902.1]]));
     assert_near(covered(&shape(vec![triangle.clone()])), triangle.area(), 5.0);

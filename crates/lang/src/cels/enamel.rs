@@ -1,22 +1,25 @@
 //! A drawing's colours as a pigment that runs through its extrusion.
 
 use kinora_base::{Content, DVec2, DVec3, Rgb, Shared};
-use kinora_cel::{FIELD, Outline, Rect};
+use kinora_cel::{Bands, FIELD, Outline, Rect};
 use kinora_field::{Colouring, PatternKind, Pigment};
 use std::sync::Arc;
 
 /// An area's colour reaches this far beyond its edge, in the drawing's units, so that its walls are sure to have it.
 const SPILL: f64 = 0.1;
 
-/// From the back to the front.
 #[derive(Clone, Debug, Content)]
-pub struct Enamel(Shared<Vec<Area>>);
+pub struct Enamel {
+    /// From the back to the front.
+    areas: Shared<Vec<Area>>,
+    #[content(skip)]
+    bands: Arc<Bands>,
+}
 
 #[derive(Debug, Content)]
 struct Area {
     /// Filled even-odd.
     edges: Vec<[DVec2; 2]>,
-    bounds: Rect,
     colour: Rgb,
 }
 
@@ -30,9 +33,10 @@ impl Enamel {
                 edges.extend(points.iter().zip(points.iter().cycle().skip(1)).map(|(&start, &end)| [start, end]));
             }
             let bounds = Rect::around(edges.iter().flat_map(|edge| [edge[0] - SPILL, edge[0] + SPILL]));
-            Area { edges, bounds, colour: *colour }
+            (Area { edges, colour: *colour }, bounds)
         };
-        Self(Shared::new(areas.iter().map(area).collect()))
+        let (areas, boxes) = areas.iter().map(area).unzip();
+        Self { areas: Shared::new(areas), bands: Bands::new(boxes).into() }
     }
 
     pub fn pigment(&self) -> Pigment {
@@ -44,9 +48,6 @@ impl Enamel {
 
 impl Area {
     fn holds(&self, place: DVec2) -> bool {
-        if !(place.cmpge(self.bounds.min).all() && place.cmple(self.bounds.max).all()) {
-            return false;
-        }
         let mut is_inside = false;
         for &[start, end] in &self.edges {
             let (from, along) = (place - start, end - start);
@@ -69,7 +70,8 @@ impl Colouring for Enamel {
     }
 
     fn colour(&self, point: DVec3) -> Rgb {
-        let top = self.0.iter().rev().find(|area| area.holds(point.truncate() * FIELD));
-        top.or(self.0.first()).map_or(Rgb::ZERO, |area| area.colour)
+        let place = point.truncate() * FIELD;
+        let top = self.bands.holding(place).map(|number| &self.areas[number]).rfind(|area| area.holds(place));
+        top.or(self.areas.first()).map_or(Rgb::ZERO, |area| area.colour)
     }
 }

@@ -35,7 +35,9 @@ pub fn extrude(p: &mut Parser, span: Span) -> Result<Extrusion> {
     let mut areas: Vec<(Vec<Outline>, &Paint)> = Vec::new();
     for part in &drawing.parts {
         if let Some(paint) = &part.fill {
-            areas.extend(part.even_odd_groups().into_iter().map(|outlines| (outlines, paint)));
+            let too_tangled =
+                || p.error(span, "a fill in this drawing has too many outlines within one another to extrude");
+            areas.extend(part.even_odd_groups().ok_or_else(too_tangled)?.into_iter().map(|outlines| (outlines, paint)));
         }
         if let Some(stroke) = &part.stroke {
             let too_tangled = || {
@@ -124,17 +126,22 @@ impl Extrusion {
             let padding = "sphere { 0, 0 } ".repeat(2usize.saturating_sub(prisms.len()));
             format!("union {{\n{}{padding}", prisms.iter().map(prism).collect::<String>())
         };
-        let mut pigment = String::new();
+        // Each run's pigment holds those of the runs behind it.
+        let (mut openings, mut pigment) = (Vec::new(), String::new());
         for run in self.prisms.chunk_by(|a, b| a.colour == b.colour).filter(|_| self.enamel.is_some()) {
             let own = format!("pigment {{ rgb <{},{},{}> }}", run[0].colour.x, run[0].colour.y, run[0].colour.z);
+            if pigment.is_empty() {
+                pigment = own;
+                continue;
+            }
             // Nudged copies take in the prisms' own walls, and stretched ones their faces.
             let nudged = ["<2,0,0>", "<-1,2,0>", "<-1,-2,0>"].map(|nudge| {
                 format!("{} scale <1,1,3> translate {nudge} / 10000 - z * {} }}\n", union(run), self.depth)
             });
-            let area = format!("union {{ {}}}", nudged.concat());
-            pigment =
-                if pigment.is_empty() { own } else { format!("pigment {{ object {{ {area} {pigment} {own} }} }}") };
+            openings.push(format!("pigment {{ object {{ union {{ {}}} ", nudged.concat()));
+            pigment += &format!(" {own} }} }}");
         }
-        format!("{}{pigment}}}", union(&self.prisms))
+        openings.reverse();
+        format!("{}{}{pigment}}}", union(&self.prisms), openings.concat())
     }
 }
