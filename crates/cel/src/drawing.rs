@@ -1,8 +1,9 @@
 //! A drawing at one moment: painted parts, and the box that effects measure by.
 
-use crate::{Outline, Paint, Stroke};
+use crate::{Colour, Join, Outline, Paint, Stroke};
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Shared};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A level box. It is empty if `min` lies above `max`.
@@ -37,6 +38,15 @@ impl Rect {
 
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(crate) fn meets(&self, other: Self) -> bool {
+        self.max.cmpge(other.min).all() && self.min.cmple(other.max).all()
+    }
+
+    /// Whether it sticks out of another by no more than `slack`.
+    pub(crate) fn is_within(&self, other: Self, slack: f64) -> bool {
+        (self.min + slack).cmpge(other.min).all() && (self.max - slack).cmple(other.max).all()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -99,13 +109,22 @@ pub struct Veil {
     pub group: u32,
 }
 
-/// Shows only what lies under a drawing's paint.
+/// A drawing that says where others are seen.
 #[derive(Clone, Debug, Content)]
 pub struct Matte {
     pub drawing: Drawing,
-    pub invert: bool,
+    pub shows: Shows,
     /// The width of its blurred edge.
     pub soft: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+pub enum Shows {
+    /// What lies under the matte's paint.
+    Inside,
+    Outside,
+    /// As much as the paint is light. Its greys are plain shares, in no colour space.
+    Light,
 }
 
 impl Part {
@@ -124,6 +143,16 @@ impl Part {
     /// Of the outlines, without the stroke's width.
     pub fn bounds(&self) -> Rect {
         self.outlines.iter().map(Outline::bounds).fold(Rect::default(), Rect::union)
+    }
+
+    /// A box that holds all its paint. It is quicker to find than the bounds.
+    pub(crate) fn reach(&self) -> Rect {
+        let handles = self.outlines.iter().flat_map(|outline| outline.handles.iter().flatten().flatten());
+        let hull = Rect::around(self.outlines.iter().flat_map(|outline| &outline.points).chain(handles).copied());
+        let spill = self.stroke.as_ref().map_or(0.0, |stroke| {
+            stroke.width.max(0.0) * if let Join::Mitre(limit) = stroke.join { limit.max(1.0) } else { 1.0 }
+        });
+        Rect { min: hull.min - spill, max: hull.max + spill }
     }
 
     /// Neighbours that share their outermost veil, or have none, once `lifted` veils are taken off.
@@ -226,9 +255,23 @@ impl Drawing {
         }
     }
 
+    /// Changes every colour but those of mattes. An image that many parts show is changed once.
+    pub(crate) fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
+        let mut changed = BTreeMap::new();
+        for paint in self.parts.iter_mut().flat_map(Part::paints_mut) {
+            match paint {
+                Paint::Image(bitmap, _) => {
+                    let new = changed.entry(bitmap.digest()).or_insert_with(|| Shared::new(bitmap.recoloured(&change)));
+                    *bitmap = new.clone();
+                }
+                other => other.recolour(&change),
+            }
+        }
+    }
+
     /// Changes each matte once, however many parts lie under it.
     pub fn change_mattes(&mut self, mut change: impl FnMut(&mut Matte)) {
-        let mut changed = std::collections::BTreeMap::new();
+        let mut changed = BTreeMap::new();
         for veil in self.parts.iter_mut().flat_map(|part| &mut part.veils).filter(|veil| veil.matte.is_some()) {
             let entry = changed.entry(veil.digest()).or_insert_with(|| {
                 let mut copy = (**veil).clone();

@@ -24,7 +24,7 @@ mod warp;
 
 pub use bands::Bands;
 pub use cel::{Cel, Recipe};
-pub use drawing::{Drawing, FillRule, Matte, Part, Rect, Veil};
+pub use drawing::{Drawing, FillRule, Matte, Part, Rect, Shows, Veil};
 pub use figure::{Figure, Moment, Movement};
 pub use glam::{DAffine2, DVec2};
 pub use ink::{Ink, Style};

@@ -122,6 +122,13 @@ pub struct Bitmap {
     pub pixels: Vec<[f32; 4]>,
 }
 
+impl Bitmap {
+    pub(crate) fn recoloured(&self, change: impl Fn(Colour) -> Colour) -> Self {
+        let changed = |&pixel: &[f32; 4]| change(Colour::from_pixel(pixel)).premultiplied().to_array();
+        Self { pixels: self.pixels.iter().map(changed).collect(), ..*self }
+    }
+}
+
 /// Where an image lies: the corners of a grid of `cells` by `cells`, row by row from its top left.
 #[derive(Clone, Debug, Content)]
 pub struct Lattice {
@@ -158,10 +165,7 @@ impl Paint {
             Self::Plain => *self = Self::Colour(change(Colour::WHITE)),
             Self::Colour(colour) => *colour = change(*colour),
             Self::Gradient(gradient) => gradient.stops.make_mut().iter_mut().for_each(|stop| stop.1 = change(stop.1)),
-            Self::Image(bitmap, _) => {
-                let changed = |&pixel: &[f32; 4]| change(Colour::from_pixel(pixel)).premultiplied().to_array();
-                *bitmap = Bitmap { pixels: bitmap.pixels.iter().map(changed).collect(), ..**bitmap }.into();
-            }
+            Self::Image(bitmap, _) => *bitmap = bitmap.recoloured(change).into(),
         }
     }
 }

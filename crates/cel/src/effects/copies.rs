@@ -2,11 +2,11 @@
 
 use super::Result;
 use super::cue::{Cue, about, bulk, direction, rotation, scaling};
-use super::cut::{self, HalfPlane, recolour};
+use super::cut::{self, HalfPlane};
 use super::noise::scatter;
 use super::placement::shift;
 use super::table::{AT, AXIS, Kind, PIVOT, Parameter, Sort, VARIANT, amount, figure, number, switch};
-use crate::{Colour, Drawing, Figure, Matte, Rect, Veil};
+use crate::{Colour, Drawing, Figure, Matte, Rect, Shows, Veil};
 use glam::{DAffine2, DVec2};
 use kinora_base::Content;
 use std::f64::consts::{FRAC_PI_2, PI};
@@ -87,8 +87,8 @@ pub(super) const KINDS: &[Kind] = &[
             number("soft", 0.0, "the width of the blurred edge").at_least(0.0),
         ],
         |cue, drawing| {
-            let matte =
-                Matte { drawing: cue.drawing("drawing")?, invert: cue.is_on("invert"), soft: cue.length("soft") };
+            let shows = if cue.is_on("invert") { Shows::Outside } else { Shows::Inside };
+            let matte = Matte { drawing: cue.drawing("drawing")?, shows, soft: cue.length("soft") };
             drawing.veil(Veil { opacity: 1.0, matte: Some(matte), group: drawing.digest().0[0] as u32 });
             Ok(())
         },
@@ -103,7 +103,7 @@ pub(super) const KINDS: &[Kind] = &[
         |cue, drawing| {
             let (amount, colour) = (cue.number("amount"), cue.colour("color"));
             if cue.is_given("color") {
-                recolour(drawing, |old| old.lerp(Colour { alpha: old.alpha * colour.alpha, ..colour }, amount as f32));
+                drawing.recolour(|old| old.lerp(Colour { alpha: old.alpha * colour.alpha, ..colour }, amount as f32));
             } else {
                 drawing.fade(1.0 - amount);
             }
@@ -116,9 +116,12 @@ pub(super) const KINDS: &[Kind] = &[
 fn explode(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let (distance, origin, seed) = (cue.number("distance"), cue.place("at"), cue.seed());
     let (spin, fall) = (cue.angle("spin") * distance, DVec2::NEG_Y * (cue.length("gravity") * distance * distance));
-    let pieces = cut::pieces(cue, drawing)?;
+    let (pieces, mut made) = (cut::pieces(cue, drawing)?, 0.0);
     drawing.parts.clear();
     for (number, mut piece) in pieces.into_iter().enumerate() {
+        // Each takes along its own copy of any matte.
+        made += bulk(&piece);
+        cue.afford(made)?;
         let (centre, chance) = (piece.bounds().centre(), scatter(seed, number as u32));
         let flight = (centre - origin) * (2.0 * distance * (1.0 + 0.25 * chance.x)) + fall;
         piece.transform(&(DAffine2::from_translation(flight) * about(centre, rotation(spin * chance.y))));

@@ -3,9 +3,10 @@
 use super::{Argument, Effect, Result, Role};
 use crate::{Colour, Drawing, Figure, Moment, Paint, Rect};
 use glam::{DAffine2, DMat2, DVec2};
-use kinora_base::{Shared, math, random};
+use kinora_base::{Content, Shared, math, random};
 use kinora_motion::{Parts, Track};
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 /// The most points that one effect may make for a frame, over all the times that it is drawn.
 pub(super) const MOST_POINTS: f64 = 8e6;
@@ -212,7 +213,11 @@ impl<'a> Cue<'a> {
 pub(super) fn bulk(drawing: &Drawing) -> f64 {
     let lattice = |paint: &Paint| if let Paint::Image(_, lattice) = paint { lattice.points.len() } else { 0 };
     let lattices: usize = drawing.parts.iter().filter_map(|part| part.fill.as_ref()).map(lattice).sum();
-    (drawing.point_count() + lattices) as f64 + drawing.parts.len() as f64 * PART_BULK
+    let veils = drawing.parts.iter().flat_map(|part| &part.veils);
+    let mut mattes = BTreeMap::new();
+    mattes.extend(veils.filter_map(|veil| veil.matte.as_ref().map(|matte| (veil.digest(), &matte.drawing))));
+    let mattes: f64 = mattes.into_values().map(|matte| kinora_base::with_stack(|| bulk(matte))).sum();
+    (drawing.point_count() + lattices) as f64 + drawing.parts.len() as f64 * PART_BULK + mattes
 }
 
 /// The unit vector at this angle, by the portable sine.

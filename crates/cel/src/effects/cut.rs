@@ -126,8 +126,3 @@ pub(super) fn pieces(cue: &Cue, drawing: &Drawing) -> Result<Vec<Drawing>> {
         .map(|shape| piece(vec![part.with_outlines(shape)]))
         .collect())
 }
-
-/// Changes every colour of every part.
-pub(super) fn recolour(drawing: &mut Drawing, change: impl Fn(crate::Colour) -> crate::Colour) {
-    drawing.parts.iter_mut().flat_map(Part::paints_mut).for_each(|paint| paint.recolour(&change));
-}

@@ -2,7 +2,7 @@
 
 use super::Result;
 use super::cue::{Cue, about, bulk, direction, scaling};
-use super::cut::{self, HalfPlane, recolour};
+use super::cut::{self, HalfPlane};
 use super::placement::shift;
 use super::table::{AXIS, Kind, PIVOT, Parameter, Sort, amount, figure, number, pair, span};
 use crate::{Colour, Drawing, FillRule, Outline, Paint, Part};
@@ -114,12 +114,12 @@ fn seen(point: DVec3, eye: f64) -> DVec2 {
 }
 
 fn paint_flat(drawing: &mut Drawing, colour: Colour) {
-    recolour(drawing, |old| Colour { alpha: old.alpha, ..colour });
+    drawing.recolour(|old| Colour { alpha: old.alpha, ..colour });
     drawing.fade(colour.alpha.into());
 }
 
 fn darken(drawing: &mut Drawing, share: f64) {
-    recolour(drawing, |old| Colour { rgb: old.rgb * (1.0 - share as f32), ..old });
+    drawing.recolour(|old| Colour { rgb: old.rgb * (1.0 - share as f32), ..old });
 }
 
 /// The other side, as it would show through from the front.

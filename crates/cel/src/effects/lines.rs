@@ -380,7 +380,7 @@ fn stipple(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
         let (bounds, mut centres) = (part.bounds(), Vec::new());
         let fill = part.fill.clone().or(part.stroke.clone().map(|stroke| stroke.paint));
         let dot = Part { fill, stroke: None, name: None, ..part.with_outlines(Vec::new()) };
-        let dot_bulk = bulk(&Drawing::new(vec![dot.clone()])) + PART_BULK;
+        let dot_bulk = bulk(&Drawing::new(vec![Part { veils: Vec::new(), ..dot.clone() }])) + PART_BULK;
         if part.fill.is_some() && !bounds.is_empty() {
             let cells = bounds.size() / gap + 1.0;
             made += cells.y

@@ -1,11 +1,9 @@
 //! The soft edges of mattes.
 
-use super::Pixel;
 use rayon::prelude::*;
 
-/// The alphas of a picture, with each edge spread over `spread` pixels.
-pub(super) fn alphas(pixels: &[Pixel], mut width: usize, spread: f64) -> Vec<f32> {
-    let mut values: Vec<f32> = pixels.iter().map(|pixel| pixel[3]).collect();
+/// A picture of single values, with each edge spread over `spread` pixels.
+pub(super) fn blurred(mut values: Vec<f32>, mut width: usize, spread: f64) -> Vec<f32> {
     for _ in 0..2 {
         // Two boxes make a tent.
         values.par_chunks_mut(width).for_each(|row| (0..2).for_each(|_| box_blur(row, spread.min(1e6) / 4.0)));

@@ -1,11 +1,28 @@
 //! Images, scaled, turned or bent.
 
-use super::Pixel;
 use super::shader::centre;
+use super::{Pixel, View};
 use crate::{Bitmap, Lattice, Rect};
 use glam::{DAffine2, DVec2, Vec4};
 use kinora_base::Shared;
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// The smaller versions of a picture's images, so that the shards of one share them.
+#[derive(Default)]
+pub(super) struct Halvings(Mutex<HashMap<(usize, [bool; 2]), Halving>>);
+
+type Halving = Arc<OnceLock<Shared<Bitmap>>>;
+
+impl Halvings {
+    /// An image is known by its address, since the drawings and the halves all outlive the work on the picture.
+    fn halved(&self, bitmap: &Bitmap, axes: [bool; 2]) -> Shared<Bitmap> {
+        let key = (std::ptr::from_ref(bitmap).addr(), axes);
+        let halving = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        halving.get_or_init(|| bitmap.halved(axes).into()).clone()
+    }
+}
 
 pub(super) enum Texture {
     /// With the map from the picture's pixels to its own.
@@ -15,9 +32,10 @@ pub(super) enum Texture {
 }
 
 impl Texture {
-    pub fn new(bitmap: &Shared<Bitmap>, lattice: &Lattice, to_pixels: &DAffine2, area: [Range<usize>; 2]) -> Self {
+    pub fn new(bitmap: &Shared<Bitmap>, lattice: &Lattice, view: &View, area: [Range<usize>; 2]) -> Self {
         let cells = lattice.cells;
-        let node = |column: usize, row: usize| to_pixels.transform_point2(lattice.points[row * (cells + 1) + column]);
+        let node =
+            |column: usize, row: usize| view.to_pixels.transform_point2(lattice.points[row * (cells + 1) + column]);
         let across: f64 = (0..cells).map(|i| node(i, cells / 2).distance(node(i + 1, cells / 2))).sum();
         let down: f64 = (0..cells).map(|i| node(cells / 2, i).distance(node(cells / 2, i + 1))).sum();
         // Halving an odd side adds half a pixel, which is no part of the image.
@@ -29,7 +47,7 @@ impl Texture {
             if halves == [false; 2] {
                 break;
             }
-            bitmap = bitmap.halved(halves).into();
+            bitmap = view.halvings.halved(&bitmap, halves);
             size = DVec2::select(halves.into(), size / 2.0, size);
         }
         let cell_size = size / cells as f64;

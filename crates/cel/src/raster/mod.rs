@@ -8,7 +8,8 @@ mod coverage;
 mod image;
 mod shader;
 
-use crate::{Drawing, FIELD, FillRule, Outline, Paint, Part, Rect};
+use self::image::Halvings;
+use crate::{Drawing, FIELD, FillRule, Matte, Outline, Paint, Part, Rect, Shows};
 use coverage::{Cells, Edge};
 use glam::{DAffine2, DVec2, Vec4};
 use rayon::prelude::*;
@@ -44,13 +45,13 @@ struct Item {
 
 enum Body {
     Shape { edges: Vec<Edge>, rule: FillRule, shader: Shader },
-    Group(Vec<Item>, Option<(Mask, bool)>),
+    Group(Vec<Item>, Option<(Mask, Shows)>),
 }
 
 enum Mask {
     Sharp(Vec<Item>),
-    /// An alpha for each pixel of the picture.
-    Soft(Vec<f32>, usize),
+    /// A share for each pixel of some columns and rows.
+    Soft(Vec<f32>, [Range<usize>; 2]),
 }
 
 /// Part of a picture.
@@ -63,22 +64,14 @@ struct Canvas<'a> {
 impl Painting {
     /// Later drawings lie on top.
     pub fn new(drawings: &[&Drawing], size: [u32; 2]) -> Self {
-        let view = View { size, to_pixels: to_pixels(size) };
+        let view = View { size, to_pixels: to_pixels(size), halvings: Halvings::default() };
         let items = drawings.par_iter().flat_map_iter(|drawing| view.items(&drawing.parts, 0)).collect();
         Self { width: size[0] as usize, items }
     }
 
     /// Paints over a whole picture, in reading order. A `ground` first replaces what is there.
     pub fn paint(&self, pixels: &mut [Pixel], ground: Option<Pixel>) {
-        let bands = pixels.par_chunks_mut((self.width * BAND).max(1)).enumerate();
-        bands.for_each_init(
-            || Cells::new(self.width, BAND),
-            |cells, (band, pixels)| {
-                ground.inspect(|&ground| pixels.fill(ground));
-                let rows = band * BAND..band * BAND + pixels.len() / self.width;
-                Canvas { pixels, columns: 0..self.width, rows }.paint(&self.items, cells);
-            },
-        );
+        paint_in_bands(&self.items, pixels, 0..self.width, 0, ground);
     }
 
     /// Paints on a ground, and has `convert` fill `picture` while each piece is still in the cache.
@@ -110,6 +103,18 @@ impl Painting {
     }
 }
 
+/// `pixels` are those of `columns`, from the row `top` down.
+fn paint_in_bands(items: &[Item], pixels: &mut [Pixel], columns: Range<usize>, top: usize, ground: Option<Pixel>) {
+    pixels.par_chunks_mut((columns.len() * BAND).max(1)).enumerate().for_each_init(
+        || Cells::new(columns.end, BAND),
+        |cells, (band, pixels)| {
+            ground.inspect(|&ground| pixels.fill(ground));
+            let rows = top + band * BAND..top + band * BAND + pixels.len() / columns.len();
+            Canvas { pixels, columns: columns.clone(), rows }.paint(items, cells);
+        },
+    );
+}
+
 /// The drawings on a clear ground.
 pub fn rasterise(drawings: &[&Drawing], size: [u32; 2]) -> Vec<Pixel> {
     let mut pixels = vec![[0.0; 4]; size[0] as usize * size[1] as usize];
@@ -123,42 +128,63 @@ pub fn lay_over(pixel: &mut Pixel, top: Vec4) {
     *pixel = if top.w >= 1.0 { top } else { top + Vec4::from(*pixel) * (1.0 - top.w) }.into();
 }
 
+impl Shows {
+    /// The part of a matte's pixel that counts.
+    fn channel(self) -> usize {
+        if self == Self::Light { 0 } else { 3 }
+    }
+}
+
 struct View {
     size: [u32; 2],
     to_pixels: DAffine2,
+    halvings: Halvings,
 }
 
 impl View {
     /// For parts whose outermost `lifted` veils are seen to already.
     fn items(&self, parts: &[Part], lifted: usize) -> Vec<Item> {
-        let mut items = Vec::new();
+        let (mut items, picture) = (Vec::new(), Rect::of_picture(self.size));
         for (veil, group) in Part::by_veil(parts, lifted) {
             let Some(veil) = veil else {
-                items.par_extend(group.par_iter().with_min_len(16).flat_map_iter(|part| self.shapes(part)));
+                let seen = group.par_iter().with_min_len(16).filter(|part| part.reach().meets(picture));
+                items.par_extend(seen.flat_map_iter(|part| self.shapes(part)));
                 continue;
             };
             if veil.opacity <= 0.0 || veil.opacity.is_nan() {
                 continue;
             }
             let mut inner = kinora_base::with_stack(|| self.items(group, lifted + 1));
-            if let ([only], None) = (&mut inner[..], &veil.matte) {
+            if inner.is_empty() {
+                continue;
+            } else if let ([only], None) = (&mut inner[..], &veil.matte) {
                 only.opacity *= veil.opacity;
                 items.append(&mut inner);
                 continue;
             }
-            let mask = veil.matte.as_ref().map(|matte| {
-                let (blur, width) = (matte.soft * self.to_pixels.x_axis.x, self.size[0] as usize);
-                let mask = kinora_base::with_stack(|| match blur > 1.0 {
-                    true => Mask::Soft(blur::alphas(&rasterise(&[&matte.drawing], self.size), width, blur), width),
-                    false => Mask::Sharp(self.items(&matte.drawing.parts, 0)),
-                });
-                (mask, matte.invert)
-            });
             let columns = hull(inner.iter().map(|item| item.columns.clone()));
             let rows = hull(inner.iter().map(|item| item.rows.clone()));
+            let mask = veil.matte.as_ref().map(|matte| (self.mask(matte, [&columns, &rows]), matte.shows));
             items.push(Item { columns, rows, opacity: veil.opacity, body: Body::Group(inner, mask) });
         }
         items
+    }
+
+    /// For the pixels in `area`.
+    fn mask(&self, matte: &Matte, area: [&Range<usize>; 2]) -> Mask {
+        let items = kinora_base::with_stack(|| self.items(&matte.drawing.parts, 0));
+        let spread = matte.soft * self.to_pixels.x_axis.x;
+        if spread <= 1.0 || spread.is_nan() {
+            return Mask::Sharp(items);
+        }
+        let margin = (spread / 2.0 + 3.0) as usize;
+        let [columns, rows] = [0, 1].map(|axis| {
+            area[axis].start.saturating_sub(margin)..area[axis].end.saturating_add(margin).min(self.size[axis] as usize)
+        });
+        let mut pixels = vec![[0.0; 4]; columns.len() * rows.len()];
+        paint_in_bands(&items, &mut pixels, columns.clone(), rows.start, None);
+        let shares = pixels.iter().map(|pixel| pixel[matte.shows.channel()]).collect();
+        Mask::Soft(blur::blurred(shares, columns.len(), spread), [columns, rows])
     }
 
     fn shapes(&self, part: &Part) -> impl Iterator<Item = Item> + use<> {
@@ -185,7 +211,7 @@ impl View {
             |axis: usize| bounds.min[axis] as usize..((bounds.max[axis] + 1.0) as usize).min(self.size[axis] as usize);
         let (columns, rows) = (span(0), span(1));
         (!columns.is_empty() && !rows.is_empty()).then(|| {
-            let shader = Shader::new(paint, &self.to_pixels, [columns.clone(), rows.clone()]);
+            let shader = Shader::new(paint, self, [columns.clone(), rows.clone()]);
             Item { columns, rows, opacity: 1.0, body: Body::Shape { edges, rule, shader } }
         })
     }
@@ -226,14 +252,15 @@ impl Canvas<'_> {
                     let stencil = if let Some((Mask::Sharp(items), _)) = mask { layer(items) } else { Vec::new() };
                     for (row, start) in rows.clone().zip((0..).step_by(columns.len())) {
                         for (i, pixel) in self.run(row, &columns).iter_mut().enumerate() {
-                            let (alpha, invert) = match mask {
-                                None => (1.0, false),
-                                Some((Mask::Sharp(_), invert)) => (stencil[start + i][3], *invert),
-                                Some((Mask::Soft(alphas, width), invert)) => {
-                                    (alphas[row * width + columns.start + i], *invert)
+                            let shown = match mask {
+                                None => 1.0,
+                                Some((Mask::Sharp(_), shows)) => stencil[start + i][shows.channel()],
+                                Some((Mask::Soft(shares, [across, down]), _)) => {
+                                    shares[(row - down.start) * across.len() + columns.start - across.start + i]
                                 }
                             };
-                            let share = item.opacity * if invert { 1.0 - alpha } else { alpha };
+                            let is_inverted = matches!(mask, Some((_, Shows::Outside)));
+                            let share = item.opacity * if is_inverted { 1.0 - shown } else { shown };
                             lay_over(pixel, Vec4::from(painted[start + i]) * share);
                         }
                     }

@@ -1,7 +1,7 @@
 //! The colour of a paint at each pixel.
 
 use super::image::Texture;
-use super::{Pixel, lay_over};
+use super::{Pixel, View, lay_over};
 use crate::{Gradient, GradientShape, Paint, Spread};
 use glam::{DAffine2, DVec2, Vec4};
 use std::ops::Range;
@@ -17,23 +17,24 @@ pub(super) enum Shader {
 
 pub(super) struct Ramp {
     from_pixels: DAffine2,
-    shape: GradientShape,
-    spread: Spread,
+    gradient: Gradient,
+    /// Empty for a shape so small that it would ask for fewer.
     shades: Vec<Vec4>,
 }
 
 impl Shader {
     /// For the pixels in `area`.
-    pub fn new(paint: &Paint, to_pixels: &DAffine2, area: [Range<usize>; 2]) -> Self {
+    pub fn new(paint: &Paint, view: &View, area: [Range<usize>; 2]) -> Self {
         match paint {
             Paint::Plain => Self::Even(Vec4::ONE),
             Paint::Colour(colour) => Self::Even(colour.premultiplied()),
             Paint::Gradient(gradient) => {
-                let Gradient { shape, placement, spread, .. } = **gradient;
-                let shades = (0..=SHADES + 1).map(|i| gradient.at(i as f32 / SHADES as f32).premultiplied()).collect();
-                Self::Gradient(Ramp { from_pixels: (*to_pixels * placement).inverse(), shape, spread, shades })
+                let count = if area[0].len() * area[1].len() < SHADES { 0 } else { SHADES + 2 };
+                let from_pixels = (view.to_pixels * gradient.placement).inverse();
+                let shades = (0..count).map(|step| shade(gradient, step)).collect();
+                Self::Gradient(Ramp { from_pixels, gradient: (**gradient).clone(), shades })
             }
-            Paint::Image(bitmap, lattice) => Self::Image(Texture::new(bitmap, lattice, to_pixels, area)),
+            Paint::Image(bitmap, lattice) => Self::Image(Texture::new(bitmap, lattice, view, area)),
         }
     }
 
@@ -61,11 +62,16 @@ pub(super) fn centre(column: usize, row: usize) -> DVec2 {
     DVec2::new(column as i64 as f64 + 0.5, row as i64 as f64 + 0.5)
 }
 
+#[inline(never)]
+fn shade(gradient: &Gradient, step: usize) -> Vec4 {
+    gradient.at(step as f32 / SHADES as f32).premultiplied()
+}
+
 impl Ramp {
     #[inline]
     fn at(&self, pixel: DVec2) -> Vec4 {
         let place = self.from_pixels.transform_point2(pixel);
-        let way = match self.shape {
+        let way = match self.gradient.shape {
             GradientShape::Linear => place.x,
             // The circle that is `way` from the focus to the unit circle, and passes through the place.
             GradientShape::Radial { focus } => {
@@ -74,14 +80,17 @@ impl Ramp {
                 (lean + (lean * lean + room * offset.length_squared()).sqrt()) / room
             }
         };
-        let way = match self.spread {
+        let way = match self.gradient.spread {
             Spread::Pad => way,
             Spread::Repeat => way.rem_euclid(1.0),
             Spread::Reflect => 1.0 - (way.rem_euclid(2.0) - 1.0).abs(),
         };
         let position = if way.is_nan() { 1.0 } else { way.clamp(0.0, 1.0) as f32 } * SHADES as f32;
-        let shade = position as u32;
-        let (low, high) = (self.shades[shade as usize], self.shades[shade as usize + 1]);
-        low + (high - low) * (position - shade as f32)
+        let step = position as u32;
+        let [low, high] = match self.shades.get(step as usize..step as usize + 2) {
+            Some(&[low, high]) => [low, high],
+            _ => [0, 1].map(|next| shade(&self.gradient, step as usize + next)),
+        };
+        low + (high - low) * (position - step as f32)
     }
 }

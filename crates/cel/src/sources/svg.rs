@@ -1,12 +1,12 @@
 //! SVG files as drawings.
 
 use super::svg_faults::{at_first, parse, vetted};
-use super::svg_pixels::{Cost, Piece, has_blending, needs_pixels};
+use super::svg_pixels::{Cost, Piece, has_blending, mapped, needs_pixels};
 use super::svg_repairs::{Repaired, repaired};
 use super::{Fault, picture};
 use crate::{
     Bitmap, Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect,
-    Spread, Stroke, Veil,
+    Shows, Spread, Stroke, Veil,
 };
 use glam::{DAffine2, DVec2};
 use kinora_base::{Digest, Gamma, Rgb, Shared};
@@ -18,9 +18,8 @@ use usvg::{Group, ImageKind, Node};
 
 /// For all of a file's embedded images, at 16 bytes each.
 const MOST_PIXELS: usize = 2 * picture::MOST_PIXELS as usize;
-/// A line of text can ask for a million dashes, and each dark shape in a mask veils all those before it.
+/// A line of text can ask for a million dashes.
 const MOST_DASHES: usize = 1_000_000;
-const MOST_VEILS: usize = 20_000_000;
 
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
 pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
@@ -41,8 +40,9 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
     let to_plane = DAffine2::from_cols(DVec2::X * scale, DVec2::NEG_Y * scale, page.corners()[3]);
     let overflows = document.root_element().attribute("overflow") == Some("visible");
     let window = if overflows { Rect::around([page.min - FIELD / 2.0, page.max + FIELD / 2.0]) } else { page };
-    let (cost, resolution, made, bitmaps) = Default::default();
-    let mut reader = Reader { document: &document, working, made, scale, unscaled, window, cost, resolution, bitmaps };
+    let (cost, resolution, made, bitmaps, decoded) = Default::default();
+    let mut reader =
+        Reader { document: &document, working, made, scale, unscaled, window, cost, resolution, bitmaps, decoded };
     let mut drawing = reader.whole(&tree, to_plane)?;
     if !reader.cost.is_nothing() {
         let is_meant = |node: &usvg::roxmltree::Node| ["filter", "pattern", "image"].contains(&node.tag_name().name());
@@ -56,13 +56,11 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
         reader.resolution = Some(reader.cost.resolution().ok_or_else(too_slow)?);
         drawing = reader.whole(&tree, to_plane)?;
     }
-    let is_within = |bounds: Rect| (bounds.min + 1.0).cmpge(page.min).all() && (bounds.max - 1.0).cmple(page.max).all();
     if !overflows {
         // Scraps are often left lying beside the page.
-        let is_near = |bounds: Rect| bounds.max.cmpge(page.min).all() && bounds.min.cmple(page.max).all();
-        drawing.parts.retain(|part| is_near(part.bounds()));
-        if !is_within(drawing.bounds()) {
-            drawing.veil(clip(Drawing::new(vec![Part::plain(vec![Outline::polygon(page.corners().into())])]), 0));
+        drawing.parts.retain(|part| part.bounds().meets(page));
+        if !drawing.bounds().is_within(page, 1.0) {
+            drawing.veil(clip(card(page), Shows::Inside, 0));
         }
     }
     Ok(Drawing::new(drawing.parts))
@@ -82,6 +80,8 @@ struct Reader<'a> {
     resolution: Option<f64>,
     /// The embedded images, by the digests of their files.
     bitmaps: HashMap<Digest, Shared<Bitmap>>,
+    /// Their pixels.
+    decoded: usize,
 }
 
 /// In one reading.
@@ -89,7 +89,6 @@ struct Reader<'a> {
 struct Made {
     groups: u32,
     dashes: usize,
-    veils: usize,
 }
 
 pub(super) fn place(x: f32, y: f32) -> DVec2 {
@@ -100,8 +99,12 @@ pub(super) fn affine(matrix: usvg::Transform) -> DAffine2 {
     DAffine2::from_cols(place(matrix.sx, matrix.ky), place(matrix.kx, matrix.sy), place(matrix.tx, matrix.ty))
 }
 
-fn clip(drawing: Drawing, group: u32) -> Veil {
-    Veil { opacity: 1.0, matte: Some(Matte { drawing, invert: false, soft: 0.0 }), group }
+fn card(place: Rect) -> Drawing {
+    Drawing::new(vec![Part::plain(vec![Outline::polygon(place.corners().into())])])
+}
+
+fn clip(drawing: Drawing, shows: Shows, group: u32) -> Veil {
+    Veil { opacity: 1.0, matte: Some(Matte { drawing, shows, soft: 0.0 }), group }
 }
 
 impl Reader<'_> {
@@ -156,35 +159,10 @@ impl Reader<'_> {
         self.made.groups += 1;
         let number = self.made.groups;
         for path in std::iter::successors(group.clip_path(), |path| path.clip_path()) {
-            drawing.veil(clip(self.group(path.root(), to_plane * affine(path.transform()))?, number));
+            drawing.veil(clip(self.group(path.root(), to_plane * affine(path.transform()))?, Shows::Inside, number));
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            let mut matte = self.group(mask.root(), to_plane)?;
-            let by_brightness = |colour: Colour| {
-                let shown = colour.converted(self.working, Gamma::Srgb).rgb;
-                Colour { alpha: colour.alpha * shown.dot(Rgb::new(0.2125, 0.7154, 0.0721)).min(1.0), ..colour }
-            };
-            if mask.kind() == usvg::MaskType::Luminance {
-                // Dark paint hides the light paint under it, which alpha alone cannot do.
-                for index in 0..matte.parts.len() {
-                    let mut cover = matte.parts[index].clone();
-                    matte.parts[index].paints_mut().for_each(|paint| paint.recolour(by_brightness));
-                    cover.paints_mut().for_each(|paint| {
-                        paint.recolour(|colour| Colour { alpha: colour.alpha - by_brightness(colour).alpha, ..colour })
-                    });
-                    if cover.paints_mut().all(|paint| matches!(paint, Paint::Colour(colour) if colour.alpha < 1e-3)) {
-                        continue;
-                    }
-                    self.made.veils += index;
-                    if self.made.veils > MOST_VEILS {
-                        return Err(self.at_first("mask", "is one of the masks that hold too many shapes to draw"));
-                    }
-                    let hidden = Matte { drawing: Drawing::new(vec![cover]), invert: true, soft: 0.0 };
-                    let veil = Shared::new(Veil { opacity: 1.0, matte: Some(hidden), group: index as u32 });
-                    matte.parts[..index].iter_mut().for_each(|part| part.veils.push(veil.clone()));
-                }
-            }
-            drawing.veil(clip(matte, number));
+            drawing.veil(self.mask(mask, to_plane, number)?);
         }
         if group.opacity().get() < 1.0 {
             drawing.veil(Veil { opacity: group.opacity().get(), matte: None, group: number });
@@ -192,13 +170,33 @@ impl Reader<'_> {
         Ok(drawing)
     }
 
+    fn mask(&mut self, mask: &usvg::Mask, to_plane: DAffine2, number: u32) -> Result<Veil, Fault> {
+        let (mut matte, region) =
+            (self.group(mask.root(), to_plane)?, mapped(mask.rect().to_rect(), DAffine2::IDENTITY));
+        let (from_plane, slack) = (to_plane.inverse(), region.size().min_element() * 1e-4);
+        if !matte.parts.iter().all(|part| part.reach().transformed(&from_plane).is_within(region, slack)) {
+            let mut region = card(region);
+            region.transform(&to_plane);
+            matte.veil(clip(region, Shows::Inside, number));
+        }
+        if mask.kind() == usvg::MaskType::Alpha {
+            return Ok(clip(matte, Shows::Inside, number));
+        }
+        matte.recolour(|colour| {
+            let shown = colour.converted(self.working, Gamma::Srgb).rgb;
+            Colour { rgb: Rgb::splat(shown.dot(Rgb::new(0.2125, 0.7154, 0.0721)).min(1.0)), ..colour }
+        });
+        Ok(clip(matte, Shows::Light, number))
+    }
+
     fn bitmap(&mut self, bytes: &[u8]) -> Result<Shared<Bitmap>, Fault> {
         let key = Digest::of_bytes(bytes);
         if !self.bitmaps.contains_key(&key) {
             let unreadable = |cause| self.at_first("image", &format!("cannot be read: {cause}"));
             let bitmap = picture(bytes, self.working).map_err(unreadable)?;
+            self.decoded += bitmap.pixels.len();
             self.bitmaps.insert(key, bitmap.into());
-            if self.bitmaps.values().map(|bitmap| bitmap.pixels.len()).sum::<usize>() > MOST_PIXELS {
+            if self.decoded > MOST_PIXELS {
                 return Err(self.at_first("image", &format!("is one of images with over {MOST_PIXELS} pixels in all")));
             }
         }

@@ -65,7 +65,7 @@ pub(super) fn has_blending(group: &Group) -> bool {
     })
 }
 
-fn mapped(rect: usvg::Rect, by: DAffine2) -> Rect {
+pub(super) fn mapped(rect: usvg::Rect, by: DAffine2) -> Rect {
     Rect::around([place(rect.left(), rect.top()), place(rect.right(), rect.bottom())]).transformed(&by)
 }
 

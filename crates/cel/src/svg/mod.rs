@@ -1,8 +1,8 @@
 //! Drawings as SVG, still or animated.
 
 use crate::{
-    Bitmap, Cap, Colour, Drawing, FIELD, FillRule, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Spread,
-    raster,
+    Bitmap, Cap, Colour, Drawing, FIELD, FillRule, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Shows,
+    Spread, raster,
 };
 use base64::Engine;
 use glam::{DAffine2, DVec2};
@@ -150,20 +150,21 @@ impl Document {
     }
 
     fn mask(&mut self, matte: &Matte) -> String {
-        let (mut drawing, shade) = (matte.drawing.clone(), if matte.invert { Rgb::ZERO } else { Rgb::ONE });
-        drawing
-            .parts
-            .iter_mut()
-            .flat_map(Part::paints_mut)
-            .for_each(|paint| paint.recolour(|colour| Colour { rgb: shade, ..colour }));
+        let (mut drawing, is_inverted) = (matte.drawing.clone(), matte.shows == Shows::Outside);
+        if matte.shows != Shows::Light {
+            drawing.recolour(|colour| Colour { rgb: if is_inverted { Rgb::ZERO } else { Rgb::ONE }, ..colour });
+        }
         let everywhere = " x=\"-4000\" y=\"-2000\" width=\"9000\" height=\"5000\"";
+        // A matte's greys are written as they are.
+        let working = std::mem::replace(&mut self.working, Gamma::Srgb);
         let mut inside = self.parts(&drawing.parts, 0);
+        self.working = working;
         if matte.soft > 0.0 {
             let blur = format!("<feGaussianBlur stdDeviation=\"{}\"/>", number(matte.soft / 5.0));
             let filter = self.element("filter", &format!(" filterUnits=\"userSpaceOnUse\"{everywhere}"), &blur);
             inside = format!("<g filter=\"url(#k{filter})\">{inside}</g>");
         }
-        let ground = if matte.invert { format!("<rect{everywhere} fill=\"#fff\"/>") } else { String::new() };
+        let ground = if is_inverted { format!("<rect{everywhere} fill=\"#fff\"/>") } else { String::new() };
         format!(
             " mask=\"url(#k{})\"",
             self.element("mask", &format!(" maskUnits=\"userSpaceOnUse\"{everywhere}"), &(ground + &inside))

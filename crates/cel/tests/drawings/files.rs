@@ -97,6 +97,13 @@ fn svg_is_cut_to_its_page_and_its_masks() {
     assert_eq!(read(&page("<rect x='200' width='9' height='9'/>")).parts.len(), 0);
     let masked = "<mask id='m'><rect width='50' height='100' fill='#fff'/><rect width='20' height='100'/></mask><rect width='100' height='100' mask='url(#m)'/>";
     assert_near(covered(&read(&page(masked))), 300_000.0, 1.0);
+    let narrowed = masked.replace("id='m'", "id='m' maskUnits='userSpaceOnUse' x='0' y='0' width='40' height='50'");
+    assert_near(covered(&read(&page(&narrowed))), 100_000.0, 1.0);
+
+    let greyed = page(&masked.replace("width='20'", "width='20' fill='#333'"));
+    let drawing = sources::svg(&greyed, Gamma::Linear).unwrap();
+    assert_near(covered(&drawing), 340_000.0, 10.0);
+    assert_near(covered(&read(&Document::of_drawing(&drawing, Gamma::Linear))), 340_000.0, 10.0);
 }
 
 #[test]

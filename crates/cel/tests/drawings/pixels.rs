@@ -1,7 +1,7 @@
 //! Fills, strokes, veils and images.
 
 use super::*;
-use kinora_cel::{Bitmap, Cap, DAffine2, FillRule, Join, Matte, Rect, Stroke, Veil};
+use kinora_cel::{Bitmap, Cap, DAffine2, FillRule, Join, Matte, Rect, Shows, Stroke, Veil};
 use std::f64::consts::PI;
 
 /// The edges that a ray to the right crosses, and their sum by direction.
@@ -104,18 +104,32 @@ fn a_faded_drawing_still_hides_its_own_parts() {
 
 #[test]
 fn mattes_show_the_inside_or_the_outside_and_blur_keeps_the_area() {
-    let through = |invert, soft| {
+    let through = |shows, soft| {
         let mut drawing = shape(vec![square(0.0, 1000.0)]);
         drawing.veil(Veil {
             opacity: 1.0,
-            matte: Some(Matte { drawing: shape(vec![square(300.0, 700.0)]), invert, soft }),
+            matte: Some(Matte { drawing: shape(vec![square(300.0, 700.0)]), shows, soft }),
             group: 0,
         });
         drawing
     };
-    assert_eq!([covered(&through(false, 0.0)), covered(&through(true, 0.0))], [160_000.0, 840_000.0]);
-    assert_near(covered(&through(false, 100.0)), 160_000.0, 10.0);
-    assert_near(pixel_at(&through(false, 100.0), [300, 500])[3].into(), 0.6, 0.03);
+    assert_eq!([covered(&through(Shows::Inside, 0.0)), covered(&through(Shows::Outside, 0.0))], [160_000.0, 840_000.0]);
+    assert_near(covered(&through(Shows::Inside, 100.0)), 160_000.0, 10.0);
+    assert_near(pixel_at(&through(Shows::Inside, 100.0), [300, 500])[3].into(), 0.6, 0.03);
+}
+
+#[test]
+fn a_soft_matte_shows_a_small_shape_as_it_does_a_large_one() {
+    let through = |outline| {
+        let mut drawing = shape(vec![outline]);
+        let matte = Matte { drawing: shape(vec![square(300.0, 700.0)]), shows: Shows::Inside, soft: 170.0 };
+        drawing.veil(Veil { opacity: 1.0, matte: Some(matte), group: 0 });
+        drawing
+    };
+    let [small, large] = [square(650.0, 750.0), square(0.0, 1000.0)].map(through);
+    for at in [[650, 650], [740, 650], [700, 740]] {
+        assert_near(pixel_at(&small, at)[3].into(), pixel_at(&large, at)[3].into(), 1e-6);
+    }
 }
 
 #[test]

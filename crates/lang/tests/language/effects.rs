@@ -243,6 +243,7 @@ fn mistakes_are_named_and_runaway_counts_refused() {
         ("fx repeat { From (0, 1) To (1, 1e8) }", "has to be 0 to 10000"),
         ("fx repeat { 5000 } fx repeat { 5000 }", "million points"),
         ("fx spin { clock } fx trail { 999 } fx trail { 999 } fx trail { 999 }", "million points"),
+        ("fx matte { drawing drawing { Moon fx repeat { 500 } } } fx repeat { 5000 }", "million points"),
         ("fx poses { { 1 }, { Other } }", "the same outlines and points"),
     ] {
         assert_says(job(PROPS, &format!("Sample {call}"), 100).at(0.5).error(), 2, words);
