@@ -25,6 +25,11 @@ fn arguments(p: &mut Parser, kind: &Kind) -> Result<Vec<Option<Argument>>> {
         let word = p.word()?;
         let index = match kind.position(&word) {
             _ if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) => return Ok(arguments),
+            // This `drawing` is both the parameter's name and the start of its value.
+            Some(index) if &*word == "drawing" && p.following() == Token::OpenBrace => {
+                next = if index == next { next + 1 } else { arguments.len() };
+                index
+            }
             Some(index) if next == arguments.len() || is_label(p, kind)? => {
                 p.skip();
                 next = arguments.len();

@@ -243,7 +243,7 @@ fn mistakes_are_named_and_runaway_counts_refused() {
         ("fx repeat { From (0, 1) To (1, 1e8) }", "has to be 0 to 10000"),
         ("fx repeat { 5000 } fx repeat { 5000 }", "million points"),
         ("fx spin { clock } fx trail { 999 } fx trail { 999 } fx trail { 999 }", "million points"),
-        ("fx matte { drawing drawing { Moon fx repeat { 500 } } } fx repeat { 5000 }", "million points"),
+        ("fx matte { drawing { Moon fx repeat { 500 } } } fx repeat { 5000 }", "million points"),
         ("fx poses { { 1 }, { Other } }", "the same outlines and points"),
     ] {
         assert_says(job(PROPS, &format!("Sample {call}"), 100).at(0.5).error(), 2, words);
@@ -298,5 +298,17 @@ fn inbetweens_that_take_turns_go_from_key_to_key() {
     ] {
         assert_eq!(at(&chain, 0.25), at("inbetween { Sample, Other, 0.5 }", 0.0), "{chain}");
         assert_eq!(at(&chain, 0.75), at("inbetween { Other, Square, 0.5 }", 0.0), "{chain}");
+    }
+}
+
+#[test]
+fn a_drawing_may_be_written_out_for_the_parameter_of_that_name() {
+    for (call, same) in [
+        ("matte { drawing { Moon }, on }", "matte { Moon invert }"),
+        ("matte { drawing drawing { Moon } }", "matte { Moon }"),
+        ("aim { 1 drawing { Moon } }", "aim { 1 drawing Moon }"),
+    ] {
+        let [drawing, same] = [call, same].map(|call| draw(&format!("Sample fx {call}"), 0.0).digest());
+        assert_eq!(drawing, same, "{call}");
     }
 }
