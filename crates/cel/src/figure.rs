@@ -2,9 +2,10 @@
 
 use crate::effects::Effect;
 use crate::inbetween::{Match, Matching};
+use crate::plane::rotation;
 use crate::sources::Text;
 use crate::{DAffine2, DVec2, Drawing, FIELD, Rect, Sketch, Style};
-use kinora_base::{Content, Digest, Shared, math};
+use kinora_base::{Content, Digest, Shared};
 use kinora_motion::Track;
 use rayon::prelude::*;
 
@@ -56,10 +57,9 @@ pub enum Movement {
 impl Movement {
     pub(crate) fn affine(self, amount: &Track, moment: &Moment) -> DAffine2 {
         let [x, y, z, ..] = amount.at(moment.clock);
-        let (sine, cosine) = math::sin_cos(z.to_radians());
         match self {
             Self::Translate => DAffine2::from_translation(DVec2::new(x, y)),
-            Self::Rotate => DAffine2::from_cols_array(&[cosine, sine, -sine, cosine, 0.0, 0.0]),
+            Self::Rotate => DAffine2::from_mat2(rotation(z.to_radians())),
             Self::Scale => DAffine2::from_scale(DVec2::new(x, y)),
         }
     }

@@ -1,8 +1,8 @@
 //! The plotter's way to fill: parallel lines.
 
+use crate::plane::{direction, sides};
 use crate::{Cap, Outline, Part, Stroke};
 use glam::DVec2;
-use kinora_base::math;
 
 /// A finer hatch is widened to this many lines.
 const MOST_LINES: f64 = 4000.0;
@@ -10,8 +10,7 @@ const MOST_LINES: f64 = 4000.0;
 impl Part {
     /// The filled area as lines `gap` apart and half as wide, stroked with the fill's paint. At 0 degrees they are level.
     pub fn hatched(&self, gap: f64, degrees: f64, tolerance: f64) -> Self {
-        let (sine, cosine) = math::sin_cos(degrees.to_radians());
-        let (along, bounds) = (DVec2::new(cosine, sine), self.bounds());
+        let (along, bounds) = (direction(degrees.to_radians()), self.bounds());
         let (centre, gap) = (bounds.centre(), gap.abs().max(bounds.size().length() / MOST_LINES));
         let mut crossings = Vec::new();
         for outline in self.outlines.iter().filter(|_| gap > 0.0 && (gap + degrees).is_finite()) {
@@ -20,7 +19,7 @@ impl Part {
             outline.trace(tolerance, |at| {
                 points.push(DVec2::new(along.dot(at - centre), along.perp_dot(at - centre) / gap))
             });
-            for (start, end) in points.iter().zip(points.iter().cycle().skip(1)) {
+            for (start, end) in sides(&points) {
                 let [first, last] = [start.y, end.y].map(|y| y.clamp(-MOST_LINES, MOST_LINES).ceil() as i32);
                 crossings.extend((first.min(last)..first.max(last)).map(|line| {
                     let share = (f64::from(line) - start.y) / (end.y - start.y);

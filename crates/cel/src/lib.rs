@@ -15,6 +15,7 @@ mod journey;
 mod nesting;
 mod outline;
 mod paint;
+mod plane;
 pub mod raster;
 mod sketch;
 pub mod sources;
@@ -31,6 +32,7 @@ pub use ink::{Ink, Style};
 pub use journey::Journey;
 pub use outline::{Outline, thirds};
 pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke};
+pub use plane::sides;
 pub use sketch::{Sketch, Step};
 
 /// The side of the square that fills the picture's height.

@@ -1,6 +1,6 @@
 //! One open or closed line, straight or curved.
 
-use crate::Rect;
+use crate::{Rect, sides};
 use glam::{DAffine2, DVec2};
 use kinora_base::Content;
 use kurbo::{CubicBez, ParamCurveExtrema, PathEl, Point};
@@ -124,16 +124,15 @@ impl Outline {
 
     /// How many times the polygon through the points goes anticlockwise round `place`.
     pub fn winding(&self, place: DVec2) -> i32 {
-        let ends = self.points.iter().cycle().skip(1);
-        let crossing = |(start, end): (&DVec2, &DVec2)| {
-            let side = (*end - *start).perp_dot(place - *start);
+        let crossing = |(start, end): (DVec2, DVec2)| {
+            let side = (end - start).perp_dot(place - start);
             match (start.y <= place.y, end.y <= place.y) {
                 (true, false) => i32::from(side > 0.0),
                 (false, true) => -i32::from(side < 0.0),
                 _ => 0,
             }
         };
-        self.points.iter().zip(ends).map(crossing).sum()
+        sides(&self.points).map(crossing).sum()
     }
 
     /// One for each subpath.

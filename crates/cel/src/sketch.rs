@@ -1,5 +1,6 @@
 //! Outlines as a scene writes them, with numbers that can be keyed.
 
+use crate::plane::direction;
 use crate::{DVec2, Drawing, Outline, Part};
 use kinora_base::{Content, math};
 use kinora_motion::Track;
@@ -43,9 +44,7 @@ impl Sketch {
                     let pieces = ((to.x - from.x).abs() / ARC_PIECE).ceil().clamp(1.0, MOST_ARC_PIECES);
                     let turn = (to.x - from.x) / pieces;
                     let spoke = |piece: u32| {
-                        let (sine, cosine) =
-                            math::sin_cos((from.x + turn * f64::from(piece)).rem_euclid(360.0).to_radians());
-                        DVec2::new(cosine, sine) * radius.x
+                        direction((from.x + turn * f64::from(piece)).rem_euclid(360.0).to_radians()) * radius.x
                     };
                     let (start, reach) = (centre + spoke(0), math::tan(turn.to_radians() / 4.0) * 4.0 / 3.0);
                     if !outline.points.last().is_some_and(|last| last.abs_diff_eq(start, 1e-9)) {

@@ -1,8 +1,8 @@
 //! Moving the edge of an area outward or inward, and finding the true edge of tangled outlines.
 
 use super::Result;
-use super::cue::{angle_between, direction};
 use super::noise::scatter;
+use crate::plane::{angle_between, direction};
 use crate::{Bands, Outline};
 use glam::DVec2;
 use kinora_base::math;

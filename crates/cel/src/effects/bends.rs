@@ -1,11 +1,12 @@
 //! Effects that bend the plane.
 
 use super::Result;
-use super::cue::{Cue, direction, smooth_step};
+use super::cue::{Cue, smooth_step};
 use super::line::Line;
 use super::noise::wander;
 use super::table::{AT, AXIS, Kind, Parameter, Sort, VARIANT, amount, figure, number, pair, span};
 use crate::Drawing;
+use crate::plane::direction;
 use glam::{DVec2, DVec3};
 use kinora_base::math;
 

@@ -1,11 +1,12 @@
 //! Effects on parts, copies and visibility.
 
 use super::Result;
-use super::cue::{Cue, about, bulk, direction, rotation, scaling};
+use super::cue::{Cue, about, bulk, scaling};
 use super::cut::{self, HalfPlane};
 use super::noise::scatter;
 use super::placement::shift;
 use super::table::{AT, AXIS, Kind, PIVOT, Parameter, Sort, VARIANT, amount, figure, number, switch};
+use crate::plane::{direction, rotation, sides};
 use crate::{Colour, Drawing, Figure, Matte, Rect, Shows, Veil};
 use glam::{DAffine2, DVec2};
 use kinora_base::Content;
@@ -148,10 +149,9 @@ fn shatter(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
             let inward = (site - other).normalize_or_zero();
             HalfPlane { through: site.midpoint(other) + inward * (gap / 2.0), inward }.cut_polygon(&mut cell);
         }
-        let sides: Vec<_> =
-            cell.iter().zip(cell.iter().cycle().skip(1)).map(|(&a, &b)| HalfPlane::left_of(a, b)).collect();
-        if sides.len() > 2 {
-            drawing.parts.extend(cut::into_piece(cut::within(&whole, &sides), number));
+        let walls: Vec<_> = sides(&cell).map(|(start, end)| HalfPlane::left_of(start, end)).collect();
+        if walls.len() > 2 {
+            drawing.parts.extend(cut::into_piece(cut::within(&whole, &walls), number));
         }
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! One effect at one moment: its arguments as numbers, measured against the drawing's box.
 
 use super::{Argument, Effect, Result, Role};
+use crate::plane::rotation;
 use crate::{Colour, Drawing, Figure, Moment, Paint, Rect};
 use glam::{DAffine2, DMat2, DVec2};
-use kinora_base::{Content, Shared, math, random};
+use kinora_base::{Content, Shared, random};
 use kinora_motion::{Parts, Track};
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -218,26 +219,6 @@ pub(super) fn bulk(drawing: &Drawing) -> f64 {
     mattes.extend(veils.filter_map(|veil| veil.matte.as_ref().map(|matte| (veil.digest(), &matte.drawing))));
     let mattes: f64 = mattes.into_values().map(|matte| kinora_base::with_stack(|| bulk(matte))).sum();
     (drawing.point_count() + lattices) as f64 + drawing.parts.len() as f64 * PART_BULK + mattes
-}
-
-/// The unit vector at this angle, by the portable sine.
-pub(super) fn direction(angle: f64) -> DVec2 {
-    let (sin, cos) = math::sin_cos(angle);
-    DVec2::new(cos, sin)
-}
-
-pub(super) fn bearing(vector: DVec2) -> f64 {
-    math::atan2(vector.y, vector.x)
-}
-
-/// The shorter way round.
-pub(super) fn angle_between(from: DVec2, to: DVec2) -> f64 {
-    math::atan2(from.perp_dot(to), from.dot(to))
-}
-
-pub(super) fn rotation(angle: f64) -> DMat2 {
-    let x_axis = direction(angle);
-    DMat2::from_cols(x_axis, x_axis.perp())
 }
 
 pub(super) fn scaling(x: f64, y: f64) -> DMat2 {

@@ -37,9 +37,8 @@ impl HalfPlane {
     /// The winding number of every kept place stays as it was, so this is right for any fill rule.
     pub fn cut_polygon(&self, points: &mut Vec<DVec2>) {
         if points.iter().any(|&point| self.depth(point) < 0.0) {
-            let edges = points.iter().zip(points.iter().cycle().skip(1));
-            let kept = edges
-                .flat_map(|(&start, &end)| [(self.depth(start) >= 0.0).then_some(start), self.crossing(start, end)]);
+            let kept = crate::sides(points)
+                .flat_map(|(start, end)| [(self.depth(start) >= 0.0).then_some(start), self.crossing(start, end)]);
             *points = kept.flatten().collect();
         }
     }

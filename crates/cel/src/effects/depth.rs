@@ -1,10 +1,11 @@
 //! Pseudo-3D: the drawing leaves its plane, and is seen in perspective. Depth runs toward the eye.
 
 use super::Result;
-use super::cue::{Cue, about, bulk, direction, scaling};
+use super::cue::{Cue, about, bulk, scaling};
 use super::cut::{self, HalfPlane};
 use super::placement::shift;
 use super::table::{AXIS, Kind, PIVOT, Parameter, Sort, amount, figure, number, pair, span};
+use crate::plane::direction;
 use crate::{Colour, Drawing, FillRule, Outline, Paint, Part};
 use glam::{DMat2, DVec2, DVec3};
 use kinora_base::{axis_rotation, math};

@@ -2,10 +2,11 @@
 
 use super::Result;
 use super::area::{boundary, moved_right};
-use super::cue::{Cue, PART_BULK, angle_between, bulk, direction, rotation, scaling};
+use super::cue::{Cue, PART_BULK, bulk, scaling};
 use super::line::Line;
 use super::table::{Kind, Parameter, Sort, amount, number, pair, span, switch};
 use crate::outline::thirds;
+use crate::plane::{angle_between, direction, rotation, sides};
 use crate::{Cap, Drawing, FillRule, Outline, Part, Stroke};
 use glam::DVec2;
 use kinora_base::math;
@@ -345,8 +346,7 @@ fn brush(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
 
 /// The stretches of the level line at `y` that a part of straight edges fills.
 fn spans(part: &Part, y: f64) -> Vec<(f64, f64)> {
-    let edges =
-        part.outlines.iter().flat_map(|outline| outline.points.iter().zip(outline.points.iter().cycle().skip(1)));
+    let edges = part.outlines.iter().flat_map(|outline| sides(&outline.points));
     let mut crossings: Vec<(f64, i32)> = (edges.filter(|(start, end)| (start.y <= y) != (end.y <= y)))
         .map(|(start, end)| {
             (start.x + (end.x - start.x) * ((y - start.y) / (end.y - start.y)), if end.y < start.y { 1 } else { -1 })

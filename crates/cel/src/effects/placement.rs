@@ -1,11 +1,12 @@
 //! Effects that move, turn and scale a drawing as a whole.
 
 use super::Result;
-use super::cue::{Cue, about, angle_between, direction, rotation, scaling};
+use super::cue::{Cue, about, scaling};
 use super::line::Line;
 use super::noise::wander;
 use super::table::{AXIS, Kind, PIVOT, VARIANT, amount, figure, number, pair, span, switch};
 use crate::Drawing;
+use crate::plane::{angle_between, direction, rotation};
 use glam::{DAffine2, DMat2, DVec2, DVec3};
 
 pub(super) const KINDS: &[Kind] = &[

@@ -2,9 +2,10 @@
 
 use super::Result;
 use super::blends::same_points;
-use super::cue::{Cue, angle_between, bulk, direction};
+use super::cue::{Cue, bulk};
 use super::placement::shift;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, pair};
+use crate::plane::{angle_between, direction};
 use crate::{Drawing, Paint};
 use glam::{DVec2, DVec3};
 use kinora_base::Shared;

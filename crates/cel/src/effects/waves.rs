@@ -1,11 +1,12 @@
 //! Waves and noise.
 
 use super::Result;
-use super::cue::{Cue, bearing, direction, scaling, smooth_step};
+use super::cue::{Cue, scaling, smooth_step};
 use super::line::Line;
 use super::noise::{scatter, wander};
 use super::placement::lean;
 use super::table::{AT, AXIS, Kind, Parameter, VARIANT, amount, number, pair, span, switch};
+use crate::plane::{bearing, direction};
 use crate::{Drawing, Outline};
 use glam::DVec2;
 use kinora_base::{math, random};

@@ -8,6 +8,7 @@ mod paints;
 mod pairing;
 mod tie;
 
+use crate::plane::{bearing, direction};
 use crate::{Drawing, FillRule, Outline, Part, Rect};
 use course::Course;
 use glam::{DAffine2, DVec2};
@@ -182,13 +183,11 @@ fn turning(ends: &[[Outline; 2]], t: f64) -> [DAffine2; 2] {
     let count = pairs().count().max(1) as f64;
     let (start, end) =
         pairs().fold((DVec2::ZERO, DVec2::ZERO), |sums, (a, b)| (sums.0 + a / count, sums.1 + b / count));
-    let fit = tie::agreement(pairs().map(|(a, b)| (a - start, b - end)));
-    let angle = math::atan2(fit.y, fit.x);
-    let turn = |angle: f64| DVec2::new(math::cos(angle), math::sin(angle));
+    let angle = bearing(tie::agreement(pairs().map(|(a, b)| (a - start, b - end))));
     let chord = if angle.abs() < 1e-9 { t } else { math::sin(t * angle / 2.0) / math::sin(angle / 2.0) };
-    let centre = start + turn((t - 1.0) * angle / 2.0).rotate(end - start) * chord;
+    let centre = start + direction((t - 1.0) * angle / 2.0).rotate(end - start) * chord;
     [(start, t, 1.0 - t), (end, t - 1.0, t)].map(|(origin, turns, share)| {
-        let axis = turn(turns * angle) * share;
+        let axis = direction(turns * angle) * share;
         DAffine2::from_cols(axis, axis.perp(), centre * share - axis.rotate(origin))
     })
 }

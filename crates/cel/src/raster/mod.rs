@@ -204,8 +204,7 @@ impl View {
             outline.trace(tolerance, |point| points.push(self.to_pixels.transform_point2(point)));
             points.retain(|point| point.abs().cmplt(DVec2::splat(1e15)).all());
             points.iter().for_each(|&point| bounds.include(point));
-            let ends = points.iter().zip(points.iter().cycle().skip(1));
-            edges.extend(ends.filter_map(|(&start, &end)| Edge::new(start, end, self.size[1])));
+            edges.extend(crate::sides(&points).filter_map(|(start, end)| Edge::new(start, end, self.size[1])));
         }
         let span =
             |axis: usize| bounds.min[axis] as usize..((bounds.max[axis] + 1.0) as usize).min(self.size[axis] as usize);

@@ -1,7 +1,7 @@
 //! A drawing's colours as a pigment that runs through its extrusion.
 
 use kinora_base::{Content, DVec2, DVec3, Rgb, Shared};
-use kinora_cel::{Bands, FIELD, Outline, Rect};
+use kinora_cel::{Bands, FIELD, Outline, Rect, sides};
 use kinora_field::{Colouring, PatternKind, Pigment};
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ impl Enamel {
             for outline in outlines {
                 let mut points = Vec::new();
                 outline.trace(SPILL / 2.0, |point| points.push(point));
-                edges.extend(points.iter().zip(points.iter().cycle().skip(1)).map(|(&start, &end)| [start, end]));
+                edges.extend(sides(&points).map(<[DVec2; 2]>::from));
             }
             let bounds = Rect::around(edges.iter().flat_map(|edge| [edge[0] - SPILL, edge[0] + SPILL]));
             (Area { edges, colour: *colour }, bounds)
