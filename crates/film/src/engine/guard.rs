@@ -15,12 +15,22 @@ impl Guard {
     pub fn new(job: &Job, scene: &Path) -> Result<Self> {
         let output = &job.output;
         let mut distinct = HashSet::new();
+        let named_twice = |path: &Path| refuse!("{} is named for two different outputs", path.display());
         for path in output.sequences().map(|(names, _)| names.pattern()).chain(output.wholes().map(PathBuf::from)) {
             if !distinct.insert(path::absolute(&path).ok()) {
-                refuse!("{} is named for two different outputs", path.display());
+                return named_twice(&path);
             }
         }
         let frames = output.sequences().flat_map(|(names, _)| job.frames.iter().map(|&frame| (names.of(frame), frame)));
+        if let Some(sheet) = &output.contact_sheet {
+            let place = path::absolute(sheet).ok();
+            if output
+                .sequences()
+                .any(|(names, _)| job.frames.iter().any(|&frame| path::absolute(names.of(frame)).ok() == place))
+            {
+                return named_twice(sheet);
+            }
+        }
         let mut doomed = HashMap::new();
         let wholes = output.wholes().map(PathBuf::from).chain(output.script().map(|(path, _)| path));
         for (path, frame) in frames.chain(wholes.map(|path| (path, u32::MAX))) {

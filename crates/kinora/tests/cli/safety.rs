@@ -98,3 +98,9 @@ fn a_missing_ffmpeg_is_said_first_and_a_dying_one_loses_no_frames() {
     run().failure("out of tape");
     assert_eq!((desk.text("a.mp4"), desk.list(".kinora/frames").len()), ("earlier".into(), 5));
 }
+
+#[test]
+fn a_contact_sheet_does_not_take_the_place_of_a_frame() {
+    let desk = Desk::with(&[("a.pov", crate::desk::FADE)]);
+    desk.fail("render a.pov --size 2x2 -o f.png --contact-sheet ./f000002.png", "two different outputs");
+}
