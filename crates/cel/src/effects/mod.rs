@@ -103,8 +103,17 @@ impl Effect {
 
     /// Whether it takes each place of the plane to another, as a move or a warp does.
     pub(crate) fn carries_points(&self) -> bool {
-        let is_listed = |group: &Group| group.kinds.iter().any(|kind| kind.name == self.kind.name);
-        GROUPS.iter().any(|group| matches!(group.name, "placement" | "bends" | "waves" | "depth") && is_listed(group))
+        self.is_in(&["placement", "bends", "waves", "depth"])
+    }
+
+    /// Whether it does the same to a part, whatever other parts there are.
+    fn treats_parts_singly(&self) -> bool {
+        self.kind.name == "fade" || self.kind.name != "random" && self.is_in(&["placement", "bends", "waves"])
+    }
+
+    fn is_in(&self, groups: &[&str]) -> bool {
+        let mut kinds = GROUPS.iter().filter(|group| groups.contains(&group.name)).flat_map(|group| group.kinds);
+        kinds.any(|kind| kind.name == self.kind.name)
     }
 
     /// Whether it can treat the same drawing differently at different moments.

@@ -107,14 +107,15 @@ fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
 }
 
 fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let mut drawing = figure.draw(&cue.repeated(2)?)?;
-    let count = pieces(cue, &drawing)?.len();
-    cue.afford(bulk(&drawing) * count as f64)?;
+    let (mut drawing, base) = (figure.draw(&cue.repeated(2)?)?, base(figure));
+    let singles = pieces(cue, base.as_ref().unwrap_or(&drawing))?;
+    let count = singles.len();
+    cue.afford(if base.is_some() { singles.iter().map(bulk).sum() } else { bulk(&drawing) * count as f64 })?;
     let moment = cue.repeated(count)?;
     let mut shuffled: Vec<usize> = (0..count).collect();
     shuffled.sort_by_key(|&index| random::mix(cue.seed(), index as u32));
     drawing.parts.clear();
-    for (index, &chance) in shuffled.iter().enumerate() {
+    for (index, (chance, single)) in shuffled.into_iter().zip(singles).enumerate() {
         let from_edge = index.min(count - 1 - index);
         let rank = match cue.choice("order") {
             "backward" => count - 1 - index,
@@ -123,10 +124,43 @@ fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
             "random" => chance,
             _ => index,
         };
-        let then = figure.draw(&moment.at(moment.clock - cue.number("delay") * rank as f64))?;
-        drawing.parts.extend(pieces(cue, &then)?.into_iter().nth(index).into_iter().flat_map(|piece| piece.parts));
+        let then = moment.at(moment.clock - cue.number("delay") * rank as f64);
+        let piece = match base {
+            Some(_) => rebased(figure, single).draw(&then)?,
+            None => pieces(cue, &figure.draw(&then)?)?.into_iter().nth(index).unwrap_or_default(),
+        };
+        drawing.parts.extend(piece.parts);
     }
     Ok(drawing)
+}
+
+/// The still drawing that a figure starts from, if any piece of it can go through the rest alone.
+fn base(mut figure: &Figure) -> Option<Drawing> {
+    loop {
+        figure = match figure {
+            Figure::Text(text) => return Some(text.drawing()),
+            // Whether a fill reaches mere lines depends on the other parts.
+            Figure::Still(drawing) if drawing.parts.iter().all(|part| part.fill.is_some()) => {
+                return Some(drawing.clone());
+            }
+            Figure::Painted(inner, style) if style.hatch.is_none() => inner,
+            Figure::Faded(inner, _) | Figure::Moved(inner, ..) => inner,
+            Figure::Effect(inner, effect) if effect.treats_parts_singly() => inner,
+            _ => return None,
+        };
+    }
+}
+
+/// A figure with another drawing for its [`base`].
+fn rebased(figure: &Figure, base: Drawing) -> Figure {
+    let inner = |figure: &Figure, base| kinora_base::with_stack(|| rebased(figure, base)).into();
+    match figure {
+        Figure::Painted(figure, style) => Figure::Painted(inner(figure, base), style.clone()),
+        Figure::Faded(figure, opacity) => Figure::Faded(inner(figure, base), opacity.clone()),
+        Figure::Moved(figure, movement, amount) => Figure::Moved(inner(figure, base), *movement, amount.clone()),
+        Figure::Effect(figure, effect) => Figure::Effect(inner(figure, base), effect.clone()),
+        _ => Figure::Still(base),
+    }
 }
 
 fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {

@@ -312,3 +312,14 @@ fn a_drawing_may_be_written_out_for_the_parameter_of_that_name() {
         assert_eq!(drawing, same, "{call}");
     }
 }
+
+#[test]
+fn a_page_of_letters_can_be_staggered() {
+    let page = r#"#declare Page = drawing { text concat("" #for (Line, 1, 100) , "abcdefghij\n" #end) size 8 }"#;
+    let at = |calls: &str| drawn(&job(page, &format!("Page fx pan {{ From (0, 0) To (1, 1) }} {calls}"), 100).at(1.0));
+    let (ended, staggered) = (at(""), at("fx stagger { 0.001 }"));
+    for letter in [0, 500, 999] {
+        let behind = ended.parts[letter].bounds().min - staggered.parts[letter].bounds().min;
+        assert!(behind.abs_diff_eq(DVec2::X * ended.rest.size().x * letter as f64 / 1000.0, 1e-6), "{letter}");
+    }
+}
