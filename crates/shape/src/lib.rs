@@ -20,7 +20,7 @@ pub use bvh::{Bvh, Shaft};
 pub use error::ShapeError;
 pub use form::{Form, TextureWeights, made};
 pub use mesh::{BicubicPatch, Mesh, MeshData, MeshTriangle};
-pub use packet::{Crossing, Crossings, Lanes, PACKET, Packet, Ray, each_lane};
+pub use packet::{Crossing, Crossings, Lanes, PACKET, Packet, Ray, each_lane, lanes_within};
 pub use primitive::Primitive;
 use rays::Goal;
 pub use rays::{Hits, MISS, Occlusion, RayKinds, Rays};

@@ -13,6 +13,7 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec4;
 use kinora_base::{DVec2, vectorized};
+use kinora_shape::each_lane;
 
 /// The most rays traced as one batch; more would spill from the cache.
 const BATCH: usize = 2048;
@@ -76,19 +77,11 @@ pub(crate) fn refine(
         pixels.known.iter_mut().zip(chosen).for_each(|(known, chosen)| *known |= chosen);
     };
     for (row, chosen) in chosen.into_iter().enumerate() {
-        for pixel in each_bit(chosen).map(|column| row * pixels.width + column) {
+        for pixel in each_lane(chosen).map(|column| row * pixels.width + column) {
             values[pixel] = pixels.refined[usize::from(pixels.places[pixel])].0;
         }
     }
     values
-}
-
-fn each_bit(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        bit
-    })
 }
 
 /// The numbers of the marked pixels, by blocks of 4x4 so that packets are compact.
@@ -97,7 +90,7 @@ fn in_blocks(marks: &Marks, width: usize) -> Vec<u16> {
     for (top, rows) in (0..).step_by(4).zip(marks.chunks(4)).filter(|(_, rows)| *rows != [0; 4]) {
         for left in (0..SIDE).step_by(4) {
             let block = rows.iter().rfold(0, |block, row| block << 4 | row >> left & 15);
-            pixels.extend(each_bit(block).map(|bit| ((top + bit / 4) * width + left + bit % 4) as u16));
+            pixels.extend(each_lane(block).map(|bit| ((top + bit / 4) * width + left + bit % 4) as u16));
         }
     }
     pixels

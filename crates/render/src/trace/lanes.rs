@@ -10,12 +10,6 @@ pub(super) type Wide3<S> = Triple<f32x16<S>>;
 /// The same in memory.
 pub(super) type Block3<T> = [[T; BLOCK]; 3];
 
-/// The lanes of a block that lie within `count` slots.
-#[inline(always)]
-pub(super) fn lanes_within(count: usize, block: usize) -> Lanes {
-    ((1u32 << count.saturating_sub(block * BLOCK).min(BLOCK)) - 1) as Lanes
-}
-
 #[inline(always)]
 pub(super) fn bits<S: Simd>(mask: mask32x16<S>) -> Lanes {
     mask.to_bitmask() as Lanes

@@ -1,10 +1,10 @@
 //! The texture layers found at a batch of spots.
 
-use super::lanes::{Block3, Wide3, lanes_within, load3, narrow3};
+use super::lanes::{Block3, Wide3, load3, narrow3};
 use fearless_simd::{f32x16, prelude::*};
 use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, Triple, Vec3s};
 use kinora_field::Colours;
-use kinora_shape::{Lanes, each_lane};
+use kinora_shape::{Lanes, each_lane, lanes_within};
 
 /// A sheet is one layer at one spot, and a coat is the stack of sheets of one plain texture. A spot has several coats
 /// where textures are blended.

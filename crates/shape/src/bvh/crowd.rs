@@ -6,7 +6,7 @@
 use super::walk::{Child, Hierarchy, Shortlist, Walk, descend};
 use super::{Boxes, WIDTH};
 use crate::lanes::wide_mask;
-use crate::{Goal, Lanes, each_lane};
+use crate::{Goal, Lanes, each_lane, lanes_within};
 use fearless_simd::{f32x16, prelude::*, u16x16};
 use fearless_simd_macros::simd;
 use std::borrow::Borrow;
@@ -30,7 +30,7 @@ pub(crate) fn run_together<S: Simd, H: Hierarchy<Item: Copy>>(
     (root, goal): (H, Goal),
     mut visit: impl FnMut(usize, H::Item, Lanes) -> Option<f32x16<S>>,
 ) {
-    let mut party = Party { members: ((1u32 << walks.len()) - 1) as u16, lanes: [0; CROWD] };
+    let mut party = Party { members: lanes_within(walks.len(), 0), lanes: [0; CROWD] };
     for (walk, lanes) in walks.iter_mut().zip(&mut party.lanes) {
         (*lanes, walk.goal) = (walk.active, goal);
     }
@@ -70,10 +70,7 @@ fn descend_together<S: Simd, H: Hierarchy<Item: Copy>, V: FnMut(usize, H::Item, 
         list = Shortlist { slots: list.slots | own.slots, entries: list.entries.min(own.entries) };
     }
 
-    let (keys, mut order) = (list.sort_keys(simd), 0u64);
-    for slot in each_lane(list.slots) {
-        order |= (slot as u64) << (4 * keys.simd_lt(keys[slot]).to_bitmask().count_ones());
-    }
+    let order = list.order(simd);
     let wanted = u16x16::load_array(simd, wanted);
     for rank in 0..list.slots.count_ones() {
         let slot = (order >> (4 * rank)) as usize % WIDTH;

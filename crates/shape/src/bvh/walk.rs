@@ -273,11 +273,7 @@ pub(super) fn descend<S: Simd, H: Hierarchy, V: FnMut(H::Item, Lanes) -> Option<
         each.store_array(&mut entering);
         ranks = list.slots.into();
         if walk.goal == Goal::Nearest && list.slots & list.slots.wrapping_sub(1) != 0 {
-            let keys = list.sort_keys(simd);
-            (order, ranks) = (0, (1 << list.slots.count_ones()) - 1);
-            for slot in each_lane(list.slots) {
-                order |= (slot as u64) << (4 * keys.simd_lt(keys[slot]).to_bitmask().count_ones());
-            }
+            (order, ranks) = (list.order(simd), (1 << list.slots.count_ones()) - 1);
         }
     } else {
         let keys = list.sort_keys(simd);
@@ -315,9 +311,19 @@ impl<S: Simd> Shortlist<S> {
         self.slots.count_ones() > lanes.count_ones().min(12)
     }
 
+    /// The slots in the order of entry, four bits each.
+    #[inline(always)]
+    pub(super) fn order(&self, simd: S) -> u64 {
+        let (keys, mut order) = (self.sort_keys(simd), 0);
+        for slot in each_lane(self.slots) {
+            order |= (slot as u64) << (4 * keys.simd_lt(keys[slot]).to_bitmask().count_ones());
+        }
+        order
+    }
+
     /// All different, in the order of entry, and greatest for boxes that are not on the list.
     #[inline(always)]
-    pub(super) fn sort_keys(&self, simd: S) -> u32x16<S> {
+    fn sort_keys(&self, simd: S) -> u32x16<S> {
         let keys = (self.entries.abs().bitcast::<u32x16<S>>() & !SLOT_BITS) | u32x16::load_array(simd, SLOTS);
         wide_mask(simd, self.slots).select(keys, u32x16::splat(simd, u32::MAX))
     }

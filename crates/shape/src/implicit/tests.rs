@@ -20,7 +20,7 @@ fn form(primitive: &Primitive) -> &dyn Form {
 }
 
 fn packet(rays: &[(DVec3, DVec3)]) -> Packet {
-    let (origin, direction, active) = (Points::default(), Points::default(), ((1u32 << rays.len()) - 1) as u16);
+    let (origin, direction, active) = (Points::default(), Points::default(), crate::lanes_within(rays.len(), 0));
     let mut packet = Packet { origin, direction, near: [1e-4; _], far: [1e7; _], refused: [0; _], active };
     for (lane, &(origin, direction)) in rays.iter().enumerate() {
         set_point(&mut packet.origin, lane, origin);

@@ -13,7 +13,9 @@ mod ties;
 pub use builder::WorldBuilder;
 
 use crate::lanes::{Half, Points, broadcast, halves, select_vectors};
-use crate::{Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, Shaft, TextureWeights};
+use crate::{
+    Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, Shaft, TextureWeights, lanes_within,
+};
 use csg::{Group, Member, Operands};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
@@ -65,12 +67,6 @@ impl Part {
 #[inline(always)]
 fn block_of(vectors: &Vec3s, block: usize) -> Points {
     Triple::new(vectors.x.blocks()[block], vectors.y.blocks()[block], vectors.z.blocks()[block])
-}
-
-/// The lanes of a block that are not padding.
-#[inline(always)]
-fn lanes_in_block(count: usize, block: usize) -> Lanes {
-    ((1u32 << (count - block * PACKET).min(PACKET)) - 1) as Lanes
 }
 
 fn crossing_of(hits: &Hits, slot: usize) -> Crossing {
@@ -130,7 +126,7 @@ impl World {
         let (mut local, mut normals) = (Points::default(), Points::default());
         for (block, leaves) in hits.leaves.blocks().iter().enumerate() {
             let numbers = u32x16::load_array_ref(simd, leaves);
-            let mut left = lanes_in_block(points.len(), block) & !numbers.simd_eq(MISS).to_bitmask() as Lanes;
+            let mut left = lanes_within(points.len(), block) & !numbers.simd_eq(MISS).to_bitmask() as Lanes;
             let coords = [hits.coords[0].blocks()[block], hits.coords[1].blocks()[block]];
             let crossings =
                 Crossings { distance: hits.distances.blocks()[block], part: hits.parts.blocks()[block], coords };
@@ -186,7 +182,7 @@ impl World {
     /// Which points lie inside any root.
     pub fn contains(&self, points: &Vec3s) -> Column<bool> {
         Column::from_blocks(points.len(), |block| {
-            let (lanes, mut held) = (lanes_in_block(points.len(), block), 0);
+            let (lanes, mut held) = (lanes_within(points.len(), block), 0);
             self.visit_roots_holding(&block_of(points, block), lanes, &mut |_, lanes| {
                 held |= lanes;
                 lanes

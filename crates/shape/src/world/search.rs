@@ -5,7 +5,7 @@ use super::shape::Kind;
 use super::{Part, World};
 use crate::bvh::{CROWD, Walk, reach, run_together};
 use crate::lanes::{Half, keep_nearest, kept_distances, splat, tied};
-use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays, each_lane};
+use crate::{Crossings, Goal, Hits, Lanes, MISS, Occlusion, PACKET, Packet, RayKinds, Rays, each_lane, lanes_within};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Triple};
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
             half.store(&mut self.rays.near, near.max(0.0));
             half.store(&mut self.rays.far, far);
         }
-        self.open &= super::lanes_in_block(rays.far.len(), block);
+        self.open &= lanes_within(rays.far.len(), block);
         self.rays.origin = super::block_of(&rays.origins, block);
         self.rays.direction = super::block_of(&rays.directions, block);
         self.kinds = rays.kinds.blocks()[block];

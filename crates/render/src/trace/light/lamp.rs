@@ -2,12 +2,13 @@
 
 use super::Receivers;
 use super::area::Area;
-use crate::trace::lanes::{bits, lanes_within, narrow, normalise, or_zero, power};
+use crate::trace::lanes::{bits, narrow, normalise, or_zero, power};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{DVec3, Triple, Vec3s, math, vectorized};
 use kinora_field::NoiseSettings;
 use kinora_scene::{Beam, Light, LightKind, Stage, Volume};
+use kinora_shape::lanes_within;
 
 pub(in crate::trace) struct Lamp<'a> {
     pub light: &'a Light,

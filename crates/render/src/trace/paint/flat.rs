@@ -2,13 +2,13 @@
 
 use super::Painter;
 use crate::trace::groups::Groups;
-use crate::trace::lanes::{bits, lanes_within, mask};
+use crate::trace::lanes::{bits, mask};
 use crate::trace::palette::Cloth;
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Rgbft};
 use kinora_field::Colours;
-use kinora_shape::{Lanes, each_lane};
+use kinora_shape::{Lanes, each_lane, lanes_within};
 
 impl Painter<'_> {
     /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
