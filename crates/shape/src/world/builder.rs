@@ -1,6 +1,6 @@
 //! Turns trees of solids into a flat list of leaves with tight boxes, and groups that say which crossings count.
 
-use super::csg::{Bounded, Gate, Group, Member, Operands};
+use super::csg::{Bounded, Gate, Group, Member, Operands, shuffle};
 use super::hull::{self, ALL};
 use super::shape::{Kind, Shape};
 use super::{Part, World, ties};
@@ -128,7 +128,7 @@ impl WorldBuilder {
         world.cheap_unboxed = world.unboxed.partition_point(|&leaf| world.leaves[leaf as usize].is_cheap());
         world.bvh = index(&world.leaves, boxes);
         world.gated_bvh = Bvh::new(&gated_boxes);
-        world.compounds = Operands::new(Operation::Union, compounds);
+        world.compounds = Operands::new(Operation::Union, compounds, ALL);
         world
     }
 
@@ -201,6 +201,7 @@ impl WorldBuilder {
         let mut operands = Vec::new();
         let guarded = setting.guarded || operation != Operation::Union;
         fill(self, Setting { parent: Some(number), guarded, ..setting }, &mut operands);
+        shuffle(&mut operands);
 
         let (insides, outsides) =
             (operands.iter().map(|operand| operand.inside), operands.iter().map(|operand| operand.outside));
@@ -211,7 +212,7 @@ impl WorldBuilder {
         } else {
             (insides.fold(Aabb::EMPTY, Aabb::union), outsides.fold(ALL, Aabb::intersection))
         };
-        self.world.groups[number as usize].operands = Operands::new(operation, operands);
+        self.world.groups[number as usize].operands = Operands::new(operation, operands, inside);
         Bounded { member: Member::Group(number), inside, outside, costly: true }
     }
 

@@ -6,11 +6,15 @@ use crate::lanes::{Half, Points, halves};
 use crate::{Bvh, Crossings, Goal, Lanes, Operation, PACKET, Packet, each_lane};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use kinora_base::{Aabb, with_stack};
+use kinora_base::{Aabb, DVec3, random, with_stack};
 use std::ops::Range;
 
 /// Fewer operands are quicker to test in turn than through a BVH.
 const INDEXED_FROM: usize = 4;
+/// More operands than this make a throng, which is worth arranging with care.
+const FEW_OPERANDS: usize = 32;
+/// In a throng, a BVH is no help with an operand whose box fills more than this share of its group's.
+const BULKY_SHARE: f64 = 0.25;
 /// A ray gives up on a shape whose crossings have been refused so often.
 const REFUSAL_LIMIT: usize = 10_000;
 
@@ -59,11 +63,24 @@ pub(super) struct Operands {
     bvh: Bvh,
 }
 
+/// Mixes up a throng. A loop writes neighbours one after another, so in that order those which settle a point would
+/// often all come late, and the first few would say little about the bounds of the whole.
+pub(super) fn shuffle(operands: &mut [Bounded]) {
+    let Some(later) = operands.get_mut(FEW_OPERANDS..) else { return };
+    for place in 1..later.len() {
+        later.swap(place, random::mix(0, place as u32) as usize % (place + 1));
+    }
+}
+
 impl Operands {
-    pub fn new(operation: Operation, mut listed: Vec<Bounded>) -> Self {
+    /// `whole` holds the inside of their group.
+    pub fn new(operation: Operation, mut listed: Vec<Bounded>, whole: Aabb) -> Self {
         let settled_by_outside = operation == Operation::Intersection;
         let region = |operand: &Bounded| if settled_by_outside { operand.outside } else { operand.inside };
-        let is_local = |operand: &Bounded| !region(operand).is_unbounded();
+        let volume = |bounds: Aabb| bounds.size().max(DVec3::ZERO).element_product();
+        let is_throng = listed.len() > FEW_OPERANDS;
+        let is_bulky = |region: Aabb| is_throng && volume(region.intersection(whole)) > BULKY_SHARE * volume(whole);
+        let is_local = |operand: &Bounded| !region(operand).is_unbounded() && !is_bulky(region(operand));
         let mut local = Vec::new();
         if listed.iter().filter(|operand| is_local(operand)).count() >= INDEXED_FROM {
             local.extend(listed.extract_if(.., |operand| is_local(operand)));

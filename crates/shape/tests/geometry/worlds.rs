@@ -128,6 +128,25 @@ fn a_block_may_have_many_holes() {
 }
 
 #[test]
+fn a_gem_may_have_many_facets() {
+    let mut random = Rng::with_seed(12);
+    let outwards = |count: u32| {
+        (0..count).map(move |facet| {
+            let height = 1.0 - f64::from(2 * facet + 1) / f64::from(count);
+            rotation(DVec3::Y * 137.5 * f64::from(facet)) * DVec3::new((1.0 - height * height).sqrt(), height, 0.0)
+        })
+    };
+    for operation in [Operation::Intersection, Operation::Merge] {
+        let balls = csg(operation, outwards(60).map(|outward| leaf(sphere(outward * 0.3, 1.2))));
+        assert!(assert_traced_plainly(vec![balls], &random_lines(&mut random, 320), 1e4) > 50);
+    }
+    // The planes run from top to bottom, so the first of them enclose nothing.
+    let planes = outwards(2000).map(|normal| leaf(Primitive::Plane { normal, distance: 1.0 }));
+    let bounds = WorldBuilder::new(NoiseSettings::default()).add(csg(Operation::Intersection, planes));
+    assert!(bounds.size().abs_diff_eq(DVec3::splat(2.05), 0.06), "{bounds:?}");
+}
+
+#[test]
 fn big_boxes_cut_like_planes() {
     let mut random = Rng::with_seed(9);
     for _ in 0..200 {
