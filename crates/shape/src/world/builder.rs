@@ -11,7 +11,6 @@ use kinora_field::NoiseSettings;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::mem::take;
-use std::ops::Range;
 
 /// So few simple shapes are quicker to test outright than through their boxes.
 const UNBOXED_LIMIT: usize = 3;
@@ -24,8 +23,8 @@ pub struct WorldBuilder {
     world: World,
     /// For each leaf, a box around all of its surface that can count.
     boxes: Vec<Aabb>,
-    /// The leaves of the current root that have a `bounded_by`, and its box. Inner ones come first.
-    gate_boxes: Vec<(Range<usize>, Aabb)>,
+    /// For the endless leaves of the current root, the box of the innermost `bounded_by` that has one.
+    gate_boxes: FxHashMap<usize, Aabb>,
     gated_boxes: Vec<Aabb>,
     compounds: Vec<Bounded>,
     /// By address, so that each gets ready once.
@@ -65,7 +64,7 @@ impl WorldBuilder {
         Self {
             world,
             boxes: Vec::new(),
-            gate_boxes: Vec::new(),
+            gate_boxes: FxHashMap::default(),
             gated_boxes: Vec::new(),
             compounds: Vec::new(),
             forms: FxHashMap::default(),
@@ -88,13 +87,13 @@ impl WorldBuilder {
             Member::Leaf(leaf) if !root.inside.is_unbounded() => self.world.leaves[leaf as usize].is_plain_root = true,
             _ => self.compounds.push(root),
         }
-        let mut bounds = Aabb::EMPTY;
+        let (mut bounds, gate_boxes) = (Aabb::EMPTY, take(&mut self.gate_boxes));
         for (leaf, own) in self.boxes.iter_mut().enumerate().skip(first).filter(|(_, own)| !own.is_empty()) {
             bounds = bounds.union(*own);
             if own.is_unbounded() {
                 *own = Aabb::EMPTY;
-                match self.gate_boxes.iter().find(|(leaves, gate)| leaves.contains(&leaf) && !gate.is_unbounded()) {
-                    Some(&(_, gate)) => {
+                match gate_boxes.get(&leaf) {
+                    Some(&gate) => {
                         self.world.gated.push(leaf as u32);
                         self.gated_boxes.push(gate);
                     }
@@ -102,7 +101,6 @@ impl WorldBuilder {
                 }
             }
         }
-        self.gate_boxes.clear();
         self.world.ties.extend(places.map(|places| ties::Compound::new(first, bounds, places)));
         if bounds.is_unbounded() { Aabb::EVERYTHING } else { bounds }
     }
@@ -179,7 +177,11 @@ impl WorldBuilder {
             self.world.groups[number]
                 .gates
                 .push(Gate { solid: built.member, limits: first_limit..self.world.limits.len() });
-            self.gate_boxes.push((first..self.boxes.len(), built.inside));
+            if !built.inside.is_unbounded() {
+                for leaf in (first..self.boxes.len()).filter(|&leaf| self.boxes[leaf].is_unbounded()) {
+                    self.gate_boxes.entry(leaf).or_insert(built.inside);
+                }
+            }
         }
         gated
     }
