@@ -25,7 +25,7 @@ pub use light::{AreaLight, Beam, Light, LightKind};
 pub use object::{Body, Combination, Csg, Extras, Flags, Movement, Object, Origin, PhotonFlags};
 pub use placed::Placed;
 pub use settings::{Photons, Radiosity, Settings, SubsurfaceSettings};
-pub use stage::{Dress, Item, Parts, Region, Stage, Surface, Traits};
+pub use stage::{Cutaway, Dress, Item, Parts, Region, Stage, Surface, Traits};
 pub use texture::{Layer, Texture};
 pub use volume::Volume;
 

@@ -244,10 +244,8 @@ impl Builder {
         // Which items share a region, and which lights a group within has, show in the numbers alone.
         let numbers = (heritage.region.filter(|_| !self.item_is_opaque), heritage.light_group, self.groups.len());
         let cutaway = heritage.cutaway.map(|parts| match &self.wardrobe.parts[parts.number as usize] {
-            super::Parts::Cutaway(pieces) => {
-                pieces.iter().map(|(volume, dress)| (volume, self.wardrobe.look(*dress)).digest()).collect()
-            }
-            super::Parts::Numbered { .. } => Vec::new(),
+            super::Parts::Cutaway(cutaway) => Some(cutaway.look(&self.wardrobe)),
+            super::Parts::Numbered { .. } => None,
         });
         ((object, pose.to_world), looks, flags, numbers, cutaway).digest()
     }

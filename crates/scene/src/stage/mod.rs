@@ -1,11 +1,14 @@
 //! A scene's objects with unions dissolved, inheritance settled, equal textures merged and the BVH built.
 
 mod builder;
+mod cutaway;
 mod enclosures;
 mod interner;
 mod wardrobe;
 
-use crate::{Interior, Light, Origin, PhotonFlags, Scene, Texture, Volume};
+pub use cutaway::Cutaway;
+
+use crate::{Interior, Light, Origin, PhotonFlags, Scene, Texture};
 use kinora_base::{Aabb, Content, Digest, Rgb, Shared, Transform};
 use kinora_shape::World;
 use std::sync::Arc;
@@ -80,8 +83,8 @@ pub enum Parts {
     /// Those that `World::texture_weights` numbers, with their tints, and their frame. Only a list whose colours can all
     /// be mixed before shading has tints other than white.
     Numbered { textures: Arc<[(u32, Rgb)]>, frame: u32 },
-    /// `cutaway_textures`: the even mix of those whose volume holds the point.
-    Cutaway(Vec<(Volume, Dress)>),
+    /// `cutaway_textures`: the even mix of the pieces that hold the point.
+    Cutaway(Cutaway),
 }
 
 /// Something that a ray can be in. Crossing any surface with this region's number toggles that.

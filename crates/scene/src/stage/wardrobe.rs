@@ -1,12 +1,11 @@
 //! Collects the stage's textures, interiors and frames.
 
 use super::interner::Interner;
-use super::{Dress, Parts, Region};
+use super::{Cutaway, Dress, Parts, Region};
 use crate::pose::{Pose, compose};
-use crate::{Body, Combination, Interior, Object, Placed, Texture, Volume};
-use kinora_base::{Content, DAffine3, Digest, Rgb, Shared, Transform, with_stack};
+use crate::{Interior, Object, Placed, Texture};
+use kinora_base::{Content, DAffine3, Digest, Rgb, Shared, Transform};
 use kinora_field::NoiseSettings;
-use kinora_shape::Solid;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -136,45 +135,9 @@ impl Wardrobe {
 
     /// The textured pieces of a CSG that has `cutaway_textures`.
     pub fn cutaway_parts(&mut self, object: &Object, pose: &Pose, noise: NoiseSettings) -> Option<PartsNumber> {
-        let mut pieces = Vec::new();
-        self.collect_pieces(object, pose, None, &[], &mut pieces);
-        let opaque = pieces.iter().all(|&(_, dress)| self.is_opaque(dress));
-        let volume = |(solid, dress): (Solid, Dress)| {
-            let digest = solid.digest();
-            (Volume::of_solid(Some(solid), digest, noise), self.untinted(dress))
-        };
-        let pieces: Vec<_> = pieces.into_iter().map(volume).collect();
-        (!pieces.is_empty()).then(|| self.add_parts(Parts::Cutaway(pieces), opaque))
-    }
-
-    /// A piece counts only `within` the CSG objects that lie between it and the one being cut.
-    fn collect_pieces(
-        &mut self,
-        object: &Object,
-        pose: &Pose,
-        worn: Option<Dress>,
-        within: &[Solid],
-        pieces: &mut Vec<(Solid, Dress)>,
-    ) {
-        let Body::Csg(csg) = &object.body else {
-            let piece = pose.solid(object).zip(worn);
-            return pieces.extend(piece.map(|(mut solid, dress)| {
-                solid.clipped_by.extend_from_slice(within);
-                (solid, dress)
-            }));
-        };
-        let pose = pose.within(object);
-        let asked = if csg.combination == Combination::Difference { 1 } else { usize::MAX };
-        for child in csg.children.iter().take(asked) {
-            let worn = child.texture.as_ref().map(|texture| self.dress(texture, child, &pose)).or(worn);
-            let mut within = within.to_vec();
-            if let Body::Csg(inner) = &child.body
-                && matches!(inner.combination, Combination::Intersection | Combination::Difference)
-            {
-                within.extend(pose.solid(child));
-            }
-            with_stack(|| self.collect_pieces(child, &pose, worn, &within, pieces));
-        }
+        let cutaway = Cutaway::new(object, pose, self, noise)?;
+        let opaque = cutaway.dresses().all(|dress| self.is_opaque(dress));
+        Some(self.add_parts(Parts::Cutaway(cutaway), opaque))
     }
 
     /// Stands for a dress in digests, since its numbers change from frame to frame.

@@ -4,7 +4,6 @@ use super::Painter;
 use crate::trace::groups::{Groups, pick};
 use crate::trace::palette::Cloth;
 use kinora_base::{Rgb, Rgbft};
-use kinora_field::Inside;
 use kinora_scene::{Dress, Parts};
 
 /// One of the textures at a spot.
@@ -54,9 +53,8 @@ impl Painter<'_> {
                     self.take_blend(spot, &mut blend, ranks);
                 }
             }
-            Parts::Cutaway(pieces) => {
-                let points = pick(&self.spots.points, spots);
-                let held: Vec<_> = pieces.iter().map(|(volume, dress)| (volume.contains(&points), *dress)).collect();
+            Parts::Cutaway(cutaway) => {
+                let held = cutaway.holders(&pick(&self.spots.points, spots));
                 for (index, &spot) in spots.iter().enumerate() {
                     let holders = held.iter().filter(|(holds, _)| holds[index]);
                     let weight = 1.0 / holders.clone().count() as f32;
