@@ -61,10 +61,12 @@ impl Pose {
                 let operation =
                     if csg.children.is_empty() { Operation::Union } else { operation(csg.combination, inverted) };
                 let subtracts = csg.combination == Combination::Difference;
+                let mut solids = Vec::with_capacity(csg.children.len());
                 let children = csg.children.iter().enumerate().filter_map(|(index, child)| {
                     child_solid(child, &Self { to_world, inverted: inverted != (subtracts && index > 0) }, operation)
                 });
-                SolidKind::Csg(operation, with_stack(|| children.collect()))
+                with_stack(|| solids.extend(children));
+                SolidKind::Csg(operation, solids)
             }
         };
         let upright = Self { inverted: false, ..*self };

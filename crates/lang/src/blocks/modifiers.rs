@@ -98,6 +98,7 @@ fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
         objects.iter_mut().for_each(|object| object.transform(&movement));
         objects.append(&mut p.objects(object::optional)?);
     }
+    own.reserve_exact(objects.len());
     own.append(&mut objects);
     Ok(())
 }

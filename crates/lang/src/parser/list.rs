@@ -48,7 +48,8 @@ impl List {
 impl Parser {
     /// Calls `object` until it gives `None`, having consumed nothing.
     pub fn objects(&mut self, object: ReadItem) -> Result<Vec<Object>> {
-        let mut list = List::of(object);
+        // Most hold one or two, for which the usual room for four would be a waste.
+        let mut list = List { loose: Vec::with_capacity(2), ..List::of(object) };
         self.read_list(&mut list)?;
         Ok(list.loose)
     }

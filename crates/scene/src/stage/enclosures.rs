@@ -26,7 +26,7 @@ struct Unclipped {
     solid: Solid,
     noise: NoiseSettings,
     /// Few items ever have a camera in their box.
-    volume: OnceLock<Volume>,
+    volume: OnceLock<Box<Volume>>,
 }
 
 impl Enclosures {
@@ -60,7 +60,7 @@ impl Enclosures {
 
 impl Unclipped {
     fn contains(&self, points: &Vec3s) -> Column<bool> {
-        let build = || Volume::of_solid(Some(self.solid.clone()), Digest::default(), self.noise);
+        let build = || Box::new(Volume::of_solid(Some(self.solid.clone()), Digest::default(), self.noise));
         made(&self.volume, build).contains(points)
     }
 }

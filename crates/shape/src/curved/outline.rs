@@ -93,7 +93,7 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(regions: &[Vec<Bezier<DVec2>>]) -> Self {
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::with_capacity(regions.iter().map(Vec::len).sum());
         let mut cut = |curves: &Vec<Bezier<DVec2>>| {
             let (first, mut bounds) = (pieces.len(), Vec::with_capacity(curves.len()));
             for (number, &curve) in curves.iter().enumerate() {
@@ -109,9 +109,10 @@ impl Outline {
             }
             (!bounds.is_empty()).then(|| (first, Rectangles::new(bounds)))
         };
-        let regions: Vec<_> = regions.iter().filter_map(&mut cut).collect();
-        let among_regions = Rectangles::new(regions.iter().map(|(_, pieces)| pieces.bounds()).collect());
-        Self { pieces, regions, among_regions }
+        let mut filled = Vec::with_capacity(regions.len());
+        filled.extend(regions.iter().filter_map(&mut cut));
+        let among_regions = Rectangles::new(filled.iter().map(|(_, pieces)| pieces.bounds()).collect());
+        Self { pieces, regions: filled, among_regions }
     }
 
     /// In the plane z = 0.

@@ -138,6 +138,7 @@ impl WorldBuilder {
         if !solid.clipped_by.is_empty() {
             let clips = take(&mut solid.clipped_by);
             return self.group(Operation::Intersection, setting, |builder, setting, operands| {
+                operands.reserve_exact(1 + clips.len());
                 builder.gather(solid, Operation::Intersection, setting, operands);
                 for clip in clips {
                     builder.gather(clip, Operation::Intersection, Setting { is_limit: true, ..setting }, operands);
@@ -147,6 +148,7 @@ impl WorldBuilder {
         match solid.kind {
             SolidKind::Leaf(leaf) => self.leaf(leaf, setting),
             SolidKind::Csg(operation, children) => self.group(operation, setting, |builder, setting, operands| {
+                operands.reserve_exact(children.len());
                 children.into_iter().for_each(|child| builder.gather(child, operation, setting, operands));
             }),
         }
@@ -169,7 +171,7 @@ impl WorldBuilder {
         let (first, number) = (self.boxes.len(), self.world.groups.len());
         let bounds = take(&mut solid.bounded_by);
         let gated = self.group(Operation::Union, setting, |builder, setting, operands| {
-            operands.push(builder.solid(solid, Setting { guarded: true, ..setting }));
+            *operands = vec![builder.solid(solid, Setting { guarded: true, ..setting })];
         });
         for bound in bounds {
             let first_limit = self.world.limits.len();
