@@ -69,6 +69,12 @@ impl Aabb {
         (self.min + self.max) * 0.5
     }
 
+    /// Its largest coordinate, which sets the size of rounding errors.
+    #[inline]
+    pub fn magnitude(self) -> f64 {
+        self.min.abs().max(self.max.abs()).max_element()
+    }
+
     /// The bounds of the eight transformed corners.
     pub fn transformed(self, by: &DAffine3) -> Self {
         if self.is_empty() {

@@ -26,6 +26,11 @@ impl Rgbft {
         Self { rgb, filter: 0.0, transmit: 0.0 }
     }
 
+    #[inline]
+    pub fn is_opaque(&self) -> bool {
+        self.filter == 0.0 && self.transmit == 0.0
+    }
+
     pub const fn from_array([red, green, blue, filter, transmit]: [f32; 5]) -> Self {
         Self { rgb: Rgb::new(red, green, blue), filter, transmit }
     }

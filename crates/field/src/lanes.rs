@@ -112,11 +112,6 @@ pub fn unit<S: Simd>(vector: Points<S>) -> Points<S> {
     vector.scaled(1.0 / length(vector).max(f64::MIN_POSITIVE))
 }
 
-#[inline(always)]
-pub fn choose<S: Simd>(mask: fearless_simd::mask64x8<S>, yes: Points<S>, no: Points<S>) -> Points<S> {
-    Triple::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
-}
-
 pub fn power(bases: &Column<f64>, exponent: f64) -> Column<f64> {
     match exponent {
         0.0 => Column::filled(bases.len(), 1.0),

@@ -138,12 +138,11 @@ impl Pigment {
 
     /// Of its own, not counting the pigments in its map.
     fn has_clear_colours(&self) -> bool {
-        let clear = |colour: &Rgbft| colour.filter != 0.0 || colour.transmit != 0.0;
         match (&self.pattern.kind, &self.map) {
-            (PatternKind::Plain, _) => clear(&self.colour),
+            (PatternKind::Plain, _) => !self.colour.is_opaque(),
             (PatternKind::Image(image), _) => !image.is_opaque(),
             (PatternKind::Channels { is_opaque, .. }, _) => !is_opaque,
-            (_, Some(PigmentMap::Colours(map))) => map.entries.iter().any(|(_, colour)| clear(colour)),
+            (_, Some(PigmentMap::Colours(map))) => map.entries.iter().any(|(_, colour)| !colour.is_opaque()),
             _ => false,
         }
     }

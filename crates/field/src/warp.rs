@@ -1,11 +1,12 @@
 //! Transforms and warps: the way from the world to a pattern's own space.
 
 use crate::Turbulence;
-use crate::lanes::{EPSILON, choose, each_point, lanes, length, power, radii, radius};
+use crate::lanes::{EPSILON, each_point, lanes, length, power, radii, radius};
 use crate::noise::cell_draws;
 use crate::wrapping::{latitudes, longitudes, ring_angles};
 use fearless_simd::prelude::*;
 use glam::Vec3;
+use kinora_base::simd::choose;
 use kinora_base::{Column, Content, DMat3, DVec3, Transform, Triple, Vec3s};
 use std::borrow::Cow;
 

@@ -135,11 +135,6 @@ pub(crate) fn broadcast<S: Simd>(simd: S, vector: DVec3) -> Vectors<S> {
 }
 
 #[inline(always)]
-pub(crate) fn select_vectors<S: Simd>(mask: mask64x8<S>, set: Vectors<S>, clear: Vectors<S>) -> Vectors<S> {
-    Triple::new(mask.select(set.x, clear.x), mask.select(set.y, clear.y), mask.select(set.z, clear.z))
-}
-
-#[inline(always)]
 pub(crate) fn wide_mask<S: Simd>(simd: S, lanes: Lanes) -> mask32x16<S> {
     mask32x16::from_bitmask(simd, lanes.into())
 }

@@ -1,5 +1,6 @@
 //! Sixteen rays that travel together.
 
+use crate::lanes::{Points, point_of};
 use kinora_base::{BLOCK, DVec3, Triple};
 
 pub const PACKET: usize = BLOCK;
@@ -67,12 +68,17 @@ pub struct Crossings {
 }
 
 impl Packet {
+    /// Endless rays that all go one way, as the tests for being inside a closed surface send.
+    pub(crate) fn parallel(origin: Points, direction: DVec3, active: Lanes) -> Self {
+        let direction = Triple::from(direction).map(|component: f64| [component; PACKET]);
+        Self { origin, direction, near: [0.0; PACKET], far: [f64::INFINITY; PACKET], refused: [0; PACKET], active }
+    }
+
     #[inline(always)]
     pub fn ray(&self, lane: usize) -> Ray {
-        let vector = |v: &Triple<[f64; PACKET]>| DVec3::new(v.x[lane], v.y[lane], v.z[lane]);
         Ray {
-            origin: vector(&self.origin),
-            direction: vector(&self.direction),
+            origin: point_of(&self.origin, lane),
+            direction: point_of(&self.direction, lane),
             near: self.near[lane],
             far: self.far[lane],
         }

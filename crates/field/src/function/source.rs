@@ -1,6 +1,7 @@
 //! What a function draws on besides arithmetic: patterns, pigments, splines and loops.
 
 use super::{Function, Interval, MOST_RESULTS};
+use crate::lanes::widen;
 use crate::{NoiseSettings, Pattern, PatternKind, Pigment, PigmentMap, Probe, Spline, Wave};
 use kinora_base::{Column, Content, Shared, Triple, Vec3s, with_stack};
 use smallvec::{SmallVec, smallvec};
@@ -53,11 +54,7 @@ impl Source {
         with_stack(|| match self {
             Self::Pattern(pattern) => smallvec![pattern.values(Probe::in_space(noise, &points(arguments)))],
             Self::Pigment(pigment) => {
-                let channels = pigment.colours(Probe::in_space(noise, &points(arguments))).into_channels();
-                channels
-                    .iter()
-                    .map(|channel| Column::from_blocks(len, |at| channel.blocks()[at].map(f64::from)))
-                    .collect()
+                pigment.colours(Probe::in_space(noise, &points(arguments))).into_channels().iter().map(widen).collect()
             }
             Self::Spline(spline) => {
                 let values: Vec<_> = arguments[0].iter().map(|&t| spline.at(t, spline.kind)).collect();

@@ -1,12 +1,11 @@
 //! An image laid over space, and read as colours, heights or choices of material.
 
 use super::spots::Spots;
-use super::{Image, ImageError, is_opaque};
+use super::{Image, ImageError};
 use crate::Colours;
 use crate::lanes::{EPSILON, lanes, wrap};
 use crate::wrapping::{latitudes, longitudes, ring_angles};
 use fearless_simd::{f64x8, prelude::*};
-
 use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Shared, Vec3s, grey};
 use std::borrow::Cow;
 
@@ -113,7 +112,7 @@ impl ImageMap {
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
-        !self.once && self.image.opaque && is_opaque(&self.added) && self.palette.iter().all(is_opaque)
+        !self.once && self.image.opaque && self.added.is_opaque() && self.palette.iter().all(Rgbft::is_opaque)
     }
 
     pub(crate) fn colours(&self, points: &Vec3s) -> Colours {

@@ -89,8 +89,8 @@ impl Image {
         let mut image =
             Self { width, height, channels, samples, levels, palette, premultiplied: false, opaque: true, has_alpha };
         image.opaque = match channels {
-            1 | 3 => image.palette.iter().all(is_opaque),
-            _ => (0..width * height).all(|at| is_opaque(&image.texel(at))),
+            1 | 3 => image.palette.iter().all(Rgbft::is_opaque),
+            _ => (0..width * height).all(|at| image.texel(at).is_opaque()),
         };
         image
     }
@@ -228,8 +228,4 @@ impl Image {
 #[inline]
 fn wrapped_word(value: f64) -> u16 {
     (value * 65535.0) as i64 as u16
-}
-
-fn is_opaque(colour: &Rgbft) -> bool {
-    colour.filter == 0.0 && colour.transmit == 0.0
 }

@@ -50,7 +50,7 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
     }
     let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|reaches| {
         let bounds = reaches.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-        bounds.grown(1e-6 * (1.0 + bounds.min.abs().max(bounds.max.abs()).max_element()))
+        bounds.grown(1e-6 * (1.0 + bounds.magnitude()))
     });
     Some(merged.filter(|bounds| !bounds.is_empty()).collect())
 }

@@ -1,9 +1,10 @@
 //! Cones and cylinders.
 
 use super::{Basic, Meeting, between, circle_reach, quadratic_roots, round_scale, turn_from_z};
-use crate::lanes::{Octet, Vectors, broadcast, select_vectors, splat};
+use crate::lanes::{Octet, Vectors, broadcast, splat};
 use crate::{Primitive, ShapeError};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
+use kinora_base::simd::choose;
 use kinora_base::{Aabb, DAffine3, DVec3};
 
 /// The parts. A cap's number, less `SIDE`, is the way it faces along the axis.
@@ -194,6 +195,6 @@ impl Basic for Cone {
         let (height, offset) = self.resolve(simd, points - broadcast(simd, self.base));
         let axis = broadcast(simd, self.axis);
         let side = offset - axis.scaled((height * self.slope + self.radius) * self.slope);
-        select_vectors(part.simd_eq(SIDE), side, axis.scaled(part - SIDE))
+        choose(part.simd_eq(SIDE), side, axis.scaled(part - SIDE))
     }
 }

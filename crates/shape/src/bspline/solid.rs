@@ -9,10 +9,10 @@ use super::cell::{Cell, Grain};
 use super::patches::Patches;
 use crate::bvh::reach;
 use crate::lanes::{Half, Octet, Points, halves, splat};
-use crate::{Bvh, Crossing, Crossings, Goal, Lanes, PACKET, Packet, each_lane};
+use crate::{Bvh, Crossing, Crossings, Goal, Lanes, Packet, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Aabb, DVec2, DVec3, Triple, vectorized};
+use kinora_base::{Aabb, DVec2, DVec3, vectorized};
 use kinora_surface::Net;
 use rayon::prelude::*;
 
@@ -68,9 +68,7 @@ impl Solid {
 
     /// The points from which a ray crosses the surface an odd number of times.
     pub fn contains(&self, points: &Points, active: Lanes) -> Lanes {
-        let direction = Triple::from(PROBE).map(|component: f64| [component; PACKET]);
-        let (near, far) = ([0.0; PACKET], [f64::INFINITY; PACKET]);
-        let mut rays = Packet { origin: *points, direction, near, far, refused: [0; PACKET], active };
+        let mut rays = Packet::parallel(*points, PROBE, active);
         let (mut found, mut odd) = (Crossings::default(), 0);
         while rays.active != 0 {
             rays.active = self.search(&rays, Goal::Nearest, &mut found);

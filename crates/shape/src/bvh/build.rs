@@ -40,7 +40,7 @@ impl Item {
         }
         let limit = DVec3::splat(COORDINATE_LIMIT);
         let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - centre).clamp(-limit, limit));
-        let padding = min.abs().max(max.abs()).max_element() * f64::from(PADDING) + centre.abs().max_element() * 1e-14;
+        let padding = Aabb { min, max }.magnitude() * f64::from(PADDING) + centre.abs().max_element() * 1e-14;
         let (min, max) = ((min - padding).as_vec3(), (max + padding).as_vec3());
         Some(Self { min, number, max, area: Extent { min: min.into(), max: max.into() }.area() })
     }

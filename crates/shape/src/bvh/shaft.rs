@@ -25,7 +25,7 @@ impl Bvh {
         let Some(root) = &self.root else { return false };
         let [from, to] = [shaft.from, shaft.to].map(|end| {
             let end = Aabb { min: end.min - self.centre, max: end.max - self.centre };
-            end.grown(end.min.abs().max(end.max.abs()).max_element() * f64::from(PADDING))
+            end.grown(end.magnitude() * f64::from(PADDING))
         });
         let side =
             |start: f64, end: f64| (start as f32, 1.0 / (end - start).abs().max(1e-18).copysign(end - start) as f32);

@@ -1,12 +1,11 @@
 //! Eight rays, moved up to a shape and scaled to its units, with the nearest crossing found so far.
 
-use super::shape::magnitude;
 use crate::{Crossing, Crossings, Lanes, PACKET, Packet, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Triple};
 
-pub const WIDTH: usize = 8;
+const WIDTH: usize = 8;
 
 /// A search starts this share of the shape's size past `near`, so that a crossing is never found twice.
 const RESTART_GAP: f64 = 1e-9;
@@ -117,7 +116,7 @@ impl<S: Simd> Beam<S> {
         let to_own = direction.dot(direction).sqrt();
         let to_world = 1.0 / to_own;
         let direction = direction.scaled(to_world);
-        let gap = RESTART_GAP * if bounds.is_unbounded() { 1.0 } else { magnitude(*bounds) };
+        let gap = RESTART_GAP * if bounds.is_unbounded() { 1.0 } else { bounds.magnitude() };
         let skipped = (within.entry * to_own).max(near * to_own + gap).max(blind.own);
         let (origin, limit) = (origin + direction.scaled(skipped), end * to_own - skipped);
         Some(Self {

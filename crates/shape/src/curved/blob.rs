@@ -2,9 +2,10 @@
 
 use super::beam::{Beam, BlindSpot, Stretch, nonzero};
 use super::roots::{Suspects, squared};
-use super::shape::{Curved, Shape, Vectors, normals_by_eights, within};
+use super::shape::{Curved, Shape, normals_by_eights, within};
 use super::tree::Tree;
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes, TextureWeights};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -359,7 +360,7 @@ impl Curved for Blob {
         field.simd_gt(self.threshold - INSIDE_MARGIN)
     }
 
-    fn normals(&self, points: &Vectors, _: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, _: &Crossings, active: Lanes) -> Points {
         vectorized!(simd => normals_by_eights(simd, points, active, |lanes, point| self.descent(lanes, point)))
     }
 

@@ -4,10 +4,11 @@ use super::beam::{Beam, Stretch, nonzero};
 use super::outline::Outline;
 use super::ring::{Passage, box_around};
 use super::roots::{Roots, blend, evaluate, quadratic_roots, shifted, squared, stretched};
-use super::shape::{Curved, Shape, Vectors, normals_singly, outward, turn};
+use super::shape::{Curved, Shape, normals_singly, outward, turn};
 use super::spline::{SplineKind, reported_bounds};
 use super::tree::{Queue, Round, Tree};
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -152,7 +153,7 @@ impl Curved for Lathe {
         radius.simd_ge(self.bore) & self.profile.contains(lanes, radius, point.y)
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, crossing| {
             let normal = self.profile.pieces[crossing.part as usize].normal(crossing.coords[0].into());
             (outward(point) * normal.x).with_y(normal.y)

@@ -3,8 +3,9 @@
 use super::band::Band;
 use super::beam::Beam;
 use super::ring::box_around;
-use super::shape::{Curved, Shape, Vectors, normals_singly};
+use super::shape::{Curved, Shape, normals_singly};
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -58,7 +59,7 @@ impl Curved for Lemon {
         self.band.contains(point)
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, _| match self.band.distance(point) {
             to_side if point.y.abs() < to_side => -DVec3::Y,
             to_side if (point.y - self.band.heights[1]).abs() < to_side => DVec3::Y,

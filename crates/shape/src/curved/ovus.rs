@@ -4,8 +4,9 @@ use super::band::{Band, lowered};
 use super::beam::Beam;
 use super::ring::{box_around, ring};
 use super::roots::quadratic_roots;
-use super::shape::{Curved, Shape, Vectors, normals_singly, turn};
+use super::shape::{Curved, Shape, normals_singly, turn};
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -70,7 +71,7 @@ impl Curved for Ovus {
             | self.band.contains(point)
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, _| match point.y {
             y if y <= self.band.heights[0] => point,
             y if y >= self.band.heights[1] => point.with_y(y - self.rise),

@@ -2,8 +2,9 @@
 
 use super::beam::{Beam, BlindSpot};
 use super::roots::{Suspects, shifted, signs_differ};
-use super::shape::{Curved, Shape, Vectors, normals_by_eights};
+use super::shape::{Curved, Shape, normals_by_eights};
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -204,7 +205,7 @@ impl Curved for Poly {
         self.along::<S, 1>(lanes.token(), point, point)[0].simd_lt(INSIDE_BELOW)
     }
 
-    fn normals(&self, points: &Vectors, _: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, _: &Crossings, active: Lanes) -> Points {
         vectorized!(simd => normals_by_eights(simd, points, active, |_, point| self.gradient(simd, point)))
     }
 

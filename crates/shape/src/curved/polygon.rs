@@ -2,8 +2,9 @@
 
 use super::beam::Beam;
 use super::outline::{Outline, SAME_POINT, straight_loops};
-use super::shape::{Curved, Shape, Vectors, magnitude, nothing};
+use super::shape::{Curved, Shape, nothing};
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes, PACKET};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -21,7 +22,7 @@ pub fn polygon(points: &[DVec3]) -> Result<Made, ShapeError> {
         return dropped("this polygon is left out, because its points lie on one line");
     };
     let in_plane = points.iter().map(|&point| to_plane.transform_point3(point));
-    if in_plane.clone().any(|point| point.z.abs() > SAME_POINT + 1e-14 * magnitude(bounds)) {
+    if in_plane.clone().any(|point| point.z.abs() > SAME_POINT + 1e-14 * bounds.magnitude()) {
         return dropped("this polygon is left out, because its points do not lie in one plane");
     }
     let (edges, was_open) = straight_loops(&in_plane.map(DVec3::truncate).collect::<Vec<_>>());
@@ -75,7 +76,7 @@ impl Curved for Polygon {
         mask64x8::splat(lanes.token(), false)
     }
 
-    fn normals(&self, _: &Vectors, _: &Crossings, _: Lanes) -> Vectors {
+    fn normals(&self, _: &Points, _: &Crossings, _: Lanes) -> Points {
         Triple::from(self.to_plane.matrix3.row(2)).map(|component| [component; PACKET])
     }
 

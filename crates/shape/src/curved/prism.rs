@@ -4,10 +4,11 @@ use super::beam::{Beam, Stretch, nonzero};
 use super::outline::{Outline, SAME_POINT, straight_loops};
 use super::rectangles::Window;
 use super::roots::{Roots, evaluate};
-use super::shape::{Curved, Shape, Vectors, normals_singly, nothing, within};
+use super::shape::{Curved, Shape, normals_singly, nothing, within};
 use super::spline::{Bezier, SplineKind, reported_bounds};
 use super::tree::Queue;
 use super::{Made, ShapeError, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -243,7 +244,7 @@ impl Curved for Extrusion {
         self.outline.contains(level, point.x, point.y)
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |_, crossing| {
             let (part, along) = (crossing.part as usize, crossing.coords[0].into());
             if let Some(&z) = self.cap_normals.as_ref().and_then(|caps| caps.get(part)) {

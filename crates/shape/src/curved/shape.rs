@@ -1,16 +1,15 @@
 //! The bridge from shapes that work on eight lanes to [`Form`], which hands over sixteen.
 
 use super::Made;
-use super::beam::{Beam, BlindSpot, WIDTH};
-use crate::{Crossing, Crossings, Form, Lanes, PACKET, Packet, Primitive, TextureWeights, each_lane};
+use super::beam::{Beam, BlindSpot};
+use crate::lanes::{Points, halves, point_of, set_point};
+use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, TextureWeights, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Digest, Digester, Triple, math, vectorized};
 use kinora_field::NoiseSettings;
 use kinora_field::function::{Graph, Term};
 use std::f64::consts::TAU;
-
-pub type Vectors = Triple<[f64; PACKET]>;
 
 /// Bounds are grown by this share of a shape's size, so that rounding never culls a crossing.
 const PADDING: f64 = 1e-7;
@@ -28,7 +27,7 @@ pub trait Curved: std::fmt::Debug + Send + Sync + 'static {
 
     fn contains<S: Simd>(&self, lanes: mask64x8<S>, point: Triple<f64x8<S>>) -> mask64x8<S>;
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors;
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points;
 
     fn extent(&self, own: Aabb, placed: &DAffine3) -> Aabb {
         own.transformed(placed)
@@ -78,15 +77,15 @@ impl<T: Curved> Shape<T> {
     }
 
     #[simd]
-    fn enclose<S: Simd>(&self, simd: S, points: &Vectors, active: Lanes) -> Lanes {
+    fn enclose<S: Simd>(&self, simd: S, points: &Points, active: Lanes) -> Lanes {
         let mut inside = 0;
-        for half in 0..PACKET / WIDTH {
-            let (mut lanes, point) = load_half(simd, points, active, half);
+        for half in halves(simd, active) {
+            let (mut lanes, point) = (half.mask(active), half.load_vectors(points));
             if T::BOUNDS_HOLD_INSIDE {
                 lanes &= within(point, &self.bounds);
             }
             if lanes.any_true() {
-                inside |= ((lanes & self.body.contains(lanes, point)).to_bitmask() as Lanes) << (half * WIDTH);
+                inside |= half.lanes(lanes & self.body.contains(lanes, point));
             }
         }
         inside
@@ -124,11 +123,11 @@ impl<T: Curved> Form for Shape<T> {
         T::HAS_INSIDE
     }
 
-    fn contains(&self, points: &Vectors, active: Lanes, _: NoiseSettings) -> Lanes {
+    fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
         vectorized!(simd => self.enclose(simd, points, active))
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes, _: NoiseSettings) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes, _: NoiseSettings) -> Points {
         self.body.normals(points, crossings, active)
     }
 
@@ -145,13 +144,8 @@ impl<T: Curved> Form for Shape<T> {
     }
 }
 
-/// The largest coordinate within `bounds`, which sets the size of rounding errors.
-pub fn magnitude(bounds: Aabb) -> f64 {
-    bounds.min.abs().max(bounds.max.abs()).max_element()
-}
-
 pub fn padding(bounds: Aabb) -> f64 {
-    PADDING * magnitude(bounds)
+    PADDING * bounds.magnitude()
 }
 
 #[inline(always)]
@@ -161,27 +155,17 @@ pub fn within<S: Simd>(point: Triple<f64x8<S>>, Aabb { min, max }: &Aabb) -> mas
         & (point.z.simd_ge(min.z) & point.z.simd_le(max.z))
 }
 
-#[inline(always)]
-fn load_half<S: Simd>(simd: S, points: &Vectors, active: Lanes, half: usize) -> (mask64x8<S>, Triple<f64x8<S>>) {
-    let point = points.as_ref().map(
-        #[inline(always)]
-        |values| f64x8::load_array_ref(simd, &values.as_chunks().0[half]),
-    );
-    (mask64x8::from_bitmask(simd, u64::from(active >> (half * WIDTH)) & 0xff), point)
-}
-
 /// Normals from a formula that takes one crossing.
 #[inline(always)]
 pub fn normals_singly(
-    points: &Vectors,
+    points: &Points,
     crossings: &Crossings,
     active: Lanes,
     normal: impl Fn(DVec3, Crossing) -> DVec3,
-) -> Vectors {
-    let mut normals = Triple::splat([0.0; PACKET]);
+) -> Points {
+    let mut normals = Points::default();
     for lane in each_lane(active) {
-        let point = DVec3::new(points.x[lane], points.y[lane], points.z[lane]);
-        [normals.x[lane], normals.y[lane], normals.z[lane]] = normal(point, crossings.get(lane)).to_array();
+        set_point(&mut normals, lane, normal(point_of(points, lane), crossings.get(lane)));
     }
     normals
 }
@@ -190,19 +174,13 @@ pub fn normals_singly(
 #[simd]
 pub fn normals_by_eights<S: Simd>(
     simd: S,
-    points: &Vectors,
+    points: &Points,
     active: Lanes,
     normal: impl Fn(mask64x8<S>, Triple<f64x8<S>>) -> Triple<f64x8<S>>,
-) -> Vectors {
-    let mut normals = Triple::splat([0.0; PACKET]);
-    for half in 0..PACKET / WIDTH {
-        let (lanes, point) = load_half(simd, points, active, half);
-        if lanes.any_true() {
-            let normal = normal(lanes, point);
-            normal.x.store_array(&mut normals.x.as_chunks_mut().0[half]);
-            normal.y.store_array(&mut normals.y.as_chunks_mut().0[half]);
-            normal.z.store_array(&mut normals.z.as_chunks_mut().0[half]);
-        }
+) -> Points {
+    let mut normals = Points::default();
+    for half in halves(simd, active) {
+        half.store_vectors(&mut normals, normal(half.mask(active), half.load_vectors(points)));
     }
     normals
 }
@@ -230,7 +208,7 @@ impl Curved for Nothing {
         mask64x8::splat(lanes.token(), false)
     }
 
-    fn normals(&self, points: &Vectors, _: &Crossings, _: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, _: &Crossings, _: Lanes) -> Points {
         *points
     }
 }

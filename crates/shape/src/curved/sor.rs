@@ -4,10 +4,11 @@ use super::beam::Beam;
 use super::outline::broadcast;
 use super::ring::{Passage, box_around, ring};
 use super::roots::{Roots, evaluate, shifted, stretched};
-use super::shape::{Curved, Shape, Vectors, normals_singly, turn};
+use super::shape::{Curved, Shape, normals_singly, turn};
 use super::spline::{Bezier, slope_at};
 use super::tree::{Queue, Round, Tree};
 use super::{Made, ShapeError, require, require_finite};
+use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -98,7 +99,7 @@ impl Curved for Sor {
         inside
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, crossing| match crossing.part as usize {
             0 => DVec3::NEG_Y,
             1 => DVec3::Y,

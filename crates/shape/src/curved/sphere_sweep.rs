@@ -7,10 +7,11 @@
 use super::beam::{Beam, BlindSpot};
 use super::outline::broadcast;
 use super::roots::{Bracket, Roots, blend, evaluate, quadratic_roots, squared};
-use super::shape::{Curved, Shape, Vectors, normals_singly, within};
+use super::shape::{Curved, Shape, normals_singly, within};
 use super::spline::{Bezier, SplineKind, value_at};
 use super::tree::{Queue, Round, Tree};
 use super::{Made, ShapeError, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -329,7 +330,7 @@ impl Curved for SphereSweep {
         !outside
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, crossing| {
             let [centre @ .., _] = &self.pieces[crossing.part as usize].polynomials;
             point - DVec3::from(centre.each_ref().map(|cubic| value_at(cubic, crossing.coords[0].into())))

@@ -3,9 +3,10 @@
 use super::band::Band;
 use super::beam::{Beam, BlindSpot};
 use super::ring::box_around;
-use super::shape::{Curved, Shape, Vectors, normals_singly};
+use super::shape::{Curved, Shape, normals_singly};
 use super::torus::{torus, torus_uv};
 use super::{Made, ShapeError};
+use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -68,7 +69,7 @@ impl Curved for SpindleTorus {
         }
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, _| match self.overlap {
             _ if self.apple.distance(point) < self.spindle.distance(point) => self.apple.normal(point),
             Overlap::Difference => -self.spindle.normal(point),

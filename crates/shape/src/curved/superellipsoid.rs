@@ -2,8 +2,9 @@
 
 use super::beam::{Beam, BlindSpot};
 use super::roots::{Bracket, LAST_STEP};
-use super::shape::{Curved, Shape, Vectors, normals_by_eights};
+use super::shape::{Curved, Shape, normals_by_eights};
 use super::{Made, ShapeError, require_finite};
+use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -199,7 +200,7 @@ impl Curved for Superellipsoid {
         self.excess(lanes, point).0.simd_lt(0.0)
     }
 
-    fn normals(&self, points: &Vectors, _: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, _: &Crossings, active: Lanes) -> Points {
         vectorized!(simd => normals_by_eights(simd, points, active, |lanes, point| self.excess(lanes, point).1))
     }
 }

@@ -3,8 +3,9 @@
 use super::beam::{Beam, BlindSpot, Stretch};
 use super::ring::{Passage, box_around, ring};
 use super::roots::{Roots, squared};
-use super::shape::{Curved, Shape, Vectors, normals_singly, nothing, outward, padding};
+use super::shape::{Curved, Shape, normals_singly, nothing, outward, padding};
 use super::{Made, ShapeError, require_finite};
+use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -80,7 +81,7 @@ impl Curved for Torus {
         (across * across + point.y * point.y).simd_le(self.minor * self.minor)
     }
 
-    fn normals(&self, points: &Vectors, crossings: &Crossings, active: Lanes) -> Vectors {
+    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
         normals_singly(points, crossings, active, |point, _| point - outward(point) * self.major)
     }
 

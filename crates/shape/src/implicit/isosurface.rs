@@ -3,11 +3,12 @@
 use super::bisection::{NO_HIT, Search, Segments, WHOLE};
 use super::{Container, survey};
 use crate::lanes::{
-    Half, Octet, Points, Vectors, broadcast, halves, point_of, select_vectors, set_point, splat, wide_mask,
+    Half, Octet, Points, Vectors, broadcast, halves, point_of, set_point, splat, wide_mask,
 };
 use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*, u8x16, u32x16};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple, vectorized};
 use kinora_field::function::{Graph, Term, TooLarge};
 use kinora_field::{Function, NoiseSettings};
@@ -252,7 +253,7 @@ impl Surveyed {
             let slope =
                 (Triple::new(samples.next(wanted), samples.next(wanted), samples.next(wanted)) - here).scaled(per_step);
             let is_direction = slope.dot(slope).simd_gt(0.0) & slope.dot(slope).simd_lt(f64::INFINITY);
-            half.store_vectors(&mut gradients, select_vectors(is_direction, slope, broadcast(simd, DVec3::X)));
+            half.store_vectors(&mut gradients, choose(is_direction, slope, broadcast(simd, DVec3::X)));
         }
         gradients
     }

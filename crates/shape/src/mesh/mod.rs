@@ -12,11 +12,11 @@ use crate::basic::Facet;
 use crate::form::made;
 use crate::lanes::{Points, halves, set_point};
 use crate::{
-    Bvh, Crossing, Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, ShapeError, TextureWeights, each_lane,
+    Bvh, Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShapeError, TextureWeights, each_lane,
 };
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Shared, Triple, vectorized};
+use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Shared, vectorized};
 use kinora_field::NoiseSettings;
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -246,14 +246,7 @@ impl Form for Mesh {
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
         let Some(direction) = self.inside_direction else { return 0 };
-        let rays = Packet {
-            origin: *points,
-            direction: Triple::from(direction + LEAN).map(|component: f64| [component; PACKET]),
-            near: [0.0; PACKET],
-            far: [f64::INFINITY; PACKET],
-            refused: [0; PACKET],
-            active,
-        };
+        let rays = Packet::parallel(*points, direction + LEAN, active);
         vectorized!(simd => self.odd_crossings(simd, &rays))
     }
 

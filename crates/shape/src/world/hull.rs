@@ -54,12 +54,16 @@ pub(super) fn upright_bounds(walls: &[Plane]) -> Aabb {
     bounds
 }
 
+fn sides(bounds: Aabb) -> impl Iterator<Item = Plane> {
+    (0..3).flat_map(move |axis| {
+        let normal = DVec3::AXES[axis];
+        [Plane { normal, distance: bounds.max[axis] }, Plane { normal: -normal, distance: -bounds.min[axis] }]
+    })
+}
+
 /// The sides of a box, but for those at the edge of space.
 fn box_walls(bounds: Aabb, to_local: Option<&DAffine3>) -> Walls {
-    let sides =
-        (0..3).flat_map(|axis| [(DVec3::AXES[axis], bounds.max[axis]), (-DVec3::AXES[axis], -bounds.min[axis])]);
-    let walls =
-        sides.map(|(normal, distance)| Plane { normal, distance }).filter(|wall| wall.distance.abs() < Aabb::FAR / 2.0);
+    let walls = sides(bounds).filter(|wall| wall.distance.abs() < Aabb::FAR / 2.0);
     walls.map(|wall| to_local.map_or(wall, |to_local| wall.seen_through(to_local))).collect()
 }
 
@@ -101,7 +105,7 @@ fn cutting_wall(cutter: &Part, parts: &[&Part], within: Aabb) -> Option<Plane> {
         let clear = Plane { distance: face.distance - face.distance.abs() * 1e-9 - 1e-9, ..*face };
         !box_is_behind(within, clear) && !parts.iter().take(4).any(|part| !part.inverted && is_behind(part, clear))
     });
-    let has_all_faces = cuboid.0.min.abs().max(cuboid.0.max.abs()).max_element() < Aabb::FAR / 2.0;
+    let has_all_faces = cuboid.0.magnitude() < Aabb::FAR / 2.0;
     (has_all_faces && faces.len() == 1).then(|| faces[0].reversed())
 }
 
@@ -141,11 +145,7 @@ impl Hull {
         let mut bounds = within.intersection(loosened(upright_bounds(&walls))).intersection(Aabb::EVERYTHING);
         walls.retain(|wall| !DVec3::AXES.contains(&wall.normal.abs()));
         let slanting = !walls.is_empty();
-        for (normal, distance) in
-            (0..3).flat_map(|axis| [(DVec3::AXES[axis], bounds.max[axis]), (-DVec3::AXES[axis], -bounds.min[axis])])
-        {
-            walls.push(Plane { normal, distance });
-        }
+        walls.extend(sides(bounds));
         if slanting && !bounds.is_empty() {
             bounds = walls
                 .iter()

@@ -12,13 +12,14 @@ mod ties;
 
 pub use builder::WorldBuilder;
 
-use crate::lanes::{Half, Points, broadcast, halves, select_vectors};
+use crate::lanes::{Half, Points, broadcast, halves};
 use crate::{
     Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, Shaft, TextureWeights, lanes_within,
 };
 use csg::{Group, Member, Operands};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{Column, DVec3, Triple, Vec3s, vectorized};
 use kinora_field::NoiseSettings;
 use shape::Shape;
@@ -141,7 +142,7 @@ impl World {
                     if let Some(to_local) = &part.shape.to_local {
                         new = new.times_matrix(&to_local.matrix3.transpose());
                     }
-                    let new = select_vectors(
+                    let new = choose(
                         half.mask(lanes),
                         if part.inverted { -new } else { new },
                         half.load_vectors(&normals),
@@ -156,7 +157,7 @@ impl World {
                 let sound = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
                 all.store(
                     2 * block + half.index,
-                    select_vectors(sound, normal.scaled(scale), broadcast(simd, DVec3::X)),
+                    choose(sound, normal.scaled(scale), broadcast(simd, DVec3::X)),
                 );
             }
         }
