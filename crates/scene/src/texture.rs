@@ -39,7 +39,7 @@ impl Texture {
     }
 
     /// Whether it looks the same everywhere, so that transforms mean nothing to it.
-    pub fn is_uniform(&self) -> bool {
+    pub(crate) fn is_uniform(&self) -> bool {
         let plain = |layer: &Layer| layer.normal.is_none() && layer.pigment.uniform().is_some();
         matches!(self, Self::Layers(layers) if layers.iter().all(plain))
     }

@@ -29,7 +29,7 @@ impl Interval {
         Self::new(value, value)
     }
 
-    pub fn is_unknown(self) -> bool {
+    pub(super) fn is_unknown(self) -> bool {
         self.low.is_nan()
     }
 

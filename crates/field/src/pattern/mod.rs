@@ -7,6 +7,8 @@ mod kind;
 mod lists;
 mod slope;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub use kind::{Brick, Crackle, Facets, Fractal, FractalFormula, PatternKind, Pavement, Slope};

@@ -64,7 +64,7 @@ const fn list(
 const SIX_COLOURS: &[(f32, Rgbft)] =
     map![0.: 1. 0. 0., 1.: 0. 1. 0., 2.: 0. 0. 1., 3.: 1. 1. 0., 4.: 0. 1. 1., 5.: 1. 0. 1.];
 
-static ROWS: &[Row] = &[
+pub(super) static ROWS: &[Row] = &[
     Row {
         parameters: &[("agate_turb", 1.0)],
         colours: map![
@@ -189,7 +189,7 @@ pub struct Named {
 }
 
 impl Named {
-    fn new(row: &'static Row) -> Self {
+    pub(super) fn new(row: &'static Row) -> Self {
         Self { row, settings: std::array::from_fn(|place| row.parameters.get(place).map_or(0.0, |given| given.1)) }
     }
 
@@ -209,10 +209,6 @@ impl PatternKind {
     /// The pattern that this word alone names.
     pub fn named(word: &str) -> Option<Self> {
         ROWS.iter().find(|row| row.name == word).map(|row| Self::Named(Named::new(row)))
-    }
-
-    pub fn all_named() -> impl Iterator<Item = Self> {
-        ROWS.iter().map(|row| Self::Named(Named::new(row)))
     }
 
     pub(crate) fn row(&self) -> Option<&'static Row> {

@@ -58,7 +58,8 @@ impl Cutaway {
 
     /// Stands for it in digests.
     pub(super) fn look(&self, wardrobe: &Wardrobe) -> impl Content {
-        let look = |piece: &Piece| (&piece.volume, piece.within, piece.dress.map(|dress| wardrobe.look(dress))).digest();
+        let look =
+            |piece: &Piece| (&piece.volume, piece.within, piece.dress.map(|dress| wardrobe.look(dress))).digest();
         self.0.iter().map(look).collect::<Vec<_>>()
     }
 }

@@ -123,7 +123,7 @@ fn bernstein<S: Simd, const N: usize>(polynomial: &[f64x8<S>; N]) -> [f64x8<S>; 
 
 /// False only for lanes that have no root.
 #[inline(always)]
-pub fn may_cross<S: Simd, const N: usize>(polynomial: &[f64x8<S>; N]) -> mask64x8<S> {
+fn may_cross<S: Simd, const N: usize>(polynomial: &[f64x8<S>; N]) -> mask64x8<S> {
     signs_differ(&bernstein(polynomial))
 }
 

@@ -66,7 +66,7 @@ impl<T: Point> Bezier<T> {
         Self([start, between(start, end, 1.0 / 3.0), between(end, start, 1.0 / 3.0), end])
     }
 
-    pub fn quadratic(start: T, control: T, end: T) -> Self {
+    fn quadratic(start: T, control: T, end: T) -> Self {
         Self([start, between(start, control, 2.0 / 3.0), between(end, control, 2.0 / 3.0), end])
     }
 

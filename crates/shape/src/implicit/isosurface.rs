@@ -2,9 +2,7 @@
 
 use super::bisection::{NO_HIT, Search, Segments, WHOLE};
 use super::{Container, survey};
-use crate::lanes::{
-    Half, Octet, Points, Vectors, broadcast, halves, point_of, set_point, splat, wide_mask,
-};
+use crate::lanes::{Half, Octet, Points, Vectors, broadcast, halves, point_of, set_point, splat, wide_mask};
 use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*, u8x16, u32x16};
 use fearless_simd_macros::simd;

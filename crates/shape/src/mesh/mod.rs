@@ -11,9 +11,7 @@ pub(crate) use search::FacetSearch;
 use crate::basic::Facet;
 use crate::form::made;
 use crate::lanes::{Points, halves, set_point};
-use crate::{
-    Bvh, Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShapeError, TextureWeights, each_lane,
-};
+use crate::{Bvh, Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShapeError, TextureWeights, each_lane};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Shared, vectorized};

@@ -142,11 +142,8 @@ impl World {
                     if let Some(to_local) = &part.shape.to_local {
                         new = new.times_matrix(&to_local.matrix3.transpose());
                     }
-                    let new = choose(
-                        half.mask(lanes),
-                        if part.inverted { -new } else { new },
-                        half.load_vectors(&normals),
-                    );
+                    let new =
+                        choose(half.mask(lanes), if part.inverted { -new } else { new }, half.load_vectors(&normals));
                     half.store_vectors(&mut normals, new);
                 }
             }
@@ -155,10 +152,7 @@ impl World {
                 let scale = 1.0 / normal.dot(normal).sqrt();
                 // The tip of a cone has no normal, but shading needs one.
                 let sound = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
-                all.store(
-                    2 * block + half.index,
-                    choose(sound, normal.scaled(scale), broadcast(simd, DVec3::X)),
-                );
+                all.store(2 * block + half.index, choose(sound, normal.scaled(scale), broadcast(simd, DVec3::X)));
             }
         }
         all

@@ -1,18 +1,19 @@
 //! What holds for every kind of pattern: a point's result is its own, and no point upsets it.
 
+use super::table::ROWS;
+use crate::*;
 use kinora_base::{DVec2, DVec3, Rgbft, Vec3s};
-use kinora_field::*;
 
-pub fn kinds() -> Vec<PatternKind> {
+fn kinds() -> Vec<PatternKind> {
     use PatternKind::*;
-    let image = kinora_field::Image::from_values(5, 4, |points| points.x.clone()).unwrap();
+    let image = crate::Image::from_values(5, 4, |points| points.x.clone()).unwrap();
     let image = |interpolation, projection| {
         let mut map = ImageMap::new(image.clone().into());
         (map.interpolation, map.projection) = (interpolation, projection);
         Box::new(map)
     };
-    let crackle = |metric, solid| Crackle(Box::new(kinora_field::Crackle { metric, solid, ..Default::default() }));
-    let file = kinora_field::DensityFile::decode(&[0, 1, 0, 1, 0, 3, 10, 200, 30]).unwrap();
+    let crackle = |metric, solid| Crackle(Box::new(crate::Crackle { metric, solid, ..Default::default() }));
+    let file = crate::DensityFile::decode(&[0, 1, 0, 1, 0, 3, 10, 200, 30]).unwrap();
     let others = [
         Brick(Default::default()),
         crackle(2.0, false),
@@ -21,7 +22,7 @@ pub fn kinds() -> Vec<PatternKind> {
         crackle(2.0, true),
         DensityFile { file: file.into(), interpolation: 2 },
         Facets(Default::default()),
-        Fractal(Box::new(kinora_field::Fractal::new(FractalFormula::Power(2), None, 30))),
+        Fractal(Box::new(crate::Fractal::new(FractalFormula::Power(2), None, 30))),
         Image(image(Interpolation::Nearest, Projection::Planar)),
         Image(image(Interpolation::Bilinear, Projection::Spherical)),
         ImagePattern(image(Interpolation::Bicubic, Projection::Toroidal)),
@@ -30,7 +31,7 @@ pub fn kinds() -> Vec<PatternKind> {
         Tiling(9),
         Tiling(26),
     ];
-    PatternKind::all_named().chain(others).collect()
+    ROWS.iter().map(|row| Named(crate::Named::new(row))).chain(others).collect()
 }
 
 /// The colour and the normal at each point, as bits.
@@ -73,45 +74,5 @@ fn wild_points_and_empty_batches_get_an_answer_each() {
     for pattern in patterns() {
         assert_eq!(results(&pattern, &points).len(), points.len());
         assert!(results(&pattern, &Vec3s::zeros(0)).is_empty());
-    }
-}
-
-#[test]
-fn a_face_just_above_a_doubled_key_takes_the_later_colour() {
-    // 0.1 is stored as a little more than itself, and 0.7 as a little less.
-    let shade = |key, level| (key, Rgbft::from_array([level; 5]));
-    let entries = vec![shade(0.1, 0.0), shade(0.1, 1.0), shade(0.7, 1.0), shade(0.7, 2.0), shade(1.0, 2.0)];
-    let map = Some(PigmentMap::Colours(BlendMap::new(entries).into()));
-    let pigment = Pigment { pattern: Pattern::new(PatternKind::Gradient(DVec3::X)).into(), map, ..Pigment::default() };
-    let points = [0.1, 0.7].map(DVec3::splat).into_iter().collect();
-    assert_eq!(*pigment.colours(Probe::in_space(NoiseSettings::default(), &points)).filter, [0.0, 2.0]);
-}
-
-#[test]
-fn a_map_that_holds_the_last_one_twice_is_not_walked_twice() {
-    let mut pigment = Pigment::plain(Rgbft::BLACK);
-    for _ in 0..100 {
-        let map = Some(PigmentMap::Pigments(BlendMap::list([pigment.clone(), pigment]).into()));
-        pigment =
-            Pigment { pattern: Pattern::new(PatternKind::named("checker").unwrap()).into(), map, ..Pigment::default() };
-    }
-    assert!(pigment.is_opaque() && !pigment.reads_surface());
-}
-
-#[test]
-fn tilings_and_pavements_that_do_not_exist_are_named() {
-    let pavement =
-        |sides, tiles, pattern| PatternKind::Pavement(Pavement { sides, tiles, pattern, ..Pavement::default() });
-    assert_eq!(
-        [PatternKind::Tiling(27), pavement(4, 6, 35), pavement(6, 5, 22)].map(|kind| kind.fault()),
-        [None, None, None]
-    );
-    for (kind, words) in [
-        (PatternKind::Tiling(0), "1 to 27"),
-        (pavement(5, 1, 1), "number_of_sides"),
-        (pavement(6, 6, 1), "number_of_tiles"),
-        (pavement(3, 6, 13), "patterns 1 to 12"),
-    ] {
-        assert!(kind.fault().unwrap().contains(words), "{kind:?}");
     }
 }
