@@ -45,6 +45,15 @@ pub enum Step {
     Key(Arc<str>),
 }
 
+/// The elements that setting one has to make besides.
+#[derive(Clone, Copy, Default)]
+pub struct Growth {
+    /// Those of the containers on the way that have other owners.
+    pub copied: usize,
+    /// Those between an array's last and the new one.
+    pub skipped: usize,
+}
+
 impl Array {
     pub fn new(sizes: &[usize], mixed: bool) -> Self {
         let padded = std::array::from_fn(|dimension| sizes.get(dimension).copied().unwrap_or(0));
@@ -104,7 +113,7 @@ impl Value {
         }
     }
 
-    /// How many elements a change would copy if the value were shared.
+    /// Without those of containers within it.
     #[inline(always)]
     pub fn element_count(&self) -> usize {
         match self {
@@ -114,13 +123,36 @@ impl Value {
         }
     }
 
-    /// Whether a change to this container would have to copy it first.
-    pub fn is_shared(&self) -> bool {
+    /// The containers that lie directly in this one.
+    pub fn inner_containers(&self) -> Vec<&Self> {
+        let is_container = |element: &&Self| element.depth() > 0;
         match self {
-            Self::Array(array) => Arc::strong_count(array) > 1,
-            Self::Dictionary(dictionary) => Arc::strong_count(dictionary) > 1,
-            _ => false,
+            _ if self.depth() < 2 => Vec::new(),
+            Self::Array(array) => array.elements.iter().filter(is_container).collect(),
+            Self::Dictionary(dictionary) => dictionary.entries.values().filter(is_container).collect(),
+            _ => Vec::new(),
         }
+    }
+
+    /// What it takes to set the element at the end of a path.
+    #[inline(always)]
+    pub fn growth(&self, path: &[Step]) -> Growth {
+        let (mut container, mut is_shared, mut growth) = (self, false, Growth::default());
+        for (done, step) in path.iter().enumerate() {
+            // Copying a container shares all that lie in it.
+            is_shared |= match container {
+                Self::Array(array) => Arc::strong_count(array) > 1,
+                Self::Dictionary(dictionary) => Arc::strong_count(dictionary) > 1,
+                _ => false,
+            };
+            growth.copied += if is_shared { container.element_count() } else { 0 };
+            if done + 1 < path.len() {
+                container = container.element(std::slice::from_ref(step));
+            } else if let Step::Index(index) = step {
+                growth.skipped = index.saturating_sub(container.element_count());
+            }
+        }
+        growth
     }
 
     /// `keeps_history` says whether digests of containers will be asked for.

@@ -362,9 +362,17 @@ impl Effects {
         self.reads.iter().any(|(slot, _)| *slot == Slot::global(symbol))
     }
 
-    /// How many elements of containers it shares with the variables, which their next change has to copy.
-    pub fn shared_elements(&self) -> usize {
+    /// Whether it shares no more elements of containers with the variables, whose next change has to copy them.
+    pub fn shares_at_most(&self, elements: usize) -> bool {
         let values = self.writes.iter().map(|(_, value)| value).chain(self.new_locals.iter().map(|(_, value)| value));
-        values.map(Value::element_count).sum()
+        let (mut waiting, mut shared) = (Vec::from_iter(values), 0);
+        while let Some(value) = waiting.pop() {
+            shared += value.element_count();
+            if shared > elements {
+                return false;
+            }
+            waiting.extend(value.inner_containers());
+        }
+        true
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::expression::Reach;
-use crate::container::{Array, MOST_DIMENSIONS, Step};
+use crate::container::{Array, Growth, MOST_DIMENSIONS, Step};
 use crate::diagnostic::Result;
 use crate::memory::{Place, Slot};
 use crate::numeric::EPSILON;
@@ -154,7 +154,9 @@ impl Parser {
         place.with_path(
             #[inline(always)]
             |path| {
-                self.check_room(self.memory.get(place.slot), path, value, span)?;
+                let growth = self.memory.get(place.slot).growth(path);
+                self.check_room(growth, path.len() + value.depth(), span)?;
+                self.reuse.copied_elements += growth.copied;
                 let mut ended = Value::Unset;
                 let container = self.memory.edit(place.slot).unwrap_or(&mut ended);
                 container.set_element(path, value, self.setup.reuse).map_err(|problem| self.error(span, problem))
@@ -163,26 +165,20 @@ impl Parser {
     }
 
     fn set_element(&self, container: &mut Value, path: &[Step], mut value: Value, span: Span) -> Result<()> {
-        self.check_room(container, path, &value, span)?;
+        self.check_room(container.growth(path), path.len() + value.depth(), span)?;
         container.set_element(path, &mut value, self.setup.reuse).map_err(|problem| self.error(span, problem))
     }
 
     #[inline(always)]
-    fn check_room(&self, container: &Value, path: &[Step], value: &Value, span: Span) -> Result<()> {
+    fn check_room(&self, growth: Growth, depth: usize, span: Span) -> Result<()> {
         const WORTH_CHECKING: usize = 1 << 16;
-        if (value.depth() + path.len()) as u64 > self.setup.limits.nesting {
+        if depth as u64 > self.setup.limits.nesting {
             return Err(self.past_limit(span, "the depth of arrays and dictionaries", "nesting"));
         }
-        if let [parents @ .., Step::Index(index)] = path {
-            let added = index.saturating_sub(container.element(parents).element_count());
-            if added > WORTH_CHECKING {
-                self.check_memory(span, added.saturating_mul(size_of::<Value>()))?;
-            }
+        match growth.copied + growth.skipped {
+            ..=WORTH_CHECKING => Ok(()),
+            elements => self.check_memory(span, elements.saturating_mul(size_of::<Value>())),
         }
-        if container.element_count() > WORTH_CHECKING && container.is_shared() {
-            self.check_memory(span, container.element_count() * size_of::<Value>())?;
-        }
-        Ok(())
     }
 
     /// The cursor is on `array`.

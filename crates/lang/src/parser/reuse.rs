@@ -41,6 +41,8 @@ pub(super) struct Reuse {
     frame: u32,
     /// For each token so far, whether inner stretches have been given up there.
     given_up: Vec<bool>,
+    /// How many elements of shared containers have had to be copied.
+    pub copied_elements: usize,
 }
 
 /// Where a stretch starts, and the macro calls that led there.
@@ -105,6 +107,7 @@ struct Recording {
     is_spoilt: bool,
     /// How much there was of each at its start.
     events: usize,
+    copied_elements: usize,
     runs: usize,
     loose: usize,
     count: u64,
@@ -257,6 +260,7 @@ impl Parser {
                 started: Instant::now(),
                 is_spoilt: false,
                 events: self.reuse.events.len(),
+                copied_elements: self.reuse.copied_elements,
                 runs: list.runs.len(),
                 loose: list.loose.len(),
                 count: list.count,
@@ -308,7 +312,10 @@ impl Parser {
         let is_wanted = is_whole && !recording.is_spoilt && (stretch.is_outer || took >= WORTHWHILE);
         let effects = is_wanted.then(|| self.memory.effects(recording.mark)).filter(|effects| {
             let is_moving = effects.has_read(Symbol::CLOCK) || effects.has_read(Symbol::FRAME_NUMBER);
-            !is_moving && ELEMENT_COPY.saturating_mul(effects.shared_elements() as u32) <= took.max(ELEMENT_COPY * 50)
+            // Time spent on copies does not count, or the copy that one record causes would pay for the next.
+            let copied = self.reuse.copied_elements - recording.copied_elements;
+            let affordable = (took.div_duration_f64(ELEMENT_COPY) as usize).saturating_sub(2 * copied);
+            !is_moving && effects.shares_at_most(affordable.max(50))
         });
         let record = effects.map(|effects| Record {
             situation: recording.situation,

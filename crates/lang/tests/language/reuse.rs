@@ -3,7 +3,7 @@
 use crate::{Folder, Job, Outcome};
 use fastrand::Rng;
 use kinora_base::Content;
-use kinora_lang::Setup;
+use kinora_lang::{Limits, Setup};
 use kinora_scene::{Body, Object};
 
 fn reusing() -> Setup {
@@ -198,6 +198,15 @@ fn a_long_flat_file_is_shared_in_chunks() {
     let shared = shared_runs(&first, &second);
     assert!(shared.len() < 100 && shared.iter().filter(|is_shared| !**is_shared).count() == 1);
     assert_same(&second, &Job::of_text(scene, Setup::default()).at(1.0), "chunks");
+}
+
+#[test]
+fn filling_an_array_within_a_container_keeps_no_copy_for_each_element() {
+    let scene = "#declare D = dictionary { .List: array[20000] };
+        #for (I, 0, 19999) #declare D.List[I] = 0; #end
+        #for (I, 0, 19999) #declare D.List[I] = I; #declare Time = clock; #end #debug str(D.List[777], 0, 0)";
+    let mut film = Job::of_text(scene, Setup { limits: Limits { memory: 1000, ..Limits::default() }, ..reusing() });
+    [0.0, 0.5, 1.0].into_iter().for_each(|clock| assert_eq!(film.at(clock).text(), "777"));
 }
 
 #[test]
