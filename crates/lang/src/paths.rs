@@ -1,6 +1,6 @@
 //! `bezier`, the `path_` functions and `squash`.
 
-use crate::container::{Array, Step};
+use crate::container::Array;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::parser::Parser;
@@ -76,10 +76,12 @@ pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
         Ok((Arc::new(path), size))
     };
     match &listed[..] {
-        // A scene may ask for thousands of places on one long path. An array that is held cannot change in place.
+        // A scene may ask for thousands of places on one long path. An array that is pointed to, even weakly, cannot
+        // change at its address.
         [Listed::Array(_, array)] => {
             let key = ("path", course, Arc::as_ptr(array).addr()).digest();
-            p.recent(key, |p| Ok((measure(p)?, array.clone()))).map(|(measured, _held)| measured)
+            let array = Arc::downgrade(array);
+            p.cached_while(key, move || array.strong_count() > 0, measure)
         }
         _ => measure(p),
     }
@@ -111,9 +113,7 @@ fn points(p: &Parser, listed: &[Listed]) -> Result<Vec<Numeric>> {
         match item {
             Listed::Point(point) => points.push(*point),
             Listed::Array(span, array) => {
-                let (count, array) = (array.size(0), Value::Array(array.clone()));
-                let numbers: Option<Vec<_>> =
-                    (0..count).map(|at| array.element(&[Step::Index(at)]).numeric()).collect();
+                let numbers: Option<Vec<_>> = (0..array.size(0)).map(|at| array.get(at)?.numeric()).collect();
                 points.extend(numbers.ok_or_else(|| p.error(*span, "every element of this array has to be a point"))?);
             }
         }

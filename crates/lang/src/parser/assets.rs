@@ -48,17 +48,20 @@ pub(super) struct Assets {
     logged: FxHashMap<(Request, bool), u32>,
     read: Vec<FileRead>,
     listed: FxHashSet<(Arc<str>, Digest)>,
-    /// Each with the frame that last used it.
-    cache: FxHashMap<(Digest, TypeId), (Box<dyn Any + Send>, u32)>,
-    recent: FxHashMap<Digest, Box<dyn Any + Send>>,
-    volumes: FxHashMap<Digest, Shared<Volume>>,
+    cache: FxHashMap<(Digest, TypeId), Kept>,
+    added_since_sweep: usize,
     last_volume: Option<(Shared<Object>, NoiseSettings, Shared<Volume>)>,
     frame: u32,
 }
 
+struct Kept {
+    value: Box<dyn Any + Send>,
+    /// The frame.
+    last_used: u32,
+    is_wanted: Box<dyn FnMut() -> bool + Send>,
+}
+
 const FRAMES_TO_KEEP: u32 = 2;
-const RECENT_TO_KEEP: usize = 64;
-const VOLUMES_TO_KEEP: usize = 64;
 
 impl Assets {
     pub fn new(scene: &Path, setup: &Setup) -> Self {
@@ -70,8 +73,7 @@ impl Assets {
             read: Vec::new(),
             listed: FxHashSet::default(),
             cache: FxHashMap::default(),
-            recent: FxHashMap::default(),
-            volumes: FxHashMap::default(),
+            added_since_sweep: 0,
             last_volume: None,
             frame: 0,
         }
@@ -85,11 +87,12 @@ impl Assets {
         self.read.clear();
         self.files.found.clear();
         self.listed.clear();
+        self.last_volume = None;
     }
 
     /// The files read and written.
     pub fn finish_frame(&mut self) -> (Vec<FileRead>, Vec<PathBuf>) {
-        self.cache.retain(|_, (_, last_used)| self.frame - *last_used < FRAMES_TO_KEEP);
+        self.cache.retain(|_, kept| self.frame - kept.last_used < FRAMES_TO_KEEP);
         let written = Vec::from_iter(std::mem::take(&mut self.files.outputs.paths));
         self.files.outputs.start_frame();
         (std::mem::take(&mut self.read), written)
@@ -126,9 +129,19 @@ impl Assets {
     }
 
     fn cached<T: Clone + 'static>(&mut self, key: Digest) -> Option<T> {
-        let (value, last_used) = self.cache.get_mut(&(key, TypeId::of::<T>()))?;
-        *last_used = self.frame;
-        value.downcast_ref().cloned()
+        let kept = self.cache.get_mut(&(key, TypeId::of::<T>()))?;
+        kept.last_used = self.frame;
+        kept.value.downcast_ref().cloned()
+    }
+
+    fn keep<T: Send + 'static>(&mut self, key: Digest, value: T, is_wanted: impl FnMut() -> bool + Send + 'static) {
+        self.added_since_sweep += 1;
+        if self.added_since_sweep > 64 + self.cache.len() / 8 {
+            self.cache.retain(|_, kept| (kept.is_wanted)());
+            self.added_since_sweep = 0;
+        }
+        let kept = Kept { value: Box::new(value), last_used: self.frame, is_wanted: Box::new(is_wanted) };
+        self.cache.insert((key, TypeId::of::<T>()), kept);
     }
 }
 
@@ -256,32 +269,26 @@ impl Parser {
         key: Digest,
         make: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
+        self.cached_while(key, || true, make)
+    }
+
+    /// For results of which a frame may make very many. Now and then, those that are no longer wanted are dropped.
+    pub fn cached_while<T: Clone + Send + 'static>(
+        &mut self,
+        key: Digest,
+        is_wanted: impl FnMut() -> bool + Send + 'static,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if let Some(value) = self.assets.cached(key) {
             return Ok(value);
         }
         let value = make(self)?;
-        self.assets.cache.insert((key, TypeId::of::<T>()), (Box::new(value.clone()), self.assets.frame));
+        self.assets.keep(key, value.clone(), is_wanted);
         self.look_around()?;
         Ok(value)
     }
 
-    /// Like [`Self::cached`] for results of which a frame may make very many: only the last few are kept.
-    pub fn recent<T: Clone + Send + 'static>(
-        &mut self,
-        key: Digest,
-        make: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        if let Some(value) = self.assets.recent.get(&key).and_then(|value| value.downcast_ref::<T>()) {
-            return Ok(value.clone());
-        }
-        let value = make(self)?;
-        if self.assets.recent.len() >= RECENT_TO_KEEP {
-            self.assets.recent.clear();
-        }
-        self.assets.recent.insert(key, Box::new(value.clone()));
-        Ok(value)
-    }
-
+    /// It is kept while the scene holds the object.
     pub fn volume(&mut self, object: &Shared<Object>) -> Shared<Volume> {
         let (noise, assets) = (self.noise(), &mut self.assets);
         if let Some((last, last_noise, volume)) = &assets.last_volume
@@ -290,13 +297,14 @@ impl Parser {
         {
             return volume.clone();
         }
-        if assets.volumes.len() > VOLUMES_TO_KEEP {
-            assets.volumes.clear();
-        }
-        let volume =
-            assets.volumes.entry((object, noise).digest()).or_insert_with(|| Volume::new(object, noise).into());
+        let key = (object, noise).digest();
+        let volume = assets.cached(key).unwrap_or_else(|| {
+            let (volume, mut held) = (Shared::new(Volume::new(object, noise)), object.clone());
+            assets.keep(key, volume.clone(), move || held.get_mut().is_none());
+            volume
+        });
         assets.last_volume = Some((object.clone(), noise, volume.clone()));
-        volume.clone()
+        volume
     }
 
     /// The first token of an include or data file.

@@ -70,6 +70,17 @@ fn curves_and_paths_take_lists_or_arrays() {
 }
 
 #[test]
+fn many_paths_and_objects_are_told_apart_while_others_come_and_go() {
+    let snippet = "#declare Paths = array[200]; #declare Balls = array[200]; #declare Sum = <0, 0>;
+        #for (Pass, 1, 3) #for (I, 0, 199)
+          #if (Pass = 1) #declare Paths[I] = array[2] { 0*x, x }; #declare Balls[I] = sphere { 0, 1 } #end
+          #if (mod(I, 2)) #declare Paths[I][1] = Pass*I*x; #declare Balls[I] = sphere { 0, Pass*I } #end
+          #declare Sum = Sum + <path_length(Paths[I]), trace(Balls[I], 0, x).x>;
+        #end #end V(Sum, 2)";
+    assert_eq!(run(snippet).text(), "<60300.00,60300.00>");
+}
+
+#[test]
 fn squash_keeps_the_volume() {
     assert_eq!(run("V(squash(0.25), 3) V(squash(4, x), 3)").text(), "<2.00,0.25,2.00> <4.00,0.50,0.50>");
     assert_says(run("V(squash(0), 3)").error(), 4, "above 0");
