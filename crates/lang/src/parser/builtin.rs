@@ -99,7 +99,7 @@ impl Parser {
             Vlength => self.vector()?.length(),
             Asc => self.string()?.chars().next().map_or(0.0, |first| u32::from(first).into()),
             Val => leading_number(&self.string()?).unwrap_or(0.0),
-            Strlen => self.string()?.chars().count() as f64,
+            Strlen => self.string().map(|text| self.character_count(&text))? as f64,
             Strcmp => super::strings::difference(&self.then_comma(Self::string)?, &self.string()?),
             FileExists => self.file_exists()?.into(),
             Defined => self.is_defined()?.into(),

@@ -62,6 +62,8 @@ pub struct Parser {
     arguments: Vec<Value>,
     /// The strings that are being put together, outermost first.
     text: String,
+    /// A long string, and its number of characters.
+    counted_text: (std::sync::Arc<str>, usize),
     /// Numbers each call and each turn of a loop.
     serial: u64,
 
@@ -112,6 +114,7 @@ impl Parser {
             unended: Vec::new(),
             arguments: Vec::new(),
             text: String::new(),
+            counted_text: Default::default(),
             serial: 0,
             context: Context::default(),
             globals: Globals::default(),

@@ -17,23 +17,19 @@ pub(super) fn difference(a: &str, b: &str) -> f64 {
     codes(a).zip(codes(b)).map(|(a, b)| a - b).find(|difference| *difference != 0.0).unwrap_or(0.0)
 }
 
-/// `first` counts characters from 1. From 0 there is nothing to take.
-fn part_of(text: &str, first: i32, length: i32) -> Option<&str> {
+/// Of a text of `count` characters. `first` counts them from 1, and from 0 there is nothing to take.
+fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
     let (first, length) = (usize::try_from(first).ok()?, usize::try_from(length).ok()?);
-    let end = offset_of(text, (first + length).saturating_sub(1))?;
-    let mut before = text[..end].chars();
-    if first > 0 && length > 0 {
-        before.nth_back(length - 1);
-    }
-    Some(&text[before.as_str().len()..end])
-}
-
-/// Where so many characters end.
-fn offset_of(text: &str, characters: usize) -> Option<usize> {
-    match text.as_bytes().get(..characters)?.is_ascii() {
-        true => Some(characters),
-        false => text.char_indices().map(|(offset, _)| offset).chain([text.len()]).nth(characters),
-    }
+    let end = (first + length).saturating_sub(1);
+    let offset = |characters: usize| {
+        if count == text.len() || characters == 0 {
+            return characters;
+        }
+        let mut rest = text.chars();
+        rest.nth(characters - 1);
+        text.len() - rest.as_str().len()
+    };
+    (end <= count).then(|| &text[offset(first.checked_sub(1).unwrap_or(end))..offset(end)])
 }
 
 impl Parser {
@@ -58,6 +54,16 @@ impl Parser {
         let text = self.text[start..].into();
         self.text.truncate(start);
         Ok(text)
+    }
+
+    /// The last long string's is remembered, since a loop may take that apart letter by letter.
+    pub(super) fn character_count(&mut self, text: &Arc<str>) -> usize {
+        if text.len() < 256 {
+            return text.chars().count();
+        } else if !Arc::ptr_eq(text, &self.counted_text.0) {
+            self.counted_text = (text.clone(), text.chars().count());
+        }
+        self.counted_text.1
     }
 
     /// The literal or variable that comes next.
@@ -126,8 +132,8 @@ impl Parser {
             }
             Substr => {
                 let (text, first, length) = (self.then_comma(Self::string)?, self.then_comma(Self::int)?, self.int()?);
-                let Some(part) = part_of(&text, first, length) else {
-                    let available = text.chars().count();
+                let available = self.character_count(&text);
+                let Some(part) = part_of(&text, available, first, length) else {
                     let problem = format_args!(
                         "cannot take {length} characters from position {first} of a string of {available}"
                     );
