@@ -13,7 +13,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug)]
 pub struct BakedUse {
     pub file: PathBuf,
-    /// Of the file as UTF-8, from the construct's first word to the token after it.
+    /// Of the file as UTF-8 without a byte-order mark, from the construct's first word to the token after it.
     pub bytes: Range<usize>,
     pub result: Baked,
     /// How often it called `seed`, and `rand` of each stream that was there before.

@@ -120,7 +120,7 @@ impl Library {
     ) -> io::Result<Span> {
         let (first, mut text, mut failure) = (self.tokens.len() as u32, Text::on_disk(path), None);
         let pieces = pieces.map_while(|piece| piece.map_err(|why| failure = Some(why)).ok());
-        let findings = lex(self, pieces.inspect(|piece| text.pass(piece)), size, cancel);
+        let findings = lex(self, pieces.map(|piece| text.unmarked(piece)), size, cancel);
         failure.map_or_else(|| Ok(self.add_source(text, (first, findings), digest, cancel)), Err)
     }
 

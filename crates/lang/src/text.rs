@@ -15,6 +15,8 @@ pub struct Text {
     path: PathBuf,
     /// A long file is left on disk, and parts are read again when a message needs them.
     kept: Option<String>,
+    /// The bytes of a byte-order mark on disk, which offsets leave out.
+    mark: usize,
     /// Without trailing blanks, so that the end of the file is shown at the end of its last line.
     length: usize,
     /// The last is at the end of the text so far.
@@ -48,17 +50,27 @@ impl Text {
         Self { kept: Some(whole), ..text }
     }
 
-    /// Each piece of the file has to be shown to [`Self::pass`].
+    /// Each piece of the file has to go through [`Self::unmarked`].
     pub fn on_disk(path: &Path) -> Self {
         Self {
             path: path.to_owned(),
             kept: None,
+            mark: 0,
             length: 0,
             checkpoints: vec![Position { offset: 0, line: 1, column: 1 }],
         }
     }
 
-    pub fn pass(&mut self, mut piece: &str) {
+    /// Takes note of the file's next piece, and gives it back without a byte-order mark.
+    pub fn unmarked(&mut self, mut piece: String) -> String {
+        if self.checkpoints.len() == 1 && piece.starts_with('\u{feff}') {
+            self.mark = piece.remove(0).len_utf8();
+        }
+        self.pass(&piece);
+        piece
+    }
+
+    fn pass(&mut self, mut piece: &str) {
         let mut position = self.checkpoints[self.checkpoints.len() - 1];
         if !piece.trim_end().is_empty() {
             self.length = position.offset + piece.trim_end().len();
@@ -82,7 +94,7 @@ impl Text {
     pub fn part(&self, bytes: Range<usize>) -> Cow<'_, str> {
         let read = || {
             let (mut file, mut part) = (File::open(&self.path)?, Vec::new());
-            file.seek(SeekFrom::Start(bytes.start as u64))?;
+            file.seek(SeekFrom::Start((self.mark + bytes.start) as u64))?;
             file.take(bytes.len() as u64).read_to_end(&mut part)?;
             std::io::Result::Ok(String::from_utf8_lossy(&part).into_owned())
         };

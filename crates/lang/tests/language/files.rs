@@ -145,6 +145,18 @@ fn clockmod_inc_bends_the_clock_anew_at_each_include() {
 }
 
 #[test]
+fn a_byte_order_mark_moves_no_place_in_a_short_or_a_long_file() {
+    for blanks in [0, 8 << 20] {
+        let folder = Folder::new();
+        folder.write("scene.pov", format!("\u{feff}sphere {{ squash(2), 1 scale 0 }}{}", " ".repeat(blanks)));
+        let outcome = folder.job(Setup { bake: true, ..Setup::default() }).at(0.0);
+        let place = outcome.warnings[0].location.as_ref().unwrap();
+        assert_eq!((place.column, &place.excerpt[place.marked.clone()]), (23, "scale"));
+        assert_eq!(outcome.frame().baked[0].bytes, 9..18);
+    }
+}
+
+#[test]
 fn a_file_that_is_read_in_pieces_gives_what_the_whole_text_gives() {
     // Pieces end within comments, strings, vectors and conditionals, and one comment spans many.
     let lines = "\u{e9}\n".repeat(20_000);
