@@ -17,6 +17,10 @@ pub struct Findings {
     pub fault: Option<(Span, &'static str)>,
     /// The token after the first no-break space.
     pub no_break_space: Option<Span>,
+    /// The first string with bytes that are not UTF-8.
+    pub damaged_string: Option<Span>,
+    /// The first `+` or `-` straight after a number.
+    pub joining_sign: Option<Span>,
     /// The text of each `//` comment that may give the film's length or rate.
     pub remarks: Vec<Range<usize>>,
     pub has_write: bool,
@@ -157,6 +161,7 @@ impl<'a> Lexer<'a, '_> {
                 self.word(start);
                 return true;
             }
+            b'.' if self.ends_number(start) => Token::Stray('.'),
             b'0'..=b'9' | b'.' => match self.number(start) {
                 Some((numeral, end)) => {
                     self.at = end;
@@ -196,8 +201,8 @@ impl<'a> Lexer<'a, '_> {
             b';' => Token::Semicolon,
             b':' => Token::Colon,
             b'?' => Token::Question,
-            b'+' => Token::Plus,
-            b'-' => Token::Minus,
+            b'+' => self.sign(Token::Plus, start),
+            b'-' => self.sign(Token::Minus, start),
             b'*' => Token::Star,
             b'/' => Token::Slash,
             b'!' => Token::Not,
@@ -232,6 +237,21 @@ impl<'a> Lexer<'a, '_> {
         let found = self.byte(self.at) == byte;
         self.at += usize::from(found);
         found
+    }
+
+    /// Whether the last token is a number that runs up to `at`.
+    #[inline(always)]
+    fn ends_number(&self, at: usize) -> bool {
+        matches!(self.byte(at.wrapping_sub(1)), b'0'..=b'9' | b'.')
+            && matches!(self.library.tokens.last(), Some(Token::Number(_)))
+    }
+
+    #[inline(always)]
+    fn sign(&mut self, sign: Token, start: usize) -> Token {
+        if self.findings.joining_sign.is_none() && self.ends_number(start) {
+            self.findings.joining_sign = Some(self.next_span());
+        }
+        sign
     }
 
     /// `None` for the blanks that come with text pasted from web pages, and for a byte-order mark.
@@ -275,7 +295,11 @@ impl<'a> Lexer<'a, '_> {
         loop {
             self.at += memchr::memchr2(b'"', b'\\', self.text.as_bytes().get(self.at..)?)? + 1;
             if self.byte(self.at - 1) == b'"' {
-                self.library.texts.push(Literal::new(&self.text[start..self.at - 1]));
+                let written = &self.text[start..self.at - 1];
+                if self.findings.damaged_string.is_none() && written.contains(char::REPLACEMENT_CHARACTER) {
+                    self.findings.damaged_string = Some(self.next_span());
+                }
+                self.library.texts.push(Literal::new(written));
                 return Some(Token::Text(self.library.texts.len() as u32 - 1));
             }
             self.at += 1;

@@ -5,6 +5,7 @@ use super::reuse::Event;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::evaluator::FileRead;
 use crate::files::{Contents, Files, Found, ReadError, long, similar_file};
+use crate::lexer::Findings;
 use crate::setup::{Message, Setup};
 use crate::token::{Span, Token};
 use kinora_base::{Content, Digest, Shared};
@@ -359,9 +360,11 @@ impl Parser {
     }
 
     fn if_well_formed(&mut self, start: Span) -> Result<Span> {
-        let findings = &self.library.source(start).findings;
-        let fault = findings.fault;
-        if let Some(span) = findings.no_break_space {
+        let Findings { fault, no_break_space, damaged_string, .. } = self.library.source(start).findings;
+        if let Some(span) = damaged_string {
+            self.warn(span, "some letters of this string are lost, because they are not UTF-8: save the file as UTF-8");
+        }
+        if let Some(span) = no_break_space {
             self.warn(span, "a no-break space before this was read as a plain space, which POV-Ray would not do");
         }
         fault.map_or(Ok(start), |(span, message)| Err(self.error(span, message)))

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::expression::Reach;
 use super::reuse::Event;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::format::general;
 use crate::keyword::Keyword;
 use crate::memory::Slot;
@@ -92,7 +92,7 @@ impl Parser {
         self.assets.files.outputs.flush().map_err(|why| self.cannot_write(why))
     }
 
-    fn cannot_write(&self, why: std::io::Error) -> Box<crate::Diagnostic> {
+    fn cannot_write(&self, why: std::io::Error) -> Box<Diagnostic> {
         self.error(self.span, format_args!("cannot write to the file: {why}"))
     }
 
@@ -115,14 +115,31 @@ impl Parser {
                 self.store(&target, value, span)?;
                 // After a final comma, it takes one more `#read` to find the end.
                 let is_at_end = self.library.token(at) == Token::EndOfFile;
-                at += u32::from(self.library.token(at) == Token::Comma);
+                at += u32::from(self.is_separator(at)?);
                 self.memory.write(handle, if is_at_end { Value::Unset } else { Value::Input(Span(at)) });
             } else {
+                if !self.memory.at(&target).is_set() {
+                    self.warn(span, "the data file has ended, so this gets no value");
+                }
                 self.memory.write(handle, Value::Unset);
             }
         }
         self.skip();
         Ok(())
+    }
+
+    /// Of the token after a value in a data file.
+    fn is_separator(&self, at: u32) -> Result<bool> {
+        let token = |offset: i32| self.library.token(at.wrapping_add_signed(offset));
+        let may_be_decimal =
+            |first: i32| matches!([first, first + 1, first + 2].map(token), [Token::Number(_), Token::Comma, Token::Number(_)]);
+        match token(0) {
+            Token::Semicolon if may_be_decimal(-3) || may_be_decimal(1 + i32::from(token(1) == Token::Minus)) => {
+                Err(self.data_error(at, "beside this `;`, a comma may be a decimal comma or part two numbers")
+                    .with_help("write decimals with a point, and use one kind of separator"))
+            }
+            separator => Ok(matches!(separator, Token::Comma | Token::Semicolon)),
+        }
     }
 
     /// The literal at `at` in a data file, which it moves past. `None` at the end.
@@ -152,15 +169,31 @@ impl Parser {
 
     fn signed_number(&self, at: &mut u32) -> Result<f64> {
         let sign = self.library.token(*at);
-        *at += u32::from(matches!(sign, Token::Plus | Token::Minus));
+        if let Token::Plus | Token::Minus = sign {
+            if self.library.source(Span(*at)).findings.joining_sign == Some(Span(*at)) {
+                let error = self.data_error(*at, "this sign comes straight after a number, so its meaning is unclear");
+                return Err(error.with_help("put a comma between numbers, and double quotes round a date"));
+            }
+            *at += 1;
+        }
         let Token::Number(index) = self.library.token(*at) else { return Err(self.bad_datum(*at)) };
         *at += 1;
         Ok(if sign == Token::Minus { -self.number(index) } else { self.number(index) })
     }
 
-    fn bad_datum(&self, at: u32) -> Box<crate::Diagnostic> {
-        self.error(Span(at), "a data file holds only numbers, vectors and strings, with commas between them")
-            .with_note("it is being read here", self.library.locate(self.span))
+    fn bad_datum(&self, at: u32) -> Box<Diagnostic> {
+        let rule = "a data file holds only numbers, vectors and strings, with commas between them";
+        match self.library.token(at) {
+            Token::Comma | Token::Semicolon => self.data_error(at, "a value is missing before this separator"),
+            Token::Word(_) | Token::Keyword(_) => {
+                self.data_error(at, rule).with_help("text needs double quotes, and `//` makes a heading a comment")
+            }
+            _ => self.data_error(at, rule),
+        }
+    }
+
+    fn data_error(&self, at: u32, problem: &str) -> Box<Diagnostic> {
+        self.error(Span(at), problem).with_note("it is being read here", self.library.locate(self.span))
     }
 
     pub(super) fn write_file(&mut self) -> Result<()> {

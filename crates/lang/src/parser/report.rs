@@ -160,6 +160,7 @@ impl Parser {
                 return self.advice_on(name).into_iter().fold(error, Diagnostic::with_help);
             }
             Token::Stray('\u{fffd}') => "a byte that is not UTF-8 text".to_owned(),
+            Token::Stray('.') => "a second decimal point".to_owned(),
             Token::Stray('“' | '”' | '‘' | '’') => {
                 format!("the curly quote {text}; strings need straight double quotes")
             }

@@ -76,6 +76,29 @@ fn a_final_comma_takes_one_more_read() {
 }
 
 #[test]
+fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
+    let read = |data: &str| {
+        let snippet = r#"#fopen F "data" read #while (defined(F)) #read (F, A) #debug str(A, 5, 1) #end"#;
+        run_in(Folder::new().write("data", data), snippet)
+    };
+    for data in ["1.5,-2\r\n3,40\r\n", "\u{feff}1.5;-2\n3;4e+1", "// x y\n1.5\t-2\n\n+3 40"] {
+        assert_eq!(read(data).text(), "1.5 -2.0 3.0 40.0", "{data}");
+    }
+    for (data, words) in [
+        ("1,5;2", "decimal comma"),
+        ("1;-2,5", "decimal comma"),
+        ("2024-01-02", "straight after a number"),
+        ("20-\n3", "straight after a number"),
+        ("1.234.567", "only numbers"),
+        ("1,,2", "a value is missing"),
+        ("width,height", "needs double quotes"),
+    ] {
+        assert_says(read(data).error(), 1, words);
+    }
+    assert_says(&read("").warnings[0], 4, "has ended");
+}
+
+#[test]
 fn binary_words_are_rounded_and_clamped() {
     let folder = Folder::new();
     run_in(&folder, r#"#fopen F "a.df3" write #write (F, uint8 300, sint8 -1.4, uint16be <1, 258>, sint32le -2)"#)

@@ -16,6 +16,7 @@ fn errors_name_the_line_and_the_cause() {
         ("#declare A = 1\n#declare B = 2;", 2, "has to end with one"),
         ("\n#declare size = 1;", 2, "reserved word"),
         ("\n#if (1)\nsphere { 0, 1 }", 2, "has no `#end`"),
+        ("\nsphere { <1.5.2, 3>, 1 }", 2, "a second decimal point"),
         ("\n#end", 2, "nothing to end"),
         ("#macro M(A, B) #end\nM(1)", 2, "no argument for `B`"),
         ("#macro M(A) #end\nM(1, 2)", 2, "too many arguments"),

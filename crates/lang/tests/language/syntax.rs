@@ -166,6 +166,7 @@ fn a_file_means_the_same_however_it_was_saved() {
         assert_eq!(outcome.frame().scene.digest(), evaluate(clean).frame().scene.digest());
         assert!(outcome.warnings.is_empty());
     }
+    assert_says(&Job::of_text(b"#debug \"caf\xe9\"", Setup::default()).at(0.0).warnings[0], 1, "not UTF-8");
 }
 
 #[test]
