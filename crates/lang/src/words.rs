@@ -31,34 +31,40 @@ enum Word {
     Extrude,
 }
 
+static WORDS: &[(&str, Word)] = &[
+    ("inbetween", Word::Inbetween),
+    ("drawing", Word::Value(crate::cels::drawing)),
+    ("cel", Word::Statement(crate::cels::cel)),
+    ("extrude", Word::Extrude),
+    ("rig", Word::Value(crate::rigs::rig)),
+    ("skin", Word::Object(crate::rigs::skin)),
+    ("joint_position", Word::Number(crate::rigs::joint_position)),
+    ("joint_direction", Word::Number(crate::rigs::joint_direction)),
+    ("joint_angle", Word::Number(crate::rigs::joint_angle)),
+    ("bspline", Word::Object(crate::surfaces::bspline)),
+    ("surface_point", Word::Number(crate::surfaces::surface_point)),
+    ("surface_normal", Word::Number(crate::surfaces::surface_normal)),
+    ("surface_size", Word::Number(crate::surfaces::surface_size)),
+    ("control_point", Word::Number(crate::surfaces::control_point)),
+    ("bezier", Word::Number(crate::paths::bezier)),
+    ("path_point", Word::Number(crate::paths::point)),
+    ("path_heading", Word::Number(crate::paths::heading)),
+    ("path_turn", Word::Number(crate::paths::turn)),
+    ("path_length", Word::Number(crate::paths::length)),
+    ("squash", Word::Number(crate::paths::squash)),
+    ("lag", Word::Number(Parser::lag)),
+    ("hold", Word::Number(Parser::hold)),
+    ("loop", Word::Number(Parser::looped)),
+    ("stagger", Word::Number(Parser::stagger)),
+];
+
 fn meaning(word: &str) -> Option<Word> {
-    Some(match word {
-        "inbetween" => Word::Inbetween,
-        "drawing" => Word::Value(crate::cels::drawing),
-        "cel" => Word::Statement(crate::cels::cel),
-        "extrude" => Word::Extrude,
-        "rig" => Word::Value(crate::rigs::rig),
-        "skin" => Word::Object(crate::rigs::skin),
-        "joint_position" => Word::Number(crate::rigs::joint_position),
-        "joint_direction" => Word::Number(crate::rigs::joint_direction),
-        "joint_angle" => Word::Number(crate::rigs::joint_angle),
-        "bspline" => Word::Object(crate::surfaces::bspline),
-        "surface_point" => Word::Number(crate::surfaces::surface_point),
-        "surface_normal" => Word::Number(crate::surfaces::surface_normal),
-        "surface_size" => Word::Number(crate::surfaces::surface_size),
-        "control_point" => Word::Number(crate::surfaces::control_point),
-        "bezier" => Word::Number(crate::paths::bezier),
-        "path_point" => Word::Number(crate::paths::point),
-        "path_heading" => Word::Number(crate::paths::heading),
-        "path_turn" => Word::Number(crate::paths::turn),
-        "path_length" => Word::Number(crate::paths::length),
-        "squash" => Word::Number(crate::paths::squash),
-        "lag" => Word::Number(Parser::lag),
-        "hold" => Word::Number(Parser::hold),
-        "loop" => Word::Number(Parser::looped),
-        "stagger" => Word::Number(Parser::stagger),
-        _ => Word::Shape(Recipe::named(word)?),
-    })
+    let own = WORDS.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
+    own.or_else(|| Recipe::named(word).map(Word::Shape))
+}
+
+pub fn all<'a>() -> impl Iterator<Item = &'a str> {
+    WORDS.iter().map(|&(word, _)| word)
 }
 
 /// Reads the rest of `inbetween { A, B, T }`, from B on. `None` if A is of a kind that cannot be blended.

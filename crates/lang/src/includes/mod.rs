@@ -24,7 +24,17 @@ pub fn embedded(name: &str) -> Option<&'static str> {
     EMBEDDED.iter().find(|(embedded, _)| *embedded == name).map(|(_, text)| *text)
 }
 
-/// Whether a file of this (lower-case) name comes with POV-Ray, and has no embedded version.
+/// Whether an include file or image of this (lower-case) name comes with POV-Ray or kinora.
 pub fn is_standard(name: &str) -> bool {
+    embedded(name).is_some() ||
     INSTALLED.split(' ').any(|standard| standard == name)
+}
+
+/// The embedded include file that declares a name.
+pub fn declaring(name: &str) -> Option<&'static str> {
+    let declares = |line: &str| {
+        let mut words = line.split([' ', '=', '(']).filter(|word| !word.is_empty());
+        matches!(words.next(), Some("#declare" | "#macro")) && words.next() == Some(name)
+    };
+    EMBEDDED.iter().find(|(_, text)| text.lines().any(declares)).map(|(file, _)| *file)
 }

@@ -29,16 +29,6 @@ impl Warnings {
 
 const MOST_WARNINGS: usize = 50;
 const MOST_CALLS_SHOWN: usize = 8;
-const STANDARD_INCLUDES: [&str; 8] = [
-    "colors.inc",
-    "consts.inc",
-    "math.inc",
-    "functions.inc",
-    "transforms.inc",
-    "rand.inc",
-    "strings.inc",
-    "finish.inc",
-];
 
 impl Parser {
     #[cold]
@@ -174,28 +164,20 @@ impl Parser {
 
     fn advice_on(&self, name: Symbol) -> Option<String> {
         let text = self.name(name);
-        let declares = |source: &str| {
-            ["#declare", "#macro"].iter().any(|directive| {
-                source.lines().filter_map(|line| line.trim_start().strip_prefix(directive)).any(|rest| {
-                    rest.trim_start().strip_prefix(text).is_some_and(|after| after.starts_with([' ', '=', '(']))
-                })
-            })
-        };
         if let Some(advice) = self.advice_on_hidden(name) {
             return Some(advice);
         } else if self.memory.slot(name).local_index().is_some() {
             return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));
         } else if let Symbol::TO | Symbol::USING | Symbol::TO_USING = name {
             return Some(format!("`{text}` continues a key track, straight after `From (time, value)` or another key"));
-        } else if let Some(file) = STANDARD_INCLUDES.iter().find(|file| includes::embedded(file).is_some_and(declares))
-        {
+        } else if let Some(file) = includes::declaring(text) {
             return Some(format!("`#include \"{file}\"` declares it"));
         }
         let symbols = (0..self.library.symbol_count() as u32).map(Symbol);
         let is_meaningful =
             |symbol: &Symbol| symbol.0 <= Symbol::EASE.0 || self.memory.get(self.memory.slot(*symbol)).is_set();
         let names = symbols.filter(is_meaningful).map(|symbol| self.name(symbol));
-        let candidates = names.chain(Keyword::ALL.iter().map(|keyword| keyword.text()));
+        let candidates = names.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(crate::words::all());
         crate::did_you_mean(text, candidates.filter(|word| !word.starts_with('#')))
     }
 

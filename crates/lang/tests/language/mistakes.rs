@@ -11,6 +11,7 @@ fn errors_name_the_line_and_the_cause() {
         ("\n#debug \"open\n\n", 2, "string is never closed"),
         ("\nsphere { 0, 1 pigmnet { rgb 1 } }", 2, "did you mean `pigment`?"),
         ("#declare Radius = 1;\nsphere { 0, radiuss }", 2, "did you mean `Radius`?"),
+        ("\n#declare D = drawng { }", 2, "did you mean `drawing`?"),
         ("\n#delcare A = 1;", 2, "did you mean `declare`?"),
         ("\nsphere { 0, 1 pigment { White } }", 2, "`#include \"colors.inc\"` declares it"),
         ("#declare A = 1\n#declare B = 2;", 2, "has to end with one"),
