@@ -32,8 +32,8 @@ impl Script {
     }
 
     pub(super) fn starts_line(&self, token: usize) -> bool {
-        let start = self.bytes(token).start;
-        self.start_of_line(start) + self.indentation(start).len() == start
+        let before = self.text()[..self.bytes(token).start].trim_end_matches([' ', '\t']);
+        matches!(before, "" | "\u{feff}") || before.ends_with(['\n', '\r'])
     }
 
     /// What parts a token from the one before it: a space, or a new line indented as its own.

@@ -233,7 +233,7 @@ impl Script {
     pub fn title(&self, block: usize) -> Option<&str> {
         let keyword = self.blocks[block].keyword;
         let gap = &self.text[self.bytes(keyword + 1).end..self.bytes(keyword + 2).start];
-        let comment = gap.lines().next().and_then(|line| line.trim().strip_prefix("//")).map(str::trim);
+        let comment = gap.split(['\n', '\r']).next().and_then(|line| line.trim().strip_prefix("//")).map(str::trim);
         let copied = Some(keyword + 2).filter(|&at| self.keyword(block) == "object" && self.class(at) == Class::Name);
         (comment.filter(|comment| (1..=28).contains(&comment.len())))
             .or(self.declared_name(keyword))
