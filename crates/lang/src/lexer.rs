@@ -409,7 +409,7 @@ impl<'a> Lexer<'a, '_> {
 
     /// Turns the last token, a `#`, into `kind`.
     fn directive(&mut self, kind: Directive) {
-        use Directive::{AnyCase, Break, Case, Else, Elseif, End, For, If, Ifdef, Ifndef, Macro, Range, Switch, While};
+        use Directive::{AnyCase, Break, Case, Else, Elseif, End, If, Ifdef, Ifndef, Range, Switch};
         let here = self.next_span().0 - 1;
         let within = self.open.last().map(|construct| construct.kind);
         let breakable = self.open.last().and_then(|construct| construct.breakable);
@@ -417,8 +417,8 @@ impl<'a> Lexer<'a, '_> {
         self.library.tokens[here as usize] = Token::Directive(kind, UNMATCHED);
         self.findings.has_write |= kind == Directive::Write;
         match (kind, within) {
-            (If | Ifdef | Ifndef | Switch | While | For | Macro, _) => {
-                let breakable = if matches!(kind, If | Ifdef | Ifndef) { breakable } else { Some(self.open.len()) };
+            _ if kind.opens_construct() => {
+                let breakable = if kind.is_conditional() { breakable } else { Some(self.open.len()) };
                 self.open.push(Construct { kind, opener: here, last_clause: here, breaks: Vec::new(), breakable });
             }
             (Else | Elseif, Some(If | Ifdef | Ifndef)) | (Case | Range | AnyCase, Some(Switch)) => {

@@ -151,6 +151,17 @@ macro_rules! directives {
     };
 }
 
+impl Directive {
+    pub fn is_conditional(self) -> bool {
+        matches!(self, Self::If | Self::Ifdef | Self::Ifndef)
+    }
+
+    /// Whether it needs an `#end`.
+    pub fn opens_construct(self) -> bool {
+        self.is_conditional() || matches!(self, Self::Switch | Self::While | Self::For | Self::Macro)
+    }
+}
+
 directives! {
     Declare Local Undef Macro If Ifdef Ifndef Elseif Else Switch Case Range Break While For End
     Include Version Default Debug Warning Error Fopen Fclose Read Write

@@ -116,9 +116,9 @@ fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> R
         K::Normal => camera.normal = Some(normal::normal(p.past())?),
         K::Aperture => camera.blur.aperture = p.past().float()?,
         K::BlurSamples => {
-            let first = p.past().clamped(0..=MOST_BLUR_SAMPLES)?;
+            let first = p.past().at_least(0)?;
             (camera.blur.min_samples, camera.blur.max_samples) = match p.then()?.optional_float()? {
-                Some(most) => (first, (most as u32).clamp(first, MOST_BLUR_SAMPLES)),
+                Some(most) => (first, (most as u32).max(first)),
                 None => (0, first),
             };
         }
@@ -145,8 +145,6 @@ fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> R
     Ok(true)
 }
 
-const MOST_BLUR_SAMPLES: u32 = 100_000;
-
 fn projection(p: &mut Parser, keyword: K) -> Result<Option<Projection>> {
     let projection = match keyword {
         K::Perspective => Projection::Perspective,
@@ -165,9 +163,10 @@ fn projection(p: &mut Parser, keyword: K) -> Result<Option<Projection>> {
 }
 
 fn mesh_camera(p: &mut Parser) -> Result<MeshCamera> {
+    const MOST_RAYS: u32 = 100_000;
     let span = p.span();
     let camera = MeshCamera {
-        rays_per_pixel: p.clamped(1..=MOST_BLUR_SAMPLES)?,
+        rays_per_pixel: p.clamped(1..=MOST_RAYS)?,
         distribution: p.then()?.choice("the mesh camera's distribution", 0..=3)?,
         max_distance: p.float_or(0.0)?,
         meshes: p.objects(object::optional)?,

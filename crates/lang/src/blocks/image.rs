@@ -126,11 +126,11 @@ fn usual_decoding(p: &Parser, purpose: Purpose) -> Decoding {
 
 fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
     let span = p.span();
-    let [width, height] = p.several(|p| p.clamped(0..=u32::MAX))?.map(|side| side as usize);
+    let [width, height] = p.several(|p| p.at_least(0))?.map(|side| side as usize);
     if width as u64 * height as u64 > p.limits().pixels {
         return Err(p.past_limit(span, format_args!("an image of {width} x {height}"), "pixels"));
     }
-    let (function, noise) = (function::of_image(p)?, p.noise());
+    let (function, noise) = (function::definition(p)?, p.noise());
     p.cached(("image", &function, width, height, noise).digest(), |p| {
         let image = match function.result_count() {
             // POV-Ray's sampled images keep transmit, but no filter.

@@ -46,12 +46,12 @@ pub(super) fn media(p: &mut Parser) -> Result<Media> {
                 K::Scattering => p.past().braced(|p| scattering(p, &mut media.scattering))?,
                 K::Density => media.densities.push(pigment::density(p.past())?),
                 K::Method => media.method = p.past().choice("the sampling method", 1..=3)?,
-                K::Intervals => media.intervals = p.past().clamped(1..=MOST_SAMPLES)?,
+                K::Intervals => media.intervals = p.past().at_least(1)?,
                 K::Samples => {
-                    media.min_samples = p.past().clamped(1..=MOST_SAMPLES)?;
-                    media.max_samples = (p.float_or(0.0)? as u32).clamp(media.min_samples, MOST_SAMPLES);
+                    media.min_samples = p.past().at_least(1)?;
+                    media.max_samples = (p.float_or(0.0)? as u32).max(media.min_samples);
                 }
-                K::AaLevel => media.aa_level = p.past().clamped(1..=16)?,
+                K::AaLevel => media.aa_level = p.past().at_least(1)?,
                 K::AaThreshold => media.aa_threshold = p.past().single()?,
                 K::Jitter => media.jitter = p.past().single()?,
                 K::Ratio => media.ratio = p.past().single()?,
@@ -67,9 +67,6 @@ pub(super) fn media(p: &mut Parser) -> Result<Media> {
         Ok(media)
     })
 }
-
-/// Long past the point where more samples change a picture.
-const MOST_SAMPLES: u32 = 100_000;
 
 fn scattering(p: &mut Parser, scattering: &mut Scattering) -> Result<()> {
     scattering.kind = p.choice("the scattering type", 1..=5)?;

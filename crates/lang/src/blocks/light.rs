@@ -8,9 +8,6 @@ use crate::parser::Parser;
 use kinora_base::{DVec3, Rgb};
 use kinora_scene::{AreaLight, Beam, Body, Light, LightKind, Movement, Object};
 
-/// Along one side of an area light.
-const MOST_POINTS: u32 = 1025;
-
 pub(super) fn light_source(p: &mut Parser) -> Result<Object> {
     let light = match object::named(p)? {
         Some(Object { body: Body::Light(light), .. }) => (*light).clone(),
@@ -45,9 +42,9 @@ fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
             K::Tightness => light.beam.tightness = p.past().float()?,
             K::AreaLight => {
                 let axes = p.past().several(Parser::vector)?;
-                light.area = Some(AreaLight { axes, counts: p.several(|p| p.clamped(1..=MOST_POINTS))?, ..*area });
+                light.area = Some(AreaLight { axes, counts: p.several(|p| p.at_least(1))?, ..*area });
             }
-            K::Adaptive => area.adaptive = Some(p.past().clamped(0..=u32::MAX)?),
+            K::Adaptive => area.adaptive = Some(p.past().at_least(0)?),
             K::Jitter => area.jitter = p.past().switch()?,
             K::Circular => area.circular = p.past().switch()?,
             K::Orient => area.orient = p.past().switch()?,

@@ -7,7 +7,7 @@ use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use crate::token::Span;
 use crate::value::Value;
-use kinora_scene::{Body, Combination, Csg, Object};
+use kinora_scene::{Body, Combination, Csg, Object, Origin};
 use kinora_shape::Primitive;
 use kinora_shape::curved::Recipe;
 
@@ -83,7 +83,7 @@ fn block(
 ) -> Result<Object> {
     let span = p.span();
     let origin = p.origin(span);
-    let mut object = p.past().braced(|p| {
+    let object = p.past().braced(|p| {
         // Any shape's keyword takes any object's name in place of its parameters.
         let mut object = match if reads_names_itself { None } else { named(p)? } {
             Some(object) => object,
@@ -92,21 +92,23 @@ fn block(
         modifiers::read(p, &mut object)?;
         Ok(object)
     })?;
-    if !is_finite(&object) {
-        object = dropped(p, span);
-    }
-    object.origin = origin;
-    Ok(object)
+    Ok(finished(p, span, origin, object))
 }
 
 /// Reads the modifiers of an object that the new word at `span` has made.
 pub fn modified(p: &mut Parser, span: Span, mut object: Object) -> Result<Object> {
     modifiers::read(p, &mut object)?;
+    let origin = p.origin(span);
+    Ok(finished(p, span, origin, object))
+}
+
+#[inline(always)]
+fn finished(p: &mut Parser, span: Span, origin: Origin, mut object: Object) -> Object {
     if !is_finite(&object) {
         object = dropped(p, span);
     }
-    object.origin = p.origin(span);
-    Ok(object)
+    object.origin = origin;
+    object
 }
 
 pub fn required(p: &mut Parser) -> Result<Object> {

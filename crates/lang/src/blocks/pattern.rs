@@ -163,7 +163,7 @@ fn fractal(p: &mut Parser, formula: FractalFormula) -> Result<Kind> {
         p.expect_keyword(K::Mandel)?;
         None
     };
-    match (p.then()?.next_span()?, p.clamped(0..=u32::MAX)?) {
+    match (p.then()?.next_span()?, p.at_least(0)?) {
         (_, iterations @ ..=MOST_ITERATIONS) => Ok(Kind::Fractal(Box::new(Fractal::new(formula, julia, iterations)))),
         (span, _) => {
             Err(p.error(span, format_args!("a fractal pattern can have at most {MOST_ITERATIONS} iterations")))

@@ -67,6 +67,11 @@ impl Parser {
         Ok((self.int()?.max(0) as u32).clamp(*range.start(), *range.end()))
     }
 
+    /// A whole number, raised to `least`.
+    pub(crate) fn at_least(&mut self, least: u32) -> Result<u32> {
+        self.clamped(least..=u32::MAX)
+    }
+
     /// A whole number that has to lie in the range.
     pub(crate) fn choice(&mut self, what: impl Display, range: RangeInclusive<u8>) -> Result<u8> {
         let span = self.next_span()?;

@@ -26,7 +26,7 @@ pub(super) fn item(p: &mut Parser) -> Result<bool> {
         K::AdcBailout => settings(p).adc_bailout = p.past().single()?,
         K::AmbientLight => settings(p).ambient_light = p.past().rgb()?,
         K::IridWavelength => settings(p).irid_wavelength = p.past().rgb()?,
-        K::MaxTraceLevel => settings(p).max_trace_level = p.past().clamped(1..=256)?,
+        K::MaxTraceLevel => settings(p).max_trace_level = p.past().at_least(1)?,
         K::MmPerUnit => settings(p).mm_per_unit = p.past().float()?,
         K::NoiseGenerator => settings(p).noise.generator = p.past().choice(keyword, 1..=3)?,
         K::NumberOfWaves => settings(p).noise.number_of_waves = p.past().clamped(1..=10_000)?,
@@ -67,7 +67,7 @@ fn radiosity(p: &mut Parser, mut radiosity: Radiosity) -> Result<Radiosity> {
         match keyword {
             K::AdcBailout => radiosity.adc_bailout = p.past().single()?,
             K::Brightness => radiosity.brightness = p.past().single()?,
-            K::Count => (radiosity.count, _) = (p.past().clamped(1..=u32::MAX)?, p.float_or(0.0)?),
+            K::Count => (radiosity.count, _) = (p.past().at_least(1)?, p.float_or(0.0)?),
             K::ErrorBound => radiosity.error_bound = p.past().single()?,
             K::GrayThreshold => radiosity.gray_threshold = p.past().single()?,
             K::MaxSample => radiosity.max_sample = p.past().single()?,
@@ -92,14 +92,14 @@ fn photons(p: &mut Parser) -> Result<Photons> {
     while let Some(keyword) = p.item()? {
         match keyword {
             K::Spacing => (photons.spacing, photons.count) = (p.past().float()?, None),
-            K::Count => photons.count = Some(p.past().clamped(0..=u32::MAX)?).filter(|&count| count > 0),
-            K::Gather => photons.gather = p.past().several(|p| p.clamped(1..=10_000))?,
+            K::Count => photons.count = Some(p.past().at_least(0)?).filter(|&count| count > 0),
+            K::Gather => photons.gather = p.past().several(|p| p.at_least(1))?,
             K::Media => {
-                photons.media_steps = p.past().clamped(0..=u32::MAX)?;
+                photons.media_steps = p.past().at_least(0)?;
                 photons.media_factor = p.float_or(1.0)?;
             }
             K::Jitter => photons.jitter = p.past().float()?,
-            K::MaxTraceLevel => photons.max_trace_level = Some(p.past().clamped(1..=256)?),
+            K::MaxTraceLevel => photons.max_trace_level = Some(p.past().at_least(1)?),
             K::AdcBailout => photons.adc_bailout = Some(p.past().single()?),
             K::Radius => {
                 // Any of the four may be left out, as in `radius , 10`.
@@ -123,7 +123,7 @@ fn subsurface(p: &mut Parser) -> Result<SubsurfaceSettings> {
     let mut subsurface = SubsurfaceSettings::default();
     loop {
         match p.item()? {
-            Some(K::Samples) => [subsurface.samples, _] = p.past().several(|p| p.clamped(0..=100_000))?,
+            Some(K::Samples) => [subsurface.samples, _] = p.past().several(|p| p.at_least(0))?,
             Some(K::Radiosity) => _ = p.past().switch()?,
             _ => return Ok(subsurface),
         }

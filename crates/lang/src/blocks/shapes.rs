@@ -124,8 +124,8 @@ pub(super) fn bicubic_patch(p: &mut Parser, span: Span) -> Result<Object> {
     let mut patch = BicubicPatch { points: [DVec3::ZERO; 16], u_steps: 0, v_steps: 0, flatness: 0.0, uvs: None };
     while let Some(keyword) = p.item()? {
         match keyword {
-            K::USteps => patch.u_steps = p.past().clamped(0..=u32::MAX)?,
-            K::VSteps => patch.v_steps = p.past().clamped(0..=u32::MAX)?,
+            K::USteps => patch.u_steps = p.past().at_least(0)?,
+            K::VSteps => patch.v_steps = p.past().at_least(0)?,
             K::Flatness => patch.flatness = p.past().float()?,
             K::UvVectors => patch.uvs = Some(p.past().several(Parser::uv)?),
             // The types differ only in how POV-Ray stores the triangles.

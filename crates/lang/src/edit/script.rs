@@ -88,7 +88,7 @@ impl Script {
     }
 
     fn match_brackets(&mut self) {
-        use Directive::{AnyCase, Case, Else, Elseif, End, For, If, Ifdef, Ifndef, Macro, Switch, While};
+        use Directive::{AnyCase, Case, Else, Elseif, End};
         let (mut brackets, mut blocks, mut constructs) = (Vec::new(), Vec::<usize>::new(), Vec::new());
         for (at, token) in self.tokens.iter().enumerate() {
             match token {
@@ -104,9 +104,7 @@ impl Script {
                     self.blocks[block].close = Some(at);
                     self.partners[self.blocks[block].keyword + 1] = at as u32;
                 }
-                Token::Directive(If | Ifdef | Ifndef | Switch | While | For | Macro, _) => {
-                    constructs.push(blocks.len())
-                }
+                Token::Directive(directive, _) if directive.opens_construct() => constructs.push(blocks.len()),
                 // Each branch may open a block that one brace closes later.
                 Token::Directive(Else | Elseif | Case | AnyCase | Directive::Range, _) => {
                     blocks.truncate(constructs.last().copied().unwrap_or(blocks.len()));

@@ -3,7 +3,7 @@
 use super::{Function, arguments, check_count};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
-use crate::parser::Parser;
+use crate::parser::{Parser, selected_component};
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use kinora_field::function::{Binary, Graph, Term, Unary};
@@ -125,11 +125,7 @@ impl<'g> Scope<'g> {
         }
         let component = |index: usize| results.get(index).copied();
         let chosen = match p.peek()? {
-            Token::Keyword(Keyword::X | Keyword::U | Keyword::Red) => component(0),
-            Token::Keyword(Keyword::Y | Keyword::V | Keyword::Green) => component(1),
-            Token::Keyword(Keyword::Z | Keyword::Blue) => component(2),
-            Token::Keyword(Keyword::T | Keyword::Filter) => component(3),
-            Token::Keyword(Keyword::Transmit) => component(4),
+            Token::Keyword(name) if let Some(index) = selected_component(name) => component(index),
             Token::Keyword(Keyword::Gray) => grey(&results),
             // A height stored as a high byte in red and a low byte in green.
             Token::Name(name) if p.name(name) == "hf" => component(1).map(|low| (results[0] + low / 255.0) * 0.996_093),

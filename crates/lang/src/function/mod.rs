@@ -21,15 +21,10 @@ use kinora_base::Shared;
 use kinora_field::function::Graph;
 use smallvec::SmallVec;
 
-/// Reads what follows the keyword `function`.
-pub fn definition(p: &mut Parser) -> Result<Shared<Function>> {
-    of_image(p).map(Shared::new)
-}
-
 /// Reads what follows the keyword `function` where one number is wanted at each point. A pigment gives its grey.
 pub fn of_point(p: &mut Parser) -> Result<Function> {
     let span = p.span();
-    let function = of_image(p)?;
+    let function = definition(p)?;
     if function.result_count() == 1 {
         return Ok(function);
     }
@@ -40,7 +35,7 @@ pub fn of_point(p: &mut Parser) -> Result<Function> {
 }
 
 /// Reads what follows the keyword `function`, and keeps all the results.
-pub fn of_image(p: &mut Parser) -> Result<Function> {
+pub fn definition(p: &mut Parser) -> Result<Function> {
     let (span, variables) = (p.span(), parameter_list(p)?);
     p.braced(|p| {
         if let Some(function) = special(p)? {

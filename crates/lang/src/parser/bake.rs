@@ -108,10 +108,9 @@ impl Parser {
         let end = entered.map_or(self.at, |call| call.site.0);
         let mut open = Vec::new();
         for at in construct.start.0..end {
-            use Directive::{End, For, If, Ifdef, Ifndef, Macro, Switch, While};
             match self.library.token(at) {
-                Token::Directive(If | Ifdef | Ifndef | Switch | For | While | Macro, _) => open.push(at),
-                Token::Directive(End, _) => _ = open.pop()?,
+                Token::Directive(directive, _) if directive.opens_construct() => open.push(at),
+                Token::Directive(Directive::End, _) => _ = open.pop()?,
                 _ => {}
             }
         }

@@ -259,9 +259,7 @@ impl Parser {
     pub(crate) fn leading_elements(&mut self, count: usize) -> Result<Vec<Value>> {
         let span = Span(self.at);
         match self.value(Reach::HELD)? {
-            array @ Value::Array(_) => {
-                Ok((0..count).map(|index| array.element(&[Step::Index(index)]).clone()).collect())
-            }
+            Value::Array(array) => Ok((0..count).map(|index| array.get(index).cloned().unwrap_or_default()).collect()),
             other => Err(self.error(span, format_args!("expected an array, found {}", other.kind()))),
         }
     }

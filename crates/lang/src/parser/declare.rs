@@ -309,7 +309,7 @@ impl Parser {
             Token::Name(Symbol::DICTIONARY) => self.nested(Self::dictionary),
             Token::Keyword(Keyword::Function) => {
                 self.skip();
-                Ok(Value::Function(function::definition(self)?))
+                Ok(Value::Function(function::definition(self)?.into()))
             }
             Token::Keyword(Keyword::Spline) => {
                 self.skip();

@@ -6,7 +6,7 @@ use super::maths::{self, Comparison};
 use crate::diagnostic::Result;
 use crate::function;
 use crate::keyword::Keyword;
-use crate::numeric::{EPSILON, Numeric, is_true};
+use crate::numeric::{Numeric, is_true};
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use kinora_base::{DVec2, DVec3};
@@ -148,7 +148,7 @@ impl Parser {
 
     /// An optional float after a keyword such as `hollow`: true if absent.
     pub fn switch(&mut self) -> Result<bool> {
-        Ok(self.optional_float()?.is_none_or(|value| value.abs() > EPSILON))
+        Ok(self.optional_float()?.is_none_or(is_true))
     }
 
     #[inline]

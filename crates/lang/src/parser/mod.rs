@@ -25,6 +25,7 @@ mod strings;
 mod watch;
 
 pub use assets::FileName;
+pub use maths::selected_component;
 
 use crate::animation::Animation;
 use crate::blocks::{self, Defaults, Globals};

@@ -80,13 +80,3 @@ impl Parser {
         }
     }
 }
-
-impl Directive {
-    fn is_conditional(self) -> bool {
-        matches!(self, Self::If | Self::Ifdef | Self::Ifndef)
-    }
-
-    fn opens_construct(self) -> bool {
-        self.is_conditional() || matches!(self, Self::Switch | Self::While | Self::For | Self::Macro)
-    }
-}
