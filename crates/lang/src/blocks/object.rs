@@ -157,9 +157,5 @@ fn is_finite(object: &Object) -> bool {
 #[cold]
 pub(super) fn dropped(p: &mut Parser, span: Span) -> Object {
     p.warn_unless_explained(span, "this object is left out, because one of its numbers is infinite or undefined");
-    nothing()
-}
-
-pub(super) fn nothing() -> Object {
     csg(Combination::Union, Vec::new())
 }
