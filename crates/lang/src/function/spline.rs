@@ -22,8 +22,7 @@ pub fn spline(p: &mut Parser) -> Result<Shared<Spline>> {
                 spline.make_mut().kind = kind;
             } else if let Some(parameter) = p.optional_float()? {
                 p.comma()?;
-                let entry =
-                    if p.at_colour()? { p.colour()?.into() } else { p.numeric()? };
+                let entry = if p.at_colour()? { p.colour()?.into() } else { p.numeric()? };
                 match entry.size {
                     1 => point[..2].fill(entry.parts[0]),
                     size => point[..size].copy_from_slice(&entry.parts[..size]),

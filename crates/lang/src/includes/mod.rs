@@ -26,8 +26,7 @@ pub fn embedded(name: &str) -> Option<&'static str> {
 
 /// Whether an include file or image of this (lower-case) name comes with POV-Ray or kinora.
 pub fn is_standard(name: &str) -> bool {
-    embedded(name).is_some() ||
-    INSTALLED.split(' ').any(|standard| standard == name)
+    embedded(name).is_some() || INSTALLED.split(' ').any(|standard| standard == name)
 }
 
 /// The embedded include file that declares a name.

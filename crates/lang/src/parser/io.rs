@@ -131,11 +131,13 @@ impl Parser {
     /// Of the token after a value in a data file.
     fn is_separator(&self, at: u32) -> Result<bool> {
         let token = |offset: i32| self.library.token(at.wrapping_add_signed(offset));
-        let may_be_decimal =
-            |first: i32| matches!([first, first + 1, first + 2].map(token), [Token::Number(_), Token::Comma, Token::Number(_)]);
+        let may_be_decimal = |first: i32| {
+            matches!([first, first + 1, first + 2].map(token), [Token::Number(_), Token::Comma, Token::Number(_)])
+        };
         match token(0) {
             Token::Semicolon if may_be_decimal(-3) || may_be_decimal(1 + i32::from(token(1) == Token::Minus)) => {
-                Err(self.data_error(at, "beside this `;`, a comma may be a decimal comma or part two numbers")
+                Err(self
+                    .data_error(at, "beside this `;`, a comma may be a decimal comma or part two numbers")
                     .with_help("write decimals with a point, and use one kind of separator"))
             }
             separator => Ok(matches!(separator, Token::Comma | Token::Semicolon)),

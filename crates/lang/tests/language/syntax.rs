@@ -43,7 +43,10 @@ fn strings_have_povrays_functions() {
             "2000-01-01 00:00:00Z Wed May 19 139 27",
         ),
         ("#debug input_file_name", "scene.pov"),
-        (r#"#debug concat(substr("aé高b", 2, 2), substr("aé高b", 5, 0), substr("é", 0, 1), substr("éb", 1, 2))"#, "é高éb"),
+        (
+            r#"#debug concat(substr("aé高b", 2, 2), substr("aé高b", 5, 0), substr("é", 0, 1), substr("éb", 1, 2))"#,
+            "é高éb",
+        ),
         (
             r#"#declare A = str(1, 300, 0); #declare B = concat("é", A, "2");
             S(strlen(A)) S(strlen(B)) #debug concat(substr(A, 300, 1), substr(B, 301, 2))"#,
