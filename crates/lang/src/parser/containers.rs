@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::expression::Reach;
+use super::reuse::FEW_ELEMENTS;
 use crate::container::{Array, Growth, MOST_DIMENSIONS, Step};
 use crate::diagnostic::Result;
 use crate::memory::{Place, Slot};
@@ -10,6 +11,7 @@ use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use smallvec::SmallVec;
 use std::sync::Arc;
+use std::time::Instant;
 
 impl Parser {
     /// Reads the word ahead with any subscripts, and leaves the cursor on the last of those tokens.
@@ -156,12 +158,19 @@ impl Parser {
             |path| {
                 let growth = self.memory.get(place.slot).growth(path);
                 self.check_room(growth, path.len() + value.depth(), span)?;
-                self.reuse.copied_elements += growth.copied;
+                let started = (growth.copied > FEW_ELEMENTS).then(Instant::now);
                 let mut ended = Value::Unset;
                 let container = self.memory.edit(place.slot).unwrap_or(&mut ended);
-                container.set_element(path, value, self.setup.reuse).map_err(|problem| self.error(span, problem))
+                container.set_element(path, value, self.setup.reuse).map_err(|problem| self.error(span, problem))?;
+                started.map_or(Ok(()), |started| self.note_copy(started))
             },
         )
+    }
+
+    #[cold]
+    fn note_copy(&mut self, started: Instant) -> Result<()> {
+        self.reuse.copying += started.elapsed();
+        self.tick()
     }
 
     fn set_element(&self, container: &mut Value, path: &[Step], mut value: Value, span: Span) -> Result<()> {

@@ -23,6 +23,8 @@ use std::time::{Duration, Instant};
 const WORTHWHILE: Duration = Duration::from_micros(10);
 /// What it costs to copy an element of an array that a record shares, generously.
 const ELEMENT_COPY: Duration = Duration::from_nanos(20);
+/// Copying so many costs nothing to speak of.
+pub(super) const FEW_ELEMENTS: usize = 50;
 /// A site is given up after this many fruitless visits in a row.
 const STRIKES: u8 = 8;
 const DEEPEST: usize = 12;
@@ -41,8 +43,8 @@ pub(super) struct Reuse {
     frame: u32,
     /// For each token so far, whether inner stretches have been given up there.
     given_up: Vec<bool>,
-    /// How many elements of shared containers have had to be copied.
-    pub copied_elements: usize,
+    /// The time spent so far on copying shared containers in order to change them.
+    pub copying: Duration,
 }
 
 /// Where a stretch starts, and the macro calls that led there.
@@ -107,7 +109,7 @@ struct Recording {
     is_spoilt: bool,
     /// How much there was of each at its start.
     events: usize,
-    copied_elements: usize,
+    copying: Duration,
     runs: usize,
     loose: usize,
     count: u64,
@@ -260,7 +262,7 @@ impl Parser {
                 started: Instant::now(),
                 is_spoilt: false,
                 events: self.reuse.events.len(),
-                copied_elements: self.reuse.copied_elements,
+                copying: self.reuse.copying,
                 runs: list.runs.len(),
                 loose: list.loose.len(),
                 count: list.count,
@@ -308,14 +310,12 @@ impl Parser {
             list.cut();
         }
         let Some(recording) = stretch.recording else { return };
-        let took = recording.started.elapsed();
+        // Copies do not count, or the one that a record causes would pay for the next record.
+        let took = recording.started.elapsed().saturating_sub(self.reuse.copying - recording.copying);
         let is_wanted = is_whole && !recording.is_spoilt && (stretch.is_outer || took >= WORTHWHILE);
         let effects = is_wanted.then(|| self.memory.effects(recording.mark)).filter(|effects| {
             let is_moving = effects.has_read(Symbol::CLOCK) || effects.has_read(Symbol::FRAME_NUMBER);
-            // Time spent on copies does not count, or the copy that one record causes would pay for the next.
-            let copied = self.reuse.copied_elements - recording.copied_elements;
-            let affordable = (took.div_duration_f64(ELEMENT_COPY) as usize).saturating_sub(2 * copied);
-            !is_moving && effects.shares_at_most(affordable.max(50))
+            !is_moving && effects.shares_at_most(FEW_ELEMENTS.max(took.div_duration_f64(ELEMENT_COPY) as usize))
         });
         let record = effects.map(|effects| Record {
             situation: recording.situation,
