@@ -21,15 +21,17 @@ pub(super) fn difference(a: &str, b: &str) -> f64 {
 fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
     let (first, length) = (usize::try_from(first).ok()?, usize::try_from(length).ok()?);
     let end = (first + length).saturating_sub(1);
-    let offset = |characters: usize| {
-        if count == text.len() || characters == 0 {
+    let (start, is_ascii) = (first.checked_sub(1).unwrap_or(end), count == text.len());
+    let bytes_of = |text: &str, characters: usize| {
+        if is_ascii || characters == 0 {
             return characters;
         }
         let mut rest = text.chars();
         rest.nth(characters - 1);
         text.len() - rest.as_str().len()
     };
-    (end <= count).then(|| &text[offset(first.checked_sub(1).unwrap_or(end))..offset(end)])
+    let rest = (end <= count).then(|| &text[bytes_of(text, start)..])?;
+    Some(&rest[..bytes_of(rest, end - start)])
 }
 
 impl Parser {
