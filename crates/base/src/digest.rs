@@ -1,6 +1,7 @@
 //! Content digests: equal digests mean equal data, across frames, runs and machines. All reuse stands on them.
 
 use smallvec::SmallVec;
+use std::collections::VecDeque;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -121,6 +122,13 @@ impl<T: Content> Content for [T] {
     fn feed(&self, digester: &mut Digester) {
         self.len().feed(digester);
         T::feed_all(self, digester);
+    }
+}
+
+impl<T: Content> Content for VecDeque<T> {
+    fn feed(&self, digester: &mut Digester) {
+        self.len().feed(digester);
+        self.iter().for_each(|value| value.feed(digester));
     }
 }
 
