@@ -77,7 +77,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let open_menu = |window: &mut Window| {
         window.get_by_label("Add").click();
         window.run_steps(2);
-        window.get_by_label("Sphere").click_accesskit();
+        window.get_by_label("Sphere").click();
     };
     let edit = time(window, open_menu, settle);
     let aim = |window: &mut Window| {
