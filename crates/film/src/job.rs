@@ -67,6 +67,8 @@ pub enum Event<'a> {
     Replacing(&'a Path, Found),
     /// One of the scene's files changed before this frame, so the frames before it show another scene.
     Edited(&'a Path, u32),
+    /// Alpha was asked for, but the first frame's `background` leaves nothing to see through.
+    OpaqueBackground,
     /// All frames are done, and this file is being made of them.
     Assembling(&'a Path),
     /// The movie cannot be made. Frames are still rendered and kept, and then the job fails.

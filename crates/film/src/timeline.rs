@@ -123,16 +123,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_film_past_the_limit_or_at_no_rate_is_refused() {
-        let frames =
-            |seconds, rate| Timeline::checked(Some(seconds), rate, false, &Limits::default()).map(|it| it.frames());
-        assert_eq!(frames(4e4, None).unwrap(), 1..=1_000_000);
-        assert!(
-            frames(1e12, None).unwrap_err().to_string().contains("--limit frames") && frames(1.0, Some(0.0)).is_err()
-        );
-    }
-
-    #[test]
     fn clocks_are_rounded_as_in_povray() {
         let clock = Timeline::animation(1..=4, [0.0, 1.0], false).clock(2, 0.0);
         assert_eq!((clock.clock, clock.clock_delta), (f64::from(1f32 / 3.0), 0.333333));

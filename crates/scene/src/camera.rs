@@ -15,6 +15,9 @@ pub struct Camera {
     pub angle: f64,
     pub normal: Option<Normal>,
     pub blur: FocalBlur,
+    /// As it was written, before any transform. Only an editor needs it.
+    #[content(skip)]
+    pub look_at: Option<DVec3>,
     #[content(skip)]
     pub origin: Origin,
 }
@@ -82,6 +85,7 @@ impl Default for Camera {
             right: DVec3::X * 1.33,
             angle: 90.0,
             normal: None,
+            look_at: None,
             origin: Origin::default(),
             blur: FocalBlur {
                 aperture: 0.0,

@@ -110,14 +110,15 @@ impl Session {
             return self.add_block(LABEL, &format!("camera {{\n  location {from}\n  look_at {to}\n}}"));
         };
         let (old, time, is_keyed) = (&snapshot.scene.camera, (self.clock(), self.film().step() / 2.0), self.auto_key);
-        let old_ends = [old.location, old.location + old.direction.normalize_or_zero() * orbit.distance];
         let Some(placement) = self.document.script(place.file).placement(place.block, time.0) else {
             return self.say("The camera's transforms are worked out by the scene, so set its location in the source.");
         };
         let local = |point| rounded(placement.inverse().transform_point3(point), orbit.distance);
+        let ahead = || local(old.location + old.direction.normalize_or_zero() * orbit.distance);
+        let old_ends = [local(old.location), old.look_at.map_or_else(ahead, |point| rounded(point, orbit.distance))];
         let is_set = self.edit(LABEL, place.file, |script| {
             let set = |word, end: usize| {
-                script.set_item(place.block, word, local(ends[end]), time, is_keyed.then(|| local(old_ends[end])))
+                script.set_item(place.block, word, [old_ends[end], local(ends[end])], time, is_keyed)
             };
             Some([set("location", 0)?, set("look_at", 1)?].concat())
         });

@@ -182,12 +182,17 @@ impl Tool for Sculptor {
         let size = session.node().and_then(|node| Some(node.surface.as_ref()?.as_bspline()?.net().size()));
         let Some(([width, height], place)) = size.zip(session.place()) else { return };
         section(ui, &format!("Control net, {width} by {height}"));
+        let is_own = keyword(session) == Some("bspline");
+        let modes: &[_] = match is_own {
+            true => &[(Mode::Move, "Drag"), (Mode::Refine, "Refine"), (Mode::Hide, "Hide")],
+            false => &[(Mode::Move, "Show"), (Mode::Hide, "Hide")],
+        };
         row(ui, "Points", |ui| {
-            for (mode, name) in [(Mode::Move, "Drag"), (Mode::Refine, "Refine"), (Mode::Hide, "Hide")] {
-                ui.selectable_value(&mut self.mode, mode, name);
-            }
+            modes.iter().for_each(|&(mode, name)| _ = ui.selectable_value(&mut self.mode, mode, name))
         });
-        if keyword(session) == Some("object") && ui.button("Sculpt this copy").clicked() {
+        if !is_own && keyword(session) != Some("object") {
+            ui.weak("These points are worked out from another surface. Change that one in the source.");
+        } else if !is_own && ui.button("Sculpt this copy").clicked() {
             let rename = |script: &Script| Edit::replace(script.bytes(script.blocks()[place.block].keyword), "bspline");
             session.edit("Sculpt", place.file, |script| Some(vec![rename(script)]));
         }

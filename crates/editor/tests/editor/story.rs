@@ -164,3 +164,18 @@ fn a_crowded_track_gets_only_the_bars_and_lines_that_there_is_room_for() {
     assert!((100..300).contains(&count("End of sphere translate key")) && (1..40).contains(&count(" ms")));
     assert!(window.shows("0 to 2 ms") && window.harness.query_by_label("End of sphere translate key 1").is_some());
 }
+
+#[test]
+fn a_camera_on_a_path_is_set_from_the_view_and_stays_on_its_path() {
+    let camera = "camera { location <4*clock, 0, -8> look_at <clock, 0, 9> }";
+    let mut window = Window::on(&[("scene.pov", &SCENE.replace("camera { location <0, 0, -8> look_at 0 }", camera))]);
+    window.drag(window.middle_of("Viewport") + vec2(150.0, 0.0), vec2(60.0, 25.0));
+    let view = window.session().lens().unwrap();
+    window.click("Set camera here");
+    window.settle();
+    let set = window.session().lens().unwrap();
+    assert!(set.location.distance(view.location) < 0.01 && set.direction.normalize().distance(view.direction) < 0.01);
+    window.click("Last frame");
+    window.settle();
+    assert!((window.session().lens().unwrap().location.x - set.location.x - 4.0).abs() < 1e-6, "{}", window.text());
+}

@@ -75,6 +75,21 @@ fn a_curve_holds_before_and_after_its_keys_and_steps_where_they_meet() {
 }
 
 #[test]
+fn an_item_that_is_worked_out_keeps_its_expression_and_gets_an_offset() {
+    let moved = |text: &str, clock, is_keyed| {
+        let ends = [DVec3::X, DVec3::X + DVec3::Y];
+        edited(text, |script| script.set_item(0, "location", ends, (clock, 0.01), is_keyed).unwrap())
+    };
+    assert_eq!(moved("camera { location x }", 0.5, false), "camera { location <1, 1, 0> }");
+    let once = moved("camera { location <A + 1, 0, 0> angle 9 }", 0.5, false);
+    assert_eq!(once, "camera { location <A + 1, 0, 0> + <0, 1, 0> angle 9 }");
+    assert_eq!(moved(&once, 0.5, false), once.replace("<0, 1, 0>", "<0, 2, 0>"));
+    let keyed = moved(&moved("camera { location Path(clock) }", 0.5, true), 1.0, true);
+    assert!(keyed.starts_with("camera { location Path(clock) + From (0, <0, 0, 0>)"), "{keyed}");
+    assert_eq!(Script::new(keyed).tracks()[0].values_at(&[0.5, 1.0]).unwrap(), [[0.0, 1.0, 0.0], [0.0, 2.0, 0.0]]);
+}
+
+#[test]
 fn settings_keep_the_words_after_them() {
     let set = |text| edited(text, |script| vec![script.set_duration(500.0)]);
     assert_eq!(set("// ANIMATION 4 s or so\nbox"), "// ANIMATION 500 or so\nbox");

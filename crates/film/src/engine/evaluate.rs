@@ -67,6 +67,9 @@ impl Evaluation<'_> {
                 read_clock |= frame.read_clock;
                 scenes.push(frame.scene);
             }
+            if options.alpha && number == job.frames[0] && scenes.iter().all(has_opaque_background) {
+                observe(Event::OpaqueBackground);
+            }
             let key = (PAINTER, Options { depth: false, ..options.clone() }, &scenes).digest();
             if !choose(number, key, &scenes)? {
                 continue;
@@ -88,6 +91,10 @@ impl Evaluation<'_> {
         }
         Ok(read_clock)
     }
+}
+
+fn has_opaque_background(scene: &kinora_scene::Scene) -> bool {
+    !scene.settings.is_legacy() && scene.atmosphere.background.is_some_and(|it| it.transmit + it.filter == 0.0)
 }
 
 impl Source {

@@ -16,24 +16,41 @@ pub struct Bundle {
     originals: HashSet<PathBuf>,
 }
 
+/// What a scene does with a file.
+#[derive(Clone, Copy)]
+pub enum Use {
+    /// What it holds is none of the export's business, so an empty file stands for it.
+    TestsFor,
+    Reads,
+    Includes,
+}
+
 enum Contents {
     /// With its original.
     Script(Box<Script>, PathBuf),
     /// It is read only when it is written, since a film's footage may not fit in memory.
     Copy(PathBuf),
+    StandIn(PathBuf),
     Text(String),
 }
 
 impl Bundle {
-    pub fn copy(&mut self, name: &str, path: &Path, is_source: bool) -> Result<()> {
+    pub fn copy(&mut self, name: &str, path: &Path, used: Use) -> Result<()> {
         let original = fs::canonicalize(path).map_err(Error::reading(path))?;
         match self.files.get(name) {
-            Some(Contents::Script(_, earlier) | Contents::Copy(earlier)) if *earlier == original => return Ok(()),
+            Some(Contents::Script(_, earlier) | Contents::Copy(earlier) | Contents::StandIn(earlier))
+                if *earlier == original =>
+            {
+                return Ok(());
+            }
             Some(_) => refuse!("the scene reads two files as {name}, which POV-Ray cannot tell apart: rename one"),
             None => self.originals.insert(original.clone()),
         };
-        let contents =
-            if is_source { Contents::Script(read_script(path)?, original) } else { Contents::Copy(original) };
+        let contents = match used {
+            Use::TestsFor => Contents::StandIn(original),
+            Use::Reads => Contents::Copy(original),
+            Use::Includes => Contents::Script(read_script(path)?, original),
+        };
         self.files.insert(name.into(), contents);
         Ok(())
     }
@@ -70,6 +87,7 @@ impl Bundle {
             let bytes = match contents {
                 Contents::Script(script, _) => script.finish(),
                 Contents::Copy(original) => fs::read(&original).map_err(Error::reading(&original))?,
+                Contents::StandIn(_) => Vec::new(),
                 Contents::Text(text) => text.into(),
             };
             folder.put(&name, &bytes)?;

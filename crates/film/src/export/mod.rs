@@ -8,7 +8,7 @@ mod rewrite;
 
 use crate::{Engine, Job, Result, is_same_file, refuse};
 use baking::Baking;
-use bundle::Bundle;
+use bundle::{Bundle, Use};
 use kinora_lang::edit::KEY_MACROS;
 use rewrite::{Renames, Script};
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,8 +22,8 @@ const OTHER_KEY_MACROS: &str = "assets/keys.mcr";
 /// What the scene reads, tests for or writes in any frame.
 #[derive(Default)]
 struct Needs {
-    /// By the names that the scene uses and their paths: whether each is in the scene language.
-    files: BTreeMap<(String, PathBuf), bool>,
+    /// By the names that the scene uses and their paths.
+    files: BTreeMap<(String, PathBuf), Use>,
     /// The names of the files that it writes, whose folders must exist.
     written: Vec<String>,
     /// Where POV-Ray's own include files were found. They stay there.
@@ -44,7 +44,7 @@ impl Engine {
         let own_name = scene.file_name().and_then(|name| name.to_str()).filter(|name| is_portable(name));
         let scene_name = own_name.unwrap_or("scene.pov");
         let mut bundle = Bundle::default();
-        bundle.copy(scene_name, scene, true)?;
+        bundle.copy(scene_name, scene, Use::Includes)?;
         let renames = copy_files(&needs, &mut bundle)?;
 
         let baking = Baking::survey(&self.source, job)?;
@@ -72,19 +72,20 @@ impl Engine {
     }
 
     fn needs(&mut self, job: &Job) -> Result<Needs> {
-        let (mut needs, mut seen) = (Needs::default(), BTreeMap::<_, bool>::new());
+        let (mut needs, mut seen) = (Needs::default(), BTreeMap::new());
         self.prepare(job);
         self.source.each_frame(job, |_, frame| {
             for file in &frame.files_read {
-                *seen.entry((file.name.clone(), file.path.clone())).or_default() |= file.is_source;
+                let used = seen.entry((file.name.clone(), file.path.clone())).or_insert(Use::Reads);
+                *used = if file.is_source { Use::Includes } else { *used };
             }
             needs.may_vary |= frame.may_vary();
             needs.has_cels |= cels::are_in(&frame.scene)?;
             Ok(())
         })?;
         let unread = self.source.found.iter().filter(|(_, path)| !self.source.read.contains(path));
-        seen.extend(unread.map(|(place, path)| ((name_of(place), Some(path.clone())), false)));
-        for ((name, path), is_source) in seen {
+        seen.extend(unread.map(|(place, path)| ((name_of(place), Some(path.clone())), Use::TestsFor)));
+        for ((name, path), used) in seen {
             let Some(path) = path else {
                 needs.has_built_in_keys |= name == KEY_MACROS;
                 needs.bent_clocks.extend(name.eq_ignore_ascii_case(BENT_CLOCK).then(|| name.clone()));
@@ -101,10 +102,10 @@ impl Engine {
                 // The scene may start from what is there now. POV-Ray writes over it, so it gets no edits.
                 if is_portable(&name) {
                     needs.written.push(name.clone());
-                    needs.files.extend(path.is_file().then_some(((name, path), false)));
+                    needs.files.extend(path.is_file().then_some(((name, path), Use::Reads)));
                 }
             } else if path.is_file() && !is_same_file(&path, &self.source.path) {
-                needs.files.insert((name, path), is_source);
+                needs.files.insert((name, path), used);
             }
         }
         Ok(needs)
@@ -124,9 +125,9 @@ fn name_of(place: &Path) -> String {
 /// Those that POV-Ray would not find under their own names get new ones.
 fn copy_files(needs: &Needs, bundle: &mut Bundle) -> Result<Renames> {
     let mut renames = Renames::default();
-    for ((name, path), &is_source) in &needs.files {
+    for ((name, path), &used) in &needs.files {
         let place = if is_portable(name) && name != ini::NAME { name } else { renames.add(name, path) };
-        bundle.copy(place, path, is_source)?;
+        bundle.copy(place, path, used)?;
     }
     Ok(renames)
 }

@@ -106,9 +106,9 @@ pub struct Estimate {
 
 #[derive(Args)]
 pub struct Export {
-    /// The program to export for
-    #[arg(long, value_enum, default_value = "pov")]
-    pub to: ExportKind,
+    /// The program to export for [default: svg if OUT ends in .svg, else pov]
+    #[arg(long, value_enum)]
+    pub to: Option<ExportKind>,
     /// The folder to write, or for SVG the file
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,

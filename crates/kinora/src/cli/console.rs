@@ -160,6 +160,11 @@ impl Console {
                 let advice = "run the job again to bring the earlier frames up to date";
                 return self.warn(format!("{} changed before frame {number}\n{advice}", path.display()));
             }
+            Event::OpaqueBackground => {
+                drop(progress);
+                let advice = "for a see-through one, remove it or give its colour `transmit 1`";
+                return self.warn(format!("the scene's `background` is opaque, so the alpha channel is too\n{advice}"));
+            }
             Event::MovieFailed(error) => {
                 drop(progress);
                 return self.warn(format!("{error}\nThe other frames are rendered all the same."));

@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     let Export { scene, sampling, to, output, at } = arguments;
+    let is_svg_file = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    let to = to.unwrap_or(if is_svg_file { ExportKind::Svg } else { ExportKind::Pov });
     if at.is_some() && !matches!(to, ExportKind::Svg) {
         refuse!("--at is for --to svg: other exports hold the whole film");
     }
@@ -21,9 +23,8 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
             written(export.files) + note
         }
         ExportKind::Svg => {
-            let is_file = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
             let name = Path::new(scene.scene.file_name().unwrap_or_default()).with_extension("svg");
-            let path = if is_file { output.clone() } else { output.join(name) };
+            let path = if is_svg_file { output.clone() } else { output.join(name) };
             engine.export_svg(&job, &path)?;
             format!("{}: written.", path.display())
         }

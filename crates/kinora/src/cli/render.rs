@@ -38,6 +38,13 @@ pub fn run_job(arguments: &Render, engine: &mut Engine, job: &Job, console: &Con
     if summary.read_clock && !job.timeline.is_animated() && matches!(job.output.target, Target::Movie(_)) {
         console.warn(format!("the movie has one frame, since {}", arguments.job.scene.no_duration()));
     }
+    if let (Target::Files(names), last) = (&job.output.target, *job.timeline.frames().end())
+        && let Some(next) = last.checked_add(1).map(|next| names.of(next)).filter(|next| *next != names.of(last))
+        && next.exists()
+    {
+        let advice = "it may be left from a longer version: remove such frames before other programs read the sequence";
+        console.warn(format!("{} comes after the film's last frame\n{advice}", next.display()));
+    }
     console.sum_up(summary, &destination);
     Ok(())
 }

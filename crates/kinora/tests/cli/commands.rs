@@ -123,3 +123,18 @@ fn with_no_display_the_editor_points_to_render() {
     desk.fail("edit film.pov --limit objects=5 --declare A=1 -L parts", "kinora render film.pov");
     desk.fail("-q edit --limit things=5", "is not a limit");
 }
+
+#[test]
+fn an_opaque_background_under_alpha_and_frames_left_from_a_longer_film_are_pointed_out() {
+    let desk = Desk::with(&[("a.pov", &format!("{FADE}#version 3.7; global_settings {{ assumed_gamma 1 }}"))]);
+    assert_says(&desk.succeed("render a.pov --size 2x2 -o f.png --alpha"), "`background` is opaque");
+    assert_says(&desk.succeed("render a.pov --size 2x2 -o f.png --duration 80ms"), "f000003.png comes after");
+    assert!(!desk.succeed("render a.pov --size 2x2 -o f.png --frames 1-2").contains("comes after"));
+}
+
+#[test]
+fn an_export_to_an_svg_file_is_an_svg_file() {
+    let desk = Desk::with(&[("a.pov", "cel { outline { <0, 0>, <9, 0>, <0, 9> } }")]);
+    desk.succeed("export a.pov -o a.svg");
+    assert_says(&desk.text("a.svg"), "<svg");
+}

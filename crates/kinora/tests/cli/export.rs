@@ -169,7 +169,7 @@ fn exported_state() -> Desk {
     let desk = Desk::with(&[
         ("film/scene.pov", STATEFUL),
         ("film/AutoClck.mcr", "#macro From(A, B) 0.5 #end"),
-        ("film/near", ""),
+        ("film/near", "private"),
         ("far", ""),
         ("state.txt", "0.2,"),
         ("logs/other.txt", ""),
@@ -182,7 +182,9 @@ fn exported_state() -> Desk {
 
 #[test]
 fn the_folder_holds_what_the_scene_tests_for_or_writes_over() {
-    assert_same_film(&exported_state(), KINORA, 0.01);
+    let desk = exported_state();
+    assert_eq!(desk.text("out/near"), "");
+    assert_same_film(&desk, KINORA, 0.01);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod everyday_mistakes;
 mod export;
 #[cfg(unix)]
 mod farm;
+mod library;
 #[cfg(unix)]
 mod limits;
 mod movies;

@@ -187,6 +187,7 @@ impl View {
         if let Some(span) = pending.angle {
             self.zoom(p, span)?;
         }
+        self.camera.look_at = pending.look_at.map(|_| self.look_at);
         if let Some(span) = pending.look_at {
             self.aim(p, span)?;
         }

@@ -218,29 +218,38 @@ impl Script {
         })
     }
 
-    /// Sets a vector item of a block, such as a camera's `location`. A track there gets a stop at `clock`. With
-    /// `keyed_from`, a plain value becomes a track that starts at that one.
+    /// Changes a vector item of a block, such as a camera's `location`, from what it is at `clock`. A track there gets a
+    /// stop, and if `is_keyed` a plain value becomes a track. An expression stays, and gets an offset that does either.
     pub fn set_item(
         &self,
         block: usize,
         word: &str,
-        value: DVec3,
+        [old, new]: [DVec3; 2],
         (clock, nearness): (f64, f64),
-        keyed_from: Option<DVec3>,
+        is_keyed: bool,
     ) -> Option<Vec<Edit>> {
-        let value = value.to_array();
-        let text = |from: Option<DVec3>| match from.filter(|_| clock > 0.0) {
-            Some(from) => Key { times: [0.0, clock], values: [from.to_array().into(), value.into()] }.to_string(),
-            None => spell(&value),
+        let text = |from: DVec3, to: DVec3| match is_keyed && clock > 0.0 {
+            true => Key { times: [0.0, clock], values: [from.to_array().into(), to.to_array().into()] }.to_string(),
+            false => spell(&to.to_array()),
         };
         let Some(at) = self.items(block).filter(|&at| self.word(at) == word).last() else {
-            return Some(vec![self.append(block, &[format!("{word} {}", text(keyed_from))])?]);
+            return Some(vec![self.append(block, &[format!("{word} {}", text(old, new))])?]);
         };
-        let tokens = at + 1..self.expression_end(at + 1)?;
-        if let Some(track) = self.track_of(tokens.clone()) {
-            return self.set_stop(track, clock, nearness, &value);
+        let end = self.expression_end(at + 1)?;
+        let plain = |start: usize| {
+            let track = self.track_of(start..end);
+            let value = track.map_or_else(|| self.field(start..end).vector(), |track| vector(track.value_at(clock)?));
+            Some((start, track, value?))
+        };
+        let mut terms = (at + 2..end).rev().filter(|&start| self.word(start - 1) == "+");
+        let Some((start, track, value)) = plain(at + 1).or_else(|| plain(terms.next()?)) else {
+            let offset = (old != new).then(|| format!(" + {}", text(DVec3::ZERO, new - old)));
+            return Some(Vec::from_iter(offset.map(|offset| Edit::insert(self.bytes(end - 1).end, offset))));
+        };
+        let new = if start == at + 1 { new } else { value + new - old };
+        match track {
+            Some(track) => self.set_stop(track, clock, nearness, &new.to_array()),
+            None => Some(vec![Edit::replace(self.bytes_of(start..end), text(value, new))]),
         }
-        let old = self.field(tokens);
-        Some(vec![Edit::replace(old.range.clone(), text(keyed_from.map(|from| old.vector().unwrap_or(from))))])
     }
 }
