@@ -76,6 +76,11 @@ impl Easing {
         matches!(self.0, Curve::Clock(_))
     }
 
+    /// The full name of ClockMod's type, if it is one.
+    pub fn clock_type(&self) -> Option<String> {
+        if let Curve::Clock(kind) = self.0 { Some(format!("{kind:?}").replace("SCurve", "S-curve")) } else { None }
+    }
+
     /// The four numbers of a `cubic-bezier()`.
     pub fn handles(&self) -> Option<[f64; 4]> {
         if let Curve::Bezier(handles) = self.0 { Some(handles) } else { None }

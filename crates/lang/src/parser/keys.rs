@@ -4,8 +4,9 @@ use super::Parser;
 use super::expression::Reach;
 use super::keyed::parts;
 use crate::diagnostic::Result;
-use crate::numeric::Numeric;
-use crate::token::{Symbol, Token};
+use crate::numeric::{EPSILON, Numeric};
+use crate::spelling::{nearest, suggestion};
+use crate::token::{Span, Symbol, Token};
 use kinora_motion::{Easing, Segment, Timing, Track};
 
 impl Parser {
@@ -32,6 +33,7 @@ impl Parser {
                 timing = self.arguments_of_word(Self::timing)?;
                 continue;
             }
+            let span = self.span;
             let (next_time, next_key) = self.arguments_of_word(|p| {
                 let next = p.time_and_value()?;
                 if word == Symbol::TO_USING {
@@ -39,6 +41,7 @@ impl Parser {
                 }
                 Ok(next)
             })?;
+            self.check_key_time(span, time, next_time, clock);
             let share = timing.share(clock, time, next_time);
             let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
             keep(Segment { from: time, to: next_time, change, timing: std::mem::take(&mut timing) });
@@ -48,6 +51,19 @@ impl Parser {
             (time, key) = (next_time, next_key);
         }
         Ok([first, value])
+    }
+
+    fn check_key_time(&mut self, span: Span, before: f64, time: f64, clock: f64) {
+        if time < before - EPSILON {
+            self.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
+        } else if time >= 100.0 {
+            let clocks = [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK].map(|symbol| self.frame_variable(symbol).parts[0]);
+            let latest = clocks.into_iter().fold(clock.max(1.0), f64::max);
+            if time >= 100.0 * latest {
+                let rule = "a key's time is a value of `clock`, not milliseconds or frames";
+                self.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}"));
+            }
+        }
     }
 
     /// The word that continues a track, unless the scene has its own meaning for it.
@@ -82,15 +98,48 @@ impl Parser {
     fn timing(&mut self) -> Result<Timing> {
         Ok(Timing {
             easing: self.easing()?,
-            strength: self.then_comma(Self::float)?,
-            repeat: self.then_comma(Self::float)?,
-            combine: self.easing()?,
+            strength: self.more_timing()?.then_comma(Self::float)?,
+            repeat: self.more_timing()?.then_comma(Self::float)?,
+            combine: self.more_timing()?.easing()?,
         })
+    }
+
+    fn more_timing(&mut self) -> Result<&mut Self> {
+        if self.peek()? != Token::CloseParen {
+            return Ok(self);
+        }
+        let error = self.error(self.span, "`Using` takes four arguments: easing, strength, repeat and combine");
+        Err(error.with_help("write `Using (\"smooth\", 1, 1, \"\")`, or `To_Using (time, value, \"smooth\")`"))
     }
 
     fn easing(&mut self) -> Result<Easing> {
         self.peek()?;
         let (span, name) = (self.span, self.then_comma(Self::string)?);
-        name.parse().map_err(|unknown| self.error(span, unknown))
+        let easing: Easing = name.parse().map_err(|unknown| self.error(span, unknown))?;
+        if name.len() > 1
+            && let Some(kind) = easing.clock_type()
+            && !letters(&kind).starts_with(&letters(&name))
+        {
+            let advice = easing_like(&name).map(|meant| format!("; {}", suggestion(&meant))).unwrap_or_default();
+            self.warn(span, format_args!("by its first letter, \"{name}\" was taken as ClockMod's {kind}{advice}"));
+        }
+        Ok(easing)
     }
+}
+
+fn letters(name: &str) -> Vec<u8> {
+    name.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+/// The easing whose name has the same letters in another order, or is nearly the same, or has `out-` before it.
+fn easing_like(written: &str) -> Option<String> {
+    let sorted = |name: &str| {
+        let mut letters = letters(name);
+        letters.sort_unstable();
+        letters
+    };
+    let names = Vec::from_iter(Easing::names());
+    let reordered = |wanted: &str| names.iter().map(String::as_str).find(|name| sorted(name) == sorted(wanted));
+    let meant = reordered(written).or_else(|| nearest(written, names.iter().map(String::as_str)));
+    meant.or_else(|| reordered(&format!("out{written}"))).map(str::to_owned)
 }
