@@ -63,6 +63,16 @@ fn meaning(word: &str) -> Option<Word> {
     own.or_else(|| Recipe::named(word).map(Word::Shape))
 }
 
+/// Advice on a word of kinora's that stands where it cannot. `has_block` says whether a `{` follows.
+pub fn proper_place(word: &str, has_block: bool) -> Option<String> {
+    Some(match meaning(word).filter(|_| has_block) {
+        _ if word == "follow" => "outside an object, write `transform { follow Pose, \"joint\" }`".into(),
+        Some(Word::Statement(_)) => "a `cel` stands only at the top level: declare a `drawing { }` for it to show".into(),
+        Some(Word::Value(_)) => format!("a `{word}` is a value, as in `#declare Name = {word} {{ }}`"),
+        _ => return None,
+    })
+}
+
 pub fn all<'a>() -> impl Iterator<Item = &'a str> {
     WORDS.iter().map(|&(word, _)| word)
 }

@@ -24,9 +24,13 @@ pub fn embedded(name: &str) -> Option<&'static str> {
     EMBEDDED.iter().find(|(embedded, _)| *embedded == name).map(|(_, text)| *text)
 }
 
-/// Whether an include file or image of this (lower-case) name comes with POV-Ray or kinora.
+/// Of the include files and images that come with POV-Ray or kinora.
+pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
+    EMBEDDED.iter().map(|&(name, _)| name).chain(INSTALLED.split(' '))
+}
+
 pub fn is_standard(name: &str) -> bool {
-    embedded(name).is_some() || INSTALLED.split(' ').any(|standard| standard == name)
+    standard_names().any(|standard| standard.eq_ignore_ascii_case(name))
 }
 
 /// The embedded include file that declares a name.

@@ -170,6 +170,8 @@ impl Parser {
             return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));
         } else if let Symbol::TO | Symbol::USING | Symbol::TO_USING = name {
             return Some(format!("`{text}` continues a key track, straight after `From (time, value)` or another key"));
+        } else if let Some(advice) = crate::words::proper_place(text, self.library.token(self.span.0 + 1) == Token::OpenBrace) {
+            return Some(advice);
         } else if let Some(file) = includes::declaring(text) {
             return Some(format!("`#include \"{file}\"` declares it"));
         }
@@ -259,12 +261,13 @@ impl Parser {
         searched.dedup();
         let error = self.error(file.span, format_args!("cannot find `{}`", file.name));
         let error = error.with_help(format_args!("the folders searched were:\n{}", searched.join("\n")));
-        if includes::is_standard(&file.name.to_lowercase()) {
+        if includes::is_standard(&file.name) {
             return error.with_help(
                 "it comes with POV-Ray: install the package `povray-includes` (or `povray`), or add its folder with +L",
             );
         }
         let similar = folders.iter().find_map(|folder| crate::files::similar_file(&folder.join(&*file.name)));
+        let similar = similar.or_else(|| crate::did_you_mean(&file.name, includes::standard_names()));
         similar.into_iter().fold(error, |error, help| error.with_help(help))
     }
 }
