@@ -67,7 +67,9 @@ fn meaning(word: &str) -> Option<Word> {
 pub fn proper_place(word: &str, has_block: bool) -> Option<String> {
     Some(match meaning(word).filter(|_| has_block) {
         _ if word == "follow" => "outside an object, write `transform { follow Pose, \"joint\" }`".into(),
-        Some(Word::Statement(_)) => "a `cel` stands only at the top level: declare a `drawing { }` for it to show".into(),
+        Some(Word::Statement(_)) => {
+            "a `cel` stands only at the top level: declare a `drawing { }` for it to show".into()
+        }
         Some(Word::Value(_)) => format!("a `{word}` is a value, as in `#declare Name = {word} {{ }}`"),
         _ => return None,
     })

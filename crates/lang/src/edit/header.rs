@@ -61,8 +61,7 @@ impl Script {
     /// an include file of the user's might know it.
     pub fn rename_variable(&self, name: &str) -> Option<(String, Vec<Edit>)> {
         let tokens = || 0..self.token_count();
-        let is_harmless =
-            |file: &str| file.eq_ignore_ascii_case(KEY_MACROS) || includes::is_standard(file);
+        let is_harmless = |file: &str| file.eq_ignore_ascii_case(KEY_MACROS) || includes::is_standard(file);
         let is_obstacle = |at| match self.directive(at) {
             Some("include") => !self.string(at + 1).is_some_and(is_harmless),
             _ => self.is_call(at, name) || self.string(at) == Some(name),

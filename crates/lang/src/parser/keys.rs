@@ -57,7 +57,8 @@ impl Parser {
         if time < before - EPSILON {
             self.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
         } else if time >= 100.0 {
-            let clocks = [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK].map(|symbol| self.frame_variable(symbol).parts[0]);
+            let clocks =
+                [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK].map(|symbol| self.frame_variable(symbol).parts[0]);
             let latest = clocks.into_iter().fold(clock.max(1.0), f64::max);
             if time >= 100.0 * latest {
                 let rule = "a key's time is a value of `clock`, not milliseconds or frames";

@@ -170,7 +170,9 @@ impl Parser {
             return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));
         } else if let Symbol::TO | Symbol::USING | Symbol::TO_USING = name {
             return Some(format!("`{text}` continues a key track, straight after `From (time, value)` or another key"));
-        } else if let Some(advice) = crate::words::proper_place(text, self.library.token(self.span.0 + 1) == Token::OpenBrace) {
+        } else if let Some(advice) =
+            crate::words::proper_place(text, self.library.token(self.span.0 + 1) == Token::OpenBrace)
+        {
             return Some(advice);
         } else if let Some(file) = includes::declaring(text) {
             return Some(format!("`#include \"{file}\"` declares it"));
