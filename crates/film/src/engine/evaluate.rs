@@ -94,7 +94,7 @@ impl Evaluation<'_> {
 }
 
 fn has_opaque_background(scene: &kinora_scene::Scene) -> bool {
-    !scene.settings.is_legacy() && scene.atmosphere.background.is_some_and(|it| it.transmit + it.filter == 0.0)
+    !scene.settings.is_legacy() && scene.atmosphere.background.is_some_and(|colour| colour.is_opaque())
 }
 
 impl Source {

@@ -163,7 +163,7 @@ impl Parser {
         let time =
             chrono::DateTime::from_timestamp(seconds as i64, 0).ok_or_else(|| self.error(span, "this is no date"))?;
         let mut text = String::new();
-        write!(text, "{}", time.format(&format))
+        write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(&format)))
             .map_err(|_| self.error(span, format_args!("`{format}` is no date format")))?;
         self.check_string_length(span, text.len())?;
         Ok(text)

@@ -42,6 +42,7 @@ fn strings_have_povrays_functions() {
             r#"#debug concat(datetime(0), datetime(10000.5, " %a %b %e %j %y"))"#,
             "2000-01-01 00:00:00Z Wed May 19 139 27",
         ),
+        (r#"#debug datetime(0.5, "%Y %Q %K 100%")"#, "2000 %Q %K 100%"),
         ("#debug input_file_name", "scene.pov"),
         (
             r#"#debug concat(substr("aé高b", 2, 2), substr("aé高b", 5, 0), substr("é", 0, 1), substr("éb", 1, 2))"#,
