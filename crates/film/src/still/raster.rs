@@ -40,7 +40,8 @@ impl Quantiser {
             quantise_plain(&picture.pixels, levels, bytes.as_chunks_mut().0);
         } else if channels == 4 && bits <= 8 && format.stored_dither().is_none() {
             quantise_runs(&picture.pixels, bytes.as_chunks_mut().0, |&pixel| {
-                let (colour, alpha) = (straight(pixel), alpha_code(pixel[3], levels));
+                let (colour, alpha) = straight(pixel);
+                let alpha = alpha_code(alpha, levels);
                 [levels.code(colour.x), levels.code(colour.y), levels.code(colour.z), alpha].map(|code| code as u8)
             });
         } else {
@@ -71,10 +72,16 @@ fn quantise_plain(pixels: &[[f32; 4]], levels: &Levels, codes: &mut [[u8; 3]]) {
     quantise_runs(pixels, codes, |pixel| [0, 1, 2].map(|channel| levels.code(pixel[channel]) as u8));
 }
 
+/// Straight alpha cannot hold light that covers nothing, such as a glow or a highlight on glass. So, as in POV-Ray, a
+/// pixel is made at least as opaque as it is bright.
 #[inline(always)]
-fn straight([red, green, blue, alpha]: [f32; 4]) -> Rgb {
+fn straight([red, green, blue, alpha]: [f32; 4]) -> (Rgb, f32) {
     let colour = Rgb::new(red, green, blue);
-    if alpha == 1.0 { colour } else { colour / if alpha == 0.0 { 1e-6 } else { alpha } }
+    if alpha == 1.0 {
+        return (colour, alpha);
+    }
+    let alpha = alpha.max(grey(colour).min(1.0));
+    (colour / if alpha == 0.0 { 1e-6 } else { alpha }, alpha)
 }
 
 #[inline(always)]
@@ -119,13 +126,13 @@ fn quantise_any(picture: &Picture, format: &Format, levels: &Levels, bytes: &mut
     };
     for (y, row) in picture.pixels.chunks_exact(width).enumerate() {
         for (x, &pixel) in row.iter().enumerate() {
-            let colour = if has_alpha { straight(pixel) } else { Rgb::from_slice(&pixel) };
+            let (colour, alpha) = if has_alpha { straight(pixel) } else { (Rgb::from_slice(&pixel), 1.0) };
             let samples = if is_grey { &[grey(colour)][..] } else { &colour.to_array() };
             for (&sample, ditherer) in samples.iter().zip(&mut ditherers) {
                 put(ditherer.as_mut().map_or_else(|| levels.code(sample), |ditherer| ditherer.code(sample, x, y)));
             }
             if has_alpha {
-                put(alpha_code(pixel[3], levels));
+                put(alpha_code(alpha, levels));
             }
         }
     }

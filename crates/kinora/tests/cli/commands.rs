@@ -35,6 +35,25 @@ fn a_shutter_blurs_what_moves_and_nothing_else() {
     assert_eq!(desk.read("open000002.png"), desk.read("sharp000002.png"));
 }
 
+/// The values are POV-Ray's.
+#[test]
+fn light_that_covers_nothing_is_as_opaque_as_it_is_bright() {
+    for (version, contents, expected) in [
+        (3.7, "interior { media { emission <0.1, 0.2, 0.05> } }", [211, 255, 155, 117]),
+        (3.6, "interior { media { emission <0.9, 0.5, 0.05> } }", [255, 255, 108, 255]),
+        (3.7, "interior { media { emission <0.1, 0.2, 0.05> absorption 0.3 } }", [162, 220, 117, 151]),
+        (3.7, "finish { phong 0.4 phong_size 0.1 }", [255, 255, 255, 192]),
+    ] {
+        let scene = format!(
+            "#version {version}; global_settings {{ assumed_gamma 1 }} camera {{ location -5 * z }}
+            light_source {{ <-5, 9, -7> rgb 1 }} sphere {{ 0, 1.5 hollow pigment {{ rgbt 1 }} {contents} }}"
+        );
+        let desk = Desk::with(&[("a.pov", &scene)]);
+        desk.succeed("a.pov +W3 +H3 +UA");
+        assert_eq!(desk.image("a.png")[(1, 1)].0, expected, "{contents}");
+    }
+}
+
 #[test]
 fn depth_alpha_and_16_bits_reach_the_files() {
     let desk = Desk::with(&[("a.pov", "#version 3.7; sphere { 11 * z, 1 } ")]);
