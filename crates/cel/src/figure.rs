@@ -13,6 +13,8 @@ use rayon::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Moment {
     pub clock: f64,
+    /// How far an open shutter has taken the clock from the frame's own.
+    pub drift: f64,
     /// How far the clock moves in one frame. Above 0, even for a still.
     pub frame: f64,
     /// How far the clock moves in one second. Above 0, even for a still.
@@ -25,7 +27,18 @@ pub struct Moment {
 
 impl Moment {
     pub fn at(&self, clock: f64) -> Self {
-        Self { clock, ..*self }
+        Self { clock, drift: 0.0, ..*self }
+    }
+
+    /// On another clock, which `time` makes from this one.
+    pub fn retimed(&self, time: impl Fn(f64) -> f64) -> Self {
+        let clock = time(self.clock);
+        Self { clock, drift: clock - time(self.frame_clock()), ..*self }
+    }
+
+    /// What is held for whole frames goes by this, which is the same all the while that a shutter is open.
+    pub fn frame_clock(&self) -> f64 {
+        self.clock - self.drift
     }
 }
 
@@ -160,7 +173,7 @@ impl Figure {
                 let purpose = Purpose { blended: true, sight: None, ..purpose };
                 // Rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
                 let tolerance = f64::from_bits(moment.tolerance.to_bits() >> 52 << 52);
-                let middle = Moment { clock: 0.5, tolerance, ..*moment };
+                let middle = Moment { tolerance, ..moment.at(0.5) };
                 let found = Match::kept((figures.map(likeness), matching, purpose.stroked, middle).digest(), || {
                     let purpose = Purpose { matched: true, ..purpose };
                     let [a, b] = figures.map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));

@@ -49,9 +49,11 @@ impl Job {
     pub(crate) fn clocks(&self, number: u32) -> impl ExactSizeIterator<Item = Clock> + Clone {
         let shutter = self.shutter.filter(|shutter| shutter.open > 0.0 && self.timeline.is_animated());
         let Shutter { open, samples } = shutter.unwrap_or(Shutter { open: 0.0, samples: 1 });
+        let own = self.timeline.clock(number, self.offset).clock;
         (0..samples.max(1)).map(move |sample| {
             let from_middle = (f64::from(sample) + 0.5) / f64::from(samples.max(1)) - 0.5;
-            self.timeline.clock(number, self.offset + open * from_middle)
+            let clock = self.timeline.clock(number, self.offset + open * from_middle);
+            Clock { drift: clock.clock - own, ..clock }
         })
     }
 }

@@ -105,6 +105,7 @@ impl Timeline {
             initial_frame: self.first.into(),
             final_frame: self.final_frame().into(),
             frame_rate: self.frame_rate,
+            drift: 0.0,
         }
     }
 

@@ -143,4 +143,6 @@ pub struct Clock {
     pub final_frame: i64,
     /// Frames a second, for effects that are timed in seconds. 25 is taken if it is 0.
     pub frame_rate: f64,
+    /// How far an open shutter has taken `clock` from the frame's own. What is held for whole frames leaves it out.
+    pub drift: f64,
 }

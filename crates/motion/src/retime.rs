@@ -1,11 +1,17 @@
 //! Other clocks made from the film's: held, looped and staggered.
 
-/// The time of the last frame whose number, counted from 0 at `start`, is a multiple of `frames`. Frames are `step` apart.
+/// How many whole runs of `frames` frames are over after `elapsed` of the clock. Frames are `step` apart.
+pub fn beats(elapsed: f64, step: f64, frames: f64) -> f64 {
+    let passed = elapsed / step;
+    // A clock has single precision, which must not put a frame's own time in the frame before.
+    ((passed + 1e-3 + passed.abs() * f64::from(f32::EPSILON)) / frames).floor()
+}
+
+/// The time of the last frame whose number, counted from 0 at `start`, is a multiple of `frames`.
 pub fn held(clock: f64, start: f64, step: f64, frames: f64) -> f64 {
     let period = step * frames.round();
     if frames.round() > 1.0 && period.abs() > 0.0 && period.is_finite() {
-        // The allowance keeps a frame's own time from rounding down to the frame before.
-        start + ((clock - start) / period + 1e-6).floor() * period
+        start + beats(clock - start, step, frames.round()) * period
     } else {
         clock
     }
@@ -37,9 +43,12 @@ mod tests {
 
     #[test]
     fn twos_show_each_second_frame_twice() {
-        for frame in 0..100 {
-            let time = held(frame as f64 / 99.0, 0.0, 1.0 / 99.0, 2.0);
-            assert!((time * 99.0 - (frame - frame % 2) as f64).abs() < 1e-9);
+        for steps in [24, 99, 99_999] {
+            let step = 1.0 / f64::from(steps);
+            for frame in 0..=steps {
+                let time = held(f64::from((f64::from(frame) * step) as f32), 0.0, step, 2.0);
+                assert!((time / step - f64::from(frame - frame % 2)).abs() < 1e-9);
+            }
         }
         assert_eq!(held(0.3, 0.0, 0.0, 2.0), 0.3);
     }

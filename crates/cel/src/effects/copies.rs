@@ -225,7 +225,7 @@ fn trail(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     cue.afford(bulk(&drawing) * count as f64)?;
     let mut ghosts = Vec::new();
     for age in 1..=count {
-        let mut ghost = figure.draw(&moment.at(moment.clock - delay * age as f64))?;
+        let mut ghost = figure.draw(&moment.retimed(|clock| clock - delay * age as f64))?;
         opacity *= fade;
         ghost.fade(opacity);
         ghosts.push(ghost.parts);

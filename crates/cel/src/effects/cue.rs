@@ -5,7 +5,7 @@ use crate::plane::rotation;
 use crate::{Colour, Drawing, Figure, Moment, Paint, Rect};
 use glam::{DAffine2, DMat2, DVec2};
 use kinora_base::{Content, Shared, random};
-use kinora_motion::{Parts, Track};
+use kinora_motion::{Parts, Track, retime};
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
@@ -36,6 +36,10 @@ impl<'a> Cue<'a> {
         let size = rest.size().map(|length| if length > side * 1e-9 { length } else { side });
         let turn = self.effect.kind.position("axis").map_or(DMat2::IDENTITY, |_| rotation(self.angle("axis")));
         Self { to_plane: DAffine2::from_mat2_translation(turn, rest.centre()), size: turn.abs() * size, side, ..self }
+    }
+
+    pub fn at(&self, clock: f64) -> Self {
+        Self { moment: self.moment.at(clock), ..*self }
     }
 
     pub fn is_neutral(&self) -> bool {
@@ -135,7 +139,7 @@ impl<'a> Cue<'a> {
 
     /// How many whole runs of `frames` frames are over.
     pub fn beat(&self, frames: f64) -> i64 {
-        (self.moment.clock / (self.moment.frame * frames) + 1e-6).floor() as i64
+        retime::beats(self.moment.frame_clock(), self.moment.frame, frames) as i64
     }
 
     pub fn figures(&self, name: &str) -> &'a [Shared<Figure>] {

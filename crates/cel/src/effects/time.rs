@@ -17,7 +17,7 @@ pub(super) const KINDS: &[Kind] = &[
         "hold",
         "Shows only every so many frames: shooting on twos.",
         &[amount("frames", 1.0, "how long each is held").at_least(1.0).shown("5")],
-        |cue, figure| at(cue, figure, retime::held(cue.moment.clock, 0.0, cue.moment.frame, cue.number("frames"))),
+        |cue, figure| retimed(cue, figure, |_| retime::held(cue.moment.frame_clock(), 0.0, cue.moment.frame, cue.number("frames"))),
     )
     .on_time(),
     Kind::drawing(
@@ -40,7 +40,7 @@ pub(super) const KINDS: &[Kind] = &[
         &[number("map", 0.0, "the clock to use")
             .required()
             .shown("From (0, 0) To (0.15, 0.4) To (0.6, 0.5) To (0.7, 0.5) To (1, 0)")],
-        |cue, figure| at(cue, figure, cue.number("map")),
+        |cue, figure| retimed(cue, figure, |clock| cue.at(clock).number("map")),
     )
     .on_time(),
     Kind::drawing(
@@ -82,27 +82,27 @@ pub(super) const KINDS: &[Kind] = &[
         |cue, figure| {
             let Some(Argument::Sound(sound)) = cue.argument("track").1 else { return figure.draw(&cue.moment) };
             let band = BANDS.iter().position(|&band| band == cue.choice("band")).unwrap_or_default();
-            at(cue, figure, sound.at(band, cue.seconds(), cue.number("smoothing")))
+            retimed(cue, figure, |clock| sound.at(band, cue.at(clock).seconds(), cue.number("smoothing")))
         },
     )
     .on_time(),
 ];
 
-fn at(cue: &Cue, figure: &Figure, clock: f64) -> Result<Drawing> {
-    figure.draw(&cue.moment.at(clock))
+fn retimed(cue: &Cue, figure: &Figure, time: impl Fn(f64) -> f64) -> Result<Drawing> {
+    figure.draw(&cue.moment.retimed(time))
 }
 
 fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let (clock, count) = (cue.moment.clock, cue.number("count"));
-    let (laps, time) = retime::lap(clock, count);
+    let count = cue.number("count");
+    let (laps, in_lap) = (retime::lap(cue.moment.clock, count).0, |clock| retime::lap(clock, count).1);
     match cue.choice("mode") {
-        "mirror" => at(cue, figure, retime::to_and_fro(clock, count)),
+        "mirror" => retimed(cue, figure, |clock| retime::to_and_fro(clock, count)),
         "build" if laps > 0.0 => {
             let moment = cue.repeated(3)?;
-            let [now, first, last] = [time, 0.0, 1.0].map(|clock| figure.draw(&moment.at(clock)));
+            let [now, first, last] = [moment.retimed(in_lap), moment.at(0.0), moment.at(1.0)].map(|then| figure.draw(&then));
             blend_times(cue, now?, &[first?, last?], |now, others| now + (others[1] - others[0]) * laps)
         }
-        _ => at(cue, figure, time),
+        _ => retimed(cue, figure, in_lap),
     }
 }
 
@@ -124,7 +124,7 @@ fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
             "random" => chance,
             _ => index,
         };
-        let then = moment.at(moment.clock - cue.number("delay") * rank as f64);
+        let then = moment.retimed(|clock| clock - cue.number("delay") * rank as f64);
         let piece = match base {
             Some(_) => rebased(figure, single).draw(&then)?,
             None => pieces(cue, &figure.draw(&then)?)?.into_iter().nth(index).unwrap_or_default(),
@@ -173,7 +173,7 @@ fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {
         start.bounds().corners().iter().map(|corner| corner.distance(leader)).fold(measured.side * 1e-6, f64::max);
     let step = cue.number("delay") * farthest / measured.side / STEPS as f64;
     let mut others =
-        (1..=STEPS).map(|age| figure.draw(&moment.at(moment.clock - step * age as f64))).collect::<Result<Vec<_>>>()?;
+        (1..=STEPS).map(|age| figure.draw(&moment.retimed(|clock| clock - step * age as f64))).collect::<Result<Vec<_>>>()?;
     others.push(start);
     blend_times(cue, figure.draw(&moment)?, &others, |now, others| {
         let age = (others[STEPS].distance(leader) / farthest * STEPS as f64).min(STEPS as f64);

@@ -35,6 +35,31 @@ fn a_shutter_blurs_what_moves_and_nothing_else() {
     assert_eq!(desk.read("open000002.png"), desk.read("sharp000002.png"));
 }
 
+#[test]
+fn twos_are_even_in_a_film_of_any_length() {
+    let desk = Desk::with(&[("a.pov", "// ANIMATION 1000\nbackground { rgb hold(2, clock) * 24 / 255 }")]);
+    desk.succeed("render a.pov --size 2x2 -o f.png --frames 22-25");
+    assert_eq!(desk.greys(&["f000022.png", "f000023.png", "f000024.png", "f000025.png"]), [20, 22, 22, 24]);
+}
+
+#[test]
+fn a_shutter_shows_one_pose_of_what_is_held() {
+    let scene = "// ANIMATION 280
+        background { rgb <hold(2, clock), lag(0.05, hold(2, clock)), loop(2, hold(3, clock))> }
+        cel { circle { <100, 850>, 80 } fx pan { 4 * clock } fx hold { 2 } }
+        cel { circle { <100, 500>, 80 } fx pan { 4 * clock } fx hold { 2 } fx loop { 2 } }
+        cel { circle { <300, 150>, 80 } fx swap { { 0, 1, 1 } drawings { drawing { circle { <700, 150>, 80 } } } } }";
+    let desk = Desk::with(&[("a.pov", scene)]);
+    for ending in ["", "--loop"] {
+        desk.succeed(&format!("render a.pov --size 24x24 -o sharp.png {ending}"));
+        desk.succeed(&format!("render a.pov --size 24x24 -o open.png --shutter 1 --shutter-samples 2 {ending}"));
+        for number in 1..=7 {
+            let [sharp, open] = ["sharp", "open"].map(|name| desk.image(&format!("{name}{number:06}.png")));
+            assert!(sharp == open, "frame {number} {ending}");
+        }
+    }
+}
+
 /// The values are POV-Ray's.
 #[test]
 fn light_that_covers_nothing_is_as_opaque_as_it_is_bright() {

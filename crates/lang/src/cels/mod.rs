@@ -205,11 +205,11 @@ pub fn finish(p: &mut Parser, sheets: &[Sheet]) -> Result<Vec<Cel>> {
 
 /// The clock is read only if it matters.
 fn moment(p: &mut Parser, moves: bool) -> Moment {
-    let (clock, step) = (if moves { p.clock() } else { 0.0 }, p.frame_times()[1].abs());
+    let ([clock, drift], step) = (if moves { [p.clock(), p.drift()] } else { [0.0; 2] }, p.frame_times()[1].abs());
     // A still counts as part of a film of four seconds.
     let frame = if step > 0.0 { step } else { 0.01 };
     let tolerance = TOLERANCE * kinora_cel::FIELD / f64::from(p.image_size()[1].max(1));
-    Moment { clock, frame, second: frame * p.frame_rate(), tolerance, repeats: 1.0 }
+    Moment { clock, drift, frame, second: frame * p.frame_rate(), tolerance, repeats: 1.0 }
 }
 
 /// The space that the sRGB colours of files are converted to. With no gamma, they go to the picture as they are.

@@ -82,7 +82,7 @@ impl Parser {
         let values = (0..=count as usize).map(|index| {
             self.jump(start);
             let clock = times[0] + (times[1] - times[0]) * index as f64 / count;
-            self.at_clock(clock, |p| p.numeric_or_colour(Reach::SUM)).ok().map(|value| parts(&value))
+            self.at_clock([clock, 0.0], |p| p.numeric_or_colour(Reach::SUM)).ok().map(|value| parts(&value))
         });
         let values = values.collect::<Option<Vec<Parts>>>();
         self.jump(end);

@@ -205,6 +205,7 @@ impl Parser {
             (Symbol::IMAGE_WIDTH, self.setup.image_size[0].into()),
             (Symbol::IMAGE_HEIGHT, self.setup.image_size[1].into()),
             (Symbol::CLOCK, clock.clock),
+            (Symbol::DRIFT, clock.drift),
             (Symbol::CLOCK_DELTA, clock.clock_delta),
             (Symbol::CLOCK_ON, clock.clock_on.into()),
             (Symbol::FRAME_NUMBER, clock.frame_number as f64),

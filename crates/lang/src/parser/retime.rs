@@ -14,23 +14,35 @@ impl Parser {
         self.frame_variable(Symbol::CLOCK).parts[0]
     }
 
-    /// The clock of the first frame, and the time from one frame to the next.
-    pub(crate) fn frame_times(&mut self) -> [f64; 2] {
-        [Symbol::INITIAL_CLOCK, Symbol::CLOCK_DELTA].map(|symbol| self.frame_variable(symbol).parts[0])
+    /// See [`Clock::drift`](crate::Clock::drift).
+    pub(crate) fn drift(&mut self) -> f64 {
+        self.frame_variable(Symbol::DRIFT).parts[0]
     }
 
-    /// The clock is changed like any variable, so that work kept from earlier frames is checked against it.
-    pub(super) fn at_clock<T>(&mut self, clock: f64, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let now = self.clock();
-        self.memory.write(Slot::global(Symbol::CLOCK), Value::Float(clock));
+    /// The clock of the first frame, and the time from one frame to the next. `clock_delta` has too few digits for that.
+    pub(crate) fn frame_times(&mut self) -> [f64; 2] {
+        let [start, end, first, last] = [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
+            .map(|symbol| self.frame_variable(symbol).parts[0]);
+        [start, if last > first { (end - start) / (last - first) } else { 0.0 }]
+    }
+
+    /// The clock and its drift are changed like any variables, so that work kept from earlier frames is checked against them.
+    pub(super) fn at_clock<T>(&mut self, then: [f64; 2], read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let set = |p: &mut Self, [clock, drift]: [f64; 2]| {
+            p.memory.write(Slot::global(Symbol::CLOCK), Value::Float(clock));
+            p.memory.write(Slot::global(Symbol::DRIFT), Value::Float(drift));
+        };
+        let now = [self.clock(), self.drift()];
+        set(self, then);
         let result = read(self);
-        self.memory.write(Slot::global(Symbol::CLOCK), Value::Float(now));
+        set(self, now);
         result
     }
 
-    fn retimed(&mut self, time: impl FnOnce(f64) -> f64) -> Result<Numeric> {
-        let clock = time(self.clock());
-        self.at_clock(clock, |p| p.numeric_or_colour(Reach::FULL))
+    fn retimed(&mut self, time: impl Fn(f64) -> f64) -> Result<Numeric> {
+        let (clock, drift) = (self.clock(), self.drift());
+        let then = time(clock);
+        self.at_clock([then, then - time(clock - drift)], |p| p.numeric_or_colour(Reach::FULL))
     }
 
     pub(crate) fn lag(&mut self, _: Span) -> Result<Numeric> {
@@ -40,7 +52,8 @@ impl Parser {
 
     pub(crate) fn hold(&mut self, _: Span) -> Result<Numeric> {
         let (frames, [start, step]) = (self.then_comma(Self::float)?, self.frame_times());
-        self.retimed(|clock| retime::held(clock, start, step, frames))
+        let held = retime::held(self.clock() - self.drift(), start, step, frames);
+        self.retimed(|_| held)
     }
 
     pub(crate) fn looped(&mut self, _: Span) -> Result<Numeric> {
