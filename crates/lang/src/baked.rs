@@ -21,6 +21,18 @@ pub struct BakedUse {
     pub draws: BTreeMap<usize, usize>,
 }
 
+/// What POV-Ray has to be told, to read a place as kinora does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    /// The expression that starts there is a colour.
+    Colour,
+    /// A 0 after the `scale` there means nothing at all.
+    KeyedScale,
+}
+
+/// A file, and a token's first byte in it as UTF-8.
+pub type HintedPlace = (PathBuf, usize, Hint);
+
 /// What stands for one evaluation of a construct in an exported scene.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Baked {

@@ -30,6 +30,8 @@ pub struct Frame {
     pub poses: Vec<crate::Posed>,
     /// Under [`Setup::bake`], in the order of their evaluation.
     pub baked: Vec<crate::BakedUse>,
+    /// Under [`Setup::bake`] too.
+    pub hints: Vec<crate::HintedPlace>,
 }
 
 impl Frame {

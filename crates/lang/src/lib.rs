@@ -36,7 +36,7 @@ mod value;
 mod words;
 
 pub use animation::Animation;
-pub use baked::{Baked, BakedUse};
+pub use baked::{Baked, BakedUse, Hint, HintedPlace};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
 pub use files::PACK_MARK;

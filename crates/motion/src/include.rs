@@ -4,12 +4,12 @@ use crate::clock_type::ClockType;
 use crate::easing::Curve;
 use crate::number::{Number, Script};
 use crate::timing::progress;
-use crate::{Easing, VANISHING_SCALE};
+use crate::{Easing, FLATTENING_SCALE, VANISHING_SCALE};
 
 const TRACK_MACROS: &str = include_str!("track_macros.inc");
 
 /// The file's text. It knows ClockMod's letters and those of `names` that are easings, so pass every string of the
-/// scene. A track in a declaration or a larger expression needs parentheses, and one under `scale` needs
+/// scene. A track in a declaration or a larger expression needs parentheses, and a `scale` with one in it needs
 /// `Keyed_Scale( )` around it.
 pub fn clockmod_include<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut named: Vec<(String, Curve)> = (names.into_iter())
@@ -38,4 +38,5 @@ pub fn clockmod_include<'a>(names: impl IntoIterator<Item = &'a str>) -> String 
         .replace("@CHOICES\n", &choices)
         .replace("@PROGRESS\n", &share)
         .replace("@VANISHING", &format!("{VANISHING_SCALE:e}"))
+        .replace("@FLATTENING", &format!("{FLATTENING_SCALE:e}"))
 }

@@ -20,3 +20,5 @@ pub use track::{Parts, Segment, Track};
 
 /// What a keyed scale of 0 becomes: too small to see, yet with an inverse.
 pub const VANISHING_SCALE: f64 = 1e-9;
+/// The same for some axes only. A thinner shape would be lost in rounding.
+pub const FLATTENING_SCALE: f64 = 1e-5;

@@ -51,5 +51,5 @@
 // POV-Ray takes a scale of 0 as 1.
 #macro Keyed_Scale(Kinora_Factor)
   #local Kinora_V = Kinora_Factor + <0, 0, 0>;
-  (Kinora_V + @VANISHING*<(Kinora_V.x = 0), (Kinora_V.y = 0), (Kinora_V.z = 0)>)
+  (Kinora_V + (Kinora_V.x = 0 & Kinora_V.y = 0 & Kinora_V.z = 0 ? @VANISHING : @FLATTENING)*<(Kinora_V.x = 0), (Kinora_V.y = 0), (Kinora_V.z = 0)>)
 #end

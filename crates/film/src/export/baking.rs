@@ -7,7 +7,7 @@ use super::bundle::{Bundle, Folder};
 use crate::engine::Source;
 use crate::{Job, Result, refuse};
 use kinora_base::{Content, Digest};
-use kinora_lang::{Baked, BakedUse, Evaluator, Setup};
+use kinora_lang::{Baked, BakedUse, Evaluator, Hint, HintedPlace, Setup};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Range;
@@ -33,16 +33,17 @@ struct Site {
 
 pub struct Baking {
     sites: BTreeMap<Place, Site>,
+    hints: BTreeSet<HintedPlace>,
 }
 
-/// Gives each frame's uses, by site.
+/// Gives each frame's uses, by site. Returns the hints of all frames.
 fn each_frame(
     source: &Source,
     job: &Job,
     mut take: impl FnMut(u32, BTreeMap<Place, Vec<BakedUse>>) -> Result<()>,
-) -> Result<()> {
+) -> Result<BTreeSet<HintedPlace>> {
     let setup = Setup { bake: true, reuse: false, dry_run: true, sink: Arc::new(|_| {}), ..source.setup.clone() };
-    let mut evaluator = Evaluator::new(&source.path, setup);
+    let (mut evaluator, mut hints) = (Evaluator::new(&source.path, setup), BTreeSet::new());
     for &number in &job.frames {
         let frame = evaluator.evaluate(&job.timeline.clock(number, job.offset))?;
         let may_vary = frame.may_vary();
@@ -50,12 +51,13 @@ fn each_frame(
         for used in frame.baked {
             by_site.entry((used.file.clone(), used.bytes.start)).or_default().push(used);
         }
+        hints.extend(frame.hints);
         take(number, by_site)?;
         if !may_vary {
             break;
         }
     }
-    Ok(())
+    Ok(hints)
 }
 
 fn calls(used: &BakedUse, stream: Option<usize>) -> usize {
@@ -66,7 +68,7 @@ impl Baking {
     /// Only one frame's results are held at a time, since a film's meshes may not fit in memory.
     pub fn survey(source: &Source, job: &Job) -> Result<Self> {
         let mut sites = BTreeMap::<Place, Site>::new();
-        each_frame(source, job, |_, frame| {
+        let hints = each_frame(source, job, |_, frame| {
             for (place, uses) in frame {
                 let counts =
                     |used: &BakedUse| used.draws.iter().map(|(&stream, &count)| (stream, count)).collect::<Vec<_>>();
@@ -89,7 +91,11 @@ impl Baking {
             }
             Ok(())
         })?;
-        Ok(Self { sites })
+        Ok(Self { sites, hints })
+    }
+
+    pub fn has_keyed_scales(&self) -> bool {
+        self.hints.iter().any(|(.., hint)| *hint == Hint::KeyedScale)
     }
 
     fn numbered(&self) -> impl Iterator<Item = (String, &Place, &Site)> {
@@ -97,20 +103,26 @@ impl Baking {
     }
 
     pub fn rewrite(&self, bundle: &mut Bundle) -> Result<()> {
-        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        let real = |file: &PathBuf| fs::canonicalize(file).unwrap_or_else(|_| file.clone());
+        let mut by_file = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
         for (name, (file, _), site) in self.numbered() {
-            let real = fs::canonicalize(file).unwrap_or_else(|_| file.clone());
-            by_file.entry(real).or_default().push((site.bytes.clone(), site.replacement(&name)));
+            by_file.entry(real(file)).or_default().0.push((site.bytes.clone(), site.replacement(&name)));
+        }
+        for (file, offset, hint) in &self.hints {
+            by_file.entry(real(file)).or_default().1.push((*offset, *hint));
         }
         let mut left: BTreeSet<&PathBuf> = by_file.keys().collect();
         for (script, original) in bundle.scripts() {
-            if let Some((file, constructs)) = by_file.get_key_value(original) {
+            if let Some((file, (constructs, hints))) = by_file.get_key_value(original) {
                 left.remove(file);
                 script.replace(constructs.iter().cloned());
+                if let Err(line) = script.spell_out(hints) {
+                    refuse!("{}:{line}: a `scale` that is keyed to 0 cannot be exported with a directive in its value: put the value in parentheses", file.display());
+                }
             }
         }
         if let Some(file) = left.first() {
-            refuse!("{} uses words that POV-Ray lacks, but is not copied by the export: move them", file.display());
+            refuse!("{} holds words or values that POV-Ray cannot take, but is not copied by the export: move them", file.display());
         }
         Ok(())
     }
@@ -145,7 +157,7 @@ impl Baking {
             let arrays = varying.filter_map(|(name, place, site)| Some(site.arrays(&name, frame.get(place)?)));
             let text = format!("// Frame {number}\n{}", arrays.collect::<String>());
             folder.put(&format!("baked/frame{number}.inc"), text.as_bytes())
-        })
+        }).map(drop)
     }
 }
 

@@ -53,7 +53,7 @@ impl Engine {
             refuse!("the scene works out the name {name}, which would not lead into the exported folder");
         }
         let declarations = self.source.setup.declarations.iter();
-        let mut opening = Vec::from_iter(supply_keys(&mut bundle, &needs));
+        let mut opening = Vec::from_iter(supply_keys(&mut bundle, &needs, baking.has_keyed_scales()));
         opening.extend(declarations.map(|(name, value)| format!("#declare {name} = {value};")));
         opening.extend(baking.supply(&mut bundle)?);
         let ending = needs.has_cels.then(|| cels::directive(&bundle, job, needs.may_vary)).transpose()?;
@@ -140,7 +140,7 @@ fn is_portable(name: &str) -> bool {
 }
 
 /// Adds the macros for key tracks if the scene needs them, and gives the directive that it then lacks.
-fn supply_keys(bundle: &mut Bundle, needs: &Needs) -> Option<String> {
+fn supply_keys(bundle: &mut Bundle, needs: &Needs, has_keyed_scales: bool) -> Option<String> {
     for name in &needs.bent_clocks {
         bundle.add(name, kinora_lang::embedded_include(BENT_CLOCK).unwrap_or_default().into());
     }
@@ -149,7 +149,7 @@ fn supply_keys(bundle: &mut Bundle, needs: &Needs) -> Option<String> {
     let is_built_in =
         |name| scripts.iter().any(|script| script.calls(name)) && !scripts.iter().any(|script| script.defines(name));
     let has_tracks = is_built_in("From");
-    if !(has_tracks || is_built_in("ease") || is_included || bends_clock) {
+    if !(has_tracks || has_keyed_scales || is_built_in("ease") || is_included || bends_clock) {
         return None;
     }
     let macros = kinora_motion::clockmod_include(scripts.iter().flat_map(|script| script.strings()));

@@ -1,5 +1,6 @@
 //! Edits to a scene's text that make stock POV-Ray read it as kinora does. All else stays byte for byte.
 
+use kinora_lang::Hint;
 use kinora_lang::edit::{self, Edit, Encoding};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -43,10 +44,9 @@ impl Script {
         self.tokens().filter_map(|at| self.source.string(at))
     }
 
-    /// Puts texts in place of constructs, before any other edit. Line numbers stay. The ranges come in order, and
-    /// count a byte that is not UTF-8 as the evaluator does: as a replacement character.
-    pub fn replace(&mut self, constructs: impl Iterator<Item = (Range<usize>, String)>) {
-        // Where each token starts as the evaluator counts. A file that is not UTF-8 has a byte for each character.
+    /// Where each token starts as the evaluator counts: a byte that is not UTF-8 as a replacement character.
+    fn starts(&self) -> Vec<usize> {
+        // A file that is not UTF-8 has a byte for each character.
         let (mut raw, mut decoded, mut last) = (0, 0, 0);
         let start = |at: usize| {
             let start = self.source.bytes(at).start;
@@ -56,7 +56,12 @@ impl Script {
             raw += length;
             decoded
         };
-        let starts: Vec<usize> = (0..self.source.token_count()).map(start).collect();
+        (0..self.source.token_count()).map(start).collect()
+    }
+
+    /// Puts texts in place of constructs, before any other edit. Line numbers stay. The ranges come in order.
+    pub fn replace(&mut self, constructs: impl Iterator<Item = (Range<usize>, String)>) {
+        let starts = self.starts();
         for (range, text) in constructs {
             let [first, after] = [range.start, range.end].map(|offset| starts.partition_point(|&start| start < offset));
             if first < after && self.replaced.last().is_none_or(|run| run.end <= first) {
@@ -66,6 +71,24 @@ impl Script {
                 self.edits.push(Edit::replace(range, format!("{text} {lines}")));
             }
         }
+    }
+
+    /// Writes hints in, before tracks are bracketed. Fails with the line of a `scale` whose end is not plain to see.
+    pub fn spell_out(&mut self, hints: &[(usize, Hint)]) -> Result<(), usize> {
+        let starts = self.starts();
+        for &(offset, hint) in hints {
+            let at = starts.partition_point(|&start| start < offset);
+            let bytes = self.source.bytes(at);
+            match hint {
+                Hint::Colour => self.edits.push(Edit::insert(bytes.start, " color ")),
+                Hint::KeyedScale => {
+                    let line = || self.source.text()[..bytes.end].lines().count();
+                    let end = self.source.bytes(self.source.expression_end(at + 1).ok_or_else(line)? - 1).end;
+                    self.edits.extend([Edit::insert(bytes.end, " Keyed_Scale(("), Edit::insert(end, "))")]);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Adds directives at both ends. The first go after `#version`, on its line so that line numbers stay.
@@ -87,10 +110,8 @@ impl Script {
         let starts: Vec<_> = self.tokens().filter(|&at| self.source.is_call(at, "From")).collect();
         for start in starts {
             let Some(end) = self.source.track_end(start) else { continue };
-            let is_scale = start > 0 && self.source.word(start - 1) == "scale";
-            let (opening, closing) = if is_scale { ("Keyed_Scale((", "))") } else { ("(", ")") };
             let bytes = self.source.bytes_of(start..end);
-            self.edits.extend([Edit::insert(bytes.start, opening), Edit::insert(bytes.end, closing)]);
+            self.edits.extend([Edit::insert(bytes.start, "("), Edit::insert(bytes.end, ")")]);
         }
     }
 
@@ -149,7 +170,7 @@ mod tests {
             ("2*From (0, f(1)) To (1, 2)*y", "2*(From (0, f(1)) To (1, 2))*y"),
             (
                 "scale From(0,0) /* ) */ To_Using(1,1,\")\") }",
-                "scale Keyed_Scale((From(0,0) /* ) */ To_Using(1,1,\")\"))) }",
+                "scale (From(0,0) /* ) */ To_Using(1,1,\")\")) }",
             ),
             (
                 "From(0,0) #for (I,1,3) #local J=I; To(J,1) #end #end",

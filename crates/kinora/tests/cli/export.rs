@@ -55,6 +55,46 @@ fn povray_renders_the_same_film() {
     assert_same_film(&exported(), "povray", 0.2);
 }
 
+/// Tracks where POV-Ray would take a 0 for 1, or needs to be told of a colour.
+const BARE_TRACKS: &str = r#"// ANIMATION 240
+#version 3.7;
+global_settings { assumed_gamma 1 }
+camera { location <0, 3, -8> look_at 0 }
+light_source { <3, 5, -4> From (0, rgb 0.5) To (1, rgb 1) }
+#macro Pop() From (0.5, 0) To (1, 1) #end
+#macro Tint() #local Last = rgb z; From (0, rgb x) To (1, Last) #end
+#macro Ball(Paint) sphere { 3 * y, 0.5 pigment { Paint } } #end
+#for (I, 0, 2) sphere { 0, 0.5 pigment{lag(0.1, Tint())} scale stagger(I, 3, 0.6, Pop()) translate (I - 3) * x } #end
+sphere { 0, 1 pigment { Tint() transmit 0.2 } scale Pop() translate x }
+sphere { 0, 1 pigment{From (0, y) To (1, 1) * 0.5} scale <1, Pop(), 1> translate 3 * x }
+box { -0.5, 0.5 pigment { rgb 1 - Tint() * <1, 1, 1, 1, 0> transmit 0 } scale 2 * From (0.5, 0) To (1, 0.5) translate 2 * y }
+Ball(From (0, x) To (1, y))
+sky_sphere { pigment { gradient y pigment_map { [0 Tint()] [1 gradient x color_map { [0 From (0, x) To (1, y)] [1 Tint()] }] } } }
+fog { distance 50 From (0, rgbt 0.5) To (1, rgbt 0.8) }
+"#;
+
+fn exported_bare_tracks() -> Desk {
+    let desk = Desk::with(&[("scene.pov", BARE_TRACKS)]);
+    desk.succeed("render scene.pov -o ours/f.png --size 64x48");
+    desk.succeed("export scene.pov --to pov -o out --size 64x48");
+    desk
+}
+
+#[test]
+fn keyed_zeros_and_bare_colours_are_spelt_out() {
+    let desk = exported_bare_tracks();
+    assert_says(&desk.text("out/scene.pov"), "{  color Tint() transmit 0.2 } scale Keyed_Scale(( Pop())) translate");
+    assert_same_film(&desk, KINORA, 0.01);
+    desk.write("scene.pov", "\nbox { 0, 1 scale #if (1) From (0, 0) To (1, 1) #end }");
+    desk.fail("export scene.pov -o out", "scene.pov:2: a `scale` that is keyed to 0");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_reads_keyed_zeros_and_bare_colours() {
+    assert_same_film(&exported_bare_tracks(), "povray", 0.2);
+}
+
 const RIGGED: &str = r#"// ANIMATION 240
 #version 3.7;
 global_settings { assumed_gamma 1 }

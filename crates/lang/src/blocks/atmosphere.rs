@@ -85,7 +85,7 @@ fn fog_item(p: &mut Parser, fog: &mut Fog) -> Result<bool> {
     match p.item()? {
         _ if p.at_colour()? => fog.colour = p.colour()?,
         // The oldest scenes leave out the word `distance`.
-        _ if p.at_number()? => match p.numeric()? {
+        _ if p.at_number()? => match p.bare_colour(Parser::numeric, |number| number.size > 1)? {
             number if number.size == 1 => fog.distance = number.parts[0],
             colour => fog.colour = Rgbft::from_array(colour.parts.map(|part| part as f32)),
         },

@@ -102,7 +102,7 @@ fn colour_entry(p: &mut Parser, key: f32, entries: &mut Vec<(f32, Rgbft)>) -> Re
         entries.push((key, p.colour()?));
         return Ok(());
     }
-    let second = p.numeric()?;
+    let second = p.bare_colour(Parser::numeric, |number| (2..5).contains(&number.size))?;
     if second.size == 1 && p.then()?.peek()? != Token::CloseBracket {
         entries.extend([(key, p.colour()?), (second.parts[0] as f32, p.then()?.colour()?)]);
     } else {

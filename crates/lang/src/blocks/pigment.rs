@@ -54,7 +54,7 @@ pub(super) fn edit(p: &mut Parser, pigment: &mut Pigment) -> Result<()> {
 pub(super) fn plain_colour(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
     let found = p.at_colour_or_number()?;
     if found {
-        pigment.colour = p.colour()?;
+        pigment.colour = if p.at_colour()? { p.colour()? } else { p.bare_colour(Parser::colour, |_| true)? };
         if pigment.uniform().is_none() {
             pigment.pattern.make_mut().kind = PatternKind::Plain;
         }

@@ -4,12 +4,12 @@
 //! counted, to be made again, and the variables that it set are hidden from all but other constructs.
 
 use super::Parser;
-use crate::baked::{Baked, BakedUse};
+use crate::baked::{Baked, BakedUse, Hint, HintedPlace};
 use crate::diagnostic::Result;
 use crate::memory::{Mark, Slot};
 use crate::token::{Directive, Span, Symbol, Token};
 use crate::value::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A construct that is being read. True if it is to be noted.
 #[must_use]
@@ -20,6 +20,8 @@ pub(super) struct Oven {
     open: Option<Construct>,
     hidden: Vec<(Slot, Value)>,
     pub done: Vec<BakedUse>,
+    /// By token.
+    hints: BTreeSet<(u32, Hint)>,
 }
 
 struct Construct {
@@ -118,6 +120,40 @@ impl Parser {
             Some(&opener) => has_modifiers.then_some(opener),
             None => (end > construct.start.0).then_some(end),
         }
+    }
+
+    pub(super) fn hint(&mut self, span: Span, hint: Hint) {
+        if self.setup.bake && self.oven.open.is_none() {
+            self.oven.hints.insert((span.0, hint));
+        }
+    }
+
+    pub(super) fn take_hints(&mut self) -> Vec<HintedPlace> {
+        let (hints, library) = (std::mem::take(&mut self.oven.hints), &self.library);
+        let place = |(at, hint)| (library.source(Span(at)).text.path().to_owned(), library.offsets.get(at) as usize, hint);
+        hints.into_iter().map(place).collect()
+    }
+
+    /// Reads the expression that has been peeked, before which POV-Ray needs the word `color` if it `is_colour`.
+    pub fn bare_colour<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>, is_colour: impl FnOnce(&T) -> bool) -> Result<T> {
+        if !self.setup.bake {
+            return read(self);
+        }
+        let (mut start, calls): (_, Vec<_>) = (self.span, self.calls.iter().map(|call| (call.serial, call.site)).collect());
+        let value = read(self)?;
+        // A macro that gives nothing else may serve in sums too, so the word goes before its call.
+        for (depth, &(serial, site)) in calls.iter().enumerate().rev() {
+            let before = self.library.token(start.0.saturating_sub(1));
+            let is_first = matches!(before, Token::CloseParen | Token::Semicolon | Token::Directive(..));
+            if !is_first || self.calls.get(depth).is_some_and(|call| call.serial == serial) {
+                break;
+            }
+            start = site;
+        }
+        if is_colour(&value) {
+            self.hint(start, Hint::Colour);
+        }
+        Ok(value)
     }
 
     /// Explains why a name that the scene has declared is missing during an export.

@@ -170,11 +170,18 @@ impl Parser {
         let (span, tracks) = (self.span, self.tracks);
         let scale = self.vector()?;
         let zeros = scale.cmpeq(DVec3::ZERO);
-        let is_keyed = self.tracks != tracks;
-        if zeros.any() && !is_keyed {
-            self.warn(span, "a scale of 0 was taken as 1");
-        }
-        Ok(DVec3::select(zeros, DVec3::splat(if is_keyed { kinora_motion::VANISHING_SCALE } else { 1.0 }), scale))
+        let for_zero = if !zeros.any() {
+            return Ok(scale);
+        } else if self.tracks != tracks {
+            self.hint(span, crate::Hint::KeyedScale);
+            if zeros.all() { kinora_motion::VANISHING_SCALE } else { kinora_motion::FLATTENING_SCALE }
+        } else {
+            let cure = "; to shrink to nothing, put the keys after `scale` or in a macro, not in a variable, \
+                        or key 0.0001 in place of 0";
+            self.warn(span, format_args!("a scale of 0 was taken as 1{}", if tracks > 0 { cure } else { "" }));
+            1.0
+        };
+        Ok(DVec3::select(zeros, DVec3::splat(for_zero), scale))
     }
 
     #[inline(always)]

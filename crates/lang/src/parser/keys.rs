@@ -80,6 +80,7 @@ impl Parser {
 
     /// The cursor is on `ease`.
     pub(super) fn ease(&mut self) -> Result<Numeric> {
+        self.tracks += 1;
         self.arguments_of_word(|p| Ok(Numeric::float(p.easing()?.at(p.float()?))))
     }
 

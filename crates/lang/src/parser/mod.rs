@@ -75,7 +75,7 @@ pub struct Parser {
     scene_start: Span,
     /// Whether each file, known by its first token, uses an effect on time.
     time_effects: rustc_hash::FxHashMap<u32, bool>,
-    /// How many key tracks have been evaluated.
+    /// How many key tracks, easings and other clocks have been evaluated.
     tracks: u64,
     /// The operand that a selector such as `.y` was last applied to.
     selected_from: [f64; 5],
@@ -171,6 +171,7 @@ impl Parser {
         Ok(Frame {
             poses: std::mem::take(&mut self.poses),
             baked,
+            hints: self.take_hints(),
             scene,
             files_read,
             files_written,

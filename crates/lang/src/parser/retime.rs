@@ -42,6 +42,7 @@ impl Parser {
     fn retimed(&mut self, time: impl Fn(f64) -> f64) -> Result<Numeric> {
         let (clock, drift) = (self.clock(), self.drift());
         let then = time(clock);
+        self.tracks += 1;
         self.at_clock([then, then - time(clock - drift)], |p| p.numeric_or_colour(Reach::FULL))
     }
 

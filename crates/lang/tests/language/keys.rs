@@ -36,6 +36,12 @@ fn a_keyed_scale_grows_from_nothing() {
     let snippet = "#declare B = box { 0, 1 scale From (0.5, <0, 1, 0>) To (1, 2) } V(max_extent(B), 3)";
     assert_eq!(printed_at(snippet, &[0.0, 0.75]), "<0.00,1.00,0.00> <1.00,1.50,1.00>");
     assert!(run(snippet).warnings.is_empty());
+    for scale in [r#"ease("out-back", clock)"#, "stagger(1, 2, 0.5, clock)"] {
+        let snippet = format!("#declare B = box {{ 0, 1 scale {scale} }} V(max_extent(B), 3)");
+        assert_eq!(printed_at(&snippet, &[0.0]), "<0.00,0.00,0.00>");
+    }
+    let warnings = run("#declare K = From (0.5, 0) To (1, 1); box { 0, 1 scale K }").warnings;
+    assert!(format!("{warnings:?}").contains("not in a variable"));
 }
 
 #[test]
