@@ -13,9 +13,12 @@ use std::path::Path;
 const DISTANCES: [f64; 2] = [1e5, 2e-3];
 
 /// Whether a frame has cels. They are refused if POV-Ray cannot show them.
-pub fn are_in(scene: &Scene) -> Result<bool> {
+pub fn are_in(scene: &Scene, quality: u8) -> Result<bool> {
     if !is_plain_camera(&scene.camera) && !scene.cels.is_empty() {
         refuse!("POV-Ray can show cels only through a perspective or orthographic camera with no focal blur or normal");
+    }
+    if quality < 6 && !scene.cels.is_empty() {
+        refuse!("POV-Ray sees through nothing at quality {quality}, so cels would hide all else: use --quality 6 or more");
     }
     Ok(!scene.cels.is_empty())
 }

@@ -80,7 +80,7 @@ impl Engine {
                 *used = if file.is_source { Use::Includes } else { *used };
             }
             needs.may_vary |= frame.may_vary();
-            needs.has_cels |= cels::are_in(&frame.scene)?;
+            needs.has_cels |= cels::are_in(&frame.scene, self.options.quality)?;
             Ok(())
         })?;
         let unread = self.source.found.iter().filter(|(_, path)| !self.source.read.contains(path));

@@ -139,6 +139,13 @@ fn povray_renders_the_same_rigs() {
 }
 
 #[test]
+fn cels_are_refused_at_a_quality_that_sees_through_nothing() {
+    let desk = Desk::with(&[("a.pov", "sphere { 3 * z, 1 } cel { circle { 500, 50 } }")]);
+    desk.fail("export a.pov -o out --size 8x6 --quality 5", "--quality 6");
+    desk.succeed("export a.pov -o out --size 8x6 --quality 6");
+}
+
+#[test]
 fn a_name_set_inside_a_replaced_block_is_refused() {
     let desk = Desk::with(&[("scene.pov", &*format!("{RIGGED}sphere {{ Tip, 1 }}"))]);
     let output = desk.command(KINORA, "export scene.pov --to pov -o out").output().unwrap();
