@@ -1,45 +1,60 @@
 //! Cels over and under the traced picture.
 
 use crate::trace::plain_sky;
-use crate::{Options, Picture};
+use crate::{Options, Picture, Rect};
 use glam::Vec4;
-use kinora_base::Rgbft;
 use kinora_cel::Cel;
-use kinora_cel::raster::{Painting, Pixel, lay_over};
+use kinora_cel::raster::{Painting, Pixel, rasterise};
 use kinora_scene::Scene;
 use rayon::prelude::*;
-use std::borrow::Cow;
 
-/// What there is to trace: nothing for cels alone, and a scene with a clear background if any lie under it.
-pub(crate) fn to_trace<'a>(scene: &'a Scene, options: &'a Options) -> Option<(Cow<'a, Scene>, Cow<'a, Options>)> {
-    if !scene.cels.iter().any(|cel| cel.is_under) || scene.is_flat() {
-        return (!scene.is_flat()).then_some((Cow::Borrowed(scene), Cow::Borrowed(options)));
-    }
-    let mut clear = scene.clone();
-    clear.atmosphere.background =
-        Some(Rgbft { filter: 0.0, transmit: 1.0, ..scene.atmosphere.background.unwrap_or_default() });
-    Some((Cow::Owned(clear), Cow::Owned(Options { alpha: true, ..options.clone() })))
+/// The cels that lie under the traced picture, where they take the place of the sky. That picture is blended from two:
+/// the plain one, and one with no sky. Only tiles that the cels cover in part need both.
+pub(crate) struct Underlay {
+    pixels: Vec<Pixel>,
+    width: usize,
 }
 
-/// The whole picture, from what [`to_trace`] asked for.
+impl Underlay {
+    pub fn of(scene: &Scene, options: &Options) -> Option<Self> {
+        let [under, _] = Cel::levels(&scene.cels);
+        let size = [options.width, options.height];
+        (!under.is_empty()).then(|| Self { pixels: rasterise(&under, size), width: options.width as usize })
+    }
+
+    /// Whether a tile needs the plain picture, and whether it needs the one with no sky.
+    pub fn needs(&self, tile: Rect) -> [bool; 2] {
+        let rows = self.pixels.chunks(self.width).skip(tile.top as usize).take(tile.height as usize);
+        let pixels = rows.flat_map(|row| &row[tile.left as usize..][..tile.width as usize]);
+        pixels.fold([false; 2], |[plain, skyless], pixel| [plain | (pixel[3] < 1.0), skyless | (pixel[3] > 0.0)])
+    }
+
+    pub fn blend(&self, mut plain: Picture, skyless: &Picture) -> Picture {
+        plain.pixels.par_iter_mut().zip(&skyless.pixels).zip(&self.pixels).for_each(|((pixel, &front), &cel)| {
+            let [behind, front, cel] = [*pixel, front, cel].map(Vec4::from);
+            if cel.w > 0.0 {
+                *pixel = (behind * (1.0 - cel.w).max(0.0) + front * cel.w + cel * (1.0 - front.w).max(0.0)).into();
+            }
+        });
+        for (depth, other) in plain.depth.iter_mut().flatten().zip(skyless.depth.iter().flatten()) {
+            *depth = depth.min(*other);
+        }
+        plain
+    }
+}
+
+/// The whole picture. A `traced` one has its [`Underlay`] already; cels alone need none.
 pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options) -> Picture {
     let (size, [under, over]) = ([options.width, options.height], Cel::levels(&scene.cels));
-    let ground = Some(plain_sky(scene, options.alpha));
     let mut picture = match traced {
         Some(picture) if scene.cels.is_empty() => return picture,
         Some(mut picture) => {
-            if !under.is_empty() {
-                let mut beneath = unpainted(options, scene).pixels;
-                Painting::new(&under, size).paint(&mut beneath, ground);
-                beneath.par_iter_mut().zip(&picture.pixels).for_each(|(pixel, &top)| lay_over(pixel, Vec4::from(top)));
-                picture.pixels = beneath;
-            }
             Painting::new(&over, size).paint(&mut picture.pixels, None);
             picture
         }
         None => {
             let mut picture = unpainted(options, scene);
-            Painting::new(&[under, over].concat(), size).paint(&mut picture.pixels, ground);
+            Painting::new(&[under, over].concat(), size).paint(&mut picture.pixels, Some(plain_sky(scene, options.alpha)));
             picture
         }
     };

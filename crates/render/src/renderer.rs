@@ -1,6 +1,7 @@
 //! Renders a frame's tiles on all threads.
 
 use crate::camera::{Eye, Places, View};
+use crate::cels::Underlay;
 use crate::reuse::{Frame, KeptTile};
 use crate::tile::{TileImage, render_tile};
 use crate::trace::{Tracer, Witness};
@@ -40,6 +41,10 @@ pub struct Renderer {
     /// For the frame about to be traced.
     taken: Option<Stage>,
     effort: Effort,
+    /// Whether the camera sees nothing where it would see the sky.
+    hides_sky: bool,
+    /// The one that does so for an [`Underlay`].
+    skyless: Option<Box<Self>>,
 }
 
 /// The work that a frame took.
@@ -54,6 +59,20 @@ pub struct Effort {
     pub pixels_kept: usize,
 }
 
+impl Effort {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            preparing: self.preparing + other.preparing,
+            tracing: self.tracing + other.tracing,
+            pixels_traced: self.pixels_traced + other.pixels_traced,
+            pixels_kept: self.pixels_kept + other.pixels_kept,
+        }
+    }
+}
+
+/// Whether a tile is wanted.
+type Choice<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
+
 impl Renderer {
     /// One that spends a little on its first frame so that the second can reuse tiles.
     pub fn for_film() -> Self {
@@ -61,9 +80,7 @@ impl Renderer {
     }
 
     pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
-        watch.journal.inspect(|journal| journal.turn_page());
-        let traced =
-            cels::to_trace(scene, options).map(|(scene, options)| self.trace(&scene, &options, watch)).transpose()?;
+        let traced = (!scene.is_flat()).then(|| self.trace(scene, options, watch, &|_| true)).transpose()?;
         if traced.is_none() {
             watch.cancel.check()?;
             watch.progress.inspect(|progress| progress(1.0));
@@ -88,10 +105,47 @@ impl Renderer {
         picture
     }
 
-    fn trace(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+    /// The chosen tiles, with the cels that lie under them.
+    fn trace(&mut self, scene: &Scene, options: &Options, watch: &Watch, is_chosen: Choice) -> Result<Picture, Cancelled> {
+        let started = Instant::now();
+        let Some(underlay) = Underlay::of(scene, options) else {
+            self.skyless = None;
+            return self.trace_tiles(scene, options, watch, is_chosen);
+        };
+        let mut needed = [Vec::new(), Vec::new()];
+        let (mut chosen, mut area) = (0, 0);
+        for tile in Rect::tiles(options).into_iter().filter(|&tile| is_chosen(tile)) {
+            (chosen, area) = (chosen + 1, area + tile.area());
+            needed.iter_mut().zip(underlay.needs(tile)).filter(|(_, is_needed)| *is_needed).for_each(|(tiles, _)| tiles.push((tile.top, tile.left)));
+        }
+        // A tile that is traced twice still counts once.
+        let weight = f64::from(chosen) / (needed[0].len() + needed[1].len()) as f64;
+        let progress = |share| watch.progress.into_iter().for_each(|progress| progress(share * weight));
+        let watch = Watch { progress: Some(&progress), ..watch.clone() };
+        let mut effort = Effort { preparing: started.elapsed(), ..Effort::default() };
+        let mut trace = |renderer: &mut Self, options: &Options, tiles: &[(u32, u32)]| {
+            if tiles.is_empty() {
+                return Ok(Picture::blank(options, scene.settings.gamma));
+            }
+            let picture = renderer.trace_tiles(scene, options, &watch, &|tile| tiles.binary_search(&(tile.top, tile.left)).is_ok())?;
+            effort = effort.plus(renderer.effort);
+            Ok(picture)
+        };
+        let plain = trace(self, options, &needed[0])?;
+        let expects_more = self.expects_more;
+        let skyless = self.skyless.get_or_insert_with(|| Self { expects_more, hides_sky: true, ..Self::default() }.into());
+        let skyless = trace(skyless, &Options { alpha: true, ..options.clone() }, &needed[1])?;
+        let traced_share = effort.pixels_traced as f64 / (effort.pixels_traced + effort.pixels_kept).max(1) as f64;
+        let pixels_traced = (area as f64 * traced_share) as usize;
+        self.effort = Effort { pixels_traced, pixels_kept: area - pixels_traced, ..effort };
+        Ok(underlay.blend(plain, &skyless))
+    }
+
+    fn trace_tiles(&mut self, scene: &Scene, options: &Options, watch: &Watch, is_chosen: Choice) -> Result<Picture, Cancelled> {
+        watch.journal.inspect(|journal| journal.turn_page());
         let mut picture = Picture::blank(options, scene.settings.gamma);
         let bands: Vec<_> = picture.bands().map(Mutex::new).collect();
-        self.run(scene, options, watch, &|_| true, &|tile, image| {
+        self.run(scene, options, watch, is_chosen, &|tile, image| {
             let band = &bands[(tile.top / TILE) as usize];
             band.lock().unwrap_or_else(PoisonError::into_inner).paste(tile, image, options);
         })?;
@@ -113,12 +167,11 @@ impl Renderer {
             let draw = (tile.corner() / f64::from(TILE)).dot([0.754_877_666, 0.569_840_291].into()).fract();
             (draw * f64::from(one_in)) as u32 == phase % one_in.max(1)
         };
-        let to_trace = cels::to_trace(scene, options);
-        if let Some((scene, options)) = &to_trace {
+        if scene.cels.is_empty() {
             self.run(scene, options, watch, &is_chosen, &|_, _| {})?;
-        }
-        if !scene.cels.is_empty() {
-            self.compose(to_trace.map(|_| Picture::blank(options, None)), scene, options);
+        } else {
+            let traced = (!scene.is_flat()).then(|| self.trace(scene, options, watch, &is_chosen)).transpose()?;
+            self.compose(traced, scene, options);
         }
         Ok(self.effort)
     }
@@ -133,14 +186,15 @@ impl Renderer {
         scene: &Scene,
         options: &Options,
         watch: &Watch,
-        is_chosen: &(dyn Fn(Rect) -> bool + Sync),
+        is_chosen: Choice,
         deliver: &(dyn Fn(Rect, &TileImage) + Sync),
     ) -> Result<(), Cancelled> {
         let started = Instant::now();
         let tiles = Rect::tiles(options);
         let mut frame =
             Frame::following(self.last.take(), self.taken.take(), scene, options, tiles.len(), self.expects_more);
-        let tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
+        let mut tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
+        tracer.hides_sky = self.hides_sky;
         let (view, preparing) = (View::new(scene, options), started.elapsed());
 
         // An earlier run may not have asked for depths.
@@ -176,14 +230,7 @@ impl Renderer {
             Ok(effort)
         };
         let work = tiles.par_iter().zip(&mut frame.tiles).with_max_len(1).filter(|(tile, _)| is_chosen(**tile));
-        let effort = work.map(finish_tile).try_reduce(Effort::default, |a, b| {
-            Ok(Effort {
-                tracing: a.tracing + b.tracing,
-                pixels_traced: a.pixels_traced + b.pixels_traced,
-                pixels_kept: a.pixels_kept + b.pixels_kept,
-                ..a
-            })
-        });
+        let effort = work.map(finish_tile).try_reduce(Effort::default, |a, b| Ok(a.plus(b)));
         drop(tracer);
         if watch.cancel.is_set() {
             // Lighting that was cut short holds anything.

@@ -124,7 +124,7 @@ pub fn rasterise(drawings: &[&Drawing], size: [u32; 2]) -> Vec<Pixel> {
 
 /// Puts `top` over `pixel`.
 #[inline(always)]
-pub fn lay_over(pixel: &mut Pixel, top: Vec4) {
+fn lay_over(pixel: &mut Pixel, top: Vec4) {
     *pixel = if top.w >= 1.0 { top } else { top + Vec4::from(*pixel) * (1.0 - top.w) }.into();
 }
 

@@ -48,6 +48,21 @@ fn cels_lie_over_and_under_the_3d_picture() {
 }
 
 #[test]
+fn an_under_cel_hides_the_sky_and_changes_nothing_beside_it() {
+    let desk = desk(
+        "camera { orthographic location <0.5, 0.5, -4> right x } sky_sphere { pigment { rgb <0, 1, 1> } }
+        box { <0, 0.9, 0>, <1, 1, 1> pigment { rgbf <0, 1, 0, 1> } }
+        box { <0, 0.7, 0>, <1, 0.8, 1> pigment { rgb 0 } finish { reflection 1 } }
+        cel { Ring fill rgb x under } cel { circle { <500, 50>, 40 } fill rgb x opacity 0.5 under }",
+    );
+    let (through_glass, in_a_mirror) = ([500, 950], [500, 750]);
+    assert_eq!(
+        colours(&desk, "--at 0", [[250, 500], [500, 500], [500, 50], through_glass, in_a_mirror]),
+        [[255, 0, 0, 255], [0, 255, 255, 255], [188, 188, 188, 255], [0, 255, 0, 255], [0, 255, 255, 255]]
+    );
+}
+
+#[test]
 fn a_stroke_leaves_a_tape_open_and_a_fill_closes_it() {
     let places = [[500, 500], [500, 250]];
     for (paint, reds) in [("stroke rgb 1 width 40", [0, 0]), ("fill rgb 1", [255, 255])] {

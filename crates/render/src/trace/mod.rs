@@ -79,6 +79,8 @@ pub(crate) struct Tracer<'a> {
     cancel: Cancel,
     rules: Rules,
     alpha: bool,
+    /// Whether rays from the camera, unless reflected, see nothing where they would see the sky.
+    pub hides_sky: bool,
     palette: Palette<'a>,
     lamps: Vec<Lamp<'a>>,
     has_two_sided_surfaces: bool,
@@ -112,6 +114,7 @@ impl<'a> Tracer<'a> {
             cancel: cancel.clone(),
             rules,
             alpha: options.alpha,
+            hides_sky: false,
             palette: Palette::new(stage, &rules),
             lamps: Lamp::all(stage, scene.settings.noise),
             has_two_sided_surfaces: stage.traits.iter().any(|traits| traits.double_illuminate),

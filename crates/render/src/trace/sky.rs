@@ -20,6 +20,9 @@ impl Walk<'_> {
                 (sky.pigments.iter().rev().map(|pigment| pigment.colours(probe)).collect(), sky.emission);
         }
         let look = |index: usize, sees_through: bool| {
+            if sees_through && self.tracer.hides_sky {
+                return (Rgb::ZERO, 1.0);
+            }
             behind_all(scene, layers.iter().map(|layer: &Colours| layer.get(index)), emission, alpha, sees_through)
         };
         let (mut colours, transparency) = (colours.slices_mut(), &mut transparency[..]);
