@@ -54,7 +54,8 @@ pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options)
         }
         None => {
             let mut picture = unpainted(options, scene);
-            Painting::new(&[under, over].concat(), size).paint(&mut picture.pixels, Some(plain_sky(scene, options.alpha)));
+            Painting::new(&[under, over].concat(), size)
+                .paint(&mut picture.pixels, Some(plain_sky(scene, options.alpha)));
             picture
         }
     };

@@ -106,7 +106,13 @@ impl Renderer {
     }
 
     /// The chosen tiles, with the cels that lie under them.
-    fn trace(&mut self, scene: &Scene, options: &Options, watch: &Watch, is_chosen: Choice) -> Result<Picture, Cancelled> {
+    fn trace(
+        &mut self,
+        scene: &Scene,
+        options: &Options,
+        watch: &Watch,
+        is_chosen: Choice,
+    ) -> Result<Picture, Cancelled> {
         let started = Instant::now();
         let Some(underlay) = Underlay::of(scene, options) else {
             self.skyless = None;
@@ -116,7 +122,11 @@ impl Renderer {
         let (mut chosen, mut area) = (0, 0);
         for tile in Rect::tiles(options).into_iter().filter(|&tile| is_chosen(tile)) {
             (chosen, area) = (chosen + 1, area + tile.area());
-            needed.iter_mut().zip(underlay.needs(tile)).filter(|(_, is_needed)| *is_needed).for_each(|(tiles, _)| tiles.push((tile.top, tile.left)));
+            needed
+                .iter_mut()
+                .zip(underlay.needs(tile))
+                .filter(|(_, is_needed)| *is_needed)
+                .for_each(|(tiles, _)| tiles.push((tile.top, tile.left)));
         }
         // A tile that is traced twice still counts once.
         let weight = f64::from(chosen) / (needed[0].len() + needed[1].len()) as f64;
@@ -127,13 +137,15 @@ impl Renderer {
             if tiles.is_empty() {
                 return Ok(Picture::blank(options, scene.settings.gamma));
             }
-            let picture = renderer.trace_tiles(scene, options, &watch, &|tile| tiles.binary_search(&(tile.top, tile.left)).is_ok())?;
+            let picture = renderer
+                .trace_tiles(scene, options, &watch, &|tile| tiles.binary_search(&(tile.top, tile.left)).is_ok())?;
             effort = effort.plus(renderer.effort);
             Ok(picture)
         };
         let plain = trace(self, options, &needed[0])?;
         let expects_more = self.expects_more;
-        let skyless = self.skyless.get_or_insert_with(|| Self { expects_more, hides_sky: true, ..Self::default() }.into());
+        let skyless =
+            self.skyless.get_or_insert_with(|| Self { expects_more, hides_sky: true, ..Self::default() }.into());
         let skyless = trace(skyless, &Options { alpha: true, ..options.clone() }, &needed[1])?;
         let traced_share = effort.pixels_traced as f64 / (effort.pixels_traced + effort.pixels_kept).max(1) as f64;
         let pixels_traced = (area as f64 * traced_share) as usize;
@@ -141,7 +153,13 @@ impl Renderer {
         Ok(underlay.blend(plain, &skyless))
     }
 
-    fn trace_tiles(&mut self, scene: &Scene, options: &Options, watch: &Watch, is_chosen: Choice) -> Result<Picture, Cancelled> {
+    fn trace_tiles(
+        &mut self,
+        scene: &Scene,
+        options: &Options,
+        watch: &Watch,
+        is_chosen: Choice,
+    ) -> Result<Picture, Cancelled> {
         watch.journal.inspect(|journal| journal.turn_page());
         let mut picture = Picture::blank(options, scene.settings.gamma);
         let bands: Vec<_> = picture.bands().map(Mutex::new).collect();

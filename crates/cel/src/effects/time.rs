@@ -17,7 +17,11 @@ pub(super) const KINDS: &[Kind] = &[
         "hold",
         "Shows only every so many frames: shooting on twos.",
         &[amount("frames", 1.0, "how long each is held").at_least(1.0).shown("5")],
-        |cue, figure| retimed(cue, figure, |_| retime::held(cue.moment.frame_clock(), 0.0, cue.moment.frame, cue.number("frames"))),
+        |cue, figure| {
+            retimed(cue, figure, |_| {
+                retime::held(cue.moment.frame_clock(), 0.0, cue.moment.frame, cue.number("frames"))
+            })
+        },
     )
     .on_time(),
     Kind::drawing(
@@ -99,7 +103,8 @@ fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
         "mirror" => retimed(cue, figure, |clock| retime::to_and_fro(clock, count)),
         "build" if laps > 0.0 => {
             let moment = cue.repeated(3)?;
-            let [now, first, last] = [moment.retimed(in_lap), moment.at(0.0), moment.at(1.0)].map(|then| figure.draw(&then));
+            let [now, first, last] =
+                [moment.retimed(in_lap), moment.at(0.0), moment.at(1.0)].map(|then| figure.draw(&then));
             blend_times(cue, now?, &[first?, last?], |now, others| now + (others[1] - others[0]) * laps)
         }
         _ => retimed(cue, figure, in_lap),
@@ -172,8 +177,9 @@ fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     let farthest =
         start.bounds().corners().iter().map(|corner| corner.distance(leader)).fold(measured.side * 1e-6, f64::max);
     let step = cue.number("delay") * farthest / measured.side / STEPS as f64;
-    let mut others =
-        (1..=STEPS).map(|age| figure.draw(&moment.retimed(|clock| clock - step * age as f64))).collect::<Result<Vec<_>>>()?;
+    let mut others = (1..=STEPS)
+        .map(|age| figure.draw(&moment.retimed(|clock| clock - step * age as f64)))
+        .collect::<Result<Vec<_>>>()?;
     others.push(start);
     blend_times(cue, figure.draw(&moment)?, &others, |now, others| {
         let age = (others[STEPS].distance(leader) / farthest * STEPS as f64).min(STEPS as f64);

@@ -117,12 +117,18 @@ impl Baking {
                 left.remove(file);
                 script.replace(constructs.iter().cloned());
                 if let Err(line) = script.spell_out(hints) {
-                    refuse!("{}:{line}: a `scale` that is keyed to 0 cannot be exported with a directive in its value: put the value in parentheses", file.display());
+                    refuse!(
+                        "{}:{line}: a `scale` that is keyed to 0 cannot be exported with a directive in its value: put the value in parentheses",
+                        file.display()
+                    );
                 }
             }
         }
         if let Some(file) = left.first() {
-            refuse!("{} holds words or values that POV-Ray cannot take, but is not copied by the export: move them", file.display());
+            refuse!(
+                "{} holds words or values that POV-Ray cannot take, but is not copied by the export: move them",
+                file.display()
+            );
         }
         Ok(())
     }
@@ -157,7 +163,8 @@ impl Baking {
             let arrays = varying.filter_map(|(name, place, site)| Some(site.arrays(&name, frame.get(place)?)));
             let text = format!("// Frame {number}\n{}", arrays.collect::<String>());
             folder.put(&format!("baked/frame{number}.inc"), text.as_bytes())
-        }).map(drop)
+        })
+        .map(drop)
     }
 }
 

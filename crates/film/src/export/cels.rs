@@ -18,7 +18,9 @@ pub fn are_in(scene: &Scene, quality: u8) -> Result<bool> {
         refuse!("POV-Ray can show cels only through a perspective or orthographic camera with no focal blur or normal");
     }
     if quality < 6 && !scene.cels.is_empty() {
-        refuse!("POV-Ray sees through nothing at quality {quality}, so cels would hide all else: use --quality 6 or more");
+        refuse!(
+            "POV-Ray sees through nothing at quality {quality}, so cels would hide all else: use --quality 6 or more"
+        );
     }
     Ok(!scene.cels.is_empty())
 }

@@ -168,10 +168,7 @@ mod tests {
     fn tracks_become_one_operand() {
         let cases = [
             ("2*From (0, f(1)) To (1, 2)*y", "2*(From (0, f(1)) To (1, 2))*y"),
-            (
-                "scale From(0,0) /* ) */ To_Using(1,1,\")\") }",
-                "scale (From(0,0) /* ) */ To_Using(1,1,\")\")) }",
-            ),
+            ("scale From(0,0) /* ) */ To_Using(1,1,\")\") }", "scale (From(0,0) /* ) */ To_Using(1,1,\")\")) }"),
             (
                 "From(0,0) #for (I,1,3) #local J=I; To(J,1) #end #end",
                 "(From(0,0) #for (I,1,3) #local J=I; To(J,1) #end) #end",

@@ -130,16 +130,22 @@ impl Parser {
 
     pub(super) fn take_hints(&mut self) -> Vec<HintedPlace> {
         let (hints, library) = (std::mem::take(&mut self.oven.hints), &self.library);
-        let place = |(at, hint)| (library.source(Span(at)).text.path().to_owned(), library.offsets.get(at) as usize, hint);
+        let place =
+            |(at, hint)| (library.source(Span(at)).text.path().to_owned(), library.offsets.get(at) as usize, hint);
         hints.into_iter().map(place).collect()
     }
 
     /// Reads the expression that has been peeked, before which POV-Ray needs the word `color` if it `is_colour`.
-    pub fn bare_colour<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>, is_colour: impl FnOnce(&T) -> bool) -> Result<T> {
+    pub fn bare_colour<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+        is_colour: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
         if !self.setup.bake {
             return read(self);
         }
-        let (mut start, calls): (_, Vec<_>) = (self.span, self.calls.iter().map(|call| (call.serial, call.site)).collect());
+        let (mut start, calls): (_, Vec<_>) =
+            (self.span, self.calls.iter().map(|call| (call.serial, call.site)).collect());
         let value = read(self)?;
         // A macro that gives nothing else may serve in sums too, so the word goes before its call.
         for (depth, &(serial, site)) in calls.iter().enumerate().rev() {

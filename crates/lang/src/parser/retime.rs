@@ -21,8 +21,9 @@ impl Parser {
 
     /// The clock of the first frame, and the time from one frame to the next. `clock_delta` has too few digits for that.
     pub(crate) fn frame_times(&mut self) -> [f64; 2] {
-        let [start, end, first, last] = [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
-            .map(|symbol| self.frame_variable(symbol).parts[0]);
+        let [start, end, first, last] =
+            [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
+                .map(|symbol| self.frame_variable(symbol).parts[0]);
         [start, if last > first { (end - start) / (last - first) } else { 0.0 }]
     }
 
