@@ -69,6 +69,8 @@ sphere { 0, 1 pigment { Tint() transmit 0.2 } scale Pop() translate x }
 sphere { 0, 1 pigment{From (0, y) To (1, 1) * 0.5} scale <1, Pop(), 1> translate 3 * x }
 box { -0.5, 0.5 pigment { rgb 1 - Tint() * <1, 1, 1, 1, 0> transmit 0 } scale 2 * From (0.5, 0) To (1, 0.5) translate 2 * y }
 Ball(From (0, x) To (1, y))
+#declare Paints = array[1][1] { { From (0, z) To (1, y) } }
+sphere { <2, 2, 0>, 0.5 pigment { Paints[0][I - I] } }
 sky_sphere { pigment { gradient y pigment_map { [0 Tint()] [1 gradient x color_map { [0 From (0, x) To (1, y)] [1 Tint()] }] } } }
 fog { distance 50 From (0, rgbt 0.5) To (1, rgbt 0.8) }
 "#;

@@ -145,7 +145,7 @@ impl Parser {
             return read(self);
         }
         let (mut start, calls): (_, Vec<_>) =
-            (self.span, self.calls.iter().map(|call| (call.serial, call.site)).collect());
+            (self.start_of_peeked(), self.calls.iter().map(|call| (call.serial, call.site)).collect());
         let value = read(self)?;
         // A macro that gives nothing else may serve in sums too, so the word goes before its call.
         for (depth, &(serial, site)) in calls.iter().enumerate().rev() {
@@ -160,6 +160,18 @@ impl Parser {
             self.hint(start, Hint::Colour);
         }
         Ok(value)
+    }
+
+    /// An element has been read up to its last token, so its start lies before its subscripts.
+    fn start_of_peeked(&self) -> Span {
+        let mut depth = 0;
+        let is_start = |&at: &u32| {
+            let token = self.library.token(at);
+            depth += i32::from(token == Token::CloseBracket) - i32::from(token == Token::OpenBracket);
+            depth == 0 && matches!(token, Token::Word(_)) && self.library.token(at.saturating_sub(1)) != Token::Dot
+        };
+        let start = if self.token == Token::Element { (0..=self.span.0).rev().find(is_start) } else { None };
+        start.map_or(self.span, Span)
     }
 
     /// Explains why a name that the scene has declared is missing during an export.
