@@ -73,11 +73,12 @@ impl Session {
         self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
     }
 
-    /// The scene's own meaning for a word wins, so variables named as keys are renamed. Says so if one cannot be.
-    pub fn can_take_keys(&mut self) -> bool {
+    /// The scene's own meaning for a word wins, so variables named as keys are renamed, within the step of undo that has
+    /// this label. Says so if one cannot be.
+    pub fn can_take_keys(&mut self, label: &str) -> bool {
         while let Some(old) = self.document.script(0).taken_key_word().map(str::to_owned)
             && let Some((new, edits)) = self.document.script(0).rename_variable(&old)
-            && self.edit("Rename", 0, |_| Some(edits))
+            && self.edit(label, 0, |_| Some(edits))
         {
             self.say(format!("The variable {old} is now {new}, since keys need that word."));
         }
@@ -101,7 +102,7 @@ impl Session {
     /// Adds a key that starts at the playhead, lasts a second, and does something that can be seen.
     pub fn add_key(&mut self, kind: Kind) {
         const LABEL: &str = "Add key";
-        if !self.can_take_keys() {
+        if !self.can_take_keys(LABEL) {
             return;
         }
         let Some((node, place)) = self.node().cloned().zip(self.place()) else { return };

@@ -79,7 +79,8 @@ impl Session {
 
     /// Transforms the selection by the whole of a drag so far. With auto-key, that is keyed at the playhead.
     pub fn transform(&mut self, kind: Kind, by: DVec3, pivot: Pivot) {
-        if self.auto_key && !self.can_take_keys() {
+        // A drag starts again from the text before its step, so this needs a step of its own.
+        if self.auto_key && !self.can_take_keys("Rename") {
             return;
         }
         let (Some(place), label) = (self.place(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
@@ -97,7 +98,7 @@ impl Session {
     /// Puts the camera where the view is, and looks through it. With auto-key, that is keyed at the playhead.
     pub fn set_camera_from_view(&mut self) {
         const LABEL: &str = "Set camera";
-        if self.auto_key && !self.can_take_keys() {
+        if self.auto_key && !self.can_take_keys(LABEL) {
             return;
         }
         let Some((orbit, snapshot)) = self.orbit.zip(self.news.snapshot.clone()) else { return };

@@ -72,6 +72,8 @@ fn a_scene_with_its_own_use_for_a_key_word_is_not_broken_by_a_key() {
         window.text().contains("#declare From_ = 1; #declare To_ = From_;")
             && window.text().contains("translate From (")
     );
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(window.text().ends_with("#declare From = 1; #declare To = From;\n"));
 
     let scene = format!("{SCENE}#declare From = 1; #include \"part.inc\"\n");
     let mut window = Window::on(&[("scene.pov", &scene), ("part.inc", "#declare Twice = 2 * From;")]);
