@@ -1,4 +1,4 @@
-//! Finding which of many boxes hold a place.
+//! Finding which of many boxes hold a place, or meet another box.
 
 use crate::{DVec2, Rect};
 
@@ -36,6 +36,15 @@ impl Bands {
         let holds = move |Rect { min, max }| place.cmpge(min).all() && place.cmple(max).all();
         self.bands[self.band(place)].iter().copied().filter(move |&number| holds(self.boxes[number]))
     }
+
+    /// The numbers of the boxes, in rising order.
+    pub(crate) fn meeting(&self, area: Rect) -> Vec<usize> {
+        let near = (self.band(area.min)..=self.band(area.max)).flat_map(|band| &self.bands[band]);
+        let mut numbers: Vec<_> = near.copied().filter(|&number| self.boxes[number].meets(area)).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
 }
 
 #[cfg(test)]
@@ -56,6 +65,9 @@ mod tests {
             for at in (0..200).map(|_| place(DVec2::from(reach) + 8.0) - 2.0) {
                 let holds = |&number: &usize| boxes[number].union(Rect::around([at])) == boxes[number];
                 assert!(bands.holding(at).eq((0..boxes.len()).filter(holds)), "{at}");
+                let area = Rect::around([at, at + 7.0]);
+                let meeting = (0..boxes.len()).filter(|&number| boxes[number].meets(area));
+                assert!(meeting.eq(bands.meeting(area)), "{at}");
             }
         }
     }

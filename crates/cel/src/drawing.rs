@@ -1,6 +1,7 @@
 //! A drawing at one moment: painted parts, and the box that effects measure by.
 
-use crate::{Colour, Join, Outline, Paint, Stroke};
+use crate::plane::growth;
+use crate::{Colour, Join, Matte, Outline, Paint, Stroke};
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Shared};
 use std::collections::BTreeMap;
@@ -42,6 +43,10 @@ impl Rect {
 
     pub(crate) fn meets(&self, other: Self) -> bool {
         self.max.cmpge(other.min).all() && self.min.cmple(other.max).all()
+    }
+
+    pub(crate) fn grown(self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
     }
 
     /// Whether it sticks out of another by no more than `slack`.
@@ -109,24 +114,6 @@ pub struct Veil {
     pub group: u32,
 }
 
-/// A drawing that says where others are seen.
-#[derive(Clone, Debug, Content)]
-pub struct Matte {
-    pub drawing: Drawing,
-    pub shows: Shows,
-    /// The width of its blurred edge.
-    pub soft: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
-pub enum Shows {
-    /// What lies under the matte's paint.
-    Inside,
-    Outside,
-    /// As much as the paint is light. Its greys are plain shares, in no colour space.
-    Light,
-}
-
 impl Part {
     /// Filled even-odd with [`Paint::Plain`].
     pub fn plain(outlines: Vec<Outline>) -> Self {
@@ -147,12 +134,14 @@ impl Part {
 
     /// A box that holds all its paint. It is quicker to find than the bounds.
     pub(crate) fn reach(&self) -> Rect {
-        let handles = self.outlines.iter().flat_map(|outline| outline.handles.iter().flatten().flatten());
-        let hull = Rect::around(self.outlines.iter().flat_map(|outline| &outline.points).chain(handles).copied());
-        let spill = self.stroke.as_ref().map_or(0.0, |stroke| {
+        self.outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union).grown(self.spill())
+    }
+
+    /// Its stroke lies no further than this from the outlines.
+    pub(crate) fn spill(&self) -> f64 {
+        self.stroke.as_ref().map_or(0.0, |stroke| {
             stroke.width.max(0.0) * if let Join::Mitre(limit) = stroke.join { limit.max(1.0) } else { 1.0 }
-        });
-        Rect { min: hull.min - spill, max: hull.max + spill }
+        })
     }
 
     /// Neighbours that share their outermost veil, or have none, once `lifted` veils are taken off.
@@ -206,16 +195,13 @@ impl Drawing {
 
     /// Moves outlines, paint and mattes, and scales strokes. Curves stay curves, and `rest` stays where it is.
     pub fn transform(&mut self, affine: &DAffine2) {
-        let growth = affine.matrix2.determinant().abs().sqrt();
+        let growth = growth(affine);
         for part in &mut self.parts {
             part.outlines.iter_mut().for_each(|outline| outline.transform(affine));
             part.paints_mut().for_each(|paint| paint.transform(affine));
             part.stroke.iter_mut().for_each(|stroke| stroke.width *= growth);
         }
-        self.change_mattes(|matte| {
-            matte.drawing.transform(affine);
-            matte.soft *= growth;
-        });
+        self.change_mattes(|matte| matte.transform(affine));
     }
 
     /// Scaled evenly, and centred, so that it just fits a box.

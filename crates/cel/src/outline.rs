@@ -111,6 +111,11 @@ impl Outline {
         bounds
     }
 
+    /// Around its points and handles. It holds the bounds, and is quicker to find.
+    pub(crate) fn hull(&self) -> Rect {
+        Rect::around(self.points.iter().chain(self.handles.iter().flatten().flatten()).copied())
+    }
+
     /// Of the polygon through the points. Positive if it runs anticlockwise.
     pub fn area(&self) -> f64 {
         let Some(&origin) = self.points.first() else { return 0.0 };

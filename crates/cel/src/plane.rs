@@ -27,3 +27,8 @@ pub(crate) fn rotation(angle: f64) -> DMat2 {
     let x_axis = direction(angle);
     DMat2::from_cols(x_axis, x_axis.perp())
 }
+
+/// The factor by which a map scales widths.
+pub(crate) fn growth(affine: &glam::DAffine2) -> f64 {
+    affine.matrix2.determinant().abs().sqrt()
+}

@@ -1,7 +1,7 @@
 //! Bending a drawing by any smooth map of the plane.
 
 use crate::outline::on_edge;
-use crate::{Drawing, Lattice, Outline, Paint, Rect};
+use crate::{Drawing, Lattice, Matte, Outline, Paint, Rect};
 use glam::{DAffine2, DVec2};
 
 /// An edge is first cut into pieces no longer than this share of the drawing, so that no bend is stepped over.
@@ -27,7 +27,11 @@ impl Drawing {
             }
             part.outlines.iter_mut().for_each(|outline| outline.warp(tolerance, longest, map));
         }
-        self.change_mattes(|matte| matte.drawing.warp(tolerance, map));
+        self.change_mattes(|matte| {
+            let mut drawing = matte.drawing();
+            drawing.warp(tolerance, map);
+            *matte = Matte::new(drawing, matte.shows, matte.soft);
+        });
     }
 }
 

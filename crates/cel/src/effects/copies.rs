@@ -89,7 +89,7 @@ pub(super) const KINDS: &[Kind] = &[
         ],
         |cue, drawing| {
             let shows = if cue.is_on("invert") { Shows::Outside } else { Shows::Inside };
-            let matte = Matte { drawing: cue.drawing("drawing")?, shows, soft: cue.length("soft") };
+            let matte = Matte::new(cue.drawing("drawing")?, shows, cue.length("soft"));
             drawing.veil(Veil { opacity: 1.0, matte: Some(matte), group: drawing.digest().0[0] as u32 });
             Ok(())
         },
@@ -117,12 +117,9 @@ pub(super) const KINDS: &[Kind] = &[
 fn explode(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let (distance, origin, seed) = (cue.number("distance"), cue.place("at"), cue.seed());
     let (spin, fall) = (cue.angle("spin") * distance, DVec2::NEG_Y * (cue.length("gravity") * distance * distance));
-    let (pieces, mut made) = (cut::pieces(cue, drawing)?, 0.0);
+    let pieces = cut::pieces(cue, drawing)?;
     drawing.parts.clear();
     for (number, mut piece) in pieces.into_iter().enumerate() {
-        // Each takes along its own copy of any matte.
-        made += bulk(&piece);
-        cue.afford(made)?;
         let (centre, chance) = (piece.bounds().centre(), scatter(seed, number as u32));
         let flight = (centre - origin) * (2.0 * distance * (1.0 + 0.25 * chance.x)) + fall;
         piece.transform(&(DAffine2::from_translation(flight) * about(centre, rotation(spin * chance.y))));

@@ -2,17 +2,18 @@
 
 use super::{Argument, Effect, Result, Role};
 use crate::plane::rotation;
-use crate::{Colour, Drawing, Figure, Moment, Paint, Rect};
+use crate::{Colour, Drawing, Figure, Moment, Paint, Part, Rect};
 use glam::{DAffine2, DMat2, DVec2};
-use kinora_base::{Content, Shared, random};
 use kinora_motion::{Parts, Track, retime};
+use kinora_base::{Shared, random};
 use std::cell::Cell;
-use std::collections::BTreeMap;
 
 /// The most points that one effect may make for a frame, over all the times that it is drawn.
 pub(super) const MOST_POINTS: f64 = 8e6;
 /// A part costs about as much as this many points.
 pub(super) const PART_BULK: f64 = 16.0;
+/// What a matte's point counts for. It is painted for each copy, but not stored.
+const MATTE_SHARE: f64 = 1.0 / 16.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cue<'a> {
@@ -194,6 +195,8 @@ impl<'a> Cue<'a> {
         let pieces =
             |(start, _, end): (DVec2, _, DVec2)| ((end - start).abs().element_sum() * 24.0 / self.side).min(256.0);
         self.afford(drawing.outlines().flat_map(|outline| outline.edges()).map(pieces).sum())?;
+        // A matte that pieces have shared is bent whole for each, with a call or more for every point.
+        self.afford(drawing.matte_point_count() / 2.0)?;
         let (calls, most_calls) = (Cell::new(0.0), 2.0 * MOST_POINTS / self.moment.repeats);
         drawing.warp(self.moment.tolerance, &|point| {
             calls.set(calls.get() + 1.0);
@@ -216,13 +219,28 @@ impl<'a> Cue<'a> {
 
 /// What a copy of the drawing costs, in points.
 pub(super) fn bulk(drawing: &Drawing) -> f64 {
+    let mut of_mattes = 0.0;
+    add_mattes(&drawing.parts, 0, &mut of_mattes);
+    own_bulk(drawing) + of_mattes * MATTE_SHARE
+}
+
+fn own_bulk(drawing: &Drawing) -> f64 {
     let lattice = |paint: &Paint| if let Paint::Image(_, lattice) = paint { lattice.points.len() } else { 0 };
     let lattices: usize = drawing.parts.iter().filter_map(|part| part.fill.as_ref()).map(lattice).sum();
-    let veils = drawing.parts.iter().flat_map(|part| &part.veils);
-    let mut mattes = BTreeMap::new();
-    mattes.extend(veils.filter_map(|veil| veil.matte.as_ref().map(|matte| (veil.digest(), &matte.drawing))));
-    let mattes: f64 = mattes.into_values().map(|matte| kinora_base::with_stack(|| bulk(matte))).sum();
-    (drawing.point_count() + lattices) as f64 + drawing.parts.len() as f64 * PART_BULK + mattes
+    (drawing.point_count() + lattices) as f64 + drawing.parts.len() as f64 * PART_BULK
+}
+
+/// Adds the bulk of as much of each matte as lies over its parts, until that is more than could be afforded.
+fn add_mattes(parts: &[Part], lifted: usize, sum: &mut f64) {
+    for (veil, group) in Part::by_veil(parts, lifted) {
+        let Some(veil) = veil.filter(|_| *sum * MATTE_SHARE <= MOST_POINTS) else { continue };
+        let near = veil.matte.as_ref().map(|matte| matte.drawing_over(group, 0.0)).unwrap_or_default();
+        *sum += own_bulk(&near);
+        kinora_base::with_stack(|| {
+            add_mattes(&near.parts, 0, sum);
+            add_mattes(group, lifted + 1, sum);
+        });
+    }
 }
 
 pub(super) fn scaling(x: f64, y: f64) -> DMat2 {

@@ -34,6 +34,11 @@ impl Edge {
             Self { top, bottom, x_at_top, x_per_step, weight: sign * (FULL / STEPS as i32) }
         })
     }
+
+    #[inline]
+    pub fn crosses(&self, rows: &Range<usize>) -> bool {
+        self.top < rows.end as i64 * STEPS && self.bottom > rows.start as i64 * STEPS
+    }
 }
 
 /// Room for a band of rows. It is all zero between shapes.
@@ -60,7 +65,7 @@ impl Cells {
         mut paint: impl FnMut(usize, Range<usize>, f32),
     ) {
         let (top, bottom) = (rows.start as i64 * STEPS, rows.end as i64 * STEPS);
-        for edge in edges.iter().filter(|edge| edge.top < bottom && edge.bottom > top) {
+        for edge in edges.iter().filter(|edge| edge.crosses(&rows)) {
             let x_at = |y: i64| edge.x_at_top + edge.x_per_step * (y - edge.top) as f64;
             let (mut y, end) = (edge.top.max(top), edge.bottom.min(bottom));
             while y < end {

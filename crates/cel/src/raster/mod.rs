@@ -172,15 +172,23 @@ impl View {
 
     /// For the pixels in `area`.
     fn mask(&self, matte: &Matte, area: [&Range<usize>; 2]) -> Mask {
-        let items = kinora_base::with_stack(|| self.items(&matte.drawing.parts, 0));
         let spread = matte.soft * self.to_pixels.x_axis.x;
-        if spread <= 1.0 || spread.is_nan() {
-            return Mask::Sharp(items);
-        }
-        let margin = (spread / 2.0 + 3.0) as usize;
+        let margin = if spread > 1.0 { (spread / 2.0 + 3.0) as usize } else { 0 };
         let [columns, rows] = [0, 1].map(|axis| {
             area[axis].start.saturating_sub(margin)..area[axis].end.saturating_add(margin).min(self.size[axis] as usize)
         });
+        let corners = [(columns.start, rows.start), (columns.end, rows.end)].map(|(x, y)| DVec2::new(x as f64, y as f64));
+        let near = matte.drawing_in(Rect::around(corners).transformed(&self.to_pixels.inverse()));
+        let mut items = kinora_base::with_stack(|| self.items(&near.parts, 0));
+        for item in &mut items {
+            if let Body::Shape { edges, .. } = &mut item.body {
+                edges.retain(|edge| edge.crosses(&rows));
+                edges.shrink_to_fit();
+            }
+        }
+        if margin == 0 {
+            return Mask::Sharp(items);
+        }
         let mut pixels = vec![[0.0; 4]; columns.len() * rows.len()];
         paint_in_bands(&items, &mut pixels, columns.clone(), rows.start, None);
         let shares = pixels.iter().map(|pixel| pixel[matte.shows.channel()]).collect();

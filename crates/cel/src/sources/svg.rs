@@ -4,6 +4,7 @@ use super::svg_faults::{at_first, parse, vetted};
 use super::svg_pixels::{Cost, Piece, has_blending, mapped, needs_pixels};
 use super::svg_repairs::{Repaired, repaired};
 use super::{Fault, picture};
+use crate::plane::growth;
 use crate::{
     Bitmap, Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect,
     Shows, Spread, Stroke, Veil,
@@ -104,7 +105,7 @@ fn card(place: Rect) -> Drawing {
 }
 
 fn clip(drawing: Drawing, shows: Shows, group: u32) -> Veil {
-    Veil { opacity: 1.0, matte: Some(Matte { drawing, shows, soft: 0.0 }), group }
+    Veil { opacity: 1.0, matte: Some(Matte::new(drawing, shows, 0.0)), group }
 }
 
 impl Reader<'_> {
@@ -223,7 +224,7 @@ impl Reader<'_> {
         }
         let Some(line) = path.stroke() else { return Ok(Drawing::new(vec![part])) };
         let is_unscaled = self.unscaled.contains(path.id());
-        let undoing = if is_unscaled { self.scale / to_plane.matrix2.determinant().abs().sqrt() } else { 1.0 };
+        let undoing = if is_unscaled { self.scale / growth(to_plane) } else { 1.0 };
         let stroke = Stroke {
             paint: self.paint(line.paint(), line.opacity().get()),
             width: f64::from(line.width().get()) * undoing,

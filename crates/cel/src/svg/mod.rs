@@ -141,7 +141,7 @@ impl Document {
                 continue;
             };
             let (inside, mask) = kinora_base::with_stack(|| {
-                (self.parts(group, lifted + 1), veil.matte.as_ref().map(|matte| self.mask(matte)))
+                (self.parts(group, lifted + 1), veil.matte.as_ref().map(|matte| self.mask(matte, group)))
             });
             text +=
                 &format!("<g opacity=\"{}\"{}>\n{inside}</g>\n", number(veil.opacity.into()), mask.unwrap_or_default());
@@ -149,8 +149,9 @@ impl Document {
         text
     }
 
-    fn mask(&mut self, matte: &Matte) -> String {
-        let (mut drawing, is_inverted) = (matte.drawing.clone(), matte.shows == Shows::Outside);
+    fn mask(&mut self, matte: &Matte, veiled: &[Part]) -> String {
+        // The margin is for the pixels that an edge passes through.
+        let (mut drawing, is_inverted) = (matte.drawing_over(veiled, FIELD / 50.0), matte.shows == Shows::Outside);
         if matte.shows != Shows::Light {
             drawing.recolour(|colour| Colour { rgb: if is_inverted { Rgb::ZERO } else { Rgb::ONE }, ..colour });
         }

@@ -108,7 +108,7 @@ fn mattes_show_the_inside_or_the_outside_and_blur_keeps_the_area() {
         let mut drawing = shape(vec![square(0.0, 1000.0)]);
         drawing.veil(Veil {
             opacity: 1.0,
-            matte: Some(Matte { drawing: shape(vec![square(300.0, 700.0)]), shows, soft }),
+            matte: Some(Matte::new(shape(vec![square(300.0, 700.0)]), shows, soft)),
             group: 0,
         });
         drawing
@@ -122,7 +122,7 @@ fn mattes_show_the_inside_or_the_outside_and_blur_keeps_the_area() {
 fn a_soft_matte_shows_a_small_shape_as_it_does_a_large_one() {
     let through = |outline| {
         let mut drawing = shape(vec![outline]);
-        let matte = Matte { drawing: shape(vec![square(300.0, 700.0)]), shows: Shows::Inside, soft: 170.0 };
+        let matte = Matte::new(shape(vec![square(300.0, 700.0)]), Shows::Inside, 170.0);
         drawing.veil(Veil { opacity: 1.0, matte: Some(matte), group: 0 });
         drawing
     };
@@ -165,4 +165,21 @@ fn an_image_with_an_odd_side_keeps_its_size_when_shown_small() {
     let place = kinora_cel::Rect::around([DVec2::ZERO, DVec2::splat(1000.0)]);
     let image = Part::image(kinora_cel::Bitmap { width: 1025, height: 1, pixels }.into(), place);
     assert_near(covered(&Drawing::new(vec![image])), 800_000.0, 1500.0);
+}
+
+#[test]
+fn a_stretched_matte_shows_through_strokes_and_holes_whose_outlines_lie_beside_the_shape() {
+    let line = Outline::line(points(&[[0.0, 500.0], [1000.0, 500.0]]));
+    let stroked = Part { outlines: vec![line], stroke: Some(Stroke::round(Paint::Plain, 200.0)), ..Part::default() };
+    let holed = Part::plain(vec![square(0.0, 1000.0), square(100.0, 200.0), square(500.0, 550.0)]);
+    // A quarter of the height halves the stroke's width, which so reaches 50 from the line at 125.
+    for (part, lift, expected) in [(stroked, 40.0, 2000.0), (holed, 0.0, 10_000.0 - 50.0 * 12.5)] {
+        let mut drawing = shape(vec![square(500.0, 700.0)]);
+        let matte = Matte::new(Drawing::new(vec![part]), Shows::Inside, 0.0);
+        drawing.veil(Veil { opacity: 1.0, matte: Some(matte), group: 0 });
+        drawing.transform(&DAffine2::from_scale(DVec2::new(1.0, 0.25)));
+        drawing.parts[0].outlines[0].transform(&DAffine2::from_translation(DVec2::Y * lift));
+        let area: f32 = raster::rasterise(&[&drawing], [400, 400]).iter().map(|pixel| pixel[3] * 6.25).sum();
+        assert_near(area.into(), expected, 1.0);
+    }
 }

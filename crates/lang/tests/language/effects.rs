@@ -243,7 +243,7 @@ fn mistakes_are_named_and_runaway_counts_refused() {
         ("fx repeat { From (0, 1) To (1, 1e8) }", "has to be 0 to 10000"),
         ("fx repeat { 5000 } fx repeat { 5000 }", "million points"),
         ("fx spin { clock } fx trail { 999 } fx trail { 999 } fx trail { 999 }", "million points"),
-        ("fx matte { drawing { Moon fx repeat { 500 } } } fx repeat { 5000 }", "million points"),
+        ("fx matte { drawing { Sample fx zigzag { 0.1, 9999 } } } fx repeat { 9999 }", "million points"),
         ("fx poses { { 1 }, { Other } }", "the same outlines and points"),
     ] {
         assert_says(job(PROPS, &format!("Sample {call}"), 100).at(0.5).error(), 2, words);
@@ -322,4 +322,20 @@ fn a_page_of_letters_can_be_staggered() {
         let behind = ended.parts[letter].bounds().min - staggered.parts[letter].bounds().min;
         assert!(behind.abs_diff_eq(DVec2::X * ended.rest.size().x * letter as f64 / 1000.0, 1e-6), "{letter}");
     }
+}
+
+#[test]
+fn thousands_of_pieces_each_take_their_matte_along() {
+    let tiles = |side| {
+        format!("drawing {{ {SQUARE} scale {side}/100 fx repeat {{ 60 dx 10/{side} }} fx repeat {{ 60 dy 10/{side} }} }}")
+    };
+    let dots = "outline { <0, 0>, <600, 0>, <600, 600>, <0, 600> } fx stipple { 1/60 dot 0.9 }";
+    let call = |flight| format!("{dots} fx matte {{ {} }} {flight} translate 200", tiles(4));
+    let cover = |flight| {
+        let drawing = drawn(&job("", &call(flight), 500).at(0.0));
+        kinora_cel::raster::rasterise(&[&drawing], [500, 500]).iter().map(|pixel| f64::from(pixel[3])).sum::<f64>()
+    };
+    let (whole, scattered) = (cover(""), cover("fx explode { 0.2 spin 900 }"));
+    assert!(whole > 5000.0 && (scattered / whole - 1.0).abs() < 0.1, "{whole} {scattered}");
+    assert_says(job("", &call("fx explode { 0.2 } fx wave { 0.1 }"), 500).at(0.0).error(), 2, "million points");
 }
