@@ -40,6 +40,12 @@ impl Moment {
     pub fn frame_clock(&self) -> f64 {
         self.clock - self.drift
     }
+
+    /// For a drawing that will go through `affine`.
+    pub(crate) fn before(&self, affine: &DAffine2) -> Self {
+        let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
+        Self { tolerance: self.tolerance / growth, ..*self }
+    }
 }
 
 #[derive(Clone, Debug, Content)]
@@ -153,8 +159,7 @@ impl Figure {
             }
             Self::Moved(figure, movement, amount) => {
                 let affine = movement.affine(amount, moment);
-                let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
-                let finer = Moment { tolerance: moment.tolerance / growth, ..*moment };
+                let finer = moment.before(&affine);
                 let sight = purpose.sight.map(|sight| Sight { to_plane: sight.to_plane * affine, ..sight });
                 let mut drawing = kinora_base::with_stack(|| figure.draw_for(Purpose { sight, ..purpose }, &finer))?;
                 drawing.transform(&affine);

@@ -107,6 +107,10 @@ impl Style {
         2.0 * widths.map(|width| width.at(clock)[0].abs()).fold(USUAL_WIDTH, f64::max)
     }
 
+    pub(crate) fn has_gradient(&self) -> bool {
+        self.fill.iter().chain(&self.stroke).any(|ink| matches!(ink, Ink::Gradient { .. }))
+    }
+
     pub(crate) fn adds_stroke(&self) -> bool {
         !matches!(self.stroke, None | Some(Ink::None))
     }

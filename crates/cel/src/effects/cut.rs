@@ -106,13 +106,16 @@ pub(super) fn into_piece(drawing: Drawing, number: usize) -> impl Iterator<Item 
     drawing.parts.into_iter().map(move |part| Part { name: Some(name.clone()), ..part })
 }
 
-/// What moves singly: each part, or each run of parts with one name. A lone part falls into its shapes.
+/// Each part, or each run of parts with one name.
+pub(super) fn runs(drawing: &Drawing) -> Vec<Drawing> {
+    let runs = drawing.parts.chunk_by(|a, b| a.name.is_some() && a.name == b.name);
+    runs.map(|run| Drawing { parts: run.to_vec(), rest: drawing.rest }).collect()
+}
+
+/// What moves singly: the [`runs`], or the shapes of a lone part.
 pub(super) fn pieces(cue: &Cue, drawing: &Drawing) -> Result<Vec<Drawing>> {
     let piece = |parts| Drawing { parts, rest: drawing.rest };
-    let [part] = &drawing.parts[..] else {
-        let runs = drawing.parts.chunk_by(|a, b| a.name.is_some() && a.name == b.name);
-        return Ok(runs.map(|run| piece(run.to_vec())).collect());
-    };
+    let [part] = &drawing.parts[..] else { return Ok(runs(drawing)) };
     let nesting = Nesting::new(part, |_| cue.moment.tolerance);
     let nesting = nesting.ok_or_else(|| cue.fault("cannot take apart so many outlines within one another"))?;
     let mut shapes = vec![Vec::new(); part.outlines.len()];

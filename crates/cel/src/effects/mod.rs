@@ -14,6 +14,7 @@ pub mod manual;
 mod noise;
 mod placement;
 mod skeleton;
+mod stagger;
 mod table;
 mod time;
 mod waves;
@@ -104,11 +105,6 @@ impl Effect {
     /// Whether it takes each place of the plane to another, as a move or a warp does.
     pub(crate) fn carries_points(&self) -> bool {
         self.is_in(&["placement", "bends", "waves", "depth"])
-    }
-
-    /// Whether it does the same to a part, whatever other parts there are.
-    fn treats_parts_singly(&self) -> bool {
-        self.kind.name == "fade" || self.kind.name != "random" && self.is_in(&["placement", "bends", "waves"])
     }
 
     fn is_in(&self, groups: &[&str]) -> bool {

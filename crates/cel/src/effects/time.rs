@@ -1,15 +1,14 @@
 //! Effects on time: they draw all that comes before them at other moments.
 
 use super::cue::{Cue, bulk};
-use super::cut::pieces;
 use super::line::Line;
 use super::loudness::BANDS;
+use super::stagger::stagger;
 use super::table::{AT, Kind, Parameter, Sort, VARIANT, amount, number};
 use super::{Argument, Result};
 use crate::outline::on_edge;
 use crate::{Drawing, Figure, Outline};
 use glam::DVec2;
-use kinora_base::random;
 use kinora_motion::retime;
 
 pub(super) const KINDS: &[Kind] = &[
@@ -108,63 +107,6 @@ fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
             blend_times(cue, now?, &[first?, last?], |now, others| now + (others[1] - others[0]) * laps)
         }
         _ => retimed(cue, figure, in_lap),
-    }
-}
-
-fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let (mut drawing, base) = (figure.draw(&cue.repeated(2)?)?, base(figure));
-    let singles = pieces(cue, base.as_ref().unwrap_or(&drawing))?;
-    let count = singles.len();
-    cue.afford(if base.is_some() { singles.iter().map(bulk).sum() } else { bulk(&drawing) * count as f64 })?;
-    let moment = cue.repeated(count)?;
-    let mut shuffled: Vec<usize> = (0..count).collect();
-    shuffled.sort_by_key(|&index| random::mix(cue.seed(), index as u32));
-    drawing.parts.clear();
-    for (index, (chance, single)) in shuffled.into_iter().zip(singles).enumerate() {
-        let from_edge = index.min(count - 1 - index);
-        let rank = match cue.choice("order") {
-            "backward" => count - 1 - index,
-            "outward" => (count - 1) / 2 - from_edge,
-            "inward" => from_edge,
-            "random" => chance,
-            _ => index,
-        };
-        let then = moment.retimed(|clock| clock - cue.number("delay") * rank as f64);
-        let piece = match base {
-            Some(_) => rebased(figure, single).draw(&then)?,
-            None => pieces(cue, &figure.draw(&then)?)?.into_iter().nth(index).unwrap_or_default(),
-        };
-        drawing.parts.extend(piece.parts);
-    }
-    Ok(drawing)
-}
-
-/// The still drawing that a figure starts from, if any piece of it can go through the rest alone.
-fn base(mut figure: &Figure) -> Option<Drawing> {
-    loop {
-        figure = match figure {
-            Figure::Text(text) => return Some(text.drawing()),
-            // Whether a fill reaches mere lines depends on the other parts.
-            Figure::Still(drawing) if drawing.parts.iter().all(|part| part.fill.is_some()) => {
-                return Some(drawing.clone());
-            }
-            Figure::Painted(inner, style) if style.hatch.is_none() => inner,
-            Figure::Faded(inner, _) | Figure::Moved(inner, ..) => inner,
-            Figure::Effect(inner, effect) if effect.treats_parts_singly() => inner,
-            _ => return None,
-        };
-    }
-}
-
-/// A figure with another drawing for its [`base`].
-fn rebased(figure: &Figure, base: Drawing) -> Figure {
-    let inner = |figure: &Figure, base| kinora_base::with_stack(|| rebased(figure, base)).into();
-    match figure {
-        Figure::Painted(figure, style) => Figure::Painted(inner(figure, base), style.clone()),
-        Figure::Faded(figure, opacity) => Figure::Faded(inner(figure, base), opacity.clone()),
-        Figure::Moved(figure, movement, amount) => Figure::Moved(inner(figure, base), *movement, amount.clone()),
-        Figure::Effect(figure, effect) => Figure::Effect(inner(figure, base), effect.clone()),
-        _ => Figure::Still(base),
     }
 }
 

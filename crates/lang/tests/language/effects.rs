@@ -339,3 +339,28 @@ fn thousands_of_pieces_each_take_their_matte_along() {
     assert!(whole > 5000.0 && (scattered / whole - 1.0).abs() < 0.1, "{whole} {scattered}");
     assert_says(job("", &call("fx explode { 0.2 } fx wave { 0.1 }"), 500).at(0.0).error(), 2, "million points");
 }
+
+#[test]
+fn staggered_pieces_are_drawn_alone_as_they_would_be_among_the_others() {
+    let key = "From (0, 0) To (0.5, 1)";
+    let row = |count, own: &str| {
+        let dot = "circle { <100 + 800*I/Count, 300 + 50*mod(I, 3)>, 90 } fill rgb <1, mod(I, 2), 0>";
+        format!("#declare Count = {count}; #for (I, 1, Count) drawing {{ {dot} {own} }} #end")
+    };
+    for (own, all) in [
+        (String::new(), format!("fx flip {{ 40 }} fx zoom {{ {key} }} fx tumble {{ 30 }} fx round {{ 0.01 }}")),
+        (String::new(), format!("fx shadow {{ 0.2 }} fx trim {{ {key} each }} fx brush {{ 0.01 }}")),
+        (String::new(), "fx fade { From (0, 0) To (0.1, 0.5) }".into()),
+        (format!("fx zoom {{ {key} }} opacity 0.5"), "fx spin { 20 }".into()),
+        (format!("translate {key} opacity From (0, 0) To (0.1, 0.5)"), "scale From (0, 1) To (1, 0.5)".into()),
+    ] {
+        // An effect on time stands in the way of taking the figure apart, even one that does nothing.
+        let [alone, among] = ["", "fx loop { 1 }"].map(|between| {
+            let call = format!("{} {all} {between} fx stagger {{ 0.03 }}", row(9, &own));
+            kinora_cel::raster::rasterise(&[&drawn(&job("", &call, 60).at(0.6))], [60, 60])
+        });
+        assert!(alone == among && alone.iter().any(|pixel| pixel[3] > 0.0), "{own} {all}");
+        let many = drawn(&job("", &format!("{} {all} fx stagger {{ 1e-4 }}", row(800, &own)), 60).at(0.6));
+        assert!(many.parts.len() >= 800, "{own} {all}");
+    }
+}
