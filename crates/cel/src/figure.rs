@@ -41,6 +41,11 @@ impl Moment {
         self.clock - self.drift
     }
 
+    /// The tolerance is rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
+    pub(crate) fn for_matching(&self, clock: f64) -> Self {
+        Self { tolerance: f64::from_bits(self.tolerance.to_bits() >> 52 << 52), ..self.at(clock) }
+    }
+
     /// For a drawing that will go through `affine`.
     pub(crate) fn before(&self, affine: &DAffine2) -> Self {
         let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
@@ -176,9 +181,7 @@ impl Figure {
                 let span = progress.span().filter(|_| !purpose.blended && is_end(f64::MIN) && is_end(f64::MAX));
                 let figures = figures.each_ref().map(|end| span.map_or(end, |span| settled(end, span)));
                 let purpose = Purpose { blended: true, sight: None, ..purpose };
-                // Rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
-                let tolerance = f64::from_bits(moment.tolerance.to_bits() >> 52 << 52);
-                let middle = Moment { tolerance, ..moment.at(0.5) };
+                let middle = moment.for_matching(0.5);
                 let found = Match::kept((figures.map(likeness), matching, purpose.stroked, middle).digest(), || {
                     let purpose = Purpose { matched: true, ..purpose };
                     let [a, b] = figures.map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));

@@ -3,13 +3,15 @@
 use super::Result;
 use super::cue::Cue;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, switch};
-use crate::inbetween::{Equalise, Matching, between};
+use crate::inbetween::{Equalise, Match, Matching, between};
 use crate::{Drawing, Figure, Outline};
 use glam::DVec2;
+use kinora_base::Content;
+use kinora_motion::Track;
 
 pub(super) const CHANGE: Kind = Kind::drawing(
     "change",
-    "Inbetweens to another drawing.",
+    "Inbetweens to another drawing. With keys for `progress`, moving drawings are matched as they lie half way.",
     &[
         amount("progress", 0.0, "1 gives the target").shown("1"),
         figure("target", "any drawing").required().shown("Other"),
@@ -63,6 +65,22 @@ pub(super) const SWAP: Kind = Kind::drawing(
 .restless();
 
 fn change(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+    let ends = |cue: &Cue| Result::Ok([figure.draw(&cue.moment)?, cue.drawing("target")?]);
+    let ([from, to], t, target) = (ends(cue)?, cue.number("progress"), cue.figures("target"));
+    let moves = || figure.moves() || target.iter().any(|target| target.moves());
+    let span = cue.track("progress").and_then(Track::span).filter(|_| t != 0.0 && t != 1.0 && moves());
+    let Some([start, end]) = span else { return Ok(between(&from, &to, t, &matching(cue)?, cue.moment.tolerance)) };
+    // One match has to serve all the way, or parts would jump from one partner to another.
+    let mut middle = *cue;
+    middle.moment = cue.moment.for_matching(start.midpoint(end));
+    let matching = Matching { arc: cue.is_on("arc"), ..matching(&middle)? };
+    let found = Match::kept((figure, target, &matching, middle.moment).digest(), || {
+        Result::Ok(Match::new(ends(&middle)?.each_ref(), &matching, false))
+    })?;
+    Ok(found.blend([&from, &to], t, cue.moment.tolerance))
+}
+
+fn matching(cue: &Cue) -> Result<Matching> {
     let equalise = match cue.choice("match") {
         "pad" => Equalise::Pad,
         "split" => Equalise::Split,
@@ -71,9 +89,7 @@ fn change(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     };
     let points: Vec<DVec2> = cue.list("pins").iter().map(|pin| DVec2::from_slice(pin)).collect();
     let (pins, []) = points.as_chunks() else { return Err(cue.fault("needs its `pins` in pairs")) };
-    let matching = Matching { equalise, pins: pins.into(), arc: cue.is_on("arc"), ..Matching::default() };
-    let (from, to) = (figure.draw(&cue.moment)?, cue.drawing("target")?);
-    Ok(between(&from, &to, cue.number("progress"), &matching, cue.moment.tolerance))
+    Ok(Matching { equalise, pins: pins.into(), arc: cue.is_on("arc"), ..Matching::default() })
 }
 
 fn poses(cue: &Cue, figure: &Figure) -> Result<Drawing> {

@@ -17,7 +17,7 @@ use pairing::{PartPair, loops, pair_parts};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The bulk of the matches that are kept. A drawing that moves under `fx change` has a new one in every frame.
+/// The bulk of the matches that are kept. A drawing that moves by an expression of `clock` has a new one in every frame.
 const MOST_KEPT: usize = 1 << 20;
 
 /// How two outlines come to have equally many points.

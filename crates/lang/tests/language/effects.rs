@@ -364,3 +364,18 @@ fn staggered_pieces_are_drawn_alone_as_they_would_be_among_the_others() {
         assert!(many.parts.len() >= 800, "{own} {all}");
     }
 }
+
+#[test]
+fn the_parts_of_a_turning_drawing_keep_their_partners_while_it_changes() {
+    let pair = |y| format!("drawing {{ circle {{ <200, {y}>, 90 }} }} drawing {{ circle {{ <800, {y}>, 90 }} }}");
+    let (turn, progress) = ("From (0, 0) To (1, 300)", "From (0, 0) To (1, 1)");
+    let call = format!("{} fx spin {{ {turn} }} fx change {{ {progress}, drawing {{ {} }} }}", pair(500), pair(400));
+    let mut job = job("", &call, 100);
+    let centres = |step| {
+        let drawing = drawn(&job.at(f64::from(step) / 50.0));
+        [0, 1].map(|part| drawing.parts[part].bounds().centre())
+    };
+    for [before, after] in (0..=50).map(centres).collect::<Vec<_>>().array_windows() {
+        assert!(before.iter().all(|place| after.iter().any(|next| next.distance(*place) < 50.0)), "{before:?}");
+    }
+}
