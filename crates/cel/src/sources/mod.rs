@@ -10,6 +10,7 @@ mod svg_bulk;
 mod svg_faults;
 mod svg_pixels;
 mod svg_repairs;
+mod svg_styles;
 mod text;
 mod type_line;
 

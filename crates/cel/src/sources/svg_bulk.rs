@@ -3,8 +3,9 @@
 
 use super::Fault;
 use super::svg_faults::{Ids, at, is_hidden, link, vetted};
+use super::svg_styles::{Styles, sheets};
 use image::{ImageFormat, ImageReader};
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
+use simplecss::DeclarationTokenizer;
 use std::collections::HashMap;
 use usvg::roxmltree::{Document, Node, NodeId};
 
@@ -24,17 +25,15 @@ struct Bulk {
 
 struct Scales<'a> {
     ids: &'a Ids<'a>,
-    sheet: StyleSheet<'a>,
+    styles: Styles<'a>,
     known: HashMap<NodeId, Bulk>,
 }
 
 /// In elements. `depth` is the length of the chain that led to this file.
 pub(super) fn weigh<'a>(document: &'a Document<'a>, ids: &'a Ids<'a>, depth: usize) -> Result<f64, Fault> {
-    let mut sheet = StyleSheet::new();
-    let styles = document.descendants().filter(|node| node.has_tag_name("style"));
-    styles.filter_map(|node| node.text()).for_each(|text| sheet.parse_more(text));
-    sheet.rules.retain(|rule| rule.declarations.iter().any(|said| targets(ids, said.value).next().is_some()));
-    Ok(Scales { ids, sheet, known: HashMap::new() }.weigh(document.root_element(), depth)?.elements)
+    let sheets = sheets(document);
+    let mut scales = Scales { ids, styles: Styles::new(&sheets), known: HashMap::new() };
+    Ok(scales.weigh(document.root_element(), depth)?.elements)
 }
 
 /// What a property's value refers to, apart from gradients, which cost little.
@@ -90,9 +89,8 @@ impl<'a> Scales<'a> {
     }
 
     fn references(&self, node: Node<'a, 'a>) -> Vec<(&'a str, Node<'a, 'a>)> {
-        let rules = self.sheet.rules.iter().filter(|rule| rule.selector.matches(&Styled(node)));
         let own = DeclarationTokenizer::from(node.attribute("style").unwrap_or_default());
-        let styles = rules.flat_map(|rule| rule.declarations.iter().copied()).chain(own);
+        let styles = self.styles.of(node).into_iter().chain(own);
         let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
         let all = attributes.filter(|(name, _)| *name != "style").chain(styles.map(|said| (said.name, said.value)));
         all.flat_map(|(property, value)| targets(self.ids, value).map(move |target| (property, target))).collect()
@@ -112,29 +110,5 @@ fn weigh_embedded(link: &str, depth: usize) -> Result<f64, Box<dyn std::error::E
             Ok(text) if text.contains("<svg") => Ok(vetted(text, depth)?.1),
             _ => Err("it is not PNG, JPEG, GIF, WebP or plain SVG".into()),
         },
-    }
-}
-
-struct Styled<'a>(Node<'a, 'a>);
-
-impl simplecss::Element for Styled<'_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.0.parent_element().map(Self)
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        self.0.prev_sibling_element().map(Self)
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.0.tag_name().name() == name
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.0.attribute(name).is_some_and(|value| operator.matches(value))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.0.prev_sibling_element().is_none()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Fault;
 use super::svg_bulk::weigh;
+use super::svg_styles::{sheet, statements};
 use std::collections::HashMap;
 use usvg::roxmltree::{Document, Node, ParsingOptions};
 
@@ -60,25 +61,18 @@ fn check_depth(text: &str) -> Result<(), Fault> {
 }
 
 fn check_style_sheet(node: Node) -> Result<(), Fault> {
-    let text: String = node.children().filter_map(|inner| inner.text()).collect();
-    let uncommented = |(number, piece): (usize, &'_ str)| match number {
-        0 => piece.to_owned(),
-        _ => piece.split_once("*/").unwrap_or_default().1.to_owned(),
-    };
-    let text: String = text.split("/*").enumerate().map(uncommented).collect();
+    let text = sheet(node);
     if let Some(word) =
         ["@import", "@keyframes", "var(", "non-scaling-stroke"].into_iter().find(|word| text.contains(word))
     {
         return Err(at(node, format_args!("has `{}`, which is not read in a style sheet", word.trim_end_matches('('))));
     }
-    let mut depth = 0_usize;
-    for piece in text.split_inclusive(['{', '}']) {
-        let selectors = piece.strip_suffix('{').filter(|selectors| depth == 0 && !selectors.contains('@'));
+    for statement in statements(&text) {
+        let selectors = statement.split_once('{').map(|halves| halves.0).filter(|selectors| !selectors.contains('@'));
         let is_unread = |selector: &&str| simplecss::Selector::parse(selector).is_none();
         if let Some(selector) = selectors.and_then(|selectors| selectors.split(',').map(str::trim).find(is_unread)) {
             return Err(at(node, format_args!("has the selector `{selector}`, which is not read")));
         }
-        depth = if piece.ends_with('{') { depth + 1 } else { depth.saturating_sub(1) };
     }
     Ok(())
 }

@@ -1,11 +1,13 @@
-//! What editors write and the SVG library would misread, put into words that it knows.
+//! What editors write and the SVG library would misread or be slow over, put into words that it knows.
 
 use super::Fault;
 use super::svg_faults::at;
+use super::svg_styles::{Styles, sheets};
+use simplecss::Declaration;
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use usvg::roxmltree::{Document, Node};
+use usvg::roxmltree::{Document, Node, NodeId};
 
 const PAINTS: [&str; 5] = ["fill", "stroke", "stop-color", "flood-color", "color"];
 
@@ -23,18 +25,26 @@ pub(super) fn repaired(document: &Document) -> Result<Repaired, Fault> {
         words.filter_map(|word| word.strip_suffix(':')).collect::<HashSet<_>>()
     });
     let is_defined = |name: &str| variables.contains(name);
+    let mut inlined = inlined(document);
     for node in document.descendants().filter(Node::is_element) {
+        let mut added = inlined.as_mut().and_then(|inlined| inlined.remove(&node.id()));
         for attribute in node.attributes().filter(|attribute| attribute.namespace().is_none()) {
             let (name, value) = (attribute.name(), attribute.value());
+            let before = added.take_if(|added| added.0 == name).unwrap_or_default().1;
             let new = match name {
-                "style" => style(node, value, &is_defined)?,
+                "style" => before + &style(node, value, &is_defined)?,
                 _ if PAINTS.contains(&name) => paint(value, &is_defined).ok_or_else(|| unknown(node, value))?.into(),
+                "type" => before + value,
                 _ => continue,
             };
             if new != value {
-                let quoted = new.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
-                edits.push((attribute.range(), format!("{name}=\"{quoted}\"")));
+                edits.push((attribute.range(), written(name, &new)));
             }
+        }
+        if let Some((name, value)) = added {
+            let start = node.range().start;
+            let past_tag = start + source[start..].find([' ', '\t', '\r', '\n', '/', '>']).unwrap_or_default();
+            edits.push((past_tag..past_tag, format!(" {}", written(name, &value))));
         }
         let mut effects = [node.attribute("vector-effect"), node.attribute("style")].into_iter().flatten();
         if effects.any(|value| value.contains("non-scaling-stroke")) {
@@ -54,6 +64,30 @@ pub(super) fn repaired(document: &Document) -> Result<Repaired, Fault> {
         done = range.end;
     }
     Ok(Repaired { text: text + &source[done..], unscaled })
+}
+
+/// What to put at the start of an attribute of each element, so that its own `style` says all and the sheets are passed
+/// over. `None` leaves them to the library: an entity's elements cannot be told apart, and long styles cost more.
+fn inlined(document: &Document) -> Option<HashMap<NodeId, (&'static str, String)>> {
+    const LONGEST: usize = 4096;
+    let sheets = sheets(document);
+    let (styles, root, mut inlined) = (Styles::new(&sheets), document.root_element(), HashMap::new());
+    for node in root.descendants().filter(Node::is_element) {
+        let text = |said: Declaration| [said.name, ":", said.value, if said.important { " !important;" } else { ";" }].concat();
+        let style: String = styles.of(node).into_iter().map(text).collect();
+        if node.range().start < root.range().start || style.len() > LONGEST {
+            return None;
+        } else if node.has_tag_name("style") {
+            inlined.insert(node.id(), ("type", "inlined ".into()));
+        } else if !style.is_empty() {
+            inlined.insert(node.id(), ("style", style));
+        }
+    }
+    Some(inlined)
+}
+
+fn written(name: &str, value: &str) -> String {
+    format!("{name}=\"{}\"", value.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;"))
 }
 
 fn unknown(node: Node, value: &str) -> Fault {

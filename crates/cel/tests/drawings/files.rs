@@ -327,3 +327,27 @@ fn a_chosen_character_map_is_read_in_its_code_page() {
     let (_, pair) = sources::type_line(dejavu::sans::regular(), "eí", sources::Charset::Utf8, DVec2::ZERO).unwrap();
     assert_eq!((pair.max.x * 2048.0).round(), 1260.0 - 113.0 + 193.0 + 623.0);
 }
+
+#[test]
+fn style_sheets_cascade() {
+    let sheets = r#"<style type="text/css">#k { fill: red } .a, .b { fill: blue; font-family: "A&amp;B" } /* } */
+        g > .b.c { fill: red } @media print { .a { fill: red } } .d rect { fill: red } .e { fill: red !important }
+        circle { fill: red } .f { fill: red } [rx] { fill: red }</style>
+        <style>.f { fill: blue }</style><style type="text/other">.a { fill: red }</style>"#;
+    for (body, is_red) in [
+        ("<rect class='a' fill='red' @/>", false),
+        ("<rect class='a' id='k' @/>", true),
+        ("<rect class='a' id='k' style='fill: blue' @/>", false),
+        ("<rect class='c b' @/>", false),
+        ("<g><rect class='c b' @/></g>", true),
+        ("<g class='d'><rect fill='blue' @/></g>", true),
+        ("<rect class='e f' style='fill: blue' @/>", true),
+        ("<rect class='f' @/>", false),
+        ("<rect rx='1' @/>", true),
+        ("<circle r='9' cx='9' cy='9'/>", true),
+    ] {
+        let drawing = read(&page(&[sheets, &body.replace('@', "width='9' height='9'")].concat()));
+        let Some(Paint::Colour(colour)) = drawing.parts[0].fill else { panic!("{body}") };
+        assert_eq!(colour.rgb.to_array(), if is_red { [1.0, 0.0, 0.0] } else { [0.0, 0.0, 1.0] }, "{body}");
+    }
+}
