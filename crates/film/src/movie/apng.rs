@@ -1,17 +1,49 @@
-//! Animated PNG: every colour and level of alpha as rendered.
+//! Animated PNG: every colour and level of alpha as rendered. Of each frame, only the rectangle that changed is stored.
 
-use super::Reel;
-use crate::still::png_encoder;
+use super::{Reel, changed};
+use crate::still::{Raster, image_data, png_encoder};
 use kinora_base::Gamma;
+use png::chunk;
+use rayon::prelude::*;
 use std::io::{self, Write};
 
+/// The `png` crate encodes frames only one after another, so it is handed finished chunks.
 pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
     let mut encoder = png_encoder(&*reel.raster(0)?, Gamma::Srgb, file);
     encoder.set_animated(reel.frames.len() as u32, 0)?;
-    encoder.set_frame_delay(reel.rate.seconds, reel.rate.frames)?;
-    let mut writer = encoder.write_header()?;
-    for index in 0..reel.frames.len() {
-        writer.write_image_data(&reel.raster(index)?.bytes)?;
+    let (mut writer, mut last, mut sequence) = (encoder.write_header()?, None, 0_u32..);
+    let mut next_number = || sequence.next().unwrap_or_default().to_be_bytes();
+    let all: Vec<usize> = (0..reel.frames.len()).collect();
+    for batch in all.chunks(rayon::current_num_threads().min(8)) {
+        let mut rasters = batch.par_iter().map(|&index| reel.raster(index)).collect::<io::Result<Vec<_>>>()?;
+        let frames = rasters.par_iter().enumerate().map(|(at, raster)| {
+            let before = at.checked_sub(1).map(|before| &*rasters[before]).or(last.as_deref());
+            frame(raster, before)
+        });
+        for (&index, (place, data)) in batch.iter().zip(frames.collect::<io::Result<Vec<_>>>()?) {
+            let (place, delay) = (place.map(u32::to_be_bytes), [reel.rate.seconds, reel.rate.frames].map(u16::to_be_bytes));
+            // The two zeros say that the frame stays, and replaces what is under it.
+            writer.write_chunk(chunk::fcTL, &[&next_number(), place.as_flattened(), delay.as_flattened(), &[0, 0]].concat())?;
+            for piece in data.chunks(i32::MAX as usize - 4) {
+                match index {
+                    0 => writer.write_chunk(chunk::IDAT, piece)?,
+                    _ => writer.write_chunk(chunk::fdAT, &[&next_number(), piece].concat())?,
+                }
+            }
+        }
+        last = rasters.pop();
     }
     Ok(writer.finish()?)
+}
+
+/// The width, height, left and top of what has changed, and its image data.
+fn frame(raster: &Raster, before: Option<&Raster>) -> io::Result<([u32; 4], Vec<u8>)> {
+    let &Raster { width, height, channels, ref bytes, .. } = raster;
+    let Some(before) = before else { return Ok(([width, height, 0, 0], image_data(raster)?)) };
+    let stride = width as usize * channels;
+    let [columns, rows] = changed(bytes, &before.bytes, stride);
+    let (left, right, top) = (columns.start / channels, columns.end.div_ceil(channels), rows.start);
+    let lines: Vec<_> = rows.map(|y| &bytes[y * stride..][left * channels..right * channels]).collect();
+    let part = Raster { width: (right - left) as u32, height: lines.len() as u32, bytes: lines.concat(), ..*raster };
+    Ok(([part.width, part.height, left as u32, top as u32], image_data(&part)?))
 }

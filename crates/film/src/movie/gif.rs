@@ -1,6 +1,6 @@
 //! GIF, storing of each frame only what differs from the one before.
 
-use super::Reel;
+use super::{Reel, changed};
 use super::palette::{CLEAR, Palette};
 use super::rate::Rate;
 use crate::still::Raster;
@@ -8,7 +8,6 @@ use gif::{DisposalMethod, Frame};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::ops::Range;
 
 /// About how many pixels of the whole film choose its palette.
 const SAMPLES: usize = 400_000;
@@ -99,16 +98,7 @@ fn frame(indices: &[u8], before: Option<&Vec<u8>>, width: usize) -> Frame<'stati
         Some(before) => indices.iter().zip(before).map(|(&now, &then)| if now == then { CLEAR } else { now }).collect(),
         None => indices.to_vec(),
     };
-    let mut bounds = before.is_none().then(|| (0..width, 0..indices.len() / width));
-    for (y, row) in changes.chunks_exact(width).enumerate() {
-        let is_changed = |&index: &u8| index != CLEAR;
-        if let (Some(left), Some(right)) = (row.iter().position(is_changed), row.iter().rposition(is_changed)) {
-            let (columns, rows) = bounds.get_or_insert((left..left, y..y));
-            *columns = columns.start.min(left)..columns.end.max(right + 1);
-            rows.end = rows.end.max(y + 1);
-        }
-    }
-    let (columns, rows): (Range<usize>, Range<usize>) = bounds.unwrap_or((0..1, 0..1));
+    let [columns, rows] = before.map_or([0..width, 0..indices.len() / width], |before| changed(indices, before, width));
     Frame {
         left: columns.start as u16,
         top: rows.start as u16,

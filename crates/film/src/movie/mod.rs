@@ -21,6 +21,7 @@ use rate::Rate;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -126,6 +127,20 @@ impl<'a> Reel<'a> {
     fn digest(&self) -> Digest {
         (&self.frames, &self.shelf.format, self.rate).digest()
     }
+}
+
+/// The columns and rows that hold all bytes in which two pictures differ. A frame cannot be empty, so it is at least one.
+fn changed(now: &[u8], before: &[u8], stride: usize) -> [Range<usize>; 2] {
+    let mut bounds = None;
+    let lines = now.chunks_exact(stride).zip(before.chunks_exact(stride));
+    for (y, (now, before)) in lines.enumerate().filter(|(_, (now, before))| now != before) {
+        let [columns, rows] = bounds.get_or_insert([Range { start: stride, end: 0 }, y..y]);
+        let differs = |&x: &usize| now[x] != before[x];
+        columns.start = (0..columns.start).find(differs).unwrap_or(columns.start);
+        columns.end = (columns.end..stride).rfind(differs).map_or(columns.end, |x| x + 1);
+        rows.end = y + 1;
+    }
+    bounds.unwrap_or([0..1, 0..1])
 }
 
 /// A file that is made of a whole reel, and made again only if that has changed.

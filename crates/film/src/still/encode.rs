@@ -128,8 +128,6 @@ pub fn png_encoder<W: Write>(raster: &Raster, curve: Gamma, file: W) -> png::Enc
     let mut encoder = png::Encoder::new(file, raster.width, raster.height);
     encoder.set_color([Grayscale, GrayscaleAlpha, Rgb, Rgba][raster.channels - 1]);
     encoder.set_depth(if raster.bits > 8 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
-    encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::Filter::Paeth);
     encoder.set_source_gamma(png::ScaledFloat::from_scaled(match curve {
         Gamma::Linear => 100_000,
         Gamma::Power(exponent) => (100_000.0 / exponent).round() as u32,

@@ -10,6 +10,7 @@ pub(crate) use dither::BAYER_4;
 pub use dither::Dither;
 pub use encode::Encoder;
 pub(crate) use encode::png_encoder;
+pub(crate) use paeth::image_data;
 pub use raster::{Exposure, Quantiser, Raster};
 
 use kinora_base::{Content, Gamma};

@@ -65,6 +65,22 @@ fn a_see_through_gif_leaves_no_trail() {
     assert_eq!(alphas, [255, 0, 0]);
 }
 
+#[test]
+fn an_apng_stores_only_what_changes_and_leaves_no_trail() {
+    let scene = SPOT.replace("120", "280").replace("clock - 0.5", "min(clock, 0.5) - 0.5");
+    let desk = Desk::with(&[("a.pov", &scene)]);
+    ["f.png", "a.apng"].iter().for_each(|name| drop(desk.succeed(&format!("render a.pov --size 64x48 --alpha -o {name}"))));
+    let frames = decode(&desk, "a.apng");
+    assert_eq!(frames.len(), 7);
+    for (number, frame) in (1..).zip(frames) {
+        assert!(*frame.buffer() == desk.image(&format!("f{number:06}.png")), "{number}");
+    }
+    let file = desk.read("a.apng");
+    let controls = file.array_windows::<12>().filter(|bytes| bytes.starts_with(b"fcTL"));
+    let widths: Vec<_> = controls.map(|bytes| bytes[11]).collect();
+    assert!(widths[0] == 64 && widths[1] < 32 && widths[6] == 1, "{widths:?}");
+}
+
 fn tool(desk: &Desk, program: &str, arguments: &str) -> Vec<u8> {
     Outcome::of(&mut desk.command(program, &format!("-v error {arguments}"))).success().stdout
 }
