@@ -38,11 +38,23 @@ pub struct Effort {
 struct Motion {
     link: usize,
     kind: Kind,
+    /// Where its column starts in the Jacobian.
+    column: usize,
+    /// The rows that the column holds, from the first up to the second. Most joints move few of the tasks.
+    rows: [usize; 2],
     /// The range of a step.
     room: [f64; 2],
     step: f64,
     /// The end of the range that the step is held at, if any.
     held: Option<usize>,
+}
+
+impl Motion {
+    /// Its first row, and its column from there on.
+    #[inline]
+    fn effect<'a>(&self, jacobian: &'a [f64]) -> (usize, &'a [f64]) {
+        (self.rows[0], &jacobian[self.column..][..self.rows[1] - self.rows[0]])
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -165,9 +177,11 @@ impl Chain {
         jacobian.clear();
         for (number, Link { joint, play, tasks: mask }) in links.iter().enumerate() {
             let (setting, frame, above) = (&pose.settings[*joint], &pose.frames[*joint], pose.frame_above(*joint).turn);
+            let [first, end] = [mask.trailing_zeros(), u64::BITS - mask.leading_zeros()].map(|bit| bit as usize);
             let mut add = |kind, room, spin: DVec3, drift: DVec3| {
-                motions.push(Motion { link: number, kind, room, step: 0.0, held: None });
-                for (bit, task) in tasks.iter().enumerate() {
+                let (column, rows) = (jacobian.len(), [3 * first, 3 * end]);
+                motions.push(Motion { link: number, kind, column, rows, room, step: 0.0, held: None });
+                for (bit, task) in (first..).zip(&tasks[first..end]) {
                     let end = &pose.frames[task.joint];
                     let change = match task.carried {
                         _ if mask >> bit & 1 == 0 => DVec3::ZERO,
@@ -214,20 +228,22 @@ impl Chain {
             normal.clear();
             normal.resize(rows * rows, 0.0);
             dual.clone_from(errors);
-            for (motion, column) in motions.iter().zip(jacobian.chunks_exact(rows)) {
+            for motion in &*motions {
+                let (first, column) = motion.effect(jacobian);
                 match motion.held {
-                    Some(end) => add_scaled(dual, column, -motion.room[end]),
+                    Some(end) => add_scaled(&mut dual[first..], column, -motion.room[end]),
                     None => {
-                        // Most joints move few of the tasks.
-                        let lower = normal.chunks_exact_mut(rows).enumerate().filter(|(row, _)| column[*row] != 0.0);
-                        lower.for_each(|(row, entries)| add_scaled(&mut entries[..=row], column, column[row]));
+                        for (row, &factor) in (first..).zip(column).filter(|&(_, &factor)| factor != 0.0) {
+                            add_scaled(&mut normal[row * rows..][first..=row], column, factor);
+                        }
                     }
                 }
             }
             solve_symmetric(normal, damping, dual);
             let mut is_settled = true;
-            for (motion, column) in motions.iter_mut().zip(jacobian.chunks_exact(rows)) {
-                let (wish, [low, high]) = (dot(column, dual), motion.room);
+            for motion in &mut *motions {
+                let (first, column) = motion.effect(jacobian);
+                let (wish, [low, high]) = (dot(column, &dual[first..]), motion.room);
                 let held = if wish < low { Some(0) } else { (wish > high).then_some(1) };
                 is_settled &= held == motion.held;
                 (motion.held, motion.step) = (held, wish.max(low).min(high));
@@ -236,8 +252,9 @@ impl Chain {
                 break;
             }
         }
-        for (motion, column) in motions.iter().zip(jacobian.chunks_exact(rows)) {
-            add_scaled(errors, column, -motion.step);
+        for motion in &*motions {
+            let (first, column) = motion.effect(jacobian);
+            add_scaled(&mut errors[first..], column, -motion.step);
         }
         dot(errors, errors)
     }
