@@ -98,7 +98,8 @@ impl Drawing {
     /// Of its mattes, once for each place that they lie in.
     pub(crate) fn matte_point_count(&self) -> f64 {
         let veils = self.parts.iter().flat_map(|part| &part.veils);
-        let counts = veils.filter_map(|veil| veil.matte.as_ref().map(|matte| (veil.digest(), matte.stencil.point_count)));
+        let counts =
+            veils.filter_map(|veil| veil.matte.as_ref().map(|matte| (veil.digest(), matte.stencil.point_count)));
         counts.collect::<BTreeMap<_, _>>().into_values().sum()
     }
 }

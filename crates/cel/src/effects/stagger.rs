@@ -11,7 +11,8 @@ pub(super) fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     let moment = cue.repeated(2)?;
     let mut drawing = figure.draw(&moment)?;
     let count = pieces(cue, &drawing)?.len();
-    let above = Above { moment, is_lone: drawing.parts.len() == 1, zooms: false, measures: false, measures_group: false };
+    let above =
+        Above { moment, is_lone: drawing.parts.len() == 1, zooms: false, measures: false, measures_group: false };
     let singles = apart(cue, figure, above)?.filter(|singles| singles.len() == count);
     cue.afford(bulk(&drawing) * if singles.is_some() { 1.0 } else { count as f64 })?;
     let moment = cue.repeated(count)?;
@@ -106,7 +107,8 @@ fn apart(cue: &Cue, figure: &Figure, above: Above) -> Result<Option<Vec<Single>>
             through(inner, Above { moment, zooms, ..above }, &|inner| Figure::Moved(inner, *movement, amount.clone()))?
         }
         Figure::Effect(inner, effect) if treats_pieces_singly(effect, above) => {
-            let singles = through(inner, Above { measures: true, ..above }, &|inner| Figure::Effect(inner, effect.clone()))?;
+            let singles =
+                through(inner, Above { measures: true, ..above }, &|inner| Figure::Effect(inner, effect.clone()))?;
             singles.filter(|singles| effect.kind.name != "fade" || of_one_source(singles))
         }
         _ => None,

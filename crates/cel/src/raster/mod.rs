@@ -177,7 +177,8 @@ impl View {
         let [columns, rows] = [0, 1].map(|axis| {
             area[axis].start.saturating_sub(margin)..area[axis].end.saturating_add(margin).min(self.size[axis] as usize)
         });
-        let corners = [(columns.start, rows.start), (columns.end, rows.end)].map(|(x, y)| DVec2::new(x as f64, y as f64));
+        let corners =
+            [(columns.start, rows.start), (columns.end, rows.end)].map(|(x, y)| DVec2::new(x as f64, y as f64));
         let near = matte.drawing_in(Rect::around(corners).transformed(&self.to_pixels.inverse()));
         let mut items = kinora_base::with_stack(|| self.items(&near.parts, 0));
         for item in &mut items {

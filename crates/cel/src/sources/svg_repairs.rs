@@ -73,7 +73,9 @@ fn inlined(document: &Document) -> Option<HashMap<NodeId, (&'static str, String)
     let sheets = sheets(document);
     let (styles, root, mut inlined) = (Styles::new(&sheets), document.root_element(), HashMap::new());
     for node in root.descendants().filter(Node::is_element) {
-        let text = |said: Declaration| [said.name, ":", said.value, if said.important { " !important;" } else { ";" }].concat();
+        let text = |said: Declaration| {
+            [said.name, ":", said.value, if said.important { " !important;" } else { ";" }].concat()
+        };
         let style: String = styles.of(node).into_iter().map(text).collect();
         if node.range().start < root.range().start || style.len() > LONGEST {
             return None;

@@ -21,7 +21,8 @@ pub(super) fn sheet(node: Node) -> String {
 }
 
 pub(super) fn sheets(document: &Document) -> Vec<String> {
-    let is_css = |node: &Node| node.attribute("type").is_none_or(|it| it.is_empty() || it.eq_ignore_ascii_case("text/css"));
+    let is_css =
+        |node: &Node| node.attribute("type").is_none_or(|it| it.is_empty() || it.eq_ignore_ascii_case("text/css"));
     document.descendants().filter(|node| node.has_tag_name("style")).filter(is_css).map(sheet).collect()
 }
 

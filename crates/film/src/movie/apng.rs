@@ -21,9 +21,13 @@ pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
             frame(raster, before)
         });
         for (&index, (place, data)) in batch.iter().zip(frames.collect::<io::Result<Vec<_>>>()?) {
-            let (place, delay) = (place.map(u32::to_be_bytes), [reel.rate.seconds, reel.rate.frames].map(u16::to_be_bytes));
+            let (place, delay) =
+                (place.map(u32::to_be_bytes), [reel.rate.seconds, reel.rate.frames].map(u16::to_be_bytes));
             // The two zeros say that the frame stays, and replaces what is under it.
-            writer.write_chunk(chunk::fcTL, &[&next_number(), place.as_flattened(), delay.as_flattened(), &[0, 0]].concat())?;
+            writer.write_chunk(
+                chunk::fcTL,
+                &[&next_number(), place.as_flattened(), delay.as_flattened(), &[0, 0]].concat(),
+            )?;
             for piece in data.chunks(i32::MAX as usize - 4) {
                 match index {
                     0 => writer.write_chunk(chunk::IDAT, piece)?,

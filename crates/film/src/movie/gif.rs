@@ -1,8 +1,8 @@
 //! GIF, storing of each frame only what differs from the one before.
 
-use super::{Reel, changed};
 use super::palette::{CLEAR, Palette};
 use super::rate::Rate;
+use super::{Reel, changed};
 use crate::still::Raster;
 use gif::{DisposalMethod, Frame};
 use rayon::prelude::*;

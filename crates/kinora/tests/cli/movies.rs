@@ -69,7 +69,9 @@ fn a_see_through_gif_leaves_no_trail() {
 fn an_apng_stores_only_what_changes_and_leaves_no_trail() {
     let scene = SPOT.replace("120", "280").replace("clock - 0.5", "min(clock, 0.5) - 0.5");
     let desk = Desk::with(&[("a.pov", &scene)]);
-    ["f.png", "a.apng"].iter().for_each(|name| drop(desk.succeed(&format!("render a.pov --size 64x48 --alpha -o {name}"))));
+    ["f.png", "a.apng"]
+        .iter()
+        .for_each(|name| drop(desk.succeed(&format!("render a.pov --size 64x48 --alpha -o {name}"))));
     let frames = decode(&desk, "a.apng");
     assert_eq!(frames.len(), 7);
     for (number, frame) in (1..).zip(frames) {

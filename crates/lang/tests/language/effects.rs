@@ -327,7 +327,9 @@ fn a_page_of_letters_can_be_staggered() {
 #[test]
 fn thousands_of_pieces_each_take_their_matte_along() {
     let tiles = |side| {
-        format!("drawing {{ {SQUARE} scale {side}/100 fx repeat {{ 60 dx 10/{side} }} fx repeat {{ 60 dy 10/{side} }} }}")
+        format!(
+            "drawing {{ {SQUARE} scale {side}/100 fx repeat {{ 60 dx 10/{side} }} fx repeat {{ 60 dy 10/{side} }} }}"
+        )
     };
     let dots = "outline { <0, 0>, <600, 0>, <600, 600>, <0, 600> } fx stipple { 1/60 dot 0.9 }";
     let call = |flight| format!("{dots} fx matte {{ {} }} {flight} translate 200", tiles(4));
