@@ -4,8 +4,8 @@ use super::{Argument, Effect, Result, Role};
 use crate::plane::rotation;
 use crate::{Colour, Drawing, Figure, Moment, Paint, Part, Rect};
 use glam::{DAffine2, DMat2, DVec2};
-use kinora_motion::{Parts, Track, retime};
 use kinora_base::{Shared, random};
+use kinora_motion::{Parts, Track, retime};
 use std::cell::Cell;
 
 /// The most points that one effect may make for a frame, over all the times that it is drawn.
