@@ -23,6 +23,8 @@ pub type Pixel = [f32; 4];
 const BAND: usize = 16;
 /// How far, in pixels, straight edges may stray from curves.
 const TOLERANCE: f64 = 0.05;
+/// The pixels by which a blur may reach past half its width.
+const BLUR_SLACK: u32 = 3;
 
 /// From the plane to the pixels of a picture, whose rows run downward.
 pub fn to_pixels([width, height]: [u32; 2]) -> DAffine2 {
@@ -50,8 +52,12 @@ enum Body {
 
 enum Mask {
     Sharp(Vec<Item>),
-    /// A share for each pixel of some columns and rows.
-    Soft(Vec<f32>, [Range<usize>; 2]),
+    /// A share for each pixel of a rectangle, whose `corner` may lie outside the picture.
+    Soft {
+        shares: Vec<f32>,
+        width: usize,
+        corner: [isize; 2],
+    },
 }
 
 /// Part of a picture.
@@ -64,14 +70,22 @@ struct Canvas<'a> {
 impl Painting {
     /// Later drawings lie on top.
     pub fn new(drawings: &[&Drawing], size: [u32; 2]) -> Self {
-        let view = View { size, to_pixels: to_pixels(size), halvings: Halvings::default() };
+        let horizon = in_pixels(size).grown(f64::from(size[1] / 2 + BLUR_SLACK));
+        let view = View { size, to_pixels: to_pixels(size), horizon, halvings: &Halvings::default() };
         let items = drawings.par_iter().flat_map_iter(|drawing| view.items(&drawing.parts, 0)).collect();
         Self { width: size[0] as usize, items }
     }
 
     /// Paints over a whole picture, in reading order. A `ground` first replaces what is there.
     pub fn paint(&self, pixels: &mut [Pixel], ground: Option<Pixel>) {
-        paint_in_bands(&self.items, pixels, 0..self.width, 0, ground);
+        pixels.par_chunks_mut((self.width * BAND).max(1)).enumerate().for_each_init(
+            || Cells::new(self.width, BAND),
+            |cells, (band, pixels)| {
+                ground.inspect(|&ground| pixels.fill(ground));
+                let rows = band * BAND..band * BAND + pixels.len() / self.width;
+                Canvas { pixels, columns: 0..self.width, rows }.paint(&self.items, cells);
+            },
+        );
     }
 
     /// Paints on a ground, and has `convert` fill `picture` while each piece is still in the cache.
@@ -103,18 +117,6 @@ impl Painting {
     }
 }
 
-/// `pixels` are those of `columns`, from the row `top` down.
-fn paint_in_bands(items: &[Item], pixels: &mut [Pixel], columns: Range<usize>, top: usize, ground: Option<Pixel>) {
-    pixels.par_chunks_mut((columns.len() * BAND).max(1)).enumerate().for_each_init(
-        || Cells::new(columns.end, BAND),
-        |cells, (band, pixels)| {
-            ground.inspect(|&ground| pixels.fill(ground));
-            let rows = top + band * BAND..top + band * BAND + pixels.len() / columns.len();
-            Canvas { pixels, columns: columns.clone(), rows }.paint(items, cells);
-        },
-    );
-}
-
 /// The drawings on a clear ground.
 pub fn rasterise(drawings: &[&Drawing], size: [u32; 2]) -> Vec<Pixel> {
     let mut pixels = vec![[0.0; 4]; size[0] as usize * size[1] as usize];
@@ -135,16 +137,26 @@ impl Shows {
     }
 }
 
-struct View {
-    size: [u32; 2],
-    to_pixels: DAffine2,
-    halvings: Halvings,
+fn in_pixels([width, height]: [u32; 2]) -> Rect {
+    Rect { min: DVec2::ZERO, max: DVec2::new(width.into(), height.into()) }
 }
 
-impl View {
+struct View<'a> {
+    size: [u32; 2],
+    to_pixels: DAffine2,
+    /// In whole pixels: how far outside the picture a soft matte is painted, to blur into it.
+    horizon: Rect,
+    halvings: &'a Halvings,
+}
+
+impl View<'_> {
+    fn in_plane(&self, pixels: Rect) -> Rect {
+        pixels.transformed(&self.to_pixels.inverse())
+    }
+
     /// For parts whose outermost `lifted` veils are seen to already.
     fn items(&self, parts: &[Part], lifted: usize) -> Vec<Item> {
-        let (mut items, picture) = (Vec::new(), Rect::of_picture(self.size));
+        let (mut items, picture) = (Vec::new(), self.in_plane(in_pixels(self.size)));
         for (veil, group) in Part::by_veil(parts, lifted) {
             let Some(veil) = veil else {
                 let seen = group.par_iter().with_min_len(16).filter(|part| part.reach().meets(picture));
@@ -170,30 +182,42 @@ impl View {
         items
     }
 
-    /// For the pixels in `area`.
-    fn mask(&self, matte: &Matte, area: [&Range<usize>; 2]) -> Mask {
+    /// For the pixels in some columns and rows.
+    fn mask(&self, matte: &Matte, [columns, rows]: [&Range<usize>; 2]) -> Mask {
+        let corners = [(columns.start, rows.start), (columns.end, rows.end)];
+        let area = Rect::around(corners.map(|(x, y)| DVec2::new(x as f64, y as f64)));
         let spread = matte.soft * self.to_pixels.x_axis.x;
-        let margin = if spread > 1.0 { (spread / 2.0 + 3.0) as usize } else { 0 };
-        let [columns, rows] = [0, 1].map(|axis| {
-            area[axis].start.saturating_sub(margin)..area[axis].end.saturating_add(margin).min(self.size[axis] as usize)
-        });
-        let corners =
-            [(columns.start, rows.start), (columns.end, rows.end)].map(|(x, y)| DVec2::new(x as f64, y as f64));
-        let near = matte.drawing_in(Rect::around(corners).transformed(&self.to_pixels.inverse()));
-        let mut items = kinora_base::with_stack(|| self.items(&near.parts, 0));
+        if spread > 1.0 {
+            return self.soft_mask(matte, area, spread);
+        }
+        let mut items = self.stencil(matte, area);
         for item in &mut items {
             if let Body::Shape { edges, .. } = &mut item.body {
-                edges.retain(|edge| edge.crosses(&rows));
+                edges.retain(|edge| edge.crosses(rows));
                 edges.shrink_to_fit();
             }
         }
-        if margin == 0 {
-            return Mask::Sharp(items);
-        }
-        let mut pixels = vec![[0.0; 4]; columns.len() * rows.len()];
-        paint_in_bands(&items, &mut pixels, columns.clone(), rows.start, None);
-        let shares = pixels.iter().map(|pixel| pixel[matte.shows.channel()]).collect();
-        Mask::Soft(blur::blurred(shares, columns.len(), spread), [columns, rows])
+        Mask::Sharp(items)
+    }
+
+    fn soft_mask(&self, matte: &Matte, area: Rect, spread: f64) -> Mask {
+        let wanted = area.grown((spread / 2.0).floor() + f64::from(BLUR_SLACK));
+        let (min, max) = (wanted.min.max(self.horizon.min), wanted.max.min(self.horizon.max));
+        let (size, shift) = ((max - min).as_uvec2().to_array(), DAffine2::from_translation(-min));
+        let view = View { size, to_pixels: shift * self.to_pixels, horizon: self.horizon.transformed(&shift), ..*self };
+        let (width, channel) = (size[0] as usize, matte.shows.channel());
+        let mut shares = vec![0.0; width * size[1] as usize];
+        let painting = Painting { width, items: view.stencil(matte, in_pixels(size)) };
+        painting.paint_converted(&mut shares, [0.0; 4], |pixels, shares| {
+            shares.iter_mut().zip(pixels).for_each(|(share, pixel)| *share = pixel[channel]);
+        });
+        Mask::Soft { shares: blur::blurred(shares, width, spread), width, corner: [min.x as isize, min.y as isize] }
+    }
+
+    /// What a matte paints on some pixels, before any blur.
+    fn stencil(&self, matte: &Matte, pixels: Rect) -> Vec<Item> {
+        let near = matte.drawing_in(self.in_plane(pixels));
+        kinora_base::with_stack(|| self.items(&near.parts, 0))
     }
 
     fn shapes(&self, part: &Part) -> impl Iterator<Item = Item> + use<> {
@@ -263,8 +287,10 @@ impl Canvas<'_> {
                             let shown = match mask {
                                 None => 1.0,
                                 Some((Mask::Sharp(_), shows)) => stencil[start + i][shows.channel()],
-                                Some((Mask::Soft(shares, [across, down]), _)) => {
-                                    shares[(row - down.start) * across.len() + columns.start - across.start + i]
+                                Some((Mask::Soft { shares, width, corner: [left, top] }, _)) => {
+                                    shares[row.wrapping_add_signed(-top) * width
+                                        + columns.start.wrapping_add_signed(-left)
+                                        + i]
                                 }
                             };
                             let is_inverted = matches!(mask, Some((_, Shows::Outside)));

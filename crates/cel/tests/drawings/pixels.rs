@@ -119,6 +119,16 @@ fn mattes_show_the_inside_or_the_outside_and_blur_keeps_the_area() {
 }
 
 #[test]
+fn a_soft_matte_outside_the_picture_blurs_into_it() {
+    let mut drawing = shape(vec![square(0.0, 1000.0)]);
+    let mut beside = shape(vec![square(-2000.0, 2000.0)]);
+    beside.transform(&DAffine2::from_translation(DVec2::new(-2045.0, 0.0)));
+    drawing.veil(Veil { opacity: 1.0, matte: Some(Matte::new(beside, Shows::Inside, 400.0)), group: 0 });
+    // The tail of a tent 200 to each side, from 50 out.
+    assert_near(pixel_at(&drawing, [0, 500])[3].into(), 0.75 * 0.75 / 2.0, 0.005);
+}
+
+#[test]
 fn a_soft_matte_shows_a_small_shape_as_it_does_a_large_one() {
     let through = |outline| {
         let mut drawing = shape(vec![outline]);
