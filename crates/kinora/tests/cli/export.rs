@@ -69,6 +69,9 @@ sphere { 0, 1 pigment { Tint() transmit 0.2 } scale Pop() translate x }
 sphere { 0, 1 pigment{From (0, y) To (1, 1) * 0.5} scale <1, Pop(), 1> translate 3 * x }
 box { -0.5, 0.5 pigment { rgb 1 - Tint() * <1, 1, 1, 1, 0> transmit 0 } scale 2 * From (0.5, 0) To (1, 0.5) translate 2 * y }
 Ball(From (0, x) To (1, y))
+#declare Ruby = rgb x;
+#declare Glaze = Ruby filter 0.5;
+object { Ball(Glaze transmit 0.2) translate -x }
 #declare Paints = array[1][1] { { From (0, z) To (1, y) } }
 sphere { <2, 2, 0>, 0.5 pigment { Paints[0][I - I] } }
 sky_sphere { pigment { gradient y pigment_map { [0 Tint()] [1 gradient x color_map { [0 From (0, x) To (1, y)] [1 Tint()] }] } } }
@@ -86,6 +89,7 @@ fn exported_bare_tracks() -> Desk {
 fn keyed_zeros_and_bare_colours_are_spelt_out() {
     let desk = exported_bare_tracks();
     assert_says(&desk.text("out/scene.pov"), "{  color Tint() transmit 0.2 } scale Keyed_Scale(( Pop())) translate");
+    assert_says(&desk.text("out/scene.pov"), "=  color Ruby filter 0.5;\nobject { Ball( color Glaze transmit 0.2)");
     assert_same_film(&desk, KINORA, 0.01);
     desk.write("scene.pov", "\nbox { 0, 1 scale #if (1) From (0, 0) To (1, 1) #end }");
     desk.fail("export scene.pov -o out", "scene.pov:2: a `scale` that is keyed to 0");

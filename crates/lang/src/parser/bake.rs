@@ -4,6 +4,7 @@
 //! counted, to be made again, and the variables that it set are hidden from all but other constructs.
 
 use super::Parser;
+use super::colour::component;
 use crate::baked::{Baked, BakedUse, Hint, HintedPlace};
 use crate::diagnostic::Result;
 use crate::memory::{Mark, Slot};
@@ -160,6 +161,18 @@ impl Parser {
             self.hint(start, Hint::Colour);
         }
         Ok(value)
+    }
+
+    /// Where a value starts, POV-Ray needs the word `color` before `Red filter 0.5`.
+    #[inline(always)]
+    pub(super) fn hint_at_amended_colour(&mut self) -> Result<()> {
+        if self.setup.bake
+            && matches!(self.peek_value()?, Some(Value::Colour(_)))
+            && matches!(self.following(), Token::Keyword(keyword) if component(keyword).is_some())
+        {
+            self.hint(self.start_of_peeked(), Hint::Colour);
+        }
+        Ok(())
     }
 
     /// An element has been read up to its last token, so its start lies before its subscripts.

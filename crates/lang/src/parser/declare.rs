@@ -245,6 +245,7 @@ impl Parser {
     /// branch, so that a formula's result stays in the processor's registers.
     #[inline(always)]
     fn take_numeric(&mut self, reach: Reach, take: impl FnOnce(&mut Self, &Numeric) -> Result<()>) -> Result<bool> {
+        self.hint_at_amended_colour()?;
         let mut value;
         match self.by_formula(Demand::new(reach, 0)) {
             Some(result) if result.size < 5 => return take(self, &result).map(|()| true),
@@ -349,6 +350,7 @@ impl Parser {
             }
             return Ok(());
         }
+        self.hint_at_amended_colour()?;
         self.skip();
         match self.place.is_whole() {
             true => self.arguments.extend(once_with(|| Value::Alias(self.place.slot))),
