@@ -3,6 +3,7 @@
 use super::Document;
 use std::fs;
 use std::io::{self, Write};
+use std::path::Component::{CurDir, Normal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -109,13 +110,17 @@ impl Document {
         Ok(())
     }
 
-    /// Moves the scene to `path`. Those of its attachments that are in `used` go beside it.
-    pub fn save_as(&mut self, path: &Path, used: &[PathBuf]) -> Result<(), String> {
-        let (old_folder, mut moves) = (self.source(0).path.with_file_name(""), Vec::new());
-        for (from, bytes) in self.attachments.iter().filter(|(path, _)| used.contains(path)) {
-            let (to, file) =
-                (path.with_file_name("").join(from.strip_prefix(&old_folder).unwrap_or(from)), self.file_at(from));
-            let bytes = file.map_or(bytes, |file| &self.source(file).bytes).clone();
+    /// Moves the scene to `path`. The files that it `names` go along, if they lie in its folder or below.
+    pub fn save_as(&mut self, path: &Path, names: &[PathBuf]) -> Result<(), String> {
+        let (scene, mut moves) = (&self.source(0).path, Vec::new());
+        for name in names.iter().filter(|name| name.components().all(|part| matches!(part, Normal(_) | CurDir))) {
+            let (from, to) = (scene.with_file_name(name), path.with_file_name(name));
+            let (file, attached) = (self.file_at(&from), self.attachments.get(&from));
+            if attached.is_none() && (from == *scene || from == to || !from.exists()) {
+                continue;
+            }
+            let bytes =
+                file.map(|file| &self.source(file).bytes).or(attached).cloned().map_or_else(|| read(&from), Ok)?;
             if to.exists() && read(&to)? != bytes {
                 return Err(format!("the scene needs {}, but another file has that name", to.display()));
             }

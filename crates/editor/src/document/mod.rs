@@ -68,9 +68,10 @@ impl Version {
         self.attachments.clone().into_iter().chain(sources).collect()
     }
 
-    /// File names start from the scene's folder, and whatever the scene writes stays in memory.
+    /// File names start from the scene's folder, though library paths do not. Whatever the scene writes stays in memory.
     pub fn setup(&self, usual: &Setup) -> Setup {
         Setup {
+            library_paths: usual.library_paths.iter().flat_map(std::path::absolute).collect(),
             unsaved: self.unsaved(),
             working_folder: self.scene.path.parent().unwrap_or(&self.scene.path).into(),
             dry_run: true,

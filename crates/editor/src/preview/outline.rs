@@ -3,10 +3,10 @@
 use crate::document::{self, BlockId, Source, Sources, Version};
 use crate::lens::Lens;
 use kinora_base::{Aabb, DAffine3, DVec3};
-use kinora_lang::{Evaluator, Frame, Provenance};
+use kinora_lang::{Evaluator, FileRead, Frame, Provenance};
 use kinora_scene::{Body, Light, LightKind, Object, Origin, Scene};
 use rustc_hash::FxHashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Beyond these, parts of groups are not listed, and copies get no box.
@@ -23,6 +23,8 @@ pub struct Snapshot {
     pub nodes: Vec<Node>,
     numbers: FxHashMap<BlockId, usize>,
     pub files_read: Vec<PathBuf>,
+    /// The ways from the scene's folder to those files that were looked for there.
+    pub own_files: Vec<PathBuf>,
     pub read_clock: bool,
     pub poses: Vec<(BlockId, kinora_lang::Posed)>,
     /// The block of each of the scene's cels.
@@ -158,11 +160,30 @@ impl<'a> Finder<'a> {
         let poses = evaluated.poses.iter().filter_map(|posed| Some((self.id(posed.origin)?, posed.clone()))).collect();
         let cel_blocks = scene.cels.iter().map(|cel| self.id(Origin(cel.recipe.as_ref()?.origin))).collect();
         let files_read = evaluated.files_read.iter().filter_map(|file| file.path.clone()).collect();
+        let folder = self.version.scene.path.with_file_name("");
+        let own_name = |file: &FileRead| {
+            // A name may leave out its extension.
+            let name = Path::new(&file.name).with_file_name(file.path.as_ref()?.file_name()?);
+            (file.path == Some(folder.join(&name))).then_some(name)
+        };
+        let own_files = evaluated.files_read.iter().filter_map(own_name).collect();
         let mut includes: Vec<_> = self.includes.values().cloned().collect();
         includes.sort_by_key(|source| source.ids.first().copied());
         let (Listing { nodes, numbers, .. }, revision, read_clock) =
             (listing, self.version.revision, evaluated.read_clock);
-        Snapshot { poses, cel_blocks, scene, frame, revision, nodes, numbers, files_read, read_clock, includes }
+        Snapshot {
+            poses,
+            cel_blocks,
+            scene,
+            frame,
+            revision,
+            nodes,
+            numbers,
+            files_read,
+            own_files,
+            read_clock,
+            includes,
+        }
     }
 
     fn visit(

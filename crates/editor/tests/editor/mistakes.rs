@@ -109,3 +109,12 @@ fn limits_and_declarations_from_the_command_line_reach_the_preview() {
     window.wait_until(|window| window.session().news.error.is_some());
     assert!(window.shows("--limit elements"));
 }
+
+#[test]
+fn a_library_path_starts_from_the_working_folder() {
+    let mut window = Window::beside(&[("scene.pov", "cel { \"duck\" }\n")]);
+    let library_paths = vec!["../../examples".into()];
+    window.restart_with("scene.pov", kinora_lang::Setup { library_paths, ..Default::default() });
+    window.wait_until(|window| window.session().news.shown.is_some() || window.session().news.error.is_some());
+    assert!(window.session().news.error.is_none(), "{:?}", window.session().news.error);
+}

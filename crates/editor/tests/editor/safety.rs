@@ -54,6 +54,22 @@ fn unsaved_work_is_asked_about_and_survives_a_crash() {
 }
 
 #[test]
+fn saving_in_another_folder_takes_the_scenes_files_along_and_leaves_the_old_alone() {
+    let (scene, dot) = (
+        "#include \"./part.inc\"\ncel { \"dot\" }\n",
+        r#"<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>"#,
+    );
+    let mut window = Window::on(&[("scene.pov", scene), ("part.inc", SCENE), ("dot.svg", dot)]);
+    window.click("sphere");
+    window.click("Add translate key");
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    window.fill("File name", "other/copy.pov");
+    window.settle();
+    assert_eq!(["scene.pov", "other/dot.svg", "part.inc"].map(|name| window.saved(name)), [scene, dot, SCENE]);
+    assert!(window.saved("other/part.inc").contains("translate From") && window.session().news.error.is_none());
+}
+
+#[test]
 fn an_endless_loop_gives_way_to_the_next_edit() {
     let endless = "#declare I = 0;\n#while (I >= 0) #declare I = I + 1; #end\n";
     let mut window = Window::new(&[("scene.pov", endless)], Some("scene.pov"));
