@@ -1,4 +1,4 @@
-//! The program's allocator, which a program of yours may take too: mimalloc, behind a stack of freed blocks for each thread and size.
+//! The program's allocator, which yours may take too: mimalloc, behind a stack of freed blocks for each thread and size.
 //!
 //! Tracing makes and drops columns of a few kilobytes all the time. mimalloc serves those by its slow path, and goes
 //! through a whole page before it hands one out again. The block freed last is found at once, and is still in the cache.
