@@ -179,3 +179,16 @@ fn a_camera_on_a_path_is_set_from_the_view_and_stays_on_its_path() {
     window.settle();
     assert!((window.session().lens().unwrap().location.x - set.location.x - 4.0).abs() < 1e-6, "{}", window.text());
 }
+
+#[test]
+fn a_rig_a_surface_and_a_cel_play_together() {
+    let mut window = Window::on(&[("bloom.pov", include_str!("../../../../examples/bloom.pov"))]);
+    window.fill("Frame rate", "1");
+    window.click("Loop");
+    window.click("Play or pause");
+    window.wait_until(|window| window.session().playback.is_none());
+    window.settle();
+    let snapshot = window.session().snapshot().unwrap();
+    assert_eq!((snapshot.frame, snapshot.poses.len(), snapshot.scene.cels.len()), (6, 2, 1));
+    assert!(window.session().news.error.is_none());
+}
