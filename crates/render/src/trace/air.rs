@@ -2,11 +2,12 @@
 
 use super::batch::{ENDLESS, Path};
 use super::groups::slots_where;
-use super::lanes::{self, Wide3, choose, exp, mask, narrow};
+use super::lanes::{self, Wide3, exp, mask, narrow};
 use super::spots::ends;
 use super::{Seen, Walk, rainbow};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, grey, vectorized, wide_math};
 use kinora_scene::{Fog, FogKind};
 use kinora_shape::{Hits, Lanes, MISS, Rays};

@@ -1,9 +1,10 @@
 //! Moving points and normals between the world and the spaces of textures and media.
 
 use super::Tracer;
-use super::lanes::{choose_half, normalise};
+use super::lanes::normalise;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{Transform, Triple, Vec3s, vectorized};
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ fn reframe<S: Simd>(simd: S, transforms: &[Transform], vectors: &mut Vec3s, fram
             left &= !lanes;
             if frame != 0 {
                 let moved = changed(simd, &transforms[frame as usize], before, change);
-                after = choose_half(mask64x8::from_bitmask(simd, lanes), moved, after);
+                after = choose(mask64x8::from_bitmask(simd, lanes), moved, after);
             }
         }
         vectors.store(group, after);

@@ -31,11 +31,6 @@ pub(super) fn narrow3<S: Simd>(simd: S, vectors: &Vec3s, block: usize) -> Wide3<
 }
 
 #[inline(always)]
-pub(super) fn choose<S: Simd>(mask: mask32x16<S>, yes: Wide3<S>, no: Wide3<S>) -> Wide3<S> {
-    Triple::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
-}
-
-#[inline(always)]
 pub(super) fn or_zero<S: Simd>(simd: S, mask: mask32x16<S>, value: f32x16<S>) -> f32x16<S> {
     mask.select(value, f32x16::splat(simd, 0.0))
 }
@@ -131,11 +126,6 @@ pub(super) fn store_half<S: Simd>([x, y, z]: &mut Block3<f64>, half: usize, lane
 #[inline(always)]
 pub(super) fn half_mask<S: Simd>(simd: S, lanes: Lanes, half: usize) -> mask64x8<S> {
     mask64x8::from_bitmask(simd, u64::from(lanes >> (8 * half) & 0xff))
-}
-
-#[inline(always)]
-pub(super) fn choose_half<S: Simd>(mask: mask64x8<S>, yes: Triple<f64x8<S>>, no: Triple<f64x8<S>>) -> Triple<f64x8<S>> {
-    Triple::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
 }
 
 /// NaN becomes 0, and huge values become small enough to be squared.

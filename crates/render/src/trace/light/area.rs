@@ -4,9 +4,10 @@
 use super::shadow::rays_from;
 use super::{Lamp, Receivers};
 use crate::trace::Walk;
-use crate::trace::lanes::{Wide3, bits, channel_sum, choose, mask, normalise};
+use crate::trace::lanes::{Wide3, bits, channel_sum, mask, normalise};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
 use kinora_scene::AreaLight;
 use kinora_shape::{Lanes, Rays};

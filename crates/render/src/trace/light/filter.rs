@@ -7,12 +7,13 @@ use crate::trace::batch::Path;
 use crate::trace::follow::MOST_CROSSINGS;
 use crate::trace::groups::{gather, pick, slots_where};
 use crate::trace::interiors::{Meetings, fade};
-use crate::trace::lanes::{choose, exp, ln, mask, or_zero};
+use crate::trace::lanes::{exp, ln, mask, or_zero};
 use crate::trace::sheets::Sheets;
 use crate::trace::spots::Spots;
 use crate::trace::{Tracer, Walk};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
 use kinora_shape::{Rays, each_lane, lanes_within};
 

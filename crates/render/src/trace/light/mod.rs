@@ -11,11 +11,12 @@ pub(super) use response::Responder;
 
 use super::Walk;
 use super::batch::Path;
-use super::lanes::{Wide3, choose, mask, not_black};
+use super::lanes::{Wide3, mask, not_black};
 use super::sheets::Sheets;
 use super::spots::Spots;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
 use kinora_shape::{Lanes, Rays, lanes_within};
 

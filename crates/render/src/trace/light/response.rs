@@ -2,7 +2,7 @@
 
 use super::{Lamp, Receivers};
 use crate::trace::Tracer;
-use crate::trace::lanes::{Block3, Wide3, bits, choose, load3, mask, not_black, or_zero, power, store3};
+use crate::trace::lanes::{Block3, Wide3, bits, load3, mask, not_black, or_zero, power, store3};
 use crate::trace::optics::fresnel_share;
 use crate::trace::rules::Rules;
 use crate::trace::sheets::Sheets;
@@ -10,6 +10,7 @@ use crate::trace::spectrum::{film_colour, metal_tints};
 use crate::trace::spots::Spots;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Rgb, Rgbs, Triple, random, vectorized};
 use kinora_scene::Finish;
 use kinora_shape::{Lanes, each_lane};

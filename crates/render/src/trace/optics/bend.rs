@@ -5,14 +5,14 @@ use super::{Kind, Sheaf, Transmitted};
 use crate::trace::Walk;
 use crate::trace::interiors::{Meetings, Nest, fade};
 use crate::trace::lanes::{
-    Block3, Wide3, bits, choose, choose_half, grey, half_mask, largest, load_half, load3, mask, or_zero, store_half,
-    store3,
+    Block3, Wide3, bits, grey, half_mask, largest, load_half, load3, mask, or_zero, store_half, store3,
 };
 use crate::trace::sheets::Sheets;
 use crate::trace::spectrum::{bands, dispersion, ior};
 use crate::trace::spots::Spots;
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Rgb, Triple};
 use kinora_scene::Interior;
 use kinora_shape::{Lanes, each_lane};
@@ -181,7 +181,7 @@ fn refract<S: Simd>(
         let square = ratio * ratio * (cosine * cosine - 1.0) + 1.0;
         // Bumps can turn a normal away from the ray.
         let bent = direction.scaled(ratio) + normal.scaled(ratio * cosine - square.sqrt().copysign(cosine));
-        store_half(onward, half, choose_half(half_mask(simd, lanes, half), bent, direction));
+        store_half(onward, half, choose(half_mask(simd, lanes, half), bent, direction));
         trapped |= ((!square.simd_ge(0.0)).to_bitmask() as Lanes) << (8 * half) & lanes;
     }
     if trapped != 0 {
@@ -201,10 +201,10 @@ fn mirror<S: Simd>(simd: S, incidence: &Incidence, lanes: Lanes, onward: &mut Bl
         // Bumps must not send it under the surface.
         let is_under = mirrored.dot(plain).simd_lt(0.0);
         if is_under.any_true() {
-            let source = choose_half(mirrored.dot(normal).simd_lt(0.0), direction, mirrored);
-            mirrored = choose_half(is_under, reflected(source, plain), mirrored);
+            let source = choose(mirrored.dot(normal).simd_lt(0.0), direction, mirrored);
+            mirrored = choose(is_under, reflected(source, plain), mirrored);
         }
-        let chosen = choose_half(half_mask(simd, lanes, half), mirrored, load_half(simd, onward, half));
+        let chosen = choose(half_mask(simd, lanes, half), mirrored, load_half(simd, onward, half));
         store_half(onward, half, chosen);
     }
 }

@@ -3,12 +3,13 @@
 use super::{Kind, Sheaf};
 use crate::trace::Walk;
 use crate::trace::interiors::Meetings;
-use crate::trace::lanes::{Block3, Wide3, bits, choose, grey, largest, load3, mask, power, store3};
+use crate::trace::lanes::{Block3, Wide3, bits, grey, largest, load3, mask, power, store3};
 use crate::trace::sheets::Sheets;
 use crate::trace::spectrum::metal_tints;
 use crate::trace::spots::Spots;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Rgb, Triple};
 use kinora_scene::Reflection;
 use kinora_shape::{Lanes, each_lane};
