@@ -159,7 +159,7 @@ impl App {
         let old = session.document.source(0).path.clone();
         let result = match path {
             Some(path) => {
-                session.document.save_as(path, &session.snapshot().map_or(Vec::new(), |it| it.own_files.clone()))
+                session.document.save_as(path, &session.snapshot().map_or(Vec::new(), |it| it.files_beside(&old)))
             }
             None if session.document.has_home() => session.document.save(),
             None => return self.ask_where_to_save(then),

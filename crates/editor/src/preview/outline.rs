@@ -22,9 +22,7 @@ pub struct Snapshot {
     /// Each comes before its parts.
     pub nodes: Vec<Node>,
     numbers: FxHashMap<BlockId, usize>,
-    pub files_read: Vec<PathBuf>,
-    /// The ways from the scene's folder to those files that were looked for there.
-    pub own_files: Vec<PathBuf>,
+    files: Vec<FileRead>,
     pub read_clock: bool,
     pub poses: Vec<(BlockId, kinora_lang::Posed)>,
     /// The block of each of the scene's cels.
@@ -64,6 +62,20 @@ pub struct Node {
 }
 
 impl Snapshot {
+    pub fn files_read(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter_map(|file| file.path.as_ref())
+    }
+
+    /// The ways from a scene's folder to those files that were looked for there.
+    pub fn files_beside(&self, scene: &Path) -> Vec<PathBuf> {
+        let way = |file: &FileRead| {
+            // A name may leave out its extension.
+            let name = Path::new(&file.name).with_file_name(file.path.as_ref()?.file_name()?);
+            (file.path == Some(scene.with_file_name(&name))).then_some(name)
+        };
+        self.files.iter().filter_map(way).collect()
+    }
+
     pub fn node(&self, id: BlockId) -> Option<&Node> {
         self.numbers.get(&id).map(|&number| &self.nodes[number])
     }
@@ -159,31 +171,12 @@ impl<'a> Finder<'a> {
         objects(&scene).for_each(|object| self.visit(&mut listing, object, None, DAffine3::IDENTITY, 0));
         let poses = evaluated.poses.iter().filter_map(|posed| Some((self.id(posed.origin)?, posed.clone()))).collect();
         let cel_blocks = scene.cels.iter().map(|cel| self.id(Origin(cel.recipe.as_ref()?.origin))).collect();
-        let files_read = evaluated.files_read.iter().filter_map(|file| file.path.clone()).collect();
-        let folder = self.version.scene.path.with_file_name("");
-        let own_name = |file: &FileRead| {
-            // A name may leave out its extension.
-            let name = Path::new(&file.name).with_file_name(file.path.as_ref()?.file_name()?);
-            (file.path == Some(folder.join(&name))).then_some(name)
-        };
-        let own_files = evaluated.files_read.iter().filter_map(own_name).collect();
+        let files = evaluated.files_read.clone();
         let mut includes: Vec<_> = self.includes.values().cloned().collect();
         includes.sort_by_key(|source| source.ids.first().copied());
         let (Listing { nodes, numbers, .. }, revision, read_clock) =
             (listing, self.version.revision, evaluated.read_clock);
-        Snapshot {
-            poses,
-            cel_blocks,
-            scene,
-            frame,
-            revision,
-            nodes,
-            numbers,
-            files_read,
-            own_files,
-            read_clock,
-            includes,
-        }
+        Snapshot { poses, cel_blocks, scene, frame, revision, nodes, numbers, files, read_clock, includes }
     }
 
     fn visit(

@@ -106,7 +106,7 @@ impl Session {
     pub fn look_at_disk(&mut self) {
         self.document.look_at_disk();
         let sought = || self.news.error.iter().flat_map(|_| &*self.news.sought);
-        let read = self.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read);
+        let read = self.snapshot().into_iter().flat_map(|snapshot| snapshot.files_read());
         let others = read.chain(sought().map(|(path, _)| path)).filter(|path| self.document.file_at(path).is_none());
         let stamps: FxHashMap<_, _> = others.cloned().map(crate::preview::stamped).collect();
         let unseen = sought().filter(|(path, _)| !self.stamps.contains_key(path)).map(|(path, time)| (path, time));

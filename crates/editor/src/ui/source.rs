@@ -104,7 +104,7 @@ impl SourcePane {
         let document = &session.document;
         let name = |file: usize| document.source(file).name() + if document.is_modified(file) { " *" } else { "" };
         let faulty = session.news.error.as_ref().and_then(|error| Some(&error.location.as_ref()?.file));
-        let read = session.snapshot().into_iter().flat_map(|snapshot| &snapshot.files_read);
+        let read = session.snapshot().into_iter().flat_map(|snapshot| snapshot.files_read());
         let is_text = |path: &&std::path::PathBuf| {
             path.extension().is_some_and(|kind| ["pov", "inc", "mcr"].iter().any(|it| kind.eq_ignore_ascii_case(it)))
         };
