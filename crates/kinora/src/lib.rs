@@ -28,7 +28,7 @@
 //! ```
 //!
 //! Each step is a crate that can be used alone: [`lang`] turns text into a [`scene`], [`render`] turns that into
-//! pixels, and [`film`] does so over time. The [`allocator`] makes them faster than the system's does.
+//! pixels, and [`film`] does so over time. The [`allocator`] is the program's, and can halve a film's time.
 
 pub mod allocator;
 
