@@ -7,13 +7,13 @@ mod cancel;
 mod colour;
 mod column;
 mod digest;
+pub mod lanes;
 pub mod math;
 pub mod random;
 mod shared;
 pub mod simd;
 mod transform;
 mod triple;
-pub mod wide_math;
 
 pub use bounds::Aabb;
 pub use cancel::{Cancel, Cancelled};

@@ -4,8 +4,6 @@
 //! calls is `#[simd]` or `#[inline(always)]`. Results must not depend on the level: use fixed widths (`f64x8`,
 //! `f32x16`), and keep `mul_add`, approximate reciprocals and `min`/`max` of NaNs to conservative culling.
 
-use crate::Triple;
-use fearless_simd::prelude::*;
 pub use fearless_simd::{Level, dispatch};
 use std::sync::LazyLock;
 
@@ -19,12 +17,6 @@ pub fn level() -> Level {
         _ => Level::new(),
     });
     *LEVEL
-}
-
-/// `yes` in the lanes of the mask, and `no` in the others.
-#[inline(always)]
-pub fn choose<S: Simd, V: SimdBase<S>>(mask: V::Mask, yes: Triple<V>, no: Triple<V>) -> Triple<V> {
-    Triple::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
 }
 
 /// Evaluates an expression with the chosen SIMD instructions enabled.

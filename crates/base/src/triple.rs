@@ -1,6 +1,6 @@
 //! A vector of three anythings, so that one formula serves single numbers and SIMD lanes alike.
 
-use crate::{DAffine3, DMat3};
+use crate::{DAffine3, DMat3, DVec3, Rgb};
 use std::ops::{Add, Mul, Neg, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -103,6 +103,33 @@ macro_rules! per_component {
 }
 
 per_component!(Add add, Sub sub, Mul mul);
+
+/// Scales a vector.
+impl<T: Copy + Mul<Output = T>> Mul<T> for Triple<T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: T) -> Self {
+        Self::new(self.x * factor, self.y * factor, self.z * factor)
+    }
+}
+
+/// Lets one plain vector or colour stand on the right of an operator, for all lanes.
+macro_rules! with_plain {
+    ($vector:ty, $float:ty: $($operator:ident $method:ident),*) => {$(
+        impl<T: $operator<$float, Output = T>> $operator<$vector> for Triple<T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: $vector) -> Self {
+                Self::new(self.x.$method(other.x), self.y.$method(other.y), self.z.$method(other.z))
+            }
+        }
+    )*};
+}
+
+with_plain!(DVec3, f64: Add add, Sub sub);
+with_plain!(Rgb, f32: Add add, Sub sub);
 
 impl<T: Neg<Output = T>> Neg for Triple<T> {
     type Output = Self;

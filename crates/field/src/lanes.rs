@@ -1,7 +1,8 @@
 //! Formulas over SIMD lanes: a loop that applies one to whole columns, and the small ones that many share.
 
 use fearless_simd::{f32x16, f64x8, prelude::*, u32x16};
-use kinora_base::{Column, Triple, Vec3s, vectorized, wide_math};
+use kinora_base::{Column, Triple, Vec3s, vectorized};
+use kinora_kernel::math;
 use std::f64::consts::TAU;
 
 /// POV-Ray's allowance for points that lie exactly on a boundary.
@@ -80,20 +81,7 @@ pub fn triangle<S: Simd>(value: f64x8<S>) -> f64x8<S> {
     (value - value.round_ties_even()).abs() * 2.0
 }
 
-/// The sine of an angle given in whole turns.
-#[inline(always)]
-pub fn cycle<S: Simd, V: wide_math::Wide<S>>(turns: V) -> V {
-    // Counting in turns makes the reduction to a quarter turn exact. The series is then good to 1e-11, or in single
-    // precision to 1e-7.
-    let divisors = &[210.0, 156.0, 110.0, 72.0, 42.0, 20.0, 6.0][if V::FRACTION_BITS < 52 { 2 } else { 0 }..];
-    let turns = turns - turns.round_ties_even();
-    let angle = turns.abs().min(turns.all(0.5) - turns.abs()).copysign(turns) * turns.all(TAU);
-    let (square, mut series) = (angle * angle, turns.all(1.0));
-    for divisor in divisors {
-        series = series * (square * turns.all(-1.0 / divisor)) + turns.all(1.0);
-    }
-    angle * series
-}
+pub use math::sin_turns as cycle;
 
 #[inline(always)]
 pub fn length<S: Simd>(vector: Points<S>) -> f64x8<S> {
@@ -117,13 +105,13 @@ pub fn power(bases: &Column<f64>, exponent: f64) -> Column<f64> {
         0.0 => Column::filled(bases.len(), 1.0),
         1.0 => bases.clone(),
         2.0 => lanes!(Column<f64>: base in bases => base * base),
-        _ => lanes!(Column<f64>: base in bases => wide_math::pow(base, f64x8::splat(base.simd, exponent))),
+        _ => lanes!(Column<f64>: base in bases => math::pow(base, f64x8::splat(base.simd, exponent))),
     }
 }
 
 /// The angle from the direction (1, 0) to (`along`, `across`), in turns from -½ to ½.
 pub fn turns(across: &Column<f64>, along: &Column<f64>) -> Column<f64> {
-    lanes!(Column<f64>: y in across, x in along => wide_math::atan2(y, x) * (1.0 / TAU))
+    lanes!(Column<f64>: y in across, x in along => math::atan2(y, x) * (1.0 / TAU))
 }
 
 pub fn radii(points: &Vec3s) -> Column<f64> {

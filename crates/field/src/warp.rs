@@ -6,8 +6,8 @@ use crate::noise::cell_draws;
 use crate::wrapping::{latitudes, longitudes, ring_angles};
 use fearless_simd::prelude::*;
 use glam::Vec3;
-use kinora_base::simd::choose;
 use kinora_base::{Column, Content, DMat3, DVec3, Transform, Triple, Vec3s};
+use kinora_kernel::select;
 use std::borrow::Cow;
 
 /// One step between a pattern and the space around it.
@@ -130,7 +130,7 @@ impl BlackHole {
         let depths = lanes!(Column<f64>: offset in offsets => (1.0 - length(offset) / self.radius).max(0.0));
         let sign = if self.inverse { -1.0 } else { 1.0 };
         lanes!(Vec3s: p in points, offset in offsets, depth in depths, pull in power(&depths, self.falloff) => {
-            choose(depth.simd_gt(0.0), p + offset.scaled((pull * self.strength).min(1.0) * sign), p)
+            select(depth.simd_gt(0.0), p + offset.scaled((pull * self.strength).min(1.0) * sign), p)
         })
     }
 
@@ -166,7 +166,7 @@ impl MappingShape {
         lanes!(Vec3s: p in points, flat in flat, stretch in stretches => {
             let across = if matches!(self, Self::Cylindrical) { flat.y } else { flat.y * stretch };
             let from_axis = if matches!(self, Self::Spherical) { flat.z } else { p.x * p.x + p.z * p.z };
-            choose(from_axis.simd_eq(0.0), p, Triple::new(flat.x * stretch, across, flat.z).times_matrix(&turn))
+            select(from_axis.simd_eq(0.0), p, Triple::new(flat.x * stretch, across, flat.z).times_matrix(&turn))
         })
     }
 }

@@ -5,26 +5,7 @@ use kinora_base::{BLOCK, DVec3, Triple};
 
 pub const PACKET: usize = BLOCK;
 
-/// One bit for each ray of a packet.
-pub type Lanes = u16;
-
-/// The numbers of the bits that are set, in [`Lanes`] or a wider mask.
-#[inline(always)]
-pub fn each_lane<T: Into<u32>>(lanes: T) -> impl Iterator<Item = usize> {
-    let mut lanes: u32 = lanes.into();
-    std::iter::from_fn(move || {
-        // The remainder changes nothing, but spares the caller a bounds check.
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % (8 * size_of::<T>()));
-        lanes &= lanes.wrapping_sub(1);
-        lane
-    })
-}
-
-/// The lanes of a block that lie within `count` slots.
-#[inline(always)]
-pub fn lanes_within(count: usize, block: usize) -> Lanes {
-    ((1u32 << count.saturating_sub(block * PACKET).min(PACKET)) - 1) as Lanes
-}
+pub use kinora_base::lanes::{Lanes, each_lane, lanes_within};
 
 /// Rays in a shape's own space. Directions keep the scale of the transform, so distances are the world's.
 #[derive(Clone, Copy, Debug)]

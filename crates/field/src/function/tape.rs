@@ -6,7 +6,8 @@ use super::source::{Results, Source, points};
 use crate::{NoiseSettings, noise};
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Shared, vectorized, wide_math};
+use kinora_base::{Shared, vectorized};
+use kinora_kernel::math;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
@@ -179,14 +180,14 @@ fn run_steps<S: Simd>(
                 Unary::Floor => lanes!(x 0 => x.floor()),
                 Unary::Ceil => lanes!(x 0 => x.ceil()),
                 Unary::Trunc => lanes!(x 0 => x.trunc()),
-                Unary::Exp => lanes!(x 0 => wide_math::exp(x)),
-                Unary::Ln => lanes!(x 0 => wide_math::ln(x)),
-                Unary::Sin => lanes!(x 0 => wide_math::sin(x)),
-                Unary::Cos => lanes!(x 0 => wide_math::cos(x)),
-                Unary::Tan => lanes!(x 0 => (wide_math::sin(x) / wide_math::cos(x))),
-                Unary::Asin => lanes!(x 0 => wide_math::asin(x)),
-                Unary::Acos => lanes!(x 0 => wide_math::acos(x)),
-                Unary::Atan => lanes!(x 0 => wide_math::atan2(x, one)),
+                Unary::Exp => lanes!(x 0 => math::exp(x)),
+                Unary::Ln => lanes!(x 0 => math::ln(x)),
+                Unary::Sin => lanes!(x 0 => math::sin(x)),
+                Unary::Cos => lanes!(x 0 => math::cos(x)),
+                Unary::Tan => lanes!(x 0 => (math::sin(x) / math::cos(x))),
+                Unary::Asin => lanes!(x 0 => math::asin(x)),
+                Unary::Acos => lanes!(x 0 => math::acos(x)),
+                Unary::Atan => lanes!(x 0 => math::atan2(x, one)),
                 rare => lanes!(x 0 => f64x8::load_array(simd, singly(rare, x.to_array()))),
             },
             Operation::Binary(binary) => match binary {
@@ -195,8 +196,8 @@ fn run_steps<S: Simd>(
                 Binary::Multiply => lanes!(a 0, b 1 => (a * b)),
                 Binary::Divide => lanes!(a 0, b 1 => (a / b)),
                 Binary::Remainder => lanes!(a 0, b 1 => remainder(a, b)),
-                Binary::Power => lanes!(a 0, b 1 => wide_math::pow(a, b)),
-                Binary::Atan2 => lanes!(a 0, b 1 => wide_math::atan2(a, b)),
+                Binary::Power => lanes!(a 0, b 1 => math::pow(a, b)),
+                Binary::Atan2 => lanes!(a 0, b 1 => math::atan2(a, b)),
                 Binary::Min => lanes!(a 0, b 1 => a.simd_lt(b).select(a, b)),
                 Binary::Max => lanes!(a 0, b 1 => a.simd_lt(b).select(b, a)),
                 Binary::Less => lanes!(a 0, b 1 => a.simd_lt(b).select(one, zero)),

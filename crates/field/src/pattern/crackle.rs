@@ -10,7 +10,7 @@ use crate::noise::cell_draws;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use glam::{IVec3, Vec3};
-use kinora_base::{BLOCK, Column, DVec3, Triple, Vec3s, math, vectorized, wide_math};
+use kinora_base::{BLOCK, Column, DVec3, Triple, Vec3s, math, vectorized};
 use std::cell::RefCell;
 
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ fn raise<S: Simd>(offset: f32x16<S>, exponent: f32) -> f32x16<S> {
 
 #[simd]
 fn general_power<S: Simd>(size: f32x16<S>, exponent: f32) -> f32x16<S> {
-    wide_math::exp(wide_math::ln(size) * exponent)
+    kinora_kernel::math::exp(kinora_kernel::math::ln(size) * exponent)
 }
 
 /// Up to sixteen sites by axis, measured from the corner of the cell that holds the point.

@@ -4,12 +4,13 @@ use super::Slope;
 use crate::Probe;
 use crate::lanes::{EPSILON, Points, lanes, unit, wrap};
 use fearless_simd::prelude::*;
-use kinora_base::{Column, wide_math};
+use kinora_base::Column;
+use kinora_kernel::math;
 use std::f64::consts::PI;
 
 /// The angles with these cosines, in half turns.
 fn angles(cosines: &Column<f64>) -> Column<f64> {
-    lanes!(Column<f64>: cosine in cosines => wide_math::acos(cosine.max(-1.0).min(1.0)) / PI)
+    lanes!(Column<f64>: cosine in cosines => math::acos(cosine.max(-1.0).min(1.0)) / PI)
 }
 
 pub(super) fn angles_of_incidence(probe: Probe) -> Column<f64> {

@@ -8,7 +8,8 @@ use crate::camera::seed_at;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec4;
-use kinora_base::{Column, DVec2, Gamma, Rgbs, random, vectorized, wide_math};
+use kinora_base::{Column, DVec2, Gamma, Rgbs, random, vectorized};
+use kinora_kernel::math;
 
 /// Decides whether two samples differ enough to look closer.
 pub(crate) struct Contrast {
@@ -69,7 +70,7 @@ impl Contrast {
 /// Takes what is not positive as 0.
 #[inline(always)]
 fn power<S: Simd>(base: f32x16<S>, exponent: f32) -> f32x16<S> {
-    base.simd_gt(0.0).select(wide_math::exp(wide_math::ln(base) * exponent), f32x16::splat(base.simd, 0.0))
+    base.simd_gt(0.0).select(math::exp(math::ln(base) * exponent), f32x16::splat(base.simd, 0.0))
 }
 
 /// Moves a place at random within a square of side `size`, alike in every frame.

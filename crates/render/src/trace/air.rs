@@ -7,8 +7,9 @@ use super::spots::ends;
 use super::{Seen, Walk, rainbow};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
-use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, grey, vectorized, wide_math};
+use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, grey, vectorized};
+use kinora_kernel::math;
+use kinora_kernel::select;
 use kinora_scene::{Fog, FogKind};
 use kinora_shape::{Hits, Lanes, MISS, Rays};
 
@@ -167,9 +168,9 @@ fn draw_fogs<S: Simd>(
             let (colour, passing) = (fog.colour, exp(simd, -depth).max_precise(fog.colour.transmit));
             factor = factor * Wide3::broadcast(simd, 1.0 - colour.filter + colour.rgb * colour.filter).scaled(passing);
             glow = glow + Wide3::broadcast(simd, colour.rgb).scaled(one - passing);
-            (factor, glow) = (choose(lost, black, factor), choose(lost, black, glow));
+            (factor, glow) = (select(lost, black, factor), select(lost, black, glow));
         }
-        let (factor, glow) = (choose(mask(simd, lanes), factor, clear), choose(mask(simd, lanes), glow, black));
+        let (factor, glow) = (select(mask(simd, lanes), factor, clear), select(mask(simd, lanes), glow, black));
         veil.factors.store(block, veil.factors.load(simd, block) * factor);
         veil.glows.store(block, veil.glows.load(simd, block) * factor + glow);
         let clearness = mask(simd, lanes).select(lanes::grey(factor), one);
@@ -194,6 +195,6 @@ fn ground_density<S: Simd>(simd: S, fog: &Fog, rays: &Rays, lengths: &Column<f64
     let (first, last) = (start.max_precise(0.0), end.max_precise(0.0));
     let below = end.min_precise(0.0) - start.min_precise(0.0);
     // The difference of two arc tangents as one.
-    let above = wide_math::atan2(last - first, one + first * last);
+    let above = math::atan2(last - first, one + first * last);
     rise.abs().simd_gt(1e-7).select((below + above) / rise, one / (one + first * first))
 }

@@ -4,8 +4,8 @@ use super::Tracer;
 use super::lanes::normalise;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{Transform, Triple, Vec3s, vectorized};
+use kinora_kernel::select;
 
 #[derive(Clone, Copy)]
 pub(super) enum Change {
@@ -37,7 +37,7 @@ fn reframe<S: Simd>(simd: S, transforms: &[Transform], vectors: &mut Vec3s, fram
             left &= !lanes;
             if frame != 0 {
                 let moved = changed(simd, &transforms[frame as usize], before, change);
-                after = choose(mask64x8::from_bitmask(simd, lanes), moved, after);
+                after = select(mask64x8::from_bitmask(simd, lanes), moved, after);
             }
         }
         vectors.store(group, after);

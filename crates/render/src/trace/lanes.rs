@@ -2,7 +2,8 @@
 
 use fearless_simd::{f32x16, f64x8, mask32x16, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, Rgb, Triple, Vec3s, wide_math};
+use kinora_base::{BLOCK, Column, Rgb, Triple, Vec3s};
+use kinora_kernel::math;
 use kinora_shape::Lanes;
 
 /// Sixteen colours or directions.
@@ -68,12 +69,12 @@ pub(super) fn power<S: Simd>(simd: S, base: f32x16<S>, exponent: f32) -> f32x16<
 #[simd]
 pub(super) fn exp<S: Simd>(simd: S, exponent: f32x16<S>) -> f32x16<S> {
     // Cutting off here keeps subnormal numbers, which are slow, out of all later products.
-    or_zero(simd, exponent.simd_gt(-50.0), wide_math::exp(exponent.max_precise(-50.0)))
+    or_zero(simd, exponent.simd_gt(-50.0), math::exp(exponent.max_precise(-50.0)))
 }
 
 #[simd]
 pub(super) fn ln<S: Simd>(_simd: S, value: f32x16<S>) -> f32x16<S> {
-    wide_math::ln(value)
+    math::ln(value)
 }
 
 #[inline(always)]

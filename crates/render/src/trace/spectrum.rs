@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{Rgb, math, wide_math};
+use kinora_base::{Rgb, math};
 use kinora_scene::{Interior, Iridescence};
 use std::f32::consts::{FRAC_2_PI, TAU};
 
@@ -46,7 +46,7 @@ pub(super) fn ior(interior: &Interior, wavelength: f32) -> f64 {
 /// How much of its own colour a metal gives to light that meets it at these cosines.
 #[simd]
 pub(super) fn metal_tints<S: Simd>(simd: S, cosine: f32x16<S>) -> f32x16<S> {
-    let gap = wide_math::acos(cosine.max_precise(-1.0).min_precise(1.0)) * FRAC_2_PI - 1.12;
+    let gap = kinora_kernel::math::acos(cosine.max_precise(-1.0).min_precise(1.0)) * FRAC_2_PI - 1.12;
     let white = f32x16::splat(simd, 0.014_567_225) / (gap * gap) - 0.011_612_903;
     -white.max_precise(0.0).min_precise(1.0) + 1.0
 }

@@ -4,8 +4,8 @@ use super::{Basic, Meeting, between, circle_reach, quadratic_roots, round_scale,
 use crate::lanes::{Octet, Vectors, broadcast, splat};
 use crate::{Primitive, ShapeError};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
-use kinora_base::simd::choose;
 use kinora_base::{Aabb, DAffine3, DVec3};
+use kinora_kernel::select;
 
 /// The parts. A cap's number, less `SIDE`, is the way it faces along the axis.
 const BASE: f64 = 0.0;
@@ -195,6 +195,6 @@ impl Basic for Cone {
         let (height, offset) = self.resolve(simd, points - broadcast(simd, self.base));
         let axis = broadcast(simd, self.axis);
         let side = offset - axis.scaled((height * self.slope + self.radius) * self.slope);
-        choose(part.simd_eq(SIDE), side, axis.scaled(part - SIDE))
+        select(part.simd_eq(SIDE), side, axis.scaled(part - SIDE))
     }
 }

@@ -5,8 +5,8 @@ use crate::{Crossing, Crossings, Lanes, each_lane};
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::DVec4;
-use kinora_base::simd::choose;
 use kinora_base::{DVec2, Triple, vectorized};
+use kinora_kernel::select;
 use kinora_surface::{MAX_ORDER, Net};
 
 /// Normals are taken this far within a patch, whose edge may have shrunk to a point.
@@ -132,7 +132,7 @@ impl Patches {
             for half in halves(simd, lanes) {
                 let [_, along_u, along_v] = self.jet(simd, patch, [half.load(&us), half.load(&vs)]);
                 let normal = along_u.cross(along_v).scaled(splat(simd, side));
-                let merged = choose(half.mask(lanes), normal, half.load_vectors(&normals));
+                let merged = select(half.mask(lanes), normal, half.load_vectors(&normals));
                 half.store_vectors(&mut normals, merged);
             }
             left &= !lanes;

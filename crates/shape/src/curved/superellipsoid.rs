@@ -8,8 +8,8 @@ use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::wide_math::{exp, ln};
 use kinora_base::{Aabb, Content, DVec3, Triple, math, vectorized};
+use kinora_kernel::math::{exp, ln};
 
 const MOST_STEPS: usize = 60;
 /// How often a pinched shape is sampled in each octant that a ray passes.

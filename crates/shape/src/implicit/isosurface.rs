@@ -6,10 +6,10 @@ use crate::lanes::{Half, Octet, Points, Vectors, broadcast, halves, point_of, se
 use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
 use fearless_simd::{f64x8, mask64x8, prelude::*, u8x16, u32x16};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple, vectorized};
 use kinora_field::function::{Graph, Term, TooLarge};
 use kinora_field::{Function, NoiseSettings};
+use kinora_kernel::select;
 
 /// The `part` of a crossing of the container's wall.
 const WALL: u32 = 1;
@@ -251,7 +251,7 @@ impl Surveyed {
             let slope =
                 (Triple::new(samples.next(wanted), samples.next(wanted), samples.next(wanted)) - here).scaled(per_step);
             let is_direction = slope.dot(slope).simd_gt(0.0) & slope.dot(slope).simd_lt(f64::INFINITY);
-            half.store_vectors(&mut gradients, choose(is_direction, slope, broadcast(simd, DVec3::X)));
+            half.store_vectors(&mut gradients, select(is_direction, slope, broadcast(simd, DVec3::X)));
         }
         gradients
     }

@@ -6,7 +6,7 @@ use crate::{Crossings, Form, Lanes, Packet, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::DVec4;
-use kinora_base::{Aabb, Content, DVec3, math, vectorized, wide_math};
+use kinora_base::{Aabb, Content, DVec3, math, vectorized};
 use kinora_field::{Function, NoiseSettings};
 
 const LANES: usize = 8;
@@ -166,7 +166,7 @@ impl Julia {
         // An orbit that escapes sooner must shrink further before it counts as inside.
         let is_last = orbits.lengths.simd_ge(self.last_iteration());
         let inner_log = is_last.select(one, one * 0.5) * self.log_radius;
-        let log = wide_math::ln(orbits.squared_size) * 0.5 - inner_log;
+        let log = kinora_kernel::math::ln(orbits.squared_size) * 0.5 - inner_log;
         let steps =
             (log * (orbits.squared_size / orbits.squared_growth).sqrt() * (DARING * self.shape.precision)).floor();
         (orbits.escaped & steps.simd_gt(one)).select(steps, one)

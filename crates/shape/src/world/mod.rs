@@ -19,9 +19,9 @@ use crate::{
 use csg::{Group, Member, Operands};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{Column, DVec3, Triple, Vec3s, vectorized};
 use kinora_field::NoiseSettings;
+use kinora_kernel::select;
 use shape::Shape;
 
 #[derive(Debug, Default)]
@@ -143,7 +143,7 @@ impl World {
                         new = new.times_matrix(&to_local.matrix3.transpose());
                     }
                     let new =
-                        choose(half.mask(lanes), if part.inverted { -new } else { new }, half.load_vectors(&normals));
+                        select(half.mask(lanes), if part.inverted { -new } else { new }, half.load_vectors(&normals));
                     half.store_vectors(&mut normals, new);
                 }
             }
@@ -152,7 +152,7 @@ impl World {
                 let scale = 1.0 / normal.dot(normal).sqrt();
                 // The tip of a cone has no normal, but shading needs one.
                 let sound = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
-                all.store(2 * block + half.index, choose(sound, normal.scaled(scale), broadcast(simd, DVec3::X)));
+                all.store(2 * block + half.index, select(sound, normal.scaled(scale), broadcast(simd, DVec3::X)));
             }
         }
         all

@@ -7,8 +7,8 @@ use crate::trace::Walk;
 use crate::trace::lanes::{Wide3, bits, channel_sum, mask, normalise};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
+use kinora_kernel::select;
 use kinora_scene::AreaLight;
 use kinora_shape::{Lanes, Rays};
 use rustc_hash::FxHashMap;
@@ -351,7 +351,7 @@ fn rays_to_grid<S: Simd>(
 fn file<S: Simd>(simd: S, found: &Rgbs, numbers: &[u32], wanted: &[Lanes], passing: &mut Rgbs) {
     for (packet, (&number, &lanes)) in numbers.iter().zip(wanted).enumerate() {
         let known = passing.load(simd, number as usize);
-        passing.store(number as usize, choose(mask(simd, lanes), found.load(simd, packet), known));
+        passing.store(number as usize, select(mask(simd, lanes), found.load(simd, packet), known));
     }
 }
 
@@ -383,7 +383,7 @@ fn settle<S: Simd>(
         }
         let before = means.load(simd, block);
         let after = before + sum.scaled(f32x16::splat(simd, 0.25 * cell.weight));
-        means.store(block, choose(mask(simd, cell.lanes & !refined), after, before));
+        means.store(block, select(mask(simd, cell.lanes & !refined), after, before));
     }
     finer
 }

@@ -13,8 +13,8 @@ use crate::trace::spots::Spots;
 use crate::trace::{Tracer, Walk};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
+use kinora_kernel::select;
 use kinora_shape::{Rays, each_lane, lanes_within};
 
 /// Less light than this is none.
@@ -102,7 +102,7 @@ fn cross<S: Simd>(simd: S, walk: &mut Walk, spots: &Spots, sheets: &Sheets, fact
             if boundary.fades() && boundary.own.fade_power > 0.0 {
                 let before = factors.load(simd, block);
                 let faded = before * fade(simd, boundary.own, &spots.hits.distances.blocks()[block]);
-                factors.store(block, choose(mask(simd, alike), faded, before));
+                factors.store(block, select(mask(simd, alike), faded, before));
             }
         }
     }

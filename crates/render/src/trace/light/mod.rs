@@ -16,8 +16,8 @@ use super::sheets::Sheets;
 use super::spots::Spots;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
+use kinora_kernel::select;
 use kinora_shape::{Lanes, Rays, lanes_within};
 
 /// Points that are being lit, and how the latest lamp reaches them.
@@ -141,6 +141,6 @@ fn add_lit<S: Simd>(simd: S, response: &Rgbs, colour: Rgb, passing: Option<&Rgbs
             added = added * passing.load(simd, block);
         }
         let before = colours.load(simd, block);
-        colours.store(block, choose(mask(simd, lanes), before + added, before));
+        colours.store(block, select(mask(simd, lanes), before + added, before));
     }
 }

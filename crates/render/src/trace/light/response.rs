@@ -10,8 +10,8 @@ use crate::trace::spectrum::{film_colour, metal_tints};
 use crate::trace::spots::Spots;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Rgb, Rgbs, Triple, random, vectorized};
+use kinora_kernel::select;
 use kinora_scene::Finish;
 use kinora_shape::{Lanes, each_lane};
 
@@ -65,7 +65,7 @@ impl<'a> Responder<'a> {
             return add_at(totals, spots, &store3(colour), lanes);
         }
         let before = totals.load(simd, block);
-        totals.store(block, choose(mask(simd, lanes), before + colour, before));
+        totals.store(block, select(mask(simd, lanes), before + colour, before));
     }
 }
 
@@ -94,7 +94,7 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
             if finish.fresnel != 0.0 {
                 own = own.scaled(1.0 - reflectances(simd, responder, finish, block, normal.dot(direction), lanes));
             }
-            glow = choose(mask(simd, lanes), own, glow);
+            glow = select(mask(simd, lanes), own, glow);
         }
         responder.deposit(simd, (glow * colour * share).scaled(opacity), block, live, &mut glows);
 
@@ -174,7 +174,7 @@ fn respond<S: Simd>(
                 let cosines = (cosine.abs() + normal.dot(direction).abs()).to_array();
                 answer = answer * load3(simd, &film_colours(responder, finish, block, &cosines, lanes));
             }
-            (total, lit) = (choose(mask(simd, lanes), answer, total), lit | lanes);
+            (total, lit) = (select(mask(simd, lanes), answer, total), lit | lanes);
         }
         if lit != 0 {
             responder.deposit(simd, (total * sheets.shares.load(simd, block)).scaled(strength), block, lit, response);

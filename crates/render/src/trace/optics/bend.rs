@@ -12,8 +12,8 @@ use crate::trace::spectrum::{bands, dispersion, ior};
 use crate::trace::spots::Spots;
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Rgb, Triple};
+use kinora_kernel::select;
 use kinora_scene::Interior;
 use kinora_shape::{Lanes, each_lane};
 use smallvec::SmallVec;
@@ -112,7 +112,7 @@ fn transmit<S: Simd>(
         if boundary.fades() {
             factor = factor * fade(simd, boundary.own, &sheets.fetch(&spots.hits.distances, block));
         }
-        kept = choose(mask(simd, alike), kept * factor, kept);
+        kept = select(mask(simd, alike), kept * factor, kept);
         let ratio = ior(before, 0.0) / ior(behind, 0.0);
         for lane in 0..BLOCK {
             let is_alike = alike >> lane & 1 != 0;
@@ -151,7 +151,7 @@ fn transmit<S: Simd>(
     }
     let mut directions = incidence.directions;
     let trapped = refract(simd, &incidence, &ratios, lanes & !straight, &mut directions);
-    let factors = store3(choose(mask(simd, trapped), kept, passing * kept));
+    let factors = store3(select(mask(simd, trapped), kept, passing * kept));
     let clearness = or_zero(simd, mask(simd, !trapped), grey(kept) * clearness(passing)).to_array();
     let kind = Kind::Transmitted(Transmitted { trapped, straight, beyond, clearness, wavelength: None });
     if sheaves.is_empty() {
@@ -181,7 +181,7 @@ fn refract<S: Simd>(
         let square = ratio * ratio * (cosine * cosine - 1.0) + 1.0;
         // Bumps can turn a normal away from the ray.
         let bent = direction.scaled(ratio) + normal.scaled(ratio * cosine - square.sqrt().copysign(cosine));
-        store_half(onward, half, choose(half_mask(simd, lanes, half), bent, direction));
+        store_half(onward, half, select(half_mask(simd, lanes, half), bent, direction));
         trapped |= ((!square.simd_ge(0.0)).to_bitmask() as Lanes) << (8 * half) & lanes;
     }
     if trapped != 0 {
@@ -201,10 +201,10 @@ fn mirror<S: Simd>(simd: S, incidence: &Incidence, lanes: Lanes, onward: &mut Bl
         // Bumps must not send it under the surface.
         let is_under = mirrored.dot(plain).simd_lt(0.0);
         if is_under.any_true() {
-            let source = choose(mirrored.dot(normal).simd_lt(0.0), direction, mirrored);
-            mirrored = choose(is_under, reflected(source, plain), mirrored);
+            let source = select(mirrored.dot(normal).simd_lt(0.0), direction, mirrored);
+            mirrored = select(is_under, reflected(source, plain), mirrored);
         }
-        let chosen = choose(half_mask(simd, lanes, half), mirrored, load_half(simd, onward, half));
+        let chosen = select(half_mask(simd, lanes, half), mirrored, load_half(simd, onward, half));
         store_half(onward, half, chosen);
     }
 }

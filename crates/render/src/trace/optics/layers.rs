@@ -9,8 +9,8 @@ use crate::trace::spectrum::metal_tints;
 use crate::trace::spots::Spots;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::simd::choose;
 use kinora_base::{BLOCK, Rgb, Triple};
+use kinora_kernel::select;
 use kinora_scene::Reflection;
 use kinora_shape::{Lanes, each_lane};
 
@@ -64,7 +64,7 @@ pub(super) fn divide<S: Simd>(
             (live, above) = (live & gathered.open, load3(simd, &gathered.passing));
             weight = f32x16::load_array(simd, weights);
             let black = Wide3::broadcast(simd, Rgb::ZERO);
-            sheets.shares.store(block, choose(mask(simd, live), above.scaled(weight), black));
+            sheets.shares.store(block, select(mask(simd, live), above.scaled(weight), black));
         }
         live &= bits(weight.simd_ne(0.0));
         let mut passing = above * sheets.transmissions(simd, block);
@@ -81,12 +81,12 @@ pub(super) fn divide<S: Simd>(
                 factor = factor.scaled(sheets.opacities(simd, block, rules.legacy));
             }
             let these = mask(simd, lanes);
-            (factors, strengths) = (choose(these, factor, factors), these.select(strength, strengths));
+            (factors, strengths) = (select(these, factor, factors), these.select(strength, strengths));
             exponents = these.select(f32x16::splat(simd, 1.0 / reflection.exponent), exponents);
             if finish.conserve_energy {
                 let Triple { x, y, z } = white - factor;
                 let kept = Triple::new(x.min_precise(1.0), y.min_precise(1.0), z.min_precise(1.0));
-                passing = choose(these, passing * kept, passing);
+                passing = select(these, passing * kept, passing);
             }
             mirrors |= lanes;
         }

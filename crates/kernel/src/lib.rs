@@ -1,0 +1,16 @@
+//! The renderer's formulas, each written once as a pure function that is generic over [`Real`].
+//!
+//! A `Real` is a SIMD vector when rendering, and a plain number for one point and in tests. Both give the same bits.
+//! Nothing here allocates, dispatches dynamically or names a lane: batching, traversal and compaction belong to the
+//! crates above.
+//!
+//! Every formula is `#[inline(always)]`, and so is every closure in one. A call that is not inlined leaves the
+//! instruction set that the caller chose at run time, and is then many times slower.
+
+#![deny(missing_docs)]
+
+pub mod math;
+mod real;
+pub mod vector;
+
+pub use real::{Bits, Double, Float, Mask, Operand, Real, Select, Single, repeat_while, select};
