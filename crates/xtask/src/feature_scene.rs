@@ -45,4 +45,11 @@ impl FeatureScene {
         command.arg(format!("+O\"{}\"", output.display()));
         command
     }
+
+    /// Like [`Self::command`], but kinora's own include files come ahead of any that are installed.
+    pub fn command_with_own_includes(&self, kinora: impl AsRef<OsStr>, output: &Path) -> Command {
+        let mut command = self.command(kinora, output);
+        command.arg(format!("+L\"{}\"", workspace_root().join("crates/lang/includes").display()));
+        command
+    }
 }

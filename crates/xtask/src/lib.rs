@@ -1,6 +1,7 @@
 //! What the maintainers' chores share with the tests.
 
 pub mod compare;
+pub mod digests;
 pub mod example;
 pub mod feature_scene;
 pub mod page;
@@ -42,22 +43,28 @@ pub fn target_folder() -> Result<PathBuf> {
 
 /// Builds the release program, unless `KINORA` names one.
 pub fn release_program() -> Result<PathBuf> {
-    if let Some(program) = std::env::var_os("KINORA") {
-        return Ok(std::path::absolute(program)?);
-    }
-    build_release("--bin", "kinora", "release")
+    named_program().unwrap_or_else(|| build(&["--release", "--bin", "kinora"], "release/kinora"))
+}
+
+/// Builds the debug program, unless `KINORA` names one.
+pub fn debug_program() -> Result<PathBuf> {
+    named_program().unwrap_or_else(|| build(&["--bin", "kinora"], "debug/kinora"))
+}
+
+fn named_program() -> Option<Result<PathBuf>> {
+    std::env::var_os("KINORA").map(|program| Ok(std::path::absolute(program)?))
 }
 
 pub fn release_example(name: &str) -> Result<PathBuf> {
-    build_release("--example", name, "release/examples")
+    build(&["--release", "--example", name], &format!("release/examples/{name}"))
 }
 
-fn build_release(kind: &str, name: &str, folder: &str) -> Result<PathBuf> {
+fn build(options: &[&str], program: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--locked", "--release", kind, name]).current_dir(workspace_root());
+    cargo.args(["build", "--locked"]).args(options).current_dir(workspace_root());
     // It takes minutes, so its progress is shown.
     if !cargo.status()?.success() {
-        return Err(format!("{name} could not be built").into());
+        return Err(format!("{program} could not be built").into());
     }
-    Ok(target_folder()?.join(folder).join(name).with_extension(std::env::consts::EXE_EXTENSION))
+    Ok(target_folder()?.join(program).with_extension(std::env::consts::EXE_EXTENSION))
 }

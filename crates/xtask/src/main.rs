@@ -8,14 +8,16 @@ mod gallery;
 
 use clap::Parser;
 use std::process::ExitCode;
-use xtask::Result;
 use xtask::feature_scene::FeatureScene;
+use xtask::{Result, digests};
 
 #[derive(Parser)]
 enum Chore {
     /// Times the release program
     #[command(subcommand)]
     Bench(bench::Bench),
+    /// Renews the stored digests of pictures, with the program that KINORA names or the debug build
+    Digests,
     /// Packs the release program, or the one that KINORA names, into an archive in the target folder
     Dist,
     /// Renders through a private Slurm and sshd, with the program that KINORA names or the debug build
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
 fn run(chore: Chore) -> Result<()> {
     match chore {
         Chore::Bench(bench) => bench.run(),
+        Chore::Digests => Ok(std::fs::write(digests::path(), digests::render(&xtask::debug_program()?)?)?),
         Chore::Dist => dist::run(),
         Chore::FarmTest => farm::test(),
         Chore::Effects { root } => effects::run(&root),

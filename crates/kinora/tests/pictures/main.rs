@@ -13,8 +13,6 @@ use rayon::prelude::*;
 use xtask::feature_scene::FeatureScene;
 
 const KINORA: &str = env!("CARGO_BIN_EXE_kinora");
-/// Puts the embedded include files ahead of any installed ones. The references were made with POV-Ray's.
-const OWN_INCLUDES: &str = concat!("+L\"", env!("CARGO_MANIFEST_DIR"), "/../lang/includes\"");
 
 fn check_all(check: impl Fn(&FeatureScene, &std::path::Path) -> xtask::Result<()> + Sync) {
     let scenes = FeatureScene::all().unwrap();
@@ -31,9 +29,18 @@ fn check_all(check: impl Fn(&FeatureScene, &std::path::Path) -> xtask::Result<()
 fn feature_scenes_agree_with_povray() {
     check_all(|scene, folder| {
         let ours = folder.join("ours.png");
-        xtask::run(scene.command(KINORA, &ours).arg(OWN_INCLUDES))?;
+        xtask::run(&mut scene.command_with_own_includes(KINORA, &ours))?;
         xtask::compare::agree(&ours, &scene.reference(), scene.tolerance)
     });
+}
+
+#[test]
+fn pictures_have_their_stored_digests() {
+    let stored = std::fs::read_to_string(xtask::digests::path()).unwrap();
+    let rendered = xtask::digests::render(KINORA.as_ref()).unwrap();
+    let changed: Vec<_> = rendered.lines().filter(|line| !stored.contains(line)).collect();
+    assert!(changed.is_empty(), "if these are meant to change, run `cargo xtask digests`:\n{}", changed.join("\n"));
+    assert_eq!(stored.lines().count(), rendered.lines().count(), "a scene has gone: run `cargo xtask digests`");
 }
 
 #[test]
