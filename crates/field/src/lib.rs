@@ -1,6 +1,7 @@
 //! Noise, patterns, pigments, images and user functions over batches of points.
 
 mod blending;
+mod context;
 mod default_maps;
 mod density_file;
 pub mod function;
@@ -11,7 +12,6 @@ mod noise;
 mod normal;
 mod pattern;
 mod pigment;
-mod probe;
 mod spline;
 mod warp;
 mod wrapping;
@@ -20,15 +20,15 @@ pub use self::image::{
     Decoding, FileCurve, Image, ImageChannel, ImageError, ImageFormat, ImageMap, Interpolation, Projection,
 };
 pub use blending::Blending;
+pub use context::{ColourSource, Colours, Inside, SurfaceContext, TextureContext};
 pub use density_file::DensityFile;
 pub use function::Function;
-pub use map::{BlendMap, Share};
+pub use map::{BlendMap, EntryBatch};
 pub use noise::{NoiseSettings, Turbulence, noise, vector_noise};
 pub use normal::{Normal, NormalMap};
 pub use pattern::{
     Brick, Crackle, Facets, Fractal, FractalFormula, Named, Pattern, PatternKind, Pavement, Slope, Wave,
 };
 pub use pigment::{Pigment, PigmentMap};
-pub use probe::{Colouring, Colours, Inside, Probe, SurfaceProbe};
 pub use spline::{Spline, SplineKind};
 pub use warp::{BlackHole, MappingShape, Warp};

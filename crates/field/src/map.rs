@@ -1,6 +1,6 @@
 //! Blend maps, and the splitting of a batch among their entries.
 
-use crate::{Blending, Colours, NoiseSettings, Pattern, PatternKind, Probe, SurfaceProbe};
+use crate::{Blending, Colours, NoiseSettings, Pattern, PatternKind, SurfaceContext, TextureContext};
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Content, Rgbft, Vec3s, vectorized};
@@ -27,39 +27,50 @@ impl<T> BlendMap<T> {
 }
 
 impl<T: Content> BlendMap<T> {
-    /// Divides the probe's points among the entries, in the map's order. Each point's weights add up to 1.
-    pub fn split(&self, pattern: &Pattern, probe: Probe) -> Vec<Share<'_, T>> {
+    /// Divides the context's points among the entries, in the map's order. Each point's weights add up to 1.
+    pub fn split(&self, pattern: &Pattern, context: TextureContext) -> Vec<EntryBatch<'_, T>> {
         // Maps often hold an entry steady by repeating it, and then it need not be evaluated twice.
-        self.split_by(pattern, probe, &|first, second| first.digest() == second.digest())
+        self.split_by(pattern, context, &|first, second| first.digest() == second.digest())
     }
 
     /// Like [`Self::split`], but a point between two entries goes to the second alone only if they are `alike`.
-    pub fn split_by(&self, pattern: &Pattern, probe: Probe, alike: &dyn Fn(&T, &T) -> bool) -> Vec<Share<'_, T>> {
-        let Some((_, first)) = self.entries.first().filter(|_| !probe.points.is_empty()) else {
+    pub fn split_by(
+        &self,
+        pattern: &Pattern,
+        context: TextureContext,
+        alike: &dyn Fn(&T, &T) -> bool,
+    ) -> Vec<EntryBatch<'_, T>> {
+        let Some((_, first)) = self.entries.first().filter(|_| !context.points.is_empty()) else {
             return Vec::new();
         };
-        let len = probe.points.len();
-        let whole =
-            |entry, weight, probe| Share::new(entry, (0..len as u32).collect(), Column::filled(len, weight), probe);
-        if let (PatternKind::UvMapping, Some(surface)) = (&pattern.kind, probe.surface) {
-            return vec![whole(first, 1.0, probe.at(surface.uvs))];
+        let len = context.points.len();
+        let whole = |entry, weight, context| {
+            EntryBatch::new(entry, (0..len as u32).collect(), Column::filled(len, weight), context)
+        };
+        if let (PatternKind::UvMapping, Some(surface)) = (&pattern.kind, context.surface) {
+            return vec![whole(first, 1.0, context.at(surface.uvs))];
         }
-        let points = pattern.inner_points(probe.points);
-        let probe = probe.at(&points);
+        let points = pattern.inner_points(context.points);
+        let context = context.at(&points);
         let places = match &pattern.kind {
-            PatternKind::Plain | PatternKind::UvMapping => return vec![whole(first, 1.0, probe)],
+            PatternKind::Plain | PatternKind::UvMapping => return vec![whole(first, 1.0, context)],
             PatternKind::Average => {
-                return average_weights(&self.entries).map(|(weight, entry)| whole(entry, weight, probe)).collect();
+                return average_weights(&self.entries).map(|(weight, entry)| whole(entry, weight, context)).collect();
             }
             PatternKind::Image(image) => {
                 Places { upper: image.materials(&points, self.entries.len()), along: Column::filled(len, 1.0) }
             }
-            _ => Places::find(&self.entries, &pattern.inner_values(probe)),
+            _ => Places::find(&self.entries, &pattern.inner_values(context)),
         };
-        self.share_out(&places, probe, alike)
+        self.share_out(&places, context, alike)
     }
 
-    fn share_out(&self, places: &Places, probe: Probe, alike: &dyn Fn(&T, &T) -> bool) -> Vec<Share<'_, T>> {
+    fn share_out(
+        &self,
+        places: &Places,
+        context: TextureContext,
+        alike: &dyn Fn(&T, &T) -> bool,
+    ) -> Vec<EntryBatch<'_, T>> {
         let mut parts = vec![(Vec::new(), Column::default()); self.entries.len()];
         let mut repeats: SmallVec<[Option<bool>; 32]> = smallvec::smallvec![None; self.entries.len()];
         let is_repeat = |entry: usize| alike(&self.entries[entry - 1].1, &self.entries[entry].1);
@@ -83,7 +94,7 @@ impl<T: Content> BlendMap<T> {
         }
         (self.entries.iter().zip(parts))
             .filter(|(_, (indices, _))| !indices.is_empty())
-            .map(|((_, entry), (indices, weights))| Share::new(entry, indices, weights, probe))
+            .map(|((_, entry), (indices, weights))| EntryBatch::new(entry, indices, weights, context))
             .collect()
     }
 }
@@ -199,7 +210,7 @@ fn blend_channels<S: Simd>(simd: S, entries: &[(f32, Rgbft)], places: &Places, c
 }
 
 /// The part of a batch that one entry of a map contributes to.
-pub struct Share<'a, T> {
+pub struct EntryBatch<'a, T> {
     pub entry: &'a T,
     /// Places in the batch, rising. Never empty.
     pub indices: Vec<u32>,
@@ -210,13 +221,13 @@ pub struct Share<'a, T> {
     surface: Option<[Vec3s; 4]>,
 }
 
-impl<'a, T> Share<'a, T> {
-    fn new(entry: &'a T, indices: Vec<u32>, weights: Column<f32>, probe: Probe) -> Self {
+impl<'a, T> EntryBatch<'a, T> {
+    fn new(entry: &'a T, indices: Vec<u32>, weights: Column<f32>, context: TextureContext) -> Self {
         let pick =
             |all: &Vec3s| if indices.len() == all.len() || all.is_empty() { all.clone() } else { all.gather(&indices) };
-        let points = pick(probe.points);
-        let surface = probe.surface.map(|at| [at.positions, at.normals, at.ray_directions, at.uvs].map(pick));
-        Self { entry, indices, weights, points, noise: probe.noise, surface }
+        let points = pick(context.points);
+        let surface = context.surface.map(|at| [at.positions, at.normals, at.ray_directions, at.uvs].map(pick));
+        Self { entry, indices, weights, points, noise: context.noise, surface }
     }
 
     /// Adds one component of the entry's results, weighted, to the batch's.
@@ -234,13 +245,13 @@ impl<'a, T> Share<'a, T> {
     }
 
     /// What to ask the entry with.
-    pub fn probe(&self) -> Probe<'_> {
-        let surface = self.surface.as_ref().map(|[positions, normals, ray_directions, uvs]| SurfaceProbe {
+    pub fn context(&self) -> TextureContext<'_> {
+        let surface = self.surface.as_ref().map(|[positions, normals, ray_directions, uvs]| SurfaceContext {
             positions,
             normals,
             ray_directions,
             uvs,
         });
-        Probe { noise: self.noise, points: &self.points, surface }
+        TextureContext { noise: self.noise, points: &self.points, surface }
     }
 }

@@ -3,7 +3,7 @@
 use crate::lanes::{lanes, widen_vectors};
 use crate::map::{Places, any_within};
 use crate::pattern::{Metric, nearest_sites};
-use crate::{BlendMap, Facets, ImageMap, Pattern, PatternKind, Probe, vector_noise};
+use crate::{BlendMap, Facets, ImageMap, Pattern, PatternKind, TextureContext, vector_noise};
 use fearless_simd::{f64x8, prelude::*};
 use kinora_base::{Column, Content, DAffine3, DVec2, DVec3, Shared, Triple, Vec3s, with_stack};
 
@@ -30,50 +30,50 @@ impl Default for Normal {
 }
 
 impl Normal {
-    /// `normals` are in the space of the probe's points and need not be of unit length. The results are.
-    pub fn perturb(&self, probe: Probe, normals: &Vec3s) -> Vec3s {
-        self.tilt(probe, normals, false)
+    /// `normals` are in the space of the context's points and need not be of unit length. The results are.
+    pub fn perturb(&self, context: TextureContext, normals: &Vec3s) -> Vec3s {
+        self.tilt(context, normals, false)
     }
 
-    fn tilt(&self, probe: Probe, normals: &Vec3s, inherits_no_bump_scale: bool) -> Vec3s {
+    fn tilt(&self, context: TextureContext, normals: &Vec3s, inherits_no_bump_scale: bool) -> Vec3s {
         let no_bump_scale = inherits_no_bump_scale || self.pattern.no_bump_scale;
         let normals = self.pattern.turn_inward(normals, !no_bump_scale);
-        let inner_points = || self.pattern.inner_points(probe.points);
+        let inner_points = || self.pattern.inner_points(context.points);
         let tilted = match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => normals,
             (PatternKind::Image(image), _) => bump_map(image, self.amount.into(), &inner_points(), &normals),
             (PatternKind::Facets(facets), _) => facets.tilt(&inner_points(), &normals),
-            (_, Some(NormalMap::Normals(map))) => with_stack(|| self.mix(map, probe, &normals, no_bump_scale)),
+            (_, Some(NormalMap::Normals(map))) => with_stack(|| self.mix(map, context, &normals, no_bump_scale)),
             _ if self.amount == 0.0 => normals,
             _ => {
-                let (pushes, amount) = (self.pushes(probe.at(&inner_points())), f64::from(self.amount));
+                let (pushes, amount) = (self.pushes(context.at(&inner_points())), f64::from(self.amount));
                 lanes!(Vec3s: normal in normals, push in pushes => normal + push.scaled(f64x8::splat(push.x.simd, amount)))
             }
         };
         self.pattern.normals_to_outer(&tilted)
     }
 
-    fn mix(&self, map: &BlendMap<Normal>, probe: Probe, normals: &Vec3s, no_bump_scale: bool) -> Vec3s {
+    fn mix(&self, map: &BlendMap<Normal>, context: TextureContext, normals: &Vec3s, no_bump_scale: bool) -> Vec3s {
         let mut sums = Vec3s::zeros(normals.len());
-        for share in map.split(&self.pattern, probe) {
-            let tilted = share.entry.tilt(share.probe(), &normals.gather(&share.indices), no_bump_scale);
+        for share in map.split(&self.pattern, context) {
+            let tilted = share.entry.tilt(share.context(), &normals.gather(&share.indices), no_bump_scale);
             tilted.zip(sums.as_mut(), |component, sum| share.accumulate(&component, sum));
         }
         sums
     }
 
     /// What an amount of 1 adds to the normals.
-    fn pushes(&self, probe: Probe) -> Vec3s {
+    fn pushes(&self, context: TextureContext) -> Vec3s {
         if let PatternKind::Named(named) = &self.pattern.kind
             && let Some(pushes) = named.row.pushes
         {
-            return pushes(&self.pattern, named.settings, probe);
+            return pushes(&self.pattern, named.settings, context);
         }
-        self.downhill(probe)
+        self.downhill(context)
     }
 
     /// The slope of the pattern's value, from four samples at the corners of a tetrahedron.
-    fn downhill(&self, probe: Probe) -> Vec3s {
+    fn downhill(&self, context: TextureContext) -> Vec3s {
         const CORNERS: [DVec3; 4] = [
             DVec3::new(0.942_809_041, -0.333_333_333, 0.0),
             DVec3::new(-0.471_404_521, -0.333_333_333, 0.816_496_581),
@@ -83,8 +83,8 @@ impl Normal {
         let accuracy = f64::from(self.accuracy);
         let [first, second, third, fourth] = CORNERS.map(|corner| {
             let step = corner * accuracy;
-            let points = lanes!(Vec3s: p in probe.points => p + Triple::<f64x8<_>>::broadcast(p.x.simd, step));
-            let values = self.pattern.inner_values(probe.at(&points));
+            let points = lanes!(Vec3s: p in context.points => p + Triple::<f64x8<_>>::broadcast(p.x.simd, step));
+            let values = self.pattern.inner_values(context.at(&points));
             match &self.map {
                 Some(NormalMap::Slopes(map)) if !map.entries.is_empty() => heights(&map.entries, &values),
                 _ => values,

@@ -2,7 +2,7 @@
 
 use crate::lanes::{lanes, widen};
 use crate::map::{any_within, average_weights, blend_colours};
-use crate::{BlendMap, Blending, Colours, Pattern, PatternKind, Probe};
+use crate::{BlendMap, Blending, Colours, Pattern, PatternKind, TextureContext};
 use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Rgbs, Shared, grey, with_stack};
 use std::sync::LazyLock;
 
@@ -35,58 +35,58 @@ impl Pigment {
         Self { colour, ..Self::default() }
     }
 
-    pub fn colours(&self, probe: Probe) -> Colours {
+    pub fn colours(&self, context: TextureContext) -> Colours {
         match (&self.pattern.kind, &self.map) {
-            (PatternKind::Plain, _) => Colours::filled(probe.points.len(), self.colour),
-            (PatternKind::Image(image), _) => image.colours(&self.pattern.inner_points(probe.points)),
-            (PatternKind::Colouring(colouring), _) => {
-                let inner = self.pattern.inner_points(probe.points);
-                let points = probe.surface.filter(|_| colouring.is_over_uv()).map_or(&*inner, |surface| surface.uvs);
+            (PatternKind::Plain, _) => Colours::filled(context.points.len(), self.colour),
+            (PatternKind::Image(image), _) => image.colours(&self.pattern.inner_points(context.points)),
+            (PatternKind::ColourSource(colouring), _) => {
+                let inner = self.pattern.inner_points(context.points);
+                let points = context.surface.filter(|_| colouring.is_over_uv()).map_or(&*inner, |surface| surface.uvs);
                 let rgb = Rgbs::from_fn(points.len(), |index| colouring.colour(points.get(index)));
                 Colours { rgb, ..Colours::filled(points.len(), Rgbft::BLACK) }
             }
             (PatternKind::Channels { function, .. }, _) => {
-                function.colours(&self.pattern.inner_points(probe.points), probe.noise)
+                function.colours(&self.pattern.inner_points(context.points), context.noise)
             }
-            (kind, None) => self.look_up(kind.default_colours(), probe),
-            (_, Some(PigmentMap::Colours(map))) => self.look_up(&map.entries, probe),
+            (kind, None) => self.look_up(kind.default_colours(), context),
+            (_, Some(PigmentMap::Colours(map))) => self.look_up(&map.entries, context),
             (_, Some(PigmentMap::Pigments(map))) => {
                 if let Some(blending) = map.blending {
-                    return with_stack(|| self.blend(map, blending, probe));
+                    return with_stack(|| self.blend(map, blending, context));
                 }
                 let plain = map.entries.iter().map(|(key, pigment)| Some((*key, pigment.uniform()?)));
                 match plain.collect::<Option<Vec<_>>>() {
-                    Some(entries) => self.look_up(&entries, probe),
-                    None => with_stack(|| self.mix(map, probe)),
+                    Some(entries) => self.look_up(&entries, context),
+                    None => with_stack(|| self.mix(map, context)),
                 }
             }
         }
     }
 
-    fn look_up(&self, entries: &[(f32, Rgbft)], probe: Probe) -> Colours {
+    fn look_up(&self, entries: &[(f32, Rgbft)], context: TextureContext) -> Colours {
         if !matches!(self.pattern.kind, PatternKind::Average) {
-            return blend_colours(entries, &self.pattern.values(probe));
+            return blend_colours(entries, &self.pattern.values(context));
         }
         let mean = average_weights(entries).fold([0.0; 5], |sum, (weight, colour)| {
             std::array::from_fn(|channel| sum[channel] + weight * colour.to_array()[channel])
         });
-        Colours::filled(probe.points.len(), Rgbft::from_array(mean))
+        Colours::filled(context.points.len(), Rgbft::from_array(mean))
     }
 
-    fn mix(&self, map: &BlendMap<Pigment>, probe: Probe) -> Colours {
-        let mut sums = Colours::filled(probe.points.len(), Rgbft::BLACK).into_channels();
-        for share in map.split(&self.pattern, probe) {
-            for (channel, sum) in share.entry.colours(share.probe()).into_channels().iter().zip(&mut sums) {
+    fn mix(&self, map: &BlendMap<Pigment>, context: TextureContext) -> Colours {
+        let mut sums = Colours::filled(context.points.len(), Rgbft::BLACK).into_channels();
+        for share in map.split(&self.pattern, context) {
+            for (channel, sum) in share.entry.colours(share.context()).into_channels().iter().zip(&mut sums) {
                 share.accumulate(channel, sum);
             }
         }
         Colours::from_channels(sums)
     }
 
-    fn blend(&self, map: &BlendMap<Pigment>, blending: Blending, probe: Probe) -> Colours {
-        let mut sums = vec![(glam::Vec4::ZERO, 0.0, 0.0); probe.points.len()];
-        for share in map.split(&self.pattern, probe) {
-            let colours = share.entry.colours(share.probe());
+    fn blend(&self, map: &BlendMap<Pigment>, blending: Blending, context: TextureContext) -> Colours {
+        let mut sums = vec![(glam::Vec4::ZERO, 0.0, 0.0); context.points.len()];
+        for share in map.split(&self.pattern, context) {
+            let colours = share.entry.colours(share.context());
             for (place, (&index, &weight)) in share.indices.iter().zip(share.weights.iter()).enumerate() {
                 let (colour, (coordinates, filter, transmit)) = (colours.get(place), &mut sums[index as usize]);
                 *coordinates += blending.coordinates(colour.rgb) * weight;
@@ -101,27 +101,27 @@ impl Pigment {
     }
 
     /// Its values as a `pigment_pattern`.
-    pub(crate) fn greys(&self, probe: Probe) -> Column<f64> {
+    pub(crate) fn greys(&self, context: TextureContext) -> Column<f64> {
         let [red, green, blue] = Rgb::AXES.map(grey);
-        let colours = with_stack(|| self.colours(probe));
+        let colours = with_stack(|| self.colours(context));
         let greys = widen(&lanes!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue));
         let has_gaps = |pigment: &Self| matches!(&pigment.pattern.kind, PatternKind::Image(image) if image.once);
         if !has_gaps(self) && !any_within(self.inner_map(), Self::inner_map, has_gaps) {
             return greys;
         }
-        let coverage = self.coverage(probe);
+        let coverage = self.coverage(context);
         Column::from_fn(greys.len(), |index| if coverage[index] > 0.0 { greys[index] } else { 0.0 })
     }
 
     /// The share of each point's colour that does not come from beyond the edge of a `once` image.
-    fn coverage(&self, probe: Probe) -> Column<f32> {
+    fn coverage(&self, context: TextureContext) -> Column<f32> {
         if let PatternKind::Image(image) = &self.pattern.kind {
-            return image.coverage(&self.pattern.inner_points(probe.points));
+            return image.coverage(&self.pattern.inner_points(context.points));
         }
-        let Some(map) = self.inner_map() else { return Column::filled(probe.points.len(), 1.0) };
-        let mut sums = Column::zeros(probe.points.len());
-        for share in map.split(&self.pattern, probe) {
-            share.accumulate(&with_stack(|| share.entry.coverage(share.probe())), &mut sums);
+        let Some(map) = self.inner_map() else { return Column::filled(context.points.len(), 1.0) };
+        let mut sums = Column::zeros(context.points.len());
+        for share in map.split(&self.pattern, context) {
+            share.accumulate(&with_stack(|| share.entry.coverage(share.context())), &mut sums);
         }
         sums
     }

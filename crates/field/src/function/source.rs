@@ -2,7 +2,7 @@
 
 use super::{Function, Interval, MOST_RESULTS};
 use crate::lanes::widen;
-use crate::{NoiseSettings, Pattern, PatternKind, Pigment, PigmentMap, Probe, Spline, Wave};
+use crate::{NoiseSettings, Pattern, PatternKind, Pigment, PigmentMap, Spline, TextureContext, Wave};
 use kinora_base::{Column, Content, Shared, Triple, Vec3s, with_stack};
 use smallvec::{SmallVec, smallvec};
 
@@ -52,10 +52,13 @@ impl Source {
     pub fn evaluate(&self, arguments: &[&[f64]], noise: NoiseSettings) -> Results {
         let len = arguments[0].len();
         with_stack(|| match self {
-            Self::Pattern(pattern) => smallvec![pattern.values(Probe::in_space(noise, &points(arguments)))],
-            Self::Pigment(pigment) => {
-                pigment.colours(Probe::in_space(noise, &points(arguments))).into_channels().iter().map(widen).collect()
-            }
+            Self::Pattern(pattern) => smallvec![pattern.values(TextureContext::in_space(noise, &points(arguments)))],
+            Self::Pigment(pigment) => pigment
+                .colours(TextureContext::in_space(noise, &points(arguments)))
+                .into_channels()
+                .iter()
+                .map(widen)
+                .collect(),
             Self::Spline(spline) => {
                 let values: Vec<_> = arguments[0].iter().map(|&t| spline.at(t, spline.kind)).collect();
                 (0..spline.size()).map(|axis| Column::from_fn(len, |index| values[index][axis])).collect()

@@ -3,7 +3,7 @@
 use super::tiles;
 use crate::lanes::{Points, cycle, lanes, length, triangle, turns, widen, widen_vectors, wrap};
 use crate::noise::wave_sources;
-use crate::{Pattern, PatternKind, Probe};
+use crate::{Pattern, PatternKind, TextureContext};
 use fearless_simd::{f64x8, prelude::*};
 use kinora_base::{Column, DVec3, Triple, Vec3s, vectorized};
 
@@ -17,17 +17,17 @@ struct CircularWave {
 }
 
 impl Pattern {
-    pub(super) fn raw_values(&self, probe: Probe) -> Values {
+    pub(super) fn raw_values(&self, context: TextureContext) -> Values {
         use PatternKind::*;
-        let points = probe.points;
+        let points = context.points;
         match &self.kind {
-            Plain | Average | UvMapping | Colouring(_) | Channels { .. } | Facets(_) => Values::zeros(points.len()),
-            Named(named) => (named.row.values)(self, named.settings, probe),
-            Crackle(crackle) => crackle.values(self.generator_in(probe), points),
+            Plain | Average | UvMapping | ColourSource(_) | Channels { .. } | Facets(_) => Values::zeros(points.len()),
+            Named(named) => (named.row.values)(self, named.settings, context),
+            Crackle(crackle) => crackle.values(self.generator_in(context), points),
             DensityFile { file, interpolation } => file.values(*interpolation, points),
             Fractal(fractal) => fractal.values(points),
             Function(function) => {
-                lanes!(Values: value in function.values(points, probe.noise) => wrap_above_one(value))
+                lanes!(Values: value in function.values(points, context.noise) => wrap_above_one(value))
             }
             Gradient(direction) => {
                 let DVec3 { x, y, z } = direction.normalize_or_zero();
@@ -35,10 +35,10 @@ impl Pattern {
             }
             Image(image) | ImagePattern(image) => image.pattern_values(points),
             Pavement(pavement) => pavement.values(points),
-            Pigment(pigment) => pigment.greys(probe),
-            Slope(slope) => slope.values(probe),
-            Spiral1 { arms } => self.spiral(*arms, probe),
-            Spiral2 { arms } => lanes!(Values: p in points, spiral in self.spiral(*arms, probe) => {
+            Pigment(pigment) => pigment.greys(context),
+            Slope(slope) => slope.values(context),
+            Spiral1 { arms } => self.spiral(*arms, context),
+            Spiral2 { arms } => lanes!(Values: p in points, spiral in self.spiral(*arms, context) => {
                 triangle((p.x * p.x + p.y * p.y).sqrt()) + triangle(spiral)
             }),
             Tiling(number) => tiles::tiling_values(*number, points),
@@ -48,26 +48,26 @@ impl Pattern {
     }
 
     /// Adds turbulence to the values themselves, as marble and the spirals do.
-    pub(super) fn stirred(&self, values: Values, probe: Probe) -> Values {
+    pub(super) fn stirred(&self, values: Values, context: TextureContext) -> Values {
         let amount = self.turbulence.amount.x;
         if amount == 0.0 {
             return values;
         }
-        let noise = widen(&self.turbulence.scalar(self.generator_in(probe), probe.points));
+        let noise = widen(&self.turbulence.scalar(self.generator_in(context), context.points));
         lanes!(Values: value in values, noise in noise => value + noise * amount)
     }
 
-    fn spiral(&self, arms: i32, probe: Probe) -> Values {
-        let points = probe.points;
+    fn spiral(&self, arms: i32, context: TextureContext) -> Values {
+        let points = context.points;
         let plain = lanes!(Values: p in points, angle in turns(&points.y, &points.x) => {
             let distance = (p.x * p.x + p.y * p.y).sqrt();
             p.z + distance + distance.simd_eq(0.0).select(distance, wrap(angle + 0.25)) * f64::from(arms)
         });
-        self.stirred(plain, probe)
+        self.stirred(plain, context)
     }
 
-    pub(super) fn wood(&self, probe: Probe) -> Values {
-        let points = probe.points;
+    pub(super) fn wood(&self, context: TextureContext) -> Values {
+        let points = context.points;
         if self.turbulence.is_still() {
             return lanes!(Values: p in points => (p.x * p.x + p.y * p.y).sqrt());
         }
@@ -79,8 +79,8 @@ impl Pattern {
     }
 
     /// Those of `ripples` all have one frequency, and those of `waves` are `varied`.
-    fn waves(&self, probe: Probe, varied: bool) -> impl Iterator<Item = CircularWave> {
-        let count = probe.noise.number_of_waves.max(1);
+    fn waves(&self, context: TextureContext, varied: bool) -> impl Iterator<Item = CircularWave> {
+        let count = context.noise.number_of_waves.max(1);
         wave_sources(count).map(move |(centre, frequency)| {
             let frequency = if varied { frequency } else { 1.0 };
             let height = 1.0 / (frequency * f64::from(count));
@@ -88,12 +88,12 @@ impl Pattern {
         })
     }
 
-    pub(super) fn wave_heights(&self, probe: Probe, varied: bool, gain: f64) -> Values {
+    pub(super) fn wave_heights(&self, context: TextureContext, varied: bool, gain: f64) -> Values {
         let phase = f64::from(self.phase);
-        let mut sums = Values::filled(probe.points.len(), 0.5);
-        for wave in self.waves(probe, varied) {
+        let mut sums = Values::filled(context.points.len(), 0.5);
+        for wave in self.waves(context, varied) {
             vectorized!(simd => for group in 0..sums.groups() {
-                let distance = length(probe.points.load(simd, group) - Points::broadcast(simd, wave.centre));
+                let distance = length(context.points.load(simd, group) - Points::broadcast(simd, wave.centre));
                 let height = cycle(distance * wave.frequency + phase) * (wave.height * gain);
                 sums.store(group, sums.load(simd, group) + height);
             });
@@ -102,14 +102,14 @@ impl Pattern {
     }
 
     /// What the waves add to a normal.
-    pub(super) fn swell(&self, probe: Probe, varied: bool) -> Vec3s {
+    pub(super) fn swell(&self, context: TextureContext, varied: bool) -> Vec3s {
         let phase = f64::from(self.phase);
-        let mut sums = Triple::<Column<f32>>::zeros(probe.points.len());
-        for wave in self.waves(probe, varied) {
+        let mut sums = Triple::<Column<f32>>::zeros(context.points.len());
+        for wave in self.waves(context, varied) {
             // Only the phase needs double precision.
             vectorized!(simd => for block in 0..sums.groups() {
                 let centre = Points::broadcast(simd, wave.centre);
-                let (low, high) = (probe.points.load(simd, 2 * block) - centre, probe.points.load(simd, 2 * block + 1) - centre);
+                let (low, high) = (context.points.load(simd, 2 * block) - centre, context.points.load(simd, 2 * block + 1) - centre);
                 let distances = (length(low), length(high));
                 let turns = wrap(distances.0 * wave.frequency + phase).narrow(wrap(distances.1 * wave.frequency + phase));
                 let gain = cycle(turns) * wave.height as f32 / distances.0.narrow(distances.1).max(1e-20);

@@ -2,7 +2,7 @@
 
 use super::Named;
 use super::tiles::TILINGS;
-use crate::{Colouring, DensityFile, Function, ImageMap, Inside, Pigment};
+use crate::{ColourSource, DensityFile, Function, ImageMap, Inside, Pigment};
 use kinora_base::{Content, DVec2, DVec3, Shared};
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub enum PatternKind {
     /// `image_map` in a pigment, `bump_map` in a normal, `material_map` in a texture.
     Image(Box<ImageMap>),
     /// For pigments only.
-    Colouring(Arc<dyn Colouring>),
+    ColourSource(Arc<dyn ColourSource>),
     /// For normals only.
     Facets(Facets),
     /// For pigments only: `user_defined`. The function gives a colour's five components.

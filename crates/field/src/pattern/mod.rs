@@ -17,7 +17,7 @@ pub use table::Named;
 pub(crate) use crackle::{Metric, nearest_sites};
 
 use crate::lanes::{cycle, lanes, power, triangle, unit, wrap};
-use crate::{Probe, Turbulence, Warp};
+use crate::{TextureContext, Turbulence, Warp};
 use fearless_simd::prelude::*;
 use kinora_base::{Column, Content, DAffine3, DMat3, Transform, Vec3s};
 use std::borrow::Cow;
@@ -101,15 +101,15 @@ impl Pattern {
         match &self.kind {
             PatternKind::Named(named) => named.row.reads_surface,
             PatternKind::Slope(_) | PatternKind::UvMapping => true,
-            PatternKind::Colouring(colouring) => colouring.is_over_uv(),
+            PatternKind::ColourSource(colouring) => colouring.is_over_uv(),
             PatternKind::Pigment(pigment) => pigment.reads_surface(),
             _ => false,
         }
     }
 
     /// Its values after frequency, phase and wave: what a map is looked up with.
-    pub fn values(&self, probe: Probe) -> Column<f64> {
-        self.inner_values(probe.at(&self.inner_points(probe.points)))
+    pub fn values(&self, context: TextureContext) -> Column<f64> {
+        self.inner_values(context.at(&self.inner_points(context.points)))
     }
 
     /// The points after warps and turbulence: where the formula and the entries of a map are evaluated.
@@ -125,11 +125,11 @@ impl Pattern {
     }
 
     /// [`Self::values`] at points that are already inner ones.
-    pub(crate) fn inner_values(&self, probe: Probe) -> Column<f64> {
+    pub(crate) fn inner_values(&self, context: TextureContext) -> Column<f64> {
         // A little over 1, so that a value of exactly 1 does not wrap.
         const PERIOD: f64 = 1.00001;
         let (frequency, phase) = (f64::from(self.frequency), f64::from(self.phase));
-        let ramp = lanes!(Column<f64>: raw in self.raw_values(probe) => {
+        let ramp = lanes!(Column<f64>: raw in self.raw_values(context) => {
             let value = if frequency == 0.0 {
                 raw
             } else {
@@ -141,8 +141,8 @@ impl Pattern {
         self.wave.shape(ramp)
     }
 
-    pub(crate) fn generator_in(&self, probe: Probe) -> u8 {
-        if self.generator == 0 { probe.noise.generator } else { self.generator }
+    pub(crate) fn generator_in(&self, context: TextureContext) -> u8 {
+        if self.generator == 0 { context.noise.generator } else { self.generator }
     }
 
     fn transforms(&self) -> impl DoubleEndedIterator<Item = &Transform> {

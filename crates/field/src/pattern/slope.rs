@@ -1,7 +1,7 @@
 //! The patterns that read the surface instead of the point. Away from a surface they are 0.
 
 use super::Slope;
-use crate::Probe;
+use crate::TextureContext;
 use crate::lanes::{EPSILON, Points, lanes, unit, wrap};
 use fearless_simd::prelude::*;
 use kinora_base::Column;
@@ -13,9 +13,9 @@ fn angles(cosines: &Column<f64>) -> Column<f64> {
     lanes!(Column<f64>: cosine in cosines => math::acos(cosine.max(-1.0).min(1.0)) / PI)
 }
 
-pub(super) fn angles_of_incidence(probe: Probe) -> Column<f64> {
-    let Some(surface) = probe.surface else {
-        return Column::zeros(probe.points.len());
+pub(super) fn angles_of_incidence(context: TextureContext) -> Column<f64> {
+    let Some(surface) = context.surface else {
+        return Column::zeros(context.points.len());
     };
     angles(
         &lanes!(Column<f64>: normal in surface.normals, ray in surface.ray_directions => unit(normal).dot(unit(ray))),
@@ -23,9 +23,9 @@ pub(super) fn angles_of_incidence(probe: Probe) -> Column<f64> {
 }
 
 impl Slope {
-    pub(super) fn values(&self, probe: Probe) -> Column<f64> {
-        let Some(surface) = probe.surface else {
-            return Column::zeros(probe.points.len());
+    pub(super) fn values(&self, context: TextureContext) -> Column<f64> {
+        let Some(surface) = context.surface else {
+            return Column::zeros(context.points.len());
         };
         let (direction, upward) = (self.direction.normalize_or_zero(), self.altitude.normalize_or_zero());
         let cosines = lanes!(Column<f64>: normal in surface.normals, position in surface.positions => {
@@ -40,7 +40,7 @@ impl Slope {
             0.0 => 0.0,
             length => length / (length + self.direction.length()),
         };
-        lanes!(Column<f64>: angle in angles(&cosines), p in probe.points => {
+        lanes!(Column<f64>: angle in angles(&cosines), p in context.points => {
             let slope = (1.0 - angle - slopes.0) / slopes.1;
             let altitude = (p.dot(Points::broadcast(angle.simd, upward)) - altitudes.0) / altitudes.1;
             let value = slope * (1.0 - altitude_share) + altitude * altitude_share;

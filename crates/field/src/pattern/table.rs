@@ -8,7 +8,7 @@ use crate::lanes::{
 };
 use crate::noise::{cell_draws, granite, vector_wrinkles, wrinkles};
 use crate::warp::cube_face;
-use crate::{Pattern, PatternKind, Probe, noise, vector_noise};
+use crate::{Pattern, PatternKind, TextureContext, noise, vector_noise};
 use fearless_simd::{f64x8, prelude::*};
 use kinora_base::{Column, Content, Digester, Rgbft, Triple, Vec3s};
 use std::f64::consts::TAU;
@@ -22,9 +22,9 @@ pub(crate) struct Row {
     /// Words that set a number, and their defaults.
     parameters: &'static [(&'static str, f32)],
     /// Before frequency, phase and wave. A list pattern gives the number of an entry.
-    pub values: fn(&Pattern, Settings, Probe) -> Values,
+    pub values: fn(&Pattern, Settings, TextureContext) -> Values,
     /// What it adds to a normal, if not the slope of its values.
-    pub pushes: Option<fn(&Pattern, Settings, Probe) -> Vec3s>,
+    pub pushes: Option<fn(&Pattern, Settings, TextureContext) -> Vec3s>,
     /// The colour map when none is written.
     pub colours: &'static [(f32, Rgbft)],
     /// Whether it chooses among as many entries as it has colours.
@@ -38,7 +38,7 @@ pub(crate) struct Row {
     pub reads_surface: bool,
 }
 
-const fn row(name: &'static str, values: fn(&Pattern, Settings, Probe) -> Values) -> Row {
+const fn row(name: &'static str, values: fn(&Pattern, Settings, TextureContext) -> Values) -> Row {
     Row {
         name,
         parameters: &[],
@@ -56,7 +56,7 @@ const fn row(name: &'static str, values: fn(&Pattern, Settings, Probe) -> Values
 const fn list(
     name: &'static str,
     colours: &'static [(f32, Rgbft)],
-    values: fn(&Pattern, Settings, Probe) -> Values,
+    values: fn(&Pattern, Settings, TextureContext) -> Values,
 ) -> Row {
     Row { colours, is_list: true, ..row(name, values) }
 }
@@ -177,7 +177,7 @@ pub(super) static ROWS: &[Row] = &[
     },
 ];
 
-fn plain_noise(pattern: &Pattern, _: Settings, at: Probe) -> Values {
+fn plain_noise(pattern: &Pattern, _: Settings, at: TextureContext) -> Values {
     widen(&noise(pattern.generator_in(at), at.points))
 }
 

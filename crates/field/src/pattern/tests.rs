@@ -36,14 +36,14 @@ fn kinds() -> Vec<PatternKind> {
 
 /// The colour and the normal at each point, as bits.
 fn results(pattern: &Pattern, points: &Vec3s) -> Vec<([u32; 5], [u64; 3])> {
-    let probe = Probe::in_space(NoiseSettings::default(), points);
+    let context = TextureContext::in_space(NoiseSettings::default(), points);
     let inner = Pigment { pattern: pattern.clone().into(), ..Pigment::default() };
     let entries = vec![(0.2, inner.clone()), (0.5, inner), (0.7, Pigment::plain(Rgbft::BLACK))];
     let map = Some(PigmentMap::Pigments(BlendMap::new(entries).into()));
-    let colours = Pigment { pattern: pattern.clone().into(), map, ..Pigment::default() }.colours(probe);
+    let colours = Pigment { pattern: pattern.clone().into(), map, ..Pigment::default() }.colours(context);
     let map = Some(NormalMap::Slopes(BlendMap::new(vec![(0.1, DVec2::Y), (0.9, DVec2::X)]).into()));
     let normal = Normal { pattern: pattern.clone(), map, ..Normal::default() };
-    let normals = normal.perturb(probe, &Vec3s::filled(points.len(), DVec3::Z));
+    let normals = normal.perturb(context, &Vec3s::filled(points.len(), DVec3::Z));
     (0..points.len())
         .map(|at| (colours.get(at).to_array().map(f32::to_bits), normals.get(at).to_array().map(f64::to_bits)))
         .collect()

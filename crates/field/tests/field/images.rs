@@ -73,7 +73,7 @@ fn palette_formats_keep_their_indices_and_take_transparency_by_index() {
         map.set_filter(Some(2), 0.5).unwrap();
         assert!(map.set_filter(Some(256), 0.5).is_err());
         let pigment = Pigment { pattern: Pattern::new(PatternKind::Image(map.into())).into(), ..Pigment::default() };
-        let colours = pigment.colours(Probe::in_space(NoiseSettings::default(), &top_row));
+        let colours = pigment.colours(TextureContext::in_space(NoiseSettings::default(), &top_row));
         assert_eq!(
             [0, 1].map(|at| colours.get(at).to_array()),
             [[0., 0., 1., 0.5, 0.], [1., 0., 0., 0., 0.]],

@@ -11,7 +11,7 @@ fn a_face_just_above_a_doubled_key_takes_the_later_colour() {
     let map = Some(PigmentMap::Colours(BlendMap::new(entries).into()));
     let pigment = Pigment { pattern: Pattern::new(PatternKind::Gradient(DVec3::X)).into(), map, ..Pigment::default() };
     let points = [0.1, 0.7].map(DVec3::splat).into_iter().collect();
-    assert_eq!(*pigment.colours(Probe::in_space(NoiseSettings::default(), &points)).filter, [0.0, 2.0]);
+    assert_eq!(*pigment.colours(TextureContext::in_space(NoiseSettings::default(), &points)).filter, [0.0, 2.0]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use kinora_base::{Content, DVec2, DVec3, Rgb, Shared};
 use kinora_cel::{Bands, FIELD, Outline, Rect, sides};
-use kinora_field::{Colouring, PatternKind, Pigment};
+use kinora_field::{ColourSource, PatternKind, Pigment};
 use std::sync::Arc;
 
 /// An area's colour reaches this far beyond its edge, in the drawing's units, so that its walls are sure to have it.
@@ -41,7 +41,7 @@ impl Enamel {
 
     pub fn pigment(&self) -> Pigment {
         let mut pigment = Pigment::default();
-        pigment.pattern.make_mut().set_kind(PatternKind::Colouring(Arc::new(self.clone())));
+        pigment.pattern.make_mut().set_kind(PatternKind::ColourSource(Arc::new(self.clone())));
         pigment
     }
 }
@@ -64,7 +64,7 @@ impl Area {
     }
 }
 
-impl Colouring for Enamel {
+impl ColourSource for Enamel {
     fn is_over_uv(&self) -> bool {
         false
     }

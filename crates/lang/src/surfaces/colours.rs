@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::{Content, DVec2, DVec3, Rgb, Vec3s};
-use kinora_field::{Colouring, PatternKind, Pigment, Probe};
+use kinora_field::{ColourSource, PatternKind, Pigment, TextureContext};
 use kinora_scene::Texture;
 use kinora_surface::Net;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
         return list(p, Parser::rgb);
     }
     let points = Vec3s::from_fn(net.points().len(), |number| net.points()[number]);
-    let colours = blocks::pigment(p)?.colours(Probe::in_space(p.noise(), &points));
+    let colours = blocks::pigment(p)?.colours(TextureContext::in_space(p.noise(), &points));
     Ok((0..points.len()).map(|number| colours.rgb.get(number)).collect())
 }
 
@@ -25,7 +25,7 @@ pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
 #[derive(Debug, Content)]
 struct Coloured(Net);
 
-impl Colouring for Coloured {
+impl ColourSource for Coloured {
     fn is_over_uv(&self) -> bool {
         true
     }
@@ -38,7 +38,7 @@ impl Colouring for Coloured {
 pub fn pigment(net: &Net) -> Option<Pigment> {
     net.colours()?;
     let mut pigment = Pigment::default();
-    pigment.pattern.make_mut().set_kind(PatternKind::Colouring(Arc::new(Coloured(net.clone()))));
+    pigment.pattern.make_mut().set_kind(PatternKind::ColourSource(Arc::new(Coloured(net.clone()))));
     Some(pigment)
 }
 

@@ -4,7 +4,7 @@ use super::{Eye, Places, nothing_seen};
 use crate::trace::Seen;
 use glam::Vec4;
 use kinora_base::{Column, DVec2, DVec3, Vec3s, grey, math, random};
-use kinora_field::{NoiseSettings, Pigment, Probe};
+use kinora_field::{NoiseSettings, Pigment, TextureContext};
 use kinora_scene::{Camera, FocalBlur};
 use std::f64::consts::TAU;
 
@@ -158,7 +158,7 @@ fn bokeh_points(bokeh: &Pigment, noise: NoiseSettings, count: usize) -> Vec<DVec
         |cell: usize| (DVec2::new((cell % BOKEH_GRID) as f64, (cell / BOKEH_GRID) as f64) + 0.5) / BOKEH_GRID as f64;
     let grid = Vec3s::from_fn(BOKEH_GRID * BOKEH_GRID, |cell| centre(cell).extend(0.0));
     let mut total = 0.0;
-    let running: Vec<f64> = (bokeh.colours(Probe::in_space(noise, &grid)).rgb.iter())
+    let running: Vec<f64> = (bokeh.colours(TextureContext::in_space(noise, &grid)).rgb.iter())
         .map(|colour| {
             total += f64::from(grey(colour).max(1e-9));
             total

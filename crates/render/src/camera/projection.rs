@@ -5,7 +5,7 @@ use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::math::{sin, sin_cos, tan};
 use kinora_base::{DVec2, DVec3, Triple, Vec3s, axis_rotation, vectorized};
-use kinora_field::{Function, Normal, Probe};
+use kinora_field::{Function, Normal, TextureContext};
 use kinora_scene::{Camera, Projection, UserCamera};
 use std::f64::consts::PI;
 
@@ -57,7 +57,7 @@ impl View<'_> {
             let centred = self.centred(places.get(slots.map_or(index, |slots| slots[index] as usize)));
             place_in_normal(self.camera, centred).extend(0.0)
         });
-        normal.perturb(Probe::in_space(self.noise, &points), directions)
+        normal.perturb(TextureContext::in_space(self.noise, &points), directions)
     }
 }
 

@@ -64,7 +64,9 @@ impl Fills {
 fn is_smooth(cloth: &Cloth) -> bool {
     let is_even = |coating: &Coating| match coating.paint {
         Paint::Uniform(_) => true,
-        Paint::Varied(pigment) => matches!(&pigment.pattern.kind, PatternKind::Colouring(blend) if blend.is_over_uv()),
+        Paint::Varied(pigment) => {
+            matches!(&pigment.pattern.kind, PatternKind::ColourSource(blend) if blend.is_over_uv())
+        }
     };
     match cloth {
         Cloth::Flat { .. } => true,

@@ -4,7 +4,7 @@ use super::Walk;
 use super::batch::Batch;
 use super::sheets::transmission;
 use kinora_base::{Column, Rgb, Rgbft, Rgbs, Vec3s, grey};
-use kinora_field::{Colours, Probe};
+use kinora_field::{Colours, TextureContext};
 use kinora_scene::Scene;
 
 impl Walk<'_> {
@@ -15,9 +15,9 @@ impl Walk<'_> {
             let to_sky = sky.to_world.inverse();
             let direction = |index: usize| batch.rays.directions.get(slots[index] as usize);
             let points = Vec3s::from_fn(slots.len(), |index| to_sky.transform_point3(direction(index)));
-            let probe = Probe::in_space(scene.settings.noise, &points);
+            let context = TextureContext::in_space(scene.settings.noise, &points);
             (layers, emission) =
-                (sky.pigments.iter().rev().map(|pigment| pigment.colours(probe)).collect(), sky.emission);
+                (sky.pigments.iter().rev().map(|pigment| pigment.colours(context)).collect(), sky.emission);
         }
         let look = |index: usize, sees_through: bool| {
             if sees_through && self.tracer.hides_sky {

@@ -5,7 +5,7 @@ use kinora::Setup;
 use kinora::base::{DVec3, Vec3s};
 use kinora::lang::{Clock, Evaluator};
 use kinora::scene::Layer;
-use kinora_field::{NoiseSettings, Probe};
+use kinora_field::{NoiseSettings, TextureContext};
 
 /// The layer that some text makes of a texture's body, with the files that the tables speak of at hand.
 fn layer(body: &str) -> Layer {
@@ -36,13 +36,15 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 }
 
 /// Checks a table whose columns are headed by points.
-fn check(table: &str, measure: impl Fn(&Layer, Probe) -> Vec3s) {
+fn check(table: &str, measure: impl Fn(&Layer, TextureContext) -> Vec3s) {
     let mut rows = rows(table);
     let points: Vec3s = rows.next().unwrap()[1..].iter().map(|cell| vector(cell)).collect();
     let mut faults = Vec::new();
     for row in rows {
-        let ours =
-            measure(&layer(&format!("pigment {{ {} }}", row[0])), Probe::in_space(NoiseSettings::default(), &points));
+        let ours = measure(
+            &layer(&format!("pigment {{ {} }}", row[0])),
+            TextureContext::in_space(NoiseSettings::default(), &points),
+        );
         for ((point, ours), cell) in points.iter().zip(ours.iter()).zip(&row[1..]) {
             // A point on the line between two tiles may go to either.
             let on_a_seam = row[0].starts_with("tiling") && point.fract() == DVec3::ZERO;
@@ -54,14 +56,14 @@ fn check(table: &str, measure: impl Fn(&Layer, Probe) -> Vec3s) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-fn colours(layer: &Layer, probe: Probe) -> Vec3s {
-    layer.pigment.colours(probe).rgb.iter().map(|colour| colour.as_dvec3()).collect()
+fn colours(layer: &Layer, context: TextureContext) -> Vec3s {
+    layer.pigment.colours(context).rgb.iter().map(|colour| colour.as_dvec3()).collect()
 }
 
 #[test]
 fn patterns_match_povray() {
-    check(include_str!("patterns.tsv"), |layer, probe| {
-        layer.pigment.pattern.values(probe).iter().copied().map(DVec3::splat).collect()
+    check(include_str!("patterns.tsv"), |layer, context| {
+        layer.pigment.pattern.values(context).iter().copied().map(DVec3::splat).collect()
     });
 }
 
@@ -81,7 +83,7 @@ fn normals_match_povray() {
     for row in rows(include_str!("normals.tsv")).skip(1) {
         let (point, expected) = (Vec3s::filled(1, vector(&row[1..4].join(","))), vector(&row[4..].join(",")));
         let normal = layer(&format!("normal {{ {} }}", row[0])).normal.unwrap();
-        let ours = normal.perturb(Probe::in_space(NoiseSettings::default(), &point), &plane).get(0);
+        let ours = normal.perturb(TextureContext::in_space(NoiseSettings::default(), &point), &plane).get(0);
         assert!(ours.abs_diff_eq(expected, 3e-4), "{row:?} is {ours}");
     }
 }

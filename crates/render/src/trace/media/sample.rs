@@ -11,7 +11,7 @@ use crate::trace::lanes::narrow3;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
-use kinora_field::Probe;
+use kinora_field::TextureContext;
 use kinora_scene::{Media, Scattering};
 
 /// About how many shadow rays go from one segment to an area light.
@@ -75,10 +75,10 @@ impl Walk<'_> {
         let frames = vec![frame; points.len()];
         self.tracer.reframe(&mut points, &frames, Change::PointsIn);
         let noise = self.tracer.scene.settings.noise;
-        let mut density = first.colours(Probe::in_space(noise, &points)).rgb;
+        let mut density = first.colours(TextureContext::in_space(noise, &points)).rgb;
         for pigment in rest {
             let slots = slots_where(points.len(), |slot| density.get(slot) != Rgb::ZERO);
-            let factors = pigment.colours(Probe::in_space(noise, &pick(&points, &slots))).rgb;
+            let factors = pigment.colours(TextureContext::in_space(noise, &pick(&points, &slots))).rgb;
             density.as_mut().zip(factors.as_ref(), |density, factors| {
                 slots.iter().zip(factors.iter()).for_each(|(&slot, factor)| density[slot as usize] *= factor);
             });

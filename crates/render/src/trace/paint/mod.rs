@@ -10,7 +10,7 @@ use crate::trace::palette::{Cloth, Coating, Paint, has_turbulent_film};
 use crate::trace::sheets::{Sheets, transmission};
 use crate::trace::spots::Spots;
 use kinora_base::{Column, Rgb, Vec3s, grey, vectorized, with_stack};
-use kinora_field::{Colours, Normal, Pattern, Probe, SurfaceProbe, Turbulence};
+use kinora_field::{Colours, Normal, Pattern, SurfaceContext, TextureContext, Turbulence};
 use kinora_scene::{Surface, Texture, Traits};
 use std::borrow::Cow;
 
@@ -125,9 +125,9 @@ impl<'a> Painter<'a> {
                 let sees_bumps = map.entries.iter().any(
                     |(_, entry)| matches!(&**entry, Texture::Patterned { pattern, .. } if pattern.reads_surface()),
                 );
-                let shares = self.ask(&patch, pattern.reads_surface(), None, |probe| match sees_bumps {
-                    true => map.split_by(pattern, probe, &|_, _| false),
-                    false => map.split(pattern, probe),
+                let shares = self.ask(&patch, pattern.reads_surface(), None, |context| match sees_bumps {
+                    true => map.split_by(pattern, context, &|_, _| false),
+                    false => map.split(pattern, context),
                 });
                 let starts_keeping = sees_bumps && self.last_normals.is_none();
                 if starts_keeping {
@@ -196,23 +196,29 @@ impl<'a> Painter<'a> {
         let mut normals = pick(self.spots.normals(), &patch.spots).into_owned();
         self.tracer.reframe(&mut normals, &frames, Change::NormalsIn);
         normals = self.enclosing.iter().fold(normals, |normals, pattern| pattern.normals_to_inner(&normals));
-        normals = self.ask(patch, normal.reads_surface(), None, |probe| normal.perturb(probe, &normals));
+        normals = self.ask(patch, normal.reads_surface(), None, |context| normal.perturb(context, &normals));
         normals = self.enclosing.iter().rfold(normals, |normals, pattern| pattern.normals_to_outer(&normals));
         self.tracer.reframe(&mut normals, &frames, Change::NormalsOut);
         normals
     }
 
     /// Puts a question to a field. What it may read of the surface is gathered only if it does.
-    fn ask<T>(&self, patch: &Patch, reads_surface: bool, tilted: Option<&Vec3s>, ask: impl FnOnce(Probe) -> T) -> T {
-        let probe = Probe::in_space(self.tracer.scene.settings.noise, &patch.points);
+    fn ask<T>(
+        &self,
+        patch: &Patch,
+        reads_surface: bool,
+        tilted: Option<&Vec3s>,
+        ask: impl FnOnce(TextureContext) -> T,
+    ) -> T {
+        let context = TextureContext::in_space(self.tracer.scene.settings.noise, &patch.points);
         if !reads_surface {
-            return ask(probe);
+            return ask(context);
         }
         let spots = self.spots;
         let [positions, ray_directions, uvs] =
             &[&spots.points, &spots.directions, spots.uvs()].map(|all| pick(all, &patch.spots));
         let last = self.last_normals.as_ref().unwrap_or_else(|| spots.normals());
         let normals = &tilted.map_or_else(|| pick(last, &patch.spots), Cow::Borrowed);
-        ask(Probe { surface: Some(SurfaceProbe { positions, normals, ray_directions, uvs }), ..probe })
+        ask(TextureContext { surface: Some(SurfaceContext { positions, normals, ray_directions, uvs }), ..context })
     }
 }

@@ -5,15 +5,15 @@ use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Rgbs, Vec3s};
 
 /// Where a field is asked for its values.
 #[derive(Clone, Copy)]
-pub struct Probe<'a> {
+pub struct TextureContext<'a> {
     pub noise: NoiseSettings,
     /// In the space that the field's own transforms lead to.
     pub points: &'a Vec3s,
     /// Needed only by fields whose `reads_surface()` is true.
-    pub surface: Option<SurfaceProbe<'a>>,
+    pub surface: Option<SurfaceContext<'a>>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> TextureContext<'a> {
     /// Points that lie on no surface, as in media, functions and the sky.
     pub fn in_space(noise: NoiseSettings, points: &'a Vec3s) -> Self {
         Self { noise, points, surface: None }
@@ -27,7 +27,7 @@ impl<'a> Probe<'a> {
 
 /// What slope, aoi and uv_mapping read, in world space.
 #[derive(Clone, Copy)]
-pub struct SurfaceProbe<'a> {
+pub struct SurfaceContext<'a> {
     pub positions: &'a Vec3s,
     pub normals: &'a Vec3s,
     pub ray_directions: &'a Vec3s,
@@ -84,7 +84,7 @@ impl<T: Inside> Inside for kinora_base::Shared<T> {
 }
 
 /// Opaque colours that are worked out elsewhere, such as those on a surface's control points.
-pub trait Colouring: Content + std::fmt::Debug + Send + Sync {
+pub trait ColourSource: Content + std::fmt::Debug + Send + Sync {
     /// Whether it is asked at (u, v, 0), and not at places in space.
     fn is_over_uv(&self) -> bool;
     fn colour(&self, point: DVec3) -> Rgb;
