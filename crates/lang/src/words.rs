@@ -10,7 +10,7 @@ use crate::parser::Parser;
 use crate::token::{Span, Token};
 use crate::value::Value;
 use kinora_scene::Object;
-use kinora_shape::curved::Recipe;
+use kinora_shape::curved::Signature;
 
 /// Reads what follows a word. The span is the word's.
 pub type Reader<T> = fn(&mut Parser, Span) -> Result<T>;
@@ -26,7 +26,7 @@ enum Word {
     /// `word { .. }` at the top level. The reader gets what is between the braces.
     Statement(Reader<()>),
     /// A shape of the table in `kinora_shape`.
-    Shape(&'static Recipe),
+    Shape(&'static Signature),
     Inbetween,
     Extrude,
 }
@@ -60,7 +60,7 @@ static WORDS: &[(&str, Word)] = &[
 
 fn meaning(word: &str) -> Option<Word> {
     let own = WORDS.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
-    own.or_else(|| Recipe::named(word).map(Word::Shape))
+    own.or_else(|| Signature::named(word).map(Word::Shape))
 }
 
 /// Advice on a word of kinora's that stands where it cannot. `has_block` says whether a `{` follows.

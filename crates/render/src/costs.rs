@@ -66,13 +66,13 @@ impl Costs {
 fn objects_seen(stage: &Stage, view: &View, cell: Rect) -> Vec<Option<Origin>> {
     let (rays, _) = view.rays(&cell.centres().0);
     let len = rays.origins.len();
-    let hits = stage.world.nearest(&Rays {
+    let hits = stage.world.intersect(&Rays {
         origins: rays.origins,
         directions: rays.directions,
-        near: Column::filled(len, 1e-4),
-        far: Column::filled(len, rays.reach),
+        t_min: Column::filled(len, 1e-4),
+        t_max: Column::filled(len, rays.reach),
         kinds: Column::filled(len, RayKinds::CAMERA),
     });
-    let origin = |&leaf: &u32| Some(stage.items[stage.surfaces.get(leaf as usize)?.item as usize].origin);
+    let origin = |&leaf: &u32| Some(stage.instances[stage.surfaces.get(leaf as usize)?.instance as usize].origin);
     hits.leaves.iter().map(origin).collect()
 }

@@ -129,7 +129,7 @@ impl Object {
     /// A quadric cylinder reports an infinite box alone, but its radius once something cuts its length.
     fn quadric_bounds(&self) -> Option<Aabb> {
         match &self.body {
-            Body::Primitive(Primitive::Form(form)) if form.0.name() == "quadric" => {
+            Body::Primitive(Primitive::Shape(form)) if form.0.name() == "quadric" => {
                 Some(form.0.bounds().transformed(&self.placed()))
             }
             _ => None,

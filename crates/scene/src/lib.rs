@@ -21,11 +21,11 @@ pub use atmosphere::{Atmosphere, Fog, FogKind, Rainbow, SkySphere};
 pub use camera::{Camera, FocalBlur, MeshCamera, Projection, UserCamera};
 pub use finish::{Finish, Iridescence, Reflection, Subsurface};
 pub use interior::{Interior, Media, Scattering};
-pub use light::{AreaLight, Beam, Light, LightKind};
+pub use light::{AreaLight, Light, LightKind, Spotlight};
 pub use object::{Body, Combination, Csg, Extras, Flags, Movement, Object, Origin, PhotonFlags};
 pub use placed::Placed;
 pub use settings::{Photons, Radiosity, Settings, SubsurfaceSettings};
-pub use stage::{Cutaway, Dress, Item, Parts, Region, Stage, Surface, Traits};
+pub use stage::{Cutaway, Instance, PartTextures, Region, Stage, Surface, SurfaceAttributes, TextureInstance};
 pub use texture::{Layer, Texture};
 pub use volume::Volume;
 

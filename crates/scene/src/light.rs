@@ -9,7 +9,7 @@ pub struct Light {
     pub location: DVec3,
     pub colour: Rgb,
     pub point_at: DVec3,
-    pub beam: Beam,
+    pub spot: Spotlight,
     pub parallel: bool,
     pub area: Option<AreaLight>,
     pub fade_distance: f64,
@@ -36,7 +36,7 @@ pub enum LightKind {
 
 /// As written: degrees for a spotlight, lengths for a cylinder.
 #[derive(Clone, Copy, Debug, Default, Content)]
-pub struct Beam {
+pub struct Spotlight {
     pub radius: f64,
     pub falloff: f64,
     pub tightness: f64,
@@ -61,7 +61,7 @@ impl Light {
             location,
             colour,
             point_at: DVec3::Z,
-            beam: Beam::default(),
+            spot: Spotlight::default(),
             parallel: false,
             area: None,
             fade_distance: 0.0,

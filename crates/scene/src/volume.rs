@@ -30,11 +30,11 @@ impl Volume {
     /// The point and normal that `trace()` gives.
     pub fn trace(&self, origin: DVec3, direction: DVec3) -> Option<(DVec3, DVec3)> {
         let direction = direction.try_normalize()?;
-        let hits = self.world.nearest(&Rays {
+        let hits = self.world.intersect(&Rays {
             origins: Vec3s::filled(1, origin),
             directions: Vec3s::filled(1, direction),
-            near: Column::filled(1, 1e-4),
-            far: Column::filled(1, 2e10),
+            t_min: Column::filled(1, 1e-4),
+            t_max: Column::filled(1, 2e10),
             kinds: Column::filled(1, RayKinds::NONE),
         });
         (hits.leaves[0] != MISS).then(|| {

@@ -16,7 +16,7 @@ mod rays;
 mod solid;
 mod world;
 
-pub use bvh::{Bvh, Shaft};
+pub use bvh::{Bvh, ShadowFrustum};
 pub use error::ShapeError;
 pub use form::{Form, TextureWeights, made};
 pub use mesh::{BicubicPatch, Mesh, MeshData, MeshTriangle};

@@ -25,7 +25,7 @@ pub enum Primitive {
     },
     /// The world shares it, unless it is moved.
     Triangle(Arc<Triangle>),
-    Form(Shared<AnyForm>),
+    Shape(Shared<AnyForm>),
 }
 
 /// A form whose digest tells its kind from others with the same fields.
@@ -50,7 +50,7 @@ impl AnyForm {
 
 impl Primitive {
     pub fn form(form: impl Form) -> Self {
-        Self::Form(AnyForm::shared(Box::new(form)))
+        Self::Shape(AnyForm::shared(Box::new(form)))
     }
 
     /// Its keyword in the scene language.
@@ -62,7 +62,7 @@ impl Primitive {
             Self::Cone { radii, .. } if radii[0] == radii[1] => "cylinder",
             Self::Cone { .. } => "cone",
             Self::Triangle(triangle) => triangle.name(),
-            Self::Form(form) => form.0.name(),
+            Self::Shape(form) => form.0.name(),
         }
     }
 
@@ -74,12 +74,12 @@ impl Primitive {
             Self::Plane { .. } => Aabb::EVERYTHING,
             Self::Cone { ends, radii, open } => Cone::new(ends, radii, open).extent(placed),
             Self::Triangle(ref triangle) => triangle.extent(placed),
-            Self::Form(ref form) => form.0.extent(placed),
+            Self::Shape(ref form) => form.0.extent(placed),
         }
     }
 
     /// See [`Form::has_inside`].
     pub fn has_inside(&self) -> bool {
-        if let Self::Form(form) = self { form.0.has_inside() } else { !matches!(self, Self::Triangle(_)) }
+        if let Self::Shape(form) = self { form.0.has_inside() } else { !matches!(self, Self::Triangle(_)) }
     }
 }

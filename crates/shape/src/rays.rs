@@ -19,9 +19,9 @@ impl RayKinds {
 pub struct Rays {
     pub origins: Vec3s,
     pub directions: Vec3s,
-    /// Only hits with `near < distance < far` count. A ray with `far <= near` is idle and costs nothing.
-    pub near: Column<f64>,
-    pub far: Column<f64>,
+    /// Only hits with `t_min < distance < t_max` count. A ray with `t_max <= t_min` is idle and costs nothing.
+    pub t_min: Column<f64>,
+    pub t_max: Column<f64>,
     /// A ray does not see solids that are hidden from any of its kinds.
     pub kinds: Column<RayKinds>,
 }

@@ -30,11 +30,11 @@ fn distance(scene: &Scene, object: &Object, to_world: DAffine3, ray: (DVec3, DVe
     }
     let objects = vec![Shared::new(vec![placed(object, to_world)])];
     let hits =
-        Stage::new(&Scene { objects, settings: scene.settings.clone(), ..Scene::default() }).world.nearest(&Rays {
+        Stage::new(&Scene { objects, settings: scene.settings.clone(), ..Scene::default() }).world.intersect(&Rays {
             origins: Vec3s::filled(1, ray.0),
             directions: Vec3s::filled(1, ray.1),
-            near: Column::filled(1, near),
-            far: Column::filled(1, Aabb::FAR),
+            t_min: Column::filled(1, near),
+            t_max: Column::filled(1, Aabb::FAR),
             kinds: Column::filled(1, RayKinds::CAMERA),
         });
     (hits.leaves[0] != MISS).then(|| hits.distances[0])

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::{DVec3, Rgb};
-use kinora_scene::{AreaLight, Beam, Body, Light, LightKind, Movement, Object};
+use kinora_scene::{AreaLight, Body, Light, LightKind, Movement, Object, Spotlight};
 
 pub(super) fn light_source(p: &mut Parser) -> Result<Object> {
     let light = match object::named(p)? {
@@ -37,9 +37,9 @@ fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
             }
             K::Parallel => light.parallel = p.past().switch()?,
             K::PointAt => light.point_at = p.past().vector()?,
-            K::Radius => light.beam.radius = p.past().float()?,
-            K::Falloff => light.beam.falloff = p.past().float()?,
-            K::Tightness => light.beam.tightness = p.past().float()?,
+            K::Radius => light.spot.radius = p.past().float()?,
+            K::Falloff => light.spot.falloff = p.past().float()?,
+            K::Tightness => light.spot.tightness = p.past().float()?,
             K::AreaLight => {
                 let axes = p.past().several(Parser::vector)?;
                 light.area = Some(AreaLight { axes, counts: p.several(|p| p.at_least(1))?, ..*area });
@@ -77,10 +77,10 @@ fn held_object(p: &mut Parser, offset: DVec3) -> Result<Object> {
 }
 
 fn set_kind(light: &mut Light, keyword: K) {
-    (light.kind, light.beam) = match keyword {
-        K::Spotlight => (LightKind::Spot, Beam { radius: 30.0, falloff: 45.0, tightness: 0.0 }),
-        K::Cylinder => (LightKind::Cylinder, Beam { radius: 0.75, falloff: 1.0, tightness: 0.0 }),
-        _ => (LightKind::Shadowless, light.beam),
+    (light.kind, light.spot) = match keyword {
+        K::Spotlight => (LightKind::Spot, Spotlight { radius: 30.0, falloff: 45.0, tightness: 0.0 }),
+        K::Cylinder => (LightKind::Cylinder, Spotlight { radius: 0.75, falloff: 1.0, tightness: 0.0 }),
+        _ => (LightKind::Shadowless, light.spot),
     };
     light.parallel |= keyword == K::Cylinder;
 }

@@ -9,7 +9,7 @@ use crate::token::Span;
 use crate::value::Value;
 use kinora_scene::{Body, Combination, Csg, Object, Origin};
 use kinora_shape::Primitive;
-use kinora_shape::curved::Recipe;
+use kinora_shape::curved::Signature;
 
 /// Reads what an object's block holds before its modifiers. The span is that of the object's keyword.
 type Reader = fn(&mut Parser, Span) -> Result<Object>;
@@ -60,7 +60,7 @@ pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
         return named(p)?.map_or_else(|| crate::words::object(p), |object| Ok(Some(object)));
     };
     let Some(read) = reader(keyword) else {
-        return Recipe::named(keyword.text()).map(|recipe| by_recipe(p, recipe)).transpose();
+        return Signature::named(keyword.text()).map(|recipe| by_recipe(p, recipe)).transpose();
     };
     let reads_names_itself = matches!(
         keyword,
@@ -70,7 +70,7 @@ pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
 }
 
 /// The cursor is on the recipe's name.
-pub fn by_recipe(p: &mut Parser, recipe: &Recipe) -> Result<Object> {
+pub fn by_recipe(p: &mut Parser, recipe: &Signature) -> Result<Object> {
     block(p, false, |p, span| shapes::by_recipe(p, span, recipe))
 }
 

@@ -8,7 +8,7 @@ use crate::token::{Span, Token};
 use kinora_base::{Aabb, Content, DVec3, Shared};
 use kinora_cel::sources::{Charset, type_line};
 use kinora_scene::{Body, Movement, Object};
-use kinora_shape::curved::{self, Given, Made, Recipe, SplineKind, Sweep};
+use kinora_shape::curved::{self, Arguments, BuiltShape, Signature, SplineKind, Sweep};
 use kinora_shape::{BicubicPatch, Primitive};
 use std::fmt::Display;
 
@@ -23,8 +23,8 @@ pub(super) fn built(p: &Parser, span: Span, shape: std::result::Result<Primitive
     shape.map(bare).map_err(|error| p.error(span, error))
 }
 
-pub(super) fn made(p: &mut Parser, span: Span, made: std::result::Result<Made, impl Display>) -> Result<Object> {
-    let Made { primitive, placement, warning } = made.map_err(|error| p.error(span, error))?;
+pub(super) fn made(p: &mut Parser, span: Span, made: std::result::Result<BuiltShape, impl Display>) -> Result<Object> {
+    let BuiltShape { primitive, placement, warning } = made.map_err(|error| p.error(span, error))?;
     warning.into_iter().for_each(|warning| p.warn(span, warning));
     let mut object = bare(primitive);
     placement.into_iter().for_each(|placement| object.transform(&Movement::matrix(placement)));
@@ -154,8 +154,8 @@ pub(super) fn height_field(p: &mut Parser, span: Span) -> Result<Object> {
 }
 
 /// A shape of the table in `kinora_shape`.
-pub(super) fn by_recipe(p: &mut Parser, span: Span, recipe: &Recipe) -> Result<Object> {
-    let mut given = Given::default();
+pub(super) fn by_recipe(p: &mut Parser, span: Span, recipe: &Signature) -> Result<Object> {
+    let mut given = Arguments::default();
     for size in recipe.numbers {
         match (size, p.then()?) {
             (1, p) => given.numbers.push(p.float()?),

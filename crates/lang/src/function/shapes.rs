@@ -59,7 +59,7 @@ pub fn potential(p: &mut Parser) -> Result<Function> {
     let to_own = object.placement.as_deref().map_or(DAffine3::IDENTITY, DAffine3::inverse);
     let point = Triple::new(0, 1, 2).map(|axis| graph.parameter(axis)).times_affine(&to_own);
     let found = match &object.body {
-        Body::Primitive(Primitive::Form(form)) => form.0.potential(&graph, point),
+        Body::Primitive(Primitive::Shape(form)) => form.0.potential(&graph, point),
         _ => None,
     };
     let (field, threshold) = found.ok_or_else(|| p.error(span, "`potential` needs a blob or an isosurface"))?;

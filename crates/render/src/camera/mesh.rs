@@ -112,7 +112,7 @@ impl<'a> MeshView<'a> {
     fn ray_at_uv(&self, uv: DVec2) -> Option<(DVec3, DVec3)> {
         let mut first: Option<((usize, usize), DVec3)> = None;
         let point = Triple::new([uv.x; PACKET], [uv.y; PACKET], [0.0; PACKET]);
-        self.uv_tree.as_ref()?.around(&point, 1, &mut |item, _| {
+        self.uv_tree.as_ref()?.traverse_points(&point, 1, &mut |item, _| {
             if let Some((mesh, face)) = self.find_face(item) {
                 let [a, b, c] = self.meshes[mesh].0.corner_uvs(face).map(|corner| corner.extend(1.0));
                 let weights = DMat3::from_cols(a, b, c).inverse() * uv.extend(1.0);

@@ -38,13 +38,13 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
         let mut candidates = std::iter::from_fn(|| places.get_mut(digest)?.pop());
         match candidates.find(|&place| place >= next) {
             Some(place) => {
-                changed.extend((next..place).map(|item| before.reach(item)));
+                changed.extend((next..place).map(|item| before.instance_bounds(item)));
                 next = place + 1;
             }
-            None => changed.push(after.reach(item)),
+            None => changed.push(after.instance_bounds(item)),
         }
     }
-    changed.extend((next..before.items.len()).map(|item| before.reach(item)));
+    changed.extend((next..before.instances.len()).map(|item| before.instance_bounds(item)));
     if changed.iter().any(|reach| reach.is_unbounded()) {
         return None;
     }

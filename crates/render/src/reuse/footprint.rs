@@ -4,7 +4,7 @@ use crate::trace::Witness;
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DVec3, Triple, vectorized};
-use kinora_shape::{Rays, Shaft};
+use kinora_shape::{Rays, ShadowFrustum};
 
 /// How many groups of eight rays make one beam.
 const GROUPS_TO_A_BEAM: usize = 8;
@@ -67,8 +67,8 @@ impl Footprint {
                     Some(whole) => f64x8::load_array_ref(simd, whole),
                     None => f64x8::from_fn(simd, |lane| lengths.get(lane).copied().unwrap_or(0.0)),
                 };
-                let length = length.min(rays.far.load(simd, group));
-                let live = length.simd_gt(0.0) & rays.far.load(simd, group).simd_gt(rays.near.load(simd, group));
+                let length = length.min(rays.t_max.load(simd, group));
+                let live = length.simd_gt(0.0) & rays.t_max.load(simd, group).simd_gt(rays.t_min.load(simd, group));
                 let (origin, direction) = (rays.origins.load(simd, group), rays.directions.load(simd, group));
                 widen(&mut origins, origin, live);
                 widen(&mut directions, direction, live);
@@ -112,7 +112,7 @@ impl Witness for Footprint {
         vectorized!(simd => self.record(simd, rays, lengths));
     }
 
-    fn cleared(&mut self, &Shaft { from, to, .. }: &Shaft) {
+    fn cleared(&mut self, &ShadowFrustum { from, to, .. }: &ShadowFrustum) {
         let scale = 1.0 / from.centre().distance(to.centre()).max(1e-100);
         let directions = Aabb { min: (to.min - from.max) * scale, max: (to.max - from.min) * scale };
         self.add(Beam { origins: from, directions, hull: from.union(to) });

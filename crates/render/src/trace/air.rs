@@ -54,7 +54,7 @@ impl<'a> Segments<'a> {
         match self.hits {
             Some(hits) if hits.leaves[slot] != MISS => hits.distances[slot],
             _ if purpose == Purpose::Sight => ENDLESS,
-            _ => self.rays.far[slot].max(0.0),
+            _ => self.rays.t_max[slot].max(0.0),
         }
     }
 }

@@ -75,7 +75,7 @@ impl Batch {
         let count = paths.len();
         let (near, far) = (Column::filled(count, NEAREST), Column::filled(count, reach));
         let kinds = Column::from_fn(count, |slot| paths[slot].kinds);
-        Self { rays: Rays { origins, directions, near, far, kinds }, paths }
+        Self { rays: Rays { origins, directions, t_min: near, t_max: far, kinds }, paths }
     }
 
     /// In pieces of `size` rays, a multiple of sixteen.

@@ -15,7 +15,7 @@ pub(super) const MOST_CROSSINGS: u32 = 10_000;
 impl Walk<'_> {
     /// What the rays see. `generation` counts the surfaces between them and the camera.
     pub(super) fn follow(&mut self, batch: Batch, generation: u32) -> Seen {
-        let hits = self.tracer.stage.world.nearest(&batch.rays);
+        let hits = self.tracer.stage.world.intersect(&batch.rays);
         self.follow_from(batch, hits, generation)
     }
 

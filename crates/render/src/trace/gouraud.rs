@@ -40,7 +40,7 @@ impl Fills {
         let stage = tracer.stage;
         let fill = |leaf: usize| {
             let (samples, surface) = (stage.world.samples(leaf)?, &stage.surfaces[leaf]);
-            let mut dresses = [surface.outside].into_iter().chain(stage.traits_of(leaf as u32).inside);
+            let mut dresses = [surface.outside].into_iter().chain(stage.attributes_of(leaf as u32).inside);
             let is_smooth = dresses.all(|dress| is_smooth(&tracer.palette.cloths[dress.texture as usize]));
             is_smooth.then(|| Fill::new(tracer, leaf as u32, &samples))
         };
@@ -135,7 +135,7 @@ fn shade(tracer: &Tracer, leaf: u32, samples: &Samples, numbers: &[u32]) -> Seen
 impl Walk<'_> {
     /// What rays from the camera see: a filled cell, or else whatever following them finds.
     pub(super) fn fill_or_follow(&mut self, batch: Batch) -> Seen {
-        let (count, hits) = (batch.paths.len(), self.tracer.stage.world.nearest(&batch.rays));
+        let (count, hits) = (batch.paths.len(), self.tracer.stage.world.intersect(&batch.rays));
         let mut seen =
             Seen { colours: Rgbs::zeros(count), transparency: Column::zeros(count), distances: Column::default() };
         let mut rest = Vec::with_capacity(count);
@@ -151,7 +151,7 @@ impl Walk<'_> {
         seen.distances = hits.distances.clone();
         if !rest.is_empty() {
             let (origins, directions) = (batch.rays.origins.gather(&rest), batch.rays.directions.gather(&rest));
-            let others = Batch::new(origins, directions, batch.rays.far[0], gather(&batch.paths, &rest));
+            let others = Batch::new(origins, directions, batch.rays.t_max[0], gather(&batch.paths, &rest));
             let found = self.follow_from(others, hits.gather(&rest), 0);
             seen.colours.scatter(&rest, &found.colours);
             seen.transparency.scatter(&rest, &found.transparency);

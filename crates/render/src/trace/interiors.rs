@@ -69,8 +69,8 @@ impl<'a> Nests<'a> {
     }
 
     fn around(&mut self, point: DVec3) -> Nest {
-        self.stage.items_around(point).into_iter().fold(Nest::AIR, |nest, item| {
-            let region = self.stage.items[item as usize].region;
+        self.stage.instances_containing(point).into_iter().fold(Nest::AIR, |nest, item| {
+            let region = self.stage.instances[item as usize].region;
             if self.holds(nest, region) { nest } else { self.enter(nest, region) }
         })
     }

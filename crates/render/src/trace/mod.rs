@@ -37,7 +37,7 @@ use batch::{Batch, Path};
 use interiors::Nests;
 use kinora_base::{Cancel, Column, Rgbs, Vec3s, vectorized};
 use kinora_scene::{Scene, Stage};
-use kinora_shape::{Rays, Shaft};
+use kinora_shape::{Rays, ShadowFrustum};
 use light::Lamp;
 use palette::Palette;
 use rules::Rules;
@@ -66,7 +66,7 @@ pub(crate) trait Witness {
     fn traced(&mut self, rays: &Rays, lengths: &[f64]);
 
     /// Stands for shadow rays that were known to be clear without being traced.
-    fn cleared(&mut self, shaft: &Shaft);
+    fn cleared(&mut self, shaft: &ShadowFrustum);
 }
 
 /// What is worked out once for a frame and shared by all threads.
@@ -117,8 +117,8 @@ impl<'a> Tracer<'a> {
             hides_sky: false,
             palette: Palette::new(stage, &rules),
             lamps: Lamp::all(stage, scene.settings.noise),
-            has_two_sided_surfaces: stage.traits.iter().any(|traits| traits.double_illuminate),
-            has_uv_mapping: stage.traits.iter().any(|traits| traits.uv_mapping),
+            has_two_sided_surfaces: stage.attributes.iter().any(|traits| traits.double_illuminate),
+            has_uv_mapping: stage.attributes.iter().any(|traits| traits.uv_mapping),
             has_caustics: stage.interiors.iter().any(|interior| interior.caustics != 0.0),
             has_interior_media: stage.interiors.iter().any(|interior| !interior.media.is_empty()),
             has_air: !(air.fogs.is_empty() && air.rainbows.is_empty() && air.media.is_empty()),

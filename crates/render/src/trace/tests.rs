@@ -93,7 +93,7 @@ fn the_witness_is_told_of_camera_shadow_and_reflected_rays() {
             self.0.extend(rays.kinds.iter().copied().zip(lengths.iter().copied()));
         }
 
-        fn cleared(&mut self, _: &kinora_shape::Shaft) {
+        fn cleared(&mut self, _: &kinora_shape::ShadowFrustum) {
             panic!("a point light has no shafts");
         }
     }

@@ -3,7 +3,7 @@
 use super::enclosures::Enclosures;
 use super::interner::Interner;
 use super::wardrobe::{PartsNumber, Wardrobe};
-use super::{Dress, Item, Region, Stage, Surface, Traits};
+use super::{Instance, Region, Stage, Surface, SurfaceAttributes, TextureInstance};
 use crate::pose::Pose;
 use crate::{Body, Combination, Light, Movement, Object, PhotonFlags};
 use kinora_base::{Aabb, Content, Digest, Shared, with_stack};
@@ -16,8 +16,8 @@ pub(super) struct Builder {
     world: WorldBuilder,
     wardrobe: Wardrobe,
     surfaces: Vec<Surface>,
-    traits: Vec<Traits>,
-    items: Vec<Item>,
+    attributes: Vec<SurfaceAttributes>,
+    instances: Vec<Instance>,
     enclosures: Enclosures,
     bounds: Vec<Aabb>,
     digests: Vec<Digest>,
@@ -27,7 +27,7 @@ pub(super) struct Builder {
     /// Number 0 is the scene itself.
     groups: Vec<LightGroup>,
     /// They join the world once the item that holds their light is complete.
-    light_bodies: Vec<(Object, u32, Option<Dress>)>,
+    light_bodies: Vec<(Object, u32, Option<TextureInstance>)>,
     /// Whether all leaves of the current item are opaque.
     item_is_opaque: bool,
     /// Whether any is a target of photons.
@@ -45,8 +45,8 @@ struct LightGroup {
 /// What an object has from itself and those around it.
 #[derive(Clone, Copy, Default)]
 struct Heritage {
-    outside: Option<Dress>,
-    inside: Option<Dress>,
+    outside: Option<TextureInstance>,
+    inside: Option<TextureInstance>,
     cutaway: Option<PartsNumber>,
     region: Option<u32>,
     hollow: bool,
@@ -67,8 +67,8 @@ impl Builder {
             world: WorldBuilder::new(noise),
             wardrobe: Wardrobe::new(),
             surfaces: Vec::new(),
-            traits: Vec::new(),
-            items: Vec::new(),
+            attributes: Vec::new(),
+            instances: Vec::new(),
             enclosures: Enclosures::default(),
             bounds: Vec::new(),
             digests: Vec::new(),
@@ -86,7 +86,7 @@ impl Builder {
     pub fn reserve(&mut self, count: usize) {
         self.world.reserve(count);
         self.surfaces.reserve_exact(count);
-        self.items.reserve_exact(count);
+        self.instances.reserve_exact(count);
         self.regions.reserve_exact(count);
     }
 
@@ -125,13 +125,13 @@ impl Builder {
         if self.wants_digests {
             self.digests.push(self.item_digest(object, pose, &heritage));
         }
-        self.enclosures.add(self.items.len() as u32, &solid, self.noise, || pose.extent(object));
+        self.enclosures.add(self.instances.len() as u32, &solid, self.noise, || pose.extent(object));
         let (bounds, region) = (self.world.add(solid), heritage.region.unwrap_or_default());
         if self.wants_digests || self.item_is_target {
-            self.bounds.resize(self.items.len(), Aabb::EMPTY);
+            self.bounds.resize(self.instances.len(), Aabb::EMPTY);
             self.bounds.push(bounds);
         }
-        self.items.push(Item { region, origin: object.origin });
+        self.instances.push(Instance { region, origin: object.origin });
     }
 
     fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Heritage) -> Heritage {
@@ -203,7 +203,7 @@ impl Builder {
         let (outside, region) = (heritage.outside.unwrap_or(Wardrobe::DEFAULT), heritage.region.unwrap_or_default());
         self.wardrobe.apply_finish(outside, &mut self.regions[region as usize]);
         let outside = if parts.is_some() { self.wardrobe.untinted(outside) } else { outside };
-        let traits = Traits {
+        let attributes = SurfaceAttributes {
             inside,
             parts: parts.map(|parts| parts.number),
             light_set,
@@ -211,14 +211,14 @@ impl Builder {
             double_illuminate,
             uv_mapping,
         };
-        if self.traits.last() != Some(&traits) {
-            self.traits.push(traits);
+        if self.attributes.last() != Some(&attributes) {
+            self.attributes.push(attributes);
         }
         self.surfaces.push(Surface {
             outside,
             region,
-            item: self.items.len() as u32,
-            traits: self.traits.len() as u32 - 1,
+            instance: self.instances.len() as u32,
+            attributes: self.attributes.len() as u32 - 1,
         });
         self.item_is_target |= self.photon_flags.values[photon_flags as usize].target.is_some();
         let opaque = self.wardrobe.is_opaque(outside)
@@ -228,7 +228,7 @@ impl Builder {
         opaque
     }
 
-    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32, dress: Option<Dress>) {
+    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32, dress: Option<TextureInstance>) {
         let mut light = Light::clone(light);
         if let Some(to_world) = pose.to_world {
             light.transform(&Movement::matrix(to_world));
@@ -244,8 +244,8 @@ impl Builder {
         // Which items share a region, and which lights a group within has, show in the numbers alone.
         let numbers = (heritage.region.filter(|_| !self.item_is_opaque), heritage.light_group, self.groups.len());
         let cutaway = heritage.cutaway.map(|parts| match &self.wardrobe.parts[parts.number as usize] {
-            super::Parts::Cutaway(cutaway) => Some(cutaway.look(&self.wardrobe)),
-            super::Parts::Numbered { .. } => None,
+            super::PartTextures::Cutaway(cutaway) => Some(cutaway.look(&self.wardrobe)),
+            super::PartTextures::Numbered { .. } => None,
         });
         ((object, pose.to_world), looks, flags, numbers, cutaway).digest()
     }
@@ -253,16 +253,16 @@ impl Builder {
     pub fn finish(mut self) -> Stage {
         let Wardrobe { textures, interiors, frames, parts, .. } = self.wardrobe;
         // A later object can change a shared region, so regions enter the digests last.
-        for (item, digest) in self.items.iter().zip(&mut self.digests) {
-            let Region { interior, frame, hollow } = self.regions[item.region as usize];
+        for (instance, digest) in self.instances.iter().zip(&mut self.digests) {
+            let Region { interior, frame, hollow } = self.regions[instance.region as usize];
             *digest = (*digest, &interiors.values[interior as usize], &frames[frame as usize], hollow).digest();
         }
         let textures = textures.into_values();
         Stage {
             world: self.world.build(),
             surfaces: self.surfaces,
-            traits: self.traits,
-            items: self.items,
+            attributes: self.attributes,
+            instances: self.instances,
             enclosures: self.enclosures,
             bounds: self.bounds,
             digests: self.digests,
@@ -293,7 +293,7 @@ fn loose_children(object: &Object) -> Option<&[Object]> {
 /// POV-Ray discards `bounded_by` on top-level shapes that it can bound by itself.
 fn keeps_bounds(primitive: &Primitive) -> bool {
     match primitive {
-        Primitive::Form(form) if primitive.name() == "quadric" => {
+        Primitive::Shape(form) if primitive.name() == "quadric" => {
             let bounds = form.0.bounds();
             bounds.min.cmple(Aabb::EVERYTHING.min).all() && bounds.max.cmpge(Aabb::EVERYTHING.max).all()
         }

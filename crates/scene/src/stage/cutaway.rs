@@ -1,6 +1,6 @@
 //! `cutaway_textures`: the textured pieces of a CSG, whose mix its cut faces show.
 
-use super::Dress;
+use super::TextureInstance;
 use super::wardrobe::Wardrobe;
 use crate::pose::Pose;
 use crate::{Body, Combination, Object, Volume};
@@ -15,14 +15,14 @@ struct Piece {
     /// The number of the piece outside which this one does not count.
     within: Option<usize>,
     /// `None` for a CSG, which only limits others.
-    dress: Option<Dress>,
+    dress: Option<TextureInstance>,
 }
 
 /// What a child has from the objects between it and the one being cut.
 #[derive(Clone, Copy, Default)]
 struct Around {
     within: Option<usize>,
-    worn: Option<Dress>,
+    worn: Option<TextureInstance>,
 }
 
 struct Collector<'a> {
@@ -39,12 +39,12 @@ impl Cutaway {
         Some(Self(collector.pieces)).filter(|cutaway| cutaway.dresses().next().is_some())
     }
 
-    pub(super) fn dresses(&self) -> impl Iterator<Item = Dress> {
+    pub(super) fn dresses(&self) -> impl Iterator<Item = TextureInstance> {
         self.0.iter().filter_map(|piece| piece.dress)
     }
 
     /// For each textured piece, the points that it holds and what it wears.
-    pub fn holders(&self, points: &Vec3s) -> Vec<(Column<bool>, Dress)> {
+    pub fn pieces_containing(&self, points: &Vec3s) -> Vec<(Column<bool>, TextureInstance)> {
         let mut all: Vec<Column<bool>> = Vec::with_capacity(self.0.len());
         for piece in &self.0 {
             let mut held = piece.volume.contains(points);
@@ -86,7 +86,13 @@ impl Collector<'_> {
     }
 
     /// Returns the piece's number, unless the object is a light.
-    fn add(&mut self, object: &Object, pose: &Pose, within: Option<usize>, worn: Option<Dress>) -> Option<usize> {
+    fn add(
+        &mut self,
+        object: &Object,
+        pose: &Pose,
+        within: Option<usize>,
+        worn: Option<TextureInstance>,
+    ) -> Option<usize> {
         let solid = pose.solid(object)?;
         let (digest, dress) = (solid.digest(), worn.map(|dress| self.wardrobe.untinted(dress)));
         self.pieces.push(Piece { volume: Volume::of_solid(Some(solid), digest, self.noise), within, dress });

@@ -21,7 +21,7 @@ pub(super) struct Enclosures {
 }
 
 struct Unclipped {
-    item: u32,
+    instance: u32,
     extent: Aabb,
     solid: Solid,
     noise: NoiseSettings,
@@ -31,27 +31,27 @@ struct Unclipped {
 
 impl Enclosures {
     /// `extent` is asked for only if it matters.
-    pub fn add(&mut self, item: u32, solid: &Solid, noise: NoiseSettings, extent: impl FnOnce() -> Aabb) {
+    pub fn add(&mut self, instance: u32, solid: &Solid, noise: NoiseSettings, extent: impl FnOnce() -> Aabb) {
         if solid.clipped_by.is_empty() && solid.bounded_by.is_empty() && bounds_hold_inside(solid) {
             return;
         }
         let extent = extent();
-        self.extents.push((item, extent));
+        self.extents.push((instance, extent));
         if !solid.clipped_by.is_empty() {
             let solid = Solid { clipped_by: Vec::new(), ..solid.clone() };
-            self.clipped.push(Unclipped { item, extent, solid, noise, volume: OnceLock::new() });
+            self.clipped.push(Unclipped { instance, extent, solid, noise, volume: OnceLock::new() });
         }
     }
 
-    fn extent(&self, item: u32) -> Option<Aabb> {
-        let place = self.extents.binary_search_by_key(&item, |&(item, _)| item).ok()?;
+    fn extent(&self, instance: u32) -> Option<Aabb> {
+        let place = self.extents.binary_search_by_key(&instance, |&(instance, _)| instance).ok()?;
         Some(self.extents[place].1)
     }
 
     /// Visits each clipped item with the points that may lie in its box.
     fn each_near(&self, points: &Triple<[f64; BLOCK]>, lanes: Lanes, mut visit: impl FnMut(&Unclipped, Lanes)) {
         let bvh = made(&self.bvh, || Bvh::from_fn(self.clipped.len(), |place| self.clipped[place].extent));
-        bvh.around(points, lanes, &mut |place, lanes| {
+        bvh.traverse_points(points, lanes, &mut |place, lanes| {
             visit(&self.clipped[place], lanes);
             0
         });
@@ -70,7 +70,7 @@ fn bounds_hold_inside(solid: &Solid) -> bool {
         SolidKind::Leaf(leaf) => match &leaf.primitive {
             _ if leaf.inverted => false,
             Primitive::Plane { .. } => false,
-            Primitive::Form(form) => form.0.bounds_hold_inside(),
+            Primitive::Shape(form) => form.0.bounds_hold_inside(),
             _ => true,
         },
         SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(bounds_hold_inside)),
@@ -80,18 +80,18 @@ fn bounds_hold_inside(solid: &Solid) -> bool {
 
 impl Stage {
     /// The numbers, rising, of the items that a ray from this point starts in.
-    pub fn items_around(&self, point: DVec3) -> Vec<u32> {
-        let mut items = self.world.roots_containing(point);
+    pub fn instances_containing(&self, point: DVec3) -> Vec<u32> {
+        let mut instances = self.world.roots_containing(point);
         self.enclosures.each_near(&Triple::from(point).map(|component: f64| [component; BLOCK]), 1, |clipped, _| {
-            items.extend(clipped.contains(&Vec3s::filled(1, point))[0].then_some(clipped.item));
+            instances.extend(clipped.contains(&Vec3s::filled(1, point))[0].then_some(clipped.instance));
         });
-        items.retain(|&item| self.enclosures.extent(item).is_none_or(|extent| extent.contains(point)));
-        items.sort_unstable();
-        items.dedup();
-        items
+        instances.retain(|&instance| self.enclosures.extent(instance).is_none_or(|extent| extent.contains(point)));
+        instances.sort_unstable();
+        instances.dedup();
+        instances
     }
 
-    /// False where [`Self::items_around`] is sure to be empty.
+    /// False where [`Self::instances_containing`] is sure to be empty.
     pub fn may_enclose(&self, points: &Vec3s) -> Column<bool> {
         let mut held = self.world.contains(points);
         for (block, held) in held.blocks_mut().iter_mut().enumerate() {
@@ -103,7 +103,7 @@ impl Stage {
     }
 
     /// Holds an item's surface, and every point from which a ray starts in it. Needs [`Stage::digests`].
-    pub fn reach(&self, item: usize) -> Aabb {
-        self.bounds[item].union(self.enclosures.extent(item as u32).unwrap_or(Aabb::EMPTY))
+    pub fn instance_bounds(&self, instance: usize) -> Aabb {
+        self.bounds[instance].union(self.enclosures.extent(instance as u32).unwrap_or(Aabb::EMPTY))
     }
 }

@@ -18,9 +18,9 @@ pub struct Stage {
     /// One for each leaf of the world.
     pub surfaces: Vec<Surface>,
     /// Surfaces that follow one another mostly share them.
-    pub traits: Vec<Traits>,
+    pub attributes: Vec<SurfaceAttributes>,
     /// One for each root of the world.
-    pub items: Vec<Item>,
+    pub instances: Vec<Instance>,
     /// For each item, of all that decides how it looks and where it is. Empty unless made [`Stage::with_digests`].
     pub digests: Vec<Digest>,
     /// Of each item if there are digests, and otherwise only of the targets of photons.
@@ -32,7 +32,7 @@ pub struct Stage {
     pub regions: Vec<Region>,
     /// No two are equal. Number 0 is the default interior.
     pub interiors: Vec<Shared<Interior>>,
-    pub parts: Vec<Parts>,
+    pub parts: Vec<PartTextures>,
     /// No two are equal. Number 0 says nothing.
     pub photon_flags: Vec<PhotonFlags>,
     /// In world space. Their `looks_like` objects are in the world.
@@ -44,14 +44,14 @@ pub struct Stage {
 
 /// A texture and where it lies, as numbers in [`Stage::textures`] and [`Stage::frames`].
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
-pub struct Dress {
+pub struct TextureInstance {
     pub texture: u32,
     pub frame: u32,
-    /// Multiplies the colour of a flat texture. White in a surface that has [`Parts`].
+    /// Multiplies the colour of a flat texture. White in a surface that has [`PartTextures`].
     pub tint: Rgb,
 }
 
-impl Dress {
+impl TextureInstance {
     pub const fn new(texture: u32, frame: u32) -> Self {
         Self { texture, frame, tint: Rgb::ONE }
     }
@@ -60,17 +60,17 @@ impl Dress {
 /// All that shading needs to know of a leaf. The numbers index the stage's lists.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
-    pub outside: Dress,
+    pub outside: TextureInstance,
     pub region: u32,
-    pub item: u32,
-    pub traits: u32,
+    pub instance: u32,
+    pub attributes: u32,
 }
 
 /// The rest of a [`Surface`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Traits {
+pub struct SurfaceAttributes {
     /// The `interior_texture`.
-    pub inside: Option<Dress>,
+    pub inside: Option<TextureInstance>,
     pub parts: Option<u32>,
     pub light_set: u32,
     pub photon_flags: u32,
@@ -79,7 +79,7 @@ pub struct Traits {
 }
 
 /// Textures that take the place of [`Surface::outside`].
-pub enum Parts {
+pub enum PartTextures {
     /// Those that `World::texture_weights` numbers, with their tints, and their frame. Only a list whose colours can all
     /// be mixed before shading has tints other than white.
     Numbered { textures: Arc<[(u32, Rgb)]>, frame: u32 },
@@ -98,7 +98,7 @@ pub struct Region {
 
 /// A top-level object after unions are dissolved.
 #[derive(Clone, Copy, Debug)]
-pub struct Item {
+pub struct Instance {
     /// The region of a ray that starts inside it.
     pub region: u32,
     pub origin: Origin,
@@ -122,8 +122,8 @@ impl Stage {
     }
 
     #[inline]
-    pub fn traits_of(&self, leaf: u32) -> &Traits {
-        &self.traits[self.surfaces[leaf as usize].traits as usize]
+    pub fn attributes_of(&self, leaf: u32) -> &SurfaceAttributes {
+        &self.attributes[self.surfaces[leaf as usize].attributes as usize]
     }
 
     fn gather(scene: &Scene, wants_digests: bool) -> builder::Builder {

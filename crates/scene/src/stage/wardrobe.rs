@@ -1,7 +1,7 @@
 //! Collects the stage's textures, interiors and frames.
 
 use super::interner::Interner;
-use super::{Cutaway, Dress, Parts, Region};
+use super::{Cutaway, PartTextures, Region, TextureInstance};
 use crate::pose::{Pose, compose};
 use crate::{Interior, Object, Placed, Texture};
 use kinora_base::{Content, DAffine3, Digest, Rgb, Shared, Transform};
@@ -15,9 +15,9 @@ pub(super) struct Wardrobe {
     pub textures: Interner<Shared<Texture>>,
     pub interiors: Interner<Shared<Interior>>,
     pub frames: Vec<Transform>,
-    pub parts: Vec<Parts>,
+    pub parts: Vec<PartTextures>,
     /// For each texture, whether it is opaque and whether it is uniform.
-    traits: Vec<(bool, bool)>,
+    attributes: Vec<(bool, bool)>,
     /// Copies of a mesh share their list.
     lists: FxHashMap<Digest, (Tints, bool)>,
 }
@@ -31,7 +31,7 @@ pub(super) struct PartsNumber {
 
 impl Wardrobe {
     /// What an object wears if nothing gives it a texture.
-    pub const DEFAULT: Dress = Dress::new(0, 0);
+    pub const DEFAULT: TextureInstance = TextureInstance::new(0, 0);
 
     pub fn new() -> Self {
         Self {
@@ -39,15 +39,15 @@ impl Wardrobe {
             interiors: Interner::starting_with(Shared::default()),
             frames: vec![Transform::IDENTITY],
             parts: Vec::new(),
-            traits: vec![(true, true)],
+            attributes: vec![(true, true)],
             lists: FxHashMap::default(),
         }
     }
 
     fn texture(&mut self, texture: &Shared<Texture>) -> u32 {
         let number = self.textures.number(texture);
-        if number as usize == self.traits.len() {
-            self.traits.push((texture.is_opaque(), texture.is_uniform()));
+        if number as usize == self.attributes.len() {
+            self.attributes.push((texture.is_opaque(), texture.is_uniform()));
         }
         number
     }
@@ -60,28 +60,28 @@ impl Wardrobe {
         self.frames.len() as u32 - 1
     }
 
-    pub fn is_opaque(&self, dress: Dress) -> bool {
-        self.traits[dress.texture as usize].0
+    pub fn is_opaque(&self, dress: TextureInstance) -> bool {
+        self.attributes[dress.texture as usize].0
     }
 
     /// One of the textures of `object`, which stands in `pose`.
-    pub fn dress(&mut self, placed: &Placed<Texture>, object: &Object, pose: &Pose) -> Dress {
+    pub fn dress(&mut self, placed: &Placed<Texture>, object: &Object, pose: &Pose) -> TextureInstance {
         let texture = self.texture(&placed.value);
-        if self.traits[texture as usize].1 {
-            return Dress { texture, frame: 0, tint: placed.tint().unwrap_or(Rgb::ONE) };
+        if self.attributes[texture as usize].1 {
+            return TextureInstance { texture, frame: 0, tint: placed.tint().unwrap_or(Rgb::ONE) };
         }
         let to_world = pose.to_world.filter(|_| !object.flags.uv_mapping);
-        Dress::new(texture, self.frame(compose(to_world, placed.frame())))
+        TextureInstance::new(texture, self.frame(compose(to_world, placed.frame())))
     }
 
     /// The same, with a texture of its own.
-    pub fn untinted(&mut self, dress: Dress) -> Dress {
+    pub fn untinted(&mut self, dress: TextureInstance) -> TextureInstance {
         if dress.tint == Rgb::ONE {
             return dress;
         }
         let mut texture = self.textures.values[dress.texture as usize].clone();
         texture.make_mut().set_flat_colour(dress.tint);
-        Dress::new(self.texture(&texture), dress.frame)
+        TextureInstance::new(self.texture(&texture), dress.frame)
     }
 
     pub fn region(&mut self, interior: Option<&Placed<Interior>>, pose: &Pose) -> Region {
@@ -93,7 +93,7 @@ impl Wardrobe {
     }
 
     /// Old scenes give the ior in the finish.
-    pub fn apply_finish(&mut self, dress: Dress, region: &mut Region) {
+    pub fn apply_finish(&mut self, dress: TextureInstance, region: &mut Region) {
         let Some(layer) = self.textures.values[dress.texture as usize].top_layer() else { return };
         let finish = &layer.finish;
         if finish.ior.or(finish.caustics).or(finish.refraction).is_some() {
@@ -105,7 +105,7 @@ impl Wardrobe {
         }
     }
 
-    fn add_parts(&mut self, parts: Parts, opaque: bool) -> PartsNumber {
+    fn add_parts(&mut self, parts: PartTextures, opaque: bool) -> PartsNumber {
         self.parts.push(parts);
         PartsNumber { number: self.parts.len() as u32 - 1, opaque }
     }
@@ -119,29 +119,31 @@ impl Wardrobe {
             };
             let keeps_tints = list.iter().all(mixes);
             let number = |placed: &Placed<Texture>| {
-                let dress =
-                    Dress { tint: placed.tint().unwrap_or(Rgb::ONE), ..Dress::new(self.texture(&placed.value), 0) };
-                let Dress { texture, tint, .. } = if keeps_tints { dress } else { self.untinted(dress) };
+                let dress = TextureInstance {
+                    tint: placed.tint().unwrap_or(Rgb::ONE),
+                    ..TextureInstance::new(self.texture(&placed.value), 0)
+                };
+                let TextureInstance { texture, tint, .. } = if keeps_tints { dress } else { self.untinted(dress) };
                 (texture, tint)
             };
             let numbers: Tints = list.iter().map(number).collect();
-            let opaque = numbers.iter().all(|&(number, _)| self.traits[number as usize].0);
+            let opaque = numbers.iter().all(|&(number, _)| self.attributes[number as usize].0);
             self.lists.insert(list.digest(), (numbers.clone(), opaque));
             (numbers, opaque)
         });
         let frame = self.frame(to_world);
-        self.add_parts(Parts::Numbered { textures, frame }, opaque)
+        self.add_parts(PartTextures::Numbered { textures, frame }, opaque)
     }
 
     /// The textured pieces of a CSG that has `cutaway_textures`.
     pub fn cutaway_parts(&mut self, object: &Object, pose: &Pose, noise: NoiseSettings) -> Option<PartsNumber> {
         let cutaway = Cutaway::new(object, pose, self, noise)?;
         let opaque = cutaway.dresses().all(|dress| self.is_opaque(dress));
-        Some(self.add_parts(Parts::Cutaway(cutaway), opaque))
+        Some(self.add_parts(PartTextures::Cutaway(cutaway), opaque))
     }
 
     /// Stands for a dress in digests, since its numbers change from frame to frame.
-    pub fn look(&self, dress: Dress) -> impl Content {
+    pub fn look(&self, dress: TextureInstance) -> impl Content {
         (&self.textures.values[dress.texture as usize], &self.frames[dress.frame as usize], dress.tint)
     }
 }

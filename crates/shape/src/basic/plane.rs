@@ -2,7 +2,7 @@
 
 use super::{Basic, Meeting};
 use crate::lanes::{Octet, Vectors, broadcast, splat};
-use crate::{Primitive, Shaft, ShapeError};
+use crate::{Primitive, ShadowFrustum, ShapeError};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use kinora_base::{Content, DAffine3, DVec3};
 
@@ -32,7 +32,7 @@ impl Plane {
     }
 
     /// Whether all of a shaft lies on one side, by more than rounding could undo.
-    pub fn misses(self, shaft: &Shaft) -> bool {
+    pub fn misses(self, shaft: &ShadowFrustum) -> bool {
         let [from, to] = [shaft.from, shaft.to].map(|end| {
             let (middle, doubt) =
                 (end.centre().dot(self.normal), end.min.abs().max(end.max.abs()).element_sum() * 1e-14);

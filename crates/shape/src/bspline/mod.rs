@@ -60,7 +60,7 @@ impl Primitive {
     }
 
     pub fn as_bspline(&self) -> Option<&BSpline> {
-        if let Self::Form(form) = self { form.downcast() } else { None }
+        if let Self::Shape(form) = self { form.downcast() } else { None }
     }
 }
 

@@ -10,7 +10,7 @@ mod shaft;
 mod walk;
 
 pub(crate) use crowd::{CROWD, run_together};
-pub use shaft::Shaft;
+pub use shaft::ShadowFrustum;
 pub(crate) use walk::{Child, Hierarchy, Walk, reach};
 
 use crate::lanes::Points;
@@ -93,7 +93,7 @@ impl Bvh {
     ///
     /// The visitor may lower the rays' `far` to end the search sooner; negative infinity retires a ray. Items at
     /// exactly `far` are still visited. The order depends on the whole packet.
-    pub fn along(&self, rays: &Packet, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
+    pub fn traverse(&self, rays: &Packet, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
         vectorized!(simd => self.along_with(simd, rays, visit));
     }
 
@@ -113,7 +113,7 @@ impl Bvh {
     }
 
     /// Visits each item with the `active` points that its box holds. The visitor returns the lanes that need no more.
-    pub fn around(&self, points: &Points, active: Lanes, visit: &mut dyn FnMut(usize, Lanes) -> Lanes) {
+    pub fn traverse_points(&self, points: &Points, active: Lanes, visit: &mut dyn FnMut(usize, Lanes) -> Lanes) {
         vectorized!(simd => self.around_with(simd, points, active, visit));
     }
 

@@ -9,7 +9,7 @@ use kinora_base::Aabb;
 
 /// All the straight ways from a point of one box to a point of another, without the first share of each.
 #[derive(Clone, Copy)]
-pub struct Shaft {
+pub struct ShadowFrustum {
     pub from: Aabb,
     pub to: Aabb,
     pub skipped: f64,
@@ -21,7 +21,7 @@ type Sides = [[(f32, f32); 2]; 3];
 impl Bvh {
     /// Whether the shaft may meet the box of an item that `counts`.
     #[inline(always)]
-    pub(crate) fn meets<S: Simd>(&self, simd: S, shaft: &Shaft, counts: &dyn Fn(usize) -> bool) -> bool {
+    pub(crate) fn meets<S: Simd>(&self, simd: S, shaft: &ShadowFrustum, counts: &dyn Fn(usize) -> bool) -> bool {
         let Some(root) = &self.root else { return false };
         let [from, to] = [shaft.from, shaft.to].map(|end| {
             let end = Aabb { min: end.min - self.centre, max: end.max - self.centre };

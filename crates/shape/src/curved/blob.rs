@@ -4,7 +4,7 @@ use super::beam::{Beam, BlindSpot, Stretch, nonzero};
 use super::roots::{Suspects, squared};
 use super::shape::{Curved, Shape, normals_by_eights, within};
 use super::tree::Tree;
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes, TextureWeights};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -56,7 +56,7 @@ impl BlobComponent {
     }
 }
 
-pub fn blob(threshold: f64, components: &[BlobComponent]) -> Result<Made, ShapeError> {
+pub fn blob(threshold: f64, components: &[BlobComponent]) -> Result<BuiltShape, ShapeError> {
     require(!components.is_empty(), || "a blob needs at least one sphere or cylinder".into())?;
     for (number, component) in (1..).zip(components) {
         let BlobComponent { start, end, radius, strength, .. } = *component;

@@ -7,7 +7,7 @@ use super::roots::{Roots, blend, evaluate, quadratic_roots, shifted, squared, st
 use super::shape::{Curved, Shape, normals_singly, outward, turn};
 use super::spline::{SplineKind, reported_bounds};
 use super::tree::{Queue, Round, Tree};
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -19,7 +19,7 @@ const LEAST_RISE: f64 = 1e-12;
 const MOST_NARROWINGS: usize = 40;
 
 /// Points are (radius, y).
-pub fn lathe(kind: SplineKind, points: &[DVec2]) -> Result<Made, ShapeError> {
+pub fn lathe(kind: SplineKind, points: &[DVec2]) -> Result<BuiltShape, ShapeError> {
     require_finite("lathe", points.iter().all(|point| point.is_finite()))?;
     kind.require_points("lathe", points.len(), kind.points_per_segment())?;
     for (number, point) in (2..).zip(&points[1..points.len() - 1]) {

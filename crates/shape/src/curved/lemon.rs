@@ -4,14 +4,14 @@ use super::band::Band;
 use super::beam::Beam;
 use super::ring::box_around;
 use super::shape::{Curved, Shape, normals_singly};
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Content, DAffine3, DVec2, DVec3, Triple};
 
-pub fn lemon(ends: [DVec3; 2], radii: [f64; 2], arc_radius: f64, open: bool) -> Result<Made, ShapeError> {
+pub fn lemon(ends: [DVec3; 2], radii: [f64; 2], arc_radius: f64, open: bool) -> Result<BuiltShape, ShapeError> {
     let length = ends[0].distance(ends[1]);
     require_finite("lemon", (length + radii[0] + radii[1] + arc_radius).is_finite())?;
     require(radii[0].min(radii[1]).min(arc_radius) >= 0.0, || "a lemon cannot have a negative radius".into())?;
@@ -33,7 +33,7 @@ pub fn lemon(ends: [DVec3; 2], radii: [f64; 2], arc_radius: f64, open: bool) -> 
     let axis = (ends[1] - ends[0]) / length;
     let across = axis.any_orthonormal_vector();
     let placement = Some(DAffine3::from_cols(across, axis, across.cross(axis), ends[0]));
-    Ok(Made { placement, warning, ..made })
+    Ok(BuiltShape { placement, warning, ..made })
 }
 
 #[derive(Debug)]

@@ -39,7 +39,7 @@ pub use sor::sor;
 pub use sphere_sweep::sphere_sweep;
 pub use spline::SplineKind;
 pub use superellipsoid::superellipsoid;
-pub use table::{Given, Recipe};
+pub use table::{Arguments, Signature};
 pub use text::text;
 pub use torus::torus;
 
@@ -48,14 +48,14 @@ pub use crate::ShapeError;
 
 /// A shape. If POV-Ray would drop it, it has no surface and no inside, and `warning` says why.
 #[derive(Clone, Debug)]
-pub struct Made {
+pub struct BuiltShape {
     pub primitive: Primitive,
     /// Moves it from a space that suits its formulas to where the scene put it.
     pub placement: Option<kinora_base::DAffine3>,
     pub warning: Option<&'static str>,
 }
 
-impl Made {
+impl BuiltShape {
     fn of(primitive: Primitive) -> Self {
         Self { primitive, placement: None, warning: None }
     }

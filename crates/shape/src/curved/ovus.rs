@@ -5,7 +5,7 @@ use super::beam::Beam;
 use super::ring::{box_around, ring};
 use super::roots::quadratic_roots;
 use super::shape::{Curved, Shape, normals_singly, turn};
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes, Primitive};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -14,19 +14,19 @@ use kinora_base::{Content, DVec2, DVec3, Triple, math};
 use std::f64::consts::PI;
 
 /// The spheres' centres lie `distance` apart, and the band's profile is an arc of `arc_radius` that touches both.
-pub fn ovus([bottom, top]: [f64; 2], distance: Option<f64>, arc_radius: Option<f64>) -> Result<Made, ShapeError> {
+pub fn ovus([bottom, top]: [f64; 2], distance: Option<f64>, arc_radius: Option<f64>) -> Result<BuiltShape, ShapeError> {
     let (rise, arc_radius) = (distance.unwrap_or(bottom), arc_radius.unwrap_or(2.0 * bottom.max(top)));
     require_finite("ovus", [bottom, top, rise, arc_radius].iter().all(|length| length.is_finite()))?;
     require(bottom >= 0.0 && top >= 0.0, || format!("an ovus needs positive radii, but these are {bottom} and {top}"))?;
     require(rise >= 0.0, || format!("an ovus needs a positive distance, but this is {rise}"))?;
     let just_a_sphere = Some("this ovus is just a sphere, because one of its spheres holds the other");
     if top >= bottom + rise {
-        return Ok(Made::of(Primitive::Sphere { centre: DVec3::Y * rise, radius: top }).warned(just_a_sphere));
+        return Ok(BuiltShape::of(Primitive::Sphere { centre: DVec3::Y * rise, radius: top }).warned(just_a_sphere));
     }
     let least = (bottom + top + rise) / 2.0;
     require(arc_radius >= least, || format!("this ovus needs a `radius` of at least {least}, but has {arc_radius}"))?;
     if bottom > top + rise {
-        return Ok(Made::of(Primitive::Sphere { centre: DVec3::ZERO, radius: bottom }).warned(just_a_sphere));
+        return Ok(BuiltShape::of(Primitive::Sphere { centre: DVec3::ZERO, radius: bottom }).warned(just_a_sphere));
     }
     let (to_bottom, to_top) = (arc_radius - bottom, arc_radius - top);
     let height = (to_bottom * to_bottom - to_top * to_top + rise * rise) / (2.0 * rise);

@@ -3,7 +3,7 @@
 use super::beam::{Beam, BlindSpot};
 use super::roots::{Suspects, shifted, signs_differ};
 use super::shape::{Curved, Shape, normals_by_eights};
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -32,7 +32,7 @@ pub fn poly_term_count(order: i64) -> Result<usize, ShapeError> {
 }
 
 /// Also `cubic` (order 3) and `quartic` (order 4).
-pub fn poly(order: i64, coefficients: &[f64]) -> Result<Made, ShapeError> {
+pub fn poly(order: i64, coefficients: &[f64]) -> Result<BuiltShape, ShapeError> {
     let (wanted, count) = (poly_term_count(order)?, coefficients.len());
     require(count == wanted, || format!("a poly of order {order} needs {wanted} coefficients, but this has {count}"))?;
     let falling = |most: usize| (0..=most).rev();
@@ -43,7 +43,7 @@ pub fn poly(order: i64, coefficients: &[f64]) -> Result<Made, ShapeError> {
 }
 
 /// Terms are (powers of x, y and z; coefficient). Of two with the same powers the later counts.
-pub fn polynomial(order: i64, terms: &[([i64; 3], f64)]) -> Result<Made, ShapeError> {
+pub fn polynomial(order: i64, terms: &[([i64; 3], f64)]) -> Result<BuiltShape, ShapeError> {
     checked_order(order)?;
     for &(powers @ [x, y, z], _) in terms {
         require(powers.iter().all(|power| (0..=order).contains(power)) && x + y + z <= order, || {
@@ -53,7 +53,7 @@ pub fn polynomial(order: i64, terms: &[([i64; 3], f64)]) -> Result<Made, ShapeEr
     from_terms(terms.iter().map(|&(powers, coefficient)| (powers.map(|power| power as usize), coefficient)).collect())
 }
 
-fn from_terms(mut terms: Terms) -> Result<Made, ShapeError> {
+fn from_terms(mut terms: Terms) -> Result<BuiltShape, ShapeError> {
     require_finite("polynomial", terms.values().all(|coefficient| coefficient.is_finite()))?;
     terms.retain(|_, coefficient| *coefficient != 0.0);
     let terms: Vec<_> = terms.into_iter().rev().collect();

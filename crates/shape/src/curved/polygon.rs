@@ -3,7 +3,7 @@
 use super::beam::Beam;
 use super::outline::{Outline, SAME_POINT, straight_loops};
 use super::shape::{Curved, Shape, nothing};
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes, PACKET};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -13,7 +13,7 @@ use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Triple};
 /// POV-Ray thickens a box by this much on each side if it is thinner than this.
 const THIN: f64 = 1e-3;
 
-pub fn polygon(points: &[DVec3]) -> Result<Made, ShapeError> {
+pub fn polygon(points: &[DVec3]) -> Result<BuiltShape, ShapeError> {
     require_finite("polygon", points.iter().all(|point| point.is_finite()))?;
     require(points.len() >= 3, || format!("a polygon needs at least 3 points, but this has {}", points.len()))?;
     let bounds = Aabb::of_points(points.iter().copied());

@@ -7,7 +7,7 @@ use super::roots::{Roots, evaluate};
 use super::shape::{Curved, Shape, normals_singly, nothing, within};
 use super::spline::{Bezier, SplineKind, reported_bounds};
 use super::tree::Queue;
-use super::{Made, ShapeError, require_finite};
+use super::{BuiltShape, ShapeError, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -32,7 +32,7 @@ pub fn prism(
     heights: [f64; 2],
     points: &[DVec2],
     open: bool,
-) -> Result<Made, ShapeError> {
+) -> Result<BuiltShape, ShapeError> {
     require_finite("prism", DVec2::from(heights).is_finite() && points.iter().all(|point| point.is_finite()))?;
     let least = if kind == SplineKind::Bezier { 4 } else { kind.points_per_segment() + 1 };
     kind.require_points("prism", points.len(), least)?;

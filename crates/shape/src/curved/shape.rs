@@ -1,6 +1,6 @@
 //! The bridge from shapes that work on eight lanes to [`Form`], which hands over sixteen.
 
-use super::Made;
+use super::BuiltShape;
 use super::beam::{Beam, BlindSpot};
 use crate::lanes::{Points, halves, point_of, set_point};
 use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, TextureWeights, each_lane};
@@ -59,9 +59,9 @@ pub struct Shape<T> {
 }
 
 impl<T: Curved> Shape<T> {
-    pub fn made(self) -> Made {
+    pub fn made(self) -> BuiltShape {
         let bounds = if self.bounds.is_empty() { self.bounds } else { self.bounds.grown(padding(self.bounds)) };
-        Made::of(Primitive::form(Self { bounds, ..self }))
+        BuiltShape::of(Primitive::form(Self { bounds, ..self }))
     }
 
     #[simd]
@@ -214,6 +214,6 @@ impl Curved for Nothing {
 }
 
 /// A shape with an extent, but neither surface nor inside.
-pub fn nothing(name: &'static str, extent: Aabb) -> Made {
+pub fn nothing(name: &'static str, extent: Aabb) -> BuiltShape {
     Shape { name, source: extent.digest(), bounds: Aabb::EMPTY, extent, body: Nothing }.made()
 }

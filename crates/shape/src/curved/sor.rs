@@ -7,7 +7,7 @@ use super::roots::{Roots, evaluate, shifted, stretched};
 use super::shape::{Curved, Shape, normals_singly, turn};
 use super::spline::{Bezier, slope_at};
 use super::tree::{Queue, Round, Tree};
-use super::{Made, ShapeError, require, require_finite};
+use super::{BuiltShape, ShapeError, require, require_finite};
 use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -18,7 +18,7 @@ use kinora_base::{Content, DVec2, DVec3, Triple};
 const FIRST_SEGMENT: usize = 2;
 
 /// Points are (radius, y). The first and last only set the slope at the ends.
-pub fn sor(points: &[DVec2], open: bool) -> Result<Made, ShapeError> {
+pub fn sor(points: &[DVec2], open: bool) -> Result<BuiltShape, ShapeError> {
     require_finite("sor", points.iter().all(|point| point.is_finite()))?;
     require(points.len() >= 4, || format!("a sor needs at least 4 points, but this has {}", points.len()))?;
     for (number, point) in (1..).zip(points) {

@@ -10,7 +10,7 @@ use super::roots::{Bracket, Roots, blend, evaluate, quadratic_roots, squared};
 use super::shape::{Curved, Shape, normals_singly, within};
 use super::spline::{Bezier, SplineKind, value_at};
 use super::tree::{Queue, Round, Tree};
-use super::{Made, ShapeError, require_finite};
+use super::{BuiltShape, ShapeError, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -23,7 +23,7 @@ const STRAIGHTNESS: f64 = 0.08;
 const MOST_HALVINGS: u32 = 5;
 
 /// Spheres are (centre, radius). Crossings nearer than `tolerance` are ignored.
-pub fn sphere_sweep(kind: SplineKind, spheres: &[(DVec3, f64)], tolerance: f64) -> Result<Made, ShapeError> {
+pub fn sphere_sweep(kind: SplineKind, spheres: &[(DVec3, f64)], tolerance: f64) -> Result<BuiltShape, ShapeError> {
     let points: Vec<DVec4> = spheres.iter().map(|&(centre, radius)| centre.extend(radius)).collect();
     require_finite("sphere_sweep", tolerance.is_finite() && points.iter().all(|point| point.is_finite()))?;
     kind.require_points("sphere_sweep", points.len(), kind.points_per_segment())?;

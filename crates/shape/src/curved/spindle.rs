@@ -5,7 +5,7 @@ use super::beam::{Beam, BlindSpot};
 use super::ring::box_around;
 use super::shape::{Curved, Shape, normals_singly};
 use super::torus::{torus, torus_uv};
-use super::{Made, ShapeError};
+use super::{BuiltShape, ShapeError};
 use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -25,7 +25,7 @@ pub enum Overlap {
 }
 
 /// A plain torus, if the tube is too thin to overlap.
-pub fn spindle_torus(major: f64, minor: f64, overlap: Overlap) -> Result<Made, ShapeError> {
+pub fn spindle_torus(major: f64, minor: f64, overlap: Overlap) -> Result<BuiltShape, ShapeError> {
     if !(major > 1e-5 * minor && minor > major) {
         return torus(major, minor);
     }

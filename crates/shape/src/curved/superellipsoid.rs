@@ -3,7 +3,7 @@
 use super::beam::{Beam, BlindSpot};
 use super::roots::{Bracket, LAST_STEP};
 use super::shape::{Curved, Shape, normals_by_eights};
-use super::{Made, ShapeError, require_finite};
+use super::{BuiltShape, ShapeError, require_finite};
 use crate::lanes::Points;
 use crate::{Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 60;
 /// How often a pinched shape is sampled in each octant that a ray passes.
 const SAMPLES: usize = 12;
 
-pub fn superellipsoid(east_west: f64, north_south: f64) -> Result<Made, ShapeError> {
+pub fn superellipsoid(east_west: f64, north_south: f64) -> Result<BuiltShape, ShapeError> {
     require_finite("superellipsoid", east_west.is_finite() && north_south.is_finite())?;
     let body = Superellipsoid { across: Norm::new(east_west), along: Norm::new(north_south) };
     let (bounds, extent) = (Aabb::around(DVec3::ZERO, DVec3::ONE), Aabb::around(DVec3::ZERO, DVec3::splat(1.0001)));

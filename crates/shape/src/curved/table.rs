@@ -2,12 +2,12 @@
 
 use super::lemon::lemon;
 use super::spindle::{Overlap, spindle_torus};
-use super::{Made, ShapeError, ovus, superellipsoid, torus};
+use super::{BuiltShape, ShapeError, ovus, superellipsoid, torus};
 use kinora_base::DVec3;
 use smallvec::SmallVec;
 
 /// How a shape is written: `name { numbers words.. modifiers }`.
-pub struct Recipe {
+pub struct Signature {
     name: &'static str,
     /// How many components each of the leading floats and vectors has, 1 to 3.
     pub numbers: &'static [u8],
@@ -15,20 +15,20 @@ pub struct Recipe {
     pub flags: &'static [&'static str],
     /// Words that may follow, each with a float.
     pub options: &'static [&'static str],
-    pub make: fn(&Given) -> Result<Made, ShapeError>,
+    pub make: fn(&Arguments) -> Result<BuiltShape, ShapeError>,
 }
 
 /// What a scene has written for a recipe.
 #[derive(Default)]
-pub struct Given {
+pub struct Arguments {
     /// The components of all leading numbers.
     pub numbers: SmallVec<[f64; 12]>,
     /// In the order written. A flag has the value 1.
     pub words: SmallVec<[(&'static str, f64); 2]>,
 }
 
-static RECIPES: &[Recipe] = &[
-    Recipe {
+static RECIPES: &[Signature] = &[
+    Signature {
         name: "lemon",
         numbers: &[3, 1, 3, 1, 1],
         flags: &["open"],
@@ -38,7 +38,7 @@ static RECIPES: &[Recipe] = &[
             lemon(ends, radii, given.numbers[8], given.word("open").is_some())
         },
     },
-    Recipe {
+    Signature {
         name: "ovus",
         numbers: &[1, 1],
         flags: &[],
@@ -46,14 +46,14 @@ static RECIPES: &[Recipe] = &[
         options: &["distance", "radius", "precision"],
         make: |given| ovus([given.numbers[0], given.numbers[1]], given.word("distance"), given.word("radius")),
     },
-    Recipe {
+    Signature {
         name: "superellipsoid",
         numbers: &[2],
         flags: &[],
         options: &[],
         make: |given| superellipsoid(given.numbers[0], given.numbers[1]),
     },
-    Recipe {
+    Signature {
         name: "torus",
         numbers: &[1, 1],
         flags: &["difference", "intersection", "merge", "union"],
@@ -71,13 +71,13 @@ static RECIPES: &[Recipe] = &[
     },
 ];
 
-impl Recipe {
+impl Signature {
     pub fn named(word: &str) -> Option<&'static Self> {
         RECIPES.iter().find(|recipe| recipe.name == word)
     }
 }
 
-impl Given {
+impl Arguments {
     fn vector(&self, first: usize) -> DVec3 {
         DVec3::from_slice(&self.numbers[first..])
     }

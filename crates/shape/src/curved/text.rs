@@ -4,7 +4,7 @@ use super::outline::Outline;
 use super::prism::{Extrusion, Sweep};
 use super::shape::{Shape, nothing};
 use super::spline::Bezier;
-use super::{Made, ShapeError, require_finite};
+use super::{BuiltShape, ShapeError, require_finite};
 use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, rotation};
 
 /// POV-Ray turns all text by this many degrees about each axis.
@@ -15,7 +15,7 @@ pub fn text(
     glyphs: impl IntoIterator<Item = impl IntoIterator<Item = (DVec2, Option<[DVec2; 2]>, DVec2)>>,
     boxes: [DVec2; 2],
     thickness: f64,
-) -> Result<Made, ShapeError> {
+) -> Result<BuiltShape, ShapeError> {
     let curve = |(start, handles, end): (_, Option<[DVec2; 2]>, _)| {
         handles.map_or_else(|| Bezier::line(start, end), |[first, second]| Bezier([start, first, second, end]))
     };

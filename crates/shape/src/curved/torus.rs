@@ -4,7 +4,7 @@ use super::beam::{Beam, BlindSpot, Stretch};
 use super::ring::{Passage, box_around, ring};
 use super::roots::{Roots, squared};
 use super::shape::{Curved, Shape, normals_singly, nothing, outward, padding};
-use super::{Made, ShapeError, require_finite};
+use super::{BuiltShape, ShapeError, require_finite};
 use crate::lanes::Points;
 use crate::{Crossing, Crossings, Lanes};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -12,7 +12,7 @@ use fearless_simd_macros::simd;
 use kinora_base::{Aabb, Content, DVec2, DVec3, Triple, math};
 use std::f64::consts::TAU;
 
-pub fn torus(major: f64, minor: f64) -> Result<Made, ShapeError> {
+pub fn torus(major: f64, minor: f64) -> Result<BuiltShape, ShapeError> {
     require_finite("torus", major.is_finite() && minor.is_finite())?;
     if major > 0.0 && minor < 0.0 {
         return Ok(

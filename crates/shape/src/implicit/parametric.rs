@@ -180,7 +180,7 @@ impl Form for Gridded {
         // Refining moves hits along the ray, so `far` cannot end the search.
         let endless = Packet { far: [f64::MAX; _], ..*rays };
         let mut rough = SmallVec::<[Candidate; 64]>::new();
-        grid.bvh.along(&endless, &mut |cell, lanes, _| {
+        grid.bvh.traverse(&endless, &mut |cell, lanes, _| {
             for lane in each_lane(lanes) {
                 let ray = rays.ray(lane);
                 grid.cross_cell(grid.cells[cell] as usize, lane, &ray, |hit| {

@@ -15,7 +15,7 @@ fn function(value: impl for<'g> Fn([Term<'g>; 3]) -> Term<'g>) -> Function {
 }
 
 fn form(primitive: &Primitive) -> &dyn Form {
-    let Primitive::Form(form) = primitive else { panic!("not a form") };
+    let Primitive::Shape(form) = primitive else { panic!("not a form") };
     &*form.0
 }
 

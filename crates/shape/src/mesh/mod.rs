@@ -60,7 +60,7 @@ impl Primitive {
     }
 
     pub fn as_mesh(&self) -> Option<&Mesh> {
-        if let Self::Form(form) = self { form.downcast() } else { None }
+        if let Self::Shape(form) = self { form.downcast() } else { None }
     }
 }
 

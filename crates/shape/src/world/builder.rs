@@ -236,7 +236,7 @@ impl WorldBuilder {
     }
 
     fn leaf(&mut self, Leaf { primitive, to_world, mut inverted, opaque }: Leaf, setting: Setting) -> Bounded {
-        if let Primitive::Form(form) = &primitive {
+        if let Primitive::Shape(form) = &primitive {
             self.forms.entry(std::ptr::from_ref(&**form).addr()).or_insert_with(|| form.clone());
         }
         let (mut shape, bounds) = Shape::new(primitive, to_world.as_ref());

@@ -98,7 +98,7 @@ impl Operands {
     /// Visits the operands that may settle some of the points. The visitor returns the lanes that need no more.
     pub fn each_near(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
         self.listed.iter().for_each(|operand| _ = visit(operand.member, lanes));
-        self.bvh.around(points, lanes, &mut |operand, lanes| visit(self.indexed[operand], lanes));
+        self.bvh.traverse_points(points, lanes, &mut |operand, lanes| visit(self.indexed[operand], lanes));
     }
 }
 

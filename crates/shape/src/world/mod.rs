@@ -14,7 +14,8 @@ pub use builder::WorldBuilder;
 
 use crate::lanes::{Half, Points, broadcast, halves};
 use crate::{
-    Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, Shaft, TextureWeights, lanes_within,
+    Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, ShadowFrustum, TextureWeights,
+    lanes_within,
 };
 use csg::{Group, Member, Operands};
 use fearless_simd::{prelude::*, u32x16};
@@ -80,11 +81,11 @@ fn crossing_of(hits: &Hits, slot: usize) -> Crossing {
 
 impl World {
     /// Slots that missed hold anything beside their leaf.
-    pub fn nearest(&self, rays: &Rays) -> Hits {
+    pub fn intersect(&self, rays: &Rays) -> Hits {
         vectorized!(simd => search::nearest(simd, self, rays))
     }
 
-    /// Readies the B-spline surfaces for rays. Given a camera, and lights after it, the opaque ones outside CSG become
+    /// Readies the B-spline surfaces for rays. Arguments a camera, and lights after it, the opaque ones outside CSG become
     /// drafts. Returns whether any did.
     pub fn ready_surfaces(&mut self, viewpoints: &[crate::bspline::Viewpoint]) -> bool {
         let forms = self.leaves.iter_mut().filter_map(|Part { shape, opaque, guarded, .. }| match &mut shape.kind {
@@ -101,12 +102,12 @@ impl World {
         crate::bspline::Samples::of(form, shape.to_local.as_deref())
     }
 
-    pub fn occlusion(&self, rays: &Rays) -> Column<Occlusion> {
+    pub fn occluded(&self, rays: &Rays) -> Column<Occlusion> {
         vectorized!(simd => search::occlusion(simd, self, rays))
     }
 
     /// True only if every shadow ray in the shaft is sure to be clear.
-    pub fn is_clear(&self, shaft: &Shaft) -> bool {
+    pub fn is_unoccluded(&self, shaft: &ShadowFrustum) -> bool {
         let may_meet = |leaf: usize| {
             let part = &self.leaves[leaf];
             part.hidden_from.0 & RayKinds::SHADOW.0 == 0 && !part.shape.misses(shaft)
@@ -210,7 +211,7 @@ impl World {
         self.compounds.each_near(points, lanes, &mut ask);
         if self.compounds.len() < self.roots.len() {
             let is_root = |leaf: usize| self.leaves[leaf].is_plain_root;
-            self.bvh.around(points, lanes, &mut |leaf, lanes| {
+            self.bvh.traverse_points(points, lanes, &mut |leaf, lanes| {
                 if is_root(leaf) { ask(Member::Leaf(leaf as u32), lanes) } else { 0 }
             });
         }

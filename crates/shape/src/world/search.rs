@@ -65,12 +65,12 @@ impl<'a> Search<'a> {
     fn load<S: Simd>(&mut self, simd: S, rays: &Rays, block: usize) {
         (self.open, self.crossed, self.leaves) = (0, 0, [MISS; PACKET]);
         for half in Half::both(simd) {
-            let (near, far) = (half.load(&rays.near.blocks()[block]), half.load(&rays.far.blocks()[block]));
+            let (near, far) = (half.load(&rays.t_min.blocks()[block]), half.load(&rays.t_max.blocks()[block]));
             self.open |= half.lanes(near.simd_lt(far));
             half.store(&mut self.rays.near, near.max(0.0));
             half.store(&mut self.rays.far, far);
         }
-        self.open &= lanes_within(rays.far.len(), block);
+        self.open &= lanes_within(rays.t_max.len(), block);
         self.rays.origin = super::block_of(&rays.origins, block);
         self.rays.direction = super::block_of(&rays.directions, block);
         self.kinds = rays.kinds.blocks()[block];
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
         let world = self.world;
         if !world.gated.is_empty() {
             let whole = Packet { far: [f64::INFINITY; PACKET], active: self.open, ..self.rays };
-            world.gated_bvh.along(&whole, &mut |item, lanes, _| _ = self.test(simd, world.gated[item], lanes));
+            world.gated_bvh.traverse(&whole, &mut |item, lanes, _| _ = self.test(simd, world.gated[item], lanes));
         }
         for &leaf in &world.unboxed[world.cheap_unboxed..] {
             self.test(simd, leaf, Lanes::MAX);
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
 #[simd]
 fn search<S: Simd>(simd: S, world: &World, rays: &Rays, goal: Goal, report: &mut dyn FnMut(usize, &Search)) {
     let floor_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_floor()).count();
-    let block_count = rays.far.len().div_ceil(PACKET);
+    let block_count = rays.t_max.len().div_ceil(PACKET);
     let (mut searches, mut walks) = (Vec::with_capacity(CROWD), Vec::<Walk<S>>::with_capacity(CROWD));
     let (mut blocks, mut root) = ([0; CROWD], None);
     for block in 0..block_count {
@@ -211,7 +211,7 @@ fn search<S: Simd>(simd: S, world: &World, rays: &Rays, goal: Goal, report: &mut
 
 #[inline(always)]
 pub(super) fn nearest<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
-    let count = rays.far.len();
+    let count = rays.t_max.len();
     let (leaves, distances, parts) = (Column::filled(count, MISS), Column::zeros(count), Column::zeros(count));
     let mut hits = Hits { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] };
     search(simd, world, rays, Goal::Nearest, &mut |block, search| {
@@ -232,7 +232,7 @@ pub(super) fn nearest<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
 #[inline(always)]
 pub(super) fn occlusion<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<Occlusion> {
     const BY_STOPS: [Occlusion; 4] = [Occlusion::Clear, Occlusion::Filtered, Occlusion::Clear, Occlusion::Blocked];
-    let mut outcomes = Column::filled(rays.far.len(), Occlusion::Clear);
+    let mut outcomes = Column::filled(rays.t_max.len(), Occlusion::Clear);
     search(simd, world, rays, Goal::Any, &mut |block, search| {
         let outcomes = &mut outcomes.blocks_mut()[block];
         match (search.crossed, search.crossed & !search.open) {

@@ -3,7 +3,7 @@
 use crate::basic::{self, Cone, Crossed, Cuboid, Plane, Quadric, Sphere, Triangle};
 use crate::lanes::{Half, Points};
 use crate::primitive::AnyForm;
-use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, Shaft};
+use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShadowFrustum};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Shared};
@@ -97,7 +97,7 @@ impl Shape {
                 let triangle = to_world.map(|to_world| Arc::new(triangle.moved(to_world))).unwrap_or(triangle);
                 (Kind::Triangle(triangle), None)
             }
-            Primitive::Form(form) => {
+            Primitive::Shape(form) => {
                 let form = to_world.and_then(|to_world| form.0.refitted(to_world)).map_or(form, AnyForm::shared);
                 (form.downcast().copied().map(Box::new).map_or(Kind::Form(form), Kind::Quadric), to_world)
             }
@@ -120,7 +120,7 @@ impl Shape {
     }
 
     /// True only if no ray in the shaft can cross it. It knows the shapes that floors, rooms and skies are made of.
-    pub fn misses(&self, shaft: &Shaft) -> bool {
+    pub fn misses(&self, shaft: &ShadowFrustum) -> bool {
         match (&self.kind, &self.to_local) {
             (Kind::Plane(plane), _) => plane.misses(shaft),
             (Kind::Cuboid(Cuboid(corners)), None) => DVec3::AXES.into_iter().all(|normal| {

@@ -41,8 +41,8 @@ fn rays(lines: &[(DVec3, DVec3)]) -> Rays {
     Rays {
         origins: lines.iter().map(|line| line.0).collect(),
         directions: lines.iter().map(|line| line.1.normalize()).collect(),
-        near: Column::filled(lines.len(), NEAR),
-        far: Column::filled(lines.len(), 1e13),
+        t_min: Column::filled(lines.len(), NEAR),
+        t_max: Column::filled(lines.len(), 1e13),
         kinds: Column::filled(lines.len(), RayKinds::CAMERA),
     }
 }
@@ -57,7 +57,7 @@ struct Hit {
 }
 
 fn trace(world: &World, origin: DVec3, direction: DVec3) -> Option<Hit> {
-    let hits = world.nearest(&rays(&[(origin, direction)]));
+    let hits = world.intersect(&rays(&[(origin, direction)]));
     let (leaf, distance) = (hits.leaves[0], hits.distances[0]);
     let points = Vec3s::filled(1, origin + direction.normalize() * distance);
     let (normal, uv) = (world.normals(&points, &hits).get(0), world.uvs(&points, &hits).get(0));

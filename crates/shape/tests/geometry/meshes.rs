@@ -16,7 +16,7 @@ fn assert_same_surface(whole: Primitive, triangles: &[[DVec3; 3]], random: &mut 
     let whole = world([placed(whole, placement, false)]);
     let pieces = world(triangles.iter().map(|&corners| placed(Primitive::triangle(corners), placement, false)));
     let lines = random_lines(random, 2000);
-    let (hits, occlusion) = (whole.nearest(&rays(&lines)), whole.occlusion(&rays(&lines)));
+    let (hits, occlusion) = (whole.intersect(&rays(&lines)), whole.occluded(&rays(&lines)));
     for (slot, &(origin, direction)) in lines.iter().enumerate() {
         let (actual, expected) = (trace(&whole, origin, direction), trace(&pieces, origin, direction));
         assert_eq!(
@@ -117,7 +117,7 @@ fn corners_blend_normals_uvs_and_textures() {
     assert_eq!((flat.normal, flat.uv), (-DVec3::Z, DVec3::ZERO));
 
     let weights =
-        |point| world.texture_weights(point, &world.nearest(&rays(&[(point - DVec3::Z, DVec3::Z)])), 0).to_vec();
+        |point| world.texture_weights(point, &world.intersect(&rays(&[(point - DVec3::Z, DVec3::Z)])), 0).to_vec();
     assert_eq!(weights(DVec3::new(0.25, 0.5, 0.0)), [(Some(4), 0.25), (Some(5), 0.25), (Some(6), 0.5)]);
     assert_eq!(weights(flat.point), [(None, 1.0)]);
 }

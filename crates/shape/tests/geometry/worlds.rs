@@ -49,9 +49,9 @@ impl Plain {
         match &self.body {
             Body::Leaf(number, world) => {
                 let mut ray = rays(&[(origin, direction)]);
-                while let Some(hits) = Some(world.nearest(&ray)).filter(|hits| hits.leaves[0] != MISS) {
+                while let Some(hits) = Some(world.intersect(&ray)).filter(|hits| hits.leaves[0] != MISS) {
                     found.push((hits.distances[0], *number));
-                    ray.near[0] = hits.distances[0];
+                    ray.t_min[0] = hits.distances[0];
                 }
             }
             Body::Csg(operation, children) => {
@@ -74,8 +74,8 @@ impl Plain {
 fn assert_traced_plainly(solids: Vec<Solid>, lines: &[(DVec3, DVec3)], far: f64) -> usize {
     let mut count = 0;
     let plain: Vec<Plain> = solids.iter().map(|solid| Plain::new(solid, &mut count)).collect();
-    let (world, rays) = (world(solids), Rays { far: Column::filled(lines.len(), far), ..rays(lines) });
-    let (hits, occlusion) = (world.nearest(&rays), world.occlusion(&rays));
+    let (world, rays) = (world(solids), Rays { t_max: Column::filled(lines.len(), far), ..rays(lines) });
+    let (hits, occlusion) = (world.intersect(&rays), world.occluded(&rays));
     for (slot, &(origin, direction)) in lines.iter().enumerate() {
         let crossings = plain.iter().flat_map(|solid| solid.crossings(origin, direction));
         let expected =
@@ -219,11 +219,11 @@ fn rays_that_are_not_numbers_spoil_no_others() {
     let odd = [sphere(DVec3::NAN, 1.0), sphere(DVec3::ZERO, f64::INFINITY), sphere(DVec3::splat(1e300), 1.0)];
     let world = world((0..200).map(|_| sphere(random_vector(&mut random), 0.2)).chain(odd).map(leaf));
     let mut rays = rays(&random_lines(&mut random, 64));
-    let before = world.nearest(&rays);
+    let before = world.intersect(&rays);
     for slot in (0..64).step_by(4) {
         [&mut rays.origins, &mut rays.directions][slot / 4 % 2].set(slot, DVec3::new(0.0, f64::NAN, f64::INFINITY));
     }
-    let after = world.nearest(&rays);
+    let after = world.intersect(&rays);
     assert!((0..64).all(|slot| after.leaves[slot] == if slot % 4 == 0 { MISS } else { before.leaves[slot] }));
 }
 
@@ -242,10 +242,7 @@ fn shadows_tell_glass_from_stone_and_skip_hidden_solids() {
     ]);
     let mut rays = rays(&[0.0, 3.0, 6.0, 6.0].map(|x| (DVec3::X * x, DVec3::Z)));
     rays.kinds[2] = RayKinds::SHADOW;
-    assert_eq!(
-        *world.occlusion(&rays),
-        [Occlusion::Filtered, Occlusion::Blocked, Occlusion::Clear, Occlusion::Blocked]
-    );
+    assert_eq!(*world.occluded(&rays), [Occlusion::Filtered, Occlusion::Blocked, Occlusion::Clear, Occlusion::Blocked]);
 }
 
 #[test]
@@ -297,13 +294,13 @@ fn no_shadow_ray_in_a_clear_shaft_meets_anything() {
         let world = world(balls.into_iter().chain([leaf(floor), leaf(sphere(DVec3::ZERO, 15.0))]));
         let from = Aabb::around(somewhere(&mut random, 9.0).with_y(-9.0), DVec3::new(0.3, 0.0, 0.3));
         let to = Aabb::around(somewhere(&mut random, 10.0), DVec3::splat(0.5));
-        if world.is_clear(&kinora_shape::Shaft { from, to, skipped: 1e-5 }) {
+        if world.is_unoccluded(&kinora_shape::ShadowFrustum { from, to, skipped: 1e-5 }) {
             clear += 1;
             let ends = [(); 64].map(|()| [from, to].map(|end| end.centre() + end.size() * somewhere(&mut random, 0.5)));
             let mut rays = rays(&ends.map(|[start, end]| (start, end - start)));
-            (rays.near, rays.far) =
+            (rays.t_min, rays.t_max) =
                 (Column::filled(64, 1e-3), ends.iter().map(|[start, end]| start.distance(*end)).collect());
-            assert!(world.nearest(&rays).leaves.iter().all(|&leaf| leaf == MISS), "{from:?} to {to:?}");
+            assert!(world.intersect(&rays).leaves.iter().all(|&leaf| leaf == MISS), "{from:?} to {to:?}");
         }
     }
     assert!((200..550).contains(&clear), "{clear} shafts were clear");

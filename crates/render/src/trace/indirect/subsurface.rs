@@ -111,7 +111,7 @@ impl Walk<'_> {
         };
         let origins = Vec3s::from_fn(count, |slot| sources[slot / samples]);
         let batch = Batch::new(origins, directions, ENDLESS, (0..count).map(path).collect());
-        let hits = stage.world.nearest(&batch.rays);
+        let hits = stage.world.intersect(&batch.rays);
         let Some(entries) = Spots::new(&stage.world, &batch.rays, &batch.paths, &hits) else { return };
 
         let region = |leaf: u32| stage.surfaces[leaf as usize].region;
@@ -159,7 +159,7 @@ impl Walk<'_> {
         let inward = Vec3s::from_fn(exits.len(), |index| -spots.normals().get(exits[index].spot));
         let paths = vec![Path { kinds: RayKinds::NONE, ..Path::from_camera(0) }; exits.len()];
         let Batch { rays, .. } = Batch::new(points, inward, ENDLESS, paths);
-        let hits = self.tracer.stage.world.nearest(&rays);
+        let hits = self.tracer.stage.world.intersect(&rays);
         let source = |(index, exit): (usize, &Exit)| {
             let thickness = if hits.leaves[index] == kinora_shape::MISS { ENDLESS } else { hits.distances[index] };
             let depth = f64::from(exit.dipole.depth.element_sum()) / 2.0;

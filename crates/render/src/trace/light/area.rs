@@ -340,7 +340,7 @@ fn rays_to_grid<S: Simd>(
             let (direction, distance) = lamp.aim(simd, points, sources);
             rays.origins.store(2 * packet + half, points);
             rays.directions.store(2 * packet + half, direction);
-            rays.far.store(2 * packet + half, distance);
+            rays.t_max.store(2 * packet + half, distance);
         }
     }
     rays

@@ -40,7 +40,7 @@ impl Walk<'_> {
             is_alive
         };
         for _ in (0..MOST_CROSSINGS).take_while(|_| !tracer.cancel.is_set()) {
-            let hits = tracer.stage.world.nearest(&rays);
+            let hits = tracer.stage.world.intersect(&rays);
             if let Some(veil) = self.veil(&Segments::new(&rays, &paths, Some(&hits)), purpose) {
                 slots.iter().zip(veil.factors.iter()).for_each(|(&slot, factor)| _ = dim(slot, factor));
             }
@@ -56,7 +56,7 @@ impl Walk<'_> {
             if alive.is_empty() {
                 return;
             }
-            let (before, far, distances) = (gather(&spots.slots, &alive), &rays.far[..], &hits.distances[..]);
+            let (before, far, distances) = (gather(&spots.slots, &alive), &rays.t_max[..], &hits.distances[..]);
             let left = |index: usize| far[before[index] as usize] - distances[before[index] as usize];
             let (origins, directions) = (pick(&spots.points, &alive), pick(&spots.directions, &alive));
             let onward = rays_along(origins.into_owned(), directions.into_owned(), Column::from_fn(alive.len(), left));

@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{DVec3, Triple, Vec3s, math, vectorized};
 use kinora_field::NoiseSettings;
-use kinora_scene::{Beam, Light, LightKind, Stage, Volume};
+use kinora_scene::{Light, LightKind, Spotlight, Stage, Volume};
 use kinora_shape::lanes_within;
 
 pub(in crate::trace) struct Lamp<'a> {
@@ -104,7 +104,7 @@ impl<'a> Lamp<'a> {
 
 impl Edge {
     fn new(light: &Light) -> Option<Self> {
-        let Beam { radius, falloff, .. } = light.beam;
+        let Spotlight { radius, falloff, .. } = light.spot;
         let hard = |start| Self { start, slope: 1e30 };
         match light.kind {
             LightKind::Point | LightKind::Shadowless => None,
@@ -133,7 +133,7 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
             let source = if let Some(sources) = sources { sources.load(simd, group) } else { location };
             let (direction, distance) = lamp.aim(simd, points, source);
             rays.directions.store(group, direction);
-            rays.far.store(group, distance);
+            rays.t_max.store(group, distance);
             if lamp.edge.is_some() {
                 centrality[half] = centrality_in_beam(simd, lamp, points - source, direction);
             }
@@ -148,14 +148,14 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
                 strengths.store(block, f32x16::splat(simd, 0.0));
                 continue;
             }
-            let tightened = power(simd, centrality, light.beam.tightness as f32);
+            let tightened = power(simd, centrality, light.spot.tightness as f32);
             strength = or_zero(simd, centrality.simd_gt(0.0), tightened * rise * rise * (rise * -2.0 + 3.0));
         }
         if light.fade_power > 0.0 && light.fade_distance.abs() > 1e-10 {
-            let distance = (narrow(simd, &rays.far, block) / light.fade_distance as f32).abs();
+            let distance = (narrow(simd, &rays.t_max, block) / light.fade_distance as f32).abs();
             strength = strength * 2.0 / (one + power(simd, distance, light.fade_power as f32));
         } else if light.fade_power > 0.0 && light.fades_from_a_point {
-            strength /= power(simd, narrow(simd, &rays.far, block).abs().max(1e-6), light.fade_power as f32);
+            strength /= power(simd, narrow(simd, &rays.t_max, block).abs().max(1e-6), light.fade_power as f32);
         }
         strengths.store(block, strength);
         reached |= bits(strength.simd_gt(0.0)) & lanes_within(strengths.len(), block);
@@ -172,6 +172,6 @@ fn centrality_in_beam<S: Simd>(simd: S, lamp: &Lamp, offset: Triple<f64x8<S>>, t
     }
     let along = offset.dot(axis);
     let aside = offset - axis.scaled(along);
-    let centrality = f64x8::splat(simd, 1.0) - aside.dot(aside).sqrt() / lamp.light.beam.falloff.max(0.0);
+    let centrality = f64x8::splat(simd, 1.0) - aside.dot(aside).sqrt() / lamp.light.spot.falloff.max(0.0);
     along.simd_gt(0.0).select(centrality, f64x8::splat(simd, 0.0))
 }

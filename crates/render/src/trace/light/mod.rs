@@ -91,7 +91,7 @@ impl Walk<'_> {
         leaf: impl Fn(usize) -> Option<u32>,
     ) -> Receivers<'a> {
         let (stage, count) = (self.tracer.stage, points.len());
-        let light_set = |point| leaf(point).map_or(0, |leaf| stage.traits_of(leaf).light_set);
+        let light_set = |point| leaf(point).map_or(0, |leaf| stage.attributes_of(leaf).light_set);
         let (mut light_sets, mut distinct, mut memberships) = (Vec::new(), Vec::new(), Vec::new());
         if stage.light_sets.len() > 1 {
             light_sets.extend((0..count).map(light_set));

@@ -102,7 +102,7 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
         if tracer.has_two_sided_surfaces {
             for lane in each_lane(live) {
                 let leaf = spots.hits.leaves[sheets.spot(block * BLOCK + lane)];
-                two_sided |= Lanes::from(tracer.stage.traits_of(leaf).double_illuminate) << lane;
+                two_sided |= Lanes::from(tracer.stage.attributes_of(leaf).double_illuminate) << lane;
             }
         }
         let (normals, directions) = (store3(normal), store3(direction));

@@ -9,7 +9,7 @@ use crate::trace::lanes::{half_mask, mask, or_zero};
 use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
-use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, Shaft, each_lane};
+use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, ShadowFrustum, each_lane};
 
 /// Hits this near to either end of a shadow ray, or to the one before, do not count.
 const TOLERANCE: f64 = 1e-3;
@@ -22,14 +22,14 @@ pub(super) fn rays_from(origins: Vec3s) -> Rays {
 
 pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, far: Column<f64>) -> Rays {
     let (near, kinds) = (Column::filled(far.len(), TOLERANCE), Column::filled(far.len(), RayKinds::SHADOW));
-    Rays { origins, directions, near, far, kinds }
+    Rays { origins, directions, t_min: near, t_max: far, kinds }
 }
 
 fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
     rays_along(
         pick(&rays.origins, slots).into_owned(),
         pick(&rays.directions, slots).into_owned(),
-        rays.far.gather(slots),
+        rays.t_max.gather(slots),
     )
 }
 
@@ -48,7 +48,7 @@ impl Walk<'_> {
         wanted: &[Lanes],
         path: &dyn Fn(usize) -> Path,
     ) -> Rgbs {
-        vectorized!(simd => trim(simd, &mut rays.far, wanted));
+        vectorized!(simd => trim(simd, &mut rays.t_max, wanted));
         let live: u32 = wanted.iter().map(|lanes| lanes.count_ones()).sum();
         let packets = wanted.iter().filter(|&&lanes| lanes != 0).count();
         if 2 * live.div_ceil(BLOCK as u32) as usize > packets {
@@ -58,7 +58,7 @@ impl Walk<'_> {
         let slots = slots_of(wanted);
         let all: Vec<Lanes> = slots.chunks(BLOCK).map(|packet| Lanes::MAX >> (BLOCK - packet.len())).collect();
         let packed = self.passing(lamp, &mut gather_rays(rays, &slots), &all, &|index| path(slots[index] as usize));
-        let mut passing = Rgbs::zeros(rays.far.len());
+        let mut passing = Rgbs::zeros(rays.t_max.len());
         passing.scatter(&slots, &packed);
         passing
     }
@@ -76,8 +76,8 @@ impl Walk<'_> {
         }
         let from = vectorized!(simd => bounds_of(simd, &receivers.rays.origins, block as usize, lanes));
         let longest = (source.max - from.min).max(from.max - source.min).length();
-        let shaft = Shaft { from, to: source, skipped: TOLERANCE / longest };
-        let is_clear = self.tracer.stage.world.is_clear(&shaft);
+        let shaft = ShadowFrustum { from, to: source, skipped: TOLERANCE / longest };
+        let is_clear = self.tracer.stage.world.is_unoccluded(&shaft);
         if is_clear && let Some(witness) = &mut self.witness {
             witness.cleared(&shaft);
         }
@@ -85,13 +85,13 @@ impl Walk<'_> {
     }
 
     fn passing(&mut self, lamp: &Lamp, rays: &mut Rays, wanted: &[Lanes], path: &dyn Fn(usize) -> Path) -> Rgbs {
-        let (tracer, count) = (self.tracer, rays.far.len());
+        let (tracer, count) = (self.tracer, rays.t_max.len());
         let past_the_window = self.end_at_window(lamp, rays, wanted);
         let mut found = if lamp.is_shadowless() {
             Column::filled(count, Occlusion::Clear)
         } else {
-            self.witness.iter_mut().for_each(|witness| witness.traced(rays, &rays.far));
-            tracer.stage.world.occlusion(rays)
+            self.witness.iter_mut().for_each(|witness| witness.traced(rays, &rays.t_max));
+            tracer.stage.world.occluded(rays)
         };
         past_the_window.into_iter().for_each(|slot| found[slot as usize] = Occlusion::Blocked);
         let mut passing = Rgbs::splat(vectorized!(simd => unblocked(simd, &found)));
@@ -122,11 +122,11 @@ impl Walk<'_> {
     fn end_at_window(&self, lamp: &Lamp, rays: &mut Rays, wanted: &[Lanes]) -> Vec<u32> {
         let Some(window) = &lamp.window else { return Vec::new() };
         let hits =
-            window.world().nearest(&Rays { kinds: Column::filled(rays.far.len(), RayKinds::NONE), ..rays.clone() });
+            window.world().intersect(&Rays { kinds: Column::filled(rays.t_max.len(), RayKinds::NONE), ..rays.clone() });
         let mut slots = slots_of(wanted);
         slots.retain(|&slot| {
             let misses = hits.leaves[slot as usize] == MISS;
-            rays.far[slot as usize] = if misses { 0.0 } else { hits.distances[slot as usize] - TOLERANCE };
+            rays.t_max[slot as usize] = if misses { 0.0 } else { hits.distances[slot as usize] - TOLERANCE };
             misses
         });
         slots

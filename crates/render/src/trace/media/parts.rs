@@ -42,7 +42,7 @@ pub(super) fn cut(tracer: &Tracer, passage: &Passage, slots: &[u32]) -> Vec<Part
     let (mut beams, mut beams_of) = (None, None);
     for &slot in slots {
         let length = segments.length(slot as usize, passage.purpose);
-        let light_set = segments.leaf(slot as usize).map_or(0, |leaf| stage.traits_of(leaf).light_set);
+        let light_set = segments.leaf(slot as usize).map_or(0, |leaf| stage.attributes_of(leaf).light_set);
         if passage.purpose == Purpose::Sight && beams_of.replace(light_set) != Some(light_set) {
             let lamps = stage.light_sets[light_set as usize].iter().map(|&lamp| &tracer.lamps[lamp as usize]);
             beams = lamps.filter(|lamp| lamp.lights_media()).map(Beam::new).collect::<Option<Vec<_>>>();
@@ -67,7 +67,7 @@ pub(super) fn cut(tracer: &Tracer, passage: &Passage, slots: &[u32]) -> Vec<Part
 impl Beam {
     /// `None` for a lamp that shines everywhere.
     fn new(lamp: &Lamp) -> Option<Self> {
-        let falloff = lamp.light.beam.falloff;
+        let falloff = lamp.light.spot.falloff;
         let (cosine, radius) = match lamp.light.kind {
             LightKind::Spot => (math::cos(falloff.to_radians()).max(0.0), 0.0),
             LightKind::Cylinder => (1.0, falloff),

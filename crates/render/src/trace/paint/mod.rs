@@ -11,7 +11,7 @@ use crate::trace::sheets::{Sheets, transmission};
 use crate::trace::spots::Spots;
 use kinora_base::{Column, Rgb, Vec3s, grey, vectorized, with_stack};
 use kinora_field::{Colours, Normal, Pattern, SurfaceContext, TextureContext, Turbulence};
-use kinora_scene::{Surface, Texture, Traits};
+use kinora_scene::{Surface, SurfaceAttributes, Texture};
 use std::borrow::Cow;
 
 /// Spots that wear one texture.
@@ -93,8 +93,8 @@ impl<'a> Painter<'a> {
         &self.tracer.stage.surfaces[self.spots.hits.leaves[spot as usize] as usize]
     }
 
-    fn traits(&self, spot: u32) -> &'a Traits {
-        self.tracer.stage.traits_of(self.spots.hits.leaves[spot as usize])
+    fn traits(&self, spot: u32) -> &'a SurfaceAttributes {
+        self.tracer.stage.attributes_of(self.spots.hits.leaves[spot as usize])
     }
 
     fn paint_texture(&mut self, texture: u32, spots: Vec<u32>, weights: Option<Vec<f32>>) {

@@ -4,12 +4,12 @@ use super::Painter;
 use crate::trace::groups::{Groups, pick};
 use crate::trace::palette::Cloth;
 use kinora_base::{Rgb, Rgbft};
-use kinora_scene::{Dress, Parts};
+use kinora_scene::{PartTextures, TextureInstance};
 
 /// One of the textures at a spot.
 struct Portion {
     spot: u32,
-    dress: Dress,
+    dress: TextureInstance,
     weight: f32,
 }
 
@@ -37,24 +37,24 @@ impl Painter<'_> {
         }
     }
 
-    fn find_portions(&mut self, parts: &Parts, spots: &[u32], ranks: &mut Vec<Vec<Portion>>) {
+    fn find_portions(&mut self, parts: &PartTextures, spots: &[u32], ranks: &mut Vec<Vec<Portion>>) {
         let mut blend = Vec::new();
         match parts {
-            Parts::Numbered { textures, frame } => {
+            PartTextures::Numbered { textures, frame } => {
                 for &spot in spots {
                     let point = self.spots.points.get(spot as usize);
                     for &(number, weight) in
                         &self.tracer.stage.world.texture_weights(point, &self.spots.hits, spot as usize)
                     {
                         let texture = number.and_then(|number| textures.get(number as usize));
-                        let dress = texture.map(|&(texture, tint)| Dress { texture, frame: *frame, tint });
+                        let dress = texture.map(|&(texture, tint)| TextureInstance { texture, frame: *frame, tint });
                         blend.push((dress.unwrap_or_else(|| self.surface(spot).outside), weight));
                     }
                     self.take_blend(spot, &mut blend, ranks);
                 }
             }
-            Parts::Cutaway(cutaway) => {
-                let held = cutaway.holders(&pick(&self.spots.points, spots));
+            PartTextures::Cutaway(cutaway) => {
+                let held = cutaway.pieces_containing(&pick(&self.spots.points, spots));
                 for (index, &spot) in spots.iter().enumerate() {
                     let holders = held.iter().filter(|(holds, _)| holds[index]);
                     let weight = 1.0 / holders.clone().count() as f32;
@@ -67,7 +67,7 @@ impl Painter<'_> {
 
     /// Paints a spot's blend if that is quick, or else files its portions by rank. An empty one is the object's own.
     #[inline(always)]
-    fn take_blend(&mut self, spot: u32, blend: &mut Vec<(Dress, f32)>, ranks: &mut Vec<Vec<Portion>>) {
+    fn take_blend(&mut self, spot: u32, blend: &mut Vec<(TextureInstance, f32)>, ranks: &mut Vec<Vec<Portion>>) {
         if blend.is_empty() {
             blend.push((self.surface(spot).outside, 1.0));
         }
@@ -87,7 +87,7 @@ impl Painter<'_> {
     /// Shading is linear in the colour, so textures that differ in nothing else, as a mesh's vertex colours do, can be
     /// mixed first and shaded once. Gives the colour, the finish and the whole weight.
     #[inline(always)]
-    fn mixed_colour<'b>(&self, blend: impl Iterator<Item = &'b (Dress, f32)>) -> Option<(Rgbft, u32, f32)> {
+    fn mixed_colour<'b>(&self, blend: impl Iterator<Item = &'b (TextureInstance, f32)>) -> Option<(Rgbft, u32, f32)> {
         let (mut sum, mut whole, mut common) = (Rgb::ZERO, 0.0, None);
         for &(dress, weight) in blend {
             let Cloth::Flat { colour, finish } = self.tracer.palette.cloths[dress.texture as usize] else {

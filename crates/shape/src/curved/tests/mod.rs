@@ -10,14 +10,14 @@ use kinora_base::{DAffine3, DVec2, DVec3, Triple, rotation};
 use kinora_cel::sources::{Charset, type_line};
 use kinora_field::NoiseSettings;
 
-fn set(font: &[u8], string: &str, thickness: f64, offset: DVec3) -> Result<Made, ShapeError> {
+fn set(font: &[u8], string: &str, thickness: f64, offset: DVec3) -> Result<BuiltShape, ShapeError> {
     let (glyphs, boxes) = type_line(font, string, Charset::Utf8, offset.truncate()).unwrap();
     text(glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges())), [boxes.min, boxes.max], thickness)
 }
 
-fn form(made: &Made) -> &dyn Form {
+fn form(made: &BuiltShape) -> &dyn Form {
     match &made.primitive {
-        Primitive::Form(form) => &*form.0,
+        Primitive::Shape(form) => &*form.0,
         other => panic!("{other:?} is not a form"),
     }
 }
@@ -76,7 +76,7 @@ fn normal(form: &dyn Form, point: DVec3, crossing: Crossing) -> DVec3 {
 }
 
 /// Closed solids of every kind, about a unit in size.
-fn solids() -> Vec<(&'static str, Made)> {
+fn solids() -> Vec<(&'static str, BuiltShape)> {
     use SplineKind::*;
     let ring = [(0.5, 0.0), (1.2, -0.3), (1.5, 0.6), (0.9, 0.4), (0.4, 1.0)];
     let looped = |extra: usize| points(&[&ring[..], &ring[..extra]].concat());

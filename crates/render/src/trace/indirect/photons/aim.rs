@@ -36,7 +36,10 @@ impl<'a> Volley<'a> {
         let stage = tracer.stage;
         let mut targets: Vec<_> = (stage.surfaces.iter())
             .map(|surface| {
-                (surface.item, &stage.photon_flags[stage.traits[surface.traits as usize].photon_flags as usize])
+                (
+                    surface.instance,
+                    &stage.photon_flags[stage.attributes[surface.attributes as usize].photon_flags as usize],
+                )
             })
             .filter(|(item, flags)| flags.target.is_some() && !stage.bounds[*item as usize].is_unbounded())
             .collect();

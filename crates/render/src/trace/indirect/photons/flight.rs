@@ -73,7 +73,7 @@ impl Walk<'_> {
                 |branch: Branch| Branch { path: Path { level, kinds: RayKinds::SHADOW, ..branch.path }, ..branch };
             let (branches, mut loads): (Vec<_>, Vec<_>) = flying.iter().map(|&(ray, load)| (renew(ray), load)).unzip();
             let batch = Batch::of_branches(&branches);
-            let hits = self.tracer.stage.world.nearest(&batch.rays);
+            let hits = self.tracer.stage.world.intersect(&batch.rays);
             self.cross_media(
                 settings,
                 volley,
@@ -92,7 +92,7 @@ impl Walk<'_> {
         let stage = self.tracer.stage;
         let surface = |spot: usize| &stage.surfaces[spots.hits.leaves[spot] as usize];
         let flags = |spot: usize| -> &PhotonFlags {
-            &stage.photon_flags[stage.traits_of(spots.hits.leaves[spot]).photon_flags as usize]
+            &stage.photon_flags[stage.attributes_of(spots.hits.leaves[spot]).photon_flags as usize]
         };
         let mut sheets = self.tracer.paint(spots, self.rules.adc_bailout, true);
         let (mut onward, mut arrived) = (Vec::new(), vec![None; loads.len()]);
@@ -104,7 +104,7 @@ impl Walk<'_> {
             if load.has_met_target && flags(spot).collect != Some(false) {
                 landed.push(point, direction, &load, 0.0, Rgb::ONE, volley);
             }
-            if load.has_met_target || (surface(spot).item == volley.item && flags(spot).target.is_some()) {
+            if load.has_met_target || (surface(spot).instance == volley.item && flags(spot).target.is_some()) {
                 arrived[slot] = Some((spot, Load { has_met_target: true, ..load }));
             } else if flags(spot).pass_through == Some(true) {
                 let tint = load.tint * passing.get_or_insert_with(|| self.transmissions(spots, &sheets)).get(spot);

@@ -73,7 +73,7 @@ impl Tracer<'_> {
     }
 
     fn collects_photons(&self, leaf: u32) -> bool {
-        self.stage.photon_flags[self.stage.traits_of(leaf).photon_flags as usize].collect != Some(false)
+        self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize].collect != Some(false)
     }
 
     /// The spots' paths, as their shadow rays need them.
@@ -87,7 +87,7 @@ impl Tracer<'_> {
 
     /// Whether photons stand for all of a lamp's light through a leaf, so that its shadow is black.
     pub(in crate::trace) fn photons_replace_shadow(&self, lamp: &Lamp, leaf: u32) -> bool {
-        let flags = &self.stage.photon_flags[self.stage.traits_of(leaf).photon_flags as usize];
+        let flags = &self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize];
         flags.target.is_some() && ways(&lamp.light.photons, flags)[0] && self.surface_photons().is_some()
     }
 

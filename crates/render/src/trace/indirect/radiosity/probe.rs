@@ -141,11 +141,11 @@ impl Walk<'_> {
                 nodes[index].position() + nodes[index].outward() * (0.97 * size(index))
             }),
             directions: Vec3s::from_fn(count, |index| -nodes[index].outward()),
-            near: Column::zeros(count),
-            far: Column::from_fn(count, |index| 2.5 * size(index)),
+            t_min: Column::zeros(count),
+            t_max: Column::from_fn(count, |index| 2.5 * size(index)),
             kinds: Column::filled(count, RayKinds::NONE),
         };
-        let hits = world.nearest(&drops);
+        let hits = world.intersect(&drops);
         let points = Vec3s::from_fn(count, |i| drops.origins.get(i) + drops.directions.get(i) * hits.distances[i]);
         let normals = world.normals(&points, &hits);
         let normal = |index: usize| normals.get(index) * normals.get(index).dot(nodes[index].outward()).signum();
@@ -156,8 +156,8 @@ impl Walk<'_> {
         let mut feelers = Rays {
             origins: Vec3s::zeros(feeler_count),
             directions: Vec3s::zeros(feeler_count),
-            near: Column::filled(feeler_count, 1e-4),
-            far: Column::zeros(feeler_count),
+            t_min: Column::filled(feeler_count, 1e-4),
+            t_max: Column::zeros(feeler_count),
             kinds: Column::filled(feeler_count, RayKinds::RADIOSITY),
         };
         let slots = |rank: usize| (rank..feeler_count).step_by(found.len());
@@ -167,10 +167,10 @@ impl Walk<'_> {
                 let flat = across * f64::from(x) + along * f64::from(y);
                 feelers.origins.set(slot, points.get(index));
                 feelers.directions.set(slot, flat * (1.0 - POST_RISE * POST_RISE).sqrt() + normal(index) * POST_RISE);
-                feelers.far[slot] = 2.5 * size(index);
+                feelers.t_max[slot] = 2.5 * size(index);
             }
         }
-        let walls = world.nearest(&feelers);
+        let walls = world.intersect(&feelers);
         let ends = Vec3s::from_fn(feeler_count, |slot| {
             feelers.origins.get(slot) + feelers.directions.get(slot) * walls.distances[slot]
         });
