@@ -37,6 +37,9 @@ impl Engine {
         let claim = Claim::take(folder_of(path), path, &[0])?;
         let mut file = fs::File::create_new(claim.scratch()).map_err(Error::writing(path))?;
         let mut append = |text: String| file.write_all(text.as_bytes()).map_err(Error::writing(path));
+        if !job.is_whole_film() {
+            self.refuse_input(job, path, false)?;
+        }
         self.prepare(job);
         self.source.each_frame(job, |_, frame| {
             spare_inputs(frame, path)?;
@@ -71,6 +74,7 @@ impl Engine {
         if path.exists() && !replace {
             refuse!("{} is in the library already: choose another name, or pass --replace", path.display());
         }
+        self.refuse_input(job, &path, false)?;
         self.source.catch_up(job)?;
         let scene = self.source.evaluate(&job.timeline.clock(job.frames[0], job.offset))?.scene;
         let drawing = Cel::as_one(&scene.cels);

@@ -12,7 +12,7 @@ pub struct Job {
     /// Moves each frame's moment by this part of a frame.
     pub offset: f64,
     pub shutter: Option<Shutter>,
-    /// Whether a scene that writes files is first evaluated for the frames before those wanted.
+    /// Whether the frames that the job skips are evaluated too, if the others may rely on files that they write.
     pub catch_up: bool,
     /// Whether an edit to the scene's files ends the job with [`Error::Edited`](crate::Error::Edited).
     pub stops_at_edit: bool,
@@ -43,6 +43,11 @@ impl Job {
             output,
             inputs: Vec::new(),
         }
+    }
+
+    /// Whether the job has every frame of its film, each at its own moment.
+    pub fn is_whole_film(&self) -> bool {
+        self.offset == 0.0 && self.frames.iter().copied().eq(self.timeline.frames())
     }
 
     /// The moments that make up a frame.

@@ -47,10 +47,14 @@ impl Output {
         Self { target, format, depth: None, contact_sheet: None, is_shard: false, keeping, reuse: true }
     }
 
-    /// A movie or image files, by the extension. With `numbered`, images get six digits before it.
+    /// A movie or image files, by the extension. The frame number of an image takes the place of `####` or `%04d`.
+    /// Failing that, `numbered` images get six digits before the extension.
     pub fn at(path: &Path, numbered: bool) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         if let Some(kind) = MovieKind::from_extension(&extension) {
+            if Names::from_pattern(path, 0).is_sequence() {
+                refuse!("{} has a place for a frame number, but a movie is one file", path.display());
+            }
             let movie = Movie { path: path.into(), kind, audio: None };
             return Ok(Self::new(Target::Movie(movie), Format::new(ImageKind::Png)));
         }
@@ -62,7 +66,7 @@ impl Output {
             );
         };
         let format = Format { jpeg_quality: 92, ..Format::new(kind) };
-        Ok(Self::new(Target::Files(Names::new(path, if numbered { 6 } else { 0 })), format))
+        Ok(Self::new(Target::Files(Names::from_pattern(path, if numbered { 6 } else { 0 })), format))
     }
 
     /// The image files of each frame that have names of the user's.
@@ -92,10 +96,8 @@ impl Output {
     /// Where the script goes that converts a sequence of PPM files, and their names.
     pub(crate) fn script(&self) -> Option<(PathBuf, &Names)> {
         let Target::Files(names) = &self.target else { return None };
-        let mut path = names.unnumbered().with_extension("").into_os_string();
-        path.push("-to-gif.sh");
         let is_wanted = self.format.kind == ImageKind::Ppm && self.keeping != Keeping::InPictures && !self.is_shard;
-        (is_wanted && names.is_sequence()).then_some((path.into(), names))
+        (is_wanted && names.is_sequence()).then(|| (names.companion("-to-gif.sh"), names))
     }
 
     pub(crate) fn check_size(&self, size: [u32; 2]) -> Result<()> {

@@ -23,7 +23,6 @@ pub struct Findings {
     pub joining_sign: Option<Span>,
     /// The text of each `//` comment that may give the film's length or rate.
     pub remarks: Vec<Range<usize>>,
-    pub has_write: bool,
 }
 
 /// Appends the tokens of a text of `size` bytes, and an `EndOfFile`, to the library. Its pieces end with their lines.
@@ -415,7 +414,6 @@ impl<'a> Lexer<'a, '_> {
         let breakable = self.open.last().and_then(|construct| construct.breakable);
         let kind = if kind == Else && within == Some(Switch) { AnyCase } else { kind };
         self.library.tokens[here as usize] = Token::Directive(kind, UNMATCHED);
-        self.findings.has_write |= kind == Directive::Write;
         match (kind, within) {
             _ if kind.opens_construct() => {
                 let breakable = if kind.is_conditional() { breakable } else { Some(self.open.len()) };

@@ -133,8 +133,9 @@ impl Library {
         Span(first)
     }
 
-    pub fn has_write(&self) -> bool {
-        self.sources.iter().any(|source| source.findings.has_write)
+    /// Makes [`Self::find`] miss the file.
+    pub fn forget(&mut self, path: &Path) {
+        self.current.remove(path);
     }
 
     pub fn start_frame(&mut self) {

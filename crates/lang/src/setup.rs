@@ -28,7 +28,10 @@ pub struct Setup {
     pub working_folder: PathBuf,
     /// Where the scene may write, besides its own folder and the working folder.
     pub writable_folders: Vec<PathBuf>,
-    /// Files that the scene writes are kept in memory, where it can read them back.
+    /// Inputs of the job that the scene may not change, such as its INI files.
+    pub protected_files: Vec<PathBuf>,
+    /// Files that the scene writes stay in memory, where it can read them back, unless they are saved by
+    /// [`Evaluator::save_files`](crate::Evaluator::save_files).
     pub dry_run: bool,
     /// Records work for later frames to reuse. Leave it off for a single picture.
     pub reuse: bool,
@@ -51,6 +54,7 @@ impl Default for Setup {
             unsaved: Unsaved::new(),
             working_folder: PathBuf::new(),
             writable_folders: Vec::new(),
+            protected_files: Vec::new(),
             dry_run: false,
             reuse: false,
             bake: false,

@@ -18,7 +18,7 @@ pub struct Claim {
 }
 
 impl Claim {
-    /// `folder` holds the lock and half-written files, so it must be on the output's file system.
+    /// Locks these frames of an output. `folder` holds the lock and half-written files.
     pub fn take(folder: &Path, output: &Path, frames: &[u32]) -> Result<Self> {
         let name = Digest::of_bytes(output.file_name().unwrap_or_default().as_encoded_bytes());
         let prefix = format!(".kinora-{:016x}-", name.0[0]);
@@ -74,7 +74,24 @@ impl Claim {
             fs::remove_file(&self.scratch)
         };
         let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
-        if is_special { feed() } else { fs::rename(&self.scratch, path) }.map_err(Error::writing(path))
+        let published = match if is_special { feed() } else { fs::rename(&self.scratch, path) } {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => self.publish_by_copy(path),
+            published => published,
+        };
+        published.map_err(Error::writing(path))
+    }
+
+    /// Brings the scratch file from another disk to a hidden name beside `path`, and renames it there.
+    fn publish_by_copy(&self, path: &Path) -> io::Result<()> {
+        // The name has no process number, so the next job on these frames removes what a killed one left.
+        let copy = path.with_file_name(self.lock.file_name().unwrap_or_default()).with_extension("copy");
+        let _ = fs::remove_file(&copy);
+        let (mut scratch, mut file) = (File::open(&self.scratch)?, File::create_new(&copy)?);
+        // Some file systems have no permissions.
+        let _ = file.set_permissions(scratch.metadata()?.permissions());
+        let published = io::copy(&mut scratch, &mut file).and_then(|_| fs::rename(&copy, path));
+        let _ = fs::remove_file(&copy);
+        published.and_then(|()| fs::remove_file(&self.scratch))
     }
 }
 

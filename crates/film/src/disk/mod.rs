@@ -1,37 +1,34 @@
 //! Files that are whole or absent, and known to be current or not.
 
+mod cache;
 mod claim;
-mod kept;
 pub(crate) mod lock;
 mod names;
 mod shelf;
 pub(crate) mod stamp;
 mod tiles;
 
+pub use cache::clear_kept;
+pub(crate) use cache::{CacheFolder, Store, stored_name};
 pub(crate) use claim::Claim;
-pub use kept::clear_kept;
-pub(crate) use kept::{Kept, Store, stored_name};
+pub use kinora_lang::is_same_file;
 pub use names::Names;
-pub(crate) use shelf::{Shelf, stored_key};
+pub(crate) use shelf::{Shelf, intact_stamp, stored_key};
 pub use stamp::Found;
+pub(crate) use stamp::{Stamp, with_scene_mark};
 pub(crate) use tiles::TileFile;
 
 use crate::engine::overwrites;
 use crate::{Error, Result};
-use kinora_base::{Digest, Digester};
-use kinora_lang::Frame;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use kinora_base::Digest;
+use kinora_lang::{Frame, digest_stream, open_regular};
+use std::fs;
+use std::io;
 use std::path::Path;
 
 /// The folder that a file is in, never empty.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Whether both exist and lead to one file.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    matches!((fs::canonicalize(one), fs::canonicalize(other)), (Ok(one), Ok(other)) if one == other)
 }
 
 /// Writes one file in one step, and creates missing folders.
@@ -46,21 +43,22 @@ pub(crate) fn spare_inputs(frame: &Frame, output: &Path) -> Result<()> {
     if output.exists() && inputs.any(|input| is_same_file(input, output)) { Err(overwrites(output)) } else { Ok(()) }
 }
 
-/// Opening anything else could wait for ever.
-fn open_regular(path: &Path) -> io::Result<File> {
-    if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("it is not a regular file")) }
-}
-
 pub(crate) fn digest_file(path: &Path) -> io::Result<Digest> {
     digest_stream(open_regular(path)?)
 }
 
-fn digest_stream(mut stream: impl Read) -> io::Result<Digest> {
-    const CHUNK: usize = 1 << 16;
-    let (mut digester, mut chunk) = (Digester::default(), Vec::with_capacity(CHUNK));
-    while stream.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)? > 0 {
-        digester.bytes(&chunk);
-        chunk.clear();
+/// Whether the path is a regular file with no other name. Any other file in a stranger's folder could lead elsewhere.
+fn is_unlinked_file(path: &Path) -> bool {
+    let Ok(metadata) = fs::symlink_metadata(path) else { return false };
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+        return false;
     }
-    Ok(digester.finish())
+    metadata.is_file()
+}
+
+/// Writes a small file under a name that may be taken by a link, which is removed and not followed.
+pub(crate) fn write_unlinked(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let _ = fs::remove_file(path);
+    io::Write::write_all(&mut fs::File::create_new(path)?, bytes)
 }

@@ -1,8 +1,8 @@
 //! Where one image of each frame is put, and found again.
 
-use super::stamp::{self, Found};
-use super::{Claim, Kept, Names, Store, TileFile, digest_stream, folder_of, open_regular};
-use crate::{Error, Format, Keeping, Result};
+use super::stamp::{self, Found, Stamp};
+use super::{CacheFolder, Claim, Names, Store, TileFile, digest_stream, folder_of, open_regular};
+use crate::{Error, Format, ImageKind, Keeping, Result};
 use kinora_base::{Content, Digest};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub struct Shelf {
 enum Place {
     /// Files that carry their own stamps.
     Alone(Names),
-    Recorded(Names, Kept),
+    Recorded(Names, CacheFolder),
     Stored(Store),
 }
 
@@ -26,7 +26,7 @@ impl Shelf {
         let (claim, place) = match keeping {
             Keeping::InPictures => (Claim::take(folder_of(&pattern), &pattern, frames)?, Place::Alone(names.clone())),
             Keeping::InFolder { .. } => {
-                let kept = Kept::beside(&pattern)?;
+                let kept = CacheFolder::create_beside(&pattern)?;
                 (kept.claim(&pattern, frames)?, Place::Recorded(names.clone(), kept))
             }
         };
@@ -35,7 +35,7 @@ impl Shelf {
 
     /// For the frames of a movie.
     pub fn stored(movie: &Names, format: &Format, frames: &[u32]) -> Result<Self> {
-        let kept = Kept::beside(&movie.pattern())?;
+        let kept = CacheFolder::create_beside(&movie.pattern())?;
         let claim = kept.claim(&movie.pattern(), frames)?;
         Ok(Self { format: format.clone(), claim, place: Place::Stored(kept.store()?) })
     }
@@ -86,6 +86,10 @@ impl Shelf {
             return kept.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?);
         }
         stamp::embed(self.format.kind, key, &mut file);
+        if matches!(self.place, Place::Stored(_)) && path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            // A link to a device or a pipe would be fed.
+            let _ = std::fs::remove_file(&path);
+        }
         self.claim.write(&path, &file)
     }
 
@@ -118,5 +122,17 @@ impl Shelf {
 
 /// The key of a picture's file.
 pub fn stored_key(picture: Digest, format: &Format) -> Digest {
-    (picture, format).digest()
+    stamp::with_mark_of((picture, format).digest(), picture)
+}
+
+/// The stamp of an output, if kinora made the file and it is unchanged. A movie has no `kind`.
+pub fn intact_stamp(path: &Path, kind: Option<ImageKind>, keeping: Keeping) -> Option<Stamp> {
+    match (kind, keeping) {
+        (Some(kind), Keeping::InPictures) => {
+            let file = std::fs::read(path).ok()?;
+            let (plain, recorded) = stamp::extract(kind, &file)?;
+            Stamp::if_intact(recorded, Digest::of_bytes(&plain))
+        }
+        _ => CacheFolder::intact_stamp(path),
+    }
 }

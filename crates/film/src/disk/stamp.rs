@@ -2,15 +2,18 @@
 
 use crate::ImageKind;
 use kinora_base::Digest;
+use std::path::Path;
 
 /// What is at the place of a file that a job would make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Found {
+    /// The file is whole, and shows what is wanted.
     Current,
+    /// There is no file.
     Nothing,
-    /// It was made from another scene or with other settings.
+    /// The file was made from another scene or with other settings.
     Stale,
-    /// It was cut short or edited, or kinora did not make it.
+    /// The file was cut short or edited, or kinora did not make it.
     Damaged,
 }
 
@@ -20,7 +23,32 @@ pub struct Stamp(String);
 const KEY_END: usize = "kinora ".len() + 32;
 const LENGTH: usize = KEY_END + 1 + 32;
 
+/// The leading bits of a numbered picture's key, which stand for the name of its scene file.
+const SCENE_MARK: u64 = !0 << 32;
+
+/// Marks a key as one of this scene's, so that the scene can later tell its own pictures from other footage.
+pub fn with_scene_mark(key: Digest, scene: &Path) -> Digest {
+    with_mark_of(key, Digest::of_bytes(scene.file_name().unwrap_or_default().as_encoded_bytes()))
+}
+
+/// `key`, with the scene mark of `marked`.
+pub fn with_mark_of(key: Digest, marked: Digest) -> Digest {
+    Digest([(key.0[0] & !SCENE_MARK) | (marked.0[0] & SCENE_MARK), key.0[1]])
+}
+
 impl Stamp {
+    /// The recorded stamp, if it was made for a file with these contents.
+    pub fn if_intact(recorded: &[u8], contents: Digest) -> Option<Self> {
+        let is_intact = Self::new(Digest([0; 2]), contents).judge(recorded) != Found::Damaged;
+        is_intact.then(|| Self(String::from_utf8_lossy(recorded).into()))
+    }
+
+    /// Whether the key has the mark of [`with_scene_mark`] for this scene.
+    pub fn is_of_scene(&self, scene: &Path) -> bool {
+        let mark = (with_scene_mark(Digest([0; 2]), scene).0[0] >> SCENE_MARK.trailing_zeros()) as u32;
+        self.0.starts_with(&format!("kinora {mark:08x}"))
+    }
+
     pub fn new(key: Digest, contents: Digest) -> Self {
         Self(format!("kinora {key} {contents}"))
     }

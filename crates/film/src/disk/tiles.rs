@@ -1,6 +1,6 @@
 //! The finished tiles of a slow frame, kept until its picture is written.
 
-use super::open_regular;
+use super::{is_unlinked_file, open_regular};
 use kinora_base::{Content, Digest};
 use kinora_render::{Journal, Rect, TILE, TileImage};
 use std::collections::HashMap;
@@ -16,11 +16,14 @@ const GRACE: Duration = Duration::from_secs(5);
 /// A tile that takes less is about as quick to trace again as to write and read.
 const WORTH_KEEPING: Duration = Duration::from_millis(1);
 
-/// Which of the frame's moments, and the tile's left and top.
+/// The five words that start a record: its place and its two counts.
+const HEADER_BYTES: usize = 5 * 4;
+
+/// The number of the frame's moment, and the tile's left and top.
 type Place = [u32; 3];
 
-/// A file of records in little-endian words: the place, the numbers of colours and of depths, those, and a digest of
-/// all that with the frame's key. The records before the first that is cut short, damaged or stale count.
+/// A file of records in little-endian words. Each has a tile's place, its numbers of colours and of depths, those values,
+/// and a checksum of all that with the frame's key. Records are valid up to the first that is cut short or does not match.
 pub struct TileFile {
     path: PathBuf,
     key: Digest,
@@ -34,7 +37,7 @@ struct State {
     /// Where the records of earlier runs start.
     earlier: HashMap<Place, u64>,
     file: Option<File>,
-    /// Of the records that count.
+    /// Where the valid records end.
     end: u64,
 }
 
@@ -42,7 +45,10 @@ impl TileFile {
     /// The tiles of earlier runs are used only if it `resumes`.
     pub(super) fn new(path: PathBuf, key: Digest, resumes: bool) -> Self {
         let mut state = State::default();
-        if resumes && let Ok(file) = open_regular(&path) {
+        if resumes
+            && is_unlinked_file(&path)
+            && let Ok(file) = open_regular(&path)
+        {
             let mut reader = BufReader::new(file);
             while let (Some((place, _)), Ok(end)) = (read_record(&mut reader, key), reader.stream_position()) {
                 state.earlier.insert(place, std::mem::replace(&mut state.end, end));
@@ -96,28 +102,28 @@ impl Journal for TileFile {
         let head = self.place(tile).into_iter().chain([image.values.len() as u32, image.depth.len() as u32]);
         let values = image.values.iter().flat_map(|value| value.to_array()).chain(image.depth.iter().copied());
         let mut record: Vec<u8> = head.chain(values.map(f32::to_bits)).flat_map(u32::to_le_bytes).collect();
-        record.extend(seal(self.key, &record));
+        record.extend(checksum(self.key, &record));
         // A full disk costs only the means to resume, until the picture itself is written.
         let _ = self.append(&record);
     }
 }
 
-fn seal(key: Digest, body: &[u8]) -> [u8; 8] {
+fn checksum(key: Digest, body: &[u8]) -> [u8; 8] {
     (key, Digest::of_bytes(body)).digest().0[0].to_le_bytes()
 }
 
 fn read_record(reader: &mut impl Read, key: Digest) -> Option<(Place, TileImage)> {
     let words = |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect::<Vec<_>>();
-    let mut record = vec![0; 20];
+    let mut record = vec![0; HEADER_BYTES];
     reader.read_exact(&mut record).ok()?;
     let [page, left, top, colours, depths] = words(&record).try_into().ok()?;
     if colours.max(depths) > TILE * TILE {
         return None;
     }
-    record.resize(20 + 16 * colours as usize + 4 * depths as usize + 8, 0);
-    reader.read_exact(&mut record[20..]).ok()?;
-    let (body, _) = record.split_last_chunk().filter(|(body, sum)| seal(key, body) == **sum)?;
-    let mut numbers: Vec<f32> = words(&body[20..]).into_iter().map(f32::from_bits).collect();
+    record.resize(HEADER_BYTES + 16 * colours as usize + 4 * depths as usize + 8, 0);
+    reader.read_exact(&mut record[HEADER_BYTES..]).ok()?;
+    let (body, _) = record.split_last_chunk().filter(|(body, sum)| checksum(key, body) == **sum)?;
+    let mut numbers: Vec<f32> = words(&body[HEADER_BYTES..]).into_iter().map(f32::from_bits).collect();
     let depth = numbers.split_off(4 * colours as usize);
     let values = numbers.as_chunks::<4>().0.iter().map(|&value| value.into()).collect();
     Some(([page, left, top], TileImage { values, depth }))

@@ -1,20 +1,19 @@
 //! The first stage: scenes for the frames that are not on disk already.
 
-use super::guard::Guard;
+use super::guard::InputGuard;
+use super::lookahead::Lookahead;
 use super::pipeline::Pipeline;
-use super::scouts::Scouts;
 use super::write::Shelves;
 use super::{Chooser, Observer, Source, Work, bytes_in_use};
-use crate::disk::folder_of;
+use crate::disk::{folder_of, with_scene_mark};
 use crate::{Error, Event, Found, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
-use kinora_lang::{Clock, Evaluator, Frame};
+use kinora_lang::{Clock, Frame};
 use kinora_render::Options;
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::atomic::Ordering;
 
-/// Part of every key: another kinora may paint other pixels.
+/// The version and the source digest of kinora. They are part of every key, since another build may give other pixels.
 pub const PAINTER: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
 
 pub struct Evaluation<'a> {
@@ -22,7 +21,7 @@ pub struct Evaluation<'a> {
     pub job: &'a Job,
     pub options: &'a Options,
     pub shelves: &'a Shelves,
-    pub guard: Guard,
+    pub guard: InputGuard,
 }
 
 impl Evaluation<'_> {
@@ -34,19 +33,24 @@ impl Evaluation<'_> {
         choose: Chooser,
     ) -> Result<bool> {
         let Self { source, job, options, shelves, guard } = self;
-        source.catch_up(job)?;
         let (mut read_clock, mut seen) = (false, HashMap::new());
-        let (mut scouts, mut next) = (Scouts::default(), job.frames.iter().flat_map(|&number| job.clocks(number)));
+        let (mut lookahead, mut next) =
+            (Lookahead::default(), job.frames.iter().flat_map(|&number| job.clocks(number)));
         for &number in job.frames.iter().take_while(|_| pipeline.make_room()) {
             let (clocks, mut scenes) = (job.clocks(number), Vec::new());
             let is_blurred = clocks.len() > 1;
             for clock in clocks {
                 next.next();
                 let others = pipeline.with_pace(|pace| pace.evaluators() - 1);
-                let frame = scouts.evaluate(source, &clock, next.clone().take(others));
+                let frame = source.evaluate_in_film(job, (number, &clock), |source| {
+                    let (frame, took) = lookahead.evaluate(source, &clock, next.clone().take(others))?;
+                    if let Some(took) = took {
+                        pipeline.with_pace(|pace| pace.note_evaluating(took, bytes_in_use));
+                    }
+                    Ok(frame)
+                });
                 source.refuse_split_feedback(job, number)?;
-                let (frame, took) = frame?;
-                took.into_iter().for_each(|took| pipeline.with_pace(|pace| pace.note_evaluating(took, bytes_in_use)));
+                let frame = frame?;
                 for (path, digest) in
                     frame.files_read.iter().filter_map(|file| Some((file.path.as_ref()?, file.digest)))
                 {
@@ -70,7 +74,10 @@ impl Evaluation<'_> {
             if options.alpha && number == job.frames[0] && scenes.iter().all(has_opaque_background) {
                 observe(Event::OpaqueBackground);
             }
-            let key = (PAINTER, Options { depth: false, ..options.clone() }, &scenes).digest();
+            let mut key = (PAINTER, Options { depth: false, ..options.clone() }, &scenes).digest();
+            if job.output.sequences().any(|(names, _)| names.is_sequence()) {
+                key = with_scene_mark(key, &source.path);
+            }
             if !choose(number, key, &scenes)? {
                 continue;
             }
@@ -115,24 +122,29 @@ impl Source {
         self.found.extend(frame.files_found.iter().cloned());
     }
 
-    /// Stops at a frame that stands for all the others.
+    /// Evaluates the job's frames in order, and stops after one that stands for all the others.
     pub fn each_frame(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame) -> Result<()>) -> Result<()> {
-        self.catch_up(job)?;
-        for &number in &job.frames {
-            let frame = self.evaluate(&job.timeline.clock(number, job.offset))?;
-            take(number, &frame)?;
-            if !frame.may_vary() {
-                break;
+        self.start_film(job);
+        let mut evaluate_all = || {
+            for &number in &job.frames {
+                let clock = job.timeline.clock(number, job.offset);
+                let frame = self.evaluate_in_film(job, (number, &clock), |source| source.evaluate(&clock))?;
+                take(number, &frame)?;
+                if !frame.may_vary() {
+                    break;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        let result = evaluate_all();
+        self.after_saving(result)
     }
 
     pub fn has_written(&self) -> bool {
         !self.written.is_empty()
     }
 
-    /// A frame that looks for another's picture would depend on which shard happens to be ahead.
+    /// Refuses a shard whose frame looks for another's picture, since that would depend on which shard happens to be ahead.
     fn refuse_split_feedback(&self, job: &Job, number: u32) -> Result<()> {
         let absolute = |folder| std::path::absolute(folder).ok();
         for path in self.backlog.take_asked().iter().filter(|_| job.output.is_shard) {
@@ -157,27 +169,8 @@ impl Source {
             || (self.has_written() && path.canonicalize().is_ok_and(|real| self.written.contains(&real)))
     }
 
-    /// Forgets all that the evaluator kept.
+    /// Frees the evaluator's tokens and caches.
     pub fn restart(&mut self) {
-        self.evaluator = Evaluator::new(&self.path, self.setup.clone());
-    }
-
-    /// If the film's first frame writes files, evaluates all frames before the job's first. No earlier run has left a
-    /// shard any files, so it does so if the scene merely could write.
-    pub fn catch_up(&mut self, job: &Job) -> Result<()> {
-        let mut earlier = *job.timeline.frames().start()..job.frames.first().copied().unwrap_or(0);
-        let Some(first) = earlier.next().filter(|_| job.catch_up) else { return Ok(()) };
-        self.muted.store(true, Ordering::Relaxed);
-        let mut evaluate = |number| self.evaluate(&job.timeline.clock(number, 0.0));
-        let result = match evaluate(first) {
-            Ok(frame) if !frame.files_written.is_empty() || (job.output.is_shard && frame.can_write) => {
-                earlier.try_for_each(|number| evaluate(number).map(drop))
-            }
-            Err(Error::Cancelled) => Err(Error::Cancelled),
-            // A fault in a frame that nobody asked for does not stop the others.
-            Ok(_) | Err(_) => Ok(()),
-        };
-        self.muted.store(false, Ordering::Relaxed);
-        result
+        self.evaluator.restart(self.setup.reuse);
     }
 }

@@ -1,64 +1,130 @@
-//! Keeps a job from overwriting what it reads.
+//! Keeps a job from overwriting a file that any frame of its film reads.
+//!
+//! One case is allowed. A frame may read the picture of an earlier frame, if the file that this replaces was rendered
+//! from the same scene. Any other file of that name is somebody's footage.
 
+use super::Source;
+use crate::disk::{Stamp, intact_stamp};
 use crate::{Error, Job, Result, refuse};
+use kinora_lang::{Evaluator, Message, Setup, resolved};
+use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub struct Guard {
-    /// The files that the job would replace, each with the last frame that must not read it. Later frames may: they
-    /// see the new picture.
-    doomed: HashMap<PathBuf, u32>,
+pub struct InputGuard {
+    /// The resolved paths of the files that would be replaced, each with the last frame that must not read it.
+    replaced: HashMap<PathBuf, u32>,
+    /// Whether a file that kinora did not make would be replaced before all frames have been evaluated.
+    replaces_foreign: bool,
+    /// The [`name_prefixes`] of the other files that would be replaced by then.
+    prefixes: Vec<String>,
 }
 
-impl Guard {
-    pub fn new(job: &Job, scene: &Path) -> Result<Self> {
-        let output = &job.output;
-        let mut distinct = HashSet::new();
-        let named_twice = |path: &Path| refuse!("{} is named for two different outputs", path.display());
-        for path in output.sequences().map(|(names, _)| names.pattern()).chain(output.wholes().map(PathBuf::from)) {
-            if !distinct.insert(path::absolute(&path).ok()) {
-                return named_twice(&path);
-            }
+impl InputGuard {
+    /// Refuses outputs that clash with each other, or with an input that is known without evaluating.
+    pub fn new(job: &Job, source: &Source) -> Result<Self> {
+        let (output, mut files) = (&job.output, Vec::new());
+        for (names, format) in output.sequences() {
+            let frames = if names.is_sequence() { &job.frames[..] } else { &job.frames[..job.frames.len().min(1)] };
+            let last_reader = |frame| if names.is_sequence() { frame } else { u32::MAX };
+            files.extend(frames.iter().map(|&frame| (names.of(frame), Some(format.kind), last_reader(frame))));
         }
-        let frames = output.sequences().flat_map(|(names, _)| job.frames.iter().map(|&frame| (names.of(frame), frame)));
-        if let Some(sheet) = &output.contact_sheet {
-            let place = path::absolute(sheet).ok();
-            if output
-                .sequences()
-                .any(|(names, _)| job.frames.iter().any(|&frame| path::absolute(names.of(frame)).ok() == place))
-            {
-                return named_twice(sheet);
-            }
-        }
-        let mut doomed = HashMap::new();
         let wholes = output.wholes().map(PathBuf::from).chain(output.script().map(|(path, _)| path));
-        for (path, frame) in frames.chain(wholes.map(|path| (path, u32::MAX))) {
-            if path.is_dir() {
-                refuse!("cannot write {}: it is a folder", path.display());
+        files.extend(wholes.map(|path| (path, None, u32::MAX)));
+
+        let (mut distinct, mut real_folders, mut existing) = (HashSet::new(), HashMap::new(), Vec::new());
+        for (path, kind, frame) in &files {
+            let folder = path.parent().unwrap_or(path);
+            let real_folder = real_folders.entry(folder).or_insert_with(|| resolved(folder));
+            let place = real_folder.join(path.file_name().unwrap_or_default());
+            if !distinct.insert(place.clone()) {
+                refuse!("{} is named for two different outputs", path.display());
             }
-            doomed.extend(fs::canonicalize(path).map(|path| (path, frame)));
+            match place.metadata() {
+                Ok(found) if found.is_dir() => refuse!("cannot write {}: it is a folder", path.display()),
+                Ok(found) if found.is_file() => existing.push((place, *kind, *frame)),
+                _ => {}
+            }
         }
-        let guard = Self { doomed };
-        let audio = output.movie().and_then(|movie| movie.audio.as_deref());
-        job.inputs
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(audio)
-            .chain([scene])
-            .try_for_each(|path| guard.check(path, 0))?;
+
+        let mut guard = Self { replaced: HashMap::new(), replaces_foreign: false, prefixes: Vec::new() };
+        let is_film = job.timeline.is_animated();
+        let stamp = |(path, kind, _): &(PathBuf, _, _)| is_film.then(|| intact_stamp(path, *kind, output.keeping))?;
+        let stamps: Vec<Option<Stamp>> = existing.par_iter().map(stamp).collect();
+        for ((path, kind, frame), stamp) in existing.into_iter().zip(stamps) {
+            let is_own = stamp.as_ref().is_some_and(|stamp| stamp.is_of_scene(&source.path));
+            guard.replaced.insert(resolved(&path), if is_own { frame } else { u32::MAX });
+            // A movie or a contact sheet is written last, when all of the job's frames have been checked.
+            if is_film && (kind.is_some() || !job.is_whole_film()) {
+                guard.replaces_foreign |= stamp.is_none();
+                guard.prefixes.extend(name_prefixes(&path));
+            }
+        }
+        guard.prefixes.sort();
+        guard.prefixes.dedup();
+
+        let audio = output.movie().and_then(|movie| movie.audio.clone());
+        let scene = source.setup.working_folder.join(&source.path);
+        job.inputs.iter().chain(&audio).chain([&scene]).try_for_each(|path| guard.check(path, 0))?;
         Ok(guard)
     }
 
+    /// Refuses the job if this frame must not read this file.
     pub fn check(&self, input: &Path, frame: u32) -> Result<()> {
-        let is_doomed = |path: PathBuf| self.doomed.get(&path).is_some_and(|&last| frame <= last);
-        if !self.doomed.is_empty() && fs::canonicalize(input).is_ok_and(is_doomed) {
+        if !self.replaced.is_empty() && self.replaced.get(&resolved(input)).is_some_and(|&last| frame <= last) {
             return Err(overwrites(input));
+        }
+        Ok(())
+    }
+
+    /// Checks all frames before anything is written, if a file is at risk. Rendering again over kinora's own pictures
+    /// is the common case, and is spared this unless the scene's text has their name.
+    pub fn check_film_if_at_risk(&self, job: &Job, source: &Source) -> Result<()> {
+        if self.replaces_foreign || (!self.prefixes.is_empty() && source.evaluator.mentions(&self.prefixes)) {
+            source.for_each_input(job, |input, frame| self.check(input, frame))?;
         }
         Ok(())
     }
 }
 
+impl Source {
+    /// Evaluates the whole film in a dry run, and visits each file that a frame reads, with that frame's number.
+    pub fn for_each_input(&self, job: &Job, visit: impl Fn(&Path, u32) -> Result<()>) -> Result<()> {
+        let opened = Arc::new(Mutex::new(Vec::<PathBuf>::new()));
+        let (list, outer) = (opened.clone(), self.setup.sink.clone());
+        let sink = Arc::new(move |message: Message| match message {
+            Message::Opening(path) => list.lock().unwrap_or_else(PoisonError::into_inner).push(path.into()),
+            Message::Progress(_) => outer(message),
+            Message::Debug(_) | Message::Warning(_) => {}
+        });
+        let mut evaluator =
+            Evaluator::new(&self.path, Setup { dry_run: true, reuse: true, sink, ..self.setup.clone() });
+        for number in job.timeline.frames() {
+            self.setup.cancel.check()?;
+            let frame = evaluator.evaluate(&job.timeline.clock(number, 0.0));
+            let mut inputs = std::mem::take(&mut *opened.lock().unwrap_or_else(PoisonError::into_inner));
+            // A frame that fails has no list of what it read, so all that it looked for counts.
+            if let Ok(frame) = &frame {
+                inputs = frame.files_read.iter().filter_map(|file| file.path.clone()).collect();
+            }
+            inputs.iter().try_for_each(|input| visit(input, number))?;
+            if frame.is_ok_and(|frame| !frame.may_vary()) {
+                break;
+            }
+        }
+        Ok(self.setup.cancel.check()?)
+    }
+}
+
+/// How a string in a scene starts if it names this file, or another of its numbered sequence.
+pub fn name_prefixes(path: &Path) -> [String; 3] {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let before_digits = stem.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default();
+    ['"', '/', '\\'].map(|opening| format!("{opening}{before_digits}"))
+}
+
+/// The refusal of an output that is also an input.
 pub fn overwrites(input: &Path) -> Error {
     Error::Refused(format!("the output would overwrite {}, which is one of this job's inputs", input.display()))
 }

@@ -3,9 +3,11 @@
 mod backlog;
 mod evaluate;
 mod guard;
+mod lookahead;
+mod messages;
 mod pace;
 mod pipeline;
-mod scouts;
+mod replay;
 mod write;
 
 use crate::disk::write_whole;
@@ -13,15 +15,16 @@ use crate::still::{Exposure, Quantiser};
 use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
 use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;
-use guard::Guard;
+use guard::InputGuard;
 use kinora_base::Digest;
-use kinora_lang::{Animation, Diagnostic, Evaluator, Frame, Message, Setup};
+use kinora_lang::{Animation, Diagnostic, Evaluator, Frame, Message, Setup, resolved};
 use kinora_render::{Effort, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
+use messages::MessageFilter;
 use pipeline::Pipeline;
+use replay::Replay;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Instant;
 
@@ -30,34 +33,34 @@ pub use guard::overwrites;
 pub(crate) use pace::{Pace, bytes_in_use};
 pub(crate) use write::{Shelves, Writer};
 
-/// For every thread that touches a scene: deep nesting is deep recursion. Only what is used takes memory.
+/// The stack of every thread that touches a scene, since deep nesting is deep recursion. Only what is used takes memory.
 pub const STACK_BYTES: usize = 64 << 20;
 
 /// Starts rayon's global pool, with a thread for each core unless told otherwise. Only the first call counts.
 pub fn start_threads(count: Option<usize>) {
     static STARTED: Once = Once::new();
-    // It fails if the program has a pool of its own, which then serves.
+    // Building fails if the program has a pool of its own, which then serves.
     let builder = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES);
     STARTED.call_once(|| drop(builder.build_global()));
 }
 
 /// One scene, with all that is worth keeping from frame to frame and from job to job.
 pub struct Engine {
-    /// The size must stay as it was given to [`Engine::new`].
+    /// How frames are sampled. The size must stay as it was given to [`Engine::new`].
     pub options: Options,
     pub(crate) source: Source,
     pub(crate) renderer: Renderer,
 }
 
-/// The evaluator, and the ends of its sink that a job holds.
+/// A scene's evaluator, and what its frames have done with files.
 pub(crate) struct Source {
     pub path: PathBuf,
     pub setup: Setup,
     pub evaluator: Evaluator,
     backlog: Arc<Backlog>,
-    /// Set while frames are evaluated only for the files that they write.
-    muted: Arc<AtomicBool>,
-    /// By the scene, in any frame so far: as it named them, and with links resolved.
+    messages: Arc<MessageFilter>,
+    replay: Replay,
+    /// The files that any frame so far has written, both as the scene named them and with links resolved.
     written: HashSet<PathBuf>,
     pub read: HashSet<PathBuf>,
     /// See [`Frame::files_found`].
@@ -74,17 +77,17 @@ struct Work<T> {
 
 type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
-/// Is shown each frame's number, key and scenes, and says whether the frame goes on to be rendered.
+/// A callback that is shown each frame's number, key and scenes, and says whether the frame goes on to be rendered.
 type Chooser<'a> = &'a (dyn Fn(u32, Digest, &[Scene]) -> Result<bool> + Sync);
 
 impl Engine {
-    /// Set [`Setup::reuse`] if more than one job will be run. A job of several frames sets it by itself.
+    /// Makes an engine for a scene file. Set [`Setup::reuse`] if more than one job will be run. A job of several frames sets it by itself.
     pub fn new(scene: &Path, mut setup: Setup, options: Options) -> Result<Self> {
         start_threads(None);
         setup.image_size = [options.width, options.height];
         check_picture_size(setup.image_size, setup.limits.pixels)?;
-        let (backlog, muted) = (Arc::new(Backlog::default()), Arc::new(AtomicBool::new(false)));
-        let (sink, waiting, is_muted) = (setup.sink, backlog.clone(), muted.clone());
+        let (backlog, messages) = (Arc::new(Backlog::default()), Arc::new(MessageFilter::default()));
+        let (sink, waiting, filter) = (setup.sink, backlog.clone(), messages.clone());
         // Each of several evaluators gives the same warnings.
         let warned = Mutex::new(HashSet::new());
         let is_new = move |warning: &Diagnostic| {
@@ -93,23 +96,25 @@ impl Engine {
                 .unwrap_or_else(PoisonError::into_inner)
                 .insert((warning.location.clone(), warning.message.clone()))
         };
-        setup.sink = Arc::new(move |message| {
+        let deliver = move |message: Message| {
             match message {
-                Message::Debug(_) if is_muted.load(Ordering::Relaxed) => return,
                 Message::Warning(warning) if !is_new(warning) => return,
                 Message::Opening(path) => waiting.wait_for(path),
                 _ => {}
             }
             sink(message);
-        });
+        };
+        setup.sink = Arc::new(move |message| filter.send(message, &deliver));
         let renderer = if setup.reuse { Renderer::for_film() } else { Renderer::default() };
-        let evaluator = Evaluator::new(scene, setup.clone());
+        // A frame may be evaluated again, so its files are saved only once it is known to count.
+        let evaluator = Evaluator::new(scene, Setup { dry_run: true, ..setup.clone() });
         let source = Source {
             path: scene.into(),
             setup,
             evaluator,
             backlog,
-            muted,
+            messages,
+            replay: Replay::default(),
             written: HashSet::new(),
             read: HashSet::new(),
             found: BTreeSet::new(),
@@ -137,12 +142,40 @@ impl Engine {
         })
     }
 
-    /// Writes a picture of the caller's, unless that would overwrite anything that the scene has read.
-    pub fn save(&self, picture: &Picture, path: &Path, format: Format) -> Result<()> {
-        if self.source.read.iter().any(|input| is_same_file(input, path)) {
+    /// Writes a picture of the caller's, unless that would overwrite a file that a frame of the job's film reads.
+    pub fn save(&self, job: &Job, picture: &Picture, path: &Path, format: Format) -> Result<()> {
+        self.refuse_input(job, path, false)?;
+        write_whole(path, &Encoder::new(format).encode(picture).map_err(Error::writing(path))?)
+    }
+
+    /// Refuses a further output if a frame of the job's film reads that file. Unless the job `has_run` to its end and
+    /// covers the whole film, that takes a dry run of all frames.
+    pub fn refuse_input(&self, job: &Job, path: &Path, has_run: bool) -> Result<()> {
+        if !resolved(path).is_file() {
+            return Ok(());
+        }
+        // The caller may write through a hard link.
+        let real = resolved(path);
+        let mut inputs = self.source.read.iter().chain(&job.inputs);
+        if inputs.any(|input| is_same_file(input, &real)) {
             return Err(overwrites(path));
         }
-        write_whole(path, &Encoder::new(format).encode(picture).map_err(Error::writing(path))?)
+        if has_run && job.is_whole_film() {
+            return Ok(());
+        }
+        self.source
+            .for_each_input(job, |input, _| if is_same_file(input, &real) { Err(overwrites(path)) } else { Ok(()) })
+    }
+
+    /// Whether the scene's text has the name of this file, going by the text alone.
+    pub fn names_file(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().display();
+        self.source.evaluator.mentions(&['"', '/', '\\'].map(|opening| format!("{opening}{name}\"")))
+    }
+
+    /// Whether the scene's text has a name that starts as this file's does, from which it could work that name out.
+    pub fn may_name_file(&self, path: &Path) -> bool {
+        self.source.evaluator.mentions(&guard::name_prefixes(path))
     }
 
     /// Whether a change to this file could be the doing of the scene or of the last job.
@@ -152,18 +185,35 @@ impl Engine {
 
     /// Recording work for later frames costs a little, so a single picture goes without.
     pub(crate) fn prepare(&mut self, job: &Job) {
-        let catches_up = job.catch_up && job.frames.first() > Some(job.timeline.frames().start());
-        let is_film = job.frames.len() > 1 || job.shutter.is_some();
-        if !self.source.setup.reuse && (is_film || catches_up) {
+        if !self.source.setup.reuse && (job.frames.len() > 1 || job.shutter.is_some()) {
             self.source.setup.reuse = true;
             self.source.restart();
-            self.renderer = if is_film { Renderer::for_film() } else { Renderer::default() };
+            self.renderer = Renderer::for_film();
         }
     }
 
-    /// Frames that were finished stay on disk, whatever goes wrong later.
+    /// Renders a job. Frames that were finished stay on disk, whatever goes wrong later.
     pub fn run(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
-        self.run_chosen(job, Shelves::open, observe, &|_, _, _| Ok(true))
+        let summary = self.run_chosen(job, Shelves::open, observe, &|_, _, _| Ok(true))?;
+        if self.source.replay.has_delivered_stale && !job.output.is_stream() {
+            // The evaluator now knows which file to rewind.
+            return self.run_chosen(job, Shelves::open, observe, &|_, _, _| Ok(true));
+        }
+        Ok(summary)
+    }
+
+    /// Checks a job whose frames will go to [`Self::run_part`] a few at a time, and starts its film.
+    pub fn begin(&mut self, job: &Job) -> Result<()> {
+        job.output.check_size([self.options.width, self.options.height])?;
+        self.source.start_film(job);
+        InputGuard::new(job, &self.source)?.check_film_if_at_risk(job, &self.source)
+    }
+
+    /// Renders the next frames of a job that was given to [`Self::begin`]. Other programs may change files in between.
+    pub fn run_part(&mut self, part: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+        self.source.evaluator.follow_edits();
+        let guard = InputGuard::new(part, &self.source)?;
+        self.run_pipeline(part, (&Shelves::open(part)?, guard), observe, &|_, _, _| Ok(true))
     }
 
     pub(crate) fn run_chosen(
@@ -173,27 +223,40 @@ impl Engine {
         observe: Observer,
         choose: Chooser,
     ) -> Result<Summary> {
+        job.output.check_size([self.options.width, self.options.height])?;
+        let guard = InputGuard::new(job, &self.source)?;
+        let shelves = open_shelves(job)?;
+        guard.check_film_if_at_risk(job, &self.source)?;
+        self.source.start_film(job);
+        self.run_pipeline(job, (&shelves, guard), observe, choose)
+    }
+
+    fn run_pipeline(
+        &mut self,
+        job: &Job,
+        (shelves, guard): (&Shelves, InputGuard),
+        observe: Observer,
+        choose: Chooser,
+    ) -> Result<Summary> {
         let options = Options { depth: job.output.depth.is_some(), ..self.options.clone() };
         let cancel = self.source.setup.cancel.clone();
         self.prepare(job);
-        job.output.check_size([options.width, options.height])?;
-        let guard = Guard::new(job, &self.source.path)?;
-        let shelves = open_shelves(job)?;
-        let writer = Writer::new(job, &shelves, &options, &cancel)?;
+        let writer = Writer::new(job, shelves, &options, &cancel)?;
         self.source.backlog.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
         let renderer = std::mem::take(&mut self.renderer);
         let pipeline = Pipeline::new((job, &options, &self.source.setup), renderer, writer, observe);
-        let evaluation = Evaluation { source: &mut self.source, job, options: &options, shelves: &shelves, guard };
+        let evaluation = Evaluation { source: &mut self.source, job, options: &options, shelves, guard };
         let evaluated = rayon::scope(|scope| evaluation.run((&pipeline, scope), observe, choose));
         let writer;
         (self.renderer, writer) = pipeline.finish();
+        let evaluated = self.source.after_saving(evaluated);
         // The error of the earliest frame counts.
         let (writer, read_clock) = (writer?, evaluated?);
         Ok(Summary { read_clock, ..writer.finish(observe)? })
     }
 }
 
-/// What one frame at a time is traced with.
+/// The renderer and the quantiser that one frame at a time is traced with.
 struct Easel {
     renderer: Renderer,
     quantiser: Quantiser,
@@ -219,7 +282,9 @@ impl Easel {
             && let Some(flat) = self.quantiser.paint_flat(scene, options, format)
         {
             watch.cancel.check()?;
-            watch.progress.inspect(|progress| progress(1.0));
+            if let Some(progress) = watch.progress {
+                progress(1.0);
+            }
             return Ok((Some(flat), Effort { preparing: started.elapsed(), ..Effort::default() }));
         }
         let picture = match scenes.pop_if(|_| is_still) {

@@ -1,10 +1,10 @@
 //! The last stages: pictures into files, and files into movies.
 
 use super::{Observer, Work};
-use crate::disk::{Shelf, TileFile};
+use crate::disk::{CacheFolder, Shelf, TileFile};
 use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
 use crate::still::{Exposure, Raster};
-use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target};
+use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target, refuse};
 use kinora_base::{Cancel, Digest};
 use kinora_render::Options;
 use std::io::{self, Write};
@@ -99,6 +99,16 @@ impl<'a> Writer<'a> {
     pub fn new(job: &'a Job, shelves: &'a Shelves, options: &Options, cancel: &'a Cancel) -> Result<Self> {
         let output = &job.output;
         let makes_wholes = !output.is_shard && !job.frames.is_empty() && output.wholes().next().is_some();
+        if let Some(movie) = output.movie().filter(|_| makes_wholes && !job.is_whole_film())
+            && movie.path.is_file()
+            && !CacheFolder::of(&movie.path).is_excerpt(&movie.path)
+        {
+            refuse!(
+                "{} may hold the whole film, so a part of the film does not replace it\n\
+                 name another output with -o, or remove that file",
+                movie.path.display()
+            );
+        }
         let shelf = shelves.colour.as_ref().filter(|_| makes_wholes);
         let reel = shelf.map(|shelf| Reel::new(shelf, [options.width, options.height], job, cancel));
         let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
@@ -152,6 +162,9 @@ impl<'a> Writer<'a> {
             }
             if let Some(assembly) = self.assembly {
                 assembly.finish(reel, output.reuse, observe)?;
+            }
+            if let Some(movie) = output.movie() {
+                CacheFolder::of(&movie.path).set_excerpt(&movie.path, !self.job.is_whole_film())?;
             }
         }
         if let Some((path, names)) = output.script() {

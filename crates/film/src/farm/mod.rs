@@ -15,7 +15,7 @@ mod work;
 pub use gather::gather;
 pub use plan::{Order, Plan, Survey, Unit};
 
-use crate::disk::{folder_of, lock};
+use crate::disk::{CacheFolder, folder_of, lock, write_unlinked};
 use crate::{Error, Result, refuse};
 use std::fs::{self, File};
 use std::io;
@@ -34,6 +34,8 @@ impl Yard {
     pub const PARTS: &str = "parts";
     pub const PROGRAM: &str = "kinora";
     pub const LOGS: &str = "logs";
+    /// The folder in `.kinora` that holds all yards.
+    const HOME: &str = "farm";
     const FINISHED: &str = "finished";
 
     pub fn at(folder: &Path) -> Result<Self> {
@@ -41,18 +43,16 @@ impl Yard {
     }
 
     pub fn of_output(output: &Path) -> Result<Self> {
-        Self::at(&Self::home(folder_of(output)).join(output.file_name().unwrap_or_default()))
+        Self::at(&CacheFolder::of(output).path().join(Self::HOME).join(output.file_name().unwrap_or_default()))
     }
 
     /// Those of all outputs in a folder.
     pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        let mut folders: Vec<_> = entries(&Self::home(folder)).filter(|yard| yard.join(Self::PLAN).exists()).collect();
+        let homes = CacheFolder::candidates(folder).filter(|cache| !cache.is_symlink()).map(|it| it.join(Self::HOME));
+        let yards = homes.filter(|home| !home.is_symlink()).flat_map(|home| entries(&home));
+        let mut folders: Vec<_> = yards.filter(|yard| !yard.is_symlink() && yard.join(Self::PLAN).exists()).collect();
         folders.sort();
         folders.iter().map(|folder| Self::at(folder)).collect()
-    }
-
-    fn home(folder: &Path) -> PathBuf {
-        folder.join(".kinora").join("farm")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -61,7 +61,9 @@ impl Yard {
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
         let (path, scratch) = (self.path(name), self.path(name).with_added_extension("new"));
-        fs::write(&scratch, text).and_then(|()| fs::rename(&scratch, &path)).map_err(Error::writing(&path))
+        write_unlinked(&scratch, text.as_bytes())
+            .and_then(|()| fs::rename(&scratch, &path))
+            .map_err(Error::writing(&path))
     }
 
     /// Removes a file or a folder, if it is there.
@@ -77,6 +79,7 @@ impl Yard {
 
     /// Keeps other submitters out for as long as the file is open.
     pub fn hold(&self) -> Result<File> {
+        remove_links(&self.folder).map_err(Error::writing(&self.folder))?;
         let open = |()| lock::open(&self.lock());
         let lock = fs::create_dir_all(&self.folder).and_then(open).map_err(Error::writing(&self.folder))?;
         if !lock::take(&lock) {
@@ -106,6 +109,11 @@ impl Yard {
         let _ = [Self::PARTS, Self::PACK, Self::PROGRAM].map(|name| self.remove(name));
         Ok(())
     }
+}
+
+/// Removes every symbolic link at or below `path`, since a folder that came from a stranger could send writes elsewhere.
+fn remove_links(path: &Path) -> io::Result<()> {
+    if path.is_symlink() { fs::remove_file(path) } else { entries(path).try_for_each(|entry| remove_links(&entry)) }
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

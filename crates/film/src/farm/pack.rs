@@ -26,7 +26,11 @@ impl Engine {
     pub(super) fn pack_found(&self, folder: &Path) -> Result<usize> {
         let scene = self.source.setup.working_folder.join(&self.source.path);
         let mut files = BTreeMap::from([(PathBuf::from(scene.file_name().unwrap_or_default()), &scene)]);
-        for (place, path) in self.source.found.iter().filter(|(_, path)| path.is_file()) {
+        // A state file that an earlier run has changed is packed as the film first finds it.
+        let starting =
+            |(place, path): &(PathBuf, PathBuf)| Some((place.clone(), self.source.evaluator.starting_file(path)?));
+        let found: Vec<_> = self.source.found.iter().filter_map(starting).collect();
+        for (place, path) in &found {
             if let Some(other) = files.insert(place.clone(), path)
                 && digest_file(other).ok() != digest_file(path).ok()
             {

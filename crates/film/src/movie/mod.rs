@@ -12,7 +12,7 @@ mod yuv;
 pub(crate) use script::conversion_script;
 pub(crate) use sheet::contact_sheet;
 
-use crate::disk::{Claim, Kept, Shelf, digest_file};
+use crate::disk::{CacheFolder, Claim, Shelf, digest_file};
 use crate::still::Raster;
 use crate::{Error, Event, Found, Job, Result};
 use ffmpeg::Ffmpeg;
@@ -146,13 +146,13 @@ fn changed(now: &[u8], before: &[u8], stride: usize) -> [Range<usize>; 2] {
 /// A file that is made of a whole reel, and made again only if that has changed.
 struct Whole<'a> {
     path: &'a Path,
-    kept: Kept,
+    kept: CacheFolder,
     claim: Claim,
 }
 
 impl<'a> Whole<'a> {
     fn claim(path: &'a Path) -> Result<Self> {
-        let kept = Kept::beside(path)?;
+        let kept = CacheFolder::create_beside(path)?;
         // No frame has this number, so the claim is apart from those on the movie's frames.
         Ok(Self { path, claim: kept.claim(path, &[u32::MAX])?, kept })
     }

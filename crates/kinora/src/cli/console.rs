@@ -107,18 +107,8 @@ impl Console {
             Message::Debug(text) => self.write(Stream::Debug, |_| text.into()),
             Message::Warning(diagnostic) => self.report(diagnostic),
             Message::Progress(place) => self.show(&mut self.progress(), 1.0, |_| format!("evaluating {place}")),
-            Message::Opening(path) => self.copies.iter().for_each(|(_, file)| file.note_input(path)),
+            Message::Opening(_) => {}
         }
-    }
-
-    /// One of the files for text that has turned out to be an input.
-    pub fn spared_file(&self) -> Option<&std::path::Path> {
-        self.copies.iter().find(|(_, file)| file.is_spared()).map(|(_, file)| &*file.path)
-    }
-
-    /// Once the first frame has been evaluated, or the job has ended.
-    pub fn replace_files(&self) {
-        self.copies.iter().for_each(|(_, file)| self.note_writing(file, file.replace()));
     }
 
     fn note_writing(&self, file: &TextFile, result: io::Result<()>) {
@@ -134,7 +124,6 @@ impl Console {
 
     pub fn observe(&self, event: Event) {
         const QUIET_START: f64 = 10.0;
-        self.replace_files();
         let mut progress = self.progress();
         match event {
             Event::Traced(share) => progress.traced += share,

@@ -31,7 +31,7 @@ pub fn run(arguments: &arguments::Estimate, console: &Arc<Console>) -> Result<()
     let breakdown =
         estimate.frames.first().map(|&(number, _)| engine.break_down(&job, number, most_pixels)).transpose()?;
     if let (Some((path, kind)), Some(breakdown)) = (heat_map, &breakdown) {
-        engine.save(&breakdown.heat_map(options.scene.size), path, Format::new(kind))?;
+        engine.save(&job, &breakdown.heat_map(options.scene.size), path, Format::new(kind))?;
     }
     console.end_progress();
     let objects = breakdown.as_ref().map_or(&[][..], |Breakdown { objects, .. }| &objects[..objects.len().min(LISTED)]);

@@ -123,8 +123,9 @@ impl JobOptions {
     pub fn engine(&self, mut setup: Setup, is_repeated: bool) -> Result<Engine> {
         let scene = &self.scene;
         setup.reuse = is_repeated;
-        // Shards run side by side, so each keeps the scene's own files to itself.
+        // Shards run side by side, so the scene's own files are left to the run that gathers their frames.
         setup.dry_run |= self.selection.shard.is_some();
+        setup.protected_files = Vec::from_iter(self.output.audio.clone());
         setup.writable_folders = Vec::from_iter(self.output.output.as_deref().map(folder_of));
         Engine::new(&scene.scene, setup, self.sampling.options(scene.size))
     }
@@ -132,6 +133,9 @@ impl JobOptions {
     pub fn job(&self, engine: &mut Engine) -> Result<Job> {
         let job = self.scene.job(&self.selection, engine.animation()?)?;
         let numbered = job.timeline.is_animated() && self.selection.at.is_none();
+        // One frame of a film is one picture, unless an output is named.
+        let is_one_frame = job.frames.len() == 1 && !job.is_whole_film() && self.selection.shard.is_none();
+        let numbered = numbered && !(is_one_frame && self.output.output.is_none());
         let mut output = self.output.output(&self.scene.scene, numbered, self.sampling.alpha)?;
         output.is_shard = self.selection.shard.is_some();
         let shutter = self.output.shutter.map(|open| Shutter { open, samples: self.output.shutter_samples });
@@ -183,7 +187,7 @@ impl OutputOptions {
                 depth_scale: Some(self.depth_scale),
                 ..Format::new(kind)
             };
-            Result::Ok((Names::new(path, if numbered { 6 } else { 0 }), format))
+            Result::Ok((Names::from_pattern(path, if numbered { 6 } else { 0 }), format))
         };
         self.contact_sheet.iter().try_for_each(|path| image_kind(path, "--contact-sheet", |_| true).map(drop))?;
         Ok(Output {

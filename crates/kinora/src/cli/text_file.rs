@@ -1,68 +1,128 @@
-//! A file that takes a copy of the console's text.
+//! A file that takes a copy of the console's text, or the job's settings.
 //!
-//! Only evaluation shows whether it is also one of the scene's inputs, so what it held stays until that is known.
+//! Only evaluation shows whether it is also one of the scene's inputs. So a file that already holds something stays as
+//! it is until the job has ended, and the new text waits in memory.
 
-use kinora_film::is_same_file;
-use std::fs::File;
+use kinora_lang::{back_up, is_same_file, save_scene_text};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const MOST_HELD_BYTES: usize = 16 << 20;
+/// Past this much waiting text, the old file is backed up and the text goes to disk.
+const MOST_WAITING_BYTES: usize = 256 << 20;
 
 pub struct TextFile {
     pub path: PathBuf,
-    file: File,
+    policy: Policy,
     state: Mutex<State>,
 }
 
+/// What becomes of the file's old contents.
+#[derive(PartialEq)]
+pub enum Policy {
+    Replace,
+    Append,
+    /// They are replaced once a backup has been made.
+    BackUp,
+    /// An INI file that may be a stranger's named the file, so it is treated like one that this scene writes.
+    AsScene {
+        scene: PathBuf,
+        appends: bool,
+    },
+}
+
 enum State {
-    /// The text that is to replace what the file has.
-    Holding(Vec<u8>),
-    Writing,
-    /// The scene reads it, so it is never written.
+    Waiting {
+        text: Vec<u8>,
+        needs_backup: bool,
+    },
+    Writing(File),
+    /// The scene reads the file, so it is never written.
     Spared,
+    Finished,
 }
 
 impl TextFile {
-    pub fn open(path: PathBuf, appends: bool) -> io::Result<Self> {
+    pub fn open(path: PathBuf, policy: Policy) -> io::Result<Self> {
         let file = File::options().create(true).append(true).open(&path)?;
-        let state = if appends || file.metadata()?.len() == 0 { State::Writing } else { State::Holding(Vec::new()) };
-        Ok(Self { path, file, state: state.into() })
+        let is_new = file.metadata()?.len() == 0;
+        let waiting = State::Waiting { text: Vec::new(), needs_backup: policy == Policy::BackUp };
+        Ok(Self { path, policy, state: if is_new { State::Writing(file) } else { waiting }.into() })
     }
 
-    pub fn write(&self, text: &str) -> io::Result<()> {
-        let is_full = match &mut *self.state() {
-            State::Holding(held) => {
-                held.extend_from_slice(text.as_bytes());
-                held.len() > MOST_HELD_BYTES
-            }
-            State::Writing => return (&self.file).write_all(text.as_bytes()),
-            State::Spared => false,
-        };
-        if is_full { self.replace() } else { Ok(()) }
-    }
-
-    pub fn note_input(&self, input: &Path) {
+    pub fn write(&self, more: &str) -> io::Result<()> {
         let mut state = self.state();
-        if matches!(*state, State::Holding(_)) && is_same_file(input, &self.path) {
-            *state = State::Spared;
+        match &mut *state {
+            State::Waiting { text, .. } => {
+                text.extend_from_slice(more.as_bytes());
+                if text.len() > MOST_WAITING_BYTES {
+                    self.flush(text, true)?;
+                    *state = State::Writing(File::options().append(true).open(&self.path)?);
+                }
+                Ok(())
+            }
+            State::Writing(file) => file.write_all(more.as_bytes()),
+            State::Spared | State::Finished => Ok(()),
         }
+    }
+
+    /// Leaves the file as it is, if `input` is that file. Returns whether it does so.
+    pub fn spare_if(&self, input: &Path) -> bool {
+        let is_input = self.is_waiting() && is_same_file(input, &self.path);
+        if is_input {
+            *self.state() = State::Spared;
+        }
+        is_input
+    }
+
+    /// Asks for a backup of a file that could be an input.
+    pub fn require_backup(&self) {
+        if let State::Waiting { needs_backup, .. } = &mut *self.state() {
+            *needs_backup = true;
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(*self.state(), State::Waiting { .. })
     }
 
     pub fn is_spared(&self) -> bool {
         matches!(*self.state(), State::Spared)
     }
 
-    /// Gives up what the file had, unless it has been spared.
-    pub fn replace(&self) -> io::Result<()> {
-        let mut state = self.state();
-        if let State::Holding(held) = &mut *state {
-            let held = std::mem::take(held);
-            *state = State::Writing;
-            File::create(&self.path)?.write_all(&held)?;
+    /// Writes any text that is waiting. Returns a warning for the user, such as where a backup is.
+    pub fn finish(&self) -> io::Result<Option<String>> {
+        let state = std::mem::replace(&mut *self.state(), State::Finished);
+        match (state, &self.policy) {
+            (State::Waiting { text, needs_backup }, _) => self.flush(&text, needs_backup),
+            // Saving the file anew records that it is not the user's, so the next run needs no backup of it.
+            (State::Writing(file), Policy::AsScene { scene, .. }) if self.path.is_file() => {
+                drop(file);
+                let text = fs::read(&self.path)?;
+                fs::remove_file(&self.path)?;
+                save_scene_text(scene, &self.path, &text)
+            }
+            _ => Ok(None),
         }
-        Ok(())
+    }
+
+    fn flush(&self, text: &[u8], needs_backup: bool) -> io::Result<Option<String>> {
+        if let Policy::AsScene { scene, appends } = &self.policy {
+            let old = if *appends { fs::read(&self.path)? } else { Vec::new() };
+            return save_scene_text(scene, &self.path, &[&old, text].concat());
+        }
+        let appends = self.policy == Policy::Append;
+        let needs_backup = needs_backup && !appends && fs::read(&self.path)? != text;
+        let backup = needs_backup.then(|| back_up(&self.path)).transpose()?;
+        File::options()
+            .create(true)
+            .write(true)
+            .append(appends)
+            .truncate(!appends)
+            .open(&self.path)?
+            .write_all(text)?;
+        Ok(backup.map(|backup| format!("the old contents of {} are kept in {}", self.path.display(), backup.display())))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

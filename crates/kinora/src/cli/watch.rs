@@ -5,50 +5,43 @@ use super::console::{Console, Stream};
 use super::render::run_job;
 use kinora_base::Cancel;
 use kinora_film::{Error, Job, Result};
-use kinora_lang::Message;
+use kinora_lang::{FileVersion, Message};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-const GLANCE: Duration = Duration::from_millis(100);
-
-/// A file's time and size, if it is there.
-type Look = Option<(SystemTime, u64)>;
-
-fn look(path: &Path) -> Look {
-    path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok()
-}
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Every path that a scene asked for, as it looked when first asked for. Polling also sees network folders, and
 /// editors that save by renaming.
 #[derive(Default)]
-struct Watched(Mutex<HashMap<PathBuf, Look>>);
+struct Watched(Mutex<HashMap<PathBuf, Option<FileVersion>>>);
 
 impl Watched {
-    fn files(&self) -> MutexGuard<'_, HashMap<PathBuf, Look>> {
+    fn files(&self) -> MutexGuard<'_, HashMap<PathBuf, Option<FileVersion>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn add(&self, path: &Path) {
-        self.files().entry(path.into()).or_insert_with(|| look(path));
+        self.files().entry(path.into()).or_insert_with(|| FileVersion::of(path));
     }
 
     /// Takes a new look, and says whether anything differs but the files that `is_ours`.
     fn changed(&self, is_ours: impl Fn(&Path) -> bool) -> bool {
         let mut changed = false;
         for (path, seen) in self.files().iter_mut() {
-            changed |= std::mem::replace(seen, look(path)) != *seen && !is_ours(path);
+            changed |= std::mem::replace(seen, FileVersion::of(path)) != *seen && !is_ours(path);
         }
         changed
     }
 
     fn wait_for_change(&self, is_ours: impl Fn(&Path) -> bool, cancel: &Cancel) -> Result<()> {
         let mut has_changed = self.changed(is_ours);
-        // Then one glance without a change, so that a save is complete.
+        // One poll without a change has to follow, so that a save is complete.
         loop {
             cancel.check()?;
-            std::thread::sleep(GLANCE);
+            std::thread::sleep(POLL_INTERVAL);
             match self.changed(|_| false) {
                 false if has_changed => return Ok(()),
                 changed => has_changed |= changed,

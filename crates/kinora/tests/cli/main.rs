@@ -11,6 +11,8 @@ mod everyday_mistakes;
 mod export;
 #[cfg(unix)]
 mod farm;
+#[cfg(unix)]
+mod files;
 mod library;
 #[cfg(unix)]
 mod limits;
@@ -21,5 +23,6 @@ mod reuse;
 #[cfg(unix)]
 mod safety;
 mod starting;
+mod state;
 mod surfaces;
 mod threads;

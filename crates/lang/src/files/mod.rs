@@ -1,13 +1,19 @@
 //! Finding and reading the files that a scene names, and knowing cheaply that they have not changed.
 
+pub mod data;
+pub mod identity;
 mod listings;
 pub mod long;
 mod output;
+mod record;
+pub mod save;
+pub mod search;
 
 pub use listings::similar_file;
 
 use crate::includes;
 use crate::setup::{Message, Setup, Unsaved};
+use identity::FileVersion;
 use kinora_base::Digest;
 use listings::Listings;
 use output::Outputs;
@@ -16,14 +22,20 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// A scene beside a file of this name is in a pack: it sees that folder alone, and every name leads into it.
 pub const PACK_MARK: &str = "kinora-pack.txt";
 
+/// A file's times are trusted once they are this old. Another edit within the same tick of the file system's clock
+/// would leave them as they are, and FAT's tick is the longest.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+
 pub struct Files {
     /// In the order searched. The first is the working folder.
     folders: Vec<PathBuf>,
+    /// The folders of POV-Ray's own include files.
+    standard: Vec<PathBuf>,
     largest: u64,
     sink: Arc<dyn Fn(Message) + Send + Sync>,
     known: FxHashMap<PathBuf, Known>,
@@ -33,6 +45,24 @@ pub struct Files {
     pub listings: Listings,
     pub outputs: Outputs,
     pub unsaved: Unsaved,
+    /// Of this frame.
+    pub reliance: Reliance,
+    /// For an `#fopen` that writes, in the text of the film so far.
+    pub writers: search::Search,
+}
+
+/// The most telling sign that a frame relies on files which earlier frames could have written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reliance {
+    /// The frame used only standard files and those that it wrote itself.
+    #[default]
+    None,
+    /// It included or loaded another file.
+    Assets,
+    /// It read data, tested for a file or appended to one.
+    Data,
+    /// It looked at a file that an earlier run of the scene wrote.
+    Leftovers,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,9 +90,9 @@ pub enum ReadError {
     Megabytes(u64),
 }
 
-/// A file's digest, good while its size and time stay the same.
+/// A file's digest, good while its version stays the same.
 struct Known {
-    stamp: (u64, SystemTime),
+    version: FileVersion,
     digest: Digest,
 }
 
@@ -80,9 +110,9 @@ impl Files {
     pub fn new(scene: &Path, setup: &Setup) -> Self {
         let working = &setup.working_folder;
         let own = working.join(scene.parent().unwrap_or(Path::new("")));
-        let mut folders = vec![working.clone()];
+        let (mut folders, standard) = (vec![working.clone()], Vec::from_iter(install_folders()));
         let libraries = setup.library_paths.iter().map(|path| working.join(path));
-        for folder in libraries.chain([own.clone()]).chain(install_folders()) {
+        for folder in libraries.chain([own.clone()]).chain(standard.iter().cloned()) {
             if !folders.contains(&folder) {
                 folders.push(folder);
             }
@@ -93,10 +123,11 @@ impl Files {
         }
         let writable =
             [working.clone(), own].into_iter().chain(setup.writable_folders.iter().map(|path| working.join(path)));
-        let outputs = Outputs::new(&folders[0], working.join(scene), writable.collect(), setup.dry_run);
+        let outputs = Outputs::new(&folders[0], working.join(scene), writable.collect(), setup);
         let largest = setup.limits.file.min(4095) << 20;
         Self {
             folders,
+            standard,
             largest,
             sink: setup.sink.clone(),
             known: FxHashMap::default(),
@@ -105,11 +136,43 @@ impl Files {
             listings: Listings::default(),
             outputs,
             unsaved: setup.unsaved.clone(),
+            reliance: Reliance::None,
+            writers: search::Search::default(),
         }
     }
 
     pub fn folders(&self) -> &[PathBuf] {
         &self.folders
+    }
+
+    fn is_standard(&self, path: &Path) -> bool {
+        self.standard.iter().any(|folder| path.starts_with(folder))
+    }
+
+    /// Where an `#include` would find a file on disk. Unlike [`Self::find`], it leaves no trace.
+    fn locate_include(&self, name: &str) -> Option<PathBuf> {
+        let name = self.local(name);
+        let names = [format!("{name}.inc"), name];
+        let candidates = self.folders.iter().flat_map(|folder| names.iter().rev().map(move |name| (folder, name)));
+        candidates.filter_map(|(folder, name)| self.listings.in_any_case(folder, name)).find(|path| path.is_file())
+    }
+
+    fn whole_text(&self, path: &Path) -> Option<Cow<'_, [u8]>> {
+        let is_readable = |metadata: fs::Metadata| metadata.is_file() && (1..=self.largest).contains(&metadata.len());
+        let from_disk = || fs::metadata(path).is_ok_and(is_readable).then(|| fs::read(path).ok())?;
+        self.in_memory(path).map(Cow::Borrowed).or_else(|| from_disk().map(Cow::Owned))
+    }
+
+    /// Whether the scene finds a file at this path.
+    fn look(&mut self, path: &Path) -> bool {
+        (self.sink)(Message::Opening(path));
+        let look = self.outputs.look(path);
+        if look.is_leftover && !look.is_own {
+            self.reliance = Reliance::Leftovers;
+        } else if look.exists && !look.is_own && !self.is_standard(path) {
+            self.reliance = self.reliance.max(Reliance::Assets);
+        }
+        look.exists || self.unsaved.contains_key(path)
     }
 
     fn in_memory(&self, path: &Path) -> Option<&[u8]> {
@@ -128,6 +191,9 @@ impl Files {
         let path = self.folders[0].join(&name);
         let is_new = !self.outputs.paths.contains(&path);
         let number = self.outputs.open(&name, append)?;
+        if append && is_new {
+            self.reliance = self.reliance.max(Reliance::Data);
+        }
         self.found.extend(is_new.then(|| (place_in_pack(&name), path)));
         Ok(number)
     }
@@ -137,17 +203,16 @@ impl Files {
         let name = self.local(name);
         let extended = extensions.iter().map(|extension| format!("{name}.{extension}"));
         let names: Vec<String> = std::iter::once(name.clone()).chain(extended).collect();
-        let candidates = || self.folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)));
-        let is_file = |(_, path): &(&String, PathBuf)| {
-            (self.sink)(Message::Opening(path));
-            self.in_memory(path).is_some() || path.is_file()
-        };
-        let exact = candidates().map(|(folder, name)| (name, folder.join(name))).find(is_file);
+        let folders = self.folders.clone();
+        let candidates = || folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)));
+        let exact = candidates().map(|(folder, name)| (name, folder.join(name))).find(|(_, path)| self.look(path));
         let other_case = exact.is_none();
         let alike = || {
-            candidates()
-                .filter_map(|(folder, name)| Some((name, self.listings.in_any_case(folder, name)?)))
-                .find(is_file)
+            candidates().find_map(|(folder, name)| {
+                let written = self.outputs.in_any_case(&folder.join(name));
+                let path = written.or_else(|| self.listings.in_any_case(folder, name))?;
+                self.look(&path).then_some((name, path))
+            })
         };
         if let Some((name, path)) = exact.or_else(alike) {
             self.found.push((place_in_pack(name), path.clone()));
@@ -163,7 +228,7 @@ impl Files {
     pub fn known_digest(&self, found: &Found) -> Option<Digest> {
         let Found::File { path, .. } = found else { return None };
         let known = self.known.get(path).filter(|_| self.in_memory(path).is_none())?;
-        (stamp(&fs::metadata(path).ok()?)? == known.stamp).then_some(known.digest)
+        (FileVersion::of(path)? == known.version).then_some(known.digest)
     }
 
     pub fn read(&mut self, found: &Found) -> Result<(Contents, Digest), ReadError> {
@@ -181,9 +246,8 @@ impl Files {
         if metadata.len() > self.largest {
             return Err(ReadError::Megabytes(metadata.len().div_ceil(1 << 20)));
         }
-        // Another edit within the same tick of the file system's clock would leave the same time.
-        let is_settled = |(_, time): &(u64, SystemTime)| time.elapsed().is_ok_and(|age| age > Duration::from_secs(2));
-        let stamp = stamp(&metadata).filter(is_settled);
+        let is_settled = |version: &FileVersion| version.changed.elapsed().is_ok_and(|age| age > CLOCK_TICK);
+        let version = FileVersion::from_metadata(&metadata).filter(is_settled);
         let (contents, digest) = match metadata.len() {
             // The kernel's own files claim to be empty, and some never end.
             0 => (Contents::Bytes(Cow::default()), Digest::of_bytes(&[])),
@@ -196,16 +260,12 @@ impl Files {
                 (Contents::Bytes(bytes.into()), digest)
             }
         };
-        match stamp {
-            Some(stamp) => self.known.insert(path.clone(), Known { stamp, digest }),
+        match version {
+            Some(version) => self.known.insert(path.clone(), Known { version, digest }),
             None => self.known.remove(path),
         };
         Ok((contents, digest))
     }
-}
-
-fn stamp(metadata: &fs::Metadata) -> Option<(u64, SystemTime)> {
-    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 /// Scenes written on Windows separate folders with one backslash or two.

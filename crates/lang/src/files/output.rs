@@ -1,89 +1,331 @@
 //! The files that a scene writes, and the rules on where it may.
+//!
+//! Writes go to memory, where the scene reads them back, and are saved from there. So jobs that run side by side do
+//! not see each other's files. A film also does not see the state that an earlier run of it left on disk: such a file
+//! is *rewound*, to what was there before the scene first wrote it.
 
-use rustc_hash::FxHashMap;
+use super::identity::{FileVersion, is_same_file, resolved};
+use super::record::{self, Record};
+use super::save::{self, Notice, Usage};
+use crate::setup::{Clock, Setup};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
+
+/// Past this, the saved files that were written longest ago are dropped from memory and read from disk.
+const MOST_SAVED_BYTES: usize = 256 << 20;
 
 pub struct Outputs {
     working: PathBuf,
     scene: PathBuf,
     writable: Vec<PathBuf>,
-    /// In a dry run, the contents by real path.
-    memory: Option<FxHashMap<PathBuf, Vec<u8>>>,
-    open: FxHashMap<u32, Output>,
+    /// The files that the job takes its settings or its sound from.
+    protected: Vec<PathBuf>,
+    /// The resolved form of each path that the scene has used.
+    real_paths: FxHashMap<PathBuf, PathBuf>,
+    /// The written paths by their lower case, since a listing of their folder may not show them.
+    lower_case: FxHashMap<String, PathBuf>,
+    /// By resolved path.
+    entries: FxHashMap<PathBuf, Entry>,
+    unsaved: BTreeSet<PathBuf>,
+    /// The bytes of saved files that may still be in memory.
+    saved_bytes: usize,
+    /// Files that have proved to be state, although their records do not say so.
+    to_rewind: FxHashSet<PathBuf>,
+    /// Each file that has been rewound, with the backup that it starts from, if any.
+    originals: FxHashMap<PathBuf, Option<PathBuf>>,
+    /// Cleared once the scene has failed without the files of its earlier runs.
+    rewinds: bool,
+    /// The number of the frame, or `None` in a still.
+    frame: Option<i64>,
+    /// The resolved path of each open file, by its number.
+    open: FxHashMap<u32, PathBuf>,
     opened: u32,
-    /// In this frame.
+    /// The first frame that saw a leftover file which the film then went on to write.
+    pub stale_since: Option<i64>,
+    /// The files written in this frame.
     pub paths: BTreeSet<PathBuf>,
+    /// The bytes written in this frame.
     pub bytes: u64,
 }
 
-enum Output {
-    Disk(BufWriter<File>),
-    Memory(PathBuf),
+/// What the scene sees at one path, and what it has done there since the film's start.
+#[derive(Default)]
+struct Entry {
+    view: View,
+    /// Set once a file has been found there and its record has been looked for.
+    is_checked: bool,
+    /// Whether an earlier run of this scene left the file on disk.
+    is_leftover: bool,
+    is_rewound: bool,
+    /// The first frame that read or tested for the file before it was written.
+    first_look: Option<i64>,
+    /// The first and the last frame that wrote it.
+    writes: Option<[i64; 2]>,
+    usage: Usage,
+    withheld: Option<&'static str>,
+    /// The fingerprint and the version of what was saved last.
+    saved: (Option<u64>, Option<FileVersion>),
+}
+
+#[derive(Default)]
+enum View {
+    #[default]
+    Disk,
+    Absent,
+    Memory(Vec<u8>),
+}
+
+impl Entry {
+    /// Returns the backup that the file now starts from, if any.
+    fn rewind(&mut self, path: &Path, record: &Record) -> Option<PathBuf> {
+        let original = record.original_of(path);
+        self.view = original.as_ref().and_then(|backup| fs::read(backup).ok()).map_or(View::Absent, View::Memory);
+        self.is_rewound = true;
+        original
+    }
+}
+
+/// What a scene finds when it looks at a path.
+pub struct Look {
+    pub exists: bool,
+    /// Whether this frame has written the file.
+    pub is_own: bool,
+    /// Whether an earlier run of the scene wrote it.
+    pub is_leftover: bool,
 }
 
 impl Outputs {
-    pub fn new(working: &Path, scene: PathBuf, writable: Vec<PathBuf>, dry_run: bool) -> Self {
-        let (memory, open) = (dry_run.then(FxHashMap::default), FxHashMap::default());
-        Self { working: working.to_owned(), scene, writable, memory, open, opened: 0, paths: BTreeSet::new(), bytes: 0 }
+    /// Relative names start from `working`. `writable` are the folders that the scene may write in.
+    pub fn new(working: &Path, scene: PathBuf, writable: Vec<PathBuf>, setup: &Setup) -> Self {
+        let default_settings = std::env::var_os("POVINI").map(PathBuf::from).into_iter().chain(["povray.ini".into()]);
+        let protected = default_settings.chain(setup.protected_files.iter().cloned());
+        Self {
+            working: working.to_owned(),
+            scene,
+            writable,
+            protected: protected.map(|path| setup.working_folder.join(path)).collect(),
+            real_paths: FxHashMap::default(),
+            lower_case: FxHashMap::default(),
+            entries: FxHashMap::default(),
+            unsaved: BTreeSet::new(),
+            saved_bytes: 0,
+            to_rewind: FxHashSet::default(),
+            originals: FxHashMap::default(),
+            rewinds: true,
+            frame: None,
+            open: FxHashMap::default(),
+            opened: 0,
+            stale_since: None,
+            paths: BTreeSet::new(),
+            bytes: 0,
+        }
     }
 
-    pub fn start_frame(&mut self) {
+    pub fn start_frame(&mut self, clock: &Clock) {
+        self.frame = (clock.initial_frame != clock.final_frame).then_some(clock.frame_number);
         self.open.clear();
         self.paths.clear();
         (self.opened, self.bytes) = (0, 0);
     }
 
+    /// Forgets all that the frames so far have written or seen. Without `rewinds`, leftover state is seen as it is.
+    pub fn start_film(&mut self, rewinds: bool) {
+        self.real_paths.clear();
+        self.lower_case.clear();
+        self.entries.clear();
+        self.unsaved.clear();
+        self.originals.retain(|_, _| rewinds);
+        (self.rewinds, self.saved_bytes, self.stale_since) = (rewinds, 0, None);
+    }
+
+    /// Whether the scene has looked in vain for a file that an earlier run left, and has not written it since.
+    pub fn hides_leftovers(&self) -> bool {
+        self.entries.values().any(|entry| matches!(entry.view, View::Absent))
+    }
+
+    /// The file that holds what the film found at `path` before it wrote there.
+    pub fn starting_file(&self, path: &Path) -> Option<PathBuf> {
+        let original = self.originals.get(&resolved(path)).cloned();
+        original.unwrap_or_else(|| Some(path.to_owned())).filter(|path| path.is_file())
+    }
+
+    fn entry(&self, path: &Path) -> Option<&Entry> {
+        self.entries.get(self.real_paths.get(path)?)
+    }
+
     pub fn in_memory(&self, path: &Path) -> Option<&[u8]> {
-        let memory = self.memory.as_ref().filter(|memory| !memory.is_empty())?;
-        memory.get(&real_path(path).ok()?).map(Vec::as_slice)
+        if let View::Memory(bytes) = &self.entry(path)?.view { Some(bytes) } else { None }
+    }
+
+    /// The written file whose path differs from this one only in its capitals.
+    pub fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
+        self.lower_case.get(&path.to_string_lossy().to_lowercase()).cloned()
+    }
+
+    /// Notes that the scene reads or tests for a path, and rewinds the file there if it is leftover state.
+    pub fn look(&mut self, path: &Path) -> Look {
+        let is_on_disk = path.is_file();
+        let Some(frame) = self.frame else {
+            return Look { exists: is_on_disk || self.written_in_still(path), is_own: false, is_leftover: false };
+        };
+        let real = self.real_paths.entry(path.to_owned()).or_insert_with(|| resolved(path));
+        let entry = self.entries.entry(real.clone()).or_default();
+        if entry.writes.is_none() {
+            entry.first_look.get_or_insert(frame);
+            if is_on_disk
+                && !std::mem::replace(&mut entry.is_checked, true)
+                && let Some(record) = leftover(real, &self.scene)
+            {
+                entry.is_leftover = true;
+                if self.rewinds && (record.is_state || self.to_rewind.contains(real)) {
+                    self.originals.insert(real.clone(), entry.rewind(real, &record));
+                }
+            }
+        }
+        let exists = match entry.view {
+            View::Disk => is_on_disk,
+            View::Absent => false,
+            View::Memory(_) => true,
+        };
+        Look { exists, is_own: entry.writes.is_some_and(|[_, last]| last == frame), is_leftover: entry.is_leftover }
+    }
+
+    /// A still that has written nothing is spared the work of resolving its paths.
+    fn written_in_still(&mut self, path: &Path) -> bool {
+        if !self.entries.is_empty() {
+            self.real_paths.entry(path.to_owned()).or_insert_with(|| resolved(path));
+        }
+        self.in_memory(path).is_some()
     }
 
     /// Gives the file's number.
     pub fn open(&mut self, name: &str, append: bool) -> io::Result<u32> {
         let path = self.working.join(name);
         let real = self.permitted(&path)?;
-        let output = match &mut self.memory {
-            Some(memory) if append => {
-                memory.entry(real.clone()).or_insert_with(|| fs::read(&real).unwrap_or_default());
-                Output::Memory(real)
+        let (entry, frame) = (self.entries.entry(real.clone()).or_default(), self.frame.unwrap_or(0));
+        if entry.writes.is_none() {
+            entry.usage.needs_original = self.frame.is_some() && (append || entry.first_look.is_some());
+            let is_protected = self.protected.iter().any(|file| is_same_file(file, &real) || resolved(file) == real);
+            entry.withheld = save::hazard(&path, &[]).or(is_protected.then_some("it is one of the job's inputs"));
+            if self.rewinds
+                && entry.usage.needs_original
+                && !entry.is_rewound
+                && let Some(record) = leftover(&real, &self.scene)
+            {
+                self.originals.insert(real.clone(), entry.rewind(&real, &record));
+                if let Some(look) = entry.first_look.filter(|_| entry.is_checked) {
+                    self.to_rewind.insert(real.clone());
+                    self.stale_since = Some(self.stale_since.map_or(look, |earlier| earlier.min(look)));
+                }
             }
-            Some(memory) => {
-                memory.insert(real.clone(), Vec::new());
-                Output::Memory(real)
-            }
-            None => Output::Disk(BufWriter::new(
-                File::options().create(true).write(true).append(append).truncate(!append).open(real)?,
-            )),
-        };
+        }
+        let first = entry.writes.map_or(frame, |[first, _]| first);
+        entry.writes = Some([first, frame]);
+        // A file that one frame looks for and then makes, and that no other frame changes, is a cache.
+        entry.usage.is_state |= entry.first_look.is_some_and(|look| look != frame);
+        entry.view = View::Memory(match std::mem::take(&mut entry.view) {
+            View::Memory(bytes) if append => bytes,
+            View::Disk if append && real.exists() => fs::read(&real)?,
+            _ => Vec::new(),
+        });
+        self.lower_case.insert(path.to_string_lossy().to_lowercase(), path.clone());
+        self.real_paths.insert(path.clone(), real.clone());
         self.paths.insert(path);
+        self.unsaved.insert(real.clone());
         self.opened += 1;
-        self.open.insert(self.opened, output);
+        self.open.insert(self.opened, real);
         Ok(self.opened)
     }
 
     pub fn write(&mut self, number: u32, bytes: &[u8]) -> io::Result<()> {
         self.bytes += bytes.len() as u64;
-        match (self.open.get_mut(&number), &mut self.memory) {
-            (Some(Output::Disk(file)), _) => file.write_all(bytes),
-            (Some(Output::Memory(path)), Some(memory)) => memory.entry(path.clone()).or_default().write_all(bytes),
-            _ => Err(io::Error::other("it has been closed")),
+        match self.open.get(&number).and_then(|path| self.entries.get_mut(path)) {
+            Some(Entry { view: View::Memory(contents), .. }) => contents.extend_from_slice(bytes),
+            _ => return Err(io::Error::other("it has been closed")),
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self, number: u32) {
+        self.open.remove(&number);
+    }
+
+    /// Keeps the files of an interrupted frame off the disk, since they may be half written.
+    pub fn abandon_frame(&mut self) {
+        for real in self.paths.iter().filter_map(|path| self.real_paths.get(path)) {
+            self.unsaved.remove(real);
         }
     }
 
-    pub fn close(&mut self, number: u32) -> io::Result<()> {
-        self.open.remove(&number).map_or(Ok(()), |mut output| output.flush())
+    /// Saves the files that have changed since they were last saved, and tells of backups and withheld files.
+    pub fn save(&mut self, warn: impl Fn(String)) -> Result<(), (PathBuf, io::Error)> {
+        let (scene, working) = (record::scene_number(&self.scene), resolved(&self.working));
+        while let Some(path) = self.unsaved.pop_first() {
+            let Some(entry) = self.entries.get_mut(&path) else { continue };
+            let View::Memory(bytes) = &entry.view else { continue };
+            let shown = |path: &Path| path.strip_prefix(&working).unwrap_or(path).to_owned();
+            let notice = match entry.withheld {
+                Some(reason) => Some(Notice::Withheld(reason)),
+                None => save::save(&path, bytes, scene, entry.usage, &mut entry.saved.0)
+                    .map_err(|why| (shown(&path), why))?,
+            };
+            let notice = match notice {
+                Some(Notice::Withheld(reason)) => {
+                    entry.withheld = Some(reason);
+                    warn(Notice::Withheld(reason).describe(&shown(&path)));
+                    continue;
+                }
+                Some(Notice::BackedUp(backup)) => Some(Notice::BackedUp(shown(&backup))),
+                None => None,
+            };
+            if let Some(notice) = notice {
+                warn(notice.describe(&shown(&path)));
+            }
+            entry.saved.1 = FileVersion::of(&path);
+            self.saved_bytes += bytes.len();
+            if self.frame.is_none() {
+                entry.view = View::Disk;
+            }
+        }
+        if self.saved_bytes > MOST_SAVED_BYTES {
+            self.free_memory();
+        }
+        Ok(())
     }
 
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.open.values_mut().try_for_each(Output::flush)
+    /// Keeps the newest saved files, in half of the room that is allowed.
+    fn free_memory(&mut self) {
+        let is_saved = |entry: &&mut Entry| entry.saved.1.is_some() && entry.withheld.is_none();
+        let mut saved: Vec<_> = self.entries.values_mut().filter(is_saved).collect();
+        saved.sort_by_key(|entry| std::cmp::Reverse(entry.writes.map(|[_, last]| last)));
+        self.saved_bytes = 0;
+        for entry in saved {
+            match &entry.view {
+                View::Memory(bytes) if self.saved_bytes + bytes.len() <= MOST_SAVED_BYTES / 2 => {
+                    self.saved_bytes += bytes.len();
+                }
+                _ => entry.view = View::Disk,
+            }
+        }
     }
 
-    /// The real path, if the scene may write there.
+    /// Lets the scene see saved files that something other than a scene, such as a shell-out, has changed since.
+    pub fn follow_edits(&mut self) {
+        for (path, entry) in &mut self.entries {
+            if entry.saved.1.is_some_and(|saved| Some(saved) != FileVersion::of(path)) && Record::of(path).is_none() {
+                (entry.view, entry.saved) = (View::Disk, (None, None));
+            }
+        }
+    }
+
+    /// The resolved path, if the scene may write there.
     fn permitted(&self, path: &Path) -> io::Result<PathBuf> {
-        let real = real_path(path)?;
+        // The folder has to exist, as in POV-Ray.
+        Path::new(".").join(path).parent().map(fs::canonicalize).transpose()?;
+        let real = resolved(path);
         let roots = self.writable.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok());
         let below: Vec<&Path> = roots.filter_map(|root| real.strip_prefix(root).ok()).collect();
         let is_hidden = |path: &&Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
@@ -93,7 +335,7 @@ impl Outputs {
             "a scene may not write hidden files"
         } else if fs::symlink_metadata(&real).is_ok_and(|metadata| !metadata.is_file()) {
             "it is not a regular file"
-        } else if self.scene.canonicalize().is_ok_and(|scene| scene == real) {
+        } else if is_same_file(&self.scene, &real) {
             "it is the scene file itself"
         } else {
             return Ok(real);
@@ -102,20 +344,8 @@ impl Outputs {
     }
 }
 
-impl Output {
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Disk(file) => file.flush(),
-            Self::Memory(_) => Ok(()),
-        }
-    }
-}
-
-/// With links and `..` resolved. The file itself need not exist.
-fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let path = Path::new(".").join(path);
-    path.canonicalize().or_else(|error| match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => Ok(folder.canonicalize()?.join(name)),
-        _ => Err(error),
-    })
+/// The record of a file that an earlier run of this scene has left.
+fn leftover(path: &Path, scene: &Path) -> Option<Record> {
+    let _lock = record::lock(path);
+    Record::of(path).filter(|record| record.scene == record::scene_number(scene))
 }

@@ -4,9 +4,10 @@ use super::Parser;
 use super::reuse::Event;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::evaluator::FileRead;
-use crate::files::{Contents, Files, Found, ReadError, long, similar_file};
+use crate::files::data::DataText;
+use crate::files::{Contents, Files, Found, ReadError, Reliance, long, similar_file};
 use crate::lexer::Findings;
-use crate::setup::{Message, Setup};
+use crate::setup::{Clock, Message, Setup};
 use crate::token::{Span, Token};
 use kinora_base::{Content, Digest, Shared};
 use kinora_field::NoiseSettings;
@@ -64,6 +65,11 @@ struct Kept {
 
 const FRAMES_TO_KEEP: u32 = 2;
 
+/// A file has other tokens as data than as source text.
+fn data_key(contents: Digest) -> Digest {
+    (contents, "data").digest()
+}
+
 impl Assets {
     pub fn new(scene: &Path, setup: &Setup) -> Self {
         Self {
@@ -80,9 +86,10 @@ impl Assets {
         }
     }
 
-    pub fn start_frame(&mut self) {
+    pub fn start_frame(&mut self, clock: &Clock) {
         self.frame += 1;
-        self.files.outputs.start_frame();
+        self.files.outputs.start_frame(clock);
+        self.files.reliance = Reliance::None;
         self.forget_lookups();
         self.logged.clear();
         self.read.clear();
@@ -95,7 +102,6 @@ impl Assets {
     pub fn finish_frame(&mut self) -> (Vec<FileRead>, Vec<PathBuf>) {
         self.cache.retain(|_, kept| self.frame - kept.last_used < FRAMES_TO_KEEP);
         let written = Vec::from_iter(std::mem::take(&mut self.files.outputs.paths));
-        self.files.outputs.start_frame();
         (std::mem::take(&mut self.read), written)
     }
 
@@ -158,7 +164,6 @@ impl Parser {
 
     pub(super) fn file_exists(&mut self) -> Result<bool> {
         let request = Request { name: self.file_name()?.name, extensions: Vec::new() };
-        self.flush_outputs()?;
         let found = self.assets.find(&request);
         let exists = found.is_some();
         self.note(Answer { request, found, digest: None, is_source: false });
@@ -167,9 +172,14 @@ impl Parser {
 
     /// Enters a file in the frame's list and in the log of the work being recorded.
     pub(super) fn note(&mut self, answer: Answer) {
+        let mut is_data = answer.digest.is_none();
         if let (Some(found), Some(digest)) = (&answer.found, answer.digest) {
             self.library.find(&found.path(), digest);
+            is_data = self.library.find(&found.path(), data_key(digest)).is_some();
             self.assets.list(&answer.request.name, found, digest, answer.is_source);
+        }
+        if is_data {
+            self.assets.files.reliance = self.assets.files.reliance.max(Reliance::Data);
         }
         let epoch = self.memory.epoch();
         let logged = self.assets.logged.entry((answer.request.clone(), answer.digest.is_some())).or_default();
@@ -182,7 +192,7 @@ impl Parser {
     /// Whether the request would come out the same now.
     pub(super) fn still_holds(&mut self, answer: &Answer) -> bool {
         let assets = &mut self.assets;
-        let is_found_alike = assets.files.outputs.flush().is_ok() && assets.find(&answer.request) == answer.found;
+        let is_found_alike = assets.find(&answer.request) == answer.found;
         let mut digest_of = |found| assets.known_digest(found).or_else(|| Some(assets.read(found).ok()?.1));
         is_found_alike && (answer.digest.is_none() || answer.found.as_ref().and_then(&mut digest_of) == answer.digest)
     }
@@ -190,7 +200,6 @@ impl Parser {
     fn find(&mut self, file: &FileName, extensions: &[&str]) -> Result<(Request, Found)> {
         let request =
             Request { name: file.name.clone(), extensions: extensions.iter().map(|&text| text.to_owned()).collect() };
-        self.flush_outputs()?;
         let found = self.assets.find(&request).ok_or_else(|| self.not_found(file))?;
         match &found {
             Found::File { path, other_case: true } => {
@@ -308,12 +317,43 @@ impl Parser {
         volume
     }
 
-    /// The first token of an include or data file.
+    /// The first token of an include file.
     pub(super) fn source_named(&mut self, file: &FileName, extensions: &[&str]) -> Result<Span> {
         let (request, found) = self.find(file, extensions)?;
         let (start, digest) = self.load_source(&found, Some(file.span))?;
         self.note(Answer { request, found: Some(found), digest: Some(digest), is_source: true });
         Ok(start)
+    }
+
+    /// The first token of a file for `#read`.
+    pub(super) fn data_named(&mut self, file: &FileName) -> Result<Span> {
+        let (request, found) = self.find(file, &[])?;
+        let path = found.path();
+        let lex = |p: &mut Self, digest, contents| {
+            let (mut data, key) = (DataText::default(), data_key(digest));
+            let start = match contents {
+                Contents::Bytes(bytes) => {
+                    let text = data.prepare(&encoding_rs::UTF_8.decode(&bytes).0);
+                    p.library.add(&path, key, text.as_bytes(), &p.setup.cancel)
+                }
+                Contents::LongText(size) => long::pieces(&path)
+                    .map(|pieces| pieces.map(|piece| Ok(data.prepare(&piece?))))
+                    .and_then(|pieces| p.library.add_long(&path, key, (pieces, size), &p.setup.cancel))
+                    .map_err(|why| p.unreadable(&path, Some(file.span), ReadError::Io(why)))?,
+            };
+            let Some((line, field)) = data.ambiguity else { return p.begin_source(start) };
+            // The tokens are forgotten, so that the next frame finds the fault too.
+            p.library.forget(&path);
+            let problem = format!(
+                "in line {line} of `{}`, the comma in `{field}` may be a decimal comma or part two numbers",
+                path.display()
+            );
+            Err(p.error(file.span, problem).with_help("write decimals with a point, and use one kind of separator"))
+        };
+        let known = |p: &mut Self, digest| p.library.find(&path, data_key(digest));
+        let (start, digest) = self.load((&found, Some(file.span)), known, lex)?;
+        self.note(Answer { request, found: Some(found.clone()), digest: Some(digest), is_source: true });
+        self.if_well_formed(start)
     }
 
     /// The first token of the scene file.

@@ -49,7 +49,7 @@ impl Parser {
         let file = self.file_name()?;
         self.release(handle)?;
         let value = match self.peek_keyword()? {
-            Some(Keyword::Read) => Value::Input(self.source_named(&file, &[])?),
+            Some(Keyword::Read) => Value::Input(self.data_named(&file)?),
             Some(mode @ (Keyword::Write | Keyword::Append)) => {
                 self.before_writing();
                 let opened = self.assets.files.open_output(&file.name, mode == Keyword::Append);
@@ -74,7 +74,7 @@ impl Parser {
         match *self.memory.read(handle) {
             Value::Output(number) => {
                 self.before_writing();
-                self.assets.files.outputs.close(number).map_err(|why| self.cannot_write(why))?;
+                self.assets.files.outputs.close(number);
             }
             Value::Input(_) => {}
             _ => return Ok(()),
@@ -86,10 +86,6 @@ impl Parser {
     fn before_writing(&mut self) {
         self.reuse.spoil();
         self.assets.forget_lookups();
-    }
-
-    pub(super) fn flush_outputs(&mut self) -> Result<()> {
-        self.assets.files.outputs.flush().map_err(|why| self.cannot_write(why))
     }
 
     fn cannot_write(&self, why: std::io::Error) -> Box<Diagnostic> {
@@ -187,9 +183,9 @@ impl Parser {
         let rule = "a data file holds only numbers, vectors and strings, with commas between them";
         match self.library.token(at) {
             Token::Comma | Token::Semicolon => self.data_error(at, "a value is missing before this separator"),
-            Token::Word(_) | Token::Keyword(_) => {
-                self.data_error(at, rule).with_help("text needs double quotes, and `//` makes a heading a comment")
-            }
+            Token::Word(_) | Token::Keyword(_) => self
+                .data_error(at, rule)
+                .with_help("text needs double quotes, and `#` or `//` makes a heading a comment"),
             _ => self.data_error(at, rule),
         }
     }

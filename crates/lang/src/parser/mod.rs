@@ -142,6 +142,14 @@ impl Parser {
         (self.assets.files.unsaved, self.setup.cancel) = (unsaved, cancel);
     }
 
+    pub fn files(&self) -> &crate::files::Files {
+        &self.assets.files
+    }
+
+    pub fn files_mut(&mut self) -> &mut crate::files::Files {
+        &mut self.assets.files
+    }
+
     pub fn animation(&mut self) -> Result<Animation> {
         self.start_frame(&Clock::default());
         let start = self.scene_source()?;
@@ -161,12 +169,11 @@ impl Parser {
             self.read_list(&mut list)?;
         }
         self.check_all_ended()?;
-        self.flush_outputs()?;
         let scene = blocks::finish(self, list.into_runs())?;
         self.memory = Memory::default();
         self.forget_unused_records();
         let (files_read, files_written) = self.assets.finish_frame();
-        let (files_found, can_write) = (std::mem::take(&mut self.assets.files.found), self.library.has_write());
+        let files_found = std::mem::take(&mut self.assets.files.found);
         let baked = std::mem::take(&mut self.oven.done);
         Ok(Frame {
             poses: std::mem::take(&mut self.poses),
@@ -176,7 +183,7 @@ impl Parser {
             files_read,
             files_written,
             files_found,
-            can_write,
+            reliance: self.assets.files.reliance,
             read_clock: self.read_clock,
         })
     }
@@ -187,7 +194,7 @@ impl Parser {
             self.warnings.forget_spans();
         }
         self.library.start_frame();
-        self.assets.start_frame();
+        self.assets.start_frame(clock);
         self.reuse.start_frame();
         self.watch = watch::Watch::new();
         self.oven = bake::Oven::default();

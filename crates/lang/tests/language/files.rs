@@ -81,7 +81,14 @@ fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
         let snippet = r#"#fopen F "data" read #while (defined(F)) #read (F, A) #debug str(A, 5, 1) #end"#;
         run_in(Folder::new().write("data", data), snippet)
     };
-    for data in ["1.5,-2\r\n3,40\r\n", "\u{feff}1.5;-2\n3;4e+1", "// x y\n1.5\t-2\n\n+3 40"] {
+    for data in [
+        "1.5,-2\r\n3,40\r\n",
+        "\u{feff}1.5;-2\n3;4e+1",
+        "// x y\n1.5\t-2\n\n+3 40",
+        "# width in \", if /* any\n# end\n1.5e+00,-2 # first\r#\r3, 40",
+        "1.5,-2.0 3,\t40",
+        "/* 1,5\t2 # */ 1.5 -2\n3,40\t",
+    ] {
         assert_eq!(read(data).text(), "1.5 -2.0 3.0 40.0", "{data}");
     }
     for (data, words) in [
@@ -95,6 +102,11 @@ fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
     ] {
         assert_says(read(data).error(), 1, words);
     }
+    for data in ["1,5\t2,5", "1\t2\r\n3\t-4,5", "1,5 2,5", "\"a\"\t1.234,5"] {
+        assert_says(read(data).error(), 4, "decimal comma");
+    }
+    let strings = r#"#fopen F "data" read #read (F, A, B) #debug concat(A, B)"#;
+    assert_eq!(run_in(Folder::new().write("data", "\"#1,5\t2\n#\", \"b\""), strings).text(), "#1,5 2 #b");
     assert_says(&read("").warnings[0], 4, "has ended");
 }
 

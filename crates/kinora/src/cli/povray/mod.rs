@@ -9,8 +9,8 @@ mod streams;
 
 use super::console::{Console, Stream};
 use super::signals::cancel_on_interrupt;
-use kinora_film::{Engine, Error, Result, Target, overwrites, refuse, start_threads};
-use kinora_lang::{Limits, Setup, Style};
+use kinora_film::{Engine, Error, Job, Result, Target, overwrites, refuse, start_threads};
+use kinora_lang::{Limits, Message, Setup, Style};
 use reader::Reader;
 use settings::Settings;
 use shell::Shell;
@@ -18,6 +18,7 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use streams::TextOutputs;
 
 const INTERRUPTED: i32 = 2;
 const VERSION: &str = concat!("POV-Ray 3.7 compatible: kinora ", env!("CARGO_PKG_VERSION"));
@@ -53,10 +54,15 @@ pub fn run(arguments: &[OsString]) -> i32 {
         console.say(Stream::Render, VERSION);
         return 0;
     }
-    let result = render(arguments, &mut console);
-    console.replace_files();
-    let Err(error) = console.spared_file().map_or(result, |input| Err(overwrites(input))) else { return 0 };
-    console.fail(&error);
+    let mut texts = TextOutputs::default();
+    let result = render(arguments, &mut console, &mut texts);
+    let result = texts.spared_file().map_or(result, |input| Err(overwrites(input)));
+    if let Err(error) = &result {
+        console.fail(error);
+    }
+    let finished = texts.finish(&console).inspect_err(|error| console.fail(error));
+    let result = result.and(finished);
+    let Err(error) = result else { return 0 };
     if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 }
 }
 
@@ -91,8 +97,8 @@ pub fn read(arguments: &[OsString]) -> Result<Request> {
     Ok(Request { reader, limits: super::limits::changed_by(&limits)?, allows_shell })
 }
 
-fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
-    let Request { reader: Reader { settings, warnings, .. }, limits, allows_shell } = read(arguments)?;
+fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOutputs) -> Result<()> {
+    let Request { reader: Reader { settings, warnings, files, .. }, limits, allows_shell } = read(arguments)?;
     let commands: Vec<_> =
         settings.0.iter().filter(|set| set.key.ends_with("_Command") && !set.value.is_empty()).collect();
     let runs_commands = allows_shell && !commands.is_empty();
@@ -105,7 +111,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
     };
     let scene = found.as_ref().unwrap_or(&name);
     if let Some(console) = Arc::get_mut(console) {
-        streams::direct(console, &settings, scene)?;
+        texts.direct(console, &settings, scene, &files)?;
     }
     warnings.into_iter().for_each(|warning| console.warn(warning));
     for command in commands.iter().filter(|_| !allows_shell) {
@@ -113,22 +119,29 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
             .warn(format!("{} {} is not run\n--allow-shell runs an INI file's commands", command.key, command.source));
     }
     let (options, job) = (plan::options(&settings, &limits)?, plan::job(&settings, &name, &limits)?);
-    streams::create_ini(&settings, scene)?;
+    let job = Job { inputs: files.clone(), ..job };
+    texts.create_ini(&settings, scene, &files)?;
 
     let destination = match &job.output.target {
         Target::Files(names) => names.pattern(),
         _ => name.clone(),
     };
     let (cancel, listener) = (cancel_on_interrupt(INTERRUPTED), console.clone());
+    let text_files = texts.files();
     let setup = Setup {
         text: found.is_none().then(|| read_input(&limits)).transpose()?,
         writable_folders: Vec::from_iter(destination.parent().map(PathBuf::from).filter(|_| chose_output(&settings))),
+        protected_files: files,
         reuse: runs_commands,
         limits,
         cancel: cancel.clone(),
         sink: Arc::new(move |message| {
             listener.hear(message);
-            listener.spared_file().inspect(|_| cancel.set());
+            if let Message::Opening(path) = message
+                && text_files.iter().any(|file| file.spare_if(path))
+            {
+                cancel.set();
+            }
         }),
         ..scene_setup(&settings)?
     };
@@ -138,9 +151,10 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>) -> Result<()> {
     console.begin_progress(job.frames.len());
     let observe = |event: kinora_film::Event| console.observe(event);
     let summary = match runs_commands {
-        true => Shell { settings: &settings, scene, job: &job, size }.run(engine, &observe)?,
-        false => engine.run(&job, &observe)?,
+        true => Shell { settings: &settings, scene, job: &job, size }.run(engine, &observe),
+        false => engine.run(&job, &observe),
     };
+    let summary = texts.spare_inputs(engine, &job, summary)?;
     if !matches!(job.output.target, Target::Stderr) {
         console.sum_up(summary, &destination.to_string_lossy());
     }

@@ -99,6 +99,9 @@ pub fn job(settings: &Settings, scene: &Path, limits: &Limits) -> Result<Job> {
         _ if settings.flag("Output_To_File") == Some(false) => Target::Nowhere,
         Some("-" | "stdout") => Target::Stdout,
         Some("stderr") => Target::Stderr,
+        Some(name) if digits > 0 => {
+            Target::Files(Names::from_pattern(&file_name(Some(name), scene, format.kind), digits))
+        }
         name => Target::Files(Names::new(&file_name(name, scene, format.kind), digits)),
     };
     let output =
@@ -108,10 +111,10 @@ pub fn job(settings: &Settings, scene: &Path, limits: &Limits) -> Result<Job> {
         frames,
         offset: 0.0,
         shutter: None,
-        catch_up: false,
+        catch_up: true,
         stops_at_edit: false,
         output,
-        inputs: settings.files(),
+        inputs: Vec::new(),
     })
 }
 

@@ -16,6 +16,8 @@ const MOST_BYTES: u64 = 1 << 20;
 pub struct Reader {
     pub settings: Settings,
     pub warnings: Vec<String>,
+    /// Every INI file that has been read.
+    pub files: Vec<PathBuf>,
     files_read: usize,
 }
 
@@ -45,6 +47,13 @@ impl Reader {
     }
 
     fn read_file(&mut self, path: &Path, wanted: Option<&str>) -> Result<()> {
+        if kinora_lang::is_written_by_scene(path) {
+            refuse!(
+                "{} was written by a scene, so it is not obeyed\ncopy it to another name if you trust it",
+                path.display()
+            );
+        }
+        self.files.push(path.into());
         let mut bytes = Vec::new();
         fs::File::open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))

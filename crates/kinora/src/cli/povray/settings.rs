@@ -99,17 +99,6 @@ impl Settings {
         paths
     }
 
-    /// The INI files that said anything.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let file = |setting: &Setting| match &setting.source {
-            Source::Ini { file, .. } => Some(file.to_path_buf()),
-            Source::CommandLine => None,
-        };
-        let mut files: Vec<_> = self.0.iter().filter_map(file).collect();
-        files.dedup();
-        files
-    }
-
     /// An INI file that gives the same settings.
     pub fn to_ini(&self) -> String {
         let mut lines: Vec<String> = Vec::new();

@@ -42,6 +42,7 @@ impl Shell<'_> {
             Next::SkipOne => &[],
             Next::SkipAll | Next::Quit => return Ok(()),
         };
+        engine.begin(self.job)?;
         let mut one_frame = Job { frames: Vec::new(), ..self.job.clone() };
         for &number in frames {
             let mut next = self.call("Pre_Frame", Some(number))?;
@@ -50,7 +51,7 @@ impl Shell<'_> {
             }
             if next == Next::Proceed {
                 one_frame.frames = vec![number];
-                let done = engine.run(&one_frame, observe)?;
+                let done = engine.run_part(&one_frame, observe)?;
                 summary.rendered += done.rendered;
                 summary.reused += done.reused;
                 next = self.call("Post_Frame", Some(number))?;

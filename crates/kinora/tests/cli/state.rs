@@ -1,0 +1,114 @@
+//! A film that keeps state in files has the frames of one unbroken run, however it is cut up.
+
+use crate::desk::{Desk, assert_says};
+
+/// Starts its state if there is no file. Its five frames have the greys 10, 20, 30, 40 and 50.
+const COUNTING: &str = r#"// ANIMATION 200
+#declare Shade = 10;
+#if (file_exists("state.txt")) #fopen F "state.txt" read #read (F, Shade) #fclose F #end
+#fopen F "state.txt" write #write (F, Shade + 10) #fclose F
+background { rgb Shade / 255 }"#;
+
+/// First writes in frame 3, in a file that no other frame includes. Its greys are 10, 10, 10, 70 and 70.
+const LATE: [(&str, &str); 2] = [
+    (
+        "a.pov",
+        r#"// ANIMATION 200
+        #declare Shade = 10;
+        #if (file_exists("state.inc")) #include "state.inc" #end
+        #if (frame_number = 3) #include "writer.inc" #end
+        background { rgb Shade / 255 }"#,
+    ),
+    ("writer.inc", r##"#fopen F "state.inc" write #write (F, "#declare Shade = ", Shade + 60, ";") #fclose F"##),
+];
+
+fn film(desk: &Desk, pattern: &str) -> Vec<u8> {
+    (1..=5).flat_map(|frame| desk.greys(&[&pattern.replace('#', &frame.to_string())])).collect()
+}
+
+#[test]
+fn any_order_of_ranges_gives_the_unbroken_film() {
+    let own = |range: &str| format!("render a.pov --size 2x2 -o f%d.png --frames {range}");
+    let povrays = |range: &str| format!("a.pov +W2 +H2 +KFF5 +Of +SF{}", range.replace('-', " +EF"));
+    for (files, expected) in [(&[("a.pov", COUNTING)][..], [10, 20, 30, 40, 50]), (&LATE, [10, 10, 10, 70, 70])] {
+        for ranges in [&["1-2", "3-5"][..], &["5-5", "4-4", "1-3"], &["1-1", "1-5"], &["1-5", "1-2", "4-4"]] {
+            for job in [&own as &dyn Fn(&str) -> String, &povrays] {
+                let desk = Desk::with(files);
+                ranges.iter().for_each(|range| drop(desk.succeed(&job(range))));
+                assert_eq!(film(&desk, "f#.png"), expected, "{ranges:?} {}", job(ranges[0]));
+            }
+        }
+    }
+}
+
+#[test]
+fn moments_shards_steps_and_shell_outs_follow_the_unbroken_film() {
+    let desk = Desk::with(&[("a.pov", COUNTING)]);
+    desk.succeed("render a.pov --size 2x2 -o a.gif");
+    desk.succeed("clean");
+    desk.succeed("render a.pov --size 2x2 --at 0.1 -o at.png");
+    desk.succeed("render a.pov --size 2x2 --shard 4/5 -o shard%d.png");
+    desk.succeed("a.pov +W2 +H2 +KFF5 +STP2 +Ostep");
+    desk.succeed("a.pov +W2 +H2 +KFF5 +SF2 +Oshell --allow-shell Post_Frame_Command=exit");
+    assert_eq!(desk.greys(&["at.png", "shard4.png", "step5.png", "shell2.png", "shell5.png"]), [30, 40, 50, 20, 50]);
+    assert!(!desk.list("").iter().any(|name| name.contains("backup")));
+}
+
+#[test]
+fn a_starting_state_is_kept_for_every_run_until_the_user_changes_it() {
+    let desk = Desk::with(&[("a.pov", COUNTING)]);
+    for start in [100, 200] {
+        desk.write("state.txt", start.to_string());
+        assert_says(&desk.succeed("render a.pov --size 2x2 -o f%d.png --frames 1-2"), "old contents are kept");
+        assert!(!desk.succeed("render a.pov --size 2x2 -o f%d.png --frames 3-5").contains("old contents"));
+        assert_eq!(film(&desk, "f#.png"), [0, 10, 20, 30, 40].map(|step| start + step));
+    }
+    assert_eq!([1, 2].map(|number| desk.text(&format!("state.txt.{number}.kinora-backup"))), ["100", "200"]);
+    desk.succeed("pack a.pov -o pack");
+    assert_eq!(desk.text("pack/state.txt"), "200");
+}
+
+#[test]
+fn a_pack_leaves_out_the_state_of_an_earlier_run() {
+    let desk = Desk::with(&[("a.pov", COUNTING)]);
+    desk.succeed("render a.pov --size 2x2 -o a.gif");
+    desk.succeed("pack a.pov -o pack");
+    desk.succeed("render pack/a.pov --size 2x2 -o f%d.png");
+    assert_eq!(film(&desk, "f#.png"), [10, 20, 30, 40, 50]);
+}
+
+#[test]
+fn jobs_that_run_side_by_side_do_not_share_state() {
+    let desk = Desk::with(&[("a.pov", &COUNTING.replace("200", "4000").replace("+ 10", "+ 1"))]);
+    let jobs = ["a", "b", "c"].map(|name| desk.start(&format!("render a.pov --size 2x2 -o {name}/%d.png")));
+    assert!(jobs.into_iter().all(|mut job| job.0.wait().unwrap().success()));
+    assert_eq!(desk.greys(&["a/100.png", "b/100.png", "c/100.png"]), [109; 3]);
+}
+
+#[test]
+fn a_cache_a_still_and_a_second_pass_see_what_earlier_runs_wrote() {
+    let cached = r#"// ANIMATION 80
+        #if (!file_exists("cache.inc")) #debug "computing" #fopen F "cache.inc" write #write (F, "sphere { 0, 1 }") #fclose F #end
+        #include "cache.inc""#;
+    let desk = Desk::with(&[("cached.pov", cached), ("a.pov", COUNTING)]);
+    assert_says(&desk.succeed("render cached.pov --size 2x2"), "computing");
+    assert!(!desk.succeed("render cached.pov --size 2x2").contains("computing"));
+
+    ["one", "two"].iter().for_each(|name| drop(desk.succeed(&format!("a.pov +W2 +H2 +O{name}"))));
+    assert_eq!(desk.greys(&["one.png", "two.png"]), [10, 20]);
+
+    desk.succeed("render a.pov --size 2x2 -o a.gif");
+    desk.write(
+        "a.pov",
+        "// ANIMATION 200\n#fopen F \"state.txt\" read #read (F, Shade) background { rgb Shade / 255 }",
+    );
+    desk.succeed("render a.pov --size 2x2 -o f%d.png");
+    assert_eq!(film(&desk, "f#.png"), [60; 5]);
+}
+
+#[test]
+fn a_film_without_state_evaluates_only_the_frames_that_are_wanted() {
+    let scene = "// ANIMATION 200\n#include \"b.inc\" #if (frame_number < 5) #warning \"skipped\" #end";
+    let desk = Desk::with(&[("a.pov", scene), ("b.inc", "#include \"strings.inc\"")]);
+    assert!(!desk.succeed("render a.pov --size 2x2 --frames 5").contains("skipped"));
+}

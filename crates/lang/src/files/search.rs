@@ -1,0 +1,61 @@
+//! Searches the text of a scene and of all that it could include, to learn what frames that were not evaluated might do.
+
+use super::Files;
+use memchr::memmem;
+use rustc_hash::FxHashSet;
+use std::path::PathBuf;
+
+/// How far the mode of an `#fopen` may lie after that word, in bytes. Its handle and its file name come between.
+const LONGEST_OPENING: usize = 1000;
+
+/// Reads each file once, however often it is asked. POV-Ray's standard include files are left out.
+#[derive(Default)]
+pub struct Search {
+    visited: FxHashSet<PathBuf>,
+    /// Whether any text so far has passed the test.
+    pub is_found: bool,
+    /// Whether an `#include` works out its file's name, so that there may be more text.
+    pub is_incomplete: bool,
+}
+
+impl Search {
+    /// Tests these files and those that they name in an `#include`, even one that no frame reaches.
+    pub fn in_files(&mut self, files: &Files, paths: impl Iterator<Item = PathBuf>, test: &dyn Fn(&[u8]) -> bool) {
+        let mut waiting: Vec<_> = paths.collect();
+        while let Some(path) = waiting.pop().filter(|_| !self.is_found) {
+            if !files.is_standard(&path) && self.visited.insert(path.clone()) {
+                waiting.extend(self.test(files, &files.whole_text(&path).unwrap_or_default(), test));
+            }
+        }
+    }
+
+    /// Like [`Self::in_files`], for text that lies in no file.
+    pub fn in_text(&mut self, files: &Files, text: &[u8], test: &dyn Fn(&[u8]) -> bool) {
+        let included = self.test(files, text, test);
+        self.in_files(files, included.into_iter(), test);
+    }
+
+    /// Returns the files that the text includes.
+    fn test(&mut self, files: &Files, text: &[u8], test: &dyn Fn(&[u8]) -> bool) -> Vec<PathBuf> {
+        self.is_found |= test(text);
+        let mut included = Vec::new();
+        for start in memmem::find_iter(text, "include") {
+            match text[start + "include".len()..].trim_ascii_start().strip_prefix(b"\"") {
+                Some(rest) => {
+                    let name = &rest[..memchr::memchr(b'"', rest).unwrap_or(0)];
+                    included.extend(files.locate_include(&String::from_utf8_lossy(name)));
+                }
+                None => self.is_incomplete |= text[..start].trim_ascii_end().ends_with(b"#"),
+            }
+        }
+        included
+    }
+}
+
+/// Whether the text seems to open a file for writing.
+pub fn opens_for_writing(text: &[u8]) -> bool {
+    memmem::find_iter(text, "fopen").any(|start| {
+        let opening = &text[start..text.len().min(start + LONGEST_OPENING)];
+        ["write", "append"].iter().any(|mode| memmem::find(opening, mode.as_bytes()).is_some())
+    })
+}
