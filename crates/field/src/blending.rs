@@ -3,17 +3,19 @@
 use glam::Vec4;
 use kinora_base::{Content, Gamma, Rgb, grey};
 
+/// A map's `blend_mode` and `blend_gamma`.
 #[derive(Clone, Copy, Debug, Content)]
 pub struct Blending {
     /// 1 blends linear light, 2 light encoded by `gamma`, and 3 hue as 1 does and brightness as 2 does.
     pub mode: u8,
+    /// The `blend_gamma`.
     pub gamma: Gamma,
-    /// That of the scene's colours.
+    /// The gamma of the scene's colours.
     pub working: Gamma,
 }
 
 impl Blending {
-    /// Numbers for a colour that are to be blended linearly.
+    /// Converts a colour to the numbers that are blended linearly.
     pub fn coordinates(self, colour: Rgb) -> Vec4 {
         let light = colour.map(|part| self.working.decode(part));
         match self.mode {
@@ -22,7 +24,7 @@ impl Blending {
         }
     }
 
-    /// The reverse of [`Self::coordinates`].
+    /// Reverses [`Self::coordinates`].
     pub fn colour(self, coordinates: Vec4) -> Rgb {
         let parts = coordinates.truncate();
         let light = match self.mode {

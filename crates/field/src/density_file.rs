@@ -1,16 +1,17 @@
 //! Grids of densities in the df3 format.
 
 use crate::ImageError;
-use crate::image::catmull_rom;
-use crate::lanes::each_point;
+use crate::columns::map_points;
 use kinora_base::{Column, Content, DVec3, Vec3s};
+use kinora_kernel::filter::catmull_rom;
 
+/// A grid of densities.
 #[derive(Clone, Content)]
 pub struct DensityFile {
     size: [usize; 3],
-    /// Bytes to a voxel: 1, 2 or 4.
+    /// The bytes in a voxel: 1, 2 or 4.
     depth: usize,
-    /// Big-endian voxels; x changes fastest.
+    /// The voxels, big-endian, with x changing fastest.
     bytes: Vec<u8>,
 }
 
@@ -21,6 +22,7 @@ impl std::fmt::Debug for DensityFile {
 }
 
 impl DensityFile {
+    /// Reads the bytes of a df3 file.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         let (header, voxels) =
             bytes.split_first_chunk::<6>().ok_or_else(|| ImageError::malformed("it has no header"))?;
@@ -37,13 +39,14 @@ impl DensityFile {
         Ok(Self { size, depth, bytes: voxels.to_vec() })
     }
 
+    /// Returns the number of voxels along each axis.
     pub fn size(&self) -> [usize; 3] {
         self.size
     }
 
     /// The grid fills the unit cube, and outside that the density is 0.
     pub(crate) fn values(&self, interpolation: u8, points: &Vec3s) -> Column<f64> {
-        each_point!(point in points => {
+        map_points!(point in points => {
             if !(point.cmpge(DVec3::ZERO) & point.cmplt(DVec3::ONE)).all() {
                 0.0
             } else if interpolation == 0 {
@@ -56,7 +59,7 @@ impl DensityFile {
         })
     }
 
-    /// A weighted sum of `TAPS` voxels along each axis, starting `behind` the point's own.
+    /// Returns a weighted sum of `TAPS` voxels along each axis, starting `behind` the point's own.
     #[inline(always)]
     fn filtered<const TAPS: usize>(&self, point: DVec3, behind: u64, weights: impl Fn(f32) -> [f32; TAPS]) -> f64 {
         let mut taps = [[(0, 0.0); TAPS]; 3];

@@ -1,12 +1,12 @@
 //! Noise, patterns, pigments, images and user functions over batches of points.
 
 mod blending;
+mod columns;
 mod context;
 mod default_maps;
 mod density_file;
 pub mod function;
 mod image;
-mod lanes;
 mod map;
 mod noise;
 mod normal;
@@ -14,7 +14,6 @@ mod pattern;
 mod pigment;
 mod spline;
 mod warp;
-mod wrapping;
 
 pub use self::image::{
     Decoding, FileCurve, Image, ImageChannel, ImageError, ImageFormat, ImageMap, Interpolation, Projection,
@@ -23,12 +22,12 @@ pub use blending::Blending;
 pub use context::{ColourSource, Colours, Inside, SurfaceContext, TextureContext};
 pub use density_file::DensityFile;
 pub use function::Function;
+pub use kinora_kernel::pattern::{Brick, Fractal, FractalFormula, Slope, Wave};
+pub use kinora_kernel::warp::{BlackHole, Mapping, MappingShape, Repeat};
 pub use map::{BlendMap, EntryBatch};
-pub use noise::{NoiseSettings, Turbulence, noise, vector_noise};
+pub use noise::{NoiseSettings, Turbulence, noise, noise_evaluations, vector_noise};
 pub use normal::{Normal, NormalMap};
-pub use pattern::{
-    Brick, Crackle, Facets, Fractal, FractalFormula, Named, Pattern, PatternKind, Pavement, Slope, Wave,
-};
+pub use pattern::{Crackle, Facets, Named, Pattern, PatternKind, Pavement};
 pub use pigment::{Pigment, PigmentMap};
 pub use spline::{Spline, SplineKind};
-pub use warp::{BlackHole, MappingShape, Warp};
+pub use warp::Warp;

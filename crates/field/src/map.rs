@@ -7,20 +7,22 @@ use kinora_base::{BLOCK, Column, Content, Rgbft, Vec3s, vectorized};
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
-/// Keys and entries in the order written.
+/// A `color_map`, or a map of pigments, slopes, normals or textures.
 #[derive(Clone, Debug, Content)]
 pub struct BlendMap<T> {
+    /// The keys and entries, in the order written.
     pub entries: Vec<(f32, T)>,
-    /// For maps of pigments only.
+    /// The `blend_mode` of a map of pigments.
     pub blending: Option<Blending>,
 }
 
 impl<T> BlendMap<T> {
+    /// Makes a map that blends linearly.
     pub fn new(entries: Vec<(f32, T)>) -> Self {
         Self { entries, blending: None }
     }
 
-    /// The entries of a list pattern, a `material_map` or a `uv_mapping`, keyed 0, 1, 2 and so on.
+    /// Makes the map of a list pattern, a `material_map` or a `uv_mapping`, whose keys are 0, 1, 2 and so on.
     pub fn list(entries: impl IntoIterator<Item = T>) -> Self {
         Self::new(entries.into_iter().enumerate().map(|(key, entry)| (key as f32, entry)).collect())
     }
@@ -52,33 +54,33 @@ impl<T: Content> BlendMap<T> {
         }
         let points = pattern.inner_points(context.points);
         let context = context.at(&points);
-        let places = match &pattern.kind {
+        let segments = match &pattern.kind {
             PatternKind::Plain | PatternKind::UvMapping => return vec![whole(first, 1.0, context)],
             PatternKind::Average => {
                 return average_weights(&self.entries).map(|(weight, entry)| whole(entry, weight, context)).collect();
             }
             PatternKind::Image(image) => {
-                Places { upper: image.materials(&points, self.entries.len()), along: Column::filled(len, 1.0) }
+                Segments { upper: image.materials(&points, self.entries.len()), along: Column::filled(len, 1.0) }
             }
-            _ => Places::find(&self.entries, &pattern.inner_values(context)),
+            _ => Segments::find(&self.entries, &pattern.inner_values(context)),
         };
-        self.share_out(&places, context, alike)
+        self.partition(&segments, context, alike)
     }
 
-    fn share_out(
+    fn partition(
         &self,
-        places: &Places,
+        segments: &Segments,
         context: TextureContext,
         alike: &dyn Fn(&T, &T) -> bool,
     ) -> Vec<EntryBatch<'_, T>> {
         let mut parts = vec![(Vec::new(), Column::default()); self.entries.len()];
         let mut repeats: SmallVec<[Option<bool>; 32]> = smallvec::smallvec![None; self.entries.len()];
         let is_repeat = |entry: usize| alike(&self.entries[entry - 1].1, &self.entries[entry].1);
-        for (index, (&upper, &along)) in places.upper.iter().zip(places.along.iter()).enumerate() {
+        for (index, (&upper, &along)) in segments.upper.iter().zip(segments.along.iter()).enumerate() {
             let mut add = |entry: usize, weight: f32| {
                 let (indices, weights) = &mut parts[entry];
                 if indices.is_empty() {
-                    let room = places.upper.len() - index;
+                    let room = segments.upper.len() - index;
                     (*indices, *weights) = (Vec::with_capacity(room), Column::with_capacity(room));
                 }
                 indices.push(index as u32);
@@ -99,7 +101,7 @@ impl<T: Content> BlendMap<T> {
     }
 }
 
-/// Whether an entry of a map, or of the maps within those, passes a test. Maps that are shared are visited once, for a
+/// Tells whether an entry of a map, or of the maps within those, passes a test. A shared map is visited once, since a
 /// scene can put each inside the next twice.
 pub(crate) fn any_within<'a, T>(
     map: Option<&'a BlendMap<T>>,
@@ -118,7 +120,7 @@ pub(crate) fn any_within<'a, T>(
     false
 }
 
-/// The entries of an `average` that count, with weights that add up to 1.
+/// Lists the entries of an `average` that count, with weights that add up to 1.
 pub(crate) fn average_weights<T>(entries: &[(f32, T)]) -> impl Iterator<Item = (f32, &T)> {
     let total: f32 = entries.iter().map(|(weight, _)| weight).sum();
     let share = move |weight: f32| if total == 0.0 { 1.0 / entries.len() as f32 } else { weight / total };
@@ -126,28 +128,29 @@ pub(crate) fn average_weights<T>(entries: &[(f32, T)]) -> impl Iterator<Item = (
 }
 
 /// Where values fall in a map: each lies `along` the way to the entry `upper` from the one before it.
-pub(crate) struct Places {
+pub(crate) struct Segments {
+    /// The entry at the end of each segment.
     pub upper: Column<u32>,
-    /// Exactly 1 where `upper` is used alone, as it always is if it is the first.
+    /// The place within the segment. It is exactly 1 where `upper` is used alone, as the first entry always is.
     pub along: Column<f32>,
 }
 
-impl Places {
+impl Segments {
     pub fn find<T>(entries: &[(f32, T)], values: &Column<f64>) -> Self {
         let keys: SmallVec<[f32; 32]> = entries.iter().map(|(key, _)| *key).collect();
-        let mut places = Self { upper: Column::zeros(values.len()), along: Column::filled(values.len(), 1.0) };
+        let mut segments = Self { upper: Column::zeros(values.len()), along: Column::filled(values.len(), 1.0) };
         if keys.len() > 1 {
-            vectorized!(simd => find_places(simd, &keys, values, &mut places));
+            vectorized!(simd => find_segments(simd, &keys, values, &mut segments));
         }
-        places
+        segments
     }
 }
 
 /// Keys need not be sorted: a value goes to the first that is not below it, or to the last if it has reached that.
 #[simd]
-fn find_places<S: Simd>(simd: S, keys: &[f32], values: &Column<f64>, places: &mut Places) {
+fn find_segments<S: Simd>(simd: S, keys: &[f32], values: &Column<f64>, segments: &mut Segments) {
     let last = keys.len() - 1;
-    for block in 0..places.along.groups() {
+    for block in 0..segments.along.groups() {
         let (low, high) = (values.load(simd, 2 * block), values.load(simd, 2 * block + 1));
         let at_end = low.simd_ge(f64::from(keys[last])).narrow(high.simd_ge(f64::from(keys[last])));
         let value = low.narrow(high);
@@ -164,12 +167,13 @@ fn find_places<S: Simd>(simd: S, keys: &[f32], values: &Column<f64>, places: &mu
             end = beyond.select(f32x16::splat(simd, pair[1]), end);
         }
         let along = (value - start) / (end - start);
-        places.along.store(block, (start.simd_lt(end) & along.simd_lt(1.0)).select(along, f32x16::splat(simd, 1.0)));
-        at_end.select(u32x16::splat(simd, last as u32), upper).store_array(&mut places.upper.blocks_mut()[block]);
+        segments.along.store(block, (start.simd_lt(end) & along.simd_lt(1.0)).select(along, f32x16::splat(simd, 1.0)));
+        at_end.select(u32x16::splat(simd, last as u32), upper).store_array(&mut segments.upper.blocks_mut()[block]);
     }
 }
 
 impl BlendMap<Rgbft> {
+    /// Looks values up in the map.
     pub fn colours(&self, values: &Column<f64>) -> Colours {
         blend_colours(&self.entries, values)
     }
@@ -179,18 +183,18 @@ impl BlendMap<Rgbft> {
 pub(crate) fn blend_colours(entries: &[(f32, Rgbft)], values: &Column<f64>) -> Colours {
     let mut channels = [(); 5].map(|()| Column::zeros(values.len()));
     if !entries.is_empty() {
-        let places = Places::find(entries, values);
-        vectorized!(simd => blend_channels(simd, entries, &places, &mut channels));
+        let segments = Segments::find(entries, values);
+        vectorized!(simd => blend_channels(simd, entries, &segments, &mut channels));
     }
     Colours::from_channels(channels)
 }
 
 /// Neighbouring points fall in few segments of a map, so a pass for each segment beats a look-up for each point.
 #[simd]
-fn blend_channels<S: Simd>(simd: S, entries: &[(f32, Rgbft)], places: &Places, channels: &mut [Column<f32>; 5]) {
-    for (block, uppers) in places.upper.blocks().iter().enumerate() {
+fn blend_channels<S: Simd>(simd: S, entries: &[(f32, Rgbft)], segments: &Segments, channels: &mut [Column<f32>; 5]) {
+    for (block, uppers) in segments.upper.blocks().iter().enumerate() {
         let (mut from, mut to) = ([f32x16::splat(simd, 0.0); 5], [f32x16::splat(simd, 0.0); 5]);
-        let mut waiting = (1u64 << (places.upper.len() - block * BLOCK).min(BLOCK)) - 1;
+        let mut waiting = (1u64 << (segments.upper.len() - block * BLOCK).min(BLOCK)) - 1;
         while waiting != 0 {
             let upper = uppers[waiting.trailing_zeros() as usize % BLOCK];
             let here = u32x16::load_array_ref(simd, uppers).simd_eq(upper);
@@ -202,7 +206,7 @@ fn blend_channels<S: Simd>(simd: S, entries: &[(f32, Rgbft)], places: &Places, c
                 to[channel] = here.select(f32x16::splat(simd, end[channel]), to[channel]);
             }
         }
-        let short = 1.0 - places.along.load(simd, block);
+        let short = 1.0 - segments.along.load(simd, block);
         for channel in 0..5 {
             channels[channel].store(block, to[channel] + (from[channel] - to[channel]) * short);
         }
@@ -211,9 +215,11 @@ fn blend_channels<S: Simd>(simd: S, entries: &[(f32, Rgbft)], places: &Places, c
 
 /// The part of a batch that one entry of a map contributes to.
 pub struct EntryBatch<'a, T> {
+    /// The entry.
     pub entry: &'a T,
-    /// Places in the batch, rising. Never empty.
+    /// The indices of its points in the batch, which rise. There is at least one.
     pub indices: Vec<u32>,
+    /// The entry's weight at each of those points.
     pub weights: Column<f32>,
     /// The points at `indices`, after the pattern's warps.
     pub points: Vec3s,
@@ -244,7 +250,7 @@ impl<'a, T> EntryBatch<'a, T> {
         }
     }
 
-    /// What to ask the entry with.
+    /// Returns the context that the entry is evaluated with.
     pub fn context(&self) -> TextureContext<'_> {
         let surface = self.surface.as_ref().map(|[positions, normals, ray_directions, uvs]| SurfaceContext {
             positions,

@@ -1,25 +1,33 @@
 //! Normals: patterns that tilt a surface without moving it.
 
-use crate::lanes::{lanes, widen_vectors};
-use crate::map::{Places, any_within};
-use crate::pattern::{Metric, nearest_sites};
+use crate::columns::{map_columns, widen, widen_vectors};
+use crate::map::{Segments, any_within};
+use crate::pattern::nearest_sites;
 use crate::{BlendMap, Facets, ImageMap, Pattern, PatternKind, TextureContext, vector_noise};
-use fearless_simd::{f64x8, prelude::*};
-use kinora_base::{Column, Content, DAffine3, DVec2, DVec3, Shared, Triple, Vec3s, with_stack};
+use kinora_base::{Column, Content, DAffine3, DVec2, Shared, Vec3s, with_stack};
+use kinora_kernel::noise::Metric;
+use kinora_kernel::pattern::bump::{self, TETRAHEDRON};
+use kinora_kernel::{Mask, Real};
 
+/// A `normal` block.
 #[derive(Clone, Debug, Content)]
 pub struct Normal {
+    /// The pattern whose values are the heights of the bumps.
     pub pattern: Pattern,
     /// The number after the pattern, or `bump_size`.
     pub amount: f32,
+    /// The step of the finite differences that find the pattern's gradient.
     pub accuracy: f32,
+    /// Its `slope_map` or `normal_map`.
     pub map: Option<NormalMap>,
 }
 
+/// The map of a normal.
 #[derive(Clone, Debug, Content)]
 pub enum NormalMap {
-    /// Height and slope.
+    /// A `slope_map`, whose entries are a height and a slope.
     Slopes(Shared<BlendMap<DVec2>>),
+    /// A `normal_map`, or the entries of a list pattern.
     Normals(Shared<BlendMap<Normal>>),
 }
 
@@ -30,14 +38,15 @@ impl Default for Normal {
 }
 
 impl Normal {
-    /// `normals` are in the space of the context's points and need not be of unit length. The results are.
+    /// Tilts `normals`, which are in the space of the context's points and may have any length. The results have unit
+    /// length.
     pub fn perturb(&self, context: TextureContext, normals: &Vec3s) -> Vec3s {
         self.tilt(context, normals, false)
     }
 
     fn tilt(&self, context: TextureContext, normals: &Vec3s, inherits_no_bump_scale: bool) -> Vec3s {
         let no_bump_scale = inherits_no_bump_scale || self.pattern.no_bump_scale;
-        let normals = self.pattern.turn_inward(normals, !no_bump_scale);
+        let normals = self.pattern.transform_inward(normals, !no_bump_scale);
         let inner_points = || self.pattern.inner_points(context.points);
         let tilted = match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => normals,
@@ -46,8 +55,8 @@ impl Normal {
             (_, Some(NormalMap::Normals(map))) => with_stack(|| self.mix(map, context, &normals, no_bump_scale)),
             _ if self.amount == 0.0 => normals,
             _ => {
-                let (pushes, amount) = (self.pushes(context.at(&inner_points())), f64::from(self.amount));
-                lanes!(Vec3s: normal in normals, push in pushes => normal + push.scaled(f64x8::splat(push.x.simd, amount)))
+                let (bumps, amount) = (self.bumps(context.at(&inner_points())), f64::from(self.amount));
+                map_columns!(Vec3s: normal in normals, bump in bumps => normal + bump * bump.x.constant(amount))
             }
         };
         self.pattern.normals_to_outer(&tilted)
@@ -55,65 +64,54 @@ impl Normal {
 
     fn mix(&self, map: &BlendMap<Normal>, context: TextureContext, normals: &Vec3s, no_bump_scale: bool) -> Vec3s {
         let mut sums = Vec3s::zeros(normals.len());
-        for share in map.split(&self.pattern, context) {
-            let tilted = share.entry.tilt(share.context(), &normals.gather(&share.indices), no_bump_scale);
-            tilted.zip(sums.as_mut(), |component, sum| share.accumulate(&component, sum));
+        for batch in map.split(&self.pattern, context) {
+            let tilted = batch.entry.tilt(batch.context(), &normals.gather(&batch.indices), no_bump_scale);
+            tilted.zip(sums.as_mut(), |component, sum| batch.accumulate(&component, sum));
         }
         sums
     }
 
-    /// What an amount of 1 adds to the normals.
-    fn pushes(&self, context: TextureContext) -> Vec3s {
+    /// Returns what an amount of 1 adds to the normals.
+    fn bumps(&self, context: TextureContext) -> Vec3s {
         if let PatternKind::Named(named) = &self.pattern.kind
-            && let Some(pushes) = named.row.pushes
+            && let Some(bumps) = named.row.bumps
         {
-            return pushes(&self.pattern, named.settings, context);
+            return bumps(&self.pattern, named.parameters, context);
         }
         self.downhill(context)
     }
 
-    /// The slope of the pattern's value, from four samples at the corners of a tetrahedron.
+    /// Finds the bumps from the gradient of the pattern's values.
     fn downhill(&self, context: TextureContext) -> Vec3s {
-        const CORNERS: [DVec3; 4] = [
-            DVec3::new(0.942_809_041, -0.333_333_333, 0.0),
-            DVec3::new(-0.471_404_521, -0.333_333_333, 0.816_496_581),
-            DVec3::new(-0.471_404_521, -0.333_333_333, -0.816_496_581),
-            DVec3::Y,
-        ];
         let accuracy = f64::from(self.accuracy);
-        let [first, second, third, fourth] = CORNERS.map(|corner| {
+        let [a, b, c, d] = TETRAHEDRON.map(|corner| {
             let step = corner * accuracy;
-            let points = lanes!(Vec3s: p in context.points => p + Triple::<f64x8<_>>::broadcast(p.x.simd, step));
+            let points = map_columns!(Vec3s: p in context.points => p + step);
             let values = self.pattern.inner_values(context.at(&points));
             match &self.map {
                 Some(NormalMap::Slopes(map)) if !map.entries.is_empty() => heights(&map.entries, &values),
                 _ => values,
             }
         });
-        let gain = if accuracy == 0.0 { 0.0 } else { -0.1 / accuracy };
-        lanes!(Vec3s: first in first, second in second, third in third, fourth in fourth => {
-            let mut sum = Triple::splat(f64x8::splat(first.simd, 0.0));
-            for (height, corner) in [first, second, third, fourth].into_iter().zip(CORNERS) {
-                sum = sum + Triple::<f64x8<_>>::broadcast(height.simd, corner * gain).scaled(height);
-            }
-            sum
-        })
+        map_columns!(Vec3s: a in a, b in b, c in c, d in d => bump::downhill([a, b, c, d], accuracy))
     }
 
     fn inner_map(&self) -> Option<&BlendMap<Self>> {
         if let Some(NormalMap::Normals(map)) = &self.map { Some(map) } else { None }
     }
 
+    /// Tells whether it, or any normal in its map, needs the context's surface.
     pub fn reads_surface(&self) -> bool {
         let reads = |normal: &Self| normal.pattern.reads_surface();
         reads(self) || any_within(self.inner_map(), Self::inner_map, reads)
     }
 
+    /// Moves the pattern by a transform.
     pub fn transform(&mut self, by: &DAffine3) {
         self.pattern.transform(by);
     }
 
-    /// The entries of its map inherit the flag.
+    /// Applies `no_bump_scale`, which the entries of its map inherit.
     pub fn set_no_bump_scale(&mut self) {
         self.pattern.no_bump_scale = true;
     }
@@ -121,46 +119,33 @@ impl Normal {
 
 /// Looks values up in a slope map, which joins its entries with Hermite curves.
 fn heights(entries: &[(f32, DVec2)], values: &Column<f64>) -> Column<f64> {
-    let places = Places::find(entries, values);
+    let segments = Segments::find(entries, values);
     let mut heights = Column::zeros(values.len());
-    for ((height, &upper), &along) in heights.iter_mut().zip(places.upper.iter()).zip(places.along.iter()) {
+    for ((height, &upper), &along) in heights.iter_mut().zip(segments.upper.iter()).zip(segments.along.iter()) {
         let (from, to) = (entries[upper.saturating_sub(1) as usize].1, entries[upper as usize].1);
-        let (along, rise) = (f64::from(along), to.x - from.x);
-        let short = 1.0 - along;
-        *height = from.x + along * (rise + short * ((from.y - rise) * short - (to.y - rise) * along));
+        *height = bump::hermite(from.into(), to.into(), f64::from(along));
     }
     heights
 }
 
 impl Facets {
     fn tilt(&self, points: &Vec3s, normals: &Vec3s) -> Vec3s {
-        // POV-Ray forgets the absolute values here.
+        // POV-Ray takes no absolute values for this exponent.
         let metric = if self.metric == 1.0 { Metric::Signed } else { Metric::new(self.metric) };
         let (scale, coords) = (1.0 / self.size.max(1e-6), self.coords);
         let source = if coords == 0.0 { normals } else { points };
-        let sites = nearest_sites(metric, &lanes!(Vec3s: p in source => p.scaled(f64x8::splat(p.x.simd, scale))));
+        let sites = nearest_sites(metric, &map_columns!(Vec3s: p in source => p * p.x.constant(scale)));
         if coords == 0.0 {
             return sites;
         }
-        lanes!(Vec3s: normal in normals, push in widen_vectors(&vector_noise(&sites)) => {
-            normal + (push - normal.scaled(push.dot(normal))).scaled(f64x8::splat(push.x.simd, coords))
-        })
+        let noise = widen_vectors(&vector_noise(&sites));
+        map_columns!(Vec3s: normal in normals, noise in noise => bump::facet(normal, noise, coords))
     }
 }
 
 fn bump_map(image: &ImageMap, amount: f64, points: &Vec3s, normals: &Vec3s) -> Vec3s {
-    let heights = image.bump_heights(points);
-    Vec3s::from_fn(points.len(), |index| {
-        let normal = normals.get(index);
-        let Some([here, left, right]) = heights[index].map(|three| three.map(|height| amount * f64::from(height)))
-        else {
-            return normal;
-        };
-        let bump = DVec3::new(left - right, 2.0, 2.0 * here - left - right).normalize();
-        let (across, normal) = match normal.cross(DVec3::Y) {
-            side if side.length() < crate::lanes::EPSILON => (DVec3::X, DVec3::Y.copysign(normal)),
-            side => (side.normalize(), normal),
-        };
-        across * bump.x + normal * bump.y - across.cross(normal).normalize() * bump.z
+    let [here, left, right] = image.bump_heights(points).each_ref().map(widen);
+    map_columns!(Vec3s: normal in normals, here in here, left in left, right in right => {
+        here.is_nan().select(normal, bump::bump_map(normal, [here * amount, left * amount, right * amount]))
     })
 }

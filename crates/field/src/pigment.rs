@@ -1,25 +1,30 @@
 //! Pigments: a colour at every point.
 
-use crate::lanes::{lanes, widen};
+use crate::columns::{map_columns, widen};
 use crate::map::{any_within, average_weights, blend_colours};
 use crate::{BlendMap, Blending, Colours, Pattern, PatternKind, TextureContext};
 use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Rgbs, Shared, grey, with_stack};
 use std::sync::LazyLock;
 
+/// A `pigment` block, or a `density` of media.
 #[derive(Clone, Debug, Content)]
 pub struct Pigment {
-    /// Shared, so that a plain colour takes little memory.
+    /// The pattern, which is shared so that a plain colour takes little memory.
     pub pattern: Shared<Pattern>,
-    /// Used while the pattern is [`PatternKind::Plain`].
+    /// The colour while the pattern is [`PatternKind::Plain`].
     pub colour: Rgbft,
-    /// None means the pattern's default colours.
+    /// The map. Without one, the pattern's default colours are used.
     pub map: Option<PigmentMap>,
+    /// The colour that stands in for it at low quality.
     pub quick_colour: Option<Rgbft>,
 }
 
+/// The map of a pigment.
 #[derive(Clone, Debug, Content)]
 pub enum PigmentMap {
+    /// A `color_map`.
     Colours(Shared<BlendMap<Rgbft>>),
+    /// A `pigment_map`, or the entries of a list pattern.
     Pigments(Shared<BlendMap<Pigment>>),
 }
 
@@ -31,10 +36,12 @@ impl Default for Pigment {
 }
 
 impl Pigment {
+    /// Makes a pigment of one colour.
     pub fn plain(colour: Rgbft) -> Self {
         Self { colour, ..Self::default() }
     }
 
+    /// Returns its colour at each point.
     pub fn colours(&self, context: TextureContext) -> Colours {
         match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => Colours::filled(context.points.len(), self.colour),
@@ -75,9 +82,9 @@ impl Pigment {
 
     fn mix(&self, map: &BlendMap<Pigment>, context: TextureContext) -> Colours {
         let mut sums = Colours::filled(context.points.len(), Rgbft::BLACK).into_channels();
-        for share in map.split(&self.pattern, context) {
-            for (channel, sum) in share.entry.colours(share.context()).into_channels().iter().zip(&mut sums) {
-                share.accumulate(channel, sum);
+        for batch in map.split(&self.pattern, context) {
+            for (channel, sum) in batch.entry.colours(batch.context()).into_channels().iter().zip(&mut sums) {
+                batch.accumulate(channel, sum);
             }
         }
         Colours::from_channels(sums)
@@ -85,9 +92,9 @@ impl Pigment {
 
     fn blend(&self, map: &BlendMap<Pigment>, blending: Blending, context: TextureContext) -> Colours {
         let mut sums = vec![(glam::Vec4::ZERO, 0.0, 0.0); context.points.len()];
-        for share in map.split(&self.pattern, context) {
-            let colours = share.entry.colours(share.context());
-            for (place, (&index, &weight)) in share.indices.iter().zip(share.weights.iter()).enumerate() {
+        for batch in map.split(&self.pattern, context) {
+            let colours = batch.entry.colours(batch.context());
+            for (place, (&index, &weight)) in batch.indices.iter().zip(batch.weights.iter()).enumerate() {
                 let (colour, (coordinates, filter, transmit)) = (colours.get(place), &mut sums[index as usize]);
                 *coordinates += blending.coordinates(colour.rgb) * weight;
                 *filter += colour.filter * weight;
@@ -100,11 +107,11 @@ impl Pigment {
         })
     }
 
-    /// Its values as a `pigment_pattern`.
+    /// Returns its values as a `pigment_pattern`.
     pub(crate) fn greys(&self, context: TextureContext) -> Column<f64> {
         let [red, green, blue] = Rgb::AXES.map(grey);
         let colours = with_stack(|| self.colours(context));
-        let greys = widen(&lanes!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue));
+        let greys = widen(&map_columns!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue));
         let has_gaps = |pigment: &Self| matches!(&pigment.pattern.kind, PatternKind::Image(image) if image.once);
         if !has_gaps(self) && !any_within(self.inner_map(), Self::inner_map, has_gaps) {
             return greys;
@@ -113,30 +120,30 @@ impl Pigment {
         Column::from_fn(greys.len(), |index| if coverage[index] > 0.0 { greys[index] } else { 0.0 })
     }
 
-    /// The share of each point's colour that does not come from beyond the edge of a `once` image.
+    /// Returns the share of each point's colour that does not come from beyond the edge of a `once` image.
     fn coverage(&self, context: TextureContext) -> Column<f32> {
         if let PatternKind::Image(image) = &self.pattern.kind {
             return image.coverage(&self.pattern.inner_points(context.points));
         }
         let Some(map) = self.inner_map() else { return Column::filled(context.points.len(), 1.0) };
         let mut sums = Column::zeros(context.points.len());
-        for share in map.split(&self.pattern, context) {
-            share.accumulate(&with_stack(|| share.entry.coverage(share.context())), &mut sums);
+        for batch in map.split(&self.pattern, context) {
+            batch.accumulate(&with_stack(|| batch.entry.coverage(batch.context())), &mut sums);
         }
         sums
     }
 
-    /// Its colour, if that is the same everywhere.
+    /// Returns its colour, if that is the same everywhere.
     pub fn uniform(&self) -> Option<Rgbft> {
         matches!(self.pattern.kind, PatternKind::Plain).then_some(self.colour)
     }
 
-    /// True only if it has no filter or transmit anywhere.
+    /// Returns true only if it has no filter or transmit anywhere.
     pub fn is_opaque(&self) -> bool {
         !self.has_clear_colours() && !any_within(self.inner_map(), Self::inner_map, Self::has_clear_colours)
     }
 
-    /// Of its own, not counting the pigments in its map.
+    /// Tells whether it has filter or transmit of its own, not counting the pigments in its map.
     fn has_clear_colours(&self) -> bool {
         match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => !self.colour.is_opaque(),
@@ -155,11 +162,13 @@ impl Pigment {
         }
     }
 
+    /// Tells whether it, or any pigment in its map, needs the context's surface.
     pub fn reads_surface(&self) -> bool {
         let reads = |pigment: &Self| pigment.pattern.reads_surface();
         reads(self) || any_within(self.inner_map(), Self::inner_map, reads)
     }
 
+    /// Moves the pattern by a transform.
     pub fn transform(&mut self, by: &DAffine3) {
         self.pattern.make_mut().transform(by);
     }

@@ -6,25 +6,31 @@ use std::sync::OnceLock;
 
 type Point = [f64; 5];
 
+/// How a spline runs between its points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 pub enum SplineKind {
+    /// Straight lines join the points.
     #[default]
     Linear,
+    /// Each piece is a parabola through three points.
     Quadratic,
+    /// Each piece is a Catmull-Rom cubic.
     Cubic,
+    /// The pieces are cubics whose second derivatives agree.
     Natural,
 }
 
 /// A curve of two to five components, which stays at its end points outside their range.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Spline {
+    /// The kind that the scene declared it with.
     pub kind: SplineKind,
-    /// Sorted by parameter. Scenes add them at either end.
+    /// The points, sorted by parameter. Scenes add them at either end.
     entries: VecDeque<(f64, Point)>,
     size: usize,
     /// The natural spline's second derivative at each entry.
     #[content(skip)]
-    bends: OnceLock<Vec<Point>>,
+    second_derivatives: OnceLock<Vec<Point>>,
 }
 
 impl Spline {
@@ -32,7 +38,7 @@ impl Spline {
     /// keeps the last of several points.
     pub fn insert(&mut self, parameter: f64, point: [f64; 5], size: usize) {
         self.size = self.size.max(size).min(5);
-        self.bends.take();
+        self.second_derivatives.take();
         let (place, count) = (self.entries.partition_point(|entry| entry.0 < parameter), self.entries.len());
         match self.entries.get_mut(place) {
             Some(entry) if entry.0 == parameter => {
@@ -44,16 +50,17 @@ impl Spline {
         }
     }
 
+    /// Tells whether it has no points.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
-    /// How many components its values have.
+    /// Returns how many components its values have.
     pub fn size(&self) -> usize {
         self.size.max(2)
     }
 
-    /// Its value when interpolated as `kind`.
+    /// Returns its value when it is interpolated as `kind`.
     pub fn at(&self, t: f64, kind: SplineKind) -> [f64; 5] {
         let entries = &self.entries;
         let count = entries.len();
@@ -78,8 +85,8 @@ impl Spline {
             match kind {
                 SplineKind::Quadratic if count > 2 => {
                     let first = index.saturating_sub(1);
-                    let bend = (slope(first + 1) - slope(first)) / (entries[first + 2].0 - entries[first].0);
-                    line + bend * (t - start) * (t - end)
+                    let curvature = (slope(first + 1) - slope(first)) / (entries[first + 2].0 - entries[first].0);
+                    line + curvature * (t - start) * (t - end)
                 }
                 SplineKind::Linear | SplineKind::Quadratic => line,
                 SplineKind::Cubic => {
@@ -87,9 +94,10 @@ impl Spline {
                     line + width * u * (1.0 - u) * (leaving * (1.0 - u) - arriving * u) / 2.0
                 }
                 SplineKind::Natural => {
-                    let bends = self.bends.get_or_init(|| self.natural_bends());
-                    let bend = bends[index][axis] * (2.0 - u) + bends[next][axis] * (1.0 + u);
-                    line - width * width * u * (1.0 - u) * bend / 6.0
+                    let second_derivatives = self.second_derivatives.get_or_init(|| self.solve_second_derivatives());
+                    let curvature =
+                        second_derivatives[index][axis] * (2.0 - u) + second_derivatives[next][axis] * (1.0 + u);
+                    line - width * width * u * (1.0 - u) * curvature / 6.0
                 }
             }
         })
@@ -101,23 +109,26 @@ impl Spline {
     }
 
     /// Solves the tridiagonal system that makes the first derivative continuous.
-    fn natural_bends(&self) -> Vec<Point> {
+    fn solve_second_derivatives(&self) -> Vec<Point> {
         let count = self.entries.len();
         let width = |segment: usize| self.entries[segment + 1].0 - self.entries[segment].0;
-        let (mut bends, mut coupling) = (vec![[0.0; 5]; count], vec![0.0; count]);
+        let (mut second_derivatives, mut coupling) = (vec![[0.0; 5]; count], vec![0.0; count]);
         for index in 1..count - 1 {
             let (before, after) = (width(index - 1), width(index));
             let pivot = 2.0 * (before + after) - before * coupling[index - 1];
             coupling[index] = after / pivot;
-            bends[index] = std::array::from_fn(|axis| {
-                (6.0 * (self.slope(index, axis) - self.slope(index - 1, axis)) - before * bends[index - 1][axis])
+            second_derivatives[index] = std::array::from_fn(|axis| {
+                (6.0 * (self.slope(index, axis) - self.slope(index - 1, axis))
+                    - before * second_derivatives[index - 1][axis])
                     / pivot
             });
         }
         for index in (1..count - 1).rev() {
-            bends[index] = std::array::from_fn(|axis| bends[index][axis] - coupling[index] * bends[index + 1][axis]);
+            second_derivatives[index] = std::array::from_fn(|axis| {
+                second_derivatives[index][axis] - coupling[index] * second_derivatives[index + 1][axis]
+            });
         }
-        bends
+        second_derivatives
     }
 }
 

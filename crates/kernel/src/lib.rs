@@ -9,8 +9,13 @@
 
 #![deny(missing_docs)]
 
+pub mod complex;
+pub mod filter;
 pub mod math;
+pub mod noise;
+pub mod pattern;
 mod real;
 pub mod vector;
+pub mod warp;
 
 pub use real::{Bits, Double, Float, Mask, Operand, Real, Select, Single, repeat_while, select};

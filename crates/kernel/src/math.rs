@@ -100,6 +100,17 @@ pub fn pow<R: Real>(base: R, exponent: R) -> R {
     (!whole & base.lt(zero) & base.gt(base.constant(f64::NEG_INFINITY))).select(base.constant(f64::NAN), signed)
 }
 
+/// Like [`pow`], for an exponent that all lanes share. The usual ones are exact, and need no logarithm.
+#[inline(always)]
+pub fn powf<R: Real>(base: R, exponent: f64) -> R {
+    match exponent {
+        0.0 => base.constant(1.0),
+        1.0 => base,
+        2.0 => base * base,
+        _ => pow(base, base.constant(exponent)),
+    }
+}
+
 /// Returns the sine and the cosine of an angle in radians.
 #[inline(always)]
 pub fn sin_cos<R: Real>(angle: R) -> (R, R) {
@@ -203,6 +214,34 @@ pub fn atan2_turns<R: Real>(y: R, x: R) -> R {
 #[inline(always)]
 pub fn fract<R: Real>(x: R) -> R {
     x - x.floor()
+}
+
+/// Returns the remainder of a division by a positive number, which is never negative.
+#[inline(always)]
+pub fn modulo<R: Real>(x: R, period: f64) -> R {
+    x - (x / x.constant(period)).floor() * x.constant(period)
+}
+
+/// Returns C's `fmod`: the remainder that has the sign of the dividend.
+#[inline(always)]
+pub fn fmod<R: Real>(dividend: R, divisor: R) -> R {
+    let (size, period) = (dividend.abs(), divisor.abs());
+    let rest = size - (size / period).floor() * period;
+    // Rounding can carry the quotient up to the next whole number.
+    let rest = rest.lt(rest.constant(0.0)).select(rest + period, rest);
+    size.lt(period).select(size, rest).copysign(dividend)
+}
+
+/// Rises from 0 to 1 and falls back in each unit.
+#[inline(always)]
+pub fn triangle_wave<R: Real>(x: R) -> R {
+    (x - x.round_ties_even()).abs() * x.constant(2.0)
+}
+
+/// Rises from 0 to 1 as `x` does, but starts and ends level. It does not clamp.
+#[inline(always)]
+pub fn smoothstep<R: Real>(x: R) -> R {
+    x * x * (x.constant(3.0) - (x + x))
 }
 
 /// Clamps a number to the range from 0 to 1.

@@ -7,17 +7,21 @@ use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 
-const MOST_NODES: usize = 1 << 18;
-const MOST_DEPTH: u32 = 64;
+const MAX_NODES: usize = 1 << 18;
+const MAX_DEPTH: u32 = 64;
 /// A loop of known length is written out if that takes no more nodes than this.
-const MOST_UNROLLED_NODES: f64 = 4096.0;
+const MAX_UNROLLED_NODES: f64 = 4096.0;
 
+/// Why a function is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TooLarge {
-    #[error("with the functions that it calls, this function has more than {MOST_NODES} operations")]
+    /// It has too many operations.
+    #[error("with the functions that it calls, this function has more than {MAX_NODES} operations")]
     Operations,
-    #[error("this function nests patterns, pigments, sums and products more than {MOST_DEPTH} deep")]
+    /// It nests too deeply.
+    #[error("this function nests patterns, pigments, sums and products more than {MAX_DEPTH} deep")]
     Nesting,
+    /// One of its loops has more steps than this.
     #[error("this function has a sum, product or octave count of more than {0} steps")]
     Rounds(u32),
 }
@@ -32,27 +36,29 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// Returns the term of a plain number.
     pub fn constant(&self, value: f64) -> Term<'_> {
         self.add(Operation::Constant(Exact(value)), &[])
     }
 
+    /// Returns the term of a parameter, counted from 0.
     pub fn parameter(&self, index: usize) -> Term<'_> {
         self.add(Operation::Parameter(index as u32), &[])
     }
 
-    /// The first `count` parameters.
+    /// Returns the terms of the first `count` parameters.
     pub fn parameters(&self, count: usize) -> Vec<Term<'_>> {
         (0..count).map(|index| self.parameter(index)).collect()
     }
 
-    /// The results of `function`, which is inlined.
+    /// Inlines a function, and returns its results.
     pub fn call<'g>(&'g self, function: &Function, arguments: &[Term<'g>]) -> Vec<Term<'g>> {
         let program = &*function.0;
-        if self.nodes.borrow().len() > MOST_NODES {
+        if self.nodes.borrow().len() > MAX_NODES {
             self.fault.set(Some(TooLarge::Operations));
             return vec![self.constant(0.0); program.results.len()];
         }
-        let (mut terms, mut drawn) = (Vec::<Term>::with_capacity(program.nodes.len()), Vec::new());
+        let (mut terms, mut channels) = (Vec::<Term>::with_capacity(program.nodes.len()), Vec::new());
         for node in &program.nodes {
             let operand = |index: usize| terms[node.operands[index] as usize];
             let term = match node.operation {
@@ -65,12 +71,12 @@ impl Graph {
                 Operation::Binary(binary) => operand(0).binary(binary, operand(1)),
                 Operation::Select => operand(0).select(operand(1), operand(2)),
                 Operation::Noise(generator) => self.noise(generator, Triple::new(0, 1, 2).map(operand)),
-                Operation::Draw(source) => {
+                Operation::Sample(source) => {
                     let operands: Vec<_> = (0..node.operands.len()).map(operand).collect();
-                    drawn = self.draw_on(&program.sources[source as usize], &operands);
-                    drawn[0]
+                    channels = self.sample(&program.sources[source as usize], &operands);
+                    channels[0]
                 }
-                Operation::Drawn(index) => drawn[usize::from(index)],
+                Operation::Channel(index) => channels[usize::from(index)],
             };
             terms.push(term);
         }
@@ -80,12 +86,13 @@ impl Graph {
     /// Calls `step` the whole part of `rounds` times, each time with its last results in place of the first
     /// `arguments`, and gives the final results.
     pub fn repeat<'g>(&'g self, rounds: Term<'g>, step: Function, arguments: &[Term<'g>]) -> Vec<Term<'g>> {
-        self.draw_on(&Shared::new(Source::Loop(step)), &[&[rounds], arguments].concat())
+        self.sample(&Shared::new(Source::Loop(step)), &[&[rounds], arguments].concat())
     }
 
+    /// Makes the function that has these results.
     pub fn finish(&self, parameter_count: usize, results: &[Term]) -> Result<Function, TooLarge> {
         let function = self.compact(parameter_count, results);
-        let too_deep = (function.0.depth > MOST_DEPTH).then_some(TooLarge::Nesting);
+        let too_deep = (function.0.depth > MAX_DEPTH).then_some(TooLarge::Nesting);
         self.fault.get().or(too_deep).map_or(Ok(function), Err)
     }
 
@@ -93,9 +100,9 @@ impl Graph {
         self.add(Operation::Noise(generator), &point.into_array())
     }
 
-    pub(super) fn draw_on<'g>(&'g self, source: &Shared<Source>, arguments: &[Term<'g>]) -> Vec<Term<'g>> {
+    pub(super) fn sample<'g>(&'g self, source: &Shared<Source>, arguments: &[Term<'g>]) -> Vec<Term<'g>> {
         if let (Source::Loop(step), Some(rounds)) = (&**source, arguments[0].constant()) {
-            if rounds * step.0.nodes.len() as f64 <= MOST_UNROLLED_NODES {
+            if rounds * step.0.nodes.len() as f64 <= MAX_UNROLLED_NODES {
                 let (mut arguments, state) = (arguments[1..].to_vec(), step.result_count());
                 for _ in 0..rounds as usize {
                     let next = self.call(step, &arguments);
@@ -104,13 +111,13 @@ impl Graph {
                 arguments.truncate(state);
                 return arguments;
             }
-            if rounds > f64::from(Source::most_rounds(step)) {
-                self.fault.set(Some(TooLarge::Rounds(Source::most_rounds(step))));
+            if rounds > f64::from(Source::max_rounds(step)) {
+                self.fault.set(Some(TooLarge::Rounds(Source::max_rounds(step))));
             }
         }
-        let number = place_of(source, &mut self.sources.borrow_mut());
-        let draw = self.add(Operation::Draw(number), arguments);
-        (0..source.result_count()).map(|index| self.add(Operation::Drawn(index as u8), &[draw])).collect()
+        let number = index_of(source, &mut self.sources.borrow_mut());
+        let sample = self.add(Operation::Sample(number), arguments);
+        (0..source.result_count()).map(|index| self.add(Operation::Channel(index as u8), &[sample])).collect()
     }
 
     pub(super) fn add(&self, operation: Operation, operands: &[Term]) -> Term<'_> {
@@ -131,7 +138,7 @@ impl Graph {
         Term { graph: self, node: self.nodes.borrow()[term.node as usize].operands[0] }
     }
 
-    /// The function of just those nodes that lead to `results`.
+    /// Makes a function of just those nodes that lead to `results`.
     pub(super) fn compact(&self, parameter_count: usize, results: &[Term]) -> Function {
         let all = self.nodes.borrow();
         let mut used = vec![false; all.len()];
@@ -144,8 +151,8 @@ impl Graph {
         let (mut places, mut nodes, mut sources) = (vec![0; all.len()], Vec::new(), Vec::new());
         for (index, node) in all.iter().enumerate().filter(|&(index, _)| used[index]) {
             let operation = match node.operation {
-                Operation::Draw(source) => {
-                    Operation::Draw(place_of(&self.sources.borrow()[source as usize], &mut sources))
+                Operation::Sample(source) => {
+                    Operation::Sample(index_of(&self.sources.borrow()[source as usize], &mut sources))
                 }
                 other => other,
             };
@@ -164,8 +171,8 @@ impl Graph {
     }
 }
 
-/// The number of `source` in a list, which it joins if it is new.
-fn place_of(source: &Shared<Source>, sources: &mut Vec<Shared<Source>>) -> u32 {
+/// Returns the index of `source` in a list, which it joins if it is new.
+fn index_of(source: &Shared<Source>, sources: &mut Vec<Shared<Source>>) -> u32 {
     sources.iter().position(|known| known.ptr_eq(source)).unwrap_or_else(|| {
         sources.push(source.clone());
         sources.len() - 1

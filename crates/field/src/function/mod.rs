@@ -26,17 +26,17 @@ use source::Source;
 use std::sync::OnceLock;
 use tape::Tape;
 
-/// A colour's five components.
-const MOST_RESULTS: usize = 5;
+/// A function has at most as many results as a colour has components.
+const MAX_RESULTS: usize = 5;
 
-/// A function of some numbers, with one to five results. Cheap to clone. Arguments that are left out count as 0.
+/// A function of some numbers, with one to five results. It is cheap to clone. Arguments that are left out count as 0.
 #[derive(Clone, Debug, Content)]
 pub struct Function(Shared<Program>);
 
 #[derive(Debug, Content)]
 struct Program {
     parameter_count: usize,
-    /// Each comes after its operands.
+    /// The operations, each after its operands.
     nodes: Vec<Node>,
     results: Vec<u32>,
     sources: Vec<Shared<Source>>,
@@ -48,45 +48,49 @@ struct Program {
 }
 
 impl Function {
-    /// Red, green, blue, filter and transmit at x, y, z.
+    /// Makes the function that gives a pigment's red, green, blue, filter and transmit at x, y, z.
     pub fn pigment(pigment: Pigment) -> Self {
         Self::of_source(Source::Pigment(pigment), 3)
     }
 
+    /// Makes the function that gives a pattern's value at x, y, z.
     pub fn pattern(pattern: Pattern) -> Self {
         Self::of_source(Source::Pattern(pattern), 3)
     }
 
+    /// Makes the function that gives a spline's point at one parameter.
     pub fn spline(spline: Shared<Spline>) -> Self {
         Self::of_source(Source::Spline(spline), 1)
     }
 
-    /// The point x, y, z after a transform.
+    /// Makes the function that gives the point x, y, z after a transform.
     pub fn transform(by: &DAffine3) -> Self {
         let graph = Graph::default();
         let point = Triple::new(0, 1, 2).map(|index| graph.parameter(index));
         graph.compact(3, &point.times_affine(by).into_array())
     }
 
-    /// POV-Ray's `internal(number)`.
+    /// Returns POV-Ray's `internal(number)`.
     pub fn internal(number: usize) -> Option<Self> {
         internal::function(number)
     }
 
     fn of_source(source: Source, parameter_count: usize) -> Self {
         let graph = Graph::default();
-        graph.compact(parameter_count, &graph.draw_on(&Shared::new(source), &graph.parameters(parameter_count)))
+        graph.compact(parameter_count, &graph.sample(&Shared::new(source), &graph.parameters(parameter_count)))
     }
 
+    /// Returns the number of its parameters.
     pub fn parameter_count(&self) -> usize {
         self.0.parameter_count
     }
 
+    /// Returns the number of its results.
     pub fn result_count(&self) -> usize {
         self.0.results.len()
     }
 
-    /// Roughly how many additions one point of a batch costs.
+    /// Returns roughly how many additions one point of a batch costs.
     pub fn cost(&self) -> usize {
         self.tape().cost
     }
@@ -100,25 +104,26 @@ impl Function {
         self.tape().run(&self.0.sources, arguments, results, noise);
     }
 
-    /// The first result at each of some points.
+    /// Returns its first result at each point.
     pub fn values(&self, points: &Vec3s, noise: NoiseSettings) -> Column<f64> {
         let mut values = Column::zeros(points.len());
         self.evaluate(&[&points.x, &points.y, &points.z], &mut [&mut values], noise);
         values
     }
 
-    /// Its five results at each of some points.
+    /// Returns its five results at each point, as a colour.
     pub fn colours(&self, points: &Vec3s, noise: NoiseSettings) -> Colours {
-        let mut channels: [Column<f64>; MOST_RESULTS] = std::array::from_fn(|_| Column::zeros(points.len()));
+        let mut channels: [Column<f64>; MAX_RESULTS] = std::array::from_fn(|_| Column::zeros(points.len()));
         let mut results = channels.each_mut().map(|channel| &mut channel[..]);
         self.evaluate(&[&points.x, &points.y, &points.z], &mut results, noise);
         Colours::from_channels(channels.map(|channel| Column::from_fn(channel.len(), |index| channel[index] as f32)))
     }
 
-    /// The results for one set of arguments, padded with zeros. They may differ from a batch's in the last digits.
-    pub fn at(&self, arguments: &[f64], settings: NoiseSettings) -> [f64; MOST_RESULTS] {
+    /// Returns its results for one set of arguments, padded with zeros. They may differ from a batch's in the last
+    /// digits.
+    pub fn at(&self, arguments: &[f64], settings: NoiseSettings) -> [f64; MAX_RESULTS] {
         let mut values = SmallVec::<[f64; 64]>::with_capacity(self.0.nodes.len());
-        let mut drawn = SmallVec::new();
+        let mut channels = SmallVec::new();
         for node in &self.0.nodes {
             let operand = |index: usize| values[node.operands[index] as usize];
             let value = match node.operation {
@@ -132,13 +137,13 @@ impl Function {
                     let point = Vec3s::filled(1, DVec3::new(operand(0), operand(1), operand(2)));
                     noise(generator.unwrap_or(settings.generator), &point)[0].into()
                 }
-                Operation::Draw(source) => {
+                Operation::Sample(source) => {
                     let operands: SmallVec<[_; 4]> =
                         node.operands.iter().map(|&operand| &values[operand as usize..][..1]).collect();
-                    drawn = self.0.sources[source as usize].evaluate(&operands, settings);
+                    channels = self.0.sources[source as usize].evaluate(&operands, settings);
                     0.0
                 }
-                Operation::Drawn(index) => drawn[usize::from(index)][0],
+                Operation::Channel(index) => channels[usize::from(index)][0],
             };
             values.push(value);
         }

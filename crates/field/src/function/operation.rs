@@ -14,17 +14,18 @@ pub(super) struct Node {
 pub(super) enum Operation {
     Constant(Exact),
     Parameter(u32),
-    /// Times the first number, plus the second.
+    /// Multiplies by the first number, and adds the second.
     Affine(Exact, Exact),
     Unary(Unary),
     Binary(Binary),
-    /// The second operand where the first is negative, and otherwise the third.
+    /// Takes the second operand where the first is negative, and the third elsewhere.
     Select,
-    /// With this generator, or the scene's.
+    /// Evaluates noise with this generator, or with the scene's.
     Noise(Option<u8>),
-    /// Evaluates the source of this number. The `Drawn` nodes that take its results follow directly.
-    Draw(u32),
-    Drawn(u8),
+    /// Evaluates the source of this number. The `Channel` nodes that take its results follow directly.
+    Sample(u32),
+    /// Takes one result of the `Sample` before it.
+    Channel(u8),
 }
 
 /// A number that equals only its own bits.
@@ -45,7 +46,9 @@ impl Hash for Exact {
     }
 }
 
+/// An operation on one number, as in C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Content)]
+#[expect(missing_docs, reason = "each variant is the function of that name")]
 pub enum Unary {
     Abs,
     Sqrt,
@@ -97,8 +100,9 @@ impl Unary {
     }
 }
 
-/// Comparisons give 1 or 0.
+/// An operation on two numbers. A comparison gives 1 or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Content)]
+#[expect(missing_docs, reason = "the other variants are the operators of those names")]
 pub enum Binary {
     Add,
     Subtract,
@@ -108,9 +112,9 @@ pub enum Binary {
     Remainder,
     Power,
     Atan2,
-    /// Given a NaN, the second operand.
+    /// The lesser operand, or the second if either is NaN.
     Min,
-    /// Given a NaN, the first operand.
+    /// The greater operand, or the first if either is NaN.
     Max,
     Less,
     LessOrEqual,

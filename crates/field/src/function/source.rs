@@ -1,19 +1,19 @@
-//! What a function draws on besides arithmetic: patterns, pigments, splines and loops.
+//! What a function samples besides arithmetic: patterns, pigments, splines and loops.
 
-use super::{Function, Interval, MOST_RESULTS};
-use crate::lanes::widen;
+use super::{Function, Interval, MAX_RESULTS};
+use crate::columns::widen;
 use crate::{NoiseSettings, Pattern, PatternKind, Pigment, PigmentMap, Spline, TextureContext, Wave};
 use kinora_base::{Column, Content, Shared, Triple, Vec3s, with_stack};
 use smallvec::{SmallVec, smallvec};
 
-pub(super) type Results = SmallVec<[Column<f64>; MOST_RESULTS]>;
+pub(super) type Results = SmallVec<[Column<f64>; MAX_RESULTS]>;
 
 #[derive(Debug, Content)]
 pub(super) enum Source {
     Pattern(Pattern),
     Pigment(Pigment),
     Spline(Shared<Spline>),
-    /// See [`Graph::repeat`](super::Graph::repeat). The first argument is the number of rounds.
+    /// The step of a [`Graph::repeat`](super::Graph::repeat). The first argument is the number of rounds.
     Loop(Function),
 }
 
@@ -21,7 +21,7 @@ impl Source {
     pub fn result_count(&self) -> usize {
         match self {
             Self::Pattern(_) => 1,
-            Self::Pigment(_) => MOST_RESULTS,
+            Self::Pigment(_) => MAX_RESULTS,
             Self::Spline(spline) => spline.size(),
             Self::Loop(step) => step.result_count(),
         }
@@ -44,8 +44,9 @@ impl Source {
         if let Self::Loop(step) = self { step.0.loop_depth + 1 } else { 0 }
     }
 
-    /// A longer loop gives NaN, so that no argument can stall a render. Loops around other loops get fewer rounds.
-    pub fn most_rounds(step: &Function) -> u32 {
+    /// Returns the most rounds that a loop may make. A longer one gives NaN, so that no argument can stall a render. A
+    /// loop around other loops gets fewer.
+    pub fn max_rounds(step: &Function) -> u32 {
         1 << (24 / (step.0.loop_depth + 1)).max(4)
     }
 
@@ -67,7 +68,7 @@ impl Source {
         })
     }
 
-    /// What one of its results can be, whatever the arguments.
+    /// Returns what one of its results can be, whatever the arguments.
     pub fn range(&self, result: usize) -> Interval {
         match self {
             Self::Pattern(pattern) => match pattern.wave {
@@ -107,14 +108,14 @@ fn channel_range(pigment: &Pigment, channel: usize) -> Interval {
 
 fn repeat(step: &Function, rounds: &[f64], arguments: &[&[f64]], noise: NoiseSettings) -> Results {
     let (start, fixed) = arguments.split_at(step.result_count());
-    let limit = f64::from(Source::most_rounds(step));
+    let limit = f64::from(Source::max_rounds(step));
     let mut state: Results = start.iter().map(|values| column(values)).collect();
     let mut next = state.clone();
     let longest = rounds.iter().copied().filter(|&count| count <= limit).fold(0.0, f64::max);
     for round in 1..=longest as u32 {
         let inputs: SmallVec<[&[f64]; 16]> =
             state.iter().map(|values| &**values).chain(fixed.iter().copied()).collect();
-        let mut outputs: SmallVec<[&mut [f64]; MOST_RESULTS]> = next.iter_mut().map(|values| &mut **values).collect();
+        let mut outputs: SmallVec<[&mut [f64]; MAX_RESULTS]> = next.iter_mut().map(|values| &mut **values).collect();
         step.evaluate(&inputs, &mut outputs, noise);
         drop(inputs);
         for (values, outputs) in state.iter_mut().zip(outputs) {

@@ -13,12 +13,12 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 const LANES: usize = 8;
-/// Points taken through the tape at a time: few enough that the registers stay in the nearest cache.
-const STRIP: usize = 256;
+/// This many points go through the tape at a time, which keeps the registers in the nearest cache.
+const CHUNK: usize = 256;
 
 thread_local! {
     /// Spare memory for registers. There are several when a function is evaluated within another.
-    static SPARE: RefCell<Vec<Vec<f64>>> = const { RefCell::new(Vec::new()) };
+    static FREE_REGISTERS: RefCell<Vec<Vec<f64>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A function's nodes, with registers in place of node numbers.
@@ -71,31 +71,31 @@ impl Tape {
         noise: NoiseSettings,
     ) {
         let len = results.first().map_or(0, |values| values.len());
-        let mut memory = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
-        let needed = self.register_count * len.min(STRIP).next_multiple_of(LANES) + LANES;
+        let mut memory = FREE_REGISTERS.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let needed = self.register_count * len.min(CHUNK).next_multiple_of(LANES) + LANES;
         if memory.len() < needed {
             memory.resize(needed, 0.0);
         }
         let misalignment = memory.as_ptr().addr().wrapping_neg() % size_of::<[f64; LANES]>() / size_of::<f64>();
-        for start in (0..len).step_by(STRIP) {
-            let strip = start..len.min(start + STRIP);
+        for start in (0..len).step_by(CHUNK) {
+            let chunk = start..len.min(start + CHUNK);
             let mut registers = Registers {
                 groups: memory[misalignment..].as_chunks_mut().0,
-                stride: strip.len().div_ceil(LANES),
-                len: strip.len(),
+                stride: chunk.len().div_ceil(LANES),
+                len: chunk.len(),
             };
-            vectorized!(simd => run_steps(simd, &self.steps, &mut registers, (sources, noise), arguments, strip.clone()));
+            vectorized!(simd => run_steps(simd, &self.steps, &mut registers, (sources, noise), arguments, chunk.clone()));
             for (values, &register) in results.iter_mut().zip(&self.results) {
-                values[strip.clone()].copy_from_slice(registers.values(register));
+                values[chunk.clone()].copy_from_slice(registers.values(register));
             }
         }
-        SPARE.with_borrow_mut(|spare| spare.push(memory));
+        FREE_REGISTERS.with_borrow_mut(|spare| spare.push(memory));
     }
 }
 
 fn cost(operation: Operation) -> usize {
     match operation {
-        Operation::Draw(_) => 400,
+        Operation::Sample(_) => 400,
         Operation::Noise(_) => 40,
         Operation::Binary(Binary::Power | Binary::Atan2) => 20,
         Operation::Unary(Unary::Abs | Unary::Floor | Unary::Ceil | Unary::Trunc) => 1,
@@ -107,9 +107,9 @@ fn cost(operation: Operation) -> usize {
 
 struct Registers<'a> {
     groups: &'a mut [[f64; LANES]],
-    /// Groups in a register.
+    /// The groups of lanes in a register.
     stride: usize,
-    /// Points in a register.
+    /// The points in a register.
     len: usize,
 }
 
@@ -136,7 +136,7 @@ impl Registers<'_> {
     }
 
     #[inline(never)]
-    fn draw(&self, source: &Source, operands: &[u32], noise: NoiseSettings) -> Results {
+    fn sample(&self, source: &Source, operands: &[u32], noise: NoiseSettings) -> Results {
         source.evaluate(&operands.iter().map(|&operand| self.values(operand)).collect::<SmallVec<[_; 4]>>(), noise)
     }
 }
@@ -148,11 +148,11 @@ fn run_steps<S: Simd>(
     registers: &mut Registers,
     context: (&[Shared<Source>], NoiseSettings),
     arguments: &[&[f64]],
-    strip: Range<usize>,
+    chunk: Range<usize>,
 ) {
     let (sources, settings) = context;
     let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
-    let mut drawn = Results::new();
+    let mut channels = Results::new();
     for Step { operation, target, operands } in steps {
         // The target may be an operand's register too, hence the cells.
         macro_rules! lanes {
@@ -170,7 +170,7 @@ fn run_steps<S: Simd>(
         match *operation {
             Operation::Constant(value) => registers.groups_mut(*target).fill([value.0; LANES]),
             Operation::Parameter(index) => match arguments.get(index as usize) {
-                Some(values) => registers.set(*target, &values[strip.clone()]),
+                Some(values) => registers.set(*target, &values[chunk.clone()]),
                 None => registers.groups_mut(*target).fill([0.0; LANES]),
             },
             Operation::Affine(scale, offset) => lanes!(x 0 => (x * scale.0 + offset.0)),
@@ -188,14 +188,14 @@ fn run_steps<S: Simd>(
                 Unary::Asin => lanes!(x 0 => math::asin(x)),
                 Unary::Acos => lanes!(x 0 => math::acos(x)),
                 Unary::Atan => lanes!(x 0 => math::atan2(x, one)),
-                rare => lanes!(x 0 => f64x8::load_array(simd, singly(rare, x.to_array()))),
+                rare => lanes!(x 0 => f64x8::load_array(simd, lane_by_lane(rare, x.to_array()))),
             },
             Operation::Binary(binary) => match binary {
                 Binary::Add => lanes!(a 0, b 1 => (a + b)),
                 Binary::Subtract => lanes!(a 0, b 1 => (a - b)),
                 Binary::Multiply => lanes!(a 0, b 1 => (a * b)),
                 Binary::Divide => lanes!(a 0, b 1 => (a / b)),
-                Binary::Remainder => lanes!(a 0, b 1 => remainder(a, b)),
+                Binary::Remainder => lanes!(a 0, b 1 => math::fmod(a, b)),
                 Binary::Power => lanes!(a 0, b 1 => math::pow(a, b)),
                 Binary::Atan2 => lanes!(a 0, b 1 => math::atan2(a, b)),
                 Binary::Min => lanes!(a 0, b 1 => a.simd_lt(b).select(a, b)),
@@ -213,22 +213,13 @@ fn run_steps<S: Simd>(
                     *group = narrow.map(f64::from);
                 }
             }
-            Operation::Draw(source) => drawn = registers.draw(&sources[source as usize], operands, settings),
-            Operation::Drawn(index) => registers.set(*target, &drawn[usize::from(index)]),
+            Operation::Sample(source) => channels = registers.sample(&sources[source as usize], operands, settings),
+            Operation::Channel(index) => registers.set(*target, &channels[usize::from(index)]),
         }
     }
 }
 
 #[inline(never)]
-fn singly(unary: Unary, values: [f64; LANES]) -> [f64; LANES] {
+fn lane_by_lane(unary: Unary, values: [f64; LANES]) -> [f64; LANES] {
     values.map(|value| unary.of(value))
-}
-
-#[inline(always)]
-fn remainder<S: Simd>(dividend: f64x8<S>, divisor: f64x8<S>) -> f64x8<S> {
-    let (size, period) = (dividend.abs(), divisor.abs());
-    let rest = size - (size / period).floor() * period;
-    // Rounding can carry the quotient up to the next whole number.
-    let rest = rest.simd_lt(0.0).select(rest + period, rest);
-    size.simd_lt(period).select(size, rest).copysign(dividend)
 }

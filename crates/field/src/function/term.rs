@@ -16,6 +16,7 @@ pub struct Term<'g> {
 
 /// A term or a plain number.
 pub trait Operand<'g>: Copy {
+    /// Returns it as a term of this graph.
     fn term(self, graph: &'g Graph) -> Term<'g>;
 }
 
@@ -32,7 +33,7 @@ impl<'g> Operand<'g> for f64 {
 }
 
 impl<'g> Term<'g> {
-    /// Its value, if that depends on nothing.
+    /// Returns its value, if that depends on nothing.
     pub fn constant(self) -> Option<f64> {
         match self.graph.operation(self) {
             Operation::Constant(value) => Some(value.0),
@@ -40,6 +41,7 @@ impl<'g> Term<'g> {
         }
     }
 
+    /// Applies an operation to it.
     pub fn unary(self, unary: Unary) -> Self {
         match self.constant() {
             Some(value) => self.graph.constant(unary.of(value)),
@@ -47,6 +49,7 @@ impl<'g> Term<'g> {
         }
     }
 
+    /// Applies an operation to it and another term, and simplifies the result.
     pub fn binary(self, binary: Binary, other: impl Operand<'g>) -> Self {
         self.simplest(binary, other.term(self.graph))
     }
@@ -92,7 +95,7 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// `negative` where this is below 0, and elsewhere `otherwise`.
+    /// Takes `negative` where this is below 0, and `otherwise` elsewhere.
     pub fn select(self, negative: impl Operand<'g>, otherwise: impl Operand<'g>) -> Self {
         let (negative, otherwise) = (negative.term(self.graph), otherwise.term(self.graph));
         match self.constant() {
@@ -102,27 +105,32 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// `zero` where this is 0, and elsewhere `otherwise`.
+    /// Takes `zero` where this is 0, and `otherwise` elsewhere.
     pub fn where_zero(self, zero: impl Operand<'g>, otherwise: impl Operand<'g>) -> Self {
         (-self.binary(Binary::Equal, 0.0)).select(zero, otherwise)
     }
 
+    /// Multiplies it by itself.
     pub fn squared(self) -> Self {
         self * self
     }
 
+    /// Applies [`Binary::Power`].
     pub fn pow(self, exponent: impl Operand<'g>) -> Self {
         self.binary(Binary::Power, exponent)
     }
 
+    /// Applies [`Binary::Min`].
     pub fn min(self, other: impl Operand<'g>) -> Self {
         self.binary(Binary::Min, other)
     }
 
+    /// Applies [`Binary::Max`].
     pub fn max(self, other: impl Operand<'g>) -> Self {
         self.binary(Binary::Max, other)
     }
 
+    /// Applies [`Binary::Atan2`].
     pub fn atan2(self, x: impl Operand<'g>) -> Self {
         self.binary(Binary::Atan2, x)
     }
@@ -131,7 +139,8 @@ impl<'g> Term<'g> {
 macro_rules! unary_methods {
     ($($method:ident $unary:ident),*) => {
         impl Term<'_> {
-            $(pub fn $method(self) -> Self {
+            $(#[doc = concat!("Applies [`Unary::", stringify!($unary), "`].")]
+            pub fn $method(self) -> Self {
                 self.unary(Unary::$unary)
             })*
         }

@@ -1,24 +1,31 @@
 //! An image laid over space, and read as colours, heights or choices of material.
 
-use super::spots::Spots;
+use super::texels::TexelCoords;
 use super::{Image, ImageError};
 use crate::Colours;
-use crate::lanes::{EPSILON, lanes, wrap};
-use crate::wrapping::{latitudes, longitudes, ring_angles};
-use fearless_simd::{f64x8, prelude::*};
+use crate::columns::map_columns;
 use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Shared, Vec3s, grey};
+use kinora_kernel::math::fract;
+use kinora_kernel::pattern::EPSILON;
+use kinora_kernel::warp::{latitude, longitude, poloidal_angle};
+use kinora_kernel::{Mask, Real};
 use std::borrow::Cow;
 
+/// The surface that an image is wrapped around.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum Projection {
+    /// The unit square in x and y.
     Planar,
+    /// A sphere about the origin.
     Spherical,
+    /// A cylinder about the y axis.
     Cylindrical,
+    /// A torus whose ring has the radius 1.
     Toroidal,
 }
 
 impl Projection {
-    /// From the number after `map_type`.
+    /// Reads the number after `map_type`.
     pub fn from_number(number: i32) -> Option<Self> {
         match number {
             0 => Some(Self::Planar),
@@ -30,18 +37,23 @@ impl Projection {
     }
 }
 
+/// How an image is read between the centres of its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum Interpolation {
+    /// The nearest pixel is taken.
     Nearest,
+    /// Four pixels are blended linearly.
     Bilinear,
+    /// Sixteen pixels are blended with Catmull-Rom weights.
     Bicubic,
+    /// Four pixels are blended by inverse squared distance.
     NormalizedDistance,
-    /// What POV-Ray usually makes of any other number: every pixel reads as 0.
+    /// Every pixel reads as 0, which is what POV-Ray usually makes of any other number.
     Blank,
 }
 
 impl Interpolation {
-    /// From the number after `interpolate`.
+    /// Reads the number after `interpolate`.
     pub fn from_number(number: i32) -> Option<Self> {
         match number {
             0 => Some(Self::Nearest),
@@ -53,30 +65,42 @@ impl Interpolation {
     }
 }
 
-/// `use_color`, `use_index` or `use_alpha`.
+/// What a bump map or a pattern reads of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum ImageChannel {
+    /// `use_color`: its grey value.
     Colour,
+    /// `use_index`: its place in the palette.
     Index,
+    /// `use_alpha`: its transparency.
     Alpha,
 }
 
+/// An image with the modifiers of its `image_map`, `bump_map`, `image_pattern` or `material_map`.
 #[derive(Clone, Debug, Content)]
 pub struct ImageMap {
+    /// The pixels.
     pub image: Shared<Image>,
+    /// Its `map_type`.
     pub projection: Projection,
+    /// Its `interpolate`.
     pub interpolation: Interpolation,
+    /// What a bump map or a pattern reads of it.
     pub channel: ImageChannel,
+    /// Whether it does not tile.
     pub once: bool,
+    /// How many times it fits in a unit along each axis.
     pub repeat: DVec2,
+    /// How far it is shifted, in its own widths and heights.
     pub offset: DVec2,
-    /// The image's, with the scene's changes.
+    /// The image's palette, with the scene's changes.
     palette: Shared<Vec<Rgbft>>,
-    /// Filter and transmit for every pixel of an image without a palette.
+    /// The filter and transmit that every pixel of an image without a palette gains.
     added: Rgbft,
 }
 
 impl ImageMap {
+    /// Lays an image over the unit square, with no interpolation.
     pub fn new(image: Shared<Image>) -> Self {
         Self {
             palette: image.palette.clone().into(),
@@ -91,12 +115,12 @@ impl ImageMap {
         }
     }
 
-    /// `filter INDEX, amount`, or `filter all amount` without an index.
+    /// Applies `filter INDEX, amount`, or `filter all amount` without an index.
     pub fn set_filter(&mut self, index: Option<i64>, amount: f32) -> Result<(), ImageError> {
         self.entries(index).map(|colours| colours.iter_mut().for_each(|colour| colour.filter = amount))
     }
 
-    /// Likewise for `transmit`.
+    /// Like [`Self::set_filter`], for `transmit`.
     pub fn set_transmit(&mut self, index: Option<i64>, amount: f32) -> Result<(), ImageError> {
         self.entries(index).map(|colours| colours.iter_mut().for_each(|colour| colour.transmit = amount))
     }
@@ -117,12 +141,12 @@ impl ImageMap {
 
     pub(crate) fn colours(&self, points: &Vec3s) -> Colours {
         const CLEAR: Rgbft = Rgbft { rgb: Rgb::ONE, filter: 0.0, transmit: 1.0 };
-        let spots = self.spots(points);
-        let (texels, found): (_, &[bool]) = (self.texels(&spots), &spots.found());
-        Colours::from_fn(points.len(), |index| if found[index] { self.finish(texels[index]) } else { CLEAR })
+        let coords = self.coords(points);
+        let (texels, covered): (_, &[bool]) = (self.texels(&coords), &coords.covered());
+        Colours::from_fn(points.len(), |index| if covered[index] { self.finish(texels[index]) } else { CLEAR })
     }
 
-    /// From the file's numbers to the pigment's.
+    /// Turns the file's numbers into the pigment's.
     #[inline(always)]
     fn finish(&self, texel: Rgbft) -> Rgbft {
         let alpha = 1.0 - texel.transmit;
@@ -130,15 +154,15 @@ impl ImageMap {
         Rgbft { rgb, filter: texel.filter + self.added.filter, transmit: texel.transmit + self.added.transmit }
     }
 
-    /// 1 at the points that it covers, and otherwise 0.
+    /// Returns 1 at the points that it covers, and 0 elsewhere.
     pub(crate) fn coverage(&self, points: &Vec3s) -> Column<f32> {
-        self.spots(points).found().iter().map(|&found| f32::from(found)).collect()
+        self.coords(points).covered().iter().map(|&covered| f32::from(covered)).collect()
     }
 
-    /// Its values as an `image_pattern`.
+    /// Returns its values as an `image_pattern`.
     pub(crate) fn pattern_values(&self, points: &Vec3s) -> Column<f64> {
-        let spots = self.spots(points);
-        spots.keep(&self.texels(&spots), |texel| {
+        let coords = self.coords(points);
+        coords.map_covered(&self.texels(&coords), |texel| {
             let value = match self.channel {
                 ImageChannel::Alpha if self.image.has_alpha => texel.transmit,
                 ImageChannel::Alpha => texel.rgb.x,
@@ -148,41 +172,44 @@ impl ImageMap {
         })
     }
 
-    /// Which of `count` textures each point of a `material_map` gets.
+    /// Tells which of `count` textures each point of a `material_map` gets.
     pub(crate) fn materials(&self, points: &Vec3s, count: usize) -> Column<u32> {
-        let spots = self.spots(points);
-        let reds = || self.texels(&spots).iter().map(|texel| texel.rgb.x * 255.0).collect();
-        spots.keep(&self.indices(&spots).unwrap_or_else(reds), |number| {
+        let coords = self.coords(points);
+        let reds = || self.texels(&coords).iter().map(|texel| texel.rgb.x * 255.0).collect();
+        coords.map_covered(&self.indices(&coords).unwrap_or_else(reds), |number| {
             // Rounding must not take a run of equal numbers below their own.
             let number = (number + 1e-3) as usize;
             (if number == count { count - 1 } else { number % count }) as u32
         })
     }
 
-    /// For a `bump_map`: the heights at each point, and one pixel down to its left and right.
-    pub(crate) fn bump_heights(&self, points: &Vec3s) -> Column<Option<[f32; 3]>> {
-        let heights = |spots: &Spots| {
-            let indices = if self.channel == ImageChannel::Index { self.indices(spots) } else { None };
+    /// Returns a `bump_map`'s heights at each point, and one pixel down to its left and right. They are NaN where the
+    /// image does not reach.
+    pub(crate) fn bump_heights(&self, points: &Vec3s) -> [Column<f32>; 3] {
+        let heights = |coords: &TexelCoords| {
+            let indices = if self.channel == ImageChannel::Index { self.indices(coords) } else { None };
             // POV-Ray makes a whole number of an interpolated index here.
             let indices = indices.map(|indices| indices.into_iter().map(f32::trunc).collect::<Vec<_>>());
-            indices.unwrap_or_else(|| self.texels(spots).iter().map(|texel| grey(texel.rgb)).collect())
+            indices.unwrap_or_else(|| self.texels(coords).iter().map(|texel| grey(texel.rgb)).collect())
         };
-        let spots = self.spots(points);
-        let beside = |step| heights(&spots.moved(DVec2::new(step, 1.0), &self.image));
-        let (here, left, right, found) = (heights(&spots), beside(-1.0), beside(1.0), spots.found());
-        Column::from_fn(points.len(), |index| found[index].then(|| [here[index], left[index], right[index]]))
+        let coords = self.coords(points);
+        let beside = |step| heights(&coords.moved(DVec2::new(step, 1.0), &self.image));
+        let covered = coords.covered();
+        [heights(&coords), beside(-1.0), beside(1.0)].map(|heights| {
+            Column::from_fn(points.len(), |index| if covered[index] { heights[index] } else { f32::NAN })
+        })
     }
 
-    fn texels(&self, spots: &Spots) -> Vec<Rgbft> {
-        let mut sums = vec![Rgbft::BLACK; spots.len()];
-        spots.for_each_tap(self, |pixels, weights| self.image.add_texels(&self.palette, pixels, weights, &mut sums));
+    fn texels(&self, coords: &TexelCoords) -> Vec<Rgbft> {
+        let mut sums = vec![Rgbft::BLACK; coords.len()];
+        coords.for_each_tap(self, |pixels, weights| self.image.add_texels(&self.palette, pixels, weights, &mut sums));
         sums
     }
 
-    /// Those of a palette image, interpolated like any other numbers.
-    fn indices(&self, spots: &Spots) -> Option<Vec<f32>> {
-        let (indices, mut sums) = (self.image.indices()?, vec![0.0; spots.len()]);
-        spots.for_each_tap(self, |pixels, weights| {
+    /// Returns the indices of a palette image, interpolated like any other numbers.
+    fn indices(&self, coords: &TexelCoords) -> Option<Vec<f32>> {
+        let (indices, mut sums) = (self.image.indices()?, vec![0.0; coords.len()]);
+        coords.for_each_tap(self, |pixels, weights| {
             for ((sum, &pixel), weight) in sums.iter_mut().zip(pixels).zip(weights) {
                 *sum += f32::from(indices[pixel as usize]) * weight;
             }
@@ -190,36 +217,39 @@ impl ImageMap {
         Some(sums)
     }
 
-    fn spots(&self, points: &Vec3s) -> Spots {
+    fn coords(&self, points: &Vec3s) -> TexelCoords {
+        let longitudes = || Cow::Owned(map_columns!(Column<f64>: p in points => longitude(p)));
         let (across, up) = match self.projection {
             Projection::Planar => (Cow::Borrowed(&points.x), Cow::Borrowed(&points.y)),
-            Projection::Spherical => (Cow::Owned(longitudes(points)), Cow::Owned(latitudes(points))),
-            Projection::Cylindrical => (Cow::Owned(longitudes(points)), Cow::Borrowed(&points.y)),
-            Projection::Toroidal => (Cow::Owned(longitudes(points)), Cow::Owned(ring_angles(points, 1.0))),
+            Projection::Spherical => (longitudes(), Cow::Owned(map_columns!(Column<f64>: p in points => latitude(p)))),
+            Projection::Cylindrical => (longitudes(), Cow::Borrowed(&points.y)),
+            Projection::Toroidal => {
+                (longitudes(), Cow::Owned(map_columns!(Column<f64>: p in points => poloidal_angle(p, 1.0))))
+            }
         };
         let columns = self.positions(&across, 0, self.image.width, matches!(across, Cow::Borrowed(_)));
         let rows = self.positions(&up, 1, self.image.height, matches!(up, Cow::Borrowed(_)));
         if self.projection == Projection::Planar {
-            return Spots { columns, rows };
+            return TexelCoords { columns, rows };
         }
-        let columns = lanes!(Column<f64>: column in columns, p in points => {
+        let columns = map_columns!(Column<f64>: column in columns, p in points => {
             let reach = p.x.abs() + p.z.abs();
             let reach = if self.projection == Projection::Spherical { reach + p.y.abs() } else { reach };
-            reach.simd_eq(0.0).select(f64x8::splat(reach.simd, f64::NAN), column)
+            reach.eq(0.0).select(reach.constant(f64::NAN), column)
         });
-        Spots { columns, rows }
+        TexelCoords { columns, rows }
     }
 
-    /// From coordinates along one axis to pixels. Only straight axes repeat; the others are angles.
+    /// Turns coordinates along one axis into pixels. Only straight axes repeat, since the others are angles.
     fn positions(&self, coordinates: &Column<f64>, axis: usize, side: usize, straight: bool) -> Column<f64> {
         let (side, repeat, offset) = (side as f64, self.repeat[axis], self.offset[axis]);
         let direction = if axis == 0 { 1.0 } else { -1.0 };
-        lanes!(Column<f64>: coordinate in coordinates => {
-            let share = if straight { coordinate.fract() } else { coordinate };
+        map_columns!(Column<f64>: coordinate in coordinates => {
+            let share = if straight { coordinate - coordinate.trunc() } else { coordinate };
             let position = (share * repeat - offset) * side + EPSILON;
-            let wrapped = wrap(position * (direction / side)) * side;
-            let inside = coordinate.simd_ge(0.0) & coordinate.simd_le(1.0) & position.simd_ge(0.0) & position.simd_lt(side);
-            if self.once { inside.select(wrapped, f64x8::splat(share.simd, f64::NAN)) } else { wrapped }
+            let wrapped = fract(position * (direction / side)) * side;
+            let inside = coordinate.ge(0.0) & coordinate.le(1.0) & position.ge(0.0) & position.lt(side);
+            if self.once { inside.select(wrapped, share.constant(f64::NAN)) } else { wrapped }
         })
     }
 }

@@ -4,11 +4,10 @@ mod decode;
 mod iff;
 mod indexed;
 mod map;
-mod spots;
+mod texels;
 
 pub use decode::{Decoding, FileCurve, ImageFormat};
 pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
-pub(crate) use spots::catmull_rom;
 
 use crate::Colours;
 use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};

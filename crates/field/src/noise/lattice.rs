@@ -5,38 +5,31 @@
 //! needs one load a corner instead of a gather a coefficient. Both ways do the same arithmetic in the same order.
 
 use super::tables::{Cells, GRADIENT_NUMBERS, LATTICE_ORIGIN, PERLIN_PERIOD, Perlin, VECTOR_ROWS};
-use crate::lanes::split_cells;
+use crate::columns::split_cells;
 use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Vec3s};
-use std::ops::{Add, Mul};
+use kinora_kernel::noise::{Octave, Weights, blend, corner_weights, gradient_noise};
 
-/// One term of a sum of noise. The raw noise at `scale` times the point goes through the other fields in order.
-#[derive(Clone, Copy)]
-pub struct Octave {
-    pub scale: f64,
-    pub gain: f32,
-    pub bias: f32,
-    /// Takes the absolute value.
-    pub fold: bool,
-    pub limits: [f32; 2],
-    pub weight: f32,
-}
-
+/// A table of coefficients for the corners of cells.
 pub trait Lattice: Copy {
+    /// A vector that holds one corner's coefficients for all channels.
     type Row<S: Simd>: SimdBase<S, Element = f32, Block = f32x4<S>>;
+    /// The number of independent noises.
     const CHANNELS: usize;
-    /// Added to each coordinate, and to each cell.
+    /// What is added to each coordinate before its cell is found.
     const SHIFT: f64 = 0.0;
+    /// What is added to each cell before it is hashed.
     const ORIGIN: u32 = LATTICE_ORIGIN;
 
-    /// The rows of a cell's corners; z changes fastest.
+    /// Returns the rows of a cell's corners, with z changing fastest.
     fn corners(self, cells: &Cells, lane: usize) -> [&'static [f32]; 8];
 }
 
-/// Generators 1 and 2.
+/// The lattice of generators 1 and 2.
 #[derive(Clone, Copy)]
 pub struct Scalar;
+/// The lattice of vector noise.
 #[derive(Clone, Copy)]
 pub struct Vector;
 
@@ -89,94 +82,50 @@ impl Lattice for &'static Perlin {
     }
 }
 
-/// Six factors for each of a channel's four coefficients: one for each edge along z, then one for each end of those.
-type Weights<S> = [[f32x16<S>; 4]; 6];
-
+/// Returns the lanes that lie in the same cell as `lane`.
 #[inline(always)]
-fn weights<S: Simd>([x, y, z]: [f32x16<S>; 3]) -> Weights<S> {
-    #[inline(always)]
-    fn sides<S: Simd>(fraction: f32x16<S>) -> [(f32x16<S>, f32x16<S>); 2] {
-        let eased = fraction * fraction * (3.0 - (fraction + fraction));
-        [(1.0 - eased, fraction), (eased, fraction - 1.0)]
-    }
-    let mut weights = [[x; 4]; 6];
-    let (along_x, along_y) = (sides(x), sides(y));
-    for edge in 0..4 {
-        let ((share_x, from_x), (share_y, from_y)) = (along_x[edge / 2], along_y[edge % 2]);
-        let share = share_x * share_y;
-        weights[edge] = [share, share * from_x, share * from_y, share];
-    }
-    let [(near, from_near), (far, from_far)] = sides(z);
-    weights[4] = [near * 0.5, near, near, near * from_near];
-    weights[5] = [far * 0.5, far, far, far * from_far];
-    weights
-}
-
-#[inline(always)]
-fn blend<V: Copy + Add<Output = V> + Mul<Output = V>>(corner: impl Fn(usize) -> V, weight: impl Fn(usize) -> V) -> V {
-    let edges = [weight(0), weight(1), weight(2), weight(3)];
-    let near = (corner(0) * edges[0] + corner(2) * edges[1]) + (corner(4) * edges[2] + corner(6) * edges[3]);
-    let far = (corner(1) * edges[0] + corner(3) * edges[1]) + (corner(5) * edges[2] + corner(7) * edges[3]);
-    near * weight(4) + far * weight(5)
-}
-
-#[inline(always)]
-fn in_one_cell<S: Simd>(simd: S, rows: [&[f32]; 8], weights: &Weights<S>, channel: usize) -> f32x16<S> {
-    let mut terms = weights[0];
-    for (coefficient, term) in terms.iter_mut().enumerate() {
-        *term = blend(
-            #[inline(always)]
-            |corner| f32x16::splat(simd, rows[corner][4 * channel + coefficient]),
-            #[inline(always)]
-            |factor| weights[factor][coefficient],
-        );
-    }
-    (terms[0] + terms[1]) + (terms[2] + terms[3])
-}
-
-/// The lanes that share a cell with one of them.
-#[inline(always)]
-fn companions<S: Simd>(lanes: &[u32x16<S>; 3], lane: usize) -> mask32x16<S> {
+fn in_same_cell<S: Simd>(lanes: &[u32x16<S>; 3], lane: usize) -> mask32x16<S> {
     lanes[0].simd_eq(lanes[0][lane]) & lanes[1].simd_eq(lanes[1][lane]) & lanes[2].simd_eq(lanes[2][lane])
 }
 
-/// One lane of each cell, as bits, unless there are more cells than `most`.
+/// Returns a bit for the first lane in each cell, unless there are more than `max` cells.
 #[inline(always)]
-fn few_cells<S: Simd>(lanes: &[u32x16<S>; 3], count: usize, most: usize) -> Option<u64> {
+fn distinct_cells<S: Simd>(lanes: &[u32x16<S>; 3], count: usize, max: usize) -> Option<u64> {
     let mut changes = u32x16::splat(lanes[0].simd, 0);
     for &axis in lanes {
         changes |= axis ^ axis.rotate_elements_right::<1>();
     }
     let mut waiting = (changes.simd_ne(0).to_bitmask() | 1) & ((1 << count) - 1);
-    // Looking seldom pays unless half of the points share a cell with the one before.
+    // The search seldom pays unless half of the points share a cell with the one before.
     if waiting.count_ones() > 8 {
         return None;
     }
-    let mut leaders = 0;
-    for _ in 0..most {
+    let mut firsts = 0;
+    for _ in 0..max {
         let lane = waiting.trailing_zeros() as usize % BLOCK;
-        leaders |= 1 << lane;
-        waiting &= !companions(lanes, lane).to_bitmask();
+        firsts |= 1 << lane;
+        waiting &= !in_same_cell(lanes, lane).to_bitmask();
         if waiting == 0 {
-            return Some(leaders);
+            return Some(firsts);
         }
     }
     None
 }
 
-/// Room to turn data between one point to a lane and one point to a row.
+/// Room to transpose data between one point to a lane and one point to a row.
 #[repr(align(64))]
 struct Scratch {
     weights: [[f32; 4 * BLOCK]; 6],
     terms: [f32; 16 * BLOCK],
 }
 
+/// Returns each channel of noise for a block whose points lie in many cells.
 #[inline(always)]
-fn in_many_cells<S: Simd, L: Lattice>(
+fn point_by_point<S: Simd, L: Lattice>(
     lattice: L,
     cells: &Cells,
     count: usize,
-    weights: &Weights<S>,
+    weights: &Weights<f32x16<S>>,
     scratch: &mut Scratch,
 ) -> [f32x16<S>; 3] {
     let simd = weights[0][0].simd;
@@ -209,7 +158,7 @@ fn in_many_cells<S: Simd, L: Lattice>(
     [x, low.1.unzip_low(high.1), z]
 }
 
-/// The sums of the first sixteen runs of four numbers.
+/// Sums each of the first sixteen runs of four numbers.
 #[inline(always)]
 fn sum_fours<S: Simd>(simd: S, terms: &[f32]) -> f32x16<S> {
     #[inline(always)]
@@ -234,8 +183,8 @@ pub fn add_octaves<S: Simd, L: Lattice>(
     sums: &mut [Column<f32>],
 ) {
     let mut scratch = Scratch { weights: [[0.0; 4 * BLOCK]; 6], terms: [0.0; 16 * BLOCK] };
-    // As many cells as cost less than sixteen lone points.
-    let most_cells = S::f32s::LEN / 4;
+    // One pass for each of this many cells still costs less than taking sixteen points one by one.
+    let max_cells = S::f32s::LEN / 4;
     for octave in octaves {
         for block in 0..points.len().div_ceil(BLOCK) {
             let count = (points.len() - block * BLOCK).min(BLOCK);
@@ -243,32 +192,34 @@ pub fn add_octaves<S: Simd, L: Lattice>(
             let mut fractions = [f32x16::splat(simd, 0.0); 3];
 
             for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
-                let mut low = column.load(simd, 2 * block) * octave.scale;
-                let mut high = column.load(simd, 2 * block + 1) * octave.scale;
+                let mut low = column.load(simd, 2 * block) * octave.frequency;
+                let mut high = column.load(simd, 2 * block + 1) * octave.frequency;
                 if L::SHIFT != 0.0 {
                     (low, high) = (low + L::SHIFT, high + L::SHIFT);
                 }
                 (lanes[axis], fractions[axis]) = split_cells(low, high);
             }
-            let (cells, weights) = (Cells::new(lanes, L::ORIGIN), weights(fractions));
+            let (cells, weights) = (Cells::new(lanes, L::ORIGIN), corner_weights(fractions));
             let mut noise = fractions;
-            if let Some(mut leaders) = few_cells(&lanes, count, most_cells) {
-                while leaders != 0 {
-                    let lane = leaders.trailing_zeros() as usize % BLOCK;
-                    leaders &= leaders - 1;
-                    let (rows, here) = (lattice.corners(&cells, lane), companions(&lanes, lane));
+            if let Some(mut firsts) = distinct_cells(&lanes, count, max_cells) {
+                while firsts != 0 {
+                    let lane = firsts.trailing_zeros() as usize % BLOCK;
+                    firsts &= firsts - 1;
+                    let (rows, here) = (lattice.corners(&cells, lane), in_same_cell(&lanes, lane));
                     for (channel, noise) in noise[..L::CHANNELS].iter_mut().enumerate() {
-                        *noise = here.select(in_one_cell(simd, rows, &weights, channel), *noise);
+                        let in_cell = gradient_noise(
+                            #[inline(always)]
+                            |corner, index| rows[corner][4 * channel + index],
+                            &weights,
+                        );
+                        *noise = here.select(in_cell, *noise);
                     }
                 }
             } else {
-                noise = in_many_cells(lattice, &cells, count, &weights, &mut scratch);
+                noise = point_by_point(lattice, &cells, count, &weights, &mut scratch);
             }
             for (&noise, sum) in noise.iter().zip(&mut sums[..L::CHANNELS]) {
-                let term = noise * octave.gain + octave.bias;
-                let term = if octave.fold { term.abs() } else { term };
-                let term = term.max(octave.limits[0]).min(octave.limits[1]);
-                sum.store(block, sum.load(simd, block) + term * octave.weight);
+                sum.store(block, sum.load(simd, block) + octave.term(noise));
             }
         }
     }

@@ -3,16 +3,20 @@
 mod lattice;
 mod tables;
 
-pub(crate) use tables::{cell_draws, wave_sources};
+pub(crate) use tables::{cell_randoms, wave_sources};
 
 use fearless_simd::prelude::*;
 use kinora_base::{Column, Content, DVec3, Triple, Vec3s, vectorized};
-use lattice::{Octave, add_octaves};
+use kinora_kernel::noise::Octave;
+use lattice::add_octaves;
+use std::cell::Cell;
 
 /// The scene-wide choices that noise depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct NoiseSettings {
+    /// The `noise_generator`: 1, 2 or 3.
     pub generator: u8,
+    /// How many waves `ripples` and `waves` add up.
     pub number_of_waves: u32,
 }
 
@@ -22,42 +26,23 @@ impl Default for NoiseSettings {
     }
 }
 
-const MOST_OCTAVES: usize = 10;
+const MAX_OCTAVES: usize = 10;
 
-impl Octave {
-    const RAW: Self = Self { scale: 1.0, gain: 1.0, bias: 0.0, fold: false, limits: [f32::MIN, f32::MAX], weight: 1.0 };
+thread_local! {
+    static EVALUATIONS: Cell<u64> = const { Cell::new(0) };
+}
 
-    /// A generator's noise, which lies in [0, 1].
-    fn of(generator: u8) -> Self {
-        let (gain, bias) = match generator {
-            0 | 1 => (1.0, 0.5),
-            2 => (0.489_855_83, 1.052_42 * 0.489_855_83),
-            _ => (0.5 * 1.59, 0.5 * 0.985),
-        };
-        Self { gain, bias, limits: [0.0, 1.0], ..Self::RAW }
-    }
+/// Returns how many times this thread has evaluated one octave of noise at one point.
+pub fn noise_evaluations() -> u64 {
+    EVALUATIONS.get()
+}
 
-    /// The later generators have less contrast than the first, which patterns made for that one make up for.
-    fn stretched(generator: u8) -> Self {
-        let plain = Self::of(generator);
-        if generator < 2 {
-            return plain;
-        }
-        Self { gain: 2.0 * plain.gain, bias: 2.0 * plain.bias - 0.5, limits: [-0.5, 1.5], ..plain }
-    }
-
-    /// This octave and those after it.
-    fn series(self, lambda: f32, omega: f32) -> [Self; MOST_OCTAVES] {
-        let mut octaves = [self; MOST_OCTAVES];
-        for index in 1..MOST_OCTAVES {
-            octaves[index].scale = octaves[index - 1].scale * f64::from(lambda);
-            octaves[index].weight = octaves[index - 1].weight * omega;
-        }
-        octaves
-    }
+fn count(points: &Vec3s, octaves: &[Octave]) {
+    EVALUATIONS.set(EVALUATIONS.get() + (points.len() * octaves.len()) as u64);
 }
 
 fn scalar_sum(generator: u8, points: &Vec3s, octaves: &[Octave]) -> Column<f32> {
+    count(points, octaves);
     let mut sum = Column::zeros(points.len());
     let sums = std::slice::from_mut(&mut sum);
     if generator < 3 {
@@ -69,45 +54,48 @@ fn scalar_sum(generator: u8, points: &Vec3s, octaves: &[Octave]) -> Column<f32> 
 }
 
 fn vector_sum(points: &Vec3s, octaves: &[Octave]) -> Triple<Column<f32>> {
+    count(points, octaves);
     let mut sums = [(); 3].map(|()| Column::zeros(points.len()));
     vectorized!(simd => add_octaves(simd, lattice::Vector, points, octaves, &mut sums));
     let [x, y, z] = sums;
     Triple::new(x, y, z)
 }
 
-/// Noise in [0, 1]. `generator` is 1 (or 0), 2 or 3.
+/// Returns noise from 0 to 1. `generator` is 1 (or 0), 2 or 3.
 pub fn noise(generator: u8, points: &Vec3s) -> Column<f32> {
-    scalar_sum(generator, points, &[Octave::of(generator)])
+    scalar_sum(generator, points, &[Octave::of_generator(generator)])
 }
 
-/// Three channels of noise around 0, the same for every generator.
+/// Returns three channels of noise around 0, which are the same for every generator.
 pub fn vector_noise(points: &Vec3s) -> Triple<Column<f32>> {
     vector_sum(points, &[Octave::RAW])
 }
 
 pub(crate) fn granite(generator: u8, points: &Vec3s) -> Column<f32> {
-    let stretched = Octave::stretched(generator);
-    let first = Octave { scale: 4.0, bias: stretched.bias - 0.5, fold: true, limits: [0.0, 0.5], ..stretched };
-    scalar_sum(generator, points, &first.series(2.0, 0.5)[..6])
+    let plain = Octave::with_full_contrast(generator);
+    let first = Octave { frequency: 4.0, bias: plain.bias - 0.5, absolute: true, limits: [0.0, 0.5], ..plain };
+    scalar_sum(generator, points, &first.series::<6>(2.0, 0.5))
 }
 
 pub(crate) fn wrinkles(generator: u8, points: &Vec3s) -> Column<f32> {
-    let first = Octave { limits: [0.0, 1.0], weight: 0.5, ..Octave::stretched(generator) };
-    scalar_sum(generator, points, &first.series(2.0, 0.5))
+    let first = Octave { limits: [0.0, 1.0], amplitude: 0.5, ..Octave::with_full_contrast(generator) };
+    scalar_sum(generator, points, &first.series::<MAX_OCTAVES>(2.0, 0.5))
 }
 
 pub(crate) fn vector_wrinkles(points: &Vec3s) -> Triple<Column<f32>> {
-    vector_sum(points, &Octave { fold: true, ..Octave::RAW }.series(2.0, 0.5))
+    vector_sum(points, &Octave { absolute: true, ..Octave::RAW }.series::<MAX_OCTAVES>(2.0, 0.5))
 }
 
-/// Octaves of noise, and how far they push a point.
+/// Octaves of noise, and how far they move a point.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Turbulence {
-    /// Zero means no turbulence.
+    /// How far the noise moves a point along each axis.
     pub amount: DVec3,
-    /// Taken as 1 to 10.
+    /// The number of octaves, which is clamped to 1 to 10.
     pub octaves: i32,
+    /// Each octave's frequency over that of the one before.
     pub lambda: f32,
+    /// Each octave's amplitude over that of the one before.
     pub omega: f32,
 }
 
@@ -118,36 +106,37 @@ impl Default for Turbulence {
 }
 
 impl Turbulence {
-    pub fn is_still(&self) -> bool {
+    /// Tells whether it moves nothing.
+    pub fn is_zero(&self) -> bool {
         self.amount == DVec3::ZERO
     }
 
     fn octave_count(&self) -> usize {
-        self.octaves.clamp(1, MOST_OCTAVES as i32) as usize
+        self.octaves.clamp(1, MAX_OCTAVES as i32) as usize
     }
 
-    /// The sum of octaves of [`noise`]. Does not use `amount`.
+    /// Sums the octaves of [`noise`], without applying `amount`.
     pub fn scalar(&self, generator: u8, points: &Vec3s) -> Column<f32> {
-        let mut octaves = Octave::stretched(generator).series(self.lambda, self.omega);
+        let mut octaves = Octave::with_full_contrast(generator).series::<MAX_OCTAVES>(self.lambda, self.omega);
         octaves[0].limits = [0.0, 1.0];
         scalar_sum(generator, points, &octaves[..self.octave_count()])
     }
 
-    /// The sum of octaves of [`vector_noise`]. Does not use `amount`.
+    /// Sums the octaves of [`vector_noise`], without applying `amount`.
     pub fn vector(&self, points: &Vec3s) -> Triple<Column<f32>> {
-        vector_sum(points, &Octave::RAW.series(self.lambda, self.omega)[..self.octave_count()])
+        vector_sum(points, &Octave::RAW.series::<MAX_OCTAVES>(self.lambda, self.omega)[..self.octave_count()])
     }
 
     /// Moves each point by `amount` times [`Self::vector`].
     pub fn displace(&self, points: &mut Vec3s) {
-        if self.is_still() {
+        if self.is_zero() {
             return;
         }
-        let pushes = self.vector(points).into_array();
-        for ((column, push), amount) in points.as_mut().into_array().into_iter().zip(pushes).zip(self.amount.to_array())
+        let noise = self.vector(points).into_array();
+        for ((column, noise), amount) in points.as_mut().into_array().into_iter().zip(noise).zip(self.amount.to_array())
         {
-            vectorized!(simd => for block in 0..push.groups() {
-                let (low, high) = push.load(simd, block).widen();
+            vectorized!(simd => for block in 0..noise.groups() {
+                let (low, high) = noise.load(simd, block).widen();
                 column.store(2 * block, column.load(simd, 2 * block) + low * amount);
                 column.store(2 * block + 1, column.load(simd, 2 * block + 1) + high * amount);
             });

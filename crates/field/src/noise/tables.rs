@@ -4,11 +4,11 @@ use fearless_simd::{prelude::*, u32x16};
 use kinora_base::{BLOCK, DVec3};
 use std::sync::LazyLock;
 
-/// The generator behind `rand`, of which the tables use fifteen bits a draw.
-pub struct Draws(pub u32);
+/// The linear congruential generator behind `rand`. The tables use fifteen bits of each number.
+pub struct Lcg(pub u32);
 
-impl Draws {
-    pub const fn draw(&mut self) -> usize {
+impl Lcg {
+    pub const fn next(&mut self) -> usize {
         self.0 = self.0.wrapping_mul(1_812_433_253).wrapping_add(12_345);
         (self.0 >> 16) as usize & 0x7fff
     }
@@ -16,6 +16,7 @@ impl Draws {
 
 const PERIOD: usize = 4096;
 
+/// The table that hashes a cell's coordinates.
 static PERMUTATION: [u16; PERIOD] = {
     let mut table = [0; PERIOD];
     let mut index = 0;
@@ -23,10 +24,10 @@ static PERMUTATION: [u16; PERIOD] = {
         table[index] = index as u16;
         index += 1;
     }
-    let mut draws = Draws(0);
+    let mut lcg = Lcg(0);
     while index > 0 {
         index -= 1;
-        table.swap(index, draws.draw() % PERIOD);
+        table.swap(index, lcg.next() % PERIOD);
     }
     table
 };
@@ -49,7 +50,7 @@ fn hash(cell: [u32; 3]) -> usize {
 
 /// The cells of sixteen points.
 pub struct Cells {
-    /// By axis, then near and far side.
+    /// The coordinates by axis, and then by near and far side.
     sides: [[[u32; BLOCK]; 2]; 3],
 }
 
@@ -69,7 +70,7 @@ impl Cells {
         [self.sides[0][0][lane], self.sides[1][0][lane], self.sides[2][0][lane]]
     }
 
-    /// The rows of a cell's corners; z changes fastest.
+    /// Returns the numbers of the rows of a cell's corners, with z changing fastest.
     #[inline(always)]
     pub fn corner_rows(&self, lane: usize) -> [u8; 8] {
         let side = |axis: usize, far: usize| self.sides[axis][far][lane] as usize % PERIOD;
@@ -83,9 +84,9 @@ impl Cells {
     }
 }
 
-/// Three numbers in [0, 1) that belong to a cell.
+/// Returns three numbers in [0, 1) that belong to a cell.
 #[inline(always)]
-pub fn cell_draws(cell: [u32; 3]) -> [f32; 3] {
+pub fn cell_randoms(cell: [u32; 3]) -> [f32; 3] {
     let first = hash(cell);
     [UNIFORM[first], UNIFORM[first + 1], UNIFORM[first + 2]]
 }
@@ -116,7 +117,7 @@ static UNIFORM: [f32; PERIOD + 2] = {
     table
 };
 
-/// A CRC-16 of three copies of a double, spread over [-1, 1] and rounded to six digits.
+/// Returns a CRC-16 of three copies of a double, spread over [-1, 1] and rounded to six digits.
 const fn gradient_number(index: usize) -> f32 {
     let bytes = (index as f64 * 0.12345).to_be_bytes();
     let mut crc = 0u16;
@@ -136,7 +137,8 @@ const fn gradient_number(index: usize) -> f32 {
     ((value * scale).round() / scale) as f32
 }
 
-/// A row is a run of these: for each channel of noise, twice its value at a corner and then its gradient.
+/// The coefficients of generators 1 and 2. A corner's row is a run of them: for each channel, twice its value and then
+/// its gradient.
 pub static GRADIENT_NUMBERS: [f32; 256 + 16] = {
     let mut numbers = [0.0; 256 + 16];
     let mut index = 0;
@@ -151,7 +153,7 @@ pub static GRADIENT_NUMBERS: [f32; 256 + 16] = {
 #[repr(align(64))]
 pub struct Rows<const WIDTH: usize, const COUNT: usize>(pub [[f32; WIDTH]; COUNT]);
 
-/// The fourth channel only fills the vector.
+/// The rows of vector noise. Their fourth channel only fills the SIMD vector.
 pub static VECTOR_ROWS: Rows<16, 256> = {
     let mut rows = [[0.0; 16]; 256];
     let mut index = 0;
@@ -171,10 +173,10 @@ pub struct Perlin {
 }
 
 pub static PERLIN: LazyLock<Perlin> = LazyLock::new(|| {
-    let mut draws = Draws(1);
+    let mut lcg = Lcg(1);
     let rows = Rows(std::array::from_fn(|_| {
         loop {
-            let candidate = DVec3::from_array([(); 3].map(|()| (draws.draw() % 4096) as f64 / 2048.0 - 1.0));
+            let candidate = DVec3::from_array([(); 3].map(|()| (lcg.next() % 4096) as f64 / 2048.0 - 1.0));
             if (1e-5..=1.0).contains(&candidate.length_squared()) {
                 let gradient = candidate.normalize().as_vec3();
                 break [0.0, gradient.x, gradient.y, gradient.z];
@@ -183,7 +185,7 @@ pub static PERLIN: LazyLock<Perlin> = LazyLock::new(|| {
     }));
     let mut permutation = std::array::from_fn(|index| (index % PERLIN_PERIOD) as u16);
     for index in (2..=PERLIN_PERIOD).rev().step_by(2) {
-        permutation.swap(index, draws.draw() % PERLIN_PERIOD);
+        permutation.swap(index, lcg.next() % PERLIN_PERIOD);
     }
     Perlin { rows, permutation }
 });
@@ -191,12 +193,12 @@ pub static PERLIN: LazyLock<Perlin> = LazyLock::new(|| {
 /// What the lattice adds to a cell's coordinates before hashing them.
 pub const LATTICE_ORIGIN: u32 = 10_000;
 
-/// The centres of `ripples` and `waves`, each with the frequency that `waves` gives it.
+/// Lists the centres of `ripples` and `waves`, each with the frequency that `waves` gives it.
 pub fn wave_sources(count: u32) -> impl Iterator<Item = (DVec3, f64)> {
-    let mut draws = Draws(3_734_115_329);
+    let mut lcg = Lcg(3_734_115_329);
     (0..count).map(move |index| {
         let row = VECTOR_ROWS.0[hash([index.wrapping_add(LATTICE_ORIGIN), LATTICE_ORIGIN, LATTICE_ORIGIN]) % 256];
         let centre = DVec3::new(row[0].into(), row[4].into(), row[8].into()).normalize();
-        (centre, 0.01 + 0.000_030_518_509_476 * draws.draw() as f64)
+        (centre, 0.01 + 0.000_030_518_509_476 * lcg.next() as f64)
     })
 }

@@ -2,62 +2,80 @@
 
 use super::Named;
 use super::tiles::TILINGS;
-use crate::{ColourSource, DensityFile, Function, ImageMap, Inside, Pigment};
-use kinora_base::{Content, DVec2, DVec3, Shared};
+use crate::{Brick, ColourSource, DensityFile, Fractal, Function, ImageMap, Inside, Pigment, Slope};
+use kinora_base::{Content, DVec3, Shared};
 use std::sync::Arc;
 
+/// The formula of a pattern, with its parameters.
 #[derive(Clone, Debug, Default, Content)]
 pub enum PatternKind {
     /// No pattern: a plain colour, or a normal that changes nothing.
     #[default]
     Plain,
-    /// The map's keys are weights.
+    /// `average`, whose map's keys are weights.
     Average,
-    /// The map has one entry, which is handed (u, v, 0).
+    /// `uv_mapping`, whose map has one entry, which is evaluated at (u, v, 0).
     UvMapping,
     /// `image_map` in a pigment, `bump_map` in a normal, `material_map` in a texture.
     Image(Box<ImageMap>),
-    /// For pigments only.
+    /// Colours that are worked out elsewhere, for pigments only.
     ColourSource(Arc<dyn ColourSource>),
-    /// For normals only.
+    /// `facets`, for normals only.
     Facets(Facets),
-    /// For pigments only: `user_defined`. The function gives a colour's five components.
+    /// `user_defined`, for pigments only.
     Channels {
+        /// The function that gives a colour's five components.
         function: Function,
+        /// Whether the scene gave neither filter nor transmit.
         is_opaque: bool,
     },
 
-    /// One that a word alone names. See [`Self::named`].
+    /// A pattern that a word alone names. See [`Self::named`].
     Named(Named),
+    /// `crackle`.
     Crackle(Box<Crackle>),
-    /// `interpolation` is the number written, 0 by default.
+    /// `density_file`.
     DensityFile {
+        /// The voxels.
         file: Shared<DensityFile>,
+        /// The number after `interpolate`, which is 0 by default.
         interpolation: u8,
     },
+    /// `mandel`, `julia` or `magnet`.
     Fractal(Box<Fractal>),
+    /// `function`.
     Function(Function),
-    /// Need not be of unit length.
+    /// `gradient`, along a vector of any length.
     Gradient(DVec3),
+    /// `image_pattern`.
     ImagePattern(Box<ImageMap>),
+    /// `pavement`.
     Pavement(Pavement),
+    /// `pigment_pattern`.
     Pigment(Shared<Pigment>),
+    /// `slope`.
     Slope(Box<Slope>),
+    /// `spiral1`.
     Spiral1 {
+        /// The number of arms.
         arms: i32,
     },
+    /// `spiral2`.
     Spiral2 {
+        /// The number of arms.
         arms: i32,
     },
-    /// 1 to 27.
+    /// `tiling`, with its number from 1 to 27.
     Tiling(u8),
 
+    /// `brick`.
     Brick(Brick),
+    /// `object`, which is 1 inside a solid.
     Object(Arc<dyn Inside>),
 }
 
 impl PatternKind {
-    /// How many entries a list pattern chooses among.
+    /// Returns how many entries a list pattern chooses among.
     pub fn list_len(&self) -> Option<usize> {
         match self {
             Self::Brick(_) | Self::Object(_) => Some(2),
@@ -66,7 +84,7 @@ impl PatternKind {
         }
     }
 
-    /// Why its parameters cannot be rendered, if they cannot. Ask once the whole block has been read.
+    /// Says why its parameters cannot be rendered, if they cannot. Call it once the whole block has been read.
     pub fn fault(&self) -> Option<String> {
         match self {
             Self::Tiling(1..=TILINGS) => None,
@@ -77,23 +95,16 @@ impl PatternKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, Content)]
-pub struct Brick {
-    pub size: DVec3,
-    pub mortar: f32,
-}
-
-impl Default for Brick {
-    fn default() -> Self {
-        Self { size: DVec3::new(8.0, 3.0, 4.5), mortar: 0.5 }
-    }
-}
-
+/// The parameters of `crackle`, which is cellular noise.
 #[derive(Clone, Copy, Debug, Content)]
 pub struct Crackle {
+    /// The weights of the distances to the three nearest sites.
     pub form: DVec3,
+    /// The exponent of the Minkowski distance.
     pub metric: f64,
+    /// What is added to each distance before its root is taken.
     pub offset: f64,
+    /// Whether each cell has one value.
     pub solid: bool,
 }
 
@@ -103,10 +114,14 @@ impl Default for Crackle {
     }
 }
 
+/// The parameters of `facets`.
 #[derive(Clone, Copy, Debug, Content)]
 pub struct Facets {
+    /// The size of a facet.
     pub size: f64,
+    /// How far facets tilt when they go by position. At 0 they go by the normal.
     pub coords: f64,
+    /// The exponent of the Minkowski distance.
     pub metric: f64,
 }
 
@@ -116,52 +131,20 @@ impl Default for Facets {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Content)]
-pub enum FractalFormula {
-    /// An exponent outside 2 to 33 is taken as 2.
-    Power(i32),
-    Magnet1,
-    Magnet2,
-}
-
-/// `mandel`, `julia` and `magnet`.
-#[derive(Clone, Copy, Debug, Content)]
-pub struct Fractal {
-    pub formula: FractalFormula,
-    /// The constant of a Julia set; none for a Mandelbrot set.
-    pub julia: Option<DVec2>,
-    pub iterations: u32,
-    /// Type (0 to 8) and factor.
-    pub exterior: (u8, f64),
-    /// Type (0 to 6) and factor.
-    pub interior: (u8, f64),
-}
-
-impl Fractal {
-    pub fn new(formula: FractalFormula, julia: Option<DVec2>, iterations: u32) -> Self {
-        Self { formula, julia, iterations, exterior: (1, 1.0), interior: (0, 1.0) }
-    }
-}
-
-/// All as written; what was left out is zero.
-#[derive(Clone, Copy, Debug, Default, Content)]
-pub struct Slope {
-    /// The point, under `point_at`.
-    pub direction: DVec3,
-    pub point_at: bool,
-    pub range: [f64; 2],
-    pub altitude: DVec3,
-    pub altitude_range: [f64; 2],
-}
-
-/// All as written.
+/// The parameters of `pavement`, as the scene wrote them.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Pavement {
+    /// The sides of a tile: 3, 4 or 6.
     pub sides: u8,
+    /// The tiles in one shape.
     pub tiles: u8,
+    /// Which of the shapes of that many tiles is used, counted from 1.
     pub pattern: u8,
+    /// The style of convex corners: 0 for sharp, 1 for cut and 2 for round.
     pub exterior: u8,
+    /// The style of concave corners.
     pub interior: u8,
+    /// The style of bends in a strip that is one tile wide.
     pub form: u8,
 }
 

@@ -1,53 +1,46 @@
 //! Patterns: from a point, through warps and a formula, to a number between 0 and 1.
 
 mod crackle;
-mod formulas;
 mod fractal;
 mod kind;
-mod lists;
-mod slope;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod values;
 
-pub use kind::{Brick, Crackle, Facets, Fractal, FractalFormula, PatternKind, Pavement, Slope};
+pub use kind::{Crackle, Facets, PatternKind, Pavement};
 pub use table::Named;
 
-pub(crate) use crackle::{Metric, nearest_sites};
+pub(crate) use crackle::nearest_sites;
 
-use crate::lanes::{cycle, lanes, power, triangle, unit, wrap};
+use crate::columns::map_columns;
 use crate::{TextureContext, Turbulence, Warp};
-use fearless_simd::prelude::*;
 use kinora_base::{Column, Content, DAffine3, DMat3, Transform, Vec3s};
+use kinora_kernel::pattern::{Wave, repeat};
+use kinora_kernel::vector::normalize;
 use std::borrow::Cow;
 
+/// A pattern with its modifiers, as pigments, normals, textures and densities share it.
 #[derive(Clone, Debug, Content)]
 pub struct Pattern {
-    /// Change it with [`Self::set_kind`].
+    /// The formula. Change it with [`Self::set_kind`].
     pub kind: PatternKind,
-    /// In the order written. A point goes through them from last to first.
+    /// The transforms and warps in the order written. A point goes through them from last to first.
     pub warps: Vec<Warp>,
     /// The plain `turbulence` keyword, which acts after all warps wherever it was written.
     pub turbulence: Turbulence,
+    /// How many times the map repeats as the value goes from 0 to 1.
     pub frequency: f32,
+    /// How far the map is shifted.
     pub phase: f32,
+    /// The shape that is given to the value.
     pub wave: Wave,
-    /// 1 to 3, or 0 for the scene's. A second `noise_generator` is combined with the first by bitwise or.
+    /// The noise generator, from 1 to 3, or 0 for the scene's. A second `noise_generator` is combined with the first by
+    /// bitwise or.
     pub generator: u8,
-    /// For normals and patterned textures: scaling changes the steepness of bumps too.
+    /// Whether scaling a normal or a patterned texture also changes the steepness of its bumps.
     pub no_bump_scale: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
-pub enum Wave {
-    #[default]
-    Ramp,
-    Triangle,
-    Sine,
-    Scallop,
-    Cubic,
-    Poly(f32),
 }
 
 impl Default for Pattern {
@@ -66,6 +59,7 @@ impl Default for Pattern {
 }
 
 impl Pattern {
+    /// Makes a pattern as its keyword alone would.
     pub fn new(kind: PatternKind) -> Self {
         let mut pattern = Self::default();
         pattern.set_kind(kind);
@@ -87,6 +81,7 @@ impl Pattern {
         self.kind = kind;
     }
 
+    /// Moves the pattern by a transform.
     pub fn transform(&mut self, by: &DAffine3) {
         match self.warps.last_mut() {
             Some(Warp::Transform(last)) => *last = last.then(by),
@@ -97,6 +92,7 @@ impl Pattern {
         }
     }
 
+    /// Tells whether it needs the context's surface.
     pub fn reads_surface(&self) -> bool {
         match &self.kind {
             PatternKind::Named(named) => named.row.reads_surface,
@@ -107,38 +103,28 @@ impl Pattern {
         }
     }
 
-    /// Its values after frequency, phase and wave: what a map is looked up with.
+    /// Returns its values after frequency, phase and wave, which are what a map is looked up with.
     pub fn values(&self, context: TextureContext) -> Column<f64> {
         self.inner_values(context.at(&self.inner_points(context.points)))
     }
 
-    /// The points after warps and turbulence: where the formula and the entries of a map are evaluated.
+    /// Takes points through the warps and turbulence, to where the formula and the entries of a map are evaluated.
     pub(crate) fn inner_points<'a>(&self, points: &'a Vec3s) -> Cow<'a, Vec3s> {
         let mut points = Cow::Borrowed(points);
         for warp in self.warps.iter().rev() {
             points = Cow::Owned(warp.apply(points));
         }
-        if !self.turbulence.is_still() && !self.kind.row().is_some_and(|row| row.stirs_itself) {
+        if !self.turbulence.is_zero() && !self.kind.row().is_some_and(|row| row.applies_turbulence) {
             self.turbulence.displace(points.to_mut());
         }
         points
     }
 
-    /// [`Self::values`] at points that are already inner ones.
+    /// Like [`Self::values`], for points that [`Self::inner_points`] returned.
     pub(crate) fn inner_values(&self, context: TextureContext) -> Column<f64> {
-        // A little over 1, so that a value of exactly 1 does not wrap.
-        const PERIOD: f64 = 1.00001;
         let (frequency, phase) = (f64::from(self.frequency), f64::from(self.phase));
-        let ramp = lanes!(Column<f64>: raw in self.raw_values(context) => {
-            let value = if frequency == 0.0 {
-                raw
-            } else {
-                let shifted = raw * frequency + phase;
-                shifted - (shifted * (1.0 / PERIOD)).trunc() * PERIOD
-            };
-            value.simd_lt(0.0).select(wrap(value), value)
-        });
-        self.wave.shape(ramp)
+        let ramp = map_columns!(Column<f64>: raw in self.raw_values(context) => repeat(raw, frequency, phase));
+        if self.wave == Wave::Ramp { ramp } else { map_columns!(Column<f64>: ramp in ramp => self.wave.apply(ramp)) }
     }
 
     pub(crate) fn generator_in(&self, context: TextureContext) -> u8 {
@@ -152,41 +138,28 @@ impl Pattern {
         })
     }
 
-    /// Normals as the entries of its map see them. Unit length, unless `no_bump_scale` is set.
+    /// Takes normals into the space of its map's entries. They come out of unit length, unless `no_bump_scale` is set.
     pub fn normals_to_inner(&self, normals: &Vec3s) -> Vec3s {
-        self.turn_inward(normals, !self.no_bump_scale)
+        self.transform_inward(normals, !self.no_bump_scale)
     }
 
-    pub(crate) fn turn_inward(&self, normals: &Vec3s, normalise: bool) -> Vec3s {
+    pub(crate) fn transform_inward(&self, normals: &Vec3s, normalise: bool) -> Vec3s {
         let to_outer = self.transforms().rev().map(|step| step.to_outer.matrix3).reduce(|outer, inner| outer * inner);
-        turn_normals(normals, to_outer, normalise)
+        transform_normals(normals, to_outer, normalise)
     }
 
-    /// The way back from [`Self::normals_to_inner`]. Unit length.
+    /// Reverses [`Self::normals_to_inner`]. The normals come out of unit length.
     pub fn normals_to_outer(&self, normals: &Vec3s) -> Vec3s {
         let to_inner = self.transforms().map(|step| step.to_inner.matrix3).reduce(|inner, outer| inner * outer);
-        turn_normals(normals, to_inner, true)
+        transform_normals(normals, to_inner, true)
     }
 }
 
 /// Normals go through the transpose of the matrix that takes points the other way.
-fn turn_normals(normals: &Vec3s, reverse: Option<DMat3>, normalise: bool) -> Vec3s {
+fn transform_normals(normals: &Vec3s, reverse: Option<DMat3>, normalise: bool) -> Vec3s {
     let matrix = reverse.map(|matrix| matrix.transpose());
-    lanes!(Vec3s: normal in normals => {
-        let turned = if let Some(matrix) = &matrix { normal.times_matrix(matrix) } else { normal };
-        if normalise { unit(turned) } else { turned }
+    map_columns!(Vec3s: normal in normals => {
+        let normal = if let Some(matrix) = &matrix { normal.times_matrix(matrix) } else { normal };
+        if normalise { normalize(normal) } else { normal }
     })
-}
-
-impl Wave {
-    fn shape(self, ramp: Column<f64>) -> Column<f64> {
-        match self {
-            Self::Ramp => ramp,
-            Self::Triangle => lanes!(Column<f64>: value in ramp => triangle(value)),
-            Self::Sine => lanes!(Column<f64>: value in ramp => cycle(value) * 0.5 + 0.5),
-            Self::Scallop => lanes!(Column<f64>: value in ramp => cycle(value * 0.5).abs()),
-            Self::Cubic => lanes!(Column<f64>: value in ramp => value * value * (3.0 - value * 2.0)),
-            Self::Poly(exponent) => power(&ramp, exponent.into()),
-        }
-    }
 }

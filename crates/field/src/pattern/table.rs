@@ -1,64 +1,68 @@
 //! The patterns that a word alone names, a row each. The scene language reads this table.
 
-use super::formulas::{Values, quilt};
-use super::{Wave, lists, slope};
+use super::values::{Values, Water};
+use crate::columns::{map_columns, map_points, widen, widen_vectors};
 use crate::default_maps::{GREYS, TWO_COLOURS, map};
-use crate::lanes::{
-    EPSILON, cycle, each_point, lanes, length, power, radius, saturate, turns, widen, widen_vectors, wrap,
-};
-use crate::noise::{cell_draws, granite, vector_wrinkles, wrinkles};
-use crate::warp::cube_face;
-use crate::{Pattern, PatternKind, TextureContext, noise, vector_noise};
-use fearless_simd::{f64x8, prelude::*};
+use crate::noise::{cell_randoms, granite, vector_wrinkles, wrinkles};
+use crate::{Pattern, PatternKind, TextureContext, Wave, noise, vector_noise};
 use kinora_base::{Column, Content, Digester, Rgbft, Triple, Vec3s};
-use std::f64::consts::TAU;
+use kinora_kernel::pattern::{self as formula, EPSILON};
 
-/// The values of a row's parameters.
-type Settings = [f32; 4];
+/// The values of a row's parameters, in the row's order.
+type Parameters = [f32; 4];
 
+/// Evaluates a pattern at the points of a context, which have been through its warps.
+type Evaluate<T> = fn(&Pattern, Parameters, TextureContext) -> T;
+
+/// All that the renderer and the language know of one pattern.
 #[derive(Debug)]
 pub(crate) struct Row {
+    /// The word that names it in a scene.
     name: &'static str,
-    /// Words that set a number, and their defaults.
+    /// The words that set a number, with their defaults. There are at most four.
     parameters: &'static [(&'static str, f32)],
-    /// Before frequency, phase and wave. A list pattern gives the number of an entry.
-    pub values: fn(&Pattern, Settings, TextureContext) -> Values,
-    /// What it adds to a normal, if not the slope of its values.
-    pub pushes: Option<fn(&Pattern, Settings, TextureContext) -> Vec3s>,
+    /// Returns its values before frequency, phase and wave. A list pattern returns the number of an entry.
+    pub values: Evaluate<Values>,
+    /// Returns what it adds to a normal. Without this, a normal takes the gradient of the values.
+    pub bumps: Option<Evaluate<Vec3s>>,
     /// The colour map when none is written.
     pub colours: &'static [(f32, Rgbft)],
     /// Whether it chooses among as many entries as it has colours.
     pub is_list: bool,
-    /// What its word does to the wave.
+    /// The wave that its word selects.
     pub wave: Option<Wave>,
     /// Whether its word sets the frequency to 0, which leaves values as they are.
     pub is_unwrapped: bool,
     /// Whether it works turbulence into its formula, in place of having its points moved.
-    pub stirs_itself: bool,
+    pub applies_turbulence: bool,
+    /// Whether it needs the context's surface.
     pub reads_surface: bool,
 }
 
-const fn row(name: &'static str, values: fn(&Pattern, Settings, TextureContext) -> Values) -> Row {
+const fn row(name: &'static str, values: Evaluate<Values>) -> Row {
     Row {
         name,
         parameters: &[],
         values,
-        pushes: None,
+        bumps: None,
         colours: GREYS,
         is_list: false,
         wave: None,
         is_unwrapped: false,
-        stirs_itself: false,
+        applies_turbulence: false,
         reads_surface: false,
     }
 }
 
-const fn list(
-    name: &'static str,
-    colours: &'static [(f32, Rgbft)],
-    values: fn(&Pattern, Settings, TextureContext) -> Values,
-) -> Row {
+const fn list(name: &'static str, colours: &'static [(f32, Rgbft)], values: Evaluate<Values>) -> Row {
     Row { colours, is_list: true, ..row(name, values) }
+}
+
+/// Evaluates a formula of the kernel that takes nothing but the point.
+macro_rules! pointwise {
+    ($formula:path) => {
+        |_, _, at| map_columns!(Values: p in at.points => $formula(p))
+    };
 }
 
 const SIX_COLOURS: &[(f32, Rgbft)] =
@@ -70,143 +74,121 @@ pub(super) static ROWS: &[Row] = &[
         colours: map![
             0.: 1. 1. 1., 0.5: 0.95 0.75 0.5, 0.5: 0.9 0.7 0.5, 0.6: 0.9 0.7 0.4, 0.6: 1. 0.7 0.4, 1.: 0.6 0.3 0.
         ],
-        ..row("agate", |pattern, [turbulence, ..], at| {
-            let noise = widen(&pattern.turbulence.scalar(pattern.generator_in(at), at.points));
-            let swirl = 1.3 * f64::from(turbulence);
-            let bands = lanes!(Values: z in at.points.z, noise in noise => {
-                (cycle(noise * swirl + z * 1.1) * 0.5 + 0.5).max(0.0)
-            });
-            power(&bands, 0.77)
+        ..row("agate", |pattern, [amount, ..], at| {
+            let noise = pattern.scalar_turbulence(at);
+            map_columns!(Values: p in at.points, noise in noise => formula::agate(p, noise, amount.into()))
         })
     },
-    Row { reads_surface: true, ..row("aoi", |_, _, at| slope::angles_of_incidence(at)) },
-    row("boxed", |_, _, at| lanes!(Values: p in at.points => saturate(1.0 - p.x.abs().max(p.y.abs()).max(p.z.abs())))),
+    Row { reads_surface: true, ..row("aoi", angles_of_incidence) },
+    row("boxed", pointwise!(formula::boxed)),
     Row {
         colours: map![0.4: 1. 1. 1., 0.4: 0. 1. 0., 0.6: 0. 1. 0., 0.6: 0. 0. 1., 0.8: 0. 0. 1., 0.8: 1. 0. 0.],
         ..row("bozo", plain_noise)
     },
-    Row { pushes: Some(|_, _, at| widen_vectors(&vector_noise(at.points))), ..row("bumps", plain_noise) },
-    row(
-        "cells",
-        |_, _, at| each_point!(p in at.points => f64::from(cell_draws((p + EPSILON).floor().as_ivec3().as_uvec3().to_array())[0])),
-    ),
-    list("checker", TWO_COLOURS, |_, _, at| {
-        lanes!(Values: p in at.points => {
-            wrap(((p.x + EPSILON).floor() + (p.y + EPSILON).floor() + (p.z + EPSILON).floor()) * 0.5) * 2.0
-        })
+    Row { bumps: Some(|_, _, at| widen_vectors(&vector_noise(at.points))), ..row("bumps", plain_noise) },
+    row("cells", |_, _, at| {
+        let cell = |point: kinora_base::DVec3| (point + EPSILON).floor().as_ivec3().as_uvec3().to_array();
+        map_points!(point in at.points => f64::from(cell_randoms(cell(point))[0]))
     }),
-    list("cubic", SIX_COLOURS, |_, _, at| each_point!(p in at.points => cube_face(p) as f64)),
-    row("cylindrical", |_, _, at| lanes!(Values: p in at.points => saturate(1.0 - radius(p)))),
+    list("checker", TWO_COLOURS, pointwise!(formula::checker)),
+    list("cubic", SIX_COLOURS, pointwise!(formula::cubic)),
+    row("cylindrical", pointwise!(formula::cylindrical)),
     Row {
-        pushes: Some(|pattern, _, at| {
-            let depths = noise(pattern.generator_in(at), at.points);
-            widen_vectors(&lanes!(Triple<Column<f32>>: push in vector_noise(at.points), depth in depths => {
-                push.scaled(depth * depth * depth)
-            }))
+        bumps: Some(|pattern, _, at| {
+            let (directions, depths) = (vector_noise(at.points), noise(pattern.generator_in(at), at.points));
+            widen_vectors(&map_columns!(Triple<Column<f32>>: v in directions, n in depths => v * formula::dents(n)))
         }),
-        ..row(
-            "dents",
-            |pattern, settings, at| lanes!(Values: depth in plain_noise(pattern, settings, at) => depth * depth * depth),
-        )
+        ..row("dents", |pattern, parameters, at| {
+            let noise = plain_noise(pattern, parameters, at);
+            map_columns!(Values: noise in noise => formula::dents(noise))
+        })
     },
     row("granite", |pattern, _, at| widen(&granite(pattern.generator_in(at), at.points))),
-    list(
-        "hexagon",
-        map![0.: 0. 0. 1., 1.: 0. 1. 0., 2.: 1. 0. 0.],
-        |_, _, at| each_point!(p in at.points => lists::hexagon(p.x, p.z).into()),
-    ),
-    row("leopard", |_, _, at| {
-        lanes!(Values: p in at.points => {
-            let sum = cycle(p.x * (1.0 / TAU)) + cycle(p.y * (1.0 / TAU)) + cycle(p.z * (1.0 / TAU));
-            sum * sum * (1.0 / 9.0)
-        })
-    }),
+    list("hexagon", map![0.: 0. 0. 1., 1.: 0. 1. 0., 2.: 1. 0. 0.], pointwise!(formula::hexagon)),
+    row("leopard", pointwise!(formula::leopard)),
     Row {
         colours: map![0.: 0.9 0.8 0.8, 0.9: 0.9 0.08 0.08, 0.9: 0. 0. 0.],
         wave: Some(Wave::Triangle),
-        stirs_itself: true,
-        ..row("marble", |pattern, _, at| pattern.stirred(at.points.x.clone(), at))
+        applies_turbulence: true,
+        ..row("marble", |pattern, _, at| pattern.add_turbulence(at.points.x.clone(), at))
     },
-    row("onion", |_, _, at| lanes!(Values: p in at.points => wrap(length(p)))),
-    row("planar", |_, _, at| lanes!(Values: y in at.points.y => saturate(1.0 - y.abs()))),
+    row("onion", pointwise!(formula::onion)),
+    row("planar", pointwise!(formula::planar)),
     Row {
         parameters: &[("control0", 1.0), ("control1", 1.0)],
-        pushes: Some(|_, [first, second, ..], at| lanes!(Vec3s: p in at.points => quilt(p, first, second))),
+        bumps: Some(
+            |_, [a, b, ..], at| map_columns!(Vec3s: p in at.points => formula::quilt_offset(p, [a.into(), b.into()])),
+        ),
         is_unwrapped: true,
-        ..row("quilted", |_, [first, second, ..], at| {
-            lanes!(Values: p in at.points => {
-                let puff = quilt(p, first, second);
-                (puff.x.abs() + puff.y.abs() + puff.z.abs()) * (1.0 / 3.0)
-            })
-        })
+        ..row(
+            "quilted",
+            |_, [a, b, ..], at| map_columns!(Values: p in at.points => formula::quilted(p, [a.into(), b.into()])),
+        )
     },
     Row {
         colours: map![0.: 0. 1. 1., 0.333: 1. 1. 0., 0.666: 1. 0. 1., 1.: 0. 1. 1.],
-        ..row("radial", |_, _, at| {
-            lanes!(Values: p in at.points, angle in turns(&at.points.x, &at.points.z) => {
-                p.x.abs().max(p.z.abs()).simd_lt(0.001).select(f64x8::splat(angle.simd, 0.25), angle + 0.75)
-            })
-        })
+        ..row("radial", pointwise!(formula::radial))
     },
     Row {
-        pushes: Some(|pattern, _, at| pattern.swell(at, false)),
-        ..row("ripples", |pattern, _, at| pattern.wave_heights(at, false, 0.5))
+        bumps: Some(|pattern, _, at| pattern.water_bumps(Water::Ripples, at)),
+        ..row("ripples", |pattern, _, at| pattern.water_heights(Water::Ripples, at))
     },
-    row("spherical", |_, _, at| lanes!(Values: p in at.points => saturate(1.0 - length(p)))),
+    row("spherical", pointwise!(formula::spherical)),
     row("spotted", plain_noise),
-    list("square", SIX_COLOURS.split_at(4).0, |_, _, at| {
-        lanes!(Values: p in at.points => {
-            let (column, row) = (wrap(p.x.floor() * 0.5) * 2.0, wrap(p.z.floor() * 0.5) * 2.0);
-            column.simd_eq(0.0).select(row, 3.0 - row)
-        })
-    }),
-    list("triangular", SIX_COLOURS, |_, _, at| each_point!(p in at.points => lists::triangular(p.x, p.z).into())),
+    list("square", SIX_COLOURS.split_at(4).0, pointwise!(formula::square)),
+    list("triangular", SIX_COLOURS, pointwise!(formula::triangular)),
     Row {
-        pushes: Some(|pattern, _, at| pattern.swell(at, true)),
-        ..row("waves", |pattern, _, at| pattern.wave_heights(at, true, 0.2))
+        bumps: Some(|pattern, _, at| pattern.water_bumps(Water::Waves, at)),
+        ..row("waves", |pattern, _, at| pattern.water_heights(Water::Waves, at))
     },
     Row {
         colours: map![0.6: 0.666 0.312 0.2, 0.6: 0.4 0.1333 0.066],
         wave: Some(Wave::Triangle),
-        stirs_itself: true,
-        ..row("wood", |pattern, _, at| pattern.wood(at))
+        applies_turbulence: true,
+        ..row("wood", |pattern, _, at| pattern.wood(at.points))
     },
     Row {
-        pushes: Some(|_, _, at| widen_vectors(&vector_wrinkles(at.points))),
+        bumps: Some(|_, _, at| widen_vectors(&vector_wrinkles(at.points))),
         ..row("wrinkles", |pattern, _, at| widen(&wrinkles(pattern.generator_in(at), at.points)))
     },
 ];
 
-fn plain_noise(pattern: &Pattern, _: Settings, at: TextureContext) -> Values {
+fn plain_noise(pattern: &Pattern, _: Parameters, at: TextureContext) -> Values {
     widen(&noise(pattern.generator_in(at), at.points))
 }
 
-/// A row, and the values of its parameters.
+/// Away from a surface there is no angle, and the value is 0.
+fn angles_of_incidence(_: &Pattern, _: Parameters, at: TextureContext) -> Values {
+    let Some(surface) = at.surface else { return Values::zeros(at.points.len()) };
+    map_columns!(Values: n in surface.normals, ray in surface.ray_directions => formula::angle_of_incidence(n, ray))
+}
+
+/// A pattern from the table, with the values of its parameters.
 #[derive(Clone, Copy, Debug)]
 pub struct Named {
     pub(crate) row: &'static Row,
-    pub(crate) settings: Settings,
+    pub(crate) parameters: Parameters,
 }
 
 impl Named {
     pub(super) fn new(row: &'static Row) -> Self {
-        Self { row, settings: std::array::from_fn(|place| row.parameters.get(place).map_or(0.0, |given| given.1)) }
+        Self { row, parameters: std::array::from_fn(|index| row.parameters.get(index).map_or(0.0, |given| given.1)) }
     }
 
-    /// The number that this word sets, if it is one of the pattern's parameters.
+    /// Returns the number that this word sets, if it is one of the pattern's parameters.
     pub fn parameter(&mut self, word: &str) -> Option<&mut f32> {
-        self.settings.get_mut(self.row.parameters.iter().position(|(name, _)| *name == word)?)
+        self.parameters.get_mut(self.row.parameters.iter().position(|(name, _)| *name == word)?)
     }
 }
 
 impl Content for Named {
     fn feed(&self, digester: &mut Digester) {
-        (self.row.name, self.settings).feed(digester);
+        (self.row.name, self.parameters).feed(digester);
     }
 }
 
 impl PatternKind {
-    /// The pattern that this word alone names.
+    /// Returns the pattern that this word alone names.
     pub fn named(word: &str) -> Option<Self> {
         ROWS.iter().find(|row| row.name == word).map(|row| Self::Named(Named::new(row)))
     }

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::DVec3;
-use kinora_field::{BlackHole, MappingShape, Turbulence, Warp};
+use kinora_field::{BlackHole, Mapping, MappingShape, Repeat, Turbulence, Warp};
 
 /// Appends the warps of one block.
 pub(super) fn warp(p: &mut Parser, warps: &mut Vec<Warp>) -> Result<()> {
@@ -65,7 +65,7 @@ fn repeat(p: &mut Parser) -> Result<Warp> {
             _ => break,
         }
     }
-    Ok(Warp::Repeat { axis, width: direction[axis] as f32, offset, flip })
+    Ok(Warp::Repeat(Repeat { axis, width: direction[axis] as f32, offset, flip }))
 }
 
 /// Only type 0 does anything.
@@ -96,11 +96,11 @@ fn mapping(p: &mut Parser, mut shape: MappingShape) -> Result<Warp> {
             _ => break,
         }
     }
-    Ok(Warp::Mapping { shape, orientation, distance_exponent })
+    Ok(Warp::Mapping(Mapping { shape, orientation, distance_exponent }))
 }
 
 fn planar(p: &mut Parser) -> Result<Warp> {
     let orientation = if p.at_number()? { p.vector()?.normalize_or_zero() } else { DVec3::Z };
     let shape = MappingShape::Planar { distance: p.float_or(0.0)? };
-    Ok(Warp::Mapping { shape, orientation, distance_exponent: 0.0 })
+    Ok(Warp::Mapping(Mapping { shape, orientation, distance_exponent: 0.0 }))
 }

@@ -1,6 +1,6 @@
 //! The internal functions that are polynomials, scaled by their first parameter and then limited.
 
-use super::{Parameters, Term, turned};
+use super::{Parameters, Term, rotated};
 use std::f64::consts::SQRT_2;
 
 pub(super) fn value(number: usize, parameters: Parameters) -> Option<Term> {
@@ -13,7 +13,7 @@ pub(super) fn value(number: usize, parameters: Parameters) -> Option<Term> {
 
 /// Where a point lies in the plane of a curve, which is extruded along z or, if `mode` is positive, revolved about y.
 fn in_plane<'g>([x, y, z, ..]: Parameters<'g>, [mode, offset, degrees]: [Term<'g>; 3]) -> (Term<'g>, Term<'g>) {
-    let (u, v) = turned((x.hypot(z) - offset, y), degrees);
+    let (u, v) = rotated((x.hypot(z) - offset, y), degrees);
     ((-mode).select(u, x), (-mode).select(v, y))
 }
 

@@ -22,12 +22,12 @@ fn noise<'g>(point: Triple<Term<'g>>, generator: Term<'g>) -> Term<'g> {
     (generator - 2.0).select(first, (generator - 3.0).select(second, third))
 }
 
-/// The noise of one octave. All three fractals take the generator as their sixth parameter.
+/// Returns the noise of one octave. All three fractals take the generator as their sixth parameter.
 fn octave<'g>([x, y, z, _, _, _, _, _, generator, ..]: Parameters<'g>, frequency: Term<'g>) -> Term<'g> {
-    noise(Triple::new(x, y, z).scaled(frequency), generator)
+    noise(Triple::new(x, y, z) * frequency, generator)
 }
 
-/// The state after `rounds` steps from `start`.
+/// Returns the state after `rounds` steps from `start`.
 fn repeat<'g, const N: usize>(
     parameters: Parameters<'g>,
     rounds: Term<'g>,

@@ -11,14 +11,14 @@ use super::{Function, Graph, Operand, Term};
 use std::f64::consts::PI;
 use std::sync::OnceLock;
 
-/// By number. There is no function 77.
+/// The number of parameters of each function. There is no function 77.
 const PARAMETER_COUNTS: [u8; 79] = [
     8, 8, 8, 8, 5, 5, 8, 7, 5, 4, 7, 4, 4, 4, 4, 9, 9, 6, 4, 7, 6, 9, 4, 4, 13, 10, 10, 4, 4, 9, 4, 6, 7, 6, 9, 4, 4,
     7, 4, 9, 8, 4, 4, 4, 7, 4, 6, 3, 4, 4, 10, 8, 9, 4, 4, 4, 6, 3, 9, 9, 7, 4, 8, 7, 9, 4, 7, 10, 5, 3, 5, 6, 4, 4, 5,
     9, 3, 0, 4,
 ];
 
-/// x, y, z and ten more.
+/// The terms x, y and z, and ten more parameters.
 type Parameters<'g> = [Term<'g>; 13];
 
 pub(super) fn function(number: usize) -> Option<Function> {
@@ -43,14 +43,14 @@ impl<'g> Term<'g> {
         self.max(low).min(high)
     }
 
-    /// Never negative, unlike `mod` in a scene.
+    /// Returns the remainder that is never negative, unlike `mod` in a scene.
     fn wrapped(self, period: impl Operand<'g>) -> Self {
         self - (self / period).floor() * period
     }
 }
 
-/// Turned anticlockwise.
-fn turned<'g>((u, v): (Term<'g>, Term<'g>), degrees: Term<'g>) -> (Term<'g>, Term<'g>) {
+/// Rotates a point anticlockwise.
+fn rotated<'g>((u, v): (Term<'g>, Term<'g>), degrees: Term<'g>) -> (Term<'g>, Term<'g>) {
     let radians = degrees * (PI / 180.0);
     let (sin, cos) = (radians.sin(), radians.cos());
     (degrees.where_zero(u, u * cos - v * sin), degrees.where_zero(v, u * sin + v * cos))

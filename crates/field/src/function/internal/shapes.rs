@@ -1,6 +1,6 @@
 //! The internal functions that are distances, blobs, coils and lattices.
 
-use super::{Graph, Parameters, Term, turned};
+use super::{Graph, Parameters, Term, rotated};
 use crate::function::Binary;
 use std::f64::consts::{PI, TAU};
 
@@ -36,7 +36,7 @@ pub(super) fn value<'g>(number: usize, parameters: Parameters<'g>) -> Option<Ter
         // helix1
         25 => {
             let along = ((a * (z.atan2(beside_axis) + b * y)).wrapped(TAU) - PI) / (a * b * e);
-            (d + from_axis).min(cross_section(turned((from_axis - d, along), g), f)) - c
+            (d + from_axis).min(cross_section(rotated((from_axis - d, along), g), f)) - c
         }
         // helix2
         26 => {

@@ -5,7 +5,7 @@ mod pavement;
 mod penrose;
 mod periodic;
 
-use crate::lanes::each_point;
+use crate::columns::map_points;
 use kinora_base::{Column, DVec2, Vec3s};
 
 pub const TILINGS: u8 = 27;
@@ -17,13 +17,5 @@ pub fn tiling_values(number: u8, points: &Vec3s) -> Column<f64> {
         27 => penrose::rhombs,
         _ => return periodic::values(number, points),
     };
-    each_point!(point in points => aperiodic(DVec2::new(point.x, point.z)))
-}
-
-/// Each of `kinds` kinds of tile has its own band of values, which it climbs over the bevel at its edge.
-/// `depth` is the distance from that edge, in bevels.
-#[inline(always)]
-fn band_value(kind: f64, kinds: f64, depth: f64) -> f64 {
-    // Stops short of the top, which belongs to the next kind.
-    (kind + (1.0 - depth).clamp(0.0, 1.0 - 1e-6)) / kinds
+    map_points!(point in points => aperiodic(DVec2::new(point.x, point.z)))
 }

@@ -4,7 +4,7 @@
 //! six triangles. A point's value is its nearness to the walls and corners of its own square or triangle.
 
 use crate::Pavement;
-use crate::lanes::each_point;
+use crate::columns::map_points;
 use glam::I64Vec2;
 use kinora_base::{Column, DVec2, Vec3s};
 use std::sync::LazyLock;
@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 const H: f64 = 0.866_025_403_784_438_6;
 
 struct Layout {
-    /// Sides, tiles and pattern.
+    /// The numbers of sides and tiles, and the number of the pattern.
     name: [u8; 3],
     /// How far each repeat of the rows is moved along x.
     shear: i64,
@@ -46,13 +46,13 @@ impl Layout {
     }
 }
 
-/// The cell that holds a position in the grid, and the place within it.
+/// Returns the cell that holds a position in the grid, and the place within it.
 fn locate(position: DVec2) -> (I64Vec2, DVec2) {
     (position.floor().as_ivec2().as_i64vec2(), position - position.floor())
 }
 
-/// The distance from a right angle, given those from its two sides, for a sharp, cut or round corner.
-fn square_reach(style: u8, a: f64, b: f64) -> f64 {
+/// Returns the distance from a right angle, given those from its two sides, for a sharp, cut or round corner.
+fn square_corner_distance(style: u8, a: f64, b: f64) -> f64 {
     match style {
         0 => a.max(b),
         1 => a + b,
@@ -60,8 +60,8 @@ fn square_reach(style: u8, a: f64, b: f64) -> f64 {
     }
 }
 
-/// Likewise from the corner of a triangle.
-fn triangle_reach(style: u8, a: f64, b: f64) -> f64 {
+/// Returns the same distance from the corner of a triangle.
+fn triangle_corner_distance(style: u8, a: f64, b: f64) -> f64 {
     match style {
         0 => a + b,
         1 => (a + b + a.max(b)) / (2.0 * H),
@@ -95,7 +95,7 @@ impl Pavement {
         let forms = if self.sides == 4 { 4 } else { 3 };
         let styles =
             Self { exterior: self.exterior % 3, interior: self.interior % 3, form: self.form % forms, ..*self };
-        each_point!(point in points => {
+        map_points!(point in points => {
             let depth = if self.sides == 4 {
                 styles.depth_in_square(layout, DVec2::new(point.x, point.z)) * 2.0
             } else {
@@ -111,19 +111,19 @@ impl Pavement {
         // Each edge starts at the corner with its number.
         let gaps = [y, 1.0 - x, 1.0 - y, x];
         let walls = [0, 1, 2, 3].map(|edge| layout.has_wall(corners[edge], corners[(edge + 1) % 4] - corners[edge]));
-        let juts = [0, 1, 2, 3].map(|at| !walls[at] && !walls[(at + 3) % 4] && layout.touches(corners[at]));
+        let is_concave = [0, 1, 2, 3].map(|at| !walls[at] && !walls[(at + 3) % 4] && layout.touches(corners[at]));
         let mut depth = f64::MAX;
         for at in 0..4 {
             let (before, opposite) = ((at + 3) % 4, (at + 2) % 4);
             let (a, b) = (gaps[before], gaps[at]);
-            if juts[at] && walls[opposite] && walls[(at + 1) % 4] && self.form < 3 {
-                // A bend in a strip one square wide.
-                let reach = square_reach(self.form, a, b);
-                return reach.min(1.0 - reach);
-            } else if juts[at] {
-                depth = depth.min(square_reach(self.interior, a, b));
+            if is_concave[at] && walls[opposite] && walls[(at + 1) % 4] && self.form < 3 {
+                // This is a bend in a strip one square wide.
+                let distance = square_corner_distance(self.form, a, b);
+                return distance.min(1.0 - distance);
+            } else if is_concave[at] {
+                depth = depth.min(square_corner_distance(self.interior, a, b));
             } else if walls[at] && walls[before] {
-                depth = depth.min(0.5 - square_reach(self.exterior, (0.5 - a).max(0.0), (0.5 - b).max(0.0)));
+                depth = depth.min(0.5 - square_corner_distance(self.exterior, (0.5 - a).max(0.0), (0.5 - b).max(0.0)));
             } else if walls[at] {
                 depth = depth.min(b);
             }
@@ -146,15 +146,16 @@ impl Pavement {
             let (a, b, across) = (gaps[before], gaps[at], gaps[after]);
             let outward = corners[before] - corners[after];
             // Where a wall turns by a sixth of a turn, `form` draws it about the corner that faces it.
-            let blunted =
-                |open: f64| H - triangle_reach(self.form, open, across) / if self.form == 1 { H } else { 1.0 };
+            let blunted = |open: f64| {
+                H - triangle_corner_distance(self.form, open, across) / if self.form == 1 { H } else { 1.0 }
+            };
             depth = depth.min(match (walls[before], walls[at]) {
                 (false, false) if layout.touches(corners[at]) => {
-                    triangle_reach(self.interior, a, b) * if self.interior == 0 { 1.0 } else { H }
+                    triangle_corner_distance(self.interior, a, b) * if self.interior == 0 { 1.0 } else { H }
                 }
                 (true, true) if self.exterior == 1 => b.min(a + b - H / 3.0),
-                (true, true) if self.exterior == 2 && triangle_reach(1, a, b) < 0.5 => {
-                    H / 3.0 - triangle_reach(2, a - H / 3.0, b - H / 3.0)
+                (true, true) if self.exterior == 2 && triangle_corner_distance(1, a, b) < 0.5 => {
+                    H / 3.0 - triangle_corner_distance(2, a - H / 3.0, b - H / 3.0)
                 }
                 (false, true) if a < across && layout.has_wall(corners[at], outward) => blunted(a),
                 (true, false) if b < across && layout.has_wall(corners[at], -outward) => blunted(b),

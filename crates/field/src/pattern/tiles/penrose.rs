@@ -1,7 +1,7 @@
 //! Penrose's three tilings. Each starts from one tile large enough to hold the point, and subdivides down to it.
 
-use super::band_value;
 use kinora_base::DVec2;
+use kinora_kernel::pattern::bevelled_tile;
 use std::f64::consts::GOLDEN_RATIO as PHI;
 
 const SIN_36: f64 = 0.587_785_252_292_473_1;
@@ -9,15 +9,17 @@ const SIN_72: f64 = SIN_36 * PHI;
 const COS_72: f64 = 0.5 / PHI;
 /// The bevel of the pentagons and rhombs.
 const BEVEL: f64 = 0.291_538;
+/// The bevel of the kites and darts. Both widths were measured from POV-Ray's pictures.
+const KITE_BEVEL: f64 = 0.224_215;
 
-/// The unit vector at some tenths of a turn.
+/// Returns the unit vector at some tenths of a turn.
 fn tenth(count: usize) -> DVec2 {
     const HALF_TURN: [[f64; 2]; 5] =
         [[1.0, 0.0], [PHI / 2.0, SIN_36], [COS_72, SIN_72], [-COS_72, SIN_72], [-PHI / 2.0, SIN_36]];
     DVec2::from(HALF_TURN[count % 5]) * if count % 10 < 5 { 1.0 } else { -1.0 }
 }
 
-/// How many times, and to what size, a tile must grow by the fourth power of the golden ratio to hold a point.
+/// Returns how many times, and to what size, a tile must grow by the fourth power of the golden ratio to hold a point.
 /// That power takes each of the tilings to itself.
 fn growth(point: DVec2) -> (usize, f64) {
     let (reach, mut rounds, mut size) = (point.length() * 1.5, 0, 1.0);
@@ -27,7 +29,7 @@ fn growth(point: DVec2) -> (usize, f64) {
     (rounds, size)
 }
 
-/// The mirror image of a point that lies in the first tenth of a turn.
+/// Mirrors a point into the first tenth of a turn.
 fn fold(point: DVec2) -> DVec2 {
     let inward = [tenth(3), tenth(2), tenth(1)].map(|mirror| -mirror.perp());
     inward
@@ -35,7 +37,7 @@ fn fold(point: DVec2) -> DVec2 {
         .fold(point.with_y(point.y.abs()), |point, &normal| point - normal * (2.0 * point.dot(normal).min(0.0)))
 }
 
-/// Whether a point is on the same side of a line as `mark`.
+/// Tells whether a point is on the same side of a line as `mark`.
 fn beside(point: DVec2, mark: DVec2, [from, to]: [DVec2; 2]) -> bool {
     (to - from).perp_dot(point - from) * (to - from).perp_dot(mark - from) >= 0.0
 }
@@ -44,12 +46,12 @@ fn distance(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
     (to - from).perp_dot(point - from).abs() / from.distance(to)
 }
 
-/// The point that cuts a line in the golden ratio, with the longer part first.
+/// Returns the point that cuts a line in the golden ratio, with the longer part first.
 fn cut(from: DVec2, to: DVec2) -> DVec2 {
     from + (to - from) * (PHI - 1.0)
 }
 
-/// Follows half tiles, which have their axis from `tip` to `end`.
+/// Subdivides half kites and half darts, which have their axis from `tip` to `end`.
 pub fn kites_and_darts(point: DVec2) -> f64 {
     let (point, (rounds, size)) = (fold(point), growth(point));
     let (mut dart, mut tip, mut end, mut wing) = (false, DVec2::ZERO, tenth(0) * size, tenth(1) * size);
@@ -68,10 +70,10 @@ pub fn kites_and_darts(point: DVec2) -> f64 {
             }
         };
     }
-    band_value(dart.into(), 2.0, distance(point, [tip, wing]).min(distance(point, [end, wing])) / 0.224_215)
+    bevelled_tile(f64::from(dart), 2.0, distance(point, [tip, wing]).min(distance(point, [end, wing])) / KITE_BEVEL)
 }
 
-/// Follows half rhombs, which have two edges that meet at `apex`.
+/// Subdivides half rhombs, which have two edges that meet at `apex`.
 pub fn rhombs(point: DVec2) -> f64 {
     let (point, (rounds, size)) = (fold(point), growth(point));
     let (mut thin, mut apex, mut left, mut right) =
@@ -95,10 +97,10 @@ pub fn rhombs(point: DVec2) -> f64 {
             }
         };
     }
-    band_value(thin.into(), 2.0, distance(point, [apex, left]).min(distance(point, [apex, right])) / BEVEL)
+    bevelled_tile(f64::from(thin), 2.0, distance(point, [apex, left]).min(distance(point, [apex, right])) / BEVEL)
 }
 
-/// In the order of their bands. Pentagons are told apart by how many others they touch.
+/// The tiles of the pentagonal tiling, in the order of their bands. A pentagon is named for how many others it touches.
 #[derive(Clone, Copy)]
 enum Piece {
     Five,
@@ -109,11 +111,12 @@ enum Piece {
     Diamond,
 }
 
-/// From the centre of a pentagon or star to that of a neighbour, and to the star's tips.
+/// The distance from the centre of a pentagon or star to that of a neighbour, and to the star's tips.
 const STEP: f64 = PHI / (2.0 * SIN_36);
 
 impl Piece {
-    /// The smaller pieces that cover its upper half: each with distance in steps, then bearing and turn in tenths.
+    /// Lists the smaller pieces that cover its upper half, each with its distance in steps, then its bearing and turn
+    /// in tenths.
     fn parts(self) -> &'static [(Self, f64, usize, usize)] {
         use Piece::*;
         #[rustfmt::skip]
@@ -142,7 +145,8 @@ impl Piece {
         parts
     }
 
-    /// How far a point with y >= 0 is inside it. A corner points along x; boats and diamonds lie within a star.
+    /// Returns how far a point with y >= 0 is inside it. A corner points along x, and boats and diamonds lie within a
+    /// star.
     fn depth(self, point: DVec2) -> f64 {
         const CORE: f64 = STEP * COS_72;
         let reach = |count| point.dot(tenth(count));
@@ -170,5 +174,5 @@ pub fn pentagons(point: DVec2) -> f64 {
             }
         }
     }
-    band_value((piece as u8).into(), 6.0, piece.depth(point) / BEVEL)
+    bevelled_tile(f64::from(piece as u8), 6.0, piece.depth(point) / BEVEL)
 }

@@ -1,12 +1,12 @@
 //! Finds the tile under a point by taking it into one period of the layout and trying every tile there.
 
-use super::band_value;
 use super::layouts::{Layout, layout};
-use crate::lanes::split_cells;
+use crate::columns::split_cells;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use glam::{DMat2, Vec3};
 use kinora_base::{Column, DVec2, Vec3s, vectorized};
+use kinora_kernel::pattern::bevelled_tile;
 use std::sync::OnceLock;
 
 /// A layout in coordinates that make its period the unit square.
@@ -69,7 +69,7 @@ fn fill<S: Simd>(simd: S, period: &Period, points: &Vec3s, values: &mut Column<f
             deepest = depth.max(deepest);
         }
         for ((value, kind), depth) in values.iter_mut().zip(kinds.to_array()).zip(deepest.to_array()) {
-            *value = band_value(kind.into(), period.kinds, depth.into());
+            *value = bevelled_tile(f64::from(kind), period.kinds, depth.into());
         }
     }
 }

@@ -1,42 +1,44 @@
-//! Places in an image, and the weighted pixels that interpolation makes them of.
+//! Positions in an image, and the weighted texels that interpolation reads for each.
 
 use super::{Image, ImageMap, Interpolation};
-use crate::lanes::{lanes, split_cells};
+use crate::columns::{map_columns, split_cells};
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use kinora_base::{Column, DVec2, vectorized};
-use std::ops::{Add, Mul};
+use kinora_kernel::filter::{catmull_rom, inverse_distance};
+use kinora_kernel::math::modulo;
 
-/// Positions in pixels from the top left corner, from 0 to the image's size. NaN where it gives no colour.
-pub struct Spots {
+/// Positions in pixels from the top left corner, up to the image's size. They are NaN where it gives no colour.
+pub struct TexelCoords {
     pub columns: Column<f64>,
     pub rows: Column<f64>,
 }
 
-impl Spots {
+impl TexelCoords {
     pub fn len(&self) -> usize {
         self.columns.len()
     }
 
-    pub fn found(&self) -> Vec<bool> {
+    /// Tells which positions the image gives a colour.
+    pub fn covered(&self) -> Vec<bool> {
         self.columns.iter().zip(self.rows.iter()).map(|(column, row)| !(column + row).is_nan()).collect()
     }
 
-    /// A result for each sample, or the default where there is no colour.
-    pub fn keep<T: Copy, U: Copy + Default>(&self, samples: &[T], result: impl Fn(T) -> U) -> Column<U> {
-        let found = self.found();
-        Column::from_fn(self.len(), |index| if found[index] { result(samples[index]) } else { U::default() })
+    /// Returns a result for each sample, or the default where there is no colour.
+    pub fn map_covered<T: Copy, U: Copy + Default>(&self, samples: &[T], result: impl Fn(T) -> U) -> Column<U> {
+        let covered = self.covered();
+        Column::from_fn(self.len(), |index| if covered[index] { result(samples[index]) } else { U::default() })
     }
 
-    /// Wraps around the edges.
+    /// Moves the positions by some pixels, wrapping around the edges.
     pub fn moved(&self, step: DVec2, image: &Image) -> Self {
-        let along = |positions: &Column<f64>, step: f64, side: f64| lanes!(Column<f64>: position in positions => position + step - ((position + step) / side).floor() * side);
+        let along = |positions: &Column<f64>, step: f64, side: f64| map_columns!(Column<f64>: position in positions => modulo(position + step, side));
         Self {
             columns: along(&self.columns, step.x, image.width as f64),
             rows: along(&self.rows, step.y, image.height as f64),
         }
     }
 
-    /// Visits the one, four or sixteen pixels of every spot, one for each spot at a time, with their weights.
+    /// Visits the one, four or sixteen pixels of every position, one for each position at a time, with their weights.
     pub fn for_each_tap(&self, map: &ImageMap, mut visit: impl FnMut(&[u32], &[f32])) {
         let columns = Tap::along(&self.columns, map.image.width, 1, map);
         let rows = Tap::along(&self.rows, map.image.height, map.image.width, map);
@@ -47,28 +49,16 @@ impl Spots {
                 let starts = u32x16::load_array_ref(simd, &row.offsets.blocks()[block]);
                 (starts + u32x16::load_array_ref(simd, &column.offsets.blocks()[block])).store_array(pixels);
                 let (down, across) = (row.weights.load(simd, block), column.weights.load(simd, block));
-                weights.store(block, if by_distance { share_by_distance(down, across) } else { down * across });
+                weights.store(block, if by_distance { inverse_distance(down, across) } else { down * across });
             });
             visit(&pixels, &weights);
         }
     }
 }
 
-/// The share of one pixel in four that goes by inverse squared distance, from its bilinear weights.
-#[inline(always)]
-fn share_by_distance<S: Simd>(down: f32x16<S>, across: f32x16<S>) -> f32x16<S> {
-    #[inline(always)]
-    fn nearness<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
-        1.0 / (a * a + b * b + 1e-20)
-    }
-    let (own_down, own_across) = (1.0 - down, 1.0 - across);
-    let own = nearness(own_down, own_across);
-    own / (own + nearness(own_down, across) + nearness(down, own_across) + nearness(down, across))
-}
-
-/// One of the rows or columns that each spot reads.
+/// One of the rows or columns that each position reads.
 struct Tap {
-    /// In pixels from the start of the image or the row.
+    /// Its distance in pixels from the start of the image or the row.
     offsets: Column<u32>,
     weights: Column<f32>,
 }
@@ -106,16 +96,4 @@ impl Tap {
         });
         taps
     }
-}
-
-/// The weights of four samples for a point between the middle two.
-#[inline(always)]
-pub(crate) fn catmull_rom<T>(along: T) -> [T; 4]
-where
-    T: Copy + Mul<Output = T> + Mul<f32, Output = T> + Add<f32, Output = T>,
-{
-    let short = along * -1.0 + 1.0;
-    let outer = along * short * -0.5;
-    let (near, far) = ((along * 1.5 + -2.5) * along * along + 1.0, (short * 1.5 + -2.5) * short * short + 1.0);
-    [outer * short, near, far, outer * along]
 }
