@@ -1,6 +1,6 @@
 //! Frames and films as SVG, and the image library: a folder of drawings, each known by its file's name.
 
-use crate::disk::{Claim, folder_of, spare_inputs, write_whole};
+use crate::disk::{OutputLock, folder_of, spare_inputs, write_whole};
 use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, refuse};
 use kinora_base::{Gamma, Rgb};
 use kinora_cel::sources::{self, Lettering};
@@ -34,8 +34,8 @@ impl Engine {
         let (size, mut document) = ([self.options.width, self.options.height], None);
         let watch = Watch { cancel: self.source.setup.cancel.clone(), ..Watch::default() };
         fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
-        let claim = Claim::take(folder_of(path), path, &[0])?;
-        let mut file = fs::File::create_new(claim.scratch()).map_err(Error::writing(path))?;
+        let output_lock = OutputLock::take(folder_of(path), path, &[0])?;
+        let mut file = fs::File::create_new(output_lock.scratch()).map_err(Error::writing(path))?;
         let mut append = |text: String| file.write_all(text.as_bytes()).map_err(Error::writing(path));
         if !job.is_whole_film() {
             self.refuse_input(job, path, false)?;
@@ -62,7 +62,7 @@ impl Engine {
         })?;
         append(document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default())?;
         drop(file);
-        claim.publish(path)
+        output_lock.publish(path)
     }
 
     /// Saves the cels of the job's first frame as one drawing, and returns its file. That is SVG, whatever the name.

@@ -1,6 +1,6 @@
 //! What to render, and what is told about it.
 
-use crate::{Found, Output, Result, Timeline, refuse, units};
+use crate::{Freshness, Output, Result, Timeline, refuse, units};
 use kinora_lang::Clock;
 use std::path::{Path, PathBuf};
 
@@ -71,7 +71,7 @@ pub enum Event<'a> {
     /// A frame is on disk.
     Finished { number: u32, reused: bool },
     /// A file is in the way that cannot be kept.
-    Replacing(&'a Path, Found),
+    Replacing(&'a Path, Freshness),
     /// One of the scene's files changed before this frame, so the frames before it show another scene.
     Edited(&'a Path, u32),
     /// Alpha was asked for, but the first frame's `background` leaves nothing to see through.

@@ -18,13 +18,13 @@ mod still;
 mod timeline;
 pub mod units;
 
-pub use disk::{Found, Names, clear_kept, is_same_file};
+pub use disk::{Freshness, Names, clear_cache, is_same_file};
 pub use engine::{Engine, STACK_BYTES, overwrites, start_threads};
 pub use error::{Error, Result};
 pub use estimate::{Breakdown, Estimate};
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use movie::{Movie, MovieKind};
 pub use obj::ObjExport;
-pub use output::{Keeping, Output, Target};
+pub use output::{Output, StampStorage, Target};
 pub use still::{Dither, Encoder, Format, ImageKind, Quantiser, Raster};
 pub use timeline::{Timeline, six_digits};

@@ -1,6 +1,6 @@
 //! A scene's B-spline surfaces as Wavefront OBJ files, one for each frame.
 
-use crate::disk::{Claim, Names, spare_inputs};
+use crate::disk::{Names, OutputLock, spare_inputs};
 use crate::{Engine, Error, Job, Result, refuse};
 use kinora_base::{DAffine3, DVec3, Gamma, Transform, with_stack};
 use kinora_scene::{Body, Combination, Object, Scene};
@@ -71,7 +71,7 @@ impl Engine {
     /// Writes `NAME.obj` into `folder`, or `NAME000001.obj` and so on if the scene moves.
     pub fn export_obj(&mut self, job: &Job, folder: &Path) -> Result<ObjExport> {
         let name = folder.join(self.source.path.with_extension("obj").file_name().unwrap_or_default());
-        let (mut export, mut claim) = (ObjExport::default(), None);
+        let (mut export, mut output_lock) = (ObjExport::default(), None);
         self.prepare(job);
         self.source.each_frame(job, |number, frame| {
             let obj = Obj::of(&frame.scene);
@@ -80,16 +80,16 @@ impl Engine {
             }
             let path = Names::new(&name, if job.timeline.is_animated() && frame.may_vary() { 6 } else { 0 }).of(number);
             spare_inputs(frame, &path)?;
-            let claim = match &claim {
-                Some(claim) => claim,
+            let output_lock = match &output_lock {
+                Some(output_lock) => output_lock,
                 None => {
                     std::fs::create_dir_all(folder).map_err(Error::writing(&path))?;
-                    claim.insert(Claim::take(folder, &name, &[0])?)
+                    output_lock.insert(OutputLock::take(folder, &name, &[0])?)
                 }
             };
             export.files += 1;
             export.has_uncut |= obj.has_uncut;
-            claim.write(&path, obj.text.as_bytes())
+            output_lock.write(&path, obj.text.as_bytes())
         })?;
         if export.files == 0 {
             refuse!("an OBJ export holds a scene's B-spline surfaces, and this scene has none");

@@ -13,7 +13,7 @@ pub struct Output {
     pub contact_sheet: Option<PathBuf>,
     /// Whether other jobs render the other frames. If so, movies and contact sheets are left to a job of all frames.
     pub is_shard: bool,
-    pub keeping: Keeping,
+    pub stamp_storage: StampStorage,
     /// Whether frames that are on disk and current are left alone.
     pub reuse: bool,
 }
@@ -30,21 +30,21 @@ pub enum Target {
 
 /// Where the proof is kept that a file is current.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keeping {
+pub enum StampStorage {
     /// In a comment in each image file, so that nothing else is left. Folders must exist.
     InPictures,
     /// In `.kinora` beside the output, with at most so many bytes of movie frames. Folders are created.
     InFolder { most_bytes: u64 },
 }
 
-impl Keeping {
+impl StampStorage {
     pub const DEFAULT_BYTES: u64 = 4_000_000_000;
 }
 
 impl Output {
     pub fn new(target: Target, format: Format) -> Self {
-        let keeping = Keeping::InFolder { most_bytes: Keeping::DEFAULT_BYTES };
-        Self { target, format, depth: None, contact_sheet: None, is_shard: false, keeping, reuse: true }
+        let stamp_storage = StampStorage::InFolder { most_bytes: StampStorage::DEFAULT_BYTES };
+        Self { target, format, depth: None, contact_sheet: None, is_shard: false, stamp_storage, reuse: true }
     }
 
     /// A movie or image files, by the extension. The frame number of an image takes the place of `####` or `%04d`.
@@ -96,7 +96,8 @@ impl Output {
     /// Where the script goes that converts a sequence of PPM files, and their names.
     pub(crate) fn script(&self) -> Option<(PathBuf, &Names)> {
         let Target::Files(names) = &self.target else { return None };
-        let is_wanted = self.format.kind == ImageKind::Ppm && self.keeping != Keeping::InPictures && !self.is_shard;
+        let is_wanted =
+            self.format.kind == ImageKind::Ppm && self.stamp_storage != StampStorage::InPictures && !self.is_shard;
         (is_wanted && names.is_sequence()).then(|| (names.companion("-to-gif.sh"), names))
     }
 

@@ -3,8 +3,8 @@
 //! The folder may have come with a stranger's scene. So no link in it is ever written through, and nothing in it names
 //! a path.
 
-use super::stamp::{Found, Stamp};
-use super::{Claim, digest_file, folder_of, is_unlinked_file, lock, open_regular, write_unlinked};
+use super::stamp::{Freshness, Stamp};
+use super::{OutputLock, digest_file, folder_of, is_unlinked_file, lock, open_regular, write_unlinked};
 use crate::{Error, Result, refuse};
 use kinora_base::Digest;
 use std::fs::{self, File};
@@ -76,15 +76,15 @@ impl CacheFolder {
         Ok(())
     }
 
-    pub fn claim(&self, output: &Path, frames: &[u32]) -> Result<Claim> {
-        Claim::take(&self.folder, output, frames)
+    pub fn lock(&self, output: &Path, frames: &[u32]) -> Result<OutputLock> {
+        OutputLock::take(&self.folder, output, frames)
     }
 
-    pub fn judge(&self, path: &Path, key: Digest) -> Found {
-        let Ok(contents) = digest_file(path) else { return Found::Nothing };
+    pub fn freshness(&self, path: &Path, key: Digest) -> Freshness {
+        let Ok(contents) = digest_file(path) else { return Freshness::Nothing };
         // Without a stamp it is somebody's earlier picture, which is no news.
         read_stamp(&self.note_path(path, "stamp"))
-            .map_or(Found::Stale, |recorded| Stamp::new(key, contents).judge(&recorded))
+            .map_or(Freshness::Stale, |recorded| Stamp::new(key, contents).freshness(&recorded))
     }
 
     pub fn record(&self, path: &Path, key: Digest, contents: Digest) -> Result<()> {
@@ -101,8 +101,8 @@ impl CacheFolder {
         }
     }
 
-    pub fn store(&self) -> Result<Store> {
-        Store::open(self.folder.join("frames"))
+    pub fn store(&self) -> Result<FrameStore> {
+        FrameStore::open(self.folder.join("frames"))
     }
 
     fn stamps(&self) -> PathBuf {
@@ -132,7 +132,7 @@ fn is_absent_or_writable(folder: &Path) -> bool {
 }
 
 /// Frames by their key, for all movies of a folder. Jobs that use it share its lock.
-pub struct Store {
+pub struct FrameStore {
     folder: PathBuf,
     lock: File,
 }
@@ -141,7 +141,7 @@ pub fn stored_name(key: Digest) -> String {
     format!("{key}.frame")
 }
 
-impl Store {
+impl FrameStore {
     pub fn open(folder: PathBuf) -> Result<Self> {
         let lock = fs::create_dir_all(&folder).and_then(|()| lock::open(&folder.join("lock")));
         let lock = lock.map_err(Error::writing(&folder))?;
@@ -190,7 +190,7 @@ fn files_in(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Removes the caches of the outputs in `folder`. Returns whether there were any.
-pub fn clear_kept(folder: &Path) -> Result<bool> {
+pub fn clear_cache(folder: &Path) -> Result<bool> {
     let caches: Vec<_> = CacheFolder::candidates(folder).filter(|cache| cache.symlink_metadata().is_ok()).collect();
     if caches.iter().flat_map(|cache| files_in(cache, "lock")).any(|path| lock::is_held(&path)) {
         refuse!("a job is still writing to {}", folder.display());

@@ -1,20 +1,20 @@
 //! Files that are whole or absent, and known to be current or not.
 
 mod cache;
-mod claim;
+mod destination;
 pub(crate) mod lock;
 mod names;
-mod shelf;
+mod output_lock;
 pub(crate) mod stamp;
 mod tiles;
 
-pub use cache::clear_kept;
-pub(crate) use cache::{CacheFolder, Store, stored_name};
-pub(crate) use claim::Claim;
+pub use cache::clear_cache;
+pub(crate) use cache::{CacheFolder, FrameStore, stored_name};
+pub(crate) use destination::{Destination, intact_stamp, stored_key};
 pub use kinora_lang::is_same_file;
 pub use names::Names;
-pub(crate) use shelf::{Shelf, intact_stamp, stored_key};
-pub use stamp::Found;
+pub(crate) use output_lock::OutputLock;
+pub use stamp::Freshness;
 pub(crate) use stamp::{Stamp, with_scene_mark};
 pub(crate) use tiles::TileFile;
 
@@ -34,7 +34,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// Writes one file in one step, and creates missing folders.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
-    Claim::take(folder_of(path), path, &[0])?.write(path, bytes)
+    OutputLock::take(folder_of(path), path, &[0])?.write(path, bytes)
 }
 
 /// Refuses an output that is one of the files that a frame read.

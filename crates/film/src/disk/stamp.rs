@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// What is at the place of a file that a job would make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Found {
+pub enum Freshness {
     /// The file is whole, and shows what is wanted.
     Current,
     /// There is no file.
@@ -39,7 +39,7 @@ pub fn with_mark_of(key: Digest, marked: Digest) -> Digest {
 impl Stamp {
     /// The recorded stamp, if it was made for a file with these contents.
     pub fn if_intact(recorded: &[u8], contents: Digest) -> Option<Self> {
-        let is_intact = Self::new(Digest([0; 2]), contents).judge(recorded) != Found::Damaged;
+        let is_intact = Self::new(Digest([0; 2]), contents).freshness(recorded) != Freshness::Damaged;
         is_intact.then(|| Self(String::from_utf8_lossy(recorded).into()))
     }
 
@@ -58,13 +58,13 @@ impl Stamp {
     }
 
     /// Judges a file that gave this stamp, and was once given `recorded`.
-    pub fn judge(&self, recorded: &[u8]) -> Found {
+    pub fn freshness(&self, recorded: &[u8]) -> Freshness {
         if recorded.get(KEY_END..) != Some(&self.as_bytes()[KEY_END..]) {
-            Found::Damaged
+            Freshness::Damaged
         } else if recorded == self.as_bytes() {
-            Found::Current
+            Freshness::Current
         } else {
-            Found::Stale
+            Freshness::Stale
         }
     }
 }
@@ -105,13 +105,13 @@ pub fn extract(kind: ImageKind, file: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     Some(([&file[..offset], &file[offset + length..]].concat(), &comment[opening.len()..][..LENGTH]))
 }
 
-pub fn judge_embedded(kind: ImageKind, key: Digest, file: Vec<u8>) -> Found {
-    let Some((mut plain, recorded)) = extract(kind, &file) else { return Found::Damaged };
-    match Stamp::new(key, Digest::of_bytes(&plain)).judge(recorded) {
-        Found::Current => {
+pub fn embedded_freshness(kind: ImageKind, key: Digest, file: Vec<u8>) -> Freshness {
+    let Some((mut plain, recorded)) = extract(kind, &file) else { return Freshness::Damaged };
+    match Stamp::new(key, Digest::of_bytes(&plain)).freshness(recorded) {
+        Freshness::Current => {
             // The bytes around the stamp can be damaged too.
             embed(kind, key, &mut plain);
-            if plain == file { Found::Current } else { Found::Damaged }
+            if plain == file { Freshness::Current } else { Freshness::Damaged }
         }
         found => found,
     }
@@ -135,13 +135,13 @@ mod tests {
             let format = image::ImageFormat::from_extension(extension).unwrap();
             let decode = |bytes: &[u8]| image::load_from_memory_with_format(bytes, format).unwrap();
             assert_eq!(decode(&file), decode(&plain), "{extension}");
-            assert_eq!(judge_embedded(kind, key, file.clone()), Found::Current);
-            assert_eq!(judge_embedded(kind, other, file.clone()), Found::Stale);
+            assert_eq!(embedded_freshness(kind, key, file.clone()), Freshness::Current);
+            assert_eq!(embedded_freshness(kind, other, file.clone()), Freshness::Stale);
             for at in 0..file.len() {
-                assert_eq!(judge_embedded(kind, key, file[..at].to_vec()), Found::Damaged, "{extension} {at}");
+                assert_eq!(embedded_freshness(kind, key, file[..at].to_vec()), Freshness::Damaged, "{extension} {at}");
                 let mut changed = file.clone();
                 changed[at] ^= 1;
-                assert_ne!(judge_embedded(kind, key, changed), Found::Current, "{extension} {at}");
+                assert_ne!(embedded_freshness(kind, key, changed), Freshness::Current, "{extension} {at}");
             }
         }
     }

@@ -3,10 +3,10 @@
 use super::guard::InputGuard;
 use super::lookahead::Lookahead;
 use super::pipeline::Pipeline;
-use super::write::Shelves;
+use super::write::Destinations;
 use super::{Chooser, Observer, Source, Work, bytes_in_use};
 use crate::disk::{folder_of, with_scene_mark};
-use crate::{Error, Event, Found, Job, Result, is_same_file, refuse};
+use crate::{Error, Event, Freshness, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
 use kinora_lang::{Clock, Frame};
 use kinora_render::Options;
@@ -14,13 +14,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 /// The version and the source digest of kinora. They are part of every key, since another build may give other pixels.
-pub const PAINTER: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
+pub const BUILD_ID: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
 
 pub struct Evaluation<'a> {
     pub source: &'a mut Source,
     pub job: &'a Job,
     pub options: &'a Options,
-    pub shelves: &'a Shelves,
+    pub destinations: &'a Destinations,
     pub guard: InputGuard,
 }
 
@@ -32,7 +32,7 @@ impl Evaluation<'_> {
         observe: Observer,
         choose: Chooser,
     ) -> Result<bool> {
-        let Self { source, job, options, shelves, guard } = self;
+        let Self { source, job, options, destinations, guard } = self;
         let (mut read_clock, mut seen) = (false, HashMap::new());
         let (mut lookahead, mut next) =
             (Lookahead::default(), job.frames.iter().flat_map(|&number| job.clocks(number)));
@@ -41,11 +41,11 @@ impl Evaluation<'_> {
             let is_blurred = clocks.len() > 1;
             for clock in clocks {
                 next.next();
-                let others = pipeline.with_pace(|pace| pace.evaluators() - 1);
+                let others = pipeline.with_concurrency(|concurrency| concurrency.evaluators() - 1);
                 let frame = source.evaluate_in_film(job, (number, &clock), |source| {
                     let (frame, took) = lookahead.evaluate(source, &clock, next.clone().take(others))?;
                     if let Some(took) = took {
-                        pipeline.with_pace(|pace| pace.note_evaluating(took, bytes_in_use));
+                        pipeline.with_concurrency(|concurrency| concurrency.note_evaluating(took, bytes_in_use));
                     }
                     Ok(frame)
                 });
@@ -74,27 +74,28 @@ impl Evaluation<'_> {
             if options.alpha && number == job.frames[0] && scenes.iter().all(has_opaque_background) {
                 observe(Event::OpaqueBackground);
             }
-            let mut key = (PAINTER, Options { depth: false, ..options.clone() }, &scenes).digest();
+            let mut key = (BUILD_ID, Options { depth: false, ..options.clone() }, &scenes).digest();
             if job.output.sequences().any(|(names, _)| names.is_sequence()) {
                 key = with_scene_mark(key, &source.path);
             }
             if !choose(number, key, &scenes)? {
                 continue;
             }
-            let mut is_current = job.output.reuse && !job.output.is_stream() && shelves.all().next().is_some();
-            for shelf in shelves.all().filter(|_| job.output.reuse) {
-                let found = shelf.judge(number, key);
-                if matches!(found, Found::Stale | Found::Damaged) {
-                    observe(Event::Replacing(&shelf.path(number, key), found));
+            let mut is_current = job.output.reuse && !job.output.is_stream() && destinations.all().next().is_some();
+            for destination in destinations.all().filter(|_| job.output.reuse) {
+                let found = destination.freshness(number, key);
+                if matches!(found, Freshness::Stale | Freshness::Damaged) {
+                    observe(Event::Replacing(&destination.path(number, key), found));
                 }
-                is_current &= found == Found::Current;
+                is_current &= found == Freshness::Current;
             }
             if !source.setup.reuse {
                 // A big mesh's tokens take more room than the mesh.
                 source.restart();
             }
-            let work = Work { number, key, load: (!is_current).then_some(scenes), ticket: source.backlog.ticket() };
-            pipeline.hand_in(scope, work);
+            let work =
+                Work { number, key, load: (!is_current).then_some(scenes), pending_write: source.pending_writes.add() };
+            pipeline.submit(scope, work);
         }
         Ok(read_clock)
     }
@@ -147,7 +148,7 @@ impl Source {
     /// Refuses a shard whose frame looks for another's picture, since that would depend on which shard happens to be ahead.
     fn refuse_split_feedback(&self, job: &Job, number: u32) -> Result<()> {
         let absolute = |folder| std::path::absolute(folder).ok();
-        for path in self.backlog.take_asked().iter().filter(|_| job.output.is_shard) {
+        for path in self.pending_writes.take_asked().iter().filter(|_| job.output.is_shard) {
             for (names, _) in job.output.sequences().filter(|(names, _)| names.is_sequence() && names.may_include(path))
             {
                 let (asked, own) = (folder_of(path).to_owned(), folder_of(&names.pattern()).to_owned());
@@ -165,7 +166,7 @@ impl Source {
 
     pub fn may_have_written(&self, path: &Path) -> bool {
         self.written.contains(path)
-            || self.backlog.expects(path)
+            || self.pending_writes.expects(path)
             || (self.has_written() && path.canonicalize().is_ok_and(|real| self.written.contains(&real)))
     }
 

@@ -50,7 +50,8 @@ impl InputGuard {
 
         let mut guard = Self { replaced: HashMap::new(), replaces_foreign: false, prefixes: Vec::new() };
         let is_film = job.timeline.is_animated();
-        let stamp = |(path, kind, _): &(PathBuf, _, _)| is_film.then(|| intact_stamp(path, *kind, output.keeping))?;
+        let stamp =
+            |(path, kind, _): &(PathBuf, _, _)| is_film.then(|| intact_stamp(path, *kind, output.stamp_storage))?;
         let stamps: Vec<Option<Stamp>> = existing.par_iter().map(stamp).collect();
         for ((path, kind, frame), stamp) in existing.into_iter().zip(stamps) {
             let is_own = stamp.as_ref().is_some_and(|stamp| stamp.is_of_scene(&source.path));

@@ -29,10 +29,10 @@ struct Worker {
 
 impl Worker {
     fn new(source: &Source, stop: &Cancel) -> Self {
-        let (messages, backlog) = (Arc::<Mutex<Vec<OwnedMessage>>>::default(), source.backlog.clone());
+        let (messages, pending_writes) = (Arc::<Mutex<Vec<OwnedMessage>>>::default(), source.pending_writes.clone());
         let (buffer, cancel, to_set) = (messages.clone(), source.setup.cancel.clone(), stop.clone());
         let sink = Arc::new(move |message: Message| match message {
-            Message::Opening(path) if backlog.expects(path) => to_set.set(),
+            Message::Opening(path) if pending_writes.expects(path) => to_set.set(),
             Message::Progress(_) if cancel.is_set() => to_set.set(),
             _ => buffer.lock().unwrap_or_else(PoisonError::into_inner).extend(OwnedMessage::of(message)),
         });

@@ -1,11 +1,11 @@
 //! Runs a job: frames are evaluated, traced and encoded side by side on rayon's threads, and written in order.
 
-mod backlog;
+mod concurrency;
 mod evaluate;
 mod guard;
 mod lookahead;
 mod messages;
-mod pace;
+mod pending_writes;
 mod pipeline;
 mod replay;
 mod write;
@@ -13,7 +13,6 @@ mod write;
 use crate::disk::write_whole;
 use crate::still::{Exposure, Quantiser};
 use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
-use backlog::{Backlog, Ticket};
 use evaluate::Evaluation;
 use guard::InputGuard;
 use kinora_base::Digest;
@@ -21,6 +20,7 @@ use kinora_lang::{Animation, Diagnostic, Evaluator, Frame, Message, Setup, resol
 use kinora_render::{Effort, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
 use messages::MessageFilter;
+use pending_writes::{PendingWrite, PendingWrites};
 use pipeline::Pipeline;
 use replay::Replay;
 use std::collections::{BTreeSet, HashSet};
@@ -28,10 +28,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Instant;
 
-pub(crate) use evaluate::PAINTER;
+pub(crate) use concurrency::{Concurrency, bytes_in_use};
+pub(crate) use evaluate::BUILD_ID;
 pub use guard::overwrites;
-pub(crate) use pace::{Pace, bytes_in_use};
-pub(crate) use write::{Shelves, Writer};
+pub(crate) use write::{Destinations, Writer};
 
 /// The stack of every thread that touches a scene, since deep nesting is deep recursion. Only what is used takes memory.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -57,7 +57,7 @@ pub(crate) struct Source {
     pub path: PathBuf,
     pub setup: Setup,
     pub evaluator: Evaluator,
-    backlog: Arc<Backlog>,
+    pending_writes: Arc<PendingWrites>,
     messages: Arc<MessageFilter>,
     replay: Replay,
     /// The files that any frame so far has written, both as the scene named them and with links resolved.
@@ -72,7 +72,7 @@ struct Work<T> {
     number: u32,
     key: Digest,
     load: Option<T>,
-    ticket: Ticket,
+    pending_write: PendingWrite,
 }
 
 type Observer<'a> = &'a (dyn Fn(Event) + Sync);
@@ -86,8 +86,8 @@ impl Engine {
         start_threads(None);
         setup.image_size = [options.width, options.height];
         check_picture_size(setup.image_size, setup.limits.pixels)?;
-        let (backlog, messages) = (Arc::new(Backlog::default()), Arc::new(MessageFilter::default()));
-        let (sink, waiting, filter) = (setup.sink, backlog.clone(), messages.clone());
+        let (pending_writes, messages) = (Arc::new(PendingWrites::default()), Arc::new(MessageFilter::default()));
+        let (sink, waiting, filter) = (setup.sink, pending_writes.clone(), messages.clone());
         // Each of several evaluators gives the same warnings.
         let warned = Mutex::new(HashSet::new());
         let is_new = move |warning: &Diagnostic| {
@@ -112,7 +112,7 @@ impl Engine {
             path: scene.into(),
             setup,
             evaluator,
-            backlog,
+            pending_writes,
             messages,
             replay: Replay::default(),
             written: HashSet::new(),
@@ -194,10 +194,10 @@ impl Engine {
 
     /// Renders a job. Frames that were finished stay on disk, whatever goes wrong later.
     pub fn run(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
-        let summary = self.run_chosen(job, Shelves::open, observe, &|_, _, _| Ok(true))?;
+        let summary = self.run_chosen(job, Destinations::open, observe, &|_, _, _| Ok(true))?;
         if self.source.replay.has_delivered_stale && !job.output.is_stream() {
             // The evaluator now knows which file to rewind.
-            return self.run_chosen(job, Shelves::open, observe, &|_, _, _| Ok(true));
+            return self.run_chosen(job, Destinations::open, observe, &|_, _, _| Ok(true));
         }
         Ok(summary)
     }
@@ -213,39 +213,39 @@ impl Engine {
     pub fn run_part(&mut self, part: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
         self.source.evaluator.follow_edits();
         let guard = InputGuard::new(part, &self.source)?;
-        self.run_pipeline(part, (&Shelves::open(part)?, guard), observe, &|_, _, _| Ok(true))
+        self.run_pipeline(part, (&Destinations::open(part)?, guard), observe, &|_, _, _| Ok(true))
     }
 
     pub(crate) fn run_chosen(
         &mut self,
         job: &Job,
-        open_shelves: impl FnOnce(&Job) -> Result<Shelves>,
+        open_destinations: impl FnOnce(&Job) -> Result<Destinations>,
         observe: Observer,
         choose: Chooser,
     ) -> Result<Summary> {
         job.output.check_size([self.options.width, self.options.height])?;
         let guard = InputGuard::new(job, &self.source)?;
-        let shelves = open_shelves(job)?;
+        let destinations = open_destinations(job)?;
         guard.check_film_if_at_risk(job, &self.source)?;
         self.source.start_film(job);
-        self.run_pipeline(job, (&shelves, guard), observe, choose)
+        self.run_pipeline(job, (&destinations, guard), observe, choose)
     }
 
     fn run_pipeline(
         &mut self,
         job: &Job,
-        (shelves, guard): (&Shelves, InputGuard),
+        (destinations, guard): (&Destinations, InputGuard),
         observe: Observer,
         choose: Chooser,
     ) -> Result<Summary> {
         let options = Options { depth: job.output.depth.is_some(), ..self.options.clone() };
         let cancel = self.source.setup.cancel.clone();
         self.prepare(job);
-        let writer = Writer::new(job, shelves, &options, &cancel)?;
-        self.source.backlog.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
+        let writer = Writer::new(job, destinations, &options, &cancel)?;
+        self.source.pending_writes.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
         let renderer = std::mem::take(&mut self.renderer);
         let pipeline = Pipeline::new((job, &options, &self.source.setup), renderer, writer, observe);
-        let evaluation = Evaluation { source: &mut self.source, job, options: &options, shelves, guard };
+        let evaluation = Evaluation { source: &mut self.source, job, options: &options, destinations, guard };
         let evaluated = rayon::scope(|scope| evaluation.run((&pipeline, scope), observe, choose));
         let writer;
         (self.renderer, writer) = pipeline.finish();
@@ -257,18 +257,18 @@ impl Engine {
 }
 
 /// The renderer and the quantiser that one frame at a time is traced with.
-struct Easel {
+struct Tracer {
     renderer: Renderer,
     quantiser: Quantiser,
 }
 
-impl From<Renderer> for Easel {
+impl From<Renderer> for Tracer {
     fn from(renderer: Renderer) -> Self {
         Self { renderer, quantiser: Quantiser::default() }
     }
 }
 
-impl Easel {
+impl Tracer {
     fn paint(
         &mut self,
         mut scenes: Vec<Scene>,

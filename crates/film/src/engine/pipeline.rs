@@ -1,9 +1,9 @@
 //! The stages after evaluation, as tasks of the pool: each starts those that it has made possible, and none waits.
 
-use super::backlog::help_until;
-use super::pace::{Pace, bytes_in_use};
+use super::concurrency::{Concurrency, bytes_in_use};
+use super::pending_writes::help_until;
 use super::write::{Encoders, Files, Writer};
-use super::{Easel, Observer, Work};
+use super::{Observer, Tracer, Work};
 use crate::disk::TileFile;
 use crate::still::Exposure;
 use crate::{Error, Event, Job, Result};
@@ -30,13 +30,13 @@ pub struct Pipeline<'a> {
 
 /// Frames are known by their place in the order of handing in.
 struct State<'a> {
-    pace: Pace,
+    concurrency: Concurrency,
     to_trace: VecDeque<(usize, Work<Vec<Scene>>)>,
     to_write: BTreeMap<usize, Result<Work<Files>>>,
     /// The last was used last, so it has the most to reuse.
-    idle_easels: Vec<Easel>,
+    idle_tracers: Vec<Tracer>,
     idle_encoders: Vec<Encoders<'a>>,
-    handed_in: usize,
+    submitted: usize,
     being_traced: usize,
     written: usize,
     is_writing: bool,
@@ -53,9 +53,9 @@ impl State<'_> {
 }
 
 /// Stops the job if its task panics, so that the panic reaches the caller.
-struct Alarm<'a, 'b>(&'b Pipeline<'a>);
+struct PanicGuard<'a, 'b>(&'b Pipeline<'a>);
 
-impl Drop for Alarm<'_, '_> {
+impl Drop for PanicGuard<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.state().fail(Error::Cancelled);
@@ -71,12 +71,12 @@ impl<'a> Pipeline<'a> {
         observe: Observer<'a>,
     ) -> Self {
         let state = State {
-            pace: Pace::new(rayon::current_num_threads(), job.frames.len(), setup.limits.memory),
+            concurrency: Concurrency::new(rayon::current_num_threads(), job.frames.len(), setup.limits.memory),
             to_trace: VecDeque::new(),
             to_write: BTreeMap::new(),
-            idle_easels: vec![renderer.into()],
+            idle_tracers: vec![renderer.into()],
             idle_encoders: Vec::new(),
-            handed_in: 0,
+            submitted: 0,
             being_traced: 0,
             written: 0,
             is_writing: false,
@@ -99,25 +99,25 @@ impl<'a> Pipeline<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn with_pace<T>(&self, visit: impl FnOnce(&mut Pace) -> T) -> T {
-        visit(&mut self.state().pace)
+    pub fn with_concurrency<T>(&self, visit: impl FnOnce(&mut Concurrency) -> T) -> T {
+        visit(&mut self.state().concurrency)
     }
 
     /// Works on earlier frames until there is room for another. False if the job has failed.
     pub fn make_room(&self) -> bool {
         help_until(|| {
-            let State { pace, to_trace, handed_in, written, failure, .. } = &*self.state();
-            let has_room = to_trace.len() < pace.renderers().max(pace.evaluators());
-            failure.is_some() || (has_room && handed_in - written < pace.frames_under_way())
+            let State { concurrency, to_trace, submitted, written, failure, .. } = &*self.state();
+            let has_room = to_trace.len() < concurrency.renderers().max(concurrency.evaluators());
+            failure.is_some() || (has_room && submitted - written < concurrency.frames_under_way())
         });
         self.state().failure.is_none()
     }
 
-    pub(super) fn hand_in<'s>(&'s self, scope: &Scope<'s>, work: Work<Vec<Scene>>) {
+    pub(super) fn submit<'s>(&'s self, scope: &Scope<'s>, work: Work<Vec<Scene>>) {
         let mut state = self.state();
         if state.failure.is_none() {
-            let place = state.handed_in;
-            state.handed_in += 1;
+            let place = state.submitted;
+            state.submitted += 1;
             state.to_trace.push_back((place, work));
             self.start_tracing(scope, &mut state);
         }
@@ -125,44 +125,44 @@ impl<'a> Pipeline<'a> {
 
     /// Once the scope has ended.
     pub fn finish(self) -> (Renderer, Result<Writer<'a>>) {
-        let State { mut idle_easels, failure, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let State { mut idle_tracers, failure, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         let writer = self.writer.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (idle_easels.pop().map(|easel| easel.renderer).unwrap_or_default(), failure.map_or(Ok(writer), Err))
+        (idle_tracers.pop().map(|tracer| tracer.renderer).unwrap_or_default(), failure.map_or(Ok(writer), Err))
     }
 
     fn start_tracing<'s>(&'s self, scope: &Scope<'s>, state: &mut State) {
-        while state.being_traced < state.pace.renderers()
+        while state.being_traced < state.concurrency.renderers()
             && let Some((place, work)) = state.to_trace.pop_front()
         {
             state.being_traced += 1;
-            let easel = state.idle_easels.pop().unwrap_or_else(|| Renderer::for_film().into());
-            scope.spawn(move |scope| self.develop(scope, easel, place, work));
+            let tracer = state.idle_tracers.pop().unwrap_or_else(|| Renderer::for_film().into());
+            scope.spawn(move |scope| self.process(scope, tracer, place, work));
         }
     }
 
-    fn develop<'s>(&'s self, scope: &Scope<'s>, mut easel: Easel, place: usize, work: Work<Vec<Scene>>) {
-        let (_alarm, Work { number, key, load: scenes, ticket }) = (Alarm(self), work);
+    fn process<'s>(&'s self, scope: &Scope<'s>, mut tracer: Tracer, place: usize, work: Work<Vec<Scene>>) {
+        let (_panic_guard, Work { number, key, load: scenes, pending_write }) = (PanicGuard(self), work);
         let exposure =
-            scenes.map_or(Ok(None), |scenes| self.trace(&mut easel, scenes, self.encoders.tiles(number, key)));
+            scenes.map_or(Ok(None), |scenes| self.trace(&mut tracer, scenes, self.encoders.tiles(number, key)));
         let mut state = self.state();
         state.being_traced -= 1;
-        state.idle_easels.push(easel);
+        state.idle_tracers.push(tracer);
         self.start_tracing(scope, &mut state);
         drop(state);
         let files =
             exposure.and_then(|exposure| exposure.map(|exposure| self.encode(number, key, exposure)).transpose());
-        self.write_in_order(place, files.map(|load| Work { number, key, load, ticket }));
+        self.write_in_order(place, files.map(|load| Work { number, key, load, pending_write }));
     }
 
-    fn trace(&self, easel: &mut Easel, scenes: Vec<Scene>, tiles: Option<TileFile>) -> Result<Option<Exposure>> {
+    fn trace(&self, tracer: &mut Tracer, scenes: Vec<Scene>, tiles: Option<TileFile>) -> Result<Option<Exposure>> {
         let moments = scenes.len() as f64;
         let progress = |share: f64| (self.observe)(Event::Traced(share / moments));
         let journal = tiles.as_ref().map(|tiles| tiles as &dyn Journal);
         let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal };
-        let (exposure, effort) = easel.paint(scenes, self.is_still, self.options, &self.job.output.format, &watch)?;
-        self.with_pace(|pace| {
-            pace.note_tracing(effort);
-            pace.note_frame(bytes_in_use);
+        let (exposure, effort) = tracer.paint(scenes, self.is_still, self.options, &self.job.output.format, &watch)?;
+        self.with_concurrency(|concurrency| {
+            concurrency.note_tracing(effort);
+            concurrency.note_frame(bytes_in_use);
         });
         Ok(exposure)
     }
@@ -172,7 +172,7 @@ impl<'a> Pipeline<'a> {
         let (mut encoders, started) = (idle.unwrap_or_else(|| self.encoders.another()), Instant::now());
         let files = encoders.encode(number, key, exposure);
         let mut state = self.state();
-        state.pace.note_encoding(started.elapsed());
+        state.concurrency.note_encoding(started.elapsed());
         state.idle_encoders.push(encoders);
         files
     }

@@ -1,39 +1,44 @@
 //! The last stages: pictures into files, and files into movies.
 
 use super::{Observer, Work};
-use crate::disk::{CacheFolder, Shelf, TileFile};
+use crate::disk::{CacheFolder, Destination, TileFile};
 use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
 use crate::still::{Exposure, Raster};
-use crate::{Encoder, Error, Event, Job, Keeping, Names, Result, Summary, Target, refuse};
+use crate::{Encoder, Error, Event, Job, Names, Result, StampStorage, Summary, Target, refuse};
 use kinora_base::{Cancel, Digest};
 use kinora_render::Options;
 use std::io::{self, Write};
 use std::path::Path;
 
 #[derive(Default)]
-pub struct Shelves {
-    colour: Option<Shelf>,
-    depth: Option<Shelf>,
+pub struct Destinations {
+    colour: Option<Destination>,
+    depth: Option<Destination>,
 }
 
-impl Shelves {
+impl Destinations {
     pub fn open(job: &Job) -> Result<Self> {
         let output = &job.output;
-        let named = |names, format| Shelf::named(names, format, output.keeping, &job.frames);
+        let named = |names, format| Destination::named(names, format, output.stamp_storage, &job.frames);
         let colour = match &output.target {
             Target::Files(names) => Some(named(names, &output.format)?),
-            Target::Movie(movie) => Some(Shelf::stored(&Names::new(&movie.path, 0), &output.format, &job.frames)?),
+            Target::Movie(movie) => {
+                Some(Destination::stored(&Names::new(&movie.path, 0), &output.format, &job.frames)?)
+            }
             Target::Nowhere | Target::Stdout | Target::Stderr => None,
         };
         Ok(Self { colour, depth: output.depth.as_ref().map(|(names, format)| named(names, format)).transpose()? })
     }
 
     pub fn in_folder(job: &Job, folder: &Path) -> Result<Self> {
-        let depth = job.output.depth.as_ref().map(|(_, format)| Shelf::in_folder(folder, "depth", format));
-        Ok(Self { colour: Some(Shelf::in_folder(folder, "colour", &job.output.format)?), depth: depth.transpose()? })
+        let depth = job.output.depth.as_ref().map(|(_, format)| Destination::in_folder(folder, "depth", format));
+        Ok(Self {
+            colour: Some(Destination::in_folder(folder, "colour", &job.output.format)?),
+            depth: depth.transpose()?,
+        })
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Shelf> {
+    pub fn all(&self) -> impl Iterator<Item = &Destination> {
         self.colour.iter().chain(&self.depth)
     }
 }
@@ -41,8 +46,8 @@ impl Shelves {
 /// Turns one frame at a time into its files.
 pub struct Encoders<'a> {
     job: &'a Job,
-    shelves: &'a Shelves,
-    /// One for each shelf, or one for a stream.
+    destinations: &'a Destinations,
+    /// One for each destination, or one for a stream.
     each: Vec<Encoder>,
 }
 
@@ -54,25 +59,32 @@ pub struct Files {
 }
 
 impl<'a> Encoders<'a> {
-    pub fn new(job: &'a Job, shelves: &'a Shelves) -> Self {
+    pub fn new(job: &'a Job, destinations: &'a Destinations) -> Self {
         let stream = job.output.is_stream().then_some(&job.output.format);
-        let each = shelves.all().map(|shelf| &shelf.format).chain(stream).cloned().map(Encoder::new).collect();
-        Self { job, shelves, each }
+        let each = destinations
+            .all()
+            .map(|destination| &destination.format)
+            .chain(stream)
+            .cloned()
+            .map(Encoder::new)
+            .collect();
+        Self { job, destinations, each }
     }
 
     /// Where a frame's tiles are kept while it is traced, unless it goes to no file.
     pub(crate) fn tiles(&self, number: u32, key: Digest) -> Option<TileFile> {
-        Some(self.shelves.all().next()?.tiles(number, key, self.job.output.reuse))
+        Some(self.destinations.all().next()?.tiles(number, key, self.job.output.reuse))
     }
 
     pub fn another(&self) -> Self {
-        Self::new(self.job, self.shelves)
+        Self::new(self.job, self.destinations)
     }
 
     pub(crate) fn encode(&mut self, number: u32, key: Digest, exposure: Exposure) -> Result<Files> {
-        let (mut files, mut shelves) = (Files { contents: Vec::new(), colours: None }, self.shelves.all());
+        let (mut files, mut destinations) = (Files { contents: Vec::new(), colours: None }, self.destinations.all());
         for encoder in &mut self.each {
-            let path = shelves.next().map_or(stream_name(self.job).into(), |shelf| shelf.path(number, key));
+            let path =
+                destinations.next().map_or(stream_name(self.job).into(), |destination| destination.path(number, key));
             let (file, raster) = encoder.encode_exposure(&exposure).map_err(Error::writing(&path))?;
             if files.contents.is_empty() {
                 files.colours = raster;
@@ -88,7 +100,7 @@ impl<'a> Encoders<'a> {
 
 pub struct Writer<'a> {
     job: &'a Job,
-    shelves: &'a Shelves,
+    destinations: &'a Destinations,
     /// The frames so far, if anything is to be made of all of them.
     reel: Option<Reel<'a>>,
     assembly: Option<Assembly<'a>>,
@@ -96,7 +108,7 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(job: &'a Job, shelves: &'a Shelves, options: &Options, cancel: &'a Cancel) -> Result<Self> {
+    pub fn new(job: &'a Job, destinations: &'a Destinations, options: &Options, cancel: &'a Cancel) -> Result<Self> {
         let output = &job.output;
         let makes_wholes = !output.is_shard && !job.frames.is_empty() && output.wholes().next().is_some();
         if let Some(movie) = output.movie().filter(|_| makes_wholes && !job.is_whole_film())
@@ -109,32 +121,32 @@ impl<'a> Writer<'a> {
                 movie.path.display()
             );
         }
-        let shelf = shelves.colour.as_ref().filter(|_| makes_wholes);
-        let reel = shelf.map(|shelf| Reel::new(shelf, [options.width, options.height], job, cancel));
+        let destination = destinations.colour.as_ref().filter(|_| makes_wholes);
+        let reel = destination.map(|destination| Reel::new(destination, [options.width, options.height], job, cancel));
         let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
-        Ok(Self { job, shelves, reel, assembly, summary: Summary::default() })
+        Ok(Self { job, destinations, reel, assembly, summary: Summary::default() })
     }
 
     pub(super) fn encoders(&self) -> Encoders<'a> {
-        Encoders::new(self.job, self.shelves)
+        Encoders::new(self.job, self.destinations)
     }
 
     pub(super) fn put(&mut self, work: Work<Files>, observe: Observer) -> Result<()> {
-        let Work { number, key, load: files, ticket } = work;
-        let (reused, mut shelves) = (files.is_none(), self.shelves.all());
+        let Work { number, key, load: files, pending_write } = work;
+        let (reused, mut destinations) = (files.is_none(), self.destinations.all());
         let (contents, colours) = files.map(|files| (files.contents, files.colours)).unwrap_or_default();
         for file in contents {
-            match (shelves.next(), &self.job.output.target) {
-                (Some(shelf), _) => shelf.put(number, key, file),
+            match (destinations.next(), &self.job.output.target) {
+                (Some(destination), _) => destination.put(number, key, file),
                 (None, Target::Stderr) => send(&file, io::stderr().lock(), self.job),
                 (None, _) => send(&file, io::stdout().lock(), self.job),
             }?;
         }
-        drop(ticket);
+        drop(pending_write);
         self.add(number, key, reused, colours, observe)
     }
 
-    /// Takes the next frame, which is on the shelves.
+    /// Takes the next frame, which is on the destinations.
     pub fn add(
         &mut self,
         number: u32,
@@ -170,8 +182,8 @@ impl<'a> Writer<'a> {
         if let Some((path, names)) = output.script() {
             conversion_script(&path, names, self.job.timeline.frames())?;
         }
-        if let (Keeping::InFolder { most_bytes }, false) = (output.keeping, output.is_shard) {
-            self.shelves.all().for_each(|shelf| shelf.tidy(most_bytes));
+        if let (StampStorage::InFolder { most_bytes }, false) = (output.stamp_storage, output.is_shard) {
+            self.destinations.all().for_each(|destination| destination.tidy(most_bytes));
         }
         Ok(self.summary)
     }

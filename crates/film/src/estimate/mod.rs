@@ -5,7 +5,7 @@ mod encoding;
 
 pub use breakdown::Breakdown;
 
-use crate::engine::{Pace, bytes_in_use};
+use crate::engine::{Concurrency, bytes_in_use};
 use crate::{Engine, Job, Result};
 use kinora_base::Content;
 use kinora_lang::Clock;
@@ -82,20 +82,21 @@ impl Engine {
         evaluated_bytes: Option<u64>,
         picture_bytes: f64,
     ) -> usize {
-        let mut pace = Pace::new(rayon::current_num_threads(), job.frames.len(), self.source.setup.limits.memory);
+        let mut concurrency =
+            Concurrency::new(rayon::current_num_threads(), job.frames.len(), self.source.setup.limits.memory);
         for stages in samples {
             let [evaluating, preparing, tracing] = [stages.evaluating, stages.preparing, stages.tracing]
                 .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
-            pace.note_evaluating(evaluating, || evaluated_bytes);
-            pace.note_tracing(Effort {
+            concurrency.note_evaluating(evaluating, || evaluated_bytes);
+            concurrency.note_tracing(Effort {
                 preparing,
                 tracing,
                 pixels_traced: pixels(&self.options) as usize,
                 pixels_kept: 0,
             });
-            pace.note_frame(|| Some(bytes_in_use()? + picture_bytes as u64));
+            concurrency.note_frame(|| Some(bytes_in_use()? + picture_bytes as u64));
         }
-        pace.renderers().max(if self.source.has_written() { 1 } else { pace.evaluators() })
+        concurrency.renderers().max(if self.source.has_written() { 1 } else { concurrency.evaluators() })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The files of an exported folder, by their names in it.
 
 use super::rewrite::Script;
-use crate::disk::{Claim, folder_of};
+use crate::disk::{OutputLock, folder_of};
 use crate::engine::overwrites;
 use crate::{Error, Result, refuse};
 use kinora_base::Cancel;
@@ -80,8 +80,8 @@ impl Bundle {
     pub fn write(self, folder: &Path, cancel: &Cancel) -> Result<Folder> {
         self.files.keys().try_for_each(|name| spare(&self.originals, &folder.join(name)))?;
         fs::create_dir_all(folder).map_err(Error::writing(folder))?;
-        let claim = Claim::take(folder, &folder.join(super::ini::NAME), &[0])?;
-        let mut folder = Folder { path: folder.into(), claim, originals: self.originals, files: 0 };
+        let output_lock = OutputLock::take(folder, &folder.join(super::ini::NAME), &[0])?;
+        let mut folder = Folder { path: folder.into(), output_lock, originals: self.originals, files: 0 };
         for (name, contents) in self.files {
             cancel.check()?;
             let bytes = match contents {
@@ -118,7 +118,7 @@ fn spare(originals: &HashSet<PathBuf>, path: &Path) -> Result<()> {
 /// An exported folder, while it is being written.
 pub struct Folder {
     path: PathBuf,
-    claim: Claim,
+    output_lock: OutputLock,
     originals: HashSet<PathBuf>,
     pub files: usize,
 }
@@ -127,7 +127,7 @@ impl Folder {
     pub fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.make_way(name)?;
         self.files += 1;
-        self.claim.write(&path, bytes)
+        self.output_lock.write(&path, bytes)
     }
 
     /// Creates the folders for a file, and returns its path.

@@ -2,8 +2,8 @@
 
 use super::parts::Parts;
 use super::{Plan, Yard, strip};
-use crate::engine::{Shelves, Writer};
-use crate::{Encoder, Error, Event, Found, Job, Result, refuse, units};
+use crate::engine::{Destinations, Writer};
+use crate::{Encoder, Error, Event, Freshness, Job, Result, refuse, units};
 use kinora_base::Cancel;
 use kinora_render::Options;
 
@@ -16,17 +16,17 @@ pub fn gather(
     cancel: &Cancel,
     observe: &(dyn Fn(Event) + Sync),
 ) -> Result<()> {
-    let (parts, shelves, mut missing) = (Parts::list(yard), Shelves::open(job)?, Vec::new());
+    let (parts, destinations, mut missing) = (Parts::list(yard), Destinations::open(job)?, Vec::new());
     for frame in &plan.frames {
         cancel.check()?;
         let bands = strip::bands(frame.key, options, job.output.depth.is_some());
         let joined = plan.is_in_strips.then(|| strip::join(bands.map(|band| parts.band(band.key)))).flatten();
-        for shelf in shelves.all() {
-            let encoded = joined.as_ref().map(|picture| Encoder::new(shelf.format.clone()).encode(picture));
-            let encoded = encoded.transpose().map_err(Error::writing(&shelf.path(frame.number, frame.key)))?;
-            match encoded.or_else(|| parts.image(frame.key, &shelf.format)) {
-                Some(file) => shelf.put(frame.number, frame.key, file)?,
-                None if shelf.judge(frame.number, frame.key) == Found::Current => {}
+        for destination in destinations.all() {
+            let encoded = joined.as_ref().map(|picture| Encoder::new(destination.format.clone()).encode(picture));
+            let encoded = encoded.transpose().map_err(Error::writing(&destination.path(frame.number, frame.key)))?;
+            match encoded.or_else(|| parts.image(frame.key, &destination.format)) {
+                Some(file) => destination.put(frame.number, frame.key, file)?,
+                None if destination.freshness(frame.number, frame.key) == Freshness::Current => {}
                 None => missing.push(frame.number),
             }
         }
@@ -40,7 +40,7 @@ pub fn gather(
         let logs = yard.path(Yard::LOGS);
         refuse!("{what} did not arrive\nsubmit the job again to render only those; {} may say why", logs.display());
     }
-    let mut writer = Writer::new(job, &shelves, options, cancel)?;
+    let mut writer = Writer::new(job, &destinations, options, cancel)?;
     plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, None, observe))?;
     writer.finish(observe)?;
     yard.finish()

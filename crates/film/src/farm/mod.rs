@@ -92,7 +92,7 @@ impl Yard {
         lock::is_held(&self.lock())
     }
 
-    /// It lies with the claims of renders, so that `kinora clean` minds it too.
+    /// It lies with the locks of renders, so that `kinora clean` minds it too.
     fn lock(&self) -> PathBuf {
         let name = self.folder.file_name().unwrap_or_default();
         folder_of(folder_of(&self.folder)).join(name).with_added_extension("farm.lock")

@@ -2,7 +2,7 @@
 
 use super::{Plan, Unit, Yard, entries, strip};
 use crate::disk::{stamp, stored_key, stored_name};
-use crate::{Format, Found, Output};
+use crate::{Format, Freshness, Output};
 use kinora_base::Digest;
 use kinora_render::Picture;
 use std::collections::HashMap;
@@ -29,7 +29,7 @@ impl Parts {
     /// The image file of a frame, if a whole one is here.
     pub fn image(&self, frame: Digest, format: &Format) -> Option<Vec<u8>> {
         let key = stored_key(frame, format);
-        let is_whole = |file: &Vec<u8>| stamp::judge_embedded(format.kind, key, file.clone()) == Found::Current;
+        let is_whole = |file: &Vec<u8>| stamp::embedded_freshness(format.kind, key, file.clone()) == Freshness::Current;
         stamp::extract(format.kind, &self.copies(stored_name(key)).find(is_whole)?).map(|(plain, _)| plain)
     }
 

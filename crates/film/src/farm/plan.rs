@@ -3,8 +3,8 @@
 use super::parts::Parts;
 use super::{Yard, balance, strip};
 use crate::disk::folder_of;
-use crate::engine::{PAINTER, Shelves, Writer};
-use crate::{Engine, Error, Event, Found, Job, Output, Result, refuse};
+use crate::engine::{BUILD_ID, Destinations, Writer};
+use crate::{Engine, Error, Event, Freshness, Job, Output, Result, refuse};
 use kinora_base::Digest;
 use kinora_render::TILE;
 use serde_json::{Value, from_value, json};
@@ -71,10 +71,14 @@ impl Engine {
         let frames = self.keys(job, observe)?;
         let keeps_state = self.source.has_written();
         let mut missing = frames.clone();
-        // Opening the shelves would make this folder, and without it nothing is current.
+        // Opening the destinations would make this folder, and without it nothing is current.
         if job.output.reuse && folder_of(folder_of(&yard.folder)).exists() {
-            let shelves = Shelves::open(job)?;
-            missing.retain(|frame| shelves.all().any(|shelf| shelf.judge(frame.number, frame.key) != Found::Current));
+            let destinations = Destinations::open(job)?;
+            missing.retain(|frame| {
+                destinations
+                    .all()
+                    .any(|destination| destination.freshness(frame.number, frame.key) != Freshness::Current)
+            });
         }
         let mut seen = HashSet::new();
         missing.retain(|frame| seen.insert(frame.key));
@@ -105,7 +109,7 @@ impl Engine {
         let frames = Mutex::new(Vec::new());
         self.run_chosen(
             &Job { stops_at_edit: true, ..as_shard(job) },
-            |_| Ok(Shelves::default()),
+            |_| Ok(Destinations::default()),
             observe,
             &|number, key, _| {
                 frames.lock().unwrap_or_else(PoisonError::into_inner).push(Unit { number, key });
@@ -119,7 +123,7 @@ impl Engine {
 
     /// Fills the yard for a plan of this engine's, after checking that its outputs can be made.
     pub fn lay_out(&self, plan: &Plan, job: &Job, yard: &Yard) -> Result<()> {
-        Writer::new(job, &Shelves::open(job)?, &self.options, &self.source.setup.cancel)?;
+        Writer::new(job, &Destinations::open(job)?, &self.options, &self.source.setup.cancel)?;
         [Yard::FINISHED, Yard::PLAN, Yard::PACK, Yard::LOGS].iter().try_for_each(|name| yard.remove(name))?;
         if !job.output.reuse {
             yard.remove(Yard::PARTS)?;
@@ -135,7 +139,7 @@ pub(super) fn as_shard(job: &Job) -> Job {
 }
 
 fn version() -> String {
-    PAINTER.join("+")
+    BUILD_ID.join("+")
 }
 
 impl Plan {

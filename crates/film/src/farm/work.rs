@@ -2,8 +2,8 @@
 
 use super::plan::as_shard;
 use super::{Plan, Unit, Yard, strip};
-use crate::disk::Claim;
-use crate::engine::{Shelves, expose};
+use crate::disk::OutputLock;
+use crate::engine::{Destinations, expose};
 use crate::{Engine, Error, Event, Job, Result, Summary, refuse};
 use kinora_base::Digest;
 use kinora_render::{Options, Rect, TILE, Watch};
@@ -35,7 +35,7 @@ impl Engine {
         let last = units.last().map_or(0, |unit| unit.number);
         job.frames.retain(|&number| if plan.keeps_state { number <= last } else { is_ours(number) });
         let choose = |number, key, _: &[_]| plan.verify(number, key).map(|()| is_ours(number));
-        self.run_chosen(&job, |job| Shelves::in_folder(job, &folder), observe, &choose)
+        self.run_chosen(&job, |job| Destinations::in_folder(job, &folder), observe, &choose)
     }
 
     fn work_on_strip(
@@ -47,12 +47,12 @@ impl Engine {
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Summary> {
         let moments = OnceLock::new();
-        self.run_chosen(job, |_| Ok(Shelves::default()), observe, &|number, key, scenes| {
+        self.run_chosen(job, |_| Ok(Destinations::default()), observe, &|number, key, scenes| {
             moments.get_or_init(|| scenes.to_vec());
             plan.verify(number, key).map(|()| false)
         })?;
         let scenes = moments.into_inner().unwrap_or_default();
-        let claim = Claim::take(folder, "strip".as_ref(), &[0])?;
+        let output_lock = OutputLock::take(folder, "strip".as_ref(), &[0])?;
         let progress = |share| observe(Event::Traced(share / scenes.len() as f64));
         let watch = Watch { cancel: self.source.setup.cancel.clone(), progress: Some(&progress), journal: None };
         for run in bands.chunk_by(|above, below| above.number + TILE == below.number) {
@@ -60,8 +60,9 @@ impl Engine {
             let options = Options { region: Some(region), depth: job.output.depth.is_some(), ..self.options.clone() };
             let renderer = &mut self.renderer;
             if let Some(picture) = rayon::scope(|_| expose(renderer, &scenes, &options, &watch))? {
-                let put =
-                    |band: &Unit| claim.write(&folder.join(strip::name(band.key)), &strip::encode(band, &picture));
+                let put = |band: &Unit| {
+                    output_lock.write(&folder.join(strip::name(band.key)), &strip::encode(band, &picture))
+                };
                 run.iter().try_for_each(put)?;
             }
         }

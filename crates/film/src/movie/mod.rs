@@ -12,9 +12,9 @@ mod yuv;
 pub(crate) use script::conversion_script;
 pub(crate) use sheet::contact_sheet;
 
-use crate::disk::{CacheFolder, Claim, Shelf, digest_file};
+use crate::disk::{CacheFolder, Destination, OutputLock, digest_file};
 use crate::still::Raster;
-use crate::{Error, Event, Found, Job, Result};
+use crate::{Error, Event, Freshness, Job, Result};
 use ffmpeg::Ffmpeg;
 use kinora_base::{Cancel, Content, Digest};
 use rate::Rate;
@@ -85,7 +85,7 @@ pub(crate) struct Reel<'a> {
     pub frames: Vec<(u32, Digest)>,
     /// What the last frame's file holds, if that is at hand.
     latest: Option<Raster>,
-    shelf: &'a Shelf,
+    destination: &'a Destination,
     size: [u32; 2],
     rate: Rate,
     job: &'a Job,
@@ -93,24 +93,32 @@ pub(crate) struct Reel<'a> {
 }
 
 impl<'a> Reel<'a> {
-    pub fn new(shelf: &'a Shelf, size: [u32; 2], job: &'a Job, cancel: &'a Cancel) -> Self {
-        Self { frames: Vec::new(), latest: None, shelf, size, rate: Rate::near(job.timeline.frame_rate), job, cancel }
+    pub fn new(destination: &'a Destination, size: [u32; 2], job: &'a Job, cancel: &'a Cancel) -> Self {
+        Self {
+            frames: Vec::new(),
+            latest: None,
+            destination,
+            size,
+            rate: Rate::near(job.timeline.frame_rate),
+            job,
+            cancel,
+        }
     }
 
-    /// Adds a frame that is on the shelf. Its raster spares reading it back.
+    /// Adds a frame that is on the destination. Its raster spares reading it back.
     pub fn push(&mut self, number: u32, key: Digest, raster: Option<Raster>) {
         self.frames.push((number, key));
         self.latest = raster.filter(|raster| raster.bits == 8 && raster.channels == 3 + usize::from(self.has_alpha()));
     }
 
     fn has_alpha(&self) -> bool {
-        self.shelf.format.alpha
+        self.destination.format.alpha
     }
 
     fn image(&self, index: usize) -> io::Result<image::DynamicImage> {
         self.cancel.check().map_err(|cancelled| io::Error::other(Error::from(cancelled)))?;
         let (number, key) = self.frames[index];
-        self.shelf.get(number, key).map_err(io::Error::other)
+        self.destination.get(number, key).map_err(io::Error::other)
     }
 
     /// 8-bit RGB, or RGBA if the reel has alpha.
@@ -125,7 +133,7 @@ impl<'a> Reel<'a> {
     }
 
     fn digest(&self) -> Digest {
-        (&self.frames, &self.shelf.format, self.rate).digest()
+        (&self.frames, &self.destination.format, self.rate).digest()
     }
 }
 
@@ -146,33 +154,33 @@ fn changed(now: &[u8], before: &[u8], stride: usize) -> [Range<usize>; 2] {
 /// A file that is made of a whole reel, and made again only if that has changed.
 struct Whole<'a> {
     path: &'a Path,
-    kept: CacheFolder,
-    claim: Claim,
+    cache: CacheFolder,
+    output_lock: OutputLock,
 }
 
 impl<'a> Whole<'a> {
-    fn claim(path: &'a Path) -> Result<Self> {
-        let kept = CacheFolder::create_beside(path)?;
-        // No frame has this number, so the claim is apart from those on the movie's frames.
-        Ok(Self { path, claim: kept.claim(path, &[u32::MAX])?, kept })
+    fn lock(path: &'a Path) -> Result<Self> {
+        let cache = CacheFolder::create_beside(path)?;
+        // No frame has this number, so the lock is apart from those on the movie's frames.
+        Ok(Self { path, output_lock: cache.lock(path, &[u32::MAX])?, cache })
     }
 
     fn is_current(&self, key: Digest) -> bool {
-        self.kept.judge(self.path, key) == Found::Current
+        self.cache.freshness(self.path, key) == Freshness::Current
     }
 
     /// Fills the scratch file. Errors of our own pass through `fill` inside the system's kind.
     fn build(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let mut file = BufWriter::new(File::create_new(self.claim.scratch()).map_err(Error::writing(self.path))?);
+        let mut file = BufWriter::new(File::create_new(self.output_lock.scratch()).map_err(Error::writing(self.path))?);
         let filled = fill(&mut file).and_then(|()| file.flush());
         filled.map_err(|error| error.downcast().unwrap_or_else(Error::writing(self.path)))
     }
 
     fn publish(&self, key: Digest) -> Result<()> {
-        let contents = digest_file(self.claim.scratch()).map_err(Error::writing(self.path))?;
-        self.claim.publish(self.path)?;
-        self.kept.record(self.path, key, contents)?;
-        self.kept.tidy();
+        let contents = digest_file(self.output_lock.scratch()).map_err(Error::writing(self.path))?;
+        self.output_lock.publish(self.path)?;
+        self.cache.record(self.path, key, contents)?;
+        self.cache.tidy();
         Ok(())
     }
 }
@@ -194,7 +202,7 @@ impl<'a> Assembly<'a> {
         if movie.kind.needs_ffmpeg() {
             ffmpeg::check_ready(movie, reel.cancel)?;
         }
-        Ok(Self { movie, audio, ffmpeg: None, gif_samples: gif::Samples::default(), whole: Whole::claim(&movie.path)? })
+        Ok(Self { movie, audio, ffmpeg: None, gif_samples: gif::Samples::default(), whole: Whole::lock(&movie.path)? })
     }
 
     /// Does what can be done with the frames so far.
@@ -205,7 +213,8 @@ impl<'a> Assembly<'a> {
         if !self.movie.kind.needs_ffmpeg() || matches!(self.ffmpeg, Some(Err(_))) {
             return Ok(());
         }
-        let started = self.ffmpeg.take().unwrap_or_else(|| Ffmpeg::start(self.movie, reel, self.whole.claim.scratch()));
+        let started =
+            self.ffmpeg.take().unwrap_or_else(|| Ffmpeg::start(self.movie, reel, self.whole.output_lock.scratch()));
         if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(reel))) {
             reel.cancel.check()?;
             if reel.frames.len() < reel.job.frames.len() {
@@ -223,7 +232,7 @@ impl<'a> Assembly<'a> {
         observe(Event::Assembling(&self.movie.path));
         self.advance(reel, observe)?;
         match (self.ffmpeg.take(), self.movie.kind) {
-            (Some(ffmpeg), _) => ffmpeg?.finish(self.whole.claim.scratch(), reel.cancel)?,
+            (Some(ffmpeg), _) => ffmpeg?.finish(self.whole.output_lock.scratch(), reel.cancel)?,
             (None, MovieKind::Gif) => self.whole.build(|file| gif::write(reel, &self.gif_samples, file))?,
             (None, _) => self.whole.build(|file| apng::write(reel, file))?,
         }

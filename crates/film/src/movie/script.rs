@@ -25,12 +25,12 @@ pub fn conversion_script(path: &Path, names: &Names, frames: impl Iterator<Item 
         let escaped = name.split(|&byte| byte == b'\'').collect::<Vec<_>>().join(&b"'\\''"[..]);
         text.extend([b"ppmtogif ", quote, &escaped, quote, b"\n"].concat());
     }
-    let (whole, key) = (Whole::claim(path)?, text.digest());
+    let (whole, key) = (Whole::lock(path)?, text.digest());
     if whole.is_current(key) {
         return Ok(());
     }
     whole.build(|file| file.write_all(&text))?;
-    make_executable(whole.claim.scratch()).map_err(Error::writing(path))?;
+    make_executable(whole.output_lock.scratch()).map_err(Error::writing(path))?;
     whole.publish(key)
 }
 

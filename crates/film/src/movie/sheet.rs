@@ -20,7 +20,7 @@ pub fn contact_sheet(reel: &Reel, path: &Path) -> Result<()> {
     let Some(kind) = path.extension().and_then(|extension| ImageKind::from_extension(extension.to_str()?)) else {
         refuse!("a contact sheet is an image, such as a .png or .jpg, which {} is not", path.display());
     };
-    let (whole, key) = (Whole::claim(path)?, reel.digest());
+    let (whole, key) = (Whole::lock(path)?, reel.digest());
     if whole.is_current(key) {
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use super::text_file::TextFile;
 use indicatif::{ProgressBar, ProgressStyle};
-use kinora_film::{Error, Event, Found, Summary, units};
+use kinora_film::{Error, Event, Freshness, Summary, units};
 use kinora_lang::{Diagnostic, Message, Severity, Style};
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -133,7 +133,7 @@ impl Console {
             }
             Event::Replacing(path, found) => {
                 let cause = match found {
-                    Found::Damaged => "is damaged or not kinora's: rendering it again",
+                    Freshness::Damaged => "is damaged or not kinora's: rendering it again",
                     _ if std::mem::replace(&mut progress.told_stale, true) => return,
                     _ => "is stale, since the scene or its settings changed: rendering such frames again",
                 };

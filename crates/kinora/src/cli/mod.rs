@@ -24,7 +24,7 @@ mod watch;
 use arguments::{Command, Edit, Program, Task};
 use clap::{CommandFactory, Parser};
 use console::{Console, Stream};
-use kinora_film::{Error, Result, clear_kept};
+use kinora_film::{Error, Result, clear_cache};
 use kinora_lang::Style;
 use std::ffi::OsString;
 use std::path::Path;
@@ -86,7 +86,7 @@ fn run_task(task: Task, console: &Arc<Console>) -> Result<()> {
         Task::Effects(arguments) => effects::run(&arguments),
         Task::Library(command) => library::run(command, console),
         Task::Clean { folder } => {
-            let verdict = if clear_kept(&folder)? { "Removed" } else { "There is no" };
+            let verdict = if clear_cache(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));
             Ok(())
         }

@@ -5,7 +5,7 @@ use super::console::Console;
 use super::values::Threshold;
 use super::{INTERRUPTED, limits, povray, signals};
 use kinora_film::{
-    Dither, Engine, Format, ImageKind, Job, Keeping, Names, Output, Result, Shutter, Target, Timeline, refuse,
+    Dither, Engine, Format, ImageKind, Job, Names, Output, Result, Shutter, StampStorage, Target, Timeline, refuse,
     start_threads,
 };
 use kinora_lang::{Message, Setup};
@@ -194,7 +194,7 @@ impl OutputOptions {
             format: Format { alpha, bits: self.bits, dither, jpeg_quality, ..output.format },
             depth: self.depth.as_ref().map(depth).transpose()?,
             contact_sheet: self.contact_sheet.clone(),
-            keeping: Keeping::InFolder { most_bytes: self.cache_size },
+            stamp_storage: StampStorage::InFolder { most_bytes: self.cache_size },
             reuse: !self.fresh,
             ..output
         })

@@ -3,7 +3,7 @@
 use super::settings::{Settings, leading_number};
 use kinora_base::Gamma;
 use kinora_film::{
-    Dither, Error, Format, ImageKind, Job, Keeping, Names, Output, Result, Target, Timeline, check_picture_size,
+    Dither, Error, Format, ImageKind, Job, Names, Output, Result, StampStorage, Target, Timeline, check_picture_size,
     refuse, six_digits,
 };
 use kinora_lang::Limits;
@@ -104,8 +104,11 @@ pub fn job(settings: &Settings, scene: &Path, limits: &Limits) -> Result<Job> {
         }
         name => Target::Files(Names::new(&file_name(name, scene, format.kind), digits)),
     };
-    let output =
-        Output { keeping: Keeping::InPictures, reuse: settings.is_on("Continue_Trace"), ..Output::new(target, format) };
+    let output = Output {
+        stamp_storage: StampStorage::InPictures,
+        reuse: settings.is_on("Continue_Trace"),
+        ..Output::new(target, format)
+    };
     Ok(Job {
         timeline,
         frames,

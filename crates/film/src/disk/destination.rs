@@ -1,49 +1,51 @@
 //! Where one image of each frame is put, and found again.
 
-use super::stamp::{self, Found, Stamp};
-use super::{CacheFolder, Claim, Names, Store, TileFile, digest_stream, folder_of, open_regular};
-use crate::{Error, Format, ImageKind, Keeping, Result};
+use super::stamp::{self, Freshness, Stamp};
+use super::{CacheFolder, FrameStore, Names, OutputLock, TileFile, digest_stream, folder_of, open_regular};
+use crate::{Error, Format, ImageKind, Result, StampStorage};
 use kinora_base::{Content, Digest};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub struct Shelf {
+pub struct Destination {
     pub format: Format,
     place: Place,
-    claim: Claim,
+    output_lock: OutputLock,
 }
 
 enum Place {
     /// Files that carry their own stamps.
     Alone(Names),
     Recorded(Names, CacheFolder),
-    Stored(Store),
+    Stored(FrameStore),
 }
 
-impl Shelf {
-    pub fn named(names: &Names, format: &Format, keeping: Keeping, frames: &[u32]) -> Result<Self> {
+impl Destination {
+    pub fn named(names: &Names, format: &Format, stamp_storage: StampStorage, frames: &[u32]) -> Result<Self> {
         let (pattern, frames) = (names.pattern(), if names.is_sequence() { frames } else { &[0] });
-        let (claim, place) = match keeping {
-            Keeping::InPictures => (Claim::take(folder_of(&pattern), &pattern, frames)?, Place::Alone(names.clone())),
-            Keeping::InFolder { .. } => {
-                let kept = CacheFolder::create_beside(&pattern)?;
-                (kept.claim(&pattern, frames)?, Place::Recorded(names.clone(), kept))
+        let (output_lock, place) = match stamp_storage {
+            StampStorage::InPictures => {
+                (OutputLock::take(folder_of(&pattern), &pattern, frames)?, Place::Alone(names.clone()))
+            }
+            StampStorage::InFolder { .. } => {
+                let cache = CacheFolder::create_beside(&pattern)?;
+                (cache.lock(&pattern, frames)?, Place::Recorded(names.clone(), cache))
             }
         };
-        Ok(Self { format: format.clone(), place, claim })
+        Ok(Self { format: format.clone(), place, output_lock })
     }
 
     /// For the frames of a movie.
     pub fn stored(movie: &Names, format: &Format, frames: &[u32]) -> Result<Self> {
-        let kept = CacheFolder::create_beside(&movie.pattern())?;
-        let claim = kept.claim(&movie.pattern(), frames)?;
-        Ok(Self { format: format.clone(), claim, place: Place::Stored(kept.store()?) })
+        let cache = CacheFolder::create_beside(&movie.pattern())?;
+        let output_lock = cache.lock(&movie.pattern(), frames)?;
+        Ok(Self { format: format.clone(), output_lock, place: Place::Stored(cache.store()?) })
     }
 
-    /// For a farm worker's frames. Shelves in one folder need different `name`s.
+    /// For a farm worker's frames. Destinations in one folder need different `name`s.
     pub fn in_folder(folder: &Path, name: &str, format: &Format) -> Result<Self> {
-        let place = Place::Stored(Store::open(folder.into())?);
-        Ok(Self { format: format.clone(), claim: Claim::take(folder, name.as_ref(), &[0])?, place })
+        let place = Place::Stored(FrameStore::open(folder.into())?);
+        Ok(Self { format: format.clone(), output_lock: OutputLock::take(folder, name.as_ref(), &[0])?, place })
     }
 
     /// `picture` is the key of a frame's picture.
@@ -54,43 +56,43 @@ impl Shelf {
         }
     }
 
-    pub fn judge(&self, number: u32, picture: Digest) -> Found {
+    pub fn freshness(&self, number: u32, picture: Digest) -> Freshness {
         let (path, key) = (self.path(number, picture), self.key(picture));
         match &self.place {
-            Place::Recorded(_, kept) => return kept.judge(&path, key),
+            Place::Recorded(_, cache) => return cache.freshness(&path, key),
             Place::Stored(store) => store.touch(key),
             Place::Alone(_) => {}
         }
         let mut bytes = Vec::new();
         match open_regular(&path).and_then(|mut file| file.read_to_end(&mut bytes)) {
-            Ok(_) => stamp::judge_embedded(self.format.kind, key, bytes),
-            Err(_) => Found::Nothing,
+            Ok(_) => stamp::embedded_freshness(self.format.kind, key, bytes),
+            Err(_) => Freshness::Nothing,
         }
     }
 
     /// For the frame's tiles until it is put here.
     pub fn tiles(&self, number: u32, picture: Digest, resumes: bool) -> TileFile {
-        TileFile::new(self.claim.tiles(number), picture, resumes)
+        TileFile::new(self.output_lock.tiles(number), picture, resumes)
     }
 
     pub fn put(&self, number: u32, picture: Digest, file: Vec<u8>) -> Result<()> {
         self.write(number, picture, file)?;
-        let _ = std::fs::remove_file(self.claim.tiles(number));
+        let _ = std::fs::remove_file(self.output_lock.tiles(number));
         Ok(())
     }
 
     fn write(&self, number: u32, picture: Digest, mut file: Vec<u8>) -> Result<()> {
         let (path, key) = (self.path(number, picture), self.key(picture));
-        if let Place::Recorded(_, kept) = &self.place {
-            self.claim.write(&path, &file)?;
-            return kept.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?);
+        if let Place::Recorded(_, cache) = &self.place {
+            self.output_lock.write(&path, &file)?;
+            return cache.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?);
         }
         stamp::embed(self.format.kind, key, &mut file);
         if matches!(self.place, Place::Stored(_)) && path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
             // A link to a device or a pipe would be fed.
             let _ = std::fs::remove_file(&path);
         }
-        self.claim.write(&path, &file)
+        self.output_lock.write(&path, &file)
     }
 
     pub fn get(&self, number: u32, picture: Digest) -> Result<image::DynamicImage> {
@@ -110,7 +112,7 @@ impl Shelf {
     pub fn tidy(&self, most_bytes: u64) {
         match &self.place {
             Place::Alone(_) => {}
-            Place::Recorded(_, kept) => kept.tidy(),
+            Place::Recorded(_, cache) => cache.tidy(),
             Place::Stored(store) => store.trim(most_bytes),
         }
     }
@@ -126,9 +128,9 @@ pub fn stored_key(picture: Digest, format: &Format) -> Digest {
 }
 
 /// The stamp of an output, if kinora made the file and it is unchanged. A movie has no `kind`.
-pub fn intact_stamp(path: &Path, kind: Option<ImageKind>, keeping: Keeping) -> Option<Stamp> {
-    match (kind, keeping) {
-        (Some(kind), Keeping::InPictures) => {
+pub fn intact_stamp(path: &Path, kind: Option<ImageKind>, stamp_storage: StampStorage) -> Option<Stamp> {
+    match (kind, stamp_storage) {
+        (Some(kind), StampStorage::InPictures) => {
             let file = std::fs::read(path).ok()?;
             let (plain, recorded) = stamp::extract(kind, &file)?;
             Stamp::if_intact(recorded, Digest::of_bytes(&plain))

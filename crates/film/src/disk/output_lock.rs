@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 /// A locked file whose name says which frames a job is writing. Jobs on other frames of the same output run side by
 /// side. The system frees the lock of a killed job, and the next job on those frames removes what it left.
-pub struct Claim {
+pub struct OutputLock {
     lock: PathBuf,
     scratch: PathBuf,
     /// The start of the names of files that outlive a job.
@@ -17,7 +17,7 @@ pub struct Claim {
     _held: File,
 }
 
-impl Claim {
+impl OutputLock {
     /// Locks these frames of an output. `folder` holds the lock and half-written files.
     pub fn take(folder: &Path, output: &Path, frames: &[u32]) -> Result<Self> {
         let name = Digest::of_bytes(output.file_name().unwrap_or_default().as_encoded_bytes());
@@ -31,7 +31,7 @@ impl Claim {
             return busy();
         }
         let lasting = folder.join(prefix.trim_end_matches('-'));
-        let claim =
+        let output_lock =
             Self { lock, lasting, scratch: folder.join(format!("{own}.{}.part", std::process::id())), _held: held };
 
         let mut leftovers = Vec::new();
@@ -40,7 +40,7 @@ impl Claim {
             let Some((run, ending)) = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.split_once('.')) else {
                 continue;
             };
-            if entry.path() == claim.lock || !overlaps(run, frames) {
+            if entry.path() == output_lock.lock || !overlaps(run, frames) {
                 continue;
             }
             if ending == "lock" && lock::is_held(&entry.path()) {
@@ -49,7 +49,7 @@ impl Claim {
             leftovers.push(entry.path());
         }
         leftovers.iter().for_each(|path| drop(fs::remove_file(path)));
-        Ok(claim)
+        Ok(output_lock)
     }
 
     /// Where to build a file for [`Self::publish`].
@@ -95,7 +95,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for OutputLock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.scratch);
         let _ = fs::remove_file(&self.lock);
@@ -116,7 +116,7 @@ mod tests {
     #[test]
     fn only_jobs_that_share_a_frame_of_one_output_clash() {
         let folder = tempfile::tempdir().unwrap();
-        let take = |name: &str, frames: &[u32]| Claim::take(folder.path(), Path::new(name), frames);
+        let take = |name: &str, frames: &[u32]| OutputLock::take(folder.path(), Path::new(name), frames);
         let odd = take("a#.png", &[1, 3, 5]).unwrap();
         assert!(take("a#.png", &[1, 3, 5]).is_err() && take("a#.png", &[4, 5]).is_err());
         assert!(take("a#.png", &[2, 4, 6]).is_ok() && take("b#.png", &[1, 3, 5]).is_ok());

@@ -35,7 +35,7 @@ impl Cost {
     }
 }
 
-pub struct Pace {
+pub struct Concurrency {
     threads: usize,
     frames_left: usize,
     spare_bytes: u64,
@@ -48,7 +48,7 @@ pub struct Pace {
     encoding: f64,
 }
 
-impl Pace {
+impl Concurrency {
     pub fn new(threads: usize, frames: usize, limit_in_megabytes: u64) -> Self {
         // The evaluator's limit is on the growth of the whole process.
         let spare_bytes =
@@ -93,11 +93,11 @@ impl Pace {
     }
 
     pub fn evaluators(&self) -> usize {
-        self.hands(self.evaluating)
+        self.workers(self.evaluating)
     }
 
     pub fn renderers(&self) -> usize {
-        self.hands(self.tracing)
+        self.workers(self.tracing)
     }
 
     /// Between their evaluation and the disk.
@@ -105,7 +105,7 @@ impl Pace {
         2 + self.room.unwrap_or(1).min(self.threads)
     }
 
-    fn hands(&self, stage: Cost) -> usize {
+    fn workers(&self, stage: Cost) -> usize {
         let (serial, all) =
             (stage.serial * self.threads as f64, self.evaluating.whole + self.tracing.whole + self.encoding);
         let useful = (MARGIN * serial / all).ceil();
@@ -120,27 +120,27 @@ mod tests {
     use super::*;
 
     /// Evaluators and renderers after two frames, each given as milliseconds of evaluating, preparing and tracing.
-    fn hands(threads: usize, megabytes: u64, frames: [[u64; 3]; 2]) -> [usize; 2] {
-        let mut pace = Pace::new(threads, 1000, 4096);
+    fn workers(threads: usize, megabytes: u64, frames: [[u64; 3]; 2]) -> [usize; 2] {
+        let mut concurrency = Concurrency::new(threads, 1000, 4096);
         for [evaluating, preparing, tracing] in frames.map(|frame| frame.map(Duration::from_millis)) {
-            pace.note_evaluating(evaluating, || Some(megabytes << 19));
-            pace.note_tracing(Effort { preparing, tracing, pixels_traced: 1 << 20, pixels_kept: 0 });
-            pace.note_frame(|| Some(megabytes << 20));
+            concurrency.note_evaluating(evaluating, || Some(megabytes << 19));
+            concurrency.note_tracing(Effort { preparing, tracing, pixels_traced: 1 << 20, pixels_kept: 0 });
+            concurrency.note_frame(|| Some(megabytes << 20));
         }
-        [pace.evaluators(), pace.renderers()]
+        [concurrency.evaluators(), concurrency.renderers()]
     }
 
     #[test]
     fn only_a_stage_that_would_leave_threads_idle_takes_several_frames() {
-        assert_eq!(hands(16, 50, [[5, 5, 900]; 2]), [1, 1]);
-        assert_eq!(hands(16, 50, [[900, 5, 5]; 2]), [16, 1]);
-        assert_eq!(hands(16, 50, [[300, 200, 500]; 2]), [6, 5]);
-        assert_eq!(hands(1, 50, [[900, 900, 5]; 2]), [1, 1]);
+        assert_eq!(workers(16, 50, [[5, 5, 900]; 2]), [1, 1]);
+        assert_eq!(workers(16, 50, [[900, 5, 5]; 2]), [16, 1]);
+        assert_eq!(workers(16, 50, [[300, 200, 500]; 2]), [6, 5]);
+        assert_eq!(workers(1, 50, [[900, 900, 5]; 2]), [1, 1]);
     }
 
     #[test]
     fn a_big_scene_or_a_costly_first_frame_is_not_repeated() {
-        assert_eq!(hands(16, 900, [[900, 900, 5]; 2]), [3, 3]);
-        assert_eq!(hands(16, 50, [[60_000, 5, 90_000], [5, 5, 0]]), [1, 1]);
+        assert_eq!(workers(16, 900, [[900, 900, 5]; 2]), [3, 3]);
+        assert_eq!(workers(16, 50, [[60_000, 5, 90_000], [5, 5, 0]]), [1, 1]);
     }
 }

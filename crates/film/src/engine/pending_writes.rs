@@ -21,7 +21,7 @@ pub fn help_until(is_done: impl Fn() -> bool) {
 }
 
 #[derive(Default)]
-pub struct Backlog {
+pub struct PendingWrites {
     state: Mutex<State>,
 }
 
@@ -40,9 +40,9 @@ impl State {
 }
 
 /// Goes with a frame until it is written or given up.
-pub struct Ticket(Arc<Backlog>);
+pub struct PendingWrite(Arc<PendingWrites>);
 
-impl Backlog {
+impl PendingWrites {
     pub fn expect(&self, outputs: Vec<Names>) {
         self.state().outputs = outputs;
     }
@@ -51,9 +51,9 @@ impl Backlog {
         self.state().expects(path)
     }
 
-    pub fn ticket(self: &Arc<Self>) -> Ticket {
+    pub fn add(self: &Arc<Self>) -> PendingWrite {
         self.state().unwritten += 1;
-        Ticket(self.clone())
+        PendingWrite(self.clone())
     }
 
     /// Returns at once unless the path looks like one of the job's pictures.
@@ -73,7 +73,7 @@ impl Backlog {
     }
 }
 
-impl Drop for Ticket {
+impl Drop for PendingWrite {
     fn drop(&mut self) {
         self.0.state().unwritten -= 1;
     }
