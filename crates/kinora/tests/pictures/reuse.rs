@@ -96,3 +96,14 @@ fn edited_and_animated_scenes_render_as_from_cold_in_any_order_on_any_threads() 
     }
     assert!(pixels_kept > 50_000, "only {pixels_kept} pixels were reused");
 }
+
+#[test]
+fn an_object_out_of_sight_that_changes_which_copy_is_seen_has_it_traced_again() {
+    let text = "plane { y, -9 } sphere { 3*z, 1 pigment { rgb x } } sphere { 3*z, 1 pigment { rgb y } }
+        #for (N, 1, 2 + clock) sphere { <N, 50, -9>, 0.1 } #end";
+    let mut evaluator = Evaluator::new("scene.pov".as_ref(), Setup { text: Some(text.into()), ..Setup::default() });
+    let mut renderer = Renderer::for_film();
+    let is_red = [0.0, 1.0, 0.0]
+        .map(|clock| render(&mut evaluator, &mut renderer, &Options::new(1, 1), clock).pixels[0][0] > 0.0);
+    assert_eq!(is_red, [false, true, false]);
+}

@@ -257,9 +257,14 @@ impl Builder {
             let Region { interior, frame, hollow } = self.regions[instance.region as usize];
             *digest = (*digest, &interiors.values[interior as usize], &frames[frame as usize], hollow).digest();
         }
+        // An object far away can decide which of two copies is seen.
+        let world = self.world.build();
+        for item in world.favoured_roots().filter(|_| self.wants_digests) {
+            self.digests[item] = (self.digests[item], "favoured").digest();
+        }
         let textures = textures.into_values();
         Stage {
-            world: self.world.build(),
+            world,
             surfaces: self.surfaces,
             attributes: self.attributes,
             instances: self.instances,

@@ -27,6 +27,7 @@ pub struct WorldBuilder {
     gate_boxes: FxHashMap<usize, Aabb>,
     gated_boxes: Vec<Aabb>,
     compounds: Vec<Bounded>,
+    copies: ties::Copies,
     /// By address, so that each gets ready once.
     forms: FxHashMap<usize, Shared<AnyForm>>,
 }
@@ -67,6 +68,7 @@ impl WorldBuilder {
             gate_boxes: FxHashMap::default(),
             gated_boxes: Vec::new(),
             compounds: Vec::new(),
+            copies: ties::Copies::default(),
             forms: FxHashMap::default(),
         }
     }
@@ -102,11 +104,14 @@ impl WorldBuilder {
             }
         }
         self.world.ties.extend(places.map(|places| ties::Compound::new(first, bounds, places)));
+        let (number, leaves) = (self.world.roots.len() - 1, first as u32..self.boxes.len() as u32);
+        self.copies.add(ties::Root { number, leaves, bounds });
         if bounds.is_unbounded() { Aabb::EVERYTHING } else { bounds }
     }
 
     pub fn build(self) -> World {
-        let Self { mut world, mut boxes, gated_boxes, mut compounds, forms, .. } = self;
+        let Self { mut world, mut boxes, gated_boxes, mut compounds, copies, forms, .. } = self;
+        world.favourites = copies.favourites();
         Vec::from_iter(forms.into_values()).par_iter().for_each(|form| form.0.get_ready(world.noise));
         let boxed: Vec<usize> =
             (0..boxes.len()).filter(|&leaf| !boxes[leaf].is_empty()).take(UNBOXED_LIMIT + 1).collect();

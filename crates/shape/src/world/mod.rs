@@ -31,6 +31,8 @@ pub struct World {
     leaves: Vec<Part>,
     /// In the order of their leaves.
     ties: Vec<ties::Compound>,
+    /// The roots that are seen in place of earlier copies of themselves.
+    favourites: Vec<ties::Root>,
     /// The leaves of `clipped_by` and `bounded_by` solids.
     limits: Vec<Part>,
     groups: Vec<Group>,

@@ -4,6 +4,62 @@ use super::World;
 use crate::basic::Plane;
 use crate::{Operation, Ray, Solid, SolidKind};
 use kinora_base::{Aabb, with_stack};
+use std::ops::Range;
+
+/// POV-Ray's hierarchy has a single level over so many bounded roots, or over any number that share one box.
+const MOST_IN_ONE_LEVEL: usize = 4;
+
+/// A bounded root.
+#[derive(Clone, Debug)]
+pub(super) struct Root {
+    pub number: usize,
+    pub leaves: Range<u32>,
+    pub bounds: Aabb,
+}
+
+impl Root {
+    fn has_box_of(&self, other: &Self) -> bool {
+        let corners = |root: &Self| [root.bounds.min, root.bounds.max].map(|corner| corner.as_vec3());
+        corners(self) == corners(other)
+    }
+}
+
+/// Finds the copies that POV-Ray shows in place of the first, where several roots have the same box.
+///
+/// As measured, that happens only if the scene has an endless object, such as a plane, and the hierarchy has a single
+/// level. Of two copies it then shows the second, and of n more the one with (n - 3) / 2 before it.
+#[derive(Default)]
+pub(super) struct Copies {
+    has_endless_root: bool,
+    has_more_levels: bool,
+    roots: Vec<Root>,
+}
+
+impl Copies {
+    pub fn add(&mut self, root: Root) {
+        if root.bounds.is_empty() || self.has_more_levels {
+            return;
+        }
+        if root.bounds.is_unbounded() {
+            self.has_endless_root = true;
+            return;
+        }
+        let first_few = self.roots.get(..MOST_IN_ONE_LEVEL).unwrap_or_default();
+        self.has_more_levels = !first_few.iter().all(|other| other.has_box_of(&root));
+        self.roots.push(root);
+    }
+
+    pub fn favourites(mut self) -> Vec<Root> {
+        let mut favourites = Vec::new();
+        while let Some(first) = self.roots.first().filter(|_| self.has_endless_root && !self.has_more_levels).cloned() {
+            let copies: Vec<Root> =
+                self.roots.extract_if(.., |root| root.number == first.number || root.has_box_of(&first)).collect();
+            let place = if copies.len() == 2 { 1 } else { copies.len().saturating_sub(3) / 2 };
+            favourites.extend((place > 0).then(|| copies[place].clone()));
+        }
+        favourites
+    }
+}
 
 /// What ties need to know of a root that is a CSG.
 #[derive(Debug)]
@@ -44,6 +100,11 @@ impl Compound {
 }
 
 impl World {
+    /// The numbers of the roots that win their ties only because of what else the world holds.
+    pub fn favoured_roots(&self) -> impl Iterator<Item = usize> {
+        self.favourites.iter().map(|root| root.number)
+    }
+
     /// The lower wins a tie.
     ///
     /// POV-Ray keeps the object whose box the ray enters first: the tank, not the water in it. Where that ties too,
@@ -59,12 +120,13 @@ impl World {
         let (bounds, place) =
             compound.and_then(within).unwrap_or_else(|| (self.leaves[leaf as usize].shape.bounds(), leaf));
         if bounds.is_unbounded() {
-            return (f32::NEG_INFINITY, 0.0, place);
+            return (f32::NEG_INFINITY, 0.0, false, place);
         }
         // Single precision makes equal what only rounding has parted.
         let [to_min, to_max] =
             [bounds.min, bounds.max].map(|side| (side.as_vec3().as_dvec3() - ray.origin) / ray.direction);
         let entry = (0..3).map(|axis| to_min[axis].min(to_max[axis])).fold(f64::NEG_INFINITY, f64::max);
-        (entry as f32, bounds.size().element_sum() as f32, place)
+        let is_favoured = self.favourites.iter().any(|root| root.leaves.contains(&leaf));
+        (entry as f32, bounds.size().element_sum() as f32, !is_favoured, place)
     }
 }
