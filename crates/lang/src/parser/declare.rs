@@ -13,6 +13,12 @@ use crate::value::Value;
 use crate::{blocks, function};
 use std::iter::once_with;
 
+/// A macro argument that stands for the caller's variable.
+#[inline(always)]
+fn reference(place: &Place) -> Value {
+    if place.is_whole() { Value::Alias(place.slot) } else { Value::ElementAlias(place.clone()) }
+}
+
 impl Parser {
     /// What follows `#declare` or `#local`.
     #[inline]
@@ -352,17 +358,28 @@ impl Parser {
         }
         self.hint_at_amended_colour()?;
         self.skip();
-        match self.place.is_whole() {
-            true => self.arguments.extend(once_with(|| Value::Alias(self.place.slot))),
-            false => self.arguments.extend(once_with(|| Value::ElementAlias(self.place.clone()))),
-        }
+        self.arguments.extend(once_with(|| reference(&self.place)));
         if !matches!(self.token, Token::Comma | Token::CloseParen)
             && let Some(mut operand) = self.value_ahead().numeric()
-            && self.value_goes_on(&operand)?
         {
-            self.continue_value(&mut operand, Reach::SUM)?;
+            let (next, has_subscript) = (Span(self.at), self.following() == Token::OpenBracket);
+            let argument = if self.value_goes_on(&operand)? {
+                self.continue_value(&mut operand, Reach::SUM)?;
+                operand.into()
+            } else if self.span == next && !has_subscript && self.peek_value()?.is_some_and(Value::is_numeric) {
+                let name = self.spelling(next);
+                self.warn(
+                    next,
+                    format_args!(
+                        "no comma stands before `{name}`, so as in POV-Ray it also replaces the argument before it"
+                    ),
+                );
+                reference(&self.place)
+            } else {
+                return Ok(());
+            };
             self.arguments.pop();
-            self.arguments.push(operand.into());
+            self.arguments.push(argument);
         }
         Ok(())
     }

@@ -185,3 +185,22 @@ fn a_long_file_reads_and_reports_like_a_short_one() {
     let outcome = evaluate(&format!("{long}\n\n  box {{ <1, 2, 3>,\n    <1, 2, 3, 4> }}"));
     assert_eq!(outcome.error().location.as_ref().map(|place| (place.line, place.column)), Some((204, 5)));
 }
+
+#[test]
+fn a_name_straight_after_a_name_replaces_it_as_a_macro_argument() {
+    let names = "#declare A = 1; #declare B = 2; #declare C = 3; #declare R = array[1] { 7 };
+        #macro M(P, Q, T) S(P) S(Q) S(T) #end #macro Own(P, Q) M(P Q, C) #end #macro Five() 5 #end";
+    for (call, values, warnings) in [
+        ("M(A B, C)", [2, 2, 3], 1),
+        ("M(A B C)", [2, 3, 3], 1),
+        ("M(A B*1 C)", [2, 2, 3], 1),
+        ("M(R[0] B, C)", [2, 2, 3], 1),
+        ("Own(A, R[0])", [7, 7, 3], 1),
+        ("M(A R[0] 3)", [1, 7, 3], 0),
+        ("M(A*1 B Five())", [1, 2, 5], 0),
+    ] {
+        let outcome = crate::run(&format!("{names} {call}"));
+        assert_eq!(outcome.text(), values.map(|value| format!("{value}.0000")).join(" "), "{call}");
+        assert!(outcome.warnings.len().min(1) == warnings, "{call}");
+    }
+}
