@@ -197,6 +197,12 @@ impl Object {
         Arc::make_mut(self.extras.get_or_insert_default())
     }
 
+    /// Frees what only further modifiers would need, as the object joins the scene or a CSG.
+    #[inline]
+    pub fn settle(&mut self) {
+        self.texture.iter_mut().for_each(Placed::settle);
+    }
+
     /// Moves all that the object has so far.
     pub fn transform(&mut self, movement: &Movement) {
         let by = &movement.matrix;

@@ -11,6 +11,9 @@ use std::sync::Arc;
 pub struct Placed<T> {
     pub value: Shared<T>,
     change: Change,
+    /// The transforms that a texture had while it looked the same everywhere. They come before those of `change`, and
+    /// show only if its top layer's pigment is later given a pattern.
+    dormant: Option<Arc<DAffine3>>,
 }
 
 #[derive(Clone, Debug, Default, Content)]
@@ -25,7 +28,7 @@ enum Change {
 
 impl<T> From<Shared<T>> for Placed<T> {
     fn from(value: Shared<T>) -> Self {
-        Self { value, change: Change::None }
+        Self { value, change: Change::None, dormant: None }
     }
 }
 
@@ -50,7 +53,7 @@ impl<T> Placed<T> {
 impl Placed<Texture> {
     /// `white` has a [`Texture::flat_layer`] of that colour.
     pub fn tinted(white: Shared<Texture>, tint: Rgb) -> Self {
-        Self { value: white, change: Change::Tint(tint) }
+        Self { value: white, change: Change::Tint(tint), dormant: None }
     }
 
     pub fn tint(&self) -> Option<Rgb> {
@@ -59,12 +62,39 @@ impl Placed<Texture> {
 
     pub fn transform(&mut self, by: &DAffine3) {
         if self.tint().is_none() && !self.value.is_uniform() {
-            self.append(by);
+            return self.append(by);
         }
+        match &mut self.dormant {
+            Some(dormant) => *Arc::make_mut(dormant) = *by * **dormant,
+            none => *none = Some(Arc::new(*by)),
+        }
+    }
+
+    /// Takes over the dormant transforms of a texture whose top layer is now this one's.
+    pub fn take_dormant(&mut self, from: &mut Self) {
+        self.dormant = from.dormant.take();
+    }
+
+    /// Works the dormant transforms into the top layer's pigment, which may then be given a pattern.
+    pub fn wake(&mut self) {
+        if let Some(dormant) = self.dormant.take()
+            && let Texture::Layers(layers) = self.value.make_mut()
+            && let Some(top) = layers.last_mut()
+        {
+            top.pigment.transform(&dormant);
+        }
+    }
+
+    /// Frees the dormant transforms, once nothing can give the pigment a pattern.
+    pub fn settle(&mut self) {
+        self.dormant = None;
     }
 
     /// The texture for editing, with the frame or tint worked into it.
     pub fn edit(&mut self) -> &mut Texture {
+        if self.frame().is_some() {
+            self.wake();
+        }
         let texture = self.value.make_mut();
         match std::mem::take(&mut self.change) {
             Change::None => {}

@@ -113,5 +113,5 @@ fn layered_texture(p: &mut Parser) -> Result<Shared<Texture>> {
     while p.peek_held()? == Token::Keyword(K::Texture) {
         texture::add_layers(p, &mut layers)?;
     }
-    Ok(layers.map(texture::fixed).unwrap_or_default())
+    Ok(layers.map(texture::declared).unwrap_or_default())
 }

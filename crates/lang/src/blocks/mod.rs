@@ -85,7 +85,7 @@ impl Default for Globals {
 
 /// Reads one top-level item. A finished object is returned, not stored.
 pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
-    if let Some(mut object) = object::optional(p)? {
+    if let Some(mut object) = object::member(p)? {
         object.texture.get_or_insert_with(|| p.defaults().texture.clone().into());
         return Ok(Some(object));
     }
@@ -111,7 +111,7 @@ pub fn default(p: &mut Parser) -> Result<()> {
             let span = p.span();
             match keyword {
                 K::Texture => {
-                    let texture = texture::fixed(texture::texture(p.past())?);
+                    let texture = texture::declared(texture::texture(p.past())?);
                     if !matches!(&*texture, Texture::Layers(layers) if layers.len() == 1) {
                         return Err(p.error(span, "the default texture cannot be layered or patterned"));
                     }

@@ -91,12 +91,12 @@ fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
         own.clone_from(other);
         return Ok(());
     }
-    let mut objects = p.objects(object::optional)?;
+    let mut objects = p.objects(object::member)?;
     while let Some(keyword) = p.item()?
         && let Some(movement) = transform::movement(p, keyword)?
     {
         objects.iter_mut().for_each(|object| object.transform(&movement));
-        objects.append(&mut p.objects(object::optional)?);
+        objects.append(&mut p.objects(object::member)?);
     }
     own.reserve_exact(objects.len());
     own.append(&mut objects);

@@ -69,6 +69,14 @@ pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
     block(p, reads_names_itself, read).map(Some)
 }
 
+/// The same for an object that joins the scene or a CSG, and so takes no more modifiers.
+#[inline]
+pub(super) fn member(p: &mut Parser) -> Result<Option<Object>> {
+    let mut object = optional(p)?;
+    object.iter_mut().for_each(Object::settle);
+    Ok(object)
+}
+
 /// The cursor is on the recipe's name.
 pub fn by_recipe(p: &mut Parser, recipe: &Signature) -> Result<Object> {
     block(p, false, |p, span| shapes::by_recipe(p, span, recipe))
@@ -128,14 +136,14 @@ fn csg(combination: Combination, children: Vec<Object>) -> Object {
 }
 
 fn combined(p: &mut Parser, combination: Combination) -> Result<Object> {
-    Ok(csg(combination, p.objects(optional)?))
+    Ok(csg(combination, p.objects(member)?))
 }
 
 fn light_group(p: &mut Parser) -> Result<Object> {
-    let (mut children, mut global_lights) = (p.objects(optional)?, false);
+    let (mut children, mut global_lights) = (p.objects(member)?, false);
     while p.accept_keyword(K::GlobalLights)? {
         global_lights = p.switch()?;
-        children.append(&mut p.objects(optional)?);
+        children.append(&mut p.objects(member)?);
     }
     Ok(csg(Combination::LightGroup { global_lights }, children))
 }

@@ -6,7 +6,7 @@ use super::{image, map, pattern};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
-use crate::token::Token;
+use crate::token::{Span, Token};
 use kinora_base::{Rgbft, with_stack};
 use kinora_field::{BlendMap, PatternKind, Pigment, PigmentMap};
 
@@ -42,6 +42,11 @@ pub(super) fn edit(p: &mut Parser, pigment: &mut Pigment) -> Result<()> {
     } else if plain_colour(p, pigment)? && p.peek()? == Token::CloseBrace {
         return Ok(());
     }
+    items(p, span, pigment)
+}
+
+/// Reads what follows the name or colour in the block that starts at `span`.
+pub(super) fn items(p: &mut Parser, span: Span, pigment: &mut Pigment) -> Result<()> {
     while item(p, pigment)? {}
     if matches!(pigment.pattern.kind, PatternKind::Average) && pigment.map.is_none() {
         return Err(p.error(span, "an average needs a map of what to average"));

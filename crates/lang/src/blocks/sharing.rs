@@ -33,7 +33,8 @@ impl RecentTextures {
             self.share_whole(&mut white);
             self.white.insert(white).clone()
         });
-        *texture = Placed::tinted(white, tint);
+        let mut own = std::mem::replace(texture, Placed::tinted(white, tint));
+        texture.take_dormant(&mut own);
     }
 
     /// Swaps the texture for an equal one seen lately, or else remembers it.

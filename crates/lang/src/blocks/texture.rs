@@ -23,6 +23,12 @@ pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
     texture.value
 }
 
+/// The same for a texture that others start from, which may give its pigment a pattern.
+pub(super) fn declared(mut texture: Placed<Texture>) -> Shared<Texture> {
+    texture.wake();
+    fixed(texture)
+}
+
 /// A named texture that is only moved stays shared with its other uses.
 pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
     let span = p.span();
@@ -71,11 +77,27 @@ fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool)
 /// Reads the `pigment`, `normal` or `finish` block at the peeked `keyword` into the top layer.
 pub(super) fn edit_top_layer(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Result<()> {
     let layer = top_layer(p, texture)?;
-    p.past().braced(|p| match keyword {
-        K::Pigment => pigment::edit(p, &mut layer.pigment),
-        K::Finish => finish::edit(p, layer.finish.make_mut()),
-        _ => normal::edit(p, layer.normal.get_or_insert_with(|| normal::default(p).into()).make_mut()),
-    })
+    match keyword {
+        K::Pigment => p.past().braced(|p| edit_pigment(p, texture)),
+        K::Finish => p.past().braced(|p| finish::edit(p, layer.finish.make_mut())),
+        _ => p
+            .past()
+            .braced(|p| normal::edit(p, layer.normal.get_or_insert_with(|| normal::default(p).into()).make_mut())),
+    }
+}
+
+/// A block with only a colour leaves the transforms dormant, so that moved and recoloured copies still share a texture.
+fn edit_pigment(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<()> {
+    let span = p.span();
+    if !pigment::plain_colour(p, &mut top_layer(p, texture)?.pigment)? {
+        texture.wake();
+        return pigment::edit(p, &mut top_layer(p, texture)?.pigment);
+    }
+    if p.peek()? == Token::CloseBrace {
+        return Ok(());
+    }
+    texture.wake();
+    pigment::items(p, span, &mut top_layer(p, texture)?.pigment)
 }
 
 fn top_layer<'a>(p: &Parser, texture: &'a mut Placed<Texture>) -> Result<&'a mut Layer> {
@@ -90,7 +112,10 @@ fn top_layer<'a>(p: &Parser, texture: &'a mut Placed<Texture>) -> Result<&'a mut
 fn named_part(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
     use BlockValue::{Finish, Normal, Pigment};
     match p.named(|block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))? {
-        Some(Pigment(pigment)) => top_layer(p, texture)?.pigment = (*pigment).clone(),
+        Some(Pigment(pigment)) => {
+            texture.settle();
+            top_layer(p, texture)?.pigment = (*pigment).clone();
+        }
         Some(Normal(normal)) => top_layer(p, texture)?.normal = Some(normal),
         Some(Finish(finish)) => top_layer(p, texture)?.finish = finish,
         _ => return Ok(false),
@@ -104,6 +129,7 @@ fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
     if keyword.is_none() && !p.at_colour_or_number()? {
         return Ok(false);
     }
+    texture.wake();
     let layer = top_layer(p, texture)?;
     match keyword {
         Some(K::Bumps | K::Dents | K::Ripples | K::Waves | K::Wrinkles | K::BumpMap) => {
@@ -235,6 +261,7 @@ pub(super) fn lay_over(
     if layers.len() as u64 > p.limits().nesting {
         return Err(p.past_limit(span, "the number of layers", "nesting"));
     }
+    below.take_dormant(&mut above);
     Ok(())
 }
 

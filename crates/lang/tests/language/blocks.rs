@@ -165,3 +165,15 @@ fn colour_maps_blend_as_their_mode_says() {
         (&middle("blend_mode 3"), "<0.18,0.00,0.00>"),
     ]);
 }
+
+#[test]
+fn moved_and_recoloured_flat_objects_share_one_texture() {
+    let outcome = evaluate(
+        "#declare Ball = sphere { 0, 1 pigment { rgb 1 } rotate 9 }
+        #for (N, 1, 3) object { Ball translate N pigment { rgb 1/N } scale N finish { phong 1 } } #end",
+    );
+    let objects: Vec<_> = outcome.frame().scene.objects.iter().flat_map(|run| run.iter()).collect();
+    let textures: Vec<_> = objects.iter().filter_map(|object| object.texture.as_ref()).collect();
+    assert_eq!(textures.len(), 3);
+    assert!(textures.iter().all(|texture| texture.tint().is_some() && texture.value.ptr_eq(&textures[0].value)));
+}
