@@ -3,7 +3,7 @@
 use super::{Aim, Places, View};
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::math::{sin, sin_cos, tan};
+use kinora_base::math::{atan2, sin, sin_cos, tan};
 use kinora_base::{DVec2, DVec3, Triple, Vec3s, axis_rotation, vectorized};
 use kinora_field::{Function, Normal, TextureContext};
 use kinora_scene::{Camera, Projection, UserCamera};
@@ -109,15 +109,12 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> 
     let mut origin = camera.location;
     let direction = match camera.projection {
         Projection::Fisheye => {
-            let offset = 2.0 * place * DVec2::new(camera.right.length(), camera.up.length());
-            let radius = Some(offset.length()).filter(|&radius| radius <= 1.0)?;
-            swing(radius * angle / 2.0, sideways(offset))
+            let (offset, off_axis) = on_disc(camera, place);
+            (offset.length() <= 1.0).then(|| swing(off_axis, sideways(offset)))?
         }
         Projection::Omnimax => {
-            let offset = omnimax_offset(2.0 * place, camera.right.length() / camera.up.length());
+            let (offset, off_axis) = on_disc(camera, place);
             let radius = Some(offset.length()).filter(|&radius| radius <= 1.0)?;
-            let squared = radius * radius;
-            let off_axis = radius * (1.411269 - squared * (0.09439 - 0.25674 * squared));
             let (sin, cos) = sin_cos(off_axis);
             (offset.y * sin >= -cos * radius).then(|| swing(off_axis, sideways(offset)))?
         }
@@ -153,7 +150,11 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> 
 fn place_in_normal(camera: &Camera, place: DVec2) -> DVec2 {
     let (angle, width, height) = (camera.angle.to_radians(), camera.right.length(), camera.up.length());
     match camera.projection {
-        Projection::Fisheye | Projection::Omnimax => place * 2.0,
+        Projection::Fisheye | Projection::Omnimax => {
+            let (offset, off_axis) = on_disc(camera, place);
+            // The angle round the axis runs from -90 to 270 degrees.
+            DVec2::new(PI / 2.0 - atan2(offset.x, offset.y), off_axis)
+        }
         Projection::UltraWideAngle => place * DVec2::new(angle, angle * height / width),
         Projection::Panoramic => DVec2::new(0.5 - place.x, place.y) * PI,
         Projection::Cylinder(1 | 3) => place * DVec2::new(angle, height),
@@ -161,6 +162,18 @@ fn place_in_normal(camera: &Camera, place: DVec2) -> DVec2 {
         Projection::Spherical { horizontal, vertical } => place * DVec2::new(horizontal, vertical).map(f64::to_radians),
         _ => place,
     }
+}
+
+/// For a fisheye or omnimax camera: a place on the unit disc that its picture fills, and the ray's angle from the axis.
+fn on_disc(camera: &Camera, place: DVec2) -> (DVec2, f64) {
+    let (width, height) = (camera.right.length(), camera.up.length());
+    if matches!(camera.projection, Projection::Fisheye) {
+        let offset = 2.0 * place * DVec2::new(width, height);
+        return (offset, offset.length() * camera.angle.to_radians() / 2.0);
+    }
+    let offset = omnimax_offset(2.0 * place, width / height);
+    let (radius, squared) = (offset.length(), offset.length() * offset.length());
+    (offset, radius * (1.411269 - squared * (0.09439 - 0.25674 * squared)))
 }
 
 fn omnimax_offset(DVec2 { x, y }: DVec2, aspect: f64) -> DVec2 {
