@@ -67,11 +67,25 @@ impl Object {
         let is_too_narrow = matches!(self.body, Body::Primitive(Primitive::Cone { radii: [a, b], .. })
             if a.min(b).abs() > a.max(b).abs());
         let is_too_narrow = is_too_narrow || (matches!(self.body, Body::Csg(_)) && self.cuts_past_its_box(false));
+        let is_too_narrow = is_too_narrow || self.is_inverted_past_its_box();
         let is_bounded = matches!(self.body, Body::Primitive(_))
             && !self.extras().bounded_by.is_empty()
             && self.extras().clipped_by.is_empty();
         let extent = (is_too_narrow || is_bounded).then(|| self.extent())?;
         (is_too_narrow || extent != single_precision(self.own_extent())).then_some(extent)
+    }
+
+    /// An inverted intersection keeps its box, though a patch or a clipped operand then no longer hides what lies beyond.
+    fn is_inverted_past_its_box(&self) -> bool {
+        let Body::Csg(csg) = &self.body else { return false };
+        let is_open = |child: &Object| {
+            !child.extras().clipped_by.is_empty()
+                || matches!(&child.body, Body::Primitive(primitive)
+                    if is_flat_patch(primitive) || matches!(primitive.name(), "mesh" | "mesh2"))
+        };
+        self.flags.inverse
+            && matches!(csg.combination, Combination::Intersection | Combination::Difference)
+            && csg.children.iter().any(is_open)
     }
 
     /// Whether a solid whose inside may reach past its box, as a disc's does, bounds an intersection in this.
@@ -121,6 +135,7 @@ impl Object {
                 half_space(placed.transform_point3(*normal * *distance), if inverted { -outward } else { outward })
             }
             Body::Primitive(primitive) if primitive.name() == "height_field" => Aabb::EVERYTHING,
+            Body::Primitive(primitive) if is_flat_patch(primitive) => self.extent(),
             _ if inverted => Aabb::EVERYTHING,
             _ => self.quadric_bounds().unwrap_or(Aabb::EVERYTHING).intersection(self.extent()),
         }
@@ -139,6 +154,11 @@ impl Object {
     fn placed(&self) -> DAffine3 {
         self.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
     }
+}
+
+/// Inverting one of these does nothing.
+fn is_flat_patch(primitive: &Primitive) -> bool {
+    matches!(primitive.name(), "triangle" | "smooth_triangle" | "polygon")
 }
 
 /// Only a plane that faces along an axis cuts a box.
