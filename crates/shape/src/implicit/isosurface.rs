@@ -1,6 +1,7 @@
 //! The solid where a function is at most a threshold.
 
 use super::bisection::{NO_HIT, Search, Segments, WHOLE};
+use super::trial::Trial;
 use super::{Container, survey};
 use crate::lanes::{Half, Octet, Points, Vectors, broadcast, halves, point_of, set_point, splat, wide_mask};
 use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive, each_lane};
@@ -17,6 +18,10 @@ const WALL: u32 = 1;
 const SKIP: f64 = 5.0;
 /// A `near` up to this only keeps a ray off the surface that it leaves, and does not move the search's start.
 const LARGEST_GAP: f64 = 1e-3;
+/// The search's finest step and the normal's, in units of the surface's roughness. Finer ones would show the rounding
+/// of noise as speckled shadows and shading.
+const LEAST_SEARCH_STEP: f64 = 16.0;
+const LEAST_NORMAL_STEP: f64 = 256.0;
 
 #[derive(Clone, Debug, Content)]
 pub struct Isosurface {
@@ -56,13 +61,32 @@ impl Isosurface {
         Ok(Self { function, threshold: -self.threshold, is_negated: !self.is_negated, ..self })
     }
 
-    pub fn build(mut self) -> Primitive {
+    pub fn build(self) -> Primitive {
+        Primitive::form(self.surveyed())
+    }
+
+    /// A `max_gradient` that closes the surface's holes. `None` if trial rays find no holes, or none that it would close.
+    pub fn needed_gradient(&self, noise: NoiseSettings) -> Option<f64> {
+        let mut surveyed = Self { open: true, ..self.clone() }.surveyed();
+        let trial = Trial::new(&surveyed.shape, surveyed.solid, noise);
+        // The accuracy is in the world's units, and the shape has yet to be scaled.
+        surveyed.shape.accuracy = trial.accuracy;
+        if trial.steepest_slope <= surveyed.shape.max_gradient || !trial.finds_holes(&surveyed.shape, &surveyed) {
+            return None;
+        }
+        [1.1, 2.0, 4.0].map(|margin| margin * trial.steepest_slope).into_iter().find(|&gradient| {
+            surveyed.shape.max_gradient = gradient;
+            !trial.finds_holes(&surveyed.shape, &surveyed)
+        })
+    }
+
+    fn surveyed(mut self) -> Surveyed {
         let solid = survey::solid_bounds(&self.function, self.threshold, self.container.bounds());
         if let Some(least) = self.least_gradient {
             let measured = survey::steepest_slope(&self.function, self.threshold, solid);
             self.max_gradient = self.max_gradient.max(least).max(measured);
         }
-        Primitive::form(Surveyed { shape: self, solid })
+        Surveyed { roughness: survey::roughness(&self.function, solid), shape: self, solid }
     }
 }
 
@@ -71,6 +95,8 @@ struct Surveyed {
     shape: Isosurface,
     #[content(skip)]
     solid: Aabb,
+    #[content(skip)]
+    roughness: f64,
 }
 
 /// Some lanes of up to four sets of points, packed to be evaluated together and then read back in the same order.
@@ -116,7 +142,7 @@ struct Passages<S: Simd> {
     /// No crossing has been refused yet.
     fresh: mask64x8<S>,
     starts_within: mask64x8<S>,
-    /// The shape's accuracy, unless the container is too long to be divided so finely.
+    /// The shape's accuracy, unless the container is too long or the surface too rough to be divided so finely.
     accuracy: f64x8<S>,
     /// The distances between which to search.
     start: f64x8<S>,
@@ -133,7 +159,8 @@ impl Surveyed {
         let rays = half.load_rays(packet, packet.active & refused.simd_lt(shape.max_trace).to_bitmask() as Lanes, None);
         let fresh = half.mask(refused.simd_eq(0).to_bitmask() as Lanes);
         let ([entry, end], solid) = (shape.container.span(simd, &rays), Container::Box(self.solid).span(simd, &rays));
-        let accuracy = ((end - entry) * (2.0 / f64::from(WHOLE))).max_precise(shape.accuracy);
+        let least_step = (LEAST_SEARCH_STEP * self.roughness) / rays.direction.dot(rays.direction).sqrt();
+        let accuracy = ((end - entry) * (2.0 / f64::from(WHOLE))).max_precise(least_step).max_precise(shape.accuracy);
         let starts_within = entry.simd_le(fresh.select(rays.near, splat(simd, LARGEST_GAP)));
         let origin = rays.near.simd_gt(LARGEST_GAP).select(rays.near, splat(simd, 0.0));
         let start = fresh.select(entry.simd_gt(origin).select(entry, origin), rays.near + accuracy * SKIP);
@@ -207,7 +234,7 @@ impl Surveyed {
         &self,
         half: Half<S>,
         rays: &Octet<S>,
-        &Passages { start, end, solid, .. }: &Passages<S>,
+        &Passages { accuracy, start, end, solid, .. }: &Passages<S>,
         excess: [f64x8<S>; 2],
         segments: &mut Segments,
     ) {
@@ -224,7 +251,7 @@ impl Surveyed {
         let closes = (inside | rays.far.simd_lt(solid[1])).select(rays.far, solid[1]);
         let (places, whole) = (f64::from(WHOLE) / (end - start), splat(half.simd, WHOLE.into()));
         for (list, place, least) in [
-            (&mut segments.resolution, (places * self.shape.accuracy).ceil(), 2.0),
+            (&mut segments.resolution, (places * accuracy).ceil(), 2.0),
             (&mut segments.opens, (inside.select(start, solid[0]) - start) * places - 1.0, 0.0),
             (&mut segments.closes, (closes - start) * places + 1.0, 0.0),
         ] {
@@ -239,14 +266,15 @@ impl Surveyed {
     #[simd]
     fn gradients<S: Simd>(&self, simd: S, points: &Points, lanes: Lanes, noise: NoiseSettings) -> Points {
         let (mut samples, mut gradients) = (Samples::new(), Points::default());
+        let length = self.shape.accuracy.max(LEAST_NORMAL_STEP * self.roughness);
         for half in halves(simd, lanes) {
             for step in [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z] {
-                samples.push(half.load_vectors(points) + broadcast(simd, step * self.shape.accuracy), half.mask(lanes));
+                samples.push(half.load_vectors(points) + broadcast(simd, step * length), half.mask(lanes));
             }
         }
         samples.evaluate(&self.shape.function, noise);
         for half in halves(simd, lanes) {
-            let (wanted, per_step) = (half.mask(lanes), splat(simd, 1.0 / self.shape.accuracy));
+            let (wanted, per_step) = (half.mask(lanes), splat(simd, 1.0 / length));
             let here = Triple::splat(samples.next(wanted));
             let slope =
                 (Triple::new(samples.next(wanted), samples.next(wanted), samples.next(wanted)) - here).scaled(per_step);
@@ -297,7 +325,8 @@ impl Form for Surveyed {
             }
             samples.evaluate(&self.shape.function, noise);
             for half in halves(simd, within) {
-                inside |= half.lanes(samples.next(half.mask(within)).simd_le(self.shape.threshold));
+                // As in POV-Ray, a point where the function is NaN is inside.
+                inside |= half.lanes(!samples.next(half.mask(within)).simd_gt(self.shape.threshold));
             }
         });
         inside & within

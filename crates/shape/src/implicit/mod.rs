@@ -9,6 +9,7 @@ mod parametric;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub use container::Container;
 pub use isosurface::Isosurface;

@@ -41,8 +41,7 @@ pub(super) fn steepest_slope(function: &Function, threshold: f64, bounds: Aabb) 
     const SAMPLES: usize = 2048;
     let step = bounds.size().min_element() / 256.0;
     let points = Vec3s::from_fn(4 * SAMPLES, |index| {
-        let shares = DVec3::from_array([0, 1, 2].map(|axis| random::unit(index as u32 / 4, axis).into()));
-        bounds.min + shares * bounds.size() + DVec3::AXES.get(index % 4).map_or(DVec3::ZERO, |&axis| axis * step)
+        point_within(bounds, index / 4) + DVec3::AXES.get(index % 4).map_or(DVec3::ZERO, |&axis| axis * step)
     });
     let values = function.values(&points, NoiseSettings::default());
     let mut slopes: Vec<_> = (values.as_chunks().0.iter())
@@ -51,4 +50,24 @@ pub(super) fn steepest_slope(function: &Function, threshold: f64, bounds: Aabb) 
         .collect();
     slopes.sort_by(|a, b| a.0.total_cmp(&b.0));
     slopes.iter().take(SAMPLES / 8).fold(0.0, |steepest, &(_, slope)| slope.max(steepest))
+}
+
+/// How far rounding usually moves the surface. That matters where the function holds noise, which has single precision.
+pub(super) fn roughness(function: &Function, bounds: Aabb) -> f64 {
+    const ROWS: usize = 15;
+    let step = DVec3::splat(1e-6 * bounds.size().max_element());
+    let points = Vec3s::from_fn(5 * ROWS, |index| point_within(bounds, index / 5) + step * (index % 5) as f64);
+    let values = function.values(&points, NoiseSettings::default());
+    // A fourth difference cancels all that is smooth, and leaves about six times the error of one value.
+    let mut shifts: Vec<f64> = (values.as_chunks().0.iter())
+        .map(|&[a, b, c, d, e]| (((a + e - 4.0 * (b + d)) / 6.0 + c) * 4.0 * step.length() / (e - a)).abs())
+        .filter(|shift| shift.is_finite())
+        .collect();
+    shifts.sort_by(f64::total_cmp);
+    shifts.get(shifts.len() / 2).copied().unwrap_or(0.0)
+}
+
+/// One of a fixed series of random points.
+pub(super) fn point_within(bounds: Aabb, number: usize) -> DVec3 {
+    bounds.min + DVec3::from_array([0, 1, 2].map(|axis| random::unit(number as u32, axis).into())) * bounds.size()
 }

@@ -164,3 +164,11 @@ fn complex_formulas_undo_one_another() {
         assert!(math::hypot(real - 0.3, imaginary + 0.7) < 1e-12, "{formula:?}");
     }
 }
+
+#[test]
+fn an_isosurface_holds_the_points_where_its_function_is_nan() {
+    let shape = Isosurface::new(function(|[x, ..]| x.sqrt() - 0.5)).build();
+    let mut points = Points::default();
+    points.x[..4].copy_from_slice(&[-0.5, 0.1, 0.5, -1.5]);
+    assert_eq!(form(&shape).contains(&points, 0b1111, NoiseSettings::default()), 0b0011);
+}
