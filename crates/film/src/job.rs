@@ -76,6 +76,8 @@ pub enum Event<'a> {
     Edited(&'a Path, u32),
     /// Alpha was asked for, but the first frame's `background` leaves nothing to see through.
     OpaqueBackground,
+    /// A frame got less sampling than its scene asked for. Each cap is told once.
+    Capped(kinora_render::Cap),
     /// All frames are done, and this file is being made of them.
     Assembling(&'a Path),
     /// The movie cannot be made. Frames are still rendered and kept, and then the job fails.

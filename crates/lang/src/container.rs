@@ -155,6 +155,23 @@ impl Value {
         growth
     }
 
+    /// Lets the array that holds the element at the end of a path have elements of any kind.
+    pub fn allow_any_kind(&mut self, path: &[Step]) {
+        let mut container = self;
+        for step in path.split_last().map_or(path, |(_, way)| way) {
+            let inner = match (container, step) {
+                (Self::Array(array), Step::Index(index)) => Arc::make_mut(array).elements.get_mut(*index),
+                (Self::Dictionary(dictionary), Step::Key(key)) => Arc::make_mut(dictionary).entries.get_mut(key),
+                _ => None,
+            };
+            let Some(inner) = inner else { return };
+            container = inner;
+        }
+        if let Self::Array(array) = container {
+            Arc::make_mut(array).mixed = true;
+        }
+    }
+
     /// `keeps_history` says whether digests of containers will be asked for.
     #[inline(always)]
     pub fn set_element(&mut self, path: &[Step], value: &mut Self, keeps_history: bool) -> Result<(), String> {

@@ -78,6 +78,15 @@ pub fn leading_number(text: &str) -> Option<f64> {
     (1..=longest).rev().find_map(|length| text[..length].parse().ok())
 }
 
+/// The whole number that a text starts with, if that is written after `0x`.
+pub fn leading_hexadecimal(text: &str) -> Option<f64> {
+    let text = text.trim_start();
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text).strip_prefix('0')?.strip_prefix(['x', 'X'])?;
+    let size =
+        digits.chars().map_while(|digit| digit.to_digit(16)).fold(0.0, |size, digit| size * 16.0 + f64::from(digit));
+    Some(if text.starts_with('-') { -size } else { size })
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -147,6 +147,11 @@ impl Library {
         self.source(span).last_used == self.frame
     }
 
+    /// The files that have been read in this frame.
+    pub fn sources_in_use(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().filter(|source| source.last_used == self.frame)
+    }
+
     /// Whether so much belongs to files no longer read, or to their old versions, that it is time to start afresh.
     pub fn is_mostly_stale(&self) -> bool {
         const TOKENS_OF_OVERHEAD: usize = 256;

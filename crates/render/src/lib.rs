@@ -2,6 +2,7 @@
 
 mod antialias;
 mod camera;
+mod caps;
 mod cels;
 mod costs;
 mod draft;
@@ -13,6 +14,7 @@ mod tile;
 mod trace;
 
 pub use camera::is_plain_camera;
+pub use caps::{Cap, Caps};
 pub use cels::paint_flat;
 pub use costs::Costs;
 pub use options::{Antialias, AntialiasMethod, Options, Rect};

@@ -5,7 +5,7 @@ use crate::cels::Underlay;
 use crate::reuse::{Frame, KeptTile};
 use crate::tile::{TileImage, render_tile};
 use crate::trace::{Tracer, Witness};
-use crate::{Options, Picture, Rect, TILE, cels};
+use crate::{Caps, Options, Picture, Rect, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
 use kinora_scene::{Scene, Stage};
 use rayon::prelude::*;
@@ -57,6 +57,8 @@ pub struct Effort {
     pub pixels_traced: usize,
     /// Pixels taken from earlier frames.
     pub pixels_kept: usize,
+    /// The caps on sampling that cut the work short.
+    pub caps: Caps,
 }
 
 impl Effort {
@@ -66,6 +68,7 @@ impl Effort {
             tracing: self.tracing + other.tracing,
             pixels_traced: self.pixels_traced + other.pixels_traced,
             pixels_kept: self.pixels_kept + other.pixels_kept,
+            caps: self.caps.union(other.caps),
         }
     }
 }
@@ -249,13 +252,14 @@ impl Renderer {
         };
         let work = tiles.par_iter().zip(&mut frame.tiles).with_max_len(1).filter(|(tile, _)| is_chosen(**tile));
         let effort = work.map(finish_tile).try_reduce(Effort::default, |a, b| Ok(a.plus(b)));
+        let caps = tracer.caps.get();
         drop(tracer);
         if watch.cancel.is_set() {
             // Lighting that was cut short holds anything.
             frame.lighting = Default::default();
         }
         self.last = Some(frame);
-        self.effort = Effort { preparing, ..effort? };
+        self.effort = Effort { preparing, caps, ..effort? };
         Ok(())
     }
 }

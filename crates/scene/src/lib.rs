@@ -5,6 +5,7 @@
 
 mod atmosphere;
 mod camera;
+pub mod caps;
 mod extent;
 mod finish;
 mod interior;

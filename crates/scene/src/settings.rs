@@ -44,6 +44,8 @@ pub struct Photons {
     /// Takes the place of `spacing`.
     pub count: Option<u32>,
     pub gather: [u32; 2],
+    /// A wider gather is used if it raises the density by less than this share, or finds fewer photons than this.
+    pub expand_thresholds: (f32, u32),
     pub media_steps: u32,
     pub media_factor: f64,
     pub jitter: f64,
@@ -108,6 +110,7 @@ impl Default for Photons {
             spacing: 1.0,
             count: None,
             gather: [20, 100],
+            expand_thresholds: (0.2, 40),
             media_steps: 0,
             media_factor: 1.0,
             jitter: 0.4,

@@ -106,6 +106,9 @@ impl Default for Turbulence {
 }
 
 impl Turbulence {
+    /// More octaves count as this many, as in POV-Ray.
+    pub const MAX_OCTAVES: u32 = MAX_OCTAVES as u32;
+
     /// Tells whether it moves nothing.
     pub fn is_zero(&self) -> bool {
         self.amount == DVec3::ZERO

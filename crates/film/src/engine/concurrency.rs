@@ -124,7 +124,7 @@ mod tests {
         let mut concurrency = Concurrency::new(threads, 1000, 4096);
         for [evaluating, preparing, tracing] in frames.map(|frame| frame.map(Duration::from_millis)) {
             concurrency.note_evaluating(evaluating, || Some(megabytes << 19));
-            concurrency.note_tracing(Effort { preparing, tracing, pixels_traced: 1 << 20, pixels_kept: 0 });
+            concurrency.note_tracing(Effort { preparing, tracing, pixels_traced: 1 << 20, ..Effort::default() });
             concurrency.note_frame(|| Some(megabytes << 20));
         }
         [concurrency.evaluators(), concurrency.renderers()]

@@ -8,7 +8,7 @@ use crate::disk::TileFile;
 use crate::still::Exposure;
 use crate::{Error, Event, Job, Result};
 use kinora_lang::Setup;
-use kinora_render::{Journal, Options, Renderer, Watch};
+use kinora_render::{Caps, Journal, Options, Renderer, Watch};
 use kinora_scene::Scene;
 use rayon::Scope;
 use std::collections::{BTreeMap, VecDeque};
@@ -40,6 +40,7 @@ struct State<'a> {
     being_traced: usize,
     written: usize,
     is_writing: bool,
+    caps_told: Caps,
     failure: Option<Error>,
 }
 
@@ -80,6 +81,7 @@ impl<'a> Pipeline<'a> {
             being_traced: 0,
             written: 0,
             is_writing: false,
+            caps_told: Caps::default(),
             failure: None,
         };
         let (cancel, encoders) = (setup.cancel.clone(), writer.encoders());
@@ -164,6 +166,8 @@ impl<'a> Pipeline<'a> {
             concurrency.note_tracing(effort);
             concurrency.note_frame(bytes_in_use);
         });
+        let caps = self.state().caps_told.learn(effort.caps);
+        caps.for_each(|cap| (self.observe)(Event::Capped(cap)));
         Ok(exposure)
     }
 

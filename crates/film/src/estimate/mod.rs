@@ -93,6 +93,7 @@ impl Engine {
                 tracing,
                 pixels_traced: pixels(&self.options) as usize,
                 pixels_kept: 0,
+                ..Effort::default()
             });
             concurrency.note_frame(|| Some(bytes_in_use()? + picture_bytes as u64));
         }

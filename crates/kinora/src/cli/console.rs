@@ -149,6 +149,10 @@ impl Console {
                 let advice = "run the job again to bring the earlier frames up to date";
                 return self.warn(format!("{} changed before frame {number}\n{advice}", path.display()));
             }
+            Event::Capped(cap) => {
+                drop(progress);
+                return self.warn(cap.to_string());
+            }
             Event::OpaqueBackground => {
                 drop(progress);
                 let advice = "for a see-through one, remove it or give its colour `transmit 1`";

@@ -1,5 +1,6 @@
 //! `camera` blocks. From version 3.5 their items act in a fixed order; before, in the order written.
 
+use super::counts::{capped, upper};
 use super::reading::named;
 use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
@@ -7,7 +8,7 @@ use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use crate::token::{Span, Token};
 use kinora_base::{Content, DAffine3, DVec3, math};
-use kinora_scene::{Body, Camera, MeshCamera, Projection};
+use kinora_scene::{Body, Camera, MeshCamera, Projection, caps};
 
 /// A camera, with what later items and statements may still refer to.
 #[derive(Clone, Debug, Content)]
@@ -116,9 +117,9 @@ fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> R
         K::Normal => camera.normal = Some(normal::normal(p.past())?),
         K::Aperture => camera.blur.aperture = p.past().float()?,
         K::BlurSamples => {
-            let first = p.past().at_least(0)?;
-            (camera.blur.min_samples, camera.blur.max_samples) = match p.then()?.optional_float()? {
-                Some(most) => (first, (most as u32).max(first)),
+            let first = capped(p.past(), keyword, 0..=caps::BLUR_SAMPLES)?;
+            (camera.blur.min_samples, camera.blur.max_samples) = match upper(p, keyword, first..=caps::BLUR_SAMPLES)? {
+                Some(most) => (first, most),
                 None => (0, first),
             };
         }
@@ -163,10 +164,9 @@ fn projection(p: &mut Parser, keyword: K) -> Result<Option<Projection>> {
 }
 
 fn mesh_camera(p: &mut Parser) -> Result<MeshCamera> {
-    const MOST_RAYS: u32 = 100_000;
     let span = p.span();
     let camera = MeshCamera {
-        rays_per_pixel: p.clamped(1..=MOST_RAYS)?,
+        rays_per_pixel: capped(p, "the number of rays for each pixel", 1..=caps::MESH_CAMERA_RAYS)?,
         distribution: p.then()?.choice("the mesh camera's distribution", 0..=3)?,
         max_distance: p.float_or(0.0)?,
         meshes: p.objects(object::optional)?,

@@ -1,12 +1,13 @@
 //! `interior` and `media` blocks.
 
+use super::counts::{capped, upper};
 use super::reading::{named, start_from_named};
 use super::{pigment, transform};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::Shared;
-use kinora_scene::{Interior, Media, Placed, Scattering};
+use kinora_scene::{Interior, Media, Placed, Scattering, caps};
 
 /// Reads a block into the interior that an object has so far.
 pub(super) fn interior(p: &mut Parser, so_far: Option<Placed<Interior>>) -> Result<Placed<Interior>> {
@@ -18,7 +19,9 @@ pub(super) fn interior(p: &mut Parser, so_far: Option<Placed<Interior>>) -> Resu
             match keyword {
                 K::Ior => interior.ior = Some(p.past().single()?).filter(|&ior| ior != 0.0),
                 K::Dispersion => interior.dispersion = p.past().single()?,
-                K::DispersionSamples => interior.dispersion_samples = p.past().clamped(0..=1000)?,
+                K::DispersionSamples => {
+                    interior.dispersion_samples = capped(p.past(), keyword, 0..=caps::DISPERSION_SAMPLES)?
+                }
                 K::Caustics => interior.caustics = p.past().single()? * 45.0,
                 K::Refraction => interior.refraction = p.past().single()?,
                 K::FadeDistance => interior.fade_distance = p.past().single()?,
@@ -46,12 +49,13 @@ pub(super) fn media(p: &mut Parser) -> Result<Media> {
                 K::Scattering => p.past().braced(|p| scattering(p, &mut media.scattering))?,
                 K::Density => media.densities.push(pigment::density(p.past())?),
                 K::Method => media.method = p.past().choice("the sampling method", 1..=3)?,
-                K::Intervals => media.intervals = p.past().at_least(1)?,
+                K::Intervals => media.intervals = capped(p.past(), keyword, 1..=caps::MEDIA_STEPS)?,
                 K::Samples => {
-                    media.min_samples = p.past().at_least(1)?;
-                    media.max_samples = (p.float_or(0.0)? as u32).max(media.min_samples);
+                    media.min_samples = capped(p.past(), keyword, 1..=caps::MEDIA_STEPS)?;
+                    media.max_samples =
+                        upper(p, keyword, media.min_samples..=caps::MEDIA_STEPS)?.unwrap_or(media.min_samples);
                 }
-                K::AaLevel => media.aa_level = p.past().at_least(1)?,
+                K::AaLevel => media.aa_level = capped(p.past(), keyword, 1..=caps::MEDIA_AA_LEVEL)?,
                 K::AaThreshold => media.aa_threshold = p.past().single()?,
                 K::Jitter => media.jitter = p.past().single()?,
                 K::Ratio => media.ratio = p.past().single()?,

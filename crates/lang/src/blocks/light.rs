@@ -1,12 +1,13 @@
 //! The items of `light_source`.
 
+use super::counts::capped;
 use super::depth::Part;
 use super::{modifiers, object, transform};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::{DVec3, Rgb};
-use kinora_scene::{AreaLight, Body, Light, LightKind, Movement, Object, Spotlight};
+use kinora_scene::{AreaLight, Body, Light, LightKind, Movement, Object, Spotlight, caps};
 
 pub(super) fn light_source(p: &mut Parser) -> Result<Object> {
     let light = match object::named(p)? {
@@ -42,7 +43,9 @@ fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
             K::Tightness => light.spot.tightness = p.past().float()?,
             K::AreaLight => {
                 let axes = p.past().several(Parser::vector)?;
-                light.area = Some(AreaLight { axes, counts: p.several(|p| p.at_least(1))?, ..*area });
+                let counts =
+                    p.several(|p| capped(p, "the number of points along an area_light", 1..=caps::AREA_LIGHT_SIDE))?;
+                light.area = Some(AreaLight { axes, counts, ..*area });
             }
             K::Adaptive => area.adaptive = Some(p.past().at_least(0)?),
             K::Jitter => area.jitter = p.past().switch()?,

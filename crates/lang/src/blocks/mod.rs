@@ -6,6 +6,7 @@
 mod atmosphere;
 mod blob;
 mod camera;
+mod counts;
 mod declared;
 mod depth;
 mod finish;
@@ -28,6 +29,7 @@ mod texture;
 mod transform;
 mod warp;
 
+pub use counts::capped;
 pub use declared::{BlockValue, value};
 pub use object::{by_recipe, modified, required as object};
 pub use pattern::pattern;

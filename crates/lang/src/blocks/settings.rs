@@ -1,13 +1,14 @@
 //! The items of `global_settings`.
 
 use super::Defaults;
+use super::counts::capped;
 use super::image;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
 use kinora_base::Content;
 use kinora_cel::sources::Charset;
-use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings};
+use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings, caps};
 
 pub(super) fn items(p: &mut Parser) -> Result<()> {
     while item(p)? {}
@@ -26,10 +27,10 @@ pub(super) fn item(p: &mut Parser) -> Result<bool> {
         K::AdcBailout => settings(p).adc_bailout = p.past().single()?,
         K::AmbientLight => settings(p).ambient_light = p.past().rgb()?,
         K::IridWavelength => settings(p).irid_wavelength = p.past().rgb()?,
-        K::MaxTraceLevel => settings(p).max_trace_level = p.past().at_least(1)?,
+        K::MaxTraceLevel => settings(p).max_trace_level = capped(p.past(), keyword, 1..=caps::TRACE_LEVEL)?,
         K::MmPerUnit => settings(p).mm_per_unit = p.past().float()?,
         K::NoiseGenerator => settings(p).noise.generator = p.past().choice(keyword, 1..=3)?,
-        K::NumberOfWaves => settings(p).noise.number_of_waves = p.past().clamped(1..=10_000)?,
+        K::NumberOfWaves => settings(p).noise.number_of_waves = capped(p.past(), keyword, 1..=caps::WAVES)?,
         K::MaxIntersections => _ = p.past().float()?,
         K::HfGray16 => {
             if p.past().switch()? {
@@ -67,7 +68,7 @@ fn radiosity(p: &mut Parser, mut radiosity: Radiosity) -> Result<Radiosity> {
         match keyword {
             K::AdcBailout => radiosity.adc_bailout = p.past().single()?,
             K::Brightness => radiosity.brightness = p.past().single()?,
-            K::Count => (radiosity.count, _) = (p.past().at_least(1)?, p.float_or(0.0)?),
+            K::Count => (radiosity.count, _) = (capped(p.past(), keyword, 1..=caps::RADIOSITY_RAYS)?, p.float_or(0.0)?),
             K::ErrorBound => radiosity.error_bound = p.past().single()?,
             K::GrayThreshold => radiosity.gray_threshold = p.past().single()?,
             K::MaxSample => radiosity.max_sample = p.past().single()?,
@@ -93,13 +94,13 @@ fn photons(p: &mut Parser) -> Result<Photons> {
         match keyword {
             K::Spacing => (photons.spacing, photons.count) = (p.past().float()?, None),
             K::Count => photons.count = Some(p.past().at_least(0)?).filter(|&count| count > 0),
-            K::Gather => photons.gather = p.past().several(|p| p.at_least(1))?,
+            K::Gather => photons.gather = p.past().several(|p| capped(p, keyword, 1..=caps::GATHERED_PHOTONS))?,
             K::Media => {
                 photons.media_steps = p.past().at_least(0)?;
                 photons.media_factor = p.float_or(1.0)?;
             }
             K::Jitter => photons.jitter = p.past().float()?,
-            K::MaxTraceLevel => photons.max_trace_level = Some(p.past().at_least(1)?),
+            K::MaxTraceLevel => photons.max_trace_level = Some(capped(p.past(), keyword, 1..=caps::TRACE_LEVEL)?),
             K::AdcBailout => photons.adc_bailout = Some(p.past().single()?),
             K::Radius => {
                 // Any of the four may be left out, as in `radius , 10`.
@@ -107,7 +108,7 @@ fn photons(p: &mut Parser) -> Result<Photons> {
                     [p.past().optional_float()?.unwrap_or(0.0), p.float_or(1.0)?, p.float_or(0.0)?, p.float_or(1.0)?];
             }
             K::Autostop | K::Steps => _ = p.past().float()?,
-            K::ExpandThresholds => _ = (p.past().float()?, p.float_or(0.0)?),
+            K::ExpandThresholds => photons.expand_thresholds = (p.past().single()?, p.float_or(40.0)? as u32),
             K::SaveFile | K::LoadFile => {
                 let file = p.past().file_name()?;
                 p.warn(file.span, "photon files are neither written nor read; the photons are shot afresh");
@@ -123,7 +124,10 @@ fn subsurface(p: &mut Parser) -> Result<SubsurfaceSettings> {
     let mut subsurface = SubsurfaceSettings::default();
     loop {
         match p.item()? {
-            Some(K::Samples) => [subsurface.samples, _] = p.past().several(|p| p.at_least(0))?,
+            Some(K::Samples) => {
+                subsurface.samples = capped(p.past().then()?, K::Samples, 0..=caps::SUBSURFACE_SAMPLES)?;
+                p.then()?.float()?;
+            }
             Some(K::Radiosity) => _ = p.past().switch()?,
             _ => return Ok(subsurface),
         }

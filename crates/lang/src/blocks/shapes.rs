@@ -1,5 +1,6 @@
 //! The parameters of the shapes that are lists of numbers, text or an image.
 
+use super::counts::capped;
 use super::{image, object};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
@@ -124,8 +125,8 @@ pub(super) fn bicubic_patch(p: &mut Parser, span: Span) -> Result<Object> {
     let mut patch = BicubicPatch { points: [DVec3::ZERO; 16], u_steps: 0, v_steps: 0, flatness: 0.0, uvs: None };
     while let Some(keyword) = p.item()? {
         match keyword {
-            K::USteps => patch.u_steps = p.past().at_least(0)?,
-            K::VSteps => patch.v_steps = p.past().at_least(0)?,
+            K::USteps => patch.u_steps = capped(p.past(), keyword, 0..=BicubicPatch::MOST_STEPS)?,
+            K::VSteps => patch.v_steps = capped(p.past(), keyword, 0..=BicubicPatch::MOST_STEPS)?,
             K::Flatness => patch.flatness = p.past().float()?,
             K::UvVectors => patch.uvs = Some(p.past().several(Parser::uv)?),
             // The types differ only in how POV-Ray stores the triangles.

@@ -1,5 +1,6 @@
 //! `warp` blocks, and the items of turbulence.
 
+use super::counts::capped;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
@@ -33,7 +34,7 @@ pub(super) fn warp(p: &mut Parser, warps: &mut Vec<Warp>) -> Result<()> {
 pub(super) fn turbulence_item(p: &mut Parser, keyword: K, turbulence: &mut Turbulence) -> Result<bool> {
     match keyword {
         K::Turbulence => turbulence.amount = p.past().vector()?,
-        K::Octaves => turbulence.octaves = p.past().int()?,
+        K::Octaves => turbulence.octaves = capped(p.past(), keyword, 1..=Turbulence::MAX_OCTAVES)? as i32,
         K::Omega => turbulence.omega = p.past().single()?,
         K::Lambda => turbulence.lambda = p.past().single()?,
         _ => return Ok(false),

@@ -4,7 +4,7 @@ use super::{Function, of_point};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
 use crate::parser::Parser;
-use crate::token::Token;
+use crate::token::{Span, Token};
 use glam::DVec4;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, Triple};
 use kinora_field::function::Graph;
@@ -19,6 +19,7 @@ const MOST_PRECISION: f64 = 1e6;
 
 pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
     let (span, mut shape, mut is_solid_above) = (p.span(), Isosurface::new(function(p)?), false);
+    let mut stated_at = None;
     loop {
         if p.accept_keyword(Keyword::ContainedBy)? {
             shape.container = container(p)?;
@@ -27,6 +28,7 @@ pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
         } else if p.accept_keyword(Keyword::Accuracy)? {
             shape.accuracy = positive(p, "accuracy", 0.001)?;
         } else if p.accept_keyword(Keyword::MaxGradient)? {
+            stated_at = Some(p.span());
             shape.max_gradient = positive(p, "max_gradient", 1.1)?;
         } else if p.accept_keyword(Keyword::Evaluate)? {
             shape.least_gradient = Some(p.float()?);
@@ -38,7 +40,7 @@ pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
         } else if p.accept_keyword(Keyword::Open)? {
             shape.open = true;
         } else if p.accept_keyword(Keyword::MaxTrace)? {
-            shape.max_trace = p.int()?.clamp(1, MOST_TRACES.into()) as u8;
+            shape.max_trace = crate::blocks::capped(p, Keyword::MaxTrace, 1..=MOST_TRACES.into())? as u8;
         } else if p.accept_keyword(Keyword::AllIntersections)? {
             shape.max_trace = MOST_TRACES;
         } else if p.accept_word("polarity")? {
@@ -47,9 +49,23 @@ pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
             if is_solid_above {
                 shape = shape.negated().map_err(|fault| p.error(span, fault))?;
             }
-            return p.cached(("isosurface", &shape).digest(), |_| Ok(shape.build()));
+            return p.cached(("isosurface", &shape).digest(), |p| {
+                check_gradient(p, stated_at.unwrap_or(span), &shape);
+                Ok(shape.build())
+            });
         }
     }
+}
+
+/// Warns of holes. The numbers stand in the help, so that all frames of a film give the same message.
+fn check_gradient(p: &mut Parser, span: Span, shape: &Isosurface) {
+    if !p.warnings.is_trial_due(span) {
+        return;
+    }
+    let Some(needed) = shape.needed_gradient(p.noise()) else { return };
+    let needed = if needed < 10.0 { (needed * 10.0).ceil() / 10.0 } else { needed.ceil() };
+    let message = "this isosurface has holes or dark bands, because its max_gradient is too low";
+    p.warn_with_help(span, message, format_args!("it needs `max_gradient {needed}`, and has {}", shape.max_gradient));
 }
 
 /// What follows the pattern `potential`: the field of a blob or isosurface, less its threshold if that is asked for.

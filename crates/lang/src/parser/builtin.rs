@@ -4,7 +4,7 @@ use super::Parser;
 use super::expression::Reach;
 use super::maths::{self, truncated};
 use crate::diagnostic::Result;
-use crate::format::leading_number;
+use crate::format::{leading_hexadecimal, leading_number};
 use crate::keyword::Keyword::{self, *};
 use crate::memory::Slot;
 use crate::numeric::{Numeric, is_true};
@@ -98,7 +98,7 @@ impl Parser {
             Vdot => self.then_comma(Self::vector)?.dot(self.vector()?),
             Vlength => self.vector()?.length(),
             Asc => self.string()?.chars().next().map_or(0.0, |first| u32::from(first).into()),
-            Val => leading_number(&self.string()?).unwrap_or(0.0),
+            Val => self.string().map(|text| leading_hexadecimal(&text).or(leading_number(&text)))?.unwrap_or(0.0),
             Strlen => self.string().map(|text| self.character_count(&text))? as f64,
             Strcmp => super::strings::difference(&self.then_comma(Self::string)?, &self.string()?),
             FileExists => self.file_exists()?.into(),

@@ -54,6 +54,7 @@ impl Parser {
         if let Token::OpenParen | Token::Less | Token::OpenBrace = self.peek_held()? {
             return self.declare_several(span, is_local, is_optional);
         }
+        let is_bare_name = self.following() == Token::Equal;
         let place = self.target(is_local)?;
         self.expect(Token::Equal)?;
         if is_optional && self.accept_unset()? {
@@ -64,6 +65,12 @@ impl Parser {
             self.end_declaration(span, true)?;
         } else {
             value = self.other_right_side(span)?;
+        }
+        // As in POV-Ray, a macro's parameter can give the element that it stands for another kind.
+        if is_bare_name && !place.is_whole() && self.memory.at(&place).kind() != value.kind() {
+            place.with_path(|path| {
+                self.memory.edit(place.slot).into_iter().for_each(|array| array.allow_any_kind(path))
+            });
         }
         self.store_from(&place, &mut value, span)
     }

@@ -167,18 +167,16 @@ impl Parser {
 
     /// The vector after `scale`. A 0 in it means 1, but from a key track it means nothing at all.
     pub fn scale_vector(&mut self) -> Result<DVec3> {
-        let (span, tracks) = (self.span, self.tracks);
+        let (span, start, tracks) = (self.span, self.at, self.tracks);
         let scale = self.vector()?;
         let zeros = scale.cmpeq(DVec3::ZERO);
         let for_zero = if !zeros.any() {
             return Ok(scale);
-        } else if self.tracks != tracks {
+        } else if self.tracks != tracks || self.keyed_names.any_in(&self.library, start) {
             self.hint(span, crate::Hint::KeyedScale);
             if zeros.all() { kinora_motion::VANISHING_SCALE } else { kinora_motion::FLATTENING_SCALE }
         } else {
-            let cure = "; to shrink to nothing, put the keys after `scale` or in a macro, not in a variable, \
-                        or key 0.0001 in place of 0";
-            self.warn(span, format_args!("a scale of 0 was taken as 1{}", if tracks > 0 { cure } else { "" }));
+            self.warn(span, "a scale of 0 was taken as 1");
             1.0
         };
         Ok(DVec3::select(zeros, DVec3::splat(for_zero), scale))

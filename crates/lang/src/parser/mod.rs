@@ -2,6 +2,7 @@
 
 mod assets;
 mod bake;
+mod braces;
 mod builtin;
 mod colour;
 mod containers;
@@ -12,6 +13,7 @@ mod flow;
 mod formula;
 mod io;
 mod keyed;
+mod keyed_names;
 mod keys;
 mod list;
 mod macros;
@@ -77,6 +79,7 @@ pub struct Parser {
     time_effects: rustc_hash::FxHashMap<u32, bool>,
     /// How many key tracks, easings and other clocks have been evaluated.
     tracks: u64,
+    keyed_names: keyed_names::KeyedNames,
     /// The operand that a selector such as `.y` was last applied to.
     selected_from: [f64; 5],
 
@@ -85,7 +88,7 @@ pub struct Parser {
     assets: assets::Assets,
     origins: Origins,
     reuse: reuse::Reuse,
-    warnings: report::Warnings,
+    pub warnings: report::Warnings,
     watch: watch::Watch,
     oven: bake::Oven,
     poses: Vec<crate::Posed>,
@@ -124,6 +127,7 @@ impl Parser {
             scene_start: Span::default(),
             time_effects: Default::default(),
             tracks: 0,
+            keyed_names: Default::default(),
             selected_from: [0.0; 5],
             scene: scene.to_owned(),
             assets: assets::Assets::new(scene, &setup),
@@ -163,6 +167,9 @@ impl Parser {
         if self.library.source(scene).text.is_empty() {
             self.warn(scene, "the scene file is empty (0 bytes)");
         }
+        if let Some(doubt) = Animation::doubt(self.library.source(scene)) {
+            self.warnings.say(*doubt, &self.setup);
+        }
         let mut list = list::List::top_level();
         for start in [self.declarations_source()?, self.header_source()?, Some(scene)].into_iter().flatten() {
             self.jump(start.0);
@@ -191,6 +198,7 @@ impl Parser {
     fn start_frame(&mut self, clock: &Clock) {
         if self.library.is_mostly_stale() {
             (self.library, self.formulas, self.origins, self.reuse, self.time_effects) = Default::default();
+            self.keyed_names = Default::default();
             self.warnings.forget_spans();
         }
         self.library.start_frame();

@@ -1,29 +1,52 @@
 //! Errors and warnings: where they point, and what they suggest.
 
-use super::{FileName, Parser};
+use super::braces::Balance;
+use super::{FileName, Parser, braces};
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::includes;
 use crate::keyword::Keyword;
 use crate::numeric::Numeric;
-use crate::setup::Message;
+use crate::setup::{Message, Setup};
 use crate::token::{Directive, Span, Symbol, Token};
 use crate::value::Value;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 /// What has been said already.
 #[derive(Default)]
-pub(super) struct Warnings {
+pub struct Warnings {
     spans: FxHashSet<Span>,
     /// Spans change when a file does.
     said: FxHashSet<(PathBuf, usize, String)>,
     has_explained_non_number: bool,
+    /// How often each place has asked whether a trial is due.
+    askings: FxHashMap<Span, u32>,
 }
 
 impl Warnings {
     pub fn forget_spans(&mut self) {
         self.spans.clear();
+        self.askings.clear();
+    }
+
+    /// Gives a warning, unless its line has had the same or there have been too many.
+    pub(super) fn say(&mut self, warning: Diagnostic, setup: &Setup) {
+        let Some(Location { file, line, .. }) = &warning.location else { return };
+        let count = self.said.len();
+        if count <= MOST_WARNINGS && self.said.insert((file.clone(), *line, warning.message.clone())) {
+            let warning =
+                if count < MOST_WARNINGS { warning } else { *Diagnostic::error("further warnings are not shown") };
+            (setup.sink)(Message::Warning(&Diagnostic { severity: Severity::Warning, ..warning }));
+        }
+    }
+
+    /// Whether to make a costly trial that may end in a warning at `span`. A place that is reached often, in a loop or
+    /// a film, is tried at first and then now and again.
+    pub fn is_trial_due(&mut self, span: Span) -> bool {
+        let askings = self.askings.entry(span).or_default();
+        *askings = askings.wrapping_add(1);
+        !self.spans.contains(&span) && (*askings <= 4 || askings.is_multiple_of(16))
     }
 }
 
@@ -73,6 +96,14 @@ impl Parser {
         }
     }
 
+    /// The same, with advice.
+    #[cold]
+    pub fn warn_with_help(&mut self, span: Span, message: &str, help: impl Display) {
+        if self.warnings.spans.insert(span) {
+            self.warnings.say(*self.error(span, message).with_help(help), &self.setup);
+        }
+    }
+
     /// For the arithmetic that makes an infinite or undefined number.
     #[cold]
     pub(super) fn warn_of_non_number(&mut self, span: Span, cause: impl Display) {
@@ -90,18 +121,8 @@ impl Parser {
 
     /// Given once for each line and text.
     pub(super) fn warn_with_text(&mut self, span: Span, text: &str) {
-        let count = self.warnings.said.len();
-        if count > MOST_WARNINGS {
-            return;
-        }
-        let Location { file, line, .. } = self.library.locate(span);
-        if self.warnings.said.insert((file, line, text.to_owned())) {
-            let warning = if count < MOST_WARNINGS {
-                self.error(span, text)
-            } else {
-                Diagnostic::error("further warnings are not shown")
-            };
-            (self.setup.sink)(Message::Warning(&Diagnostic { severity: Severity::Warning, ..*warning }));
+        if self.warnings.said.len() <= MOST_WARNINGS {
+            self.warnings.say(*self.error(span, text), &self.setup);
         }
     }
 
@@ -132,6 +153,15 @@ impl Parser {
     /// "expected {what}, found .." at the token last peeked, with a suggestion for a misspelt word.
     #[cold]
     pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let (error, balance) = (self.unexpected(what), braces::balance(&self.library, self.span));
+        match balance {
+            Balance::Even => error,
+            Balance::Unclosed(brace) => braces::note(error, &self.library, brace, "is still open: its `}` is missing"),
+            Balance::Stray => error.with_help("this `}` closes nothing: there is one too many, or a `{` is missing"),
+        }
+    }
+
+    fn unexpected(&self, what: &str) -> Box<Diagnostic> {
         let is_ahead = self.span.0 == self.at;
         let (token, text) =
             (if is_ahead { self.token } else { self.library.token(self.span.0) }, self.spelling(self.span));
@@ -145,8 +175,13 @@ impl Parser {
             Token::Element => "an element that has no value".to_owned(),
             Token::Name(_) | Token::Word(_) if value.is_set() => format!("`{text}`, which is {}", value.kind()),
             Token::Name(name) | Token::Word(name) => {
-                let error =
-                    self.error(self.span, format_args!("expected {what}, found `{text}`, which is not declared"));
+                let is_known = crate::words::all().any(|word| word == text)
+                    && self.library.token(self.span.0 + 1) == Token::OpenBrace;
+                let remark = if is_known { "" } else { ", which is not declared" };
+                let error = self.error(self.span, format_args!("expected {what}, found `{text}`{remark}"));
+                if is_known && matches!(braces::balance(&self.library, self.span), Balance::Unclosed(_)) {
+                    return error;
+                }
                 return self.advice_on(name).into_iter().fold(error, Diagnostic::with_help);
             }
             Token::Stray('\u{fffd}') => "a byte that is not UTF-8 text".to_owned(),
@@ -193,11 +228,7 @@ impl Parser {
 
     #[cold]
     pub(super) fn unclosed(&self, brace: Span) -> Box<Diagnostic> {
-        let block = match self.library.token(brace.0.wrapping_sub(1)) {
-            Token::Keyword(keyword) => format!("{keyword} {{"),
-            _ => "{".to_owned(),
-        };
-        self.expected("`}`").with_note(format_args!("this `{block}` is still open"), self.library.locate(brace))
+        braces::note(self.unexpected("`}`"), &self.library, brace, "is still open")
     }
 
     #[cold]

@@ -40,8 +40,6 @@ fn a_keyed_scale_grows_from_nothing() {
         let snippet = format!("#declare B = box {{ 0, 1 scale {scale} }} V(max_extent(B), 3)");
         assert_eq!(printed_at(&snippet, &[0.0]), "<0.00,0.00,0.00>");
     }
-    let warnings = run("#declare K = From (0.5, 0) To (1, 1); box { 0, 1 scale K }").warnings;
-    assert!(format!("{warnings:?}").contains("not in a variable"));
 }
 
 #[test]
@@ -107,4 +105,28 @@ fn many_paths_and_objects_are_told_apart_while_others_come_and_go() {
 fn squash_keeps_the_volume() {
     assert_eq!(run("V(squash(0.25), 3) V(squash(4, x), 3)").text(), "<2.00,0.25,2.00> <4.00,0.50,0.50>");
     assert_says(run("V(squash(0), 3)").error(), 4, "above 0");
+}
+
+#[test]
+fn a_scale_keyed_to_0_through_names_shrinks_to_nothing() {
+    let width = |text: &str| {
+        let start = "#declare Size = From (0, 0) To (1, 1); #declare Zero = 0; #declare Unit = box { 0, 1 }";
+        let outcome = crate::run(&format!("{start} {text} S(max_extent(B).x)"));
+        (outcome.text().to_owned(), outcome.warnings.len())
+    };
+    for text in [
+        "#declare B = object { Unit scale Size }",
+        "#declare Twice = 2*Size; #declare B = object { Unit scale <Twice, 1, 1> }",
+        "#macro Grown(At, By) object { Unit scale By } #end #declare B = Grown(<0, Zero, 0>, Size*2)",
+        "#macro Pop() #local K = ease(\"linear\", clock); (K) #end #declare P = Pop(); #declare B = object { Unit scale P }",
+        "#declare List = array[1] { Size }; #declare B = object { Unit scale List[0] }",
+    ] {
+        assert_eq!(width(text), ("0.0000".into(), 0), "{text}");
+    }
+    for text in [
+        "#declare B = object { Unit scale Zero translate Size }",
+        "#macro Put(At, By) object { Unit scale By translate At } #end #declare B = Put(<0, Size, 0>, 0)",
+    ] {
+        assert_eq!(width(text), ("1.0000".into(), 1), "{text}");
+    }
 }

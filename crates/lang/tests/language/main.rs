@@ -15,6 +15,7 @@ mod mutation;
 mod newer;
 mod reuse;
 mod rigs;
+mod sampling;
 mod surfaces;
 mod syntax;
 

@@ -7,6 +7,11 @@ use kinora_lang::{Setup, Style};
 fn errors_name_the_line_and_the_cause() {
     for (scene, line, words) in [
         ("sphere { 0, 1\n\nbox { 0, 1 }", 3, "this `sphere {` is still open"),
+        ("cel { text \"Hi\" fill rgb 1\ncel { text \"Ho\" }", 2, "this `cel {` is still open: its `}` is missing"),
+        ("cel { circle { 0, 5 }\nsphere { 0, 1 }", 2, "this `cel {` is still open"),
+        ("sphere { 0, 1\ncel { text \"Ho\" }", 2, "this `sphere {` is still open"),
+        ("#declare D = drawing { circle { 0, 5 }\ncel { D }", 2, "this `drawing {` is still open"),
+        ("sphere { 0, 1 }\n}", 2, "this `}` closes nothing"),
         ("\n/* the ball\nsphere { 0, 1 }", 2, "comment is never closed"),
         ("\n#debug \"open\n\n", 2, "string is never closed"),
         ("\nsphere { 0, 1 pigmnet { rgb 1 } }", 2, "did you mean `pigment`?"),

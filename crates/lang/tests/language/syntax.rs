@@ -204,3 +204,27 @@ fn a_name_straight_after_a_name_replaces_it_as_a_macro_argument() {
         assert!(outcome.warnings.len().min(1) == warnings, "{call}");
     }
 }
+
+#[test]
+fn a_films_length_is_read_in_its_unit_or_doubted() {
+    let read = |text: &str| Job::of_text(format!("// ANIMATION {text}"), Setup::default()).evaluator.animation();
+    for (text, milliseconds) in [("15 sec", 15e3), ("15secs.", 15e3), ("1 second", 1e3), ("2 Minutes, looped", 12e4)] {
+        assert_eq!(read(text).unwrap().milliseconds, Some(milliseconds), "{text}");
+    }
+    assert_says(&read("100 frames").unwrap_err(), 1, "not a number of frames");
+    assert_says(&evaluate("\n// ANIMATION 15 \nsphere { 0, 1 }").warnings[0], 2, "write `// ANIMATION 15 s`");
+    for text in ["15 ms", "15 s", "4000", "4 s frames are slow"] {
+        assert!(evaluate(&format!("// ANIMATION {text}")).warnings.is_empty() && read(text).is_ok(), "{text}");
+    }
+}
+
+#[test]
+fn a_macro_may_change_the_kind_of_an_element_and_val_reads_hexadecimal() {
+    assert_prints(&[
+        (
+            "#declare A = array[2] { 1, 2 } #macro M(P) #declare P = P*x; #end M(A[1]) S(A[0]) V(A[1], 2)",
+            "1.0000 <2.00,0.00>",
+        ),
+        (r#"S(val("0x1F")) S(val("-0Xa!")) S(val("0x"))"#, "31.0000 -10.0000 0.0000"),
+    ]);
+}

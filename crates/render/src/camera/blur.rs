@@ -5,13 +5,11 @@ use crate::trace::Seen;
 use glam::Vec4;
 use kinora_base::{Column, DVec2, DVec3, Vec3s, grey, math, random};
 use kinora_field::{NoiseSettings, Pigment, TextureContext};
-use kinora_scene::{Camera, FocalBlur};
+use kinora_scene::{Camera, FocalBlur, caps};
 use std::f64::consts::TAU;
 
 /// The side of the grid on which a bokeh pigment is measured.
 const BOKEH_GRID: usize = 64;
-/// More samples than this at one place are not taken.
-const MOST_SAMPLES: u32 = 1 << 16;
 
 pub(super) struct Lens {
     /// The sides of the square that holds the lens.
@@ -42,7 +40,7 @@ impl Lens {
         if !is_on(blur) {
             return None;
         }
-        let count = blur.max_samples.min(MOST_SAMPLES) as usize;
+        let count = blur.max_samples.min(caps::BLUR_SAMPLES) as usize;
         let across = camera.up.cross(camera.direction).normalize_or_zero();
         let (points, jitter) = match &blur.bokeh {
             Some(bokeh) => (bokeh_points(bokeh, noise, count), 1.0 / BOKEH_GRID as f64),

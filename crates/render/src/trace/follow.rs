@@ -6,11 +6,10 @@ use super::groups::slots_where;
 use super::optics::Branches;
 use super::spots::{Spots, ends};
 use super::{Seen, Walk};
+use crate::Cap;
 use kinora_base::{Column, Rgbs, math, with_stack};
+use kinora_scene::caps;
 use kinora_shape::{Hits, MISS};
-
-/// Clear surfaces cost no trace level, so only this bounds how many a ray may cross.
-pub(super) const MOST_CROSSINGS: u32 = 10_000;
 
 impl Walk<'_> {
     /// What the rays see. `generation` counts the surfaces between them and the camera.
@@ -22,7 +21,9 @@ impl Walk<'_> {
     /// The same, once it is known what they hit.
     pub(super) fn follow_from(&mut self, batch: Batch, hits: Hits, generation: u32) -> Seen {
         let (mut seen, Branches { batch, links }, veil) = self.shade(batch, hits);
-        if !links.is_empty() && generation < MOST_CROSSINGS && !self.tracer.cancel.is_set() {
+        if !links.is_empty() && generation >= caps::CROSSINGS {
+            self.tracer.caps.note(Cap::Crossings);
+        } else if !links.is_empty() && !self.tracer.cancel.is_set() {
             // Each generation holds one batch's branches at most, however fast the tree of rays grows.
             let size = if generation < 32 { 1536 } else { 128 };
             for (batch, links) in batch.split(size).into_iter().zip(links.chunks(size)) {

@@ -32,6 +32,7 @@ pub(crate) use sky::plain_sky;
 
 use crate::Options;
 use crate::camera::View;
+use crate::caps::CapsReached;
 pub(crate) use batch::ENDLESS;
 use batch::{Batch, Path};
 use interiors::Nests;
@@ -77,6 +78,7 @@ pub(crate) struct Tracer<'a> {
     /// Measured only where there is radiosity.
     pixel_size: indirect::PixelSize,
     cancel: Cancel,
+    pub caps: CapsReached,
     rules: Rules,
     alpha: bool,
     /// Whether rays from the camera, unless reflected, see nothing where they would see the sky.
@@ -112,6 +114,7 @@ impl<'a> Tracer<'a> {
             pixel_size: (scene.settings.radiosity.as_ref())
                 .map_or_else(Default::default, |_| indirect::PixelSize::new(&View::new(scene, options), options)),
             cancel: cancel.clone(),
+            caps: CapsReached::default(),
             rules,
             alpha: options.alpha,
             hides_sky: false,

@@ -48,7 +48,7 @@ impl Rules {
             legacy: settings.is_legacy(),
             ambient_light: if replaces_ambient { Rgb::ZERO } else { settings.ambient_light },
             adc_bailout: settings.adc_bailout,
-            max_level: settings.max_trace_level.clamp(1, 256) as u16,
+            max_level: settings.max_trace_level.clamp(1, kinora_scene::caps::TRACE_LEVEL) as u16,
         }
     }
 }

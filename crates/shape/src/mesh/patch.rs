@@ -7,9 +7,6 @@ use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec2, DVec3};
 use kinora_field::NoiseSettings;
 use rustc_hash::FxHashMap;
 
-/// Halving more often than this along one side changes no picture, and would take gigabytes.
-const STEP_LIMIT: u32 = 9;
-
 #[derive(Clone, Debug, Content)]
 pub struct BicubicPatch {
     /// Four rows of four.
@@ -31,6 +28,11 @@ struct Patch {
     stretch: DMat3,
     #[content(skip)]
     mesh: Mesh,
+}
+
+impl BicubicPatch {
+    /// Halving more often than this along one side changes no picture, and would take gigabytes.
+    pub const MOST_STEPS: u32 = 9;
 }
 
 impl Primitive {
@@ -139,7 +141,7 @@ impl Tessellation<'_> {
 impl Patch {
     fn new(patch: &BicubicPatch, stretch: DMat3) -> Result<Self, ShapeError> {
         let net = [0, 1, 2, 3].map(|row| patch.points.as_chunks().0[row]);
-        let whole = [patch.u_steps, patch.v_steps].map(|steps| 1 << steps.min(STEP_LIMIT));
+        let whole = [patch.u_steps, patch.v_steps].map(|steps| 1 << steps.min(BicubicPatch::MOST_STEPS));
         let mut tessellation =
             Tessellation { patch, net, stretch, whole, numbers: FxHashMap::default(), data: MeshData::default() };
         tessellation.divide(net, Cell { start: [0, 0], size: whole });

@@ -9,11 +9,9 @@ use crate::trace::optics::fresnel_share;
 use crate::trace::sheets::Sheets;
 use crate::trace::spots::Spots;
 use kinora_base::{DVec3, Rgb, Rgbs, Vec3s, math, random};
-use kinora_scene::SubsurfaceSettings;
+use kinora_scene::{SubsurfaceSettings, caps};
 use kinora_shape::RayKinds;
 
-/// Stratified rays reach the converged look with far fewer samples than scenes ask of POV-Ray.
-const MOST_SAMPLES: u32 = 128;
 /// What single scattering adds, as a share of the albedo. Measured on POV-Ray's pictures of a thick slab.
 const SINGLE_SCATTERING: f32 = 0.042;
 /// The mean free path for a `translucency` of 1 mm. Measured on the edge of a shadow in POV-Ray.
@@ -88,7 +86,7 @@ impl Walk<'_> {
             Some(Exit { spot, dipole, ior, share })
         };
         let exits: Vec<Exit> = sheets.all().filter_map(exit).collect();
-        let samples = settings.samples.clamp(1, MOST_SAMPLES) as usize;
+        let samples = settings.samples.clamp(1, caps::SUBSURFACE_SAMPLES) as usize;
         for exits in exits.chunks(BATCH / samples).take_while(|_| !tracer.cancel.is_set()) {
             self.add_entering_light(spots, exits, samples, colours);
         }

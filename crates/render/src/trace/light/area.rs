@@ -9,12 +9,10 @@ use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
 use kinora_kernel::select;
-use kinora_scene::AreaLight;
+use kinora_scene::{AreaLight, caps};
 use kinora_shape::{Lanes, Rays};
 use rustc_hash::FxHashMap;
 
-/// A finer grid than this looks no different.
-const MOST_PER_SIDE: u32 = 257;
 /// Two corners that differ by more than this in colour are looked between.
 const CONTRAST: f32 = 0.1;
 const PACKETS_AT_ONCE: usize = 64;
@@ -69,7 +67,7 @@ struct Samples {
 
 impl Area {
     pub(super) fn new(area: &AreaLight, centre: DVec3) -> Self {
-        let counts = area.counts.map(|count| count.clamp(1, MOST_PER_SIDE));
+        let counts = area.counts.map(|count| count.clamp(1, caps::AREA_LIGHT_SIDE));
         let [first, second] =
             counts.map(|count| 0.502 + if area.jitter { 0.5 / f64::from(count.max(2) - 1) } else { 0.0 });
         let reach = match area.orient {

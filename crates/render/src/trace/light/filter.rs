@@ -2,9 +2,9 @@
 
 use super::Lamp;
 use super::shadow::rays_along;
+use crate::Cap;
 use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::Path;
-use crate::trace::follow::MOST_CROSSINGS;
 use crate::trace::groups::{gather, pick, slots_where};
 use crate::trace::interiors::{Meetings, fade};
 use crate::trace::lanes::{exp, ln, mask, or_zero};
@@ -15,6 +15,7 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
 use kinora_kernel::select;
+use kinora_scene::caps;
 use kinora_shape::{Rays, each_lane, lanes_within};
 
 /// Less light than this is none.
@@ -39,7 +40,7 @@ impl Walk<'_> {
             passing.set(slot as usize, if is_alive { left } else { Rgb::ZERO });
             is_alive
         };
-        for _ in (0..MOST_CROSSINGS).take_while(|_| !tracer.cancel.is_set()) {
+        for _ in (0..caps::CROSSINGS).take_while(|_| !tracer.cancel.is_set()) {
             let hits = tracer.stage.world.intersect(&rays);
             if let Some(veil) = self.veil(&Segments::new(&rays, &paths, Some(&hits)), purpose) {
                 slots.iter().zip(veil.factors.iter()).for_each(|(&slot, factor)| _ = dim(slot, factor));
@@ -61,6 +62,9 @@ impl Walk<'_> {
             let (origins, directions) = (pick(&spots.points, &alive), pick(&spots.directions, &alive));
             let onward = rays_along(origins.into_owned(), directions.into_owned(), Column::from_fn(alive.len(), left));
             (rays, paths, slots) = (onward, gather(&beyond, &alive), gather(&slots, &before));
+        }
+        if !tracer.cancel.is_set() {
+            tracer.caps.note(Cap::Crossings);
         }
     }
 

@@ -14,10 +14,8 @@ use super::lanes::exp3;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::{Rgb, Rgbs, vectorized};
-use kinora_scene::Media;
+use kinora_scene::{Media, caps};
 
-/// More samples or intervals than this look no different.
-const MOST_STEPS: u32 = 10_000;
 /// How many samples are worked on together.
 const SAMPLES_AT_ONCE: usize = 4096;
 
@@ -41,7 +39,7 @@ impl<'a> Passage<'a> {
     }
 
     fn samples(&self) -> u32 {
-        self.sampling.min_samples.clamp(1, MOST_STEPS)
+        self.sampling.min_samples.clamp(1, caps::MEDIA_STEPS)
     }
 
     /// The extinction per unit of length, if that is the same everywhere and nothing shines.
@@ -95,7 +93,8 @@ impl Walk<'_> {
             return veil.cover(slots.iter().copied(), &factors, None);
         }
         let cancel = &self.tracer.cancel;
-        let slots_at_once = (16 * SAMPLES_AT_ONCE / passage.sampling.intervals.clamp(1, MOST_STEPS) as usize).max(1);
+        let slots_at_once =
+            (16 * SAMPLES_AT_ONCE / passage.sampling.intervals.clamp(1, caps::MEDIA_STEPS) as usize).max(1);
         for slots in slots.chunks(slots_at_once) {
             let parts = parts::cut(self.tracer, passage, slots);
             let parts_at_once = (SAMPLES_AT_ONCE / (passage.samples() as usize + 3)).max(1).next_power_of_two();

@@ -1,11 +1,11 @@
 //! Cutting segments into the parts that are sampled apart. Parts within a light's beam get more of the intervals.
 
-use super::{MOST_STEPS, Passage};
+use super::Passage;
 use crate::trace::Tracer;
 use crate::trace::air::Purpose;
 use crate::trace::light::Lamp;
 use kinora_base::{DVec3, math};
-use kinora_scene::LightKind;
+use kinora_scene::{LightKind, caps};
 
 #[derive(Clone, Copy)]
 pub(super) struct Part {
@@ -35,7 +35,7 @@ struct Piece {
 /// The parts of some segments, the farthest first. Those of one rank stay together, as they make coherent packets.
 pub(super) fn cut(tracer: &Tracer, passage: &Passage, slots: &[u32]) -> Vec<Part> {
     let (segments, stage) = (passage.segments, tracer.stage);
-    let intervals = passage.sampling.intervals.clamp(1, MOST_STEPS);
+    let intervals = passage.sampling.intervals.clamp(1, caps::MEDIA_STEPS);
     let is_even = passage.media.iter().all(|(medium, _)| medium.densities.is_empty());
     let mut parts = Vec::with_capacity(slots.len() * intervals as usize);
     let (mut spans, mut pieces) = (Vec::new(), Vec::new());

@@ -4,14 +4,12 @@
 
 use super::parts::Part;
 use super::sample::{Readings, Station};
-use super::{MOST_STEPS, Passage, SAMPLES_AT_ONCE, survival};
+use super::{Passage, SAMPLES_AT_ONCE, survival};
 use crate::camera::chi_squared;
 use crate::trace::Walk;
 use crate::trace::air::Purpose;
 use kinora_base::{Column, Rgb, Rgbs, random};
-
-/// More halvings than this show nothing new.
-const MOST_HALVINGS: u32 = 8;
+use kinora_scene::caps;
 
 #[derive(Clone, Copy)]
 struct Reading {
@@ -89,7 +87,7 @@ impl Walk<'_> {
 
     /// Corrects the cells' `means` by looking between readings that differ.
     fn refine(&mut self, passage: &Passage, parts: &[Part], first: &Readings, cell_width: f32, means: &mut Readings) {
-        let halvings = passage.sampling.aa_level.saturating_sub(1).min(MOST_HALVINGS);
+        let halvings = passage.sampling.aa_level.saturating_sub(1).min(caps::MEDIA_AA_LEVEL - 1);
         let (count, rows) = (parts.len(), first.radiance.len() / parts.len());
         let differ =
             |part: usize, change: Rgb| change.abs().element_sum() * parts[part].length as f32 > passage.aa_threshold;
@@ -150,7 +148,7 @@ impl Walk<'_> {
         let (mut depths, mut glows) = (sum_rows(&first.extinction, &lengths), sum_rows(&first.radiance, &lengths));
         let mut taken = vec![rows; count];
 
-        let most = passage.sampling.max_samples.min(MOST_STEPS);
+        let most = passage.sampling.max_samples.min(caps::MEDIA_STEPS);
         if passage.purpose == Purpose::Sight && most > rows {
             let squared_lengths: Vec<f32> = lengths.iter().map(|length| length * length).collect();
             let mut squares = sum_rows(&product(first.radiance.clone(), &first.radiance), &squared_lengths);

@@ -14,12 +14,9 @@ use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{BLOCK, Rgb, Triple};
 use kinora_kernel::select;
-use kinora_scene::Interior;
+use kinora_scene::{Interior, caps};
 use kinora_shape::{Lanes, each_lane};
 use smallvec::SmallVec;
-
-/// More bands than this look no different.
-const MOST_BANDS: u32 = 1000;
 
 /// How the rays meet a block of sheets.
 struct Incidence {
@@ -131,7 +128,7 @@ fn transmit<S: Simd>(
             }
             let count = if dispersion(behind) == 1.0 { before } else { behind }.dispersion_samples;
             if white != 0 && count > 1 {
-                splits.push((white & strong, boundary.sides, count.min(MOST_BANDS)));
+                splits.push((white & strong, boundary.sides, count.min(caps::DISPERSION_SAMPLES)));
                 lanes &= !white;
             }
         }

@@ -1,14 +1,12 @@
 //! Which lamp shoots at which target, and along which rays.
 
-use crate::Rect;
 use crate::trace::Tracer;
 use crate::trace::indirect::random_point;
 use crate::trace::light::Lamp;
+use crate::{Cap, Rect};
 use kinora_base::{DVec2, DVec3, random};
-use kinora_scene::{LightKind, PhotonFlags, Photons};
+use kinora_scene::{LightKind, PhotonFlags, Photons, caps};
 
-/// A scene that asks for more rays than this gets a wider spacing.
-const MOST_RAYS: f64 = 2e7;
 /// The side of a patch of rays that is traced as one batch.
 const PATCH: u32 = 32;
 
@@ -66,7 +64,11 @@ impl<'a> Volley<'a> {
         let yield_at_1: f64 = volleys.iter().map(|volley| volley.harvest * volley.radius * volley.radius).sum();
         let for_count = |count: u32| (yield_at_1 * std::f64::consts::FRAC_PI_2 / f64::from(count.max(1))).sqrt();
         let rays_at_1: f64 = volleys.iter().map(|volley| 4.0 * volley.cells_to_rim() * volley.cells_to_rim()).sum();
-        let spacing = settings.count.map_or(settings.spacing, for_count).max((rays_at_1 / MOST_RAYS).sqrt());
+        let asked = settings.count.map_or(settings.spacing, for_count);
+        let spacing = asked.max((rays_at_1 / f64::from(caps::PHOTON_RAYS)).sqrt());
+        if spacing > asked && !volleys.is_empty() {
+            tracer.caps.note(Cap::PhotonRays);
+        }
         volleys.iter_mut().for_each(|volley| volley.spacing *= spacing);
         volleys
     }

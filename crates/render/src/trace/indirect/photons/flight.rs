@@ -2,13 +2,13 @@
 
 use super::aim::{Volley, ways};
 use super::map::Photon;
-use crate::Rect;
 use crate::trace::Walk;
 use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::{Batch, Branch, Path};
 use crate::trace::spots::Spots;
+use crate::{Cap, Rect};
 use kinora_base::{DVec3, Rgb, Vec3s, math, random};
-use kinora_scene::{PhotonFlags, Photons};
+use kinora_scene::{PhotonFlags, Photons, caps};
 use kinora_shape::RayKinds;
 
 /// The most surfaces that a patch's rays meet in all, which bounds a tree of rays that doubles at each one.
@@ -65,7 +65,11 @@ impl Walk<'_> {
         let ([mut surface, mut media], mut meetings) = ([Pending::default(), Pending::default()], 0);
         for level in 1..=self.rules.max_level {
             meetings += flying.len();
-            if flying.is_empty() || meetings > MOST_MEETINGS || self.tracer.cancel.is_set() {
+            if flying.is_empty() || self.tracer.cancel.is_set() {
+                break;
+            }
+            if meetings > MOST_MEETINGS {
+                self.tracer.caps.note(Cap::PhotonBranches);
                 break;
             }
             // Objects that cast no shadow do not exist for photons.
@@ -143,9 +147,13 @@ impl Walk<'_> {
             if load.has_met_target && light.media_interaction && is_in_media && segments.leaf(slot).is_some() {
                 let (origin, direction) = (segments.rays.origins.get(slot), segments.rays.directions.get(slot));
                 let length = segments.length(slot, Purpose::Sight);
-                let steps = ((length / (volley.spacing * settings.media_factor)).ceil() as u32)
+                let asked = ((length / (volley.spacing * settings.media_factor)).ceil() as u32)
                     .max(1)
-                    .min(settings.media_steps.min(1000));
+                    .min(settings.media_steps);
+                let steps = asked.min(caps::PHOTON_STEPS);
+                if steps < asked {
+                    self.tracer.caps.note(Cap::PhotonSteps);
+                }
                 for step in 0..steps {
                     let fraction = (step as f32 + random::unit(seed, step)) / steps as f32;
                     let share = passing.map(|channel| math::powf(channel, fraction)) * (length as f32 / steps as f32);

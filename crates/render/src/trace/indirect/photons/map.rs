@@ -2,8 +2,11 @@
 
 use glam::Vec3;
 use kinora_base::{Aabb, DVec3, Rgb};
+use kinora_scene::{Photons, caps};
 
 const LEAF: usize = 32;
+/// A gather on a surface that finds too few photons looks this many times as far.
+const WIDENING: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Photon {
@@ -35,14 +38,33 @@ pub(super) struct Neighbours {
 }
 
 impl PhotonMap {
-    /// With a `radius` of 0, it is `slack` times one that holds `wanted` photons in most of the map.
-    pub fn new(mut photons: Vec<Photon>, wanted: u32, [radius, multiplier]: [f64; 2], slack: f64) -> Self {
+    pub fn on_surfaces(photons: Vec<Photon>, settings: &Photons) -> Self {
+        let [radius, multiplier, ..] = settings.radius;
+        Self::new(photons, settings, [radius, multiplier], Self::surface_radius)
+    }
+
+    pub fn in_media(photons: Vec<Photon>, settings: &Photons) -> Self {
+        let [.., radius, multiplier] = settings.radius;
+        Self::new(photons, settings, [radius, multiplier], Self::media_radius)
+    }
+
+    fn new(
+        mut photons: Vec<Photon>,
+        settings: &Photons,
+        [radius, multiplier]: [f64; 2],
+        automatic: fn(&Self) -> f64,
+    ) -> Self {
         photons.retain(|photon| photon.point.is_finite() && photon.power.is_finite());
         sort(&mut photons);
         let boxes = vec![Aabb::EMPTY; 2 * photons.len().div_ceil(LEAF).next_power_of_two()];
-        let mut map = Self { photons, boxes, wanted: wanted.clamp(2, 10_000) as usize, reach: Aabb::FAR };
+        let mut map = Self {
+            photons,
+            boxes,
+            wanted: settings.gather[1].clamp(2, caps::GATHERED_PHOTONS) as usize,
+            reach: Aabb::FAR,
+        };
         map.fit(1, 0..map.photons.len());
-        let reach = multiplier * if radius > 0.0 { radius } else { slack * map.usual_radius() };
+        let reach = multiplier * if radius > 0.0 { radius } else { automatic(&map) };
         map.reach = if reach.is_nan() { 0.0 } else { reach.min(Aabb::FAR) };
         map
     }
@@ -60,18 +82,69 @@ impl PhotonMap {
         self.boxes[node]
     }
 
-    fn usual_radius(&self) -> f64 {
+    /// For photons from all over the map, the squared distances of the nearest.
+    fn neighbourhoods(&self) -> Vec<Vec<f32>> {
         let mut neighbours = Neighbours::default();
-        let mut radii: Vec<f32> = (self.photons.iter().step_by(self.photons.len() / 256 + 1))
-            .map(|photon| self.near(photon.point, &mut neighbours).map(|(squared, _)| squared).fold(0.0, f32::max))
-            .collect();
+        (self.photons.iter().step_by(self.photons.len() / 256 + 1))
+            .map(|photon| self.near(photon.point, &mut neighbours).map(|(squared, _)| squared).collect())
+            .collect()
+    }
+
+    /// Three times the radius that holds the wanted photons in most of the map.
+    fn media_radius(&self) -> f64 {
+        let mut radii: Vec<f32> = self.neighbourhoods().iter().map(|near| farthest(near)).collect();
         radii.sort_by(f32::total_cmp);
-        radii.get(radii.len() * 3 / 4).map_or(0.0, |&squared| f64::from(squared).sqrt())
+        radii.get(radii.len() * 3 / 4).map_or(0.0, |&squared| 3.0 * f64::from(squared).sqrt())
+    }
+
+    /// The radius that holds the wanted photons at the mean density, widened by the share of photons that lie thinner
+    /// than that but are not strays. The numbers are fitted to how far POV-Ray blurs the edges of patches of photons.
+    fn surface_radius(&self) -> f64 {
+        const MOST_AROUND_A_STRAY: usize = 5;
+        const THIN: f64 = 0.72;
+        const GROWTH: f64 = 20.0;
+        let mut samples = self.neighbourhoods();
+        samples.retain(|near| farthest(near) > 0.0);
+        let densities = samples.iter().map(|near| near.len() as f64 / f64::from(farthest(near)));
+        let squared = (self.wanted * samples.len()) as f64 / densities.sum::<f64>();
+        let counts = samples.iter().map(|near| near.iter().filter(|&&other| f64::from(other) < squared).count());
+        let thin = counts.filter(|&count| count > MOST_AROUND_A_STRAY && (count as f64) < THIN * self.wanted as f64);
+        squared.sqrt() * (1.0 + GROWTH * thin.count() as f64 / samples.len() as f64)
     }
 
     /// The photons that an estimate at `point` takes, in the map's order, with their squared distances.
     pub fn near<'a>(&'a self, point: DVec3, into: &'a mut Neighbours) -> impl Iterator<Item = (f32, &'a Photon)> {
-        let limit = (self.reach * self.reach) as f32;
+        self.gather(point, self.reach, into);
+        self.listed(into)
+    }
+
+    /// The same on a surface, where a gather that finds too few widens, unless that takes in a brighter patch.
+    pub fn near_on_surface<'a>(
+        &'a self,
+        point: DVec3,
+        settings: &Photons,
+        into: &'a mut Neighbours,
+    ) -> impl Iterator<Item = (f32, &'a Photon)> {
+        let reach = (WIDENING * self.reach).min(Aabb::FAR);
+        self.gather(point, reach, into);
+        // What the narrow gather would find is among these.
+        let (narrow, (increase, few)) = ((self.reach * self.reach) as f32, settings.expand_thresholds);
+        if into.squared_radius > narrow {
+            let within = into.found[..into.count].iter().filter(|(squared, _)| *squared < narrow).count();
+            let is_even = into.count as f32 / into.squared_radius < (1.0 + increase) * within as f32 / narrow;
+            if within >= settings.gather[0] as usize || !(is_even || into.count < few as usize) {
+                into.keep_within(narrow);
+            }
+        }
+        self.listed(into)
+    }
+
+    fn listed<'a>(&'a self, neighbours: &'a Neighbours) -> impl Iterator<Item = (f32, &'a Photon)> {
+        neighbours.found[..neighbours.count].iter().map(|&(squared, index)| (squared, &self.photons[index as usize]))
+    }
+
+    fn gather(&self, point: DVec3, reach: f64, into: &mut Neighbours) {
+        let limit = (reach * reach) as f32;
         // The last point's radius is a good guess, and the answer is the same whatever the guess.
         let mut trial = if into.squared_radius > 0.0 { (into.squared_radius * 1.4).min(limit) } else { limit };
         loop {
@@ -85,7 +158,6 @@ impl PhotonMap {
             trial = (trial * 3.0).min(limit);
         }
         self.prune(into);
-        into.found[..into.count].iter().map(|&(squared, index)| (squared, &self.photons[index as usize]))
     }
 
     fn search(&self, node: usize, range: std::ops::Range<usize>, point: DVec3, into: &mut Neighbours) {
@@ -115,20 +187,31 @@ impl PhotonMap {
     }
 
     /// Keeps the nearest. The first one left out sets the radius, which makes the estimate unbiased.
-    fn prune(&self, Neighbours { found, count, keys, squared_radius }: &mut Neighbours) {
+    fn prune(&self, neighbours: &mut Neighbours) {
+        let Neighbours { found, count, keys, .. } = neighbours;
         if *count <= self.wanted {
             return;
         }
         keys.clear();
         keys.extend(found[..*count].iter().map(|(squared, _)| squared.to_bits()));
         let rim = f32::from_bits(*keys.select_nth_unstable(self.wanted).1);
-        let mut kept = 0;
-        for place in 0..*count {
-            found[kept] = found[place];
-            kept += usize::from(found[place].0 < rim);
-        }
-        (*count, *squared_radius) = (kept, rim);
+        neighbours.keep_within(rim);
     }
+}
+
+impl Neighbours {
+    fn keep_within(&mut self, squared_radius: f32) {
+        let mut kept = 0;
+        for place in 0..self.count {
+            self.found[kept] = self.found[place];
+            kept += usize::from(self.found[place].0 < squared_radius);
+        }
+        (self.count, self.squared_radius) = (kept, squared_radius);
+    }
+}
+
+fn farthest(squared_distances: &[f32]) -> f32 {
+    squared_distances.iter().copied().fold(0.0, f32::max)
 }
 
 fn sort(photons: &mut [Photon]) {

@@ -13,6 +13,7 @@ use crate::trace::{Tracer, Walk};
 use aim::{Volley, ways};
 use glam::Vec3;
 use kinora_base::{Rgb, Rgbs, Vec3s, grey};
+use kinora_scene::caps;
 use map::{Neighbours, PhotonMap};
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -48,7 +49,9 @@ impl Tracer<'_> {
         }
         let rules = Rules {
             adc_bailout: settings.adc_bailout.unwrap_or(self.rules.adc_bailout),
-            max_level: settings.max_trace_level.map_or(self.rules.max_level, |level| level.clamp(1, 256) as u16),
+            max_level: settings
+                .max_trace_level
+                .map_or(self.rules.max_level, |level| level.clamp(1, caps::TRACE_LEVEL) as u16),
             ..self.rules
         };
         let volleys = Volley::all(self, settings);
@@ -62,9 +65,7 @@ impl Tracer<'_> {
             surface.extend(landed.surface);
             media.extend(landed.media);
         }
-        let ([_, wanted], [radius, multiplier, media_radius, media_multiplier]) = (settings.gather, settings.radius);
-        let surface = PhotonMap::new(surface, wanted, [radius, multiplier], 1.5);
-        let media = PhotonMap::new(media, wanted, [media_radius, media_multiplier], 3.0);
+        let (surface, media) = (PhotonMap::on_surfaces(surface, settings), PhotonMap::in_media(media, settings));
         self.lighting.photons.get_or_init(|| PhotonMaps { surface, media });
     }
 
@@ -112,15 +113,17 @@ impl Tracer<'_> {
 impl Walk<'_> {
     pub(super) fn add_photons(&mut self, spots: &Spots, sheets: &Sheets, colours: &mut Rgbs) {
         let tracer = self.tracer;
-        let (Some(map), Some(any_lamp)) =
-            (tracer.surface_photons(), tracer.lamps.iter().find(|lamp| !lamp.is_shadowless()))
-        else {
+        let (Some(settings), Some(map), Some(any_lamp)) = (
+            &tracer.scene.settings.photons,
+            tracer.surface_photons(),
+            tracer.lamps.iter().find(|lamp| !lamp.is_shadowless()),
+        ) else {
             return;
         };
         let (mut neighbours, mut lit) = (Neighbours::default(), [Vec::new(), Vec::new()]);
         for spot in (0..spots.len()).filter(|&spot| tracer.collects_photons(spots.hits.leaves[spot])) {
             let (normal, mut sides) = (spots.normals().get(spot).as_vec3(), [Bundle::default(); 2]);
-            for (_, photon) in map.near(spots.points.get(spot), &mut neighbours) {
+            for (_, photon) in map.near_on_surface(spots.points.get(spot), settings, &mut neighbours) {
                 let cosine = normal.dot(photon.from);
                 sides[usize::from(cosine < 0.0)].add(photon.power * (cosine.abs() * 10.0).min(1.0), photon.from);
             }

@@ -4,12 +4,11 @@ use super::Query;
 use crate::trace::Walk;
 use glam::Vec4;
 use kinora_base::{Rgb, grey};
-use kinora_scene::Radiosity;
+use kinora_scene::{Radiosity, caps};
 use std::ops::Range;
 
 const FIRST_RAYS: u32 = 16;
-/// There are 8192 rays after it.
-const LAST_ROUND: u32 = 9;
+const LAST_ROUND: u32 = (caps::RADIOSITY_RAYS / FIRST_RAYS).ilog2();
 /// How plainly the difference between two rays shows, where the usual number of them is needed.
 const USUAL_NOISE: f32 = 0.2;
 
