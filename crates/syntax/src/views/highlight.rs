@@ -1,0 +1,55 @@
+//! Classes of text for syntax highlighting.
+
+use super::track::TRACK_WORDS;
+use crate::scanner::Punct;
+use crate::tree::{NodeKind, SyntaxTree, TokenKind};
+use std::ops::Range;
+
+/// How a piece of text is to be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Highlight {
+    /// A word that opens a block.
+    Block,
+    /// Any other reserved word.
+    Keyword,
+    /// A `#` and its word.
+    Directive,
+    /// `From`, `Using`, `To` or `To_Using`.
+    Track,
+    /// Any other word.
+    Name,
+    /// A number, or a vector of plain numbers.
+    Number,
+    /// A string.
+    String,
+    /// A sign, or text that cannot be read.
+    Punct,
+    /// A comment.
+    Comment,
+    /// Blanks.
+    Whitespace,
+}
+
+impl SyntaxTree {
+    /// Cuts the whole text into pieces, and gives each piece's bytes and class.
+    pub fn highlights(&self) -> impl Iterator<Item = (Range<usize>, Highlight)> {
+        self.leaves().map(|leaf| match leaf.kind {
+            NodeKind::Comment => (leaf.bytes, Highlight::Comment),
+            NodeKind::Whitespace => (leaf.bytes, Highlight::Whitespace),
+            _ => (leaf.bytes, self.highlight(leaf.tokens.start)),
+        })
+    }
+
+    pub(crate) fn highlight(&self, token: usize) -> Highlight {
+        match self.kind(token) {
+            TokenKind::Keyword(_) | TokenKind::Name if self.is(token + 1, Punct::OpenBrace) => Highlight::Block,
+            TokenKind::Keyword(_) => Highlight::Keyword,
+            TokenKind::Directive(_) => Highlight::Directive,
+            TokenKind::Name if TRACK_WORDS.contains(&self.word(token)) => Highlight::Track,
+            TokenKind::Name => Highlight::Name,
+            TokenKind::Number | TokenKind::Vector => Highlight::Number,
+            TokenKind::String => Highlight::String,
+            TokenKind::Punct(_) | TokenKind::Error | TokenKind::End => Highlight::Punct,
+        }
+    }
+}

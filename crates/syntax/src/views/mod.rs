@@ -1,0 +1,23 @@
+//! Typed views of the tree. Each is read from the tokens on demand, and is absent where the text does not have its form.
+
+mod block;
+mod declaration;
+mod effect;
+mod expr;
+mod highlight;
+mod item;
+mod names;
+mod outline;
+mod track;
+mod transform;
+
+pub use declaration::{Declaration, Macro};
+pub use effect::EffectCall;
+pub use expr::Expr;
+pub(crate) use expr::to_vector;
+pub use highlight::Highlight;
+pub use item::{Item, ItemValue};
+pub use names::{Definition, DefinitionKind, Names};
+pub use outline::{Outline, OutlinePoint};
+pub use track::{Keyframe, Track};
+pub use transform::{Transform, TransformKind};
