@@ -53,6 +53,11 @@ impl Diagnostic {
         Box::new(Self { severity: Severity::Error, message, location: None, related: Vec::new(), help: Vec::new() })
     }
 
+    /// A warning that points to no place.
+    pub fn warning(message: impl fmt::Display) -> Self {
+        Self { severity: Severity::Warning, ..*Self::error(message) }
+    }
+
     pub(crate) fn with_help(mut self: Box<Self>, help: impl fmt::Display) -> Box<Self> {
         self.help.push(help.to_string());
         self

@@ -9,7 +9,7 @@ use crate::lens::Lens;
 use kinora_base::{Cancel, Cancelled, DAffine3};
 use kinora_film::Quantiser;
 use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
-use kinora_render::{Options, Picture, Renderer, Watch};
+use kinora_render::{Caps, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -295,6 +295,9 @@ impl Worker {
     fn finish(&mut self, number: u32, frame: &Frame) -> Work {
         let (scene, size) = self.staged(&frame.scene, 1.0);
         let picture = render(&mut self.fine, &scene, &finished(size), self.shared.begin(Task::Refining)?)?;
+        for cap in Caps::default().learn(self.fine.effort().caps) {
+            self.shared.tell(|news| note(&mut news.warnings, &Diagnostic::warning(cap)));
+        }
         let image = Arc::new(Image::of(&picture, &mut self.quantiser));
         if self.is_full() {
             self.ready.pop_last();

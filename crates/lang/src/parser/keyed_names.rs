@@ -36,11 +36,14 @@ fn words(library: &Library, tokens: Range<u32>) -> impl Iterator<Item = Symbol> 
 fn keyed_names(library: &Library) -> FxHashSet<Symbol> {
     let all = || library.sources_in_use().flat_map(|source| source.tokens.clone());
     let (mut users, mut parameters) = (FxHashMap::<Symbol, Vec<Symbol>>::default(), FxHashMap::default());
-    let mut declared = FxHashSet::default();
+    let (mut declared, mut called) = (FxHashSet::default(), FxHashSet::default());
     let mut flow = |from: Range<u32>, to: Symbol| {
         words(library, from).for_each(|word| users.entry(word).or_default().push(to));
     };
     for at in all() {
+        if let (Token::Word(name), Token::OpenParen) = (library.token(at), library.token(at + 1)) {
+            called.insert(name);
+        }
         let (Token::Directive(directive, end), Token::Word(name)) = (library.token(at), library.token(at + 1)) else {
             continue;
         };
@@ -73,7 +76,10 @@ fn keyed_names(library: &Library) -> FxHashSet<Symbol> {
             }
         }
     }
-    let is_key_word = |word: &Symbol| KEY_WORDS.contains(&&**library.name(*word)) && !declared.contains(word);
+    declared.extend(parameters.values().flatten().flatten());
+    // The variables of `#for` and `#read` have no declaration, but they are never called.
+    called.retain(|name| !declared.contains(name));
+    let is_key_word = |word: &Symbol| KEY_WORDS.contains(&&**library.name(*word)) && called.contains(word);
     let (mut keyed, mut waiting) = (FxHashSet::default(), Vec::from_iter(users.keys().copied().filter(is_key_word)));
     while let Some(name) = waiting.pop() {
         waiting.extend(users.remove(&name).into_iter().flatten().filter(|&user| keyed.insert(user)));

@@ -125,6 +125,8 @@ fn a_scale_keyed_to_0_through_names_shrinks_to_nothing() {
     }
     for text in [
         "#declare B = object { Unit scale Zero translate Size }",
+        "#macro Rod(lag) #local D = lag*1; object { Unit scale D } #end #declare B = Rod(0)",
+        "#for (loop, 0, 0) #declare D = loop; #declare B = object { Unit scale D } #end",
         "#macro Put(At, By) object { Unit scale By translate At } #end #declare B = Put(<0, Size, 0>, 0)",
     ] {
         assert_eq!(width(text), ("1.0000".into(), 1), "{text}");
