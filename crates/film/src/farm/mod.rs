@@ -59,6 +59,13 @@ impl Yard {
         self.folder.join(name)
     }
 
+    /// Returns the path of a file that another machine may have made, if it is there. NFS remembers for up to a minute
+    /// that a name was absent, but checks with the server when a folder is listed.
+    pub fn find(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path(name);
+        entries(folder_of(&path)).find(|entry| *entry == path)
+    }
+
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
         let (path, scratch) = (self.path(name), self.path(name).with_added_extension("new"));
         write_unlinked(&scratch, text.as_bytes())
@@ -99,7 +106,7 @@ impl Yard {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.path(Self::FINISHED).exists()
+        self.find(Self::FINISHED).is_some()
     }
 
     /// Notes that the outputs are made, and frees the room of all but the plan and the logs.

@@ -86,6 +86,7 @@ fn run_task(task: Task, console: &Arc<Console>) -> Result<()> {
         Task::Effects(arguments) => effects::run(&arguments),
         Task::Library(command) => library::run(command, console),
         Task::Clean { folder } => {
+            farm::refuse_if_queued(&folder)?;
             let verdict = if clear_cache(&folder)? { "Removed" } else { "There is no" };
             console.say(Stream::Statistic, &format!("{verdict} {}", folder.join(".kinora").display()));
             Ok(())

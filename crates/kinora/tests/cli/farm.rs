@@ -16,15 +16,32 @@ const LATE_STATE: &str = r#"// ANIMATION 160
 background { rgb Grey }
 "#;
 
-/// Runs kinora beside a Slurm that has arrays of three, notes every job in `jobs` and runs none.
+/// A Slurm that has arrays of three, notes every command in `jobs` and runs nothing. It has put the jobs on the cluster
+/// `lab`, in a hidden partition, and the files `queued` and `ended` hold what squeue says of them.
+const SLURM: [(&str, &str); 5] = [
+    ("scontrol", "echo 'MaxArraySize = 3'"),
+    ("sinfo", "echo 'short 4:00 1:00'; echo 'long* infinite n/a'"),
+    ("sbatch", r#"echo "$@" >> "${0%/*}/jobs"; echo '7;lab'"#),
+    ("scancel", r#"echo "$SCANCEL_STATE $@" >> "${0%/*}/jobs""#),
+    (
+        "squeue",
+        r#"case "$SQUEUE_PARTITION$*" in --name=kinora-*--clusters=lab*--all*) echo 'CLUSTER: lab';; *) exit; esac
+        case $* in *--states=all*) list=ended;; *) list=queued; esac
+        [ ! -e "${0%/*}/$list" ] || cat "${0%/*}/$list""#,
+    ),
+];
+
+fn install(desk: &Desk, (name, script): (&str, &str)) {
+    desk.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(desk.path(&format!("bin/{name}")), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+/// Runs kinora beside that Slurm, for a user whose environment narrows what its commands see.
 fn submit(desk: &Desk, arguments: &str) -> Outcome {
-    let sbatch = "echo \"$@\" >> \"${0%/*}/jobs\"; echo '7;lab'";
-    let squeue = "case $* in *CANCELLED*) [ ! -e \"${0%/*}/cancelled\" ] || echo CANCELLED; esac";
-    for (name, script) in [("scontrol", "echo 'MaxArraySize = 3'"), ("sbatch", sbatch), ("squeue", squeue)] {
-        desk.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(desk.path(&format!("bin/{name}")), fs::Permissions::from_mode(0o755)).unwrap();
-    }
-    Outcome::of(desk.command(KINORA, arguments).env("PATH", desk.path("bin")))
+    SLURM.into_iter().for_each(|program| install(desk, program));
+    let mut command = desk.command(KINORA, arguments);
+    command.env("PATH", format!("{}:/usr/bin:/bin", desk.path("bin").display()));
+    Outcome::of(command.env("SQUEUE_PARTITION", "other").env("SCANCEL_STATE", "RUNNING"))
 }
 
 #[test]
@@ -60,21 +77,89 @@ fn a_dry_run_keeps_within_the_array_size_and_writes_nothing() {
 fn the_last_job_submits_unfinished_chunks_again_while_that_brings_frames() {
     let desk = Desk::with(&[("a.pov", FADE)]);
     submit(&desk, &SUBMIT.replace("chunks 2", "chunks 4")).success();
-    let finish_after = |chunk: usize| {
+    let finish_after = |chunk: usize, awaited: usize| {
         desk.succeed(&format!("farm work {YARD} {chunk}"));
         desk.write("bin/jobs", "");
-        let mut command = desk.command(KINORA, &format!("farm finish {YARD}"));
-        command.env("PATH", desk.path("bin")).env("SLURM_JOB_NAME", desk.text(&format!("{YARD}/slurm-name")));
-        Outcome::of(&mut command)
+        submit(&desk, &format!("farm finish {YARD} --after=7 --awaited={awaited}"))
     };
-    assert_says(&finish_after(1).success().stderr, "3 unfinished chunks submitted again");
-    for expected in ["--array=0-0,2-2 chunk.sh 0\n", "--array=0-0 chunk.sh 3\n", "afterany:7:7 finish.sh\n"] {
+    // Job 5 was an earlier submission under the same name.
+    desk.write("bin/ended", "5 CANCELLED\n7 FAILED\n");
+    assert_says(&finish_after(1, 4).success().stderr, "3 unfinished chunks submitted again");
+    let last_job = "afterany:7:7 finish.sh --after=7,7 --awaited=3\n";
+    for expected in ["--array=0-0,2-2 chunk.sh 0\n", "--array=0-0 chunk.sh 3\n", last_job] {
         assert_says(&desk.text("bin/jobs"), expected);
     }
-    finish_after(1).failure("3 frames (1, 3-4) did not arrive");
-    desk.write("bin/cancelled", "");
-    finish_after(0).failure("2 frames (3-4) did not arrive");
+    finish_after(1, 3).failure("3 frames (1, 3-4) did not arrive");
+    desk.write("bin/ended", "7 CANCELLED\n");
+    finish_after(0, 3).failure("2 frames (3-4) did not arrive");
     assert_eq!(desk.text("bin/jobs"), "");
+}
+
+#[test]
+fn a_job_in_a_hidden_partition_of_another_cluster_is_seen_kept_and_cancelled() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    submit(&desk, &format!("{SUBMIT} --sbatch=--clusters=lab,annex")).success();
+    assert_says(desk.text("bin/jobs").lines().last().unwrap(), "--clusters=lab,annex --clusters=lab ");
+    desk.write("bin/queued", "7 PENDING\n7 PENDING\n8 PENDING\n");
+    assert_eq!(submit(&desk, "farm status out --json").success().json()[0]["queue"]["pending"], 3);
+    submit(&desk, SUBMIT).failure("still at work");
+    submit(&desk, "clean out").failure("still at work");
+    desk.write("bin/jobs", "");
+    submit(&desk, "farm cancel out").success();
+    assert!(desk.text("bin/jobs").starts_with(" --name=kinora-") && desk.text("bin/jobs").ends_with("=lab\n"));
+    desk.write("bin/queued", "");
+    submit(&desk, "clean out").success();
+    assert!(!desk.path(YARD).exists());
+}
+
+#[test]
+fn the_last_job_has_its_threads_and_time_enough_within_the_partitions_limit() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    let time_of_last_job = |options: &str| {
+        let text = String::from_utf8(submit(&desk, &format!("{SUBMIT} --dry-run --cpus 3 {options}")).success().stdout);
+        let text = text.unwrap();
+        assert_says(text.lines().find(|line| line.contains("farm finish")).unwrap(), "--threads 3");
+        let words = text.lines().last().unwrap().split([' ', '\'']);
+        words.filter_map(|word| word.strip_prefix("--time=")).next_back().map(String::from)
+    };
+    assert_eq!(time_of_last_job("--time 0:30").as_deref(), Some("5"));
+    assert_eq!(time_of_last_job("--time 1:00:00").as_deref(), Some("1:00:00"));
+    assert_eq!(time_of_last_job("--partition short").as_deref(), Some("4"));
+    assert_eq!(time_of_last_job("--partition long"), None);
+}
+
+#[test]
+fn waiting_outlasts_a_disk_that_shows_the_finished_job_late() {
+    let desk = Desk::with(&[("a.pov", FADE), ("bin/ended", "7 COMPLETED\n")]);
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| submit(&desk, &format!("{SUBMIT} --wait")));
+        let is_submitted = || fs::read_to_string(desk.path("bin/jobs")).is_ok_and(|jobs| jobs.contains("finish.sh"));
+        while !is_submitted() && !waiting.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        (0..2).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
+        desk.succeed(&format!("farm finish {YARD}"));
+        assert_says(&waiting.join().unwrap().success().stderr, "finished, 4 frames checked");
+    });
+    desk.write("bin/ended", "7 COMPLETED\n8 TIMEOUT\n");
+    submit(&desk, &format!("{SUBMIT} --wait")).failure("the last job ran out of time");
+}
+
+#[test]
+fn a_dropped_login_is_tried_again_and_a_dead_host_is_not() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    let dry_run = desk.run("farm ssh a.pov --size 8x8 -o f.png --hosts one --ssh bin/ssh --dry-run").success();
+    let text = String::from_utf8(dry_run.stdout).unwrap();
+    desk.write("login.sh", &text[..text.find("# worker.sh").unwrap()]);
+    let ssh = r#"echo >> tries; [ "$(wc -l < tries)" -gt 1 ] && exec echo logged in
+        case $* in *dead*) echo 'channel 0: open failed: connect failed: Connection refused' >&2; esac
+        echo 'kex_exchange_identification: Connection closed by remote host' >&2; exit 255"#;
+    install(&desk, ("ssh", ssh));
+    assert_eq!(Outcome::of(&mut desk.command("/bin/sh", "login.sh one true")).success().stdout, b"logged in\n");
+    desk.write("tries", "");
+    let outcome = Outcome::of(&mut desk.command("/bin/sh", "login.sh dead true"));
+    assert_eq!((outcome.status, desk.text("tries")), (Some(255), "\n".into()));
+    assert_says(&outcome.stderr, "Connection refused");
 }
 
 #[test]

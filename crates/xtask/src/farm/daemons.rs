@@ -55,7 +55,7 @@ fn free_ports<const N: usize>() -> Result<[u16; N]> {
     Ok(ports)
 }
 
-/// One node of two cores, in a partition named `render`.
+/// One node of two cores, in a hidden partition named `render`.
 pub struct Slurm {
     /// MUNGE comes last, since the others need it to stop.
     daemons: Vec<Process>,
@@ -83,7 +83,7 @@ impl Slurm {
              SelectType=select/cons_tres\nSelectTypeParameters=CR_CPU\nSlurmdParameters=config_overrides\n\
              SchedulerParameters=batch_sched_delay=0,sched_min_interval=0\nMailProg=/bin/true\nReturnToService=2\n\
              MaxArraySize={array_size}\nKillWait=2\nNodeName={host} NodeAddr={address} CPUs=2 RealMemory=4000\n\
-             PartitionName=render Nodes={host} Default=YES\n"
+             PartitionName=render Nodes={host} Default=YES Hidden=YES MaxTime=60\n"
         );
         fs::write(slurm.config(), config)?;
         ["state", "spool"].iter().try_for_each(|name| fs::create_dir(folder.join(name)))?;
@@ -99,7 +99,7 @@ impl Slurm {
             let mut command = slurm.command(&format!("/usr/sbin/{name}"));
             slurm.daemons.insert(0, Process::start(command.arg("-D"), &folder.join(format!("{name}.log")))?);
         }
-        let is_idle = || output(slurm.command("sinfo").args(["-h", "-o", "%t"])).is_ok_and(|state| state == "idle\n");
+        let is_idle = || output(slurm.command("sinfo").args(["-ah", "-o", "%t"])).is_ok_and(|state| state == "idle\n");
         wait_until("Slurm's node is idle", is_idle).map_err(|error| slurm.explain(&*error))?;
         Ok(slurm)
     }
@@ -115,7 +115,7 @@ impl Slurm {
     }
 
     pub fn wait_until_empty(&self) -> Result<()> {
-        wait_until("the queue is empty", || output(self.command("squeue").arg("-h")).is_ok_and(|jobs| jobs.is_empty()))
+        wait_until("the queue is empty", || output(self.command("squeue").arg("-ah")).is_ok_and(|jobs| jobs.is_empty()))
     }
 
     fn explain(&self, error: &dyn std::error::Error) -> String {
@@ -132,7 +132,8 @@ impl Drop for Slurm {
     }
 }
 
-/// `one` and `two` have a server each, and `two` has the oldest SIMD. Nothing answers at `dead`.
+/// `one` and `two` have a server each, and `two` has the oldest SIMD. A server drops logins that overlap, as those to
+/// `one` and `alias` do. Nothing answers at `dead`.
 pub struct Hosts {
     _servers: Vec<Process>,
     pub folder: TempDir,
@@ -152,7 +153,7 @@ impl Hosts {
         for (port, simd) in [(one, "best"), (two, "baseline")] {
             let config = format!(
                 "ListenAddress 127.0.0.1:{port}\nHostKey {at}/host\nAuthorizedKeysFile {at}/user.pub\nStrictModes no\n\
-                 PidFile {at}/{port}.pid\nAuthenticationMethods publickey\n\
+                 PidFile {at}/{port}.pid\nAuthenticationMethods publickey\nMaxStartups 1\n\
                  SetEnv HOME={at} KINORA_SIMD={simd} SERVER_PID_FILE={at}/{port}.pid\n"
             );
             let (file, log) = (path(&format!("{port}.config")), path(&format!("{port}.log")));
@@ -162,7 +163,7 @@ impl Hosts {
                 .map_err(|error| format!("{error}\n{}", fs::read_to_string(log).unwrap_or_default()))?;
         }
         let config = format!(
-            "Host one\nPort {one}\nHost two\nPort {two}\nHost dead\nPort {dead}\nHost *\nHostName 127.0.0.1\n\
+            "Host one\nPort {one}\nHost two\nPort {two}\nHost alias\nPort {one}\nHost dead\nPort {dead}\nHost *\nHostName 127.0.0.1\n\
              HostKeyAlias farm\nIdentityFile {at}/user\nIdentitiesOnly yes\nUserKnownHostsFile {at}/known_hosts\n\
              KexAlgorithms curve25519-sha256\n"
         );

@@ -72,7 +72,7 @@ fn through_slurm(studio: &Studio) -> Result<()> {
     let slurm = Slurm::start(2)?;
     let farm = |arguments: &str| {
         let mut command = studio.kinora(&format!("farm {arguments}"));
-        command.env("SLURM_CONF", slurm.config());
+        command.env("SLURM_CONF", slurm.config()).env("SQUEUE_STATES", "SUSPENDED").env("SCANCEL_STATE", "SUSPENDED");
         command
     };
 
@@ -98,9 +98,10 @@ fn through_slurm(studio: &Studio) -> Result<()> {
 
     let movie = format!("slurm {MOVIE} -o slurm-movie/@.gif --contact-sheet slurm-movie/sheet.png --chunks 2");
     run(&mut farm(&format!("{movie} --sbatch=--hold --partition render --time 7 --memory 900M --account art")))?;
-    expect(slurm.command("squeue").args(["-h", "-o", "%P %l %m %a"]), 0, &["render 7:00 900M art"])?;
+    expect(slurm.command("squeue").args(["-ah", "-o", "%P %l %m %a"]), 0, &["render 7:00 900M art"])?;
     expect(&mut farm("status slurm-movie/@.gif"), 0, &["running", "3 pending"])?;
     expect(&mut farm(&movie), 1, &["still at work"])?;
+    expect(studio.kinora("clean slurm-movie").env("SLURM_CONF", slurm.config()), 1, &["still at work"])?;
     expect(&mut farm("cancel slurm-movie/@.gif"), 0, &["cancelled"])?;
     slurm.wait_until_empty()?;
     expect(&mut farm(&format!("{movie} --partition nowhere")), 1, &["invalid partition"])?;
@@ -127,9 +128,12 @@ fn through_ssh(studio: &Studio) -> Result<()> {
     }
     println!("ok: SSH, with a still in strips, a shipped program and a dead host");
 
-    run(&mut farm(&format!("{BLOOM} -o ssh-bloom/f.png --hosts one,two --chunks 2")))?;
+    let said = expect(&mut farm(&format!("{BLOOM} -o ssh-bloom/f.png --hosts one,alias,two --chunks 3")), 0, &[])?;
+    if said.contains("left out") {
+        return Err(format!("a host whose login was dropped is left out:\n{said}").into());
+    }
     studio.compare("bloom", "ssh-bloom")?;
-    println!("ok: SSH, with a rig, a surface and a cel");
+    println!("ok: SSH, with a rig, a surface and a cel, and dropped logins");
 
     let film = format!("{FILM} -o ssh/@.png --chunks 3");
     let sleeper = studio.saboteur("sleeper", "echo $$ > \"$0.new\"; mv \"$0.new\" \"$0.pid\"; exec sleep 60")?;

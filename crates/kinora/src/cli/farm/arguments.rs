@@ -30,7 +30,24 @@ pub enum Farm {
     },
     /// Check the frames of a planned job and make its outputs
     #[command(hide = true)]
-    Finish { yard: PathBuf },
+    Finish {
+        yard: PathBuf,
+        #[arg(long)]
+        threads: Option<u16>,
+        #[command(flatten)]
+        round: Round,
+    },
+}
+
+/// What the last job is told of the chunks that it waited for.
+#[derive(Args)]
+pub struct Round {
+    /// The ids of their job arrays
+    #[arg(long, value_delimiter = ',')]
+    pub after: Vec<u64>,
+    /// How many frames they were to render
+    #[arg(long, default_value_t = 0)]
+    pub awaited: usize,
 }
 
 #[derive(Args)]
@@ -68,7 +85,7 @@ pub struct Slurm {
     /// The account to charge
     #[arg(short = 'A', long)]
     pub account: Option<String>,
-    /// The time limit of each task, as sbatch takes it: 30 or 1:30:00
+    /// The time limit of each chunk, as sbatch takes it: 30 or 1:30:00
     #[arg(long)]
     pub time: Option<String>,
     /// The memory of each task, as sbatch takes it: 4G

@@ -7,15 +7,16 @@ mod ssh;
 mod status;
 
 pub use arguments::{Farm, Pack};
+pub use status::refuse_if_queued;
 
 use super::arguments::{Command, JobOptions, Program, Task};
 use super::console::{Console, Stream};
 use super::{INTERRUPTED, signals};
-use arguments::Submission;
+use arguments::{Round, Submission};
 use clap::Parser;
 use kinora_base::Cancel;
 use kinora_film::farm::{Order, Plan, Yard, gather};
-use kinora_film::{Engine, Error, Job, Result, Target, refuse, units};
+use kinora_film::{Engine, Error, Job, Result, Target, refuse, start_threads, units};
 use kinora_lang::Setup;
 use kinora_render::Options;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
         Farm::Status { json, jobs } => status::report(jobs, *json),
         Farm::Cancel(jobs) => status::cancel(jobs, console),
         Farm::Work { yard, chunk, threads } => work(&Yard::at(yard)?, *chunk, *threads, console),
-        Farm::Finish { yard } => finish(&Yard::at(yard)?, console),
+        Farm::Finish { yard, threads, round } => finish(&Yard::at(yard)?, *threads, round, console),
     }
 }
 
@@ -75,7 +76,7 @@ impl<'a> Draft<'a> {
         let _held = (!submission.dry_run)
             .then(|| yard.hold().and_then(|held| yard.remove(CANCEL).map(|()| held)))
             .transpose()?;
-        if !submission.dry_run && !slurm::tasks(&yard)?.is_empty() {
+        if !submission.dry_run && !slurm::active_tasks(&yard)?.is_empty() {
             refuse!(
                 "Slurm is still at work on {}\nsee `kinora farm status` and `kinora farm cancel`",
                 output.display()
@@ -173,7 +174,8 @@ fn work(yard: &Yard, chunk: Option<usize>, threads: Option<u16>, console: &Arc<C
     Ok(())
 }
 
-fn finish(yard: &Yard, console: &Arc<Console>) -> Result<()> {
+fn finish(yard: &Yard, threads: Option<u16>, round: &Round, console: &Arc<Console>) -> Result<()> {
+    start_threads(threads.map(usize::from));
     let plan = Plan::accept(yard)?;
     // The scheduler may start this again.
     if yard.is_finished() {
@@ -183,7 +185,7 @@ fn finish(yard: &Yard, console: &Arc<Console>) -> Result<()> {
     env::set_current_dir(folder).map_err(Error::reading(folder))?;
     let (engine, job) = packed(&options_of(&plan)?, Setup::default(), yard)?;
     if let Some(Farm::Slurm(arguments)) = command_of(&plan) {
-        match slurm::submit_again(&arguments, &plan, &job, yard, console) {
+        match slurm::submit_again(&arguments, round, (&plan, &job, &engine.options), yard, console) {
             Ok(true) => return Ok(()),
             Ok(false) => {}
             Err(error) => console.warn(format!("unfinished chunks could not be submitted from this node: {error}")),

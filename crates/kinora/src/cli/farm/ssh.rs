@@ -27,7 +27,25 @@ const JOB_LOG: &str = "logs/chunks.tsv";
 const CHUNKS_A_HOST: usize = 4;
 /// Of one core. A dead host loses the chunk that it had.
 const LONGEST_CHUNK: f64 = 1200.0;
-const HOSTS_AT_ONCE: usize = 16;
+/// By default, sshd starts to drop connections when ten are logging in (`MaxStartups`). A jump host sees all of ours.
+const HOSTS_AT_ONCE: usize = 8;
+/// The seconds between the starts of two chunks, for the same reason.
+const LOGIN_DELAY: &str = "0.1";
+/// Runs `login`, and tries again after a growing pause if the server dropped it before it had begun. A host that is
+/// down or refuses the key fails at once. ssh reads no input before it has logged in, so none is lost.
+const RETRY_LOGIN: &str = r#"said=$(mktemp) || exit 255
+trap 'rm -f "$said"' EXIT
+trap 'exit 143' TERM
+for try in 1 2 3 4 5 6 7 8; do
+  [ $try = 1 ] || sleep $((1 + $$ % try))
+  (login "$@") 2>"$said"
+  status=$?
+  [ $status = 255 ] && grep -Eq 'exchange_identification|^Connection (closed|reset) by ' "$said" &&
+    ! grep -Eq 'open failed|refused|denied|timed out|resolve|unreachable|No route|verification' "$said" || break
+done
+cat "$said" >&2
+exit $status
+"#;
 
 pub fn run(arguments: &Ssh, console: &Arc<Console>) -> Result<()> {
     let is_dry = arguments.submission.dry_run;
@@ -37,7 +55,7 @@ pub fn run(arguments: &Ssh, console: &Arc<Console>) -> Result<()> {
     let hosts = Vec::from_iter(arguments.hosts.iter().map(String::as_str).collect::<BTreeSet<_>>());
     let mut draft = Draft::new(&arguments.submission, console)?;
     if !is_dry {
-        slurm::forget(&draft.yard)?;
+        slurm::Queue::forget(&draft.yard)?;
     }
     let by_time = |seconds: f64| ((seconds / LONGEST_CHUNK) as usize).max(hosts.len() * CHUNKS_A_HOST);
     let plan = draft.plan(|wish, seconds| wish.unwrap_or(by_time(seconds)))?;
@@ -75,7 +93,10 @@ impl Fleet<'_> {
             refuse!("--ssh needs a command, with its quotes closed");
         };
         let (ssh, folder) = (words.iter().map(quote).collect::<Vec<_>>().join(" "), &self.plan.order.working_folder);
-        let login = format!("#!/bin/sh\ncd {} && exec {ssh} {LOGIN_OPTIONS} \"$@\"\n", quote(folder));
+        let login = format!(
+            "#!/bin/sh\nlogin() {{ cd {} && exec {ssh} {LOGIN_OPTIONS} \"$@\"; }}\n{RETRY_LOGIN}",
+            quote(folder)
+        );
         let choice = match &self.arguments.submission.program {
             Some(program) => format!("program={}", quote(program)),
             None => {
@@ -108,9 +129,17 @@ impl Fleet<'_> {
 
     fn parallel(&self, hosts: &[&str]) -> Command {
         let mut command = self.command("parallel");
-        command.env("PARALLEL_SHELL", "/bin/sh").args(["--plain", "--ssh", LOGIN, "--joblog", JOB_LOG]);
-        // One chunk at a time, which takes all cores.
-        hosts.iter().for_each(|host| _ = command.arg("--sshlogin").arg(format!("1/{host}")));
+        command.env("PARALLEL_SHELL", "/bin/sh").args([
+            "--plain",
+            "--ssh",
+            LOGIN,
+            "--delay",
+            LOGIN_DELAY,
+            "--joblog",
+            JOB_LOG,
+        ]);
+        // Each host gets one chunk at a time, which takes all its cores.
+        command.args(hosts.iter().flat_map(|host| ["--sshlogin".into(), format!("1/{host}")]));
         // A chunk tries every host before it tries one again, and dead ones fail at once.
         command.arg("--retries").arg((2 * hosts.len() + 1).to_string());
         command.args(["--workdir", &self.remote, "--return", &format!("{}/{{}}", Yard::PARTS)]);

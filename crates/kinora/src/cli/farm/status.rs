@@ -7,6 +7,7 @@ use kinora_film::farm::{Plan, Yard};
 use kinora_film::{Result, refuse, units};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 fn yards(jobs: &Jobs) -> Result<Vec<Yard>> {
     let place = jobs.output.as_ref().unwrap_or(&jobs.place);
@@ -23,7 +24,9 @@ pub fn report(jobs: &Jobs, as_json: bool) -> Result<()> {
     for yard in yards(jobs)? {
         let plan = Plan::read(&yard)?;
         let mut tasks = BTreeMap::<_, usize>::new();
-        slurm::tasks(&yard)?.into_iter().for_each(|state| *tasks.entry(state).or_default() += 1);
+        for task in slurm::active_tasks(&yard)? {
+            *tasks.entry(task.state).or_default() += 1;
+        }
         let state = match yard.is_finished() {
             true => "finished",
             false if yard.is_held() || !tasks.is_empty() => "running",
@@ -67,14 +70,27 @@ pub fn report(jobs: &Jobs, as_json: bool) -> Result<()> {
 
 pub fn cancel(jobs: &Jobs, console: &Console) -> Result<()> {
     for yard in yards(jobs)? {
-        let (is_held, is_queued) = (yard.is_held(), !slurm::tasks(&yard)?.is_empty());
-        if is_queued {
-            slurm::cancel(&yard)?;
+        let (is_held, is_queued) = (yard.is_held(), !slurm::active_tasks(&yard)?.is_empty());
+        if let Some(queue) = slurm::Queue::of(&yard).filter(|_| is_queued) {
+            queue.cancel()?;
         } else if is_held {
             yard.write(CANCEL, "")?;
         }
         let verdict = if is_held || is_queued { "cancelled. Frames that have arrived are kept" } else { "not running" };
         console.say(Stream::Statistic, &format!("{}: {verdict}.", Plan::read(&yard)?.order.output.display()));
+    }
+    Ok(())
+}
+
+/// Keeps `kinora clean` from removing the scene and the frames of a job that Slurm still holds.
+pub fn refuse_if_queued(folder: &Path) -> Result<()> {
+    for yard in Yard::all_in(folder)? {
+        let job = yard.folder.display();
+        match slurm::active_tasks(&yard) {
+            Ok(tasks) if tasks.is_empty() => {}
+            Ok(_) => refuse!("Slurm is still at work on {job}\nsee `kinora farm status` and `kinora farm cancel`"),
+            Err(error) => refuse!("Slurm may still be at work on {job}\nif not, remove that folder yourself; {error}"),
+        }
     }
     Ok(())
 }
