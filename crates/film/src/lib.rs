@@ -10,6 +10,7 @@ mod error;
 mod estimate;
 mod export;
 pub mod farm;
+pub mod ini;
 mod job;
 mod movie;
 mod obj;

@@ -1,18 +1,13 @@
 //! POV-Ray's own command line.
 
-mod keys;
-mod plan;
-mod reader;
-mod settings;
 mod shell;
 mod streams;
 
 use super::console::{Console, Stream};
 use super::signals::cancel_on_interrupt;
+use kinora_film::ini::{Reader, Settings};
 use kinora_film::{Engine, Error, Job, Result, Target, overwrites, refuse, start_threads};
 use kinora_lang::{Limits, Message, Setup, Style};
-use reader::Reader;
-use settings::Settings;
 use shell::Shell;
 use std::ffi::OsString;
 use std::io::Read;
@@ -102,7 +97,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
     let commands: Vec<_> =
         settings.0.iter().filter(|set| set.key.ends_with("_Command") && !set.value.is_empty()).collect();
     let runs_commands = allows_shell && !commands.is_empty();
-    let (name, found) = match plan::scene(&settings) {
+    let (name, found) = match settings.scene() {
         // A command may be about to write it.
         Err(error) if runs_commands => {
             settings.text("Input_File_Name").map(|name| (name.into(), Some(name.into()))).ok_or(error)?
@@ -118,7 +113,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
         console
             .warn(format!("{} {} is not run\n--allow-shell runs an INI file's commands", command.key, command.source));
     }
-    let (options, job) = (plan::options(&settings, &limits)?, plan::job(&settings, &name, &limits)?);
+    let (options, job) = (settings.options(&limits)?, settings.job(&name, &limits)?);
     let job = Job { inputs: files.clone(), ..job };
     texts.create_ini(&settings, scene, &files)?;
 
@@ -143,7 +138,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
                 cancel.set();
             }
         }),
-        ..scene_setup(&settings)?
+        ..settings.setup()?
     };
     start_threads(settings.whole("Work_Threads").filter(|&count| count > 0).map(|count| count.min(512) as usize));
     let size = [options.width, options.height];
@@ -164,16 +159,6 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
 /// An INI file that came with the scene must not widen where the scene may write.
 fn chose_output(settings: &Settings) -> bool {
     settings.get("Output_File_Name").is_some_and(|setting| setting.ini_folder().is_none())
-}
-
-fn scene_setup(settings: &Settings) -> Result<Setup> {
-    Ok(Setup {
-        library_paths: settings.library_paths(),
-        declarations: plan::declarations(settings)?,
-        version: settings.real("Version").map(|version| kinora_film::six_digits(version.into())),
-        header: settings.text("Include_Header").map(PathBuf::from),
-        ..Setup::default()
-    })
 }
 
 fn read_input(limits: &Limits) -> Result<Vec<u8>> {

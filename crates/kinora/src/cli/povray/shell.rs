@@ -1,6 +1,6 @@
 //! Shell-outs: commands that run before and after the scene and its frames.
 
-use super::settings::Settings;
+use kinora_film::ini::Settings;
 use kinora_film::{Engine, Error, Event, Job, Result, Summary, Target, refuse};
 use std::ffi::OsString;
 use std::path::Path;

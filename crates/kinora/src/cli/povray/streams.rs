@@ -1,8 +1,8 @@
 //! The text files that options ask for: copies of the console's streams, and `Create_Ini`.
 
-use super::settings::{Setting, Settings, Source};
 use crate::cli::console::{Console, Stream};
 use crate::cli::text_file::{Policy, TextFile};
+use kinora_film::ini::{Setting, Settings, Source};
 use kinora_film::{Engine, Error, Job, Result, is_same_file, refuse};
 use kinora_lang::{name_hazard, resolved};
 use std::fs;

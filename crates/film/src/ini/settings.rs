@@ -4,20 +4,33 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// All the options of a job, in the order given.
 #[derive(Clone, Debug, Default)]
 pub struct Settings(pub Vec<Setting>);
 
+/// One option.
 #[derive(Clone, Debug)]
 pub struct Setting {
+    /// Its INI key, spelt as in POV-Ray's manual.
     pub key: &'static str,
+    /// Its value, without quotes.
     pub value: String,
+    /// Where it was given.
     pub source: Source,
 }
 
+/// Where an option was given.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
+    /// It was an argument.
     CommandLine,
-    Ini { file: Rc<Path>, line: usize },
+    /// It stood in an INI file.
+    Ini {
+        /// The file.
+        file: Rc<Path>,
+        /// The line, counted from 1.
+        line: usize,
+    },
 }
 
 impl fmt::Display for Source {
@@ -36,13 +49,13 @@ impl fmt::Display for Setting {
 }
 
 impl Setting {
-    /// On if it starts as `on`, `true`, `yes` or `1` do, or is the start of one.
+    /// Tells whether the value starts as `on`, `true`, `yes` or `1` do, or is the start of one of them.
     pub fn is_on(&self) -> bool {
         let value = self.value.to_ascii_lowercase();
         !value.is_empty() && ["on", "true", "yes", "1"].iter().any(|on| on.starts_with(&value) || value.starts_with(on))
     }
 
-    /// For keys that take a file or a truth value. `default` is the file for "on".
+    /// Reads a value that is a file or a truth value. `default` is the file for "on".
     pub fn file_or(&self, default: &Path) -> Option<PathBuf> {
         match self.value.to_ascii_lowercase().as_str() {
             "" | "off" | "false" | "no" | "0" => None,
@@ -51,43 +64,50 @@ impl Setting {
         }
     }
 
+    /// Returns the folder of the INI file that gave it, if one did.
     pub fn ini_folder(&self) -> Option<&Path> {
         if let Source::Ini { file, .. } = &self.source { file.parent() } else { None }
     }
 }
 
 impl Settings {
+    /// Lists every setting of a key.
     pub fn all<'a>(&'a self, key: &'a str) -> impl DoubleEndedIterator<Item = &'a Setting> {
         self.0.iter().filter(move |setting| setting.key == key)
     }
 
+    /// Returns the last setting of a key.
     pub fn get<'a>(&'a self, key: &'a str) -> Option<&'a Setting> {
         debug_assert!(super::keys::key(key).is_some(), "{key}");
         self.all(key).next_back()
     }
 
-    /// An empty value counts as none.
+    /// Returns a key's value, unless that is empty.
     pub fn text<'a>(&'a self, key: &'a str) -> Option<&'a str> {
         self.get(key).map(|setting| &*setting.value).filter(|value| !value.is_empty())
     }
 
+    /// Returns a key's truth value, if it was given.
     pub fn flag(&self, key: &str) -> Option<bool> {
         self.get(key).map(Setting::is_on)
     }
 
+    /// Tells whether a key was turned on.
     pub fn is_on(&self, key: &str) -> bool {
         self.flag(key) == Some(true)
     }
 
-    /// In single precision, like all of POV-Ray's options.
+    /// Returns a key's number, in single precision as POV-Ray keeps it.
     pub fn real(&self, key: &str) -> Option<f32> {
         leading_number(self.text(key)?).map(|number| number as f32)
     }
 
+    /// Returns the whole part of a key's number.
     pub fn whole(&self, key: &str) -> Option<i64> {
         leading_number(self.text(key)?).map(|number| number as i64)
     }
 
+    /// Lists the library paths, and then `POVINC`, each once.
     pub fn library_paths(&self) -> Vec<PathBuf> {
         let given = self.all("Library_Path").map(|setting| PathBuf::from(&setting.value));
         let mut paths = Vec::new();
@@ -99,7 +119,7 @@ impl Settings {
         paths
     }
 
-    /// An INI file that gives the same settings.
+    /// Writes an INI file that gives the same settings.
     pub fn to_ini(&self) -> String {
         let mut lines: Vec<String> = Vec::new();
         for (at, Setting { key, value, .. }) in self.0.iter().enumerate() {
@@ -123,7 +143,7 @@ impl Settings {
     }
 }
 
-/// The number that `text` starts with, if single precision can hold it.
+/// Returns the number that `text` starts with, if single precision can hold it.
 pub fn leading_number(text: &str) -> Option<f64> {
     kinora_lang::leading_number(text).filter(|number| (*number as f32).is_finite())
 }

@@ -2,19 +2,22 @@
 
 use super::keys::{self, Kind, ends_word};
 use super::settings::{Setting, Settings, Source, leading_number};
-use kinora_film::{Error, Result, refuse};
+use crate::{Error, Result, refuse};
 use kinora_lang::did_you_mean;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{env, fs};
 
-const MOST_FILES: usize = 64;
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_FILES: usize = 64;
+const MAX_BYTES: u64 = 1 << 20;
 
+/// Collects settings from arguments and INI files.
 #[derive(Default)]
 pub struct Reader {
+    /// The settings so far.
     pub settings: Settings,
+    /// What the user should be told of them.
     pub warnings: Vec<String>,
     /// Every INI file that has been read.
     pub files: Vec<PathBuf>,
@@ -36,12 +39,13 @@ impl Reader {
         let candidates = [chosen, local, user, system("/"), system("/usr/local"), in_home(".povrayrc")];
         match candidates.into_iter().flatten().find(|path| path.is_file()) {
             Some(path) => reader.read_file(&path, None)?,
-            // What every installation's file says.
+            // This is what the file of every installation says.
             None => reader.read_argument("+W800 +H600")?,
         }
         Ok(reader)
     }
 
+    /// Reads one argument of POV-Ray's command line, and any INI file that it names.
     pub fn read_argument(&mut self, argument: &str) -> Result<()> {
         self.read_line(argument, &Source::CommandLine)
     }
@@ -56,14 +60,15 @@ impl Reader {
         self.files.push(path.into());
         let mut bytes = Vec::new();
         fs::File::open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(Error::reading(path))?;
-        if bytes.len() as u64 > MOST_BYTES {
+        if bytes.len() as u64 > MAX_BYTES {
             refuse!("{} is larger than 1 MB, the limit for an INI file", path.display());
         }
         self.read_text(&encoding_rs::UTF_8.decode(&bytes).0, path.into(), wanted)
     }
 
+    /// Reads the text of an INI file: the lines before its first section, and those of the `wanted` one.
     pub fn read_text(&mut self, text: &str, file: Rc<Path>, wanted: Option<&str>) -> Result<()> {
         let (mut is_read, mut is_found) = (true, wanted.is_none());
         // DOS editors end a file with Ctrl-Z.
@@ -121,7 +126,7 @@ impl Reader {
         }
     }
 
-    /// A letter, then bits or `g` for grey.
+    /// Reads the value of `+F`: a letter, then bits or `g` for grey.
     fn set_file_type(&mut self, value: &str, source: &Source) -> Result<()> {
         let (letter, depth) = value.split_at(value.ceil_char_boundary(1));
         self.set("Output_File_Type", letter, source)?;
@@ -205,8 +210,8 @@ impl Reader {
             refuse!("`{name}` {source} is not a switch, an option, a .pov file or an INI file that can be found");
         };
         self.files_read += 1;
-        if self.files_read > MOST_FILES {
-            refuse!("{name} {source} is one more than the limit of {MOST_FILES} INI files: does it include itself?");
+        if self.files_read > MAX_FILES {
+            refuse!("{name} {source} is one more than the limit of {MAX_FILES} INI files: does it include itself?");
         }
         self.read_file(&path, section)
     }
@@ -222,13 +227,13 @@ impl Reader {
     }
 }
 
-/// `Name = rest`.
+/// Splits `Name = rest`.
 fn split_pair(text: &str) -> Option<(&str, &str)> {
     let length = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
     Some((&text[..length], text[length..].trim_start().strip_prefix('=')?)).filter(|_| length > 0)
 }
 
-/// The value that `text` starts with, and what follows it.
+/// Returns the value that `text` starts with, and what follows it.
 fn take_value<'a>(text: &'a str, kind: Kind, source: &Source) -> Result<(&'a str, &'a str)> {
     let in_ini = *source != Source::CommandLine;
     if kind == Kind::Command {
@@ -270,7 +275,7 @@ fn has_known_extension(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase();
     name == "-"
         || matches!(&*extension, "pov" | "ini" | "inc")
-        || kinora_film::ImageKind::from_extension(&extension).is_some()
+        || crate::ImageKind::from_extension(&extension).is_some()
 }
 
 fn starts_option(text: &str) -> bool {

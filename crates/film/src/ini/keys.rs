@@ -6,7 +6,7 @@ pub enum Kind {
     Number,
     Word,
     Path,
-    /// Taken as it stands, up to a comment.
+    /// A shell command, which is taken as it stands, up to a comment.
     Command,
 }
 
@@ -40,7 +40,7 @@ pub fn all() -> impl Iterator<Item = (&'static str, Kind)> {
     lists.into_iter().flat_map(|(names, kind)| names.split(' ').map(move |name| (name, kind)))
 }
 
-/// A key in any case.
+/// Finds a key, in capital or small letters.
 pub fn key(name: &str) -> Option<(&'static str, Kind)> {
     let name = if name.eq_ignore_ascii_case("Bits_Per_Colour") { "Bits_Per_Color" } else { name };
     all().find(|(key, _)| key.eq_ignore_ascii_case(name))
@@ -131,7 +131,7 @@ const SWITCHES: &[Switch] = &[
     both("X", "Test_Abort", "Test_Abort_Count"),
 ];
 
-/// The switch that `text` starts with, after the sign. Longer names come before their prefixes.
+/// Finds the switch that `text` starts with, after the sign. Longer names come before their prefixes.
 pub fn switch(text: &str) -> Option<Switch> {
     let fits = |(letters, _, value): &&Switch| {
         let Some((start, rest)) = text.split_at_checked(letters.len()) else { return false };

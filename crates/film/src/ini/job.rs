@@ -1,84 +1,129 @@
 //! What the settings mean: a scene, how to sample it, which frames, and where they go.
 
 use super::settings::{Settings, leading_number};
-use kinora_base::Gamma;
-use kinora_film::{
+use crate::{
     Dither, Error, Format, ImageKind, Job, Names, Output, Result, StampStorage, Target, Timeline, check_picture_size,
     refuse, six_digits,
 };
-use kinora_lang::Limits;
+use kinora_base::Gamma;
+use kinora_lang::{Limits, Setup};
 use kinora_render::{Antialias, AntialiasMethod, Options, Rect};
 use std::path::{Path, PathBuf};
 
-/// The scene's name as given, and where it is. `None` for standard input.
-pub fn scene(settings: &Settings) -> Result<(PathBuf, Option<PathBuf>)> {
-    let Some(setting) = settings.get("Input_File_Name").filter(|setting| !setting.value.is_empty()) else {
-        refuse!("no scene is named: give a .pov file, +Iscene.pov or Input_File_Name=scene.pov");
-    };
-    let name = &setting.value;
-    if name == "-" {
-        return Ok(("stdin".into(), None));
-    }
-    let mut folders = vec![PathBuf::new()];
-    folders.extend(settings.library_paths().into_iter().chain(setting.ini_folder().map(PathBuf::from)));
-    let names = [name.clone(), format!("{name}.pov"), format!("{name}.POV")];
-    let mut candidates =
-        folders.iter().flat_map(|folder| names.iter().map(move |name| (name.into(), folder.join(name))));
-    match candidates.find(|(_, path)| path.exists() && !path.is_dir()) {
-        Some((name, path)) => Ok((name, Some(path))),
-        None => refuse!("cannot find the scene {name}, named {}", setting.source),
-    }
-}
-
-/// The source text of each declared value. The first of a name counts.
-pub fn declarations(settings: &Settings) -> Result<Vec<(String, String)>> {
-    let mut declared: Vec<(String, String)> = Vec::new();
-    for setting in settings.all("Declare") {
-        let Some((name, value)) = setting.value.split_once('=') else {
-            refuse!("{setting} should be Declare=Name=value, with no spaces");
+impl Settings {
+    /// Returns the scene's name as it was given, and where it is. The place is `None` for standard input.
+    pub fn scene(&self) -> Result<(PathBuf, Option<PathBuf>)> {
+        let Some(setting) = self.get("Input_File_Name").filter(|setting| !setting.value.is_empty()) else {
+            refuse!("no scene is named: give a .pov file, +Iscene.pov or Input_File_Name=scene.pov");
         };
-        let value = match value.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-            Some(text) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
-            None => format!("{:e}", six_digits(leading_number(value).unwrap_or(0.0))),
-        };
-        if declared.iter().all(|(earlier, _)| earlier != name) {
-            declared.push((name.into(), value));
+        let name = &setting.value;
+        if name == "-" {
+            return Ok(("stdin".into(), None));
+        }
+        let mut folders = vec![PathBuf::new()];
+        folders.extend(self.library_paths().into_iter().chain(setting.ini_folder().map(PathBuf::from)));
+        let names = [name.clone(), format!("{name}.pov"), format!("{name}.POV")];
+        let mut candidates =
+            folders.iter().flat_map(|folder| names.iter().map(move |name| (name.into(), folder.join(name))));
+        match candidates.find(|(_, path)| path.exists() && !path.is_dir()) {
+            Some((name, path)) => Ok((name, Some(path))),
+            None => refuse!("cannot find the scene {name}, named {}", setting.source),
         }
     }
-    Ok(declared)
+
+    /// Returns what the options tell the evaluator: its library paths, declarations, version and header.
+    pub fn setup(&self) -> Result<Setup> {
+        Ok(Setup {
+            library_paths: self.library_paths(),
+            declarations: self.declarations()?,
+            version: self.real("Version").map(|version| six_digits(version.into())),
+            header: self.text("Include_Header").map(PathBuf::from),
+            ..Setup::default()
+        })
+    }
+
+    /// Returns the source text of each declared value. The first declaration of a name counts.
+    fn declarations(&self) -> Result<Vec<(String, String)>> {
+        let mut declared: Vec<(String, String)> = Vec::new();
+        for setting in self.all("Declare") {
+            let Some((name, value)) = setting.value.split_once('=') else {
+                refuse!("{setting} should be Declare=Name=value, with no spaces");
+            };
+            let value = match value.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+                Some(text) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+                None => format!("{:e}", six_digits(leading_number(value).unwrap_or(0.0))),
+            };
+            if declared.iter().all(|(earlier, _)| earlier != name) {
+                declared.push((name.into(), value));
+            }
+        }
+        Ok(declared)
+    }
+
+    /// Returns the size, region, quality and anti-aliasing.
+    pub fn options(&self, limits: &Limits) -> Result<Options> {
+        let side = |key, default| self.whole(key).unwrap_or(default).clamp(0, u32::MAX.into()) as u32;
+        let [width, height] = [side("Width", 160), side("Height", 120)];
+        check_picture_size([width, height], limits.pixels).map_err(|error| {
+            let given: Vec<_> =
+                ["Width", "Height"].iter().filter_map(|key| self.get(key)).map(ToString::to_string).collect();
+            Error::Refused(format!("{error}\nthe size comes from {}", given.join(" and ")))
+        })?;
+        let (left, columns) = span(self, ["Start_Column", "End_Column"], width)?;
+        let (top, rows) = span(self, ["Start_Row", "End_Row"], height)?;
+        let defaults = Antialias::default();
+        let antialias = Antialias {
+            method: if self.whole("Sampling_Method") >= Some(2) { AntialiasMethod::Recursive } else { defaults.method },
+            threshold: self.real("Antialias_Threshold").unwrap_or(defaults.threshold).max(0.0),
+            depth: self.whole("Antialias_Depth").map_or(defaults.depth, |depth| depth.clamp(1, 9) as u32),
+            jitter: match self.flag("Jitter") {
+                Some(false) => 0.0,
+                _ => self.real("Jitter_Amount").unwrap_or(defaults.jitter).clamp(0.0, 1.0),
+            },
+            gamma: self.real("Antialias_Gamma").filter(|&gamma| gamma > 0.0).unwrap_or(defaults.gamma),
+        };
+        Ok(Options {
+            region: ((columns, rows) != (width, height)).then_some(Rect { left, top, width: columns, height: rows }),
+            quality: self.whole("Quality").unwrap_or(9).clamp(0, 9) as u8,
+            antialias: self.is_on("Antialias").then_some(antialias),
+            alpha: self.is_on("Output_Alpha"),
+            ..Options::new(width, height)
+        })
+    }
+
+    /// Returns the frames to render, their clocks and their output.
+    pub fn job(&self, scene: &Path, limits: &Limits) -> Result<Job> {
+        let (timeline, frames) = frames(self, limits)?;
+        let format = format(self)?;
+        let digits = if timeline.is_animated() { timeline.final_frame().to_string().len() } else { 0 };
+        let target = match self.text("Output_File_Name") {
+            _ if self.flag("Output_To_File") == Some(false) => Target::Nowhere,
+            Some("-" | "stdout") => Target::Stdout,
+            Some("stderr") => Target::Stderr,
+            Some(name) if digits > 0 => {
+                Target::Files(Names::from_pattern(&file_name(Some(name), scene, format.kind), digits))
+            }
+            name => Target::Files(Names::new(&file_name(name, scene, format.kind), digits)),
+        };
+        let output = Output {
+            stamp_storage: StampStorage::InPictures,
+            reuse: self.is_on("Continue_Trace"),
+            ..Output::new(target, format)
+        };
+        Ok(Job {
+            timeline,
+            frames,
+            offset: 0.0,
+            shutter: None,
+            catch_up: true,
+            stops_at_edit: false,
+            output,
+            inputs: Vec::new(),
+        })
+    }
 }
 
-pub fn options(settings: &Settings, limits: &Limits) -> Result<Options> {
-    let side = |key, default| settings.whole(key).unwrap_or(default).clamp(0, u32::MAX.into()) as u32;
-    let [width, height] = [side("Width", 160), side("Height", 120)];
-    check_picture_size([width, height], limits.pixels).map_err(|error| {
-        let given: Vec<_> =
-            ["Width", "Height"].iter().filter_map(|key| settings.get(key)).map(ToString::to_string).collect();
-        Error::Refused(format!("{error}\nthe size comes from {}", given.join(" and ")))
-    })?;
-    let (left, columns) = span(settings, ["Start_Column", "End_Column"], width)?;
-    let (top, rows) = span(settings, ["Start_Row", "End_Row"], height)?;
-    let defaults = Antialias::default();
-    let antialias = Antialias {
-        method: if settings.whole("Sampling_Method") >= Some(2) { AntialiasMethod::Recursive } else { defaults.method },
-        threshold: settings.real("Antialias_Threshold").unwrap_or(defaults.threshold).max(0.0),
-        depth: settings.whole("Antialias_Depth").map_or(defaults.depth, |depth| depth.clamp(1, 9) as u32),
-        jitter: match settings.flag("Jitter") {
-            Some(false) => 0.0,
-            _ => settings.real("Jitter_Amount").unwrap_or(defaults.jitter).clamp(0.0, 1.0),
-        },
-        gamma: settings.real("Antialias_Gamma").filter(|&gamma| gamma > 0.0).unwrap_or(defaults.gamma),
-    };
-    Ok(Options {
-        region: ((columns, rows) != (width, height)).then_some(Rect { left, top, width: columns, height: rows }),
-        quality: settings.whole("Quality").unwrap_or(9).clamp(0, 9) as u8,
-        antialias: settings.is_on("Antialias").then_some(antialias),
-        alpha: settings.is_on("Output_Alpha"),
-        ..Options::new(width, height)
-    })
-}
-
-/// The first pixel and the count. Each end is a fraction of the size, or a pixel's number from 1.
+/// Returns the first pixel of a range and their count. Each end is a fraction of the size, or a pixel's number from 1.
 fn span(settings: &Settings, keys: [&str; 2], size: u32) -> Result<(u32, u32)> {
     let [start, end] = keys.map(|key| settings.real(key));
     let start =
@@ -89,36 +134,6 @@ fn span(settings: &Settings, keys: [&str; 2], size: u32) -> Result<(u32, u32)> {
         refuse!("{} leaves no part of the picture's {size} pixels, or reaches outside them", given.join(" with "));
     }
     Ok((start as u32, (end - start) as u32))
-}
-
-pub fn job(settings: &Settings, scene: &Path, limits: &Limits) -> Result<Job> {
-    let (timeline, frames) = frames(settings, limits)?;
-    let format = format(settings)?;
-    let digits = if timeline.is_animated() { timeline.final_frame().to_string().len() } else { 0 };
-    let target = match settings.text("Output_File_Name") {
-        _ if settings.flag("Output_To_File") == Some(false) => Target::Nowhere,
-        Some("-" | "stdout") => Target::Stdout,
-        Some("stderr") => Target::Stderr,
-        Some(name) if digits > 0 => {
-            Target::Files(Names::from_pattern(&file_name(Some(name), scene, format.kind), digits))
-        }
-        name => Target::Files(Names::new(&file_name(name, scene, format.kind), digits)),
-    };
-    let output = Output {
-        stamp_storage: StampStorage::InPictures,
-        reuse: settings.is_on("Continue_Trace"),
-        ..Output::new(target, format)
-    };
-    Ok(Job {
-        timeline,
-        frames,
-        offset: 0.0,
-        shutter: None,
-        catch_up: true,
-        stops_at_edit: false,
-        output,
-        inputs: Vec::new(),
-    })
 }
 
 fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> {
@@ -142,7 +157,7 @@ fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> 
     Ok((timeline, frames.collect()))
 }
 
-/// The type alone decides the extension.
+/// Returns the output's name, whose extension the type alone decides.
 fn file_name(given: Option<&str>, scene: &Path, kind: ImageKind) -> PathBuf {
     let extension = kind.extension();
     let beside_scene = scene.with_extension(extension);
@@ -196,7 +211,7 @@ fn format(settings: &Settings) -> Result<Format> {
     })
 }
 
-/// The choice that the key's value starts with. The first is the default.
+/// Returns the choice that the key's value starts with. The first is the default.
 fn choice<T: Copy>(settings: &Settings, key: &str, choices: &[(&str, T)]) -> Result<T> {
     let Some(setting) = settings.get(key) else { return Ok(choices[0].1) };
     match choices.iter().find(|(letters, _)| setting.value.to_ascii_uppercase().starts_with(letters)) {
@@ -222,7 +237,7 @@ fn gamma(settings: &Settings, key: &str) -> Result<Gamma> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::povray::reader::Reader;
+    use crate::ini::Reader;
 
     fn read(arguments: &str) -> (Settings, Limits) {
         let mut reader = Reader::default();
@@ -232,7 +247,7 @@ mod tests {
 
     fn files(arguments: &str) -> String {
         let (settings, limits) = read(arguments);
-        let job = job(&settings, Path::new("sub/b.pov"), &limits).unwrap();
+        let job = settings.job(Path::new("sub/b.pov"), &limits).unwrap();
         let Target::Files(names) = job.output.target else { panic!("{:?}", job.output.target) };
         let paths: Vec<_> = job.frames.iter().map(|&number| names.of(number).display().to_string()).collect();
         paths.join(" ").replace('\\', "/")
@@ -259,7 +274,7 @@ mod tests {
     fn regions_take_fractions_and_pixel_numbers() {
         let region = |arguments| {
             let (settings, limits) = read(&format!("+W100 +H50 {arguments}"));
-            options(&settings, &limits).map(|options| options.region)
+            settings.options(&limits).map(|options| options.region)
         };
         assert_eq!(region("+SC1 +EC1").unwrap(), None);
         assert_eq!(region("+SC0.25 +EC30 +SR2 +ER0.5").unwrap(), Some(Rect { left: 25, top: 1, width: 5, height: 24 }));
@@ -270,7 +285,7 @@ mod tests {
     fn the_first_declaration_wins_and_keeps_six_digits() {
         let (settings, _) = read("Declare=A=1.23456789 Declare=A=2 Declare=B=x Declare='S=\"a\\b\"'");
         let expected = [("A", "1.23457e0"), ("B", "0e0"), ("S", "\"a\\\\b\"")];
-        assert_eq!(declarations(&settings).unwrap(), expected.map(|(name, text)| (name.into(), text.into())));
+        assert_eq!(settings.declarations().unwrap(), expected.map(|(name, text)| (name.into(), text.into())));
     }
 
     const INI_FILES: [&str; 3] = [
@@ -291,10 +306,10 @@ mod tests {
             let mut reader = Reader::default();
             reader.read_text(text, Path::new("job.ini").into(), section)?;
             let settings = reader.settings;
-            let (options, job) = (options(&settings, &limits)?, job(&settings, Path::new("a.pov"), &limits)?);
+            let (options, job) = (settings.options(&limits)?, settings.job(Path::new("a.pov"), &limits)?);
             assert!(options.region.is_none_or(|region| region.left + region.width <= options.width), "{text}");
             assert!(job.timeline.clock(job.frames[0], 0.0).clock.is_finite(), "{text}");
-            Ok::<_, Error>((declarations(&settings)?, settings.to_ini()))
+            Ok::<_, Error>((settings.declarations()?, settings.to_ini()))
         };
         INI_FILES.iter().for_each(|text| drop(plan(text, None).unwrap()));
         kinora_fuzz::run(3000, |random| {
