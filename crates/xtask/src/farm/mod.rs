@@ -87,8 +87,10 @@ fn through_slurm(studio: &Studio) -> Result<()> {
     println!("ok: Slurm, with two arrays and a killed worker, whose chunk was submitted again");
 
     let bloom = format!("slurm {BLOOM} -o slurm-bloom/f.png --wait --chunks");
-    let canceller =
-        studio.saboteur("canceller", "scancel \"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\"; exec sleep 60")?;
+    let canceller = studio.saboteur(
+        "canceller",
+        "unset SCANCEL_STATE; scancel \"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\"; exec sleep 60",
+    )?;
     expect(farm(&format!("{bloom} 2")).arg(canceller), 1, &["did not arrive"])?;
     expect(&mut farm("status slurm-bloom"), 0, &["stopped", "1 of 2 chunks done"])?;
     let missing = 6 - entries(&studio.path("slurm-bloom"))?.iter().filter(|path| path.is_file()).count();
