@@ -341,14 +341,11 @@ impl Parser {
                     .and_then(|pieces| p.library.add_long(&path, key, (pieces, size), &p.setup.cancel))
                     .map_err(|why| p.unreadable(&path, Some(file.span), ReadError::Io(why)))?,
             };
-            let Some((line, field)) = data.ambiguity else { return p.begin_source(start) };
+            let Some(fault) = data.fault else { return p.begin_source(start) };
             // The tokens are forgotten, so that the next frame finds the fault too.
             p.library.forget(&path);
-            let problem = format!(
-                "in line {line} of `{}`, the comma in `{field}` may be a decimal comma or part two numbers",
-                path.display()
-            );
-            Err(p.error(file.span, problem).with_help("write decimals with a point, and use one kind of separator"))
+            let error = p.error(file.span, format_args!("cannot read `{}`: {fault}", path.display()));
+            Err(error.with_help("write decimals with a point, and one kind of separator between values"))
         };
         let known = |p: &mut Self, digest| p.library.find(&path, data_key(digest));
         let (start, digest) = self.load((&found, Some(file.span)), known, lex)?;

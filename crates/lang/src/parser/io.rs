@@ -186,6 +186,9 @@ impl Parser {
             Token::Word(_) | Token::Keyword(_) => self
                 .data_error(at, rule)
                 .with_help("text needs double quotes, and `#` or `//` makes a heading a comment"),
+            Token::Directive(..) => self.data_error(at, rule).with_help(
+                "a spreadsheet writes `#` in a cell that has no value, and a comment needs a blank after it",
+            ),
             _ => self.data_error(at, rule),
         }
     }

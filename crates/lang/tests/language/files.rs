@@ -87,6 +87,8 @@ fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
         "// x y\n1.5\t-2\n\n+3 40",
         "# width in \", if /* any\n# end\n1.5e+00,-2 # first\r#\r3, 40",
         "1.5,-2.0 3,\t40",
+        "#x,y\n1.5,-2\n,,\n#1,2\n3,40",
+        "\t1.5\t\t-2\n3\t40",
         "/* 1,5\t2 # */ 1.5 -2\n3,40\t",
     ] {
         assert_eq!(read(data).text(), "1.5 -2.0 3.0 40.0", "{data}");
@@ -97,6 +99,10 @@ fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
         ("2024-01-02", "straight after a number"),
         ("20-\n3", "straight after a number"),
         ("1.234.567", "only numbers"),
+        ("#N/A,2", "spreadsheet"),
+        ("#DIV/0!\t2", "spreadsheet"),
+        ("###,2", "spreadsheet"),
+        ("1,#VALUE!", "spreadsheet"),
         ("1,,2", "a value is missing"),
         ("width,height", "needs double quotes"),
     ] {
@@ -104,6 +110,9 @@ fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
     }
     for data in ["1,5\t2,5", "1\t2\r\n3\t-4,5", "1,5 2,5", "\"a\"\t1.234,5"] {
         assert_says(read(data).error(), 4, "decimal comma");
+    }
+    for data in ["1\t2\t3\n4\t\t6", "\t2\n3\t4"] {
+        assert_says(read(data).error(), 4, "a value is missing");
     }
     let strings = r#"#fopen F "data" read #read (F, A, B) #debug concat(A, B)"#;
     assert_eq!(run_in(Folder::new().write("data", "\"#1,5\t2\n#\", \"b\""), strings).text(), "#1,5 2 #b");
