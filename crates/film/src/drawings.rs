@@ -99,7 +99,7 @@ pub fn library(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// In sRGB.
+/// Reads an SVG or D-MAC file. Its colours stay in sRGB.
 pub fn read_drawing(path: &Path) -> Result<Drawing> {
     let bytes = fs::read(path).map_err(Error::reading(path))?;
     sources::drawing(&bytes, Gamma::Srgb)

@@ -4,18 +4,22 @@ use crate::{Freshness, Output, Result, Timeline, refuse, units};
 use kinora_lang::Clock;
 use std::path::{Path, PathBuf};
 
+/// Which frames of a film to render, and where they go.
 #[derive(Clone, Debug)]
 pub struct Job {
+    /// The frame numbers and the clock of the whole film.
     pub timeline: Timeline,
-    /// Rising, in even steps.
+    /// The numbers of the frames to render. They rise in even steps.
     pub frames: Vec<u32>,
     /// Moves each frame's moment by this part of a frame.
     pub offset: f64,
+    /// The motion blur, if any.
     pub shutter: Option<Shutter>,
     /// Whether the frames that the job skips are evaluated too, if the others may rely on files that they write.
     pub catch_up: bool,
     /// Whether an edit to the scene's files ends the job with [`Error::Edited`](crate::Error::Edited).
     pub stops_at_edit: bool,
+    /// Where the pictures go.
     pub output: Output,
     /// Files that must not be overwritten, besides those that the scene reads.
     pub inputs: Vec<PathBuf>,
@@ -24,13 +28,14 @@ pub struct Job {
 /// Motion blur: each frame is the mean of several moments around its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shutter {
-    /// The part of a frame's time that it is open for.
+    /// The part of a frame's time for which the shutter is open.
     pub open: f64,
+    /// The number of moments in each frame.
     pub samples: u32,
 }
 
 impl Job {
-    /// All frames.
+    /// Makes a job of all of the film's frames.
     pub fn new(timeline: Timeline, output: Output) -> Self {
         let frames = timeline.frames().collect();
         Self {
@@ -63,14 +68,19 @@ impl Job {
     }
 }
 
-/// News of a running job. It comes from several threads.
+/// News of a running job, which comes from several threads.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     /// This share of a frame was traced.
     Traced(f64),
     /// A frame is on disk.
-    Finished { number: u32, reused: bool },
-    /// A file is in the way that cannot be kept.
+    Finished {
+        /// The frame's number.
+        number: u32,
+        /// Whether the frame was on disk already.
+        reused: bool,
+    },
+    /// The file at this path is stale or damaged, so its frame is rendered again.
     Replacing(&'a Path, Freshness),
     /// One of the scene's files changed before this frame, so the frames before it show another scene.
     Edited(&'a Path, u32),
@@ -84,14 +94,18 @@ pub enum Event<'a> {
     MovieFailed(&'a crate::Error),
 }
 
+/// What a finished job did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
+    /// The number of frames that were rendered.
     pub rendered: usize,
+    /// The number of frames that were on disk already.
     pub reused: usize,
     /// Whether any frame depended on the clock.
     pub read_clock: bool,
 }
 
+/// Refuses a picture that has no pixels, or more than `most_pixels`.
 pub fn check_picture_size([width, height]: [u32; 2], most_pixels: u64) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
     if pixels == 0 {

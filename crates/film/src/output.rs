@@ -3,45 +3,59 @@
 use crate::{Format, ImageKind, Movie, MovieKind, Names, Result, refuse};
 use std::path::{Path, PathBuf};
 
+/// All the files that a job makes, and whether earlier ones are reused.
 #[derive(Clone, Debug)]
 pub struct Output {
+    /// Where the colour pictures go.
     pub target: Target,
-    /// Of image files. For a movie, only `alpha` and `dither` count.
+    /// The format of image files. For a movie, only `alpha` and `dither` count.
     pub format: Format,
     /// A second image of each frame, whose format has a `depth_scale`.
     pub depth: Option<(Names, Format)>,
+    /// An image of numbered thumbnails of the frames.
     pub contact_sheet: Option<PathBuf>,
     /// Whether other jobs render the other frames. If so, movies and contact sheets are left to a job of all frames.
     pub is_shard: bool,
+    /// Where the stamps of finished files are stored.
     pub stamp_storage: StampStorage,
     /// Whether frames that are on disk and current are left alone.
     pub reuse: bool,
 }
 
+/// Where a job's colour pictures go.
 #[derive(Clone, Debug)]
 pub enum Target {
+    /// The pictures are rendered and dropped.
     Nowhere,
-    /// Image files one after another, as also for `Stderr`.
+    /// Image files go to standard output, one after another.
     Stdout,
+    /// Image files go to standard error, one after another.
     Stderr,
+    /// Each frame is an image file.
     Files(Names),
+    /// The frames make one movie.
     Movie(Movie),
 }
 
-/// Where the proof is kept that a file is current.
+/// Where stamps are stored. A stamp proves that a file is whole and shows the current scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StampStorage {
-    /// In a comment in each image file, so that nothing else is left. Folders must exist.
+    /// Each image file holds its stamp in a comment, so that nothing else is left. Folders must exist.
     InPictures,
-    /// In `.kinora` beside the output, with at most so many bytes of movie frames. Folders are created.
-    InFolder { most_bytes: u64 },
+    /// Stamps and the frames of movies lie in `.kinora` beside the output. Folders are created.
+    InFolder {
+        /// The most that is kept of the frames of movies.
+        most_bytes: u64,
+    },
 }
 
 impl StampStorage {
+    /// The default for the most that is kept of the frames of movies.
     pub const DEFAULT_BYTES: u64 = 4_000_000_000;
 }
 
 impl Output {
+    /// Makes an output that reuses current frames, with its stamps in `.kinora`.
     pub fn new(target: Target, format: Format) -> Self {
         let stamp_storage = StampStorage::InFolder { most_bytes: StampStorage::DEFAULT_BYTES };
         Self { target, format, depth: None, contact_sheet: None, is_shard: false, stamp_storage, reuse: true }
@@ -75,7 +89,7 @@ impl Output {
         main.into_iter().chain(self.depth.iter().map(|(names, format)| (names, format)))
     }
 
-    /// Of each frame's images: the colours, then any depths.
+    /// The formats of each frame's images: that of the colours, then that of any depths.
     pub(crate) fn formats(&self) -> impl Iterator<Item = &Format> {
         [&self.format].into_iter().chain(self.depth.iter().map(|(_, format)| format))
     }
@@ -101,6 +115,7 @@ impl Output {
         (is_wanted && names.is_sequence()).then(|| (names.companion("-to-gif.sh"), names))
     }
 
+    /// Refuses a picture whose sides are too long for one of the formats.
     pub(crate) fn check_size(&self, size: [u32; 2]) -> Result<()> {
         let images = self.formats().map(|format| (format.kind.extension(), format.kind.longest_side()));
         let movie = self.movie().map(|movie| (movie.kind.extension(), movie.kind.longest_side()));

@@ -4,6 +4,7 @@ use crate::{Result, refuse};
 use kinora_lang::{Clock, Limits};
 use std::ops::RangeInclusive;
 
+/// The frames of a film or a still, and the clock in each.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timeline {
     first: u32,
@@ -14,32 +15,35 @@ pub struct Timeline {
     cyclic: bool,
     animated: bool,
     clock_on: bool,
-    /// Frames a second.
+    /// The number of frames a second.
     pub frame_rate: f64,
 }
 
 impl Timeline {
+    /// The frames a second of a film that names no rate.
     pub const DEFAULT_FRAME_RATE: f64 = 25.0;
+    /// The frame rates that are accepted.
     pub const FRAME_RATES: RangeInclusive<f64> = 0.01..=1000.0;
 
-    /// One picture, which is frame 0.
+    /// Makes the timeline of one picture, which is frame 0.
     pub fn still(clock: Option<f32>) -> Self {
         let clocks = [clock.unwrap_or(0.0); 2];
         Self { animated: false, clock_on: clock.is_some(), ..Self::animation(0..=0, clocks, false) }
     }
 
+    /// Makes a timeline as POV-Ray's options do. The clock runs between the two `clocks`.
     pub fn animation(frames: RangeInclusive<u32>, clocks: [f32; 2], cyclic: bool) -> Self {
         let (first, last) = (*frames.start(), *frames.end().max(frames.start()));
         let frame_rate = Self::DEFAULT_FRAME_RATE;
         Self { first, last, clocks: clocks.map(f64::from), cyclic, animated: true, clock_on: true, frame_rate }
     }
 
-    /// Frames from 1, over which the clock runs from 0 to 1.
+    /// Makes a film with frames from 1, over which the clock runs from 0 to 1.
     pub fn film(seconds: f64, frame_rate: f64, cyclic: bool) -> Self {
         Self { frame_rate, ..Self::animation(1..=(seconds * frame_rate).round() as u32, [0.0, 1.0], cyclic) }
     }
 
-    /// The film that a scene or a user asks for, or with no length a still.
+    /// Makes the film that a scene or a user asks for, or a still if it has no length. It refuses one past the limits.
     pub fn checked(seconds: Option<f64>, frame_rate: Option<f64>, cyclic: bool, limits: &Limits) -> Result<Self> {
         let frame_rate = frame_rate.unwrap_or(Self::DEFAULT_FRAME_RATE);
         if !Self::FRAME_RATES.contains(&frame_rate) {
@@ -50,6 +54,7 @@ impl Timeline {
         Ok(Self::film(seconds, frame_rate, cyclic))
     }
 
+    /// Refuses a film of more frames than the limit.
     pub fn check_length(frames: f64, limits: &Limits) -> Result<()> {
         let most = limits.frames.min(i32::MAX as u64);
         if frames > most as f64 {
@@ -58,14 +63,17 @@ impl Timeline {
         Ok(())
     }
 
+    /// Whether this is a film, even of one frame, and not a still.
     pub fn is_animated(&self) -> bool {
         self.animated
     }
 
+    /// Whether the clock ends one frame after the last, so that the film can repeat.
     pub fn is_cyclic(&self) -> bool {
         self.cyclic
     }
 
+    /// The numbers of all frames.
     pub fn frames(&self) -> RangeInclusive<u32> {
         self.first..=self.last
     }
@@ -114,7 +122,7 @@ impl Timeline {
     }
 }
 
-/// POV-Ray hands some numbers to the scene as text, with six significant digits.
+/// Rounds to six significant digits, as POV-Ray does where it hands a number to the scene as text.
 pub fn six_digits(number: f64) -> f64 {
     format!("{:.5e}", number as f32).parse().unwrap_or(number)
 }

@@ -1,5 +1,6 @@
 //! Amounts as people say them.
 
+/// Words a size in decimal units, such as "12 MB".
 pub fn bytes(bytes: f64) -> String {
     match bytes {
         ..1e6 => format!("{:.0} kB", (bytes / 1e3).ceil()),
@@ -9,6 +10,7 @@ pub fn bytes(bytes: f64) -> String {
     }
 }
 
+/// Words a duration, such as "0.50 s" or "2 h 3 min".
 pub fn seconds(seconds: f64) -> String {
     let whole = seconds.round() as u64;
     match seconds {
@@ -19,7 +21,7 @@ pub fn seconds(seconds: f64) -> String {
     }
 }
 
-/// "1 frame", "2 frames".
+/// Words a count with its noun, such as "1 frame" or "2 frames".
 pub fn count(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -14,11 +14,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 const NAME: &str = ".kinora";
-/// If `.kinora` cannot be used, `.kinora-2` is tried, and so on up to this number.
-const MOST_ALTERNATIVES: u32 = 20;
+/// A search for caches looks at this many names at least, since one that the user removes leaves a gap in the numbers.
+const NAMES_TO_SEARCH: usize = 8;
 const SUBFOLDERS: [&str; 3] = ["stamps", "frames", "farm"];
 const LONGEST_STAMP: u64 = 256;
 
+/// A `.kinora` folder, or one that stands in for it.
 pub struct CacheFolder {
     folder: PathBuf,
 }
@@ -29,16 +30,21 @@ impl CacheFolder {
         let is_usable = |folder: &PathBuf| {
             is_absent_or_writable(folder) && SUBFOLDERS.iter().all(|name| is_absent_or_writable(&folder.join(name)))
         };
-        let beside = folder_of(output);
-        // A name that is this process's own is a last resort. It costs only the means to resume.
-        let own = || beside.join(format!("{NAME}-process-{}", std::process::id()));
-        Self { folder: Self::candidates(beside).find(is_usable).unwrap_or_else(own) }
+        Self { folder: Self::candidates(folder_of(output)).find(is_usable).unwrap_or_default() }
     }
 
-    /// The names that a cache in this folder may have, in the order of preference.
-    pub fn candidates(folder: &Path) -> impl Iterator<Item = PathBuf> {
-        let alternatives = (2..=MOST_ALTERNATIVES).map(|number| format!("{NAME}-{number}"));
+    /// The names that a cache in this folder may have: `.kinora`, `.kinora-2` and so on without end.
+    fn candidates(folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let alternatives = (2u64..).map(|number| format!("{NAME}-{number}"));
         [NAME.to_owned()].into_iter().chain(alternatives).map(|name| folder.join(name))
+    }
+
+    /// The caches that are in this folder, usable or not.
+    pub fn all_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let exists = |cache: &PathBuf| cache.symlink_metadata().is_ok();
+        let searched = Self::candidates(folder).enumerate();
+        let searched = searched.take_while(move |(index, cache)| *index < NAMES_TO_SEARCH || exists(cache));
+        searched.map(|(_, cache)| cache).filter(exists)
     }
 
     /// Like [`Self::of`], and creates missing folders, the output's too.
@@ -57,7 +63,7 @@ impl CacheFolder {
     pub fn intact_stamp(output: &Path) -> Option<Stamp> {
         let contents = digest_file(output).ok()?;
         let recorded = |folder| read_stamp(&Self { folder }.note_path(output, "stamp")).ok();
-        Self::candidates(folder_of(output)).find_map(|folder| Stamp::if_intact(&recorded(folder)?, contents))
+        Self::all_in(folder_of(output)).find_map(|folder| Stamp::if_intact(&recorded(folder)?, contents))
     }
 
     /// Whether this very file was made of only a part of its film.
@@ -76,17 +82,20 @@ impl CacheFolder {
         Ok(())
     }
 
+    /// Locks these frames of an output.
     pub fn lock(&self, output: &Path, frames: &[u32]) -> Result<OutputLock> {
         OutputLock::take(&self.folder, output, frames)
     }
 
+    /// Whether an output is there, whole and made for this key.
     pub fn freshness(&self, path: &Path, key: Digest) -> Freshness {
         let Ok(contents) = digest_file(path) else { return Freshness::Nothing };
-        // Without a stamp it is somebody's earlier picture, which is no news.
+        // A file without a stamp counts as stale, since calling it damaged would alarm the user.
         read_stamp(&self.note_path(path, "stamp"))
             .map_or(Freshness::Stale, |recorded| Stamp::new(key, contents).freshness(&recorded))
     }
 
+    /// Stamps an output that has just been written.
     pub fn record(&self, path: &Path, key: Digest, contents: Digest) -> Result<()> {
         let stamp = self.note_path(path, "stamp");
         write_unlinked(&stamp, Stamp::new(key, contents).as_bytes()).map_err(Error::writing(&stamp))
@@ -101,6 +110,7 @@ impl CacheFolder {
         }
     }
 
+    /// Opens the store of the frames of movies.
     pub fn store(&self) -> Result<FrameStore> {
         FrameStore::open(self.folder.join("frames"))
     }
@@ -123,7 +133,7 @@ fn read_stamp(path: &Path) -> io::Result<Vec<u8>> {
 fn is_absent_or_writable(folder: &Path) -> bool {
     static PROBES: AtomicU64 = AtomicU64::new(0);
     let Ok(found) = folder.symlink_metadata() else { return true };
-    // Only a trial is right for access lists, network servers and read-only mounts alike.
+    // Only a trial gives the right answer for access lists, network servers and read-only mounts alike.
     let probe = folder.join(format!("probe-{}-{}", std::process::id(), PROBES.fetch_add(1, Ordering::Relaxed)));
     let is_forbidden =
         |error: io::Error| matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem);
@@ -131,12 +141,13 @@ fn is_absent_or_writable(folder: &Path) -> bool {
         && !File::create_new(&probe).map(drop).and_then(|()| fs::remove_file(&probe)).is_err_and(is_forbidden)
 }
 
-/// Frames by their key, for all movies of a folder. Jobs that use it share its lock.
+/// Holds frames by their keys, for all movies of a folder. Jobs that use it share its lock.
 pub struct FrameStore {
     folder: PathBuf,
     lock: File,
 }
 
+/// The name of a frame's file in a store.
 pub fn stored_name(key: Digest) -> String {
     format!("{key}.frame")
 }
@@ -191,7 +202,7 @@ fn files_in(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
 
 /// Removes the caches of the outputs in `folder`. Returns whether there were any.
 pub fn clear_cache(folder: &Path) -> Result<bool> {
-    let caches: Vec<_> = CacheFolder::candidates(folder).filter(|cache| cache.symlink_metadata().is_ok()).collect();
+    let caches: Vec<_> = CacheFolder::all_in(folder).collect();
     if caches.iter().flat_map(|cache| files_in(cache, "lock")).any(|path| lock::is_held(&path)) {
         refuse!("a job is still writing to {}", folder.display());
     }

@@ -7,6 +7,7 @@ use kinora_base::{Content, Digest};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+/// The files that take one image of each frame, locked for one job.
 pub struct Destination {
     pub format: Format,
     place: Place,
@@ -14,54 +15,58 @@ pub struct Destination {
 }
 
 enum Place {
-    /// Files that carry their own stamps.
-    Alone(Names),
-    Recorded(Names, CacheFolder),
+    /// The files have the user's names, and carry their own stamps.
+    StampedInside(Names),
+    /// The files have the user's names, and their stamps lie in `.kinora`.
+    StampedInCache(Names, CacheFolder),
+    /// The files are named by their keys, and carry their own stamps.
     Stored(FrameStore),
 }
 
 impl Destination {
+    /// Opens the destination of image files that the user has named.
     pub fn named(names: &Names, format: &Format, stamp_storage: StampStorage, frames: &[u32]) -> Result<Self> {
         let (pattern, frames) = (names.pattern(), if names.is_sequence() { frames } else { &[0] });
         let (output_lock, place) = match stamp_storage {
             StampStorage::InPictures => {
-                (OutputLock::take(folder_of(&pattern), &pattern, frames)?, Place::Alone(names.clone()))
+                (OutputLock::take(folder_of(&pattern), &pattern, frames)?, Place::StampedInside(names.clone()))
             }
             StampStorage::InFolder { .. } => {
                 let cache = CacheFolder::create_beside(&pattern)?;
-                (cache.lock(&pattern, frames)?, Place::Recorded(names.clone(), cache))
+                (cache.lock(&pattern, frames)?, Place::StampedInCache(names.clone(), cache))
             }
         };
         Ok(Self { format: format.clone(), place, output_lock })
     }
 
-    /// For the frames of a movie.
+    /// Opens the destination of a movie's frames.
     pub fn stored(movie: &Names, format: &Format, frames: &[u32]) -> Result<Self> {
         let cache = CacheFolder::create_beside(&movie.pattern())?;
         let output_lock = cache.lock(&movie.pattern(), frames)?;
         Ok(Self { format: format.clone(), output_lock, place: Place::Stored(cache.store()?) })
     }
 
-    /// For a farm worker's frames. Destinations in one folder need different `name`s.
+    /// Opens the destination of a farm worker's frames. Destinations in one folder need different `name`s.
     pub fn in_folder(folder: &Path, name: &str, format: &Format) -> Result<Self> {
         let place = Place::Stored(FrameStore::open(folder.into())?);
         Ok(Self { format: format.clone(), output_lock: OutputLock::take(folder, name.as_ref(), &[0])?, place })
     }
 
-    /// `picture` is the key of a frame's picture.
+    /// The file of a frame whose picture has the key `picture`.
     pub fn path(&self, number: u32, picture: Digest) -> PathBuf {
         match &self.place {
-            Place::Alone(names) | Place::Recorded(names, _) => names.of(number),
+            Place::StampedInside(names) | Place::StampedInCache(names, _) => names.of(number),
             Place::Stored(store) => store.path(self.key(picture)),
         }
     }
 
+    /// Whether the frame's file is there, whole and current.
     pub fn freshness(&self, number: u32, picture: Digest) -> Freshness {
         let (path, key) = (self.path(number, picture), self.key(picture));
         match &self.place {
-            Place::Recorded(_, cache) => return cache.freshness(&path, key),
+            Place::StampedInCache(_, cache) => return cache.freshness(&path, key),
             Place::Stored(store) => store.touch(key),
-            Place::Alone(_) => {}
+            Place::StampedInside(_) => {}
         }
         let mut bytes = Vec::new();
         match open_regular(&path).and_then(|mut file| file.read_to_end(&mut bytes)) {
@@ -70,11 +75,12 @@ impl Destination {
         }
     }
 
-    /// For the frame's tiles until it is put here.
+    /// The file that holds a frame's finished tiles until its picture is written.
     pub fn tiles(&self, number: u32, picture: Digest, resumes: bool) -> TileFile {
         TileFile::new(self.output_lock.tiles(number), picture, resumes)
     }
 
+    /// Writes a frame's encoded image with its stamp, and removes its tiles.
     pub fn put(&self, number: u32, picture: Digest, file: Vec<u8>) -> Result<()> {
         self.write(number, picture, file)?;
         let _ = std::fs::remove_file(self.output_lock.tiles(number));
@@ -83,7 +89,7 @@ impl Destination {
 
     fn write(&self, number: u32, picture: Digest, mut file: Vec<u8>) -> Result<()> {
         let (path, key) = (self.path(number, picture), self.key(picture));
-        if let Place::Recorded(_, cache) = &self.place {
+        if let Place::StampedInCache(_, cache) = &self.place {
             self.output_lock.write(&path, &file)?;
             return cache.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?);
         }
@@ -95,6 +101,7 @@ impl Destination {
         self.output_lock.write(&path, &file)
     }
 
+    /// Reads a frame's image back.
     pub fn get(&self, number: u32, picture: Digest) -> Result<image::DynamicImage> {
         let path = self.path(number, picture);
         let decode = || {
@@ -108,11 +115,11 @@ impl Destination {
         decode().map_err(Error::reading(&path))
     }
 
-    /// Brings what is kept within bounds, once the job needs no more of it.
+    /// Brings the cache within its bounds, once the job needs no more of it.
     pub fn tidy(&self, most_bytes: u64) {
         match &self.place {
-            Place::Alone(_) => {}
-            Place::Recorded(_, cache) => cache.tidy(),
+            Place::StampedInside(_) => {}
+            Place::StampedInCache(_, cache) => cache.tidy(),
             Place::Stored(store) => store.trim(most_bytes),
         }
     }

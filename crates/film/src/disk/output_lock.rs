@@ -1,4 +1,4 @@
-//! The right to write some frames of one output, and writing them whole.
+//! A lock on some frames of one output, and the atomic writing of their files.
 
 use super::lock;
 use crate::{Error, Result, refuse};
@@ -62,12 +62,13 @@ impl OutputLock {
         self.lasting.with_added_extension(format!("{number}.tiles"))
     }
 
+    /// Writes a file in one step.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         File::create_new(&self.scratch).and_then(|mut file| file.write_all(bytes)).map_err(Error::writing(path))?;
         self.publish(path)
     }
 
-    /// Makes the scratch file `path` in one step. A pipe or device of that name is fed, not replaced.
+    /// Renames the scratch file to `path`. A pipe or device of that name is written to, and not replaced.
     pub fn publish(&self, path: &Path) -> Result<()> {
         let feed = || {
             io::copy(&mut File::open(&self.scratch)?, &mut File::options().write(true).open(path)?)?;
@@ -102,7 +103,7 @@ impl Drop for OutputLock {
     }
 }
 
-/// `run` is "first-last-step".
+/// Whether any of the frames is in `run`, which is "first-last-step" from a lock's name.
 fn overlaps(run: &str, frames: &[u32]) -> bool {
     let numbers: Vec<u32> = run.split('-').filter_map(|number| number.parse().ok()).collect();
     let [first, last, step] = numbers[..] else { return false };
@@ -112,6 +113,16 @@ fn overlaps(run: &str, frames: &[u32]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_file_is_published_from_another_file_system() {
+        let (cache, folder) = (tempfile::tempdir_in("/dev/shm").unwrap(), tempfile::tempdir().unwrap());
+        let path = folder.path().join("a.png");
+        OutputLock::take(cache.path(), &path, &[0]).unwrap().write(&path, b"picture").unwrap();
+        assert_eq!(fs::read(path).unwrap(), b"picture");
+        assert_eq!([&cache, &folder].map(|folder| fs::read_dir(folder).unwrap().count()), [0, 1]);
+    }
 
     #[test]
     fn only_jobs_that_share_a_frame_of_one_output_clash() {

@@ -4,7 +4,7 @@ use crate::ImageKind;
 use kinora_base::Digest;
 use std::path::Path;
 
-/// What is at the place of a file that a job would make.
+/// The state of a file that a job would make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
     /// The file is whole, and shows what is wanted.
@@ -17,7 +17,7 @@ pub enum Freshness {
     Damaged,
 }
 
-/// The key of what a file shows, then the digest of its bytes.
+/// The text that proves a file current: the key of what it shows, then the digest of its bytes.
 pub struct Stamp(String);
 
 const KEY_END: usize = "kinora ".len() + 32;
@@ -31,7 +31,7 @@ pub fn with_scene_mark(key: Digest, scene: &Path) -> Digest {
     with_mark_of(key, Digest::of_bytes(scene.file_name().unwrap_or_default().as_encoded_bytes()))
 }
 
-/// `key`, with the scene mark of `marked`.
+/// Gives `key` the scene mark of `marked`.
 pub fn with_mark_of(key: Digest, marked: Digest) -> Digest {
     Digest([(key.0[0] & !SCENE_MARK) | (marked.0[0] & SCENE_MARK), key.0[1]])
 }
@@ -57,7 +57,7 @@ impl Stamp {
         self.0.as_bytes()
     }
 
-    /// Judges a file that gave this stamp, and was once given `recorded`.
+    /// Compares this stamp, of a file as it is now, with the one that was `recorded` for that file.
     pub fn freshness(&self, recorded: &[u8]) -> Freshness {
         if recorded.get(KEY_END..) != Some(&self.as_bytes()[KEY_END..]) {
             Freshness::Damaged
@@ -69,17 +69,22 @@ impl Stamp {
     }
 }
 
-/// Where a kind of file has room for a comment, and what goes before and after its text.
+/// The offset at which a kind of file has room for a comment (`None` for its end), the bytes that open the comment, and
+/// how many close it.
 fn comment_slot(kind: ImageKind) -> (Option<usize>, &'static [u8], usize) {
     const PNG: &[u8] =
         &[0, 0, 0, 8 + LENGTH as u8, b't', b'E', b'X', b't', b'C', b'o', b'm', b'm', b'e', b'n', b't', 0];
     const JPEG: &[u8] = &[0xff, 0xfe, 0, 2 + LENGTH as u8];
+    /// The signature and the IHDR chunk.
+    const PNG_HEADER_BYTES: usize = 8 + 25;
+    /// The start marker and the JFIF segment.
+    const JPEG_HEADER_BYTES: usize = 2 + 18;
     match kind {
-        ImageKind::Png => (Some(33), PNG, 4),
-        ImageKind::Jpeg => (Some(20), JPEG, 0),
+        ImageKind::Png => (Some(PNG_HEADER_BYTES), PNG, 4),
+        ImageKind::Jpeg => (Some(JPEG_HEADER_BYTES), JPEG, 0),
         ImageKind::Ppm => (Some("P6\n".len()), b"# ", 1),
         ImageKind::Hdr => (Some("#?RADIANCE\n".len()), b"# ", 1),
-        // Readers of these never look past the pixels.
+        // Readers of these kinds never look past the pixels.
         ImageKind::Tga | ImageKind::PackedTga | ImageKind::Bmp | ImageKind::Exr => (None, b"", 0),
     }
 }
@@ -105,6 +110,7 @@ pub fn extract(kind: ImageKind, file: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     Some(([&file[..offset], &file[offset + length..]].concat(), &comment[opening.len()..][..LENGTH]))
 }
 
+/// Whether a file that carries its own stamp is whole and made for this key.
 pub fn embedded_freshness(kind: ImageKind, key: Digest, file: Vec<u8>) -> Freshness {
     let Some((mut plain, recorded)) = extract(kind, &file) else { return Freshness::Damaged };
     match Stamp::new(key, Digest::of_bytes(&plain)).freshness(recorded) {

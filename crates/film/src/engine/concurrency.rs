@@ -3,43 +3,50 @@
 use kinora_render::{Effort, TILE};
 use std::time::Duration;
 
-/// What the frames beyond the first may take together.
+/// The memory that all frames beyond the first may take together, for each thread.
 const BYTES_A_THREAD: u64 = 128 << 20;
+/// The most memory that those frames may take, on any number of threads.
 const MOST_BYTES: u64 = 2 << 30;
-/// What a thread that has traced holds for itself, however many frames there are.
+/// The memory that a thread holds for itself once it has traced, however many frames there are.
 const THREAD_SCRATCH: u64 = 8 << 20;
-/// A stage is given more than its share, since frames differ.
+/// A stage is given this many times its share of the threads, since frames differ in cost.
 const MARGIN: f64 = 1.25;
 /// The slowest tile, which ends a frame, takes about this many times the mean.
 const SLOWEST_TILE: f64 = 4.0;
+/// A frame takes about this many times the memory of its scene, since its `Stage` is about as large again.
+const SCENE_AND_STAGE: u64 = 2;
+/// Besides the frames that are traced, one may be evaluated and one written.
+const FRAMES_IN_OTHER_STAGES: usize = 2;
 
-/// By the whole process.
+/// The physical memory of the whole process, where the system tells it.
 pub fn bytes_in_use() -> Option<u64> {
     Some(memory_stats::memory_stats()?.physical_mem as u64)
 }
 
-/// The seconds of one stage.
+/// The time that one stage takes for a frame, in seconds summed over all threads.
 #[derive(Clone, Copy, Default)]
 struct Cost {
-    /// Over all threads, for the first frame, which has nothing to reuse.
+    /// The time of the first frame, which has nothing to reuse.
     cold: Option<f64>,
-    /// The same for the last frame, and the part of that which more threads cannot shorten.
+    /// The time of the latest frame.
     whole: f64,
+    /// The part of `whole` that more threads cannot shorten.
     serial: f64,
 }
 
 impl Cost {
     fn note(&mut self, whole: f64, serial: f64) {
-        // The first frame says little of the others.
+        // The first frame says little of the others, so its serial time is left out.
         *self = Self { cold: self.cold.or(Some(whole)), whole, serial: if self.cold.is_some() { serial } else { 0.0 } };
     }
 }
 
+/// Decides from the measured costs how many evaluators and renderers a job runs.
 pub struct Concurrency {
     threads: usize,
     frames_left: usize,
     spare_bytes: u64,
-    /// In use once the first frame had been evaluated.
+    /// The memory that was in use once the first frame had been evaluated.
     scene_bytes: Option<u64>,
     /// How many frames fit in memory, once one has been traced.
     room: Option<usize>,
@@ -50,9 +57,9 @@ pub struct Concurrency {
 
 impl Concurrency {
     pub fn new(threads: usize, frames: usize, limit_in_megabytes: u64) -> Self {
-        // The evaluator's limit is on the growth of the whole process.
+        // The evaluator's limit is on the growth of the whole process, so further frames get only half of it.
         let spare_bytes =
-            (BYTES_A_THREAD * threads as u64).min(MOST_BYTES).min(limit_in_megabytes.saturating_mul(1 << 19));
+            (BYTES_A_THREAD * threads as u64).min(MOST_BYTES).min(limit_in_megabytes.saturating_mul(1 << 20) / 2);
         let cost = Cost::default();
         Self {
             threads,
@@ -81,13 +88,13 @@ impl Concurrency {
         self.encoding = took.as_secs_f64();
     }
 
-    /// `bytes_in_use` is asked once, when all that one frame needs is in memory.
+    /// Counts a traced frame. `bytes_in_use` is called once, when all that one frame needs is in memory.
     pub fn note_frame(&mut self, bytes_in_use: impl FnOnce() -> Option<u64>) {
         self.frames_left = self.frames_left.saturating_sub(1);
         if self.room.is_none() && self.frames_left > 0 {
-            // A stage takes about as much as its scene. Indirect light and pictures show only once it is traced.
+            // The memory of indirect light and of pictures shows only once a frame has been traced.
             let traced = bytes_in_use().map(|used| used.saturating_sub(THREAD_SCRATCH * self.threads as u64));
-            let each = traced.max(self.scene_bytes.map(|scene| 2 * scene));
+            let each = traced.max(self.scene_bytes.map(|scene| SCENE_AND_STAGE * scene));
             self.room = Some(1 + each.and_then(|each| self.spare_bytes.checked_div(each)).unwrap_or(0) as usize);
         }
     }
@@ -100,16 +107,17 @@ impl Concurrency {
         self.workers(self.tracing)
     }
 
-    /// Between their evaluation and the disk.
+    /// The most frames that may be between their evaluation and the disk.
     pub fn frames_under_way(&self) -> usize {
-        2 + self.room.unwrap_or(1).min(self.threads)
+        FRAMES_IN_OTHER_STAGES + self.room.unwrap_or(1).min(self.threads)
     }
 
+    /// The number of frames that a stage should take at once.
     fn workers(&self, stage: Cost) -> usize {
         let (serial, all) =
             (stage.serial * self.threads as f64, self.evaluating.whole + self.tracing.whole + self.encoding);
         let useful = (MARGIN * serial / all).ceil();
-        // Beyond this, another cold start takes longer than it saves.
+        // Beyond this many workers, another cold start takes longer than it saves.
         let repaid = (self.frames_left as f64 * serial / stage.cold.unwrap_or(f64::INFINITY)).sqrt();
         (useful.min(repaid) as usize).clamp(1, self.room.unwrap_or(1).min(self.threads))
     }

@@ -16,6 +16,7 @@ use std::path::Path;
 /// The version and the source digest of kinora. They are part of every key, since another build may give other pixels.
 pub const BUILD_ID: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("KINORA_SOURCE")];
 
+/// The loop that evaluates one job's frames in order.
 pub struct Evaluation<'a> {
     pub source: &'a mut Source,
     pub job: &'a Job,
@@ -25,7 +26,7 @@ pub struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    /// Returns whether the scene read the clock.
+    /// Submits each frame to the pipeline, and returns whether the scene read the clock.
     pub(super) fn run<'s>(
         self,
         (pipeline, scope): (&'s Pipeline, &rayon::Scope<'s>),
@@ -90,7 +91,7 @@ impl Evaluation<'_> {
                 is_current &= found == Freshness::Current;
             }
             if !source.setup.reuse {
-                // A big mesh's tokens take more room than the mesh.
+                // The tokens are freed before tracing, since those of a big mesh take more room than the mesh.
                 source.restart();
             }
             let work =
@@ -106,6 +107,7 @@ fn has_opaque_background(scene: &kinora_scene::Scene) -> bool {
 }
 
 impl Source {
+    /// Evaluates one moment with the scene's files as they are, whichever frames came before.
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         self.setup.cancel.check()?;
         let frame = self.evaluator.evaluate(clock)?;
@@ -113,6 +115,7 @@ impl Source {
         Ok(frame)
     }
 
+    /// Adds a frame's files to those that the scene has used.
     pub(super) fn note(&mut self, frame: &Frame) {
         for path in &frame.files_written {
             if self.written.insert(path.clone()) {
@@ -141,6 +144,7 @@ impl Source {
         self.after_saving(result)
     }
 
+    /// Whether any frame so far has written a file.
     pub fn has_written(&self) -> bool {
         !self.written.is_empty()
     }
@@ -164,6 +168,7 @@ impl Source {
         Ok(())
     }
 
+    /// Whether the path is a file that the scene has written, or looks like one of the job's pictures.
     pub fn may_have_written(&self, path: &Path) -> bool {
         self.written.contains(path)
             || self.pending_writes.expects(path)

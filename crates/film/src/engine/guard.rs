@@ -49,15 +49,17 @@ impl InputGuard {
         }
 
         let mut guard = Self { replaced: HashMap::new(), replaces_foreign: false, prefixes: Vec::new() };
-        let is_film = job.timeline.is_animated();
-        let stamp =
-            |(path, kind, _): &(PathBuf, _, _)| is_film.then(|| intact_stamp(path, *kind, output.stamp_storage))?;
+        // A movie or a contact sheet is written last, when all of the job's frames have been checked.
+        let (is_film, is_part) = (job.timeline.is_animated(), !job.is_whole_film());
+        let is_early = |kind: &Option<_>| is_film && (kind.is_some() || is_part);
+        let stamp = |(path, kind, _): &(PathBuf, _, _)| {
+            is_early(kind).then(|| intact_stamp(path, *kind, output.stamp_storage))?
+        };
         let stamps: Vec<Option<Stamp>> = existing.par_iter().map(stamp).collect();
         for ((path, kind, frame), stamp) in existing.into_iter().zip(stamps) {
             let is_own = stamp.as_ref().is_some_and(|stamp| stamp.is_of_scene(&source.path));
             guard.replaced.insert(resolved(&path), if is_own { frame } else { u32::MAX });
-            // A movie or a contact sheet is written last, when all of the job's frames have been checked.
-            if is_film && (kind.is_some() || !job.is_whole_film()) {
+            if is_early(&kind) {
                 guard.replaces_foreign |= stamp.is_none();
                 guard.prefixes.extend(name_prefixes(&path));
             }
@@ -118,11 +120,14 @@ impl Source {
     }
 }
 
-/// How a string in a scene starts if it names this file, or another of its numbered sequence.
-pub fn name_prefixes(path: &Path) -> [String; 3] {
+/// How a string in a scene starts if it names this file, or is the part of that name before a frame number.
+pub fn name_prefixes(path: &Path) -> Vec<String> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let before_digits = stem.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default();
-    ['"', '/', '\\'].map(|opening| format!("{opening}{before_digits}"))
+    let starts = match stem.find(|letter: char| letter.is_ascii_digit()) {
+        Some(digit) => [format!("{}\"", &stem[..digit]), stem[..=digit].to_owned()],
+        None => [format!("{stem}\""), path.file_name().unwrap_or_default().to_string_lossy().into()],
+    };
+    ['"', '/', '\\'].iter().flat_map(|opening| starts.iter().map(move |start| format!("{opening}{start}"))).collect()
 }
 
 /// The refusal of an output that is also an input.

@@ -81,7 +81,8 @@ type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 type Chooser<'a> = &'a (dyn Fn(u32, Digest, &[Scene]) -> Result<bool> + Sync);
 
 impl Engine {
-    /// Makes an engine for a scene file. Set [`Setup::reuse`] if more than one job will be run. A job of several frames sets it by itself.
+    /// Makes an engine for a scene file. Set [`Setup::reuse`] if more than one job will be run. A job of several frames
+    /// sets it by itself.
     pub fn new(scene: &Path, mut setup: Setup, options: Options) -> Result<Self> {
         start_threads(None);
         setup.image_size = [options.width, options.height];
@@ -127,7 +128,7 @@ impl Engine {
         Ok(self.source.evaluator.animation()?)
     }
 
-    /// The film that those comments describe, or a still.
+    /// The film that the scene's `// ANIMATION` and `// FRAME_RATE` comments describe, or a still.
     pub fn timeline(&mut self) -> Result<Timeline> {
         let Animation { milliseconds, frame_rate } = self.animation()?;
         Timeline::checked(milliseconds.map(|length| length / 1000.0), frame_rate, false, &self.source.setup.limits)
@@ -183,7 +184,7 @@ impl Engine {
         self.source.may_have_written(path)
     }
 
-    /// Recording work for later frames costs a little, so a single picture goes without.
+    /// Turns on reuse for a job of several moments. Recording work costs a little, so a single picture goes without.
     pub(crate) fn prepare(&mut self, job: &Job) {
         if !self.source.setup.reuse && (job.frames.len() > 1 || job.shutter.is_some()) {
             self.source.setup.reuse = true;
@@ -295,7 +296,7 @@ impl Tracer {
     }
 }
 
-/// The mean picture of the scenes, with the depth of the middle one.
+/// Renders the mean picture of the scenes, with the depth of the middle one.
 pub(crate) fn expose(
     renderer: &mut Renderer,
     scenes: &[Scene],

@@ -5,21 +5,23 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// Runs the pool's other tasks while it waits, since this may be the only thread. Rayon cannot wake a thread for
-/// either of two causes, so it naps when there are none.
+/// Runs the pool's other tasks until `is_done`, since this may be the only thread. Rayon cannot wake a thread both for
+/// a new task and for a condition, so this sleeps briefly when there is no task.
 pub fn help_until(is_done: impl Fn() -> bool) {
-    const NAPS: [Duration; 2] = [Duration::from_micros(20), Duration::from_micros(500)];
-    let mut nap = NAPS[0];
+    const SHORTEST_SLEEP: Duration = Duration::from_micros(20);
+    const LONGEST_SLEEP: Duration = Duration::from_micros(500);
+    let mut sleep = SHORTEST_SLEEP;
     while !is_done() {
         if rayon::yield_now() == Some(rayon::Yield::Executed) {
-            nap = NAPS[0];
+            sleep = SHORTEST_SLEEP;
         } else {
-            std::thread::sleep(nap);
-            nap = NAPS[1].min(nap + nap / 2);
+            std::thread::sleep(sleep);
+            sleep = LONGEST_SLEEP.min(sleep + sleep / 2);
         }
     }
 }
 
+/// Counts the frames that have been evaluated and not yet written.
 #[derive(Default)]
 pub struct PendingWrites {
     state: Mutex<State>,
@@ -34,15 +36,17 @@ struct State {
 }
 
 impl State {
+    /// Whether the path looks like one of the job's pictures.
     fn expects(&self, path: &Path) -> bool {
         self.outputs.iter().any(|names| names.may_include(path))
     }
 }
 
-/// Goes with a frame until it is written or given up.
+/// Goes with a frame, and counts it as pending until it is dropped.
 pub struct PendingWrite(Arc<PendingWrites>);
 
 impl PendingWrites {
+    /// Sets the names of the job's pictures.
     pub fn expect(&self, outputs: Vec<Names>) {
         self.state().outputs = outputs;
     }
@@ -56,7 +60,7 @@ impl PendingWrites {
         PendingWrite(self.clone())
     }
 
-    /// Returns at once unless the path looks like one of the job's pictures.
+    /// Waits until all earlier frames are written, if the path looks like one of the job's pictures.
     pub fn wait_for(&self, path: &Path) {
         if self.expects(path) {
             self.state().asked.push(path.into());
@@ -64,6 +68,7 @@ impl PendingWrites {
         }
     }
 
+    /// The pictures of the job that the scene has looked for since the last call.
     pub fn take_asked(&self) -> Vec<PathBuf> {
         std::mem::take(&mut self.state().asked)
     }

@@ -15,25 +15,26 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+/// Traces, encodes and writes the frames that are submitted to it.
 pub struct Pipeline<'a> {
     job: &'a Job,
     options: &'a Options,
     cancel: kinora_base::Cancel,
     observe: Observer<'a>,
     is_still: bool,
-    /// To copy for each frame that is encoded beside another.
+    /// These are copied for each frame that is encoded beside another.
     encoders: Encoders<'a>,
     state: Mutex<State<'a>>,
-    /// Locked only by the task that has set `is_writing`.
+    /// Only the task that has set `is_writing` locks the writer.
     writer: Mutex<Writer<'a>>,
 }
 
-/// Frames are known by their place in the order of handing in.
+/// The queues between the stages. A frame is known by its place in the order of submission.
 struct State<'a> {
     concurrency: Concurrency,
     to_trace: VecDeque<(usize, Work<Vec<Scene>>)>,
     to_write: BTreeMap<usize, Result<Work<Files>>>,
-    /// The last was used last, so it has the most to reuse.
+    /// The last tracer in the list was used last, so it has the most to reuse.
     idle_tracers: Vec<Tracer>,
     idle_encoders: Vec<Encoders<'a>>,
     submitted: usize,
@@ -45,7 +46,7 @@ struct State<'a> {
 }
 
 impl State<'_> {
-    /// Giving up the frames returns their tickets, so that nothing waits for them.
+    /// Stops the job. Dropping the queued frames ends their pending writes, so that nothing waits for them.
     fn fail(&mut self, error: Error) {
         self.failure.get_or_insert(error);
         self.to_trace.clear();
@@ -105,7 +106,7 @@ impl<'a> Pipeline<'a> {
         visit(&mut self.state().concurrency)
     }
 
-    /// Works on earlier frames until there is room for another. False if the job has failed.
+    /// Works on earlier frames until there is room for another. Returns false if the job has failed.
     pub fn make_room(&self) -> bool {
         help_until(|| {
             let State { concurrency, to_trace, submitted, written, failure, .. } = &*self.state();
@@ -125,7 +126,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Once the scope has ended.
+    /// Returns the warmest renderer and the writer. Call it once the scope has ended.
     pub fn finish(self) -> (Renderer, Result<Writer<'a>>) {
         let State { mut idle_tracers, failure, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         let writer = self.writer.into_inner().unwrap_or_else(PoisonError::into_inner);

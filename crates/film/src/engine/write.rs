@@ -10,6 +10,7 @@ use kinora_render::Options;
 use std::io::{self, Write};
 use std::path::Path;
 
+/// The destinations of a job's colour and depth images.
 #[derive(Default)]
 pub struct Destinations {
     colour: Option<Destination>,
@@ -47,14 +48,15 @@ impl Destinations {
 pub struct Encoders<'a> {
     job: &'a Job,
     destinations: &'a Destinations,
-    /// One for each destination, or one for a stream.
+    /// There is one encoder for each destination, or one for a stream.
     each: Vec<Encoder>,
 }
 
+/// The encoded images of one frame.
 pub struct Files {
-    /// One from each encoder.
+    /// There is one file from each encoder.
     contents: Vec<Vec<u8>>,
-    /// For a movie.
+    /// The quantised colours, which spare a movie from decoding the frame again.
     colours: Option<Raster>,
 }
 
@@ -98,6 +100,7 @@ impl<'a> Encoders<'a> {
     }
 }
 
+/// Writes frames in order, and then the files that are made of all of them.
 pub struct Writer<'a> {
     job: &'a Job,
     destinations: &'a Destinations,
@@ -146,7 +149,7 @@ impl<'a> Writer<'a> {
         self.add(number, key, reused, colours, observe)
     }
 
-    /// Takes the next frame, which is on the destinations.
+    /// Takes the next frame, whose files have been written.
     pub fn add(
         &mut self,
         number: u32,

@@ -48,7 +48,7 @@ impl Yard {
 
     /// Those of all outputs in a folder.
     pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        let homes = CacheFolder::candidates(folder).filter(|cache| !cache.is_symlink()).map(|it| it.join(Self::HOME));
+        let homes = CacheFolder::all_in(folder).filter(|cache| !cache.is_symlink()).map(|it| it.join(Self::HOME));
         let yards = homes.filter(|home| !home.is_symlink()).flat_map(|home| entries(&home));
         let mut folders: Vec<_> = yards.filter(|yard| !yard.is_symlink() && yard.join(Self::PLAN).exists()).collect();
         folders.sort();

@@ -45,8 +45,10 @@ enum State {
 
 impl TextFile {
     pub fn open(path: PathBuf, policy: Policy) -> io::Result<Self> {
+        // An empty file loses nothing, but one that an INI file names could be a program or have other links.
+        let is_trusted = matches!(policy, Policy::Replace | Policy::Append);
+        let is_new = !fs::metadata(&path).is_ok_and(|old| old.is_file() && (old.len() > 0 || !is_trusted));
         let file = File::options().create(true).append(true).open(&path)?;
-        let is_new = file.metadata()?.len() == 0;
         let waiting = State::Waiting { text: Vec::new(), needs_backup: policy == Policy::BackUp };
         Ok(Self { path, policy, state: if is_new { State::Writing(file) } else { waiting }.into() })
     }
@@ -115,6 +117,10 @@ impl TextFile {
         let appends = self.policy == Policy::Append;
         let needs_backup = needs_backup && !appends && fs::read(&self.path)? != text;
         let backup = needs_backup.then(|| back_up(&self.path)).transpose()?;
+        if self.policy == Policy::BackUp {
+            // A new file has neither the old one's links nor its executable bit.
+            fs::remove_file(&self.path)?;
+        }
         File::options()
             .create(true)
             .write(true)

@@ -58,6 +58,11 @@ fn an_ini_file_gives_a_scenes_text_no_more_rights() {
         desk.write("job.ini", format!("+Ia.pov +W2 +H2\n{setting}"));
         desk.fail("job.ini", "is refused");
     }
+    desk.write("tool", "");
+    fs::set_permissions(desk.path("tool"), PermissionsExt::from_mode(0o755)).unwrap();
+    desk.write("job.ini", "+Ia.pov +W2 +H2 -F\nDebug_File=tool");
+    assert_says(&desk.succeed("job.ini"), "is not saved");
+    assert_eq!(desk.text("tool"), "");
     desk.write("job.ini", "+Ia.pov +W2 +H2 -F\nDebug_File=notes.txt\nRender_File=log.txt");
     for text in ["one", "two"] {
         desk.write("a.pov", format!("#debug \"{text}\""));
