@@ -15,6 +15,7 @@ pub mod math;
 pub mod noise;
 pub mod pattern;
 mod real;
+pub mod shade;
 pub mod vector;
 pub mod warp;
 

@@ -10,6 +10,7 @@ mod options;
 mod picture;
 mod renderer;
 mod reuse;
+mod sampling;
 mod tile;
 mod trace;
 

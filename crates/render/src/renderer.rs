@@ -21,6 +21,14 @@ pub struct Watch<'a> {
     pub journal: Option<&'a dyn Journal>,
 }
 
+impl Watch<'_> {
+    fn advance(&self, share: f64) {
+        if let Some(progress) = self.progress {
+            progress(share);
+        }
+    }
+}
+
 /// Keeps finished tiles where they outlast the program, so that a render can go on where it was stopped.
 pub trait Journal: Sync {
     /// Says that the tiles from now on are those of the next picture.
@@ -86,7 +94,7 @@ impl Renderer {
         let traced = (!scene.is_flat()).then(|| self.trace(scene, options, watch, &|_| true)).transpose()?;
         if traced.is_none() {
             watch.cancel.check()?;
-            watch.progress.inspect(|progress| progress(1.0));
+            watch.advance(1.0);
         }
         Ok(self.compose(traced, scene, options))
     }
@@ -125,15 +133,13 @@ impl Renderer {
         let (mut chosen, mut area) = (0, 0);
         for tile in Rect::tiles(options).into_iter().filter(|&tile| is_chosen(tile)) {
             (chosen, area) = (chosen + 1, area + tile.area());
-            needed
-                .iter_mut()
-                .zip(underlay.needs(tile))
-                .filter(|(_, is_needed)| *is_needed)
-                .for_each(|(tiles, _)| tiles.push((tile.top, tile.left)));
+            for (tiles, _) in needed.iter_mut().zip(underlay.needs(tile)).filter(|&(_, is_needed)| is_needed) {
+                tiles.push((tile.top, tile.left));
+            }
         }
         // A tile that is traced twice still counts once.
         let weight = f64::from(chosen) / (needed[0].len() + needed[1].len()) as f64;
-        let progress = |share| watch.progress.into_iter().for_each(|progress| progress(share * weight));
+        let progress = |share| watch.advance(share * weight);
         let watch = Watch { progress: Some(&progress), ..watch.clone() };
         let mut effort = Effort { preparing: started.elapsed(), ..Effort::default() };
         let mut trace = |renderer: &mut Self, options: &Options, tiles: &[(u32, u32)]| {
@@ -163,7 +169,9 @@ impl Renderer {
         watch: &Watch,
         is_chosen: Choice,
     ) -> Result<Picture, Cancelled> {
-        watch.journal.inspect(|journal| journal.turn_page());
+        if let Some(journal) = watch.journal {
+            journal.turn_page();
+        }
         let mut picture = Picture::blank(options, scene.settings.gamma);
         let bands: Vec<_> = picture.bands().map(Mutex::new).collect();
         self.run(scene, options, watch, is_chosen, &|tile, image| {
@@ -240,14 +248,19 @@ impl Renderer {
                 };
                 let image = render_tile(&mut look, tile, options, scene.settings.gamma);
                 // A tile that was cut short holds anything.
-                watch.cancel.check().inspect_err(|_| *kept = KeptTile::default())?;
+                if watch.cancel.is_set() {
+                    *kept = KeptTile::default();
+                    return Err(Cancelled);
+                }
                 deliver(tile, &image);
                 kept.cost = started.elapsed();
-                watch.journal.inspect(|journal| journal.note(tile, &image, kept.cost));
+                if let Some(journal) = watch.journal {
+                    journal.note(tile, &image, kept.cost);
+                }
                 kept.image = frame.keeps_tiles.then_some(image);
                 (effort.tracing, effort.pixels_traced) = (kept.cost, tile.area());
             }
-            watch.progress.inspect(|progress| progress(1.0 / tiles.len() as f64));
+            watch.advance(1.0 / tiles.len() as f64);
             Ok(effort)
         };
         let work = tiles.par_iter().zip(&mut frame.tiles).with_max_len(1).filter(|(tile, _)| is_chosen(**tile));

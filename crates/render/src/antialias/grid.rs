@@ -12,8 +12,8 @@ use crate::{Antialias, Rect};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec4;
+use kinora_base::lanes::each_lane;
 use kinora_base::{DVec2, vectorized};
-use kinora_shape::each_lane;
 
 /// The most rays traced as one batch; more would spill from the cache.
 const BATCH: usize = 2048;

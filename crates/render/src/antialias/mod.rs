@@ -5,11 +5,13 @@ pub(crate) mod recursive;
 
 use crate::Antialias;
 use crate::camera::seed_at;
+use crate::sampling::random_point;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec4;
-use kinora_base::{Column, DVec2, Gamma, Rgbs, random, vectorized};
+use kinora_base::{Column, DVec2, Gamma, Rgbs, vectorized};
 use kinora_kernel::math;
+use kinora_kernel::shade::or_zero;
 
 /// Decides whether two samples differ enough to look closer.
 pub(crate) struct Contrast {
@@ -70,7 +72,7 @@ impl Contrast {
 /// Takes what is not positive as 0.
 #[inline(always)]
 fn power<S: Simd>(base: f32x16<S>, exponent: f32) -> f32x16<S> {
-    base.simd_gt(0.0).select(math::exp(math::ln(base) * exponent), f32x16::splat(base.simd, 0.0))
+    or_zero(base.simd_gt(0.0), math::exp(math::ln(base) * exponent))
 }
 
 /// Moves a place at random within a square of side `size`, alike in every frame.
@@ -79,6 +81,5 @@ fn jittered(place: DVec2, size: f64) -> DVec2 {
     if size == 0.0 {
         return place;
     }
-    let seed = seed_at(place);
-    place + (DVec2::new(random::unit(seed, 0).into(), random::unit(seed, 1).into()) - 0.5) * size
+    place + (random_point(seed_at(place), 0) - 0.5) * size
 }

@@ -1,6 +1,7 @@
 //! Focal blur: rounds of samples over the lens, until each place's colour has settled.
 
-use super::{Eye, Places, nothing_seen};
+use super::{Eye, Places};
+use crate::sampling::{chi_squared, random_point};
 use crate::trace::Seen;
 use glam::Vec4;
 use kinora_base::{Column, DVec2, DVec3, Vec3s, grey, math, random};
@@ -57,7 +58,7 @@ impl Lens {
 
     pub fn look(&self, eye: &mut Eye, places: &Places) -> Seen {
         let seeds = places.seeds();
-        let mut result = nothing_seen(places.len());
+        let mut result = Seen::clear(places.len());
         let mut tallies = vec![Tally::default(); places.len()];
         let mut open: Vec<u32> = (0..places.len() as u32).collect();
         let mut taken = 0;
@@ -95,9 +96,7 @@ impl Lens {
     fn sample(&self, eye: &mut Eye, places: &Places, seeds: &[u32], samples: &[(u32, usize)]) -> Seen {
         let seeds: Column<u32> =
             samples.iter().map(|&(slot, number)| random::mix(seeds[slot as usize], number as u32)).collect();
-        let draw = |index: usize, salt: u32| {
-            DVec2::new(random::unit(seeds[index], salt).into(), random::unit(seeds[index], salt + 1).into()) - 0.5
-        };
+        let draw = |index: usize, salt: u32| random_point(seeds[index], salt) - 0.5;
         let mut moved = Places::with_capacity(samples.len());
         for (index, &(slot, _)) in samples.iter().enumerate() {
             moved.push(places.get(slot as usize) + draw(index, 0));
@@ -179,12 +178,4 @@ fn rounds(blur: &FocalBlur, count: usize) -> Vec<(usize, f32)> {
         .map(|end| (end, threshold(end) as f32))
         .chain([(count, f32::INFINITY)])
         .collect()
-}
-
-/// What a χ² variable exceeds with the given probability, by Wilson and Hilferty's cube rule.
-pub(crate) fn chi_squared(freedom: usize, probability: f64) -> f64 {
-    let normal = 4.91 * (math::pow(1.0 - probability, 0.14) - math::pow(probability, 0.14));
-    let spread = 2.0 / (9.0 * freedom as f64);
-    let root = (1.0 - spread + normal * spread.sqrt()).max(0.01);
-    freedom as f64 * root * root * root
 }

@@ -1,6 +1,6 @@
 //! The mesh camera, whose rays leave from faces along their normals.
 
-use super::{Aim, Eye, Places, nothing_seen};
+use super::{Aim, Eye, Places};
 use crate::Options;
 use crate::trace::Seen;
 use glam::Vec4;
@@ -56,7 +56,7 @@ impl<'a> MeshView<'a> {
 
     /// The mean of the rays that each place has.
     pub fn look(&self, eye: &mut Eye, places: &Places) -> Seen {
-        let mut result = nothing_seen(places.len());
+        let mut result = Seen::clear(places.len());
         let mut sums = vec![(Vec4::ZERO, 0.0); places.len()];
         let rays = if self.settings.distribution < 2 { self.settings.rays_per_pixel } else { 1 };
         for number in 0..rays {

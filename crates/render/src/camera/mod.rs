@@ -7,8 +7,7 @@ mod projection;
 use crate::Options;
 use crate::trace::{CameraRays, ENDLESS, Seen, Tracer, Witness};
 use blur::Lens;
-pub(crate) use blur::chi_squared;
-use kinora_base::{Column, DVec2, Rgbs, Vec3s, random};
+use kinora_base::{Column, DVec2, Vec3s, random};
 use kinora_field::NoiseSettings;
 use kinora_scene::{Camera, Projection, Scene};
 use mesh::MeshView;
@@ -124,7 +123,7 @@ impl<'a> View<'a> {
 impl Eye<'_> {
     pub fn look(&mut self, places: &Places) -> Seen {
         match (&self.view.mesh, &self.view.lens) {
-            _ if places.len() == 0 => nothing_seen(0),
+            _ if places.len() == 0 => Seen::clear(0),
             (Some(mesh), _) => mesh.look(self, places),
             (_, Some(lens)) => lens.look(self, places),
             _ => self.trace(self.view.aim(places), places, places.seeds()),
@@ -136,31 +135,10 @@ impl Eye<'_> {
         let (rays, slots) = self.view.finish(aim, places, seeds);
         let witness = self.witness.as_mut().map(|witness| &mut **witness as &mut dyn Witness);
         let Some(slots) = slots else { return self.tracer.trace(rays, witness) };
-        let mut all = nothing_seen(places.len());
+        let mut all = Seen::clear(places.len());
         if !slots.is_empty() {
-            let seen = self.tracer.trace(rays, witness);
-            all.colours.scatter(&slots, &seen.colours);
-            all.transparency.scatter(&slots, &seen.transparency);
-            all.distances.scatter(&slots, &seen.distances);
+            all.scatter(&slots, &self.tracer.trace(rays, witness));
         }
         all
-    }
-}
-
-pub(crate) fn nothing_seen(len: usize) -> Seen {
-    let distances = Column::filled(len, f64::INFINITY);
-    Seen { colours: Rgbs::zeros(len), transparency: Column::filled(len, 1.0), distances }
-}
-
-impl Seen {
-    /// Red, green, blue and transparency.
-    #[inline(always)]
-    pub(crate) fn value(&self, slot: usize) -> glam::Vec4 {
-        self.colours.get(slot).extend(self.transparency[slot])
-    }
-
-    pub(crate) fn set_value(&mut self, slot: usize, value: glam::Vec4) {
-        self.colours.set(slot, value.truncate());
-        self.transparency[slot] = value.w;
     }
 }

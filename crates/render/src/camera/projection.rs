@@ -6,8 +6,14 @@ use fearless_simd_macros::simd;
 use kinora_base::math::{atan2, sin, sin_cos, tan};
 use kinora_base::{DVec2, DVec3, Triple, Vec3s, axis_rotation, vectorized};
 use kinora_field::{Function, Normal, TextureContext};
+use kinora_kernel::vector;
 use kinora_scene::{Camera, Projection, UserCamera};
 use std::f64::consts::PI;
+
+/// The odd polynomial that takes a radius on an Omnimax frame to the ray's angle from the axis. It matches POV-Ray.
+const OMNIMAX_LENS: [f64; 3] = [1.411269, 0.09439, 0.25674];
+/// The aspect ratio beyond which POV-Ray's Omnimax picture is no longer as wide as the frame.
+const DOME_ASPECT: f64 = 1.283458;
 
 impl View<'_> {
     pub(super) fn aim(&self, places: &Places) -> Aim {
@@ -85,7 +91,7 @@ fn spread<S: Simd>(simd: S, camera: &Camera, centre: DVec3, size: DVec2, places:
     for group in 0..points.groups() {
         let a = places.x.load(simd, group) / size.x - 0.5;
         let b = -(places.y.load(simd, group) / size.y) + 0.5;
-        points.store(group, centre + right.scaled(a) + up.scaled(b));
+        points.store(group, centre + right * a + up * b);
     }
     points
 }
@@ -93,7 +99,7 @@ fn spread<S: Simd>(simd: S, camera: &Camera, centre: DVec3, size: DVec2, places:
 pub(super) fn normalise(directions: &mut Vec3s) {
     vectorized!(simd => for group in 0..directions.groups() {
         let direction = directions.load(simd, group);
-        directions.store(group, direction.scaled(f64x8::splat(simd, 1.0) / direction.dot(direction).sqrt()));
+        directions.store(group, direction * (1.0 / vector::length(direction)));
     });
 }
 
@@ -173,11 +179,10 @@ fn on_disc(camera: &Camera, place: DVec2) -> (DVec2, f64) {
     }
     let offset = omnimax_offset(2.0 * place, width / height);
     let (radius, squared) = (offset.length(), offset.length() * offset.length());
-    (offset, radius * (1.411269 - squared * (0.09439 - 0.25674 * squared)))
+    (offset, radius * (OMNIMAX_LENS[0] - squared * (OMNIMAX_LENS[1] - OMNIMAX_LENS[2] * squared)))
 }
 
 fn omnimax_offset(DVec2 { x, y }: DVec2, aspect: f64) -> DVec2 {
-    const DOME_ASPECT: f64 = 1.283458;
     if aspect > DOME_ASPECT {
         DVec2::new(x * aspect / DOME_ASPECT, (y - 1.0) / DOME_ASPECT + 1.0)
     } else if aspect > 1.0 {

@@ -72,7 +72,7 @@ impl Footprint {
                 let (origin, direction) = (rays.origins.load(simd, group), rays.directions.load(simd, group));
                 widen(&mut origins, origin, live);
                 widen(&mut directions, direction, live);
-                widen(&mut ends, origin + direction.scaled(length.min(4.0 * Aabb::FAR)), live);
+                widen(&mut ends, origin + direction * length.min(4.0 * Aabb::FAR), live);
             }
             let origins = reduce(origins);
             if !origins.is_empty() {

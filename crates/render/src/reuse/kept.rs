@@ -5,7 +5,7 @@
 
 use super::Footprint;
 use crate::Rect;
-use crate::camera::{Places, nothing_seen};
+use crate::camera::Places;
 use crate::tile::{TILE, TileImage};
 use crate::trace::Seen;
 use glam::Vec4;
@@ -93,7 +93,7 @@ impl Record {
             Self::Cells(cells) => cells,
         };
         let key = |place: DVec2| place.to_array().map(f64::to_bits);
-        let mut result = nothing_seen(places.len());
+        let mut result = Seen::clear(places.len());
         let mut put = |slot: usize, (value, distance): (Vec4, f64)| {
             result.set_value(slot, value);
             result.distances[slot] = distance;

@@ -2,16 +2,16 @@
 
 use super::batch::{ENDLESS, Path};
 use super::groups::slots_where;
-use super::lanes::{self, Wide3, exp, mask, narrow};
 use super::spots::ends;
-use super::{Seen, Walk, rainbow};
+use super::{Seen, Walk, Wide3, rainbow};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Lanes, to_mask};
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, grey, vectorized};
-use kinora_kernel::math;
 use kinora_kernel::select;
+use kinora_kernel::shade::{colour, medium};
 use kinora_scene::{Fog, FogKind};
-use kinora_shape::{Hits, Lanes, MISS, Rays};
+use kinora_shape::{Hits, MISS, Rays};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -155,25 +155,23 @@ fn draw_fogs<S: Simd>(
     for (block, &lanes) in open.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
         let (mut factor, mut glow) = (clear, black);
         for (fog, noise) in fogs {
-            let mut depth = narrow(simd, lengths, block) * (1.0 / fog.distance) as f32;
+            let mut depth = lengths.load_narrowed(simd, block) * (1.0 / fog.distance) as f32;
             if let Some(noise) = noise {
-                depth *= one - exp(simd, -depth) * (noise.load(simd, block) * fog.turbulence_depth).min_precise(1.0);
+                depth = medium::turbulent_fog_depth(depth, noise.load(simd, block) * fog.turbulence_depth);
             }
-            let mut lost = mask(simd, 0);
+            let mut lost = to_mask(simd, 0);
             if fog.kind == FogKind::Ground {
                 let first = ground_density(simd, fog, rays, lengths, 2 * block);
                 depth *= simd.narrow_f64x8(first, ground_density(simd, fog, rays, lengths, 2 * block + 1));
                 lost = depth.is_nan();
             }
-            let (colour, passing) = (fog.colour, exp(simd, -depth).max_precise(fog.colour.transmit));
-            factor = factor * Wide3::broadcast(simd, 1.0 - colour.filter + colour.rgb * colour.filter).scaled(passing);
-            glow = glow + Wide3::broadcast(simd, colour.rgb).scaled(one - passing);
-            (factor, glow) = (select(lost, black, factor), select(lost, black, glow));
+            let (own_factor, own_glow) = medium::fog(fog.colour, depth);
+            (factor, glow) = select(lost, (black, black), (factor * own_factor, glow + own_glow));
         }
-        let (factor, glow) = (select(mask(simd, lanes), factor, clear), select(mask(simd, lanes), glow, black));
+        let (factor, glow) = select(to_mask(simd, lanes), (factor, glow), (clear, black));
         veil.factors.store(block, veil.factors.load(simd, block) * factor);
         veil.glows.store(block, veil.glows.load(simd, block) * factor + glow);
-        let clearness = mask(simd, lanes).select(lanes::grey(factor), one);
+        let clearness = to_mask(simd, lanes).select(colour::grey(factor), one);
         veil.clearness.store(block, veil.clearness.load(simd, block) * clearness);
     }
 }
@@ -182,19 +180,8 @@ fn draw_fogs<S: Simd>(
 /// undefined across the top of a fog that has no altitude.
 #[simd]
 fn ground_density<S: Simd>(simd: S, fog: &Fog, rays: &Rays, lengths: &Column<f64>, group: usize) -> f64x8<S> {
-    let (up, one) = (Triple::<f64x8<S>>::broadcast(simd, fog.up), f64x8::splat(simd, 1.0));
+    let up = Triple::<f64x8<S>>::broadcast(simd, fog.up);
     let start = rays.origins.load(simd, group).dot(up) - fog.offset;
     let rise = rays.directions.load(simd, group).dot(up) * lengths.load(simd, group);
-    if fog.altitude == 0.0 {
-        let is_below = start.simd_lt(0.0);
-        let crosses = is_below ^ (start + rise).simd_lt(0.0);
-        return crosses.select(one * f64::NAN, is_below.select(one, one * 0.0));
-    }
-    let (start, rise) = (start / fog.altitude, rise / fog.altitude);
-    let end = start + rise;
-    let (first, last) = (start.max_precise(0.0), end.max_precise(0.0));
-    let below = end.min_precise(0.0) - start.min_precise(0.0);
-    // The difference of two arc tangents as one.
-    let above = math::atan2(last - first, one + first * last);
-    rise.abs().simd_gt(1e-7).select((below + above) / rise, one / (one + first * first))
+    medium::ground_fog_density(start, rise, fog.altitude)
 }

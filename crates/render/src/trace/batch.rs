@@ -1,7 +1,7 @@
 //! Rays together with what they carry from their ancestors.
 
 use super::interiors::Nest;
-use kinora_base::{Column, DVec3, Rgb, Vec3s};
+use kinora_base::{BLOCK, Column, DVec3, Rgb, Vec3s};
 use kinora_shape::{RayKinds, Rays};
 
 /// Hits nearer than this are taken for the surface that the ray starts on.
@@ -73,13 +73,15 @@ impl Path {
 impl Batch {
     pub fn new(origins: Vec3s, directions: Vec3s, reach: f64, paths: Vec<Path>) -> Self {
         let count = paths.len();
-        let (near, far) = (Column::filled(count, NEAREST), Column::filled(count, reach));
+        debug_assert!(origins.len() == count && directions.len() == count);
+        let (t_min, t_max) = (Column::filled(count, NEAREST), Column::filled(count, reach));
         let kinds = Column::from_fn(count, |slot| paths[slot].kinds);
-        Self { rays: Rays { origins, directions, t_min: near, t_max: far, kinds }, paths }
+        Self { rays: Rays { origins, directions, t_min, t_max, kinds }, paths }
     }
 
     /// In pieces of `size` rays, a multiple of sixteen.
     pub fn split(self, size: usize) -> Vec<Self> {
+        debug_assert!(size.is_multiple_of(BLOCK));
         if self.paths.len() <= size {
             return vec![self];
         }

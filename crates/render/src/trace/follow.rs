@@ -1,17 +1,23 @@
 //! The recursion: shade a batch, trace the rays that leave its hits, and fold their colours back.
 
 use super::air::{Purpose, Segments, Veil};
-use super::batch::{Batch, Link};
+use super::batch::{Batch, Link, Path};
 use super::groups::slots_where;
 use super::optics::Branches;
 use super::spots::{Spots, ends};
-use super::{Seen, Walk};
+use super::{CameraRays, Seen, Walk};
 use crate::Cap;
 use kinora_base::{Column, Rgbs, math, with_stack};
 use kinora_scene::caps;
 use kinora_shape::{Hits, MISS};
 
 impl Walk<'_> {
+    /// Queues rays from the camera, each inside the objects that hold its origin.
+    pub(super) fn camera_queue(&mut self, rays: CameraRays) -> Batch {
+        let mut paths: Vec<Path> = rays.seeds.iter().map(|&seed| Path::from_camera(seed)).collect();
+        self.nests.start(&rays.origins, &mut paths);
+        Batch::new(rays.origins, rays.directions, rays.reach, paths)
+    }
     /// What the rays see. `generation` counts the surfaces between them and the camera.
     pub(super) fn follow(&mut self, batch: Batch, generation: u32) -> Seen {
         let hits = self.tracer.stage.world.intersect(&batch.rays);
@@ -48,14 +54,13 @@ impl Walk<'_> {
         let veil = self.veil(&Segments::new(&batch.rays, &batch.paths, Some(&hits)), Purpose::Sight);
 
         let spots = Spots::new(&self.tracer.stage.world, &batch.rays, &batch.paths, &hits);
-        let (mut colours, branches) = match &spots {
-            Some(spots) => self.shade_spots(spots),
-            None => Default::default(),
-        };
+        let (mut colours, branches) = spots.as_ref().map(|spots| self.shade_spots(spots)).unwrap_or_default();
         let mut transparency = Column::zeros(count);
         if colours.len() < count {
             let on_surfaces = std::mem::replace(&mut colours, Rgbs::zeros(count));
-            spots.inspect(|spots| colours.scatter(&spots.slots, &on_surfaces));
+            if let Some(spots) = &spots {
+                colours.scatter(&spots.slots, &on_surfaces);
+            }
             let missed = slots_where(count, |slot| leaves[slot] == MISS);
             self.draw_sky(&batch, &missed, &mut colours, &mut transparency);
         }

@@ -1,11 +1,10 @@
 //! Moving points and normals between the world and the spaces of textures and media.
 
 use super::Tracer;
-use super::lanes::normalise;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Transform, Triple, Vec3s, vectorized};
-use kinora_kernel::select;
+use kinora_kernel::{select, vector};
 
 #[derive(Clone, Copy)]
 pub(super) enum Change {
@@ -36,7 +35,7 @@ fn reframe<S: Simd>(simd: S, transforms: &[Transform], vectors: &mut Vec3s, fram
             let lanes = frames.iter().rfold(0, |lanes, &other| lanes << 1 | u64::from(other == frame));
             left &= !lanes;
             if frame != 0 {
-                let moved = changed(simd, &transforms[frame as usize], before, change);
+                let moved = changed(&transforms[frame as usize], before, change);
                 after = select(mask64x8::from_bitmask(simd, lanes), moved, after);
             }
         }
@@ -45,10 +44,10 @@ fn reframe<S: Simd>(simd: S, transforms: &[Transform], vectors: &mut Vec3s, fram
 }
 
 #[inline(always)]
-fn changed<S: Simd>(simd: S, frame: &Transform, vector: Triple<f64x8<S>>, change: Change) -> Triple<f64x8<S>> {
+fn changed<S: Simd>(frame: &Transform, vector: Triple<f64x8<S>>, change: Change) -> Triple<f64x8<S>> {
     match change {
         Change::PointsIn => vector.times_affine(&frame.to_inner),
         Change::NormalsIn => vector.times_matrix(&frame.to_outer.matrix3.transpose()),
-        Change::NormalsOut => normalise(simd, vector.times_matrix(&frame.to_inner.matrix3.transpose())).0,
+        Change::NormalsOut => vector::normalize(vector.times_matrix(&frame.to_inner.matrix3.transpose())),
     }
 }

@@ -3,12 +3,12 @@
 //! Blending would smear whatever is finer than the samples. So patterned textures, and cells in which the colour bends
 //! sharply (the edge of a shadow, a small highlight, a silhouette), are left to be shaded at each pixel.
 
-use super::batch::{Batch, ENDLESS, Path};
+use super::batch::{Batch, ENDLESS};
 use super::groups::{gather, slots_where};
 use super::palette::{Cloth, Coating, Paint};
-use super::{Seen, Tracer, Walk};
+use super::{CameraRays, Seen, Tracer, Walk};
 use glam::Vec4;
-use kinora_base::{Column, Rgbs, Vec3s, random};
+use kinora_base::{Column, Vec3s, random};
 use kinora_field::PatternKind;
 use kinora_shape::Hits;
 use kinora_shape::bspline::Samples;
@@ -127,18 +127,16 @@ fn shade(tracer: &Tracer, leaf: u32, samples: &Samples, numbers: &[u32]) -> Seen
     };
     let (origins, directions) =
         (Vec3s::from_fn(count, |slot| sights[slot].0), Vec3s::from_fn(count, |slot| sights[slot].1));
-    let mut paths: Vec<Path> = numbers.iter().map(|&sample| Path::from_camera(random::mix(leaf, sample))).collect();
-    walk.nests.start(&origins, &mut paths);
-    walk.follow_from(Batch::new(origins, directions, ENDLESS, paths), hits, 0)
+    let seeds = numbers.iter().map(|&sample| random::mix(leaf, sample)).collect();
+    let batch = walk.camera_queue(CameraRays { origins, directions, seeds, reach: ENDLESS });
+    walk.follow_from(batch, hits, 0)
 }
 
 impl Walk<'_> {
     /// What rays from the camera see: a filled cell, or else whatever following them finds.
     pub(super) fn fill_or_follow(&mut self, batch: Batch) -> Seen {
         let (count, hits) = (batch.paths.len(), self.tracer.stage.world.intersect(&batch.rays));
-        let mut seen =
-            Seen { colours: Rgbs::zeros(count), transparency: Column::zeros(count), distances: Column::default() };
-        let mut rest = Vec::with_capacity(count);
+        let (mut seen, mut rest) = (Seen::clear(count), Vec::with_capacity(count));
         for slot in 0..count {
             match self.tracer.fills.value(&hits, slot) {
                 Some(value) => seen.set_value(slot, value),
@@ -152,10 +150,7 @@ impl Walk<'_> {
         if !rest.is_empty() {
             let (origins, directions) = (batch.rays.origins.gather(&rest), batch.rays.directions.gather(&rest));
             let others = Batch::new(origins, directions, batch.rays.t_max[0], gather(&batch.paths, &rest));
-            let found = self.follow_from(others, hits.gather(&rest), 0);
-            seen.colours.scatter(&rest, &found.colours);
-            seen.transparency.scatter(&rest, &found.transparency);
-            seen.distances.scatter(&rest, &found.distances);
+            seen.scatter(&rest, &self.follow_from(others, hits.gather(&rest), 0));
         }
         seen
     }

@@ -19,6 +19,7 @@ pub(super) fn slots_where(count: usize, mut passes: impl FnMut(usize) -> bool) -
 
 /// The vectors at some rising slots, with no copy if that is all of them.
 pub(super) fn pick<'a>(vectors: &'a Vec3s, slots: &[u32]) -> Cow<'a, Vec3s> {
+    debug_assert!(slots.is_sorted());
     if slots.len() == vectors.len() { Cow::Borrowed(vectors) } else { Cow::Owned(vectors.gather(slots)) }
 }
 

@@ -1,15 +1,15 @@
 //! The interiors that a ray is in. Each ordered list of them is kept once, so that a ray carries only a number.
 
-use super::Walk;
 use super::batch::Path;
-use super::lanes::{Wide3, bits, exp3, power};
 use super::sheets::Sheets;
 use super::spots::Spots;
-use fearless_simd::{f64x8, prelude::*, u32x16};
+use super::{Walk, Wide3};
+use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Half, Lanes, each_lane, to_lanes};
 use kinora_base::{BLOCK, DVec3, Vec3s};
+use kinora_kernel::shade::medium;
 use kinora_scene::{Interior, Region, Stage};
-use kinora_shape::{Lanes, each_lane};
 use rustc_hash::FxHashMap;
 
 /// A list of regions, as a number that means something within one [`Nests`].
@@ -152,6 +152,7 @@ impl<'a> Nests<'a> {
     }
 
     fn leave(&mut self, mut nest: Nest, region: u32) -> Nest {
+        debug_assert!(self.holds(nest, region));
         let mut later = Vec::new();
         while self.entry(nest).region != region {
             later.push(self.entry(nest).region);
@@ -172,14 +173,9 @@ impl Boundary<'_> {
 /// What is left of light that has come these `lengths` through an interior.
 #[simd]
 pub(super) fn fade<S: Simd>(simd: S, interior: &Interior, lengths: &[f64; BLOCK]) -> Wide3<S> {
-    let &Interior { fade_distance, fade_power, fade_colour, .. } = interior;
-    let [first, second] = [&lengths[..8], &lengths[8..]];
-    let depth = simd.narrow_f64x8(f64x8::from_slice(simd, first), f64x8::from_slice(simd, second)) / fade_distance;
-    if fade_power >= 1000.0 {
-        return exp3(simd, Wide3::broadcast(simd, fade_colour - 1.0).scaled(depth));
-    }
-    let left = (power(simd, depth, fade_power) + 1.0).recip();
-    Wide3::broadcast(simd, fade_colour) + Wide3::broadcast(simd, 1.0 - fade_colour).scaled(left)
+    let [first, second] = Half::both(simd);
+    let depth = first.load(lengths).narrow(second.load(lengths)) / interior.fade_distance;
+    medium::interior_fade(depth, interior.fade_power, interior.fade_colour)
 }
 
 /// For a block of sheets, the nests of the rays and the regions of the surfaces that they meet.
@@ -208,7 +204,7 @@ impl Meetings {
         let lane = each_lane(*left).next()?;
         let (nest, region) = (self.nests[lane], self.regions[lane]);
         let (nests, regions) = (u32x16::load_array_ref(simd, &self.nests), u32x16::load_array_ref(simd, &self.regions));
-        let alike = bits(nests.simd_eq(nest) & regions.simd_eq(region)) & *left;
+        let alike = to_lanes(nests.simd_eq(nest) & regions.simd_eq(region)) & *left;
         *left &= !alike;
         Some((Nest(nest), region, alike))
     }

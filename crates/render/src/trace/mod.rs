@@ -12,12 +12,12 @@ mod gouraud;
 mod groups;
 mod indirect;
 mod interiors;
-mod lanes;
 mod light;
 mod media;
 mod optics;
 mod paint;
 mod palette;
+mod radiance;
 mod rainbow;
 mod rules;
 mod sheets;
@@ -28,16 +28,16 @@ mod spots;
 mod tests;
 
 pub(crate) use indirect::Lighting;
+pub(crate) use radiance::Seen;
 pub(crate) use sky::plain_sky;
 
 use crate::Options;
 use crate::camera::View;
 use crate::caps::CapsReached;
 pub(crate) use batch::ENDLESS;
-use batch::{Batch, Path};
 use interiors::Nests;
-use kinora_base::{Cancel, Column, Rgbs, Vec3s, vectorized};
-use kinora_scene::{Scene, Stage};
+use kinora_base::{Cancel, Column, Triple, Vec3s, vectorized};
+use kinora_scene::{Interior, Scene, Stage};
 use kinora_shape::{Rays, ShadowFrustum};
 use light::Lamp;
 use palette::Palette;
@@ -53,14 +53,8 @@ pub(crate) struct CameraRays {
     pub reach: f64,
 }
 
-/// What each ray saw. A slot depends on its own ray alone, never on the rest of the batch.
-pub(crate) struct Seen {
-    /// Premultiplied.
-    pub colours: Rgbs,
-    pub transparency: Column<f32>,
-    /// To the first hit; infinite if there is none.
-    pub distances: Column<f64>,
-}
+/// Sixteen colours or directions, in SIMD lanes.
+type Wide3<S> = Triple<fearless_simd::f32x16<S>>;
 
 /// Told of every batch of rays that is put to the world, with how far each got. Beyond its `far` counts as that.
 pub(crate) trait Witness {
@@ -137,14 +131,21 @@ impl<'a> Tracer<'a> {
     /// Once cancelled, returns soon with slots that hold anything.
     pub fn trace(&self, rays: CameraRays, witness: Option<&mut dyn Witness>) -> Seen {
         let mut walk = self.walk(self.rules, witness.map(|witness| witness as &mut dyn Witness));
-        let mut paths: Vec<Path> = rays.seeds.iter().map(|&seed| Path::from_camera(seed)).collect();
-        walk.nests.start(&rays.origins, &mut paths);
-        let batch = Batch::new(rays.origins, rays.directions, rays.reach, paths);
+        let batch = walk.camera_queue(rays);
         let mut seen = if self.fills.is_empty() { walk.follow(batch, 0) } else { walk.fill_or_follow(batch) };
         for channel in [&mut seen.colours.x, &mut seen.colours.y, &mut seen.colours.z, &mut seen.transparency] {
-            vectorized!(simd => lanes::make_finite(simd, channel));
+            // NaN becomes 0, and huge values become small enough to be squared.
+            vectorized!(_ => for value in channel.blocks_mut().as_flattened_mut() {
+                *value = if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) };
+            });
         }
         seen
+    }
+
+    /// Returns the interior of the object that a leaf belongs to.
+    fn interior_of(&self, leaf: u32) -> &'a Interior {
+        let stage = self.stage;
+        &stage.interiors[stage.regions[stage.surfaces[leaf as usize].region as usize].interior as usize]
     }
 
     fn walk(&'a self, rules: Rules, witness: Option<&'a mut dyn Witness>) -> Walk<'a> {

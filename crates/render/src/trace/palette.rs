@@ -1,15 +1,15 @@
 //! The stage's textures in the form that painting wants them.
 
-use super::lanes::bits;
 use super::rules::Rules;
 use super::sheets::Sheets;
 use fearless_simd::{prelude::*, u32x16};
+use kinora_base::lanes::{Lanes, to_lanes};
 use kinora_base::{Content, Digest, Rgb, Rgbft, Shared, with_stack};
 use kinora_field::{BlendMap, Normal, Pattern, Pigment};
 use kinora_scene::{Finish, Layer, Stage, Texture};
-use kinora_shape::Lanes;
 use rustc_hash::FxHashMap;
 
+#[derive(Default)]
 pub(super) struct Palette<'a> {
     /// One for each of the stage's textures.
     pub cloths: Vec<Cloth<'a>>,
@@ -53,16 +53,7 @@ pub(super) enum Paint<'a> {
 
 impl<'a> Palette<'a> {
     pub fn new(stage: &'a Stage, rules: &Rules) -> Self {
-        let mut palette = Self {
-            cloths: Vec::new(),
-            finishes: Vec::new(),
-            has_mirrors: false,
-            has_films: false,
-            has_turbulent_films: false,
-            entries: FxHashMap::default(),
-            finish_numbers: FxHashMap::default(),
-            latest_finish: 0,
-        };
+        let mut palette = Self::default();
         palette.cloths = stage.textures.iter().map(|texture| palette.cloth(texture, rules)).collect();
         palette
     }
@@ -70,6 +61,11 @@ impl<'a> Palette<'a> {
     /// The cloth for an entry of a [`Cloth::Patterned`].
     pub fn entry(&self, texture: &Texture) -> &Cloth<'a> {
         &self.entries[&address(texture)]
+    }
+
+    /// Returns the finish of one layer.
+    pub fn finish_of(&self, sheets: &Sheets, sheet: usize) -> &'a Finish {
+        self.finishes[sheets.finishes[sheet] as usize]
     }
 
     /// Takes from `left` the lanes of a block of sheets that have the same finish as its first.
@@ -83,7 +79,7 @@ impl<'a> Palette<'a> {
     ) -> Option<(&'a Finish, Lanes)> {
         let numbers = &sheets.finishes.blocks()[block];
         let number = *numbers.get(left.trailing_zeros() as usize)?;
-        let lanes = bits(u32x16::load_array_ref(simd, numbers).simd_eq(number)) & *left;
+        let lanes = to_lanes(u32x16::load_array_ref(simd, numbers).simd_eq(number)) & *left;
         *left &= !lanes;
         Some((self.finishes[number as usize], lanes))
     }

@@ -2,8 +2,8 @@
 
 use super::air::{Purpose, Segments, Veil};
 use super::groups::slots_where;
-use super::spectrum::smooth;
 use kinora_base::{Column, DVec3, Rgb, math, random};
+use kinora_kernel::shade::{medium, smoothstep};
 use kinora_scene::Rainbow;
 
 /// Where rainbows overlap, they are averaged.
@@ -18,11 +18,9 @@ pub(super) fn draw(rainbows: &[Rainbow], segments: &Segments, slots: &[u32], vei
         let colours = rainbow.colours.colours(&places.iter().map(|&(_, (across, _))| across).collect::<Column<_>>());
         for (index, (slot, (_, faded))) in places.into_iter().enumerate() {
             let (colour, depth) = (colours.get(index), segments.length(slot, Purpose::Sight) / rainbow.distance);
-            let passing = math::expf(-depth as f32).max(colour.transmit + faded * (1.0 - colour.transmit));
-            let (tint, (factor, glow, count)) = (colour.filter * (1.0 - passing), &mut sums[slot]);
-            *factor += passing * (1.0 - tint + tint * colour.rgb);
-            *glow += (1.0 - passing) * colour.rgb;
-            *count += 1.0;
+            let (factor, glow) = medium::rainbow(colour.into(), depth as f32, faded);
+            let ([factor, glow], sum) = ([factor, glow].map(|part| Rgb::from(part.into_array())), &mut sums[slot]);
+            *sum = (sum.0 + factor, sum.1 + glow, sum.2 + 1.0);
         }
     }
     let drawn = slots_where(sums.len(), |slot| sums[slot].2 > 0.0);
@@ -39,5 +37,5 @@ fn place_in_arc(rainbow: &Rainbow, direction: DVec3, chance: f32) -> Option<(f64
     let sideways = direction.dot(rainbow.up.cross(rainbow.direction)).abs();
     let arc = Some(2.0 * math::atan2(sideways, direction.dot(rainbow.up))).filter(|&arc| arc <= rainbow.arc_angle)?;
     let zone = rainbow.arc_angle - rainbow.falloff_angle;
-    Some((across, if zone > 0.0 { smooth(((arc - rainbow.falloff_angle) / zone) as f32) } else { 0.0 }))
+    Some((across, if zone > 0.0 { smoothstep(((arc - rainbow.falloff_angle) / zone) as f32) } else { 0.0 }))
 }

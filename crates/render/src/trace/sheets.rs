@@ -1,10 +1,11 @@
 //! The texture layers found at a batch of spots.
 
-use super::lanes::{Block3, Wide3, load3, narrow3};
+use super::Wide3;
 use fearless_simd::{f32x16, prelude::*};
+use kinora_base::lanes::{Block3, Lanes, each_lane, lanes_within};
 use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, Triple, Vec3s};
 use kinora_field::Colours;
-use kinora_shape::{Lanes, each_lane, lanes_within};
+use kinora_kernel::shade::colour::LayerColour;
 
 /// A sheet is one layer at one spot, and a coat is the stack of sheets of one plain texture. A spot has several coats
 /// where textures are blended.
@@ -99,14 +100,14 @@ impl Sheets {
 
     #[inline(always)]
     pub fn fetch_vectors(&self, vectors: &Vec3s, block: usize) -> Block3<f64> {
-        [self.fetch(&vectors.x, block), self.fetch(&vectors.y, block), self.fetch(&vectors.z, block)]
+        Triple::new(self.fetch(&vectors.x, block), self.fetch(&vectors.y, block), self.fetch(&vectors.z, block))
     }
 
     #[inline(always)]
     pub fn fetch_narrowed<S: Simd>(&self, simd: S, vectors: &Vec3s, block: usize) -> Wide3<S> {
         match self.spots_of_block(block) {
-            None => narrow3(simd, vectors, block),
-            Some(spots) => load3(simd, &gather_narrowed(vectors, spots)),
+            None => vectors.load_narrowed(simd, block),
+            Some(spots) => gather_narrowed(vectors, spots).load(simd),
         }
     }
 
@@ -114,26 +115,17 @@ impl Sheets {
     #[inline(always)]
     pub fn narrowed_normals<S: Simd>(&self, simd: S, plain: &Vec3s, block: usize) -> Wide3<S> {
         match &self.normals {
-            Some(normals) => narrow3(simd, normals, block),
+            Some(normals) => normals.load_narrowed(simd, block),
             None => self.fetch_narrowed(simd, plain, block),
         }
     }
 
-    /// Before version 3.7, a dark colour's filter counted for less.
+    /// Loads the colours of a block of layers.
     #[inline(always)]
-    pub fn opacities<S: Simd>(&self, simd: S, block: usize, legacy: bool) -> f32x16<S> {
-        let mut filter = self.colours.filter.load(simd, block);
-        if legacy {
-            filter *= super::lanes::largest(self.colours.rgb.load(simd, block));
-        }
-        f32x16::splat(simd, 1.0) - (filter + self.colours.transmit.load(simd, block))
-    }
-
-    /// See [`transmission`].
-    #[inline(always)]
-    pub fn transmissions<S: Simd>(&self, simd: S, block: usize) -> Wide3<S> {
+    pub fn load_colours<S: Simd>(&self, simd: S, block: usize) -> LayerColour<f32x16<S>> {
         let Colours { rgb, filter, transmit } = &self.colours;
-        rgb.load(simd, block).scaled(filter.load(simd, block)) + Triple::<f32x16<S>>::splat(transmit.load(simd, block))
+        let rgb = rgb.load(simd, block);
+        LayerColour { rgb, filter: filter.load(simd, block), transmit: transmit.load(simd, block) }
     }
 
     /// Each spot's colour with no lighting: that of the lowest layers in sight.
@@ -173,6 +165,7 @@ impl Sheets {
     /// Gives a stripped spot all that it has.
     #[inline]
     pub fn set_only_coat(&mut self, spot: usize, colour: Rgbft, finish: u32, weight: f32) {
+        debug_assert!(self.stripped[spot]);
         self.colours.rgb.set(spot, colour.rgb);
         (self.colours.filter[spot], self.colours.transmit[spot]) = (colour.filter, colour.transmit);
         self.finishes[spot] = finish;
@@ -204,6 +197,7 @@ impl Sheets {
 
     /// Writes one layer into some sheets. With `in_order`, they follow one another.
     pub fn set_colours(&mut self, sheets: &[u32], in_order: bool, colours: &Colours, finish: u32) {
+        debug_assert!(!in_order || sheets.windows(2).all(|pair| pair[0] + 1 == pair[1]));
         let Colours { rgb, filter, transmit } = &mut self.colours;
         let targets = [&mut rgb.x, &mut rgb.y, &mut rgb.z, filter, transmit];
         let sources = [&colours.rgb.x, &colours.rgb.y, &colours.rgb.z, &colours.filter, &colours.transmit];
@@ -252,7 +246,7 @@ impl Sheets {
 }
 
 #[inline]
-pub(super) fn gather_block<T: Copy + Default>(values: &[T], places: &[u32; BLOCK]) -> [T; BLOCK] {
+fn gather_block<T: Copy + Default>(values: &[T], places: &[u32; BLOCK]) -> [T; BLOCK] {
     let mut block = [T::default(); BLOCK];
     for (value, &place) in block.iter_mut().zip(places) {
         *value = values[place as usize];
@@ -262,9 +256,9 @@ pub(super) fn gather_block<T: Copy + Default>(values: &[T], places: &[u32; BLOCK
 
 fn gather_narrowed(vectors: &Vec3s, spots: &[u32; BLOCK]) -> Block3<f32> {
     let (x, y, z) = (&vectors.x[..], &vectors.y[..], &vectors.z[..]);
-    let mut block = [[0.0; BLOCK]; 3];
+    let mut block = Block3::default();
     for (lane, spot) in spots.iter().map(|&spot| spot as usize).enumerate() {
-        (block[0][lane], block[1][lane], block[2][lane]) = (x[spot] as f32, y[spot] as f32, z[spot] as f32);
+        block.set_lane(lane, [x[spot] as f32, y[spot] as f32, z[spot] as f32]);
     }
     block
 }
@@ -272,5 +266,5 @@ fn gather_narrowed(vectors: &Vec3s, spots: &[u32; BLOCK]) -> Block3<f32> {
 /// What passes through a layer of this colour.
 #[inline(always)]
 pub(super) fn transmission(colour: Rgbft) -> Rgb {
-    colour.rgb * colour.filter + colour.transmit
+    LayerColour::from(colour).transmittance().into_array().into()
 }

@@ -2,10 +2,12 @@
 
 use super::batch::Path;
 use super::groups::{gather, pick, slots_where};
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Column, Triple, Vec3s, vectorized};
-use kinora_shape::{Hits, Lanes, MISS, Rays, World};
+use kinora_base::lanes::Lanes;
+use kinora_base::{BLOCK, Column, Vec3s, vectorized};
+use kinora_kernel::select;
+use kinora_shape::{Hits, MISS, Rays, World};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
@@ -53,6 +55,12 @@ impl<'a> Spots<'a> {
         self.slots.len()
     }
 
+    /// Returns the leaf of the world that a hit lies on.
+    #[inline]
+    pub fn leaf(&self, spot: usize) -> u32 {
+        self.hits.leaves[spot]
+    }
+
     /// Of unit length, and turned to face the rays.
     #[inline]
     pub fn normals(&self) -> &Vec3s {
@@ -87,7 +95,7 @@ impl<'a> Spots<'a> {
 fn hit_points<S: Simd>(simd: S, rays: &Rays, hits: &Hits) -> Vec3s {
     let mut points = rays.origins.clone();
     for group in 0..points.groups() {
-        let step = rays.directions.load(simd, group).scaled(hits.distances.load(simd, group));
+        let step = rays.directions.load(simd, group) * hits.distances.load(simd, group);
         points.store(group, points.load(simd, group) + step);
     }
     points
@@ -100,11 +108,8 @@ fn face<S: Simd>(simd: S, normals: &mut Vec3s, directions: &Vec3s) -> Vec<u8> {
         let (normal, direction) = (normals.load(simd, group), directions.load(simd, group));
         let cosine = normal.dot(direction);
         let (behind, sound) = (cosine.simd_gt(0.0), cosine.abs().simd_lt(2.0));
-        let normal = normal.scaled(behind.select(f64x8::splat(simd, -1.0), f64x8::splat(simd, 1.0)));
         // A surface with no normal here, such as the tip of a cone, faces the ray.
-        let [x, y, z] = [(normal.x, direction.x), (normal.y, direction.y), (normal.z, direction.z)];
-        let facing = Triple::new(sound.select(x.0, -x.1), sound.select(y.0, -y.1), sound.select(z.0, -z.1));
-        normals.store(group, facing);
+        normals.store(group, select(sound, select(behind, -normal, normal), -direction));
         *turned = behind.to_bitmask() as u8;
     }
     turned

@@ -1,6 +1,6 @@
 //! Exact values, independence of batches, and limits. The picture tests cover the features one by one.
 
-use super::{CameraRays, Lighting, Seen, Tracer, Witness, spectrum};
+use super::{CameraRays, Lighting, Seen, Tracer, Witness};
 use crate::Options;
 use kinora_base::{Aabb, Cancel, Column, DVec3, Rgb, Rgbft, Shared, Vec3s};
 use kinora_field::{BlendMap, Normal, Pattern, PatternKind, Pigment};
@@ -141,13 +141,4 @@ fn senseless_values_never_give_nan() {
         let light = Object::new(Body::Light(Light::point(DVec3::Z, Rgb::splat(bad)).into()));
         assert!(straight_ahead(&scene_of(vec![slab(1.0, 2.0, layer, interior), light])).is_finite(), "{bad}");
     }
-}
-
-#[test]
-fn the_bands_of_white_light_have_pov_ray_s_colours() {
-    let bands: Vec<_> = spectrum::bands(7).collect();
-    assert_eq!(bands[0].0, 405.0);
-    assert!(bands[0].1.abs_diff_eq(Rgb::new(0.0365, 0.0, 0.2047), 1e-3));
-    assert!(bands[3].1.abs_diff_eq(Rgb::new(0.0098, 0.3612, 0.0980), 1e-3));
-    assert!(bands.iter().map(|band| band.1).sum::<Rgb>().abs_diff_eq(Rgb::new(0.9938, 1.0, 0.9962), 1e-3));
 }

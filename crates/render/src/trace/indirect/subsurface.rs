@@ -2,13 +2,14 @@
 //!
 //! Rays from just under a spot find points on the same object, whose direct light is weighted by the model.
 
-use super::{direction_about, random_point};
+use crate::sampling::{direction_about, random_point};
 use crate::trace::Walk;
 use crate::trace::batch::{Batch, ENDLESS, Path};
-use crate::trace::optics::fresnel_share;
 use crate::trace::sheets::Sheets;
 use crate::trace::spots::Spots;
-use kinora_base::{DVec3, Rgb, Rgbs, Vec3s, math, random};
+use kinora_base::{DVec3, Rgb, Rgbs, Vec3s, random};
+use kinora_kernel::shade::specular;
+use kinora_kernel::shade::subsurface::Dipole;
 use kinora_scene::{SubsurfaceSettings, caps};
 use kinora_shape::RayKinds;
 
@@ -21,47 +22,11 @@ const BATCH: usize = 1024;
 /// A translucent layer at a spot.
 struct Exit {
     spot: usize,
-    dipole: Dipole,
+    /// The diffusion of red, green and blue, with lengths in the scene's units.
+    dipoles: [Dipole<f32>; 3],
     ior: f32,
     /// How much of the light that leaves here reaches the eye.
     share: Rgb,
-}
-
-/// Lengths are in the scene's units.
-struct Dipole {
-    albedo: Rgb,
-    /// The mean free path, which is the depth of the real source.
-    depth: Rgb,
-    /// The height of the mirrored source over the depth of the real one.
-    mirror: f32,
-}
-
-impl Dipole {
-    /// The material of which a thick slab reflects `reflectance`.
-    fn new(reflectance: Rgb, depth: Rgb, ior: f32) -> Self {
-        let trapped = (-1.44 / (ior * ior) + 0.71 / ior + 0.668 + 0.0636 * ior).clamp(0.0, 0.99);
-        let mirror = 1.0 + 4.0 / 3.0 * (1.0 + trapped) / (1.0 - trapped);
-        let albedo_for = |reflectance: f32| {
-            // The reflectance falls as the decay, the root of 3(1 - albedo), rises.
-            let (mut decay, mut step) = (3f32.sqrt() / 2.0, 3f32.sqrt() / 4.0);
-            for _ in 0..12 {
-                let slab = (1.0 - decay * decay / 3.0) / 2.0 * (math::expf(-decay) + math::expf(-mirror * decay));
-                (decay, step) = (if slab > reflectance { decay + step } else { decay - step }, step / 2.0);
-            }
-            1.0 - decay * decay / 3.0
-        };
-        Self { albedo: reflectance.map(albedo_for), depth: depth.max(Rgb::splat(1e-12)), mirror }
-    }
-
-    /// The share of the light that enters a unit area which leaves at `distance` from it.
-    fn falloff(&self, distance: f32) -> Rgb {
-        let (decay, aside) = ((3.0 * (1.0 - self.albedo)).map(f32::sqrt), distance / self.depth);
-        let source = |height: f32| {
-            let way = (aside * aside + height * height).map(f32::sqrt);
-            height * (decay * way + 1.0) * (-decay * way).map(math::expf) / (way * way * way)
-        };
-        self.albedo * (source(1.0) + source(self.mirror)) / (4.0 * std::f32::consts::PI * self.depth * self.depth)
-    }
 }
 
 impl Walk<'_> {
@@ -72,18 +37,17 @@ impl Walk<'_> {
         sheets: &Sheets,
         colours: &mut Rgbs,
     ) {
-        let (tracer, stage) = (self.tracer, self.tracer.stage);
+        let tracer = self.tracer;
         let exit = |sheet: usize| {
-            let (finish, spot) = (tracer.palette.finishes[sheets.finishes[sheet] as usize], sheets.spot(sheet));
+            let (finish, spot) = (tracer.palette.finish_of(sheets, sheet), sheets.spot(sheet));
             let depth = finish.subsurface?.translucency * FREE_PATH / tracer.scene.settings.mm_per_unit as f32;
-            let region = stage.regions[stage.surfaces[spots.hits.leaves[spot] as usize].region as usize];
-            let ior = stage.interiors[region.interior as usize].ior.unwrap_or(1.0);
+            let ior = tracer.interior_of(spots.leaf(spot)).ior.unwrap_or(1.0);
             let cosine = -spots.normals().get(spot).dot(spots.directions.get(spot)) as f32;
             let reflectance = (sheets.colours.rgb.get(sheet) * finish.diffuse).max(Rgb::splat(1e-3));
-            let dipole = Dipole::new(reflectance, depth, ior);
-            let gain = 1.0 + SINGLE_SCATTERING * dipole.albedo / reflectance;
-            let share = self.visibility(sheets, sheet) * gain * (1.0 - fresnel_share(cosine, ior));
-            Some(Exit { spot, dipole, ior, share })
+            let dipoles = [0, 1, 2].map(|channel| Dipole::new(reflectance[channel], depth[channel], ior));
+            let gain = 1.0 + SINGLE_SCATTERING * Rgb::from(dipoles.map(|dipole| dipole.albedo)) / reflectance;
+            let share = self.visibility(sheets, sheet) * gain * (1.0 - specular::fresnel_dielectric(cosine, ior));
+            Some(Exit { spot, dipoles, ior, share })
         };
         let exits: Vec<Exit> = sheets.all().filter_map(exit).collect();
         let samples = settings.samples.clamp(1, caps::SUBSURFACE_SAMPLES) as usize;
@@ -118,18 +82,16 @@ impl Walk<'_> {
         entries.slots.iter().for_each(|&slot| hit_counts[slot as usize / samples] += 1.0);
         let weights = Rgbs::from_fn(entries.len(), |entry| {
             let (exit, length) = (exit_of(entries.slots[entry] as usize), entries.hits.distances[entry]);
-            if region(entries.hits.leaves[entry]) != region(spots.hits.leaves[exit.spot]) {
+            if region(entries.leaf(entry)) != region(spots.leaf(exit.spot)) {
                 return Rgb::ZERO;
             }
             let slant = entries.normals().get(entry).dot(entries.directions.get(entry)).abs().max(0.01);
             let area = 4.0 * std::f64::consts::PI * length * length
                 / (slant * hit_counts[entries.slots[entry] as usize / samples]);
-            exit.share
-                * exit.dipole.falloff(entries.points.get(entry).distance(spots.points.get(exit.spot)) as f32)
-                * area as f32
+            let distance = entries.points.get(entry).distance(spots.points.get(exit.spot)) as f32;
+            exit.share * Rgb::from(exit.dipoles.map(|dipole| dipole.profile(distance))) * area as f32
         });
-        let mut receivers =
-            self.receivers(entries.points.clone(), &entries.paths, |entry| Some(entries.hits.leaves[entry]));
+        let mut receivers = self.receivers(entries.points.clone(), &entries.paths, |entry| Some(entries.leaf(entry)));
         let mut entering = Rgbs::zeros(entries.len());
         for lamp in &self.tracer.lamps {
             if !lamp.reach(&mut receivers, None) {
@@ -138,7 +100,7 @@ impl Walk<'_> {
             let response = Rgbs::from_fn(entries.len(), |entry| {
                 // The normal faces the ray, which came from inside.
                 let cosine = (-entries.normals().get(entry).dot(receivers.rays.directions.get(entry)) as f32).max(0.0);
-                let let_in = 1.0 - fresnel_share(cosine, exit_of(entries.slots[entry] as usize).ior);
+                let let_in = 1.0 - specular::fresnel_dielectric(cosine, exit_of(entries.slots[entry] as usize).ior);
                 weights.get(entry) * (cosine * let_in * receivers.strengths[entry])
             });
             self.add_lamp(lamp, &response, &mut entering, |walk, wanted| {
@@ -160,7 +122,7 @@ impl Walk<'_> {
         let hits = self.tracer.stage.world.intersect(&rays);
         let source = |(index, exit): (usize, &Exit)| {
             let thickness = if hits.leaves[index] == kinora_shape::MISS { ENDLESS } else { hits.distances[index] };
-            let depth = f64::from(exit.dipole.depth.element_sum()) / 2.0;
+            let depth = f64::from(exit.dipoles.iter().map(|dipole| dipole.depth).sum::<f32>()) / 2.0;
             rays.origins.get(index) + rays.directions.get(index) * depth.max(2e-4).min(thickness / 2.0)
         };
         exits.iter().enumerate().map(source).collect()

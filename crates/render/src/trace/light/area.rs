@@ -3,14 +3,15 @@
 
 use super::shadow::rays_from;
 use super::{Lamp, Receivers};
-use crate::trace::Walk;
-use crate::trace::lanes::{Wide3, bits, channel_sum, mask, normalise};
+use crate::trace::{Walk, Wide3};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Lanes, to_lanes, to_mask};
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
-use kinora_kernel::select;
+use kinora_kernel::shade::lights;
+use kinora_kernel::{select, vector};
 use kinora_scene::{AreaLight, caps};
-use kinora_shape::{Lanes, Rays};
+use kinora_shape::Rays;
 use rustc_hash::FxHashMap;
 
 /// Two corners that differ by more than this in colour are looked between.
@@ -117,9 +118,7 @@ impl Area {
             *line = if count > 1 { *line * (1.0 / (count - 1) as f32) - 0.5 } else { f32x16::splat(simd, 0.0) };
         }
         if self.circular {
-            (first, second) = (first + 0.001, second + 0.001);
-            let pull = first.abs().max_precise(second.abs()) / (first * first + second * second + 1e-20).sqrt();
-            (first, second) = (first * pull, second * pull);
+            (first, second) = lights::square_to_disc(first, second);
         }
         let (first, second) = (simd.widen_f32x16(first), simd.widen_f32x16(second));
         let mut places = [Triple::<f64x8<S>>::broadcast(simd, self.centre); 2];
@@ -129,7 +128,7 @@ impl Area {
                     Some(turned) => turned[side].load(simd, 2 * block + half),
                     None => Triple::<f64x8<S>>::broadcast(simd, self.axes[side]),
                 };
-                places[half] = places[half] + axis.scaled(steps[side]);
+                places[half] = places[half] + axis * steps[side];
             }
         }
         places
@@ -286,14 +285,10 @@ impl Walk<'_> {
 #[simd]
 fn axes_across<S: Simd>(simd: S, directions: &Vec3s, length: f64) -> [Vec3s; 2] {
     let mut axes = [Vec3s::zeros(directions.len()), Vec3s::zeros(directions.len())];
-    let (zero, one, length) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0), f64x8::splat(simd, length));
     for group in 0..directions.groups() {
-        let direction = directions.load(simd, group);
-        let steep = direction.z.abs().simd_gt(0.99);
-        let helper = Triple::new(zero, steep.select(one, zero), steep.select(zero, one));
-        let first = normalise(simd, direction.cross(helper)).0.scaled(length);
+        let [first, second] = lights::oriented_axes(directions.load(simd, group), length);
         axes[0].store(group, first);
-        axes[1].store(group, direction.cross(first));
+        axes[1].store(group, second);
     }
     axes
 }
@@ -335,7 +330,7 @@ fn rays_to_grid<S: Simd>(
         let lines = [f32x16::load_array(simd, lines[0]), f32x16::load_array(simd, lines[1])];
         for (half, sources) in area.locate(simd, axes, block, lines).into_iter().enumerate() {
             let points = receivers.rays.origins.load(simd, 2 * block + half);
-            let (direction, distance) = lamp.aim(simd, points, sources);
+            let (direction, distance) = lamp.aim(points, sources);
             rays.origins.store(2 * packet + half, points);
             rays.directions.store(2 * packet + half, direction);
             rays.t_max.store(2 * packet + half, distance);
@@ -349,7 +344,7 @@ fn rays_to_grid<S: Simd>(
 fn file<S: Simd>(simd: S, found: &Rgbs, numbers: &[u32], wanted: &[Lanes], passing: &mut Rgbs) {
     for (packet, (&number, &lanes)) in numbers.iter().zip(wanted).enumerate() {
         let known = passing.load(simd, number as usize);
-        passing.store(number as usize, select(mask(simd, lanes), found.load(simd, packet), known));
+        passing.store(number as usize, select(to_mask(simd, lanes), found.load(simd, packet), known));
     }
 }
 
@@ -367,12 +362,12 @@ fn settle<S: Simd>(
     let mut finer = Vec::new();
     for (cell, corners) in cells.iter().zip(corners) {
         let block = cell.block as usize;
-        let intensity = Wide3::broadcast(simd, colour).scaled(strengths.load(simd, block));
+        let intensity = Wide3::broadcast(simd, colour) * strengths.load(simd, block);
         let (mut sum, mut uneven) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
         let mut previous = passing.load(simd, corners[3] as usize);
         for &corner in corners {
             let value = passing.load(simd, corner as usize);
-            uneven |= bits(channel_sum((value - previous) * intensity).simd_gt(CONTRAST));
+            uneven |= to_lanes(vector::l1_norm((value - previous) * intensity).simd_gt(CONTRAST));
             (sum, previous) = (sum + value, value);
         }
         let refined = if cell.can_split() { uneven & cell.lanes } else { 0 };
@@ -380,8 +375,8 @@ fn settle<S: Simd>(
             cell.split(refined, &mut finer);
         }
         let before = means.load(simd, block);
-        let after = before + sum.scaled(f32x16::splat(simd, 0.25 * cell.weight));
-        means.store(block, select(mask(simd, cell.lanes & !refined), after, before));
+        let after = before + sum * f32x16::splat(simd, 0.25 * cell.weight);
+        means.store(block, select(to_mask(simd, cell.lanes & !refined), after, before));
     }
     finer
 }

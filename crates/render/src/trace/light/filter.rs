@@ -7,16 +7,17 @@ use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::Path;
 use crate::trace::groups::{gather, pick, slots_where};
 use crate::trace::interiors::{Meetings, fade};
-use crate::trace::lanes::{exp, ln, mask, or_zero};
 use crate::trace::sheets::Sheets;
 use crate::trace::spots::Spots;
 use crate::trace::{Tracer, Walk};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{each_lane, lanes_within, to_mask};
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
 use kinora_kernel::select;
+use kinora_kernel::shade::colour;
 use kinora_scene::caps;
-use kinora_shape::{Rays, each_lane, lanes_within};
+use kinora_shape::Rays;
 
 /// Less light than this is none.
 const DARK: f32 = 1e-7;
@@ -43,7 +44,9 @@ impl Walk<'_> {
         for _ in (0..caps::CROSSINGS).take_while(|_| !tracer.cancel.is_set()) {
             let hits = tracer.stage.world.intersect(&rays);
             if let Some(veil) = self.veil(&Segments::new(&rays, &paths, Some(&hits)), purpose) {
-                slots.iter().zip(veil.factors.iter()).for_each(|(&slot, factor)| _ = dim(slot, factor));
+                for (&slot, factor) in slots.iter().zip(veil.factors.iter()) {
+                    dim(slot, factor);
+                }
             }
             let Some(spots) = Spots::new(&tracer.stage.world, &rays, &paths, &hits) else { return };
             let sheets = tracer.paint(&spots, 0.0, tracer.has_caustics);
@@ -77,18 +80,17 @@ impl Walk<'_> {
 
 #[simd]
 fn through_sheets<S: Simd>(simd: S, tracer: &Tracer, spots: &Spots, sheets: &Sheets) -> Rgbs {
-    let (stage, mut factors) = (tracer.stage, Rgbs::zeros(sheets.len()));
+    let mut factors = Rgbs::zeros(sheets.len());
     for block in 0..sheets.block_count() {
-        let (mut factor, mut caustics) = (sheets.transmissions(simd, block), [0.0; BLOCK]);
+        let (mut factor, mut caustics) = (sheets.load_colours(simd, block).transmittance(), [0.0; BLOCK]);
         for lane in each_lane(if tracer.has_caustics { sheets.lanes(block) } else { 0 }) {
-            let region = stage.surfaces[spots.hits.leaves[sheets.spot(block * BLOCK + lane)] as usize].region;
-            caustics[lane] = stage.interiors[stage.regions[region as usize].interior as usize].caustics;
+            caustics[lane] = tracer.interior_of(spots.leaf(sheets.spot(block * BLOCK + lane))).caustics;
         }
         let caustics = f32x16::load_array(simd, caustics);
         if caustics.simd_ne(0.0).any_true() {
             let normal = sheets.narrowed_normals(simd, spots.normals(), block);
-            let cosine = normal.dot(sheets.fetch_narrowed(simd, &spots.directions, block)).abs();
-            factor = factor.scaled(or_zero(simd, caustics.simd_ne(0.0), exp(simd, ln(simd, cosine) * caustics)) + 1.0);
+            let cosine = normal.dot(sheets.fetch_narrowed(simd, &spots.directions, block));
+            factor = factor * colour::fake_caustics(cosine, caustics);
         }
         factors.store(block, factor);
     }
@@ -106,7 +108,7 @@ fn cross<S: Simd>(simd: S, walk: &mut Walk, spots: &Spots, sheets: &Sheets, fact
             if boundary.fades() && boundary.own.fade_power > 0.0 {
                 let before = factors.load(simd, block);
                 let faded = before * fade(simd, boundary.own, &spots.hits.distances.blocks()[block]);
-                factors.store(block, select(mask(simd, alike), faded, before));
+                factors.store(block, select(to_mask(simd, alike), faded, before));
             }
         }
     }

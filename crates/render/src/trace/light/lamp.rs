@@ -2,13 +2,14 @@
 
 use super::Receivers;
 use super::area::Area;
-use crate::trace::lanes::{bits, narrow, normalise, or_zero, power};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{lanes_within, to_lanes};
 use kinora_base::{DVec3, Triple, Vec3s, math, vectorized};
 use kinora_field::NoiseSettings;
+use kinora_kernel::shade::{clamp_to_unit, lights};
+use kinora_kernel::{Double, vector};
 use kinora_scene::{Light, LightKind, Spotlight, Stage, Volume};
-use kinora_shape::lanes_within;
 
 pub(in crate::trace) struct Lamp<'a> {
     pub light: &'a Light,
@@ -87,17 +88,12 @@ impl<'a> Lamp<'a> {
 
     /// The unit directions and the distances from points to places on the light.
     #[inline(always)]
-    pub(super) fn aim<S: Simd>(
-        &self,
-        simd: S,
-        points: Triple<f64x8<S>>,
-        sources: Triple<f64x8<S>>,
-    ) -> (Triple<f64x8<S>>, f64x8<S>) {
+    pub(super) fn aim<R: Double>(&self, points: Triple<R>, sources: Triple<R>) -> (Triple<R>, R) {
         if self.has_parallel_rays() {
-            let (direction, _) = normalise(simd, sources - Triple::<f64x8<S>>::broadcast(simd, self.light.point_at));
+            let direction = vector::normalize(sources - self.light.point_at);
             (direction, (sources - points).dot(direction))
         } else {
-            normalise(simd, sources - points)
+            (vector::normalize(sources - points), vector::length(sources - points))
         }
     }
 }
@@ -131,47 +127,36 @@ fn reach<S: Simd>(simd: S, lamp: &Lamp, receivers: &mut Receivers, sources: Opti
         for (half, group) in [2 * block, 2 * block + 1].into_iter().enumerate() {
             let points = rays.origins.load(simd, group);
             let source = if let Some(sources) = sources { sources.load(simd, group) } else { location };
-            let (direction, distance) = lamp.aim(simd, points, source);
+            let (direction, distance) = lamp.aim(points, source);
             rays.directions.store(group, direction);
             rays.t_max.store(group, distance);
             if lamp.edge.is_some() {
-                centrality[half] = centrality_in_beam(simd, lamp, points - source, direction);
+                let axis = vector::splat(distance, lamp.axis);
+                centrality[half] = match light.kind {
+                    LightKind::Spot => -direction.dot(axis),
+                    _ => lights::cylinder_centrality(points - source, axis, light.spot.falloff.max(0.0)),
+                };
             }
         }
         let mut strength = one;
         if let Some(Edge { start, slope }) = lamp.edge {
             let [first, second] = centrality;
-            let rise = simd.narrow_f64x8((first - start) * slope, (second - start) * slope);
-            let rise = rise.max_precise(0.0).min_precise(1.0);
+            let rise = clamp_to_unit(simd.narrow_f64x8((first - start) * slope, (second - start) * slope));
             let centrality = simd.narrow_f64x8(first, second);
-            if bits(rise.simd_gt(0.0)) == 0 {
+            if to_lanes(rise.simd_gt(0.0)) == 0 {
                 strengths.store(block, f32x16::splat(simd, 0.0));
                 continue;
             }
-            let tightened = power(simd, centrality, light.spot.tightness as f32);
-            strength = or_zero(simd, centrality.simd_gt(0.0), tightened * rise * rise * (rise * -2.0 + 3.0));
+            strength = lights::spot_falloff(centrality, rise, light.spot.tightness as f32);
         }
         if light.fade_power > 0.0 && light.fade_distance.abs() > 1e-10 {
-            let distance = (narrow(simd, &rays.t_max, block) / light.fade_distance as f32).abs();
-            strength = strength * 2.0 / (one + power(simd, distance, light.fade_power as f32));
+            let distance = rays.t_max.load_narrowed(simd, block);
+            strength = lights::fade(strength, distance, light.fade_distance as f32, light.fade_power as f32);
         } else if light.fade_power > 0.0 && light.fades_from_a_point {
-            strength /= power(simd, narrow(simd, &rays.t_max, block).abs().max(1e-6), light.fade_power as f32);
+            strength = lights::inverse_power(strength, rays.t_max.load_narrowed(simd, block), light.fade_power as f32);
         }
         strengths.store(block, strength);
-        reached |= bits(strength.simd_gt(0.0)) & lanes_within(strengths.len(), block);
+        reached |= to_lanes(strength.simd_gt(0.0)) & lanes_within(strengths.len(), block);
     }
     reached != 0
-}
-
-/// 1 on the axis. It falls to 0 at the rim of a cylinder, and at right angles to a spotlight.
-#[inline(always)]
-fn centrality_in_beam<S: Simd>(simd: S, lamp: &Lamp, offset: Triple<f64x8<S>>, to_light: Triple<f64x8<S>>) -> f64x8<S> {
-    let axis = Triple::<f64x8<S>>::broadcast(simd, lamp.axis);
-    if lamp.light.kind == LightKind::Spot {
-        return -to_light.dot(axis);
-    }
-    let along = offset.dot(axis);
-    let aside = offset - axis.scaled(along);
-    let centrality = f64x8::splat(simd, 1.0) - aside.dot(aside).sqrt() / lamp.light.spot.falloff.max(0.0);
-    along.simd_gt(0.0).select(centrality, f64x8::splat(simd, 0.0))
 }

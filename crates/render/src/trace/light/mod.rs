@@ -9,16 +9,16 @@ mod shadow;
 pub(super) use lamp::Lamp;
 pub(super) use response::Responder;
 
-use super::Walk;
 use super::batch::Path;
-use super::lanes::{Wide3, mask, not_black};
 use super::sheets::Sheets;
 use super::spots::Spots;
+use super::{Walk, Wide3};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Lanes, lanes_within, to_lanes, to_mask};
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
-use kinora_kernel::select;
-use kinora_shape::{Lanes, Rays, lanes_within};
+use kinora_kernel::{select, vector};
+use kinora_shape::Rays;
 
 /// Points that are being lit, and how the latest lamp reaches them.
 pub(super) struct Receivers<'a> {
@@ -54,7 +54,7 @@ impl Walk<'_> {
         let tracer = self.tracer;
         let (responder, mut colours) = Responder::new(tracer, &self.rules, spots, sheets);
         let paths = tracer.receiving_paths(spots);
-        let mut receivers = self.receivers(spots.points.clone(), &paths, |spot| Some(spots.hits.leaves[spot]));
+        let mut receivers = self.receivers(spots.points.clone(), &paths, |spot| Some(spots.leaf(spot)));
         for lamp in tracer.lamps.iter().take_while(|_| !tracer.cancel.is_set()) {
             if receivers.shut_out(lamp) {
                 continue;
@@ -128,7 +128,7 @@ fn lit_lanes<S: Simd>(simd: S, response: &Rgbs, colour: Rgb) -> Vec<Lanes> {
     let mut lit = vec![0; response.groups()];
     for (block, lanes) in lit.iter_mut().enumerate() {
         let lit_colour = response.load(simd, block) * Wide3::broadcast(simd, colour);
-        *lanes = not_black(lit_colour) & lanes_within(response.len(), block);
+        *lanes = to_lanes(vector::l1_norm(lit_colour).simd_gt(0.0)) & lanes_within(response.len(), block);
     }
     lit
 }
@@ -141,6 +141,6 @@ fn add_lit<S: Simd>(simd: S, response: &Rgbs, colour: Rgb, passing: Option<&Rgbs
             added = added * passing.load(simd, block);
         }
         let before = colours.load(simd, block);
-        colours.store(block, select(mask(simd, lanes), before + added, before));
+        colours.store(block, select(to_mask(simd, lanes), before + added, before));
     }
 }

@@ -1,19 +1,17 @@
 //! How finishes answer light. All sheets of a batch go through in lanes, each block once for each finish in it.
 
 use super::{Lamp, Receivers};
-use crate::trace::Tracer;
-use crate::trace::lanes::{Block3, Wide3, bits, load3, mask, not_black, or_zero, power, store3};
-use crate::trace::optics::fresnel_share;
 use crate::trace::rules::Rules;
 use crate::trace::sheets::Sheets;
-use crate::trace::spectrum::{film_colour, metal_tints};
 use crate::trace::spots::Spots;
+use crate::trace::{Tracer, Wide3};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Block3, Lanes, each_lane, to_lanes, to_mask};
 use kinora_base::{BLOCK, Rgb, Rgbs, Triple, random, vectorized};
-use kinora_kernel::select;
-use kinora_scene::Finish;
-use kinora_shape::{Lanes, each_lane};
+use kinora_kernel::shade::{brdf, or_zero, spectrum, specular};
+use kinora_kernel::{select, vector};
+use kinora_scene::{Finish, Iridescence};
 
 /// A light must stand this far above the horizon, which is more than single precision can be wrong by.
 const HORIZON: f32 = 2e-7;
@@ -41,14 +39,8 @@ struct SheetBlock {
 impl<'a> Responder<'a> {
     /// Also returns each spot's colour by ambient light and emission.
     pub fn new(tracer: &'a Tracer, rules: &Rules, spots: &'a Spots, sheets: &'a Sheets) -> (Self, Rgbs) {
-        let mut responder = Self {
-            tracer,
-            spots,
-            sheets,
-            highlights: rules.highlights,
-            subsurface: rules.subsurface,
-            blocks: Vec::new(),
-        };
+        let Rules { highlights, subsurface, .. } = *rules;
+        let mut responder = Self { tracer, spots, sheets, highlights, subsurface, blocks: Vec::new() };
         let glows = vectorized!(simd => prepare(simd, &mut responder, rules));
         (responder, glows)
     }
@@ -62,15 +54,15 @@ impl<'a> Responder<'a> {
     #[inline(always)]
     fn deposit<S: Simd>(&self, simd: S, colour: Wide3<S>, block: usize, lanes: Lanes, totals: &mut Rgbs) {
         if let Some(spots) = self.sheets.spots_of_block(block) {
-            return add_at(totals, spots, &store3(colour), lanes);
+            return add_at(totals, spots, &colour.to_block(), lanes);
         }
         let before = totals.load(simd, block);
-        totals.store(block, select(mask(simd, lanes), before + colour, before));
+        totals.store(block, select(to_mask(simd, lanes), before + colour, before));
     }
 }
 
 fn add_at(totals: &mut Rgbs, spots: &[u32; BLOCK], colours: &Block3<f32>, lanes: Lanes) {
-    for (totals, values) in totals.as_mut().into_array().into_iter().zip(colours) {
+    for (totals, values) in totals.as_mut().into_array().into_iter().zip(colours.as_ref().into_array()) {
         let totals: &mut [f32] = totals;
         each_lane(lanes).for_each(|lane| totals[spots[lane] as usize] += values[lane]);
     }
@@ -83,29 +75,29 @@ fn prepare<S: Simd>(simd: S, responder: &mut Responder, rules: &Rules) -> Rgbs {
     responder.blocks.reserve_exact(sheets.shares.groups());
     for block in 0..sheets.shares.groups() {
         let (colour, share) = (sheets.colours.rgb.load(simd, block), sheets.shares.load(simd, block));
-        let opacity = sheets.opacities(simd, block, rules.legacy);
+        let opacity = sheets.load_colours(simd, block).opacity(rules.legacy);
         let normal = sheets.narrowed_normals(simd, spots.normals(), block);
         let direction = sheets.fetch_narrowed(simd, &spots.directions, block);
-        let live = not_black(share) & sheets.lanes(block);
+        let live = to_lanes(vector::l1_norm(share).simd_gt(0.0)) & sheets.lanes(block);
 
         let (mut glow, mut left) = (Wide3::broadcast(simd, Rgb::ZERO), live);
         while let Some((finish, lanes)) = responder.tracer.palette.next_finish(simd, sheets, block, &mut left) {
             let mut own = Wide3::broadcast(simd, finish.ambient * rules.ambient_light + finish.emission);
             if finish.fresnel != 0.0 {
-                own = own.scaled(1.0 - reflectances(simd, responder, finish, block, normal.dot(direction), lanes));
+                own = own * (1.0 - reflectances(simd, responder, finish, block, normal.dot(direction), lanes));
             }
-            glow = select(mask(simd, lanes), own, glow);
+            glow = select(to_mask(simd, lanes), own, glow);
         }
-        responder.deposit(simd, (glow * colour * share).scaled(opacity), block, live, &mut glows);
+        responder.deposit(simd, (glow * colour * share) * opacity, block, live, &mut glows);
 
         let mut two_sided = 0;
         if tracer.has_two_sided_surfaces {
             for lane in each_lane(live) {
-                let leaf = spots.hits.leaves[sheets.spot(block * BLOCK + lane)];
+                let leaf = spots.leaf(sheets.spot(block * BLOCK + lane));
                 two_sided |= Lanes::from(tracer.stage.attributes_of(leaf).double_illuminate) << lane;
             }
         }
-        let (normals, directions) = (store3(normal), store3(direction));
+        let (normals, directions) = (normal.to_block(), direction.to_block());
         responder.blocks.push(SheetBlock { normals, directions, opacity: opacity.to_array(), live, two_sided });
     }
     glows
@@ -124,14 +116,14 @@ fn respond<S: Simd>(
     let highlights = responder.highlights && !lamp.is_shadowless();
     for (block, prepared) in responder.blocks.iter().enumerate() {
         let strength = f32x16::load_array(simd, sheets.fetch(&receivers.strengths, block)) * lamp_share;
-        let mut left = prepared.live & bits(strength.simd_gt(0.0));
+        let mut left = prepared.live & to_lanes(strength.simd_gt(0.0));
         if left == 0 {
             continue;
         }
         let to_light = sheets.fetch_narrowed(simd, &receivers.rays.directions, block);
-        let (normal, direction) = (load3(simd, &prepared.normals), load3(simd, &prepared.directions));
+        let (normal, direction) = (prepared.normals.load(simd), prepared.directions.load(simd));
         let (cosine, colour) = (normal.dot(to_light), sheets.colours.rgb.load(simd, block));
-        let front = bits(cosine.simd_ge(HORIZON)) | prepared.two_sided;
+        let front = to_lanes(cosine.simd_ge(HORIZON)) | prepared.two_sided;
 
         let (mut total, mut lit) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
         while let Some((finish, mut lanes)) = responder.tracer.palette.next_finish(simd, sheets, block, &mut left) {
@@ -143,9 +135,9 @@ fn respond<S: Simd>(
             }
             let is_translucent = responder.subsurface && finish.subsurface.is_some();
             let [on_front, on_back] = if is_translucent { [0.0; 2] } else { [finish.diffuse, finish.diffuse_back] };
-            let amount = mask(simd, front).select(f32x16::splat(simd, on_front), f32x16::splat(simd, on_back));
+            let amount = to_mask(simd, front).select(f32x16::splat(simd, on_front), f32x16::splat(simd, on_back));
             let opacity = f32x16::load_array_ref(simd, &prepared.opacity);
-            let mut diffuse = opacity * amount * power(simd, cosine.abs(), finish.brilliance);
+            let mut diffuse = brdf::diffuse(opacity * amount, cosine, finish.brilliance);
             if finish.fresnel != 0.0 {
                 for cosine in [cosine, normal.dot(direction)] {
                     diffuse *= 1.0 - reflectances(simd, responder, finish, block, cosine, lanes);
@@ -154,11 +146,18 @@ fn respond<S: Simd>(
             if finish.crand > 0.0 {
                 diffuse -= f32x16::load_array(simd, grain(responder, lamp, block)) * finish.crand;
             }
-            let mut answer = colour.scaled(or_zero(simd, amount.simd_gt(0.0), diffuse));
+            let mut answer = colour * or_zero(amount.simd_gt(0.0), diffuse);
             if highlights && (finish.phong > 0.0 || finish.specular > 0.0) {
-                let mut gleam = gleam(simd, finish, normal, direction, to_light, lanes & front);
+                let (vectors, facing) = ([direction, normal, to_light], to_mask(simd, lanes & front));
+                let mut gleam = f32x16::splat(simd, 0.0);
+                if finish.phong > 0.0 {
+                    gleam += brdf::phong(vectors, finish.phong_size, facing) * finish.phong;
+                }
+                if finish.specular > 0.0 {
+                    gleam += brdf::blinn(vectors, finish.specular_exponent, facing) * finish.specular;
+                }
                 if finish.fresnel != 0.0 {
-                    let to_halfway = ((1.0 - to_light.dot(direction)) * 0.5).max_precise(0.0).sqrt();
+                    let to_halfway = brdf::half_angle_cosine(direction, to_light);
                     gleam *= reflectances(simd, responder, finish, block, to_halfway, lanes);
                 }
                 if finish.use_alpha {
@@ -166,53 +165,20 @@ fn respond<S: Simd>(
                 }
                 answer = answer + Triple::splat(gleam);
                 if finish.metallic != 0.0 && gleam.simd_gt(0.0).any_true() {
-                    let tinted = gleam * metal_tints(simd, cosine) * finish.metallic;
-                    answer = answer + (colour - Wide3::broadcast(simd, Rgb::ONE)).scaled(tinted);
+                    let amount = gleam * brdf::metallic_weight(cosine) * finish.metallic;
+                    answer = answer + brdf::metallic_tint(colour, amount);
                 }
             }
             if finish.iridescence.amount > 0.0 {
-                let cosines = (cosine.abs() + normal.dot(direction).abs()).to_array();
-                answer = answer * load3(simd, &film_colours(responder, finish, block, &cosines, lanes));
+                let cosines = cosine.abs() + normal.dot(direction).abs();
+                answer = answer * film_colours(simd, responder, &finish.iridescence, block, cosines);
             }
-            (total, lit) = (select(mask(simd, lanes), answer, total), lit | lanes);
+            (total, lit) = (select(to_mask(simd, lanes), answer, total), lit | lanes);
         }
         if lit != 0 {
-            responder.deposit(simd, (total * sheets.shares.load(simd, block)).scaled(strength), block, lit, response);
+            responder.deposit(simd, (total * sheets.shares.load(simd, block)) * strength, block, lit, response);
         }
     }
-}
-
-/// The phong and specular highlights together, in some lanes.
-#[inline(always)]
-fn gleam<S: Simd>(
-    simd: S,
-    finish: &Finish,
-    normal: Wide3<S>,
-    direction: Wide3<S>,
-    to_light: Wide3<S>,
-    lanes: Lanes,
-) -> f32x16<S> {
-    let mut gleam = f32x16::splat(simd, 0.0);
-    if finish.phong > 0.0 {
-        let mirrored = direction - normal.scaled(direction.dot(normal) * 2.0);
-        gleam += lobe(simd, mirrored.dot(to_light), finish.phong_size, lanes) * finish.phong;
-    }
-    if finish.specular > 0.0 {
-        let halfway = to_light - direction;
-        let cosine = normal.dot(halfway) / halfway.dot(halfway).sqrt();
-        gleam += lobe(simd, cosine, finish.specular_exponent, lanes) * finish.specular;
-    }
-    gleam
-}
-
-/// The power of a positive cosine, taken as 0 where it must be less than one part in a million.
-#[inline(always)]
-fn lobe<S: Simd>(simd: S, cosine: f32x16<S>, exponent: f32, lanes: Lanes) -> f32x16<S> {
-    let lanes = lanes & bits(cosine.simd_gt(0.0) & ((cosine - 1.0) * exponent).simd_gt(-14.0));
-    if lanes == 0 {
-        return f32x16::splat(simd, 0.0);
-    }
-    or_zero(simd, mask(simd, lanes), power(simd, cosine.max_precise(1e-20).min_precise(1.0), exponent))
 }
 
 /// The finish's `fresnel` times the share of light that its object, in air, reflects at these cosines.
@@ -225,13 +191,12 @@ fn reflectances<S: Simd>(
     cosines: f32x16<S>,
     lanes: Lanes,
 ) -> f32x16<S> {
-    let (stage, cosines, mut shares) = (responder.tracer.stage, cosines.abs().to_array(), [0.0; BLOCK]);
+    let mut iors = [1.0; BLOCK];
     for lane in each_lane(lanes) {
-        let leaf = responder.spots.hits.leaves[responder.sheets.spot(block * BLOCK + lane)];
-        let region = stage.regions[stage.surfaces[leaf as usize].region as usize];
-        shares[lane] = fresnel_share(cosines[lane], stage.interiors[region.interior as usize].ior.unwrap_or(1.0));
+        let leaf = responder.spots.leaf(responder.sheets.spot(block * BLOCK + lane));
+        iors[lane] = responder.tracer.interior_of(leaf).ior.unwrap_or(1.0);
     }
-    f32x16::load_array(simd, shares) * finish.fresnel
+    specular::fresnel_dielectric(cosines.abs(), f32x16::load_array(simd, iors)) * finish.fresnel
 }
 
 /// The random numbers of `crand`.
@@ -243,19 +208,16 @@ fn grain(responder: &Responder, lamp: &Lamp, block: usize) -> [f32; BLOCK] {
     })
 }
 
-fn film_colours(
+/// Returns the factor of a thin film on a block of layers.
+#[simd]
+fn film_colours<S: Simd>(
+    simd: S,
     responder: &Responder,
-    finish: &Finish,
+    film: &Iridescence,
     block: usize,
-    cosines: &[f32; BLOCK],
-    lanes: Lanes,
-) -> Block3<f32> {
-    let wavelengths = responder.tracer.scene.settings.irid_wavelength;
-    let [mut red, mut green, mut blue] = [[1.0; BLOCK]; 3];
-    for lane in each_lane(lanes) {
-        let noise = responder.sheets.film_noise.get(block * BLOCK + lane).copied().unwrap_or_default();
-        (red[lane], green[lane], blue[lane]) =
-            film_colour(&finish.iridescence, wavelengths, noise, cosines[lane]).into();
-    }
-    [red, green, blue]
+    cosines: f32x16<S>,
+) -> Wide3<S> {
+    let noise = responder.sheets.film_noise.blocks().get(block).copied().unwrap_or_default();
+    let thickness = spectrum::film_thickness(film.thickness, film.turbulence, f32x16::load_array(simd, noise));
+    spectrum::thin_film(film.amount, thickness, cosines, responder.tracer.scene.settings.irid_wavelength)
 }

@@ -5,11 +5,12 @@ use crate::trace::Walk;
 use crate::trace::air::{Purpose, Segments};
 use crate::trace::batch::{ENDLESS, Path};
 use crate::trace::groups::pick;
-use crate::trace::lanes::{half_mask, mask, or_zero};
 use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Half, Lanes, each_lane, to_mask};
 use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
-use kinora_shape::{Lanes, MISS, Occlusion, RayKinds, Rays, ShadowFrustum, each_lane};
+use kinora_kernel::shade::or_zero;
+use kinora_shape::{MISS, Occlusion, RayKinds, Rays, ShadowFrustum};
 
 /// Hits this near to either end of a shadow ray, or to the one before, do not count.
 const TOLERANCE: f64 = 1e-3;
@@ -20,17 +21,14 @@ pub(super) fn rays_from(origins: Vec3s) -> Rays {
     rays_along(origins, Vec3s::zeros(count), Column::zeros(count))
 }
 
-pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, far: Column<f64>) -> Rays {
-    let (near, kinds) = (Column::filled(far.len(), TOLERANCE), Column::filled(far.len(), RayKinds::SHADOW));
-    Rays { origins, directions, t_min: near, t_max: far, kinds }
+pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, t_max: Column<f64>) -> Rays {
+    let (t_min, kinds) = (Column::filled(t_max.len(), TOLERANCE), Column::filled(t_max.len(), RayKinds::SHADOW));
+    Rays { origins, directions, t_min, t_max, kinds }
 }
 
 fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
-    rays_along(
-        pick(&rays.origins, slots).into_owned(),
-        pick(&rays.directions, slots).into_owned(),
-        rays.t_max.gather(slots),
-    )
+    let [origins, directions] = [&rays.origins, &rays.directions].map(|all| pick(all, slots).into_owned());
+    rays_along(origins, directions, rays.t_max.gather(slots))
 }
 
 impl Walk<'_> {
@@ -90,7 +88,9 @@ impl Walk<'_> {
         let mut found = if lamp.is_shadowless() {
             Column::filled(count, Occlusion::Clear)
         } else {
-            self.witness.iter_mut().for_each(|witness| witness.traced(rays, &rays.t_max));
+            if let Some(witness) = &mut self.witness {
+                witness.traced(rays, &rays.t_max);
+            }
             tracer.stage.world.occluded(rays)
         };
         past_the_window.into_iter().for_each(|slot| found[slot as usize] = Occlusion::Blocked);
@@ -139,8 +139,8 @@ fn bounds_of<S: Simd>(simd: S, points: &Vec3s, block: usize, lanes: Lanes) -> Aa
     let (mut bounds, far) = (Aabb::EMPTY, f64x8::splat(simd, f64::INFINITY));
     for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
         let (mut least, mut greatest) = (far, -far);
-        for half in 0..2 {
-            let (values, counted) = (column.load(simd, 2 * block + half), half_mask(simd, lanes, half));
+        for half in Half::both(simd) {
+            let (values, counted) = (half.load(&column.blocks()[block]), half.mask(lanes));
             least = (counted & values.simd_lt(least)).select(values, least);
             greatest = (counted & values.simd_gt(greatest)).select(values, greatest);
         }
@@ -183,8 +183,8 @@ fn lanes_with<S: Simd>(simd: S, found: &Column<Occlusion>, kind: Occlusion, want
 fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
     let mut passing = Column::<f32>::zeros(found.len());
     for (block, found) in found.blocks().iter().enumerate() {
-        let open = mask(simd, !lanes_of_kind(simd, found, Occlusion::Blocked));
-        passing.store(block, or_zero(simd, open, f32x16::splat(simd, 1.0)));
+        let open = to_mask(simd, !lanes_of_kind(simd, found, Occlusion::Blocked));
+        passing.store(block, or_zero(open, f32x16::splat(simd, 1.0)));
     }
     passing
 }
@@ -193,8 +193,8 @@ fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
 #[simd]
 fn trim<S: Simd>(simd: S, far: &mut Column<f64>, wanted: &[Lanes]) {
     for group in 0..2 * wanted.len() {
-        let is_wanted = half_mask(simd, wanted[group / 2], group % 2);
+        let is_wanted = Half { simd, index: group % 2 }.mask(wanted[group / 2]);
         let length = (far.load(simd, group) - TOLERANCE).max_precise(0.0).min_precise(ENDLESS);
-        far.store(group, is_wanted.select(length, f64x8::splat(simd, 0.0)));
+        far.store(group, or_zero(is_wanted, length));
     }
 }

@@ -10,10 +10,8 @@ use super::Walk;
 use super::air::{Purpose, Segments, Veil};
 use super::groups::Groups;
 use super::interiors::Nest;
-use super::lanes::exp3;
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 use kinora_base::{Rgb, Rgbs, vectorized};
+use kinora_kernel::shade::medium;
 use kinora_scene::{Media, caps};
 
 /// How many samples are worked on together.
@@ -111,13 +109,8 @@ impl Walk<'_> {
 
 /// What is left of light after these optical depths.
 fn survival(mut depths: Rgbs) -> Rgbs {
-    vectorized!(simd => fade(simd, &mut depths));
+    vectorized!(simd => for block in 0..depths.groups() {
+        depths.store(block, medium::beer_lambert(depths.load(simd, block)));
+    });
     depths
-}
-
-#[simd]
-fn fade<S: Simd>(simd: S, depths: &mut Rgbs) {
-    for block in 0..depths.groups() {
-        depths.store(block, exp3(simd, -depths.load(simd, block)));
-    }
 }

@@ -106,7 +106,9 @@ fn divide(spans: &mut [[f64; 2]], length: f64, pieces: &mut Vec<Piece>) {
         match pieces.last_mut() {
             Some(last) if start <= reached => last.end = last.end.max(end),
             _ => {
-                pieces.extend((start > reached).then_some(Piece { start: reached, end: start, is_lit: false }));
+                if start > reached {
+                    pieces.push(Piece { start: reached, end: start, is_lit: false });
+                }
                 pieces.push(Piece { start, end, is_lit: true });
             }
         }

@@ -7,12 +7,12 @@ use crate::trace::air::Purpose;
 use crate::trace::batch::Path;
 use crate::trace::frames::Change;
 use crate::trace::groups::{gather, pick, slots_where};
-use crate::trace::lanes::narrow3;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
 use kinora_field::TextureContext;
-use kinora_scene::{Media, Scattering};
+use kinora_kernel::shade::medium;
+use kinora_scene::Media;
 
 /// About how many shadow rays go from one segment to an area light.
 const AREA_RAYS: u32 = 36;
@@ -142,34 +142,19 @@ fn respond<S: Simd>(
 ) -> Rgbs {
     let mut response = scattering.clone();
     for block in 0..response.groups() {
-        let cosine = narrow3(simd, directions, block).dot(narrow3(simd, to_light, block));
+        let cosine = directions.load_narrowed(simd, block).dot(to_light.load_narrowed(simd, block));
         let mut sum = f32x16::splat(simd, 0.0);
         for (medium, _) in &passage.media {
-            sum += phase(simd, &medium.scattering, cosine);
+            sum += match medium.scattering.kind {
+                2 => medium::mie_hazy(cosine),
+                3 => medium::mie_murky(cosine),
+                4 => medium::rayleigh(cosine),
+                5 => medium::henyey_greenstein(cosine, medium.scattering.eccentricity),
+                _ => f32x16::splat(simd, 1.0),
+            };
         }
         let share = sum * strengths.load(simd, block) / passage.media.len() as f32;
-        response.store(block, response.load(simd, block).scaled(share));
+        response.store(block, response.load(simd, block) * share);
     }
     response
-}
-
-/// How strongly light is scattered by an angle with this cosine.
-#[inline(always)]
-fn phase<S: Simd>(simd: S, scattering: &Scattering, cosine: f32x16<S>) -> f32x16<S> {
-    // The floor keeps the high powers from becoming subnormal.
-    let mut forward = ((cosine + 1.0) * 0.5).max_precise(0.1);
-    for _ in 0..3 {
-        forward *= forward;
-    }
-    match scattering.kind {
-        2 => (forward * 9.0 + 1.0) * 0.576_655_4,
-        3 => ((forward * forward) * (forward * forward) * 50.0 + 1.0) * 0.495_714_55,
-        4 => (cosine * cosine + 1.0) * 0.799_372,
-        5 => {
-            let bias = scattering.eccentricity;
-            let spread = (cosine * (-2.0 * bias) + (1.0 + bias * bias)).max_precise(1e-12);
-            f32x16::splat(simd, 1.0 - bias * bias) / (spread * spread.sqrt())
-        }
-        _ => f32x16::splat(simd, 1.0),
-    }
 }

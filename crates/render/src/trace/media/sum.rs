@@ -5,7 +5,7 @@
 use super::parts::Part;
 use super::sample::{Readings, Station};
 use super::{Passage, SAMPLES_AT_ONCE, survival};
-use crate::camera::chi_squared;
+use crate::sampling::chi_squared;
 use crate::trace::Walk;
 use crate::trace::air::Purpose;
 use kinora_base::{Column, Rgb, Rgbs, random};

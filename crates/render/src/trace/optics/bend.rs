@@ -1,21 +1,19 @@
 //! Where light goes from a surface: mirrored, refracted, split into bands or totally reflected.
 
-use super::layers::{Coats, clearness, vigour};
+use super::layers::{Coats, vigour};
 use super::{Kind, Sheaf, Transmitted};
-use crate::trace::Walk;
 use crate::trace::interiors::{Meetings, Nest, fade};
-use crate::trace::lanes::{
-    Block3, Wide3, bits, grey, half_mask, largest, load_half, load3, mask, or_zero, store_half, store3,
-};
 use crate::trace::sheets::Sheets;
-use crate::trace::spectrum::{bands, dispersion, ior};
+use crate::trace::spectrum::{dispersion, ior};
 use crate::trace::spots::Spots;
-use fearless_simd::{f64x8, prelude::*};
+use crate::trace::{Walk, Wide3};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Block3, Half, Lanes, each_lane, to_lanes, to_mask};
 use kinora_base::{BLOCK, Rgb, Triple};
-use kinora_kernel::select;
+use kinora_kernel::shade::{colour, or_zero, spectrum, specular};
+use kinora_kernel::{select, vector};
 use kinora_scene::{Interior, caps};
-use kinora_shape::{Lanes, each_lane};
 use smallvec::SmallVec;
 
 /// How the rays meet a block of sheets.
@@ -32,10 +30,7 @@ impl Incidence {
         Self {
             directions: sheets.fetch_vectors(&spots.directions, block),
             plain_normals: sheets.fetch_vectors(spots.normals(), block),
-            normals: sheets
-                .normals
-                .as_ref()
-                .map(|Triple { x, y, z }| [x.blocks()[block], y.blocks()[block], z.blocks()[block]]),
+            normals: sheets.normals.as_ref().map(|all| all.as_ref().map(|column| column.blocks()[block])),
         }
     }
 }
@@ -90,13 +85,13 @@ fn transmit<S: Simd>(
     coats: &Coats,
     sheaves: &mut Vec<Sheaf>,
 ) -> Lanes {
-    let (passing, (vigour, able)) = (load3(simd, &coats.passing), vigour(simd, walk, spots, sheets, block));
+    let (passing, (vigour, able)) = (coats.passing.load(simd), vigour(simd, walk, spots, sheets, block));
     let mut lanes = coats.open & able;
     if lanes == 0 {
         return 0;
     }
-    let weights = vigour * largest(Triple::new(passing.x.abs(), passing.y.abs(), passing.z.abs()));
-    let (strong, weights) = (bits(weights.simd_ge(walk.rules.adc_bailout)), weights.to_array());
+    let weights = vigour * colour::max_channel(vector::abs(passing));
+    let (strong, weights) = (to_lanes(weights.simd_ge(walk.rules.adc_bailout)), weights.to_array());
 
     let (meetings, mut left) = (Meetings::new(walk, spots, sheets, block), lanes);
     let mut kept = Triple::splat(sheets.shares.x.load(simd, block));
@@ -109,7 +104,7 @@ fn transmit<S: Simd>(
         if boundary.fades() {
             factor = factor * fade(simd, boundary.own, &sheets.fetch(&spots.hits.distances, block));
         }
-        kept = select(mask(simd, alike), kept * factor, kept);
+        kept = select(to_mask(simd, alike), kept * factor, kept);
         let ratio = ior(before, 0.0) / ior(behind, 0.0);
         for lane in 0..BLOCK {
             let is_alike = alike >> lane & 1 != 0;
@@ -136,20 +131,20 @@ fn transmit<S: Simd>(
 
     let incidence = Incidence::new(spots, sheets, block);
     for (lanes, [before, behind], count) in splits {
-        for (wavelength, colour) in bands(count) {
+        for (wavelength, colour) in (0..count).map(|band| spectrum::band(band as f32, count as f32)) {
             let (ratios, mut directions) =
                 ([ior(before, wavelength) / ior(behind, wavelength); BLOCK], incidence.directions);
             let trapped = refract(simd, &incidence, &ratios, lanes, &mut directions);
             let sent =
                 Transmitted { trapped, straight: 0, beyond, clearness: [0.0; BLOCK], wavelength: Some(wavelength) };
-            let factors = store3(passing * kept * Wide3::broadcast(simd, colour));
+            let factors = (passing * kept * vector::splat(passing.x, colour)).to_block();
             sheaves.push(Sheaf { block, lanes, kind: Kind::Transmitted(sent), directions, factors, weights });
         }
     }
     let mut directions = incidence.directions;
     let trapped = refract(simd, &incidence, &ratios, lanes & !straight, &mut directions);
-    let factors = store3(select(mask(simd, trapped), kept, passing * kept));
-    let clearness = or_zero(simd, mask(simd, !trapped), grey(kept) * clearness(passing)).to_array();
+    let factors = select(to_mask(simd, trapped), kept, passing * kept).to_block();
+    let clearness = or_zero(to_mask(simd, !trapped), colour::grey(kept) * colour::transparency(passing)).to_array();
     let kind = Kind::Transmitted(Transmitted { trapped, straight, beyond, clearness, wavelength: None });
     if sheaves.is_empty() {
         sheaves.reserve(sheets.block_count() - block);
@@ -171,15 +166,12 @@ fn refract<S: Simd>(
         return 0;
     }
     let mut trapped = 0;
-    for half in 0..2 {
-        let direction = load_half(simd, &incidence.directions, half);
-        let normal = load_half(simd, incidence.normals.as_ref().unwrap_or(&incidence.plain_normals), half);
-        let (ratio, cosine) = (f64x8::load_array_ref(simd, &ratios.as_chunks().0[half]), -direction.dot(normal));
-        let square = ratio * ratio * (cosine * cosine - 1.0) + 1.0;
-        // Bumps can turn a normal away from the ray.
-        let bent = direction.scaled(ratio) + normal.scaled(ratio * cosine - square.sqrt().copysign(cosine));
-        store_half(onward, half, select(half_mask(simd, lanes, half), bent, direction));
-        trapped |= ((!square.simd_ge(0.0)).to_bitmask() as Lanes) << (8 * half) & lanes;
+    for half in Half::both(simd) {
+        let direction = half.load_vectors(&incidence.directions);
+        let normal = half.load_vectors(incidence.normals.as_ref().unwrap_or(&incidence.plain_normals));
+        let (refracted, is_total) = specular::refract(direction, normal, half.load(ratios));
+        half.store_vectors(onward, select(half.mask(lanes), refracted, direction));
+        trapped |= half.lanes(is_total) & lanes;
     }
     if trapped != 0 {
         mirror(simd, incidence, trapped, onward);
@@ -190,23 +182,10 @@ fn refract<S: Simd>(
 /// Reflects some lanes into `onward`.
 #[simd]
 fn mirror<S: Simd>(simd: S, incidence: &Incidence, lanes: Lanes, onward: &mut Block3<f64>) {
-    for half in 0..2 {
-        let direction = load_half(simd, &incidence.directions, half);
-        let plain = load_half(simd, &incidence.plain_normals, half);
-        let normal = load_half(simd, incidence.normals.as_ref().unwrap_or(&incidence.plain_normals), half);
-        let mut mirrored = reflected(direction, normal);
-        // Bumps must not send it under the surface.
-        let is_under = mirrored.dot(plain).simd_lt(0.0);
-        if is_under.any_true() {
-            let source = select(mirrored.dot(normal).simd_lt(0.0), direction, mirrored);
-            mirrored = select(is_under, reflected(source, plain), mirrored);
-        }
-        let chosen = select(half_mask(simd, lanes, half), mirrored, load_half(simd, onward, half));
-        store_half(onward, half, chosen);
+    for half in Half::both(simd) {
+        let (direction, plain) = (half.load_vectors(&incidence.directions), &incidence.plain_normals);
+        let normal = half.load_vectors(incidence.normals.as_ref().unwrap_or(plain));
+        let mirrored = specular::reflect_above(direction, normal, half.load_vectors(plain));
+        half.store_vectors(onward, select(half.mask(lanes), mirrored, half.load_vectors(onward)));
     }
-}
-
-#[inline(always)]
-fn reflected<S: Simd>(direction: Triple<f64x8<S>>, normal: Triple<f64x8<S>>) -> Triple<f64x8<S>> {
-    direction - normal.scaled(direction.dot(normal) * 2.0)
 }

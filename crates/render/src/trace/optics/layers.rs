@@ -1,18 +1,17 @@
 //! Follows light down through each coat: what each layer gets, what it reflects and what is left at the bottom.
 
 use super::{Kind, Sheaf};
-use crate::trace::Walk;
 use crate::trace::interiors::Meetings;
-use crate::trace::lanes::{Block3, Wide3, bits, grey, largest, load3, mask, power, store3};
 use crate::trace::sheets::Sheets;
-use crate::trace::spectrum::metal_tints;
 use crate::trace::spots::Spots;
+use crate::trace::{Walk, Wide3};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::{BLOCK, Rgb, Triple};
+use kinora_base::lanes::{Block3, Lanes, each_lane, to_lanes, to_mask};
+use kinora_base::{BLOCK, Rgb};
 use kinora_kernel::select;
+use kinora_kernel::shade::{brdf, colour, specular};
 use kinora_scene::Reflection;
-use kinora_shape::{Lanes, each_lane};
 
 /// The coats whose tops are one block of sheets, as far down as they have been followed.
 #[derive(Clone, Copy, Default)]
@@ -41,11 +40,6 @@ pub(super) fn vigour<S: Simd>(
     (f32x16::load_array(simd, weights), lanes)
 }
 
-#[inline(always)]
-pub(super) fn clearness<S: Simd>(passing: Wide3<S>) -> f32x16<S> {
-    grey(passing).abs().min_precise(1.0)
-}
-
 /// Returns the reflections, yet without directions, and the coats by block. `None` if all sheets are solid and matt.
 #[simd]
 pub(super) fn divide<S: Simd>(
@@ -61,13 +55,13 @@ pub(super) fn divide<S: Simd>(
         let (mut live, mut above, mut weight) = (sheets.lanes(block), white, sheets.shares.x.load(simd, block));
         if let Some(tops) = &tops {
             let (gathered, weights) = coats_above(&coats, &sheets.shares.x, tops);
-            (live, above) = (live & gathered.open, load3(simd, &gathered.passing));
+            (live, above) = (live & gathered.open, gathered.passing.load(simd));
             weight = f32x16::load_array(simd, weights);
             let black = Wide3::broadcast(simd, Rgb::ZERO);
-            sheets.shares.store(block, select(mask(simd, live), above.scaled(weight), black));
+            sheets.shares.store(block, select(to_mask(simd, live), above * weight, black));
         }
-        live &= bits(weight.simd_ne(0.0));
-        let mut passing = above * sheets.transmissions(simd, block);
+        live &= to_lanes(weight.simd_ne(0.0));
+        let mut passing = above * sheets.load_colours(simd, block).transmittance();
 
         let (mut left, mut mirrors) = (if palette.has_mirrors { live } else { 0 }, 0);
         let (mut factors, mut strengths, mut exponents) = (white, white.x, white.x);
@@ -78,38 +72,36 @@ pub(super) fn divide<S: Simd>(
             }
             let (mut factor, strength) = reflectivity(simd, walk, spots, sheets, block, lanes, reflection);
             if finish.use_alpha {
-                factor = factor.scaled(sheets.opacities(simd, block, rules.legacy));
+                factor = factor * sheets.load_colours(simd, block).opacity(rules.legacy);
             }
-            let these = mask(simd, lanes);
+            let these = to_mask(simd, lanes);
             (factors, strengths) = (select(these, factor, factors), these.select(strength, strengths));
             exponents = these.select(f32x16::splat(simd, 1.0 / reflection.exponent), exponents);
             if finish.conserve_energy {
-                let Triple { x, y, z } = white - factor;
-                let kept = Triple::new(x.min_precise(1.0), y.min_precise(1.0), z.min_precise(1.0));
-                passing = select(these, passing * kept, passing);
+                passing = select(these, passing * specular::unreflected(factor), passing);
             }
             mirrors |= lanes;
         }
         if mirrors != 0 && rules.reflection {
             let (vigour, able) = vigour(simd, walk, spots, sheets, block);
-            let weights = vigour * clearness(above) * strengths;
-            let lanes = mirrors & able & bits(weights.simd_ge(rules.adc_bailout));
+            let weights = vigour * colour::transparency(above) * strengths;
+            let lanes = mirrors & able & to_lanes(weights.simd_ge(rules.adc_bailout));
             if lanes != 0 {
                 if sheaves.is_empty() {
                     sheaves.reserve(2 * (sheets.block_count() - block));
                 }
                 let (kind, weights) = (Kind::Mirrored { exponents: exponents.to_array() }, weights.to_array());
-                let factors = store3(factors.scaled(weight));
+                let factors = (factors * weight).to_block();
                 sheaves.push(Sheaf { block, lanes, kind, directions: Default::default(), factors, weights });
             }
         }
 
-        let open = live & bits(clearness(passing).simd_gt(rules.adc_bailout));
+        let open = live & to_lanes(colour::transparency(passing).simd_gt(rules.adc_bailout));
         match &tops {
-            Some(tops) => descend(&mut coats, tops, live, &Coats { passing: store3(passing), open }),
+            Some(tops) => descend(&mut coats, tops, live, &Coats { passing: passing.to_block(), open }),
             None if open != 0 => {
                 coats.resize(sheets.block_count(), Coats::default());
-                coats[block] = Coats { passing: store3(passing), open };
+                coats[block] = Coats { passing: passing.to_block(), open };
             }
             None => {}
         }
@@ -122,7 +114,7 @@ fn coats_above(coats: &[Coats], shares: &[f32], tops: &[u32; BLOCK]) -> (Coats, 
     let (mut above, mut weights) = (Coats::default(), [0.0; BLOCK]);
     for (lane, top) in tops.iter().map(|&top| top as usize).enumerate() {
         if let Some(coats) = coats.get(top / BLOCK) {
-            (0..3).for_each(|channel| above.passing[channel][lane] = coats.passing[channel][top % BLOCK]);
+            above.passing.set_lane(lane, coats.passing.lane::<Rgb>(top % BLOCK));
             above.open |= (coats.open >> (top % BLOCK) & 1) << lane;
             weights[lane] = shares[top];
         }
@@ -134,7 +126,7 @@ fn coats_above(coats: &[Coats], shares: &[f32], tops: &[u32; BLOCK]) -> (Coats, 
 fn descend(coats: &mut [Coats], tops: &[u32; BLOCK], lanes: Lanes, below: &Coats) {
     for lane in each_lane(lanes) {
         let (coats, place) = (&mut coats[tops[lane] as usize / BLOCK], tops[lane] as usize % BLOCK);
-        (0..3).for_each(|channel| coats.passing[channel][place] = below.passing[channel][lane]);
+        coats.passing.set_lane(place, below.passing.lane::<Rgb>(lane));
         coats.open &= !((!below.open >> lane & 1) << place);
     }
 }
@@ -160,33 +152,16 @@ fn reflectivity<S: Simd>(
     if min != max && fresnel {
         let (meetings, mut ratios) = (Meetings::new(walk, spots, sheets, block), f32x16::splat(simd, 1.0));
         while let Some((nest, region, alike)) = meetings.next_alike(simd, &mut lanes) {
-            ratios = mask(simd, alike).select(f32x16::splat(simd, walk.nests.fresnel_ratio(nest, region)), ratios);
+            ratios = to_mask(simd, alike).select(f32x16::splat(simd, walk.nests.fresnel_ratio(nest, region)), ratios);
         }
-        let mut slant = cosine.to_array();
-        for (slant, ratio) in slant.iter_mut().zip(ratios.to_array()) {
-            *slant = fresnel_share(*slant, ratio);
-        }
-        share = share + Wide3::broadcast(simd, max - min).scaled(f32x16::load_array(simd, slant));
-        most = largest(share);
+        share = share + Wide3::broadcast(simd, max - min) * specular::fresnel_dielectric(cosine, ratios);
+        most = colour::max_channel(share);
     } else if min != max {
-        let slant = power(simd, (-cosine + 1.0).max_precise(0.0), falloff);
-        share = share + Wide3::broadcast(simd, max - min).scaled(slant);
+        share = share + Wide3::broadcast(simd, max - min) * specular::grazing_weight(cosine, falloff);
     }
     if metallic != 0.0 {
-        let white = Wide3::broadcast(simd, Rgb::ONE);
-        let tint = (sheets.colours.rgb.load(simd, block) - white).scaled(metal_tints(simd, cosine) * metallic);
-        share = share * (white + tint);
+        let tint = brdf::metallic_tint(sheets.colours.rgb.load(simd, block), brdf::metallic_weight(cosine) * metallic);
+        share = share * (tint + Rgb::ONE);
     }
     (share, most)
-}
-
-/// Vectorises.
-#[inline(always)]
-pub(in crate::trace) fn fresnel_share(cosine: f32, ior_ratio: f32) -> f32 {
-    let root = (ior_ratio * ior_ratio + cosine * cosine - 1.0).sqrt();
-    let (sum, difference) = (root + cosine, root - cosine);
-    let (across, along) = (difference / sum, (cosine * sum - 1.0) / (cosine * difference + 1.0));
-    let share = 0.5 * across * across * (1.0 + along * along);
-    // Past the critical angle it is NaN.
-    if share < 1.0 { share } else { 1.0 }
 }

@@ -5,17 +5,15 @@
 mod bend;
 mod layers;
 
-pub(super) use layers::fresnel_share;
-
 use super::Walk;
 use super::batch::{Batch, ENDLESS, Link, Path};
 use super::interiors::Nest;
-use super::lanes::{Block3, lane_of};
 use super::sheets::Sheets;
-use super::spectrum::film_colour;
 use super::spots::Spots;
-use kinora_base::{BLOCK, Vec3s, random, vectorized};
-use kinora_shape::{Lanes, RayKinds, each_lane};
+use kinora_base::lanes::{Block3, Lanes, each_lane};
+use kinora_base::{BLOCK, DVec3, Rgb, Vec3s, random, vectorized};
+use kinora_kernel::shade::spectrum;
+use kinora_shape::RayKinds;
 
 /// Rays yet to be traced, and how each counts.
 #[derive(Default)]
@@ -73,17 +71,18 @@ impl Walk<'_> {
             Kind::Transmitted(Transmitted { trapped, wavelength: None, .. }) => sheaf.lanes & trapped,
             Kind::Transmitted(_) => 0,
         };
+        let wavelengths = self.tracer.scene.settings.irid_wavelength;
         for lane in each_lane(reflected) {
             let sheet = sheaf.block * BLOCK + lane;
-            let (film, spot) =
-                (&self.tracer.palette.finishes[sheets.finishes[sheet] as usize].iridescence, sheets.spot(sheet));
+            let (film, spot) = (&self.tracer.palette.finish_of(sheets, sheet).iridescence, sheets.spot(sheet));
             if film.amount > 0.0 {
                 let normal = sheets.normals.as_ref().map_or_else(|| spots.normals().get(spot), |all| all.get(sheet));
-                let ways = [spots.directions.get(spot), lane_of(&sheaf.directions, lane).into()];
+                let ways = [spots.directions.get(spot), sheaf.directions.lane(lane)];
                 let cosines = ways.iter().map(|&way| normal.dot(way).abs() as f32).sum();
                 let noise = sheets.film_noise.get(sheet).copied().unwrap_or_default();
-                let colour = film_colour(film, self.tracer.scene.settings.irid_wavelength, noise, cosines);
-                (0..3).for_each(|channel| sheaf.factors[channel][lane] *= colour[channel]);
+                let thickness = spectrum::film_thickness(film.thickness, film.turbulence, noise);
+                let colour = spectrum::thin_film(film.amount, thickness, cosines, wavelengths);
+                sheaf.factors.set_lane(lane, sheaf.factors.lane::<Rgb>(lane) * Rgb::from(colour.into_array()));
             }
         }
     }
@@ -123,7 +122,7 @@ fn pack(spots: &Spots, sheets: &Sheets, sheaves: &[Sheaf]) -> Branches {
 /// Copies some lanes of a block into `vectors`, from the slot `first` on.
 #[inline(always)]
 fn place(block: &Block3<f64>, lanes: &[u8], vectors: &mut Vec3s, first: usize) {
-    for (values, column) in block.iter().zip([&mut vectors.x, &mut vectors.y, &mut vectors.z]) {
+    for (values, column) in block.as_ref().into_array().into_iter().zip(vectors.as_mut().into_array()) {
         let slots = &mut column[first..first + lanes.len()];
         match <&mut [f64; BLOCK]>::try_from(&mut *slots) {
             Ok(whole) => *whole = *values,
@@ -136,7 +135,7 @@ impl Sheaf {
     /// Adds a lane of another sheaf from the same spot to one of its own, if they are the same ray.
     #[inline]
     fn absorb(&mut self, lane: usize, other: &Self, other_lane: usize) -> bool {
-        if lane_of(&self.directions, lane) != lane_of(&other.directions, other_lane) {
+        if self.directions.lane::<DVec3>(lane) != other.directions.lane(other_lane) {
             return false;
         }
         match (&mut self.kind, &other.kind) {
@@ -148,7 +147,7 @@ impl Sheaf {
             _ => return false,
         }
         self.weights[lane] = self.weights[lane].max(other.weights[other_lane]);
-        (0..3).for_each(|channel| self.factors[channel][lane] += other.factors[channel][other_lane]);
+        self.factors.set_lane(lane, self.factors.lane::<Rgb>(lane) + other.factors.lane::<Rgb>(other_lane));
         true
     }
 
@@ -190,7 +189,7 @@ impl Sheaf {
         };
         links.extend(lanes.map(|lane| Link {
             slot: slots[owners[lane] as usize],
-            factor: lane_of(&self.factors, lane).into(),
+            factor: self.factors.lane(lane),
             exponent: exponents[lane],
             clearness: clearness[lane],
             is_mirrored,

@@ -2,13 +2,12 @@
 
 use super::Painter;
 use crate::trace::groups::Groups;
-use crate::trace::lanes::{bits, mask};
 use crate::trace::palette::Cloth;
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Lanes, each_lane, lanes_within, to_lanes, to_mask};
 use kinora_base::{BLOCK, Rgbft};
 use kinora_field::Colours;
-use kinora_shape::{Lanes, each_lane, lanes_within};
 
 impl Painter<'_> {
     /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
@@ -20,14 +19,14 @@ impl Painter<'_> {
             let (mut textures, mut patterned, mut parted) = ([0; BLOCK], 0, 0);
             while left != 0 {
                 let first = left.trailing_zeros();
-                let mut lanes = left & bits(u32x16::load_array_ref(simd, leaves).simd_eq(leaves[first as usize]));
+                let mut lanes = left & to_lanes(u32x16::load_array_ref(simd, leaves).simd_eq(leaves[first as usize]));
                 let traits = self.traits(start + first);
                 let inside = traits.inside.filter(|_| spots.is_behind((start + first) as usize));
                 if traits.inside.is_some() {
                     lanes &= if inside.is_some() { spots.lanes_behind(block) } else { !spots.lanes_behind(block) };
                 }
                 left &= !lanes;
-                let (dress, chosen) = (inside.unwrap_or(self.surface(start + first).outside), mask(simd, lanes));
+                let (dress, chosen) = (inside.unwrap_or(self.surface(start + first).outside), to_mask(simd, lanes));
                 if inside.is_none() && traits.parts.is_some() {
                     parted |= lanes;
                 } else if let Cloth::Flat { colour, finish } = self.tracer.palette.cloths[dress.texture as usize] {
@@ -41,7 +40,7 @@ impl Painter<'_> {
             in_parts.extend(each_lane(parted).map(|lane| start + lane as u32));
             while patterned != 0 {
                 let texture = textures[patterned.trailing_zeros() as usize];
-                let lanes = patterned & bits(u32x16::load_array(simd, textures).simd_eq(texture));
+                let lanes = patterned & to_lanes(u32x16::load_array(simd, textures).simd_eq(texture));
                 match lanes {
                     Lanes::MAX => groups.of(texture).extend(start..start + BLOCK as u32),
                     _ => groups.of(texture).extend(each_lane(lanes).map(|lane| start + lane as u32)),

@@ -73,12 +73,8 @@ impl Tracer<'_> {
     }
 
     fn film_noise(&self, spots: &Spots, sheets: &Sheets) -> Column<f32> {
-        let finish = |sheet: usize| self.palette.finishes[sheets.finishes[sheet] as usize];
-        let films = sheets
-            .all()
-            .filter(|&sheet| has_turbulent_film(finish(sheet)))
-            .map(|sheet| sheet as u32)
-            .collect::<Vec<_>>();
+        let is_turbulent = |&sheet: &usize| has_turbulent_film(self.palette.finish_of(sheets, sheet));
+        let films: Vec<u32> = sheets.all().filter(is_turbulent).map(|sheet| sheet as u32).collect();
         let spot = |film: usize| sheets.spot(films[film] as usize);
         let points = Vec3s::from_fn(films.len(), |film| spots.points.get(spot(film)));
         let turbulence = Turbulence { octaves: 5, ..Turbulence::default() };
@@ -90,11 +86,11 @@ impl Tracer<'_> {
 
 impl<'a> Painter<'a> {
     fn surface(&self, spot: u32) -> &'a Surface {
-        &self.tracer.stage.surfaces[self.spots.hits.leaves[spot as usize] as usize]
+        &self.tracer.stage.surfaces[self.spots.leaf(spot as usize) as usize]
     }
 
     fn traits(&self, spot: u32) -> &'a SurfaceAttributes {
-        self.tracer.stage.attributes_of(self.spots.hits.leaves[spot as usize])
+        self.tracer.stage.attributes_of(self.spots.leaf(spot as usize))
     }
 
     fn paint_texture(&mut self, texture: u32, spots: Vec<u32>, weights: Option<Vec<f32>>) {
@@ -145,7 +141,9 @@ impl<'a> Painter<'a> {
                     with_stack(|| self.paint_cloth(entry, Patch { spots, points: share.points, weights }));
                 }
                 self.enclosing.pop();
-                self.last_normals.take_if(|_| starts_keeping);
+                if starts_keeping {
+                    self.last_normals = None;
+                }
             }
         }
     }
@@ -168,7 +166,9 @@ impl<'a> Painter<'a> {
                 Paint::Varied(pigment) => self.ask(&patch, reads_surface, tilted.as_ref(), |at| pigment.colours(at)),
             };
             self.sheets.set_colours(&sheets, in_order, &colours, layer.finish);
-            self.bumps.extend(tilted.map(|tilted| (sheets.clone(), tilted)));
+            if let Some(tilted) = tilted {
+                self.bumps.push((sheets.clone(), tilted));
+            }
             if depth + 1 == layers.len() {
                 break;
             }

@@ -1,7 +1,7 @@
 //! Which lamp shoots at which target, and along which rays.
 
+use crate::sampling::random_point;
 use crate::trace::Tracer;
-use crate::trace::indirect::random_point;
 use crate::trace::light::Lamp;
 use crate::{Cap, Rect};
 use kinora_base::{DVec2, DVec3, random};

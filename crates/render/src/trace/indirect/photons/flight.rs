@@ -94,9 +94,9 @@ impl Walk<'_> {
     /// Lands the photons that have met their target, and returns those that fly on.
     fn meet(&mut self, volley: &Volley, spots: &Spots, loads: &[Load], landed: &mut Pending) -> Vec<(Branch, Load)> {
         let stage = self.tracer.stage;
-        let surface = |spot: usize| &stage.surfaces[spots.hits.leaves[spot] as usize];
+        let surface = |spot: usize| &stage.surfaces[spots.leaf(spot) as usize];
         let flags = |spot: usize| -> &PhotonFlags {
-            &stage.photon_flags[stage.attributes_of(spots.hits.leaves[spot]).photon_flags as usize]
+            &stage.photon_flags[stage.attributes_of(spots.leaf(spot)).photon_flags as usize]
         };
         let mut sheets = self.tracer.paint(spots, self.rules.adc_bailout, true);
         let (mut onward, mut arrived) = (Vec::new(), vec![None; loads.len()]);

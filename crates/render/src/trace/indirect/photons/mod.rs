@@ -121,7 +121,7 @@ impl Walk<'_> {
             return;
         };
         let (mut neighbours, mut lit) = (Neighbours::default(), [Vec::new(), Vec::new()]);
-        for spot in (0..spots.len()).filter(|&spot| tracer.collects_photons(spots.hits.leaves[spot])) {
+        for spot in (0..spots.len()).filter(|&spot| tracer.collects_photons(spots.leaf(spot))) {
             let (normal, mut sides) = (spots.normals().get(spot).as_vec3(), [Bundle::default(); 2]);
             for (_, photon) in map.near_on_surface(spots.points.get(spot), settings, &mut neighbours) {
                 let cosine = normal.dot(photon.from);
@@ -130,7 +130,9 @@ impl Walk<'_> {
             for (lit, Bundle { power, from }) in lit.iter_mut().zip(sides) {
                 // The finish multiplies by the cosine again.
                 let seen_area = |from: Vec3| PI * neighbours.squared_radius * normal.dot(from).abs().max(0.1);
-                lit.extend(from.try_normalize().map(|from| (spot, from, power / seen_area(from))));
+                if let Some(from) = from.try_normalize() {
+                    lit.push((spot, from, power / seen_area(from)));
+                }
             }
         }
         for lit in lit.iter().filter(|lit| !lit.is_empty()) {

@@ -8,7 +8,8 @@ use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 use kinora_base::{Column, DVec3, Rgbs, Triple, Vec3s, random, vectorized};
-use std::ops::{Add, Div, Mul, Neg, Range};
+use kinora_kernel::shade::sampling::{cosine_hemisphere, tangents};
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(super) struct Fan {
@@ -36,14 +37,14 @@ impl Fan {
 
     /// Those that [`Aim::leans`] go by.
     pub fn tangents(normal: Vec3) -> [Vec3; 2] {
-        let pair = tangents(Triple::new(normal.x, normal.y, normal.z), 1.0, 1f32.copysign(normal.z));
-        pair.map(|Triple { x, y, z }| Vec3::new(x, y, z))
+        tangents(normal.into()).map(|tangent| tangent.into_array().into())
     }
 }
 
 impl Aim {
     /// The rays of a `round` that have the given `numbers`.
     pub fn new(fans: &[Fan], round: &Range<u32>, numbers: Range<u32>) -> Self {
+        debug_assert!(round.len().is_power_of_two() && (round.start == 0 || round.end == 2 * round.start));
         let count = fans.len() * numbers.len();
         let origins = Vec3s::from_fn(fans.len(), |fan| fans[fan].point).map(|column| repeated(&column, count));
         let normals = Rgbs::from_fn(fans.len(), |fan| fans[fan].normal).map(|column| repeated(&column, count));
@@ -88,39 +89,19 @@ fn raise<S: Simd>(simd: S, places: &Column<u32>, normals: &Rgbs) -> (Vec3s, [Col
         let places = u32x16::load_array_ref(simd, places);
         let x = ((places & 0xffff).bitcast::<i32x16<S>>().to_float::<f32x16<S>>() - 32767.5) * (1.0 / 32768.0);
         let y = ((places >> 16).bitcast::<i32x16<S>>().to_float::<f32x16<S>>() - 32767.5) * (1.0 / 32768.0);
-        let is_wide = x.abs().simd_gt(y.abs());
-        let radius = is_wide.select(x, y);
-        let angle = is_wide.select(y, x) / radius * std::f32::consts::FRAC_PI_4;
-        // Within an eighth of a turn, three terms of the series are ample.
-        let square = angle * angle;
-        let sin = angle * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0)));
-        let cos = (1.0 - sin * sin).sqrt();
-        let (x, y) = (is_wide.select(cos, sin) * radius, is_wide.select(sin, cos) * radius);
-        let rise = (1.0 - radius * radius).sqrt();
+        let Triple { x, y, z: rise } = cosine_hemisphere(x, y);
         let per_rise = 1.0 / rise.max(0.25);
         leans[0].store(block, x * per_rise);
         leans[1].store(block, y * per_rise);
 
         let normal = normals.load(simd, block);
-        let one = f32x16::splat(simd, 1.0);
-        let [across, along] = tangents(normal, one, one.copysign(normal.z));
-        let direction = across.scaled(x) + along.scaled(y) + normal.scaled(rise);
+        let [across, along] = tangents(normal);
+        let direction = across * x + along * y + normal * rise;
         let (x, y, z) = (direction.x.widen(), direction.y.widen(), direction.z.widen());
         for (half, direction) in [Triple::new(x.0, y.0, z.0), Triple::new(x.1, y.1, z.1)].into_iter().enumerate() {
             // One step of Newton's method, from so near, gives a unit length in double precision.
-            directions.store(2 * block + half, direction.scaled(1.5 - direction.dot(direction) * 0.5));
+            directions.store(2 * block + half, direction * (1.5 - direction.dot(direction) * 0.5));
         }
     }
     (directions, leans)
-}
-
-/// The basis of Duff and others, for one normal or for lanes of them. `sign` is that of its z.
-#[inline(always)]
-fn tangents<T>(Triple { x, y, z }: Triple<T>, one: T, sign: T) -> [Triple<T>; 2]
-where
-    T: Copy + Add<Output = T> + Mul<Output = T> + Div<Output = T> + Neg<Output = T>,
-{
-    let a = -one / (sign + z);
-    let b = x * y * a;
-    [Triple::new(sign * x * x * a + one, sign * b, -(sign * x)), Triple::new(b, sign + y * y * a, -y)]
 }

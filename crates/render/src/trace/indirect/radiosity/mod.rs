@@ -49,7 +49,7 @@ impl Walk<'_> {
         }
         let mut albedos = vec![[Rgb::ZERO; 2]; spots.len()];
         for sheet in sheets.all() {
-            let finish = self.tracer.palette.finishes[sheets.finishes[sheet] as usize];
+            let finish = self.tracer.palette.finish_of(sheets, sheet);
             let colour = sheets.colours.rgb.get(sheet) * self.visibility(sheets, sheet);
             for (sum, diffuse) in albedos[sheets.spot(sheet)].iter_mut().zip(finish.raw_diffuse) {
                 if grey(colour) * diffuse > self.rules.adc_bailout {
