@@ -1,6 +1,6 @@
 //! Cels over and under the traced picture.
 
-use crate::trace::plain_sky;
+use crate::integrator::background_pixel;
 use crate::{Options, Picture, Rect};
 use glam::Vec4;
 use kinora_cel::Cel;
@@ -55,7 +55,7 @@ pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options)
         None => {
             let mut picture = unpainted(options, scene);
             Painting::new(&[under, over].concat(), size)
-                .paint(&mut picture.pixels, Some(plain_sky(scene, options.alpha)));
+                .paint(&mut picture.pixels, Some(background_pixel(scene, options.alpha)));
             picture
         }
     };
@@ -80,7 +80,7 @@ pub fn paint_flat<T: Copy + Default + Send + Sync>(
     (scene.is_flat() && options.region.is_none() && !options.depth).then(|| {
         let mut picture = vec![T::default(); options.width as usize * options.height as usize];
         let painting = Painting::new(&Cel::levels(&scene.cels).concat(), [options.width, options.height]);
-        painting.paint_converted(&mut picture, plain_sky(scene, options.alpha), convert);
+        painting.paint_converted(&mut picture, background_pixel(scene, options.alpha), convert);
         picture
     })
 }

@@ -1,8 +1,8 @@
 //! Where in the picture, and on which objects, the time goes.
 
-use crate::camera::{Eye, View};
+use crate::camera::{CameraView, Sensor};
+use crate::integrator::{IndirectCache, Integrator};
 use crate::tile::render_tile;
-use crate::trace::{Lighting, Tracer};
 use crate::{Options, Rect};
 use kinora_base::{Cancel, Cancelled, Column};
 use kinora_scene::{Origin, Scene, Stage};
@@ -28,8 +28,9 @@ impl Costs {
 
     /// Takes somewhat longer than rendering with the same options, so pass a small size for a quick answer.
     pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
-        let (stage, lighting) = (Stage::new(scene), Lighting::default());
-        let (tracer, view) = (Tracer::new(scene, &stage, &lighting, options, cancel), View::new(scene, options));
+        let (stage, indirect_cache) = (Stage::new(scene), IndirectCache::default());
+        let (integrator, view) =
+            (Integrator::new(scene, &stage, &indirect_cache, options, cancel), CameraView::new(scene, options));
         let (columns, rows) = (options.width.div_ceil(Self::CELL), options.height.div_ceil(Self::CELL));
         let measure_cell = |number: u32| {
             cancel.check()?;
@@ -39,7 +40,7 @@ impl Costs {
             let time = || {
                 let started = Instant::now();
                 render_tile(
-                    &mut |places| Eye { view: &view, tracer: &tracer, witness: None }.look(places),
+                    &mut |positions| Sensor { view: &view, integrator: &integrator, observer: None }.sample(positions),
                     cell,
                     options,
                     scene.settings.gamma,
@@ -52,9 +53,9 @@ impl Costs {
         };
         let measured: Vec<_> = (0..columns * rows).into_par_iter().map(measure_cell).collect::<Result<_, _>>()?;
         let mut totals = FxHashMap::<Option<Origin>, f64>::default();
-        for (seconds, seen) in &measured {
-            for &origin in seen {
-                *totals.entry(origin).or_default() += f64::from(*seconds) / seen.len() as f64;
+        for (seconds, radiance) in &measured {
+            for &origin in radiance {
+                *totals.entry(origin).or_default() += f64::from(*seconds) / radiance.len() as f64;
             }
         }
         let mut objects: Vec<_> = totals.into_iter().collect();
@@ -63,14 +64,14 @@ impl Costs {
     }
 }
 
-fn objects_seen(stage: &Stage, view: &View, cell: Rect) -> Vec<Option<Origin>> {
+fn objects_seen(stage: &Stage, view: &CameraView, cell: Rect) -> Vec<Option<Origin>> {
     let (rays, _) = view.rays(&cell.centres().0);
     let len = rays.origins.len();
     let hits = stage.world.intersect(&Rays {
         origins: rays.origins,
         directions: rays.directions,
         t_min: Column::filled(len, 1e-4),
-        t_max: Column::filled(len, rays.reach),
+        t_max: Column::filled(len, rays.t_max),
         kinds: Column::filled(len, RayKinds::CAMERA),
     });
     let origin = |&leaf: &u32| Some(stage.instances[stage.surfaces.get(leaf as usize)?.instance as usize].origin);

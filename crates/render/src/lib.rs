@@ -6,13 +6,13 @@ mod caps;
 mod cels;
 mod costs;
 mod draft;
+mod integrator;
 mod options;
 mod picture;
 mod renderer;
 mod reuse;
 mod sampling;
 mod tile;
-mod trace;
 
 pub use camera::is_plain_camera;
 pub use caps::{Cap, Caps};

@@ -1,10 +1,10 @@
 //! Renders a frame's tiles on all threads.
 
-use crate::camera::{Eye, Places, View};
+use crate::camera::{CameraView, RasterPositions, Sensor};
 use crate::cels::Underlay;
+use crate::integrator::{Integrator, RayObserver};
 use crate::reuse::{Frame, KeptTile};
 use crate::tile::{TileImage, render_tile};
-use crate::trace::{Tracer, Witness};
 use crate::{Caps, Options, Picture, Rect, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
 use kinora_scene::{Scene, Stage};
@@ -82,7 +82,7 @@ impl Effort {
 }
 
 /// Whether a tile is wanted.
-type Choice<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
+type TileFilter<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
 
 impl Renderer {
     /// One that spends a little on its first frame so that the second can reuse tiles.
@@ -122,7 +122,7 @@ impl Renderer {
         scene: &Scene,
         options: &Options,
         watch: &Watch,
-        is_chosen: Choice,
+        is_chosen: TileFilter,
     ) -> Result<Picture, Cancelled> {
         let started = Instant::now();
         let Some(underlay) = Underlay::of(scene, options) else {
@@ -167,7 +167,7 @@ impl Renderer {
         scene: &Scene,
         options: &Options,
         watch: &Watch,
-        is_chosen: Choice,
+        is_chosen: TileFilter,
     ) -> Result<Picture, Cancelled> {
         if let Some(journal) = watch.journal {
             journal.turn_page();
@@ -215,16 +215,16 @@ impl Renderer {
         scene: &Scene,
         options: &Options,
         watch: &Watch,
-        is_chosen: Choice,
+        is_chosen: TileFilter,
         deliver: &(dyn Fn(Rect, &TileImage) + Sync),
     ) -> Result<(), Cancelled> {
         let started = Instant::now();
         let tiles = Rect::tiles(options);
         let mut frame =
             Frame::following(self.last.take(), self.taken.take(), scene, options, tiles.len(), self.expects_more);
-        let mut tracer = Tracer::new(scene, &frame.stage, &frame.lighting, options, &watch.cancel);
-        tracer.hides_sky = self.hides_sky;
-        let (view, preparing) = (View::new(scene, options), started.elapsed());
+        let mut integrator = Integrator::new(scene, &frame.stage, &frame.indirect_cache, options, &watch.cancel);
+        integrator.hides_sky = self.hides_sky;
+        let (view, preparing) = (CameraView::new(scene, options), started.elapsed());
 
         // An earlier run may not have asked for depths.
         let recall = |tile| watch.journal?.recall(tile).filter(|image| !options.depth || !image.depth.is_empty());
@@ -239,14 +239,15 @@ impl Renderer {
             } else {
                 watch.cancel.check()?;
                 let started = Instant::now();
-                let look = |places: &Places, witness: Option<&mut dyn Witness>| {
-                    Eye { view: &view, tracer: &tracer, witness: witness.map(|witness| witness as _) }.look(places)
+                let sample = |positions: &RasterPositions, observer: Option<&mut dyn RayObserver>| {
+                    Sensor { view: &view, integrator: &integrator, observer: observer.map(|observer| observer as _) }
+                        .sample(positions)
                 };
-                let mut look = |places: &Places| match frame.keeps_tiles {
-                    true => kept.record.look(tile, scene.camera.location, places, |new, by| look(new, Some(by))),
-                    false => look(places, None),
+                let mut sample = |positions: &RasterPositions| match frame.keeps_tiles {
+                    true => kept.record.sample(tile, scene.camera.location, positions, |new, by| sample(new, Some(by))),
+                    false => sample(positions, None),
                 };
-                let image = render_tile(&mut look, tile, options, scene.settings.gamma);
+                let image = render_tile(&mut sample, tile, options, scene.settings.gamma);
                 // A tile that was cut short holds anything.
                 if watch.cancel.is_set() {
                     *kept = KeptTile::default();
@@ -265,11 +266,11 @@ impl Renderer {
         };
         let work = tiles.par_iter().zip(&mut frame.tiles).with_max_len(1).filter(|(tile, _)| is_chosen(**tile));
         let effort = work.map(finish_tile).try_reduce(Effort::default, |a, b| Ok(a.plus(b)));
-        let caps = tracer.caps.get();
-        drop(tracer);
+        let caps = integrator.caps.get();
+        drop(integrator);
         if watch.cancel.is_set() {
             // Lighting that was cut short holds anything.
-            frame.lighting = Default::default();
+            frame.indirect_cache = Default::default();
         }
         self.last = Some(frame);
         self.effort = Effort { preparing, caps, ..effort? };

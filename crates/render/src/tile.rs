@@ -1,7 +1,7 @@
 //! The squares that a picture is rendered in. A tile depends on the scene and its own place alone.
 
 use crate::antialias::{Contrast, grid, recursive};
-use crate::camera::{Look, Places};
+use crate::camera::{RasterPositions, Sampler};
 use crate::{AntialiasMethod, Options, Rect};
 use glam::Vec4;
 use kinora_base::{DVec2, Gamma};
@@ -59,9 +59,9 @@ impl Rect {
     }
 
     /// The pixel centres in the order of [`Self::each_run`], and the number that each has in reading order.
-    pub(crate) fn centres(&self) -> (Places, Vec<u16>) {
-        let (mut places, mut numbers) = (Places::zeros(self.area()), vec![0; self.area()]);
-        let (xs, ys, centre, mut slot) = (&mut places.x[..], &mut places.y[..], self.corner() + 0.5, 0);
+    pub(crate) fn centres(&self) -> (RasterPositions, Vec<u16>) {
+        let (mut positions, mut numbers) = (RasterPositions::zeros(self.area()), vec![0; self.area()]);
+        let (xs, ys, centre, mut slot) = (&mut positions.x[..], &mut positions.y[..], self.corner() + 0.5, 0);
         self.each_run(
             #[inline(always)]
             |row, column, length| {
@@ -75,7 +75,7 @@ impl Rect {
                 slot += length;
             },
         );
-        (places, numbers)
+        (positions, numbers)
     }
 }
 
@@ -88,24 +88,25 @@ pub(crate) fn in_reading_order<T: Copy + Default>(numbers: &[u16], value: impl F
     values
 }
 
-pub(crate) fn render_tile(look: &mut Look, tile: Rect, options: &Options, working: Option<Gamma>) -> TileImage {
-    let (mut places, numbers) = tile.centres();
+pub(crate) fn render_tile(sampler: &mut Sampler, tile: Rect, options: &Options, working: Option<Gamma>) -> TileImage {
+    let (mut positions, numbers) = tile.centres();
     let antialias = options.antialias.map(|antialias| (antialias, Contrast::new(&antialias, working)));
     let method = antialias.as_ref().map(|(antialias, _)| antialias.method);
     if method == Some(AntialiasMethod::Grid) {
-        grid::add_border(&mut places, tile);
+        grid::add_border(&mut positions, tile);
     }
     if method == Some(AntialiasMethod::Recursive) && !options.depth {
-        places = Places::default();
+        positions = RasterPositions::default();
     }
-    let seen = look(&places);
+    let radiance = sampler(&positions);
     let values = match &antialias {
-        None => in_reading_order(&numbers, |slot| seen.value(slot)),
+        None => in_reading_order(&numbers, |slot| radiance.value(slot)),
         Some((antialias, contrast)) => match antialias.method {
-            AntialiasMethod::Grid => grid::refine(look, tile, antialias, contrast, &seen, &numbers),
-            AntialiasMethod::Recursive => recursive::sample(look, tile, antialias, contrast),
+            AntialiasMethod::Grid => grid::refine(sampler, tile, antialias, contrast, &radiance, &numbers),
+            AntialiasMethod::Recursive => recursive::sample(sampler, tile, antialias, contrast),
         },
     };
-    let depth = if options.depth { in_reading_order(&numbers, |slot| seen.distances[slot] as f32) } else { Vec::new() };
+    let depth =
+        if options.depth { in_reading_order(&numbers, |slot| radiance.distances[slot] as f32) } else { Vec::new() };
     TileImage { values, depth }
 }

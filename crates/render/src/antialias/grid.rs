@@ -5,9 +5,9 @@
 //! traced at once, and that is repeated until it asks for nothing new.
 
 use super::{Contrast, Perceived, jittered};
-use crate::camera::{Look, Places};
+use crate::camera::{RasterPositions, Sampler};
+use crate::integrator::Radiance;
 use crate::tile::{TILE, in_reading_order};
-use crate::trace::Seen;
 use crate::{Antialias, Rect};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
@@ -19,14 +19,14 @@ use kinora_base::{DVec2, vectorized};
 const BATCH: usize = 2048;
 
 /// Adds the centres of the row above the tile and then of the column to its left.
-pub(crate) fn add_border(places: &mut Places, tile: Rect) {
+pub(crate) fn add_border(positions: &mut RasterPositions, tile: Rect) {
     let outside = tile.corner() - 0.5;
-    (1..=tile.width).for_each(|column| places.push(outside + DVec2::X * f64::from(column)));
-    (1..=tile.height).for_each(|row| places.push(outside + DVec2::Y * f64::from(row)));
+    (1..=tile.width).for_each(|column| positions.push(outside + DVec2::X * f64::from(column)));
+    (1..=tile.height).for_each(|row| positions.push(outside + DVec2::Y * f64::from(row)));
 }
 
 /// One bit for each pixel of a row of a tile.
-type Marks = [u32; SIDE];
+type PixelMask = [u32; SIDE];
 
 const SIDE: usize = TILE as usize;
 /// The length of a row of [`Pixels::centres`].
@@ -39,28 +39,28 @@ struct Pixels {
     /// By channel, in rows, with the border first in each direction.
     centres: [Vec<f32>; 4],
     /// Those whose centres differ from the centre to the left, and from that above.
-    edges: [Marks; 2],
-    known: Marks,
+    edges: [PixelMask; 2],
+    known: PixelMask,
     /// For each known pixel, in reading order, its place in `refined`.
-    places: Vec<u16>,
+    indices: Vec<u16>,
     refined: Vec<(Vec4, Perceived)>,
 }
 
-/// `seen` holds the centres, numbered by `numbers`, and then the border.
+/// `radiance` holds the centres, numbered by `numbers`, and then the border.
 pub(crate) fn refine(
-    look: &mut Look,
+    sampler: &mut Sampler,
     tile: Rect,
     antialias: &Antialias,
     contrast: &Contrast,
-    seen: &Seen,
+    radiance: &Radiance,
     numbers: &[u16],
 ) -> Vec<Vec4> {
-    let (colours, transparency) = (seen.colours.slices(), &seen.transparency[..]);
+    let (colours, transparency) = (radiance.colours.slices(), &radiance.transparency[..]);
     let mut values = in_reading_order(numbers, |slot| colours.get(slot).extend(transparency[slot]));
-    if is_flat(seen, contrast) {
+    if is_flat(radiance, contrast) {
         return values;
     }
-    let mut pixels = Pixels::new(tile, contrast, seen);
+    let mut pixels = Pixels::new(tile, contrast, radiance);
     let chosen = loop {
         let chosen = pixels.choose(contrast);
         let wanted = in_blocks(&std::array::from_fn(|row| chosen[row] & !pixels.known[row]), pixels.width);
@@ -68,9 +68,9 @@ pub(crate) fn refine(
             break chosen;
         }
         for batch in wanted.chunks((BATCH / (antialias.depth * antialias.depth).max(1) as usize).max(1)) {
-            let means = supersample(look, tile, antialias, batch, &values);
+            let means = supersample(sampler, tile, antialias, batch, &values);
             for ((&pixel, &mean), perceived) in batch.iter().zip(&means).zip(contrast.perceive_values(&means)) {
-                pixels.places[usize::from(pixel)] = pixels.refined.len() as u16;
+                pixels.indices[usize::from(pixel)] = pixels.refined.len() as u16;
                 pixels.refined.push((mean, perceived));
             }
         }
@@ -78,14 +78,14 @@ pub(crate) fn refine(
     };
     for (row, chosen) in chosen.into_iter().enumerate() {
         for pixel in each_lane(chosen).map(|column| row * pixels.width + column) {
-            values[pixel] = pixels.refined[usize::from(pixels.places[pixel])].0;
+            values[pixel] = pixels.refined[usize::from(pixels.indices[pixel])].0;
         }
     }
     values
 }
 
 /// The numbers of the marked pixels, by blocks of 4x4 so that packets are compact.
-fn in_blocks(marks: &Marks, width: usize) -> Vec<u16> {
+fn in_blocks(marks: &PixelMask, width: usize) -> Vec<u16> {
     let mut pixels = Vec::with_capacity(marks.iter().map(|row| row.count_ones() as usize).sum());
     for (top, rows) in (0..).step_by(4).zip(marks.chunks(4)).filter(|(_, rows)| *rows != [0; 4]) {
         for left in (0..SIDE).step_by(4) {
@@ -97,8 +97,8 @@ fn in_blocks(marks: &Marks, width: usize) -> Vec<u16> {
 }
 
 /// Whether even the extremes of the samples do not differ, as in most tiles of most pictures.
-fn is_flat(seen: &Seen, contrast: &Contrast) -> bool {
-    let ranges = [&seen.colours.x, &seen.colours.y, &seen.colours.z, &seen.transparency]
+fn is_flat(radiance: &Radiance, contrast: &Contrast) -> bool {
+    let ranges = [&radiance.colours.x, &radiance.colours.y, &radiance.colours.z, &radiance.transparency]
         .map(|channel| vectorized!(simd => range(simd, channel)));
     let extremes = contrast.perceive_values(&[0, 1].map(|end| Vec4::from(ranges.map(|range| range[end]))));
     !contrast.differ(extremes[0], extremes[1])
@@ -117,10 +117,10 @@ fn range<S: Simd>(simd: S, values: &[f32]) -> [f32; 2] {
 }
 
 impl Pixels {
-    fn new(tile: Rect, contrast: &Contrast, seen: &Seen) -> Self {
+    fn new(tile: Rect, contrast: &Contrast, radiance: &Radiance) -> Self {
         let (width, height) = (tile.width as usize, tile.height as usize);
-        let colours = contrast.perceive(&seen.colours);
-        let channels = [&colours.x[..], &colours.y[..], &colours.z[..], &seen.transparency[..]];
+        let colours = contrast.perceive(&radiance.colours);
+        let channels = [&colours.x[..], &colours.y[..], &colours.z[..], &radiance.transparency[..]];
         let mut centres = [(); 4].map(|()| vec![0.0; STRIDE * STRIDE]);
         for (centres, channel) in centres.iter_mut().zip(channels) {
             let mut slot = 0;
@@ -144,11 +144,11 @@ impl Pixels {
         }
         let mut edges = vectorized!(simd => edges(simd, &centres, contrast));
         edges.as_flattened_mut().iter_mut().for_each(|row| *row &= u32::MAX >> (SIDE - width));
-        Self { width, height, centres, edges, known: [0; SIDE], places: vec![0; width * height], refined: Vec::new() }
+        Self { width, height, centres, edges, known: [0; SIDE], indices: vec![0; width * height], refined: Vec::new() }
     }
 
     /// Marks the pixels to refine.
-    fn choose(&self, contrast: &Contrast) -> Marks {
+    fn choose(&self, contrast: &Contrast) -> PixelMask {
         let (mut chosen, [from_left, from_above]) = ([0; SIDE], &self.edges);
         if self.refined.is_empty() {
             let below = |row: usize| if row + 1 < self.height { from_above[row + 1] } else { 0 };
@@ -192,14 +192,14 @@ impl Pixels {
     fn best(&self, row: usize, column: usize) -> Perceived {
         match self.known[row] >> column & 1 {
             0 => self.centre(row + 1, column + 1),
-            _ => self.refined[usize::from(self.places[row * self.width + column])].1,
+            _ => self.refined[usize::from(self.indices[row * self.width + column])].1,
         }
     }
 }
 
 /// [`Contrast::differ`] for all centres and their neighbours.
 #[simd]
-fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [Marks; 2] {
+fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [PixelMask; 2] {
     let mut edges = [[0; SIDE]; 2];
     for (edges, back) in edges.iter_mut().zip([1, STRIDE]) {
         for (row, column) in (0..SIDE).flat_map(|row| [(row, 0), (row, 16)]) {
@@ -216,7 +216,13 @@ fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [Mar
 }
 
 /// The mean of each pixel's centre and grid.
-fn supersample(look: &mut Look, tile: Rect, antialias: &Antialias, pixels: &[u16], centres: &[Vec4]) -> Vec<Vec4> {
+fn supersample(
+    sampler: &mut Sampler,
+    tile: Rect,
+    antialias: &Antialias,
+    pixels: &[u16],
+    centres: &[Vec4],
+) -> Vec<Vec4> {
     let side = antialias.depth.max(1);
     let jitter = f64::from(antialias.jitter) / f64::from(side);
     let cells = (0..side * side).map(|cell| DVec2::new((cell % side).into(), (cell / side).into()));
@@ -224,19 +230,19 @@ fn supersample(look: &mut Look, tile: Rect, antialias: &Antialias, pixels: &[u16
     let offsets: Vec<DVec2> = (cells.map(|cell| (cell + 0.5) / f64::from(side)))
         .filter(|&offset| jitter > 0.0 || offset != DVec2::splat(0.5))
         .collect();
-    let mut places = Places::zeros(pixels.len() * offsets.len());
-    let mut slots = places.x.iter_mut().zip(places.y.iter_mut());
+    let mut positions = RasterPositions::zeros(pixels.len() * offsets.len());
+    let mut slots = positions.x.iter_mut().zip(positions.y.iter_mut());
     for pixel in pixels.iter().map(|&pixel| u32::from(pixel)) {
         let corner = tile.corner() + DVec2::new((pixel % tile.width).into(), (pixel / tile.width).into());
         for (&offset, (x, y)) in offsets.iter().zip(&mut slots) {
             (*x, *y) = jittered(corner + offset, jitter).into();
         }
     }
-    let seen = look(&places);
+    let radiance = sampler(&positions);
     let count = (side * side + 1) as f32;
     let mean = |(index, &pixel): (usize, &u16)| {
         let known = centres[usize::from(pixel)] * (count - offsets.len() as f32);
-        (index * offsets.len()..(index + 1) * offsets.len()).fold(known, |sum, slot| sum + seen.value(slot)) / count
+        (index * offsets.len()..(index + 1) * offsets.len()).fold(known, |sum, slot| sum + radiance.value(slot)) / count
     };
     pixels.iter().enumerate().map(mean).collect()
 }

@@ -77,9 +77,9 @@ fn power<S: Simd>(base: f32x16<S>, exponent: f32) -> f32x16<S> {
 
 /// Moves a place at random within a square of side `size`, alike in every frame.
 #[inline]
-fn jittered(place: DVec2, size: f64) -> DVec2 {
+fn jittered(position: DVec2, size: f64) -> DVec2 {
     if size == 0.0 {
-        return place;
+        return position;
     }
-    place + (random_point(seed_at(place), 0) - 0.5) * size
+    position + (random_point(seed_at(position), 0) - 0.5) * size
 }

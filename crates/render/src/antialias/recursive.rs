@@ -1,7 +1,7 @@
 //! Method 2: a pixel is the mean of its corners, or of its quarters where the corners differ, and so on down.
 
 use super::{Contrast, Perceived, jittered};
-use crate::camera::{Look, Places};
+use crate::camera::{RasterPositions, Sampler};
 use crate::{Antialias, Rect};
 use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ struct Square {
 }
 
 struct Refiner<'a, 'b> {
-    look: &'a mut Look<'b>,
+    sampler: &'a mut Sampler<'b>,
     contrast: &'a Contrast,
     tile: Rect,
     /// Lattice steps to a pixel.
@@ -29,32 +29,32 @@ struct Refiner<'a, 'b> {
     values: Vec<Vec4>,
 }
 
-pub(crate) fn sample(look: &mut Look, tile: Rect, antialias: &Antialias, contrast: &Contrast) -> Vec<Vec4> {
+pub(crate) fn sample(sampler: &mut Sampler, tile: Rect, antialias: &Antialias, contrast: &Contrast) -> Vec<Vec4> {
     let steps = 1 << (antialias.depth.clamp(1, 9) - 1);
     let jitter = f64::from(antialias.jitter) / f64::from(2 * steps + 1);
-    let mut refiner = Refiner { look, contrast, tile, steps, jitter, values: vec![Vec4::ZERO; tile.area()] };
-    let (mut places, numbers) = Rect { width: tile.width + 1, height: tile.height + 1, ..tile }.centres();
-    places.x.iter_mut().chain(places.y.iter_mut()).for_each(|coordinate| *coordinate -= 0.5);
-    let traced = refiner.trace(&places);
+    let mut refiner = Refiner { sampler, contrast, tile, steps, jitter, values: vec![Vec4::ZERO; tile.area()] };
+    let (mut positions, numbers) = Rect { width: tile.width + 1, height: tile.height + 1, ..tile }.centres();
+    positions.x.iter_mut().chain(positions.y.iter_mut()).for_each(|coordinate| *coordinate -= 0.5);
+    let traced = refiner.trace(&positions);
     let corners = crate::tile::in_reading_order(&numbers, |slot| traced[slot]);
     let square = |&pixel: &u16| {
         let pixel = UVec2::new(u32::from(pixel) % tile.width, u32::from(pixel) / tile.width);
         let corner = |(x, y): (u32, u32)| corners[((pixel.y + y) * (tile.width + 1) + pixel.x + x) as usize];
         Square { corner: pixel * steps, samples: [(0, 0), (1, 0), (0, 1), (1, 1)].map(corner) }
     };
-    refiner.settle(tile.centres().1.iter().map(square).collect(), steps);
+    refiner.refine(tile.centres().1.iter().map(square).collect(), steps);
     refiner.values
 }
 
 impl Refiner<'_, '_> {
-    fn trace(&mut self, places: &Places) -> Vec<Sample> {
-        let seen = (self.look)(places);
-        let values: Vec<Vec4> = (0..places.len()).map(|slot| seen.value(slot)).collect();
+    fn trace(&mut self, positions: &RasterPositions) -> Vec<Sample> {
+        let radiance = (self.sampler)(positions);
+        let values: Vec<Vec4> = (0..positions.len()).map(|slot| radiance.value(slot)).collect();
         values.iter().copied().zip(self.contrast.perceive_values(&values)).collect()
     }
 
     /// Adds squares of `side` lattice steps to their pixels, splitting those whose corners differ.
-    fn settle(&mut self, mut squares: Vec<Square>, side: u32) {
+    fn refine(&mut self, mut squares: Vec<Square>, side: u32) {
         let weight = 0.25 * (side * side) as f32 / (self.steps * self.steps) as f32;
         squares.retain(|&Square { corner, samples }| {
             let differs = |(a, b): (usize, usize)| self.contrast.differ(samples[a].1, samples[b].1);
@@ -68,23 +68,23 @@ impl Refiner<'_, '_> {
         });
         for batch in squares.chunks(BATCH) {
             let quarters = self.split(batch, side / 2);
-            self.settle(quarters, side / 2);
+            self.refine(quarters, side / 2);
         }
     }
 
     fn split(&mut self, squares: &[Square], half: u32) -> Vec<Square> {
-        let mut places = Places::with_capacity(5 * squares.len());
+        let mut positions = RasterPositions::with_capacity(5 * squares.len());
         let mut slots = FxHashMap::default();
         let mut slot = |point: UVec2| {
             *slots.entry(point).or_insert_with(|| {
-                places.push(jittered(self.tile.corner() + point.as_dvec2() / f64::from(self.steps), self.jitter));
-                places.len() - 1
+                positions.push(jittered(self.tile.corner() + point.as_dvec2() / f64::from(self.steps), self.jitter));
+                positions.len() - 1
             })
         };
         let new_points = [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)].map(UVec2::from);
         let wanted: Vec<_> =
             squares.iter().map(|square| new_points.map(|at| slot(square.corner + at * half))).collect();
-        let traced = self.trace(&places);
+        let traced = self.trace(&positions);
         let quarters = |(square, slots): (&Square, [usize; 5])| {
             let ([a, b, c, d], [top, left, middle, right, bottom]) = (square.samples, slots.map(|slot| traced[slot]));
             [

@@ -1,8 +1,8 @@
 //! Focal blur: rounds of samples over the lens, until each place's colour has settled.
 
-use super::{Eye, Places};
+use super::{RasterPositions, Sensor};
+use crate::integrator::Radiance;
 use crate::sampling::{chi_squared, random_point};
-use crate::trace::Seen;
 use glam::Vec4;
 use kinora_base::{Column, DVec2, DVec3, Vec3s, grey, math, random};
 use kinora_field::{NoiseSettings, Pigment, TextureContext};
@@ -26,7 +26,7 @@ pub(super) struct Lens {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Moments {
     sum: Vec4,
     squares: Vec4,
 }
@@ -56,11 +56,11 @@ impl Lens {
         })
     }
 
-    pub fn look(&self, eye: &mut Eye, places: &Places) -> Seen {
-        let seeds = places.seeds();
-        let mut result = Seen::clear(places.len());
-        let mut tallies = vec![Tally::default(); places.len()];
-        let mut open: Vec<u32> = (0..places.len() as u32).collect();
+    pub fn sample(&self, sensor: &mut Sensor, positions: &RasterPositions) -> Radiance {
+        let seeds = positions.seeds();
+        let mut result = Radiance::clear(positions.len());
+        let mut moments = vec![Moments::default(); positions.len()];
+        let mut open: Vec<u32> = (0..positions.len() as u32).collect();
         let mut taken = 0;
         for &(end, threshold) in &self.rounds {
             // One lens point for many places makes tighter packets than many lens points for one place.
@@ -68,19 +68,19 @@ impl Lens {
             for first in (taken..end).step_by(together) {
                 let numbers = first..(first + together).min(end);
                 let samples: Vec<_> = numbers.flat_map(|number| open.iter().map(move |&slot| (slot, number))).collect();
-                let seen = self.sample(eye, places, &seeds, &samples);
+                let radiance = self.trace(sensor, positions, &seeds, &samples);
                 for (index, &(slot, number)) in samples.iter().enumerate() {
-                    let (tally, value) = (&mut tallies[slot as usize], seen.value(index));
-                    tally.sum += value;
-                    tally.squares += value * value;
+                    let (moment, value) = (&mut moments[slot as usize], radiance.value(index));
+                    moment.sum += value;
+                    moment.squares += value * value;
                     if number == 0 {
-                        result.distances[slot as usize] = seen.distances[index];
+                        result.distances[slot as usize] = radiance.distances[index];
                     }
                 }
             }
             taken = end;
             open.retain(|&slot| {
-                let (Tally { sum, squares }, count) = (tallies[slot as usize], end as f32);
+                let (Moments { sum, squares }, count) = (moments[slot as usize], end as f32);
                 let mean = sum / count;
                 result.set_value(slot as usize, mean);
                 ((squares / count - mean * mean) / count).max_element() >= threshold
@@ -93,23 +93,29 @@ impl Lens {
     }
 
     /// Traces pairs of a place's slot and a lens point's number.
-    fn sample(&self, eye: &mut Eye, places: &Places, seeds: &[u32], samples: &[(u32, usize)]) -> Seen {
+    fn trace(
+        &self,
+        sensor: &mut Sensor,
+        positions: &RasterPositions,
+        seeds: &[u32],
+        samples: &[(u32, usize)],
+    ) -> Radiance {
         let seeds: Column<u32> =
             samples.iter().map(|&(slot, number)| random::mix(seeds[slot as usize], number as u32)).collect();
         let draw = |index: usize, salt: u32| random_point(seeds[index], salt) - 0.5;
-        let mut moved = Places::with_capacity(samples.len());
+        let mut moved = RasterPositions::with_capacity(samples.len());
         for (index, &(slot, _)) in samples.iter().enumerate() {
-            moved.push(places.get(slot as usize) + draw(index, 0));
+            moved.push(positions.get(slot as usize) + draw(index, 0));
         }
-        let mut aim = eye.view.aim(&moved);
-        for ray in 0..aim.origins.len() {
-            let index = aim.slots.as_ref().map_or(ray, |slots| slots[ray] as usize);
+        let mut rays = sensor.view.generate_rays(&moved);
+        for ray in 0..rays.origins.len() {
+            let index = rays.slots.as_ref().map_or(ray, |slots| slots[ray] as usize);
             let point = self.points[samples[index].1] + draw(index, 2) * self.jitter;
             let offset = self.axes[0] * point.x + self.axes[1] * point.y;
-            aim.origins.set(ray, aim.origins.get(ray) + offset);
-            aim.directions.set(ray, aim.directions.get(ray) * self.stretch - offset);
+            rays.origins.set(ray, rays.origins.get(ray) + offset);
+            rays.directions.set(ray, rays.directions.get(ray) * self.stretch - offset);
         }
-        eye.trace(aim, &moved, seeds)
+        sensor.trace(rays, &moved, seeds)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The mesh camera, whose rays leave from faces along their normals.
 
-use super::{Aim, Eye, Places};
+use super::{RasterPositions, RawRays, Sensor};
 use crate::Options;
-use crate::trace::Seen;
+use crate::integrator::Radiance;
 use glam::Vec4;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Transform, Triple, random};
 use kinora_scene::{Body, Camera, MeshCamera};
@@ -11,19 +11,19 @@ use kinora_shape::{Bvh, Mesh, PACKET};
 /// How far outside a face's uv triangle a place may lie, so that none falls between two faces.
 const UV_SLACK: f64 = 1e-6;
 
-pub(super) struct MeshView<'a> {
+pub(super) struct MeshCameraView<'a> {
     settings: &'a MeshCamera,
     meshes: Vec<(&'a Mesh, Transform)>,
     /// Over the uv triangles of all faces, for distribution 3.
     uv_tree: Option<Bvh>,
     /// How far along the normal the rays start.
-    lift: f64,
+    offset: f64,
     reversed: bool,
     width: usize,
     height: usize,
 }
 
-impl<'a> MeshView<'a> {
+impl<'a> MeshCameraView<'a> {
     pub fn new(camera: &Camera, settings: &'a MeshCamera, options: &Options) -> Self {
         let meshes: Vec<_> = (settings.meshes.iter())
             .filter_map(|object| {
@@ -43,46 +43,47 @@ impl<'a> MeshView<'a> {
             settings,
             meshes,
             uv_tree,
-            lift: camera.location.z,
+            offset: camera.location.z,
             reversed: camera.direction.z < -1e-10,
             width,
             height,
         }
     }
 
-    pub fn reach(&self) -> Option<f64> {
-        Some(self.settings.max_distance).filter(|&reach| reach > 1e-10)
+    pub fn t_max(&self) -> Option<f64> {
+        Some(self.settings.max_distance).filter(|&t_max| t_max > 1e-10)
     }
 
     /// The mean of the rays that each place has.
-    pub fn look(&self, eye: &mut Eye, places: &Places) -> Seen {
-        let mut result = Seen::clear(places.len());
-        let mut sums = vec![(Vec4::ZERO, 0.0); places.len()];
+    pub fn sample(&self, sensor: &mut Sensor, positions: &RasterPositions) -> Radiance {
+        let mut result = Radiance::clear(positions.len());
+        let mut sums = vec![(Vec4::ZERO, 0.0); positions.len()];
         let rays = if self.settings.distribution < 2 { self.settings.rays_per_pixel } else { 1 };
         for number in 0..rays {
-            let aim = self.aim(places, number as usize);
-            let slots = aim.slots.clone().unwrap_or_else(|| (0..places.len() as u32).collect());
+            let raw = self.generate_rays(positions, number as usize);
+            let slots = raw.slots.clone().unwrap_or_else(|| (0..positions.len() as u32).collect());
             if slots.is_empty() {
                 break;
             }
-            let seen = eye.trace(aim, places, places.seeds().iter().map(|&seed| random::mix(seed, number)).collect());
+            let radiance =
+                sensor.trace(raw, positions, positions.seeds().iter().map(|&seed| random::mix(seed, number)).collect());
             for slot in slots.into_iter().map(|slot| slot as usize) {
                 let (sum, count) = &mut sums[slot];
-                (*sum, *count) = (*sum + seen.value(slot), *count + 1.0);
+                (*sum, *count) = (*sum + radiance.value(slot), *count + 1.0);
                 result.set_value(slot, *sum / *count);
-                result.distances[slot] = result.distances[slot].min(seen.distances[slot]);
+                result.distances[slot] = result.distances[slot].min(radiance.distances[slot]);
             }
         }
         result
     }
 
     /// The `number`th ray of each place.
-    pub fn aim(&self, places: &Places, number: usize) -> Aim {
-        Aim::singly(places.len(), |slot| {
+    pub fn generate_rays(&self, positions: &RasterPositions, number: usize) -> RawRays {
+        RawRays::from_fn(positions.len(), |slot| {
             // POV-Ray aims from a pixel's corner and takes faces one row late. Scenes are built to make up for both.
-            let place = places.get(slot) - 0.5;
+            let position = positions.get(slot) - 0.5;
             let (column, row) =
-                (((place.x + 0.5) as usize).min(self.width - 1), ((place.y - 0.5) as usize).min(self.height - 1));
+                (((position.x + 0.5) as usize).min(self.width - 1), ((position.y - 0.5) as usize).min(self.height - 1));
             let (mesh, face) = match self.settings.distribution {
                 0 => (number, row * self.width + column),
                 1 => self.find_face((number * self.height + row) * self.width + column)?,
@@ -91,7 +92,8 @@ impl<'a> MeshView<'a> {
                     (column / block, row * block + column % block)
                 }
                 _ => {
-                    return self.ray_at_uv(DVec2::new(place.x / self.width as f64, 1.0 - place.y / self.height as f64));
+                    return self
+                        .ray_at_uv(DVec2::new(position.x / self.width as f64, 1.0 - position.y / self.height as f64));
                 }
             };
             self.ray(mesh, face, DVec3::splat(1.0 / 3.0), false)
@@ -131,7 +133,7 @@ impl<'a> MeshView<'a> {
         let corners @ [a, b, c] = mesh.corners(face);
         let normal =
             mesh.corner_normals(face).filter(|_| smooth).map_or((c - a).cross(b - a), blend).try_normalize()?;
-        let origin = placement.to_outer.transform_point3(blend(corners) + normal * self.lift);
+        let origin = placement.to_outer.transform_point3(blend(corners) + normal * self.offset);
         Some((origin, placement.normal_to_outer(if self.reversed { -normal } else { normal })))
     }
 }

@@ -5,21 +5,21 @@ mod mesh;
 mod projection;
 
 use crate::Options;
-use crate::trace::{CameraRays, ENDLESS, Seen, Tracer, Witness};
+use crate::integrator::{CameraRays, Integrator, MAX_DISTANCE, Radiance, RayObserver};
 use blur::Lens;
 use kinora_base::{Column, DVec2, Vec3s, random};
 use kinora_field::NoiseSettings;
 use kinora_scene::{Camera, Projection, Scene};
-use mesh::MeshView;
+use mesh::MeshCameraView;
 
 /// Places in the picture, in pixels from its top left corner. Each run of sixteen should be neighbours.
 #[derive(Default)]
-pub(crate) struct Places {
+pub(crate) struct RasterPositions {
     pub x: Column<f64>,
     pub y: Column<f64>,
 }
 
-impl Places {
+impl RasterPositions {
     pub fn with_capacity(capacity: usize) -> Self {
         Self { x: Column::with_capacity(capacity), y: Column::with_capacity(capacity) }
     }
@@ -33,9 +33,9 @@ impl Places {
     }
 
     #[inline]
-    pub fn push(&mut self, place: DVec2) {
-        self.x.push(place.x);
-        self.y.push(place.y);
+    pub fn push(&mut self, position: DVec2) {
+        self.x.push(position.x);
+        self.y.push(position.y);
     }
 
     pub fn get(&self, index: usize) -> DVec2 {
@@ -52,8 +52,8 @@ impl Places {
 
 /// All that is random about a sample comes from its place, so it is the same in every frame.
 #[inline(always)]
-pub(crate) fn seed_at(place: DVec2) -> u32 {
-    random::mix(random::mix(0, (place.x as f32).to_bits()), (place.y as f32).to_bits())
+pub(crate) fn seed_at(position: DVec2) -> u32 {
+    random::mix(random::mix(0, (position.x as f32).to_bits()), (position.y as f32).to_bits())
 }
 
 /// Whether a camera's picture is a flat and sharp projection.
@@ -63,10 +63,10 @@ pub fn is_plain_camera(camera: &Camera) -> bool {
 }
 
 /// A way to learn what is seen at places.
-pub(crate) type Look<'a> = dyn FnMut(&Places) -> Seen + 'a;
+pub(crate) type Sampler<'a> = dyn FnMut(&RasterPositions) -> Radiance + 'a;
 
 /// Rays before they are normalised.
-struct Aim {
+struct RawRays {
     origins: Vec3s,
     directions: Vec3s,
     /// The places that have a ray, unless all do.
@@ -74,26 +74,26 @@ struct Aim {
 }
 
 /// A frame's camera, ready for use.
-pub(crate) struct View<'a> {
+pub(crate) struct CameraView<'a> {
     camera: &'a Camera,
     noise: NoiseSettings,
     size: DVec2,
     lens: Option<Lens>,
-    mesh: Option<MeshView<'a>>,
+    mesh: Option<MeshCameraView<'a>>,
 }
 
 /// One thread's means of looking at a frame.
-pub(crate) struct Eye<'a> {
-    pub view: &'a View<'a>,
-    pub tracer: &'a Tracer<'a>,
-    pub witness: Option<&'a mut dyn Witness>,
+pub(crate) struct Sensor<'a> {
+    pub view: &'a CameraView<'a>,
+    pub integrator: &'a Integrator<'a>,
+    pub observer: Option<&'a mut dyn RayObserver>,
 }
 
-impl<'a> View<'a> {
+impl<'a> CameraView<'a> {
     pub fn new(scene: &'a Scene, options: &Options) -> Self {
         let (camera, noise) = (&scene.camera, scene.settings.noise);
         let mesh = match &camera.projection {
-            Projection::Mesh(meshes) => Some(MeshView::new(camera, meshes, options)),
+            Projection::Mesh(meshes) => Some(MeshCameraView::new(camera, meshes, options)),
             _ => None,
         };
         let size = DVec2::new(options.width.into(), options.height.into());
@@ -101,43 +101,43 @@ impl<'a> View<'a> {
     }
 
     /// The rays through the middle of the lens, and the places that have one unless all do.
-    pub fn rays(&self, places: &Places) -> (CameraRays, Option<Vec<u32>>) {
+    pub fn rays(&self, positions: &RasterPositions) -> (CameraRays, Option<Vec<u32>>) {
         match &self.mesh {
-            Some(mesh) => self.finish(mesh.aim(places, 0), places, places.seeds()),
-            None => self.finish(self.aim(places), places, places.seeds()),
+            Some(mesh) => self.finish(mesh.generate_rays(positions, 0), positions, positions.seeds()),
+            None => self.finish(self.generate_rays(positions), positions, positions.seeds()),
         }
     }
 
-    fn finish(&self, aim: Aim, places: &Places, seeds: Column<u32>) -> (CameraRays, Option<Vec<u32>>) {
-        let Aim { origins, mut directions, slots } = aim;
+    fn finish(&self, raw: RawRays, positions: &RasterPositions, seeds: Column<u32>) -> (CameraRays, Option<Vec<u32>>) {
+        let RawRays { origins, mut directions, slots } = raw;
         projection::normalise(&mut directions);
         if let Some(normal) = &self.camera.normal {
-            directions = self.perturb(normal, places, slots.as_deref(), &directions);
+            directions = self.perturb(normal, positions, slots.as_deref(), &directions);
         }
         let seeds = slots.as_ref().map(|slots| seeds.gather(slots)).unwrap_or(seeds);
-        let reach = self.mesh.as_ref().and_then(MeshView::reach).unwrap_or(ENDLESS);
-        (CameraRays { origins, directions, seeds, reach }, slots)
+        let t_max = self.mesh.as_ref().and_then(MeshCameraView::t_max).unwrap_or(MAX_DISTANCE);
+        (CameraRays { origins, directions, seeds, t_max }, slots)
     }
 }
 
-impl Eye<'_> {
-    pub fn look(&mut self, places: &Places) -> Seen {
+impl Sensor<'_> {
+    pub fn sample(&mut self, positions: &RasterPositions) -> Radiance {
         match (&self.view.mesh, &self.view.lens) {
-            _ if places.len() == 0 => Seen::clear(0),
-            (Some(mesh), _) => mesh.look(self, places),
-            (_, Some(lens)) => lens.look(self, places),
-            _ => self.trace(self.view.aim(places), places, places.seeds()),
+            _ if positions.len() == 0 => Radiance::clear(0),
+            (Some(mesh), _) => mesh.sample(self, positions),
+            (_, Some(lens)) => lens.sample(self, positions),
+            _ => self.trace(self.view.generate_rays(positions), positions, positions.seeds()),
         }
     }
 
     /// A place with no ray is clear black.
-    fn trace(&mut self, aim: Aim, places: &Places, seeds: Column<u32>) -> Seen {
-        let (rays, slots) = self.view.finish(aim, places, seeds);
-        let witness = self.witness.as_mut().map(|witness| &mut **witness as &mut dyn Witness);
-        let Some(slots) = slots else { return self.tracer.trace(rays, witness) };
-        let mut all = Seen::clear(places.len());
+    fn trace(&mut self, raw: RawRays, positions: &RasterPositions, seeds: Column<u32>) -> Radiance {
+        let (rays, slots) = self.view.finish(raw, positions, seeds);
+        let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn RayObserver);
+        let Some(slots) = slots else { return self.integrator.trace(rays, observer) };
+        let mut all = Radiance::clear(positions.len());
         if !slots.is_empty() {
-            all.scatter(&slots, &self.tracer.trace(rays, witness));
+            all.scatter(&slots, &self.integrator.trace(rays, observer));
         }
         all
     }

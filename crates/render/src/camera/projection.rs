@@ -1,6 +1,6 @@
 //! Where each kind of camera sends the ray for a place in the picture.
 
-use super::{Aim, Places, View};
+use super::{CameraView, RasterPositions, RawRays};
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::math::{atan2, sin, sin_cos, tan};
@@ -15,28 +15,32 @@ const OMNIMAX_LENS: [f64; 3] = [1.411269, 0.09439, 0.25674];
 /// The aspect ratio beyond which POV-Ray's Omnimax picture is no longer as wide as the frame.
 const DOME_ASPECT: f64 = 1.283458;
 
-impl View<'_> {
-    pub(super) fn aim(&self, places: &Places) -> Aim {
-        let (camera, len) = (self.camera, places.len());
-        let across = |centre| vectorized!(simd => spread(simd, camera, centre, self.size, places));
+impl CameraView<'_> {
+    pub(super) fn generate_rays(&self, positions: &RasterPositions) -> RawRays {
+        let (camera, len) = (self.camera, positions.len());
+        let across = |centre| vectorized!(simd => image_plane_points(simd, camera, centre, self.size, positions));
         match &camera.projection {
-            Projection::UserDefined(user) => self.aim_by_functions(user, places),
-            Projection::Perspective => {
-                Aim { origins: Vec3s::filled(len, camera.location), directions: across(camera.direction), slots: None }
-            }
-            Projection::Orthographic => {
-                Aim { origins: across(camera.location), directions: Vec3s::filled(len, camera.direction), slots: None }
-            }
+            Projection::UserDefined(user) => self.aim_by_functions(user, positions),
+            Projection::Perspective => RawRays {
+                origins: Vec3s::filled(len, camera.location),
+                directions: across(camera.direction),
+                slots: None,
+            },
+            Projection::Orthographic => RawRays {
+                origins: across(camera.location),
+                directions: Vec3s::filled(len, camera.direction),
+                slots: None,
+            },
             _ => {
                 let axes = [camera.right, camera.up, camera.direction].map(DVec3::normalize_or_zero);
-                Aim::singly(len, |slot| curved_ray(camera, axes, self.centred(places.get(slot))))
+                RawRays::from_fn(len, |slot| curved_ray(camera, axes, self.centred(positions.get(slot))))
             }
         }
     }
 
     /// A place whose direction is 0 has no ray.
-    fn aim_by_functions(&self, user: &UserCamera, places: &Places) -> Aim {
-        let points = Vec3s::from_fn(places.len(), |slot| self.centred(places.get(slot)).extend(0.0));
+    fn aim_by_functions(&self, user: &UserCamera, positions: &RasterPositions) -> RawRays {
+        let points = Vec3s::from_fn(positions.len(), |slot| self.centred(positions.get(slot)).extend(0.0));
         let evaluate = |function: &Function| {
             let mut vectors = Vec3s::zeros(points.len());
             let mut results = [&mut *vectors.x, &mut *vectors.y, &mut *vectors.z];
@@ -44,7 +48,7 @@ impl View<'_> {
             vectors
         };
         let (origins, directions) = (user.location.as_ref().map(evaluate), user.direction.as_ref().map(evaluate));
-        Aim::singly(places.len(), |slot| {
+        RawRays::from_fn(positions.len(), |slot| {
             let origin = origins.as_ref().map(|origins| user.to_world.transform_point3(origins.get(slot)));
             let direction = directions.as_ref().map(|directions| user.to_world.transform_vector3(directions.get(slot)));
             let origin = Some(origin.unwrap_or(self.camera.location)).filter(|origin| origin.is_finite())?;
@@ -53,23 +57,29 @@ impl View<'_> {
     }
 
     /// From -1/2 to 1/2 across the picture, with y up.
-    fn centred(&self, place: DVec2) -> DVec2 {
-        DVec2::new(place.x / self.size.x - 0.5, 0.5 - place.y / self.size.y)
+    fn centred(&self, position: DVec2) -> DVec2 {
+        DVec2::new(position.x / self.size.x - 0.5, 0.5 - position.y / self.size.y)
     }
 
     /// Bends unit directions by the camera's `normal`.
-    pub(super) fn perturb(&self, normal: &Normal, places: &Places, slots: Option<&[u32]>, directions: &Vec3s) -> Vec3s {
+    pub(super) fn perturb(
+        &self,
+        normal: &Normal,
+        positions: &RasterPositions,
+        slots: Option<&[u32]>,
+        directions: &Vec3s,
+    ) -> Vec3s {
         let points = Vec3s::from_fn(directions.len(), |index| {
-            let centred = self.centred(places.get(slots.map_or(index, |slots| slots[index] as usize)));
-            place_in_normal(self.camera, centred).extend(0.0)
+            let centred = self.centred(positions.get(slots.map_or(index, |slots| slots[index] as usize)));
+            normal_lookup_point(self.camera, centred).extend(0.0)
         });
         normal.perturb(TextureContext::in_space(self.noise, &points), directions)
     }
 }
 
-impl Aim {
+impl RawRays {
     /// From each place's origin and direction, if it has any.
-    pub(super) fn singly(len: usize, ray: impl Fn(usize) -> Option<(DVec3, DVec3)>) -> Self {
+    pub(super) fn from_fn(len: usize, ray: impl Fn(usize) -> Option<(DVec3, DVec3)>) -> Self {
         let (mut origins, mut directions, mut slots) = (Vec3s::with_capacity(len), Vec3s::with_capacity(len), vec![]);
         for slot in 0..len {
             if let Some((origin, direction)) = ray(slot) {
@@ -84,13 +94,19 @@ impl Aim {
 
 /// Points of the camera's rectangle about `centre`.
 #[simd]
-fn spread<S: Simd>(simd: S, camera: &Camera, centre: DVec3, size: DVec2, places: &Places) -> Vec3s {
+fn image_plane_points<S: Simd>(
+    simd: S,
+    camera: &Camera,
+    centre: DVec3,
+    size: DVec2,
+    positions: &RasterPositions,
+) -> Vec3s {
     let [centre, right, up] =
         [centre, camera.right, camera.up].map(|vector| Triple::<f64x8<S>>::broadcast(simd, vector));
-    let mut points = Vec3s::zeros(places.len());
+    let mut points = Vec3s::zeros(positions.len());
     for group in 0..points.groups() {
-        let a = places.x.load(simd, group) / size.x - 0.5;
-        let b = -(places.y.load(simd, group) / size.y) + 0.5;
+        let a = positions.x.load(simd, group) / size.x - 0.5;
+        let b = -(positions.y.load(simd, group) / size.y) + 0.5;
         points.store(group, centre + right * a + up * b);
     }
     points
@@ -104,8 +120,8 @@ pub(super) fn normalise(directions: &mut Vec3s) {
 }
 
 /// `right`, `up` and `ahead` are the camera's vectors at unit length.
-fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> Option<(DVec3, DVec3)> {
-    let DVec2 { x: a, y: b } = place;
+fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], position: DVec2) -> Option<(DVec3, DVec3)> {
+    let DVec2 { x: a, y: b } = position;
     let angle = camera.angle.to_radians();
     let swing = |angle: f64, toward: DVec3| {
         let (sin, cos) = sin_cos(angle);
@@ -115,11 +131,11 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> 
     let mut origin = camera.location;
     let direction = match camera.projection {
         Projection::Fisheye => {
-            let (offset, off_axis) = on_disc(camera, place);
+            let (offset, off_axis) = on_disc(camera, position);
             (offset.length() <= 1.0).then(|| swing(off_axis, sideways(offset)))?
         }
         Projection::Omnimax => {
-            let (offset, off_axis) = on_disc(camera, place);
+            let (offset, off_axis) = on_disc(camera, position);
             let radius = Some(offset.length()).filter(|&radius| radius <= 1.0)?;
             let (sin, cos) = sin_cos(off_axis);
             (offset.y * sin >= -cos * radius).then(|| swing(off_axis, sideways(offset)))?
@@ -153,31 +169,33 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], place: DVec2) -> 
 }
 
 /// Where a camera's `normal` is looked up: at the angles or lengths that its projection makes of a place.
-fn place_in_normal(camera: &Camera, place: DVec2) -> DVec2 {
+fn normal_lookup_point(camera: &Camera, position: DVec2) -> DVec2 {
     let (angle, width, height) = (camera.angle.to_radians(), camera.right.length(), camera.up.length());
     match camera.projection {
         Projection::Fisheye | Projection::Omnimax => {
-            let (offset, off_axis) = on_disc(camera, place);
+            let (offset, off_axis) = on_disc(camera, position);
             // The angle round the axis runs from -90 to 270 degrees.
             DVec2::new(PI / 2.0 - atan2(offset.x, offset.y), off_axis)
         }
-        Projection::UltraWideAngle => place * DVec2::new(angle, angle * height / width),
-        Projection::Panoramic => DVec2::new(0.5 - place.x, place.y) * PI,
-        Projection::Cylinder(1 | 3) => place * DVec2::new(angle, height),
-        Projection::Cylinder(_) => place * DVec2::new(width, angle),
-        Projection::Spherical { horizontal, vertical } => place * DVec2::new(horizontal, vertical).map(f64::to_radians),
-        _ => place,
+        Projection::UltraWideAngle => position * DVec2::new(angle, angle * height / width),
+        Projection::Panoramic => DVec2::new(0.5 - position.x, position.y) * PI,
+        Projection::Cylinder(1 | 3) => position * DVec2::new(angle, height),
+        Projection::Cylinder(_) => position * DVec2::new(width, angle),
+        Projection::Spherical { horizontal, vertical } => {
+            position * DVec2::new(horizontal, vertical).map(f64::to_radians)
+        }
+        _ => position,
     }
 }
 
 /// For a fisheye or omnimax camera: a place on the unit disc that its picture fills, and the ray's angle from the axis.
-fn on_disc(camera: &Camera, place: DVec2) -> (DVec2, f64) {
+fn on_disc(camera: &Camera, position: DVec2) -> (DVec2, f64) {
     let (width, height) = (camera.right.length(), camera.up.length());
     if matches!(camera.projection, Projection::Fisheye) {
-        let offset = 2.0 * place * DVec2::new(width, height);
+        let offset = 2.0 * position * DVec2::new(width, height);
         return (offset, offset.length() * camera.angle.to_radians() / 2.0);
     }
-    let offset = omnimax_offset(2.0 * place, width / height);
+    let offset = omnimax_offset(2.0 * position, width / height);
     let (radius, squared) = (offset.length(), offset.length() * offset.length());
     (offset, radius * (OMNIMAX_LENS[0] - squared * (OMNIMAX_LENS[1] - OMNIMAX_LENS[2] * squared)))
 }

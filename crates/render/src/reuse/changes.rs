@@ -34,22 +34,22 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
     }
     // Order settles equal hits, so an item counts as kept only if it still follows the last one kept.
     let (mut changed, mut next): (Vec<Aabb>, _) = (Vec::new(), 0);
-    for (item, digest) in after.digests.iter().enumerate() {
+    for (instance, digest) in after.digests.iter().enumerate() {
         let mut candidates = std::iter::from_fn(|| places.get_mut(digest)?.pop());
         match candidates.find(|&place| place >= next) {
             Some(place) => {
-                changed.extend((next..place).map(|item| before.instance_bounds(item)));
+                changed.extend((next..place).map(|instance| before.instance_bounds(instance)));
                 next = place + 1;
             }
-            None => changed.push(after.instance_bounds(item)),
+            None => changed.push(after.instance_bounds(instance)),
         }
     }
-    changed.extend((next..before.instances.len()).map(|item| before.instance_bounds(item)));
-    if changed.iter().any(|reach| reach.is_unbounded()) {
+    changed.extend((next..before.instances.len()).map(|instance| before.instance_bounds(instance)));
+    if changed.iter().any(|bounds| bounds.is_unbounded()) {
         return None;
     }
-    let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|reaches| {
-        let bounds = reaches.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+    let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|boxes| {
+        let bounds = boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
         bounds.grown(1e-6 * (1.0 + bounds.magnitude()))
     });
     Some(merged.filter(|bounds| !bounds.is_empty()).collect())

@@ -1,19 +1,19 @@
 //! A small, conservative record of everywhere that a tile's rays went.
 
-use crate::trace::Witness;
+use crate::integrator::RayObserver;
 use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DVec3, Triple, vectorized};
 use kinora_shape::{Rays, ShadowFrustum};
 
 /// How many groups of eight rays make one beam.
-const GROUPS_TO_A_BEAM: usize = 8;
+const GROUPS_TO_A_FRUSTUM: usize = 8;
 /// Beyond this many, beams are merged however unlike they are.
-const MOST_BEAMS: usize = 96;
+const MOST_FRUSTA: usize = 96;
 
 /// Holds every ray that starts in `origins`, runs along one of `directions` and stays within `hull`.
 #[derive(Clone, Copy)]
-struct Beam {
+struct Frustum {
     origins: Aabb,
     directions: Aabb,
     hull: Aabb,
@@ -24,7 +24,7 @@ pub(crate) struct Footprint {
     /// Beams at unlike distances from here are kept apart.
     viewpoint: DVec3,
     keys: Vec<u32>,
-    beams: Vec<Beam>,
+    frusta: Vec<Frustum>,
 }
 
 impl Footprint {
@@ -35,23 +35,23 @@ impl Footprint {
 
     /// False only if no ray came into the box.
     pub fn touches(&self, bounds: Aabb) -> bool {
-        self.beams.iter().any(|beam| beam.touches(bounds))
+        self.frusta.iter().any(|frustum| frustum.touches(bounds))
     }
 
     /// Merges the beam with one of like direction, spread and distance.
-    fn add(&mut self, beam: Beam) {
-        let heading = ((beam.directions.centre() + 1.0) * 3.99).as_uvec3();
-        let spread = beam.directions.size().max_element();
-        let remoteness = (beam.origins.centre().distance_squared(self.viewpoint) as f32).to_bits() >> 22;
+    fn add(&mut self, frustum: Frustum) {
+        let heading = ((frustum.directions.centre() + 1.0) * 3.99).as_uvec3();
+        let spread = frustum.directions.size().max_element();
+        let distance = (frustum.origins.centre().distance_squared(self.viewpoint) as f32).to_bits() >> 22;
         let key = (heading.x | heading.y << 3 | heading.z << 6)
             | (u32::from(spread > 0.1) + u32::from(spread > 0.5)) << 9
-            | remoteness << 11;
+            | distance << 11;
         let like = self.keys.iter().rposition(|&other| other == key);
-        match like.or((self.keys.len() == MOST_BEAMS).then_some(MOST_BEAMS - 1)) {
-            Some(index) => self.beams[index] = self.beams[index].union(beam),
+        match like.or((self.keys.len() == MOST_FRUSTA).then_some(MOST_FRUSTA - 1)) {
+            Some(index) => self.frusta[index] = self.frusta[index].union(frustum),
             None => {
                 self.keys.push(key);
-                self.beams.push(beam);
+                self.frusta.push(frustum);
             }
         }
     }
@@ -60,9 +60,9 @@ impl Footprint {
     fn record<S: Simd>(&mut self, simd: S, rays: &Rays, lengths: &[f64]) {
         let empty =
             (Triple::splat(f64x8::splat(simd, f64::INFINITY)), Triple::splat(f64x8::splat(simd, -f64::INFINITY)));
-        for (number, run) in lengths.chunks(8 * GROUPS_TO_A_BEAM).enumerate() {
+        for (number, run) in lengths.chunks(8 * GROUPS_TO_A_FRUSTUM).enumerate() {
             let (mut origins, mut directions, mut ends) = (empty, empty, empty);
-            for (group, lengths) in (number * GROUPS_TO_A_BEAM..).zip(run.chunks(8)) {
+            for (group, lengths) in (number * GROUPS_TO_A_FRUSTUM..).zip(run.chunks(8)) {
                 let length = match lengths.first_chunk() {
                     Some(whole) => f64x8::load_array_ref(simd, whole),
                     None => f64x8::from_fn(simd, |lane| lengths.get(lane).copied().unwrap_or(0.0)),
@@ -76,7 +76,7 @@ impl Footprint {
             }
             let origins = reduce(origins);
             if !origins.is_empty() {
-                self.add(Beam { origins, directions: reduce(directions), hull: origins.union(reduce(ends)) });
+                self.add(Frustum { origins, directions: reduce(directions), hull: origins.union(reduce(ends)) });
             }
         }
     }
@@ -107,19 +107,19 @@ fn reduce<S: Simd>((low, high): LaneBounds<S>) -> Aabb {
     }
 }
 
-impl Witness for Footprint {
+impl RayObserver for Footprint {
     fn traced(&mut self, rays: &Rays, lengths: &[f64]) {
         vectorized!(simd => self.record(simd, rays, lengths));
     }
 
-    fn cleared(&mut self, &ShadowFrustum { from, to, .. }: &ShadowFrustum) {
+    fn unoccluded(&mut self, &ShadowFrustum { from, to, .. }: &ShadowFrustum) {
         let scale = 1.0 / from.centre().distance(to.centre()).max(1e-100);
         let directions = Aabb { min: (to.min - from.max) * scale, max: (to.max - from.min) * scale };
-        self.add(Beam { origins: from, directions, hull: from.union(to) });
+        self.add(Frustum { origins: from, directions, hull: from.union(to) });
     }
 }
 
-impl Beam {
+impl Frustum {
     fn union(self, other: Self) -> Self {
         Self {
             origins: self.origins.union(other.origins),

@@ -5,9 +5,9 @@
 
 use super::Footprint;
 use crate::Rect;
-use crate::camera::Places;
+use crate::camera::RasterPositions;
+use crate::integrator::Radiance;
 use crate::tile::{TILE, TileImage};
-use crate::trace::Seen;
 use glam::Vec4;
 use kinora_base::{Aabb, DVec2, DVec3};
 use rustc_hash::FxHashMap;
@@ -80,37 +80,37 @@ impl KeptTile {
 }
 
 impl Record {
-    /// What is seen at places in or beside `tile`. `look` traces those that are not known.
-    pub fn look(
+    /// What is seen at places in or beside `tile`. `sample` traces those that are not known.
+    pub fn sample(
         &mut self,
         tile: Rect,
         viewpoint: DVec3,
-        places: &Places,
-        mut look: impl FnMut(&Places, &mut Footprint) -> Seen,
-    ) -> Seen {
+        positions: &RasterPositions,
+        mut trace: impl FnMut(&RasterPositions, &mut Footprint) -> Radiance,
+    ) -> Radiance {
         let cells = match self {
-            Self::Whole { footprint, .. } => return look(places, footprint.seen_from(viewpoint)),
+            Self::Whole { footprint, .. } => return trace(positions, footprint.seen_from(viewpoint)),
             Self::Cells(cells) => cells,
         };
-        let key = |place: DVec2| place.to_array().map(f64::to_bits);
-        let mut result = Seen::clear(places.len());
+        let key = |position: DVec2| position.to_array().map(f64::to_bits);
+        let mut result = Radiance::clear(positions.len());
         let mut put = |slot: usize, (value, distance): (Vec4, f64)| {
             result.set_value(slot, value);
             result.distances[slot] = distance;
         };
         let mut unknown: [Vec<u32>; CELLS_ACROSS * CELLS_ACROSS] = Default::default();
-        for slot in 0..places.len() {
-            let within = (places.get(slot) - tile.corner()) / f64::from(CELL);
+        for slot in 0..positions.len() {
+            let within = (positions.get(slot) - tile.corner()) / f64::from(CELL);
             let [column, row] = within.to_array().map(|step| (step as usize).min(CELLS_ACROSS - 1));
-            match cells[row * CELLS_ACROSS + column].samples.get(&key(places.get(slot))) {
+            match cells[row * CELLS_ACROSS + column].samples.get(&key(positions.get(slot))) {
                 Some(&sample) => put(slot, sample),
                 None => unknown[row * CELLS_ACROSS + column].push(slot as u32),
             }
         }
         for (cell, slots) in cells.iter_mut().zip(unknown).filter(|(_, slots)| !slots.is_empty()) {
-            let wanted = Places { x: places.x.gather(&slots), y: places.y.gather(&slots) };
-            let seen = look(&wanted, cell.footprint.seen_from(viewpoint));
-            let samples = (0..slots.len()).map(|index| (seen.value(index), seen.distances[index]));
+            let wanted = RasterPositions { x: positions.x.gather(&slots), y: positions.y.gather(&slots) };
+            let radiance = trace(&wanted, cell.footprint.seen_from(viewpoint));
+            let samples = (0..slots.len()).map(|index| (radiance.value(index), radiance.distances[index]));
             slots.iter().zip(samples.clone()).for_each(|(&slot, sample)| put(slot as usize, sample));
             if cell.samples.len() + slots.len() <= MOST_SAMPLES {
                 cell.samples.extend(samples.enumerate().map(|(index, sample)| (key(wanted.get(index)), sample)));

@@ -7,7 +7,7 @@ mod kept;
 pub(crate) use kept::KeptTile;
 
 use crate::Options;
-use crate::trace::Lighting;
+use crate::integrator::IndirectCache;
 use footprint::Footprint;
 use kinora_base::{Content, Digest};
 use kinora_scene::{Scene, Stage};
@@ -20,9 +20,9 @@ pub(crate) struct Frame {
     /// The digest of the options and of all in the scene but its objects.
     setting: Digest,
     pub stage: Stage,
-    pub lighting: Lighting,
+    pub indirect_cache: IndirectCache,
     /// The digest of what the lighting depends on besides the objects.
-    lighting_setting: Digest,
+    indirect_setting: Digest,
     has_digests: bool,
     /// Whether tiles are worth keeping, which is so while the setting stays the same.
     pub keeps_tiles: bool,
@@ -41,13 +41,13 @@ impl Frame {
     ) -> Self {
         let setting = (changes::surroundings(scene), options).digest();
         let mut keeps_tiles = last.as_ref().map_or(hopeful, |last| last.setting == setting);
-        let lighting_setting =
+        let indirect_setting =
             (&scene.settings, &scene.atmosphere, options.quality, options.alpha, options.draft).digest();
-        let (mut lighting, whole_scene) = (None, taken.is_none().then(|| scene.clone()));
+        let (mut indirect_cache, whole_scene) = (None, taken.is_none().then(|| scene.clone()));
         let (mut stage, has_digests, mut tiles) = match last {
             _ if let Some(stage) = taken => (stage, false, Vec::new()),
             Some(last) if last.scene.as_ref().is_some_and(|last| changes::same_objects(last, scene)) => {
-                lighting = Some(last.lighting).filter(|_| last.lighting_setting == lighting_setting);
+                indirect_cache = Some(last.indirect_cache).filter(|_| last.indirect_setting == indirect_setting);
                 (last.stage, last.has_digests, last.tiles)
             }
             Some(Self { stage: before, has_digests: true, mut tiles, .. }) if keeps_tiles => {
@@ -69,8 +69,8 @@ impl Frame {
             tiles.clear();
         }
         tiles.resize_with(tile_count, KeptTile::default);
-        let lighting = lighting.unwrap_or_default();
-        Self { scene: whole_scene, setting, stage, lighting, lighting_setting, has_digests, keeps_tiles, tiles }
+        let indirect_cache = indirect_cache.unwrap_or_default();
+        Self { scene: whole_scene, setting, stage, indirect_cache, indirect_setting, has_digests, keeps_tiles, tiles }
     }
 }
 

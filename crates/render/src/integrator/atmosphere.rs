@@ -1,0 +1,201 @@
+//! What lies along a ray, between its origin and what it sees: media, rainbows and fog.
+
+use super::groups::slots_where;
+use super::interactions::distances_or;
+use super::queue::{MAX_DISTANCE, PathState};
+use super::{Radiance, Wavefront, Wide3, rainbow};
+use fearless_simd::{f32x16, f64x8, prelude::*};
+use fearless_simd_macros::simd;
+use kinora_base::lanes::{Lanes, to_mask};
+use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, grey, vectorized};
+use kinora_kernel::select;
+use kinora_kernel::shade::{colour, medium};
+use kinora_scene::{Fog, FogKind};
+use kinora_shape::{Hits, MISS, Rays};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Transport {
+    Radiance,
+    /// Only dimming counts, and what lies between the objects only `atmosphere`.
+    Shadow {
+        atmosphere: bool,
+    },
+}
+
+/// Rays as far as they got.
+pub(super) struct Segments<'a> {
+    pub rays: &'a Rays,
+    pub paths: &'a [PathState],
+    /// `None` if no ray hit anything.
+    hits: Option<&'a Hits>,
+}
+
+/// Turns the colour at the end of each segment into that at its start, by a factor and an added glow.
+pub(super) struct Attenuation {
+    pub transmittances: Rgbs,
+    emitted: Rgbs,
+    /// The factor on transparency.
+    transparency: Column<f32>,
+}
+
+impl<'a> Segments<'a> {
+    pub fn new(rays: &'a Rays, paths: &'a [PathState], hits: Option<&'a Hits>) -> Self {
+        Self { rays, paths, hits }
+    }
+
+    /// The leaf at its end.
+    #[inline]
+    pub fn leaf(&self, slot: usize) -> Option<u32> {
+        self.hits.map(|hits| hits.leaves[slot]).filter(|&leaf| leaf != MISS)
+    }
+
+    #[inline]
+    pub fn length(&self, slot: usize, transport: Transport) -> f64 {
+        match self.hits {
+            Some(hits) if hits.leaves[slot] != MISS => hits.distances[slot],
+            _ if transport == Transport::Radiance => MAX_DISTANCE,
+            _ => self.rays.t_max[slot].max(0.0),
+        }
+    }
+}
+
+impl Attenuation {
+    pub fn clear(count: usize) -> Self {
+        Self {
+            transmittances: Rgbs::filled(count, Rgb::ONE),
+            emitted: Rgbs::zeros(count),
+            transparency: Column::filled(count, 1.0),
+        }
+    }
+
+    /// Adds something in front of what each slot has so far, in the order given. No `emitted` means black.
+    pub fn add_in_front(&mut self, slots: impl Iterator<Item = u32>, transmittances: &Rgbs, emitted: Option<&Rgbs>) {
+        let (mut own_transmittances, mut own_emitted) = (self.transmittances.slices_mut(), self.emitted.slices_mut());
+        let (transparency, transmittances, emitted) =
+            (&mut self.transparency[..], transmittances.slices(), emitted.map(Rgbs::slices));
+        for (index, slot) in slots.map(|slot| slot as usize).enumerate() {
+            let (transmittance, emitted) =
+                (transmittances.get(index), emitted.map_or(Rgb::ZERO, |emitted| emitted.get(index)));
+            own_transmittances.set(slot, own_transmittances.get(slot) * transmittance);
+            own_emitted.set(slot, own_emitted.get(slot) * transmittance + emitted);
+            transparency[slot] *= grey(transmittance);
+        }
+    }
+
+    pub fn apply(&self, radiance: &mut Radiance) {
+        let channels = radiance
+            .colours
+            .as_mut()
+            .zip(self.transmittances.as_ref(), |colours, transmittances| (colours, transmittances));
+        for ((colours, transmittances), sources) in
+            channels.into_array().into_iter().zip(self.emitted.as_ref().into_array())
+        {
+            for ((colour, transmittance), emitted) in colours.iter_mut().zip(transmittances.iter()).zip(sources.iter())
+            {
+                *colour = *colour * transmittance + emitted;
+            }
+        }
+        radiance
+            .transparency
+            .iter_mut()
+            .zip(self.transparency.iter())
+            .for_each(|(value, transparency)| *value *= transparency);
+    }
+}
+
+impl Wavefront<'_> {
+    /// `None` where there is nothing in the way of any segment.
+    pub(super) fn attenuation(&mut self, segments: &Segments, transport: Transport) -> Option<Attenuation> {
+        let (integrator, count) = (self.integrator, segments.paths.len());
+        if !self.config.atmosphere {
+            return None;
+        }
+        let attenuation = if integrator.has_interior_media { self.interior_media(segments, transport) } else { None };
+        if !integrator.has_atmosphere || transport == (Transport::Shadow { atmosphere: false }) {
+            return attenuation;
+        }
+        let mut attenuation = attenuation.unwrap_or_else(|| Attenuation::clear(count));
+        let atmosphere = &integrator.scene.atmosphere;
+        let is_hollow = |path: &PathState| self.medium_stacks.is_hollow(path.medium_stack);
+        let hollow_lanes =
+            |paths: &[PathState]| paths.iter().rfold(0, |lanes, path| lanes << 1 | Lanes::from(is_hollow(path)));
+        let hollow: Vec<Lanes> = segments.paths.chunks(BLOCK).map(hollow_lanes).collect();
+        if !atmosphere.rainbows.is_empty() || !atmosphere.media.is_empty() {
+            // Up to a surface, the air's media dim a shadow ray even within a solid.
+            let is_attenuated = |slot: usize| transport != Transport::Radiance && segments.leaf(slot).is_some();
+            let slots = slots_where(count, |slot| is_hollow(&segments.paths[slot]) || is_attenuated(slot));
+            if transport == Transport::Radiance && !atmosphere.rainbows.is_empty() {
+                rainbow::add(&atmosphere.rainbows, segments, &slots, &mut attenuation);
+            }
+            self.atmospheric_media(segments, &slots, transport, &mut attenuation);
+        }
+        if !atmosphere.fogs.is_empty() {
+            let lengths = match segments.hits {
+                Some(hits) if transport == Transport::Radiance => distances_or(hits, MAX_DISTANCE),
+                _ => Column::from_fn(count, |slot| segments.length(slot, transport)),
+            };
+            let generator = integrator.scene.settings.noise.generator;
+            let fogs = atmosphere.fogs.iter().filter(|fog| fog.distance.abs() > 1e-10);
+            let fogs: Vec<_> = fogs.map(|fog| (fog, fog_noise(fog, segments.rays, &lengths, generator))).collect();
+            vectorized!(simd => add_fogs(simd, &fogs, segments.rays, &lengths, &hollow, &mut attenuation));
+        }
+        Some(attenuation)
+    }
+}
+
+fn fog_noise(fog: &Fog, rays: &Rays, lengths: &[f64], generator: u8) -> Option<Column<f32>> {
+    let turbulence = fog.turbulence.as_ref()?;
+    // Turbulence cannot show in fog that is many times deeper than its distance.
+    let slots = slots_where(lengths.len(), |slot| lengths[slot] < 16.0 * fog.distance);
+    let middle = |slot: usize| rays.origins.get(slot) + rays.directions.get(slot) * (0.5 * lengths[slot]);
+    let points = Vec3s::from_fn(slots.len(), |index| middle(slots[index] as usize) * turbulence.amount);
+    let mut noise = Column::zeros(lengths.len());
+    noise.scatter(&slots, &turbulence.scalar(generator, &points));
+    Some(noise)
+}
+
+#[simd]
+fn add_fogs<S: Simd>(
+    simd: S,
+    fogs: &[(&Fog, Option<Column<f32>>)],
+    rays: &Rays,
+    lengths: &Column<f64>,
+    hollow: &[Lanes],
+    attenuation: &mut Attenuation,
+) {
+    let one = f32x16::splat(simd, 1.0);
+    let (clear, black) = (Triple::splat(one), Wide3::broadcast(simd, Rgb::ZERO));
+    for (block, &lanes) in hollow.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
+        let (mut transmittance, mut emitted) = (clear, black);
+        for (fog, noise) in fogs {
+            let mut depth = lengths.load_narrowed(simd, block) * (1.0 / fog.distance) as f32;
+            if let Some(noise) = noise {
+                depth = medium::turbulent_fog_depth(depth, noise.load(simd, block) * fog.turbulence_depth);
+            }
+            let mut undefined = to_mask(simd, 0);
+            if fog.kind == FogKind::Ground {
+                let first = ground_density(simd, fog, rays, lengths, 2 * block);
+                depth *= simd.narrow_f64x8(first, ground_density(simd, fog, rays, lengths, 2 * block + 1));
+                undefined = depth.is_nan();
+            }
+            let (own_transmittance, own_emitted) = medium::fog(fog.colour, depth);
+            (transmittance, emitted) =
+                select(undefined, (black, black), (transmittance * own_transmittance, emitted + own_emitted));
+        }
+        let (transmittance, emitted) = select(to_mask(simd, lanes), (transmittance, emitted), (clear, black));
+        attenuation.transmittances.store(block, attenuation.transmittances.load(simd, block) * transmittance);
+        attenuation.emitted.store(block, attenuation.emitted.load(simd, block) * transmittance + emitted);
+        let transparency = to_mask(simd, lanes).select(colour::grey(transmittance), one);
+        attenuation.transparency.store(block, attenuation.transparency.load(simd, block) * transparency);
+    }
+}
+
+/// The mean along each segment of a density that is 1 below the fog's offset and 1/(1 + y²) above it. It is
+/// undefined across the top of a fog that has no altitude.
+#[simd]
+fn ground_density<S: Simd>(simd: S, fog: &Fog, rays: &Rays, lengths: &Column<f64>, group: usize) -> f64x8<S> {
+    let up = Triple::<f64x8<S>>::broadcast(simd, fog.up);
+    let start = rays.origins.load(simd, group).dot(up) - fog.offset;
+    let rise = rays.directions.load(simd, group).dot(up) * lengths.load(simd, group);
+    medium::ground_fog_density(start, rise, fog.altitude)
+}

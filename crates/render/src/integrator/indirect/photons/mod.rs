@@ -1,0 +1,154 @@
+//! Caustics. Photons are shot once for a stage; those about a point then light it as one lamp, from their mean direction.
+
+mod emission;
+mod map;
+mod tracing;
+
+use crate::integrator::config::Config;
+use crate::integrator::interactions::Interactions;
+use crate::integrator::layers::Layers;
+use crate::integrator::light::{Brdfs, LightSource};
+use crate::integrator::queue::PathState;
+use crate::integrator::{Integrator, Wavefront};
+use emission::{PhotonBeam, enabled_lobes};
+use glam::Vec3;
+use kinora_base::{Rgb, Rgbs, Vec3s, grey};
+use kinora_scene::caps;
+use map::{Neighbours, PhotonMap};
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::f32::consts::PI;
+
+#[derive(Default)]
+pub(super) struct PhotonMaps {
+    surface: PhotonMap,
+    media: PhotonMap,
+}
+
+/// Photons taken together.
+#[derive(Clone, Copy, Default)]
+struct PhotonSum {
+    power: Rgb,
+    /// The sum of their directions, weighted by brightness.
+    from: Vec3,
+}
+
+impl PhotonSum {
+    fn add(&mut self, power: Rgb, from: Vec3) {
+        self.power += power;
+        self.from += from * grey(power.abs());
+    }
+}
+
+impl Integrator<'_> {
+    /// Does nothing if the stage already has its photons.
+    pub(in crate::integrator) fn shoot_photons(&self) {
+        let Some(settings) = self.scene.settings.photons.as_ref().filter(|_| self.config.indirect) else { return };
+        if self.indirect_cache.photons.get().is_some() {
+            return;
+        }
+        let config = Config {
+            adc_bailout: settings.adc_bailout.unwrap_or(self.config.adc_bailout),
+            max_level: settings
+                .max_trace_level
+                .map_or(self.config.max_level, |level| level.clamp(1, caps::TRACE_LEVEL) as u16),
+            ..self.config
+        };
+        let beams = PhotonBeam::all(self, settings);
+        let patches: Vec<_> = beams.iter().flat_map(|beam| beam.patches().map(move |patch| (beam, patch))).collect();
+        let deposits: Vec<_> = (patches.par_iter().filter(|_| !self.cancel.is_set()))
+            .map(|&(beam, patch)| self.wavefront(config, None).trace_photons(settings, beam, patch))
+            .collect();
+        let (mut surface, mut media) = (Vec::new(), Vec::new());
+        for deposited in deposits {
+            surface.extend(deposited.surface);
+            media.extend(deposited.media);
+        }
+        let (surface, media) = (PhotonMap::on_surfaces(surface, settings), PhotonMap::in_media(media, settings));
+        self.indirect_cache.photons.get_or_init(|| PhotonMaps { surface, media });
+    }
+
+    fn surface_photons(&self) -> Option<&PhotonMap> {
+        self.indirect_cache.photons.get().map(|maps| &maps.surface).filter(|map| !map.is_empty())
+    }
+
+    fn collects_photons(&self, leaf: u32) -> bool {
+        self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize].collect != Some(false)
+    }
+
+    /// The spots' paths, as their shadow rays need them.
+    pub(in crate::integrator) fn receiving_paths<'a>(&self, interactions: &'a Interactions) -> Cow<'a, [PathState]> {
+        if self.surface_photons().is_none() {
+            return Cow::Borrowed(&interactions.paths);
+        }
+        let mark =
+            |(&path, &leaf): (&PathState, &u32)| PathState { takes_photons: self.collects_photons(leaf), ..path };
+        interactions.paths.iter().zip(interactions.hits.leaves.iter()).map(mark).collect()
+    }
+
+    /// Whether photons stand for all of a lamp's light through a leaf, so that its shadow is black.
+    pub(in crate::integrator) fn photons_replace_shadow(&self, light: &LightSource, leaf: u32) -> bool {
+        let flags = &self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize];
+        flags.target.is_some() && enabled_lobes(&light.settings.photons, flags)[0] && self.surface_photons().is_some()
+    }
+
+    /// The direction to, and the colour of, the lamp that the photons in media amount to at each point.
+    pub(in crate::integrator) fn photons_in_media(&self, points: &Vec3s) -> Option<(Vec3s, Rgbs)> {
+        let map = &self.indirect_cache.photons.get().filter(|maps| !maps.media.is_empty())?.media;
+        let (mut directions, mut colours) = (Vec3s::zeros(points.len()), Rgbs::zeros(points.len()));
+        let mut neighbours = Neighbours::default();
+        for (index, point) in points.iter().enumerate() {
+            let mut sum = PhotonSum::default();
+            map.near(point, &mut neighbours).for_each(|(_, photon)| sum.add(photon.power, photon.from));
+            if sum.power != Rgb::ZERO {
+                let volume = 4.0 / 3.0 * PI * neighbours.squared_radius * neighbours.squared_radius.sqrt();
+                directions.set(index, sum.from.normalize_or_zero().as_dvec3());
+                colours.set(index, sum.power / volume);
+            }
+        }
+        Some((directions, colours))
+    }
+}
+
+impl Wavefront<'_> {
+    pub(super) fn add_photons(&mut self, interactions: &Interactions, layers: &Layers, colours: &mut Rgbs) {
+        let integrator = self.integrator;
+        let (Some(settings), Some(map), Some(any_light)) = (
+            &integrator.scene.settings.photons,
+            integrator.surface_photons(),
+            integrator.lights.iter().find(|light| !light.is_shadowless()),
+        ) else {
+            return;
+        };
+        let (mut neighbours, mut lit) = (Neighbours::default(), [Vec::new(), Vec::new()]);
+        for hit in (0..interactions.len()).filter(|&hit| integrator.collects_photons(interactions.leaf(hit))) {
+            let (normal, mut sides) = (interactions.normals().get(hit).as_vec3(), [PhotonSum::default(); 2]);
+            for (_, photon) in map.near_on_surface(interactions.points.get(hit), settings, &mut neighbours) {
+                let cosine = normal.dot(photon.from);
+                sides[usize::from(cosine < 0.0)].add(photon.power * (cosine.abs() * 10.0).min(1.0), photon.from);
+            }
+            for (lit, PhotonSum { power, from }) in lit.iter_mut().zip(sides) {
+                // The finish multiplies by the cosine again.
+                let seen_area = |from: Vec3| PI * neighbours.squared_radius * normal.dot(from).abs().max(0.1);
+                if let Some(from) = from.try_normalize() {
+                    lit.push((hit, from, power / seen_area(from)));
+                }
+            }
+        }
+        for lit in lit.iter().filter(|lit| !lit.is_empty()) {
+            let mut light_samples = self.light_samples(interactions.points.clone(), &interactions.paths, |_| None);
+            for &(hit, from, _) in lit {
+                light_samples.rays.directions.set(hit, from.as_dvec3());
+                light_samples.falloffs[hit] = 1.0;
+            }
+            let mut reflected = Rgbs::zeros(interactions.len());
+            Brdfs::new(integrator, &self.config, interactions, layers).0.evaluate(
+                any_light,
+                &light_samples,
+                1.0,
+                &mut reflected,
+            );
+            lit.iter().for_each(|&(hit, _, colour)| colours.set(hit, colours.get(hit) + reflected.get(hit) * colour));
+        }
+    }
+}

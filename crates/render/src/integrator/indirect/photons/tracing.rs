@@ -1,0 +1,196 @@
+//! Follows photons from a lamp through mirrors and glass, and notes where they land.
+
+use super::emission::{PhotonBeam, enabled_lobes};
+use super::map::Photon;
+use crate::integrator::Wavefront;
+use crate::integrator::atmosphere::{Segments, Transport};
+use crate::integrator::interactions::Interactions;
+use crate::integrator::queue::{PathState, QueuedRay, RayQueue};
+use crate::{Cap, Rect};
+use kinora_base::{DVec3, Rgb, Vec3s, math, random};
+use kinora_scene::{PhotonFlags, Photons, caps};
+use kinora_shape::RayKinds;
+
+/// The most surfaces that a patch's rays meet in all, which bounds a tree of rays that doubles at each one.
+const MOST_HITS: usize = 1 << 18;
+
+/// What a photon carries besides its ray.
+#[derive(Clone, Copy)]
+struct Payload {
+    /// The product of what surfaces and media have let through.
+    throughput: Rgb,
+    /// The ray on which it left the lamp.
+    start: DVec3,
+    heading: DVec3,
+    travelled: f64,
+    has_hit_target: bool,
+}
+
+/// Photons on surfaces and in media.
+#[derive(Default)]
+pub(super) struct Deposits {
+    pub surface: Vec<Photon>,
+    pub media: Vec<Photon>,
+}
+
+/// Photons whose power is still their tint, each with where it would be had nothing bent its way.
+#[derive(Default)]
+struct Pending {
+    photons: Vec<Photon>,
+    unbent: Vec3s,
+}
+
+impl Pending {
+    /// `share` is of the load's tint.
+    fn push(&mut self, point: DVec3, direction: DVec3, payload: &Payload, further: f64, share: Rgb, beam: &PhotonBeam) {
+        let travelled = payload.travelled + further;
+        // The square of the way undoes the spreading, since POV-Ray's lights do not weaken with it.
+        let side = beam.step() * if beam.is_parallel() { 1.0 } else { travelled };
+        let power = payload.throughput * share * (side * side) as f32;
+        self.photons.push(Photon { point, from: -direction.as_vec3(), power });
+        self.unbent.push(payload.start + payload.heading * travelled);
+    }
+}
+
+impl Wavefront<'_> {
+    pub(super) fn trace_photons(&mut self, settings: &Photons, beam: &PhotonBeam, patch: Rect) -> Deposits {
+        let rays = beam.rays(patch, settings.jitter);
+        let mut paths: Vec<PathState> = rays.iter().map(|ray| PathState::from_camera(ray.2)).collect();
+        self.medium_stacks.start(&rays.iter().map(|ray| ray.0).collect(), &mut paths);
+        let leave = |(&(start, heading, _), path)| {
+            let payload = Payload { throughput: Rgb::ONE, start, heading, travelled: 0.0, has_hit_target: false };
+            (QueuedRay { origin: start, direction: heading, path }, payload)
+        };
+        let mut active: Vec<(QueuedRay, Payload)> = rays.iter().zip(paths).map(leave).collect();
+        let ([mut surface, mut media], mut hit_count) = ([Pending::default(), Pending::default()], 0);
+        for level in 1..=self.config.max_level {
+            hit_count += active.len();
+            if active.is_empty() || self.integrator.cancel.is_set() {
+                break;
+            }
+            if hit_count > MOST_HITS {
+                self.integrator.caps.note(Cap::PhotonBranches);
+                break;
+            }
+            // Objects that cast no shadow do not exist for photons.
+            let renew =
+                |ray: QueuedRay| QueuedRay { path: PathState { level, kinds: RayKinds::SHADOW, ..ray.path }, ..ray };
+            let (rays, mut payloads): (Vec<_>, Vec<_>) =
+                active.iter().map(|&(ray, payload)| (renew(ray), payload)).unzip();
+            let queue = RayQueue::from_rays(&rays);
+            let hits = self.integrator.stage.world.intersect(&queue.rays);
+            self.cross_media(
+                settings,
+                beam,
+                &Segments::new(&queue.rays, &queue.paths, Some(&hits)),
+                &mut payloads,
+                &mut media,
+            );
+            let Some(interactions) = Interactions::new(&self.integrator.stage.world, &queue.rays, &queue.paths, &hits)
+            else {
+                break;
+            };
+            active = self.scatter_photons(beam, &interactions, &payloads, &mut surface);
+        }
+        Deposits { surface: self.apply_light(beam, surface), media: self.apply_light(beam, media) }
+    }
+
+    /// Lands the photons that have met their target, and returns those that fly on.
+    fn scatter_photons(
+        &mut self,
+        beam: &PhotonBeam,
+        interactions: &Interactions,
+        payloads: &[Payload],
+        deposited: &mut Pending,
+    ) -> Vec<(QueuedRay, Payload)> {
+        let stage = self.integrator.stage;
+        let surface = |hit: usize| &stage.surfaces[interactions.leaf(hit) as usize];
+        let flags = |hit: usize| -> &PhotonFlags {
+            &stage.photon_flags[stage.attributes_of(interactions.leaf(hit)).photon_flags as usize]
+        };
+        let mut layers = self.integrator.evaluate_materials(interactions, self.config.adc_bailout, true);
+        let (mut onward, mut arrived) = (Vec::new(), vec![None; payloads.len()]);
+        let mut transmittance = None;
+        for (hit, slot) in interactions.slots.iter().map(|&slot| slot as usize).enumerate() {
+            let (point, direction, length) =
+                (interactions.points.get(hit), interactions.directions.get(hit), interactions.hits.distances[hit]);
+            let payload = Payload { travelled: payloads[slot].travelled + length, ..payloads[slot] };
+            if payload.has_hit_target && flags(hit).collect != Some(false) {
+                deposited.push(point, direction, &payload, 0.0, Rgb::ONE, beam);
+            }
+            if payload.has_hit_target || (surface(hit).instance == beam.instance && flags(hit).target.is_some()) {
+                arrived[slot] = Some((hit, Payload { has_hit_target: true, ..payload }));
+            } else if flags(hit).pass_through == Some(true) {
+                let throughput = payload.throughput
+                    * transmittance.get_or_insert_with(|| self.surface_transmittance(interactions, &layers)).get(hit);
+                let medium_stack =
+                    self.medium_stacks.interface(interactions.paths[hit].medium_stack, surface(hit).region).beyond;
+                let path = PathState { medium_stack, ..interactions.paths[hit] };
+                onward.push((QueuedRay { origin: point, direction, path }, Payload { throughput, ..payload }));
+            }
+        }
+        let secondary = self.spawn_rays(interactions, &mut layers);
+        for (index, link) in secondary.links.iter().enumerate() {
+            if let Some((hit, payload)) = arrived[link.slot as usize]
+                && enabled_lobes(&beam.light.settings.photons, flags(hit))[usize::from(link.is_reflected)]
+            {
+                onward.push((
+                    secondary.queue.get(index),
+                    Payload { throughput: payload.throughput * link.throughput, ..payload },
+                ));
+            }
+        }
+        onward
+    }
+
+    /// Dims the photons by the media on their way, and leaves some along it.
+    fn cross_media(
+        &mut self,
+        settings: &Photons,
+        beam: &PhotonBeam,
+        segments: &Segments,
+        payloads: &mut [Payload],
+        left: &mut Pending,
+    ) {
+        let light = beam.light.settings;
+        let attenuation = self.attenuation(segments, Transport::Shadow { atmosphere: light.media_attenuation });
+        let air_scatters = !self.integrator.scene.atmosphere.media.is_empty();
+        for (slot, payload) in payloads.iter_mut().enumerate() {
+            let (transmittance, PathState { medium_stack, seed, .. }) = (
+                attenuation.as_ref().map_or(Rgb::ONE, |attenuation| attenuation.transmittances.get(slot)),
+                segments.paths[slot],
+            );
+            let is_in_media = self.medium_stacks.shows_media(medium_stack)
+                || (air_scatters && self.medium_stacks.is_hollow(medium_stack));
+            if payload.has_hit_target && light.media_interaction && is_in_media && segments.leaf(slot).is_some() {
+                let (origin, direction) = (segments.rays.origins.get(slot), segments.rays.directions.get(slot));
+                let length = segments.length(slot, Transport::Radiance);
+                let asked =
+                    ((length / (beam.spacing * settings.media_factor)).ceil() as u32).max(1).min(settings.media_steps);
+                let steps = asked.min(caps::PHOTON_STEPS);
+                if steps < asked {
+                    self.integrator.caps.note(Cap::PhotonSteps);
+                }
+                for step in 0..steps {
+                    let fraction = (step as f32 + random::unit(seed, step)) / steps as f32;
+                    let share =
+                        transmittance.map(|channel| math::powf(channel, fraction)) * (length as f32 / steps as f32);
+                    let further = length * f64::from(fraction);
+                    left.push(origin + direction * further, direction, payload, further, share, beam);
+                }
+            }
+            payload.throughput *= transmittance;
+        }
+    }
+
+    /// Works the lamp's colour, cone and fading into the photons.
+    fn apply_light(&self, beam: &PhotonBeam, Pending { mut photons, unbent }: Pending) -> Vec<Photon> {
+        let mut light_samples = self.light_samples(unbent, &[], |_| None);
+        beam.light.sample(&mut light_samples, None);
+        for (photon, &falloff) in photons.iter_mut().zip(light_samples.falloffs.iter()) {
+            photon.power *= beam.light.settings.colour * falloff;
+        }
+        photons.retain(|photon| photon.power != Rgb::ZERO);
+        photons
+    }
+}

@@ -1,0 +1,101 @@
+//! Rays that look for the light over a surface.
+
+use super::Query;
+use super::hemisphere::{GatherRays, Hemisphere};
+use crate::integrator::Wavefront;
+use crate::integrator::config::Config;
+use crate::integrator::queue::{MAX_DISTANCE, PathState, RayQueue};
+use glam::{Vec3A, Vec4};
+use kinora_base::{Rgb, grey, random};
+use kinora_scene::Radiosity;
+use kinora_shape::RayKinds;
+use std::ops::Range;
+
+/// About how many rays are traced at once.
+const BATCH: usize = 1024;
+/// As many fans as fill whole packets travel together.
+const MOST_HEMISPHERES: usize = 1024;
+
+/// Sums over the rays of a fan.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GatherSums {
+    /// The colour, and the square of its grey.
+    pub light: Vec4,
+    /// How the colour changes as the normal turns toward each of the fan's tangents.
+    pub gradients: [Vec3A; 2],
+    /// 1/distance, with distances under an eighth of the fan's spacing raised to that.
+    pub inverse_distance: f32,
+}
+
+impl Wavefront<'_> {
+    /// What one ray from each place finds.
+    pub(super) fn bounce(&mut self, settings: &Radiosity, queries: &[Query]) -> Vec<Rgb> {
+        let hemispheres: Vec<Hemisphere> = queries.iter().map(Hemisphere::of).collect();
+        self.gather(settings, &hemispheres, 0..1, &|_| 1.0).iter().map(|gathered| gathered.light.truncate()).collect()
+    }
+
+    /// Traces one round of each fan's rays. Closeness is measured in the `spacing` of the fan with that number.
+    pub(super) fn gather(
+        &mut self,
+        settings: &Radiosity,
+        hemispheres: &[Hemisphere],
+        round: Range<u32>,
+        spacing: &dyn Fn(usize) -> f64,
+    ) -> Vec<GatherSums> {
+        let outer = self.config;
+        let bounces = outer.bounces + 1;
+        let level = (3 * bounces / 2 + 1).min(256) as u16;
+        self.config = Config {
+            highlights: false,
+            area_lights: false,
+            atmosphere: outer.atmosphere && settings.media,
+            subsurface: outer.subsurface && settings.subsurface,
+            adc_bailout: settings.adc_bailout,
+            max_level: outer.max_level.max(level),
+            bounces,
+            ..outer
+        };
+        let weight = (0..bounces).map(|_| settings.brightness / 2.0).product::<f32>().max(settings.adc_bailout);
+        let path = PathState { weight, level, kinds: RayKinds::RADIOSITY, ..PathState::from_camera(0) };
+        let most = if settings.max_sample > 0.0 { settings.max_sample } else { f32::INFINITY };
+        let mut all = vec![GatherSums::default(); hemispheres.len()];
+        let size = (BATCH / round.len()).clamp(64, MOST_HEMISPHERES);
+        for (first, (hemispheres, sums)) in (0..).step_by(size).zip(hemispheres.chunks(size).zip(all.chunks_mut(size)))
+        {
+            let spacings: Vec<f64> = (first..first + hemispheres.len()).map(spacing).collect();
+            let step = (BATCH / hemispheres.len()) as u32;
+            for start in round.clone().step_by(step as usize).take_while(|_| !self.integrator.cancel.is_set()) {
+                let GatherRays { origins, directions, gradients, seeds } =
+                    GatherRays::new(hemispheres, &round, start..round.end.min(start + step));
+                let paths = seeds.iter().map(|&seed| PathState { seed: random::mix(seed, 0), ..path }).collect();
+                let radiance = kinora_base::with_stack(|| {
+                    self.trace_rays(RayQueue::new(origins, directions, MAX_DISTANCE, paths), 0)
+                });
+                let colours = radiance.colours.slices();
+                let (distances, across, along) = (&radiance.distances[..], &gradients[0][..], &gradients[1][..]);
+                for first in (0..seeds.len()).step_by(hemispheres.len()) {
+                    for (slot, (sum, spacing)) in (first..).zip(sums.iter_mut().zip(&spacings)) {
+                        let colour = limited(colours.get(slot).into(), most);
+                        let grey = grey(colour.into());
+                        sum.light += colour.extend(grey * grey);
+                        sum.gradients[0] += colour * across[slot];
+                        sum.gradients[1] += colour * along[slot];
+                        sum.inverse_distance += ((spacing / distances[slot]) as f32).min(8.0);
+                    }
+                }
+            }
+        }
+        self.config = outer;
+        all
+    }
+}
+
+#[inline(always)]
+fn limited(colour: Vec3A, most: f32) -> Vec3A {
+    match colour {
+        _ if colour.abs().cmplt(Vec3A::splat(most.min(1e15))).all() => colour,
+        _ if !colour.is_finite() => Vec3A::ZERO,
+        _ if colour.max_element() > most => colour * (most / colour.max_element()),
+        _ => colour.clamp(Vec3A::splat(-1e15), Vec3A::splat(1e15)),
+    }
+}

@@ -1,0 +1,158 @@
+//! Blends probes, going from coarse lattices to fine ones and from few rays to many, until a place is served.
+//!
+//! Every choice is a fade, so the light at a place changes smoothly with the place and with the camera.
+
+use super::Query;
+use super::gather::GatherSums;
+use super::hemisphere::Hemisphere;
+use super::lattice::{level_below, seed_near, spacing};
+use super::rounds::{Request, asked_rays, rays_of};
+use super::stencil::{ProbeWeights, Stencil};
+use crate::integrator::Wavefront;
+use glam::Vec4;
+use kinora_base::Rgb;
+use kinora_scene::Radiosity;
+
+/// Probes are about this many pixels apart at the least. Finer detail gathers its own light.
+const FEWEST_PIXELS: f64 = 2.6;
+/// In radians. A surface that turns more from one probe to the next would show facets.
+const MOST_TURN: f64 = 0.4;
+/// A lattice fades out while its spacing grows to this many times the wanted one.
+const FADE: f64 = 1.3;
+/// Rather than gather its own light, a place takes the finest probes if they are within this many wanted spacings.
+const MOST_STRETCH: f64 = 8.0;
+
+/// A query on its way down the lattices.
+#[derive(Clone, Copy)]
+struct Search {
+    query: usize,
+    level: i16,
+    /// The wanted spacing, as a share of the distance to the surroundings.
+    tolerance: f64,
+    /// The range of the wanted spacing.
+    closest: f64,
+    widest: f64,
+    /// Lattices much finer than this are not tried, even where coarser ones miss the surface.
+    least: f64,
+    /// The share of its light that is still to be found.
+    left: f32,
+}
+
+impl Search {
+    /// The share of what is left that its lattice may give, if the probes there find this closeness.
+    fn level_weight(&self, inverse_distance: f32, curvature: f32) -> f32 {
+        let size = spacing(self.level);
+        let room = (self.tolerance / f64::from(inverse_distance)).min(MOST_TURN / f64::from(curvature));
+        let wanted = (room * size).min(self.widest).max(self.closest);
+        let wanted = wanted.max(self.least.min(MOST_STRETCH * wanted));
+        ((FADE - size / wanted) / (FADE - 1.0)).clamp(0.0, 1.0) as f32
+    }
+
+    /// Probes that cover more pixels trace more rays, since they are few and their errors show as blotches.
+    fn usual_rays(&self, settings: &Radiosity) -> f32 {
+        let cover = (spacing(self.level) / self.least) as f32;
+        asked_rays(settings) * (0.4 * cover).clamp(0.2, 2.5)
+    }
+}
+
+fn confidence(stencil: &Stencil) -> f32 {
+    ((stencil.coverage - 0.12) * 6.0).clamp(0.0, 1.0)
+}
+
+impl Wavefront<'_> {
+    pub(super) fn interpolate(&mut self, settings: &Radiosity, queries: &[Query]) -> Vec<Rgb> {
+        let mut lights = vec![Rgb::ZERO; queries.len()];
+        let mut searches: Vec<Search> = (0..queries.len()).map(|query| self.search(settings, queries, query)).collect();
+        let mut unresolved = Vec::new();
+        while !searches.is_empty() && !self.integrator.cancel.is_set() {
+            let positions: Vec<_> = searches.iter().map(|search| (&queries[search.query], search.level)).collect();
+            let (weights, stencils) = self.weigh_probes(&positions);
+            self.blend_level(settings, queries, &mut searches, (&weights, &stencils), &mut lights);
+            searches.retain_mut(|search| {
+                let is_last = spacing(search.level) <= search.least;
+                if search.left > 0.0 && is_last {
+                    unresolved.push(*search);
+                }
+                search.level -= 1;
+                search.left > 0.0 && !is_last
+            });
+        }
+        self.gather_own(settings, queries, &unresolved, &mut lights);
+        lights
+    }
+
+    fn search(&self, settings: &Radiosity, queries: &[Query], query: usize) -> Search {
+        let Query { point, cosine, weight, .. } = queries[query];
+        let (distance, pixel) = self.integrator.pixel_size.at(point);
+        // A faint reflection can be blurred more, and a pixel covers more of a surface that it sees at a slant.
+        let blur = 1.0 / f64::from(weight.clamp(0.04, 1.0).sqrt());
+        // With few rays, noise does more harm than blur.
+        let pixels = FEWEST_PIXELS * (1.0 + 20.0 / (f64::from(settings.count) + 40.0));
+        let least = pixels * pixel * blur / f64::from(cosine.clamp(0.15, 1.0).sqrt());
+        let least = if least.is_nan() { 1.0 } else { least.clamp(1e-12, 1e12) };
+        // These shares of the bound blur the light about as much as POV-Ray does.
+        let bound = f64::from(settings.error_bound.min(2.0));
+        let tolerance = bound * (0.5 + 0.16 * bound) * blur;
+        let [closest, widest] = [settings.minimum_reuse, settings.maximum_reuse.min(1.0)]
+            .map(|reuse| tolerance * f64::from(reuse) * distance);
+        let level = level_below(widest.max(closest).max(least).min(1e12) * FADE);
+        Search { query, level, tolerance, closest, widest, least, left: 1.0 }
+    }
+
+    /// Adds to `lights` what the current lattice of each search can give.
+    fn blend_level(
+        &mut self,
+        settings: &Radiosity,
+        queries: &[Query],
+        searches: &mut [Search],
+        (weights, stencils): (&ProbeWeights, &[Stencil]),
+        lights: &mut [Rgb],
+    ) {
+        let request = |requester: usize| {
+            let search = &searches[requester];
+            Request { query: search.query, requester, usual_rays: search.usual_rays(settings), left: 0.0 }
+        };
+        let requests = (0..searches.len()).filter(|&search| confidence(&stencils[search]) > 0.0).map(request).collect();
+        self.gather_in_rounds(queries, requests, lights, |wavefront, requests, round| {
+            let queried: Vec<_> =
+                requests.iter().map(|request| (&queries[request.query], &stencils[request.requester])).collect();
+            let estimates = wavefront.estimate(settings, weights, &queried, round);
+            // The first rays tell how near the surroundings are, and so how much this lattice may give.
+            for (request, estimate) in requests.iter_mut().zip(&estimates).take_while(|_| round == 0) {
+                let (search, stencil) = (&mut searches[request.requester], &stencils[request.requester]);
+                request.left = search.left
+                    * search.level_weight(estimate.inverse_distance, stencil.curvature)
+                    * confidence(stencil);
+                search.left -= request.left;
+            }
+            estimates.iter().map(|estimate| estimate.light).collect()
+        });
+    }
+
+    /// Adds to `lights` what is left of searches that no probes serve, by rays of their own.
+    fn gather_own(&mut self, settings: &Radiosity, queries: &[Query], searches: &[Search], lights: &mut [Rgb]) {
+        let hemisphere = |search: &Search| {
+            let query = &queries[search.query];
+            // Rays that belong to the place, not the pixel, do not twinkle as the camera moves.
+            Hemisphere { seed: seed_near(query.point, search.level), ..Hemisphere::of(query) }
+        };
+        let usual_rays = 0.35 * asked_rays(settings);
+        let request = |(requester, &Search { query, left, .. })| Request { query, requester, usual_rays, left };
+        let mut sums = vec![Vec4::ZERO; searches.len()];
+        self.gather_in_rounds(
+            queries,
+            searches.iter().enumerate().map(request).collect(),
+            lights,
+            |wavefront, requests, round| {
+                let hemispheres: Vec<Hemisphere> =
+                    requests.iter().map(|request| hemisphere(&searches[request.requester])).collect();
+                let gathered = wavefront.gather(settings, &hemispheres, rays_of(round), &|_| 1.0);
+                let mean = |(request, found): (&Request, GatherSums)| {
+                    sums[request.requester] += found.light;
+                    sums[request.requester] / rays_of(round).end as f32
+                };
+                requests.iter().zip(gathered).map(mean).collect()
+            },
+        );
+    }
+}

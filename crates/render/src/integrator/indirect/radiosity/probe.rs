@@ -1,0 +1,234 @@
+//! Probes: the light at the surface point that a lattice node leads to.
+
+use super::Query;
+use super::gather::GatherSums;
+use super::hemisphere::Hemisphere;
+use super::lattice::{Node, spacing};
+use super::rounds::rays_of;
+use crate::integrator::Wavefront;
+use glam::{Vec2, Vec3A, Vec4};
+use kinora_base::{Column, DVec3, Vec3s};
+use kinora_scene::Radiosity;
+use kinora_shape::{MISS, RayKinds, Rays};
+use rustc_hash::FxHashMap;
+use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+const SHARDS: usize = 256;
+/// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
+const MOST_IN_A_SHARD: usize = 3072;
+/// The directions that are searched for walls beside a probe.
+const WALL_DIRECTIONS: [[f32; 2]; 8] = [
+    [1.0, 0.0],
+    [DIAGONAL, DIAGONAL],
+    [0.0, 1.0],
+    [-DIAGONAL, DIAGONAL],
+    [-1.0, 0.0],
+    [-DIAGONAL, -DIAGONAL],
+    [0.0, -1.0],
+    [DIAGONAL, -DIAGONAL],
+];
+/// How steeply those climb. An overhang above them, such as a ball beside its foot, is no wall.
+const WALL_RAY_RISE: f64 = 0.03;
+
+pub(super) struct Probe {
+    node: Node,
+    point: DVec3,
+    normal: Vec3A,
+    /// A probe that lands within a solid, just over the floor that it stands on, must not darken that floor.
+    is_back_face: bool,
+    /// For each post, its direction over its distance in spacings; 0 where there is no wall. By component, then by post.
+    walls: Option<Box<[[Vec4; 2]; 3]>>,
+    /// Gathered only once a surface has use for it.
+    first: OnceLock<Box<Round>>,
+}
+
+/// What a probe's rays have found so far.
+pub(super) struct Round {
+    sums: GatherSums,
+    next: OnceLock<Box<Round>>,
+}
+
+/// The mean of what some rays of a probe found, ready to be blended.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Irradiance {
+    /// The colour, and the square of its grey.
+    mean: Vec4,
+    normal: Vec3A,
+    /// How the colour changes with each component of the normal.
+    gradient: [Vec4; 3],
+    /// The mean of 1/distance to the surroundings, in spacings.
+    pub inverse_distance: f32,
+}
+
+/// `None` for a node with no surface near it.
+type Shard = Mutex<FxHashMap<Node, Option<Arc<Probe>>>>;
+
+pub(in crate::integrator) struct IrradianceCache(Box<[Shard]>);
+
+impl Default for IrradianceCache {
+    fn default() -> Self {
+        Self((0..SHARDS).map(|_| Shard::default()).collect())
+    }
+}
+
+impl IrradianceCache {
+    fn shard(&self, node: &Node) -> std::sync::MutexGuard<'_, FxHashMap<Node, Option<Arc<Probe>>>> {
+        self.0[node.seed() as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Probe {
+    /// From 1, if the place lies on the same open surface, down to 0. Also the squares of how far the normal turns on the
+    /// way there, and of how long that is in spacings.
+    #[inline(always)]
+    pub fn validity(&self, query: &Query, per_spacing: f64) -> (f32, Vec2) {
+        let offset = ((query.point - self.point) * per_spacing).as_vec3a();
+        let past_walls = self.walls.as_deref().map_or(0.0, |[x, y, z]| {
+            let [first, second] = [0, 1].map(|half| x[half] * offset.x + y[half] * offset.y + z[half] * offset.z);
+            first.max(second).max_element()
+        });
+        let off_plane = offset.dot(query.normal + self.normal).abs() / 2.0;
+        let ramps = Vec3A::new(query.normal.dot(self.normal) - 0.7, 0.3 - off_plane, 1.05 - past_walls);
+        let validity = (ramps * Vec3A::new(5.0, 6.0, 8.0)).clamp(Vec3A::ZERO, Vec3A::ONE).element_product();
+        let way = Vec2::new(query.normal.distance_squared(self.normal), offset.length_squared());
+        (if query.is_back_face == self.is_back_face { validity } else { 0.0 }, way)
+    }
+
+    /// Where the round with this number is kept. Those before it must have been gathered.
+    fn round(&self, number: u32) -> &OnceLock<Box<Round>> {
+        (0..number).fold(&self.first, |round, _| round.get().map_or(round, |round| &round.next))
+    }
+
+    fn irradiance(&self, round: &Round, rays: u32) -> Irradiance {
+        let (GatherSums { light, gradients, inverse_distance }, share) = (round.sums, 1.0 / rays as f32);
+        let [across, along] = Hemisphere::tangents(self.normal.into()).map(|tangent| tangent * share);
+        let gradient = [0, 1, 2].map(|axis| (gradients[0] * across[axis] + gradients[1] * along[axis]).extend(0.0));
+        Irradiance { mean: light * share, normal: self.normal, gradient, inverse_distance: inverse_distance * share }
+    }
+}
+
+impl Irradiance {
+    #[inline(always)]
+    pub fn toward(&self, normal: Vec3A) -> Vec4 {
+        let (turn, [x, y, z]) = (normal - self.normal, self.gradient);
+        (self.mean + x * turn.x + y * turn.y + z * turn.z).max(self.mean.min(Vec4::ZERO))
+    }
+}
+
+impl Wavefront<'_> {
+    /// The probe of each node, from the cache or newly placed.
+    pub(super) fn probes(&self, nodes: &[Node]) -> Vec<Option<Arc<Probe>>> {
+        let cache = &self.integrator.indirect_cache.irradiance;
+        let mut known: Vec<_> = nodes.iter().map(|node| cache.shard(node).get(node).cloned()).collect();
+        let new: Vec<usize> = (0..nodes.len()).filter(|&index| known[index].is_none()).collect();
+        for (&index, probe) in
+            new.iter().zip(self.place_probes(&new.iter().map(|&index| nodes[index]).collect::<Vec<_>>()))
+        {
+            let mut shard = cache.shard(&nodes[index]);
+            if shard.len() >= MOST_IN_A_SHARD {
+                shard.clear();
+            }
+            known[index] = Some(shard.entry(nodes[index]).or_insert(probe).clone());
+        }
+        known.into_iter().map(Option::flatten).collect()
+    }
+
+    /// Drops a ray through each node, and feels for walls around the point that it meets.
+    fn place_probes(&self, nodes: &[Node]) -> Vec<Option<Arc<Probe>>> {
+        let (world, count) = (&self.integrator.stage.world, nodes.len());
+        let size = |index: usize| spacing(nodes[index].level);
+        let placing_rays = Rays {
+            origins: Vec3s::from_fn(count, |index| {
+                nodes[index].position() + nodes[index].outward() * (0.97 * size(index))
+            }),
+            directions: Vec3s::from_fn(count, |index| -nodes[index].outward()),
+            t_min: Column::zeros(count),
+            t_max: Column::from_fn(count, |index| 2.5 * size(index)),
+            kinds: Column::filled(count, RayKinds::NONE),
+        };
+        let hits = world.intersect(&placing_rays);
+        let points =
+            Vec3s::from_fn(count, |i| placing_rays.origins.get(i) + placing_rays.directions.get(i) * hits.distances[i]);
+        let normals = world.normals(&points, &hits);
+        let normal = |index: usize| normals.get(index) * normals.get(index).dot(nodes[index].outward()).signum();
+        let is_found = |index: usize| hits.leaves[index] != MISS && normals.get(index).is_normalized();
+        let found: Vec<usize> = (0..count).filter(|&index| is_found(index)).collect();
+
+        let wall_ray_count = WALL_DIRECTIONS.len() * found.len();
+        let mut wall_rays = Rays {
+            origins: Vec3s::zeros(wall_ray_count),
+            directions: Vec3s::zeros(wall_ray_count),
+            t_min: Column::filled(wall_ray_count, 1e-4),
+            t_max: Column::zeros(wall_ray_count),
+            kinds: Column::filled(wall_ray_count, RayKinds::RADIOSITY),
+        };
+        let slots = |rank: usize| (rank..wall_ray_count).step_by(found.len());
+        for (rank, &index) in found.iter().enumerate() {
+            let (across, along) = normal(index).any_orthonormal_pair();
+            for (slot, [x, y]) in slots(rank).zip(WALL_DIRECTIONS) {
+                let flat = across * f64::from(x) + along * f64::from(y);
+                wall_rays.origins.set(slot, points.get(index));
+                wall_rays
+                    .directions
+                    .set(slot, flat * (1.0 - WALL_RAY_RISE * WALL_RAY_RISE).sqrt() + normal(index) * WALL_RAY_RISE);
+                wall_rays.t_max[slot] = 2.5 * size(index);
+            }
+        }
+        let wall_hits = world.intersect(&wall_rays);
+        let ends = Vec3s::from_fn(wall_ray_count, |slot| {
+            wall_rays.origins.get(slot) + wall_rays.directions.get(slot) * wall_hits.distances[slot]
+        });
+        let wall_normals = world.normals(&ends, &wall_hits);
+        // Nor is a gentle rise of the probe's own surface.
+        let is_wall = |slot: usize, index: usize| match wall_hits.leaves[slot] {
+            MISS => false,
+            leaf => leaf != hits.leaves[index] || wall_normals.get(slot).dot(normals.get(index)) < 0.7,
+        };
+        let mut probes = vec![None; count];
+        for (rank, &index) in found.iter().enumerate() {
+            let mut walls: Option<Box<[[Vec4; 2]; 3]>> = None;
+            for (index_around, slot) in slots(rank).enumerate().filter(|&(_, slot)| is_wall(slot, index)) {
+                let wall = wall_rays.directions.get(slot) * (size(index) / wall_hits.distances[slot]);
+                for (halves, component) in walls.get_or_insert_default().iter_mut().zip(wall.to_array()) {
+                    halves[index_around / 4][index_around % 4] = component as f32;
+                }
+            }
+            let is_back_face = normals.get(index).dot(nodes[index].outward()) < 0.0;
+            let (point, normal) = (points.get(index), normal(index).as_vec3a());
+            probes[index] = Some(Arc::new(Probe {
+                node: nodes[index],
+                point,
+                normal,
+                is_back_face,
+                walls,
+                first: OnceLock::new(),
+            }));
+        }
+        probes
+    }
+
+    /// The light of each probe after the round with this number, which is gathered if it has not been.
+    pub(super) fn irradiances(&mut self, settings: &Radiosity, probes: &[&Probe], number: u32) -> Vec<Irradiance> {
+        let unlit: Vec<&Probe> = probes.iter().copied().filter(|probe| probe.round(number).get().is_none()).collect();
+        let hemisphere = |probe: &&Probe| Hemisphere {
+            point: probe.point,
+            normal: probe.normal.into(),
+            seed: probe.node.seed(),
+            mirror: probe.node.corner(),
+        };
+        let (hemispheres, round): (Vec<Hemisphere>, _) = (unlit.iter().map(hemisphere).collect(), rays_of(number));
+        let rays = round.end;
+        let gathered = self.gather(settings, &hemispheres, round, &|hemisphere| spacing(unlit[hemisphere].node.level));
+        for (probe, mut sums) in unlit.iter().zip(gathered) {
+            if let Some(earlier) = number.checked_sub(1).and_then(|earlier| probe.round(earlier).get()) {
+                sums.light += earlier.sums.light;
+                sums.gradients = [0, 1].map(|tangent| sums.gradients[tangent] + earlier.sums.gradients[tangent]);
+                sums.inverse_distance += earlier.sums.inverse_distance;
+            }
+            probe.round(number).get_or_init(|| Box::new(Round { sums, next: OnceLock::new() }));
+        }
+        let light = |probe: &&Probe| probe.round(number).get().map(|round| probe.irradiance(round, rays));
+        probes.iter().map(|probe| light(probe).unwrap_or_default()).collect()
+    }
+}

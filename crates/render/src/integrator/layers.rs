@@ -1,0 +1,273 @@
+//! The texture layers found at a batch of spots.
+
+use super::Wide3;
+use fearless_simd::{f32x16, prelude::*};
+use kinora_base::lanes::{Block3, Lanes, each_lane, lanes_within};
+use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, Triple, Vec3s};
+use kinora_field::Colours;
+use kinora_kernel::shade::colour::LayerColour;
+
+/// A sheet is one layer at one spot, and a coat is the stack of sheets of one plain texture. A spot has several coats
+/// where textures are blended.
+///
+/// Sheet n is the top of the first coat of spot n, so most batches need no indirection. Further sheets follow in
+/// blocks of their own, each spot's in an order that depends on that spot alone, and a coat's from the top down.
+pub(super) struct Layers {
+    hit_count: usize,
+    pub colours: Colours,
+    /// Numbers in the palette.
+    pub finishes: Column<u32>,
+    /// How much of a sheet's colour reaches the eye. Painting gives a coat's weight to its top sheet and 0 to the rest.
+    pub throughputs: Rgbs,
+    /// `None` while no sheet has bumps.
+    pub normals: Option<Vec3s>,
+    /// The turbulence in iridescent films; empty if there is none.
+    pub film_noise: Column<f32>,
+    extra: Vec<ExtraBlock>,
+    /// Which spots still wait for their first coat; empty if none ever did.
+    cleared: Vec<bool>,
+}
+
+struct ExtraBlock {
+    lanes: Lanes,
+    interactions: [u32; BLOCK],
+    /// The top sheets of their coats, unless they are the tops themselves.
+    tops: Option<[u32; BLOCK]>,
+}
+
+impl Layers {
+    pub fn new(hit_count: usize) -> Self {
+        Self {
+            hit_count,
+            colours: Colours::filled(hit_count, Rgbft::BLACK),
+            finishes: Column::zeros(hit_count),
+            throughputs: Rgbs::filled(hit_count, Rgb::ONE),
+            normals: None,
+            film_noise: Column::default(),
+            extra: Vec::new(),
+            cleared: Vec::new(),
+        }
+    }
+
+    /// Of its columns, in which not every slot is a sheet.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.finishes.len()
+    }
+
+    #[inline]
+    pub fn block_count(&self) -> usize {
+        self.finishes.blocks().len()
+    }
+
+    /// Whether each spot has just one sheet.
+    pub fn is_simple(&self) -> bool {
+        self.extra.is_empty()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = usize> {
+        (0..self.block_count()).flat_map(|block| each_lane(self.lanes(block)).map(move |lane| block * BLOCK + lane))
+    }
+
+    /// Those of a block that hold sheets.
+    #[inline(always)]
+    pub fn lanes(&self, block: usize) -> Lanes {
+        self.extra(block).map_or_else(|| lanes_within(self.hit_count, block), |extra| extra.lanes)
+    }
+
+    #[inline(always)]
+    pub fn hit(&self, layer: usize) -> usize {
+        self.hits_of_block(layer / BLOCK).map_or(layer, |interactions| interactions[layer % BLOCK] as usize)
+    }
+
+    /// The spots of a block of sheets, unless they have the sheets' own numbers.
+    #[inline(always)]
+    pub fn hits_of_block(&self, block: usize) -> Option<&[u32; BLOCK]> {
+        self.extra(block).map(|extra| &extra.interactions)
+    }
+
+    /// The top sheets of the coats, for a block of sheets that lie under others.
+    #[inline(always)]
+    pub fn tops_of_block(&self, block: usize) -> Option<&[u32; BLOCK]> {
+        self.extra(block)?.tops.as_ref()
+    }
+
+    /// Of values that are given for spots, those at a block of sheets.
+    #[inline(always)]
+    pub fn fetch<T: Copy + Default>(&self, values: &Column<T>, block: usize) -> [T; BLOCK] {
+        self.hits_of_block(block)
+            .map_or_else(|| values.blocks()[block], |interactions| gather_block(values, interactions))
+    }
+
+    #[inline(always)]
+    pub fn fetch_vectors(&self, vectors: &Vec3s, block: usize) -> Block3<f64> {
+        Triple::new(self.fetch(&vectors.x, block), self.fetch(&vectors.y, block), self.fetch(&vectors.z, block))
+    }
+
+    #[inline(always)]
+    pub fn fetch_narrowed<S: Simd>(&self, simd: S, vectors: &Vec3s, block: usize) -> Wide3<S> {
+        match self.hits_of_block(block) {
+            None => vectors.load_narrowed(simd, block),
+            Some(interactions) => gather_narrowed(vectors, interactions).load(simd),
+        }
+    }
+
+    /// With bumps. `geometric` are those of the spots.
+    #[inline(always)]
+    pub fn narrowed_normals<S: Simd>(&self, simd: S, geometric: &Vec3s, block: usize) -> Wide3<S> {
+        match &self.normals {
+            Some(normals) => normals.load_narrowed(simd, block),
+            None => self.fetch_narrowed(simd, geometric, block),
+        }
+    }
+
+    /// Loads the colours of a block of layers.
+    #[inline(always)]
+    pub fn load_colours<S: Simd>(&self, simd: S, block: usize) -> LayerColour<f32x16<S>> {
+        let Colours { rgb, filter, transmit } = &self.colours;
+        let rgb = rgb.load(simd, block);
+        LayerColour { rgb, filter: filter.load(simd, block), transmit: transmit.load(simd, block) }
+    }
+
+    /// Each spot's colour with no lighting: that of the lowest layers in sight.
+    pub fn unlit_colours(&self) -> Rgbs {
+        self.blend(self.colours.rgb.clone(), |_, lower| lower)
+    }
+
+    /// Joins values of sheets down each coat, and mixes each spot's coats by their weights.
+    pub fn blend(&self, mut values: Rgbs, join: impl Fn(f32, f32) -> f32) -> Rgbs {
+        values.as_mut().zip(self.throughputs.as_ref(), |column, weights| {
+            let (values, weights): (&mut [f32], &[f32]) = (column, weights);
+            let extra = || self.extra.iter().zip((self.first_extra()..).step_by(BLOCK));
+            for (block, first) in extra() {
+                let Some(tops) = &block.tops else { continue };
+                for (lane, &top) in tops.iter().enumerate().take(block.lanes.count_ones() as usize) {
+                    values[top as usize] = join(values[top as usize], values[first + lane]);
+                }
+            }
+            values.iter_mut().zip(weights).for_each(|(value, weight)| *value *= weight);
+            for (block, first) in extra().filter(|(block, _)| block.tops.is_none()) {
+                each_lane(block.lanes)
+                    .for_each(|lane| values[block.interactions[lane] as usize] += values[first + lane]);
+            }
+            column.resize(self.hit_count, 0.0);
+        });
+        values
+    }
+
+    /// Readies some spots for [`Self::add_stacks`].
+    pub fn clear_hits(&mut self, interactions: &[u32]) {
+        self.cleared.resize(self.hit_count, false);
+        for &hit in interactions {
+            self.cleared[hit as usize] = true;
+            self.throughputs.set(hit as usize, Rgb::ZERO);
+        }
+    }
+
+    /// Gives a stripped spot all that it has.
+    #[inline]
+    pub fn set_only_layer(&mut self, hit: usize, colour: Rgbft, finish: u32, weight: f32) {
+        debug_assert!(self.cleared[hit]);
+        self.colours.rgb.set(hit, colour.rgb);
+        (self.colours.filter[hit], self.colours.transmit[hit]) = (colour.filter, colour.transmit);
+        self.finishes[hit] = finish;
+        self.throughputs.set(hit, Rgb::splat(weight));
+    }
+
+    /// Starts a coat at each of some stripped spots, and returns the top sheets.
+    pub fn add_stacks(&mut self, interactions: &[u32], weights: &[f32]) -> Vec<u32> {
+        let (start, mut extra) = (self.block_count() * BLOCK, Vec::new());
+        let index = |&hit: &u32| {
+            if std::mem::take(&mut self.cleared[hit as usize]) {
+                return hit;
+            }
+            extra.push(hit);
+            (start + extra.len() - 1) as u32
+        };
+        let tops: Vec<u32> = interactions.iter().map(index).collect();
+        self.append(&extra, None);
+        self.throughputs.as_mut().map(|throughputs| throughputs.scatter(&tops, weights));
+        tops
+    }
+
+    /// Puts a sheet at the bottom of the coats with these `tops`, which lie at `interactions`, and returns the new sheets.
+    pub fn add_below(&mut self, tops: &[u32], interactions: &[u32]) -> Vec<u32> {
+        let start = (self.block_count() * BLOCK) as u32;
+        self.append(interactions, Some(tops));
+        (start..start + interactions.len() as u32).collect()
+    }
+
+    /// Writes one layer into some sheets. With `in_order`, they follow one another.
+    pub fn set_colours(&mut self, layers: &[u32], in_order: bool, colours: &Colours, finish: u32) {
+        debug_assert!(!in_order || layers.windows(2).all(|pair| pair[0] + 1 == pair[1]));
+        let Colours { rgb, filter, transmit } = &mut self.colours;
+        let targets = [&mut rgb.x, &mut rgb.y, &mut rgb.z, filter, transmit];
+        let sources = [&colours.rgb.x, &colours.rgb.y, &colours.rgb.z, &colours.filter, &colours.transmit];
+        for (target, source) in targets.into_iter().zip(sources) {
+            if in_order {
+                target[layers[0] as usize..][..layers.len()].copy_from_slice(source);
+            } else {
+                target.scatter(layers, source);
+            }
+        }
+        let finishes: &mut [u32] = &mut self.finishes;
+        layers.iter().for_each(|&layer| finishes[layer as usize] = finish);
+    }
+
+    /// Gives every sheet a normal: the tilted one in `bumps`, or else that of its spot.
+    pub fn set_normals(&mut self, geometric: &Vec3s, bumps: Vec<(Vec<u32>, Vec3s)>) {
+        let mut normals =
+            geometric.as_ref().map(|geometric| Column::from_blocks(self.len(), |block| self.fetch(geometric, block)));
+        bumps.iter().for_each(|(layers, perturbed)| normals.scatter(layers, perturbed));
+        self.normals = Some(normals);
+    }
+
+    #[inline(always)]
+    fn extra(&self, block: usize) -> Option<&ExtraBlock> {
+        self.extra.get(block.wrapping_sub(self.hit_count.div_ceil(BLOCK)))
+    }
+
+    fn first_extra(&self) -> usize {
+        self.hit_count.next_multiple_of(BLOCK)
+    }
+
+    fn append(&mut self, interactions: &[u32], tops: Option<&[u32]>) {
+        if interactions.is_empty() {
+            return;
+        }
+        for block in 0..interactions.len().div_ceil(BLOCK) {
+            let block_of = |all: &[u32]| std::array::from_fn(|lane| all[(block * BLOCK + lane).min(all.len() - 1)]);
+            let lanes = lanes_within(interactions.len(), block);
+            self.extra.push(ExtraBlock { lanes, interactions: block_of(interactions), tops: tops.map(block_of) });
+        }
+        let end = self.first_extra() + self.extra.len() * BLOCK;
+        let Colours { rgb, filter, transmit } = &mut self.colours;
+        let channels = rgb.as_mut().into_array().into_iter().chain(self.throughputs.as_mut().into_array());
+        channels.chain([filter, transmit]).for_each(|channel| channel.resize(end, 0.0));
+        self.finishes.resize(end, 0);
+    }
+}
+
+#[inline]
+fn gather_block<T: Copy + Default>(values: &[T], indices: &[u32; BLOCK]) -> [T; BLOCK] {
+    let mut block = [T::default(); BLOCK];
+    for (value, &index) in block.iter_mut().zip(indices) {
+        *value = values[index as usize];
+    }
+    block
+}
+
+fn gather_narrowed(vectors: &Vec3s, interactions: &[u32; BLOCK]) -> Block3<f32> {
+    let (x, y, z) = (&vectors.x[..], &vectors.y[..], &vectors.z[..]);
+    let mut block = Block3::default();
+    for (lane, hit) in interactions.iter().map(|&hit| hit as usize).enumerate() {
+        block.set_lane(lane, [x[hit] as f32, y[hit] as f32, z[hit] as f32]);
+    }
+    block
+}
+
+/// What passes through a layer of this colour.
+#[inline(always)]
+pub(super) fn layer_transmittance(colour: Rgbft) -> Rgb {
+    LayerColour::from(colour).transmittance().into_array().into()
+}

@@ -1,0 +1,154 @@
+//! Direct light: what arrives from each lamp, how surfaces answer it, and what shadows take away.
+
+mod area;
+mod brdfs;
+mod shadow;
+mod source;
+mod transmittance;
+
+pub(super) use brdfs::Brdfs;
+pub(super) use source::LightSource;
+
+use super::interactions::Interactions;
+use super::layers::Layers;
+use super::queue::PathState;
+use super::{Wavefront, Wide3};
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use kinora_base::lanes::{Lanes, lanes_within, to_lanes, to_mask};
+use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
+use kinora_kernel::{select, vector};
+use kinora_shape::Rays;
+
+/// Points that are being lit, and how the latest lamp reaches them.
+pub(super) struct LightSamples<'a> {
+    /// From the points to the lamp. `far` is its distance.
+    pub rays: Rays,
+    /// The lamp's cone and fading.
+    pub falloffs: Column<f32>,
+    paths: &'a [PathState],
+    /// Which of the stage's light sets reaches each; empty if there is only one.
+    light_sets: Vec<u32>,
+    /// How many different sets those are.
+    set_count: u32,
+    /// For each lamp, how many of them it is in; empty likewise.
+    memberships: Vec<u32>,
+}
+
+impl LightSamples<'_> {
+    /// Whether light groups keep the lamp from them all.
+    #[inline]
+    fn excludes(&self, light: &LightSource) -> bool {
+        self.memberships.get(light.number as usize) == Some(&0)
+    }
+
+    /// Whether light groups keep the lamp from any.
+    fn partly_excludes(&self, light: &LightSource) -> bool {
+        self.memberships.get(light.number as usize).is_some_and(|&sets| sets < self.set_count)
+    }
+}
+
+impl Wavefront<'_> {
+    /// The colour of each spot by its own glow and by all lamps.
+    pub(super) fn direct_light(&mut self, interactions: &Interactions, layers: &Layers) -> Rgbs {
+        let integrator = self.integrator;
+        let (brdfs, mut colours) = Brdfs::new(integrator, &self.config, interactions, layers);
+        let paths = integrator.receiving_paths(interactions);
+        let mut light_samples =
+            self.light_samples(interactions.points.clone(), &paths, |hit| Some(interactions.leaf(hit)));
+        for light in integrator.lights.iter().take_while(|_| !integrator.cancel.is_set()) {
+            if light_samples.excludes(light) {
+                continue;
+            }
+            let area = light.area.as_ref().filter(|_| self.config.area_lights);
+            let extended = area.filter(|area| area.illumination);
+            if !light.sample(&mut light_samples, None) && extended.is_none() {
+                continue;
+            }
+            let mut reflected = Rgbs::zeros(interactions.len());
+            if let Some(area) = extended {
+                let axes = area.axes_for(&light_samples);
+                for place in area.places().take_while(|_| !integrator.cancel.is_set()) {
+                    light.sample(&mut light_samples, Some(&area.sources(&axes, place)));
+                    brdfs.evaluate(light, &light_samples, area.share(), &mut reflected);
+                }
+                light.sample(&mut light_samples, None);
+            } else {
+                brdfs.evaluate(light, &light_samples, 1.0, &mut reflected);
+            }
+            self.add_light(light, &reflected, &mut colours, |wavefront, wanted| match area {
+                Some(area) => wavefront.trace_area_shadows(light, area, &light_samples, wanted),
+                None => wavefront.trace_point_shadows(light, &mut light_samples, wanted),
+            });
+        }
+        colours
+    }
+
+    /// `leaf` is that whose lights reach a point, or `None` for the global ones.
+    pub(super) fn light_samples<'a>(
+        &self,
+        points: Vec3s,
+        paths: &'a [PathState],
+        leaf: impl Fn(usize) -> Option<u32>,
+    ) -> LightSamples<'a> {
+        let (stage, count) = (self.integrator.stage, points.len());
+        let light_set = |point| leaf(point).map_or(0, |leaf| stage.attributes_of(leaf).light_set);
+        let (mut light_sets, mut distinct, mut memberships) = (Vec::new(), Vec::new(), Vec::new());
+        if stage.light_sets.len() > 1 {
+            light_sets.extend((0..count).map(light_set));
+            distinct.extend(light_sets.chunk_by(u32::eq).map(|run| run[0]));
+            distinct.sort_unstable();
+            distinct.dedup();
+            memberships.resize(stage.lights.len(), 0);
+            let members = distinct.iter().flat_map(|&set| &stage.light_sets[set as usize]);
+            members.for_each(|&light| memberships[light as usize] += 1);
+        }
+        let (rays, falloffs, set_count) = (shadow::rays_from(points), Column::zeros(count), distinct.len() as u32);
+        LightSamples { rays, falloffs, paths, light_sets, set_count, memberships }
+    }
+
+    /// Adds to `colours` the `reflected` to a white lamp, times this lamp's colour and its shadows. Those are asked for
+    /// only in the lanes where they matter.
+    pub(super) fn add_light(
+        &mut self,
+        light: &LightSource,
+        reflected: &Rgbs,
+        colours: &mut Rgbs,
+        shadows: impl FnOnce(&mut Self, &[Lanes]) -> Rgbs,
+    ) {
+        let wanted = vectorized!(simd => lit_lanes(simd, reflected, light.settings.colour));
+        if wanted.iter().any(|&lanes| lanes != 0) {
+            let transmittance = (self.config.shadows && light.can_be_blocked()).then(|| shadows(self, &wanted));
+            vectorized!(simd => add_lit(simd, reflected, light.settings.colour, transmittance.as_ref(), &wanted, colours));
+        }
+    }
+}
+
+#[simd]
+fn lit_lanes<S: Simd>(simd: S, reflected: &Rgbs, colour: Rgb) -> Vec<Lanes> {
+    let mut lit = vec![0; reflected.groups()];
+    for (block, lanes) in lit.iter_mut().enumerate() {
+        let lit_colour = reflected.load(simd, block) * Wide3::broadcast(simd, colour);
+        *lanes = to_lanes(vector::l1_norm(lit_colour).simd_gt(0.0)) & lanes_within(reflected.len(), block);
+    }
+    lit
+}
+
+#[simd]
+fn add_lit<S: Simd>(
+    simd: S,
+    reflected: &Rgbs,
+    colour: Rgb,
+    transmittance: Option<&Rgbs>,
+    lit: &[Lanes],
+    colours: &mut Rgbs,
+) {
+    for (block, &lanes) in lit.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
+        let mut added = reflected.load(simd, block) * Wide3::broadcast(simd, colour);
+        if let Some(transmittance) = transmittance {
+            added = added * transmittance.load(simd, block);
+        }
+        let before = colours.load(simd, block);
+        colours.store(block, select(to_mask(simd, lanes), before + added, before));
+    }
+}

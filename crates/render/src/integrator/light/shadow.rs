@@ -1,0 +1,216 @@
+//! Shadow rays: how much of a lamp's light gets along them.
+
+use super::{LightSamples, LightSource};
+use crate::integrator::Wavefront;
+use crate::integrator::atmosphere::{Segments, Transport};
+use crate::integrator::groups::pick;
+use crate::integrator::queue::{MAX_DISTANCE, PathState};
+use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
+use fearless_simd_macros::simd;
+use kinora_base::lanes::{Half, Lanes, each_lane, to_mask};
+use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
+use kinora_kernel::shade::or_zero;
+use kinora_shape::{MISS, Occlusion, RayKinds, Rays, ShadowFrustum};
+
+/// Hits this near to either end of a shadow ray, or to the one before, do not count.
+const TOLERANCE: f64 = 1e-3;
+
+/// Shadow rays whose directions and lengths are yet to be filled in.
+pub(super) fn rays_from(origins: Vec3s) -> Rays {
+    let count = origins.len();
+    rays_along(origins, Vec3s::zeros(count), Column::zeros(count))
+}
+
+pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, t_max: Column<f64>) -> Rays {
+    let (t_min, kinds) = (Column::filled(t_max.len(), TOLERANCE), Column::filled(t_max.len(), RayKinds::SHADOW));
+    Rays { origins, directions, t_min, t_max, kinds }
+}
+
+fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
+    let [origins, directions] = [&rays.origins, &rays.directions].map(|all| pick(all, slots).into_owned());
+    rays_along(origins, directions, rays.t_max.gather(slots))
+}
+
+impl Wavefront<'_> {
+    /// What gets to the `wanted` receivers from the lamp that they were last reached by.
+    pub(in crate::integrator) fn trace_point_shadows(
+        &mut self,
+        light: &LightSource,
+        light_samples: &mut LightSamples,
+        wanted: &[Lanes],
+    ) -> Rgbs {
+        let paths = light_samples.paths;
+        self.trace_shadow_rays(light, &mut light_samples.rays, wanted, &|slot| paths[slot])
+    }
+
+    /// What gets along the `wanted` rays, whose `far` is the distance to the lamp. Other slots hold anything.
+    pub(super) fn trace_shadow_rays(
+        &mut self,
+        light: &LightSource,
+        rays: &mut Rays,
+        wanted: &[Lanes],
+        path: &dyn Fn(usize) -> PathState,
+    ) -> Rgbs {
+        vectorized!(simd => trim(simd, &mut rays.t_max, wanted));
+        let live: u32 = wanted.iter().map(|lanes| lanes.count_ones()).sum();
+        let packets = wanted.iter().filter(|&&lanes| lanes != 0).count();
+        if 2 * live.div_ceil(BLOCK as u32) as usize > packets {
+            return self.shadow_transmittance(light, rays, wanted, path);
+        }
+        // The packets are mostly idle, so fewer and fuller ones are worth the copying.
+        let slots = slots_of(wanted);
+        let all: Vec<Lanes> = slots.chunks(BLOCK).map(|packet| Lanes::MAX >> (BLOCK - packet.len())).collect();
+        let packed = self
+            .shadow_transmittance(light, &mut gather_rays(rays, &slots), &all, &|index| path(slots[index] as usize));
+        let mut transmittance = Rgbs::zeros(rays.t_max.len());
+        transmittance.scatter(&slots, &packed);
+        transmittance
+    }
+
+    /// True only if nothing can dim the light from within `source` on its way to some lanes of a block.
+    pub(super) fn is_unoccluded(
+        &mut self,
+        light: &LightSource,
+        source: Aabb,
+        light_samples: &LightSamples,
+        (block, lanes): (u32, Lanes),
+    ) -> bool {
+        if light.has_parallel_rays()
+            || light.projector.is_some()
+            || (light.is_attenuated() && self.integrator.has_atmosphere)
+        {
+            return false;
+        }
+        let from = vectorized!(simd => bounds_of(simd, &light_samples.rays.origins, block as usize, lanes));
+        let longest = (source.max - from.min).max(from.max - source.min).length();
+        let frustum = ShadowFrustum { from, to: source, skipped: TOLERANCE / longest };
+        let is_clear = self.integrator.stage.world.is_unoccluded(&frustum);
+        if is_clear && let Some(observer) = &mut self.observer {
+            observer.unoccluded(&frustum);
+        }
+        is_clear
+    }
+
+    fn shadow_transmittance(
+        &mut self,
+        light: &LightSource,
+        rays: &mut Rays,
+        wanted: &[Lanes],
+        path: &dyn Fn(usize) -> PathState,
+    ) -> Rgbs {
+        let (integrator, count) = (self.integrator, rays.t_max.len());
+        let past_projector = self.end_at_projector(light, rays, wanted);
+        let mut found = if light.is_shadowless() {
+            Column::filled(count, Occlusion::Clear)
+        } else {
+            if let Some(observer) = &mut self.observer {
+                observer.traced(rays, &rays.t_max);
+            }
+            integrator.stage.world.occluded(rays)
+        };
+        past_projector.into_iter().for_each(|slot| found[slot as usize] = Occlusion::Blocked);
+        let mut transmittance = Rgbs::splat(vectorized!(simd => unblocked(simd, &found)));
+
+        let atmosphere = light.is_attenuated();
+        let transport = Transport::Shadow { atmosphere };
+        for kind in [Occlusion::Clear, Occlusion::Filtered] {
+            if kind == Occlusion::Clear && !(atmosphere && integrator.has_atmosphere) {
+                continue;
+            }
+            let lanes = vectorized!(simd => lanes_with(simd, &found, kind, wanted));
+            if lanes.iter().all(|&lanes| lanes == 0) {
+                continue;
+            }
+            let slots = slots_of(&lanes);
+            let paths: Vec<PathState> = slots.iter().map(|&slot| path(slot as usize)).collect();
+            let rays = gather_rays(rays, &slots);
+            if kind == Occlusion::Filtered {
+                self.trace_transmittance(light, rays, paths, slots, transport, &mut transmittance);
+            } else if let Some(attenuation) = self.attenuation(&Segments::new(&rays, &paths, None), transport) {
+                transmittance.scatter(&slots, &attenuation.transmittances);
+            }
+        }
+        transmittance
+    }
+
+    /// Ends rays at the object that the lamp is projected through, and returns those that miss it.
+    fn end_at_projector(&self, light: &LightSource, rays: &mut Rays, wanted: &[Lanes]) -> Vec<u32> {
+        let Some(projector) = &light.projector else { return Vec::new() };
+        let hits = projector
+            .world()
+            .intersect(&Rays { kinds: Column::filled(rays.t_max.len(), RayKinds::NONE), ..rays.clone() });
+        let mut slots = slots_of(wanted);
+        slots.retain(|&slot| {
+            let misses = hits.leaves[slot as usize] == MISS;
+            rays.t_max[slot as usize] = if misses { 0.0 } else { hits.distances[slot as usize] - TOLERANCE };
+            misses
+        });
+        slots
+    }
+}
+
+/// A point that is not a number widens nothing, and its ray meets nothing.
+#[simd]
+fn bounds_of<S: Simd>(simd: S, points: &Vec3s, block: usize, lanes: Lanes) -> Aabb {
+    let (mut bounds, far) = (Aabb::EMPTY, f64x8::splat(simd, f64::INFINITY));
+    for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
+        let (mut least, mut greatest) = (far, -far);
+        for half in Half::both(simd) {
+            let (values, counted) = (half.load(&column.blocks()[block]), half.mask(lanes));
+            least = (counted & values.simd_lt(least)).select(values, least);
+            greatest = (counted & values.simd_gt(greatest)).select(values, greatest);
+        }
+        (bounds.min[axis], bounds.max[axis]) = (least.reduce_min(), greatest.reduce_max());
+    }
+    bounds
+}
+
+fn slots_of(lanes: &[Lanes]) -> Vec<u32> {
+    let mut slots = Vec::with_capacity(lanes.iter().map(|lanes| lanes.count_ones() as usize).sum());
+    for (first, &lanes) in (0..).step_by(BLOCK).zip(lanes) {
+        match lanes {
+            Lanes::MAX => slots.extend(first..first + BLOCK as u32),
+            _ => slots.extend(each_lane(lanes).map(|lane| first + lane as u32)),
+        }
+    }
+    slots
+}
+
+#[inline(always)]
+fn lanes_of_kind<S: Simd>(simd: S, found: &[Occlusion; BLOCK], kind: Occlusion) -> Lanes {
+    let mut codes = [0; BLOCK];
+    for lane in 0..BLOCK {
+        codes[lane] = found[lane] as u8;
+    }
+    u8x16::load_array(simd, codes).simd_eq(kind as u8).to_bitmask() as Lanes
+}
+
+#[simd]
+fn lanes_with<S: Simd>(simd: S, found: &Column<Occlusion>, kind: Occlusion, wanted: &[Lanes]) -> Vec<Lanes> {
+    let mut lanes = wanted.to_vec();
+    for (lanes, found) in lanes.iter_mut().zip(found.blocks()) {
+        *lanes &= lanes_of_kind(simd, found, kind);
+    }
+    lanes
+}
+
+/// 0 for blocked rays and 1 for the rest.
+#[simd]
+fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
+    let mut transmittance = Column::<f32>::zeros(found.len());
+    for (block, found) in found.blocks().iter().enumerate() {
+        let open = to_mask(simd, !lanes_of_kind(simd, found, Occlusion::Blocked));
+        transmittance.store(block, or_zero(open, f32x16::splat(simd, 1.0)));
+    }
+    transmittance
+}
+
+/// Stops the wanted rays short of the lamp, and makes the rest idle.
+#[simd]
+fn trim<S: Simd>(simd: S, far: &mut Column<f64>, wanted: &[Lanes]) {
+    for group in 0..2 * wanted.len() {
+        let is_wanted = Half { simd, index: group % 2 }.mask(wanted[group / 2]);
+        let length = (far.load(simd, group) - TOLERANCE).max_precise(0.0).min_precise(MAX_DISTANCE);
+        far.store(group, or_zero(is_wanted, length));
+    }
+}

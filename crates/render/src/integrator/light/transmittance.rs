@@ -1,0 +1,132 @@
+//! Shadows of things that light can pass through.
+
+use super::LightSource;
+use super::shadow::rays_along;
+use crate::Cap;
+use crate::integrator::atmosphere::{Segments, Transport};
+use crate::integrator::groups::{gather, pick, slots_where};
+use crate::integrator::interactions::Interactions;
+use crate::integrator::layers::Layers;
+use crate::integrator::medium_stack::{InterfaceKeys, fade};
+use crate::integrator::queue::PathState;
+use crate::integrator::{Integrator, Wavefront};
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+use kinora_base::lanes::{each_lane, lanes_within, to_mask};
+use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
+use kinora_kernel::select;
+use kinora_kernel::shade::colour;
+use kinora_scene::caps;
+use kinora_shape::Rays;
+
+/// Less light than this is none.
+const LEAST_TRANSMITTANCE: f32 = 1e-7;
+
+impl Wavefront<'_> {
+    /// Walks rays from one see-through surface to the next, dimming their `slots` of `transmittance`. The witness has already
+    /// been told of their whole length.
+    pub(super) fn trace_transmittance(
+        &mut self,
+        light: &LightSource,
+        mut rays: Rays,
+        mut paths: Vec<PathState>,
+        mut slots: Vec<u32>,
+        transport: Transport,
+        transmittance: &mut Rgbs,
+    ) {
+        let (integrator, mut transmittance) = (self.integrator, transmittance.slices_mut());
+        let mut attenuate = |slot: u32, factor: Rgb| {
+            let left = transmittance.get(slot as usize) * factor;
+            let is_alive = left.abs().element_sum() > LEAST_TRANSMITTANCE;
+            transmittance.set(slot as usize, if is_alive { left } else { Rgb::ZERO });
+            is_alive
+        };
+        for _ in (0..caps::CROSSINGS).take_while(|_| !integrator.cancel.is_set()) {
+            let hits = integrator.stage.world.intersect(&rays);
+            if let Some(attenuation) = self.attenuation(&Segments::new(&rays, &paths, Some(&hits)), transport) {
+                for (&slot, factor) in slots.iter().zip(attenuation.transmittances.iter()) {
+                    attenuate(slot, factor);
+                }
+            }
+            let Some(interactions) = Interactions::new(&integrator.stage.world, &rays, &paths, &hits) else { return };
+            let layers = integrator.evaluate_materials(&interactions, 0.0, integrator.has_caustics);
+            let (mut factors, mut beyond) =
+                (self.surface_transmittance(&interactions, &layers), interactions.paths.to_vec());
+            vectorized!(simd => cross_interfaces(simd, self, &interactions, &layers, &mut factors, &mut beyond));
+            let (factors, leaves) = (factors.slices(), &interactions.hits.leaves[..]);
+            let alive = slots_where(interactions.len(), |hit| {
+                let is_replaced = beyond[hit].takes_photons && integrator.photons_replace_shadow(light, leaves[hit]);
+                attenuate(
+                    slots[interactions.slots[hit] as usize],
+                    if is_replaced { Rgb::ZERO } else { factors.get(hit) },
+                )
+            });
+            if alive.is_empty() {
+                return;
+            }
+            let (before, far, distances) = (gather(&interactions.slots, &alive), &rays.t_max[..], &hits.distances[..]);
+            let left = |index: usize| far[before[index] as usize] - distances[before[index] as usize];
+            let (origins, directions) = (pick(&interactions.points, &alive), pick(&interactions.directions, &alive));
+            let onward = rays_along(origins.into_owned(), directions.into_owned(), Column::from_fn(alive.len(), left));
+            (rays, paths, slots) = (onward, gather(&beyond, &alive), gather(&slots, &before));
+        }
+        if !integrator.cancel.is_set() {
+            integrator.caps.note(Cap::Crossings);
+        }
+    }
+
+    /// What passes all the layers at each spot, with faked caustics.
+    pub(in crate::integrator) fn surface_transmittance(&self, interactions: &Interactions, layers: &Layers) -> Rgbs {
+        let each = vectorized!(simd => layer_transmittances(simd, self.integrator, interactions, layers));
+        layers.blend(each, |upper, lower| upper * lower)
+    }
+}
+
+#[simd]
+fn layer_transmittances<S: Simd>(
+    simd: S,
+    integrator: &Integrator,
+    interactions: &Interactions,
+    layers: &Layers,
+) -> Rgbs {
+    let mut factors = Rgbs::zeros(layers.len());
+    for block in 0..layers.block_count() {
+        let (mut factor, mut caustics) = (layers.load_colours(simd, block).transmittance(), [0.0; BLOCK]);
+        for lane in each_lane(if integrator.has_caustics { layers.lanes(block) } else { 0 }) {
+            caustics[lane] = integrator.interior_of(interactions.leaf(layers.hit(block * BLOCK + lane))).caustics;
+        }
+        let caustics = f32x16::load_array(simd, caustics);
+        if caustics.simd_ne(0.0).any_true() {
+            let normal = layers.narrowed_normals(simd, interactions.normals(), block);
+            let cosine = normal.dot(layers.fetch_narrowed(simd, &interactions.directions, block));
+            factor = factor * colour::fake_caustics(cosine, caustics);
+        }
+        factors.store(block, factor);
+    }
+    factors
+}
+
+/// Takes the `paths` through the spots' surfaces, and fades the `factors` of those that leave an interior.
+#[simd]
+fn cross_interfaces<S: Simd>(
+    simd: S,
+    wavefront: &mut Wavefront,
+    interactions: &Interactions,
+    layers: &Layers,
+    factors: &mut Rgbs,
+    paths: &mut [PathState],
+) {
+    for block in 0..factors.groups() {
+        let (keys, mut left) =
+            (InterfaceKeys::new(wavefront, interactions, layers, block), lanes_within(interactions.len(), block));
+        while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut left) {
+            let interface = wavefront.medium_stacks.interface(medium_stack, region);
+            each_lane(group).for_each(|lane| paths[block * BLOCK + lane].medium_stack = interface.beyond);
+            if interface.fades() && interface.own.fade_power > 0.0 {
+                let before = factors.load(simd, block);
+                let faded = before * fade(simd, interface.own, &interactions.hits.distances.blocks()[block]);
+                factors.store(block, select(to_mask(simd, group), faded, before));
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Participating media: absorption, emission and single scattering along segments.
+//!
+//! Segments are cut into parts, all parts are sampled together, and further rounds refine where that is called for.
+
+mod integrate;
+mod intervals;
+mod sample;
+
+use super::Wavefront;
+use super::atmosphere::{Attenuation, Segments, Transport};
+use super::groups::Groups;
+use super::medium_stack::MediumStack;
+use kinora_base::{Rgb, Rgbs, vectorized};
+use kinora_kernel::shade::medium;
+use kinora_scene::{Media, caps};
+
+/// How many samples are worked on together.
+const SAMPLES_AT_ONCE: usize = 4096;
+
+/// Media that fill the same space, and some segments that run through them.
+struct MediaQuery<'a> {
+    /// Each with the number of its frame.
+    media: Vec<(&'a Media, u32)>,
+    /// The one whose settings say how all are sampled.
+    sampling: &'a Media,
+    aa_threshold: f32,
+    segments: &'a Segments<'a>,
+    transport: Transport,
+}
+
+impl<'a> MediaQuery<'a> {
+    fn new(media: Vec<(&'a Media, u32)>, segments: &'a Segments, transport: Transport) -> Option<Self> {
+        let all = media.iter().map(|&(medium, _)| medium);
+        let sampling = all.clone().min_by_key(|medium| std::cmp::Reverse(medium.intervals))?;
+        let aa_threshold = all.map(|medium| medium.aa_threshold).fold(f32::INFINITY, f32::min);
+        Some(Self { media, sampling, aa_threshold, segments, transport })
+    }
+
+    fn samples(&self) -> u32 {
+        self.sampling.min_samples.clamp(1, caps::MEDIA_STEPS)
+    }
+
+    /// The extinction per unit of length, if that is the same everywhere and nothing shines.
+    fn plain_extinction(&self) -> Option<Rgb> {
+        self.media.iter().try_fold(Rgb::ZERO, |sum, (medium, _)| {
+            let emits = medium.emission != Rgb::ZERO || medium.scattering.colour != Rgb::ZERO;
+            let counts = extinction(medium) != Rgb::ZERO;
+            let varies = (emits && self.transport == Transport::Radiance) || (counts && !medium.densities.is_empty());
+            (!varies).then(|| sum + extinction(medium))
+        })
+    }
+}
+
+fn extinction(medium: &Media) -> Rgb {
+    medium.absorption + medium.scattering.colour * medium.scattering.extinction
+}
+
+impl Wavefront<'_> {
+    /// The media of the objects that segments lie in. They count only on a segment that ends at a surface.
+    pub(super) fn interior_media(&mut self, segments: &Segments, transport: Transport) -> Option<Attenuation> {
+        let mut groups = Groups::default();
+        for (slot, path) in segments.paths.iter().enumerate() {
+            if self.medium_stacks.shows_media(path.medium_stack) && segments.leaf(slot).is_some() {
+                groups.of(path.medium_stack.0).push(slot as u32);
+            }
+        }
+        let (stage, mut attenuation) = (self.integrator.stage, None);
+        for (medium_stack, slots) in groups.into_vec() {
+            let regions: Vec<_> = self.medium_stacks.regions(MediumStack(medium_stack)).collect();
+            let media = regions.iter().rev().flat_map(|region| {
+                stage.interiors[region.interior as usize].media.iter().map(|medium| (medium, region.frame))
+            });
+            if let Some(query) = MediaQuery::new(media.collect(), segments, transport) {
+                self.integrate(
+                    &query,
+                    &slots,
+                    attenuation.get_or_insert_with(|| Attenuation::clear(segments.paths.len())),
+                );
+            }
+        }
+        attenuation
+    }
+
+    pub(super) fn atmospheric_media(
+        &mut self,
+        segments: &Segments,
+        slots: &[u32],
+        transport: Transport,
+        attenuation: &mut Attenuation,
+    ) {
+        let media = self.integrator.scene.atmosphere.media.iter().map(|medium| (medium, 0));
+        if let Some(query) = MediaQuery::new(media.collect(), segments, transport) {
+            self.integrate(&query, slots, attenuation);
+        }
+    }
+
+    fn integrate(&mut self, query: &MediaQuery, slots: &[u32], attenuation: &mut Attenuation) {
+        if let Some(extinction) = query.plain_extinction() {
+            let length = |index: usize| query.segments.length(slots[index] as usize, query.transport) as f32;
+            let factors = transmittances(Rgbs::from_fn(slots.len(), |index| extinction * length(index)));
+            return attenuation.add_in_front(slots.iter().copied(), &factors, None);
+        }
+        let cancel = &self.integrator.cancel;
+        let slots_at_once =
+            (16 * SAMPLES_AT_ONCE / query.sampling.intervals.clamp(1, caps::MEDIA_STEPS) as usize).max(1);
+        for slots in slots.chunks(slots_at_once) {
+            let intervals = intervals::cut(self.integrator, query, slots);
+            let intervals_at_once = (SAMPLES_AT_ONCE / (query.samples() as usize + 3)).max(1).next_power_of_two();
+            for intervals in intervals.chunks(intervals_at_once).take_while(|_| !cancel.is_set()) {
+                let (depths, emitted) = match query.sampling.method {
+                    3 => self.integrate_adaptively(query, intervals),
+                    _ => self.integrate_samples(query, intervals),
+                };
+                attenuation.add_in_front(
+                    intervals.iter().map(|interval| interval.slot),
+                    &transmittances(depths),
+                    Some(&emitted),
+                );
+            }
+        }
+    }
+}
+
+/// What is left of light after these optical depths.
+fn transmittances(mut depths: Rgbs) -> Rgbs {
+    vectorized!(simd => for block in 0..depths.groups() {
+        depths.store(block, medium::beer_lambert(depths.load(simd, block)));
+    });
+    depths
+}

@@ -1,0 +1,166 @@
+//! Rays in, colours out.
+//!
+//! A batch of rays is put to the world, and those that hit become [`interactions::Interactions`]. Painting gives each spot its
+//! texture layers, [`layers::Layers`]. All sheets are then lit together, and their reflected and transmitted rays make
+//! the next batch, whose colours are folded back in a fixed order.
+
+mod atmosphere;
+mod config;
+mod dispersion;
+mod gouraud;
+mod groups;
+mod indirect;
+mod interactions;
+mod layers;
+mod light;
+mod materials;
+mod media;
+mod medium_stack;
+mod queue;
+mod radiance;
+mod rainbow;
+mod secondary;
+mod sky;
+mod spaces;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod wavefront;
+
+pub(crate) use indirect::IndirectCache;
+pub(crate) use radiance::Radiance;
+pub(crate) use sky::background_pixel;
+
+use crate::Options;
+use crate::camera::CameraView;
+use crate::caps::CapsReached;
+use config::Config;
+use kinora_base::{Cancel, Column, Triple, Vec3s, vectorized};
+use kinora_scene::{Interior, Scene, Stage};
+use kinora_shape::{Rays, ShadowFrustum};
+use light::LightSource;
+use materials::Materials;
+use medium_stack::MediumStacks;
+pub(crate) use queue::MAX_DISTANCE;
+
+/// Rays from the camera, with unit directions. Each run of sixteen should be neighbours.
+pub(crate) struct CameraRays {
+    pub origins: Vec3s,
+    pub directions: Vec3s,
+    /// All that is random about a ray and its descendants is hashed from this.
+    pub seeds: Column<u32>,
+    /// How far they see.
+    pub t_max: f64,
+}
+
+/// Sixteen colours or directions, in SIMD lanes.
+type Wide3<S> = Triple<fearless_simd::f32x16<S>>;
+
+/// Told of every batch of rays that is put to the world, with how far each got. Beyond its `far` counts as that.
+pub(crate) trait RayObserver {
+    fn traced(&mut self, rays: &Rays, lengths: &[f64]);
+
+    /// Stands for shadow rays that were known to be clear without being traced.
+    fn unoccluded(&mut self, frustum: &ShadowFrustum);
+}
+
+/// What is worked out once for a frame and shared by all threads.
+pub(crate) struct Integrator<'a> {
+    scene: &'a Scene,
+    stage: &'a Stage,
+    indirect_cache: &'a IndirectCache,
+    /// Measured only where there is radiosity.
+    pixel_size: indirect::PixelSize,
+    cancel: Cancel,
+    pub caps: CapsReached,
+    config: Config,
+    alpha: bool,
+    /// Whether rays from the camera, unless reflected, see nothing where they would see the sky.
+    pub hides_sky: bool,
+    materials: Materials<'a>,
+    lights: Vec<LightSource<'a>>,
+    has_two_sided_surfaces: bool,
+    has_uv_mapping: bool,
+    has_caustics: bool,
+    has_interior_media: bool,
+    /// Whether there is fog, a rainbow or media between the objects.
+    has_atmosphere: bool,
+    fills: gouraud::Fills,
+}
+
+/// One thread's way through a batch and all the rays that come of it.
+struct Wavefront<'a> {
+    integrator: &'a Integrator<'a>,
+    config: Config,
+    medium_stacks: MediumStacks<'a>,
+    observer: Option<&'a mut dyn RayObserver>,
+}
+
+impl<'a> Integrator<'a> {
+    pub fn new(
+        scene: &'a Scene,
+        stage: &'a Stage,
+        indirect_cache: &'a IndirectCache,
+        options: &Options,
+        cancel: &Cancel,
+    ) -> Self {
+        let mut config = Config::new(&scene.settings, options.quality);
+        config.area_lights &= !options.draft;
+        let atmosphere = &scene.atmosphere;
+        let mut integrator = Self {
+            scene,
+            stage,
+            indirect_cache,
+            pixel_size: (scene.settings.radiosity.as_ref())
+                .map_or_else(Default::default, |_| indirect::PixelSize::new(&CameraView::new(scene, options), options)),
+            cancel: cancel.clone(),
+            caps: CapsReached::default(),
+            config,
+            alpha: options.alpha,
+            hides_sky: false,
+            materials: Materials::new(stage, &config),
+            lights: LightSource::all(stage, scene.settings.noise),
+            has_two_sided_surfaces: stage.attributes.iter().any(|attributes| attributes.double_illuminate),
+            has_uv_mapping: stage.attributes.iter().any(|attributes| attributes.uv_mapping),
+            has_caustics: stage.interiors.iter().any(|interior| interior.caustics != 0.0),
+            has_interior_media: stage.interiors.iter().any(|interior| !interior.media.is_empty()),
+            has_atmosphere: !(atmosphere.fogs.is_empty()
+                && atmosphere.rainbows.is_empty()
+                && atmosphere.media.is_empty()),
+            fills: gouraud::Fills::default(),
+        };
+        integrator.shoot_photons();
+        if options.draft {
+            integrator.fills = gouraud::Fills::new(&integrator);
+        }
+        integrator
+    }
+
+    /// Once cancelled, returns soon with slots that hold anything.
+    pub fn trace(&self, rays: CameraRays, observer: Option<&mut dyn RayObserver>) -> Radiance {
+        let mut wavefront = self.wavefront(self.config, observer.map(|observer| observer as &mut dyn RayObserver));
+        let queue = wavefront.camera_queue(rays);
+        let mut radiance =
+            if self.fills.is_empty() { wavefront.trace_rays(queue, 0) } else { wavefront.fill_or_trace(queue) };
+        for channel in
+            [&mut radiance.colours.x, &mut radiance.colours.y, &mut radiance.colours.z, &mut radiance.transparency]
+        {
+            // NaN becomes 0, and huge values become small enough to be squared.
+            vectorized!(_ => for value in channel.blocks_mut().as_flattened_mut() {
+                *value = if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) };
+            });
+        }
+        radiance
+    }
+
+    /// Returns the interior of the object that a leaf belongs to.
+    fn interior_of(&self, leaf: u32) -> &'a Interior {
+        let stage = self.stage;
+        &stage.interiors[stage.regions[stage.surfaces[leaf as usize].region as usize].interior as usize]
+    }
+
+    fn wavefront(&'a self, config: Config, observer: Option<&'a mut dyn RayObserver>) -> Wavefront<'a> {
+        let interiors_matter = self.has_atmosphere || self.stage.interiors.len() > 1;
+        Wavefront { integrator: self, config, medium_stacks: MediumStacks::new(self.stage, interiors_matter), observer }
+    }
+}

@@ -1,0 +1,202 @@
+//! How light is divided at a surface: among its layers, into reflections, and through to what lies behind.
+//!
+//! Lane code turns each block of sheets into sheaves of rays, and those are then packed into the next batch.
+
+mod refraction;
+mod stacks;
+
+use super::Wavefront;
+use super::interactions::Interactions;
+use super::layers::Layers;
+use super::medium_stack::MediumStack;
+use super::queue::{MAX_DISTANCE, ParentLink, PathState, RayQueue};
+use kinora_base::lanes::{Block3, Lanes, each_lane};
+use kinora_base::{BLOCK, DVec3, Rgb, Vec3s, random, vectorized};
+use kinora_kernel::shade::spectrum;
+use kinora_shape::RayKinds;
+
+/// Rays yet to be traced, and how each counts.
+#[derive(Default)]
+pub(super) struct SecondaryRays {
+    pub queue: RayQueue,
+    pub links: Vec<ParentLink>,
+}
+
+/// Rays of one kind that leave a block of sheets.
+struct RayPacket {
+    block: usize,
+    lanes: Lanes,
+    lobe: Lobe,
+    directions: Block3<f64>,
+    throughputs: Block3<f32>,
+    weights: [f32; BLOCK],
+}
+
+enum Lobe {
+    Reflected { exponents: [f32; BLOCK] },
+    Transmitted(Transmitted),
+}
+
+struct Transmitted {
+    /// Those that are totally reflected.
+    total_internal: Lanes,
+    /// Those that are not bent, which costs no level.
+    straight: Lanes,
+    beyond: [MediumStack; BLOCK],
+    transparency: [f32; BLOCK],
+    /// Of one band of white light that is split here.
+    wavelength: Option<f32>,
+}
+
+impl Wavefront<'_> {
+    /// Gives the lower sheets their shares, and returns the rays that go on.
+    pub(super) fn spawn_rays(&mut self, interactions: &Interactions, layers: &mut Layers) -> SecondaryRays {
+        let Some((mut packets, stacks)) = vectorized!(simd => stacks::split_light(simd, self, interactions, layers))
+        else {
+            return SecondaryRays::default();
+        };
+        vectorized!(simd => refraction::aim_rays(simd, self, interactions, layers, &stacks, &mut packets));
+        if self.integrator.materials.has_films {
+            packets.iter_mut().for_each(|packet| self.apply_thin_films(interactions, layers, packet));
+        }
+        if !layers.is_simple() {
+            merge_duplicates(interactions, layers, &mut packets);
+        }
+        enqueue(interactions, layers, &packets)
+    }
+
+    /// Iridescence colours what is reflected.
+    fn apply_thin_films(&self, interactions: &Interactions, layers: &Layers, packet: &mut RayPacket) {
+        let reflected = match &packet.lobe {
+            Lobe::Reflected { .. } => packet.lanes,
+            Lobe::Transmitted(Transmitted { total_internal, wavelength: None, .. }) => packet.lanes & total_internal,
+            Lobe::Transmitted(_) => 0,
+        };
+        let wavelengths = self.integrator.scene.settings.irid_wavelength;
+        for lane in each_lane(reflected) {
+            let layer = packet.block * BLOCK + lane;
+            let (film, hit) = (&self.integrator.materials.finish_of(layers, layer).iridescence, layers.hit(layer));
+            if film.amount > 0.0 {
+                let normal =
+                    layers.normals.as_ref().map_or_else(|| interactions.normals().get(hit), |all| all.get(layer));
+                let directions = [interactions.directions.get(hit), packet.directions.lane(lane)];
+                let cosines = directions.iter().map(|&direction| normal.dot(direction).abs() as f32).sum();
+                let noise = layers.film_noise.get(layer).copied().unwrap_or_default();
+                let thickness = spectrum::film_thickness(film.thickness, film.turbulence, noise);
+                let colour = spectrum::thin_film(film.amount, thickness, cosines, wavelengths);
+                packet
+                    .throughputs
+                    .set_lane(lane, packet.throughputs.lane::<Rgb>(lane) * Rgb::from(colour.into_array()));
+            }
+        }
+    }
+}
+
+/// Layers and coats often send the same ray from a spot. This leaves the first of them to count for all.
+fn merge_duplicates(interactions: &Interactions, layers: &Layers, packets: &mut [RayPacket]) {
+    let mut latest = vec![(usize::MAX, 0); interactions.len()];
+    for number in 0..packets.len() {
+        let (earlier, [packet, ..]) = packets.split_at_mut(number) else { break };
+        for lane in each_lane(packet.lanes) {
+            let latest = &mut latest[layers.hit(packet.block * BLOCK + lane)];
+            if earlier.get_mut(latest.0).is_some_and(|first| first.merge(latest.1, packet, lane)) {
+                packet.lanes &= !(1 << lane);
+            } else {
+                *latest = (number, lane);
+            }
+        }
+    }
+}
+
+fn enqueue(interactions: &Interactions, layers: &Layers, packets: &[RayPacket]) -> SecondaryRays {
+    let count = packets.iter().map(|packet| packet.lanes.count_ones() as usize).sum();
+    let (mut origins, mut directions) = (Vec3s::zeros(count), Vec3s::zeros(count));
+    let (mut paths, mut links) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    for packet in packets {
+        let (mut lanes, mut count) = ([0; BLOCK], 0);
+        each_lane(packet.lanes).for_each(|lane| (lanes[count % BLOCK], count) = (lane as u8, count + 1));
+        let lanes = &lanes[..count];
+        compact(&layers.fetch_vectors(&interactions.points, packet.block), lanes, &mut origins, paths.len());
+        compact(&packet.directions, lanes, &mut directions, paths.len());
+        packet.push_paths(lanes, interactions, layers.hits_of_block(packet.block), &mut paths, &mut links);
+    }
+    SecondaryRays { queue: RayQueue::new(origins, directions, MAX_DISTANCE, paths), links }
+}
+
+/// Copies some lanes of a block into `vectors`, from the slot `first` on.
+#[inline(always)]
+fn compact(block: &Block3<f64>, lanes: &[u8], vectors: &mut Vec3s, first: usize) {
+    for (values, column) in block.as_ref().into_array().into_iter().zip(vectors.as_mut().into_array()) {
+        let slots = &mut column[first..first + lanes.len()];
+        match <&mut [f64; BLOCK]>::try_from(&mut *slots) {
+            Ok(whole) => *whole = *values,
+            Err(_) => slots.iter_mut().zip(lanes).for_each(|(slot, &lane)| *slot = values[usize::from(lane) % BLOCK]),
+        }
+    }
+}
+
+impl RayPacket {
+    /// Adds a lane of another sheaf from the same spot to one of its own, if they are the same ray.
+    #[inline]
+    fn merge(&mut self, lane: usize, other: &Self, other_lane: usize) -> bool {
+        if self.directions.lane::<DVec3>(lane) != other.directions.lane(other_lane) {
+            return false;
+        }
+        match (&mut self.lobe, &other.lobe) {
+            (Lobe::Reflected { exponents }, Lobe::Reflected { exponents: others })
+                if exponents[lane] == others[other_lane] => {}
+            (Lobe::Transmitted(own), Lobe::Transmitted(others)) if own.wavelength == others.wavelength => {
+                own.transparency[lane] += others.transparency[other_lane];
+            }
+            _ => return false,
+        }
+        self.weights[lane] = self.weights[lane].max(other.weights[other_lane]);
+        self.throughputs.set_lane(lane, self.throughputs.lane::<Rgb>(lane) + other.throughputs.lane::<Rgb>(other_lane));
+        true
+    }
+
+    fn push_paths(
+        &self,
+        lanes: &[u8],
+        interactions: &Interactions,
+        hits: Option<&[u32; BLOCK]>,
+        paths: &mut Vec<PathState>,
+        links: &mut Vec<ParentLink>,
+    ) {
+        let own_numbers = std::array::from_fn(|lane| (self.block * BLOCK + lane) as u32);
+        let (hits, all_paths, slots) = (hits.unwrap_or(&own_numbers), &interactions.paths[..], &interactions.slots[..]);
+        let lanes = lanes.iter().map(|&lane| usize::from(lane) % BLOCK);
+        let parents = lanes.clone().map(|lane| (lane, &all_paths[hits[lane] as usize]));
+        let reflected = |parent: &PathState| RayKinds(parent.kinds.0 & !RayKinds::CAMERA.0 | RayKinds::REFLECTION.0);
+        let (exponents, transparency, is_reflected) = match &self.lobe {
+            Lobe::Reflected { exponents } => {
+                paths.extend(parents.map(|(lane, parent)| {
+                    let (seed, level) = (random::mix(parent.seed, 1), parent.level + 1);
+                    PathState { weight: self.weights[lane], seed, level, kinds: reflected(parent), ..*parent }
+                }));
+                (exponents, &[0.0; BLOCK], true)
+            }
+            Lobe::Transmitted(Transmitted { total_internal, straight, beyond, transparency, wavelength }) => {
+                paths.extend(parents.map(|(lane, parent)| {
+                    let (medium_stack, kinds) = if total_internal >> lane & 1 != 0 {
+                        (parent.medium_stack, reflected(parent))
+                    } else {
+                        (beyond[lane], parent.kinds)
+                    };
+                    let (level, wavelength) =
+                        (parent.level + (!straight >> lane & 1), wavelength.unwrap_or(parent.wavelength));
+                    let seed = random::mix(parent.seed, wavelength.to_bits());
+                    PathState { weight: self.weights[lane], medium_stack, seed, wavelength, level, kinds, ..*parent }
+                }));
+                (&[1.0; BLOCK], transparency, false)
+            }
+        };
+        links.extend(lanes.map(|lane| ParentLink {
+            slot: slots[hits[lane] as usize],
+            throughput: self.throughputs.lane(lane),
+            exponent: exponents[lane],
+            transparency: transparency[lane],
+            is_reflected,
+        }));
+    }
+}

@@ -1,0 +1,94 @@
+//! The recursion: shade a batch, trace the rays that leave its hits, and fold their colours back.
+
+use super::atmosphere::{Attenuation, Segments, Transport};
+use super::groups::slots_where;
+use super::interactions::{Interactions, distances_or};
+use super::queue::{ParentLink, PathState, RayQueue};
+use super::secondary::SecondaryRays;
+use super::{CameraRays, Radiance, Wavefront};
+use crate::Cap;
+use kinora_base::{Column, Rgbs, math, with_stack};
+use kinora_scene::caps;
+use kinora_shape::{Hits, MISS};
+
+impl Wavefront<'_> {
+    /// Queues rays from the camera, each inside the objects that hold its origin.
+    pub(super) fn camera_queue(&mut self, rays: CameraRays) -> RayQueue {
+        let mut paths: Vec<PathState> = rays.seeds.iter().map(|&seed| PathState::from_camera(seed)).collect();
+        self.medium_stacks.start(&rays.origins, &mut paths);
+        RayQueue::new(rays.origins, rays.directions, rays.t_max, paths)
+    }
+    /// What the rays see. `generation` counts the surfaces between them and the camera.
+    pub(super) fn trace_rays(&mut self, queue: RayQueue, generation: u32) -> Radiance {
+        let hits = self.integrator.stage.world.intersect(&queue.rays);
+        self.trace_from_hits(queue, hits, generation)
+    }
+
+    /// The same, once it is known what they hit.
+    pub(super) fn trace_from_hits(&mut self, queue: RayQueue, hits: Hits, generation: u32) -> Radiance {
+        let (mut radiance, SecondaryRays { queue, links }, attenuation) = self.shade(queue, hits);
+        if !links.is_empty() && generation >= caps::CROSSINGS {
+            self.integrator.caps.note(Cap::Crossings);
+        } else if !links.is_empty() && !self.integrator.cancel.is_set() {
+            // Each generation holds one batch's branches at most, however fast the tree of rays grows.
+            let size = if generation < 32 { 1536 } else { 128 };
+            for (queue, links) in queue.split(size).into_iter().zip(links.chunks(size)) {
+                let incoming = with_stack(|| self.trace_rays(queue, generation + 1));
+                accumulate(&mut radiance, &incoming, links);
+            }
+        }
+        if let Some(attenuation) = attenuation {
+            attenuation.apply(&mut radiance);
+        }
+        radiance
+    }
+
+    /// All that needs the rays themselves: the colours at their ends, what goes on from there, and what lies between.
+    fn shade(&mut self, queue: RayQueue, hits: Hits) -> (Radiance, SecondaryRays, Option<Attenuation>) {
+        let count = queue.paths.len();
+        let leaves = &hits.leaves[..count];
+        let distances = distances_or(&hits, f64::INFINITY);
+        if let Some(observer) = &mut self.observer {
+            observer.traced(&queue.rays, &distances);
+        }
+        let attenuation = self.attenuation(&Segments::new(&queue.rays, &queue.paths, Some(&hits)), Transport::Radiance);
+
+        let interactions = Interactions::new(&self.integrator.stage.world, &queue.rays, &queue.paths, &hits);
+        let (mut colours, secondary) =
+            interactions.as_ref().map(|interactions| self.shade_hits(interactions)).unwrap_or_default();
+        let mut transparency = Column::zeros(count);
+        if colours.len() < count {
+            let on_surfaces = std::mem::replace(&mut colours, Rgbs::zeros(count));
+            if let Some(interactions) = &interactions {
+                colours.scatter(&interactions.slots, &on_surfaces);
+            }
+            let missed = slots_where(count, |slot| leaves[slot] == MISS);
+            self.handle_escaped_rays(&queue, &missed, &mut colours, &mut transparency);
+        }
+        (Radiance { colours, transparency, distances }, secondary, attenuation)
+    }
+
+    fn shade_hits(&mut self, interactions: &Interactions) -> (Rgbs, SecondaryRays) {
+        let mut layers = self.integrator.evaluate_materials(interactions, self.config.adc_bailout, true);
+        if !self.config.lighting {
+            return (layers.unlit_colours(), SecondaryRays::default());
+        }
+        let secondary = self.spawn_rays(interactions, &mut layers);
+        let mut colours = self.direct_light(interactions, &layers);
+        self.add_indirect_light(interactions, &layers, &mut colours);
+        (colours, secondary)
+    }
+}
+
+fn accumulate(radiance: &mut Radiance, incoming: &Radiance, links: &[ParentLink]) {
+    let (mut colours, transparency, found) =
+        (radiance.colours.slices_mut(), &mut *radiance.transparency, incoming.colours.slices());
+    for (child, (link, transparent)) in links.iter().zip(incoming.transparency.iter()).enumerate() {
+        let (slot, mut colour) = (link.slot as usize, found.get(child));
+        if link.exponent != 1.0 {
+            colour = colour.map(|channel| math::powf(channel.max(0.0), link.exponent));
+        }
+        colours.set(slot, colours.get(slot) + colour * link.throughput);
+        transparency[slot] += transparent * link.transparency;
+    }
+}
