@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 /// A cap that gave a frame less than its scene asked for. It displays as a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cap {
-    /// On the clear surfaces that one ray crosses.
+    /// The cap on the clear surfaces that one ray crosses.
     Crossings,
-    /// On the rays of photons in all.
+    /// The cap on the total number of photon rays.
     PhotonRays,
-    /// On how often reflection, refraction and dispersion split one photon.
+    /// The cap on how often reflection, refraction and dispersion split one photon.
     PhotonBranches,
-    /// On the photons that one ray leaves in media.
+    /// The cap on the photons that one ray leaves in media.
     PhotonSteps,
 }
 
@@ -37,7 +37,7 @@ impl Display for Cap {
 pub struct Caps(u8);
 
 impl Caps {
-    /// Those in either set.
+    /// Returns the caps that are in either set.
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

@@ -22,7 +22,7 @@ impl Underlay {
         (!under.is_empty()).then(|| Self { pixels: rasterise(&under, size), width: options.width as usize })
     }
 
-    /// Whether a tile needs the plain picture, and whether it needs the one with no sky.
+    /// Tells whether a tile needs the plain picture, and whether it needs the one with no sky.
     pub fn needs(&self, tile: Rect) -> [bool; 2] {
         let rows = self.pixels.chunks(self.width).skip(tile.top as usize).take(tile.height as usize);
         let pixels = rows.flat_map(|row| &row[tile.left as usize..][..tile.width as usize]);
@@ -43,7 +43,7 @@ impl Underlay {
     }
 }
 
-/// The whole picture. A `traced` one has its [`Underlay`] already; cels alone need none.
+/// Returns the whole picture. A `traced` one has its [`Underlay`] already; cels alone need none.
 pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options) -> Picture {
     let (size, [under, over]) = ([options.width, options.height], Cel::levels(&scene.cels));
     let mut picture = match traced {
@@ -70,7 +70,9 @@ pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options)
     picture
 }
 
-/// If the scene is cels alone, and all of its colours and no more are wanted: its pixels as `convert` leaves them.
+/// Paints a scene that is cels alone, and returns its pixels as `convert` leaves them. Returns `None` for any other
+/// scene, or if a region or depths are wanted.
+///
 /// This is much quicker than converting a [`Picture`], whose floats fill more memory than any cache.
 pub fn paint_flat<T: Copy + Default + Send + Sync>(
     scene: &Scene,
@@ -85,7 +87,7 @@ pub fn paint_flat<T: Copy + Default + Send + Sync>(
     })
 }
 
-/// All zeros, which cost next to nothing to allocate.
+/// Returns a picture of zeros, which cost next to nothing to allocate.
 fn unpainted(options: &Options, scene: &Scene) -> Picture {
     let (width, height) = (options.width, options.height);
     let area = width as usize * height as usize;

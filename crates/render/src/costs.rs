@@ -26,7 +26,8 @@ pub struct Costs {
 impl Costs {
     pub const CELL: u32 = 8;
 
-    /// Takes somewhat longer than rendering with the same options, so pass a small size for a quick answer.
+    /// Times every square of a frame. That takes somewhat longer than rendering, so pass a small size for a quick
+    /// answer.
     pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
         let (stage, indirect_cache) = (Stage::new(scene), IndirectCache::default());
         let (integrator, view) =

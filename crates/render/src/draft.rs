@@ -5,7 +5,8 @@ use kinora_base::{DMat3, DVec2, DVec3};
 use kinora_scene::{Camera, Light, LightKind, Projection};
 use kinora_shape::bspline::Viewpoint;
 
-/// The camera and the lights that cast shadows. None unless this is a draft, and the picture a flat and sharp one.
+/// Returns the viewpoints of the camera and of the lights that cast shadows. There are none unless this is a draft
+/// whose projection is flat and sharp.
 pub(crate) fn viewpoints(camera: &Camera, lights: &[Light], options: &Options) -> Vec<Viewpoint> {
     if !options.draft || !is_plain_camera(camera) {
         return Vec::new();

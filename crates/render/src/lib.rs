@@ -1,4 +1,4 @@
-//! Scenes in, pixels out.
+//! The renderer, which takes a scene and returns its picture.
 
 mod antialias;
 mod camera;

@@ -2,7 +2,7 @@
 
 use kinora_base::Content;
 
-/// Equal scenes and equal options give equal pictures.
+/// How a picture is made of a scene. Equal scenes and equal options give equal pictures.
 #[derive(Clone, Debug, PartialEq, Content)]
 pub struct Options {
     pub width: u32,
@@ -32,9 +32,9 @@ pub struct Rect {
 pub struct Antialias {
     pub method: AntialiasMethod,
     pub threshold: f32,
-    /// 1 to 9.
+    /// How finely a pixel is divided, from 1 to 9.
     pub depth: u32,
-    /// 0 to 1.
+    /// How far samples are moved at random, from 0 to 1.
     pub jitter: f32,
     pub gamma: f32,
 }
@@ -48,12 +48,12 @@ pub enum AntialiasMethod {
 }
 
 impl Options {
-    /// Full quality, without anti-aliasing.
+    /// Returns options for full quality, without anti-aliasing.
     pub fn new(width: u32, height: u32) -> Self {
         Self { width, height, region: None, quality: 9, antialias: None, alpha: false, depth: false, draft: false }
     }
 
-    /// The part to render, cut to the picture.
+    /// Returns the part to render, cut to the picture.
     pub(crate) fn wanted(&self) -> Rect {
         let Rect { left, top, width, height } = self.region.unwrap_or(Rect { left: 0, top: 0, width: !0, height: !0 });
         let (left, top) = (left.min(self.width), top.min(self.height));

@@ -24,7 +24,7 @@ pub(crate) struct Band<'a> {
 }
 
 impl Picture {
-    /// Black, and clear if it has alpha.
+    /// Returns a black picture, which is clear if it has alpha.
     pub(crate) fn blank(options: &Options, gamma: Option<Gamma>) -> Self {
         let (width, height, alpha) = (options.width, options.height, if options.alpha { 0.0 } else { 1.0 });
         let area = width as usize * height as usize;

@@ -12,11 +12,11 @@ use rayon::prelude::*;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-/// The caller's hold on a running render.
+/// The caller's means to cancel, follow and resume a render.
 #[derive(Clone, Default)]
 pub struct Watch<'a> {
     pub cancel: Cancel,
-    /// Told the share of the frame that each finished tile adds.
+    /// A function that is told the share of the frame that each finished tile adds.
     pub progress: Option<&'a (dyn Fn(f64) + Sync)>,
     pub journal: Option<&'a dyn Journal>,
 }
@@ -36,7 +36,7 @@ pub trait Journal: Sync {
 
     fn recall(&self, tile: Rect) -> Option<TileImage>;
 
-    /// `cost` is the time that the tile took.
+    /// Stores a finished tile. `cost` is the time that it took.
     fn note(&self, tile: Rect, image: &TileImage, cost: Duration);
 }
 
@@ -46,12 +46,12 @@ pub trait Journal: Sync {
 pub struct Renderer {
     expects_more: bool,
     last: Option<Frame>,
-    /// For the frame about to be traced.
+    /// The stage of the frame about to be traced, if it was taken from its scene.
     taken: Option<Stage>,
     effort: Effort,
     /// Whether the camera sees nothing where it would see the sky.
     hides_sky: bool,
-    /// The one that does so for an [`Underlay`].
+    /// The renderer that hides the sky for an [`Underlay`].
     skyless: Option<Box<Self>>,
 }
 
@@ -60,10 +60,10 @@ pub struct Renderer {
 pub struct Effort {
     /// Wall time outside the tiles: the stage, its BVH, photons and cels.
     pub preparing: Duration,
-    /// Summed over threads.
+    /// The time spent in tiles, summed over threads.
     pub tracing: Duration,
     pub pixels_traced: usize,
-    /// Pixels taken from earlier frames.
+    /// The number of pixels that were taken from earlier frames.
     pub pixels_kept: usize,
     /// The caps on sampling that cut the work short.
     pub caps: Caps,
@@ -81,11 +81,11 @@ impl Effort {
     }
 }
 
-/// Whether a tile is wanted.
+/// A function that tells whether a tile is wanted.
 type TileFilter<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
 
 impl Renderer {
-    /// One that spends a little on its first frame so that the second can reuse tiles.
+    /// Returns a renderer that spends a little on its first frame so that the second can reuse tiles.
     pub fn for_film() -> Self {
         Self { expects_more: true, ..Self::default() }
     }
@@ -99,7 +99,7 @@ impl Renderer {
         Ok(self.compose(traced, scene, options))
     }
 
-    /// The same for a scene that no other will resemble, in less memory.
+    /// Like [`Self::render`], in less memory, for a scene that no other will resemble.
     pub fn render_once(&mut self, mut scene: Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
         // Without its objects, a scene with cels would pass for a flat one.
         (self.last, self.taken) = (None, scene.cels.is_empty().then(|| Stage::taken_from(&mut scene)));
@@ -116,7 +116,7 @@ impl Renderer {
         picture
     }
 
-    /// The chosen tiles, with the cels that lie under them.
+    /// Traces the chosen tiles, and blends in the cels that lie under them.
     fn trace(
         &mut self,
         scene: &Scene,
@@ -205,7 +205,7 @@ impl Renderer {
         Ok(self.effort)
     }
 
-    /// What the last frame took.
+    /// Returns what the last frame took.
     pub fn effort(&self) -> Effort {
         self.effort
     }
@@ -248,7 +248,7 @@ impl Renderer {
                     false => sample(positions, None),
                 };
                 let image = render_tile(&mut sample, tile, options, scene.settings.gamma);
-                // A tile that was cut short holds anything.
+                // A tile that was cut short has unspecified pixels.
                 if watch.cancel.is_set() {
                     *kept = KeptTile::default();
                     return Err(Cancelled);
@@ -269,7 +269,7 @@ impl Renderer {
         let caps = integrator.caps.get();
         drop(integrator);
         if watch.cancel.is_set() {
-            // Lighting that was cut short holds anything.
+            // An indirect cache that was cut short has unspecified contents.
             frame.indirect_cache = Default::default();
         }
         self.last = Some(frame);

@@ -1,4 +1,4 @@
-//! The squares that a picture is rendered in. A tile depends on the scene and its own place alone.
+//! The squares that a picture is rendered in. A tile depends on the scene and its own position alone.
 
 use crate::antialias::{Contrast, grid, recursive};
 use crate::camera::{RasterPositions, Sampler};
@@ -12,14 +12,14 @@ pub const TILE: u32 = 32;
 /// A tile's values in reading order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileImage {
-    /// Red, green, blue and transparency.
+    /// Each pixel's red, green, blue and transparency.
     pub values: Vec<Vec4>,
-    /// Empty unless asked for.
+    /// Each pixel's distance from the camera. It is empty unless depths were asked for.
     pub depth: Vec<f32>,
 }
 
 impl Rect {
-    /// The tiles that touch the wanted part of the picture, in reading order.
+    /// Returns the tiles that touch the wanted part of the picture, in reading order.
     pub(crate) fn tiles(options: &Options) -> Vec<Self> {
         let Self { left, top, width, height } = options.wanted();
         let starts = |from: u32, length: u32| (from - from % TILE..from + length).step_by(TILE as usize);
@@ -58,7 +58,7 @@ impl Rect {
         }
     }
 
-    /// The pixel centres in the order of [`Self::each_run`], and the number that each has in reading order.
+    /// Returns the pixel centres in the order of [`Self::each_run`], and the number that each has in reading order.
     pub(crate) fn centres(&self) -> (RasterPositions, Vec<u16>) {
         let (mut positions, mut numbers) = (RasterPositions::zeros(self.area()), vec![0; self.area()]);
         let (xs, ys, centre, mut slot) = (&mut positions.x[..], &mut positions.y[..], self.corner() + 0.5, 0);

@@ -25,7 +25,7 @@ pub(crate) fn add_border(positions: &mut RasterPositions, tile: Rect) {
     (1..=tile.height).for_each(|row| positions.push(outside + DVec2::Y * f64::from(row)));
 }
 
-/// One bit for each pixel of a row of a tile.
+/// A set of a tile's pixels, with a word for each row and a bit for each column.
 type PixelMask = [u32; SIDE];
 
 const SIDE: usize = TILE as usize;
@@ -36,17 +36,17 @@ const STRIDE: usize = SIDE + 1;
 struct Pixels {
     width: usize,
     height: usize,
-    /// By channel, in rows, with the border first in each direction.
+    /// The pixels' centres by channel and then by row. The border is the first row and the first column.
     centres: [Vec<f32>; 4],
-    /// Those whose centres differ from the centre to the left, and from that above.
+    /// The pixels whose centres differ from the centre to the left, and those that differ from the centre above.
     edges: [PixelMask; 2],
     known: PixelMask,
-    /// For each known pixel, in reading order, its place in `refined`.
+    /// Each known pixel's index in `refined`, in reading order.
     indices: Vec<u16>,
     refined: Vec<(Vec4, Perceived)>,
 }
 
-/// `radiance` holds the centres, numbered by `numbers`, and then the border.
+/// Returns the tile's anti-aliased pixels. `radiance` holds the centres, numbered by `numbers`, and then the border.
 pub(crate) fn refine(
     sampler: &mut Sampler,
     tile: Rect,
@@ -84,7 +84,7 @@ pub(crate) fn refine(
     values
 }
 
-/// The numbers of the marked pixels, by blocks of 4x4 so that packets are compact.
+/// Returns the numbers of the marked pixels, by blocks of 4x4 so that packets are compact.
 fn in_blocks(marks: &PixelMask, width: usize) -> Vec<u16> {
     let mut pixels = Vec::with_capacity(marks.iter().map(|row| row.count_ones() as usize).sum());
     for (top, rows) in (0..).step_by(4).zip(marks.chunks(4)).filter(|(_, rows)| *rows != [0; 4]) {
@@ -96,7 +96,7 @@ fn in_blocks(marks: &PixelMask, width: usize) -> Vec<u16> {
     pixels
 }
 
-/// Whether even the extremes of the samples do not differ, as in most tiles of most pictures.
+/// Tells whether even the extremes of the samples do not differ, as in most tiles of most pictures.
 fn is_flat(radiance: &Radiance, contrast: &Contrast) -> bool {
     let ranges = [&radiance.colours.x, &radiance.colours.y, &radiance.colours.z, &radiance.transparency]
         .map(|channel| vectorized!(simd => range(simd, channel)));
@@ -104,7 +104,7 @@ fn is_flat(radiance: &Radiance, contrast: &Contrast) -> bool {
     !contrast.differ(extremes[0], extremes[1])
 }
 
-/// The least and greatest of some finite values.
+/// Returns the least and greatest of some finite values.
 #[simd]
 fn range<S: Simd>(simd: S, values: &[f32]) -> [f32; 2] {
     let (blocks, rest) = values.as_chunks();
@@ -156,7 +156,7 @@ impl Pixels {
                 .for_each(|row| chosen[row] = from_left[row] | from_left[row] >> 1 | from_above[row] | below(row));
             return chosen;
         }
-        // The pixels of the row before that had been refined when the visit left it.
+        // These are the pixels of the row before that had been refined when the visit left it.
         let mut above = 0;
         for row in 0..self.height {
             // Only beside an edge or a refined pixel is there anything to decide.
@@ -181,13 +181,13 @@ impl Pixels {
         chosen
     }
 
-    /// The border is row and column 0.
+    /// Returns the centre of a pixel. The border is row and column 0.
     #[inline(always)]
     fn centre(&self, row: usize, column: usize) -> Perceived {
         Perceived(self.centres.each_ref().map(|channel| channel[row * STRIDE + column]).into())
     }
 
-    /// The pixel's refined value if that is known yet.
+    /// Returns a pixel's refined value if that is known yet, and otherwise its centre.
     #[inline(always)]
     fn best(&self, row: usize, column: usize) -> Perceived {
         match self.known[row] >> column & 1 {
@@ -197,7 +197,7 @@ impl Pixels {
     }
 }
 
-/// [`Contrast::differ`] for all centres and their neighbours.
+/// Applies [`Contrast::differ`] to every centre and its left and upper neighbours.
 #[simd]
 fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [PixelMask; 2] {
     let mut edges = [[0; SIDE]; 2];
@@ -215,7 +215,7 @@ fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [Pix
     edges
 }
 
-/// The mean of each pixel's centre and grid.
+/// Returns the mean of each pixel's centre and grid.
 fn supersample(
     sampler: &mut Sampler,
     tile: Rect,

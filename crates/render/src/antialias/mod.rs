@@ -69,13 +69,13 @@ impl Contrast {
     }
 }
 
-/// Takes what is not positive as 0.
+/// Returns `base` to the power of `exponent`, or 0 where the base is not positive.
 #[inline(always)]
 fn power<S: Simd>(base: f32x16<S>, exponent: f32) -> f32x16<S> {
     or_zero(base.simd_gt(0.0), math::exp(math::ln(base) * exponent))
 }
 
-/// Moves a place at random within a square of side `size`, alike in every frame.
+/// Moves a position at random within a square of side `size`, alike in every frame.
 #[inline]
 fn jittered(position: DVec2, size: f64) -> DVec2 {
     if size == 0.0 {

@@ -13,9 +13,9 @@ type Sample = (Vec4, Perceived);
 
 #[derive(Clone, Copy)]
 struct Square {
-    /// Its top left corner on the finest lattice, from the tile's corner.
+    /// The square's top left corner on the finest lattice, measured from the tile's corner.
     corner: UVec2,
-    /// In reading order.
+    /// The samples at the square's corners, in reading order.
     samples: [Sample; 4],
 }
 
@@ -23,7 +23,7 @@ struct Refiner<'a, 'b> {
     sampler: &'a mut Sampler<'b>,
     contrast: &'a Contrast,
     tile: Rect,
-    /// Lattice steps to a pixel.
+    /// The number of lattice steps across a pixel.
     steps: u32,
     jitter: f64,
     values: Vec<Vec4>,

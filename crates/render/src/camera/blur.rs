@@ -1,4 +1,4 @@
-//! Focal blur: rounds of samples over the lens, until each place's colour has settled.
+//! Focal blur: rounds of samples over the lens, until each position's colour has settled.
 
 use super::{RasterPositions, Sensor};
 use crate::integrator::Radiance;
@@ -15,13 +15,13 @@ const BOKEH_GRID: usize = 64;
 pub(super) struct Lens {
     /// The sides of the square that holds the lens.
     axes: [DVec3; 2],
-    /// From a direction vector to the plane of focus.
+    /// The factor that takes a ray's direction vector to the plane of focus.
     stretch: f64,
-    /// Within the unit square about 0, in an order in which every prefix is well spread.
+    /// The lens points, within the unit square about 0, in an order in which every prefix is well spread.
     points: Vec<DVec2>,
     /// The side of the square in which each point is moved at random.
     jitter: f64,
-    /// After how many samples each round ends, and the variance of the mean below which sampling stops there.
+    /// For each round, the number of samples at its end and the variance of the mean below which sampling stops.
     rounds: Vec<(usize, f32)>,
 }
 
@@ -63,7 +63,7 @@ impl Lens {
         let mut open: Vec<u32> = (0..positions.len() as u32).collect();
         let mut taken = 0;
         for &(end, threshold) in &self.rounds {
-            // One lens point for many places makes tighter packets than many lens points for one place.
+            // One lens point for many positions makes tighter packets than many lens points for one position.
             let together = (1024 / open.len().max(1)).max(1);
             for first in (taken..end).step_by(together) {
                 let numbers = first..(first + together).min(end);
@@ -92,7 +92,7 @@ impl Lens {
         result
     }
 
-    /// Traces pairs of a place's slot and a lens point's number.
+    /// Traces pairs of a position's slot and a lens point's number.
     fn trace(
         &self,
         sensor: &mut Sensor,
@@ -119,12 +119,13 @@ impl Lens {
     }
 }
 
-/// The `number`th point of a sequence that fills the unit square evenly however early it is cut.
+/// Returns a point of the R2 sequence, which fills the unit square evenly however early it is cut.
 fn even_point(number: usize) -> DVec2 {
     (DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2) * number as f64 + 0.5).fract()
 }
 
-/// POV-Ray's lens: a square of four or a hexagonal pattern first, then points all over the disc.
+/// Returns POV-Ray's lens points and their jitter: a square of four or a hexagonal pattern, then points all over the
+/// disc.
 fn disc_points(count: usize) -> (Vec<DVec2>, f64) {
     let rings: i32 = [7, 19, 37].iter().map(|&size| i32::from(count >= size)).sum();
     let spacing = 1.0 / (3f64.sqrt() * f64::from(rings + 1));
@@ -144,7 +145,7 @@ fn disc_points(count: usize) -> (Vec<DVec2>, f64) {
     (pattern, jitter)
 }
 
-/// Starts at the middle one, then always takes the point farthest from those taken.
+/// Orders points so that the middle one is first, and each later one is the farthest from those before it.
 fn spread_out(mut points: Vec<DVec2>) -> Vec<DVec2> {
     let mut taken = vec![points.swap_remove(points.len() / 2)];
     let gap = |point: DVec2, taken: &[DVec2]| taken.iter().map(|other| other.distance(point)).fold(1.0, f64::min);
@@ -155,7 +156,7 @@ fn spread_out(mut points: Vec<DVec2>) -> Vec<DVec2> {
     taken
 }
 
-/// Points as dense as the pigment is bright.
+/// Returns lens points that are as dense as the bokeh pigment is bright.
 fn bokeh_points(bokeh: &Pigment, noise: NoiseSettings, count: usize) -> Vec<DVec2> {
     let centre =
         |cell: usize| (DVec2::new((cell % BOKEH_GRID) as f64, (cell / BOKEH_GRID) as f64) + 0.5) / BOKEH_GRID as f64;

@@ -8,13 +8,13 @@ use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Transform, Triple, random
 use kinora_scene::{Body, Camera, MeshCamera};
 use kinora_shape::{Bvh, Mesh, PACKET};
 
-/// How far outside a face's uv triangle a place may lie, so that none falls between two faces.
+/// How far outside a face's uv triangle a position may lie, so that none falls between two faces.
 const UV_SLACK: f64 = 1e-6;
 
 pub(super) struct MeshCameraView<'a> {
     settings: &'a MeshCamera,
     meshes: Vec<(&'a Mesh, Transform)>,
-    /// Over the uv triangles of all faces, for distribution 3.
+    /// A BVH over the uv triangles of all faces, for distribution 3.
     uv_tree: Option<Bvh>,
     /// How far along the normal the rays start.
     offset: f64,
@@ -54,7 +54,7 @@ impl<'a> MeshCameraView<'a> {
         Some(self.settings.max_distance).filter(|&t_max| t_max > 1e-10)
     }
 
-    /// The mean of the rays that each place has.
+    /// Returns the mean of the rays that each position has.
     pub fn sample(&self, sensor: &mut Sensor, positions: &RasterPositions) -> Radiance {
         let mut result = Radiance::clear(positions.len());
         let mut sums = vec![(Vec4::ZERO, 0.0); positions.len()];
@@ -77,7 +77,7 @@ impl<'a> MeshCameraView<'a> {
         result
     }
 
-    /// The `number`th ray of each place.
+    /// Returns the `number`th ray of each position.
     pub fn generate_rays(&self, positions: &RasterPositions, number: usize) -> RawRays {
         RawRays::from_fn(positions.len(), |slot| {
             // POV-Ray aims from a pixel's corner and takes faces one row late. Scenes are built to make up for both.
@@ -100,7 +100,7 @@ impl<'a> MeshCameraView<'a> {
         })
     }
 
-    /// The mesh and face for a face number that runs on from one mesh to the next.
+    /// Returns the mesh and face for a face number that runs on from one mesh to the next.
     fn find_face(&self, mut face: usize) -> Option<(usize, usize)> {
         for (index, (mesh, _)) in self.meshes.iter().enumerate() {
             match face.checked_sub(mesh.face_count()) {

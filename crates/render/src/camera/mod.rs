@@ -1,4 +1,4 @@
-//! From places in the picture to what is seen there.
+//! The camera: from positions in the picture to the radiance that arrives there.
 
 mod blur;
 mod mesh;
@@ -50,26 +50,27 @@ impl RasterPositions {
     }
 }
 
-/// All that is random about a sample comes from its place, so it is the same in every frame.
+/// Returns the seed of the sample at a position. All that is random about a sample comes from it, so it is the same in
+/// every frame.
 #[inline(always)]
 pub(crate) fn seed_at(position: DVec2) -> u32 {
     random::mix(random::mix(0, (position.x as f32).to_bits()), (position.y as f32).to_bits())
 }
 
-/// Whether a camera's picture is a flat and sharp projection.
+/// Tells whether a camera's picture is a flat and sharp projection.
 pub fn is_plain_camera(camera: &Camera) -> bool {
     let is_flat = matches!(camera.projection, Projection::Perspective | Projection::Orthographic);
     is_flat && camera.normal.is_none() && !blur::is_on(&camera.blur)
 }
 
-/// A way to learn what is seen at places.
+/// A function that returns the radiance at raster positions.
 pub(crate) type Sampler<'a> = dyn FnMut(&RasterPositions) -> Radiance + 'a;
 
-/// Rays before they are normalised.
+/// Camera rays whose directions are not yet normalised.
 struct RawRays {
     origins: Vec3s,
     directions: Vec3s,
-    /// The places that have a ray, unless all do.
+    /// The positions that have a ray, unless all do.
     slots: Option<Vec<u32>>,
 }
 
@@ -82,7 +83,7 @@ pub(crate) struct CameraView<'a> {
     mesh: Option<MeshCameraView<'a>>,
 }
 
-/// One thread's means of looking at a frame.
+/// One thread's link from the camera to the integrator.
 pub(crate) struct Sensor<'a> {
     pub view: &'a CameraView<'a>,
     pub integrator: &'a Integrator<'a>,
@@ -100,7 +101,7 @@ impl<'a> CameraView<'a> {
         Self { camera, noise, size, lens: Lens::new(camera, noise), mesh }
     }
 
-    /// The rays through the middle of the lens, and the places that have one unless all do.
+    /// Returns the rays through the middle of the lens, and the positions that have one unless all do.
     pub fn rays(&self, positions: &RasterPositions) -> (CameraRays, Option<Vec<u32>>) {
         match &self.mesh {
             Some(mesh) => self.finish(mesh.generate_rays(positions, 0), positions, positions.seeds()),
@@ -130,7 +131,7 @@ impl Sensor<'_> {
         }
     }
 
-    /// A place with no ray is clear black.
+    /// Traces the rays of some positions. A position with no ray is clear black.
     fn trace(&mut self, raw: RawRays, positions: &RasterPositions, seeds: Column<u32>) -> Radiance {
         let (rays, slots) = self.view.finish(raw, positions, seeds);
         let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn RayObserver);

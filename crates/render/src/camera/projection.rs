@@ -1,4 +1,4 @@
-//! Where each kind of camera sends the ray for a place in the picture.
+//! Where each kind of camera sends the ray for a position in the picture.
 
 use super::{CameraView, RasterPositions, RawRays};
 use fearless_simd::{f64x8, prelude::*};
@@ -38,7 +38,7 @@ impl CameraView<'_> {
         }
     }
 
-    /// A place whose direction is 0 has no ray.
+    /// Generates the rays of a `user_defined` camera. A position whose direction is 0 has no ray.
     fn aim_by_functions(&self, user: &UserCamera, positions: &RasterPositions) -> RawRays {
         let points = Vec3s::from_fn(positions.len(), |slot| self.centred(positions.get(slot)).extend(0.0));
         let evaluate = |function: &Function| {
@@ -56,7 +56,7 @@ impl CameraView<'_> {
         })
     }
 
-    /// From -1/2 to 1/2 across the picture, with y up.
+    /// Converts a raster position to coordinates that run from -1/2 to 1/2 across the picture, with y up.
     fn centred(&self, position: DVec2) -> DVec2 {
         DVec2::new(position.x / self.size.x - 0.5, 0.5 - position.y / self.size.y)
     }
@@ -78,7 +78,7 @@ impl CameraView<'_> {
 }
 
 impl RawRays {
-    /// From each place's origin and direction, if it has any.
+    /// Collects the origin and direction of each position that has a ray.
     pub(super) fn from_fn(len: usize, ray: impl Fn(usize) -> Option<(DVec3, DVec3)>) -> Self {
         let (mut origins, mut directions, mut slots) = (Vec3s::with_capacity(len), Vec3s::with_capacity(len), vec![]);
         for slot in 0..len {
@@ -92,7 +92,7 @@ impl RawRays {
     }
 }
 
-/// Points of the camera's rectangle about `centre`.
+/// Returns the points of the camera's rectangle about `centre` that lie at these raster positions.
 #[simd]
 fn image_plane_points<S: Simd>(
     simd: S,
@@ -119,7 +119,7 @@ pub(super) fn normalise(directions: &mut Vec3s) {
     });
 }
 
-/// `right`, `up` and `ahead` are the camera's vectors at unit length.
+/// Returns the ray of a curved projection. `right`, `up` and `ahead` are the camera's vectors at unit length.
 fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], position: DVec2) -> Option<(DVec3, DVec3)> {
     let DVec2 { x: a, y: b } = position;
     let angle = camera.angle.to_radians();
@@ -168,7 +168,7 @@ fn curved_ray(camera: &Camera, [right, up, ahead]: [DVec3; 3], position: DVec2) 
     Some((origin, direction))
 }
 
-/// Where a camera's `normal` is looked up: at the angles or lengths that its projection makes of a place.
+/// Returns where a camera's `normal` is looked up: at the angles or lengths that its projection makes of a position.
 fn normal_lookup_point(camera: &Camera, position: DVec2) -> DVec2 {
     let (angle, width, height) = (camera.angle.to_radians(), camera.right.length(), camera.up.length());
     match camera.projection {
@@ -188,7 +188,7 @@ fn normal_lookup_point(camera: &Camera, position: DVec2) -> DVec2 {
     }
 }
 
-/// For a fisheye or omnimax camera: a place on the unit disc that its picture fills, and the ray's angle from the axis.
+/// Returns a position on the unit disc that a fisheye or omnimax picture fills, and its ray's angle from the axis.
 fn on_disc(camera: &Camera, position: DVec2) -> (DVec2, f64) {
     let (width, height) = (camera.right.length(), camera.up.length());
     if matches!(camera.projection, Projection::Fisheye) {

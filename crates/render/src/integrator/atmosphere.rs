@@ -16,25 +16,27 @@ use kinora_shape::{Hits, MISS, Rays};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Transport {
     Radiance,
-    /// Only dimming counts, and what lies between the objects only `atmosphere`.
+    /// A shadow ray, for which only transmittance counts. Fog and the scene's own media dim it only if `atmosphere` is
+    /// set.
     Shadow {
         atmosphere: bool,
     },
 }
 
-/// Rays as far as they got.
+/// Rays from their origins to their first hits.
 pub(super) struct Segments<'a> {
     pub rays: &'a Rays,
     pub paths: &'a [PathState],
-    /// `None` if no ray hit anything.
+    /// The rays' hits, or `None` if no ray hit anything.
     hits: Option<&'a Hits>,
 }
 
-/// Turns the colour at the end of each segment into that at its start, by a factor and an added glow.
+/// What media, rainbows and fog do to each segment. The radiance at its start is that at its end times the
+/// transmittance, plus what is emitted on the way.
 pub(super) struct Attenuation {
     pub transmittances: Rgbs,
     emitted: Rgbs,
-    /// The factor on transparency.
+    /// The factor on each ray's transparency.
     transparency: Column<f32>,
 }
 
@@ -43,7 +45,7 @@ impl<'a> Segments<'a> {
         Self { rays, paths, hits }
     }
 
-    /// The leaf at its end.
+    /// Returns the leaf that a segment ends on, if it hit one.
     #[inline]
     pub fn leaf(&self, slot: usize) -> Option<u32> {
         self.hits.map(|hits| hits.leaves[slot]).filter(|&leaf| leaf != MISS)
@@ -68,7 +70,8 @@ impl Attenuation {
         }
     }
 
-    /// Adds something in front of what each slot has so far, in the order given. No `emitted` means black.
+    /// Puts a medium in front of what each slot has so far, in the order given. Without `emitted` the medium adds no
+    /// light.
     pub fn add_in_front(&mut self, slots: impl Iterator<Item = u32>, transmittances: &Rgbs, emitted: Option<&Rgbs>) {
         let (mut own_transmittances, mut own_emitted) = (self.transmittances.slices_mut(), self.emitted.slices_mut());
         let (transparency, transmittances, emitted) =
@@ -104,7 +107,7 @@ impl Attenuation {
 }
 
 impl Wavefront<'_> {
-    /// `None` where there is nothing in the way of any segment.
+    /// Returns the attenuation along some segments, or `None` if there is nothing in the way of any.
     pub(super) fn attenuation(&mut self, segments: &Segments, transport: Transport) -> Option<Attenuation> {
         let (integrator, count) = (self.integrator, segments.paths.len());
         if !self.config.atmosphere {
@@ -121,7 +124,7 @@ impl Wavefront<'_> {
             |paths: &[PathState]| paths.iter().rfold(0, |lanes, path| lanes << 1 | Lanes::from(is_hollow(path)));
         let hollow: Vec<Lanes> = segments.paths.chunks(BLOCK).map(hollow_lanes).collect();
         if !atmosphere.rainbows.is_empty() || !atmosphere.media.is_empty() {
-            // Up to a surface, the air's media dim a shadow ray even within a solid.
+            // Up to a surface, the atmosphere's media dim a shadow ray even within a solid.
             let is_attenuated = |slot: usize| transport != Transport::Radiance && segments.leaf(slot).is_some();
             let slots = slots_where(count, |slot| is_hollow(&segments.paths[slot]) || is_attenuated(slot));
             if transport == Transport::Radiance && !atmosphere.rainbows.is_empty() {
@@ -190,8 +193,7 @@ fn add_fogs<S: Simd>(
     }
 }
 
-/// The mean along each segment of a density that is 1 below the fog's offset and 1/(1 + y²) above it. It is
-/// undefined across the top of a fog that has no altitude.
+/// Returns the mean density of a ground fog along a group of eight segments.
 #[simd]
 fn ground_density<S: Simd>(simd: S, fog: &Fog, rays: &Rays, lengths: &Column<f64>, group: usize) -> f64x8<S> {
     let up = Triple::<f64x8<S>>::broadcast(simd, fog.up);

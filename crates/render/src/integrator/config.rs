@@ -5,19 +5,19 @@ use kinora_scene::Settings;
 
 #[derive(Clone, Copy)]
 pub(super) struct Config {
-    /// Without it a surface shows its bare pigment.
+    /// Whether surfaces are lit. If not, they show their bare pigment.
     pub lighting: bool,
     pub highlights: bool,
     pub shadows: bool,
-    /// Without it an area light is a point.
+    /// Whether area lights have their extent. If not, they are points.
     pub area_lights: bool,
     pub quick_colours: bool,
     pub refraction: bool,
     pub reflection: bool,
     pub bumps: bool,
-    /// Fog, rainbows and media.
+    /// Whether fog, rainbows and media are traced.
     pub atmosphere: bool,
-    /// Radiosity and photons.
+    /// Whether radiosity and photons are traced.
     pub indirect: bool,
     pub subsurface: bool,
     /// How many radiosity gathers these rays lie within.
@@ -29,7 +29,7 @@ pub(super) struct Config {
 }
 
 impl Config {
-    /// The rules for camera rays at one of POV-Ray's quality levels.
+    /// Returns the configuration for camera rays at one of POV-Ray's quality levels.
     pub fn new(settings: &Settings, quality: u8) -> Self {
         let replaces_ambient = settings.radiosity.is_some() && quality >= 9 && !settings.is_legacy();
         Self {

@@ -15,14 +15,15 @@ use kinora_shape::bspline::Samples;
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
-/// The pixels of a cell that is worth filling. Fewer are quicker to shade, and more could hide a whole shadow.
+/// The sizes, in pixels, of the cells that are worth filling. Smaller ones are quicker to shade, and larger ones could
+/// hide a whole shadow.
 const AREAS: RangeInclusive<u32> = 2..=64;
 /// How far a sample's colour may lie from the line between its neighbours', as a share of its brightness plus `DARK`.
 const BEND: f32 = 0.06;
 const DARK: f32 = 0.1;
 const BATCH: usize = 1024;
 
-/// For each surface that is filled, by rising leaf.
+/// The fills of all the surfaces that have one, sorted by leaf.
 #[derive(Default)]
 pub(super) struct Fills(Vec<Fill>);
 
@@ -31,7 +32,7 @@ struct Fill {
     width: usize,
     /// Red, green, blue and transparency, at the samples that were shaded.
     values: Vec<Vec4>,
-    /// For each cell.
+    /// Whether each cell is filled.
     is_filled: Vec<bool>,
 }
 
@@ -61,7 +62,7 @@ impl Fills {
     }
 }
 
-/// Whether it varies no faster than the surface does.
+/// Tells whether a material varies no faster than its surface does.
 fn is_smooth(material: &Material) -> bool {
     let is_even = |layer_material: &LayerMaterial| match layer_material.pigment {
         LayerPigment::Uniform(_) => true,
@@ -120,7 +121,7 @@ impl Fill {
     }
 }
 
-/// What the camera would see at some samples, were nothing before them.
+/// Returns what the camera would see at some of a surface's samples, were nothing before them.
 fn shade(integrator: &Integrator, leaf: u32, samples: &Samples, numbers: &[u32]) -> Radiance {
     let rays: Vec<_> = numbers.iter().map(|&sample| samples.sight(sample as usize)).collect();
     let (count, mut wavefront) = (rays.len(), integrator.wavefront(integrator.config, None));
@@ -138,7 +139,7 @@ fn shade(integrator: &Integrator, leaf: u32, samples: &Samples, numbers: &[u32])
 }
 
 impl Wavefront<'_> {
-    /// What rays from the camera see: a filled cell, or else whatever following them finds.
+    /// Returns the radiance along camera rays. Those that hit a filled cell blend its corners, and the rest are traced.
     pub(super) fn fill_or_trace(&mut self, batch: RayQueue) -> Radiance {
         let (count, hits) = (batch.paths.len(), self.integrator.stage.world.intersect(&batch.rays));
         let (mut radiance, mut rest) = (Radiance::clear(count), Vec::with_capacity(count));

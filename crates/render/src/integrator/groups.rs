@@ -4,7 +4,7 @@ use kinora_base::Vec3s;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
-/// The slots that pass a test, rising.
+/// Returns the slots that pass a test, in rising order.
 #[inline(always)]
 pub(super) fn slots_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<u32> {
     let (mut slots, mut found) = (vec![0; count], 0);
@@ -17,7 +17,7 @@ pub(super) fn slots_where(count: usize, mut passes: impl FnMut(usize) -> bool) -
     slots
 }
 
-/// The vectors at some rising slots, with no copy if that is all of them.
+/// Returns the vectors at some rising slots, with no copy if that is all of them.
 pub(super) fn pick<'a>(vectors: &'a Vec3s, slots: &[u32]) -> Cow<'a, Vec3s> {
     debug_assert!(slots.is_sorted());
     if slots.len() == vectors.len() { Cow::Borrowed(vectors) } else { Cow::Owned(vectors.gather(slots)) }
@@ -27,7 +27,7 @@ pub(super) fn gather<T: Copy>(values: &[T], slots: &[u32]) -> Vec<T> {
     slots.iter().map(|&slot| values[slot as usize]).collect()
 }
 
-/// Slots sorted by a key, each group in the order of adding.
+/// Slots grouped by a key. Each group keeps the order in which its slots were added.
 #[derive(Default)]
 pub(super) struct Groups {
     groups: Vec<(u32, Vec<u32>)>,

@@ -1,4 +1,4 @@
-//! The rays of a batch that hit something, and the surfaces there.
+//! Surface interactions: the rays of a queue that hit something, and the geometry there.
 
 use super::groups::{gather, pick, slots_where};
 use super::queue::PathState;
@@ -12,11 +12,11 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 pub(super) struct Interactions<'a> {
-    /// Where their rays are in the batch, rising.
+    /// Each hit's slot in the ray queue, in rising order.
     pub slots: Vec<u32>,
     pub hits: Cow<'a, Hits>,
     pub paths: Cow<'a, [PathState]>,
-    /// Of the rays.
+    /// The directions of the rays.
     pub directions: Cow<'a, Vec3s>,
     pub points: Vec3s,
     world: &'a World,
@@ -26,12 +26,12 @@ pub(super) struct Interactions<'a> {
 
 struct Normals {
     normals: Vec3s,
-    /// One bit for each normal that was turned round.
+    /// One bit for each normal that was flipped.
     flipped: Vec<u8>,
 }
 
 impl<'a> Interactions<'a> {
-    /// `None` if nothing was hit.
+    /// Collects the rays that hit something. Returns `None` if there are none.
     pub fn new(world: &'a World, rays: &'a Rays, paths: &'a [PathState], hits: &'a Hits) -> Option<Self> {
         let (count, leaves) = (paths.len(), &hits.leaves[..]);
         let misses = leaves.iter().map(|&leaf| u32::from(leaf == MISS)).sum::<u32>() as usize;
@@ -61,18 +61,18 @@ impl<'a> Interactions<'a> {
         self.hits.leaves[hit]
     }
 
-    /// Of unit length, and turned to face the rays.
+    /// Returns the geometric normals, which have unit length and face the rays.
     #[inline]
     pub fn normals(&self) -> &Vec3s {
         &self.oriented().normals
     }
 
-    /// Whether the ray met the back of the surface.
+    /// Tells whether a ray hit the back of its surface.
     pub fn is_back_face(&self, hit: usize) -> bool {
         self.oriented().flipped[hit / 8] >> (hit % 8) & 1 != 0
     }
 
-    /// The same for a block.
+    /// Returns the lanes of a block whose rays hit the back of their surfaces.
     pub fn back_face_lanes(&self, block: usize) -> Lanes {
         Lanes::from_le_bytes([0, 1].map(|half| self.oriented().flipped.get(2 * block + half).copied().unwrap_or(0)))
     }
@@ -115,7 +115,7 @@ fn face_forward<S: Simd>(simd: S, normals: &mut Vec3s, directions: &Vec3s) -> Ve
     flipped
 }
 
-/// The distance of each hit, and `missed` for the other rays.
+/// Returns the distance of each hit, and `missed` for the other rays.
 pub(super) fn distances_or(hits: &Hits, missed: f64) -> Column<f64> {
     let mut distances_or = hits.distances.clone();
     vectorized!(_ => {

@@ -1,4 +1,4 @@
-//! The texture layers found at a batch of spots.
+//! The texture layers at a batch of hits.
 
 use super::Wide3;
 use fearless_simd::{f32x16, prelude::*};
@@ -7,31 +7,32 @@ use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, Triple, Vec3s};
 use kinora_field::Colours;
 use kinora_kernel::shade::colour::LayerColour;
 
-/// A sheet is one layer at one spot, and a coat is the stack of sheets of one plain texture. A spot has several coats
-/// where textures are blended.
+/// The layers of all hits, as columns. A stack is the layers of one plain texture at one hit, and a hit has several
+/// stacks where textures are blended.
 ///
-/// Sheet n is the top of the first coat of spot n, so most batches need no indirection. Further sheets follow in
-/// blocks of their own, each spot's in an order that depends on that spot alone, and a coat's from the top down.
+/// Layer n is the top of the first stack of hit n, so most batches need no indirection. Extra layers follow in blocks
+/// of their own, each hit's in an order that depends on that hit alone, and a stack's from the top down.
 pub(super) struct Layers {
     hit_count: usize,
     pub colours: Colours,
-    /// Numbers in the palette.
+    /// Each layer's index in the table of finishes.
     pub finishes: Column<u32>,
-    /// How much of a sheet's colour reaches the eye. Painting gives a coat's weight to its top sheet and 0 to the rest.
+    /// How much of a layer's colour reaches the ray. Until secondary rays are spawned, a stack's top layer has the
+    /// stack's weight and the rest have 0.
     pub throughputs: Rgbs,
-    /// `None` while no sheet has bumps.
+    /// The shading normals, or `None` while no layer has bumps.
     pub normals: Option<Vec3s>,
-    /// The turbulence in iridescent films; empty if there is none.
+    /// The turbulence in iridescent films. It is empty if there is none.
     pub film_noise: Column<f32>,
     extra: Vec<ExtraBlock>,
-    /// Which spots still wait for their first coat; empty if none ever did.
+    /// Whether each hit still waits for its first stack. It is empty if none ever did.
     cleared: Vec<bool>,
 }
 
 struct ExtraBlock {
     lanes: Lanes,
     interactions: [u32; BLOCK],
-    /// The top sheets of their coats, unless they are the tops themselves.
+    /// The top layers of these layers' stacks, or `None` if they are the tops themselves.
     tops: Option<[u32; BLOCK]>,
 }
 
@@ -49,7 +50,7 @@ impl Layers {
         }
     }
 
-    /// Of its columns, in which not every slot is a sheet.
+    /// Returns the length of the columns, in which not every slot is a layer.
     #[inline]
     pub fn len(&self) -> usize {
         self.finishes.len()
@@ -60,7 +61,7 @@ impl Layers {
         self.finishes.blocks().len()
     }
 
-    /// Whether each spot has just one sheet.
+    /// Tells whether each hit has just one layer.
     pub fn is_simple(&self) -> bool {
         self.extra.is_empty()
     }
@@ -69,7 +70,7 @@ impl Layers {
         (0..self.block_count()).flat_map(|block| each_lane(self.lanes(block)).map(move |lane| block * BLOCK + lane))
     }
 
-    /// Those of a block that hold sheets.
+    /// Returns the lanes of a block that hold layers.
     #[inline(always)]
     pub fn lanes(&self, block: usize) -> Lanes {
         self.extra(block).map_or_else(|| lanes_within(self.hit_count, block), |extra| extra.lanes)
@@ -80,19 +81,19 @@ impl Layers {
         self.hits_of_block(layer / BLOCK).map_or(layer, |interactions| interactions[layer % BLOCK] as usize)
     }
 
-    /// The spots of a block of sheets, unless they have the sheets' own numbers.
+    /// Returns the hits of a block of layers, or `None` if they have the layers' own numbers.
     #[inline(always)]
     pub fn hits_of_block(&self, block: usize) -> Option<&[u32; BLOCK]> {
         self.extra(block).map(|extra| &extra.interactions)
     }
 
-    /// The top sheets of the coats, for a block of sheets that lie under others.
+    /// Returns the top layers of the stacks, for a block of layers that lie under others.
     #[inline(always)]
     pub fn tops_of_block(&self, block: usize) -> Option<&[u32; BLOCK]> {
         self.extra(block)?.tops.as_ref()
     }
 
-    /// Of values that are given for spots, those at a block of sheets.
+    /// Takes values that are given for each hit, and returns those for a block of layers.
     #[inline(always)]
     pub fn fetch<T: Copy + Default>(&self, values: &Column<T>, block: usize) -> [T; BLOCK] {
         self.hits_of_block(block)
@@ -112,7 +113,7 @@ impl Layers {
         }
     }
 
-    /// With bumps. `geometric` are those of the spots.
+    /// Loads the shading normals of a block of layers.
     #[inline(always)]
     pub fn narrowed_normals<S: Simd>(&self, simd: S, geometric: &Vec3s, block: usize) -> Wide3<S> {
         match &self.normals {
@@ -129,12 +130,12 @@ impl Layers {
         LayerColour { rgb, filter: filter.load(simd, block), transmit: transmit.load(simd, block) }
     }
 
-    /// Each spot's colour with no lighting: that of the lowest layers in sight.
+    /// Returns each hit's colour with no lighting, which is that of the lowest layers in sight.
     pub fn unlit_colours(&self) -> Rgbs {
         self.blend(self.colours.rgb.clone(), |_, lower| lower)
     }
 
-    /// Joins values of sheets down each coat, and mixes each spot's coats by their weights.
+    /// Joins values of layers down each stack, and mixes each hit's stacks by their weights.
     pub fn blend(&self, mut values: Rgbs, join: impl Fn(f32, f32) -> f32) -> Rgbs {
         values.as_mut().zip(self.throughputs.as_ref(), |column, weights| {
             let (values, weights): (&mut [f32], &[f32]) = (column, weights);
@@ -155,7 +156,7 @@ impl Layers {
         values
     }
 
-    /// Readies some spots for [`Self::add_stacks`].
+    /// Removes the layers of some hits, to ready them for [`Self::add_stacks`].
     pub fn clear_hits(&mut self, interactions: &[u32]) {
         self.cleared.resize(self.hit_count, false);
         for &hit in interactions {
@@ -164,7 +165,7 @@ impl Layers {
         }
     }
 
-    /// Gives a stripped spot all that it has.
+    /// Gives a cleared hit its one and only layer.
     #[inline]
     pub fn set_only_layer(&mut self, hit: usize, colour: Rgbft, finish: u32, weight: f32) {
         debug_assert!(self.cleared[hit]);
@@ -174,7 +175,7 @@ impl Layers {
         self.throughputs.set(hit, Rgb::splat(weight));
     }
 
-    /// Starts a coat at each of some stripped spots, and returns the top sheets.
+    /// Starts a stack at each of some cleared hits, and returns the top layers.
     pub fn add_stacks(&mut self, interactions: &[u32], weights: &[f32]) -> Vec<u32> {
         let (start, mut extra) = (self.block_count() * BLOCK, Vec::new());
         let index = |&hit: &u32| {
@@ -190,14 +191,14 @@ impl Layers {
         tops
     }
 
-    /// Puts a sheet at the bottom of the coats with these `tops`, which lie at `interactions`, and returns the new sheets.
+    /// Puts a layer at the bottom of the stacks with these `tops`, which lie at `hits`, and returns the new layers.
     pub fn add_below(&mut self, tops: &[u32], interactions: &[u32]) -> Vec<u32> {
         let start = (self.block_count() * BLOCK) as u32;
         self.append(interactions, Some(tops));
         (start..start + interactions.len() as u32).collect()
     }
 
-    /// Writes one layer into some sheets. With `in_order`, they follow one another.
+    /// Sets the colours and the finish of some layers. With `in_order`, their numbers follow one another.
     pub fn set_colours(&mut self, layers: &[u32], in_order: bool, colours: &Colours, finish: u32) {
         debug_assert!(!in_order || layers.windows(2).all(|pair| pair[0] + 1 == pair[1]));
         let Colours { rgb, filter, transmit } = &mut self.colours;
@@ -214,7 +215,7 @@ impl Layers {
         layers.iter().for_each(|&layer| finishes[layer as usize] = finish);
     }
 
-    /// Gives every sheet a normal: the tilted one in `bumps`, or else that of its spot.
+    /// Gives every layer a shading normal: the perturbed one in `bumps`, or else that of its hit.
     pub fn set_normals(&mut self, geometric: &Vec3s, bumps: Vec<(Vec<u32>, Vec3s)>) {
         let mut normals =
             geometric.as_ref().map(|geometric| Column::from_blocks(self.len(), |block| self.fetch(geometric, block)));
@@ -266,7 +267,7 @@ fn gather_narrowed(vectors: &Vec3s, interactions: &[u32; BLOCK]) -> Block3<f32> 
     block
 }
 
-/// What passes through a layer of this colour.
+/// Returns the transmittance of a layer of this colour.
 #[inline(always)]
 pub(super) fn layer_transmittance(colour: Rgbft) -> Rgb {
     LayerColour::from(colour).transmittance().into_array().into()

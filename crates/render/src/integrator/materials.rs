@@ -1,4 +1,4 @@
-//! The stage's textures in the form that painting wants them.
+//! Materials: the stage's textures, in the form in which they are evaluated.
 
 use super::config::Config;
 use super::layers::Layers;
@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Materials<'a> {
-    /// One for each of the stage's textures.
+    /// The material of each of the stage's textures.
     pub by_texture: Vec<Material<'a>>,
-    /// No two are equal, so that objects which differ only in colour are lit together.
+    /// The distinct finishes. Objects that differ only in colour share one, and so are lit together.
     pub finishes: Vec<&'a Finish>,
     pub has_reflection: bool,
     pub has_films: bool,
@@ -30,7 +30,7 @@ pub(super) enum Material<'a> {
         colour: Rgbft,
         finish: u32,
     },
-    /// From the top down.
+    /// Layers, from the top down.
     Layers(Box<[LayerMaterial<'a>]>),
     Patterned {
         pattern: &'a Pattern,
@@ -58,7 +58,7 @@ impl<'a> Materials<'a> {
         materials
     }
 
-    /// The cloth for an entry of a [`Material::Patterned`].
+    /// Returns the material for an entry of a [`Material::Patterned`].
     pub fn entry(&self, texture: &Texture) -> &Material<'a> {
         &self.entries[&address(texture)]
     }
@@ -68,7 +68,7 @@ impl<'a> Materials<'a> {
         self.finishes[layers.finishes[layer] as usize]
     }
 
-    /// Takes from `left` the lanes of a block of sheets that have the same finish as its first.
+    /// Takes from `left` the lanes of a block of layers that have the same finish as the first of them.
     #[inline(always)]
     pub fn next_finish<S: Simd>(
         &self,

@@ -1,4 +1,5 @@
-//! The interiors that a ray is in. Each ordered list of them is kept once, so that a ray carries only a number.
+//! The medium stack: the interiors that a ray is in. Each distinct stack is stored once, so a ray carries only a
+//! number.
 
 use super::interactions::Interactions;
 use super::layers::Layers;
@@ -12,7 +13,7 @@ use kinora_kernel::shade::medium;
 use kinora_scene::{Interior, Region, Stage};
 use rustc_hash::FxHashMap;
 
-/// A list of regions, as a number that means something within one [`MediumStacks`].
+/// A stack of regions, as a number that means something within one [`MediumStacks`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct MediumStack(pub u32);
 
@@ -21,7 +22,7 @@ impl MediumStack {
 }
 
 struct Entry {
-    /// The list without its latest region.
+    /// The stack without its innermost region.
     outer: MediumStack,
     region: u32,
     all_hollow: bool,
@@ -32,16 +33,16 @@ pub(super) struct MediumStacks<'a> {
     stage: &'a Stage,
     entries: Vec<Entry>,
     numbers: FxHashMap<(MediumStack, u32), MediumStack>,
-    /// If not, every ray stays in the air.
+    /// Whether any interior can change the picture. If not, every stack stays empty.
     interiors_matter: bool,
 }
 
-/// What a surface divides for a ray that crosses it.
+/// The interiors on the two sides of a surface, for a ray that crosses it.
 pub(super) struct MediumInterface<'a> {
     /// The interior of the surface's own object.
     pub own: &'a Interior,
     is_exit: bool,
-    /// The interiors before and behind it, as far as bending goes.
+    /// The interiors before and behind the surface, as far as refraction goes.
     pub sides: [&'a Interior; 2],
     pub beyond: MediumStack,
 }
@@ -75,7 +76,7 @@ impl<'a> MediumStacks<'a> {
         })
     }
 
-    /// Fog and media show only then.
+    /// Tells whether all of a stack's objects are hollow. Fog and media show only then.
     #[inline]
     pub fn is_hollow(&self, stack: MediumStack) -> bool {
         self.entry(stack).all_hollow
@@ -86,7 +87,7 @@ impl<'a> MediumStacks<'a> {
         self.entry(stack).all_hollow && self.entry(stack).has_media
     }
 
-    /// From the latest entered to the earliest.
+    /// Lists a stack's regions, from the latest entered to the earliest.
     pub fn regions(&self, stack: MediumStack) -> impl Iterator<Item = &'a Region> {
         self.region_numbers(stack).map(|region| &self.stage.regions[region as usize])
     }
@@ -101,7 +102,7 @@ impl<'a> MediumStacks<'a> {
         MediumInterface { own, is_exit: true, sides: [own, behind], beyond }
     }
 
-    /// The ratio of refractive indices that Fresnel reflection goes by.
+    /// Returns the ratio of refractive indices that Fresnel reflection goes by.
     pub fn fresnel_ratio(&self, stack: MediumStack, region: u32) -> f32 {
         let [own, current] = [self.interior(region), self.innermost(stack)].map(|side| side.ior.unwrap_or(1.0));
         match (self.contains(stack, region), self.entry(stack).outer) {
@@ -128,7 +129,7 @@ impl<'a> MediumStacks<'a> {
         self.region_numbers(stack).any(|held| held == region)
     }
 
-    /// The air's is the default interior.
+    /// Returns a region's interior. Outside all regions it is the default one.
     fn interior(&self, region: u32) -> &'a Interior {
         &self.stage.interiors[self.stage.regions.get(region as usize).map_or(0, |region| region.interior as usize)]
     }
@@ -163,14 +164,14 @@ impl<'a> MediumStacks<'a> {
 }
 
 impl MediumInterface<'_> {
-    /// Whether light has been fading on its way to this surface.
+    /// Tells whether light has been fading on its way to this surface.
     #[inline]
     pub fn fades(&self) -> bool {
         self.is_exit && self.own.fade_distance.abs() > 1e-10
     }
 }
 
-/// What is left of light that has come these `lengths` through an interior.
+/// Returns the transmittance over these `lengths` of an interior that fades.
 #[simd]
 pub(super) fn fade<S: Simd>(simd: S, interior: &Interior, lengths: &[f64; BLOCK]) -> Wide3<S> {
     let [first, second] = Half::both(simd);
@@ -178,7 +179,7 @@ pub(super) fn fade<S: Simd>(simd: S, interior: &Interior, lengths: &[f64; BLOCK]
     medium::interior_fade(depth, interior.fade_power, interior.fade_colour)
 }
 
-/// For a block of sheets, the nests of the rays and the regions of the surfaces that they meet.
+/// For a block of layers, the medium stacks of the rays and the regions of the surfaces that they hit.
 pub(super) struct InterfaceKeys {
     medium_stacks: [u32; BLOCK],
     regions: [u32; BLOCK],
@@ -199,7 +200,7 @@ impl InterfaceKeys {
         keys
     }
 
-    /// Takes from `left` the lanes that have the same nest and region as its first.
+    /// Takes from `left` the lanes that have the same medium stack and region as the first of them.
     #[inline(always)]
     pub fn next_group<S: Simd>(&self, simd: S, left: &mut Lanes) -> Option<(MediumStack, u32, Lanes)> {
         let lane = each_lane(*left).next()?;

@@ -1,8 +1,9 @@
-//! Rays in, colours out.
+//! The integrator, which takes camera rays and returns the radiance along them.
 //!
-//! A batch of rays is put to the world, and those that hit become [`interactions::Interactions`]. Painting gives each spot its
-//! texture layers, [`layers::Layers`]. All sheets are then lit together, and their reflected and transmitted rays make
-//! the next batch, whose colours are folded back in a fixed order.
+//! It is a wavefront integrator: each step runs over a whole queue of rays. The rays that hit something become
+//! [`Interactions`], and evaluating the materials there gives them [`Layers`]. All layers are lit together. Their
+//! reflected and transmitted rays make the next queue, whose radiance is added back in a fixed order. The loop is in
+//! `wavefront.rs`.
 
 mod atmosphere;
 mod config;
@@ -47,20 +48,21 @@ pub(crate) use queue::MAX_DISTANCE;
 pub(crate) struct CameraRays {
     pub origins: Vec3s,
     pub directions: Vec3s,
-    /// All that is random about a ray and its descendants is hashed from this.
+    /// Each ray's seed, from which all that is random about it and its descendants is hashed.
     pub seeds: Column<u32>,
-    /// How far they see.
+    /// How far the rays see.
     pub t_max: f64,
 }
 
 /// Sixteen colours or directions, in SIMD lanes.
 type Wide3<S> = Triple<fearless_simd::f32x16<S>>;
 
-/// Told of every batch of rays that is put to the world, with how far each got. Beyond its `far` counts as that.
+/// An observer is told of every queue of rays that is traced, and how far each ray got. A length beyond a ray's `t_max`
+/// counts as that.
 pub(crate) trait RayObserver {
     fn traced(&mut self, rays: &Rays, lengths: &[f64]);
 
-    /// Stands for shadow rays that were known to be clear without being traced.
+    /// Reports shadow rays that were known to be clear without being traced.
     fn unoccluded(&mut self, frustum: &ShadowFrustum);
 }
 
@@ -69,7 +71,7 @@ pub(crate) struct Integrator<'a> {
     scene: &'a Scene,
     stage: &'a Stage,
     indirect_cache: &'a IndirectCache,
-    /// Measured only where there is radiosity.
+    /// The size of a pixel, which is measured only where there is radiosity.
     pixel_size: indirect::PixelSize,
     cancel: Cancel,
     pub caps: CapsReached,
@@ -88,7 +90,7 @@ pub(crate) struct Integrator<'a> {
     fills: gouraud::Fills,
 }
 
-/// One thread's way through a batch and all the rays that come of it.
+/// One thread's state while it traces a queue and all the rays that come of it.
 struct Wavefront<'a> {
     integrator: &'a Integrator<'a>,
     config: Config,
@@ -136,7 +138,7 @@ impl<'a> Integrator<'a> {
         integrator
     }
 
-    /// Once cancelled, returns soon with slots that hold anything.
+    /// Returns the radiance along camera rays. Once cancelled, it returns soon with unspecified values.
     pub fn trace(&self, rays: CameraRays, observer: Option<&mut dyn RayObserver>) -> Radiance {
         let mut wavefront = self.wavefront(self.config, observer.map(|observer| observer as &mut dyn RayObserver));
         let queue = wavefront.camera_queue(rays);

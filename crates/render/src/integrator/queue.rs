@@ -1,4 +1,4 @@
-//! Rays together with what they carry from their ancestors.
+//! Ray queues: rays together with the state that they inherit along their paths.
 
 use super::medium_stack::MediumStack;
 use kinora_base::{BLOCK, Column, DVec3, Rgb, Vec3s};
@@ -9,18 +9,18 @@ const RAY_EPSILON: f64 = 1e-4;
 /// The length of a ray that hits nothing.
 pub(crate) const MAX_DISTANCE: f64 = 2e10;
 
-/// A ray's history, as far as it matters.
+/// What a ray inherits from the path that led to it.
 #[derive(Clone, Copy)]
 pub(super) struct PathState {
     /// The most that the ray can add to its pixel.
     pub weight: f32,
     pub medium_stack: MediumStack,
     pub seed: u32,
-    /// In nanometres; 0 for white light.
+    /// The ray's wavelength in nanometres, or 0 for white light.
     pub wavelength: f32,
     pub level: u16,
     pub kinds: RayKinds,
-    /// For a shadow ray: whether the point that it leaves from is lit by photons.
+    /// Whether the point that a shadow ray leaves from is lit by photons.
     pub takes_photons: bool,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct RayQueue {
     pub paths: Vec<PathState>,
 }
 
-/// One ray of a batch.
+/// One ray of a queue.
 #[derive(Clone, Copy)]
 pub(super) struct QueuedRay {
     pub origin: DVec3,
@@ -38,16 +38,16 @@ pub(super) struct QueuedRay {
     pub path: PathState,
 }
 
-/// How what a branch sees counts for the ray that it came from.
+/// How the radiance along a secondary ray counts for the ray that spawned it.
 #[derive(Clone, Copy)]
 pub(super) struct ParentLink {
     pub slot: u32,
     pub throughput: Rgb,
-    /// What its colour is raised to.
+    /// The power that the secondary ray's colour is raised to.
     pub exponent: f32,
-    /// The factor on its transparency.
+    /// The factor on the secondary ray's transparency.
     pub transparency: f32,
-    /// Whether a finish reflected it. Total internal reflection counts as refraction.
+    /// Whether a finish reflected the ray. Total internal reflection counts as refraction.
     pub is_reflected: bool,
 }
 
@@ -64,7 +64,7 @@ impl PathState {
         }
     }
 
-    /// Whether it came from the camera with no reflection on the way.
+    /// Tells whether the path came from the camera with no reflection on the way.
     pub fn is_direct(&self) -> bool {
         self.kinds.0 & RayKinds::CAMERA.0 != 0
     }
@@ -79,7 +79,7 @@ impl RayQueue {
         Self { rays: Rays { origins, directions, t_min, t_max, kinds }, paths }
     }
 
-    /// In pieces of `size` rays, a multiple of sixteen.
+    /// Splits the queue into pieces of `size` rays, which must be a multiple of sixteen.
     pub fn split(self, size: usize) -> Vec<Self> {
         debug_assert!(size.is_multiple_of(BLOCK));
         if self.paths.len() <= size {

@@ -6,7 +6,7 @@ use kinora_base::{Column, DVec3, Rgb, math, random};
 use kinora_kernel::shade::{medium, smoothstep};
 use kinora_scene::Rainbow;
 
-/// Where rainbows overlap, they are averaged.
+/// Adds the rainbows to some slots of `attenuation`. Where rainbows overlap, they are averaged.
 pub(super) fn add(rainbows: &[Rainbow], segments: &Segments, slots: &[u32], attenuation: &mut Attenuation) {
     let mut sums = vec![(Rgb::ZERO, Rgb::ZERO, 0.0); segments.paths.len()];
     for (number, rainbow) in rainbows.iter().enumerate() {
@@ -34,7 +34,7 @@ pub(super) fn add(rainbows: &[Rainbow], segments: &Segments, slots: &[u32], atte
     );
 }
 
-/// How far across the band a direction lies, and how much the arc has faded there. Both run from 0 to 1.
+/// Returns how far across the band a direction lies, and how much the arc has faded there. Both run from 0 to 1.
 fn position_in_arc(rainbow: &Rainbow, direction: DVec3, draw: f32) -> Option<(f64, f32)> {
     let cosine = Some(direction.dot(rainbow.direction)).filter(|&cosine| cosine >= 0.0)?;
     let across = (math::acos(cosine.min(1.0)) - rainbow.angle) / rainbow.width + 0.5;

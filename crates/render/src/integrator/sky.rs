@@ -1,4 +1,4 @@
-//! What rays see when they hit nothing: the sky sphere, and the background behind it.
+//! Escaped rays, which hit nothing and so see the sky sphere and the background behind it.
 
 use super::Wavefront;
 use super::layers::layer_transmittance;
@@ -46,13 +46,13 @@ impl Wavefront<'_> {
     }
 }
 
-/// The pixel that a camera ray gives if it meets nothing but the background.
+/// Returns the pixel that a camera ray gives if it meets nothing but the background.
 pub(crate) fn background_pixel(scene: &Scene, alpha: bool) -> [f32; 4] {
     let (colour, clear) = composite(scene, std::iter::empty(), Rgb::ONE, alpha, alpha);
     colour.extend(1.0 - clear).into()
 }
 
-/// The colour and transparency of the sky's layers, given from the top down, over the background.
+/// Returns the colour and transparency of the sky's layers, given from the top down, over the background.
 #[inline]
 fn composite(
     scene: &Scene,

@@ -1,4 +1,4 @@
-//! Moving points and normals between the world and the spaces of textures and media.
+//! Moves points and normals between the world and the spaces of textures and media.
 
 use super::Integrator;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -9,9 +9,9 @@ use kinora_kernel::{select, vector};
 #[derive(Clone, Copy)]
 pub(super) enum SpaceChange {
     PointsIn,
-    /// Not to unit length.
+    /// Takes normals from the world, and does not normalise them.
     NormalsIn,
-    /// To unit length.
+    /// Takes normals to the world, and normalises them.
     NormalsOut,
 }
 

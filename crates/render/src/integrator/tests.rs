@@ -32,7 +32,7 @@ fn scene_of(objects: Vec<Object>) -> Scene {
     Scene { objects: vec![objects.into()], ..Scene::default() }
 }
 
-/// Rays from the origin with their seeds.
+/// Traces rays from the origin, each given with its seed.
 fn trace(scene: &Scene, rays: &[(DVec3, u32)], observer: Option<&mut dyn RayObserver>) -> Radiance {
     let rays = CameraRays {
         origins: Vec3s::zeros(rays.len()),
@@ -48,7 +48,7 @@ fn straight_ahead(scene: &Scene) -> Rgb {
     trace(scene, &[(DVec3::Z, 0)], None).colours.get(0)
 }
 
-/// Blended and layered textures, glass and haze under a jittered area light.
+/// Returns blended and layered textures, glass and haze under a jittered area light.
 fn busy_scene() -> Scene {
     let tinted = Rgbft { rgb: Rgb::new(0.9, 0.5, 0.2), filter: 0.5, transmit: 0.1 };
     let bumps = Normal { pattern: Pattern::new(PatternKind::named("wrinkles").unwrap()), ..Normal::default() };

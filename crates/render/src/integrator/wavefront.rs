@@ -1,4 +1,5 @@
-//! The recursion: shade a batch, trace the rays that leave its hits, and fold their colours back.
+//! The integrator's loop: intersect a queue, shade its hits, trace the rays that leave them, and add their radiance
+//! back.
 
 use super::atmosphere::{Attenuation, Segments, Transport};
 use super::groups::slots_where;
@@ -18,19 +19,19 @@ impl Wavefront<'_> {
         self.medium_stacks.start(&rays.origins, &mut paths);
         RayQueue::new(rays.origins, rays.directions, rays.t_max, paths)
     }
-    /// What the rays see. `generation` counts the surfaces between them and the camera.
+    /// Returns the radiance along a queue's rays. `generation` counts the surfaces between them and the camera.
     pub(super) fn trace_rays(&mut self, queue: RayQueue, generation: u32) -> Radiance {
         let hits = self.integrator.stage.world.intersect(&queue.rays);
         self.trace_from_hits(queue, hits, generation)
     }
 
-    /// The same, once it is known what they hit.
+    /// Like [`Self::trace_rays`], for rays whose hits are known.
     pub(super) fn trace_from_hits(&mut self, queue: RayQueue, hits: Hits, generation: u32) -> Radiance {
         let (mut radiance, SecondaryRays { queue, links }, attenuation) = self.shade(queue, hits);
         if !links.is_empty() && generation >= caps::CROSSINGS {
             self.integrator.caps.note(Cap::Crossings);
         } else if !links.is_empty() && !self.integrator.cancel.is_set() {
-            // Each generation holds one batch's branches at most, however fast the tree of rays grows.
+            // Each generation holds the secondary rays of one queue at most, however fast the tree of rays grows.
             let size = if generation < 32 { 1536 } else { 128 };
             for (queue, links) in queue.split(size).into_iter().zip(links.chunks(size)) {
                 let incoming = with_stack(|| self.trace_rays(queue, generation + 1));
@@ -43,7 +44,8 @@ impl Wavefront<'_> {
         radiance
     }
 
-    /// All that needs the rays themselves: the colours at their ends, what goes on from there, and what lies between.
+    /// Does all that needs the rays themselves. Returns the radiance at their ends, the secondary rays, and the
+    /// attenuation on the way.
     fn shade(&mut self, queue: RayQueue, hits: Hits) -> (Radiance, SecondaryRays, Option<Attenuation>) {
         let count = queue.paths.len();
         let leaves = &hits.leaves[..count];

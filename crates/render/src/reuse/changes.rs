@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 /// Beyond this many boxes, neighbours in the list are merged, which bounds the cost of testing a tile.
 const MOST_BOXES: usize = 64;
 
-/// Whether two frames have the same objects. Stops at the first that differs, and skips runs that they share.
+/// Tells whether two frames have the same objects. It stops at the first that differs, and skips runs that they share.
 pub(crate) fn same_objects(before: &Scene, after: &Scene) -> bool {
     before.settings.noise == after.settings.noise
         && before.objects.len() == after.objects.len()
@@ -17,13 +17,13 @@ pub(crate) fn same_objects(before: &Scene, after: &Scene) -> bool {
         })
 }
 
-/// The digest of all but the objects.
+/// Returns the digest of all but the objects.
 pub(crate) fn surroundings(scene: &Scene) -> Digest {
     (&scene.settings, &scene.camera, &scene.atmosphere).digest()
 }
 
-/// The old and new bounds of the items that differ, or `None` if the change can show anywhere. Both stages must have
-/// digests.
+/// Returns the old and new bounds of the instances that differ, or `None` if the change can show anywhere. Both stages
+/// must have digests.
 pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>> {
     if (&before.lights, &before.light_sets).digest() != (&after.lights, &after.light_sets).digest() {
         return None;
@@ -32,7 +32,7 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
     for (place, &digest) in before.digests.iter().enumerate().rev() {
         places.entry(digest).or_default().push(place);
     }
-    // Order settles equal hits, so an item counts as kept only if it still follows the last one kept.
+    // Order settles equal hits, so an instance counts as kept only if it still follows the last one kept.
     let (mut changed, mut next): (Vec<Aabb>, _) = (Vec::new(), 0);
     for (instance, digest) in after.digests.iter().enumerate() {
         let mut candidates = std::iter::from_fn(|| places.get_mut(digest)?.pop());

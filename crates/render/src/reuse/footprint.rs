@@ -6,12 +6,12 @@ use fearless_simd_macros::simd;
 use kinora_base::{Aabb, DVec3, Triple, vectorized};
 use kinora_shape::{Rays, ShadowFrustum};
 
-/// How many groups of eight rays make one beam.
+/// How many groups of eight rays make one frustum.
 const GROUPS_TO_A_FRUSTUM: usize = 8;
-/// Beyond this many, beams are merged however unlike they are.
+/// Beyond this many frusta, they are merged however unlike they are.
 const MOST_FRUSTA: usize = 96;
 
-/// Holds every ray that starts in `origins`, runs along one of `directions` and stays within `hull`.
+/// A bound on every ray that starts in `origins`, runs along one of `directions` and stays within `hull`.
 #[derive(Clone, Copy)]
 struct Frustum {
     origins: Aabb,
@@ -21,7 +21,7 @@ struct Frustum {
 
 #[derive(Default)]
 pub(crate) struct Footprint {
-    /// Beams at unlike distances from here are kept apart.
+    /// The camera's location. Frusta at unlike distances from it are kept apart.
     viewpoint: DVec3,
     keys: Vec<u32>,
     frusta: Vec<Frustum>,
@@ -33,12 +33,12 @@ impl Footprint {
         self
     }
 
-    /// False only if no ray came into the box.
+    /// Returns false only if no ray came into the box.
     pub fn touches(&self, bounds: Aabb) -> bool {
         self.frusta.iter().any(|frustum| frustum.touches(bounds))
     }
 
-    /// Merges the beam with one of like direction, spread and distance.
+    /// Adds a frustum, and merges it with any of like direction, spread and distance.
     fn add(&mut self, frustum: Frustum) {
         let heading = ((frustum.directions.centre() + 1.0) * 3.99).as_uvec3();
         let spread = frustum.directions.size().max_element();
@@ -84,7 +84,7 @@ impl Footprint {
 
 type LaneBounds<S> = (Triple<f64x8<S>>, Triple<f64x8<S>>);
 
-/// A NaN widens nothing, and such a ray hits nothing.
+/// Widens the bounds of the `live` lanes. A NaN widens nothing, and such a ray hits nothing.
 #[inline(always)]
 fn widen<S: Simd>(bounds: &mut LaneBounds<S>, point: Triple<f64x8<S>>, live: fearless_simd::mask64x8<S>) {
     bounds.0 = bounds.0.zip(
@@ -128,7 +128,8 @@ impl Frustum {
         }
     }
 
-    /// At distance t the beam lies in `origins + t * directions`; each face of the box allows a range of t.
+    /// Tells whether the frustum may reach a box. At distance t it lies in `origins + t * directions`, and each face of
+    /// the box allows a range of t.
     fn touches(&self, bounds: Aabb) -> bool {
         let target = bounds.intersection(self.hull);
         if target.is_empty() {

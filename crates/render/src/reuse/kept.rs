@@ -1,7 +1,7 @@
 //! What is kept of one tile: its image and where its rays went, as a whole or cell by cell.
 //!
-//! A costly tile that a change has reached is traced again in cells that remember each sample, so that the next change costs
-//! only the cells that it reaches. A sample depends on its place alone, so this gives the same values.
+//! A costly tile that a change has reached is traced again in cells that remember each sample, so that the next change
+//! costs only the cells that it reaches. A sample depends on its position alone, so this gives the same values.
 
 use super::Footprint;
 use crate::Rect;
@@ -17,19 +17,19 @@ const CELL: u32 = 8;
 const CELLS_ACROSS: usize = (TILE / CELL) as usize;
 /// Small batches cost more, so a tile that is quicker than this is never split.
 const WORTH_SPLITTING: Duration = Duration::from_micros(900);
-/// A tile is traced whole again when a change reaches more of its cells than this,
+/// A tile is traced whole again when a change reaches more of its cells than this.
 const MOST_CHANGED_CELLS: usize = 9;
-/// and for this many frames.
+/// Such a tile then stays whole for this many frames.
 const FRAMES_WHOLE: u8 = 12;
 /// Deep anti-aliasing takes more samples than are worth their memory.
 const MOST_SAMPLES: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct KeptTile {
-    /// `None` while it needs rendering.
+    /// The tile's pixels, or `None` while it needs rendering.
     pub image: Option<TileImage>,
     pub record: Record,
-    /// How long it last took.
+    /// How long the tile last took.
     pub cost: Duration,
 }
 
@@ -41,7 +41,7 @@ pub(crate) enum Record {
 #[derive(Default)]
 pub(crate) struct Cell {
     footprint: Footprint,
-    /// The value and distance at each place.
+    /// The value and distance at each position.
     samples: FxHashMap<[u64; 2], (Vec4, f64)>,
 }
 
@@ -80,7 +80,7 @@ impl KeptTile {
 }
 
 impl Record {
-    /// What is seen at places in or beside `tile`. `sample` traces those that are not known.
+    /// Returns the radiance at positions in or beside `tile`. `trace` finds it for those that are not known.
     pub fn sample(
         &mut self,
         tile: Rect,

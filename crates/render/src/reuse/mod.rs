@@ -15,13 +15,13 @@ use rayon::prelude::*;
 
 /// A frame that is being, or has been, rendered.
 pub(crate) struct Frame {
-    /// `None` if its objects were not kept.
+    /// The frame's scene, or `None` if its objects were not kept.
     scene: Option<Scene>,
     /// The digest of the options and of all in the scene but its objects.
     setting: Digest,
     pub stage: Stage,
     pub indirect_cache: IndirectCache,
-    /// The digest of what the lighting depends on besides the objects.
+    /// The digest of what the indirect cache depends on besides the objects.
     indirect_setting: Digest,
     has_digests: bool,
     /// Whether tiles are worth keeping, which is so while the setting stays the same.
@@ -30,7 +30,8 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// With no `last` frame to judge by, `hopeful` says whether to keep tiles. A `taken` stage has the scene's objects.
+    /// Starts a frame with all that it can keep of the `last`. With no last frame to judge by, `hopeful` says whether
+    /// to keep tiles. A `taken` stage has the scene's objects.
     pub fn following(
         last: Option<Self>,
         taken: Option<Stage>,
@@ -74,7 +75,7 @@ impl Frame {
     }
 }
 
-/// Such light reaches a tile by ways that its own rays do not show.
+/// Tells whether a scene has indirect light, which reaches a tile by ways that its own rays do not show.
 fn has_indirect_light(scene: &Scene) -> bool {
     let settings = &scene.settings;
     settings.radiosity.is_some() || settings.photons.is_some() || settings.subsurface.is_some()

@@ -1,4 +1,4 @@
-//! Light that does not come straight from a lamp: radiosity, photons and subsurface scattering.
+//! Light that does not come straight from a light: radiosity, photons and subsurface scattering.
 
 mod photons;
 mod radiosity;
@@ -13,8 +13,8 @@ use kinora_base::{Rgb, Rgbs};
 use kinora_kernel::shade::colour::LayerColour;
 use std::sync::OnceLock;
 
-/// What has been worked out about a stage's indirect light. None of it depends on the camera, so frames with the same
-/// objects share it. After a cancelled render it holds anything.
+/// The irradiance cache and the photon maps of a stage. Neither depends on the camera, so frames with the same objects
+/// share them. After a cancelled render their contents are unspecified.
 #[derive(Default)]
 pub(crate) struct IndirectCache {
     irradiance: radiosity::IrradianceCache,
@@ -22,7 +22,8 @@ pub(crate) struct IndirectCache {
 }
 
 impl Wavefront<'_> {
-    /// `layers` must have their shares.
+    /// Adds radiosity, subsurface scattering and photons to the hits' `colours`. The layers must have their
+    /// throughputs.
     pub(super) fn add_indirect_light(&mut self, interactions: &Interactions, layers: &Layers, colours: &mut Rgbs) {
         let settings = &self.integrator.scene.settings;
         if let Some(radiosity) = settings.radiosity.as_ref().filter(|_| self.config.indirect) {
@@ -34,7 +35,7 @@ impl Wavefront<'_> {
         self.add_photons(interactions, layers, colours);
     }
 
-    /// How much of a sheet's diffusely reflected light reaches the eye, apart from its pigment and finish.
+    /// Returns how much of a layer's diffusely reflected light reaches the eye, apart from its pigment and finish.
     fn diffuse_throughput(&self, layers: &Layers, layer: usize) -> Rgb {
         let colour = layers.colours.get(layer);
         let filter = LayerColour::from(colour).effective_filter(self.config.legacy);

@@ -1,6 +1,6 @@
 //! Subsurface scattering by the dipole model of Jensen, Marschner, Levoy and Hanrahan.
 //!
-//! Rays from just under a spot find points on the same object, whose direct light is weighted by the model.
+//! Rays from just under a hit find points on the same object, whose direct light is weighted by the model.
 
 use crate::integrator::Wavefront;
 use crate::integrator::interactions::Interactions;
@@ -13,13 +13,13 @@ use kinora_kernel::shade::subsurface::Dipole;
 use kinora_scene::{SubsurfaceSettings, caps};
 use kinora_shape::RayKinds;
 
-/// What single scattering adds, as a share of the albedo. Measured on POV-Ray's pictures of a thick slab.
+/// What single scattering adds, as a share of the albedo. It is fitted to POV-Ray's pictures of a thick slab.
 const SINGLE_SCATTERING: f32 = 0.042;
-/// The mean free path for a `translucency` of 1 mm. Measured on the edge of a shadow in POV-Ray.
+/// The mean free path for a `translucency` of 1 mm. It is fitted to the edge of a shadow in POV-Ray.
 const FREE_PATH: f32 = 0.6;
 const BATCH: usize = 1024;
 
-/// A translucent layer at a spot.
+/// A translucent layer at a hit, where scattered light leaves the object.
 struct ExitPoint {
     hit: usize,
     /// The diffusion of red, green and blue, with lengths in the scene's units.
@@ -84,7 +84,8 @@ impl Wavefront<'_> {
         let Some(entries) = Interactions::new(&stage.world, &queue.rays, &queue.paths, &hits) else { return };
 
         let region = |leaf: u32| stage.surfaces[leaf as usize].region;
-        // Like POV-Ray, count only the rays that hit, which makes an endless slab twice as bright as a thick body.
+        // As in POV-Ray, only the rays that hit are counted, which makes an endless slab twice as bright as a thick
+        // body.
         let mut hit_counts = vec![0.0; exits.len()];
         entries.slots.iter().for_each(|&slot| hit_counts[slot as usize / samples] += 1.0);
         let weights = Rgbs::from_fn(entries.len(), |entry| {
@@ -123,7 +124,7 @@ impl Wavefront<'_> {
         }
     }
 
-    /// Points under the exits: about a mean free path deep, but no more than halfway through the object.
+    /// Returns a point under each exit, about a mean free path deep but no more than halfway through the object.
     fn sources(&self, interactions: &Interactions, exits: &[ExitPoint]) -> Vec<DVec3> {
         let points = Vec3s::from_fn(exits.len(), |index| interactions.points.get(exits[index].hit));
         let inward = Vec3s::from_fn(exits.len(), |index| -interactions.normals().get(exits[index].hit));

@@ -1,5 +1,5 @@
-//! Soft shadows. A light's grid is refined in rounds, and a packet holds the rays of sixteen neighbouring points to
-//! one place on the light.
+//! Soft shadows. A light's grid is refined in rounds, and a packet holds the rays of sixteen neighbouring points to one
+//! point on the light.
 
 use super::shadow::rays_from;
 use super::{LightSamples, LightSource};
@@ -14,7 +14,7 @@ use kinora_scene::{AreaLight, caps};
 use kinora_shape::Rays;
 use rustc_hash::FxHashMap;
 
-/// Two corners that differ by more than this in colour are looked between.
+/// A cell is split where two of its corners differ by more than this in colour.
 const CONTRAST: f32 = 0.1;
 const PACKETS_AT_ONCE: usize = 64;
 
@@ -28,7 +28,7 @@ pub(in crate::integrator) struct AreaGrid {
     circular: bool,
     orient: bool,
     pub illumination: bool,
-    /// Holds every point that a ray can be aimed at.
+    /// A box around every point that a ray can be aimed at.
     bounds: Aabb,
 }
 
@@ -62,7 +62,7 @@ struct Samples {
     list: Vec<Sample>,
     numbers: FxHashMap<u64, u32>,
     transmittance: Rgbs,
-    /// Those with lanes to be traced.
+    /// The samples that have lanes still to be traced.
     pending: Vec<u32>,
 }
 
@@ -92,25 +92,25 @@ impl AreaGrid {
         (0..self.counts[0]).flat_map(|first| (0..self.counts[1]).map(move |second| [first, second]))
     }
 
-    /// Of one point of the grid.
+    /// Returns the share of the light that one point of the grid has.
     pub(super) fn share(&self) -> f32 {
         1.0 / (self.counts[0] * self.counts[1]) as f32
     }
 
-    /// For receivers that were last reached from the light's centre.
+    /// Returns the light's sides. The samples must last have been taken at the light's centre.
     pub(super) fn axes_for(&self, light_samples: &LightSamples) -> Axes {
         let (directions, length) = (&light_samples.rays.directions, self.axes[0].length());
         let oriented = self.orient.then(|| vectorized!(simd => oriented_axes(simd, directions, length)));
         Axes { count: directions.len(), oriented }
     }
 
-    /// Where one point of the grid lies for each receiver.
+    /// Returns where one point of the grid lies for each receiver.
     pub(super) fn sources(&self, axes: &Axes, place: [u32; 2]) -> Vec3s {
         let lines = place.map(|line| Column::filled(axes.count, line as f32));
         vectorized!(simd => sources(simd, self, axes, &lines))
     }
 
-    /// The world positions of a block of places, given in grid lines.
+    /// Returns the world positions of a block of points, given in grid lines.
     #[inline(always)]
     fn locate<S: Simd>(&self, simd: S, axes: &Axes, block: usize, lines: [f32x16<S>; 2]) -> [Triple<f64x8<S>>; 2] {
         let [mut first, mut second] = lines;
@@ -134,7 +134,7 @@ impl AreaGrid {
         places
     }
 
-    /// From a fraction of one side to a grid line, so that lines are drawn about as often as they count.
+    /// Converts a fraction of one side to a grid line, so that lines are drawn about as often as they count.
     fn line_at(&self, side: usize, fraction: f32) -> f32 {
         let count = self.counts[side] as f32;
         match self.counts[side] % 2 {
@@ -150,7 +150,7 @@ impl Cell {
         self.ranges.iter().any(|[first, last]| last - first > 1)
     }
 
-    /// In order round the edge.
+    /// Returns the cell's corners, in order round its edge.
     fn corners(&self) -> [[u32; 2]; 4] {
         let [[left, right], [top, bottom]] = self.ranges;
         [[left, top], [right, top], [right, bottom], [left, bottom]]
@@ -178,7 +178,7 @@ impl Samples {
         self.numbers.clear();
     }
 
-    /// The number of a sample, whose lanes are traced in the next round if they have not been yet.
+    /// Returns the number of a sample, whose lanes are traced in the next round if they have not been yet.
     #[inline]
     fn request(&mut self, block: u32, place: [u32; 2], lanes: Lanes) -> u32 {
         let key = u64::from(block) << 32 | u64::from(place[0] << 16 | place[1]);
@@ -197,7 +197,8 @@ impl Samples {
 }
 
 impl Wavefront<'_> {
-    /// The mean of what gets from all over the lamp to the `wanted` receivers, which were last reached from its centre.
+    /// Returns the mean transmittance from all over a light to the `wanted` points, whose samples must last have been
+    /// taken at its centre.
     pub(super) fn trace_area_shadows(
         &mut self,
         light: &LightSource,
@@ -264,8 +265,8 @@ impl Wavefront<'_> {
         pending.drain(..).for_each(|number| list[number as usize].requested = 0);
     }
 
-    /// An estimate of the same from `draws` points of the lamp. Receivers with one seed and successive `numbers` cover
-    /// the lamp evenly between them.
+    /// Estimates the mean transmittance from `draws` points of a light. Receivers with one seed and successive
+    /// `numbers` cover the light evenly between them.
     pub(in crate::integrator) fn sample_area_shadows(
         &mut self,
         light: &LightSource,

@@ -1,4 +1,4 @@
-//! How finishes answer light. All sheets of a batch go through in lanes, each block once for each finish in it.
+//! Evaluates the finishes' BRDFs. All layers of a batch go through in lanes, each block once for each finish in it.
 
 use super::{LightSamples, LightSource};
 use crate::integrator::config::Config;
@@ -16,7 +16,7 @@ use kinora_scene::{Finish, Iridescence};
 /// A light must stand this far above the horizon, which is more than single precision can be wrong by.
 const HORIZON: f32 = 2e-7;
 
-/// The sheets of a batch with what all lamps need of them.
+/// The layers of a batch, with what every light needs of them worked out once.
 pub(in crate::integrator) struct Brdfs<'a> {
     integrator: &'a Integrator<'a>,
     interactions: &'a Interactions<'a>,
@@ -28,16 +28,16 @@ pub(in crate::integrator) struct Brdfs<'a> {
 
 struct LayerBlock {
     normals: Block3<f32>,
-    /// Of the rays.
+    /// The directions of the rays.
     directions: Block3<f32>,
     opacity: [f32; BLOCK],
-    /// The sheets that can be seen.
+    /// The layers that can be seen.
     live: Lanes,
     two_sided: Lanes,
 }
 
 impl<'a> Brdfs<'a> {
-    /// Also returns each spot's colour by ambient light and emission.
+    /// Prepares the layers for lighting. Also returns each hit's colour by ambient light and emission.
     pub fn new(
         integrator: &'a Integrator,
         config: &Config,
@@ -50,12 +50,12 @@ impl<'a> Brdfs<'a> {
         (brdfs, emitted)
     }
 
-    /// Adds `weight` of each spot's colour under this lamp, were it white and nothing in its way.
+    /// Adds to `reflected` each hit's colour under a light, were that white and unshadowed, times `weight`.
     pub fn evaluate(&self, light: &LightSource, light_samples: &LightSamples, weight: f32, reflected: &mut Rgbs) {
         vectorized!(simd => evaluate_blocks(simd, self, light, light_samples, weight, reflected));
     }
 
-    /// Adds the colours in some lanes of a block of sheets to those of their spots.
+    /// Adds the colours in some lanes of a block of layers to those of their hits.
     #[inline(always)]
     fn accumulate<S: Simd>(&self, simd: S, colour: Wide3<S>, block: usize, lanes: Lanes, totals: &mut Rgbs) {
         if let Some(interactions) = self.layers.hits_of_block(block) {
@@ -186,7 +186,7 @@ fn evaluate_blocks<S: Simd>(
     }
 }
 
-/// The finish's `fresnel` times the share of light that its object, in air, reflects at these cosines.
+/// Returns the finish's `fresnel` times the share of light that its object, in air, reflects at these cosines.
 #[simd]
 fn reflectances<S: Simd>(
     simd: S,
@@ -204,7 +204,7 @@ fn reflectances<S: Simd>(
     specular::fresnel_dielectric(cosines.abs(), f32x16::load_array(simd, iors)) * finish.fresnel
 }
 
-/// The random numbers of `crand`.
+/// Returns the random numbers of `crand`.
 fn grain(brdfs: &Brdfs, light: &LightSource, block: usize) -> [f32; BLOCK] {
     std::array::from_fn(|lane| {
         let layer = block * BLOCK + lane;

@@ -1,4 +1,4 @@
-//! Direct light: what arrives from each lamp, how surfaces answer it, and what shadows take away.
+//! Direct light: what arrives from each light source, how surfaces reflect it, and what shadows take away.
 
 mod area;
 mod brdfs;
@@ -20,36 +20,36 @@ use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
 use kinora_kernel::{select, vector};
 use kinora_shape::Rays;
 
-/// Points that are being lit, and how the latest lamp reaches them.
+/// The points that are being lit, called receivers, each with its sample of the latest light.
 pub(super) struct LightSamples<'a> {
-    /// From the points to the lamp. `far` is its distance.
+    /// The shadow rays from the points to the light. Their `t_max` is its distance.
     pub rays: Rays,
-    /// The lamp's cone and fading.
+    /// What the light's cone and fading leave of it at each point.
     pub falloffs: Column<f32>,
     paths: &'a [PathState],
-    /// Which of the stage's light sets reaches each; empty if there is only one.
+    /// Which of the stage's light sets reaches each point. It is empty if there is only one set.
     light_sets: Vec<u32>,
-    /// How many different sets those are.
+    /// How many different sets there are in `light_sets`.
     set_count: u32,
-    /// For each lamp, how many of them it is in; empty likewise.
+    /// How many of those sets each light is in. It is empty if there is only one set.
     memberships: Vec<u32>,
 }
 
 impl LightSamples<'_> {
-    /// Whether light groups keep the lamp from them all.
+    /// Tells whether light groups keep a light from all the points.
     #[inline]
     fn excludes(&self, light: &LightSource) -> bool {
         self.memberships.get(light.number as usize) == Some(&0)
     }
 
-    /// Whether light groups keep the lamp from any.
+    /// Tells whether light groups keep a light from any of the points.
     fn partly_excludes(&self, light: &LightSource) -> bool {
         self.memberships.get(light.number as usize).is_some_and(|&sets| sets < self.set_count)
     }
 }
 
 impl Wavefront<'_> {
-    /// The colour of each spot by its own glow and by all lamps.
+    /// Returns the colour of each hit by ambient light, emission and all light sources.
     pub(super) fn direct_light(&mut self, interactions: &Interactions, layers: &Layers) -> Rgbs {
         let integrator = self.integrator;
         let (brdfs, mut colours) = Brdfs::new(integrator, &self.config, interactions, layers);
@@ -84,7 +84,7 @@ impl Wavefront<'_> {
         colours
     }
 
-    /// `leaf` is that whose lights reach a point, or `None` for the global ones.
+    /// Readies points to be lit. `leaf` gives the leaf whose lights reach a point, or `None` for the global lights.
     pub(super) fn light_samples<'a>(
         &self,
         points: Vec3s,
@@ -107,8 +107,8 @@ impl Wavefront<'_> {
         LightSamples { rays, falloffs, paths, light_sets, set_count, memberships }
     }
 
-    /// Adds to `colours` the `reflected` to a white lamp, times this lamp's colour and its shadows. Those are asked for
-    /// only in the lanes where they matter.
+    /// Adds to `colours` what would be `reflected` of a white light, times this light's colour and its shadows. The
+    /// shadows are asked for only in the lanes where they matter.
     pub(super) fn add_light(
         &mut self,
         light: &LightSource,

@@ -1,4 +1,4 @@
-//! Shadow rays: how much of a lamp's light gets along them.
+//! Shadow rays, which find the transmittance between a point and a light.
 
 use super::{LightSamples, LightSource};
 use crate::integrator::Wavefront;
@@ -15,7 +15,7 @@ use kinora_shape::{MISS, Occlusion, RayKinds, Rays, ShadowFrustum};
 /// Hits this near to either end of a shadow ray, or to the one before, do not count.
 const TOLERANCE: f64 = 1e-3;
 
-/// Shadow rays whose directions and lengths are yet to be filled in.
+/// Returns shadow rays whose directions and lengths are yet to be filled in.
 pub(super) fn rays_from(origins: Vec3s) -> Rays {
     let count = origins.len();
     rays_along(origins, Vec3s::zeros(count), Column::zeros(count))
@@ -32,7 +32,7 @@ fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
 }
 
 impl Wavefront<'_> {
-    /// What gets to the `wanted` receivers from the lamp that they were last reached by.
+    /// Returns the transmittance from the `wanted` points to the light that was sampled last.
     pub(in crate::integrator) fn trace_point_shadows(
         &mut self,
         light: &LightSource,
@@ -43,7 +43,8 @@ impl Wavefront<'_> {
         self.trace_shadow_rays(light, &mut light_samples.rays, wanted, &|slot| paths[slot])
     }
 
-    /// What gets along the `wanted` rays, whose `far` is the distance to the lamp. Other slots hold anything.
+    /// Returns the transmittance along the `wanted` rays, whose `t_max` is the distance to the light. The other slots
+    /// are unspecified.
     pub(super) fn trace_shadow_rays(
         &mut self,
         light: &LightSource,
@@ -67,7 +68,7 @@ impl Wavefront<'_> {
         transmittance
     }
 
-    /// True only if nothing can dim the light from within `source` on its way to some lanes of a block.
+    /// Returns true only if nothing can dim the light from within `source` on its way to some lanes of a block.
     pub(super) fn is_unoccluded(
         &mut self,
         light: &LightSource,
@@ -133,7 +134,7 @@ impl Wavefront<'_> {
         transmittance
     }
 
-    /// Ends rays at the object that the lamp is projected through, and returns those that miss it.
+    /// Ends rays at the object that the light is projected through, and returns those that miss it.
     fn end_at_projector(&self, light: &LightSource, rays: &mut Rays, wanted: &[Lanes]) -> Vec<u32> {
         let Some(projector) = &light.projector else { return Vec::new() };
         let hits = projector
@@ -149,7 +150,7 @@ impl Wavefront<'_> {
     }
 }
 
-/// A point that is not a number widens nothing, and its ray meets nothing.
+/// Returns the bounds of some lanes of a block of points. A NaN widens nothing, and its ray hits nothing.
 #[simd]
 fn bounds_of<S: Simd>(simd: S, points: &Vec3s, block: usize, lanes: Lanes) -> Aabb {
     let (mut bounds, far) = (Aabb::EMPTY, f64x8::splat(simd, f64::INFINITY));
@@ -194,7 +195,7 @@ fn lanes_with<S: Simd>(simd: S, found: &Column<Occlusion>, kind: Occlusion, want
     lanes
 }
 
-/// 0 for blocked rays and 1 for the rest.
+/// Returns 0 for blocked rays and 1 for the rest.
 #[simd]
 fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
     let mut transmittance = Column::<f32>::zeros(found.len());
@@ -205,7 +206,7 @@ fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
     transmittance
 }
 
-/// Stops the wanted rays short of the lamp, and makes the rest idle.
+/// Stops the wanted rays short of the light, and makes the rest idle.
 #[simd]
 fn trim<S: Simd>(simd: S, far: &mut Column<f64>, wanted: &[Lanes]) {
     for group in 0..2 * wanted.len() {

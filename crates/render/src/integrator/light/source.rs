@@ -1,4 +1,4 @@
-//! A light source made ready: its direction, cone and fading at a batch of points.
+//! A light source, ready to be sampled: its direction, cone and fading at a batch of points.
 
 use super::LightSamples;
 use super::area::AreaGrid;
@@ -14,17 +14,17 @@ use kinora_scene::{Light, LightKind, Spotlight, Stage, Volume};
 pub(in crate::integrator) struct LightSource<'a> {
     pub settings: &'a Light,
     pub number: u32,
-    /// Of unit length, from the light to where it points.
+    /// The unit direction in which the light points.
     pub axis: DVec3,
     pub area: Option<AreaGrid>,
-    /// The object that it is projected through.
+    /// The object that the light is projected through.
     pub(super) projector: Option<Volume>,
     edge: Option<Edge>,
-    /// The light sets that it is in, rising.
+    /// The light sets that the light is in, in rising order.
     light_sets: Vec<u32>,
 }
 
-/// How a beam fades towards its rim, in terms of a measure that is 1 on the axis.
+/// How a beam fades towards its rim, as a line in the centrality, which is 1 on the axis.
 #[derive(Clone, Copy)]
 struct Edge {
     start: f64,
@@ -70,8 +70,8 @@ impl<'a> LightSource<'a> {
         !self.is_shadowless() || self.projector.is_some()
     }
 
-    /// Fills in the receivers' directions, distances and strengths, and returns whether any is reached. `sources`
-    /// take the place of the light's location.
+    /// Fills in the samples' directions, distances and falloffs, and tells whether any point is lit. `sources` take the
+    /// place of the light's location.
     pub fn sample(&self, light_samples: &mut LightSamples, sources: Option<&Vec3s>) -> bool {
         if light_samples.excludes(self) {
             light_samples.falloffs.fill(0.0);
@@ -86,7 +86,7 @@ impl<'a> LightSource<'a> {
         lights_any
     }
 
-    /// The unit directions and the distances from points to places on the light.
+    /// Returns the unit directions and the distances from points to points on the light.
     #[inline(always)]
     pub(super) fn direction_and_distance<R: Double>(&self, points: Triple<R>, sources: Triple<R>) -> (Triple<R>, R) {
         if self.has_parallel_rays() {

@@ -1,4 +1,4 @@
-//! Shadows of things that light can pass through.
+//! The transmittance of shadow rays that cross see-through objects.
 
 use super::LightSource;
 use super::shadow::rays_along;
@@ -19,12 +19,12 @@ use kinora_kernel::shade::colour;
 use kinora_scene::caps;
 use kinora_shape::Rays;
 
-/// Less light than this is none.
+/// A transmittance less than this counts as none.
 const LEAST_TRANSMITTANCE: f32 = 1e-7;
 
 impl Wavefront<'_> {
-    /// Walks rays from one see-through surface to the next, dimming their `slots` of `transmittance`. The witness has already
-    /// been told of their whole length.
+    /// Traces shadow rays from one see-through surface to the next, and dims their `slots` of `transmittance`. The
+    /// observer has already been told of their whole length.
     pub(super) fn trace_transmittance(
         &mut self,
         light: &LightSource,
@@ -75,7 +75,7 @@ impl Wavefront<'_> {
         }
     }
 
-    /// What passes all the layers at each spot, with faked caustics.
+    /// Returns the transmittance of all the layers at each hit, with faked caustics.
     pub(in crate::integrator) fn surface_transmittance(&self, interactions: &Interactions, layers: &Layers) -> Rgbs {
         let each = vectorized!(simd => layer_transmittances(simd, self.integrator, interactions, layers));
         layers.blend(each, |upper, lower| upper * lower)
@@ -106,7 +106,7 @@ fn layer_transmittances<S: Simd>(
     factors
 }
 
-/// Takes the `paths` through the spots' surfaces, and fades the `factors` of those that leave an interior.
+/// Takes the `paths` through the hits' surfaces, and fades the `factors` of those that leave an interior.
 #[simd]
 fn cross_interfaces<S: Simd>(
     simd: S,

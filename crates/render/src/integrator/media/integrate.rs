@@ -1,6 +1,6 @@
-//! The three ways of summing media over a part. They keep POV-Ray's biases, since scenes are tuned to them.
+//! The three methods of integrating media over an interval. They keep POV-Ray's biases, since scenes are tuned to them.
 //!
-//! Samples are laid out row by row: the first of every part, then the second of every part, and so on.
+//! Samples are laid out row by row: the first of every interval, then the second of every interval, and so on.
 
 use super::intervals::Interval;
 use super::sample::{MediumSamples, SamplePoint};
@@ -13,29 +13,29 @@ use kinora_scene::caps;
 
 #[derive(Clone, Copy)]
 struct MediumSample {
-    /// Of the part's length.
+    /// Where the sample lies, as a fraction of its interval's length.
     fraction: f32,
     extinction: Rgb,
     radiance: Rgb,
 }
 
-/// Half of a stretch, in which the light changes too fast.
+/// One half of a cell, or of a larger subcell, in which the light changes too fast.
 struct Subcell {
     interval: u32,
-    /// The place of its cell among the rows.
+    /// The index of the subcell's cell among the rows.
     cell: u32,
-    /// The outer end and the middle of the stretch.
+    /// The samples at the outer end and at the middle of what was halved.
     ends: [MediumSample; 2],
 }
 
 impl MediaQuery<'_> {
-    /// A number in [0, 1) for one sample of a part.
+    /// Returns a random number in [0, 1) for one sample of an interval.
     fn random(&self, interval: &Interval, sample: u32) -> f32 {
         let seed = random::mix(self.segments.paths[interval.slot as usize].seed, 0x3ed1_0000 + interval.rank);
         random::unit(seed, sample)
     }
 
-    /// In [−jitter/2, jitter/2).
+    /// Returns a sample's random shift, which lies in [−jitter/2, jitter/2).
     #[inline]
     fn jitter(&self, interval: &Interval, sample: u32) -> f32 {
         if self.sampling.jitter == 0.0 { 0.0 } else { self.sampling.jitter * (self.random(interval, sample) - 0.5) }
@@ -50,7 +50,7 @@ impl MediumSamples {
 }
 
 impl Wavefront<'_> {
-    /// Method 3. Returns each part's optical depth and the light that it adds.
+    /// Integrates by method 3. Returns each interval's optical depth and the light that it adds.
     pub(super) fn integrate_adaptively(&mut self, query: &MediaQuery, intervals: &[Interval]) -> (Rgbs, Rgbs) {
         let (count, cells) = (intervals.len(), (query.samples() / 2 + 1).max(2));
         // The cells leave out the far end of the part, yet count for all of it.
@@ -71,7 +71,7 @@ impl Wavefront<'_> {
 
         let steps: Vec<f32> = intervals.iter().map(|interval| interval.length as f32 / cells as f32).collect();
         let mut depths = Rgbs::zeros(count);
-        // Each cell's extinction gives way to the depth in front of it.
+        // Each cell's extinction is replaced by the optical depth in front of it.
         depths.as_mut().zip(means.extinction.as_mut(), |depths, cells| {
             for row in cells.chunks_mut(count) {
                 for ((depth, cell), step) in depths.iter_mut().zip(row).zip(&steps) {
@@ -85,7 +85,7 @@ impl Wavefront<'_> {
         (depths, sum_rows(&product(means.radiance, &transmittances(means.extinction)), &steps))
     }
 
-    /// Corrects the cells' `means` by looking between readings that differ.
+    /// Corrects the cells' `means` by sampling between samples that differ.
     fn refine(
         &mut self,
         query: &MediaQuery,
@@ -128,7 +128,8 @@ impl Wavefront<'_> {
             for subcells in subcells.chunks(SAMPLES_AT_ONCE).take_while(|_| !cancel.is_set()) {
                 let found = self.sample_media(query, &subcells.iter().map(sample_point).collect::<Vec<SamplePoint>>());
                 for (index, subcell) in subcells.iter().enumerate() {
-                    // The half was worth two of its outer end and one of the other; it becomes the mean of three.
+                    // The subcell counted its outer end twice and its other end once. It now takes the mean of three
+                    // samples.
                     let (middle, outer, cell) =
                         (found.get(index, fraction(subcell)), subcell.ends[0], subcell.cell as usize);
                     let [extinction, radiance] = [&mut means.extinction, &mut means.radiance];
@@ -145,7 +146,7 @@ impl Wavefront<'_> {
         }
     }
 
-    /// Methods 1 and 2. Returns each part's optical depth and the light that it adds.
+    /// Integrates by method 1 or 2. Returns each interval's optical depth and the light that it adds.
     pub(super) fn integrate_samples(&mut self, query: &MediaQuery, intervals: &[Interval]) -> (Rgbs, Rgbs) {
         let (count, rows) = (intervals.len(), query.samples());
         let fraction = |interval: &Interval, row: u32| match query.sampling.method {
@@ -189,7 +190,8 @@ impl Wavefront<'_> {
         (mean(depths), mean(emitted))
     }
 
-    /// Readings at fractions of parts, the radiance dimmed as if the extinction there held from the part's start.
+    /// Samples the media at fractions of intervals. The radiance is dimmed as if the extinction there held from the
+    /// interval's start.
     fn sample_attenuated(&mut self, query: &MediaQuery, places: Vec<(&Interval, u32, f32)>) -> MediumSamples {
         let sample_point =
             |&(interval, row, fraction): &(&Interval, u32, f32)| interval.sample_point(fraction, row, query.samples());
@@ -206,7 +208,7 @@ fn variance_limit(query: &MediaQuery, taken: u32, most: u32) -> f32 {
     query.sampling.variance * (quantile(taken) / quantile(most - 1)) as f32
 }
 
-/// The mean of each three rows that share their first and last with the next three.
+/// Returns the mean of each three rows that share their first and last with the next three.
 fn cell_means(rows: &Rgbs, count: usize) -> Rgbs {
     rows.as_ref().map(|rows| {
         let mut means = Column::zeros(rows.len() / count / 2 * count);
@@ -220,7 +222,7 @@ fn cell_means(rows: &Rgbs, count: usize) -> Rgbs {
     })
 }
 
-/// Each part's sum over the rows, times its factor.
+/// Returns each interval's sum over the rows, times its factor.
 fn sum_rows(rows: &Rgbs, factors: &[f32]) -> Rgbs {
     rows.as_ref().map(|rows| {
         let mut sums = Column::zeros(factors.len());

@@ -1,4 +1,4 @@
-//! Cutting segments into the parts that are sampled apart. Parts within a light's beam get more of the intervals.
+//! Cuts segments into the intervals that are sampled apart. More of them go where a light's cone is crossed.
 
 use super::MediaQuery;
 use crate::integrator::Integrator;
@@ -10,7 +10,7 @@ use kinora_scene::{LightKind, caps};
 #[derive(Clone, Copy)]
 pub(super) struct Interval {
     pub slot: u32,
-    /// How many parts of its segment lie before it.
+    /// How many intervals of the same segment lie before this one.
     pub rank: u32,
     pub start: f64,
     pub length: f64,
@@ -25,14 +25,15 @@ struct LightCone {
     radius: f64,
 }
 
-/// A stretch of a segment that is all within beams, or all outside them.
+/// A stretch of a segment that is all within cones, or all outside them.
 struct Piece {
     start: f64,
     end: f64,
     is_lit: bool,
 }
 
-/// The parts of some segments, the farthest first. Those of one rank stay together, as they make coherent packets.
+/// Returns the intervals of some segments, the farthest first. Those of one rank stay together, as they make coherent
+/// packets.
 pub(super) fn cut(integrator: &Integrator, query: &MediaQuery, slots: &[u32]) -> Vec<Interval> {
     let (segments, stage) = (query.segments, integrator.stage);
     let asked = query.sampling.intervals.clamp(1, caps::MEDIA_STEPS);
@@ -53,7 +54,7 @@ pub(super) fn cut(integrator: &Integrator, query: &MediaQuery, slots: &[u32]) ->
                 (segments.rays.origins.get(slot as usize), segments.rays.directions.get(slot as usize));
             spans.extend(cone.span(origin, direction, length));
         }
-        // Even media that no lamp reaches are one interval, whatever the scene asks for.
+        // Even media that no light reaches are one interval, whatever the scene asks for.
         let is_unlit = spans.is_empty() && (cones.is_some() || query.transport != Transport::Radiance);
         divide(&mut spans, length, &mut pieces);
         add_intervals(slot, &pieces, if is_even && is_unlit { 1 } else { asked }, query.sampling.ratio, &mut intervals);
@@ -65,7 +66,7 @@ pub(super) fn cut(integrator: &Integrator, query: &MediaQuery, slots: &[u32]) ->
 }
 
 impl LightCone {
-    /// `None` for a lamp that shines everywhere.
+    /// Returns a light's cone, or `None` if it shines everywhere.
     fn new(light: &LightSource) -> Option<Self> {
         let falloff = light.settings.spot.falloff;
         let (cosine, radius) = match light.settings.kind {
@@ -76,7 +77,7 @@ impl LightCone {
         Some(Self { apex: light.settings.location, axis: light.axis, cosine, radius })
     }
 
-    /// Where a segment enters and leaves it. The beam is convex, so that is one stretch at most.
+    /// Returns where a segment enters and leaves the cone. The cone is convex, so that is one stretch at most.
     fn span(&self, origin: DVec3, direction: DVec3, length: f64) -> Option<[f64; 2]> {
         let offset = origin - self.apex;
         let (along, advance, spread) = (offset.dot(self.axis), direction.dot(self.axis), self.cosine * self.cosine);
@@ -97,7 +98,7 @@ impl LightCone {
     }
 }
 
-/// Fills `pieces` from the stretches that beams light.
+/// Fills `pieces` from the `spans` that cones light.
 fn divide(spans: &mut [[f64; 2]], length: f64, pieces: &mut Vec<Piece>) {
     pieces.clear();
     spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));

@@ -1,6 +1,7 @@
 //! Participating media: absorption, emission and single scattering along segments.
 //!
-//! Segments are cut into parts, all parts are sampled together, and further rounds refine where that is called for.
+//! Segments are cut into intervals, all intervals are sampled together, and further rounds refine where that is called
+//! for.
 
 mod integrate;
 mod intervals;
@@ -19,9 +20,9 @@ const SAMPLES_AT_ONCE: usize = 4096;
 
 /// Media that fill the same space, and some segments that run through them.
 struct MediaQuery<'a> {
-    /// Each with the number of its frame.
+    /// The media, each with the number of its frame.
     media: Vec<(&'a Media, u32)>,
-    /// The one whose settings say how all are sampled.
+    /// The medium whose settings say how all are sampled.
     sampling: &'a Media,
     aa_threshold: f32,
     segments: &'a Segments<'a>,
@@ -40,7 +41,7 @@ impl<'a> MediaQuery<'a> {
         self.sampling.min_samples.clamp(1, caps::MEDIA_STEPS)
     }
 
-    /// The extinction per unit of length, if that is the same everywhere and nothing shines.
+    /// Returns the extinction per unit of length, if that is the same everywhere and nothing shines.
     fn plain_extinction(&self) -> Option<Rgb> {
         self.media.iter().try_fold(Rgb::ZERO, |sum, (medium, _)| {
             let emits = medium.emission != Rgb::ZERO || medium.scattering.colour != Rgb::ZERO;
@@ -56,7 +57,8 @@ fn extinction(medium: &Media) -> Rgb {
 }
 
 impl Wavefront<'_> {
-    /// The media of the objects that segments lie in. They count only on a segment that ends at a surface.
+    /// Returns the attenuation by the media of the objects that segments lie in. They count only on a segment that ends
+    /// at a surface.
     pub(super) fn interior_media(&mut self, segments: &Segments, transport: Transport) -> Option<Attenuation> {
         let mut groups = Groups::default();
         for (slot, path) in segments.paths.iter().enumerate() {
@@ -121,7 +123,7 @@ impl Wavefront<'_> {
     }
 }
 
-/// What is left of light after these optical depths.
+/// Converts optical depths to transmittances.
 fn transmittances(mut depths: Rgbs) -> Rgbs {
     vectorized!(simd => for block in 0..depths.groups() {
         depths.store(block, medium::beer_lambert(depths.load(simd, block)));

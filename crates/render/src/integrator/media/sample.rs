@@ -17,24 +17,24 @@ use kinora_scene::Media;
 /// About how many shadow rays go from one segment to an area light.
 const AREA_RAYS: u32 = 36;
 
-/// A place where media are sampled.
+/// A point on a segment at which media are sampled.
 #[derive(Clone, Copy)]
 pub(super) struct SamplePoint {
     slot: u32,
-    /// Tells it from the other stations of its segment.
+    /// A number that tells the point from the others of its segment.
     number: u32,
     distance: f64,
 }
 
-/// Both per unit of length.
+/// The extinction and the radiance at some points, both per unit of length.
 pub(super) struct MediumSamples {
     pub extinction: Rgbs,
-    /// Emitted and scattered into the ray; empty for shadow rays.
+    /// The light that is emitted and scattered into the ray. It is empty for shadow rays.
     pub radiance: Rgbs,
 }
 
 impl Interval {
-    /// The station at a fraction of its length, which is one of `count` first samples or a later one.
+    /// Returns the point at a fraction of the interval's length. It is one of `count` first samples, or a later one.
     #[inline]
     pub fn sample_point(&self, fraction: f32, number: u32, count: u32) -> SamplePoint {
         let distance = self.start + self.length * f64::from(fraction);
@@ -89,7 +89,7 @@ impl Wavefront<'_> {
         density
     }
 
-    /// Adds to `radiance` what the lamps send along the rays.
+    /// Adds to `radiance` what the lights send along the rays.
     fn scatter_light(
         &mut self,
         query: &MediaQuery,

@@ -1,6 +1,6 @@
-//! How light is divided at a surface: among its layers, into reflections, and through to what lies behind.
+//! Secondary rays: how light is divided at a surface among its layers, its reflections and what lies behind it.
 //!
-//! Lane code turns each block of sheets into sheaves of rays, and those are then packed into the next batch.
+//! Lane code turns each block of layers into packets of rays, and those are then compacted into the next queue.
 
 mod refraction;
 mod stacks;
@@ -15,14 +15,14 @@ use kinora_base::{BLOCK, DVec3, Rgb, Vec3s, random, vectorized};
 use kinora_kernel::shade::spectrum;
 use kinora_shape::RayKinds;
 
-/// Rays yet to be traced, and how each counts.
+/// Rays yet to be traced, and how each counts for its parent.
 #[derive(Default)]
 pub(super) struct SecondaryRays {
     pub queue: RayQueue,
     pub links: Vec<ParentLink>,
 }
 
-/// Rays of one kind that leave a block of sheets.
+/// Rays of one kind that leave a block of layers.
 struct RayPacket {
     block: usize,
     lanes: Lanes,
@@ -38,18 +38,18 @@ enum Lobe {
 }
 
 struct Transmitted {
-    /// Those that are totally reflected.
+    /// The lanes of total internal reflection.
     total_internal: Lanes,
-    /// Those that are not bent, which costs no level.
+    /// The lanes that are not bent, which costs no trace level.
     straight: Lanes,
     beyond: [MediumStack; BLOCK],
     transparency: [f32; BLOCK],
-    /// Of one band of white light that is split here.
+    /// The wavelength of this band, if white light is split here.
     wavelength: Option<f32>,
 }
 
 impl Wavefront<'_> {
-    /// Gives the lower sheets their shares, and returns the rays that go on.
+    /// Gives the lower layers their throughputs, and returns the reflected and transmitted rays.
     pub(super) fn spawn_rays(&mut self, interactions: &Interactions, layers: &mut Layers) -> SecondaryRays {
         let Some((mut packets, stacks)) = vectorized!(simd => stacks::split_light(simd, self, interactions, layers))
         else {
@@ -65,7 +65,7 @@ impl Wavefront<'_> {
         enqueue(interactions, layers, &packets)
     }
 
-    /// Iridescence colours what is reflected.
+    /// Colours a packet's reflected rays by the iridescence of their layers.
     fn apply_thin_films(&self, interactions: &Interactions, layers: &Layers, packet: &mut RayPacket) {
         let reflected = match &packet.lobe {
             Lobe::Reflected { .. } => packet.lanes,
@@ -92,7 +92,7 @@ impl Wavefront<'_> {
     }
 }
 
-/// Layers and coats often send the same ray from a spot. This leaves the first of them to count for all.
+/// Merges the equal rays that a hit's layers and stacks often send. The first of them then counts for all.
 fn merge_duplicates(interactions: &Interactions, layers: &Layers, packets: &mut [RayPacket]) {
     let mut latest = vec![(usize::MAX, 0); interactions.len()];
     for number in 0..packets.len() {
@@ -136,7 +136,8 @@ fn compact(block: &Block3<f64>, lanes: &[u8], vectors: &mut Vec3s, first: usize)
 }
 
 impl RayPacket {
-    /// Adds a lane of another sheaf from the same spot to one of its own, if they are the same ray.
+    /// Adds a lane of another packet from the same hit to one of this packet's, if they are the same ray. Tells whether
+    /// they were.
     #[inline]
     fn merge(&mut self, lane: usize, other: &Self, other_lane: usize) -> bool {
         if self.directions.lane::<DVec3>(lane) != other.directions.lane(other_lane) {

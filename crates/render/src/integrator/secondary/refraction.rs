@@ -1,4 +1,4 @@
-//! Where light goes from a surface: mirrored, refracted, split into bands or totally reflected.
+//! The directions of secondary rays: mirrored, refracted, split into bands or totally reflected.
 
 use super::stacks::{LayerStacks, path_weights};
 use super::{Lobe, RayPacket, Transmitted};
@@ -16,11 +16,11 @@ use kinora_kernel::{select, vector};
 use kinora_scene::{Interior, caps};
 use smallvec::SmallVec;
 
-/// How the rays meet a block of sheets.
+/// The rays and the normals at a block of layers.
 struct Incidence {
     directions: Block3<f64>,
     geometric_normals: Block3<f64>,
-    /// With bumps, if any sheet has them.
+    /// The shading normals, if any layer has bumps.
     normals: Option<Block3<f64>>,
 }
 
@@ -35,7 +35,7 @@ impl Incidence {
     }
 }
 
-/// Gives directions to the reflections in `packets`, and adds what passes the `stacks`.
+/// Gives directions to the reflections in `packets`, and adds packets for the light that passes the `stacks`.
 #[simd]
 pub(super) fn aim_rays<S: Simd>(
     simd: S,
@@ -63,7 +63,8 @@ pub(super) fn aim_rays<S: Simd>(
     }
 }
 
-/// The sheets of a block whose reflection gives way to a total one: those with the normal of their coat's top.
+/// Returns the layers of a block whose reflection gives way to a total one. They are those with the normal of their
+/// stack's top.
 fn replaced_lanes(layers: &Layers, block: usize, total_internal: &[Lanes]) -> Lanes {
     let Some(tops) = layers.tops_of_block(block) else { return total_internal[block] };
     let is_replaced = |&lane: &usize| {
@@ -74,7 +75,7 @@ fn replaced_lanes(layers: &Layers, block: usize, total_internal: &[Lanes]) -> La
     (0..BLOCK).filter(is_replaced).fold(0, |lanes, lane| lanes | 1 << lane)
 }
 
-/// Returns the lanes that are totally reflected.
+/// Adds the packets that pass one block of stacks, and returns the lanes that are totally reflected.
 #[inline(always)]
 fn transmit<S: Simd>(
     simd: S,
@@ -168,7 +169,7 @@ fn transmit<S: Simd>(
     total_internal
 }
 
-/// Bends some lanes into `onward`, and returns those that are totally reflected instead.
+/// Refracts some lanes into `onward`, and returns those that are totally reflected instead.
 #[simd]
 fn refract<S: Simd>(
     simd: S,

@@ -1,4 +1,5 @@
-//! Follows light down through each coat: what each layer gets, what it reflects and what is left at the bottom.
+//! Follows light down through each stack of layers: what each layer gets, what it reflects and what is left at the
+//! bottom.
 
 use super::{Lobe, RayPacket};
 use crate::integrator::interactions::Interactions;
@@ -13,15 +14,15 @@ use kinora_kernel::select;
 use kinora_kernel::shade::{brdf, colour, specular};
 use kinora_scene::Reflection;
 
-/// The coats whose tops are one block of sheets, as far down as they have been followed.
+/// The stacks whose tops are one block of layers, as far down as they have been followed.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LayerStacks {
     pub transmittance: Block3<f32>,
-    /// Those that let enough through to go on.
+    /// The stacks that let enough light through to go on.
     pub open: Lanes,
 }
 
-/// The rays' weights at a block of sheets, and which of them may branch.
+/// Returns the paths' weights at a block of layers, and the lanes that have not reached the deepest trace level.
 #[inline(always)]
 pub(super) fn path_weights<S: Simd>(
     simd: S,
@@ -40,7 +41,8 @@ pub(super) fn path_weights<S: Simd>(
     (f32x16::load_array(simd, weights), lanes)
 }
 
-/// Returns the reflections, yet without directions, and the coats by block. `None` if all sheets are solid and matt.
+/// Returns the reflections, as yet without directions, and the stacks by block. Returns `None` if all layers are opaque
+/// and matt.
 #[simd]
 pub(super) fn split_light<S: Simd>(
     simd: S,
@@ -113,7 +115,7 @@ pub(super) fn split_light<S: Simd>(
     (!packets.is_empty() || !stacks.is_empty()).then_some((packets, stacks))
 }
 
-/// The state and the weight of the coats with these tops.
+/// Returns the state and the weight of the stacks with these tops.
 fn stacks_above(stacks: &[LayerStacks], throughputs: &[f32], tops: &[u32; BLOCK]) -> (LayerStacks, [f32; BLOCK]) {
     let (mut above, mut weights) = (LayerStacks::default(), [0.0; BLOCK]);
     for (lane, top) in tops.iter().map(|&top| top as usize).enumerate() {
@@ -126,7 +128,7 @@ fn stacks_above(stacks: &[LayerStacks], throughputs: &[f32], tops: &[u32; BLOCK]
     (above, weights)
 }
 
-/// The reverse of [`stacks_above`].
+/// Reverses [`stacks_above`], for some lanes.
 fn store_stacks(stacks: &mut [LayerStacks], tops: &[u32; BLOCK], lanes: Lanes, below: &LayerStacks) {
     for lane in each_lane(lanes) {
         let (stacks, place) = (&mut stacks[tops[lane] as usize / BLOCK], tops[lane] as usize % BLOCK);
@@ -135,7 +137,7 @@ fn store_stacks(stacks: &mut [LayerStacks], tops: &[u32; BLOCK], lanes: Lanes, b
     }
 }
 
-/// The share that is reflected, and the figure that the reflected ray's weight is multiplied by.
+/// Returns a block's reflectance, and the factor on the reflected rays' weights.
 #[inline(always)]
 fn reflectance_of<S: Simd>(
     simd: S,

@@ -1,4 +1,4 @@
-//! Spots that wear one plain colour, and the sorting of the rest by texture.
+//! Evaluates the hits that have one plain colour, and groups the rest by texture.
 
 use super::Evaluator;
 use crate::integrator::groups::Groups;
@@ -10,7 +10,7 @@ use kinora_base::{BLOCK, Rgbft};
 use kinora_field::Colours;
 
 impl Evaluator<'_> {
-    /// Paints the spots that need only a look-up. Returns the rest by texture, and those whose parts have textures.
+    /// Evaluates the hits that need only a look-up. Returns the rest by texture, and those whose parts have textures.
     #[simd]
     pub(super) fn evaluate_flat<S: Simd>(&mut self, simd: S) -> (Groups, Vec<u32>) {
         let (mut groups, mut in_parts, interactions) = (Groups::default(), Vec::new(), self.interactions);

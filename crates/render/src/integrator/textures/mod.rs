@@ -1,4 +1,5 @@
-//! From spots to the texture layers there. Spots are grouped by texture only where a pattern must be evaluated.
+//! Evaluates the textures at hits, which gives them layers. Hits are grouped by texture only where a pattern must be
+//! evaluated.
 
 mod flat;
 mod parts;
@@ -14,13 +15,13 @@ use kinora_field::{Colours, Normal, Pattern, SurfaceContext, TextureContext, Tur
 use kinora_scene::{Surface, SurfaceAttributes, Texture};
 use std::borrow::Cow;
 
-/// Spots that wear one texture.
+/// Hits that have the same texture.
 struct HitGroup {
-    /// Rising.
+    /// The numbers of the hits, in rising order.
     hits: Vec<u32>,
-    /// In the texture's space.
+    /// The hits' points, in the texture's space.
     points: Vec3s,
-    /// The texture's share in a blend; `None` where it is alone.
+    /// The texture's share in a blend at each hit, or `None` if it is alone.
     weights: Option<Vec<f32>>,
 }
 
@@ -28,21 +29,21 @@ struct Evaluator<'a> {
     integrator: &'a Integrator<'a>,
     interactions: &'a Interactions<'a>,
     layers: Layers,
-    /// For each spot, the frame of the texture being painted there.
+    /// The frame of the texture that is being evaluated at each hit.
     frames: Column<u32>,
-    /// The patterned textures around the one being painted, outermost first.
+    /// The patterned textures around the one being evaluated, outermost first.
     enclosing: Vec<&'a Pattern>,
-    /// Sheets and their tilted normals.
+    /// Layers and their perturbed normals.
     bumps: Vec<(Vec<u32>, Vec3s)>,
-    /// For each spot, the normal as the textures so far have left it. Kept only while a slope texture may read it.
+    /// Each hit's normal as the textures so far have left it. These are kept only while a slope texture may read them.
     last_normals: Option<Vec3s>,
     cutoff: f32,
     wants_bumps: bool,
 }
 
 impl Integrator<'_> {
-    /// Layers are left out once no more than `cutoff` passes those above. Without `wants_bumps`, normals are tilted
-    /// only where a pigment reads them.
+    /// Returns the layers at each hit. A layer is left out once no more than `cutoff` passes those above it. Without
+    /// `wants_bumps`, normals are perturbed only where a pigment reads them.
     pub(in crate::integrator) fn evaluate_materials(
         &self,
         interactions: &Interactions,
@@ -126,7 +127,7 @@ impl<'a> Evaluator<'a> {
             }
             Material::Layers(ref materials) => self.evaluate_layers(materials, group),
             Material::Patterned { pattern, map } => {
-                // POV-Ray paints the later of two entries first, and a slope in the earlier one sees its bumps.
+                // POV-Ray evaluates the later of two entries first, and a slope in the earlier one sees its bumps.
                 let sees_bumps = map.entries.iter().any(
                     |(_, entry)| matches!(&**entry, Texture::Patterned { pattern, .. } if pattern.reads_surface()),
                 );
@@ -214,7 +215,7 @@ impl<'a> Evaluator<'a> {
         normals
     }
 
-    /// Puts a question to a field. What it may read of the surface is gathered only if it does.
+    /// Calls `evaluate` with a group's texture context. The surface's data is gathered only if the pattern reads it.
     fn with_context<T>(
         &self,
         group: &HitGroup,

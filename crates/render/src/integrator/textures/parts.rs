@@ -1,4 +1,4 @@
-//! Spots where textures are blended by the shape: faces of meshes, components of blobs, and cutaways.
+//! Evaluates the textures that a shape blends: at faces of meshes, components of blobs, and cutaways.
 
 use super::Evaluator;
 use crate::integrator::groups::{Groups, pick};
@@ -6,7 +6,7 @@ use crate::integrator::materials::Material;
 use kinora_base::{Rgb, Rgbft};
 use kinora_scene::{PartTextures, TextureInstance};
 
-/// One of the textures at a spot.
+/// One of the textures at a hit.
 struct WeightedTexture {
     hit: u32,
     instance: TextureInstance,
@@ -14,7 +14,7 @@ struct WeightedTexture {
 }
 
 impl Evaluator<'_> {
-    /// Paints every spot's first portion, then every second, and so on, which keeps each spot's coats in order.
+    /// Evaluates every hit's first texture, then every second, and so on, which keeps each hit's stacks in order.
     pub(super) fn evaluate_parts(&mut self, hits: &[u32]) {
         self.layers.clear_hits(hits);
         let (mut groups, mut ranks) = (Groups::default(), Vec::new());
@@ -65,7 +65,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Paints a spot's blend if that is quick, or else files its portions by rank. An empty one is the object's own.
+    /// Evaluates a hit's blend if that is quick, or else files its textures by rank. An empty blend is the object's own
+    /// texture.
     #[inline(always)]
     fn take_blend(&mut self, hit: u32, blend: &mut Vec<(TextureInstance, f32)>, ranks: &mut Vec<Vec<WeightedTexture>>) {
         if blend.is_empty() {
@@ -84,8 +85,8 @@ impl Evaluator<'_> {
         blend.clear();
     }
 
-    /// Shading is linear in the colour, so textures that differ in nothing else, as a mesh's vertex colours do, can be
-    /// mixed first and shaded once. Gives the colour, the finish and the whole weight.
+    /// Returns the mixed colour, the finish and the whole weight of textures that differ only in colour, as a mesh's
+    /// vertex colours do. Shading is linear in the colour, so they can be shaded as one.
     #[inline(always)]
     fn mixed_colour<'b>(&self, blend: impl Iterator<Item = &'b (TextureInstance, f32)>) -> Option<(Rgbft, u32, f32)> {
         let (mut sum, mut whole, mut common) = (Rgb::ZERO, 0.0, None);

@@ -1,4 +1,4 @@
-//! Which lamp shoots at which target, and along which rays.
+//! Which light shoots at which target, and along which rays.
 
 use crate::integrator::Integrator;
 use crate::integrator::light::LightSource;
@@ -10,12 +10,12 @@ use kinora_scene::{LightKind, PhotonFlags, Photons, caps};
 /// The side of a patch of rays that is traced as one batch.
 const PATCH: u32 = 32;
 
-/// The photons from one lamp to one target: a square grid over a disc, which is the target's outline for a parallel
-/// lamp, and otherwise an equal-area map of the cone that holds it.
+/// The photons from one light to one target: a square grid over a disc, which is the target's outline for a parallel
+/// light, and otherwise an equal-area map of the cone that holds it.
 pub(super) struct PhotonBeam<'a> {
     pub light: &'a LightSource<'a>,
     pub instance: u32,
-    /// Between rays, at the target.
+    /// The distance between neighbouring rays at the target.
     pub spacing: f64,
     centre: DVec3,
     radius: f64,
@@ -23,7 +23,7 @@ pub(super) struct PhotonBeam<'a> {
     photons_per_ray: f64,
 }
 
-/// Whether a lamp's photons are refracted, and whether they are reflected, by an object.
+/// Tells whether a light's photons are refracted, and whether they are reflected, by an object.
 pub(super) fn enabled_lobes(light: &PhotonFlags, object: &PhotonFlags) -> [bool; 2] {
     [[light.refraction, object.refraction], [light.reflection, object.reflection]]
         .map(|flags| flags.contains(&Some(true)) && !flags.contains(&Some(false)))
@@ -84,7 +84,7 @@ impl<'a> PhotonBeam<'a> {
         self.light.settings.parallel || self.light.settings.kind == LightKind::Cylinder
     }
 
-    /// The side of a cell of the grid: a length for a parallel lamp, otherwise an angle.
+    /// Returns the side of a cell of the grid: a length for a parallel light, and otherwise an angle.
     pub fn step(&self) -> f64 {
         let distance = self.centre.distance(self.light.settings.location).max(1e-3 * self.radius);
         if self.is_parallel() { self.spacing } else { self.spacing / distance }
@@ -110,7 +110,7 @@ impl<'a> PhotonBeam<'a> {
         starts.clone().flat_map(move |top| starts.clone().map(move |left| patch(left, top)))
     }
 
-    /// The origin, direction and seed of each ray of a patch.
+    /// Returns the origin, direction and seed of each ray of a patch.
     pub fn rays(&self, patch: Rect, jitter: f64) -> Vec<(DVec3, DVec3, u32)> {
         let (light, (cells, _)) = (self.light.settings, patch.centres());
         let axis = if self.is_parallel() { Some(self.light.axis) } else { Some(self.centre - light.location) };

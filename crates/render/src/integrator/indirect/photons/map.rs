@@ -11,17 +11,17 @@ const WIDENING: f64 = 3.0;
 #[derive(Clone, Copy)]
 pub(super) struct Photon {
     pub point: DVec3,
-    /// Back along its way.
+    /// The unit direction that the photon came from.
     pub from: Vec3,
     pub power: Rgb,
 }
 
-/// Each range of photons is split at its middle; the boxes of the ranges are stored as a heap.
+/// A k-d tree of photons. Each range of them is split at its middle, and the boxes of the ranges are stored as a heap.
 #[derive(Default)]
 pub(super) struct PhotonMap {
     photons: Vec<Photon>,
     boxes: Vec<Aabb>,
-    /// How many photons an estimate takes at most, and from how far.
+    /// How many photons an estimate takes at most. It takes none from beyond `reach`.
     wanted: usize,
     reach: f64,
 }
@@ -29,11 +29,11 @@ pub(super) struct PhotonMap {
 /// The photons about one point, with their squared distances.
 #[derive(Default)]
 pub(super) struct Neighbours {
-    /// The first `count` are in use.
+    /// Each photon's squared distance and index. Only the first `count` are in use.
     found: Vec<(f32, u32)>,
     count: usize,
     keys: Vec<u32>,
-    /// The squared radius of the sphere that holds just these.
+    /// The squared radius of the sphere that holds just these photons.
     pub squared_radius: f32,
 }
 
@@ -82,7 +82,7 @@ impl PhotonMap {
         self.boxes[node]
     }
 
-    /// For photons from all over the map, the squared distances of the nearest.
+    /// Returns, for photons from all over the map, the squared distances of their nearest neighbours.
     fn neighbourhoods(&self) -> Vec<Vec<f32>> {
         let mut neighbours = Neighbours::default();
         (self.photons.iter().step_by(self.photons.len() / 256 + 1))
@@ -90,15 +90,17 @@ impl PhotonMap {
             .collect()
     }
 
-    /// Three times the radius that holds the wanted photons in most of the map.
+    /// Returns the automatic gather radius in media: three times that which holds the wanted photons in most of the
+    /// map.
     fn media_radius(&self) -> f64 {
         let mut radii: Vec<f32> = self.neighbourhoods().iter().map(|near| farthest(near)).collect();
         radii.sort_by(f32::total_cmp);
         radii.get(radii.len() * 3 / 4).map_or(0.0, |&squared| 3.0 * f64::from(squared).sqrt())
     }
 
-    /// The radius that holds the wanted photons at the mean density, widened by the share of photons that lie thinner
-    /// than that but are not strays. The numbers are fitted to how far POV-Ray blurs the edges of patches of photons.
+    /// Returns the automatic gather radius on surfaces. It holds the wanted photons at the mean density, and is widened
+    /// by the share of photons that lie thinner than that but are not strays. The numbers are fitted to how far POV-Ray
+    /// blurs the edges of patches of photons.
     fn surface_radius(&self) -> f64 {
         const MOST_AROUND_A_STRAY: usize = 5;
         const THIN: f64 = 0.72;
@@ -112,13 +114,14 @@ impl PhotonMap {
         squared.sqrt() * (1.0 + GROWTH * thin.count() as f64 / samples.len() as f64)
     }
 
-    /// The photons that an estimate at `point` takes, in the map's order, with their squared distances.
+    /// Returns the photons that an estimate at `point` takes, in the map's order, with their squared distances.
     pub fn near<'a>(&'a self, point: DVec3, into: &'a mut Neighbours) -> impl Iterator<Item = (f32, &'a Photon)> {
         self.gather(point, self.reach, into);
         self.listed(into)
     }
 
-    /// The same on a surface, where a gather that finds too few widens, unless that takes in a brighter patch.
+    /// Like [`Self::near`], on a surface. A gather that finds too few photons widens, unless that takes in a brighter
+    /// patch.
     pub fn near_on_surface<'a>(
         &'a self,
         point: DVec3,
@@ -186,7 +189,7 @@ impl PhotonMap {
         }
     }
 
-    /// Keeps the nearest. The first one left out sets the radius, which makes the estimate unbiased.
+    /// Keeps the nearest photons. The first one left out sets the radius, which makes the estimate unbiased.
     fn prune(&self, neighbours: &mut Neighbours) {
         let Neighbours { found, count, keys, .. } = neighbours;
         if *count <= self.wanted {

@@ -1,4 +1,5 @@
-//! Caustics. Photons are shot once for a stage; those about a point then light it as one lamp, from their mean direction.
+//! Caustics. Photons are shot once for a stage. Those about a point then act on it as one light, from their mean
+//! direction.
 
 mod emission;
 mod map;
@@ -25,11 +26,11 @@ pub(super) struct PhotonMaps {
     media: PhotonMap,
 }
 
-/// Photons taken together.
+/// The summed power and direction of some photons.
 #[derive(Clone, Copy, Default)]
 struct PhotonSum {
     power: Rgb,
-    /// The sum of their directions, weighted by brightness.
+    /// The sum of the photons' directions, weighted by brightness.
     from: Vec3,
 }
 
@@ -41,7 +42,7 @@ impl PhotonSum {
 }
 
 impl Integrator<'_> {
-    /// Does nothing if the stage already has its photons.
+    /// Fills the photon maps, unless the stage already has them.
     pub(in crate::integrator) fn shoot_photons(&self) {
         let Some(settings) = self.scene.settings.photons.as_ref().filter(|_| self.config.indirect) else { return };
         if self.indirect_cache.photons.get().is_some() {
@@ -76,7 +77,7 @@ impl Integrator<'_> {
         self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize].collect != Some(false)
     }
 
-    /// The spots' paths, as their shadow rays need them.
+    /// Returns the hits' path states, each marked with whether its surface collects photons.
     pub(in crate::integrator) fn receiving_paths<'a>(&self, interactions: &'a Interactions) -> Cow<'a, [PathState]> {
         if self.surface_photons().is_none() {
             return Cow::Borrowed(&interactions.paths);
@@ -86,13 +87,13 @@ impl Integrator<'_> {
         interactions.paths.iter().zip(interactions.hits.leaves.iter()).map(mark).collect()
     }
 
-    /// Whether photons stand for all of a lamp's light through a leaf, so that its shadow is black.
+    /// Tells whether photons carry all that a light sends through a leaf, so that the leaf's shadow is black.
     pub(in crate::integrator) fn photons_replace_shadow(&self, light: &LightSource, leaf: u32) -> bool {
         let flags = &self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize];
         flags.target.is_some() && enabled_lobes(&light.settings.photons, flags)[0] && self.surface_photons().is_some()
     }
 
-    /// The direction to, and the colour of, the lamp that the photons in media amount to at each point.
+    /// Returns the direction and the colour of the one light that the photons in media amount to at each point.
     pub(in crate::integrator) fn photons_in_media(&self, points: &Vec3s) -> Option<(Vec3s, Rgbs)> {
         let map = &self.indirect_cache.photons.get().filter(|maps| !maps.media.is_empty())?.media;
         let (mut directions, mut colours) = (Vec3s::zeros(points.len()), Rgbs::zeros(points.len()));

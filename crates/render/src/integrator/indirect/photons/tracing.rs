@@ -1,4 +1,4 @@
-//! Follows photons from a lamp through mirrors and glass, and notes where they land.
+//! Traces photons from a light through mirrors and glass, and stores them where they land.
 
 use super::emission::{PhotonBeam, enabled_lobes};
 use super::map::Photon;
@@ -11,7 +11,7 @@ use kinora_base::{DVec3, Rgb, Vec3s, math, random};
 use kinora_scene::{PhotonFlags, Photons, caps};
 use kinora_shape::RayKinds;
 
-/// The most surfaces that a patch's rays meet in all, which bounds a tree of rays that doubles at each one.
+/// The most hits that a patch's rays make in all, which bounds a tree of rays that doubles at each one.
 const MOST_HITS: usize = 1 << 18;
 
 /// What a photon carries besides its ray.
@@ -19,21 +19,22 @@ const MOST_HITS: usize = 1 << 18;
 struct Payload {
     /// The product of what surfaces and media have let through.
     throughput: Rgb,
-    /// The ray on which it left the lamp.
+    /// The origin of the ray on which the photon left its light. That ray's direction is `heading`.
     start: DVec3,
     heading: DVec3,
     travelled: f64,
     has_hit_target: bool,
 }
 
-/// Photons on surfaces and in media.
+/// The photons that have been stored on surfaces and in media.
 #[derive(Default)]
 pub(super) struct Deposits {
     pub surface: Vec<Photon>,
     pub media: Vec<Photon>,
 }
 
-/// Photons whose power is still their tint, each with where it would be had nothing bent its way.
+/// Photons that do not yet have their light's colour and falloff, each with where it would be had nothing bent its
+/// path.
 #[derive(Default)]
 struct Pending {
     photons: Vec<Photon>,
@@ -41,10 +42,10 @@ struct Pending {
 }
 
 impl Pending {
-    /// `share` is of the load's tint.
+    /// Stores a photon `further` along its ray, with a `share` of the payload's throughput.
     fn push(&mut self, point: DVec3, direction: DVec3, payload: &Payload, further: f64, share: Rgb, beam: &PhotonBeam) {
         let travelled = payload.travelled + further;
-        // The square of the way undoes the spreading, since POV-Ray's lights do not weaken with it.
+        // The square of the path's length undoes the spreading, since POV-Ray's lights do not weaken with distance.
         let side = beam.step() * if beam.is_parallel() { 1.0 } else { travelled };
         let power = payload.throughput * share * (side * side) as f32;
         self.photons.push(Photon { point, from: -direction.as_vec3(), power });
@@ -95,7 +96,7 @@ impl Wavefront<'_> {
         Deposits { surface: self.apply_light(beam, surface), media: self.apply_light(beam, media) }
     }
 
-    /// Lands the photons that have met their target, and returns those that fly on.
+    /// Stores the photons that have already hit their target, and returns the rays that go on.
     fn scatter_photons(
         &mut self,
         beam: &PhotonBeam,
@@ -143,7 +144,7 @@ impl Wavefront<'_> {
         onward
     }
 
-    /// Dims the photons by the media on their way, and leaves some along it.
+    /// Attenuates the photons by the media on their way, and stores some of them along it.
     fn cross_media(
         &mut self,
         settings: &Photons,
@@ -183,7 +184,7 @@ impl Wavefront<'_> {
         }
     }
 
-    /// Works the lamp's colour, cone and fading into the photons.
+    /// Multiplies the photons' power by the light's colour and falloff.
     fn apply_light(&self, beam: &PhotonBeam, Pending { mut photons, unbent }: Pending) -> Vec<Photon> {
         let mut light_samples = self.light_samples(unbent, &[], |_| None);
         beam.light.sample(&mut light_samples, None);

@@ -1,4 +1,4 @@
-//! Rays that look for the light over a surface.
+//! Gather rays, which sample the light that arrives over a surface.
 
 use super::Query;
 use super::hemisphere::{GatherRays, Hemisphere};
@@ -13,28 +13,29 @@ use std::ops::Range;
 
 /// About how many rays are traced at once.
 const BATCH: usize = 1024;
-/// As many fans as fill whole packets travel together.
+/// The most hemispheres whose rays travel together. It is a whole number of packets.
 const MOST_HEMISPHERES: usize = 1024;
 
-/// Sums over the rays of a fan.
+/// Sums over the rays of a hemisphere.
 #[derive(Clone, Copy, Default)]
 pub(super) struct GatherSums {
-    /// The colour, and the square of its grey.
+    /// The sum of the colours, and that of the squares of their greys.
     pub light: Vec4,
-    /// How the colour changes as the normal turns toward each of the fan's tangents.
+    /// How the colour changes as the normal turns toward each of the hemisphere's tangents.
     pub gradients: [Vec3A; 2],
-    /// 1/distance, with distances under an eighth of the fan's spacing raised to that.
+    /// The sum of 1/distance, in probe spacings. A distance counts as at least an eighth of a spacing.
     pub inverse_distance: f32,
 }
 
 impl Wavefront<'_> {
-    /// What one ray from each place finds.
+    /// Returns the radiance along one gather ray from each query.
     pub(super) fn bounce(&mut self, settings: &Radiosity, queries: &[Query]) -> Vec<Rgb> {
         let hemispheres: Vec<Hemisphere> = queries.iter().map(Hemisphere::of).collect();
         self.gather(settings, &hemispheres, 0..1, &|_| 1.0).iter().map(|gathered| gathered.light.truncate()).collect()
     }
 
-    /// Traces one round of each fan's rays. Closeness is measured in the `spacing` of the fan with that number.
+    /// Traces one round of each hemisphere's rays. `spacing` gives the unit in which a hemisphere's distances are
+    /// measured.
     pub(super) fn gather(
         &mut self,
         settings: &Radiosity,

@@ -14,14 +14,16 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub(super) struct Hemisphere {
     pub point: DVec3,
-    /// Of unit length.
+    /// The unit normal.
     pub normal: Vec3,
     pub seed: u32,
-    /// From 0 to 3. Fans with one seed have their rays at mirrored places in each cell, so that their errors cancel.
+    /// Which of four mirror images the rays take within their cells. Hemispheres with one seed differ in it, so that
+    /// their errors cancel.
     pub mirror: u8,
 }
 
-/// Rays by number, and within that by fan: like rays of neighbouring fans make better packets than unlike rays of one.
+/// Gather rays, ordered by number and then by hemisphere. Like rays of neighbouring hemispheres make better packets
+/// than unlike rays of one.
 pub(super) struct GatherRays {
     pub origins: Vec3s,
     pub directions: Vec3s,
@@ -35,14 +37,14 @@ impl Hemisphere {
         Self { point: query.point, normal: query.shading_normal.as_vec3(), seed: query.seed, mirror: 0 }
     }
 
-    /// Those that [`GatherRays::gradients`] go by.
+    /// Returns the tangents along which [`GatherRays::gradients`] are measured.
     pub fn tangents(normal: Vec3) -> [Vec3; 2] {
         tangents(normal.into()).map(|tangent| tangent.into_array().into())
     }
 }
 
 impl GatherRays {
-    /// The rays of a `round` that have the given `numbers`.
+    /// Returns the rays of a `round` that have the given `numbers`.
     pub fn new(hemispheres: &[Hemisphere], round: &Range<u32>, numbers: Range<u32>) -> Self {
         debug_assert!(round.len().is_power_of_two() && (round.start == 0 || round.end == 2 * round.start));
         let count = hemispheres.len() * numbers.len();
@@ -53,7 +55,7 @@ impl GatherRays {
         let seeds = Column::from_fn(hemispheres.len(), |hemisphere| hemispheres[hemisphere].seed);
         let mirrors =
             Column::from_fn(hemispheres.len(), |hemisphere| quarter(hemispheres[hemisphere].mirror.into()) * 0xffff);
-        // A round covers every cell of some grid, so chance need only choose a place within the cell.
+        // A round covers every cell of some grid, so the jitter need only choose a position within the cell.
         let jitter_mask = (0xffff >> (round.len().ilog2() / 2)) * 0x1_0001;
         let (mut positions, mut ray_seeds) = (Column::zeros(count), Column::zeros(count));
         vectorized!(_ => {
@@ -71,7 +73,8 @@ impl GatherRays {
     }
 }
 
-/// One bit for x and, sixteen bits up, one for y. The first two quarters lie across from each other.
+/// Returns the quarter that a digit chooses, as one bit for x and, sixteen bits up, one for y. The first two quarters
+/// lie across from each other.
 #[inline(always)]
 fn quarter(digit: u32) -> u32 {
     [0, 0x1_0001, 1, 0x1_0000][digit as usize % 4]
@@ -83,7 +86,8 @@ fn repeated<T: Copy + Default>(values: &[T], count: usize) -> Column<T> {
     column
 }
 
-/// From places in the unit square to the disc, by Shirley and Chiu's map, and from there up to the hemisphere.
+/// Turns positions in the unit square, with 16 bits to a coordinate, into directions about `normals` and their
+/// gradients.
 #[simd]
 fn to_directions<S: Simd>(simd: S, positions: &Column<u32>, normals: &Rgbs) -> (Vec3s, [Column<f32>; 2]) {
     let mut directions = Vec3s::zeros(positions.len());

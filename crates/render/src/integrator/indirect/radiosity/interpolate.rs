@@ -1,6 +1,7 @@
-//! Blends probes, going from coarse lattices to fine ones and from few rays to many, until a place is served.
+//! Interpolates between probes, going from coarse lattices to fine ones and from few rays to many, until a query has
+//! all its light.
 //!
-//! Every choice is a fade, so the light at a place changes smoothly with the place and with the camera.
+//! Every choice is a fade, so the light at a point changes smoothly with the point and with the camera.
 
 use super::Query;
 use super::gather::GatherSums;
@@ -15,11 +16,11 @@ use kinora_scene::Radiosity;
 
 /// Probes are about this many pixels apart at the least. Finer detail gathers its own light.
 const FEWEST_PIXELS: f64 = 2.6;
-/// In radians. A surface that turns more from one probe to the next would show facets.
+/// The most that a surface may turn from one probe to the next, in radians. More would show as facets.
 const MOST_TURN: f64 = 0.4;
 /// A lattice fades out while its spacing grows to this many times the wanted one.
 const FADE: f64 = 1.3;
-/// Rather than gather its own light, a place takes the finest probes if they are within this many wanted spacings.
+/// Rather than gather its own light, a query takes the finest probes if they are within this many wanted spacings.
 const MOST_STRETCH: f64 = 8.0;
 
 /// A query on its way down the lattices.
@@ -29,17 +30,17 @@ struct Search {
     level: i16,
     /// The wanted spacing, as a share of the distance to the surroundings.
     tolerance: f64,
-    /// The range of the wanted spacing.
+    /// The least wanted spacing. The greatest is `widest`.
     closest: f64,
     widest: f64,
-    /// Lattices much finer than this are not tried, even where coarser ones miss the surface.
+    /// The finest spacing that is tried, even where coarser lattices miss the surface.
     least: f64,
-    /// The share of its light that is still to be found.
+    /// The share of the query's light that is still to be found.
     left: f32,
 }
 
 impl Search {
-    /// The share of what is left that its lattice may give, if the probes there find this closeness.
+    /// Returns the share of the remaining light that the current lattice may give, by what its probes have measured.
     fn level_weight(&self, inverse_distance: f32, curvature: f32) -> f32 {
         let size = spacing(self.level);
         let room = (self.tolerance / f64::from(inverse_distance)).min(MOST_TURN / f64::from(curvature));
@@ -48,7 +49,8 @@ impl Search {
         ((FADE - size / wanted) / (FADE - 1.0)).clamp(0.0, 1.0) as f32
     }
 
-    /// Probes that cover more pixels trace more rays, since they are few and their errors show as blotches.
+    /// Returns the number of rays for noise of the usual strength. Probes that cover more pixels trace more, since they
+    /// are few and their errors show as blotches.
     fn usual_rays(&self, settings: &Radiosity) -> f32 {
         let cover = (spacing(self.level) / self.least) as f32;
         asked_rays(settings) * (0.4 * cover).clamp(0.2, 2.5)
@@ -129,11 +131,11 @@ impl Wavefront<'_> {
         });
     }
 
-    /// Adds to `lights` what is left of searches that no probes serve, by rays of their own.
+    /// Adds to `lights` the remainder of the searches that no lattice could finish, from gather rays of their own.
     fn gather_own(&mut self, settings: &Radiosity, queries: &[Query], searches: &[Search], lights: &mut [Rgb]) {
         let hemisphere = |search: &Search| {
             let query = &queries[search.query];
-            // Rays that belong to the place, not the pixel, do not twinkle as the camera moves.
+            // Rays that are seeded by the point, not the pixel, do not twinkle as the camera moves.
             Hemisphere { seed: seed_near(query.point, search.level), ..Hemisphere::of(query) }
         };
         let usual_rays = 0.35 * asked_rays(settings);

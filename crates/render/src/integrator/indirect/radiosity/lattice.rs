@@ -1,4 +1,4 @@
-//! The lattices that probes stand on, and the nodes around a place.
+//! The lattices that probes stand on, and the nodes around a point.
 
 use super::Query;
 use kinora_base::{DVec3, random};
@@ -7,14 +7,14 @@ use kinora_base::{DVec3, random};
 /// a wall would see through it.
 const ORIGIN: DVec3 = DVec3::new(0.381_966, 0.414_214, 0.302_776);
 
-/// Six lattices of each size look at the world, one along each half axis.
+/// A node of a lattice. There are six lattices of each size, one facing along each half axis.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Node {
     /// The lattice's spacing is 2 to this power.
     pub level: i16,
-    /// Twice the axis, and one more if the surfaces that it sees face down the axis.
+    /// Twice the lattice's axis, plus one if the surfaces that it sees face down that axis.
     pub facing: u16,
-    /// Along the two following axes, then along its own.
+    /// The node's coordinates along the two axes that follow the lattice's own, and then along its own.
     pub cell: [i64; 3],
 }
 
@@ -22,7 +22,7 @@ pub(super) struct Node {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Patch {
     middle: Node,
-    /// Four bits for each node: 8 more than its height over the middle.
+    /// Each node's height over the middle one, plus 8, in four bits.
     rises: u64,
 }
 
@@ -34,7 +34,7 @@ pub(super) fn level_below(size: f64) -> i16 {
     (size.to_bits() >> 52) as i16 - 1023
 }
 
-/// A seed for the points that are nearest to one node of a level.
+/// Returns a seed for the points that are nearest to one node of a level.
 pub(super) fn seed_near(point: DVec3, level: i16) -> u32 {
     let cell = (point * spacing(-level) - ORIGIN).to_array().map(nearest);
     cell.into_iter().fold(level as u32, |seed, step| random::mix(seed, step as u32))
@@ -54,13 +54,14 @@ impl Node {
         (self.cell.into_iter().enumerate().map(along).sum::<DVec3>() + ORIGIN) * spacing(self.level)
     }
 
-    /// Shared by each 2x2 nodes. Nodes one behind the other find the same point, and must find the same light there.
+    /// Returns the seed that each 2x2 nodes share. Nodes one behind the other find the same point, and must find the
+    /// same light there.
     pub fn seed(&self) -> u32 {
         let lattice = random::mix(self.level as u32, self.facing.into());
         random::mix(random::mix(lattice, (self.cell[0] >> 1) as u32), (self.cell[1] >> 1) as u32)
     }
 
-    /// Which of the four nodes with its seed it is.
+    /// Returns which of the four nodes with its seed this one is.
     pub fn corner(&self) -> u8 {
         ((self.cell[0] & 1) + 2 * (self.cell[1] & 1)) as u8
     }
@@ -75,8 +76,8 @@ impl Patch {
     }
 }
 
-/// The patch of the lattice that the place faces most, or of each that it faces about as much, with quadratic B-spline
-/// weights for their nodes. The weights sum to 1.
+/// Visits the patch of the lattice that a query faces most, or of each that it faces about as much. The nodes' weights
+/// are those of a quadratic B-spline, and sum to 1.
 #[inline(always)]
 pub(super) fn each_patch(query: &Query, level: i16, mut visit: impl FnMut(Patch, [f32; 9])) {
     let (point, normal) = ((query.point * spacing(-level) - ORIGIN).to_array(), query.normal);
@@ -108,7 +109,7 @@ pub(super) fn each_patch(query: &Query, level: i16, mut visit: impl FnMut(Patch,
     }
 }
 
-/// Unlike `round`, this is no library call on the baseline instruction set.
+/// Rounds to the nearest whole number. Unlike `round`, this is no library call on the baseline instruction set.
 #[inline(always)]
 fn nearest(value: f64) -> i64 {
     (value + 0.5f64.copysign(value)) as i64

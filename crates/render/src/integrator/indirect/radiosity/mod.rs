@@ -1,5 +1,5 @@
-//! Radiosity. The first bounce is interpolated between probes on lattices fixed in the world; later bounces follow one
-//! ray each.
+//! Radiosity, by an irradiance cache. The first bounce is interpolated between probes on lattices fixed in the world,
+//! and later bounces trace one ray each.
 //!
 //! A probe is a pure function of its lattice node, so no pixel depends on the order of tiles. The camera only chooses
 //! among lattices and numbers of rays, and fades from one to the next, so light does not flicker as the camera moves.
@@ -23,21 +23,21 @@ use glam::Vec3A;
 use kinora_base::{DVec3, Rgb, Rgbs, grey, random};
 use kinora_scene::Radiosity;
 
-/// A place that wants to know the light over one of its sides.
+/// A request for the irradiance on one side of a surface point.
 #[derive(Clone, Copy)]
 pub(super) struct Query {
     pub point: DVec3,
     pub normal: Vec3A,
-    /// The normal with bumps, if they count.
+    /// The normal with bumps, if the scene's radiosity heeds them.
     pub shading_normal: DVec3,
-    /// Whether that side is the surface's back.
+    /// Whether the side in question is the surface's back.
     pub is_back_face: bool,
     pub seed: u32,
-    /// The cosine of the angle at which it is seen.
+    /// The cosine of the angle at which the point is seen.
     pub cosine: f32,
-    /// The most that it can add to its pixel.
+    /// The most that the point can add to its pixel.
     pub weight: f32,
-    /// The grey of the share of that light that it sends on, and of what it sends besides.
+    /// The grey of the share of the irradiance that the point reflects. `direct` is the grey of its other light.
     pub albedo: f32,
     pub direct: f32,
 }
@@ -69,7 +69,7 @@ impl Wavefront<'_> {
         let mut receivers: Vec<_> = sides.filter(|&(hit, side)| albedos[hit][side] != Rgb::ZERO).collect();
         let seed = |hit: usize, side: usize| random::mix(interactions.paths[hit].seed, 0x4ad0_0000 + side as u32);
         if self.config.bounces > 0 {
-            // A dark surface passes on little, so few of the rays that meet it go on, and those count for more.
+            // This is Russian roulette: few of the rays that hit a dark surface go on, and those count for more.
             receivers.retain(|&(hit, side)| {
                 let probability = (albedos[hit][side].abs().max_element() * settings.brightness).min(1.0);
                 albedos[hit][side] /= probability;

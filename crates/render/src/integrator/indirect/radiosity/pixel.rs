@@ -15,7 +15,7 @@ pub(in crate::integrator) struct PixelSize {
 }
 
 impl PixelSize {
-    /// From the median gaps between the rays of neighbouring pixels.
+    /// Measures the median gaps between the rays of neighbouring pixels.
     pub fn new(view: &CameraView, options: &Options) -> Self {
         let size = DVec2::new(options.width.into(), options.height.into());
         let (mut origins, mut gaps) = (Vec::new(), [Vec::new(), Vec::new()]);
@@ -37,7 +37,7 @@ impl PixelSize {
         Self { viewpoint: origins.iter().sum::<DVec3>() / origins.len().max(1) as f64, at_camera, per_distance }
     }
 
-    /// The distance from the camera, and a pixel's width there.
+    /// Returns a point's distance from the camera, and a pixel's width there.
     #[inline]
     pub(super) fn at(&self, point: DVec3) -> (f64, f64) {
         let distance = point.distance(self.viewpoint);

@@ -1,4 +1,4 @@
-//! Probes: the light at the surface point that a lattice node leads to.
+//! The irradiance cache. A probe holds the irradiance at the surface point that a lattice node leads to.
 
 use super::Query;
 use super::gather::GatherSums;
@@ -28,18 +28,21 @@ const WALL_DIRECTIONS: [[f32; 2]; 8] = [
     [0.0, -1.0],
     [DIAGONAL, -DIAGONAL],
 ];
-/// How steeply those climb. An overhang above them, such as a ball beside its foot, is no wall.
+/// How steeply the rays that search for walls climb. An overhang above them, such as a ball beside its foot, is no
+/// wall.
 const WALL_RAY_RISE: f64 = 0.03;
 
 pub(super) struct Probe {
     node: Node,
     point: DVec3,
     normal: Vec3A,
-    /// A probe that lands within a solid, just over the floor that it stands on, must not darken that floor.
+    /// Whether the probe lies on a back face. One that lands within a solid, just over the floor that the solid stands
+    /// on, must not darken that floor.
     is_back_face: bool,
-    /// For each post, its direction over its distance in spacings; 0 where there is no wall. By component, then by post.
+    /// Each of the [`WALL_DIRECTIONS`] over the wall's distance in spacings, or 0 where there is no wall. The outer
+    /// index is the component.
     walls: Option<Box<[[Vec4; 2]; 3]>>,
-    /// Gathered only once a surface has use for it.
+    /// The first round, which is gathered only once a surface has use for it.
     first: OnceLock<Box<Round>>,
 }
 
@@ -52,7 +55,7 @@ pub(super) struct Round {
 /// The mean of what some rays of a probe found, ready to be blended.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Irradiance {
-    /// The colour, and the square of its grey.
+    /// The mean colour, and the mean square of its grey.
     mean: Vec4,
     normal: Vec3A,
     /// How the colour changes with each component of the normal.
@@ -61,7 +64,7 @@ pub(super) struct Irradiance {
     pub inverse_distance: f32,
 }
 
-/// `None` for a node with no surface near it.
+/// One lock's share of the cache. A node with no surface near it has `None`.
 type Shard = Mutex<FxHashMap<Node, Option<Arc<Probe>>>>;
 
 pub(in crate::integrator) struct IrradianceCache(Box<[Shard]>);
@@ -79,8 +82,8 @@ impl IrradianceCache {
 }
 
 impl Probe {
-    /// From 1, if the place lies on the same open surface, down to 0. Also the squares of how far the normal turns on the
-    /// way there, and of how long that is in spacings.
+    /// Returns a probe's validity for a query, which is 1 on the same open surface and falls to 0. Also returns the
+    /// squares of how far the normal turns between the two, and of their distance in spacings.
     #[inline(always)]
     pub fn validity(&self, query: &Query, per_spacing: f64) -> (f32, Vec2) {
         let offset = ((query.point - self.point) * per_spacing).as_vec3a();
@@ -95,7 +98,7 @@ impl Probe {
         (if query.is_back_face == self.is_back_face { validity } else { 0.0 }, way)
     }
 
-    /// Where the round with this number is kept. Those before it must have been gathered.
+    /// Returns where the round with this number is kept. The rounds before it must have been gathered.
     fn round(&self, number: u32) -> &OnceLock<Box<Round>> {
         (0..number).fold(&self.first, |round, _| round.get().map_or(round, |round| &round.next))
     }
@@ -117,7 +120,7 @@ impl Irradiance {
 }
 
 impl Wavefront<'_> {
-    /// The probe of each node, from the cache or newly placed.
+    /// Returns the probe of each node, from the cache or newly placed.
     pub(super) fn probes(&self, nodes: &[Node]) -> Vec<Option<Arc<Probe>>> {
         let cache = &self.integrator.indirect_cache.irradiance;
         let mut known: Vec<_> = nodes.iter().map(|node| cache.shard(node).get(node).cloned()).collect();
@@ -134,7 +137,7 @@ impl Wavefront<'_> {
         known.into_iter().map(Option::flatten).collect()
     }
 
-    /// Drops a ray through each node, and feels for walls around the point that it meets.
+    /// Traces a ray through each node to find its probe's point, and then searches for walls around that point.
     fn place_probes(&self, nodes: &[Node]) -> Vec<Option<Arc<Probe>>> {
         let (world, count) = (&self.integrator.stage.world, nodes.len());
         let size = |index: usize| spacing(nodes[index].level);
@@ -180,7 +183,7 @@ impl Wavefront<'_> {
             wall_rays.origins.get(slot) + wall_rays.directions.get(slot) * wall_hits.distances[slot]
         });
         let wall_normals = world.normals(&ends, &wall_hits);
-        // Nor is a gentle rise of the probe's own surface.
+        // A gentle rise of the probe's own surface is no wall.
         let is_wall = |slot: usize, index: usize| match wall_hits.leaves[slot] {
             MISS => false,
             leaf => leaf != hits.leaves[index] || wall_normals.get(slot).dot(normals.get(index)) < 0.7,
@@ -208,7 +211,7 @@ impl Wavefront<'_> {
         probes
     }
 
-    /// The light of each probe after the round with this number, which is gathered if it has not been.
+    /// Returns each probe's irradiance after the round with this number, and gathers that round where it is missing.
     pub(super) fn irradiances(&mut self, settings: &Radiosity, probes: &[&Probe], number: u32) -> Vec<Irradiance> {
         let unlit: Vec<&Probe> = probes.iter().copied().filter(|probe| probe.round(number).get().is_none()).collect();
         let hemisphere = |probe: &&Probe| Hemisphere {

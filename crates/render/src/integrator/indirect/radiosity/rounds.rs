@@ -15,25 +15,26 @@ const USUAL_NOISE: f32 = 0.2;
 /// A share of a query's light, on its way through the rounds.
 pub(super) struct Request {
     pub query: usize,
-    /// Its number among those who made the claims.
+    /// The index of the search that made the request.
     pub requester: usize,
-    /// How many rays it should have where their noise is of the usual strength.
+    /// How many rays the request should have where their noise is of the usual strength.
     pub usual_rays: f32,
     pub left: f32,
 }
 
-/// The scene's `count`, and a few more, since the lowest counts are too few to be of use.
+/// Returns the scene's `count`, and a few more, since the lowest counts are too few to be of use.
 pub(super) fn asked_rays(settings: &Radiosity) -> f32 {
     settings.count as f32 + 22.0
 }
 
-/// The numbers of the rays of a round. Its end is how many there are by then.
+/// Returns the numbers of the rays of a round. Its end is how many there are by then.
 pub(super) fn rays_of(round: u32) -> Range<u32> {
     let end = FIRST_RAYS << round;
     if round == 0 { 0..end } else { end / 2..end }
 }
 
-/// The share of a place's light that may be taken after a round. `light` is the rays' mean colour and squared grey.
+/// Returns the share of a query's remaining light that may be taken after a round. `light` is the rays' mean colour and
+/// squared grey.
 fn convergence(query: &Query, light: Vec4, round: u32, usual_rays: f32) -> f32 {
     let (mean, rays) = (grey(light.truncate()), rays_of(round).end as f32);
     // Rays that have all missed a small bright opening agree well, so one such ray is always supposed.
@@ -46,7 +47,8 @@ fn convergence(query: &Query, light: Vec4, round: u32, usual_rays: f32) -> f32 {
 }
 
 impl Wavefront<'_> {
-    /// Pays claims into `lights`, round by round. `estimate` gives the mean that each claim's rays have found by a round.
+    /// Adds the requests' light to `lights`, round by round. `estimate` gives the mean that each request's rays have
+    /// found by a round.
     pub(super) fn gather_in_rounds(
         &mut self,
         queries: &[Query],

@@ -1,4 +1,4 @@
-//! The probes around a batch of places, and how much each place heeds each.
+//! The probes around a batch of queries, and the weight that each query gives to each.
 
 use super::Query;
 use super::lattice::{each_patch, spacing};
@@ -21,16 +21,16 @@ pub(super) struct ProbeWeights {
     taps: Vec<Tap>,
 }
 
-/// One place's part of a poll.
+/// One query's range of the taps in [`ProbeWeights`].
 pub(super) struct Stencil {
     taps: Range<usize>,
-    /// The sum of the weights of the probes that are trusted.
+    /// The sum of the taps' weights, which include their probes' validity.
     pub coverage: f32,
     /// How far the surface turns in one spacing, in radians.
     pub curvature: f32,
 }
 
-/// The weighted mean of what a place's probes found.
+/// The weighted mean of what a query's probes found.
 pub(super) struct Estimate {
     /// The colour, and the square of the rays' grey.
     pub light: Vec4,
@@ -39,7 +39,7 @@ pub(super) struct Estimate {
 }
 
 impl Wavefront<'_> {
-    /// Finds the probes around each place, on the lattices of the level that comes with it.
+    /// Finds and weighs the probes around each query, on the lattices of the level that comes with it.
     pub(super) fn weigh_probes(&self, positions: &[(&Query, i16)]) -> (ProbeWeights, Vec<Stencil>) {
         let mut patches = FxHashMap::with_capacity_and_hasher(positions.len() / 4, FxBuildHasher);
         let mut numbers = FxHashMap::with_capacity_and_hasher(positions.len() / 2, FxBuildHasher);
@@ -81,7 +81,7 @@ impl Wavefront<'_> {
         (ProbeWeights { probes, taps }, stencils)
     }
 
-    /// What the probes of each ballot have found after the round with this number.
+    /// Returns what the probes of each stencil have found after the round with this number.
     pub(super) fn estimate(
         &mut self,
         settings: &Radiosity,
