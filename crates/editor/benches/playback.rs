@@ -4,7 +4,7 @@
 
 use kinora_editor::document::Document;
 use kinora_editor::{Preview, Session};
-use kinora_lang::edit::Kind;
+use kinora_syntax::TransformKind;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -51,7 +51,7 @@ fn edit(session: &mut Session, news: &Receiver<()>) -> Duration {
     );
     let time = |step: u32| {
         let began = Instant::now();
-        session.transform(Kind::Translate, kinora_base::DVec3::X * f64::from(step) / 10.0, Default::default());
+        session.transform(TransformKind::Translate, kinora_base::DVec3::X * f64::from(step) / 10.0, Default::default());
         wait_for_picture(session, news);
         began.elapsed()
     };

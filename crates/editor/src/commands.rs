@@ -1,7 +1,7 @@
 //! Everything that a menu or a key can ask for, with its name and its shortcut.
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
-use kinora_lang::edit::Kind;
+use kinora_syntax::TransformKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -17,8 +17,8 @@ pub enum Command {
     Duplicate,
     Delete,
     Deselect,
-    Grab(Kind),
-    AddKey(Kind),
+    Grab(TransformKind),
+    AddKey(TransformKind),
     AutoKey,
     Play,
     Step { forward: bool },
@@ -54,13 +54,13 @@ pub const ALL: &[(Command, &str, Modifiers, Key)] = &[
     (Command::Delete, "Delete", NONE, Key::Delete),
     (Command::Delete, "Delete", NONE, Key::X),
     (Command::Deselect, "Select nothing", ALT, Key::A),
-    (Command::AddKey(Kind::Translate), "Add translate key", SHIFT, Key::G),
-    (Command::AddKey(Kind::Translate), "Add translate key", NONE, Key::I),
-    (Command::AddKey(Kind::Rotate), "Add rotate key", SHIFT, Key::R),
-    (Command::AddKey(Kind::Scale), "Add scale key", SHIFT, Key::S),
-    (Command::Grab(Kind::Translate), "Move with the pointer", NONE, Key::G),
-    (Command::Grab(Kind::Rotate), "Rotate with the pointer", NONE, Key::R),
-    (Command::Grab(Kind::Scale), "Scale with the pointer", NONE, Key::S),
+    (Command::AddKey(TransformKind::Translate), "Add translate key", SHIFT, Key::G),
+    (Command::AddKey(TransformKind::Translate), "Add translate key", NONE, Key::I),
+    (Command::AddKey(TransformKind::Rotate), "Add rotate key", SHIFT, Key::R),
+    (Command::AddKey(TransformKind::Scale), "Add scale key", SHIFT, Key::S),
+    (Command::Grab(TransformKind::Translate), "Move with the pointer", NONE, Key::G),
+    (Command::Grab(TransformKind::Rotate), "Rotate with the pointer", NONE, Key::R),
+    (Command::Grab(TransformKind::Scale), "Scale with the pointer", NONE, Key::S),
     (Command::AutoKey, "Auto-key", NONE, Key::K),
     (Command::Play, "Play or pause", NONE, Key::Space),
     (Command::JumpToEnd { forward: false }, "First frame", SHIFT, Key::ArrowLeft),

@@ -57,7 +57,7 @@ impl Example {
     /// The moment that a `// Poster: SECONDS` comment names, or else the middle.
     pub fn thumbnail(&self, size: [u32; 2], cancel: &Cancel) -> Option<Image> {
         let version = self.open(&Path::new("/<example>").join(self.file_name)).version().clone();
-        let seconds = version.scene.script.animation().milliseconds.unwrap_or(1e3) / 1e3;
+        let seconds = version.scene.tree.animation().milliseconds.unwrap_or(1e3) / 1e3;
         let poster = self.comments().find_map(|line| line.strip_prefix("Poster:")?.trim().parse::<f64>().ok());
         let timeline = Timeline::film(seconds, Timeline::DEFAULT_FRAME_RATE, false);
         let (frame, _) = timeline.locate(poster.map_or(0.5, |poster| poster / seconds));

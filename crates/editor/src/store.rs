@@ -3,7 +3,7 @@
 use crate::document::{Document, write_atomically};
 use crate::examples;
 use kinora_base::Digest;
-use kinora_lang::edit::Edit;
+use kinora_syntax::Edit;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -69,7 +69,7 @@ impl Store {
             self.forget(scene);
             return Ok(());
         }
-        let entry = |file| json!([document.source(file).path.to_string_lossy(), document.script(file).text()]);
+        let entry = |file| json!([document.source(file).path.to_string_lossy(), document.tree(file).text()]);
         let is_kept = |&file: &usize| document.is_modified(file) || (file == 0 && !document.has_home());
         let texts: Vec<Value> = (0..document.sources().count()).filter(is_kept).map(entry).collect();
         let rescue = json!({ "scene": scene.to_string_lossy(), "has_home": document.has_home(), "texts": texts });
@@ -106,7 +106,7 @@ impl Rescue {
         };
         for (path, text) in &self.texts {
             let file = document.include(path)?;
-            document.edit("Recover", file, vec![Edit::between(document.script(file).text(), text)])?;
+            document.edit("Recover", file, vec![Edit::between(document.tree(file).text(), text)])?;
         }
         document.end_step();
         Ok(document)

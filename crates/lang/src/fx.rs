@@ -7,6 +7,7 @@ use crate::token::Token;
 use kinora_base::Shared;
 use kinora_cel::effects::{self, Argument, Effect, Kind, Loudness, Parameter, Sort};
 use kinora_motion::Track;
+use kinora_syntax::fx::{Binder, Following, Lookahead};
 
 /// Reads what follows the word `fx`.
 pub fn effect(p: &mut Parser) -> Result<Effect> {
@@ -20,61 +21,35 @@ pub fn effect(p: &mut Parser) -> Result<Effect> {
 }
 
 fn arguments(p: &mut Parser, kind: &Kind) -> Result<Vec<Option<Argument>>> {
-    let (mut arguments, mut next) = (vec![None; kind.parameters.len()], 0);
+    let (mut arguments, mut binder) = (vec![None; kind.parameters.len()], Binder::new(kind));
     loop {
         let word = p.word()?;
-        let index = match kind.position(&word) {
-            _ if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) => return Ok(arguments),
-            // This `drawing` is both the parameter's name and the start of its value.
-            Some(index) if &*word == "drawing" && p.following() == Token::OpenBrace => {
-                next = if index == next { next + 1 } else { arguments.len() };
-                index
-            }
-            Some(index) if next == arguments.len() || is_label(p, kind)? => {
-                p.skip();
-                next = arguments.len();
-                index
-            }
-            _ if next < arguments.len() && (word.is_empty() || starts_value(p, &word, &kind.parameters[next])?) => {
-                next += 1;
-                next - 1
-            }
-            _ => {
-                let names = kind.parameters.iter().map(|parameter| parameter.name);
-                let help = format!("`{}` takes {}", kind.name, names.clone().collect::<Vec<_>>().join(", "));
-                return Err(unknown(p, &word, "a parameter's name", names).with_help(help));
-            }
+        if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) {
+            return Ok(arguments);
+        }
+        let is_declared = p.peek_value()?.is_some();
+        let is_builtin = p.at_number()? || p.at_colour()? || p.at_string()? || crate::words::at_value(p)?;
+        let Some(binding) = binder.bind(Lookahead { word: &word, is_declared, is_builtin, following: following(p) })
+        else {
+            let names = kind.parameters.iter().map(|parameter| parameter.name);
+            let help = format!("`{}` takes {}", kind.name, names.clone().collect::<Vec<_>>().join(", "));
+            return Err(unknown(p, &word, "a parameter's name", names).with_help(help));
         };
-        arguments[index] = Some(argument(p, &kind.parameters[index])?);
+        if binding.is_labelled {
+            p.skip();
+        }
+        arguments[binding.parameter] = Some(argument(p, &kind.parameters[binding.parameter])?);
     }
 }
 
-/// Whether the parameter's name that has just been peeked is meant as that, and not as a variable of the scene's.
-fn is_label(p: &mut Parser, kind: &Kind) -> Result<bool> {
-    Ok(p.peek_value()?.is_none()
-        || match p.following() {
-            Token::Word(next) if p.peek()? != Token::Name(next) => kind.position(p.name(next)).is_none(),
-            Token::Keyword(next) => kind.position(next.text()).is_none(),
-            next => matches!(
-                next,
-                Token::Word(_)
-                    | Token::Number(_)
-                    | Token::Vector { .. }
-                    | Token::Less
-                    | Token::Text(_)
-                    | Token::OpenBrace
-            ),
-        })
-}
-
-fn starts_value(p: &mut Parser, word: &str, parameter: &Parameter) -> Result<bool> {
-    let is_choice = matches!(parameter.sort, Sort::Choice(words) if words.contains(&word));
-    Ok(is_choice
-        || p.peek_value()?.is_some()
-        || p.at_number()?
-        || p.at_colour()?
-        || p.at_string()?
-        || crate::words::at_value(p)?)
+fn following(p: &Parser) -> Following<'_> {
+    match p.following() {
+        Token::Word(next) => Following::Word(p.name(next)),
+        Token::Keyword(next) => Following::Word(next.text()),
+        Token::Number(_) | Token::Vector { .. } | Token::Less | Token::Text(_) => Following::Literal,
+        Token::OpenBrace => Following::Brace,
+        _ => Following::Other,
+    }
 }
 
 fn unknown<'a>(p: &Parser, word: &str, what: &str, known: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {

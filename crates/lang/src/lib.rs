@@ -1,6 +1,6 @@
 //! POV-Ray's scene language: text in, scenes out.
 //!
-//! An [`Evaluator`] turns each file into tokens once, and runs them for every frame. The language has no syntax tree:
+//! An [`Evaluator`] turns each file into tokens once, and runs them for every frame. It builds no syntax tree:
 //! directives and macros act while the next token is fetched, so the parser is the interpreter.
 
 mod animation;
@@ -9,14 +9,12 @@ mod blocks;
 mod cels;
 mod container;
 mod diagnostic;
-pub mod edit;
 mod evaluator;
 mod files;
 mod format;
 mod function;
 mod fx;
 mod includes;
-mod keyword;
 mod lexer;
 mod library;
 mod memory;
@@ -35,6 +33,8 @@ mod token;
 mod value;
 mod words;
 
+use kinora_syntax::keyword;
+
 pub use animation::Animation;
 pub use baked::{Baked, BakedUse, Hint, HintedPlace};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
@@ -43,7 +43,7 @@ pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
 pub use files::{PACK_MARK, Reliance};
 pub use format::leading_number;
-pub use includes::embedded as embedded_include;
+pub use includes::{embedded as embedded_include, is_standard as is_standard_include};
 pub use rigs::Posed;
 pub use setup::{Clock, Limits, Message, Setup, Unsaved};
 pub use spelling::did_you_mean;

@@ -46,12 +46,7 @@ pub struct Literal {
 impl Default for Library {
     fn default() -> Self {
         let mut words = FxHashMap::with_capacity_and_hasher(3 * Keyword::ALL.len(), Default::default());
-        for &keyword in Keyword::ALL {
-            words.insert(keyword.text().into(), Token::Keyword(keyword));
-            if keyword.text().contains("color") {
-                words.insert(keyword.text().replace("color", "colour").into(), Token::Keyword(keyword));
-            }
-        }
+        words.extend(Keyword::spellings().map(|(text, keyword)| (text.into(), Token::Keyword(keyword))));
         let mut library = Self {
             tokens: Vec::new(),
             offsets: Offsets::default(),

@@ -1,6 +1,7 @@
 //! The numbers written in the text. Most fit four bytes exactly, which halves what a big mesh's file takes.
 
 use crate::numeric::Numeric;
+use kinora_syntax::scanner::Number;
 
 /// From the top: whether it is in the list of long ones, its sign, and then its place there or else its decimals and
 /// its digits.
@@ -11,7 +12,6 @@ const LONG: u32 = 1 << 31;
 const NEGATIVE: u32 = 1 << 30;
 const RECENT_BITS: u32 = 13;
 const DIGIT_BITS: u32 = 27;
-const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 
 impl Numeral {
     #[inline(always)]
@@ -29,12 +29,6 @@ pub struct Numerals {
     recent: Vec<u32>,
 }
 
-/// Both sides of the division are exact, so its result is correctly rounded.
-#[inline(always)]
-fn quotient(digits: i64, decimals: usize) -> f64 {
-    digits as f64 / POWERS_OF_TEN[decimals]
-}
-
 impl Numerals {
     pub fn reserve(&mut self, components: usize) {
         self.components.reserve(components);
@@ -43,17 +37,18 @@ impl Numerals {
         }
     }
 
-    /// For up to fifteen digits, of which the last `decimals` follow the point.
+    /// Packs a number into a numeral, or else adds it to the list of long ones.
     #[inline(always)]
-    pub fn decimal(&mut self, digits: u64, decimals: usize) -> Numeral {
-        if digits >> DIGIT_BITS == 0 && decimals < 8 {
-            Numeral((decimals as u32) << DIGIT_BITS | digits as u32)
-        } else {
-            self.long(quotient(digits as i64, decimals))
+    pub fn store(&mut self, number: Number) -> Numeral {
+        match number {
+            Number::Decimal { digits, decimals } if digits >> DIGIT_BITS == 0 && decimals < 8 => {
+                Numeral((decimals as u32) << DIGIT_BITS | digits as u32)
+            }
+            _ => self.long(number.value()),
         }
     }
 
-    pub fn long(&mut self, value: f64) -> Numeral {
+    fn long(&mut self, value: f64) -> Numeral {
         self.long.push(value);
         Numeral(LONG | (self.long.len() as u32 - 1))
     }
@@ -79,7 +74,11 @@ impl Numerals {
     #[inline(always)]
     pub fn value(&self, Numeral(code): Numeral) -> f64 {
         let magnitude = match code & LONG {
-            0 => quotient((code % (1 << DIGIT_BITS)).into(), (code >> DIGIT_BITS) as usize % 8),
+            0 => Number::Decimal {
+                digits: (code % (1 << DIGIT_BITS)).into(),
+                decimals: (code >> DIGIT_BITS) as usize % 8,
+            }
+            .value(),
             _ => self.long[(code % NEGATIVE) as usize],
         };
         f64::from_bits(magnitude.to_bits() | u64::from(code & NEGATIVE != 0) << 63)

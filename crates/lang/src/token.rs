@@ -3,6 +3,8 @@
 use crate::keyword::Keyword;
 use crate::numerals::Numeral;
 use kinora_base::Content;
+pub use kinora_syntax::Directive;
+use kinora_syntax::scanner::Punct;
 
 /// An interned name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Content)]
@@ -129,41 +131,15 @@ impl Token {
     }
 }
 
-macro_rules! directives {
-    ($($variant:ident)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Directive {
-            $($variant,)*
-            /// The `#else` of a `#switch`.
-            AnyCase,
-            /// `#` before any other word, which is the next token.
-            Other,
+impl From<Punct> for Token {
+    #[inline(always)]
+    fn from(punct: Punct) -> Self {
+        macro_rules! alike {
+            ($($variant:ident)*) => { match punct { $(Punct::$variant => Self::$variant),* } };
         }
-
-        impl Directive {
-            pub fn of(keyword: Keyword) -> Option<Self> {
-                match keyword {
-                    $(Keyword::$variant => Some(Self::$variant),)*
-                    Keyword::Render | Keyword::Statistics => Some(Self::Debug),
-                    _ => None,
-                }
-            }
+        alike! {
+            OpenBrace CloseBrace OpenParen CloseParen OpenBracket CloseBracket Comma Semicolon Dot Colon Question
+            Plus Minus Star Slash Not And Or Less LessOrEqual Equal NotEqual GreaterOrEqual Greater
         }
-    };
-}
-
-impl Directive {
-    pub fn is_conditional(self) -> bool {
-        matches!(self, Self::If | Self::Ifdef | Self::Ifndef)
     }
-
-    /// Whether it needs an `#end`.
-    pub fn opens_construct(self) -> bool {
-        self.is_conditional() || matches!(self, Self::Switch | Self::While | Self::For | Self::Macro)
-    }
-}
-
-directives! {
-    Declare Local Undef Macro If Ifdef Ifndef Elseif Else Switch Case Range Break While For End
-    Include Version Default Debug Warning Error Fopen Fclose Read Write
 }

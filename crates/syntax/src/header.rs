@@ -6,6 +6,18 @@ use std::ops::Range;
 /// In small letters, `animation` may begin a title such as "Animation 2", so it needs at least so many milliseconds.
 const MIN_PLAUSIBLE_LENGTH: f64 = 100.0;
 
+/// The units of a film's length, in milliseconds. Each may also have an `s` at its end.
+const LENGTH_UNITS: &[(&str, f64)] = &[
+    ("ms", 1.0),
+    ("msec", 1.0),
+    ("millisecond", 1.0),
+    ("s", 1e3),
+    ("sec", 1e3),
+    ("second", 1e3),
+    ("min", 6e4),
+    ("minute", 6e4),
+];
+
 /// What a scene's `// ANIMATION` and `// FRAME_RATE` comments say. The first of each counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Animation {
@@ -35,8 +47,16 @@ pub struct HeaderLine {
     pub bytes: Range<usize>,
 }
 
-/// A comment's value and the words after it, or what is wrong with it.
-pub type Reading<'a> = Result<(f64, &'a str), String>;
+/// The number in a line of the header.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quantity<'a> {
+    /// The value, in the setting's own unit.
+    pub value: f64,
+    /// Whether a unit is written.
+    pub has_unit: bool,
+    /// The words after the number and its unit.
+    pub remainder: &'a str,
+}
 
 /// Whether the text after a `//` is worth giving to [`Setting::read`]. This is quick enough for every comment.
 #[inline]
@@ -46,14 +66,14 @@ pub fn may_be_setting(comment: &str) -> bool {
 }
 
 impl Setting {
-    /// Reads the text after a `//`, or returns `None` for an ordinary comment.
-    pub fn read(comment: &str) -> Option<(Self, Reading<'_>)> {
+    /// Reads the text after a `//`, or returns `None` for an ordinary comment. An error says what is wrong.
+    pub fn read(comment: &str) -> Option<(Self, Result<Quantity<'_>, String>)> {
         let (word, rest) = comment.trim().split_once([' ', '\t', '\u{a0}', ':', '='])?;
         let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
         // In small letters the word may begin a sentence.
         let is_certain = !word.contains(char::is_lowercase);
         let (setting, units, least): (_, &[_], _) = match word.to_ascii_uppercase().as_str() {
-            "ANIMATION" => (Self::Length, &[("ms", 1.0), ("s", 1e3), ("seconds", 1e3)], MIN_PLAUSIBLE_LENGTH),
+            "ANIMATION" => (Self::Length, LENGTH_UNITS, MIN_PLAUSIBLE_LENGTH),
             "FRAME_RATE" => (Self::Rate, &[("fps", 1.0)], 0.0),
             _ => return None,
         };
@@ -61,26 +81,41 @@ impl Setting {
             return None;
         }
         match quantity(rest, units) {
-            Some((value, remainder)) if is_certain || (remainder.is_empty() && value >= least) => {
-                Some((setting, Ok((value, remainder))))
+            Some(read) if is_certain && setting == Self::Length && read.counts_frames() => {
+                let cure = "divide the frames by the frame rate, and write that with an `s` after it";
+                Some((setting, Err(format!("`{word}` needs a time, not a number of frames: {cure}"))))
             }
+            Some(read) if is_certain || (read.remainder.is_empty() && read.value >= least) => Some((setting, Ok(read))),
             None if is_certain => Some((setting, Err(format!("`{word}` needs a plain positive number, not `{rest}`")))),
             _ => None,
         }
     }
 }
 
-/// Reads a positive number with an optional unit, and returns it with the words after it.
-fn quantity<'a>(text: &'a str, units: &[(&str, f64)]) -> Option<(f64, &'a str)> {
+impl Quantity<'_> {
+    /// Whether this is a bare number with the word "frames" after it.
+    fn counts_frames(&self) -> bool {
+        let word = self.remainder.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+        !self.has_unit && word.eq_ignore_ascii_case("frames")
+    }
+}
+
+/// Reads a positive number with an optional unit.
+fn quantity<'a>(text: &'a str, units: &[(&str, f64)]) -> Option<Quantity<'a>> {
     let (number, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
     let value = number.parse::<f64>().ok().filter(|value| *value > 0.0 && value.is_finite())?;
     let words = rest.trim_start();
     let (unit, remainder) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
-    match units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)) {
-        Some((_, factor)) => Some((value * factor, remainder)),
+    let unit = unit.trim_end_matches(['.', ',', ';']).to_ascii_lowercase();
+    match units.iter().find(|(name, _)| *name == unit || (name.len() > 1 && unit.strip_suffix('s') == Some(name))) {
+        Some((_, factor)) => Some(Quantity { value: value * factor, has_unit: true, remainder }),
         None => {
             let stands_apart = rest.is_empty() || rest == ";" || rest.starts_with(char::is_whitespace);
-            (stands_apart && !words.starts_with(|c: char| c.is_ascii_digit())).then_some((value, words))
+            (stands_apart && !words.starts_with(|c: char| c.is_ascii_digit())).then_some(Quantity {
+                value,
+                has_unit: false,
+                remainder: words,
+            })
         }
     }
 }
@@ -91,7 +126,7 @@ impl SyntaxTree {
         self.header_comments.iter().filter_map(|comment| {
             let text = self.text()[comment.clone()].trim_end();
             let (setting, reading) = Setting::read(text)?;
-            let (value, remainder) = reading.ok()?;
+            let Quantity { value, remainder, .. } = reading.ok()?;
             let length = text[..text.len() - remainder.len()].trim_end().len();
             Some(HeaderLine { setting, value, bytes: comment.start..comment.start + length })
         })

@@ -7,8 +7,8 @@ pub use disk::{read, write_atomically};
 pub use source::{BlockId, Source};
 
 use disk::OnDisk;
-use kinora_lang::edit::{self, Edit, Script};
 use kinora_lang::{Setup, Unsaved};
+use kinora_syntax::{Edit, SyntaxTree, apply};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ struct Step {
     sources: Vec<(usize, Arc<Source>)>,
 }
 
-/// A block, as numbers in [`Document::source`] and in [`Script::blocks`].
+/// A block, as numbers in [`Document::source`] and in [`SyntaxTree::blocks`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     pub file: usize,
@@ -132,8 +132,8 @@ impl Document {
         self.files.iter().map(|file| &file.source)
     }
 
-    pub fn script(&self, file: usize) -> &Script {
-        &self.source(file).script
+    pub fn tree(&self, file: usize) -> &SyntaxTree {
+        &self.source(file).tree
     }
 
     pub fn find(&self, id: BlockId) -> Option<Place> {
@@ -192,8 +192,8 @@ impl Document {
     }
 
     pub fn edit_from(&mut self, label: &str, file: usize, base: &Source, edits: Vec<Edit>) -> Result<(), String> {
-        let text = edit::apply(base.script.text(), edits);
-        if text != self.script(file).text() {
+        let text = apply(base.tree.text(), edits);
+        if text != self.tree(file).text() {
             self.replace(label, file, base.with_text(text)?);
         }
         Ok(())

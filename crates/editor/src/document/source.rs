@@ -1,7 +1,7 @@
 //! One version of one file.
 
 use kinora_lang::Location;
-use kinora_lang::edit::{Edit, Encoding, Script};
+use kinora_syntax::{Edit, Encoding, SyntaxTree};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,10 +12,10 @@ pub struct BlockId(u64);
 
 pub struct Source {
     pub path: PathBuf,
-    pub script: Script,
+    pub tree: SyntaxTree,
     /// The text in the file's own encoding.
     pub bytes: Arc<[u8]>,
-    /// One for each block of the script.
+    /// One for each block of the tree.
     pub ids: Vec<BlockId>,
     pub lines: Vec<usize>,
     /// One of POV-Ray's own include files, which the editor leaves alone.
@@ -32,11 +32,11 @@ fn fresh_ids(count: usize) -> impl Iterator<Item = BlockId> {
 impl Source {
     pub fn new(path: &Path, bytes: Arc<[u8]>) -> Self {
         let (text, encoding) = Encoding::decode(&bytes);
-        let script = Script::new(text);
+        let tree = SyntaxTree::new(text);
         let is_library =
             path.extension().is_some_and(|kind| kind != "pov") && path.with_file_name("stdinc.inc").is_file();
-        let (ids, lines) = (fresh_ids(script.blocks().len()).collect(), script.line_starts());
-        Self { path: path.into(), script, bytes, ids, lines, is_library, encoding }
+        let (ids, lines) = (fresh_ids(tree.blocks().len()).collect(), tree.line_starts());
+        Self { path: path.into(), tree, bytes, ids, lines, is_library, encoding }
     }
 
     pub fn name(&self) -> String {
@@ -55,9 +55,8 @@ impl Source {
     /// Blocks before and after the change keep their identities, and so do those within it if their number stays.
     pub(super) fn with_bytes(&self, bytes: Arc<[u8]>) -> Self {
         let mut next = Self::new(&self.path, bytes);
-        let changed = Edit::between(self.script.text(), next.script.text()).range;
-        let before =
-            |offset| self.script.blocks().partition_point(|block| self.script.bytes(block.keyword).start < offset);
+        let changed = Edit::between(self.tree.text(), next.tree.text()).range;
+        let before = |offset| self.tree.blocks_before(offset);
         let shared = self.ids.len().min(next.ids.len());
         let head = if self.ids.len() == next.ids.len() { shared } else { before(changed.start).min(shared) };
         let tail = (self.ids.len() - before(changed.end)).min(shared - head);
@@ -78,7 +77,7 @@ impl Source {
 
     pub fn offset_of(&self, location: &Location) -> Option<usize> {
         let start = *self.lines.get(location.line.checked_sub(1)?)?;
-        let line = &self.script.text()[start..];
+        let line = &self.tree.text()[start..];
         Some(start + line.char_indices().nth(location.column.saturating_sub(1)).map_or(line.len(), |(at, _)| at))
     }
 }

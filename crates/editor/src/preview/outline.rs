@@ -156,10 +156,10 @@ impl<'a> Finder<'a> {
             let bytes = self.version.attachments.get(file).cloned().or_else(|| document::read(file).ok())?;
             Some(self.includes.entry(file.clone()).or_insert(Arc::new(Source::new(file, bytes))).clone())
         })?;
-        let (block, script) = (source.script.block_near(source.offset_of(&location)?)?, &source.script);
+        let (block, tree) = (source.tree.block_near(source.offset_of(&location)?)?, &source.tree);
         let maker = calls.into_iter().next().map(|(name, _)| name);
-        let is_body = script.blocks()[block].parent.is_none();
-        let label = script.title(block).or(maker.as_deref().filter(|_| is_body)).unwrap_or(script.keyword(block));
+        let is_body = tree.blocks()[block].parent.is_none();
+        let label = tree.block_name(block).or(maker.as_deref().filter(|_| is_body)).unwrap_or(tree.keyword(block));
         self.names.insert(source.ids[block], (label.to_owned(), maker));
         Some(source.ids[block])
     }

@@ -4,7 +4,7 @@ use super::Session;
 use crate::document::{BlockId, Source};
 use crate::preview::{Film, Role};
 use kinora_base::{DVec3, math};
-use kinora_lang::edit::{Edit, Key, Kind, Track, spell};
+use kinora_syntax::{Edit, Segment, Track, TransformKind, format_numbers};
 use std::rc::Rc;
 
 /// The stretch of a track that leads to one of its stops. The numbers are those of the document and its scripts.
@@ -23,7 +23,7 @@ pub struct Row {
     /// The block that it animates. A track in a declaration of a number has none.
     pub owner: Option<BlockId>,
     pub property: String,
-    pub kind: Option<Kind>,
+    pub kind: Option<TransformKind>,
 }
 
 impl Row {
@@ -34,17 +34,17 @@ impl Row {
 
 impl Session {
     pub fn track(&self, key: KeyId) -> Option<&Track> {
-        self.document.script(key.file).tracks().get(key.track).filter(|track| key.stop < track.stops.len())
+        self.document.tree(key.file).tracks().get(key.track).filter(|track| key.stop < track.keyframes.len())
     }
 
     pub fn key_times(&self, key: KeyId) -> Option<[f64; 2]> {
-        let stops = &self.track(key)?.stops;
+        let stops = &self.track(key)?.keyframes;
         Some([stops[key.stop - 1].time.float()?, stops[key.stop].time.float()?])
     }
 
     /// The innermost object around a byte, or else the outermost block.
     pub fn owner_at(&self, source: &Source, offset: usize) -> Option<BlockId> {
-        let around = || source.script.blocks_around(offset).map(|block| source.ids[block]);
+        let around = || source.tree.blocks_around(offset).map(|block| source.ids[block]);
         around().find(|&id| self.snapshot().is_some_and(|snapshot| snapshot.node(id).is_some())).or(around().last())
     }
 
@@ -52,13 +52,13 @@ impl Session {
     pub fn rows(&self) -> Rc<[Row]> {
         let own = self.document.sources().enumerate().filter(|(_, source)| !source.is_library);
         let rows = own.flat_map(|(file, source)| {
-            let script = &source.script;
-            script.tracks().iter().enumerate().map(move |(number, track)| Row {
+            let tree = &source.tree;
+            tree.tracks().iter().enumerate().map(move |(number, track)| Row {
                 file,
                 track: number,
-                owner: self.owner_at(source, script.bytes(track.tokens.start).start),
-                property: script.property(track).into(),
-                kind: script.kind_of(track),
+                owner: self.owner_at(source, track.bytes.start),
+                property: tree.property(track).into(),
+                kind: tree.transform_kind(track),
             })
         });
         self.rows.get(self.edition(), || rows.collect())
@@ -68,7 +68,7 @@ impl Session {
     pub fn label(&self, id: BlockId) -> String {
         let written = || {
             let place = self.document.find(id)?;
-            Some(super::written_label(self.document.script(place.file), place.block))
+            Some(self.document.tree(place.file).block_label(place.block))
         };
         self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
     }
@@ -76,14 +76,14 @@ impl Session {
     /// The scene's own meaning for a word wins, so variables named as keys are renamed, within the step of undo that has
     /// this label. Says so if one cannot be.
     pub fn can_take_keys(&mut self, label: &str) -> bool {
-        while let Some(old) = self.document.script(0).taken_key_word().map(str::to_owned)
-            && let Some((new, edits)) = self.document.script(0).rename_variable(&old)
+        while let Some(old) = self.document.tree(0).shadowed_track_word()
+            && let Some((new, edits)) = self.document.tree(0).rename_variable(old, kinora_lang::is_standard_include)
             && self.edit(label, 0, |_| Some(edits))
         {
             self.say(format!("The variable {old} is now {new}, since keys need that word."));
         }
         let taken = self.document.sources().find_map(|source| {
-            let (name, word) = (source.name(), source.script.taken_key_word()?);
+            let (name, word) = (source.name(), source.tree.shadowed_track_word()?);
             Some(format!("{name} declares {word}, a word that keys need. Rename it to add keys."))
         });
         taken.map(|notice| self.say(notice)).is_none()
@@ -91,16 +91,15 @@ impl Session {
 
     /// Gives the scene a length and the include that POV-Ray needs, if it lacks them.
     pub fn make_film(&mut self, label: &str) {
-        let has_macros = self.document.sources().any(|source| source.script.include_key_macros().is_none());
-        self.edit(label, 0, |script| {
-            let length =
-                script.animation().milliseconds.is_none().then(|| script.set_duration(Film::USUAL_MILLISECONDS));
-            Some(length.into_iter().chain(script.include_key_macros().filter(|_| !has_macros)).collect())
+        let has_macros = self.document.sources().any(|source| source.tree.include_key_macros().is_none());
+        self.edit(label, 0, |tree| {
+            let length = tree.animation().milliseconds.is_none().then(|| tree.set_duration(Film::USUAL_MILLISECONDS));
+            Some(length.into_iter().chain(tree.include_key_macros().filter(|_| !has_macros)).collect())
         });
     }
 
     /// Adds a key that starts at the playhead, lasts a second, and does something that can be seen.
-    pub fn add_key(&mut self, kind: Kind) {
+    pub fn add_key(&mut self, kind: TransformKind) {
         const LABEL: &str = "Add key";
         if !self.can_take_keys(LABEL) {
             return;
@@ -111,19 +110,19 @@ impl Session {
         let start = if clock + film.step() > 1.0 { film.snap(1.0 - length) } else { clock };
         let reach = self.lens().map(|lens| lens.height_at(node.boxes[0].centre()) / 4.0).filter(|&reach| reach > 1e-3);
         let to = match kind {
-            Kind::Translate => DVec3::X * reach.map_or(1.0, round_number),
-            Kind::Rotate => DVec3::Y * 90.0,
-            Kind::Scale => DVec3::splat(1.5),
+            TransformKind::Translate => DVec3::X * reach.map_or(1.0, round_number),
+            TransformKind::Rotate => DVec3::Y * 90.0,
+            TransformKind::Scale => DVec3::splat(1.5),
         };
-        let values = [kind.neutral(), to].map(|value| value.to_array().to_vec());
-        let key = Key { times: [start, film.snap(start + length)], values }.to_string();
+        let values = [kind.identity(), to].map(|value| value.to_array().to_vec());
+        let key = Segment { times: [start, film.snap(start + length)], values }.to_string();
         let mut track = 0;
-        let is_added = self.edit(LABEL, place.file, |script| {
+        let is_added = self.edit(LABEL, place.file, |tree| {
             // A light or a camera goes around the origin, where a shape turns on the spot.
             let pivot =
-                matches!(node.role, Role::Shape | Role::Group).then(|| script.pivot(place.block, node.bounds, clock));
-            let edit = script.add_transform(place.block, kind, &key, pivot)?;
-            track = script.tracks().partition_point(|track| script.bytes(track.tokens.start).start < edit.range.start);
+                matches!(node.role, Role::Shape | Role::Group).then(|| tree.pivot(place.block, node.bounds, clock));
+            let edit = tree.add_transform(place.block, kind, &key, pivot)?;
+            track = tree.tracks().partition_point(|track| track.bytes.start < edit.range.start);
             Some(vec![edit])
         });
         if is_added {
@@ -134,14 +133,14 @@ impl Session {
 
     /// Sets a key's start and end as values of the clock, keeping them in order and within its neighbours.
     pub fn time_key(&mut self, key: KeyId, times: [Option<f64>; 2]) {
-        self.edit("Change key", key.file, |script| {
-            let stops = &script.tracks().get(key.track)?.stops;
+        self.edit("Change key", key.file, |tree| {
+            let stops = &tree.tracks().get(key.track)?.keyframes;
             let time = |stop: usize| stops.get(stop).and_then(|stop| stop.time.float());
             let (first, last) =
                 (key.stop - usize::from(times[0].is_some()), key.stop - usize::from(times[1].is_none()));
             let (earliest, latest) = (time(first.wrapping_sub(1)).unwrap_or(0.0), time(last + 1).unwrap_or(1.0));
             let edit = |(stop, time): (usize, f64)| {
-                Edit::replace(stops[stop].time.range.clone(), spell(&[time.max(earliest).min(latest)]))
+                Edit::replace(stops[stop].time.bytes.clone(), format_numbers(&[time.max(earliest).min(latest)]))
             };
             Some((first..=last).zip(times.into_iter().flatten()).map(edit).collect())
         });
@@ -154,23 +153,23 @@ impl Session {
 
     /// Sets the value at a stop: `key.stop` or the one before.
     pub fn set_key_value(&mut self, key: KeyId, stop: usize, numbers: &[f64]) {
-        self.edit("Change key", key.file, |script| {
-            let track = script.tracks().get(key.track)?;
-            let kind = script.kind_of(track).unwrap_or(Kind::Translate);
+        self.edit("Change key", key.file, |tree| {
+            let track = tree.tracks().get(key.track)?;
+            let kind = tree.transform_kind(track).unwrap_or(TransformKind::Translate);
             let numbers: Vec<_> = numbers.iter().map(|&number| kind.writable(number)).collect();
-            Some(vec![Edit::replace(track.stops.get(stop)?.value.range.clone(), spell(&numbers))])
+            Some(vec![Edit::replace(track.keyframes.get(stop)?.value.bytes.clone(), format_numbers(&numbers))])
         });
     }
 
     pub fn ease_key(&mut self, key: KeyId, easing: &str, strength: f64) {
         let label = "Change motion";
-        self.edit(label, key.file, |script| {
-            Some(script.set_easing(script.tracks().get(key.track)?, key.stop, easing, strength))
+        self.edit(label, key.file, |tree| {
+            Some(tree.set_easing(tree.tracks().get(key.track)?, key.stop, easing, strength))
         });
     }
 
     pub fn delete_key(&mut self, key: KeyId) {
-        self.edit("Delete key", key.file, |script| Some(script.remove_key(script.tracks().get(key.track)?, key.stop)));
+        self.edit("Delete key", key.file, |tree| Some(tree.remove_keyframe(tree.tracks().get(key.track)?, key.stop)));
         self.key = None;
     }
 
@@ -178,7 +177,7 @@ impl Session {
     pub fn jump_to_key(&mut self, forward: bool) {
         let (film, rows) = (self.film(), self.rows());
         let rows = rows.iter().filter(|row| self.selection.is_none() || row.owner == self.selection);
-        let stops = rows.filter_map(|row| self.track(row.key(0))).flat_map(|track| &track.stops);
+        let stops = rows.filter_map(|row| self.track(row.key(0))).flat_map(|track| &track.keyframes);
         let frames = stops.filter_map(|stop| stop.time.float()).map(|time| film.frame_at(time));
         let frame = self.frame;
         let found = if forward { frames.filter(|&at| at > frame).min() } else { frames.filter(|&at| at < frame).max() };

@@ -11,7 +11,7 @@ use crate::kept::Kept;
 use crate::lens::{Lens, Orbit};
 use crate::preview::{Film, News, Node, Playback, Preview, Snapshot, View, Wish};
 use kinora_base::Aabb;
-use kinora_lang::edit::{Class, Edit, Script};
+use kinora_syntax::{Edit, Playhead, SyntaxTree};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -130,11 +130,16 @@ impl Session {
     }
 
     pub fn film(&self) -> Film {
-        Film::of(self.document.script(0).animation())
+        Film::of(self.document.tree(0).animation())
     }
 
     pub fn clock(&self) -> f64 {
         self.film().clock_of(self.frame)
+    }
+
+    /// Returns the moment at which edits are made.
+    pub fn playhead(&self) -> Playhead {
+        Playhead { clock: self.clock(), tolerance: self.film().step() / 2.0, auto_key: self.auto_key }
     }
 
     pub fn go_to(&mut self, frame: u32) {
@@ -163,17 +168,17 @@ impl Session {
     }
 
     /// Makes the edits that `make` finds in a file's text. With `None` from it, nothing changes and the user is told.
-    pub fn edit(&mut self, label: &str, file: usize, make: impl FnOnce(&Script) -> Option<Vec<Edit>>) -> bool {
-        let edits = make(self.document.script(file));
+    pub fn edit(&mut self, label: &str, file: usize, make: impl FnOnce(&SyntaxTree) -> Option<Vec<Edit>>) -> bool {
+        let edits = make(self.document.tree(file));
         let result = edits.map(|edits| self.document.edit(label, file, edits));
         self.report(label, result)
     }
 
     /// Like [`Self::edit`], but always starts from the text as it was when the drag began. Call it on every frame of a
     /// drag, with the whole change so far.
-    pub fn drag(&mut self, label: &str, file: usize, make: impl FnOnce(&Script) -> Option<Vec<Edit>>) -> bool {
+    pub fn drag(&mut self, label: &str, file: usize, make: impl FnOnce(&SyntaxTree) -> Option<Vec<Edit>>) -> bool {
         let base = self.document.before(label, file);
-        let result = make(&base.script).map(|edits| self.document.edit_from(label, file, &base, edits));
+        let result = make(&base.tree).map(|edits| self.document.edit_from(label, file, &base, edits));
         self.report(label, result)
     }
 
@@ -203,15 +208,4 @@ impl Session {
             orbit.frame(bounds);
         }
     }
-}
-
-/// What a block is called if it made no object: its own name, or its keyword and the first thing that it names.
-pub fn written_label(script: &Script, block: usize) -> String {
-    let keyword = script.keyword(block);
-    let named = || {
-        let is_drawing = |at: usize| script.class(at) == Class::Name && script.word(at).starts_with(char::is_uppercase);
-        let name = |at| script.string(at).or(is_drawing(at).then(|| script.word(at)));
-        Some(format!("{keyword} {}", script.items(block).take(2).find_map(name).filter(|_| keyword == "cel")?))
-    };
-    script.title(block).map(Into::into).or_else(named).unwrap_or(keyword.into())
 }

@@ -3,7 +3,7 @@
 use super::{Session, round_number};
 use crate::preview::Role;
 use kinora_base::{DVec3, math};
-use kinora_lang::edit::{Change, Kind, Pivot, spell};
+use kinora_syntax::{Pivot, TransformDelta, TransformKind, format_numbers};
 
 /// What can be added: its name, its keyword and its body at a size of 1.
 pub const ADDITIONS: [(&str, &str, &str); 8] = [
@@ -38,17 +38,17 @@ impl Session {
         } else {
             lines.push(format!("pigment {{ rgb {} }}", COLOURS[snapshot.nodes.len() % COLOURS.len()]));
             lines.push("finish { specular 0.4 roughness 0.01 }".into());
-            lines.extend((size != 1.0).then(|| format!("scale {}", spell(&[size]))));
+            lines.extend((size != 1.0).then(|| format!("scale {}", format_numbers(&[size]))));
         }
-        lines.push(format!("translate {}", spell(&rounded(place, 100.0 * size).to_array())));
+        lines.push(format!("translate {}", format_numbers(&rounded(place, 100.0 * size).to_array())));
         self.add_block("Add object", &format!("{keyword} {{\n  {}\n}}", lines.join("\n  ")));
     }
 
     /// Puts lines at the end of the scene, and selects the last outermost block among them.
     pub fn add_block(&mut self, label: &str, lines: &str) {
-        if self.edit(label, 0, |script| Some(vec![script.append_lines(lines)])) {
+        if self.edit(label, 0, |tree| Some(vec![tree.append_lines(lines)])) {
             let source = self.document.source(0);
-            let last = source.script.blocks().iter().rposition(|block| block.parent.is_none());
+            let last = source.tree.blocks().iter().rposition(|block| block.parent.is_none());
             self.select(last.map(|block| source.ids[block]));
         }
     }
@@ -56,7 +56,7 @@ impl Session {
     pub fn duplicate_selection(&mut self) -> bool {
         let Some(place) = self.place() else { return false };
         let old = self.document.source(place.file).clone();
-        let is_done = self.edit("Duplicate", place.file, |script| Some(vec![script.duplicate_block(place.block)?]));
+        let is_done = self.edit("Duplicate", place.file, |tree| Some(vec![tree.duplicate_block(place.block)?]));
         if is_done {
             let ids = &self.document.source(place.file).ids;
             self.select(ids.get(place.block + ids.len() - old.ids.len()).copied());
@@ -66,7 +66,7 @@ impl Session {
 
     pub fn delete_selection(&mut self) {
         let Some(place) = self.place() else { return };
-        if self.edit("Delete", place.file, |script| Some(vec![script.remove_block(place.block)?])) {
+        if self.edit("Delete", place.file, |tree| Some(vec![tree.remove_block(place.block)?])) {
             self.select(None);
         }
     }
@@ -74,23 +74,22 @@ impl Session {
     /// Of the selection.
     pub fn pivot(&self) -> Option<Pivot> {
         let (node, place) = (self.node()?, self.place()?);
-        Some(self.document.script(place.file).pivot(place.block, node.bounds, self.clock()))
+        Some(self.document.tree(place.file).pivot(place.block, node.bounds, self.clock()))
     }
 
     /// Transforms the selection by the whole of a drag so far. With auto-key, that is keyed at the playhead.
-    pub fn transform(&mut self, kind: Kind, by: DVec3, pivot: Pivot) {
+    pub fn transform(&mut self, kind: TransformKind, by: DVec3, pivot: Pivot) {
         // A drag starts again from the text before its step, so this needs a step of its own.
         if self.auto_key && !self.can_take_keys("Rename") {
             return;
         }
         let (Some(place), label) = (self.place(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
-        let keying = self.auto_key.then(|| self.film().step() / 2.0);
-        let change = Change { kind, by, pivot, clock: self.clock(), keying };
-        let is_changed = self.drag(label, place.file, |script| match by == kind.neutral() {
+        let (delta, playhead) = (TransformDelta { kind, by, pivot }, self.playhead());
+        let is_changed = self.drag(label, place.file, |tree| match by == kind.identity() {
             true => Some(Vec::new()),
-            false => script.change(place.block, &change),
+            false => tree.transform_by(place.block, &delta, playhead),
         });
-        if is_changed && self.auto_key && self.frame > 1 && by != kind.neutral() {
+        if is_changed && self.auto_key && self.frame > 1 && by != kind.identity() {
             self.make_film(label);
         }
     }
@@ -106,26 +105,24 @@ impl Session {
         let camera =
             snapshot.nodes.iter().find(|node| node.role == Role::Camera).and_then(|it| self.document.find(it.id));
         let Some(place) = camera else {
-            let [from, to] = ends.map(|end| spell(&rounded(end, orbit.distance).to_array()));
+            let [from, to] = ends.map(|end| format_numbers(&rounded(end, orbit.distance).to_array()));
             self.orbit = None;
             return self.add_block(LABEL, &format!("camera {{\n  location {from}\n  look_at {to}\n}}"));
         };
-        let (old, time, is_keyed) = (&snapshot.scene.camera, (self.clock(), self.film().step() / 2.0), self.auto_key);
-        let Some(placement) = self.document.script(place.file).placement(place.block, time.0) else {
+        let (old, playhead) = (&snapshot.scene.camera, self.playhead());
+        let Some(placement) = self.document.tree(place.file).block_to_parent(place.block, playhead.clock) else {
             return self.say("The camera's transforms are worked out by the scene, so set its location in the source.");
         };
         let local = |point| rounded(placement.inverse().transform_point3(point), orbit.distance);
         let ahead = || local(old.location + old.direction.normalize_or_zero() * orbit.distance);
         let old_ends = [local(old.location), old.look_at.map_or_else(ahead, |point| rounded(point, orbit.distance))];
-        let is_set = self.edit(LABEL, place.file, |script| {
-            let set = |word, end: usize| {
-                script.set_item(place.block, word, [old_ends[end], local(ends[end])], time, is_keyed)
-            };
+        let is_set = self.edit(LABEL, place.file, |tree| {
+            let set = |word, end: usize| tree.set_item(place.block, word, [old_ends[end], local(ends[end])], playhead);
             Some([set("location", 0)?, set("look_at", 1)?].concat())
         });
         if is_set {
             self.orbit = None;
-            if is_keyed && self.frame > 1 {
+            if self.auto_key && self.frame > 1 {
                 self.make_film(LABEL);
             }
         }

@@ -5,18 +5,13 @@ use crate::Session;
 use crate::ui::widgets::area;
 use eframe::egui::{Id, Pos2, Sense, Ui};
 use kinora_base::{DAffine3, DVec3};
-use kinora_lang::edit::{Edit, Key, Script, spell};
 use kinora_scene::{Object, Volume};
+use kinora_syntax::{Edit, SyntaxTree};
 
 /// A denser net shows only the lines through the point under the pointer.
 const MOST_DRAWN: usize = 5000;
 /// How near the pointer must come to a control point, on the screen.
 const GRASP: f32 = 7.0;
-const MODIFIERS: &str = "translate rotate scale matrix transform texture pigment normal finish material interior \
-    interior_texture hollow inverse double_illuminate clipped_by bounded_by photons radiosity uv_mapping no_shadow \
-    no_image no_reflection no_radiosity follow";
-/// After one of these, an earlier `move` no longer shifts just its own point by its own vector.
-const RESHAPING: [&str; 8] = ["refine", "raise", "pull", "modulate", "low_pass", "high_pass", "band", "filter"];
 const NEW_SURFACE: &str = "bspline {\n  size 6, 6\n  function { 2 * u - 1 }, function { 0.5 }, function { 2 * v - 1 }\n  \
     pigment { rgb <0.9, 0.5, 0.2> }\n}";
 
@@ -33,50 +28,6 @@ pub struct Sculptor {
     mode: Mode,
     /// The control point under the pointer, and where in the world it was before any drag.
     grasped: Option<(usize, DVec3)>,
-}
-
-/// The token that ends a block's steps: its first modifier, or its closing brace.
-fn end_of_steps(script: &Script, block: usize) -> Option<usize> {
-    let is_modifier = |&at: &usize| {
-        MODIFIERS.split(' ').any(|word| word == script.word(at))
-            && !["colours", "colors", "modulate"].contains(&script.word(at - 1))
-            && script.word(at + 1) != "function"
-    };
-    script.items(block).find(is_modifier).or(script.blocks()[block].close)
-}
-
-fn add_step(script: &Script, block: usize, step: String) -> Option<Vec<Edit>> {
-    let end = end_of_steps(script, block)?;
-    let is_last = Some(end) == script.blocks()[block].close;
-    Some(vec![if is_last { script.append(block, &[step])? } else { script.insert_before(end, &[step]) }])
-}
-
-/// Adds `by` to a control point's `move`. With `is_keyed`, it gets there from where it was at the start of the film.
-fn shift(
-    script: &Script,
-    block: usize,
-    (indices, by): ([usize; 2], DVec3),
-    (clock, nearness, is_keyed): (f64, f64, bool),
-) -> Option<Vec<Edit>> {
-    let plus = |old: DVec3| (((old + by) * 1e4).round() / 1e4).to_array();
-    let text = |old: DVec3| match is_keyed && clock > 0.0 {
-        true => Key { times: [0.0, clock], values: [old.to_array().into(), plus(old).into()] }.to_string(),
-        false => spell(&plus(old)),
-    };
-    let (end, [column, line]) = (end_of_steps(script, block)?, indices.map(|index| index.to_string()));
-    let items: Vec<usize> = script.items(block).filter(|&at| at < end).collect();
-    let mut latest = items.into_iter().rev().take_while(|&at| !RESHAPING.contains(&script.word(at)));
-    let opening = ["move", &column, ",", &line, ","];
-    let existing = latest.find(|&at| (at..).zip(opening).all(|(at, word)| script.word(at) == word));
-    let changed = existing.map(|at| at + opening.len()).and_then(|at| {
-        if let Some(track) = script.tracks().iter().find(|track| track.tokens.start == at) {
-            let old = <[f64; 3]>::try_from(track.value_at(clock)?).ok()?;
-            return script.set_stop(track, clock, nearness, &plus(old.into()));
-        }
-        let field = script.field_at(at)?;
-        Some(vec![Edit::replace(field.range.clone(), text(field.vector()?))])
-    });
-    changed.or_else(|| add_step(script, block, format!("move {column}, {line}, {}", text(DVec3::ZERO))))
 }
 
 impl Sculptor {
@@ -96,8 +47,8 @@ impl Sculptor {
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
             const LABEL: &str = "Move control point";
             let by = net.to_world.inverse().transform_vector3(canvas.unproject(pointer, start) - start);
-            let time = (session.clock(), session.film().step() / 2.0, session.auto_key);
-            session.drag(LABEL, place.file, |script| shift(script, place.block, (indices, by), time));
+            let playhead = session.playhead();
+            session.drag(LABEL, place.file, |tree| tree.move_control_point(place.block, indices, by, playhead));
         }
         Some(true)
     }
@@ -122,13 +73,12 @@ fn refine(
         Volume::new(object, noise).trace(inverse.transform_point3(origin), inverse.transform_vector3(direction))?;
     let to_net = object.placement.as_deref().map_or(DAffine3::IDENTITY, DAffine3::inverse);
     let at = object.as_bspline()?.net().nearest(to_net.transform_point3(point));
-    let step = format!("refine u {{ {} }} v {{ {} }}", spell(&[at.x]), spell(&[at.y]));
-    Some(session.edit("Refine", place.file, |script| add_step(script, place.block, step)))
+    Some(session.edit("Refine", place.file, |tree| tree.refine_surface(place.block, at)))
 }
 
 /// The keyword of the selected block.
 fn keyword(session: &Session) -> Option<&str> {
-    session.place().map(|place| session.document.script(place.file).keyword(place.block))
+    session.place().map(|place| session.document.tree(place.file).keyword(place.block))
 }
 
 impl Tool for Sculptor {
@@ -193,8 +143,8 @@ impl Tool for Sculptor {
         if !is_own && keyword(session) != Some("object") {
             ui.weak("These points are worked out from another surface. Change that one in the source.");
         } else if !is_own && ui.button("Sculpt this copy").clicked() {
-            let rename = |script: &Script| Edit::replace(script.bytes(script.blocks()[place.block].keyword), "bspline");
-            session.edit("Sculpt", place.file, |script| Some(vec![rename(script)]));
+            let rename = |tree: &SyntaxTree| Edit::replace(tree.keyword_bytes(place.block), "bspline");
+            session.edit("Sculpt", place.file, |tree| Some(vec![rename(tree)]));
         }
     }
 
@@ -202,25 +152,5 @@ impl Tool for Sculptor {
         if ui.button("B-spline surface").clicked() {
             session.add_block("Add surface", NEW_SURFACE);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shifted(text: &str, is_keyed: bool) -> String {
-        let edits = shift(&Script::new(text.into()), 0, ([1, 2], DVec3::Y), (0.5, 0.01, is_keyed));
-        kinora_lang::edit::apply(text, edits.expect("an edit")).split_whitespace().collect::<Vec<_>>().join(" ")
-    }
-
-    #[test]
-    fn a_drag_writes_one_move_before_the_modifiers_and_later_drags_change_or_key_it() {
-        let once = shifted("bspline { S colours pigment { rgb 1 } scale 2 }", false);
-        assert_eq!(once, "bspline { S colours pigment { rgb 1 } move 1, 2, <0, 1, 0> scale 2 }");
-        assert_eq!(shifted(&once, false), once.replace("<0, 1, 0>", "<0, 2, 0>"));
-        let keyed = shifted(&shifted(&once, true), true);
-        assert!(keyed.contains("move 1, 2, From (0, <0, 1, 0>)") && keyed.contains("To (0.5, <0, 3, 0>)"), "{keyed}");
-        assert_eq!(shifted("bspline { S move 1, 2, x refine u 2 }", false).matches("move").count(), 2);
     }
 }

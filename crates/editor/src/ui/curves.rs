@@ -6,8 +6,8 @@ use super::theme;
 use crate::Session;
 use crate::session::{KeyId, Row, round_number};
 use eframe::egui::{Align2, Color32, Id, Pos2, Rect, Ui, pos2};
-use kinora_lang::edit::{Track, spell};
 use kinora_motion::Timing;
+use kinora_syntax::{Track, format_numbers};
 
 #[derive(Default)]
 pub struct Curves {
@@ -36,14 +36,14 @@ impl Curves {
     /// `None` for a track that is not all plain numbers.
     pub fn show(&mut self, ui: &Ui, rect: Rect, ruler: &Ruler, row: &Row, session: &mut Session) -> Option<()> {
         let source = session.document.source(row.file).clone();
-        let track = source.script.tracks().get(row.track)?;
+        let track = source.tree.tracks().get(row.track)?;
         let xs = (0..=(rect.width() / 2.0) as usize).map(|step| rect.left() + 2.0 * step as f32);
         let clocks: Vec<f64> = xs.clone().map(|x| ruler.clock_at(x)).collect();
         let samples: Vec<_> = xs.zip(track.values_at(&clocks)?).collect();
         let size = samples[0].1.len();
         let shown = ruler.distinct_stops(track, row, session.key).into_iter();
         let values: Vec<_> =
-            shown.map(|stop| Some((stop, track.stops[stop].value.parts(size)?))).collect::<Option<_>>()?;
+            shown.map(|stop| Some((stop, track.keyframes[stop].value.components(size)?))).collect::<Option<_>>()?;
         self.rect = Some(rect);
         if !ui.input(|input| input.pointer.any_down()) || self.range[0] == self.range[1] {
             let all = samples
@@ -63,7 +63,7 @@ impl Curves {
             let line = samples.iter().map(|(x, value)| pos2(*x, self.y_of(value[part]))).filter(|at| at.is_finite());
             ui.painter().line(line.collect(), (1.6, colour));
             for &(stop, ref value) in &values {
-                let at = pos2(ruler.x_of(track.stops[stop].time.float()?), self.y_of(value[part]));
+                let at = pos2(ruler.x_of(track.keyframes[stop].time.float()?), self.y_of(value[part]));
                 let (key, name) =
                     (row.key(stop.max(1)), format!("Stop {} {}", stop + 1, ["x", "y", "z", "t", "w"][part]));
                 let response = handle(ui, Id::unique(("stop", stop, part)), &name, at, colour);
@@ -93,7 +93,7 @@ impl Curves {
             ui.painter().text(
                 pos2(rect.right() - 8.0, self.y_of(value)),
                 Align2::RIGHT_BOTTOM,
-                spell(&[value]),
+                format_numbers(&[value]),
                 theme::small(),
                 theme::WEAK,
             );
@@ -109,10 +109,11 @@ impl Curves {
         key: KeyId,
         session: &mut Session,
     ) -> Option<()> {
-        let ([start, end], timing) = (session.key_times(key)?, track.stops.get(key.stop)?.timing?);
+        let ([start, end], timing) = (session.key_times(key)?, track.keyframes.get(key.stop)?.timing?);
         // A curve that comes back to its start has no Bézier near it.
         (timing.share(1.0, 0.0, 1.0) > 0.5).then_some(())?;
-        let (from, to) = (track.stops[key.stop - 1].value.parts(size)?, track.stops[key.stop].value.parts(size)?);
+        let (from, to) =
+            (track.keyframes[key.stop - 1].value.components(size)?, track.keyframes[key.stop].value.components(size)?);
         let part = (0..from.len()).max_by(|&a, &b| (to[a] - from[a]).abs().total_cmp(&(to[b] - from[b]).abs()))?;
         let (from, change) = (from[part], Some(to[part] - from[part]).filter(|change| *change != 0.0 && end > start)?);
         let place = |[u, share]: [f64; 2]| -> Pos2 {
@@ -133,7 +134,7 @@ impl Curves {
             if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
                 handles[2 * number] = ((ruler.clock_at(to.x) - start) / (end - start)).clamp(0.0, 1.0);
                 handles[2 * number + 1] = (self.value_at(to.y) - from) / change;
-                let numbers = handles.map(|number| spell(&[(number * 100.0).round() / 100.0])).join(", ");
+                let numbers = handles.map(|number| format_numbers(&[(number * 100.0).round() / 100.0])).join(", ");
                 session.ease_key(key, &format!("cubic-bezier({numbers})"), timing.strength);
             }
         }

@@ -38,7 +38,7 @@ impl ExportDialog {
         let snapshot = session.snapshot();
         let aspect = snapshot.map_or(16.0 / 9.0, |snapshot| Lens::of(&snapshot.scene.camera).aspect());
         let is_film =
-            session.document.script(0).animation().milliseconds.is_some() || snapshot.is_some_and(|it| it.read_clock);
+            session.document.tree(0).animation().milliseconds.is_some() || snapshot.is_some_and(|it| it.read_clock);
         let timeline = if is_film { session.film().timeline() } else { Timeline::still(None) };
         let name = Path::new(&session.document.source(0).name()).with_extension(if is_film { "gif" } else { "png" });
         let order =

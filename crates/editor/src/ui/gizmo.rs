@@ -9,7 +9,7 @@ use eframe::egui::{
     Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
 };
 use kinora_base::{DMat3, DVec3, axis_rotation, math};
-use kinora_lang::edit::{Kind, Pivot, spell};
+use kinora_syntax::{Pivot, TransformKind, format_numbers};
 use std::f32::consts::{PI, TAU};
 
 /// In points on the screen.
@@ -17,9 +17,9 @@ const LENGTH: f64 = 76.0;
 const REACH: f32 = 9.0;
 
 pub struct Gizmo {
-    pub kind: Kind,
+    pub kind: TransformKind,
     /// A key was pressed, and the grab starts wherever the pointer is.
-    request: Option<Kind>,
+    request: Option<TransformKind>,
     grab: Option<Grab>,
 }
 
@@ -33,7 +33,7 @@ struct Anchor {
 }
 
 struct Grab {
-    kind: Kind,
+    kind: TransformKind,
     axis: Option<usize>,
     anchor: Anchor,
     start: Pos2,
@@ -45,12 +45,12 @@ struct Grab {
 
 impl Default for Gizmo {
     fn default() -> Self {
-        Self { kind: Kind::Translate, request: None, grab: None }
+        Self { kind: TransformKind::Translate, request: None, grab: None }
     }
 }
 
 impl Gizmo {
-    pub fn grab(&mut self, kind: Kind) {
+    pub fn grab(&mut self, kind: TransformKind) {
         self.request = Some(kind);
     }
 
@@ -113,15 +113,15 @@ impl Gizmo {
         painter.line(line.into(), (2.2, colour));
         let way = (tip - first).normalized();
         match self.kind {
-            Kind::Translate => {
+            TransformKind::Translate => {
                 let head =
                     vec![tip + way * 11.0, tip - way * 2.0 + way.rot90() * 5.0, tip - way * 2.0 - way.rot90() * 5.0];
                 painter.add(Shape::convex_polygon(head, colour, Stroke::NONE));
             }
-            Kind::Scale => {
+            TransformKind::Scale => {
                 painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(9.0)), 1.0, colour);
             }
-            Kind::Rotate => {}
+            TransformKind::Rotate => {}
         }
     }
 }
@@ -137,7 +137,7 @@ impl Anchor {
     fn of(session: &Session, canvas: &Canvas) -> Option<Self> {
         let node = session.node().filter(|node| node.role != Role::Camera || session.orbit.is_some())?;
         let pivot = session.pivot()?;
-        let centre = node.to_world.transform_point3(pivot.place);
+        let centre = node.to_world.transform_point3(pivot.position);
         Some(Self { pivot, centre, axes: node.to_world.matrix3, on_screen: canvas.project(centre)? })
     }
 
@@ -152,9 +152,9 @@ impl Anchor {
     }
 
     /// Each handle's axis and line. The one in the middle has no axis.
-    fn handles(&self, kind: Kind, canvas: &Canvas) -> Vec<(Option<usize>, Vec<Pos2>)> {
+    fn handles(&self, kind: TransformKind, canvas: &Canvas) -> Vec<(Option<usize>, Vec<Pos2>)> {
         let line = |axis: usize| -> Option<Vec<Pos2>> {
-            if kind == Kind::Rotate {
+            if kind == TransformKind::Rotate {
                 return (0..=48)
                     .map(|step| self.on_ring(canvas, axis, f64::from(step) * f64::from(TAU) / 48.0))
                     .collect();
@@ -164,7 +164,7 @@ impl Anchor {
             (tip.distance(self.on_screen) > 16.0)
                 .then(|| vec![self.on_screen + (tip - self.on_screen).normalized() * 12.0, tip])
         };
-        let middle = (kind != Kind::Rotate).then(|| (None, vec![self.on_screen; 2]));
+        let middle = (kind != TransformKind::Rotate).then(|| (None, vec![self.on_screen; 2]));
         (0..3).filter_map(|axis| Some((Some(axis), line(axis)?))).chain(middle).collect()
     }
 }
@@ -185,7 +185,7 @@ impl Grab {
         self.last = at;
         if let Some(by) = self.amount(canvas, input.modifiers.command).filter(|by| by.is_finite()) {
             session.transform(self.kind, by, self.anchor.pivot);
-            let text = format!("{} {}", self.kind.word(), spell(&by.to_array()));
+            let text = format!("{} {}", self.kind.word(), format_numbers(&by.to_array()));
             for (offset, colour) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
                 canvas.painter.text(
                     at + vec2(18.0 + offset, 14.0 + offset),
@@ -200,7 +200,7 @@ impl Grab {
             let reach = self.anchor.axis(axis) * (2000.0 * canvas.unit_at(self.anchor.centre));
             canvas.line(self.anchor.centre - reach, self.anchor.centre + reach, (1.2, theme::AXES[axis]));
         }
-        if self.kind != Kind::Translate {
+        if self.kind != TransformKind::Translate {
             canvas.painter.extend(Shape::dashed_line(&[centre, at], (1.0, Color32::WHITE), 4.0, 4.0));
         }
         match self.ends_with_click {
@@ -214,7 +214,7 @@ impl Grab {
         let Anchor { centre, axes, on_screen, .. } = self.anchor;
         let round = |amount: DVec3, step: f64| (amount / step).round() * step;
         Some(match self.kind {
-            Kind::Translate => {
+            TransformKind::Translate => {
                 let unit = canvas.unit_at(centre) / axes.x_axis.length();
                 let step =
                     if in_steps { round_number(20.0 * unit) } else { math::pow(10.0, math::log10(unit).floor()) };
@@ -233,14 +233,14 @@ impl Grab {
                     step,
                 )
             }
-            Kind::Rotate => {
+            TransformKind::Rotate => {
                 let facing = |axis: &usize| self.anchor.axis(*axis).dot(canvas.lens.direction).abs();
                 let axis = self.axis.or((0..3).max_by(|a, b| facing(a).total_cmp(&facing(b))))?;
                 let [a, b] = [0.0, 1.5].map(|angle| Some(self.anchor.on_ring(canvas, axis, angle)? - on_screen));
                 let degrees = self.swept.to_degrees() * (a?.x * b?.y - a?.y * b?.x).signum();
                 round(DVec3::AXES[axis] * f64::from(degrees), if in_steps { 15.0 } else { 1.0 })
             }
-            Kind::Scale => {
+            TransformKind::Scale => {
                 // From the middle handle there is no distance to compare with.
                 let factor = match self.start.distance(on_screen) {
                     ..=REACH => math::exp(f64::from(self.last.x - self.start.x) / 120.0),

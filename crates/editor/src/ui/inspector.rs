@@ -7,7 +7,7 @@ use crate::app::Request;
 use crate::commands::Command;
 use crate::session::{KeyId, Row};
 use eframe::egui::{Align, Button, DragValue, Frame, Layout, RichText, Stroke, Ui, vec2};
-use kinora_lang::edit::{Field, Kind};
+use kinora_syntax::{Expr, TransformKind};
 
 pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], requests: &mut Vec<Request>) {
     if session.place().is_none() && session.key.is_none() {
@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], requests: &mut Vec
         section(ui, "Keys");
         ui.horizontal(|ui| {
             let width = (ui.available_width() - 13.0) / 3.0;
-            for (kind, name) in Kind::ALL.into_iter().zip(["+ Translate", "+ Rotate", "+ Scale"]) {
+            for (kind, name) in TransformKind::ALL.into_iter().zip(["+ Translate", "+ Rotate", "+ Scale"]) {
                 let command = Command::AddKey(kind);
                 let button = ui.add_sized([width, 22.0], Button::new(name)).accessible_name(command.describe().0);
                 widgets::request_on_click(button, command, requests);
@@ -52,9 +52,9 @@ fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             });
         });
     });
-    let line = source.line_of(source.script.block_bytes(place.block).start);
+    let line = source.line_of(source.tree.block_bytes(place.block).start);
     ui.label(
-        RichText::new(format!("{}  ·  {}, line {line}", source.script.keyword(place.block), source.name()))
+        RichText::new(format!("{}  ·  {}, line {line}", source.tree.keyword(place.block), source.name()))
             .small()
             .weak(),
     );
@@ -68,7 +68,8 @@ fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
 }
 
 fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
-    let (length, count) = (session.film().milliseconds, session.track(row.key(0)).map_or(0, |it| it.stops.len() - 1));
+    let (length, count) =
+        (session.film().milliseconds, session.track(row.key(0)).map_or(0, |it| it.keyframes.len() - 1));
     // Keys that are scrolled out of view only take their room.
     let pitch = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
     let [first, last] = [ui.clip_rect().top(), ui.clip_rect().bottom() + pitch]
@@ -91,26 +92,28 @@ fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
 
 fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
     let source = session.document.source(key.file).clone();
-    let Some(track) = session.track(key).and(source.script.tracks().get(key.track)) else { return };
-    let (script, film) = (&source.script, session.film());
-    let (kind, stops) = (script.kind_of(track), [key.stop - 1, key.stop]);
-    let written = |ui: &mut Ui, field: &Field| {
-        let text = RichText::new(&script.text()[field.range.clone()]).monospace();
+    let Some(track) = session.track(key).and(source.tree.tracks().get(key.track)) else { return };
+    let (tree, film) = (&source.tree, session.film());
+    let (kind, stops) = (tree.transform_kind(track), [key.stop - 1, key.stop]);
+    let written = |ui: &mut Ui, field: &Expr| {
+        let text = RichText::new(&tree.text()[field.bytes.clone()]).monospace();
         ui.add(eframe::egui::Label::new(text).truncate()).on_hover_text("An expression: change it in the source");
     };
     ui.add_space(4.0);
     row(ui, "Kind", |ui| {
-        let Some(kind) = kind else { return drop(ui.monospace(script.property(track))) };
+        let Some(kind) = kind else { return drop(ui.monospace(tree.property(track))) };
         ui.spacing_mut().item_spacing.x = 2.0;
-        for other in Kind::ALL {
+        for other in TransformKind::ALL {
             if ui.selectable_label(other == kind, other.word()).clicked() && other != kind {
-                session.edit("Change kind", key.file, |script| script.set_kind(script.tracks().get(key.track)?, other));
+                session.edit("Change kind", key.file, |tree| {
+                    tree.set_transform_kind(tree.tracks().get(key.track)?, other)
+                });
             }
         }
     });
     row(ui, "Time", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let (width, times) = ((ui.available_width() - 6.0) / 2.0, stops.map(|stop| &track.stops[stop].time));
+        let (width, times) = ((ui.available_width() - 6.0) / 2.0, stops.map(|stop| &track.keyframes[stop].time));
         for (end, name) in ["Start time", "End time"].into_iter().enumerate() {
             let Some(mut milliseconds) = times[end].float().map(|time| time * film.milliseconds) else {
                 written(ui, times[end]);
@@ -125,15 +128,15 @@ fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
     });
     for (stop, name) in stops.into_iter().zip(["From", "To"]) {
         row(ui, name, |ui| {
-            let value = &track.stops[stop].value;
+            let value = &track.keyframes[stop].value;
             let as_vector = value.vector().filter(|_| kind.is_some()).map(|vector| vector.to_array().to_vec());
             let Some(mut numbers) = as_vector.or(value.numbers.clone()) else { return written(ui, value) };
-            if widgets::numbers(ui, name, &mut numbers, if kind == Some(Kind::Rotate) { 1.0 } else { 0.02 }) {
+            if widgets::numbers(ui, name, &mut numbers, if kind == Some(TransformKind::Rotate) { 1.0 } else { 0.02 }) {
                 session.set_key_value(key, stop, &numbers);
             }
         });
     }
-    let stop = &track.stops[key.stop];
+    let stop = &track.keyframes[key.stop];
     if let Some(timing) = stop.timing {
         let mut strength = timing.strength;
         if let Some(name) = row(ui, "Motion", |ui| easing::picker(ui, &stop.easing, timing)) {

@@ -6,7 +6,7 @@ use crate::app::{Destination, Request};
 use crate::commands::Command;
 use crate::session::ADDITIONS;
 use eframe::egui::{Align, Button, Layout, MenuBar, Panel, Ui};
-use kinora_lang::edit::Kind;
+use kinora_syntax::TransformKind;
 use std::path::PathBuf;
 
 fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, requests: &mut Vec<Request>) {
@@ -54,7 +54,7 @@ fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, re
             item(ui, command, name.trim_end(), step.is_some(), requests);
         }
         ui.separator();
-        items(ui, &Kind::ALL.map(Command::AddKey), session.node().is_some(), requests);
+        items(ui, &TransformKind::ALL.map(Command::AddKey), session.node().is_some(), requests);
         ui.separator();
         items(ui, &[Command::Duplicate, Command::Delete, Command::Deselect], session.selection.is_some(), requests);
     });

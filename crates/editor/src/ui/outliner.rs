@@ -88,9 +88,9 @@ impl Outliner {
         let keywords: Vec<_> = tools.iter().flat_map(|tool| tool.keywords()).copied().collect();
         for source in session.document.sources() {
             for (block, &id) in source.ids.iter().enumerate() {
-                let (script, keyword) = (&source.script, source.script.keyword(block));
+                let (tree, keyword) = (&source.tree, source.tree.keyword(block));
                 if keywords.contains(&keyword) && session.snapshot().is_none_or(|it| it.node(id).is_none()) {
-                    let (label, is_keyed) = (crate::session::written_label(script, block), keyed.contains(&id));
+                    let (label, is_keyed) = (tree.block_label(block), keyed.contains(&id));
                     entries.push(Entry {
                         id,
                         label,

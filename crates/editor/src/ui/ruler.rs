@@ -4,7 +4,7 @@ use super::{theme, widgets};
 use crate::Session;
 use crate::session::{KeyId, Row, round_number};
 use eframe::egui::{Align2, Color32, CursorIcon, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
-use kinora_lang::edit::{Track, spell};
+use kinora_syntax::{Track, format_numbers};
 
 pub const HEIGHT: f32 = 26.0;
 const MARGIN: f32 = 20.0;
@@ -43,14 +43,14 @@ impl Ruler {
     pub fn distinct_stops(&self, track: &Track, row: &Row, selected: Option<KeyId>) -> Vec<usize> {
         let (mut before, mut drawn) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
         let is_distinct = |&stop: &usize| {
-            let Some(x) = track.stops[stop].time.float().map(|time| self.x_of(time)) else { return false };
+            let Some(x) = track.keyframes[stop].time.float().map(|time| self.x_of(time)) else { return false };
             let start = std::mem::replace(&mut before, x);
             let is_in_view = start.min(x) <= self.rect.right() && start.max(x) >= self.rect.left() - MARGIN;
-            let is_apart = is_in_view && ((x - drawn).abs() >= STOP_SPACING || track.stops.len() < CROWDED);
+            let is_apart = is_in_view && ((x - drawn).abs() >= STOP_SPACING || track.keyframes.len() < CROWDED);
             drawn = if is_apart { x } else { drawn };
             is_apart || [stop, stop + 1].iter().any(|&stop| selected == Some(row.key(stop)))
         };
-        (0..track.stops.len()).filter(is_distinct).collect()
+        (0..track.keyframes.len()).filter(is_distinct).collect()
     }
 
     /// Draws the ruler and the grid. A drag on it, or on empty space below it, scrubs.
@@ -81,7 +81,7 @@ impl Ruler {
             painter.text(
                 pos2(x, strip.top() + 11.0),
                 Align2::CENTER_CENTER,
-                format!("{} s", spell(&[milliseconds / 1e3])),
+                format!("{} s", format_numbers(&[milliseconds / 1e3])),
                 theme::small(),
                 theme::WEAK,
             );

@@ -9,7 +9,7 @@ use eframe::egui::{
     Align, Align2, Color32, ComboBox, FontId, Frame, Galley, Margin, Panel, Pos2, Rangef, Rect, RichText, ScrollArea,
     Shape, TextBuffer, TextEdit, TextFormat, Ui, pos2, vec2,
 };
-use kinora_lang::edit::{Class, Edit, Script};
+use kinora_syntax::{Edit, Highlight, SyntaxTree};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -34,7 +34,7 @@ fn font() -> FontId {
 }
 
 fn highlight(text: &str) -> LayoutJob {
-    let (script, mut job, mut done) = (Script::new(text.into()), LayoutJob::default(), 0);
+    let mut job = LayoutJob::default();
     let format = |color| TextFormat {
         font_id: font(),
         color,
@@ -42,24 +42,24 @@ fn highlight(text: &str) -> LayoutJob {
         valign: Align::Center,
         ..Default::default()
     };
-    let comment = Color32::from_rgb(118, 126, 138);
-    for at in 0..script.token_count() {
-        let colour = match script.class(at) {
-            Class::Block => Color32::from_rgb(120, 180, 255),
-            Class::Keyword => Color32::from_rgb(140, 200, 205),
-            Class::Directive => Color32::from_rgb(200, 150, 240),
-            Class::Key => theme::SELECTED,
-            Class::Name => theme::TEXT,
-            Class::Number => Color32::from_rgb(225, 200, 160),
-            Class::Text => Color32::from_rgb(160, 205, 130),
-            Class::Sign => theme::WEAK,
+    for (bytes, class) in SyntaxTree::new(text.into()).highlights() {
+        let colour = match class {
+            Highlight::Block => Color32::from_rgb(120, 180, 255),
+            Highlight::Keyword => Color32::from_rgb(140, 200, 205),
+            Highlight::Directive => Color32::from_rgb(200, 150, 240),
+            Highlight::Track => theme::SELECTED,
+            Highlight::Name => theme::TEXT,
+            Highlight::Number => Color32::from_rgb(225, 200, 160),
+            Highlight::String => Color32::from_rgb(160, 205, 130),
+            Highlight::Punct => theme::WEAK,
+            Highlight::Comment | Highlight::Whitespace => Color32::from_rgb(118, 126, 138),
         };
-        let bytes = script.bytes(at);
-        job.append(&text[done..bytes.start], 0.0, format(comment));
-        job.append(&text[bytes.clone()], 0.0, format(colour));
-        done = bytes.end;
+        job.append(&text[bytes], 0.0, format(colour));
     }
-    job.append(&text[done..], 0.0, format(comment));
+    if text.is_empty() {
+        // The cursor takes its height from a section.
+        job.append("", 0.0, format(theme::TEXT));
+    }
     job
 }
 
@@ -82,17 +82,16 @@ impl SourcePane {
         }
         Panel::top("source bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session));
         let source = session.document.source(self.file).clone();
-        let script = &source.script;
-        let block =
-            session.place().filter(|place| place.file == self.file).map(|place| script.block_bytes(place.block));
+        let tree = &source.tree;
+        let block = session.place().filter(|place| place.file == self.file).map(|place| tree.block_bytes(place.block));
         let track = session.key.filter(|key| key.file == self.file).and_then(|key| session.track(key));
-        let marked = [block, track.map(|track| script.bytes_of(track.tokens.clone()))];
+        let marked = [block, track.map(|track| track.bytes.clone())];
         let marked = marked.map(|bytes| bytes.map(|bytes| source.line_of(bytes.start)..source.line_of(bytes.end) + 1));
-        if script.text().len() > LARGEST_EDITED {
+        if tree.text().len() > LARGEST_EDITED {
             return listing(ui, &source, marked[0].clone().filter(|_| follows));
         }
         if self.shown.1.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &source)) {
-            self.shown = (script.text().replace("\r\n", "\n").replace('\r', "\n"), Some(source.clone()));
+            self.shown = (tree.text().replace("\r\n", "\n").replace('\r', "\n"), Some(source.clone()));
         }
         ScrollArea::both()
             .id_salt(self.file)
@@ -171,10 +170,10 @@ impl SourcePane {
                 None,
             );
         }
-        let file = source.script.text();
+        let file = source.tree.text();
         if text != self.shown.0 {
             let Edit { range, text } = Edit::between(&self.shown.0, &text);
-            let typed = text.replace("\r\n", "\n").replace('\n', source.script.line_end());
+            let typed = text.replace("\r\n", "\n").replace('\n', source.tree.line_end());
             session.edit("Typing", self.file, |_| {
                 Some(vec![Edit::replace(in_file(file, range.start)..in_file(file, range.end), typed)])
             });
@@ -222,7 +221,7 @@ impl Lines<'_> {
 
 fn listing(ui: &mut Ui, source: &Source, wanted: Option<Range<usize>>) {
     ui.weak("  This file is too large to type in here. Keys still work, and edits made elsewhere reload.");
-    let (text, height, mut area) = (source.script.text(), 17.0, ScrollArea::both().auto_shrink(false));
+    let (text, height, mut area) = (source.tree.text(), 17.0, ScrollArea::both().auto_shrink(false));
     if let Some(lines) = wanted {
         area = area.vertical_scroll_offset(lines.start.saturating_sub(3) as f32 * height);
     }

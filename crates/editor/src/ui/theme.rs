@@ -1,7 +1,7 @@
 //! Colours and spacing. The greys are near neutral so that they do not bias the picture; amber always means "selected".
 
 use eframe::egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2};
-use kinora_lang::edit::Kind;
+use kinora_syntax::TransformKind;
 
 pub const WELL: Color32 = Color32::from_rgb(22, 23, 26);
 pub const PANEL: Color32 = Color32::from_rgb(35, 37, 41);
@@ -20,11 +20,11 @@ pub const FUTURE: Color32 = Color32::from_rgb(120, 150, 255);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(245, 84, 96), Color32::from_rgb(136, 208, 64), Color32::from_rgb(72, 150, 255)];
 
-pub fn of_kind(kind: Option<Kind>) -> Color32 {
+pub fn of_kind(kind: Option<TransformKind>) -> Color32 {
     match kind {
-        Some(Kind::Translate) => Color32::from_rgb(64, 156, 168),
-        Some(Kind::Rotate) => Color32::from_rgb(146, 118, 208),
-        Some(Kind::Scale) => Color32::from_rgb(200, 112, 140),
+        Some(TransformKind::Translate) => Color32::from_rgb(64, 156, 168),
+        Some(TransformKind::Rotate) => Color32::from_rgb(146, 118, 208),
+        Some(TransformKind::Scale) => Color32::from_rgb(200, 112, 140),
         None => Color32::from_rgb(124, 148, 96),
     }
 }

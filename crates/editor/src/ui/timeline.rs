@@ -81,13 +81,13 @@ impl Timeline {
 
     fn bars(&mut self, ui: &Ui, rect: Rect, row: &Row, session: &mut Session) {
         let source = session.document.source(row.file).clone();
-        let Some(track) = source.script.tracks().get(row.track) else { return };
+        let Some(track) = source.tree.tracks().get(row.track) else { return };
         let shown = self.ruler.distinct_stops(track, row, session.key);
         if row.owner.is_some() && row.owner == session.selection {
             ui.painter().rect_filled(rect, 0.0, theme::ACCENT.gamma_multiply(0.12));
         }
         let owner = row.owner.map(|id| session.label(id) + " ").unwrap_or_default();
-        for (stop, key) in shown.iter().filter(|&&stop| stop > 0).map(|&stop| (&track.stops[stop], row.key(stop))) {
+        for (stop, key) in shown.iter().filter(|&&stop| stop > 0).map(|&stop| (&track.keyframes[stop], row.key(stop))) {
             let Some(times) = session.key_times(key) else { continue };
             let [left, right] = times.map(|time| self.ruler.x_of(time));
             let bar = Rect::from_x_y_ranges(left..=right.max(left + 2.0), rect.y_range().shrink(3.0));
@@ -131,7 +131,7 @@ impl Timeline {
                 easing::paint_curve(ui.painter(), bar.shrink2(vec2(7.0, 4.0)), timing, Color32::from_white_alpha(120));
             }
         }
-        for (number, time) in shown.iter().filter_map(|&number| Some((number, track.stops[number].time.float()?))) {
+        for (number, time) in shown.iter().filter_map(|&number| Some((number, track.keyframes[number].time.float()?))) {
             let is_lit = [number, number + 1].iter().any(|&stop| session.key == Some(row.key(stop)));
             let (at, fill) =
                 (pos2(self.ruler.x_of(time), rect.center().y), if is_lit { theme::SELECTED } else { theme::TEXT });

@@ -56,9 +56,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, request
                 ui.add(field.update_while_editing(false).clamp_existing_to_range(false))
             };
             let rate = DragValue::new(&mut film.frame_rate).range(1.0..=240.0).speed(0.1).suffix(" fps");
-            let rate = rate.custom_formatter(|rate, _| kinora_lang::edit::spell(&[rate]));
+            let rate = rate.custom_formatter(|rate, _| kinora_syntax::format_numbers(&[rate]));
             if exact(rate, ui).accessible_name("Frame rate").on_hover_text("Frames a second").changed() {
-                session.edit("Set frame rate", 0, |script| Some(vec![script.set_frame_rate(film.frame_rate)]));
+                session.edit("Set frame rate", 0, |tree| Some(vec![tree.set_frame_rate(film.frame_rate)]));
             }
             let length =
                 DragValue::new(&mut film.milliseconds).range(40.0..=3.6e6).speed(10.0).max_decimals(0).suffix(" ms");
@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, request
                 .on_hover_text("The film's length. Keys stretch with it.")
                 .changed()
             {
-                session.edit("Set duration", 0, |script| Some(vec![script.set_duration(film.milliseconds)]));
+                session.edit("Set duration", 0, |tree| Some(vec![tree.set_duration(film.milliseconds)]));
             }
             ui.weak("Length ");
         });

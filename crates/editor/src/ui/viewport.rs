@@ -14,8 +14,8 @@ use eframe::egui::{
     TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2,
 };
 use kinora_base::DVec2;
-use kinora_lang::edit::Kind;
 use kinora_scene::Projection;
+use kinora_syntax::TransformKind;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -86,7 +86,7 @@ impl Viewport {
     fn bar(&mut self, ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for (kind, name) in Kind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
+            for (kind, name) in TransformKind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
                 let key = Command::Grab(kind).describe().1.logical_key.name();
                 let tip =
                     format!("Handles that {} the selection. Or press {key} and move the pointer.", name.to_lowercase());

@@ -41,7 +41,8 @@ pub fn numbers(ui: &mut Ui, name: &str, numbers: &mut [f64], speed: f64) -> bool
         let width = (ui.available_width() - 3.0 * count) / count;
         for (index, (number, part)) in numbers.iter_mut().zip(["x", "y", "z", "t", "w"]).enumerate() {
             let field = DragValue::new(number).speed(speed).min_decimals(0).max_decimals(4).update_while_editing(false);
-            let field = field.custom_formatter(|number, _| kinora_lang::edit::spell(&[(number * 1e4).round() / 1e4]));
+            let field =
+                field.custom_formatter(|number, _| kinora_syntax::format_numbers(&[(number * 1e4).round() / 1e4]));
             let response = ui.add_sized([width, 22.0], field).accessible_name(format!("{name} {part}"));
             if let Some(colour) = theme::AXES.get(index).filter(|_| count > 1.0) {
                 ui.painter().vline(response.rect.left() + 1.5, response.rect.y_range().shrink(4.0), (2.0, *colour));

@@ -10,7 +10,7 @@ use crate::app::Request;
 use crate::commands::Command;
 use crate::tools::{self, Tool};
 use eframe::egui::{Align, CentralPanel, Frame, Layout, Panel, ScrollArea, Ui};
-use kinora_lang::edit::Kind;
+use kinora_syntax::TransformKind;
 use std::time::Duration;
 
 pub struct Workspace {
@@ -132,7 +132,7 @@ fn status(ui: &mut Ui, session: &Session, viewport: &Viewport) {
     let hint = match session.node() {
         _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Ctrl: in steps      Click: keep      Esc: cancel".into(),
         Some(_) => {
-            let keys = Kind::ALL.map(|kind| Command::Grab(kind).describe().1.logical_key.name()).join(", ");
+            let keys = TransformKind::ALL.map(|kind| Command::Grab(kind).describe().1.logical_key.name()).join(", ");
             format!("{keys}: move, rotate, scale      I: add a key      K: auto-key      Click again: select a part      Space: play")
         }
         None => "Click: select      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),

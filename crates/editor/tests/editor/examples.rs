@@ -2,7 +2,7 @@
 
 use kinora_editor::document::Document;
 use kinora_editor::{Preview, Session};
-use kinora_lang::edit::Kind;
+use kinora_syntax::TransformKind;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -47,7 +47,7 @@ fn saving_changes_no_byte_and_undo_takes_back_any_key() {
         // Includes stay where they are, so only the copy is edited.
         let is_in_copy = |id: &_| session.document.find(*id).is_some_and(|place| place.file == 0);
         let ids: Vec<_> = session.snapshot().unwrap().nodes.iter().map(|node| node.id).filter(is_in_copy).collect();
-        for (&id, kind) in ids.iter().take(3).chain(ids.last()).zip(Kind::ALL.into_iter().cycle()) {
+        for (&id, kind) in ids.iter().take(3).chain(ids.last()).zip(TransformKind::ALL.into_iter().cycle()) {
             session.select(Some(id));
             session.add_key(kind);
         }

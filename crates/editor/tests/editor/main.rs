@@ -6,7 +6,6 @@ mod mistakes;
 mod safety;
 mod story;
 mod surfaces;
-mod text;
 mod window;
 
 const SCENE: &str = "\

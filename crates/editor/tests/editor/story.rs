@@ -100,7 +100,7 @@ fn a_drag_with_auto_key_is_one_key_and_one_step_of_undo() {
     window.click("Last frame");
     window.settle();
     window.drag(window.middle_of("Viewport") + vec2(50.0, 0.0), vec2(60.0, 25.0));
-    let moved = window.session().document.script(0).tracks()[0].value_at(1.0).unwrap();
+    let moved = window.session().document.tree(0).tracks()[0].value_at(1.0).unwrap();
     assert!(moved[0] > 0.5 && moved[1..] == [0.0, 0.0], "{}", window.text());
     let keyed = window.text().to_owned();
 

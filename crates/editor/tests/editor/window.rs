@@ -71,7 +71,7 @@ impl Window {
     }
 
     pub fn text(&self) -> &str {
-        self.session().document.script(0).text()
+        self.session().document.tree(0).text()
     }
 
     pub fn shows(&self, words: &str) -> bool {

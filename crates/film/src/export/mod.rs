@@ -9,7 +9,7 @@ mod rewrite;
 use crate::{Engine, Job, Result, is_same_file, refuse};
 use baking::Baking;
 use bundle::{Bundle, Use};
-use kinora_lang::edit::KEY_MACROS;
+use kinora_syntax::KEY_MACROS;
 use rewrite::{Renames, Script};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;

@@ -1,14 +1,14 @@
 //! Edits to a scene's text that make stock POV-Ray read it as kinora does. All else stays byte for byte.
 
 use kinora_lang::Hint;
-use kinora_lang::edit::{self, Edit, Encoding};
+use kinora_syntax::{Edit, Encoding, SyntaxTree, apply};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
 /// A file, and the edits that it is to get.
 pub struct Script {
-    source: edit::Script,
+    source: SyntaxTree,
     bytes: Vec<u8>,
     encoding: Encoding,
     edits: Vec<Edit>,
@@ -19,7 +19,7 @@ pub struct Script {
 impl Script {
     pub fn new(bytes: Vec<u8>) -> Self {
         let (text, encoding) = Encoding::decode(&bytes);
-        Self { source: edit::Script::new(text), bytes, encoding, edits: Vec::new(), replaced: Vec::new() }
+        Self { source: SyntaxTree::new(text), bytes, encoding, edits: Vec::new(), replaced: Vec::new() }
     }
 
     fn is_replaced(&self, token: usize) -> bool {
@@ -116,7 +116,7 @@ impl Script {
     }
 
     pub fn finish(self) -> Vec<u8> {
-        let text = edit::apply(self.source.text(), self.edits);
+        let text = apply(self.source.text(), self.edits);
         self.encoding.encode(&text).unwrap_or_else(|| text.into_bytes())
     }
 }

@@ -25,6 +25,21 @@ pub(super) fn balance(library: &Library, span: Span) -> Balance {
     open.into_iter().rfind(|&at| at < span.0).map_or(Balance::Even, |at| Balance::Unclosed(Span(at)))
 }
 
+/// Lists the words that the block around a token takes, going by the text alone.
+pub(super) fn words_around(library: &Library, span: Span) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let brace = (library.source(span).tokens.start..span.0).rfind(|&at| {
+        depth += i64::from(library.token(at) == Token::CloseBrace) - i64::from(library.token(at) == Token::OpenBrace);
+        depth < 0
+    });
+    let name = match brace.map(|brace| library.token(brace.wrapping_sub(1))) {
+        Some(Token::Keyword(keyword)) => keyword.text(),
+        Some(Token::Word(word)) => library.name(word),
+        _ => "",
+    };
+    kinora_syntax::schema::blocks_named(name).flat_map(|block| block.words()).map(|word| -> &str { word })
+}
+
 /// Adds a note that points to a `{` and names its block.
 pub(super) fn note(error: Box<Diagnostic>, library: &Library, brace: Span, state: &str) -> Box<Diagnostic> {
     let block = match library.token(brace.0.wrapping_sub(1)) {

@@ -157,7 +157,7 @@ impl Parser {
     pub fn animation(&mut self) -> Result<Animation> {
         self.start_frame(&Clock::default());
         let start = self.scene_source()?;
-        Animation::of(self.library.source(start))
+        crate::animation::read(self.library.source(start))
     }
 
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
@@ -167,7 +167,7 @@ impl Parser {
         if self.library.source(scene).text.is_empty() {
             self.warn(scene, "the scene file is empty (0 bytes)");
         }
-        if let Some(doubt) = Animation::doubt(self.library.source(scene)) {
+        if let Some(doubt) = crate::animation::doubt(self.library.source(scene)) {
             self.warnings.say(*doubt, &self.setup);
         }
         let mut list = list::List::top_level();

@@ -216,7 +216,9 @@ impl Parser {
         let is_meaningful =
             |symbol: &Symbol| symbol.0 <= Symbol::EASE.0 || self.memory.get(self.memory.slot(*symbol)).is_set();
         let names = symbols.filter(is_meaningful).map(|symbol| self.name(symbol));
-        let candidates = names.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(crate::words::all());
+        // Among equally near words the first wins, so those that this block takes come before the other keywords.
+        let candidates = names.chain(braces::words_around(&self.library, self.span));
+        let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(crate::words::all());
         crate::did_you_mean(text, candidates.filter(|word| !word.starts_with('#')))
     }
 

@@ -64,12 +64,7 @@ fn joint(p: &mut Parser) -> Result<Written> {
                     };
                 }
                 "" => return Ok((rest, parent, freedom)),
-                _ => {
-                    return Err(super::posing::stray(
-                        p,
-                        "`parent`, `hinge`, `slide`, `swing`, `twist`, `free` or `fixed`",
-                    ));
-                }
+                _ => return Err(super::posing::stray(p, &kinora_syntax::schema::JOINT.list_words())),
             }
             freedom.check().map_err(|problem| p.error(span, format_args!("the joint \"{name}\" {problem}")))?;
         }

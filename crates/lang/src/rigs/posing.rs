@@ -151,7 +151,8 @@ fn place(p: &mut Parser, span: Span, pose: &mut Pose) -> Result<()> {
         Some(keyword) => blocks::movement(p, keyword)?.map(|movement| movement.matrix),
         None => super::follow(p)?,
     };
-    let matrix = movement.ok_or_else(|| stray(p, "`turn`, `slide`, `reach`, `aim`, `pin`, `walk` or a transform"))?;
+    let matrix =
+        movement.ok_or_else(|| stray(p, &format!("a transform, {}", kinora_syntax::schema::RIG.list_words())))?;
     pose.placement = Placement::of(&(matrix * pose.placement.matrix()))
         .ok_or_else(|| p.error(span, "a rig can be moved, turned and scaled evenly, but not stretched or mirrored"))?;
     Ok(())

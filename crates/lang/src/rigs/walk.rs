@@ -27,11 +27,7 @@ pub fn read(p: &mut Parser, span: Span, pose: &mut Pose) -> Result<Vec<Footing>>
             "distance" => distance = Some(finite_float(p.past())?),
             "progress" => progress = Some(finite_float(p.past())?),
             "" => break,
-            _ => {
-                let words =
-                    "`feet`, `path`, `ground`, `gait`, `stride`, `lift`, `duty`, `facing`, `distance` or `progress`";
-                return Err(super::posing::stray(p, words));
-            }
+            _ => return Err(super::posing::stray(p, &kinora_syntax::schema::WALK.list_words())),
         }
     }
     let (Some(feet), Some(path)) = (feet, route) else {

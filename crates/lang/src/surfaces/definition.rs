@@ -34,7 +34,7 @@ struct Definition {
 
 /// Whether a word is one of these items, and so not the name of another surface.
 pub fn starts_item(word: &str) -> bool {
-    ["order", "size", "closed", "u_knots", "v_knots", "points", "fit", "revolve", "loft"].contains(&word)
+    kinora_syntax::schema::SURFACE_DEFINITION.has(word)
 }
 
 pub fn direction(p: &mut Parser) -> Result<Direction> {

@@ -1,7 +1,6 @@
 //! The language, through the crate's public face.
 
 mod blocks;
-mod edits;
 mod effects;
 mod files;
 mod formulas;

@@ -16,6 +16,8 @@ fn errors_name_the_line_and_the_cause() {
         ("\n#debug \"open\n\n", 2, "string is never closed"),
         ("\nsphere { 0, 1 pigmnet { rgb 1 } }", 2, "did you mean `pigment`?"),
         ("#declare Radius = 1;\nsphere { 0, radiuss }", 2, "did you mean `Radius`?"),
+        ("\nisosurface { function { x } polarty 1 }", 2, "did you mean `polarity`?"),
+        ("\ncel { opacty 1 }", 2, "did you mean `opacity`?"),
         ("\n#declare D = drawng { }", 2, "did you mean `drawing`?"),
         ("\n#declare C = cel { }", 2, "declare a `drawing { }`"),
         ("\nrig { }", 2, "`#declare Name = rig { }`"),

@@ -1,7 +1,6 @@
 //! Drawing and reshaping outlines with the mouse, over a picture if wanted, and picking drawings from a library.
 
 mod placing;
-mod points;
 mod shelf;
 
 use super::{Canvas, Tool, handle, row, section, theme};
@@ -11,8 +10,7 @@ use crate::ui::widgets::area;
 use eframe::egui::{Button, Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2, vec2};
 use kinora_base::DVec2;
 use kinora_cel::{FIELD, Journey};
-use kinora_lang::edit::{Edit, spell};
-use points::{outline_text, outlines};
+use kinora_syntax::{OutlinePoint, new_outline};
 use shelf::Shelf;
 
 /// In points of the screen: how far a dragged pen goes between points, and how near the start a click closes the outline.
@@ -46,9 +44,7 @@ fn to_plane(picture: Rect, at: Pos2) -> DVec2 {
 }
 
 fn selected(session: &Session) -> Option<Place> {
-    session
-        .place()
-        .filter(|place| matches!(session.document.script(place.file).keyword(place.block), "cel" | "drawing"))
+    session.place().filter(|place| matches!(session.document.tree(place.file).keyword(place.block), "cel" | "drawing"))
 }
 
 impl Tool for Drawings {
@@ -154,8 +150,8 @@ impl Drawings {
         canvas.painter.line(line, (1.5, theme::SELECTED));
         if let Some(closed) = closed.filter(|_| points.len() > 1) {
             let written: Vec<_> = points.iter().map(|&point| journey.origin(point, point).round()).collect();
-            let text = outline_text(&written, closed, self.is_smooth);
-            session.edit("Draw outline", file, |script| Some(vec![script.append(block, &[text])?]));
+            let text = new_outline(&written, closed, self.is_smooth);
+            session.edit("Draw outline", file, |tree| Some(vec![tree.append(block, &[text])?]));
             self.pen = None;
         } else if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.pen = None;
@@ -165,9 +161,9 @@ impl Drawings {
 
 /// The way that a block's outlines go to the picture, found by their points in the cels as they were last drawn.
 fn journey(session: &Session, Place { file, block }: Place) -> Option<Journey> {
-    let script = session.document.script(file);
-    let first = outlines(script, block).into_iter().map(|outline| outline.points).find(|points| !points.is_empty());
-    let own = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.place);
+    let tree = session.document.tree(file);
+    let first = tree.outlines(block).into_iter().map(|outline| outline.points).find(|points| !points.is_empty());
+    let own = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.position);
     let own: Vec<_> = own.take(TELLING_POINTS).collect();
     // The point that is being dragged is ahead of the picture.
     let is_meant = |outline: &kinora_cel::Outline| {
@@ -181,10 +177,10 @@ fn journey(session: &Session, Place { file, block }: Place) -> Option<Journey> {
 
 fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place, journey: &Journey) {
     let source = session.document.source(file).clone();
-    for (number, outline) in outlines(&source.script, block).iter().enumerate() {
-        let end_of = |index: usize| outline.straight_on_from(index).map(|next| next.place);
-        let pieces = |(index, point): (usize, &points::Point)| {
-            let (start, end) = (point.place, end_of(index).unwrap_or(point.place));
+    for (number, outline) in source.tree.outlines(block).iter().enumerate() {
+        let end_of = |index: usize| outline.edge_end(index).map(|next| next.position);
+        let pieces = |(index, point): (usize, &OutlinePoint)| {
+            let (start, end) = (point.position, end_of(index).unwrap_or(point.position));
             (0..=GUIDE_PIECES).map(move |piece| start.lerp(end, piece as f64 / GUIDE_PIECES as f64))
         };
         let seen = journey.carry(outline.points.iter().enumerate().flat_map(pieces).collect());
@@ -197,20 +193,20 @@ fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block 
                 if at.distance(halfway) > PEN_STEP
                     && handle(ui, id.with("edge"), &name, halfway, theme::RAISED).clicked()
                 {
-                    session
-                        .edit("Add point", file, |_| Some(vec![point.followed_by(point.place.midpoint(end).round())]));
+                    session.edit("Add point", file, |tree| {
+                        Some(vec![tree.insert_point(point, point.position.midpoint(end).round())])
+                    });
                 }
             }
             let colour = if point.is_handle { theme::FUTURE } else { theme::TEXT };
             let response = handle(ui, id, &format!("Point {}.{}", number + 1, index + 1), at, colour);
             if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-                let place = journey.origin(to_plane(canvas.rect, to), point.place).round();
-                session.drag("Move point", file, |script| {
-                    let range = outlines(script, block).get(number)?.points.get(index)?.range.clone();
-                    Some(vec![Edit::replace(range, spell(&place.to_array()))])
+                let place = journey.origin(to_plane(canvas.rect, to), point.position).round();
+                session.drag("Move point", file, |tree| {
+                    Some(vec![tree.move_point(tree.outlines(block).get(number)?.points.get(index)?, place)])
                 });
             } else if response.secondary_clicked() {
-                session.edit("Remove point", file, |script| Some(vec![outline.removal(script, index)?]));
+                session.edit("Remove point", file, |tree| Some(vec![tree.remove_point(outline, index)?]));
             }
         }
     }

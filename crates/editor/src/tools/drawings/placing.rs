@@ -8,7 +8,7 @@ use eframe::egui::{CursorIcon, Id, Pos2, Rect, Response, Sense, StrokeKind, Ui, 
 use kinora_base::{Aabb, DVec2, DVec3, math};
 use kinora_cel::raster::rasterise;
 use kinora_cel::{Cel, DAffine2, FIELD};
-use kinora_lang::edit::{Kind, Pivot};
+use kinora_syntax::{Pivot, TransformKind};
 
 /// In points of the screen: how near a click must come to a cel's paint, and how far its frame stands off.
 const REACH: f32 = 4.0;
@@ -45,10 +45,10 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session, grab: &mut Grab) ->
     canvas.painter.rect_stroke(frame, 0.0, (1.0, theme::SELECTED.gamma_multiply(0.7)), StrokeKind::Middle);
     let body = area(ui, frame, Id::unique("cel body"), "Move the cel", Sense::CLICK | Sense::DRAG);
     let knob = |name: &str, at| handle(ui, Id::unique(name), name, at, theme::SELECTED).on_hover_text(name);
-    let grips: [(Kind, Response); 3] = [
-        (Kind::Translate, body.clone().on_hover_cursor(CursorIcon::Move)),
-        (Kind::Rotate, knob("Turn the cel", frame.right_center() + vec2(MARGIN / 2.0, 0.0))),
-        (Kind::Scale, knob("Scale the cel", frame.right_top())),
+    let grips: [(TransformKind, Response); 3] = [
+        (TransformKind::Translate, body.clone().on_hover_cursor(CursorIcon::Move)),
+        (TransformKind::Rotate, knob("Turn the cel", frame.right_center() + vec2(MARGIN / 2.0, 0.0))),
+        (TransformKind::Scale, knob("Scale the cel", frame.right_top())),
     ];
     if let Some(at) = body.interact_pointer_pos().filter(|_| body.clicked())
         && !select_at(at, canvas, session)
@@ -63,13 +63,13 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session, grab: &mut Grab) ->
         let start = ui.input(|input| input.pointer.press_origin()).map_or(now, |at| to_plane(canvas.rect, at));
         // Only its middle is told, since the plane's origin is no place to turn a drawing about.
         let middle = bounds.centre().round().extend(0.0);
-        (start, session.document.script(place.file).pivot(place.block, Aabb::new(middle, middle), session.clock()))
+        (start, session.document.tree(place.file).pivot(place.block, Aabb::new(middle, middle), session.clock()))
     });
-    let [from, to] = [start, now].map(|point| point - pivot.place.truncate());
+    let [from, to] = [start, now].map(|point| point - pivot.position.truncate());
     let by = match kind {
-        Kind::Translate => (to - from).extend(0.0),
-        Kind::Rotate => DVec3::Z * math::atan2(from.perp_dot(to), from.dot(to)).to_degrees().round(),
-        Kind::Scale => DVec3::splat((100.0 * to.length() / from.length().max(1.0)).round().max(1.0) / 100.0),
+        TransformKind::Translate => (to - from).extend(0.0),
+        TransformKind::Rotate => DVec3::Z * math::atan2(from.perp_dot(to), from.dot(to)).to_degrees().round(),
+        TransformKind::Scale => DVec3::splat((100.0 * to.length() / from.length().max(1.0)).round().max(1.0) / 100.0),
     };
     session.transform(kind, by, pivot);
     Some(())

@@ -1,14 +1,11 @@
 //! The inspector's section for stacking and keying the effects of a cel or drawing.
 
-mod stack;
-
 use super::{Tool, numbers, row, section};
 use crate::Session;
 use crate::document::Place;
 use eframe::egui::{Align, Button, CollapsingHeader, ComboBox, Label, Layout, RichText, Ui};
 use kinora_cel::effects::{GROUPS, Sort};
-use kinora_lang::edit::{Edit, Script};
-use stack::{Written, drawings_before, new_effect, stack};
+use kinora_syntax::{Edit, EffectCall, Playhead, SyntaxTree, new_effect};
 
 pub struct Effects;
 
@@ -25,13 +22,13 @@ impl Tool for Effects {
     fn inspector(&mut self, ui: &mut Ui, session: &mut Session) {
         let Some(Place { file, block }) = session.place() else { return };
         let source = session.document.source(file).clone();
-        let script = &source.script;
-        if !self.keywords().contains(&script.keyword(block)) {
+        let tree = &source.tree;
+        if !self.keywords().contains(&tree.keyword(block)) {
             return;
         }
         section(ui, "Effects");
-        let (stack, drawings, mut wish) = (stack(script, block), drawings_before(script, block), None);
-        let panel = Panel { script, drawings: &drawings, time: [session.clock(), session.film().step() / 2.0] };
+        let (stack, drawings, mut wish) = (tree.effects(block), tree.declared_before(block, "drawing"), None);
+        let panel = Panel { tree, drawings: &drawings, playhead: session.playhead() };
         for index in 0..stack.len() {
             wish = ui.push_id(index, |ui| panel.effect(ui, &stack, index)).inner.or(wish);
         }
@@ -45,10 +42,9 @@ impl Tool for Effects {
 }
 
 struct Panel<'a> {
-    script: &'a Script,
+    tree: &'a SyntaxTree,
     drawings: &'a [&'a str],
-    /// The playhead's clock, and half a frame.
-    time: [f64; 2],
+    playhead: Playhead,
 }
 
 impl Panel<'_> {
@@ -62,7 +58,7 @@ impl Panel<'_> {
                         let button = ui.add_enabled(call.is_some(), Button::new(kind.name)).on_hover_text(kind.help);
                         if button.on_disabled_hover_text("It needs another drawing: declare one above this").clicked() {
                             wish =
-                                Some(("Add effect", self.script.append(block, call.as_slice()).map(|edit| vec![edit])));
+                                Some(("Add effect", self.tree.append(block, call.as_slice()).map(|edit| vec![edit])));
                         }
                     }
                 });
@@ -71,8 +67,8 @@ impl Panel<'_> {
         wish
     }
 
-    fn effect(&self, ui: &mut Ui, stack: &[Written], index: usize) -> Wish {
-        let (effect, script) = (&stack[index], self.script);
+    fn effect(&self, ui: &mut Ui, stack: &[EffectCall], index: usize) -> Wish {
+        let effect = &stack[index];
         let header =
             CollapsingHeader::new(RichText::new(effect.kind.name).strong()).default_open(index + 1 == stack.len());
         let shown = header.show(ui, |ui| {
@@ -87,11 +83,11 @@ impl Panel<'_> {
                 for (name, other) in [("Earlier", index.checked_sub(1)), ("Later", Some(index + 1))] {
                     let other = other.and_then(|other| stack.get(other));
                     if ui.add_enabled(other.is_some(), Button::new(name).small()).clicked() {
-                        wish = Some(("Move effect", other.map(|other| effect.swap(script, other))));
+                        wish = Some(("Move effect", other.map(|other| effect.swap(other))));
                     }
                 }
                 if ui.small_button("Remove").clicked() {
-                    wish = Some(("Remove effect", Some(effect.remove(script))));
+                    wish = Some(("Remove effect", Some(effect.remove())));
                 }
             });
             wish
@@ -100,11 +96,11 @@ impl Panel<'_> {
         shown.body_returned.flatten()
     }
 
-    fn parameter(&self, ui: &mut Ui, effect: &Written, index: usize) -> Wish {
-        let (parameter, script) = (&effect.kind.parameters[index], self.script);
+    fn parameter(&self, ui: &mut Ui, effect: &EffectCall, index: usize) -> Wish {
+        let parameter = &effect.kind.parameters[index];
         let default = parameter.default_text();
-        let text = effect.text(script, index).or(default.as_deref()).unwrap_or("none");
-        let set = |text: &str| Some(("Change effect", effect.set(script, index, text)));
+        let text = effect.text(index).or(default.as_deref()).unwrap_or("none");
+        let set = |text: &str| Some(("Change effect", effect.set(index, text)));
         let pick = |ui: &mut Ui, choices: &[&str]| {
             let menu = ComboBox::from_id_salt(index).selected_text(text).truncate();
             let chosen = |ui: &mut Ui| {
@@ -112,7 +108,7 @@ impl Panel<'_> {
             };
             menu.show_ui(ui, chosen).inner.flatten().and_then(|choice| set(choice))
         };
-        let control = |ui: &mut Ui| match (parameter.sort, effect.numbers(script, index, self.time[0])) {
+        let control = |ui: &mut Ui| match (parameter.sort, effect.numbers(index, self.playhead.clock)) {
             (_, Some(values)) => {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.keyable(ui, effect, index, values)).inner
             }
@@ -132,20 +128,18 @@ impl Panel<'_> {
         shown.inner
     }
 
-    fn keyable(&self, ui: &mut Ui, effect: &Written, index: usize, mut values: Vec<f64>) -> Wish {
-        let (parameter, script) = (&effect.kind.parameters[index], self.script);
-        let (name, is_keyed) =
-            (format!("{} {}", effect.kind.name, parameter.name), effect.track(script, index).is_some());
+    fn keyable(&self, ui: &mut Ui, effect: &EffectCall, index: usize, mut values: Vec<f64>) -> Wish {
+        let parameter = &effect.kind.parameters[index];
+        let (name, is_keyed) = (format!("{} {}", effect.kind.name, parameter.name), effect.track(index).is_some());
         let key = ui.add(Button::selectable(is_keyed, "Key").small()).accessible_name(format!("Key {name}"));
         let speed =
             if parameter.help.contains("degrees") || parameter.help.contains("on the plane") { 1.0 } else { 0.01 };
         let is_changed =
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| numbers(ui, &name, &mut values, speed)).inner;
         if key.clicked() && !is_keyed {
-            Some((KEY, effect.key(script, index, self.time[0])))
+            Some((KEY, effect.key(index, self.playhead.clock)))
         } else {
-            (is_changed || key.clicked())
-                .then(|| ("Change effect", effect.set_numbers(script, index, &values, self.time)))
+            (is_changed || key.clicked()).then(|| ("Change effect", effect.set_numbers(index, &values, self.playhead)))
         }
     }
 }
