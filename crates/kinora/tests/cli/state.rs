@@ -69,6 +69,15 @@ fn a_starting_state_is_kept_for_every_run_until_the_user_changes_it() {
 }
 
 #[test]
+fn state_that_cannot_be_recorded_stays_in_memory() {
+    let desk = Desk::with(&[("a.pov", COUNTING), (".kinora-written", "a file")]);
+    for range in ["1-2", "3-5"] {
+        assert_says(&desk.succeed(&format!("render a.pov --size 2x2 -o f%d.png --frames {range}")), "is not saved");
+    }
+    assert_eq!(film(&desk, "f#.png"), [10, 20, 30, 40, 50]);
+}
+
+#[test]
 fn a_pack_leaves_out_the_state_of_an_earlier_run() {
     let desk = Desk::with(&[("a.pov", COUNTING)]);
     desk.succeed("render a.pov --size 2x2 -o a.gif");

@@ -4,6 +4,7 @@
 //! which no archive can set, and a record names no path.
 
 use super::identity::{digest_stream, open_regular};
+use super::save::Draft;
 use kinora_base::{Content, Digest};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -44,9 +45,9 @@ impl Record {
         let Self { scene, checksums: [now, before], fingerprint, original, is_state } = self;
         let text = format!("{scene} {now} {before} {fingerprint} {original} {}\n", u8::from(*is_state));
         let place = folder(path).join(path.file_name().unwrap_or_default());
-        if fs::symlink_metadata(folder(path)).is_ok_and(|metadata| metadata.is_dir()) {
+        if has_real_folder(path) {
             // Without a record the file counts as the user's, which costs a backup and loses nothing.
-            let _ = super::save::Draft::beside(&place, text.as_bytes()).and_then(|draft| draft.rename(&place));
+            let _ = Draft::beside(&place, text.as_bytes()).and_then(|draft| draft.rename(&place));
         }
     }
 
@@ -65,8 +66,22 @@ pub fn lock(path: &Path) -> Option<File> {
 
 /// Creates the folder of records for `path`, and takes its [`lock`].
 pub fn create_and_lock(path: &Path) -> Option<File> {
-    let _ = fs::create_dir(folder(path));
+    if fs::create_dir(folder(path)).is_ok()
+        && let Some(Ok(parent)) = path.parent().map(fs::metadata)
+    {
+        // All who may write the files may write their records. Some file systems have no permissions.
+        let _ = fs::set_permissions(folder(path), parent.permissions());
+    }
     lock(path)
+}
+
+/// Whether a record of the file at `path` can be stored.
+pub fn can_store(path: &Path) -> bool {
+    has_real_folder(path) && Draft::beside(&folder(path).join("probe"), &[]).is_ok()
+}
+
+fn has_real_folder(path: &Path) -> bool {
+    fs::symlink_metadata(folder(path)).is_ok_and(|metadata| metadata.is_dir())
 }
 
 fn folder(path: &Path) -> PathBuf {

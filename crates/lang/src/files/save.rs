@@ -87,6 +87,10 @@ pub fn save(path: &Path, bytes: &[u8], scene: u64, usage: Usage, own: &mut Optio
     match &old {
         Some(old) if is_users && is_executable(old) => return Ok(Some(Notice::Withheld(PROGRAM))),
         Some(old) if old.permissions().readonly() => return Ok(Some(Notice::Withheld("the file is read-only"))),
+        // Without a record, the next run would take this run's last state for its start.
+        _ if usage.needs_original && !record::can_store(path) => {
+            return Ok(Some(Notice::Withheld("no record of it can be written in `.kinora-written`")));
+        }
         _ => {}
     }
     let draft = Draft::beside(path, bytes)?;
