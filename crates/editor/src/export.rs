@@ -64,8 +64,10 @@ impl Order {
         setup.unsaved.retain(|path, bytes| crate::document::read(path).as_ref() != Ok(bytes));
         self.start(version, setup, move |engine, job, traced| {
             if order.is_for_povray {
-                let files = units::count(engine.export(job, &order.path)?, "file");
-                return Ok(format!("Wrote {files}. Run povray povray.ini in {}", order.path.display()));
+                let shipment = kinora_export::to_povray(engine, job, &order.path)?;
+                let notices: String = shipment.notices().map(|notice| format!("\nIt {notice}.")).collect();
+                let files = units::count(shipment.files, "file");
+                return Ok(format!("Wrote {files}. Run povray povray.ini in {}{notices}", order.path.display()));
             }
             engine.run(job, &|event| {
                 let share = match event {

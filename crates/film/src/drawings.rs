@@ -1,27 +1,27 @@
-//! Frames and films as SVG, and the image library: a folder of drawings, each known by its file's name.
+//! The image library: a folder of drawings, each known by its file's name.
 
-use crate::disk::{OutputLock, folder_of, spare_inputs, write_whole};
+use crate::disk::write_whole;
 use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, refuse};
 use kinora_base::{Gamma, Rgb};
 use kinora_cel::sources::{self, Lettering};
 use kinora_cel::svg::Document;
-use kinora_cel::{Bitmap, Cel, Colour, DVec2, Drawing, Outline, Paint, Part, Rect, raster};
-use kinora_render::{Picture, Watch};
+use kinora_cel::{Cel, Colour, DVec2, Drawing, Outline, Paint, Part, Rect, raster};
+use kinora_render::Picture;
 use kinora_scene::Scene;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// The side of each drawing's square on a contact sheet, in pixels.
 const CELL: u32 = 200;
 const MOST_ON_A_SHEET: usize = 400;
 
-/// With no gamma, a scene's colours go to the screen as they are.
-fn working_space(scene: &Scene) -> Gamma {
+/// The curve of a scene's colours. With no gamma, they go to the screen as they are.
+pub fn working_space(scene: &Scene) -> Gamma {
     scene.settings.gamma.unwrap_or(Gamma::Srgb)
 }
 
-fn card(place: Rect, colour: Colour) -> Drawing {
+/// A drawing of one rectangle.
+pub fn card(place: Rect, colour: Colour) -> Drawing {
     Drawing::new(vec![Part {
         fill: Some(Paint::Colour(colour)),
         ..Part::plain(vec![Outline::polygon(place.corners().into())])
@@ -29,42 +29,6 @@ fn card(place: Rect, colour: Colour) -> Drawing {
 }
 
 impl Engine {
-    /// Writes the job's frames as one SVG file, which is animated if they differ. A 3D picture goes in as an image.
-    pub fn export_svg(&mut self, job: &Job, path: &Path) -> Result<()> {
-        let (size, mut document) = ([self.options.width, self.options.height], None);
-        let watch = Watch { cancel: self.source.setup.cancel.clone(), ..Watch::default() };
-        fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
-        let output_lock = OutputLock::take(folder_of(path), path, &[0])?;
-        let mut file = fs::File::create_new(output_lock.scratch()).map_err(Error::writing(path))?;
-        let mut append = |text: String| file.write_all(text.as_bytes()).map_err(Error::writing(path));
-        if !job.is_whole_film() {
-            self.refuse_input(job, path, false)?;
-        }
-        self.prepare(job);
-        self.source.each_frame(job, |_, frame| {
-            spare_inputs(frame, path)?;
-            let (scene, view) = (&frame.scene, Rect::of_picture(size));
-            let (ground, cels): (_, Vec<_>) = if scene.is_flat() {
-                let one_pixel = kinora_render::Options { width: 1, height: 1, region: None, ..self.options.clone() };
-                let blank = Scene { cels: vec![Cel::default()], ..scene.clone() };
-                let colour = Colour::from_pixel(self.renderer.render(&blank, &one_pixel, &watch)?.pixels[0]);
-                (card(view, colour), Cel::levels(&scene.cels).concat())
-            } else {
-                let beneath =
-                    Scene { cels: scene.cels.iter().filter(|cel| cel.is_under).cloned().collect(), ..scene.clone() };
-                let Picture { width, height, pixels, .. } = self.renderer.render(&beneath, &self.options, &watch)?;
-                let [_, over] = Cel::levels(&scene.cels);
-                (Drawing::new(vec![Part::image(Bitmap { width, height, pixels }.into(), view)]), over)
-            };
-            let document = document.get_or_insert_with(|| Document::new(size, working_space(scene)));
-            document.add_frame(&[vec![&ground], cels].concat());
-            append(document.take_text())
-        })?;
-        append(document.map(|document| document.finish(job.timeline.frame_rate)).unwrap_or_default())?;
-        drop(file);
-        output_lock.publish(path)
-    }
-
     /// Saves the cels of the job's first frame as one drawing, and returns its file. That is SVG, whatever the name.
     pub fn save_drawing(&mut self, job: &Job, name: &Path, replace: bool) -> Result<PathBuf> {
         let mut path = name.to_owned();

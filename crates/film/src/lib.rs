@@ -1,4 +1,4 @@
-//! A job over time: frames, resume, estimates, encoders and export.
+//! A job over time: frames, resume, estimates, encoders and the farm.
 //!
 //! An [`Engine`] holds one scene and runs [`Job`]s on it. A job picks frames of a [`Timeline`] and names an
 //! [`Output`].
@@ -8,12 +8,10 @@ pub mod drawings;
 mod engine;
 mod error;
 mod estimate;
-mod export;
 pub mod farm;
 pub mod ini;
 mod job;
 mod movie;
-mod obj;
 mod output;
 mod still;
 mod timeline;
@@ -23,9 +21,9 @@ pub use disk::{Freshness, Names, clear_cache, is_same_file};
 pub use engine::{Engine, STACK_BYTES, overwrites, start_threads};
 pub use error::{Error, Result};
 pub use estimate::{Breakdown, Estimate};
+pub use farm::Shipment;
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use movie::{Movie, MovieKind};
-pub use obj::ObjExport;
 pub use output::{Output, StampStorage, Target};
 pub use still::{Dither, Encoder, Format, ImageKind, Quantiser, Raster};
 pub use timeline::{Timeline, six_digits};

@@ -33,6 +33,7 @@
 pub mod allocator;
 
 pub use kinora_base as base;
+pub use kinora_export as export;
 pub use kinora_film as film;
 pub use kinora_lang as lang;
 pub use kinora_render as render;

@@ -2,8 +2,8 @@
 
 use crate::animation::Animation;
 use crate::diagnostic::{Diagnostic, Location, Result, Severity};
-use crate::files::Reliance;
 use crate::files::search::{Search, opens_for_writing};
+use crate::files::{Found, Reliance, built_in};
 use crate::parser::Parser;
 use crate::setup::{Clock, Message, Setup, Unsaved};
 use kinora_base::{Cancel, Digest};
@@ -32,10 +32,8 @@ pub struct Frame {
     pub read_clock: bool,
     /// What the first thousand `rig` blocks gave.
     pub poses: Vec<crate::Posed>,
-    /// Under [`Setup::bake`], in the order of their evaluation.
-    pub baked: Vec<crate::BakedUse>,
-    /// Under [`Setup::bake`] too.
-    pub hints: Vec<crate::HintedPlace>,
+    /// It is empty unless [`Setup::record`] is on.
+    pub recording: crate::recording::Recording,
 }
 
 impl Frame {
@@ -54,7 +52,31 @@ pub struct FileRead {
     pub digest: Digest,
     /// Whether it was read as the scene language: not an image, font, drawing or the like.
     pub is_source: bool,
+    /// Whether the scene had emptied the file by then, so that it read nothing but its own writing.
+    pub is_own_output: bool,
 }
+
+impl FileRead {
+    /// The name and bytes of the built-in file, if the scene found one.
+    fn own(&self) -> Option<(String, &'static [u8])> {
+        let names = ["", ".inc", ".ttf"].map(|extension| self.name.to_lowercase() + extension);
+        names.into_iter().filter(|_| self.path.is_none()).find_map(|name| Some((name.clone(), built_in(&name)?)))
+    }
+
+    /// The bytes of a built-in include file or font.
+    pub fn built_in(&self) -> Option<&'static [u8]> {
+        self.own().map(|(_, bytes)| bytes)
+    }
+
+    /// The path that messages show, and that [`Evaluator::source_text`] takes.
+    pub fn source_path(&self) -> PathBuf {
+        let built_in = || self.own().map(|(name, bytes)| Found::BuiltIn { name, bytes }.path().into_owned());
+        self.path.clone().or_else(built_in).unwrap_or_default()
+    }
+}
+
+/// The path that stands for the text of [`Setup::declarations`].
+pub const DECLARATIONS: &str = "<declarations>";
 
 /// Where an object was written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -175,6 +197,11 @@ impl Evaluator {
             None => paths.push(self.setup.working_folder.join(&self.scene)),
         }
         search.in_files(files, paths.into_iter(), test);
+    }
+
+    /// The text of a scene or include file of the frame evaluated last, as UTF-8 without a byte-order mark.
+    pub fn source_text(&self, path: &Path) -> Option<String> {
+        self.parser.library.text_of(path)
     }
 
     /// For an object of the frame evaluated last.

@@ -4,7 +4,6 @@
 //! directives and macros act while the next token is fetched, so the parser is the interpreter.
 
 mod animation;
-mod baked;
 mod blocks;
 mod cels;
 mod container;
@@ -24,6 +23,7 @@ mod offsets;
 mod origins;
 mod parser;
 mod paths;
+pub mod recording;
 mod rigs;
 mod setup;
 mod spelling;
@@ -36,14 +36,13 @@ mod words;
 use kinora_syntax::keyword;
 
 pub use animation::Animation;
-pub use baked::{Baked, BakedUse, Hint, HintedPlace};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
-pub use evaluator::{Evaluator, FileRead, Frame, Provenance};
+pub use evaluator::{DECLARATIONS, Evaluator, FileRead, Frame, Provenance};
 pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open_regular, resolved};
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
 pub use files::{PACK_MARK, Reliance};
 pub use format::leading_number;
-pub use includes::{embedded as embedded_include, is_standard as is_standard_include};
+pub use includes::is_standard as is_standard_include;
 pub use rigs::Posed;
 pub use setup::{Clock, Limits, Message, Setup, Unsaved};
 pub use spelling::did_you_mean;

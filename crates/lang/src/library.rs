@@ -133,6 +133,11 @@ impl Library {
         self.current.remove(path);
     }
 
+    /// The newest text of a file.
+    pub fn text_of(&self, path: &Path) -> Option<String> {
+        Some(self.sources[*self.current.get(path)?].text.part(0..u32::MAX as usize).into_owned())
+    }
+
     pub fn start_frame(&mut self) {
         self.frame += 1;
     }

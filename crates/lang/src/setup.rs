@@ -35,8 +35,8 @@ pub struct Setup {
     pub dry_run: bool,
     /// Records work for later frames to reuse. Leave it off for a single picture.
     pub reuse: bool,
-    /// Notes the results of constructs that POV-Ray lacks, for an export. `reuse` has to be off.
-    pub bake: bool,
+    /// Gives each frame a [`Recording`](crate::recording::Recording), for an export. `reuse` has to be off.
+    pub record: bool,
     pub limits: Limits,
     pub cancel: Cancel,
     pub sink: Arc<dyn Fn(Message) + Send + Sync>,
@@ -57,7 +57,7 @@ impl Default for Setup {
             protected_files: Vec::new(),
             dry_run: false,
             reuse: false,
-            bake: false,
+            record: false,
             limits: Limits::default(),
             cancel: Cancel::default(),
             sink: Arc::new(|_| {}),

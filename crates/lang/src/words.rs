@@ -2,13 +2,15 @@
 //!
 //! None is reserved: a word counts only while the scene has given it no meaning of its own.
 
-use crate::baked::Baked;
 use crate::blocks;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::parser::Parser;
+use crate::parser::record;
+use crate::recording::Outcome;
 use crate::token::{Span, Token};
 use crate::value::Value;
+use kinora_base::Content;
 use kinora_scene::Object;
 use kinora_shape::curved::Signature;
 
@@ -105,17 +107,17 @@ pub fn is_number(word: &str) -> bool {
 
 pub fn number(p: &mut Parser) -> Result<Option<Numeric>> {
     let Some(Word::Number(read)) = ahead(p)? else { return Ok(None) };
-    let (span, bake) = (p.span(), p.begin_bake());
+    let (span, begun) = (p.span(), record::begin_construct(p));
     p.past().expect(Token::OpenParen)?;
     let number = read(p, span)?;
     p.expect(Token::CloseParen)?;
-    p.end_bake(bake, || Ok(Baked::number(&number)))?;
+    record::end_construct(p, begun, |_| Outcome::Number(number.parts[..number.size].into()))?;
     Ok(Some(number))
 }
 
 pub fn value(p: &mut Parser) -> Result<Option<Value>> {
     Ok(match ahead(p)? {
-        Some(Word::Value(read)) => Some(block(p, read, Baked::Placeholder)?),
+        Some(Word::Value(read)) => Some(block(p, read, Outcome::Value)?),
         Some(Word::Inbetween) => Some(inbetween(p)?),
         _ => object(p)?.map(|object| Value::Object(object.into())),
     })
@@ -125,22 +127,21 @@ pub fn object(p: &mut Parser) -> Result<Option<Object>> {
     let span = p.span();
     match ahead(p)? {
         Some(Word::Object(read)) => {
-            let bake = p.begin_bake();
+            let begun = record::begin_construct(p);
             let finish = |p: &mut Parser| {
                 let object = read(p, span)?;
-                let default = p.defaults().texture.clone();
-                p.end_bake(bake, || Baked::object(&object, &default))?;
+                record::end_construct(p, begun, |p| object_outcome(p, &object))?;
                 blocks::modified(p, span, object)
             };
             p.past().braced(finish).map(Some)
         }
         Some(Word::Shape(recipe)) => blocks::by_recipe(p, recipe).map(Some),
         Some(Word::Extrude) => {
-            let bake = p.begin_bake();
+            let begun = record::begin_construct(p);
             let finish = |p: &mut Parser| {
                 let extrusion = crate::cels::extrude(p, span)?;
                 let object = extrusion.object(p, span)?;
-                p.end_bake(bake, || Ok(Baked::Object(extrusion.text())))?;
+                record::end_construct(p, begun, |_| extrusion.outcome())?;
                 blocks::modified(p, span, object)
             };
             p.past().braced(finish).map(Some)
@@ -153,21 +154,26 @@ pub fn object(p: &mut Parser) -> Result<Option<Object>> {
     }
 }
 
+fn object_outcome(p: &Parser, object: &Object) -> Outcome {
+    let own = object.as_bspline().and_then(|spline| crate::surfaces::own_texture(spline.net(), &p.defaults().texture));
+    Outcome::Object(Box::new(object.clone()), own.map(|texture| texture.digest()))
+}
+
 /// True if it read one.
 pub fn statement(p: &mut Parser) -> Result<bool> {
     let Some(Word::Statement(read)) = ahead(p)? else { return Ok(false) };
-    block(p, read, Baked::Nothing).map(|()| true)
+    block(p, read, Outcome::Cel).map(|()| true)
 }
 
-fn block<T>(p: &mut Parser, read: Reader<T>, baked: Baked) -> Result<T> {
-    let (span, bake) = (p.span(), p.begin_bake());
+fn block<T>(p: &mut Parser, read: Reader<T>, outcome: Outcome) -> Result<T> {
+    let (span, begun) = (p.span(), record::begin_construct(p));
     let value = p.past().braced(|p| read(p, span))?;
-    p.end_bake(bake, || Ok(baked))?;
+    record::end_construct(p, begun, |_| outcome)?;
     Ok(value)
 }
 
 fn inbetween(p: &mut Parser) -> Result<Value> {
-    let (span, mut bake) = (p.span(), Some(p.begin_bake()));
+    let (span, mut begun) = (p.span(), Some(record::begin_construct(p)));
     let value = p.past().braced(|p| {
         let (first_span, first) = (p.next_span()?, p.any_value()?);
         let Some(value) = blend(p.then()?, &first)? else {
@@ -175,10 +181,9 @@ fn inbetween(p: &mut Parser) -> Result<Value> {
             return Err(p.error(first_span, problem));
         };
         let Value::Object(object) = &value else { return Ok(value) };
-        let default = p.defaults().texture.clone();
-        bake.take().map_or(Ok(()), |bake| p.end_bake(bake, || Baked::object(object, &default)))?;
+        begun.take().map_or(Ok(()), |begun| record::end_construct(p, begun, |p| object_outcome(p, object)))?;
         Ok(Value::Object(blocks::modified(p, span, (**object).clone())?.into()))
     })?;
-    bake.map_or(Ok(()), |bake| p.end_bake(bake, || Ok(Baked::Placeholder)))?;
+    begun.map_or(Ok(()), |begun| record::end_construct(p, begun, |_| Outcome::Value))?;
     Ok(value)
 }

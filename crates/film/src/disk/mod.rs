@@ -18,10 +18,9 @@ pub use stamp::Freshness;
 pub(crate) use stamp::{Stamp, with_scene_mark};
 pub(crate) use tiles::TileFile;
 
-use crate::engine::overwrites;
 use crate::{Error, Result};
 use kinora_base::Digest;
-use kinora_lang::{Frame, digest_stream, open_regular};
+use kinora_lang::{digest_stream, open_regular};
 use std::fs;
 use std::io;
 use std::path::Path;
@@ -35,12 +34,6 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
     OutputLock::take(folder_of(path), path, &[0])?.write(path, bytes)
-}
-
-/// Refuses an output that is one of the files that a frame read.
-pub(crate) fn spare_inputs(frame: &Frame, output: &Path) -> Result<()> {
-    let mut inputs = frame.files_read.iter().filter_map(|file| file.path.as_ref());
-    if output.exists() && inputs.any(|input| is_same_file(input, output)) { Err(overwrites(output)) } else { Ok(()) }
 }
 
 pub(crate) fn digest_file(path: &Path) -> io::Result<Digest> {

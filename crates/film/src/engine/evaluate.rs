@@ -8,7 +8,7 @@ use super::{Chooser, Observer, Source, Work, bytes_in_use};
 use crate::disk::{folder_of, with_scene_mark};
 use crate::{Error, Event, Freshness, Job, Result, is_same_file, refuse};
 use kinora_base::Content;
-use kinora_lang::{Clock, Frame};
+use kinora_lang::{Clock, Evaluator, Frame};
 use kinora_render::Options;
 use std::collections::HashMap;
 use std::path::Path;
@@ -123,17 +123,19 @@ impl Source {
             }
         }
         self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
+        let originals = frame.files_read.iter().filter(|file| !file.is_own_output);
+        self.read_as_found.extend(originals.filter_map(|file| file.path.clone()));
         self.found.extend(frame.files_found.iter().cloned());
     }
 
     /// Evaluates the job's frames in order, and stops after one that stands for all the others.
-    pub fn each_frame(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame) -> Result<()>) -> Result<()> {
+    pub fn each_frame(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>) -> Result<()> {
         self.start_film(job);
         let mut evaluate_all = || {
             for &number in &job.frames {
                 let clock = job.timeline.clock(number, job.offset);
                 let frame = self.evaluate_in_film(job, (number, &clock), |source| source.evaluate(&clock))?;
-                take(number, &frame)?;
+                take(number, &frame, &self.evaluator)?;
                 if !frame.may_vary() {
                     break;
                 }

@@ -63,6 +63,8 @@ pub(crate) struct Source {
     /// The files that any frame so far has written, both as the scene named them and with links resolved.
     written: HashSet<PathBuf>,
     pub read: HashSet<PathBuf>,
+    /// The files in `read` that held anything but the scene's own writing.
+    pub read_as_found: HashSet<PathBuf>,
     /// See [`Frame::files_found`].
     pub found: BTreeSet<(PathBuf, PathBuf)>,
 }
@@ -118,6 +120,7 @@ impl Engine {
             replay: Replay::default(),
             written: HashSet::new(),
             read: HashSet::new(),
+            read_as_found: HashSet::new(),
             found: BTreeSet::new(),
         };
         Ok(Self { options, source, renderer })
@@ -136,11 +139,31 @@ impl Engine {
 
     /// Evaluates a job's frames without rendering them. It stops at a frame that stands for all the others.
     pub fn evaluate(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame)) -> Result<()> {
-        self.prepare(job);
-        self.source.each_frame(job, |number, frame| {
+        self.try_each_frame(job, |number, frame, _| {
             take(number, frame);
             Ok(())
         })
+    }
+
+    /// Like [`Self::evaluate`], but ends at the first error of `take`, and shows it the evaluator too.
+    pub fn try_each_frame(&mut self, job: &Job, take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>) -> Result<()> {
+        self.prepare(job);
+        self.source.each_frame(job, take)
+    }
+
+    /// Whether some frames of the last job took a file that an earlier run left for the film's own. The next job will not.
+    pub fn has_shown_stale_state(&self) -> bool {
+        self.source.replay.has_delivered_stale
+    }
+
+    /// The scene file, as it was given to [`Self::new`].
+    pub fn scene_path(&self) -> &Path {
+        &self.source.path
+    }
+
+    /// The settings with which the scene is evaluated.
+    pub fn setup(&self) -> &Setup {
+        &self.source.setup
     }
 
     /// Writes a picture of the caller's, unless that would overwrite a file that a frame of the job's film reads.
@@ -186,7 +209,7 @@ impl Engine {
 
     /// Turns on reuse for a job of several moments. Recording work costs a little, so a single picture goes without.
     pub(crate) fn prepare(&mut self, job: &Job) {
-        if !self.source.setup.reuse && (job.frames.len() > 1 || job.shutter.is_some()) {
+        if !self.source.setup.reuse && !self.source.setup.record && (job.frames.len() > 1 || job.shutter.is_some()) {
             self.source.setup.reuse = true;
             self.source.restart();
             self.renderer = Renderer::for_film();

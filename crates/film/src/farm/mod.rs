@@ -13,6 +13,7 @@ mod strip;
 mod work;
 
 pub use gather::gather;
+pub use pack::Shipment;
 pub use plan::{Order, Plan, Survey, Unit};
 
 use crate::disk::{CacheFolder, folder_of, lock, write_unlinked};

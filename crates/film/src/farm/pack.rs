@@ -1,10 +1,10 @@
-//! A folder that holds a scene and every file that any of its frames finds.
+//! A folder that holds a scene and every file that any of its frames reads.
 
 use super::entries;
 use crate::disk::{digest_file, folder_of};
 use crate::{Engine, Error, Job, Result, refuse};
 use kinora_lang::PACK_MARK;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,9 +12,33 @@ use std::path::{Path, PathBuf};
 const NOTE: &str = "This folder was made by `kinora pack`. While this file is here, its scene sees no files but these.\n\
     In the names that the scene uses, `..` stands for the folder _up and a leading `/` for _root.\n";
 
+/// What went into a folder that is meant to be passed on.
+#[derive(Clone, Debug)]
+pub struct Shipment {
+    /// The number of files in the folder.
+    pub files: usize,
+    /// The real paths of the files that were taken from outside the scene's folder, in order.
+    pub outside: BTreeSet<PathBuf>,
+}
+
+impl Shipment {
+    /// Describes a folder of so many `files`, for which those at the paths `taken` were read.
+    pub fn new(engine: &Engine, files: usize, taken: impl IntoIterator<Item = PathBuf>) -> Self {
+        let scene = engine.source.setup.working_folder.join(&engine.source.path);
+        let own = folder_of(&scene).canonicalize();
+        let real = taken.into_iter().map(|path| path.canonicalize().unwrap_or(path));
+        Self { files, outside: real.filter(|path| !own.as_ref().is_ok_and(|own| path.starts_with(own))).collect() }
+    }
+
+    /// A sentence for each file from outside the scene's folder, so that nobody passes one on unawares.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.outside.iter().map(|path| format!("took {} from outside the scene's folder", path.display()))
+    }
+}
+
 impl Engine {
-    /// Evaluates the job and packs it into a new or empty folder. Returns the number of files.
-    pub fn pack(&mut self, job: &Job, folder: &Path) -> Result<usize> {
+    /// Evaluates the job and packs it into a new or empty folder.
+    pub fn pack(&mut self, job: &Job, folder: &Path) -> Result<Shipment> {
         if entries(folder).next().is_some() {
             refuse!("{} is not empty\nname a new folder for the pack", folder.display());
         }
@@ -22,15 +46,16 @@ impl Engine {
         self.pack_found(folder)
     }
 
-    /// Packs what the frames evaluated so far have found.
-    pub(super) fn pack_found(&self, folder: &Path) -> Result<usize> {
+    /// Packs what the frames evaluated so far have found. An empty file stands for each that they did not read.
+    pub(super) fn pack_found(&self, folder: &Path) -> Result<Shipment> {
         let scene = self.source.setup.working_folder.join(&self.source.path);
         let mut files = BTreeMap::from([(PathBuf::from(scene.file_name().unwrap_or_default()), &scene)]);
         // A state file that an earlier run has changed is packed as the film first finds it.
-        let starting =
-            |(place, path): &(PathBuf, PathBuf)| Some((place.clone(), self.source.evaluator.starting_file(path)?));
+        let starting = |(place, path): &(PathBuf, PathBuf)| {
+            Some((place.clone(), self.source.evaluator.starting_file(path)?, self.source.read_as_found.contains(path)))
+        };
         let found: Vec<_> = self.source.found.iter().filter_map(starting).collect();
-        for (place, path) in &found {
+        for (place, path, _) in found.iter().filter(|(.., is_read)| *is_read) {
             if let Some(other) = files.insert(place.clone(), path)
                 && digest_file(other).ok() != digest_file(path).ok()
             {
@@ -50,7 +75,16 @@ impl Engine {
                 .and_then(|mut copy| io::copy(&mut original, &mut copy))
                 .map_err(Error::writing(&copy))?;
         }
+        let stand_ins: BTreeSet<_> =
+            found.iter().map(|(place, ..)| place).filter(|place| !files.contains_key(*place)).collect();
+        for path in stand_ins.iter().map(|place| folder.join(place)) {
+            File::options().create(true).append(true).open(&path).map_err(Error::writing(&path))?;
+        }
         fs::write(folder.join(PACK_MARK), NOTE).map_err(Error::writing(folder))?;
-        Ok(files.len())
+        Ok(Shipment::new(
+            self,
+            files.len() + stand_ins.len(),
+            files.into_values().filter(|path| **path != scene).cloned(),
+        ))
     }
 }

@@ -16,16 +16,21 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     let (engine, job) = scene.rehearse(*at, sampling.options(scene.size), console)?;
     let written = |files| format!("{}: {} written.", output.display(), units::count(files, "file"));
     let verdict = match to {
-        ExportKind::Pov => written(engine.export(&job, output)?) + " Run `povray povray.ini` there.",
+        ExportKind::Pov => {
+            let shipment = kinora_export::to_povray(engine, &job, output)?;
+            console.end_progress();
+            shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
+            written(shipment.files) + " Run `povray povray.ini` there."
+        }
         ExportKind::Obj => {
-            let export = engine.export_obj(&job, output)?;
+            let export = kinora_export::to_obj(engine, &job, output)?;
             let note = if export.has_uncut { " Surfaces that CSG or clipping cuts are there whole." } else { "" };
             written(export.files) + note
         }
         ExportKind::Svg => {
             let name = Path::new(scene.scene.file_name().unwrap_or_default()).with_extension("svg");
             let path = if is_svg_file { output.clone() } else { output.join(name) };
-            engine.export_svg(&job, &path)?;
+            kinora_export::to_svg(engine, &job, &path)?;
             format!("{}: written.", path.display())
         }
     };

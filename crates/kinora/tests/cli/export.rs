@@ -44,7 +44,7 @@ fn assert_same_film(desk: &Desk, program: &str, tolerance: f64) {
 #[test]
 fn the_folder_holds_all_that_any_frame_reads() {
     let desk = exported();
-    assert_eq!(desk.list("out").join(" "), "AutoClck.mcr assets dots.ppm parts povray.ini scene.pov");
+    assert_eq!(desk.list("out").join(" "), ".kinora-export AutoClck.mcr assets dots.ppm parts povray.ini scene.pov");
     assert_says(&desk.text("out/povray.ini"), "Final_Frame=6\n");
     assert_same_film(&desk, KINORA, 0.01);
 }
@@ -166,7 +166,8 @@ fn names_that_lead_out_of_the_folder_are_changed_however_they_are_spelt() {
     assert_eq!(desk.list("out/assets"), ["1-grey.inc"]);
     assert_eq!(desk.text("out/a.pov").matches("\"assets/1-grey.inc\"").count(), 2);
     desk.write("film/a.pov", r#"#include concat("../parts/", "grey.inc")"#);
-    desk.fail("export film/a.pov -o out", "works out the name ../parts/grey.inc");
+    desk.succeed("export film/a.pov -o out");
+    assert_eq!(desk.list("out/assets"), ["1-grey.inc", "names.inc"]);
 }
 
 const BLOOM: &str = "scene.pov --size 64x48 --fps 1";
@@ -203,7 +204,7 @@ fn the_built_in_clockmod_inc_goes_with_a_scene_that_includes_it() {
     let desk = Desk::with(&[("scene.pov", scene)]);
     desk.succeed("render scene.pov -o ours/f.png --size 8x6");
     desk.succeed("export scene.pov --to pov -o out --size 8x6");
-    assert_eq!(desk.list("out").join(" "), "AutoClck.mcr ClockMod.inc povray.ini scene.pov");
+    assert_eq!(desk.list("out").join(" "), ".kinora-export AutoClck.mcr ClockMod.inc povray.ini scene.pov");
     assert_same_film(&desk, KINORA, 0.01);
 }
 

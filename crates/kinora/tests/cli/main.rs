@@ -9,6 +9,8 @@ mod drawings;
 mod effects;
 mod everyday_mistakes;
 mod export;
+mod export_files;
+mod export_language;
 #[cfg(unix)]
 mod farm;
 #[cfg(unix)]

@@ -5,6 +5,7 @@ use super::{interior, map, pigment, transform, warp};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use crate::parser::record;
 use crate::token::{Span, Token};
 use kinora_base::{DAffine3, DVec3, Rgb, Rgbft};
 use kinora_field::BlendMap;
@@ -85,7 +86,7 @@ fn fog_item(p: &mut Parser, fog: &mut Fog) -> Result<bool> {
     match p.item()? {
         _ if p.at_colour()? => fog.colour = p.colour()?,
         // The oldest scenes leave out the word `distance`.
-        _ if p.at_number()? => match p.bare_colour(Parser::numeric, |number| number.size > 1)? {
+        _ if p.at_number()? => match record::bare_colour(p, Parser::numeric, |number, _| number.size > 1)? {
             number if number.size == 1 => fog.distance = number.parts[0],
             colour => fog.colour = Rgbft::from_array(colour.parts.map(|part| part as f32)),
         },

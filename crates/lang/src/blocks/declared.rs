@@ -6,6 +6,7 @@ use super::{atmosphere, finish, interior, map, normal, object, pigment, texture,
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use crate::parser::record;
 use crate::token::Token;
 use crate::value::Value;
 use kinora_base::{Content, DAffine3, DVec2, Rgbft, Shared};
@@ -111,7 +112,9 @@ fn layered_texture(p: &mut Parser) -> Result<Shared<Texture>> {
     let mut layers = None;
     texture::add_layers(p, &mut layers)?;
     while p.peek_held()? == Token::Keyword(K::Texture) {
+        let start = p.span().0;
         texture::add_layers(p, &mut layers)?;
+        record::later_layer(p, start);
     }
     Ok(layers.map(texture::declared).unwrap_or_default())
 }

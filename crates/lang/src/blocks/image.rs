@@ -4,6 +4,8 @@ use crate::diagnostic::Result;
 use crate::function;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use crate::parser::record;
+use crate::recording;
 use crate::token::Span;
 use kinora_base::{Column, Content, Gamma, Shared};
 use kinora_field::{
@@ -106,6 +108,7 @@ pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> 
             _ => break,
         }
     }
+    record::file_purpose(p, recording::Purpose::Image { is_typed: named_format.is_some(), format, decoding });
     p.asset(&file, format.extensions(), &(format, decoding), |bytes| {
         Image::decode(bytes, format, decoding).map(Shared::new).map_err(|error| match error {
             kinora_field::ImageError::TooLarge { .. } => format!("{error} (--limit pixels=N raises it)"),

@@ -5,6 +5,7 @@ use super::{normal, pigment, texture};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use crate::parser::record;
 use crate::token::Token;
 use glam::FloatExt;
 use kinora_base::{DVec2, Gamma, Rgbft, Shared};
@@ -85,10 +86,15 @@ fn keyed<T>(p: &mut Parser, read: fn(&mut Parser) -> Result<T>) -> Result<Map<T>
 fn bracketed<T>(p: &mut Parser, read: impl Fn(&mut Parser, f32, &mut Vec<(f32, T)>) -> Result<()>) -> Result<Map<T>> {
     let mut entries = Vec::new();
     while p.accept(Token::OpenBracket)? {
+        if entries.len() >= 256 {
+            record::unsupported(p, p.span(), "a map of more than 256 entries");
+        }
+        record::open_block(p);
         let key = if p.at_colour()? { 1.0 } else { p.float_or(1.0)? };
         read(p.then()?, key as f32, &mut entries)?;
         p.then()?.expect(Token::CloseBracket)?;
-        p.comma()?;
+        record::close_block(p);
+        p.then()?;
     }
     if entries.is_empty() {
         return Err(p.expected("`[` to begin the map's first entry"));
@@ -102,7 +108,9 @@ fn colour_entry(p: &mut Parser, key: f32, entries: &mut Vec<(f32, Rgbft)>) -> Re
         entries.push((key, p.colour()?));
         return Ok(());
     }
-    let second = p.bare_colour(Parser::numeric, |number| (2..5).contains(&number.size))?;
+    let second = record::bare_colour(p, Parser::numeric, |number, next| {
+        (2..5).contains(&number.size) || (number.size == 1 && next == Token::CloseBracket)
+    })?;
     if second.size == 1 && p.then()?.peek()? != Token::CloseBracket {
         entries.extend([(key, p.colour()?), (second.parts[0] as f32, p.then()?.colour()?)]);
     } else {

@@ -6,6 +6,7 @@ use super::{image, map, pattern};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
 use crate::parser::Parser;
+use crate::parser::record;
 use crate::token::{Span, Token};
 use kinora_base::{Rgbft, with_stack};
 use kinora_field::{BlendMap, PatternKind, Pigment, PigmentMap};
@@ -59,7 +60,9 @@ pub(super) fn items(p: &mut Parser, span: Span, pigment: &mut Pigment) -> Result
 pub(super) fn plain_colour(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
     let found = p.at_colour_or_number()?;
     if found {
-        pigment.colour = if p.at_colour()? { p.colour()? } else { p.bare_colour(Parser::colour, |_| true)? };
+        record::colour_item(p);
+        pigment.colour =
+            if p.at_colour()? { p.colour()? } else { record::bare_colour(p, Parser::colour, |_, _| true)? };
         if pigment.uniform().is_none() {
             pigment.pattern.make_mut().kind = PatternKind::Plain;
         }

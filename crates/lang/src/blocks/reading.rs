@@ -4,6 +4,7 @@ use super::BlockValue;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
 use crate::parser::Parser;
+use crate::parser::record;
 use crate::token::{Span, Token};
 use crate::value::Value;
 use std::fmt::Display;
@@ -20,18 +21,22 @@ impl Parser {
     /// Steps over a comma, if there is one.
     #[inline]
     pub(crate) fn then(&mut self) -> Result<&mut Self> {
-        self.comma()?;
+        if self.comma()? {
+            record::loose_comma(self)?;
+        }
         Ok(self)
     }
 
     /// Peeks at the keyword of a block's next item, past a stray comma.
     #[inline]
     pub(crate) fn item(&mut self) -> Result<Option<Keyword>> {
-        match self.peek()? {
-            Token::Keyword(keyword) => Ok(Some(keyword)),
-            Token::Comma => self.past().peek_keyword(),
-            _ => Ok(None),
-        }
+        let keyword = match self.peek()? {
+            Token::Keyword(keyword) => Some(keyword),
+            Token::Comma => self.then()?.peek_keyword()?,
+            _ => None,
+        };
+        record::item(self);
+        Ok(keyword)
     }
 
     /// Peeks at a reserved word, or one that the scene has given no meaning. Empty if something else comes.
@@ -114,7 +119,7 @@ impl Parser {
             self.expect_entry(entries.len(), count)?;
             entries.push(read(self)?);
         }
-        self.comma()?;
+        self.then()?;
         Ok(entries)
     }
 

@@ -4,7 +4,10 @@ use super::counts::capped;
 use super::{image, object};
 use crate::diagnostic::Result;
 use crate::keyword::Keyword as K;
+use crate::parser::record;
 use crate::parser::{FileName, Parser};
+use crate::recording::Extension;
+use crate::recording::Purpose;
 use crate::token::{Span, Token};
 use kinora_base::{Aabb, Content, DVec3, Shared};
 use kinora_cel::sources::{Charset, type_line};
@@ -165,7 +168,8 @@ pub(super) fn by_recipe(p: &mut Parser, span: Span, recipe: &Signature) -> Resul
         }
     }
     loop {
-        let word = p.then()?.spelling_ahead()?;
+        p.item()?;
+        let word = p.spelling_ahead()?;
         let among = |words: &[&'static str]| words.iter().copied().find(|&known| known == word);
         match (among(recipe.flags), among(recipe.options)) {
             (Some(flag), _) => given.words.extend(p.past().switch()?.then_some((flag, 1.0))),
@@ -245,6 +249,7 @@ pub(super) fn polynomial(p: &mut Parser, span: Span) -> Result<Object> {
 }
 
 pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
+    let (start, is_typed) = (p.next_span()?, p.peek_keyword()? == Some(K::Ttf));
     let file = if p.accept_keyword(K::Internal)? {
         let name = match p.int()? {
             1 => "timrom.ttf",
@@ -252,11 +257,14 @@ pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
             3 => "crystal.ttf",
             _ => "povlogo.ttf",
         };
-        FileName { name: name.into(), span }
+        let file = FileName { name: name.into(), span: start };
+        record::file_name(p, &file);
+        file
     } else {
         p.accept_keyword(K::Ttf)?;
         p.file_name()?
     };
+    record::file_purpose(p, Purpose::Font { is_typed });
     let font = p.asset(&file, &["ttf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?;
     let chosen = if p.then()?.accept_word("cmap")? { Some(p.braced(character_map)?) } else { None };
     let is_typed = matches!(p.then()?.peek()?, Token::Text(_));
@@ -265,6 +273,14 @@ pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
     let charset = chosen.unwrap_or(if is_typed && !string.is_ascii() { Charset::Utf8 } else { p.charset() });
     let (glyphs, boxes) =
         type_line(&font, &string, charset, offset.truncate()).map_err(|fault| p.error(span, fault))?;
+    if record::is_on(p) && !string.is_ascii() {
+        let is_unicode = type_line(&font, &string, Charset::Utf8, offset.truncate())
+            .is_ok_and(|line| line.0.digest() == glyphs.digest());
+        record::extension(p, span, if is_unicode { Extension::UnicodeText } else { Extension::LegacyText });
+        if string.chars().any(|letter| letter > '\u{ffff}') {
+            record::unsupported(p, span, "letters beyond U+FFFF in a `text`");
+        }
+    }
     let edges = glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges()));
     made(p, span, curved::text(edges, [boxes.min, boxes.max], thickness))
 }

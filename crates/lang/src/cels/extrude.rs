@@ -4,6 +4,7 @@ use super::enamel::Enamel;
 use super::{art, moment};
 use crate::diagnostic::Result;
 use crate::parser::Parser;
+use crate::recording::Outcome;
 use crate::token::Span;
 use kinora_base::{DAffine3, DMat3, DVec2, DVec3, Rgb};
 use kinora_cel::{FIELD, Outline, Paint, thirds};
@@ -111,7 +112,7 @@ impl Extrusion {
     }
 
     /// The same in POV-Ray's words.
-    pub fn text(&self) -> String {
+    pub fn outcome(&self) -> Outcome {
         let prism = |Prism { kind, points, .. }: &Prism| {
             let list: String = points.iter().map(|point| format!(", <{},{}>", point.x, point.y)).collect();
             let spline = if *kind == SplineKind::Bezier { "bezier_spline" } else { "linear_spline" };
@@ -142,6 +143,9 @@ impl Extrusion {
             pigment += &format!(" {own} }} }}");
         }
         openings.reverse();
-        format!("{}{}{pigment}}}", union(&self.prisms), openings.concat())
+        Outcome::ObjectText(
+            union(&self.prisms) + "}",
+            self.enamel.as_ref().map(|_| openings.concat() + &pigment).filter(|text| !text.is_empty()),
+        )
     }
 }

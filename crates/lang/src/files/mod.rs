@@ -42,6 +42,8 @@ pub struct Files {
     is_pack: bool,
     /// In this frame: each file's place in a pack, and its path.
     pub found: Vec<(PathBuf, PathBuf)>,
+    /// The files that the scene has opened with `write`, in any frame.
+    pub emptied: rustc_hash::FxHashSet<PathBuf>,
     pub listings: Listings,
     pub outputs: Outputs,
     pub unsaved: Unsaved,
@@ -133,6 +135,7 @@ impl Files {
             known: FxHashMap::default(),
             is_pack,
             found: Vec::new(),
+            emptied: Default::default(),
             listings: Listings::default(),
             outputs,
             unsaved: setup.unsaved.clone(),
@@ -194,6 +197,7 @@ impl Files {
         if append && is_new {
             self.reliance = self.reliance.max(Reliance::Data);
         }
+        self.emptied.extend((!append).then(|| path.clone()));
         self.found.extend(is_new.then(|| (place_in_pack(&name), path)));
         Ok(number)
     }
@@ -287,7 +291,8 @@ fn place_in_pack(name: &str) -> PathBuf {
     Path::new(name).components().filter_map(inward).collect()
 }
 
-fn built_in(name: &str) -> Option<&'static [u8]> {
+/// The include file or font of this lower-case name that kinora has in itself.
+pub fn built_in(name: &str) -> Option<&'static [u8]> {
     match name {
         // Keys are part of the language.
         "autoclck.mcr" => Some(b""),

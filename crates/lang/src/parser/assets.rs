@@ -1,12 +1,14 @@
 //! The files that a frame reads, and what is made of them and kept from frame to frame.
 
 use super::Parser;
+use super::record;
 use super::reuse::Event;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::evaluator::FileRead;
 use crate::files::data::DataText;
 use crate::files::{Contents, Files, Found, ReadError, Reliance, long, similar_file};
 use crate::lexer::Findings;
+use crate::recording::Purpose;
 use crate::setup::{Clock, Message, Setup};
 use crate::token::{Span, Token};
 use kinora_base::{Content, Digest, Shared};
@@ -131,7 +133,8 @@ impl Assets {
     fn list(&mut self, name: &Arc<str>, found: &Found, digest: Digest, is_source: bool) {
         if self.listed.insert((name.clone(), digest)) {
             let path = if let Found::File { path, .. } = found { Some(path.clone()) } else { None };
-            self.read.push(FileRead { name: name.to_string(), path, digest, is_source });
+            let is_own_output = path.as_ref().is_some_and(|path| self.files.emptied.contains(path));
+            self.read.push(FileRead { name: name.to_string(), path, digest, is_source, is_own_output });
         }
     }
 
@@ -159,13 +162,16 @@ impl Parser {
         let value = self.string()?;
         let name =
             if let Token::Text(index) = token { self.library.texts[index as usize].written.clone() } else { value };
-        Ok(FileName { name, span })
+        let file = FileName { name, span };
+        record::file_name(self, &file);
+        Ok(file)
     }
 
     pub(super) fn file_exists(&mut self) -> Result<bool> {
         let request = Request { name: self.file_name()?.name, extensions: Vec::new() };
         let found = self.assets.find(&request);
         let exists = found.is_some();
+        record::file_purpose(self, Purpose::Test(exists));
         self.note(Answer { request, found, digest: None, is_source: false });
         Ok(exists)
     }

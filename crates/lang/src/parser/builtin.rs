@@ -3,6 +3,7 @@
 use super::Parser;
 use super::expression::Reach;
 use super::maths::{self, truncated};
+use super::record;
 use crate::diagnostic::Result;
 use crate::format::{leading_hexadecimal, leading_number};
 use crate::keyword::Keyword::{self, *};
@@ -110,6 +111,9 @@ impl Parser {
             }
             Inside => {
                 let (object, point) = (self.then_comma(Self::object_name)?, self.vector()?);
+                if record::is_on(self) && has_patch(&object) {
+                    record::unsupported(self, span, "`inside` of a triangle, a mesh or another patch");
+                }
                 self.volume(&object).contains(&Vec3s::filled(1, point))[0].into()
             }
             _ => {
@@ -173,7 +177,7 @@ impl Parser {
         let Some(drawn) = self.memory.stream(stream).map(maths::draw) else {
             return Err(self.error(span, format_args!("`rand` needs a number that `seed` gave, not {stream}")));
         };
-        self.note_draw(stream as usize);
+        record::draw(self, stream as usize);
         Ok(drawn)
     }
 
@@ -240,6 +244,15 @@ impl Parser {
         let array =
             self.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })?;
         array.ok_or_else(|| self.expected("the name of an array"))
+    }
+}
+
+/// Whether an object or a part of it has no inside.
+fn has_patch(object: &kinora_scene::Object) -> bool {
+    match &object.body {
+        kinora_scene::Body::Primitive(shape) => !shape.has_inside(),
+        kinora_scene::Body::Csg(csg) => kinora_base::with_stack(|| csg.children.iter().any(has_patch)),
+        kinora_scene::Body::Light(_) => false,
     }
 }
 

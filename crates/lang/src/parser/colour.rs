@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::expression::Reach;
+use super::record;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
 use crate::numeric::Numeric;
@@ -92,6 +93,9 @@ impl Parser {
     }
 
     fn colour_within(&mut self, reach: Reach) -> Result<Numeric> {
+        if reach.held || reach.is_outermost {
+            record::colour_keyword(self, reach.held);
+        }
         let mut has_keyword = false;
         while self.accept_keyword(Keyword::Color)? {
             has_keyword = true;
@@ -138,8 +142,12 @@ impl Parser {
         while let Token::Keyword(keyword) = self.peek_within(reach)?
             && let Some(index) = component(keyword)
         {
+            if reach.is_outermost {
+                record::colour_keyword(self, false);
+            }
             self.skip();
-            colour.parts[index] = self.float_within(if reach.held { Reach::HELD } else { Reach::SUM })?;
+            let plain = if reach.is_outermost { Reach::ARGUMENT } else { Reach::SUM };
+            colour.parts[index] = self.float_within(if reach.held { Reach::HELD } else { plain })?;
         }
         Ok(())
     }

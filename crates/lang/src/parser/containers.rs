@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::expression::Reach;
+use super::record;
 use super::reuse::FEW_ELEMENTS;
 use crate::container::{Array, Growth, MOST_DIMENSIONS, Step};
 use crate::diagnostic::Result;
@@ -74,6 +75,7 @@ impl Parser {
     }
 
     fn scoped_slot(&mut self, creates: bool) -> Result<Slot> {
+        record::unsupported(self, Span(self.at), "`local` or `global` as a dictionary, which is syntax of 3.8");
         let is_local = self.token == Token::Word(Symbol::LOCAL);
         self.skip();
         let key = self.key()?;
@@ -197,6 +199,7 @@ impl Parser {
         let mixed =
             self.token == Token::Word(Symbol::MIXED) && !self.memory.read(self.memory.slot(Symbol::MIXED)).is_set();
         if mixed {
+            record::newer_word(self, Span(self.at));
             self.skip();
         }
         let (mut sizes, mut elements) = (SmallVec::<[usize; MOST_DIMENSIONS]>::new(), 1.0);
@@ -213,9 +216,14 @@ impl Parser {
         if elements > self.setup.limits.elements as f64 {
             return Err(self.past_limit(span, format_args!("an array of {elements} elements"), "elements"));
         }
+        if sizes.is_empty() {
+            record::unsupported(self, span, "an array without a size, which is syntax of 3.8");
+        }
         let mut array = Value::Array(Arc::new(Array::new(&sizes, mixed)));
         if self.token == Token::OpenBrace {
+            let start = self.at;
             self.initialiser(&mut array, &sizes, &mut 0)?;
+            record::array_initialiser(self, start, sizes.len());
         }
         Ok(array)
     }
@@ -223,12 +231,18 @@ impl Parser {
     fn initialiser(&mut self, array: &mut Value, sizes: &[usize], index: &mut usize) -> Result<()> {
         let brace = self.open()?;
         let mut count = 0;
-        while self.peek()? != Token::CloseBrace && sizes.first().is_none_or(|&size| count < size) {
-            if sizes.len() > 1 {
+        loop {
+            let start = record::begin_expression(self, sizes.len() <= 1);
+            if self.peek()? == Token::CloseBrace || sizes.first().is_some_and(|&size| count >= size) {
+                record::end_expression(self, start, false);
+                break;
+            } else if sizes.len() > 1 {
+                record::end_expression(self, start, false);
                 self.initialiser(array, &sizes[1..], index)?;
             } else {
                 let span = self.span;
-                let value = self.value(Reach::SUM)?;
+                let value = self.value(Reach::ARGUMENT)?;
+                record::end_expression(self, start, value.is_numeric());
                 self.set_element(array, &[Step::Index(*index)], value, span)?;
                 *index += 1;
             }

@@ -4,10 +4,12 @@ use super::Parser;
 use super::colour::{component, starts_colour};
 use super::expression::Reach;
 use super::formula::Demand;
+use super::record;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
 use crate::memory::{Place, Slot, is_guarded};
 use crate::numeric::Numeric;
+use crate::recording::Extension;
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use crate::{blocks, function};
@@ -41,6 +43,9 @@ impl Parser {
                 )?;
                 if !is_numeric {
                     let value = self.other_right_side(span)?;
+                    if matches!(value, Value::Function(_)) && self.memory.get(slot).is_set() {
+                        record::unsupported(self, span, "a function under a name that is in use: `#undef` it first");
+                    }
                     self.memory.write(slot, value);
                 }
                 return Ok(());
@@ -87,6 +92,7 @@ impl Parser {
         let is_optional = self.token == Token::Word(Symbol::OPTIONAL)
             && matches!(self.following(), Token::Word(_) | Token::OpenParen | Token::Less | Token::OpenBrace);
         if is_optional {
+            record::newer_word(self, Span(self.at));
             self.skip();
         }
         is_optional
@@ -95,6 +101,7 @@ impl Parser {
     /// `(A, B) = (1, 2)`, `<A, B> = vector` and `{A, B} = array`. A name may be left out.
     #[inline(never)]
     fn declare_several(&mut self, span: Span, is_local: bool, is_optional: bool) -> Result<()> {
+        record::unsupported(self, span, "a declaration of several names at once, which is syntax of 3.8");
         let closer = match self.next()? {
             Token::OpenParen => Token::CloseParen,
             Token::Less => Token::Greater,
@@ -167,7 +174,12 @@ impl Parser {
     pub(super) fn local_slot(&mut self, name: Symbol) -> Slot {
         match self.slot_in_scope(name) {
             Some(slot) => slot,
-            None => self.memory.new_local(name).0,
+            None => {
+                if record::is_on(self) && matches!(self.memory.get(self.memory.slot(name)), Value::Macro(_)) {
+                    record::unsupported(self, self.span, "a local with the name of a macro: rename one");
+                }
+                self.memory.new_local(name).0
+            }
         }
     }
 
@@ -225,6 +237,9 @@ impl Parser {
     fn end_declaration(&mut self, declaration: Span, is_numeric: bool) -> Result<()> {
         if self.optional_semicolon()? {
             if matches!(self.token, Token::Semicolon) {
+                if !is_numeric {
+                    record::extension(self, Span(self.at), Extension::Superfluous);
+                }
                 self.skip();
             }
         } else if is_numeric && self.version() >= 350 {
@@ -258,7 +273,7 @@ impl Parser {
     /// branch, so that a formula's result stays in the processor's registers.
     #[inline(always)]
     fn take_numeric(&mut self, reach: Reach, take: impl FnOnce(&mut Self, &Numeric) -> Result<()>) -> Result<bool> {
-        self.hint_at_amended_colour()?;
+        record::start_of_value(self)?;
         let mut value;
         match self.by_formula(Demand::new(reach, 0)) {
             Some(result) if result.size < 5 => return take(self, &result).map(|()| true),
@@ -320,7 +335,10 @@ impl Parser {
         }
         match self.token {
             Token::Keyword(Keyword::Array) => self.nested(Self::array),
-            Token::Name(Symbol::DICTIONARY) => self.nested(Self::dictionary),
+            Token::Name(Symbol::DICTIONARY) => {
+                record::newer_word(self, self.span);
+                self.nested(Self::dictionary)
+            }
             Token::Keyword(Keyword::Function) => {
                 self.skip();
                 Ok(Value::Function(function::definition(self)?.into()))
@@ -347,7 +365,7 @@ impl Parser {
             };
         if !is_reference {
             let is_numeric = self.take_numeric(
-                Reach::SUM,
+                Reach::ARGUMENT,
                 #[inline(always)]
                 |p, numeric| {
                     p.arguments.extend(once_with(|| Value::Unset));
@@ -358,12 +376,16 @@ impl Parser {
                 },
             )?;
             if !is_numeric {
-                let value = self.identifier_or_literal(Reach::SUM)?;
+                let is_texture = self.token == Token::Keyword(Keyword::Texture);
+                let value = self.identifier_or_literal(Reach::ARGUMENT)?;
+                if is_texture {
+                    record::after_operand(self)?;
+                }
                 self.arguments.push(value);
             }
             return Ok(());
         }
-        self.hint_at_amended_colour()?;
+        record::start_of_value(self)?;
         self.skip();
         self.arguments.extend(once_with(|| reference(&self.place)));
         if !matches!(self.token, Token::Comma | Token::CloseParen)
@@ -371,7 +393,7 @@ impl Parser {
         {
             let (next, has_subscript) = (Span(self.at), self.following() == Token::OpenBracket);
             let argument = if self.value_goes_on(&operand)? {
-                self.continue_value(&mut operand, Reach::SUM)?;
+                self.continue_value(&mut operand, Reach::ARGUMENT)?;
                 operand.into()
             } else if self.span == next && !has_subscript && self.peek_value()?.is_some_and(Value::is_numeric) {
                 let name = self.spelling(next);
@@ -393,7 +415,7 @@ impl Parser {
 
     #[inline(always)]
     fn value_goes_on(&mut self, operand: &Numeric) -> Result<bool> {
-        Ok(match self.peek()? {
+        Ok(match self.peek_within(Reach::ARGUMENT)? {
             Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Dot => true,
             Token::Keyword(keyword) => operand.size == 5 && component(keyword).is_some(),
             _ => false,
@@ -415,6 +437,7 @@ impl Parser {
             self.memory.remove(name);
             return Ok(());
         }
+        record::unsupported(self, span, "`#undef` of an element, which is syntax of 3.8");
         let place = self.variable(false)?;
         self.store(&place, Value::Unset, span)
     }

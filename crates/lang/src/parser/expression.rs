@@ -3,10 +3,12 @@
 use super::Parser;
 use super::formula::Demand;
 use super::maths::{self, Comparison};
+use super::record;
 use crate::diagnostic::Result;
 use crate::function;
 use crate::keyword::Keyword;
 use crate::numeric::{Numeric, is_true};
+use crate::recording::Extension;
 use crate::token::{Span, Symbol, Token};
 use crate::value::Value;
 use kinora_base::{DVec2, DVec3};
@@ -20,14 +22,20 @@ pub(super) struct Reach {
     pub held: bool,
     /// Not in parentheses.
     is_bare: bool,
+    /// At the outermost level of a condition, argument or element, where POV-Ray would hold a directive back.
+    pub is_outermost: bool,
 }
 
 impl Reach {
     /// Outside parentheses, where `<` and `>` belong to vectors.
-    pub const SUM: Self = Self { loosest: Binding::Sum, held: false, is_bare: true };
-    pub const FULL: Self = Self { loosest: Binding::Choice, held: false, is_bare: false };
+    pub const SUM: Self = Self { loosest: Binding::Sum, held: false, is_bare: true, is_outermost: false };
+    pub const FULL: Self = Self { loosest: Binding::Choice, held: false, is_bare: false, is_outermost: false };
     /// The right side of a declaration.
-    pub const HELD: Self = Self { loosest: Binding::Sum, held: true, is_bare: true };
+    pub const HELD: Self = Self { loosest: Binding::Sum, held: true, is_bare: true, is_outermost: false };
+    /// A macro's argument or an array's element.
+    pub const ARGUMENT: Self = Self { is_outermost: true, ..Self::SUM };
+    /// What stands in the parentheses of a directive.
+    pub const CONDITION: Self = Self { is_outermost: true, ..Self::FULL };
 
     pub fn with_comparisons(self) -> Self {
         Self { loosest: Binding::Choice, ..self }
@@ -148,7 +156,11 @@ impl Parser {
 
     /// An optional float after a keyword such as `hollow`: true if absent.
     pub fn switch(&mut self) -> Result<bool> {
-        Ok(self.optional_float()?.is_none_or(is_true))
+        if !self.at_number()? {
+            return Ok(true);
+        }
+        record::switch_item(self);
+        self.float().map(is_true)
     }
 
     #[inline]
@@ -173,7 +185,7 @@ impl Parser {
         let for_zero = if !zeros.any() {
             return Ok(scale);
         } else if self.tracks != tracks || self.keyed_names.any_in(&self.library, start) {
-            self.hint(span, crate::Hint::KeyedScale);
+            record::extension(self, span, Extension::KeyedScale);
             if zeros.all() { kinora_motion::VANISHING_SCALE } else { kinora_motion::FLATTENING_SCALE }
         } else {
             self.warn(span, "a scale of 0 was taken as 1");
@@ -251,7 +263,12 @@ impl Parser {
 
     #[inline(always)]
     pub(super) fn peek_within(&mut self, reach: Reach) -> Result<Token> {
-        if reach.held { self.peek_held() } else { self.peek() }
+        if reach.held {
+            return self.peek_held();
+        } else if !self.token.is_settled() && reach.is_outermost {
+            record::after_operand(self)?;
+        }
+        self.peek()
     }
 
     /// Applies the operators that follow an operand. The token after the operand has been peeked.
@@ -303,7 +320,7 @@ impl Parser {
         }
         self.skip();
         let mut arms = [Numeric::ZERO; 2];
-        self.expression(&mut arms[0], Reach::FULL)?;
+        self.expression(&mut arms[0], Reach { is_outermost: reach.is_outermost, ..Reach::FULL })?;
         self.expect(Token::Colon)?;
         self.expression(&mut arms[1], reach)?;
         *value = arms[usize::from(!is_true(value.parts[0]))];
@@ -369,10 +386,14 @@ impl Parser {
             return self.call(&callee);
         }
         let is_undeclared = self.peek_value()?.is_none();
+        if matches!(self.token, Token::Name(Symbol::FROM | Symbol::EASE)) && self.version() < 310 {
+            record::unsupported(self, self.span, "the macros that stand for keys under a `#version` below 3.1");
+        }
         match self.token {
             Token::Name(Symbol::FROM) if is_undeclared => self.track(reach),
             Token::Name(Symbol::EASE) if is_undeclared => self.ease(),
             Token::Name(Symbol::TAU) if is_undeclared => {
+                record::extension(self, self.span, Extension::Tau);
                 self.skip();
                 Ok(Numeric::float(std::f64::consts::TAU))
             }

@@ -1,11 +1,13 @@
 //! Directives, and among them conditionals and loops, which are jumps along the links that the lexer made.
 
 use super::expression::Reach;
+use super::record;
 use super::{Parser, hundredths};
 use crate::blocks;
 use crate::diagnostic::Result;
 use crate::memory::Slot;
 use crate::numeric::{EPSILON, is_true};
+use crate::recording::Extension;
 use crate::token::{Directive, Span, Token, UNMATCHED};
 use crate::value::Value;
 
@@ -68,7 +70,13 @@ impl Parser {
         self.span = Span(self.at);
         let is_declared = self.memory.read(self.memory.slot(symbol)).is_set();
         // `#breakpoint` stops only POV-Ray's own debugging builds.
-        if is_declared || self.accept_word("breakpoint")? {
+        let hash = Span(self.at - 1);
+        if is_declared {
+            Ok(())
+        } else if self.accept_word("breakpoint")? {
+            for token in [hash, Span(hash.0 + 1)] {
+                record::extension(self, token, Extension::Superfluous);
+            }
             Ok(())
         } else {
             Err(self.expected("a directive after `#`"))
@@ -82,6 +90,9 @@ impl Parser {
             return Err(
                 self.error(span, format_args!("this scene needs language version {version}, and 3.8 is the newest"))
             );
+        }
+        if hundredths(version) > 370 {
+            record::unsupported(self, span, format_args!("`#version {version}`: write the scene for 3.7"));
         }
         self.defaults_for_version(hundredths(version));
         self.context.version = Some(hundredths(version));
@@ -102,7 +113,7 @@ impl Parser {
     }
 
     fn condition(&mut self) -> Result<f64> {
-        self.parenthesised(|p| p.float_within(Reach::FULL))
+        self.parenthesised(float_in_condition)
     }
 
     /// Moves past the directive at `at`, and gives it.
@@ -167,9 +178,9 @@ impl Parser {
         match clause {
             Directive::Case => Ok((self.condition()? - value).abs() <= EPSILON),
             Directive::Range => self.parenthesised(|p| {
-                let low = p.float_within(Reach::FULL)?;
+                let low = float_in_condition(p)?;
                 p.comma()?;
-                Ok((low..=p.float_within(Reach::FULL)?).contains(&value))
+                Ok((low..=float_in_condition(p)?).contains(&value))
             }),
             _ => Ok(true),
         }
@@ -218,6 +229,9 @@ impl Parser {
         }
         let counter = self.local_slot(name);
         self.check_overwrite(counter, name, Span(opener))?;
+        if matches!(self.memory.get(counter), Value::Alias(_) | Value::ElementAlias(_)) {
+            record::unsupported(self, Span(opener), "a macro's parameter as the counter of a loop");
+        }
         self.memory.write(counter, Value::Float(first));
         self.enter_loop(
             is_within(first, last, step),
@@ -280,6 +294,14 @@ impl Parser {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn float_in_condition(p: &mut Parser) -> Result<f64> {
+    let start = record::begin_expression(p, false);
+    let value = p.float_within(Reach::CONDITION)?;
+    record::end_expression(p, start, true);
+    Ok(value)
 }
 
 #[inline(always)]

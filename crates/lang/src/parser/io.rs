@@ -2,12 +2,14 @@
 
 use super::Parser;
 use super::expression::Reach;
+use super::record;
 use super::reuse::Event;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::format::general;
 use crate::keyword::Keyword;
 use crate::memory::Slot;
 use crate::numeric::Numeric;
+use crate::recording::Purpose;
 use crate::setup::Message;
 use crate::token::{Directive, Span, Token};
 use crate::value::Value;
@@ -59,6 +61,11 @@ impl Parser {
             }
             _ => return Err(self.expected("`read`, `write` or `append`")),
         };
+        match self.token {
+            Token::Keyword(Keyword::Write) => record::file_purpose(self, Purpose::Write),
+            Token::Keyword(Keyword::Append) => record::file_purpose(self, Purpose::Append),
+            _ => record::opened(self, handle, &file),
+        }
         self.skip();
         self.memory.write(handle, value);
         Ok(())
@@ -108,9 +115,13 @@ impl Parser {
             }
             let (span, target) = (self.span, self.target(false)?);
             if let Some(value) = self.datum(&mut at)? {
-                self.store(&target, value, span)?;
                 // After a final comma, it takes one more `#read` to find the end.
                 let is_at_end = self.library.token(at) == Token::EndOfFile;
+                record::datum(self, handle, &value, is_at_end);
+                if !target.is_whole() && !self.memory.at(&target).is_set() {
+                    record::unsupported(self, span, "`#read` into an element that has no value yet");
+                }
+                self.store(&target, value, span)?;
                 at += u32::from(self.is_separator(at)?);
                 self.memory.write(handle, if is_at_end { Value::Unset } else { Value::Input(Span(at)) });
             } else {

@@ -1,9 +1,11 @@
 //! Lists of objects: the scene itself, and the children of CSG.
 
 use super::Parser;
+use super::record;
 use crate::blocks;
 use crate::diagnostic::Result;
-use crate::token::Token;
+use crate::recording::Extension;
+use crate::token::{Span, Token};
 use kinora_base::Shared;
 use kinora_scene::Object;
 
@@ -72,6 +74,7 @@ impl Parser {
                     continue;
                 }
                 Token::Semicolon => {
+                    record::extension(self, Span(self.at), Extension::Superfluous);
                     self.skip();
                     continue;
                 }
@@ -86,6 +89,7 @@ impl Parser {
                 }
                 _ => {}
             }
+            record::listed_object(self);
             match (list.read_item)(self)? {
                 Some(object) => {
                     if u64::from(object.depth()) > self.setup.limits.nesting {

@@ -1,6 +1,7 @@
 //! Macros and include files: the two things that open a scope and later return.
 
 use super::Parser;
+use super::record;
 use crate::diagnostic::Result;
 use crate::memory::Slot;
 use crate::token::{Directive, Span, Symbol, Token};
@@ -27,6 +28,39 @@ pub(super) struct Call {
 /// An origin names only the outermost calls, or recursion would fill the table.
 const CALLS_IN_ORIGIN: u64 = 6;
 
+/// Records what POV-Ray 3.7 would refuse in the definition of a macro.
+#[cold]
+fn check_definition(p: &mut Parser, name: Symbol, definition: Span) {
+    const MOST_PARAMETERS: usize = 55;
+    let mut at = Parser::parameters_of(definition);
+    let parameters: Vec<_> = std::iter::from_fn(|| p.next_parameter(&mut at)).collect();
+    let what = if parameters.iter().any(|&(_, is_optional)| is_optional) {
+        "an `optional` parameter, which is syntax of 3.8"
+    } else if parameters.len() > MOST_PARAMETERS {
+        "a macro with more than 55 parameters"
+    } else if !matches!(p.memory.get(p.memory.slot(name)), Value::Unset | Value::Macro(_)) {
+        "a macro under a name that is in use: `#undef` it first"
+    } else if p.version() < 310 {
+        "a macro under a `#version` below 3.1"
+    } else {
+        return;
+    };
+    record::unsupported(p, definition, what);
+}
+
+/// Records a call that is past the limits of POV-Ray 3.7. `macros` of the running calls are macros.
+#[cold]
+fn check_call(p: &mut Parser, site: Span, macros: u64) {
+    let is_macro = p.calls.last().is_some_and(|call| call.definition.is_some());
+    if p.calls.len() > 98 {
+        record::unsupported(p, site, "macros and includes that nest more than 98 deep");
+    } else if p.calls.len() as u64 - macros > 31 {
+        record::unsupported(p, site, "includes that nest more than 31 deep");
+    } else if is_macro && p.version() < 310 {
+        record::unsupported(p, site, "a macro under a `#version` below 3.1");
+    }
+}
+
 impl Parser {
     pub(super) fn define_macro(&mut self, definition: Span, end: u32) -> Result<()> {
         let name = self.new_name()?;
@@ -34,6 +68,9 @@ impl Parser {
             return Err(self.expected_token(Token::OpenParen));
         }
         self.skip();
+        if record::is_on(self) {
+            check_definition(self, name, definition);
+        }
         // Calls read the parameters straight from here, so nothing else may stand among them.
         while self.token != Token::CloseParen {
             match self.token {
@@ -108,6 +145,7 @@ impl Parser {
         }
         let mut at = Self::parameters_of(definition);
         while let Some((name, is_optional)) = self.next_parameter(&mut at) {
+            let start = record::begin_expression(self, false);
             match self.peek()? {
                 Token::Comma | Token::CloseParen if is_optional => self.arguments.push(Value::Unset),
                 Token::Comma | Token::CloseParen => {
@@ -116,6 +154,10 @@ impl Parser {
                 }
                 _ if is_optional && self.accept_unset()? => self.arguments.push(Value::Unset),
                 _ => self.argument(locals)?,
+            }
+            if start.is_some() {
+                let is_numeric = !matches!(self.arguments.last(), Some(Value::Block(_)));
+                record::end_expression(self, start, is_numeric);
             }
             self.comma()?;
         }
@@ -154,6 +196,9 @@ impl Parser {
         let (resume, serial) = (self.at, self.serial);
         let call = || Call { site, definition, resume, locals, loops, serial, macros, origin: None };
         self.calls.extend(std::iter::once_with(call));
+        if record::is_on(self) {
+            check_call(self, site, macros);
+        }
     }
 
     /// Returns from the running macro or include file, if the cursor is at its end.

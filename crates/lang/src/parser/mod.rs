@@ -1,7 +1,6 @@
 //! The parser, which is also the interpreter: its state, and the evaluation of one frame.
 
 mod assets;
-mod bake;
 mod braces;
 mod builtin;
 mod colour;
@@ -18,6 +17,7 @@ mod keys;
 mod list;
 mod macros;
 mod maths;
+pub mod record;
 mod report;
 mod retime;
 mod reuse;
@@ -54,7 +54,7 @@ pub struct Parser {
     place: Place,
     nesting: u64,
     memory: Memory,
-    library: Library,
+    pub(crate) library: Library,
     formulas: formula::Formulas,
 
     calls: Vec<macros::Call>,
@@ -90,7 +90,7 @@ pub struct Parser {
     reuse: reuse::Reuse,
     pub warnings: report::Warnings,
     watch: watch::Watch,
-    oven: bake::Oven,
+    recorder: Option<Box<record::Recorder>>,
     poses: Vec<crate::Posed>,
     pub(crate) recent_textures: blocks::RecentTextures,
 }
@@ -136,7 +136,7 @@ impl Parser {
             reuse: reuse::Reuse::default(),
             warnings: report::Warnings::default(),
             watch: watch::Watch::new(),
-            oven: bake::Oven::default(),
+            recorder: None,
             poses: Vec::new(),
             recent_textures: blocks::RecentTextures::default(),
         }
@@ -181,11 +181,9 @@ impl Parser {
         self.forget_unused_records();
         let (files_read, files_written) = self.assets.finish_frame();
         let files_found = std::mem::take(&mut self.assets.files.found);
-        let baked = std::mem::take(&mut self.oven.done);
         Ok(Frame {
             poses: std::mem::take(&mut self.poses),
-            baked,
-            hints: self.take_hints(),
+            recording: record::finish(self),
             scene,
             files_read,
             files_written,
@@ -205,7 +203,7 @@ impl Parser {
         self.assets.start_frame(clock);
         self.reuse.start_frame();
         self.watch = watch::Watch::new();
-        self.oven = bake::Oven::default();
+        self.recorder = self.setup.record.then(Box::default);
         self.poses.clear();
         self.calls.clear();
         self.loops.clear();
@@ -253,7 +251,7 @@ impl Parser {
     fn declarations_source(&mut self) -> Result<Option<Span>> {
         let lines = self.setup.declarations.iter().map(|(name, value)| format!("#declare {name} = {value};\n"));
         let text: String = lines.collect();
-        let source = || self.source_from(Path::new("<declarations>"), text.digest(), text.as_bytes());
+        let source = || self.source_from(Path::new(crate::DECLARATIONS), text.digest(), text.as_bytes());
         (!text.is_empty()).then(source).transpose()
     }
 

@@ -199,7 +199,7 @@ impl Parser {
 
     fn advice_on(&self, name: Symbol) -> Option<String> {
         let text = self.name(name);
-        if let Some(advice) = self.advice_on_hidden(name) {
+        if let Some(advice) = super::record::advice_on_hidden(self, name) {
             return Some(advice);
         } else if self.memory.slot(name).local_index().is_some() {
             return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));

@@ -4,6 +4,7 @@
 //! a word is looked up. So nothing may peek past the end of what it reads, or a directive would run too early.
 
 use super::Parser;
+use super::record;
 use crate::diagnostic::Result;
 use crate::keyword::Keyword;
 use crate::numerals::Numeral;
@@ -144,12 +145,17 @@ impl Parser {
     #[inline]
     pub fn open(&mut self) -> Result<Brace> {
         self.expect(Token::OpenBrace)?;
+        record::open_block(self);
         Ok(Brace(self.span))
     }
 
     #[inline]
     pub fn close(&mut self, brace: Brace) -> Result<()> {
-        if self.accept(Token::CloseBrace)? { Ok(()) } else { Err(self.unclosed(brace.0)) }
+        if !self.accept(Token::CloseBrace)? {
+            return Err(self.unclosed(brace.0));
+        }
+        record::close_block(self);
+        Ok(())
     }
 
     /// Every recursive step goes through here, to grow the stack and keep to the nesting limit.
@@ -205,6 +211,7 @@ impl Parser {
     pub fn identifier<T>(&mut self, pick: impl FnOnce(&Value) -> Option<T>) -> Result<Option<T>> {
         let picked = self.peek_value()?.and_then(pick);
         if picked.is_some() {
+            record::name_item(self);
             self.skip();
         }
         Ok(picked)
@@ -213,7 +220,11 @@ impl Parser {
     /// The next word, if the scene has given it no meaning.
     pub fn free_word(&mut self) -> Result<Option<&str>> {
         let Token::Name(symbol) = self.peek()? else { return Ok(None) };
-        Ok((!self.value_ahead().is_set()).then(|| self.name(symbol)))
+        if self.value_ahead().is_set() {
+            return Ok(None);
+        }
+        record::free_word(self, symbol);
+        Ok(Some(self.name(symbol)))
     }
 
     /// Peeks at the word that starts a new block's next item, past a stray comma: reserved or not, declared or not.

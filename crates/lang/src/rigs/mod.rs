@@ -8,11 +8,12 @@ mod walk;
 pub use posing::rig;
 pub use skin::skin;
 
-use crate::baked::Baked;
 use crate::blocks::BlockValue;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::parser::Parser;
+use crate::parser::record;
+use crate::recording::Outcome;
 use crate::token::Span;
 use crate::value::Value;
 use kinora_base::{DAffine3, DVec3, Shared};
@@ -95,9 +96,9 @@ pub fn follow(p: &mut Parser) -> Result<Option<DAffine3>> {
     if p.free_word()? != Some("follow") {
         return Ok(None);
     }
-    let bake = p.begin_bake();
+    let begun = record::begin_construct(p);
     let matrix = of_joint(p.past(), Pose::matrix)?;
-    p.end_bake(bake, || Ok(Baked::transform(&matrix)))?;
+    record::end_construct(p, begun, |_| Outcome::Transform(matrix))?;
     Ok(Some(matrix))
 }
 

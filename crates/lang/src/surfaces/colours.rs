@@ -51,20 +51,9 @@ pub fn paint(texture: &mut Texture, pigment: Pigment) {
     }
 }
 
-/// The same colours as a pigment that POV-Ray reads.
-pub fn baked_pigment(net: &Net) -> Option<String> {
-    // Three samples to a control point, within the 256 entries that POV-Ray's maps hold.
-    let [width, height] = net.size().map(|count| (3 * count).clamp(32, 256));
-    let colours = net.colour_grid([width, height])?;
-    // A gradient starts again at 1, so the maps keep to its middle.
-    let key = |place: usize, count: usize| (0.25 + 0.5 * place as f64 / (count - 1) as f64) as f32;
-    let row = |(number, row): (usize, &[Rgb])| {
-        let entry = |(place, colour): (usize, &Rgb)| {
-            format!("[{} rgb <{},{},{}>]", key(place, width), colour.x, colour.y, colour.z)
-        };
-        let entries: String = row.iter().enumerate().map(entry).collect();
-        format!("[{} gradient x color_map {{ {entries} }}]\n", key(number, height))
-    };
-    let rows: String = colours.chunks(width).enumerate().map(row).collect();
-    Some(format!("pigment {{ uv_mapping gradient y pigment_map {{\n{rows}}} scale 2 translate -0.5 }}"))
+/// The texture that the colours on a surface's control points give it, if it has any.
+pub fn own_texture(net: &Net, default: &Texture) -> Option<Texture> {
+    let mut texture = default.clone();
+    paint(&mut texture, pigment(net)?);
+    Some(texture)
 }

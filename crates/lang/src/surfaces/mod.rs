@@ -1,12 +1,11 @@
 //! `bspline` blocks, blends of them, and the functions that ask about them.
 
-mod baking;
 mod colours;
 mod definition;
 mod look;
 mod steps;
 
-pub use baking::baked;
+pub use colours::own_texture;
 pub use colours::paint;
 
 use crate::diagnostic::Result;

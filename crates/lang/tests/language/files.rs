@@ -193,10 +193,10 @@ fn a_byte_order_mark_moves_no_place_in_a_short_or_a_long_file() {
     for blanks in [0, 8 << 20] {
         let folder = Folder::new();
         folder.write("scene.pov", format!("\u{feff}sphere {{ squash(2), 1 scale 0 }}{}", " ".repeat(blanks)));
-        let outcome = folder.job(Setup { bake: true, ..Setup::default() }).at(0.0);
+        let outcome = folder.job(Setup { record: true, ..Setup::default() }).at(0.0);
         let place = outcome.warnings[0].location.as_ref().unwrap();
         assert_eq!((place.column, &place.excerpt[place.marked.clone()]), (23, "scale"));
-        assert_eq!(outcome.frame().baked[0].bytes, 9..18);
+        assert_eq!(outcome.frame().recording.constructs[0].extent.bytes(), 9..18);
     }
 }
 

@@ -39,8 +39,10 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
 
 pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
     let (engine, job) = scene.rehearse(None, scene.plain_options(), console)?;
-    let files = units::count(engine.pack(&job, output)?, "file");
+    let shipment = engine.pack(&job, output)?;
+    let files = units::count(shipment.files, "file");
     console.end_progress();
+    shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
     let packed = output.join(scene.scene.file_name().unwrap_or_default());
     console.say(Stream::Statistic, &format!("{}: packed with all that it reads, {files} in all", packed.display()));
     Ok(())

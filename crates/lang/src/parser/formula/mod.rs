@@ -142,7 +142,7 @@ impl Parser {
 
     fn add_formula(&mut self, demand: Demand, older: Option<u32>, version: u8) {
         // An export has to see each call of `rand`.
-        if !self.suits_formulas() || self.setup.bake {
+        if !self.suits_formulas() || self.setup.record {
             return;
         }
         let Formulas { places, all, registers } = &mut self.formulas;

@@ -1,15 +1,16 @@
 //! A scene's B-spline surfaces as Wavefront OBJ files, one for each frame.
 
-use crate::disk::{Names, OutputLock, spare_inputs};
-use crate::{Engine, Error, Job, Result, refuse};
+use crate::destination::Destination;
 use kinora_base::{DAffine3, DVec3, Gamma, Transform, with_stack};
+use kinora_film::{Engine, Job, Names, Result, refuse};
 use kinora_scene::{Body, Combination, Object, Scene};
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// What an export wrote.
+/// What an OBJ export wrote.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ObjExport {
+    /// The number of files.
     pub files: usize,
     /// Whether CSG or clipping cuts some surface, which was written whole.
     pub has_uncut: bool,
@@ -67,33 +68,24 @@ impl Obj {
     }
 }
 
-impl Engine {
-    /// Writes `NAME.obj` into `folder`, or `NAME000001.obj` and so on if the scene moves.
-    pub fn export_obj(&mut self, job: &Job, folder: &Path) -> Result<ObjExport> {
-        let name = folder.join(self.source.path.with_extension("obj").file_name().unwrap_or_default());
-        let (mut export, mut output_lock) = (ObjExport::default(), None);
-        self.prepare(job);
-        self.source.each_frame(job, |number, frame| {
-            let obj = Obj::of(&frame.scene);
-            if obj.surfaces == 0 {
-                return Ok(());
-            }
-            let path = Names::new(&name, if job.timeline.is_animated() && frame.may_vary() { 6 } else { 0 }).of(number);
-            spare_inputs(frame, &path)?;
-            let output_lock = match &output_lock {
-                Some(output_lock) => output_lock,
-                None => {
-                    std::fs::create_dir_all(folder).map_err(Error::writing(&path))?;
-                    output_lock.insert(OutputLock::take(folder, &name, &[0])?)
-                }
-            };
-            export.files += 1;
-            export.has_uncut |= obj.has_uncut;
-            output_lock.write(&path, obj.text.as_bytes())
-        })?;
-        if export.files == 0 {
-            refuse!("an OBJ export holds a scene's B-spline surfaces, and this scene has none");
+/// Writes `NAME.obj` into `folder`, or `NAME000001.obj` and so on if the scene moves.
+pub fn to_obj(engine: &mut Engine, job: &Job, folder: &Path) -> Result<ObjExport> {
+    let name = PathBuf::from(engine.scene_path().with_extension("obj").file_name().unwrap_or_default());
+    let mut destination = Destination::open(folder, &format!("obj {}", name.display()))?;
+    let (mut has_surfaces, mut has_uncut) = (false, false);
+    engine.try_each_frame(job, |number, frame, _| {
+        destination.spare_inputs(frame);
+        let obj = Obj::of(&frame.scene);
+        if obj.surfaces == 0 {
+            return Ok(());
         }
-        Ok(export)
+        has_surfaces = true;
+        has_uncut |= obj.has_uncut;
+        let digits = if job.timeline.is_animated() && frame.may_vary() { 6 } else { 0 };
+        destination.put(Names::new(&name, digits).of(number), obj.text.as_bytes())
+    })?;
+    if !has_surfaces {
+        refuse!("an OBJ export holds a scene's B-spline surfaces, and this scene has none");
     }
+    Ok(ObjExport { files: destination.publish()?, has_uncut })
 }

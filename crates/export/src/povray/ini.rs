@@ -1,14 +1,17 @@
 //! The `povray.ini` of an exported folder.
 
-use crate::Job;
-use kinora_render::{AntialiasMethod, Options};
+use kinora_film::{Engine, Job};
+use kinora_render::AntialiasMethod;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+/// The name of the file, which POV-Ray reads unasked.
 pub const NAME: &str = "povray.ini";
 const USUAL_INCLUDES: [&str; 2] = ["/usr/share/povray-3.7/include", "/usr/local/share/povray-3.7/include"];
 
-pub fn text(scene: &str, job: &Job, options: &Options, libraries: &BTreeSet<PathBuf>) -> String {
+/// The file's text. `libraries` are the folders in which the scene found POV-Ray's own files.
+pub fn text(scene: &str, job: &Job, engine: &Engine, libraries: &BTreeSet<PathBuf>) -> String {
+    let options = &engine.options;
     let switch = |is_on| if is_on { "on" } else { "off" };
     let mut text = format!("; Run `povray` in this folder.\nInput_File_Name=\"{scene}\"\n");
     let mut set = |key: &str, value: &dyn std::fmt::Display| text += &format!("{key}={value}\n");
@@ -17,6 +20,9 @@ pub fn text(scene: &str, job: &Job, options: &Options, libraries: &BTreeSet<Path
     set("Quality", &options.quality);
     set("Output_Alpha", &switch(options.alpha));
     set("Display", &"off");
+    if let Some(version) = engine.setup().version {
+        set("Version", &version);
+    }
     set("Antialias", &switch(options.antialias.is_some()));
     if let Some(antialias) = options.antialias {
         set("Sampling_Method", &if antialias.method == AntialiasMethod::Grid { 1 } else { 2 });

@@ -1,0 +1,37 @@
+//! Key tracks and `ease`, which become macros.
+
+use super::layout::Layout;
+use super::sources::{Place, Sources};
+use kinora_film::Result;
+use kinora_syntax::KEY_MACROS;
+
+/// The macros that scenes call.
+const MACROS: [&str; 5] = ["From", "Using", "To", "To_Using", "ease"];
+
+/// Adds the macros if the scene needs them, and gives the directive that includes them.
+pub fn supply(layout: &mut Layout, sources: &mut Sources, has_keyed_scales: bool) -> Result<Option<String>> {
+    let ids = layout.scripts();
+    let scripts = || ids.iter().map(|&id| &sources.get(id).script);
+    let is_built_in =
+        |name| scripts().any(|script| script.calls(name)) && !scripts().any(|script| script.defines(name));
+    let (has_tracks, has_ease) = (is_built_in("From"), is_built_in("ease"));
+    if !(has_tracks || has_ease || has_keyed_scales) {
+        return Ok(None);
+    }
+    for (&source, script) in ids.iter().zip(scripts()) {
+        if let Some((name, start)) = MACROS.iter().find_map(|name| Some((name, script.variable(name)?))) {
+            let why = format_args!("POV-Ray needs the name `{name}` for a macro of the keys: rename this variable");
+            return Err(sources.refusal(&Place { source, start, end: start }, why));
+        }
+    }
+    let macros = kinora_motion::clockmod_include(scripts().flat_map(|script| script.strings()));
+    for &id in &ids {
+        if has_tracks {
+            sources.script(id).bracket_tracks();
+        }
+        if has_ease {
+            sources.script(id).bracket_calls("ease");
+        }
+    }
+    Ok(Some(format!("#include \"{}\"", layout.add_key_macros(KEY_MACROS, macros))))
+}

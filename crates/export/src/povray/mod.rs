@@ -1,0 +1,89 @@
+//! A folder from which POV-Ray 3.7 renders the same film.
+//!
+//! A [`Survey`] evaluates every frame with a recording. What that shows is either translated by edits to the scene's
+//! text, which keep its line numbers, or refused at its line. A second evaluation writes what differs between frames.
+
+mod cels;
+mod constructs;
+mod data;
+mod grammar;
+mod images;
+mod ini;
+mod keys;
+mod layout;
+mod literals;
+mod outcomes;
+mod script;
+mod sources;
+mod survey;
+mod uses;
+
+use crate::destination::Destination;
+use cels::Sheets;
+use kinora_film::{Engine, Job, Result, Shipment, refuse};
+use kinora_lang::Setup;
+use kinora_lang::recording::Extension;
+use layout::Layout;
+use sources::{Place, Sources};
+use std::collections::BTreeSet;
+use std::path::Path;
+use survey::Survey;
+
+/// Writes the scene, the files that it reads and a `povray.ini` into `folder`. A scene of which POV-Ray would make
+/// another film is refused, with the file and line of the cause.
+pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> {
+    let setup = Setup { record: true, reuse: false, dry_run: true, ..engine.setup().clone() };
+    if let Some(version) = setup.version.filter(|&version| version > 3.705) {
+        refuse!("POV-Ray 3.7 does not accept the language version {version}");
+    }
+    let own_name = engine.scene_path().file_name().and_then(|name| name.to_str());
+    let scene_name = own_name.filter(|name| layout::is_portable(name) && *name != ini::NAME).unwrap_or("scene.pov");
+    let mut destination = Destination::open(folder, &format!("pov {scene_name}"))?;
+    let mut recorder = Engine::new(engine.scene_path(), setup.clone(), engine.options.clone())?;
+    let mut survey = Survey::of(&mut recorder, job, &mut destination, true)?;
+    let Survey { sources, constructs, extensions, uses, .. } = &mut survey;
+
+    constructs.replace_in(sources);
+    let needs_unicode = needs_unicode(sources, extensions)?;
+    for (place, extension) in extensions.iter() {
+        sources.translate(place, extension)?;
+    }
+    let mut layout = Layout::new(scene_name, sources, uses)?;
+
+    let mut opening = Vec::new();
+    opening.extend(needs_unicode.then(|| "global_settings { charset utf8 }".to_owned()));
+    let has_keyed_scales = extensions.iter().any(|(_, extension)| *extension == Extension::KeyedScale);
+    opening.extend(keys::supply(&mut layout, sources, has_keyed_scales)?);
+    opening.extend(layout.supply_name_macros());
+    opening.extend(constructs.supply(&mut layout));
+    opening.extend(layout.preludes());
+    let ending = survey.has_cels.then(|| cels::directive(job, survey.may_vary));
+    survey.sources.scene().enclose(&opening, ending.as_deref());
+    layout.add(ini::NAME, ini::text(scene_name, job, engine, &layout.libraries));
+    let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;
+
+    if survey.has_cels || survey.constructs.vary_by_frame() {
+        let mut sheets = Sheets::new(engine);
+        recorder.try_each_frame(job, |number, frame, _| {
+            survey.constructs.write_frame(number, &frame.recording, &mut survey.sources, &mut destination)?;
+            match survey.has_cels {
+                true => sheets.write_frame(number, frame, &mut survey.sources, &mut destination),
+                false => Ok(()),
+            }
+        })?;
+    }
+    Ok(Shipment::new(engine, destination.publish()?, taken))
+}
+
+/// Whether POV-Ray has to look letters up as Unicode. It has one such setting for the whole scene.
+fn needs_unicode(sources: &Sources, extensions: &BTreeSet<(Place, Extension)>) -> Result<bool> {
+    let first = |wanted: Extension| extensions.iter().find(|(_, found)| *found == wanted).map(|(place, _)| place);
+    match (first(Extension::UnicodeText), first(Extension::LegacyText)) {
+        (Some(_), Some(legacy)) => Err(sources.refusal(
+            legacy,
+            "this `text` takes its letters from the font's oldest map, and another from its Unicode map, but POV-Ray \
+             3.7 uses one map for all: start the scene with `global_settings { charset utf8 }`",
+        )),
+        (unicode, _) => Ok(unicode.is_some()),
+    }
+}

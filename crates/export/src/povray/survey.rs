@@ -1,0 +1,57 @@
+//! What the recordings of all frames show, gathered before anything is written.
+
+use super::constructs::Constructs;
+use super::sources::{Place, Sources};
+use super::uses::Uses;
+use super::{cels, grammar};
+use crate::destination::Destination;
+use kinora_film::{Engine, Job, Result};
+use kinora_lang::recording::Extension;
+use std::collections::BTreeSet;
+
+/// The findings of all frames.
+#[derive(Default)]
+pub struct Survey {
+    pub sources: Sources,
+    pub constructs: Constructs,
+    pub extensions: BTreeSet<(Place, Extension)>,
+    pub uses: Uses,
+    pub has_cels: bool,
+    /// Whether one frame may differ from another.
+    pub may_vary: bool,
+}
+
+impl Survey {
+    /// Surveys a film, and refuses it at the first frame that has something for which there is no translation.
+    pub fn of(engine: &mut Engine, job: &Job, destination: &mut Destination, may_repeat: bool) -> Result<Self> {
+        let mut survey = Self::default();
+        let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
+        engine.try_each_frame(job, |_, frame, evaluator| {
+            destination.spare_inputs(frame);
+            let (sources, recording) = (&mut survey.sources, &frame.recording);
+            sources.add_frame(&scene, &setup, frame, evaluator);
+            for (extent, extension) in &recording.extensions {
+                let place = sources.place(extent);
+                if let Extension::Other(what) = extension {
+                    return Err(sources.not_accepted(&place, what));
+                }
+                survey.extensions.insert((place, extension.clone()));
+            }
+            if let Some((extent, what)) = recording.blocks.iter().find_map(grammar::fault) {
+                let place = sources.place(extent);
+                return Err(sources.not_accepted(&place, &what));
+            }
+            survey.constructs.add_frame(recording, sources)?;
+            survey.uses.add_frame(frame, sources, evaluator);
+            survey.has_cels |= cels::are_in(frame, quality, sources)?;
+            survey.may_vary |= frame.may_vary();
+            Ok(())
+        })?;
+        // The engine has now learnt which files of an earlier run to ignore.
+        if engine.has_shown_stale_state() && may_repeat {
+            Self::of(engine, job, destination, false)
+        } else {
+            Ok(survey)
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! What kinora accepts and POV-Ray 3.7 does not is either translated by an export, or refused at its line.
+
+use crate::desk::{Desk, KINORA, Outcome, assert_says, difference};
+
+/// Two lines, so that what follows is on line 3.
+const HEAD: &str = "#version 3.7; global_settings { assumed_gamma 1 } camera { location -6 * z }\n\
+    #default { finish { ambient 0 emission 1 } } #macro Pick(A) #if (A) 0.25 #else 0.75 #end #end \
+    #macro Ball(X, Shade) sphere { X * x, 0.9 pigment { rgb Shade } } #end\n";
+
+/// A scene, its further options, and the other files on its desk.
+type Case<'a> = (&'a str, &'a str, &'a [(&'a str, &'a str)]);
+
+const TRANSLATED: &[Case] = &[
+    // Stray semicolons and commas.
+    (
+        "#include \"a.inc\"; union { sphere { -2 * x, 1, pigment { rgb x, }, }; box { , 0, 1, scale 1.5, \
+         pigment { bozo, color_map { [0, rgb y,], [1 0.5], } } } }; #declare S = concat(\"a\",);; fog { distance 90, rgb 1 }",
+        "",
+        &[("a.inc", "prism { 0, 1, 4, <0,0>, <1,0>, <1,1>, <0,0>, pigment { rgb z } translate -2 * y };")],
+    ),
+    // Directives and macros where POV-Ray holds them back.
+    (
+        "#if (Pick(1) < 0.5) Ball(-2, Pick(0)) #end #switch (Pick(1)) #range (Pick(1), 1) Ball(0, #if (1) 1 #else 0 #end) #end \
+         #declare A = array[3] { Pick(0), Pick(1) * 2, ease(\"in-cubic\", 0.5) } Ball(2, A[0] * x + A[1] * y + A[2] * z)",
+        "",
+        &[],
+    ),
+    // Bare names of objects, and the small words of 3.8.
+    (
+        "#breakpoint #declare U = t; #declare B = Ball(0, tau / 9 * T) union { B box { 1, 2 pigment { rgb x } } B translate -x }",
+        "--declare T=y",
+        &[],
+    ),
+    // Names, strings and blanks.
+    (
+        "#declare Größe\u{a0}= 0.1;\u{200b}\u{c} #if (0) § #end Ball(0, Größe * strlen(\"é€\\q\") * y + strlen(Long) / 600 * x)",
+        "--declare Long=\"~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~\
+         ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~\
+         ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~\"",
+        &[],
+    ),
+    // Accents, in a font whose word is missing, and in a numbered one.
+    (
+        "text { \"timrom.ttf\" \"ÉÜé\" 0.1, 0 pigment { rgb 1 } scale 3 translate -3 * x } \
+         text { internal 2 \"Ab\" 0.1, 0 pigment { rgb 1 } scale 3 translate <-3, -2.5> }",
+        "",
+        &[],
+    ),
+    // Keys and kinora's functions in the job's declarations.
+    ("Ball(R, S.y / 2)", "--declare R=From(0,1)To(1,2) --declare S=squash(1.5)", &[]),
+    // Data files.
+    (
+        "#fopen F \"d.txt\" read #declare N = 0; #while (defined(F)) #read (F, A) #declare N = N + 1; Ball(N - 3, A) #end \
+         #fopen F \"../e.csv\" read #read (F, S, V) Ball(-3, V * strlen(S))",
+        "",
+        &[("d.txt", "\u{feff}# shade\r\n0.2\r\n0.4\r\n1e0\r\n"), ("../e.csv", "\"né\";<0.1 0.2 0.4>;")],
+    ),
+    // Names that POV-Ray would not find, some of them worked out.
+    (
+        "#for (I, 1, 2) #include concat(\"..\\\\Parts/bäll\", str(I, 0, 0)) #end #include \"COLORS.INC\" #include \"povray.ini\" \
+         #macro Use(Name) #include Name #end Use(\"../parts/bäll1.inc\") Ball(2, Red * file_exists(\"colors.inc\"))",
+        "",
+        &[("../parts/bäll1.inc", "Ball(-2, y)"), ("../parts/bäll2.inc", "Ball(0, z)"), ("povray.ini", "Ball(3, 1)")],
+    ),
+    // A file that the scene writes and reads under names that differ.
+    (
+        "#fopen F \"sub\\Made.inc\" write #write (F, \"Ball(0, 0.5)\") #fclose F #include \"sub/made\"",
+        "",
+        &[("sub/other", "")],
+    ),
+    // The defaults at the place of a construct, and constructs in an array.
+    (
+        "#declare D = drawing { circle { 0, 900 } fill rgb y } #declare A = array[2] { extrude { D, 1 }, sphere { 0, 1 } } \
+         #for (I, 0, 1) #declare B = array[1] { sphere { 0, 0.5 scale squash(1 + I) } } object { B[0] translate 2 * x pigment { rgb I } } #end A[0]",
+        "",
+        &[],
+    ),
+    // Cels for a camera under water, one far from the origin, and one in fog.
+    (
+        "box { -20, <20, 3, 20> pigment { rgbf 1 } interior { ior 1.33 } } Ball(1, 1) cel { circle { <200, 500>, 200 } fill rgb x }",
+        "",
+        &[],
+    ),
+    (
+        "camera { location -1e5 * z } sphere { 0, 3e4 pigment { rgb 1 } } cel { circle { <200, 500>, 200 } fill rgb x } \
+      cel { circle { <800, 500>, 400 } fill rgb y under }",
+        "",
+        &[],
+    ),
+    ("fog { distance 9 rgb 0.5 } Ball(1, 1) cel { circle { <200, 500>, 200 } fill rgb x }", "", &[]),
+];
+
+/// Exports a case, removes its originals, and has `program` render the export.
+fn assert_same_picture(&(scene, options, files): &Case, program: &str, tolerance: f64) {
+    let desk = Desk::with(&[("film/scene.pov", &*format!("{HEAD}{scene}"))]);
+    files.iter().for_each(|(name, text)| desk.write(&format!("film/{name}"), text));
+    for command in ["render scene.pov -o ../ours.png", "export scene.pov -o ../out"] {
+        let arguments = format!("{command} --size 48x36 --antialias off {options}");
+        Outcome::of(desk.command(KINORA, arguments.trim_end()).current_dir(desk.path("film"))).success();
+    }
+    std::fs::remove_dir_all(desk.path("film")).unwrap();
+    _ = std::fs::remove_dir_all(desk.path("parts"));
+    Outcome::of(desk.command(program, "povray.ini +WT1").current_dir(desk.path("out"))).success();
+    let found = difference(&desk.image("out/scene.png"), &desk.image("ours.png"));
+    assert!(found <= tolerance, "{found}: {scene}");
+}
+
+#[test]
+fn translations_keep_the_picture() {
+    TRANSLATED.iter().for_each(|case| assert_same_picture(case, KINORA, 0.3));
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_reads_the_translations() {
+    TRANSLATED.iter().for_each(|case| assert_same_picture(case, "povray", 0.5));
+}
+
+/// A line of a scene that POV-Ray refuses, and part of what the export says of it.
+const REFUSED: &[(&str, &str)] = &[
+    ("#version 3.8;", "`#version 3.8`"),
+    ("#declare D = dictionary { .R: 1 };", "`dictionary`"),
+    ("#declare global.A = 1;", "as a dictionary"),
+    ("#declare A = array { 1, 2 }", "without a size"),
+    ("#declare A = array mixed[2] { 1, \"a\" }", "`mixed`"),
+    ("#macro M(optional A) #end M()", "`optional`"),
+    ("#declare optional A = Nothing;", "`optional`"),
+    ("#declare (A, B) = (1, 2);", "several names"),
+    ("lemon { 0, 0, y, 0, 2 }", "`lemon`"),
+    ("torus { 1, 2 merge }", "`merge` in `torus`"),
+    ("ovus { 1, 0.5 distance 2 }", "`distance` in `ovus`"),
+    ("isosurface { function { x } polarity on }", "`polarity`"),
+    ("sphere { 0, 1 pigment { bozo color_map { blend_mode 2 [0 rgb 0] [1 rgb 1] } } }", "`blend_mode`"),
+    ("sphere { 0, 1 pigment { user_defined { function { x } } } }", "`user_defined`"),
+    ("sphere { 0, 1 pigment { potential { blob { sphere { 0, 1, 1 } } } } }", "`potential`"),
+    ("camera { user_defined }", "`user_defined`"),
+    ("global_settings { assumed_gamma bt709 }", "`bt709`"),
+    ("sphere { 0, 1 finish { fresnel on } }", "`fresnel` in `finish`"),
+    ("text { ttf \"timrom.ttf\" cmap { 3, 1 } \"a\" 1, 0 }", "`cmap`"),
+    ("#declare A = array[2] { #for (I, 1, 2) I, #end }", "a directive or macro"),
+    ("#declare A = array[1] { Ball(0, 1) }", "a directive or macro"),
+    ("#declare A = array[1] { object { Ball(0, 1) } }", "array's initialiser"),
+    ("#declare T = texture { } texture { #if (1) scale 2 #end }", "later layer"),
+    ("Ball(0, #if (1) rgb 1 #else rgb 0 #end)", "a directive or macro"),
+    ("#macro M() rgb 1 #end #declare C = color M();", "after `color`"),
+    ("#macro M() #local Pick = 1; #end M()", "the name of a macro"),
+    ("#declare A = 1; #macro A() #end", "a name that is in use"),
+    ("#declare A = 1; #declare A = function { x }", "a name that is in use"),
+    ("#macro M(N) #if (N) M(N - 1) #end #end M(98)", "98 deep"),
+    ("#version 3.0; Ball(0, 1)", "below 3.1"),
+    ("#declare T = triangle { 0, x, y } #declare A = inside(T, 0);", "`inside`"),
+    ("sphere { 0, 1 pigment { bozo color_map { #for (I, 0, 256) [I / 256 rgb 1] #end } } }", "256 entries"),
+    ("camera { location -z orthographic }", "put it first"),
+    ("#declare C = camera { } camera { C angle 30 }", "only transforms"),
+    ("light_source { 0, 1 radius 10 spotlight }", "`radius` without"),
+    ("light_source { 0, 1 no_shadow }", "in a light"),
+    ("sphere { 0, 1 pigment { scale 2 bozo } }", "a pattern comes first"),
+    ("sphere { 0, 1 pigment { checker color_map { [0 rgb 1] } } }", "a `color_map` with"),
+    ("sphere { 0, 1 normal { bumps scale 2 0.5 } }", "a normal's depth"),
+    ("sphere { 0, 1 pigment { rgb 1 } uv_mapping }", "`uv_mapping` after"),
+    ("sphere { 0, 1 no_shadow on }", "a value after `no_shadow`"),
+    ("cylinder { 0, x, 1 sturm }", "`sturm` in `cylinder`"),
+    ("sphere_sweep { 2, 0, 1, x, 1 }", "does not start with"),
+    ("mesh { triangle { 0, x, y texture { pigment { rgb 1 } } } }", "declare the texture first"),
+    ("mesh2 { vertex_vectors { 3, 0, x, y } inside_vector y face_indices { 1, <0, 1, 2> } }", "after `inside_vector`"),
+    (
+        "#fopen F \"s\" write #write (F, \"<1, 2> 3\") #fclose F #fopen F \"s\" read #read (F, A, B)",
+        "the scene writes it",
+    ),
+    ("#declare To = 1; #declare A = ease(\"in-cubic\", 0);", "rename this variable"),
+    ("camera { fisheye } cel { circle { 500, 50 } }", "perspective or orthographic"),
+    (
+        "sphere { 0, 2 pigment { rgbf 1 } interior { ior 1.5 } } cel { circle { 500, 200 } fill rgb 1 under }",
+        "another picture",
+    ),
+];
+
+#[test]
+fn what_has_no_translation_is_refused_at_its_line() {
+    for (line, cause) in REFUSED {
+        let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{line}"))]);
+        let output = desk.command(KINORA, "export a.pov -o out --size 48x36").output().unwrap();
+        let said = format!("{}in {line}", String::from_utf8_lossy(&output.stderr));
+        assert_says(&said, "a.pov:3: ");
+        assert_says(&String::from_utf8_lossy(&output.stderr), cause);
+        assert!(!output.status.success() && !desk.path("out").exists(), "{said}");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_refuses_those_lines() {
+    for (line, _) in REFUSED {
+        let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{line}\n"))]);
+        assert!(!desk.command("povray", "a.pov -D -F +W1 +H1 +WT1").output().unwrap().status.success(), "{line}");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_include_or_the_declaration() {
+    let desk = Desk::with(&[("a.pov", "#include \"b.inc\" #if (0) #declare D = dictionary; #end"), ("b.inc", "")]);
+    desk.succeed("export a.pov -o out");
+    desk.fail("export a.pov -o out --declare D=dictionary", "<declarations>:1: ");
+    desk.write("b.inc", "\r\r#declare A = array;");
+    desk.fail("export a.pov -o out", "b.inc:3: ");
+}
