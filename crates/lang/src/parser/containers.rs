@@ -114,6 +114,9 @@ impl Parser {
                     format_args!("the subscript is {}, but has to be from 0 to {}", subscript.trunc(), size.max(1) - 1);
                 return Err(self.error(span, range));
             };
+            if subscript < 0.0 {
+                record::unsupported(self, span, "a subscript below 0");
+            }
             index = index * size + step;
         }
         Ok(index)
