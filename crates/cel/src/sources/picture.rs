@@ -2,37 +2,24 @@
 
 use super::Fault;
 use crate::{Bitmap, Lattice, Outline, Paint, Part, Rect};
-use image::{DynamicImage, ImageDecoder, ImageReader};
 use kinora_base::{Gamma, Shared};
+use kinora_image::{ImageError, ImageFormat};
 
-/// Each takes 16 bytes.
+/// The most pixels of one image. Each takes 16 bytes.
 pub(super) const MOST_PIXELS: u64 = 1 << 26;
 
-/// Decodes a PNG, JPEG or other image, the right way up.
+/// Decodes an image of any format that textures can have, upright and in the `working` space.
 pub fn picture(bytes: &[u8], working: Gamma) -> Result<Bitmap, Fault> {
-    let decode = || -> Result<DynamicImage, Box<dyn std::error::Error>> {
-        let mut decoder = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-        let ((width, height), orientation) = (decoder.dimensions(), decoder.orientation()?);
-        if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            return Err(
-                format!("it is {width} x {height}, but a cel's image may have 1 to {MOST_PIXELS} pixels").into()
-            );
+    let format = ImageFormat::of_contents(bytes).ok_or_else(|| {
+        Fault("its format is not PNG, JPEG, WebP, GIF, TIFF, BMP, Targa, EXR, HDR, PNM or IFF".into())
+    })?;
+    match kinora_image::decode(bytes, format, MOST_PIXELS).and_then(|image| image.displayed(working, MOST_PIXELS)) {
+        Ok(image) => Ok(Bitmap { width: image.width as u32, height: image.height as u32, pixels: image.pixels }),
+        Err(ImageError::TooLarge { width, height, .. } | ImageError::Empty(width, height)) => {
+            Err(Fault(format!("it is {width} x {height}, but a cel's image may have 1 to {MOST_PIXELS} pixels")))
         }
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(image)
-    };
-    let image = decode().map_err(|cause| Fault(cause.to_string()))?;
-    let is_linear = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
-    let stored = if is_linear { Gamma::Linear } else { Gamma::Srgb };
-    let levels: Vec<f32> = (0..=u16::MAX).map(|code| stored.convert(working, f32::from(code) / 65535.0)).collect();
-    let image = image.into_rgba16();
-    let pixels = image.as_chunks::<4>().0.iter().map(|&[red, green, blue, alpha]| {
-        let alpha = f32::from(alpha) / 65535.0;
-        let [red, green, blue] = [red, green, blue].map(|code| levels[usize::from(code)] * alpha);
-        [red, green, blue, alpha]
-    });
-    Ok(Bitmap { width: image.width(), height: image.height(), pixels: pixels.collect() })
+        Err(cause) => Err(Fault(cause.to_string())),
+    }
 }
 
 impl Part {

@@ -1,54 +1,17 @@
 //! Pictures that scenes read, kept in the numbers of their files and converted by table as they are sampled.
 
 mod decode;
-mod iff;
-mod indexed;
 mod map;
 mod texels;
 
-pub use decode::{Decoding, FileCurve, ImageFormat};
+pub use decode::{Decoding, FileCurve};
+pub use kinora_image::{ImageError, ImageFormat};
 pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
 
 use crate::Colours;
 use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};
+use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ImageError {
-    #[error("{0}")]
-    Malformed(String),
-    #[error("an image of {0} x {1} has no pixels")]
-    Empty(usize, usize),
-    #[error("an image of {width} x {height} is past the pixels limit of {most}")]
-    TooLarge { width: usize, height: usize, most: u64 },
-    #[error("this image has no palette, so only `all` can be made transparent")]
-    NoPalette,
-    #[error("the palette has no colour {0}: its last is {1}")]
-    NoSuchColour(i64, usize),
-}
-
-impl ImageError {
-    pub(crate) fn malformed(cause: impl ToString) -> Self {
-        Self::Malformed(cause.to_string())
-    }
-}
-
-fn check_size(width: usize, height: usize, most: u64) -> Result<(), ImageError> {
-    match (width as u64).saturating_mul(height as u64) {
-        0 => Err(ImageError::Empty(width, height)),
-        pixels if pixels > most => Err(ImageError::TooLarge { width, height, most }),
-        _ => Ok(()),
-    }
-}
-
-#[derive(Clone, Content)]
-enum Samples {
-    Bytes(Vec<u8>),
-    Words(Vec<u16>),
-    Floats(Vec<f32>),
-    /// Into a palette of 256 colours.
-    Indices(Vec<u8>),
-}
 
 #[derive(Clone, Content)]
 pub struct Image {
@@ -74,16 +37,13 @@ impl std::fmt::Debug for Image {
 
 impl Image {
     /// An image whose numbers are used as they are.
-    fn new(width: usize, height: usize, channels: usize, samples: Samples, mut palette: Vec<Rgbft>) -> Self {
+    fn new(width: usize, height: usize, channels: usize, samples: Samples, palette: Vec<Rgbft>) -> Self {
         let ramp = |top: u16| (0..=top).map(|code| f32::from(code) / f32::from(top)).collect();
         let levels = match samples {
             Samples::Bytes(_) => ramp(u8::MAX.into()),
             Samples::Words(_) => ramp(u16::MAX),
             Samples::Floats(_) | Samples::Indices(_) => Vec::new(),
         };
-        if matches!(samples, Samples::Indices(_)) {
-            palette.resize(256, Rgbft::BLACK);
-        }
         let has_alpha = !palette.is_empty() || !matches!(channels, 1 | 3);
         let mut image =
             Self { width, height, channels, samples, levels, palette, premultiplied: false, opaque: true, has_alpha };

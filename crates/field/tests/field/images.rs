@@ -84,6 +84,11 @@ fn palette_formats_keep_their_indices_and_take_transparency_by_index() {
 }
 
 #[test]
+fn a_misnamed_file_is_read_by_its_contents() {
+    assert_eq!(Image::decode(&gif(), ImageFormat::Jpeg, RAW).unwrap().heights(), [512, 0, 256, 512]);
+}
+
+#[test]
 fn files_cut_short_are_refused() {
     for (format, bytes) in palette_files() {
         for len in 0..bytes.len() / 2 {

@@ -23,7 +23,7 @@ pub(super) fn file(p: &mut Parser) -> Result<Art> {
 
 /// As large as fits the picture.
 pub(super) fn image(p: &mut Parser) -> Result<Art> {
-    if matches!(&*p.word()?, "png" | "jpeg") {
+    if p.peek_keyword()?.is_some_and(|keyword| kinora_field::ImageFormat::from_name(keyword.text()).is_some()) {
         p.skip();
     }
     let (file, working, view) = (p.file_name()?, working_space(p), Rect::of_picture(p.image_size()));

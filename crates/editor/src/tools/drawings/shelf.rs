@@ -77,7 +77,7 @@ impl Shelf {
 
 /// Shows the pictures' names, and loads one that is clicked.
 pub fn pick_picture(ui: &mut Ui, session: &mut Session) -> Option<(String, TextureHandle)> {
-    let pictures = files(session, &["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff"]);
+    let pictures = files(session, &["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "tga"]);
     let (name, path) =
         pictures.into_iter().fold(None, |picked, file| ui.button(&file.0).clicked().then_some(file).or(picked))?;
     let bytes = std::fs::read(path).map_err(|cause| cause.to_string());

@@ -1,8 +1,9 @@
 //! The Amiga's IFF ILBM: bit planes with a palette, hold-and-modify, or 24-bit colour.
 
-use super::{Image, ImageError, Samples, check_size, indexed};
+use crate::decoded::palette;
+use crate::{Decoded, ImageError, Result, Samples, check_size, cut_short, unpack_bits};
 
-pub(super) fn decode(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
+pub fn decode(bytes: &[u8], most: u64) -> Result<Decoded> {
     const HOLD_AND_MODIFY: u8 = 0x08;
     if !(bytes.starts_with(b"FORM") && bytes.get(8..12) == Some(b"ILBM")) {
         return Err(ImageError::malformed("it is not an IFF ILBM file"));
@@ -16,8 +17,8 @@ pub(super) fn decode(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
     check_size(width, height, most)?;
     let (planes, plane_len) = (usize::from(planes), width.div_ceil(16) * 2);
     let row_len = plane_len * (planes + usize::from(masking == 1));
-    let data = if packed == 1 { unpack(body, row_len * height) } else { body.to_vec() };
-    let data = data.get(..row_len * height).ok_or_else(|| ImageError::malformed("it ends before its last row"))?;
+    let data = if packed == 1 { unpack_bits(body, row_len * height) } else { body.to_vec() };
+    let data = data.get(..row_len * height).ok_or_else(cut_short)?;
     let rows = data.chunks(row_len).map(|row| {
         (0..width).map(move |column| {
             let bit = |plane: usize| u32::from(row[plane * plane_len + column / 8] >> (7 - column % 8) & 1);
@@ -35,10 +36,10 @@ pub(super) fn decode(bytes: &[u8], most: u64) -> Result<Image, ImageError> {
         };
         rows.flat_map(|row| row.scan(modify([0; 3], 0, planes - 2, colours), step)).flatten().collect()
     } else {
-        let indices = Samples::Indices(rows.flatten().map(|[index, ..]| index).collect());
-        return Ok(Image::new(width, height, 1, indices, indexed::palette(colours)));
+        let indices = rows.flatten().map(|[index, ..]| index).collect();
+        return Ok(Decoded::indexed(width, height, indices, palette(colours)));
     };
-    Ok(Image::new(width, height, 3, Samples::Bytes(rgb), Vec::new()))
+    Ok(Decoded::new(width, height, 3, Samples::Bytes(rgb)))
 }
 
 /// A code's top two bits say whether the rest picks from the palette or replaces blue, red or green.
@@ -64,25 +65,4 @@ fn chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
         }
         rest = data.get(len..)?.get(len % 2..)?;
     }
-}
-
-/// Undoes ByteRun1 until there are `len` bytes or the input ends.
-fn unpack(mut packed: &[u8], len: usize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    while let (true, &[count, first, ..]) = (bytes.len() < len, packed) {
-        let count = usize::from(count);
-        let used = match count {
-            0..128 => {
-                bytes.extend(packed[1..].iter().take(count + 1));
-                count + 2
-            }
-            128 => 1,
-            _ => {
-                bytes.resize(bytes.len() + 257 - count, first);
-                2
-            }
-        };
-        packed = packed.get(used..).unwrap_or_default();
-    }
-    bytes
 }
