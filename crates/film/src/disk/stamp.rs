@@ -99,6 +99,15 @@ pub fn embed(kind: ImageKind, key: Digest, file: &mut Vec<u8>) {
     }
     let offset = offset.unwrap_or(file.len());
     file.splice(offset..offset, comment);
+    state_length(kind, file);
+}
+
+/// A BMP's header states the length of the whole file, and ImageMagick checks it.
+fn state_length(kind: ImageKind, file: &mut [u8]) {
+    let length = (file.len() as u32).to_le_bytes();
+    if let (ImageKind::Bmp, Some(field)) = (kind, file.get_mut(2..6)) {
+        field.copy_from_slice(&length);
+    }
 }
 
 /// The file as it was before [`embed`], and its stamp.
@@ -107,7 +116,9 @@ pub fn extract(kind: ImageKind, file: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     let length = opening.len() + LENGTH + closing;
     let offset = offset.unwrap_or(file.len().saturating_sub(length));
     let comment = file.get(offset..offset + length)?;
-    Some(([&file[..offset], &file[offset + length..]].concat(), &comment[opening.len()..][..LENGTH]))
+    let mut plain = [&file[..offset], &file[offset + length..]].concat();
+    state_length(kind, &mut plain);
+    Some((plain, &comment[opening.len()..][..LENGTH]))
 }
 
 /// Whether a file that carries its own stamp is whole and made for this key.
@@ -141,6 +152,7 @@ mod tests {
             let format = image::ImageFormat::from_extension(extension).unwrap();
             let decode = |bytes: &[u8]| image::load_from_memory_with_format(bytes, format).unwrap();
             assert_eq!(decode(&file), decode(&plain), "{extension}");
+            assert!(kind != ImageKind::Bmp || file[2..6] == (file.len() as u32).to_le_bytes());
             assert_eq!(embedded_freshness(kind, key, file.clone()), Freshness::Current);
             assert_eq!(embedded_freshness(kind, other, file.clone()), Freshness::Stale);
             for at in 0..file.len() {

@@ -15,7 +15,7 @@ pub struct Breakdown {
 }
 
 impl Engine {
-    /// Traces a frame in at most about so many pixels, timing each part.
+    /// Traces a frame in about `most_pixels` or fewer, timing each part.
     pub fn break_down(&mut self, job: &Job, number: u32, most_pixels: f64) -> Result<Breakdown> {
         self.source.catch_up(&Job { frames: vec![number], ..job.clone() })?;
         let scene = self.source.evaluate(&job.timeline.clock(number, job.offset))?.scene;
@@ -33,7 +33,7 @@ impl Engine {
 }
 
 impl Breakdown {
-    /// From black for the cheapest parts, through purple and orange, to pale yellow for the costliest.
+    /// Makes a picture of the costs. It runs from black for the cheapest parts, through purple and orange, to pale yellow for the costliest.
     pub fn heat_map(&self, [width, height]: [u32; 2]) -> Picture {
         const RAMP: [[f32; 3]; 5] =
             [[0.0, 0.0, 0.02], [0.3, 0.05, 0.45], [0.75, 0.2, 0.3], [0.98, 0.55, 0.05], [1.0, 1.0, 0.7]];

@@ -7,7 +7,7 @@ use kinora_render::{Options, Renderer, Watch};
 use kinora_scene::Scene;
 use std::time::Instant;
 
-/// The pixels of a picture whose file is all header, and of two thumbnails.
+/// The areas in pixels of three test pictures: one whose file is all header, and two thumbnails.
 const AREAS: [f64; 3] = [0.0, 1024.0, 4096.0];
 /// Files grow a little more slowly beyond thumbnails than between them. Measured on the examples.
 const SLOWING: f64 = 0.94;
@@ -25,7 +25,7 @@ pub fn cost(scene: &Scene, options: &Options, output: &Output, watch: &Watch) ->
         let mut encoder = Encoder::new(format.clone());
         let [header, small, large] =
             pictures.each_ref().map(|picture| encoder.encode(picture).map_or(0, |file| file.len()) as f64);
-        // By now it has built its tables.
+        // The encoder has built its tables by now, so they are not timed.
         let started = Instant::now();
         drop(encoder.encode(&pictures[2]));
         seconds += started.elapsed().as_secs_f64() * growth;
@@ -40,7 +40,7 @@ pub fn cost(scene: &Scene, options: &Options, output: &Output, watch: &Watch) ->
         };
         bytes += header + (large - header).max(0.0) * math::pow(growth, power);
     }
-    // Each kind's work and size, roughly, against those of the frame that is kept for it.
+    // These are each kind's rough encoding time and size, as multiples of those of the PNG frames that it is made from.
     let (work, size) = match &output.target {
         Target::Movie(movie) if !output.is_shard => match movie.kind {
             MovieKind::Gif => (3.0, 0.3),

@@ -19,19 +19,22 @@ const SHORTEST_BUDGET: f64 = 1.2;
 const MOST_ROUNDS: usize = 16;
 const FEWEST_TILES: u32 = 6;
 
+/// What a job is expected to cost.
 #[derive(Clone, Debug)]
 pub struct Estimate {
     /// Wall time for the whole job, with nothing reused from earlier runs.
     pub seconds: f64,
+    /// The size of all files that the job writes.
     pub disk_bytes: f64,
-    /// For the pictures in the pipeline and any further frames beside them. One scene took its room during the estimate.
+    /// The memory for the pictures in the pipeline and any further frames beside them. It leaves out the one scene
+    /// that the estimate has loaded already.
     pub picture_bytes: f64,
     /// The frames that were sampled and the wall time of each, costliest first.
     pub frames: Vec<(u32, f64)>,
 }
 
 impl Engine {
-    /// Takes a few percent of the job's time, and about `most_seconds` at most. Give the engine a
+    /// Estimates a job. That takes a few percent of the job's time, and about `most_seconds` at most. Give the engine a
     /// [`dry_run`](kinora_lang::Setup::dry_run) if the scene must leave no files.
     pub fn estimate(&mut self, job: &Job, most_seconds: f64) -> Result<Estimate> {
         if job.frames.is_empty() {
@@ -107,7 +110,7 @@ struct Stages {
     evaluating: f64,
     preparing: f64,
     tracing: f64,
-    /// Tracing, if no tiles could be kept from earlier moments.
+    /// The tracing time if no tiles could be kept from earlier moments.
     tracing_all: f64,
 }
 
@@ -143,7 +146,7 @@ struct Sampler<'a> {
     next: usize,
     writes_files: bool,
     scene: Scene,
-    /// In use after the first evaluation.
+    /// The memory in use after the first evaluation.
     evaluated_bytes: Option<u64>,
 }
 
@@ -175,13 +178,13 @@ impl<'a> Sampler<'a> {
         budget.min(self.most_seconds) - self.started.elapsed().as_secs_f64()
     }
 
-    /// No sample takes fewer than one tile in so many.
+    /// The widest spacing of the tiles in a sample.
     fn sparsest(&self) -> u32 {
         let Options { width, height, .. } = self.engine.options;
         (width.div_ceil(TILE) * height.div_ceil(TILE) / FEWEST_TILES).max(1)
     }
 
-    /// One tile in how many can be traced in `seconds`, if all would take `tracing`.
+    /// The spacing of tiles at which a sample takes `seconds`, if all tiles would take `tracing`.
     fn one_in(&self, tracing: f64, seconds: f64) -> u32 {
         ((tracing / threads() / seconds.max(1e-9)).ceil() as u32).clamp(1, self.sparsest())
     }
@@ -263,7 +266,7 @@ fn pixels(options: &Options) -> f64 {
     f64::from(options.width) * f64::from(options.height)
 }
 
-/// The same view in at most about so many pixels, without anti-aliasing if it is smaller.
+/// The same view with its area cut to about the given number of pixels, without anti-aliasing if it is smaller.
 fn shrunk(options: &Options, most_pixels: f64) -> Options {
     let scale = (most_pixels / pixels(options)).sqrt().min(1.0);
     let [width, height] = [options.width, options.height].map(|side| (f64::from(side) * scale).ceil().max(1.0) as u32);

@@ -21,8 +21,7 @@ pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
             frame(raster, before)
         });
         for (&index, (place, data)) in batch.iter().zip(frames.collect::<io::Result<Vec<_>>>()?) {
-            let (place, delay) =
-                (place.map(u32::to_be_bytes), [reel.rate.seconds, reel.rate.frames].map(u16::to_be_bytes));
+            let (place, delay) = (place.map(u32::to_be_bytes), reel.rate.short_delay().map(u16::to_be_bytes));
             // The two zeros say that the frame stays, and replaces what is under it.
             writer.write_chunk(
                 chunk::fcTL,
@@ -40,7 +39,7 @@ pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
     Ok(writer.finish()?)
 }
 
-/// The width, height, left and top of what has changed, and its image data.
+/// Returns the width, height, left and top of the rectangle that has changed, and its image data.
 fn frame(raster: &Raster, before: Option<&Raster>) -> io::Result<([u32; 4], Vec<u8>)> {
     let &Raster { width, height, channels, ref bytes, .. } = raster;
     let Some(before) = before else { return Ok(([width, height, 0, 0], image_data(raster)?)) };

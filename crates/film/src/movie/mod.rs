@@ -3,7 +3,6 @@
 mod apng;
 mod ffmpeg;
 mod gif;
-mod palette;
 mod rate;
 mod script;
 mod sheet;
@@ -15,7 +14,7 @@ pub(crate) use sheet::contact_sheet;
 use crate::disk::{CacheFolder, Destination, OutputLock, digest_file};
 use crate::still::Raster;
 use crate::{Error, Event, Freshness, Job, Result};
-use ffmpeg::Ffmpeg;
+use ffmpeg::{Ffmpeg, Settings};
 use kinora_base::{Cancel, Content, Digest};
 use rate::Rate;
 use std::borrow::Cow;
@@ -24,31 +23,43 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+/// A movie file to be made.
 #[derive(Clone, Debug)]
 pub struct Movie {
+    /// Where the file goes.
     pub path: PathBuf,
+    /// The file's format.
     pub kind: MovieKind,
-    /// Starts with the film's first frame, and is cut or padded to fit.
+    /// A sound file. It starts with the film's first frame, and is cut or padded to fit.
     pub audio: Option<PathBuf>,
 }
 
+/// The format of a movie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum MovieKind {
+    /// An animated GIF.
     Gif,
+    /// An animated PNG.
     Apng,
+    /// H.264 and AAC in MP4.
     Mp4,
+    /// VP9 and Opus in WebM.
     WebM,
+    /// ProRes and PCM in QuickTime.
     Mov,
+    /// MPEG-1 and MP2.
     Mpeg1,
 }
 
 impl MovieKind {
+    /// The kind that a file's extension names, in any case.
     pub fn from_extension(extension: &str) -> Option<Self> {
         let extension = extension.to_ascii_lowercase().replace("mpeg", "mpg");
         let kinds = [Self::Gif, Self::Apng, Self::Mp4, Self::WebM, Self::Mov, Self::Mpeg1];
         kinds.into_iter().find(|kind| kind.extension() == extension)
     }
 
+    /// The usual extension, without its dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Gif => "gif",
@@ -60,15 +71,17 @@ impl MovieKind {
         }
     }
 
-    /// These kinds, and only these, can hold sound.
+    /// Whether ffmpeg encodes it. These kinds, and only these, can hold sound.
     pub fn needs_ffmpeg(self) -> bool {
         !matches!(self, Self::Gif | Self::Apng)
     }
 
+    /// Whether its pixels can be transparent.
     pub fn can_hold_alpha(self) -> bool {
         !matches!(self, Self::Mp4 | Self::Mpeg1)
     }
 
+    /// The greatest width or height that it can have, in pixels.
     pub fn longest_side(self) -> u32 {
         match self {
             Self::Mpeg1 => 4094,
@@ -189,9 +202,12 @@ impl<'a> Whole<'a> {
 pub(crate) struct Assembly<'a> {
     movie: &'a Movie,
     audio: Option<Digest>,
-    /// Started by the first frame that is new, and stopped before its scratch file is removed.
+    /// These are set for the kinds that ffmpeg encodes.
+    settings: Option<Settings>,
+    /// ffmpeg is started by the first frame that is new, and is stopped before its scratch file is removed.
     ffmpeg: Option<Result<Ffmpeg>>,
-    gif_samples: gif::Samples,
+    /// This is set for a GIF.
+    gif_survey: Option<gif::Survey>,
     whole: Whole<'a>,
 }
 
@@ -199,22 +215,20 @@ impl<'a> Assembly<'a> {
     /// Fails if it is plain already that the movie cannot be made.
     pub fn new(movie: &'a Movie, reel: &Reel) -> Result<Self> {
         let audio = movie.audio.as_ref().map(|path| digest_file(path).map_err(Error::reading(path))).transpose()?;
-        if movie.kind.needs_ffmpeg() {
-            ffmpeg::check_ready(movie, reel.cancel)?;
-        }
-        Ok(Self { movie, audio, ffmpeg: None, gif_samples: gif::Samples::default(), whole: Whole::lock(&movie.path)? })
+        let whole = Whole::lock(&movie.path)?;
+        let settings = movie.kind.needs_ffmpeg().then(|| Settings::by_trial(movie, reel, whole.output_lock.scratch()));
+        let gif_survey = (movie.kind == MovieKind::Gif).then(gif::Survey::default);
+        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_survey, whole })
     }
 
     /// Does what can be done with the frames so far.
     pub fn advance(&mut self, reel: &Reel, observe: &dyn Fn(Event)) -> Result<()> {
-        if self.movie.kind == MovieKind::Gif {
-            self.gif_samples.take_latest(reel);
+        if let Some(survey) = &mut self.gif_survey {
+            survey.add_latest(reel);
         }
-        if !self.movie.kind.needs_ffmpeg() || matches!(self.ffmpeg, Some(Err(_))) {
-            return Ok(());
-        }
+        let (Some(settings), None | Some(Ok(_))) = (&self.settings, &self.ffmpeg) else { return Ok(()) };
         let started =
-            self.ffmpeg.take().unwrap_or_else(|| Ffmpeg::start(self.movie, reel, self.whole.output_lock.scratch()));
+            self.ffmpeg.take().unwrap_or_else(|| Ffmpeg::start(settings, reel, self.whole.output_lock.scratch()));
         if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(reel))) {
             reel.cancel.check()?;
             if reel.frames.len() < reel.job.frames.len() {
@@ -231,10 +245,10 @@ impl<'a> Assembly<'a> {
         }
         observe(Event::Assembling(&self.movie.path));
         self.advance(reel, observe)?;
-        match (self.ffmpeg.take(), self.movie.kind) {
+        match (self.ffmpeg.take(), self.gif_survey.take()) {
             (Some(ffmpeg), _) => ffmpeg?.finish(self.whole.output_lock.scratch(), reel.cancel)?,
-            (None, MovieKind::Gif) => self.whole.build(|file| gif::write(reel, &self.gif_samples, file))?,
-            (None, _) => self.whole.build(|file| apng::write(reel, file))?,
+            (None, Some(survey)) => self.whole.build(|file| gif::write(reel, survey, file))?,
+            (None, None) => self.whole.build(|file| apng::write(reel, file))?,
         }
         self.whole.publish(key)
     }

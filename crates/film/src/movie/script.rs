@@ -15,7 +15,7 @@ ppmtogif() { pnmquant 256 "./$1" | command ppmtogif > "./${1%.*}.gif"; }
 
 "#;
 
-/// It lists those of `frames` that are on disk.
+/// Writes the script, which lists those of `frames` that are on disk.
 pub fn conversion_script(path: &Path, names: &Names, frames: impl Iterator<Item = u32>) -> Result<()> {
     let mut text = Vec::from(OPENING);
     for frame in frames.map(|number| names.of(number)).filter(|frame| frame.is_file()) {

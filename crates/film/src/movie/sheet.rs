@@ -12,8 +12,8 @@ const MOST_FRAMES: usize = 24;
 const LONGEST_SIDE: u32 = 320;
 const MARGIN: u32 = 6;
 const LABEL_HEIGHT: u32 = 16;
-const PAPER: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
-/// Five rows of three dots, an octal digit to a row.
+const BACKGROUND: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
+/// Each digit's glyph is five rows of three dots, with an octal digit to a row.
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 
 pub fn contact_sheet(reel: &Reel, path: &Path) -> Result<()> {
@@ -36,7 +36,7 @@ fn lay_out(reel: &Reel) -> io::Result<Picture> {
     let columns = (count as f64).sqrt().ceil() as u32;
     let rows = (count as u32).div_ceil(columns);
     let cell = [width + MARGIN, height + LABEL_HEIGHT + MARGIN];
-    let mut sheet = Rgba32FImage::from_pixel(columns * cell[0] + MARGIN, rows * cell[1] + MARGIN, PAPER.into());
+    let mut sheet = Rgba32FImage::from_pixel(columns * cell[0] + MARGIN, rows * cell[1] + MARGIN, BACKGROUND.into());
     for (place, &index) in (0..).zip(&picked) {
         let [left, top] = [MARGIN + place % columns * cell[0], MARGIN + place / columns * cell[1]];
         let thumbnail = imageops::resize(&for_display(reel.image(index)?), width, height, imageops::Triangle);
@@ -47,7 +47,7 @@ fn lay_out(reel: &Reel) -> io::Result<Picture> {
     Ok(Picture { width: sheet.width(), height: sheet.height(), pixels, gamma: Some(Gamma::Srgb), depth: None })
 }
 
-/// Files of floats hold linear light.
+/// Converts a frame to sRGB. Files of floats hold linear light.
 fn for_display(image: DynamicImage) -> Rgba32FImage {
     let is_linear = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
     let mut image = image.into_rgba32f();

@@ -9,14 +9,15 @@ pub type Matrix = [f64; 2];
 pub const BT_709: Matrix = [0.2126, 0.0722];
 pub const BT_601: Matrix = [0.299, 0.114];
 
+/// The fractional bits of the weights.
 const BITS: u32 = 16;
 /// Pixels of a row that are converted together, or copied if they repeat those before.
 const RUN: usize = 64;
 
-/// Of red, green and blue, for Y, Cb and Cr.
+/// The fixed-point weights of red, green and blue in each of Y, Cb and Cr.
 struct Weights([[i32; 3]; 3]);
 
-/// What two rows of a run become.
+/// The luma and chroma of two rows of a run.
 struct Planes {
     luma: [[u8; RUN]; 2],
     chroma: [[u8; RUN / 2]; 2],
@@ -73,7 +74,7 @@ impl Weights {
     }
 }
 
-/// `!=` would be a call to the C library.
+/// Compares two runs in SIMD lanes. `!=` would be a call to the C library.
 #[inline(always)]
 fn differ(a: &[[u8; 3]; RUN], b: &[[u8; 3]; RUN]) -> bool {
     a.as_flattened().iter().zip(b.as_flattened()).fold(0, |change, (a, b)| change | (a ^ b)) != 0

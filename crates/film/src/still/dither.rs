@@ -3,15 +3,20 @@
 use super::levels::Levels;
 use kinora_base::Content;
 
+/// A method of dithering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum Dither {
+    /// An ordered pattern of 2 x 2 pixels.
     Bayer2,
+    /// An ordered pattern of 3 x 3 pixels.
     Bayer3,
+    /// An ordered pattern of 4 x 4 pixels.
     Bayer4,
     /// All of the error goes to the right.
     Along,
     /// Half goes to the right and half down.
     AlongAndDown,
+    /// Floyd and Steinberg's error diffusion.
     FloydSteinberg,
 }
 
@@ -63,6 +68,7 @@ impl<'a> Ditherer<'a> {
     }
 }
 
+/// The order in which the pixels of a 4 x 4 block turn on.
 pub const BAYER_4: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use kinora_render::Picture;
 use std::borrow::Cow;
 use std::io::{self, Cursor, Write};
 
-/// A macro, since exr's traits tie the channels to the lifetime of the image that holds them.
+/// This is a macro, since exr's traits tie the channels to the lifetime of the image that holds them.
 macro_rules! write_exr {
     ($picture:expr, $channels:expr, $file:expr) => {{
         let size = ($picture.width as usize, $picture.height as usize);
@@ -27,15 +27,17 @@ pub struct Encoder {
 }
 
 impl Encoder {
+    /// Makes an encoder for files of this format.
     pub fn new(format: Format) -> Self {
         Self { format, quantiser: Quantiser::default() }
     }
 
+    /// Returns the bytes of a file that holds the picture.
     pub fn encode(&mut self, picture: &Picture) -> io::Result<Vec<u8>> {
         Ok(self.encode_picture(picture)?.0)
     }
 
-    /// The file, and the raster in it if that had to be made.
+    /// Returns the file, and the raster in it if that had to be made.
     pub(crate) fn encode_exposure(&mut self, exposure: &Exposure) -> io::Result<(Vec<u8>, Option<Raster>)> {
         match exposure {
             Exposure::Picture(picture) => self.encode_picture(picture),
@@ -97,7 +99,7 @@ impl Encoder {
         Ok((file, None))
     }
 
-    /// For the kinds that hold whole numbers.
+    /// Makes a file of one of the kinds that hold whole numbers.
     fn write_raster(&self, raster: &Raster, working: Option<Gamma>) -> io::Result<Vec<u8>> {
         let (format, &Raster { width, height, ref bytes, .. }, mut file) = (&self.format, raster, Vec::new());
         let layout = if format.has_alpha() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
@@ -114,15 +116,39 @@ impl Encoder {
                 JpegEncoder::new_with_quality(&mut file, format.jpeg_quality).encode(bytes, width, height, layout)
             }
             ImageKind::Tga => TgaEncoder::new(&mut file).disable_rle().encode(bytes, width, height, layout),
-            ImageKind::PackedTga => TgaEncoder::new(&mut file).encode(bytes, width, height, layout),
-            ImageKind::Bmp => BmpEncoder::new(&mut file).encode(bytes, width, height, layout),
+            ImageKind::PackedTga => return write_packed_tga(raster, layout).map_err(io::Error::other),
+            ImageKind::Bmp => return write_bmp(raster, layout).map_err(io::Error::other),
             ImageKind::Exr | ImageKind::Hdr => unreachable!("these hold floats, so no raster is made for them"),
         };
         written.map(|()| file).map_err(io::Error::other)
     }
 }
 
-/// Set up for rasters like this one, of 8 or 16 bits.
+/// Targa forbids a run to cross from one row to the next, and Pillow refuses one that does. The encoder makes such
+/// runs, so it is given a row at a time.
+fn write_packed_tga(raster: &Raster, layout: ExtendedColorType) -> image::ImageResult<Vec<u8>> {
+    const HEADER_LEN: usize = 18;
+    const HEIGHT_FIELD: std::ops::Range<usize> = 14..16;
+    let mut file = Vec::new();
+    for row in raster.bytes.chunks(raster.width as usize * raster.channels) {
+        let mut packed = Vec::new();
+        TgaEncoder::new(&mut packed).encode(row, raster.width, 1, layout)?;
+        file.extend_from_slice(&packed[if file.is_empty() { 0 } else { HEADER_LEN }..]);
+    }
+    file[HEIGHT_FIELD].copy_from_slice(&(raster.height as u16).to_le_bytes());
+    Ok(file)
+}
+
+/// The encoder marks pixels with alpha as bit fields, which POV-Ray refuses. They are plain BGRA, so the mark is cleared.
+fn write_bmp(raster: &Raster, layout: ExtendedColorType) -> image::ImageResult<Vec<u8>> {
+    const COMPRESSION_FIELD: usize = 30;
+    let mut file = Vec::new();
+    BmpEncoder::new(&mut file).encode(&raster.bytes, raster.width, raster.height, layout)?;
+    file[COMPRESSION_FIELD] = 0;
+    Ok(file)
+}
+
+/// Makes an encoder for rasters like this one, of 8 or 16 bits.
 pub fn png_encoder<W: Write>(raster: &Raster, curve: Gamma, file: W) -> png::Encoder<'static, W> {
     use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
     let mut encoder = png::Encoder::new(file, raster.width, raster.height);
@@ -174,10 +200,23 @@ mod tests {
     #[test]
     fn integer_formats_store_straight_alpha() {
         for kind in [ImageKind::Png, ImageKind::Tga, ImageKind::PackedTga, ImageKind::Bmp] {
-            let decoded = round_trip(Format { alpha: true, ..Format::new(kind) }).to_rgba8();
-            assert_eq!(*decoded, [124, 188, 7, 255, 124, 188, 7, 128], "{kind:?}");
+            let file = Encoder::new(Format { alpha: true, ..Format::new(kind) }).encode(&picture()).unwrap();
+            let decoded =
+                kinora_image::decode(&file, kinora_image::ImageFormat::of_contents(&file).unwrap(), 2).unwrap();
+            assert_eq!(
+                decoded.samples,
+                kinora_image::Samples::Bytes(vec![124, 188, 7, 255, 124, 188, 7, 128]),
+                "{kind:?}"
+            );
         }
         assert_eq!(*round_trip(Format::new(ImageKind::Ppm)).to_rgb8(), [124, 188, 7, 89, 137, 3]);
+    }
+
+    #[test]
+    fn a_targa_run_ends_with_its_row() {
+        let raster = Raster { width: 3, height: 2, channels: 3, bits: 8, bytes: vec![7; 18] };
+        let file = write_packed_tga(&raster, ExtendedColorType::Rgb8).unwrap();
+        assert_eq!((&file[12..16], &file[18..]), (&[3, 0, 2, 0][..], &[0x82, 7, 7, 7, 0x82, 7, 7, 7][..]));
     }
 
     #[test]

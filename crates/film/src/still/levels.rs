@@ -17,7 +17,7 @@ pub struct Levels {
 }
 
 const ONE: i32 = 1f32.to_bits() as i32;
-/// Only absurd curves reach this, and then lose a code here and there.
+/// The longest table. Only absurd curves need more, and they lose a code here and there.
 const MOST_ENTRIES: i32 = 1 << 22;
 
 impl Levels {

@@ -15,20 +15,29 @@ pub use raster::{Exposure, Quantiser, Raster};
 
 use kinora_base::{Content, Gamma};
 
+/// A kind of image file that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum ImageKind {
+    /// PNG.
     Png,
+    /// Binary PPM, or PGM for grey.
     Ppm,
+    /// JPEG.
     Jpeg,
+    /// Uncompressed Targa.
     Tga,
     /// Targa with run-length encoding.
     PackedTga,
+    /// A Windows bitmap.
     Bmp,
+    /// OpenEXR.
     Exr,
+    /// Radiance HDR.
     Hdr,
 }
 
 impl ImageKind {
+    /// The kind that a file's extension names, in any case.
     pub fn from_extension(extension: &str) -> Option<Self> {
         Some(match extension.to_ascii_lowercase().as_str() {
             "png" => Self::Png,
@@ -42,6 +51,7 @@ impl ImageKind {
         })
     }
 
+    /// The usual extension, without its dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
@@ -54,6 +64,7 @@ impl ImageKind {
         }
     }
 
+    /// Whether its pixels can be transparent.
     pub fn can_hold_alpha(self) -> bool {
         !matches!(self, Self::Ppm | Self::Jpeg | Self::Hdr)
     }
@@ -72,25 +83,28 @@ impl ImageKind {
 /// How pictures are stored. A kind ignores what it cannot do.
 #[derive(Clone, Debug, PartialEq, Content)]
 pub struct Format {
+    /// The kind of file.
     pub kind: ImageKind,
-    /// 5 to 16.
+    /// The bits of each sample, from 5 to 16.
     pub bits: u8,
-    /// One 16-bit channel in place of three.
+    /// Whether one 16-bit channel is stored in place of three.
     pub grey: bool,
+    /// Whether an alpha channel is stored.
     pub alpha: bool,
     /// The curve of the file's numbers. EXR and HDR are always linear.
     pub gamma: Gamma,
     /// The curve that a PNG names when the scene has gamma handling off.
     pub display_gamma: Gamma,
+    /// How rounding errors are spread, if at all.
     pub dither: Option<Dither>,
-    /// 1 to 100.
+    /// The quality of a JPEG, from 1 to 100.
     pub jpeg_quality: u8,
-    /// Stores distances in place of colours. EXR has them as they are; other kinds show this distance as mid-grey.
+    /// If this is set, distances are stored in place of colours. EXR has them as they are; other kinds show this distance as mid-grey.
     pub depth_scale: Option<f32>,
 }
 
 impl Format {
-    /// 8-bit sRGB.
+    /// Makes a format of 8-bit sRGB without alpha.
     pub fn new(kind: ImageKind) -> Self {
         Self {
             kind,

@@ -10,11 +10,15 @@ use kinora_scene::Scene;
 /// Samples in reading order: a byte each up to 8 bits, else two with the high one first. Alpha is straight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Raster {
+    /// The width in pixels.
     pub width: u32,
+    /// The height in pixels.
     pub height: u32,
-    /// Grey, grey and alpha, RGB or RGBA.
+    /// The samples in a pixel: 1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA.
     pub channels: usize,
+    /// The bits of each sample.
     pub bits: u8,
+    /// The samples.
     pub bytes: Vec<u8>,
 }
 
@@ -26,12 +30,14 @@ pub struct Quantiser {
 
 /// A frame that is ready to be encoded.
 pub enum Exposure {
+    /// The frame is still in floats.
     Picture(Picture),
-    /// Quantised already, from a picture with this working space.
+    /// The frame was quantised already, from a picture with this working space.
     Raster(Raster, Option<Gamma>),
 }
 
 impl Quantiser {
+    /// Rounds a picture to the samples that a file of this format holds.
     pub fn quantise(&mut self, picture: &Picture, format: &Format) -> Raster {
         let (levels, bits) = (self.levels(picture.gamma, format), format.stored_bits());
         let channels = if format.is_grey() { 1 } else { 3 } + usize::from(format.has_alpha());

@@ -54,6 +54,45 @@ fn a_long_gif_has_the_colour_of_a_single_frame() {
     assert_eq!(frames.nth(1).unwrap().unwrap().buffer()[(0, 0)].0, [255, 0, 0, 255]);
 }
 
+/// A backdrop of thousands of colours, none of which has any red.
+const RICH: &str = "#version 3.7;
+camera { orthographic location <0.5, 0.5, -2> right x up y }
+#default { finish { emission 1 diffuse 0 } }
+plane { z, 0 pigment { average pigment_map {
+  [1 gradient x color_map { [0 rgb 0] [1 rgb 2 * y] }] [1 gradient y color_map { [0 rgb 0] [1 rgb 2 * z] }] } } }
+";
+
+#[test]
+fn a_gif_keeps_a_speck_in_one_frame_of_a_colourful_film_at_any_rate() {
+    let speck = "#if (frame_number = 4) box { <0.5, 0.5, -1>, <0.51, 0.51, -1.1> pigment { rgb x } } #end";
+    let desk = Desk::with(&[("a.pov", &format!("{RICH}{speck}"))]);
+    for rate in [25, 60] {
+        desk.succeed(&format!("render a.pov --size 100x100 --antialias off --duration 0.2 --fps {rate} -o a.gif"));
+        let frames = decode(&desk, "a.gif");
+        let reds = frames.iter().flat_map(|frame| frame.buffer().pixels()).filter(|pixel| pixel.0 == [255, 0, 0, 255]);
+        assert_eq!((reds.count(), milliseconds(&frames).iter().sum()), (1, 200), "{rate}");
+    }
+}
+
+#[test]
+fn a_gif_of_more_colours_than_one_palette_holds_is_close_in_every_frame_and_still_where_the_film_is() {
+    let patch = "box { <0, 0, -1>, <0.5, 1, -1.1> pigment { average pigment_map {
+      [1 gradient x color_map { [0 srgb 0] [0.5 srgb y] }] [1 gradient y color_map { [0 srgb 0] [1 srgb z] }]
+      [1 rgb 3 * clock * clock * x] } } }";
+    let desk = Desk::with(&[(
+        "a.pov",
+        &format!("// ANIMATION 480\n{RICH}{patch}").replace("3.7;", "3.7; global_settings { assumed_gamma 1 }"),
+    )]);
+    ["f.png", "a.gif"].iter().for_each(|name| drop(desk.succeed(&format!("render a.pov --size 64x64 -o {name}"))));
+    let frames = decode(&desk, "a.gif");
+    for (number, frame) in (1..).zip(&frames) {
+        let error = difference(frame.buffer(), &desk.image(&format!("f{number:06}.png")));
+        assert!(error < 3.5, "{number}: {error}");
+        let mut still = frame.buffer().enumerate_pixels().filter(|&(x, _, _)| x > 34);
+        assert!(still.all(|(x, y, pixel)| *pixel == frames[0].buffer()[(x, y)]), "{number}");
+    }
+}
+
 const SPOT: &str = "// ANIMATION 120\n#version 3.7;
 sphere { <clock - 0.5, 0, 2>, 0.3 pigment { rgb 1 } finish { emission 1 } }";
 
@@ -131,4 +170,59 @@ fn sound_is_cut_or_padded_to_the_film() {
         assert!(samples.len().abs_diff(1000) < 50, "{name}: {}", samples.len());
     }
     desk.fail("render a.pov -o b.mp4 --audio a.pov", "find sound in a.pov");
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn high_and_fractional_rates_keep_every_frame() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    for (name, frames) in [("a.mp4", 600), ("a.webm", 600), ("a.mov", 600), ("a.mpg", 300)] {
+        desk.succeed(&format!("render a.pov --size 16x16 --fps 119.88 --duration 5.005 -o {name}"));
+        assert_says(&probe(&desk, name), &format!("nb_read_frames={frames}\n"));
+    }
+    assert_says(&probe(&desk, "a.mp4"), "avg_frame_rate=120000/1001\n");
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn surround_sound_at_an_odd_rate_goes_into_every_container() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    tool(&desk, "ffmpeg", "-f lavfi -i sine=d=1:r=37800 -af aformat=channel_layouts=5.1(side) side.wav");
+    for (name, channels) in [("a.mp4", 6), ("a.webm", 6), ("a.mov", 6), ("a.mpg", 2)] {
+        desk.succeed(&format!("render a.pov --size 16x16 -o {name} --audio side.wav"));
+        assert_says(&probe(&desk, name), &format!("channels={channels}\n"));
+    }
+}
+
+/// Runs kinora with a stand-in for an ffmpeg that has only one encoder, and makes four frames of anything.
+#[cfg(unix)]
+fn with_only(encoder: &str, desk: &Desk, arguments: &str) -> Outcome {
+    let script = format!(
+        r#"#!/bin/sh
+for last; do :; done
+case "$*" in
+  *-encoders*) printf 'Encoders:\n V....D {encoder} H.264\n' ;;
+  *framecrc*) printf '0,\n0,\n0,\n0,\n' ;;
+  *-c:a*) echo Unknown encoder >&2; exit 1 ;;
+  *"-c:v {encoder} "*) cat >/dev/null; echo "$*" >"${{last#file:}}" ;;
+  *) echo Unknown encoder >&2; exit 1 ;;
+esac
+"#
+    );
+    // Another process writes the program, since a test that forked while it was open here would keep it busy.
+    desk.write("script", script);
+    Outcome::of(&mut desk.command("sh", "-c mkdir~-p~bin;cp~script~bin/ffmpeg;chmod~+x~bin/ffmpeg")).success();
+    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
+    Outcome::of(desk.command(crate::desk::KINORA, arguments).env("PATH", path))
+}
+
+#[test]
+#[cfg(unix)]
+fn encoders_are_chosen_and_tried_before_any_frame_is_rendered() {
+    let desk = Desk::with(&[("a.pov", FADE), ("a.wav", "")]);
+    with_only("mpeg4", &desk, "render a.pov --size 16x16 -o a.mp4").failure("without libx264 or libopenh264");
+    with_only("libx264", &desk, "render a.pov --size 16x16 -o a.mp4 --audio a.wav").failure("without aac");
+    assert_eq!(desk.list(".kinora/frames"), ["lock"]);
+    with_only("libopenh264", &desk, "render a.pov --size 16x16 -o a.mp4").success();
+    assert!(desk.text("a.mp4").contains("-c:v libopenh264") && !desk.text("a.mp4").contains("-crf"));
 }

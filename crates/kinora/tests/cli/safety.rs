@@ -91,10 +91,12 @@ fn a_missing_ffmpeg_is_said_first_and_a_dying_one_loses_no_frames() {
     let run = || Outcome::of(desk.command(KINORA, "render a.pov --size 8x8 -o a.mp4").env("PATH", desk.path("bin")));
     run().failure("needs ffmpeg");
     assert_eq!(desk.list(".kinora/frames"), ["lock"]);
-    desk.write("bin/ffmpeg", "#!/bin/sh\necho out of tape >&2\nexit 1\n");
+    desk.write("bin/ffmpeg", "#!/bin/sh\n[ -e tried ] || { : >tried; exit 0; }\necho out of tape >&2\nexit 1\n");
     std::fs::set_permissions(desk.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
     // A test that forks while the script is open for writing keeps it busy for a moment.
     wait_until(|| !run().stderr.contains("busy"));
+    // The script passes the trial before rendering, and fails from then on.
+    std::fs::remove_file(desk.path("tried")).unwrap();
     run().failure("out of tape");
     assert_eq!((desk.text("a.mp4"), desk.list(".kinora/frames").len()), ("earlier".into(), 5));
 }
