@@ -462,6 +462,9 @@ impl Parser {
                 let kind = Value::from(*value).kind();
                 return Err(self.error(self.span, format_args!("{kind} has no `{}`", self.spelling(self.span))));
             }
+            if value.size < size_needed {
+                record::unsupported(self, self.span, "a component other than `x` of a float: give a vector");
+            }
             *value = Numeric::float(selected);
             self.skip();
             self.peek_within(reach)?;
