@@ -12,7 +12,7 @@ pub const TRANSPARENT: u8 = 0;
 const MOST_CACHE_BITS: u32 = 19;
 /// How much the grain of a dither counts against the accuracy of its mean. Fitted to the examples, as the balance
 /// between the error of single pixels and that of blurred frames.
-const GRAIN: f32 = 0.1;
+const GRAIN: f32 = 0.4;
 
 pub struct Palette {
     /// The colour of each index.
@@ -108,6 +108,6 @@ mod tests {
             let indices = palette.map(&[Pixel::new(colour); 16], 4).indices;
             indices.iter().map(|&index| u32::from(palette.entries[usize::from(index)].rgb()[0])).sum::<u32>()
         };
-        assert_eq!([reds([255, 0, 0]), reds([102; 3])], [255 * 16, 102 * 16]);
+        assert_eq!([reds([255, 0, 0]), reds([104; 3])], [255 * 16, 104 * 16]);
     }
 }

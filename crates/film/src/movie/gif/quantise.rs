@@ -13,10 +13,10 @@ pub const MOST_ERROR: f32 = 28.0;
 /// A rare colour that is this near to an entry gets none of its own.
 const SMALL_ERROR: f32 = 12.0;
 /// The entries that may go to rare colours with more than a small error, and to those with more than the most.
-const RARE_ENTRIES: [usize; 2] = [32, 128];
+const RARE_ENTRIES: [usize; 2] = [8, 128];
 /// The most points that are clustered. More colours than this are merged with their neighbours first.
 const MOST_POINTS: usize = 1 << 15;
-const K_MEANS_ROUNDS: usize = 6;
+const K_MEANS_ROUNDS: usize = 16;
 
 /// A colour, and how many samples have it.
 type Weighted = (Rgb, f32);
