@@ -69,7 +69,7 @@ mod tests {
     fn rates_become_their_plainest_fractions() {
         let expected = [Rate::whole(25), Rate::ntsc(30), Rate::ntsc(24), Rate { frames: 25, seconds: 2 }];
         assert_eq!([25.0, 29.97, 23.976, 12.5].map(Rate::near), expected);
-        assert_eq!((Rate::near(119.88), Rate::ntsc(120).short_delay()), (Rate::ntsc(120), [25, 2997]));
+        assert_eq!((Rate::near(119.88), Rate::ntsc(120).short_delay()), (Rate::ntsc(120), [342, 40_999]));
     }
 
     #[test]
