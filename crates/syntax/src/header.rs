@@ -1,5 +1,6 @@
 //! The header: the `// ANIMATION 4000` and `// FRAME_RATE 25` comments.
 
+use crate::scanner::{Lexeme, Scanner};
 use crate::tree::SyntaxTree;
 use std::ops::Range;
 
@@ -63,6 +64,16 @@ pub struct Quantity<'a> {
 pub fn may_be_setting(comment: &str) -> bool {
     let head = comment.trim_start().get(..5).unwrap_or_default();
     head.eq_ignore_ascii_case("anima") || head.eq_ignore_ascii_case("frame")
+}
+
+/// Lists the unbroken run of `//` lines that opens a text, without their slashes.
+pub fn opening_comments(text: &str) -> impl Iterator<Item = &str> {
+    let mut scanner = Scanner::new(text);
+    std::iter::from_fn(move || {
+        let (end_of_last, (start, lexeme)) = (scanner.position(), scanner.scan());
+        let follows = text[end_of_last..start].matches('\n').count() <= 1;
+        (follows && lexeme == Lexeme::LineComment).then(|| scanner.since(start)[2..].trim())
+    })
 }
 
 impl Setting {

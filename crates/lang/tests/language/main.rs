@@ -15,6 +15,7 @@ mod newer;
 mod reuse;
 mod rigs;
 mod sampling;
+mod schema;
 mod surfaces;
 mod syntax;
 

@@ -60,7 +60,7 @@ pub struct Word {
     pub place: Place,
     /// If there are any of these words, the row counts only after one of them.
     pub after: &'static [&'static str],
-    /// What follows the word. Commas between the values are optional.
+    /// What follows the word. Commas part the values, and most of them may be left out.
     pub values: &'static [Value],
     /// What it does, in one line.
     pub meaning: &'static str,
@@ -116,6 +116,8 @@ pub enum Value {
     Function,
     /// An effect's name, and its arguments in braces.
     Effect,
+    /// A value of any kind that can be declared.
+    Any,
     /// A colon.
     Colon,
     /// Braces that hold what this block does.

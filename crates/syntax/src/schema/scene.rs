@@ -49,6 +49,9 @@ blocks! {
         "spline" [Block(&SPLINE)] "A curve through values at given parameters.";
         "drawing" [Block(&DRAWING)] "Flat artwork for a cel to show.";
         "rig" [Block(&RIG)] "A skeleton of joints, in a pose.";
+        "array" [Optional(&[Choice(&["mixed"])]), Optional(&[Repeated(&[Entry(&[COUNT], None)])]), Optional(&[List(&[Any])])]
+            "Values that are found by number: the size of each dimension, and the first contents.";
+        "dictionary" [Optional(&[List(&[Repeated(&[Entry(&[Text], None), Colon, Any])])])] "Values that are found by a string.";
     }
 
     DEFAULT "default" [] {
@@ -87,7 +90,8 @@ blocks! {
         "up" [Vector] "The picture's height and upward direction.";
         "right" [Vector] "The picture's width and rightward direction.";
         "sky" [Vector] "The direction that look_at keeps upright.";
-        "angle" [OPTIONAL_FLOAT, OPTIONAL_FLOAT] "The width of the view in degrees, and a spherical camera's height.";
+        "angle" after ["spherical"] [Float, OPTIONAL_FLOAT] "The width and the height of the view in degrees.";
+        "angle" [OPTIONAL_FLOAT] "The width of the view in degrees.";
         "normal" [Block(&NORMAL)] "Bends the rays, as rippled glass would.";
         "aperture" [Float] "The lens's width. More blurs more of what is out of focus.";
         "focal_point" [Vector] "A point that is in focus.";

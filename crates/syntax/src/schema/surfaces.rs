@@ -6,6 +6,7 @@ use super::{BlockSpec, COUNT, OPTIONAL_FLOAT, Place, Value, Value::*, WHOLE, Wor
 
 /// A function of x, y and z, or after `uv_mapping` of u and v.
 pub(super) const FIELD: &[Value] = &[Optional(&[Choice(&["uv_mapping"])]), Function];
+const ORDER: Value = Integer(2, i32::MAX);
 const DIRECTION: Value = Choice(&["u", "v"]);
 const FLOATS: Value = List(&[Repeated(&[Float])]);
 const POINTS: Value = List(&[Repeated(&[Vector])]);
@@ -29,7 +30,7 @@ blocks! {
 
     /// The words that start the definition of a new net.
     pub SURFACE_DEFINITION "" [] {
-        "order" [Integer(2, i32::MAX), Optional(&[Integer(2, i32::MAX)])] "The order in u and in v: 2 is flat, and 4 is cubic.";
+        "order" [ORDER, Optional(&[ORDER])] "The order in u and in v: 2 is flat, and 4 is cubic.";
         "size" [COUNT, Optional(&[COUNT])] "The number of points in u and in v.";
         "closed" [Repeated(&[DIRECTION])] "Joins the surface to itself in these directions.";
         "u_knots" [FLOATS] "The knots in u.";
@@ -43,7 +44,7 @@ blocks! {
     /// The steps that can move or renumber every control point.
     pub SURFACE_RESHAPING "" [] {
         "refine" [Repeated(&[DIRECTION, Either(&[&[FLOATS], &[COUNT]])])] "Adds these knots, or cuts each span into parts.";
-        "raise" [WHOLE, Optional(&[WHOLE])] "Raises the order in u and in v, keeping the shape.";
+        "raise" [ORDER, Optional(&[ORDER])] "Raises the orders in u and in v to these, keeping the shape.";
         "pull" [Vector, Float, Vector] "Shifts the points around a centre, within a radius, by an offset that fades.";
         "modulate" [Either(&[&[Choice(&["normal"])], &[Vector]]), FIELD[0], Function]
             "Shifts each point along a direction, by a function.";

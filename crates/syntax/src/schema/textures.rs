@@ -99,7 +99,7 @@ blocks! {
     }
 
     pub(super) SLOPE_MAP "slope_map" [] {
-        Argument "entries" [Either(&[&[Declared("slope_map")], &[Repeated(&[Entry(&[OPTIONAL_FLOAT, Uv], None)])]])]
+        Argument "entries" [Either(&[&[Declared("slope_map")], &[Repeated(&[Entry(&[Float, Uv], None)])]])]
             "Values of the pattern, each with a height and a slope.";
     }
 

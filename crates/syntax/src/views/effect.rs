@@ -85,6 +85,7 @@ impl SyntaxTree {
                 Sort::Switch if !self.is_operand(kind, start) => start,
                 Sort::Numbers | Sort::Figures => self.after_brackets(start)?,
                 Sort::Choice(words) if words.contains(&self.word(start)) => start + 1,
+                Sort::Number | Sort::Switch | Sort::Vector(_) => self.expression_end(start)?,
                 _ => self.value_end(start)?,
             };
             arguments[binding.parameter] = Some(start..at);

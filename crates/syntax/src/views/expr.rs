@@ -75,7 +75,10 @@ impl SyntaxTree {
         };
         loop {
             at = match self.kind(at) {
-                TokenKind::Punct(Punct::OpenBracket) => self.after_brackets(at)?,
+                // After a number, a bracket starts the entry of a map.
+                TokenKind::Punct(Punct::OpenBracket) if self.kind(start) == TokenKind::Name => {
+                    self.after_brackets(at)?
+                }
                 TokenKind::Punct(Punct::Dot) if !self.word(at + 1).is_empty() => at + 2,
                 _ => return Some(at),
             };

@@ -149,9 +149,13 @@ impl ItemReader<'_> {
     fn word_at(&self, at: usize, earlier: &[Item]) -> Option<&'static Word> {
         let text = self.tree.word(at);
         let first = self.spec.word(text).filter(|_| !self.tree.is_call(at, text) || !self.tree.defines(text))?;
+        if first.after.is_empty() {
+            return Some(first);
+        }
         // A word such as `form` has a row for each of the words that it may follow.
-        let row_after = |item: &Item| self.spec.rows().find(|row| row.name == text && row.after.contains(&item.name()));
-        Some(if first.after.is_empty() { first } else { earlier.iter().rev().find_map(row_after).unwrap_or(first) })
+        let rows = Vec::from_iter(self.spec.rows().filter(|row| row.name == text));
+        let row_after = |item: &Item| rows.iter().find(|row| row.after.contains(&item.name()));
+        earlier.iter().rev().find_map(row_after).or(rows.last()).copied()
     }
 
     /// Reads values in turn, keeping those before any that does not match.
@@ -209,7 +213,9 @@ impl ItemReader<'_> {
             Value::Colon => tree.is(at, Punct::Colon).then_some(at + 1),
             Value::Effect => tree.after_brackets(at + 1).filter(|_| opens_block),
             Value::Function => tree.value_end(at).filter(|_| text == "function"),
-            Value::Object | Value::Drawing | Value::Pose => tree.value_end(at).filter(|_| opens_block || is_name()),
+            Value::Object | Value::Drawing | Value::Pose if opens_block => tree.after_brackets(at + 1),
+            Value::Object | Value::Drawing | Value::Pose => tree.expression_end(at).filter(|_| is_name()),
+            Value::Any => tree.value_end(at),
             Value::Declared(_) => tree.expression_end(at).filter(|_| is_name() && !tree.is(at + 1, Punct::OpenParen)),
             Value::Text | Value::File(_) => tree.value_end(at).filter(|_| is_value() && self.may_be_text(at)),
             Value::Colour => tree.colour_end(at).filter(|_| is_number()),
