@@ -15,27 +15,27 @@ const EDITS: u32 = 9;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-fn turn(session: &mut Session, news: &Receiver<()>) {
-    session.ask(false);
-    news.recv_timeout(Duration::from_millis(100)).unwrap_or_default();
-    session.catch_up();
+fn turn(session: &mut Session, status: &Receiver<()>) {
+    session.update_preview(false);
+    status.recv_timeout(Duration::from_millis(100)).unwrap_or_default();
+    session.poll();
 }
 
-fn wait_for_picture(session: &mut Session, news: &Receiver<()>) {
-    while session.news.shown.as_ref().is_none_or(|shown| shown.revision != session.document.revision()) {
-        assert!(session.news.error.is_none(), "{:?}", session.news.error);
-        turn(session, news);
+fn wait_for_picture(session: &mut Session, status: &Receiver<()>) {
+    while session.status.shown.as_ref().is_none_or(|shown| shown.revision != session.document.revision()) {
+        assert!(session.status.error.is_none(), "{:?}", session.status.error);
+        turn(session, status);
     }
 }
 
 /// Frames a second, and the median size of their pictures.
-fn play(session: &mut Session, news: &Receiver<()>) -> (f64, [u32; 2]) {
+fn play(session: &mut Session, status: &Receiver<()>) -> (f64, [u32; 2]) {
     let (began, mut frames) = (Instant::now(), Vec::new());
     session.toggle_play();
     while began.elapsed() < PLAYED[1] {
-        turn(session, news);
+        turn(session, status);
         frames.extend(
-            session.news.shown.iter().filter(|_| began.elapsed() > PLAYED[0]).map(|it| (it.image.size, it.frame)),
+            session.status.shown.iter().filter(|_| began.elapsed() > PLAYED[0]).map(|it| (it.image.size, it.frame)),
         );
     }
     session.toggle_play();
@@ -45,14 +45,14 @@ fn play(session: &mut Session, news: &Receiver<()>) -> (f64, [u32; 2]) {
 }
 
 /// The median time from moving the scene's last object to its new picture.
-fn edit(session: &mut Session, news: &Receiver<()>) -> Duration {
+fn edit(session: &mut Session, status: &Receiver<()>) -> Duration {
     session.select(
         session.snapshot().and_then(|snapshot| snapshot.nodes.iter().rfind(|it| it.parent.is_none())).map(|it| it.id),
     );
     let time = |step: u32| {
         let began = Instant::now();
         session.transform(TransformKind::Translate, kinora_base::DVec3::X * f64::from(step) / 10.0, Default::default());
-        wait_for_picture(session, news);
+        wait_for_picture(session, status);
         began.elapsed()
     };
     let mut times: Vec<_> = (1..=EDITS).map(time).collect();
@@ -62,12 +62,12 @@ fn edit(session: &mut Session, news: &Receiver<()>) -> Duration {
 
 /// Returns once the first picture is there.
 fn open(scene: &Path) -> Result<(Session, Receiver<()>)> {
-    let (sender, news) = channel();
+    let (sender, status) = channel();
     let preview = Preview::new(Default::default(), move || sender.send(()).unwrap_or_default());
     let mut session = Session::new(Document::open(scene)?, preview);
     session.size = [960, 540];
-    wait_for_picture(&mut session, &news);
-    Ok((session, news))
+    wait_for_picture(&mut session, &status);
+    Ok((session, status))
 }
 
 fn main() -> Result<()> {
@@ -76,9 +76,9 @@ fn main() -> Result<()> {
     films.sort();
     println!("| Film | Frames a second | Resolution held | Edit to picture |\n|---|---|---|---|");
     for film in films.iter().filter(|path| path.extension().is_some_and(|kind| kind == "pov")) {
-        let (mut session, news) = open(film)?;
-        let (rate, [width, height]) = play(&mut session, &news);
-        let latency = edit(&mut session, &news).as_millis();
+        let (mut session, status) = open(film)?;
+        let (rate, [width, height]) = play(&mut session, &status);
+        let latency = edit(&mut session, &status).as_millis();
         println!("| {} | {rate:.1} | {width} x {height} | {latency} ms |", session.document.source(0).name());
     }
     Ok(())

@@ -1,16 +1,19 @@
 //! The window's state: which scene is open, which dialog is up, and what commands do.
 
+use crate::action::{Action, Destination};
 use crate::commands::{self, Command};
 use crate::document::Document;
-use crate::examples::{self, Example};
-use crate::store::{self, Rescue, Store};
+use crate::examples;
+use crate::preview::Preview;
+use crate::session::Session;
+use crate::store::{self, Recovery, Store};
 use crate::ui::dialogs::{self, Answer};
 use crate::ui::export::ExportDialog;
 use crate::ui::files::FileDialog;
+use crate::ui::menus;
 use crate::ui::welcome::Welcome;
 use crate::ui::workspace::Workspace;
-use crate::ui::{menus, theme};
-use crate::{Preview, Session};
+use crate::widgets::theme;
 use eframe::egui::{Context, Ui, ViewportCommand};
 use kinora_lang::Setup;
 use std::path::{Path, PathBuf};
@@ -18,47 +21,32 @@ use std::time::{Duration, Instant};
 
 const DISK_INTERVAL: Duration = Duration::from_millis(500);
 
+/// What the editor is started with.
 #[derive(Clone)]
 pub struct Settings {
-    /// Its library paths, declarations and limits count.
+    /// The library paths, declarations and limits that scenes are evaluated with.
     pub setup: Setup,
-    /// For the list of recent scenes, and unsaved work.
+    /// The folder for the list of recent scenes, and for unsaved work.
     pub state_folder: PathBuf,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { setup: Setup::default(), state_folder: store::usual_folder() }
+        Self { setup: Setup::default(), state_folder: store::default_folder() }
     }
-}
-
-/// Where the user wants to go from the open scene.
-#[derive(Clone)]
-pub(crate) enum Destination {
-    Welcome,
-    New,
-    Example(Example),
-    File(PathBuf),
-    Rescue(Rescue),
-    Quit,
-}
-
-pub(crate) enum Request {
-    Do(Command),
-    Go(Destination),
-    Forget(Rescue),
 }
 
 enum Dialog {
     Open(FileDialog),
     SaveAs(FileDialog, Option<Destination>),
     Unsaved(Destination),
-    Recover(Rescue),
+    Recover(Recovery),
     Export(Box<ExportDialog>),
-    Fault(String),
+    Error(String),
     Shortcuts,
 }
 
+/// The whole application, as eframe runs it.
 pub struct App {
     context: Context,
     settings: Settings,
@@ -66,14 +54,15 @@ pub struct App {
     workspace: Option<Workspace>,
     welcome: Option<Welcome>,
     dialog: Option<Dialog>,
-    looked_at_disk: Instant,
+    disk_checked: Instant,
     /// The revision whose edits would survive a crash.
-    kept: u64,
+    autosaved: u64,
     may_close: bool,
     title: String,
 }
 
 impl App {
+    /// Starts with a document open, or else on the welcome screen.
     pub fn new(context: &Context, settings: Settings, document: Option<Document>) -> Self {
         theme::install(context);
         let mut app = Self {
@@ -83,8 +72,8 @@ impl App {
             workspace: None,
             welcome: None,
             dialog: None,
-            looked_at_disk: Instant::now(),
-            kept: 0,
+            disk_checked: Instant::now(),
+            autosaved: 0,
             may_close: false,
             title: String::new(),
         };
@@ -92,19 +81,21 @@ impl App {
         app
     }
 
+    /// Returns the open scene.
     pub fn session(&self) -> Option<&Session> {
         self.workspace.as_ref().map(|workspace| &workspace.session)
     }
 
     fn enter(&mut self, document: Document) {
         let scene = &document.source(0).path;
-        if document.has_home() {
+        if document.has_file() {
             self.store.note_recent(scene);
         }
-        self.dialog = self.store.rescue_of(scene).filter(|_| document.revision() == 0).map(Dialog::Recover);
+        self.dialog = self.store.recovery_of(scene).filter(|_| document.revision() == 0).map(Dialog::Recover);
         let context = self.context.clone();
         let preview = Preview::new(self.settings.setup.clone(), move || context.request_repaint());
-        (self.workspace, self.welcome, self.kept) = (Some(Workspace::new(Session::new(document, preview))), None, 0);
+        (self.workspace, self.welcome, self.autosaved) =
+            (Some(Workspace::new(Session::new(document, preview))), None, 0);
     }
 
     fn has_unsaved_work(&self) -> bool {
@@ -130,11 +121,11 @@ impl App {
             }
             Destination::Example(example) => Ok(Some(example.open(&self.store.untitled_path(example.file_name)))),
             Destination::File(path) => Document::open(&path).map(Some),
-            Destination::Rescue(rescue) => rescue.restore().map(Some),
+            Destination::Recovery(recovery) => recovery.restore().map(Some),
         };
         let document = match document {
             Ok(document) => document,
-            Err(fault) => return self.dialog = Some(Dialog::Fault(fault)),
+            Err(error) => return self.dialog = Some(Dialog::Error(error)),
         };
         if let Some(left) = self.workspace.take().filter(|left| left.session.document.revision() > 0) {
             self.store.forget(&left.session.document.source(0).path);
@@ -142,9 +133,9 @@ impl App {
         document.into_iter().for_each(|document| self.enter(document));
     }
 
-    /// Where dialogs start.
+    /// Returns the folder in which file dialogs start.
     fn folder(&self) -> PathBuf {
-        let scene = self.session().map(|session| &session.document).filter(|document| document.has_home());
+        let scene = self.session().map(|session| &session.document).filter(|document| document.has_file());
         let own = scene.and_then(|document| document.source(0).path.parent());
         own.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned)
     }
@@ -161,38 +152,38 @@ impl App {
             Some(path) => {
                 session.document.save_as(path, &session.snapshot().map_or(Vec::new(), |it| it.files_beside(&old)))
             }
-            None if session.document.has_home() => session.document.save(),
+            None if session.document.has_file() => session.document.save(),
             None => return self.ask_where_to_save(then),
         };
-        if let Err(fault) = result {
-            return self.dialog = Some(Dialog::Fault(fault));
+        if let Err(error) = result {
+            return self.dialog = Some(Dialog::Error(error));
         }
-        session.say(format!("Saved {}", session.document.source(0).path.display()));
+        session.notify(format!("Saved {}", session.document.source(0).path.display()));
         self.store.forget(&old);
         self.store.note_recent(&session.document.source(0).path);
         self.store.write_recent();
         then.into_iter().for_each(|destination| self.go(destination));
     }
 
-    fn obey(&mut self, request: Request) {
-        match request {
-            Request::Go(destination) => self.ask_to_go(destination),
-            Request::Forget(rescue) => self.store.forget(&rescue.scene),
-            Request::Do(Command::New) => self.ask_to_go(Destination::New),
-            Request::Do(Command::Close) => self.ask_to_go(Destination::Welcome),
-            Request::Do(Command::Quit) => self.ask_to_go(Destination::Quit),
-            Request::Do(Command::Open) => self.dialog = Some(Dialog::Open(FileDialog::opening(&self.folder()))),
-            Request::Do(Command::Save) => self.save(None, None),
-            Request::Do(Command::SaveAs) => self.ask_where_to_save(None),
-            Request::Do(Command::Shortcuts) => self.dialog = Some(Dialog::Shortcuts),
-            Request::Do(Command::Export) => {
+    fn execute(&mut self, action: Action) {
+        match action {
+            Action::Go(destination) => self.ask_to_go(destination),
+            Action::Forget(recovery) => self.store.forget(&recovery.scene),
+            Action::Do(Command::New) => self.ask_to_go(Destination::New),
+            Action::Do(Command::Close) => self.ask_to_go(Destination::Welcome),
+            Action::Do(Command::Quit) => self.ask_to_go(Destination::Quit),
+            Action::Do(Command::Open) => self.dialog = Some(Dialog::Open(FileDialog::opening(&self.folder()))),
+            Action::Do(Command::Save) => self.save(None, None),
+            Action::Do(Command::SaveAs) => self.ask_where_to_save(None),
+            Action::Do(Command::Shortcuts) => self.dialog = Some(Dialog::Shortcuts),
+            Action::Do(Command::Export) => {
                 let folder = self.folder();
                 if let Some(Workspace { session, .. }) = &mut self.workspace {
                     session.playback = None;
                     self.dialog = Some(Dialog::Export(Box::new(ExportDialog::new(session, &folder))));
                 }
             }
-            Request::Do(command) => self.workspace.iter_mut().for_each(|workspace| workspace.obey(command)),
+            Action::Do(command) => self.workspace.iter_mut().for_each(|workspace| workspace.execute(command)),
         }
     }
 
@@ -225,19 +216,19 @@ impl App {
                     _ => {}
                 }
             }
-            Dialog::Recover(rescue) => {
+            Dialog::Recover(recovery) => {
                 let question = format!("kinora last closed without saving changes to {name}.");
                 match dialogs::ask(context, "Unsaved work found", &question, &["Recover changes", "Discard changes"]) {
-                    Answer::Given(0) => self.go(Destination::Rescue(rescue.clone())),
-                    Answer::Given(_) => self.store.forget(&rescue.scene),
+                    Answer::Given(0) => self.go(Destination::Recovery(recovery.clone())),
+                    Answer::Given(_) => self.store.forget(&recovery.scene),
                     _ => return Some(dialog),
                 }
             }
             Dialog::Export(export) => {
                 return export.show(context, self.session()?, &self.settings.setup).then_some(dialog);
             }
-            Dialog::Fault(fault) => {
-                return matches!(dialogs::ask(context, "That did not work", fault, &["OK"]), Answer::Pending)
+            Dialog::Error(error) => {
+                return matches!(dialogs::ask(context, "That did not work", error, &["OK"]), Answer::Pending)
                     .then_some(dialog);
             }
             Dialog::Shortcuts => return dialogs::shortcuts(context).then_some(dialog),
@@ -245,35 +236,34 @@ impl App {
         None
     }
 
-    fn look_at_disk(&mut self) {
+    fn check_disk(&mut self) {
         let Some(Workspace { session, .. }) = &mut self.workspace else { return };
         self.context.request_repaint_after(DISK_INTERVAL);
-        if self.looked_at_disk.elapsed() < DISK_INTERVAL || self.context.input(|input| input.pointer.any_down()) {
+        if self.disk_checked.elapsed() < DISK_INTERVAL || self.context.input(|input| input.pointer.any_down()) {
             return;
         }
         // Until the user has answered, the copy on disk is the only one of that work.
         if matches!(self.dialog, Some(Dialog::Recover(_))) {
             return;
         }
-        self.looked_at_disk = Instant::now();
-        session.look_at_disk();
-        if std::mem::replace(&mut self.kept, session.document.revision()) != self.kept {
+        self.disk_checked = Instant::now();
+        session.check_disk();
+        if std::mem::replace(&mut self.autosaved, session.document.revision()) != self.autosaved {
             self.store
                 .keep(&session.document)
-                .unwrap_or_else(|fault| session.say(format!("No recovery copy: {fault}")));
+                .unwrap_or_else(|error| session.notify(format!("No recovery copy: {error}")));
         }
     }
 
-    fn requests_of_input(&self) -> Vec<Request> {
+    fn actions_of_input(&self) -> Vec<Action> {
         let is_typing = self.context.text_edit_focused();
         let is_busy = self.dialog.is_some() || self.workspace.as_ref().is_some_and(Workspace::holds_keyboard);
         self.context.input_mut(|input| {
-            let dropped =
-                input.raw.dropped_files.first().map(|file| Request::Go(Destination::File(file.path().into())));
+            let dropped = input.raw.dropped_files.first().map(|file| Action::Go(Destination::File(file.path().into())));
             let usable =
                 commands::ALL.iter().filter(|(_, _, modifiers, _)| !is_busy && (modifiers.command || !is_typing));
             let pressed = usable.filter(|(_, _, modifiers, key)| input.consume_key(*modifiers, *key));
-            pressed.map(|entry| Request::Do(entry.0)).chain(dropped.filter(|_| !is_busy)).collect()
+            pressed.map(|entry| Action::Do(entry.0)).chain(dropped.filter(|_| !is_busy)).collect()
         })
     }
 
@@ -293,16 +283,16 @@ impl eframe::App for App {
             self.context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.ask_to_go(Destination::Quit);
         }
-        self.look_at_disk();
-        self.requests_of_input().into_iter().for_each(|request| self.obey(request));
-        let mut requests = Vec::new();
-        menus::show(ui, self.workspace.as_mut(), &self.store.recent, &mut requests);
+        self.check_disk();
+        self.actions_of_input().into_iter().for_each(|action| self.execute(action));
+        let mut actions = Vec::new();
+        menus::show(ui, self.workspace.as_mut(), &self.store.recent, &mut actions);
         match &mut self.workspace {
-            Some(workspace) => workspace.show(ui, self.dialog.is_none(), &mut requests),
+            Some(workspace) => workspace.show(ui, self.dialog.is_none(), &mut actions),
             None if self.may_close => {}
             None => {
-                let welcome = self.welcome.get_or_insert_with(|| Welcome::new(&self.context, self.store.rescues()));
-                welcome.show(ui, &self.store.recent, &mut requests);
+                let welcome = self.welcome.get_or_insert_with(|| Welcome::new(&self.context, self.store.recoveries()));
+                welcome.show(ui, &self.store.recent, &mut actions);
             }
         }
         if let Some(dialog) = self.dialog.take() {
@@ -310,10 +300,10 @@ impl eframe::App for App {
         } else if let Some(workspace) = &mut self.workspace {
             dialogs::conflict(&self.context, &mut workspace.session.document);
         }
-        if !requests.is_empty() {
+        if !actions.is_empty() {
             self.context.request_repaint();
         }
-        requests.into_iter().for_each(|request| self.obey(request));
+        actions.into_iter().for_each(|action| self.execute(action));
         self.set_title();
     }
 

@@ -3,6 +3,7 @@
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use kinora_syntax::TransformKind;
 
+/// Something that a menu item or a shortcut does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     New,
@@ -38,7 +39,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const ALT: Modifiers = Modifiers::ALT;
 
-/// A shortcut also matches with Shift or Alt added, so those with more modifiers come first.
+/// Each command's name and shortcut. A shortcut also matches with Shift or Alt added, so longer ones come first.
 pub const ALL: &[(Command, &str, Modifiers, Key)] = &[
     (Command::New, "New", CTRL, Key::N),
     (Command::Open, "Open…", CTRL, Key::O),
@@ -81,6 +82,7 @@ pub const ALL: &[(Command, &str, Modifiers, Key)] = &[
 ];
 
 impl Command {
+    /// Returns the command's name and its first shortcut.
     pub fn describe(self) -> (&'static str, KeyboardShortcut) {
         let &(_, name, modifiers, key) = ALL.iter().find(|entry| entry.0 == self).expect("every command is listed");
         (name, KeyboardShortcut::new(modifiers, key))

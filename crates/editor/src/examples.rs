@@ -6,11 +6,14 @@ use kinora_base::Cancel;
 use kinora_film::{Quantiser, Timeline};
 use kinora_lang::{Evaluator, Setup, Unsaved};
 use kinora_render::{Renderer, Watch};
+use kinora_syntax::header::{Setting, opening_comments};
 use std::path::Path;
 
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+/// The text that File > New starts with.
 pub const NEW_SCENE: &[u8] = include_bytes!("new_scene.pov");
 
+/// A scene that is built into the program.
 #[derive(Clone, Copy)]
 pub struct Example {
     pub file_name: &'static str,
@@ -21,11 +24,12 @@ fn is_scene(name: &str) -> bool {
     name.ends_with(".pov") && !name.contains('/')
 }
 
+/// Lists the examples.
 pub fn all() -> impl Iterator<Item = Example> {
     FILES.iter().filter(|(name, _)| is_scene(name)).map(|&(file_name, bytes)| Example { file_name, bytes })
 }
 
-/// The files that examples read, as if they lay beside `scene`.
+/// Returns the files that examples read, as if they lay beside `scene`.
 pub fn attachments(scene: &Path) -> Unsaved {
     FILES
         .iter()
@@ -35,26 +39,28 @@ pub fn attachments(scene: &Path) -> Unsaved {
 }
 
 impl Example {
+    /// Makes a title of the file's name.
     pub fn title(&self) -> String {
         let words = self.file_name.trim_end_matches(".pov").replace('-', " ");
         words.chars().take(1).flat_map(char::to_uppercase).chain(words.chars().skip(1)).collect()
     }
 
     fn comments(&self) -> impl Iterator<Item = &'static str> {
-        str::from_utf8(self.bytes).unwrap_or_default().lines().map_while(|line| line.strip_prefix("//")).map(str::trim)
+        opening_comments(str::from_utf8(self.bytes).unwrap_or_default())
     }
 
-    /// The opening comment.
+    /// Returns the prose of the opening comment.
     pub fn caption(&self) -> String {
-        let is_setting = |line: &&str| ["ANIMATION", "FRAME_RATE", "Poster:"].iter().any(|word| line.starts_with(word));
+        let is_setting = |line: &&str| Setting::read(line).is_some() || line.starts_with("Poster:");
         self.comments().filter(|line| !is_setting(line)).collect::<Vec<_>>().join(" ")
     }
 
+    /// Opens the example as an unsaved scene.
     pub fn open(&self, path: &Path) -> Document {
         Document::untitled(path, self.bytes, attachments(path))
     }
 
-    /// The moment that a `// Poster: SECONDS` comment names, or else the middle.
+    /// Renders the moment that a `// Poster: SECONDS` comment names, or else the middle of the film.
     pub fn thumbnail(&self, size: [u32; 2], cancel: &Cancel) -> Option<Image> {
         let version = self.open(&Path::new("/<example>").join(self.file_name)).version().clone();
         let seconds = version.scene.tree.animation().milliseconds.unwrap_or(1e3) / 1e3;
@@ -65,7 +71,7 @@ impl Example {
             Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&Setup::default()) };
         let scene = Evaluator::new(&version.scene.path, setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;
         let watch = Watch { cancel: cancel.clone(), ..Watch::default() };
-        let picture = Renderer::default().render(&scene, &preview::finished(size), &watch).ok()?;
+        let picture = Renderer::default().render(&scene, &preview::final_options(size), &watch).ok()?;
         Some(Image::of(&picture, &mut Quantiser::default()))
     }
 }

@@ -1,20 +1,27 @@
 //! The window: key any object of a scene on a timeline, and watch it play.
 //!
 //! The file is the document. A [`Session`] holds its text, the selection and the playhead, and every action is a small
-//! edit to that text. A [`Preview`] evaluates and renders on a thread of its own. The modules under `ui` only draw.
+//! edit to that text. A [`Preview`] evaluates and renders on a thread of its own.
+//!
+//! Imports run one way: `app`, then the panes of `ui`, the `tools`, the `widgets`, `session`, `preview` and `document`.
 
+#![deny(missing_docs)]
+
+mod action;
 mod app;
 mod commands;
 pub mod document;
 mod examples;
 mod export;
-mod kept;
 pub mod lens;
+mod memo;
 pub mod preview;
+mod rounding;
 pub mod session;
 mod store;
-pub mod tools;
+mod tools;
 mod ui;
+mod widgets;
 
 pub use app::{App, Settings};
 pub use eframe::egui;

@@ -8,48 +8,52 @@ use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const MOST_RECENT: usize = 8;
+const MAX_RECENT: usize = 8;
 
+/// The editor's folder of state.
 pub struct Store {
     folder: PathBuf,
+    /// The scenes that were opened last, the newest first.
     pub recent: Vec<PathBuf>,
 }
 
-/// Work that was never saved.
+/// A recovery file, which holds work that was never saved.
 #[derive(Clone)]
-pub struct Rescue {
+pub struct Recovery {
     pub scene: PathBuf,
-    has_home: bool,
+    has_file: bool,
     texts: Vec<(PathBuf, String)>,
 }
 
-/// Where the platform keeps a program's state.
-pub fn usual_folder() -> PathBuf {
+/// Returns the folder in which the platform keeps a program's state.
+pub fn default_folder() -> PathBuf {
     let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    let usual = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
-    usual.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(in_home)).join("kinora")
+    let base_setup = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
+    base_setup.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(in_home)).join("kinora")
 }
 
 impl Store {
+    /// Reads the list of recent scenes.
     pub fn new(folder: PathBuf) -> Self {
         let list = fs::read_to_string(folder.join("recent")).unwrap_or_default();
         Self { recent: list.lines().map(PathBuf::from).filter(|path| path.is_file()).collect(), folder }
     }
 
-    /// A path where nothing is, for a scene that has not been saved.
+    /// Returns a path where nothing is, for a scene that has not been saved.
     pub fn untitled_path(&self, name: &str) -> PathBuf {
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         self.folder.join(format!("untitled-{now}")).join(name)
     }
 
-    /// Only [`Self::write_recent`] writes, so that opening a scene does not.
+    /// Puts a scene first in the list. Only [`Self::write_recent`] writes that, so opening a scene writes nothing.
     pub fn note_recent(&mut self, scene: &Path) {
         self.recent.retain(|other| other != scene);
         self.recent.insert(0, scene.into());
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MAX_RECENT);
     }
 
+    /// Writes the list of recent scenes.
     pub fn write_recent(&self) {
         let lines: String = self.recent.iter().map(|path| format!("{}\n", path.display())).collect();
         if !lines.is_empty() {
@@ -58,11 +62,11 @@ impl Store {
         }
     }
 
-    fn rescue_path(&self, scene: &Path) -> PathBuf {
+    fn recovery_path(&self, scene: &Path) -> PathBuf {
         self.folder.join("unsaved").join(format!("{}.json", Digest::of_bytes(scene.as_os_str().as_encoded_bytes())))
     }
 
-    /// Keeps the document's edits, or forgets them if it has none.
+    /// Writes the document's edits to its recovery file, or deletes that if it has none.
     pub fn keep(&self, document: &Document) -> Result<(), String> {
         let scene = &document.source(0).path;
         if document.modified().next().is_none() {
@@ -70,37 +74,41 @@ impl Store {
             return Ok(());
         }
         let entry = |file| json!([document.source(file).path.to_string_lossy(), document.tree(file).text()]);
-        let is_kept = |&file: &usize| document.is_modified(file) || (file == 0 && !document.has_home());
+        let is_kept = |&file: &usize| document.is_modified(file) || (file == 0 && !document.has_file());
         let texts: Vec<Value> = (0..document.sources().count()).filter(is_kept).map(entry).collect();
-        let rescue = json!({ "scene": scene.to_string_lossy(), "has_home": document.has_home(), "texts": texts });
-        write_atomically(&self.rescue_path(scene), rescue.to_string().as_bytes())
+        // The keys are those of format version 1.
+        let recovery = json!({ "scene": scene.to_string_lossy(), "has_home": document.has_file(), "texts": texts });
+        write_atomically(&self.recovery_path(scene), recovery.to_string().as_bytes())
     }
 
+    /// Deletes a scene's recovery file.
     pub fn forget(&self, scene: &Path) {
-        drop(fs::remove_file(self.rescue_path(scene)));
+        drop(fs::remove_file(self.recovery_path(scene)));
     }
 
-    pub fn rescue_of(&self, scene: &Path) -> Option<Rescue> {
-        Rescue::read(&self.rescue_path(scene))
+    /// Reads a scene's recovery file.
+    pub fn recovery_of(&self, scene: &Path) -> Option<Recovery> {
+        Recovery::read(&self.recovery_path(scene))
     }
 
-    pub fn rescues(&self) -> Vec<Rescue> {
+    /// Reads all the recovery files.
+    pub fn recoveries(&self) -> Vec<Recovery> {
         let entries = fs::read_dir(self.folder.join("unsaved")).into_iter().flatten().flatten();
-        entries.filter_map(|entry| Rescue::read(&entry.path())).collect()
+        entries.filter_map(|entry| Recovery::read(&entry.path())).collect()
     }
 }
 
-impl Rescue {
+impl Recovery {
     fn read(path: &Path) -> Option<Self> {
         let value: Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
         let text = |entry: &Value| Some((entry[0].as_str()?.into(), entry[1].as_str()?.into()));
         let texts = value["texts"].as_array()?.iter().map(text).collect::<Option<_>>()?;
-        Some(Self { scene: value["scene"].as_str()?.into(), has_home: value["has_home"].as_bool()?, texts })
+        Some(Self { scene: value["scene"].as_str()?.into(), has_file: value["has_home"].as_bool()?, texts })
     }
 
-    /// The scene with the work put back, as a step that can be undone.
+    /// Opens the scene with the work put back, as a step that can be undone.
     pub fn restore(&self) -> Result<Document, String> {
-        let mut document = match self.has_home && self.scene.exists() {
+        let mut document = match self.has_file && self.scene.exists() {
             true => Document::open(&self.scene)?,
             false => Document::untitled(&self.scene, b"", examples::attachments(&self.scene)),
         };

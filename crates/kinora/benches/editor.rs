@@ -24,10 +24,10 @@ fn settle(window: &mut Window) {
     window.step();
     let now = (session(window).document.revision(), session(window).frame);
     loop {
-        let news = session(window).preview.news();
-        assert!(news.error.is_none(), "{:?}", news.error);
-        let is_listed = news.snapshot.is_some_and(|snapshot| (snapshot.revision, snapshot.frame) == now);
-        if is_listed && news.shown.is_some_and(|shown| (shown.revision, shown.frame) == now) {
+        let status = session(window).preview.status();
+        assert!(status.error.is_none(), "{:?}", status.error);
+        let is_listed = status.snapshot.is_some_and(|snapshot| (snapshot.revision, snapshot.frame) == now);
+        if is_listed && status.shown.is_some_and(|shown| (shown.revision, shown.frame) == now) {
             return window.step();
         }
         std::thread::sleep(Duration::from_micros(200));

@@ -1,6 +1,7 @@
 //! The text of a scene and its includes, with undo across them all.
 
 mod disk;
+mod saving;
 mod source;
 
 pub use disk::{read, write_atomically};
@@ -15,21 +16,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Undo forgets its oldest steps beyond this much text.
-const MOST_UNDO_BYTES: usize = 64 << 20;
+const MAX_UNDO_BYTES: usize = 64 << 20;
 
+/// A scene and those of its includes that have been opened.
 pub struct Document {
-    /// The scene first. Files are only ever added, so their numbers last.
+    /// The scene comes first. Files are only ever added, so their indices last.
     files: Vec<File>,
     numbers: FxHashMap<PathBuf, usize>,
     /// The files that come with an example, which are on no disk until it is saved.
     attachments: Unsaved,
-    has_home: bool,
+    has_file: bool,
     undo: Vec<Step>,
     redo: Vec<Step>,
     /// Whether the last step takes more edits, as during a drag.
     is_step_open: bool,
     revision: u64,
-    /// Made when first asked for after a change.
+    /// The current version, which is made when it is first asked for after a change.
     version: OnceCell<Arc<Version>>,
 }
 
@@ -44,59 +46,67 @@ struct Step {
     sources: Vec<(usize, Arc<Source>)>,
 }
 
-/// A block, as numbers in [`Document::source`] and in [`SyntaxTree::blocks`].
+/// A block of the document as it is now. A [`BlockId`] is what lasts through edits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct BlockRef {
+    /// The file's index in [`Document::source`].
     pub file: usize,
+    /// The block's index in [`SyntaxTree::blocks`].
     pub block: usize,
 }
 
+/// Files by their paths.
 pub type Sources = FxHashMap<PathBuf, Arc<Source>>;
 
 /// The document at one moment, for other threads.
 pub struct Version {
+    /// The scene's own file.
     pub scene: Arc<Source>,
-    /// With the scene.
+    /// All the files, the scene among them.
     pub sources: Sources,
+    /// The files that come with an example that has not been saved.
     pub attachments: Unsaved,
+    /// The document's [`Document::revision`] at that moment.
     pub revision: u64,
 }
 
 impl Version {
+    /// Returns the bytes that the evaluator is to read in place of each file.
     pub fn unsaved(&self) -> Unsaved {
         let sources = self.sources.iter().map(|(path, source)| (path.clone(), source.bytes.clone()));
         self.attachments.clone().into_iter().chain(sources).collect()
     }
 
-    /// File names start from the scene's folder, though library paths do not. Whatever the scene writes stays in memory.
-    pub fn setup(&self, usual: &Setup) -> Setup {
+    /// Makes a setup for this version. File names start from the scene's folder, and what it writes stays in memory.
+    pub fn setup(&self, base_setup: &Setup) -> Setup {
         Setup {
-            library_paths: usual.library_paths.iter().flat_map(std::path::absolute).collect(),
+            library_paths: base_setup.library_paths.iter().flat_map(std::path::absolute).collect(),
             unsaved: self.unsaved(),
             working_folder: self.scene.path.parent().unwrap_or(&self.scene.path).into(),
             dry_run: true,
             reuse: true,
             cancel: Default::default(),
-            ..usual.clone()
+            ..base_setup.clone()
         }
     }
 }
 
 impl Document {
+    /// Opens a scene from its file.
     pub fn open(path: &Path) -> Result<Self, String> {
         let path = std::path::absolute(path).map_err(|cause| format!("cannot open {}: {cause}", path.display()))?;
         Ok(Self::of(Source::new(&path, read(&path)?), Unsaved::new(), true))
     }
 
-    /// A scene that has never been saved. Nothing is at `path`.
+    /// Makes a scene that has never been saved. Nothing is at `path`.
     pub fn untitled(path: &Path, bytes: &[u8], attachments: Unsaved) -> Self {
         Self::of(Source::new(path, bytes.into()), attachments, false)
     }
 
-    fn of(scene: Source, attachments: Unsaved, has_home: bool) -> Self {
+    fn of(scene: Source, attachments: Unsaved, has_file: bool) -> Self {
         let (files, numbers, undo, redo, version) = Default::default();
         let mut document =
-            Self { files, numbers, attachments, has_home, undo, redo, is_step_open: false, revision: 0, version };
+            Self { files, numbers, attachments, has_file, undo, redo, is_step_open: false, revision: 0, version };
         document.adopt(&Arc::new(scene));
         document
     }
@@ -111,6 +121,7 @@ impl Document {
         })
     }
 
+    /// Opens an included file, unless it is here already, and returns its index.
     pub fn include(&mut self, path: &Path) -> Result<usize, String> {
         if let Some(file) = self.file_at(path) {
             return Ok(file);
@@ -119,30 +130,35 @@ impl Document {
         Ok(self.adopt(&Arc::new(Source::new(path, bytes))))
     }
 
+    /// Finds the index of an open file.
     pub fn file_at(&self, path: &Path) -> Option<usize> {
         self.numbers.get(path).copied()
     }
 
-    /// File 0 is the scene.
+    /// Returns a file by its index. File 0 is the scene.
     pub fn source(&self, file: usize) -> &Arc<Source> {
         &self.files[file].source
     }
 
+    /// Lists the open files.
     pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.files.iter().map(|file| &file.source)
     }
 
+    /// Returns a file's syntax tree.
     pub fn tree(&self, file: usize) -> &SyntaxTree {
         &self.source(file).tree
     }
 
-    pub fn find(&self, id: BlockId) -> Option<Place> {
+    /// Finds where a block is now.
+    pub fn find(&self, id: BlockId) -> Option<BlockRef> {
         let place = |(file, source): (_, &Arc<Source>)| {
-            Some(Place { file, block: source.ids.iter().position(|&it| it == id)? })
+            Some(BlockRef { file, block: source.ids.iter().position(|&it| it == id)? })
         };
         self.sources().enumerate().find_map(place)
     }
 
+    /// Returns the document as it is now, for other threads.
     pub fn version(&self) -> &Arc<Version> {
         self.version.get_or_init(|| {
             Arc::new(Version {
@@ -154,7 +170,7 @@ impl Document {
         })
     }
 
-    /// Counts changes.
+    /// Returns a number that grows with each change.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -166,15 +182,17 @@ impl Document {
     }
 
     /// Whether the scene has a file.
-    pub fn has_home(&self) -> bool {
-        self.has_home
+    pub fn has_file(&self) -> bool {
+        self.has_file
     }
 
+    /// Whether a file differs from what is on disk.
     pub fn is_modified(&self, file: usize) -> bool {
         let File { source, disk } = &self.files[file];
         !Arc::ptr_eq(&source.bytes, &disk.bytes) && source.bytes != disk.bytes
     }
 
+    /// Lists the files that differ from what is on disk.
     pub fn modified(&self) -> impl Iterator<Item = usize> {
         (0..self.files.len()).filter(|&file| self.is_modified(file))
     }
@@ -184,13 +202,14 @@ impl Document {
         self.edit_from(label, file, &self.source(file).clone(), edits)
     }
 
-    /// The file as it was before the open step with this label, which a drag works from so that no error builds up.
+    /// Returns a file as it was before the open step with this label. A drag works from that, so no error builds up.
     pub fn before(&self, label: &str, file: usize) -> Arc<Source> {
         let step = self.undo.last().filter(|step| self.is_step_open && step.label == label);
         let kept = step.and_then(|step| step.sources.iter().find(|(number, _)| *number == file));
         kept.map_or(self.source(file), |(_, source)| source).clone()
     }
 
+    /// Replaces a file by the result of edits to an earlier version of it.
     pub fn edit_from(&mut self, label: &str, file: usize, base: &Source, edits: Vec<Edit>) -> Result<(), String> {
         let text = apply(base.tree.text(), edits);
         if text != self.tree(file).text() {
@@ -214,7 +233,7 @@ impl Document {
         let mut total = 0;
         let too_old = self.undo.iter().rposition(|step| {
             total += step.sources.iter().map(|(_, source)| source.bytes.len()).sum::<usize>();
-            total > MOST_UNDO_BYTES
+            total > MAX_UNDO_BYTES
         });
         self.undo.drain(..too_old.unwrap_or(0));
         self.redo.clear();
@@ -222,6 +241,7 @@ impl Document {
         self.touch();
     }
 
+    /// Ends the open step of undo, so that the next edit starts another.
     pub fn end_step(&mut self) {
         self.is_step_open = false;
     }
@@ -234,19 +254,23 @@ impl Document {
         }
     }
 
+    /// Returns the label of the step that undo would take back.
     pub fn undo_label(&self) -> Option<&str> {
         self.undo.last().map(|step| &*step.label)
     }
 
+    /// Returns the label of the step that redo would make again.
     pub fn redo_label(&self) -> Option<&str> {
         self.redo.last().map(|step| &*step.label)
     }
 
+    /// Takes back the last step.
     pub fn undo(&mut self) {
         let inverse = self.undo.pop().map(|step| self.restore(step));
         self.redo.extend(inverse);
     }
 
+    /// Makes the last undone step again.
     pub fn redo(&mut self) {
         let inverse = self.redo.pop().map(|step| self.restore(step));
         self.undo.extend(inverse);

@@ -10,15 +10,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(u64);
 
+/// One version of one file, which never changes.
 pub struct Source {
+    /// The file's absolute path.
     pub path: PathBuf,
+    /// The file's text and syntax.
     pub tree: SyntaxTree,
     /// The text in the file's own encoding.
     pub bytes: Arc<[u8]>,
-    /// One for each block of the tree.
+    /// The identity of each block of the tree.
     pub ids: Vec<BlockId>,
+    /// The byte at which each line starts.
     pub lines: Vec<usize>,
-    /// One of POV-Ray's own include files, which the editor leaves alone.
+    /// Whether this is one of POV-Ray's own include files, which the editor leaves alone.
     pub is_library: bool,
     encoding: Encoding,
 }
@@ -30,6 +34,7 @@ fn fresh_ids(count: usize) -> impl Iterator<Item = BlockId> {
 }
 
 impl Source {
+    /// Decodes and parses a file, and gives its blocks new identities.
     pub fn new(path: &Path, bytes: Arc<[u8]>) -> Self {
         let (text, encoding) = Encoding::decode(&bytes);
         let tree = SyntaxTree::new(text);
@@ -39,6 +44,7 @@ impl Source {
         Self { path: path.into(), tree, bytes, ids, lines, is_library, encoding }
     }
 
+    /// Returns the file's name without its folder.
     pub fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -70,11 +76,12 @@ impl Source {
         Self { ids: self.ids.clone(), ..Self::new(path, self.bytes.clone()) }
     }
 
-    /// From 1.
+    /// Returns the line that holds a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         self.lines.partition_point(|&start| start <= offset).max(1)
     }
 
+    /// Returns the byte that a diagnostic's line and column point to.
     pub fn offset_of(&self, location: &Location) -> Option<usize> {
         let start = *self.lines.get(location.line.checked_sub(1)?)?;
         let line = &self.tree.text()[start..];

@@ -1,6 +1,6 @@
 //! Onion skins: one object alone, in other frames.
 
-use super::outline::objects;
+use super::snapshot::objects;
 use kinora_base::Shared;
 use kinora_render::Picture;
 use kinora_scene::{Body, Object, Scene, Settings};
@@ -8,16 +8,17 @@ use kinora_scene::{Body, Object, Scene, Settings};
 /// The frames that get a skin, in steps before and after the playhead.
 pub(super) const STEPS: [i32; 6] = [-3, 3, -2, 2, -1, 1];
 
-/// A grey picture, to be tinted.
-pub struct Ghost {
-    /// Negative before the playhead.
+/// A grey picture of one object, which the viewport tints.
+pub struct OnionSkin {
+    /// How many steps the frame lies after the playhead, which is negative before it.
     pub step: i32,
+    /// The width and height in pixels.
     pub size: [u32; 2],
-    /// Premultiplied.
+    /// Four bytes for each pixel, with premultiplied alpha.
     pub rgba: Vec<u8>,
 }
 
-/// The object with the scene's camera and lights, and nothing else.
+/// Makes a scene of one object, with the camera and lights of another.
 pub(super) fn alone(scene: &Scene, object: Object) -> Scene {
     let lights = objects(scene).filter(|other| matches!(&other.body, Body::Light(light) if light.looks_like.is_none()));
     let settings = Settings { radiosity: None, photons: None, subsurface: None, ..scene.settings.clone() };
@@ -25,7 +26,7 @@ pub(super) fn alone(scene: &Scene, object: Object) -> Scene {
     Scene { objects, settings, camera: scene.camera.clone(), ..Scene::default() }
 }
 
-impl Ghost {
+impl OnionSkin {
     pub(super) fn of(picture: &Picture, step: i32) -> Self {
         let mut rgba = vec![0; picture.pixels.len() * 4];
         for (codes, &[red, green, blue, alpha]) in rgba.as_chunks_mut::<4>().0.iter_mut().zip(&picture.pixels) {

@@ -1,15 +1,18 @@
 //! What lies under a click.
 
-use super::outline::{Finder, inner_space, objects, parts};
+use super::snapshot::{BlockResolver, inner_space, objects, parts};
 use crate::document::BlockId;
 use kinora_base::{Aabb, Column, DAffine3, DVec3, Shared, Vec3s};
 use kinora_scene::{Movement, Object, Scene, Stage};
 use kinora_shape::{MISS, RayKinds, Rays};
 
-/// The blocks of the object that was hit, from the whole down to its smallest part. Empty for the sky.
+/// The search for a part starts at this share of the distance to the surface that was hit.
+const JUST_BEFORE: f64 = 0.9999;
+
+/// The blocks of the object that was hit, from the whole down to its smallest part. The sky has none.
 pub type Pick = Vec<BlockId>;
 
-/// The object as it stands in the world.
+/// Returns the object as it stands in the world.
 pub(super) fn placed(object: &Object, to_world: DAffine3) -> Object {
     let mut object = object.clone();
     if to_world != DAffine3::IDENTITY {
@@ -18,14 +21,14 @@ pub(super) fn placed(object: &Object, to_world: DAffine3) -> Object {
     object
 }
 
-fn meets(bounds: Aabb, (origin, direction): (DVec3, DVec3)) -> bool {
+fn hits_bounds(bounds: Aabb, (origin, direction): (DVec3, DVec3)) -> bool {
     let bounds = bounds.grown(1e-4 * bounds.size().max_element());
     let (a, b) = ((bounds.min - origin) / direction, (bounds.max - origin) / direction);
     a.min(b).max_element().max(0.0) <= a.max(b).min_element()
 }
 
 fn distance(scene: &Scene, object: &Object, to_world: DAffine3, ray: (DVec3, DVec3), near: f64) -> Option<f64> {
-    if !object.flags.inverse && !meets(object.extent().transformed(&to_world), ray) {
+    if !object.flags.inverse && !hits_bounds(object.extent().transformed(&to_world), ray) {
         return None;
     }
     let objects = vec![Shared::new(vec![placed(object, to_world)])];
@@ -40,14 +43,15 @@ fn distance(scene: &Scene, object: &Object, to_world: DAffine3, ray: (DVec3, DVe
     (hits.leaves[0] != MISS).then(|| hits.distances[0])
 }
 
-pub(super) fn pick(scene: &Scene, finder: &mut Finder, ray: (DVec3, DVec3)) -> Pick {
+pub(super) fn pick(scene: &Scene, resolver: &mut BlockResolver, ray: (DVec3, DVec3)) -> Pick {
     let (mut among, mut to_world): (Vec<&Object>, _) = (objects(scene).collect(), DAffine3::IDENTITY);
     let (mut pick, mut near) = (Vec::new(), 1e-4);
     loop {
         let hits = among.iter().filter_map(|&object| Some((object, distance(scene, object, to_world, ray, near)?)));
         let Some((object, distance)) = hits.min_by(|a, b| a.1.total_cmp(&b.1)) else { return pick };
-        pick.extend(finder.id(object.origin));
+        pick.extend(resolver.id(object.origin));
         // The surface that was seen belongs to the part that has one there, whatever was cut away before it.
-        (among, to_world, near) = (parts(object).iter().collect(), inner_space(object, to_world), distance * 0.9999);
+        (among, to_world, near) =
+            (parts(object).iter().collect(), inner_space(object, to_world), distance * JUST_BEFORE);
     }
 }

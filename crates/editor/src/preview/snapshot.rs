@@ -9,21 +9,27 @@ use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Beyond these, parts of groups are not listed, and copies get no box.
-const MOST_VISITS: usize = 50_000;
-const MOST_NODES: usize = 5000;
-const MOST_BOXES: usize = 64;
-const DEEPEST: usize = 12;
+/// Beyond these limits, the parts of groups are not listed, and copies get no box.
+const MAX_VISITS: usize = 50_000;
+const MAX_NODES: usize = 5000;
+const MAX_BOXES: usize = 64;
+const MAX_DEPTH: usize = 12;
 
+/// An evaluated frame, with the blocks that made its objects.
 pub struct Snapshot {
+    /// The frame's scene.
     pub scene: Scene,
+    /// The frame's number.
     pub frame: u32,
+    /// The revision of the text that was evaluated.
     pub revision: u64,
-    /// Each comes before its parts.
+    /// The outliner's entries, each before its parts.
     pub nodes: Vec<Node>,
     numbers: FxHashMap<BlockId, usize>,
     files: Vec<FileRead>,
+    /// Whether the scene read the clock.
     pub read_clock: bool,
+    /// Each pose, with the block that made it.
     pub poses: Vec<(BlockId, kinora_lang::Posed)>,
     /// The block of each of the scene's cels.
     pub cel_blocks: Vec<Option<BlockId>>,
@@ -31,42 +37,51 @@ pub struct Snapshot {
     pub includes: Vec<Arc<Source>>,
 }
 
+/// What kind of thing a block makes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
+    /// The scene's camera.
     Camera,
-    /// With the point that it is aimed at, if it is aimed.
+    /// A light, with the point that it is aimed at if it is aimed.
     Light(Option<DVec3>),
+    /// A single shape.
     Shape,
+    /// A union or other CSG object.
     Group,
 }
 
 /// One block, and all the objects that it made.
 #[derive(Clone, Debug)]
 pub struct Node {
+    /// The block.
     pub id: BlockId,
+    /// What the outliner calls the block.
     pub label: String,
+    /// What the block makes.
     pub role: Role,
-    /// The number of the node that it is part of.
+    /// The index of the node that this one is part of.
     pub parent: Option<usize>,
+    /// How many objects the block made.
     pub copies: usize,
-    /// The macro that it is written in.
-    pub maker: Option<String>,
-    /// Of the first copy, in the space that its block is written in.
+    /// The macro that the block is written in.
+    pub macro_name: Option<String>,
+    /// The bounds of the first copy, in the space that its block is written in.
     pub bounds: Aabb,
-    /// From that space.
+    /// The transform from that space to the world.
     pub to_world: DAffine3,
-    /// Of the first copies, in the world.
+    /// The bounds of the first few copies, in the world.
     pub boxes: Vec<Aabb>,
     /// The first copy, if it is a B-spline surface.
     pub surface: Option<Object>,
 }
 
 impl Snapshot {
+    /// Lists the files on disk that the frame read.
     pub fn files_read(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter_map(|file| file.path.as_ref())
     }
 
-    /// The ways from a scene's folder to those files that were looked for there.
+    /// Lists the files that were found from a scene's folder, by their paths from there.
     pub fn files_beside(&self, scene: &Path) -> Vec<PathBuf> {
         let way = |file: &FileRead| {
             // A name may leave out its extension.
@@ -76,16 +91,17 @@ impl Snapshot {
         self.files.iter().filter_map(way).collect()
     }
 
+    /// Finds a block's node.
     pub fn node(&self, id: BlockId) -> Option<&Node> {
         self.numbers.get(&id).map(|&number| &self.nodes[number])
     }
 
-    /// The cels that a block made.
+    /// Lists the cels that a block made.
     pub fn cels_of(&self, id: BlockId) -> impl Iterator<Item = &kinora_cel::Cel> {
         self.scene.cels.iter().zip(&self.cel_blocks).filter(move |(_, block)| **block == Some(id)).map(|(cel, _)| cel)
     }
 
-    /// The middle one of the shapes that the camera sees.
+    /// Returns the centre of the shape at the median depth, among those that the camera sees.
     pub fn middle(&self) -> DVec3 {
         let lens = Lens::of(&self.scene.camera);
         let shapes = self.nodes.iter().filter(|node| matches!(node.role, Role::Shape | Role::Group));
@@ -105,7 +121,7 @@ pub(super) fn parts(object: &Object) -> &[Object] {
     if let Body::Csg(csg) = &object.body { &csg.children } else { &[] }
 }
 
-/// From the space of an object's parts to the world.
+/// Returns the transform from the space of an object's parts to the world.
 pub(super) fn inner_space(object: &Object, to_world: DAffine3) -> DAffine3 {
     object.placement.as_deref().map_or(to_world, |placement| to_world * *placement)
 }
@@ -119,13 +135,13 @@ fn aim(light: &Light) -> Option<DVec3> {
 }
 
 /// Finds the blocks of the frame that was evaluated last.
-pub(super) struct Finder<'a> {
+pub(super) struct BlockResolver<'a> {
     evaluator: &'a Evaluator,
     version: &'a Version,
     /// Files that the document does not hold yet.
     includes: &'a mut Sources,
     ids: FxHashMap<Origin, Option<BlockId>>,
-    /// Each block's label and maker.
+    /// Each block's label, and the macro that it is written in.
     names: FxHashMap<BlockId, (String, Option<String>)>,
 }
 
@@ -136,11 +152,12 @@ struct Listing {
     visits: usize,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> BlockResolver<'a> {
     pub fn new(evaluator: &'a Evaluator, version: &'a Version, includes: &'a mut Sources) -> Self {
         Self { evaluator, version, includes, ids: FxHashMap::default(), names: FxHashMap::default() }
     }
 
+    /// Finds the block that an origin points to.
     pub fn id(&mut self, origin: Origin) -> Option<BlockId> {
         if let Some(&known) = self.ids.get(&origin) {
             return known;
@@ -157,13 +174,14 @@ impl<'a> Finder<'a> {
             Some(self.includes.entry(file.clone()).or_insert(Arc::new(Source::new(file, bytes))).clone())
         })?;
         let (block, tree) = (source.tree.block_near(source.offset_of(&location)?)?, &source.tree);
-        let maker = calls.into_iter().next().map(|(name, _)| name);
+        let macro_name = calls.into_iter().next().map(|(name, _)| name);
         let is_body = tree.blocks()[block].parent.is_none();
-        let label = tree.block_name(block).or(maker.as_deref().filter(|_| is_body)).unwrap_or(tree.keyword(block));
-        self.names.insert(source.ids[block], (label.to_owned(), maker));
+        let label = tree.block_name(block).or(macro_name.as_deref().filter(|_| is_body)).unwrap_or(tree.keyword(block));
+        self.names.insert(source.ids[block], (label.to_owned(), macro_name));
         Some(source.ids[block])
     }
 
+    /// Lists a frame's objects by their blocks.
     pub fn snapshot(mut self, evaluated: &Frame, frame: u32) -> Snapshot {
         let (scene, mut listing) = (evaluated.scene.clone(), Listing::default());
         let eye = Aabb::new(scene.camera.location, scene.camera.location);
@@ -198,13 +216,13 @@ impl<'a> Finder<'a> {
         }
         let number = own.or(parent);
         listing.visits += 1;
-        if listing.visits < MOST_VISITS && listing.nodes.len() < MOST_NODES && depth < DEEPEST {
+        if listing.visits < MAX_VISITS && listing.nodes.len() < MAX_NODES && depth < MAX_DEPTH {
             let inner = inner_space(object, to_world);
             parts(object).iter().for_each(|part| self.visit(listing, part, number, inner, depth + 1));
         }
     }
 
-    /// Returns the number of the node.
+    /// Counts an object towards its block's node, and returns that node's index.
     fn note(
         &mut self,
         listing: &mut Listing,
@@ -215,14 +233,14 @@ impl<'a> Finder<'a> {
     ) -> Option<usize> {
         let id = self.id(origin)?;
         let number = *listing.numbers.entry(id).or_insert_with(|| {
-            let ((role, bounds), (label, maker)) = (describe(), self.names[&id].clone());
+            let ((role, bounds), (label, macro_name)) = (describe(), self.names[&id].clone());
             listing.nodes.push(Node {
                 id,
                 label,
                 role,
                 parent,
                 copies: 0,
-                maker,
+                macro_name,
                 bounds,
                 to_world,
                 boxes: Vec::new(),
@@ -232,20 +250,20 @@ impl<'a> Finder<'a> {
         });
         let node = &mut listing.nodes[number];
         node.copies += 1;
-        if node.boxes.len() < MOST_BOXES {
+        if node.boxes.len() < MAX_BOXES {
             node.boxes.push(describe().1.transformed(&to_world));
         }
         Some(number)
     }
 
-    /// The first object that a block made, and the way from its space to the world.
+    /// Finds the first object that a block made, and the transform from its space to the world.
     pub fn first<'o>(
         &mut self,
         id: BlockId,
         among: &mut dyn Iterator<Item = &'o Object>,
         to_world: DAffine3,
     ) -> Option<(&'o Object, DAffine3)> {
-        among.take(MOST_VISITS).find_map(|object| match self.id(object.origin) == Some(id) {
+        among.take(MAX_VISITS).find_map(|object| match self.id(object.origin) == Some(id) {
             true => Some((object, to_world)),
             false => self.first(id, &mut parts(object).iter(), inner_space(object, to_world)),
         })

@@ -1,54 +1,33 @@
 //! The scene's keys: listing, adding, timing and deleting them.
 
 use super::Session;
+use super::row::{KeyId, Row};
 use crate::document::{BlockId, Source};
 use crate::preview::{Film, Role};
-use kinora_base::{DVec3, math};
+use crate::rounding::round_number;
+use kinora_base::DVec3;
 use kinora_syntax::{Edit, Segment, Track, TransformKind, format_numbers};
 use std::rc::Rc;
 
-/// The stretch of a track that leads to one of its stops. The numbers are those of the document and its scripts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct KeyId {
-    pub file: usize,
-    pub track: usize,
-    /// From 1.
-    pub stop: usize,
-}
-
-/// One track of the timeline.
-pub struct Row {
-    pub file: usize,
-    pub track: usize,
-    /// The block that it animates. A track in a declaration of a number has none.
-    pub owner: Option<BlockId>,
-    pub property: String,
-    pub kind: Option<TransformKind>,
-}
-
-impl Row {
-    pub fn key(&self, stop: usize) -> KeyId {
-        KeyId { file: self.file, track: self.track, stop }
-    }
-}
-
 impl Session {
+    /// Returns a key's track, if the key still exists.
     pub fn track(&self, key: KeyId) -> Option<&Track> {
-        self.document.tree(key.file).tracks().get(key.track).filter(|track| key.stop < track.keyframes.len())
+        self.document.tree(key.file).tracks().get(key.track).filter(|track| key.keyframe < track.keyframes.len())
     }
 
+    /// Returns a key's start and end, if they are plain numbers.
     pub fn key_times(&self, key: KeyId) -> Option<[f64; 2]> {
-        let stops = &self.track(key)?.keyframes;
-        Some([stops[key.stop - 1].time.float()?, stops[key.stop].time.float()?])
+        let keyframes = &self.track(key)?.keyframes;
+        Some([keyframes[key.keyframe - 1].time.float()?, keyframes[key.keyframe].time.float()?])
     }
 
-    /// The innermost object around a byte, or else the outermost block.
+    /// Finds the innermost object around a byte, or else the outermost block.
     pub fn owner_at(&self, source: &Source, offset: usize) -> Option<BlockId> {
         let around = || source.tree.blocks_around(offset).map(|block| source.ids[block]);
         around().find(|&id| self.snapshot().is_some_and(|snapshot| snapshot.node(id).is_some())).or(around().last())
     }
 
-    /// Every track of the scene and of those includes that it has open, in the order written.
+    /// Lists every track of the scene and of its open includes, in the order written.
     pub fn rows(&self) -> Rc<[Row]> {
         let own = self.document.sources().enumerate().filter(|(_, source)| !source.is_library);
         let rows = own.flat_map(|(file, source)| {
@@ -61,10 +40,10 @@ impl Session {
                 kind: tree.transform_kind(track),
             })
         });
-        self.rows.get(self.edition(), || rows.collect())
+        self.rows.get(self.generation(), || rows.collect())
     }
 
-    /// What the outliner calls a block.
+    /// Returns what the outliner calls a block.
     pub fn label(&self, id: BlockId) -> String {
         let written = || {
             let place = self.document.find(id)?;
@@ -80,20 +59,20 @@ impl Session {
             && let Some((new, edits)) = self.document.tree(0).rename_variable(old, kinora_lang::is_standard_include)
             && self.edit(label, 0, |_| Some(edits))
         {
-            self.say(format!("The variable {old} is now {new}, since keys need that word."));
+            self.notify(format!("The variable {old} is now {new}, since keys need that word."));
         }
         let taken = self.document.sources().find_map(|source| {
             let (name, word) = (source.name(), source.tree.shadowed_track_word()?);
             Some(format!("{name} declares {word}, a word that keys need. Rename it to add keys."))
         });
-        taken.map(|notice| self.say(notice)).is_none()
+        taken.map(|notice| self.notify(notice)).is_none()
     }
 
     /// Gives the scene a length and the include that POV-Ray needs, if it lacks them.
     pub fn make_film(&mut self, label: &str) {
         let has_macros = self.document.sources().any(|source| source.tree.include_key_macros().is_none());
         self.edit(label, 0, |tree| {
-            let length = tree.animation().milliseconds.is_none().then(|| tree.set_duration(Film::USUAL_MILLISECONDS));
+            let length = tree.animation().milliseconds.is_none().then(|| tree.set_duration(Film::DEFAULT_MILLISECONDS));
             Some(length.into_iter().chain(tree.include_key_macros().filter(|_| !has_macros)).collect())
         });
     }
@@ -104,7 +83,7 @@ impl Session {
         if !self.can_take_keys(LABEL) {
             return;
         }
-        let Some((node, place)) = self.node().cloned().zip(self.place()) else { return };
+        let Some((node, place)) = self.node().cloned().zip(self.selected_block()) else { return };
         let (film, clock) = (self.film(), self.clock());
         let length = (1e3 / film.milliseconds).min(1.0);
         let start = if clock + film.step() > 1.0 { film.snap(1.0 - length) } else { clock };
@@ -127,20 +106,20 @@ impl Session {
         });
         if is_added {
             self.make_film(LABEL);
-            self.key = Some(KeyId { file: place.file, track, stop: 1 });
+            self.key = Some(KeyId { file: place.file, track, keyframe: 1 });
         }
     }
 
     /// Sets a key's start and end as values of the clock, keeping them in order and within its neighbours.
     pub fn time_key(&mut self, key: KeyId, times: [Option<f64>; 2]) {
         self.edit("Change key", key.file, |tree| {
-            let stops = &tree.tracks().get(key.track)?.keyframes;
-            let time = |stop: usize| stops.get(stop).and_then(|stop| stop.time.float());
+            let keyframes = &tree.tracks().get(key.track)?.keyframes;
+            let time = |keyframe: usize| keyframes.get(keyframe).and_then(|keyframe| keyframe.time.float());
             let (first, last) =
-                (key.stop - usize::from(times[0].is_some()), key.stop - usize::from(times[1].is_none()));
+                (key.keyframe - usize::from(times[0].is_some()), key.keyframe - usize::from(times[1].is_none()));
             let (earliest, latest) = (time(first.wrapping_sub(1)).unwrap_or(0.0), time(last + 1).unwrap_or(1.0));
-            let edit = |(stop, time): (usize, f64)| {
-                Edit::replace(stops[stop].time.bytes.clone(), format_numbers(&[time.max(earliest).min(latest)]))
+            let edit = |(keyframe, time): (usize, f64)| {
+                Edit::replace(keyframes[keyframe].time.bytes.clone(), format_numbers(&[time.max(earliest).min(latest)]))
             };
             Some((first..=last).zip(times.into_iter().flatten()).map(edit).collect())
         });
@@ -151,25 +130,29 @@ impl Session {
         self.time_key(key, [0, 1].map(|which| (which == end).then_some(clock)));
     }
 
-    /// Sets the value at a stop: `key.stop` or the one before.
-    pub fn set_key_value(&mut self, key: KeyId, stop: usize, numbers: &[f64]) {
+    /// Sets the value at one of a key's two keyframes.
+    pub fn set_key_value(&mut self, key: KeyId, keyframe: usize, numbers: &[f64]) {
         self.edit("Change key", key.file, |tree| {
             let track = tree.tracks().get(key.track)?;
             let kind = tree.transform_kind(track).unwrap_or(TransformKind::Translate);
             let numbers: Vec<_> = numbers.iter().map(|&number| kind.writable(number)).collect();
-            Some(vec![Edit::replace(track.keyframes.get(stop)?.value.bytes.clone(), format_numbers(&numbers))])
+            Some(vec![Edit::replace(track.keyframes.get(keyframe)?.value.bytes.clone(), format_numbers(&numbers))])
         });
     }
 
+    /// Sets a key's easing and its strength.
     pub fn ease_key(&mut self, key: KeyId, easing: &str, strength: f64) {
         let label = "Change motion";
         self.edit(label, key.file, |tree| {
-            Some(tree.set_easing(tree.tracks().get(key.track)?, key.stop, easing, strength))
+            Some(tree.set_easing(tree.tracks().get(key.track)?, key.keyframe, easing, strength))
         });
     }
 
+    /// Deletes a key, and deselects it.
     pub fn delete_key(&mut self, key: KeyId) {
-        self.edit("Delete key", key.file, |tree| Some(tree.remove_keyframe(tree.tracks().get(key.track)?, key.stop)));
+        self.edit("Delete key", key.file, |tree| {
+            Some(tree.remove_keyframe(tree.tracks().get(key.track)?, key.keyframe))
+        });
         self.key = None;
     }
 
@@ -177,16 +160,10 @@ impl Session {
     pub fn jump_to_key(&mut self, forward: bool) {
         let (film, rows) = (self.film(), self.rows());
         let rows = rows.iter().filter(|row| self.selection.is_none() || row.owner == self.selection);
-        let stops = rows.filter_map(|row| self.track(row.key(0))).flat_map(|track| &track.keyframes);
-        let frames = stops.filter_map(|stop| stop.time.float()).map(|time| film.frame_at(time));
+        let keyframes = rows.filter_map(|row| self.track(row.key(0))).flat_map(|track| &track.keyframes);
+        let frames = keyframes.filter_map(|keyframe| keyframe.time.float()).map(|time| film.frame_at(time));
         let frame = self.frame;
         let found = if forward { frames.filter(|&at| at > frame).min() } else { frames.filter(|&at| at < frame).max() };
         self.go_to(found.unwrap_or(frame));
     }
-}
-
-/// The nearest of 1, 2 and 5 times a power of ten.
-pub fn round_number(number: f64) -> f64 {
-    let power = math::pow(10.0, math::log10(number).floor());
-    power * [(1.5, 1.0), (3.5, 2.0), (7.5, 5.0)].iter().find(|step| number / power < step.0).map_or(10.0, |step| step.1)
 }

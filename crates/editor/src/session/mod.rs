@@ -1,15 +1,15 @@
 //! One open scene: its text, what is selected, the playhead and the view. Nothing here draws.
 
 mod keys;
-mod objects;
+pub mod objects;
+mod row;
 
-pub use keys::{KeyId, Row, round_number};
-pub use objects::ADDITIONS;
+pub use row::{KeyId, Row};
 
-use crate::document::{BlockId, Document, Place};
-use crate::kept::Kept;
+use crate::document::{BlockId, BlockRef, Document};
 use crate::lens::{Lens, Orbit};
-use crate::preview::{Film, News, Node, Playback, Preview, Snapshot, View, Wish};
+use crate::memo::Memo;
+use crate::preview::{Film, Node, Playback, Preview, Request, Snapshot, Status, View};
 use kinora_base::Aabb;
 use kinora_syntax::{Edit, Playhead, SyntaxTree};
 use rustc_hash::FxHashMap;
@@ -17,40 +17,52 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
-/// Differs once the text, the list of files or the snapshot does.
+/// A value that changes whenever the text, the list of files or the snapshot does.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Edition(u64, usize, Option<(u64, u32)>);
+pub struct Generation(u64, usize, Option<(u64, u32)>);
 
+/// All that the editor knows of one open scene.
 pub struct Session {
+    /// The text.
     pub document: Document,
+    /// The thread that evaluates and renders it.
     pub preview: Preview,
-    /// As of the last [`Self::catch_up`].
-    pub news: News,
+    /// The preview's status as of the last [`Self::poll`].
+    pub status: Status,
+    /// The selected block.
     pub selection: Option<BlockId>,
+    /// The selected key.
     pub key: Option<KeyId>,
+    /// The frame at the playhead, counted from 1.
     pub frame: u32,
+    /// The playback, while the film plays.
     pub playback: Option<Playback>,
+    /// Whether playback starts again at the end.
     pub loops: bool,
+    /// Whether changes are keyed at the playhead.
     pub auto_key: bool,
+    /// Whether the selection's motion path is shown.
     pub shows_path: bool,
-    pub shows_ghosts: bool,
-    /// `None` looks through the camera.
+    /// Whether the selection's onion skins are shown.
+    pub shows_onion_skins: bool,
+    /// The free view. Without one, the viewport looks through the scene's camera.
     pub orbit: Option<Orbit>,
-    /// The viewport's, in pixels.
+    /// The viewport's size in pixels.
     pub size: [u32; 2],
-    /// The last thing said to the user, and when.
+    /// The last notice for the status bar, and when it was given.
     pub notice: Option<(String, Instant)>,
     /// The times of the other files that the scene reads.
     stamps: FxHashMap<PathBuf, Option<SystemTime>>,
-    rows: Kept<Edition, [Row]>,
+    rows: Memo<Generation, [Row]>,
 }
 
 impl Session {
+    /// Starts at the first frame, with nothing selected.
     pub fn new(document: Document, preview: Preview) -> Self {
         Self {
             document,
             preview,
-            news: News::default(),
+            status: Status::default(),
             selection: None,
             key: None,
             frame: 1,
@@ -58,19 +70,19 @@ impl Session {
             loops: true,
             auto_key: false,
             shows_path: true,
-            shows_ghosts: false,
+            shows_onion_skins: false,
             orbit: None,
             size: [640, 360],
             notice: None,
             stamps: FxHashMap::default(),
-            rows: Kept::default(),
+            rows: Memo::default(),
         }
     }
 
     /// Takes in what the preview has found out, and moves the playhead.
-    pub fn catch_up(&mut self) {
-        let old = std::mem::replace(&mut self.news, self.preview.news()).snapshot;
-        let new = self.news.snapshot.iter().filter(|new| old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)));
+    pub fn poll(&mut self) {
+        let old = std::mem::replace(&mut self.status, self.preview.status()).snapshot;
+        let new = self.status.snapshot.iter().filter(|new| old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)));
         for include in new.flat_map(|snapshot| &snapshot.includes) {
             self.document.adopt(include);
         }
@@ -89,50 +101,56 @@ impl Session {
     }
 
     /// Tells the preview what to show.
-    pub fn ask(&mut self, renders_ahead: bool) {
-        self.preview.ask(Wish {
+    pub fn update_preview(&mut self, renders_ahead: bool) {
+        self.preview.submit(Request {
             version: self.document.version().clone(),
             film: self.film(),
             frame: self.frame,
             playback: self.playback,
             view: View { lens: self.orbit.and(self.lens()), size: self.size },
-            subject: self.selection.filter(|_| self.shows_path || self.shows_ghosts),
-            wants_ghosts: self.shows_ghosts,
+            subject: self.selection.filter(|_| self.shows_path || self.shows_onion_skins),
+            wants_onion_skins: self.shows_onion_skins,
             renders_ahead,
         });
     }
 
     /// Notices changes that other programs make to the scene, its includes and its images.
-    pub fn look_at_disk(&mut self) {
-        self.document.look_at_disk();
-        let sought = || self.news.error.iter().flat_map(|_| &*self.news.sought);
+    pub fn check_disk(&mut self) {
+        self.document.check_disk();
+        let looked_for = || self.status.error.iter().flat_map(|_| &*self.status.looked_for);
         let read = self.snapshot().into_iter().flat_map(|snapshot| snapshot.files_read());
-        let others = read.chain(sought().map(|(path, _)| path)).filter(|path| self.document.file_at(path).is_none());
-        let stamps: FxHashMap<_, _> = others.cloned().map(crate::preview::stamped).collect();
-        let unseen = sought().filter(|(path, _)| !self.stamps.contains_key(path)).map(|(path, time)| (path, time));
+        let others =
+            read.chain(looked_for().map(|(path, _)| path)).filter(|path| self.document.file_at(path).is_none());
+        let stamps: FxHashMap<_, _> = others.cloned().map(crate::preview::with_mtime).collect();
+        let unseen = looked_for().filter(|(path, _)| !self.stamps.contains_key(path)).map(|(path, time)| (path, time));
         if self.stamps.iter().chain(unseen).any(|(path, old)| stamps.get(path).is_some_and(|new| new != old)) {
             self.document.touch();
         }
         self.stamps = stamps;
     }
 
-    pub fn say(&mut self, notice: impl Into<String>) {
+    /// Shows a notice in the status bar.
+    pub fn notify(&mut self, notice: impl Into<String>) {
         self.notice = Some((notice.into(), Instant::now()));
     }
 
+    /// Returns the last frame that was evaluated without error.
     pub fn snapshot(&self) -> Option<&Snapshot> {
-        self.news.snapshot.as_deref()
+        self.status.snapshot.as_deref()
     }
 
-    pub fn edition(&self) -> Edition {
+    /// Returns the key under which lists that are made from the scene are cached.
+    pub fn generation(&self) -> Generation {
         let snapshot = self.snapshot().map(|snapshot| (snapshot.revision, snapshot.frame));
-        Edition(self.document.revision(), self.document.sources().count(), snapshot)
+        Generation(self.document.revision(), self.document.sources().count(), snapshot)
     }
 
+    /// Returns the film's length and rate.
     pub fn film(&self) -> Film {
         Film::of(self.document.tree(0).animation())
     }
 
+    /// Returns the clock at the playhead.
     pub fn clock(&self) -> f64 {
         self.film().clock_of(self.frame)
     }
@@ -142,27 +160,30 @@ impl Session {
         Playhead { clock: self.clock(), tolerance: self.film().step() / 2.0, auto_key: self.auto_key }
     }
 
+    /// Moves the playhead, and stops playback.
     pub fn go_to(&mut self, frame: u32) {
         (self.frame, self.playback) = (frame.clamp(1, self.film().last_frame()), None);
     }
 
+    /// Plays or pauses. At the last frame, playback starts from the first.
     pub fn toggle_play(&mut self) {
         let first = if self.frame == self.film().last_frame() { 1 } else { self.frame };
         self.playback = self.playback.is_none().then(|| Playback { began: Instant::now(), first, loops: self.loops });
     }
 
+    /// Selects a block, or nothing.
     pub fn select(&mut self, id: Option<BlockId>) {
         if std::mem::replace(&mut self.selection, id) != id {
             self.key = None;
         }
     }
 
-    /// The selected block.
-    pub fn place(&self) -> Option<Place> {
+    /// Finds where the selected block is now.
+    pub fn selected_block(&self) -> Option<BlockRef> {
         self.document.find(self.selection?)
     }
 
-    /// The selection, if it is an object or the camera of this frame.
+    /// Returns the selection's node, if it is an object or the camera of this frame.
     pub fn node(&self) -> Option<&Node> {
         self.snapshot()?.node(self.selection?)
     }
@@ -184,18 +205,18 @@ impl Session {
 
     fn report(&mut self, label: &str, result: Option<Result<(), String>>) -> bool {
         let unfit = || Err(format!("{label}: the way this is written does not allow it. Change it in the source."));
-        result.unwrap_or_else(unfit).map_err(|fault| self.say(fault)).is_ok()
+        result.unwrap_or_else(unfit).map_err(|error| self.notify(error)).is_ok()
     }
 
-    /// What the viewport looks through.
+    /// Returns what the viewport looks through.
     pub fn lens(&self) -> Option<Lens> {
         let aspect = f64::from(self.size[0]) / f64::from(self.size[1]);
         self.orbit.map(|orbit| orbit.lens(aspect)).or(self.snapshot().map(|snapshot| Lens::of(&snapshot.scene.camera)))
     }
 
-    /// Leaves the camera, if the view is still looking through it.
+    /// Returns the free view, leaving the scene's camera if need be.
     pub fn free_view(&mut self) -> Option<&mut Orbit> {
-        let snapshot = self.news.snapshot.as_ref()?;
+        let snapshot = self.status.snapshot.as_ref()?;
         Some(self.orbit.get_or_insert_with(|| Orbit::from_lens(&Lens::of(&snapshot.scene.camera), snapshot.middle())))
     }
 

@@ -1,11 +1,12 @@
 //! Adding, copying, deleting and moving objects, and placing the camera.
 
-use super::{Session, round_number};
+use super::Session;
 use crate::preview::Role;
-use kinora_base::{DVec3, math};
+use crate::rounding::{round_number, rounded};
+use kinora_base::DVec3;
 use kinora_syntax::{Pivot, TransformDelta, TransformKind, format_numbers};
 
-/// What can be added: its name, its keyword and its body at a size of 1.
+/// The objects of the Add menu: each one's name, its keyword and its body at a size of 1.
 pub const ADDITIONS: [(&str, &str, &str); 8] = [
     ("Sphere", "sphere", "0, 0.5"),
     ("Box", "box", "-0.5, 0.5"),
@@ -17,13 +18,8 @@ pub const ADDITIONS: [(&str, &str, &str); 8] = [
     ("Spotlight", "light_source", "0, rgb 1\n  spotlight point_at -y radius 20 falloff 30"),
 ];
 
+/// New objects take these colours in turn.
 const COLOURS: [&str; 4] = ["<0.08, 0.35, 0.8>", "<0.95, 0.6, 0.05>", "<0.1, 0.55, 0.25>", "<0.6, 0.12, 0.5>"];
-
-/// To a thousandth of `size` or finer.
-fn rounded(vector: DVec3, size: f64) -> DVec3 {
-    let unit = math::pow(10.0, math::log10(size.max(1e-3) / 1e3).floor());
-    (vector / unit).round() * unit
-}
 
 impl Session {
     /// Adds one of [`ADDITIONS`] in the middle of the view.
@@ -53,8 +49,9 @@ impl Session {
         }
     }
 
+    /// Copies the selected block and selects the copy. Returns whether that could be done.
     pub fn duplicate_selection(&mut self) -> bool {
-        let Some(place) = self.place() else { return false };
+        let Some(place) = self.selected_block() else { return false };
         let old = self.document.source(place.file).clone();
         let is_done = self.edit("Duplicate", place.file, |tree| Some(vec![tree.duplicate_block(place.block)?]));
         if is_done {
@@ -64,16 +61,17 @@ impl Session {
         is_done
     }
 
+    /// Deletes the selected block.
     pub fn delete_selection(&mut self) {
-        let Some(place) = self.place() else { return };
+        let Some(place) = self.selected_block() else { return };
         if self.edit("Delete", place.file, |tree| Some(vec![tree.remove_block(place.block)?])) {
             self.select(None);
         }
     }
 
-    /// Of the selection.
+    /// Returns the point that the selection rotates and scales about.
     pub fn pivot(&self) -> Option<Pivot> {
-        let (node, place) = (self.node()?, self.place()?);
+        let (node, place) = (self.node()?, self.selected_block()?);
         Some(self.document.tree(place.file).pivot(place.block, node.bounds, self.clock()))
     }
 
@@ -83,7 +81,7 @@ impl Session {
         if self.auto_key && !self.can_take_keys("Rename") {
             return;
         }
-        let (Some(place), label) = (self.place(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
+        let (Some(place), label) = (self.selected_block(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
         let (delta, playhead) = (TransformDelta { kind, by, pivot }, self.playhead());
         let is_changed = self.drag(label, place.file, |tree| match by == kind.identity() {
             true => Some(Vec::new()),
@@ -100,7 +98,7 @@ impl Session {
         if self.auto_key && !self.can_take_keys(LABEL) {
             return;
         }
-        let Some((orbit, snapshot)) = self.orbit.zip(self.news.snapshot.clone()) else { return };
+        let Some((orbit, snapshot)) = self.orbit.zip(self.status.snapshot.clone()) else { return };
         let ends = [orbit.location(), orbit.target];
         let camera =
             snapshot.nodes.iter().find(|node| node.role == Role::Camera).and_then(|it| self.document.find(it.id));
@@ -111,7 +109,8 @@ impl Session {
         };
         let (old, playhead) = (&snapshot.scene.camera, self.playhead());
         let Some(placement) = self.document.tree(place.file).block_to_parent(place.block, playhead.clock) else {
-            return self.say("The camera's transforms are worked out by the scene, so set its location in the source.");
+            return self
+                .notify("The camera's transforms are worked out by the scene, so set its location in the source.");
         };
         let local = |point| rounded(placement.inverse().transform_point3(point), orbit.distance);
         let ahead = || local(old.location + old.direction.normalize_or_zero() * orbit.distance);

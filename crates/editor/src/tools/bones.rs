@@ -1,21 +1,26 @@
 //! Bones over the picture, and handles for a pose's targets.
 
-use super::{Canvas, Tool, handle, theme};
-use crate::Session;
+use crate::session::Session;
+use crate::tools::tool::Tool;
+use crate::widgets::canvas::{Canvas, handle};
+use crate::widgets::theme;
 use eframe::egui::{Id, Ui};
 use kinora_lang::Posed;
 
 const LABEL: &str = "Move target";
 
-pub struct Bones;
+/// The tool for `rig` blocks.
+pub struct RigTool;
 
-impl Tool for Bones {
+impl Tool for RigTool {
     fn keywords(&self) -> &'static [&'static str] {
         &["rig"]
     }
 
     fn overlay(&mut self, ui: &mut Ui, canvas: &Canvas, session: &mut Session) -> bool {
-        let (Some(snapshot), Some(place)) = (session.news.snapshot.clone(), session.place()) else { return false };
+        let (Some(snapshot), Some(place)) = (session.status.snapshot.clone(), session.selected_block()) else {
+            return false;
+        };
         let poses: Vec<_> = snapshot.poses.iter().filter(|(id, _)| Some(*id) == session.selection).collect();
         for (_, Posed { pose, .. }) in &poses {
             for (number, joint) in pose.rig().joints().iter().enumerate() {

@@ -1,38 +1,40 @@
 //! The inspector's section for stacking and keying the effects of a cel or drawing.
 
-use super::{Tool, numbers, row, section};
-use crate::Session;
-use crate::document::Place;
+use crate::document::BlockRef;
+use crate::session::Session;
+use crate::tools::tool::Tool;
+use crate::widgets::controls::{numbers, row, section};
 use eframe::egui::{Align, Button, CollapsingHeader, ComboBox, Label, Layout, RichText, Ui};
 use kinora_cel::effects::{GROUPS, Sort};
 use kinora_syntax::{Edit, EffectCall, Playhead, SyntaxTree, new_effect};
 
-pub struct Effects;
+/// The tool for the effects of cels and drawings.
+pub struct EffectTool;
 
 /// What the user has asked for: a label for undo, and the edits if the text allows them.
-type Wish = Option<(&'static str, Option<Vec<Edit>>)>;
+type Change = Option<(&'static str, Option<Vec<Edit>>)>;
 
 const KEY: &str = "Key effect";
 
-impl Tool for Effects {
+impl Tool for EffectTool {
     fn keywords(&self) -> &'static [&'static str] {
         &["cel", "drawing"]
     }
 
     fn inspector(&mut self, ui: &mut Ui, session: &mut Session) {
-        let Some(Place { file, block }) = session.place() else { return };
+        let Some(BlockRef { file, block }) = session.selected_block() else { return };
         let source = session.document.source(file).clone();
         let tree = &source.tree;
         if !self.keywords().contains(&tree.keyword(block)) {
             return;
         }
         section(ui, "Effects");
-        let (stack, drawings, mut wish) = (tree.effects(block), tree.declared_before(block, "drawing"), None);
+        let (stack, drawings, mut change) = (tree.effects(block), tree.declared_before(block, "drawing"), None);
         let panel = Panel { tree, drawings: &drawings, playhead: session.playhead() };
         for index in 0..stack.len() {
-            wish = ui.push_id(index, |ui| panel.effect(ui, &stack, index)).inner.or(wish);
+            change = ui.push_id(index, |ui| panel.effect(ui, &stack, index)).inner.or(change);
         }
-        if let Some((label, edits)) = panel.add_menu(ui, block).or(wish)
+        if let Some((label, edits)) = panel.add_menu(ui, block).or(change)
             && session.edit(label, file, |_| edits)
             && label == KEY
         {
@@ -48,8 +50,8 @@ struct Panel<'a> {
 }
 
 impl Panel<'_> {
-    fn add_menu(&self, ui: &mut Ui, block: usize) -> Wish {
-        let mut wish = None;
+    fn add_menu(&self, ui: &mut Ui, block: usize) -> Change {
+        let mut change = None;
         ui.menu_button("Add effect", |ui| {
             for group in &GROUPS {
                 ui.menu_button(group.title, |ui| {
@@ -57,25 +59,25 @@ impl Panel<'_> {
                         let call = new_effect(kind, self.drawings.last().copied());
                         let button = ui.add_enabled(call.is_some(), Button::new(kind.name)).on_hover_text(kind.help);
                         if button.on_disabled_hover_text("It needs another drawing: declare one above this").clicked() {
-                            wish =
+                            change =
                                 Some(("Add effect", self.tree.append(block, call.as_slice()).map(|edit| vec![edit])));
                         }
                     }
                 });
             }
         });
-        wish
+        change
     }
 
-    fn effect(&self, ui: &mut Ui, stack: &[EffectCall], index: usize) -> Wish {
+    fn effect(&self, ui: &mut Ui, stack: &[EffectCall], index: usize) -> Change {
         let effect = &stack[index];
         let header =
             CollapsingHeader::new(RichText::new(effect.kind.name).strong()).default_open(index + 1 == stack.len());
         let shown = header.show(ui, |ui| {
-            let mut wish = None;
+            let mut change = None;
             if effect.is_editable() {
                 (0..effect.kind.parameters.len())
-                    .for_each(|parameter| wish = self.parameter(ui, effect, parameter).or(wish.take()));
+                    .for_each(|parameter| change = self.parameter(ui, effect, parameter).or(change.take()));
             } else {
                 ui.weak("Change this one in the source.");
             }
@@ -83,20 +85,20 @@ impl Panel<'_> {
                 for (name, other) in [("Earlier", index.checked_sub(1)), ("Later", Some(index + 1))] {
                     let other = other.and_then(|other| stack.get(other));
                     if ui.add_enabled(other.is_some(), Button::new(name).small()).clicked() {
-                        wish = Some(("Move effect", other.map(|other| effect.swap(other))));
+                        change = Some(("Move effect", other.map(|other| effect.swap(other))));
                     }
                 }
                 if ui.small_button("Remove").clicked() {
-                    wish = Some(("Remove effect", Some(effect.remove())));
+                    change = Some(("Remove effect", Some(effect.remove())));
                 }
             });
-            wish
+            change
         });
         shown.header_response.on_hover_text(effect.kind.help);
         shown.body_returned.flatten()
     }
 
-    fn parameter(&self, ui: &mut Ui, effect: &EffectCall, index: usize) -> Wish {
+    fn parameter(&self, ui: &mut Ui, effect: &EffectCall, index: usize) -> Change {
         let parameter = &effect.kind.parameters[index];
         let default = parameter.default_text();
         let text = effect.text(index).or(default.as_deref()).unwrap_or("none");
@@ -128,7 +130,7 @@ impl Panel<'_> {
         shown.inner
     }
 
-    fn keyable(&self, ui: &mut Ui, effect: &EffectCall, index: usize, mut values: Vec<f64>) -> Wish {
+    fn keyable(&self, ui: &mut Ui, effect: &EffectCall, index: usize, mut values: Vec<f64>) -> Change {
         let parameter = &effect.kind.parameters[index];
         let (name, is_keyed) = (format!("{} {}", effect.kind.name, parameter.name), effect.track(index).is_some());
         let key = ui.add(Button::selectable(is_keyed, "Key").small()).accessible_name(format!("Key {name}"));

@@ -1,17 +1,19 @@
 //! B-spline surfaces: shows the control net, drags and keys its points, and refines it where it is clicked.
 
-use super::{Canvas, Tool, handle, row, section, theme};
-use crate::Session;
-use crate::ui::widgets::area;
+use crate::session::Session;
+use crate::tools::tool::Tool;
+use crate::widgets::canvas::{Canvas, handle};
+use crate::widgets::controls::{area, row, section};
+use crate::widgets::theme;
 use eframe::egui::{Id, Pos2, Sense, Ui};
 use kinora_base::{DAffine3, DVec3};
 use kinora_scene::{Object, Volume};
 use kinora_syntax::{Edit, SyntaxTree};
 
 /// A denser net shows only the lines through the point under the pointer.
-const MOST_DRAWN: usize = 5000;
+const MAX_DRAWN: usize = 5000;
 /// How near the pointer must come to a control point, on the screen.
-const GRASP: f32 = 7.0;
+const PICK_RADIUS: f32 = 7.0;
 const NEW_SURFACE: &str = "bspline {\n  size 6, 6\n  function { 2 * u - 1 }, function { 0.5 }, function { 2 * v - 1 }\n  \
     pigment { rgb <0.9, 0.5, 0.2> }\n}";
 
@@ -23,24 +25,26 @@ enum Mode {
     Hide,
 }
 
+/// The tool for `bspline` blocks.
 #[derive(Default)]
-pub struct Sculptor {
+pub struct SurfaceTool {
     mode: Mode,
     /// The control point under the pointer, and where in the world it was before any drag.
-    grasped: Option<(usize, DVec3)>,
+    active_point: Option<(usize, DVec3)>,
 }
 
-impl Sculptor {
-    /// Returns whether the pointer is on a control point.
-    fn drag(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session, net: &Shown) -> Option<bool> {
-        let place = session.place()?;
+impl SurfaceTool {
+    /// Drags the control point under the pointer, and returns whether there is one.
+    fn drag(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session, net: &ProjectedNet) -> Option<bool> {
+        let place = session.selected_block()?;
         if !ui.input(|input| input.pointer.any_down()) {
             let pointer = ui.ctx().pointer_hover_pos();
             let near = |(number, at): (usize, &Option<Pos2>)| Some((number, at.as_ref()?.distance(pointer?)));
             let nearest = net.places.iter().enumerate().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
-            self.grasped = nearest.filter(|&(_, gap)| gap < GRASP).map(|(number, _)| (number, net.points[number]));
+            self.active_point =
+                nearest.filter(|&(_, gap)| gap < PICK_RADIUS).map(|(number, _)| (number, net.points[number]));
         }
-        let (number, start) = self.grasped?;
+        let (number, start) = self.active_point?;
         let (indices, at) = ([number % net.width, number / net.width], (*net.places.get(number)?)?);
         let name = format!("Control point {}, {}", indices[0], indices[1]);
         let response = handle(ui, Id::unique("control point"), &name, at, theme::SELECTED);
@@ -55,7 +59,7 @@ impl Sculptor {
 }
 
 /// A net in the world and on the screen.
-struct Shown {
+struct ProjectedNet {
     to_world: DAffine3,
     width: usize,
     points: Vec<DVec3>,
@@ -68,7 +72,8 @@ fn refine(
     outer: DAffine3,
     (origin, direction): (DVec3, DVec3),
 ) -> Option<bool> {
-    let (place, inverse, noise) = (session.place()?, outer.inverse(), session.snapshot()?.scene.settings.noise);
+    let (place, inverse, noise) =
+        (session.selected_block()?, outer.inverse(), session.snapshot()?.scene.settings.noise);
     let (point, _) =
         Volume::new(object, noise).trace(inverse.transform_point3(origin), inverse.transform_vector3(direction))?;
     let to_net = object.placement.as_deref().map_or(DAffine3::IDENTITY, DAffine3::inverse);
@@ -76,12 +81,12 @@ fn refine(
     Some(session.edit("Refine", place.file, |tree| tree.refine_surface(place.block, at)))
 }
 
-/// The keyword of the selected block.
+/// Returns the keyword of the selected block.
 fn keyword(session: &Session) -> Option<&str> {
-    session.place().map(|place| session.document.tree(place.file).keyword(place.block))
+    session.selected_block().map(|place| session.document.tree(place.file).keyword(place.block))
 }
 
-impl Tool for Sculptor {
+impl Tool for SurfaceTool {
     fn overlay(&mut self, ui: &mut Ui, canvas: &Canvas, session: &mut Session) -> bool {
         let selected = session.node().and_then(|node| Some((node.surface.clone()?, node.to_world)));
         let Some((object, outer)) = selected.filter(|_| self.mode != Mode::Hide) else { return false };
@@ -90,13 +95,14 @@ impl Tool for Sculptor {
             (outer * object.placement.as_deref().copied().unwrap_or_default(), net.size());
         let points: Vec<DVec3> = net.points().iter().map(|&point| to_world.transform_point3(point)).collect();
         let places = points.iter().map(|&point| canvas.project(point)).collect();
-        let shown = Shown { to_world, width, points, places };
+        let shown = ProjectedNet { to_world, width, points, places };
 
         let [closed_u, closed_v] = net.axes().each_ref().map(|axis| axis.is_closed());
         let is_drawn = |number: usize| {
-            let is_in_line =
-                |(grasped, _): (usize, _)| grasped % width == number % width || grasped / width == number / width;
-            width * height <= MOST_DRAWN || self.grasped.is_some_and(is_in_line)
+            let is_in_line = |(active_point, _): (usize, _)| {
+                active_point % width == number % width || active_point / width == number / width
+            };
+            width * height <= MAX_DRAWN || self.active_point.is_some_and(is_in_line)
         };
         for number in (0..width * height).filter(|&number| is_drawn(number)) {
             let (column, line) = (number % width, number / width);
@@ -123,14 +129,14 @@ impl Tool for Sculptor {
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked())
             && refine(session, &object, outer, canvas.ray(at)).is_none()
         {
-            session.say("Click on the selected surface to refine it there.");
+            session.notify("Click on the selected surface to refine it there.");
         }
         true
     }
 
     fn inspector(&mut self, ui: &mut Ui, session: &mut Session) {
         let size = session.node().and_then(|node| Some(node.surface.as_ref()?.as_bspline()?.net().size()));
-        let Some(([width, height], place)) = size.zip(session.place()) else { return };
+        let Some(([width, height], place)) = size.zip(session.selected_block()) else { return };
         section(ui, &format!("Control net, {width} by {height}"));
         let is_own = keyword(session) == Some("bspline");
         let modes: &[_] = match is_own {

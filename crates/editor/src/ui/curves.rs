@@ -1,10 +1,10 @@
-//! One track's values over time. Its stops can be dragged, and the selected key has Bézier handles.
+//! One track's values over time. Its keyframes can be dragged, and the selected key has Bézier handles.
 
-use super::canvas::handle;
 use super::ruler::Ruler;
-use super::theme;
-use crate::Session;
-use crate::session::{KeyId, Row, round_number};
+use crate::rounding::round_number;
+use crate::session::{KeyId, Row, Session};
+use crate::widgets::canvas::handle;
+use crate::widgets::theme;
 use eframe::egui::{Align2, Color32, Id, Pos2, Rect, Ui, pos2};
 use kinora_motion::Timing;
 use kinora_syntax::{Track, format_numbers};
@@ -33,7 +33,7 @@ impl Curves {
         self.range[0] + f64::from(self.inner().bottom() - y) * self.per_point()
     }
 
-    /// `None` for a track that is not all plain numbers.
+    /// Draws a track's curves, or returns `None` if it is not all plain numbers.
     pub fn show(&mut self, ui: &Ui, rect: Rect, ruler: &Ruler, row: &Row, session: &mut Session) -> Option<()> {
         let source = session.document.source(row.file).clone();
         let track = source.tree.tracks().get(row.track)?;
@@ -41,9 +41,10 @@ impl Curves {
         let clocks: Vec<f64> = xs.clone().map(|x| ruler.clock_at(x)).collect();
         let samples: Vec<_> = xs.zip(track.values_at(&clocks)?).collect();
         let size = samples[0].1.len();
-        let shown = ruler.distinct_stops(track, row, session.key).into_iter();
-        let values: Vec<_> =
-            shown.map(|stop| Some((stop, track.keyframes[stop].value.components(size)?))).collect::<Option<_>>()?;
+        let shown = ruler.visible_keyframes(track, row, session.key).into_iter();
+        let values: Vec<_> = shown
+            .map(|keyframe| Some((keyframe, track.keyframes[keyframe].value.components(size)?)))
+            .collect::<Option<_>>()?;
         self.rect = Some(rect);
         if !ui.input(|input| input.pointer.any_down()) || self.range[0] == self.range[1] {
             let all = samples
@@ -62,11 +63,11 @@ impl Curves {
             let colour = theme::AXES.get(part).copied().filter(|_| size > 1).unwrap_or(theme::TEXT);
             let line = samples.iter().map(|(x, value)| pos2(*x, self.y_of(value[part]))).filter(|at| at.is_finite());
             ui.painter().line(line.collect(), (1.6, colour));
-            for &(stop, ref value) in &values {
-                let at = pos2(ruler.x_of(track.keyframes[stop].time.float()?), self.y_of(value[part]));
+            for &(keyframe, ref value) in &values {
+                let at = pos2(ruler.x_of(track.keyframes[keyframe].time.float()?), self.y_of(value[part]));
                 let (key, name) =
-                    (row.key(stop.max(1)), format!("Stop {} {}", stop + 1, ["x", "y", "z", "t", "w"][part]));
-                let response = handle(ui, Id::unique(("stop", stop, part)), &name, at, colour);
+                    (row.key(keyframe.max(1)), format!("Stop {} {}", keyframe + 1, ["x", "y", "z", "t", "w"][part]));
+                let response = handle(ui, Id::unique(("stop", keyframe, part)), &name, at, colour);
                 if response.clicked() || response.drag_started() {
                     session.select(row.owner);
                     session.key = Some(key);
@@ -74,12 +75,12 @@ impl Curves {
                 if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
                     let (mut value, step) = (value.clone(), round_number(self.per_point()));
                     value[part] = (self.value_at(to.y) / step).round() * step;
-                    session.set_key_value(key, stop, &value);
-                    session.retime_key(key, usize::from(stop > 0), session.film().snap(ruler.clock_at(to.x)));
+                    session.set_key_value(key, keyframe, &value);
+                    session.retime_key(key, usize::from(keyframe > 0), session.film().snap(ruler.clock_at(to.x)));
                 }
             }
         }
-        if let Some(key) = session.key.filter(|key| row.key(key.stop) == *key) {
+        if let Some(key) = session.key.filter(|key| row.key(key.keyframe) == *key) {
             self.bezier_handles(ui, ruler, (track, size), key, session);
         }
         Some(())
@@ -100,7 +101,7 @@ impl Curves {
         }
     }
 
-    /// One curve serves all parts of a value, so its handles sit on the part that changes most.
+    /// Draws the key's handles. One easing serves all components, so they sit on the one that changes most.
     fn bezier_handles(
         &self,
         ui: &Ui,
@@ -109,11 +110,13 @@ impl Curves {
         key: KeyId,
         session: &mut Session,
     ) -> Option<()> {
-        let ([start, end], timing) = (session.key_times(key)?, track.keyframes.get(key.stop)?.timing?);
+        let ([start, end], timing) = (session.key_times(key)?, track.keyframes.get(key.keyframe)?.timing?);
         // A curve that comes back to its start has no Bézier near it.
         (timing.share(1.0, 0.0, 1.0) > 0.5).then_some(())?;
-        let (from, to) =
-            (track.keyframes[key.stop - 1].value.components(size)?, track.keyframes[key.stop].value.components(size)?);
+        let (from, to) = (
+            track.keyframes[key.keyframe - 1].value.components(size)?,
+            track.keyframes[key.keyframe].value.components(size)?,
+        );
         let part = (0..from.len()).max_by(|&a, &b| (to[a] - from[a]).abs().total_cmp(&(to[b] - from[b]).abs()))?;
         let (from, change) = (from[part], Some(to[part] - from[part]).filter(|change| *change != 0.0 && end > start)?);
         let place = |[u, share]: [f64; 2]| -> Pos2 {
@@ -142,7 +145,7 @@ impl Curves {
     }
 }
 
-/// Those of the cubic that meets another curve at a third and two thirds of its time.
+/// Returns the handles of the cubic that meets another curve at a third and at two thirds of its time.
 fn fitted_handles(timing: Timing) -> [f64; 4] {
     let [a, b] = [1.0, 2.0].map(|thirds| 27.0 * timing.share(thirds, 0.0, 3.0) - thirds * thirds * thirds);
     [1.0 / 3.0, (2.0 * a - b) / 18.0, 2.0 / 3.0, (2.0 * b - a) / 18.0]

@@ -1,6 +1,6 @@
 //! Errors and warnings in words.
 
-use super::theme;
+use crate::widgets::theme;
 use eframe::egui::{Label, RichText, Ui};
 use kinora_lang::{Diagnostic, Location};
 
@@ -8,7 +8,7 @@ pub fn place(at: &Location) -> String {
     format!("{}, line {}", at.file.file_name().unwrap_or_default().display(), at.line)
 }
 
-/// Its place and cause, the other places that matter, and any help: a line each.
+/// Writes a diagnostic's place and cause, the other places that matter, and any help, on a line each.
 pub fn describe(diagnostic: &Diagnostic) -> String {
     let at = diagnostic.location.as_ref().map_or(String::new(), |at| place(at) + ": ");
     let related = diagnostic.related.iter().map(|(words, at)| format!("{}: {words}", place(at)));
@@ -16,7 +16,7 @@ pub fn describe(diagnostic: &Diagnostic) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// The last warning on one line, and all of them under the pointer.
+/// Shows the last warning on one line, and all of them in its tooltip.
 pub fn show_warnings(ui: &mut Ui, warnings: &[Diagnostic]) {
     let Some((last, others)) = warnings.split_last() else { return };
     let count = if others.is_empty() { "Warning".into() } else { format!("{} warnings", warnings.len()) };

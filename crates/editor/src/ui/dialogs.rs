@@ -1,8 +1,8 @@
 //! Questions, and the list of shortcuts.
 
-use super::{theme, widgets};
 use crate::commands;
 use crate::document::Document;
+use crate::widgets::{controls, theme};
 use eframe::egui::{Align, Button, Context, Frame, Grid, Layout, Modal, Ui};
 
 pub enum Answer<T> {
@@ -11,7 +11,7 @@ pub enum Answer<T> {
     Dismissed,
 }
 
-/// Esc, or a click outside, dismisses it.
+/// Shows a dialog that Esc, or a click outside it, dismisses.
 pub fn modal<T>(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> Answer<T>) -> Answer<T> {
     let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
     let shown = Modal::new(eframe::egui::Id::unique(title)).frame(frame).show(context, |ui| {
@@ -23,13 +23,13 @@ pub fn modal<T>(context: &Context, title: &str, width: f32, contents: impl FnOnc
     if shown.should_close() { Answer::Dismissed } else { shown.inner }
 }
 
-/// A row of choices, of which the first is the usual one. Returns the number of the one that was clicked.
+/// Shows a row of choices, of which the first is the usual one, and returns the index of one that is clicked.
 pub fn buttons(ui: &mut Ui, choices: &[&str]) -> Option<usize> {
     ui.add_space(12.0);
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding = [12.0, 5.0].into();
         let button =
-            |number: usize| if number == 0 { widgets::primary(choices[0]) } else { Button::new(choices[number]) };
+            |number: usize| if number == 0 { controls::primary(choices[0]) } else { Button::new(choices[number]) };
         (0..choices.len()).filter(|&number| ui.add(button(number)).clicked()).min()
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
@@ -54,7 +54,7 @@ pub fn conflict(context: &Context, document: &mut Document) {
     }
 }
 
-/// Returns whether it stays up.
+/// Shows the list of shortcuts, and returns whether it stays up.
 pub fn shortcuts(context: &Context) -> bool {
     let answer = modal(context, "Shortcuts", 620.0, |ui| {
         let entries: Vec<_> = commands::ALL.chunk_by(|a, b| a.0 == b.0).collect();

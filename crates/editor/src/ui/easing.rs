@@ -1,10 +1,10 @@
 //! A picker that draws each easing.
 
-use super::{theme, widgets};
+use crate::widgets::{controls, theme};
 use eframe::egui::{Align2, Button, Color32, Painter, Popup, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use kinora_motion::{Easing, Timing};
 
-/// As written and as shown.
+/// ClockMod's motion clocks, each as it is written and as it is shown.
 const CLOCKS: [(&str, &str); 10] = [
     ("", "Constant"),
     ("A", "Accelerated"),
@@ -68,11 +68,11 @@ pub fn picker(ui: &mut Ui, current: &str, timing: Timing) -> Option<String> {
 fn tile(ui: &mut Ui, name: &str, current: Timing) -> bool {
     let (id, rect) = ui.allocate_space(vec2(75.0, 58.0));
     let (response, easing) =
-        (widgets::area(ui, rect, id, shown_name(name), Sense::click()), name.parse().unwrap_or_default());
+        (controls::area(ui, rect, id, shown_name(name), Sense::click()), name.parse().unwrap_or_default());
     let fill = match response.hovered() {
         _ if easing == current.easing => theme::ACCENT,
         true => theme::RAISED,
-        false => theme::WELL,
+        false => theme::BACKGROUND,
     };
     ui.painter().rect_filled(rect, 4.0, fill);
     let sketch = Rect::from_min_max(rect.min + vec2(14.0, 7.0), rect.max - vec2(14.0, 21.0));

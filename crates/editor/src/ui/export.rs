@@ -2,18 +2,18 @@
 
 use super::dialogs::{self, Answer};
 use super::files::typed_path;
-use super::theme;
-use super::widgets::row;
-use crate::Session;
-use crate::export::{Errand, Order};
+use crate::export::{BackgroundJob, ExportSettings};
 use crate::lens::Lens;
+use crate::session::Session;
+use crate::widgets::controls::row;
+use crate::widgets::theme;
 use eframe::egui::{Context, DragValue, ProgressBar, TextEdit, Ui};
 use kinora_film::{Timeline, units};
 use kinora_lang::Setup;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Each with what ends its name, and what it is for.
+/// Each format's name, the ending of its files, and what it is for.
 const FORMATS: [(&str, &str, &str); 7] = [
     ("GIF", ".gif", "Plays anywhere, in 256 colours"),
     ("APNG", ".apng", "Plays in browsers, without loss"),
@@ -28,9 +28,9 @@ pub struct ExportDialog {
     folder: PathBuf,
     typed: String,
     aspect: f64,
-    order: Order,
-    estimate: Option<(Order, Errand)>,
-    running: Option<Errand>,
+    settings: ExportSettings,
+    estimate: Option<(ExportSettings, BackgroundJob)>,
+    running: Option<BackgroundJob>,
 }
 
 impl ExportDialog {
@@ -41,35 +41,40 @@ impl ExportDialog {
             session.document.tree(0).animation().milliseconds.is_some() || snapshot.is_some_and(|it| it.read_clock);
         let timeline = if is_film { session.film().timeline() } else { Timeline::still(None) };
         let name = Path::new(&session.document.source(0).name()).with_extension(if is_film { "gif" } else { "png" });
-        let order =
-            Order { path: PathBuf::new(), is_for_povray: false, size: sized(960, aspect), antialiases: true, timeline };
+        let settings = ExportSettings {
+            path: PathBuf::new(),
+            is_for_povray: false,
+            size: sized(960, aspect),
+            antialiases: true,
+            timeline,
+        };
         Self {
             folder: folder.into(),
             typed: folder.join(name).display().to_string(),
             aspect,
-            order,
+            settings,
             estimate: None,
             running: None,
         }
     }
 
-    /// Returns whether it stays up.
-    pub fn show(&mut self, context: &Context, session: &Session, usual: &Setup) -> bool {
+    /// Shows the dialog, and returns whether it stays up.
+    pub fn show(&mut self, context: &Context, session: &Session, base_setup: &Setup) -> bool {
         let answer = dialogs::modal(context, "Export", 520.0, |ui| {
             ui.add_enabled_ui(!self.is_running(), |ui| self.fields(ui));
             ui.add_space(8.0);
-            if self.running.is_some() { self.progress(ui) } else { self.offer(ui, session, usual) }
+            if self.running.is_some() { self.progress(ui) } else { self.offer(ui, session, base_setup) }
         });
         context.request_repaint_after(Duration::from_millis(100));
         matches!(answer, Answer::Pending) || self.is_running()
     }
 
     fn is_running(&self) -> bool {
-        self.running.as_ref().is_some_and(|errand| errand.outcome().is_none())
+        self.running.as_ref().is_some_and(|running| running.outcome().is_none())
     }
 
     fn fields(&mut self, ui: &mut Ui) {
-        let before = self.order.clone();
+        let before = self.settings.clone();
         row(ui, "Format", |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (name, ending, tip) in FORMATS {
@@ -82,10 +87,10 @@ impl ExportDialog {
         row(ui, "To", |ui| {
             ui.add(TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY)).accessible_name("Export to")
         });
-        self.order.path = typed_path(&self.folder, &self.typed);
-        self.order.is_for_povray = self.typed.ends_with(FORMATS[6].1);
+        self.settings.path = typed_path(&self.folder, &self.typed);
+        self.settings.is_for_povray = self.typed.ends_with(FORMATS[6].1);
         row(ui, "Size", |ui| {
-            let [width, height] = &mut self.order.size;
+            let [width, height] = &mut self.settings.size;
             let side = |side| DragValue::new(side).range(2..=16384).update_while_editing(false);
             let is_changed = ui
                 .add(side(width))
@@ -95,36 +100,37 @@ impl ExportDialog {
             ui.weak("×");
             ui.add(side(height)).accessible_name("Height");
             if is_changed {
-                self.order.size = sized(self.order.size[0], self.aspect);
+                self.settings.size = sized(self.settings.size[0], self.aspect);
             }
             ui.add_space(12.0);
-            ui.checkbox(&mut self.order.antialiases, "Smooth edges").on_hover_text("Anti-aliasing");
+            ui.checkbox(&mut self.settings.antialiases, "Smooth edges").on_hover_text("Anti-aliasing");
         });
-        self.running.take_if(|_| before != self.order);
+        self.running.take_if(|_| before != self.settings);
     }
 
-    fn offer(&mut self, ui: &mut Ui, session: &Session, usual: &Setup) -> Answer<()> {
-        let (order, document) = (&self.order, &session.document);
-        if order.is_for_povray {
+    fn offer(&mut self, ui: &mut Ui, session: &Session, base_setup: &Setup) -> Answer<()> {
+        let (settings, document) = (&self.settings, &session.document);
+        if settings.is_for_povray {
             self.estimate = None;
-        } else if self.estimate.as_ref().is_none_or(|(of, _)| of != order)
+        } else if self.estimate.as_ref().is_none_or(|(of, _)| of != settings)
             && !ui.input(|input| input.pointer.any_down())
         {
-            self.estimate = Some((order.clone(), order.estimate(document.version(), usual)));
+            self.estimate = Some((settings.clone(), settings.estimate(document.version(), base_setup)));
         }
-        let frames = units::count(order.timeline.frames().count(), "frame");
-        match self.estimate.as_ref().map(|(_, errand)| errand.outcome()) {
+        let frames = units::count(settings.timeline.frames().count(), "frame");
+        match self.estimate.as_ref().map(|(_, running)| running.outcome()) {
             Some(Some(Ok(estimate))) => ui.label(format!("{estimate}, for {frames}.")),
-            Some(Some(Err(fault))) => ui.colored_label(theme::ERROR, fault),
+            Some(Some(Err(error))) => ui.colored_label(theme::ERROR, error),
             Some(None) => ui.weak(format!("Estimating the time for {frames}…")),
             None => ui.weak(FORMATS[6].2),
         };
-        if order.is_for_povray && (!document.has_home() || document.modified().next().is_some()) {
+        if settings.is_for_povray && (!document.has_file() || document.modified().next().is_some()) {
             ui.colored_label(theme::SELECTED, "This copies the scene's files, so save them first.");
             return dialogs::buttons(ui, &["Close"]).map_or(Answer::Pending, |_| Answer::Dismissed);
         }
-        match dialogs::buttons(ui, &[if order.is_taken() { "Export and replace" } else { "Start export" }, "Close"]) {
-            Some(0) => (self.estimate, self.running) = (None, Some(order.run(document.version(), usual))),
+        match dialogs::buttons(ui, &[if settings.is_taken() { "Export and replace" } else { "Start export" }, "Close"])
+        {
+            Some(0) => (self.estimate, self.running) = (None, Some(settings.run(document.version(), base_setup))),
             Some(_) => return Answer::Dismissed,
             None => {}
         }
@@ -132,18 +138,18 @@ impl ExportDialog {
     }
 
     fn progress(&mut self, ui: &mut Ui) -> Answer<()> {
-        let Some(errand) = &self.running else { return Answer::Pending };
-        match errand.outcome() {
+        let Some(running) = &self.running else { return Answer::Pending };
+        match running.outcome() {
             None => {
-                let share = errand.progress();
-                let left = units::seconds(errand.began.elapsed().as_secs_f64() * (1.0 - share) / share.max(0.01));
+                let share = running.progress();
+                let left = units::seconds(running.began.elapsed().as_secs_f64() * (1.0 - share) / share.max(0.01));
                 let text = match share {
                     ..0.02 => "Starting…".into(),
                     ..0.995 => format!("{:.0}%  ·  {left} left", 100.0 * share),
                     _ => "Putting the film together…".into(),
                 };
                 ui.add(ProgressBar::new(share as f32).text(text).corner_radius(4));
-                dialogs::buttons(ui, &["Cancel export"]).into_iter().for_each(|_| errand.cancel());
+                dialogs::buttons(ui, &["Cancel export"]).into_iter().for_each(|_| running.cancel());
             }
             Some(outcome) => {
                 let (Ok(text) | Err(text)) = outcome;
@@ -159,7 +165,7 @@ impl ExportDialog {
     }
 }
 
-/// Video encoders want even sides.
+/// Returns a size of this width and shape. Its height is even, as video encoders want.
 fn sized(width: u32, aspect: f64) -> [u32; 2] {
     [width, 2 * (f64::from(width) / aspect / 2.0).round().max(1.0) as u32]
 }

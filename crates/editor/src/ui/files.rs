@@ -1,16 +1,16 @@
 //! Choosing a scene to open, or where to save one. It is drawn here, so it needs no desktop service.
 
 use super::dialogs::{self, Answer};
-use super::theme;
+use crate::widgets::theme;
 use eframe::egui::{Button, Context, Frame, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};
 
 pub struct FileDialog {
     is_saving: bool,
     folder: PathBuf,
-    /// Whether each is a file, and its name: folders first.
+    /// The folder's entries, folders first: whether each is a file, and its name.
     entries: Vec<(bool, String)>,
-    /// A name in the folder, or a path.
+    /// The text field, which holds a name in the folder or a path.
     typed: String,
     wants_focus: bool,
 }
@@ -57,14 +57,14 @@ impl FileDialog {
                 ui.add(eframe::egui::Label::new(RichText::new(self.folder.display().to_string()).weak()).truncate());
             });
             let mut is_confirmed =
-                Frame::NONE.fill(theme::WELL).corner_radius(4).inner_margin(4).show(ui, |ui| self.list(ui)).inner;
+                Frame::NONE.fill(theme::BACKGROUND).corner_radius(4).inner_margin(4).show(ui, |ui| self.list(ui)).inner;
             let field =
                 TextEdit::singleline(&mut self.typed).hint_text("A name, or a whole path").desired_width(f32::INFINITY);
             let field = ui.add(field).accessible_name("File name");
             is_confirmed |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if std::mem::take(&mut self.wants_focus) {
                 field.request_focus();
-                super::widgets::select_text(ui, field.id, &self.typed);
+                crate::widgets::controls::select_text(ui, field.id, &self.typed);
             }
             let path = self.path();
             let replaces = self.is_saving && path.is_file();
@@ -115,7 +115,7 @@ impl FileDialog {
     }
 }
 
-/// A path as people type or paste it: perhaps in quotes, or starting from `~`.
+/// Reads a path as people type or paste it: perhaps in quotes, or starting from `~`.
 pub fn typed_path(folder: &Path, typed: &str) -> PathBuf {
     let typed = Path::new(typed.trim().trim_matches('"'));
     typed

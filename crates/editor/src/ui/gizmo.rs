@@ -1,10 +1,10 @@
 //! Moving, turning and scaling the selection: by handles, or by G, R and S as in Blender.
 
-use super::canvas::Canvas;
-use super::theme;
-use crate::Session;
 use crate::preview::Role;
-use crate::session::round_number;
+use crate::rounding::round_number;
+use crate::session::Session;
+use crate::widgets::canvas::Canvas;
+use crate::widgets::theme;
 use eframe::egui::{
     Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
 };
@@ -12,13 +12,14 @@ use kinora_base::{DMat3, DVec3, axis_rotation, math};
 use kinora_syntax::{Pivot, TransformKind, format_numbers};
 use std::f32::consts::{PI, TAU};
 
-/// In points on the screen.
+/// The length of the gizmo's axes, in screen points.
 const LENGTH: f64 = 76.0;
+/// How near the pointer must come to a handle, in screen points.
 const REACH: f32 = 9.0;
 
 pub struct Gizmo {
     pub kind: TransformKind,
-    /// A key was pressed, and the grab starts wherever the pointer is.
+    /// The transform whose key was pressed. Its grab starts wherever the pointer is.
     request: Option<TransformKind>,
     grab: Option<Grab>,
 }
@@ -62,7 +63,7 @@ impl Gizmo {
         self.grab.is_some()
     }
 
-    /// Returns whether it has the pointer.
+    /// Draws the gizmo or carries on a grab, and returns whether it has the pointer.
     pub fn show(&mut self, ui: &Ui, viewport: &Response, canvas: &Canvas, session: &mut Session) -> bool {
         if let Some(grab) = &mut self.grab {
             if !grab.follow(ui, canvas, session) {
@@ -86,7 +87,7 @@ impl Gizmo {
         let by_handle = pressed.and_then(|at| Some((self.kind, nearest(at)?, at, false)));
         let pointer = ui.ctx().pointer_latest_pos().filter(|at| viewport.rect.contains(*at));
         if self.request.is_some() && pointer.is_none() {
-            session.say("Put the pointer over the picture first.");
+            session.notify("Put the pointer over the picture first.");
         }
         let by_key = self.request.zip(pointer).map(|(kind, at)| (kind, None, at, true));
         self.grab = by_handle.or(by_key).map(|(kind, axis, start, ends_with_click)| Grab {
@@ -145,13 +146,13 @@ impl Anchor {
         self.axes.col(axis).normalize_or(DVec3::AXES[axis])
     }
 
-    /// The point of an axis's ring at an angle that `rotate` counts as positive.
+    /// Returns the point of an axis's ring at an angle that `rotate` counts as positive.
     fn on_ring(&self, canvas: &Canvas, axis: usize, radians: f64) -> Option<Pos2> {
         let spoke = (self.axes * (axis_rotation(DVec3::AXES[axis], radians) * DVec3::AXES[(axis + 1) % 3])).normalize();
         canvas.project(self.centre + spoke * (0.85 * LENGTH * canvas.unit_at(self.centre)))
     }
 
-    /// Each handle's axis and line. The one in the middle has no axis.
+    /// Lists each handle's axis and line. The one in the middle has no axis.
     fn handles(&self, kind: TransformKind, canvas: &Canvas) -> Vec<(Option<usize>, Vec<Pos2>)> {
         let line = |axis: usize| -> Option<Vec<Pos2>> {
             if kind == TransformKind::Rotate {
@@ -170,7 +171,7 @@ impl Anchor {
 }
 
 impl Grab {
-    /// Returns whether the grab goes on.
+    /// Transforms the selection after the pointer, and returns whether the grab goes on.
     fn follow(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session) -> bool {
         let input = ui.input(|input| input.clone());
         if input.key_pressed(Key::Escape) || input.pointer.secondary_clicked() {
@@ -209,7 +210,7 @@ impl Grab {
         }
     }
 
-    /// The whole transform so far, rounded to what the pointer can tell apart.
+    /// Returns the whole transform so far, rounded to what the pointer can tell apart.
     fn amount(&self, canvas: &Canvas, in_steps: bool) -> Option<DVec3> {
         let Anchor { centre, axes, on_screen, .. } = self.anchor;
         let round = |amount: DVec3, step: f64| (amount / step).round() * step;
@@ -219,7 +220,7 @@ impl Grab {
                 let step =
                     if in_steps { round_number(20.0 * unit) } else { math::pow(10.0, math::log10(unit).floor()) };
                 let along = |axis: usize, at: Pos2| {
-                    // Where the axis comes nearest to the pointer's ray.
+                    // This finds where the axis comes nearest to the pointer's ray.
                     let (origin, ray) = canvas.ray(at);
                     let across = axes.col(axis).reject_from_normalized(ray);
                     (origin - centre).dot(across) / across.length_squared()

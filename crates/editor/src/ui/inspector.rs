@@ -1,20 +1,20 @@
 //! The selection, its keys, and the fields of the selected key.
 
-use super::widgets::{self, row, section};
-use super::{easing, icons, theme};
-use crate::Session;
-use crate::app::Request;
+use super::easing;
+use crate::action::Action;
 use crate::commands::Command;
-use crate::session::{KeyId, Row};
+use crate::session::{KeyId, Row, Session};
+use crate::widgets::controls::{self, row, section};
+use crate::widgets::{icons, theme};
 use eframe::egui::{Align, Button, DragValue, Frame, Layout, RichText, Stroke, Ui, vec2};
 use kinora_syntax::{Expr, TransformKind};
 
-pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], requests: &mut Vec<Request>) {
-    if session.place().is_none() && session.key.is_none() {
+pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], actions: &mut Vec<Action>) {
+    if session.selected_block().is_none() && session.key.is_none() {
         ui.weak("Select a shape, a light or the camera, in the picture or the list above, to give it keys.");
         return;
     }
-    identity(ui, session, requests);
+    identity(ui, session, actions);
     if session.node().is_some() {
         section(ui, "Keys");
         ui.horizontal(|ui| {
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], requests: &mut Vec
             for (kind, name) in TransformKind::ALL.into_iter().zip(["+ Translate", "+ Rotate", "+ Scale"]) {
                 let command = Command::AddKey(kind);
                 let button = ui.add_sized([width, 22.0], Button::new(name)).accessible_name(command.describe().0);
-                widgets::request_on_click(button, command, requests);
+                controls::action_on_click(button, command, actions);
             }
         });
     }
@@ -36,15 +36,15 @@ pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], requests: &mut Vec
     own.into_iter().for_each(|row| key_list(ui, session, row));
 }
 
-fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
-    let Some((id, place)) = session.selection.zip(session.place()) else { return };
+fn identity(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+    let Some((id, place)) = session.selection.zip(session.selected_block()) else { return };
     let source = session.document.source(place.file);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             // With a key selected, the command would delete that.
             if session.key.is_none() {
-                widgets::request_on_click(ui.small_button("Delete"), Command::Delete, requests);
-                widgets::request_on_click(ui.small_button("Duplicate"), Command::Duplicate, requests);
+                controls::action_on_click(ui.small_button("Delete"), Command::Delete, actions);
+                controls::action_on_click(ui.small_button("Duplicate"), Command::Duplicate, actions);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let name = RichText::new(session.label(id)).size(17.0).strong();
@@ -58,8 +58,11 @@ fn identity(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             .small()
             .weak(),
     );
-    if let Some(node) = session.node().filter(|node| node.copies > 1 || node.maker.is_some()) {
-        let by = node.maker.as_ref().map_or("a loop or a declaration".into(), |maker| format!("the macro {maker}"));
+    if let Some(node) = session.node().filter(|node| node.copies > 1 || node.macro_name.is_some()) {
+        let by = node
+            .macro_name
+            .as_ref()
+            .map_or("a loop or a declaration".into(), |macro_name| format!("the macro {macro_name}"));
         let copies = if node.copies > 1 { format!("all {} copies", node.copies) } else { "all its copies".into() };
         Frame::NONE.fill(theme::SELECTED.gamma_multiply(0.12)).corner_radius(4).inner_margin(7).show(ui, |ui| {
             ui.colored_label(theme::SELECTED, format!("Made by {by}: a key will move {copies}."));
@@ -75,7 +78,7 @@ fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
     let [first, last] = [ui.clip_rect().top(), ui.clip_rect().bottom() + pitch]
         .map(|y| (((y - ui.cursor().top()) / pitch) as usize).min(count));
     ui.add_space(first as f32 * pitch);
-    for key in (first + 1..=last).map(|stop| row.key(stop)) {
+    for key in (first + 1..=last).map(|keyframe| row.key(keyframe)) {
         let times =
             session.key_times(key).map(|[start, end]| format!("{:.0} to {:.0} ms", start * length, end * length));
         let button = Button::selectable(session.key == Some(key), format!("     {}", row.property));
@@ -94,7 +97,7 @@ fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
     let source = session.document.source(key.file).clone();
     let Some(track) = session.track(key).and(source.tree.tracks().get(key.track)) else { return };
     let (tree, film) = (&source.tree, session.film());
-    let (kind, stops) = (tree.transform_kind(track), [key.stop - 1, key.stop]);
+    let (kind, keyframes) = (tree.transform_kind(track), [key.keyframe - 1, key.keyframe]);
     let written = |ui: &mut Ui, field: &Expr| {
         let text = RichText::new(&tree.text()[field.bytes.clone()]).monospace();
         ui.add(eframe::egui::Label::new(text).truncate()).on_hover_text("An expression: change it in the source");
@@ -113,7 +116,8 @@ fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
     });
     row(ui, "Time", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let (width, times) = ((ui.available_width() - 6.0) / 2.0, stops.map(|stop| &track.keyframes[stop].time));
+        let (width, times) =
+            ((ui.available_width() - 6.0) / 2.0, keyframes.map(|keyframe| &track.keyframes[keyframe].time));
         for (end, name) in ["Start time", "End time"].into_iter().enumerate() {
             let Some(mut milliseconds) = times[end].float().map(|time| time * film.milliseconds) else {
                 written(ui, times[end]);
@@ -126,20 +130,20 @@ fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
             }
         }
     });
-    for (stop, name) in stops.into_iter().zip(["From", "To"]) {
+    for (keyframe, name) in keyframes.into_iter().zip(["From", "To"]) {
         row(ui, name, |ui| {
-            let value = &track.keyframes[stop].value;
+            let value = &track.keyframes[keyframe].value;
             let as_vector = value.vector().filter(|_| kind.is_some()).map(|vector| vector.to_array().to_vec());
             let Some(mut numbers) = as_vector.or(value.numbers.clone()) else { return written(ui, value) };
-            if widgets::numbers(ui, name, &mut numbers, if kind == Some(TransformKind::Rotate) { 1.0 } else { 0.02 }) {
-                session.set_key_value(key, stop, &numbers);
+            if controls::numbers(ui, name, &mut numbers, if kind == Some(TransformKind::Rotate) { 1.0 } else { 0.02 }) {
+                session.set_key_value(key, keyframe, &numbers);
             }
         });
     }
-    let stop = &track.keyframes[key.stop];
-    if let Some(timing) = stop.timing {
+    let keyframe = &track.keyframes[key.keyframe];
+    if let Some(timing) = keyframe.timing {
         let mut strength = timing.strength;
-        if let Some(name) = row(ui, "Motion", |ui| easing::picker(ui, &stop.easing, timing)) {
+        if let Some(name) = row(ui, "Motion", |ui| easing::picker(ui, &keyframe.easing, timing)) {
             session.ease_key(key, &name, strength);
         }
         row(ui, "Strength", |ui| {
@@ -155,7 +159,7 @@ fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
                 .on_disabled_hover_text("Only accelerated, decelerated and ClockMod's other clocks have a strength")
                 .changed()
             {
-                session.ease_key(key, &stop.easing, strength);
+                session.ease_key(key, &keyframe.easing, strength);
             }
         });
     }

@@ -1,16 +1,16 @@
 //! What is drawn over the picture: lights, the camera, the selection's box and its path.
 
-use super::canvas::Canvas;
-use super::icons::Icon;
-use super::{theme, widgets};
-use crate::Session;
 use crate::lens::Lens;
 use crate::preview::Role;
+use crate::session::Session;
+use crate::widgets::canvas::Canvas;
+use crate::widgets::icons::Icon;
+use crate::widgets::{controls, theme};
 use eframe::egui::{Color32, Id, Rect, Sense, Ui, Vec2};
 use kinora_base::{Aabb, DVec3};
 
 pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
-    let Some(snapshot) = session.news.snapshot.clone() else { return };
+    let Some(snapshot) = session.status.snapshot.clone() else { return };
     path(canvas, session);
     for node in &snapshot.nodes {
         let is_selected = session.selection == Some(node.id);
@@ -27,7 +27,7 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
         }
         for (copy, at) in node.boxes.iter().filter_map(|bounds| canvas.project(bounds.min)).enumerate() {
             let (rect, name) = (Rect::from_center_size(at, Vec2::splat(22.0)), format!("Marker of {}", node.label));
-            let response = widgets::area(ui, rect, Id::unique((node.id, copy)), &name, Sense::CLICK);
+            let response = controls::area(ui, rect, Id::unique((node.id, copy)), &name, Sense::CLICK);
             canvas.painter.circle_filled(
                 at,
                 11.0,
@@ -41,7 +41,7 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
     }
 }
 
-/// The corners of a box, which hide less of the picture than its edges would.
+/// Draws the corners of a box, which hide less of the picture than its edges would.
 fn corners(canvas: &Canvas, bounds: Aabb) {
     let corner =
         |number: usize| DVec3::from_array([0, 1, 2].map(|axis| [bounds.min, bounds.max][number >> axis & 1][axis]));
@@ -61,9 +61,9 @@ fn frustum(canvas: &Canvas, camera: &Lens, colour: Color32) {
     [-0.2, 0.2].into_iter().for_each(|side| canvas.line(at(side, 0.5), at(0.0, 0.75), (1.0, colour)));
 }
 
-/// A dot for each frame, so that their spacing shows the speed.
+/// Draws the motion path, with a dot for each frame so that their spacing shows the speed.
 fn path(canvas: &Canvas, session: &Session) {
-    let path = &session.news.path;
+    let path = &session.status.path;
     if !session.shows_path || path.iter().all(|(_, place)| place.abs_diff_eq(path[0].1, 1e-5)) {
         return;
     }

@@ -1,62 +1,62 @@
 //! The menu bar.
 
 use super::workspace::Workspace;
-use super::{theme, widgets};
-use crate::app::{Destination, Request};
+use crate::action::{Action, Destination};
 use crate::commands::Command;
-use crate::session::ADDITIONS;
+use crate::session::objects::ADDITIONS;
+use crate::widgets::{controls, theme};
 use eframe::egui::{Align, Button, Layout, MenuBar, Panel, Ui};
 use kinora_syntax::TransformKind;
 use std::path::PathBuf;
 
-fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, requests: &mut Vec<Request>) {
-    commands.iter().for_each(|&command| item(ui, command, command.describe().0, is_enabled, requests));
+fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, actions: &mut Vec<Action>) {
+    commands.iter().for_each(|&command| item(ui, command, command.describe().0, is_enabled, actions));
 }
 
-fn item(ui: &mut Ui, command: Command, name: &str, is_enabled: bool, requests: &mut Vec<Request>) {
+fn item(ui: &mut Ui, command: Command, name: &str, is_enabled: bool, actions: &mut Vec<Action>) {
     let button = Button::new(name).shortcut_text(ui.ctx().format_shortcut(&command.describe().1));
-    requests.extend(ui.add_enabled(is_enabled, button).accessible_name(name).clicked().then_some(Request::Do(command)));
+    actions.extend(ui.add_enabled(is_enabled, button).accessible_name(name).clicked().then_some(Action::Do(command)));
 }
 
-pub fn show(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &[PathBuf], requests: &mut Vec<Request>) {
+pub fn show(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &[PathBuf], actions: &mut Vec<Action>) {
     Panel::top("menus").frame(theme::header()).show(ui, |ui| {
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 8.0;
-            ui.menu_button("File", |ui| file_menu(ui, workspace.is_some(), recent, requests));
+            ui.menu_button("File", |ui| file_menu(ui, workspace.is_some(), recent, actions));
             if let Some(workspace) = workspace {
-                scene_menus(ui, workspace, requests);
+                scene_menus(ui, workspace, actions);
             }
         });
     });
 }
 
-fn file_menu(ui: &mut Ui, has_scene: bool, recent: &[PathBuf], requests: &mut Vec<Request>) {
-    items(ui, &[Command::New, Command::Open], true, requests);
+fn file_menu(ui: &mut Ui, has_scene: bool, recent: &[PathBuf], actions: &mut Vec<Action>) {
+    items(ui, &[Command::New, Command::Open], true, actions);
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             let chosen = recent.iter().filter(|path| ui.button(path.display().to_string()).clicked());
-            requests.extend(chosen.map(|path| Request::Go(Destination::File(path.clone()))));
+            actions.extend(chosen.map(|path| Action::Go(Destination::File(path.clone()))));
         });
     });
     ui.separator();
-    items(ui, &[Command::Save, Command::SaveAs, Command::Export], has_scene, requests);
+    items(ui, &[Command::Save, Command::SaveAs, Command::Export], has_scene, actions);
     ui.separator();
-    items(ui, &[Command::Close], has_scene, requests);
-    items(ui, &[Command::Quit], true, requests);
+    items(ui, &[Command::Close], has_scene, actions);
+    items(ui, &[Command::Quit], true, actions);
 }
 
-fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, requests: &mut Vec<Request>) {
+fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, actions: &mut Vec<Action>) {
     ui.menu_button("Edit", |ui| {
         for (command, step) in
             [(Command::Undo, session.document.undo_label()), (Command::Redo, session.document.redo_label())]
         {
             let name = format!("{} {}", command.describe().0, step.unwrap_or_default().to_lowercase());
-            item(ui, command, name.trim_end(), step.is_some(), requests);
+            item(ui, command, name.trim_end(), step.is_some(), actions);
         }
         ui.separator();
-        items(ui, &TransformKind::ALL.map(Command::AddKey), session.node().is_some(), requests);
+        items(ui, &TransformKind::ALL.map(Command::AddKey), session.node().is_some(), actions);
         ui.separator();
-        items(ui, &[Command::Duplicate, Command::Delete, Command::Deselect], session.selection.is_some(), requests);
+        items(ui, &[Command::Duplicate, Command::Delete, Command::Deselect], session.selection.is_some(), actions);
     });
     ui.menu_button("Add", |ui| {
         for (number, (name, ..)) in ADDITIONS.iter().enumerate() {
@@ -67,18 +67,18 @@ fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, re
         tools.iter_mut().for_each(|tool| tool.add_menu(ui, session));
     });
     ui.menu_button("View", |ui| {
-        items(ui, &[Command::LookThroughCamera], true, requests);
-        items(ui, &[Command::SetCamera], session.orbit.is_some(), requests);
+        items(ui, &[Command::LookThroughCamera], true, actions);
+        items(ui, &[Command::SetCamera], session.orbit.is_some(), actions);
         ui.separator();
-        items(ui, &[Command::FrameSelection, Command::Face(0), Command::Face(1), Command::Face(2)], true, requests);
+        items(ui, &[Command::FrameSelection, Command::Face(0), Command::Face(1), Command::Face(2)], true, actions);
         ui.separator();
-        items(ui, &[Command::ToggleSource, Command::ToggleCurves, Command::Shortcuts], true, requests);
+        items(ui, &[Command::ToggleSource, Command::ToggleCurves, Command::Shortcuts], true, actions);
     });
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        widgets::request_on_click(ui.add(widgets::primary("Export film")), Command::Export, requests);
+        controls::action_on_click(ui.add(controls::primary("Export film")), Command::Export, actions);
         let state = match session.document.modified().next() {
             Some(_) => "not saved",
-            None if session.document.has_home() => "saved",
+            None if session.document.has_file() => "saved",
             None => "new",
         };
         ui.weak(format!("{}  ·  {state}  ", session.document.source(0).name()));

@@ -1,12 +1,11 @@
 //! The list of what is in the scene.
 
-use super::icons::{self, Icon};
-use super::{theme, widgets};
-use crate::Session;
 use crate::document::BlockId;
-use crate::kept::Kept;
-use crate::session::Edition;
+use crate::memo::Memo;
+use crate::session::{Generation, Session};
 use crate::tools::Tool;
+use crate::widgets::icons::{self, Icon};
+use crate::widgets::{controls, theme};
 use eframe::egui::{
     Align2, Color32, FontId, Id, Panel, Rect, ScrollArea, Sense, Stroke, TextEdit, Ui, Vec2, pos2, vec2,
 };
@@ -18,7 +17,7 @@ const ROW: f32 = 22.0;
 pub struct Outliner {
     filter: String,
     opened: FxHashSet<BlockId>,
-    entries: Kept<(Edition, String, FxHashSet<BlockId>), [Entry]>,
+    entries: Memo<(Generation, String, FxHashSet<BlockId>), [Entry]>,
     /// The selection that was last brought into view.
     revealed: Option<BlockId>,
 }
@@ -47,7 +46,7 @@ impl Outliner {
             let wholes = std::iter::successors(node.parent, |&number| snapshot.nodes[number].parent);
             self.opened.extend(wholes.map(|number| snapshot.nodes[number].id));
         }
-        let from = (session.edition(), self.filter.clone(), self.opened.clone());
+        let from = (session.generation(), self.filter.clone(), self.opened.clone());
         let entries = self.entries.get(from, || self.list(session, tools).into());
         let mut area = ScrollArea::vertical().auto_shrink(false);
         if is_new && let Some(number) = entries.iter().position(|entry| Some(entry.id) == session.selection) {
@@ -109,7 +108,7 @@ impl Outliner {
 
     fn row(&mut self, ui: &mut Ui, entry: &Entry, session: &mut Session) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let response = widgets::area(ui, rect, Id::unique(("outliner", entry.id)), &entry.label, Sense::CLICK);
+        let response = controls::area(ui, rect, Id::unique(("outliner", entry.id)), &entry.label, Sense::CLICK);
         let (painter, is_selected) = (ui.painter(), session.selection == Some(entry.id));
         if is_selected || response.hovered() {
             painter.rect_filled(
@@ -123,7 +122,7 @@ impl Outliner {
             let (name, is_open) = (format!("Parts of {}", entry.label), self.opened.contains(&entry.id));
             let arrow = Rect::from_center_size(at(12.0), Vec2::splat(ROW));
             (if is_open { Icon::Open } else { Icon::Step(1.0) }).paint(painter, at(12.0), theme::WEAK);
-            if widgets::area(ui, arrow, Id::unique(("parts", entry.id)), &name, Sense::CLICK).clicked()
+            if controls::area(ui, arrow, Id::unique(("parts", entry.id)), &name, Sense::CLICK).clicked()
                 && !self.opened.remove(&entry.id)
             {
                 self.opened.insert(entry.id);

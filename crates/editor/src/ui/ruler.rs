@@ -1,19 +1,20 @@
 //! The time axis that the timeline and the curves share.
 
-use super::{theme, widgets};
-use crate::Session;
-use crate::session::{KeyId, Row, round_number};
+use crate::rounding::round_number;
+use crate::session::{KeyId, Row, Session};
+use crate::widgets::{controls, theme};
 use eframe::egui::{Align2, Color32, CursorIcon, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
 use kinora_syntax::{Track, format_numbers};
 
 pub const HEIGHT: f32 = 26.0;
 const MARGIN: f32 = 20.0;
-/// A track with so many stops is thinned out, to one in so many points of the screen.
+/// A track with so many keyframes is thinned out.
 const CROWDED: usize = 200;
-const STOP_SPACING: f32 = 3.0;
+/// A thinned track shows one keyframe in so many screen points.
+const KEYFRAME_SPACING: f32 = 3.0;
 
 pub struct Ruler {
-    /// The ruler and all below it.
+    /// The area of the ruler and all below it.
     pub rect: Rect,
     /// The clock at the two margins.
     shown: [f64; 2],
@@ -38,17 +39,16 @@ impl Ruler {
         self.shown[0] + f64::from(x - self.rect.left() - MARGIN) * self.clock_per_point()
     }
 
-    /// The numbers of the stops that are worth drawing: those of the selected key, and of the others that end a key in
-    /// view, one for each [`STOP_SPACING`]. Zooming in shows the rest.
-    pub fn distinct_stops(&self, track: &Track, row: &Row, selected: Option<KeyId>) -> Vec<usize> {
+    /// Lists the keyframes that are worth drawing: those of the selected key, and those in view unless they crowd.
+    pub fn visible_keyframes(&self, track: &Track, row: &Row, selected: Option<KeyId>) -> Vec<usize> {
         let (mut before, mut drawn) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
-        let is_distinct = |&stop: &usize| {
-            let Some(x) = track.keyframes[stop].time.float().map(|time| self.x_of(time)) else { return false };
+        let is_distinct = |&keyframe: &usize| {
+            let Some(x) = track.keyframes[keyframe].time.float().map(|time| self.x_of(time)) else { return false };
             let start = std::mem::replace(&mut before, x);
             let is_in_view = start.min(x) <= self.rect.right() && start.max(x) >= self.rect.left() - MARGIN;
-            let is_apart = is_in_view && ((x - drawn).abs() >= STOP_SPACING || track.keyframes.len() < CROWDED);
+            let is_apart = is_in_view && ((x - drawn).abs() >= KEYFRAME_SPACING || track.keyframes.len() < CROWDED);
             drawn = if is_apart { x } else { drawn };
-            is_apart || [stop, stop + 1].iter().any(|&stop| selected == Some(row.key(stop)))
+            is_apart || [keyframe, keyframe + 1].iter().any(|&keyframe| selected == Some(row.key(keyframe)))
         };
         (0..track.keyframes.len()).filter(is_distinct).collect()
     }
@@ -60,7 +60,7 @@ impl Ruler {
         let (film, painter) = (session.film(), ui.painter_at(rect));
         let strip = rect.with_max_y(rect.top() + HEIGHT);
         let response =
-            widgets::area(ui, rect, eframe::egui::Id::unique("ruler"), "Time ruler", Sense::CLICK | Sense::DRAG);
+            controls::area(ui, rect, eframe::egui::Id::unique("ruler"), "Time ruler", Sense::CLICK | Sense::DRAG);
         if response.hover_pos().is_some_and(|at| strip.contains(at)) {
             ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
         }
@@ -70,7 +70,7 @@ impl Ruler {
         {
             session.go_to(film.frame_at(self.clock_at(at.x)));
         }
-        painter.rect_filled(rect, 0.0, theme::WELL);
+        painter.rect_filled(rect, 0.0, theme::BACKGROUND);
         painter.rect_filled(Rect::from_x_y_ranges(self.x_of(0.0)..=self.x_of(1.0), rect.y_range()), 0.0, theme::HEADER);
         painter.rect_filled(strip, 0.0, theme::PANEL);
         let step = round_number(90.0 * self.clock_per_point() * film.milliseconds);
@@ -86,7 +86,7 @@ impl Ruler {
                 theme::WEAK,
             );
         }
-        for run in session.news.ready.chunk_by(|a, b| a + 1 == *b) {
+        for run in session.status.ready.chunk_by(|a, b| a + 1 == *b) {
             let [from, to] =
                 if run[0] == 0 { [0.0, 1.0] } else { [run[0], run[run.len() - 1]].map(|frame| film.clock_of(frame)) };
             painter.hline(self.x_of(from) - 1.0..=self.x_of(to) + 1.0, strip.bottom() - 1.0, (2.0, theme::READY));

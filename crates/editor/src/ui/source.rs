@@ -1,9 +1,8 @@
 //! The text itself, highlighted and in step with the selection.
 
-use super::theme;
-use crate::Session;
 use crate::document::{BlockId, Source};
-use crate::session::KeyId;
+use crate::session::{KeyId, Session};
+use crate::widgets::theme;
 use eframe::egui::text::{CCursor, LayoutJob};
 use eframe::egui::{
     Align, Align2, Color32, ComboBox, FontId, Frame, Galley, Margin, Panel, Pos2, Rangef, Rect, RichText, ScrollArea,
@@ -15,7 +14,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Laying out more than this on each keystroke would be slow, so a larger file is only shown.
-const LARGEST_EDITED: usize = 300_000;
+const MAX_EDITED_BYTES: usize = 300_000;
+/// A pause this long ends a burst of typing.
+const TYPING_PAUSE: Duration = Duration::from_secs(1);
+const LINE_HEIGHT: f32 = 17.0;
 const GUTTER: i8 = 40;
 
 #[derive(Default)]
@@ -38,7 +40,7 @@ fn highlight(text: &str) -> LayoutJob {
     let format = |color| TextFormat {
         font_id: font(),
         color,
-        line_height: Some(17.0),
+        line_height: Some(LINE_HEIGHT),
         valign: Align::Center,
         ..Default::default()
     };
@@ -63,31 +65,35 @@ fn highlight(text: &str) -> LayoutJob {
     job
 }
 
-/// From a byte of the text as shown to that of the file, whose lines may end in two.
+/// Maps a byte of the text as shown to that of the file, whose lines may end in two bytes.
 fn in_file(file: &str, shown: usize) -> usize {
     file.match_indices("\r\n").fold(shown, |offset, (at, _)| offset + usize::from(at < offset))
 }
 
 impl SourcePane {
-    /// A burst of typing is one step of undo.
+    /// Whether a burst of typing, which is one step of undo, is still going on.
     pub fn is_typing(&self) -> bool {
-        self.typed.is_some_and(|when| when.elapsed() < Duration::from_secs(1))
+        self.typed.is_some_and(|when| when.elapsed() < TYPING_PAUSE)
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let follows = std::mem::replace(&mut self.followed, (session.selection, session.key)) != self.followed;
         if follows {
-            self.file =
-                session.key.map(|key| key.file).or(session.place().map(|place| place.file)).unwrap_or(self.file);
+            self.file = session
+                .key
+                .map(|key| key.file)
+                .or(session.selected_block().map(|place| place.file))
+                .unwrap_or(self.file);
         }
         Panel::top("source bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session));
         let source = session.document.source(self.file).clone();
         let tree = &source.tree;
-        let block = session.place().filter(|place| place.file == self.file).map(|place| tree.block_bytes(place.block));
+        let block =
+            session.selected_block().filter(|place| place.file == self.file).map(|place| tree.block_bytes(place.block));
         let track = session.key.filter(|key| key.file == self.file).and_then(|key| session.track(key));
         let marked = [block, track.map(|track| track.bytes.clone())];
         let marked = marked.map(|bytes| bytes.map(|bytes| source.line_of(bytes.start)..source.line_of(bytes.end) + 1));
-        if tree.text().len() > LARGEST_EDITED {
+        if tree.text().len() > MAX_EDITED_BYTES {
             return listing(ui, &source, marked[0].clone().filter(|_| follows));
         }
         if self.shown.1.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &source)) {
@@ -102,7 +108,7 @@ impl SourcePane {
     fn bar(&mut self, ui: &mut Ui, session: &mut Session) {
         let document = &session.document;
         let name = |file: usize| document.source(file).name() + if document.is_modified(file) { " *" } else { "" };
-        let faulty = session.news.error.as_ref().and_then(|error| Some(&error.location.as_ref()?.file));
+        let faulty = session.status.error.as_ref().and_then(|error| Some(&error.location.as_ref()?.file));
         let read = session.snapshot().into_iter().flat_map(|snapshot| snapshot.files_read());
         let is_text = |path: &&std::path::PathBuf| {
             path.extension().is_some_and(|kind| ["pov", "inc", "mcr"].iter().any(|it| kind.eq_ignore_ascii_case(it)))
@@ -122,7 +128,7 @@ impl SourcePane {
         list.response.accessible_name("File shown").on_hover_text("The scene, or one of its included files");
         match chosen.map(|path| session.document.include(&path)) {
             Some(Ok(file)) => self.file = file,
-            Some(Err(fault)) => session.say(fault),
+            Some(Err(error)) => session.notify(error),
             None => {}
         }
     }
@@ -149,7 +155,7 @@ impl SourcePane {
         let response = output.response.response.clone().accessible_name("Source text");
         let lines = Lines { galley: &output.galley, origin: output.galley_pos, across: ui.clip_rect().x_range() };
         let location =
-            session.news.error.as_ref().and_then(|error| error.location.as_ref()).filter(|at| at.file == source.path);
+            session.status.error.as_ref().and_then(|error| error.location.as_ref()).filter(|at| at.file == source.path);
         let faulty = location.map(|at| at.line..at.line + 1);
         let tints = [
             theme::ACCENT.gamma_multiply(0.16),
@@ -203,7 +209,7 @@ impl Lines<'_> {
 
     fn number(&self, ui: &Ui, faulty: Option<usize>) {
         let gutter = ui.clip_rect().with_max_x(self.across.min + f32::from(GUTTER));
-        ui.painter().rect_filled(gutter, 0.0, theme::WELL);
+        ui.painter().rect_filled(gutter, 0.0, theme::BACKGROUND);
         for line in 1..=self.galley.rows.len() {
             if let Some(band) = self.band(&(line..line + 1)).filter(|band| band.intersects(gutter)) {
                 let colour = if faulty == Some(line) { theme::ERROR } else { theme::WEAK.gamma_multiply(0.55) };
@@ -221,7 +227,7 @@ impl Lines<'_> {
 
 fn listing(ui: &mut Ui, source: &Source, wanted: Option<Range<usize>>) {
     ui.weak("  This file is too large to type in here. Keys still work, and edits made elsewhere reload.");
-    let (text, height, mut area) = (source.tree.text(), 17.0, ScrollArea::both().auto_shrink(false));
+    let (text, height, mut area) = (source.tree.text(), LINE_HEIGHT, ScrollArea::both().auto_shrink(false));
     if let Some(lines) = wanted {
         area = area.vertical_scroll_offset(lines.start.saturating_sub(3) as f32 * height);
     }

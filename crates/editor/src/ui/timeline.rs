@@ -1,10 +1,10 @@
 //! A row for each track and a bar for each key.
 
 use super::curves::Curves;
+use super::easing;
 use super::ruler::{self, Ruler};
-use super::{easing, icons, theme, widgets};
-use crate::Session;
-use crate::session::{KeyId, Row};
+use crate::session::{KeyId, Row, Session};
+use crate::widgets::{controls, icons, theme};
 use eframe::egui::{
     Align2, Color32, CursorIcon, FontId, Id, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2,
 };
@@ -73,7 +73,7 @@ impl Timeline {
             self.scrolled -= ui.input(|input| input.smooth_scroll_delta.y);
         }
         let newly_selected = key.filter(|_| std::mem::replace(&mut self.revealed, key) != key);
-        if let Some(number) = newly_selected.and_then(|key| rows.iter().position(|row| row.key(key.stop) == key)) {
+        if let Some(number) = newly_selected.and_then(|key| rows.iter().position(|row| row.key(key.keyframe) == key)) {
             self.scrolled = self.scrolled.max((number + 1) as f32 * ROW - body.height()).min(number as f32 * ROW);
         }
         self.scrolled = self.scrolled.min(rows.len() as f32 * ROW - body.height()).max(0.0);
@@ -82,16 +82,20 @@ impl Timeline {
     fn bars(&mut self, ui: &Ui, rect: Rect, row: &Row, session: &mut Session) {
         let source = session.document.source(row.file).clone();
         let Some(track) = source.tree.tracks().get(row.track) else { return };
-        let shown = self.ruler.distinct_stops(track, row, session.key);
+        let shown = self.ruler.visible_keyframes(track, row, session.key);
         if row.owner.is_some() && row.owner == session.selection {
             ui.painter().rect_filled(rect, 0.0, theme::ACCENT.gamma_multiply(0.12));
         }
         let owner = row.owner.map(|id| session.label(id) + " ").unwrap_or_default();
-        for (stop, key) in shown.iter().filter(|&&stop| stop > 0).map(|&stop| (&track.keyframes[stop], row.key(stop))) {
+        for (keyframe, key) in shown
+            .iter()
+            .filter(|&&keyframe| keyframe > 0)
+            .map(|&keyframe| (&track.keyframes[keyframe], row.key(keyframe)))
+        {
             let Some(times) = session.key_times(key) else { continue };
             let [left, right] = times.map(|time| self.ruler.x_of(time));
             let bar = Rect::from_x_y_ranges(left..=right.max(left + 2.0), rect.y_range().shrink(3.0));
-            let name = format!("{owner}{} key {}", row.property, key.stop);
+            let name = format!("{owner}{} key {}", row.property, key.keyframe);
             let end = |x: f32| Rect::from_center_size(pos2(x, bar.center().y), vec2(12.0, ROW));
             let parts = [
                 (bar, "", [true, true]),
@@ -100,7 +104,7 @@ impl Timeline {
             ];
             let mut is_hovered = false;
             for (rect, prefix, ends) in parts {
-                let response = widgets::area(
+                let response = controls::area(
                     ui,
                     rect,
                     Id::unique((key, ends)),
@@ -127,15 +131,15 @@ impl Timeline {
             let rim = if is_selected { Stroke::new(1.5, theme::SELECTED) } else { Stroke::NONE };
             let fill = colour.gamma_multiply(if is_selected || is_hovered { 0.95 } else { 0.7 });
             ui.painter().rect(bar, 4.0, fill, rim, StrokeKind::Inside);
-            if let Some(timing) = stop.timing.filter(|_| bar.width() > 22.0) {
+            if let Some(timing) = keyframe.timing.filter(|_| bar.width() > 22.0) {
                 easing::paint_curve(ui.painter(), bar.shrink2(vec2(7.0, 4.0)), timing, Color32::from_white_alpha(120));
             }
         }
         for (number, time) in shown.iter().filter_map(|&number| Some((number, track.keyframes[number].time.float()?))) {
-            let is_lit = [number, number + 1].iter().any(|&stop| session.key == Some(row.key(stop)));
+            let is_lit = [number, number + 1].iter().any(|&keyframe| session.key == Some(row.key(keyframe)));
             let (at, fill) =
                 (pos2(self.ruler.x_of(time), rect.center().y), if is_lit { theme::SELECTED } else { theme::TEXT });
-            ui.painter().add(icons::diamond(at, 5.5, fill, Stroke::new(1.0, theme::WELL)));
+            ui.painter().add(icons::diamond(at, 5.5, fill, Stroke::new(1.0, theme::BACKGROUND)));
         }
     }
 
@@ -155,14 +159,14 @@ impl Timeline {
 }
 
 fn is_selected(row: &Row, session: &Session) -> bool {
-    session.key.is_some_and(|key| row.key(key.stop) == key)
+    session.key.is_some_and(|key| row.key(key.keyframe) == key)
 }
 
 fn name(ui: &Ui, rect: Rect, row: &Row, is_first: bool, session: &mut Session) {
     let (rect, painter) = (rect.with_max_x(rect.left() + NAMES_WIDTH), ui.painter());
     let owner = row.owner.map(|id| session.label(id)).unwrap_or_default();
     let name = format!("Track of {owner} {}", row.property);
-    if widgets::area(ui, rect, Id::unique(("track", row.file, row.track)), &name, Sense::CLICK).clicked() {
+    if controls::area(ui, rect, Id::unique(("track", row.file, row.track)), &name, Sense::CLICK).clicked() {
         session.select(row.owner);
         session.key = Some(row.key(1));
     }

@@ -1,13 +1,13 @@
 //! The bar above the timeline: playing, stepping, and the film's length and rate.
 
-use super::icons::Icon;
-use super::{theme, widgets};
-use crate::Session;
-use crate::app::Request;
+use crate::action::Action;
 use crate::commands::Command;
+use crate::session::Session;
+use crate::widgets::icons::Icon;
+use crate::widgets::{controls, theme};
 use eframe::egui::{Align, Button, DragValue, Layout, Ui};
 
-pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, requests: &mut Vec<Request>) {
+pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.selectable_value(shows_curves, false, "Timeline").on_hover_text("A bar for each key");
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, request
             (Icon::Key(1.0), Command::JumpToKey { forward: true }),
             (Icon::End(1.0), Command::JumpToEnd { forward: true }),
         ] {
-            widgets::icon_button(ui, icon, command, requests);
+            controls::icon_button(ui, icon, command, actions);
         }
         ui.add_space(8.0);
         if ui.toggle_value(&mut session.loops, "Loop").on_hover_text("Start again at the end").changed()

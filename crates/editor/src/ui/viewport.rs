@@ -1,14 +1,15 @@
 //! The picture, and the pointer over it.
 
-use super::canvas::Canvas;
 use super::diagnostics::{describe, place};
 use super::gizmo::Gizmo;
-use super::{markers, theme, widgets};
-use crate::Session;
-use crate::app::Request;
+use super::markers;
+use crate::action::Action;
 use crate::commands::Command;
-use crate::preview::{Ghost, Image};
+use crate::preview::{Image, OnionSkin};
+use crate::session::Session;
 use crate::tools::Tool;
+use crate::widgets::canvas::Canvas;
+use crate::widgets::{controls, theme};
 use eframe::egui::{
     Align, Align2, Button, Color32, ColorImage, Frame, Layout, Panel, PointerButton, Rect, Response, RichText, Sense,
     TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2,
@@ -26,7 +27,7 @@ const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 pub struct Viewport {
     pub gizmo: Gizmo,
     picture: Option<(Arc<Image>, TextureHandle)>,
-    ghosts: (Arc<[Ghost]>, Vec<TextureHandle>),
+    onion_skins: (Arc<[OnionSkin]>, Vec<TextureHandle>),
     /// The frames that reached the screen in the last two seconds of playback, and when.
     played: VecDeque<(u32, Instant)>,
 }
@@ -40,18 +41,12 @@ pub fn texture_of(context: &eframe::egui::Context, image: &Image) -> TextureHand
 }
 
 impl Viewport {
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        session: &mut Session,
-        tools: &mut [Box<dyn Tool>],
-        requests: &mut Vec<Request>,
-    ) {
-        Panel::top("viewport bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session, requests));
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, tools: &mut [Box<dyn Tool>], actions: &mut Vec<Action>) {
+        Panel::top("viewport bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session, actions));
         let whole = ui.available_rect_before_wrap();
         ui.set_clip_rect(whole);
         let response =
-            widgets::area(ui, whole, eframe::egui::Id::unique("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);
+            controls::area(ui, whole, eframe::egui::Id::unique("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);
         let room = if session.orbit.is_some() { whole } else { whole.shrink(10.0) };
         session.size = [room.width(), room.height()].map(|side| (side * ui.pixels_per_point()).max(16.0) as u32);
         if let Some(lens) = session.lens() {
@@ -80,10 +75,10 @@ impl Viewport {
         }
         self.gizmo.forget_request();
         self.caption(ui, whole, session);
-        trouble(ui, whole, session);
+        error_overlay(ui, whole, session);
     }
 
-    fn bar(&mut self, ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
+    fn bar(&mut self, ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (kind, name) in TransformKind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
@@ -95,39 +90,40 @@ impl Viewport {
             ui.separator();
             ui.toggle_value(&mut session.shows_path, "Path").on_hover_text("Where the selection goes during the film");
             let tip = "The selection in earlier frames (green) and later ones (blue)";
-            ui.toggle_value(&mut session.shows_ghosts, "Onion skin").on_hover_text(tip);
+            ui.toggle_value(&mut session.shows_onion_skins, "Onion skin").on_hover_text(tip);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let camera = ui.add(Button::selectable(session.orbit.is_none(), "Camera view"));
-                widgets::request_on_click(camera, Command::LookThroughCamera, requests);
+                controls::action_on_click(camera, Command::LookThroughCamera, actions);
                 if session.orbit.is_some() {
-                    widgets::request_on_click(ui.button("Set camera here"), Command::SetCamera, requests);
+                    controls::action_on_click(ui.button("Set camera here"), Command::SetCamera, actions);
                 }
             });
         });
     }
 
     fn paint_picture(&mut self, ui: &Ui, canvas: &Canvas, session: &Session) {
-        let Some(shown) = &session.news.shown else { return };
+        let Some(shown) = &session.status.shown else { return };
         if self.picture.as_ref().is_none_or(|(image, _)| !Arc::ptr_eq(image, &shown.image)) {
             self.picture = Some((shown.image.clone(), texture_of(ui.ctx(), &shown.image)));
         }
         if let Some((_, texture)) = &self.picture {
             canvas.painter.image(texture.id(), canvas.rect, WHOLE, Color32::WHITE);
         }
-        if !Arc::ptr_eq(&self.ghosts.0, &session.news.ghosts) {
-            let load = |ghost: &Ghost| {
-                let image = ColorImage::from_rgba_premultiplied(ghost.size.map(|side| side as usize), &ghost.rgba);
+        if !Arc::ptr_eq(&self.onion_skins.0, &session.status.onion_skins) {
+            let load = |skin: &OnionSkin| {
+                let image = ColorImage::from_rgba_premultiplied(skin.size.map(|side| side as usize), &skin.rgba);
                 ui.ctx().load_texture("onion skin", image, TextureOptions::LINEAR)
             };
-            self.ghosts = (session.news.ghosts.clone(), session.news.ghosts.iter().map(load).collect());
+            self.onion_skins =
+                (session.status.onion_skins.clone(), session.status.onion_skins.iter().map(load).collect());
         }
-        for (ghost, texture) in self.ghosts.0.iter().zip(&self.ghosts.1) {
-            let tint = if ghost.step < 0 { theme::PAST } else { theme::FUTURE };
+        for (skin, texture) in self.onion_skins.0.iter().zip(&self.onion_skins.1) {
+            let tint = if skin.step < 0 { theme::PAST } else { theme::FUTURE };
             canvas.painter.image(
                 texture.id(),
                 canvas.rect,
                 WHOLE,
-                tint.gamma_multiply(0.5 - 0.1 * ghost.step.abs() as f32),
+                tint.gamma_multiply(0.5 - 0.1 * skin.step.abs() as f32),
             );
         }
         if session.auto_key {
@@ -140,9 +136,9 @@ impl Viewport {
         }
     }
 
-    /// The rate achieved while playing, and the resolution while it is not full.
+    /// Shows the rate achieved while playing, and the resolution while it is not full.
     fn caption(&mut self, ui: &mut Ui, whole: Rect, session: &Session) {
-        let Some(shown) = &session.news.shown else { return };
+        let Some(shown) = &session.status.shown else { return };
         if self.played.back().is_none_or(|(frame, _)| *frame != shown.frame) {
             self.played.push_back((shown.frame, Instant::now()));
         }
@@ -190,21 +186,21 @@ fn navigate(ui: &Ui, response: &Response, session: &mut Session) {
     }
 }
 
-/// An error, or an evaluation that is taking long, over the last good picture.
-fn trouble(ui: &mut Ui, whole: Rect, session: &Session) {
-    let (text, colour) = match (&session.news.evaluating, &session.news.error) {
+/// Shows an error, or an evaluation that is taking long, over the last good picture.
+fn error_overlay(ui: &mut Ui, whole: Rect, session: &Session) {
+    let (text, colour) = match (&session.status.evaluating, &session.status.error) {
         (Some(at), _) => (format!("Still evaluating, at {}", place(at)), theme::SELECTED),
         (None, Some(error)) => (describe(error), theme::ERROR),
-        (None, None) if session.news.shown.is_none() => {
-            let state = if session.news.is_behind { "Rendering…" } else { "Stopped until the text changes" };
+        (None, None) if session.status.shown.is_none() => {
+            let state = if session.status.is_behind { "Rendering…" } else { "Stopped until the text changes" };
             ui.painter().text(whole.center(), Align2::CENTER_CENTER, state, theme::small(), theme::WEAK);
             return;
         }
         (None, None) => return,
     };
     let mut foot = ui.new_child(UiBuilder::new().max_rect(whole.shrink(16.0)).layout(Layout::bottom_up(Align::Min)));
-    Frame::NONE.fill(theme::WELL).stroke((1.0, colour)).corner_radius(5).inner_margin(9).show(&mut foot, |ui| {
-        if session.news.evaluating.is_some() && ui.button("Stop").on_hover_text("Until the text changes").clicked() {
+    Frame::NONE.fill(theme::BACKGROUND).stroke((1.0, colour)).corner_radius(5).inner_margin(9).show(&mut foot, |ui| {
+        if session.status.evaluating.is_some() && ui.button("Stop").on_hover_text("Until the text changes").clicked() {
             session.preview.stop();
         }
         ui.colored_label(colour, text);

@@ -1,11 +1,11 @@
 //! The first screen.
 
 use super::viewport::texture_of;
-use super::{theme, widgets};
-use crate::app::{Destination, Request};
+use crate::action::{Action, Destination};
 use crate::commands::Command;
 use crate::examples::{self, Example};
-use crate::store::Rescue;
+use crate::store::Recovery;
+use crate::widgets::{controls, theme};
 use eframe::egui::{
     Align2, Button, CentralPanel, Context, CursorIcon, FontId, Frame, Image, Panel, Rect, RichText, ScrollArea, Sense,
     StrokeKind, TextureHandle, Ui, vec2,
@@ -18,15 +18,15 @@ const THUMBNAIL: [u32; 2] = [320, 180];
 
 pub struct Welcome {
     examples: Arc<[(Example, OnceLock<TextureHandle>)]>,
-    rescues: Vec<Rescue>,
+    recoveries: Vec<Recovery>,
     cancel: Cancel,
 }
 
 impl Welcome {
     /// Starts rendering the thumbnails.
-    pub fn new(context: &Context, rescues: Vec<Rescue>) -> Self {
+    pub fn new(context: &Context, recoveries: Vec<Recovery>) -> Self {
         let examples = examples::all().map(|example| (example, OnceLock::new())).collect();
-        let welcome = Self { examples, rescues, cancel: Cancel::default() };
+        let welcome = Self { examples, recoveries, cancel: Cancel::default() };
         let (examples, cancel, context) = (welcome.examples.clone(), welcome.cancel.clone(), context.clone());
         kinora_film::start_threads(None);
         rayon::spawn(move || {
@@ -40,10 +40,10 @@ impl Welcome {
         welcome
     }
 
-    pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], actions: &mut Vec<Action>) {
         let side = Panel::left("start").frame(Frame::NONE.fill(theme::PANEL).inner_margin(28));
-        side.resizable(false).exact_size(300.0).show(ui, |ui| self.start(ui, recent, requests));
-        CentralPanel::default().frame(Frame::NONE.fill(theme::WELL).inner_margin(28)).show(ui, |ui| {
+        side.resizable(false).exact_size(300.0).show(ui, |ui| self.start(ui, recent, actions));
+        CentralPanel::default().frame(Frame::NONE.fill(theme::BACKGROUND).inner_margin(28)).show(ui, |ui| {
             ui.heading("Start from an example");
             ui.add_space(12.0);
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -54,50 +54,50 @@ impl Welcome {
                     ui.horizontal(|ui| {
                         let chosen =
                             examples.iter().filter(|(example, texture)| card(ui, example, texture.get(), width));
-                        requests.extend(chosen.map(|(example, _)| Request::Go(Destination::Example(*example))));
+                        actions.extend(chosen.map(|(example, _)| Action::Go(Destination::Example(*example))));
                     });
                 }
             });
         });
     }
 
-    fn start(&mut self, ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    fn start(&mut self, ui: &mut Ui, recent: &[PathBuf], actions: &mut Vec<Action>) {
         ui.label(RichText::new("kinora").size(42.0).strong());
         ui.weak("Key any object of a POV-Ray scene, and watch it play.");
         ui.add_space(18.0);
         let size = vec2(ui.available_width(), 32.0);
-        widgets::request_on_click(ui.add_sized(size, widgets::primary("New scene")), Command::New, requests);
-        widgets::request_on_click(ui.add_sized(size, Button::new("Open a scene…")), Command::Open, requests);
+        controls::action_on_click(ui.add_sized(size, controls::primary("New scene")), Command::New, actions);
+        controls::action_on_click(ui.add_sized(size, Button::new("Open a scene…")), Command::Open, actions);
         ui.label(RichText::new("Or drop a .pov file on this window.").small().weak());
         ui.add_space(14.0);
-        if !self.rescues.is_empty() {
-            widgets::section(ui, "Unsaved work");
+        if !self.recoveries.is_empty() {
+            controls::section(ui, "Unsaved work");
         }
-        self.rescues.retain(|rescue| {
-            let name = rescue.scene.file_name().unwrap_or_default().display();
+        self.recoveries.retain(|recovery| {
+            let name = recovery.scene.file_name().unwrap_or_default().display();
             let (recovers, discards) = ui
                 .horizontal(|ui| (ui.button(format!("Recover {name}")).clicked(), ui.button("Discard").clicked()))
                 .inner;
-            requests.extend(recovers.then(|| Request::Go(Destination::Rescue(rescue.clone()))));
-            requests.extend(discards.then(|| Request::Forget(rescue.clone())));
+            actions.extend(recovers.then(|| Action::Go(Destination::Recovery(recovery.clone()))));
+            actions.extend(discards.then(|| Action::Forget(recovery.clone())));
             !discards
         });
         if !recent.is_empty() {
-            widgets::section(ui, "Recent");
+            controls::section(ui, "Recent");
         }
         for path in recent {
             let button = Button::selectable(false, path.file_name().unwrap_or_default().to_string_lossy()).truncate();
             let is_chosen = ui.add(button).on_hover_text(path.display().to_string()).clicked();
-            requests.extend(is_chosen.then(|| Request::Go(Destination::File(path.clone()))));
+            actions.extend(is_chosen.then(|| Action::Go(Destination::File(path.clone()))));
         }
     }
 }
 
-/// Returns whether it was clicked.
+/// Shows an example's card, and returns whether it was clicked.
 fn card(ui: &mut Ui, example: &Example, texture: Option<&TextureHandle>, width: f32) -> bool {
     let (id, rect) = ui.allocate_space(vec2(width, width * 9.0 / 16.0 + 34.0));
     let response =
-        widgets::area(ui, rect, id, &example.title(), Sense::click()).on_hover_cursor(CursorIcon::PointingHand);
+        controls::area(ui, rect, id, &example.title(), Sense::click()).on_hover_cursor(CursorIcon::PointingHand);
     ui.painter().rect_filled(rect, 6.0, theme::PANEL);
     if let Some(texture) = texture {
         let corners = eframe::egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 };

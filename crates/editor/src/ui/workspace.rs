@@ -4,14 +4,18 @@ use super::outliner::Outliner;
 use super::source::SourcePane;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
-use super::{diagnostics, inspector, theme, transport};
-use crate::Session;
-use crate::app::Request;
+use super::{diagnostics, inspector, transport};
+use crate::action::Action;
 use crate::commands::Command;
+use crate::session::Session;
 use crate::tools::{self, Tool};
+use crate::widgets::theme;
 use eframe::egui::{Align, CentralPanel, Frame, Layout, Panel, ScrollArea, Ui};
 use kinora_syntax::TransformKind;
 use std::time::Duration;
+
+/// How long a notice stays in the status bar.
+const NOTICE_TIME: Duration = Duration::from_secs(6);
 
 pub struct Workspace {
     pub session: Session,
@@ -21,7 +25,7 @@ pub struct Workspace {
     outliner: Outliner,
     source: SourcePane,
     shows_source: bool,
-    /// X deletes an object there, and the selected key elsewhere.
+    /// Whether the pointer is over the viewport. X deletes an object there, and the selected key elsewhere.
     is_over_viewport: bool,
 }
 
@@ -40,12 +44,12 @@ impl Workspace {
         }
     }
 
-    /// While an object follows the pointer, keys such as X mean something else.
+    /// Whether an object is following the pointer, so that keys such as X mean something else.
     pub fn holds_keyboard(&self) -> bool {
         self.viewport.gizmo.is_grabbing()
     }
 
-    pub fn obey(&mut self, command: Command) {
+    pub fn execute(&mut self, command: Command) {
         let session = &mut self.session;
         session.document.end_step();
         match command {
@@ -54,7 +58,7 @@ impl Workspace {
             Command::Duplicate => {
                 let is_copied = session.duplicate_selection();
                 if is_copied {
-                    session.say("The copy lies on the original. Press G to move it.");
+                    session.notify("The copy lies on the original. Press G to move it.");
                 }
             }
             Command::Delete => match session.key.filter(|_| !self.is_over_viewport) {
@@ -84,9 +88,9 @@ impl Workspace {
         session.key = session.key.filter(|&key| session.track(key).is_some());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, is_in_front: bool, requests: &mut Vec<Request>) {
+    pub fn show(&mut self, ui: &mut Ui, is_in_front: bool, actions: &mut Vec<Action>) {
         let Self { session, tools, viewport, timeline, outliner, source, .. } = self;
-        session.catch_up();
+        session.poll();
         let (plain, rows) = (Frame::NONE.fill(theme::PANEL), session.rows());
         Panel::bottom("status").frame(theme::header()).show(ui, |ui| status(ui, session, viewport));
         Panel::right("side").frame(plain).default_size(300.0).size_range(270.0..=520.0).show(ui, |ui| {
@@ -95,7 +99,7 @@ impl Workspace {
             top.show(ui, |ui| outliner.show(ui, session, tools));
             CentralPanel::default().frame(plain.inner_margin(10)).show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    inspector::show(ui, session, &rows, requests);
+                    inspector::show(ui, session, &rows, actions);
                     tools.iter_mut().for_each(|tool| tool.inspector(ui, session));
                 });
             });
@@ -103,32 +107,32 @@ impl Workspace {
         let bottom = Panel::bottom("timeline").frame(plain).resizable(true).default_size(270.0);
         bottom.size_range(130.0..=0.7 * ui.available_height().max(200.0)).show(ui, |ui| {
             Panel::top("transport").frame(theme::header()).show(ui, |ui| {
-                transport::show(ui, session, &mut timeline.shows_curves, requests);
+                transport::show(ui, session, &mut timeline.shows_curves, actions);
             });
             timeline.show(ui, session);
         });
         if self.shows_source {
             let width = ui.available_width();
-            let left = Panel::left("source").frame(Frame::NONE.fill(theme::WELL)).default_size(0.32 * width);
+            let left = Panel::left("source").frame(Frame::NONE.fill(theme::BACKGROUND)).default_size(0.32 * width);
             left.size_range(180.0..=(width - 420.0).max(180.0)).show(ui, |ui| source.show(ui, session));
         }
         let centre = CentralPanel::default()
-            .frame(Frame::NONE.fill(theme::WELL))
-            .show(ui, |ui| viewport.show(ui, session, tools, requests));
+            .frame(Frame::NONE.fill(theme::BACKGROUND))
+            .show(ui, |ui| viewport.show(ui, session, tools, actions));
         self.is_over_viewport = centre.response.contains_pointer();
 
         if !ui.input(|input| input.pointer.any_down()) && !viewport.gizmo.is_grabbing() && !source.is_typing() {
             session.document.end_step();
         }
-        session.ask(is_in_front);
-        if session.playback.is_some() || session.preview.news().is_behind {
+        session.update_preview(is_in_front);
+        if session.playback.is_some() || session.preview.status().is_behind {
             ui.ctx().request_repaint_after(Duration::from_millis(100));
         }
     }
 }
 
 fn status(ui: &mut Ui, session: &Session, viewport: &Viewport) {
-    let notice = session.notice.as_ref().filter(|(_, when)| when.elapsed() < Duration::from_secs(6));
+    let notice = session.notice.as_ref().filter(|(_, when)| when.elapsed() < NOTICE_TIME);
     let hint = match session.node() {
         _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Ctrl: in steps      Click: keep      Esc: cancel".into(),
         Some(_) => {
@@ -144,7 +148,7 @@ fn status(ui: &mut Ui, session: &Session, viewport: &Viewport) {
             None => ui.label(eframe::egui::RichText::new(hint).small().weak()),
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            diagnostics::show_warnings(ui, &session.news.warnings)
+            diagnostics::show_warnings(ui, &session.status.warnings)
         });
     });
 }

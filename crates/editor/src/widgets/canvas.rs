@@ -1,38 +1,39 @@
 //! The picture's place on the screen, and handles on it.
 
-use super::{theme, widgets};
+use super::{controls, theme};
 use crate::lens::Lens;
 use eframe::egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 use kinora_base::{DVec2, DVec3};
 
+/// The picture in the viewport, for drawing over it in the scene's space.
 pub struct Canvas {
     /// Where the picture lies.
     pub rect: Rect,
     pub lens: Lens,
-    /// Clipped to the viewport.
+    /// A painter that is clipped to the viewport.
     pub painter: Painter,
 }
 
 impl Canvas {
-    /// `None` behind the camera.
+    /// Returns a point's place on the screen, unless it is behind the camera.
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
         let place = self.lens.project(point)?.clamp(DVec2::splat(-1e3), DVec2::splat(1e3));
         Some(self.rect.center() + vec2(place.x as f32, -place.y as f32) * self.rect.size())
     }
 
-    /// The origin and unit direction of the ray through a place on the screen.
+    /// Returns the origin and unit direction of the ray through a place on the screen.
     pub fn ray(&self, at: Pos2) -> (DVec3, DVec3) {
         let place = (at - self.rect.center()) / self.rect.size();
         self.lens.ray(DVec2::new(place.x.into(), (-place.y).into()))
     }
 
-    /// The point under `at` that is as far ahead as `beside`.
+    /// Returns the point under `at` that is as far ahead as `beside`.
     pub fn unproject(&self, at: Pos2, beside: DVec3) -> DVec3 {
         let ((origin, direction), ahead) = (self.ray(at), self.lens.right.cross(self.lens.up));
         origin + direction * ((beside - origin).dot(ahead) / direction.dot(ahead))
     }
 
-    /// The length in the scene that one point of the screen covers.
+    /// Returns the length in the scene that one screen point covers.
     pub fn unit_at(&self, point: DVec3) -> f64 {
         self.lens.height_at(point) / f64::from(self.rect.height())
     }
@@ -49,10 +50,10 @@ impl Canvas {
     }
 }
 
-/// A dot that can be clicked and dragged. While it is dragged, `interact_pointer_pos` says where to.
+/// Draws a dot that can be clicked and dragged. During a drag, `interact_pointer_pos` says where to.
 pub fn handle(ui: &Ui, id: Id, name: &str, at: Pos2, colour: Color32) -> Response {
     let response =
-        widgets::area(ui, Rect::from_center_size(at, Vec2::splat(14.0)), id, name, Sense::CLICK | Sense::DRAG);
+        controls::area(ui, Rect::from_center_size(at, Vec2::splat(14.0)), id, name, Sense::CLICK | Sense::DRAG);
     let (radius, fill) = if response.hovered() || response.dragged() { (5.5, theme::SELECTED) } else { (4.0, colour) };
     ui.painter().circle(at, radius, fill, (1.0, Color32::from_black_alpha(180)));
     response.on_hover_cursor(CursorIcon::Grab)

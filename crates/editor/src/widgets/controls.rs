@@ -2,38 +2,38 @@
 
 use super::icons::Icon;
 use super::theme;
-use crate::app::Request;
+use crate::action::Action;
 use crate::commands::Command;
 use eframe::egui::{Button, DragValue, Id, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
-/// A control that its caller paints. The name is for screen readers.
+/// Makes a control that its caller paints. The name is for screen readers.
 pub fn area(ui: &Ui, rect: Rect, id: Id, name: &str, sense: Sense) -> Response {
     let response = ui.interact(rect, id, sense);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     response
 }
 
-pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, command: Command, requests: &mut Vec<Request>) {
+pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, command: Command, actions: &mut Vec<Action>) {
     let response = ui.add(Button::new("").min_size(vec2(28.0, 22.0))).accessible_name(command.describe().0);
     icon.paint(ui.painter(), response.rect.center(), theme::TEXT);
-    request_on_click(response, command, requests);
+    action_on_click(response, command, actions);
 }
 
-/// Also gives the control a tooltip with the command's name and shortcut.
-pub(crate) fn request_on_click(response: Response, command: Command, requests: &mut Vec<Request>) {
+/// Asks for a command when a control is clicked, and gives the control a tooltip with its shortcut.
+pub(crate) fn action_on_click(response: Response, command: Command, actions: &mut Vec<Action>) {
     let (name, shortcut) = command.describe();
     let tip = format!("{name} ({})", response.ctx.format_shortcut(&shortcut));
-    requests.extend(response.on_hover_text(tip).clicked().then_some(Request::Do(command)));
+    actions.extend(response.on_hover_text(tip).clicked().then_some(Action::Do(command)));
 }
 
-/// A heading within the inspector.
+/// Shows a heading within the inspector.
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(4.0);
     ui.separator();
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
 }
 
-/// A row of fields, named such as "To x". Returns whether any changed.
+/// Shows a row of fields, named such as "To x", and returns whether any changed.
 pub fn numbers(ui: &mut Ui, name: &str, numbers: &mut [f64], speed: f64) -> bool {
     let (count, mut is_changed) = (numbers.len() as f32, false);
     ui.horizontal(|ui| {
@@ -53,7 +53,7 @@ pub fn numbers(ui: &mut Ui, name: &str, numbers: &mut [f64], speed: f64) -> bool
     is_changed
 }
 
-/// A label in a column of its own, then a control.
+/// Shows a label in a column of its own, and then a control.
 pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         let left = ui.cursor().left();
@@ -64,6 +64,7 @@ pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R
     row.inner
 }
 
+/// Makes the button that a dialog or screen leads to.
 pub fn primary(text: &str) -> Button<'_> {
     Button::new(RichText::new(text).strong()).fill(theme::ACCENT)
 }

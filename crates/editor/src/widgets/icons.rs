@@ -3,6 +3,7 @@
 use crate::preview::Role;
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 
+/// A small picture that is painted from shapes.
 #[derive(Clone, Copy)]
 pub enum Icon {
     Play,
@@ -16,6 +17,7 @@ pub enum Icon {
     Drawing,
 }
 
+/// Makes the mark of a keyframe.
 pub fn diamond(centre: Pos2, radius: f32, fill: Color32, stroke: Stroke) -> Shape {
     Shape::convex_polygon(
         [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| centre + way * radius).into(),

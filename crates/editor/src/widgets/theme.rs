@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2};
 use kinora_syntax::TransformKind;
 
-pub const WELL: Color32 = Color32::from_rgb(22, 23, 26);
+pub const BACKGROUND: Color32 = Color32::from_rgb(22, 23, 26);
 pub const PANEL: Color32 = Color32::from_rgb(35, 37, 41);
 pub const HEADER: Color32 = Color32::from_rgb(28, 30, 33);
 pub const RAISED: Color32 = Color32::from_rgb(55, 58, 65);
@@ -14,12 +14,14 @@ pub const ACCENT: Color32 = Color32::from_rgb(66, 116, 196);
 pub const SELECTED: Color32 = Color32::from_rgb(255, 175, 64);
 pub const ERROR: Color32 = Color32::from_rgb(255, 112, 104);
 pub const READY: Color32 = Color32::from_rgb(96, 190, 126);
-/// Before and after the playhead.
+/// The colour of what lies before the playhead.
 pub const PAST: Color32 = Color32::from_rgb(90, 220, 130);
+/// The colour of what lies after the playhead.
 pub const FUTURE: Color32 = Color32::from_rgb(120, 150, 255);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(245, 84, 96), Color32::from_rgb(136, 208, 64), Color32::from_rgb(72, 150, 255)];
 
+/// Returns the colour of a track's keys.
 pub fn of_kind(kind: Option<TransformKind>) -> Color32 {
     match kind {
         Some(TransformKind::Translate) => Color32::from_rgb(64, 156, 168),
@@ -50,7 +52,7 @@ pub(crate) fn install(context: &Context) {
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
         style.spacing.interact_size.y = 22.0;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKGROUND);
         (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, RAISED), Some(WEAK));
         (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT, Stroke::new(1.0, Color32::WHITE));
         (visuals.error_fg_color, visuals.warn_fg_color) = (ERROR, SELECTED);

@@ -16,10 +16,10 @@ fn scenes_in(folder: &Path) -> Vec<PathBuf> {
 /// Returns whether the text as it is now has no error.
 fn evaluate(session: &mut Session) -> bool {
     loop {
-        session.ask(false);
-        session.catch_up();
+        session.update_preview(false);
+        session.poll();
         let is_current = session.snapshot().is_some_and(|snapshot| snapshot.revision == session.document.revision());
-        if is_current || session.news.error.is_some() {
+        if is_current || session.status.error.is_some() {
             session.preview.stop();
             return is_current;
         }
@@ -53,7 +53,7 @@ fn saving_changes_no_byte_and_undo_takes_back_any_key() {
         }
         if session.document.is_modified(0) {
             keyed += 1;
-            assert!(evaluate(&mut session), "keys broke {}: {:?}", original.display(), session.news.error);
+            assert!(evaluate(&mut session), "keys broke {}: {:?}", original.display(), session.status.error);
             session.document.save().unwrap();
             session.document.undo();
             session.document.save().unwrap();

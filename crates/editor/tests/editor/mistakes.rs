@@ -12,7 +12,7 @@ fn open(name: &str) -> Window {
 fn files_as_people_save_them_give_the_clean_scene() {
     let objects = |name: &str| {
         let window = open(name);
-        assert!(window.session().news.error.is_none(), "{name}");
+        assert!(window.session().status.error.is_none(), "{name}");
         kinora_base::Content::digest(
             &window.session().snapshot().unwrap().scene.objects.iter().flat_map(|run| run.iter()).collect::<Vec<_>>(),
         )
@@ -45,7 +45,7 @@ fn warnings_are_shown_with_their_line() {
         ("empty", "is empty"),
     ] {
         let window = open(name);
-        assert!(window.session().news.shown.is_some() && window.shows(said), "{name}");
+        assert!(window.session().status.shown.is_some() && window.shows(said), "{name}");
     }
 }
 
@@ -78,7 +78,7 @@ fn a_warning_stays_through_other_edits_and_goes_with_its_cause() {
     fs::write(window.path("scene.pov"), format!("\n{flat}")).unwrap();
     window.wait_until(|window| window.shows("Warning: scene.pov, line 7"));
     fs::write(window.path("scene.pov"), SCENE).unwrap();
-    window.wait_until(|window| window.session().news.warnings.is_empty());
+    window.wait_until(|window| window.session().status.warnings.is_empty());
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn a_missing_file_is_taken_up_once_it_is_there() {
     let mut window = Window::new(&[("scene.pov", "#include \"ball.inc\"\n")], Some("scene.pov"));
     window.wait_until(|window| window.shows("scene.pov, line 1"));
     fs::write(window.path("ball.inc"), SCENE).unwrap();
-    window.wait_until(|window| window.session().news.error.is_none() && window.session().news.shown.is_some());
+    window.wait_until(|window| window.session().status.error.is_none() && window.session().status.shown.is_some());
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_scene_may_not_write_outside_its_folder() {
         format!("#fopen F \"{}\" write #write (F, 1) #fclose F\n", path.display().to_string().replace('\\', "/"));
     let mut window = Window::new(&[("scene.pov", &scene)], Some("scene.pov"));
     window.wait_until(|window| window.shows("scene.pov, line 1"));
-    assert!(window.session().news.error.is_some() && !path.exists());
+    assert!(window.session().status.error.is_some() && !path.exists());
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn limits_and_declarations_from_the_command_line_reach_the_preview() {
     let limits = kinora_lang::Limits { elements: 5, ..Default::default() };
     let declarations = vec![("Count".into(), "6".into())];
     window.restart_with("scene.pov", kinora_lang::Setup { limits, declarations, ..Default::default() });
-    window.wait_until(|window| window.session().news.error.is_some());
+    window.wait_until(|window| window.session().status.error.is_some());
     assert!(window.shows("--limit elements"));
 }
 
@@ -115,6 +115,6 @@ fn a_library_path_starts_from_the_working_folder() {
     let mut window = Window::beside(&[("scene.pov", "cel { \"duck\" }\n")]);
     let library_paths = vec!["../../examples".into()];
     window.restart_with("scene.pov", kinora_lang::Setup { library_paths, ..Default::default() });
-    window.wait_until(|window| window.session().news.shown.is_some() || window.session().news.error.is_some());
-    assert!(window.session().news.error.is_none(), "{:?}", window.session().news.error);
+    window.wait_until(|window| window.session().status.shown.is_some() || window.session().status.error.is_some());
+    assert!(window.session().status.error.is_none(), "{:?}", window.session().status.error);
 }

@@ -18,7 +18,7 @@ fn an_error_keeps_the_last_picture_and_other_programs_edits_reload() {
     assert_eq!(fs::read_dir(window.folder.path()).unwrap().count(), 1, "opening wrote a file");
     fs::write(window.path("scene.pov"), SCENE.replace("pigment", "pigmint")).unwrap();
     window.wait_until(|window| window.shows("scene.pov, line 7"));
-    assert_eq!(window.session().news.shown.as_ref().unwrap().revision, 0);
+    assert_eq!(window.session().status.shown.as_ref().unwrap().revision, 0);
 }
 
 #[test]
@@ -54,6 +54,20 @@ fn unsaved_work_is_asked_about_and_survives_a_crash() {
 }
 
 #[test]
+fn a_recovery_file_of_format_version_1_opens() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    let (scene, text) = (window.path("scene.pov"), format!("{SCENE}// unsaved\n"));
+    let name = kinora_base::Digest::of_bytes(scene.as_os_str().as_encoded_bytes());
+    let file = serde_json::json!({ "has_home": true, "scene": scene.to_str(), "texts": [[scene.to_str(), text]] });
+    fs::create_dir_all(window.path("state/unsaved")).unwrap();
+    fs::write(window.path(&format!("state/unsaved/{name}.json")), file.to_string()).unwrap();
+    window.crash("scene.pov");
+    window.click("Recover changes");
+    assert_eq!(window.text(), text);
+    assert!(window.session().document.has_file());
+}
+
+#[test]
 fn saving_in_another_folder_takes_the_scenes_files_along_and_leaves_the_old_alone() {
     let (scene, dot) = (
         "#include \"./part.inc\"\ncel { \"dot\" }\n",
@@ -66,7 +80,7 @@ fn saving_in_another_folder_takes_the_scenes_files_along_and_leaves_the_old_alon
     window.fill("File name", "other/copy.pov");
     window.settle();
     assert_eq!(["scene.pov", "other/dot.svg", "part.inc"].map(|name| window.saved(name)), [scene, dot, SCENE]);
-    assert!(window.saved("other/part.inc").contains("translate From") && window.session().news.error.is_none());
+    assert!(window.saved("other/part.inc").contains("translate From") && window.session().status.error.is_none());
 }
 
 #[test]

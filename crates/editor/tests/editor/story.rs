@@ -190,5 +190,5 @@ fn a_rig_a_surface_and_a_cel_play_together() {
     window.settle();
     let snapshot = window.session().snapshot().unwrap();
     assert_eq!((snapshot.frame, snapshot.poses.len(), snapshot.scene.cels.len()), (6, 2, 1));
-    assert!(window.session().news.error.is_none());
+    assert!(window.session().status.error.is_none());
 }

@@ -45,7 +45,7 @@ impl Window {
     /// On a scene elsewhere, once it has a picture or an error.
     pub fn at(scene: &str) -> Self {
         let mut window = Self::new(&[], Some(scene));
-        window.wait_until(|window| window.session().news.shown.is_some() || window.session().news.error.is_some());
+        window.wait_until(|window| window.session().status.shown.is_some() || window.session().status.error.is_some());
         window
     }
 
@@ -95,7 +95,7 @@ impl Window {
         self.wait_until(|window| {
             let session = window.session();
             let now = (session.document.revision(), session.frame);
-            session.news.shown.as_ref().is_some_and(|shown| (shown.revision, shown.frame) == now)
+            session.status.shown.as_ref().is_some_and(|shown| (shown.revision, shown.frame) == now)
                 && session.snapshot().is_some_and(|snapshot| (snapshot.revision, snapshot.frame) == now)
         });
     }

@@ -1,6 +1,6 @@
 //! The drawings and pictures that lie beside the scene, or in the folders there.
 
-use crate::Session;
+use crate::session::Session;
 use eframe::egui::{Button, Color32, ColorImage, Context, ScrollArea, TextureHandle, TextureOptions, Ui};
 use kinora_base::Gamma;
 use kinora_cel::raster::{Pixel, rasterise};
@@ -13,13 +13,13 @@ use std::time::SystemTime;
 const THUMBNAIL: [u32; 2] = [48, 48];
 /// A picture to trace is shown with this many pixels along its longer side.
 const TRACING: f64 = 1600.0;
-const MOST_LISTED: usize = 300;
+const MAX_LISTED: usize = 300;
 
-/// Thumbnails, or what is wrong with the files.
+/// The thumbnail of each drawing's file, or what is wrong with the file.
 #[derive(Default)]
-pub struct Shelf(HashMap<(PathBuf, Option<SystemTime>), Result<TextureHandle, String>>);
+pub struct Library(HashMap<(PathBuf, Option<SystemTime>), Result<TextureHandle, String>>);
 
-/// Each with the name that the scene would know it by.
+/// Lists the files with these extensions, each with the name that the scene would know it by.
 fn files(session: &Session, extensions: &[&str]) -> Vec<(String, PathBuf)> {
     let scene = &session.document.source(0).path;
     let folder = scene.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -33,11 +33,11 @@ fn files(session: &Session, extensions: &[&str]) -> Vec<(String, PathBuf)> {
     });
     let mut named: Vec<_> = named.collect();
     named.sort();
-    named.truncate(MOST_LISTED);
+    named.truncate(MAX_LISTED);
     named
 }
 
-/// Of a drawing in sRGB, as large as fits.
+/// Rasterises a drawing in sRGB, as large as fits.
 fn texture(context: &Context, drawing: Drawing, size: [u32; 2]) -> TextureHandle {
     let colour = |pixel: &Pixel| {
         let [red, green, blue, alpha] = pixel.map(|part| (part * 255.0 + 0.5) as u8);
@@ -47,7 +47,7 @@ fn texture(context: &Context, drawing: Drawing, size: [u32; 2]) -> TextureHandle
     context.load_texture("drawing", ColorImage::new(size.map(|side| side as usize), pixels), TextureOptions::LINEAR)
 }
 
-impl Shelf {
+impl Library {
     /// Shows the drawings, and gives the name of one that is clicked.
     pub fn pick(&mut self, ui: &mut Ui, session: &Session) -> Option<String> {
         let (drawings, mut picked) = (files(session, &["svg", "dmac"]), None);
@@ -60,14 +60,14 @@ impl Shelf {
                 let load = || {
                     read_drawing(&path)
                         .map(|drawing| texture(ui.ctx(), drawing, THUMBNAIL))
-                        .map_err(|fault| fault.to_string())
+                        .map_err(|error| error.to_string())
                 };
                 match self.0.entry(key).or_insert_with(load) {
                     Ok(thumbnail) if ui.add(Button::image_and_text(&*thumbnail, &name)).clicked() => {
                         picked = Some(name)
                     }
                     Ok(_) => {}
-                    Err(fault) => _ = ui.add_enabled(false, Button::new(&name)).on_disabled_hover_text(&*fault),
+                    Err(error) => _ = ui.add_enabled(false, Button::new(&name)).on_disabled_hover_text(&*error),
                 }
             }
         });
@@ -81,8 +81,8 @@ pub fn pick_picture(ui: &mut Ui, session: &mut Session) -> Option<(String, Textu
     let (name, path) =
         pictures.into_iter().fold(None, |picked, file| ui.button(&file.0).clicked().then_some(file).or(picked))?;
     let bytes = std::fs::read(path).map_err(|cause| cause.to_string());
-    let bitmap = bytes.and_then(|bytes| sources::picture(&bytes, Gamma::Srgb).map_err(|fault| fault.0));
-    let bitmap = bitmap.map_err(|cause| session.say(format!("Cannot read {name}: {cause}"))).ok()?;
+    let bitmap = bytes.and_then(|bytes| sources::picture(&bytes, Gamma::Srgb).map_err(|error| error.0));
+    let bitmap = bitmap.map_err(|cause| session.notify(format!("Cannot read {name}: {cause}"))).ok()?;
     let sides = [bitmap.width, bitmap.height];
     let size = sides.map(|side| (f64::from(side) * TRACING / f64::from(sides[0].max(sides[1]))).ceil() as u32);
     Some((name, texture(ui.ctx(), Drawing::new(vec![Part::image(bitmap.into(), Rect::of_picture(sides))]), size)))

@@ -1,53 +1,50 @@
 //! Drawing and reshaping outlines with the mouse, over a picture if wanted, and picking drawings from a library.
 
+mod library;
 mod placing;
-mod shelf;
+mod plane;
 
-use super::{Canvas, Tool, handle, row, section, theme};
-use crate::Session;
-use crate::document::Place;
-use crate::ui::widgets::area;
-use eframe::egui::{Button, Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use crate::document::BlockRef;
+use crate::session::Session;
+use crate::tools::tool::Tool;
+use crate::widgets::canvas::{Canvas, handle};
+use crate::widgets::controls::{area, row, section};
+use crate::widgets::theme;
+use eframe::egui::{Button, Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2};
 use kinora_base::DVec2;
-use kinora_cel::{FIELD, Journey};
+use kinora_cel::Journey;
 use kinora_syntax::{OutlinePoint, new_outline};
-use shelf::Shelf;
+use library::Library;
+use plane::{to_plane, to_screen};
 
-/// In points of the screen: how far a dragged pen goes between points, and how near the start a click closes the outline.
+/// How far a dragged pen goes between points, and how near its start a click closes it, in screen points.
 const PEN_STEP: f32 = 14.0;
 
 /// The line along an edge bends with the effects in so many pieces.
 const GUIDE_PIECES: usize = 8;
 
-/// So many points tell an outline from the others.
-const TELLING_POINTS: usize = 32;
+/// An outline is recognised in the rendered cels by so many of its points.
+const MATCHED_POINTS: usize = 32;
 
+/// The tool for the outlines and placement of cels and drawings.
 #[derive(Default)]
-pub struct Drawings {
+pub struct DrawingTool {
     grab: placing::Grab,
     /// The points so far, while an outline is being drawn.
     pen: Option<Vec<DVec2>>,
     is_smooth: bool,
     /// A picture to trace, with its name. It is no part of the scene.
     tracing: Option<(String, TextureHandle)>,
-    shelf: Shelf,
+    library: Library,
 }
 
-fn to_screen(picture: Rect, place: DVec2) -> Pos2 {
-    let share = (place / FIELD - 0.5).as_vec2();
-    picture.center() + vec2(share.x, -share.y) * picture.height()
+fn selected(session: &Session) -> Option<BlockRef> {
+    session
+        .selected_block()
+        .filter(|place| matches!(session.document.tree(place.file).keyword(place.block), "cel" | "drawing"))
 }
 
-fn to_plane(picture: Rect, at: Pos2) -> DVec2 {
-    let share = (at - picture.center()) / picture.height();
-    ((DVec2::new(share.x.into(), (-share.y).into()) + 0.5) * FIELD).round()
-}
-
-fn selected(session: &Session) -> Option<Place> {
-    session.place().filter(|place| matches!(session.document.tree(place.file).keyword(place.block), "cel" | "drawing"))
-}
-
-impl Tool for Drawings {
+impl Tool for DrawingTool {
     fn keywords(&self) -> &'static [&'static str] {
         &["cel", "drawing"]
     }
@@ -59,8 +56,8 @@ impl Tool for Drawings {
         };
         if let Some((_, texture)) = &self.tracing {
             let size = texture.resolution_vec2() * (canvas.rect.size() / texture.resolution_vec2()).min_elem();
-            let (whole, veil) = (Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::from_white_alpha(120));
-            canvas.painter.image(texture.id(), Rect::from_center_size(canvas.rect.center(), size), whole, veil);
+            let (whole, tint) = (Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::from_white_alpha(120));
+            canvas.painter.image(texture.id(), Rect::from_center_size(canvas.rect.center(), size), whole, tint);
         }
         let journey = journey(session, place).unwrap_or_default();
         if self.pen.is_some() {
@@ -99,7 +96,7 @@ impl Tool for Drawings {
                 if ui.button("Nothing").clicked() {
                     self.tracing = None;
                 }
-                if let Some(picked) = shelf::pick_picture(ui, session) {
+                if let Some(picked) = library::pick_picture(ui, session) {
                     self.tracing = Some(picked);
                 }
             });
@@ -116,20 +113,20 @@ impl Tool for Drawings {
             session.add_block("Add title", "cel {\n  text \"Title\"\n  fill rgb 1\n}");
         }
         ui.menu_button("From the library", |ui| {
-            if let Some(name) = self.shelf.pick(ui, session) {
+            if let Some(name) = self.library.pick(ui, session) {
                 session.add_block("Add drawing", &format!("cel {{\n  \"{name}\"\n}}"));
             }
         });
     }
 }
 
-impl Drawings {
+impl DrawingTool {
     fn draw(
         &mut self,
         ui: &mut Ui,
         canvas: &Canvas,
         session: &mut Session,
-        Place { file, block }: Place,
+        BlockRef { file, block }: BlockRef,
         journey: &Journey,
     ) {
         let Some(points) = &mut self.pen else { return };
@@ -159,12 +156,12 @@ impl Drawings {
     }
 }
 
-/// The way that a block's outlines go to the picture, found by their points in the cels as they were last drawn.
-fn journey(session: &Session, Place { file, block }: Place) -> Option<Journey> {
+/// Finds how a block's outlines are mapped to the picture, by their points in the cels as they were last drawn.
+fn journey(session: &Session, BlockRef { file, block }: BlockRef) -> Option<Journey> {
     let tree = session.document.tree(file);
     let first = tree.outlines(block).into_iter().map(|outline| outline.points).find(|points| !points.is_empty());
     let own = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.position);
-    let own: Vec<_> = own.take(TELLING_POINTS).collect();
+    let own: Vec<_> = own.take(MATCHED_POINTS).collect();
     // The point that is being dragged is ahead of the picture.
     let is_meant = |outline: &kinora_cel::Outline| {
         own.iter().filter(|point| !outline.points.contains(point)).nth(usize::from(own.len() > 2)).is_none()
@@ -175,7 +172,7 @@ fn journey(session: &Session, Place { file, block }: Place) -> Option<Journey> {
     cels.filter_map(|cel| cel.recipe.as_ref()).find_map(|recipe| Journey::of(&recipe.figure, &recipe.moment, &is_meant))
 }
 
-fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, Place { file, block }: Place, journey: &Journey) {
+fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, BlockRef { file, block }: BlockRef, journey: &Journey) {
     let source = session.document.source(file).clone();
     for (number, outline) in source.tree.outlines(block).iter().enumerate() {
         let end_of = |index: usize| outline.edge_end(index).map(|next| next.position);

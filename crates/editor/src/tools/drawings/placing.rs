@@ -1,20 +1,22 @@
 //! Clicking on cels, and moving, turning and scaling them as wholes.
 
-use super::{to_plane, to_screen};
-use crate::Session;
-use crate::tools::{Canvas, handle, theme};
-use crate::ui::widgets::area;
+use super::plane::{to_plane, to_screen};
+use crate::session::Session;
+use crate::widgets::canvas::{Canvas, handle};
+use crate::widgets::controls::area;
+use crate::widgets::theme;
 use eframe::egui::{CursorIcon, Id, Pos2, Rect, Response, Sense, StrokeKind, Ui, vec2};
 use kinora_base::{Aabb, DVec2, DVec3, math};
 use kinora_cel::raster::rasterise;
 use kinora_cel::{Cel, DAffine2, FIELD};
 use kinora_syntax::{Pivot, TransformKind};
 
-/// In points of the screen: how near a click must come to a cel's paint, and how far its frame stands off.
+/// How near a click must come to a cel's paint, in screen points.
 const REACH: f32 = 4.0;
+/// How far a cel's frame stands off, in screen points.
 const MARGIN: f32 = 12.0;
 
-/// Where a drag began, on the plane, and what it acts about.
+/// Where a drag began on the plane, and the pivot that it acts about.
 pub type Grab = Option<(DVec2, Pivot)>;
 
 /// Selects the topmost cel that shows at a place. One under a 3D picture may be hidden, so it is left to the list.
@@ -33,9 +35,9 @@ pub fn select_at(at: Pos2, canvas: &Canvas, session: &mut Session) -> bool {
     found.inspect(|&block| session.select(Some(block))).is_some()
 }
 
-/// A frame around the selected cel. Dragging within it moves the cel, and its two handles turn and scale it.
+/// Draws a frame around the selected cel. Dragging within it moves the cel, and its handles turn and scale it.
 pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session, grab: &mut Grab) -> Option<()> {
-    let (place, cels) = (session.place()?, session.snapshot()?.cels_of(session.selection?));
+    let (place, cels) = (session.selected_block()?, session.snapshot()?.cels_of(session.selection?));
     let bounds = cels.map(|cel| cel.drawing.bounds()).reduce(kinora_cel::Rect::union).filter(|it| !it.is_empty())?;
     let [low, high] = [bounds.min, bounds.max].map(|corner| to_screen(canvas.rect, corner));
     let frame = Rect::from_two_pos(low, high).expand(MARGIN).intersect(canvas.painter.clip_rect().shrink(MARGIN));
@@ -61,7 +63,7 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session, grab: &mut Grab) ->
     let now = to_plane(canvas.rect, grip.interact_pointer_pos()?);
     let &mut (start, pivot) = grab.get_or_insert_with(|| {
         let start = ui.input(|input| input.pointer.press_origin()).map_or(now, |at| to_plane(canvas.rect, at));
-        // Only its middle is told, since the plane's origin is no place to turn a drawing about.
+        // Only the cel's middle is given as its bounds, since the plane's origin is no place to turn it about.
         let middle = bounds.centre().round().extend(0.0);
         (start, session.document.tree(place.file).pivot(place.block, Aabb::new(middle, middle), session.clock()))
     });

@@ -1,0 +1,24 @@
+//! What the panes ask the application to do.
+
+use crate::commands::Command;
+use crate::examples::Example;
+use crate::store::Recovery;
+use std::path::PathBuf;
+
+/// Where the user wants to go from the open scene.
+#[derive(Clone)]
+pub enum Destination {
+    Welcome,
+    New,
+    Example(Example),
+    File(PathBuf),
+    Recovery(Recovery),
+    Quit,
+}
+
+/// What a control or a key asks for. The application carries it out after drawing.
+pub enum Action {
+    Do(Command),
+    Go(Destination),
+    Forget(Recovery),
+}
