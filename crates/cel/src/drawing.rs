@@ -241,6 +241,16 @@ impl Drawing {
         }
     }
 
+    /// The number of pixels in its images, each counted once.
+    pub(crate) fn pixel_count(&self) -> usize {
+        let paints =
+            self.parts.iter().flat_map(|part| part.fill.iter().chain(part.stroke.iter().map(|stroke| &stroke.paint)));
+        let size = |paint: &Paint| {
+            if let Paint::Image(bitmap, _) = paint { Some((bitmap.digest(), bitmap.pixels.len())) } else { None }
+        };
+        paints.filter_map(size).collect::<BTreeMap<_, _>>().into_values().sum()
+    }
+
     /// Changes every colour but those of mattes. An image that many parts show is changed once.
     pub(crate) fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
         let mut changed = BTreeMap::new();

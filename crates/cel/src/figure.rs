@@ -1,57 +1,17 @@
 //! Recipes that give a drawing for any moment.
 
-use crate::effects::Effect;
+use crate::budget::MOST_TOTAL_POINTS;
+use crate::effects::{Effect, cost};
+use crate::error::collect_all;
 use crate::inbetween::{Match, Matching};
 use crate::plane::rotation;
 use crate::sources::Text;
-use crate::{DAffine2, DVec2, Drawing, FIELD, Rect, Sketch, Style};
+use crate::{DAffine2, DVec2, DrawError, Drawing, FIELD, Moment, Rect, Sketch, Style, Varying};
 use kinora_base::{Content, Digest, Shared};
 use kinora_motion::Track;
 use rayon::prelude::*;
-
-/// When, and how finely, a figure is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Content)]
-pub struct Moment {
-    pub clock: f64,
-    /// How far an open shutter has taken the clock from the frame's own.
-    pub drift: f64,
-    /// How far the clock moves in one frame. Above 0, even for a still.
-    pub frame: f64,
-    /// How far the clock moves in one second. Above 0, even for a still.
-    pub second: f64,
-    /// How far a straight edge may stray from the curve that it stands for: a quarter of a pixel or less.
-    pub tolerance: f64,
-    /// How many times over the figure is being drawn for this frame: 1, until an effect on time multiplies it.
-    pub repeats: f64,
-}
-
-impl Moment {
-    pub fn at(&self, clock: f64) -> Self {
-        Self { clock, drift: 0.0, ..*self }
-    }
-
-    /// On another clock, which `time` makes from this one.
-    pub fn retimed(&self, time: impl Fn(f64) -> f64) -> Self {
-        let clock = time(self.clock);
-        Self { clock, drift: clock - time(self.frame_clock()), ..*self }
-    }
-
-    /// What is held for whole frames goes by this, which is the same all the while that a shutter is open.
-    pub fn frame_clock(&self) -> f64 {
-        self.clock - self.drift
-    }
-
-    /// The tolerance is rounded down to a power of two, so that a zoom does not ask for a new match in every frame.
-    pub(crate) fn for_matching(&self, clock: f64) -> Self {
-        Self { tolerance: f64::from_bits(self.tolerance.to_bits() >> 52 << 52), ..self.at(clock) }
-    }
-
-    /// For a drawing that will go through `affine`.
-    pub(crate) fn before(&self, affine: &DAffine2) -> Self {
-        let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
-        Self { tolerance: self.tolerance / growth, ..*self }
-    }
-}
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Debug, Content)]
 pub enum Figure {
@@ -67,6 +27,8 @@ pub enum Figure {
     Moved(Shared<Figure>, Movement, Track),
     Effect(Shared<Figure>, Effect),
     Inbetween([Shared<Figure>; 2], Track, Matching),
+    /// What an effect on time draws, where that depends on the clock by more than keys.
+    Varying(Arc<Varying>),
 }
 
 /// About the origin, as for objects.
@@ -121,40 +83,55 @@ impl Sight {
 }
 
 impl Figure {
-    /// An error says which limit an effect ran into.
-    pub fn draw(&self, moment: &Moment) -> Result<Drawing, String> {
+    /// The whole drawing at a moment.
+    pub fn draw(&self, moment: &Moment) -> Result<Drawing, DrawError> {
         self.draw_for(Purpose::default(), moment)
     }
 
     /// Draws figures side by side, for a picture. Lines of text that lie far above or below it may be left out.
-    pub fn draw_all(figures: &[&Self], moment: &Moment) -> Vec<Result<Shared<Drawing>, String>> {
-        let digested = |drawing: &Shared<Drawing>| _ = drawing.digest();
+    pub fn draw_all(figures: &[&Self], moment: &Moment) -> Vec<Result<Shared<Drawing>, DrawError>> {
         // The margin keeps a title whole for an editor while it comes and goes.
         let shown =
             Purpose { sight: Some(Sight { to_plane: DAffine2::IDENTITY, margin: FIELD }), ..Purpose::default() };
-        figures.par_iter().map(|figure| figure.draw_for(shown, moment).map(Shared::new).inspect(digested)).collect()
+        let total = AtomicU64::new(0);
+        let is_past_limit = || total.load(Ordering::Relaxed) as f64 > MOST_TOTAL_POINTS;
+        let draw = |figure: &&Self| {
+            if is_past_limit() {
+                return Err(DrawError::TooLarge);
+            }
+            let drawing = Shared::new(figure.draw_for(shown, moment)?);
+            let cost = cost(&drawing).max(drawing.raster_cost(moment.pixel()));
+            total.fetch_add(cost as u64, Ordering::Relaxed);
+            // The digest is remembered, and is found here in parallel.
+            drawing.digest();
+            Ok(drawing)
+        };
+        let drawings = figures.par_iter().map(draw).collect();
+        if is_past_limit() { vec![Err(DrawError::TooLarge); figures.len()] } else { drawings }
     }
 
-    fn draw_for(&self, purpose: Purpose, moment: &Moment) -> Result<Drawing, String> {
+    fn draw_for(&self, purpose: Purpose, moment: &Moment) -> Result<Drawing, DrawError> {
         let inner = |figure: &Self, purpose| kinora_base::with_stack(|| figure.draw_for(purpose, moment));
         Ok(match self {
             Self::Still(drawing) => drawing.clone(),
             Self::Text(text) => text.drawing_of(|bounds| purpose.sight.is_none_or(|sight| sight.takes_in(bounds))),
             Self::Sketch(sketches) => Sketch::draw_all(sketches, moment.clock),
             Self::Group(figures) => {
-                let mut whole = Drawing::default();
-                for figure in figures {
-                    let Drawing { parts, rest } = inner(figure, purpose)?;
-                    whole.add_in_front(parts);
-                    whole.rest = whole.rest.union(rest);
-                }
+                let (mut whole, mut total) = (Drawing::default(), 0.0);
+                collect_all(figures.iter().map(|figure| {
+                    let member = inner(figure, purpose)?;
+                    total += cost(&member);
+                    whole.rest = whole.rest.union(member.rest);
+                    whole.add_in_front(member.parts);
+                    if total > MOST_TOTAL_POINTS { Err(DrawError::TooLarge) } else { Ok(()) }
+                }))?;
                 whole
             }
             Self::Painted(figure, style) => {
                 let sight = purpose.sight.map(|sight| sight.widened(style.spill(moment.clock)));
                 let mut drawing =
                     inner(figure, Purpose { stroked: purpose.stroked || style.adds_stroke(), sight, ..purpose })?;
-                style.apply(&mut drawing, moment);
+                style.apply(&mut drawing, moment)?;
                 drawing
             }
             Self::Faded(figure, opacity) => {
@@ -171,6 +148,7 @@ impl Figure {
                 drawing.rest = drawing.rest.transformed(&affine);
                 drawing
             }
+            Self::Varying(varying) => inner(&*varying.at(moment)?, purpose)?,
             Self::Effect(figure, effect) => kinora_base::with_stack(|| effect.apply(figure, moment))?,
             Self::Inbetween(figures, progress, matching) => {
                 let t = if purpose.matched { 0.5 } else { progress.at(moment.clock)[0] };
@@ -185,7 +163,7 @@ impl Figure {
                 let found = Match::kept((figures.map(likeness), matching, purpose.stroked, middle).digest(), || {
                     let purpose = Purpose { matched: true, ..purpose };
                     let [a, b] = figures.map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
-                    Ok::<_, String>(Match::new([&a?, &b?], matching, purpose.stroked))
+                    Ok::<_, DrawError>(Match::new([&a?, &b?], matching, purpose.stroked))
                 })?;
                 let [a, b] = figures.map(|figure| inner(figure, purpose));
                 found.blend([&a?, &b?], t, moment.tolerance)
@@ -197,6 +175,7 @@ impl Figure {
     pub fn moves(&self) -> bool {
         kinora_base::with_stack(|| match self {
             Self::Still(_) | Self::Text(_) => false,
+            Self::Varying(_) => true,
             Self::Sketch(sketches) => sketches.iter().any(Sketch::moves),
             Self::Group(figures) => figures.iter().any(|figure| figure.moves()),
             Self::Painted(figure, style) => style.moves() || figure.moves(),
@@ -227,6 +206,8 @@ fn likeness(figure: &Shared<Figure>) -> Digest {
         Figure::Faded(inner, _) => likeness(inner),
         Figure::Moved(inner, movement, amount) => (likeness(inner), movement, amount).digest(),
         Figure::Inbetween(ends, _, matching) => (ends.each_ref().map(likeness), matching).digest(),
-        Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Effect(..) => figure.digest(),
+        Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Effect(..) | Figure::Varying(_) => {
+            figure.digest()
+        }
     })
 }

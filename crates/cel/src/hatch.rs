@@ -1,15 +1,38 @@
 //! The plotter's way to fill: parallel lines.
 
+use crate::budget::{MOST_POINTS, MOST_TOTAL_POINTS};
 use crate::plane::{direction, sides};
-use crate::{Cap, Outline, Part, Stroke};
+use crate::{Cap, DrawError, Drawing, Moment, Outline, Part, Stroke};
 use glam::DVec2;
 
 /// A finer hatch is widened to this many lines.
 const MOST_LINES: f64 = 4000.0;
 
+impl Drawing {
+    /// Replaces each fill by lines.
+    pub(crate) fn hatch(&mut self, gap: f64, degrees: f64, moment: &Moment) -> Result<(), DrawError> {
+        if self.flat_point_count(moment.tolerance) > MOST_TOTAL_POINTS {
+            return Err(DrawError::TooLarge);
+        }
+        let mut points_left = (MOST_POINTS / moment.repeats) as usize;
+        for part in std::mem::take(&mut self.parts) {
+            if part.fill.is_some() {
+                let lines = part.hatched(gap, degrees, moment.tolerance, points_left).ok_or(DrawError::HatchTooFine)?;
+                points_left -= 2 * lines.outlines.len();
+                self.parts.push(lines);
+            }
+            if part.stroke.is_some() {
+                self.parts.push(Part { fill: None, ..part });
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Part {
     /// The filled area as lines `gap` apart and half as wide, stroked with the fill's paint. At 0 degrees they are level.
-    pub fn hatched(&self, gap: f64, degrees: f64, tolerance: f64) -> Self {
+    /// `None` if they would cross the outlines more than `most_points` times.
+    pub fn hatched(&self, gap: f64, degrees: f64, tolerance: f64, most_points: usize) -> Option<Self> {
         let (along, bounds) = (direction(degrees.to_radians()), self.bounds());
         let (centre, gap) = (bounds.centre(), gap.abs().max(bounds.size().length() / MOST_LINES));
         let mut crossings = Vec::new();
@@ -25,6 +48,9 @@ impl Part {
                     let share = (f64::from(line) - start.y) / (end.y - start.y);
                     (line, start.x + (end.x - start.x) * share, (last - first).signum())
                 }));
+                if crossings.len() > most_points {
+                    return None;
+                }
             }
         }
         crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -39,6 +65,6 @@ impl Part {
             winding += turn;
         }
         let stroke = self.fill.clone().map(|paint| Stroke { cap: Cap::Butt, ..Stroke::round(paint, gap / 2.0) });
-        Self { fill: None, stroke, ..self.with_outlines(lines) }
+        Some(Self { fill: None, stroke, ..self.with_outlines(lines) })
     }
 }

@@ -1,7 +1,8 @@
 //! Paint that can be keyed, and how a whole drawing is given it.
 
 use crate::{
-    Cap, Colour, DAffine2, DVec2, Drawing, Gradient, GradientShape, Join, Moment, Paint, Rect, Spread, Stroke,
+    Cap, Colour, DAffine2, DVec2, DrawError, Drawing, Gradient, GradientShape, Join, Moment, Paint, Rect, Spread,
+    Stroke,
 };
 use kinora_base::Content;
 use kinora_motion::Track;
@@ -68,7 +69,7 @@ impl Ink {
 }
 
 impl Style {
-    pub(crate) fn apply(&self, drawing: &mut Drawing, moment: &Moment) {
+    pub(crate) fn apply(&self, drawing: &mut Drawing, moment: &Moment) -> Result<(), DrawError> {
         let [fill, stroke] =
             [&self.fill, &self.stroke].map(|ink| ink.as_ref().map(|ink| ink.paint(drawing.rest, moment.clock)));
         // A fill leaves mere lines, such as whiskers, alone, unless the drawing is nothing else.
@@ -93,12 +94,9 @@ impl Style {
         }
         if let Some(hatch) = &self.hatch {
             let [gap, degrees] = hatch.each_ref().map(|track| track.at(moment.clock)[0]);
-            for mut part in std::mem::take(&mut drawing.parts) {
-                drawing.parts.extend(part.fill.is_some().then(|| part.hatched(gap, degrees, moment.tolerance)));
-                part.fill = None;
-                drawing.parts.extend(part.stroke.is_some().then_some(part));
-            }
+            drawing.hatch(gap, degrees, moment)?;
         }
+        Ok(())
     }
 
     /// Its paint lies no further than this from the outlines, even at the point of a mitre.

@@ -26,6 +26,7 @@ impl Journey {
         match figure {
             Figure::Still(drawing) => drawing.outlines().any(is_meant).then(Self::default),
             Figure::Text(_) => None,
+            Figure::Varying(varying) => inner(&varying.present),
             Figure::Sketch(_) => figure.draw(moment).ok()?.outlines().any(is_meant).then(Self::default),
             Figure::Group(figures) => figures.iter().find_map(|figure| inner(figure)),
             Figure::Inbetween(figures, ..) => figures.iter().find_map(|figure| inner(figure)),
@@ -83,6 +84,7 @@ fn rest(figure: &Figure, moment: &Moment) -> Rect {
     match figure {
         Figure::Still(drawing) => drawing.rest,
         Figure::Text(text) => text.rest,
+        Figure::Varying(varying) => inner(&varying.present),
         Figure::Group(figures) => figures.iter().map(|figure| inner(figure)).fold(Rect::default(), Rect::union),
         Figure::Painted(figure, _) | Figure::Faded(figure, _) | Figure::Effect(figure, _) => inner(figure),
         Figure::Moved(figure, movement, amount) => inner(figure).transformed(&movement.affine(amount, moment)),

@@ -4,15 +4,18 @@
 //! height. A [`Drawing`] is plain geometry and paint. A [`Figure`] is a recipe that gives one for any [`Moment`].
 
 mod bands;
+mod budget;
 mod cel;
 mod drawing;
 pub mod effects;
+mod error;
 mod figure;
 mod hatch;
 pub mod inbetween;
 mod ink;
 mod journey;
 mod matte;
+mod moment;
 mod nesting;
 mod outline;
 mod paint;
@@ -22,20 +25,24 @@ mod sketch;
 pub mod sources;
 mod stroke;
 pub mod svg;
+mod varying;
 mod warp;
 
 pub use bands::Bands;
 pub use cel::{Cel, Recipe};
 pub use drawing::{Drawing, FillRule, Part, Rect, Veil};
-pub use figure::{Figure, Moment, Movement};
+pub use error::{DrawError, EffectError};
+pub use figure::{Figure, Movement};
 pub use glam::{DAffine2, DVec2};
 pub use ink::{Ink, Style};
 pub use journey::Journey;
 pub use matte::{Matte, Shows};
+pub use moment::Moment;
 pub use outline::{Outline, thirds};
 pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke};
 pub use plane::sides;
 pub use sketch::{Sketch, Step};
+pub use varying::{Request, Varying};
 
 /// The side of the square that fills the picture's height.
 pub const FIELD: f64 = 1000.0;

@@ -89,15 +89,19 @@ impl Outline {
         }
         for (start, handles, end) in self.edges() {
             visit(start);
-            if let Some([first, second]) = handles {
-                let bend = (start - 2.0 * first + second).length().max((first - 2.0 * second + end).length());
-                let pieces = (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, MOST_PIECES) as u32;
-                (1..pieces).for_each(|i| visit(on_edge(start, handles, end, f64::from(i) / f64::from(pieces))));
-            }
+            let pieces = piece_count((start, handles, end), tolerance);
+            (1..pieces).for_each(|i| visit(on_edge(start, handles, end, f64::from(i) / f64::from(pieces))));
         }
         if let Some(&last) = self.points.last().filter(|_| !self.closed) {
             visit(last);
         }
+    }
+
+    /// How many points [`Self::flatten`] would leave.
+    pub(crate) fn flat_point_count(&self, tolerance: f64) -> f64 {
+        let added =
+            self.edges().take(self.handles.len()).map(|edge| f64::from(piece_count(edge, tolerance).max(1) - 1));
+        self.points.len() as f64 + added.sum::<f64>()
     }
 
     pub fn bounds(&self) -> Rect {
@@ -165,6 +169,13 @@ impl Outline {
         }
         outlines
     }
+}
+
+/// How many straight pieces follow an edge to within `tolerance`, by Wang's formula for cubics.
+fn piece_count((start, handles, end): (DVec2, Option<[DVec2; 2]>, DVec2), tolerance: f64) -> u32 {
+    let Some([first, second]) = handles else { return 1 };
+    let bend = (start - 2.0 * first + second).length().max((first - 2.0 * second + end).length());
+    (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, MOST_PIECES) as u32
 }
 
 fn point(place: DVec2) -> Point {

@@ -68,6 +68,18 @@ impl Sketch {
         outline
     }
 
+    /// The most points that it has at any of its keys.
+    pub fn most_points(&self) -> usize {
+        let largest = |angle: &Track| angle.keys().map(|[degrees, ..]| degrees.abs()).fold(0.0, f64::max);
+        let of_step = |step: &Step| match step {
+            Step::Arc(numbers) => {
+                1 + ((largest(&numbers[2]) + largest(&numbers[3])) / ARC_PIECE).min(MOST_ARC_PIECES) as usize
+            }
+            _ => 1,
+        };
+        self.steps.iter().map(of_step).sum()
+    }
+
     pub fn moves(&self) -> bool {
         !self.steps.iter().all(|step| match step {
             Step::Point(point) => point.is_constant(),

@@ -1,18 +1,18 @@
 //! The area that a stroke covers.
 
+use crate::budget::MOST_POINTS;
 use crate::{Cap, Join, Outline, Stroke};
 use glam::DVec2;
 
 /// A round join or cap is halved at most this often.
-const MOST_HALVINGS: u32 = 7;
-
-const MOST_WORK: f64 = 8e6;
+pub(crate) const MOST_HALVINGS: u32 = 7;
 
 impl Stroke {
     /// The edge of the strokes of some outlines, as polygons that cross nothing. `None` if they are too tangled.
     pub fn edge(&self, outlines: &[Outline], tolerance: f64) -> Option<Vec<Outline>> {
+        let afford = |work: f64| if work <= MOST_POINTS { Ok(()) } else { Err(crate::DrawError::TooLarge) };
+        afford(outlines.iter().map(|outline| self.rim_point_count(outline, tolerance)).sum()).ok()?;
         let rims: Vec<_> = outlines.iter().flat_map(|outline| self.area(outline, tolerance)).collect();
-        let afford = |work: f64| if work <= MOST_WORK { Ok(()) } else { Err(String::new()) };
         crate::effects::boundary(crate::FIELD, &afford, rims, |winding| winding != 0).ok()
     }
 

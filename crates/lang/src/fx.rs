@@ -16,7 +16,15 @@ pub fn effect(p: &mut Parser) -> Result<Effect> {
         return Err(unknown(p, &name, "an effect", effects::all().map(|kind| kind.name))
             .with_help("`kinora effects` lists them"));
     };
+    // The first value follows the name and the brace.
+    let start = span.0 + 2;
     let arguments = p.past().braced(|p| arguments(p, kind))?;
+    if kind.position("ratio").is_some_and(|index| arguments[index].is_some())
+        && matches!(&arguments[0], Some(Argument::Number(track)) if track.is_constant())
+        && p.is_keyed(start)
+    {
+        p.warn(span, "`ratio` does nothing here, since a name holds a value and not its keys: write the keys in place");
+    }
     Effect::new(kind, arguments).map_err(|problem| p.error(span, problem))
 }
 
@@ -92,8 +100,11 @@ fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
     if let Some(wanted) = wanted {
         return Err(p.error(span, format_args!("`{name}` has to be {wanted}")));
     }
+    if parameter.sort == Sort::Vector(2) {
+        crate::cels::warn_of_depth(p, span, &track, size);
+    }
     // Keys may overshoot a range on their way, and are then held within it.
-    let settled = if track.is_constant() { vec![track.at(0.0)] } else { track.keys().collect() };
+    let settled: Vec<_> = track.keys().collect();
     match settled.iter().flat_map(|parts| &parts[..size]).find(|&part| !(least - 1e-9..=most + 1e-9).contains(part)) {
         Some(part) => {
             let range = parameter.range_text().filter(|_| part.abs() <= 1e9).unwrap_or(format!("{least} to {most}"));

@@ -7,6 +7,7 @@ mod animation;
 mod blocks;
 mod cels;
 mod container;
+mod dependence;
 mod diagnostic;
 mod evaluator;
 mod files;

@@ -138,6 +138,11 @@ impl Library {
         Some(self.sources[*self.current.get(path)?].text.part(0..u32::MAX as usize).into_owned())
     }
 
+    /// The tokens of the newest version of each file.
+    pub fn newest_tokens(&self) -> impl Iterator<Item = Range<u32>> {
+        self.current.values().map(|&index| self.sources[index].tokens.clone())
+    }
+
     pub fn start_frame(&mut self) {
         self.frame += 1;
     }

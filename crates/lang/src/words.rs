@@ -101,6 +101,11 @@ pub fn at_value(p: &mut Parser) -> Result<bool> {
     Ok(ahead(p)?.is_some() && matches!(p.following(), Token::OpenBrace | Token::OpenParen))
 }
 
+/// Whether the word is a function that works out its last argument at another time.
+pub fn shifts_time(word: &str) -> bool {
+    matches!(word, "lag" | "hold" | "loop" | "stagger")
+}
+
 pub fn is_number(word: &str) -> bool {
     matches!(meaning(word), Some(Word::Number(_)))
 }

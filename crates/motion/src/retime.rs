@@ -1,19 +1,41 @@
 //! Other clocks made from the film's: held, looped and staggered.
 
-/// How many whole runs of `frames` frames are over after `elapsed` of the clock. Frames are `step` apart.
-pub fn beats(elapsed: f64, step: f64, frames: f64) -> f64 {
-    let passed = elapsed / step;
-    // A clock has single precision, which must not put a frame's own time in the frame before.
-    ((passed + 1e-3 + passed.abs() * f64::from(f32::EPSILON)) / frames).floor()
+use kinora_base::Content;
+
+/// The clocks of a film's frames.
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub struct Frames {
+    /// The clock of the first frame.
+    pub start: f64,
+    /// How far the clock moves from one frame to the next. It is 0 for a still.
+    pub step: f64,
 }
 
-/// The time of the last frame whose number, counted from 0 at `start`, is a multiple of `frames`.
-pub fn held(clock: f64, start: f64, step: f64, frames: f64) -> f64 {
-    let period = step * frames.round();
-    if frames.round() > 1.0 && period.abs() > 0.0 && period.is_finite() {
-        start + beats(clock - start, step, frames.round()) * period
-    } else {
-        clock
+/// A clock has single precision, which must not put a frame's own time in the frame before.
+const CLOCK_PRECISION: f64 = f32::EPSILON as f64;
+
+impl Frames {
+    /// The number of frames from the start to `clock`, with a margin for rounding.
+    pub fn elapsed(&self, clock: f64) -> f64 {
+        (clock - self.start) / self.step + 1e-3 + (clock / self.step).abs() * CLOCK_PRECISION
+    }
+
+    /// The clock of the frame that comes `index` after the first, as the scene sees it.
+    fn clock(&self, index: f64) -> f64 {
+        f64::from((self.start + index * self.step) as f32)
+    }
+
+    /// The clock of the last frame whose index is a multiple of `count`.
+    pub fn held(&self, clock: f64, count: f64) -> f64 {
+        let count = count.round();
+        let holds = count > 1.0 && self.step != 0.0 && (self.step * count).is_finite();
+        if holds { self.clock((self.elapsed(clock) / count).floor() * count) } else { clock }
+    }
+
+    /// The clock of a frame, if `clock` differs from it only by rounding. Otherwise `clock`.
+    pub fn snapped(&self, clock: f64) -> f64 {
+        let nearest = self.clock(self.elapsed(clock).round());
+        if (nearest - clock).abs() <= CLOCK_PRECISION * clock.abs().max(1.0) { nearest } else { clock }
     }
 }
 
@@ -46,11 +68,11 @@ mod tests {
         for steps in [24, 99, 99_999] {
             let step = 1.0 / f64::from(steps);
             for frame in 0..=steps {
-                let time = held(f64::from((f64::from(frame) * step) as f32), 0.0, step, 2.0);
-                assert!((time / step - f64::from(frame - frame % 2)).abs() < 1e-9);
+                let frames = Frames { start: 0.0, step };
+                assert_eq!(frames.held(frames.clock(frame.into()), 2.0), frames.clock(f64::from(frame - frame % 2)));
             }
         }
-        assert_eq!(held(0.3, 0.0, 0.0, 2.0), 0.3);
+        assert_eq!(Frames { start: 0.0, step: 0.0 }.held(0.3, 2.0), 0.3);
     }
 
     #[test]

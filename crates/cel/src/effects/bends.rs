@@ -5,8 +5,8 @@ use super::cue::{Cue, smooth_step};
 use super::line::Line;
 use super::noise::wander;
 use super::table::{AT, AXIS, Kind, Parameter, Sort, VARIANT, amount, figure, number, pair, span};
-use crate::Drawing;
 use crate::plane::direction;
+use crate::{Drawing, EffectError};
 use glam::{DVec2, DVec3};
 use kinora_base::math;
 
@@ -234,7 +234,7 @@ fn corners(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
 fn grid(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let (offsets, columns, rows) = (cue.list("offsets"), cue.count("columns"), cue.count("rows"));
     if offsets.len() != columns * rows {
-        return Err(cue.fault(format_args!("has {} offsets for {columns} by {rows} nodes", offsets.len())));
+        return Err(cue.fault(EffectError::OffsetCount { offsets: offsets.len(), columns, rows }));
     }
     // The four nodes that count at a fraction of the box, with their weights.
     let nodes = |fraction: f64, count: usize| {
@@ -272,7 +272,7 @@ fn funnel(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let (progress, mouth, width) = (cue.number("progress"), cue.place("mouth"), cue.number("width"));
     let (top, fall) = (cue.size.y / 2.0, cue.size.y / 2.0 - mouth.y);
     if fall <= 0.0 {
-        return Err(cue.fault("needs its `mouth` below the top; `axis` turns it to point another way"));
+        return Err(cue.fault(EffectError::MouthAtTop));
     } else if progress >= 1.0 {
         drawing.parts.clear();
     }

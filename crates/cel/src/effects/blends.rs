@@ -4,10 +4,10 @@ use super::Result;
 use super::cue::Cue;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, switch};
 use crate::inbetween::{Equalise, Match, Matching, between};
-use crate::{Drawing, Figure, Outline};
+use crate::{Drawing, EffectError, Figure, Outline};
 use glam::DVec2;
 use kinora_base::Content;
-use kinora_motion::Track;
+use kinora_motion::{Parts, Track};
 
 pub(super) const CHANGE: Kind = Kind::drawing(
     "change",
@@ -88,21 +88,30 @@ fn matching(cue: &Cue) -> Result<Matching> {
         _ => Equalise::Best,
     };
     let points: Vec<DVec2> = cue.list("pins").iter().map(|pin| DVec2::from_slice(pin)).collect();
-    let (pins, []) = points.as_chunks() else { return Err(cue.fault("needs its `pins` in pairs")) };
+    let (pins, []) = points.as_chunks() else { return Err(cue.fault(EffectError::UnpairedPin)) };
     Ok(Matching { equalise, pins: pins.into(), arc: cue.is_on("arc"), ..Matching::default() })
 }
 
 fn poses(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     let (weights, poses, base) = (cue.list("weights"), cue.drawings("drawings")?, figure.draw(&cue.moment)?);
     if weights.len() != poses.len() {
-        return Err(cue.fault(format_args!("has {} weights for {} drawings", weights.len(), poses.len())));
+        return Err(cue.fault(EffectError::WeightCount { weights: weights.len(), drawings: poses.len() }));
     }
+    if let Some(index) = poses.iter().position(|pose| !same_points(&base, pose)) {
+        return Err(cue.fault(EffectError::UnlikeDrawing(index + 1)));
+    }
+    posed(cue, &base, &poses, &weights)
+}
+
+/// A matte whose points differ in some pose takes no share of that pose.
+fn posed(cue: &Cue, base: &Drawing, poses: &[Drawing], weights: &[Parts]) -> Result<Drawing> {
     let mut drawing = base.clone();
-    for (number, (pose, [weight, ..])) in poses.iter().zip(weights).enumerate() {
-        if !same_points(&base, pose) {
-            return Err(cue
-                .fault(format_args!("needs drawing {} to have the same outlines and points as the base", number + 1)));
-        }
+    cue.afford_bending_paints(base)?;
+    drawing.blend_paints(poses, &|now, places| {
+        places.iter().zip(weights).fold(now, |sum, (&place, [weight, ..])| sum + (place - now) * *weight)
+    });
+    drawing.blend_mattes(poses, |matte, poses| posed(cue, &matte, poses, weights))?;
+    for (pose, &[weight, ..]) in poses.iter().zip(weights).filter(|(pose, _)| same_points(base, pose)) {
         for (outline, (from, to)) in drawing.outlines_mut().zip(base.outlines().zip(pose.outlines())) {
             if !outline.handles.is_empty() || !to.handles.is_empty() {
                 let changes = from.all_handles().zip(to.all_handles());
@@ -130,6 +139,6 @@ fn swap(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     match entry.map_or(0, |entry| sheet[entry as usize][0].round() as usize) {
         0 => figure.draw(&cue.moment),
         number if number <= others.len() => others[number - 1].draw(&cue.moment),
-        number => Err(cue.fault(format_args!("asks for drawing {number} of {}", others.len()))),
+        number => Err(cue.fault(EffectError::NoSuchDrawing { number, count: others.len() })),
     }
 }

@@ -6,11 +6,15 @@ use super::cut::{self, HalfPlane};
 use super::noise::scatter;
 use super::placement::shift;
 use super::table::{AT, AXIS, Kind, PIVOT, Parameter, Sort, VARIANT, amount, figure, number, switch};
+use crate::error::collect_all;
 use crate::plane::{direction, rotation, sides};
 use crate::{Colour, Drawing, Figure, Matte, Rect, Shows, Veil};
 use glam::{DAffine2, DVec2};
 use kinora_base::Content;
 use std::f64::consts::{FRAC_PI_2, PI};
+
+/// At this rate the limit on points allows 2 GB of images.
+const PIXELS_PER_POINT: f64 = 16.0;
 
 pub(super) const KINDS: &[Kind] = &[
     Kind::new(
@@ -24,7 +28,8 @@ pub(super) const KINDS: &[Kind] = &[
             VARIANT,
         ],
         explode,
-    ),
+    )
+    .moving_pieces(),
     Kind::new(
         "shatter",
         "Cuts into shards, which are smaller near the centre. `explode` can then scatter them.",
@@ -35,13 +40,15 @@ pub(super) const KINDS: &[Kind] = &[
             VARIANT,
         ],
         shatter,
-    ),
+    )
+    .cutting(),
     Kind::new(
         "slice",
         "Cuts into upright strips, and slides them up and down by turns.",
         &[amount("shift", 0.0, "how far").shown("0.1"), number("count", 8.0, "strips").within(1.0, 1000.0), AXIS],
         slice,
-    ),
+    )
+    .cutting(),
     Kind::new(
         "repeat",
         "Draws copies, each one step on from the last: rows, rosettes and tunnels.",
@@ -104,6 +111,8 @@ pub(super) const KINDS: &[Kind] = &[
         |cue, drawing| {
             let (amount, colour) = (cue.number("amount"), cue.colour("color"));
             if cue.is_given("color") {
+                // Each time that this is drawn, it makes a copy of the images. One copy is always allowed.
+                cue.afford(drawing.pixel_count() as f64 / PIXELS_PER_POINT * (1.0 - cue.moment.repeats.recip()))?;
                 drawing.recolour(|old| old.lerp(Colour { alpha: old.alpha * colour.alpha, ..colour }, amount as f32));
             } else {
                 drawing.fade(1.0 - amount);
@@ -220,13 +229,15 @@ fn trail(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     let moment = cue.repeated(count + 1)?;
     let (mut drawing, mut opacity) = (figure.draw(&moment)?, 1.0);
     cue.afford(bulk(&drawing) * count as f64)?;
-    let mut ghosts = Vec::new();
-    for age in 1..=count {
-        let mut ghost = figure.draw(&moment.retimed(|clock| clock - delay * age as f64))?;
+    let mut total = 0.0;
+    let ghosts = collect_all((1..=count).map(|age| {
         opacity *= fade;
+        let mut ghost = figure.draw(&moment.delayed(delay * age as f64))?;
+        total += bulk(&ghost);
+        cue.afford(total)?;
         ghost.fade(opacity);
-        ghosts.push(ghost.parts);
-    }
+        Ok(ghost.parts)
+    }))?;
     let present = std::mem::take(&mut drawing.parts);
     ghosts.into_iter().rev().chain([present]).for_each(|parts| drawing.add_in_front(parts));
     Ok(drawing)

@@ -1,17 +1,18 @@
 //! One effect at one moment: its arguments as numbers, measured against the drawing's box.
 
 use super::{Argument, Effect, Result, Role};
+use crate::budget::MOST_POINTS;
 use crate::plane::rotation;
-use crate::{Colour, Drawing, Figure, Moment, Paint, Part, Rect};
+use crate::{Colour, DrawError, Drawing, EffectError, Figure, Moment, Paint, Part, Rect};
 use glam::{DAffine2, DMat2, DVec2};
 use kinora_base::{Shared, random};
-use kinora_motion::{Parts, Track, retime};
+use kinora_motion::{Parts, Track};
 use std::cell::Cell;
 
-/// The most points that one effect may make for a frame, over all the times that it is drawn.
-pub(super) const MOST_POINTS: f64 = 8e6;
 /// A part costs about as much as this many points.
 pub(super) const PART_BULK: f64 = 16.0;
+/// So many of a part's references to veils count as a point.
+const VEILS_PER_POINT: usize = 8;
 /// What a matte's point counts for. It is painted for each copy, but not stored.
 const MATTE_SHARE: f64 = 1.0 / 16.0;
 
@@ -135,12 +136,12 @@ impl<'a> Cue<'a> {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.moment.clock / self.moment.second
+        self.moment.seconds_at(self.moment.clock)
     }
 
     /// How many whole runs of `frames` frames are over.
     pub fn beat(&self, frames: f64) -> i64 {
-        retime::beats(self.moment.frame_clock(), self.moment.frame, frames) as i64
+        (self.moment.frames.elapsed(self.moment.frame_clock()) / frames).floor() as i64
     }
 
     pub fn figures(&self, name: &str) -> &'a [Shared<Figure>] {
@@ -164,7 +165,7 @@ impl<'a> Cue<'a> {
             drawing.transform(&self.to_plane.inverse());
             Ok(drawing)
         };
-        figures.iter().map(draw).collect()
+        crate::error::collect_all(figures.iter().map(draw))
     }
 
     /// The moment for one of `times` drawings of a figure.
@@ -173,20 +174,13 @@ impl<'a> Cue<'a> {
         Ok(Moment { repeats: self.moment.repeats * times as f64, ..self.moment })
     }
 
-    pub fn fault(&self, problem: impl std::fmt::Display) -> String {
-        format!("`fx {}` {problem}", self.effect.kind.name)
+    pub fn fault(&self, problem: EffectError) -> DrawError {
+        DrawError::Effect(self.effect.kind.name, problem)
     }
 
     /// To be asked before making this many points, or doing as much work.
     pub fn afford(&self, points: f64) -> Result<()> {
-        if points * self.moment.repeats <= MOST_POINTS {
-            Ok(())
-        } else {
-            Err(self.fault(format_args!(
-                "would make more than {} million points for one frame: lower its count, or that of an effect beside it",
-                MOST_POINTS / 1e6
-            )))
-        }
+        if points * self.moment.repeats <= MOST_POINTS { Ok(()) } else { Err(self.fault(EffectError::TooManyPoints)) }
     }
 
     /// Moves every place through `map`, bending straight edges.
@@ -195,14 +189,20 @@ impl<'a> Cue<'a> {
         let pieces =
             |(start, _, end): (DVec2, _, DVec2)| ((end - start).abs().element_sum() * 24.0 / self.side).min(256.0);
         self.afford(drawing.outlines().flat_map(|outline| outline.edges()).map(pieces).sum())?;
-        // A matte that pieces have shared is bent whole for each, with a call or more for every point.
-        self.afford(drawing.matte_point_count() / 2.0)?;
+        self.afford_bending_paints(drawing)?;
         let (calls, most_calls) = (Cell::new(0.0), 2.0 * MOST_POINTS / self.moment.repeats);
         drawing.warp(self.moment.tolerance, &|point| {
             calls.set(calls.get() + 1.0);
             if calls.get() > most_calls { DVec2::ZERO } else { map(point) }
         });
         self.afford(calls.get() / 2.0)
+    }
+
+    /// To be asked before bending a drawing's images and mattes.
+    pub fn afford_bending_paints(&self, drawing: &Drawing) -> Result<()> {
+        let images = drawing.parts.iter().filter(|part| matches!(part.fill, Some(Paint::Image(..))));
+        // A matte that pieces have shared is bent whole for each.
+        self.afford(((images.count() * crate::warp::IMAGE_CELLS.pow(2)) as f64 + drawing.matte_point_count()) / 2.0)
     }
 
     /// Like [`Self::bend`], with `map` measuring from `centre`.
@@ -224,10 +224,11 @@ pub(super) fn bulk(drawing: &Drawing) -> f64 {
     own_bulk(drawing) + of_mattes * MATTE_SHARE
 }
 
-fn own_bulk(drawing: &Drawing) -> f64 {
+pub(crate) fn own_bulk(drawing: &Drawing) -> f64 {
     let lattice = |paint: &Paint| if let Paint::Image(_, lattice) = paint { lattice.points.len() } else { 0 };
     let lattices: usize = drawing.parts.iter().filter_map(|part| part.fill.as_ref()).map(lattice).sum();
-    (drawing.point_count() + lattices) as f64 + drawing.parts.len() as f64 * PART_BULK
+    let veils: usize = drawing.parts.iter().map(|part| part.veils.len()).sum();
+    (drawing.point_count() + lattices + veils / VEILS_PER_POINT) as f64 + drawing.parts.len() as f64 * PART_BULK
 }
 
 /// Adds the bulk of as much of each matte as lies over its parts, until that is more than could be afforded.

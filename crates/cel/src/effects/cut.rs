@@ -3,7 +3,7 @@
 use super::Result;
 use super::cue::Cue;
 use crate::nesting::Nesting;
-use crate::{Drawing, Outline, Part};
+use crate::{Drawing, EffectError, Outline, Part};
 use glam::DVec2;
 
 /// The side of a line that is kept.
@@ -117,7 +117,7 @@ pub(super) fn pieces(cue: &Cue, drawing: &Drawing) -> Result<Vec<Drawing>> {
     let piece = |parts| Drawing { parts, rest: drawing.rest };
     let [part] = &drawing.parts[..] else { return Ok(runs(drawing)) };
     let nesting = Nesting::new(part, |_| cue.moment.tolerance);
-    let nesting = nesting.ok_or_else(|| cue.fault("cannot take apart so many outlines within one another"))?;
+    let nesting = nesting.ok_or_else(|| cue.fault(EffectError::TooDeeplyNested))?;
     let mut shapes = vec![Vec::new(); part.outlines.len()];
     for (index, outline) in part.outlines.iter().enumerate() {
         shapes[nesting.outermost(index)].push(outline.clone());

@@ -6,7 +6,7 @@ use super::cut::{self, HalfPlane};
 use super::placement::shift;
 use super::table::{AXIS, Kind, PIVOT, Parameter, Sort, amount, figure, number, pair, span};
 use crate::plane::direction;
-use crate::{Colour, Drawing, FillRule, Outline, Paint, Part};
+use crate::{Colour, Drawing, EffectError, FillRule, Outline, Paint, Part};
 use glam::{DMat2, DVec2, DVec3};
 use kinora_base::{axis_rotation, math};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -147,9 +147,8 @@ fn flip(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
 }
 
 fn tumble(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let line = DVec3::from_slice(&cue.parts("about"))
-        .try_normalize()
-        .ok_or_else(|| cue.fault("needs a direction for `about`"))?;
+    let line =
+        DVec3::from_slice(&cue.parts("about")).try_normalize().ok_or_else(|| cue.fault(EffectError::ZeroAxis))?;
     let (turn, eye, depths) = (axis_rotation(line, cue.angle("angle")), cue.length("eye"), cue.list("depths"));
     let depth = |index: usize| depths.get(index).or(depths.last()).map_or(0.0, |depth| depth[0] * cue.side);
     let mut levels: Vec<_> =

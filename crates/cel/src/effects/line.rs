@@ -2,7 +2,7 @@
 
 use super::Result;
 use super::cue::Cue;
-use crate::Outline;
+use crate::{EffectError, Outline};
 use glam::DVec2;
 use kinora_motion::Path;
 
@@ -25,7 +25,7 @@ impl Line {
     /// The first outline of the drawing `curve`.
     pub fn of_curve(cue: &Cue) -> Result<Self> {
         let curve = cue.drawing("curve")?;
-        let outline = curve.outlines().next().ok_or_else(|| cue.fault("has a `curve` with no outline"))?;
+        let outline = curve.outlines().next().ok_or_else(|| cue.fault(EffectError::EmptyCurve))?;
         Ok(Self::new(outline, cue.moment.tolerance / 4.0))
     }
 

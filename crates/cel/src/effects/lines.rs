@@ -365,11 +365,7 @@ fn hatch(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let gap = cue.length("gap");
     drawing.flatten(cue.moment.tolerance);
     cue.afford(drawing.outlines().map(Outline::length).sum::<f64>() / gap)?;
-    for part in std::mem::take(&mut drawing.parts) {
-        let lines = part.fill.is_some().then(|| part.hatched(gap, cue.number("angle"), cue.moment.tolerance));
-        drawing.parts.extend(lines.into_iter().chain(part.stroke.is_some().then(|| Part { fill: None, ..part })));
-    }
-    Ok(())
+    drawing.hatch(gap, cue.number("angle"), &cue.moment)
 }
 
 fn stipple(cue: &Cue, drawing: &mut Drawing) -> Result<()> {

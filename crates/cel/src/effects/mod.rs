@@ -20,17 +20,17 @@ mod time;
 mod waves;
 
 pub(crate) use area::boundary;
+pub(crate) use cue::own_bulk as cost;
 pub use loudness::Loudness;
 pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, all, find};
 
-use crate::{Drawing, Figure, Moment};
+use crate::{DrawError, Drawing, Figure, Moment};
 use cue::Cue;
 use kinora_base::{Content, Digester, Shared};
 use kinora_motion::Track;
 use table::Action;
 
-/// An error says which effect cannot be done, and why.
-pub type Result<T> = std::result::Result<T, String>;
+type Result<T> = std::result::Result<T, DrawError>;
 
 #[derive(Clone, Debug, Content)]
 pub enum Argument {
@@ -63,8 +63,8 @@ impl Effect {
         arguments.resize(kind.parameters.len(), None);
         let is_missing =
             |(parameter, given): &(&Parameter, &Option<_>)| parameter.role == Role::Required && given.is_none();
-        if let Some((Parameter { name, help, .. }, _)) = kind.parameters.iter().zip(&arguments).find(is_missing) {
-            return Err(format!("`{}` needs its `{name}`: {help}", kind.name));
+        if let Some((parameter, _)) = kind.parameters.iter().zip(&arguments).find(is_missing) {
+            return Err(DrawError::MissingArgument(kind.name, parameter));
         }
         let moves = |argument: &Argument| match argument {
             Argument::Number(track) => !track.is_constant(),
@@ -80,13 +80,20 @@ impl Effect {
 
     pub fn apply(&self, figure: &Figure, moment: &Moment) -> Result<Drawing> {
         let cue = Cue::new(self, moment);
-        if cue.is_neutral() {
+        // Cuts of no width would show as seams, so they are made only for pieces that will come apart.
+        if cue.is_neutral() && !(self.kind.cuts && moment.wants_pieces) {
             return figure.draw(moment);
         }
+        let moment = &Moment { wants_pieces: moment.wants_pieces || self.kind.moves_pieces, ..*moment };
+        let cue = Cue::new(self, moment);
         let mut drawing = match self.kind.action {
             Action::Draw(draw) => draw(&cue, figure)?,
             Action::Edit(edit) => {
                 let mut drawing = figure.draw(moment)?;
+                // Most effects cut the curves first, and count their points only then.
+                if drawing.flat_point_count(moment.tolerance) > crate::budget::MOST_TOTAL_POINTS {
+                    return Err(cue.fault(crate::EffectError::TooManyPoints));
+                }
                 let cue = cue.about(drawing.rest);
                 drawing.transform(&cue.to_plane.inverse());
                 edit(&cue, &mut drawing)?;
@@ -110,6 +117,11 @@ impl Effect {
     fn is_in(&self, groups: &[&str]) -> bool {
         let mut kinds = GROUPS.iter().filter(|group| groups.contains(&group.name)).flat_map(|group| group.kinds);
         kinds.any(|kind| kind.name == self.kind.name)
+    }
+
+    /// Whether it draws its figure at other moments than the one asked for.
+    pub fn shifts_time(&self) -> bool {
+        self.kind.shifts_time
     }
 
     /// Whether it can treat the same drawing differently at different moments.

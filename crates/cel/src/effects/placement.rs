@@ -5,8 +5,8 @@ use super::cue::{Cue, about, scaling};
 use super::line::Line;
 use super::noise::wander;
 use super::table::{AXIS, Kind, PIVOT, VARIANT, amount, figure, number, pair, span, switch};
-use crate::Drawing;
 use crate::plane::{angle_between, direction, rotation};
+use crate::{Drawing, EffectError};
 use glam::{DAffine2, DMat2, DVec2, DVec3};
 
 pub(super) const KINDS: &[Kind] = &[
@@ -128,7 +128,7 @@ pub(super) fn lean(k: f64) -> DMat2 {
 
 fn zoom(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let k = match cue.track("k").filter(|_| cue.is_on("ratio")) {
-        Some(track) => track.by_ratio(cue.moment.clock).ok_or_else(|| cue.fault("with `ratio` needs keys above 0"))?,
+        Some(track) => track.by_ratio(cue.moment.clock).ok_or_else(|| cue.fault(EffectError::RatioKeys))?,
         None => cue.number("k"),
     };
     cue.about_pivot(drawing, scaling(k, k))

@@ -6,7 +6,7 @@ use super::cue::{Cue, bulk};
 use super::placement::shift;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, pair};
 use crate::plane::{angle_between, direction};
-use crate::{Drawing, Paint};
+use crate::{Drawing, EffectError, Matte, Paint};
 use glam::{DVec2, DVec3};
 use kinora_base::Shared;
 use kinora_motion::rig::{Freedom, Goal, Joint, Pose, Rig, Skin};
@@ -69,7 +69,7 @@ impl Sticks {
     fn new(cue: &Cue, sticks: &Drawing) -> Result<Self> {
         let bones: Vec<_> = bones(sticks).collect();
         if !(1..=Rig::MOST_JOINTS / 2).contains(&bones.len()) {
-            return Err(cue.fault(format_args!("needs 1 to {} `bones`, not {}", Rig::MOST_JOINTS / 2, bones.len())));
+            return Err(cue.fault(EffectError::BoneCount(bones.len())));
         }
         let parent = |bone: usize| {
             let distance = |point: DVec2| point.distance_squared(bones[bone].0);
@@ -90,7 +90,10 @@ impl Sticks {
             parent,
             freedom,
         });
-        Ok(Self { rig: Rig::new(joints.collect()).map_err(|error| cue.fault(error))?.into(), parents })
+        Ok(Self {
+            rig: Rig::new(joints.collect()).map_err(|error| cue.fault(EffectError::Rig(error)))?.into(),
+            parents,
+        })
     }
 
     /// Edges are cut short first, so that they can bend.
@@ -100,6 +103,23 @@ impl Sticks {
         cue.bend(drawing, |point| point)?;
         drawing.rest = rest;
         cue.afford(bulk(drawing) * (1.0 + self.parents.len() as f64 / 16.0))?;
+        self.skin(drawing, pose, cue.number("falloff"));
+        Ok(())
+    }
+
+    fn skin(&self, drawing: &mut Drawing, pose: &Pose, falloff: f64) {
+        let joints: Vec<usize> = (0..self.parents.len()).map(|bone| 2 * bone).collect();
+        let carried = |places: Vec<DVec3>| {
+            let skin = Skin::bound_to(&self.rig, &joints, &places, falloff);
+            let motions = skin.apply(pose).zip(places);
+            motions.map(|(motion, place)| motion.transform_point3(place).truncate()).collect::<Vec<_>>()
+        };
+        drawing.carry_gradients(&|place| carried(vec![place.extend(0.0)])[0]);
+        drawing.change_mattes(|matte| {
+            let mut drawing = matte.drawing();
+            kinora_base::with_stack(|| self.skin(&mut drawing, pose, falloff));
+            *matte = Matte::new(drawing, matte.shows, matte.soft);
+        });
         let mut places: Vec<&mut DVec2> = Vec::new();
         for part in &mut drawing.parts {
             places.extend(part.outlines.iter_mut().flat_map(|outline| &mut outline.points));
@@ -107,20 +127,17 @@ impl Sticks {
                 places.extend(&mut lattice.points);
             }
         }
-        let points: Vec<DVec3> = places.iter().map(|place| place.extend(0.0)).collect();
-        let joints: Vec<usize> = (0..self.parents.len()).map(|bone| 2 * bone).collect();
-        let skin = Skin::bound_to(&self.rig, &joints, &points, cue.number("falloff"));
-        for (place, motion) in places.into_iter().zip(skin.apply(pose)) {
-            *place = motion.transform_point3(place.extend(0.0)).truncate();
+        let moved = carried(places.iter().map(|place| place.extend(0.0)).collect());
+        for (place, moved) in places.into_iter().zip(moved) {
+            *place = moved;
         }
-        Ok(())
     }
 }
 
 fn skeleton(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let poses = [vec![cue.drawing("bones")?], cue.drawings("poses")?].concat();
     if let Some(number) = poses.iter().position(|pose| !same_points(pose, &poses[0])) {
-        return Err(cue.fault(format_args!("needs pose {number} to have the same lines and points as its `bones`")));
+        return Err(cue.fault(EffectError::UnlikePose(number)));
     }
     let (sticks, progress) = (Sticks::new(cue, &poses[0])?, cue.number("progress"));
     let first = (progress as usize).min(poses.len().saturating_sub(2));
@@ -151,7 +168,7 @@ fn reach(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let (figure, limb, target) = (cue.drawing("bones")?, cue.count("limb") - 1, cue.point("target"));
     let sticks = Sticks::new(cue, &figure)?;
     let line = figure.outlines().nth(limb).filter(|line| line.edge_count() > 0);
-    let line = line.ok_or_else(|| cue.fault(format_args!("has no limb {} in its `bones`", limb + 1)))?;
+    let line = line.ok_or_else(|| cue.fault(EffectError::NoSuchLimb(limb + 1)))?;
     let first: usize = figure.outlines().take(limb).map(|line| line.edge_count()).sum();
     let (start, end) = (line.points[0], line.points[line.points.len() - 1]);
     let knee = line.edge_count() / 2;

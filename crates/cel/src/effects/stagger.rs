@@ -3,9 +3,11 @@
 use super::cue::{Cue, bulk};
 use super::cut::{pieces, runs};
 use super::{Effect, Result};
+use crate::error::collect_all;
 use crate::{Drawing, Figure, Moment, Movement, Veil};
 use kinora_base::{Content, Digest, Shared, random};
 use kinora_motion::Track;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 pub(super) fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     let moment = cue.repeated(2)?;
@@ -13,13 +15,16 @@ pub(super) fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     let count = pieces(cue, &drawing)?.len();
     let above =
         Above { moment, is_lone: drawing.parts.len() == 1, zooms: false, measures: false, measures_group: false };
-    let singles = apart(cue, figure, above)?.filter(|singles| singles.len() == count);
+    let version =
+        |then: &Moment| if let Figure::Varying(varying) = figure { varying.at(then).map(Some) } else { Ok(None) };
+    let present = version(&moment)?;
+    let singles = apart(cue, present.as_deref().unwrap_or(figure), above)?.filter(|singles| singles.len() == count);
     cue.afford(bulk(&drawing) * if singles.is_some() { 1.0 } else { count as f64 })?;
     let moment = cue.repeated(count)?;
     let mut shuffled: Vec<usize> = (0..count).collect();
     shuffled.sort_by_key(|&index| random::mix(cue.seed(), index as u32));
-    drawing.parts.clear();
-    for (index, chance) in shuffled.into_iter().enumerate() {
+    let (mut bases, mut total) = (BTreeMap::new(), 0.0);
+    let drawn = collect_all(shuffled.into_iter().enumerate().map(|(index, chance)| {
         let from_edge = index.min(count - 1 - index);
         let rank = match cue.choice("order") {
             "backward" => count - 1 - index,
@@ -28,14 +33,84 @@ pub(super) fn stagger(cue: &Cue, figure: &Figure) -> Result<Drawing> {
             "random" => chance,
             _ => index,
         };
-        let then = moment.retimed(|clock| clock - cue.number("delay") * rank as f64);
-        let piece = match &singles {
-            Some(singles) => singles[index].draw(&then)?,
-            None => pieces(cue, &figure.draw(&then)?)?.into_iter().nth(index).unwrap_or_default(),
+        let then = moment.delayed(cue.number("delay") * rank as f64);
+        let piece = match (&singles, version(&then)?.zip(present.as_ref())) {
+            (Some(singles), None) => Some(singles[index].draw(&then)?),
+            (Some(_), Some((version, present))) => {
+                let single = single_of_version(cue, [&version, present], index, above, &mut bases)?;
+                single.map(|single| single.draw(&then)).transpose()?
+            }
+            (None, _) => None,
         };
-        drawing.parts.extend(piece.parts);
-    }
+        piece.map_or_else(
+            || {
+                let whole = figure.draw(&then)?;
+                total += bulk(&whole);
+                cue.afford(total)?;
+                Ok(pieces(cue, &whole)?.into_iter().nth(index).unwrap_or_default())
+            },
+            Ok,
+        )
+    }))?;
+    drawing.parts = drawn.into_iter().flat_map(|piece| piece.parts).collect();
     Ok(drawing)
+}
+
+/// The pieces of a figure, and whether all or none of them are filled, so that a fill can be given to each alone.
+type Base = Option<(Vec<Single>, bool)>;
+
+/// One piece of a figure's version at another time, if that differs from the present one only in what is done to a common
+/// base. Each base is taken apart once.
+fn single_of_version(
+    cue: &Cue,
+    [version, present]: [&Shared<Figure>; 2],
+    index: usize,
+    above: Above,
+    bases: &mut BTreeMap<Digest, Base>,
+) -> Result<Option<Single>> {
+    let (mut base, mut other, mut layers) = (version, present, Vec::new());
+    let mut above = Above { measures: true, ..above };
+    while base.digest() != other.digest() {
+        let Some((inner, other_inner)) = piecewise_inner(base, above).zip(piecewise_inner(other, above)) else {
+            return Ok(None);
+        };
+        above.zooms |= matches!(**base, Figure::Moved(_, Movement::Scale, _));
+        layers.push(base);
+        (base, other) = (inner, other_inner);
+    }
+    let known = match bases.entry((base, above.zooms).digest()) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => {
+            let parts = base.draw(&above.moment)?.parts;
+            let is_even = parts.is_sorted_by(|a, b| a.fill.is_some() == b.fill.is_some());
+            new.insert(apart(cue, base, above)?.map(|singles| (singles, is_even)))
+        }
+    };
+    let Some((singles, is_even)) = known else { return Ok(None) };
+    let is_painted = layers.iter().any(|layer| matches!(&***layer, Figure::Painted(_, style) if style.fill.is_some()));
+    let Some(single) = singles.get(index).filter(|_| *is_even || !is_painted) else { return Ok(None) };
+    let figure = layers.into_iter().rfold(single.figure.clone(), |piece, layer| {
+        let mut layer = (**layer).clone();
+        if let Figure::Painted(inner, _)
+        | Figure::Faded(inner, _)
+        | Figure::Moved(inner, ..)
+        | Figure::Effect(inner, _) = &mut layer
+        {
+            *inner = piece.into();
+        }
+        layer
+    });
+    Ok(Some(Single { figure, source: single.source, veils: single.veils.clone() }))
+}
+
+/// What a figure paints, fades, moves or changes, if it treats each piece of that singly.
+fn piecewise_inner(figure: &Figure, above: Above) -> Option<&Shared<Figure>> {
+    match figure {
+        Figure::Painted(inner, style) if style.hatch.is_none() => Some(inner),
+        Figure::Faded(inner, _) | Figure::Moved(inner, ..) => Some(inner),
+        Figure::Effect(inner, effect) if treats_pieces_singly(effect, above) => Some(inner),
+        _ => None,
+    }
 }
 
 /// A piece of a still drawing, with all that is done to that drawing.

@@ -48,6 +48,10 @@ pub struct Kind {
     pub shifts_time: bool,
     /// Whether it changes with time even when nothing is keyed.
     pub(super) is_restless: bool,
+    /// Whether it cuts the drawing into pieces.
+    pub(super) cuts: bool,
+    /// Whether it moves a drawing's pieces singly.
+    pub(super) moves_pieces: bool,
     pub(super) action: Action,
 }
 
@@ -67,7 +71,17 @@ impl Kind {
         edit: fn(&Cue, &mut Drawing) -> Result<()>,
     ) -> Self {
         let action = Action::Edit(edit);
-        Self { name, help, parameters, is_historical: false, shifts_time: false, is_restless: false, action }
+        Self {
+            name,
+            help,
+            parameters,
+            is_historical: false,
+            shifts_time: false,
+            is_restless: false,
+            cuts: false,
+            moves_pieces: false,
+            action,
+        }
     }
 
     pub(super) const fn drawing(
@@ -85,6 +99,14 @@ impl Kind {
 
     pub(super) const fn on_time(self) -> Self {
         Self { shifts_time: true, ..self }
+    }
+
+    pub(super) const fn cutting(self) -> Self {
+        Self { cuts: true, ..self }
+    }
+
+    pub(super) const fn moving_pieces(self) -> Self {
+        Self { moves_pieces: true, ..self }
     }
 
     pub(super) const fn restless(self) -> Self {

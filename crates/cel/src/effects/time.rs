@@ -6,6 +6,7 @@ use super::loudness::BANDS;
 use super::stagger::stagger;
 use super::table::{AT, Kind, Parameter, Sort, VARIANT, amount, number};
 use super::{Argument, Result};
+use crate::error::collect_all;
 use crate::outline::on_edge;
 use crate::{Drawing, Figure, Outline};
 use glam::DVec2;
@@ -16,11 +17,7 @@ pub(super) const KINDS: &[Kind] = &[
         "hold",
         "Shows only every so many frames: shooting on twos.",
         &[amount("frames", 1.0, "how long each is held").at_least(1.0).shown("5")],
-        |cue, figure| {
-            retimed(cue, figure, |_| {
-                retime::held(cue.moment.frame_clock(), 0.0, cue.moment.frame, cue.number("frames"))
-            })
-        },
+        |cue, figure| retimed(cue, figure, |_| cue.moment.frames.held(cue.moment.frame_clock(), cue.number("frames"))),
     )
     .on_time(),
     Kind::drawing(
@@ -60,6 +57,7 @@ pub(super) const KINDS: &[Kind] = &[
         ],
         stagger,
     )
+    .moving_pieces()
     .on_time(),
     Kind::drawing(
         "drag",
@@ -104,7 +102,7 @@ fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
             let moment = cue.repeated(3)?;
             let [now, first, last] =
                 [moment.retimed(in_lap), moment.at(0.0), moment.at(1.0)].map(|then| figure.draw(&then));
-            blend_times(cue, now?, &[first?, last?], |now, others| now + (others[1] - others[0]) * laps)
+            blend_times(cue, now?, &[first?, last?], &|now, others| now + (others[1] - others[0]) * laps)
         }
         _ => retimed(cue, figure, in_lap),
     }
@@ -113,17 +111,15 @@ fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
 fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {
     const STEPS: usize = 16;
     let moment = cue.repeated(STEPS + 2)?;
-    let start = figure.draw(&moment.at(0.0))?;
+    let start = figure.draw(&moment.at(moment.frames.start))?;
     let measured = cue.about(start.rest);
     let leader = start.rest.centre() + measured.place("at");
     let farthest =
         start.bounds().corners().iter().map(|corner| corner.distance(leader)).fold(measured.side * 1e-6, f64::max);
     let step = cue.number("delay") * farthest / measured.side / STEPS as f64;
-    let mut others = (1..=STEPS)
-        .map(|age| figure.draw(&moment.retimed(|clock| clock - step * age as f64)))
-        .collect::<Result<Vec<_>>>()?;
+    let mut others = collect_all((1..=STEPS).map(|age| figure.draw(&moment.delayed(step * age as f64))))?;
     others.push(start);
-    blend_times(cue, figure.draw(&moment)?, &others, |now, others| {
+    blend_times(cue, figure.draw(&moment)?, &others, &|now, others| {
         let age = (others[STEPS].distance(leader) / farthest * STEPS as f64).min(STEPS as f64);
         let newer = (age as usize).min(STEPS - 1);
         newer.checked_sub(1).map_or(now, |index| others[index]).lerp(others[newer], age - newer as f64)
@@ -136,10 +132,13 @@ fn blend_times(
     cue: &Cue,
     mut drawing: Drawing,
     others: &[Drawing],
-    blend: impl Fn(DVec2, &[DVec2]) -> DVec2,
+    blend: &dyn Fn(DVec2, &[DVec2]) -> DVec2,
 ) -> Result<Drawing> {
     const SAMPLES: usize = 192;
     cue.afford((bulk(&drawing) * 4.0 + (drawing.outlines().count() * SAMPLES) as f64) * others.len() as f64 / 4.0)?;
+    cue.afford_bending_paints(&drawing)?;
+    drawing.blend_paints(others, blend);
+    drawing.blend_mattes(others, |matte, others| blend_times(cue, matte, others, blend))?;
     let mut others: Vec<_> = others.iter().map(Drawing::outlines).collect();
     for outline in drawing.outlines_mut() {
         let versions: Vec<&Outline> =

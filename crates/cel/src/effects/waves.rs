@@ -122,7 +122,7 @@ fn wave(cue: &Cue) -> impl Fn(f64) -> f64 {
 }
 
 fn wobble(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let seconds = (cue.seconds() - cue.number("start") / cue.moment.second).max(0.0);
+    let seconds = (cue.seconds() - cue.moment.seconds_at(cue.number("start"))).max(0.0);
     let (turns, k) = (seconds * cue.number("rate"), cue.number("k") * math::exp(-cue.number("decay") * seconds));
     let swing = direction(TAU * turns) * k;
     // The lean is a quarter of a swing late, so it waits that long to begin.

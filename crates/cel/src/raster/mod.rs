@@ -22,7 +22,7 @@ pub type Pixel = [f32; 4];
 /// So many rows stay in the processor's cache while all shapes are painted on them.
 const BAND: usize = 16;
 /// How far, in pixels, straight edges may stray from curves.
-const TOLERANCE: f64 = 0.05;
+pub(crate) const TOLERANCE: f64 = 0.05;
 /// The pixels by which a blur may reach past half its width.
 const BLUR_SLACK: u32 = 3;
 

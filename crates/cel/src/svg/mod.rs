@@ -89,7 +89,12 @@ impl Document {
     /// The rest of the text. A film plays over and over.
     pub fn finish(mut self, frame_rate: f64) -> String {
         let (total, mut start) = (self.frames.iter().map(|frame| frame.1).sum::<usize>() as f64, 0.0);
-        let mut body = self.take_text();
+        // A viewer whose window has another shape would show what lies outside the view box.
+        let view = Rect::of_picture(self.size);
+        let frame =
+            format!("<rect x=\"{}\" width=\"{}\" height=\"{FIELD}\"/>\n", number(view.min.x), number(view.size().x));
+        let clip = self.element("clipPath", "", &frame);
+        let mut body = self.take_text() + &format!("<g clip-path=\"url(#k{clip})\">\n");
         for (numbers, count) in &self.frames {
             let uses: String = numbers.iter().map(|number| format!("<use xlink:href=\"#k{number}\"/>")).collect();
             let end = start + *count as f64;
@@ -107,7 +112,7 @@ impl Document {
             };
             start = end;
         }
-        body + "</svg>\n"
+        body + "</g>\n</svg>\n"
     }
 
     /// The text that is ready, to follow any that was taken before. A long film need not wait in memory.

@@ -20,6 +20,14 @@ fn page(body: &str) -> String {
 }
 
 #[test]
+fn an_exported_frame_is_clipped_to_the_picture() {
+    let mut frame = Document::new([1, 1], Gamma::Srgb);
+    frame.add_frame(&[&shape(vec![square(-3000.0, 4000.0)])]);
+    let wide = kinora_cel::raster::rasterise(&[&sources::svg(&frame.finish(25.0), Gamma::Srgb).unwrap()], [12, 4]);
+    assert_eq!([3, 4, 7, 8].map(|column| wide[12 + column][3]), [0.0, 1.0, 1.0, 0.0]);
+}
+
+#[test]
 fn a_tape_is_levelled_and_scaled_by_its_origins() {
     let drawing = read(TAPE);
     let track = &drawing.parts[0].outlines[0];

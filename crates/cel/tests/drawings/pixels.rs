@@ -87,7 +87,7 @@ fn strokes_cover_what_their_caps_and_joins_say() {
 #[test]
 fn a_hatch_covers_half_the_fill_and_keeps_out_of_holes() {
     let ring = Part::plain(vec![square(110.0, 890.0), square(390.0, 610.0)]);
-    let hatched = Drawing::new(vec![ring.hatched(20.0, 90.0, 1.0)]);
+    let hatched = Drawing::new(vec![ring.hatched(20.0, 90.0, 1.0, 1000).unwrap()]);
     assert_near(covered(&hatched), (780.0 * 780.0 - 220.0 * 220.0) / 2.0, 100.0);
     assert_eq!(pixel_at(&hatched, [500, 500])[3], 0.0);
 }

@@ -1,7 +1,7 @@
 //! `extrude { DRAWING, DEPTH }`: the fills and strokes of a drawing as prisms.
 
 use super::enamel::Enamel;
-use super::{art, moment};
+use super::{art, drawn, moment};
 use crate::diagnostic::Result;
 use crate::parser::Parser;
 use crate::recording::Outcome;
@@ -32,7 +32,11 @@ struct Prism {
 pub fn extrude(p: &mut Parser, span: Span) -> Result<Extrusion> {
     let (figure, depth) = (art(p)?.figure, p.then()?.float()?);
     let moment = moment(p, figure.moves());
-    let drawing = figure.draw(&moment).map_err(|problem| p.error(span, problem))?;
+    let drawing = loop {
+        if let Some(drawing) = drawn(p, span, figure.draw(&moment))? {
+            break drawing;
+        }
+    };
     let mut areas: Vec<(Vec<Outline>, &Paint)> = Vec::new();
     for part in &drawing.parts {
         if let Some(paint) = &part.fill {

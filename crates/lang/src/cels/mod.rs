@@ -11,18 +11,21 @@ pub use extrude::extrude;
 use crate::blocks::BlockValue;
 use crate::diagnostic::Result;
 use crate::parser::Parser;
+use crate::parser::other_times::{self, Site};
 use crate::token::{Span, Token};
 use crate::value::Value;
 use crate::words;
 use kinora_base::{Content, Gamma, Shared};
 use kinora_cel::inbetween::{Equalise, Matching};
-use kinora_cel::{Cel, Figure, Moment, Movement, Recipe, Sketch, Style};
+use kinora_cel::{Cel, DrawError, Figure, Moment, Movement, Recipe, Sketch, Style};
 use kinora_motion::Track;
+use source::Texts;
 
 /// A drawing, or all of a frame's cels, may have this many points and steps, counting every copy of a declared one.
 const MOST_WEIGHT: u64 = 20_000_000;
-/// How far, in pixels, effects may let straight edges stray from curves.
-const TOLERANCE: f64 = 0.15;
+/// Ends a warning about a point that seems to be meant in the 3D scene.
+const FLAT: &str = "a drawing lies flat on the picture, which is 1000 high with <500, 500> at its centre, \
+                    and does not follow the camera; for words in the 3D scene, use `extrude` or a `text` object";
 
 /// A figure as a value of the language.
 #[derive(Clone, Debug, Content)]
@@ -97,21 +100,21 @@ pub fn cel(p: &mut Parser, span: Span) -> Result<()> {
 }
 
 enum Step {
-    Effect(kinora_cel::effects::Effect),
+    /// An effect on time has its site.
+    Effect(kinora_cel::effects::Effect, Option<Site>),
     Move(Movement, Track),
 }
 
 /// Whatever their order in the text, the paint goes on first, then come the effects and moves, and last the opacity.
 fn body(p: &mut Parser, span: Span, mut is_under: Option<&mut bool>) -> Result<Art> {
     let (mut members, mut sketches, mut steps) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut style, mut opacity) = (None, None);
+    let (mut style, mut opacity, mut texts) = (None, None, Texts::default());
     loop {
         let word = p.word()?;
         let is_named = matches!(p.peek_value()?, Some(Value::Block(BlockValue::Drawing(_))));
         let member = match &*word {
             _ if is_named => Some(art(p)?),
             "drawing" | "inbetween" => Some(art(p)?),
-            "text" => Some(source::text(p.past())?),
             "image" => Some(source::image(p.past())?),
             _ => None,
         };
@@ -120,15 +123,28 @@ fn body(p: &mut Parser, span: Span, mut is_under: Option<&mut bool>) -> Result<A
             continue;
         }
         match (&*word, &mut is_under) {
+            ("text", _) => {
+                members.extend(sketched(&mut sketches));
+                texts.open(p.past(), members.len())?;
+            }
             ("outline", _) => sketches.push(p.past().braced(sketch::outline)?),
             ("circle", _) => sketches.push(p.past().braced(sketch::circle)?),
-            ("fx", _) => steps.push(Step::Effect(crate::fx::effect(p.past())?)),
-            ("translate", _) => steps.push(Step::Move(Movement::Translate, place(p.past())?)),
+            ("fx", _) => {
+                let site = Site::here(p, span, p.span());
+                let effect = crate::fx::effect(p.past())?;
+                let site = effect.shifts_time().then_some(site);
+                steps.push(Step::Effect(effect, site));
+            }
+            ("translate", _) => steps.push(Step::Move(Movement::Translate, point(p.past())?)),
             ("rotate", _) => steps.push(Step::Move(Movement::Rotate, angle(p.past())?)),
             ("scale", _) => steps.push(Step::Move(Movement::Scale, place(p.past())?)),
             ("opacity", _) => opacity = Some(number(p.past())?),
             ("under" | "over", Some(is_under)) => **is_under = p.past().switch()? == (&*word == "under"),
-            _ if style::item(p, &word, &mut style)? => {}
+            ("pigment" | "texture" | "color" | "rgb" | "rgbt" | "srgb", _) => {
+                let error = p.error(p.span(), format_args!("a drawing is painted by `fill` or `stroke`, not `{word}`"));
+                return Err(error.with_help("write `fill rgb <1, 0, 0>`, or `fill linear { <0, 0>, <0, 1> MAP }`"));
+            }
+            _ if style::item(p, &word, &mut style)? || texts.item(p, &word)? => {}
             _ if p.at_string()? => members.extend(sketched(&mut sketches).into_iter().chain([source::file(p)?])),
             _ if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) => break,
             _ => {
@@ -139,6 +155,7 @@ fn body(p: &mut Parser, span: Span, mut is_under: Option<&mut bool>) -> Result<A
         }
     }
     members.extend(sketched(&mut sketches));
+    texts.insert_into(p, &mut members)?;
     let mut art = match &members[..] {
         [only] => only.clone(),
         all => Art::of_all(all, Figure::Group(all.iter().map(|member| member.figure.clone()).collect())),
@@ -147,11 +164,16 @@ fn body(p: &mut Parser, span: Span, mut is_under: Option<&mut bool>) -> Result<A
         art = art.within(|figure| Figure::Painted(figure, Box::<Style>::new(style)));
     }
     for step in steps {
-        let wrap = |figure| match step {
-            Step::Effect(effect) => Figure::Effect(figure, effect),
-            Step::Move(movement, amount) => Figure::Moved(figure, movement, amount),
-        };
-        art = art.within(wrap).checked(p, span)?;
+        art = match step {
+            Step::Effect(effect, site) => {
+                if let Some(site) = site {
+                    art.figure = other_times::figure_under_effect(p, site, art.figure)?;
+                }
+                art.within(|figure| Figure::Effect(figure, effect))
+            }
+            Step::Move(movement, amount) => art.within(|figure| Figure::Moved(figure, movement, amount)),
+        }
+        .checked(p, span)?;
     }
     if let Some(opacity) = opacity {
         art = art.within(|figure| Figure::Faded(figure, opacity));
@@ -161,8 +183,8 @@ fn body(p: &mut Parser, span: Span, mut is_under: Option<&mut bool>) -> Result<A
 
 /// Outlines that follow one another are one part.
 fn sketched(sketches: &mut Vec<Sketch>) -> Option<Art> {
-    let (points, sketches) = (sketches.iter().map(|sketch| sketch.steps.len()).sum(), std::mem::take(sketches));
-    if sketches.iter().any(Sketch::moves) {
+    let (points, sketches) = (sketches.iter().map(Sketch::most_points).sum(), std::mem::take(sketches));
+    if points as u64 > MOST_WEIGHT || sketches.iter().any(Sketch::moves) {
         return Some(Art::new(Figure::Sketch(sketches), points));
     }
     (!sketches.is_empty()).then(|| Art::new(Figure::Still(Sketch::draw_all(&sketches, 0.0)), points))
@@ -194,22 +216,39 @@ pub fn finish(p: &mut Parser, sheets: &[Sheet]) -> Result<Vec<Cel>> {
         return Ok(Vec::new());
     }
     let moment = moment(p, sheets.iter().any(|sheet| sheet.figure.moves()));
-    let figures: Vec<_> = sheets.iter().map(|sheet| &*sheet.figure).collect();
-    let cel = |(drawing, sheet): (std::result::Result<_, String>, &Sheet)| {
-        let drawing = drawing.map_err(|problem| p.error(sheet.span, problem))?;
-        let recipe = Recipe { figure: sheet.figure.clone(), moment, origin: p.origin(sheet.span).0 };
-        Ok(Cel { drawing, is_under: sheet.is_under, recipe: Some(recipe) })
-    };
-    Figure::draw_all(&figures, &moment).into_iter().zip(sheets).map(cel).collect()
+    let mut cels = vec![Cel::default(); sheets.len()];
+    let mut waiting = Vec::from_iter(0..sheets.len());
+    while !waiting.is_empty() {
+        let figures: Vec<_> = waiting.iter().map(|&index| &*sheets[index].figure).collect();
+        for (index, drawing) in std::mem::take(&mut waiting).into_iter().zip(Figure::draw_all(&figures, &moment)) {
+            let Sheet { figure, is_under, span, .. } = sheets[index].clone();
+            match drawn(p, span, drawing)? {
+                Some(drawing) => {
+                    let recipe = Recipe { figure, moment, origin: p.origin(span).0 };
+                    cels[index] = Cel { drawing, is_under, recipe: Some(recipe) };
+                }
+                None => waiting.push(index),
+            }
+        }
+    }
+    Ok(cels)
+}
+
+/// `None` if the figure needed the scene at other times. Those have been evaluated, and it has to be drawn again.
+fn drawn<T>(p: &mut Parser, span: Span, result: std::result::Result<T, DrawError>) -> Result<Option<T>> {
+    match result {
+        Ok(drawing) => Ok(Some(drawing)),
+        Err(DrawError::Unevaluated(requests)) => {
+            requests.iter().try_for_each(|request| other_times::answer(p, request)).map(|()| None)
+        }
+        Err(problem) => Err(p.error(span, problem)),
+    }
 }
 
 /// The clock is read only if it matters.
 fn moment(p: &mut Parser, moves: bool) -> Moment {
-    let ([clock, drift], step) = (if moves { [p.clock(), p.drift()] } else { [0.0; 2] }, p.frame_times()[1].abs());
-    // A still counts as part of a film of four seconds.
-    let frame = if step > 0.0 { step } else { 0.01 };
-    let tolerance = TOLERANCE * kinora_cel::FIELD / f64::from(p.image_size()[1].max(1));
-    Moment { clock, drift, frame, second: frame * p.frame_rate(), tolerance, repeats: 1.0 }
+    let time = if moves { [p.clock(), p.drift()] } else { [0.0; 2] };
+    Moment::new(time, p.frames(), p.frame_rate(), p.image_size()[1])
 }
 
 /// The space that the sRGB colours of files are converted to. With no gamma, they go to the picture as they are.
@@ -230,6 +269,20 @@ fn keyed(p: &mut Parser, what: &str, sizes: &[usize]) -> Result<(Track, usize)> 
 
 fn number(p: &mut Parser) -> Result<Track> {
     Ok(keyed(p, "a float", &[1])?.0)
+}
+
+/// A place on the plane. A z suggests that it was meant in the 3D scene.
+fn point(p: &mut Parser) -> Result<Track> {
+    let (span, (track, size)) = (p.next_span()?, keyed(p, "a place such as <500, 500>", &[1, 2, 3])?);
+    warn_of_depth(p, span, &track, size);
+    Ok(track)
+}
+
+/// Warns if a vector of `size` components, where a place on the plane is wanted, has a z of its own.
+pub fn warn_of_depth(p: &mut Parser, span: Span, track: &Track, size: usize) {
+    if size == 3 && track.keys().any(|[_, _, z, ..]| z != 0.0) {
+        p.warn(span, format_args!("the z of this point is dropped: {FLAT}"));
+    }
 }
 
 /// Any z is ignored.

@@ -1,6 +1,6 @@
 //! `outline` and `circle`.
 
-use super::{number, place};
+use super::{number, point};
 use crate::diagnostic::Result;
 use crate::parser::Parser;
 use kinora_cel::{Sketch, Step};
@@ -13,14 +13,16 @@ pub(super) fn outline(p: &mut Parser) -> Result<Sketch> {
             "open" => (_, sketch.closed) = (p.past(), false),
             "smooth" => (_, sketch.smooth) = (p.past(), true),
             "via" if matches!(sketch.steps.last(), None | Some(Step::Handles(_))) => return Err(p.expected("a point")),
-            "via" => sketch.steps.push(Step::Handles([place(p.past())?, place(p.then()?)?])),
+            "via" => sketch.steps.push(Step::Handles([point(p.past())?, point(p.then()?)?])),
             "arc" => {
                 let numbers =
-                    p.past().braced(|p| Ok([place(p)?, number(p.then()?)?, number(p.then()?)?, number(p.then()?)?]))?;
+                    p.past().braced(|p| Ok([point(p)?, number(p.then()?)?, number(p.then()?)?, number(p.then()?)?]))?;
                 sketch.steps.push(Step::Arc(numbers.into()));
             }
             _ if p.at_number()? => {
-                sketch.steps.push(Step::Point(super::keyed(p, "a point such as <500, 500>", &[2, 3])?.0))
+                let (span, (place, size)) = (p.next_span()?, super::keyed(p, "a point such as <500, 500>", &[2, 3])?);
+                super::warn_of_depth(p, span, &place, size);
+                sketch.steps.push(Step::Point(place));
             }
             _ if !sketch.closed && matches!(sketch.steps.last(), Some(Step::Handles(_))) => {
                 return Err(p.expected("a point"));
@@ -31,6 +33,6 @@ pub(super) fn outline(p: &mut Parser) -> Result<Sketch> {
 }
 
 pub(super) fn circle(p: &mut Parser) -> Result<Sketch> {
-    let arc = [place(p)?, number(p.then()?)?, 0.0.into(), 360.0.into()];
+    let arc = [point(p)?, number(p.then()?)?, 0.0.into(), 360.0.into()];
     Ok(Sketch { steps: vec![Step::Arc(arc.into())], closed: true, smooth: false })
 }

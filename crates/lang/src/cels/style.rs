@@ -1,9 +1,13 @@
 //! Fills and strokes.
 
 use super::{keyed, number, one_of, place};
+use crate::blocks::BlockValue;
 use crate::diagnostic::Result;
+use crate::keyword::Keyword;
+use crate::numeric::Numeric;
 use crate::parser::Parser;
 use crate::token::Token;
+use crate::value::Value;
 use kinora_cel::{Cap, Ink, Join, Style};
 use kinora_motion::Track;
 
@@ -51,8 +55,16 @@ fn ink(p: &mut Parser) -> Result<Ink> {
             stops.push([number(p)?, colour(p.then()?)?]);
             p.expect(Token::CloseBracket)?;
         }
+        let is_map = matches!(p.peek_value()?, Some(Value::Block(BlockValue::ColourMap(_))));
+        if (is_map || p.peek_keyword()? == Some(Keyword::ColorMap))
+            && let Value::Block(BlockValue::ColourMap(map)) = p.any_value()?
+        {
+            for (way, colour) in &map.entries {
+                stops.push([f64::from(*way).into(), Track::constant(Numeric::from(*colour).parts)]);
+            }
+        }
         if stops.is_empty() {
-            Err(p.expected("a stop such as `[0 rgb 1]`"))
+            Err(p.expected("a stop such as `[0 rgb 1]`, or a color_map"))
         } else {
             Ok(Ink::Gradient { is_radial, from, to, stops })
         }
@@ -61,7 +73,12 @@ fn ink(p: &mut Parser) -> Result<Ink> {
 
 fn colour(p: &mut Parser) -> Result<Track> {
     if !p.at_colour()? && !p.at_number()? {
-        return Err(p.expected("a colour, `none`, `linear` or `radial`"));
+        let error = p.expected("a colour, `none`, `linear` or `radial`");
+        let is_pattern =
+            matches!(p.peek_value()?, Some(Value::Block(BlockValue::ColourMap(_) | BlockValue::Pigment(_))))
+                || matches!(p.peek_keyword()?, Some(Keyword::ColorMap | Keyword::Pigment | Keyword::Gradient));
+        let help = "a drawing takes no pigments, but a color_map makes a gradient: `linear { <0, 0>, <0, 1> MAP }`";
+        return Err(if is_pattern { error.with_help(help) } else { error });
     }
     Ok(keyed(p, "a colour, such as `rgb 1`", &[3, 4, 5])?.0)
 }

@@ -43,6 +43,8 @@ pub struct Outputs {
     /// The resolved path of each open file, by its number.
     open: FxHashMap<u32, PathBuf>,
     opened: u32,
+    /// What each file that this frame has written held before, by resolved path.
+    before_frame: FxHashMap<PathBuf, Before>,
     /// The first frame that saw a leftover file which the film then went on to write.
     pub stale_since: Option<i64>,
     /// The files written in this frame.
@@ -70,7 +72,13 @@ struct Entry {
     saved: (Option<u64>, Option<FileVersion>),
 }
 
-#[derive(Default)]
+enum Before {
+    Replaced(View),
+    /// The file was only appended to, from this length.
+    Length(usize),
+}
+
+#[derive(Clone, Default)]
 enum View {
     #[default]
     Disk,
@@ -118,6 +126,7 @@ impl Outputs {
             frame: None,
             open: FxHashMap::default(),
             opened: 0,
+            before_frame: FxHashMap::default(),
             stale_since: None,
             paths: BTreeSet::new(),
             bytes: 0,
@@ -127,6 +136,7 @@ impl Outputs {
     pub fn start_frame(&mut self, clock: &Clock) {
         self.frame = (clock.initial_frame != clock.final_frame).then_some(clock.frame_number);
         self.open.clear();
+        self.before_frame.clear();
         self.paths.clear();
         (self.opened, self.bytes) = (0, 0);
     }
@@ -139,6 +149,22 @@ impl Outputs {
         self.unsaved.clear();
         self.originals.retain(|_, _| rewinds);
         (self.rewinds, self.saved_bytes, self.stale_since) = (rewinds, 0, None);
+    }
+
+    /// Forgets all that has been written, and sees these files as `film` did when its present frame began.
+    pub fn start_beside<'a>(&mut self, film: &Self, paths: impl Iterator<Item = &'a PathBuf>) {
+        self.start_film(film.rewinds);
+        for (path, real) in paths.filter_map(|path| film.real_paths.get_key_value(path)) {
+            let view = match (film.before_frame.get(real), film.entries.get(real).map(|entry| &entry.view)) {
+                (Some(Before::Length(length)), Some(View::Memory(bytes))) => {
+                    View::Memory(bytes.get(..*length).unwrap_or_default().into())
+                }
+                (Some(Before::Replaced(view)), _) | (_, Some(view)) => view.clone(),
+                _ => continue,
+            };
+            self.real_paths.insert(path.clone(), real.clone());
+            self.entries.insert(real.clone(), Entry { view, is_checked: true, is_rewound: true, ..Entry::default() });
+        }
     }
 
     /// Whether the scene has looked in vain for a file that an earlier run left, and has not written it since.
@@ -226,11 +252,13 @@ impl Outputs {
         entry.writes = Some([first, frame]);
         // A file that one frame looks for and then makes, and that no other frame changes, is a cache.
         entry.usage.is_state |= entry.first_look.is_some_and(|look| look != frame);
-        entry.view = View::Memory(match std::mem::take(&mut entry.view) {
-            View::Memory(bytes) if append => bytes,
-            View::Disk if append && real.exists() => fs::read(&real)?,
-            _ => Vec::new(),
-        });
+        let (before, bytes) = match std::mem::take(&mut entry.view) {
+            View::Memory(bytes) if append => (Before::Length(bytes.len()), bytes),
+            View::Disk if append && real.exists() => (Before::Replaced(View::Disk), fs::read(&real)?),
+            view => (Before::Replaced(view), Vec::new()),
+        };
+        entry.view = View::Memory(bytes);
+        self.before_frame.entry(real.clone()).or_insert(before);
         self.lower_case.insert(path.to_string_lossy().to_lowercase(), path.clone());
         self.real_paths.insert(path.clone(), real.clone());
         self.paths.insert(path);

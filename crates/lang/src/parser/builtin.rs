@@ -61,7 +61,6 @@ impl Parser {
     #[inline]
     pub(super) fn note_time(&mut self, symbol: Symbol) {
         self.read_clock |= matches!(symbol, Symbol::CLOCK | Symbol::FRAME_NUMBER);
-        self.clock_reads += u64::from(symbol == Symbol::CLOCK);
     }
 
     fn now(&mut self) -> f64 {

@@ -1,8 +1,7 @@
 //! Directives, and among them conditionals and loops, which are jumps along the links that the lexer made.
 
 use super::expression::Reach;
-use super::record;
-use super::{Parser, hundredths};
+use super::{Parser, hundredths, other_times, record};
 use crate::blocks;
 use crate::diagnostic::Result;
 use crate::memory::Slot;
@@ -13,14 +12,16 @@ use crate::value::Value;
 
 /// A loop that is running.
 pub(super) struct Loop {
-    opener: u32,
+    pub opener: u32,
+    /// How many turns are over.
+    pub turn: u64,
     /// New for each turn.
     pub serial: u64,
     kind: LoopKind,
 }
 
 enum LoopKind {
-    While { turns: u64 },
+    While,
     For { counter: Slot, last: f64, step: f64, body: u32 },
 }
 
@@ -143,10 +144,18 @@ impl Parser {
     }
 
     fn choose_branch(&mut self, mut clause: Directive, mut next: u32) -> Result<()> {
-        while !self.is_taken(clause)? {
+        loop {
+            let is_taken = self.is_taken(clause)?;
+            if self.enters_clause(is_taken, next) {
+                return Ok(());
+            }
             (clause, next) = self.enter_clause(next);
         }
-        Ok(())
+    }
+
+    #[inline(always)]
+    fn enters_clause(&mut self, is_taken: bool, next: u32) -> bool {
+        if self.other_times.is_second_parser() { other_times::steer_clause(self, is_taken, next) } else { is_taken }
     }
 
     fn leave_conditional(&mut self, mut next: u32) {
@@ -167,7 +176,8 @@ impl Parser {
         }
         loop {
             let (clause, link) = self.enter_clause(next);
-            if self.case_matches(clause, value)? {
+            let matches = self.case_matches(clause, value)?;
+            if self.enters_clause(matches, link) {
                 return Ok(());
             }
             next = link;
@@ -200,9 +210,10 @@ impl Parser {
     }
 
     fn enter_loop(&mut self, runs: bool, opener: u32, end: u32, kind: LoopKind) {
-        if runs {
+        if runs || (self.other_times.is_second_parser() && other_times::steer_loop(self, self.loops.len(), (opener, 0)))
+        {
             self.serial += 1;
-            self.loops.push(Loop { opener, serial: self.serial, kind });
+            self.loops.push(Loop { opener, turn: 0, serial: self.serial, kind });
         } else {
             self.jump(end + 1);
         }
@@ -210,7 +221,7 @@ impl Parser {
 
     fn start_while(&mut self, opener: u32, end: u32) -> Result<()> {
         let runs = is_true(self.condition()?);
-        self.enter_loop(runs, opener, end, LoopKind::While { turns: 0 });
+        self.enter_loop(runs, opener, end, LoopKind::While);
         Ok(())
     }
 
@@ -262,6 +273,8 @@ impl Parser {
             return Err(self.out_of_step(end));
         };
         running.serial = self.serial;
+        running.turn += 1;
+        let turn = running.turn;
         let goes_on = match &mut running.kind {
             &mut LoopKind::For { counter, last, step, body } => {
                 let Some(Value::Float(value)) = self.memory.edit(counter) else {
@@ -277,18 +290,17 @@ impl Parser {
                 self.jump(body);
                 goes_on
             }
-            LoopKind::While { turns } => {
-                *turns += 1;
-                let is_suspicious = *turns == SUSPICIOUS_TURNS;
+            LoopKind::While => {
                 self.jump(opener + 1);
                 let goes_on = is_true(self.condition()?);
-                if goes_on && is_suspicious {
+                if goes_on && turn == SUSPICIOUS_TURNS {
                     self.refuse_if_endless(opener, self.at, end.0)?;
                 }
                 goes_on
             }
         };
-        if !goes_on {
+        let outer = self.loops.len().saturating_sub(1);
+        if !(goes_on || (self.other_times.is_second_parser() && other_times::steer_loop(self, outer, (opener, turn)))) {
             self.loops.pop();
             self.jump(end.0 + 1);
         }

@@ -12,6 +12,7 @@ use kinora_motion::{Easing, Segment, Timing, Track};
 impl Parser {
     /// The value of a whole track at this frame's clock. The cursor is on `From`.
     pub(super) fn track(&mut self, reach: Reach) -> Result<Numeric> {
+        self.other_times.note_sampled_keys(self.at);
         Ok(self.keys(reach, |_| {})?[1])
     }
 
@@ -56,14 +57,25 @@ impl Parser {
     fn check_key_time(&mut self, span: Span, before: f64, time: f64, clock: f64) {
         if time < before - EPSILON {
             self.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
-        } else if time >= 100.0 {
-            let clocks =
-                [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK].map(|symbol| self.frame_variable(symbol).parts[0]);
-            let latest = clocks.into_iter().fold(clock.max(1.0), f64::max);
-            if time >= 100.0 * latest {
-                let rule = "a key's time is a value of `clock`, not milliseconds or frames";
-                self.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}"));
-            }
+        } else if time > 1.0 + EPSILON {
+            self.check_late_key(span, before, time, clock);
+        }
+    }
+
+    /// Warns of a time that looks like seconds, frames or milliseconds. A track may well run a little past the end.
+    fn check_late_key(&mut self, span: Span, before: f64, time: f64, clock: f64) {
+        let [first, last, first_frame, last_frame] =
+            [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
+                .map(|symbol| self.frame_variable(symbol).parts[0]);
+        let latest = first.max(last).max(clock).max(1.0);
+        let seconds = (last_frame - first_frame + 1.0) / self.frame_rate();
+        let is_film = last_frame > first_frame;
+        let is_doubtful = time >= 2.0 * latest || before > latest + EPSILON || (time - seconds).abs() < 0.05;
+        if time >= 100.0 * latest || (is_film && time > latest + EPSILON && is_doubtful) {
+            let rule = "a key's time is a value of `clock`, not milliseconds, seconds or frames";
+            let cure = format!("; for {time} seconds into this film, write {time}/{}", seconds as f32);
+            let cure = if is_film && time <= seconds && [first, last] == [0.0, 1.0] { &*cure } else { "" };
+            self.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}{cure}"));
         }
     }
 
@@ -118,7 +130,10 @@ impl Parser {
         self.peek()?;
         let (span, name) = (self.span, self.then_comma(Self::string)?);
         let easing: Easing = name.parse().map_err(|unknown| self.error(span, unknown))?;
-        if name.len() > 1
+        if name.eq_ignore_ascii_case("bounce") {
+            let cure = "write \"out-bounce\" to arrive at the key with bounces, or \"B\" if this is meant";
+            self.warn(span, format_args!("\"{name}\" is ClockMod's Bounce, which goes back to where it began; {cure}"));
+        } else if name.len() > 1
             && let Some(kind) = easing.clock_type()
             && !letters(&kind).starts_with(&letters(&name))
         {

@@ -67,6 +67,10 @@ impl Parser {
             if has_stretches && self.between_items(list, outer_stretches) {
                 continue;
             }
+            if let Some(end) = self.other_times.skip(self.at).filter(|_| list.is_top_level) {
+                self.jump(end);
+                continue;
+            }
             let token = self.token;
             match token {
                 Token::Directive(directive, link) => {

@@ -17,6 +17,7 @@ mod keys;
 mod list;
 mod macros;
 mod maths;
+pub mod other_times;
 pub mod record;
 mod report;
 mod retime;
@@ -73,10 +74,7 @@ pub struct Parser {
     context: Context,
     globals: Globals,
     read_clock: bool,
-    clock_reads: u64,
-    scene_start: Span,
-    /// Whether each file, known by its first token, uses an effect on time.
-    time_effects: rustc_hash::FxHashMap<u32, bool>,
+    other_times: other_times::OtherTimes,
     /// How many key tracks, easings and other clocks have been evaluated.
     tracks: u64,
     keyed_names: keyed_names::KeyedNames,
@@ -123,9 +121,7 @@ impl Parser {
             context: Context::default(),
             globals: Globals::default(),
             read_clock: false,
-            clock_reads: 0,
-            scene_start: Span::default(),
-            time_effects: Default::default(),
+            other_times: Default::default(),
             tracks: 0,
             keyed_names: Default::default(),
             selected_from: [0.0; 5],
@@ -144,6 +140,7 @@ impl Parser {
 
     pub fn revise(&mut self, unsaved: crate::Unsaved, cancel: kinora_base::Cancel) {
         (self.assets.files.unsaved, self.setup.cancel) = (unsaved, cancel);
+        self.other_times.forget_setup();
     }
 
     pub fn files(&self) -> &crate::files::Files {
@@ -162,26 +159,15 @@ impl Parser {
 
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         self.start_frame(clock);
-        let scene = self.scene_source()?;
-        self.scene_start = scene;
-        if self.library.source(scene).text.is_empty() {
-            self.warn(scene, "the scene file is empty (0 bytes)");
-        }
-        if let Some(doubt) = crate::animation::doubt(self.library.source(scene)) {
-            self.warnings.say(*doubt, &self.setup);
-        }
         let mut list = list::List::top_level();
-        for start in [self.declarations_source()?, self.header_source()?, Some(scene)].into_iter().flatten() {
-            self.jump(start.0);
-            self.read_list(&mut list)?;
-        }
+        self.read_scene(&mut list)?;
         self.check_all_ended()?;
         let scene = blocks::finish(self, list.into_runs())?;
         self.memory = Memory::default();
         self.forget_unused_records();
         let (files_read, files_written) = self.assets.finish_frame();
         let files_found = std::mem::take(&mut self.assets.files.found);
-        Ok(Frame {
+        let mut frame = Frame {
             poses: std::mem::take(&mut self.poses),
             recording: record::finish(self),
             scene,
@@ -190,16 +176,38 @@ impl Parser {
             files_found,
             reliance: self.assets.files.reliance,
             read_clock: self.read_clock,
-        })
+        };
+        self.other_times.finish_frame(&mut frame);
+        Ok(frame)
+    }
+
+    fn read_scene(&mut self, list: &mut list::List) -> Result<()> {
+        let scene = self.scene_source()?;
+        if self.library.source(scene).text.is_empty() {
+            self.warn(scene, "the scene file is empty (0 bytes)");
+        }
+        if let Some(doubt) = crate::animation::doubt(self.library.source(scene)) {
+            self.warnings.say(*doubt, &self.setup);
+        }
+        for start in [self.declarations_source()?, self.header_source()?, Some(scene)].into_iter().flatten() {
+            self.jump(start.0);
+            self.read_list(list)?;
+        }
+        Ok(())
     }
 
     fn start_frame(&mut self, clock: &Clock) {
         if self.library.is_mostly_stale() {
-            (self.library, self.formulas, self.origins, self.reuse, self.time_effects) = Default::default();
+            (self.library, self.formulas, self.origins, self.reuse, self.other_times) = Default::default();
             self.keyed_names = Default::default();
             self.warnings.forget_spans();
         }
         self.library.start_frame();
+        self.start_evaluation(clock);
+    }
+
+    fn start_evaluation(&mut self, clock: &Clock) {
+        self.other_times.start_evaluation(clock);
         self.assets.start_frame(clock);
         self.reuse.start_frame();
         self.watch = watch::Watch::new();

@@ -251,6 +251,93 @@ fn mistakes_are_named_and_runaway_counts_refused() {
 }
 
 #[test]
+fn what_a_newcomer_would_write_gives_what_was_meant() {
+    let map = "#declare M = color_map { [0 rgb 0] [1 rgbt <1, 0, 0, 0.5>] }";
+    let gradient = "Sample fill linear { <0, 0>, <0, 1> [0 rgb 0] [1 rgbt <1, 0, 0, 0.5>] }";
+    for (written, meant) in [
+        ("Sample fill linear { <0, 0>, <0, 1> M }", gradient),
+        ("Sample fill linear { <0, 0>, <0, 1>, color_map { M } }", gradient),
+        (
+            r#"text "Hi" fill rgb 1 size 40 fx spin { 9 } align left"#,
+            r#"text "Hi" size 40 align left fill rgb 1 fx spin { 9 }"#,
+        ),
+        (
+            r#"size 40 text "a" Sample at 9 text "b""#,
+            r#"drawing { text "a" size 40 at 9 } Sample drawing { text "b" }"#,
+        ),
+        ("Sample fx shatter { 0 } fx explode { 0 }", "Sample"),
+    ] {
+        let [written, meant] =
+            [written, meant].map(|drawing| drawn(&job(&format!("{PROPS} {map}"), drawing, 100).at(0.0)));
+        assert_eq!(written.digest(), meant.digest());
+    }
+    for (cut, pieces) in [("shatter { 0 count 3 }", 3), ("slice { 0 count 5 }", 5)] {
+        assert_eq!(draw(&format!("{SQUARE} fx {cut} fx explode {{ 0.3 }}"), 0.0).parts.len(), pieces, "{cut}");
+    }
+}
+
+#[test]
+fn a_newcomers_mistakes_are_named_by_their_cause() {
+    for (drawing, words) in [
+        (r#"text "\frac{a}{b}""#, "does not read TeX"),
+        (r#"text "\alpha""#, "`\\a` of `\\alpha`"),
+        (r#"text "x \rho""#, "`\\r` of `\\rho`"),
+        ("Sample size 40", "is for a `text`"),
+        ("Sample pigment { rgb 1 }", "painted by `fill`"),
+        ("Sample fill color_map { [0 rgb 0] }", "makes a gradient"),
+    ] {
+        assert_says(job(PROPS, drawing, 100).at(0.0).error(), 2, words);
+    }
+    for (drawing, words) in [
+        (r#"text "\theta \nu""#, "read as a tab"),
+        (r#"text "atom" at <1, 1, 3>"#, "3D scene"),
+        (r#"text "atom" at <1, 1, 0>"#, "3D scene"),
+        ("#declare K = From (0, 1) To (1, 9); Sample fx zoom { K ratio }", "write the keys in place"),
+        ("circle { <1, 1, 3>, 9 }", "does not follow the camera"),
+        ("Sample translate <1, 1, 3>", "does not follow the camera"),
+    ] {
+        assert_says(&job(PROPS, drawing, 100).at(0.0).warnings[0], 2, words);
+    }
+    assert!(job(PROPS, r#"text "one\nunder\ttwo" at <500, 500, 0> translate 9"#, 100).at(0.0).warnings.is_empty());
+}
+
+#[test]
+fn geometry_that_would_fill_the_memory_is_refused() {
+    for drawing in [
+        "circle { 500, 1e30 } fill rgb 1 hatch 30, 20 fx twist { 330 }",
+        "drawing { circle { 500, 400 } fx zigzag { 0.4, 9999 } fx repeat { 9 } } hatch 0.01",
+        "drawing { circle { 500, 400 } fx repeat { 9999 } } hatch 0.01",
+        "circle { 500, 1e9 } fx repeat { 9999 } fx offset { 0.1 }",
+        "drawing { circle { 500, 400 } fx zigzag { 0.1, 9999 } fx repeat { 99 } } stroke rgb 1 width 900",
+        "Sample fx matte { Moon soft 9 } fx repeat { 9999 dx 1e-5 }",
+        "outline { #for (I, 1, 30000) arc { 500, 9, 0, 36000 } #end }",
+    ] {
+        let refusal = job(PROPS, drawing, 1000).at(0.0).result.err();
+        assert!(refusal.is_some_and(|error| error.to_string().contains(" points")), "{drawing}");
+    }
+}
+
+#[test]
+fn gradients_and_mattes_go_along_with_posed_and_dragged_outlines() {
+    let card = format!(
+        "#declare Card = drawing {{ {SQUARE} fill linear {{ <0, 0>, <1, 0> [0 rgb 0] [1 rgb 1] }}
+          fx matte {{ drawing {{ outline {{ <0, 0>, <100, 0>, <0, 100> }} }} }} }}
+        #macro Bone(X) drawing {{ outline {{ <X, 50>, <X + 100, 50> open }} }} #end"
+    );
+    let pixels = |drawing| kinora_cel::raster::rasterise(&[&drawn(&job(&card, drawing, 100).at(0.5))], [100, 100]);
+    let expected = pixels("Card translate <300, 0>");
+    for drawing in [
+        "Card fx poses { { 0.5 }, { drawing { Card translate <600, 0> } } }",
+        "Card translate From (0, 0) To (1, <200, 0>) fx loop { 3 mode build }",
+        "drawing { Card fx skeleton { 1, Bone(0), { drawing { outline { <0, 50>, <0, 150> open } } } } }
+          translate <0, -50> rotate -90 translate <300, 50>",
+    ] {
+        let differences = expected.iter().zip(pixels(drawing)).flat_map(|(a, b)| [a[0] - b[0], a[3] - b[3]]);
+        assert!(differences.map(f32::abs).fold(0.0, f32::max) < 0.01, "{drawing}");
+    }
+}
+
+#[test]
 fn a_variable_may_have_a_parameters_name() {
     let expected = draw("Sample fx zoom { 2 pivot 0 }", 0.0).digest();
     for call in ["k pivot 0", "pivot 0 k k", "k k pivot 0", "k*1, 0", "k 2 pivot 0"] {

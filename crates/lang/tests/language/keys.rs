@@ -60,12 +60,13 @@ fn doubtful_tracks_get_a_warning() {
         (r#"To_Using (1, 1, "bounce-out")"#, "ClockMod's Bounce; did you mean `out-bounce`?"),
         (r#"To_Using (1, 1, "smoth")"#, "ClockMod's S-curve; did you mean `smooth`?"),
         (r#"To_Using (1, 1, "back")"#, "did you mean `out-back`?"),
+        (r#"To_Using (1, 1, "bounce")"#, "goes back to where it began"),
         ("To (1000, 1)", "not milliseconds"),
         ("To (1, 1) To (0.5, 2)", "at 0.5 follows one at 1"),
     ] {
         assert_says(&run(&format!("S(From (0, 0) {keys})")).warnings[0], 4, words);
     }
-    let sound = r#"S(From (0, 0) Using ("S-Curve", 1, 1, "accel") To (0, 1) To_Using (3, 2, "Bounce"))"#;
+    let sound = r#"S(From (0, 0) Using ("S-Curve", 1, 1, "accel") To (0, 1) To_Using (3, 2, "B"))"#;
     assert!(run(sound).warnings.is_empty());
     assert!(Job::of_text("sphere { 0, From (0, 1) To (1000, 2) }", Setup::default()).at(500.0).warnings.is_empty());
 }

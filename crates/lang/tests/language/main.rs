@@ -12,6 +12,7 @@ mod limits;
 mod mistakes;
 mod mutation;
 mod newer;
+mod other_times;
 mod reuse;
 mod rigs;
 mod sampling;
@@ -86,7 +87,11 @@ impl Job {
     }
 
     fn at(&mut self, clock: f64) -> Outcome {
-        let result = self.evaluator.evaluate(&Clock { clock, clock_on: true, ..Clock::default() });
+        self.evaluate(&Clock { clock, clock_on: true, ..Clock::default() })
+    }
+
+    fn evaluate(&mut self, clock: &Clock) -> Outcome {
+        let result = self.evaluator.evaluate(clock);
         let (printed, warnings) = std::mem::take(&mut *self.said.lock().expect("no panic"));
         Outcome { result, printed: printed.split_whitespace().collect::<Vec<_>>().join(" "), warnings }
     }

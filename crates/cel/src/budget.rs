@@ -1,0 +1,68 @@
+//! Limits on how much geometry a frame may have, and what a drawing will cost once its curves are cut and stroked.
+
+use crate::{Drawing, Join, Outline, Part, Rect, raster};
+use kinora_base::Content;
+use std::collections::BTreeMap;
+
+/// The most points that one effect may make for a frame, over all the times that it is drawn.
+pub(crate) const MOST_POINTS: f64 = 8e6;
+/// The most points that a group, or all of a frame's cels, may come to. The rasteriser keeps 40 bytes for each.
+pub(crate) const MOST_TOTAL_POINTS: f64 = 4e7;
+/// A soft matte keeps 4 bytes for each pixel, so this many pixels cost as much as a point.
+const MASK_PIXELS_PER_POINT: f64 = 10.0;
+/// The size of a wide picture with its margins for a blur, in picture heights.
+const HORIZON: [f64; 2] = [3.0, 2.0];
+
+impl Drawing {
+    /// How many points it has once its curves are cut to within `tolerance`.
+    pub(crate) fn flat_point_count(&self, tolerance: f64) -> f64 {
+        self.outlines().map(|outline| outline.flat_point_count(tolerance)).sum()
+    }
+
+    /// The memory that rasterising it takes, counted in points, if a pixel is `pixel` wide.
+    pub(crate) fn raster_cost(&self, pixel: f64) -> f64 {
+        let mut soft_areas = BTreeMap::new();
+        for part in &self.parts {
+            for veil in &part.veils {
+                if let Some(matte) = veil.matte.as_ref().filter(|matte| matte.soft > pixel) {
+                    let area: &mut Rect = soft_areas.entry(Content::digest(veil)).or_default();
+                    *area = area.union(part.reach().grown(matte.soft / 2.0));
+                }
+            }
+        }
+        let horizon = glam::DVec2::from(HORIZON) * crate::FIELD;
+        let pixels: f64 = soft_areas.values().map(|area| (area.size().min(horizon) / pixel).element_product()).sum();
+        let points: f64 = self.parts.iter().map(|part| part.edge_count(raster::TOLERANCE * pixel)).sum();
+        points + pixels / MASK_PIXELS_PER_POINT
+    }
+}
+
+impl Part {
+    /// About how many straight edges its fill and the rims of its stroke have.
+    fn edge_count(&self, tolerance: f64) -> f64 {
+        let of_outline = |outline: &Outline| match &self.stroke {
+            Some(stroke) => stroke.rim_point_count(outline, tolerance),
+            None => outline.flat_point_count(tolerance),
+        };
+        self.outlines.iter().map(of_outline).sum()
+    }
+}
+
+impl crate::Stroke {
+    /// About how many points [`Self::area`] gives.
+    pub(crate) fn rim_point_count(&self, outline: &Outline, tolerance: f64) -> f64 {
+        let most = f64::from(1u32 << crate::stroke::MOST_HALVINGS);
+        let in_half_turn = (self.width.max(0.0) / tolerance).sqrt();
+        // Two unit vectors are 2 apart after half a turn.
+        let of_join = |[a, b, c]: &[glam::DVec2; 3]| {
+            (b - a).normalize_or_zero().distance((c - b).normalize_or_zero()) / 2.0 * in_half_turn
+        };
+        let joins: f64 = if self.join == Join::Round {
+            outline.points.array_windows().map(of_join).map(|count| count.min(most)).sum()
+        } else {
+            0.0
+        };
+        let ends = if self.cap == crate::Cap::Round || outline.closed { 2.0 } else { 0.0 };
+        2.0 * outline.flat_point_count(tolerance) + joins + ends * in_half_turn.min(most)
+    }
+}
