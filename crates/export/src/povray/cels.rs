@@ -61,12 +61,16 @@ fn refusal(frame: &Frame, sources: &mut Sources, why: &str) -> Error {
     }
 }
 
-/// The directive that ends a scene that has cels.
-pub fn directive(job: &Job, may_vary: bool) -> String {
-    match job.frames[..] {
+/// The directive that starts a scene that has cels. It keeps the default texture before the scene can change that.
+pub const OPENING: &str = "#declare Kinora_Blank = texture { }";
+
+/// The directives that end a scene that has cels.
+pub fn ending(job: &Job, may_vary: bool) -> String {
+    let include = match job.frames[..] {
         [first, ..] if !may_vary || job.frames.len() == 1 => format!("#include \"cels/frame{first}.inc\""),
         _ => "#include concat(\"cels/frame\", str(frame_number, 0, 0), \".inc\")".into(),
-    }
+    };
+    format!("#default {{ texture {{ Kinora_Blank }} }} {include}")
 }
 
 /// The ways to make the sheet over the scene, in the order in which they are tried.

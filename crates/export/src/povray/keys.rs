@@ -3,6 +3,7 @@
 use super::layout::Layout;
 use super::sources::{Place, Sources};
 use kinora_film::Result;
+use kinora_motion::Easing;
 use kinora_syntax::KEY_MACROS;
 
 /// The macros that scenes call.
@@ -23,8 +24,16 @@ pub fn supply(layout: &mut Layout, sources: &mut Sources, has_keyed_scales: bool
             let why = format_args!("POV-Ray needs the name `{name}` for a macro of the keys: rename this variable");
             return Err(sources.refusal(&Place { source, start, end: start }, why));
         }
+        if let Some(start) = script.detached_key().filter(|_| has_tracks) {
+            let why = "this key is not in the same macro or file as its `From`, which POV-Ray needs: join the track";
+            return Err(sources.refusal(&Place { source, start, end: start }, why));
+        }
     }
-    let macros = kinora_motion::clockmod_include(scripts().flat_map(|script| script.strings()));
+    // Only the easings that the scene can name are written, since POV-Ray reads them all in every frame.
+    let makes_strings = scripts().any(|script| script.makes_strings());
+    let unspelt = if makes_strings { Vec::from_iter(Easing::names()) } else { Vec::new() };
+    let names = scripts().flat_map(|script| script.strings()).chain(unspelt.iter().map(String::as_str));
+    let macros = kinora_motion::clockmod_include(names);
     for &id in &ids {
         if has_tracks {
             sources.script(id).bracket_tracks();

@@ -56,8 +56,9 @@ pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> 
     opening.extend(keys::supply(&mut layout, sources, has_keyed_scales)?);
     opening.extend(layout.supply_name_macros());
     opening.extend(constructs.supply(&mut layout));
+    opening.extend(survey.has_cels.then(|| cels::OPENING.to_owned()));
     opening.extend(layout.preludes());
-    let ending = survey.has_cels.then(|| cels::directive(job, survey.may_vary));
+    let ending = survey.has_cels.then(|| cels::ending(job, survey.may_vary));
     survey.sources.scene().enclose(&opening, ending.as_deref());
     layout.add(ini::NAME, ini::text(scene_name, job, engine, &layout.libraries));
     let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;

@@ -133,6 +133,24 @@ impl Script {
         tracks.into_iter().for_each(|tokens| self.enclose_tokens(tokens, "(", ")"));
     }
 
+    /// The first byte of a key that lies in no track of this text, and so continues one from another macro or file.
+    pub fn detached_key(&self) -> Option<usize> {
+        let mut track_end = 0;
+        let is_detached = |&at: &usize| {
+            if self.tree.is_call(at, "From") {
+                track_end = track_end.max(self.tree.track_end(at).unwrap_or(at));
+            }
+            at >= track_end && ["To", "Using", "To_Using"].iter().any(|word| self.tree.is_call(at, word))
+        };
+        self.tokens().find(is_detached).map(|at| self.tree.bytes(at).start)
+    }
+
+    /// Whether the text can make strings that it does not spell out.
+    pub fn makes_strings(&self) -> bool {
+        let reads = |at| self.tree.directive(at) == Some(Directive::Read);
+        self.calls("concat") || self.calls("substr") || self.tokens().any(reads)
+    }
+
     /// Puts each call of `name` in parentheses, within which POV-Ray runs a macro wherever it stands.
     pub fn bracket_calls(&mut self, name: &str) {
         let starts = self.tokens().filter(|&at| self.tree.is_call(at, name));
@@ -145,8 +163,8 @@ impl Script {
         let word = self.tree.token_text(at);
         match (self.tree.kind(at), word) {
             (TokenKind::String, _) => literals::respelt_string(self.tree.string(at)?),
-            // Within a list of arguments a comma may be needed, but never after the last.
-            (_, ",") if self.tree.token_text(at + 1) == ")" => Some(" ".into()),
+            // No list needs a comma after its last entry.
+            (_, ",") if matches!(self.tree.token_text(at + 1), ")" | ">" | "]" | "}") => Some(" ".into()),
             (_, "sys" | "ascii") if at > 0 && self.tree.token_text(at - 1) == "charset" => {
                 (word == "sys" || needs_unicode).then(|| "utf8".into())
             }
@@ -178,6 +196,9 @@ impl Script {
             let odd = text[gap.clone()].match_indices(is_odd);
             edits.extend(odd.map(|(at, blank)| Edit::replace(gap.start + at..gap.start + at + blank.len(), " ")));
         }
+        // DOS editors end a file with Ctrl-Z, which POV-Ray reads past.
+        let last = self.tree.bytes(self.tree.token_count().saturating_sub(1)).end.min(text.len());
+        edits.extend(text[last..].find('\x1a').map(|at| Edit::replace(last + at..text.len(), "")));
         apply(text, edits)
     }
 

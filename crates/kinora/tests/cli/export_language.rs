@@ -48,6 +48,14 @@ const TRANSLATED: &[Case] = &[
     ),
     // Keys and kinora's functions in the job's declarations.
     ("Ball(R, S.y / 2)", "--declare R=From(0,1)To(1,2) --declare S=squash(1.5)", &[]),
+    // An easing whose name is worked out, a comma that ends a matrix, and the end of a DOS file.
+    (
+        "object { Ball(0, ease(concat(\"in-\", \"cubic\"), 0.7)) matrix <1,0,0, 0,1,0, 0,0,1, 0,0,0,> }\u{1a} junk",
+        "",
+        &[],
+    ),
+    // A default texture, which must not reach the sheet of a cel.
+    ("#default { pigment { bozo turbulence 1 rotate 30 } } cel { circle { <200, 500>, 200 } fill rgb x }", "", &[]),
     // Data files.
     (
         "#fopen F \"d.txt\" read #declare N = 0; #while (defined(F)) #read (F, A) #declare N = N + 1; Ball(N - 3, A) #end \
@@ -149,6 +157,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("#macro M(N) #if (N) M(N - 1) #end #end M(98)", "98 deep"),
     ("#declare A = array[1] { 1 } Ball(0, A[-1])", "below 0"),
     ("#declare A = 1; #declare B = A.y;", "of a float"),
+    ("#macro K() From (0, 1) #end Ball(0, 2 * K() To (1, 2))", "join the track"),
     ("#version 3.0; Ball(0, 1)", "below 3.1"),
     ("#declare T = triangle { 0, x, y } #declare A = inside(T, 0);", "`inside`"),
     ("sphere { 0, 1 pigment { bozo color_map { #for (I, 0, 256) [I / 256 rgb 1] #end } } }", "256 entries"),
