@@ -62,6 +62,11 @@ impl ImageFormat {
         })
     }
 
+    /// The format of a file that a scene says is in the format `named`. A POT file looks like a GIF.
+    pub fn of_file(bytes: &[u8], named: Self) -> Self {
+        Self::of_contents(bytes).filter(|_| named != Self::Pot).unwrap_or(named)
+    }
+
     /// The extensions that are tried after a file name that has none.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {

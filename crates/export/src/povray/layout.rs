@@ -3,9 +3,10 @@
 //! A file keeps the name that the scene uses if POV-Ray would find it by that name on any system. Otherwise it goes
 //! into `assets`, and each expression that gives the name is made to give the new one.
 
+use super::images::{self, Target};
 use super::sources::{Place, SourceId, Sources};
 use super::uses::{Use, Uses};
-use super::{images, ini, literals};
+use super::{ini, literals};
 use crate::destination::Destination;
 use kinora_base::Cancel;
 use kinora_field::{Decoding, ImageFormat};
@@ -28,8 +29,8 @@ enum Contents {
     Script(SourceId),
     /// The file is read only when it is written, since a film's footage may not fit in memory.
     Copy(Original),
-    /// An image as PNG, with the place that names it.
-    Png(Original, ImageFormat, Decoding, Place),
+    /// An image in another format, with the place that names it.
+    Converted(Original, ImageFormat, Decoding, Target, Place),
     Text(String),
 }
 
@@ -114,14 +115,14 @@ impl Layout {
         };
 
         // One word before a name gives the format of all images that it names, so either all are converted or none.
-        let mut converted = BTreeSet::new();
+        let mut converted = BTreeMap::new();
         for used in uses.all.iter().filter(|used| written_name(used).is_none()) {
-            if let (Purpose::Image { format, .. }, Some(file)) = (&used.purpose, &used.found)
+            if let (Purpose::Image { format, decoding, .. }, Some(file)) = (&used.purpose, &used.found)
                 && library_of(file).is_none()
-                && !converted.contains(&used.place)
-                && !images::is_plain(&Original::of(file).bytes()?, *format)
+                && !converted.contains_key(&used.place)
+                && let Some(target) = images::target(&Original::of(file).bytes()?, *format, *decoding)
             {
-                converted.insert(used.place);
+                converted.insert(used.place, target);
             }
         }
 
@@ -133,15 +134,15 @@ impl Layout {
         for current in 0..=2 {
             let mut sites = BTreeMap::<Place, (&Purpose, BTreeMap<&str, String>)>::new();
             for used in uses.all.iter().filter(|used| stage(used) == current) {
-                let is_converted = converted.contains(&used.place);
+                let target = converted.get(&used.place).copied();
                 let name = match written_name(used) {
                     Some(name) => name,
-                    None => layout.place_read(used, is_converted, sources, uses)?,
+                    None => layout.place_read(used, target, sources, uses)?,
                 };
                 sites.entry(used.place).or_insert((&used.purpose, BTreeMap::new())).1.insert(&used.name, name);
             }
             for (place, (purpose, names)) in sites {
-                layout.rename(&place, purpose, converted.contains(&place), &names, sources)?;
+                layout.rename(&place, purpose, converted.get(&place).copied(), &names, sources)?;
             }
         }
         Ok(layout)
@@ -193,7 +194,7 @@ impl Layout {
     }
 
     /// Adds the file that a use reads or tests for, and gives its name.
-    fn place_read(&mut self, used: &Use, is_converted: bool, sources: &mut Sources, uses: &Uses) -> Result<String> {
+    fn place_read(&mut self, used: &Use, target: Option<Target>, sources: &mut Sources, uses: &Uses) -> Result<String> {
         let name = &*used.name;
         let file = match (&used.purpose, &used.found) {
             (Purpose::Test(false), _) if self.is_free(name) => return Ok(name.into()),
@@ -210,7 +211,7 @@ impl Layout {
         // kinora's own file of key macros is empty, and the export may put the real macros in its place.
         let is_script = matches!(used.purpose, Purpose::Read) && file.is_source && file.built_in() != Some(b"");
         let script = is_script.then(|| sources.id(&file.source_path()));
-        let is_edited = is_converted || script.is_some_and(|id| sources.get(id).needed_edit.is_some());
+        let is_edited = target.is_some() || script.is_some_and(|id| sources.get(id).needed_edit.is_some());
         if let Some(library) = library_of(file).filter(|_| !is_edited)
             && self.taken.get(&folded(name)).is_none_or(Option::is_none)
         {
@@ -227,9 +228,10 @@ impl Layout {
                 let too_long = || sources.not_accepted(&used.place, "a string of over 245 bytes in this data file");
                 Contents::Text(values.text().ok_or_else(too_long)?)
             }
-            (&Purpose::Image { format, decoding, .. }, _) if is_converted => {
+            (&Purpose::Image { format, decoding, .. }, _) if let Some(target) = target => {
                 self.originals.extend(file.path.clone());
-                return Ok(self.place(&format!("{name}.png"), Contents::Png(original, format, decoding, used.place)));
+                let contents = Contents::Converted(original, format, decoding, target, used.place);
+                return Ok(self.place(&format!("{name}.{}", target.word()), contents));
             }
             (Purpose::Font { .. }, _) if !is_truetype(&original.bytes()?) => {
                 return Err(sources.not_accepted(&used.place, "this font, which has no TrueType outlines"));
@@ -300,7 +302,7 @@ impl Layout {
         &mut self,
         place: &Place,
         purpose: &Purpose,
-        is_converted: bool,
+        target: Option<Target>,
         names: &BTreeMap<&str, String>,
         sources: &mut Sources,
     ) -> Result<()> {
@@ -308,14 +310,16 @@ impl Layout {
         let (before, is_numbered_font) = (script.place_before(place), script.first_word(place) == "internal");
         let is_simple = names.len() == 1 && (is_numbered_font || script.is_one_token(place));
         match *purpose {
-            Purpose::Image { is_typed: true, .. } if is_converted => {
+            Purpose::Image { is_typed: true, .. } if let Some(target) = target => {
                 if ImageFormat::from_name(script.first_word(&before)).is_none() {
                     let what = "this image, and the word for its format is too far away to be changed: save it as PNG";
                     return Err(sources.not_accepted(place, what));
                 }
-                sources.edit(place).replace(&before, "png");
+                sources.edit(place).replace(&before, target.word());
             }
-            Purpose::Image { .. } if is_converted => sources.edit(place).enclose_place(place, " png ", ""),
+            Purpose::Image { .. } if let Some(target) = target => {
+                sources.edit(place).enclose_place(place, &format!(" {} ", target.word()), "")
+            }
             // POV-Ray has the numbered fonts in itself.
             Purpose::Font { .. } if is_numbered_font && !is_simple => return Ok(()),
             Purpose::Font { is_typed: false } => sources.edit(place).enclose_place(place, " ttf ", ""),
@@ -375,9 +379,13 @@ impl Layout {
             let bytes = match contents {
                 Contents::Script(id) => sources.get(id).script.finish(needs_unicode).into_bytes().into(),
                 Contents::Copy(original) => original.bytes()?,
-                Contents::Png(original, format, decoding, place) => {
-                    let png = images::as_png(&original.bytes()?, format, decoding);
-                    png.map_err(|why| sources.not_accepted(&place, &format!("this image, and {why}")))?.into()
+                Contents::Converted(original, format, decoding, target, place) => {
+                    let image = images::convert(&original.bytes()?, format, decoding, target);
+                    image
+                        .map_err(|why| {
+                            sources.refusal(&place, format_args!("this image cannot be converted for POV-Ray: {why}"))
+                        })?
+                        .into()
                 }
                 Contents::Text(text) => text.into_bytes().into(),
             };

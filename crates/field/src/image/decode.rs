@@ -2,7 +2,7 @@
 
 use super::{Image, ImageError, ImageFormat};
 use kinora_base::{Content, Gamma, Rgb, grey};
-use kinora_image::Samples;
+use kinora_image::{Decoded, Samples};
 
 /// Which transfer curve a file's numbers are taken to have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
@@ -31,14 +31,11 @@ pub struct Decoding {
     pub most_pixels: u64,
 }
 
-impl Image {
-    /// Decodes a file. Its contents settle the format if they can, since downloaded images are often misnamed.
-    pub fn decode(bytes: &[u8], named: ImageFormat, decoding: Decoding) -> Result<Self, ImageError> {
-        let format = ImageFormat::of_contents(bytes).filter(|_| named != ImageFormat::Pot).unwrap_or(named);
-        let file = kinora_image::decode(bytes, format, decoding.most_pixels)?;
-        let (is_bytes, is_float) =
-            (matches!(file.samples, Samples::Bytes(_)), matches!(file.samples, Samples::Floats(_)));
-        let curve = match decoding.curve {
+impl Decoding {
+    /// The curve that the numbers of a file in this format are converted from. With none, they are used as they are.
+    pub fn file_curve(&self, file: &Decoded, format: ImageFormat) -> Option<Gamma> {
+        let is_float = matches!(file.samples, Samples::Floats(_));
+        match self.curve {
             FileCurve::Ignored => None,
             FileCurve::Declared => file.declared_curve,
             // POV-Ray takes the whole numbers of these formats to be in the working space already.
@@ -49,7 +46,17 @@ impl Image {
             }
             FileCurve::Usual => Some(file.curve()),
             FileCurve::Given(curve) => Some(curve),
-        };
+        }
+    }
+}
+
+impl Image {
+    /// Decodes a file. Its contents settle the format if they can, since downloaded images are often misnamed.
+    pub fn decode(bytes: &[u8], named: ImageFormat, decoding: Decoding) -> Result<Self, ImageError> {
+        let format = ImageFormat::of_file(bytes, named);
+        let file = kinora_image::decode(bytes, format, decoding.most_pixels)?;
+        let is_bytes = matches!(file.samples, Samples::Bytes(_));
+        let curve = decoding.file_curve(&file, format);
         let mut image = Self::new(file.width, file.height, file.channels, file.samples, file.palette);
         if let Some(curve) = curve.filter(|&curve| curve != decoding.working) {
             image.convert(|value| curve.convert(decoding.working, value));

@@ -14,7 +14,7 @@ const TRANSLATED: &[Case] = &[
     // Stray semicolons and commas.
     (
         "#include \"a.inc\"; union { sphere { -2 * x, 1, pigment { rgb x, }, }; box { , 0, 1, scale 1.5, \
-         pigment { bozo, color_map { [0, rgb y,], [1 0.5], } } } }; #declare S = concat(\"a\",);; fog { distance 90, rgb 1 }",
+         pigment { bozo, color_map { [0, rgb y,], [1 0.5], } } } }; #declare S = concat(\"a\",);; fog { distance 90, rgb 0.1 }",
         "",
         &[("a.inc", "prism { 0, 1, 4, <0,0>, <1,0>, <1,1>, <0,0>, pigment { rgb z } translate -2 * y };")],
     ),
@@ -39,9 +39,9 @@ const TRANSLATED: &[Case] = &[
          ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~\"",
         &[],
     ),
-    // Accents, in a font whose word is missing, and in a numbered one.
+    // Accents, in a font whose word is missing, and in a numbered one. Every desk has `font.ttf`.
     (
-        "text { \"timrom.ttf\" \"ÉÜé\" 0.1, 0 pigment { rgb 1 } scale 3 translate -3 * x } \
+        "text { \"font.ttf\" \"ÉÜß\" 0.1, 0 pigment { rgb 1 } scale 3 translate -3 * x } \
          text { internal 2 \"Ab\" 0.1, 0 pigment { rgb 1 } scale 3 translate <-3, -2.5> }",
         "",
         &[],
@@ -78,7 +78,7 @@ const TRANSLATED: &[Case] = &[
     ),
     // The defaults at the place of a construct, and constructs in an array.
     (
-        "#declare D = drawing { circle { 0, 900 } fill rgb y } #declare A = array[2] { extrude { D, 1 }, sphere { 0, 1 } } \
+        "#declare D = drawing { circle { 0, 400 } fill rgb y } #declare A = array[2] { extrude { D, 1 }, sphere { 0, 1 } } \
          #for (I, 0, 1) #declare B = array[1] { sphere { 0, 0.5 scale squash(1 + I) } } object { B[0] translate 2 * x pigment { rgb I } } #end A[0]",
         "",
         &[],
@@ -101,6 +101,7 @@ const TRANSLATED: &[Case] = &[
 /// Exports a case, removes its originals, and has `program` render the export.
 fn assert_same_picture(&(scene, options, files): &Case, program: &str, tolerance: f64) {
     let desk = Desk::with(&[("film/scene.pov", &*format!("{HEAD}{scene}"))]);
+    desk.write("film/font.ttf", dejavu::serif::regular());
     files.iter().for_each(|(name, text)| desk.write(&format!("film/{name}"), text));
     for command in ["render scene.pov -o ../ours.png", "export scene.pov -o ../out"] {
         let arguments = format!("{command} --size 48x36 --antialias off {options}");
@@ -214,4 +215,55 @@ fn a_refusal_names_the_include_or_the_declaration() {
     desk.fail("export a.pov -o out --declare D=dictionary", "<declarations>:1: ");
     desk.write("b.inc", "\r\r#declare A = array;");
     desk.fail("export a.pov -o out", "b.inc:3: ");
+}
+
+/// Four half-clear orange pixels. Nothing in the workspace writes this format.
+const WEBP: &[u8] =
+    b"RIFF\x1e\x00\x00\x00WEBPVP8L\x11\x00\x00\x00\x2f\x01\x40\x00\x10\x07P\xb2\x22W\xa6\x80\x81\x88\xe8\x7f\x00\x00";
+
+/// Exports a scene with an image of many kinds, some of them misnamed, and has `program` render that.
+fn assert_same_images(program: &str) {
+    use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, Tiff, WebP};
+    let picture = image::RgbaImage::from_fn(4, 4, |x, y| [60 * x as u8, 60 * y as u8, 128, 255 - 80 * y as u8].into());
+    let (picture, desk, mut scene) = (image::DynamicImage::from(picture), Desk::with(&[]), HEAD.to_owned());
+    let files = [
+        ("", "a.webp", WebP, picture.clone()),
+        ("png", "b.png", Jpeg, picture.to_rgb8().into()),
+        ("jpeg", "c.jpg", Png, picture.clone()),
+        ("sys", "d.bmp", Bmp, picture.to_rgb8().into()),
+        ("tiff", "e.tif", Tiff, picture.to_rgb16().into()),
+        ("tiff", "f.tif", Tiff, picture.to_rgb32f().into()),
+        ("gif", "g.gif", Gif, picture.clone()),
+        ("tga", "h.tga", Tga, picture.to_luma8().into()),
+    ];
+    for (index, (word, name, format, image)) in files.into_iter().enumerate() {
+        match format {
+            WebP => desk.write(name, WEBP),
+            _ => image.save_with_format(desk.path(name), format).unwrap(),
+        }
+        scene += &format!(
+            "polygon {{ 5, 0, x, x + y, y, 0 pigment {{ image_map {{ {word} concat(\"{name}\") }} }} \
+             translate <{} - 2, {} - 1> scale 2 }}\n",
+            index % 4,
+            index / 4
+        );
+    }
+    desk.write("scene.pov", scene + "background { rgb 0.3 }");
+    desk.succeed("render scene.pov -o ours.png --size 48x36 --antialias off");
+    desk.succeed("export scene.pov -o out --size 48x36 --antialias off");
+    assert_says(&desk.list("out").join(" "), "a.webp.png assets b.png.png c.jpg.png d.bmp.png e.tif.png f.tif.exr");
+    Outcome::of(desk.command(program, "povray.ini +WT1").current_dir(desk.path("out"))).success();
+    let found = difference(&desk.image("out/scene.png"), &desk.image("ours.png"));
+    assert!(found < 0.1, "{found}");
+}
+
+#[test]
+fn converted_images_keep_their_colours() {
+    assert_same_images(KINORA);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_reads_the_converted_images() {
+    assert_same_images("povray");
 }
