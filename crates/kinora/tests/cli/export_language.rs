@@ -176,7 +176,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("mesh { triangle { 0, x, y texture { pigment { rgb 1 } } } }", "declare the texture first"),
     ("mesh2 { vertex_vectors { 3, 0, x, y } inside_vector y face_indices { 1, <0, 1, 2> } }", "after `inside_vector`"),
     (
-        "#fopen F \"s\" write #write (F, \"<1, 2> 3\") #fclose F #fopen F \"s\" read #read (F, A, B)",
+        "#fopen F \"s\" write #write (F, \"<1, 2> 3\") #fclose F #fopen F \"s\" read #read (F, A, B) Ball(0, B)",
         "the scene writes it",
     ),
     ("#declare To = 1; #declare A = ease(\"in-cubic\", 0);", "rename this variable"),
