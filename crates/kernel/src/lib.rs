@@ -9,13 +9,19 @@
 
 #![deny(missing_docs)]
 
+#[macro_use]
+mod inlining;
+
 pub mod complex;
 pub mod filter;
 pub mod math;
 pub mod noise;
 pub mod pattern;
+pub mod polynomial;
 mod real;
+pub mod roots;
 pub mod shade;
+pub mod shape;
 pub mod vector;
 pub mod warp;
 

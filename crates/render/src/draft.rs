@@ -1,9 +1,9 @@
 //! Where a draft's buffers look from.
 
+use crate::raster::Viewpoint;
 use crate::{Options, is_plain_camera};
 use kinora_base::{DMat3, DVec2, DVec3};
 use kinora_scene::{Camera, Light, LightKind, Projection};
-use kinora_shape::bspline::Viewpoint;
 
 /// Returns the viewpoints of the camera and of the lights that cast shadows. There are none unless this is a draft
 /// whose projection is flat and sharp.

@@ -9,6 +9,7 @@ mod draft;
 mod integrator;
 mod options;
 mod picture;
+mod raster;
 mod renderer;
 mod reuse;
 mod sampling;

@@ -1,4 +1,5 @@
-//! `min_extent` and `max_extent`. Scenes place objects by these, so they are POV-Ray's loose boxes, not tight ones.
+//! Works out `min_extent` and `max_extent`. Scenes place objects by these, so they are POV-Ray's loose boxes, not tight
+//! ones.
 
 use crate::{Body, Combination, Csg, Object};
 use kinora_base::{Aabb, DAffine3, DVec3, with_stack};
@@ -7,7 +8,7 @@ use kinora_shape::Primitive;
 /// A CSG with a longer side than this counts as unbounded.
 const LONGEST_SIDE: f64 = 1e6;
 
-/// The first box of a body whose box is transformed anew at each step, and so grows with each rotation.
+/// Returns the first box of a body whose box is transformed anew at each step, and so grows with each rotation.
 pub(crate) fn starting_extent(body: &Body) -> Option<Aabb> {
     match body {
         Body::Csg(csg) => Some(single_precision(csg_extent(csg))),
@@ -22,7 +23,7 @@ pub(crate) fn moved(extent: Aabb, by: &DAffine3) -> Aabb {
     single_precision(extent.transformed(by))
 }
 
-/// POV-Ray stores a corner and a size.
+/// Rounds a box as POV-Ray does, which stores a corner and a size in single precision.
 fn single_precision(exact: Aabb) -> Aabb {
     let within = if exact.is_empty() { Aabb::EVERYTHING } else { exact.intersection(Aabb::EVERYTHING) };
     let (corner, size) = (within.min.as_vec3(), within.size().as_vec3());
@@ -48,7 +49,7 @@ fn overlap(boxes: impl Iterator<Item = Aabb>) -> Aabb {
 }
 
 impl Object {
-    /// What `min_extent` and `max_extent` report.
+    /// Returns what `min_extent` and `max_extent` report.
     pub fn extent(&self) -> Aabb {
         let mut extent = self.own_extent();
         for limits in [&self.extras().bounded_by, &self.extras().clipped_by] {
@@ -62,8 +63,9 @@ impl Object {
         single_precision(extent)
     }
 
-    /// Its box, if that may be too small for it. POV-Ray shows such an object only to the rays that meet the box.
-    pub(crate) fn window(&self) -> Option<Aabb> {
+    /// Returns the object's box, if that may be too small for it. POV-Ray shows such an object only to the rays that
+    /// meet the box.
+    pub(crate) fn crop_box(&self) -> Option<Aabb> {
         let is_too_narrow = matches!(self.body, Body::Primitive(Primitive::Cone { radii: [a, b], .. })
             if a.min(b).abs() > a.max(b).abs());
         let is_too_narrow = is_too_narrow || (matches!(self.body, Body::Csg(_)) && self.cuts_past_its_box(false));
@@ -88,7 +90,7 @@ impl Object {
             && csg.children.iter().any(is_open)
     }
 
-    /// Whether a solid whose inside may reach past its box, as a disc's does, bounds an intersection in this.
+    /// Tells whether a solid whose inside may reach past its box, as a disc's does, bounds an intersection in this.
     fn cuts_past_its_box(&self, is_operand: bool) -> bool {
         if is_operand && !self.extras().bounded_by.is_empty() {
             return true;
@@ -103,7 +105,7 @@ impl Object {
         };
         let is_height_field =
             |child: &Object| matches!(&child.body, Body::Primitive(primitive) if primitive.name() == "height_field");
-        // Only a union takes account of the boxes of these.
+        // Only a union takes account of the boxes of inverted objects and height fields.
         let is_union = !matches!(csg.combination, Combination::Intersection | Combination::Difference);
         operands.iter().any(|child| {
             (is_operand && is_union && (child.flags.inverse || is_height_field(child)))
@@ -126,7 +128,7 @@ impl Object {
         Aabb::around(placed.transform_point3(centre), DVec3::splat(radius * placed.matrix3.x_axis.length()))
     }
 
-    /// How far the inside goes, for cutting other boxes.
+    /// Returns how far the inside goes, for cutting other boxes.
     fn reach(&self, inverted: bool) -> Aabb {
         match &self.body {
             Body::Primitive(Primitive::Plane { normal, distance }) => {
@@ -156,7 +158,7 @@ impl Object {
     }
 }
 
-/// Inverting one of these does nothing.
+/// Tells whether a primitive is a flat patch, to which inverting does nothing.
 fn is_flat_patch(primitive: &Primitive) -> bool {
     matches!(primitive.name(), "triangle" | "smooth_triangle" | "polygon")
 }

@@ -3,6 +3,8 @@
 //! A [`Scene`] holds objects as the language describes them. A [`Stage`] is the same objects with inheritance
 //! settled and the BVH built, ready for the renderer.
 
+#![deny(missing_docs)]
+
 mod atmosphere;
 mod camera;
 pub mod caps;
@@ -32,20 +34,24 @@ pub use volume::Volume;
 
 use kinora_base::{Content, Shared};
 
-/// Equal digests mean equal pictures.
+/// All that one frame shows. Equal digests mean equal pictures.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Scene {
+    /// The `global_settings`.
     pub settings: Settings,
+    /// The last camera.
     pub camera: Camera,
+    /// What lies between and beyond the objects.
     pub atmosphere: Atmosphere,
-    /// Shapes and lights in the order written, in runs, so that frames can share the runs that did not change.
+    /// The shapes and lights in the order written. They come in runs, so that frames can share the runs that did not
+    /// change.
     pub objects: Vec<Shared<Vec<Object>>>,
-    /// From the back to the front.
+    /// The drawings, from the back to the front.
     pub cels: Vec<kinora_cel::Cel>,
 }
 
 impl Scene {
-    /// Whether it is cels on a plain background, with nothing to trace.
+    /// Tells whether the scene is cels on a plain background, with nothing to trace.
     pub fn is_flat(&self) -> bool {
         let Atmosphere { sky_sphere, fogs, rainbows, media, background: _ } = &self.atmosphere;
         let is_clear = sky_sphere.is_none() && fogs.is_empty() && rainbows.is_empty() && media.is_empty();

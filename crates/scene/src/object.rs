@@ -5,22 +5,27 @@ use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, rotation};
 use kinora_shape::{Primitive, RayKinds};
 use std::sync::{Arc, LazyLock};
 
+/// A shape, CSG or light with its modifiers.
 #[derive(Clone, Debug, Content)]
 pub struct Object {
+    /// The shape, CSG or light.
     pub body: Body,
-    /// From the body's space to the space that the object is written in.
+    /// The transform from the body's space to the space that the object is written in.
     pub placement: Option<Arc<DAffine3>>,
+    /// The object's own texture. Without one it inherits its parent's.
     pub texture: Option<Placed<Texture>>,
+    /// The modifiers that are on or off.
     pub flags: Flags,
     extras: Option<Arc<Extras>>,
-    /// The extent of bodies whose box POV-Ray transforms anew at each step. It can crop the object: see `window`.
+    /// The extent of bodies whose box POV-Ray transforms anew at each step. It can crop the object: see `crop_box`.
     pub(crate) running_extent: Option<Arc<Aabb>>,
-    /// A sphere that has had only even movements.
+    /// Whether it is a sphere that has had only even movements.
     pub(crate) is_round: bool,
     #[content(skip)]
     body_count: u32,
     #[content(skip)]
     body_depth: u16,
+    /// Where the object was written.
     #[content(skip)]
     pub origin: Origin,
 }
@@ -29,53 +34,81 @@ pub struct Object {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin(pub u32);
 
+/// What an object is, apart from its modifiers.
 #[derive(Clone, Debug, Content)]
 pub enum Body {
+    /// A single shape.
     Primitive(Primitive),
+    /// A combination of objects.
     Csg(Shared<Csg>),
+    /// A light source.
     Light(Shared<Light>),
 }
 
+/// Objects that are combined into one.
 #[derive(Clone, Debug, Content)]
 pub struct Csg {
+    /// How the children are combined.
     pub combination: Combination,
+    /// The children, in the order written.
     pub children: Vec<Object>,
 }
 
+/// How a [`Csg`] combines its children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum Combination {
+    /// A `union`, which keeps the surfaces within it.
     Union,
+    /// A `merge`, which drops the surfaces within it.
     Merge,
+    /// An `intersection`.
     Intersection,
+    /// A `difference`: the first child less all the others.
     Difference,
-    LightGroup { global_lights: bool },
+    /// A `light_group`: a union whose lights shine only on it.
+    LightGroup {
+        /// Whether the scene's lights shine on it too.
+        global_lights: bool,
+    },
 }
 
+/// An object's modifiers that are on or off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
 pub struct Flags {
+    /// Whether inside and outside are swapped.
     pub inverse: bool,
+    /// Whether fog and media can be inside, if that was said.
     pub hollow: Option<bool>,
-    /// `no_image`, `no_reflection`, `no_shadow` and `no_radiosity`.
+    /// The rays that `no_image`, `no_reflection`, `no_shadow` and `no_radiosity` hide it from.
     pub hidden_from: RayKinds,
+    /// Whether light on either side lights both.
     pub double_illuminate: bool,
+    /// Whether textures lie in uv space.
     pub uv_mapping: bool,
+    /// Whether cut faces show the textures of what was cut.
     pub cutaway_textures: bool,
-    /// `split_union off`.
+    /// Whether it has `split_union off`.
     pub keep_whole: bool,
-    /// A light group with lights of its own gets those of the group around it only if it was declared.
+    /// Whether a light group with lights of its own also gets those of the group around it. It does only if it was
+    /// declared.
     pub inherits_lights: bool,
 }
 
-/// What few objects have.
+/// The modifiers that few objects have.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Extras {
+    /// The object's own interior.
     pub interior: Option<Placed<Interior>>,
+    /// The texture that is seen from inside.
     pub interior_texture: Option<Placed<Texture>>,
     /// The textures that a mesh's faces or a blob's components name by number, in the body's own space. They may
     /// be tinted, but have no frames.
     pub part_textures: Option<Shared<Vec<Placed<Texture>>>>,
+    /// The objects outside which the surface is cut away.
     pub clipped_by: Vec<Object>,
+    /// The objects that a ray must meet to see this one.
     pub bounded_by: Vec<Object>,
+    /// The object's `photons` block.
     pub photons: PhotonFlags,
 }
 
@@ -88,16 +121,20 @@ impl Extras {
 /// A `photons` block of an object or light. `None` is "not said".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
 pub struct PhotonFlags {
-    /// The spacing multiplier.
+    /// The multiplier of the photons' spacing, if the object is a target.
     pub target: Option<f32>,
+    /// Whether photons are refracted.
     pub refraction: Option<bool>,
+    /// Whether photons are reflected.
     pub reflection: Option<bool>,
+    /// Whether photons are stored on the object.
     pub collect: Option<bool>,
+    /// Whether photons pass through it on their way to a target.
     pub pass_through: Option<bool>,
 }
 
 impl PhotonFlags {
-    /// These, with `inherited` filling in what is not said.
+    /// Returns these flags, with `inherited` filling in what is not said.
     pub fn or(self, inherited: Self) -> Self {
         Self {
             target: self.target.or(inherited.target),
@@ -112,48 +149,51 @@ impl PhotonFlags {
 /// One transform statement.
 #[derive(Clone, Copy, Debug)]
 pub struct Movement {
+    /// The transform.
     pub matrix: DAffine3,
-    /// A `translate`, `rotate` or even `scale`, under which POV-Ray keeps a sphere's extent tight.
+    /// Whether it is a `translate`, `rotate` or even `scale`, under which POV-Ray keeps a sphere's extent tight.
     is_even: bool,
 }
 
 impl Movement {
+    /// Makes a `translate`.
     pub fn translate(by: DVec3) -> Self {
         Self { matrix: DAffine3::from_translation(by), is_even: true }
     }
 
+    /// Makes a `rotate` about x, then y, then z.
     pub fn rotate(degrees: DVec3) -> Self {
         Self { matrix: DAffine3::from_mat3(rotation(degrees)), is_even: true }
     }
 
+    /// Makes a `scale`.
     pub fn scale(by: DVec3) -> Self {
         Self { matrix: DAffine3::from_scale(by), is_even: by.x == by.y && by.y == by.z }
     }
 
-    /// A `matrix` or a `transform` block.
+    /// Makes a `matrix` or a `transform` block.
     pub fn matrix(matrix: DAffine3) -> Self {
         Self { matrix, is_even: false }
     }
 }
 
 impl Object {
+    /// Makes an object with no modifiers.
     #[inline]
     pub fn new(body: Body) -> Self {
+        let (body_count, body_depth) = match &body {
+            Body::Csg(csg) => (Self::count_all(&csg.children).saturating_add(1), Self::depth_around(&csg.children)),
+            Body::Light(light) => {
+                let objects = light.looks_like.iter().chain(&light.projected_through);
+                (Self::count_all(objects.clone()).saturating_add(1), Self::depth_around(objects))
+            }
+            Body::Primitive(_) => (1, 0),
+        };
         Self {
             running_extent: crate::extent::starting_extent(&body).map(Arc::new),
             is_round: matches!(body, Body::Primitive(Primitive::Sphere { .. })),
-            body_count: match &body {
-                Body::Csg(csg) => Self::count_all(&csg.children).saturating_add(1),
-                Body::Light(light) => {
-                    Self::count_all(light.looks_like.iter().chain(&light.projected_through)).saturating_add(1)
-                }
-                Body::Primitive(_) => 1,
-            },
-            body_depth: match &body {
-                Body::Csg(csg) => Self::depth_around(&csg.children),
-                Body::Light(light) => Self::depth_around(light.looks_like.iter().chain(&light.projected_through)),
-                Body::Primitive(_) => 0,
-            },
+            body_count,
+            body_depth,
             body,
             placement: None,
             texture: None,
@@ -163,14 +203,15 @@ impl Object {
         }
     }
 
-    /// How many objects this one becomes once every shared part is copied out. A few declarations that each use the
-    /// last twice can make it huge.
+    /// Returns how many objects this one becomes once every shared part is copied out. A few declarations that each use
+    /// the last twice can make it huge.
     #[inline]
     pub fn count(&self) -> u32 {
         self.body_count.saturating_add(self.extras.as_ref().map_or(0, |extras| Self::count_all(extras.limits())))
     }
 
-    /// How many objects lie inside one another in this one. A declaration that wraps itself in a loop can make it huge.
+    /// Returns how many objects lie inside one another in this one. A declaration that wraps itself in a loop can make
+    /// it huge.
     #[inline]
     pub fn depth(&self) -> u16 {
         self.body_depth.max(self.extras.as_ref().map_or(0, |extras| Self::depth_around(extras.limits())))
@@ -184,15 +225,18 @@ impl Object {
         objects.into_iter().map(Self::count).fold(0, u32::saturating_add)
     }
 
+    /// Returns the object's B-spline surface, if it is one.
     pub fn as_bspline(&self) -> Option<&kinora_shape::bspline::BSpline> {
         if let Body::Primitive(primitive) = &self.body { primitive.as_bspline() } else { None }
     }
 
+    /// Returns the rarer modifiers, which are empty by default.
     pub fn extras(&self) -> &Extras {
         static NONE: LazyLock<Extras> = LazyLock::new(Extras::default);
         self.extras.as_deref().unwrap_or(&NONE)
     }
 
+    /// Returns the rarer modifiers for editing, after parting them from any copies.
     pub fn extras_mut(&mut self) -> &mut Extras {
         Arc::make_mut(self.extras.get_or_insert_default())
     }
@@ -200,7 +244,9 @@ impl Object {
     /// Frees what only further modifiers would need, as the object joins the scene or a CSG.
     #[inline]
     pub fn settle(&mut self) {
-        self.texture.iter_mut().for_each(Placed::settle);
+        if let Some(texture) = &mut self.texture {
+            texture.settle();
+        }
     }
 
     /// Moves all that the object has so far.
@@ -228,11 +274,16 @@ impl Object {
         if let Some(extent) = &mut self.running_extent {
             *Arc::make_mut(extent) = crate::extent::moved(**extent, by);
         }
-        let moves_textures = !self.flags.uv_mapping;
-        self.texture.iter_mut().filter(|_| moves_textures).for_each(|texture| texture.transform(by));
+        if let (Some(texture), false) = (&mut self.texture, self.flags.uv_mapping) {
+            texture.transform(by);
+        }
         if let Some(extras) = self.extras.as_mut().map(Arc::make_mut) {
-            extras.interior_texture.iter_mut().filter(|_| moves_textures).for_each(|texture| texture.transform(by));
-            extras.interior.iter_mut().for_each(|interior| interior.transform(by));
+            if let (Some(texture), false) = (&mut extras.interior_texture, self.flags.uv_mapping) {
+                texture.transform(by);
+            }
+            if let Some(interior) = &mut extras.interior {
+                interior.transform(by);
+            }
             extras.clipped_by.iter_mut().chain(&mut extras.bounded_by).for_each(|limit| limit.transform(movement));
         }
     }

@@ -7,8 +7,10 @@ use crate::{Interior, Texture};
 use kinora_base::{Content, DAffine3, Rgb, Shared};
 use std::sync::Arc;
 
+/// A texture or interior as one object has it.
 #[derive(Clone, Debug, Content)]
 pub struct Placed<T> {
+    /// The texture or interior, which other objects may share.
     pub value: Shared<T>,
     change: Change,
     /// The transforms that a texture had while it looked the same everywhere. They come before those of `change`, and
@@ -22,7 +24,7 @@ enum Change {
     None,
     /// The transforms since it was attached.
     Frame(Arc<DAffine3>),
-    /// Of a flat texture that is white, which transforms mean nothing to.
+    /// The colour of a flat white texture, which transforms mean nothing to.
     Tint(Rgb),
 }
 
@@ -33,11 +35,12 @@ impl<T> From<Shared<T>> for Placed<T> {
 }
 
 impl<T> Placed<T> {
+    /// Returns the transforms since the value was attached, if there were any.
     pub fn frame(&self) -> Option<&DAffine3> {
         if let Change::Frame(frame) = &self.change { Some(frame) } else { None }
     }
 
-    /// Whether `value` is all that there is to it.
+    /// Tells whether `value` is all that there is to it.
     pub fn is_unchanged(&self) -> bool {
         matches!(self.change, Change::None)
     }
@@ -51,15 +54,17 @@ impl<T> Placed<T> {
 }
 
 impl Placed<Texture> {
-    /// `white` has a [`Texture::flat_layer`] of that colour.
+    /// Makes a coloured use of `white`, which has a [`Texture::flat_layer`] of that colour.
     pub fn tinted(white: Shared<Texture>, tint: Rgb) -> Self {
         Self { value: white, change: Change::Tint(tint), dormant: None }
     }
 
+    /// Returns the colour that multiplies a flat texture, if there is one.
     pub fn tint(&self) -> Option<Rgb> {
         if let Change::Tint(tint) = self.change { Some(tint) } else { None }
     }
 
+    /// Records a transform, without copying the texture.
     pub fn transform(&mut self, by: &DAffine3) {
         if self.tint().is_none() && !self.value.is_uniform() {
             return self.append(by);
@@ -90,7 +95,7 @@ impl Placed<Texture> {
         self.dormant = None;
     }
 
-    /// The texture for editing, with the frame or tint worked into it.
+    /// Returns the texture for editing, with the frame or tint worked into it.
     pub fn edit(&mut self) -> &mut Texture {
         if self.frame().is_some() {
             self.wake();
@@ -106,13 +111,14 @@ impl Placed<Texture> {
 }
 
 impl Placed<Interior> {
+    /// Records a transform if there are media to move, without copying the interior.
     pub fn transform(&mut self, by: &DAffine3) {
         if !self.value.media.is_empty() {
             self.append(by);
         }
     }
 
-    /// The interior for editing, with the frame worked into it.
+    /// Returns the interior for editing, with the frame worked into it.
     pub fn edit(&mut self) -> &mut Interior {
         let interior = self.value.make_mut();
         if let Change::Frame(frame) = std::mem::take(&mut self.change) {

@@ -11,7 +11,7 @@ pub(crate) struct Pose {
     pub inverted: bool,
 }
 
-/// `inner` followed by `outer`, where `None` is the identity.
+/// Returns `inner` followed by `outer`, where `None` is the identity.
 #[inline(always)]
 pub(crate) fn compose(outer: Option<DAffine3>, inner: Option<&DAffine3>) -> Option<DAffine3> {
     match (outer, inner) {
@@ -21,7 +21,7 @@ pub(crate) fn compose(outer: Option<DAffine3>, inner: Option<&DAffine3>) -> Opti
 }
 
 impl Pose {
-    /// The pose of the object's body.
+    /// Returns the pose of the object's body.
     #[inline]
     pub fn within(&self, object: &Object) -> Self {
         Self {
@@ -30,7 +30,7 @@ impl Pose {
         }
     }
 
-    /// POV-Ray's box for the object, in the world. One that is endless in any way is so in all.
+    /// Returns POV-Ray's box for the object, in the world. One that is endless in any way is so in all.
     pub fn extent(&self, object: &Object) -> Aabb {
         let extent = object.extent();
         if extent.is_unbounded() {
@@ -39,12 +39,12 @@ impl Pose {
         self.to_world.map_or(extent, |to_world| extent.transformed(&to_world))
     }
 
-    /// The object's geometry alone. A light has none.
+    /// Returns the object's geometry alone. A light has none.
     pub fn solid(&self, object: &Object) -> Option<Solid> {
         self.node(object, |child, pose, _| pose.solid(child))
     }
 
-    /// One node of the tree, whose children are made by `child_solid`.
+    /// Returns one node of the tree, whose children are made by `child_solid`.
     #[inline(always)]
     pub fn node(
         &self,

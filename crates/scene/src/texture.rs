@@ -4,18 +4,29 @@ use crate::Finish;
 use kinora_base::{Content, DAffine3, Rgb, Shared};
 use kinora_field::{BlendMap, Normal, Pattern, Pigment};
 
+/// A `texture`.
 #[derive(Clone, Debug, Content)]
 pub enum Texture {
-    /// In the order written, so the last is on top. Never empty.
+    /// One or more layers in the order written, so the last is on top.
     Layers(Vec<Layer>),
-    /// Also lists, `average`, `material_map`, `tiles` and `uv_mapping`, which are kinds of pattern.
-    Patterned { pattern: Shared<Pattern>, map: BlendMap<Shared<Texture>> },
+    /// A pattern that chooses among textures. Lists, `average`, `material_map`, `tiles` and `uv_mapping` are kinds of
+    /// pattern.
+    Patterned {
+        /// The pattern whose value chooses.
+        pattern: Shared<Pattern>,
+        /// The textures for its values.
+        map: BlendMap<Shared<Texture>>,
+    },
 }
 
+/// One layer of a texture.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Layer {
+    /// The colour.
     pub pigment: Pigment,
+    /// The bumps.
     pub normal: Option<Shared<Normal>>,
+    /// How the layer answers to light.
     pub finish: Shared<Finish>,
 }
 
@@ -26,25 +37,28 @@ impl Default for Texture {
 }
 
 impl Texture {
+    /// Applies a transform to the texture's patterns.
     pub fn transform(&mut self, by: &DAffine3) {
         match self {
             Self::Layers(layers) => {
                 for layer in layers {
                     layer.pigment.transform(by);
-                    layer.normal.iter_mut().for_each(|normal| normal.make_mut().transform(by));
+                    if let Some(normal) = &mut layer.normal {
+                        normal.make_mut().transform(by);
+                    }
                 }
             }
             Self::Patterned { pattern, .. } => pattern.make_mut().transform(by),
         }
     }
 
-    /// Whether it looks the same everywhere, so that transforms mean nothing to it.
+    /// Tells whether the texture looks the same everywhere, so that transforms mean nothing to it.
     pub(crate) fn is_uniform(&self) -> bool {
         let plain = |layer: &Layer| layer.normal.is_none() && layer.pigment.uniform().is_some();
         matches!(self, Self::Layers(layers) if layers.iter().all(plain))
     }
 
-    /// True only if no light gets through anywhere.
+    /// Returns true only if no light gets through anywhere.
     pub fn is_opaque(&self) -> bool {
         match self {
             Self::Layers(layers) => layers.iter().any(|layer| layer.pigment.is_opaque()),
@@ -52,7 +66,7 @@ impl Texture {
         }
     }
 
-    /// Its only layer, if that has a plain colour and no bumps.
+    /// Returns the texture's only layer, if that has a plain colour and no bumps.
     pub fn flat_layer(&self) -> Option<&Layer> {
         let Self::Layers(layers) = self else { return None };
         let [layer] = &layers[..] else { return None };
@@ -60,13 +74,15 @@ impl Texture {
         (self.is_uniform() && map.is_none() && quick_colour.is_none()).then_some(layer)
     }
 
-    /// For a texture that has a [`Self::flat_layer`].
+    /// Sets the colour of a texture that has a [`Self::flat_layer`].
     pub fn set_flat_colour(&mut self, colour: Rgb) {
+        debug_assert!(self.flat_layer().is_some());
         if let Self::Layers(layers) = self {
-            layers.iter_mut().for_each(|layer| layer.pigment.colour.rgb = colour);
+            layers[0].pigment.colour.rgb = colour;
         }
     }
 
+    /// Returns the top layer, unless the texture is patterned.
     pub fn top_layer(&self) -> Option<&Layer> {
         match self {
             Self::Layers(layers) => layers.last(),

@@ -6,7 +6,7 @@ use kinora_base::{Column, Content, DVec3, Digest, Vec3s};
 use kinora_field::{Inside, NoiseSettings};
 use kinora_shape::{MISS, RayKinds, Rays, Solid, World, WorldBuilder};
 
-/// Building one costs a BVH, so keep it while the object is unchanged.
+/// An object's geometry, ready for rays and points. Building one costs a BVH, so keep it while the object is unchanged.
 #[derive(Debug, Content)]
 pub struct Volume {
     digest: Digest,
@@ -15,6 +15,7 @@ pub struct Volume {
 }
 
 impl Volume {
+    /// Builds the volume of an object. A light's is empty.
     pub fn new(object: &Object, noise: NoiseSettings) -> Self {
         Self::of_solid(Pose::default().solid(object), (object, noise).digest(), noise)
     }
@@ -27,7 +28,7 @@ impl Volume {
         Self { digest, world: world.build() }
     }
 
-    /// The point and normal that `trace()` gives.
+    /// Returns the point and normal that `trace()` gives.
     pub fn trace(&self, origin: DVec3, direction: DVec3) -> Option<(DVec3, DVec3)> {
         let direction = direction.try_normalize()?;
         let hits = self.world.intersect(&Rays {
@@ -43,6 +44,7 @@ impl Volume {
         })
     }
 
+    /// Returns the world that holds just this object.
     pub fn world(&self) -> &World {
         &self.world
     }

@@ -1,22 +1,29 @@
 //! Why a description makes no shape.
 
+/// A reason why a shape cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ShapeError {
-    /// A whole sentence on what is wrong with the numbers or the font of a curved shape.
+    /// A whole sentence on what is wrong with a shape's numbers, lists or font.
     #[error("{0}")]
     Invalid(String),
+    /// The named shape has a zero normal.
     #[error("the normal of this {0} has no length")]
     NoNormal(&'static str),
+    /// The named shape's ends coincide.
     #[error("the two ends of this {0} are the same point")]
     NoLength(&'static str),
+    /// A mesh has no faces.
     #[error("this mesh has no triangles")]
     EmptyMesh,
-    #[error("{list} entry {face} names {item} {index}, but the mesh has only {count} (they are counted from 0)")]
-    MeshIndex { list: &'static str, face: usize, item: &'static str, index: u32, count: usize },
-    #[error("this mesh has {faces} faces but {count} {list}")]
-    MeshCount { list: &'static str, faces: usize, count: usize },
-    #[error("this mesh needs {list}, because it has {count} {items} for {vertices} vertices")]
-    MeshNeeds { list: &'static str, items: &'static str, count: usize, vertices: usize },
+    /// An image of this width and height has no cell.
     #[error("a height field needs an image of at least 2 by 2 pixels, but this one is {0} by {1}")]
     SmallHeightField(usize, usize),
+}
+
+pub(crate) fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), ShapeError> {
+    if holds { Ok(()) } else { Err(ShapeError::Invalid(complaint())) }
+}
+
+pub(crate) fn require_finite(shape: &str, finite: bool) -> Result<(), ShapeError> {
+    require(finite, || format!("this {shape} has a number that is infinite or undefined"))
 }

@@ -1,92 +1,159 @@
-//! Sixteen rays that travel together.
+//! Packets of sixteen rays that travel together, and of their hits.
 
-use crate::lanes::{Points, point_of};
-use kinora_base::{BLOCK, DVec3, Triple};
+use crate::prelude::*;
 
-pub const PACKET: usize = BLOCK;
+/// The number of rays in a packet.
+pub const PACKET: usize = kinora_base::BLOCK;
 
-pub use kinora_base::lanes::{Lanes, each_lane, lanes_within};
+/// A point or direction for each lane of a packet.
+pub type Points = kinora_base::lanes::Block3<f64>;
+
+/// Half of a packet, in SIMD lanes.
+pub(crate) type Ray8<S> = kinora_kernel::shape::Ray<f64x8<S>>;
 
 /// Rays in a shape's own space. Directions keep the scale of the transform, so distances are the world's.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub struct Packet {
-    pub origin: Triple<[f64; PACKET]>,
-    pub direction: Triple<[f64; PACKET]>,
-    /// Only crossings with `near < distance < far` count.
-    pub near: [f64; PACKET],
-    pub far: [f64; PACKET],
-    /// How many crossings of this shape CSG or clipping has refused on each ray. The last of them lies at `near`.
-    pub refused: [u8; PACKET],
-    /// The other lanes hold anything, NaN included.
+pub struct RayPacket {
+    /// Where the rays start.
+    pub origin: Points,
+    /// The directions, of any length.
+    pub direction: Points,
+    /// Hits count only beyond this distance, which is not negative.
+    pub t_min: [f64; PACKET],
+    /// Hits count only before this distance.
+    pub t_max: [f64; PACKET],
+    /// How many hits on this shape CSG or clipping has rejected on each ray. The last of them lies at `t_min`.
+    pub rejected: [u8; PACKET],
+    /// The lanes that hold a ray. The others hold anything, NaN included.
     pub active: Lanes,
 }
 
-/// One lane of a [`Packet`].
+/// One lane of a [`RayPacket`].
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
+    /// Where the ray starts.
     pub origin: DVec3,
+    /// The direction, of any length.
     pub direction: DVec3,
-    pub near: f64,
-    pub far: f64,
+    /// Hits count only beyond this distance.
+    pub t_min: f64,
+    /// Hits count only before this distance.
+    pub t_max: f64,
 }
 
-/// Where a ray meets a surface. `part` and `coords` are the shape's own notes for finding the normal later.
+/// Where a ray meets a surface.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Crossing {
+pub struct Hit {
+    /// The distance along the ray.
     pub distance: f64,
+    /// The shape's own number for the face or segment that was hit.
     pub part: u32,
+    /// The shape's own coordinates for the place on that part.
     pub coords: [f32; 2],
 }
 
-/// A [`Crossing`] for each lane.
+/// A [`Hit`] for each lane.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub struct Crossings {
+pub struct HitPacket {
+    /// The distances along the rays.
     pub distance: [f64; PACKET],
+    /// The parts that were hit.
     pub part: [u32; PACKET],
+    /// The first coordinates on those parts, and the second.
     pub coords: [[f32; PACKET]; 2],
 }
 
-impl Packet {
-    /// Endless rays that all go one way, as the tests for being inside a closed surface send.
+impl RayPacket {
+    /// Makes endless rays that all go one way, as the tests for being inside a closed surface send.
     pub(crate) fn parallel(origin: Points, direction: DVec3, active: Lanes) -> Self {
         let direction = Triple::from(direction).map(|component: f64| [component; PACKET]);
-        Self { origin, direction, near: [0.0; PACKET], far: [f64::INFINITY; PACKET], refused: [0; PACKET], active }
+        Self { origin, direction, t_max: [f64::INFINITY; PACKET], active, ..Self::default() }
     }
 
+    /// Returns the ray in one lane.
     #[inline(always)]
     pub fn ray(&self, lane: usize) -> Ray {
-        Ray {
-            origin: point_of(&self.origin, lane),
-            direction: point_of(&self.direction, lane),
-            near: self.near[lane],
-            far: self.far[lane],
+        let (origin, direction) = (self.origin.lane(lane), self.direction.lane(lane));
+        Ray { origin, direction, t_min: self.t_min[lane], t_max: self.t_max[lane] }
+    }
+
+    /// Loads half of the rays, in the space that `to_local` leads to.
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, half: Half<S>, active: Lanes, to_local: Option<&DAffine3>) -> Ray8<S> {
+        let (mut origin, mut direction) = (half.load_vectors(&self.origin), half.load_vectors(&self.direction));
+        if let Some(to_local) = to_local {
+            (origin, direction) = (origin.times_affine(to_local), direction.times_matrix(&to_local.matrix3));
+        }
+        Ray8 {
+            origin,
+            direction,
+            t_min: half.load(&self.t_min),
+            t_max: half.load(&self.t_max),
+            active: half.mask(active),
         }
     }
 }
 
 impl Ray {
+    /// Returns the point at a distance.
     #[inline(always)]
     pub fn at(&self, distance: f64) -> DVec3 {
         self.origin + self.direction * distance
     }
 }
 
-impl Crossings {
+impl HitPacket {
+    /// Returns the hit in one lane.
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> Crossing {
-        Crossing {
+    pub fn get(&self, lane: usize) -> Hit {
+        Hit {
             distance: self.distance[lane],
             part: self.part[lane],
             coords: [self.coords[0][lane], self.coords[1][lane]],
         }
     }
 
+    /// Replaces the hit in one lane.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, crossing: Crossing) {
-        self.distance[lane] = crossing.distance;
-        self.part[lane] = crossing.part;
-        [self.coords[0][lane], self.coords[1][lane]] = crossing.coords;
+    pub fn set(&mut self, lane: usize, hit: Hit) {
+        (self.distance[lane], self.part[lane]) = (hit.distance, hit.part);
+        [self.coords[0][lane], self.coords[1][lane]] = hit.coords;
     }
+
+    /// Copies the `part` and `coords` of some lanes.
+    #[inline(always)]
+    pub(crate) fn copy_parts<S: Simd>(&mut self, simd: S, from: &Self, lanes: Lanes) {
+        let (new, old) = (u32x16::load_array_ref(simd, &from.part), u32x16::load_array_ref(simd, &self.part));
+        to_mask(simd, lanes).select(new, old).store_array(&mut self.part);
+        for (coords, from) in self.coords.iter_mut().zip(&from.coords) {
+            let (new, old) = (f32x16::load_array_ref(simd, from), f32x16::load_array_ref(simd, coords));
+            to_mask(simd, lanes).select(new, old).store_array(coords);
+        }
+    }
+}
+
+/// Loads half of the points, in the space that `to_local` leads to.
+#[inline(always)]
+pub(crate) fn in_space<S: Simd>(half: Half<S>, points: &Points, to_local: Option<&DAffine3>) -> Triple<f64x8<S>> {
+    match to_local {
+        Some(to_local) => half.load_vectors(points).times_affine(to_local),
+        None => half.load_vectors(points),
+    }
+}
+
+/// Collects the normals of a formula that takes one hit at a time.
+#[inline(always)]
+pub(crate) fn map_hits(
+    points: &Points,
+    hits: &HitPacket,
+    active: Lanes,
+    normal: impl Fn(DVec3, Hit) -> DVec3,
+) -> Points {
+    let mut normals = Points::default();
+    for lane in each_lane(active) {
+        normals.set_lane(lane, normal(points.lane(lane), hits.get(lane)));
+    }
+    normals
 }

@@ -7,39 +7,51 @@ use kinora_base::{Column, Vec3s};
 pub struct RayKinds(pub u8);
 
 impl RayKinds {
+    /// The empty set. A ray of no kind sees everything.
     pub const NONE: Self = Self(0);
+    /// The rays that `no_image` hides from.
     pub const CAMERA: Self = Self(1);
+    /// The rays that `no_reflection` hides from.
     pub const REFLECTION: Self = Self(2);
+    /// The rays that `no_shadow` hides from.
     pub const SHADOW: Self = Self(4);
+    /// The rays that `no_radiosity` hides from.
     pub const RADIOSITY: Self = Self(8);
 }
 
 /// Rays in world space with unit directions. Each run of sixteen is traced as a packet, so keep like with like.
 #[derive(Clone, Debug, Default)]
 pub struct Rays {
+    /// Where the rays start.
     pub origins: Vec3s,
+    /// The directions, of unit length.
     pub directions: Vec3s,
-    /// Only hits with `t_min < distance < t_max` count. A ray with `t_max <= t_min` is idle and costs nothing.
+    /// Hits count only beyond this distance.
     pub t_min: Column<f64>,
+    /// Hits count only before this distance. A ray with `t_max <= t_min` is idle and costs nothing.
     pub t_max: Column<f64>,
-    /// A ray does not see solids that are hidden from any of its kinds.
+    /// The kinds of each ray. It does not see solids that are hidden from any of them.
     pub kinds: Column<RayKinds>,
 }
 
 /// The leaf of a ray that hit nothing.
 pub const MISS: u32 = u32::MAX;
 
-/// One slot for each ray.
+/// What a batch of rays has hit, with one slot for each ray.
 #[derive(Clone, Debug, Default)]
 pub struct Hits {
     /// The number of the leaf, counted in the order of adding, or [`MISS`].
     pub leaves: Column<u32>,
+    /// The distances along the rays.
     pub distances: Column<f64>,
+    /// Each hit's [`Hit::part`](crate::Hit::part).
     pub parts: Column<u32>,
+    /// Each hit's [`Hit::coords`](crate::Hit::coords).
     pub coords: [Column<f32>; 2],
 }
 
 impl Hits {
+    /// Returns the hits in some slots.
     pub fn gather(&self, slots: &[u32]) -> Self {
         Self {
             leaves: self.leaves.gather(slots),
@@ -54,17 +66,20 @@ impl Hits {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Occlusion {
+    /// There is no surface.
     #[default]
     Clear,
-    /// Surfaces, but no opaque one.
+    /// There are surfaces, but no opaque one.
     Filtered,
+    /// There is an opaque surface.
     Blocked,
 }
 
 /// What a search must find out.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Goal {
-    Nearest,
-    /// Only whether there is a crossing.
-    Any,
+pub(crate) enum TraceMode {
+    /// The first hit is wanted.
+    ClosestHit,
+    /// It matters only whether there is a hit.
+    AnyHit,
 }

@@ -7,11 +7,11 @@ use super::groups::{gather, slots_where};
 use super::materials::{LayerMaterial, LayerPigment, Material};
 use super::queue::{MAX_DISTANCE, RayQueue};
 use super::{CameraRays, Integrator, Radiance, Wavefront};
+use crate::raster::Samples;
 use glam::Vec4;
 use kinora_base::{Column, Vec3s, random};
 use kinora_field::PatternKind;
 use kinora_shape::Hits;
-use kinora_shape::bspline::Samples;
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
@@ -40,7 +40,7 @@ impl Fills {
     pub fn new(integrator: &Integrator) -> Self {
         let stage = integrator.stage;
         let fill = |leaf: usize| {
-            let (samples, surface) = (stage.world.samples(leaf)?, &stage.surfaces[leaf]);
+            let (samples, surface) = (Samples::of(&stage.world, leaf)?, &stage.surfaces[leaf]);
             let mut instances = [surface.outside].into_iter().chain(stage.attributes_of(leaf as u32).inside);
             let is_smooth =
                 instances.all(|instance| is_smooth(&integrator.materials.by_texture[instance.texture as usize]));

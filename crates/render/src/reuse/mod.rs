@@ -65,7 +65,10 @@ impl Frame {
             }
         };
         // A draft depends on how many others there are, which no tile's rays show.
-        keeps_tiles &= !stage.world.ready_surfaces(&crate::draft::viewpoints(&scene.camera, &stage.lights, options));
+        keeps_tiles &= !crate::raster::prepare_surfaces(
+            &mut stage.world,
+            &crate::draft::viewpoints(&scene.camera, &stage.lights, options),
+        );
         if !keeps_tiles {
             tiles.clear();
         }

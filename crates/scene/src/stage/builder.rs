@@ -2,7 +2,7 @@
 
 use super::enclosures::Enclosures;
 use super::interner::Interner;
-use super::wardrobe::{PartsNumber, Wardrobe};
+use super::materials::{Materials, PartsNumber};
 use super::{Instance, Region, Stage, Surface, SurfaceAttributes, TextureInstance};
 use crate::pose::Pose;
 use crate::{Body, Combination, Light, Movement, Object, PhotonFlags};
@@ -10,11 +10,12 @@ use kinora_base::{Aabb, Content, Digest, Shared, with_stack};
 use kinora_field::NoiseSettings;
 use kinora_shape::{Operation, Primitive, RayKinds, Solid, SolidKind, WorldBuilder};
 
+#[derive(Default)]
 pub(super) struct Builder {
     noise: NoiseSettings,
     wants_digests: bool,
     world: WorldBuilder,
-    wardrobe: Wardrobe,
+    materials: Materials,
     surfaces: Vec<Surface>,
     attributes: Vec<SurfaceAttributes>,
     instances: Vec<Instance>,
@@ -24,14 +25,14 @@ pub(super) struct Builder {
     regions: Vec<Region>,
     photon_flags: Interner<PhotonFlags>,
     lights: Vec<Light>,
-    /// Number 0 is the scene itself.
+    /// The light groups. Number 0 is the scene itself.
     groups: Vec<LightGroup>,
-    /// They join the world once the item that holds their light is complete.
+    /// The `looks_like` objects that wait to join the world until the instance that holds their light is complete.
     light_bodies: Vec<(Object, u32, Option<TextureInstance>)>,
-    /// Whether all leaves of the current item are opaque.
-    item_is_opaque: bool,
-    /// Whether any is a target of photons.
-    item_is_target: bool,
+    /// Whether all leaves of the current instance are opaque.
+    instance_is_opaque: bool,
+    /// Whether any of its leaves is a target of photons.
+    instance_is_target: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +45,7 @@ struct LightGroup {
 
 /// What an object has from itself and those around it.
 #[derive(Clone, Copy, Default)]
-struct Heritage {
+struct Inherited {
     outside: Option<TextureInstance>,
     inside: Option<TextureInstance>,
     cutaway: Option<PartsNumber>,
@@ -65,20 +66,8 @@ impl Builder {
             noise,
             wants_digests,
             world: WorldBuilder::new(noise),
-            wardrobe: Wardrobe::new(),
-            surfaces: Vec::new(),
-            attributes: Vec::new(),
-            instances: Vec::new(),
-            enclosures: Enclosures::default(),
-            bounds: Vec::new(),
-            digests: Vec::new(),
-            regions: Vec::new(),
-            photon_flags: Interner::starting_with(PhotonFlags::default()),
-            lights: Vec::new(),
             groups: vec![LightGroup::default()],
-            light_bodies: Vec::new(),
-            item_is_opaque: true,
-            item_is_target: false,
+            ..Self::default()
         }
     }
 
@@ -91,76 +80,76 @@ impl Builder {
     }
 
     pub fn add(&mut self, object: &Object) {
-        self.dissolve(object, &Pose::default(), &Heritage::default());
+        self.dissolve(object, &Pose::default(), &Inherited::default());
         while let Some((body, light_group, outside)) = self.light_bodies.pop() {
-            let heritage = Heritage { hidden_from: RayKinds::SHADOW, light_group, outside, ..Heritage::default() };
-            self.dissolve(&body, &Pose::default(), &heritage);
+            let inherited = Inherited { hidden_from: RayKinds::SHADOW, light_group, outside, ..Inherited::default() };
+            self.dissolve(&body, &Pose::default(), &inherited);
         }
     }
 
-    /// Makes items of the object, or of its children if it is a plain union.
-    fn dissolve(&mut self, object: &Object, pose: &Pose, outer: &Heritage) {
-        let heritage = self.inherit(object, pose, outer);
+    /// Makes an instance of the object, or of each of its children if it is a plain union.
+    fn dissolve(&mut self, object: &Object, pose: &Pose, outer: &Inherited) {
+        let inherited = self.inherit(object, pose, outer);
         if let Some(children) = loose_children(object) {
             let pose = pose.within(object);
-            return with_stack(|| children.iter().for_each(|child| self.dissolve(child, &pose, &heritage)));
+            return with_stack(|| children.iter().for_each(|child| self.dissolve(child, &pose, &inherited)));
         }
-        // Its box is inside out, so POV-Ray's rays never reach it.
+        // A sphere of negative radius has a box that is inside out, so POV-Ray's rays never reach it.
         if object.is_round && matches!(object.body, Body::Primitive(Primitive::Sphere { radius: ..0.0, .. })) {
             return;
         }
-        (self.item_is_opaque, self.item_is_target) = (true, false);
-        let Some(mut solid) = self.solid(object, pose, &heritage) else { return };
-        solid.hidden_from = heritage.hidden_from;
+        (self.instance_is_opaque, self.instance_is_target) = (true, false);
+        let Some(mut solid) = self.solid(object, pose, &inherited) else { return };
+        solid.hidden_from = inherited.hidden_from;
         let drops_bounds = matches!(&object.body, Body::Primitive(primitive) if !keeps_bounds(primitive));
         if drops_bounds {
             solid.bounded_by.clear();
         }
         if (drops_bounds || matches!(object.body, Body::Csg(_)))
-            && let Some(window) = object.window()
+            && let Some(crop_box) = object.crop_box()
         {
-            let window = Object::new(Body::Primitive(Primitive::Box(window)));
-            solid.bounded_by.extend(Pose { inverted: false, ..*pose }.solid(&window));
+            let crop_box = Object::new(Body::Primitive(Primitive::Box(crop_box)));
+            solid.bounded_by.extend(Pose { inverted: false, ..*pose }.solid(&crop_box));
         }
         if self.wants_digests {
-            self.digests.push(self.item_digest(object, pose, &heritage));
+            self.digests.push(self.instance_digest(object, pose, &inherited));
         }
         self.enclosures.add(self.instances.len() as u32, &solid, self.noise, || pose.extent(object));
-        let (bounds, region) = (self.world.add(solid), heritage.region.unwrap_or_default());
-        if self.wants_digests || self.item_is_target {
+        let (bounds, region) = (self.world.add(solid), inherited.region.unwrap_or_default());
+        if self.wants_digests || self.instance_is_target {
             self.bounds.resize(self.instances.len(), Aabb::EMPTY);
             self.bounds.push(bounds);
         }
         self.instances.push(Instance { region, origin: object.origin });
     }
 
-    fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Heritage) -> Heritage {
-        let (flags, extras, mut heritage) = (&object.flags, object.extras(), *outer);
+    fn inherit(&mut self, object: &Object, pose: &Pose, outer: &Inherited) -> Inherited {
+        let (flags, extras, mut inherited) = (&object.flags, object.extras(), *outer);
         if let Some(texture) = &object.texture {
-            heritage.outside = Some(self.wardrobe.dress(texture, object, pose));
-            heritage.cutaway = None;
+            inherited.outside = Some(self.materials.instance(texture, object, pose));
+            inherited.cutaway = None;
         }
         if let Some(texture) = &extras.interior_texture {
-            heritage.inside = Some(self.wardrobe.dress(texture, object, pose));
+            inherited.inside = Some(self.materials.instance(texture, object, pose));
         }
         if flags.cutaway_textures && matches!(object.body, Body::Csg(_)) {
-            heritage.cutaway = self.wardrobe.cutaway_parts(object, pose, self.noise).or(heritage.cutaway);
+            inherited.cutaway = self.materials.cutaway_parts(object, pose, self.noise).or(inherited.cutaway);
         }
-        heritage.hollow = flags.hollow.unwrap_or(outer.hollow);
-        heritage.hidden_from.0 |= flags.hidden_from.0;
-        heritage.double_illuminate |= flags.double_illuminate;
-        heritage.uv_mapping |= flags.uv_mapping;
+        inherited.hollow = flags.hollow.unwrap_or(outer.hollow);
+        inherited.hidden_from.0 |= flags.hidden_from.0;
+        inherited.double_illuminate |= flags.double_illuminate;
+        inherited.uv_mapping |= flags.uv_mapping;
         if extras.photons != PhotonFlags::default() {
-            let inherited = self.photon_flags.values[outer.photon_flags as usize];
-            heritage.photon_flags = self.photon_flags.number(&extras.photons.or(inherited));
+            let outer_flags = self.photon_flags.values[outer.photon_flags as usize];
+            inherited.photon_flags = self.photon_flags.number(&extras.photons.or(outer_flags));
         }
         match &object.body {
-            Body::Light(_) => return heritage,
+            Body::Light(_) => return inherited,
             Body::Csg(csg) => {
-                heritage.group_for_lights = 0;
+                inherited.group_for_lights = 0;
                 if let Combination::LightGroup { global_lights } = csg.combination {
-                    heritage.light_group = self.groups.len() as u32;
-                    heritage.group_for_lights = heritage.light_group;
+                    inherited.light_group = self.groups.len() as u32;
+                    inherited.group_for_lights = inherited.light_group;
                     let (parent, inherits) = (outer.light_group as usize, flags.inherits_lights);
                     self.groups.push(LightGroup { parent, inherits, global_lights, lights: vec![] });
                 }
@@ -168,41 +157,41 @@ impl Builder {
             Body::Primitive(_) => {}
         }
         let region = outer.region.filter(|_| extras.interior.is_none()).unwrap_or_else(|| {
-            self.regions.push(self.wardrobe.region(extras.interior.as_ref(), pose));
+            self.regions.push(self.materials.region(extras.interior.as_ref(), pose));
             self.regions.len() as u32 - 1
         });
         // As in POV-Ray, the last object to share a region decides whether it is hollow.
-        self.regions[region as usize].hollow = heritage.hollow;
-        heritage.region = Some(region);
-        heritage
+        self.regions[region as usize].hollow = inherited.hollow;
+        inherited.region = Some(region);
+        inherited
     }
 
-    fn solid(&mut self, object: &Object, pose: &Pose, heritage: &Heritage) -> Option<Solid> {
+    fn solid(&mut self, object: &Object, pose: &Pose, inherited: &Inherited) -> Option<Solid> {
         if let Body::Light(light) = &object.body {
-            self.add_light(light, pose, heritage.group_for_lights, heritage.outside);
+            self.add_light(light, pose, inherited.group_for_lights, inherited.outside);
         }
         let mut solid = pose.node(object, |child, pose, operation| {
-            let heritage = self.inherit(child, pose, heritage);
-            let hidden_from = RayKinds(heritage.hidden_from.0 & honoured_within(operation).0);
-            self.solid(child, pose, &heritage).map(|solid| Solid { hidden_from, ..solid })
+            let inherited = self.inherit(child, pose, inherited);
+            let hidden_from = RayKinds(inherited.hidden_from.0 & honoured_within(operation).0);
+            self.solid(child, pose, &inherited).map(|solid| Solid { hidden_from, ..solid })
         })?;
         if let SolidKind::Leaf(leaf) = &mut solid.kind {
             let list = object.extras().part_textures.as_ref();
-            let to_world = leaf.to_world.filter(|_| !heritage.uv_mapping);
-            let parts = list.map(|list| self.wardrobe.numbered_parts(list, to_world)).or(heritage.cutaway);
+            let to_world = leaf.to_world.filter(|_| !inherited.uv_mapping);
+            let parts = list.map(|list| self.materials.numbered_parts(list, to_world)).or(inherited.cutaway);
             // A blob whose components have textures shows those from within too.
-            let inside = heritage.inside.filter(|_| list.is_none() || leaf.primitive.name() != "blob");
-            leaf.opaque = self.add_surface(&Heritage { inside, ..*heritage }, parts);
+            let inside = inherited.inside.filter(|_| list.is_none() || leaf.primitive.name() != "blob");
+            leaf.opaque = self.add_surface(&Inherited { inside, ..*inherited }, parts);
         }
         Some(solid)
     }
 
-    /// Returns whether it is opaque.
-    fn add_surface(&mut self, heritage: &Heritage, parts: Option<PartsNumber>) -> bool {
-        let Heritage { inside, double_illuminate, uv_mapping, photon_flags, light_group: light_set, .. } = *heritage;
-        let (outside, region) = (heritage.outside.unwrap_or(Wardrobe::DEFAULT), heritage.region.unwrap_or_default());
-        self.wardrobe.apply_finish(outside, &mut self.regions[region as usize]);
-        let outside = if parts.is_some() { self.wardrobe.untinted(outside) } else { outside };
+    /// Adds the surface of a leaf, and returns whether it is opaque.
+    fn add_surface(&mut self, inherited: &Inherited, parts: Option<PartsNumber>) -> bool {
+        let Inherited { inside, double_illuminate, uv_mapping, photon_flags, light_group: light_set, .. } = *inherited;
+        let (outside, region) = (inherited.outside.unwrap_or(Materials::DEFAULT), inherited.region.unwrap_or_default());
+        self.materials.apply_finish(outside, &mut self.regions[region as usize]);
+        let outside = if parts.is_some() { self.materials.untinted(outside) } else { outside };
         let attributes = SurfaceAttributes {
             inside,
             parts: parts.map(|parts| parts.number),
@@ -220,38 +209,41 @@ impl Builder {
             instance: self.instances.len() as u32,
             attributes: self.attributes.len() as u32 - 1,
         });
-        self.item_is_target |= self.photon_flags.values[photon_flags as usize].target.is_some();
-        let opaque = self.wardrobe.is_opaque(outside)
-            && inside.is_none_or(|inside| self.wardrobe.is_opaque(inside))
+        self.instance_is_target |= self.photon_flags.values[photon_flags as usize].target.is_some();
+        let opaque = self.materials.is_opaque(outside)
+            && inside.is_none_or(|inside| self.materials.is_opaque(inside))
             && parts.is_none_or(|parts| parts.opaque);
-        self.item_is_opaque &= opaque;
+        self.instance_is_opaque &= opaque;
         opaque
     }
 
-    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32, dress: Option<TextureInstance>) {
+    fn add_light(&mut self, light: &Shared<Light>, pose: &Pose, group: u32, texture: Option<TextureInstance>) {
         let mut light = Light::clone(light);
         if let Some(to_world) = pose.to_world {
             light.transform(&Movement::matrix(to_world));
         }
-        self.light_bodies.extend(light.looks_like.take().map(|body| (body, group, dress)));
+        if let Some(body) = light.looks_like.take() {
+            self.light_bodies.push((body, group, texture));
+        }
         self.groups[group as usize].lights.push(self.lights.len() as u32);
         self.lights.push(light);
     }
 
-    fn item_digest(&self, object: &Object, pose: &Pose, heritage: &Heritage) -> Digest {
-        let looks = [heritage.outside, heritage.inside].map(|dress| dress.map(|dress| self.wardrobe.look(dress)));
-        let flags = ([heritage.hollow, heritage.double_illuminate, heritage.uv_mapping], heritage.hidden_from);
-        // Which items share a region, and which lights a group within has, show in the numbers alone.
-        let numbers = (heritage.region.filter(|_| !self.item_is_opaque), heritage.light_group, self.groups.len());
-        let cutaway = heritage.cutaway.map(|parts| match &self.wardrobe.parts[parts.number as usize] {
-            super::PartTextures::Cutaway(cutaway) => Some(cutaway.look(&self.wardrobe)),
+    fn instance_digest(&self, object: &Object, pose: &Pose, inherited: &Inherited) -> Digest {
+        let looks = [inherited.outside, inherited.inside]
+            .map(|texture| texture.map(|texture| self.materials.digest_of(texture)));
+        let flags = ([inherited.hollow, inherited.double_illuminate, inherited.uv_mapping], inherited.hidden_from);
+        // Which instances share a region, and which lights a group within has, show in the numbers alone.
+        let numbers = (inherited.region.filter(|_| !self.instance_is_opaque), inherited.light_group, self.groups.len());
+        let cutaway = inherited.cutaway.map(|parts| match &self.materials.parts[parts.number as usize] {
+            super::PartTextures::Cutaway(cutaway) => Some(cutaway.digest_of(&self.materials)),
             super::PartTextures::Numbered { .. } => None,
         });
         ((object, pose.to_world), looks, flags, numbers, cutaway).digest()
     }
 
     pub fn finish(mut self) -> Stage {
-        let Wardrobe { textures, interiors, frames, parts, .. } = self.wardrobe;
+        let Materials { textures, interiors, frames, parts, .. } = self.materials;
         // A later object can change a shared region, so regions enter the digests last.
         for (instance, digest) in self.instances.iter().zip(&mut self.digests) {
             let Region { interior, frame, hollow } = self.regions[instance.region as usize];
@@ -262,7 +254,6 @@ impl Builder {
         for item in world.favoured_roots().filter(|_| self.wants_digests) {
             self.digests[item] = (self.digests[item], "favoured").digest();
         }
-        let textures = textures.into_values();
         Stage {
             world,
             surfaces: self.surfaces,
@@ -271,7 +262,7 @@ impl Builder {
             enclosures: self.enclosures,
             bounds: self.bounds,
             digests: self.digests,
-            textures,
+            textures: textures.values,
             frames,
             regions: self.regions,
             interiors: interiors.values,
@@ -283,7 +274,7 @@ impl Builder {
     }
 }
 
-/// The children of a union that needs no node of its own.
+/// Returns the children of a union that needs no node of its own.
 fn loose_children(object: &Object) -> Option<&[Object]> {
     let Body::Csg(csg) = &object.body else { return None };
     let extras = object.extras();
@@ -306,7 +297,7 @@ fn keeps_bounds(primitive: &Primitive) -> bool {
     }
 }
 
-/// The `no_` flags that POV-Ray heeds on a child of a CSG that is not dissolved.
+/// Returns the `no_` flags that POV-Ray heeds on a child of a CSG that is not dissolved.
 fn honoured_within(operation: Operation) -> RayKinds {
     let indirect = RayKinds::REFLECTION.0 | RayKinds::RADIOSITY.0;
     match operation {
@@ -316,7 +307,7 @@ fn honoured_within(operation: Operation) -> RayKinds {
     }
 }
 
-/// The lights of the groups from this one outwards, up to the first that has some and does not inherit, and the
+/// Returns the lights of the groups from this one outwards, up to the first that has some and does not inherit, and the
 /// scene's if the outermost group asks for them.
 fn light_set(groups: &[LightGroup], group: usize) -> Vec<u32> {
     let chain = std::iter::successors(Some(group), |&group| Some(groups[group].parent).filter(|&parent| parent > 0));

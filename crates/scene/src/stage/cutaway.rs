@@ -1,7 +1,7 @@
-//! `cutaway_textures`: the textured pieces of a CSG, whose mix its cut faces show.
+//! For `cutaway_textures`, finds the textured pieces of a CSG, whose mix its cut faces show.
 
 use super::TextureInstance;
-use super::wardrobe::Wardrobe;
+use super::materials::Materials;
 use crate::pose::Pose;
 use crate::{Body, Combination, Object, Volume};
 use kinora_base::{Column, Content, Vec3s, with_stack};
@@ -14,36 +14,36 @@ struct Piece {
     volume: Volume,
     /// The number of the piece outside which this one does not count.
     within: Option<usize>,
-    /// `None` for a CSG, which only limits others.
-    dress: Option<TextureInstance>,
+    /// The piece's texture. A CSG has none, and only limits other pieces.
+    texture: Option<TextureInstance>,
 }
 
 /// What a child has from the objects between it and the one being cut.
 #[derive(Clone, Copy, Default)]
-struct Around {
+struct Inherited {
     within: Option<usize>,
-    worn: Option<TextureInstance>,
+    texture: Option<TextureInstance>,
 }
 
 struct Collector<'a> {
-    wardrobe: &'a mut Wardrobe,
+    materials: &'a mut Materials,
     noise: NoiseSettings,
     pieces: Vec<Piece>,
 }
 
 impl Cutaway {
-    /// `None` if nothing in the object has a texture.
-    pub(super) fn new(object: &Object, pose: &Pose, wardrobe: &mut Wardrobe, noise: NoiseSettings) -> Option<Self> {
-        let mut collector = Collector { wardrobe, noise, pieces: Vec::new() };
-        collector.add_children(object, pose, Around::default());
-        Some(Self(collector.pieces)).filter(|cutaway| cutaway.dresses().next().is_some())
+    /// Collects an object's pieces, or returns `None` if nothing in it has a texture.
+    pub(super) fn new(object: &Object, pose: &Pose, materials: &mut Materials, noise: NoiseSettings) -> Option<Self> {
+        let mut collector = Collector { materials, noise, pieces: Vec::new() };
+        collector.add_children(object, pose, Inherited::default());
+        Some(Self(collector.pieces)).filter(|cutaway| cutaway.textures().next().is_some())
     }
 
-    pub(super) fn dresses(&self) -> impl Iterator<Item = TextureInstance> {
-        self.0.iter().filter_map(|piece| piece.dress)
+    pub(super) fn textures(&self) -> impl Iterator<Item = TextureInstance> {
+        self.0.iter().filter_map(|piece| piece.texture)
     }
 
-    /// For each textured piece, the points that it holds and what it wears.
+    /// Returns, for each textured piece, the points that it holds and its texture.
     pub fn pieces_containing(&self, points: &Vec3s) -> Vec<(Column<bool>, TextureInstance)> {
         let mut all: Vec<Column<bool>> = Vec::with_capacity(self.0.len());
         for piece in &self.0 {
@@ -53,49 +53,51 @@ impl Cutaway {
             }
             all.push(held);
         }
-        all.into_iter().zip(&self.0).filter_map(|(held, piece)| Some((held, piece.dress?))).collect()
+        all.into_iter().zip(&self.0).filter_map(|(held, piece)| Some((held, piece.texture?))).collect()
     }
 
-    /// Stands for it in digests.
-    pub(super) fn look(&self, wardrobe: &Wardrobe) -> impl Content {
-        let look =
-            |piece: &Piece| (&piece.volume, piece.within, piece.dress.map(|dress| wardrobe.look(dress))).digest();
-        self.0.iter().map(look).collect::<Vec<_>>()
+    /// Returns what stands for the cutaway in digests.
+    pub(super) fn digest_of(&self, materials: &Materials) -> impl Content {
+        let digest_of = |piece: &Piece| {
+            (&piece.volume, piece.within, piece.texture.map(|texture| materials.digest_of(texture))).digest()
+        };
+        self.0.iter().map(digest_of).collect::<Vec<_>>()
     }
 }
 
 impl Collector<'_> {
-    fn add_children(&mut self, object: &Object, pose: &Pose, around: Around) {
+    fn add_children(&mut self, object: &Object, pose: &Pose, inherited: Inherited) {
         let Body::Csg(csg) = &object.body else { return };
         let pose = pose.within(object);
         let asked = if csg.combination == Combination::Difference { 1 } else { usize::MAX };
         for child in csg.children.iter().take(asked) {
-            let Around { mut within, worn } = around;
-            let worn = child.texture.as_ref().map(|texture| self.wardrobe.dress(texture, child, &pose)).or(worn);
+            let Inherited { mut within, texture } = inherited;
+            let texture =
+                child.texture.as_ref().map(|texture| self.materials.instance(texture, child, &pose)).or(texture);
             match &child.body {
                 Body::Csg(inner) => {
                     if matches!(inner.combination, Combination::Intersection | Combination::Difference) {
                         within = self.add(child, &pose, within, None);
                     }
-                    with_stack(|| self.add_children(child, &pose, Around { within, worn }));
+                    with_stack(|| self.add_children(child, &pose, Inherited { within, texture }));
                 }
-                _ if worn.is_some() => _ = self.add(child, &pose, within, worn),
+                _ if texture.is_some() => _ = self.add(child, &pose, within, texture),
                 _ => {}
             }
         }
     }
 
-    /// Returns the piece's number, unless the object is a light.
+    /// Adds a piece and returns its number, unless the object is a light.
     fn add(
         &mut self,
         object: &Object,
         pose: &Pose,
         within: Option<usize>,
-        worn: Option<TextureInstance>,
+        texture: Option<TextureInstance>,
     ) -> Option<usize> {
         let solid = pose.solid(object)?;
-        let (digest, dress) = (solid.digest(), worn.map(|dress| self.wardrobe.untinted(dress)));
-        self.pieces.push(Piece { volume: Volume::of_solid(Some(solid), digest, self.noise), within, dress });
+        let (digest, texture) = (solid.digest(), texture.map(|texture| self.materials.untinted(texture)));
+        self.pieces.push(Piece { volume: Volume::of_solid(Some(solid), digest, self.noise), within, texture });
         Some(self.pieces.len() - 1)
     }
 }

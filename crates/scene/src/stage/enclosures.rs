@@ -1,22 +1,23 @@
-//! Which items a camera's rays start in.
+//! Which instances a camera's rays start in.
 //!
-//! POV-Ray asks only the items whose box holds the camera, and takes no account of their own `clipped_by`. So fog shows
-//! behind a disc, though its inside is half of space, and is lost in the open part of a clipped sphere.
+//! POV-Ray asks only the instances whose box holds the camera, and takes no account of their own `clipped_by`. So fog
+//! shows behind a disc, though its inside is half of space, and is lost in the open part of a clipped sphere.
 
 use super::Stage;
 use crate::Volume;
+use kinora_base::lanes::{Lanes, each_lane};
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Digest, Triple, Vec3s, with_stack};
 use kinora_field::{Inside, NoiseSettings};
-use kinora_shape::{Bvh, Lanes, Operation, Primitive, Solid, SolidKind, each_lane, made};
+use kinora_shape::{Bvh, Operation, Primitive, Solid, SolidKind, get_or_build};
 use std::sync::OnceLock;
 
-/// The items for which that differs from the world's answer.
+/// The instances for which POV-Ray's answer differs from the world's.
 #[derive(Default)]
 pub(super) struct Enclosures {
-    /// Their numbers, rising, and POV-Ray's boxes.
+    /// The instances' numbers, rising, and POV-Ray's boxes for them.
     extents: Vec<(u32, Aabb)>,
     clipped: Vec<Unclipped>,
-    /// Of `clipped`.
+    /// The BVH of `clipped`.
     bvh: OnceLock<Bvh>,
 }
 
@@ -25,16 +26,17 @@ struct Unclipped {
     extent: Aabb,
     solid: Solid,
     noise: NoiseSettings,
-    /// Few items ever have a camera in their box.
+    /// The volume is built on demand, since few instances ever have a camera in their box.
     volume: OnceLock<Box<Volume>>,
 }
 
 impl Enclosures {
-    /// `extent` is asked for only if it matters.
+    /// Notes an instance if the answers differ for it. `extent` is called only then.
     pub fn add(&mut self, instance: u32, solid: &Solid, noise: NoiseSettings, extent: impl FnOnce() -> Aabb) {
         if solid.clipped_by.is_empty() && solid.bounded_by.is_empty() && bounds_hold_inside(solid) {
             return;
         }
+        debug_assert!(self.extents.last().is_none_or(|&(last, _)| last < instance), "instances come in order");
         let extent = extent();
         self.extents.push((instance, extent));
         if !solid.clipped_by.is_empty() {
@@ -48,9 +50,9 @@ impl Enclosures {
         Some(self.extents[place].1)
     }
 
-    /// Visits each clipped item with the points that may lie in its box.
+    /// Visits each clipped instance with the points that may lie in its box.
     fn each_near(&self, points: &Triple<[f64; BLOCK]>, lanes: Lanes, mut visit: impl FnMut(&Unclipped, Lanes)) {
-        let bvh = made(&self.bvh, || Bvh::from_fn(self.clipped.len(), |place| self.clipped[place].extent));
+        let bvh = get_or_build(&self.bvh, || Bvh::from_fn(self.clipped.len(), |place| self.clipped[place].extent));
         bvh.traverse_points(points, lanes, &mut |place, lanes| {
             visit(&self.clipped[place], lanes);
             0
@@ -61,7 +63,7 @@ impl Enclosures {
 impl Unclipped {
     fn contains(&self, points: &Vec3s) -> Column<bool> {
         let build = || Box::new(Volume::of_solid(Some(self.solid.clone()), Digest::default(), self.noise));
-        made(&self.volume, build).contains(points)
+        get_or_build(&self.volume, build).contains(points)
     }
 }
 
@@ -79,11 +81,13 @@ fn bounds_hold_inside(solid: &Solid) -> bool {
 }
 
 impl Stage {
-    /// The numbers, rising, of the items that a ray from this point starts in.
+    /// Returns the numbers, rising, of the instances that a ray from this point starts in.
     pub fn instances_containing(&self, point: DVec3) -> Vec<u32> {
         let mut instances = self.world.roots_containing(point);
         self.enclosures.each_near(&Triple::from(point).map(|component: f64| [component; BLOCK]), 1, |clipped, _| {
-            instances.extend(clipped.contains(&Vec3s::filled(1, point))[0].then_some(clipped.instance));
+            if clipped.contains(&Vec3s::filled(1, point))[0] {
+                instances.push(clipped.instance);
+            }
         });
         instances.retain(|&instance| self.enclosures.extent(instance).is_none_or(|extent| extent.contains(point)));
         instances.sort_unstable();
@@ -91,7 +95,7 @@ impl Stage {
         instances
     }
 
-    /// False where [`Self::instances_containing`] is sure to be empty.
+    /// Returns false for the points where [`Self::instances_containing`] is sure to be empty.
     pub fn may_enclose(&self, points: &Vec3s) -> Column<bool> {
         let mut held = self.world.contains(points);
         for (block, held) in held.blocks_mut().iter_mut().enumerate() {
@@ -102,7 +106,8 @@ impl Stage {
         held
     }
 
-    /// Holds an item's surface, and every point from which a ray starts in it. Needs [`Stage::digests`].
+    /// Returns a box around an instance's surface and every point from which a ray starts in it. It needs
+    /// [`Stage::digests`].
     pub fn instance_bounds(&self, instance: usize) -> Aabb {
         self.bounds[instance].union(self.enclosures.extent(instance as u32).unwrap_or(Aabb::EMPTY))
     }

@@ -8,18 +8,14 @@ pub(super) struct Interner<T> {
     numbers: FxHashMap<Digest, u32>,
 }
 
+impl<T: Content + Clone + Default> Default for Interner<T> {
+    /// Starts with the default value as number 0.
+    fn default() -> Self {
+        Self { values: vec![T::default()], numbers: FxHashMap::from_iter([(T::default().digest(), 0)]) }
+    }
+}
+
 impl<T: Content + Clone> Interner<T> {
-    /// `first` is number 0.
-    pub fn starting_with(first: T) -> Self {
-        let mut interner = Self { values: Vec::new(), numbers: FxHashMap::default() };
-        interner.number(&first);
-        interner
-    }
-
-    pub fn into_values(self) -> Vec<T> {
-        self.values
-    }
-
     pub fn number(&mut self, value: &T) -> u32 {
         *self.numbers.entry(value.digest()).or_insert_with(|| {
             self.values.push(value.clone());

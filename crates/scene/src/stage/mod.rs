@@ -4,7 +4,7 @@ mod builder;
 mod cutaway;
 mod enclosures;
 mod interner;
-mod wardrobe;
+mod materials;
 
 pub use cutaway::Cutaway;
 
@@ -13,29 +13,34 @@ use kinora_base::{Aabb, Content, Digest, Rgb, Shared, Transform};
 use kinora_shape::World;
 use std::sync::Arc;
 
+/// A frame's objects, ready for the renderer.
 pub struct Stage {
+    /// The geometry of all instances.
     pub world: World,
-    /// One for each leaf of the world.
+    /// The surface of each leaf of the world.
     pub surfaces: Vec<Surface>,
-    /// Surfaces that follow one another mostly share them.
+    /// The surfaces' attributes, which those that follow one another mostly share.
     pub attributes: Vec<SurfaceAttributes>,
-    /// One for each root of the world.
+    /// The instance for each root of the world.
     pub instances: Vec<Instance>,
-    /// For each item, of all that decides how it looks and where it is. Empty unless made [`Stage::with_digests`].
+    /// For each instance, a digest of all that decides how it looks and where it is. Only [`Stage::with_digests`] fills
+    /// this.
     pub digests: Vec<Digest>,
-    /// Of each item if there are digests, and otherwise only of the targets of photons.
+    /// The bounds of each instance if there are digests, and otherwise only of the targets of photons.
     pub bounds: Vec<Aabb>,
-    /// No two are equal, so hits can be grouped by texture number.
+    /// The textures. No two are equal, so hits can be grouped by texture number.
     pub textures: Vec<Shared<Texture>>,
-    /// From texture or media space to the world. Number 0 is the identity.
+    /// The transforms from texture or media space to the world. Number 0 is the identity.
     pub frames: Vec<Transform>,
+    /// The regions that rays can be in.
     pub regions: Vec<Region>,
-    /// No two are equal. Number 0 is the default interior.
+    /// The interiors, of which no two are equal. Number 0 is the default one.
     pub interiors: Vec<Shared<Interior>>,
+    /// The textures of the surfaces that have more than one.
     pub parts: Vec<PartTextures>,
-    /// No two are equal. Number 0 says nothing.
+    /// The photon flags, of which no two are equal. Number 0 says nothing.
     pub photon_flags: Vec<PhotonFlags>,
-    /// In world space. Their `looks_like` objects are in the world.
+    /// The lights, in world space. Their `looks_like` objects are in the world.
     pub lights: Vec<Light>,
     /// Lists of the lights that reach a surface. Number 0 holds the global ones.
     pub light_sets: Vec<Vec<u32>>,
@@ -45,13 +50,16 @@ pub struct Stage {
 /// A texture and where it lies, as numbers in [`Stage::textures`] and [`Stage::frames`].
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct TextureInstance {
+    /// The texture's number.
     pub texture: u32,
+    /// The frame's number.
     pub frame: u32,
-    /// Multiplies the colour of a flat texture. White in a surface that has [`PartTextures`].
+    /// The factor for the colour of a flat texture. It is white in a surface that has [`PartTextures`].
     pub tint: Rgb,
 }
 
 impl TextureInstance {
+    /// Makes an instance without a tint.
     pub const fn new(texture: u32, frame: u32) -> Self {
         Self { texture, frame, tint: Rgb::ONE }
     }
@@ -60,9 +68,13 @@ impl TextureInstance {
 /// All that shading needs to know of a leaf. The numbers index the stage's lists.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
+    /// The texture that is seen from outside, and from inside unless there is another.
     pub outside: TextureInstance,
+    /// The region that a ray enters or leaves here.
     pub region: u32,
+    /// The instance that the leaf belongs to.
     pub instance: u32,
+    /// The number of the rest, in [`Stage::attributes`].
     pub attributes: u32,
 }
 
@@ -71,28 +83,40 @@ pub struct Surface {
 pub struct SurfaceAttributes {
     /// The `interior_texture`.
     pub inside: Option<TextureInstance>,
+    /// The number in [`Stage::parts`], if parts of the surface have their own textures.
     pub parts: Option<u32>,
+    /// The number in [`Stage::light_sets`].
     pub light_set: u32,
+    /// The number in [`Stage::photon_flags`].
     pub photon_flags: u32,
+    /// Whether light on either side lights both.
     pub double_illuminate: bool,
+    /// Whether textures lie in uv space.
     pub uv_mapping: bool,
 }
 
 /// Textures that take the place of [`Surface::outside`].
 pub enum PartTextures {
-    /// Those that `World::texture_weights` numbers, with their tints, and their frame. Only a list whose colours can all
-    /// be mixed before shading has tints other than white.
-    Numbered { textures: Arc<[(u32, Rgb)]>, frame: u32 },
-    /// `cutaway_textures`: the even mix of the pieces that hold the point.
+    /// The textures that `World::texture_weights` numbers.
+    Numbered {
+        /// Their numbers and tints. Only a list whose colours can all be mixed before shading has tints other than
+        /// white.
+        textures: Arc<[(u32, Rgb)]>,
+        /// The number of the frame that they share.
+        frame: u32,
+    },
+    /// The even mix of the pieces that hold the point, for `cutaway_textures`.
     Cutaway(Cutaway),
 }
 
 /// Something that a ray can be in. Crossing any surface with this region's number toggles that.
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
+    /// The number in [`Stage::interiors`].
     pub interior: u32,
-    /// Where its media lie.
+    /// The number of the frame in which its media lie.
     pub frame: u32,
+    /// Whether fog and media can be in it.
     pub hollow: bool,
 }
 
@@ -101,10 +125,12 @@ pub struct Region {
 pub struct Instance {
     /// The region of a ray that starts inside it.
     pub region: u32,
+    /// Where the object was written.
     pub origin: Origin,
 }
 
 impl Stage {
+    /// Stages a scene, and leaves it as it is.
     pub fn new(scene: &Scene) -> Self {
         Self::gather(scene, false).finish()
     }
@@ -116,11 +142,12 @@ impl Stage {
         builder.finish()
     }
 
-    /// Also works out the [`Stage::digests`].
+    /// Stages a scene, and also works out the [`Stage::digests`].
     pub fn with_digests(scene: &Scene) -> Self {
         Self::gather(scene, true).finish()
     }
 
+    /// Returns the attributes of a leaf's surface.
     #[inline]
     pub fn attributes_of(&self, leaf: u32) -> &SurfaceAttributes {
         &self.attributes[self.surfaces[leaf as usize].attributes as usize]

@@ -1,45 +1,32 @@
-//! A rectangle of a patch, and what the convex hull of its control points says about it.
-//!
-//! Each cell has a frame in which it is nearly the square from -1 to 1 in x and y. How far its derivatives stray from
-//! that square's tells which rays can cross it once at most.
+//! Cuts patches into cells, and measures each by the convex hull of its control points.
 
 use super::patches::Patches;
 use glam::DVec4;
 use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3};
+use kinora_kernel::shape::patch::{self, Flatness};
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 
-/// Boxes give way by this share of a cell, which is more than a crossing may lie outside it.
+/// Boxes give way by this share of a cell, which is more than a hit may lie outside it.
 const PADDING: f64 = 1e-6;
 /// A cell this many tolerances thick is flat.
 const FLAT: f64 = 30.0;
+/// A cell is flat only if its skew is below this.
+const MAX_FLAT_SKEW: f64 = 0.4;
+/// A cell that is this many tolerances wide in two directions is a sliver.
+const SLIVER: f64 = 4.0;
+/// Cells are halved beforehand until rays of up to this slope stray by less than `MAX_TYPICAL_STRAY`.
+const TYPICAL_SLOPE: f64 = 2.5;
+const MAX_TYPICAL_STRAY: f64 = 0.3;
 
+/// A rectangle of a patch, which can be halved.
 #[derive(Debug)]
 pub(super) struct Cell {
-    pub to_frame: DAffine3,
-    /// In the frame.
-    pub hull: Aabb,
-    /// A bound on how far the derivatives of x and y stray.
-    pub skew: f64,
-    /// A bound on the derivatives of z.
-    pub slope: f64,
-    /// In the patch's parameters.
-    pub middle: DVec2,
-    pub reach: DVec2,
+    pub formula: patch::Cell,
     pub patch: u32,
-    pub grain: Grain,
     /// The direction in which halving helps most.
     split: u8,
     pub kept_halves: OnceLock<Box<[Cell; 2]>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Grain {
-    Coarse,
-    /// As flat as the numbers can tell, so halving would not help.
-    Flat,
-    /// No wider than the tolerance, as at a pole: its box stands for it.
-    Sliver,
 }
 
 /// Narrows a Bezier curve to the parameters from `start` to `end`, by de Casteljau's algorithm.
@@ -58,7 +45,8 @@ fn narrow(points: &mut [DVec4], (first, step, order): (usize, usize, usize), sta
     }
 }
 
-/// Follows the tangents if they span a plane wider than `tolerance`, and is otherwise square with the longer of them.
+/// Returns a cell's axes, and whether they follow its tangents. They do if those span a plane wider than `tolerance`,
+/// and are otherwise square with the longer one.
 fn frame(tangents: [DVec3; 2], tolerance: f64) -> (DMat3, bool) {
     let [first, second] = tangents.map(DVec3::length);
     let (normal, longer) = (tangents[0].cross(tangents[1]), tangents[usize::from(second > first)]);
@@ -71,11 +59,11 @@ fn frame(tangents: [DVec3; 2], tolerance: f64) -> (DMat3, bool) {
 }
 
 impl Cell {
-    /// Also returns its bounds in the shape's space. Lengths below `tolerance` count as none.
-    pub fn new(patches: &Patches, patch: u32, middle: DVec2, reach: DVec2, tolerance: f64) -> (Self, Aabb) {
+    /// Measures a cell, and also returns its bounds in the shape's space. Lengths below `tolerance` count as none.
+    pub fn new(patches: &Patches, patch: u32, middle: DVec2, half_size: DVec2, tolerance: f64) -> (Self, Aabb) {
         let [across, down] = patches.orders;
         let mut weighted = SmallVec::<[DVec4; 16]>::from_slice(patches.points(patch));
-        let (start, end) = (middle - reach, middle + reach);
+        let (start, end) = (middle - half_size, middle + half_size);
         (0..down).for_each(|row| narrow(&mut weighted, (row * across, 1, across), start.x, end.x));
         (0..across).for_each(|column| narrow(&mut weighted, (column, across, down), start.y, end.y));
         let mut points: SmallVec<[DVec3; 16]> = weighted.iter().map(|point| point.truncate() / point.w).collect();
@@ -86,12 +74,13 @@ impl Cell {
         let (axes, is_plane) = frame([(b - a + d - c) / 4.0, (c - a + d - b) / 4.0], tolerance);
         let (inverse, centre) = (axes.inverse(), bounds.centre());
         points.iter_mut().for_each(|point| *point = inverse * (*point - centre));
-        let hull = Aabb::of_points(points.iter().copied());
+        let frame_bounds = Aabb::of_points(points.iter().copied());
         let rows = inverse.transpose();
         let per_length = DVec3::new(rows.x_axis.length(), rows.y_axis.length(), rows.z_axis.length());
 
-        // For each direction: how far the derivative strays, how fast it changes, and how much the weights change.
-        let (mut strays, mut bends, mut heaves, mut twist) =
+        // These are, for each direction, how far the derivative strays, how fast it changes, and how much the weights
+        // change.
+        let (mut strays, mut bends, mut weight_changes, mut twist) =
             ([DVec3::ZERO; 2], [DVec3::ZERO; 2], [0.0; 2], DVec3::ZERO);
         let scales = [(across - 1) as f64 / 2.0, (down - 1) as f64 / 2.0];
         for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column))) {
@@ -100,7 +89,8 @@ impl Cell {
                 if room > 1 {
                     let derivative = (points[at + step] - points[at]) * scales[way];
                     strays[way] = strays[way].max((derivative - DVec3::AXES[way]).abs());
-                    heaves[way] = f64::max(heaves[way], (weighted[at + step].w / weighted[at].w - 1.0).abs());
+                    weight_changes[way] =
+                        f64::max(weight_changes[way], (weighted[at + step].w / weighted[at].w - 1.0).abs());
                 }
                 if room > 2 {
                     bends[way] = bends[way].max((points[at + 2 * step] - 2.0 * points[at + step] + points[at]).abs());
@@ -110,51 +100,49 @@ impl Cell {
                 twist = twist.max((points[at] - points[at - 1] - points[at - across] + points[at - across - 1]).abs());
             }
         }
-        let heaves = [0, 1].map(|way| 4.0 * scales[way] * heaves[way]);
-        let (stray, heave) = (strays[0] + strays[1], heaves[0] + heaves[1]);
-        let skew = if is_plane { stray.x.max(stray.y) + heave } else { f64::INFINITY };
+        let weight_changes = [0, 1].map(|way| 4.0 * scales[way] * weight_changes[way]);
+        let (stray, weight_change) = (strays[0] + strays[1], weight_changes[0] + weight_changes[1]);
+        let skew = if is_plane { stray.x.max(stray.y) + weight_change } else { f64::INFINITY };
 
         let twist = twist * scales[0] * scales[1];
         let lengths = [a.distance(b).max(c.distance(d)), a.distance(c).max(b.distance(d))];
-        let urge = |way: usize| {
+        let split_gain = |way: usize| {
             let bend = bends[way].element_sum() * scales[way] * scales[way];
             if !is_plane {
                 return lengths[way] + bend;
             }
             // A twist along one tangent means that its length changes in the other direction.
-            bend + twist[1 - way] + heaves[way] + if lengths[way] >= lengths[1 - way] { twist.z } else { 0.0 }
+            bend + twist[1 - way] + weight_changes[way] + if lengths[way] >= lengths[1 - way] { twist.z } else { 0.0 }
         };
-        let extents = hull.size() / per_length;
-        let grain = if extents.cmple(DVec3::splat(4.0 * tolerance)).bitmask().count_ones() >= 2 {
-            Grain::Sliver
-        } else if extents.z <= FLAT * tolerance && skew < 0.4 {
-            Grain::Flat
+        let extents = frame_bounds.size() / per_length;
+        let flatness = if extents.cmple(DVec3::splat(SLIVER * tolerance)).bitmask().count_ones() >= 2 {
+            Flatness::Sliver
+        } else if extents.z <= FLAT * tolerance && skew < MAX_FLAT_SKEW {
+            Flatness::Flat
         } else {
-            Grain::Coarse
+            Flatness::Curved
         };
-        let padding = per_length * tolerance + hull.size() * PADDING;
-        let cell = Self {
-            to_frame: DAffine3::from_mat3_translation(inverse, -(inverse * centre)),
-            hull: Aabb { min: hull.min - padding, max: hull.max + padding },
-            skew,
-            slope: stray.z * (1.0 + heave),
-            middle,
-            reach,
-            patch,
-            grain,
-            split: u8::from(urge(1) > urge(0)),
-            kept_halves: OnceLock::new(),
-        };
+        let padding = per_length * tolerance + frame_bounds.size() * PADDING;
+        let to_frame = DAffine3::from_mat3_translation(inverse, -(inverse * centre));
+        let (in_frame, slope) = (
+            Aabb { min: frame_bounds.min - padding, max: frame_bounds.max + padding },
+            stray.z * (1.0 + weight_change),
+        );
+        let formula = patch::Cell { to_frame, bounds: in_frame, skew, slope, centre: middle, half_size, flatness };
+        let cell =
+            Self { formula, patch, split: u8::from(split_gain(1) > split_gain(0)), kept_halves: OnceLock::new() };
         (cell, bounds.grown(tolerance + bounds.size().max_element() * PADDING))
     }
 
     pub fn halves(&self, patches: &Patches, tolerance: f64) -> [(Self, Aabb); 2] {
-        let step = DVec2::AXES[usize::from(self.split)] * self.reach / 2.0;
-        [-step, step].map(|offset| Self::new(patches, self.patch, self.middle + offset, self.reach - step, tolerance))
+        let patch::Cell { centre, half_size, .. } = self.formula;
+        let step = DVec2::AXES[usize::from(self.split)] * half_size / 2.0;
+        [-step, step].map(|offset| Self::new(patches, self.patch, centre + offset, half_size - step, tolerance))
     }
 
-    /// Whether most rays cross it once at most.
-    pub fn is_tame(&self) -> bool {
-        self.grain != Grain::Coarse || self.skew + 2.5 * self.slope < 0.3
+    /// Tells whether most rays hit the cell once at most.
+    pub fn is_fine_enough(&self) -> bool {
+        let patch::Cell { flatness, skew, slope, .. } = self.formula;
+        flatness != Flatness::Curved || skew + TYPICAL_SLOPE * slope < MAX_TYPICAL_STRAY
     }
 }

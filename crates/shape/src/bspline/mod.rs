@@ -1,8 +1,8 @@
 //! B-spline surfaces as shapes: the true surface, or fibres, hair or points on it.
 
-mod beads;
 mod cell;
-mod draft;
+mod closest;
+mod curves;
 mod look;
 mod patches;
 mod solid;
@@ -10,24 +10,21 @@ mod solid;
 mod tests;
 mod triangles;
 
-pub(crate) use draft::redraw;
-pub use draft::{Samples, Viewpoint};
+pub use curves::CurveVertex;
 pub use look::{Field, Hair, Look, Scatter};
 
-use crate::form::made;
-use crate::lanes::Points;
-use crate::{Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShapeError};
-use beads::{Bead, BeadIndex};
-use kinora_base::{Aabb, Content, DVec2, DVec3};
-use kinora_field::NoiseSettings;
+use crate::prelude::*;
+use closest::ClosestHits;
+use curves::CurveBvh;
 use kinora_surface::{Enclosure, Net};
 use solid::Solid;
 use std::sync::OnceLock;
 
-/// Bezier points of all spans together: 1 GiB.
-const MOST_BEZIER_POINTS: usize = 1 << 25;
+/// The most Bezier points that all spans may have together, which come to 1 GiB.
+const MAX_BEZIER_POINTS: usize = 1 << 25;
 
-/// Most surfaces are only steps on the way to another, so all that rays need is made when first asked for.
+/// A B-spline surface with its look. Most are only steps on the way to another, so all that rays need is made on
+/// demand.
 #[derive(Debug, Content)]
 pub struct BSpline {
     net: Net,
@@ -35,7 +32,7 @@ pub struct BSpline {
     #[content(skip)]
     enclosure: OnceLock<Enclosure>,
     #[content(skip)]
-    beads: OnceLock<Vec<Bead>>,
+    vertices: OnceLock<Vec<CurveVertex>>,
     #[content(skip)]
     index: OnceLock<Index>,
 }
@@ -43,80 +40,98 @@ pub struct BSpline {
 #[derive(Debug)]
 enum Index {
     Solid(Solid),
-    Beads(BeadIndex),
+    Curves(CurveBvh),
 }
 
 impl Primitive {
+    /// Makes a B-spline surface, unless it or its look is too large.
     pub fn bspline(net: Net, look: Look) -> Result<Self, ShapeError> {
         let bezier_points = net.axes().iter().map(|axis| (axis.breaks().len() - 1) * axis.order()).product::<usize>();
-        if bezier_points > MOST_BEZIER_POINTS {
+        if bezier_points > MAX_BEZIER_POINTS {
             return Err(ShapeError::Invalid(format!(
-                "this surface's spans times its two orders come to {bezier_points}, but the limit is {MOST_BEZIER_POINTS}"
+                "this surface's spans times its two orders come to {bezier_points}, but the limit is {MAX_BEZIER_POINTS}"
             )));
         }
         look.check()?;
-        let (enclosure, beads, index) = Default::default();
-        Ok(Self::form(BSpline { net, look, enclosure, beads, index }))
+        let (enclosure, vertices, index) = Default::default();
+        Ok(Self::shape(BSpline { net, look, enclosure, vertices, index }))
     }
 
+    /// Returns the B-spline surface, if the primitive is one.
     pub fn as_bspline(&self) -> Option<&BSpline> {
-        if let Self::Shape(form) = self { form.downcast() } else { None }
+        if let Self::Shape(shape) = self { shape.downcast() } else { None }
     }
 }
 
 impl BSpline {
+    /// Returns the control net.
     pub fn net(&self) -> &Net {
         &self.net
     }
 
+    /// Returns how the surface is drawn.
     pub fn look(&self) -> &Look {
         &self.look
     }
 
+    /// Returns whether the surface is closed, and which side is its outside.
     pub fn enclosure(&self) -> Enclosure {
         *self.enclosure.get_or_init(|| self.net.enclosure())
     }
 
-    /// Empty for the solid look.
-    fn beads(&self) -> &[Bead] {
-        made(&self.beads, || self.look.beads(&self.net, self.enclosure().side)).as_slice()
+    /// Returns the vertices of the fibres, hairs or points. The solid look has none.
+    pub fn vertices(&self) -> &[CurveVertex] {
+        get_or_build(&self.vertices, || self.look.vertices(&self.net, self.enclosure().side)).as_slice()
+    }
+
+    /// Builds what rays need. [`Shape::prepare`] leaves this to the renderer, which may rasterise the surface instead.
+    pub fn prepare_for_rays(&self) {
+        self.index();
+    }
+
+    /// Returns the true surface, if that is what is drawn.
+    fn solid(&self) -> Option<&Solid> {
+        match matches!(self.look, Look::Solid).then(|| self.index()) {
+            Some(Index::Solid(solid)) => Some(solid),
+            _ => None,
+        }
     }
 
     fn index(&self) -> &Index {
-        made(&self.index, || match self.look {
+        get_or_build(&self.index, || match self.look {
             Look::Solid => Index::Solid(Solid::new(&self.net)),
-            _ => Index::Beads(BeadIndex::new(self.beads())),
+            _ => Index::Curves(CurveBvh::new(self.vertices())),
         })
     }
 
-    fn search(&self, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
+    fn search(&self, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
         match self.index() {
-            Index::Solid(solid) => solid.search(rays, goal, found),
-            Index::Beads(index) => index.search(self.beads(), rays, goal, found),
+            Index::Solid(solid) => solid.search(rays, mode, hits),
+            Index::Curves(index) => index.search(self.vertices(), rays, mode, hits),
         }
     }
 }
 
-impl Form for BSpline {
+impl Shape for BSpline {
     fn name(&self) -> &'static str {
         "bspline"
     }
 
     fn bounds(&self) -> Aabb {
         let hull = self.net.hull();
-        hull.grown(self.look.reach() + 1e-5 * hull.size().max_element())
+        hull.grown(self.look.margin() + 1e-5 * hull.size().max_element())
     }
 
     fn extent(&self, placed: &kinora_base::DAffine3) -> Aabb {
-        self.net.hull().grown(self.look.reach()).transformed(placed)
+        self.net.hull().grown(self.look.margin()).transformed(placed)
     }
 
-    fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {
-        self.search(rays, Goal::Nearest, found)
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        self.search(rays, TraceMode::ClosestHit, hits)
     }
 
-    fn any_crossings(&self, rays: &Packet, _: NoiseSettings, scratch: &mut Crossings) -> Lanes {
-        self.search(rays, Goal::Any, scratch)
+    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
+        self.search(rays, TraceMode::AnyHit, scratch)
     }
 
     fn has_inside(&self) -> bool {
@@ -124,53 +139,26 @@ impl Form for BSpline {
     }
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
-        match self.has_inside().then(|| self.index()) {
-            Some(Index::Solid(solid)) => solid.contains(points, active),
-            _ => 0,
+        if self.has_inside()
+            && let Some(solid) = self.solid()
+        {
+            solid.contains(points, active)
+        } else {
+            0
         }
     }
 
-    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes, _: NoiseSettings) -> Points {
-        match self.index() {
-            Index::Solid(solid) => solid.patches.normals(crossings, active, self.enclosure().side),
-            Index::Beads(_) => beads::normals(self.beads(), points, crossings, active),
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        match self.solid() {
+            Some(solid) => solid.patches.normals(hits, active, self.enclosure().side),
+            None => curves::normals(self.vertices(), points, hits, active),
         }
     }
 
-    fn uv(&self, _: DVec3, crossing: Crossing) -> Option<DVec2> {
-        Some(match self.index() {
-            Index::Solid(solid) => solid.patches.uv(crossing),
-            Index::Beads(_) => beads::uv(self.beads(), crossing),
+    fn uv(&self, _: DVec3, hit: Hit) -> Option<DVec2> {
+        Some(match self.solid() {
+            Some(solid) => solid.patches.uv(hit),
+            None => curves::uv(self.vertices(), hit),
         })
-    }
-}
-
-/// The nearest crossing so far of each ray of a packet.
-struct Nearest<'a> {
-    goal: Goal,
-    /// A crossing's distance, or else the ray's end. Negative once a ray needs no more.
-    far: [f64; crate::PACKET],
-    found: &'a mut Crossings,
-    crossed: Lanes,
-}
-
-impl<'a> Nearest<'a> {
-    #[inline(always)]
-    fn new(rays: &Packet, goal: Goal, found: &'a mut Crossings) -> Self {
-        Self { goal, far: rays.far, found, crossed: 0 }
-    }
-
-    /// Ties are settled by the crossings themselves, so the order of offering does not matter.
-    #[inline(always)]
-    fn offer(&mut self, lane: usize, crossing: Crossing) {
-        let wins_tie = || {
-            let best = self.found.get(lane);
-            self.crossed & 1 << lane != 0 && (crossing.part, crossing.coords) < (best.part, best.coords)
-        };
-        if crossing.distance < self.far[lane] || crossing.distance == self.far[lane] && wins_tie() {
-            self.found.set(lane, crossing);
-            self.far[lane] = if self.goal == Goal::Any { -1.0 } else { crossing.distance };
-            self.crossed |= 1 << lane;
-        }
     }
 }

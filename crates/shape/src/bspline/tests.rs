@@ -1,11 +1,8 @@
 //! Rays against B-spline surfaces.
 
 use super::{BSpline, Look};
-use crate::lanes::{Points, point_of, set_point};
-use crate::{Crossings, Form, Lanes, PACKET, Packet, Primitive};
+use crate::prelude::*;
 use fastrand::Rng;
-use kinora_base::DVec3;
-use kinora_field::NoiseSettings;
 use kinora_surface::{Axis, Direction, Net};
 
 /// The exact unit sphere, which has two poles and a seam.
@@ -35,15 +32,16 @@ fn anywhere(random: &mut Rng) -> DVec3 {
     DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0
 }
 
-fn cast(spline: &BSpline, mut ray: impl FnMut() -> (DVec3, DVec3)) -> (Packet, Lanes, Crossings) {
-    let (mut origin, mut direction, mut found) = (Points::default(), Points::default(), Crossings::default());
+fn cast(spline: &BSpline, mut ray: impl FnMut() -> (DVec3, DVec3)) -> (RayPacket, Lanes, HitPacket) {
+    let (mut origin, mut direction, mut hits) = (Points::default(), Points::default(), HitPacket::default());
     for lane in 0..PACKET {
         let (from, to) = ray();
-        set_point(&mut origin, lane, from);
-        set_point(&mut direction, lane, (to - from).normalize());
+        origin.set_lane(lane, from);
+        direction.set_lane(lane, (to - from).normalize());
     }
-    let rays = Packet { origin, direction, near: [0.0; PACKET], far: [1e9; PACKET], refused: [0; PACKET], active: !0 };
-    (rays, spline.first_crossings(&rays, NoiseSettings::default(), &mut found), found)
+    let rays =
+        RayPacket { origin, direction, t_min: [0.0; PACKET], t_max: [1e9; PACKET], rejected: [0; PACKET], active: !0 };
+    (rays, spline.intersect(&rays, NoiseSettings::default(), &mut hits), hits)
 }
 
 #[test]
@@ -51,19 +49,19 @@ fn a_rational_sphere_is_crossed_where_the_formula_says_even_at_its_rim() {
     let (random, sphere) = (&mut Rng::with_seed(1), shape(sphere(), Look::Solid));
     let sphere = sphere.as_bspline().expect("a surface");
     for round in 0..600 {
-        let (rays, crossed, found) = cast(sphere, || {
+        let (rays, hit_lanes, hits) = cast(sphere, || {
             let out = anywhere(random).normalize();
             let clearance = [0.7 * random.f64(), 1.0 - 1e-3, 1.0 + 1e-6, 1.0 - 1e-6][round % 4];
             (out * clearance + out.cross(anywhere(random)).normalize() * 3.0, out * clearance)
         });
-        let normals = sphere.normals(&rays.origin, &found, crossed, NoiseSettings::default());
+        let normals = sphere.normals(&rays.origin, &hits, hit_lanes, NoiseSettings::default());
         for lane in 0..PACKET {
             let ray = rays.ray(lane);
             let expected = 3.0 - (1.0 - ray.at(3.0).length_squared()).sqrt();
-            assert_eq!(crossed >> lane & 1 == 1, expected.is_finite(), "{ray:?}");
+            assert_eq!(hit_lanes >> lane & 1 == 1, expected.is_finite(), "{ray:?}");
             if expected.is_finite() {
-                assert!((found.distance[lane] - expected).abs() < 1e-8, "{ray:?}: {}", found.distance[lane]);
-                assert!(point_of(&normals, lane).normalize().distance(ray.at(expected)) < 1e-4);
+                assert!((hits.distance[lane] - expected).abs() < 1e-8, "{ray:?}: {}", hits.distance[lane]);
+                assert!(normals.lane::<DVec3>(lane).normalize().distance(ray.at(expected)) < 1e-4);
             }
         }
     }
@@ -77,11 +75,11 @@ fn assert_no_leak(rays: usize) {
         let spline = shape.as_bspline().expect("a surface");
         assert!(spline.has_inside());
         for round in 0..rays / PACKET {
-            let (rays, crossed, _) = cast(spline, || {
+            let (rays, hit_lanes, _) = cast(spline, || {
                 let join = [f64::from(random.u8(..=48)) / 48.0, f64::from(random.u8(..=32)) / 32.0];
                 (anywhere(random) * 0.2, if round % 2 == 0 { net.point(join.into()) } else { anywhere(random) })
             });
-            assert_eq!(crossed, !0, "{:?} leaks", rays.ray(crossed.trailing_ones() as usize % PACKET));
+            assert_eq!(hit_lanes, !0, "{:?} leaks", rays.ray(hit_lanes.trailing_ones() as usize % PACKET));
             assert_eq!(spline.contains(&rays.origin, !0, NoiseSettings::default()), !0);
             let outside = rays.direction.map(|parts| parts.map(|part| part * 1.7));
             assert_eq!(spline.contains(&outside, !0, NoiseSettings::default()), 0);
@@ -107,7 +105,7 @@ fn a_fibre_is_a_round_tube_with_gaps_beside_it() {
     let fibres = shape(square, Look::Fibres { counts: [3, 0], radius: 0.05 });
     for (x, expected) in [(0.5, Some(0.95)), (0.53, Some(0.96)), (0.56, None), (1.04, Some(0.97))] {
         let ray = || (DVec3::new(x, 0.3, -1.0), DVec3::new(x, 0.3, 0.0));
-        let (_, crossed, found) = cast(fibres.as_bspline().expect("a surface"), ray);
-        assert_eq!((crossed != 0).then(|| (found.distance[0] * 1e9).round() / 1e9), expected);
+        let (_, hit_lanes, hits) = cast(fibres.as_bspline().expect("a surface"), ray);
+        assert_eq!((hit_lanes != 0).then(|| (hits.distance[0] * 1e9).round() / 1e9), expected);
     }
 }

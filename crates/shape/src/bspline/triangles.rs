@@ -1,12 +1,12 @@
 //! Surfaces as triangles, for other programs.
 
-use super::beads::Bead;
+use super::CurveVertex;
 use super::{BSpline, Look};
 use crate::MeshData;
 use kinora_base::{DVec2, DVec3, math};
 
 /// How far triangles may stray from the surface, as a share of its size.
-const FAITHFUL: f64 = 1e-4;
+const MAX_ERROR: f64 = 1e-4;
 /// Twisted spans bow along no curve of u or v, so no edge is longer than this share of the size either.
 const LONGEST_EDGE: f64 = 1.0 / 48.0;
 const TUBE_SIDES: usize = 8;
@@ -27,17 +27,19 @@ impl MeshData {
                 if turn < 0.0 {
                     face.reverse();
                 }
-                self.faces.extend((turn != 0.0).then_some(face.map(|vertex| vertex as u32)));
+                if turn != 0.0 {
+                    self.faces.push(face.map(|vertex| vertex as u32));
+                }
             }
         }
     }
 
-    /// A tube with round ends.
-    fn push_strand(&mut self, beads: &[Bead]) {
-        let (first, last, mut side) = (self.vertices.len(), beads.len() - 1, DVec3::X);
-        for (place, bead) in beads.iter().enumerate() {
-            let way =
-                (beads[(place + 1).min(last)].centre - beads[place.saturating_sub(1)].centre).normalize_or(DVec3::Y);
+    /// Adds a tube with round ends.
+    fn push_strand(&mut self, vertices: &[CurveVertex]) {
+        let (first, last, mut side) = (self.vertices.len(), vertices.len() - 1, DVec3::X);
+        for (place, vertex) in vertices.iter().enumerate() {
+            let way = (vertices[(place + 1).min(last)].ball.centre - vertices[place.saturating_sub(1)].ball.centre)
+                .normalize_or(DVec3::Y);
             side = side.reject_from_normalized(way).try_normalize().unwrap_or_else(|| way.any_orthonormal_vector());
             for eighth in (if place == 0 { -2 } else { 0 })..=(if place == last { 2 } else { 0 }) {
                 let rise = math::sin(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
@@ -45,7 +47,7 @@ impl MeshData {
                     let (sin, cos) =
                         math::sin_cos((corner % TUBE_SIDES) as f64 * std::f64::consts::TAU / TUBE_SIDES as f64);
                     let normal = (side * cos + way.cross(side) * sin) * (1.0 - rise * rise).sqrt() + way * rise;
-                    self.push_vertex(bead.centre + normal * bead.radius, normal, bead.uv);
+                    self.push_vertex(vertex.ball.centre + normal * vertex.ball.radius, normal, vertex.uv);
                 }
             }
         }
@@ -54,16 +56,16 @@ impl MeshData {
 }
 
 impl BSpline {
-    /// A mesh with a normal and a uv for each vertex.
+    /// Returns a mesh with a normal and a uv for each vertex.
     pub fn triangles(&self) -> MeshData {
         let mut mesh = MeshData::default();
         if !matches!(self.look, Look::Solid) {
-            self.beads().split_inclusive(|bead| !bead.is_joined).for_each(|strand| mesh.push_strand(strand));
+            self.vertices().split_inclusive(|vertex| !vertex.is_joined).for_each(|strand| mesh.push_strand(strand));
             return mesh;
         }
         let (size, enclosure, [u, v]) = (self.net.hull().size().length(), self.enclosure(), self.net.axes());
         let cuts =
-            self.net.spaced(|span| (span.bow / (FAITHFUL * size)).sqrt().max(span.length / (LONGEST_EDGE * size)));
+            self.net.spaced(|span| (span.bow / (MAX_ERROR * size)).sqrt().max(span.length / (LONGEST_EDGE * size)));
         let grid = self.net.grid(cuts, true);
         let [us, vs] = &grid.parameters;
         for (at, (&point, &normal)) in grid.points.iter().zip(&grid.normals).enumerate() {
@@ -71,7 +73,7 @@ impl BSpline {
             mesh.push_vertex(point, normal * enclosure.side, uv);
         }
         mesh.join_rows(0, us.len());
-        mesh.inside_vector = enclosure.is_solid.then_some(super::solid::PROBE);
+        mesh.inside_vector = enclosure.is_solid.then_some(super::solid::INSIDE_DIRECTION);
         mesh
     }
 }

@@ -8,17 +8,20 @@ use smallvec::SmallVec;
 
 const BINS: usize = 16;
 /// Groups of more items are split along their longest axis, without trying the others.
-const THOROUGH_LIMIT: usize = 1 << 12;
+const ALL_AXES_LIMIT: usize = 1 << 12;
+/// Smaller groups try each axis that is at least this share of the longest.
+const MIN_AXIS_SHARE: f32 = 0.4;
 /// A split is chosen by a sample of about this many items.
 const SAMPLE: usize = 256;
-/// For the children of a node, and for a pass over the items of one.
+/// From so many items on, a node's children are built in parallel, and from the next number on so is a pass over its
+/// items.
 const PARALLEL_FROM: usize = 1 << 12;
 const PARALLEL_PASS_FROM: usize = 1 << 17;
 /// Deeper nodes are split by count, which bounds the depth whatever the boxes are.
 const DEPTH_LIMIT: usize = 24;
 /// Items with this share of their group's area are set apart, or they would swell every node above them.
-const BULKY_SHARE: f32 = 0.4;
-/// Small enough for areas to stay finite.
+const LARGE_SHARE: f32 = 0.4;
+/// Coordinates are clamped to this, so that areas stay finite.
 const COORDINATE_LIMIT: f64 = 1e18;
 
 #[derive(Clone, Copy)]
@@ -42,22 +45,22 @@ impl Item {
         let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - centre).clamp(-limit, limit));
         let padding = Aabb { min, max }.magnitude() * f64::from(PADDING) + centre.abs().max_element() * 1e-14;
         let (min, max) = ((min - padding).as_vec3(), (max + padding).as_vec3());
-        Some(Self { min, number, max, area: Extent { min: min.into(), max: max.into() }.area() })
+        Some(Self { min, number, max, area: Bounds32 { min: min.into(), max: max.into() }.area() })
     }
 
     #[inline(always)]
-    fn extent(&self) -> Extent {
-        Extent { min: self.min.into(), max: self.max.into() }
+    fn extent(&self) -> Bounds32 {
+        Bounds32 { min: self.min.into(), max: self.max.into() }
     }
 
-    /// Twice the centre.
+    /// Returns twice the centre.
     #[inline(always)]
-    fn middle(&self) -> Vec3A {
+    fn centroid(&self) -> Vec3A {
         Vec3A::from(self.min) + Vec3A::from(self.max)
     }
 }
 
-/// Leaves out those with empty boxes.
+/// Lists the items, but leaves out those with empty boxes.
 pub(super) fn items(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync, centre: DVec3) -> Vec<Item> {
     let item = |place| {
         let (number, bounds) = entry(place);
@@ -71,7 +74,7 @@ pub(super) fn items(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync,
     items
 }
 
-/// The median centre of a sample: near most of the items, even beside a few that are huge or far away.
+/// Returns the median centre of a sample. It is near most of the items, even beside a few that are huge or far away.
 pub(super) fn typical_centre(count: usize, bounds: &dyn Fn(usize) -> Aabb) -> DVec3 {
     let sample = (0..count).step_by(count / 16 + 1).map(|item| bounds(item).centre());
     let mut centres: SmallVec<[DVec3; 16]> = sample.filter(|centre| centre.is_finite()).collect();
@@ -82,12 +85,12 @@ pub(super) fn typical_centre(count: usize, bounds: &dyn Fn(usize) -> Aabb) -> DV
 }
 
 #[derive(Clone, Copy)]
-struct Extent {
+struct Bounds32 {
     min: Vec3A,
     max: Vec3A,
 }
 
-impl Extent {
+impl Bounds32 {
     const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     #[inline(always)]
@@ -95,7 +98,7 @@ impl Extent {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Half the surface area.
+    /// Returns half the surface area.
     #[inline(always)]
     fn area(self) -> f32 {
         let size = self.max - self.min;
@@ -106,36 +109,36 @@ impl Extent {
 /// Items that will share a slot.
 struct Group<'a> {
     items: &'a mut [Item],
-    extent: Extent,
-    middles: Extent,
+    extent: Bounds32,
+    centroids: Bounds32,
     area: f32,
     largest_area: f32,
 }
 
-/// The extent of the items and that of their middles, and their largest area.
-fn measure(items: &[Item]) -> (Extent, Extent, f32) {
+/// Returns the bounds of the items and those of their centroids, and their largest area.
+fn measure(items: &[Item]) -> (Bounds32, Bounds32, f32) {
     if items.len() >= PARALLEL_PASS_FROM {
         let (first, second) = items.split_at(items.len() / 2);
         let (a, b) = rayon::join(|| measure(first), || measure(second));
         return (a.0.union(b.0), a.1.union(b.1), a.2.max(b.2));
     }
-    let (mut extent, mut middles, mut largest_area) = (Extent::EMPTY, Extent::EMPTY, 0.0);
+    let (mut extent, mut centroids, mut largest_area) = (Bounds32::EMPTY, Bounds32::EMPTY, 0.0);
     for item in items {
         extent = extent.union(item.extent());
-        middles = middles.union(Extent { min: item.middle(), max: item.middle() });
+        centroids = centroids.union(Bounds32 { min: item.centroid(), max: item.centroid() });
         largest_area = if item.area > largest_area { item.area } else { largest_area };
     }
-    (extent, middles, largest_area)
+    (extent, centroids, largest_area)
 }
 
 impl<'a> Group<'a> {
     fn new(items: &'a mut [Item]) -> Self {
-        let (extent, middles, largest_area) = measure(items);
-        Self { items, extent, middles, area: extent.area(), largest_area }
+        let (extent, centroids, largest_area) = measure(items);
+        Self { items, extent, centroids, area: extent.area(), largest_area }
     }
 
-    /// How many more slots it takes once opened. A group that would fit one node is opened fully or not at all, which
-    /// keeps the lowest nodes full.
+    /// Returns how many more slots the group takes once opened. One that would fit a node is opened fully or not at
+    /// all, which keeps the lowest nodes full.
     fn growth(&self) -> usize {
         if self.items.len() <= WIDTH { self.items.len() - 1 } else { 1 }
     }
@@ -143,37 +146,37 @@ impl<'a> Group<'a> {
     fn split(mut self, by_count: bool) -> [Self; 2] {
         // An odd stride does not keep step with rows of items.
         let stride = (self.items.len() / SAMPLE) | 1;
-        let chosen = if by_count { None } else { self.set_bulky_apart().or_else(|| self.split_by_area(stride)) };
+        let chosen = if by_count { None } else { self.split_off_large().or_else(|| self.split_by_area(stride)) };
         let (first, second) = self.items.split_at_mut(chosen.unwrap_or(self.items.len() / 2));
         [Self::new(first), Self::new(second)]
     }
 
-    fn set_bulky_apart(&mut self) -> Option<usize> {
-        let bulky = self.area * BULKY_SHARE;
-        let count = (self.largest_area > bulky).then(|| partition(self.items, &|item| item.area > bulky))?;
+    fn split_off_large(&mut self) -> Option<usize> {
+        let large = self.area * LARGE_SHARE;
+        let count = (self.largest_area > large).then(|| partition(self.items, &|item| item.area > large))?;
         (count < self.items.len()).then_some(count)
     }
 
     fn split_by_area(&mut self, stride: usize) -> Option<usize> {
-        let spread = self.middles.max - self.middles.min;
-        let (least, scale) = (self.middles.min.to_array(), (BINS as f32 * 0.999 / spread).to_array());
+        let spread = self.centroids.max - self.centroids.min;
+        let (least, scale) = (self.centroids.min.to_array(), (BINS as f32 * 0.999 / spread).to_array());
         let bin_of = |item: &Item, axis: usize| {
             ((item.min[axis] + item.max[axis] - least[axis]) * scale[axis]) as u8 as usize % BINS
         };
-        let least_spread = spread.max_element() * if self.items.len() > THOROUGH_LIMIT { 1.0 } else { 0.4 };
+        let least_spread = spread.max_element() * if self.items.len() > ALL_AXES_LIMIT { 1.0 } else { MIN_AXIS_SHARE };
         let mut best = (f32::INFINITY, 0, 0);
         for axis in (0..3).filter(|&axis| spread[axis] >= least_spread && spread[axis] > 0.0) {
-            let mut bins = [(Extent::EMPTY, 0u32); BINS];
+            let mut bins = [(Bounds32::EMPTY, 0u32); BINS];
             for item in self.items.iter().step_by(stride) {
                 let (extent, count) = &mut bins[bin_of(item, axis)];
                 (*extent, *count) = (extent.union(item.extent()), *count + 1);
             }
             // An empty side costs NaN, which is never the least.
-            let add = |sum: &mut (Extent, u32), bin: usize| {
+            let add = |sum: &mut (Bounds32, u32), bin: usize| {
                 *sum = (sum.0.union(bins[bin].0), sum.1 + bins[bin].1);
                 sum.0.area() * (sum.1 as f32 / self.items.len() as f32)
             };
-            let (mut below, mut above) = ((Extent::EMPTY, 0), (Extent::EMPTY, 0));
+            let (mut below, mut above) = ((Bounds32::EMPTY, 0), (Bounds32::EMPTY, 0));
             let costs_below: [f32; BINS - 1] = std::array::from_fn(|bin| add(&mut below, bin));
             for bin in (1..BINS).rev() {
                 let cost = costs_below[bin - 1] + add(&mut above, bin);
@@ -212,6 +215,7 @@ impl<'a> Group<'a> {
             next = largest.map(|place| groups.swap_remove(place));
         }
 
+        debug_assert!(groups.len() + singles.len() <= WIDTH);
         let mut node = Node::default();
         let slots = groups.iter().map(|group| (group.extent, 0));
         for (slot, (extent, number)) in slots.chain(singles.iter().map(|item| (item.extent(), item.number))).enumerate()

@@ -4,24 +4,23 @@
 //! a search visits all that it should, at any scale, and exact tests on the items decide the result.
 
 mod build;
-mod crowd;
 mod points;
-mod shaft;
-mod walk;
+mod shadow_frustum;
+mod stream;
+mod traversal;
 
-pub(crate) use crowd::{CROWD, run_together};
-pub use shaft::ShadowFrustum;
-pub(crate) use walk::{Child, Hierarchy, Walk, reach};
+pub use shadow_frustum::ShadowFrustum;
+pub(crate) use stream::{STREAM, traverse_stream};
+pub(crate) use traversal::{Child, Hierarchy, Traversal, rounded_t_max};
 
-use crate::lanes::Points;
-use crate::{Goal, Lanes, PACKET, Packet};
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-use kinora_base::{Aabb, DVec3, vectorized};
+use crate::prelude::*;
 
+/// The number of boxes in a node.
 pub(crate) const WIDTH: usize = 16;
+/// A hierarchy of no more boxes than this is not worth making a frustum for.
+const FRUSTUM_FROM: u32 = 12;
 
-/// Boxes and ray origins each give way by this share of their largest coordinate: eight roundings' worth.
+/// Boxes and ray origins are each padded by this share of their largest coordinate, which is eight roundings' worth.
 pub(crate) const PADDING: f32 = 4.0 * f32::EPSILON;
 
 /// The boxes of a node's children, by axis.
@@ -44,7 +43,7 @@ impl Boxes {
 pub(crate) struct Node {
     boxes: Boxes,
     items: [u32; WIDTH],
-    /// The children in the first slots. The later ones hold items.
+    /// The nodes in the first slots. The later slots hold items.
     branches: Box<[Node]>,
     /// One bit for each slot in use.
     occupied: u16,
@@ -53,10 +52,11 @@ pub(crate) struct Node {
 #[derive(Clone)]
 struct Root {
     node: Node,
-    /// The box around all.
+    /// The box around all items.
     corners: [[f32; 3]; 2],
 }
 
+/// A hierarchy of boxes over numbered items.
 #[derive(Clone, Default)]
 pub struct Bvh {
     root: Option<Box<Root>>,
@@ -70,59 +70,64 @@ impl std::fmt::Debug for Bvh {
 }
 
 impl Bvh {
-    /// Items are numbered by their place in `boxes`. Those with empty boxes are never visited.
+    /// Builds a hierarchy whose items are numbered by their place in `boxes`. Those with empty boxes are never visited.
     pub fn new(boxes: &[Aabb]) -> Self {
         Self::from_fn(boxes.len(), |item| boxes[item])
     }
 
-    /// Like [`Self::new`], for boxes that are not worth storing.
+    /// Does as [`Self::new`], for boxes that are not worth storing.
     pub fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb + Sync) -> Self {
         Self::numbered(count, |item| (item, bounds(item)))
     }
 
-    /// For boxes that name their items, so that one item can have several.
+    /// Builds a hierarchy of boxes that name their items, so that one item can have several.
     pub(crate) fn numbered(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync) -> Self {
         let centre = build::typical_centre(count, &|place| entry(place).1);
         let mut items = build::items(count, &entry, centre);
-        // With any boxes that it owns, before the nodes take their memory.
+        // The closure may own the boxes, which are freed before the nodes take their memory.
         drop(entry);
         Self { root: (!items.is_empty()).then(|| Box::new(build::tree(&mut items))), centre }
     }
 
     /// Visits each item with the active rays that enter its box, roughly the nearest first.
     ///
-    /// The visitor may lower the rays' `far` to end the search sooner; negative infinity retires a ray. Items at
-    /// exactly `far` are still visited. The order depends on the whole packet.
-    pub fn traverse(&self, rays: &Packet, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
-        vectorized!(simd => self.along_with(simd, rays, visit));
+    /// The visitor may lower the rays' `t_max` to end the search sooner; negative infinity retires a ray. Items at
+    /// exactly `t_max` are still visited. The order depends on the whole packet.
+    pub fn traverse(&self, rays: &RayPacket, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
+        vectorized!(simd => self.traverse_with(simd, rays, visit));
     }
 
     #[simd]
-    fn along_with<S: Simd>(&self, simd: S, rays: &Packet, visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET])) {
-        let Some((mut walk, root)) = self.start(simd, rays, rays.active) else { return };
-        let mut far = rays.far;
-        walk.run(
+    fn traverse_with<S: Simd>(
+        &self,
+        simd: S,
+        rays: &RayPacket,
+        visit: &mut dyn FnMut(usize, Lanes, &mut [f64; PACKET]),
+    ) {
+        let Some((mut traversal, root)) = self.start(simd, rays, rays.active) else { return };
+        let mut t_max = rays.t_max;
+        traversal.run(
             root,
-            Goal::Nearest,
+            TraceMode::ClosestHit,
             #[inline(always)]
             |item, lanes| {
-                visit(item as usize, lanes, &mut far);
-                Some(reach(simd, &far))
+                visit(item as usize, lanes, &mut t_max);
+                Some(rounded_t_max(simd, &t_max))
             },
         );
     }
 
     /// Visits each item with the `active` points that its box holds. The visitor returns the lanes that need no more.
     pub fn traverse_points(&self, points: &Points, active: Lanes, visit: &mut dyn FnMut(usize, Lanes) -> Lanes) {
-        vectorized!(simd => self.around_with(simd, points, active, visit));
+        vectorized!(simd => self.traverse_points_with(simd, points, active, visit));
     }
 
-    /// Readies rays for [`Walk::run`].
+    /// Readies rays for [`Traversal::run`].
     #[inline(always)]
-    pub(crate) fn start<S: Simd>(&self, simd: S, rays: &Packet, active: Lanes) -> Option<(Walk<S>, &Node)> {
+    pub(crate) fn start<S: Simd>(&self, simd: S, rays: &RayPacket, active: Lanes) -> Option<(Traversal<S>, &Node)> {
         let root = self.root.as_deref().filter(|_| active != 0)?;
-        let tiny = root.node.branches.is_empty() && root.node.occupied < 1 << 12;
-        Some((Walk::new(simd, rays, active, (self.centre, root.corners), !tiny)?, &root.node))
+        let tiny = root.node.branches.is_empty() && root.node.occupied < 1 << FRUSTUM_FROM;
+        Some((Traversal::new(simd, rays, active, (self.centre, root.corners), !tiny)?, &root.node))
     }
 }
 

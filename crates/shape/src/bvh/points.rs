@@ -1,13 +1,10 @@
 //! Finds the boxes that hold a packet of points.
 
-use super::walk::narrowed;
+use super::traversal::narrowed;
 use super::{Bvh, Node};
-use crate::lanes::{Points, wide_mask};
-use crate::{Lanes, each_lane};
-use fearless_simd::{f32x16, mask32x16, prelude::*};
-use fearless_simd_macros::simd;
+use crate::prelude::*;
 
-struct Search<'a, S: Simd> {
+struct PointQuery<'a, S: Simd> {
     points: [f32x16<S>; 3],
     /// The box around the points, by axis.
     ranges: [(f32, f32); 3],
@@ -16,9 +13,9 @@ struct Search<'a, S: Simd> {
 }
 
 impl Bvh {
-    /// [`Self::around`] for callers that are in lane code already.
+    /// Does as [`Self::traverse_points`], for callers that are in lane code already.
     #[inline(always)]
-    pub(crate) fn around_with<S: Simd>(
+    pub(crate) fn traverse_points_with<S: Simd>(
         &self,
         simd: S,
         points: &Points,
@@ -29,13 +26,13 @@ impl Bvh {
         let x = narrowed(simd, &points.x, self.centre.x);
         let y = narrowed(simd, &points.y, self.centre.y);
         let z = narrowed(simd, &points.z, self.centre.z);
-        let sound = wide_mask(simd, active) & !(x + y + z).is_nan();
-        let ranges = [range(sound, x), range(sound, y), range(sound, z)];
-        descend(simd, &mut Search { points: [x, y, z], ranges, open: active, visit }, &root.node, active);
+        let valid = to_mask(simd, active) & !(x + y + z).is_nan();
+        let ranges = [range(valid, x), range(valid, y), range(valid, z)];
+        descend(simd, &mut PointQuery { points: [x, y, z], ranges, open: active, visit }, &root.node, active);
     }
 }
 
-/// The least and the greatest of the chosen lanes.
+/// Returns the least and the greatest of the chosen lanes.
 #[inline(always)]
 fn range<S: Simd>(chosen: mask32x16<S>, values: f32x16<S>) -> (f32, f32) {
     let infinity = f32x16::splat(values.simd, f32::INFINITY);
@@ -43,22 +40,22 @@ fn range<S: Simd>(chosen: mask32x16<S>, values: f32x16<S>) -> (f32, f32) {
 }
 
 #[simd]
-fn descend<S: Simd>(simd: S, search: &mut Search<'_, S>, node: &Node, lanes: Lanes) {
-    let mut slots = wide_mask(simd, node.occupied);
-    for (axis, &(low, high)) in search.ranges.iter().enumerate() {
+fn descend<S: Simd>(simd: S, query: &mut PointQuery<'_, S>, node: &Node, lanes: Lanes) {
+    let mut slots = to_mask(simd, node.occupied);
+    for (axis, &(low, high)) in query.ranges.iter().enumerate() {
         slots &= f32x16::load_array_ref(simd, &node.boxes.min[axis]).simd_le(high)
             & f32x16::load_array_ref(simd, &node.boxes.max[axis]).simd_ge(low);
     }
     for slot in each_lane(slots.to_bitmask() as u16) {
-        let mut held = wide_mask(simd, lanes & search.open);
-        for (axis, points) in search.points.iter().enumerate() {
-            held &= points.simd_ge(node.boxes.min[axis][slot]) & points.simd_le(node.boxes.max[axis][slot]);
+        let mut inside = to_mask(simd, lanes & query.open);
+        for (axis, points) in query.points.iter().enumerate() {
+            inside &= points.simd_ge(node.boxes.min[axis][slot]) & points.simd_le(node.boxes.max[axis][slot]);
         }
-        let held = held.to_bitmask() as Lanes;
-        if held != 0 {
+        let inside = inside.to_bitmask() as Lanes;
+        if inside != 0 {
             match node.branches.get(slot) {
-                Some(branch) => descend(simd, search, branch, held),
-                None => search.open &= !(search.visit)(node.items[slot] as usize, held),
+                Some(branch) => descend(simd, query, branch, inside),
+                None => query.open &= !(query.visit)(node.items[slot] as usize, inside),
             }
         }
     }

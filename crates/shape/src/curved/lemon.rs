@@ -1,21 +1,14 @@
-//! A cone whose side bulges in an arc.
+//! Lemons: cones whose side bulges in an arc.
 
-use super::band::Band;
-use super::beam::Beam;
-use super::ring::box_around;
-use super::shape::{Curved, Shape, normals_singly};
-use super::{BuiltShape, ShapeError, require, require_finite};
-use crate::lanes::Points;
-use crate::{Crossings, Lanes};
-use fearless_simd::{f64x8, mask64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::{Content, DAffine3, DVec2, DVec3, Triple};
+use super::prelude::*;
+use kinora_kernel::shape::{lemon::Lemon, revolution::ring_bounds, torus::TorusSheet};
 
+/// Makes a lemon from the centres and radii of its ends, and the radius of its side's arc.
 pub fn lemon(ends: [DVec3; 2], radii: [f64; 2], arc_radius: f64, open: bool) -> Result<BuiltShape, ShapeError> {
     let length = ends[0].distance(ends[1]);
     require_finite("lemon", (length + radii[0] + radii[1] + arc_radius).is_finite())?;
     require(radii[0].min(radii[1]).min(arc_radius) >= 0.0, || "a lemon cannot have a negative radius".into())?;
-    if length < 1e-10 {
+    if length < crate::analytic::MIN_LENGTH {
         return Err(ShapeError::NoLength("lemon"));
     }
     // The arc's centre lies square to the middle of its chord, and not short of the axis.
@@ -24,46 +17,31 @@ pub fn lemon(ends: [DVec3; 2], radii: [f64; 2], arc_radius: f64, open: bool) -> 
     let inward = half_chord.perp().normalize();
     let (wanted, least) = ((arc_radius * arc_radius - half_chord.length_squared()).sqrt(), middle.x / -inward.x);
     let centre = middle + inward * wanted.max(least);
-    let band = Band::new(centre, centre.distance(DVec2::X * radii[0]), [0.0, length]);
-    let warning = (band.radius > arc_radius * (1.0 + 1e-9))
+    let side = TorusSheet::new(centre, centre.distance(DVec2::X * radii[0]), [0.0, length]);
+    let warning = (side.radius > arc_radius * (1.0 + 1e-9))
         .then_some("this lemon's inner radius is too small, so the least that fits is used");
 
-    let (bounds, source) = (box_around(band.ring), (length, radii, arc_radius, open).digest());
-    let made = Shape { name: "lemon", source, bounds, extent: bounds, body: Lemon { band, radii, open } }.made();
+    let (bounds, source) = (ring_bounds(side.ring), (length, radii, arc_radius, open).digest());
+    let formula = Lemon { side, caps: (!open).then_some(radii) };
+    let built = CurvedShape { name: "lemon", source, bounds, extent: bounds, formula }.build();
     let axis = (ends[1] - ends[0]) / length;
     let across = axis.any_orthonormal_vector();
     let placement = Some(DAffine3::from_cols(across, axis, across.cross(axis), ends[0]));
-    Ok(BuiltShape { placement, warning, ..made })
+    Ok(BuiltShape { placement, warning, ..built })
 }
 
-#[derive(Debug)]
-struct Lemon {
-    band: Band,
-    radii: [f64; 2],
-    open: bool,
-}
+impl Shape for CurvedShape<Lemon> {
+    name_and_bounds!();
 
-impl Curved for Lemon {
-    #[simd]
-    fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
-        for (height, radius) in self.band.heights.into_iter().zip(self.radii).filter(|_| !self.open) {
-            let distance = (height - beam.origin.y) * beam.reciprocal.y;
-            let point = beam.at(distance);
-            beam.offer(lanes & (point.x * point.x + point.z * point.z).simd_lt(radius * radius), distance);
-        }
-        self.band.search(lanes, beam);
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        intersect_with!(self, rays, hits, MinDistance::NONE, |query| self.formula.intersect(query))
     }
 
-    #[inline(always)]
-    fn contains<S: Simd>(&self, _: mask64x8<S>, point: Triple<f64x8<S>>) -> mask64x8<S> {
-        self.band.contains(point)
+    fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
+        contains_with!(self, points, active, |_, point| self.formula.side.contains(point))
     }
 
-    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
-        normals_singly(points, crossings, active, |point, _| match self.band.distance(point) {
-            to_side if point.y.abs() < to_side => -DVec3::Y,
-            to_side if (point.y - self.band.heights[1]).abs() < to_side => DVec3::Y,
-            _ => self.band.normal(point),
-        })
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        map_hits(points, hits, active, |point, _| self.formula.normal(point))
     }
 }

@@ -1,11 +1,13 @@
-//! Shapes whose crossings are roots of polynomials, and their constructors.
+//! Shapes whose hits are roots of polynomials, and their constructors.
 //!
-//! Each traces eight rays at a time (a [`beam::Beam`]), culls with a tree of bounds over its pieces, and hands a
-//! polynomial over a short, well-scaled interval to the one root finder in [`roots`].
+//! Each traces eight rays at a time, culls its segments with a tree of bounds, and runs the formulas of
+//! `kinora_kernel::shape` on those that are left.
 
-mod band;
-mod beam;
+#[macro_use]
+mod driver;
+
 mod blob;
+mod empty;
 mod lathe;
 mod lemon;
 mod outline;
@@ -13,13 +15,10 @@ mod ovus;
 mod poly;
 mod polygon;
 mod prism;
+mod queue;
 mod rectangles;
-mod ring;
-mod roots;
-mod shape;
 mod sor;
 mod sphere_sweep;
-mod spindle;
 mod spline;
 mod superellipsoid;
 mod table;
@@ -46,12 +45,23 @@ pub use torus::torus;
 use crate::Primitive;
 pub use crate::ShapeError;
 
-/// A shape. If POV-Ray would drop it, it has no surface and no inside, and `warning` says why.
+/// What the module of each curved shape needs.
+mod prelude {
+    pub(super) use super::driver::{CurvedShape, Query8};
+    pub(super) use super::{BuiltShape, empty::empty, queue::Queue, tree::Tree};
+    pub(super) use crate::error::{require, require_finite};
+    pub(super) use crate::prelude::*;
+    pub(super) use kinora_kernel::shape::{MinDistance, cuboid::Cuboid, padded};
+}
+
+/// A shape that has passed its checks. If POV-Ray would drop it, it has no surface and no inside, and `warning` says why.
 #[derive(Clone, Debug)]
 pub struct BuiltShape {
+    /// The shape.
     pub primitive: Primitive,
-    /// Moves it from a space that suits its formulas to where the scene put it.
+    /// The transform from a space that suits the shape's formulas to where the scene put it.
     pub placement: Option<kinora_base::DAffine3>,
+    /// A sentence on what was mended or dropped.
     pub warning: Option<&'static str>,
 }
 
@@ -63,12 +73,4 @@ impl BuiltShape {
     fn warned(self, warning: Option<&'static str>) -> Self {
         Self { warning, ..self }
     }
-}
-
-fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), ShapeError> {
-    if holds { Ok(()) } else { Err(ShapeError::Invalid(complaint())) }
-}
-
-fn require_finite(shape: &str, finite: bool) -> Result<(), ShapeError> {
-    require(finite, || format!("this {shape} has a number that is infinite or undefined"))
 }

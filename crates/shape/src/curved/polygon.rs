@@ -1,23 +1,17 @@
-//! Flat loops of straight edges, filled by the even–odd rule.
+//! Polygons: flat loops of straight edges, filled by the even–odd rule.
 
-use super::beam::Beam;
 use super::outline::{Outline, SAME_POINT, straight_loops};
-use super::shape::{Curved, Shape, nothing};
-use super::{BuiltShape, ShapeError, require, require_finite};
-use crate::lanes::Points;
-use crate::{Crossings, Lanes, PACKET};
-use fearless_simd::{f64x8, mask64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Triple};
+use super::prelude::*;
 
 /// POV-Ray thickens a box by this much on each side if it is thinner than this.
 const THIN: f64 = 1e-3;
 
+/// Makes a polygon. A loop ends where its first point recurs.
 pub fn polygon(points: &[DVec3]) -> Result<BuiltShape, ShapeError> {
     require_finite("polygon", points.iter().all(|point| point.is_finite()))?;
     require(points.len() >= 3, || format!("a polygon needs at least 3 points, but this has {}", points.len()))?;
     let bounds = Aabb::of_points(points.iter().copied());
-    let dropped = |warning| Ok(nothing("polygon", thickened(bounds)).warned(Some(warning)));
+    let dropped = |warning| Ok(empty("polygon", thickened(bounds)).warned(Some(warning)));
     let Some(to_plane) = frame(points) else {
         return dropped("this polygon is left out, because its points lie on one line");
     };
@@ -26,12 +20,12 @@ pub fn polygon(points: &[DVec3]) -> Result<BuiltShape, ShapeError> {
         return dropped("this polygon is left out, because its points do not lie in one plane");
     }
     let (edges, was_open) = straight_loops(&in_plane.map(DVec3::truncate).collect::<Vec<_>>());
-    let body = Polygon { outline: Outline::new(&[edges]), to_plane, points: points.into() };
-    let made = Shape { name: "polygon", source: points.digest(), bounds, extent: bounds, body }.made();
-    Ok(made.warned(was_open.then_some("this polygon does not end where it began, so it was closed")))
+    let formula = Polygon { outline: Outline::new(&[edges]), to_plane, points: points.into() };
+    let built = CurvedShape { name: "polygon", source: points.digest(), bounds, extent: bounds, formula }.build();
+    Ok(built.warned(was_open.then_some("this polygon does not end where it began, so it was closed")))
 }
 
-/// A rigid map that takes the points to z = 0. The first three that are not in line decide which side is +z.
+/// Returns a rigid map that takes the points to z = 0. The first three that are not in line decide which side is +z.
 fn frame(points: &[DVec3]) -> Option<DAffine3> {
     let offsets = || points.iter().map(|&point| point - points[0]);
     let longest = |a: &DVec3, b: &DVec3| a.length_squared().total_cmp(&b.length_squared());
@@ -57,30 +51,30 @@ struct Polygon {
     points: Box<[DVec3]>,
 }
 
-impl Curved for Polygon {
-    const HAS_INSIDE: bool = false;
+impl Shape for CurvedShape<Polygon> {
+    name_and_bounds!(no_extent);
 
-    #[simd]
-    fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
-        let origin = beam.origin.times_affine(&self.to_plane);
-        let direction = beam.direction.times_matrix(&self.to_plane.matrix3);
-        let distance = -origin.z / direction.z;
-        let lanes = lanes & beam.wants(distance);
-        if lanes.any_true() {
-            let point = origin + direction.scaled(distance);
-            beam.offer(self.outline.contains(lanes, point.x, point.y), distance);
-        }
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        intersect_with!(self, rays, hits, MinDistance::NONE, |query| {
+            let origin = query.origin.times_affine(&self.formula.to_plane);
+            let direction = query.direction.times_matrix(&self.formula.to_plane.matrix3);
+            let t = -origin.z / direction.z;
+            let (lanes, point) = (query.active & query.in_range(t), origin + direction * t);
+            if lanes.any_true() {
+                query.commit(self.formula.outline.contains(lanes, point.x, point.y), t);
+            }
+        })
     }
 
-    fn contains<S: Simd>(&self, lanes: mask64x8<S>, _: Triple<f64x8<S>>) -> mask64x8<S> {
-        mask64x8::splat(lanes.token(), false)
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        map_hits(points, hits, active, |_, _| self.formula.to_plane.matrix3.row(2))
     }
 
-    fn normals(&self, _: &Points, _: &Crossings, _: Lanes) -> Points {
-        Triple::from(self.to_plane.matrix3.row(2)).map(|component| [component; PACKET])
+    fn has_inside(&self) -> bool {
+        false
     }
 
-    fn extent(&self, _: Aabb, placed: &DAffine3) -> Aabb {
-        thickened(Aabb::of_points(self.points.iter().map(|&point| placed.transform_point3(point))))
+    fn extent(&self, to_world: &DAffine3) -> Aabb {
+        thickened(Aabb::of_points(self.formula.points.iter().map(|&point| to_world.transform_point3(point))))
     }
 }

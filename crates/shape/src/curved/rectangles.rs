@@ -1,10 +1,6 @@
 //! Culling in a plane: sixteen rectangles at a time against the one that holds all that some rays or points ask about.
 
-use super::shape::padding;
-use super::tree::Tree;
-use crate::each_lane;
-use fearless_simd::{f32x16, f64x8, mask64x8, prelude::*};
-use kinora_base::Aabb;
+use super::prelude::*;
 
 const BUNDLE: usize = 16;
 /// So few bundles are quicker to test in turn than through a tree.
@@ -13,9 +9,9 @@ const FEW_BUNDLES: usize = 4;
 /// Numbered rectangles in the plane z = 0. Neighbours in the list should be neighbours in the plane.
 #[derive(Debug)]
 pub struct Rectangles {
-    /// Padded for rounding.
+    /// The rectangles, padded for rounding.
     pub each: Vec<Aabb>,
-    /// The least and greatest x, then y.
+    /// For each sixteen rectangles, their least and greatest x, then y.
     bundles: Vec<[[f32; BUNDLE]; 4]>,
     among_bundles: Tree,
 }
@@ -48,9 +44,11 @@ impl Window {
 impl Rectangles {
     pub fn new(mut each: Vec<Aabb>) -> Self {
         let around = |some: &[Aabb]| some.iter().fold(Aabb::EMPTY, |all, &one| all.union(one));
-        let padding = padding(around(&each));
+        let all = around(&each);
         let among_bundles = Tree::new(each.chunks(BUNDLE).map(around).enumerate());
-        each.iter_mut().for_each(|bounds| *bounds = bounds.grown(padding));
+        for bounds in &mut each {
+            *bounds = padded(*bounds, all);
+        }
         let bundle = |some: &[Aabb]| {
             let mut sides = [[f32::NAN; BUNDLE]; 4];
             for (slot, Aabb { min, max }) in some.iter().enumerate() {
@@ -65,11 +63,11 @@ impl Rectangles {
         self.among_bundles.bounds
     }
 
-    /// Like [`Tree::walk`], but passes over most of the rectangles that miss the `window`.
+    /// Does as [`Tree::traverse`], but passes over most of the rectangles that miss the `window`.
     #[inline(always)]
-    pub fn walk<S: Simd>(&self, simd: S, window: Window, mut visit: impl FnMut(&Aabb, Option<usize>) -> bool) {
+    pub fn traverse<S: Simd>(&self, simd: S, window: Window, mut visit: impl FnMut(&Aabb, Option<usize>) -> bool) {
         let Window([left, right, bottom, top]) = window;
-        self.among_bundles.walk(
+        self.among_bundles.traverse(
             #[inline(always)]
             |bounds, bundle| {
                 let enter = self.bundles.len() <= FEW_BUNDLES || visit(bounds, None);

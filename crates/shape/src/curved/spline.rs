@@ -1,18 +1,27 @@
 //! Every kind of spline as a run of cubic Bézier curves.
 
-use super::{ShapeError, require};
+use crate::error::{ShapeError, require};
 use kinora_base::{Aabb, Content, DVec2};
+use kinora_kernel::{polynomial::evaluate, roots::quadratic_roots};
 use smallvec::SmallVec;
 use std::ops::{Add, Mul, Sub};
 
+/// A curve that turns back within this share of an end is not cut there.
+const MIN_TURN: f64 = 1e-7;
+
+/// How a curve follows its points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 pub enum SplineKind {
+    /// Straight lines join the points.
     #[default]
     Linear,
+    /// Each segment is the parabola through its ends and the point before.
     Quadratic,
-    /// Catmull–Rom.
+    /// A Catmull–Rom spline, which passes through all its points but the first and the last.
     Cubic,
+    /// Each four points make a cubic Bézier curve.
     Bezier,
+    /// A uniform cubic B-spline, which passes near its points.
     BSpline,
 }
 
@@ -70,13 +79,13 @@ impl<T: Point> Bezier<T> {
         Self([start, between(start, control, 2.0 / 3.0), between(end, control, 2.0 / 3.0), end])
     }
 
-    /// The coefficients, from the constant upwards.
+    /// Returns the coefficients, from the constant upwards.
     pub fn polynomial(self) -> [T; 4] {
         let [a, b, c, d] = self.0;
         [a, (b - a) * 3.0, ((a - b) + (c - b)) * 3.0, (d - a) + (b - c) * 3.0]
     }
 
-    /// The two parts share their joint exactly.
+    /// Splits the curve in two parts that share their joint exactly.
     pub fn split(self, share: f64) -> [Self; 2] {
         let [a, b, c, d] = self.0;
         let (ab, bc, cd) = (between(a, b, share), between(b, c, share), between(c, d, share));
@@ -87,21 +96,19 @@ impl<T: Point> Bezier<T> {
 }
 
 impl Bezier<f64> {
-    /// Where it turns back, in order.
+    /// Returns the parameters at which the curve turns back, in order.
     pub fn turns(self) -> SmallVec<[f64; 2]> {
-        let [_, constant, half_linear, third_square] = self.polynomial();
-        let square = 3.0 * third_square;
-        let sum = -(half_linear + (half_linear * half_linear - square * constant).sqrt().copysign(half_linear));
-        let mut turns = SmallVec::from([sum / square, constant / sum]);
-        turns.retain(|turn| *turn > 1e-7 && *turn < 1.0 - 1e-7);
+        let [_, c, b, cube] = self.polynomial();
+        let mut turns = SmallVec::from(quadratic_roots(3.0 * cube, b, c, b * b - 3.0 * cube * c));
+        turns.retain(|turn| *turn > MIN_TURN && *turn < 1.0 - MIN_TURN);
         turns.sort_by(f64::total_cmp);
         turns
     }
 
-    /// Its least and greatest values.
+    /// Returns the curve's least and greatest values.
     pub fn range(self) -> [f64; 2] {
         let [start, .., end] = self.0;
-        let extremes = self.turns().into_iter().map(|turn| value_at(&self.polynomial(), turn));
+        let extremes = self.turns().into_iter().map(|turn| evaluate(&self.polynomial(), turn).0);
         extremes.fold([start.min(end), start.max(end)], |[least, most], value| [least.min(value), most.max(value)])
     }
 }
@@ -111,28 +118,18 @@ impl Bezier<DVec2> {
         Bezier(self.0.map(|point| point[axis]))
     }
 
-    /// Tight bounds in the plane z = 0.
+    /// Returns tight bounds in the plane z = 0.
     pub fn bounds(self) -> Aabb {
         let ([left, right], [bottom, top]) = (self.coordinate(0).range(), self.coordinate(1).range());
         Aabb { min: (left, bottom, 0.0).into(), max: (right, top, 0.0).into() }
     }
 }
 
-/// The rectangle that POV-Ray reports for a lathe's or prism's curve.
+/// Returns the rectangle that POV-Ray reports for a lathe's or prism's curve.
 pub fn reported_bounds(kind: SplineKind, curves: &[Bezier<DVec2>]) -> Aabb {
     let bounds = curves.iter().map(|curve| match kind {
         SplineKind::Bezier => Aabb::of_points(curve.0.map(|point| point.extend(0.0))),
         _ => curve.bounds(),
     });
     bounds.fold(Aabb::EMPTY, Aabb::union)
-}
-
-#[inline(always)]
-pub fn value_at(cubic: &[f64; 4], t: f64) -> f64 {
-    ((cubic[3] * t + cubic[2]) * t + cubic[1]) * t + cubic[0]
-}
-
-#[inline(always)]
-pub fn slope_at(cubic: &[f64; 4], t: f64) -> f64 {
-    (3.0 * cubic[3] * t + 2.0 * cubic[2]) * t + cubic[1]
 }

@@ -1,7 +1,7 @@
 //! The shapes that a few numbers and words describe, a row each. The scene language reads this table.
 
 use super::lemon::lemon;
-use super::spindle::{Overlap, spindle_torus};
+use super::torus::{Overlap, spindle_torus};
 use super::{BuiltShape, ShapeError, ovus, superellipsoid, torus};
 use kinora_base::DVec3;
 use smallvec::SmallVec;
@@ -11,69 +11,74 @@ pub struct Signature {
     name: &'static str,
     /// How many components each of the leading floats and vectors has, 1 to 3.
     pub numbers: &'static [u8],
-    /// Words that may follow, alone.
+    /// The words that may follow alone.
     pub flags: &'static [&'static str],
-    /// Words that may follow, each with a float.
+    /// The words that may follow, each with a float.
     pub options: &'static [&'static str],
+    /// The constructor.
     pub make: fn(&Arguments) -> Result<BuiltShape, ShapeError>,
 }
 
-/// What a scene has written for a recipe.
+/// What a scene has written for a signature.
 #[derive(Default)]
 pub struct Arguments {
     /// The components of all leading numbers.
     pub numbers: SmallVec<[f64; 12]>,
-    /// In the order written. A flag has the value 1.
+    /// The flags and options in the order written. A flag has the value 1.
     pub words: SmallVec<[(&'static str, f64); 2]>,
 }
 
-static RECIPES: &[Signature] = &[
+static SIGNATURES: &[Signature] = &[
     Signature {
         name: "lemon",
         numbers: &[3, 1, 3, 1, 1],
         flags: &["open"],
         options: &[],
-        make: |given| {
-            let (ends, radii) = ([given.vector(0), given.vector(4)], [given.numbers[3], given.numbers[7]]);
-            lemon(ends, radii, given.numbers[8], given.word("open").is_some())
+        make: |arguments| {
+            let (ends, radii) =
+                ([arguments.vector(0), arguments.vector(4)], [arguments.numbers[3], arguments.numbers[7]]);
+            lemon(ends, radii, arguments.numbers[8], arguments.word("open").is_some())
         },
     },
     Signature {
         name: "ovus",
         numbers: &[1, 1],
         flags: &[],
-        // `precision` steers POV-Ray's solver.
+        // `precision` steers POV-Ray's solver, and is ignored here.
         options: &["distance", "radius", "precision"],
-        make: |given| ovus([given.numbers[0], given.numbers[1]], given.word("distance"), given.word("radius")),
+        make: |arguments| {
+            ovus([arguments.numbers[0], arguments.numbers[1]], arguments.word("distance"), arguments.word("radius"))
+        },
     },
     Signature {
         name: "superellipsoid",
         numbers: &[2],
         flags: &[],
         options: &[],
-        make: |given| superellipsoid(given.numbers[0], given.numbers[1]),
+        make: |arguments| superellipsoid(arguments.numbers[0], arguments.numbers[1]),
     },
     Signature {
         name: "torus",
         numbers: &[1, 1],
         flags: &["difference", "intersection", "merge", "union"],
         options: &[],
-        make: |given| {
-            let overlap = match given.words.last() {
+        make: |arguments| {
+            let overlap = match arguments.words.last() {
                 Some(("difference", _)) => Overlap::Difference,
                 Some(("intersection", _)) => Overlap::Intersection,
                 Some(("merge", _)) => Overlap::Merge,
                 Some(_) => Overlap::Union,
-                None => return torus(given.numbers[0], given.numbers[1]),
+                None => return torus(arguments.numbers[0], arguments.numbers[1]),
             };
-            spindle_torus(given.numbers[0], given.numbers[1], overlap)
+            spindle_torus(arguments.numbers[0], arguments.numbers[1], overlap)
         },
     },
 ];
 
 impl Signature {
+    /// Returns the signature of the shape that has this keyword, if the table has it.
     pub fn named(word: &str) -> Option<&'static Self> {
-        RECIPES.iter().find(|recipe| recipe.name == word)
+        SIGNATURES.iter().find(|signature| signature.name == word)
     }
 }
 

@@ -1,96 +1,109 @@
-//! A tube about a circle in the plane y = 0.
+//! Tori, and those whose tube overlaps itself with a choice of what becomes of the overlap.
 
-use super::beam::{Beam, BlindSpot, Stretch};
-use super::ring::{Passage, box_around, ring};
-use super::roots::{Roots, squared};
-use super::shape::{Curved, Shape, normals_singly, nothing, outward, padding};
-use super::{BuiltShape, ShapeError, require_finite};
-use crate::lanes::Points;
-use crate::{Crossing, Crossings, Lanes};
-use fearless_simd::{f64x8, mask64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DVec2, DVec3, Triple, math};
-use std::f64::consts::TAU;
+use super::prelude::*;
+use kinora_kernel::shape::revolution::{ring, ring_bounds};
+use kinora_kernel::shape::torus::{MIN_MAJOR_RADIUS, Torus, TorusSheet, uv};
 
+/// Makes a tube of the `minor` radius about a circle of the `major` one, which lies in the plane y = 0.
 pub fn torus(major: f64, minor: f64) -> Result<BuiltShape, ShapeError> {
     require_finite("torus", major.is_finite() && minor.is_finite())?;
     if major > 0.0 && minor < 0.0 {
-        return Ok(
-            nothing("torus", Aabb::EMPTY).warned(Some("this torus is left out, because its minor radius is negative"))
-        );
+        let warning = "this torus is left out, because its minor radius is negative";
+        return Ok(empty("torus", Aabb::EMPTY).warned(Some(warning)));
     }
-    // Without a major radius the two sheets of the surface would coincide, and rounding would decide each ray.
-    let (major, minor) = (major.abs().max(1e-5 * minor.abs()), minor.abs());
+    let (major, minor) = (major.abs().max(MIN_MAJOR_RADIUS * minor.abs()), minor.abs());
     let ring = ring([major - minor, major + minor], [-minor, minor]);
-    let bounds = box_around(ring);
-    let body = Torus { major, minor, ring: ring.grown(padding(ring)) };
-    Ok(Shape { name: "torus", source: (major, minor).digest(), bounds, extent: bounds, body }.made())
+    let (bounds, formula) = (ring_bounds(ring), Torus { major, minor, ring: padded(ring, ring) });
+    Ok(CurvedShape { name: "torus", source: (major, minor).digest(), bounds, extent: bounds, formula }.build())
+}
+
+impl Shape for CurvedShape<Torus> {
+    name_and_bounds!();
+
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        intersect_with!(self, rays, hits, MinDistance::ALGEBRAIC, |query| self.formula.intersect(query))
+    }
+
+    fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
+        contains_with!(self, points, active, |_, point| self.formula.contains(point))
+    }
+
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        map_hits(points, hits, active, |point, _| self.formula.normal(point))
+    }
+
+    fn uv(&self, point: DVec3, _: Hit) -> Option<DVec2> {
+        Some(uv(self.formula.major, point))
+    }
+}
+
+/// What becomes of the spindle in which a torus's tube overlaps itself.
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub enum Overlap {
+    /// The spindle is a hollow.
+    Difference,
+    /// The spindle is all that is left.
+    Intersection,
+    /// The spindle is solid, and has no surface.
+    Merge,
+    /// The spindle is solid, and has a surface.
+    Union,
+}
+
+/// Makes a torus of two sheets, or a plain one if the tube is too thin to overlap.
+pub fn spindle_torus(major: f64, minor: f64, overlap: Overlap) -> Result<BuiltShape, ShapeError> {
+    if !(major > MIN_MAJOR_RADIUS * minor && minor > major) {
+        return torus(major, minor);
+    }
+    let tip = (minor * minor - major * major).sqrt();
+    let apple = TorusSheet::new(DVec2::X * major, minor, [-minor, minor]);
+    let spindle = TorusSheet::new(DVec2::X * -major, minor, [-tip, tip]);
+    let bounds = ring_bounds(if overlap == Overlap::Intersection { spindle.ring } else { apple.ring });
+    let formula = SpindleTorus { major, apple, spindle, overlap };
+    Ok(CurvedShape { name: "torus", source: (major, minor, overlap).digest(), bounds, extent: bounds, formula }.build())
 }
 
 #[derive(Debug)]
-struct Torus {
+struct SpindleTorus {
     major: f64,
-    minor: f64,
-    ring: Aabb,
+    apple: TorusSheet,
+    spindle: TorusSheet,
+    overlap: Overlap,
 }
 
-/// A torus's equation as a polynomial of the share of `stretch`, for rays that are at `entry` when it begins.
-///
-/// The form (|p|² − R² − r²)² + 4R²(y² − r²) keeps its digits even when the tube is thin.
-#[inline(always)]
-pub fn torus_quartic<S: Simd>(
-    [major, minor]: [f64; 2],
-    entry: Triple<f64x8<S>>,
-    direction: Triple<f64x8<S>>,
-    length: f64x8<S>,
-) -> [f64x8<S>; 5] {
-    let shell =
-        [entry.dot(entry) - (major * major + minor * minor), entry.dot(direction) * length * 2.0, length * length];
-    let mut quartic: [_; 5] = squared(&shell);
-    let (height, rise) = (entry.y * (2.0 * major), direction.y * length * (2.0 * major));
-    quartic[0] += height * height - 4.0 * major * major * minor * minor;
-    quartic[1] += height * rise * 2.0;
-    quartic[2] += rise * rise;
-    quartic
-}
+impl Shape for CurvedShape<SpindleTorus> {
+    name_and_bounds!();
 
-impl Curved for Torus {
-    fn blind_spot(&self) -> BlindSpot {
-        BlindSpot::ALGEBRAIC
-    }
-
-    #[simd]
-    fn search<S: Simd>(&self, lanes: mask64x8<S>, beam: &mut Beam<S>) {
-        let [front, back] = Passage::of(beam).through(beam, &self.ring);
-        let has_front = front.exists();
-        for (stretch, lanes) in [(Stretch::choose(has_front, front, back), lanes), (back, lanes & has_front)] {
-            let lanes = lanes & beam.reaches(stretch);
-            if lanes.any_true() {
-                let radii = [self.major, self.minor];
-                let quartic = torus_quartic(radii, beam.at(stretch.entry), beam.direction, stretch.length());
-                if let Some((found, share)) = Roots::new(lanes, quartic).next(lanes) {
-                    beam.offer(found, stretch.entry + stretch.length() * share);
-                }
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        intersect_with!(self, rays, hits, MinDistance::ALGEBRAIC, |query| {
+            if self.formula.overlap != Overlap::Intersection {
+                self.formula.apple.intersect(query);
             }
-        }
+            if self.formula.overlap != Overlap::Merge {
+                self.formula.spindle.intersect(query);
+            }
+        })
     }
 
-    #[inline(always)]
-    fn contains<S: Simd>(&self, _: mask64x8<S>, point: Triple<f64x8<S>>) -> mask64x8<S> {
-        let across = (point.x * point.x + point.z * point.z).sqrt() - self.major;
-        (across * across + point.y * point.y).simd_le(self.minor * self.minor)
+    fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
+        let SpindleTorus { apple, spindle, overlap, .. } = &self.formula;
+        contains_with!(self, points, active, |_, point| match overlap {
+            Overlap::Difference => apple.contains(point) & !spindle.contains(point),
+            Overlap::Intersection => spindle.contains(point),
+            Overlap::Merge | Overlap::Union => apple.contains(point),
+        })
     }
 
-    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes) -> Points {
-        normals_singly(points, crossings, active, |point, _| point - outward(point) * self.major)
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        let SpindleTorus { apple, spindle, overlap, .. } = &self.formula;
+        map_hits(points, hits, active, |point, _| match overlap {
+            _ if apple.distance(point) < spindle.distance(point) => apple.normal(point),
+            Overlap::Difference => -spindle.normal(point),
+            _ => spindle.normal(point),
+        })
     }
 
-    fn uv(&self, point: DVec3, _: Crossing) -> Option<DVec2> {
-        Some(torus_uv(self.major, point))
+    fn uv(&self, point: DVec3, _: Hit) -> Option<DVec2> {
+        Some(uv(self.formula.major, point))
     }
-}
-
-pub fn torus_uv(major: f64, point: DVec3) -> DVec2 {
-    let across = point.with_y(0.0).length() - major;
-    0.5 + DVec2::new(-math::atan2(point.z, point.x), math::atan2(point.y, across)) / TAU
 }

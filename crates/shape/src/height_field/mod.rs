@@ -2,41 +2,39 @@
 
 mod pyramid;
 
-use crate::basic::Facet;
-use crate::bvh::{PADDING, Walk};
-use crate::lanes::{Points, Vectors, broadcast, halves, point_of, set_point};
-use crate::mesh::FacetSearch;
-use crate::{Crossings, Form, Goal, Lanes, PACKET, Packet, Primitive, ShapeError, each_lane};
-use fearless_simd::{i64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3, Shared, Triple, vectorized};
-use kinora_field::NoiseSettings;
+use crate::bvh::{PADDING, Traversal};
+use crate::mesh::ClosestFacets;
+use crate::prelude::*;
+use fearless_simd::i64x8;
+use kinora_base::Shared;
+use kinora_kernel::shape::height_field::{height, smooth_normal};
+use kinora_kernel::shape::triangle::Facet;
 use pyramid::Pyramid;
 use rayon::prelude::*;
 
 const HEIGHT_UNIT: f64 = 1.0 / 65536.0;
 
-/// x, y and z as signed numbers of sixteen bits, from the highest bits down.
+/// A normal's x, y and z as signed numbers of sixteen bits, from the highest bits down.
 type PackedNormal = i64;
 
 #[derive(Debug, Content)]
 struct HeightField {
     grid: Shared<Grid>,
-    /// Takes normals from the grid's space to the world, where smooth ones are blended.
+    /// The matrix that takes normals from the grid's space to the world, where smooth ones are blended.
     normal_to_world: DMat3,
 }
 
-/// In its own space, x and z count cells and y counts [`HEIGHT_UNIT`]s.
+/// A field's samples. In the grid's space, x and z count cells and y counts [`HEIGHT_UNIT`]s.
 #[derive(Debug, Content)]
 struct Grid {
     width: usize,
-    /// Row by row, from z = 0.
+    /// The heights, row by row from z = 0.
     samples: Vec<u16>,
     smooth: bool,
     water_level: f64,
     #[content(skip)]
     step: DVec3,
-    /// One for each sample, if the field is smooth.
+    /// The normal at each sample, if the field is smooth.
     #[content(skip)]
     normals: Vec<PackedNormal>,
     #[content(skip)]
@@ -46,7 +44,7 @@ struct Grid {
 }
 
 impl Primitive {
-    /// `samples` holds `height` rows of `width`, as an image does: the first row lies at z = 1.
+    /// Makes a height field. `samples` holds `height` rows of `width`, as an image does: the first row lies at z = 1.
     pub fn height_field(
         width: usize,
         height: usize,
@@ -61,11 +59,11 @@ impl Primitive {
         samples.reverse();
         samples.chunks_exact_mut(width).for_each(<[u16]>::reverse);
         let grid = Grid::new(width, samples, smooth, water_level);
-        Ok(Self::form(HeightField { normal_to_world: DMat3::from_diagonal(grid.step.recip()), grid: grid.into() }))
+        Ok(Self::shape(HeightField { normal_to_world: DMat3::from_diagonal(grid.step.recip()), grid: grid.into() }))
     }
 }
 
-/// The sum of the unit normals of the triangles that a sample makes with its four neighbours.
+/// Returns the sum of the unit normals of the triangles that a sample makes with its four neighbours.
 fn sample_normal(samples: &[u16], width: usize, place: usize) -> PackedNormal {
     let rise = |neighbour: usize| f64::from(samples[neighbour]) - f64::from(samples[place]);
     let column = place % width;
@@ -104,7 +102,8 @@ impl Grid {
         Self { width, samples, smooth, water_level, step, normals, pyramid, bounds }
     }
 
-    /// The first has its right angle at the cell's least corner, and the second at its greatest.
+    /// Returns a cell's triangles. The first has its right angle at the cell's least corner, and the second at its
+    /// greatest.
     #[inline(always)]
     fn facets(&self, column: usize, row: usize) -> [Facet; 2] {
         let corner = |column: usize, row: usize| {
@@ -118,57 +117,52 @@ impl Grid {
         ]
     }
 
-    /// A crossing's `part` is twice the place of the cell's first sample, plus the number of the facet.
+    /// Finds hits, whose `part` is twice the place of the cell's first sample, plus the number of the facet.
     #[simd]
-    fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
+    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
         let Aabb { min, max } = self.bounds.grown(PADDING.into());
         let frame = (DVec3::ZERO, [min.as_vec3().into(), max.as_vec3().into()]);
-        let Some(mut walk) = Walk::new(simd, rays, rays.active, frame, true) else { return 0 };
-        let mut search = FacetSearch::new(rays, goal);
+        let Some(mut traversal) = Traversal::new(simd, rays, rays.active, frame, true) else { return 0 };
+        let mut closest = ClosestFacets::new(rays, mode);
         let floor = (self.water_level > 0.0).then_some(self.water_level);
-        walk.run(
+        traversal.run(
             self.pyramid.top(),
-            goal,
+            mode,
             #[inline(always)]
             |(column, row), lanes| {
-                let mut crossed = false;
+                let mut any_hit = false;
                 for (part, facet) in (2 * (row * self.width + column) as u32..).zip(&self.facets(column, row)) {
-                    crossed |= search.test(simd, facet, part, floor, lanes);
+                    any_hit |= closest.test(simd, facet, part, floor, lanes);
                 }
-                if crossed { Some(search.reach(simd)) } else { None }
+                if any_hit { Some(closest.rounded_t_max(simd)) } else { None }
             },
         );
-        search.finish(simd, found)
+        closest.finish(simd, hits)
     }
 
-    fn holds(&self, point: DVec3) -> bool {
+    fn contains(&self, point: DVec3) -> bool {
         if !((0.0..1.0).contains(&point.x) && (0.0..1.0).contains(&point.z) && point.y < self.bounds.max.y) {
             return false;
         }
         let DVec3 { x, y, z } = point / self.step;
         let (column, row) = ((x as usize).min(self.width - 2), (z as usize).min(self.samples.len() / self.width - 2));
-        let (across, along) = (x - column as f64, z - row as f64);
-        let [least, along_x, along_z, greatest] = [0, 1, self.width, self.width + 1].map(|offset| {
+        let corners = [0, 1, self.width, self.width + 1].map(|offset| {
             f64::from(self.samples[row * self.width + column + offset]).max(self.water_level / HEIGHT_UNIT)
         });
-        y < if across + along < 1.0 {
-            least + (along_x - least) * across + (along_z - least) * along
-        } else {
-            greatest + (along_z - greatest) * (1.0 - across) + (along_x - greatest) * (1.0 - along)
-        }
+        y < height(corners, x - column as f64, z - row as f64)
     }
 }
 
 impl HeightField {
-    /// Blends the normals at the four corners of each crossing's cell.
+    /// Blends the normals at the four corners of each hit's cell.
     #[simd]
-    fn smooth_normals<S: Simd>(&self, simd: S, crossings: &Crossings, active: Lanes) -> Points {
+    fn smooth_normals<S: Simd>(&self, simd: S, hits: &HitPacket, active: Lanes) -> Points {
         let grid = &*self.grid;
         let (mut corners, mut across, mut along) = ([[0; PACKET]; 4], [0.0; PACKET], [0.0; PACKET]);
         for lane in each_lane(active) {
-            let (place, facet) = (crossings.part[lane] as usize / 2, f64::from(crossings.part[lane] % 2));
-            across[lane] = (facet - f64::from(crossings.coords[0][lane])).abs();
-            along[lane] = (facet - f64::from(crossings.coords[1][lane])).abs();
+            let (place, facet) = (hits.part[lane] as usize / 2, f64::from(hits.part[lane] % 2));
+            across[lane] = (facet - f64::from(hits.coords[0][lane])).abs();
+            along[lane] = (facet - f64::from(hits.coords[1][lane])).abs();
             for (corner, offset) in corners.iter_mut().zip([0, 1, grid.width, grid.width + 1]) {
                 corner[lane] = grid.normals[place + offset];
             }
@@ -176,24 +170,20 @@ impl HeightField {
         let mut normals = Points::default();
         for half in halves(simd, active) {
             let (x, z) = (half.load(&across), half.load(&along));
-            let mut sum = broadcast(simd, DVec3::ZERO);
-            for (corner, weight) in corners.iter().zip([(1.0 - x) * (1.0 - z), x * (1.0 - z), (1.0 - x) * z, x * z]) {
-                let packed = i64x8::load_array_ref(simd, &corner.as_chunks().0[half.index]);
-                let normal: Vectors<S> = Triple::new(
-                    (packed >> 48).to_float(),
-                    (packed << 16 >> 48).to_float(),
-                    (packed << 32 >> 48).to_float(),
-                );
-                let in_world = normal.times_matrix(&self.normal_to_world);
-                sum = sum + normal.scaled(weight / in_world.dot(in_world).sqrt());
+            let mut unpacked = [Triple::splat(x); 4];
+            for (normal, corner) in unpacked.iter_mut().zip(&corners) {
+                let bits = i64x8::load_array_ref(simd, &corner.as_chunks().0[half.index]);
+                *normal =
+                    Triple::new((bits >> 48).to_float(), (bits << 16 >> 48).to_float(), (bits << 32 >> 48).to_float());
             }
-            half.store_vectors(&mut normals, sum * broadcast(simd, grid.step.recip()));
+            let sum = smooth_normal(unpacked, &self.normal_to_world, x, z);
+            half.store_vectors(&mut normals, sum * kinora_kernel::vector::splat(x, grid.step.recip()));
         }
         normals
     }
 }
 
-impl Form for HeightField {
+impl Shape for HeightField {
     fn name(&self) -> &'static str {
         "height_field"
     }
@@ -206,38 +196,32 @@ impl Form for HeightField {
         false
     }
 
-    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Form>> {
+    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Shape>> {
         self.grid.smooth.then(|| {
             let normal_to_world = to_world.matrix3.inverse().transpose() * self.normal_to_world;
-            Box::new(Self { grid: self.grid.clone(), normal_to_world }) as Box<dyn Form>
+            Box::new(Self { grid: self.grid.clone(), normal_to_world }) as Box<dyn Shape>
         })
     }
 
-    fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {
-        vectorized!(simd => self.grid.search(simd, rays, Goal::Nearest, found))
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        vectorized!(simd => self.grid.search(simd, rays, TraceMode::ClosestHit, hits))
     }
 
-    fn any_crossings(&self, rays: &Packet, _: NoiseSettings, scratch: &mut Crossings) -> Lanes {
-        vectorized!(simd => self.grid.search(simd, rays, Goal::Any, scratch))
+    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
+        vectorized!(simd => self.grid.search(simd, rays, TraceMode::AnyHit, scratch))
     }
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
-        each_lane(active).filter(|&lane| self.grid.holds(point_of(points, lane))).map(|lane| 1 << lane).sum()
+        each_lane(active).filter(|&lane| self.grid.contains(points.lane::<DVec3>(lane))).map(|lane| 1 << lane).sum()
     }
 
-    fn normals(&self, _: &Points, crossings: &Crossings, active: Lanes, _: NoiseSettings) -> Points {
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
         if self.grid.smooth {
-            return vectorized!(simd => self.smooth_normals(simd, crossings, active));
+            return vectorized!(simd => self.smooth_normals(simd, hits, active));
         }
-        let mut normals = Points::default();
-        for lane in each_lane(active) {
-            let (place, facet) = (crossings.part[lane] as usize / 2, crossings.part[lane] as usize % 2);
-            set_point(
-                &mut normals,
-                lane,
-                self.grid.facets(place % self.grid.width, place / self.grid.width)[facet].normal,
-            );
-        }
-        normals
+        map_hits(points, hits, active, |_, hit| {
+            let (place, facet) = (hit.part as usize / 2, hit.part as usize % 2);
+            self.grid.facets(place % self.grid.width, place / self.grid.width)[facet].normal
+        })
     }
 }

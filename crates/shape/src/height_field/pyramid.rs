@@ -2,7 +2,7 @@
 
 use super::HEIGHT_UNIT;
 use crate::bvh::{Boxes, Child, Hierarchy, PADDING, WIDTH};
-use fearless_simd::{f32x16, prelude::*};
+use crate::prelude::*;
 use rayon::prelude::*;
 
 /// A node has four by four children.
@@ -26,12 +26,12 @@ struct Level {
     child_size: [f32; 2],
 }
 
-/// The first level's children are cells, and the last level is one node.
+/// The levels of the hierarchy. The first level's children are cells, and the last level is one node.
 pub(super) struct Pyramid(Vec<Level>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Square<'a> {
-    /// Its own level is the last.
+    /// The levels from the cells up to the square's own.
     levels: &'a [Level],
     column: u32,
     row: u32,
@@ -57,7 +57,7 @@ impl Level {
 }
 
 impl Pyramid {
-    /// `cell` gives the lowest and highest corner of a cell that can be seen.
+    /// Builds the levels. `cell` gives the lowest and highest corner of a cell that can be seen.
     pub fn new(cells: [usize; 2], cell: impl Fn(usize, usize) -> Option<(u16, u16)> + Sync) -> Self {
         let cell_size = cells.map(|count| (1.0 / count as f64) as f32);
         let mut levels = vec![Level::new(cells, cell_size, |column, row| cell(column, row).unwrap_or(NOTHING))];

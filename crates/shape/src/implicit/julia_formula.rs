@@ -5,35 +5,55 @@ use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
 use std::f64::consts::FRAC_PI_2;
 
+/// The function that a Julia set iterates.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum JuliaFormula {
+    /// The square, z².
     Square,
+    /// The cube, z³.
     Cube,
+    /// The reciprocal, 1/z.
     Reciprocal,
+    /// The exponential.
     Exp,
+    /// The natural logarithm.
     Ln,
+    /// The sine.
     Sin,
+    /// The cosine.
     Cos,
+    /// The tangent.
     Tan,
+    /// The hyperbolic sine.
     Sinh,
+    /// The hyperbolic cosine.
     Cosh,
+    /// The hyperbolic tangent.
     Tanh,
+    /// The arcsine.
     Asin,
+    /// The arccosine.
     Acos,
+    /// The arctangent.
     Atan,
+    /// The inverse hyperbolic sine.
     Asinh,
+    /// The inverse hyperbolic cosine.
     Acosh,
+    /// The inverse hyperbolic tangent.
     Atanh,
-    /// With this complex exponent.
+    /// A power with this complex exponent.
     Power(DVec2),
 }
 
 impl JuliaFormula {
+    /// Tells whether the function can take quaternions, and not only hypercomplex numbers.
     pub fn works_on_quaternions(self) -> bool {
         matches!(self, Self::Square | Self::Cube)
     }
 
-    /// From a real and an imaginary part to the same. `None` for the plain products, which need no interpreter.
+    /// Returns the function from a real and an imaginary part to the same, or `None` for the plain products, which need
+    /// no interpreter.
     pub(super) fn function(self) -> Option<Function> {
         let graph = Graph::default();
         let z = Complex(graph.parameter(0), graph.parameter(1));
@@ -109,7 +129,7 @@ impl Complex<'_> {
         Self(real * 0.5, imaginary * 0.5)
     }
 
-    /// ln(z + sqrt(z² + offset)).
+    /// Returns ln(z + sqrt(z² + offset)).
     fn log_with_root(self, offset: f64) -> Self {
         let Self(real, imaginary) = self.times(self);
         let (real, size) = (real + offset, ((real + offset).squared() + imaginary.squared()).sqrt());

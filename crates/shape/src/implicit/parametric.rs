@@ -3,34 +3,38 @@
 //! Rays first meet a fine grid of triangles, built once. Newton's method then moves each hit onto the true surface.
 
 use super::Container;
-use crate::lanes::{Points, set_point};
-use crate::{Bvh, Crossing, Crossings, Form, Lanes, Packet, Primitive, Ray, each_lane};
-use kinora_base::{Aabb, Content, DVec2, DVec3, Vec3s};
-use kinora_field::{Function, NoiseSettings};
+use crate::prelude::*;
+use crate::{Bvh, Ray};
+use kinora_base::Vec3s;
+use kinora_field::Function;
+use kinora_kernel::shape::triangle::Facet;
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 
 /// The grid starts with this many cells a side: a prime, so that periodic functions do not look flat.
 const FIRST_CELLS: usize = 19;
-const MOST_CELLS: usize = 1 << 17;
+const MAX_CELLS: usize = 1 << 17;
 /// The grid is refined until it strays from the surface by no more than this share of the surface's size.
 const FLATNESS: f64 = 2e-4;
 const NEWTON_STEPS: usize = 3;
 
+/// A `parametric`, as it was written.
 #[derive(Clone, Debug, Content)]
 pub struct Parametric {
-    /// From u and v to x, y and z.
+    /// The function from u and v to x, y and z.
     pub function: Function,
     /// Two corners of the range of u and v.
     pub corners: [DVec2; 2],
+    /// The region outside which the surface is cut away.
     pub container: Container,
     /// The step in u and v from which normals are taken.
     pub accuracy: f64,
 }
 
 impl Parametric {
+    /// Makes the shape. Its grid is built when it is staged.
     pub fn build(self) -> Primitive {
-        Primitive::form(Gridded { shape: self, grids: Default::default() })
+        Primitive::shape(ParametricShape { shape: self, grids: Default::default() })
     }
 
     fn points(&self, places: impl Iterator<Item = DVec2>, noise: NoiseSettings) -> Vec3s {
@@ -40,7 +44,7 @@ impl Parametric {
         points
     }
 
-    /// For each place and step: the point there, and how it changes over the step in u and in v.
+    /// Returns, for each place and step, the point there and how it changes over the step in u and in v.
     fn frames(&self, places: &[(DVec2, DVec2)], noise: NoiseSettings) -> impl Iterator<Item = [DVec3; 3]> + use<> {
         let stepped = |&(place, step): &(DVec2, DVec2)| [place, place + step * DVec2::X, place + step * DVec2::Y];
         let points = self.points(places.iter().flat_map(stepped), noise);
@@ -52,16 +56,16 @@ impl Parametric {
 }
 
 #[derive(Debug, Content)]
-struct Gridded {
+struct ParametricShape {
     shape: Parametric,
-    /// One for each noise generator, which is not known until it is staged.
+    /// A grid for each noise generator, since the scene's is not known until the shape is staged.
     #[content(skip)]
     grids: [OnceLock<Grid>; 4],
 }
 
 #[derive(Debug)]
 struct Grid {
-    /// Row by row, with u running fastest.
+    /// The points row by row, with u running fastest.
     points: Vec<DVec3>,
     columns: usize,
     cell_size: DVec2,
@@ -92,7 +96,7 @@ impl Grid {
             let tolerance = FLATNESS * Aabb::of_points(finite).intersection(container).size().length();
             let sags = sags(&points, columns);
             let axis = usize::from(sags[1] > sags[0]);
-            if sags[axis] > tolerance && 2 * counts[0] * counts[1] <= MOST_CELLS {
+            if sags[axis] > tolerance && 2 * counts[0] * counts[1] <= MAX_CELLS {
                 counts[axis] *= 2;
                 continue;
             }
@@ -107,13 +111,13 @@ impl Grid {
         }
     }
 
-    /// Where a ray's line meets the two triangles of a cell. Places count from the grid's first corner.
-    fn cross_cell(&self, first: usize, lane: usize, ray: &Ray, mut keep: impl FnMut(Candidate)) {
+    /// Finds where a ray's line meets the two triangles of a cell. Places count from the grid's first corner.
+    fn intersect_cell(&self, first: usize, lane: usize, ray: &Ray, mut keep: impl FnMut(Candidate)) {
         // Neighbours overlap a little, so that no ray slips between them.
         const OVERLAP: f64 = 1e-7;
         let [low, right, up, high] = corners(&self.points, self.columns, first);
         for (corner, along_u, along_v, sign) in [(low, right, up, 1.0), (high, up, right, -1.0)] {
-            let (shares, distance) = cross_plane(ray, [corner, along_u - corner, along_v - corner]);
+            let (shares, distance) = intersect_plane(ray, [corner, along_u - corner, along_v - corner]);
             if shares.x >= -OVERLAP && shares.y >= -OVERLAP && shares.x + shares.y <= 1.0 + OVERLAP {
                 let place = (grid_place(first, self.columns) + 0.5 + (shares - 0.5) * sign) * self.cell_size;
                 let reach = low.distance(high).max(right.distance(up)) / ray.direction.length();
@@ -131,7 +135,7 @@ fn corners(points: &[DVec3], columns: usize, first: usize) -> [DVec3; 4] {
     [0, 1, columns, columns + 1].map(|offset| points[first + offset])
 }
 
-/// How far the grid typically strays from the surface because of its spacing in u and in v.
+/// Returns how far the grid typically strays from the surface because of its spacing in u and in v.
 fn sags(points: &[DVec3], columns: usize) -> [f64; 2] {
     let (mut sums, mut count) = (DVec2::ZERO, 0.0);
     for index in (columns..points.len() - columns).filter(|index| (1..columns - 1).contains(&(index % columns))) {
@@ -148,20 +152,20 @@ fn sags(points: &[DVec3], columns: usize) -> [f64; 2] {
     (sums / count).to_array()
 }
 
-/// Where a ray's line meets the plane of a point and two edges: shares of the edges, and the distance.
-fn cross_plane(ray: &Ray, [point, along_u, along_v]: [DVec3; 3]) -> (DVec2, f64) {
-    let (normal, offset) = (along_u.cross(along_v), point - ray.origin);
-    let (scale, turned) = (1.0 / normal.dot(ray.direction), offset.cross(ray.direction));
-    (DVec2::new(turned.dot(along_v), -turned.dot(along_u)) * scale, normal.dot(offset) * scale)
+/// Returns where a ray's line meets the plane of a point and two edges: shares of the edges, and the distance.
+fn intersect_plane(ray: &Ray, [point, along_u, along_v]: [DVec3; 3]) -> (DVec2, f64) {
+    let (distance, [v, u]) =
+        Facet::from_edges(point, [along_v, along_u]).intersect_plane(ray.origin.into(), ray.direction.into());
+    (DVec2::new(u, v), distance)
 }
 
-impl Gridded {
+impl ParametricShape {
     fn grid(&self, noise: NoiseSettings) -> &Grid {
-        crate::made(&self.grids[usize::from(noise.generator) % 4], || Grid::new(&self.shape, noise))
+        crate::get_or_build(&self.grids[usize::from(noise.generator) % 4], || Grid::new(&self.shape, noise))
     }
 }
 
-impl Form for Gridded {
+impl Shape for ParametricShape {
     fn name(&self) -> &'static str {
         "parametric"
     }
@@ -170,85 +174,81 @@ impl Form for Gridded {
         self.shape.container.bounds()
     }
 
-    fn get_ready(&self, noise: NoiseSettings) {
+    fn prepare(&self, noise: NoiseSettings) {
         self.grid(noise);
     }
 
-    fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {
+    fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes {
         let (shape, [first, last]) = (&self.shape, self.shape.corners);
         let grid = self.grid(noise);
-        // Refining moves hits along the ray, so `far` cannot end the search.
-        let endless = Packet { far: [f64::MAX; _], ..*rays };
-        let mut rough = SmallVec::<[Candidate; 64]>::new();
+        // Refining moves hits along the ray, so `t_max` cannot end the search.
+        let endless = RayPacket { t_max: [f64::MAX; _], ..*rays };
+        let mut candidates = SmallVec::<[Candidate; 64]>::new();
         grid.bvh.traverse(&endless, &mut |cell, lanes, _| {
             for lane in each_lane(lanes) {
                 let ray = rays.ray(lane);
-                grid.cross_cell(grid.cells[cell] as usize, lane, &ray, |hit| {
-                    if hit.distance > ray.near && hit.distance - hit.reach < ray.far {
-                        rough.push(Candidate { place: first + hit.place, ..hit });
+                grid.intersect_cell(grid.cells[cell] as usize, lane, &ray, |hit| {
+                    if hit.distance > ray.t_min && hit.distance - hit.reach < ray.t_max {
+                        candidates.push(Candidate { place: first + hit.place, ..hit });
                     }
                 });
             }
         });
-        if rough.is_empty() {
+        if candidates.is_empty() {
             return 0;
         }
         let (step, range) = (grid.cell_size * 1e-3, [first.min(last), first.max(last)]);
-        let mut places: SmallVec<[_; 64]> = rough.iter().map(|hit| (hit.place, step)).collect();
-        // Each hit's distance, and how far its last step moved it, in thousandths of a cell.
-        let mut refined: SmallVec<[_; 64]> = rough.iter().map(|_| (0.0, 0.0)).collect();
+        let mut places: SmallVec<[_; 64]> = candidates.iter().map(|hit| (hit.place, step)).collect();
+        // These are each hit's distance, and how far its last step moved it, in thousandths of a cell.
+        let mut refined: SmallVec<[_; 64]> = candidates.iter().map(|_| (0.0, 0.0)).collect();
         for _ in 0..NEWTON_STEPS {
             for (index, frame) in shape.frames(&places, noise).enumerate() {
-                let (shares, distance) = cross_plane(&rays.ray(rough[index].lane), frame);
+                let (shares, distance) = intersect_plane(&rays.ray(candidates[index].lane), frame);
                 places[index].0 = (places[index].0 + shares * step).max(range[0]).min(range[1]);
                 refined[index] = (distance, shares.length());
             }
         }
-        let mut crossed = 0;
-        for ((hit, (place, _)), (distance, last_move)) in rough.into_iter().zip(places).zip(refined) {
-            let ray = rays.ray(hit.lane);
+        let mut hit_lanes = 0;
+        for ((rough, (place, _)), (distance, last_move)) in candidates.into_iter().zip(places).zip(refined) {
+            let ray = rays.ray(rough.lane);
             // At creases and poles the triangle's hit stands, unless it may be the surface that the ray is leaving.
-            let (place, distance) = match last_move < 1.0 && (distance - hit.distance).abs() < hit.reach {
+            let (place, distance) = match last_move < 1.0 && (distance - rough.distance).abs() < rough.reach {
                 true => (place, distance),
-                false if hit.distance - ray.near > hit.reach => (hit.place, hit.distance),
+                false if rough.distance - ray.t_min > rough.reach => (rough.place, rough.distance),
                 false => continue,
             };
-            let crossing = Crossing { distance, part: 0, coords: place.as_vec2().to_array() };
-            let order = |crossing: Crossing| (crossing.distance, crossing.coords);
-            let is_first = crossed & 1 << hit.lane == 0 || order(crossing) < order(found.get(hit.lane));
-            // A hit that was refused is found again, up to rounding, from the cell next to its own.
-            let is_new = distance - ray.near > hit.reach * 1e-6;
-            if is_first && is_new && distance < ray.far && shape.container.contains(ray.at(distance)) {
-                found.set(hit.lane, crossing);
-                crossed |= 1 << hit.lane;
+            let hit = Hit { distance, part: 0, coords: place.as_vec2().to_array() };
+            let order = |hit: Hit| (hit.distance, hit.coords);
+            let is_first = hit_lanes & 1 << rough.lane == 0 || order(hit) < order(hits.get(rough.lane));
+            // A hit that was rejected is found again, up to rounding, from the cell next to its own.
+            let is_new = distance - ray.t_min > rough.reach * 1e-6;
+            if is_first && is_new && distance < ray.t_max && shape.container.contains(ray.at(distance)) {
+                hits.set(rough.lane, hit);
+                hit_lanes |= 1 << rough.lane;
             }
         }
-        crossed
+        hit_lanes
     }
 
     fn has_inside(&self) -> bool {
         false
     }
 
-    fn contains(&self, _: &Points, _: Lanes, _: NoiseSettings) -> Lanes {
-        0
-    }
-
-    fn normals(&self, _: &Points, crossings: &Crossings, active: Lanes, noise: NoiseSettings) -> Points {
+    fn normals(&self, _: &Points, hits: &HitPacket, active: Lanes, noise: NoiseSettings) -> Points {
         let step = DVec2::splat(self.shape.accuracy);
-        let places: SmallVec<[_; 16]> = each_lane(active).map(|lane| (place_of(crossings.get(lane)), step)).collect();
+        let places: SmallVec<[_; 16]> = each_lane(active).map(|lane| (place_of(hits.get(lane)), step)).collect();
         let mut normals = Points::default();
         for (lane, [_, along_u, along_v]) in each_lane(active).zip(self.shape.frames(&places, noise)) {
-            set_point(&mut normals, lane, along_u.cross(along_v).normalize_or(DVec3::X));
+            normals.set_lane(lane, along_u.cross(along_v).normalize_or(DVec3::X));
         }
         normals
     }
 
-    fn uv(&self, _: DVec3, crossing: Crossing) -> Option<DVec2> {
-        Some(place_of(crossing))
+    fn uv(&self, _: DVec3, hit: Hit) -> Option<DVec2> {
+        Some(place_of(hit))
     }
 }
 
-fn place_of(crossing: Crossing) -> DVec2 {
-    DVec2::from(crossing.coords.map(f64::from))
+fn place_of(hit: Hit) -> DVec2 {
+    DVec2::from(hit.coords.map(f64::from))
 }

@@ -1,12 +1,11 @@
 //! Hits on implicit shapes, against POV-Ray's `trace` and against geometry.
 
 use super::*;
-use crate::lanes::{Points, point_of, set_point};
-use crate::{Crossings, Form, PACKET, Packet, Primitive};
+use crate::prelude::*;
 use glam::DVec4;
-use kinora_base::{DVec2, DVec3, math};
+use kinora_base::math;
+use kinora_field::Function;
 use kinora_field::function::{Graph, Term};
-use kinora_field::{Function, NoiseSettings};
 use std::f64::consts::{PI, TAU};
 
 fn function(value: impl for<'g> Fn([Term<'g>; 3]) -> Term<'g>) -> Function {
@@ -14,29 +13,30 @@ fn function(value: impl for<'g> Fn([Term<'g>; 3]) -> Term<'g>) -> Function {
     graph.finish(3, &[value(std::array::from_fn(|index| graph.parameter(index)))]).unwrap()
 }
 
-fn form(primitive: &Primitive) -> &dyn Form {
-    let Primitive::Shape(form) = primitive else { panic!("not a form") };
-    &*form.0
+fn as_shape(primitive: &Primitive) -> &dyn Shape {
+    let Primitive::Shape(shape) = primitive else { panic!("not a form") };
+    &*shape.0
 }
 
-fn packet(rays: &[(DVec3, DVec3)]) -> Packet {
-    let (origin, direction, active) = (Points::default(), Points::default(), crate::lanes_within(rays.len(), 0));
-    let mut packet = Packet { origin, direction, near: [1e-4; _], far: [1e7; _], refused: [0; _], active };
+fn packet(rays: &[(DVec3, DVec3)]) -> RayPacket {
+    let (origin, direction, active) =
+        (Points::default(), Points::default(), kinora_base::lanes::lanes_within(rays.len(), 0));
+    let mut packet = RayPacket { origin, direction, t_min: [1e-4; _], t_max: [1e7; _], rejected: [0; _], active };
     for (lane, &(origin, direction)) in rays.iter().enumerate() {
-        set_point(&mut packet.origin, lane, origin);
-        set_point(&mut packet.direction, lane, direction.normalize());
+        packet.origin.set_lane(lane, origin);
+        packet.direction.set_lane(lane, direction.normalize());
     }
     packet
 }
 
 /// Each ray's hit point and unit normal.
-fn hits(primitive: &Primitive, rays: &Packet) -> [Option<(DVec3, DVec3)>; PACKET] {
-    let (mut found, mut points) = (Crossings::default(), Points::default());
-    let crossed = form(primitive).first_crossings(rays, NoiseSettings::default(), &mut found);
-    (0..PACKET).for_each(|lane| set_point(&mut points, lane, rays.ray(lane).at(found.distance[lane])));
-    let normals = form(primitive).normals(&points, &found, crossed, NoiseSettings::default());
-    let hit = |lane| (point_of(&points, lane), point_of(&normals, lane).normalize());
-    std::array::from_fn(|lane| (crossed >> lane & 1 == 1).then(|| hit(lane)))
+fn hits(primitive: &Primitive, rays: &RayPacket) -> [Option<(DVec3, DVec3)>; PACKET] {
+    let (mut found, mut points) = (HitPacket::default(), Points::default());
+    let hit_lanes = as_shape(primitive).intersect(rays, NoiseSettings::default(), &mut found);
+    (0..PACKET).for_each(|lane| points.set_lane(lane, rays.ray(lane).at(found.distance[lane])));
+    let normals = as_shape(primitive).normals(&points, &found, hit_lanes, NoiseSettings::default());
+    let hit = |lane| (points.lane::<DVec3>(lane), normals.lane::<DVec3>(lane).normalize());
+    std::array::from_fn(|lane| (hit_lanes >> lane & 1 == 1).then(|| hit(lane)))
 }
 
 /// Where a ray along x from `start` hits, to POV-Ray's six decimals.
@@ -79,7 +79,7 @@ fn a_ray_that_leaves_the_wall_does_not_hit_it() {
 fn max_trace_limits_the_hits_on_a_ray() {
     let slab = Isosurface::new(function(|[x, ..]| x.abs() - 0.3));
     let mut rays = packet(&[(DVec3::X * -3.0, DVec3::X)]);
-    (rays.near[0], rays.refused[0]) = (hits(&slab.clone().build(), &rays)[0].unwrap().0.x + 3.0, 1);
+    (rays.t_min[0], rays.rejected[0]) = (hits(&slab.clone().build(), &rays)[0].unwrap().0.x + 3.0, 1);
     assert_eq!(hits(&slab.clone().build(), &rays)[0], None);
     assert!((hits(&Isosurface { max_trace: 2, ..slab }.build(), &rays)[0].unwrap().0.x - 0.300123).abs() < 1e-6);
 }
@@ -93,12 +93,13 @@ fn a_hit_depends_on_neither_its_neighbours_nor_far() {
     for shape in shapes.into_iter().chain([globe(), JuliaFractal::new(DVec4::new(-0.2, 0.3, 0.1, 0.0)).build()]) {
         for _ in 0..10 {
             let rays = random_rays(&mut random, 0.8);
-            let [first, any] = [Form::first_crossings, Form::any_crossings]
-                .map(|cross| cross(form(&shape), &packet(&rays), NoiseSettings::default(), &mut Crossings::default()));
+            let [first, any] = [Shape::intersect, Shape::intersect_any].map(|search| {
+                search(as_shape(&shape), &packet(&rays), NoiseSettings::default(), &mut HitPacket::default())
+            });
             assert_eq!(first, any);
             for (&ray, together) in rays.iter().zip(hits(&shape, &packet(&rays))) {
                 let mut alone = packet(&[ray]);
-                alone.far[0] = together.map_or(1e7, |hit| hit.0.distance(ray.0) + 1e-9);
+                alone.t_max[0] = together.map_or(1e7, |hit| hit.0.distance(ray.0) + 1e-9);
                 assert_eq!(hits(&shape, &alone)[0], together);
             }
         }
@@ -117,7 +118,7 @@ fn ground_in_a_vast_container_does_not_shade_itself() {
 #[test]
 fn bounds_shrink_to_the_solid() {
     let ball = Isosurface::new(function(|[x, y, z]| x * x + y * y + z * z - 0.09)).build();
-    let bounds = form(&ball).bounds();
+    let bounds = as_shape(&ball).bounds();
     assert!([bounds.max, -bounds.min].iter().all(|corner| corner.min_element() >= 0.3 && corner.max_element() < 0.32));
 }
 
@@ -170,5 +171,5 @@ fn an_isosurface_holds_the_points_where_its_function_is_nan() {
     let shape = Isosurface::new(function(|[x, ..]| x.sqrt() - 0.5)).build();
     let mut points = Points::default();
     points.x[..4].copy_from_slice(&[-0.5, 0.1, 0.5, -1.5]);
-    assert_eq!(form(&shape).contains(&points, 0b1111, NoiseSettings::default()), 0b0011);
+    assert_eq!(as_shape(&shape).contains(&points, 0b1111, NoiseSettings::default()), 0b0011);
 }

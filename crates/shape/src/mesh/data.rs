@@ -1,6 +1,6 @@
 //! The lists that describe a mesh, and their checking.
 
-use crate::ShapeError;
+use crate::error::{ShapeError, require};
 use glam::{Vec2, Vec3, Vec3A};
 use kinora_base::{Aabb, Content, DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
@@ -9,14 +9,18 @@ use std::hash::BuildHasher;
 /// A `mesh` or `mesh2` as it was written. Lists that were left out are empty.
 #[derive(Clone, Debug, Default, Content)]
 pub struct MeshData {
+    /// The places of the vertices.
     pub vertices: Vec<Vec3>,
-    /// Of any length. Zero stands for x.
+    /// The normals, of any length. A zero vector stands for x.
     pub normals: Vec<Vec3>,
+    /// The uv vectors.
     pub uvs: Vec<Vec2>,
+    /// The vertices of each face.
     pub faces: Vec<[u32; 3]>,
-    /// Faces beyond its end are flat. If it is empty and each vertex has a normal, `faces` serves.
+    /// The normals of each face's corners. Faces beyond its end are flat. If it is empty and each vertex has a normal,
+    /// `faces` serves.
     pub normal_faces: Vec<[u32; 3]>,
-    /// If it is empty and each vertex has a uv, `faces` serves.
+    /// The uvs of each face's corners. If it is empty and each vertex has a uv, `faces` serves.
     pub uv_faces: Vec<[u32; 3]>,
     /// The number of each corner's texture, or [`Self::NO_TEXTURE`], which faces beyond its end have too.
     pub face_textures: Vec<[u32; 3]>,
@@ -27,15 +31,21 @@ pub struct MeshData {
 /// One triangle of a `mesh`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MeshTriangle {
+    /// The places of the corners.
     pub corners: [DVec3; 3],
+    /// The normals at the corners, if it is smooth.
     pub normals: Option<[DVec3; 3]>,
+    /// The uvs at the corners.
     pub uvs: Option<[DVec2; 3]>,
+    /// The numbers of the textures at the corners.
     pub textures: Option<[u32; 3]>,
 }
 
 impl MeshData {
+    /// The number of a corner that has the object's own texture.
     pub const NO_TEXTURE: u32 = u32::MAX;
 
+    /// Adds a triangle.
     pub fn push(&mut self, triangle: &MeshTriangle) {
         let face = self.faces.len();
         self.faces.push(append(&mut self.vertices, &self.faces, triangle.corners.map(|corner| corner.as_vec3())));
@@ -68,20 +78,18 @@ impl MeshData {
         if faces == 0 {
             return Err(ShapeError::EmptyMesh);
         }
-        if self.normal_faces.len() > faces {
-            return Err(ShapeError::MeshCount { list: "normal_indices", faces, count: self.normal_faces.len() });
-        }
-        if ![0, faces].contains(&self.uv_faces.len()) {
-            return Err(ShapeError::MeshCount { list: "uv_indices", faces, count: self.uv_faces.len() });
-        }
-        if self.normal_faces.is_empty() && ![0, vertices].contains(&self.normals.len()) {
-            let count = self.normals.len();
-            return Err(ShapeError::MeshNeeds { list: "normal_indices", items: "normals", count, vertices });
-        }
-        if self.uv_faces.is_empty() && ![0, 1, vertices].contains(&self.uvs.len()) {
-            let count = self.uvs.len();
-            return Err(ShapeError::MeshNeeds { list: "uv_indices", items: "uv vectors", count, vertices });
-        }
+        let miscount = |list: &str, count: usize| format!("this mesh has {faces} faces but {count} {list}");
+        require(self.normal_faces.len() <= faces, || miscount("normal_indices", self.normal_faces.len()))?;
+        require([0, faces].contains(&self.uv_faces.len()), || miscount("uv_indices", self.uv_faces.len()))?;
+        let needs = |list: &str, count: usize, items: &str| {
+            format!("this mesh needs {list}, because it has {count} {items} for {vertices} vertices")
+        };
+        let (normals, uvs) = (self.normals.len(), self.uvs.len());
+        let normals_fit = !self.normal_faces.is_empty() || [0, vertices].contains(&normals);
+        require(normals_fit, || needs("normal_indices", normals, "normals"))?;
+        require(!self.uv_faces.is_empty() || [0, 1, vertices].contains(&uvs), || {
+            needs("uv_indices", uvs, "uv vectors")
+        })?;
         if self.uvs.is_empty() {
             self.uvs.push(Vec2::ZERO);
         }
@@ -98,7 +106,7 @@ impl MeshData {
         Ok(self)
     }
 
-    /// Whether some edge belongs to an odd number of faces. The hashes of the others cancel.
+    /// Tells whether some edge belongs to an odd number of faces. The hashes of the other edges cancel.
     pub(super) fn has_rim(&self) -> bool {
         // Adding zero makes a negative zero positive.
         let place = |vertex: u32| (self.vertices[vertex as usize] + 0.0).to_array().map(f32::to_bits);
@@ -151,9 +159,10 @@ fn append<T: Copy + PartialEq>(list: &mut Vec<T>, faces: &[[u32; 3]], corners: [
     })
 }
 
-fn check_indices(list: &'static str, faces: &[[u32; 3]], item: &'static str, count: usize) -> Result<(), ShapeError> {
-    match faces.as_flattened().iter().enumerate().find(|&(_, &index)| index as usize >= count) {
-        Some((place, &index)) => Err(ShapeError::MeshIndex { list, face: place / 3, item, index, count }),
-        None => Ok(()),
-    }
+fn check_indices(list: &str, faces: &[[u32; 3]], item: &str, count: usize) -> Result<(), ShapeError> {
+    let Some(place) = faces.as_flattened().iter().position(|&index| index as usize >= count) else { return Ok(()) };
+    let (face, index) = (place / 3, faces.as_flattened()[place]);
+    Err(ShapeError::Invalid(format!(
+        "{list} entry {face} names {item} {index}, but the mesh has only {count} (they are counted from 0)"
+    )))
 }

@@ -1,37 +1,37 @@
 //! Triangle meshes. All copies of one share its lists and its BVH.
 
+mod closest;
 mod data;
 mod patch;
-mod search;
 
+pub(crate) use closest::ClosestFacets;
 pub use data::{MeshData, MeshTriangle};
 pub use patch::BicubicPatch;
-pub(crate) use search::FacetSearch;
 
-use crate::basic::Facet;
-use crate::form::made;
-use crate::lanes::{Points, halves, set_point};
-use crate::{Bvh, Crossing, Crossings, Form, Goal, Lanes, Packet, Primitive, ShapeError, TextureWeights, each_lane};
-use fearless_simd::{f32x16, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Shared, vectorized};
-use kinora_field::NoiseSettings;
+use crate::prelude::*;
+use crate::{Bvh, TextureWeights};
+use kinora_base::Shared;
+use kinora_kernel::shape::triangle::Facet;
 use rayon::prelude::*;
 use std::sync::OnceLock;
 
 /// Meshes with more faces give up a little speed for a smaller BVH.
 const LARGE: usize = 1 << 19;
-/// So few need no BVH. Some exporters write a mesh for each triangle.
+/// In such a mesh a box is taken to cost as much as so many faces, and in others as much as one.
+const LARGE_BOX_COST: f64 = 6.0;
+const MAX_RUN: usize = 8;
+/// So few runs need no BVH. Some exporters write a mesh for each triangle.
 const FEW_RUNS: usize = 2;
 /// Runs are found in batches of so many faces at a time.
 const BATCH: usize = 1 << 15;
-/// Leans the ray of an inside test, which would otherwise often run exactly through the edges of a regular mesh.
-const LEAN: DVec3 = DVec3::new(1.414_213e-5, -1.732_051e-5, 2.236_068e-5);
+/// Tilts the ray of an inside test, which would otherwise often run exactly through the edges of a regular mesh.
+const TILT: DVec3 = DVec3::new(1.414_213e-5, -1.732_051e-5, 2.236_068e-5);
 
+/// A mesh that has passed its checks.
 #[derive(Clone, Debug, Content)]
 pub struct Mesh {
     faces: Shared<Faces>,
-    /// In the mesh's own space.
+    /// The direction of the rays that test for the inside, in the mesh's own space.
     inside_direction: Option<DVec3>,
 }
 
@@ -41,12 +41,12 @@ struct Faces {
     /// The items of the BVH.
     #[content(skip)]
     runs: Vec<Run>,
-    /// Not built before it is needed. By then a still has freed its tokens, which are as large.
+    /// The BVH is not built before it is needed. By then a still has freed its tokens, which are as large.
     #[content(skip)]
     bvh: OnceLock<Bvh>,
     #[content(skip)]
     bounds: Aabb,
-    /// Whether it has an inside that spills out through a hole.
+    /// Whether the mesh has an inside that spills out through a hole.
     #[content(skip)]
     leaks: bool,
 }
@@ -55,19 +55,21 @@ struct Faces {
 type Run = std::ops::Range<u32>;
 
 impl Primitive {
+    /// Makes a mesh, unless its lists do not fit together.
     pub fn mesh(data: MeshData) -> Result<Self, ShapeError> {
-        Ok(Self::form(Mesh::new(data.checked()?)))
+        Ok(Self::shape(Mesh::new(data.checked()?)))
     }
 
+    /// Returns the mesh, if the primitive is one.
     pub fn as_mesh(&self) -> Option<&Mesh> {
-        if let Self::Shape(form) = self { form.downcast() } else { None }
+        if let Self::Shape(shape) = self { shape.downcast() } else { None }
     }
 }
 
-/// For the batch of faces from `first`. Also gives their bounds.
+/// Finds the runs in the batch of faces from `first`, and their bounds.
 fn find_runs(data: &MeshData, first: usize) -> (Vec<Run>, Aabb) {
-    // In units of the cost of testing a face.
-    let box_cost = if data.faces.len() > LARGE { 6.0 } else { 1.0 };
+    // Costs are in units of the test of one face.
+    let box_cost = if data.faces.len() > LARGE { LARGE_BOX_COST } else { 1.0 };
     let cost = |bounds: Aabb, faces: usize| {
         let size = bounds.size();
         (size.x * size.y + size.y * size.z + size.z * size.x) * (box_cost + faces as f64)
@@ -82,7 +84,7 @@ fn find_runs(data: &MeshData, first: usize) -> (Vec<Run>, Aabb) {
         let bounds = Aabb::of_points(corners);
         all = all.union(bounds);
         let joined = run_bounds.union(bounds);
-        match runs.last_mut().filter(|run| run.end == face && run.len() < 8) {
+        match runs.last_mut().filter(|run| run.end == face && run.len() < MAX_RUN) {
             Some(run) if cost(joined, run.len() + 1) < cost(run_bounds, run.len()) + cost(bounds, 1) => {
                 (run.end, run_bounds) = (face + 1, joined);
             }
@@ -109,49 +111,52 @@ impl Mesh {
 
     fn bvh(&self) -> &Bvh {
         let Faces { data, runs, bvh, .. } = &*self.faces;
-        made(bvh, || Bvh::from_fn(runs.len(), |run| data.bounds_of(runs[run].clone())))
+        get_or_build(bvh, || Bvh::from_fn(runs.len(), |run| data.bounds_of(runs[run].clone())))
     }
 
+    /// Returns the mesh's lists.
     pub fn data(&self) -> &MeshData {
         &self.faces.data
     }
 
+    /// Returns the number of faces.
     pub fn face_count(&self) -> usize {
         self.faces.data.faces.len()
     }
 
+    /// Returns the corners of a face.
     pub fn corners(&self, face: usize) -> [DVec3; 3] {
         self.faces.data.corners(face)
     }
 
-    /// `None` for a flat face.
+    /// Returns the normals at a face's corners, or `None` if it is flat.
     pub fn corner_normals(&self, face: usize) -> Option<[DVec3; 3]> {
         Some(self.faces.data.corner_normals(face)?.map(|normal| normal.as_dvec3()))
     }
 
+    /// Returns the uvs at a face's corners.
     pub fn corner_uvs(&self, face: usize) -> [DVec2; 3] {
         self.faces.data.corner_uvs(face)
     }
 
-    /// Visits the runs that the rays may meet, as [`Walk::run`](crate::bvh::Walk::run) does items.
+    /// Visits the runs that the rays may meet, as [`Traversal::run`](crate::bvh::Traversal::run) does items.
     #[inline(always)]
-    fn along<S: Simd>(
+    fn traverse<S: Simd>(
         &self,
         simd: S,
-        rays: &Packet,
-        goal: Goal,
+        rays: &RayPacket,
+        mode: TraceMode,
         mut visit: impl FnMut(Run, Lanes) -> Option<f32x16<S>>,
     ) {
         let runs = &self.faces.runs;
         if runs.len() <= FEW_RUNS {
-            runs.iter().for_each(
-                #[inline(always)]
-                |run| _ = visit(run.clone(), rays.active),
-            );
-        } else if let Some((mut walk, root)) = self.bvh().start(simd, rays, rays.active) {
-            walk.run(
+            for run in runs {
+                visit(run.clone(), rays.active);
+            }
+        } else if let Some((mut traversal, root)) = self.bvh().start(simd, rays, rays.active) {
+            traversal.run(
                 root,
-                goal,
+                mode,
                 #[inline(always)]
                 |run, lanes| visit(runs[run as usize].clone(), lanes),
             );
@@ -159,38 +164,38 @@ impl Mesh {
     }
 
     #[simd]
-    fn search<S: Simd>(&self, simd: S, rays: &Packet, goal: Goal, found: &mut Crossings) -> Lanes {
-        let (data, mut search) = (self.data(), FacetSearch::new(rays, goal));
-        self.along(
+    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
+        let (data, mut closest) = (self.data(), ClosestFacets::new(rays, mode));
+        self.traverse(
             simd,
             rays,
-            goal,
+            mode,
             #[inline(always)]
             |run, lanes| {
-                let mut crossed = false;
+                let mut any_hit = false;
                 for face in run {
-                    crossed |= search.test(simd, &Facet::new(data.corners(face as usize)), face, None, lanes);
+                    any_hit |= closest.test(simd, &Facet::new(data.corners(face as usize)), face, None, lanes);
                 }
-                if crossed { Some(search.reach(simd)) } else { None }
+                if any_hit { Some(closest.rounded_t_max(simd)) } else { None }
             },
         );
-        search.finish(simd, found)
+        closest.finish(simd, hits)
     }
 
-    /// The rays that cross an odd number of faces.
+    /// Returns the rays that cross an odd number of faces.
     #[simd]
-    fn odd_crossings<S: Simd>(&self, simd: S, rays: &Packet) -> Lanes {
+    fn odd_hits<S: Simd>(&self, simd: S, rays: &RayPacket) -> Lanes {
         let mut odd = 0;
-        self.along(
+        self.traverse(
             simd,
             rays,
-            Goal::Any,
+            TraceMode::AnyHit,
             #[inline(always)]
             |run, lanes| {
                 for face in run {
                     let facet = Facet::new(self.corners(face as usize));
                     for half in halves(simd, lanes) {
-                        odd ^= half.lanes(facet.meet(simd, &half.load_rays(rays, lanes, None)).crossed);
+                        odd ^= half.lanes(facet.intersect(&rays.load(half, lanes, None)).0);
                     }
                 }
                 None
@@ -200,13 +205,13 @@ impl Mesh {
     }
 }
 
-/// The weights of a face's corners at a crossing.
-fn corner_weights(crossing: Crossing) -> [f32; 3] {
-    let [second, third] = crossing.coords;
+/// Returns the weights of a face's corners at a hit.
+fn corner_weights(hit: Hit) -> [f32; 3] {
+    let [second, third] = hit.coords;
     [1.0 - second - third, second, third]
 }
 
-impl Form for Mesh {
+impl Shape for Mesh {
     fn name(&self) -> &'static str {
         "mesh"
     }
@@ -219,23 +224,23 @@ impl Form for Mesh {
         !self.faces.leaks
     }
 
-    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Form>> {
+    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Shape>> {
         let inside_direction = Some((to_world.matrix3.inverse() * self.inside_direction?).normalize());
         Some(Box::new(Self { faces: self.faces.clone(), inside_direction }))
     }
 
-    fn get_ready(&self, _: NoiseSettings) {
+    fn prepare(&self, _: NoiseSettings) {
         if self.faces.runs.len() > FEW_RUNS {
             self.bvh();
         }
     }
 
-    fn first_crossings(&self, rays: &Packet, _: NoiseSettings, found: &mut Crossings) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, Goal::Nearest, found))
+    fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        vectorized!(simd => self.search(simd, rays, TraceMode::ClosestHit, hits))
     }
 
-    fn any_crossings(&self, rays: &Packet, _: NoiseSettings, scratch: &mut Crossings) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, Goal::Any, scratch))
+    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
+        vectorized!(simd => self.search(simd, rays, TraceMode::AnyHit, scratch))
     }
 
     fn has_inside(&self) -> bool {
@@ -244,37 +249,33 @@ impl Form for Mesh {
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
         let Some(direction) = self.inside_direction else { return 0 };
-        let rays = Packet::parallel(*points, direction + LEAN, active);
-        vectorized!(simd => self.odd_crossings(simd, &rays))
+        let rays = RayPacket::parallel(*points, direction + TILT, active);
+        vectorized!(simd => self.odd_hits(simd, &rays))
     }
 
-    fn normals(&self, _: &Points, crossings: &Crossings, active: Lanes, _: NoiseSettings) -> Points {
-        let mut normals = Points::default();
-        for lane in each_lane(active) {
-            let face = crossings.part[lane] as usize;
-            let [first, second, third] = corner_weights(crossings.get(lane));
-            let normal = match self.faces.data.corner_normals(face) {
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        map_hits(points, hits, active, |_, hit| {
+            let (face, [first, second, third]) = (hit.part as usize, corner_weights(hit));
+            match self.faces.data.corner_normals(face) {
                 Some(normals) => (normals[0] * first + normals[1] * second + normals[2] * third).as_dvec3(),
                 None => Facet::new(self.corners(face)).normal,
-            };
-            set_point(&mut normals, lane, normal);
-        }
-        normals
+            }
+        })
     }
 
-    fn uv(&self, _: DVec3, crossing: Crossing) -> Option<DVec2> {
-        let [first, second, third] = self.corner_uvs(crossing.part as usize);
-        Some(first + (second - first) * f64::from(crossing.coords[0]) + (third - first) * f64::from(crossing.coords[1]))
+    fn uv(&self, _: DVec3, hit: Hit) -> Option<DVec2> {
+        let [first, second, third] = self.corner_uvs(hit.part as usize);
+        Some(first + (second - first) * f64::from(hit.coords[0]) + (third - first) * f64::from(hit.coords[1]))
     }
 
-    fn texture_weights(&self, _: DVec3, crossing: Crossing) -> TextureWeights {
-        let Some(textures) = self.faces.data.face_textures.get(crossing.part as usize) else {
+    fn texture_weights(&self, _: DVec3, hit: Hit) -> TextureWeights {
+        let Some(textures) = self.faces.data.face_textures.get(hit.part as usize) else {
             return TextureWeights::from_slice(&[(None, 1.0)]);
         };
         let [first, second, third] = textures.map(|texture| (texture != MeshData::NO_TEXTURE).then_some(texture));
         if first == second && first == third {
             return TextureWeights::from_slice(&[(first, 1.0)]);
         }
-        [first, second, third].into_iter().zip(corner_weights(crossing)).collect()
+        [first, second, third].into_iter().zip(corner_weights(hit)).collect()
     }
 }

@@ -1,30 +1,28 @@
 //! Bézier patches, which are drawn as the meshes that POV-Ray makes of them.
 
 use super::{Mesh, MeshData};
-use crate::lanes::Points;
-use crate::{Crossing, Crossings, Form, Lanes, Packet, Primitive, ShapeError};
-use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec2, DVec3};
-use kinora_field::NoiseSettings;
+use crate::prelude::*;
 use rustc_hash::FxHashMap;
 
+/// A `bicubic_patch`, as it was written.
 #[derive(Clone, Debug, Content)]
 pub struct BicubicPatch {
-    /// Four rows of four.
+    /// The control points, in four rows of four.
     pub points: [DVec3; 16],
-    /// How often it is halved from row to row.
+    /// How often the patch is halved from row to row.
     pub u_steps: u32,
-    /// How often it is halved along the rows.
+    /// How often the patch is halved along the rows.
     pub v_steps: u32,
     /// A piece that lies this close to a plane, in the world, is not halved again.
     pub flatness: f64,
-    /// At points 0, 3, 15 and 12.
+    /// The uvs at points 0, 3, 15 and 12.
     pub uvs: Option<[DVec2; 4]>,
 }
 
 #[derive(Debug, Content)]
 struct Patch {
     description: BicubicPatch,
-    /// What flatness is measured through.
+    /// The matrix through which flatness is measured.
     stretch: DMat3,
     #[content(skip)]
     mesh: Mesh,
@@ -36,8 +34,9 @@ impl BicubicPatch {
 }
 
 impl Primitive {
+    /// Makes a patch, by cutting it into triangles.
     pub fn bicubic_patch(patch: &BicubicPatch) -> Result<Self, ShapeError> {
-        Patch::new(patch, DMat3::IDENTITY).map(Self::form)
+        Patch::new(patch, DMat3::IDENTITY).map(Self::shape)
     }
 }
 
@@ -59,7 +58,7 @@ fn transposed(net: Net) -> Net {
     [0, 1, 2, 3].map(|column| net.map(|row| row[column]))
 }
 
-/// A curve's point and, up to a factor, its derivative.
+/// Returns a curve's point and, up to a factor, its derivative.
 fn evaluate([a, b, c, d]: Curve, at: f64) -> (DVec3, DVec3) {
     let (ab, bc, cd) = (a.lerp(b, at), b.lerp(c, at), c.lerp(d, at));
     let (abc, bcd) = (ab.lerp(bc, at), bc.lerp(cd, at));
@@ -149,7 +148,7 @@ impl Patch {
     }
 }
 
-impl Form for Patch {
+impl Shape for Patch {
     fn name(&self) -> &'static str {
         "bicubic_patch"
     }
@@ -162,7 +161,7 @@ impl Form for Patch {
         Aabb::of_points(self.description.points.map(|point| placed.transform_point3(point)))
     }
 
-    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Form>> {
+    fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Shape>> {
         let stretch = to_world.matrix3;
         if self.description.flatness <= 0.0 || (stretch.transpose() * stretch).abs_diff_eq(DMat3::IDENTITY, 1e-9) {
             return None;
@@ -170,31 +169,27 @@ impl Form for Patch {
         Some(Box::new(Self::new(&self.description, stretch).ok()?))
     }
 
-    fn get_ready(&self, noise: NoiseSettings) {
-        self.mesh.get_ready(noise);
+    fn prepare(&self, noise: NoiseSettings) {
+        self.mesh.prepare(noise);
     }
 
-    fn first_crossings(&self, rays: &Packet, noise: NoiseSettings, found: &mut Crossings) -> Lanes {
-        self.mesh.first_crossings(rays, noise, found)
+    fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        self.mesh.intersect(rays, noise, hits)
     }
 
-    fn any_crossings(&self, rays: &Packet, noise: NoiseSettings, scratch: &mut Crossings) -> Lanes {
-        self.mesh.any_crossings(rays, noise, scratch)
+    fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
+        self.mesh.intersect_any(rays, noise, scratch)
     }
 
     fn has_inside(&self) -> bool {
         false
     }
 
-    fn contains(&self, _: &Points, _: Lanes, _: NoiseSettings) -> Lanes {
-        0
+    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, noise: NoiseSettings) -> Points {
+        self.mesh.normals(points, hits, active, noise)
     }
 
-    fn normals(&self, points: &Points, crossings: &Crossings, active: Lanes, noise: NoiseSettings) -> Points {
-        self.mesh.normals(points, crossings, active, noise)
-    }
-
-    fn uv(&self, point: DVec3, crossing: Crossing) -> Option<DVec2> {
-        self.mesh.uv(point, crossing)
+    fn uv(&self, point: DVec3, hit: Hit) -> Option<DVec2> {
+        self.mesh.uv(point, hit)
     }
 }

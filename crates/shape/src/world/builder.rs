@@ -1,13 +1,13 @@
-//! Turns trees of solids into a flat list of leaves with tight boxes, and groups that say which crossings count.
+//! Turns trees of solids into a flat list of leaves with tight boxes, and groups that say which hits count.
 
-use super::csg::{Bounded, Gate, Group, Member, Operands, shuffle};
-use super::hull::{self, ALL};
-use super::shape::{Kind, Shape};
-use super::{Part, World, ties};
-use crate::primitive::AnyForm;
-use crate::{Bvh, Form, Leaf, Operation, Primitive, RayKinds, Solid, SolidKind};
-use kinora_base::{Aabb, Shared, with_stack};
-use kinora_field::NoiseSettings;
+use super::csg::{BoundingSolid, Group, Member, Operand, Operands, shuffle};
+use super::geometry::{Geometry, GeometryKind};
+use super::polytope::{self, ALL};
+use super::{Prim, World, ties};
+use crate::prelude::*;
+use crate::primitive::AnyShape;
+use crate::{Bvh, Leaf, Operation, RayKinds, Solid, SolidKind};
+use kinora_base::{Shared, with_stack};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::mem::take;
@@ -15,39 +15,43 @@ use std::mem::take;
 /// So few simple shapes are quicker to test outright than through their boxes.
 const UNBOXED_LIMIT: usize = 3;
 
-/// How many boxes the leaves may be cut into, all together.
-const PIECE_BUDGET: usize = 1 << 19;
+/// The leaves may be cut into so many boxes, all together.
+const BOX_BUDGET: usize = 1 << 19;
+const MAX_BOXES_PER_LEAF: usize = 8;
 
-/// Leaves are numbered from 0, depth first, in the order of adding.
+/// Collects solids into a [`World`]. Leaves are numbered from 0, depth first, in the order of adding.
+#[derive(Default)]
 pub struct WorldBuilder {
     world: World,
     /// For each leaf, a box around all of its surface that can count.
     boxes: Vec<Aabb>,
     /// For the endless leaves of the current root, the box of the innermost `bounded_by` that has one.
-    gate_boxes: FxHashMap<usize, Aabb>,
-    gated_boxes: Vec<Aabb>,
-    compounds: Vec<Bounded>,
+    bounding_boxes: FxHashMap<usize, Aabb>,
+    bounded_boxes: Vec<Aabb>,
+    compounds: Vec<Operand>,
     copies: ties::Copies,
-    /// By address, so that each gets ready once.
-    forms: FxHashMap<usize, Shared<AnyForm>>,
+    /// The shapes by their address, so that each is prepared once.
+    shapes: FxHashMap<usize, Shared<AnyShape>>,
 }
 
 /// What a solid inherits from those above it.
 #[derive(Clone, Copy, Default)]
-struct Setting {
+struct Inherited {
     parent: Option<u32>,
     hidden_from: RayKinds,
-    guarded: bool,
+    filtered: bool,
     is_limit: bool,
 }
 
-/// The BVH of the leaves. Slanting rods have several boxes each, unless the scene is large.
-fn index(leaves: &[Part], mut boxes: Vec<Aabb>) -> Bvh {
-    let limit = (PIECE_BUDGET / leaves.len().max(1)).min(8) as u32;
+/// Builds the BVH of the leaves. Slanting rods have several boxes each, unless the scene is large.
+fn index(leaves: &[Prim], mut boxes: Vec<Aabb>) -> Bvh {
+    let limit = (BOX_BUDGET / leaves.len().max(1)).min(MAX_BOXES_PER_LEAF) as u32;
     let mut owners = Vec::new();
-    for (leaf, part) in leaves.iter().enumerate() {
-        let (Shape { kind: Kind::Cone(cone), to_local: None }, whole) = (&part.shape, boxes[leaf]) else { continue };
-        let mut pieces = cone.pieces(limit).map(|piece| hull::loosened(piece).intersection(whole));
+    for (leaf, prim) in leaves.iter().enumerate() {
+        let (Geometry { kind: GeometryKind::Cone(cone), to_local: None }, whole) = (&prim.geometry, boxes[leaf]) else {
+            continue;
+        };
+        let mut pieces = cone.split_bounds(limit).map(|piece| polytope::padded(piece).intersection(whole));
         boxes[leaf] = pieces.next().unwrap_or(whole);
         for piece in pieces {
             boxes.push(piece);
@@ -60,17 +64,9 @@ fn index(leaves: &[Part], mut boxes: Vec<Aabb>) -> Bvh {
 }
 
 impl WorldBuilder {
+    /// Starts an empty world, whose functions will use these settings of noise.
     pub fn new(noise: NoiseSettings) -> Self {
-        let world = World { noise, ..World::default() };
-        Self {
-            world,
-            boxes: Vec::new(),
-            gate_boxes: FxHashMap::default(),
-            gated_boxes: Vec::new(),
-            compounds: Vec::new(),
-            copies: ties::Copies::default(),
-            forms: FxHashMap::default(),
-        }
+        Self { world: World { noise, ..World::default() }, ..Self::default() }
     }
 
     /// Makes room for this many more leaves, and as many roots.
@@ -83,133 +79,136 @@ impl WorldBuilder {
     /// Adds a root and returns conservative bounds of its surface.
     pub fn add(&mut self, solid: Solid) -> Aabb {
         let (first, places) = (self.boxes.len(), ties::places(&solid));
-        let root = self.solid(solid, Setting::default());
+        let root = self.solid(solid, Inherited::default());
         self.world.roots.push(root.member);
         match root.member {
             Member::Leaf(leaf) if !root.inside.is_unbounded() => self.world.leaves[leaf as usize].is_plain_root = true,
             _ => self.compounds.push(root),
         }
-        let (mut bounds, gate_boxes) = (Aabb::EMPTY, take(&mut self.gate_boxes));
+        let (mut bounds, bounding_boxes) = (Aabb::EMPTY, take(&mut self.bounding_boxes));
         for (leaf, own) in self.boxes.iter_mut().enumerate().skip(first).filter(|(_, own)| !own.is_empty()) {
             bounds = bounds.union(*own);
             if own.is_unbounded() {
                 *own = Aabb::EMPTY;
-                match gate_boxes.get(&leaf) {
-                    Some(&gate) => {
-                        self.world.gated.push(leaf as u32);
-                        self.gated_boxes.push(gate);
+                match bounding_boxes.get(&leaf) {
+                    Some(&bound) => {
+                        self.world.bounded.push(leaf as u32);
+                        self.bounded_boxes.push(bound);
                     }
                     None => self.world.unboxed.push(leaf as u32),
                 }
             }
         }
-        self.world.ties.extend(places.map(|places| ties::Compound::new(first, bounds, places)));
+        if let Some(places) = places {
+            self.world.ties.push(ties::Compound::new(first, bounds, places));
+        }
         let (number, leaves) = (self.world.roots.len() - 1, first as u32..self.boxes.len() as u32);
         self.copies.add(ties::Root { number, leaves, bounds });
         if bounds.is_unbounded() { Aabb::EVERYTHING } else { bounds }
     }
 
+    /// Prepares the shapes and builds the BVH.
     pub fn build(self) -> World {
-        let Self { mut world, mut boxes, gated_boxes, mut compounds, copies, forms, .. } = self;
+        let Self { mut world, mut boxes, bounded_boxes, mut compounds, copies, shapes, .. } = self;
         world.favourites = copies.favourites();
-        Vec::from_iter(forms.into_values()).par_iter().for_each(|form| form.0.get_ready(world.noise));
+        Vec::from_iter(shapes.into_values()).par_iter().for_each(|shape| shape.0.prepare(world.noise));
         let boxed: Vec<usize> =
             (0..boxes.len()).filter(|&leaf| !boxes[leaf].is_empty()).take(UNBOXED_LIMIT + 1).collect();
         if boxed.len() <= UNBOXED_LIMIT && boxed.iter().all(|&leaf| world.leaves[leaf].is_cheap()) {
             for leaf in boxed {
                 let (member, inside) = (Member::Leaf(leaf as u32), std::mem::replace(&mut boxes[leaf], Aabb::EMPTY));
                 if take(&mut world.leaves[leaf].is_plain_root) {
-                    compounds.push(Bounded { member, inside, outside: ALL, costly: false });
+                    compounds.push(Operand { member, inside, outside: ALL, costly: false });
                 }
                 world.unboxed.push(leaf as u32);
             }
         }
         world.unboxed.sort_by_key(|&leaf| {
-            let part = &world.leaves[leaf as usize];
-            (!part.is_cheap(), !part.is_floor())
+            let prim = &world.leaves[leaf as usize];
+            (!prim.is_cheap(), !prim.is_lone_plane())
         });
         world.cheap_unboxed = world.unboxed.partition_point(|&leaf| world.leaves[leaf as usize].is_cheap());
         world.bvh = index(&world.leaves, boxes);
-        world.gated_bvh = Bvh::new(&gated_boxes);
+        world.bounded_bvh = Bvh::new(&bounded_boxes);
         world.compounds = Operands::new(Operation::Union, compounds, ALL);
         world
     }
 
-    fn solid(&mut self, mut solid: Solid, mut setting: Setting) -> Bounded {
-        setting.hidden_from.0 |= solid.hidden_from.0;
+    fn solid(&mut self, mut solid: Solid, mut inherited: Inherited) -> Operand {
+        inherited.hidden_from.0 |= solid.hidden_from.0;
         if !solid.bounded_by.is_empty() {
-            return self.gated(solid, setting);
+            return self.bounded(solid, inherited);
         }
         if !solid.clipped_by.is_empty() {
             let clips = take(&mut solid.clipped_by);
-            return self.group(Operation::Intersection, setting, |builder, setting, operands| {
+            return self.group(Operation::Intersection, inherited, |builder, inherited, operands| {
                 operands.reserve_exact(1 + clips.len());
-                builder.gather(solid, Operation::Intersection, setting, operands);
+                builder.gather(solid, Operation::Intersection, inherited, operands);
                 for clip in clips {
-                    builder.gather(clip, Operation::Intersection, Setting { is_limit: true, ..setting }, operands);
+                    builder.gather(clip, Operation::Intersection, Inherited { is_limit: true, ..inherited }, operands);
                 }
             });
         }
         match solid.kind {
-            SolidKind::Leaf(leaf) => self.leaf(leaf, setting),
-            SolidKind::Csg(operation, children) => self.group(operation, setting, |builder, setting, operands| {
+            SolidKind::Leaf(leaf) => self.leaf(leaf, inherited),
+            SolidKind::Csg(operation, children) => self.group(operation, inherited, |builder, inherited, operands| {
                 operands.reserve_exact(children.len());
-                children.into_iter().for_each(|child| builder.gather(child, operation, setting, operands));
+                children.into_iter().for_each(|child| builder.gather(child, operation, inherited, operands));
             }),
         }
     }
 
     /// Adds a solid to a group's operands, or its children if it is a group of the same kind.
-    fn gather(&mut self, solid: Solid, operation: Operation, mut setting: Setting, operands: &mut Vec<Bounded>) {
+    fn gather(&mut self, solid: Solid, operation: Operation, mut inherited: Inherited, operands: &mut Vec<Operand>) {
         with_stack(|| match solid.kind {
             SolidKind::Csg(inner, children)
                 if inner == operation && solid.clipped_by.is_empty() && solid.bounded_by.is_empty() =>
             {
-                setting.hidden_from.0 |= solid.hidden_from.0;
-                children.into_iter().for_each(|child| self.gather(child, operation, setting, operands));
+                inherited.hidden_from.0 |= solid.hidden_from.0;
+                children.into_iter().for_each(|child| self.gather(child, operation, inherited, operands));
             }
-            _ => operands.push(self.solid(solid, setting)),
+            _ => operands.push(self.solid(solid, inherited)),
         });
     }
 
-    fn gated(&mut self, mut solid: Solid, setting: Setting) -> Bounded {
+    fn bounded(&mut self, mut solid: Solid, inherited: Inherited) -> Operand {
         let (first, number) = (self.boxes.len(), self.world.groups.len());
         let bounds = take(&mut solid.bounded_by);
-        let gated = self.group(Operation::Union, setting, |builder, setting, operands| {
-            *operands = vec![builder.solid(solid, Setting { guarded: true, ..setting })];
+        let bounded = self.group(Operation::Union, inherited, |builder, inherited, operands| {
+            *operands = vec![builder.solid(solid, Inherited { filtered: true, ..inherited })];
         });
         for bound in bounds {
             let first_limit = self.world.limits.len();
-            let built = with_stack(|| self.solid(bound, Setting { is_limit: true, ..Setting::default() }));
+            let built = with_stack(|| self.solid(bound, Inherited { is_limit: true, ..Inherited::default() }));
             self.world.groups[number]
-                .gates
-                .push(Gate { solid: built.member, limits: first_limit..self.world.limits.len() });
+                .bounded_by
+                .push(BoundingSolid { solid: built.member, limits: first_limit..self.world.limits.len() });
             if !built.inside.is_unbounded() {
                 for leaf in (first..self.boxes.len()).filter(|&leaf| self.boxes[leaf].is_unbounded()) {
-                    self.gate_boxes.entry(leaf).or_insert(built.inside);
+                    self.bounding_boxes.entry(leaf).or_insert(built.inside);
                 }
             }
         }
-        gated
+        bounded
     }
 
     fn group(
         &mut self,
         operation: Operation,
-        setting: Setting,
-        fill: impl FnOnce(&mut Self, Setting, &mut Vec<Bounded>),
-    ) -> Bounded {
+        inherited: Inherited,
+        fill: impl FnOnce(&mut Self, Inherited, &mut Vec<Operand>),
+    ) -> Operand {
         let (first, number) = (self.boxes.len(), self.world.groups.len() as u32);
         self.world.groups.push(Group {
             operation,
             operands: Operands::default(),
-            gates: Vec::new(),
-            parent: setting.parent,
+            bounded_by: Vec::new(),
+            parent: inherited.parent,
             first_leaf: first as u32,
         });
         let mut operands = Vec::new();
-        let guarded = setting.guarded || operation != Operation::Union;
-        fill(self, Setting { parent: Some(number), guarded, ..setting }, &mut operands);
+        let filtered = inherited.filtered || operation != Operation::Union;
+        fill(self, Inherited { parent: Some(number), filtered, ..inherited }, &mut operands);
         shuffle(&mut operands);
 
         let (insides, outsides) =
@@ -222,52 +221,54 @@ impl WorldBuilder {
             (insides.fold(Aabb::EMPTY, Aabb::union), outsides.fold(ALL, Aabb::intersection))
         };
         self.world.groups[number as usize].operands = Operands::new(operation, operands, inside);
-        Bounded { member: Member::Group(number), inside, outside, costly: true }
+        Operand { member: Member::Group(number), inside, outside, costly: true }
     }
 
     /// Narrows an intersection's bounds, and the boxes of its planes.
-    fn tighten(&mut self, operands: &[Bounded], inside: Aabb) -> Aabb {
-        let part = |operand: &Bounded| match operand.member {
+    fn tighten(&mut self, operands: &[Operand], inside: Aabb) -> Aabb {
+        let prim = |operand: &Operand| match operand.member {
             Member::Leaf(leaf) => Some((Some(leaf as usize), &self.world.leaves[leaf as usize])),
             Member::Limit(limit) => Some((None, &self.world.limits[limit as usize])),
             Member::Group(_) => None,
         };
-        let (leaves, parts): (Vec<_>, Vec<_>) = operands.iter().filter_map(part).unzip();
-        let Some((inside, faces)) = hull::tighten(&parts, inside) else { return inside };
+        let (leaves, prims): (Vec<_>, Vec<_>) = operands.iter().filter_map(prim).unzip();
+        let Some((inside, faces)) = polytope::tighten(&prims, inside) else { return inside };
         for (leaf, face) in leaves.into_iter().zip(faces) {
-            leaf.into_iter().for_each(|leaf| self.boxes[leaf] = self.boxes[leaf].intersection(face));
+            if let Some(leaf) = leaf {
+                self.boxes[leaf] = self.boxes[leaf].intersection(face);
+            }
         }
         inside
     }
 
-    fn leaf(&mut self, Leaf { primitive, to_world, mut inverted, opaque }: Leaf, setting: Setting) -> Bounded {
-        if let Primitive::Shape(form) = &primitive {
-            self.forms.entry(std::ptr::from_ref(&**form).addr()).or_insert_with(|| form.clone());
+    fn leaf(&mut self, Leaf { primitive, to_world, mut inverted, opaque }: Leaf, inherited: Inherited) -> Operand {
+        if let Primitive::Shape(shape) = &primitive {
+            self.shapes.entry(std::ptr::from_ref(&**shape).addr()).or_insert_with(|| shape.clone());
         }
-        let (mut shape, bounds) = Shape::new(primitive, to_world.as_ref());
-        let bounds = hull::loosened(bounds);
+        let (mut geometry, bounds) = Geometry::new(primitive, to_world.as_ref());
+        let bounds = polytope::padded(bounds);
         // Nothing is inside a patch, inverted or not.
-        inverted &= shape.has_inside();
-        let held = if shape.form().is_none_or(Form::bounds_hold_inside) { bounds } else { ALL };
-        let (inside, outside) = match &mut shape.kind {
-            Kind::Plane(plane) => {
+        inverted &= geometry.has_inside();
+        let inside_lanes = if geometry.shape().is_none_or(Shape::bounds_hold_inside) { bounds } else { ALL };
+        let (inside, outside) = match &mut geometry.kind {
+            GeometryKind::Plane(plane) => {
                 *plane = if take(&mut inverted) { plane.reversed() } else { *plane };
-                [*plane, plane.reversed()].map(|side| hull::loosened(hull::upright_bounds(&[side]))).into()
+                [*plane, plane.reversed()].map(|side| polytope::padded(polytope::axis_aligned_bounds(&[side]))).into()
             }
-            _ if inverted => (ALL, held),
-            _ => (held, ALL),
+            _ if inverted => (ALL, inside_lanes),
+            _ => (inside_lanes, ALL),
         };
-        let costly = shape.form().is_some();
-        let Setting { parent, hidden_from, guarded, is_limit } = setting;
-        let part = Part { shape, parent, hidden_from, guarded, inverted, opaque, is_plain_root: false };
+        let costly = geometry.shape().is_some();
+        let Inherited { parent, hidden_from, filtered, is_limit } = inherited;
+        let prim = Prim { geometry, parent, hidden_from, filtered, inverted, opaque, is_plain_root: false };
         let member = if is_limit {
-            self.world.limits.push(part);
+            self.world.limits.push(prim);
             Member::Limit(self.world.limits.len() as u32 - 1)
         } else {
-            self.world.leaves.push(part);
+            self.world.leaves.push(prim);
             self.boxes.push(bounds);
             Member::Leaf(self.world.leaves.len() as u32 - 1)
         };
-        Bounded { member, inside, outside, costly }
+        Operand { member, inside, outside, costly }
     }
 }

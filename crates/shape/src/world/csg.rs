@@ -1,22 +1,21 @@
-//! CSG by point tests: a crossing counts if the other operands of each group above its leaf agree.
+//! CSG by point tests: a hit counts if the other operands of each group above its leaf agree.
 
-use super::{Part, World};
-use crate::basic::{self, Cuboid};
-use crate::lanes::{Half, Points, halves};
-use crate::{Bvh, Crossings, Goal, Lanes, Operation, PACKET, Packet, each_lane};
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-use kinora_base::{Aabb, DVec3, random, with_stack};
+use super::{Prim, World};
+use crate::analytic::driver;
+use crate::prelude::*;
+use crate::{Bvh, Operation};
+use kinora_base::{random, with_stack};
+use kinora_kernel::shape::cuboid::Cuboid;
 use std::ops::Range;
 
 /// Fewer operands are quicker to test in turn than through a BVH.
 const INDEXED_FROM: usize = 4;
-/// More operands than this make a throng, which is worth arranging with care.
+/// A group with more operands than this is large, and worth arranging with care.
 const FEW_OPERANDS: usize = 32;
-/// In a throng, a BVH is no help with an operand whose box fills more than this share of its group's.
-const BULKY_SHARE: f64 = 0.25;
-/// A ray gives up on a shape whose crossings have been refused so often.
-const REFUSAL_LIMIT: usize = 10_000;
+/// In a large group, a BVH is no help with an operand whose box fills more than this share of the group's.
+const MAX_LOCAL_SHARE: f64 = 0.25;
+/// A ray gives up on a shape whose hits have been rejected so often.
+const MAX_REJECTIONS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Member {
@@ -30,14 +29,14 @@ pub(super) enum Member {
 pub(super) struct Group {
     pub operation: Operation,
     pub operands: Operands,
-    pub gates: Vec<Gate>,
+    pub bounded_by: Vec<BoundingSolid>,
     pub parent: Option<u32>,
     pub first_leaf: u32,
 }
 
 /// A `bounded_by` solid.
 #[derive(Debug)]
-pub(super) struct Gate {
+pub(super) struct BoundingSolid {
     pub solid: Member,
     /// Its leaves, among the world's limits.
     pub limits: Range<usize>,
@@ -45,7 +44,7 @@ pub(super) struct Gate {
 
 /// A solid with boxes that hold all of its inside and all of its outside.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounded {
+pub(super) struct Operand {
     pub member: Member,
     pub inside: Aabb,
     pub outside: Aabb,
@@ -53,19 +52,20 @@ pub(super) struct Bounded {
     pub costly: bool,
 }
 
-/// One operand settles a point: it is in a union if it is in one, and out of an intersection if it is out of one.
+/// A group's operands. One of them decides a point: it is in a union if it is in one, and out of an intersection if it
+/// is out of one.
 #[derive(Debug, Default)]
 pub(super) struct Operands {
-    settled_by_outside: bool,
-    listed: Vec<Bounded>,
-    /// Those that can settle only the points in a box, such as the holes of a difference.
+    decided_by_outside: bool,
+    listed: Vec<Operand>,
+    /// The operands that can decide only the points in a box, such as the holes of a difference.
     indexed: Vec<Member>,
     bvh: Bvh,
 }
 
-/// Mixes up a throng. A loop writes neighbours one after another, so in that order those which settle a point would
-/// often all come late, and the first few would say little about the bounds of the whole.
-pub(super) fn shuffle(operands: &mut [Bounded]) {
+/// Shuffles a large group. A loop writes neighbours one after another, so in that order those which decide a point
+/// would often all come late, and the first few would say little about the bounds of the whole.
+pub(super) fn shuffle(operands: &mut [Operand]) {
     let Some(later) = operands.get_mut(FEW_OPERANDS..) else { return };
     for place in 1..later.len() {
         later.swap(place, random::mix(0, place as u32) as usize % (place + 1));
@@ -73,14 +73,15 @@ pub(super) fn shuffle(operands: &mut [Bounded]) {
 }
 
 impl Operands {
-    /// `whole` holds the inside of their group.
-    pub fn new(operation: Operation, mut listed: Vec<Bounded>, whole: Aabb) -> Self {
-        let settled_by_outside = operation == Operation::Intersection;
-        let region = |operand: &Bounded| if settled_by_outside { operand.outside } else { operand.inside };
+    /// Arranges operands for point tests. `whole` holds the inside of their group.
+    pub fn new(operation: Operation, mut listed: Vec<Operand>, whole: Aabb) -> Self {
+        let decided_by_outside = operation == Operation::Intersection;
+        let region = |operand: &Operand| if decided_by_outside { operand.outside } else { operand.inside };
         let volume = |bounds: Aabb| bounds.size().max(DVec3::ZERO).element_product();
-        let is_throng = listed.len() > FEW_OPERANDS;
-        let is_bulky = |region: Aabb| is_throng && volume(region.intersection(whole)) > BULKY_SHARE * volume(whole);
-        let is_local = |operand: &Bounded| !region(operand).is_unbounded() && !is_bulky(region(operand));
+        let is_large = listed.len() > FEW_OPERANDS;
+        let fills_group =
+            |region: Aabb| is_large && volume(region.intersection(whole)) > MAX_LOCAL_SHARE * volume(whole);
+        let is_local = |operand: &Operand| !region(operand).is_unbounded() && !fills_group(region(operand));
         let mut local = Vec::new();
         if listed.iter().filter(|operand| is_local(operand)).count() >= INDEXED_FROM {
             local.extend(listed.extract_if(.., |operand| is_local(operand)));
@@ -88,39 +89,53 @@ impl Operands {
         listed.sort_by_key(|operand| operand.costly);
         listed.shrink_to_fit();
         let bvh = Bvh::from_fn(local.len(), |operand| region(&local[operand]));
-        Self { settled_by_outside, listed, indexed: local.iter().map(|operand| operand.member).collect(), bvh }
+        Self { decided_by_outside, listed, indexed: local.iter().map(|operand| operand.member).collect(), bvh }
     }
 
     pub fn len(&self) -> usize {
         self.listed.len() + self.indexed.len()
     }
 
-    /// Visits the operands that may settle some of the points. The visitor returns the lanes that need no more.
+    /// Visits the operands that may decide some of the points. The visitor returns the lanes that need no more.
     pub fn each_near(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
-        self.listed.iter().for_each(|operand| _ = visit(operand.member, lanes));
+        for operand in &self.listed {
+            visit(operand.member, lanes);
+        }
         self.bvh.traverse_points(points, lanes, &mut |operand, lanes| visit(self.indexed[operand], lanes));
     }
 }
 
+#[inline(always)]
+fn in_box<S: Simd>(simd: S, bounds: &Aabb, points: &Points, lanes: Lanes) -> Lanes {
+    driver::contains(
+        simd,
+        None,
+        points,
+        lanes,
+        #[inline(always)]
+        move |point| Cuboid(*bounds).contains(point),
+    )
+}
+
 impl World {
     #[simd]
-    pub(super) fn holds<S: Simd>(&self, simd: S, member: Member, points: &Points, lanes: Lanes) -> Lanes {
-        let part = match member {
+    pub(super) fn member_contains<S: Simd>(&self, simd: S, member: Member, points: &Points, lanes: Lanes) -> Lanes {
+        let prim = match member {
             Member::Leaf(leaf) => &self.leaves[leaf as usize],
             Member::Limit(limit) => &self.limits[limit as usize],
             Member::Group(group) => {
                 let operands = &self.groups[group as usize].operands;
-                let settled = with_stack(|| self.settled(simd, operands, None, points, lanes));
-                return if operands.settled_by_outside { lanes & !settled } else { settled };
+                let decided = with_stack(|| self.decided(simd, operands, None, points, lanes));
+                return if operands.decided_by_outside { lanes & !decided } else { decided };
             }
         };
-        let held = part.shape.contains(simd, points, lanes, self.noise);
-        if part.inverted { lanes & !held } else { held }
+        let inside_lanes = prim.geometry.contains(simd, points, lanes, self.noise);
+        if prim.inverted { lanes & !inside_lanes } else { inside_lanes }
     }
 
-    /// The points that some operand other than `skipped` settles.
+    /// Returns the points that some operand other than `skipped` decides.
     #[simd]
-    pub(super) fn settled<S: Simd>(
+    pub(super) fn decided<S: Simd>(
         &self,
         simd: S,
         operands: &Operands,
@@ -128,123 +143,128 @@ impl World {
         points: &Points,
         lanes: Lanes,
     ) -> Lanes {
-        let flip = if operands.settled_by_outside { Lanes::MAX } else { 0 };
+        let flip = if operands.decided_by_outside { Lanes::MAX } else { 0 };
         let mut open = lanes;
         for operand in operands.listed.iter().filter(|operand| Some(operand.member) != skipped) {
-            let (mut asked, mut held) = (open, 0);
+            let (mut asked, mut inside_lanes) = (open, 0);
             if operand.costly {
-                asked = basic::contains(simd, &Cuboid(operand.inside), None, points, open);
-                held = asked & !basic::contains(simd, &Cuboid(operand.outside), None, points, asked);
-                asked &= !held;
+                asked = in_box(simd, &operand.inside, points, open);
+                inside_lanes = asked & !in_box(simd, &operand.outside, points, asked);
+                asked &= !inside_lanes;
             }
             if asked != 0 {
-                held |= self.holds(simd, operand.member, points, asked);
+                inside_lanes |= self.member_contains(simd, operand.member, points, asked);
             }
-            open &= !(held ^ flip);
+            open &= !(inside_lanes ^ flip);
             if open == 0 {
                 return lanes;
             }
         }
-        operands.bvh.around_with(simd, points, open, &mut |operand, asked| {
+        operands.bvh.traverse_points_with(simd, points, open, &mut |operand, asked| {
             let member = operands.indexed[operand];
-            let settled =
-                if Some(member) == skipped { 0 } else { asked & (self.holds(simd, member, points, asked) ^ flip) };
-            open &= !settled;
-            settled
+            let decided = if Some(member) == skipped {
+                0
+            } else {
+                asked & (self.member_contains(simd, member, points, asked) ^ flip)
+            };
+            open &= !decided;
+            decided
         });
         lanes & !open
     }
 
-    /// Finds the first crossing of a part that counts, on each of `lanes`.
+    /// Finds, on each of `lanes`, the first hit on a primitive that counts.
     #[inline(always)]
-    pub(super) fn cross<S: Simd>(
+    pub(super) fn intersect_prim<S: Simd>(
         &self,
         simd: S,
-        (member, part): (Member, &Part),
-        rays: &mut Packet,
-        (lanes, goal): (Lanes, Goal),
-        found: &mut Crossings,
+        (member, prim): (Member, &Prim),
+        rays: &mut RayPacket,
+        (lanes, mode): (Lanes, TraceMode),
+        hits: &mut HitPacket,
     ) -> Lanes {
-        if part.guarded {
-            self.cross_guarded(simd, (member, part), rays, lanes, found)
+        if prim.filtered {
+            self.intersect_filtered(simd, (member, prim), rays, lanes, hits)
         } else {
-            part.shape.cross(simd, rays, lanes, (goal, self.noise), found).lanes
+            prim.geometry.intersect(simd, rays, lanes, (mode, self.noise), hits).lanes
         }
     }
 
     #[simd]
-    fn cross_guarded<S: Simd>(
+    fn intersect_filtered<S: Simd>(
         &self,
         simd: S,
-        (member, part): (Member, &Part),
-        rays: &mut Packet,
+        (member, prim): (Member, &Prim),
+        rays: &mut RayPacket,
         lanes: Lanes,
-        found: &mut Crossings,
+        hits: &mut HitPacket,
     ) -> Lanes {
-        let asking = (Goal::Nearest, self.noise);
-        let crossed = part.shape.cross(simd, rays, lanes, asking, found);
-        if crossed.lanes == 0 {
+        let request = (TraceMode::ClosestHit, self.noise);
+        let hit_lanes = prim.geometry.intersect(simd, rays, lanes, request, hits);
+        if hit_lanes.lanes == 0 {
             return 0;
         }
-        let mut counted = self.counting(simd, member, part.parent, rays, (&found.distance, crossed.lanes));
-        let mut refused = crossed.again & !counted;
-        if refused == 0 {
-            return counted;
+        let mut accepted = self.accepted(simd, member, prim.parent, rays, (&hits.distance, hit_lanes.lanes));
+        let mut rejected = hit_lanes.more & !accepted;
+        if rejected == 0 {
+            return accepted;
         }
 
-        let near = rays.near;
-        let mut later = *found;
-        for _ in 0..REFUSAL_LIMIT {
-            for half in halves(simd, refused) {
-                half.store_lanes(&mut rays.near, refused, half.load(&later.distance));
+        let t_min = rays.t_min;
+        let mut later = *hits;
+        for _ in 0..MAX_REJECTIONS {
+            for half in halves(simd, rejected) {
+                half.store_lanes(&mut rays.t_min, rejected, half.load(&later.distance));
             }
-            if part.shape.form().is_some() {
-                each_lane(refused).for_each(|lane| rays.refused[lane] = rays.refused[lane].saturating_add(1));
+            if prim.geometry.shape().is_some() {
+                for lane in each_lane(rejected) {
+                    rays.rejected[lane] = rays.rejected[lane].saturating_add(1);
+                }
             }
-            let crossed = part.shape.cross(simd, rays, refused, asking, &mut later);
-            let counts = if crossed.lanes == 0 {
+            let hit_lanes = prim.geometry.intersect(simd, rays, rejected, request, &mut later);
+            let accepted_now = if hit_lanes.lanes == 0 {
                 0
             } else {
-                self.counting(simd, member, part.parent, rays, (&later.distance, crossed.lanes))
+                self.accepted(simd, member, prim.parent, rays, (&later.distance, hit_lanes.lanes))
             };
-            for half in halves(simd, counts) {
-                half.store_lanes(&mut found.distance, counts, half.load(&later.distance));
+            for half in halves(simd, accepted_now) {
+                half.store_lanes(&mut hits.distance, accepted_now, half.load(&later.distance));
             }
-            found.copy_notes(simd, &later, counts);
-            counted |= counts;
-            refused = crossed.again & !counts;
-            if refused == 0 {
+            hits.copy_parts(simd, &later, accepted_now);
+            accepted |= accepted_now;
+            rejected = hit_lanes.more & !accepted_now;
+            if rejected == 0 {
                 break;
             }
         }
-        (rays.near, rays.refused) = (near, [0; PACKET]);
-        counted
+        (rays.t_min, rays.rejected) = (t_min, [0; PACKET]);
+        accepted
     }
 
-    /// Which crossings of a member count, given all the groups above it.
+    /// Returns which hits of a member count, given all the groups above it.
     #[simd]
-    fn counting<S: Simd>(
+    fn accepted<S: Simd>(
         &self,
         simd: S,
         mut member: Member,
         mut parent: Option<u32>,
-        rays: &Packet,
+        rays: &RayPacket,
         (distances, mut lanes): (&[f64; PACKET], Lanes),
     ) -> Lanes {
         let mut points = Points::default();
         for half in Half::both(simd) {
-            half.store_vectors(&mut points, half.load_rays(rays, lanes, None).at(half.load(distances)));
+            half.store_vectors(&mut points, rays.load(half, lanes, None).at(half.load(distances)));
         }
         while let Some(number) = parent.filter(|_| lanes != 0) {
             let group = &self.groups[number as usize];
             if group.operation != Operation::Union {
-                lanes &= !self.settled(simd, &group.operands, Some(member), &points, lanes);
+                lanes &= !self.decided(simd, &group.operands, Some(member), &points, lanes);
             }
-            for gate in &group.gates {
-                // A ray that reaches a point inside the gate has surely met it.
-                let doubtful = lanes & !self.holds(simd, gate.solid, &points, lanes);
+            for bound in &group.bounded_by {
+                // A ray that reaches a point inside the bounding solid has surely met it.
+                let doubtful = lanes & !self.member_contains(simd, bound.solid, &points, lanes);
                 if doubtful != 0 {
-                    lanes &= !with_stack(|| self.missing_gate(simd, gate, rays, doubtful));
+                    lanes &= !with_stack(|| self.missing_bound(simd, bound, rays, doubtful));
                 }
             }
             (member, parent) = (Member::Group(number), group.parent);
@@ -252,15 +272,16 @@ impl World {
         lanes
     }
 
-    /// The rays that neither start in a gate nor cross it.
+    /// Returns the rays that neither start in a bounding solid nor hit it.
     #[simd]
-    fn missing_gate<S: Simd>(&self, simd: S, gate: &Gate, rays: &Packet, mut lanes: Lanes) -> Lanes {
-        lanes &= !self.holds(simd, gate.solid, &rays.origin, lanes);
-        let mut whole = Packet { near: [0.0; PACKET], far: [f64::INFINITY; PACKET], refused: [0; PACKET], ..*rays };
-        for limit in gate.limits.clone() {
+    fn missing_bound<S: Simd>(&self, simd: S, bound: &BoundingSolid, rays: &RayPacket, mut lanes: Lanes) -> Lanes {
+        lanes &= !self.member_contains(simd, bound.solid, &rays.origin, lanes);
+        let mut whole =
+            RayPacket { t_min: [0.0; PACKET], t_max: [f64::INFINITY; PACKET], rejected: [0; PACKET], ..*rays };
+        for limit in bound.limits.clone() {
             if lanes != 0 {
-                let part = (Member::Limit(limit as u32), &self.limits[limit]);
-                lanes &= !self.cross_guarded(simd, part, &mut whole, lanes, &mut Crossings::default());
+                let prim = (Member::Limit(limit as u32), &self.limits[limit]);
+                lanes &= !self.intersect_filtered(simd, prim, &mut whole, lanes, &mut HitPacket::default());
             }
         }
         lanes

@@ -1,70 +1,67 @@
 //! All the solids of a frame, ready for rays.
 //!
 //! Every leaf, in CSG or not, has its own place in one BVH, so rays meet surfaces nearest first and never descend a
-//! tree of solids. The groups above a leaf are asked only whether a crossing of it counts.
+//! tree of solids. The groups above a leaf are asked only whether a hit of it counts.
 
 mod builder;
 mod csg;
-mod hull;
-mod search;
-mod shape;
+mod geometry;
+mod polytope;
 mod ties;
+mod trace;
 
 pub use builder::WorldBuilder;
 
-use crate::lanes::{Half, Points, broadcast, halves};
-use crate::{
-    Bvh, Crossing, Crossings, Hits, Lanes, MISS, Occlusion, PACKET, RayKinds, Rays, ShadowFrustum, TextureWeights,
-    lanes_within,
-};
+use crate::AnyShape;
+use crate::prelude::*;
+use crate::{Bvh, Hits, MISS, Occlusion, RayKinds, Rays, ShadowFrustum, TextureWeights};
 use csg::{Group, Member, Operands};
-use fearless_simd::{prelude::*, u32x16};
-use fearless_simd_macros::simd;
-use kinora_base::{Column, DVec3, Triple, Vec3s, vectorized};
-use kinora_field::NoiseSettings;
-use kinora_kernel::select;
-use shape::Shape;
+use geometry::{Geometry, GeometryKind};
+use kinora_base::Shared;
+use kinora_base::{Column, Vec3s};
+use kinora_kernel::vector::splat;
 
+/// A set of solids that rays can be traced through, and points tested against.
 #[derive(Debug, Default)]
 pub struct World {
     noise: NoiseSettings,
-    leaves: Vec<Part>,
-    /// In the order of their leaves.
+    leaves: Vec<Prim>,
+    /// The roots that are CSGs, in the order of their leaves.
     ties: Vec<ties::Compound>,
     /// The roots that are seen in place of earlier copies of themselves.
     favourites: Vec<ties::Root>,
     /// The leaves of `clipped_by` and `bounded_by` solids.
-    limits: Vec<Part>,
+    limits: Vec<Prim>,
     groups: Vec<Group>,
     roots: Vec<Member>,
-    /// Its items are leaves, and some have more than one box.
+    /// The BVH of the leaves, some of which have more than one box.
     bvh: Bvh,
     /// Leaves that every ray is tested against. The cheap ones come first, and are tested before the BVH.
     unboxed: Vec<u32>,
     cheap_unboxed: usize,
     /// Endless leaves, which only the rays that meet their `bounded_by` can see, before or after they meet it.
-    gated: Vec<u32>,
-    gated_bvh: Bvh,
+    bounded: Vec<u32>,
+    bounded_bvh: Bvh,
     /// The roots whose inside cannot be found through `bvh`.
     compounds: Operands,
 }
 
 #[derive(Debug)]
-struct Part {
-    shape: Shape,
+struct Prim {
+    geometry: Geometry,
     parent: Option<u32>,
     hidden_from: RayKinds,
-    /// Whether any group above it can refuse a crossing.
-    guarded: bool,
+    /// Whether any group above it can reject a hit.
+    filtered: bool,
     inverted: bool,
     opaque: bool,
     /// Whether it is a root whose box in the BVH holds its inside.
     is_plain_root: bool,
 }
 
-impl Part {
+impl Prim {
     fn is_cheap(&self) -> bool {
-        !self.guarded && self.shape.form().is_none()
+        !self.filtered && self.geometry.shape().is_none()
     }
 }
 
@@ -73,53 +70,48 @@ fn block_of(vectors: &Vec3s, block: usize) -> Points {
     Triple::new(vectors.x.blocks()[block], vectors.y.blocks()[block], vectors.z.blocks()[block])
 }
 
-fn crossing_of(hits: &Hits, slot: usize) -> Crossing {
-    Crossing {
-        distance: hits.distances[slot],
-        part: hits.parts[slot],
-        coords: [hits.coords[0][slot], hits.coords[1][slot]],
-    }
+fn hit_of(hits: &Hits, slot: usize) -> Hit {
+    Hit { distance: hits.distances[slot], part: hits.parts[slot], coords: [hits.coords[0][slot], hits.coords[1][slot]] }
 }
 
 impl World {
-    /// Slots that missed hold anything beside their leaf.
+    /// Finds each ray's closest hit. Slots that missed hold anything beside their leaf.
     pub fn intersect(&self, rays: &Rays) -> Hits {
-        vectorized!(simd => search::nearest(simd, self, rays))
+        vectorized!(simd => trace::intersect(simd, self, rays))
     }
 
-    /// Readies the B-spline surfaces for rays. Arguments a camera, and lights after it, the opaque ones outside CSG become
-    /// drafts. Returns whether any did.
-    pub fn ready_surfaces(&mut self, viewpoints: &[crate::bspline::Viewpoint]) -> bool {
-        let forms = self.leaves.iter_mut().filter_map(|Part { shape, opaque, guarded, .. }| match &mut shape.kind {
-            shape::Kind::Form(form) => Some((form, shape.to_local.as_deref(), *opaque && !*guarded)),
+    /// Lists the leaves that are a [`Shape`], so that a renderer can put stand-ins of the same bounds in their place.
+    /// Each comes with the transform into its space, and whether all its hits are seen and stop light.
+    pub fn shapes_mut(&mut self) -> impl Iterator<Item = (&mut Shared<AnyShape>, Option<&DAffine3>, bool)> {
+        self.leaves.iter_mut().filter_map(|Prim { geometry, opaque, filtered, .. }| match &mut geometry.kind {
+            GeometryKind::Shape(shape) => Some((shape, geometry.to_local.as_deref(), *opaque && !*filtered)),
             _ => None,
-        });
-        crate::bspline::redraw(forms, viewpoints)
+        })
     }
 
-    /// Of a leaf that is drafted in the solid look.
-    pub fn samples(&self, leaf: usize) -> Option<crate::bspline::Samples<'_>> {
-        let shape = &self.leaves[leaf].shape;
-        let shape::Kind::Form(form) = &shape.kind else { return None };
-        crate::bspline::Samples::of(form, shape.to_local.as_deref())
+    /// Returns a leaf's shape, if it is of this type, and the transform into its space.
+    pub fn downcast<T: Shape>(&self, leaf: usize) -> Option<(&T, Option<&DAffine3>)> {
+        let Geometry { kind: GeometryKind::Shape(shape), to_local } = &self.leaves[leaf].geometry else { return None };
+        Some((shape.downcast()?, to_local.as_deref()))
     }
 
+    /// Finds what lies on each shadow ray.
     pub fn occluded(&self, rays: &Rays) -> Column<Occlusion> {
-        vectorized!(simd => search::occlusion(simd, self, rays))
+        vectorized!(simd => trace::occluded(simd, self, rays))
     }
 
-    /// True only if every shadow ray in the shaft is sure to be clear.
-    pub fn is_unoccluded(&self, shaft: &ShadowFrustum) -> bool {
+    /// Returns true only if every shadow ray in the frustum is sure to be clear.
+    pub fn is_unoccluded(&self, frustum: &ShadowFrustum) -> bool {
         let may_meet = |leaf: usize| {
-            let part = &self.leaves[leaf];
-            part.hidden_from.0 & RayKinds::SHADOW.0 == 0 && !part.shape.misses(shaft)
+            let prim = &self.leaves[leaf];
+            prim.hidden_from.0 & RayKinds::SHADOW.0 == 0 && !prim.geometry.misses(frustum)
         };
-        (shaft.from.size() + shaft.to.size()).is_finite()
-            && !self.unboxed.iter().chain(&self.gated).any(|&leaf| may_meet(leaf as usize))
-            && !vectorized!(simd => self.bvh.meets(simd, shaft, &may_meet))
+        (frustum.from.size() + frustum.to.size()).is_finite()
+            && !self.unboxed.iter().chain(&self.bounded).any(|&leaf| may_meet(leaf as usize))
+            && !vectorized!(simd => self.bvh.overlaps(simd, frustum, &may_meet))
     }
 
-    /// Unit outward normals (reversed on inverted leaves) at the hit `points`. Slots that missed hold anything.
+    /// Returns unit outward normals at the hit `points`, reversed on inverted leaves. Slots that missed hold anything.
     pub fn normals(&self, points: &Vec3s, hits: &Hits) -> Vec3s {
         vectorized!(simd => self.normals_with(simd, points, hits))
     }
@@ -132,21 +124,21 @@ impl World {
             let numbers = u32x16::load_array_ref(simd, leaves);
             let mut left = lanes_within(points.len(), block) & !numbers.simd_eq(MISS).to_bitmask() as Lanes;
             let coords = [hits.coords[0].blocks()[block], hits.coords[1].blocks()[block]];
-            let crossings =
-                Crossings { distance: hits.distances.blocks()[block], part: hits.parts.blocks()[block], coords };
+            let block_hits =
+                HitPacket { distance: hits.distances.blocks()[block], part: hits.parts.blocks()[block], coords };
             let points = block_of(points, block);
             while left != 0 {
                 let leaf = leaves[left.trailing_zeros() as usize];
-                let (part, lanes) = (&self.leaves[leaf as usize], left & numbers.simd_eq(leaf).to_bitmask() as Lanes);
+                let (prim, lanes) = (&self.leaves[leaf as usize], left & numbers.simd_eq(leaf).to_bitmask() as Lanes);
                 left &= !lanes;
-                part.shape.normals(simd, (&points, &crossings), lanes, self.noise, &mut local);
+                prim.geometry.normals(simd, (&points, &block_hits, lanes), self.noise, &mut local);
                 for half in halves(simd, lanes) {
                     let mut new = half.load_vectors(&local);
-                    if let Some(to_local) = &part.shape.to_local {
+                    if let Some(to_local) = &prim.geometry.to_local {
                         new = new.times_matrix(&to_local.matrix3.transpose());
                     }
                     let new =
-                        select(half.mask(lanes), if part.inverted { -new } else { new }, half.load_vectors(&normals));
+                        select(half.mask(lanes), if prim.inverted { -new } else { new }, half.load_vectors(&normals));
                     half.store_vectors(&mut normals, new);
                 }
             }
@@ -154,60 +146,67 @@ impl World {
                 let normal = half.load_vectors(&normals);
                 let scale = 1.0 / normal.dot(normal).sqrt();
                 // The tip of a cone has no normal, but shading needs one.
-                let sound = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
-                all.store(2 * block + half.index, select(sound, normal.scaled(scale), broadcast(simd, DVec3::X)));
+                let valid = scale.simd_gt(0.0) & scale.simd_lt(f64::INFINITY);
+                all.store(2 * block + half.index, select(valid, normal * scale, splat(scale, DVec3::X)));
             }
         }
         all
     }
 
-    /// (u, v, 0) at the hit `points`. Shapes with no mapping of their own give the point's x and y.
+    /// Returns (u, v, 0) at the hit `points`. Shapes with no mapping of their own give the point's x and y.
     pub fn uvs(&self, points: &Vec3s, hits: &Hits) -> Vec3s {
         Vec3s::from_fn(points.len(), |slot| {
-            let (point, part) = (points.get(slot), self.leaves.get(hits.leaves[slot] as usize));
-            part.and_then(|part| part.shape.uv(point, crossing_of(hits, slot))).unwrap_or(point.truncate()).extend(0.0)
+            let (point, prim) = (points.get(slot), self.leaves.get(hits.leaves[slot] as usize));
+            prim.and_then(|prim| prim.geometry.uv(point, hit_of(hits, slot))).unwrap_or(point.truncate()).extend(0.0)
         })
     }
 
-    /// See [`Form::texture_weights`](crate::Form::texture_weights).
+    /// Does as [`Shape::texture_weights`] for the hit in one slot.
     pub fn texture_weights(&self, point: DVec3, hits: &Hits, slot: usize) -> TextureWeights {
-        let shape = &self.leaves[hits.leaves[slot] as usize].shape;
-        shape.form().map_or_else(TextureWeights::new, |form| {
-            form.texture_weights(shape.local_point(point), crossing_of(hits, slot))
+        let geometry = &self.leaves[hits.leaves[slot] as usize].geometry;
+        geometry.shape().map_or_else(TextureWeights::new, |shape| {
+            shape.texture_weights(geometry.local_point(point), hit_of(hits, slot))
         })
     }
 
-    /// Which points lie inside any root.
+    /// Tells which points lie inside any root.
     pub fn contains(&self, points: &Vec3s) -> Column<bool> {
         Column::from_blocks(points.len(), |block| {
-            let (lanes, mut held) = (lanes_within(points.len(), block), 0);
-            self.visit_roots_holding(&block_of(points, block), lanes, &mut |_, lanes| {
-                held |= lanes;
+            let (lanes, mut inside_lanes) = (lanes_within(points.len(), block), 0);
+            self.visit_roots_containing(&block_of(points, block), lanes, &mut |_, lanes| {
+                inside_lanes |= lanes;
                 lanes
             });
-            std::array::from_fn(|lane| held & 1 << lane != 0)
+            std::array::from_fn(|lane| inside_lanes & 1 << lane != 0)
         })
     }
 
-    /// The numbers, rising, of the roots that hold a point.
+    /// Returns the numbers, rising, of the roots that hold a point.
     pub fn roots_containing(&self, point: DVec3) -> Vec<u32> {
         let mut roots = Vec::new();
-        self.visit_roots_holding(&Triple::from(point).map(|component: f64| [component; PACKET]), 1, &mut |root, _| {
-            roots.push(self.root_number(root));
-            0
-        });
+        self.visit_roots_containing(
+            &Triple::from(point).map(|component: f64| [component; PACKET]),
+            1,
+            &mut |root, _| {
+                roots.push(self.root_number(root));
+                0
+            },
+        );
         roots.sort_unstable();
         roots.dedup();
         roots
     }
 
-    /// The visitor returns the lanes that need no more.
-    fn visit_roots_holding(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
+    /// Visits each root with the points that it holds. The visitor returns the lanes that need no more.
+    fn visit_roots_containing(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
         let mut open = lanes;
         let mut ask = |root: Member, lanes: Lanes| {
-            let held =
-                if lanes & open == 0 { 0 } else { vectorized!(simd => self.holds(simd, root, points, lanes & open)) };
-            open &= !if held == 0 { 0 } else { visit(root, held) };
+            let inside_lanes = if lanes & open == 0 {
+                0
+            } else {
+                vectorized!(simd => self.member_contains(simd, root, points, lanes & open))
+            };
+            open &= !if inside_lanes == 0 { 0 } else { visit(root, inside_lanes) };
             !open
         };
         self.compounds.each_near(points, lanes, &mut ask);

@@ -1,13 +1,14 @@
 //! Which of two surfaces is seen where they coincide exactly.
 
 use super::World;
-use crate::basic::Plane;
+use crate::prelude::*;
 use crate::{Operation, Ray, Solid, SolidKind};
-use kinora_base::{Aabb, with_stack};
+use kinora_base::with_stack;
+use kinora_kernel::shape::plane::Plane;
 use std::ops::Range;
 
 /// POV-Ray's hierarchy has a single level over so many bounded roots, or over any number that share one box.
-const MOST_IN_ONE_LEVEL: usize = 4;
+const MAX_IN_ONE_LEVEL: usize = 4;
 
 /// A bounded root.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ impl Copies {
             self.has_endless_root = true;
             return;
         }
-        let first_few = self.roots.get(..MOST_IN_ONE_LEVEL).unwrap_or_default();
+        let first_few = self.roots.get(..MAX_IN_ONE_LEVEL).unwrap_or_default();
         self.has_more_levels = !first_few.iter().all(|other| other.has_box_of(&root));
         self.roots.push(root);
     }
@@ -55,7 +56,9 @@ impl Copies {
             let copies: Vec<Root> =
                 self.roots.extract_if(.., |root| root.number == first.number || root.has_box_of(&first)).collect();
             let place = if copies.len() == 2 { 1 } else { copies.len().saturating_sub(3) / 2 };
-            favourites.extend((place > 0).then(|| copies[place].clone()));
+            if place > 0 {
+                favourites.push(copies[place].clone());
+            }
         }
         favourites
     }
@@ -66,26 +69,27 @@ impl Copies {
 pub(super) struct Compound {
     first_leaf: u32,
     bounds: Aabb,
-    /// For each of its leaves. The lower wins.
+    /// The rank of each of its leaves. The lower wins.
     places: Box<[u32]>,
 }
 
-/// For each leaf of a CSG, its place among them in a tie.
+/// Returns, for each leaf of a CSG, its rank among them in a tie.
 pub(super) fn places(root: &Solid) -> Option<Box<[u32]>> {
     let SolidKind::Csg(..) = root.kind else { return None };
     let mut leaves = Vec::new();
-    pile_up(root, &mut leaves);
+    push_in_tie_order(root, &mut leaves);
     let mut places = vec![0; leaves.len()];
     (0..).zip(leaves.iter().rev()).for_each(|(place, &leaf)| places[leaf as usize] = place);
     Some(places.into())
 }
 
-/// As measured in POV-Ray: the later operand wins, but a CSG that can refuse hits reverses the order within each.
-fn pile_up(solid: &Solid, leaves: &mut Vec<u32>) {
+/// Lists leaves as measured in POV-Ray: the later operand wins, but a CSG that can reject hits reverses the order
+/// within each.
+fn push_in_tie_order(solid: &Solid, leaves: &mut Vec<u32>) {
     let SolidKind::Csg(operation, children) = &solid.kind else { return leaves.push(leaves.len() as u32) };
     for child in children {
         let first = leaves.len();
-        with_stack(|| pile_up(child, leaves));
+        with_stack(|| push_in_tie_order(child, leaves));
         if *operation != Operation::Union || !solid.clipped_by.is_empty() {
             leaves[first..].reverse();
         }
@@ -93,32 +97,32 @@ fn pile_up(solid: &Solid, leaves: &mut Vec<u32>) {
 }
 
 impl Compound {
-    /// `bounds` have been loosened.
+    /// Takes `bounds` that have been padded.
     pub fn new(first_leaf: usize, bounds: Aabb, places: Box<[u32]>) -> Self {
         Self { first_leaf: first_leaf as u32, bounds: bounds.grown(-2.0 * Plane::THICKNESS), places }
     }
 }
 
 impl World {
-    /// The numbers of the roots that win their ties only because of what else the world holds.
+    /// Returns the numbers of the roots that win their ties only because of what else the world holds.
     pub fn favoured_roots(&self) -> impl Iterator<Item = usize> {
         self.favourites.iter().map(|root| root.number)
     }
 
-    /// The lower wins a tie.
+    /// Returns a leaf's rank in a tie. The lower wins.
     ///
-    /// POV-Ray keeps the object whose box the ray enters first: the tank, not the water in it. Where that ties too,
-    /// the shape of its hierarchy decides, and mostly for the smaller object, which is also the one that a scene means
-    /// to show: the door in a wall.
+    /// POV-Ray keeps the object whose box the ray enters first: the tank, not the water in it. Where that ties too, the
+    /// shape of its hierarchy decides, and mostly for the smaller object, which is also the one that a scene means to
+    /// show: the door in a wall.
     #[cold]
-    pub(super) fn standing(&self, leaf: u32, ray: Ray) -> impl PartialOrd {
+    pub(super) fn tie_rank(&self, leaf: u32, ray: Ray) -> impl PartialOrd {
         let compound = self.ties[..self.ties.partition_point(|compound| compound.first_leaf <= leaf)].last();
         let within = |compound: &Compound| {
             let place = compound.places.get((leaf - compound.first_leaf) as usize)?;
             Some((compound.bounds, compound.first_leaf + place))
         };
         let (bounds, place) =
-            compound.and_then(within).unwrap_or_else(|| (self.leaves[leaf as usize].shape.bounds(), leaf));
+            compound.and_then(within).unwrap_or_else(|| (self.leaves[leaf as usize].geometry.bounds(), leaf));
         if bounds.is_unbounded() {
             return (f32::NEG_INFINITY, 0.0, false, place);
         }

@@ -305,3 +305,13 @@ fn no_shadow_ray_in_a_clear_shaft_meets_anything() {
     }
     assert!((200..550).contains(&clear), "{clear} shafts were clear");
 }
+
+#[test]
+fn each_thread_counts_the_tests_of_its_own_rays() {
+    use kinora_shape::counters::{Counts, take};
+    let row = world((0..5).map(|place| leaf(sphere(DVec3::X * 3.0 * f64::from(place), 1.0))));
+    take();
+    row.intersect(&rays(&[(DVec3::Z * -5.0, DVec3::Z), (DVec3::new(1.5, 0.0, -5.0), DVec3::Z)]));
+    assert_eq!(take(), Counts { box_tests: 10, shape_tests: 1 });
+    assert_eq!(take(), Counts::default());
+}

@@ -3,9 +3,10 @@
 mod properties;
 mod values;
 
-use super::spindle::{Overlap, spindle_torus};
+use super::torus::{Overlap, spindle_torus};
 use super::*;
-use crate::{Crossing, Crossings, Form, Lanes, PACKET, Packet, Ray};
+use crate::{Hit, HitPacket, PACKET, Ray, RayPacket, Shape};
+use kinora_base::lanes::Lanes;
 use kinora_base::{DAffine3, DVec2, DVec3, Triple, rotation};
 use kinora_cel::sources::{Charset, type_line};
 use kinora_field::NoiseSettings;
@@ -15,9 +16,9 @@ fn set(font: &[u8], string: &str, thickness: f64, offset: DVec3) -> Result<Built
     text(glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges())), [boxes.min, boxes.max], thickness)
 }
 
-fn form(made: &BuiltShape) -> &dyn Form {
-    match &made.primitive {
-        Primitive::Shape(form) => &*form.0,
+fn as_shape(built: &BuiltShape) -> &dyn Shape {
+    match &built.primitive {
+        Primitive::Shape(shape) => &*shape.0,
         other => panic!("{other:?} is not a form"),
     }
 }
@@ -35,43 +36,43 @@ fn ball(start: DVec3, radius: f64, strength: f64) -> BlobComponent {
 }
 
 fn ray(origin: DVec3, direction: DVec3) -> Ray {
-    Ray { origin, direction, near: 1e-4, far: 1e10 }
+    Ray { origin, direction, t_min: 1e-4, t_max: 1e10 }
 }
 
 fn spread(vector: impl Fn(usize) -> DVec3) -> Triple<[f64; PACKET]> {
     Triple::new(0, 1, 2).map(|axis| std::array::from_fn(|lane| vector(lane)[axis]))
 }
 
-fn trace(form: &dyn Form, rays: &[Ray; PACKET], active: Lanes) -> [Option<Crossing>; PACKET] {
-    let packet = Packet {
+fn trace(shape: &dyn Shape, rays: &[Ray; PACKET], active: Lanes) -> [Option<Hit>; PACKET] {
+    let packet = RayPacket {
         origin: spread(|lane| rays[lane].origin),
         direction: spread(|lane| rays[lane].direction),
-        near: rays.map(|ray| ray.near),
-        far: rays.map(|ray| ray.far),
-        refused: [0; PACKET],
+        t_min: rays.map(|ray| ray.t_min),
+        t_max: rays.map(|ray| ray.t_max),
+        rejected: [0; PACKET],
         active,
     };
-    let mut found = Crossings::default();
-    let crossed = form.first_crossings(&packet, NoiseSettings::default(), &mut found);
-    assert_eq!(crossed & !active, 0);
-    std::array::from_fn(|lane| (crossed >> lane & 1 == 1).then(|| found.get(lane)))
+    let mut found = HitPacket::default();
+    let hit_lanes = shape.intersect(&packet, NoiseSettings::default(), &mut found);
+    assert_eq!(hit_lanes & !active, 0);
+    std::array::from_fn(|lane| (hit_lanes >> lane & 1 == 1).then(|| found.get(lane)))
 }
 
 /// The other lanes hold NaN.
-fn first(form: &dyn Form, only: Ray) -> Option<Crossing> {
+fn first(shape: &dyn Shape, only: Ray) -> Option<Hit> {
     let mut rays = [ray(DVec3::NAN, DVec3::NAN); PACKET];
     rays[3] = only;
-    trace(form, &rays, 1 << 3)[3]
+    trace(shape, &rays, 1 << 3)[3]
 }
 
-fn inside(form: &dyn Form, point: DVec3) -> bool {
-    form.contains(&spread(|_| point), 1 << 9, NoiseSettings::default()) != 0
+fn inside(shape: &dyn Shape, point: DVec3) -> bool {
+    shape.contains(&spread(|_| point), 1 << 9, NoiseSettings::default()) != 0
 }
 
-fn normal(form: &dyn Form, point: DVec3, crossing: Crossing) -> DVec3 {
-    let mut crossings = Crossings::default();
-    crossings.set(0, crossing);
-    let normals = form.normals(&spread(|_| point), &crossings, 1, NoiseSettings::default());
+fn normal(shape: &dyn Shape, point: DVec3, hit: Hit) -> DVec3 {
+    let mut hits = HitPacket::default();
+    hits.set(0, hit);
+    let normals = shape.normals(&spread(|_| point), &hits, 1, NoiseSettings::default());
     v(normals.x[0], normals.y[0], normals.z[0]).normalize()
 }
 
@@ -137,6 +138,6 @@ fn solids() -> Vec<(&'static str, BuiltShape)> {
         ("poly of order 12", rounded(12)),
     ]
     .into_iter()
-    .map(|(name, made)| (name, made.unwrap()))
+    .map(|(name, built)| (name, built.unwrap()))
     .collect()
 }

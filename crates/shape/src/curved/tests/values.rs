@@ -12,7 +12,7 @@ fn extents_are_those_of_povray() {
     let rod = BlobComponent { end: Some(DVec3::Y * 2.0), ..ball(DVec3::ZERO, 0.5, 1.0) };
     let egg = BlobComponent { to_blob: Some(DAffine3::from_scale(v(1.0, 2.0, 3.0))), ..ball(DVec3::ZERO, 1.0, 1.0) };
     let round = |radius: f64, low, high| (v(-radius, low, -radius), v(radius, high, radius));
-    for (made, (min, max)) in [
+    for (built, (min, max)) in [
         (torus(2.0, 0.5), round(2.5, -0.5, 0.5)),
         (superellipsoid(0.5, 0.5), round(1.0001, -1.0001, 1.0001)),
         (ovus([1.0, 0.5], None, None), round(1.007_843_26, -1.0, 1.5)),
@@ -30,8 +30,8 @@ fn extents_are_those_of_povray() {
         (polygon(&[DVec3::ZERO, DVec3::X, v(1.0, 2.0, 0.0)]), (v(0.0, 0.0, -0.001), v(1.0, 2.0, 0.001))),
         (poly(2, &[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, -1.0]), round(1e10, -1e10, 1e10)),
     ] {
-        let made = made.unwrap();
-        let extent = form(&made).extent(&DAffine3::IDENTITY);
+        let built = built.unwrap();
+        let extent = as_shape(&built).extent(&DAffine3::IDENTITY);
         assert!(extent.min.abs_diff_eq(min, 1e-5) && extent.max.abs_diff_eq(max, 1e-5), "{extent:?}, not {min} {max}");
     }
 }
@@ -43,7 +43,7 @@ fn crossings_and_normals_are_those_of_povray() {
     let bend = [DVec3::ZERO, v(3.0, 0.0, 0.0), v(6.0, 3.0, 0.0), v(9.0, 0.0, 0.0)].map(|centre| (centre, 1.0));
     let elbow = [DVec3::ZERO, v(3.0, 0.0, 0.0), v(3.0, 3.0, 0.0)].map(|centre| (centre, 1.0));
     let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
-    for (made, origin, direction, point, outwards) in [
+    for (built, origin, direction, point, outwards) in [
         (torus(1.0, 2.0), DVec3::ZERO, v(0.1, 1.0, 0.0), v(0.16273, 1.62729, 0.0), v(-0.4575, 0.8892, 0.0)),
         (block(), v(0.2, 0.5, -1.0), z, v(0.2, 0.5, 0.0), -z),
         (block(), v(0.2, -5.0, 0.2), y, v(0.2, 0.0, 0.2), y),
@@ -64,11 +64,11 @@ fn crossings_and_normals_are_those_of_povray() {
         (sphere_sweep(BSpline, &bend, 1e-6), v(3.0, 0.5, 0.0), x, v(4.8894, 0.5, 0.0), v(0.543, -0.8397, 0.0)),
         (ovus([1.0, 0.0], None, None), v(5.0, 0.1, 0.0), -x, v(0.99499, 0.1, 0.0), v(0.995, 0.1, 0.0)),
     ] {
-        let (made, ray) = (made.unwrap(), ray(origin, direction));
-        let crossing = first(form(&made), ray).unwrap();
-        let (name, found) = (form(&made).name(), ray.at(crossing.distance));
+        let (built, ray) = (built.unwrap(), ray(origin, direction));
+        let hit = first(as_shape(&built), ray).unwrap();
+        let (name, found) = (as_shape(&built).name(), ray.at(hit.distance));
         assert!(found.abs_diff_eq(point, 1e-5), "{name}: {found}, not {point}");
-        assert!(normal(form(&made), found, crossing).abs_diff_eq(outwards.normalize(), 1e-4), "{name} at {point}");
+        assert!(normal(as_shape(&built), found, hit).abs_diff_eq(outwards.normalize(), 1e-4), "{name} at {point}");
     }
 }
 
@@ -76,32 +76,32 @@ fn crossings_and_normals_are_those_of_povray() {
 fn uv_follows_the_turn_and_the_profile() {
     let column = points(&[(1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, 2.0), (1.0, 3.0)]);
     let from_side = ray(v(0.0, 0.5, 5.0), -DVec3::Z);
-    for (made, ray, expected) in [
+    for (built, ray, expected) in [
         (torus(2.0, 0.5), ray(v(0.0, 5.0, 2.0), -DVec3::Y), (0.25, 0.75)),
         (lathe(Linear, &column), from_side, (0.25, 0.375)),
         (sor(&column, false), from_side, (0.25, 0.25)),
         (sor(&column, false), ray(v(0.0, 5.0, -0.25), -DVec3::Y), (0.75, 1.75)),
         (ovus([1.0, 1.0], None, None), from_side, (0.25, 0.5)),
     ] {
-        let made = made.unwrap();
-        let crossing = first(form(&made), ray).unwrap();
-        let uv = form(&made).uv(ray.at(crossing.distance), crossing).unwrap();
-        assert!(uv.abs_diff_eq(expected.into(), 1e-6), "{}: {uv}", form(&made).name());
+        let built = built.unwrap();
+        let hit = first(as_shape(&built), ray).unwrap();
+        let uv = as_shape(&built).uv(ray.at(hit.distance), hit).unwrap();
+        assert!(uv.abs_diff_eq(expected.into(), 1e-6), "{}: {uv}", as_shape(&built).name());
     }
 }
 
 #[test]
 fn a_blob_mixes_textures_by_the_size_of_their_fields() {
     let painted = BlobComponent { texture: Some(4), ..ball(DVec3::X, 2.0, -1.0) };
-    let made = blob(0.5, &[ball(-DVec3::X, 2.0, 3.0), painted, ball(DVec3::Y * 9.0, 1.0, 1.0)]).unwrap();
-    assert_eq!(form(&made).texture_weights(DVec3::ZERO, Crossing::default())[..], [(None, 0.75), (Some(4), 0.25)]);
+    let built = blob(0.5, &[ball(-DVec3::X, 2.0, 3.0), painted, ball(DVec3::Y * 9.0, 1.0, 1.0)]).unwrap();
+    assert_eq!(as_shape(&built).texture_weights(DVec3::ZERO, Hit::default())[..], [(None, 0.75), (Some(4), 0.25)]);
 }
 
 #[test]
 fn text_starts_at_its_ink_and_is_kerned_and_offset() {
     let extent = |string, offset| {
-        let made = set(dejavu::sans::regular(), string, 0.5, offset).unwrap();
-        let (extent, bounds) = (form(&made).extent(&DAffine3::IDENTITY), form(&made).bounds());
+        let built = set(dejavu::sans::regular(), string, 0.5, offset).unwrap();
+        let (extent, bounds) = (as_shape(&built).extent(&DAffine3::IDENTITY), as_shape(&built).bounds());
         assert!(extent.min.abs_diff_eq(bounds.min, 1e-4) && extent.max.abs_diff_eq(bounds.max, 1e-4), "{string}");
         extent
     };
@@ -116,22 +116,22 @@ fn text_starts_at_its_ink_and_is_kerned_and_offset() {
 fn open_outlines_are_closed_or_dropped_with_a_warning() {
     let hook = points(&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]);
     let down = ray(v(0.5, 5.0, 0.5), -DVec3::Y);
-    for (made, visible) in [
+    for (built, visible) in [
         (prism(Linear, Sweep::Linear, [0.0, 1.0], &hook, false), true),
         (prism(Bezier, Sweep::Linear, [0.0, 1.0], &hook, false), false),
         (polygon(&[DVec3::ZERO, DVec3::X * 2.0, DVec3::Z * 2.0]), true),
         (polygon(&[DVec3::ZERO, DVec3::X * 2.0, v(2.0, 0.001, 2.0), DVec3::Z * 2.0, DVec3::ZERO]), false),
     ] {
-        let made = made.unwrap();
-        assert!(made.warning.is_some());
-        assert_eq!(first(form(&made), down).is_some(), visible);
+        let built = built.unwrap();
+        assert!(built.warning.is_some());
+        assert_eq!(first(as_shape(&built), down).is_some(), visible);
     }
 }
 
 #[test]
 fn errors_say_what_is_wrong() {
     let column = |heights: &[f64]| heights.iter().map(|&y| DVec2::new(1.0, y)).collect::<Vec<_>>();
-    for (made, expected) in [
+    for (built, expected) in [
         (torus(f64::NAN, 1.0), "infinite or undefined"),
         (lathe(Cubic, &column(&[0.0, 1.0])), "at least 4 points, but this has 2"),
         (lathe(Bezier, &column(&[0.0; 5])), "4 points for each segment"),
@@ -145,7 +145,7 @@ fn errors_say_what_is_wrong() {
         (polynomial(2, &[([i64::MAX, 1, 0], 1.0)]), "more than the order"),
         (blob(1.0, &[]), "at least one"),
     ] {
-        let message = made.unwrap_err().to_string();
+        let message = built.unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
 }
@@ -153,26 +153,26 @@ fn errors_say_what_is_wrong() {
 #[test]
 fn near_crossings_are_ignored_in_the_same_units_as_in_povray() {
     // Each shape is scaled by 100 and has a surface at x = 1.
-    for (made, least) in [
+    for (built, least) in [
         (blob(0.25, &[ball(DVec3::ZERO, std::f64::consts::SQRT_2, 1.0)]), 1e-2),
         (torus(0.75, 0.25), 1e-2),
         (sphere_sweep(Linear, &[(-DVec3::Y, 1.0), (DVec3::Y, 1.0)], 0.05), 0.05),
         (lathe(Linear, &points(&[(1.0, -1.0), (1.0, 1.0)])), 1e-4),
     ] {
-        let made = made.unwrap();
+        let built = built.unwrap();
         let seen_from = |gap: f64| {
-            first(form(&made), ray(DVec3::X * (1.0 + gap / 100.0), DVec3::X / -100.0)).unwrap().distance < 1.0
+            first(as_shape(&built), ray(DVec3::X * (1.0 + gap / 100.0), DVec3::X / -100.0)).unwrap().distance < 1.0
         };
-        assert!(seen_from(least * 1.1) && !seen_from(least * 0.9), "{}", form(&made).name());
+        assert!(seen_from(least * 1.1) && !seen_from(least * 0.9), "{}", as_shape(&built).name());
     }
 }
 
 #[test]
 fn a_torus_without_a_major_radius_is_a_clean_sphere() {
-    let made = torus(0.0, 1.0).unwrap();
+    let built = torus(0.0, 1.0).unwrap();
     for step in 0..500 {
         let y = f64::from(step) / 1000.0;
-        let distance = first(form(&made), ray(v(5.0, y, 0.3), -DVec3::X)).unwrap().distance;
+        let distance = first(as_shape(&built), ray(v(5.0, y, 0.3), -DVec3::X)).unwrap().distance;
         assert!((distance - (5.0 - (0.91 - y * y).sqrt())).abs() < 1e-4);
     }
 }

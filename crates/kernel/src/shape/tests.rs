@@ -1,0 +1,187 @@
+//! The formulas on plain numbers, against answers that are known exactly.
+
+use super::outline::{Candidates, Segment};
+use super::revolution::{RadialRay, ring};
+use super::torus::{Torus, TorusSheet};
+use super::*;
+use crate::roots::{Roots, solve_quadratic};
+use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3};
+
+fn ray(origin: [f64; 3], direction: [f64; 3]) -> Ray<f64> {
+    let [origin, direction] = [origin, direction].map(|[x, y, z]| Triple::new(x, y, z));
+    Ray { origin, direction, t_min: 0.0, t_max: 1e9, active: true }
+}
+
+/// Returns a ray along x from x = -10.
+fn along_x(y: f64, z: f64) -> Ray<f64> {
+    ray([-10.0, y, z], [1.0, 0.0, 0.0])
+}
+
+fn first(found: Option<Intersection<f64>>) -> Option<(f64, f64)> {
+    found.filter(|found| found.hit).map(|found| (found.t, found.part))
+}
+
+/// Returns the x at which `intersect` finds a ray along x to hit a shape in the cube from -4 to 4.
+fn hit_x(y: f64, z: f64, intersect: impl FnOnce(&mut RayQuery<f64>)) -> Option<f64> {
+    let mut query = RayQuery::new(&along_x(y, z), &Aabb::around(DVec3::ZERO, DVec3::splat(4.0)), MinDistance::NONE)?;
+    intersect(&mut query);
+    query.hit.then(|| query.hit_distance() - 10.0)
+}
+
+fn candidates<const N: usize>(query: &RayQuery<f64>, numbers: &[f64]) -> Candidates<f64, N> {
+    Candidates { lanes: true, interval: query.range(), part: 0.0, numbers: std::array::from_fn(|index| numbers[index]) }
+}
+
+#[track_caller]
+fn assert_near(found: impl Into<Option<f64>>, exact: f64) {
+    let found = found.into();
+    assert!(found.is_some_and(|found| (found - exact).abs() < 1e-9), "{found:?} should be {exact}");
+}
+
+#[test]
+fn quadratics_keep_their_small_root() {
+    assert_eq!(solve_quadratic(1.0, -2.5, 6.0), (true, [3.0, 2.0]));
+    assert_eq!(solve_quadratic(1.0, -5e9, 1.0).1[1], 1e-10);
+    assert_eq!(solve_quadratic(0.0, 1.0, -3.0).1[1], 1.5);
+    assert!(!solve_quadratic(1.0, 0.0, 1.0).0);
+}
+
+#[test]
+fn roots_come_lowest_first_even_when_close() {
+    let (exact, mut polynomial) = ([0.1, 0.5, 0.5001, 0.9], [1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    for root in exact.into_iter().chain([1.5]) {
+        polynomial = std::array::from_fn(|k| if k > 0 { polynomial[k - 1] } else { 0.0 } - root * polynomial[k]);
+    }
+    let mut roots = Roots::new(true, polynomial);
+    for root in exact {
+        assert_near(roots.next(true).map(|(_, root)| root), root);
+    }
+    assert!(roots.next(true).is_none());
+}
+
+#[test]
+fn closed_forms_are_hit_from_outside_and_inside() {
+    let sphere = sphere::Sphere { centre: DVec3::ZERO, radius: 5.0 };
+    assert_eq!(first(sphere.intersect(&along_x(3.0, 0.0))), Some((6.0, 0.0)));
+    assert_eq!(first(sphere.intersect(&Ray { t_min: 6.0, ..along_x(3.0, 0.0) })), Some((14.0, 0.0)));
+    assert_eq!(first(sphere.intersect(&Ray { t_max: 6.0, ..along_x(3.0, 0.0) })), None);
+    assert!(sphere.contains(Triple::new(3.0, 3.9, 0.0)) && !sphere.contains(Triple::new(3.0, 4.1, 0.0)));
+
+    let cuboid = cuboid::Cuboid(Aabb::around(DVec3::ZERO, DVec3::ONE));
+    assert_eq!(first(cuboid.intersect(&along_x(1.0, 0.0))), Some((9.0, 0.0)));
+    assert_eq!(first(cuboid.intersect(&ray([0.0; 3], [0.0, 0.0, 2.0]))), Some((0.5, 5.0)));
+    assert_eq!(cuboid.normal(Triple::splat(0.0), 2.0), Triple::new(0.0, -0.5, 0.0));
+
+    for (top_radius, t) in [(2.0, 8.0), (0.0, 9.0)] {
+        let cone = cone::Cone::new([DVec3::ZERO, DVec3::Y * 2.0], [2.0, top_radius], false);
+        assert_eq!(first(cone.intersect(&along_x(1.0, 0.0))), Some((t, 1.0)));
+        assert_eq!(first(cone.intersect(&ray([1.0, -3.0, 0.0], [0.0, 1.0, 0.0]))), Some((3.0, 0.0)));
+    }
+    let ellipsoid = quadric::Quadric::new(DVec3::new(0.25, 1.0, 1.0), DVec3::ZERO, DVec3::ZERO, -1.0);
+    assert_eq!(first(ellipsoid.intersect(&along_x(0.0, 0.0))), Some((8.0, 0.0)));
+
+    let disc = plane::Disc::new(DVec3::X, DVec3::X, 2.0, 1.0);
+    assert_eq!([0.5, 1.5, 2.5].map(|y| first(disc.intersect(&along_x(y, 0.0)))), [None, Some((11.0, 0.0)), None]);
+    let facet = triangle::Facet::new([DVec3::ZERO, DVec3::Y, DVec3::Z]);
+    assert_eq!(facet.intersect(&along_x(0.25, 0.5)), (true, 10.0, [0.25, 0.5]));
+    assert!(!facet.intersect(&along_x(0.75, 0.5)).0);
+}
+
+#[test]
+fn shapes_of_revolution_are_hit_on_their_profile() {
+    let torus = Torus { major: 2.0, minor: 1.0, ring: ring([0.9, 3.1], [-1.1, 1.1]) };
+    assert_near(hit_x(0.6, 0.0, |query| torus.intersect(query)), -2.8);
+    assert_eq!(hit_x(1.01, 0.0, |query| torus.intersect(query)), None);
+    assert!(torus.contains(Triple::new(0.0, 0.6, 2.7)) && !torus.contains(Triple::splat(0.0)));
+
+    let side = || TorusSheet::new(DVec2::new(-3.0, 0.0), 5.0, [-3.5, 3.5]);
+    assert_near(hit_x(3.0, 0.0, |query| lemon::Lemon { side: side(), caps: None }.intersect(query)), -1.0);
+    let side = TorusSheet::new(DVec2::new(-1.0, 0.5), 2.0, [0.0, 1.0]);
+    let ovus = ovus::Ovus { bottom: 1.0, top: 1.0, rise: 1.0, side };
+    assert_near(hit_x(-0.6, 0.0, |query| ovus.intersect(query)), -0.8);
+
+    // The radius is 1 + u² where y is 2u.
+    let profile = [1.0, 0.0, 1.0, 0.0, 0.0, 2.0, 0.0, 0.0];
+    let lathe = |query: &mut _| lathe::intersect(&candidates(query, &profile), false, &RadialRay::new(query), query);
+    assert!(hit_x(1.0, 0.75, lathe).is_some_and(|x| (x + 1.0).abs() < 1e-3));
+    // The squared radius is 1 + 3y.
+    let segment = [1.0, 6.0, 0.0, 0.0, 0.0, 0.5];
+    assert_near(
+        hit_x(1.0, 0.0, |query| sor::intersect(&candidates(query, &segment), &RadialRay::new(query), query)),
+        -2.0,
+    );
+    assert!(
+        sor::contains(&segment, Triple::new(1.9, 1.0, 0.0)) && !sor::contains(&segment, Triple::new(2.1, 1.0, 0.0))
+    );
+}
+
+#[test]
+fn an_outline_is_crossed_where_its_cubic_says() {
+    // The curve is x = 4u(1 - u), y = u.
+    let points = [(0.0, 0.0), (4.0 / 3.0, 1.0 / 3.0), (4.0 / 3.0, 2.0 / 3.0), (0.0, 1.0)].map(DVec2::from);
+    let arch = Segment::new(points, [DVec2::ZERO, DVec2::new(4.0, 1.0), DVec2::X * -4.0, DVec2::ZERO], [0.0, 1.0]);
+    assert_eq!([0.74, 0.76].map(|x| arch.crosses_to_the_right(true, [x, 0.25], 0.0)), [true, false]);
+    let wall = |query: &mut RayQuery<f64>| {
+        let ray = prism::ProjectedRay::new(query, &DMat3::IDENTITY, [-1.0, 1.0], false);
+        ray.intersect_curved_wall(&candidates(query, arch.cubics.as_flattened()), query);
+    };
+    assert_near(hit_x(0.25, 0.0, wall), 0.75);
+}
+
+#[test]
+fn level_surfaces_are_hit_where_their_field_says() {
+    let component = blob::Component { to_unit: DAffine3::IDENTITY, length: 2.0, strength: 1.0, sphere: None };
+    let blob = |query: &mut RayQuery<f64>| {
+        let (mut terms, mut start) = (Vec::new(), f64::INFINITY);
+        component.terms(true, query, &mut start, |term| terms.push(term));
+        blob::intersect(&terms, 0.5625, start, query);
+    };
+    assert_near(hit_x(0.0, 1.0, blob), -0.5);
+    assert_near(hit_x(0.0, 2.3, blob), -0.4);
+
+    use poly::Step::{Add, Collect, Multiply};
+    let constant = |value| [Add(value), Collect(1), Collect(0)];
+    let x_cubed_plus_8 = poly::Poly::new([constant(1.0), [Multiply(0); 3], constant(8.0)].concat(), 3, 2.0);
+    assert_near(hit_x(1.0, 1.0, |query| x_cubed_plus_8.intersect(query)), -2.0);
+    assert_eq!(x_cubed_plus_8.normal(Triple::splat(-2.0)), Triple::new(12.0, 0.0, 0.0));
+
+    for (exponent, y, x) in [(1.0, 0.6, -0.8), (2.0, 0.25, -0.75), (4.0, 0.25, -0.25)] {
+        let shape = superellipsoid::Superellipsoid::new(exponent, exponent);
+        assert_near(hit_x(y, 0.0, |query| shape.intersect(query)), x);
+    }
+}
+
+#[test]
+fn swept_spheres_make_a_round_tube() {
+    let cubics = [[0.0; 4], [0.0, 2.0, 0.0, 0.0], [0.0; 4], [1.0, 0.0, 0.0, 0.0]];
+    for straight in [true, false] {
+        let sweep = |query: &mut RayQuery<f64>| {
+            let segment = candidates(query, cubics.as_flattened());
+            let span = match straight {
+                true => sphere_sweep::intersect_straight(&segment, query),
+                false => sphere_sweep::intersect_curved(&segment, 0.0, query),
+            };
+            assert_near(span.entry[1], 0.25);
+            query.commit(true, span.entry[0]);
+        };
+        assert_near(hit_x(0.5, 0.6, sweep), -0.8);
+    }
+    let [from, to] = [0.0, 2.0].map(|y| sphere::Sphere { centre: DVec3::Y * y, radius: 1.0 });
+    let (t, u) = tube::intersect([&from, &to], &along_x(0.5, 0.6));
+    assert_near(t, 9.2);
+    assert_near(u, 0.25);
+}
+
+#[test]
+fn patches_and_cells_interpolate_their_corners() {
+    struct Point([f64; 4]);
+    impl AsRef<[f64; 4]> for Point {
+        fn as_ref(&self) -> &[f64; 4] {
+            &self.0
+        }
+    }
+    let saddle = [[0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [1.0; 4]].map(Point);
+    let found = patch::evaluate::<f64, 2>((&saddle, [2, 2], false), [0.5, 0.25]).map(Triple::into_array);
+    assert_eq!(found, [[0.5, 0.25, 0.125], [1.0, 0.0, 0.25], [0.0, 1.0, 0.5]]);
+    assert_eq!([0.25, 0.75].map(|at| height_field::height([0.0, 4.0, 8.0, 2.0], at, at)), [3.0, 4.0]);
+}

@@ -1,0 +1,240 @@
+//! One leaf's geometry: worked into world space where its transform allows, and otherwise with a frame of its own.
+//!
+//! The commonest shapes are held in place and dispatched by tag, which lets their formulas run without a virtual call
+//! or a copy of the packet.
+
+use super::polytope;
+use crate::analytic::driver::{self, HitLanes, MAX_DISTANCE};
+use crate::prelude::*;
+use crate::{AnyShape, ShadowFrustum};
+use kinora_base::Shared;
+use kinora_kernel::shape::{
+    cone::Cone, cuboid::Cuboid, plane::Plane, quadric::Quadric, sphere::Sphere, triangle::Triangle,
+};
+use std::sync::Arc;
+
+/// A frustum is surely clear of a sphere around it if it keeps within this share of the radius.
+const WELL_WITHIN: f64 = 0.999;
+
+#[derive(Debug)]
+pub(super) enum GeometryKind {
+    /// A sphere, with the rotation that its uv mapping has had, if any.
+    Sphere(Sphere, Option<Box<DMat3>>),
+    Cuboid(Cuboid),
+    Plane(Plane),
+    Cone(Box<Cone>),
+    Quadric(Box<Quadric>),
+    Triangle(Arc<Triangle>),
+    Shape(Shared<AnyShape>),
+}
+
+#[derive(Debug)]
+pub(super) struct Geometry {
+    pub kind: GeometryKind,
+    pub to_local: Option<Box<DAffine3>>,
+}
+
+/// Evaluates the first expression for a shape that is held in place, and the second for any other. The first also gets
+/// the distance at which POV-Ray loses sight of the shape.
+macro_rules! dispatch {
+    ($geometry:expr, $formula:pat => $analytic:expr, $shape:ident => $otherwise:expr) => {
+        match &$geometry.kind {
+            GeometryKind::Sphere(sphere, _) => {
+                let $formula = (sphere, MAX_DISTANCE);
+                $analytic
+            }
+            GeometryKind::Cuboid(cuboid) => {
+                let $formula = (cuboid, f64::INFINITY);
+                $analytic
+            }
+            GeometryKind::Plane(plane) => {
+                let $formula = (plane, MAX_DISTANCE);
+                $analytic
+            }
+            GeometryKind::Cone(cone) => {
+                let $formula = (&**cone, f64::INFINITY);
+                $analytic
+            }
+            GeometryKind::Quadric(quadric) => {
+                let $formula = (&**quadric, MAX_DISTANCE);
+                $analytic
+            }
+            GeometryKind::Triangle(triangle) => {
+                let $formula = (&**triangle, MAX_DISTANCE);
+                $analytic
+            }
+            GeometryKind::Shape($shape) => $otherwise,
+        }
+    };
+}
+
+impl GeometryKind {
+    #[inline]
+    fn bounds(&self, to_world: Option<&DAffine3>) -> Aabb {
+        match self {
+            Self::Sphere(sphere, _) => sphere.bounds(to_world),
+            Self::Cuboid(cuboid) => to_world.map_or(cuboid.0, |to_world| cuboid.0.transformed(to_world)),
+            Self::Plane(_) => polytope::ALL,
+            Self::Cone(cone) => cone.bounds(to_world),
+            Self::Quadric(quadric) => polytope::placed(quadric.bounds(), to_world),
+            Self::Triangle(triangle) => triangle.bounds(),
+            Self::Shape(shape) => polytope::placed(shape.0.bounds(), to_world),
+        }
+    }
+}
+
+/// Returns the shape in the world and no transform, if it can take the transform in, or else both as they were.
+fn bake<T>(
+    shape: T,
+    by: Option<&DAffine3>,
+    transformed: impl Fn(&T, &DAffine3) -> Option<T>,
+) -> (T, Option<&DAffine3>) {
+    by.and_then(|by| transformed(&shape, by)).map_or((shape, by), |baked| (baked, None))
+}
+
+impl Geometry {
+    /// Places a primitive, and also returns the bounds of its surface.
+    pub fn new(primitive: Primitive, to_world: Option<&DAffine3>) -> (Self, Aabb) {
+        let to_world = to_world.filter(|to_world| **to_world != DAffine3::IDENTITY);
+        let (kind, frame) = match primitive {
+            Primitive::Sphere { centre, radius } => {
+                let (sphere, frame) = bake(Sphere { centre, radius }, to_world, Sphere::transformed);
+                let turn = to_world.filter(|to_world| frame.is_none() && to_world.matrix3 != DMat3::IDENTITY);
+                (GeometryKind::Sphere(sphere, turn.map(|turn| Box::new(turn.matrix3.transpose()))), frame)
+            }
+            Primitive::Box(corners) => {
+                let (cuboid, frame) = bake(Cuboid(corners), to_world, Cuboid::transformed);
+                (GeometryKind::Cuboid(cuboid), frame)
+            }
+            Primitive::Plane { normal, distance } => {
+                let plane = Plane { normal, distance };
+                (GeometryKind::Plane(to_world.map_or(plane, |by| plane.inverse_transformed(&by.inverse()))), None)
+            }
+            Primitive::Cone { ends, radii, open } => {
+                let (cone, frame) = bake(Cone::new(ends, radii, open), to_world, Cone::transformed);
+                (GeometryKind::Cone(Box::new(cone)), frame)
+            }
+            Primitive::Triangle(triangle) => (
+                GeometryKind::Triangle(to_world.map(|by| Arc::new(triangle.transformed(by))).unwrap_or(triangle)),
+                None,
+            ),
+            Primitive::Shape(shape) => {
+                let shape = to_world.and_then(|to_world| shape.0.refitted(to_world)).map_or(shape, AnyShape::shared);
+                let quadric = shape.downcast().copied().map(Box::new);
+                (quadric.map_or(GeometryKind::Shape(shape), GeometryKind::Quadric), to_world)
+            }
+        };
+        let bounds = kind.bounds(frame);
+        (Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) }, bounds)
+    }
+
+    /// Returns the bounds that [`Self::new`] did, but for rounding.
+    pub fn bounds(&self) -> Aabb {
+        self.kind.bounds(self.to_local.as_deref().map(DAffine3::inverse).as_ref())
+    }
+
+    /// Returns the shape, unless it is held in place.
+    pub fn shape(&self) -> Option<&dyn Shape> {
+        if let GeometryKind::Shape(shape) = &self.kind { Some(&*shape.0) } else { None }
+    }
+
+    pub fn has_inside(&self) -> bool {
+        !matches!(self.kind, GeometryKind::Triangle(_)) && self.shape().is_none_or(Shape::has_inside)
+    }
+
+    /// Returns true only if no ray in the frustum can hit. It knows the shapes that floors, rooms and skies are made of.
+    pub fn misses(&self, frustum: &ShadowFrustum) -> bool {
+        match (&self.kind, &self.to_local) {
+            (GeometryKind::Plane(plane), _) => frustum.misses(*plane),
+            (GeometryKind::Cuboid(Cuboid(Aabb { min, max })), None) => DVec3::AXES.into_iter().all(|normal| {
+                [min, max].into_iter().all(|corner| frustum.misses(Plane { normal, distance: corner.dot(normal) }))
+            }),
+            (GeometryKind::Sphere(Sphere { centre, radius }, _), None) => {
+                let Aabb { min, max } = frustum.from.union(frustum.to);
+                (max - centre).max(centre - min).length() < WELL_WITHIN * radius
+            }
+            _ => false,
+        }
+    }
+
+    pub fn local_point(&self, point: DVec3) -> DVec3 {
+        self.to_local.as_ref().map_or(point, |to_local| to_local.transform_point3(point))
+    }
+
+    /// Finds the first hit on each of `lanes`. It may change which rays are active.
+    #[inline(always)]
+    pub fn intersect<S: Simd>(
+        &self,
+        simd: S,
+        rays: &mut RayPacket,
+        lanes: Lanes,
+        request: (TraceMode, NoiseSettings),
+        hits: &mut HitPacket,
+    ) -> HitLanes {
+        let to_local = self.to_local.as_deref();
+        dispatch!(self, (formula, limit) => {
+            driver::intersect(simd, to_local, (rays, lanes, limit), hits, #[inline(always)] move |ray| formula.intersect(ray))
+        }, shape => {
+            rays.active = lanes;
+            let lanes = lanes & intersect_shape(simd, &*shape.0, to_local, rays, request, hits);
+            HitLanes { lanes, more: lanes }
+        })
+    }
+
+    #[inline(always)]
+    pub fn contains<S: Simd>(&self, simd: S, points: &Points, lanes: Lanes, noise: NoiseSettings) -> Lanes {
+        dispatch!(self, (formula, _) => {
+            driver::contains(simd, self.to_local.as_deref(), points, lanes, #[inline(always)] move |p| formula.contains(p))
+        }, shape => lanes & shape.0.contains(&self.local_points(simd, points), lanes, noise))
+    }
+
+    /// Finds the normals of some lanes' hits, in the shape's own space.
+    #[inline(always)]
+    pub fn normals<S: Simd>(&self, simd: S, at: (&Points, &HitPacket, Lanes), noise: NoiseSettings, out: &mut Points) {
+        dispatch!(self, (formula, _) => {
+            driver::normals(simd, self.to_local.as_deref(), at, out, #[inline(always)] move |p, part| formula.normal(p, part))
+        }, shape => *out = shape.0.normals(&self.local_points(simd, at.0), at.1, at.2, noise));
+    }
+
+    pub fn uv(&self, point: DVec3, hit: Hit) -> Option<DVec2> {
+        let point = self.local_point(point);
+        match &self.kind {
+            GeometryKind::Sphere(sphere, None) => Some(Sphere::uv(point - sphere.centre)),
+            GeometryKind::Sphere(sphere, Some(turn)) => Some(Sphere::uv(**turn * (point - sphere.centre))),
+            GeometryKind::Cuboid(cuboid) => Some(cuboid.uv(point, hit.part)),
+            _ => self.shape()?.uv(point, hit),
+        }
+    }
+
+    #[inline(always)]
+    fn local_points<S: Simd>(&self, simd: S, points: &Points) -> Points {
+        let mut local = Points::default();
+        for half in Half::both(simd) {
+            half.store_vectors(&mut local, in_space(half, points, self.to_local.as_deref()));
+        }
+        local
+    }
+}
+
+#[simd]
+fn intersect_shape<S: Simd>(
+    simd: S,
+    shape: &dyn Shape,
+    to_local: Option<&DAffine3>,
+    rays: &RayPacket,
+    (mode, noise): (TraceMode, NoiseSettings),
+    hits: &mut HitPacket,
+) -> Lanes {
+    let mut local;
+    let mut seen = rays;
+    if to_local.is_some() {
+        local = *rays;
+        for half in Half::both(simd) {
+            let ray = rays.load(half, rays.active, to_local);
+            half.store_vectors(&mut local.origin, ray.origin);
+            half.store_vectors(&mut local.direction, ray.direction);
+        }
+        seen = &local;
+    }
+    if mode == TraceMode::AnyHit { shape.intersect_any(seen, noise, hits) } else { shape.intersect(seen, noise, hits) }
+}

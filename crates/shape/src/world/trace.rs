@@ -1,0 +1,273 @@
+//! Traces rays through a world, a packet at a time.
+
+use super::csg::Member;
+use super::geometry::GeometryKind;
+use super::{Prim, World};
+use crate::bvh::{STREAM, Traversal, rounded_t_max, traverse_stream};
+use crate::prelude::*;
+use crate::{Hits, MISS, Occlusion, RayKinds, Rays};
+use kinora_base::Column;
+
+/// A surface that is not this much nearer than a plane lies in it, but for rounding.
+const CLEAR_OF_PLANE: f64 = 1.0 - 1e-14;
+
+impl Prim {
+    /// Tells whether the primitive is a plane that stands alone. That wins over any other surface that lies in it, as
+    /// in POV-Ray.
+    pub(super) fn is_lone_plane(&self) -> bool {
+        self.parent.is_none() && matches!(self.geometry.kind, GeometryKind::Plane(_))
+    }
+}
+
+/// Returns the next number above a positive one.
+#[inline(always)]
+fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
+    (t.bitcast::<fearless_simd::u64x8<S>>() + 1).bitcast()
+}
+
+/// One packet's way through a world.
+struct PacketTrace<'a> {
+    world: &'a World,
+    mode: TraceMode,
+    rays: RayPacket,
+    kinds: [RayKinds; PACKET],
+    /// The rays that are still looking.
+    open: Lanes,
+    /// The shadow rays that have crossed a surface.
+    hit_lanes: Lanes,
+    shape_tests: u64,
+    latest: HitPacket,
+    best: HitPacket,
+    leaves: [u32; PACKET],
+    /// The lone plane that each ray hits, if any, and how far off.
+    lone_planes: ([u32; PACKET], [f64; PACKET]),
+}
+
+impl<'a> PacketTrace<'a> {
+    #[inline(always)]
+    fn new(world: &'a World, mode: TraceMode) -> Self {
+        Self {
+            world,
+            mode,
+            rays: RayPacket::default(),
+            shape_tests: 0,
+            kinds: [RayKinds::NONE; PACKET],
+            open: 0,
+            hit_lanes: 0,
+            latest: HitPacket::default(),
+            best: HitPacket::default(),
+            leaves: [MISS; PACKET],
+            lone_planes: ([MISS; PACKET], [0.0; PACKET]),
+        }
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, rays: &Rays, block: usize) {
+        (self.open, self.hit_lanes, self.leaves) = (0, 0, [MISS; PACKET]);
+        for half in Half::both(simd) {
+            let (t_min, t_max) = (half.load(&rays.t_min.blocks()[block]), half.load(&rays.t_max.blocks()[block]));
+            self.open |= half.lanes(t_min.simd_lt(t_max));
+            half.store(&mut self.rays.t_min, t_min.max(0.0));
+            half.store(&mut self.rays.t_max, t_max);
+        }
+        self.open &= lanes_within(rays.t_max.len(), block);
+        self.rays.origin = super::block_of(&rays.origins, block);
+        self.rays.direction = super::block_of(&rays.directions, block);
+        self.kinds = rays.kinds.blocks()[block];
+    }
+
+    #[inline(always)]
+    fn visible_to(&self, prim: &Prim) -> Lanes {
+        if prim.hidden_from == RayKinds::NONE {
+            return Lanes::MAX;
+        }
+        (0..PACKET).map(|lane| Lanes::from(self.kinds[lane].0 & prim.hidden_from.0 == 0) << lane).sum()
+    }
+
+    /// Returns those of the lanes whose best hit so far wins a tie with this leaf.
+    #[inline(always)]
+    fn loses_tie(&self, leaf: u32, lanes: Lanes) -> Lanes {
+        let tie_rank = |leaf: u32, lane: usize| self.world.tie_rank(leaf, self.rays.ray(lane));
+        let wins =
+            |&lane: &usize| self.leaves[lane] != MISS && tie_rank(self.leaves[lane], lane) < tie_rank(leaf, lane);
+        each_lane(lanes).filter(wins).map(|lane| 1 << lane).sum()
+    }
+
+    /// Records the latest hits, unless they lose a tie. `t_max` is kept one step of rounding beyond a hit, so that a
+    /// tie is still found.
+    #[inline(always)]
+    fn commit<S: Simd>(&mut self, simd: S, leaf: u32, lanes: Lanes) {
+        debug_assert!(each_lane(lanes).all(|lane| self.latest.distance[lane] >= 0.0), "a hit lies behind its ray");
+        let mut tied = 0;
+        for half in Half::both(simd) {
+            tied |= half.lanes(next_up(half.load(&self.latest.distance)).simd_ge(half.load(&self.rays.t_max)));
+        }
+        let lanes = lanes & !self.loses_tie(leaf, lanes & tied);
+        for half in Half::both(simd) {
+            half.store_lanes(&mut self.rays.t_max, lanes, next_up(half.load(&self.latest.distance)));
+        }
+        let known = u32x16::load_array_ref(simd, &self.leaves);
+        to_mask(simd, lanes).select(u32x16::splat(simd, leaf), known).store_array(&mut self.leaves);
+        self.best.copy_parts(simd, &self.latest, lanes);
+    }
+
+    /// Tests one leaf, and returns whether any ray now ends sooner.
+    #[simd]
+    fn test<S: Simd>(&mut self, simd: S, leaf: u32, mut lanes: Lanes) -> bool {
+        let prim = &self.world.leaves[leaf as usize];
+        lanes &= self.open & self.visible_to(prim);
+        if !prim.opaque {
+            lanes &= !self.hit_lanes;
+        }
+        if lanes == 0 {
+            return false;
+        }
+        self.shape_tests += u64::from(lanes.count_ones());
+        let lanes = self.world.intersect_prim(
+            simd,
+            (Member::Leaf(leaf), prim),
+            &mut self.rays,
+            (lanes, self.mode),
+            &mut self.latest,
+        );
+        if lanes == 0 {
+            return false;
+        }
+        if self.mode == TraceMode::ClosestHit {
+            self.commit(simd, leaf, lanes);
+            return true;
+        }
+        self.hit_lanes |= lanes;
+        if prim.opaque {
+            self.open &= !lanes;
+            for half in Half::both(simd) {
+                half.store_lanes(&mut self.rays.t_max, lanes, f64x8::splat(simd, -1.0));
+            }
+        }
+        prim.opaque
+    }
+
+    /// Tests the cheap leaves that have no box, whose hits may shorten the way through the BVH.
+    #[inline(always)]
+    fn begin<S: Simd>(&mut self, simd: S, plane_count: usize) {
+        let (lone_planes, others) = self.world.unboxed[..self.world.cheap_unboxed].split_at(plane_count);
+        for &leaf in lone_planes {
+            self.test(simd, leaf, Lanes::MAX);
+        }
+        if plane_count > 0 && self.mode == TraceMode::ClosestHit {
+            self.lone_planes = (self.leaves, self.rays.t_max);
+            let on_plane = !u32x16::load_array_ref(simd, &self.leaves).simd_eq(MISS).to_bitmask() as Lanes;
+            for half in Half::both(simd) {
+                half.store_lanes(&mut self.rays.t_max, on_plane, half.load(&self.lone_planes.1) * CLEAR_OF_PLANE);
+            }
+        }
+        for &leaf in others {
+            self.test(simd, leaf, Lanes::MAX);
+        }
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, plane_count: usize) {
+        let world = self.world;
+        if !world.bounded.is_empty() {
+            let whole = RayPacket { t_max: [f64::INFINITY; PACKET], active: self.open, ..self.rays };
+            world.bounded_bvh.traverse(&whole, &mut |item, lanes, _| _ = self.test(simd, world.bounded[item], lanes));
+        }
+        for &leaf in &world.unboxed[world.cheap_unboxed..] {
+            self.test(simd, leaf, Lanes::MAX);
+        }
+        if plane_count > 0 && self.mode == TraceMode::ClosestHit {
+            let (lone_planes, leaves) =
+                (u32x16::load_array_ref(simd, &self.lone_planes.0), u32x16::load_array_ref(simd, &self.leaves));
+            let still = (lone_planes.simd_eq(leaves) & !lone_planes.simd_eq(MISS)).to_bitmask() as Lanes;
+            for half in Half::both(simd) {
+                half.store_lanes(&mut self.rays.t_max, still, half.load(&self.lone_planes.1));
+            }
+        }
+    }
+}
+
+/// Traces all the rays, and reports each block that has any which are not idle.
+#[simd]
+fn trace<S: Simd>(simd: S, world: &World, rays: &Rays, mode: TraceMode, report: &mut dyn FnMut(usize, &PacketTrace)) {
+    let plane_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_lone_plane()).count();
+    let block_count = rays.t_max.len().div_ceil(PACKET);
+    let (mut traces, mut traversals) = (Vec::with_capacity(STREAM), Vec::<Traversal<S>>::with_capacity(STREAM));
+    let (mut blocks, mut root) = ([0; STREAM], None);
+    for block in 0..block_count {
+        // Only the packets that enter the BVH wait for a stream.
+        if traces.len() == traversals.len() {
+            traces.push(PacketTrace::new(world, mode));
+        }
+        let trace = &mut traces[traversals.len()];
+        trace.load(simd, rays, block);
+        if trace.open != 0 {
+            trace.begin(simd, plane_count);
+            if let Some((traversal, node)) = world.bvh.start(simd, &trace.rays, trace.open) {
+                (blocks[traversals.len()], root) = (block, Some(node));
+                traversals.push(traversal);
+            } else {
+                trace.finish(simd, plane_count);
+                report(block, trace);
+            }
+        }
+        if let Some(root) = root.take_if(|_| traversals.len() == STREAM || block + 1 == block_count) {
+            traverse_stream(
+                simd,
+                &mut traversals,
+                (root, mode),
+                #[inline(always)]
+                |member, leaf, lanes| {
+                    let trace = &mut traces[member];
+                    if trace.test(simd, leaf, lanes) { Some(rounded_t_max(simd, &trace.rays.t_max)) } else { None }
+                },
+            );
+            for (trace, &block) in traces.iter_mut().zip(&blocks[..traversals.len()]) {
+                trace.finish(simd, plane_count);
+                report(block, trace);
+            }
+            traversals.clear();
+        }
+    }
+    crate::counters::add_shape_tests(traces.iter().map(|trace| trace.shape_tests).sum());
+}
+
+#[inline(always)]
+pub(super) fn intersect<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
+    let count = rays.t_max.len();
+    let (leaves, distances, parts) = (Column::filled(count, MISS), Column::zeros(count), Column::zeros(count));
+    let mut hits = Hits { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] };
+    trace(simd, world, rays, TraceMode::ClosestHit, &mut |block, trace| {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                hits.leaves.blocks_mut()[block] = trace.leaves;
+                hits.distances.blocks_mut()[block] =
+                    trace.rays.t_max.map(|t| f64::from_bits(t.to_bits().wrapping_sub(1)));
+                hits.parts.blocks_mut()[block] = trace.best.part;
+                hits.coords[0].blocks_mut()[block] = trace.best.coords[0];
+                hits.coords[1].blocks_mut()[block] = trace.best.coords[1];
+            },
+        )
+    });
+    hits
+}
+
+#[inline(always)]
+pub(super) fn occluded<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<Occlusion> {
+    const BY_STOPS: [Occlusion; 4] = [Occlusion::Clear, Occlusion::Filtered, Occlusion::Clear, Occlusion::Blocked];
+    let mut outcomes = Column::filled(rays.t_max.len(), Occlusion::Clear);
+    trace(simd, world, rays, TraceMode::AnyHit, &mut |block, trace| {
+        let outcomes = &mut outcomes.blocks_mut()[block];
+        match (trace.hit_lanes, trace.hit_lanes & !trace.open) {
+            (0, _) => {}
+            (_, Lanes::MAX) => *outcomes = [Occlusion::Blocked; PACKET],
+            (hit_lanes, blocked) => {
+                *outcomes = std::array::from_fn(|lane| {
+                    BY_STOPS[usize::from(hit_lanes >> lane & 1 | (blocked >> lane & 1) << 1)]
+                });
+            }
+        }
+    });
+    outcomes
+}
