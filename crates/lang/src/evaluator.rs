@@ -1,11 +1,13 @@
 //! The crate's face: one scene file, evaluated frame after frame.
 
-use crate::animation::Animation;
 use crate::diagnostic::{Diagnostic, Location, Result, Severity};
 use crate::files::search::{Search, opens_for_writing};
 use crate::files::{Found, Reliance, built_in};
-use crate::parser::Parser;
+use crate::grammar::rigs::Posed;
+use crate::output::recording::Recording;
 use crate::setup::{Clock, Message, Setup, Unsaved};
+use crate::source::animation::Animation;
+use crate::vm::Parser;
 use kinora_base::{Cancel, Digest};
 use kinora_scene::{Origin, Scene};
 use std::path::{Path, PathBuf};
@@ -31,9 +33,9 @@ pub struct Frame {
     pub reliance: Reliance,
     pub read_clock: bool,
     /// What the first thousand `rig` blocks gave.
-    pub poses: Vec<crate::Posed>,
+    pub poses: Vec<Posed>,
     /// It is empty unless [`Setup::record`] is on.
-    pub recording: crate::recording::Recording,
+    pub recording: Recording,
 }
 
 impl Frame {

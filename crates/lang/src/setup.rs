@@ -1,6 +1,6 @@
 //! What a job tells the evaluator: once, and for each frame.
 
-use crate::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Location};
 use kinora_base::Cancel;
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! Files whose names are not quite the one that was asked for.
 
+use crate::diagnostic::spelling;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fs;
@@ -33,9 +34,9 @@ impl Listings {
 pub fn similar_file(missing: &Path) -> Option<String> {
     let (name, names) = (missing.file_name()?.to_str().filter(|_| !missing.exists())?, names_in(missing.parent()?));
     let spellings = [name.to_owned(), format!("{name}.pov"), format!("{name}.inc")];
-    let nearest = |name: &String| crate::spelling::nearest(name, names.iter().map(String::as_str));
+    let nearest = |name: &String| spelling::nearest(name, names.iter().map(String::as_str));
     let exact = spellings.iter().find(|name| names.contains(name)).map(String::as_str);
-    exact.or_else(|| spellings.iter().find_map(nearest)).map(crate::spelling::suggestion)
+    exact.or_else(|| spellings.iter().find_map(nearest)).map(spelling::suggestion)
 }
 
 /// Sorted.

@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod identity;
+pub mod includes;
 mod listings;
 pub mod long;
 mod output;
@@ -11,7 +12,6 @@ pub mod search;
 
 pub use listings::similar_file;
 
-use crate::includes;
 use crate::setup::{Message, Setup, Unsaved};
 use identity::FileVersion;
 use kinora_base::Digest;

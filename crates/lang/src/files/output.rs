@@ -10,9 +10,8 @@ use super::save::{self, Notice, Usage};
 use crate::setup::{Clock, Setup};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// Past this, the saved files that were written longest ago are dropped from memory and read from disk.
 const MOST_SAVED_BYTES: usize = 256 << 20;

@@ -1,0 +1,3 @@
+//! What is worked out from the tokens without running them: compiled expressions and dependence on the clock.
+
+pub mod dependence;

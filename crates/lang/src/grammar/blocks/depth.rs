@@ -1,0 +1,66 @@
+//! Limits on blocks that hold others by name, which a loop can deepen or double without any nesting in the text.
+
+use crate::diagnostic::Result;
+use crate::source::token::Span;
+use crate::vm::Parser;
+use kinora_field::{Normal, NormalMap, Pattern, PatternKind, Pigment, PigmentMap};
+use kinora_scene::{Body, Object, Texture};
+use smallvec::{SmallVec, smallvec};
+
+/// Counting each use of a shared part.
+const MOST_PARTS: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) enum Part<'a> {
+    Pigment(&'a Pigment),
+    Normal(&'a Normal),
+    Texture(&'a Texture),
+    /// Only what it is limited by or, as a light, holds. The children of CSG are counted elsewhere.
+    Object(&'a Object),
+}
+
+impl<'a> Part<'a> {
+    fn each_child(self, mut visit: impl FnMut(Self)) {
+        let pattern: &Pattern = match self {
+            Self::Pigment(pigment) => {
+                if let Some(PigmentMap::Pigments(map)) = &pigment.map {
+                    map.entries.iter().for_each(|(_, entry)| visit(Self::Pigment(entry)));
+                }
+                &pigment.pattern
+            }
+            Self::Normal(normal) => {
+                if let Some(NormalMap::Normals(map)) = &normal.map {
+                    map.entries.iter().for_each(|(_, entry)| visit(Self::Normal(entry)));
+                }
+                &normal.pattern
+            }
+            Self::Texture(Texture::Patterned { pattern, map }) => {
+                map.entries.iter().for_each(|(_, entry)| visit(Self::Texture(entry)));
+                pattern
+            }
+            Self::Texture(Texture::Layers(_)) => return,
+            Self::Object(object) => {
+                if let Body::Light(light) = &object.body {
+                    light.looks_like.iter().chain(&light.projected_through).map(Self::Object).for_each(&mut visit);
+                }
+                let extras = object.extras();
+                return extras.clipped_by.iter().chain(&extras.bounded_by).map(Self::Object).for_each(visit);
+            }
+        };
+        if let PatternKind::Pigment(pigment) = &pattern.kind {
+            visit(Self::Pigment(pigment));
+        }
+    }
+
+    pub(super) fn check(self, p: &Parser, span: Span) -> Result<()> {
+        let mut waiting: SmallVec<[_; 8]> = smallvec![(self, 0)];
+        for _ in 0..MOST_PARTS {
+            let Some((part, depth)) = waiting.pop() else { return Ok(()) };
+            if depth > p.limits().nesting {
+                return Err(p.past_limit(span, "the depth of the blocks within this one", "nesting"));
+            }
+            part.each_child(|child| waiting.push((child, depth + 1)));
+        }
+        Err(p.error(span, format_args!("this block holds more than {MOST_PARTS} others, counting every use")))
+    }
+}

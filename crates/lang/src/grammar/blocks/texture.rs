@@ -1,0 +1,275 @@
+//! `texture` blocks: plain, layered and patterned.
+
+use super::depth::Part;
+use super::reading::named;
+use super::{BlockValue, finish, image, map, normal, pattern, pigment, transform};
+use crate::diagnostic::Result;
+use crate::source::token::{Span, Token};
+use crate::vm::Parser;
+use kinora_base::{Shared, with_stack};
+use kinora_field::{BlendMap, Pattern, PatternKind};
+use kinora_scene::{Layer, Placed, Texture};
+use kinora_syntax::keyword::Keyword as K;
+
+pub(super) fn texture(p: &mut Parser) -> Result<Placed<Texture>> {
+    p.braced(body)
+}
+
+/// The texture with its transforms worked in, for places that cannot keep them apart.
+pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
+    if !texture.is_unchanged() {
+        texture.edit();
+    }
+    texture.value
+}
+
+/// The same for a texture that others start from, which may give its pigment a pattern.
+pub(super) fn declared(mut texture: Placed<Texture>) -> Shared<Texture> {
+    texture.wake();
+    fixed(texture)
+}
+
+/// A named texture that is only moved stays shared with its other uses.
+pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
+    let span = p.span();
+    let mut texture = match p.peek_keyword()? {
+        Some(K::UvMapping) => listed(PatternKind::UvMapping, vec![fixed(p.past().nested(body)?)]),
+        Some(K::Tiles) => tiles(p.past())?,
+        Some(K::MaterialMap) => p.past().braced(material_map)?,
+        _ => match named!(p, Texture) {
+            Some(named) if p.peek()? == Token::CloseBrace => return Ok(named.into()),
+            named => named.unwrap_or_else(|| p.defaults().texture.clone()).into(),
+        },
+    };
+    let mut no_bump_scale = false;
+    while item(p, &mut texture, &mut no_bump_scale)? {}
+    if no_bump_scale {
+        set_no_bump_scale(texture.edit());
+    }
+    if let Texture::Patterned { pattern, map } = &*texture.value {
+        if map.entries.is_empty() {
+            return Err(p.error(span, "a texture with a pattern needs a texture_map; is `pigment {` missing?"));
+        }
+        Part::Texture(&texture.value).check(p, span)?;
+        pattern::check(p, span, pattern)?;
+    }
+    Ok(texture)
+}
+
+fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool) -> Result<bool> {
+    let Some(keyword) = p.item()? else {
+        return Ok(named_part(p, texture)?
+            || (p.free_word()?.is_some() && pattern_item(p, texture)?)
+            || (p.version() < 300 && loose_item(p, texture)?));
+    };
+    match keyword {
+        K::Pigment | K::Normal | K::Finish => edit_top_layer(p, keyword, texture)?,
+        K::NoBumpScale => *no_bump_scale = p.past().switch()?,
+        _ => match transform::movement(p, keyword)? {
+            Some(movement) => texture.transform(&movement.matrix),
+            None if p.version() < 300 && texture.value.top_layer().is_some() => return loose_item(p, texture),
+            None => return pattern_item(p, texture),
+        },
+    }
+    Ok(true)
+}
+
+/// Reads the `pigment`, `normal` or `finish` block at the peeked `keyword` into the top layer.
+pub(super) fn edit_top_layer(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Result<()> {
+    let layer = top_layer(p, texture)?;
+    match keyword {
+        K::Pigment => p.past().braced(|p| edit_pigment(p, texture)),
+        K::Finish => p.past().braced(|p| finish::edit(p, layer.finish.make_mut())),
+        _ => p
+            .past()
+            .braced(|p| normal::edit(p, layer.normal.get_or_insert_with(|| normal::default(p).into()).make_mut())),
+    }
+}
+
+/// A block with only a colour leaves the transforms dormant, so that moved and recoloured copies still share a texture.
+fn edit_pigment(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<()> {
+    let span = p.span();
+    if !pigment::plain_colour(p, &mut top_layer(p, texture)?.pigment)? {
+        texture.wake();
+        return pigment::edit(p, &mut top_layer(p, texture)?.pigment);
+    }
+    if p.peek()? == Token::CloseBrace {
+        return Ok(());
+    }
+    texture.wake();
+    pigment::items(p, span, &mut top_layer(p, texture)?.pigment)
+}
+
+fn top_layer<'a>(p: &Parser, texture: &'a mut Placed<Texture>) -> Result<&'a mut Layer> {
+    match texture.edit() {
+        Texture::Layers(layers) => layers.last_mut(),
+        Texture::Patterned { .. } => None,
+    }
+    .ok_or_else(|| p.error(p.span(), "a patterned texture has no pigment, normal or finish of its own"))
+}
+
+/// A pigment, normal or finish given by its bare name.
+fn named_part(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
+    use BlockValue::{Finish, Normal, Pigment};
+    match p.named(|block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))? {
+        Some(Pigment(pigment)) => {
+            texture.settle();
+            top_layer(p, texture)?.pigment = (*pigment).clone();
+        }
+        Some(Normal(normal)) => top_layer(p, texture)?.normal = Some(normal),
+        Some(Finish(finish)) => top_layer(p, texture)?.finish = finish,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// Before version 3.0, what now belongs in a pigment, normal or finish could stand directly in the texture.
+fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
+    let keyword = p.peek_keyword()?;
+    if keyword.is_none() && !p.at_colour_or_number()? {
+        return Ok(false);
+    }
+    texture.wake();
+    let layer = top_layer(p, texture)?;
+    match keyword {
+        Some(K::Bumps | K::Dents | K::Ripples | K::Waves | K::Wrinkles | K::BumpMap) => {
+            let normal = layer.normal.get_or_insert_default().make_mut();
+            normal::item(p, normal)?;
+            normal.amount = p.float_or(normal.amount.into())? as f32;
+        }
+        Some(keyword @ (K::Frequency | K::Phase)) => {
+            pattern::modifier(p, keyword, &mut layer.normal.get_or_insert_default().make_mut().pattern)?;
+        }
+        // Here these two keep the ramp wave.
+        Some(keyword @ (K::Marble | K::Wood)) => {
+            p.skip();
+            layer.pigment.pattern.make_mut().kind = PatternKind::named(keyword.text()).unwrap_or_default();
+        }
+        _ if !p.at_colour()? && p.at_number()? => layer.finish.make_mut().crand = p.single()?,
+        _ if pigment::plain_colour(p, &mut layer.pigment)? || pigment::item(p, &mut layer.pigment)? => {}
+        _ => {
+            finish::edit(p, layer.finish.make_mut())?;
+            return Ok(p.peek_keyword()? != keyword);
+        }
+    }
+    Ok(true)
+}
+
+/// Reads a pattern, a modifier of it or its map, which make the texture a patterned one.
+fn pattern_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
+    let (mut pattern, mut map) = match &*fixed(texture.clone()) {
+        Texture::Patterned { pattern, map } => (Pattern::clone(pattern), map.clone()),
+        Texture::Layers(_) => (Pattern::default(), BlendMap::list([])),
+    };
+    let span = p.span();
+    let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&p.defaults().texture);
+    if p.accept_keyword(K::TextureMap)? {
+        map = (*map::textures(p)?).clone();
+    } else if !pattern::item(p, &mut pattern, &mut |p, kind| {
+        map = map::list(p, kind, K::Texture, |p| self::texture(p).map(fixed), p.defaults().texture.clone())?;
+        Ok(())
+    })? {
+        return Ok(false);
+    }
+    if !takes_pattern || matches!(pattern.kind, PatternKind::Plain | PatternKind::Facets(_)) {
+        let error = p.error(span, format_args!("`{}` cannot stand directly in a plain texture", p.spelling(span)));
+        return Err(error.with_help("put it in the texture's pigment or normal"));
+    }
+    *texture = Shared::new(Texture::Patterned { pattern: pattern.into(), map }).into();
+    Ok(true)
+}
+
+fn listed(kind: PatternKind, textures: Vec<Shared<Texture>>) -> Placed<Texture> {
+    Shared::new(Texture::Patterned { pattern: Pattern::new(kind).into(), map: BlendMap::list(textures) }).into()
+}
+
+fn tiles(p: &mut Parser) -> Result<Placed<Texture>> {
+    let tile = |p: &mut Parser| {
+        let mut layers = None;
+        while p.item()? == Some(K::Texture) {
+            add_layers(p, &mut layers)?;
+        }
+        layers.map(fixed).ok_or_else(|| p.expected("a texture"))
+    };
+    let both = |p: &mut Parser| {
+        let first = tile(p)?;
+        p.expect_keyword(K::Tile2)?;
+        // The order is the reverse of a checker's.
+        Ok(listed(PatternKind::named("checker").unwrap_or_default(), vec![tile(p)?, first]))
+    };
+    if p.peek()? == Token::OpenBrace { p.braced(both) } else { both(p) }
+}
+
+fn material_map(p: &mut Parser) -> Result<Placed<Texture>> {
+    let image = image::map(p, image::Purpose::Data, None)?;
+    let mut textures = Vec::new();
+    while p.item()? == Some(K::Texture) {
+        textures.push(fixed(texture(p.past())?));
+    }
+    if textures.is_empty() {
+        return Err(p.expected("a texture"));
+    }
+    Ok(listed(PatternKind::Image(image), textures))
+}
+
+fn set_no_bump_scale(texture: &mut Texture) {
+    match texture {
+        Texture::Layers(layers) => {
+            layers
+                .iter_mut()
+                .flat_map(|layer| &mut layer.normal)
+                .for_each(|normal| normal.make_mut().set_no_bump_scale());
+        }
+        Texture::Patterned { pattern, map } => {
+            pattern.make_mut().no_bump_scale = true;
+            map.entries.iter_mut().for_each(|(_, entry)| with_stack(|| set_no_bump_scale(entry.make_mut())));
+        }
+    }
+}
+
+/// Reads the texture block at the peeked keyword, and lays it over `below`.
+pub(super) fn add_layers(p: &mut Parser, below: &mut Option<Placed<Texture>>) -> Result<()> {
+    let span = p.span();
+    let above = texture(p.past())?;
+    lay_over(p, span, below, above)
+}
+
+pub(super) fn lay_over(
+    p: &Parser,
+    span: Span,
+    below: &mut Option<Placed<Texture>>,
+    mut above: Placed<Texture>,
+) -> Result<()> {
+    if p.version() <= 310
+        && let Texture::Layers(layers) = &*above.value
+    {
+        let bottom = usize::from(below.is_none());
+        if layers.len() > bottom
+            && let Texture::Layers(layers) = above.edit()
+        {
+            layers[bottom..].iter_mut().for_each(|layer| pigment::filter_to_transmit(&mut layer.pigment));
+        }
+    }
+    let Some(below) = below else {
+        *below = Some(above);
+        return Ok(());
+    };
+    let (Texture::Layers(layers), Texture::Layers(upper)) = (below.edit(), above.edit()) else {
+        return Err(p.error(span, "a patterned texture cannot lie over or under another texture"));
+    };
+    layers.append(upper);
+    if layers.len() as u64 > p.limits().nesting {
+        return Err(p.past_limit(span, "the number of layers", "nesting"));
+    }
+    below.take_dormant(&mut above);
+    Ok(())
+}
+
+/// Reads a `texture`, `pigment`, `normal` or `finish` written directly in an object or a blob's component.
+#[inline]
+pub(super) fn dress(p: &mut Parser, keyword: K, texture: &mut Option<Placed<Texture>>) -> Result<()> {
+    match keyword {
+        K::Texture => add_layers(p, texture),
+        _ => edit_top_layer(p, keyword, texture.get_or_insert_with(|| p.defaults().texture.clone().into())),
+    }
+}

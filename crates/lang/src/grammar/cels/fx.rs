@@ -1,0 +1,154 @@
+//! `fx name { values.. name value.. }`, read as the table of effects says.
+
+use super::figure;
+use crate::diagnostic::spelling::did_you_mean;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::grammar::{cels, words};
+use crate::source::token::Token;
+use crate::vm::Parser;
+use kinora_base::Shared;
+use kinora_cel::effects::{self, Argument, Effect, Kind, Loudness, Parameter, Sort};
+use kinora_motion::Track;
+use kinora_syntax::fx::{Binder, Following, Lookahead};
+
+/// Reads what follows the word `fx`.
+pub fn effect(p: &mut Parser) -> Result<Effect> {
+    let (name, span) = (p.word()?, p.span());
+    let Some(kind) = effects::find(&name) else {
+        return Err(unknown(p, &name, "an effect", effects::all().map(|kind| kind.name))
+            .with_help("`kinora effects` lists them"));
+    };
+    // The first value follows the name and the brace.
+    let start = span.0 + 2;
+    let arguments = p.past().braced(|p| arguments(p, kind))?;
+    if kind.position("ratio").is_some_and(|index| arguments[index].is_some())
+        && matches!(&arguments[0], Some(Argument::Number(track)) if track.is_constant())
+        && p.is_keyed(start)
+    {
+        p.warn(span, "`ratio` does nothing here, since a name holds a value and not its keys: write the keys in place");
+    }
+    Effect::new(kind, arguments).map_err(|problem| p.error(span, problem))
+}
+
+fn arguments(p: &mut Parser, kind: &Kind) -> Result<Vec<Option<Argument>>> {
+    let (mut arguments, mut binder) = (vec![None; kind.parameters.len()], Binder::new(kind));
+    loop {
+        let word = p.word()?;
+        if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) {
+            return Ok(arguments);
+        }
+        let is_declared = p.peek_value()?.is_some();
+        let is_builtin = p.at_number()? || p.at_colour()? || p.at_string()? || words::at_value(p)?;
+        let Some(binding) = binder.bind(Lookahead { word: &word, is_declared, is_builtin, following: following(p) })
+        else {
+            let names = kind.parameters.iter().map(|parameter| parameter.name);
+            let help = format!("`{}` takes {}", kind.name, names.clone().collect::<Vec<_>>().join(", "));
+            return Err(unknown(p, &word, "a parameter's name", names).with_help(help));
+        };
+        if binding.is_labelled {
+            p.skip();
+        }
+        arguments[binding.parameter] = Some(argument(p, &kind.parameters[binding.parameter])?);
+    }
+}
+
+fn following(p: &Parser) -> Following<'_> {
+    match p.following() {
+        Token::Word(next) => Following::Word(p.name(next)),
+        Token::Keyword(next) => Following::Word(next.text()),
+        Token::Number(_) | Token::Vector { .. } | Token::Less | Token::Text(_) => Following::Literal,
+        Token::OpenBrace => Following::Brace,
+        _ => Following::Other,
+    }
+}
+
+fn unknown<'a>(p: &Parser, word: &str, what: &str, known: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
+    if word.is_empty() {
+        return p.expected(what);
+    }
+    let error = p.error(p.span(), format_args!("expected {what}, found `{word}`"));
+    match did_you_mean(word, known) {
+        Some(help) => error.with_help(help),
+        None => error,
+    }
+}
+
+fn argument(p: &mut Parser, parameter: &Parameter) -> Result<Argument> {
+    Ok(match parameter.sort {
+        Sort::Switch if !p.at_number()? => Argument::Number(1.0.into()),
+        Sort::Number | Sort::Switch | Sort::Vector(_) | Sort::Colour => Argument::Number(number(p, parameter)?),
+        Sort::Choice(words) => Argument::Choice(choice(p, words)?),
+        Sort::Figure => Argument::Figure(figure(p)?),
+        Sort::Numbers => Argument::Numbers(list(p, |p| number(p, parameter))?),
+        Sort::Figures => Argument::Figures(list(p, figure)?),
+        Sort::Sound => {
+            let file = p.file_name()?;
+            Argument::Sound(p.asset(&file, &["wav"], &0u8, |bytes| {
+                loudness(bytes).map_err(|why| format!("{why}; a sound has to be an uncompressed WAV file"))
+            })?)
+        }
+    })
+}
+
+fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
+    let (span, (track, size)) = (p.next_span()?, p.keyed_with_size()?);
+    let (name, [least, most]) = (parameter.name, parameter.range);
+    let wanted = match parameter.sort {
+        Sort::Number | Sort::Switch if size > 1 => Some("a float".into()),
+        Sort::Vector(most) if size > most.max(3) => Some(format!("a vector of {most} components")),
+        Sort::Colour if size < 3 => Some("a colour".into()),
+        _ => None,
+    };
+    if let Some(wanted) = wanted {
+        return Err(p.error(span, format_args!("`{name}` has to be {wanted}")));
+    }
+    if parameter.sort == Sort::Vector(2) {
+        cels::warn_of_depth(p, span, &track, size);
+    }
+    // Keys may overshoot a range on their way, and are then held within it.
+    let settled: Vec<_> = track.keys().collect();
+    match settled.iter().flat_map(|parts| &parts[..size]).find(|&part| !(least - 1e-9..=most + 1e-9).contains(part)) {
+        Some(part) => {
+            let range = parameter.range_text().filter(|_| part.abs() <= 1e9).unwrap_or(format!("{least} to {most}"));
+            Err(p.error(span, format_args!("`{name}` is {part}, but has to be {range}")))
+        }
+        None => Ok(track),
+    }
+}
+
+fn choice(p: &mut Parser, words: &[&str]) -> Result<usize> {
+    if let Some(chosen) = p.option_among(words)? {
+        return Ok(chosen);
+    }
+    let word = p.word()?;
+    let chosen = words.iter().position(|known| **known == *word);
+    let chosen =
+        chosen.ok_or_else(|| unknown(p, &word, &format!("`{}`", words.join("` or `")), words.iter().copied()))?;
+    p.skip();
+    Ok(chosen)
+}
+
+fn list<T>(p: &mut Parser, read: impl Fn(&mut Parser) -> Result<T>) -> Result<Vec<T>> {
+    p.braced(|p| {
+        let mut entries = Vec::new();
+        while p.then()?.peek()? != Token::CloseBrace {
+            entries.push(read(p)?);
+        }
+        Ok(entries)
+    })
+}
+
+fn loudness(bytes: &[u8]) -> hound::Result<Shared<Loudness>> {
+    let mut reader = hound::WavReader::new(bytes)?;
+    let format = reader.spec();
+    // A recording that was piped or cut short claims more samples than it has.
+    let samples: Vec<f32> = match format.sample_format {
+        hound::SampleFormat::Float => reader.samples::<f32>().map_while(hound::Result::ok).collect(),
+        hound::SampleFormat::Int => reader.samples::<i32>().map_while(|sample| Some(sample.ok()? as f32)).collect(),
+    };
+    if samples.is_empty() && reader.len() > 0 {
+        return Err(hound::Error::Unsupported);
+    }
+    Ok(Loudness::new(samples.chunks(format.channels.into()).map(|channels| channels.iter().sum()), format.sample_rate)
+        .into())
+}

@@ -1,0 +1,264 @@
+//! The expressions inside `function { }`, whose grammar differs from that of the rest of a scene.
+
+use super::{Function, arguments, check_count};
+use crate::diagnostic::Result;
+use crate::source::token::{Span, Symbol, Token};
+use crate::values::Value;
+use crate::vm::{Parser, selected_component};
+use kinora_field::function::{Binary, Graph, Term, Unary};
+use kinora_syntax::keyword::Keyword;
+use std::f64::consts::PI;
+
+/// The name of a parameter or of the counter of a sum.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variable {
+    Axis(u8),
+    Named(Symbol),
+}
+
+impl Variable {
+    pub const POINT: [Self; 3] = [Self::Axis(0), Self::Axis(1), Self::Axis(2)];
+
+    fn of(token: Token) -> Option<Self> {
+        match token {
+            Token::Keyword(Keyword::X | Keyword::U) => Some(Self::Axis(0)),
+            Token::Keyword(Keyword::Y | Keyword::V) => Some(Self::Axis(1)),
+            Token::Keyword(Keyword::Z) => Some(Self::Axis(2)),
+            Token::Name(symbol) => Some(Self::Named(symbol)),
+            _ => None,
+        }
+    }
+
+    pub fn read(p: &mut Parser) -> Result<Self> {
+        let variable = Self::of(p.peek()?).ok_or_else(|| p.expected("a name, x, y, z, u or v"))?;
+        p.skip();
+        Ok(variable)
+    }
+}
+
+/// The graph being built. Each variable is the parameter of its place in the list, and the first of a name counts.
+pub struct Scope<'g> {
+    graph: &'g Graph,
+    variables: &'g [Variable],
+}
+
+impl<'g> Scope<'g> {
+    pub fn new(graph: &'g Graph, variables: &'g [Variable]) -> Self {
+        Self { graph, variables }
+    }
+
+    pub fn expression(&self, p: &mut Parser) -> Result<Term<'g>> {
+        self.operators_from(p, 0)
+    }
+
+    /// Reads operands joined by operators that bind at least as tightly as `loosest`.
+    fn operators_from(&self, p: &mut Parser, loosest: u8) -> Result<Term<'g>> {
+        let mut left = p.nested(|p| self.operand(p))?;
+        loop {
+            let token = p.peek()?;
+            let Some((level, join)) = operator(token).filter(|&(level, _)| level >= loosest) else { return Ok(left) };
+            let span = p.span();
+            p.skip();
+            // Only a bare zero is refused. One that is worked out gives infinity, as in POV-Ray.
+            let is_bare = matches!(p.peek()?, Token::Number(_));
+            let right = self.operators_from(p, level + 1)?;
+            if token == Token::Slash && is_bare && right.constant() == Some(0.0) {
+                return Err(p.error(span, "this function divides by zero"));
+            }
+            left = join(left, right);
+        }
+    }
+
+    fn operand(&self, p: &mut Parser) -> Result<Term<'g>> {
+        let (token, span) = (p.peek()?, p.span());
+        let variable = Variable::of(token);
+        if let Some(index) = self.variables.iter().position(|&known| Some(known) == variable) {
+            p.skip();
+            return Ok(self.graph.parameter(index));
+        }
+        match token {
+            Token::Plus | Token::Minus => {
+                p.skip();
+                let operand = p.nested(|p| self.operand(p))?;
+                Ok(if token == Token::Minus { -operand } else { operand })
+            }
+            Token::OpenParen => {
+                p.skip();
+                let inner = self.expression(p)?;
+                p.expect(Token::CloseParen).map(|()| inner)
+            }
+            // POV-Ray lets any function name a coordinate that it does not take.
+            Token::Keyword(_) if variable.is_some() => {
+                p.skip();
+                Ok(self.graph.constant(0.0))
+            }
+            Token::Keyword(keyword @ (Keyword::Sum | Keyword::Prod)) => self.series(p, keyword == Keyword::Sum),
+            Token::Keyword(keyword) if let Some(built_in) = BuiltIn::of(keyword) => {
+                p.skip();
+                let arguments = arguments(p, |p| self.expression(p))?;
+                built_in.applied(&arguments).ok_or_else(|| {
+                    p.error(span, format_args!("{keyword} takes {}, not {}", built_in.takes(), arguments.len()))
+                })
+            }
+            Token::Not => Err(p.error(span, "a function cannot use `!`; write (A = 0) for !A")),
+            _ => match p.identifier(callable)? {
+                Some(function) => self.call(p, &function, span),
+                None => match p.operand()? {
+                    number if number.size == 1 => Ok(self.graph.constant(number.parts[0])),
+                    _ => Err(p.error(span, "a function works on single numbers, and this is a vector or colour")),
+                },
+            },
+        }
+    }
+
+    fn call(&self, p: &mut Parser, function: &Function, span: Span) -> Result<Term<'g>> {
+        let arguments = arguments(p, |p| self.expression(p))?;
+        check_count(p, span, function.parameter_count(), arguments.len())?;
+        let results = self.graph.call(function, &arguments);
+        if !p.accept(Token::Dot)? {
+            return match results[..] {
+                [only] => Ok(only),
+                _ => Err(
+                    p.error(span, "this function gives several numbers; choose one with .x, .red, .gray or the like")
+                ),
+            };
+        }
+        let component = |index: usize| results.get(index).copied();
+        let chosen = match p.peek()? {
+            Token::Keyword(name) if let Some(index) = selected_component(name) => component(index),
+            Token::Keyword(Keyword::Gray) => grey(&results),
+            // A height stored as a high byte in red and a low byte in green.
+            Token::Name(name) if p.name(name) == "hf" => component(1).map(|low| (results[0] + low / 255.0) * 0.996_093),
+            _ => return Err(p.expected("a component such as x, red or gray")),
+        };
+        let chosen = chosen.ok_or_else(|| p.error(p.span(), "this function gives no such component"))?;
+        p.skip();
+        Ok(chosen)
+    }
+
+    /// Reads `sum(counter, first, last, term)`, or the same with `prod`.
+    fn series(&self, p: &mut Parser, is_sum: bool) -> Result<Term<'g>> {
+        let span = p.span();
+        p.skip();
+        p.expect(Token::OpenParen)?;
+        let counter = Variable::read(p)?;
+        let mut bound = || p.expect(Token::Comma).and_then(|()| self.expression(p));
+        let (first, last) = (bound()?, bound()?);
+        p.expect(Token::Comma)?;
+        // One round is a function of the counter, the total so far, which has no name, and all that is in scope.
+        let (inner, variables) = (Graph::default(), [&[counter, counter], self.variables].concat());
+        let term = Scope::new(&inner, &variables).expression(p)?;
+        p.expect(Token::CloseParen)?;
+        let total = inner.parameter(1).binary(if is_sum { Binary::Add } else { Binary::Multiply }, term);
+        let round =
+            inner.finish(variables.len(), &[inner.parameter(0) + 1.0, total]).map_err(|fault| p.error(span, fault))?;
+        let mut start = vec![first, self.graph.constant(if is_sum { 0.0 } else { 1.0 })];
+        start.extend(self.graph.parameters(self.variables.len()));
+        Ok(self.graph.repeat((last - first).floor() + 1.0, round, &start)[1])
+    }
+}
+
+fn callable(value: &Value) -> Option<Function> {
+    match value {
+        Value::Function(function) => Some(Function::clone(function)),
+        Value::Spline(spline) => Some(Function::spline(spline.clone())),
+        _ => None,
+    }
+}
+
+pub fn grey<'g>(colour: &[Term<'g>]) -> Option<Term<'g>> {
+    colour.first_chunk().map(|&[red, green, blue]| red * 0.297 + green * 0.589 + blue * 0.114)
+}
+
+type Join = for<'g> fn(Term<'g>, Term<'g>) -> Term<'g>;
+
+/// How tightly an operator binds, and what it does.
+fn operator(token: Token) -> Option<(u8, Join)> {
+    // As in POV-Ray, NaN is greater than any number.
+    let operator: (u8, Join) = match token {
+        Token::Or => (0, |a, b| 1.0 - a.binary(Binary::Equal, 0.0) * b.binary(Binary::Equal, 0.0)),
+        Token::And => (1, |a, b| 1.0 - a.binary(Binary::Equal, 0.0).max(b.binary(Binary::Equal, 0.0))),
+        Token::Less => (2, |a, b| a.binary(Binary::Less, b)),
+        Token::LessOrEqual => (2, |a, b| a.binary(Binary::LessOrEqual, b)),
+        Token::Equal => (2, |a, b| a.binary(Binary::Equal, b)),
+        Token::NotEqual => (2, |a, b| 1.0 - a.binary(Binary::Equal, b)),
+        Token::GreaterOrEqual => (2, |a, b| 1.0 - a.binary(Binary::Less, b)),
+        Token::Greater => (2, |a, b| 1.0 - a.binary(Binary::LessOrEqual, b)),
+        Token::Plus => (3, |a, b| a + b),
+        Token::Minus => (3, |a, b| a - b),
+        Token::Star => (4, |a, b| a * b),
+        Token::Slash => (4, |a, b| a / b),
+        _ => return None,
+    };
+    Some(operator)
+}
+
+#[derive(Clone, Copy)]
+enum BuiltIn {
+    Unary(Unary),
+    Scaled(f64),
+    Binary(Binary),
+    Quotient,
+    /// Of any number of arguments.
+    Extreme(Binary),
+    Select,
+}
+
+impl BuiltIn {
+    fn of(keyword: Keyword) -> Option<Self> {
+        Some(match keyword {
+            Keyword::Abs => Self::Unary(Unary::Abs),
+            Keyword::Sqrt => Self::Unary(Unary::Sqrt),
+            Keyword::Floor => Self::Unary(Unary::Floor),
+            Keyword::Ceil => Self::Unary(Unary::Ceil),
+            Keyword::Int => Self::Unary(Unary::Trunc),
+            Keyword::Exp => Self::Unary(Unary::Exp),
+            Keyword::Ln => Self::Unary(Unary::Ln),
+            Keyword::Log => Self::Unary(Unary::Log10),
+            Keyword::Sin => Self::Unary(Unary::Sin),
+            Keyword::Cos => Self::Unary(Unary::Cos),
+            Keyword::Tan => Self::Unary(Unary::Tan),
+            Keyword::Asin => Self::Unary(Unary::Asin),
+            Keyword::Acos => Self::Unary(Unary::Acos),
+            Keyword::Atan => Self::Unary(Unary::Atan),
+            Keyword::Sinh => Self::Unary(Unary::Sinh),
+            Keyword::Cosh => Self::Unary(Unary::Cosh),
+            Keyword::Tanh => Self::Unary(Unary::Tanh),
+            Keyword::Asinh => Self::Unary(Unary::Asinh),
+            Keyword::Acosh => Self::Unary(Unary::Acosh),
+            Keyword::Atanh => Self::Unary(Unary::Atanh),
+            Keyword::Radians => Self::Scaled(PI / 180.0),
+            Keyword::Degrees => Self::Scaled(180.0 / PI),
+            Keyword::Div => Self::Quotient,
+            Keyword::Mod => Self::Binary(Binary::Remainder),
+            Keyword::Pow => Self::Binary(Binary::Power),
+            Keyword::Atan2 => Self::Binary(Binary::Atan2),
+            Keyword::Min => Self::Extreme(Binary::Min),
+            Keyword::Max => Self::Extreme(Binary::Max),
+            Keyword::Select => Self::Select,
+            _ => return None,
+        })
+    }
+
+    fn takes(self) -> &'static str {
+        match self {
+            Self::Unary(_) | Self::Scaled(_) => "1 argument",
+            Self::Binary(_) | Self::Quotient => "2 arguments",
+            Self::Extreme(_) => "2 or more arguments",
+            Self::Select => "3 or 4 arguments",
+        }
+    }
+
+    fn applied<'g>(self, arguments: &[Term<'g>]) -> Option<Term<'g>> {
+        Some(match (self, arguments) {
+            (Self::Unary(unary), &[a]) => a.unary(unary),
+            (Self::Scaled(factor), &[a]) => a * factor,
+            (Self::Binary(binary), &[a, b]) => a.binary(binary, b),
+            (Self::Quotient, &[a, b]) => (a / b).trunc(),
+            (Self::Extreme(binary), &[first, _, ..]) => arguments[1..].iter().fold(first, |a, &b| a.binary(binary, b)),
+            (Self::Select, &[test, negative, otherwise]) => test.select(negative, otherwise),
+            (Self::Select, &[test, negative, zero, positive]) => test.select(negative, test.where_zero(zero, positive)),
+            _ => return None,
+        })
+    }
+}

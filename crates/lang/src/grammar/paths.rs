@@ -1,0 +1,133 @@
+//! `bezier`, the `path_` functions and `squash`.
+
+use crate::diagnostic::Result;
+use crate::numeric::Numeric;
+use crate::source::token::{Span, Token};
+use crate::values::Value;
+use crate::values::container::Array;
+use crate::vm::Parser;
+use kinora_base::{Content, DVec3, math};
+use kinora_motion::{Path, Place};
+use std::sync::Arc;
+
+/// Measuring a Bezier curve takes time as the cube of this.
+const MOST_CONTROLS: usize = 100;
+
+pub fn bezier(p: &mut Parser, span: Span) -> Result<Numeric> {
+    let (t, listed) = (p.float()?, listed(p.then()?, span)?);
+    let controls = points(p, &listed)?;
+    check_controls(p, span, &controls)?;
+    let mut point = Numeric { size: widest(&controls), ..Numeric::ZERO };
+    for i in 0..point.size {
+        let components: Vec<f64> = controls.iter().map(|control| control.widened(point.size).parts[i]).collect();
+        point.parts[i] = kinora_motion::bezier(&components, t).unwrap_or_default();
+    }
+    Ok(point)
+}
+
+pub fn length(p: &mut Parser, span: Span) -> Result<Numeric> {
+    Ok(Numeric::float(path(p, span)?.0.length()))
+}
+
+pub fn point(p: &mut Parser, span: Span) -> Result<Numeric> {
+    place(p, span).map(|(place, size)| Numeric::new(&place.point.to_array()[..size]))
+}
+
+pub fn heading(p: &mut Parser, span: Span) -> Result<Numeric> {
+    place(p, span).map(|(place, size)| Numeric::new(&place.heading.to_array()[..size]))
+}
+
+/// On a plane, the angle from x. In space, what `rotate` needs to turn z along the path and keep y upward.
+pub fn turn(p: &mut Parser, span: Span) -> Result<Numeric> {
+    let (Place { heading: DVec3 { x, y, z }, .. }, size) = place(p, span)?;
+    Ok(if size == 2 {
+        Numeric::float(math::atan2(y, x).to_degrees())
+    } else {
+        Numeric::new(&[-math::atan2(y, math::hypot(x, z)).to_degrees(), math::atan2(x, z).to_degrees(), 0.0])
+    })
+}
+
+/// A vector for `scale` whose components multiply to 1.
+pub fn squash(p: &mut Parser, span: Span) -> Result<Numeric> {
+    let (factor, axis) = (p.float()?, if p.comma()? { p.vector()? } else { DVec3::Y });
+    match axis.try_normalize() {
+        Some(axis) if factor > 0.0 => Ok(axis.map(|part| math::pow(factor, 1.5 * part * part - 0.5)).into()),
+        _ => Err(p.error(span, format_args!("`squash` needs a factor above 0 and an axis, not {factor} along {axis}"))),
+    }
+}
+
+fn place(p: &mut Parser, span: Span) -> Result<(Place, usize)> {
+    let (share, (path, size)) = (p.float()?, path(p.then()?, span)?);
+    Ok((path.at(share), size))
+}
+
+/// Also gives the number of components of its points.
+pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
+    let (course, listed) = (p.option_among(&["smooth", "straight", "bezier"])?, listed(p, span)?);
+    let measure = |p: &mut Parser| {
+        let given = points(p, &listed)?;
+        let size = if widest(&given) == 2 { 2 } else { 3 };
+        let points: Vec<DVec3> = given.iter().map(|point| DVec3::from_slice(&point.widened(size).parts)).collect();
+        let path = match course {
+            Some(1) => Path::polyline(&points),
+            Some(2) => check_controls(p, span, &given).map(|()| Path::bezier(&points))?,
+            _ => Path::smooth(&points),
+        };
+        Ok((Arc::new(path), size))
+    };
+    match &listed[..] {
+        // A scene may ask for thousands of places on one long path. An array that is pointed to, even weakly, cannot
+        // change at its address.
+        [Listed::Array(_, array)] => {
+            let key = ("path", course, Arc::as_ptr(array).addr()).digest();
+            let array = Arc::downgrade(array);
+            p.cached_while(key, move || array.strong_count() > 0, measure)
+        }
+        _ => measure(p),
+    }
+}
+
+enum Listed {
+    Point(Numeric),
+    /// It stands for its elements.
+    Array(Span, Arc<Array>),
+}
+
+/// One point or more, up to the closing bracket.
+fn listed(p: &mut Parser, span: Span) -> Result<Vec<Listed>> {
+    let mut listed = Vec::new();
+    while !matches!(p.peek()?, Token::CloseParen | Token::CloseBrace) {
+        let span = p.span();
+        match p.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })? {
+            Some(array) => listed.extend((array.size(0) > 0).then_some(Listed::Array(span, array))),
+            None => listed.push(Listed::Point(p.numeric()?)),
+        }
+        p.comma()?;
+    }
+    if listed.is_empty() { Err(p.error(span, "a curve needs at least one point")) } else { Ok(listed) }
+}
+
+fn points(p: &Parser, listed: &[Listed]) -> Result<Vec<Numeric>> {
+    let mut points = Vec::new();
+    for item in listed {
+        match item {
+            Listed::Point(point) => points.push(*point),
+            Listed::Array(span, array) => {
+                let numbers: Option<Vec<_>> = (0..array.size(0)).map(|at| array.get(at)?.numeric()).collect();
+                points.extend(numbers.ok_or_else(|| p.error(*span, "every element of this array has to be a point"))?);
+            }
+        }
+    }
+    Ok(points)
+}
+
+fn widest(points: &[Numeric]) -> usize {
+    points.iter().map(|point| point.size).max().unwrap_or(1)
+}
+
+fn check_controls(p: &Parser, span: Span, controls: &[Numeric]) -> Result<()> {
+    match controls.len() {
+        ..=MOST_CONTROLS => Ok(()),
+        count => Err(p.error(span, format_args!("a Bezier curve takes up to {MOST_CONTROLS} points, not {count}"))),
+    }
+}

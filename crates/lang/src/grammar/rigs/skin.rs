@@ -1,0 +1,79 @@
+//! `skin { Shape, Pose }`: a mesh or a B-spline surface that bends with a rig.
+
+use super::{finite_float, joint_list};
+use crate::diagnostic::Result;
+use crate::grammar::blocks;
+use crate::source::token::Span;
+use crate::vm::Parser;
+use kinora_base::{Content, DAffine3, DVec3, Shared};
+use kinora_motion::rig::Skin;
+use kinora_scene::{Body, Movement, Object};
+use kinora_shape::{MeshData, Primitive};
+
+pub fn skin(p: &mut Parser, span: Span) -> Result<Object> {
+    let (shape_span, object) = (p.next_span()?, blocks::object(p)?);
+    let pose = super::pose(p.then()?)?;
+    let (rig, mut falloff) = (pose.rig(), Skin::USUAL_FALLOFF);
+    let mut joints: Vec<_> = (0..rig.joints().len()).collect();
+    loop {
+        match &*p.word()? {
+            "bones" => joints = joint_list(p.past(), rig)?,
+            "falloff" => falloff = finite_float(p.past())?,
+            _ => break,
+        }
+    }
+    if falloff <= 0.0 {
+        return Err(p.error(span, "a skin's falloff has to be above 0"));
+    }
+    let placement = object.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY);
+    let key = (&object.body, placement, rig, &joints, falloff).digest();
+    // The motion of each point, in the shape's own space.
+    let motions = |p: &mut Parser, points: &mut dyn Iterator<Item = DVec3>| -> Result<Vec<DAffine3>> {
+        let skin = p.cached(key, |_| {
+            let points: Vec<_> = points.map(|point| placement.transform_point3(point)).collect();
+            Ok(Shared::new(Skin::bound_to(rig, &joints, &points, falloff)))
+        })?;
+        let back = placement.inverse();
+        Ok(skin.apply(&pose).map(|motion| back * motion * placement).collect())
+    };
+    let primitive = if let Body::Primitive(primitive) = &object.body { Some(primitive) } else { None };
+    let bent = if let Some(mesh) = primitive.and_then(Primitive::as_mesh) {
+        let motions = motions(p, &mut mesh.data().vertices.iter().map(|vertex| vertex.as_dvec3()))?;
+        Primitive::mesh(bent_mesh(mesh.data().clone(), &motions)).map_err(|error| p.error(span, error))?
+    } else if let Some(surface) = object.as_bspline() {
+        let motions = motions(p, &mut surface.net().points().iter().copied())?;
+        let net = surface.net().moved(|number, point| motions[number].transform_point3(point));
+        let net = net.map_err(|error| p.error(span, error))?;
+        Primitive::bspline(net, surface.look().clone()).map_err(|error| p.error(span, error))?
+    } else {
+        return Err(p
+            .error(shape_span, "only a mesh or a B-spline surface can be a skin")
+            .with_help("any other object can `follow` a joint"));
+    };
+    let mut skin = Object::new(Body::Primitive(bent));
+    skin.transform(&Movement::matrix(placement));
+    (skin.texture, skin.flags) = (object.texture.clone(), object.flags);
+    *skin.extras_mut() = object.extras().clone();
+    skin.transform(&Movement::matrix(pose.placement.matrix()));
+    Ok(skin)
+}
+
+fn bent_mesh(mut mesh: MeshData, motions: &[DAffine3]) -> MeshData {
+    for (vertex, motion) in mesh.vertices.iter_mut().zip(motions) {
+        *vertex = motion.transform_point3(vertex.as_dvec3()).as_vec3();
+    }
+    let turned =
+        |normal: glam::Vec3, motion: &DAffine3| (motion.matrix3.inverse().transpose() * normal.as_dvec3()).as_vec3();
+    if mesh.normal_faces.is_empty() {
+        mesh.normals.iter_mut().zip(motions).for_each(|(normal, motion)| *normal = turned(*normal, motion));
+        return mesh;
+    }
+    // A normal that several vertices share has to become one for each. A flat face stays flat.
+    let normals = std::mem::take(&mut mesh.normals);
+    for (corners, face) in mesh.normal_faces.iter_mut().zip(&mesh.faces) {
+        let (first, at_rest) = (mesh.normals.len() as u32, corners.map(|corner| normals[corner as usize]));
+        mesh.normals.extend((0..3).map(|corner| turned(at_rest[corner], &motions[face[corner] as usize])));
+        *corners = if at_rest == [at_rest[0]; 3] { [first; 3] } else { [first, first + 1, first + 2] };
+    }
+    mesh
+}

@@ -1,0 +1,59 @@
+//! Colours on control points. They reach the picture as a pigment over u and v.
+
+use super::list;
+use crate::diagnostic::Result;
+use crate::grammar::blocks;
+use crate::vm::Parser;
+use kinora_base::{Content, DVec2, DVec3, Rgb, Vec3s};
+use kinora_field::{ColourSource, PatternKind, Pigment, TextureContext};
+use kinora_scene::Texture;
+use kinora_surface::Net;
+use kinora_syntax::keyword::Keyword as K;
+use std::sync::Arc;
+
+/// A list, or a pigment to be read at each control point.
+pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
+    if !p.accept_keyword(K::Pigment)? {
+        return list(p, Parser::rgb);
+    }
+    let points = Vec3s::from_fn(net.points().len(), |number| net.points()[number]);
+    let colours = blocks::pigment(p)?.colours(TextureContext::in_space(p.noise(), &points));
+    Ok((0..points.len()).map(|number| colours.rgb.get(number)).collect())
+}
+
+/// A net that has colours.
+#[derive(Debug, Content)]
+struct Coloured(Net);
+
+impl ColourSource for Coloured {
+    fn is_over_uv(&self) -> bool {
+        true
+    }
+
+    fn colour(&self, uv: DVec3) -> Rgb {
+        self.0.colour(self.0.at_share(uv.truncate().max(DVec2::ZERO).min(DVec2::ONE))).unwrap_or_default()
+    }
+}
+
+pub fn pigment(net: &Net) -> Option<Pigment> {
+    net.colours()?;
+    let mut pigment = Pigment::default();
+    pigment.pattern.make_mut().set_kind(PatternKind::ColourSource(Arc::new(Coloured(net.clone()))));
+    Some(pigment)
+}
+
+/// Puts the pigment on the top layer, as `pigment { }` would.
+pub fn paint(texture: &mut Texture, pigment: Pigment) {
+    if let Texture::Layers(layers) = texture
+        && let Some(top) = layers.last_mut()
+    {
+        top.pigment = pigment;
+    }
+}
+
+/// The texture that the colours on a surface's control points give it, if it has any.
+pub fn own_texture(net: &Net, default: &Texture) -> Option<Texture> {
+    let mut texture = default.clone();
+    paint(&mut texture, pigment(net)?);
+    Some(texture)
+}

@@ -1,0 +1,193 @@
+//! The words that kinora adds to the language, and where each may stand.
+//!
+//! None is reserved: a word counts only while the scene has given it no meaning of its own.
+
+use super::{blocks, cels, paths, rigs, surfaces};
+use crate::diagnostic::Result;
+use crate::numeric::Numeric;
+use crate::output::recording::Outcome;
+use crate::source::token::{Span, Token};
+use crate::values::Value;
+use crate::vm::{Parser, record};
+use kinora_base::Content;
+use kinora_scene::Object;
+use kinora_shape::curved::Signature;
+
+/// Reads what follows a word. The span is the word's.
+pub type Reader<T> = fn(&mut Parser, Span) -> Result<T>;
+
+#[derive(Clone, Copy)]
+enum Word {
+    /// `word ( .. )`, an operand. The reader gets what is between the parentheses.
+    Number(Reader<Numeric>),
+    /// `word { .. }`, a value that POV-Ray has no use for. The reader gets what is between the braces.
+    Value(Reader<Value>),
+    /// `word { .. modifiers }`. The reader gets what comes before the modifiers.
+    Object(Reader<Object>),
+    /// `word { .. }` at the top level. The reader gets what is between the braces.
+    Statement(Reader<()>),
+    /// A shape of the table in `kinora_shape`.
+    Shape(&'static Signature),
+    Inbetween,
+    Extrude,
+}
+
+static WORDS: &[(&str, Word)] = &[
+    ("inbetween", Word::Inbetween),
+    ("drawing", Word::Value(cels::drawing)),
+    ("cel", Word::Statement(cels::cel)),
+    ("extrude", Word::Extrude),
+    ("rig", Word::Value(rigs::rig)),
+    ("skin", Word::Object(rigs::skin)),
+    ("joint_position", Word::Number(rigs::joint_position)),
+    ("joint_direction", Word::Number(rigs::joint_direction)),
+    ("joint_angle", Word::Number(rigs::joint_angle)),
+    ("bspline", Word::Object(surfaces::bspline)),
+    ("surface_point", Word::Number(surfaces::surface_point)),
+    ("surface_normal", Word::Number(surfaces::surface_normal)),
+    ("surface_size", Word::Number(surfaces::surface_size)),
+    ("control_point", Word::Number(surfaces::control_point)),
+    ("bezier", Word::Number(paths::bezier)),
+    ("path_point", Word::Number(paths::point)),
+    ("path_heading", Word::Number(paths::heading)),
+    ("path_turn", Word::Number(paths::turn)),
+    ("path_length", Word::Number(paths::length)),
+    ("squash", Word::Number(paths::squash)),
+    ("lag", Word::Number(Parser::lag)),
+    ("hold", Word::Number(Parser::hold)),
+    ("loop", Word::Number(Parser::looped)),
+    ("stagger", Word::Number(Parser::stagger)),
+];
+
+fn meaning(word: &str) -> Option<Word> {
+    let own = WORDS.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
+    own.or_else(|| Signature::named(word).map(Word::Shape))
+}
+
+/// Advice on a word of kinora's that stands where it cannot. `has_block` says whether a `{` follows.
+pub fn proper_place(word: &str, has_block: bool) -> Option<String> {
+    Some(match meaning(word).filter(|_| has_block) {
+        _ if word == "follow" => "outside an object, write `transform { follow Pose, \"joint\" }`".into(),
+        Some(Word::Statement(_)) => {
+            "a `cel` stands only at the top level: declare a `drawing { }` for it to show".into()
+        }
+        Some(Word::Value(_)) => format!("a `{word}` is a value, as in `#declare Name = {word} {{ }}`"),
+        _ => return None,
+    })
+}
+
+pub fn all<'a>() -> impl Iterator<Item = &'a str> {
+    WORDS.iter().map(|&(word, _)| word)
+}
+
+/// Reads the rest of `inbetween { A, B, T }`, from B on. `None` if A is of a kind that cannot be blended.
+fn blend(p: &mut Parser, first: &Value) -> Result<Option<Value>> {
+    Ok(Some(match first {
+        Value::Block(blocks::BlockValue::Drawing(art)) => cels::inbetween(p, art)?,
+        Value::Block(blocks::BlockValue::Rig(pose)) => rigs::inbetween(p, pose)?,
+        Value::Object(_) => return surfaces::inbetween(p, first),
+        _ => return Ok(None),
+    }))
+}
+
+/// The new word that has just been peeked, unless the scene has its own meaning for it.
+fn ahead(p: &mut Parser) -> Result<Option<Word>> {
+    Ok(p.free_word()?.and_then(meaning))
+}
+
+/// Whether a value starts here with a new word.
+pub fn at_value(p: &mut Parser) -> Result<bool> {
+    Ok(ahead(p)?.is_some() && matches!(p.following(), Token::OpenBrace | Token::OpenParen))
+}
+
+/// Whether the word is a function that works out its last argument at another time.
+pub fn shifts_time(word: &str) -> bool {
+    matches!(word, "lag" | "hold" | "loop" | "stagger")
+}
+
+pub fn is_number(word: &str) -> bool {
+    matches!(meaning(word), Some(Word::Number(_)))
+}
+
+pub fn number(p: &mut Parser) -> Result<Option<Numeric>> {
+    let Some(Word::Number(read)) = ahead(p)? else { return Ok(None) };
+    let (span, begun) = (p.span(), record::begin_construct(p));
+    p.past().expect(Token::OpenParen)?;
+    let number = read(p, span)?;
+    p.expect(Token::CloseParen)?;
+    record::end_construct(p, begun, |_| Outcome::Number(number.parts[..number.size].into()))?;
+    Ok(Some(number))
+}
+
+pub fn value(p: &mut Parser) -> Result<Option<Value>> {
+    Ok(match ahead(p)? {
+        Some(Word::Value(read)) => Some(block(p, read, Outcome::Value)?),
+        Some(Word::Inbetween) => Some(inbetween(p)?),
+        _ => object(p)?.map(|object| Value::Object(object.into())),
+    })
+}
+
+pub fn object(p: &mut Parser) -> Result<Option<Object>> {
+    let span = p.span();
+    match ahead(p)? {
+        Some(Word::Object(read)) => {
+            let begun = record::begin_construct(p);
+            let finish = |p: &mut Parser| {
+                let object = read(p, span)?;
+                record::end_construct(p, begun, |p| object_outcome(p, &object))?;
+                blocks::modified(p, span, object)
+            };
+            p.past().braced(finish).map(Some)
+        }
+        Some(Word::Shape(recipe)) => blocks::by_recipe(p, recipe).map(Some),
+        Some(Word::Extrude) => {
+            let begun = record::begin_construct(p);
+            let finish = |p: &mut Parser| {
+                let extrusion = cels::extrude(p, span)?;
+                let object = extrusion.object(p, span)?;
+                record::end_construct(p, begun, |_| extrusion.outcome())?;
+                blocks::modified(p, span, object)
+            };
+            p.past().braced(finish).map(Some)
+        }
+        Some(Word::Inbetween) => match inbetween(p)? {
+            Value::Object(object) => Ok(Some((*object).clone())),
+            other => Err(p.error(span, format_args!("expected an object, but this makes {}", other.kind()))),
+        },
+        _ => Ok(None),
+    }
+}
+
+fn object_outcome(p: &Parser, object: &Object) -> Outcome {
+    let own = object.as_bspline().and_then(|spline| surfaces::own_texture(spline.net(), &p.defaults().texture));
+    Outcome::Object(Box::new(object.clone()), own.map(|texture| texture.digest()))
+}
+
+/// True if it read one.
+pub fn statement(p: &mut Parser) -> Result<bool> {
+    let Some(Word::Statement(read)) = ahead(p)? else { return Ok(false) };
+    block(p, read, Outcome::Cel).map(|()| true)
+}
+
+fn block<T>(p: &mut Parser, read: Reader<T>, outcome: Outcome) -> Result<T> {
+    let (span, begun) = (p.span(), record::begin_construct(p));
+    let value = p.past().braced(|p| read(p, span))?;
+    record::end_construct(p, begun, |_| outcome)?;
+    Ok(value)
+}
+
+fn inbetween(p: &mut Parser) -> Result<Value> {
+    let (span, mut begun) = (p.span(), Some(record::begin_construct(p)));
+    let value = p.past().braced(|p| {
+        let (first_span, first) = (p.next_span()?, p.any_value()?);
+        let Some(value) = blend(p.then()?, &first)? else {
+            let problem = format_args!("`inbetween` blends drawings, B-spline surfaces or poses, not {}", first.kind());
+            return Err(p.error(first_span, problem));
+        };
+        let Value::Object(object) = &value else { return Ok(value) };
+        begun.take().map_or(Ok(()), |begun| record::end_construct(p, begun, |p| object_outcome(p, object)))?;
+        Ok(Value::Object(blocks::modified(p, span, (**object).clone())?.into()))
+    })?;
+    begun.map_or(Ok(()), |begun| record::end_construct(p, begun, |_| Outcome::Value))?;
+    Ok(value)
+}

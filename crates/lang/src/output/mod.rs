@@ -1,0 +1,3 @@
+//! What the evaluation of a frame gives.
+
+pub mod recording;

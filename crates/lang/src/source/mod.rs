@@ -1,0 +1,226 @@
+//! The tokens of every file read so far, in one array, and the way back from a token to its text.
+
+pub mod animation;
+pub mod braces;
+pub mod lexer;
+pub mod numerals;
+pub mod offsets;
+pub mod origins;
+pub mod text;
+pub mod token;
+
+use crate::diagnostic::Location;
+use kinora_base::{Cancel, Digest};
+use kinora_syntax::keyword::Keyword;
+use lexer::{Findings, lex};
+use numerals::Numerals;
+use offsets::Offsets;
+use rustc_hash::FxHashMap;
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use text::Text;
+use token::{Span, Symbol, Token};
+
+pub struct Library {
+    pub tokens: Vec<Token>,
+    pub offsets: Offsets,
+    pub numerals: Numerals,
+    pub texts: Vec<Literal>,
+    names: Vec<Arc<str>>,
+    words: FxHashMap<Arc<str>, Token>,
+    sources: Vec<Source>,
+    /// The newest source of each path.
+    current: FxHashMap<PathBuf, usize>,
+    /// Counts evaluations.
+    frame: u32,
+}
+
+pub struct Source {
+    pub text: Text,
+    pub tokens: Range<u32>,
+    pub findings: Findings,
+    digest: Digest,
+    last_used: u32,
+}
+
+/// A string literal.
+pub struct Literal {
+    /// With backslashes as they stand, for file names.
+    pub written: Arc<str>,
+    pub value: Arc<str>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        let mut words = FxHashMap::with_capacity_and_hasher(3 * Keyword::ALL.len(), Default::default());
+        words.extend(Keyword::spellings().map(|(text, keyword)| (text.into(), Token::Keyword(keyword))));
+        let mut library = Self {
+            tokens: Vec::new(),
+            offsets: Offsets::default(),
+            numerals: Numerals::default(),
+            texts: Vec::new(),
+            names: Vec::new(),
+            words,
+            sources: Vec::new(),
+            current: FxHashMap::default(),
+            frame: 0,
+        };
+        for name in Symbol::KNOWN {
+            library.word(name);
+        }
+        library
+    }
+}
+
+impl Library {
+    /// The keyword or interned word with this text.
+    #[inline]
+    pub fn word(&mut self, text: &str) -> Token {
+        if let Some(&token) = self.words.get(text) {
+            return token;
+        }
+        let (text, token) = (Arc::<str>::from(text), Token::Word(Symbol(self.names.len() as u32)));
+        self.names.push(text.clone());
+        self.words.insert(text, token);
+        token
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &Arc<str> {
+        &self.names[symbol.0 as usize]
+    }
+
+    pub fn symbol_count(&self) -> usize {
+        self.names.len()
+    }
+
+    #[inline(always)]
+    pub fn token(&self, at: u32) -> Token {
+        self.tokens.get(at as usize).copied().unwrap_or(Token::EndOfFile)
+    }
+
+    /// The first token of the file, if it was lexed with this content.
+    pub fn find(&mut self, path: &Path, digest: Digest) -> Option<Span> {
+        let source = Some(&mut self.sources[*self.current.get(path)?]).filter(|source| source.digest == digest)?;
+        source.last_used = self.frame;
+        Some(Span(source.tokens.start))
+    }
+
+    pub fn add(&mut self, path: &Path, digest: Digest, bytes: &[u8], cancel: &Cancel) -> Span {
+        let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
+        let first = self.tokens.len() as u32;
+        let findings = lex(self, [&*whole].into_iter(), whole.len(), cancel);
+        self.add_source(Text::whole(path, whole.into_owned()), (first, findings), digest, cancel)
+    }
+
+    /// For the pieces of a file of `size` bytes, whose text is not kept.
+    pub fn add_long(
+        &mut self,
+        path: &Path,
+        digest: Digest,
+        (pieces, size): (impl Iterator<Item = io::Result<String>>, usize),
+        cancel: &Cancel,
+    ) -> io::Result<Span> {
+        let (first, mut text, mut failure) = (self.tokens.len() as u32, Text::on_disk(path), None);
+        let pieces = pieces.map_while(|piece| piece.map_err(|why| failure = Some(why)).ok());
+        let findings = lex(self, pieces.map(|piece| text.unmarked(piece)), size, cancel);
+        failure.map_or_else(|| Ok(self.add_source(text, (first, findings), digest, cancel)), Err)
+    }
+
+    fn add_source(&mut self, text: Text, (first, findings): (u32, Findings), digest: Digest, cancel: &Cancel) -> Span {
+        if !cancel.is_set() {
+            self.current.insert(text.path().to_owned(), self.sources.len());
+        }
+        let tokens = first..self.tokens.len() as u32;
+        self.sources.push(Source { text, tokens, findings, digest, last_used: self.frame });
+        Span(first)
+    }
+
+    /// Makes [`Self::find`] miss the file.
+    pub fn forget(&mut self, path: &Path) {
+        self.current.remove(path);
+    }
+
+    /// The newest text of a file.
+    pub fn text_of(&self, path: &Path) -> Option<String> {
+        Some(self.sources[*self.current.get(path)?].text.part(0..u32::MAX as usize).into_owned())
+    }
+
+    /// The tokens of the newest version of each file.
+    pub fn newest_tokens(&self) -> impl Iterator<Item = Range<u32>> {
+        self.current.values().map(|&index| self.sources[index].tokens.clone())
+    }
+
+    pub fn start_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    /// Whether the token's file has been read in this frame.
+    pub fn is_in_use(&self, span: Span) -> bool {
+        self.source(span).last_used == self.frame
+    }
+
+    /// The files that have been read in this frame.
+    pub fn sources_in_use(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().filter(|source| source.last_used == self.frame)
+    }
+
+    /// Whether so much belongs to files no longer read, or to their old versions, that it is time to start afresh.
+    pub fn is_mostly_stale(&self) -> bool {
+        const TOKENS_OF_OVERHEAD: usize = 256;
+        let stale = self.sources.iter().filter(|source| source.last_used != self.frame);
+        stale.map(|source| source.tokens.len() + TOKENS_OF_OVERHEAD).sum::<usize>()
+            > (self.tokens.len() / 2).max(1 << 18)
+    }
+
+    pub fn source(&self, span: Span) -> &Source {
+        &self.sources[self.sources.partition_point(|source| source.tokens.start <= span.0).saturating_sub(1)]
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let offset = self.offsets.get(span.0) as usize;
+        self.source(span).text.locate(offset, |rest| match self.token(span.0) {
+            Token::Text(index) => self.texts[index as usize].written.len() + 2,
+            Token::Vector { .. } => rest.find('>').map_or(1, |end| end + 1),
+            token if let Some(punctuation) = token.punctuation() => punctuation.len(),
+            token => {
+                let is_number = matches!(token, Token::Number(_));
+                let goes_on = |next: char| next.is_alphanumeric() || next == '_' || (is_number && next == '.');
+                rest.char_indices().skip(1).find(|&(_, next)| !goes_on(next)).map_or(rest.len(), |(end, _)| end)
+            }
+        })
+    }
+}
+
+impl Literal {
+    pub fn new(written: &str) -> Self {
+        let shared = Arc::<str>::from(written);
+        Self { value: if written.contains('\\') { unescape(written).into() } else { shared.clone() }, written: shared }
+    }
+}
+
+/// A backslash that starts no escape stays.
+fn unescape(written: &str) -> String {
+    let mut value = String::new();
+    let mut rest = written;
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let code = || char::from_u32(u32::from_str_radix(escape.get(1..5)?, 16).ok()?);
+        let (character, length) = match escape.bytes().next() {
+            Some(b'a') => ('\x07', 1),
+            Some(b'b') => ('\x08', 1),
+            Some(b'f') => ('\x0c', 1),
+            Some(b'n') => ('\n', 1),
+            Some(b'r') => ('\r', 1),
+            Some(b't') => ('\t', 1),
+            Some(b'v') => ('\x0b', 1),
+            Some(same @ (b'\\' | b'\'' | b'"')) => (char::from(same), 1),
+            Some(b'u') => code().map_or(('\\', 0), |character| (character, 5)),
+            _ => ('\\', 0),
+        };
+        value.push_str(plain);
+        value.push(character);
+        rest = &escape[length..];
+    }
+    value + rest
+}

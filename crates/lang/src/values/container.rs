@@ -1,0 +1,209 @@
+//! Arrays and dictionaries.
+
+use super::Value;
+use kinora_base::{Content, Digest};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+pub const MOST_DIMENSIONS: usize = 5;
+
+/// Its digest covers the changes that led to it, not the elements, so that asking for it costs nothing.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Array {
+    pub sizes: [usize; MOST_DIMENSIONS],
+    /// 0 for an array that grows as it is filled.
+    pub dimensions: usize,
+    /// Whether elements may differ in kind.
+    mixed: bool,
+    #[content(skip)]
+    kind: Option<&'static str>,
+    /// Only as far as the last one set.
+    #[content(skip)]
+    elements: Vec<Value>,
+    history: History,
+}
+
+#[derive(Clone, Debug, Default, Content)]
+pub struct Dictionary {
+    #[content(skip)]
+    entries: FxHashMap<Arc<str>, Value>,
+    history: History,
+}
+
+#[derive(Clone, Copy, Debug, Default, Content)]
+struct History {
+    digest: Digest,
+    /// How many containers lie inside one another in this one, at most.
+    depth: usize,
+}
+
+/// One step into a container.
+#[derive(Clone, Debug, Content)]
+pub enum Step {
+    /// Counted through all dimensions.
+    Index(usize),
+    Key(Arc<str>),
+}
+
+/// The elements that setting one has to make besides.
+#[derive(Clone, Copy, Default)]
+pub struct Growth {
+    /// Those of the containers on the way that have other owners.
+    pub copied: usize,
+    /// Those between an array's last and the new one.
+    pub skipped: usize,
+}
+
+impl Array {
+    pub fn new(sizes: &[usize], mixed: bool) -> Self {
+        let padded = std::array::from_fn(|dimension| sizes.get(dimension).copied().unwrap_or(0));
+        Self { sizes: padded, dimensions: sizes.len(), mixed, ..Self::default() }
+    }
+
+    /// The index is counted through all dimensions.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&Value> {
+        self.elements.get(index)
+    }
+
+    pub fn last(&self) -> Option<&Value> {
+        self.elements.last()
+    }
+
+    /// The size of a dimension, counted from 0, or 0 if there is no such dimension.
+    #[inline(always)]
+    pub fn size(&self, dimension: usize) -> usize {
+        match (self.dimensions, dimension) {
+            (0, 0) => self.elements.len(),
+            _ => self.sizes.get(dimension).copied().unwrap_or(0),
+        }
+    }
+}
+
+impl Dictionary {
+    #[inline(never)]
+    fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.get(key)
+    }
+}
+
+impl Value {
+    /// `Unset` if there is nothing at the end of the path.
+    #[inline(always)]
+    pub fn element(&self, path: &[Step]) -> &Self {
+        let mut value = self;
+        for step in path {
+            let element = match (value, step) {
+                (Self::Array(array), Step::Index(index)) => array.elements.get(*index),
+                (Self::Dictionary(dictionary), Step::Key(key)) => dictionary.get(key),
+                _ => None,
+            };
+            value = element.unwrap_or(&Self::Unset);
+        }
+        value
+    }
+
+    /// How many containers lie inside one another here.
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Array(array) => array.history.depth + 1,
+            Self::Dictionary(dictionary) => dictionary.history.depth + 1,
+            _ => 0,
+        }
+    }
+
+    /// Without those of containers within it.
+    #[inline(always)]
+    pub fn element_count(&self) -> usize {
+        match self {
+            Self::Array(array) => array.elements.len(),
+            Self::Dictionary(dictionary) => dictionary.entries.len(),
+            _ => 0,
+        }
+    }
+
+    /// The containers that lie directly in this one.
+    pub fn inner_containers(&self) -> Vec<&Self> {
+        let is_container = |element: &&Self| element.depth() > 0;
+        match self {
+            _ if self.depth() < 2 => Vec::new(),
+            Self::Array(array) => array.elements.iter().filter(is_container).collect(),
+            Self::Dictionary(dictionary) => dictionary.entries.values().filter(is_container).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What it takes to set the element at the end of a path.
+    #[inline(always)]
+    pub fn growth(&self, path: &[Step]) -> Growth {
+        let (mut container, mut is_shared, mut growth) = (self, false, Growth::default());
+        for (done, step) in path.iter().enumerate() {
+            // Copying a container shares all that lie in it.
+            is_shared |= match container {
+                Self::Array(array) => Arc::strong_count(array) > 1,
+                Self::Dictionary(dictionary) => Arc::strong_count(dictionary) > 1,
+                _ => false,
+            };
+            growth.copied += if is_shared { container.element_count() } else { 0 };
+            if done + 1 < path.len() {
+                container = container.element(std::slice::from_ref(step));
+            } else if let Step::Index(index) = step {
+                growth.skipped = index.saturating_sub(container.element_count());
+            }
+        }
+        growth
+    }
+
+    /// Lets the array that holds the element at the end of a path have elements of any kind.
+    pub fn allow_any_kind(&mut self, path: &[Step]) {
+        let mut container = self;
+        for step in path.split_last().map_or(path, |(_, way)| way) {
+            let inner = match (container, step) {
+                (Self::Array(array), Step::Index(index)) => Arc::make_mut(array).elements.get_mut(*index),
+                (Self::Dictionary(dictionary), Step::Key(key)) => Arc::make_mut(dictionary).entries.get_mut(key),
+                _ => None,
+            };
+            let Some(inner) = inner else { return };
+            container = inner;
+        }
+        if let Self::Array(array) = container {
+            Arc::make_mut(array).mixed = true;
+        }
+    }
+
+    /// `keeps_history` says whether digests of containers will be asked for.
+    #[inline(always)]
+    pub fn set_element(&mut self, path: &[Step], value: &mut Self, keeps_history: bool) -> Result<(), String> {
+        let mut target = self;
+        for (done, step) in path.iter().enumerate() {
+            let history;
+            (history, target) = match (target, step) {
+                (Self::Array(array), &Step::Index(index)) => {
+                    let array = Arc::make_mut(array);
+                    if done + 1 == path.len() && !array.mixed && value.is_set() {
+                        let kind = *array.kind.get_or_insert(value.kind());
+                        if !std::ptr::eq(kind, value.kind()) && kind != value.kind() {
+                            return Err(format!("each element of this array is {kind}, but this is {}", value.kind()));
+                        }
+                    }
+                    if index >= array.elements.len() {
+                        array.elements.resize(index + 1, Self::Unset);
+                    }
+                    (&mut array.history, &mut array.elements[index])
+                }
+                (Self::Dictionary(dictionary), Step::Key(key)) => {
+                    let dictionary = Arc::make_mut(dictionary);
+                    (&mut dictionary.history, dictionary.entries.entry(key.clone()).or_default())
+                }
+                (other, _) => return Err(format!("the array or dictionary has since become {}", other.kind())),
+            };
+            history.depth = history.depth.max(path.len() - done - 1 + value.depth());
+            if keeps_history {
+                history.digest = (history.digest, path, &*value).digest();
+            }
+        }
+        target.take_from(value);
+        Ok(())
+    }
+}

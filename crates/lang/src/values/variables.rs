@@ -1,0 +1,378 @@
+//! Variables and random streams, and the journal of which of them a stretch of the scene touched.
+//!
+//! Scoping is dynamic, so each name points straight at its newest binding, and a look-up is two array reads.
+
+use super::Value;
+use super::container::Step;
+use crate::source::token::Symbol;
+use kinora_base::{Content, Digest};
+use std::sync::Arc;
+
+/// The address of a global, a local or a random stream.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Content)]
+pub struct Slot(u32);
+
+const GLOBALS: usize = 0;
+const LOCALS: usize = 1;
+const STREAMS: usize = 2;
+
+impl Slot {
+    pub const fn global(symbol: Symbol) -> Self {
+        Self::new(GLOBALS, symbol.0 as usize)
+    }
+
+    const fn new(area: usize, index: usize) -> Self {
+        Self((index << 2 | area) as u32)
+    }
+
+    const fn area(self) -> usize {
+        self.0 as usize & 3
+    }
+
+    const fn index(self) -> usize {
+        self.0 as usize >> 2
+    }
+
+    /// Its position among the locals, if it is one.
+    pub fn local_index(self) -> Option<usize> {
+        (self.area() == LOCALS).then_some(self.index())
+    }
+}
+
+/// A variable, or an element somewhere inside one. It fits two registers, as the commonest paths need no list.
+#[derive(Clone, Debug, Content)]
+pub struct Place {
+    pub slot: Slot,
+    /// The first step, if that is an index.
+    index: u32,
+    further: Option<Arc<Vec<Step>>>,
+}
+
+impl Place {
+    const NO_INDEX: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub fn is_whole(&self) -> bool {
+        self.index == Self::NO_INDEX && self.further.is_none()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, step: Step) {
+        match step {
+            Step::Index(index) if self.is_whole() && index < Self::NO_INDEX as usize => self.index = index as u32,
+            step => Arc::make_mut(self.further.get_or_insert_default()).push(step),
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_path<T>(&self, visit: impl FnOnce(&[Step]) -> T) -> T {
+        let first = (self.index != Self::NO_INDEX).then_some(Step::Index(self.index as usize));
+        match &self.further {
+            None => visit(first.as_slice()),
+            Some(further) => visit(&[first.as_slice(), further].concat()),
+        }
+    }
+}
+
+impl From<Slot> for Place {
+    #[inline(always)]
+    fn from(slot: Slot) -> Self {
+        Self { slot, index: Self::NO_INDEX, further: None }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Cell {
+    value: Value,
+    /// The epochs in which it was last entered in the journal, and last written.
+    touched: u32,
+    written: u32,
+}
+
+/// The first use of a slot in some epoch.
+#[derive(Clone, Copy)]
+struct Touch {
+    slot: Slot,
+    last_touched: u32,
+    /// `None` if the value was overwritten unseen.
+    seen: Option<Digest>,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    areas: [Vec<Cell>; 4],
+    /// For each symbol.
+    newest: Vec<Slot>,
+    /// For each local, its name and the binding that it hides.
+    locals: Vec<(Symbol, Slot)>,
+    /// Each recording has an epoch above all earlier ones. This is the innermost's, or 0.
+    epoch: u32,
+    last_epoch: u32,
+    journal: Vec<Touch>,
+}
+
+/// Where a recording began.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    outer_epoch: u32,
+    journal: usize,
+    pub locals: usize,
+    streams: usize,
+}
+
+/// What a recording saw and did.
+#[derive(Default)]
+pub struct Effects {
+    /// `None` stands for any value that may be overwritten.
+    reads: Vec<(Slot, Option<Digest>)>,
+    writes: Vec<(Slot, Value)>,
+    new_locals: Vec<(Symbol, Value)>,
+    new_streams: Vec<Value>,
+}
+
+impl Memory {
+    /// Makes room for the names that lexing has added.
+    pub fn grow(&mut self, symbols: usize) {
+        self.areas[GLOBALS].resize(symbols, Cell::default());
+        self.newest.extend((self.newest.len()..symbols).map(|index| Slot::new(GLOBALS, index)));
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, symbol: Symbol) -> Slot {
+        self.newest[symbol.0 as usize]
+    }
+
+    /// The value, without a note in the journal: for one that has been read already, or for a message.
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> &Value {
+        self.areas[slot.area()].get(slot.index()).map_or(&Value::Unset, |cell| &cell.value)
+    }
+
+    /// The same, for an element too.
+    #[inline(always)]
+    pub fn at(&self, place: &Place) -> &Value {
+        let mut value = self.get(place.slot);
+        if place.index != Place::NO_INDEX {
+            value = value.element(&[Step::Index(place.index as usize)]);
+        }
+        place.further.as_ref().map_or(value, |further| value.element(further))
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, slot: Slot) -> &Value {
+        let Some(cell) = self.areas[slot.area()].get_mut(slot.index()) else { return &Value::Unset };
+        if cell.touched < self.epoch {
+            cell.note(slot, true, self.epoch, &mut self.journal);
+        }
+        &cell.value
+    }
+
+    /// What a name stands for, even if it is a parameter that stands for something else.
+    #[inline(always)]
+    pub fn read_named(&mut self, name: Symbol) -> &Value {
+        let slot = self.slot(name);
+        match *self.read(slot) {
+            Value::Alias(target) => self.read(target),
+            Value::ElementAlias(_) => self.read_aliased_element(slot),
+            _ => self.get(slot),
+        }
+    }
+
+    #[inline(never)]
+    fn read_aliased_element(&mut self, alias: Slot) -> &Value {
+        if let Value::ElementAlias(place) = self.get(alias) {
+            self.read(place.slot);
+        }
+        if let Value::ElementAlias(place) = self.get(alias) { self.at(place) } else { &Value::Unset }
+    }
+
+    /// The state of the random stream with this number, for a draw.
+    #[inline(always)]
+    pub fn stream(&mut self, number: f64) -> Option<&mut f64> {
+        let slot = (number > -1.0 && number < 1e9).then(|| Slot::new(STREAMS, number as u32 as usize))?;
+        if let Value::Float(state) = self.edit(slot)? { Some(state) } else { None }
+    }
+
+    /// For replacing the value unseen. `None` for a local whose scope has ended.
+    #[inline(always)]
+    pub fn overwrite(&mut self, slot: Slot) -> Option<&mut Value> {
+        let cell = self.areas[slot.area()].get_mut(slot.index())?;
+        if cell.touched < self.epoch {
+            cell.note(slot, is_guarded(&cell.value), self.epoch, &mut self.journal);
+        }
+        cell.written = self.epoch;
+        Some(&mut cell.value)
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, slot: Slot, value: Value) {
+        if let Some(old) = self.overwrite(slot) {
+            *old = value;
+        }
+    }
+
+    /// Reads and writes.
+    #[inline(always)]
+    pub fn edit(&mut self, slot: Slot) -> Option<&mut Value> {
+        self.read(slot);
+        let cell = self.areas[slot.area()].get_mut(slot.index())?;
+        cell.written = self.epoch;
+        Some(&mut cell.value)
+    }
+
+    #[inline(always)]
+    pub fn local_count(&self) -> usize {
+        self.locals.len()
+    }
+
+    pub fn local_names(&self) -> impl Iterator<Item = Symbol> {
+        self.locals.iter().map(|(symbol, _)| *symbol)
+    }
+
+    #[inline(always)]
+    pub fn push_local(&mut self, symbol: Symbol, value: Value) -> Slot {
+        let (slot, unset) = self.new_local(symbol);
+        *unset = value;
+        slot
+    }
+
+    /// Gives the value to be filled in where it lies. See [`Value::set_numeric`].
+    #[inline(always)]
+    pub fn new_local(&mut self, symbol: Symbol) -> (Slot, &mut Value) {
+        let slot = Slot::new(LOCALS, self.locals.len());
+        self.locals.push((symbol, std::mem::replace(&mut self.newest[symbol.0 as usize], slot)));
+        let (cells, epoch) = (&mut self.areas[LOCALS], self.epoch);
+        cells.extend(std::iter::once_with(|| Cell { value: Value::Unset, touched: epoch, written: epoch }));
+        (slot, &mut cells[slot.index()].value)
+    }
+
+    #[inline]
+    pub fn pop_locals(&mut self, keep: usize) {
+        for &(symbol, hidden) in self.locals.iter().skip(keep).rev() {
+            self.newest[symbol.0 as usize] = hidden;
+        }
+        self.locals.truncate(keep);
+        self.areas[LOCALS].truncate(keep);
+    }
+
+    /// Removes a name's newest binding.
+    pub fn remove(&mut self, symbol: Symbol) {
+        let slot = self.slot(symbol);
+        self.write(slot, Value::Unset);
+        if let Some(index) = slot.local_index() {
+            self.newest[symbol.0 as usize] = self.locals[index].1;
+            self.locals[index].0 = Symbol::REMOVED;
+        }
+    }
+
+    /// Opens a random stream and gives its number.
+    pub fn push_stream(&mut self, state: Value) -> usize {
+        let number = self.areas[STREAMS].len();
+        // The count is a variable too, so that the journal sees the number depend on earlier streams.
+        self.read(Slot::global(Symbol::STREAM_COUNT));
+        self.write(Slot::global(Symbol::STREAM_COUNT), Value::Float(number as f64));
+        self.areas[STREAMS].push(Cell { value: state, touched: self.epoch, written: self.epoch });
+        number
+    }
+
+    /// 0 while nothing is being recorded.
+    pub fn epoch(&self) -> u32 {
+        self.epoch
+    }
+
+    pub fn start_recording(&mut self) -> Mark {
+        self.last_epoch += 1;
+        Mark {
+            outer_epoch: std::mem::replace(&mut self.epoch, self.last_epoch),
+            journal: self.journal.len(),
+            locals: self.locals.len(),
+            streams: self.areas[STREAMS].len(),
+        }
+    }
+
+    /// Of the innermost recording, which must have ended in the scope where it began.
+    pub fn effects(&self, mark: Mark) -> Effects {
+        let touches = &self.journal[mark.journal..];
+        let written = touches.iter().filter_map(|touch| {
+            let cell = self.areas[touch.slot.area()].get(touch.slot.index())?;
+            (cell.written >= self.epoch).then(|| (touch.slot, cell.value.clone()))
+        });
+        let values_from = |area: usize, first| self.areas[area].iter().skip(first).map(|cell| cell.value.clone());
+        Effects {
+            reads: touches.iter().map(|touch| (touch.slot, touch.seen)).collect(),
+            writes: written.collect(),
+            new_locals: self.local_names().skip(mark.locals).zip(values_from(LOCALS, mark.locals)).collect(),
+            new_streams: values_from(STREAMS, mark.streams).collect(),
+        }
+    }
+
+    /// The variables that the innermost recording set, but for locals from `locals` on, and the streams that it opened.
+    pub fn changes(&self, mark: Mark, locals: usize) -> (Vec<Slot>, std::ops::Range<usize>) {
+        let written = self.effects(mark).writes.into_iter().map(|(slot, _)| slot);
+        let written = written.filter(|slot| slot.area() == GLOBALS || slot.local_index().is_some_and(|at| at < locals));
+        let new = (mark.locals..locals).map(|index| Slot::new(LOCALS, index));
+        (written.chain(new).collect(), mark.streams..self.areas[STREAMS].len())
+    }
+
+    /// Leaves in the journal what is new to the enclosing recording too.
+    pub fn stop_recording(&mut self, mark: Mark) {
+        self.epoch = mark.outer_epoch;
+        self.journal.extract_if(mark.journal.., |touch| touch.last_touched >= mark.outer_epoch).for_each(drop);
+    }
+
+    /// Whether the recorded stretch would see now what it saw then.
+    pub fn agrees_with(&self, effects: &Effects) -> bool {
+        effects.reads.iter().all(|&(slot, seen)| match seen {
+            Some(digest) => self.get(slot).digest() == digest,
+            None => !is_guarded(self.get(slot)),
+        })
+    }
+
+    pub fn replay(&mut self, effects: &Effects) {
+        for (slot, _) in effects.reads.iter().filter(|(_, seen)| seen.is_some()) {
+            self.read(*slot);
+        }
+        for (slot, value) in &effects.writes {
+            self.write(*slot, value.clone());
+        }
+        for (symbol, value) in &effects.new_locals {
+            self.push_local(*symbol, value.clone());
+        }
+        let streams = effects.new_streams.iter().cloned();
+        self.areas[STREAMS].extend(streams.map(|value| Cell { value, touched: self.epoch, written: self.epoch }));
+    }
+}
+
+/// Whether declaring over the value does something other than replace it.
+#[inline(always)]
+pub fn is_guarded(value: &Value) -> bool {
+    matches!(value, Value::Macro(_) | Value::Function(_) | Value::Alias(_) | Value::ElementAlias(_))
+}
+
+impl Cell {
+    #[cold]
+    fn note(&mut self, slot: Slot, is_seen: bool, epoch: u32, journal: &mut Vec<Touch>) {
+        journal.push(Touch { slot, last_touched: self.touched, seen: is_seen.then(|| self.value.digest()) });
+        self.touched = epoch;
+    }
+}
+
+impl Effects {
+    pub fn has_read(&self, symbol: Symbol) -> bool {
+        self.reads.iter().any(|(slot, _)| *slot == Slot::global(symbol))
+    }
+
+    /// Whether it shares no more elements of containers with the variables, whose next change has to copy them.
+    pub fn shares_at_most(&self, elements: usize) -> bool {
+        let values = self.writes.iter().map(|(_, value)| value).chain(self.new_locals.iter().map(|(_, value)| value));
+        let (mut waiting, mut shared) = (Vec::from_iter(values), 0);
+        while let Some(value) = waiting.pop() {
+            shared += value.element_count();
+            if shared > elements {
+                return false;
+            }
+            waiting.extend(value.inner_containers());
+        }
+        true
+    }
+}

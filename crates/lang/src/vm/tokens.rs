@@ -1,0 +1,260 @@
+//! The token stream.
+//!
+//! The cursor rests on the next token. Peeking settles it: directives and macro calls run, files and macros end, and
+//! a word is looked up. So nothing may peek past the end of what it reads, or a directive would run too early.
+
+use super::{Parser, record};
+use crate::diagnostic::Result;
+use crate::source::numerals::Numeral;
+use crate::source::token::{Directive, Span, Symbol, Token};
+use crate::values::Value;
+use kinora_syntax::keyword::Keyword;
+
+/// A `{` that has been read.
+#[must_use]
+pub struct Brace(Span);
+
+impl Parser {
+    #[inline(always)]
+    pub fn jump(&mut self, to: u32) {
+        self.at = to;
+        self.token = self.library.token(to);
+    }
+
+    /// Consumes the token just peeked.
+    #[inline(always)]
+    pub fn skip(&mut self) {
+        self.jump(self.at + 1);
+    }
+
+    /// The token after the next, as it stands in the text.
+    #[inline(always)]
+    pub fn following(&self) -> Token {
+        self.library.token(self.at + 1)
+    }
+
+    #[inline(always)]
+    pub fn peek(&mut self) -> Result<Token> {
+        if !self.token.is_settled() {
+            self.settle()?;
+        }
+        self.span = Span(self.at);
+        Ok(self.token)
+    }
+
+    /// Peeks without running a directive or macro, or looking a word up. Files and macros still end.
+    #[inline(always)]
+    pub fn peek_held(&mut self) -> Result<Token> {
+        while matches!(self.token, Token::Directive(Directive::End, _) | Token::EndOfFile) && self.leave_finished_call()
+        {
+        }
+        self.span = Span(self.at);
+        Ok(self.token)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        loop {
+            let token = self.token;
+            match token {
+                Token::Word(symbol) => self.look_up(symbol)?,
+                Token::Directive(directive, link) => self.run(directive, link)?,
+                Token::EndOfFile if self.leave_finished_call() => {}
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// The value of the word at the cursor, for a quick look before or instead of settling it.
+    #[inline(always)]
+    pub fn word_value(&mut self) -> Option<&Value> {
+        let Token::Word(symbol) = self.token else { return None };
+        Some(self.memory.read_named(symbol))
+    }
+
+    /// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
+    #[inline(always)]
+    pub fn look_up(&mut self, symbol: Symbol) -> Result<()> {
+        let mut slot = self.memory.slot(symbol);
+        if let Value::Alias(target) = *self.memory.read(slot) {
+            slot = target;
+            self.memory.read(slot);
+        }
+        match *self.memory.get(slot) {
+            Value::Macro(definition) => return self.call_macro(definition),
+            Value::Array(_) | Value::Dictionary(_) if matches!(self.following(), Token::OpenBracket) => {
+                return self.look_up_element(slot);
+            }
+            Value::Dictionary(_) | Value::ElementAlias(_) => return self.look_up_variable(symbol),
+            Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return self.look_up_variable(symbol),
+            _ => {}
+        }
+        self.place = slot.into();
+        self.token = Token::Name(symbol);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Result<Token> {
+        let token = self.peek()?;
+        if token != Token::EndOfFile {
+            self.skip();
+        }
+        Ok(token)
+    }
+
+    /// For keywords and punctuation.
+    #[inline(always)]
+    pub fn accept(&mut self, token: Token) -> Result<bool> {
+        let found = match (self.peek()?, token) {
+            (Token::Keyword(ahead), Token::Keyword(wanted)) => ahead == wanted,
+            (ahead, _) => std::mem::discriminant(&ahead) == std::mem::discriminant(&token),
+        };
+        if found {
+            self.skip();
+        }
+        Ok(found)
+    }
+
+    #[inline(always)]
+    pub fn expect(&mut self, token: Token) -> Result<()> {
+        if self.accept(token)? { Ok(()) } else { Err(self.expected_token(token)) }
+    }
+
+    #[inline(always)]
+    pub fn peek_keyword(&mut self) -> Result<Option<Keyword>> {
+        Ok(if let Token::Keyword(keyword) = self.peek()? { Some(keyword) } else { None })
+    }
+
+    #[inline(always)]
+    pub fn accept_keyword(&mut self, keyword: Keyword) -> Result<bool> {
+        self.accept(Token::Keyword(keyword))
+    }
+
+    #[inline]
+    pub fn expect_keyword(&mut self, keyword: Keyword) -> Result<()> {
+        self.expect(Token::Keyword(keyword))
+    }
+
+    /// An optional comma.
+    #[inline(always)]
+    pub fn comma(&mut self) -> Result<bool> {
+        self.accept(Token::Comma)
+    }
+
+    #[inline]
+    pub fn open(&mut self) -> Result<Brace> {
+        self.expect(Token::OpenBrace)?;
+        record::open_block(self);
+        Ok(Brace(self.span))
+    }
+
+    #[inline]
+    pub fn close(&mut self, brace: Brace) -> Result<()> {
+        if !self.accept(Token::CloseBrace)? {
+            return Err(self.unclosed(brace.0));
+        }
+        record::close_block(self);
+        Ok(())
+    }
+
+    /// Every recursive step goes through here, to grow the stack and keep to the nesting limit.
+    #[inline(always)]
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.nesting += 1;
+        let result = if self.nesting.is_multiple_of(8) { self.deeply_nested(read) } else { read(self) };
+        self.nesting -= 1;
+        result
+    }
+
+    #[inline(never)]
+    fn deeply_nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting > self.setup.limits.nesting {
+            return Err(self.past_limit(self.span, "the depth of brackets and blocks", "nesting"));
+        }
+        kinora_base::with_stack(|| read(self))
+    }
+
+    #[inline]
+    pub fn braced<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let brace = self.open()?;
+        let value = self.nested(read)?;
+        self.close(brace)?;
+        Ok(value)
+    }
+
+    /// The value of a `Token::Number`.
+    #[inline(always)]
+    pub fn number(&self, numeral: Numeral) -> f64 {
+        self.library.numerals.value(numeral)
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        self.library.name(symbol)
+    }
+
+    /// What the `Name` or `Element` just peeked stands for.
+    #[inline(always)]
+    pub fn value_ahead(&self) -> &Value {
+        self.memory.at(&self.place)
+    }
+
+    /// The value of the declared name or element that comes next. Follow with `skip` to take it.
+    #[inline]
+    pub fn peek_value(&mut self) -> Result<Option<&Value>> {
+        let is_identifier = matches!(self.peek()?, Token::Name(_) | Token::Element);
+        Ok(is_identifier.then(|| self.value_ahead()).filter(|value| value.is_set()))
+    }
+
+    /// Takes the next token if it is an identifier that `pick` accepts.
+    #[inline]
+    pub fn identifier<T>(&mut self, pick: impl FnOnce(&Value) -> Option<T>) -> Result<Option<T>> {
+        let picked = self.peek_value()?.and_then(pick);
+        if picked.is_some() {
+            record::name_item(self);
+            self.skip();
+        }
+        Ok(picked)
+    }
+
+    /// The next word, if the scene has given it no meaning.
+    pub fn free_word(&mut self) -> Result<Option<&str>> {
+        let Token::Name(symbol) = self.peek()? else { return Ok(None) };
+        if self.value_ahead().is_set() {
+            return Ok(None);
+        }
+        record::free_word(self, symbol);
+        Ok(Some(self.name(symbol)))
+    }
+
+    /// Peeks at the word that starts a new block's next item, past a stray comma: reserved or not, declared or not.
+    /// Empty if something else comes.
+    pub fn word(&mut self) -> Result<std::sync::Arc<str>> {
+        self.comma()?;
+        Ok(match self.peek()? {
+            Token::Name(symbol) => self.library.name(symbol).clone(),
+            Token::Keyword(keyword) => keyword.text().into(),
+            _ => Default::default(),
+        })
+    }
+
+    /// A name that is about to be given a meaning, so is neither looked up nor called.
+    #[inline]
+    pub fn new_name(&mut self) -> Result<Symbol> {
+        match self.peek_held()? {
+            Token::Word(symbol) | Token::Name(symbol) => {
+                self.skip();
+                Ok(symbol)
+            }
+            Token::Keyword(keyword) => Err(self
+                .error(self.span, format_args!("`{keyword}` is a reserved word, so it cannot be a name"))
+                .with_help("reserved words are all in small letters: put a capital in the name")),
+            _ => Err(self.expected("a name")),
+        }
+    }
+
+    /// The token last peeked or read.
+    #[inline(always)]
+    pub fn span(&self) -> Span {
+        self.span
+    }
+}
