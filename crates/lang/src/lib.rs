@@ -12,18 +12,19 @@ mod numeric;
 mod output;
 mod setup;
 mod source;
+mod state;
 mod values;
 mod vm;
 
 pub use diagnostic::spelling::did_you_mean;
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
-pub use evaluator::{DECLARATIONS, Evaluator, FileRead, Frame, Provenance};
+pub use evaluator::Evaluator;
 pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open_regular, resolved};
 pub use files::includes::is_standard as is_standard_include;
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
-pub use files::{PACK_MARK, Reliance};
-pub use grammar::rigs::Posed;
+pub use files::{FileRead, PACK_MARK, Reliance};
+
 pub use numeric::format::leading_number;
-pub use output::recording;
-pub use setup::{Clock, Limits, Message, Setup, Unsaved};
+pub use output::{Frame, Posed, Provenance, recording};
+pub use setup::{Clock, DECLARATIONS, Limits, Message, Setup, Unsaved};
 pub use source::animation::Animation;

@@ -150,3 +150,6 @@ pub struct Clock {
     /// How far an open shutter has taken `clock` from the frame's own. What is held for whole frames leaves it out.
     pub drift: f64,
 }
+
+/// The path that stands for the text of [`Setup::declarations`].
+pub const DECLARATIONS: &str = "<declarations>";

@@ -1,3 +1,6 @@
 //! What is worked out from the tokens without running them: compiled expressions and dependence on the clock.
 
 pub mod dependence;
+pub mod endless;
+pub mod formula;
+pub mod keyed_names;

@@ -12,7 +12,7 @@ pub mod search;
 
 pub use listings::similar_file;
 
-use crate::setup::{Message, Setup, Unsaved};
+use crate::setup::{Clock, Message, Setup, Unsaved};
 use identity::FileVersion;
 use kinora_base::Digest;
 use listings::Listings;
@@ -142,6 +142,13 @@ impl Files {
             reliance: Reliance::None,
             writers: search::Search::default(),
         }
+    }
+
+    /// Forgets what the last frame found and relied on.
+    pub fn start_frame(&mut self, clock: &Clock) {
+        self.outputs.start_frame(clock);
+        self.listings.forget();
+        (self.found, self.reliance) = Default::default();
     }
 
     pub fn folders(&self) -> &[PathBuf] {
@@ -312,4 +319,36 @@ fn install_folders() -> impl Iterator<Item = PathBuf> {
     });
     let windows = [from_variable("USERPROFILE", "Documents/POV-Ray/v3.7/include"), from_variable("WINDIR", "Fonts")];
     unix.chain(windows.into_iter().flatten()).filter(|folder| folder.is_dir())
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileRead {
+    /// As the scene wrote it.
+    pub name: String,
+    /// `None` for a built-in include file or font.
+    pub path: Option<PathBuf>,
+    pub digest: Digest,
+    /// Whether it was read as the scene language: not an image, font, drawing or the like.
+    pub is_source: bool,
+    /// Whether the scene had emptied the file by then, so that it read nothing but its own writing.
+    pub is_own_output: bool,
+}
+
+impl FileRead {
+    /// The name and bytes of the built-in file, if the scene found one.
+    fn own(&self) -> Option<(String, &'static [u8])> {
+        let names = ["", ".inc", ".ttf"].map(|extension| self.name.to_lowercase() + extension);
+        names.into_iter().filter(|_| self.path.is_none()).find_map(|name| Some((name.clone(), built_in(&name)?)))
+    }
+
+    /// The bytes of a built-in include file or font.
+    pub fn built_in(&self) -> Option<&'static [u8]> {
+        self.own().map(|(_, bytes)| bytes)
+    }
+
+    /// The path that messages show, and that [`Evaluator::source_text`] takes.
+    pub fn source_path(&self) -> PathBuf {
+        let built_in = || self.own().map(|(name, bytes)| Found::BuiltIn { name, bytes }.path().into_owned());
+        self.path.clone().or_else(built_in).unwrap_or_default()
+    }
 }

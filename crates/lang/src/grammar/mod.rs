@@ -7,3 +7,44 @@ pub mod paths;
 pub mod rigs;
 pub mod surfaces;
 pub mod words;
+
+use crate::diagnostic::Result;
+use crate::numeric::Numeric;
+use crate::values::Value;
+use crate::vm::{Grammar, Parser};
+use kinora_scene::Object;
+
+impl Grammar for Parser {
+    #[inline]
+    fn statement(&mut self) -> Result<Option<Object>> {
+        blocks::statement(self)
+    }
+
+    fn default_block(&mut self) -> Result<()> {
+        blocks::default(self)
+    }
+
+    fn block_value(&mut self) -> Result<Option<Value>> {
+        blocks::value(self)
+    }
+
+    fn own_number(&mut self) -> Result<Option<Numeric>> {
+        words::number(self)
+    }
+
+    fn at_own_value(&mut self) -> Result<bool> {
+        words::at_value(self)
+    }
+
+    fn is_own_number(word: &str) -> bool {
+        words::is_number(word)
+    }
+
+    fn own_words<'a>() -> impl Iterator<Item = &'a str> {
+        words::all()
+    }
+
+    fn misplaced_word(word: &str, has_block: bool) -> Option<String> {
+        words::proper_place(word, has_block)
+    }
+}

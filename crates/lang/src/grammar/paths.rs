@@ -5,7 +5,8 @@ use crate::numeric::Numeric;
 use crate::source::token::{Span, Token};
 use crate::values::Value;
 use crate::values::container::Array;
-use crate::vm::Parser;
+use crate::vm::expressions::strings;
+use crate::vm::{Parser, load};
 use kinora_base::{Content, DVec3, math};
 use kinora_motion::{Path, Place};
 use std::sync::Arc;
@@ -63,7 +64,7 @@ fn place(p: &mut Parser, span: Span) -> Result<(Place, usize)> {
 
 /// Also gives the number of components of its points.
 pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
-    let (course, listed) = (p.option_among(&["smooth", "straight", "bezier"])?, listed(p, span)?);
+    let (course, listed) = (strings::option_among(p, &["smooth", "straight", "bezier"])?, listed(p, span)?);
     let measure = |p: &mut Parser| {
         let given = points(p, &listed)?;
         let size = if widest(&given) == 2 { 2 } else { 3 };
@@ -81,7 +82,7 @@ pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
         [Listed::Array(_, array)] => {
             let key = ("path", course, Arc::as_ptr(array).addr()).digest();
             let array = Arc::downgrade(array);
-            p.cached_while(key, move || array.strong_count() > 0, measure)
+            load::cached_while(p, key, move || array.strong_count() > 0, measure)
         }
         _ => measure(p),
     }

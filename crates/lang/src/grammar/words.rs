@@ -8,6 +8,8 @@ use crate::numeric::Numeric;
 use crate::output::recording::Outcome;
 use crate::source::token::{Span, Token};
 use crate::values::Value;
+use crate::values::block::BlockValue;
+use crate::vm::expressions::retime;
 use crate::vm::{Parser, record};
 use kinora_base::Content;
 use kinora_scene::Object;
@@ -53,10 +55,10 @@ static WORDS: &[(&str, Word)] = &[
     ("path_turn", Word::Number(paths::turn)),
     ("path_length", Word::Number(paths::length)),
     ("squash", Word::Number(paths::squash)),
-    ("lag", Word::Number(Parser::lag)),
-    ("hold", Word::Number(Parser::hold)),
-    ("loop", Word::Number(Parser::looped)),
-    ("stagger", Word::Number(Parser::stagger)),
+    ("lag", Word::Number(retime::lag)),
+    ("hold", Word::Number(retime::hold)),
+    ("loop", Word::Number(retime::looped)),
+    ("stagger", Word::Number(retime::stagger)),
 ];
 
 fn meaning(word: &str) -> Option<Word> {
@@ -83,8 +85,8 @@ pub fn all<'a>() -> impl Iterator<Item = &'a str> {
 /// Reads the rest of `inbetween { A, B, T }`, from B on. `None` if A is of a kind that cannot be blended.
 fn blend(p: &mut Parser, first: &Value) -> Result<Option<Value>> {
     Ok(Some(match first {
-        Value::Block(blocks::BlockValue::Drawing(art)) => cels::inbetween(p, art)?,
-        Value::Block(blocks::BlockValue::Rig(pose)) => rigs::inbetween(p, pose)?,
+        Value::Block(BlockValue::Drawing(art)) => cels::inbetween(p, art)?,
+        Value::Block(BlockValue::Rig(pose)) => rigs::inbetween(p, pose)?,
         Value::Object(_) => return surfaces::inbetween(p, first),
         _ => return Ok(None),
     }))
@@ -98,11 +100,6 @@ fn ahead(p: &mut Parser) -> Result<Option<Word>> {
 /// Whether a value starts here with a new word.
 pub fn at_value(p: &mut Parser) -> Result<bool> {
     Ok(ahead(p)?.is_some() && matches!(p.following(), Token::OpenBrace | Token::OpenParen))
-}
-
-/// Whether the word is a function that works out its last argument at another time.
-pub fn shifts_time(word: &str) -> bool {
-    matches!(word, "lag" | "hold" | "loop" | "stagger")
 }
 
 pub fn is_number(word: &str) -> bool {
@@ -159,7 +156,7 @@ pub fn object(p: &mut Parser) -> Result<Option<Object>> {
 }
 
 fn object_outcome(p: &Parser, object: &Object) -> Outcome {
-    let own = object.as_bspline().and_then(|spline| surfaces::own_texture(spline.net(), &p.defaults().texture));
+    let own = object.as_bspline().and_then(|spline| surfaces::own_texture(spline.net(), &p.frame.defaults().texture));
     Outcome::Object(Box::new(object.clone()), own.map(|texture| texture.digest()))
 }
 

@@ -6,6 +6,7 @@ pub mod lexer;
 pub mod numerals;
 pub mod offsets;
 pub mod origins;
+pub mod precedence;
 pub mod text;
 pub mod token;
 
@@ -21,7 +22,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use text::Text;
-use token::{Span, Symbol, Token};
+use token::{Directive, Span, Symbol, Token, UNMATCHED};
 
 pub struct Library {
     pub tokens: Vec<Token>,
@@ -190,6 +191,36 @@ impl Library {
                 rest.char_indices().skip(1).find(|&(_, next)| !goes_on(next)).map_or(rest.len(), |(end, _)| end)
             }
         })
+    }
+
+    /// The parameter at or after `at`, and whether it is optional. Moves `at` past it, or past the `)`.
+    #[inline(always)]
+    pub fn next_parameter(&self, at: &mut u32) -> Option<(Symbol, bool)> {
+        loop {
+            *at += 1;
+            match (self.token(*at - 1), self.token(*at)) {
+                (Token::Comma, _) => {}
+                (Token::Word(Symbol::OPTIONAL), Token::Word(name)) => {
+                    *at += 1;
+                    return Some((name, true));
+                }
+                (Token::Word(name), _) => return Some((name, false)),
+                _ => return None,
+            }
+        }
+    }
+
+    /// Where the parameters start: after `#macro`, the name and `(`.
+    pub fn parameters_of(definition: Span) -> u32 {
+        definition.0 + 3
+    }
+
+    #[inline(always)]
+    pub fn directive_at(&self, at: u32) -> (Directive, u32) {
+        match self.token(at) {
+            Token::Directive(directive, link) => (directive, link),
+            _ => (Directive::End, UNMATCHED),
+        }
     }
 }
 

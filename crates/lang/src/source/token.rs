@@ -42,7 +42,7 @@ known_symbols! {
 pub struct Span(pub u32);
 
 /// Eight bytes. Vectors and strings lie in pools, which the tokens index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Token {
     Keyword(Keyword),
     Number(Numeral),
@@ -87,6 +87,7 @@ pub enum Token {
     /// `#` and its word, with a link. A conditional or a clause links to the next clause or the `#end`; a loop, a macro
     /// or a `#break` to the `#end`; an `#end` to its opening directive.
     Directive(Directive, u32),
+    #[default]
     EndOfFile,
 }
 

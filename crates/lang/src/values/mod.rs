@@ -1,15 +1,16 @@
 //! What a name can stand for.
 
+pub mod block;
 pub mod container;
 pub mod maths;
 pub mod variables;
 
-use crate::grammar::blocks::BlockValue;
-use crate::grammar::function::{Function, Spline};
 use crate::numeric::Numeric;
 use crate::source::token::Span;
+use block::BlockValue;
 use container::{Array, Dictionary};
 use kinora_base::{Content, Rgbft, Shared};
+use kinora_field::{Function, Spline};
 use kinora_scene::Object;
 use std::sync::Arc;
 use variables::{Place, Slot};

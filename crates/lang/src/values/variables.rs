@@ -74,6 +74,12 @@ impl Place {
     }
 }
 
+impl Default for Place {
+    fn default() -> Self {
+        Slot::default().into()
+    }
+}
+
 impl From<Slot> for Place {
     #[inline(always)]
     fn from(slot: Slot) -> Self {
@@ -340,6 +346,26 @@ impl Memory {
         }
         let streams = effects.new_streams.iter().cloned();
         self.areas[STREAMS].extend(streams.map(|value| Cell { value, touched: self.epoch, written: self.epoch }));
+    }
+
+    pub fn slot_behind(&self, name: Symbol) -> Slot {
+        match self.get(self.slot(name)) {
+            Value::Alias(target) => *target,
+            Value::ElementAlias(place) => place.slot,
+            _ => self.slot(name),
+        }
+    }
+
+    /// The slot itself, or what the parameter in it stands for.
+    #[inline(always)]
+    pub fn aliased(&mut self, slot: Slot) -> Place {
+        let place = match self.read(slot) {
+            Value::Alias(target) => Place::from(*target),
+            Value::ElementAlias(place) => place.clone(),
+            _ => return slot.into(),
+        };
+        self.read(place.slot);
+        place
     }
 }
 

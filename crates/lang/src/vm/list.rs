@@ -1,8 +1,8 @@
 //! Lists of objects: the scene itself, and the children of CSG.
 
-use super::{Parser, record};
+use super::directives::{self, macros};
+use super::{Grammar, Parser, monitor, record, reuse, tokens};
 use crate::diagnostic::Result;
-use crate::grammar::blocks;
 use crate::output::recording::Extension;
 use crate::source::token::{Span, Token};
 use kinora_base::Shared;
@@ -26,7 +26,7 @@ pub struct List {
 
 impl List {
     pub fn top_level() -> Self {
-        Self { is_top_level: true, ..Self::of(blocks::statement) }
+        Self { is_top_level: true, ..Self::of(Parser::statement) }
     }
 
     fn of(read_item: ReadItem) -> Self {
@@ -46,71 +46,69 @@ impl List {
     }
 }
 
-impl Parser {
-    /// Calls `object` until it gives `None`, having consumed nothing.
-    pub fn objects(&mut self, object: ReadItem) -> Result<Vec<Object>> {
-        // Most hold one or two, for which the usual room for four would be a waste.
-        let mut list = List { loose: Vec::with_capacity(2), ..List::of(object) };
-        self.read_list(&mut list)?;
-        Ok(list.loose)
-    }
+/// Calls `object` until it gives `None`, having consumed nothing.
+pub fn objects(p: &mut Parser, object: ReadItem) -> Result<Vec<Object>> {
+    // Most hold one or two, for which the usual room for four would be a waste.
+    let mut list = List { loose: Vec::with_capacity(2), ..List::of(object) };
+    read_list(p, &mut list)?;
+    Ok(list.loose)
+}
 
-    /// Runs the directives and macro calls between items itself, so that each can be recorded or replayed.
-    pub fn read_list(&mut self, list: &mut List) -> Result<()> {
-        let outer_stretches = self.reuse.depth();
-        let has_stretches = list.is_top_level || self.setup.reuse;
-        loop {
-            if list.count > self.setup.limits.objects {
-                return Err(self.past_limit(self.span, "the number of objects", "objects"));
-            }
-            if has_stretches && self.between_items(list, outer_stretches) {
-                continue;
-            }
-            if let Some(end) = self.other_times.skip(self.at).filter(|_| list.is_top_level) {
-                self.jump(end);
-                continue;
-            }
-            let token = self.token;
-            match token {
-                Token::Directive(directive, link) => {
-                    self.run(directive, link)?;
-                    continue;
-                }
-                Token::Semicolon => {
-                    record::extension(self, Span(self.at), Extension::Superfluous);
-                    self.skip();
-                    continue;
-                }
-                Token::EndOfFile if self.leave_finished_call() => continue,
-                Token::EndOfFile => break,
-                Token::Word(symbol) => {
-                    let serial = self.serial;
-                    self.look_up(symbol)?;
-                    if self.serial != serial {
-                        continue;
-                    }
-                }
-                _ => {}
-            }
-            record::listed_object(self);
-            match (list.read_item)(self)? {
-                Some(object) => {
-                    if u64::from(object.depth()) > self.setup.limits.nesting {
-                        return Err(self.past_limit(self.span, "the depth of objects inside one another", "nesting"));
-                    }
-                    list.count += u64::from(object.count());
-                    list.loose.push(object);
-                    if list.loose.len() == LONGEST_RUN && list.is_top_level && !self.setup.reuse {
-                        list.cut();
-                        list.loose.reserve_exact(LONGEST_RUN);
-                    }
-                    self.tick()?;
-                }
-                None if list.is_top_level => {}
-                None => break,
-            }
+/// Runs the directives and macro calls between items itself, so that each can be recorded or replayed.
+pub fn read_list(p: &mut Parser, list: &mut List) -> Result<()> {
+    let outer_stretches = p.frame.regions.open.len();
+    let has_stretches = list.is_top_level || p.job.setup.reuse;
+    loop {
+        if list.count > p.job.setup.limits.objects {
+            return Err(p.past_limit(p.cursor.span, "the number of objects", "objects"));
         }
-        self.abandon_stretches(list, outer_stretches);
-        Ok(())
+        if has_stretches && reuse::between_items(p, list, outer_stretches) {
+            continue;
+        }
+        if let Some(end) = p.other_times.skip(p.cursor.at).filter(|_| list.is_top_level) {
+            p.jump(end);
+            continue;
+        }
+        let token = p.cursor.token;
+        match token {
+            Token::Directive(directive, link) => {
+                directives::run(p, directive, link)?;
+                continue;
+            }
+            Token::Semicolon => {
+                record::extension(p, Span(p.cursor.at), Extension::Superfluous);
+                p.skip();
+                continue;
+            }
+            Token::EndOfFile if macros::leave_finished_call(p) => continue,
+            Token::EndOfFile => break,
+            Token::Word(symbol) => {
+                let serial = p.cursor.serial;
+                tokens::look_up(p, symbol)?;
+                if p.cursor.serial != serial {
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        record::listed_object(p);
+        match (list.read_item)(p)? {
+            Some(object) => {
+                if u64::from(object.depth()) > p.job.setup.limits.nesting {
+                    return Err(p.past_limit(p.cursor.span, "the depth of objects inside one another", "nesting"));
+                }
+                list.count += u64::from(object.count());
+                list.loose.push(object);
+                if list.loose.len() == LONGEST_RUN && list.is_top_level && !p.job.setup.reuse {
+                    list.cut();
+                    list.loose.reserve_exact(LONGEST_RUN);
+                }
+                monitor::tick(p)?;
+            }
+            None if list.is_top_level => {}
+            None => break,
+        }
     }
+    reuse::abandon_stretches(p, list, outer_stretches);
+    Ok(())
 }

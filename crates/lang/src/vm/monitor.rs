@@ -4,67 +4,43 @@ use super::Parser;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::setup::Message;
 use crate::source::token::Span;
+use crate::state::frame::memory_in_use;
 use std::time::{Duration, Instant};
 
-pub struct Watch {
-    ticks: u32,
-    next_memory_check: Instant,
-    next_progress: Instant,
-    memory_at_start: usize,
+/// For each turn of a loop, each call and each object.
+#[inline(always)]
+pub fn tick(p: &mut Parser) -> Result<()> {
+    p.frame.monitor.ticks = p.frame.monitor.ticks.wrapping_add(1);
+    if p.frame.monitor.ticks.is_multiple_of(128) || p.job.setup.cancel.is_set() { poll(p) } else { Ok(()) }
 }
 
-impl Watch {
-    pub fn new() -> Self {
-        let now = Instant::now();
-        Self {
-            ticks: 0,
-            next_memory_check: now,
-            next_progress: now + Duration::from_secs(1),
-            memory_at_start: memory_in_use(),
-        }
+#[cold]
+pub fn poll(p: &mut Parser) -> Result<()> {
+    if p.job.setup.cancel.is_set() {
+        return Err(Box::new(Diagnostic { severity: Severity::Cancelled, ..*p.error(p.cursor.span, "cancelled") }));
     }
+    let now = Instant::now();
+    if now >= p.frame.monitor.next_progress {
+        p.frame.monitor.next_progress = now + Duration::from_millis(250);
+        (p.job.setup.sink)(Message::Progress(&p.job.sources.locate(p.cursor.span)));
+    }
+    if now >= p.frame.monitor.next_memory_check {
+        p.frame.monitor.next_memory_check = now + Duration::from_millis(10);
+        check_memory(p, p.cursor.span, 0)?;
+    }
+    Ok(())
 }
 
-fn memory_in_use() -> usize {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
-}
-
-impl Parser {
-    /// For each turn of a loop, each call and each object.
-    #[inline(always)]
-    pub fn tick(&mut self) -> Result<()> {
-        self.watch.ticks = self.watch.ticks.wrapping_add(1);
-        if self.watch.ticks.is_multiple_of(128) || self.setup.cancel.is_set() { self.look_around() } else { Ok(()) }
+/// Before taking `bytes` more.
+#[cold]
+pub fn check_memory(p: &Parser, span: Span, bytes: usize) -> Result<()> {
+    let megabytes = memory_in_use().saturating_sub(p.frame.monitor.memory_at_start).saturating_add(bytes) >> 20;
+    if megabytes as u64 > p.job.setup.limits.memory {
+        return Err(p.past_limit(
+            span,
+            format_args!("the {megabytes} megabytes that the scene needs by here"),
+            "memory",
+        ));
     }
-
-    #[cold]
-    pub fn look_around(&mut self) -> Result<()> {
-        if self.setup.cancel.is_set() {
-            return Err(Box::new(Diagnostic { severity: Severity::Cancelled, ..*self.error(self.span, "cancelled") }));
-        }
-        let now = Instant::now();
-        if now >= self.watch.next_progress {
-            self.watch.next_progress = now + Duration::from_millis(250);
-            (self.setup.sink)(Message::Progress(&self.library.locate(self.span)));
-        }
-        if now >= self.watch.next_memory_check {
-            self.watch.next_memory_check = now + Duration::from_millis(10);
-            self.check_memory(self.span, 0)?;
-        }
-        Ok(())
-    }
-
-    /// Before taking `bytes` more.
-    #[cold]
-    pub fn check_memory(&self, span: Span, bytes: usize) -> Result<()> {
-        let megabytes = memory_in_use().saturating_sub(self.watch.memory_at_start).saturating_add(bytes) >> 20;
-        if megabytes as u64 > self.setup.limits.memory {
-            return Err(self.past_limit(
-                span,
-                format_args!("the {megabytes} megabytes that the scene needs by here"),
-                "memory",
-            ));
-        }
-        Ok(())
-    }
+    Ok(())
 }

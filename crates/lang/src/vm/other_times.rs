@@ -4,15 +4,17 @@
 //! vary with the clock. A second parser runs the statements that the place needs, and prints and writes nothing. It is
 //! steered into the branches and turns of loops that lead to the place, since those lie outside the effect.
 
-use super::Parser;
 use super::expressions::retime;
 use super::list::List;
+use super::{Parser, monitor, scene};
 use crate::analysis::dependence::{Graph, Slice};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::evaluator::{FileRead, Frame};
+use crate::files::FileRead;
 use crate::numeric::Numeric;
+use crate::output::Frame;
 use crate::setup::{Clock, Message, Setup};
 use crate::source::token::{Directive, Span};
+use crate::state::job::Job;
 use kinora_base::{Content, Digest, Shared};
 use kinora_cel::Figure;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -142,8 +144,8 @@ impl OtherTimes {
 /// The dependence graph of the text read so far.
 fn graph(p: &mut Parser) -> &Graph {
     let known = &mut p.other_times.known;
-    if !known.graph.is_current(&p.library) {
-        (known.graph, known.slice) = (Graph::of(&p.library), None);
+    if !known.graph.is_current(&p.job.sources) {
+        (known.graph, known.slice) = (Graph::of(&p.job.sources), None);
         known.varies.clear();
     }
     &known.graph
@@ -165,21 +167,22 @@ impl Site {
     pub fn here(p: &Parser, start: Span, span: Span) -> Self {
         Self {
             start: start.0,
-            tokens: p.calls.iter().map(|call| call.site.0).chain([span.0]).collect(),
-            turns: p.loops.iter().map(|running| (running.opener, running.turn)).collect(),
+            tokens: p.cursor.calls.iter().map(|call| call.site.0).chain([span.0]).collect(),
+            turns: p.cursor.loops.iter().map(|running| (running.opener, running.turn)).collect(),
             enclosing: p.other_times.open_functions.clone(),
         }
     }
 
     /// The token that leads to this site from the running macro or file, if the running calls and loops lead to it.
     fn next_token(&self, p: &Parser, loops: usize) -> Option<u32> {
-        let is_on_course = p.calls.iter().map(|call| &call.site.0).eq(self.tokens.iter().take(p.calls.len()))
-            && p.loops[..loops].iter().map(|running| (running.opener, running.turn)).eq(self
-                .turns
-                .iter()
-                .copied()
-                .take(loops));
-        self.tokens.get(p.calls.len()).copied().filter(|_| is_on_course)
+        let is_on_course =
+            p.cursor.calls.iter().map(|call| &call.site.0).eq(self.tokens.iter().take(p.cursor.calls.len()))
+                && p.cursor.loops[..loops].iter().map(|running| (running.opener, running.turn)).eq(self
+                    .turns
+                    .iter()
+                    .copied()
+                    .take(loops));
+        self.tokens.get(p.cursor.calls.len()).copied().filter(|_| is_on_course)
     }
 }
 
@@ -187,11 +190,11 @@ impl Site {
 #[cold]
 pub fn steer_clause(p: &mut Parser, is_taken: bool, next: u32) -> bool {
     let mut end = next;
-    while end >= p.at && !matches!(p.directive_at(end).0, Directive::End) {
-        end = p.directive_at(end).1;
+    while end >= p.cursor.at && !matches!(p.job.sources.directive_at(end).0, Directive::End) {
+        end = p.job.sources.directive_at(end).1;
     }
-    let token = p.other_times.pass.as_ref().and_then(|pass| pass.target.next_token(p, p.loops.len()));
-    steered(p, is_taken, token.filter(|token| (p.at..end).contains(token)).map(|token| token < next))
+    let token = p.other_times.pass.as_ref().and_then(|pass| pass.target.next_token(p, p.cursor.loops.len()));
+    steered(p, is_taken, token.filter(|token| (p.cursor.at..end).contains(token)).map(|token| token < next))
 }
 
 /// In a pass, whether the loop at `opener`, which lies in `loops` others, has to run a turn past its end.
@@ -230,14 +233,14 @@ fn record(p: &mut Parser, site: &Site, version: Version) -> Result<()> {
 /// What an effect on time at `site` is to draw, given what comes before it at the present time.
 pub fn figure_under_effect(p: &mut Parser, site: Site, figure: Shared<Figure>) -> Result<Shared<Figure>> {
     // A pass has to come by here, and the versions belong to this frame.
-    p.reuse.spoil();
+    p.frame.regions.spoil();
     record(p, &site, Version::Figure(figure.clone()))?;
     if !varies(p, site.start) {
         return Ok(figure);
     }
     let key = site.digest();
     p.other_times.known.frame.sites.insert(key, site.into());
-    Ok(Figure::Varying(kinora_cel::Varying::new(key, figure, [p.clock(), p.drift()]).into()).into())
+    Ok(Figure::Varying(kinora_cel::Varying::new(key, figure, [p.frame.clock(), p.frame.drift()]).into()).into())
 }
 
 /// Evaluates the version of a figure that drawing it has asked for.
@@ -257,12 +260,13 @@ pub fn number_at(
     time: [f64; 2],
     read: fn(&mut Parser) -> Result<Numeric>,
 ) -> Result<Numeric> {
-    let function = (p.calls.len(), span.0);
+    let function = (p.cursor.calls.len(), span.0);
     let site = varies(p, span.0).then(|| Site::here(p, span, span));
     let mut is_shifted = true;
     if let Some(pass) = &p.other_times.pass {
         // The target is wanted at the pass's time, whatever clock the functions around it would give it.
-        let encloses = pass.target.enclosing.contains(&function) && pass.target.next_token(p, p.loops.len()).is_some();
+        let encloses =
+            pass.target.enclosing.contains(&function) && pass.target.next_token(p, p.cursor.loops.len()).is_some();
         let is_target = site.as_ref().is_some_and(|site| site.digest() == pass.target.digest());
         let is_now = p.other_times.shifts == 0 && time.map(f64::to_bits) == pass.time;
         let is_used = !is_now && pass.slice.uses(span.0);
@@ -306,7 +310,7 @@ fn version(p: &mut Parser, site: &Arc<Site>, time: [f64; 2]) -> Result<Option<Ve
         (None, Some(_)) if within_film != time[0] => version(p, site, [within_film, 0.0]),
         (None, Some(error)) => Err(error.with_note(
             format_args!("that is at clock {}, which this asks for", time[0] as f32),
-            p.library.locate(span),
+            p.job.sources.locate(span),
         )),
         (None, None) => Ok(None),
     }
@@ -322,13 +326,13 @@ fn run_pass(
 ) -> Result<Option<Box<Diagnostic>>> {
     let depth = p.other_times.pass.as_ref().map_or(1, |pass| pass.depth + 1);
     p.other_times.known.frame.passes += 1;
-    if depth > p.setup.limits.recursion {
+    if depth > p.job.setup.limits.recursion {
         return Err(p.past_limit(span, "the depth of other times that depend on one another", "recursion"));
     } else if p.other_times.known.frame.passes > MOST_PASSES {
         let error = p.error(span, format_args!("this frame needs the scene at more than {MOST_PASSES} other times"));
         return Err(error.with_help("keys cost nothing at other times: write them in place of a declared name"));
     }
-    p.look_around()?;
+    monitor::poll(p)?;
     graph(p);
     let Known { graph, starts, slice, frame, .. } = &mut p.other_times.known;
     let slice = match is_whole {
@@ -343,30 +347,30 @@ fn run_pass(
 
     let mut second = p.other_times.second_parser.take().unwrap_or_else(|| second_parser(p));
     if !second.other_times.pass.as_ref().is_some_and(|last| Arc::ptr_eq(&last.slice, &pass.slice)) {
-        second.reuse = Default::default();
+        second.job.reuse = Default::default();
     }
     second.other_times.pass = Some(pass);
-    let files = &p.assets.files;
-    second.assets.files.outputs.start_beside(&files.outputs, files.found.iter().map(|(_, path)| path));
-    swap(&mut p.library, &mut second.library);
+    let files = &p.job.assets.files;
+    second.job.assets.files.outputs.start_beside(&files.outputs, files.found.iter().map(|(_, path)| path));
+    swap(&mut p.job.sources, &mut second.job.sources);
     second.start_evaluation(&clock);
     let trade = |p: &mut Parser, second: &mut Parser| {
-        swap(&mut p.formulas, &mut second.formulas);
+        swap(&mut p.job.formulas, &mut second.job.formulas);
         swap(&mut p.other_times.known, &mut second.other_times.known);
     };
     trade(p, &mut second);
-    let result = kinora_base::with_stack(|| second.read_scene(&mut List::top_level()));
+    let result = kinora_base::with_stack(|| scene::read_scene(&mut second, &mut List::top_level()));
     trade(p, &mut second);
-    swap(&mut p.library, &mut second.library);
-    p.memory.grow(p.library.symbol_count());
+    swap(&mut p.job.sources, &mut second.job.sources);
+    p.frame.variables.grow(p.job.sources.symbol_count());
 
-    let ((read, written), found) = (second.assets.finish_frame(), take(&mut second.assets.files.found));
-    p.assets.files.reliance = p.assets.files.reliance.max(second.assets.files.reliance);
+    let ((read, written), found) = (second.job.assets.finish_frame(), take(&mut second.job.assets.files.found));
+    p.job.assets.files.reliance = p.job.assets.files.reliance.max(second.job.assets.files.reliance);
     let is_steered = second.other_times.pass.as_ref().is_some_and(|pass| pass.is_steered);
     p.other_times.second_parser = Some(second);
     let known = &mut p.other_times.known;
     // A file that is new to the graph may need what the pass left out.
-    if !is_whole && !known.graph.is_current(&p.library) {
+    if !is_whole && !known.graph.is_current(&p.job.sources) {
         known.frame.versions.retain(|(_, time), _| *time != bits);
     }
     // What a pass wrote was never on disk.
@@ -387,7 +391,7 @@ fn run_pass(
 }
 
 fn second_parser(p: &Parser) -> Box<Parser> {
-    let outer = p.setup.sink.clone();
+    let outer = p.job.setup.sink.clone();
     let sink = Arc::new(move |message: Message| {
         if let Message::Opening(_) = message {
             outer(message);
@@ -398,8 +402,8 @@ fn second_parser(p: &Parser) -> Box<Parser> {
         reuse: true,
         record: false,
         sink,
-        unsaved: p.assets.files.unsaved.clone(),
-        ..p.setup.clone()
+        unsaved: p.job.assets.files.unsaved.clone(),
+        ..p.job.setup.clone()
     };
-    Box::new(Parser::new(&p.scene, setup))
+    Parser::new(Job::new(&p.job.scene, setup))
 }

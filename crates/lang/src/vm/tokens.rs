@@ -3,9 +3,9 @@
 //! The cursor rests on the next token. Peeking settles it: directives and macro calls run, files and macros end, and
 //! a word is looked up. So nothing may peek past the end of what it reads, or a directive would run too early.
 
-use super::{Parser, record};
+use super::directives::{self, macros};
+use super::{Parser, errors, places, record};
 use crate::diagnostic::Result;
-use crate::source::numerals::Numeral;
 use crate::source::token::{Directive, Span, Symbol, Token};
 use crate::values::Value;
 use kinora_syntax::keyword::Keyword;
@@ -17,80 +17,46 @@ pub struct Brace(Span);
 impl Parser {
     #[inline(always)]
     pub fn jump(&mut self, to: u32) {
-        self.at = to;
-        self.token = self.library.token(to);
+        self.cursor.at = to;
+        self.cursor.token = self.job.sources.token(to);
     }
 
     /// Consumes the token just peeked.
     #[inline(always)]
     pub fn skip(&mut self) {
-        self.jump(self.at + 1);
+        self.jump(self.cursor.at + 1);
     }
 
     /// The token after the next, as it stands in the text.
     #[inline(always)]
     pub fn following(&self) -> Token {
-        self.library.token(self.at + 1)
+        self.job.sources.token(self.cursor.at + 1)
     }
 
     #[inline(always)]
     pub fn peek(&mut self) -> Result<Token> {
-        if !self.token.is_settled() {
-            self.settle()?;
+        if !self.cursor.token.is_settled() {
+            settle(self)?;
         }
-        self.span = Span(self.at);
-        Ok(self.token)
+        self.cursor.span = Span(self.cursor.at);
+        Ok(self.cursor.token)
     }
 
     /// Peeks without running a directive or macro, or looking a word up. Files and macros still end.
     #[inline(always)]
     pub fn peek_held(&mut self) -> Result<Token> {
-        while matches!(self.token, Token::Directive(Directive::End, _) | Token::EndOfFile) && self.leave_finished_call()
-        {
-        }
-        self.span = Span(self.at);
-        Ok(self.token)
-    }
-
-    fn settle(&mut self) -> Result<()> {
-        loop {
-            let token = self.token;
-            match token {
-                Token::Word(symbol) => self.look_up(symbol)?,
-                Token::Directive(directive, link) => self.run(directive, link)?,
-                Token::EndOfFile if self.leave_finished_call() => {}
-                _ => return Ok(()),
-            }
-        }
+        while matches!(self.cursor.token, Token::Directive(Directive::End, _) | Token::EndOfFile)
+            && macros::leave_finished_call(self)
+        {}
+        self.cursor.span = Span(self.cursor.at);
+        Ok(self.cursor.token)
     }
 
     /// The value of the word at the cursor, for a quick look before or instead of settling it.
     #[inline(always)]
     pub fn word_value(&mut self) -> Option<&Value> {
-        let Token::Word(symbol) = self.token else { return None };
-        Some(self.memory.read_named(symbol))
-    }
-
-    /// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
-    #[inline(always)]
-    pub fn look_up(&mut self, symbol: Symbol) -> Result<()> {
-        let mut slot = self.memory.slot(symbol);
-        if let Value::Alias(target) = *self.memory.read(slot) {
-            slot = target;
-            self.memory.read(slot);
-        }
-        match *self.memory.get(slot) {
-            Value::Macro(definition) => return self.call_macro(definition),
-            Value::Array(_) | Value::Dictionary(_) if matches!(self.following(), Token::OpenBracket) => {
-                return self.look_up_element(slot);
-            }
-            Value::Dictionary(_) | Value::ElementAlias(_) => return self.look_up_variable(symbol),
-            Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return self.look_up_variable(symbol),
-            _ => {}
-        }
-        self.place = slot.into();
-        self.token = Token::Name(symbol);
-        Ok(())
+        let Token::Word(symbol) = self.cursor.token else { return None };
+        Some(self.frame.variables.read_named(symbol))
     }
 
     #[inline]
@@ -117,7 +83,7 @@ impl Parser {
 
     #[inline(always)]
     pub fn expect(&mut self, token: Token) -> Result<()> {
-        if self.accept(token)? { Ok(()) } else { Err(self.expected_token(token)) }
+        if self.accept(token)? { Ok(()) } else { Err(errors::expected_token(self, token)) }
     }
 
     #[inline(always)]
@@ -145,13 +111,13 @@ impl Parser {
     pub fn open(&mut self) -> Result<Brace> {
         self.expect(Token::OpenBrace)?;
         record::open_block(self);
-        Ok(Brace(self.span))
+        Ok(Brace(self.cursor.span))
     }
 
     #[inline]
     pub fn close(&mut self, brace: Brace) -> Result<()> {
         if !self.accept(Token::CloseBrace)? {
-            return Err(self.unclosed(brace.0));
+            return Err(errors::unclosed(self, brace.0));
         }
         record::close_block(self);
         Ok(())
@@ -160,16 +126,16 @@ impl Parser {
     /// Every recursive step goes through here, to grow the stack and keep to the nesting limit.
     #[inline(always)]
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.nesting += 1;
-        let result = if self.nesting.is_multiple_of(8) { self.deeply_nested(read) } else { read(self) };
-        self.nesting -= 1;
+        self.cursor.nesting += 1;
+        let result = if self.cursor.nesting.is_multiple_of(8) { self.deeply_nested(read) } else { read(self) };
+        self.cursor.nesting -= 1;
         result
     }
 
     #[inline(never)]
     fn deeply_nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting > self.setup.limits.nesting {
-            return Err(self.past_limit(self.span, "the depth of brackets and blocks", "nesting"));
+        if self.cursor.nesting > self.job.setup.limits.nesting {
+            return Err(self.past_limit(self.cursor.span, "the depth of brackets and blocks", "nesting"));
         }
         kinora_base::with_stack(|| read(self))
     }
@@ -182,20 +148,10 @@ impl Parser {
         Ok(value)
     }
 
-    /// The value of a `Token::Number`.
-    #[inline(always)]
-    pub fn number(&self, numeral: Numeral) -> f64 {
-        self.library.numerals.value(numeral)
-    }
-
-    pub fn name(&self, symbol: Symbol) -> &str {
-        self.library.name(symbol)
-    }
-
     /// What the `Name` or `Element` just peeked stands for.
     #[inline(always)]
     pub fn value_ahead(&self) -> &Value {
-        self.memory.at(&self.place)
+        self.frame.variables.at(&self.cursor.place)
     }
 
     /// The value of the declared name or element that comes next. Follow with `skip` to take it.
@@ -223,7 +179,7 @@ impl Parser {
             return Ok(None);
         }
         record::free_word(self, symbol);
-        Ok(Some(self.name(symbol)))
+        Ok(Some(self.job.name(symbol)))
     }
 
     /// Peeks at the word that starts a new block's next item, past a stray comma: reserved or not, declared or not.
@@ -231,30 +187,116 @@ impl Parser {
     pub fn word(&mut self) -> Result<std::sync::Arc<str>> {
         self.comma()?;
         Ok(match self.peek()? {
-            Token::Name(symbol) => self.library.name(symbol).clone(),
+            Token::Name(symbol) => self.job.sources.name(symbol).clone(),
             Token::Keyword(keyword) => keyword.text().into(),
             _ => Default::default(),
         })
     }
 
-    /// A name that is about to be given a meaning, so is neither looked up nor called.
-    #[inline]
-    pub fn new_name(&mut self) -> Result<Symbol> {
-        match self.peek_held()? {
-            Token::Word(symbol) | Token::Name(symbol) => {
-                self.skip();
-                Ok(symbol)
-            }
-            Token::Keyword(keyword) => Err(self
-                .error(self.span, format_args!("`{keyword}` is a reserved word, so it cannot be a name"))
-                .with_help("reserved words are all in small letters: put a capital in the name")),
-            _ => Err(self.expected("a name")),
-        }
-    }
-
     /// The token last peeked or read.
     #[inline(always)]
     pub fn span(&self) -> Span {
-        self.span
+        self.cursor.span
+    }
+
+    /// Steps over the token just peeked.
+    #[inline]
+    pub fn past(&mut self) -> &mut Self {
+        self.skip();
+        self
+    }
+
+    /// Steps over a comma, if there is one.
+    #[inline]
+    pub fn then(&mut self) -> Result<&mut Self> {
+        if self.comma()? {
+            record::loose_comma(self)?;
+        }
+        Ok(self)
+    }
+
+    /// Peeks at the keyword of a block's next item, past a stray comma.
+    #[inline]
+    pub fn item(&mut self) -> Result<Option<Keyword>> {
+        let keyword = match self.peek()? {
+            Token::Keyword(keyword) => Some(keyword),
+            Token::Comma => self.then()?.peek_keyword()?,
+            _ => None,
+        };
+        record::item(self);
+        Ok(keyword)
+    }
+
+    /// Peeks at a reserved word, or one that the scene has given no meaning. Empty if something else comes.
+    #[inline]
+    pub fn spelling_ahead(&mut self) -> Result<&str> {
+        match self.peek()? {
+            Token::Keyword(keyword) => Ok(keyword.text()),
+            _ => Ok(self.free_word()?.unwrap_or_default()),
+        }
+    }
+
+    /// Takes the next token if it is this word, reserved or free.
+    pub fn accept_word(&mut self, word: &str) -> Result<bool> {
+        let found = self.spelling_ahead()? == word;
+        if found {
+            self.skip();
+        }
+        Ok(found)
+    }
+
+    #[inline]
+    pub fn next_span(&mut self) -> Result<Span> {
+        self.peek()?;
+        Ok(self.span())
+    }
+}
+
+fn settle(p: &mut Parser) -> Result<()> {
+    loop {
+        let token = p.cursor.token;
+        match token {
+            Token::Word(symbol) => look_up(p, symbol)?,
+            Token::Directive(directive, link) => directives::run(p, directive, link)?,
+            Token::EndOfFile if macros::leave_finished_call(p) => {}
+            _ => return Ok(()),
+        }
+    }
+}
+
+/// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
+#[inline(always)]
+pub fn look_up(p: &mut Parser, symbol: Symbol) -> Result<()> {
+    let mut slot = p.frame.variables.slot(symbol);
+    if let Value::Alias(target) = *p.frame.variables.read(slot) {
+        slot = target;
+        p.frame.variables.read(slot);
+    }
+    match *p.frame.variables.get(slot) {
+        Value::Macro(definition) => return macros::call_macro(p, definition),
+        Value::Array(_) | Value::Dictionary(_) if matches!(p.following(), Token::OpenBracket) => {
+            return places::look_up_element(p, slot);
+        }
+        Value::Dictionary(_) | Value::ElementAlias(_) => return places::look_up_variable(p, symbol),
+        Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return places::look_up_variable(p, symbol),
+        _ => {}
+    }
+    p.cursor.place = slot.into();
+    p.cursor.token = Token::Name(symbol);
+    Ok(())
+}
+
+/// A name that is about to be given a meaning, so is neither looked up nor called.
+#[inline]
+pub fn new_name(p: &mut Parser) -> Result<Symbol> {
+    match p.peek_held()? {
+        Token::Word(symbol) | Token::Name(symbol) => {
+            p.skip();
+            Ok(symbol)
+        }
+        Token::Keyword(keyword) => Err(p
+            .error(p.cursor.span, format_args!("`{keyword}` is a reserved word, so it cannot be a name"))
+            .with_help("reserved words are all in small letters: put a capital in the name")),
+        _ => Err(p.expected("a name")),
     }
 }

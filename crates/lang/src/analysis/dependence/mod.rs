@@ -158,3 +158,8 @@ impl Slice {
         self.used.as_ref().is_none_or(|used| used.contains(&Node::Text(call)))
     }
 }
+
+/// Whether the word is a function that works out its last argument at another time.
+pub fn shifts_time(word: &str) -> bool {
+    matches!(word, "lag" | "hold" | "loop" | "stagger")
+}

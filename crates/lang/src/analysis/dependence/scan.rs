@@ -1,7 +1,6 @@
 //! Makes the dependence graph in one pass over the tokens.
 
 use super::{Edge, Graph, Node};
-use crate::grammar::words;
 use crate::source::Library;
 use crate::source::token::{Directive, Symbol, Token};
 use kinora_syntax::keyword::Keyword;
@@ -226,7 +225,7 @@ impl Scanner<'_> {
         if let (Some(Kind::Argument(name, last)), Some(argument)) = (self.kind(), self.text()) {
             self.arities.entry(name).or_default().insert(last + 1);
             self.close(at);
-            if let Some(call) = self.regions.last().filter(|_| words::shifts_time(self.library.name(name))) {
+            if let Some(call) = self.regions.last().filter(|_| super::shifts_time(self.library.name(name))) {
                 self.graph.last_arguments.insert(call.start, (argument, self.macros.last().map(|owner| owner.name)));
             }
         }

@@ -15,8 +15,8 @@ use std::f64::consts::TAU;
 pub(super) fn statement(p: &mut Parser, keyword: K) -> Result<()> {
     let span = p.span();
     match keyword {
-        K::Background => p.globals_mut().atmosphere.background = Some(p.braced(background)?),
-        K::SkySphere => p.globals_mut().atmosphere.sky_sphere = Some(sky_sphere(p)?),
+        K::Background => p.frame.globals_mut().atmosphere.background = Some(p.braced(background)?),
+        K::SkySphere => p.frame.globals_mut().atmosphere.sky_sphere = Some(sky_sphere(p)?),
         K::Fog => {
             let fog = fog(p)?;
             if fog.kind == FogKind::Ground && fog.altitude == 0.0 {
@@ -25,16 +25,16 @@ pub(super) fn statement(p: &mut Parser, keyword: K) -> Result<()> {
                     "this ground fog has no `fog_alt`, so as in POV-Ray all that is seen through its top is black",
                 );
             }
-            p.globals_mut().atmosphere.fogs.push(fog);
+            p.frame.globals_mut().atmosphere.fogs.push(fog);
         }
         K::Rainbow => {
             let written = rainbow(p)?;
             let rainbow = squared_up(p, span, written)?;
-            p.globals_mut().atmosphere.rainbows.push(rainbow);
+            p.frame.globals_mut().atmosphere.rainbows.push(rainbow);
         }
         _ => {
             let media = interior::media(p)?;
-            p.globals_mut().atmosphere.media.push(media);
+            p.frame.globals_mut().atmosphere.media.push(media);
         }
     }
     Ok(())

@@ -6,24 +6,11 @@ use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::source::token::{Span, Token};
-use crate::vm::Parser;
-use kinora_base::{Content, DAffine3, DVec3, math};
+use crate::values::block::View;
+use crate::vm::{Parser, list};
+use kinora_base::{DAffine3, DVec3, math};
 use kinora_scene::{Body, Camera, MeshCamera, Projection, caps};
 use kinora_syntax::keyword::Keyword as K;
-
-/// A camera, with what later items and statements may still refer to.
-#[derive(Clone, Debug, Content)]
-pub struct View {
-    pub(super) camera: Camera,
-    sky: DVec3,
-    look_at: DVec3,
-}
-
-impl Default for View {
-    fn default() -> Self {
-        Self { camera: Camera::default(), sky: DVec3::Y, look_at: DVec3::Z }
-    }
-}
 
 /// Items that have been read and are yet to act.
 #[derive(Default)]
@@ -40,19 +27,20 @@ struct Pending {
 pub(super) fn statement(p: &mut Parser) -> Result<()> {
     let origin = p.origin(p.span());
     p.skip();
-    let start = if p.version() < 350 { p.globals_mut().view.clone() } else { (*p.defaults().view).clone() };
-    p.globals_mut().view = block(p, start)?;
-    p.globals_mut().view.camera.origin = origin;
+    let start =
+        if p.frame.version() < 350 { p.frame.globals_mut().view.clone() } else { (*p.frame.defaults().view).clone() };
+    p.frame.globals_mut().view = block(p, start)?;
+    p.frame.globals_mut().view.camera.origin = origin;
     Ok(())
 }
 
 pub(super) fn camera(p: &mut Parser) -> Result<View> {
-    block(p, (*p.defaults().view).clone())
+    block(p, (*p.frame.defaults().view).clone())
 }
 
 fn block(p: &mut Parser, mut view: View) -> Result<View> {
     let span = p.span();
-    let in_written_order = p.version() < 350;
+    let in_written_order = p.frame.version() < 350;
     let fit_to_target = !in_written_order && matches!(view.camera.projection, Projection::Orthographic);
     let mut pending = Pending { fit_to_target, ..Pending::default() };
     let (mut is_sized, mut has_angle) = (false, false);
@@ -170,7 +158,7 @@ fn mesh_camera(p: &mut Parser) -> Result<MeshCamera> {
         rays_per_pixel: capped(p, "the number of rays for each pixel", 1..=caps::MESH_CAMERA_RAYS)?,
         distribution: p.then()?.choice("the mesh camera's distribution", 0..=3)?,
         max_distance: p.float_or(0.0)?,
-        meshes: p.objects(object::optional)?,
+        meshes: list::objects(p, object::optional)?,
         smooth: p.accept_keyword(K::Smooth)?,
     };
     let is_mesh = |body: &Body| matches!(body, Body::Primitive(primitive) if primitive.as_mesh().is_some());
@@ -202,7 +190,7 @@ impl View {
         }
         if let Some(point) = pending.focal_point {
             camera.blur.focal_distance = point.distance(camera.location);
-        } else if p.version() >= 350 && pending.angle.or(pending.look_at).is_some() {
+        } else if p.frame.version() >= 350 && pending.angle.or(pending.look_at).is_some() {
             camera.blur.focal_distance = camera.direction.length();
         }
         pending.transform.iter().for_each(|by| camera.transform(by));

@@ -56,7 +56,7 @@ impl<'a> Part<'a> {
         let mut waiting: SmallVec<[_; 8]> = smallvec![(self, 0)];
         for _ in 0..MOST_PARTS {
             let Some((part, depth)) = waiting.pop() else { return Ok(()) };
-            if depth > p.limits().nesting {
+            if depth > p.job.limits().nesting {
                 return Err(p.past_limit(span, "the depth of the blocks within this one", "nesting"));
             }
             part.each_child(|child| waiting.push((child, depth + 1)));

@@ -8,7 +8,7 @@ use kinora_scene::{Finish, Iridescence, Reflection, Subsurface};
 use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn finish(p: &mut Parser) -> Result<Finish> {
-    let mut finish = Finish::clone(&p.defaults().layer().finish);
+    let mut finish = Finish::clone(&p.frame.defaults().layer().finish);
     p.braced(|p| edit(p, &mut finish))?;
     Ok(finish)
 }

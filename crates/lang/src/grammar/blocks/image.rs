@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::output::recording;
 use crate::source::token::Span;
-use crate::vm::{Parser, record};
+use crate::vm::{Parser, load, record};
 use kinora_base::{Column, Content, Gamma, Shared};
 use kinora_field::{
     Colours, Decoding, DensityFile, FileCurve, Image, ImageChannel, ImageFormat, ImageMap, Interpolation, Projection,
@@ -108,7 +108,7 @@ pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> 
         }
     }
     record::file_purpose(p, recording::Purpose::Image { is_typed: named_format.is_some(), format, decoding });
-    p.asset(&file, format.extensions(), &(format, decoding), |bytes| {
+    load::asset(p, &file, format.extensions(), &(format, decoding), |bytes| {
         Image::decode(bytes, format, decoding).map(Shared::new).map_err(|error| match error {
             kinora_field::ImageError::TooLarge { .. } => format!("{error} (--limit pixels=N raises it)"),
             _ => error.to_string(),
@@ -117,23 +117,28 @@ pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> 
 }
 
 fn usual_decoding(p: &Parser, purpose: Purpose) -> Decoding {
-    let (curve, working) = match (purpose, p.gamma()) {
+    let (curve, working) = match (purpose, p.frame.gamma()) {
         (Purpose::Data, _) => (FileCurve::Ignored, None),
-        (_, working) if p.version_is_stated() && p.version() >= 370 => (FileCurve::Usual, working),
+        (_, working) if p.frame.version_is_stated() && p.frame.version() >= 370 => (FileCurve::Usual, working),
         (_, None) => (FileCurve::Ignored, None),
         (_, working) => (FileCurve::Declared, working),
     };
-    Decoding { curve, working: working.unwrap_or(Gamma::Linear), premultiplied: None, most_pixels: p.limits().pixels }
+    Decoding {
+        curve,
+        working: working.unwrap_or(Gamma::Linear),
+        premultiplied: None,
+        most_pixels: p.job.limits().pixels,
+    }
 }
 
 fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
     let span = p.span();
     let [width, height] = p.several(|p| p.at_least(0))?.map(|side| side as usize);
-    if width as u64 * height as u64 > p.limits().pixels {
+    if width as u64 * height as u64 > p.job.limits().pixels {
         return Err(p.past_limit(span, format_args!("an image of {width} x {height}"), "pixels"));
     }
-    let (function, noise) = (function::definition(p)?, p.noise());
-    p.cached(("image", &function, width, height, noise).digest(), |p| {
+    let (function, noise) = (function::definition(p)?, p.frame.noise());
+    load::cached(p, ("image", &function, width, height, noise).digest(), |p| {
         let image = match function.result_count() {
             // POV-Ray's sampled images keep transmit, but no filter.
             5 => Image::from_colours(width, height, |points| Colours {
@@ -149,7 +154,7 @@ fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
 pub(super) fn density_file(p: &mut Parser) -> Result<Shared<DensityFile>> {
     p.accept_keyword(K::Df3)?;
     let file = p.file_name()?;
-    p.asset(&file, &["df3"], &"df3", |bytes| {
+    load::asset(p, &file, &["df3"], &"df3", |bytes| {
         DensityFile::decode(bytes).map(Shared::new).map_err(|error| error.to_string())
     })
 }

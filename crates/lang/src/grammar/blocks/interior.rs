@@ -37,7 +37,7 @@ pub(super) fn interior(p: &mut Parser, so_far: Option<Placed<Interior>>) -> Resu
 
 pub(super) fn media(p: &mut Parser) -> Result<Media> {
     let mut media = Media::default();
-    if p.version() < 350 {
+    if p.frame.version() < 350 {
         (media.method, media.intervals, media.min_samples, media.max_samples) = (1, 10, 1, 1);
     }
     p.braced(|p| {

@@ -65,7 +65,7 @@ fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
             },
         }
     }
-    light.fades_from_a_point = p.version() >= 380 && light.fade_distance == 0.0;
+    light.fades_from_a_point = p.frame.version() >= 380 && light.fade_distance == 0.0;
     Ok(light)
 }
 

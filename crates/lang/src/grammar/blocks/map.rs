@@ -19,7 +19,8 @@ pub(super) fn colours(p: &mut Parser) -> Result<Map<Rgbft>> {
 
 /// The `blend_mode` and `blend_gamma` that may come before a map's entries.
 fn blending(p: &mut Parser) -> Result<Option<Blending>> {
-    let mut blending = Blending { mode: 0, gamma: Gamma::Power(2.5), working: p.gamma().unwrap_or(Gamma::Linear) };
+    let mut blending =
+        Blending { mode: 0, gamma: Gamma::Power(2.5), working: p.frame.gamma().unwrap_or(Gamma::Linear) };
     loop {
         match p.then()?.spelling_ahead()? {
             "blend_mode" => blending.mode = p.past().choice("the blend_mode", 0..=3)?,

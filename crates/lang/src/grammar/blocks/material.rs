@@ -3,17 +3,10 @@
 use super::reading::named;
 use super::{interior, texture, transform};
 use crate::diagnostic::Result;
+use crate::values::block::Material;
 use crate::vm::Parser;
-use kinora_base::Content;
-use kinora_scene::{Interior, Object, Placed, Texture};
+use kinora_scene::Object;
 use kinora_syntax::keyword::Keyword as K;
-
-#[derive(Clone, Debug, Default, Content)]
-pub struct Material {
-    texture: Option<Placed<Texture>>,
-    interior_texture: Option<Placed<Texture>>,
-    interior: Option<Placed<Interior>>,
-}
 
 pub(super) fn material(p: &mut Parser) -> Result<Material> {
     p.braced(|p| edited(p, Material::default()))

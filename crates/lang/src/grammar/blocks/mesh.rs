@@ -1,12 +1,13 @@
 //! `mesh` and `mesh2`, which may hold millions of triangles.
 
-use super::reading::{named, room_for};
+use super::reading::named;
 use super::sharing::PartTextures;
 use super::{shapes, texture};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::source::token::{Span, Token};
 use crate::vm::Parser;
+use crate::vm::readers::{self, room_for};
 use kinora_scene::Object;
 use kinora_shape::{MeshData, MeshTriangle, Primitive};
 use kinora_syntax::keyword::Keyword as K;
@@ -79,7 +80,7 @@ pub(super) fn mesh2(p: &mut Parser, span: Span) -> Result<Object> {
                     p.counted(|p| {
                         p.expect_keyword(K::Texture)?;
                         let mut texture = texture::fixed(texture::texture(p)?).into();
-                        p.recent_textures.share(&mut texture);
+                        p.job.recent_textures.share(&mut texture);
                         Ok(texture)
                     })
                 })?;
@@ -115,7 +116,7 @@ fn faces(p: &mut Parser, data: &mut MeshData, texture_count: usize) -> Result<()
     let mut next = face_entry(p)?;
     while data.faces.len() < count {
         let Some((span, Numeric { parts: [a, b, c, ..], .. })) = next else {
-            p.expect_entry(data.faces.len(), count)?;
+            readers::expect_entry(p, data.faces.len(), count)?;
             return Err(p.expected("the three indices of a face"));
         };
         data.faces.push(indices(p, span, [a, b, c], data.vertices.len(), "vertices")?);

@@ -30,67 +30,26 @@ mod transform;
 mod warp;
 
 pub use counts::capped;
-pub use declared::{BlockValue, value};
+pub use declared::value;
 pub use object::{by_recipe, modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
-pub use sharing::RecentTextures;
+
 pub use transform::{movement, transform};
 
-use super::cels::{self, Sheet};
-use super::words;
+use super::{cels, words};
 use crate::diagnostic::Result;
 use crate::source::token::Token;
+use crate::state::scene::Globals;
 use crate::vm::Parser;
-use camera::View;
-use kinora_base::{Content, Gamma, Shared};
-use kinora_cel::sources::Charset;
-use kinora_scene::{Atmosphere, Layer, Object, Scene, Settings, Texture};
+use kinora_base::{Gamma, Shared};
+use kinora_scene::{Object, Scene, Texture};
 use kinora_syntax::keyword::Keyword as K;
-
-/// What `#default` sets.
-#[derive(Clone, Debug, Default, Content)]
-pub struct Defaults {
-    /// Always a single layer.
-    pub texture: Shared<Texture>,
-    view: Shared<View>,
-}
-
-impl Defaults {
-    fn layer(&self) -> &Layer {
-        self.texture.top_layer().expect("the default texture is never patterned")
-    }
-}
-
-/// What the scene holds besides objects.
-#[derive(Clone, Debug, Content)]
-pub struct Globals {
-    /// The noise generator is 0 until the scene names one.
-    pub settings: Settings,
-    pub charset: Charset,
-    view: View,
-    atmosphere: Atmosphere,
-    pub cels: Vec<Sheet>,
-}
-
-impl Default for Globals {
-    fn default() -> Self {
-        let mut settings = Settings::default();
-        settings.noise.generator = 0;
-        Self {
-            settings,
-            charset: Charset::default(),
-            view: View::default(),
-            atmosphere: Atmosphere::default(),
-            cels: Vec::new(),
-        }
-    }
-}
 
 /// Reads one top-level item. A finished object is returned, not stored.
 pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
     if let Some(mut object) = object::member(p)? {
-        object.texture.get_or_insert_with(|| p.defaults().texture.clone().into());
+        object.texture.get_or_insert_with(|| p.frame.defaults().texture.clone().into());
         return Ok(Some(object));
     }
     match p.peek()? {
@@ -119,14 +78,14 @@ pub fn default(p: &mut Parser) -> Result<()> {
                     if !matches!(&*texture, Texture::Layers(layers) if layers.len() == 1) {
                         return Err(p.error(span, "the default texture cannot be layered or patterned"));
                     }
-                    p.defaults_mut().texture = texture;
+                    p.frame.defaults_mut().texture = texture;
                 }
                 K::Pigment | K::Normal | K::Finish => {
-                    let mut texture = p.defaults().texture.clone().into();
+                    let mut texture = p.frame.defaults().texture.clone().into();
                     texture::edit_top_layer(p, keyword, &mut texture)?;
-                    p.defaults_mut().texture = texture.value;
+                    p.frame.defaults_mut().texture = texture.value;
                 }
-                K::Camera => p.defaults_mut().view = camera::camera(p.past())?.into(),
+                K::Camera => p.frame.defaults_mut().view = camera::camera(p.past())?.into(),
                 K::Radiosity => modifiers::radiosity(p.past())?,
                 _ => break,
             }
@@ -137,10 +96,10 @@ pub fn default(p: &mut Parser) -> Result<()> {
 
 /// The scene, once all its text has been read.
 pub fn finish(p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
-    let Globals { mut settings, view, atmosphere, cels, .. } = p.globals_mut().clone();
-    settings.noise.generator = p.noise().generator;
-    if p.version_is_stated() {
-        settings.version = p.version();
+    let Globals { mut settings, view, atmosphere, cels, .. } = p.frame.globals_mut().clone();
+    settings.noise.generator = p.frame.noise().generator;
+    if p.frame.version_is_stated() {
+        settings.version = p.frame.version();
     }
     if !settings.is_legacy() {
         settings.gamma.get_or_insert(Gamma::Linear);

@@ -4,7 +4,7 @@ use super::depth::Part;
 use super::{interior, material, object, texture, transform};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
-use crate::vm::Parser;
+use crate::vm::{Parser, list};
 use kinora_scene::{Body, Combination, Extras, Movement, Object, PhotonFlags};
 use kinora_shape::RayKinds;
 use kinora_syntax::keyword::Keyword as K;
@@ -24,7 +24,7 @@ pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
         }
     }
     if has_new_texture && let Some(texture) = &mut object.texture {
-        p.recent_textures.share(texture);
+        p.job.recent_textures.share(texture);
     }
     Ok(())
 }
@@ -92,12 +92,12 @@ fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
         own.clone_from(other);
         return Ok(());
     }
-    let mut objects = p.objects(object::member)?;
+    let mut objects = list::objects(p, object::member)?;
     while let Some(keyword) = p.item()?
         && let Some(movement) = transform::movement(p, keyword)?
     {
         objects.iter_mut().for_each(|object| object.transform(&movement));
-        objects.append(&mut p.objects(object::member)?);
+        objects.append(&mut list::objects(p, object::member)?);
     }
     own.reserve_exact(objects.len());
     own.append(&mut objects);
@@ -108,7 +108,7 @@ fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
 fn stray_colour(p: &mut Parser) -> Result<()> {
     let span = p.span();
     p.colour()?;
-    if p.version() >= 150 {
+    if p.frame.version() >= 150 {
         p.warn(span, "a colour has no effect here: it belongs in `pigment { }`, or straight after a light's location");
     }
     Ok(())

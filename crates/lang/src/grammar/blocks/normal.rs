@@ -19,7 +19,7 @@ pub(super) fn body(p: &mut Parser) -> Result<Normal> {
 }
 
 pub(super) fn default(p: &Parser) -> Normal {
-    p.defaults().layer().normal.as_deref().cloned().unwrap_or_default()
+    p.frame.defaults().layer().normal.as_deref().cloned().unwrap_or_default()
 }
 
 /// Reads a block's contents into a normal, which keeps what they do not mention.

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::grammar::{function, words};
 use crate::source::token::Span;
 use crate::values::Value;
-use crate::vm::Parser;
+use crate::vm::{Parser, list};
 use kinora_scene::{Body, Combination, Csg, Object, Origin};
 use kinora_shape::Primitive;
 use kinora_shape::curved::Signature;
@@ -136,14 +136,14 @@ fn csg(combination: Combination, children: Vec<Object>) -> Object {
 }
 
 fn combined(p: &mut Parser, combination: Combination) -> Result<Object> {
-    Ok(csg(combination, p.objects(member)?))
+    Ok(csg(combination, list::objects(p, member)?))
 }
 
 fn light_group(p: &mut Parser) -> Result<Object> {
-    let (mut children, mut global_lights) = (p.objects(member)?, false);
+    let (mut children, mut global_lights) = (list::objects(p, member)?, false);
     while p.accept_keyword(K::GlobalLights)? {
         global_lights = p.switch()?;
-        children.append(&mut p.objects(member)?);
+        children.append(&mut list::objects(p, member)?);
     }
     Ok(csg(Combination::LightGroup { global_lights }, children))
 }

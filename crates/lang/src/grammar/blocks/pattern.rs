@@ -5,7 +5,7 @@ use super::{image, object, pigment, transform, warp};
 use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::source::token::{Span, Token};
-use crate::vm::Parser;
+use crate::vm::{Parser, load};
 use kinora_field::{Fractal, FractalFormula, Pattern, PatternKind as Kind, Slope, Wave};
 use kinora_syntax::keyword::Keyword as K;
 use std::sync::Arc;
@@ -85,7 +85,7 @@ fn kind(p: &mut Parser, list: ListReader) -> Result<Option<Kind>> {
         K::DensityFile => Kind::DensityFile { file: image::density_file(p.past())?, interpolation: 0 },
         K::Object => p.past().braced(|p| {
             let solid = object::required(p)?.into();
-            let kind = Kind::Object(Arc::new(p.volume(&solid)));
+            let kind = Kind::Object(Arc::new(load::volume_of(p, &solid)));
             list(p, &kind)?;
             Ok(kind)
         })?,

@@ -20,7 +20,7 @@ pub(super) fn density(p: &mut Parser) -> Result<Pigment> {
 }
 
 pub(super) fn body(p: &mut Parser) -> Result<Pigment> {
-    let mut pigment = p.defaults().layer().pigment.clone();
+    let mut pigment = p.frame.defaults().layer().pigment.clone();
     edit(p, &mut pigment)?;
     Ok(pigment)
 }
@@ -96,7 +96,7 @@ pub(super) fn item(p: &mut Parser, pigment: &mut Pigment) -> Result<bool> {
 
 fn list(p: &mut Parser, kind: &PatternKind) -> Result<PigmentMap> {
     let pigments = match p.item()? {
-        Some(K::Pigment) => map::list(p, kind, K::Pigment, pigment, p.defaults().layer().pigment.clone())?,
+        Some(K::Pigment) => map::list(p, kind, K::Pigment, pigment, p.frame.defaults().layer().pigment.clone())?,
         Some(K::Density) => map::list(p, kind, K::Density, density, Pigment::default())?,
         _ => return Ok(PigmentMap::Colours(map::colour_list(p, kind)?)),
     };

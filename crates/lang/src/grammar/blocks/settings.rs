@@ -1,10 +1,9 @@
 //! The items of `global_settings`.
 
 use super::counts::capped;
-use super::{Defaults, image};
+use super::image;
 use crate::diagnostic::Result;
 use crate::vm::Parser;
-use kinora_base::Content;
 use kinora_cel::sources::Charset;
 use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings, caps};
 use kinora_syntax::keyword::Keyword as K;
@@ -15,7 +14,7 @@ pub(super) fn items(p: &mut Parser) -> Result<()> {
 }
 
 fn settings(p: &mut Parser) -> &mut Settings {
-    &mut p.globals_mut().settings
+    &mut p.frame.globals_mut().settings
 }
 
 /// Reads the next item, if there is one. Each takes effect at once: an `srgb` colour may follow `assumed_gamma`.
@@ -43,7 +42,7 @@ pub(super) fn item(p: &mut Parser) -> Result<bool> {
             }
         }
         K::Charset => {
-            p.globals_mut().charset = match p.past().peek_keyword()? {
+            p.frame.globals_mut().charset = match p.past().peek_keyword()? {
                 Some(K::Ascii) => Charset::Ascii,
                 Some(K::Utf8 | K::Sys) => Charset::Utf8,
                 _ => return Err(p.expected("`ascii`, `utf8` or `sys`")),
@@ -130,28 +129,5 @@ fn subsurface(p: &mut Parser) -> Result<SubsurfaceSettings> {
             Some(K::Radiosity) => _ = p.past().switch()?,
             _ => return Ok(subsurface),
         }
-    }
-}
-
-impl Parser {
-    /// To be called before the version changes. The defaults follow it, unless the scene has set its own.
-    pub(crate) fn defaults_for_version(&mut self, version: u32) {
-        let [was_new, is_new] = [self.version(), version].map(|version| version >= 380);
-        if was_new != is_new && self.defaults().digest() == self.first_defaults(was_new).digest() {
-            *self.defaults_mut() = self.first_defaults(is_new);
-        }
-    }
-
-    /// Those of 3.8 are a white pigment, no ambient light and a camera of the picture's shape.
-    fn first_defaults(&self, is_new: bool) -> Defaults {
-        let mut defaults = Defaults::default();
-        if is_new {
-            let (mut layer, [width, height]) = (defaults.layer().clone(), self.image_size().map(f64::from));
-            layer.pigment.colour.rgb = kinora_base::Rgb::ONE;
-            layer.finish.make_mut().ambient = kinora_base::Rgb::ZERO;
-            defaults.texture = kinora_scene::Texture::Layers([layer].into_iter().collect()).into();
-            defaults.view.make_mut().camera.right.x = width / height;
-        }
-        defaults
     }
 }

@@ -1,11 +1,12 @@
 //! The parameters of the shapes that are lists of numbers, text or an image.
 
 use super::counts::capped;
-use super::{image, object};
+use super::{image, object, reading};
 use crate::diagnostic::Result;
 use crate::output::recording::{Extension, Purpose};
 use crate::source::token::{Span, Token};
-use crate::vm::{FileName, Parser, record};
+use crate::vm::load::{self, FileName};
+use crate::vm::{Parser, record};
 use kinora_base::{Aabb, Content, DVec3, Shared};
 use kinora_cel::sources::{Charset, type_line};
 use kinora_scene::{Body, Movement, Object};
@@ -145,12 +146,12 @@ pub(super) fn height_field(p: &mut Parser, span: Span) -> Result<Object> {
     while let Some(keyword) = p.item()? {
         match keyword {
             K::Smooth => smooth = p.past().switch()?,
-            K::WaterLevel => water_level = p.past().float()? / if p.version() < 200 { 256.0 } else { 1.0 },
+            K::WaterLevel => water_level = p.past().float()? / if p.frame.version() < 200 { 256.0 } else { 1.0 },
             K::Hierarchy => _ = p.past().switch()?,
             _ => break,
         }
     }
-    p.cached(("height_field", &image, smooth, water_level).digest(), |p| {
+    load::cached(p, ("height_field", &image, smooth, water_level).digest(), |p| {
         built(p, span, Primitive::height_field(image.width(), image.height(), image.heights(), smooth, water_level))
     })
 }
@@ -230,7 +231,7 @@ pub(super) fn poly(p: &mut Parser, span: Span) -> Result<Object> {
 
 pub(super) fn poly_of_order(p: &mut Parser, span: Span, order: i64) -> Result<Object> {
     let mut coefficients = vec![0.0; curved::poly_term_count(order).map_err(|error| p.error(span, error))?];
-    p.long_vector(&mut coefficients)?;
+    reading::long_vector(p, &mut coefficients)?;
     made(p, span, curved::poly(order, &coefficients))
 }
 
@@ -263,12 +264,12 @@ pub(super) fn text(p: &mut Parser, span: Span) -> Result<Object> {
         p.file_name()?
     };
     record::file_purpose(p, Purpose::Font { is_typed });
-    let font = p.asset(&file, &["ttf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?;
+    let font = load::asset(p, &file, &["ttf"], &"font", |bytes| Ok(Shared::new(bytes.to_vec())))?;
     let chosen = if p.then()?.accept_word("cmap")? { Some(p.braced(character_map)?) } else { None };
     let is_typed = matches!(p.then()?.peek()?, Token::Text(_));
     let (string, thickness, offset) = (p.string()?, p.then()?.float()?, p.then()?.vector()?);
     // Letters that were typed are Unicode, whereas the numbers given to `chr` may be those of a font's oldest map.
-    let charset = chosen.unwrap_or(if is_typed && !string.is_ascii() { Charset::Utf8 } else { p.charset() });
+    let charset = chosen.unwrap_or(if is_typed && !string.is_ascii() { Charset::Utf8 } else { p.frame.charset() });
     let (glyphs, boxes) =
         type_line(&font, &string, charset, offset.truncate()).map_err(|fault| p.error(span, fault))?;
     if record::is_on(p) && !string.is_ascii() {

@@ -1,10 +1,11 @@
 //! `texture` blocks: plain, layered and patterned.
 
 use super::depth::Part;
-use super::reading::named;
-use super::{BlockValue, finish, image, map, normal, pattern, pigment, transform};
+use super::reading::{self, named};
+use super::{finish, image, map, normal, pattern, pigment, transform};
 use crate::diagnostic::Result;
 use crate::source::token::{Span, Token};
+use crate::values::block::BlockValue;
 use crate::vm::Parser;
 use kinora_base::{Shared, with_stack};
 use kinora_field::{BlendMap, Pattern, PatternKind};
@@ -38,7 +39,7 @@ pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
         Some(K::MaterialMap) => p.past().braced(material_map)?,
         _ => match named!(p, Texture) {
             Some(named) if p.peek()? == Token::CloseBrace => return Ok(named.into()),
-            named => named.unwrap_or_else(|| p.defaults().texture.clone()).into(),
+            named => named.unwrap_or_else(|| p.frame.defaults().texture.clone()).into(),
         },
     };
     let mut no_bump_scale = false;
@@ -60,14 +61,14 @@ fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool)
     let Some(keyword) = p.item()? else {
         return Ok(named_part(p, texture)?
             || (p.free_word()?.is_some() && pattern_item(p, texture)?)
-            || (p.version() < 300 && loose_item(p, texture)?));
+            || (p.frame.version() < 300 && loose_item(p, texture)?));
     };
     match keyword {
         K::Pigment | K::Normal | K::Finish => edit_top_layer(p, keyword, texture)?,
         K::NoBumpScale => *no_bump_scale = p.past().switch()?,
         _ => match transform::movement(p, keyword)? {
             Some(movement) => texture.transform(&movement.matrix),
-            None if p.version() < 300 && texture.value.top_layer().is_some() => return loose_item(p, texture),
+            None if p.frame.version() < 300 && texture.value.top_layer().is_some() => return loose_item(p, texture),
             None => return pattern_item(p, texture),
         },
     }
@@ -111,7 +112,7 @@ fn top_layer<'a>(p: &Parser, texture: &'a mut Placed<Texture>) -> Result<&'a mut
 /// A pigment, normal or finish given by its bare name.
 fn named_part(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
     use BlockValue::{Finish, Normal, Pigment};
-    match p.named(|block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))? {
+    match reading::named_block(p, |block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))? {
         Some(Pigment(pigment)) => {
             texture.settle();
             top_layer(p, texture)?.pigment = (*pigment).clone();
@@ -162,17 +163,17 @@ fn pattern_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
         Texture::Layers(_) => (Pattern::default(), BlendMap::list([])),
     };
     let span = p.span();
-    let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&p.defaults().texture);
+    let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&p.frame.defaults().texture);
     if p.accept_keyword(K::TextureMap)? {
         map = (*map::textures(p)?).clone();
     } else if !pattern::item(p, &mut pattern, &mut |p, kind| {
-        map = map::list(p, kind, K::Texture, |p| self::texture(p).map(fixed), p.defaults().texture.clone())?;
+        map = map::list(p, kind, K::Texture, |p| self::texture(p).map(fixed), p.frame.defaults().texture.clone())?;
         Ok(())
     })? {
         return Ok(false);
     }
     if !takes_pattern || matches!(pattern.kind, PatternKind::Plain | PatternKind::Facets(_)) {
-        let error = p.error(span, format_args!("`{}` cannot stand directly in a plain texture", p.spelling(span)));
+        let error = p.error(span, format_args!("`{}` cannot stand directly in a plain texture", p.job.spelling(span)));
         return Err(error.with_help("put it in the texture's pigment or normal"));
     }
     *texture = Shared::new(Texture::Patterned { pattern: pattern.into(), map }).into();
@@ -240,7 +241,7 @@ pub(super) fn lay_over(
     below: &mut Option<Placed<Texture>>,
     mut above: Placed<Texture>,
 ) -> Result<()> {
-    if p.version() <= 310
+    if p.frame.version() <= 310
         && let Texture::Layers(layers) = &*above.value
     {
         let bottom = usize::from(below.is_none());
@@ -258,7 +259,7 @@ pub(super) fn lay_over(
         return Err(p.error(span, "a patterned texture cannot lie over or under another texture"));
     };
     layers.append(upper);
-    if layers.len() as u64 > p.limits().nesting {
+    if layers.len() as u64 > p.job.limits().nesting {
         return Err(p.past_limit(span, "the number of layers", "nesting"));
     }
     below.take_dormant(&mut above);
@@ -270,6 +271,6 @@ pub(super) fn lay_over(
 pub(super) fn dress(p: &mut Parser, keyword: K, texture: &mut Option<Placed<Texture>>) -> Result<()> {
     match keyword {
         K::Texture => add_layers(p, texture),
-        _ => edit_top_layer(p, keyword, texture.get_or_insert_with(|| p.defaults().texture.clone().into())),
+        _ => edit_top_layer(p, keyword, texture.get_or_insert_with(|| p.frame.defaults().texture.clone().into())),
     }
 }

@@ -1,9 +1,9 @@
 //! `translate`, `rotate`, `scale`, `matrix` and `transform`.
 
-use super::reading::named;
+use super::reading::{self, named};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
-use crate::vm::Parser;
+use crate::vm::{Parser, expressions};
 use kinora_base::DAffine3;
 use kinora_scene::Movement;
 use kinora_syntax::keyword::Keyword as K;
@@ -14,7 +14,7 @@ pub fn movement(p: &mut Parser, keyword: K) -> Result<Option<Movement>> {
     Ok(Some(match keyword {
         K::Translate => Movement::translate(p.past().vector()?),
         K::Rotate => Movement::rotate(p.past().vector()?),
-        K::Scale => Movement::scale(p.past().scale_vector()?),
+        K::Scale => Movement::scale(expressions::scale_vector(p.past())?),
         K::Matrix => Movement::matrix(matrix(p.past())?),
         K::Transform => Movement::matrix(transform(p.past())?),
         _ => return Ok(None),
@@ -54,7 +54,7 @@ pub fn transform(p: &mut Parser) -> Result<DAffine3> {
 fn matrix(p: &mut Parser) -> Result<DAffine3> {
     let span = p.span();
     let mut numbers = [0.0; 12];
-    p.long_vector(&mut numbers)?;
+    reading::long_vector(p, &mut numbers)?;
     for axis in 0..3 {
         if (0..3).all(|row| numbers[3 * row + axis] == 0.0) {
             p.warn(span, format_args!("column {} of the matrix is all zeros; its diagonal is taken as 1", axis + 1));

@@ -111,7 +111,7 @@ impl Extrusion {
         let mut object = Object::new(Body::Csg(Csg { combination: Combination::Union, children }.into()));
         // The colours are one pigment of the whole, so that a `pigment` replaces them and a `finish` keeps them.
         if let Some(enamel) = &self.enamel {
-            surfaces::paint(object.texture.insert(p.defaults().texture.clone().into()).edit(), enamel.pigment());
+            surfaces::paint(object.texture.insert(p.frame.defaults().texture.clone().into()).edit(), enamel.pigment());
         }
         Ok(object)
     }

@@ -5,7 +5,8 @@ use crate::diagnostic::spelling::did_you_mean;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grammar::{cels, words};
 use crate::source::token::Token;
-use crate::vm::Parser;
+use crate::vm::expressions::{keyed, strings};
+use crate::vm::{Parser, load};
 use kinora_base::Shared;
 use kinora_cel::effects::{self, Argument, Effect, Kind, Loudness, Parameter, Sort};
 use kinora_motion::Track;
@@ -23,7 +24,7 @@ pub fn effect(p: &mut Parser) -> Result<Effect> {
     let arguments = p.past().braced(|p| arguments(p, kind))?;
     if kind.position("ratio").is_some_and(|index| arguments[index].is_some())
         && matches!(&arguments[0], Some(Argument::Number(track)) if track.is_constant())
-        && p.is_keyed(start)
+        && keyed::is_keyed(p, start)
     {
         p.warn(span, "`ratio` does nothing here, since a name holds a value and not its keys: write the keys in place");
     }
@@ -54,7 +55,7 @@ fn arguments(p: &mut Parser, kind: &Kind) -> Result<Vec<Option<Argument>>> {
 
 fn following(p: &Parser) -> Following<'_> {
     match p.following() {
-        Token::Word(next) => Following::Word(p.name(next)),
+        Token::Word(next) => Following::Word(p.job.name(next)),
         Token::Keyword(next) => Following::Word(next.text()),
         Token::Number(_) | Token::Vector { .. } | Token::Less | Token::Text(_) => Following::Literal,
         Token::OpenBrace => Following::Brace,
@@ -83,7 +84,7 @@ fn argument(p: &mut Parser, parameter: &Parameter) -> Result<Argument> {
         Sort::Figures => Argument::Figures(list(p, figure)?),
         Sort::Sound => {
             let file = p.file_name()?;
-            Argument::Sound(p.asset(&file, &["wav"], &0u8, |bytes| {
+            Argument::Sound(load::asset(p, &file, &["wav"], &0u8, |bytes| {
                 loudness(bytes).map_err(|why| format!("{why}; a sound has to be an uncompressed WAV file"))
             })?)
         }
@@ -91,7 +92,7 @@ fn argument(p: &mut Parser, parameter: &Parameter) -> Result<Argument> {
 }
 
 fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
-    let (span, (track, size)) = (p.next_span()?, p.keyed_with_size()?);
+    let (span, (track, size)) = (p.next_span()?, keyed::keyed_with_size(p)?);
     let (name, [least, most]) = (parameter.name, parameter.range);
     let wanted = match parameter.sort {
         Sort::Number | Sort::Switch if size > 1 => Some("a float".into()),
@@ -117,7 +118,7 @@ fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
 }
 
 fn choice(p: &mut Parser, words: &[&str]) -> Result<usize> {
-    if let Some(chosen) = p.option_among(words)? {
+    if let Some(chosen) = strings::option_among(p, words)? {
         return Ok(chosen);
     }
     let word = p.word()?;

@@ -9,14 +9,16 @@ mod style;
 
 pub use extrude::extrude;
 
-use super::blocks::BlockValue;
 use super::words;
 use crate::diagnostic::Result;
 use crate::source::token::{Span, Token};
+use crate::state::scene::Sheet;
 use crate::values::Value;
+use crate::values::block::{Art, BlockValue};
 use crate::vm::Parser;
+use crate::vm::expressions::keyed;
 use crate::vm::other_times::{self, Site};
-use kinora_base::{Content, Gamma, Shared};
+use kinora_base::{Gamma, Shared};
 use kinora_cel::inbetween::{Equalise, Matching};
 use kinora_cel::{Cel, DrawError, Figure, Moment, Movement, Recipe, Sketch, Style};
 use kinora_motion::Track;
@@ -27,25 +29,6 @@ const MOST_WEIGHT: u64 = 20_000_000;
 /// Ends a warning about a point that seems to be meant in the 3D scene.
 const FLAT: &str = "a drawing lies flat on the picture, which is 1000 high with <500, 500> at its centre, \
                     and does not follow the camera; for words in the 3D scene, use `extrude` or a `text` object";
-
-/// A figure as a value of the language.
-#[derive(Clone, Debug, Content)]
-pub struct Art {
-    figure: Shared<Figure>,
-    /// A measure of the work of drawing it.
-    weight: u64,
-    depth: u64,
-}
-
-/// A cel that has been read, and is drawn when the scene ends.
-#[derive(Clone, Debug, Content)]
-pub struct Sheet {
-    figure: Shared<Figure>,
-    /// Of this cel and all before it.
-    weight: u64,
-    is_under: bool,
-    span: Span,
-}
 
 impl Art {
     fn new(figure: Figure, points: usize) -> Self {
@@ -62,7 +45,7 @@ impl Art {
     }
 
     fn checked(self, p: &Parser, span: Span) -> Result<Self> {
-        if self.depth > p.limits().nesting {
+        if self.depth > p.job.limits().nesting {
             Err(p.past_limit(span, "the depth of drawings inside one another", "nesting"))
         } else if self.weight > MOST_WEIGHT {
             Err(p.error(span, format_args!("drawings may have {MOST_WEIGHT} points, but these have {}", self.weight)))
@@ -94,9 +77,9 @@ pub fn drawing(p: &mut Parser, span: Span) -> Result<Value> {
 pub fn cel(p: &mut Parser, span: Span) -> Result<()> {
     let mut is_under = false;
     let mut art = body(p, span, Some(&mut is_under))?;
-    art.weight += p.globals_mut().cels.last().map_or(0, |before| before.weight);
+    art.weight += p.frame.globals_mut().cels.last().map_or(0, |before| before.weight);
     let Art { figure, weight, .. } = art.checked(p, span)?;
-    p.globals_mut().cels.push(Sheet { figure, weight, is_under, span });
+    p.frame.globals_mut().cels.push(Sheet { figure, weight, is_under, span });
     Ok(())
 }
 
@@ -248,17 +231,21 @@ fn drawn<T>(p: &mut Parser, span: Span, result: std::result::Result<T, DrawError
 
 /// The clock is read only if it matters.
 fn moment(p: &mut Parser, moves: bool) -> Moment {
-    let time = if moves { [p.clock(), p.drift()] } else { [0.0; 2] };
-    Moment::new(time, p.frames(), p.frame_rate(), p.image_size()[1])
+    let time = if moves { [p.frame.clock(), p.frame.drift()] } else { [0.0; 2] };
+    Moment::new(time, p.frame.frames(), p.frame.frame_rate(), p.frame.image_size[1])
 }
 
 /// The space that the sRGB colours of files are converted to. With no gamma, they go to the picture as they are.
 fn working_space(p: &Parser) -> Gamma {
-    p.gamma().unwrap_or(if p.version_is_stated() && p.version() >= 370 { Gamma::Linear } else { Gamma::Srgb })
+    p.frame.gamma().unwrap_or(if p.frame.version_is_stated() && p.frame.version() >= 370 {
+        Gamma::Linear
+    } else {
+        Gamma::Srgb
+    })
 }
 
 fn keyed(p: &mut Parser, what: &str, sizes: &[usize]) -> Result<(Track, usize)> {
-    let (span, (track, size)) = (p.next_span()?, p.keyed_with_size()?);
+    let (span, (track, size)) = (p.next_span()?, keyed::keyed_with_size(p)?);
     if !sizes.contains(&size) {
         return Err(p.error(span, format_args!("expected {what}")));
     }

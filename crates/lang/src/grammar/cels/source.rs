@@ -1,9 +1,10 @@
 //! Drawings from files and fonts.
 
-use super::{Art, one_of, working_space};
+use super::{one_of, working_space};
 use crate::diagnostic::Result;
 use crate::source::token::Span;
-use crate::vm::Parser;
+use crate::values::block::Art;
+use crate::vm::{Parser, load};
 use kinora_base::{Content, DVec2, Digest, Shared};
 use kinora_cel::sources::{self, Lettering};
 use kinora_cel::{Drawing, Figure, Part, Rect};
@@ -17,7 +18,7 @@ fn still(drawing: Drawing) -> Art {
 /// The extension may be left out, so a folder of drawings is a library of names.
 pub(super) fn file(p: &mut Parser) -> Result<Art> {
     let (file, working) = (p.file_name()?, working_space(p));
-    p.asset(&file, &["svg", "dmac"], &working, |bytes| {
+    load::asset(p, &file, &["svg", "dmac"], &working, |bytes| {
         sources::drawing(bytes, working).map(still).map_err(|fault| fault.0)
     })
 }
@@ -27,8 +28,8 @@ pub(super) fn image(p: &mut Parser) -> Result<Art> {
     if p.peek_keyword()?.is_some_and(|keyword| kinora_field::ImageFormat::from_name(keyword.text()).is_some()) {
         p.skip();
     }
-    let (file, working, view) = (p.file_name()?, working_space(p), Rect::of_picture(p.image_size()));
-    let bitmap = p.asset(&file, &["png", "jpg"], &working, |bytes| {
+    let (file, working, view) = (p.file_name()?, working_space(p), Rect::of_picture(p.frame.image_size));
+    let bitmap = load::asset(p, &file, &["png", "jpg"], &working, |bytes| {
         sources::picture(bytes, working).map(Shared::new).map_err(|fault| fault.0)
     })?;
     let size = DVec2::new(bitmap.width.into(), bitmap.height.into());
@@ -86,7 +87,7 @@ impl Texts {
             _ => {
                 let file = p.file_name()?;
                 let kept = |bytes: &[u8]| Ok((Digest::of_bytes(bytes), Arc::<[u8]>::from(bytes)));
-                *font = Some(p.asset(&file, &["ttf", "otf"], &"font", kept)?);
+                *font = Some(load::asset(p, &file, &["ttf", "otf"], &"font", kept)?);
             }
         }
         Ok(true)
@@ -95,7 +96,8 @@ impl Texts {
     /// Sets the texts, and puts each in its place among the block's other members.
     pub fn insert_into(self, p: &mut Parser, members: &mut Vec<Art>) -> Result<()> {
         if let Some((span, _)) = self.early {
-            let error = p.error(span, format_args!("`{}` is for a `text`, and this block has none", p.spelling(span)));
+            let error =
+                p.error(span, format_args!("`{}` is for a `text`, and this block has none", p.job.spelling(span)));
             return Err(error.with_help("`scale` and `translate` size and place any drawing"));
         }
         for (earlier, text) in self.texts.into_iter().enumerate() {
@@ -108,7 +110,7 @@ impl Texts {
 impl Text {
     fn set(self, p: &mut Parser) -> Result<Art> {
         let Self { span, string, typography: Typography { font, lettering }, .. } = self;
-        p.cached((font.as_ref().map(|(digest, _)| *digest), &string, lettering).digest(), |p| {
+        load::cached(p, (font.as_ref().map(|(digest, _)| *digest), &string, lettering).digest(), |p| {
             let text = match font {
                 Some((_, bytes)) => sources::text(bytes, &string, &lettering),
                 None => sources::text(dejavu::sans::regular(), &string, &lettering),

@@ -2,10 +2,10 @@
 
 use super::{keyed, number, one_of, place};
 use crate::diagnostic::Result;
-use crate::grammar::blocks::BlockValue;
 use crate::numeric::Numeric;
 use crate::source::token::Token;
 use crate::values::Value;
+use crate::values::block::BlockValue;
 use crate::vm::Parser;
 use kinora_cel::{Cap, Ink, Join, Style};
 use kinora_motion::Track;

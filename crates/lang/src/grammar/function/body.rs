@@ -1,10 +1,12 @@
 //! The expressions inside `function { }`, whose grammar differs from that of the rest of a scene.
 
-use super::{Function, arguments, check_count};
 use crate::diagnostic::Result;
 use crate::source::token::{Span, Symbol, Token};
 use crate::values::Value;
-use crate::vm::{Parser, selected_component};
+use crate::values::maths::selected_component;
+use crate::vm::expressions::calls::{arguments, check_count};
+use crate::vm::{Parser, expressions};
+use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
 use kinora_syntax::keyword::Keyword;
 use std::f64::consts::PI;
@@ -103,7 +105,7 @@ impl<'g> Scope<'g> {
             Token::Not => Err(p.error(span, "a function cannot use `!`; write (A = 0) for !A")),
             _ => match p.identifier(callable)? {
                 Some(function) => self.call(p, &function, span),
-                None => match p.operand()? {
+                None => match expressions::operand(p)? {
                     number if number.size == 1 => Ok(self.graph.constant(number.parts[0])),
                     _ => Err(p.error(span, "a function works on single numbers, and this is a vector or colour")),
                 },
@@ -128,7 +130,9 @@ impl<'g> Scope<'g> {
             Token::Keyword(name) if let Some(index) = selected_component(name) => component(index),
             Token::Keyword(Keyword::Gray) => grey(&results),
             // A height stored as a high byte in red and a low byte in green.
-            Token::Name(name) if p.name(name) == "hf" => component(1).map(|low| (results[0] + low / 255.0) * 0.996_093),
+            Token::Name(name) if p.job.name(name) == "hf" => {
+                component(1).map(|low| (results[0] + low / 255.0) * 0.996_093)
+            }
             _ => return Err(p.expected("a component such as x, red or gray")),
         };
         let chosen = chosen.ok_or_else(|| p.error(p.span(), "this function gives no such component"))?;

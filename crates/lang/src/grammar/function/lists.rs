@@ -1,10 +1,10 @@
 //! `user_defined` pigments and cameras, whose components are a list of functions.
 
-use super::{Function, of_point};
+use super::of_point;
 use crate::diagnostic::Result;
 use crate::vm::Parser;
-use kinora_field::PatternKind;
 use kinora_field::function::Graph;
+use kinora_field::{Function, PatternKind};
 use kinora_syntax::keyword::Keyword;
 
 /// The braces after a pigment's `user_defined`: red, green, blue, filter and transmit.

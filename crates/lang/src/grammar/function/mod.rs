@@ -5,21 +5,18 @@ mod lists;
 mod shapes;
 mod spline;
 
-pub use kinora_field::{Function, Spline};
 pub use lists::{channels, components};
 pub use shapes::{isosurface, julia_fractal, parametric, potential};
-pub use spline::{call_spline, spline};
+pub use spline::spline;
 
 use super::blocks;
 use crate::diagnostic::Result;
-use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
+use crate::source::token::Token;
 use crate::vm::Parser;
 use body::{Scope, Variable};
-use kinora_base::Shared;
+use kinora_field::Function;
 use kinora_field::function::Graph;
 use kinora_syntax::keyword::Keyword;
-use smallvec::SmallVec;
 
 /// Reads what follows the keyword `function` where one number is wanted at each point. A pigment gives its grey.
 pub fn of_point(p: &mut Parser) -> Result<Function> {
@@ -85,32 +82,4 @@ fn internal(p: &mut Parser) -> Result<Function> {
     p.expect(Token::CloseParen)?;
     (usize::try_from(number).ok().and_then(Function::internal))
         .ok_or_else(|| p.error(span, format_args!("there is no internal function {number}")))
-}
-
-/// Reads `(arguments)` after a function's name and calls it.
-pub fn call(p: &mut Parser, function: &Shared<Function>) -> Result<Numeric> {
-    let span = p.span();
-    let arguments = arguments(p, Parser::float)?;
-    check_count(p, span, function.parameter_count(), arguments.len())?;
-    Ok(Numeric { parts: function.at(&arguments, p.noise()), size: function.result_count() })
-}
-
-/// Reads a list in parentheses.
-fn arguments<T>(p: &mut Parser, mut read: impl FnMut(&mut Parser) -> Result<T>) -> Result<SmallVec<[T; 4]>> {
-    p.expect(Token::OpenParen)?;
-    let mut arguments = SmallVec::new();
-    loop {
-        arguments.push(read(p)?);
-        if !p.comma()? && !p.at_number()? {
-            return p.expect(Token::CloseParen).map(|()| arguments);
-        }
-    }
-}
-
-fn check_count(p: &Parser, span: Span, wanted: usize, given: usize) -> Result<()> {
-    if wanted == given {
-        return Ok(());
-    }
-    let plural = if wanted == 1 { "" } else { "s" };
-    Err(p.error(span, format_args!("this function takes {wanted} argument{plural}, not {given}")))
 }

@@ -1,12 +1,13 @@
 //! What stands between the opening brace and the modifiers of `isosurface`, `parametric` and `julia_fractal`.
 
-use super::{Function, of_point};
+use super::of_point;
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
 use crate::source::token::{Span, Token};
-use crate::vm::Parser;
+use crate::vm::{Parser, load};
 use glam::DVec4;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, Triple};
+use kinora_field::Function;
 use kinora_field::function::Graph;
 use kinora_scene::Body;
 use kinora_shape::Primitive;
@@ -50,7 +51,7 @@ pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
             if is_solid_above {
                 shape = shape.negated().map_err(|fault| p.error(span, fault))?;
             }
-            return p.cached(("isosurface", &shape).digest(), |p| {
+            return load::cached(p, ("isosurface", &shape).digest(), |p| {
                 check_gradient(p, stated_at.unwrap_or(span), &shape);
                 Ok(shape.build())
             });
@@ -60,10 +61,10 @@ pub fn isosurface(p: &mut Parser) -> Result<Primitive> {
 
 /// Warns of holes. The numbers stand in the help, so that all frames of a film give the same message.
 fn check_gradient(p: &mut Parser, span: Span, shape: &Isosurface) {
-    if !p.warnings.is_trial_due(span) {
+    if !p.job.warnings.is_trial_due(span) {
         return;
     }
-    let Some(needed) = shape.needed_gradient(p.noise()) else { return };
+    let Some(needed) = shape.needed_gradient(p.frame.noise()) else { return };
     let needed = if needed < 10.0 { (needed * 10.0).ceil() / 10.0 } else { needed.ceil() };
     let message = "this isosurface has holes or dark bands, because its max_gradient is too low";
     p.warn_with_help(span, message, format_args!("it needs `max_gradient {needed}`, and has {}", shape.max_gradient));
@@ -108,7 +109,7 @@ pub fn parametric(p: &mut Parser) -> Result<Primitive> {
                 p.skip();
             }
         } else {
-            return p.cached(("parametric", &shape).digest(), |_| Ok(shape.build()));
+            return load::cached(p, ("parametric", &shape).digest(), |_| Ok(shape.build()));
         }
     }
 }

@@ -1,14 +1,12 @@
 //! `spline { }` and its calls.
 
-use super::Spline;
 use crate::diagnostic::Result;
-use crate::numeric::Numeric;
 use crate::source::token::Token;
 use crate::values::Value;
 use crate::vm::Parser;
+use crate::vm::expressions::calls::spline_kind;
 use kinora_base::Shared;
-use kinora_field::SplineKind;
-use kinora_syntax::keyword::Keyword;
+use kinora_field::Spline;
 
 /// Reads what follows the keyword `spline`.
 pub fn spline(p: &mut Parser) -> Result<Shared<Spline>> {
@@ -18,7 +16,7 @@ pub fn spline(p: &mut Parser) -> Result<Shared<Spline>> {
         // A shorter entry keeps the other components of the one before it.
         let (mut spline, mut point) = (base.unwrap_or_default(), [0.0; 5]);
         loop {
-            if let Some(kind) = kind(p)? {
+            if let Some(kind) = spline_kind(p)? {
                 spline.make_mut().kind = kind;
             } else if let Some(parameter) = p.optional_float()? {
                 p.comma()?;
@@ -36,26 +34,4 @@ pub fn spline(p: &mut Parser) -> Result<Shared<Spline>> {
             p.comma()?;
         }
     })
-}
-
-/// Reads `(t)` or `(t, type)` after a spline's name.
-pub fn call_spline(p: &mut Parser, spline: &Shared<Spline>) -> Result<Numeric> {
-    p.expect(Token::OpenParen)?;
-    let parameter = p.float()?;
-    p.comma()?;
-    let kind = kind(p)?.unwrap_or(spline.kind);
-    p.expect(Token::CloseParen)?;
-    Ok(Numeric::new(&spline.at(parameter, kind)[..spline.size()]))
-}
-
-fn kind(p: &mut Parser) -> Result<Option<SplineKind>> {
-    let kind = match p.peek_keyword()? {
-        Some(Keyword::LinearSpline) => SplineKind::Linear,
-        Some(Keyword::QuadraticSpline) => SplineKind::Quadratic,
-        Some(Keyword::CubicSpline) => SplineKind::Cubic,
-        Some(Keyword::NaturalSpline) => SplineKind::Natural,
-        _ => return Ok(None),
-    };
-    p.skip();
-    Ok(Some(kind))
 }

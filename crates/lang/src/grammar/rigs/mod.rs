@@ -8,24 +8,15 @@ mod walk;
 pub use posing::rig;
 pub use skin::skin;
 
-use super::blocks::BlockValue;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::output::recording::Outcome;
 use crate::source::token::Span;
 use crate::values::Value;
+use crate::values::block::BlockValue;
 use crate::vm::{Parser, record};
 use kinora_base::{DAffine3, DVec3, Shared};
-use kinora_motion::rig::{Goal, Pose, Rig};
-use kinora_scene::Origin;
-
-/// One evaluation of a `rig` block, for an editor to show.
-#[derive(Clone, Debug)]
-pub struct Posed {
-    pub origin: Origin,
-    pub pose: Shared<Pose>,
-    pub goals: std::sync::Arc<[Goal]>,
-}
+use kinora_motion::rig::{Pose, Rig};
 
 fn value(pose: impl Into<Shared<Pose>>) -> Value {
     Value::Block(BlockValue::Rig(pose.into()))

@@ -3,9 +3,10 @@
 use super::{finite, finite_float, finite_vector, joint, joints, walk};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grammar::{blocks, words};
+use crate::output::Posed;
 use crate::source::token::Span;
 use crate::values::Value;
-use crate::vm::Parser;
+use crate::vm::{Parser, load};
 use kinora_base::{DVec3, Shared};
 use kinora_motion::rig::{Capture, Freedom, Goal, Placement, Pole, Pose, Posing, Rig};
 
@@ -59,13 +60,13 @@ pub fn rig(p: &mut Parser, span: Span) -> Result<Value> {
         }
     }
     let (origin, pose) = (p.origin(span), Shared::new(pose));
-    p.note_pose(super::Posed { origin, pose: pose.clone(), goals: goals.into() });
+    p.frame.note_pose(Posed { origin, pose: pose.clone(), goals: goals.into() });
     Ok(super::value(pose))
 }
 
 /// For a word that is none of a block's own.
 pub fn stray(p: &Parser, words: &str) -> Box<Diagnostic> {
-    p.error(p.span(), format_args!("expected {words}, found `{}`", p.spelling(p.span())))
+    p.error(p.span(), format_args!("expected {words}, found `{}`", p.job.spelling(p.span())))
 }
 
 fn start(p: &mut Parser) -> Result<Pose> {
@@ -84,7 +85,7 @@ fn start(p: &mut Parser) -> Result<Pose> {
 /// `"file.bvh" [time SECONDS [loop]]`.
 fn captured(p: &mut Parser) -> Result<Pose> {
     let file = p.file_name()?;
-    let capture = p.asset(&file, &["bvh"], &0_u8, |bytes| {
+    let capture = load::asset(p, &file, &["bvh"], &0_u8, |bytes| {
         Capture::read(&encoding_rs::UTF_8.decode(bytes).0).map(Shared::new).map_err(|error| error.to_string())
     })?;
     if &*p.word()? != "time" {

@@ -4,7 +4,7 @@ use super::{finite_float, joint_list};
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
 use crate::source::token::Span;
-use crate::vm::Parser;
+use crate::vm::{Parser, load};
 use kinora_base::{Content, DAffine3, DVec3, Shared};
 use kinora_motion::rig::Skin;
 use kinora_scene::{Body, Movement, Object};
@@ -29,7 +29,7 @@ pub fn skin(p: &mut Parser, span: Span) -> Result<Object> {
     let key = (&object.body, placement, rig, &joints, falloff).digest();
     // The motion of each point, in the shape's own space.
     let motions = |p: &mut Parser, points: &mut dyn Iterator<Item = DVec3>| -> Result<Vec<DAffine3>> {
-        let skin = p.cached(key, |_| {
+        let skin = load::cached(p, key, |_| {
             let points: Vec<_> = points.map(|point| placement.transform_point3(point)).collect();
             Ok(Shared::new(Skin::bound_to(rig, &joints, &points, falloff)))
         })?;

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::grammar::paths;
 use crate::source::token::Span;
 use crate::values::Value;
-use crate::vm::Parser;
+use crate::vm::{Parser, load};
 use kinora_base::{DVec3, Shared, Vec3s};
 use kinora_field::Inside;
 use kinora_motion::Path;
@@ -37,7 +37,7 @@ pub fn read(p: &mut Parser, span: Span, pose: &mut Pose) -> Result<Vec<Footing>>
     let facing =
         facing.with_y(0.0).try_normalize().ok_or_else(|| p.error(span, "a walker cannot face straight up or down"))?;
     // Given both, the distance is a head start.
-    let progress = progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { p.clock() });
+    let progress = progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { p.frame.clock() });
     let distance = distance.unwrap_or(0.0) + progress * path.length();
     let walk = Walk { gait: gait.unwrap_or(Gait::usual_for(feet.len())), feet, path, facing, stride, lift, duty };
     let height = ground.map(|ground| move |point| height(&ground, point));
@@ -74,7 +74,7 @@ fn named_gait(p: &mut Parser) -> Result<Gait> {
 fn volume(p: &mut Parser) -> Result<Shared<Volume>> {
     let span = p.next_span()?;
     match p.any_value()? {
-        Value::Object(object) => Ok(p.volume(&object)),
+        Value::Object(object) => Ok(load::volume_of(p, &object)),
         other => Err(p.error(span, format_args!("the ground has to be an object, not {}", other.kind()))),
     }
 }

@@ -17,7 +17,7 @@ pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
         return list(p, Parser::rgb);
     }
     let points = Vec3s::from_fn(net.points().len(), |number| net.points()[number]);
-    let colours = blocks::pigment(p)?.colours(TextureContext::in_space(p.noise(), &points));
+    let colours = blocks::pigment(p)?.colours(TextureContext::in_space(p.frame.noise(), &points));
     Ok((0..points.len()).map(|number| colours.rgb.get(number)).collect())
 }
 

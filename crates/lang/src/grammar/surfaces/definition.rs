@@ -2,10 +2,11 @@
 
 use super::{Made, at, list, pair};
 use crate::diagnostic::Result;
-use crate::grammar::function::{self, Function};
+use crate::grammar::function;
 use crate::source::token::{Span, Token};
 use crate::vm::Parser;
 use kinora_base::{DVec3, Rgb, Vec3s};
+use kinora_field::Function;
 use kinora_surface::{Axis, Direction, MAX_POINTS, Net, SurfaceError};
 use kinora_syntax::keyword::Keyword as K;
 
@@ -142,7 +143,7 @@ impl Definition {
                 let axes = self.axes(p, place, size, Axis::for_fit)?;
                 let [us, vs] = axes.each_ref().map(|axis| axis.sites(axis.count()));
                 let sites = Vec3s::from_fn(size[0] * size[1], |at| DVec3::new(us[at % size[0]], vs[at / size[0]], 0.0));
-                let [x, y, z] = [0, 1, 2].map(|coordinate| functions[coordinate].values(&sites, p.noise()));
+                let [x, y, z] = [0, 1, 2].map(|coordinate| functions[coordinate].values(&sites, p.frame.noise()));
                 let points: Vec<_> = (0..sites.len()).map(|at| DVec3::new(x[at], y[at], z[at])).collect();
                 Net::fitted(axes, size, &points)
             }

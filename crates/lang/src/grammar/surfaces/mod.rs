@@ -87,7 +87,10 @@ impl Surface {
             *object.extras_mut() = source.extras().clone();
         }
         if let Some(pigment) = pigment {
-            colours::paint(object.texture.get_or_insert_with(|| p.defaults().texture.clone().into()).edit(), pigment);
+            colours::paint(
+                object.texture.get_or_insert_with(|| p.frame.defaults().texture.clone().into()).edit(),
+                pigment,
+            );
         }
         Ok(object)
     }
@@ -125,7 +128,7 @@ fn field(p: &mut Parser) -> Result<Field> {
     Ok(Field {
         function: function::of_point(p)?,
         to_function: (!over_uv).then_some(DAffine3::IDENTITY),
-        noise: p.noise(),
+        noise: p.frame.noise(),
     })
 }
 

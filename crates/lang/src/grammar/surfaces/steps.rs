@@ -77,7 +77,7 @@ fn filter(p: &mut Parser, word: &str, net: &Net) -> Result<Made<Net>> {
         "filter" => {
             p.expect_keyword(K::Function)?;
             let waves = Vec3s::from_fn(frequencies.len(), |wave| DVec3::from((frequencies[wave], 0.0)));
-            function::of_point(p)?.values(&waves, p.noise()).to_vec()
+            function::of_point(p)?.values(&waves, p.frame.noise()).to_vec()
         }
         "band" => {
             let [low, high, gain] = p.several(Parser::float)?;

@@ -1,147 +1,145 @@
 //! Key tracks (`From`, `Using`, `To` and `To_Using`) and `ease()`.
 
-use super::Reach;
 use super::keyed::parts;
+use super::{Reach, colour};
 use crate::diagnostic::Result;
 use crate::diagnostic::spelling::{nearest, suggestion};
 use crate::numeric::{EPSILON, Numeric};
 use crate::source::token::{Span, Symbol, Token};
-use crate::vm::Parser;
+use crate::vm::{Parser, expressions};
 use kinora_motion::{Easing, Segment, Timing, Track};
 
-impl Parser {
-    /// The value of a whole track at this frame's clock. The cursor is on `From`.
-    pub fn track(&mut self, reach: Reach) -> Result<Numeric> {
-        self.other_times.note_sampled_keys(self.at);
-        Ok(self.keys(reach, |_| {})?[1])
-    }
+/// The value of a whole track at this frame's clock. The cursor is on `From`.
+pub fn read_track(p: &mut Parser, reach: Reach) -> Result<Numeric> {
+    p.other_times.note_sampled_keys(p.cursor.at);
+    Ok(read_keys(p, reach, |_| {})?[1])
+}
 
-    /// Like `track`, but also keeps the keys.
-    pub fn whole_track(&mut self) -> Result<(Numeric, Track)> {
-        let mut segments = Vec::new();
-        let [first, value] = self.keys(Reach::SUM, |segment| segments.push(segment))?;
-        Ok((value, Track::keyed(parts(&first), segments)))
-    }
+/// Like `track`, but also keeps the keys.
+pub fn whole_track(p: &mut Parser) -> Result<(Numeric, Track)> {
+    let mut segments = Vec::new();
+    let [first, value] = read_keys(p, Reach::SUM, |segment| segments.push(segment))?;
+    Ok((value, Track::keyed(parts(&first), segments)))
+}
 
-    /// Gives the first key's value and the present one.
-    fn keys(&mut self, reach: Reach, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
-        self.tracks += 1;
-        let clock = self.clock();
-        let (mut time, first) = self.arguments_of_word(Self::time_and_value)?;
-        let (mut key, mut value, mut timing) = (first, first, Timing::default());
-        while let Some(word) = self.track_word(reach)? {
-            if word == Symbol::USING {
-                timing = self.arguments_of_word(Self::timing)?;
-                continue;
+/// Gives the first key's value and the present one.
+fn read_keys(p: &mut Parser, reach: Reach, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
+    p.frame.tracks += 1;
+    let clock = p.frame.clock();
+    let (mut time, first) = arguments_of_word(p, time_and_value)?;
+    let (mut key, mut value, mut timing) = (first, first, Timing::default());
+    while let Some(word) = track_word(p, reach)? {
+        if word == Symbol::USING {
+            timing = arguments_of_word(p, read_timing)?;
+            continue;
+        }
+        let span = p.cursor.span;
+        let (next_time, next_key) = arguments_of_word(p, |p| {
+            let next = time_and_value(p)?;
+            if word == Symbol::TO_USING {
+                timing.easing = read_easing(p)?;
             }
-            let span = self.span;
-            let (next_time, next_key) = self.arguments_of_word(|p| {
-                let next = p.time_and_value()?;
-                if word == Symbol::TO_USING {
-                    timing.easing = p.easing()?;
-                }
-                Ok(next)
-            })?;
-            self.check_key_time(span, time, next_time, clock);
-            let share = timing.share(clock, time, next_time);
-            let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
-            keep(Segment { from: time, to: next_time, change, timing: std::mem::take(&mut timing) });
-            let mut change = next_key;
-            change.combine(&key, |to, from| (to - from) * share);
-            value.combine(&change, |value, change| value + change);
-            (time, key) = (next_time, next_key);
+            Ok(next)
+        })?;
+        check_key_time(p, span, time, next_time, clock);
+        let share = timing.share(clock, time, next_time);
+        let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
+        keep(Segment { from: time, to: next_time, change, timing: std::mem::take(&mut timing) });
+        let mut change = next_key;
+        change.combine(&key, |to, from| (to - from) * share);
+        value.combine(&change, |value, change| value + change);
+        (time, key) = (next_time, next_key);
+    }
+    Ok([first, value])
+}
+
+fn check_key_time(p: &mut Parser, span: Span, before: f64, time: f64, clock: f64) {
+    if time < before - EPSILON {
+        p.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
+    } else if time > 1.0 + EPSILON {
+        check_late_key(p, span, before, time, clock);
+    }
+}
+
+/// Warns of a time that looks like seconds, frames or milliseconds. A track may well run a little past the end.
+fn check_late_key(p: &mut Parser, span: Span, before: f64, time: f64, clock: f64) {
+    let [first, last, first_frame, last_frame] =
+        [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
+            .map(|symbol| p.frame.built_in(symbol).parts[0]);
+    let latest = first.max(last).max(clock).max(1.0);
+    let seconds = (last_frame - first_frame + 1.0) / p.frame.frame_rate();
+    let is_film = last_frame > first_frame;
+    let is_doubtful = time >= 2.0 * latest || before > latest + EPSILON || (time - seconds).abs() < 0.05;
+    if time >= 100.0 * latest || (is_film && time > latest + EPSILON && is_doubtful) {
+        let rule = "a key's time is a value of `clock`, not milliseconds, seconds or frames";
+        let cure = format!("; for {time} seconds into this film, write {time}/{}", seconds as f32);
+        let cure = if is_film && time <= seconds && [first, last] == [0.0, 1.0] { &*cure } else { "" };
+        p.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}{cure}"));
+    }
+}
+
+/// The word that continues a track, unless the scene has its own meaning for it.
+fn track_word(p: &mut Parser, reach: Reach) -> Result<Option<Symbol>> {
+    Ok(match expressions::peek_within(p, reach)? {
+        Token::Word(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING))
+        | Token::Name(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING)) => {
+            (!p.frame.variables.read(p.frame.variables.slot(word)).is_set()).then_some(word)
         }
-        Ok([first, value])
-    }
+        _ => None,
+    })
+}
 
-    fn check_key_time(&mut self, span: Span, before: f64, time: f64, clock: f64) {
-        if time < before - EPSILON {
-            self.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
-        } else if time > 1.0 + EPSILON {
-            self.check_late_key(span, before, time, clock);
-        }
-    }
+/// The cursor is on `ease`.
+pub fn ease(p: &mut Parser) -> Result<Numeric> {
+    p.frame.tracks += 1;
+    arguments_of_word(p, |p| Ok(Numeric::float(read_easing(p)?.at(p.float()?))))
+}
 
-    /// Warns of a time that looks like seconds, frames or milliseconds. A track may well run a little past the end.
-    fn check_late_key(&mut self, span: Span, before: f64, time: f64, clock: f64) {
-        let [first, last, first_frame, last_frame] =
-            [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
-                .map(|symbol| self.frame_variable(symbol).parts[0]);
-        let latest = first.max(last).max(clock).max(1.0);
-        let seconds = (last_frame - first_frame + 1.0) / self.frame_rate();
-        let is_film = last_frame > first_frame;
-        let is_doubtful = time >= 2.0 * latest || before > latest + EPSILON || (time - seconds).abs() < 0.05;
-        if time >= 100.0 * latest || (is_film && time > latest + EPSILON && is_doubtful) {
-            let rule = "a key's time is a value of `clock`, not milliseconds, seconds or frames";
-            let cure = format!("; for {time} seconds into this film, write {time}/{}", seconds as f32);
-            let cure = if is_film && time <= seconds && [first, last] == [0.0, 1.0] { &*cure } else { "" };
-            self.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}{cure}"));
-        }
-    }
+/// Skips a word, and reads the parentheses after it.
+fn arguments_of_word<T>(p: &mut Parser, read: impl FnOnce(&mut Parser) -> Result<T>) -> Result<T> {
+    p.skip();
+    p.expect(Token::OpenParen)?;
+    let arguments = read(p)?;
+    p.expect(Token::CloseParen)?;
+    Ok(arguments)
+}
 
-    /// The word that continues a track, unless the scene has its own meaning for it.
-    fn track_word(&mut self, reach: Reach) -> Result<Option<Symbol>> {
-        Ok(match self.peek_within(reach)? {
-            Token::Word(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING))
-            | Token::Name(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING)) => {
-                (!self.memory.read(self.memory.slot(word)).is_set()).then_some(word)
-            }
-            _ => None,
-        })
-    }
+fn time_and_value(p: &mut Parser) -> Result<(f64, Numeric)> {
+    Ok((p.then_comma(Parser::float)?, p.then_comma(|p| colour::read_any_numeric(p, Reach::SUM))?))
+}
 
-    /// The cursor is on `ease`.
-    pub fn ease(&mut self) -> Result<Numeric> {
-        self.tracks += 1;
-        self.arguments_of_word(|p| Ok(Numeric::float(p.easing()?.at(p.float()?))))
-    }
+fn read_timing(p: &mut Parser) -> Result<Timing> {
+    Ok(Timing {
+        easing: read_easing(p)?,
+        strength: more_timing(p)?.then_comma(Parser::float)?,
+        repeat: more_timing(p)?.then_comma(Parser::float)?,
+        combine: read_easing(more_timing(p)?)?,
+    })
+}
 
-    /// Skips a word, and reads the parentheses after it.
-    fn arguments_of_word<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.skip();
-        self.expect(Token::OpenParen)?;
-        let arguments = read(self)?;
-        self.expect(Token::CloseParen)?;
-        Ok(arguments)
+fn more_timing(p: &mut Parser) -> Result<&mut Parser> {
+    if p.peek()? != Token::CloseParen {
+        return Ok(p);
     }
+    let error = p.error(p.cursor.span, "`Using` takes four arguments: easing, strength, repeat and combine");
+    Err(error.with_help("write `Using (\"smooth\", 1, 1, \"\")`, or `To_Using (time, value, \"smooth\")`"))
+}
 
-    fn time_and_value(&mut self) -> Result<(f64, Numeric)> {
-        Ok((self.then_comma(Self::float)?, self.then_comma(|p| p.numeric_or_colour(Reach::SUM))?))
+fn read_easing(p: &mut Parser) -> Result<Easing> {
+    p.peek()?;
+    let (span, name) = (p.cursor.span, p.then_comma(Parser::string)?);
+    let easing: Easing = name.parse().map_err(|unknown| p.error(span, unknown))?;
+    if name.eq_ignore_ascii_case("bounce") {
+        let cure = "write \"out-bounce\" to arrive at the key with bounces, or \"B\" if this is meant";
+        p.warn(span, format_args!("\"{name}\" is ClockMod's Bounce, which goes back to where it began; {cure}"));
+    } else if name.len() > 1
+        && let Some(kind) = easing.clock_type()
+        && !letters(&kind).starts_with(&letters(&name))
+    {
+        let advice = easing_like(&name).map(|meant| format!("; {}", suggestion(&meant))).unwrap_or_default();
+        p.warn(span, format_args!("by its first letter, \"{name}\" was taken as ClockMod's {kind}{advice}"));
     }
-
-    fn timing(&mut self) -> Result<Timing> {
-        Ok(Timing {
-            easing: self.easing()?,
-            strength: self.more_timing()?.then_comma(Self::float)?,
-            repeat: self.more_timing()?.then_comma(Self::float)?,
-            combine: self.more_timing()?.easing()?,
-        })
-    }
-
-    fn more_timing(&mut self) -> Result<&mut Self> {
-        if self.peek()? != Token::CloseParen {
-            return Ok(self);
-        }
-        let error = self.error(self.span, "`Using` takes four arguments: easing, strength, repeat and combine");
-        Err(error.with_help("write `Using (\"smooth\", 1, 1, \"\")`, or `To_Using (time, value, \"smooth\")`"))
-    }
-
-    fn easing(&mut self) -> Result<Easing> {
-        self.peek()?;
-        let (span, name) = (self.span, self.then_comma(Self::string)?);
-        let easing: Easing = name.parse().map_err(|unknown| self.error(span, unknown))?;
-        if name.eq_ignore_ascii_case("bounce") {
-            let cure = "write \"out-bounce\" to arrive at the key with bounces, or \"B\" if this is meant";
-            self.warn(span, format_args!("\"{name}\" is ClockMod's Bounce, which goes back to where it began; {cure}"));
-        } else if name.len() > 1
-            && let Some(kind) = easing.clock_type()
-            && !letters(&kind).starts_with(&letters(&name))
-        {
-            let advice = easing_like(&name).map(|meant| format!("; {}", suggestion(&meant))).unwrap_or_default();
-            self.warn(span, format_args!("by its first letter, \"{name}\" was taken as ClockMod's {kind}{advice}"));
-        }
-        Ok(easing)
-    }
+    Ok(easing)
 }
 
 fn letters(name: &str) -> Vec<u8> {

@@ -1,12 +1,12 @@
 //! String expressions.
 
-use super::Reach;
-use super::builtin::{MILLENNIUM, SECONDS_A_DAY};
+use super::{Reach, colour};
 use crate::diagnostic::Result;
 use crate::numeric::format::push_fixed;
 use crate::source::token::{Span, Token};
+use crate::state::frame::{MILLENNIUM, SECONDS_A_DAY};
 use crate::values::Value;
-use crate::vm::Parser;
+use crate::vm::{Parser, monitor};
 use kinora_syntax::keyword::Keyword::{self, Chr, Concat, Datetime, InputFileName, Str, Strlwr, Strupr, Substr, Vstr};
 use std::fmt::Write;
 use std::sync::Arc;
@@ -34,138 +34,115 @@ fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
     Some(&rest[..bytes_of(rest, end - start)])
 }
 
-impl Parser {
-    #[inline]
-    pub fn at_string(&mut self) -> Result<bool> {
-        Ok(match self.peek()? {
-            Token::Text(_)
-            | Token::Keyword(Chr | Concat | Datetime | InputFileName | Str | Strlwr | Strupr | Substr | Vstr) => true,
-            Token::Name(_) | Token::Element => matches!(self.value_ahead(), Value::Text(_)),
-            _ => false,
-        })
-    }
+/// The literal or variable that comes next.
+#[inline]
+pub fn ready_string(p: &mut Parser) -> Result<Option<&Arc<str>>> {
+    Ok(match p.peek()? {
+        Token::Text(index) => Some(&p.job.sources.texts[index as usize].value),
+        Token::Name(_) | Token::Element if let Value::Text(text) = p.value_ahead() => Some(text),
+        _ => None,
+    })
+}
 
-    pub fn string(&mut self) -> Result<Arc<str>> {
-        if let Some(text) = self.ready_string()? {
-            let text = text.clone();
-            self.skip();
-            return Ok(text);
+/// Appends the string that comes next to `p.cursor.text`.
+pub fn push_string(p: &mut Parser) -> Result<()> {
+    if !p.at_string()? {
+        return Err(p.expected("a string"));
+    }
+    let span = p.cursor.span;
+    match (p.cursor.token, p.frame.variables.at(&p.cursor.place)) {
+        (Token::Text(index), _) => p.cursor.text.push_str(&p.job.sources.texts[index as usize].value),
+        (Token::Keyword(InputFileName), _) => p.cursor.text.push_str(&p.job.scene.to_string_lossy()),
+        (Token::Keyword(name), _) => {
+            p.skip();
+            p.expect(Token::OpenParen)?;
+            p.nested(|p| push_function(p, name, span))?;
+            return p.expect(Token::CloseParen);
         }
-        let start = self.text.len();
-        self.push_string()?;
-        let text = self.text[start..].into();
-        self.text.truncate(start);
-        Ok(text)
+        (_, Value::Text(text)) => p.cursor.text.push_str(text),
+        _ => {}
     }
+    p.skip();
+    Ok(())
+}
 
-    /// The last long string's is remembered, since a loop may take that apart letter by letter.
-    pub fn character_count(&mut self, text: &Arc<str>) -> usize {
-        if text.len() < 256 {
-            return text.chars().count();
-        } else if !Arc::ptr_eq(text, &self.counted_text.0) {
-            self.counted_text = (text.clone(), text.chars().count());
+/// Reads the arguments, without their parentheses.
+fn push_function(p: &mut Parser, name: Keyword, span: Span) -> Result<()> {
+    let start = p.cursor.text.len();
+    match name {
+        Str => {
+            let (value, width, precision) = (p.then_comma(Parser::float)?, p.then_comma(Parser::int)?, p.int()?);
+            push_fixed(&mut p.cursor.text, value, width, precision);
         }
-        self.counted_text.1
-    }
-
-    /// The literal or variable that comes next.
-    #[inline]
-    fn ready_string(&mut self) -> Result<Option<&Arc<str>>> {
-        Ok(match self.peek()? {
-            Token::Text(index) => Some(&self.library.texts[index as usize].value),
-            Token::Name(_) | Token::Element if let Value::Text(text) = self.value_ahead() => Some(text),
-            _ => None,
-        })
-    }
-
-    /// Appends the string that comes next to `self.text`.
-    fn push_string(&mut self) -> Result<()> {
-        if !self.at_string()? {
-            return Err(self.expected("a string"));
+        Vstr => {
+            let size = p.then_comma(Parser::int)?.clamp(2, 5) as usize;
+            let parts = p.then_comma(|p| colour::read_any_numeric(p, Reach::SUM))?.parts;
+            let (separator, width, precision) = (p.then_comma(Parser::string)?, p.then_comma(Parser::int)?, p.int()?);
+            check_string_length(p, span, separator.len() * (size - 1))?;
+            for (index, &part) in parts[..size].iter().enumerate() {
+                p.cursor.text.push_str(if index == 0 { "" } else { &separator });
+                push_fixed(&mut p.cursor.text, part, width, precision);
+            }
         }
-        let span = self.span;
-        match (self.token, self.memory.at(&self.place)) {
-            (Token::Text(index), _) => self.text.push_str(&self.library.texts[index as usize].value),
-            (Token::Keyword(InputFileName), _) => self.text.push_str(&self.scene.to_string_lossy()),
-            (Token::Keyword(name), _) => {
-                self.skip();
-                self.expect(Token::OpenParen)?;
-                self.nested(|p| p.push_function(name, span))?;
-                return self.expect(Token::CloseParen);
+        Concat => {
+            while p.peek()? != Token::CloseParen {
+                p.then_comma(push_string)?;
+                check_string_length(p, span, p.cursor.text.len() - start)?;
             }
-            (_, Value::Text(text)) => self.text.push_str(text),
-            _ => {}
         }
-        self.skip();
-        Ok(())
-    }
-
-    /// Reads the arguments, without their parentheses.
-    fn push_function(&mut self, name: Keyword, span: Span) -> Result<()> {
-        let start = self.text.len();
-        match name {
-            Str => {
-                let (value, width, precision) =
-                    (self.then_comma(Self::float)?, self.then_comma(Self::int)?, self.int()?);
-                push_fixed(&mut self.text, value, width, precision);
-            }
-            Vstr => {
-                let size = self.then_comma(Self::int)?.clamp(2, 5) as usize;
-                let parts = self.then_comma(|p| p.numeric_or_colour(Reach::SUM))?.parts;
-                let (separator, width, precision) =
-                    (self.then_comma(Self::string)?, self.then_comma(Self::int)?, self.int()?);
-                self.check_string_length(span, separator.len() * (size - 1))?;
-                for (index, &part) in parts[..size].iter().enumerate() {
-                    self.text.push_str(if index == 0 { "" } else { &separator });
-                    push_fixed(&mut self.text, part, width, precision);
-                }
-            }
-            Concat => {
-                while self.peek()? != Token::CloseParen {
-                    self.then_comma(Self::push_string)?;
-                    self.check_string_length(span, self.text.len() - start)?;
-                }
-            }
-            Chr => {
-                let code = self.int()?;
-                let character = char::from_u32(code as u32)
-                    .ok_or_else(|| self.error(span, format_args!("no character has the code {code}")))?;
-                self.text.extend((code != 0).then_some(character));
-            }
-            Substr => {
-                let (text, first, length) = (self.then_comma(Self::string)?, self.then_comma(Self::int)?, self.int()?);
-                let available = self.character_count(&text);
-                let Some(part) = part_of(&text, available, first, length) else {
-                    let problem = format_args!(
-                        "cannot take {length} characters from position {first} of a string of {available}"
-                    );
-                    return Err(self.error(span, problem));
-                };
-                self.text.push_str(part);
-            }
-            Strlwr => self.push_string().map(|()| self.text[start..].make_ascii_lowercase())?,
-            Strupr => self.push_string().map(|()| self.text[start..].make_ascii_uppercase())?,
-            _ => self.date_and_time(span).map(|date| self.text.push_str(&date))?,
+        Chr => {
+            let code = p.int()?;
+            let character = char::from_u32(code as u32)
+                .ok_or_else(|| p.error(span, format_args!("no character has the code {code}")))?;
+            p.cursor.text.extend((code != 0).then_some(character));
         }
-        Ok(())
-    }
-
-    fn check_string_length(&mut self, span: Span, bytes: usize) -> Result<()> {
-        if bytes as u64 > self.setup.limits.elements {
-            return Err(self.past_limit(span, format_args!("a string of {bytes} bytes"), "elements"));
+        Substr => {
+            let (text, first, length) = (p.then_comma(Parser::string)?, p.then_comma(Parser::int)?, p.int()?);
+            let available = p.cursor.character_count(&text);
+            let Some(part) = part_of(&text, available, first, length) else {
+                let problem =
+                    format_args!("cannot take {length} characters from position {first} of a string of {available}");
+                return Err(p.error(span, problem));
+            };
+            p.cursor.text.push_str(part);
         }
-        if bytes > 1 << 20 { self.check_memory(span, bytes) } else { Ok(()) }
+        Strlwr => push_string(p).map(|()| p.cursor.text[start..].make_ascii_lowercase())?,
+        Strupr => push_string(p).map(|()| p.cursor.text[start..].make_ascii_uppercase())?,
+        _ => date_and_time(p, span).map(|date| p.cursor.text.push_str(&date))?,
     }
+    Ok(())
+}
 
-    fn date_and_time(&mut self, span: Span) -> Result<String> {
-        let seconds = (self.then_comma(Self::float)? * SECONDS_A_DAY + MILLENNIUM).round();
-        let format = if self.at_string()? { self.string()? } else { "%Y-%m-%d %H:%M:%SZ".into() };
-        let time =
-            chrono::DateTime::from_timestamp(seconds as i64, 0).ok_or_else(|| self.error(span, "this is no date"))?;
-        let mut text = String::new();
-        write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(&format)))
-            .map_err(|_| self.error(span, format_args!("`{format}` is no date format")))?;
-        self.check_string_length(span, text.len())?;
-        Ok(text)
+fn check_string_length(p: &mut Parser, span: Span, bytes: usize) -> Result<()> {
+    if bytes as u64 > p.job.setup.limits.elements {
+        return Err(p.past_limit(span, format_args!("a string of {bytes} bytes"), "elements"));
     }
+    if bytes > 1 << 20 { monitor::check_memory(p, span, bytes) } else { Ok(()) }
+}
+
+fn date_and_time(p: &mut Parser, span: Span) -> Result<String> {
+    let seconds = (p.then_comma(Parser::float)? * SECONDS_A_DAY + MILLENNIUM).round();
+    let format = if p.at_string()? { p.string()? } else { "%Y-%m-%d %H:%M:%SZ".into() };
+    let time = chrono::DateTime::from_timestamp(seconds as i64, 0).ok_or_else(|| p.error(span, "this is no date"))?;
+    let mut text = String::new();
+    write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(&format)))
+        .map_err(|_| p.error(span, format_args!("`{format}` is no date format")))?;
+    check_string_length(p, span, text.len())?;
+    Ok(text)
+}
+
+/// If a string comes next, which of `names` it is.
+pub fn option_among(p: &mut Parser, names: &[&str]) -> Result<Option<usize>> {
+    if !p.at_string()? {
+        return Ok(None);
+    }
+    let (span, name) = (p.cursor.span, p.then_comma(Parser::string)?);
+    let unknown = || p.error(span, format_args!("expected \"{}\", found \"{name}\"", names.join("\" or \"")));
+    names.iter().position(|known| known.eq_ignore_ascii_case(&name)).map(Some).ok_or_else(unknown)
+}
+
+/// Whether a keyword starts a string expression.
+#[inline]
+pub fn is_function(keyword: Keyword) -> bool {
+    matches!(keyword, Chr | Concat | Datetime | InputFileName | Str | Strlwr | Strupr | Substr | Vstr)
 }

@@ -2,10 +2,10 @@
 
 use super::{Parser, extension, extent, is_on, recorder};
 use crate::diagnostic::Result;
-use crate::grammar::blocks::BlockValue;
 use crate::output::recording::{Block, Extension, Item};
 use crate::source::token::{Span, Token};
 use crate::values::Value;
+use crate::values::block::BlockValue;
 use crate::vm::expressions::builtin;
 use crate::vm::expressions::colour::{component, starts_colour};
 use kinora_syntax::keyword::Keyword;
@@ -23,7 +23,7 @@ pub(super) struct Blocks {
 #[inline(always)]
 pub fn open_block(p: &mut Parser) {
     if let Some(recorder) = &mut p.recorder {
-        let keyword = match [p.span.0.saturating_sub(1), p.span.0].map(|at| p.library.token(at)) {
+        let keyword = match [p.cursor.span.0.saturating_sub(1), p.cursor.span.0].map(|at| p.job.sources.token(at)) {
             [_, Token::OpenBracket] => "[",
             [Token::Keyword(keyword), _] => keyword.text(),
             _ => "",
@@ -42,7 +42,7 @@ pub fn close_block(p: &mut Parser) {
 
 #[cold]
 fn keep_block(p: &mut Parser) -> Option<()> {
-    let version = p.version();
+    let version = p.frame.version();
     let blocks = &mut p.recorder.as_mut()?.blocks;
     let keywords = [0, 1, 2].map(|outward| blocks.open.iter().rev().nth(outward).map_or("", |block| block.0));
     let (_, items) = blocks.open.pop()?;
@@ -66,9 +66,9 @@ fn add(p: &mut Parser, item: Item, span: Span) {
 #[inline(always)]
 pub fn item(p: &mut Parser) {
     if is_on(p) {
-        match p.token {
-            Token::Keyword(keyword) => add(p, Item::Keyword(keyword.text()), p.span),
-            Token::Number(_) => add(p, Item::Number, p.span),
+        match p.cursor.token {
+            Token::Keyword(keyword) => add(p, Item::Keyword(keyword.text()), p.cursor.span),
+            Token::Number(_) => add(p, Item::Number, p.cursor.span),
             _ => {}
         }
     }
@@ -82,9 +82,9 @@ pub fn name_item(p: &mut Parser) {
     // A later name of an object or a transform is the argument of a function or of `transform`.
     match p.value_ahead() {
         Value::Block(BlockValue::Transform(_)) => {}
-        Value::Block(_) => add(p, Item::Name, p.span),
-        Value::Object(_) if is_first && p.library.token(p.at.saturating_sub(1)) != Token::OpenParen => {
-            add(p, Item::Name, p.span)
+        Value::Block(_) => add(p, Item::Name, p.cursor.span),
+        Value::Object(_) if is_first && p.job.sources.token(p.cursor.at.saturating_sub(1)) != Token::OpenParen => {
+            add(p, Item::Name, p.cursor.span)
         }
         _ => {}
     }
@@ -94,7 +94,7 @@ pub fn name_item(p: &mut Parser) {
 #[inline(always)]
 pub fn colour_item(p: &mut Parser) {
     if is_on(p) {
-        add(p, Item::Colour, p.span);
+        add(p, Item::Colour, p.cursor.span);
     }
 }
 
@@ -102,7 +102,7 @@ pub fn colour_item(p: &mut Parser) {
 #[inline(always)]
 pub fn switch_item(p: &mut Parser) {
     if is_on(p) {
-        add(p, Item::Switch, p.span);
+        add(p, Item::Switch, p.cursor.span);
     }
 }
 
@@ -114,18 +114,18 @@ pub fn loose_comma(p: &mut Parser) -> Result<()> {
 
 #[cold]
 fn judge_comma(p: &mut Parser) -> Result<()> {
-    let comma = p.span;
+    let comma = p.cursor.span;
     let is_item = |keyword: Keyword| !builtin::is_numeric(keyword);
-    let follows_no_value = match p.library.token(comma.0.saturating_sub(1)) {
+    let follows_no_value = match p.job.sources.token(comma.0.saturating_sub(1)) {
         Token::OpenBrace | Token::OpenBracket | Token::Comma => true,
         // A word after a dot selects a component.
-        Token::Keyword(keyword) => is_item(keyword) && p.library.token(comma.0.saturating_sub(2)) != Token::Dot,
+        Token::Keyword(keyword) => is_item(keyword) && p.job.sources.token(comma.0.saturating_sub(2)) != Token::Dot,
         _ => false,
     };
     // A colour most often follows a comma that belongs there, as in a light or a list of colours.
     let is_in_fog = recorder(p).and_then(|recorder| recorder.blocks.open.last()).is_some_and(|block| block.0 == "fog");
     let precedes_no_value = match p.peek()? {
-        Token::Keyword(keyword) if starts_colour(p.token) => is_in_fog && component(keyword).is_none(),
+        Token::Keyword(keyword) if starts_colour(p.cursor.token) => is_in_fog && component(keyword).is_none(),
         Token::Keyword(keyword) => is_item(keyword) && !p.at_string()?,
         Token::CloseBrace | Token::OpenBracket | Token::CloseBracket => true,
         Token::Name(_) | Token::Element => !p.at_number()? && !p.at_string()?,

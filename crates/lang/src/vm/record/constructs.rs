@@ -9,6 +9,7 @@ use crate::output::recording::{Construct, Outcome};
 use crate::source::token::{Span, Symbol};
 use crate::values::Value;
 use crate::values::variables::{Mark, Slot};
+use crate::vm::directives::macros;
 use std::collections::BTreeMap;
 
 /// A construct that is being read. It holds true if the construct is to be recorded.
@@ -45,13 +46,13 @@ pub fn begin_construct(p: &mut Parser) -> Begun {
         return Begun(false);
     };
     let Constructs { open, hidden, .. } = &mut recorder.constructs;
-    hidden.retain(|(slot, _)| !p.memory.get(*slot).is_set());
-    hidden.iter().for_each(|(slot, value)| p.memory.write(*slot, value.clone()));
+    hidden.retain(|(slot, _)| !p.frame.variables.get(*slot).is_set());
+    hidden.iter().for_each(|(slot, value)| p.frame.variables.write(*slot, value.clone()));
     *open = Some(OpenConstruct {
-        start: Span(p.at),
-        calls: p.calls.len(),
-        call_serial: p.calls.last().map(|call| call.serial),
-        mark: p.memory.start_recording(),
+        start: Span(p.cursor.at),
+        calls: p.cursor.calls.len(),
+        call_serial: p.cursor.calls.last().map(|call| call.serial),
+        mark: p.frame.variables.start_recording(),
         draws: Vec::new(),
     });
     Begun(true)
@@ -61,7 +62,7 @@ pub fn begin_construct(p: &mut Parser) -> Begun {
 #[inline]
 pub fn draw(p: &mut Parser, stream: usize) {
     if let Some(construct) = p.recorder.as_mut().and_then(|recorder| recorder.constructs.open.as_mut()) {
-        construct.draws.push((stream, p.calls.get(construct.calls).map_or(p.at, |call| call.site.0 + 1)));
+        construct.draws.push((stream, p.cursor.calls.get(construct.calls).map_or(p.cursor.at, |call| call.site.0 + 1)));
     }
 }
 
@@ -72,12 +73,12 @@ pub fn end_construct(p: &mut Parser, begun: Begun, outcome: impl FnOnce(&Parser)
     let outcome = outcome(p);
     let Some(end) = end_of(p, &open, matches!(outcome, Outcome::Object(..) | Outcome::ObjectText(..))) else {
         let why = "it does not end in the macro, file, loop or condition that it starts in";
-        let word = p.spelling(open.start);
+        let word = p.job.spelling(open.start);
         return Err(p.error(open.start, format_args!("this `{word}` cannot be exported, because {why}")));
     };
-    let own_locals = p.calls.get(open.calls).map_or(p.memory.local_count(), |call| call.locals);
-    let (written, streams) = p.memory.changes(open.mark, own_locals);
-    p.memory.stop_recording(open.mark);
+    let own_locals = p.cursor.calls.get(open.calls).map_or(p.frame.variables.local_count(), |call| call.locals);
+    let (written, streams) = p.frame.variables.changes(open.mark, own_locals);
+    p.frame.variables.stop_recording(open.mark);
     let mut draws = BTreeMap::new();
     for (stream, _) in open.draws.into_iter().filter(|&(stream, at)| stream < streams.start && at <= end) {
         *draws.entry(stream).or_default() += 1;
@@ -89,7 +90,7 @@ pub fn end_construct(p: &mut Parser, begun: Begun, outcome: impl FnOnce(&Parser)
     let mut slots: Vec<_> = hidden.drain(..).map(|(slot, _)| slot).chain(written).collect();
     slots.retain(|slot| !(0..Symbol::KNOWN.len() as u32).any(|known| *slot == Slot::global(Symbol(known))));
     for slot in slots {
-        let value = p.memory.overwrite(slot).map(std::mem::take).filter(Value::is_set);
+        let value = p.frame.variables.overwrite(slot).map(std::mem::take).filter(Value::is_set);
         hidden.extend(value.map(|value| (slot, value)));
     }
     done.push(construct);
@@ -99,13 +100,13 @@ pub fn end_construct(p: &mut Parser, begun: Begun, outcome: impl FnOnce(&Parser)
 /// The token after a construct. The search for more of an object may have entered a macro or a condition, which
 /// belongs to its modifiers.
 fn end_of(p: &mut Parser, construct: &OpenConstruct, has_modifiers: bool) -> Option<u32> {
-    while p.calls.len() > construct.calls && p.leave_finished_call() {}
-    let own_call = construct.calls.checked_sub(1).and_then(|index| p.calls.get(index));
-    let entered = p.calls.get(construct.calls);
+    while p.cursor.calls.len() > construct.calls && macros::leave_finished_call(p) {}
+    let own_call = construct.calls.checked_sub(1).and_then(|index| p.cursor.calls.get(index));
+    let entered = p.cursor.calls.get(construct.calls);
     if own_call.map(|call| call.serial) != construct.call_serial || (entered.is_some() && !has_modifiers) {
         return None;
     }
-    let end = entered.map_or(p.at, |call| call.site.0);
+    let end = entered.map_or(p.cursor.at, |call| call.site.0);
     match open_directives(p, construct.start.0..end)?.first() {
         Some(&opener) => has_modifiers.then_some(opener),
         None => (end > construct.start.0).then_some(end),
@@ -114,7 +115,8 @@ fn end_of(p: &mut Parser, construct: &OpenConstruct, has_modifiers: bool) -> Opt
 
 /// Explains why a name that the scene has declared is missing during a recording.
 pub fn advice_on_hidden(p: &Parser, name: Symbol) -> Option<String> {
-    let is_hidden = p.recorder.as_ref()?.constructs.hidden.iter().any(|(slot, _)| *slot == p.memory.slot(name));
-    let name = p.name(name);
+    let is_hidden =
+        p.recorder.as_ref()?.constructs.hidden.iter().any(|(slot, _)| *slot == p.frame.variables.slot(name));
+    let name = p.job.name(name);
     is_hidden.then(|| format!("`{name}` is set inside a block that the export replaces by its result: set it outside"))
 }

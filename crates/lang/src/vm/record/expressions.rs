@@ -30,7 +30,7 @@ pub struct Start {
 
 fn runs(p: &Parser, token: Token) -> bool {
     match token {
-        Token::Word(name) => matches!(p.memory.get(p.memory.slot(name)), Value::Macro(_)),
+        Token::Word(name) => matches!(p.frame.variables.get(p.frame.variables.slot(name)), Value::Macro(_)),
         token => matches!(token, Token::Directive(..)),
     }
 }
@@ -40,9 +40,9 @@ fn runs(p: &Parser, token: Token) -> bool {
 #[inline(always)]
 pub fn begin_expression(p: &mut Parser, is_element: bool) -> Option<Start> {
     recorder(p)?;
-    let own = Findings { needs_parentheses: is_element && runs(p, p.token), has_colour_keyword: false };
+    let own = Findings { needs_parentheses: is_element && runs(p, p.cursor.token), has_colour_keyword: false };
     let outer = std::mem::replace(&mut recorder(p)?.expression, own);
-    Some(Start { at: p.at, call_serial: p.calls.last().map(|call| call.serial), outer })
+    Some(Start { at: p.cursor.at, call_serial: p.cursor.calls.last().map(|call| call.serial), outer })
 }
 
 /// Ends what [`begin_expression`] began. Only a numeric value can be put in parentheses.
@@ -60,11 +60,11 @@ fn judge_expression(p: &mut Parser, start: Start, is_numeric: bool) {
     if !own.needs_parentheses {
         return;
     }
-    let is_whole = p.calls.last().map(|call| call.serial) == start.call_serial
-        && start.at < p.at
-        && open_directives(p, start.at..p.at).is_some_and(|open| open.is_empty());
+    let is_whole = p.cursor.calls.last().map(|call| call.serial) == start.call_serial
+        && start.at < p.cursor.at
+        && open_directives(p, start.at..p.cursor.at).is_some_and(|open| open.is_empty());
     if is_numeric && is_whole && !own.has_colour_keyword {
-        extension_over(p, start.at..p.at, Extension::Unbracketed);
+        extension_over(p, start.at..p.cursor.at, Extension::Unbracketed);
     } else {
         unsupported(p, Span(start.at), "a directive or macro in this place: declare the value first, and use its name");
     }
@@ -90,21 +90,26 @@ pub fn after_operand(p: &mut Parser) -> Result<()> {
 pub fn colour_keyword(p: &mut Parser, is_declaration: bool) {
     let Some(recorder) = recorder(p) else { return };
     recorder.expression.has_colour_keyword |= !is_declaration;
-    if p.token == Token::Keyword(Keyword::Color) && runs(p, p.following()) {
-        unsupported(p, Span(p.at), "a macro or directive straight after `color` here: leave out `color`");
+    if p.cursor.token == Token::Keyword(Keyword::Color) && runs(p, p.following()) {
+        unsupported(p, Span(p.cursor.at), "a macro or directive straight after `color` here: leave out `color`");
     }
 }
 
 /// Checks the text of an array's initialiser, from `start` to the cursor. Numeric elements have checked themselves.
 pub fn array_initialiser(p: &mut Parser, start: u32, dimensions: usize) {
-    check_items(p, start..p.at, dimensions, "directly in an array's initialiser: assign the elements one by one");
+    check_items(
+        p,
+        start..p.cursor.at,
+        dimensions,
+        "directly in an array's initialiser: assign the elements one by one",
+    );
 }
 
 /// Checks the text of a declared texture's second or later layer, from `start` to the cursor.
 pub fn later_layer(p: &mut Parser, start: u32) {
     check_items(
         p,
-        start..p.at,
+        start..p.cursor.at,
         0,
         "in a later layer of a declared texture: declare that layer first, and use its name",
     );
@@ -117,7 +122,7 @@ fn check_items(p: &mut Parser, tokens: Range<u32>, element_depth: usize, place: 
     }
     let (mut parentheses, mut vectors, mut braces) = (0, 0, 0usize);
     for at in tokens {
-        let (before, token) = (p.library.token(at.saturating_sub(1)), p.library.token(at));
+        let (before, token) = (p.job.sources.token(at.saturating_sub(1)), p.job.sources.token(at));
         match token {
             Token::OpenParen => parentheses += 1,
             Token::CloseParen => parentheses -= 1,
@@ -152,19 +157,19 @@ pub fn bare_colour<T>(
     if !is_on(p) {
         return read(p);
     }
-    let mut start = start_of_operand(p, p.span);
-    let calls: Vec<_> = p.calls.iter().map(|call| (call.serial, call.site)).collect();
+    let mut start = start_of_operand(p, p.cursor.span);
+    let calls: Vec<_> = p.cursor.calls.iter().map(|call| (call.serial, call.site)).collect();
     let value = read(p)?;
     // A macro that gives nothing else may serve in sums too, so the word goes before its call.
     for (depth, &(serial, site)) in calls.iter().enumerate().rev() {
-        let before = p.library.token(start.0.saturating_sub(1));
+        let before = p.job.sources.token(start.0.saturating_sub(1));
         let is_first = matches!(before, Token::CloseParen | Token::Semicolon | Token::Directive(..));
-        if !is_first || p.calls.get(depth).is_some_and(|call| call.serial == serial) {
+        if !is_first || p.cursor.calls.get(depth).is_some_and(|call| call.serial == serial) {
             break;
         }
         start = site;
     }
-    if is_colour(&value, p.token) {
+    if is_colour(&value, p.cursor.token) {
         extension(p, start, Extension::BareColour);
     }
     Ok(value)
@@ -181,9 +186,9 @@ fn judge_start(p: &mut Parser) -> Result<()> {
     if matches!(p.peek_value()?, Some(Value::Colour(_)))
         && matches!(p.following(), Token::Keyword(keyword) if component(keyword).is_some())
     {
-        extension(p, start_of_operand(p, p.span), Extension::BareColour);
-    } else if p.token == Token::Keyword(Keyword::T) {
-        extension(p, p.span, Extension::Unbracketed);
+        extension(p, start_of_operand(p, p.cursor.span), Extension::BareColour);
+    } else if p.cursor.token == Token::Keyword(Keyword::T) {
+        extension(p, p.cursor.span, Extension::Unbracketed);
     }
     Ok(())
 }

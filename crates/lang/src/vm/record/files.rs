@@ -5,7 +5,7 @@ use crate::files::Contents;
 use crate::output::recording::{DataRead, Datum, FileUse, Purpose};
 use crate::values::Value;
 use crate::values::variables::Slot;
-use crate::vm::FileName;
+use crate::vm::load::FileName;
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -17,7 +17,7 @@ pub(super) struct Files {
 /// Records the name whose last token has just been read.
 pub fn file_name(p: &mut Parser, file: &FileName) {
     if is_on(p) {
-        let extent = extent(p, start_of_operand(p, file.span).0..p.at);
+        let extent = extent(p, start_of_operand(p, file.span).0..p.cursor.at);
         if let Some(recorder) = recorder(p) {
             recorder.files.done.push(FileUse { extent, name: file.name.clone(), purpose: Purpose::Read });
         }
@@ -36,7 +36,7 @@ pub fn opened(p: &mut Parser, handle: Slot, file: &FileName) {
     if !is_on(p) {
         return;
     }
-    let files = &mut p.assets.files;
+    let files = &mut p.job.assets.files;
     let bytes = match files.find(&file.name, &[]).map(|found| files.read(&found)) {
         Some(Ok((Contents::Bytes(bytes), _))) => bytes.into_owned(),
         _ => Vec::new(),

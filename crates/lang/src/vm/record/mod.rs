@@ -16,8 +16,7 @@ pub use expressions::{
 };
 pub use files::{datum, file_name, file_purpose, opened};
 
-use super::Parser;
-use crate::grammar::words;
+use super::{Grammar, Parser};
 use crate::output::recording::{Extension, Extent, Recording};
 use crate::source::token::{Directive, Span, Symbol, Token};
 use crate::values::Value;
@@ -61,7 +60,7 @@ pub fn finish(p: &mut Parser) -> Recording {
 }
 
 fn extent(p: &Parser, tokens: Range<u32>) -> Extent {
-    let (source, offset) = (p.library.source(Span(tokens.start)), |at| p.library.offsets.get(at) as usize);
+    let (source, offset) = (p.job.sources.source(Span(tokens.start)), |at| p.job.sources.offsets.get(at) as usize);
     let end = tokens.end.min(source.tokens.end - 1).max(tokens.start);
     Extent { file: source.text.path().to_owned(), start: offset(tokens.start), end: offset(end) }
 }
@@ -91,7 +90,7 @@ pub fn unsupported(p: &mut Parser, span: Span, what: impl Display) {
 #[inline]
 pub fn newer_word(p: &mut Parser, span: Span) {
     if is_on(p) {
-        unsupported(p, span, format!("`{}` here, which is syntax of 3.8 or of kinora", p.spelling(span)));
+        unsupported(p, span, format!("`{}` here, which is syntax of 3.8 or of kinora", p.job.spelling(span)));
     }
 }
 
@@ -100,17 +99,17 @@ pub fn newer_word(p: &mut Parser, span: Span) {
 #[inline]
 pub fn free_word(p: &mut Parser, name: Symbol) {
     let starts_operand = |word: &str| ["From", "ease", "tau", "follow", "breakpoint"].contains(&word);
-    if is_on(p) && !starts_operand(p.name(name)) && !words::all().any(|word| word == p.name(name)) {
-        newer_word(p, p.span);
+    if is_on(p) && !starts_operand(p.job.name(name)) && !Parser::own_words().any(|word| word == p.job.name(name)) {
+        newer_word(p, p.cursor.span);
     }
 }
 
 /// Records the name that has been peeked in a list of objects, if it is an object's.
 #[inline]
 pub fn listed_object(p: &mut Parser) {
-    let is_name = |p: &Parser| matches!(p.token, Token::Name(_) | Token::Element);
+    let is_name = |p: &Parser| matches!(p.cursor.token, Token::Name(_) | Token::Element);
     if is_on(p) && is_name(p) && matches!(p.value_ahead(), Value::Object(_)) {
-        extension_over(p, start_of_operand(p, Span(p.at)).0..p.at + 1, Extension::BareObject);
+        extension_over(p, start_of_operand(p, Span(p.cursor.at)).0..p.cursor.at + 1, Extension::BareObject);
     }
 }
 
@@ -118,11 +117,11 @@ pub fn listed_object(p: &mut Parser) {
 fn start_of_operand(p: &Parser, peeked: Span) -> Span {
     let mut depth = 0;
     let is_start = |&at: &u32| {
-        let token = p.library.token(at);
+        let token = p.job.sources.token(at);
         depth += i32::from(token == Token::CloseBracket) - i32::from(token == Token::OpenBracket);
         depth == 0 && matches!(token, Token::Word(_))
     };
-    let is_element = p.library.token(peeked.0) == Token::CloseBracket;
+    let is_element = p.job.sources.token(peeked.0) == Token::CloseBracket;
     if is_element { (0..=peeked.0).rev().find(is_start).map_or(peeked, Span) } else { peeked }
 }
 
@@ -130,7 +129,7 @@ fn start_of_operand(p: &Parser, peeked: Span) -> Span {
 fn open_directives(p: &Parser, tokens: Range<u32>) -> Option<Vec<u32>> {
     let mut open = Vec::new();
     for at in tokens {
-        match p.library.token(at) {
+        match p.job.sources.token(at) {
             Token::Directive(directive, _) if directive.opens_construct() => open.push(at),
             Token::Directive(Directive::End, _) => _ = open.pop()?,
             _ => {}

@@ -6,11 +6,11 @@ use super::step::{self, Register, Registers, Step, Triple};
 use super::{Demand, Formula, Operand};
 use crate::numeric::Numeric;
 use crate::source::Library;
+use crate::source::precedence::{Binding, binding};
 use crate::source::token::{Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::{self, Comparison};
 use crate::values::variables::Memory;
-use crate::vm::expressions::{Binding, binding};
 use kinora_syntax::keyword::Keyword;
 use std::mem::discriminant;
 
@@ -142,7 +142,7 @@ impl Compiler<'_> {
         self.expression(loosest).filter(|value| value.size == 1).map(|value| value.parts[0])
     }
 
-    /// See `Parser::fitted_expression`, whose quirk of selectors is declined.
+    /// See `expressions::interpret_vector`, whose quirk of selectors is declined.
     fn fitted(&mut self, size: usize) -> Option<Operand> {
         let is_parenthesised = self.token() == Token::OpenParen;
         let (first, is_selected) = self.operand()?;

@@ -1,0 +1,51 @@
+//! Expressions that are evaluated again and again, turned into steps on single floats.
+//!
+//! A formula assumes that each variable is of the size that it had. It gives up, having changed nothing, when that is
+//! not so or when there would be anything to report, and the interpreter then reads the text as ever.
+
+pub mod compiler;
+pub mod step;
+
+use crate::source::precedence::Binding;
+use crate::source::token::Symbol;
+use step::{Register, Step};
+
+#[derive(Default)]
+pub struct Formulas {
+    /// For each token so far: a count of visits, `HOT` plus the number of its newest formula, or `NEVER`.
+    pub places: Vec<u32>,
+    pub all: Vec<Formula>,
+    /// Each formula has a stretch of these, which holds its constants.
+    pub registers: Vec<f64>,
+}
+
+/// What the reader of an expression asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Demand {
+    pub loosest: Binding,
+    /// 0 for whatever size it has.
+    pub size: u8,
+}
+
+/// The registers that hold a value. Those past `size` hold 0.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub parts: [Register; 5],
+    pub size: usize,
+}
+
+pub struct Formula {
+    pub demand: Demand,
+    pub steps: Box<[Step]>,
+    pub first_register: usize,
+    pub result: Operand,
+    /// The token after it.
+    pub end: u32,
+    /// The clock if it reads that, or else the frame number if it reads that.
+    pub time: Option<Symbol>,
+    /// The version before it.
+    pub older: Option<u32>,
+    pub version: u8,
+    /// How often no version has served.
+    pub failures: u8,
+}

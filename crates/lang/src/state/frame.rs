@@ -1,0 +1,203 @@
+//! What one frame has made so far: its variables, its defaults and its settings.
+
+use super::job::Job;
+use super::reuse::{Event, OpenRegions};
+use super::scene::{Context, Defaults, Globals, hundredths};
+use crate::numeric::Numeric;
+use crate::output::Posed;
+use crate::setup::Clock;
+use crate::source::token::Symbol;
+use crate::values::Value;
+use crate::values::variables::{Memory, Slot};
+use kinora_base::{Content, Gamma, Shared};
+use kinora_field::NoiseSettings;
+use kinora_motion::retime::Frames;
+use std::time::{Duration, Instant, SystemTime};
+
+/// The frames a second of a film that states no rate.
+const DEFAULT_FRAME_RATE: f64 = 25.0;
+
+/// The state of one frame's evaluation. Each frame starts from a new one, so none of it can leak into the next.
+pub struct FrameState {
+    pub variables: Memory,
+    pub context: Context,
+    pub globals: Globals,
+    /// The picture's width and height in pixels.
+    pub image_size: [u32; 2],
+    /// Whether the frame has read the clock, the frame number or the time of day.
+    pub read_clock: bool,
+    /// What the `rig` blocks have given, for an editor to show.
+    pub poses: Vec<Posed>,
+    /// How many key tracks, easings and functions on time have been evaluated.
+    pub tracks: u64,
+    pub regions: OpenRegions,
+    pub monitor: Monitor,
+}
+
+impl FrameState {
+    /// Starts a frame that has only the built-in variables.
+    pub fn new(job: &Job, clock: &Clock) -> Self {
+        let (mut variables, image_size) = (Memory::default(), job.setup.image_size);
+        variables.grow(job.sources.symbol_count());
+        for (symbol, value) in [
+            (Symbol::IMAGE_WIDTH, image_size[0].into()),
+            (Symbol::IMAGE_HEIGHT, image_size[1].into()),
+            (Symbol::CLOCK, clock.clock),
+            (Symbol::DRIFT, clock.drift),
+            (Symbol::CLOCK_DELTA, clock.clock_delta),
+            (Symbol::CLOCK_ON, clock.clock_on.into()),
+            (Symbol::FRAME_NUMBER, clock.frame_number as f64),
+            (Symbol::INITIAL_CLOCK, clock.initial_clock),
+            (Symbol::FINAL_CLOCK, clock.final_clock),
+            (Symbol::INITIAL_FRAME, clock.initial_frame as f64),
+            (Symbol::FINAL_FRAME, clock.final_frame as f64),
+            (Symbol::FRAME_RATE, if clock.frame_rate > 0.0 { clock.frame_rate } else { DEFAULT_FRAME_RATE }),
+        ] {
+            variables.write(Slot::global(symbol), Value::Float(value));
+        }
+        let context = Context { version: job.setup.version.map(hundredths), defaults: Shared::default() };
+        let (globals, read_clock, poses, tracks, regions) = Default::default();
+        Self { variables, context, globals, image_size, read_clock, poses, tracks, regions, monitor: Monitor::new() }
+    }
+
+    /// To be called before the version changes. The defaults follow it, unless the scene has set its own.
+    pub fn defaults_for_version(&mut self, version: u32) {
+        let [was_new, is_new] = [self.version(), version].map(|version| version >= 380);
+        if was_new != is_new && self.defaults().digest() == self.first_defaults(was_new).digest() {
+            *self.defaults_mut() = self.first_defaults(is_new);
+        }
+    }
+
+    /// Those of 3.8 are a white pigment, no ambient light and a camera of the picture's shape.
+    fn first_defaults(&self, is_new: bool) -> Defaults {
+        let mut defaults = Defaults::default();
+        if is_new {
+            let (mut layer, [width, height]) = (defaults.layer().clone(), self.image_size.map(f64::from));
+            layer.pigment.colour.rgb = kinora_base::Rgb::ONE;
+            layer.finish.make_mut().ambient = kinora_base::Rgb::ZERO;
+            defaults.texture = kinora_scene::Texture::Layers([layer].into_iter().collect()).into();
+            defaults.view.make_mut().camera.right.x = width / height;
+        }
+        defaults
+    }
+
+    pub fn built_in(&mut self, symbol: Symbol) -> Numeric {
+        self.note_time(symbol);
+        self.variables.read(Slot::global(symbol)).numeric().unwrap_or(Numeric::ZERO)
+    }
+
+    #[inline]
+    pub fn note_time(&mut self, symbol: Symbol) {
+        self.read_clock |= matches!(symbol, Symbol::CLOCK | Symbol::FRAME_NUMBER);
+    }
+
+    pub fn now(&mut self) -> f64 {
+        self.read_clock = true;
+        self.regions.spoil();
+        (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() - MILLENNIUM) / SECONDS_A_DAY
+    }
+
+    pub fn clock(&mut self) -> f64 {
+        self.built_in(Symbol::CLOCK).parts[0]
+    }
+
+    /// See [`Clock::drift`](crate::Clock::drift).
+    pub fn drift(&mut self) -> f64 {
+        self.built_in(Symbol::DRIFT).parts[0]
+    }
+
+    /// The clocks of the frames. `clock_delta` has too few digits for their step.
+    pub fn frames(&mut self) -> Frames {
+        let [start, end, first, last] =
+            [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
+                .map(|symbol| self.built_in(symbol).parts[0]);
+        Frames { start, step: if last > first { (end - start) / (last - first) } else { 0.0 } }
+    }
+
+    /// Times 100; 370 when the scene has not said.
+    #[inline]
+    pub fn version(&self) -> u32 {
+        self.context.version.unwrap_or(370)
+    }
+
+    /// Whether a `#version` or the Version option has been seen.
+    pub fn version_is_stated(&self) -> bool {
+        self.context.version.is_some()
+    }
+
+    pub fn defaults(&self) -> &Defaults {
+        &self.context.defaults
+    }
+
+    pub fn defaults_mut(&mut self) -> &mut Defaults {
+        self.context.defaults.make_mut()
+    }
+
+    /// Work that touches these is never reused.
+    pub fn globals_mut(&mut self) -> &mut Globals {
+        self.regions.spoil();
+        &mut self.globals
+    }
+
+    pub fn gamma(&self) -> Option<Gamma> {
+        self.globals.settings.gamma
+    }
+
+    pub fn charset(&self) -> kinora_cel::sources::Charset {
+        self.globals.charset
+    }
+
+    /// For noise evaluated while parsing, which in POV-Ray always has the default number of waves. The settings hold
+    /// generator 0 until the scene names one.
+    pub fn noise(&self) -> NoiseSettings {
+        let generator = match self.globals.settings.noise.generator {
+            0 if self.version() < 350 => 1,
+            0 => 2,
+            named => named,
+        };
+        NoiseSettings { generator, ..NoiseSettings::default() }
+    }
+
+    pub fn frame_rate(&mut self) -> f64 {
+        self.built_in(Symbol::FRAME_RATE).parts[0]
+    }
+
+    pub fn note_pose(&mut self, posed: Posed) {
+        self.log(|| Event::Pose(posed.clone()));
+        self.poses.extend((self.poses.len() < 1000).then_some(posed));
+    }
+
+    pub fn log(&mut self, event: impl FnOnce() -> Event) {
+        if self.variables.epoch() != 0 {
+            self.regions.events.push(event());
+        }
+    }
+}
+
+pub struct Monitor {
+    pub ticks: u32,
+    pub next_memory_check: Instant,
+    pub next_progress: Instant,
+    pub memory_at_start: usize,
+}
+
+impl Monitor {
+    pub fn new() -> Self {
+        let now = Instant::now();
+        Self {
+            ticks: 0,
+            next_memory_check: now,
+            next_progress: now + Duration::from_secs(1),
+            memory_at_start: memory_in_use(),
+        }
+    }
+}
+
+pub fn memory_in_use() -> usize {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
+}
+
+/// Seconds from 1970 to 2000, where `now` and `datetime` count from.
+pub const MILLENNIUM: f64 = 946_684_800.0;
+
+pub const SECONDS_A_DAY: f64 = 86_400.0;

@@ -1,0 +1,110 @@
+//! The memos that let later frames reuse work, and the regions of text that are being recorded for them.
+
+use super::assets::Answer;
+use super::cursor::Flow;
+use super::scene::Context;
+use crate::output::Posed;
+use crate::source::token::Span;
+use crate::values::variables::{Effects, Mark};
+use kinora_base::{Digest, Shared};
+use kinora_scene::{Object, Origin};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The regions that have begun and not ended in this frame.
+#[derive(Default)]
+pub struct OpenRegions {
+    /// The regions, outermost first.
+    pub open: Vec<Stretch>,
+    /// What they have done so far besides using variables.
+    pub events: Vec<Event>,
+}
+
+#[derive(Default)]
+pub struct Reuse {
+    pub sites: FxHashMap<SiteKey, Site>,
+    pub frame: u32,
+    /// For each token so far, whether inner stretches have been given up there.
+    pub given_up: Vec<bool>,
+    /// The time spent so far on copying shared containers in order to change them.
+    pub copying: Duration,
+}
+
+impl OpenRegions {
+    fn recordings(&mut self) -> impl Iterator<Item = &mut Recording> {
+        self.open.iter_mut().filter_map(|stretch| stretch.recording.as_mut())
+    }
+
+    /// The open stretches have done something that cannot be replayed.
+    pub fn spoil(&mut self) {
+        self.recordings().for_each(|recording| recording.is_spoilt = true);
+    }
+
+    /// For `#undef` of the local at this index, which a replay cannot do to a local that it did not make.
+    pub fn spoil_if_begun_after(&mut self, local: usize) {
+        self.recordings().for_each(|recording| recording.is_spoilt |= recording.mark.locals > local);
+    }
+}
+
+/// Where a stretch starts, and the macro calls that led there.
+pub type SiteKey = (Span, Origin);
+
+#[derive(Default)]
+pub struct Site {
+    /// The frame of the last visit, and the number of visits in it.
+    pub frame: u32,
+    pub visits: usize,
+    pub strikes: u8,
+    pub is_outer: bool,
+    /// One for each visit in a frame.
+    pub records: Vec<Option<Arc<Record>>>,
+}
+
+/// What a stretch did to the world outside the parser, or learnt from it.
+#[derive(Clone)]
+pub enum Event {
+    Debug(Arc<str>),
+    File(Answer),
+    Pose(Posed),
+}
+
+pub struct Record {
+    pub situation: Digest,
+    pub effects: Effects,
+    pub events: Vec<Event>,
+    pub context: Context,
+    pub end: u32,
+    pub runs: Vec<Shared<Vec<Object>>>,
+    pub loose: Vec<Object>,
+    pub count: u64,
+}
+
+pub struct Stretch {
+    pub flow: Flow,
+    /// It goes on at least to this token.
+    pub end: u32,
+    pub is_outer: bool,
+    pub is_chunk: bool,
+    /// Whether it, or the outer stretch that it lies in, had to be evaluated in an earlier frame too.
+    pub is_volatile: bool,
+    pub recording: Option<Recording>,
+}
+
+pub struct Recording {
+    pub site: SiteKey,
+    pub visit: usize,
+    pub situation: Digest,
+    pub mark: Mark,
+    pub started: Instant,
+    /// It did something that cannot be replayed.
+    pub is_spoilt: bool,
+    /// How much there was of each at its start.
+    pub events: usize,
+    pub copying: Duration,
+    pub runs: usize,
+    pub loose: usize,
+    pub count: u64,
+}
+
+pub const FRAMES_TO_KEEP: u32 = 8;

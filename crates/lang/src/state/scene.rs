@@ -1,0 +1,68 @@
+//! The parts of a scene besides its objects, and the defaults that blocks start from.
+
+use crate::source::token::Span;
+use crate::values::block::View;
+use kinora_base::{Content, Shared};
+use kinora_cel::Figure;
+use kinora_cel::sources::Charset;
+use kinora_scene::{Atmosphere, Layer, Settings, Texture};
+
+/// What, besides variables, decides the meaning of the text that follows.
+#[derive(Clone, Default, Content)]
+pub struct Context {
+    pub version: Option<u32>,
+    pub defaults: Shared<Defaults>,
+}
+
+pub fn hundredths(version: f64) -> u32 {
+    (version * 100.0).round() as u32
+}
+
+/// What `#default` sets.
+#[derive(Clone, Debug, Default, Content)]
+pub struct Defaults {
+    /// Always a single layer.
+    pub texture: Shared<Texture>,
+    pub view: Shared<View>,
+}
+
+impl Defaults {
+    pub fn layer(&self) -> &Layer {
+        self.texture.top_layer().expect("the default texture is never patterned")
+    }
+}
+
+/// What the scene holds besides objects.
+#[derive(Clone, Debug, Content)]
+pub struct Globals {
+    /// The noise generator is 0 until the scene names one.
+    pub settings: Settings,
+    pub charset: Charset,
+    pub view: View,
+    pub atmosphere: Atmosphere,
+    pub cels: Vec<Sheet>,
+}
+
+impl Default for Globals {
+    fn default() -> Self {
+        let mut settings = Settings::default();
+        settings.noise.generator = 0;
+        Self {
+            settings,
+            charset: Charset::default(),
+            view: View::default(),
+            atmosphere: Atmosphere::default(),
+            cels: Vec::new(),
+        }
+    }
+}
+
+/// A cel that has been read, and is drawn when the scene ends.
+#[derive(Clone, Debug, Content)]
+pub struct Sheet {
+    pub figure: Shared<Figure>,
+    /// Of this cel and all before it.
+    pub weight: u64,
+    pub is_under: bool,
+    pub span: Span,
+}

@@ -1,0 +1,46 @@
+//! Keeps warnings from being repeated.
+
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::setup::{Message, Setup};
+use crate::source::token::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::PathBuf;
+
+/// What has been said already.
+#[derive(Default)]
+pub struct Warnings {
+    pub spans: FxHashSet<Span>,
+    /// Spans change when a file does.
+    pub said: FxHashSet<(PathBuf, usize, String)>,
+    pub has_explained_non_number: bool,
+    /// How often each place has asked whether a trial is due.
+    pub askings: FxHashMap<Span, u32>,
+}
+
+impl Warnings {
+    pub fn forget_spans(&mut self) {
+        self.spans.clear();
+        self.askings.clear();
+    }
+
+    /// Gives a warning, unless its line has had the same or there have been too many.
+    pub fn say(&mut self, warning: Diagnostic, setup: &Setup) {
+        let Some(Location { file, line, .. }) = &warning.location else { return };
+        let count = self.said.len();
+        if count <= MOST_WARNINGS && self.said.insert((file.clone(), *line, warning.message.clone())) {
+            let warning =
+                if count < MOST_WARNINGS { warning } else { *Diagnostic::error("further warnings are not shown") };
+            (setup.sink)(Message::Warning(&Diagnostic { severity: Severity::Warning, ..warning }));
+        }
+    }
+
+    /// Whether to make a costly trial that may end in a warning at `span`. A place that is reached often, in a loop or
+    /// a film, is tried at first and then now and again.
+    pub fn is_trial_due(&mut self, span: Span) -> bool {
+        let askings = self.askings.entry(span).or_default();
+        *askings = askings.wrapping_add(1);
+        !self.spans.contains(&span) && (*askings <= 4 || askings.is_multiple_of(16))
+    }
+}
+
+pub const MOST_WARNINGS: usize = 50;
