@@ -8,79 +8,79 @@ use crate::output::{Frame, Provenance};
 use crate::setup::{Clock, Message, Setup, Unsaved};
 use crate::source::animation::{self, Animation};
 use crate::state::job::Job;
-use crate::values::variables::Memory;
+use crate::values::variables::Variables;
 use crate::vm::directives::unlinked;
-use crate::vm::{Parser, list, record, scene};
+use crate::vm::{Vm, list, record, scene};
 use kinora_base::Cancel;
 use kinora_scene::Origin;
 use std::path::{Path, PathBuf};
 
 /// Made once for a job. It notices edits to files between frames. Dropping it frees the tokens and caches.
 pub struct Evaluator {
-    parser: Box<Parser>,
+    vm: Box<Vm>,
 }
 
 impl Evaluator {
     pub fn new(scene: &Path, setup: Setup) -> Self {
-        Self { parser: Parser::new(Job::new(scene, setup)) }
+        Self { vm: Vm::new(Job::new(scene, setup)) }
     }
 
     /// Frees the tokens and caches, and sets [`Setup::reuse`]. The files that the scene has written stay.
     pub fn restart(&mut self, reuse: bool) {
-        let job = Job::new(&self.parser.job.scene, Setup { reuse, ..self.parser.job.setup.clone() });
-        let mut old = std::mem::replace(&mut self.parser, Parser::new(job));
-        std::mem::swap(&mut self.parser.job.assets.files.outputs, &mut old.job.assets.files.outputs);
+        let job = Job::new(&self.vm.job.scene, Setup { reuse, ..self.vm.job.setup.clone() });
+        let mut old = std::mem::replace(&mut self.vm, Vm::new(job));
+        std::mem::swap(&mut self.vm.job.assets.files.outputs, &mut old.job.assets.files.outputs);
     }
 
     /// Replaces [`Setup::unsaved`] and [`Setup::cancel`] for the frames to come.
     pub fn revise(&mut self, unsaved: Unsaved, cancel: Cancel) {
-        let Job { setup, assets, .. } = &mut self.parser.job;
+        let Job { setup, assets, .. } = &mut self.vm.job;
         (assets.files.unsaved, setup.unsaved, setup.cancel) = (unsaved.clone(), unsaved, cancel);
-        self.parser.other_times.forget_setup();
+        self.vm.other_times.forget_setup();
     }
 
     /// Reads the scene file without evaluating it.
     pub fn animation(&mut self) -> Result<Animation> {
-        self.parser.start_frame(&Clock::default());
-        let start = scene::scene_source(&mut self.parser)?;
-        animation::read(self.parser.job.sources.source(start))
+        self.vm.start_frame(&Clock::default());
+        let start = scene::scene_source(&mut self.vm)?;
+        animation::read(self.vm.job.sources.source(start))
     }
 
     /// The result depends on the clock and the files alone, among them those that earlier frames have written.
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
-        if !self.parser.job.setup.dry_run {
+        if !self.vm.job.setup.dry_run {
             self.follow_edits();
         }
-        let frame = kinora_base::with_stack(|| evaluate(&mut self.parser, clock));
+        let frame = kinora_base::with_stack(|| evaluate(&mut self.vm, clock));
         if frame.as_ref().is_err_and(|error| error.severity == Severity::Cancelled) {
-            self.parser.job.assets.files.outputs.abandon_frame();
+            self.vm.job.assets.files.outputs.abandon_frame();
         }
         // Scenes that only make files often end with `#error`, so a frame that fails has its files saved too.
-        let saved = if self.parser.job.setup.dry_run { Ok(()) } else { self.save_files() };
+        let saved = if self.vm.job.setup.dry_run { Ok(()) } else { self.save_files() };
         frame.and_then(|frame| saved.map(|()| frame))
     }
 
     /// Saves the files that the scene has written, with a warning for each backup and each file that is withheld.
     pub fn save_files(&mut self) -> Result<()> {
         let warn = |message| {
-            (self.parser.job.setup.sink)(Message::Warning(&Diagnostic {
+            (self.vm.job.setup.sink)(Message::Warning(&Diagnostic {
                 severity: Severity::Warning,
                 ..*Diagnostic::error(message)
             }));
         };
-        let saved = self.parser.job.assets.files.outputs.save(warn);
+        let saved = self.vm.job.assets.files.outputs.save(warn);
         saved.map_err(|(path, why)| Diagnostic::error(format_args!("cannot write `{}`: {why}", path.display())))
     }
 
     /// Lets the scene see the saved files that another program has changed since.
     pub fn follow_edits(&mut self) {
-        self.parser.job.assets.files.outputs.follow_edits();
+        self.vm.job.assets.files.outputs.follow_edits();
     }
 
     /// Forgets the files that frames have written, so that the first frame can follow. With `rewinds`, a state file that
     /// an earlier run of the film left on disk is seen as it was before that run.
     pub fn start_film(&mut self, rewinds: bool) {
-        let files = &mut self.parser.job.assets.files;
+        let files = &mut self.vm.job.assets.files;
         files.outputs.start_film(rewinds);
         files.writers = Search::default();
     }
@@ -88,17 +88,17 @@ impl Evaluator {
     /// The first frame that took a file of an earlier run for a cache, if the film has since written that file. The
     /// frames from there on are right only after [`Self::start_film`].
     pub fn stale_since(&self) -> Option<i64> {
-        self.parser.job.assets.files.outputs.stale_since
+        self.vm.job.assets.files.outputs.stale_since
     }
 
     /// Whether the scene has missed a file only because it was rewound.
     pub fn hides_leftovers(&self) -> bool {
-        self.parser.job.assets.files.outputs.hides_leftovers()
+        self.vm.job.assets.files.outputs.hides_leftovers()
     }
 
     /// The file that holds what the film finds at `path` before it writes there, which may be a backup.
     pub fn starting_file(&self, path: &Path) -> Option<PathBuf> {
-        self.parser.job.assets.files.outputs.starting_file(path)
+        self.vm.job.assets.files.outputs.starting_file(path)
     }
 
     /// Whether a frame could come out otherwise if the frames before it had been evaluated. `None` is a frame that
@@ -108,11 +108,11 @@ impl Evaluator {
         if matches!(reliance, Reliance::None | Reliance::Leftovers) {
             return reliance == Reliance::Leftovers;
         }
-        let mut search = std::mem::take(&mut self.parser.job.assets.files.writers);
+        let mut search = std::mem::take(&mut self.vm.job.assets.files.writers);
         let sources = frame.iter().flat_map(|frame| &frame.files_read).filter(|file| file.is_source);
         self.search(&mut search, sources.filter_map(|file| file.path.clone()).collect(), &opens_for_writing);
         let may_need = search.is_found || (search.is_incomplete && reliance == Reliance::Data);
-        self.parser.job.assets.files.writers = search;
+        self.vm.job.assets.files.writers = search;
         may_need
     }
 
@@ -121,52 +121,52 @@ impl Evaluator {
         let mut search = Search::default();
         let has_word = |text: &[u8]| words.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some());
         self.search(&mut search, Vec::new(), &has_word);
-        search.is_found || self.parser.job.setup.declarations.iter().any(|(_, value)| has_word(value.as_bytes()))
+        search.is_found || self.vm.job.setup.declarations.iter().any(|(_, value)| has_word(value.as_bytes()))
     }
 
     fn search(&self, search: &mut Search, mut paths: Vec<PathBuf>, test: &dyn Fn(&[u8]) -> bool) {
-        let files = &self.parser.job.assets.files;
-        if let Some(header) = &self.parser.job.setup.header {
+        let files = &self.vm.job.assets.files;
+        if let Some(header) = &self.vm.job.setup.header {
             search.in_text(files, format!("#include \"{}\"", header.display()).as_bytes(), test);
         }
-        match &self.parser.job.setup.text {
+        match &self.vm.job.setup.text {
             Some(text) => search.in_text(files, text, test),
-            None => paths.push(self.parser.job.setup.working_folder.join(&self.parser.job.scene)),
+            None => paths.push(self.vm.job.setup.working_folder.join(&self.vm.job.scene)),
         }
         search.in_files(files, paths.into_iter(), test);
     }
 
     /// The text of a scene or include file of the frame evaluated last, as UTF-8 without a byte-order mark.
     pub fn source_text(&self, path: &Path) -> Option<String> {
-        self.parser.job.sources.text_of(path)
+        self.vm.job.sources.text_of(path)
     }
 
     /// For an object of the frame evaluated last.
     pub fn provenance(&self, origin: Origin) -> Option<Provenance> {
-        self.parser.job.provenance(origin)
+        self.vm.job.provenance(origin)
     }
 }
 
-fn evaluate(p: &mut Parser, clock: &Clock) -> Result<Frame> {
-    p.start_frame(clock);
+fn evaluate(vm: &mut Vm, clock: &Clock) -> Result<Frame> {
+    vm.start_frame(clock);
     let mut list = list::List::top_level();
-    scene::read_scene(p, &mut list)?;
-    unlinked::check_all_ended(p)?;
-    let scene = blocks::finish(p, list.into_runs())?;
-    p.frame.variables = Memory::default();
-    p.job.forget_unused_records();
-    let (files_read, files_written) = p.job.assets.finish_frame();
-    let files_found = std::mem::take(&mut p.job.assets.files.found);
+    scene::read_scene(vm, &mut list)?;
+    unlinked::check_all_ended(vm)?;
+    let scene = blocks::finish(vm, list.into_runs())?;
+    vm.frame.variables = Variables::default();
+    vm.job.forget_unused_memos();
+    let (files_read, files_written) = vm.job.assets.finish_frame();
+    let files_found = std::mem::take(&mut vm.job.assets.files.found);
     let mut frame = Frame {
-        poses: std::mem::take(&mut p.frame.poses),
-        recording: record::finish(p),
+        poses: std::mem::take(&mut vm.frame.poses),
+        recording: record::finish(vm),
         scene,
         files_read,
         files_written,
         files_found,
-        reliance: p.job.assets.files.reliance,
-        read_clock: p.frame.read_clock,
+        reliance: vm.job.assets.files.reliance,
+        read_clock: vm.frame.read_clock,
     };
-    p.other_times.finish_frame(&mut frame);
+    vm.other_times.finish_frame(&mut frame);
     Ok(frame)
 }

@@ -2,6 +2,21 @@
 //!
 //! An [`Evaluator`] turns each file into tokens once, and runs them for every frame. It builds no syntax tree:
 //! directives and macros act while the next token is fetched, so the parser is the interpreter.
+//!
+//! The modules are layers, and each imports only from those that come before it here.
+//!
+//! | Layer | Its job |
+//! |---|---|
+//! | `diagnostic`, `setup`, `numeric` | Errors, what a job asks for, and floats and vectors. |
+//! | `source` | Text to tokens, and the way back from a token to its place. |
+//! | `files` | Finding, reading and saving files. |
+//! | `values` | Values, variables and arithmetic. |
+//! | `analysis` | What is worked out from tokens without running them. |
+//! | `output` | What a frame gives. |
+//! | `state` | The interpreter's state: the job's, the frame's and the cursor's. |
+//! | `vm` | The interpreter: the token stream, directives and expressions. |
+//! | `grammar` | The readers of blocks. `vm` reaches them only through its `Grammar` trait. |
+//! | `evaluator` | The crate's face. |
 
 mod analysis;
 mod diagnostic;

@@ -1,9 +1,9 @@
 //! Proving that a `#while` loop never ends: its condition holds, and nothing in its body can change what that reads.
 
-use crate::source::Library;
+use crate::source::SourceMap;
 use crate::source::token::{Directive, Symbol, Token};
 use crate::values::Value;
-use crate::values::variables::{Memory, Slot};
+use crate::values::variables::{Slot, Variables};
 use kinora_syntax::keyword::Keyword;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -19,7 +19,7 @@ struct Body {
 
 /// Says why the loop cannot end, if that is certain. Its condition lies between `opener` and `body`.
 #[cold]
-pub fn cause(sources: &Library, variables: &Memory, opener: u32, body: u32, end: u32) -> Option<String> {
+pub fn cause(sources: &SourceMap, variables: &Variables, opener: u32, body: u32, end: u32) -> Option<String> {
     let names = names_in_condition(sources, variables, opener + 1..body)?;
     let body = scan_body(sources, variables, body..end)?;
     let assigned: FxHashSet<Slot> = body.assigned.iter().map(|&name| variables.slot_behind(name)).collect();
@@ -40,7 +40,7 @@ pub fn cause(sources: &Library, variables: &Memory, opener: u32, body: u32, end:
 }
 
 /// `None` if the condition depends on anything but variables.
-fn names_in_condition(sources: &Library, variables: &Memory, condition: Range<u32>) -> Option<Vec<Symbol>> {
+fn names_in_condition(sources: &SourceMap, variables: &Variables, condition: Range<u32>) -> Option<Vec<Symbol>> {
     use Keyword::{FileExists, Now, Rand, Seed, Trace, Version};
     let mut names = Vec::new();
     for at in condition {
@@ -58,7 +58,7 @@ fn names_in_condition(sources: &Library, variables: &Memory, condition: Range<u3
 }
 
 /// `None` if the body has a way out, or can do what cannot be foreseen.
-fn scan_body(sources: &Library, variables: &Memory, tokens: Range<u32>) -> Option<Body> {
+fn scan_body(sources: &SourceMap, variables: &Variables, tokens: Range<u32>) -> Option<Body> {
     use Directive::{Break, Declare, Error, Fclose, Fopen, For, Include, Local, Macro, Read, Undef};
     let end = tokens.end;
     let (mut body, mut pending, mut macros) = (Body::default(), vec![tokens], FxHashSet::default());
@@ -79,7 +79,7 @@ fn scan_body(sources: &Library, variables: &Memory, tokens: Range<u32>) -> Optio
                     if let &Value::Macro(definition) = variables.get(Slot::global(name))
                         && macros.insert(definition)
                     {
-                        let mut start = Library::parameters_of(definition);
+                        let mut start = SourceMap::parameters_of(definition);
                         body.parameters
                             .extend(std::iter::from_fn(|| sources.next_parameter(&mut start)).map(|(name, _)| name));
                         pending.push(start..sources.directive_at(definition.0).1);

@@ -1,11 +1,11 @@
 //! Suggestions for a misspelt name.
 
 /// Longer names are compared by their start.
-const MOST_COMPARED: usize = 60;
+const MAX_COMPARED: usize = 60;
 
 /// The letters to add, drop, change or swap to turn one name into the other, whatever their case.
 pub fn distance(one: &str, other: &str) -> usize {
-    let start = |name: &str| name[..name.floor_char_boundary(MOST_COMPARED)].to_lowercase();
+    let start = |name: &str| name[..name.floor_char_boundary(MAX_COMPARED)].to_lowercase();
     strsim::osa_distance(&start(one), &start(other))
 }
 

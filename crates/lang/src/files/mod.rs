@@ -38,7 +38,7 @@ pub struct Files {
     standard: Vec<PathBuf>,
     largest: u64,
     sink: Arc<dyn Fn(Message) + Send + Sync>,
-    known: FxHashMap<PathBuf, Known>,
+    known: FxHashMap<PathBuf, KnownDigest>,
     is_pack: bool,
     /// In this frame: each file's place in a pack, and its path.
     pub found: Vec<(PathBuf, PathBuf)>,
@@ -93,7 +93,7 @@ pub enum ReadError {
 }
 
 /// A file's digest, good while its version stays the same.
-struct Known {
+struct KnownDigest {
     version: FileVersion,
     digest: Digest,
 }
@@ -272,7 +272,7 @@ impl Files {
             }
         };
         match version {
-            Some(version) => self.known.insert(path.clone(), Known { version, digest }),
+            Some(version) => self.known.insert(path.clone(), KnownDigest { version, digest }),
             None => self.known.remove(path),
         };
         Ok((contents, digest))

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// Past this, the saved files that were written longest ago are dropped from memory and read from disk.
-const MOST_SAVED_BYTES: usize = 256 << 20;
+const MAX_SAVED_BYTES: usize = 256 << 20;
 
 pub struct Outputs {
     working: PathBuf,
@@ -96,7 +96,7 @@ impl Entry {
 }
 
 /// What a scene finds when it looks at a path.
-pub struct Look {
+pub struct Visibility {
     pub exists: bool,
     /// Whether this frame has written the file.
     pub is_own: bool,
@@ -191,10 +191,10 @@ impl Outputs {
     }
 
     /// Notes that the scene reads or tests for a path, and rewinds the file there if it is leftover state.
-    pub fn look(&mut self, path: &Path) -> Look {
+    pub fn look(&mut self, path: &Path) -> Visibility {
         let is_on_disk = path.is_file();
         let Some(frame) = self.frame else {
-            return Look { exists: is_on_disk || self.written_in_still(path), is_own: false, is_leftover: false };
+            return Visibility { exists: is_on_disk || self.written_in_still(path), is_own: false, is_leftover: false };
         };
         let real = self.real_paths.entry(path.to_owned()).or_insert_with(|| resolved(path));
         let entry = self.entries.entry(real.clone()).or_default();
@@ -215,7 +215,11 @@ impl Outputs {
             View::Absent => false,
             View::Memory(_) => true,
         };
-        Look { exists, is_own: entry.writes.is_some_and(|[_, last]| last == frame), is_leftover: entry.is_leftover }
+        Visibility {
+            exists,
+            is_own: entry.writes.is_some_and(|[_, last]| last == frame),
+            is_leftover: entry.is_leftover,
+        }
     }
 
     /// A still that has written nothing is spared the work of resolving its paths.
@@ -317,7 +321,7 @@ impl Outputs {
                 entry.view = View::Disk;
             }
         }
-        if self.saved_bytes > MOST_SAVED_BYTES {
+        if self.saved_bytes > MAX_SAVED_BYTES {
             self.free_memory();
         }
         Ok(())
@@ -331,7 +335,7 @@ impl Outputs {
         self.saved_bytes = 0;
         for entry in saved {
             match &entry.view {
-                View::Memory(bytes) if self.saved_bytes + bytes.len() <= MOST_SAVED_BYTES / 2 => {
+                View::Memory(bytes) if self.saved_bytes + bytes.len() <= MAX_SAVED_BYTES / 2 => {
                     self.saved_bytes += bytes.len();
                 }
                 _ => entry.view = View::Disk,

@@ -4,14 +4,14 @@
 //! which no archive can set, and a record names no path.
 
 use super::identity::{digest_stream, open_regular};
-use super::save::Draft;
+use super::save::TempFile;
 use kinora_base::{Content, Digest};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 const FOLDER: &str = ".kinora-written";
-const LONGEST_RECORD: u64 = 256;
+const MAX_RECORD_BYTES: u64 = 256;
 /// Ends the name of each backup.
 pub const BACKUP_EXTENSION: &str = "kinora-backup";
 
@@ -33,7 +33,7 @@ impl Record {
     /// The record of the file at a resolved path, unless the file has been changed since.
     pub fn of(path: &Path) -> Option<Self> {
         let (place, mut text) = (folder(path).join(path.file_name()?), String::new());
-        open_regular(&place).ok()?.take(LONGEST_RECORD).read_to_string(&mut text).ok()?;
+        open_regular(&place).ok()?.take(MAX_RECORD_BYTES).read_to_string(&mut text).ok()?;
         let numbers: Option<Vec<u64>> = text.split_whitespace().map(|word| word.parse().ok()).collect();
         let [scene, now, before, fingerprint, original, is_state] = numbers?.try_into().ok()?;
         let record = Self { scene, checksums: [now, before], fingerprint, original, is_state: is_state != 0 };
@@ -47,7 +47,7 @@ impl Record {
         let place = folder(path).join(path.file_name().unwrap_or_default());
         if has_real_folder(path) {
             // Without a record the file counts as the user's, which costs a backup and loses nothing.
-            let _ = Draft::beside(&place, text.as_bytes()).and_then(|draft| draft.rename(&place));
+            let _ = TempFile::beside(&place, text.as_bytes()).and_then(|temporary| temporary.rename(&place));
         }
     }
 
@@ -77,7 +77,7 @@ pub fn create_and_lock(path: &Path) -> Option<File> {
 
 /// Whether a record of the file at `path` can be stored.
 pub fn can_store(path: &Path) -> bool {
-    has_real_folder(path) && Draft::beside(&folder(path).join("probe"), &[]).is_ok()
+    has_real_folder(path) && TempFile::beside(&folder(path).join("probe"), &[]).is_ok()
 }
 
 fn has_real_folder(path: &Path) -> bool {

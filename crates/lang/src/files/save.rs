@@ -93,17 +93,17 @@ pub fn save(path: &Path, bytes: &[u8], scene: u64, usage: Usage, own: &mut Optio
         }
         _ => {}
     }
-    let draft = Draft::beside(path, bytes)?;
+    let temporary = TempFile::beside(path, bytes)?;
     if let Some(old) = old.filter(|old| !is_executable(old)) {
         // Some file systems have no permissions.
-        let _ = fs::set_permissions(&draft.0, old.permissions());
+        let _ = fs::set_permissions(&temporary.0, old.permissions());
     }
     let backup = (is_users || (is_other_scenes && usage.needs_original)).then(|| numbered_backup(path)).transpose()?;
     let original = earlier.map(|earlier| earlier.original).or(backup).unwrap_or(0);
-    let (checksums, fingerprint) = ([new_checksum, old_checksum.unwrap_or(new_checksum)], fingerprint(&draft.0)?);
+    let (checksums, fingerprint) = ([new_checksum, old_checksum.unwrap_or(new_checksum)], fingerprint(&temporary.0)?);
     // The record goes first, so that another job never takes the new file for the user's.
     Record { scene, checksums, fingerprint, original, is_state }.store(path);
-    draft.rename(path)?;
+    temporary.rename(path)?;
     *own = Some(fingerprint);
     Ok(backup.map(|number| Notice::BackedUp(backup_path(path, number))))
 }
@@ -141,12 +141,12 @@ fn numbered_backup(path: &Path) -> io::Result<u64> {
         }
         number += 1;
     }
-    let (mut old, draft) = (open_regular(path)?, Draft::beside(path, &[])?);
-    let mut copy = File::options().write(true).open(&draft.0)?;
+    let (mut old, temporary) = (open_regular(path)?, TempFile::beside(path, &[])?);
+    let mut copy = File::options().write(true).open(&temporary.0)?;
     let _ = copy.set_permissions(old.metadata()?.permissions());
     io::copy(&mut old, &mut copy)?;
     copy.sync_all()?;
-    draft.rename(&backup_path(path, number)).map(|()| number)
+    temporary.rename(&backup_path(path, number)).map(|()| number)
 }
 
 fn is_executable(metadata: &fs::Metadata) -> bool {
@@ -157,9 +157,9 @@ fn is_executable(metadata: &fs::Metadata) -> bool {
 }
 
 /// A new hidden file, which is removed unless it is given its final name.
-pub struct Draft(PathBuf);
+pub struct TempFile(PathBuf);
 
-impl Draft {
+impl TempFile {
     pub fn beside(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         loop {
@@ -168,8 +168,8 @@ impl Draft {
             match File::create_new(&name) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 file => {
-                    let (mut file, draft) = (file?, Self(name));
-                    return file.write_all(bytes).map(|()| draft);
+                    let (mut file, temporary) = (file?, Self(name));
+                    return file.write_all(bytes).map(|()| temporary);
                 }
             }
         }
@@ -180,7 +180,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for TempFile {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.0);
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 
 /// How far the mode of an `#fopen` may lie after that word, in bytes. Its handle and its file name come between.
-const LONGEST_OPENING: usize = 1000;
+const MAX_FOPEN_LENGTH: usize = 1000;
 
 /// Reads each file once, however often it is asked. POV-Ray's standard include files are left out.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Search {
 /// Whether the text seems to open a file for writing.
 pub fn opens_for_writing(text: &[u8]) -> bool {
     memmem::find_iter(text, "fopen").any(|start| {
-        let opening = &text[start..text.len().min(start + LONGEST_OPENING)];
+        let opening = &text[start..text.len().min(start + MAX_FOPEN_LENGTH)];
         ["write", "append"].iter().any(|mode| memmem::find(opening, mode.as_bytes()).is_some())
     })
 }

@@ -11,10 +11,10 @@ pub mod words;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::values::Value;
-use crate::vm::{Grammar, Parser};
+use crate::vm::{Grammar, Vm};
 use kinora_scene::Object;
 
-impl Grammar for Parser {
+impl Grammar for Vm {
     #[inline]
     fn statement(&mut self) -> Result<Option<Object>> {
         blocks::statement(self)

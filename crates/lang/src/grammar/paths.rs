@@ -6,18 +6,18 @@ use crate::source::token::{Span, Token};
 use crate::values::Value;
 use crate::values::container::Array;
 use crate::vm::expressions::strings;
-use crate::vm::{Parser, load};
+use crate::vm::{Vm, load};
 use kinora_base::{Content, DVec3, math};
 use kinora_motion::{Path, Place};
 use std::sync::Arc;
 
 /// Measuring a Bezier curve takes time as the cube of this.
-const MOST_CONTROLS: usize = 100;
+const MAX_CONTROLS: usize = 100;
 
-pub fn bezier(p: &mut Parser, span: Span) -> Result<Numeric> {
-    let (t, listed) = (p.float()?, listed(p.then()?, span)?);
-    let controls = points(p, &listed)?;
-    check_controls(p, span, &controls)?;
+pub fn bezier(vm: &mut Vm, span: Span) -> Result<Numeric> {
+    let (t, listed) = (vm.float()?, listed(vm.then()?, span)?);
+    let controls = points(vm, &listed)?;
+    check_controls(vm, span, &controls)?;
     let mut point = Numeric { size: widest(&controls), ..Numeric::ZERO };
     for i in 0..point.size {
         let components: Vec<f64> = controls.iter().map(|control| control.widened(point.size).parts[i]).collect();
@@ -26,21 +26,21 @@ pub fn bezier(p: &mut Parser, span: Span) -> Result<Numeric> {
     Ok(point)
 }
 
-pub fn length(p: &mut Parser, span: Span) -> Result<Numeric> {
-    Ok(Numeric::float(path(p, span)?.0.length()))
+pub fn length(vm: &mut Vm, span: Span) -> Result<Numeric> {
+    Ok(Numeric::float(path(vm, span)?.0.length()))
 }
 
-pub fn point(p: &mut Parser, span: Span) -> Result<Numeric> {
-    place(p, span).map(|(place, size)| Numeric::new(&place.point.to_array()[..size]))
+pub fn point(vm: &mut Vm, span: Span) -> Result<Numeric> {
+    place(vm, span).map(|(place, size)| Numeric::new(&place.point.to_array()[..size]))
 }
 
-pub fn heading(p: &mut Parser, span: Span) -> Result<Numeric> {
-    place(p, span).map(|(place, size)| Numeric::new(&place.heading.to_array()[..size]))
+pub fn heading(vm: &mut Vm, span: Span) -> Result<Numeric> {
+    place(vm, span).map(|(place, size)| Numeric::new(&place.heading.to_array()[..size]))
 }
 
 /// On a plane, the angle from x. In space, what `rotate` needs to turn z along the path and keep y upward.
-pub fn turn(p: &mut Parser, span: Span) -> Result<Numeric> {
-    let (Place { heading: DVec3 { x, y, z }, .. }, size) = place(p, span)?;
+pub fn turn(vm: &mut Vm, span: Span) -> Result<Numeric> {
+    let (Place { heading: DVec3 { x, y, z }, .. }, size) = place(vm, span)?;
     Ok(if size == 2 {
         Numeric::float(math::atan2(y, x).to_degrees())
     } else {
@@ -49,29 +49,31 @@ pub fn turn(p: &mut Parser, span: Span) -> Result<Numeric> {
 }
 
 /// A vector for `scale` whose components multiply to 1.
-pub fn squash(p: &mut Parser, span: Span) -> Result<Numeric> {
-    let (factor, axis) = (p.float()?, if p.comma()? { p.vector()? } else { DVec3::Y });
+pub fn squash(vm: &mut Vm, span: Span) -> Result<Numeric> {
+    let (factor, axis) = (vm.float()?, if vm.comma()? { vm.vector()? } else { DVec3::Y });
     match axis.try_normalize() {
         Some(axis) if factor > 0.0 => Ok(axis.map(|part| math::pow(factor, 1.5 * part * part - 0.5)).into()),
-        _ => Err(p.error(span, format_args!("`squash` needs a factor above 0 and an axis, not {factor} along {axis}"))),
+        _ => {
+            Err(vm.error(span, format_args!("`squash` needs a factor above 0 and an axis, not {factor} along {axis}")))
+        }
     }
 }
 
-fn place(p: &mut Parser, span: Span) -> Result<(Place, usize)> {
-    let (share, (path, size)) = (p.float()?, path(p.then()?, span)?);
+fn place(vm: &mut Vm, span: Span) -> Result<(Place, usize)> {
+    let (share, (path, size)) = (vm.float()?, path(vm.then()?, span)?);
     Ok((path.at(share), size))
 }
 
 /// Also gives the number of components of its points.
-pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
-    let (course, listed) = (strings::option_among(p, &["smooth", "straight", "bezier"])?, listed(p, span)?);
-    let measure = |p: &mut Parser| {
-        let given = points(p, &listed)?;
+pub fn path(vm: &mut Vm, span: Span) -> Result<(Arc<Path>, usize)> {
+    let (course, listed) = (strings::option_among(vm, &["smooth", "straight", "bezier"])?, listed(vm, span)?);
+    let measure = |vm: &mut Vm| {
+        let given = points(vm, &listed)?;
         let size = if widest(&given) == 2 { 2 } else { 3 };
         let points: Vec<DVec3> = given.iter().map(|point| DVec3::from_slice(&point.widened(size).parts)).collect();
         let path = match course {
             Some(1) => Path::polyline(&points),
-            Some(2) => check_controls(p, span, &given).map(|()| Path::bezier(&points))?,
+            Some(2) => check_controls(vm, span, &given).map(|()| Path::bezier(&points))?,
             _ => Path::smooth(&points),
         };
         Ok((Arc::new(path), size))
@@ -82,9 +84,9 @@ pub fn path(p: &mut Parser, span: Span) -> Result<(Arc<Path>, usize)> {
         [Listed::Array(_, array)] => {
             let key = ("path", course, Arc::as_ptr(array).addr()).digest();
             let array = Arc::downgrade(array);
-            load::cached_while(p, key, move || array.strong_count() > 0, measure)
+            load::cached_while(vm, key, move || array.strong_count() > 0, measure)
         }
-        _ => measure(p),
+        _ => measure(vm),
     }
 }
 
@@ -95,27 +97,27 @@ enum Listed {
 }
 
 /// One point or more, up to the closing bracket.
-fn listed(p: &mut Parser, span: Span) -> Result<Vec<Listed>> {
+fn listed(vm: &mut Vm, span: Span) -> Result<Vec<Listed>> {
     let mut listed = Vec::new();
-    while !matches!(p.peek()?, Token::CloseParen | Token::CloseBrace) {
-        let span = p.span();
-        match p.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })? {
+    while !matches!(vm.peek()?, Token::CloseParen | Token::CloseBrace) {
+        let span = vm.span();
+        match vm.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })? {
             Some(array) => listed.extend((array.size(0) > 0).then_some(Listed::Array(span, array))),
-            None => listed.push(Listed::Point(p.numeric()?)),
+            None => listed.push(Listed::Point(vm.numeric()?)),
         }
-        p.comma()?;
+        vm.comma()?;
     }
-    if listed.is_empty() { Err(p.error(span, "a curve needs at least one point")) } else { Ok(listed) }
+    if listed.is_empty() { Err(vm.error(span, "a curve needs at least one point")) } else { Ok(listed) }
 }
 
-fn points(p: &Parser, listed: &[Listed]) -> Result<Vec<Numeric>> {
+fn points(vm: &Vm, listed: &[Listed]) -> Result<Vec<Numeric>> {
     let mut points = Vec::new();
     for item in listed {
         match item {
             Listed::Point(point) => points.push(*point),
             Listed::Array(span, array) => {
                 let numbers: Option<Vec<_>> = (0..array.size(0)).map(|at| array.get(at)?.numeric()).collect();
-                points.extend(numbers.ok_or_else(|| p.error(*span, "every element of this array has to be a point"))?);
+                points.extend(numbers.ok_or_else(|| vm.error(*span, "every element of this array has to be a point"))?);
             }
         }
     }
@@ -126,9 +128,9 @@ fn widest(points: &[Numeric]) -> usize {
     points.iter().map(|point| point.size).max().unwrap_or(1)
 }
 
-fn check_controls(p: &Parser, span: Span, controls: &[Numeric]) -> Result<()> {
+fn check_controls(vm: &Vm, span: Span, controls: &[Numeric]) -> Result<()> {
     match controls.len() {
-        ..=MOST_CONTROLS => Ok(()),
-        count => Err(p.error(span, format_args!("a Bezier curve takes up to {MOST_CONTROLS} points, not {count}"))),
+        ..=MAX_CONTROLS => Ok(()),
+        count => Err(vm.error(span, format_args!("a Bezier curve takes up to {MAX_CONTROLS} points, not {count}"))),
     }
 }

@@ -10,13 +10,13 @@ use crate::source::token::{Span, Token};
 use crate::values::Value;
 use crate::values::block::BlockValue;
 use crate::vm::expressions::retime;
-use crate::vm::{Parser, record};
+use crate::vm::{Vm, record};
 use kinora_base::Content;
 use kinora_scene::Object;
 use kinora_shape::curved::Signature;
 
 /// Reads what follows a word. The span is the word's.
-pub type Reader<T> = fn(&mut Parser, Span) -> Result<T>;
+pub type Reader<T> = fn(&mut Vm, Span) -> Result<T>;
 
 #[derive(Clone, Copy)]
 enum Word {
@@ -83,108 +83,108 @@ pub fn all<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// Reads the rest of `inbetween { A, B, T }`, from B on. `None` if A is of a kind that cannot be blended.
-fn blend(p: &mut Parser, first: &Value) -> Result<Option<Value>> {
+fn blend(vm: &mut Vm, first: &Value) -> Result<Option<Value>> {
     Ok(Some(match first {
-        Value::Block(BlockValue::Drawing(art)) => cels::inbetween(p, art)?,
-        Value::Block(BlockValue::Rig(pose)) => rigs::inbetween(p, pose)?,
-        Value::Object(_) => return surfaces::inbetween(p, first),
+        Value::Block(BlockValue::Drawing(art)) => cels::inbetween(vm, art)?,
+        Value::Block(BlockValue::Rig(pose)) => rigs::inbetween(vm, pose)?,
+        Value::Object(_) => return surfaces::inbetween(vm, first),
         _ => return Ok(None),
     }))
 }
 
 /// The new word that has just been peeked, unless the scene has its own meaning for it.
-fn ahead(p: &mut Parser) -> Result<Option<Word>> {
-    Ok(p.free_word()?.and_then(meaning))
+fn ahead(vm: &mut Vm) -> Result<Option<Word>> {
+    Ok(vm.free_word()?.and_then(meaning))
 }
 
 /// Whether a value starts here with a new word.
-pub fn at_value(p: &mut Parser) -> Result<bool> {
-    Ok(ahead(p)?.is_some() && matches!(p.following(), Token::OpenBrace | Token::OpenParen))
+pub fn at_value(vm: &mut Vm) -> Result<bool> {
+    Ok(ahead(vm)?.is_some() && matches!(vm.following(), Token::OpenBrace | Token::OpenParen))
 }
 
 pub fn is_number(word: &str) -> bool {
     matches!(meaning(word), Some(Word::Number(_)))
 }
 
-pub fn number(p: &mut Parser) -> Result<Option<Numeric>> {
-    let Some(Word::Number(read)) = ahead(p)? else { return Ok(None) };
-    let (span, begun) = (p.span(), record::begin_construct(p));
-    p.past().expect(Token::OpenParen)?;
-    let number = read(p, span)?;
-    p.expect(Token::CloseParen)?;
-    record::end_construct(p, begun, |_| Outcome::Number(number.parts[..number.size].into()))?;
+pub fn number(vm: &mut Vm) -> Result<Option<Numeric>> {
+    let Some(Word::Number(read)) = ahead(vm)? else { return Ok(None) };
+    let (span, begun) = (vm.span(), record::begin_construct(vm));
+    vm.past().expect(Token::OpenParen)?;
+    let number = read(vm, span)?;
+    vm.expect(Token::CloseParen)?;
+    record::end_construct(vm, begun, |_| Outcome::Number(number.parts[..number.size].into()))?;
     Ok(Some(number))
 }
 
-pub fn value(p: &mut Parser) -> Result<Option<Value>> {
-    Ok(match ahead(p)? {
-        Some(Word::Value(read)) => Some(block(p, read, Outcome::Value)?),
-        Some(Word::Inbetween) => Some(inbetween(p)?),
-        _ => object(p)?.map(|object| Value::Object(object.into())),
+pub fn value(vm: &mut Vm) -> Result<Option<Value>> {
+    Ok(match ahead(vm)? {
+        Some(Word::Value(read)) => Some(block(vm, read, Outcome::Value)?),
+        Some(Word::Inbetween) => Some(inbetween(vm)?),
+        _ => object(vm)?.map(|object| Value::Object(object.into())),
     })
 }
 
-pub fn object(p: &mut Parser) -> Result<Option<Object>> {
-    let span = p.span();
-    match ahead(p)? {
+pub fn object(vm: &mut Vm) -> Result<Option<Object>> {
+    let span = vm.span();
+    match ahead(vm)? {
         Some(Word::Object(read)) => {
-            let begun = record::begin_construct(p);
-            let finish = |p: &mut Parser| {
-                let object = read(p, span)?;
-                record::end_construct(p, begun, |p| object_outcome(p, &object))?;
-                blocks::modified(p, span, object)
+            let begun = record::begin_construct(vm);
+            let finish = |vm: &mut Vm| {
+                let object = read(vm, span)?;
+                record::end_construct(vm, begun, |vm| object_outcome(vm, &object))?;
+                blocks::modified(vm, span, object)
             };
-            p.past().braced(finish).map(Some)
+            vm.past().braced(finish).map(Some)
         }
-        Some(Word::Shape(recipe)) => blocks::by_recipe(p, recipe).map(Some),
+        Some(Word::Shape(signature)) => blocks::by_signature(vm, signature).map(Some),
         Some(Word::Extrude) => {
-            let begun = record::begin_construct(p);
-            let finish = |p: &mut Parser| {
-                let extrusion = cels::extrude(p, span)?;
-                let object = extrusion.object(p, span)?;
-                record::end_construct(p, begun, |_| extrusion.outcome())?;
-                blocks::modified(p, span, object)
+            let begun = record::begin_construct(vm);
+            let finish = |vm: &mut Vm| {
+                let extrusion = cels::extrude(vm, span)?;
+                let object = extrusion.object(vm, span)?;
+                record::end_construct(vm, begun, |_| extrusion.outcome())?;
+                blocks::modified(vm, span, object)
             };
-            p.past().braced(finish).map(Some)
+            vm.past().braced(finish).map(Some)
         }
-        Some(Word::Inbetween) => match inbetween(p)? {
+        Some(Word::Inbetween) => match inbetween(vm)? {
             Value::Object(object) => Ok(Some((*object).clone())),
-            other => Err(p.error(span, format_args!("expected an object, but this makes {}", other.kind()))),
+            other => Err(vm.error(span, format_args!("expected an object, but this makes {}", other.kind()))),
         },
         _ => Ok(None),
     }
 }
 
-fn object_outcome(p: &Parser, object: &Object) -> Outcome {
-    let own = object.as_bspline().and_then(|spline| surfaces::own_texture(spline.net(), &p.frame.defaults().texture));
+fn object_outcome(vm: &Vm, object: &Object) -> Outcome {
+    let own = object.as_bspline().and_then(|spline| surfaces::own_texture(spline.net(), &vm.frame.defaults().texture));
     Outcome::Object(Box::new(object.clone()), own.map(|texture| texture.digest()))
 }
 
 /// True if it read one.
-pub fn statement(p: &mut Parser) -> Result<bool> {
-    let Some(Word::Statement(read)) = ahead(p)? else { return Ok(false) };
-    block(p, read, Outcome::Cel).map(|()| true)
+pub fn statement(vm: &mut Vm) -> Result<bool> {
+    let Some(Word::Statement(read)) = ahead(vm)? else { return Ok(false) };
+    block(vm, read, Outcome::Cel).map(|()| true)
 }
 
-fn block<T>(p: &mut Parser, read: Reader<T>, outcome: Outcome) -> Result<T> {
-    let (span, begun) = (p.span(), record::begin_construct(p));
-    let value = p.past().braced(|p| read(p, span))?;
-    record::end_construct(p, begun, |_| outcome)?;
+fn block<T>(vm: &mut Vm, read: Reader<T>, outcome: Outcome) -> Result<T> {
+    let (span, begun) = (vm.span(), record::begin_construct(vm));
+    let value = vm.past().braced(|vm| read(vm, span))?;
+    record::end_construct(vm, begun, |_| outcome)?;
     Ok(value)
 }
 
-fn inbetween(p: &mut Parser) -> Result<Value> {
-    let (span, mut begun) = (p.span(), Some(record::begin_construct(p)));
-    let value = p.past().braced(|p| {
-        let (first_span, first) = (p.next_span()?, p.any_value()?);
-        let Some(value) = blend(p.then()?, &first)? else {
+fn inbetween(vm: &mut Vm) -> Result<Value> {
+    let (span, mut begun) = (vm.span(), Some(record::begin_construct(vm)));
+    let value = vm.past().braced(|vm| {
+        let (first_span, first) = (vm.next_span()?, vm.any_value()?);
+        let Some(value) = blend(vm.then()?, &first)? else {
             let problem = format_args!("`inbetween` blends drawings, B-spline surfaces or poses, not {}", first.kind());
-            return Err(p.error(first_span, problem));
+            return Err(vm.error(first_span, problem));
         };
         let Value::Object(object) = &value else { return Ok(value) };
-        begun.take().map_or(Ok(()), |begun| record::end_construct(p, begun, |p| object_outcome(p, object)))?;
-        Ok(Value::Object(blocks::modified(p, span, (**object).clone())?.into()))
+        begun.take().map_or(Ok(()), |begun| record::end_construct(vm, begun, |vm| object_outcome(vm, object)))?;
+        Ok(Value::Object(blocks::modified(vm, span, (**object).clone())?.into()))
     })?;
-    begun.map_or(Ok(()), |begun| record::end_construct(p, begun, |_| Outcome::Value))?;
+    begun.map_or(Ok(()), |begun| record::end_construct(vm, begun, |_| Outcome::Value))?;
     Ok(value)
 }

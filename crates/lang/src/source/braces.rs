@@ -1,6 +1,6 @@
 //! Braces that do not pair up, which are the cause of many errors that show only later.
 
-use super::Library;
+use super::SourceMap;
 use super::token::{Span, Token};
 use crate::diagnostic::Diagnostic;
 
@@ -13,10 +13,10 @@ pub enum Balance {
 }
 
 /// How the braces of a token's file stand at it, going by the text alone.
-pub fn balance(library: &Library, span: Span) -> Balance {
+pub fn balance(sources: &SourceMap, span: Span) -> Balance {
     let mut open = Vec::new();
-    for at in library.source(span).tokens.clone() {
-        match library.token(at) {
+    for at in sources.source(span).tokens.clone() {
+        match sources.token(at) {
             Token::OpenBrace => open.push(at),
             Token::CloseBrace if open.pop().is_none() && at == span.0 => return Balance::Stray,
             _ => {}
@@ -26,26 +26,26 @@ pub fn balance(library: &Library, span: Span) -> Balance {
 }
 
 /// Lists the words that the block around a token takes, going by the text alone.
-pub fn words_around(library: &Library, span: Span) -> impl Iterator<Item = &str> {
+pub fn words_around(sources: &SourceMap, span: Span) -> impl Iterator<Item = &str> {
     let mut depth = 0;
-    let brace = (library.source(span).tokens.start..span.0).rfind(|&at| {
-        depth += i64::from(library.token(at) == Token::CloseBrace) - i64::from(library.token(at) == Token::OpenBrace);
+    let brace = (sources.source(span).tokens.start..span.0).rfind(|&at| {
+        depth += i64::from(sources.token(at) == Token::CloseBrace) - i64::from(sources.token(at) == Token::OpenBrace);
         depth < 0
     });
-    let name = match brace.map(|brace| library.token(brace.wrapping_sub(1))) {
+    let name = match brace.map(|brace| sources.token(brace.wrapping_sub(1))) {
         Some(Token::Keyword(keyword)) => keyword.text(),
-        Some(Token::Word(word)) => library.name(word),
+        Some(Token::Word(word)) => sources.name(word),
         _ => "",
     };
     kinora_syntax::schema::blocks_named(name).flat_map(|block| block.words()).map(|word| -> &str { word })
 }
 
 /// Adds a note that points to a `{` and names its block.
-pub fn note(error: Box<Diagnostic>, library: &Library, brace: Span, state: &str) -> Box<Diagnostic> {
-    let block = match library.token(brace.0.wrapping_sub(1)) {
+pub fn note(error: Box<Diagnostic>, sources: &SourceMap, brace: Span, state: &str) -> Box<Diagnostic> {
+    let block = match sources.token(brace.0.wrapping_sub(1)) {
         Token::Keyword(keyword) => format!("{keyword} {{"),
-        Token::Word(word) => format!("{} {{", library.name(word)),
+        Token::Word(word) => format!("{} {{", sources.name(word)),
         _ => "{".to_owned(),
     };
-    error.with_note(format_args!("this `{block}` {state}"), library.locate(brace))
+    error.with_note(format_args!("this `{block}` {state}"), sources.locate(brace))
 }

@@ -2,7 +2,7 @@
 
 use super::numerals::Numeral;
 use super::token::{Directive, Span, Symbol, Token, UNMATCHED};
-use super::{Library, Literal};
+use super::{Literal, SourceMap};
 use kinora_base::Cancel;
 use kinora_syntax::header;
 use kinora_syntax::scanner::{Lexeme, MAX_COMPONENTS, Punct, Scanner};
@@ -13,7 +13,7 @@ const LONG_TEXT: usize = 1 << 20;
 
 /// What lexing found besides tokens.
 #[derive(Debug, Default)]
-pub struct Findings {
+pub struct LexerNotes {
     /// Why lexing stopped early.
     pub fault: Option<(Span, &'static str)>,
     /// The token after the first no-break space.
@@ -23,17 +23,22 @@ pub struct Findings {
     /// The first `+` or `-` straight after a number.
     pub joining_sign: Option<Span>,
     /// The text of each `//` comment that may give the film's length or rate.
-    pub remarks: Vec<Range<usize>>,
+    pub header_comments: Vec<Range<usize>>,
 }
 
 /// Appends the tokens of a text of `size` bytes, and an `EndOfFile`, to the library. Its pieces end with their lines.
-pub fn lex(library: &mut Library, pieces: impl Iterator<Item: AsRef<str>>, size: usize, cancel: &Cancel) -> Findings {
+pub fn lex(
+    sources: &mut SourceMap,
+    pieces: impl Iterator<Item: AsRef<str>>,
+    size: usize,
+    cancel: &Cancel,
+) -> LexerNotes {
     // Growing by doubling would copy a big mesh's tokens several times. Room that is not used takes no memory.
-    library.tokens.reserve(size / 4);
-    library.offsets.reserve(size / 4);
-    library.numerals.reserve(size / 6);
+    sources.tokens.reserve(size / 4);
+    sources.offsets.reserve(size / 4);
+    sources.numerals.reserve(size / 6);
     let mut lexer =
-        Lexer { library, base: 0, is_terse: size > LONG_TEXT, open: Vec::new(), findings: Findings::default() };
+        Lexer { sources, base: 0, is_terse: size > LONG_TEXT, open: Vec::new(), notes: LexerNotes::default() };
     let (mut pieces, mut unfinished) = (pieces.peekable(), String::new());
     while let Some(piece) = pieces.next() {
         let mut joined = std::mem::take(&mut unfinished);
@@ -50,8 +55,8 @@ pub fn lex(library: &mut Library, pieces: impl Iterator<Item: AsRef<str>>, size:
         while lexer.step(&mut scanner) && !cancel.is_set() {}
         let (mut passed, has_run_out) = (scanner.position(), scanner.position() == text.len());
         // A comment or a string may end in a later piece.
-        if let Some((Span(stray), _)) = lexer.findings.fault.take_if(|_| pieces.peek().is_some()) {
-            passed = lexer.library.offsets.get(stray) as usize - lexer.base;
+        if let Some((Span(stray), _)) = lexer.notes.fault.take_if(|_| pieces.peek().is_some()) {
+            passed = lexer.sources.offsets.get(stray) as usize - lexer.base;
             unfinished = text[passed..].to_owned();
             lexer.pop();
         }
@@ -63,22 +68,22 @@ pub fn lex(library: &mut Library, pieces: impl Iterator<Item: AsRef<str>>, size:
     lexer.push(Token::EndOfFile, 0);
     for construct in std::mem::take(&mut lexer.open) {
         let mut clause = construct.opener;
-        while let Some(&Token::Directive(_, next)) = lexer.library.tokens.get(clause as usize) {
+        while let Some(&Token::Directive(_, next)) = lexer.sources.tokens.get(clause as usize) {
             lexer.link(clause, UNMATCHED);
             clause = next;
         }
     }
-    lexer.findings
+    lexer.notes
 }
 
 struct Lexer<'a> {
-    library: &'a mut Library,
+    sources: &'a mut SourceMap,
     /// Where the piece that is being scanned starts in its file.
     base: usize,
     /// Whether to leave out commas between vectors, where they are optional.
     is_terse: bool,
     open: Vec<Construct>,
-    findings: Findings,
+    notes: LexerNotes,
 }
 
 /// A conditional, loop or macro whose `#end` has not come yet.
@@ -93,23 +98,23 @@ struct Construct {
 
 impl Lexer<'_> {
     fn next_span(&self) -> Span {
-        Span(self.library.tokens.len() as u32)
+        Span(self.sources.tokens.len() as u32)
     }
 
     #[inline(always)]
     fn push(&mut self, token: Token, start: usize) {
-        self.library.tokens.push(token);
-        self.library.offsets.push((self.base + start) as u32);
+        self.sources.tokens.push(token);
+        self.sources.offsets.push((self.base + start) as u32);
     }
 
     #[inline(always)]
     fn pop(&mut self) {
-        self.library.tokens.pop();
-        self.library.offsets.pop();
+        self.sources.tokens.pop();
+        self.sources.offsets.pop();
     }
 
     fn fail(&mut self, start: usize, message: &'static str) -> bool {
-        self.findings.fault = Some((self.next_span(), message));
+        self.notes.fault = Some((self.next_span(), message));
         self.push(Token::Stray(' '), start);
         false
     }
@@ -123,11 +128,11 @@ impl Lexer<'_> {
             Lexeme::UnclosedString => return self.fail(start, "this string is never closed"),
             Lexeme::UnclosedComment => return self.fail(start, "this comment is never closed"),
             Lexeme::LineComment if header::may_be_setting(&scanner.since(start)[2..]) => {
-                self.findings.remarks.push(self.base + start + 2..self.base + scanner.position());
+                self.notes.header_comments.push(self.base + start + 2..self.base + scanner.position());
                 return true;
             }
-            Lexeme::Blank('\u{a0}') if self.findings.no_break_space.is_none() => {
-                self.findings.no_break_space = Some(self.next_span());
+            Lexeme::Blank('\u{a0}') if self.notes.no_break_space.is_none() => {
+                self.notes.no_break_space = Some(self.next_span());
                 return true;
             }
             Lexeme::LineComment | Lexeme::BlockComment | Lexeme::Blank(_) => return true,
@@ -135,13 +140,13 @@ impl Lexer<'_> {
                 self.word(scanner, start);
                 return true;
             }
-            Lexeme::Number(number) => Token::Number(self.library.numerals.store(number)),
+            Lexeme::Number(number) => Token::Number(self.sources.numerals.store(number)),
             Lexeme::String => self.string(scanner.since(start)),
             Lexeme::Hash => Token::Directive(Directive::Other, UNMATCHED),
             Lexeme::Stray(character) => Token::Stray(character),
             Lexeme::Punct(Punct::Less) => self.vector(scanner).unwrap_or(Token::Less),
             Lexeme::Punct(sign @ (Punct::Plus | Punct::Minus)) if scanner.touches_number(start) => {
-                self.findings.joining_sign = self.findings.joining_sign.or(Some(self.next_span()));
+                self.notes.joining_sign = self.notes.joining_sign.or(Some(self.next_span()));
                 sign.into()
             }
             Lexeme::Punct(punct) => punct.into(),
@@ -152,22 +157,22 @@ impl Lexer<'_> {
 
     fn string(&mut self, quoted: &str) -> Token {
         let written = &quoted[1..quoted.len() - 1];
-        if self.findings.damaged_string.is_none() && written.contains(char::REPLACEMENT_CHARACTER) {
-            self.findings.damaged_string = Some(self.next_span());
+        if self.notes.damaged_string.is_none() && written.contains(char::REPLACEMENT_CHARACTER) {
+            self.notes.damaged_string = Some(self.next_span());
         }
-        self.library.texts.push(Literal::new(written));
-        Token::Text(self.library.texts.len() as u32 - 1)
+        self.sources.texts.push(Literal::new(written));
+        Token::Text(self.sources.texts.len() as u32 - 1)
     }
 
     /// Makes one token of a vector of plain numbers, unless the `<` could be a comparison.
     #[inline(always)]
     fn vector(&mut self, scanner: &mut Scanner) -> Option<Token> {
-        match self.library.tokens.last() {
+        match self.sources.tokens.last() {
             Some(Token::Word(_) | Token::Number(_) | Token::CloseParen | Token::CloseBracket) => return None,
             Some(Token::Keyword(keyword)) if keyword.may_be_compared() => return None,
             _ => {}
         }
-        let (numerals, mut parts) = (&mut self.library.numerals, [Numeral::default(); MAX_COMPONENTS]);
+        let (numerals, mut parts) = (&mut self.sources.numerals, [Numeral::default(); MAX_COMPONENTS]);
         let size = scanner.vector(
             #[inline(always)]
             |index, number, is_negative| parts[index] = numerals.store(number).negated_if(is_negative),
@@ -180,16 +185,16 @@ impl Lexer<'_> {
     /// Before a vector.
     #[inline(always)]
     fn drop_comma(&mut self) {
-        if self.is_terse && matches!(self.library.tokens[..], [.., Token::Vector { .. }, Token::Comma]) {
+        if self.is_terse && matches!(self.sources.tokens[..], [.., Token::Vector { .. }, Token::Comma]) {
             self.pop();
         }
     }
 
     #[inline(always)]
     fn word(&mut self, scanner: &Scanner, start: usize) {
-        let token = self.library.word(scanner.since(start));
+        let token = self.sources.word(scanner.since(start));
         let directive = if let Token::Keyword(keyword) = token { Directive::of(keyword) } else { None };
-        let after_hash = matches!(self.library.tokens.last(), Some(Token::Directive(Directive::Other, _)));
+        let after_hash = matches!(self.sources.tokens.last(), Some(Token::Directive(Directive::Other, _)));
         match directive {
             Some(directive) if after_hash => self.directive(directive),
             Some(directive) if directive.works_without_hash(scanner) => {
@@ -207,7 +212,7 @@ impl Lexer<'_> {
         let within = self.open.last().map(|construct| construct.kind);
         let breakable = self.open.last().and_then(|construct| construct.breakable);
         let kind = if kind == Else && within == Some(Switch) { AnyCase } else { kind };
-        self.library.tokens[here as usize] = Token::Directive(kind, UNMATCHED);
+        self.sources.tokens[here as usize] = Token::Directive(kind, UNMATCHED);
         match (kind, within) {
             _ if kind.opens_construct() => {
                 let breakable = if kind.is_conditional() { breakable } else { Some(self.open.len()) };
@@ -230,7 +235,7 @@ impl Lexer<'_> {
     }
 
     fn link(&mut self, from: u32, to: u32) {
-        if let Token::Directive(_, link) = &mut self.library.tokens[from as usize] {
+        if let Token::Directive(_, link) = &mut self.sources.tokens[from as usize] {
             *link = to;
         }
     }
@@ -246,10 +251,10 @@ mod tests {
         let extras = ["\"", "/*", "#", "é", " local ", "1.2.3", "x<1,2>", "\u{a0}", "\x1a", "\0"];
         kinora_fuzz::run(300, |random| {
             let text = kinora_fuzz::mutate(random, include_str!("../../tests/language/sample.pov"), &extras);
-            let mut library = Library::default();
-            lex(&mut library, text.split_inclusive('\n'), text.len(), &Cancel::default());
+            let mut sources = SourceMap::default();
+            lex(&mut sources, text.split_inclusive('\n'), text.len(), &Cancel::default());
             let tree = SyntaxTree::new(text);
-            let lexed = (0..library.tokens.len() as u32 - 1).map(|token| library.offsets.get(token) as usize);
+            let lexed = (0..sources.tokens.len() as u32 - 1).map(|token| sources.offsets.get(token) as usize);
             assert!(lexed.eq((0..tree.token_count()).map(|token| tree.bytes(token).start)), "{}", tree.text());
         });
     }

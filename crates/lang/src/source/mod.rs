@@ -13,7 +13,7 @@ pub mod token;
 use crate::diagnostic::Location;
 use kinora_base::{Cancel, Digest};
 use kinora_syntax::keyword::Keyword;
-use lexer::{Findings, lex};
+use lexer::{LexerNotes, lex};
 use numerals::Numerals;
 use offsets::Offsets;
 use rustc_hash::FxHashMap;
@@ -21,27 +21,27 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use text::Text;
+use text::SourceText;
 use token::{Directive, Span, Symbol, Token, UNMATCHED};
 
-pub struct Library {
+pub struct SourceMap {
     pub tokens: Vec<Token>,
     pub offsets: Offsets,
     pub numerals: Numerals,
     pub texts: Vec<Literal>,
     names: Vec<Arc<str>>,
     words: FxHashMap<Arc<str>, Token>,
-    sources: Vec<Source>,
+    sources: Vec<SourceFile>,
     /// The newest source of each path.
     current: FxHashMap<PathBuf, usize>,
     /// Counts evaluations.
     frame: u32,
 }
 
-pub struct Source {
-    pub text: Text,
+pub struct SourceFile {
+    pub text: SourceText,
     pub tokens: Range<u32>,
-    pub findings: Findings,
+    pub notes: LexerNotes,
     digest: Digest,
     last_used: u32,
 }
@@ -53,11 +53,11 @@ pub struct Literal {
     pub value: Arc<str>,
 }
 
-impl Default for Library {
+impl Default for SourceMap {
     fn default() -> Self {
         let mut words = FxHashMap::with_capacity_and_hasher(3 * Keyword::ALL.len(), Default::default());
         words.extend(Keyword::spellings().map(|(text, keyword)| (text.into(), Token::Keyword(keyword))));
-        let mut library = Self {
+        let mut sources = Self {
             tokens: Vec::new(),
             offsets: Offsets::default(),
             numerals: Numerals::default(),
@@ -69,13 +69,13 @@ impl Default for Library {
             frame: 0,
         };
         for name in Symbol::KNOWN {
-            library.word(name);
+            sources.word(name);
         }
-        library
+        sources
     }
 }
 
-impl Library {
+impl SourceMap {
     /// The keyword or interned word with this text.
     #[inline]
     pub fn word(&mut self, text: &str) -> Token {
@@ -111,8 +111,8 @@ impl Library {
     pub fn add(&mut self, path: &Path, digest: Digest, bytes: &[u8], cancel: &Cancel) -> Span {
         let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
         let first = self.tokens.len() as u32;
-        let findings = lex(self, [&*whole].into_iter(), whole.len(), cancel);
-        self.add_source(Text::whole(path, whole.into_owned()), (first, findings), digest, cancel)
+        let notes = lex(self, [&*whole].into_iter(), whole.len(), cancel);
+        self.add_source(SourceText::whole(path, whole.into_owned()), (first, notes), digest, cancel)
     }
 
     /// For the pieces of a file of `size` bytes, whose text is not kept.
@@ -123,18 +123,24 @@ impl Library {
         (pieces, size): (impl Iterator<Item = io::Result<String>>, usize),
         cancel: &Cancel,
     ) -> io::Result<Span> {
-        let (first, mut text, mut failure) = (self.tokens.len() as u32, Text::on_disk(path), None);
+        let (first, mut text, mut failure) = (self.tokens.len() as u32, SourceText::on_disk(path), None);
         let pieces = pieces.map_while(|piece| piece.map_err(|why| failure = Some(why)).ok());
-        let findings = lex(self, pieces.map(|piece| text.unmarked(piece)), size, cancel);
-        failure.map_or_else(|| Ok(self.add_source(text, (first, findings), digest, cancel)), Err)
+        let notes = lex(self, pieces.map(|piece| text.unmarked(piece)), size, cancel);
+        failure.map_or_else(|| Ok(self.add_source(text, (first, notes), digest, cancel)), Err)
     }
 
-    fn add_source(&mut self, text: Text, (first, findings): (u32, Findings), digest: Digest, cancel: &Cancel) -> Span {
+    fn add_source(
+        &mut self,
+        text: SourceText,
+        (first, notes): (u32, LexerNotes),
+        digest: Digest,
+        cancel: &Cancel,
+    ) -> Span {
         if !cancel.is_set() {
             self.current.insert(text.path().to_owned(), self.sources.len());
         }
         let tokens = first..self.tokens.len() as u32;
-        self.sources.push(Source { text, tokens, findings, digest, last_used: self.frame });
+        self.sources.push(SourceFile { text, tokens, notes, digest, last_used: self.frame });
         Span(first)
     }
 
@@ -163,7 +169,7 @@ impl Library {
     }
 
     /// The files that have been read in this frame.
-    pub fn sources_in_use(&self) -> impl Iterator<Item = &Source> {
+    pub fn sources_in_use(&self) -> impl Iterator<Item = &SourceFile> {
         self.sources.iter().filter(|source| source.last_used == self.frame)
     }
 
@@ -175,7 +181,7 @@ impl Library {
             > (self.tokens.len() / 2).max(1 << 18)
     }
 
-    pub fn source(&self, span: Span) -> &Source {
+    pub fn source(&self, span: Span) -> &SourceFile {
         &self.sources[self.sources.partition_point(|source| source.tokens.start <= span.0).saturating_sub(1)]
     }
 

@@ -4,7 +4,7 @@ use super::token::Token;
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Binding {
+pub enum Precedence {
     NoOperator,
     Choice,
     Logic,
@@ -14,7 +14,7 @@ pub enum Binding {
     Selector,
 }
 
-impl Binding {
+impl Precedence {
     /// How far the right side of such an operator runs.
     #[inline(always)]
     pub fn tighter(self) -> Self {
@@ -28,16 +28,16 @@ impl Binding {
 }
 
 #[inline(always)]
-pub fn binding(token: Token) -> Binding {
+pub fn precedence(token: Token) -> Precedence {
     match token {
-        Token::Dot => Binding::Selector,
-        Token::Star | Token::Slash => Binding::Product,
-        Token::Plus | Token::Minus => Binding::Sum,
+        Token::Dot => Precedence::Selector,
+        Token::Star | Token::Slash => Precedence::Product,
+        Token::Plus | Token::Minus => Precedence::Sum,
         Token::Less | Token::LessOrEqual | Token::Equal | Token::NotEqual | Token::GreaterOrEqual | Token::Greater => {
-            Binding::Comparison
+            Precedence::Comparison
         }
-        Token::And | Token::Or => Binding::Logic,
-        Token::Question => Binding::Choice,
-        _ => Binding::NoOperator,
+        Token::And | Token::Or => Precedence::Logic,
+        Token::Question => Precedence::Choice,
+        _ => Precedence::NoOperator,
     }
 }

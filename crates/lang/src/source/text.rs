@@ -11,7 +11,7 @@ const CHECKPOINT_SPACING: usize = 16 << 10;
 /// How much of a long line is shown on each side of a place.
 const CONTEXT: usize = 200;
 
-pub struct Text {
+pub struct SourceText {
     path: PathBuf,
     /// A long file is left on disk, and parts are read again when a message needs them.
     kept: Option<String>,
@@ -43,7 +43,7 @@ impl Position {
     }
 }
 
-impl Text {
+impl SourceText {
     pub fn whole(path: &Path, whole: String) -> Self {
         let mut text = Self::on_disk(path);
         text.pass(&whole);

@@ -97,7 +97,7 @@ pub const UNMATCHED: u32 = u32::MAX;
 impl Token {
     /// Whether the token stands for itself, with nothing to look up or run.
     #[inline(always)]
-    pub fn is_settled(self) -> bool {
+    pub fn is_expanded(self) -> bool {
         !matches!(self, Self::Word(_) | Self::Directive(..) | Self::EndOfFile)
     }
 

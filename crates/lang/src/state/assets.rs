@@ -11,15 +11,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Request {
+pub struct FileQuery {
     pub name: Arc<str>,
     pub extensions: Vec<String>,
 }
 
 /// What came of a request.
 #[derive(Clone)]
-pub struct Answer {
-    pub request: Request,
+pub struct FileDependency {
+    pub query: FileQuery,
     pub found: Option<Found>,
     /// `None` if only its existence mattered.
     pub digest: Option<Digest>,
@@ -31,7 +31,7 @@ pub struct Answer {
 pub struct Assets {
     pub files: Files,
     pub in_frame: InFrame,
-    cache: FxHashMap<(Digest, TypeId), Kept>,
+    cache: FxHashMap<(Digest, TypeId), CacheEntry>,
     added_since_sweep: usize,
     /// The number of frames that have been started.
     frame: u32,
@@ -41,10 +41,10 @@ pub struct Assets {
 #[derive(Default)]
 pub struct InFrame {
     /// The results of searches. They hold until the frame writes a file, and so do the digests.
-    lookups: FxHashMap<Request, Option<Found>>,
+    lookups: FxHashMap<FileQuery, Option<Found>>,
     digests: FxHashMap<PathBuf, Digest>,
     /// The epoch in which a request for a file's existence (false) or content (true) was last logged.
-    pub logged: FxHashMap<(Request, bool), u32>,
+    pub logged: FxHashMap<(FileQuery, bool), u32>,
     read: Vec<FileRead>,
     listed: FxHashSet<(Arc<str>, Digest)>,
     /// The last object that `trace` or `inside` asked about, which spares digesting it again.
@@ -65,7 +65,7 @@ impl Assets {
 
     /// The files read and written.
     pub fn finish_frame(&mut self) -> (Vec<FileRead>, Vec<PathBuf>) {
-        self.cache.retain(|_, kept| self.frame - kept.last_used < FRAMES_TO_KEEP);
+        self.cache.retain(|_, entry| self.frame - entry.last_used < FRAMES_TO_KEEP);
         let written = Vec::from_iter(std::mem::take(&mut self.files.outputs.paths));
         (std::mem::take(&mut self.in_frame.read), written)
     }
@@ -76,9 +76,9 @@ impl Assets {
         self.files.listings.forget();
     }
 
-    pub fn find(&mut self, request: &Request) -> Option<Found> {
-        let find = || self.files.find(&request.name, &request.extensions);
-        self.in_frame.lookups.entry(request.clone()).or_insert_with(find).clone()
+    pub fn find(&mut self, query: &FileQuery) -> Option<Found> {
+        let find = || self.files.find(&query.name, &query.extensions);
+        self.in_frame.lookups.entry(query.clone()).or_insert_with(find).clone()
     }
 
     pub fn known_digest(&mut self, found: &Found) -> Option<Digest> {
@@ -102,30 +102,31 @@ impl Assets {
     }
 
     pub fn cached<T: Clone + 'static>(&mut self, key: Digest) -> Option<T> {
-        let kept = self.cache.get_mut(&(key, TypeId::of::<T>()))?;
-        kept.last_used = self.frame;
-        kept.value.downcast_ref().cloned()
+        let entry = self.cache.get_mut(&(key, TypeId::of::<T>()))?;
+        entry.last_used = self.frame;
+        entry.value.downcast_ref().cloned()
     }
 
     pub fn keep<T: Send + 'static>(&mut self, key: Digest, value: T, is_wanted: impl FnMut() -> bool + Send + 'static) {
         self.added_since_sweep += 1;
         if self.added_since_sweep > 64 + self.cache.len() / 8 {
-            self.cache.retain(|_, kept| (kept.is_wanted)());
+            self.cache.retain(|_, entry| (entry.is_wanted)());
             self.added_since_sweep = 0;
         }
-        let kept = Kept { value: Box::new(value), last_used: self.frame, is_wanted: Box::new(is_wanted) };
-        self.cache.insert((key, TypeId::of::<T>()), kept);
+        let entry = CacheEntry { value: Box::new(value), last_used: self.frame, is_wanted: Box::new(is_wanted) };
+        self.cache.insert((key, TypeId::of::<T>()), entry);
     }
 
     /// Whether the request would come out the same now.
-    pub fn is_current(&mut self, answer: &Answer) -> bool {
-        let is_found_alike = self.find(&answer.request) == answer.found;
+    pub fn is_current(&mut self, dependency: &FileDependency) -> bool {
+        let is_found_alike = self.find(&dependency.query) == dependency.found;
         let mut digest_of = |found| self.known_digest(found).or_else(|| Some(self.read(found).ok()?.1));
-        is_found_alike && (answer.digest.is_none() || answer.found.as_ref().and_then(&mut digest_of) == answer.digest)
+        is_found_alike
+            && (dependency.digest.is_none() || dependency.found.as_ref().and_then(&mut digest_of) == dependency.digest)
     }
 }
 
-struct Kept {
+struct CacheEntry {
     value: Box<dyn Any + Send>,
     /// The frame.
     last_used: u32,

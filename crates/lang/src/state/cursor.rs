@@ -1,7 +1,7 @@
 //! The place in the text, and the calls and loops that led there.
 
 use crate::diagnostic::Location;
-use crate::source::Library;
+use crate::source::SourceMap;
 use crate::source::origins::Origins;
 use crate::source::token::{Span, Token};
 use crate::values::Value;
@@ -70,7 +70,7 @@ impl Cursor {
     }
 
     /// Innermost first, with repeats counted, and the middle of a long chain left out.
-    pub fn call_chain(&self, sources: &Library) -> Vec<(String, Location)> {
+    pub fn call_chain(&self, sources: &SourceMap) -> Vec<(String, Location)> {
         let mut sites: Vec<(Span, usize)> = Vec::new();
         for call in &self.calls {
             match sites.iter_mut().find(|(site, _)| *site == call.site) {
@@ -78,8 +78,8 @@ impl Cursor {
                 None => sites.push((call.site, 1)),
             }
         }
-        if sites.len() > MOST_CALLS_SHOWN {
-            sites.drain(MOST_CALLS_SHOWN / 2..sites.len() - MOST_CALLS_SHOWN / 2);
+        if sites.len() > MAX_CALLS_SHOWN {
+            sites.drain(MAX_CALLS_SHOWN / 2..sites.len() - MAX_CALLS_SHOWN / 2);
         }
         let notes = sites.into_iter().rev().map(|(site, times)| {
             let times = if times > 1 { format!(" ({times} times)") } else { String::new() };
@@ -93,16 +93,16 @@ impl Cursor {
     }
 
     #[inline(always)]
-    pub fn position(&self) -> Flow {
+    pub fn position(&self) -> Position {
         let serials =
             [self.calls.last().map_or(0, |call| call.serial), self.loops.last().map_or(0, |turn| turn.serial)];
-        Flow { calls: self.calls.len(), loops: self.loops.len(), serials }
+        Position { calls: self.calls.len(), loops: self.loops.len(), serials }
     }
 }
 
 /// How many calls and loops are running, and the serial number of the innermost of each.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Flow {
+pub struct Position {
     pub calls: usize,
     pub loops: usize,
     pub serials: [u64; 2],
@@ -143,4 +143,4 @@ pub enum LoopKind {
     For { counter: Slot, last: f64, step: f64, body: u32 },
 }
 
-const MOST_CALLS_SHOWN: usize = 8;
+const MAX_CALLS_SHOWN: usize = 8;

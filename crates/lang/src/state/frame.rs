@@ -8,7 +8,7 @@ use crate::output::Posed;
 use crate::setup::Clock;
 use crate::source::token::Symbol;
 use crate::values::Value;
-use crate::values::variables::{Memory, Slot};
+use crate::values::variables::{Slot, Variables};
 use kinora_base::{Content, Gamma, Shared};
 use kinora_field::NoiseSettings;
 use kinora_motion::retime::Frames;
@@ -19,7 +19,7 @@ const DEFAULT_FRAME_RATE: f64 = 25.0;
 
 /// The state of one frame's evaluation. Each frame starts from a new one, so none of it can leak into the next.
 pub struct FrameState {
-    pub variables: Memory,
+    pub variables: Variables,
     pub context: Context,
     pub globals: Globals,
     /// The picture's width and height in pixels.
@@ -37,7 +37,7 @@ pub struct FrameState {
 impl FrameState {
     /// Starts a frame that has only the built-in variables.
     pub fn new(job: &Job, clock: &Clock) -> Self {
-        let (mut variables, image_size) = (Memory::default(), job.setup.image_size);
+        let (mut variables, image_size) = (Variables::default(), job.setup.image_size);
         variables.grow(job.sources.symbol_count());
         for (symbol, value) in [
             (Symbol::IMAGE_WIDTH, image_size[0].into()),
@@ -93,7 +93,7 @@ impl FrameState {
 
     pub fn now(&mut self) -> f64 {
         self.read_clock = true;
-        self.regions.spoil();
+        self.regions.mark_impure();
         (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() - MILLENNIUM) / SECONDS_A_DAY
     }
 
@@ -135,7 +135,7 @@ impl FrameState {
 
     /// Work that touches these is never reused.
     pub fn globals_mut(&mut self) -> &mut Globals {
-        self.regions.spoil();
+        self.regions.mark_impure();
         &mut self.globals
     }
 

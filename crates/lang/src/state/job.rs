@@ -9,7 +9,7 @@ use crate::analysis::keyed_names::KeyedNames;
 use crate::diagnostic::Diagnostic;
 use crate::output::Provenance;
 use crate::setup::{Limits, Setup};
-use crate::source::Library;
+use crate::source::SourceMap;
 use crate::source::numerals::Numeral;
 use crate::source::origins::Origins;
 use crate::source::token::{Span, Symbol, Token};
@@ -22,7 +22,7 @@ pub struct Job {
     /// The scene file's path, as the job gave it.
     pub scene: PathBuf,
     pub setup: Setup,
-    pub sources: Library,
+    pub sources: SourceMap,
     pub assets: Assets,
     pub formulas: Formulas,
     pub reuse: Reuse,
@@ -76,7 +76,7 @@ impl Job {
         }
     }
 
-    pub fn forget_unused_records(&mut self) {
+    pub fn forget_unused_memos(&mut self) {
         let frame = self.reuse.frame;
         self.reuse.sites.retain(|(span, _), site| {
             // Outer records share their objects with those around them, so keeping them costs little.

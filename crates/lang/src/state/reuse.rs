@@ -1,7 +1,7 @@
 //! The memos that let later frames reuse work, and the regions of text that are being recorded for them.
 
-use super::assets::Answer;
-use super::cursor::Flow;
+use super::assets::FileDependency;
+use super::cursor::Position;
 use super::scene::Context;
 use crate::output::Posed;
 use crate::source::token::Span;
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 #[derive(Default)]
 pub struct OpenRegions {
     /// The regions, outermost first.
-    pub open: Vec<Stretch>,
+    pub open: Vec<Region>,
     /// What they have done so far besides using variables.
     pub events: Vec<Event>,
 }
@@ -25,29 +25,29 @@ pub struct OpenRegions {
 pub struct Reuse {
     pub sites: FxHashMap<SiteKey, Site>,
     pub frame: u32,
-    /// For each token so far, whether inner stretches have been given up there.
+    /// For each token so far, whether inner regions have been given up there.
     pub given_up: Vec<bool>,
     /// The time spent so far on copying shared containers in order to change them.
     pub copying: Duration,
 }
 
 impl OpenRegions {
-    fn recordings(&mut self) -> impl Iterator<Item = &mut Recording> {
-        self.open.iter_mut().filter_map(|stretch| stretch.recording.as_mut())
+    fn recordings(&mut self) -> impl Iterator<Item = &mut PendingMemo> {
+        self.open.iter_mut().filter_map(|region| region.recording.as_mut())
     }
 
-    /// The open stretches have done something that cannot be replayed.
-    pub fn spoil(&mut self) {
-        self.recordings().for_each(|recording| recording.is_spoilt = true);
+    /// The open regions have done something that cannot be replayed.
+    pub fn mark_impure(&mut self) {
+        self.recordings().for_each(|recording| recording.is_impure = true);
     }
 
     /// For `#undef` of the local at this index, which a replay cannot do to a local that it did not make.
-    pub fn spoil_if_begun_after(&mut self, local: usize) {
-        self.recordings().for_each(|recording| recording.is_spoilt |= recording.mark.locals > local);
+    pub fn mark_impure_if_begun_after(&mut self, local: usize) {
+        self.recordings().for_each(|recording| recording.is_impure |= recording.mark.locals > local);
     }
 }
 
-/// Where a stretch starts, and the macro calls that led there.
+/// Where a region starts, and the macro calls that led there.
 pub type SiteKey = (Span, Origin);
 
 #[derive(Default)]
@@ -55,22 +55,22 @@ pub struct Site {
     /// The frame of the last visit, and the number of visits in it.
     pub frame: u32,
     pub visits: usize,
-    pub strikes: u8,
+    pub misses: u8,
     pub is_outer: bool,
     /// One for each visit in a frame.
-    pub records: Vec<Option<Arc<Record>>>,
+    pub memos: Vec<Option<Arc<Memo>>>,
 }
 
-/// What a stretch did to the world outside the parser, or learnt from it.
+/// What a region did to the world outside the parser, or learnt from it.
 #[derive(Clone)]
 pub enum Event {
     Debug(Arc<str>),
-    File(Answer),
+    File(FileDependency),
     Pose(Posed),
 }
 
-pub struct Record {
-    pub situation: Digest,
+pub struct Memo {
+    pub environment: Digest,
     pub effects: Effects,
     pub events: Vec<Event>,
     pub context: Context,
@@ -80,25 +80,25 @@ pub struct Record {
     pub count: u64,
 }
 
-pub struct Stretch {
-    pub flow: Flow,
+pub struct Region {
+    pub position: Position,
     /// It goes on at least to this token.
     pub end: u32,
     pub is_outer: bool,
     pub is_chunk: bool,
-    /// Whether it, or the outer stretch that it lies in, had to be evaluated in an earlier frame too.
+    /// Whether it, or the outer region that it lies in, had to be evaluated in an earlier frame too.
     pub is_volatile: bool,
-    pub recording: Option<Recording>,
+    pub recording: Option<PendingMemo>,
 }
 
-pub struct Recording {
+pub struct PendingMemo {
     pub site: SiteKey,
     pub visit: usize,
-    pub situation: Digest,
+    pub environment: Digest,
     pub mark: Mark,
     pub started: Instant,
     /// It did something that cannot be replayed.
-    pub is_spoilt: bool,
+    pub is_impure: bool,
     /// How much there was of each at its start.
     pub events: usize,
     pub copying: Duration,

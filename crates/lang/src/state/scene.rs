@@ -1,7 +1,7 @@
 //! The parts of a scene besides its objects, and the defaults that blocks start from.
 
 use crate::source::token::Span;
-use crate::values::block::View;
+use crate::values::block::CameraValue;
 use kinora_base::{Content, Shared};
 use kinora_cel::Figure;
 use kinora_cel::sources::Charset;
@@ -23,7 +23,7 @@ pub fn hundredths(version: f64) -> u32 {
 pub struct Defaults {
     /// Always a single layer.
     pub texture: Shared<Texture>,
-    pub view: Shared<View>,
+    pub view: Shared<CameraValue>,
 }
 
 impl Defaults {
@@ -38,9 +38,9 @@ pub struct Globals {
     /// The noise generator is 0 until the scene names one.
     pub settings: Settings,
     pub charset: Charset,
-    pub view: View,
+    pub view: CameraValue,
     pub atmosphere: Atmosphere,
-    pub cels: Vec<Sheet>,
+    pub cels: Vec<PendingCel>,
 }
 
 impl Default for Globals {
@@ -50,7 +50,7 @@ impl Default for Globals {
         Self {
             settings,
             charset: Charset::default(),
-            view: View::default(),
+            view: CameraValue::default(),
             atmosphere: Atmosphere::default(),
             cels: Vec::new(),
         }
@@ -59,10 +59,10 @@ impl Default for Globals {
 
 /// A cel that has been read, and is drawn when the scene ends.
 #[derive(Clone, Debug, Content)]
-pub struct Sheet {
+pub struct PendingCel {
     pub figure: Shared<Figure>,
     /// Of this cel and all before it.
-    pub weight: u64,
+    pub cost: u64,
     pub is_under: bool,
     pub span: Span,
 }

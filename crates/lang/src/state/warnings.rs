@@ -27,9 +27,9 @@ impl Warnings {
     pub fn say(&mut self, warning: Diagnostic, setup: &Setup) {
         let Some(Location { file, line, .. }) = &warning.location else { return };
         let count = self.said.len();
-        if count <= MOST_WARNINGS && self.said.insert((file.clone(), *line, warning.message.clone())) {
+        if count <= MAX_WARNINGS && self.said.insert((file.clone(), *line, warning.message.clone())) {
             let warning =
-                if count < MOST_WARNINGS { warning } else { *Diagnostic::error("further warnings are not shown") };
+                if count < MAX_WARNINGS { warning } else { *Diagnostic::error("further warnings are not shown") };
             (setup.sink)(Message::Warning(&Diagnostic { severity: Severity::Warning, ..warning }));
         }
     }
@@ -43,4 +43,4 @@ impl Warnings {
     }
 }
 
-pub const MOST_WARNINGS: usize = 50;
+pub const MAX_WARNINGS: usize = 50;

@@ -23,11 +23,11 @@ pub enum BlockValue {
     SlopeMap(Shared<BlendMap<DVec2>>),
     TextureMap(Shared<BlendMap<Shared<Texture>>>),
     Transform(Shared<DAffine3>),
-    Camera(Shared<View>),
+    Camera(Shared<CameraValue>),
     Fog(Shared<Fog>),
     Rainbow(Shared<Rainbow>),
     SkySphere(Shared<SkySphere>),
-    Drawing(Art),
+    Drawing(FigureValue),
     Rig(Shared<kinora_motion::rig::Pose>),
 }
 
@@ -74,13 +74,13 @@ pub struct Material {
 
 /// A camera, with what later items and statements may still refer to.
 #[derive(Clone, Debug, Content)]
-pub struct View {
+pub struct CameraValue {
     pub camera: Camera,
     pub sky: DVec3,
     pub look_at: DVec3,
 }
 
-impl Default for View {
+impl Default for CameraValue {
     fn default() -> Self {
         Self { camera: Camera::default(), sky: DVec3::Y, look_at: DVec3::Z }
     }
@@ -88,9 +88,9 @@ impl Default for View {
 
 /// A figure as a value of the language.
 #[derive(Clone, Debug, Content)]
-pub struct Art {
+pub struct FigureValue {
     pub figure: Shared<Figure>,
     /// A measure of the work of drawing it.
-    pub weight: u64,
+    pub cost: u64,
     pub depth: u64,
 }

@@ -5,12 +5,12 @@ use kinora_base::{Content, Digest};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-pub const MOST_DIMENSIONS: usize = 5;
+pub const MAX_DIMENSIONS: usize = 5;
 
 /// Its digest covers the changes that led to it, not the elements, so that asking for it costs nothing.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Array {
-    pub sizes: [usize; MOST_DIMENSIONS],
+    pub sizes: [usize; MAX_DIMENSIONS],
     /// 0 for an array that grows as it is filled.
     pub dimensions: usize,
     /// Whether elements may differ in kind.

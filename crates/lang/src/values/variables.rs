@@ -1,4 +1,4 @@
-//! Variables and random streams, and the journal of which of them a stretch of the scene touched.
+//! Variables and random streams, and the journal of which of them a region of the scene touched.
 //!
 //! Scoping is dynamic, so each name points straight at its newest binding, and a look-up is two array reads.
 
@@ -91,21 +91,21 @@ impl From<Slot> for Place {
 struct Cell {
     value: Value,
     /// The epochs in which it was last entered in the journal, and last written.
-    touched: u32,
+    accessed: u32,
     written: u32,
 }
 
 /// The first use of a slot in some epoch.
 #[derive(Clone, Copy)]
-struct Touch {
+struct Access {
     slot: Slot,
-    last_touched: u32,
+    last_accessed: u32,
     /// `None` if the value was overwritten unseen.
     seen: Option<Digest>,
 }
 
 #[derive(Default)]
-pub struct Memory {
+pub struct Variables {
     areas: [Vec<Cell>; 4],
     /// For each symbol.
     newest: Vec<Slot>,
@@ -114,7 +114,7 @@ pub struct Memory {
     /// Each recording has an epoch above all earlier ones. This is the innermost's, or 0.
     epoch: u32,
     last_epoch: u32,
-    journal: Vec<Touch>,
+    journal: Vec<Access>,
 }
 
 /// Where a recording began.
@@ -136,7 +136,7 @@ pub struct Effects {
     new_streams: Vec<Value>,
 }
 
-impl Memory {
+impl Variables {
     /// Makes room for the names that lexing has added.
     pub fn grow(&mut self, symbols: usize) {
         self.areas[GLOBALS].resize(symbols, Cell::default());
@@ -167,7 +167,7 @@ impl Memory {
     #[inline(always)]
     pub fn read(&mut self, slot: Slot) -> &Value {
         let Some(cell) = self.areas[slot.area()].get_mut(slot.index()) else { return &Value::Unset };
-        if cell.touched < self.epoch {
+        if cell.accessed < self.epoch {
             cell.note(slot, true, self.epoch, &mut self.journal);
         }
         &cell.value
@@ -203,7 +203,7 @@ impl Memory {
     #[inline(always)]
     pub fn overwrite(&mut self, slot: Slot) -> Option<&mut Value> {
         let cell = self.areas[slot.area()].get_mut(slot.index())?;
-        if cell.touched < self.epoch {
+        if cell.accessed < self.epoch {
             cell.note(slot, is_guarded(&cell.value), self.epoch, &mut self.journal);
         }
         cell.written = self.epoch;
@@ -248,7 +248,7 @@ impl Memory {
         let slot = Slot::new(LOCALS, self.locals.len());
         self.locals.push((symbol, std::mem::replace(&mut self.newest[symbol.0 as usize], slot)));
         let (cells, epoch) = (&mut self.areas[LOCALS], self.epoch);
-        cells.extend(std::iter::once_with(|| Cell { value: Value::Unset, touched: epoch, written: epoch }));
+        cells.extend(std::iter::once_with(|| Cell { value: Value::Unset, accessed: epoch, written: epoch }));
         (slot, &mut cells[slot.index()].value)
     }
 
@@ -277,7 +277,7 @@ impl Memory {
         // The count is a variable too, so that the journal sees the number depend on earlier streams.
         self.read(Slot::global(Symbol::STREAM_COUNT));
         self.write(Slot::global(Symbol::STREAM_COUNT), Value::Float(number as f64));
-        self.areas[STREAMS].push(Cell { value: state, touched: self.epoch, written: self.epoch });
+        self.areas[STREAMS].push(Cell { value: state, accessed: self.epoch, written: self.epoch });
         number
     }
 
@@ -298,14 +298,14 @@ impl Memory {
 
     /// Of the innermost recording, which must have ended in the scope where it began.
     pub fn effects(&self, mark: Mark) -> Effects {
-        let touches = &self.journal[mark.journal..];
-        let written = touches.iter().filter_map(|touch| {
-            let cell = self.areas[touch.slot.area()].get(touch.slot.index())?;
-            (cell.written >= self.epoch).then(|| (touch.slot, cell.value.clone()))
+        let accesses = &self.journal[mark.journal..];
+        let written = accesses.iter().filter_map(|access| {
+            let cell = self.areas[access.slot.area()].get(access.slot.index())?;
+            (cell.written >= self.epoch).then(|| (access.slot, cell.value.clone()))
         });
         let values_from = |area: usize, first| self.areas[area].iter().skip(first).map(|cell| cell.value.clone());
         Effects {
-            reads: touches.iter().map(|touch| (touch.slot, touch.seen)).collect(),
+            reads: accesses.iter().map(|access| (access.slot, access.seen)).collect(),
             writes: written.collect(),
             new_locals: self.local_names().skip(mark.locals).zip(values_from(LOCALS, mark.locals)).collect(),
             new_streams: values_from(STREAMS, mark.streams).collect(),
@@ -323,10 +323,10 @@ impl Memory {
     /// Leaves in the journal what is new to the enclosing recording too.
     pub fn stop_recording(&mut self, mark: Mark) {
         self.epoch = mark.outer_epoch;
-        self.journal.extract_if(mark.journal.., |touch| touch.last_touched >= mark.outer_epoch).for_each(drop);
+        self.journal.extract_if(mark.journal.., |access| access.last_accessed >= mark.outer_epoch).for_each(drop);
     }
 
-    /// Whether the recorded stretch would see now what it saw then.
+    /// Whether the recorded region would see now what it saw then.
     pub fn agrees_with(&self, effects: &Effects) -> bool {
         effects.reads.iter().all(|&(slot, seen)| match seen {
             Some(digest) => self.get(slot).digest() == digest,
@@ -345,7 +345,7 @@ impl Memory {
             self.push_local(*symbol, value.clone());
         }
         let streams = effects.new_streams.iter().cloned();
-        self.areas[STREAMS].extend(streams.map(|value| Cell { value, touched: self.epoch, written: self.epoch }));
+        self.areas[STREAMS].extend(streams.map(|value| Cell { value, accessed: self.epoch, written: self.epoch }));
     }
 
     pub fn slot_behind(&self, name: Symbol) -> Slot {
@@ -377,9 +377,9 @@ pub fn is_guarded(value: &Value) -> bool {
 
 impl Cell {
     #[cold]
-    fn note(&mut self, slot: Slot, is_seen: bool, epoch: u32, journal: &mut Vec<Touch>) {
-        journal.push(Touch { slot, last_touched: self.touched, seen: is_seen.then(|| self.value.digest()) });
-        self.touched = epoch;
+    fn note(&mut self, slot: Slot, is_seen: bool, epoch: u32, journal: &mut Vec<Access>) {
+        journal.push(Access { slot, last_accessed: self.accessed, seen: is_seen.then(|| self.value.digest()) });
+        self.accessed = epoch;
     }
 }
 

@@ -1,7 +1,7 @@
 //! The wording of errors about the text, with their suggestions.
 
 use super::load::FileName;
-use super::{Grammar, Parser, record};
+use super::{Grammar, Vm, record};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::spelling::did_you_mean;
 use crate::files::{self, includes};
@@ -12,13 +12,15 @@ use crate::values::Value;
 use kinora_syntax::keyword::Keyword;
 use std::path::{Path, PathBuf};
 
-pub fn unexpected(p: &Parser, what: &str) -> Box<Diagnostic> {
-    let is_ahead = p.cursor.span.0 == p.cursor.at;
-    let (token, text) =
-        (if is_ahead { p.cursor.token } else { p.job.sources.token(p.cursor.span.0) }, p.job.spelling(p.cursor.span));
+pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
+    let is_ahead = vm.cursor.span.0 == vm.cursor.at;
+    let (token, text) = (
+        if is_ahead { vm.cursor.token } else { vm.job.sources.token(vm.cursor.span.0) },
+        vm.job.spelling(vm.cursor.span),
+    );
     let value = match token {
-        Token::Word(name) => p.frame.variables.get(p.frame.variables.slot(name)),
-        _ => p.value_ahead(),
+        Token::Word(name) => vm.frame.variables.get(vm.frame.variables.slot(name)),
+        _ => vm.value_ahead(),
     };
     let found = match token {
         Token::EndOfFile => "the end of the file".to_owned(),
@@ -26,14 +28,14 @@ pub fn unexpected(p: &Parser, what: &str) -> Box<Diagnostic> {
         Token::Element => "an element that has no value".to_owned(),
         Token::Name(_) | Token::Word(_) if value.is_set() => format!("`{text}`, which is {}", value.kind()),
         Token::Name(name) | Token::Word(name) => {
-            let is_known = Parser::own_words().any(|word| word == text)
-                && p.job.sources.token(p.cursor.span.0 + 1) == Token::OpenBrace;
+            let is_known = Vm::own_words().any(|word| word == text)
+                && vm.job.sources.token(vm.cursor.span.0 + 1) == Token::OpenBrace;
             let remark = if is_known { "" } else { ", which is not declared" };
-            let error = p.error(p.cursor.span, format_args!("expected {what}, found `{text}`{remark}"));
-            if is_known && matches!(braces::balance(&p.job.sources, p.cursor.span), Balance::Unclosed(_)) {
+            let error = vm.error(vm.cursor.span, format_args!("expected {what}, found `{text}`{remark}"));
+            if is_known && matches!(braces::balance(&vm.job.sources, vm.cursor.span), Balance::Unclosed(_)) {
                 return error;
             }
-            return advice_on(p, name).into_iter().fold(error, Diagnostic::with_help);
+            return advice_on(vm, name).into_iter().fold(error, Diagnostic::with_help);
         }
         Token::Stray('\u{fffd}') => "a byte that is not UTF-8 text".to_owned(),
         Token::Stray('.') => "a second decimal point".to_owned(),
@@ -45,47 +47,48 @@ pub fn unexpected(p: &Parser, what: &str) -> Box<Diagnostic> {
         }
         _ => format!("`{text}`"),
     };
-    p.error(p.cursor.span, format_args!("expected {what}, found {found}"))
+    vm.error(vm.cursor.span, format_args!("expected {what}, found {found}"))
 }
 
-fn advice_on(p: &Parser, name: Symbol) -> Option<String> {
-    let text = p.job.name(name);
-    if let Some(advice) = record::advice_on_hidden(p, name) {
+fn advice_on(vm: &Vm, name: Symbol) -> Option<String> {
+    let text = vm.job.name(name);
+    if let Some(advice) = record::advice_on_hidden(vm, name) {
         return Some(advice);
-    } else if p.frame.variables.slot(name).local_index().is_some() {
+    } else if vm.frame.variables.slot(name).local_index().is_some() {
         return Some(format!("`#local {text}` hides any outer `{text}` from its own right side"));
     } else if let Symbol::TO | Symbol::USING | Symbol::TO_USING = name {
         return Some(format!("`{text}` continues a key track, straight after `From (time, value)` or another key"));
     } else if let Some(advice) =
-        Parser::misplaced_word(text, p.job.sources.token(p.cursor.span.0 + 1) == Token::OpenBrace)
+        Vm::misplaced_word(text, vm.job.sources.token(vm.cursor.span.0 + 1) == Token::OpenBrace)
     {
         return Some(advice);
     } else if let Some(file) = includes::declaring(text) {
         return Some(format!("`#include \"{file}\"` declares it"));
     }
-    let symbols = (0..p.job.sources.symbol_count() as u32).map(Symbol);
-    let is_meaningful =
-        |symbol: &Symbol| symbol.0 <= Symbol::EASE.0 || p.frame.variables.get(p.frame.variables.slot(*symbol)).is_set();
-    let names = symbols.filter(is_meaningful).map(|symbol| p.job.name(symbol));
+    let symbols = (0..vm.job.sources.symbol_count() as u32).map(Symbol);
+    let is_meaningful = |symbol: &Symbol| {
+        symbol.0 <= Symbol::EASE.0 || vm.frame.variables.get(vm.frame.variables.slot(*symbol)).is_set()
+    };
+    let names = symbols.filter(is_meaningful).map(|symbol| vm.job.name(symbol));
     // Among equally near words the first wins, so those that this block takes come before the other keywords.
-    let candidates = names.chain(braces::words_around(&p.job.sources, p.cursor.span));
-    let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(Parser::own_words());
+    let candidates = names.chain(braces::words_around(&vm.job.sources, vm.cursor.span));
+    let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(Vm::own_words());
     did_you_mean(text, candidates.filter(|word| !word.starts_with('#')))
 }
 
 #[cold]
-pub fn expected_token(p: &Parser, token: Token) -> Box<Diagnostic> {
+pub fn expected_token(vm: &Vm, token: Token) -> Box<Diagnostic> {
     let text = if let Token::Keyword(keyword) = token { Some(keyword.text()) } else { token.punctuation() };
-    p.expected(&format!("`{}`", text.unwrap_or_default()))
+    vm.expected(&format!("`{}`", text.unwrap_or_default()))
 }
 
 #[cold]
-pub fn unclosed(p: &Parser, brace: Span) -> Box<Diagnostic> {
-    braces::note(unexpected(p, "`}`"), &p.job.sources, brace, "is still open")
+pub fn unclosed(vm: &Vm, brace: Span) -> Box<Diagnostic> {
+    braces::note(unexpected(vm, "`}`"), &vm.job.sources, brace, "is still open")
 }
 
 #[cold]
-pub fn unmatched(p: &Parser, directive: Directive, span: Span) -> Box<Diagnostic> {
+pub fn unmatched(vm: &Vm, directive: Directive, span: Span) -> Box<Diagnostic> {
     let problem = match directive {
         Directive::End => "has nothing to end",
         Directive::Else | Directive::Elseif => "belongs to no `#if`",
@@ -93,20 +96,20 @@ pub fn unmatched(p: &Parser, directive: Directive, span: Span) -> Box<Diagnostic
         Directive::Break => "is not inside a loop, a `#switch` or a macro",
         _ => "has no `#end` in this file",
     };
-    p.error(span, format_args!("this `#{}` {problem}", format!("{directive:?}").to_lowercase()))
+    vm.error(span, format_args!("this `#{}` {problem}", format!("{directive:?}").to_lowercase()))
 }
 
 #[cold]
-pub fn out_of_step(p: &Parser, span: Span) -> Box<Diagnostic> {
-    p.error(span, "this ends a loop or macro that is not the one running")
+pub fn out_of_step(vm: &Vm, span: Span) -> Box<Diagnostic> {
+    vm.error(span, "this ends a loop or macro that is not the one running")
 }
 
 #[cold]
-pub fn missing_semicolon(p: &Parser, declaration: Span) -> Box<Diagnostic> {
-    let error = p.expected("`;`");
-    let error =
-        error.with_note("a float, vector or colour declaration has to end with one", p.job.sources.locate(declaration));
-    match p.cursor.token {
+pub fn missing_semicolon(vm: &Vm, declaration: Span) -> Box<Diagnostic> {
+    let error = vm.expected("`;`");
+    let error = error
+        .with_note("a float, vector or colour declaration has to end with one", vm.job.sources.locate(declaration));
+    match vm.cursor.token {
         Token::Less | Token::Greater | Token::Equal | Token::And | Token::Or | Token::Question => {
             error.with_help("comparisons and logic need parentheses round them")
         }
@@ -118,28 +121,28 @@ pub fn missing_semicolon(p: &Parser, declaration: Span) -> Box<Diagnostic> {
 }
 
 #[cold]
-pub fn too_wide(p: &Parser, span: Span, size: usize, value: &Numeric) -> Box<Diagnostic> {
+pub fn too_wide(vm: &Vm, span: Span, size: usize, value: &Numeric) -> Box<Diagnostic> {
     let kind = |value: Numeric| Value::from(value).kind();
-    p.error(span, format_args!("expected {}, found {}", kind(Numeric::ZERO.widened(size)), kind(*value)))
+    vm.error(span, format_args!("expected {}, found {}", kind(Numeric::ZERO.widened(size)), kind(*value)))
 }
 
 #[cold]
-pub fn wrong_arguments(p: &Parser, site: Span, definition: Span, problem: std::fmt::Arguments) -> Box<Diagnostic> {
-    p.error(site, format_args!("this call of `{}` {problem}", p.job.spelling(site)))
-        .with_note("the macro is defined here", p.job.sources.locate(Span(definition.0 + 1)))
+pub fn wrong_arguments(vm: &Vm, site: Span, definition: Span, problem: std::fmt::Arguments) -> Box<Diagnostic> {
+    vm.error(site, format_args!("this call of `{}` {problem}", vm.job.spelling(site)))
+        .with_note("the macro is defined here", vm.job.sources.locate(Span(definition.0 + 1)))
 }
 
 #[cold]
-pub fn not_found(p: &Parser, file: &FileName) -> Box<Diagnostic> {
-    let folders = p.job.assets.files.folders();
+pub fn not_found(vm: &Vm, file: &FileName) -> Box<Diagnostic> {
+    let folders = vm.job.assets.files.folders();
     if folders.iter().any(|folder| folder.join(&*file.name).exists()) {
-        return p.error(file.span, format_args!("cannot read `{}`: it is not a regular file", file.name));
+        return vm.error(file.span, format_args!("cannot read `{}`: it is not a regular file", file.name));
     }
     let shown =
         |folder: &PathBuf| std::path::absolute(Path::new(".").join(folder)).unwrap_or_default().display().to_string();
     let mut searched: Vec<String> = folders.iter().map(shown).collect();
     searched.dedup();
-    let error = p.error(file.span, format_args!("cannot find `{}`", file.name));
+    let error = vm.error(file.span, format_args!("cannot find `{}`", file.name));
     let error = error.with_help(format_args!("the folders searched were:\n{}", searched.join("\n")));
     if includes::is_standard(&file.name) {
         return error.with_help(

@@ -1,7 +1,7 @@
 //! Lists of objects: the scene itself, and the children of CSG.
 
 use super::directives::{self, macros};
-use super::{Grammar, Parser, monitor, record, reuse, tokens};
+use super::{Grammar, Vm, monitor, record, reuse, tokens};
 use crate::diagnostic::Result;
 use crate::output::recording::Extension;
 use crate::source::token::{Span, Token};
@@ -9,9 +9,9 @@ use kinora_base::Shared;
 use kinora_scene::Object;
 
 /// Cutting a huge scene into runs saves copying it each time that it outgrows its memory.
-const LONGEST_RUN: usize = 4096;
+const MAX_RUN_LENGTH: usize = 4096;
 
-type ReadItem = fn(&mut Parser) -> Result<Option<Object>>;
+type ReadItem = fn(&mut Vm) -> Result<Option<Object>>;
 
 pub struct List {
     pub read_item: ReadItem,
@@ -26,7 +26,7 @@ pub struct List {
 
 impl List {
     pub fn top_level() -> Self {
-        Self { is_top_level: true, ..Self::of(Parser::statement) }
+        Self { is_top_level: true, ..Self::of(Vm::statement) }
     }
 
     fn of(read_item: ReadItem) -> Self {
@@ -47,68 +47,68 @@ impl List {
 }
 
 /// Calls `object` until it gives `None`, having consumed nothing.
-pub fn objects(p: &mut Parser, object: ReadItem) -> Result<Vec<Object>> {
+pub fn objects(vm: &mut Vm, object: ReadItem) -> Result<Vec<Object>> {
     // Most hold one or two, for which the usual room for four would be a waste.
     let mut list = List { loose: Vec::with_capacity(2), ..List::of(object) };
-    read_list(p, &mut list)?;
+    read_list(vm, &mut list)?;
     Ok(list.loose)
 }
 
 /// Runs the directives and macro calls between items itself, so that each can be recorded or replayed.
-pub fn read_list(p: &mut Parser, list: &mut List) -> Result<()> {
-    let outer_stretches = p.frame.regions.open.len();
-    let has_stretches = list.is_top_level || p.job.setup.reuse;
+pub fn read_list(vm: &mut Vm, list: &mut List) -> Result<()> {
+    let outer_regions = vm.frame.regions.open.len();
+    let has_regions = list.is_top_level || vm.job.setup.reuse;
     loop {
-        if list.count > p.job.setup.limits.objects {
-            return Err(p.past_limit(p.cursor.span, "the number of objects", "objects"));
+        if list.count > vm.job.setup.limits.objects {
+            return Err(vm.past_limit(vm.cursor.span, "the number of objects", "objects"));
         }
-        if has_stretches && reuse::between_items(p, list, outer_stretches) {
+        if has_regions && reuse::between_items(vm, list, outer_regions) {
             continue;
         }
-        if let Some(end) = p.other_times.skip(p.cursor.at).filter(|_| list.is_top_level) {
-            p.jump(end);
+        if let Some(end) = vm.other_times.skip(vm.cursor.at).filter(|_| list.is_top_level) {
+            vm.jump(end);
             continue;
         }
-        let token = p.cursor.token;
+        let token = vm.cursor.token;
         match token {
             Token::Directive(directive, link) => {
-                directives::run(p, directive, link)?;
+                directives::run(vm, directive, link)?;
                 continue;
             }
             Token::Semicolon => {
-                record::extension(p, Span(p.cursor.at), Extension::Superfluous);
-                p.skip();
+                record::extension(vm, Span(vm.cursor.at), Extension::Superfluous);
+                vm.skip();
                 continue;
             }
-            Token::EndOfFile if macros::leave_finished_call(p) => continue,
+            Token::EndOfFile if macros::leave_finished_call(vm) => continue,
             Token::EndOfFile => break,
             Token::Word(symbol) => {
-                let serial = p.cursor.serial;
-                tokens::look_up(p, symbol)?;
-                if p.cursor.serial != serial {
+                let serial = vm.cursor.serial;
+                tokens::look_up(vm, symbol)?;
+                if vm.cursor.serial != serial {
                     continue;
                 }
             }
             _ => {}
         }
-        record::listed_object(p);
-        match (list.read_item)(p)? {
+        record::listed_object(vm);
+        match (list.read_item)(vm)? {
             Some(object) => {
-                if u64::from(object.depth()) > p.job.setup.limits.nesting {
-                    return Err(p.past_limit(p.cursor.span, "the depth of objects inside one another", "nesting"));
+                if u64::from(object.depth()) > vm.job.setup.limits.nesting {
+                    return Err(vm.past_limit(vm.cursor.span, "the depth of objects inside one another", "nesting"));
                 }
                 list.count += u64::from(object.count());
                 list.loose.push(object);
-                if list.loose.len() == LONGEST_RUN && list.is_top_level && !p.job.setup.reuse {
+                if list.loose.len() == MAX_RUN_LENGTH && list.is_top_level && !vm.job.setup.reuse {
                     list.cut();
-                    list.loose.reserve_exact(LONGEST_RUN);
+                    list.loose.reserve_exact(MAX_RUN_LENGTH);
                 }
-                monitor::tick(p)?;
+                monitor::tick(vm)?;
             }
             None if list.is_top_level => {}
             None => break,
         }
     }
-    reuse::abandon_stretches(p, list, outer_stretches);
+    reuse::abandon_regions(vm, list, outer_regions);
     Ok(())
 }

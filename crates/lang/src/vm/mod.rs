@@ -1,6 +1,6 @@
 //! The interpreter. It parses and evaluates in one pass, since directives and macros may cut across any block.
 //!
-//! The methods of [`Parser`] are what every reader needs: [`tokens`], [`readers`] of operands and [`report`]s. Each
+//! The methods of [`Vm`] are what every reader needs: [`tokens`], [`readers`] of operands and [`report`]s. Each
 //! directive and each kind of expression is a function in the module of its grammar.
 
 pub mod directives;
@@ -29,7 +29,7 @@ use crate::values::Value;
 use kinora_scene::{Object, Origin};
 
 /// The interpreter's state. Its parts lie inline, so reaching the cursor costs no more than reaching a field.
-pub struct Parser {
+pub struct Vm {
     /// The place in the text.
     pub cursor: Cursor,
     /// What this frame has made so far.
@@ -44,7 +44,7 @@ pub struct Parser {
 
 /// The one way up from the interpreter to the readers of blocks, which hold expressions and are held by them.
 ///
-/// The `grammar` layer implements it for [`Parser`], so every call is static.
+/// The `grammar` layer implements it for [`Vm`], so every call is static.
 pub trait Grammar {
     /// Reads one top-level item. An object is returned, and anything else goes into the frame.
     fn statement(&mut self) -> Result<Option<Object>>;
@@ -64,7 +64,7 @@ pub trait Grammar {
     fn misplaced_word(word: &str, has_block: bool) -> Option<String>;
 }
 
-impl Parser {
+impl Vm {
     pub fn new(job: Job) -> Box<Self> {
         let (cursor, recorder, other_times) = Default::default();
         Box::new(Self { cursor, frame: FrameState::new(&job, &Clock::default()), job, recorder, other_times })

@@ -1,9 +1,9 @@
 //! The operands that the readers of blocks ask for: numbers, vectors, colours, strings and lists of them.
 
 use super::expressions::colour::{self, starts_colour};
-use super::expressions::{self, Reach, any, builtin, strings};
+use super::expressions::{self, Mode, any, builtin, strings};
 use super::load::FileName;
-use super::{Grammar, Parser, record};
+use super::{Grammar, Vm, record};
 use crate::diagnostic::Result;
 use crate::numeric::{Numeric, is_true};
 use crate::source::token::{Symbol, Token};
@@ -13,7 +13,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-impl Parser {
+impl Vm {
     #[inline]
     pub fn single(&mut self) -> Result<f32> {
         Ok(self.float()? as f32)
@@ -76,7 +76,7 @@ impl Parser {
 
     /// A name or a literal of any kind.
     pub fn any_value(&mut self) -> Result<Value> {
-        any::read_value(self, Reach::SUM)
+        any::read_value(self, Mode::SUM)
     }
 
     /// An argument, and the comma after it if there is one.
@@ -97,7 +97,7 @@ impl Parser {
     pub fn colour(&mut self) -> Result<Rgbft> {
         self.peek()?;
         let span = self.cursor.span;
-        let parts = colour::colour_within(self, Reach::SUM)?.parts;
+        let parts = colour::colour_within(self, Mode::SUM)?.parts;
         if parts.iter().any(|part| part.is_nan()) {
             self.warn_unless_explained(span, "part of this colour is not a number, and was taken as 0");
         }
@@ -120,7 +120,7 @@ impl Parser {
                 Value::Float(_) | Value::Vector(..) | Value::Colour(_) | Value::Function(_) | Value::Spline(_) => true,
                 Value::Unset => match self.cursor.token {
                     Token::Name(Symbol::FROM | Symbol::EASE | Symbol::TAU) => true,
-                    Token::Name(word) => Parser::is_own_number(self.job.name(word)),
+                    Token::Name(word) => Vm::is_own_number(self.job.name(word)),
                     _ => false,
                 },
                 _ => false,
@@ -131,7 +131,7 @@ impl Parser {
 
     #[inline(always)]
     pub fn float(&mut self) -> Result<f64> {
-        expressions::float_within(self, Reach::SUM)
+        expressions::float_within(self, Mode::SUM)
     }
 
     #[inline]
@@ -185,13 +185,13 @@ impl Parser {
     #[inline]
     pub fn numeric(&mut self) -> Result<Numeric> {
         if let Token::Vector { size, first } = self.cursor.token
-            && expressions::ends_after_next(self, Reach::SUM)
+            && expressions::ends_after_next(self, Mode::SUM)
         {
             self.skip();
             return Ok(self.job.sources.numerals.vector(size, first));
         }
         let mut value = Numeric::ZERO;
-        expressions::read_expression(self, &mut value, Reach::SUM)?;
+        expressions::read_expression(self, &mut value, Mode::SUM)?;
         Ok(value)
     }
 
@@ -232,9 +232,11 @@ impl Parser {
 
 /// Steps to a list's next entry, and explains a list that is shorter than its count.
 #[inline]
-pub fn expect_entry(p: &mut Parser, read: usize, count: usize) -> Result<()> {
-    match p.then()?.peek()? {
-        Token::CloseBrace => Err(p.error(p.span(), format_args!("the list ends after {read} of its {count} entries"))),
+pub fn expect_entry(vm: &mut Vm, read: usize, count: usize) -> Result<()> {
+    match vm.then()?.peek()? {
+        Token::CloseBrace => {
+            Err(vm.error(vm.span(), format_args!("the list ends after {read} of its {count} entries")))
+        }
         _ => Ok(()),
     }
 }

@@ -1,13 +1,13 @@
 //! Errors and warnings: where they point, and what they suggest.
 
-use super::{Parser, errors};
+use super::{Vm, errors};
 use crate::diagnostic::Diagnostic;
 use crate::source::braces::{self, Balance};
 use crate::source::token::Span;
-use crate::state::warnings::MOST_WARNINGS;
+use crate::state::warnings::MAX_WARNINGS;
 use std::fmt::Display;
 
-impl Parser {
+impl Vm {
     #[cold]
     pub fn error(&self, span: Span, message: impl Display) -> Box<Diagnostic> {
         self.placed(Diagnostic::error(message), span)
@@ -22,7 +22,7 @@ impl Parser {
     /// Given once for each span in a film. `message` is only formatted then.
     #[cold]
     pub fn warn(&mut self, span: Span, message: impl Display) {
-        if self.job.warnings.said.len() <= MOST_WARNINGS && self.job.warnings.spans.insert(span) {
+        if self.job.warnings.said.len() <= MAX_WARNINGS && self.job.warnings.spans.insert(span) {
             self.warn_with_text(span, &message.to_string());
         }
     }
@@ -52,7 +52,7 @@ impl Parser {
 
     /// Given once for each line and text.
     pub fn warn_with_text(&mut self, span: Span, text: &str) {
-        if self.job.warnings.said.len() <= MOST_WARNINGS {
+        if self.job.warnings.said.len() <= MAX_WARNINGS {
             self.job.warnings.say(*self.error(span, text), &self.job.setup);
         }
     }

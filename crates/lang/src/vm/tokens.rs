@@ -4,7 +4,7 @@
 //! a word is looked up. So nothing may peek past the end of what it reads, or a directive would run too early.
 
 use super::directives::{self, macros};
-use super::{Parser, errors, places, record};
+use super::{Vm, errors, places, record};
 use crate::diagnostic::Result;
 use crate::source::token::{Directive, Span, Symbol, Token};
 use crate::values::Value;
@@ -14,7 +14,7 @@ use kinora_syntax::keyword::Keyword;
 #[must_use]
 pub struct Brace(Span);
 
-impl Parser {
+impl Vm {
     #[inline(always)]
     pub fn jump(&mut self, to: u32) {
         self.cursor.at = to;
@@ -35,8 +35,8 @@ impl Parser {
 
     #[inline(always)]
     pub fn peek(&mut self) -> Result<Token> {
-        if !self.cursor.token.is_settled() {
-            settle(self)?;
+        if !self.cursor.token.is_expanded() {
+            expand(self)?;
         }
         self.cursor.span = Span(self.cursor.at);
         Ok(self.cursor.token)
@@ -44,7 +44,7 @@ impl Parser {
 
     /// Peeks without running a directive or macro, or looking a word up. Files and macros still end.
     #[inline(always)]
-    pub fn peek_held(&mut self) -> Result<Token> {
+    pub fn peek_raw(&mut self) -> Result<Token> {
         while matches!(self.cursor.token, Token::Directive(Directive::End, _) | Token::EndOfFile)
             && macros::leave_finished_call(self)
         {}
@@ -252,13 +252,13 @@ impl Parser {
     }
 }
 
-fn settle(p: &mut Parser) -> Result<()> {
+fn expand(vm: &mut Vm) -> Result<()> {
     loop {
-        let token = p.cursor.token;
+        let token = vm.cursor.token;
         match token {
-            Token::Word(symbol) => look_up(p, symbol)?,
-            Token::Directive(directive, link) => directives::run(p, directive, link)?,
-            Token::EndOfFile if macros::leave_finished_call(p) => {}
+            Token::Word(symbol) => look_up(vm, symbol)?,
+            Token::Directive(directive, link) => directives::run(vm, directive, link)?,
+            Token::EndOfFile if macros::leave_finished_call(vm) => {}
             _ => return Ok(()),
         }
     }
@@ -266,37 +266,39 @@ fn settle(p: &mut Parser) -> Result<()> {
 
 /// Calls the macro that the next word names, or turns the word into a `Name` or an `Element`.
 #[inline(always)]
-pub fn look_up(p: &mut Parser, symbol: Symbol) -> Result<()> {
-    let mut slot = p.frame.variables.slot(symbol);
-    if let Value::Alias(target) = *p.frame.variables.read(slot) {
+pub fn look_up(vm: &mut Vm, symbol: Symbol) -> Result<()> {
+    let mut slot = vm.frame.variables.slot(symbol);
+    if let Value::Alias(target) = *vm.frame.variables.read(slot) {
         slot = target;
-        p.frame.variables.read(slot);
+        vm.frame.variables.read(slot);
     }
-    match *p.frame.variables.get(slot) {
-        Value::Macro(definition) => return macros::call_macro(p, definition),
-        Value::Array(_) | Value::Dictionary(_) if matches!(p.following(), Token::OpenBracket) => {
-            return places::look_up_element(p, slot);
+    match *vm.frame.variables.get(slot) {
+        Value::Macro(definition) => return macros::call_macro(vm, definition),
+        Value::Array(_) | Value::Dictionary(_) if matches!(vm.following(), Token::OpenBracket) => {
+            return places::look_up_element(vm, slot);
         }
-        Value::Dictionary(_) | Value::ElementAlias(_) => return places::look_up_variable(p, symbol),
-        Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => return places::look_up_variable(p, symbol),
+        Value::Dictionary(_) | Value::ElementAlias(_) => return places::look_up_variable(vm, symbol),
+        Value::Unset if matches!(symbol, Symbol::GLOBAL | Symbol::LOCAL) => {
+            return places::look_up_variable(vm, symbol);
+        }
         _ => {}
     }
-    p.cursor.place = slot.into();
-    p.cursor.token = Token::Name(symbol);
+    vm.cursor.place = slot.into();
+    vm.cursor.token = Token::Name(symbol);
     Ok(())
 }
 
 /// A name that is about to be given a meaning, so is neither looked up nor called.
 #[inline]
-pub fn new_name(p: &mut Parser) -> Result<Symbol> {
-    match p.peek_held()? {
+pub fn new_name(vm: &mut Vm) -> Result<Symbol> {
+    match vm.peek_raw()? {
         Token::Word(symbol) | Token::Name(symbol) => {
-            p.skip();
+            vm.skip();
             Ok(symbol)
         }
-        Token::Keyword(keyword) => Err(p
-            .error(p.cursor.span, format_args!("`{keyword}` is a reserved word, so it cannot be a name"))
+        Token::Keyword(keyword) => Err(vm
+            .error(vm.cursor.span, format_args!("`{keyword}` is a reserved word, so it cannot be a name"))
             .with_help("reserved words are all in small letters: put a capital in the name")),
-        _ => Err(p.expected("a name")),
+        _ => Err(vm.expected("a name")),
     }
 }

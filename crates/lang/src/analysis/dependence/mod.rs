@@ -5,7 +5,7 @@
 
 mod scan;
 
-use crate::source::Library;
+use crate::source::SourceMap;
 use crate::source::token::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,7 +48,7 @@ enum Edge {
     Context,
 }
 
-/// The dependence graph of all the text in a [`Library`].
+/// The dependence graph of all the text in a [`SourceMap`].
 #[derive(Default)]
 pub struct Graph {
     edges: FxHashMap<Node, FxHashSet<(Node, Edge)>>,
@@ -75,8 +75,8 @@ pub struct Slice {
 
 impl Graph {
     /// Whether the library has gained no text since this was made.
-    pub fn is_current(&self, library: &Library) -> bool {
-        self.token_count == library.tokens.len()
+    pub fn is_current(&self, sources: &SourceMap) -> bool {
+        self.token_count == sources.tokens.len()
     }
 
     /// The nodes that `roots` lead to, by the edges from each that `follows` accepts.

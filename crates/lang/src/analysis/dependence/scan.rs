@@ -1,7 +1,7 @@
 //! Makes the dependence graph in one pass over the tokens.
 
 use super::{Edge, Graph, Node};
-use crate::source::Library;
+use crate::source::SourceMap;
 use crate::source::token::{Directive, Symbol, Token};
 use kinora_syntax::keyword::Keyword;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,7 +40,7 @@ struct Macro {
 }
 
 struct Scanner<'a> {
-    library: &'a Library,
+    sources: &'a SourceMap,
     graph: Graph,
     regions: Vec<Region>,
     macros: Vec<Macro>,
@@ -50,12 +50,12 @@ struct Scanner<'a> {
 
 impl Graph {
     /// Scans every file in the library.
-    pub fn of(library: &Library) -> Self {
-        let graph = Self { token_count: library.tokens.len(), ..Self::default() };
+    pub fn of(sources: &SourceMap) -> Self {
+        let graph = Self { token_count: sources.tokens.len(), ..Self::default() };
         let mut scanner =
-            Scanner { library, graph, regions: Vec::new(), macros: Vec::new(), arities: FxHashMap::default() };
+            Scanner { sources, graph, regions: Vec::new(), macros: Vec::new(), arities: FxHashMap::default() };
         scanner.graph.edges.entry(Node::Environment).or_default();
-        for at in library.newest_tokens().flatten() {
+        for at in sources.newest_tokens().flatten() {
             scanner.read(at);
         }
         // Commas are optional, so where the counts disagree any argument may be for any parameter.
@@ -79,7 +79,7 @@ fn has_head(directive: Directive) -> bool {
 
 impl Scanner<'_> {
     fn token(&self, at: u32, offset: i32) -> Token {
-        self.library.token(at.wrapping_add_signed(offset))
+        self.sources.token(at.wrapping_add_signed(offset))
     }
 
     fn kind(&self) -> Option<Kind> {
@@ -225,7 +225,7 @@ impl Scanner<'_> {
         if let (Some(Kind::Argument(name, last)), Some(argument)) = (self.kind(), self.text()) {
             self.arities.entry(name).or_default().insert(last + 1);
             self.close(at);
-            if let Some(call) = self.regions.last().filter(|_| super::shifts_time(self.library.name(name))) {
+            if let Some(call) = self.regions.last().filter(|_| super::shifts_time(self.sources.name(name))) {
                 self.graph.last_arguments.insert(call.start, (argument, self.macros.last().map(|owner| owner.name)));
             }
         }
@@ -259,7 +259,7 @@ impl Scanner<'_> {
 
     fn word(&mut self, name: Symbol, at: u32) {
         let (text, next) = (self.text(), self.token(at, 1));
-        match (name, &**self.library.name(name), next) {
+        match (name, &**self.sources.name(name), next) {
             (Symbol::FROM, _, Token::OpenParen) => self.link(text, Edge::Value, Node::Keys(at)),
             // These read the clock without naming it.
             (_, "walk" | "extrude", Token::OpenBrace) => self.link(text, Edge::Value, Node::Clock),
@@ -348,7 +348,7 @@ impl Scanner<'_> {
     /// The names from `start` to the first `end`, leaving out subscripts.
     fn names(&self, start: u32, end: Token) -> Vec<Symbol> {
         let (mut names, mut subscripts) = (Vec::new(), 0);
-        for token in (start..).map(|at| self.library.token(at)) {
+        for token in (start..).map(|at| self.sources.token(at)) {
             match token {
                 Token::OpenBracket => subscripts += 1,
                 Token::CloseBracket => subscripts -= 1,

@@ -3,24 +3,24 @@
 //! Sizes are known here, so vectors, selectors and widening are only a choice of registers.
 
 use super::step::{self, Register, Registers, Step, Triple};
-use super::{Demand, Formula, Operand};
+use super::{Expectation, Formula, Operand};
 use crate::numeric::Numeric;
-use crate::source::Library;
-use crate::source::precedence::{Binding, binding};
+use crate::source::SourceMap;
+use crate::source::precedence::{Precedence, precedence};
 use crate::source::token::{Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::{self, Comparison};
-use crate::values::variables::Memory;
+use crate::values::variables::Variables;
 use kinora_syntax::keyword::Keyword;
 use std::mem::discriminant;
 
 const ZERO: Register = 0;
 /// Bounds the depth of the recursion.
-const MOST_OPERANDS: u32 = 250;
+const MAX_OPERANDS: u32 = 250;
 
 struct Compiler<'a> {
-    library: &'a Library,
-    memory: &'a mut Memory,
+    sources: &'a SourceMap,
+    variables: &'a mut Variables,
     registers: &'a mut Registers,
     at: u32,
     steps: Vec<Step>,
@@ -33,25 +33,26 @@ struct Compiler<'a> {
 
 /// The formula for the expression at a token, and how many registers it uses.
 pub fn compile(
-    library: &Library,
-    memory: &mut Memory,
+    sources: &SourceMap,
+    variables: &mut Variables,
     registers: &mut Registers,
     at: u32,
-    demand: Demand,
+    expectation: Expectation,
 ) -> Option<(Formula, usize)> {
     let mut compiler =
-        Compiler { library, memory, registers, at, steps: vec![], is_known: vec![], loaded: vec![], operands: 0 };
+        Compiler { sources, variables, registers, at, steps: vec![], is_known: vec![], loaded: vec![], operands: 0 };
     compiler.constant(&Numeric::ZERO)?;
-    let result = match demand.size {
-        0 => compiler.expression(demand.loosest)?,
-        1 => Operand::float(compiler.float(demand.loosest)?),
+    let result = match expectation.size {
+        0 => compiler.expression(expectation.loosest)?,
+        1 => Operand::float(compiler.float(expectation.loosest)?),
         size => compiler.fitted(size.into())?,
     };
     let Compiler { steps, at: end, loaded, is_known, .. } = compiler;
     let time =
         [Symbol::CLOCK, Symbol::FRAME_NUMBER].into_iter().find(|time| loaded.iter().any(|(name, _)| name == time));
     let steps = steps.into();
-    let formula = Formula { demand, steps, first_register: 0, result, end, time, older: None, version: 0, failures: 0 };
+    let formula =
+        Formula { expectation, steps, first_register: 0, result, end, time, older: None, version: 0, failures: 0 };
     Some((formula, is_known.len()))
 }
 
@@ -77,12 +78,12 @@ impl Operand {
 
 impl Compiler<'_> {
     fn token(&self) -> Token {
-        self.library.token(self.at)
+        self.sources.token(self.at)
     }
 
     fn next(&mut self) -> Token {
         self.at += 1;
-        self.library.token(self.at - 1)
+        self.sources.token(self.at - 1)
     }
 
     /// For punctuation.
@@ -101,44 +102,44 @@ impl Compiler<'_> {
         self
     }
 
-    fn allot(&mut self, size: usize, is_known: bool) -> Option<Operand> {
+    fn allocate(&mut self, size: usize, is_known: bool) -> Option<Operand> {
         let first = self.is_known.len();
         self.is_known.resize(first + size, is_known);
         Operand::new(size, |index| (first + index).try_into().ok())
     }
 
     fn constant(&mut self, value: &Numeric) -> Option<Operand> {
-        let operand = self.allot(value.size, true)?;
+        let operand = self.allocate(value.size, true)?;
         self.registers[operand.parts[0].into()..][..value.size].copy_from_slice(&value.parts[..value.size]);
         Some(operand)
     }
 
     /// For a step that depends on more than its registers.
     fn emit(&mut self, size: usize, step: impl FnOnce(Register) -> Step) -> Option<Operand> {
-        let result = self.allot(size, false)?;
+        let result = self.allocate(size, false)?;
         self.steps.push(step(result.parts[0]));
         Some(result)
     }
 
     /// Takes the step at once if all its inputs are known.
-    fn work_out(&mut self, size: usize, inputs: &[Register], step: impl FnOnce(Register) -> Step) -> Option<Operand> {
+    fn fold(&mut self, size: usize, inputs: &[Register], step: impl FnOnce(Register) -> Step) -> Option<Operand> {
         if inputs.iter().any(|&input| !self.is_known[usize::from(input)]) {
             return self.emit(size, step);
         }
-        let result = self.allot(size, true)?;
-        step::run(&[step(result.parts[0])], self.registers, self.memory).then_some(result)
+        let result = self.allocate(size, true)?;
+        step::run(&[step(result.parts[0])], self.registers, self.variables).then_some(result)
     }
 
-    fn work_out_float(&mut self, inputs: &[Register], step: impl FnOnce(Register) -> Step) -> Option<Register> {
-        Some(self.work_out(1, inputs, step)?.parts[0])
+    fn fold_float(&mut self, inputs: &[Register], step: impl FnOnce(Register) -> Step) -> Option<Register> {
+        Some(self.fold(1, inputs, step)?.parts[0])
     }
 
-    fn expression(&mut self, loosest: Binding) -> Option<Operand> {
+    fn expression(&mut self, loosest: Precedence) -> Option<Operand> {
         let (first, _) = self.operand()?;
         self.operators(first, loosest)
     }
 
-    fn float(&mut self, loosest: Binding) -> Option<Register> {
+    fn float(&mut self, loosest: Precedence) -> Option<Register> {
         self.expression(loosest).filter(|value| value.size == 1).map(|value| value.parts[0])
     }
 
@@ -147,7 +148,7 @@ impl Compiler<'_> {
         let is_parenthesised = self.token() == Token::OpenParen;
         let (first, is_selected) = self.operand()?;
         let is_widened = first.size == 1 && !is_selected && !is_parenthesised;
-        let value = self.operators(if is_widened { first.widened(size) } else { first }, Binding::Sum)?;
+        let value = self.operators(if is_widened { first.widened(size) } else { first }, Precedence::Sum)?;
         (value.size <= size && !(is_selected && value.size == 1)).then(|| value.widened(size))
     }
 
@@ -155,13 +156,13 @@ impl Compiler<'_> {
         self.fitted(3)?.parts.first_chunk().copied()
     }
 
-    fn operators(&mut self, mut left: Operand, loosest: Binding) -> Option<Operand> {
-        while binding(self.token()) >= loosest {
+    fn operators(&mut self, mut left: Operand, loosest: Precedence) -> Option<Operand> {
+        while precedence(self.token()) >= loosest {
             let operator = self.next();
             if operator == Token::Question {
                 return self.either(left, loosest);
             }
-            let right = self.expression(binding(operator).tighter())?;
+            let right = self.expression(precedence(operator).tighter())?;
             let size = left.size.max(right.size);
             let (mut last, [a, b]) = (None, [left, right].map(|side| side.widened(size).parts));
             left = Operand::new(size, |index| {
@@ -175,7 +176,7 @@ impl Compiler<'_> {
     }
 
     fn operation(&mut self, operator: Token, [a, b]: [Register; 2]) -> Option<Register> {
-        self.work_out_float(&[a, b], |to| match operator {
+        self.fold_float(&[a, b], |to| match operator {
             Token::Plus => Step::Add(to, a, b),
             Token::Minus => Step::Subtract(to, a, b),
             Token::Star => Step::Multiply(to, a, b),
@@ -186,28 +187,28 @@ impl Compiler<'_> {
         })
     }
 
-    fn either(&mut self, test: Operand, loosest: Binding) -> Option<Operand> {
-        let first = self.expression(Binding::Choice)?;
+    fn either(&mut self, test: Operand, loosest: Precedence) -> Option<Operand> {
+        let first = self.expression(Precedence::Choice)?;
         self.expect(Token::Colon)?;
         let second = self.expression(loosest).filter(|second| second.size == first.size && test.size == 1)?;
         Operand::new(first.size, |index| {
             let inputs = [test.parts[0], first.parts[index], second.parts[index]];
-            self.work_out_float(&inputs, |to| Step::Either(to, inputs))
+            self.fold_float(&inputs, |to| Step::Either(to, inputs))
         })
     }
 
     /// Also says whether it ends with a selector.
     fn operand(&mut self) -> Option<(Operand, bool)> {
-        self.operands = Some(self.operands + 1).filter(|&count| count <= MOST_OPERANDS)?;
+        self.operands = Some(self.operands + 1).filter(|&count| count <= MAX_OPERANDS)?;
         let value = match self.next() {
-            Token::Number(numeral) => self.constant(&Numeric::float(self.library.numerals.value(numeral))),
-            Token::Vector { size, first } => self.constant(&self.library.numerals.vector(size, first)),
+            Token::Number(numeral) => self.constant(&Numeric::float(self.sources.numerals.value(numeral))),
+            Token::Vector { size, first } => self.constant(&self.sources.numerals.vector(size, first)),
             Token::Word(name) if self.token() == Token::OpenBracket => self.element(name),
             Token::Word(name) => self.variable(name),
             Token::Plus => return self.operand(),
             Token::Minus => return self.signed(Step::Negate),
             Token::Not => return self.signed(|to, a| Step::OfOne(to, a, maths::not)),
-            Token::OpenParen => self.expression(Binding::Choice).filter(|_| self.accept(Token::CloseParen)),
+            Token::OpenParen => self.expression(Precedence::Choice).filter(|_| self.accept(Token::CloseParen)),
             Token::Less => self.components(),
             Token::Keyword(name) if let Some(value) = maths::constant(name) => self.constant(&value),
             Token::Keyword(name) if let Some(symbol) = maths::frame_symbol(name) => self.variable(symbol),
@@ -219,12 +220,12 @@ impl Compiler<'_> {
         let is_selected = self.accept(Token::Dot);
         let value = if is_selected { self.selected(value)? } else { value };
         // A word or a directive here could turn out to be more of the expression.
-        (self.token().is_settled() && self.token() != Token::Dot).then_some((value, is_selected))
+        (self.token().is_expanded() && self.token() != Token::Dot).then_some((value, is_selected))
     }
 
     fn signed(&mut self, step: fn(Register, Register) -> Step) -> Option<(Operand, bool)> {
         let (Operand { parts, size }, is_selected) = self.operand()?;
-        let value = Operand::new(size, |index| self.work_out_float(&[parts[index]], |to| step(to, parts[index])))?;
+        let value = Operand::new(size, |index| self.fold_float(&[parts[index]], |to| step(to, parts[index])))?;
         Some((value, is_selected))
     }
 
@@ -237,7 +238,7 @@ impl Compiler<'_> {
     fn components(&mut self) -> Option<Operand> {
         let mut vector = Operand { parts: [ZERO; 5], size: 0 };
         while vector.size < 2 || !self.accept(Token::Greater) {
-            *vector.parts.get_mut(vector.size)? = self.float(Binding::Sum)?;
+            *vector.parts.get_mut(vector.size)? = self.float(Precedence::Sum)?;
             vector.size += 1;
             self.then();
         }
@@ -248,7 +249,7 @@ impl Compiler<'_> {
         if let Some(&(_, operand)) = self.loaded.iter().find(|(loaded, _)| *loaded == name) {
             return Some(operand);
         }
-        let size = self.memory.read_named(name).numeric()?.size;
+        let size = self.variables.read_named(name).numeric()?.size;
         let operand = self.emit(size, |to| match size {
             1 => Step::Float(to, name),
             _ => Step::Variable { to, size: size as u8, name },
@@ -260,12 +261,12 @@ impl Compiler<'_> {
     fn element(&mut self, name: Symbol) -> Option<Operand> {
         let (mut subscripts, mut count) = ([ZERO; 5], 0u8);
         while self.accept(Token::OpenBracket) {
-            *subscripts.get_mut(usize::from(count))? = self.float(Binding::Sum)?;
+            *subscripts.get_mut(usize::from(count))? = self.float(Precedence::Sum)?;
             count += 1;
             self.expect(Token::CloseBracket)?;
         }
         // Elements are mostly alike, so any will do to guess the size from.
-        let mut sample = self.memory.read_named(name);
+        let mut sample = self.variables.read_named(name);
         while let Value::Array(array) = sample {
             sample = array.last()?;
         }
@@ -277,37 +278,38 @@ impl Compiler<'_> {
     fn function(&mut self, name: Keyword) -> Option<Operand> {
         match name {
             _ if let Some(function) = maths::of_one_float(name) => {
-                let a = self.float(Binding::Choice)?;
-                self.work_out(1, &[a], |to| Step::OfOne(to, a, function))
+                let a = self.float(Precedence::Choice)?;
+                self.fold(1, &[a], |to| Step::OfOne(to, a, function))
             }
             _ if let Some(function) = maths::of_two_floats(name).or(maths::fold(name)) => {
-                let mut a = self.float(Binding::Sum)?;
+                let mut a = self.float(Precedence::Sum)?;
                 self.expect(Token::Comma)?;
                 loop {
-                    let b = self.float(Binding::Sum)?;
-                    a = self.work_out_float(&[a, b], |to| Step::OfTwo(to, a, b, function))?;
+                    let b = self.float(Precedence::Sum)?;
+                    a = self.fold_float(&[a, b], |to| Step::OfTwo(to, a, b, function))?;
                     if maths::fold(name).is_none() || !self.accept(Token::Comma) {
                         return Some(Operand::float(a));
                     }
                 }
             }
             Keyword::Rand => {
-                let stream = self.float(Binding::Choice)?;
+                let stream = self.float(Precedence::Choice)?;
                 Some(Operand::float(self.emit(2, |to| Step::Draw(to, stream))?.parts[0]))
             }
             Keyword::Select => {
-                let (test, negative) = (self.float(Binding::Sum)?, self.then().float(Binding::Sum)?);
-                let zero = self.then().float(Binding::Sum)?;
-                let positive = if self.accept(Token::Comma) { self.float(Binding::Sum)? } else { zero };
+                let (test, negative) = (self.float(Precedence::Sum)?, self.then().float(Precedence::Sum)?);
+                let zero = self.then().float(Precedence::Sum)?;
+                let positive = if self.accept(Token::Comma) { self.float(Precedence::Sum)? } else { zero };
                 self.emit(1, |to| Step::Select(to, test, [negative, zero, positive]))
             }
-            Keyword::Vlength => self.vector().and_then(|a| self.work_out(1, &a, |to| Step::Length(to, a))),
-            Keyword::Vnormalize => self.vector().and_then(|a| self.work_out(3, &a, |to| Step::Normalise(to, a))),
+            Keyword::Vlength => self.vector().and_then(|a| self.fold(1, &a, |to| Step::Length(to, a))),
+            Keyword::Vnormalize => self.vector().and_then(|a| self.fold(3, &a, |to| Step::Normalise(to, a))),
             Keyword::Vdot => self.of_two_vectors(1, Step::Dot),
             Keyword::Vcross => self.of_two_vectors(3, Step::Cross),
             Keyword::Vrotate => self.of_two_vectors(3, Step::Rotate),
             Keyword::VaxisRotate => {
-                let (point, axis, degrees) = (self.vector()?, self.then().vector()?, self.then().float(Binding::Sum)?);
+                let (point, axis, degrees) =
+                    (self.vector()?, self.then().vector()?, self.then().float(Precedence::Sum)?);
                 self.emit(3, |to| Step::TurnAbout(to, point, axis, degrees))
             }
             _ => None,
@@ -316,6 +318,6 @@ impl Compiler<'_> {
 
     fn of_two_vectors(&mut self, size: usize, step: fn(Register, Triple, Triple) -> Step) -> Option<Operand> {
         let (a, b) = (self.vector()?, self.then().vector()?);
-        self.work_out(size, [a, b].as_flattened(), |to| step(to, a, b))
+        self.fold(size, [a, b].as_flattened(), |to| step(to, a, b))
     }
 }

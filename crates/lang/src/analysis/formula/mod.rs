@@ -6,7 +6,7 @@
 pub mod compiler;
 pub mod step;
 
-use crate::source::precedence::Binding;
+use crate::source::precedence::Precedence;
 use crate::source::token::Symbol;
 use step::{Register, Step};
 
@@ -21,8 +21,8 @@ pub struct Formulas {
 
 /// What the reader of an expression asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Demand {
-    pub loosest: Binding,
+pub struct Expectation {
+    pub loosest: Precedence,
     /// 0 for whatever size it has.
     pub size: u8,
 }
@@ -35,7 +35,7 @@ pub struct Operand {
 }
 
 pub struct Formula {
-    pub demand: Demand,
+    pub expectation: Expectation,
     pub steps: Box<[Step]>,
     pub first_register: usize,
     pub result: Operand,

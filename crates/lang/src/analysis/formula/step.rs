@@ -4,7 +4,7 @@ use crate::numeric::{EPSILON, is_true};
 use crate::source::token::Symbol;
 use crate::values::Value;
 use crate::values::maths::{self, Comparison};
-use crate::values::variables::Memory;
+use crate::values::variables::Variables;
 use kinora_base::{DVec3, rotation};
 
 /// As narrow as this, it needs no check against the bounds.
@@ -58,11 +58,11 @@ pub enum Step {
 
 /// False if it gave up.
 #[inline(always)]
-pub fn run(steps: &[Step], registers: &mut Registers, memory: &mut Memory) -> bool {
+pub fn run(steps: &[Step], registers: &mut Registers, variables: &mut Variables) -> bool {
     let mut rest = steps.iter();
     while let Some(step) = rest.next() {
-        if take(step, &mut Bank(registers), memory).is_none() {
-            take_back(&steps[..steps.len() - rest.len() - 1], registers, memory);
+        if execute(step, &mut RegisterFile(registers), variables).is_none() {
+            undo_draws(&steps[..steps.len() - rest.len() - 1], registers, variables);
             return false;
         }
     }
@@ -70,19 +70,19 @@ pub fn run(steps: &[Step], registers: &mut Registers, memory: &mut Memory) -> bo
 }
 
 #[cold]
-fn take_back(steps: &[Step], registers: &Registers, memory: &mut Memory) {
+fn undo_draws(steps: &[Step], registers: &Registers, variables: &mut Variables) {
     for step in steps.iter().rev() {
         if let Step::Draw(to, stream) = *step
-            && let Some(state) = memory.stream(registers[usize::from(stream)])
+            && let Some(state) = variables.stream(registers[usize::from(stream)])
         {
             *state = registers[usize::from(to) + 1];
         }
     }
 }
 
-struct Bank<'a>(&'a mut Registers);
+struct RegisterFile<'a>(&'a mut Registers);
 
-impl Bank<'_> {
+impl RegisterFile<'_> {
     #[inline(always)]
     fn get(&self, register: Register) -> f64 {
         self.0[usize::from(register)]
@@ -140,43 +140,43 @@ impl Bank<'_> {
 }
 
 #[inline(always)]
-fn take(step: &Step, bank: &mut Bank, memory: &mut Memory) -> Option<()> {
+fn execute(step: &Step, file: &mut RegisterFile, variables: &mut Variables) -> Option<()> {
     // Whatever a function has to report, its result is not finite.
     let finite = |value: f64| value.is_finite().then_some(value);
     match *step {
-        Step::Float(to, name) => match *memory.read_named(name) {
-            Value::Float(float) => bank.set(to, float),
+        Step::Float(to, name) => match *variables.read_named(name) {
+            Value::Float(float) => file.set(to, float),
             _ => return None,
         },
-        Step::Variable { to, size, name } => bank.load(to, size, memory.read_named(name))?,
+        Step::Variable { to, size, name } => file.load(to, size, variables.read_named(name))?,
         Step::Element { to, size, name, ref subscripts, count } => {
-            bank.load(to, size, bank.element(memory.read_named(name), subscripts.get(..count.into())?)?)?;
+            file.load(to, size, file.element(variables.read_named(name), subscripts.get(..count.into())?)?)?;
         }
         Step::Draw(to, stream) => {
-            let state = memory.stream(bank.get(stream))?;
+            let state = variables.stream(file.get(stream))?;
             let before = *state;
-            bank.set_all(to, &[maths::draw(state), before]);
+            file.set_all(to, &[maths::draw(state), before]);
         }
-        Step::Add(to, a, b) => bank.set(to, bank.get(a) + bank.get(b)),
-        Step::Subtract(to, a, b) => bank.set(to, bank.get(a) - bank.get(b)),
-        Step::Multiply(to, a, b) => bank.set(to, bank.get(a) * bank.get(b)),
-        Step::Divide(to, a, b) => bank.set(to, bank.get(a) / Some(bank.get(b)).filter(|&b| b != 0.0)?),
-        Step::Compare(to, a, b, comparison) => bank.set(to, comparison.apply(bank.get(a), bank.get(b))),
-        Step::And(to, a, b) => bank.set(to, maths::and(bank.get(a), bank.get(b))),
-        Step::Or(to, a, b) => bank.set(to, maths::or(bank.get(a), bank.get(b))),
-        Step::Negate(to, a) => bank.set(to, -bank.get(a)),
-        Step::Either(to, [test, a, b]) => bank.set(to, bank.get(if is_true(bank.get(test)) { a } else { b })),
-        Step::Select(to, test, arms) => bank.set(to, maths::select(bank.get(test), bank.vector(arms).into())),
-        Step::OfOne(to, a, function) => bank.set(to, finite(function(bank.get(a)))?),
-        Step::OfTwo(to, a, b, function) => bank.set(to, finite(function(bank.get(a), bank.get(b)))?),
-        Step::Dot(to, a, b) => bank.set(to, bank.vector(a).dot(bank.vector(b))),
-        Step::Length(to, a) => bank.set(to, bank.vector(a).length()),
-        Step::Cross(to, a, b) => bank.set_all(to, &bank.vector(a).cross(bank.vector(b)).to_array()),
-        Step::Normalise(to, a) => bank.set_all(to, &maths::normalised(bank.vector(a))?.to_array()),
-        Step::Rotate(to, point, by) => bank.set_all(to, &(rotation(bank.vector(by)) * bank.vector(point)).to_array()),
+        Step::Add(to, a, b) => file.set(to, file.get(a) + file.get(b)),
+        Step::Subtract(to, a, b) => file.set(to, file.get(a) - file.get(b)),
+        Step::Multiply(to, a, b) => file.set(to, file.get(a) * file.get(b)),
+        Step::Divide(to, a, b) => file.set(to, file.get(a) / Some(file.get(b)).filter(|&b| b != 0.0)?),
+        Step::Compare(to, a, b, comparison) => file.set(to, comparison.apply(file.get(a), file.get(b))),
+        Step::And(to, a, b) => file.set(to, maths::and(file.get(a), file.get(b))),
+        Step::Or(to, a, b) => file.set(to, maths::or(file.get(a), file.get(b))),
+        Step::Negate(to, a) => file.set(to, -file.get(a)),
+        Step::Either(to, [test, a, b]) => file.set(to, file.get(if is_true(file.get(test)) { a } else { b })),
+        Step::Select(to, test, arms) => file.set(to, maths::select(file.get(test), file.vector(arms).into())),
+        Step::OfOne(to, a, function) => file.set(to, finite(function(file.get(a)))?),
+        Step::OfTwo(to, a, b, function) => file.set(to, finite(function(file.get(a), file.get(b)))?),
+        Step::Dot(to, a, b) => file.set(to, file.vector(a).dot(file.vector(b))),
+        Step::Length(to, a) => file.set(to, file.vector(a).length()),
+        Step::Cross(to, a, b) => file.set_all(to, &file.vector(a).cross(file.vector(b)).to_array()),
+        Step::Normalise(to, a) => file.set_all(to, &maths::normalised(file.vector(a))?.to_array()),
+        Step::Rotate(to, point, by) => file.set_all(to, &(rotation(file.vector(by)) * file.vector(point)).to_array()),
         Step::TurnAbout(to, point, axis, degrees) => {
-            let axis = maths::normalised(bank.vector(axis))?;
-            bank.set_all(to, &maths::turned_about(bank.vector(point), axis, bank.get(degrees)).to_array());
+            let axis = maths::normalised(file.vector(axis))?;
+            file.set_all(to, &maths::turned_about(file.vector(point), axis, file.get(degrees)).to_array());
         }
     }
     Some(())

@@ -4,7 +4,7 @@ use super::reading::start_from_named;
 use super::{interior, map, pigment, transform, warp};
 use crate::diagnostic::Result;
 use crate::source::token::{Span, Token};
-use crate::vm::{Parser, record};
+use crate::vm::{Vm, record};
 use kinora_base::{DAffine3, DVec3, Rgb, Rgbft};
 use kinora_field::BlendMap;
 use kinora_scene::{Fog, FogKind, Rainbow, SkySphere};
@@ -12,57 +12,57 @@ use kinora_syntax::keyword::Keyword as K;
 use std::f64::consts::TAU;
 
 /// Reads what follows `keyword` into the scene.
-pub(super) fn statement(p: &mut Parser, keyword: K) -> Result<()> {
-    let span = p.span();
+pub(super) fn statement(vm: &mut Vm, keyword: K) -> Result<()> {
+    let span = vm.span();
     match keyword {
-        K::Background => p.frame.globals_mut().atmosphere.background = Some(p.braced(background)?),
-        K::SkySphere => p.frame.globals_mut().atmosphere.sky_sphere = Some(sky_sphere(p)?),
+        K::Background => vm.frame.globals_mut().atmosphere.background = Some(vm.braced(background)?),
+        K::SkySphere => vm.frame.globals_mut().atmosphere.sky_sphere = Some(sky_sphere(vm)?),
         K::Fog => {
-            let fog = fog(p)?;
+            let fog = fog(vm)?;
             if fog.kind == FogKind::Ground && fog.altitude == 0.0 {
-                p.warn(
+                vm.warn(
                     span,
                     "this ground fog has no `fog_alt`, so as in POV-Ray all that is seen through its top is black",
                 );
             }
-            p.frame.globals_mut().atmosphere.fogs.push(fog);
+            vm.frame.globals_mut().atmosphere.fogs.push(fog);
         }
         K::Rainbow => {
-            let written = rainbow(p)?;
-            let rainbow = squared_up(p, span, written)?;
-            p.frame.globals_mut().atmosphere.rainbows.push(rainbow);
+            let written = rainbow(vm)?;
+            let rainbow = squared_up(vm, span, written)?;
+            vm.frame.globals_mut().atmosphere.rainbows.push(rainbow);
         }
         _ => {
-            let media = interior::media(p)?;
-            p.frame.globals_mut().atmosphere.media.push(media);
+            let media = interior::media(vm)?;
+            vm.frame.globals_mut().atmosphere.media.push(media);
         }
     }
     Ok(())
 }
 
-fn background(p: &mut Parser) -> Result<Rgbft> {
-    if p.peek()? == Token::CloseBrace { Ok(Rgbft::BLACK) } else { p.colour() }
+fn background(vm: &mut Vm) -> Result<Rgbft> {
+    if vm.peek()? == Token::CloseBrace { Ok(Rgbft::BLACK) } else { vm.colour() }
 }
 
-pub(super) fn sky_sphere(p: &mut Parser) -> Result<SkySphere> {
+pub(super) fn sky_sphere(vm: &mut Vm) -> Result<SkySphere> {
     let mut sky = SkySphere { pigments: Vec::new(), emission: Rgb::ONE, to_world: DAffine3::IDENTITY };
-    p.braced(|p| {
-        start_from_named!(p, SkySphere, sky);
-        while let Some(keyword) = p.item()? {
+    vm.braced(|vm| {
+        start_from_named!(vm, SkySphere, sky);
+        while let Some(keyword) = vm.item()? {
             match keyword {
-                K::Pigment => sky.pigments.push(pigment(p.past())?),
-                K::Emission => sky.emission = p.past().rgb()?,
-                _ => match transform::movement(p, keyword)? {
+                K::Pigment => sky.pigments.push(pigment(vm.past())?),
+                K::Emission => sky.emission = vm.past().rgb()?,
+                _ => match transform::movement(vm, keyword)? {
                     Some(movement) => sky.to_world = movement.matrix * sky.to_world,
                     None => break,
                 },
             }
         }
-        if sky.pigments.is_empty() { Err(p.expected("the sky_sphere's pigment")) } else { Ok(sky) }
+        if sky.pigments.is_empty() { Err(vm.expected("the sky_sphere's pigment")) } else { Ok(sky) }
     })
 }
 
-pub(super) fn fog(p: &mut Parser) -> Result<Fog> {
+pub(super) fn fog(vm: &mut Vm) -> Result<Fog> {
     let mut fog = Fog {
         kind: FogKind::Constant,
         colour: Rgbft::BLACK,
@@ -73,32 +73,32 @@ pub(super) fn fog(p: &mut Parser) -> Result<Fog> {
         turbulence: None,
         turbulence_depth: 0.5,
     };
-    p.braced(|p| {
-        start_from_named!(p, Fog, fog);
-        while fog_item(p, &mut fog)? {}
+    vm.braced(|vm| {
+        start_from_named!(vm, Fog, fog);
+        while fog_item(vm, &mut fog)? {}
         fog.up = fog.up.normalize_or(DVec3::Y);
         Ok(fog)
     })
 }
 
-fn fog_item(p: &mut Parser, fog: &mut Fog) -> Result<bool> {
-    match p.item()? {
-        _ if p.at_colour()? => fog.colour = p.colour()?,
+fn fog_item(vm: &mut Vm, fog: &mut Fog) -> Result<bool> {
+    match vm.item()? {
+        _ if vm.at_colour()? => fog.colour = vm.colour()?,
         // The oldest scenes leave out the word `distance`.
-        _ if p.at_number()? => match record::bare_colour(p, Parser::numeric, |number, _| number.size > 1)? {
+        _ if vm.at_number()? => match record::bare_colour(vm, Vm::numeric, |number, _| number.size > 1)? {
             number if number.size == 1 => fog.distance = number.parts[0],
             colour => fog.colour = Rgbft::from_array(colour.parts.map(|part| part as f32)),
         },
-        Some(K::Distance) => fog.distance = p.past().float()?,
-        Some(K::FogType) => fog.kind = if p.past().int()? == 2 { FogKind::Ground } else { FogKind::Constant },
-        Some(K::FogOffset) => fog.offset = p.past().float()?,
-        Some(K::FogAlt) => fog.altitude = p.past().float()?,
-        Some(K::Up) => fog.up = p.past().vector()?,
-        Some(K::TurbDepth) => fog.turbulence_depth = p.past().single()?,
+        Some(K::Distance) => fog.distance = vm.past().float()?,
+        Some(K::FogType) => fog.kind = if vm.past().int()? == 2 { FogKind::Ground } else { FogKind::Constant },
+        Some(K::FogOffset) => fog.offset = vm.past().float()?,
+        Some(K::FogAlt) => fog.altitude = vm.past().float()?,
+        Some(K::Up) => fog.up = vm.past().vector()?,
+        Some(K::TurbDepth) => fog.turbulence_depth = vm.past().single()?,
         Some(keyword @ (K::Turbulence | K::Octaves | K::Omega | K::Lambda)) => {
-            return warp::turbulence_item(p, keyword, fog.turbulence.get_or_insert_default());
+            return warp::turbulence_item(vm, keyword, fog.turbulence.get_or_insert_default());
         }
-        Some(keyword) => match transform::movement(p, keyword)? {
+        Some(keyword) => match transform::movement(vm, keyword)? {
             Some(movement) => fog.up = movement.matrix.transform_vector3(fog.up),
             None => return Ok(false),
         },
@@ -108,7 +108,7 @@ fn fog_item(p: &mut Parser, fog: &mut Fog) -> Result<bool> {
 }
 
 /// As written: the vectors may be of any length and at any angle.
-pub(super) fn rainbow(p: &mut Parser) -> Result<Rainbow> {
+pub(super) fn rainbow(vm: &mut Vm) -> Result<Rainbow> {
     let mut rainbow = Rainbow {
         direction: DVec3::Z,
         up: DVec3::Y,
@@ -120,19 +120,19 @@ pub(super) fn rainbow(p: &mut Parser) -> Result<Rainbow> {
         jitter: 0.0,
         colours: BlendMap::list([]),
     };
-    p.braced(|p| {
-        start_from_named!(p, Rainbow, rainbow);
-        while let Some(keyword) = p.item()? {
+    vm.braced(|vm| {
+        start_from_named!(vm, Rainbow, rainbow);
+        while let Some(keyword) = vm.item()? {
             match keyword {
-                K::Direction => rainbow.direction = p.past().vector()?,
-                K::Up => rainbow.up = p.past().vector()?,
-                K::Angle => rainbow.angle = p.past().float()?.to_radians(),
-                K::Width => rainbow.width = p.past().float()?.to_radians(),
-                K::ArcAngle => rainbow.arc_angle = p.past().float()?.to_radians(),
-                K::FalloffAngle => rainbow.falloff_angle = p.past().float()?.to_radians(),
-                K::Distance => rainbow.distance = p.past().float()?,
-                K::Jitter => rainbow.jitter = p.past().float()?,
-                K::ColorMap => rainbow.colours = (*map::colours(p.past())?).clone(),
+                K::Direction => rainbow.direction = vm.past().vector()?,
+                K::Up => rainbow.up = vm.past().vector()?,
+                K::Angle => rainbow.angle = vm.past().float()?.to_radians(),
+                K::Width => rainbow.width = vm.past().float()?.to_radians(),
+                K::ArcAngle => rainbow.arc_angle = vm.past().float()?.to_radians(),
+                K::FalloffAngle => rainbow.falloff_angle = vm.past().float()?.to_radians(),
+                K::Distance => rainbow.distance = vm.past().float()?,
+                K::Jitter => rainbow.jitter = vm.past().float()?,
+                K::ColorMap => rainbow.colours = (*map::colours(vm.past())?).clone(),
                 _ => break,
             }
         }
@@ -140,13 +140,13 @@ pub(super) fn rainbow(p: &mut Parser) -> Result<Rainbow> {
     })
 }
 
-fn squared_up(p: &Parser, span: Span, rainbow: Rainbow) -> Result<Rainbow> {
+fn squared_up(vm: &Vm, span: Span, rainbow: Rainbow) -> Result<Rainbow> {
     if rainbow.colours.entries.is_empty() {
-        return Err(p.error(span, "the rainbow has no color_map"));
+        return Err(vm.error(span, "the rainbow has no color_map"));
     }
     let direction = rainbow.direction.normalize_or_zero();
     let Some(up) = direction.cross(rainbow.up).cross(direction).try_normalize() else {
-        return Err(p.error(span, "the rainbow's `direction` and `up` are zero or lie along one line"));
+        return Err(vm.error(span, "the rainbow's `direction` and `up` are zero or lie along one line"));
     };
     let (arc_angle, falloff_angle) = match rainbow.arc_angle {
         f64::INFINITY => (TAU, TAU),

@@ -4,40 +4,40 @@ use super::sharing::PartTextures;
 use super::{shapes, texture, transform};
 use crate::diagnostic::Result;
 use crate::source::token::Span;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::DAffine3;
 use kinora_scene::Object;
 use kinora_shape::curved::{self, BlobComponent};
 use kinora_syntax::keyword::Keyword as K;
 
-pub(super) fn blob(p: &mut Parser, span: Span) -> Result<Object> {
+pub(super) fn blob(vm: &mut Vm, span: Span) -> Result<Object> {
     let (mut threshold, mut components, mut textures) = (1.0, Vec::new(), PartTextures::default());
-    while let Some(keyword) = p.item()? {
+    while let Some(keyword) = vm.item()? {
         match keyword {
-            K::Threshold => threshold = p.past().float()?,
-            K::Sphere | K::Cylinder => components.push(p.past().braced(|p| component(p, keyword, &mut textures))?),
+            K::Threshold => threshold = vm.past().float()?,
+            K::Sphere | K::Cylinder => components.push(vm.past().braced(|vm| component(vm, keyword, &mut textures))?),
             K::Component => {
-                let ([strength, radius], start) = (p.past().several(Parser::float)?, p.then()?.vector()?);
+                let ([strength, radius], start) = (vm.past().several(Vm::float)?, vm.then()?.vector()?);
                 components.push(BlobComponent { start, end: None, radius, strength, to_blob: None, texture: None });
             }
-            K::Sturm | K::Hierarchy => _ = p.past().switch()?,
+            K::Sturm | K::Hierarchy => _ = vm.past().switch()?,
             _ => break,
         }
     }
-    Ok(textures.attach(shapes::made(p, span, curved::blob(threshold, &components))?))
+    Ok(textures.attach(shapes::made(vm, span, curved::blob(threshold, &components))?))
 }
 
-fn component(p: &mut Parser, shape: K, textures: &mut PartTextures) -> Result<BlobComponent> {
-    let start = p.vector()?;
-    let end = if shape == K::Cylinder { Some(p.then()?.vector()?) } else { None };
-    let radius = p.then()?.float()?;
-    p.then()?.accept_keyword(K::Strength)?;
-    let strength = p.float()?;
+fn component(vm: &mut Vm, shape: K, textures: &mut PartTextures) -> Result<BlobComponent> {
+    let start = vm.vector()?;
+    let end = if shape == K::Cylinder { Some(vm.then()?.vector()?) } else { None };
+    let radius = vm.then()?.float()?;
+    vm.then()?.accept_keyword(K::Strength)?;
+    let strength = vm.float()?;
     let (mut to_blob, mut texture) = (None, None);
-    while let Some(keyword) = p.item()? {
+    while let Some(keyword) = vm.item()? {
         if let K::Texture | K::Pigment | K::Normal | K::Finish = keyword {
-            texture::dress(p, keyword, &mut texture)?;
-        } else if let Some(movement) = transform::movement(p, keyword)? {
+            texture::edit_own_texture(vm, keyword, &mut texture)?;
+        } else if let Some(movement) = transform::movement(vm, keyword)? {
             to_blob = Some(movement.matrix * to_blob.unwrap_or(DAffine3::IDENTITY));
             texture.iter_mut().for_each(|texture| texture.transform(&movement.matrix));
         } else {

@@ -6,8 +6,8 @@ use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::source::token::{Span, Token};
-use crate::values::block::View;
-use crate::vm::{Parser, list};
+use crate::values::block::CameraValue;
+use crate::vm::{Vm, list};
 use kinora_base::{DAffine3, DVec3, math};
 use kinora_scene::{Body, Camera, MeshCamera, Projection, caps};
 use kinora_syntax::keyword::Keyword as K;
@@ -24,108 +24,111 @@ struct Pending {
 }
 
 /// The cursor is on `camera`.
-pub(super) fn statement(p: &mut Parser) -> Result<()> {
-    let origin = p.origin(p.span());
-    p.skip();
-    let start =
-        if p.frame.version() < 350 { p.frame.globals_mut().view.clone() } else { (*p.frame.defaults().view).clone() };
-    p.frame.globals_mut().view = block(p, start)?;
-    p.frame.globals_mut().view.camera.origin = origin;
+pub(super) fn statement(vm: &mut Vm) -> Result<()> {
+    let origin = vm.origin(vm.span());
+    vm.skip();
+    let start = if vm.frame.version() < 350 {
+        vm.frame.globals_mut().view.clone()
+    } else {
+        (*vm.frame.defaults().view).clone()
+    };
+    vm.frame.globals_mut().view = block(vm, start)?;
+    vm.frame.globals_mut().view.camera.origin = origin;
     Ok(())
 }
 
-pub(super) fn camera(p: &mut Parser) -> Result<View> {
-    block(p, (*p.frame.defaults().view).clone())
+pub(super) fn camera(vm: &mut Vm) -> Result<CameraValue> {
+    block(vm, (*vm.frame.defaults().view).clone())
 }
 
-fn block(p: &mut Parser, mut view: View) -> Result<View> {
-    let span = p.span();
-    let in_written_order = p.frame.version() < 350;
+fn block(vm: &mut Vm, mut view: CameraValue) -> Result<CameraValue> {
+    let span = vm.span();
+    let in_written_order = vm.frame.version() < 350;
     let fit_to_target = !in_written_order && matches!(view.camera.projection, Projection::Orthographic);
     let mut pending = Pending { fit_to_target, ..Pending::default() };
     let (mut is_sized, mut has_angle) = (false, false);
-    p.braced(|p| {
+    vm.braced(|vm| {
         loop {
-            let keyword = p.item()?;
+            let keyword = vm.item()?;
             is_sized |= matches!(keyword, Some(K::Up | K::Right));
             has_angle |= keyword == Some(K::Angle);
             match keyword {
-                Some(keyword) if item(p, keyword, &mut view, &mut pending)? => {}
-                None if p.accept_word("user_defined")? => {
+                Some(keyword) if item(vm, keyword, &mut view, &mut pending)? => {}
+                None if vm.accept_word("user_defined")? => {
                     (view.camera.projection, pending.fit_to_target) = (Projection::UserDefined(Box::default()), false);
                 }
-                _ => match named!(p, Camera) {
+                _ => match named!(vm, Camera) {
                     Some(named) => (view, pending) = ((*named).clone(), Pending::default()),
                     None => return Ok(()),
                 },
             }
             if in_written_order {
-                view.act(p, std::mem::take(&mut pending))?;
+                view.act(vm, std::mem::take(&mut pending))?;
             }
         }
     })?;
     pending.fit_to_target &= has_angle || !is_sized;
-    view.act(p, pending)?;
+    view.act(vm, pending)?;
     let Camera { location, direction, up, right, .. } = view.camera;
     if ![location, direction, up, right].iter().all(|vector| vector.is_finite()) {
-        return Err(p.error(span, "the camera's place or direction is not a finite number"));
+        return Err(vm.error(span, "the camera's place or direction is not a finite number"));
     }
     Ok(view)
 }
 
-fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> Result<bool> {
-    let (camera, span) = (&mut view.camera, p.span());
+fn item(vm: &mut Vm, keyword: K, view: &mut CameraValue, pending: &mut Pending) -> Result<bool> {
+    let (camera, span) = (&mut view.camera, vm.span());
     match keyword {
-        K::Location | K::Direction if matches!(p.following(), Token::OpenBrace) => {
+        K::Location | K::Direction if matches!(vm.following(), Token::OpenBrace) => {
             let Projection::UserDefined(user) = &mut camera.projection else {
-                return Err(p.error(span, "only a `user_defined` camera takes functions here"));
+                return Err(vm.error(span, "only a `user_defined` camera takes functions here"));
             };
             let (functions, defaults) = match keyword {
                 K::Location => (&mut user.location, camera.location),
                 _ => (&mut user.direction, camera.direction),
             };
-            *functions = Some(function::components(p.past(), defaults.to_array())?.0);
+            *functions = Some(function::components(vm.past(), defaults.to_array())?.0);
         }
-        K::Location => camera.location = p.past().vector()?,
-        K::Direction => camera.direction = p.past().vector()?,
-        K::Up => camera.up = p.past().vector()?,
-        K::Right => camera.right = p.past().vector()?,
-        K::Sky => view.sky = p.past().vector()?,
-        K::LookAt => (view.look_at, pending.look_at) = (p.past().vector()?, Some(span)),
+        K::Location => camera.location = vm.past().vector()?,
+        K::Direction => camera.direction = vm.past().vector()?,
+        K::Up => camera.up = vm.past().vector()?,
+        K::Right => camera.right = vm.past().vector()?,
+        K::Sky => view.sky = vm.past().vector()?,
+        K::LookAt => (view.look_at, pending.look_at) = (vm.past().vector()?, Some(span)),
         K::Angle => {
-            if let Some(angle) = p.past().optional_float()? {
+            if let Some(angle) = vm.past().optional_float()? {
                 if angle < 0.0 {
-                    return Err(p.error(span, "the camera's angle is negative"));
+                    return Err(vm.error(span, "the camera's angle is negative"));
                 }
                 (camera.angle, pending.angle) = (angle, Some(span));
                 if let Projection::Spherical { horizontal, vertical } = &mut camera.projection {
-                    (*horizontal, *vertical) = (angle, p.float_or(angle / 2.0)?);
+                    (*horizontal, *vertical) = (angle, vm.float_or(angle / 2.0)?);
                 }
             }
         }
-        K::Normal => camera.normal = Some(normal::normal(p.past())?),
-        K::Aperture => camera.blur.aperture = p.past().float()?,
+        K::Normal => camera.normal = Some(normal::normal(vm.past())?),
+        K::Aperture => camera.blur.aperture = vm.past().float()?,
         K::BlurSamples => {
-            let first = capped(p.past(), keyword, 0..=caps::BLUR_SAMPLES)?;
-            (camera.blur.min_samples, camera.blur.max_samples) = match upper(p, keyword, first..=caps::BLUR_SAMPLES)? {
+            let first = capped(vm.past(), keyword, 0..=caps::BLUR_SAMPLES)?;
+            (camera.blur.min_samples, camera.blur.max_samples) = match upper(vm, keyword, first..=caps::BLUR_SAMPLES)? {
                 Some(most) => (first, most),
                 None => (0, first),
             };
         }
-        K::FocalPoint => pending.focal_point = Some(p.past().vector()?),
-        K::Confidence => camera.blur.confidence = p.past().float()?,
-        K::Variance => camera.blur.variance = p.past().float()?,
+        K::FocalPoint => pending.focal_point = Some(vm.past().vector()?),
+        K::Confidence => camera.blur.confidence = vm.past().float()?,
+        K::Variance => camera.blur.variance = vm.past().float()?,
         K::Bokeh => {
-            camera.blur.bokeh = Some(p.past().braced(|p| {
-                p.expect_keyword(K::Pigment)?;
-                pigment(p)
+            camera.blur.bokeh = Some(vm.past().braced(|vm| {
+                vm.expect_keyword(K::Pigment)?;
+                pigment(vm)
             })?);
         }
         _ => {
-            if let Some(projection) = projection(p, keyword)? {
+            if let Some(projection) = projection(vm, keyword)? {
                 pending.fit_to_target = matches!(projection, Projection::Orthographic);
                 camera.projection = projection;
-            } else if let Some(movement) = transform::movement(p, keyword)? {
+            } else if let Some(movement) = transform::movement(vm, keyword)? {
                 pending.transform = Some(movement.matrix * pending.transform.unwrap_or(DAffine3::IDENTITY));
             } else {
                 return Ok(false);
@@ -135,7 +138,7 @@ fn item(p: &mut Parser, keyword: K, view: &mut View, pending: &mut Pending) -> R
     Ok(true)
 }
 
-fn projection(p: &mut Parser, keyword: K) -> Result<Option<Projection>> {
+fn projection(vm: &mut Vm, keyword: K) -> Result<Option<Projection>> {
     let projection = match keyword {
         K::Perspective => Projection::Perspective,
         K::Orthographic => Projection::Orthographic,
@@ -144,41 +147,41 @@ fn projection(p: &mut Parser, keyword: K) -> Result<Option<Projection>> {
         K::Omnimax => Projection::Omnimax,
         K::Panoramic => Projection::Panoramic,
         K::Spherical => Projection::Spherical { horizontal: 360.0, vertical: 180.0 },
-        K::Cylinder => return Ok(Some(Projection::Cylinder(p.past().choice("the cylinder camera's type", 1..=4)?))),
-        K::MeshCamera => return Ok(Some(Projection::Mesh(p.past().braced(mesh_camera)?))),
+        K::Cylinder => return Ok(Some(Projection::Cylinder(vm.past().choice("the cylinder camera's type", 1..=4)?))),
+        K::MeshCamera => return Ok(Some(Projection::Mesh(vm.past().braced(mesh_camera)?))),
         _ => return Ok(None),
     };
-    p.skip();
+    vm.skip();
     Ok(Some(projection))
 }
 
-fn mesh_camera(p: &mut Parser) -> Result<MeshCamera> {
-    let span = p.span();
+fn mesh_camera(vm: &mut Vm) -> Result<MeshCamera> {
+    let span = vm.span();
     let camera = MeshCamera {
-        rays_per_pixel: capped(p, "the number of rays for each pixel", 1..=caps::MESH_CAMERA_RAYS)?,
-        distribution: p.then()?.choice("the mesh camera's distribution", 0..=3)?,
-        max_distance: p.float_or(0.0)?,
-        meshes: list::objects(p, object::optional)?,
-        smooth: p.accept_keyword(K::Smooth)?,
+        rays_per_pixel: capped(vm, "the number of rays for each pixel", 1..=caps::MESH_CAMERA_RAYS)?,
+        distribution: vm.then()?.choice("the mesh camera's distribution", 0..=3)?,
+        max_distance: vm.float_or(0.0)?,
+        meshes: list::objects(vm, object::optional)?,
+        smooth: vm.accept_keyword(K::Smooth)?,
     };
     let is_mesh = |body: &Body| matches!(body, Body::Primitive(primitive) if primitive.as_mesh().is_some());
     if camera.meshes.is_empty() || !camera.meshes.iter().all(|object| is_mesh(&object.body)) {
-        return Err(p.error(span, "a mesh camera needs one or more meshes, and takes no other objects"));
+        return Err(vm.error(span, "a mesh camera needs one or more meshes, and takes no other objects"));
     }
     if camera.distribution == 0 && camera.meshes.len() < camera.rays_per_pixel as usize {
-        return Err(p.error(span, "distribution 0 needs a mesh for each of a pixel's rays"));
+        return Err(vm.error(span, "distribution 0 needs a mesh for each of a pixel's rays"));
     }
     Ok(camera)
 }
 
-impl View {
-    fn act(&mut self, p: &mut Parser, pending: Pending) -> Result<()> {
+impl CameraValue {
+    fn act(&mut self, vm: &mut Vm, pending: Pending) -> Result<()> {
         if let Some(span) = pending.angle {
-            self.zoom(p, span)?;
+            self.zoom(vm, span)?;
         }
         self.camera.look_at = pending.look_at.map(|_| self.look_at);
         if let Some(span) = pending.look_at {
-            self.aim(p, span)?;
+            self.aim(vm, span)?;
         }
         let camera = &mut self.camera;
         if pending.fit_to_target {
@@ -190,18 +193,18 @@ impl View {
         }
         if let Some(point) = pending.focal_point {
             camera.blur.focal_distance = point.distance(camera.location);
-        } else if p.frame.version() >= 350 && pending.angle.or(pending.look_at).is_some() {
+        } else if vm.frame.version() >= 350 && pending.angle.or(pending.look_at).is_some() {
             camera.blur.focal_distance = camera.direction.length();
         }
         pending.transform.iter().for_each(|by| camera.transform(by));
         Ok(())
     }
 
-    fn zoom(&mut self, p: &Parser, span: Span) -> Result<()> {
+    fn zoom(&mut self, vm: &Vm, span: Span) -> Result<()> {
         let camera = &mut self.camera;
         if camera.angle > 0.0 && matches!(camera.projection, Projection::Perspective | Projection::Orthographic) {
             if camera.angle >= 180.0 {
-                return Err(p.error(span, "this camera's angle has to be less than 180 degrees"));
+                return Err(vm.error(span, "this camera's angle has to be less than 180 degrees"));
             }
             let length = camera.right.length() / (2.0 * math::tan(camera.angle.to_radians() / 2.0));
             camera.direction = camera.direction.normalize_or_zero() * length;
@@ -209,16 +212,16 @@ impl View {
         Ok(())
     }
 
-    fn aim(&mut self, p: &mut Parser, span: Span) -> Result<()> {
+    fn aim(&mut self, vm: &mut Vm, span: Span) -> Result<()> {
         let camera = &mut self.camera;
         let offset = self.look_at - camera.location;
         if offset.length() < 1e-10 {
-            return Err(p.error(span, "the camera's `location` equals its `look_at`, so it faces no way"));
+            return Err(vm.error(span, "the camera's `location` equals its `look_at`, so it faces no way"));
         }
         let forward = offset.normalize();
         let mut across = self.sky.cross(forward);
         if across.abs().max_element() < 1e-10 {
-            p.warn(span, "the camera looks along its `sky`, so `right` decides which way is up");
+            vm.warn(span, "the camera looks along its `sky`, so `right` decides which way is up");
             across = camera.right;
         }
         let across = across.normalize_or_zero();

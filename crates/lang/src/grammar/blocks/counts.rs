@@ -1,21 +1,21 @@
 //! Counts of samples and steps, which are capped with a warning.
 
 use crate::diagnostic::Result;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 /// Reads a whole number and moves it into the range, with a warning if it was above.
-pub fn capped(p: &mut Parser, what: impl Display, range: RangeInclusive<u32>) -> Result<u32> {
-    let (span, cap) = (p.next_span()?, *range.end());
-    let count = p.at_least(*range.start())?;
+pub fn capped(vm: &mut Vm, what: impl Display, range: RangeInclusive<u32>) -> Result<u32> {
+    let (span, cap) = (vm.next_span()?, *range.end());
+    let count = vm.at_least(*range.start())?;
     if count > cap {
-        p.warn(span, format_args!("{what} is capped at {cap}, so {count} counts as that"));
+        vm.warn(span, format_args!("{what} is capped at {cap}, so {count} counts as that"));
     }
     Ok(count.min(cap))
 }
 
 /// The same for a second number that may follow the first, and is no less.
-pub(super) fn upper(p: &mut Parser, what: impl Display, range: RangeInclusive<u32>) -> Result<Option<u32>> {
-    p.then()?.at_number()?.then(|| capped(p, what, range)).transpose()
+pub(super) fn upper(vm: &mut Vm, what: impl Display, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+    vm.then()?.at_number()?.then(|| capped(vm, what, range)).transpose()
 }

@@ -6,37 +6,37 @@ use crate::grammar::{function, words};
 use crate::source::token::Token;
 use crate::values::Value;
 use crate::values::block::BlockValue;
-use crate::vm::{Parser, record};
+use crate::vm::{Vm, record};
 use kinora_base::Shared;
 use kinora_scene::{Body, Combination, Object, Texture};
 use kinora_syntax::keyword::Keyword as K;
 
 /// Reads a block as a declaration's right side or a macro argument. `None` if the next token starts no block.
-pub fn value(p: &mut Parser) -> Result<Option<Value>> {
-    let Some(keyword) = p.peek_keyword()? else { return words::value(p) };
+pub fn value(vm: &mut Vm) -> Result<Option<Value>> {
+    let Some(keyword) = vm.peek_keyword()? else { return words::value(vm) };
     let block = match keyword {
-        K::Texture => BlockValue::Texture(layered_texture(p)?),
-        K::Pigment => BlockValue::Pigment(pigment(p.past())?.into()),
-        K::Normal => BlockValue::Normal(normal::normal(p.past())?.into()),
-        K::Finish => BlockValue::Finish(finish::finish(p.past())?.into()),
-        K::Material => BlockValue::Material(material::material(p.past())?.into()),
-        K::Interior => BlockValue::Interior(interior::interior(p.past(), None)?.value),
-        K::Media => BlockValue::Media(interior::media(p.past())?.into()),
-        K::Density => BlockValue::Density(pigment::density(p.past())?.into()),
-        K::ColorMap => BlockValue::ColourMap(map::colours(p.past())?),
-        K::PigmentMap => BlockValue::PigmentMap(map::pigments(p.past())?),
-        K::DensityMap => BlockValue::PigmentMap(map::densities(p.past())?),
-        K::NormalMap => BlockValue::NormalMap(map::normals(p.past())?),
-        K::SlopeMap => BlockValue::SlopeMap(map::slopes(p.past())?),
-        K::TextureMap => BlockValue::TextureMap(map::textures(p.past())?),
-        K::Transform => BlockValue::Transform(transform(p.past())?.into()),
-        K::Camera => BlockValue::Camera(camera::camera(p.past())?.into()),
-        K::Fog => BlockValue::Fog(atmosphere::fog(p.past())?.into()),
-        K::Rainbow => BlockValue::Rainbow(atmosphere::rainbow(p.past())?.into()),
-        K::SkySphere => BlockValue::SkySphere(atmosphere::sky_sphere(p.past())?.into()),
-        K::Function => return Ok(Some(Value::Function(function::definition(p.past())?.into()))),
-        K::Spline => return Ok(Some(Value::Spline(function::spline(p.past())?))),
-        _ => return Ok(object::optional(p)?.map(declared_object)),
+        K::Texture => BlockValue::Texture(layered_texture(vm)?),
+        K::Pigment => BlockValue::Pigment(pigment(vm.past())?.into()),
+        K::Normal => BlockValue::Normal(normal::normal(vm.past())?.into()),
+        K::Finish => BlockValue::Finish(finish::finish(vm.past())?.into()),
+        K::Material => BlockValue::Material(material::material(vm.past())?.into()),
+        K::Interior => BlockValue::Interior(interior::interior(vm.past(), None)?.value),
+        K::Media => BlockValue::Media(interior::media(vm.past())?.into()),
+        K::Density => BlockValue::Density(pigment::density(vm.past())?.into()),
+        K::ColorMap => BlockValue::ColourMap(map::colours(vm.past())?),
+        K::PigmentMap => BlockValue::PigmentMap(map::pigments(vm.past())?),
+        K::DensityMap => BlockValue::PigmentMap(map::densities(vm.past())?),
+        K::NormalMap => BlockValue::NormalMap(map::normals(vm.past())?),
+        K::SlopeMap => BlockValue::SlopeMap(map::slopes(vm.past())?),
+        K::TextureMap => BlockValue::TextureMap(map::textures(vm.past())?),
+        K::Transform => BlockValue::Transform(transform(vm.past())?.into()),
+        K::Camera => BlockValue::Camera(camera::camera(vm.past())?.into()),
+        K::Fog => BlockValue::Fog(atmosphere::fog(vm.past())?.into()),
+        K::Rainbow => BlockValue::Rainbow(atmosphere::rainbow(vm.past())?.into()),
+        K::SkySphere => BlockValue::SkySphere(atmosphere::sky_sphere(vm.past())?.into()),
+        K::Function => return Ok(Some(Value::Function(function::definition(vm.past())?.into()))),
+        K::Spline => return Ok(Some(Value::Spline(function::spline(vm.past())?))),
+        _ => return Ok(object::optional(vm)?.map(declared_object)),
     };
     Ok(Some(Value::Block(block)))
 }
@@ -48,13 +48,13 @@ fn declared_object(mut object: Object) -> Value {
 }
 
 /// A `texture` that follows directly is another layer; a directive ends the declaration.
-fn layered_texture(p: &mut Parser) -> Result<Shared<Texture>> {
+fn layered_texture(vm: &mut Vm) -> Result<Shared<Texture>> {
     let mut layers = None;
-    texture::add_layers(p, &mut layers)?;
-    while p.peek_held()? == Token::Keyword(K::Texture) {
-        let start = p.span().0;
-        texture::add_layers(p, &mut layers)?;
-        record::later_layer(p, start);
+    texture::add_layers(vm, &mut layers)?;
+    while vm.peek_raw()? == Token::Keyword(K::Texture) {
+        let start = vm.span().0;
+        texture::add_layers(vm, &mut layers)?;
+        record::later_layer(vm, start);
     }
     Ok(layers.map(texture::declared).unwrap_or_default())
 }

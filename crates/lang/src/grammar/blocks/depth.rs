@@ -2,13 +2,13 @@
 
 use crate::diagnostic::Result;
 use crate::source::token::Span;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_field::{Normal, NormalMap, Pattern, PatternKind, Pigment, PigmentMap};
 use kinora_scene::{Body, Object, Texture};
 use smallvec::{SmallVec, smallvec};
 
 /// Counting each use of a shared part.
-const MOST_PARTS: usize = 1 << 20;
+const MAX_PARTS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Part<'a> {
@@ -52,15 +52,15 @@ impl<'a> Part<'a> {
         }
     }
 
-    pub(super) fn check(self, p: &Parser, span: Span) -> Result<()> {
+    pub(super) fn check(self, vm: &Vm, span: Span) -> Result<()> {
         let mut waiting: SmallVec<[_; 8]> = smallvec![(self, 0)];
-        for _ in 0..MOST_PARTS {
+        for _ in 0..MAX_PARTS {
             let Some((part, depth)) = waiting.pop() else { return Ok(()) };
-            if depth > p.job.limits().nesting {
-                return Err(p.past_limit(span, "the depth of the blocks within this one", "nesting"));
+            if depth > vm.job.limits().nesting {
+                return Err(vm.past_limit(span, "the depth of the blocks within this one", "nesting"));
             }
             part.each_child(|child| waiting.push((child, depth + 1)));
         }
-        Err(p.error(span, format_args!("this block holds more than {MOST_PARTS} others, counting every use")))
+        Err(vm.error(span, format_args!("this block holds more than {MAX_PARTS} others, counting every use")))
     }
 }

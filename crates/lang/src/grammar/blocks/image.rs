@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::output::recording;
 use crate::source::token::Span;
-use crate::vm::{Parser, load, record};
+use crate::vm::{Vm, load, record};
 use kinora_base::{Column, Content, Gamma, Shared};
 use kinora_field::{
     Colours, Decoding, DensityFile, FileCurve, Image, ImageChannel, ImageFormat, ImageMap, Interpolation, Projection,
@@ -20,45 +20,45 @@ pub(super) enum Purpose {
 }
 
 /// A number, or the name of a curve.
-pub(super) fn gamma(p: &mut Parser) -> Result<Gamma> {
-    if let Some(gamma) = Gamma::named(p.spelling_ahead()?) {
-        p.skip();
+pub(super) fn gamma(vm: &mut Vm) -> Result<Gamma> {
+    if let Some(gamma) = Gamma::named(vm.spelling_ahead()?) {
+        vm.skip();
         return Ok(gamma);
     }
-    let span = p.span();
-    match p.single()? {
+    let span = vm.span();
+    match vm.single()? {
         exponent if exponent > 0.0 && exponent.is_finite() => Ok(Gamma::power(exponent)),
-        _ => Err(p.error(span, "a gamma has to be greater than 0")),
+        _ => Err(vm.error(span, "a gamma has to be greater than 0")),
     }
 }
 
 /// An image and its modifiers. Only a `bump_map` has a `bump_size`.
-pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f32>) -> Result<Box<ImageMap>> {
-    if p.at_number()? {
-        let span = p.span();
-        p.vector()?;
-        p.warn(span, "axes before an image's file, as in version 1.0, have no effect");
+pub(super) fn map(vm: &mut Vm, purpose: Purpose, mut bump_size: Option<&mut f32>) -> Result<Box<ImageMap>> {
+    if vm.at_number()? {
+        let span = vm.span();
+        vm.vector()?;
+        vm.warn(span, "axes before an image's file, as in version 1.0, have no effect");
     }
-    let mut map = Box::new(ImageMap::new(source(p, purpose)?));
-    while let Some(keyword) = p.item()? {
-        let span = p.span();
+    let mut map = Box::new(ImageMap::new(source(vm, purpose)?));
+    while let Some(keyword) = vm.item()? {
+        let span = vm.span();
         match (keyword, &mut bump_size) {
-            (K::Once, _) => map.once = p.past().switch()?,
-            (K::MapType, _) => match Projection::from_number(p.past().int()?) {
+            (K::Once, _) => map.once = vm.past().switch()?,
+            (K::MapType, _) => match Projection::from_number(vm.past().int()?) {
                 Some(projection) => map.projection = projection,
-                None => unknown_number(p, span, purpose, "map_type has to be 0, 1, 2 or 5", "this one is ignored")?,
+                None => unknown_number(vm, span, purpose, "map_type has to be 0, 1, 2 or 5", "this one is ignored")?,
             },
-            (K::Interpolate, _) => match Interpolation::from_number(p.past().int()?) {
+            (K::Interpolate, _) => match Interpolation::from_number(vm.past().int()?) {
                 Some(interpolation) => map.interpolation = interpolation,
                 None => {
-                    unknown_number(p, span, purpose, "interpolate has to be 0, 2, 3 or 4", "the image is blank")?;
+                    unknown_number(vm, span, purpose, "interpolate has to be 0, 2, 3 or 4", "the image is blank")?;
                     map.interpolation = Interpolation::Blank;
                 }
             },
-            (K::Repeat, _) => map.repeat = p.past().uv()?,
-            (K::Offset, _) => map.offset = p.past().uv()?,
+            (K::Repeat, _) => map.repeat = vm.past().uv()?,
+            (K::Offset, _) => map.offset = vm.past().uv()?,
             (K::UseColor | K::UseIndex | K::UseAlpha, _) => {
-                p.skip();
+                vm.skip();
                 map.channel = match keyword {
                     K::UseIndex => ImageChannel::Index,
                     K::UseAlpha => ImageChannel::Alpha,
@@ -66,11 +66,11 @@ pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f
                 };
             }
             (K::Filter | K::Alpha | K::Transmit, _) => {
-                let index = if p.past().accept_keyword(K::All)? { None } else { Some(p.int()?.into()) };
+                let index = if vm.past().accept_keyword(K::All)? { None } else { Some(vm.int()?.into()) };
                 let set = if keyword == K::Transmit { ImageMap::set_transmit } else { ImageMap::set_filter };
-                set(&mut map, index, p.then()?.single()?).map_err(|error| p.error(span, error))?;
+                set(&mut map, index, vm.then()?.single()?).map_err(|error| vm.error(span, error))?;
             }
-            (K::BumpSize, Some(size)) => **size = p.past().single()?,
+            (K::BumpSize, Some(size)) => **size = vm.past().single()?,
             _ => break,
         }
     }
@@ -78,37 +78,37 @@ pub(super) fn map(p: &mut Parser, purpose: Purpose, mut bump_size: Option<&mut f
 }
 
 /// POV-Ray refuses these in an `image_map` only.
-fn unknown_number(p: &mut Parser, span: Span, purpose: Purpose, rule: &str, outcome: &str) -> Result<()> {
+fn unknown_number(vm: &mut Vm, span: Span, purpose: Purpose, rule: &str, outcome: &str) -> Result<()> {
     if purpose == Purpose::Colour {
-        return Err(p.error(span, rule));
+        return Err(vm.error(span, rule));
     }
-    p.warn(span, format_args!("{rule}, so {outcome}"));
+    vm.warn(span, format_args!("{rule}, so {outcome}"));
     Ok(())
 }
 
 /// A file with its decoding options, or a sampled function.
-pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> {
-    let keyword = p.peek_keyword()?;
+pub(super) fn source(vm: &mut Vm, purpose: Purpose) -> Result<Shared<Image>> {
+    let keyword = vm.peek_keyword()?;
     if keyword == Some(K::Function) {
-        return sampled(p.past());
+        return sampled(vm.past());
     }
     let named_format = keyword.and_then(|keyword| ImageFormat::from_name(keyword.text()));
     if named_format.is_some() {
-        p.skip();
+        vm.skip();
     }
-    let file = p.file_name()?;
+    let file = vm.file_name()?;
     let by_extension = || ImageFormat::from_name(file.name.rsplit_once('.')?.1);
     let format = named_format.or_else(by_extension).unwrap_or(ImageFormat::Png);
-    let mut decoding = usual_decoding(p, purpose);
+    let mut decoding = usual_decoding(vm, purpose);
     loop {
-        match p.peek_keyword()? {
-            Some(K::Gamma) => decoding.curve = FileCurve::Given(gamma(p.past())?),
-            Some(K::Premultiplied) => decoding.premultiplied = Some(p.past().switch()?),
+        match vm.peek_keyword()? {
+            Some(K::Gamma) => decoding.curve = FileCurve::Given(gamma(vm.past())?),
+            Some(K::Premultiplied) => decoding.premultiplied = Some(vm.past().switch()?),
             _ => break,
         }
     }
-    record::file_purpose(p, recording::Purpose::Image { is_typed: named_format.is_some(), format, decoding });
-    load::asset(p, &file, format.extensions(), &(format, decoding), |bytes| {
+    record::file_purpose(vm, recording::Purpose::Image { is_typed: named_format.is_some(), format, decoding });
+    load::asset(vm, &file, format.extensions(), &(format, decoding), |bytes| {
         Image::decode(bytes, format, decoding).map(Shared::new).map_err(|error| match error {
             kinora_field::ImageError::TooLarge { .. } => format!("{error} (--limit pixels=N raises it)"),
             _ => error.to_string(),
@@ -116,10 +116,10 @@ pub(super) fn source(p: &mut Parser, purpose: Purpose) -> Result<Shared<Image>> 
     })
 }
 
-fn usual_decoding(p: &Parser, purpose: Purpose) -> Decoding {
-    let (curve, working) = match (purpose, p.frame.gamma()) {
+fn usual_decoding(vm: &Vm, purpose: Purpose) -> Decoding {
+    let (curve, working) = match (purpose, vm.frame.gamma()) {
         (Purpose::Data, _) => (FileCurve::Ignored, None),
-        (_, working) if p.frame.version_is_stated() && p.frame.version() >= 370 => (FileCurve::Usual, working),
+        (_, working) if vm.frame.version_is_stated() && vm.frame.version() >= 370 => (FileCurve::Usual, working),
         (_, None) => (FileCurve::Ignored, None),
         (_, working) => (FileCurve::Declared, working),
     };
@@ -127,18 +127,18 @@ fn usual_decoding(p: &Parser, purpose: Purpose) -> Decoding {
         curve,
         working: working.unwrap_or(Gamma::Linear),
         premultiplied: None,
-        most_pixels: p.job.limits().pixels,
+        most_pixels: vm.job.limits().pixels,
     }
 }
 
-fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
-    let span = p.span();
-    let [width, height] = p.several(|p| p.at_least(0))?.map(|side| side as usize);
-    if width as u64 * height as u64 > p.job.limits().pixels {
-        return Err(p.past_limit(span, format_args!("an image of {width} x {height}"), "pixels"));
+fn sampled(vm: &mut Vm) -> Result<Shared<Image>> {
+    let span = vm.span();
+    let [width, height] = vm.several(|vm| vm.at_least(0))?.map(|side| side as usize);
+    if width as u64 * height as u64 > vm.job.limits().pixels {
+        return Err(vm.past_limit(span, format_args!("an image of {width} x {height}"), "pixels"));
     }
-    let (function, noise) = (function::definition(p)?, p.frame.noise());
-    load::cached(p, ("image", &function, width, height, noise).digest(), |p| {
+    let (function, noise) = (function::definition(vm)?, vm.frame.noise());
+    load::cached(vm, ("image", &function, width, height, noise).digest(), |vm| {
         let image = match function.result_count() {
             // POV-Ray's sampled images keep transmit, but no filter.
             5 => Image::from_colours(width, height, |points| Colours {
@@ -147,14 +147,14 @@ fn sampled(p: &mut Parser) -> Result<Shared<Image>> {
             }),
             _ => Image::from_values(width, height, |points| function.values(points, noise)),
         };
-        image.map(Shared::new).map_err(|error| p.error(span, error))
+        image.map(Shared::new).map_err(|error| vm.error(span, error))
     })
 }
 
-pub(super) fn density_file(p: &mut Parser) -> Result<Shared<DensityFile>> {
-    p.accept_keyword(K::Df3)?;
-    let file = p.file_name()?;
-    load::asset(p, &file, &["df3"], &"df3", |bytes| {
+pub(super) fn density_file(vm: &mut Vm) -> Result<Shared<DensityFile>> {
+    vm.accept_keyword(K::Df3)?;
+    let file = vm.file_name()?;
+    load::asset(vm, &file, &["df3"], &"df3", |bytes| {
         DensityFile::decode(bytes).map(Shared::new).map_err(|error| error.to_string())
     })
 }

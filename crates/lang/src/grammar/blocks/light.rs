@@ -4,78 +4,78 @@ use super::counts::capped;
 use super::depth::Part;
 use super::{modifiers, object, transform};
 use crate::diagnostic::Result;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::{DVec3, Rgb};
 use kinora_scene::{AreaLight, Body, Light, LightKind, Movement, Object, Spotlight, caps};
 use kinora_syntax::keyword::Keyword as K;
 
-pub(super) fn light_source(p: &mut Parser) -> Result<Object> {
-    let light = match object::named(p)? {
+pub(super) fn light_source(vm: &mut Vm) -> Result<Object> {
+    let light = match object::named(vm)? {
         Some(Object { body: Body::Light(light), .. }) => (*light).clone(),
         Some(other) => return Ok(other),
-        None => Light::point(p.vector()?, colour(p.then()?)?),
+        None => Light::point(vm.vector()?, colour(vm.then()?)?),
     };
-    Ok(Object::new(Body::Light(items(p, light)?.into())))
+    Ok(Object::new(Body::Light(items(vm, light)?.into())))
 }
 
-fn colour(p: &mut Parser) -> Result<Rgb> {
-    if p.at_colour_or_number()? {
-        return p.rgb();
+fn colour(vm: &mut Vm) -> Result<Rgb> {
+    if vm.at_colour_or_number()? {
+        return vm.rgb();
     }
-    p.warn(p.span(), "no colour follows this light's location, so it is black");
+    vm.warn(vm.span(), "no colour follows this light's location, so it is black");
     Ok(Rgb::ZERO)
 }
 
-fn items(p: &mut Parser, mut light: Light) -> Result<Light> {
+fn items(vm: &mut Vm, mut light: Light) -> Result<Light> {
     // Its options may come before the `area_light` that they belong to.
     let mut unused_area = AreaLight::default();
-    while let Some(keyword) = p.item()? {
+    while let Some(keyword) = vm.item()? {
         let area = light.area.as_mut().unwrap_or(&mut unused_area);
         match keyword {
             K::Spotlight | K::Cylinder | K::Shadowless => {
-                p.skip();
+                vm.skip();
                 set_kind(&mut light, keyword);
             }
-            K::Parallel => light.parallel = p.past().switch()?,
-            K::PointAt => light.point_at = p.past().vector()?,
-            K::Radius => light.spot.radius = p.past().float()?,
-            K::Falloff => light.spot.falloff = p.past().float()?,
-            K::Tightness => light.spot.tightness = p.past().float()?,
+            K::Parallel => light.parallel = vm.past().switch()?,
+            K::PointAt => light.point_at = vm.past().vector()?,
+            K::Radius => light.spot.radius = vm.past().float()?,
+            K::Falloff => light.spot.falloff = vm.past().float()?,
+            K::Tightness => light.spot.tightness = vm.past().float()?,
             K::AreaLight => {
-                let axes = p.past().several(Parser::vector)?;
+                let axes = vm.past().several(Vm::vector)?;
                 let counts =
-                    p.several(|p| capped(p, "the number of points along an area_light", 1..=caps::AREA_LIGHT_SIDE))?;
+                    vm.several(|vm| capped(vm, "the number of points along an area_light", 1..=caps::AREA_LIGHT_SIDE))?;
                 light.area = Some(AreaLight { axes, counts, ..*area });
             }
-            K::Adaptive => area.adaptive = Some(p.past().at_least(0)?),
-            K::Jitter => area.jitter = p.past().switch()?,
-            K::Circular => area.circular = p.past().switch()?,
-            K::Orient => area.orient = p.past().switch()?,
-            K::AreaIllumination => area.illumination = p.past().switch()?,
-            K::FadeDistance => light.fade_distance = p.past().float()?,
-            K::FadePower => light.fade_power = p.past().float()?,
-            K::MediaAttenuation => light.media_attenuation = p.past().switch()?,
-            K::MediaInteraction => light.media_interaction = p.past().switch()?,
-            K::Photons => modifiers::photons(p.past(), &mut light.photons, &mut light.photons_from_area)?,
-            K::LooksLike => light.looks_like = Some(p.past().braced(|p| held_object(p, light.location))?),
-            K::ProjectedThrough => light.projected_through = Some(p.past().braced(|p| held_object(p, DVec3::ZERO))?),
-            _ => match transform::movement(p, keyword)? {
+            K::Adaptive => area.adaptive = Some(vm.past().at_least(0)?),
+            K::Jitter => area.jitter = vm.past().switch()?,
+            K::Circular => area.circular = vm.past().switch()?,
+            K::Orient => area.orient = vm.past().switch()?,
+            K::AreaIllumination => area.illumination = vm.past().switch()?,
+            K::FadeDistance => light.fade_distance = vm.past().float()?,
+            K::FadePower => light.fade_power = vm.past().float()?,
+            K::MediaAttenuation => light.media_attenuation = vm.past().switch()?,
+            K::MediaInteraction => light.media_interaction = vm.past().switch()?,
+            K::Photons => modifiers::photons(vm.past(), &mut light.photons, &mut light.photons_from_area)?,
+            K::LooksLike => light.looks_like = Some(vm.past().braced(|vm| held_object(vm, light.location))?),
+            K::ProjectedThrough => light.projected_through = Some(vm.past().braced(|vm| held_object(vm, DVec3::ZERO))?),
+            _ => match transform::movement(vm, keyword)? {
                 Some(movement) => light.transform(&movement),
                 None => break,
             },
         }
     }
-    light.fades_from_a_point = p.frame.version() >= 380 && light.fade_distance == 0.0;
+    light.fades_from_a_point = vm.frame.version() >= 380 && light.fade_distance == 0.0;
     Ok(light)
 }
 
 /// An object, which is moved by `offset` before the modifiers that follow it act.
-fn held_object(p: &mut Parser, offset: DVec3) -> Result<Object> {
-    let span = p.span();
-    let mut object = object::required(p)?;
-    Part::Object(&object).check(p, span)?;
+fn held_object(vm: &mut Vm, offset: DVec3) -> Result<Object> {
+    let span = vm.span();
+    let mut object = object::required(vm)?;
+    Part::Object(&object).check(vm, span)?;
     object.transform(&Movement::translate(offset));
-    modifiers::read(p, &mut object)?;
+    modifiers::read(vm, &mut object)?;
     Ok(object)
 }
 

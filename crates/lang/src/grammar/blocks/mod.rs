@@ -31,7 +31,7 @@ mod warp;
 
 pub use counts::capped;
 pub use declared::value;
-pub use object::{by_recipe, modified, required as object};
+pub use object::{by_signature, modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
 
@@ -41,52 +41,52 @@ use super::{cels, words};
 use crate::diagnostic::Result;
 use crate::source::token::Token;
 use crate::state::scene::Globals;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::{Gamma, Shared};
 use kinora_scene::{Object, Scene, Texture};
 use kinora_syntax::keyword::Keyword as K;
 
 /// Reads one top-level item. A finished object is returned, not stored.
-pub fn statement(p: &mut Parser) -> Result<Option<Object>> {
-    if let Some(mut object) = object::member(p)? {
-        object.texture.get_or_insert_with(|| p.frame.defaults().texture.clone().into());
+pub fn statement(vm: &mut Vm) -> Result<Option<Object>> {
+    if let Some(mut object) = object::member(vm)? {
+        object.texture.get_or_insert_with(|| vm.frame.defaults().texture.clone().into());
         return Ok(Some(object));
     }
-    match p.peek()? {
-        Token::Keyword(K::Camera) => camera::statement(p)?,
-        Token::Keyword(K::GlobalSettings) => p.past().braced(settings::items)?,
+    match vm.peek()? {
+        Token::Keyword(K::Camera) => camera::statement(vm)?,
+        Token::Keyword(K::GlobalSettings) => vm.past().braced(settings::items)?,
         // These two stood alone before there was a `global_settings`.
-        Token::Keyword(K::MaxTraceLevel | K::MaxIntersections) => drop(settings::item(p)?),
+        Token::Keyword(K::MaxTraceLevel | K::MaxIntersections) => drop(settings::item(vm)?),
         Token::Keyword(keyword @ (K::Background | K::Fog | K::Media | K::Rainbow | K::SkySphere)) => {
-            atmosphere::statement(p.past(), keyword)?;
+            atmosphere::statement(vm.past(), keyword)?;
         }
-        Token::Keyword(K::Default) => default(p.past())?,
-        _ if words::statement(p)? => {}
-        _ => return Err(p.expected("an object, a camera or a directive")),
+        Token::Keyword(K::Default) => default(vm.past())?,
+        _ if words::statement(vm)? => {}
+        _ => return Err(vm.expected("an object, a camera or a directive")),
     }
     Ok(None)
 }
 
 /// Reads what follows `#default`, braces included.
-pub fn default(p: &mut Parser) -> Result<()> {
-    p.braced(|p| {
-        while let Some(keyword) = p.item()? {
-            let span = p.span();
+pub fn default(vm: &mut Vm) -> Result<()> {
+    vm.braced(|vm| {
+        while let Some(keyword) = vm.item()? {
+            let span = vm.span();
             match keyword {
                 K::Texture => {
-                    let texture = texture::declared(texture::texture(p.past())?);
+                    let texture = texture::declared(texture::texture(vm.past())?);
                     if !matches!(&*texture, Texture::Layers(layers) if layers.len() == 1) {
-                        return Err(p.error(span, "the default texture cannot be layered or patterned"));
+                        return Err(vm.error(span, "the default texture cannot be layered or patterned"));
                     }
-                    p.frame.defaults_mut().texture = texture;
+                    vm.frame.defaults_mut().texture = texture;
                 }
                 K::Pigment | K::Normal | K::Finish => {
-                    let mut texture = p.frame.defaults().texture.clone().into();
-                    texture::edit_top_layer(p, keyword, &mut texture)?;
-                    p.frame.defaults_mut().texture = texture.value;
+                    let mut texture = vm.frame.defaults().texture.clone().into();
+                    texture::edit_top_layer(vm, keyword, &mut texture)?;
+                    vm.frame.defaults_mut().texture = texture.value;
                 }
-                K::Camera => p.frame.defaults_mut().view = camera::camera(p.past())?.into(),
-                K::Radiosity => modifiers::radiosity(p.past())?,
+                K::Camera => vm.frame.defaults_mut().view = camera::camera(vm.past())?.into(),
+                K::Radiosity => modifiers::radiosity(vm.past())?,
                 _ => break,
             }
         }
@@ -95,14 +95,14 @@ pub fn default(p: &mut Parser) -> Result<()> {
 }
 
 /// The scene, once all its text has been read.
-pub fn finish(p: &mut Parser, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
-    let Globals { mut settings, view, atmosphere, cels, .. } = p.frame.globals_mut().clone();
-    settings.noise.generator = p.frame.noise().generator;
-    if p.frame.version_is_stated() {
-        settings.version = p.frame.version();
+pub fn finish(vm: &mut Vm, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
+    let Globals { mut settings, view, atmosphere, cels, .. } = vm.frame.globals_mut().clone();
+    settings.noise.generator = vm.frame.noise().generator;
+    if vm.frame.version_is_stated() {
+        settings.version = vm.frame.version();
     }
     if !settings.is_legacy() {
         settings.gamma.get_or_insert(Gamma::Linear);
     }
-    Ok(Scene { settings, camera: view.camera, atmosphere, objects, cels: cels::finish(p, &cels)? })
+    Ok(Scene { settings, camera: view.camera, atmosphere, objects, cels: cels::finish(vm, &cels)? })
 }

@@ -4,71 +4,71 @@ use super::depth::Part;
 use super::{interior, material, object, texture, transform};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
-use crate::vm::{Parser, list};
+use crate::vm::{Vm, list};
 use kinora_scene::{Body, Combination, Extras, Movement, Object, PhotonFlags};
 use kinora_shape::RayKinds;
 use kinora_syntax::keyword::Keyword as K;
 
-pub(super) fn read(p: &mut Parser, object: &mut Object) -> Result<()> {
+pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<()> {
     let mut has_new_texture = false;
     loop {
-        match p.item()? {
+        match vm.item()? {
             Some(keyword @ (K::Texture | K::Pigment | K::Normal | K::Finish)) => {
-                texture::dress(p, keyword, &mut object.texture)?;
+                texture::edit_own_texture(vm, keyword, &mut object.texture)?;
                 has_new_texture = true;
             }
-            Some(keyword) if modifier(p, keyword, object)? => {}
-            None if let Some(matrix) = rigs::follow(p)? => object.transform(&Movement::matrix(matrix)),
-            _ if p.at_colour()? => stray_colour(p)?,
+            Some(keyword) if modifier(vm, keyword, object)? => {}
+            None if let Some(matrix) = rigs::follow(vm)? => object.transform(&Movement::matrix(matrix)),
+            _ if vm.at_colour()? => stray_colour(vm)?,
             _ => break,
         }
     }
     if has_new_texture && let Some(texture) = &mut object.texture {
-        p.job.recent_textures.share(texture);
+        vm.job.recent_textures.share(texture);
     }
     Ok(())
 }
 
-fn modifier(p: &mut Parser, keyword: K, object: &mut Object) -> Result<bool> {
+fn modifier(vm: &mut Vm, keyword: K, object: &mut Object) -> Result<bool> {
     let flags = &mut object.flags;
     match keyword {
-        K::NoShadow => hide(p, object, RayKinds::SHADOW)?,
-        K::NoImage => hide(p, object, RayKinds::CAMERA)?,
-        K::NoReflection => hide(p, object, RayKinds::REFLECTION)?,
-        K::NoRadiosity => hide(p, object, RayKinds::RADIOSITY)?,
-        K::Inverse => flags.inverse ^= p.past().switch()?,
-        K::Hollow => flags.hollow = Some(p.past().switch()?),
-        K::DoubleIlluminate => flags.double_illuminate = p.past().switch()?,
-        K::UvMapping => flags.uv_mapping = p.past().switch()?,
-        K::CutawayTextures => flags.cutaway_textures = p.past().switch()?,
-        K::SplitUnion => flags.keep_whole = !p.past().switch()?,
+        K::NoShadow => hide(vm, object, RayKinds::SHADOW)?,
+        K::NoImage => hide(vm, object, RayKinds::CAMERA)?,
+        K::NoReflection => hide(vm, object, RayKinds::REFLECTION)?,
+        K::NoRadiosity => hide(vm, object, RayKinds::RADIOSITY)?,
+        K::Inverse => flags.inverse ^= vm.past().switch()?,
+        K::Hollow => flags.hollow = Some(vm.past().switch()?),
+        K::DoubleIlluminate => flags.double_illuminate = vm.past().switch()?,
+        K::UvMapping => flags.uv_mapping = vm.past().switch()?,
+        K::CutawayTextures => flags.cutaway_textures = vm.past().switch()?,
+        K::SplitUnion => flags.keep_whole = !vm.past().switch()?,
         // These choose among POV-Ray's methods, not among pictures.
-        K::Sturm | K::Hierarchy => _ = p.past().switch()?,
-        K::Radiosity => radiosity(p.past())?,
-        K::Material => material::apply(p.past(), object)?,
-        K::InteriorTexture => texture::add_layers(p, &mut object.extras_mut().interior_texture)?,
+        K::Sturm | K::Hierarchy => _ = vm.past().switch()?,
+        K::Radiosity => radiosity(vm.past())?,
+        K::Material => material::apply(vm.past(), object)?,
+        K::InteriorTexture => texture::add_layers(vm, &mut object.extras_mut().interior_texture)?,
         K::Interior => {
             let extras = object.extras_mut();
-            extras.interior = Some(interior::interior(p.past(), extras.interior.take())?);
+            extras.interior = Some(interior::interior(vm.past(), extras.interior.take())?);
         }
         K::ClippedBy | K::BoundedBy => {
-            p.past().braced(|p| limits(p, keyword, object.extras_mut()))?;
-            Part::Object(object).check(p, p.span())?;
+            vm.past().braced(|vm| limits(vm, keyword, object.extras_mut()))?;
+            Part::Object(object).check(vm, vm.span())?;
         }
         K::GlobalLights => match &mut object.body {
             Body::Csg(group) if matches!(group.combination, Combination::LightGroup { .. }) => {
-                group.make_mut().combination = Combination::LightGroup { global_lights: p.past().switch()? };
+                group.make_mut().combination = Combination::LightGroup { global_lights: vm.past().switch()? };
             }
             _ => return Ok(false),
         },
         K::Photons => match &mut object.body {
             Body::Light(light) => {
                 let light = light.make_mut();
-                photons(p.past(), &mut light.photons, &mut light.photons_from_area)?;
+                photons(vm.past(), &mut light.photons, &mut light.photons_from_area)?;
             }
-            _ => photons(p.past(), &mut object.extras_mut().photons, &mut false)?,
+            _ => photons(vm.past(), &mut object.extras_mut().photons, &mut false)?,
         },
-        _ => match transform::movement(p, keyword)? {
+        _ => match transform::movement(vm, keyword)? {
             Some(movement) => object.transform(&movement),
             None => return Ok(false),
         },
@@ -76,28 +76,28 @@ fn modifier(p: &mut Parser, keyword: K, object: &mut Object) -> Result<bool> {
     Ok(true)
 }
 
-fn hide(p: &mut Parser, object: &mut Object, from: RayKinds) -> Result<()> {
+fn hide(vm: &mut Vm, object: &mut Object, from: RayKinds) -> Result<()> {
     let hidden = &mut object.flags.hidden_from.0;
-    *hidden = if p.past().switch()? { *hidden | from.0 } else { *hidden & !from.0 };
+    *hidden = if vm.past().switch()? { *hidden | from.0 } else { *hidden & !from.0 };
     Ok(())
 }
 
 /// The contents of `clipped_by` or `bounded_by`: objects, or the other's keyword to use the same ones.
-fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
+fn limits(vm: &mut Vm, keyword: K, extras: &mut Extras) -> Result<()> {
     let (own, other, other_keyword) = match keyword {
         K::ClippedBy => (&mut extras.clipped_by, &extras.bounded_by, K::BoundedBy),
         _ => (&mut extras.bounded_by, &extras.clipped_by, K::ClippedBy),
     };
-    if p.accept_keyword(other_keyword)? {
+    if vm.accept_keyword(other_keyword)? {
         own.clone_from(other);
         return Ok(());
     }
-    let mut objects = list::objects(p, object::member)?;
-    while let Some(keyword) = p.item()?
-        && let Some(movement) = transform::movement(p, keyword)?
+    let mut objects = list::objects(vm, object::member)?;
+    while let Some(keyword) = vm.item()?
+        && let Some(movement) = transform::movement(vm, keyword)?
     {
         objects.iter_mut().for_each(|object| object.transform(&movement));
-        objects.append(&mut list::objects(p, object::member)?);
+        objects.append(&mut list::objects(vm, object::member)?);
     }
     own.reserve_exact(objects.len());
     own.append(&mut objects);
@@ -105,26 +105,26 @@ fn limits(p: &mut Parser, keyword: K, extras: &mut Extras) -> Result<()> {
 }
 
 /// Version 1.0 gave an object's quick colour this way.
-fn stray_colour(p: &mut Parser) -> Result<()> {
-    let span = p.span();
-    p.colour()?;
-    if p.frame.version() >= 150 {
-        p.warn(span, "a colour has no effect here: it belongs in `pigment { }`, or straight after a light's location");
+fn stray_colour(vm: &mut Vm) -> Result<()> {
+    let span = vm.span();
+    vm.colour()?;
+    if vm.frame.version() >= 150 {
+        vm.warn(span, "a colour has no effect here: it belongs in `pigment { }`, or straight after a light's location");
     }
     Ok(())
 }
 
 /// The `photons` block of an object or light.
-pub(super) fn photons(p: &mut Parser, flags: &mut PhotonFlags, from_area: &mut bool) -> Result<()> {
-    p.braced(|p| {
-        while let Some(keyword) = p.item()? {
+pub(super) fn photons(vm: &mut Vm, flags: &mut PhotonFlags, from_area: &mut bool) -> Result<()> {
+    vm.braced(|vm| {
+        while let Some(keyword) = vm.item()? {
             match keyword {
-                K::Target => flags.target = Some(p.past().float_or(1.0)? as f32),
-                K::Refraction => flags.refraction = Some(p.past().switch()?),
-                K::Reflection => flags.reflection = Some(p.past().switch()?),
-                K::Collect => flags.collect = Some(p.past().switch()?),
-                K::PassThrough => flags.pass_through = Some(p.past().switch()?),
-                K::AreaLight => *from_area = p.past().switch()?,
+                K::Target => flags.target = Some(vm.past().float_or(1.0)? as f32),
+                K::Refraction => flags.refraction = Some(vm.past().switch()?),
+                K::Reflection => flags.reflection = Some(vm.past().switch()?),
+                K::Collect => flags.collect = Some(vm.past().switch()?),
+                K::PassThrough => flags.pass_through = Some(vm.past().switch()?),
+                K::AreaLight => *from_area = vm.past().switch()?,
                 _ => break,
             }
         }
@@ -133,10 +133,10 @@ pub(super) fn photons(p: &mut Parser, flags: &mut PhotonFlags, from_area: &mut b
 }
 
 /// An object's `importance` says how many samples POV-Ray spends on it, which is not needed here.
-pub(super) fn radiosity(p: &mut Parser) -> Result<()> {
-    p.braced(|p| {
-        while p.accept_keyword(K::Importance)? {
-            p.float()?;
+pub(super) fn radiosity(vm: &mut Vm) -> Result<()> {
+    vm.braced(|vm| {
+        while vm.accept_keyword(K::Importance)? {
+            vm.float()?;
         }
         Ok(())
     })

@@ -5,45 +5,45 @@ use crate::diagnostic::Result;
 use crate::grammar::{function, words};
 use crate::source::token::Span;
 use crate::values::Value;
-use crate::vm::{Parser, list};
+use crate::vm::{Vm, list};
 use kinora_scene::{Body, Combination, Csg, Object, Origin};
 use kinora_shape::Primitive;
 use kinora_shape::curved::Signature;
 use kinora_syntax::keyword::Keyword as K;
 
 /// Reads what an object's block holds before its modifiers. The span is that of the object's keyword.
-type Reader = fn(&mut Parser, Span) -> Result<Object>;
+type Reader = fn(&mut Vm, Span) -> Result<Object>;
 
 fn reader(keyword: K) -> Option<Reader> {
     Some(match keyword {
-        K::Object => |p, _| required(p),
-        K::Union | K::Composite => |p, _| combined(p, Combination::Union),
-        K::Merge => |p, _| combined(p, Combination::Merge),
-        K::Intersection => |p, _| combined(p, Combination::Intersection),
-        K::Difference => |p, _| combined(p, Combination::Difference),
-        K::LightGroup => |p, _| light_group(p),
-        K::LightSource => |p, _| light::light_source(p),
+        K::Object => |vm, _| required(vm),
+        K::Union | K::Composite => |vm, _| combined(vm, Combination::Union),
+        K::Merge => |vm, _| combined(vm, Combination::Merge),
+        K::Intersection => |vm, _| combined(vm, Combination::Intersection),
+        K::Difference => |vm, _| combined(vm, Combination::Difference),
+        K::LightGroup => |vm, _| light_group(vm),
+        K::LightSource => |vm, _| light::light_source(vm),
         K::BicubicPatch => shapes::bicubic_patch,
         K::Blob => blob::blob,
         K::Box => shapes::cuboid,
         K::Cone => shapes::cone,
-        K::Cubic => |p, span| shapes::poly_of_order(p, span, 3),
+        K::Cubic => |vm, span| shapes::poly_of_order(vm, span, 3),
         K::Cylinder => shapes::cylinder,
         K::Disc => shapes::disc,
         K::HeightField => shapes::height_field,
-        K::Isosurface => |p, _| function::isosurface(p).map(shapes::bare),
-        K::JuliaFractal => |p, _| function::julia_fractal(p).map(shapes::bare),
+        K::Isosurface => |vm, _| function::isosurface(vm).map(shapes::bare),
+        K::JuliaFractal => |vm, _| function::julia_fractal(vm).map(shapes::bare),
         K::Lathe => shapes::lathe,
         K::Mesh => mesh::mesh,
         K::Mesh2 => mesh::mesh2,
-        K::Parametric => |p, _| function::parametric(p).map(shapes::bare),
+        K::Parametric => |vm, _| function::parametric(vm).map(shapes::bare),
         K::Plane => shapes::plane,
         K::Poly => shapes::poly,
         K::Polygon => shapes::polygon,
         K::Polynomial => shapes::polynomial,
         K::Prism => shapes::prism,
         K::Quadric => shapes::quadric,
-        K::Quartic => |p, span| shapes::poly_of_order(p, span, 4),
+        K::Quartic => |vm, span| shapes::poly_of_order(vm, span, 4),
         K::SmoothTriangle => shapes::smooth_triangle,
         K::Sor => shapes::sor,
         K::Sphere => shapes::sphere,
@@ -55,77 +55,73 @@ fn reader(keyword: K) -> Option<Reader> {
 }
 
 /// Reads an object if one comes next: a block, or a bare identifier.
-pub(super) fn optional(p: &mut Parser) -> Result<Option<Object>> {
-    let Some(keyword) = p.peek_keyword()? else {
-        return named(p)?.map_or_else(|| words::object(p), |object| Ok(Some(object)));
+pub(super) fn optional(vm: &mut Vm) -> Result<Option<Object>> {
+    let Some(keyword) = vm.peek_keyword()? else {
+        return named(vm)?.map_or_else(|| words::object(vm), |object| Ok(Some(object)));
     };
     let Some(read) = reader(keyword) else {
-        return Signature::named(keyword.text()).map(|recipe| by_recipe(p, recipe)).transpose();
+        return Signature::named(keyword.text()).map(|signature| by_signature(vm, signature)).transpose();
     };
     let reads_names_itself = matches!(
         keyword,
         K::Union | K::Composite | K::Merge | K::Intersection | K::Difference | K::LightGroup | K::LightSource
     );
-    block(p, reads_names_itself, read).map(Some)
+    block(vm, reads_names_itself, read).map(Some)
 }
 
 /// The same for an object that joins the scene or a CSG, and so takes no more modifiers.
 #[inline]
-pub(super) fn member(p: &mut Parser) -> Result<Option<Object>> {
-    let mut object = optional(p)?;
+pub(super) fn member(vm: &mut Vm) -> Result<Option<Object>> {
+    let mut object = optional(vm)?;
     object.iter_mut().for_each(Object::settle);
     Ok(object)
 }
 
 /// The cursor is on the recipe's name.
-pub fn by_recipe(p: &mut Parser, recipe: &Signature) -> Result<Object> {
-    block(p, false, |p, span| shapes::by_recipe(p, span, recipe))
+pub fn by_signature(vm: &mut Vm, signature: &Signature) -> Result<Object> {
+    block(vm, false, |vm, span| shapes::by_signature(vm, span, signature))
 }
 
 /// The cursor is on the object's keyword.
 #[inline(always)]
-fn block(
-    p: &mut Parser,
-    reads_names_itself: bool,
-    read: impl FnOnce(&mut Parser, Span) -> Result<Object>,
-) -> Result<Object> {
-    let span = p.span();
-    let origin = p.origin(span);
-    let object = p.past().braced(|p| {
+fn block(vm: &mut Vm, reads_names_itself: bool, read: impl FnOnce(&mut Vm, Span) -> Result<Object>) -> Result<Object> {
+    let span = vm.span();
+    let origin = vm.origin(span);
+    let object = vm.past().braced(|vm| {
         // Any shape's keyword takes any object's name in place of its parameters.
-        let mut object = match if reads_names_itself { None } else { named(p)? } {
+        let mut object = match if reads_names_itself { None } else { named(vm)? } {
             Some(object) => object,
-            None => read(p, span)?,
+            None => read(vm, span)?,
         };
-        modifiers::read(p, &mut object)?;
+        modifiers::read(vm, &mut object)?;
         Ok(object)
     })?;
-    Ok(finished(p, span, origin, object))
+    Ok(finished(vm, span, origin, object))
 }
 
 /// Reads the modifiers of an object that the new word at `span` has made.
-pub fn modified(p: &mut Parser, span: Span, mut object: Object) -> Result<Object> {
-    modifiers::read(p, &mut object)?;
-    let origin = p.origin(span);
-    Ok(finished(p, span, origin, object))
+pub fn modified(vm: &mut Vm, span: Span, mut object: Object) -> Result<Object> {
+    modifiers::read(vm, &mut object)?;
+    let origin = vm.origin(span);
+    Ok(finished(vm, span, origin, object))
 }
 
 #[inline(always)]
-fn finished(p: &mut Parser, span: Span, origin: Origin, mut object: Object) -> Object {
+fn finished(vm: &mut Vm, span: Span, origin: Origin, mut object: Object) -> Object {
     if !is_finite(&object) {
-        object = dropped(p, span);
+        object = dropped(vm, span);
     }
     object.origin = origin;
     object
 }
 
-pub fn required(p: &mut Parser) -> Result<Object> {
-    optional(p)?.ok_or_else(|| p.expected("an object"))
+pub fn required(vm: &mut Vm) -> Result<Object> {
+    optional(vm)?.ok_or_else(|| vm.expected("an object"))
 }
 
 #[inline]
-pub(super) fn named(p: &mut Parser) -> Result<Option<Object>> {
-    p.identifier(|value| match value {
+pub(super) fn named(vm: &mut Vm) -> Result<Option<Object>> {
+    vm.identifier(|value| match value {
         Value::Object(object) => Some((**object).clone()),
         _ => None,
     })
@@ -135,15 +131,15 @@ fn csg(combination: Combination, children: Vec<Object>) -> Object {
     Object::new(Body::Csg(Csg { combination, children }.into()))
 }
 
-fn combined(p: &mut Parser, combination: Combination) -> Result<Object> {
-    Ok(csg(combination, list::objects(p, member)?))
+fn combined(vm: &mut Vm, combination: Combination) -> Result<Object> {
+    Ok(csg(combination, list::objects(vm, member)?))
 }
 
-fn light_group(p: &mut Parser) -> Result<Object> {
-    let (mut children, mut global_lights) = (list::objects(p, member)?, false);
-    while p.accept_keyword(K::GlobalLights)? {
-        global_lights = p.switch()?;
-        children.append(&mut list::objects(p, member)?);
+fn light_group(vm: &mut Vm) -> Result<Object> {
+    let (mut children, mut global_lights) = (list::objects(vm, member)?, false);
+    while vm.accept_keyword(K::GlobalLights)? {
+        global_lights = vm.switch()?;
+        children.append(&mut list::objects(vm, member)?);
     }
     Ok(csg(Combination::LightGroup { global_lights }, children))
 }
@@ -163,7 +159,7 @@ fn is_finite(object: &Object) -> bool {
 
 /// Stands in for an object with infinite or undefined numbers. It has no surface and no inside.
 #[cold]
-pub(super) fn dropped(p: &mut Parser, span: Span) -> Object {
-    p.warn_unless_explained(span, "this object is left out, because one of its numbers is infinite or undefined");
+pub(super) fn dropped(vm: &mut Vm, span: Span) -> Object {
+    vm.warn_unless_explained(span, "this object is left out, because one of its numbers is infinite or undefined");
     csg(Combination::Union, Vec::new())
 }

@@ -4,22 +4,22 @@ use crate::diagnostic::Result;
 use crate::source::token::Token;
 use crate::values::Value;
 use crate::values::block::BlockValue;
-use crate::vm::Parser;
+use crate::vm::Vm;
 
 /// Floats between `<` and `>`, more than a vector holds.
-pub fn long_vector(p: &mut Parser, numbers: &mut [f64]) -> Result<()> {
-    p.expect(Token::Less)?;
+pub fn long_vector(vm: &mut Vm, numbers: &mut [f64]) -> Result<()> {
+    vm.expect(Token::Less)?;
     for number in numbers {
-        *number = p.float()?;
-        p.comma()?;
+        *number = vm.float()?;
+        vm.comma()?;
     }
-    p.expect(Token::Greater)
+    vm.expect(Token::Greater)
 }
 
 /// Takes the next token if it names a block that `pick` accepts.
 #[inline]
-pub fn named_block<T>(p: &mut Parser, pick: impl FnOnce(&BlockValue) -> Option<T>) -> Result<Option<T>> {
-    p.identifier(|value| match value {
+pub fn named_block<T>(vm: &mut Vm, pick: impl FnOnce(&BlockValue) -> Option<T>) -> Result<Option<T>> {
+    vm.identifier(|value| match value {
         Value::Block(block) => pick(block),
         _ => None,
     })
@@ -27,8 +27,8 @@ pub fn named_block<T>(p: &mut Parser, pick: impl FnOnce(&BlockValue) -> Option<T
 
 /// Takes the next token if it names a block of this kind, and gives the shared block.
 macro_rules! named {
-    ($p:expr, $kind:ident) => {
-        $crate::grammar::blocks::reading::named_block($p, |block| match block {
+    ($vm:expr, $kind:ident) => {
+        $crate::grammar::blocks::reading::named_block($vm, |block| match block {
             $crate::values::block::BlockValue::$kind(value) => Some(value.clone()),
             _ => None,
         })?
@@ -37,8 +37,8 @@ macro_rules! named {
 
 /// Replaces `$target` by a copy of the block of this kind that the next token names, if it names one.
 macro_rules! start_from_named {
-    ($p:expr, $kind:ident, $target:expr) => {
-        if let Some(value) = $crate::grammar::blocks::reading::named!($p, $kind) {
+    ($vm:expr, $kind:ident, $target:expr) => {
+        if let Some(value) = $crate::grammar::blocks::reading::named!($vm, $kind) {
             $target = (*value).clone();
         }
     };

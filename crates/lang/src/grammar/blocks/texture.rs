@@ -6,14 +6,14 @@ use super::{finish, image, map, normal, pattern, pigment, transform};
 use crate::diagnostic::Result;
 use crate::source::token::{Span, Token};
 use crate::values::block::BlockValue;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::{Shared, with_stack};
 use kinora_field::{BlendMap, Pattern, PatternKind};
 use kinora_scene::{Layer, Placed, Texture};
 use kinora_syntax::keyword::Keyword as K;
 
-pub(super) fn texture(p: &mut Parser) -> Result<Placed<Texture>> {
-    p.braced(body)
+pub(super) fn texture(vm: &mut Vm) -> Result<Placed<Texture>> {
+    vm.braced(body)
 }
 
 /// The texture with its transforms worked in, for places that cannot keep them apart.
@@ -31,149 +31,151 @@ pub(super) fn declared(mut texture: Placed<Texture>) -> Shared<Texture> {
 }
 
 /// A named texture that is only moved stays shared with its other uses.
-pub(super) fn body(p: &mut Parser) -> Result<Placed<Texture>> {
-    let span = p.span();
-    let mut texture = match p.peek_keyword()? {
-        Some(K::UvMapping) => listed(PatternKind::UvMapping, vec![fixed(p.past().nested(body)?)]),
-        Some(K::Tiles) => tiles(p.past())?,
-        Some(K::MaterialMap) => p.past().braced(material_map)?,
-        _ => match named!(p, Texture) {
-            Some(named) if p.peek()? == Token::CloseBrace => return Ok(named.into()),
-            named => named.unwrap_or_else(|| p.frame.defaults().texture.clone()).into(),
+pub(super) fn body(vm: &mut Vm) -> Result<Placed<Texture>> {
+    let span = vm.span();
+    let mut texture = match vm.peek_keyword()? {
+        Some(K::UvMapping) => listed(PatternKind::UvMapping, vec![fixed(vm.past().nested(body)?)]),
+        Some(K::Tiles) => tiles(vm.past())?,
+        Some(K::MaterialMap) => vm.past().braced(material_map)?,
+        _ => match named!(vm, Texture) {
+            Some(named) if vm.peek()? == Token::CloseBrace => return Ok(named.into()),
+            named => named.unwrap_or_else(|| vm.frame.defaults().texture.clone()).into(),
         },
     };
     let mut no_bump_scale = false;
-    while item(p, &mut texture, &mut no_bump_scale)? {}
+    while item(vm, &mut texture, &mut no_bump_scale)? {}
     if no_bump_scale {
         set_no_bump_scale(texture.edit());
     }
     if let Texture::Patterned { pattern, map } = &*texture.value {
         if map.entries.is_empty() {
-            return Err(p.error(span, "a texture with a pattern needs a texture_map; is `pigment {` missing?"));
+            return Err(vm.error(span, "a texture with a pattern needs a texture_map; is `pigment {` missing?"));
         }
-        Part::Texture(&texture.value).check(p, span)?;
-        pattern::check(p, span, pattern)?;
+        Part::Texture(&texture.value).check(vm, span)?;
+        pattern::check(vm, span, pattern)?;
     }
     Ok(texture)
 }
 
-fn item(p: &mut Parser, texture: &mut Placed<Texture>, no_bump_scale: &mut bool) -> Result<bool> {
-    let Some(keyword) = p.item()? else {
-        return Ok(named_part(p, texture)?
-            || (p.free_word()?.is_some() && pattern_item(p, texture)?)
-            || (p.frame.version() < 300 && loose_item(p, texture)?));
+fn item(vm: &mut Vm, texture: &mut Placed<Texture>, no_bump_scale: &mut bool) -> Result<bool> {
+    let Some(keyword) = vm.item()? else {
+        return Ok(named_part(vm, texture)?
+            || (vm.free_word()?.is_some() && pattern_item(vm, texture)?)
+            || (vm.frame.version() < 300 && loose_item(vm, texture)?));
     };
     match keyword {
-        K::Pigment | K::Normal | K::Finish => edit_top_layer(p, keyword, texture)?,
-        K::NoBumpScale => *no_bump_scale = p.past().switch()?,
-        _ => match transform::movement(p, keyword)? {
+        K::Pigment | K::Normal | K::Finish => edit_top_layer(vm, keyword, texture)?,
+        K::NoBumpScale => *no_bump_scale = vm.past().switch()?,
+        _ => match transform::movement(vm, keyword)? {
             Some(movement) => texture.transform(&movement.matrix),
-            None if p.frame.version() < 300 && texture.value.top_layer().is_some() => return loose_item(p, texture),
-            None => return pattern_item(p, texture),
+            None if vm.frame.version() < 300 && texture.value.top_layer().is_some() => return loose_item(vm, texture),
+            None => return pattern_item(vm, texture),
         },
     }
     Ok(true)
 }
 
 /// Reads the `pigment`, `normal` or `finish` block at the peeked `keyword` into the top layer.
-pub(super) fn edit_top_layer(p: &mut Parser, keyword: K, texture: &mut Placed<Texture>) -> Result<()> {
-    let layer = top_layer(p, texture)?;
+pub(super) fn edit_top_layer(vm: &mut Vm, keyword: K, texture: &mut Placed<Texture>) -> Result<()> {
+    let layer = top_layer(vm, texture)?;
     match keyword {
-        K::Pigment => p.past().braced(|p| edit_pigment(p, texture)),
-        K::Finish => p.past().braced(|p| finish::edit(p, layer.finish.make_mut())),
-        _ => p
+        K::Pigment => vm.past().braced(|vm| edit_pigment(vm, texture)),
+        K::Finish => vm.past().braced(|vm| finish::edit(vm, layer.finish.make_mut())),
+        _ => vm
             .past()
-            .braced(|p| normal::edit(p, layer.normal.get_or_insert_with(|| normal::default(p).into()).make_mut())),
+            .braced(|vm| normal::edit(vm, layer.normal.get_or_insert_with(|| normal::default(vm).into()).make_mut())),
     }
 }
 
 /// A block with only a colour leaves the transforms dormant, so that moved and recoloured copies still share a texture.
-fn edit_pigment(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<()> {
-    let span = p.span();
-    if !pigment::plain_colour(p, &mut top_layer(p, texture)?.pigment)? {
+fn edit_pigment(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<()> {
+    let span = vm.span();
+    if !pigment::plain_colour(vm, &mut top_layer(vm, texture)?.pigment)? {
         texture.wake();
-        return pigment::edit(p, &mut top_layer(p, texture)?.pigment);
+        return pigment::edit(vm, &mut top_layer(vm, texture)?.pigment);
     }
-    if p.peek()? == Token::CloseBrace {
+    if vm.peek()? == Token::CloseBrace {
         return Ok(());
     }
     texture.wake();
-    pigment::items(p, span, &mut top_layer(p, texture)?.pigment)
+    pigment::items(vm, span, &mut top_layer(vm, texture)?.pigment)
 }
 
-fn top_layer<'a>(p: &Parser, texture: &'a mut Placed<Texture>) -> Result<&'a mut Layer> {
+fn top_layer<'a>(vm: &Vm, texture: &'a mut Placed<Texture>) -> Result<&'a mut Layer> {
     match texture.edit() {
         Texture::Layers(layers) => layers.last_mut(),
         Texture::Patterned { .. } => None,
     }
-    .ok_or_else(|| p.error(p.span(), "a patterned texture has no pigment, normal or finish of its own"))
+    .ok_or_else(|| vm.error(vm.span(), "a patterned texture has no pigment, normal or finish of its own"))
 }
 
 /// A pigment, normal or finish given by its bare name.
-fn named_part(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
+fn named_part(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
     use BlockValue::{Finish, Normal, Pigment};
-    match reading::named_block(p, |block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))? {
+    match reading::named_block(vm, |block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))?
+    {
         Some(Pigment(pigment)) => {
             texture.settle();
-            top_layer(p, texture)?.pigment = (*pigment).clone();
+            top_layer(vm, texture)?.pigment = (*pigment).clone();
         }
-        Some(Normal(normal)) => top_layer(p, texture)?.normal = Some(normal),
-        Some(Finish(finish)) => top_layer(p, texture)?.finish = finish,
+        Some(Normal(normal)) => top_layer(vm, texture)?.normal = Some(normal),
+        Some(Finish(finish)) => top_layer(vm, texture)?.finish = finish,
         _ => return Ok(false),
     }
     Ok(true)
 }
 
 /// Before version 3.0, what now belongs in a pigment, normal or finish could stand directly in the texture.
-fn loose_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
-    let keyword = p.peek_keyword()?;
-    if keyword.is_none() && !p.at_colour_or_number()? {
+fn loose_item(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
+    let keyword = vm.peek_keyword()?;
+    if keyword.is_none() && !vm.at_colour_or_number()? {
         return Ok(false);
     }
     texture.wake();
-    let layer = top_layer(p, texture)?;
+    let layer = top_layer(vm, texture)?;
     match keyword {
         Some(K::Bumps | K::Dents | K::Ripples | K::Waves | K::Wrinkles | K::BumpMap) => {
             let normal = layer.normal.get_or_insert_default().make_mut();
-            normal::item(p, normal)?;
-            normal.amount = p.float_or(normal.amount.into())? as f32;
+            normal::item(vm, normal)?;
+            normal.amount = vm.float_or(normal.amount.into())? as f32;
         }
         Some(keyword @ (K::Frequency | K::Phase)) => {
-            pattern::modifier(p, keyword, &mut layer.normal.get_or_insert_default().make_mut().pattern)?;
+            pattern::modifier(vm, keyword, &mut layer.normal.get_or_insert_default().make_mut().pattern)?;
         }
         // Here these two keep the ramp wave.
         Some(keyword @ (K::Marble | K::Wood)) => {
-            p.skip();
+            vm.skip();
             layer.pigment.pattern.make_mut().kind = PatternKind::named(keyword.text()).unwrap_or_default();
         }
-        _ if !p.at_colour()? && p.at_number()? => layer.finish.make_mut().crand = p.single()?,
-        _ if pigment::plain_colour(p, &mut layer.pigment)? || pigment::item(p, &mut layer.pigment)? => {}
+        _ if !vm.at_colour()? && vm.at_number()? => layer.finish.make_mut().crand = vm.single()?,
+        _ if pigment::plain_colour(vm, &mut layer.pigment)? || pigment::item(vm, &mut layer.pigment)? => {}
         _ => {
-            finish::edit(p, layer.finish.make_mut())?;
-            return Ok(p.peek_keyword()? != keyword);
+            finish::edit(vm, layer.finish.make_mut())?;
+            return Ok(vm.peek_keyword()? != keyword);
         }
     }
     Ok(true)
 }
 
 /// Reads a pattern, a modifier of it or its map, which make the texture a patterned one.
-fn pattern_item(p: &mut Parser, texture: &mut Placed<Texture>) -> Result<bool> {
+fn pattern_item(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
     let (mut pattern, mut map) = match &*fixed(texture.clone()) {
         Texture::Patterned { pattern, map } => (Pattern::clone(pattern), map.clone()),
         Texture::Layers(_) => (Pattern::default(), BlendMap::list([])),
     };
-    let span = p.span();
-    let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&p.frame.defaults().texture);
-    if p.accept_keyword(K::TextureMap)? {
-        map = (*map::textures(p)?).clone();
-    } else if !pattern::item(p, &mut pattern, &mut |p, kind| {
-        map = map::list(p, kind, K::Texture, |p| self::texture(p).map(fixed), p.frame.defaults().texture.clone())?;
+    let span = vm.span();
+    let takes_pattern = texture.value.top_layer().is_none() || texture.value.ptr_eq(&vm.frame.defaults().texture);
+    if vm.accept_keyword(K::TextureMap)? {
+        map = (*map::textures(vm)?).clone();
+    } else if !pattern::item(vm, &mut pattern, &mut |vm, kind| {
+        map = map::list(vm, kind, K::Texture, |vm| self::texture(vm).map(fixed), vm.frame.defaults().texture.clone())?;
         Ok(())
     })? {
         return Ok(false);
     }
     if !takes_pattern || matches!(pattern.kind, PatternKind::Plain | PatternKind::Facets(_)) {
-        let error = p.error(span, format_args!("`{}` cannot stand directly in a plain texture", p.job.spelling(span)));
+        let error =
+            vm.error(span, format_args!("`{}` cannot stand directly in a plain texture", vm.job.spelling(span)));
         return Err(error.with_help("put it in the texture's pigment or normal"));
     }
     *texture = Shared::new(Texture::Patterned { pattern: pattern.into(), map }).into();
@@ -184,31 +186,31 @@ fn listed(kind: PatternKind, textures: Vec<Shared<Texture>>) -> Placed<Texture> 
     Shared::new(Texture::Patterned { pattern: Pattern::new(kind).into(), map: BlendMap::list(textures) }).into()
 }
 
-fn tiles(p: &mut Parser) -> Result<Placed<Texture>> {
-    let tile = |p: &mut Parser| {
+fn tiles(vm: &mut Vm) -> Result<Placed<Texture>> {
+    let tile = |vm: &mut Vm| {
         let mut layers = None;
-        while p.item()? == Some(K::Texture) {
-            add_layers(p, &mut layers)?;
+        while vm.item()? == Some(K::Texture) {
+            add_layers(vm, &mut layers)?;
         }
-        layers.map(fixed).ok_or_else(|| p.expected("a texture"))
+        layers.map(fixed).ok_or_else(|| vm.expected("a texture"))
     };
-    let both = |p: &mut Parser| {
-        let first = tile(p)?;
-        p.expect_keyword(K::Tile2)?;
+    let both = |vm: &mut Vm| {
+        let first = tile(vm)?;
+        vm.expect_keyword(K::Tile2)?;
         // The order is the reverse of a checker's.
-        Ok(listed(PatternKind::named("checker").unwrap_or_default(), vec![tile(p)?, first]))
+        Ok(listed(PatternKind::named("checker").unwrap_or_default(), vec![tile(vm)?, first]))
     };
-    if p.peek()? == Token::OpenBrace { p.braced(both) } else { both(p) }
+    if vm.peek()? == Token::OpenBrace { vm.braced(both) } else { both(vm) }
 }
 
-fn material_map(p: &mut Parser) -> Result<Placed<Texture>> {
-    let image = image::map(p, image::Purpose::Data, None)?;
+fn material_map(vm: &mut Vm) -> Result<Placed<Texture>> {
+    let image = image::map(vm, image::Purpose::Data, None)?;
     let mut textures = Vec::new();
-    while p.item()? == Some(K::Texture) {
-        textures.push(fixed(texture(p.past())?));
+    while vm.item()? == Some(K::Texture) {
+        textures.push(fixed(texture(vm.past())?));
     }
     if textures.is_empty() {
-        return Err(p.expected("a texture"));
+        return Err(vm.expected("a texture"));
     }
     Ok(listed(PatternKind::Image(image), textures))
 }
@@ -229,19 +231,19 @@ fn set_no_bump_scale(texture: &mut Texture) {
 }
 
 /// Reads the texture block at the peeked keyword, and lays it over `below`.
-pub(super) fn add_layers(p: &mut Parser, below: &mut Option<Placed<Texture>>) -> Result<()> {
-    let span = p.span();
-    let above = texture(p.past())?;
-    lay_over(p, span, below, above)
+pub(super) fn add_layers(vm: &mut Vm, below: &mut Option<Placed<Texture>>) -> Result<()> {
+    let span = vm.span();
+    let above = texture(vm.past())?;
+    lay_over(vm, span, below, above)
 }
 
 pub(super) fn lay_over(
-    p: &Parser,
+    vm: &Vm,
     span: Span,
     below: &mut Option<Placed<Texture>>,
     mut above: Placed<Texture>,
 ) -> Result<()> {
-    if p.frame.version() <= 310
+    if vm.frame.version() <= 310
         && let Texture::Layers(layers) = &*above.value
     {
         let bottom = usize::from(below.is_none());
@@ -256,11 +258,11 @@ pub(super) fn lay_over(
         return Ok(());
     };
     let (Texture::Layers(layers), Texture::Layers(upper)) = (below.edit(), above.edit()) else {
-        return Err(p.error(span, "a patterned texture cannot lie over or under another texture"));
+        return Err(vm.error(span, "a patterned texture cannot lie over or under another texture"));
     };
     layers.append(upper);
-    if layers.len() as u64 > p.job.limits().nesting {
-        return Err(p.past_limit(span, "the number of layers", "nesting"));
+    if layers.len() as u64 > vm.job.limits().nesting {
+        return Err(vm.past_limit(span, "the number of layers", "nesting"));
     }
     below.take_dormant(&mut above);
     Ok(())
@@ -268,9 +270,9 @@ pub(super) fn lay_over(
 
 /// Reads a `texture`, `pigment`, `normal` or `finish` written directly in an object or a blob's component.
 #[inline]
-pub(super) fn dress(p: &mut Parser, keyword: K, texture: &mut Option<Placed<Texture>>) -> Result<()> {
+pub(super) fn edit_own_texture(vm: &mut Vm, keyword: K, texture: &mut Option<Placed<Texture>>) -> Result<()> {
     match keyword {
-        K::Texture => add_layers(p, texture),
-        _ => edit_top_layer(p, keyword, texture.get_or_insert_with(|| p.frame.defaults().texture.clone().into())),
+        K::Texture => add_layers(vm, texture),
+        _ => edit_top_layer(vm, keyword, texture.get_or_insert_with(|| vm.frame.defaults().texture.clone().into())),
     }
 }

@@ -3,44 +3,44 @@
 use super::reading::{self, named};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
-use crate::vm::{Parser, expressions};
+use crate::vm::{Vm, expressions};
 use kinora_base::DAffine3;
 use kinora_scene::Movement;
 use kinora_syntax::keyword::Keyword as K;
 
 /// Reads the transform statement that starts with the peeked `keyword`, if that starts one.
 #[inline]
-pub fn movement(p: &mut Parser, keyword: K) -> Result<Option<Movement>> {
+pub fn movement(vm: &mut Vm, keyword: K) -> Result<Option<Movement>> {
     Ok(Some(match keyword {
-        K::Translate => Movement::translate(p.past().vector()?),
-        K::Rotate => Movement::rotate(p.past().vector()?),
-        K::Scale => Movement::scale(expressions::scale_vector(p.past())?),
-        K::Matrix => Movement::matrix(matrix(p.past())?),
-        K::Transform => Movement::matrix(transform(p.past())?),
+        K::Translate => Movement::translate(vm.past().vector()?),
+        K::Rotate => Movement::rotate(vm.past().vector()?),
+        K::Scale => Movement::scale(expressions::scale_vector(vm.past())?),
+        K::Matrix => Movement::matrix(matrix(vm.past())?),
+        K::Transform => Movement::matrix(transform(vm.past())?),
         _ => return Ok(None),
     }))
 }
 
 /// A block, or a bare identifier.
-pub fn transform(p: &mut Parser) -> Result<DAffine3> {
-    if let Some(named) = named!(p, Transform) {
+pub fn transform(vm: &mut Vm) -> Result<DAffine3> {
+    if let Some(named) = named!(vm, Transform) {
         return Ok(*named);
     }
-    p.braced(|p| {
+    vm.braced(|vm| {
         let (mut product, mut inverse) = (DAffine3::IDENTITY, false);
         loop {
-            match p.item()? {
+            match vm.item()? {
                 Some(K::Inverse) => {
-                    p.skip();
+                    vm.skip();
                     inverse = true;
                 }
-                Some(keyword) => match movement(p, keyword)? {
+                Some(keyword) => match movement(vm, keyword)? {
                     Some(movement) => product = movement.matrix * product,
                     None => break,
                 },
-                None => match named!(p, Transform) {
+                None => match named!(vm, Transform) {
                     Some(named) => product = *named * product,
-                    None => match rigs::follow(p)? {
+                    None => match rigs::follow(vm)? {
                         Some(matrix) => product = matrix * product,
                         None => break,
                     },
@@ -51,19 +51,19 @@ pub fn transform(p: &mut Parser) -> Result<DAffine3> {
     })
 }
 
-fn matrix(p: &mut Parser) -> Result<DAffine3> {
-    let span = p.span();
+fn matrix(vm: &mut Vm) -> Result<DAffine3> {
+    let span = vm.span();
     let mut numbers = [0.0; 12];
-    reading::long_vector(p, &mut numbers)?;
+    reading::long_vector(vm, &mut numbers)?;
     for axis in 0..3 {
         if (0..3).all(|row| numbers[3 * row + axis] == 0.0) {
-            p.warn(span, format_args!("column {} of the matrix is all zeros; its diagonal is taken as 1", axis + 1));
+            vm.warn(span, format_args!("column {} of the matrix is all zeros; its diagonal is taken as 1", axis + 1));
             numbers[4 * axis] = 1.0;
         }
     }
     let matrix = DAffine3::from_cols_array(&numbers);
     if matrix.matrix3.determinant() == 0.0 {
-        return Err(p.error(span, "the matrix is singular: it flattens space"));
+        return Err(vm.error(span, "the matrix is singular: it flattens space"));
     }
     Ok(matrix)
 }

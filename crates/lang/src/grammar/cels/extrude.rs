@@ -1,12 +1,12 @@
 //! `extrude { DRAWING, DEPTH }`: the fills and strokes of a drawing as prisms.
 
-use super::pigment::Enamel;
-use super::{art, drawn, moment};
+use super::pigment::AreaColours;
+use super::{drawn, figure_value, moment};
 use crate::diagnostic::Result;
 use crate::grammar::surfaces;
 use crate::output::recording::Outcome;
 use crate::source::token::Span;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::{DAffine3, DMat3, DVec2, DVec3, Rgb};
 use kinora_cel::{FIELD, Outline, Paint, thirds};
 use kinora_scene::{Body, Combination, Csg, Movement, Object};
@@ -20,7 +20,7 @@ pub struct Extrusion {
     /// From the back of the drawing to the front.
     prisms: Vec<Prism>,
     /// `None` if the drawing has no paint of its own.
-    enamel: Option<Enamel>,
+    colours: Option<AreaColours>,
     depth: f64,
 }
 
@@ -30,11 +30,11 @@ struct Prism {
     colour: Rgb,
 }
 
-pub fn extrude(p: &mut Parser, span: Span) -> Result<Extrusion> {
-    let (figure, depth) = (art(p)?.figure, p.then()?.float()?);
-    let moment = moment(p, figure.moves());
+pub fn extrude(vm: &mut Vm, span: Span) -> Result<Extrusion> {
+    let (figure, depth) = (figure_value(vm)?.figure, vm.then()?.float()?);
+    let moment = moment(vm, figure.moves());
     let drawing = loop {
-        if let Some(drawing) = drawn(p, span, figure.draw(&moment))? {
+        if let Some(drawing) = drawn(vm, span, figure.draw(&moment))? {
             break drawing;
         }
     };
@@ -42,24 +42,24 @@ pub fn extrude(p: &mut Parser, span: Span) -> Result<Extrusion> {
     for part in &drawing.parts {
         if let Some(paint) = &part.fill {
             let too_tangled =
-                || p.error(span, "a fill in this drawing has too many outlines within one another to extrude");
+                || vm.error(span, "a fill in this drawing has too many outlines within one another to extrude");
             areas.extend(part.even_odd_groups().ok_or_else(too_tangled)?.into_iter().map(|outlines| (outlines, paint)));
         }
         if let Some(stroke) = &part.stroke {
             let too_tangled = || {
-                p.error(span, "a stroke in this drawing is too tangled to extrude").with_help("give it `stroke none`")
+                vm.error(span, "a stroke in this drawing is too tangled to extrude").with_help("give it `stroke none`")
             };
             areas.push((stroke.edge(&part.outlines, TOLERANCE).ok_or_else(too_tangled)?, &stroke.paint));
         }
     }
     let is_painted = areas.iter().any(|(_, paint)| !matches!(paint, Paint::Plain));
     let areas: Vec<_> = areas.into_iter().map(|(outlines, paint)| (outlines, paint.mean().rgb)).collect();
-    let enamel = is_painted.then(|| Enamel::new(&areas));
+    let colours = is_painted.then(|| AreaColours::new(&areas));
     let prism = |(outlines, colour)| {
         let (kind, points) = section(outlines);
         (!points.is_empty()).then_some(Prism { kind, points, colour })
     };
-    Ok(Extrusion { prisms: areas.into_iter().filter_map(prism).collect(), enamel, depth })
+    Ok(Extrusion { prisms: areas.into_iter().filter_map(prism).collect(), colours, depth })
 }
 
 fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
@@ -98,11 +98,11 @@ fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
 }
 
 impl Extrusion {
-    pub fn object(&self, p: &Parser, span: Span) -> Result<Object> {
+    pub fn object(&self, vm: &Vm, span: Span) -> Result<Object> {
         let upright = Movement::matrix(DAffine3::from_mat3(DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y)));
         let prism = |Prism { kind, points, .. }: &Prism| {
             let made = curved::prism(*kind, Sweep::Linear, [0.0, self.depth], points, false)
-                .map_err(|error| p.error(span, error))?;
+                .map_err(|error| vm.error(span, error))?;
             let mut object = Object::new(Body::Primitive(made.primitive));
             object.transform(&upright);
             Ok(object)
@@ -110,8 +110,11 @@ impl Extrusion {
         let children = self.prisms.iter().map(prism).collect::<Result<_>>()?;
         let mut object = Object::new(Body::Csg(Csg { combination: Combination::Union, children }.into()));
         // The colours are one pigment of the whole, so that a `pigment` replaces them and a `finish` keeps them.
-        if let Some(enamel) = &self.enamel {
-            surfaces::paint(object.texture.insert(p.frame.defaults().texture.clone().into()).edit(), enamel.pigment());
+        if let Some(colours) = &self.colours {
+            surfaces::paint(
+                object.texture.insert(vm.frame.defaults().texture.clone().into()).edit(),
+                colours.pigment(),
+            );
         }
         Ok(object)
     }
@@ -134,7 +137,7 @@ impl Extrusion {
         };
         // Each run's pigment holds those of the runs behind it.
         let (mut openings, mut pigment) = (Vec::new(), String::new());
-        for run in self.prisms.chunk_by(|a, b| a.colour == b.colour).filter(|_| self.enamel.is_some()) {
+        for run in self.prisms.chunk_by(|a, b| a.colour == b.colour).filter(|_| self.colours.is_some()) {
             let own = format!("pigment {{ rgb <{},{},{}> }}", run[0].colour.x, run[0].colour.y, run[0].colour.z);
             if pigment.is_empty() {
                 pigment = own;
@@ -150,7 +153,7 @@ impl Extrusion {
         openings.reverse();
         Outcome::ObjectText(
             union(&self.prisms) + "}",
-            self.enamel.as_ref().map(|_| openings.concat() + &pigment).filter(|text| !text.is_empty()),
+            self.colours.as_ref().map(|_| openings.concat() + &pigment).filter(|text| !text.is_empty()),
         )
     }
 }

@@ -6,56 +6,59 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::grammar::{cels, words};
 use crate::source::token::Token;
 use crate::vm::expressions::{keyed, strings};
-use crate::vm::{Parser, load};
+use crate::vm::{Vm, load};
 use kinora_base::Shared;
 use kinora_cel::effects::{self, Argument, Effect, Kind, Loudness, Parameter, Sort};
 use kinora_motion::Track;
 use kinora_syntax::fx::{Binder, Following, Lookahead};
 
 /// Reads what follows the word `fx`.
-pub fn effect(p: &mut Parser) -> Result<Effect> {
-    let (name, span) = (p.word()?, p.span());
+pub fn effect(vm: &mut Vm) -> Result<Effect> {
+    let (name, span) = (vm.word()?, vm.span());
     let Some(kind) = effects::find(&name) else {
-        return Err(unknown(p, &name, "an effect", effects::all().map(|kind| kind.name))
+        return Err(unknown(vm, &name, "an effect", effects::all().map(|kind| kind.name))
             .with_help("`kinora effects` lists them"));
     };
     // The first value follows the name and the brace.
     let start = span.0 + 2;
-    let arguments = p.past().braced(|p| arguments(p, kind))?;
+    let arguments = vm.past().braced(|vm| arguments(vm, kind))?;
     if kind.position("ratio").is_some_and(|index| arguments[index].is_some())
         && matches!(&arguments[0], Some(Argument::Number(track)) if track.is_constant())
-        && keyed::is_keyed(p, start)
+        && keyed::is_keyed(vm, start)
     {
-        p.warn(span, "`ratio` does nothing here, since a name holds a value and not its keys: write the keys in place");
+        vm.warn(
+            span,
+            "`ratio` does nothing here, since a name holds a value and not its keys: write the keys in place",
+        );
     }
-    Effect::new(kind, arguments).map_err(|problem| p.error(span, problem))
+    Effect::new(kind, arguments).map_err(|problem| vm.error(span, problem))
 }
 
-fn arguments(p: &mut Parser, kind: &Kind) -> Result<Vec<Option<Argument>>> {
+fn arguments(vm: &mut Vm, kind: &Kind) -> Result<Vec<Option<Argument>>> {
     let (mut arguments, mut binder) = (vec![None; kind.parameters.len()], Binder::new(kind));
     loop {
-        let word = p.word()?;
-        if matches!(p.peek()?, Token::CloseBrace | Token::EndOfFile) {
+        let word = vm.word()?;
+        if matches!(vm.peek()?, Token::CloseBrace | Token::EndOfFile) {
             return Ok(arguments);
         }
-        let is_declared = p.peek_value()?.is_some();
-        let is_builtin = p.at_number()? || p.at_colour()? || p.at_string()? || words::at_value(p)?;
-        let Some(binding) = binder.bind(Lookahead { word: &word, is_declared, is_builtin, following: following(p) })
+        let is_declared = vm.peek_value()?.is_some();
+        let is_builtin = vm.at_number()? || vm.at_colour()? || vm.at_string()? || words::at_value(vm)?;
+        let Some(binding) = binder.bind(Lookahead { word: &word, is_declared, is_builtin, following: following(vm) })
         else {
             let names = kind.parameters.iter().map(|parameter| parameter.name);
             let help = format!("`{}` takes {}", kind.name, names.clone().collect::<Vec<_>>().join(", "));
-            return Err(unknown(p, &word, "a parameter's name", names).with_help(help));
+            return Err(unknown(vm, &word, "a parameter's name", names).with_help(help));
         };
         if binding.is_labelled {
-            p.skip();
+            vm.skip();
         }
-        arguments[binding.parameter] = Some(argument(p, &kind.parameters[binding.parameter])?);
+        arguments[binding.parameter] = Some(argument(vm, &kind.parameters[binding.parameter])?);
     }
 }
 
-fn following(p: &Parser) -> Following<'_> {
-    match p.following() {
-        Token::Word(next) => Following::Word(p.job.name(next)),
+fn following(vm: &Vm) -> Following<'_> {
+    match vm.following() {
+        Token::Word(next) => Following::Word(vm.job.name(next)),
         Token::Keyword(next) => Following::Word(next.text()),
         Token::Number(_) | Token::Vector { .. } | Token::Less | Token::Text(_) => Following::Literal,
         Token::OpenBrace => Following::Brace,
@@ -63,36 +66,36 @@ fn following(p: &Parser) -> Following<'_> {
     }
 }
 
-fn unknown<'a>(p: &Parser, word: &str, what: &str, known: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
+fn unknown<'a>(vm: &Vm, word: &str, what: &str, known: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
     if word.is_empty() {
-        return p.expected(what);
+        return vm.expected(what);
     }
-    let error = p.error(p.span(), format_args!("expected {what}, found `{word}`"));
+    let error = vm.error(vm.span(), format_args!("expected {what}, found `{word}`"));
     match did_you_mean(word, known) {
         Some(help) => error.with_help(help),
         None => error,
     }
 }
 
-fn argument(p: &mut Parser, parameter: &Parameter) -> Result<Argument> {
+fn argument(vm: &mut Vm, parameter: &Parameter) -> Result<Argument> {
     Ok(match parameter.sort {
-        Sort::Switch if !p.at_number()? => Argument::Number(1.0.into()),
-        Sort::Number | Sort::Switch | Sort::Vector(_) | Sort::Colour => Argument::Number(number(p, parameter)?),
-        Sort::Choice(words) => Argument::Choice(choice(p, words)?),
-        Sort::Figure => Argument::Figure(figure(p)?),
-        Sort::Numbers => Argument::Numbers(list(p, |p| number(p, parameter))?),
-        Sort::Figures => Argument::Figures(list(p, figure)?),
+        Sort::Switch if !vm.at_number()? => Argument::Number(1.0.into()),
+        Sort::Number | Sort::Switch | Sort::Vector(_) | Sort::Colour => Argument::Number(number(vm, parameter)?),
+        Sort::Choice(words) => Argument::Choice(choice(vm, words)?),
+        Sort::Figure => Argument::Figure(figure(vm)?),
+        Sort::Numbers => Argument::Numbers(list(vm, |vm| number(vm, parameter))?),
+        Sort::Figures => Argument::Figures(list(vm, figure)?),
         Sort::Sound => {
-            let file = p.file_name()?;
-            Argument::Sound(load::asset(p, &file, &["wav"], &0u8, |bytes| {
+            let file = vm.file_name()?;
+            Argument::Sound(load::asset(vm, &file, &["wav"], &0u8, |bytes| {
                 loudness(bytes).map_err(|why| format!("{why}; a sound has to be an uncompressed WAV file"))
             })?)
         }
     })
 }
 
-fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
-    let (span, (track, size)) = (p.next_span()?, keyed::keyed_with_size(p)?);
+fn number(vm: &mut Vm, parameter: &Parameter) -> Result<Track> {
+    let (span, (track, size)) = (vm.next_span()?, keyed::keyed_with_size(vm)?);
     let (name, [least, most]) = (parameter.name, parameter.range);
     let wanted = match parameter.sort {
         Sort::Number | Sort::Switch if size > 1 => Some("a float".into()),
@@ -101,39 +104,39 @@ fn number(p: &mut Parser, parameter: &Parameter) -> Result<Track> {
         _ => None,
     };
     if let Some(wanted) = wanted {
-        return Err(p.error(span, format_args!("`{name}` has to be {wanted}")));
+        return Err(vm.error(span, format_args!("`{name}` has to be {wanted}")));
     }
     if parameter.sort == Sort::Vector(2) {
-        cels::warn_of_depth(p, span, &track, size);
+        cels::warn_of_depth(vm, span, &track, size);
     }
     // Keys may overshoot a range on their way, and are then held within it.
     let settled: Vec<_> = track.keys().collect();
     match settled.iter().flat_map(|parts| &parts[..size]).find(|&part| !(least - 1e-9..=most + 1e-9).contains(part)) {
         Some(part) => {
             let range = parameter.range_text().filter(|_| part.abs() <= 1e9).unwrap_or(format!("{least} to {most}"));
-            Err(p.error(span, format_args!("`{name}` is {part}, but has to be {range}")))
+            Err(vm.error(span, format_args!("`{name}` is {part}, but has to be {range}")))
         }
         None => Ok(track),
     }
 }
 
-fn choice(p: &mut Parser, words: &[&str]) -> Result<usize> {
-    if let Some(chosen) = strings::option_among(p, words)? {
+fn choice(vm: &mut Vm, words: &[&str]) -> Result<usize> {
+    if let Some(chosen) = strings::option_among(vm, words)? {
         return Ok(chosen);
     }
-    let word = p.word()?;
+    let word = vm.word()?;
     let chosen = words.iter().position(|known| **known == *word);
     let chosen =
-        chosen.ok_or_else(|| unknown(p, &word, &format!("`{}`", words.join("` or `")), words.iter().copied()))?;
-    p.skip();
+        chosen.ok_or_else(|| unknown(vm, &word, &format!("`{}`", words.join("` or `")), words.iter().copied()))?;
+    vm.skip();
     Ok(chosen)
 }
 
-fn list<T>(p: &mut Parser, read: impl Fn(&mut Parser) -> Result<T>) -> Result<Vec<T>> {
-    p.braced(|p| {
+fn list<T>(vm: &mut Vm, read: impl Fn(&mut Vm) -> Result<T>) -> Result<Vec<T>> {
+    vm.braced(|vm| {
         let mut entries = Vec::new();
-        while p.then()?.peek()? != Token::CloseBrace {
-            entries.push(read(p)?);
+        while vm.then()?.peek()? != Token::CloseBrace {
+            entries.push(read(vm)?);
         }
         Ok(entries)
     })

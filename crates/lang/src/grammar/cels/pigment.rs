@@ -6,10 +6,10 @@ use kinora_field::{ColourSource, PatternKind, Pigment};
 use std::sync::Arc;
 
 /// An area's colour reaches this far beyond its edge, in the drawing's units, so that its walls are sure to have it.
-const SPILL: f64 = 0.1;
+const EDGE_MARGIN: f64 = 0.1;
 
 #[derive(Clone, Debug, Content)]
-pub struct Enamel {
+pub struct AreaColours {
     /// From the back to the front.
     areas: Shared<Vec<Area>>,
     #[content(skip)]
@@ -23,16 +23,16 @@ struct Area {
     colour: Rgb,
 }
 
-impl Enamel {
+impl AreaColours {
     pub fn new(areas: &[(Vec<Outline>, Rgb)]) -> Self {
         let area = |(outlines, colour): &(Vec<Outline>, Rgb)| {
             let mut edges = Vec::new();
             for outline in outlines {
                 let mut points = Vec::new();
-                outline.trace(SPILL / 2.0, |point| points.push(point));
+                outline.trace(EDGE_MARGIN / 2.0, |point| points.push(point));
                 edges.extend(sides(&points).map(<[DVec2; 2]>::from));
             }
-            let bounds = Rect::around(edges.iter().flat_map(|edge| [edge[0] - SPILL, edge[0] + SPILL]));
+            let bounds = Rect::around(edges.iter().flat_map(|edge| [edge[0] - EDGE_MARGIN, edge[0] + EDGE_MARGIN]));
             (Area { edges, colour: *colour }, bounds)
         };
         let (areas, boxes) = areas.iter().map(area).unzip();
@@ -51,11 +51,11 @@ impl Area {
         let mut is_inside = false;
         for &[start, end] in &self.edges {
             let (from, along) = (place - start, end - start);
-            if from.y.min(place.y - end.y) > SPILL || from.y.max(place.y - end.y) < -SPILL {
+            if from.y.min(place.y - end.y) > EDGE_MARGIN || from.y.max(place.y - end.y) < -EDGE_MARGIN {
                 continue;
             }
             let share = (from.dot(along) / along.length_squared()).clamp(0.0, 1.0);
-            if from.distance_squared(along * share) < SPILL * SPILL {
+            if from.distance_squared(along * share) < EDGE_MARGIN * EDGE_MARGIN {
                 return true;
             }
             is_inside ^= (start.y <= place.y) != (end.y <= place.y) && (along.perp_dot(from) > 0.0) == (along.y > 0.0);
@@ -64,7 +64,7 @@ impl Area {
     }
 }
 
-impl ColourSource for Enamel {
+impl ColourSource for AreaColours {
     fn is_over_uv(&self) -> bool {
         false
     }

@@ -6,79 +6,81 @@ use crate::numeric::Numeric;
 use crate::source::token::Token;
 use crate::values::Value;
 use crate::values::block::BlockValue;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_cel::{Cap, Ink, Join, Style};
 use kinora_motion::Track;
 use kinora_syntax::keyword::Keyword;
 
 /// Reads the item that starts with `word`, if it is one of a style's.
-pub(super) fn item(p: &mut Parser, word: &str, style: &mut Option<Style>) -> Result<bool> {
+pub(super) fn item(vm: &mut Vm, word: &str, style: &mut Option<Style>) -> Result<bool> {
     if !matches!(word, "fill" | "stroke" | "width" | "cap" | "join" | "hatch") {
         return Ok(false);
     }
-    let (p, style) = (p.past(), style.get_or_insert_default());
+    let (vm, style) = (vm.past(), style.get_or_insert_default());
     match word {
-        "fill" => style.fill = Some(ink(p)?),
+        "fill" => style.fill = Some(ink(vm)?),
         "stroke" => {
-            style.stroke = Some(ink(p)?);
-            if p.comma()? && p.at_number()? {
-                style.width = Some(number(p)?);
+            style.stroke = Some(ink(vm)?);
+            if vm.comma()? && vm.at_number()? {
+                style.width = Some(number(vm)?);
             }
         }
-        "width" => style.width = Some(number(p)?),
-        "cap" => style.cap = Some(one_of(p, &[("round", Cap::Round), ("butt", Cap::Butt), ("square", Cap::Square)])?),
+        "width" => style.width = Some(number(vm)?),
+        "cap" => style.cap = Some(one_of(vm, &[("round", Cap::Round), ("butt", Cap::Butt), ("square", Cap::Square)])?),
         "join" => {
             let mitre = Join::Mitre(4.0);
-            style.join =
-                Some(one_of(p, &[("round", Join::Round), ("bevel", Join::Bevel), ("mitre", mitre), ("miter", mitre)])?);
+            style.join = Some(one_of(
+                vm,
+                &[("round", Join::Round), ("bevel", Join::Bevel), ("mitre", mitre), ("miter", mitre)],
+            )?);
         }
-        _ => style.hatch = Some([number(p)?, if p.comma()? && p.at_number()? { number(p)? } else { 90.0.into() }]),
+        _ => style.hatch = Some([number(vm)?, if vm.comma()? && vm.at_number()? { number(vm)? } else { 90.0.into() }]),
     }
     Ok(true)
 }
 
-fn ink(p: &mut Parser) -> Result<Ink> {
-    let word = if p.peek_value()?.is_some() { Default::default() } else { p.word()? };
+fn ink(vm: &mut Vm) -> Result<Ink> {
+    let word = if vm.peek_value()?.is_some() { Default::default() } else { vm.word()? };
     let is_radial = match &*word {
         "none" => {
-            p.skip();
+            vm.skip();
             return Ok(Ink::None);
         }
         "linear" => false,
         "radial" => true,
-        _ => return Ok(Ink::Colour(colour(p)?)),
+        _ => return Ok(Ink::Colour(colour(vm)?)),
     };
-    p.past().braced(|p| {
+    vm.past().braced(|vm| {
         let (from, to, mut stops) =
-            (place(p)?, if is_radial { number(p.then()?)? } else { place(p.then()?)? }, Vec::new());
-        while p.then()?.accept(Token::OpenBracket)? {
-            stops.push([number(p)?, colour(p.then()?)?]);
-            p.expect(Token::CloseBracket)?;
+            (place(vm)?, if is_radial { number(vm.then()?)? } else { place(vm.then()?)? }, Vec::new());
+        while vm.then()?.accept(Token::OpenBracket)? {
+            stops.push([number(vm)?, colour(vm.then()?)?]);
+            vm.expect(Token::CloseBracket)?;
         }
-        let is_map = matches!(p.peek_value()?, Some(Value::Block(BlockValue::ColourMap(_))));
-        if (is_map || p.peek_keyword()? == Some(Keyword::ColorMap))
-            && let Value::Block(BlockValue::ColourMap(map)) = p.any_value()?
+        let is_map = matches!(vm.peek_value()?, Some(Value::Block(BlockValue::ColourMap(_))));
+        if (is_map || vm.peek_keyword()? == Some(Keyword::ColorMap))
+            && let Value::Block(BlockValue::ColourMap(map)) = vm.any_value()?
         {
             for (way, colour) in &map.entries {
                 stops.push([f64::from(*way).into(), Track::constant(Numeric::from(*colour).parts)]);
             }
         }
         if stops.is_empty() {
-            Err(p.expected("a stop such as `[0 rgb 1]`, or a color_map"))
+            Err(vm.expected("a stop such as `[0 rgb 1]`, or a color_map"))
         } else {
             Ok(Ink::Gradient { is_radial, from, to, stops })
         }
     })
 }
 
-fn colour(p: &mut Parser) -> Result<Track> {
-    if !p.at_colour()? && !p.at_number()? {
-        let error = p.expected("a colour, `none`, `linear` or `radial`");
+fn colour(vm: &mut Vm) -> Result<Track> {
+    if !vm.at_colour()? && !vm.at_number()? {
+        let error = vm.expected("a colour, `none`, `linear` or `radial`");
         let is_pattern =
-            matches!(p.peek_value()?, Some(Value::Block(BlockValue::ColourMap(_) | BlockValue::Pigment(_))))
-                || matches!(p.peek_keyword()?, Some(Keyword::ColorMap | Keyword::Pigment | Keyword::Gradient));
+            matches!(vm.peek_value()?, Some(Value::Block(BlockValue::ColourMap(_) | BlockValue::Pigment(_))))
+                || matches!(vm.peek_keyword()?, Some(Keyword::ColorMap | Keyword::Pigment | Keyword::Gradient));
         let help = "a drawing takes no pigments, but a color_map makes a gradient: `linear { <0, 0>, <0, 1> MAP }`";
         return Err(if is_pattern { error.with_help(help) } else { error });
     }
-    Ok(keyed(p, "a colour, such as `rgb 1`", &[3, 4, 5])?.0)
+    Ok(keyed(vm, "a colour, such as `rgb 1`", &[3, 4, 5])?.0)
 }

@@ -5,7 +5,7 @@ use crate::source::token::{Span, Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::selected_component;
 use crate::vm::expressions::calls::{arguments, check_count};
-use crate::vm::{Parser, expressions};
+use crate::vm::{Vm, expressions};
 use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
 use kinora_syntax::keyword::Keyword;
@@ -31,9 +31,9 @@ impl Variable {
         }
     }
 
-    pub fn read(p: &mut Parser) -> Result<Self> {
-        let variable = Self::of(p.peek()?).ok_or_else(|| p.expected("a name, x, y, z, u or v"))?;
-        p.skip();
+    pub fn read(vm: &mut Vm) -> Result<Self> {
+        let variable = Self::of(vm.peek()?).ok_or_else(|| vm.expected("a name, x, y, z, u or v"))?;
+        vm.skip();
         Ok(variable)
     }
 }
@@ -49,113 +49,113 @@ impl<'g> Scope<'g> {
         Self { graph, variables }
     }
 
-    pub fn expression(&self, p: &mut Parser) -> Result<Term<'g>> {
-        self.operators_from(p, 0)
+    pub fn expression(&self, vm: &mut Vm) -> Result<Term<'g>> {
+        self.operators_from(vm, 0)
     }
 
     /// Reads operands joined by operators that bind at least as tightly as `loosest`.
-    fn operators_from(&self, p: &mut Parser, loosest: u8) -> Result<Term<'g>> {
-        let mut left = p.nested(|p| self.operand(p))?;
+    fn operators_from(&self, vm: &mut Vm, loosest: u8) -> Result<Term<'g>> {
+        let mut left = vm.nested(|vm| self.operand(vm))?;
         loop {
-            let token = p.peek()?;
+            let token = vm.peek()?;
             let Some((level, join)) = operator(token).filter(|&(level, _)| level >= loosest) else { return Ok(left) };
-            let span = p.span();
-            p.skip();
+            let span = vm.span();
+            vm.skip();
             // Only a bare zero is refused. One that is worked out gives infinity, as in POV-Ray.
-            let is_bare = matches!(p.peek()?, Token::Number(_));
-            let right = self.operators_from(p, level + 1)?;
+            let is_bare = matches!(vm.peek()?, Token::Number(_));
+            let right = self.operators_from(vm, level + 1)?;
             if token == Token::Slash && is_bare && right.constant() == Some(0.0) {
-                return Err(p.error(span, "this function divides by zero"));
+                return Err(vm.error(span, "this function divides by zero"));
             }
             left = join(left, right);
         }
     }
 
-    fn operand(&self, p: &mut Parser) -> Result<Term<'g>> {
-        let (token, span) = (p.peek()?, p.span());
+    fn operand(&self, vm: &mut Vm) -> Result<Term<'g>> {
+        let (token, span) = (vm.peek()?, vm.span());
         let variable = Variable::of(token);
         if let Some(index) = self.variables.iter().position(|&known| Some(known) == variable) {
-            p.skip();
+            vm.skip();
             return Ok(self.graph.parameter(index));
         }
         match token {
             Token::Plus | Token::Minus => {
-                p.skip();
-                let operand = p.nested(|p| self.operand(p))?;
+                vm.skip();
+                let operand = vm.nested(|vm| self.operand(vm))?;
                 Ok(if token == Token::Minus { -operand } else { operand })
             }
             Token::OpenParen => {
-                p.skip();
-                let inner = self.expression(p)?;
-                p.expect(Token::CloseParen).map(|()| inner)
+                vm.skip();
+                let inner = self.expression(vm)?;
+                vm.expect(Token::CloseParen).map(|()| inner)
             }
             // POV-Ray lets any function name a coordinate that it does not take.
             Token::Keyword(_) if variable.is_some() => {
-                p.skip();
+                vm.skip();
                 Ok(self.graph.constant(0.0))
             }
-            Token::Keyword(keyword @ (Keyword::Sum | Keyword::Prod)) => self.series(p, keyword == Keyword::Sum),
+            Token::Keyword(keyword @ (Keyword::Sum | Keyword::Prod)) => self.series(vm, keyword == Keyword::Sum),
             Token::Keyword(keyword) if let Some(built_in) = BuiltIn::of(keyword) => {
-                p.skip();
-                let arguments = arguments(p, |p| self.expression(p))?;
+                vm.skip();
+                let arguments = arguments(vm, |vm| self.expression(vm))?;
                 built_in.applied(&arguments).ok_or_else(|| {
-                    p.error(span, format_args!("{keyword} takes {}, not {}", built_in.takes(), arguments.len()))
+                    vm.error(span, format_args!("{keyword} takes {}, not {}", built_in.takes(), arguments.len()))
                 })
             }
-            Token::Not => Err(p.error(span, "a function cannot use `!`; write (A = 0) for !A")),
-            _ => match p.identifier(callable)? {
-                Some(function) => self.call(p, &function, span),
-                None => match expressions::operand(p)? {
+            Token::Not => Err(vm.error(span, "a function cannot use `!`; write (A = 0) for !A")),
+            _ => match vm.identifier(callable)? {
+                Some(function) => self.call(vm, &function, span),
+                None => match expressions::operand(vm)? {
                     number if number.size == 1 => Ok(self.graph.constant(number.parts[0])),
-                    _ => Err(p.error(span, "a function works on single numbers, and this is a vector or colour")),
+                    _ => Err(vm.error(span, "a function works on single numbers, and this is a vector or colour")),
                 },
             },
         }
     }
 
-    fn call(&self, p: &mut Parser, function: &Function, span: Span) -> Result<Term<'g>> {
-        let arguments = arguments(p, |p| self.expression(p))?;
-        check_count(p, span, function.parameter_count(), arguments.len())?;
+    fn call(&self, vm: &mut Vm, function: &Function, span: Span) -> Result<Term<'g>> {
+        let arguments = arguments(vm, |vm| self.expression(vm))?;
+        check_count(vm, span, function.parameter_count(), arguments.len())?;
         let results = self.graph.call(function, &arguments);
-        if !p.accept(Token::Dot)? {
+        if !vm.accept(Token::Dot)? {
             return match results[..] {
                 [only] => Ok(only),
                 _ => Err(
-                    p.error(span, "this function gives several numbers; choose one with .x, .red, .gray or the like")
+                    vm.error(span, "this function gives several numbers; choose one with .x, .red, .gray or the like")
                 ),
             };
         }
         let component = |index: usize| results.get(index).copied();
-        let chosen = match p.peek()? {
+        let chosen = match vm.peek()? {
             Token::Keyword(name) if let Some(index) = selected_component(name) => component(index),
             Token::Keyword(Keyword::Gray) => grey(&results),
             // A height stored as a high byte in red and a low byte in green.
-            Token::Name(name) if p.job.name(name) == "hf" => {
+            Token::Name(name) if vm.job.name(name) == "hf" => {
                 component(1).map(|low| (results[0] + low / 255.0) * 0.996_093)
             }
-            _ => return Err(p.expected("a component such as x, red or gray")),
+            _ => return Err(vm.expected("a component such as x, red or gray")),
         };
-        let chosen = chosen.ok_or_else(|| p.error(p.span(), "this function gives no such component"))?;
-        p.skip();
+        let chosen = chosen.ok_or_else(|| vm.error(vm.span(), "this function gives no such component"))?;
+        vm.skip();
         Ok(chosen)
     }
 
     /// Reads `sum(counter, first, last, term)`, or the same with `prod`.
-    fn series(&self, p: &mut Parser, is_sum: bool) -> Result<Term<'g>> {
-        let span = p.span();
-        p.skip();
-        p.expect(Token::OpenParen)?;
-        let counter = Variable::read(p)?;
-        let mut bound = || p.expect(Token::Comma).and_then(|()| self.expression(p));
+    fn series(&self, vm: &mut Vm, is_sum: bool) -> Result<Term<'g>> {
+        let span = vm.span();
+        vm.skip();
+        vm.expect(Token::OpenParen)?;
+        let counter = Variable::read(vm)?;
+        let mut bound = || vm.expect(Token::Comma).and_then(|()| self.expression(vm));
         let (first, last) = (bound()?, bound()?);
-        p.expect(Token::Comma)?;
+        vm.expect(Token::Comma)?;
         // One round is a function of the counter, the total so far, which has no name, and all that is in scope.
         let (inner, variables) = (Graph::default(), [&[counter, counter], self.variables].concat());
-        let term = Scope::new(&inner, &variables).expression(p)?;
-        p.expect(Token::CloseParen)?;
+        let term = Scope::new(&inner, &variables).expression(vm)?;
+        vm.expect(Token::CloseParen)?;
         let total = inner.parameter(1).binary(if is_sum { Binary::Add } else { Binary::Multiply }, term);
         let round =
-            inner.finish(variables.len(), &[inner.parameter(0) + 1.0, total]).map_err(|fault| p.error(span, fault))?;
+            inner.finish(variables.len(), &[inner.parameter(0) + 1.0, total]).map_err(|fault| vm.error(span, fault))?;
         let mut start = vec![first, self.graph.constant(if is_sum { 0.0 } else { 1.0 })];
         start.extend(self.graph.parameters(self.variables.len()));
         Ok(self.graph.repeat((last - first).floor() + 1.0, round, &start)[1])

@@ -2,30 +2,30 @@
 
 use super::of_point;
 use crate::diagnostic::Result;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_field::function::Graph;
 use kinora_field::{Function, PatternKind};
 use kinora_syntax::keyword::Keyword;
 
 /// The braces after a pigment's `user_defined`: red, green, blue, filter and transmit.
-pub fn channels(p: &mut Parser) -> Result<PatternKind> {
-    let (function, given) = components(p, [0.0; 5])?;
+pub fn channels(vm: &mut Vm) -> Result<PatternKind> {
+    let (function, given) = components(vm, [0.0; 5])?;
     Ok(PatternKind::Channels { function, is_opaque: !given[3] && !given[4] })
 }
 
 /// Up to `N` functions in braces, as one with `N` results, and which of them were not left out.
-pub fn components<const N: usize>(p: &mut Parser, defaults: [f64; N]) -> Result<(Function, [bool; N])> {
-    let (span, graph) = (p.span(), Graph::default());
+pub fn components<const N: usize>(vm: &mut Vm, defaults: [f64; N]) -> Result<(Function, [bool; N])> {
+    let (span, graph) = (vm.span(), Graph::default());
     let (mut results, mut given) = (defaults.map(|default| graph.constant(default)), [false; N]);
-    p.braced(|p| {
+    vm.braced(|vm| {
         for (result, given) in results.iter_mut().zip(&mut given) {
-            *given = p.accept_keyword(Keyword::Function)?;
+            *given = vm.accept_keyword(Keyword::Function)?;
             if *given {
-                *result = graph.call(&of_point(p)?, &graph.parameters(3))[0];
+                *result = graph.call(&of_point(vm)?, &graph.parameters(3))[0];
             }
-            p.comma()?;
+            vm.comma()?;
         }
         Ok(())
     })?;
-    Ok((graph.finish(3, &results).map_err(|fault| p.error(span, fault))?, given))
+    Ok((graph.finish(3, &results).map_err(|fault| vm.error(span, fault))?, given))
 }

@@ -4,32 +4,32 @@ use super::{finite_float, joint_list};
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
 use crate::source::token::Span;
-use crate::vm::{Parser, load};
+use crate::vm::{Vm, load};
 use kinora_base::{Content, DAffine3, DVec3, Shared};
 use kinora_motion::rig::Skin;
 use kinora_scene::{Body, Movement, Object};
 use kinora_shape::{MeshData, Primitive};
 
-pub fn skin(p: &mut Parser, span: Span) -> Result<Object> {
-    let (shape_span, object) = (p.next_span()?, blocks::object(p)?);
-    let pose = super::pose(p.then()?)?;
+pub fn skin(vm: &mut Vm, span: Span) -> Result<Object> {
+    let (shape_span, object) = (vm.next_span()?, blocks::object(vm)?);
+    let pose = super::pose(vm.then()?)?;
     let (rig, mut falloff) = (pose.rig(), Skin::USUAL_FALLOFF);
     let mut joints: Vec<_> = (0..rig.joints().len()).collect();
     loop {
-        match &*p.word()? {
-            "bones" => joints = joint_list(p.past(), rig)?,
-            "falloff" => falloff = finite_float(p.past())?,
+        match &*vm.word()? {
+            "bones" => joints = joint_list(vm.past(), rig)?,
+            "falloff" => falloff = finite_float(vm.past())?,
             _ => break,
         }
     }
     if falloff <= 0.0 {
-        return Err(p.error(span, "a skin's falloff has to be above 0"));
+        return Err(vm.error(span, "a skin's falloff has to be above 0"));
     }
     let placement = object.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY);
     let key = (&object.body, placement, rig, &joints, falloff).digest();
     // The motion of each point, in the shape's own space.
-    let motions = |p: &mut Parser, points: &mut dyn Iterator<Item = DVec3>| -> Result<Vec<DAffine3>> {
-        let skin = load::cached(p, key, |_| {
+    let motions = |vm: &mut Vm, points: &mut dyn Iterator<Item = DVec3>| -> Result<Vec<DAffine3>> {
+        let skin = load::cached(vm, key, |_| {
             let points: Vec<_> = points.map(|point| placement.transform_point3(point)).collect();
             Ok(Shared::new(Skin::bound_to(rig, &joints, &points, falloff)))
         })?;
@@ -38,15 +38,15 @@ pub fn skin(p: &mut Parser, span: Span) -> Result<Object> {
     };
     let primitive = if let Body::Primitive(primitive) = &object.body { Some(primitive) } else { None };
     let bent = if let Some(mesh) = primitive.and_then(Primitive::as_mesh) {
-        let motions = motions(p, &mut mesh.data().vertices.iter().map(|vertex| vertex.as_dvec3()))?;
-        Primitive::mesh(bent_mesh(mesh.data().clone(), &motions)).map_err(|error| p.error(span, error))?
+        let motions = motions(vm, &mut mesh.data().vertices.iter().map(|vertex| vertex.as_dvec3()))?;
+        Primitive::mesh(bent_mesh(mesh.data().clone(), &motions)).map_err(|error| vm.error(span, error))?
     } else if let Some(surface) = object.as_bspline() {
-        let motions = motions(p, &mut surface.net().points().iter().copied())?;
+        let motions = motions(vm, &mut surface.net().points().iter().copied())?;
         let net = surface.net().moved(|number, point| motions[number].transform_point3(point));
-        let net = net.map_err(|error| p.error(span, error))?;
-        Primitive::bspline(net, surface.look().clone()).map_err(|error| p.error(span, error))?
+        let net = net.map_err(|error| vm.error(span, error))?;
+        Primitive::bspline(net, surface.look().clone()).map_err(|error| vm.error(span, error))?
     } else {
-        return Err(p
+        return Err(vm
             .error(shape_span, "only a mesh or a B-spline surface can be a skin")
             .with_help("any other object can `follow` a joint"));
     };

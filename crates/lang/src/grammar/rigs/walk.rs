@@ -5,77 +5,77 @@ use crate::diagnostic::Result;
 use crate::grammar::paths;
 use crate::source::token::Span;
 use crate::values::Value;
-use crate::vm::{Parser, load};
+use crate::vm::{Vm, load};
 use kinora_base::{DVec3, Shared, Vec3s};
 use kinora_field::Inside;
 use kinora_motion::Path;
 use kinora_motion::rig::{Footing, Gait, Pose, Walk, WalkError};
 use kinora_scene::Volume;
 
-pub fn read(p: &mut Parser, span: Span, pose: &mut Pose) -> Result<Vec<Footing>> {
+pub fn read(vm: &mut Vm, span: Span, pose: &mut Pose) -> Result<Vec<Footing>> {
     let (mut feet, mut route, mut gait, mut ground, mut facing) = (None, None, None, None, DVec3::Z);
     let [mut stride, mut lift, mut duty, mut distance, mut progress] = [None; 5];
     loop {
-        match &*p.word()? {
-            "feet" => feet = Some(joint_list(p.past(), pose.rig())?),
-            "path" => route = Some(path(p.past())?),
-            "gait" => gait = Some(named_gait(p.past())?),
-            "ground" => ground = Some(volume(p.past())?),
-            "facing" => facing = finite_vector(p.past())?,
-            "stride" => stride = Some(finite_float(p.past())?),
-            "lift" => lift = Some(finite_float(p.past())?),
-            "duty" => duty = Some(finite_float(p.past())?),
-            "distance" => distance = Some(finite_float(p.past())?),
-            "progress" => progress = Some(finite_float(p.past())?),
+        match &*vm.word()? {
+            "feet" => feet = Some(joint_list(vm.past(), pose.rig())?),
+            "path" => route = Some(path(vm.past())?),
+            "gait" => gait = Some(named_gait(vm.past())?),
+            "ground" => ground = Some(volume(vm.past())?),
+            "facing" => facing = finite_vector(vm.past())?,
+            "stride" => stride = Some(finite_float(vm.past())?),
+            "lift" => lift = Some(finite_float(vm.past())?),
+            "duty" => duty = Some(finite_float(vm.past())?),
+            "distance" => distance = Some(finite_float(vm.past())?),
+            "progress" => progress = Some(finite_float(vm.past())?),
             "" => break,
-            _ => return Err(posing::stray(p, &kinora_syntax::schema::WALK.list_words())),
+            _ => return Err(posing::stray(vm, &kinora_syntax::schema::WALK.list_words())),
         }
     }
     let (Some(feet), Some(path)) = (feet, route) else {
-        return Err(p.error(span, "a walk needs `feet { .. }` and `path { .. }`"));
+        return Err(vm.error(span, "a walk needs `feet { .. }` and `path { .. }`"));
     };
     let facing =
-        facing.with_y(0.0).try_normalize().ok_or_else(|| p.error(span, "a walker cannot face straight up or down"))?;
+        facing.with_y(0.0).try_normalize().ok_or_else(|| vm.error(span, "a walker cannot face straight up or down"))?;
     // Given both, the distance is a head start.
-    let progress = progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { p.frame.clock() });
+    let progress = progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { vm.frame.clock() });
     let distance = distance.unwrap_or(0.0) + progress * path.length();
     let walk = Walk { gait: gait.unwrap_or(Gait::usual_for(feet.len())), feet, path, facing, stride, lift, duty };
     let height = ground.map(|ground| move |point| height(&ground, point));
     walk.place(pose, distance, height.as_ref().map(|height| height as _)).map_err(|error| match error {
-        WalkError::Setup(problem) => p.error(span, problem),
+        WalkError::Setup(problem) => vm.error(span, problem),
         WalkError::NoGround(DVec3 { x, z, .. }) => {
-            p.error(span, format_args!("a foot finds no ground above or below x = {x:.3}, z = {z:.3}"))
+            vm.error(span, format_args!("a foot finds no ground above or below x = {x:.3}, z = {z:.3}"))
         }
     })
 }
 
-fn path(p: &mut Parser) -> Result<Path> {
-    let span = p.span();
-    let (path, size) = p.braced(|p| paths::path(p, span))?;
+fn path(vm: &mut Vm) -> Result<Path> {
+    let span = vm.span();
+    let (path, size) = vm.braced(|vm| paths::path(vm, span))?;
     let is_usable = size == 3 && path.length().is_finite();
     if is_usable {
         Ok((*path).clone())
     } else {
-        Err(p.error(span, "a walk's path needs finite points with three components"))
+        Err(vm.error(span, "a walk's path needs finite points with three components"))
     }
 }
 
-fn named_gait(p: &mut Parser) -> Result<Gait> {
-    let (span, name) = (p.next_span()?, if p.at_string()? { p.string()? } else { (p.word()?, p.skip()).0 });
+fn named_gait(vm: &mut Vm) -> Result<Gait> {
+    let (span, name) = (vm.next_span()?, if vm.at_string()? { vm.string()? } else { (vm.word()?, vm.skip()).0 });
     let known = Gait::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
     known.map(|&(_, gait)| gait).ok_or_else(|| {
-        p.error(
+        vm.error(
             span,
             format_args!("expected a gait: {}", Gait::NAMES.map(|(name, _)| format!("\"{name}\"")).join(", ")),
         )
     })
 }
 
-fn volume(p: &mut Parser) -> Result<Shared<Volume>> {
-    let span = p.next_span()?;
-    match p.any_value()? {
-        Value::Object(object) => Ok(load::volume_of(p, &object)),
-        other => Err(p.error(span, format_args!("the ground has to be an object, not {}", other.kind()))),
+fn volume(vm: &mut Vm) -> Result<Shared<Volume>> {
+    let span = vm.next_span()?;
+    match vm.any_value()? {
+        Value::Object(object) => Ok(load::volume_of(vm, &object)),
+        other => Err(vm.error(span, format_args!("the ground has to be an object, not {}", other.kind()))),
     }
 }
 

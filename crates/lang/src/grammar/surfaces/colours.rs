@@ -3,7 +3,7 @@
 use super::list;
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::{Content, DVec2, DVec3, Rgb, Vec3s};
 use kinora_field::{ColourSource, PatternKind, Pigment, TextureContext};
 use kinora_scene::Texture;
@@ -12,20 +12,20 @@ use kinora_syntax::keyword::Keyword as K;
 use std::sync::Arc;
 
 /// A list, or a pigment to be read at each control point.
-pub fn read(p: &mut Parser, net: &Net) -> Result<Vec<Rgb>> {
-    if !p.accept_keyword(K::Pigment)? {
-        return list(p, Parser::rgb);
+pub fn read(vm: &mut Vm, net: &Net) -> Result<Vec<Rgb>> {
+    if !vm.accept_keyword(K::Pigment)? {
+        return list(vm, Vm::rgb);
     }
     let points = Vec3s::from_fn(net.points().len(), |number| net.points()[number]);
-    let colours = blocks::pigment(p)?.colours(TextureContext::in_space(p.frame.noise(), &points));
+    let colours = blocks::pigment(vm)?.colours(TextureContext::in_space(vm.frame.noise(), &points));
     Ok((0..points.len()).map(|number| colours.rgb.get(number)).collect())
 }
 
 /// A net that has colours.
 #[derive(Debug, Content)]
-struct Coloured(Net);
+struct NetColours(Net);
 
-impl ColourSource for Coloured {
+impl ColourSource for NetColours {
     fn is_over_uv(&self) -> bool {
         true
     }
@@ -38,7 +38,7 @@ impl ColourSource for Coloured {
 pub fn pigment(net: &Net) -> Option<Pigment> {
     net.colours()?;
     let mut pigment = Pigment::default();
-    pigment.pattern.make_mut().set_kind(PatternKind::ColourSource(Arc::new(Coloured(net.clone()))));
+    pigment.pattern.make_mut().set_kind(PatternKind::ColourSource(Arc::new(NetColours(net.clone()))));
     Some(pigment)
 }
 

@@ -1,10 +1,10 @@
 //! The items that make a new net: its orders, size and knots, and where its control points come from.
 
-use super::{Made, at, list, pair};
+use super::{SurfaceResult, at, list, pair};
 use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::source::token::{Span, Token};
-use crate::vm::Parser;
+use crate::vm::Vm;
 use kinora_base::{DVec3, Rgb, Vec3s};
 use kinora_field::Function;
 use kinora_surface::{Axis, Direction, MAX_POINTS, Net, SurfaceError};
@@ -38,70 +38,70 @@ pub fn starts_item(word: &str) -> bool {
     kinora_syntax::schema::SURFACE_DEFINITION.has(word)
 }
 
-pub fn direction(p: &mut Parser) -> Result<Direction> {
-    let direction = match &*p.word()? {
+pub fn direction(vm: &mut Vm) -> Result<Direction> {
+    let direction = match &*vm.word()? {
         "u" => Direction::U,
         "v" => Direction::V,
-        _ => return Err(p.expected("`u` or `v`")),
+        _ => return Err(vm.expected("`u` or `v`")),
     };
-    p.skip();
+    vm.skip();
     Ok(direction)
 }
 
-pub fn read(p: &mut Parser, block: Span) -> Result<Net> {
+pub fn read(vm: &mut Vm, block: Span) -> Result<Net> {
     let (mut definition, mut source) = (Definition::default(), None);
     loop {
-        let (word, span) = (p.word()?, p.span());
+        let (word, span) = (vm.word()?, vm.span());
         match &*word {
-            "order" => definition.order = Some((span, pair(p.past())?)),
-            "size" => definition.size = Some((span, pair(p.past())?)),
-            "closed" => definition.closed[direction(p.past())? as usize] = true,
-            "u" | "v" if definition.closed != [false; 2] => definition.closed[direction(p)? as usize] = true,
-            "u_knots" => definition.knots[0] = Some((span, list(p.past(), Parser::float)?)),
-            "v_knots" => definition.knots[1] = Some((span, list(p.past(), Parser::float)?)),
-            "weights" => definition.weights = Some((span, list(p.past(), Parser::float)?)),
-            "colours" | "colors" if p.following() == Token::OpenBrace => {
-                definition.colours = Some((span, list(p.past(), Parser::rgb)?));
+            "order" => definition.order = Some((span, pair(vm.past())?)),
+            "size" => definition.size = Some((span, pair(vm.past())?)),
+            "closed" => definition.closed[direction(vm.past())? as usize] = true,
+            "u" | "v" if definition.closed != [false; 2] => definition.closed[direction(vm)? as usize] = true,
+            "u_knots" => definition.knots[0] = Some((span, list(vm.past(), Vm::float)?)),
+            "v_knots" => definition.knots[1] = Some((span, list(vm.past(), Vm::float)?)),
+            "weights" => definition.weights = Some((span, list(vm.past(), Vm::float)?)),
+            "colours" | "colors" if vm.following() == Token::OpenBrace => {
+                definition.colours = Some((span, list(vm.past(), Vm::rgb)?));
             }
             "points" | "fit" | "function" | "revolve" | "loft" => {
-                if source.replace((span, read_source(p, &word)?)).is_some() {
-                    return Err(p.error(span, "this surface has its control points already"));
+                if source.replace((span, read_source(vm, &word)?)).is_some() {
+                    return Err(vm.error(span, "this surface has its control points already"));
                 }
             }
             _ => break,
         }
     }
     let Some((span, source)) = source else {
-        return Err(p.expected("`points`, `fit`, `function`, `revolve`, `loft` or another surface"));
+        return Err(vm.expected("`points`, `fit`, `function`, `revolve`, `loft` or another surface"));
     };
-    let mut net = definition.net(p, block, span, source)?;
+    let mut net = definition.net(vm, block, span, source)?;
     if let Some((span, weights)) = definition.weights {
-        net = at(p, span, net.with_weights(weights))?;
+        net = at(vm, span, net.with_weights(weights))?;
     }
     if let Some((span, colours)) = definition.colours {
-        net = at(p, span, net.with_colours(colours))?;
+        net = at(vm, span, net.with_colours(colours))?;
     }
     Ok(net)
 }
 
-fn read_source(p: &mut Parser, word: &str) -> Result<Source> {
-    let points = |p: &mut Parser| list(p, Parser::vector);
+fn read_source(vm: &mut Vm, word: &str) -> Result<Source> {
+    let points = |vm: &mut Vm| list(vm, Vm::vector);
     Ok(match word {
-        "points" => Source::Points(points(p.past())?),
-        "revolve" => Source::Revolve(points(p.past())?),
-        "fit" => Source::Fit(if p.past().peek()? == Token::OpenBrace { None } else { Some(pair(p)?) }, points(p)?),
-        "loft" => Source::Loft(list(p.past(), |p| match &*p.word()? {
-            "section" => points(p.past()),
-            _ => Err(p.expected("`section`")),
+        "points" => Source::Points(points(vm.past())?),
+        "revolve" => Source::Revolve(points(vm.past())?),
+        "fit" => Source::Fit(if vm.past().peek()? == Token::OpenBrace { None } else { Some(pair(vm)?) }, points(vm)?),
+        "loft" => Source::Loft(list(vm.past(), |vm| match &*vm.word()? {
+            "section" => points(vm.past()),
+            _ => Err(vm.expected("`section`")),
         })?),
         _ => {
-            let coordinate = |_| p.then()?.expect_keyword(K::Function).and_then(|()| function::of_point(p));
+            let coordinate = |_| vm.then()?.expect_keyword(K::Function).and_then(|()| function::of_point(vm));
             Source::Functions((0..3).map(coordinate).collect::<Result<_>>()?)
         }
     })
 }
 
-type MakeAxis = fn(Direction, usize, usize, bool) -> Made<Axis>;
+type MakeAxis = fn(Direction, usize, usize, bool) -> SurfaceResult<Axis>;
 
 impl Definition {
     /// An order that is not given is as high as `count` allows, up to the usual.
@@ -110,40 +110,41 @@ impl Definition {
     }
 
     /// `usual` makes the knots if none are given.
-    fn axis(&self, p: &Parser, span: Span, direction: Direction, count: usize, usual: MakeAxis) -> Result<Axis> {
+    fn axis(&self, vm: &Vm, span: Span, direction: Direction, count: usize, usual: MakeAxis) -> Result<Axis> {
         let (order, closed) = (self.order(direction, count), self.closed[direction as usize]);
-        let axis = at(p, self.order.map_or(span, |(span, _)| span), usual(direction, order, count, closed))?;
+        let axis = at(vm, self.order.map_or(span, |(span, _)| span), usual(direction, order, count, closed))?;
         match &self.knots[direction as usize] {
-            Some((span, knots)) => at(p, *span, Axis::new(direction, order, count, closed, knots.clone())),
+            Some((span, knots)) => at(vm, *span, Axis::new(direction, order, count, closed, knots.clone())),
             None => Ok(axis),
         }
     }
 
-    fn axes(&self, p: &Parser, span: Span, size: [usize; 2], usual: MakeAxis) -> Result<[Axis; 2]> {
+    fn axes(&self, vm: &Vm, span: Span, size: [usize; 2], usual: MakeAxis) -> Result<[Axis; 2]> {
         if size[0].saturating_mul(size[1]) > MAX_POINTS {
-            return at(p, span, Err(SurfaceError::TooLarge(size[0].saturating_mul(size[1]))));
+            return at(vm, span, Err(SurfaceError::TooLarge(size[0].saturating_mul(size[1]))));
         }
-        Ok([self.axis(p, span, Direction::U, size[0], usual)?, self.axis(p, span, Direction::V, size[1], usual)?])
+        Ok([self.axis(vm, span, Direction::U, size[0], usual)?, self.axis(vm, span, Direction::V, size[1], usual)?])
     }
 
-    fn net(&self, p: &Parser, block: Span, span: Span, source: Source) -> Result<Net> {
-        let size =
-            || self.size.ok_or_else(|| p.error(block, "this surface needs `size`: its number of points in u and in v"));
-        let refuse = |item: Option<Span>, why| item.map_or(Ok(()), |item| Err(p.error(item, why)));
+    fn net(&self, vm: &Vm, block: Span, span: Span, source: Source) -> Result<Net> {
+        let size = || {
+            self.size.ok_or_else(|| vm.error(block, "this surface needs `size`: its number of points in u and in v"))
+        };
+        let refuse = |item: Option<Span>, why| item.map_or(Ok(()), |item| Err(vm.error(item, why)));
         let [u_knots, v_knots] = self.knots.each_ref().map(|knots| knots.as_ref().map(|(span, _)| *span));
         let given_size = self.size.map(|(span, _)| span);
         let net = match source {
-            Source::Points(points) => Net::new(self.axes(p, size()?.0, size()?.1, Axis::uniform)?, points),
+            Source::Points(points) => Net::new(self.axes(vm, size()?.0, size()?.1, Axis::uniform)?, points),
             Source::Fit(controls, points) => {
                 let (place, size) = size()?;
-                Net::fitted(self.axes(p, place, controls.unwrap_or(size), Axis::for_fit)?, size, &points)
+                Net::fitted(self.axes(vm, place, controls.unwrap_or(size), Axis::for_fit)?, size, &points)
             }
             Source::Functions(functions) => {
                 let (place, size) = self.size.unwrap_or((span, SAMPLES));
-                let axes = self.axes(p, place, size, Axis::for_fit)?;
+                let axes = self.axes(vm, place, size, Axis::for_fit)?;
                 let [us, vs] = axes.each_ref().map(|axis| axis.sites(axis.count()));
                 let sites = Vec3s::from_fn(size[0] * size[1], |at| DVec3::new(us[at % size[0]], vs[at / size[0]], 0.0));
-                let [x, y, z] = [0, 1, 2].map(|coordinate| functions[coordinate].values(&sites, p.frame.noise()));
+                let [x, y, z] = [0, 1, 2].map(|coordinate| functions[coordinate].values(&sites, vm.frame.noise()));
                 let points: Vec<_> = (0..sites.len()).map(|at| DVec3::new(x[at], y[at], z[at])).collect();
                 Net::fitted(axes, size, &points)
             }
@@ -152,7 +153,7 @@ impl Definition {
                     given_size.or(u_knots),
                     "`revolve` takes its size from its profile, and its u knots from a circle",
                 )?;
-                Net::revolved(self.axis(p, span, Direction::V, profile.len(), Axis::uniform)?, &profile)
+                Net::revolved(self.axis(vm, span, Direction::V, profile.len(), Axis::uniform)?, &profile)
             }
             Source::Loft(sections) => {
                 refuse(given_size.or(u_knots).or(v_knots), "`loft` takes its size and knots from its sections")?;
@@ -161,6 +162,6 @@ impl Definition {
                 Net::lofted(orders, self.closed, &sections)
             }
         };
-        at(p, span, net)
+        at(vm, span, net)
     }
 }

@@ -5,127 +5,127 @@ use crate::output::recording::Extension;
 use crate::source::token::{Span, Symbol, Token};
 use crate::values::Value;
 use crate::values::variables::{Place, Slot, is_guarded};
-use crate::vm::expressions::{Reach, any, colour, containers};
-use crate::vm::{Parser, errors, places, record};
+use crate::vm::expressions::{Mode, any, colour, containers};
+use crate::vm::{Vm, errors, places, record};
 use kinora_syntax::keyword::Keyword;
 
 /// What follows `#declare` or `#local`.
 #[inline]
-pub fn run(p: &mut Parser, is_local: bool) -> Result<()> {
-    let span = p.cursor.span;
-    if let (Token::Word(name), Token::Equal) = (p.cursor.token, p.following()) {
-        let slot = if is_local { places::local_slot(p, name) } else { p.frame.variables.slot(name) };
-        if !is_guarded(p.frame.variables.get(slot)) {
-            p.jump(p.cursor.at + 2);
+pub fn run(vm: &mut Vm, is_local: bool) -> Result<()> {
+    let span = vm.cursor.span;
+    if let (Token::Word(name), Token::Equal) = (vm.cursor.token, vm.following()) {
+        let slot = if is_local { places::local_slot(vm, name) } else { vm.frame.variables.slot(name) };
+        if !is_guarded(vm.frame.variables.get(slot)) {
+            vm.jump(vm.cursor.at + 2);
             let is_numeric = any::take_numeric(
-                p,
-                Reach::HELD,
+                vm,
+                Mode::RAW,
                 #[inline(always)]
-                |p, numeric| {
-                    end_declaration(p, span, true)?;
-                    if let Some(old) = p.frame.variables.overwrite(slot) {
+                |vm, numeric| {
+                    end_declaration(vm, span, true)?;
+                    if let Some(old) = vm.frame.variables.overwrite(slot) {
                         old.set_numeric(numeric);
                     }
                     Ok(())
                 },
             )?;
             if !is_numeric {
-                let value = other_right_side(p, span)?;
-                if matches!(value, Value::Function(_)) && p.frame.variables.get(slot).is_set() {
-                    record::unsupported(p, span, "a function under a name that is in use: `#undef` it first");
+                let value = other_right_side(vm, span)?;
+                if matches!(value, Value::Function(_)) && vm.frame.variables.get(slot).is_set() {
+                    record::unsupported(vm, span, "a function under a name that is in use: `#undef` it first");
                 }
-                p.frame.variables.write(slot, value);
+                vm.frame.variables.write(slot, value);
             }
             return Ok(());
         }
     }
-    declare_in_full(p, span, is_local)
+    declare_in_full(vm, span, is_local)
 }
 
-fn declare_in_full(p: &mut Parser, span: Span, is_local: bool) -> Result<()> {
-    let is_optional = declaration_prefixes(p);
-    if let Token::OpenParen | Token::Less | Token::OpenBrace = p.peek_held()? {
-        return declare_several(p, span, is_local, is_optional);
+fn declare_in_full(vm: &mut Vm, span: Span, is_local: bool) -> Result<()> {
+    let is_optional = declaration_prefixes(vm);
+    if let Token::OpenParen | Token::Less | Token::OpenBrace = vm.peek_raw()? {
+        return declare_several(vm, span, is_local, is_optional);
     }
-    let is_bare_name = p.following() == Token::Equal;
-    let place = read_target(p, is_local)?;
-    p.expect(Token::Equal)?;
-    if is_optional && any::accept_unset(p)? {
-        return optional_semicolon(p).map(drop);
+    let is_bare_name = vm.following() == Token::Equal;
+    let place = read_target(vm, is_local)?;
+    vm.expect(Token::Equal)?;
+    if is_optional && any::accept_unset(vm)? {
+        return optional_semicolon(vm).map(drop);
     }
     let mut value = Value::Unset;
-    if any::read_numeric(p, &mut value, Reach::HELD)? {
-        end_declaration(p, span, true)?;
+    if any::read_numeric(vm, &mut value, Mode::RAW)? {
+        end_declaration(vm, span, true)?;
     } else {
-        value = other_right_side(p, span)?;
+        value = other_right_side(vm, span)?;
     }
     // As in POV-Ray, a macro's parameter can give the element that it stands for another kind.
-    if is_bare_name && !place.is_whole() && p.frame.variables.at(&place).kind() != value.kind() {
+    if is_bare_name && !place.is_whole() && vm.frame.variables.at(&place).kind() != value.kind() {
         place.with_path(|path| {
-            p.frame.variables.edit(place.slot).into_iter().for_each(|array| array.allow_any_kind(path))
+            vm.frame.variables.edit(place.slot).into_iter().for_each(|array| array.allow_any_kind(path))
         });
     }
-    places::store_from(p, &place, &mut value, span)
+    places::store_from(vm, &place, &mut value, span)
 }
 
 /// Skips `deprecated` with its note. True after `optional`.
 #[inline(always)]
-fn declaration_prefixes(p: &mut Parser) -> bool {
-    if p.cursor.token == Token::Keyword(Keyword::Deprecated) {
-        p.skip();
-        while let Token::Keyword(Keyword::Once) | Token::Text(_) = p.cursor.token {
-            p.skip();
+fn declaration_prefixes(vm: &mut Vm) -> bool {
+    if vm.cursor.token == Token::Keyword(Keyword::Deprecated) {
+        vm.skip();
+        while let Token::Keyword(Keyword::Once) | Token::Text(_) = vm.cursor.token {
+            vm.skip();
         }
     }
-    let is_optional = p.cursor.token == Token::Word(Symbol::OPTIONAL)
-        && matches!(p.following(), Token::Word(_) | Token::OpenParen | Token::Less | Token::OpenBrace);
+    let is_optional = vm.cursor.token == Token::Word(Symbol::OPTIONAL)
+        && matches!(vm.following(), Token::Word(_) | Token::OpenParen | Token::Less | Token::OpenBrace);
     if is_optional {
-        record::newer_word(p, Span(p.cursor.at));
-        p.skip();
+        record::newer_word(vm, Span(vm.cursor.at));
+        vm.skip();
     }
     is_optional
 }
 
 /// `(A, B) = (1, 2)`, `<A, B> = vector` and `{A, B} = array`. A name may be left out.
 #[inline(never)]
-fn declare_several(p: &mut Parser, span: Span, is_local: bool, is_optional: bool) -> Result<()> {
-    record::unsupported(p, span, "a declaration of several names at once, which is syntax of 3.8");
-    let closer = match p.next()? {
+fn declare_several(vm: &mut Vm, span: Span, is_local: bool, is_optional: bool) -> Result<()> {
+    record::unsupported(vm, span, "a declaration of several names at once, which is syntax of 3.8");
+    let closer = match vm.next()? {
         Token::OpenParen => Token::CloseParen,
         Token::Less => Token::Greater,
         _ => Token::CloseBrace,
     };
     let mut targets = Vec::new();
     loop {
-        let is_optional = declaration_prefixes(p) || is_optional;
-        let is_left_out = p.peek_held()? == Token::Comma || p.cursor.token == closer;
-        targets.push((if is_left_out { None } else { Some(read_target(p, is_local)?) }, is_optional));
-        if !p.comma()? {
+        let is_optional = declaration_prefixes(vm) || is_optional;
+        let is_left_out = vm.peek_raw()? == Token::Comma || vm.cursor.token == closer;
+        targets.push((if is_left_out { None } else { Some(read_target(vm, is_local)?) }, is_optional));
+        if !vm.comma()? {
             break;
         }
     }
-    if !(closer == Token::Greater && p.accept(Token::GreaterOrEqual)?) {
-        p.expect(closer)?;
-        p.expect(Token::Equal)?;
+    if !(closer == Token::Greater && vm.accept(Token::GreaterOrEqual)?) {
+        vm.expect(closer)?;
+        vm.expect(Token::Equal)?;
     }
     let values = match closer {
-        Token::CloseParen => read_tuple(p)?,
+        Token::CloseParen => read_tuple(vm)?,
         Token::Greater => {
-            let vector = colour::read_any_numeric(p, Reach::HELD)?.widened(targets.len().min(5));
+            let vector = colour::read_any_numeric(vm, Mode::RAW)?.widened(targets.len().min(5));
             vector.parts[..vector.size].iter().map(|&part| Value::Float(part)).collect()
         }
-        _ => containers::leading_elements(p, targets.len())?,
+        _ => containers::leading_elements(vm, targets.len())?,
     };
-    optional_semicolon(p)?;
+    optional_semicolon(vm)?;
     if closer == Token::CloseParen && values.len() > targets.len() {
-        return Err(p.error(span, "this declaration has more values than names"));
+        return Err(vm.error(span, "this declaration has more values than names"));
     }
     let mut values = values.into_iter();
     for (number, (place, is_optional)) in (1..).zip(targets) {
         match (place, values.next().filter(Value::is_set)) {
-            (Some(place), Some(value)) => places::store(p, &place, value, span)?,
+            (Some(place), Some(value)) => places::store(vm, &place, value, span)?,
             (Some(_), None) if !is_optional => {
-                return Err(p.error(span, format_args!("name {number} gets no value")));
+                return Err(vm.error(span, format_args!("name {number} gets no value")));
             }
             _ => {}
         }
@@ -133,109 +133,109 @@ fn declare_several(p: &mut Parser, span: Span, is_local: bool, is_optional: bool
     Ok(())
 }
 
-fn read_tuple(p: &mut Parser) -> Result<Vec<Value>> {
-    p.expect(Token::OpenParen)?;
+fn read_tuple(vm: &mut Vm) -> Result<Vec<Value>> {
+    vm.expect(Token::OpenParen)?;
     let mut values = Vec::new();
-    while !p.accept(Token::CloseParen)? {
-        let is_left_out = p.cursor.token == Token::Comma || any::accept_unset(p)?;
-        values.push(if is_left_out { Value::Unset } else { any::read_value(p, Reach::SUM)? });
-        p.comma()?;
+    while !vm.accept(Token::CloseParen)? {
+        let is_left_out = vm.cursor.token == Token::Comma || any::accept_unset(vm)?;
+        values.push(if is_left_out { Value::Unset } else { any::read_value(vm, Mode::SUM)? });
+        vm.comma()?;
     }
     Ok(values)
 }
 
 /// The left side of a declaration. A new local exists from here on, without a value.
 #[inline(always)]
-pub fn read_target(p: &mut Parser, is_local: bool) -> Result<Place> {
-    let span = Span(p.cursor.at);
-    let name = match p.peek_held()? {
-        Token::Word(name) if !places::at_scope_word(p) => name,
-        _ => return places::read_place(p, true),
+pub fn read_target(vm: &mut Vm, is_local: bool) -> Result<Place> {
+    let span = Span(vm.cursor.at);
+    let name = match vm.peek_raw()? {
+        Token::Word(name) if !places::at_scope_word(vm) => name,
+        _ => return places::read_place(vm, true),
     };
-    if let Token::OpenBracket | Token::Dot = p.following() {
-        p.skip();
-        let mut element = p.frame.variables.aliased(p.frame.variables.slot(name));
-        places::follow_subscripts(p, &mut element)?;
+    if let Token::OpenBracket | Token::Dot = vm.following() {
+        vm.skip();
+        let mut element = vm.frame.variables.aliased(vm.frame.variables.slot(name));
+        places::follow_subscripts(vm, &mut element)?;
         // POV-Ray's `#local Outer[0] = 1` makes a plain local, and leaves the array alone.
-        return Ok(if is_local && places::slot_in_scope(p, name).is_none() {
-            places::local_slot(p, name).into()
+        return Ok(if is_local && places::slot_in_scope(vm, name).is_none() {
+            places::local_slot(vm, name).into()
         } else {
             element
         });
     }
-    p.skip();
-    let slot = if is_local { places::local_slot(p, name) } else { p.frame.variables.slot(name) };
-    let place = if is_guarded(p.frame.variables.get(slot)) { p.frame.variables.aliased(slot) } else { slot.into() };
-    check_overwrite(p, place.slot, name, span)?;
+    vm.skip();
+    let slot = if is_local { places::local_slot(vm, name) } else { vm.frame.variables.slot(name) };
+    let place = if is_guarded(vm.frame.variables.get(slot)) { vm.frame.variables.aliased(slot) } else { slot.into() };
+    check_overwrite(vm, place.slot, name, span)?;
     Ok(place)
 }
 
 #[inline(always)]
-pub fn check_overwrite(p: &Parser, slot: Slot, name: Symbol, span: Span) -> Result<()> {
-    match p.frame.variables.get(slot) {
-        old @ (Value::Macro(_) | Value::Function(_)) => Err(p
-            .error(span, format_args!("`{}` is already {}", p.job.name(name), old.kind()))
-            .with_help(format_args!("`#undef {}` first, or choose another name", p.job.name(name)))),
+pub fn check_overwrite(vm: &Vm, slot: Slot, name: Symbol, span: Span) -> Result<()> {
+    match vm.frame.variables.get(slot) {
+        old @ (Value::Macro(_) | Value::Function(_)) => Err(vm
+            .error(span, format_args!("`{}` is already {}", vm.job.name(name), old.kind()))
+            .with_help(format_args!("`#undef {}` first, or choose another name", vm.job.name(name)))),
         _ => Ok(()),
     }
 }
 
-fn other_right_side(p: &mut Parser, declaration: Span) -> Result<Value> {
-    let value = any::identifier_or_literal(p, Reach::HELD)?;
-    end_declaration(p, declaration, value.is_numeric())?;
+fn other_right_side(vm: &mut Vm, declaration: Span) -> Result<Value> {
+    let value = any::identifier_or_literal(vm, Mode::RAW)?;
+    end_declaration(vm, declaration, value.is_numeric())?;
     Ok(value)
 }
 
 /// A number needs a `;`, and anything else may have one.
 #[inline(always)]
-fn end_declaration(p: &mut Parser, declaration: Span, is_numeric: bool) -> Result<()> {
-    if optional_semicolon(p)? {
-        if matches!(p.cursor.token, Token::Semicolon) {
+fn end_declaration(vm: &mut Vm, declaration: Span, is_numeric: bool) -> Result<()> {
+    if optional_semicolon(vm)? {
+        if matches!(vm.cursor.token, Token::Semicolon) {
             if !is_numeric {
-                record::extension(p, Span(p.cursor.at), Extension::Superfluous);
+                record::extension(vm, Span(vm.cursor.at), Extension::Superfluous);
             }
-            p.skip();
+            vm.skip();
         }
-    } else if is_numeric && p.frame.version() >= 350 {
-        return Err(errors::missing_semicolon(p, declaration));
+    } else if is_numeric && vm.frame.version() >= 350 {
+        return Err(errors::missing_semicolon(vm, declaration));
     }
     Ok(())
 }
 
 #[inline(always)]
-pub fn optional_semicolon(p: &mut Parser) -> Result<bool> {
-    let found = matches!(p.peek_held()?, Token::Semicolon);
+pub fn optional_semicolon(vm: &mut Vm) -> Result<bool> {
+    let found = matches!(vm.peek_raw()?, Token::Semicolon);
     if found {
-        p.skip();
+        vm.skip();
     }
     Ok(found)
 }
 
-pub fn undefine(p: &mut Parser) -> Result<()> {
-    let span = Span(p.cursor.at);
-    if let Token::Word(name) = p.cursor.token
-        && !matches!(p.following(), Token::OpenBracket | Token::Dot)
+pub fn undefine(vm: &mut Vm) -> Result<()> {
+    let span = Span(vm.cursor.at);
+    if let Token::Word(name) = vm.cursor.token
+        && !matches!(vm.following(), Token::OpenBracket | Token::Dot)
     {
-        p.skip();
-        let slot = p.frame.variables.slot(name);
-        if !p.frame.variables.read(slot).is_set() {
-            let name = p.job.sources.name(name).clone();
-            p.warn(span, format_args!("`{name}` is not declared, so `#undef` does nothing"));
+        vm.skip();
+        let slot = vm.frame.variables.slot(name);
+        if !vm.frame.variables.read(slot).is_set() {
+            let name = vm.job.sources.name(name).clone();
+            vm.warn(span, format_args!("`{name}` is not declared, so `#undef` does nothing"));
         }
-        slot.local_index().into_iter().for_each(|index| p.frame.regions.spoil_if_begun_after(index));
-        p.frame.variables.remove(name);
+        slot.local_index().into_iter().for_each(|index| vm.frame.regions.mark_impure_if_begun_after(index));
+        vm.frame.variables.remove(name);
         return Ok(());
     }
-    record::unsupported(p, span, "`#undef` of an element, which is syntax of 3.8");
-    let place = places::read_place(p, false)?;
-    places::store(p, &place, Value::Unset, span)
+    record::unsupported(vm, span, "`#undef` of an element, which is syntax of 3.8");
+    let place = places::read_place(vm, false)?;
+    places::store(vm, &place, Value::Unset, span)
 }
 
 /// What stands in the parentheses of `#ifdef` or `defined`.
-pub fn is_defined(p: &mut Parser) -> Result<bool> {
-    if !matches!(p.peek_held()?, Token::Word(_)) {
-        return p.next().map(|_| false);
+pub fn is_defined(vm: &mut Vm) -> Result<bool> {
+    if !matches!(vm.peek_raw()?, Token::Word(_)) {
+        return vm.next().map(|_| false);
     }
-    let place = places::read_place(p, false)?;
-    Ok(p.frame.variables.at(&place).is_set())
+    let place = places::read_place(vm, false)?;
+    Ok(vm.frame.variables.at(&place).is_set())
 }

@@ -9,8 +9,8 @@ use crate::source::token::{Directive, Span, Token};
 use crate::state::reuse::Event;
 use crate::values::Value;
 use crate::values::variables::Slot;
-use crate::vm::expressions::{Reach, colour};
-use crate::vm::{Parser, load, places, record, tokens};
+use crate::vm::expressions::{Mode, colour};
+use crate::vm::{Vm, load, places, record, tokens};
 use kinora_syntax::keyword::Keyword;
 use std::sync::Arc;
 
@@ -29,135 +29,135 @@ fn binary_word(keyword: Keyword) -> Option<(usize, bool, bool)> {
     })
 }
 
-pub fn run_message(p: &mut Parser, directive: Directive, span: Span) -> Result<()> {
-    let text = p.string()?;
+pub fn run_message(vm: &mut Vm, directive: Directive, span: Span) -> Result<()> {
+    let text = vm.string()?;
     match directive {
-        Directive::Error => return Err(p.error(span, text.trim())),
-        Directive::Warning => p.warn_with_text(span, text.trim()),
-        _ => debug(p, text),
+        Directive::Error => return Err(vm.error(span, text.trim())),
+        Directive::Warning => vm.warn_with_text(span, text.trim()),
+        _ => debug(vm, text),
     }
     Ok(())
 }
 
-pub fn debug(p: &mut Parser, text: Arc<str>) {
-    (p.job.setup.sink)(Message::Debug(&text));
-    p.frame.log(|| Event::Debug(text));
+pub fn debug(vm: &mut Vm, text: Arc<str>) {
+    (vm.job.setup.sink)(Message::Debug(&text));
+    vm.frame.log(|| Event::Debug(text));
 }
 
-pub fn open_file(p: &mut Parser) -> Result<()> {
-    let handle = Slot::global(tokens::new_name(p)?);
-    let file = p.file_name()?;
-    release(p, handle)?;
-    let value = match p.peek_keyword()? {
-        Some(Keyword::Read) => Value::Input(load::data_named(p, &file)?),
+pub fn open_file(vm: &mut Vm) -> Result<()> {
+    let handle = Slot::global(tokens::new_name(vm)?);
+    let file = vm.file_name()?;
+    release(vm, handle)?;
+    let value = match vm.peek_keyword()? {
+        Some(Keyword::Read) => Value::Input(load::data_named(vm, &file)?),
         Some(mode @ (Keyword::Write | Keyword::Append)) => {
-            before_writing(p);
-            let opened = p.job.assets.files.open_output(&file.name, mode == Keyword::Append);
+            before_writing(vm);
+            let opened = vm.job.assets.files.open_output(&file.name, mode == Keyword::Append);
             Value::Output(
-                opened.map_err(|why| p.error(file.span, format_args!("cannot write `{}`: {why}", file.name)))?,
+                opened.map_err(|why| vm.error(file.span, format_args!("cannot write `{}`: {why}", file.name)))?,
             )
         }
-        _ => return Err(p.expected("`read`, `write` or `append`")),
+        _ => return Err(vm.expected("`read`, `write` or `append`")),
     };
-    match p.cursor.token {
-        Token::Keyword(Keyword::Write) => record::file_purpose(p, Purpose::Write),
-        Token::Keyword(Keyword::Append) => record::file_purpose(p, Purpose::Append),
-        _ => record::opened(p, handle, &file),
+    match vm.cursor.token {
+        Token::Keyword(Keyword::Write) => record::file_purpose(vm, Purpose::Write),
+        Token::Keyword(Keyword::Append) => record::file_purpose(vm, Purpose::Append),
+        _ => record::opened(vm, handle, &file),
     }
-    p.skip();
-    p.frame.variables.write(handle, value);
+    vm.skip();
+    vm.frame.variables.write(handle, value);
     Ok(())
 }
 
-pub fn close_file(p: &mut Parser) -> Result<()> {
-    let handle = places::read_place(p, false)?.slot;
-    release(p, handle)
+pub fn close_file(vm: &mut Vm) -> Result<()> {
+    let handle = places::read_place(vm, false)?.slot;
+    release(vm, handle)
 }
 
 /// Closes the file, if the slot holds one.
-fn release(p: &mut Parser, handle: Slot) -> Result<()> {
-    match *p.frame.variables.read(handle) {
+fn release(vm: &mut Vm, handle: Slot) -> Result<()> {
+    match *vm.frame.variables.read(handle) {
         Value::Output(number) => {
-            before_writing(p);
-            p.job.assets.files.outputs.close(number);
+            before_writing(vm);
+            vm.job.assets.files.outputs.close(number);
         }
         Value::Input(_) => {}
         _ => return Ok(()),
     }
-    p.frame.variables.write(handle, Value::Unset);
+    vm.frame.variables.write(handle, Value::Unset);
     Ok(())
 }
 
-fn before_writing(p: &mut Parser) {
-    p.frame.regions.spoil();
-    p.job.assets.forget_lookups();
+fn before_writing(vm: &mut Vm) {
+    vm.frame.regions.mark_impure();
+    vm.job.assets.forget_lookups();
 }
 
-fn cannot_write(p: &Parser, why: std::io::Error) -> Box<Diagnostic> {
-    p.error(p.cursor.span, format_args!("cannot write to the file: {why}"))
+fn cannot_write(vm: &Vm, why: std::io::Error) -> Box<Diagnostic> {
+    vm.error(vm.cursor.span, format_args!("cannot write to the file: {why}"))
 }
 
-pub fn read_file(p: &mut Parser) -> Result<()> {
-    p.expect(Token::OpenParen)?;
-    let Some(&Value::Input(Span(mut at))) = p.peek_value()? else {
-        return Err(p.expected("a file that is open for reading"));
+pub fn read_file(vm: &mut Vm) -> Result<()> {
+    vm.expect(Token::OpenParen)?;
+    let Some(&Value::Input(Span(mut at))) = vm.peek_value()? else {
+        return Err(vm.expected("a file that is open for reading"));
     };
-    let handle = p.cursor.place.slot;
-    p.skip();
+    let handle = vm.cursor.place.slot;
+    vm.skip();
     loop {
-        if p.peek_held()? == Token::Comma {
-            p.skip();
+        if vm.peek_raw()? == Token::Comma {
+            vm.skip();
         }
-        if p.peek_held()? == Token::CloseParen {
+        if vm.peek_raw()? == Token::CloseParen {
             break;
         }
-        let (span, target) = (p.cursor.span, declare::read_target(p, false)?);
-        if let Some(value) = data::read_datum(p, &mut at)? {
+        let (span, target) = (vm.cursor.span, declare::read_target(vm, false)?);
+        if let Some(value) = data::read_datum(vm, &mut at)? {
             // After a final comma, it takes one more `#read` to find the end.
-            let is_at_end = p.job.sources.token(at) == Token::EndOfFile;
-            record::datum(p, handle, &value, is_at_end);
-            if !target.is_whole() && !p.frame.variables.at(&target).is_set() {
-                record::unsupported(p, span, "`#read` into an element that has no value yet");
+            let is_at_end = vm.job.sources.token(at) == Token::EndOfFile;
+            record::datum(vm, handle, &value, is_at_end);
+            if !target.is_whole() && !vm.frame.variables.at(&target).is_set() {
+                record::unsupported(vm, span, "`#read` into an element that has no value yet");
             }
-            places::store(p, &target, value, span)?;
-            at += u32::from(data::is_separator(p, at)?);
-            p.frame.variables.write(handle, if is_at_end { Value::Unset } else { Value::Input(Span(at)) });
+            places::store(vm, &target, value, span)?;
+            at += u32::from(data::is_separator(vm, at)?);
+            vm.frame.variables.write(handle, if is_at_end { Value::Unset } else { Value::Input(Span(at)) });
         } else {
-            if !p.frame.variables.at(&target).is_set() {
-                p.warn(span, "the data file has ended, so this gets no value");
+            if !vm.frame.variables.at(&target).is_set() {
+                vm.warn(span, "the data file has ended, so this gets no value");
             }
-            p.frame.variables.write(handle, Value::Unset);
+            vm.frame.variables.write(handle, Value::Unset);
         }
     }
-    p.skip();
+    vm.skip();
     Ok(())
 }
 
-pub fn write_file(p: &mut Parser) -> Result<()> {
-    p.expect(Token::OpenParen)?;
-    let number = p.identifier(|value| if let Value::Output(number) = value { Some(*number) } else { None })?;
-    let number = number.ok_or_else(|| p.expected("a file that is open for writing"))?;
-    p.comma()?;
-    while !p.accept(Token::CloseParen)? {
-        let bytes = p.then_comma(item_to_write)?;
-        before_writing(p);
-        p.job.assets.files.outputs.write(number, &bytes).map_err(|why| cannot_write(p, why))?;
-        if p.job.assets.files.outputs.bytes >> 20 >= p.job.setup.limits.file {
-            return Err(p.past_limit(p.cursor.span, "the number of megabytes that the scene has written", "file"));
+pub fn write_file(vm: &mut Vm) -> Result<()> {
+    vm.expect(Token::OpenParen)?;
+    let number = vm.identifier(|value| if let Value::Output(number) = value { Some(*number) } else { None })?;
+    let number = number.ok_or_else(|| vm.expected("a file that is open for writing"))?;
+    vm.comma()?;
+    while !vm.accept(Token::CloseParen)? {
+        let bytes = vm.then_comma(item_to_write)?;
+        before_writing(vm);
+        vm.job.assets.files.outputs.write(number, &bytes).map_err(|why| cannot_write(vm, why))?;
+        if vm.job.assets.files.outputs.bytes >> 20 >= vm.job.setup.limits.file {
+            return Err(vm.past_limit(vm.cursor.span, "the number of megabytes that the scene has written", "file"));
         }
     }
     Ok(())
 }
 
-fn item_to_write(p: &mut Parser) -> Result<Vec<u8>> {
-    if p.at_string()? {
-        return Ok(p.string()?.as_bytes().to_vec());
+fn item_to_write(vm: &mut Vm) -> Result<Vec<u8>> {
+    if vm.at_string()? {
+        return Ok(vm.string()?.as_bytes().to_vec());
     }
-    let word = p.peek_keyword()?.and_then(binary_word);
+    let word = vm.peek_keyword()?.and_then(binary_word);
     if word.is_some() {
-        p.skip();
+        vm.skip();
     }
-    let value = colour::read_any_numeric(p, Reach::SUM)?;
+    let value = colour::read_any_numeric(vm, Mode::SUM)?;
     let parts = value.parts[..value.size].iter();
     let Some((size, is_signed, is_big_endian)) = word else {
         let text = parts.map(|&part| general(part)).collect::<Vec<_>>().join(",");

@@ -1,10 +1,10 @@
 //! Colour expressions.
 
-use super::Reach;
+use super::Mode;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::source::token::Token;
-use crate::vm::{Parser, expressions, record};
+use crate::vm::{Vm, expressions, record};
 use kinora_base::Gamma;
 use kinora_syntax::keyword::Keyword;
 
@@ -38,73 +38,73 @@ pub fn starts_colour(token: Token) -> bool {
 }
 
 /// A colour if it has a colour keyword, and otherwise an expression of whatever size it has.
-pub fn read_any_numeric(p: &mut Parser, reach: Reach) -> Result<Numeric> {
+pub fn read_any_numeric(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
     let mut value = Numeric::ZERO;
-    p.peek()?;
-    read_peeked_numeric(p, &mut value, reach)?;
+    vm.peek()?;
+    read_peeked_numeric(vm, &mut value, mode)?;
     Ok(value)
 }
 
 /// The next token has been peeked, or is a number's name.
 #[inline(always)]
-pub fn read_peeked_numeric(p: &mut Parser, value: &mut Numeric, reach: Reach) -> Result<()> {
-    if starts_colour(p.cursor.token) {
-        return colour_within(p, reach).map(|colour| *value = colour);
+pub fn read_peeked_numeric(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
+    if starts_colour(vm.cursor.token) {
+        return colour_within(vm, mode).map(|colour| *value = colour);
     }
-    expressions::read_expression(p, value, reach)?;
-    colour_components(p, value, reach)
+    expressions::read_expression(vm, value, mode)?;
+    colour_components(vm, value, mode)
 }
 
 /// The rest of `numeric_or_colour`, when its first operand has been read.
-pub fn continue_value(p: &mut Parser, value: &mut Numeric, reach: Reach) -> Result<()> {
-    expressions::selectors(p, value, reach)?;
-    expressions::operators(p, value, reach)?;
-    colour_components(p, value, reach)
+pub fn continue_value(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
+    expressions::selectors(vm, value, mode)?;
+    expressions::operators(vm, value, mode)?;
+    colour_components(vm, value, mode)
 }
 
 #[inline(always)]
-pub fn colour_components(p: &mut Parser, value: &mut Numeric, reach: Reach) -> Result<()> {
-    if value.size == 5 { named_components(p, value, reach) } else { Ok(()) }
+pub fn colour_components(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
+    if value.size == 5 { named_components(vm, value, mode) } else { Ok(()) }
 }
 
-pub fn colour_within(p: &mut Parser, reach: Reach) -> Result<Numeric> {
-    if reach.held || reach.is_outermost {
-        record::colour_keyword(p, reach.held);
+pub fn colour_within(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
+    if mode.is_raw || mode.is_outermost {
+        record::colour_keyword(vm, mode.is_raw);
     }
     let mut has_keyword = false;
-    while p.accept_keyword(Keyword::Color)? {
+    while vm.accept_keyword(Keyword::Color)? {
         has_keyword = true;
     }
     let mut colour = Numeric::ZERO;
-    match p.peek()? {
+    match vm.peek()? {
         Token::Keyword(keyword) if let Some(size) = vector_size(keyword) => {
-            colour_vector(p, &mut colour, keyword, size, reach)?
+            colour_vector(vm, &mut colour, keyword, size, mode)?
         }
         token if starts_colour(token) => {}
-        _ if p.at_number()? => expressions::read_expression(p, &mut colour, reach.with_comparisons())?,
+        _ if vm.at_number()? => expressions::read_expression(vm, &mut colour, mode.with_comparisons())?,
         Token::Keyword(_) | Token::CloseBrace | Token::Semicolon if has_keyword => {}
-        _ => return Err(p.expected("a colour")),
+        _ => return Err(vm.expected("a colour")),
     }
     colour = colour.widened(5);
-    named_components(p, &mut colour, reach)?;
+    named_components(vm, &mut colour, mode)?;
     Ok(colour)
 }
 
 /// `rgb <..>` and its kin.
-fn colour_vector(p: &mut Parser, colour: &mut Numeric, keyword: Keyword, size: usize, reach: Reach) -> Result<()> {
-    let span = p.cursor.span;
-    p.skip();
-    expressions::read_expression(p, colour, reach.with_comparisons())?;
+fn colour_vector(vm: &mut Vm, colour: &mut Numeric, keyword: Keyword, size: usize, mode: Mode) -> Result<()> {
+    let span = vm.cursor.span;
+    vm.skip();
+    expressions::read_expression(vm, colour, mode.with_comparisons())?;
     if (size, colour.size) == (3, 4) {
-        p.warn(span, format_args!("`{keyword}` takes three components, so the fourth was taken as filter"));
+        vm.warn(span, format_args!("`{keyword}` takes three components, so the fourth was taken as filter"));
     }
     *colour = colour.widened(size);
     if let Keyword::Rgbt | Keyword::Srgbt = keyword {
         colour.parts[4] = std::mem::take(&mut colour.parts[3]);
     }
     if let Keyword::Srgb | Keyword::Srgbf | Keyword::Srgbt | Keyword::Srgbft = keyword {
-        let working = p.frame.gamma().ok_or_else(|| {
-            p.error(span, format_args!("`{keyword}` needs to know the scene's gamma"))
+        let working = vm.frame.gamma().ok_or_else(|| {
+            vm.error(span, format_args!("`{keyword}` needs to know the scene's gamma"))
                 .with_help("put `global_settings { assumed_gamma 1 }` before it")
         })?;
         colour.parts[..3].iter_mut().for_each(|part| *part = Gamma::Srgb.convert(working, *part as f32).into());
@@ -113,16 +113,16 @@ fn colour_vector(p: &mut Parser, colour: &mut Numeric, keyword: Keyword, size: u
 }
 
 /// `red 1 filter 0.5` and the like.
-fn named_components(p: &mut Parser, colour: &mut Numeric, reach: Reach) -> Result<()> {
-    while let Token::Keyword(keyword) = expressions::peek_within(p, reach)?
+fn named_components(vm: &mut Vm, colour: &mut Numeric, mode: Mode) -> Result<()> {
+    while let Token::Keyword(keyword) = expressions::peek_within(vm, mode)?
         && let Some(index) = component(keyword)
     {
-        if reach.is_outermost {
-            record::colour_keyword(p, false);
+        if mode.is_outermost {
+            record::colour_keyword(vm, false);
         }
-        p.skip();
-        let plain = if reach.is_outermost { Reach::ARGUMENT } else { Reach::SUM };
-        colour.parts[index] = expressions::float_within(p, if reach.held { Reach::HELD } else { plain })?;
+        vm.skip();
+        let plain = if mode.is_outermost { Mode::ARGUMENT } else { Mode::SUM };
+        colour.parts[index] = expressions::float_within(vm, if mode.is_raw { Mode::RAW } else { plain })?;
     }
     Ok(())
 }

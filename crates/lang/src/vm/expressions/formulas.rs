@@ -1,27 +1,27 @@
 //! Runs an expression as a [formula](crate::analysis::formula) if it has one, and compiles those that have become hot.
 
 use crate::analysis::formula::step::{self, REGISTERS};
-use crate::analysis::formula::{Demand, Formula, Formulas, compiler};
+use crate::analysis::formula::{Expectation, Formula, Formulas, compiler};
 use crate::numeric::Numeric;
 use crate::source::token::{Span, Token};
-use crate::vm::Parser;
+use crate::vm::Vm;
 
 /// Evaluates the expression ahead and peeks at what follows, if a formula can.
 #[inline(always)]
-pub fn by_formula(p: &mut Parser, demand: Demand) -> Option<Numeric> {
-    match p.job.formulas.places.get(p.cursor.at as usize) {
+pub fn by_formula(vm: &mut Vm, expectation: Expectation) -> Option<Numeric> {
+    match vm.job.formulas.places.get(vm.cursor.at as usize) {
         Some(&NEVER) => None,
         Some(&place) if place >= HOT => {
             // Gathered here, the components go straight to where they are wanted.
-            let number = run_formulas(p, place - HOT, demand)?;
-            let Formula { result, first_register, .. } = &p.job.formulas.all[number as usize];
-            let registers = step::window(&mut p.job.formulas.registers, *first_register);
+            let number = run_formulas(vm, place - HOT, expectation)?;
+            let Formula { result, first_register, .. } = &vm.job.formulas.all[number as usize];
+            let registers = step::window(&mut vm.job.formulas.registers, *first_register);
             let part = |index: usize| registers[usize::from(result.parts[index])];
             Some(Numeric { parts: [part(0), part(1), part(2), part(3), part(4)], size: result.size })
         }
         _ => {
-            if !p.cursor.loops.is_empty() || p.cursor.macro_depth() > 0 {
-                count_visit(p, demand);
+            if !vm.cursor.loops.is_empty() || vm.cursor.macro_depth() > 0 {
+                count_visit(vm, expectation);
             }
             None
         }
@@ -30,71 +30,72 @@ pub fn by_formula(p: &mut Parser, demand: Demand) -> Option<Numeric> {
 
 /// Gives the number of the one that served.
 #[inline(never)]
-fn run_formulas(p: &mut Parser, newest: u32, demand: Demand) -> Option<u32> {
-    if !suits_formulas(p) {
+fn run_formulas(vm: &mut Vm, newest: u32, expectation: Expectation) -> Option<u32> {
+    if !suits_formulas(vm) {
         return None;
     }
     let mut next = Some(newest);
     while let Some(number) = next {
-        let formula = &p.job.formulas.all[number as usize];
-        let registers = step::window(&mut p.job.formulas.registers, formula.first_register);
-        if formula.demand == demand && step::run(&formula.steps, registers, &mut p.frame.variables) {
+        let formula = &vm.job.formulas.all[number as usize];
+        let registers = step::window(&mut vm.job.formulas.registers, formula.first_register);
+        if formula.expectation == expectation && step::run(&formula.steps, registers, &mut vm.frame.variables) {
             let Formula { end, time, .. } = *formula;
-            p.jump(end);
-            p.cursor.span = Span(end);
+            vm.jump(end);
+            vm.cursor.span = Span(end);
             if let Some(time) = time {
-                p.frame.note_time(time);
+                vm.frame.note_time(time);
             }
             return next;
         }
         next = formula.older;
     }
-    count_failure(p, newest, demand);
+    count_failure(vm, newest, expectation);
     None
 }
 
 /// An element's subscripts have been evaluated, so the cursor is not at its start.
 #[inline(always)]
-fn suits_formulas(p: &Parser) -> bool {
-    !matches!(p.cursor.token, Token::Element) && p.frame.version() >= 150
+fn suits_formulas(vm: &Vm) -> bool {
+    !matches!(vm.cursor.token, Token::Element) && vm.frame.version() >= 150
 }
 
 #[cold]
-fn count_visit(p: &mut Parser, demand: Demand) {
-    let (places, at) = (&mut p.job.formulas.places, p.cursor.at as usize);
+fn count_visit(vm: &mut Vm, expectation: Expectation) {
+    let (places, at) = (&mut vm.job.formulas.places, vm.cursor.at as usize);
     places.resize(places.len().max(at + 1), 0);
     places[at] += 1;
     if places[at] == HOT {
-        p.job.formulas.places[at] = NEVER;
-        add_formula(p, demand, None, 0);
+        vm.job.formulas.places[at] = NEVER;
+        add_formula(vm, expectation, None, 0);
     }
 }
 
 #[cold]
-fn count_failure(p: &mut Parser, newest: u32, demand: Demand) {
-    let Formula { failures, version, .. } = &mut p.job.formulas.all[newest as usize];
+fn count_failure(vm: &mut Vm, newest: u32, expectation: Expectation) {
+    let Formula { failures, version, .. } = &mut vm.job.formulas.all[newest as usize];
     *failures = failures.saturating_add(1);
     let version = *version + 1;
-    if u32::from(*failures) == HOT && version < MOST_VERSIONS {
-        add_formula(p, demand, Some(newest), version);
+    if u32::from(*failures) == HOT && version < MAX_VERSIONS {
+        add_formula(vm, expectation, Some(newest), version);
     }
 }
 
-fn add_formula(p: &mut Parser, demand: Demand, older: Option<u32>, version: u8) {
+fn add_formula(vm: &mut Vm, expectation: Expectation, older: Option<u32>, version: u8) {
     // An export has to see each call of `rand`.
-    if !suits_formulas(p) || p.job.setup.record {
+    if !suits_formulas(vm) || vm.job.setup.record {
         return;
     }
-    let Formulas { places, all, registers } = &mut p.job.formulas;
+    let Formulas { places, all, registers } = &mut vm.job.formulas;
     let first_register = registers.len().saturating_sub(REGISTERS);
     registers.resize(first_register + REGISTERS, 0.0);
     let window = step::window(registers, first_register);
-    let Some((formula, used)) = compiler::compile(&p.job.sources, &mut p.frame.variables, window, p.cursor.at, demand)
+    let Some((formula, used)) =
+        compiler::compile(&vm.job.sources, &mut vm.frame.variables, window, vm.cursor.at, expectation)
     else {
         return;
     };
     registers.resize(registers.len() + used, 0.0);
-    places[p.cursor.at as usize] = HOT + all.len() as u32;
+    places[vm.cursor.at as usize] = HOT + all.len() as u32;
     all.push(Formula { first_register, older, version, ..formula });
 }
 
@@ -102,6 +103,6 @@ fn add_formula(p: &mut Parser, demand: Demand, older: Option<u32>, version: u8) 
 const HOT: u32 = 12;
 
 /// How many formulas one place may have, for a macro that is called with floats and with vectors.
-const MOST_VERSIONS: u8 = 4;
+const MAX_VERSIONS: u8 = 4;
 
 const NEVER: u32 = u32::MAX;

@@ -1,47 +1,47 @@
 //! Key tracks (`From`, `Using`, `To` and `To_Using`) and `ease()`.
 
 use super::keyed::parts;
-use super::{Reach, colour};
+use super::{Mode, colour};
 use crate::diagnostic::Result;
 use crate::diagnostic::spelling::{nearest, suggestion};
 use crate::numeric::{EPSILON, Numeric};
 use crate::source::token::{Span, Symbol, Token};
-use crate::vm::{Parser, expressions};
+use crate::vm::{Vm, expressions};
 use kinora_motion::{Easing, Segment, Timing, Track};
 
 /// The value of a whole track at this frame's clock. The cursor is on `From`.
-pub fn read_track(p: &mut Parser, reach: Reach) -> Result<Numeric> {
-    p.other_times.note_sampled_keys(p.cursor.at);
-    Ok(read_keys(p, reach, |_| {})?[1])
+pub fn read_track(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
+    vm.other_times.note_sampled_keys(vm.cursor.at);
+    Ok(read_keys(vm, mode, |_| {})?[1])
 }
 
 /// Like `track`, but also keeps the keys.
-pub fn whole_track(p: &mut Parser) -> Result<(Numeric, Track)> {
+pub fn whole_track(vm: &mut Vm) -> Result<(Numeric, Track)> {
     let mut segments = Vec::new();
-    let [first, value] = read_keys(p, Reach::SUM, |segment| segments.push(segment))?;
+    let [first, value] = read_keys(vm, Mode::SUM, |segment| segments.push(segment))?;
     Ok((value, Track::keyed(parts(&first), segments)))
 }
 
 /// Gives the first key's value and the present one.
-fn read_keys(p: &mut Parser, reach: Reach, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
-    p.frame.tracks += 1;
-    let clock = p.frame.clock();
-    let (mut time, first) = arguments_of_word(p, time_and_value)?;
+fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
+    vm.frame.tracks += 1;
+    let clock = vm.frame.clock();
+    let (mut time, first) = arguments_of_word(vm, time_and_value)?;
     let (mut key, mut value, mut timing) = (first, first, Timing::default());
-    while let Some(word) = track_word(p, reach)? {
+    while let Some(word) = track_word(vm, mode)? {
         if word == Symbol::USING {
-            timing = arguments_of_word(p, read_timing)?;
+            timing = arguments_of_word(vm, read_timing)?;
             continue;
         }
-        let span = p.cursor.span;
-        let (next_time, next_key) = arguments_of_word(p, |p| {
-            let next = time_and_value(p)?;
+        let span = vm.cursor.span;
+        let (next_time, next_key) = arguments_of_word(vm, |vm| {
+            let next = time_and_value(vm)?;
             if word == Symbol::TO_USING {
-                timing.easing = read_easing(p)?;
+                timing.easing = read_easing(vm)?;
             }
             Ok(next)
         })?;
-        check_key_time(p, span, time, next_time, clock);
+        check_key_time(vm, span, time, next_time, clock);
         let share = timing.share(clock, time, next_time);
         let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
         keep(Segment { from: time, to: next_time, change, timing: std::mem::take(&mut timing) });
@@ -53,91 +53,91 @@ fn read_keys(p: &mut Parser, reach: Reach, mut keep: impl FnMut(Segment)) -> Res
     Ok([first, value])
 }
 
-fn check_key_time(p: &mut Parser, span: Span, before: f64, time: f64, clock: f64) {
+fn check_key_time(vm: &mut Vm, span: Span, before: f64, time: f64, clock: f64) {
     if time < before - EPSILON {
-        p.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
+        vm.warn(span, format_args!("this key at {time} follows one at {before}: keys go in the order of time"));
     } else if time > 1.0 + EPSILON {
-        check_late_key(p, span, before, time, clock);
+        check_late_key(vm, span, before, time, clock);
     }
 }
 
 /// Warns of a time that looks like seconds, frames or milliseconds. A track may well run a little past the end.
-fn check_late_key(p: &mut Parser, span: Span, before: f64, time: f64, clock: f64) {
+fn check_late_key(vm: &mut Vm, span: Span, before: f64, time: f64, clock: f64) {
     let [first, last, first_frame, last_frame] =
         [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
-            .map(|symbol| p.frame.built_in(symbol).parts[0]);
+            .map(|symbol| vm.frame.built_in(symbol).parts[0]);
     let latest = first.max(last).max(clock).max(1.0);
-    let seconds = (last_frame - first_frame + 1.0) / p.frame.frame_rate();
+    let seconds = (last_frame - first_frame + 1.0) / vm.frame.frame_rate();
     let is_film = last_frame > first_frame;
     let is_doubtful = time >= 2.0 * latest || before > latest + EPSILON || (time - seconds).abs() < 0.05;
     if time >= 100.0 * latest || (is_film && time > latest + EPSILON && is_doubtful) {
         let rule = "a key's time is a value of `clock`, not milliseconds, seconds or frames";
-        let cure = format!("; for {time} seconds into this film, write {time}/{}", seconds as f32);
-        let cure = if is_film && time <= seconds && [first, last] == [0.0, 1.0] { &*cure } else { "" };
-        p.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}{cure}"));
+        let advice = format!("; for {time} seconds into this film, write {time}/{}", seconds as f32);
+        let advice = if is_film && time <= seconds && [first, last] == [0.0, 1.0] { &*advice } else { "" };
+        vm.warn(span, format_args!("{rule}: this one is at {time}, and the clock ends at {latest}{advice}"));
     }
 }
 
 /// The word that continues a track, unless the scene has its own meaning for it.
-fn track_word(p: &mut Parser, reach: Reach) -> Result<Option<Symbol>> {
-    Ok(match expressions::peek_within(p, reach)? {
+fn track_word(vm: &mut Vm, mode: Mode) -> Result<Option<Symbol>> {
+    Ok(match expressions::peek_within(vm, mode)? {
         Token::Word(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING))
         | Token::Name(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING)) => {
-            (!p.frame.variables.read(p.frame.variables.slot(word)).is_set()).then_some(word)
+            (!vm.frame.variables.read(vm.frame.variables.slot(word)).is_set()).then_some(word)
         }
         _ => None,
     })
 }
 
 /// The cursor is on `ease`.
-pub fn ease(p: &mut Parser) -> Result<Numeric> {
-    p.frame.tracks += 1;
-    arguments_of_word(p, |p| Ok(Numeric::float(read_easing(p)?.at(p.float()?))))
+pub fn ease(vm: &mut Vm) -> Result<Numeric> {
+    vm.frame.tracks += 1;
+    arguments_of_word(vm, |vm| Ok(Numeric::float(read_easing(vm)?.at(vm.float()?))))
 }
 
 /// Skips a word, and reads the parentheses after it.
-fn arguments_of_word<T>(p: &mut Parser, read: impl FnOnce(&mut Parser) -> Result<T>) -> Result<T> {
-    p.skip();
-    p.expect(Token::OpenParen)?;
-    let arguments = read(p)?;
-    p.expect(Token::CloseParen)?;
+fn arguments_of_word<T>(vm: &mut Vm, read: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    vm.skip();
+    vm.expect(Token::OpenParen)?;
+    let arguments = read(vm)?;
+    vm.expect(Token::CloseParen)?;
     Ok(arguments)
 }
 
-fn time_and_value(p: &mut Parser) -> Result<(f64, Numeric)> {
-    Ok((p.then_comma(Parser::float)?, p.then_comma(|p| colour::read_any_numeric(p, Reach::SUM))?))
+fn time_and_value(vm: &mut Vm) -> Result<(f64, Numeric)> {
+    Ok((vm.then_comma(Vm::float)?, vm.then_comma(|vm| colour::read_any_numeric(vm, Mode::SUM))?))
 }
 
-fn read_timing(p: &mut Parser) -> Result<Timing> {
+fn read_timing(vm: &mut Vm) -> Result<Timing> {
     Ok(Timing {
-        easing: read_easing(p)?,
-        strength: more_timing(p)?.then_comma(Parser::float)?,
-        repeat: more_timing(p)?.then_comma(Parser::float)?,
-        combine: read_easing(more_timing(p)?)?,
+        easing: read_easing(vm)?,
+        strength: more_timing(vm)?.then_comma(Vm::float)?,
+        repeat: more_timing(vm)?.then_comma(Vm::float)?,
+        combine: read_easing(more_timing(vm)?)?,
     })
 }
 
-fn more_timing(p: &mut Parser) -> Result<&mut Parser> {
-    if p.peek()? != Token::CloseParen {
-        return Ok(p);
+fn more_timing(vm: &mut Vm) -> Result<&mut Vm> {
+    if vm.peek()? != Token::CloseParen {
+        return Ok(vm);
     }
-    let error = p.error(p.cursor.span, "`Using` takes four arguments: easing, strength, repeat and combine");
+    let error = vm.error(vm.cursor.span, "`Using` takes four arguments: easing, strength, repeat and combine");
     Err(error.with_help("write `Using (\"smooth\", 1, 1, \"\")`, or `To_Using (time, value, \"smooth\")`"))
 }
 
-fn read_easing(p: &mut Parser) -> Result<Easing> {
-    p.peek()?;
-    let (span, name) = (p.cursor.span, p.then_comma(Parser::string)?);
-    let easing: Easing = name.parse().map_err(|unknown| p.error(span, unknown))?;
+fn read_easing(vm: &mut Vm) -> Result<Easing> {
+    vm.peek()?;
+    let (span, name) = (vm.cursor.span, vm.then_comma(Vm::string)?);
+    let easing: Easing = name.parse().map_err(|unknown| vm.error(span, unknown))?;
     if name.eq_ignore_ascii_case("bounce") {
-        let cure = "write \"out-bounce\" to arrive at the key with bounces, or \"B\" if this is meant";
-        p.warn(span, format_args!("\"{name}\" is ClockMod's Bounce, which goes back to where it began; {cure}"));
+        let advice = "write \"out-bounce\" to arrive at the key with bounces, or \"B\" if this is meant";
+        vm.warn(span, format_args!("\"{name}\" is ClockMod's Bounce, which goes back to where it began; {advice}"));
     } else if name.len() > 1
         && let Some(kind) = easing.clock_type()
         && !letters(&kind).starts_with(&letters(&name))
     {
         let advice = easing_like(&name).map(|meant| format!("; {}", suggestion(&meant))).unwrap_or_default();
-        p.warn(span, format_args!("by its first letter, \"{name}\" was taken as ClockMod's {kind}{advice}"));
+        vm.warn(span, format_args!("by its first letter, \"{name}\" was taken as ClockMod's {kind}{advice}"));
     }
     Ok(easing)
 }

@@ -1,12 +1,12 @@
 //! String expressions.
 
-use super::{Reach, colour};
+use super::{Mode, colour};
 use crate::diagnostic::Result;
 use crate::numeric::format::push_fixed;
 use crate::source::token::{Span, Token};
 use crate::state::frame::{MILLENNIUM, SECONDS_A_DAY};
 use crate::values::Value;
-use crate::vm::{Parser, monitor};
+use crate::vm::{Vm, monitor};
 use kinora_syntax::keyword::Keyword::{self, Chr, Concat, Datetime, InputFileName, Str, Strlwr, Strupr, Substr, Vstr};
 use std::fmt::Write;
 use std::sync::Arc;
@@ -36,108 +36,108 @@ fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
 
 /// The literal or variable that comes next.
 #[inline]
-pub fn ready_string(p: &mut Parser) -> Result<Option<&Arc<str>>> {
-    Ok(match p.peek()? {
-        Token::Text(index) => Some(&p.job.sources.texts[index as usize].value),
-        Token::Name(_) | Token::Element if let Value::Text(text) = p.value_ahead() => Some(text),
+pub fn ready_string(vm: &mut Vm) -> Result<Option<&Arc<str>>> {
+    Ok(match vm.peek()? {
+        Token::Text(index) => Some(&vm.job.sources.texts[index as usize].value),
+        Token::Name(_) | Token::Element if let Value::Text(text) = vm.value_ahead() => Some(text),
         _ => None,
     })
 }
 
-/// Appends the string that comes next to `p.cursor.text`.
-pub fn push_string(p: &mut Parser) -> Result<()> {
-    if !p.at_string()? {
-        return Err(p.expected("a string"));
+/// Appends the string that comes next to `vm.cursor.text`.
+pub fn push_string(vm: &mut Vm) -> Result<()> {
+    if !vm.at_string()? {
+        return Err(vm.expected("a string"));
     }
-    let span = p.cursor.span;
-    match (p.cursor.token, p.frame.variables.at(&p.cursor.place)) {
-        (Token::Text(index), _) => p.cursor.text.push_str(&p.job.sources.texts[index as usize].value),
-        (Token::Keyword(InputFileName), _) => p.cursor.text.push_str(&p.job.scene.to_string_lossy()),
+    let span = vm.cursor.span;
+    match (vm.cursor.token, vm.frame.variables.at(&vm.cursor.place)) {
+        (Token::Text(index), _) => vm.cursor.text.push_str(&vm.job.sources.texts[index as usize].value),
+        (Token::Keyword(InputFileName), _) => vm.cursor.text.push_str(&vm.job.scene.to_string_lossy()),
         (Token::Keyword(name), _) => {
-            p.skip();
-            p.expect(Token::OpenParen)?;
-            p.nested(|p| push_function(p, name, span))?;
-            return p.expect(Token::CloseParen);
+            vm.skip();
+            vm.expect(Token::OpenParen)?;
+            vm.nested(|vm| push_function(vm, name, span))?;
+            return vm.expect(Token::CloseParen);
         }
-        (_, Value::Text(text)) => p.cursor.text.push_str(text),
+        (_, Value::Text(text)) => vm.cursor.text.push_str(text),
         _ => {}
     }
-    p.skip();
+    vm.skip();
     Ok(())
 }
 
 /// Reads the arguments, without their parentheses.
-fn push_function(p: &mut Parser, name: Keyword, span: Span) -> Result<()> {
-    let start = p.cursor.text.len();
+fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
+    let start = vm.cursor.text.len();
     match name {
         Str => {
-            let (value, width, precision) = (p.then_comma(Parser::float)?, p.then_comma(Parser::int)?, p.int()?);
-            push_fixed(&mut p.cursor.text, value, width, precision);
+            let (value, width, precision) = (vm.then_comma(Vm::float)?, vm.then_comma(Vm::int)?, vm.int()?);
+            push_fixed(&mut vm.cursor.text, value, width, precision);
         }
         Vstr => {
-            let size = p.then_comma(Parser::int)?.clamp(2, 5) as usize;
-            let parts = p.then_comma(|p| colour::read_any_numeric(p, Reach::SUM))?.parts;
-            let (separator, width, precision) = (p.then_comma(Parser::string)?, p.then_comma(Parser::int)?, p.int()?);
-            check_string_length(p, span, separator.len() * (size - 1))?;
+            let size = vm.then_comma(Vm::int)?.clamp(2, 5) as usize;
+            let parts = vm.then_comma(|vm| colour::read_any_numeric(vm, Mode::SUM))?.parts;
+            let (separator, width, precision) = (vm.then_comma(Vm::string)?, vm.then_comma(Vm::int)?, vm.int()?);
+            check_string_length(vm, span, separator.len() * (size - 1))?;
             for (index, &part) in parts[..size].iter().enumerate() {
-                p.cursor.text.push_str(if index == 0 { "" } else { &separator });
-                push_fixed(&mut p.cursor.text, part, width, precision);
+                vm.cursor.text.push_str(if index == 0 { "" } else { &separator });
+                push_fixed(&mut vm.cursor.text, part, width, precision);
             }
         }
         Concat => {
-            while p.peek()? != Token::CloseParen {
-                p.then_comma(push_string)?;
-                check_string_length(p, span, p.cursor.text.len() - start)?;
+            while vm.peek()? != Token::CloseParen {
+                vm.then_comma(push_string)?;
+                check_string_length(vm, span, vm.cursor.text.len() - start)?;
             }
         }
         Chr => {
-            let code = p.int()?;
+            let code = vm.int()?;
             let character = char::from_u32(code as u32)
-                .ok_or_else(|| p.error(span, format_args!("no character has the code {code}")))?;
-            p.cursor.text.extend((code != 0).then_some(character));
+                .ok_or_else(|| vm.error(span, format_args!("no character has the code {code}")))?;
+            vm.cursor.text.extend((code != 0).then_some(character));
         }
         Substr => {
-            let (text, first, length) = (p.then_comma(Parser::string)?, p.then_comma(Parser::int)?, p.int()?);
-            let available = p.cursor.character_count(&text);
+            let (text, first, length) = (vm.then_comma(Vm::string)?, vm.then_comma(Vm::int)?, vm.int()?);
+            let available = vm.cursor.character_count(&text);
             let Some(part) = part_of(&text, available, first, length) else {
                 let problem =
                     format_args!("cannot take {length} characters from position {first} of a string of {available}");
-                return Err(p.error(span, problem));
+                return Err(vm.error(span, problem));
             };
-            p.cursor.text.push_str(part);
+            vm.cursor.text.push_str(part);
         }
-        Strlwr => push_string(p).map(|()| p.cursor.text[start..].make_ascii_lowercase())?,
-        Strupr => push_string(p).map(|()| p.cursor.text[start..].make_ascii_uppercase())?,
-        _ => date_and_time(p, span).map(|date| p.cursor.text.push_str(&date))?,
+        Strlwr => push_string(vm).map(|()| vm.cursor.text[start..].make_ascii_lowercase())?,
+        Strupr => push_string(vm).map(|()| vm.cursor.text[start..].make_ascii_uppercase())?,
+        _ => date_and_time(vm, span).map(|date| vm.cursor.text.push_str(&date))?,
     }
     Ok(())
 }
 
-fn check_string_length(p: &mut Parser, span: Span, bytes: usize) -> Result<()> {
-    if bytes as u64 > p.job.setup.limits.elements {
-        return Err(p.past_limit(span, format_args!("a string of {bytes} bytes"), "elements"));
+fn check_string_length(vm: &mut Vm, span: Span, bytes: usize) -> Result<()> {
+    if bytes as u64 > vm.job.setup.limits.elements {
+        return Err(vm.past_limit(span, format_args!("a string of {bytes} bytes"), "elements"));
     }
-    if bytes > 1 << 20 { monitor::check_memory(p, span, bytes) } else { Ok(()) }
+    if bytes > 1 << 20 { monitor::check_memory(vm, span, bytes) } else { Ok(()) }
 }
 
-fn date_and_time(p: &mut Parser, span: Span) -> Result<String> {
-    let seconds = (p.then_comma(Parser::float)? * SECONDS_A_DAY + MILLENNIUM).round();
-    let format = if p.at_string()? { p.string()? } else { "%Y-%m-%d %H:%M:%SZ".into() };
-    let time = chrono::DateTime::from_timestamp(seconds as i64, 0).ok_or_else(|| p.error(span, "this is no date"))?;
+fn date_and_time(vm: &mut Vm, span: Span) -> Result<String> {
+    let seconds = (vm.then_comma(Vm::float)? * SECONDS_A_DAY + MILLENNIUM).round();
+    let format = if vm.at_string()? { vm.string()? } else { "%Y-%m-%d %H:%M:%SZ".into() };
+    let time = chrono::DateTime::from_timestamp(seconds as i64, 0).ok_or_else(|| vm.error(span, "this is no date"))?;
     let mut text = String::new();
     write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(&format)))
-        .map_err(|_| p.error(span, format_args!("`{format}` is no date format")))?;
-    check_string_length(p, span, text.len())?;
+        .map_err(|_| vm.error(span, format_args!("`{format}` is no date format")))?;
+    check_string_length(vm, span, text.len())?;
     Ok(text)
 }
 
 /// If a string comes next, which of `names` it is.
-pub fn option_among(p: &mut Parser, names: &[&str]) -> Result<Option<usize>> {
-    if !p.at_string()? {
+pub fn option_among(vm: &mut Vm, names: &[&str]) -> Result<Option<usize>> {
+    if !vm.at_string()? {
         return Ok(None);
     }
-    let (span, name) = (p.cursor.span, p.then_comma(Parser::string)?);
-    let unknown = || p.error(span, format_args!("expected \"{}\", found \"{name}\"", names.join("\" or \"")));
+    let (span, name) = (vm.cursor.span, vm.then_comma(Vm::string)?);
+    let unknown = || vm.error(span, format_args!("expected \"{}\", found \"{name}\"", names.join("\" or \"")));
     names.iter().position(|known| known.eq_ignore_ascii_case(&name)).map(Some).ok_or_else(unknown)
 }
 

@@ -1,6 +1,6 @@
 //! Recording the items of each block in their order, since the evaluator takes them in any order and POV-Ray does not.
 
-use super::{Parser, extension, extent, is_on, recorder};
+use super::{Vm, extension, extent, is_on, recorder};
 use crate::diagnostic::Result;
 use crate::output::recording::{Block, Extension, Item};
 use crate::source::token::{Span, Token};
@@ -21,9 +21,9 @@ pub(super) struct Blocks {
 
 /// Begins the block whose `{` or `[` has just been read.
 #[inline(always)]
-pub fn open_block(p: &mut Parser) {
-    if let Some(recorder) = &mut p.recorder {
-        let keyword = match [p.cursor.span.0.saturating_sub(1), p.cursor.span.0].map(|at| p.job.sources.token(at)) {
+pub fn open_block(vm: &mut Vm) {
+    if let Some(recorder) = &mut vm.recorder {
+        let keyword = match [vm.cursor.span.0.saturating_sub(1), vm.cursor.span.0].map(|at| vm.job.sources.token(at)) {
             [_, Token::OpenBracket] => "[",
             [Token::Keyword(keyword), _] => keyword.text(),
             _ => "",
@@ -34,28 +34,28 @@ pub fn open_block(p: &mut Parser) {
 
 /// Ends the innermost block.
 #[inline(always)]
-pub fn close_block(p: &mut Parser) {
-    if p.recorder.is_some() {
-        keep_block(p);
+pub fn close_block(vm: &mut Vm) {
+    if vm.recorder.is_some() {
+        keep_block(vm);
     }
 }
 
 #[cold]
-fn keep_block(p: &mut Parser) -> Option<()> {
-    let version = p.frame.version();
-    let blocks = &mut p.recorder.as_mut()?.blocks;
+fn keep_block(vm: &mut Vm) -> Option<()> {
+    let version = vm.frame.version();
+    let blocks = &mut vm.recorder.as_mut()?.blocks;
     let keywords = [0, 1, 2].map(|outward| blocks.open.iter().rev().nth(outward).map_or("", |block| block.0));
     let (_, items) = blocks.open.pop()?;
     if !items.is_empty() && blocks.seen.insert((keywords, version, items.iter().map(|item| item.0).collect())) {
-        let items = items.into_iter().map(|(item, at)| (item, extent(p, at..at + 1))).collect();
-        p.recorder.as_mut()?.blocks.done.push(Block { keywords, version, items });
+        let items = items.into_iter().map(|(item, at)| (item, extent(vm, at..at + 1))).collect();
+        vm.recorder.as_mut()?.blocks.done.push(Block { keywords, version, items });
     }
     Some(())
 }
 
 #[cold]
-fn add(p: &mut Parser, item: Item, span: Span) {
-    if let Some((_, items)) = recorder(p).and_then(|recorder| recorder.blocks.open.last_mut())
+fn add(vm: &mut Vm, item: Item, span: Span) {
+    if let Some((_, items)) = recorder(vm).and_then(|recorder| recorder.blocks.open.last_mut())
         && items.last().is_none_or(|last| last.0 != item)
     {
         items.push((item, span.0));
@@ -64,11 +64,11 @@ fn add(p: &mut Parser, item: Item, span: Span) {
 
 /// Records the token that has been peeked as the start of an item.
 #[inline(always)]
-pub fn item(p: &mut Parser) {
-    if is_on(p) {
-        match p.cursor.token {
-            Token::Keyword(keyword) => add(p, Item::Keyword(keyword.text()), p.cursor.span),
-            Token::Number(_) => add(p, Item::Number, p.cursor.span),
+pub fn item(vm: &mut Vm) {
+    if is_on(vm) {
+        match vm.cursor.token {
+            Token::Keyword(keyword) => add(vm, Item::Keyword(keyword.text()), vm.cursor.span),
+            Token::Number(_) => add(vm, Item::Number, vm.cursor.span),
             _ => {}
         }
     }
@@ -76,15 +76,15 @@ pub fn item(p: &mut Parser) {
 
 /// Records the name that has been peeked and is about to be taken, if it is an object's or a block's.
 #[inline(always)]
-pub fn name_item(p: &mut Parser) {
-    let Some(recorder) = recorder(p) else { return };
+pub fn name_item(vm: &mut Vm) {
+    let Some(recorder) = recorder(vm) else { return };
     let is_first = recorder.blocks.open.last().is_some_and(|(_, items)| items.is_empty());
     // A later name of an object or a transform is the argument of a function or of `transform`.
-    match p.value_ahead() {
+    match vm.value_ahead() {
         Value::Block(BlockValue::Transform(_)) => {}
-        Value::Block(_) => add(p, Item::Name, p.cursor.span),
-        Value::Object(_) if is_first && p.job.sources.token(p.cursor.at.saturating_sub(1)) != Token::OpenParen => {
-            add(p, Item::Name, p.cursor.span)
+        Value::Block(_) => add(vm, Item::Name, vm.cursor.span),
+        Value::Object(_) if is_first && vm.job.sources.token(vm.cursor.at.saturating_sub(1)) != Token::OpenParen => {
+            add(vm, Item::Name, vm.cursor.span)
         }
         _ => {}
     }
@@ -92,47 +92,47 @@ pub fn name_item(p: &mut Parser) {
 
 /// Records that the plain colour of a pigment has been peeked.
 #[inline(always)]
-pub fn colour_item(p: &mut Parser) {
-    if is_on(p) {
-        add(p, Item::Colour, p.cursor.span);
+pub fn colour_item(vm: &mut Vm) {
+    if is_on(vm) {
+        add(vm, Item::Colour, vm.cursor.span);
     }
 }
 
 /// Records that a number follows a word such as `hollow`.
 #[inline(always)]
-pub fn switch_item(p: &mut Parser) {
-    if is_on(p) {
-        add(p, Item::Switch, p.cursor.span);
+pub fn switch_item(vm: &mut Vm) {
+    if is_on(vm) {
+        add(vm, Item::Switch, vm.cursor.span);
     }
 }
 
 /// Records the comma that has just been read in a block, if the text means the same without it.
 #[inline(always)]
-pub fn loose_comma(p: &mut Parser) -> Result<()> {
-    if is_on(p) { judge_comma(p) } else { Ok(()) }
+pub fn loose_comma(vm: &mut Vm) -> Result<()> {
+    if is_on(vm) { judge_comma(vm) } else { Ok(()) }
 }
 
 #[cold]
-fn judge_comma(p: &mut Parser) -> Result<()> {
-    let comma = p.cursor.span;
+fn judge_comma(vm: &mut Vm) -> Result<()> {
+    let comma = vm.cursor.span;
     let is_item = |keyword: Keyword| !builtin::is_numeric(keyword);
-    let follows_no_value = match p.job.sources.token(comma.0.saturating_sub(1)) {
+    let follows_no_value = match vm.job.sources.token(comma.0.saturating_sub(1)) {
         Token::OpenBrace | Token::OpenBracket | Token::Comma => true,
         // A word after a dot selects a component.
-        Token::Keyword(keyword) => is_item(keyword) && p.job.sources.token(comma.0.saturating_sub(2)) != Token::Dot,
+        Token::Keyword(keyword) => is_item(keyword) && vm.job.sources.token(comma.0.saturating_sub(2)) != Token::Dot,
         _ => false,
     };
     // A colour most often follows a comma that belongs there, as in a light or a list of colours.
-    let is_in_fog = recorder(p).and_then(|recorder| recorder.blocks.open.last()).is_some_and(|block| block.0 == "fog");
-    let precedes_no_value = match p.peek()? {
-        Token::Keyword(keyword) if starts_colour(p.cursor.token) => is_in_fog && component(keyword).is_none(),
-        Token::Keyword(keyword) => is_item(keyword) && !p.at_string()?,
+    let is_in_fog = recorder(vm).and_then(|recorder| recorder.blocks.open.last()).is_some_and(|block| block.0 == "fog");
+    let precedes_no_value = match vm.peek()? {
+        Token::Keyword(keyword) if starts_colour(vm.cursor.token) => is_in_fog && component(keyword).is_none(),
+        Token::Keyword(keyword) => is_item(keyword) && !vm.at_string()?,
         Token::CloseBrace | Token::OpenBracket | Token::CloseBracket => true,
-        Token::Name(_) | Token::Element => !p.at_number()? && !p.at_string()?,
+        Token::Name(_) | Token::Element => !vm.at_number()? && !vm.at_string()?,
         _ => false,
     };
     if follows_no_value || precedes_no_value {
-        extension(p, comma, Extension::LooseComma);
+        extension(vm, comma, Extension::LooseComma);
     }
     Ok(())
 }

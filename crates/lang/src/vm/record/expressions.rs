@@ -3,7 +3,7 @@
 //! POV-Ray runs no directive or macro after an operand at the outermost level of a condition or a macro's argument, nor
 //! between the items of an array's initialiser or of a declared texture's later layers. Within parentheses it does.
 
-use super::{Parser, extension, extension_over, is_on, open_directives, recorder, start_of_operand, unsupported};
+use super::{Vm, extension, extension_over, is_on, open_directives, recorder, start_of_operand, unsupported};
 use crate::diagnostic::Result;
 use crate::output::recording::Extension;
 use crate::source::token::{Span, Token};
@@ -28,9 +28,9 @@ pub struct Start {
     outer: Findings,
 }
 
-fn runs(p: &Parser, token: Token) -> bool {
+fn runs(vm: &Vm, token: Token) -> bool {
     match token {
-        Token::Word(name) => matches!(p.frame.variables.get(p.frame.variables.slot(name)), Value::Macro(_)),
+        Token::Word(name) => matches!(vm.frame.variables.get(vm.frame.variables.slot(name)), Value::Macro(_)),
         token => matches!(token, Token::Directive(..)),
     }
 }
@@ -38,45 +38,49 @@ fn runs(p: &Parser, token: Token) -> bool {
 /// Begins a condition, an argument or an element, before its first token is peeked. POV-Ray lets no macro start a
 /// numeric element.
 #[inline(always)]
-pub fn begin_expression(p: &mut Parser, is_element: bool) -> Option<Start> {
-    recorder(p)?;
-    let own = Findings { needs_parentheses: is_element && runs(p, p.cursor.token), has_colour_keyword: false };
-    let outer = std::mem::replace(&mut recorder(p)?.expression, own);
-    Some(Start { at: p.cursor.at, call_serial: p.cursor.calls.last().map(|call| call.serial), outer })
+pub fn begin_expression(vm: &mut Vm, is_element: bool) -> Option<Start> {
+    recorder(vm)?;
+    let own = Findings { needs_parentheses: is_element && runs(vm, vm.cursor.token), has_colour_keyword: false };
+    let outer = std::mem::replace(&mut recorder(vm)?.expression, own);
+    Some(Start { at: vm.cursor.at, call_serial: vm.cursor.calls.last().map(|call| call.serial), outer })
 }
 
 /// Ends what [`begin_expression`] began. Only a numeric value can be put in parentheses.
 #[inline(always)]
-pub fn end_expression(p: &mut Parser, start: Option<Start>, is_numeric: bool) {
+pub fn end_expression(vm: &mut Vm, start: Option<Start>, is_numeric: bool) {
     if let Some(start) = start {
-        judge_expression(p, start, is_numeric);
+        judge_expression(vm, start, is_numeric);
     }
 }
 
 #[cold]
-fn judge_expression(p: &mut Parser, start: Start, is_numeric: bool) {
-    let Some(recorder) = recorder(p) else { return };
+fn judge_expression(vm: &mut Vm, start: Start, is_numeric: bool) {
+    let Some(recorder) = recorder(vm) else { return };
     let own = std::mem::replace(&mut recorder.expression, start.outer);
     if !own.needs_parentheses {
         return;
     }
-    let is_whole = p.cursor.calls.last().map(|call| call.serial) == start.call_serial
-        && start.at < p.cursor.at
-        && open_directives(p, start.at..p.cursor.at).is_some_and(|open| open.is_empty());
+    let is_whole = vm.cursor.calls.last().map(|call| call.serial) == start.call_serial
+        && start.at < vm.cursor.at
+        && open_directives(vm, start.at..vm.cursor.at).is_some_and(|open| open.is_empty());
     if is_numeric && is_whole && !own.has_colour_keyword {
-        extension_over(p, start.at..p.cursor.at, Extension::Unbracketed);
+        extension_over(vm, start.at..vm.cursor.at, Extension::Unbracketed);
     } else {
-        unsupported(p, Span(start.at), "a directive or macro in this place: declare the value first, and use its name");
+        unsupported(
+            vm,
+            Span(start.at),
+            "a directive or macro in this place: declare the value first, and use its name",
+        );
     }
 }
 
 /// Looks at what follows an operand at the outermost level, before that is settled.
 #[inline(always)]
-pub fn after_operand(p: &mut Parser) -> Result<()> {
-    if is_on(p) {
-        let next = p.peek_held()?;
-        if runs(p, next)
-            && let Some(recorder) = recorder(p)
+pub fn after_operand(vm: &mut Vm) -> Result<()> {
+    if is_on(vm) {
+        let next = vm.peek_raw()?;
+        if runs(vm, next)
+            && let Some(recorder) = recorder(vm)
         {
             recorder.expression.needs_parentheses = true;
         }
@@ -87,42 +91,42 @@ pub fn after_operand(p: &mut Parser) -> Result<()> {
 /// Records a word such as `rgb` or `filter` at the outermost level of a declaration, an argument or an element. The
 /// cursor is on that word.
 #[inline(always)]
-pub fn colour_keyword(p: &mut Parser, is_declaration: bool) {
-    let Some(recorder) = recorder(p) else { return };
+pub fn colour_keyword(vm: &mut Vm, is_declaration: bool) {
+    let Some(recorder) = recorder(vm) else { return };
     recorder.expression.has_colour_keyword |= !is_declaration;
-    if p.cursor.token == Token::Keyword(Keyword::Color) && runs(p, p.following()) {
-        unsupported(p, Span(p.cursor.at), "a macro or directive straight after `color` here: leave out `color`");
+    if vm.cursor.token == Token::Keyword(Keyword::Color) && runs(vm, vm.following()) {
+        unsupported(vm, Span(vm.cursor.at), "a macro or directive straight after `color` here: leave out `color`");
     }
 }
 
 /// Checks the text of an array's initialiser, from `start` to the cursor. Numeric elements have checked themselves.
-pub fn array_initialiser(p: &mut Parser, start: u32, dimensions: usize) {
+pub fn array_initialiser(vm: &mut Vm, start: u32, dimensions: usize) {
     check_items(
-        p,
-        start..p.cursor.at,
+        vm,
+        start..vm.cursor.at,
         dimensions,
         "directly in an array's initialiser: assign the elements one by one",
     );
 }
 
 /// Checks the text of a declared texture's second or later layer, from `start` to the cursor.
-pub fn later_layer(p: &mut Parser, start: u32) {
+pub fn later_layer(vm: &mut Vm, start: u32) {
     check_items(
-        p,
-        start..p.cursor.at,
+        vm,
+        start..vm.cursor.at,
         0,
         "in a later layer of a declared texture: declare that layer first, and use its name",
     );
 }
 
 /// Finds a directive or macro that stands where no operand is expected. Elements start `element_depth` braces deep.
-fn check_items(p: &mut Parser, tokens: Range<u32>, element_depth: usize, place: &str) {
-    if !is_on(p) {
+fn check_items(vm: &mut Vm, tokens: Range<u32>, element_depth: usize, place: &str) {
+    if !is_on(vm) {
         return;
     }
     let (mut parentheses, mut vectors, mut braces) = (0, 0, 0usize);
     for at in tokens {
-        let (before, token) = (p.job.sources.token(at.saturating_sub(1)), p.job.sources.token(at));
+        let (before, token) = (vm.job.sources.token(at.saturating_sub(1)), vm.job.sources.token(at));
         match token {
             Token::OpenParen => parentheses += 1,
             Token::CloseParen => parentheses -= 1,
@@ -131,7 +135,7 @@ fn check_items(p: &mut Parser, tokens: Range<u32>, element_depth: usize, place: 
             Token::Greater => vectors -= 1,
             Token::OpenBrace => braces += 1,
             Token::CloseBrace => braces = braces.saturating_sub(1),
-            _ if vectors > 0 || !runs(p, token) => {}
+            _ if vectors > 0 || !runs(vm, token) => {}
             _ => {
                 let expects_operand = match before {
                     Token::OpenBrace => braces == element_depth,
@@ -141,7 +145,7 @@ fn check_items(p: &mut Parser, tokens: Range<u32>, element_depth: usize, place: 
                     _ => false,
                 };
                 if !expects_operand || matches!(token, Token::Directive(..)) {
-                    return unsupported(p, Span(at), format_args!("a directive or macro {place}"));
+                    return unsupported(vm, Span(at), format_args!("a directive or macro {place}"));
                 }
             }
         }
@@ -150,45 +154,45 @@ fn check_items(p: &mut Parser, tokens: Range<u32>, element_depth: usize, place: 
 
 /// Reads the expression that has been peeked, before which POV-Ray needs the word `color` if it `is_colour`.
 pub fn bare_colour<T>(
-    p: &mut Parser,
-    read: impl FnOnce(&mut Parser) -> Result<T>,
+    vm: &mut Vm,
+    read: impl FnOnce(&mut Vm) -> Result<T>,
     is_colour: impl FnOnce(&T, Token) -> bool,
 ) -> Result<T> {
-    if !is_on(p) {
-        return read(p);
+    if !is_on(vm) {
+        return read(vm);
     }
-    let mut start = start_of_operand(p, p.cursor.span);
-    let calls: Vec<_> = p.cursor.calls.iter().map(|call| (call.serial, call.site)).collect();
-    let value = read(p)?;
+    let mut start = start_of_operand(vm, vm.cursor.span);
+    let calls: Vec<_> = vm.cursor.calls.iter().map(|call| (call.serial, call.site)).collect();
+    let value = read(vm)?;
     // A macro that gives nothing else may serve in sums too, so the word goes before its call.
     for (depth, &(serial, site)) in calls.iter().enumerate().rev() {
-        let before = p.job.sources.token(start.0.saturating_sub(1));
+        let before = vm.job.sources.token(start.0.saturating_sub(1));
         let is_first = matches!(before, Token::CloseParen | Token::Semicolon | Token::Directive(..));
-        if !is_first || p.cursor.calls.get(depth).is_some_and(|call| call.serial == serial) {
+        if !is_first || vm.cursor.calls.get(depth).is_some_and(|call| call.serial == serial) {
             break;
         }
         start = site;
     }
-    if is_colour(&value, p.cursor.token) {
-        extension(p, start, Extension::BareColour);
+    if is_colour(&value, vm.cursor.token) {
+        extension(vm, start, Extension::BareColour);
     }
     Ok(value)
 }
 
 /// Looks at the start of a declared value or an argument, where POV-Ray takes neither `Red filter 0.5` nor `t`.
 #[inline(always)]
-pub fn start_of_value(p: &mut Parser) -> Result<()> {
-    if is_on(p) { judge_start(p) } else { Ok(()) }
+pub fn start_of_value(vm: &mut Vm) -> Result<()> {
+    if is_on(vm) { judge_start(vm) } else { Ok(()) }
 }
 
 #[cold]
-fn judge_start(p: &mut Parser) -> Result<()> {
-    if matches!(p.peek_value()?, Some(Value::Colour(_)))
-        && matches!(p.following(), Token::Keyword(keyword) if component(keyword).is_some())
+fn judge_start(vm: &mut Vm) -> Result<()> {
+    if matches!(vm.peek_value()?, Some(Value::Colour(_)))
+        && matches!(vm.following(), Token::Keyword(keyword) if component(keyword).is_some())
     {
-        extension(p, start_of_operand(p, p.cursor.span), Extension::BareColour);
-    } else if p.cursor.token == Token::Keyword(Keyword::T) {
-        extension(p, p.cursor.span, Extension::Unbracketed);
+        extension(vm, start_of_operand(vm, vm.cursor.span), Extension::BareColour);
+    } else if vm.cursor.token == Token::Keyword(Keyword::T) {
+        extension(vm, vm.cursor.span, Extension::Unbracketed);
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ pub use expressions::{
 };
 pub use files::{datum, file_name, file_purpose, opened};
 
-use super::{Grammar, Parser};
+use super::{Grammar, Vm};
 use crate::output::recording::{Extension, Extent, Recording};
 use crate::source::token::{Directive, Span, Symbol, Token};
 use crate::values::Value;
@@ -37,20 +37,20 @@ pub struct Recorder {
 
 /// The recorder, unless there is none or the text being read lies inside a construct.
 #[inline(always)]
-fn recorder(p: &mut Parser) -> Option<&mut Recorder> {
-    p.recorder.as_deref_mut().filter(|recorder| !recorder.constructs.is_open())
+fn recorder(vm: &mut Vm) -> Option<&mut Recorder> {
+    vm.recorder.as_deref_mut().filter(|recorder| !recorder.constructs.is_open())
 }
 
 /// Whether the calls of this module record anything at present.
 #[inline(always)]
-pub fn is_on(p: &mut Parser) -> bool {
-    recorder(p).is_some()
+pub fn is_on(vm: &mut Vm) -> bool {
+    recorder(vm).is_some()
 }
 
 /// Takes the record of the frame that has just been evaluated.
-pub fn finish(p: &mut Parser) -> Recording {
-    let Some(recorder) = p.recorder.take() else { return Recording::default() };
-    let extensions = recorder.extensions.into_iter().map(|(start, end, kind)| (extent(p, start..end), kind));
+pub fn finish(vm: &mut Vm) -> Recording {
+    let Some(recorder) = vm.recorder.take() else { return Recording::default() };
+    let extensions = recorder.extensions.into_iter().map(|(start, end, kind)| (extent(vm, start..end), kind));
     Recording {
         extensions: extensions.collect(),
         constructs: recorder.constructs.done,
@@ -59,77 +59,77 @@ pub fn finish(p: &mut Parser) -> Recording {
     }
 }
 
-fn extent(p: &Parser, tokens: Range<u32>) -> Extent {
-    let (source, offset) = (p.job.sources.source(Span(tokens.start)), |at| p.job.sources.offsets.get(at) as usize);
+fn extent(vm: &Vm, tokens: Range<u32>) -> Extent {
+    let (source, offset) = (vm.job.sources.source(Span(tokens.start)), |at| vm.job.sources.offsets.get(at) as usize);
     let end = tokens.end.min(source.tokens.end - 1).max(tokens.start);
     Extent { file: source.text.path().to_owned(), start: offset(tokens.start), end: offset(end) }
 }
 
 /// Records an extension at one token.
 #[inline]
-pub fn extension(p: &mut Parser, span: Span, extension: Extension) {
-    extension_over(p, span.0..span.0 + 1, extension);
+pub fn extension(vm: &mut Vm, span: Span, extension: Extension) {
+    extension_over(vm, span.0..span.0 + 1, extension);
 }
 
 #[inline]
-fn extension_over(p: &mut Parser, tokens: Range<u32>, extension: Extension) {
-    if let Some(recorder) = recorder(p) {
+fn extension_over(vm: &mut Vm, tokens: Range<u32>, extension: Extension) {
+    if let Some(recorder) = recorder(vm) {
         recorder.extensions.insert((tokens.start, tokens.end, extension));
     }
 }
 
 /// Records something that POV-Ray has no way to say. `what` completes "POV-Ray 3.7 does not accept".
 #[inline]
-pub fn unsupported(p: &mut Parser, span: Span, what: impl Display) {
-    if is_on(p) {
-        extension(p, span, Extension::Other(what.to_string()));
+pub fn unsupported(vm: &mut Vm, span: Span, what: impl Display) {
+    if is_on(vm) {
+        extension(vm, span, Extension::Other(what.to_string()));
     }
 }
 
 /// Records the word at `span` as syntax that is newer than POV-Ray 3.7.
 #[inline]
-pub fn newer_word(p: &mut Parser, span: Span) {
-    if is_on(p) {
-        unsupported(p, span, format!("`{}` here, which is syntax of 3.8 or of kinora", p.job.spelling(span)));
+pub fn newer_word(vm: &mut Vm, span: Span) {
+    if is_on(vm) {
+        unsupported(vm, span, format!("`{}` here, which is syntax of 3.8 or of kinora", vm.job.spelling(span)));
     }
 }
 
 /// Records the undeclared word that a block's reader has peeked at. Unless it starts an operand or a construct, which
 /// record themselves, it is either a newer word of that block or an error.
 #[inline]
-pub fn free_word(p: &mut Parser, name: Symbol) {
+pub fn free_word(vm: &mut Vm, name: Symbol) {
     let starts_operand = |word: &str| ["From", "ease", "tau", "follow", "breakpoint"].contains(&word);
-    if is_on(p) && !starts_operand(p.job.name(name)) && !Parser::own_words().any(|word| word == p.job.name(name)) {
-        newer_word(p, p.cursor.span);
+    if is_on(vm) && !starts_operand(vm.job.name(name)) && !Vm::own_words().any(|word| word == vm.job.name(name)) {
+        newer_word(vm, vm.cursor.span);
     }
 }
 
 /// Records the name that has been peeked in a list of objects, if it is an object's.
 #[inline]
-pub fn listed_object(p: &mut Parser) {
-    let is_name = |p: &Parser| matches!(p.cursor.token, Token::Name(_) | Token::Element);
-    if is_on(p) && is_name(p) && matches!(p.value_ahead(), Value::Object(_)) {
-        extension_over(p, start_of_operand(p, Span(p.cursor.at)).0..p.cursor.at + 1, Extension::BareObject);
+pub fn listed_object(vm: &mut Vm) {
+    let is_name = |vm: &Vm| matches!(vm.cursor.token, Token::Name(_) | Token::Element);
+    if is_on(vm) && is_name(vm) && matches!(vm.value_ahead(), Value::Object(_)) {
+        extension_over(vm, start_of_operand(vm, Span(vm.cursor.at)).0..vm.cursor.at + 1, Extension::BareObject);
     }
 }
 
 /// An element is peeked at its last token, so its start lies before its subscripts.
-fn start_of_operand(p: &Parser, peeked: Span) -> Span {
+fn start_of_operand(vm: &Vm, peeked: Span) -> Span {
     let mut depth = 0;
     let is_start = |&at: &u32| {
-        let token = p.job.sources.token(at);
+        let token = vm.job.sources.token(at);
         depth += i32::from(token == Token::CloseBracket) - i32::from(token == Token::OpenBracket);
         depth == 0 && matches!(token, Token::Word(_))
     };
-    let is_element = p.job.sources.token(peeked.0) == Token::CloseBracket;
+    let is_element = vm.job.sources.token(peeked.0) == Token::CloseBracket;
     if is_element { (0..=peeked.0).rev().find(is_start).map_or(peeked, Span) } else { peeked }
 }
 
 /// The conditionals and loops that some tokens leave open. `None` if the tokens end one that began before them.
-fn open_directives(p: &Parser, tokens: Range<u32>) -> Option<Vec<u32>> {
+fn open_directives(vm: &Vm, tokens: Range<u32>) -> Option<Vec<u32>> {
     let mut open = Vec::new();
     for at in tokens {
-        match p.job.sources.token(at) {
+        match vm.job.sources.token(at) {
             Token::Directive(directive, _) if directive.opens_construct() => open.push(at),
             Token::Directive(Directive::End, _) => _ = open.pop()?,
             _ => {}
