@@ -15,7 +15,8 @@ use kinora_base::Cancel;
 use kinora_scene::Origin;
 use std::path::{Path, PathBuf};
 
-/// Made once for a job. It notices edits to files between frames. Dropping it frees the tokens and caches.
+/// Evaluates one scene file, frame after frame, and notices edits to its files between frames. It owns the tokens and
+/// caches, so a job makes one and keeps it.
 pub struct Evaluator {
     vm: Box<Vm>,
 }
@@ -46,7 +47,8 @@ impl Evaluator {
         animation::read(self.vm.job.sources.source(start))
     }
 
-    /// The result depends on the clock and the files alone, among them those that earlier frames have written.
+    /// Evaluates one frame. The result depends only on the clock and the files, among them those that earlier frames
+    /// have written.
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         if !self.vm.job.setup.dry_run {
             self.follow_edits();
@@ -85,8 +87,8 @@ impl Evaluator {
         files.writers = Search::default();
     }
 
-    /// The first frame that took a file of an earlier run for a cache, if the film has since written that file. The
-    /// frames from there on are right only after [`Self::start_film`].
+    /// Returns the first frame that took a file of an earlier run for a cache, if the film has since written that file.
+    /// The frames from there on are right only after [`Self::start_film`].
     pub fn stale_since(&self) -> Option<i64> {
         self.vm.job.assets.files.outputs.stale_since
     }
@@ -96,7 +98,7 @@ impl Evaluator {
         self.vm.job.assets.files.outputs.hides_leftovers()
     }
 
-    /// The file that holds what the film finds at `path` before it writes there, which may be a backup.
+    /// Returns the file that holds what the film finds at `path` before it writes there, which may be a backup.
     pub fn starting_file(&self, path: &Path) -> Option<PathBuf> {
         self.vm.job.assets.files.outputs.starting_file(path)
     }
@@ -136,12 +138,12 @@ impl Evaluator {
         search.in_files(files, paths.into_iter(), test);
     }
 
-    /// The text of a scene or include file of the frame evaluated last, as UTF-8 without a byte-order mark.
+    /// Returns the text of a scene or include file of the frame evaluated last, as UTF-8 without a byte-order mark.
     pub fn source_text(&self, path: &Path) -> Option<String> {
         self.vm.job.sources.text_of(path)
     }
 
-    /// For an object of the frame evaluated last.
+    /// Says where an object of the frame evaluated last was written.
     pub fn provenance(&self, origin: Origin) -> Option<Provenance> {
         self.vm.job.provenance(origin)
     }

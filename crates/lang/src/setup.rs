@@ -10,19 +10,19 @@ pub type Unsaved = std::collections::HashMap<PathBuf, Arc<[u8]>>;
 
 #[derive(Clone)]
 pub struct Setup {
-    /// Searched after the working folder, and before the scene's own folder and POV-Ray's install folders.
+    /// The folders to search after the working folder, and before the scene's own folder and POV-Ray's install folders.
     pub library_paths: Vec<PathBuf>,
     /// Names declared before the scene starts, each with the source text of its value.
     pub declarations: Vec<(String, String)>,
     /// The language version until the scene gives one, such as 3.5.
     pub version: Option<f64>,
-    /// `image_width` and `image_height`.
+    /// The values of `image_width` and `image_height`, in pixels.
     pub image_size: [u32; 2],
-    /// Included before the scene.
+    /// A file to include before the scene.
     pub header: Option<PathBuf>,
-    /// Evaluated in place of the scene file's contents, for standard input.
+    /// Text to evaluate in place of the scene file's contents, such as standard input.
     pub text: Option<Vec<u8>>,
-    /// Read in place of the files at these paths, which need not exist.
+    /// Contents to read in place of the files at these paths, which need not exist.
     pub unsaved: Unsaved,
     /// What relative file names start from. Empty means the process's own.
     pub working_folder: PathBuf,
@@ -30,12 +30,12 @@ pub struct Setup {
     pub writable_folders: Vec<PathBuf>,
     /// Inputs of the job that the scene may not change, such as its INI files.
     pub protected_files: Vec<PathBuf>,
-    /// Files that the scene writes stay in memory, where it can read them back, unless they are saved by
+    /// Whether files that the scene writes stay in memory, where it can read them back, until they are saved by
     /// [`Evaluator::save_files`](crate::Evaluator::save_files).
     pub dry_run: bool,
-    /// Records work for later frames to reuse. Leave it off for a single picture.
+    /// Whether to record work for later frames to reuse. Leave it off for a single picture.
     pub reuse: bool,
-    /// Gives each frame a [`Recording`](crate::recording::Recording), for an export. `reuse` has to be off.
+    /// Whether each frame gets a [`Recording`](crate::recording::Recording), for an export. `reuse` has to be off then.
     pub record: bool,
     pub limits: Limits,
     pub cancel: Cancel,
@@ -68,9 +68,9 @@ impl Default for Setup {
 /// What an evaluation says as it goes.
 #[derive(Clone, Copy, Debug)]
 pub enum Message<'a> {
-    /// `#debug` text, with its own line ends.
+    /// The text of a `#debug`, with its own line ends.
     Debug(&'a str),
-    /// Each is given once in an evaluator's life.
+    /// A warning. Each is given once in an evaluator's life.
     Warning(&'a Diagnostic),
     /// Where an evaluation is that has run for over a second. Comes a few times a second.
     Progress(&'a Location),
@@ -81,23 +81,23 @@ pub enum Message<'a> {
 /// Bounds on what a scene may ask for, well above real use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Brackets and blocks inside one another.
+    /// The most brackets and blocks inside one another.
     pub nesting: u64,
-    /// Macro calls inside one another.
+    /// The most macro calls inside one another.
     pub recursion: u64,
-    /// Include files inside one another.
+    /// The most include files inside one another.
     pub includes: u64,
-    /// Elements of one array or of a list in a shape, and bytes of one string.
+    /// The most elements of one array or of a list in a shape, and the most bytes of one string.
     pub elements: u64,
-    /// Objects in a scene, counting every copy of a declared one.
+    /// The most objects in a scene, counting every copy of a declared one.
     pub objects: u64,
-    /// Pixels of one image.
+    /// The most pixels of one image.
     pub pixels: u64,
-    /// Megabytes of one file, read or written.
+    /// The most megabytes of one file, read or written.
     pub file: u64,
-    /// Megabytes that the process may grow by while one frame is evaluated.
+    /// The most megabytes that the process may grow by while one frame is evaluated.
     pub memory: u64,
-    /// Frames of a film.
+    /// The most frames of a film.
     pub frames: u64,
 }
 
@@ -118,7 +118,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Each limit with the name that messages and `--limit NAME=VALUE` use.
+    /// Returns each limit with the name that messages and `--limit NAME=VALUE` use.
     pub fn by_name(&mut self) -> [(&'static str, &mut u64); 9] {
         [
             ("nesting", &mut self.nesting),
@@ -145,7 +145,7 @@ pub struct Clock {
     pub final_clock: f64,
     pub initial_frame: i64,
     pub final_frame: i64,
-    /// Frames a second, for effects that are timed in seconds. 25 is taken if it is 0.
+    /// The frames a second, for effects that are timed in seconds. A rate of 0 is taken as 25.
     pub frame_rate: f64,
     /// How far an open shutter has taken `clock` from the frame's own. What is held for whole frames leaves it out.
     pub drift: f64,

@@ -13,7 +13,7 @@ use std::ops::Range;
 struct Body {
     assigned: FxHashSet<Symbol>,
     parameters: FxHashSet<Symbol>,
-    /// `trace` can assign to its last argument.
+    /// Whether the body calls `trace`, which can assign to its last argument.
     traces: bool,
 }
 
@@ -39,7 +39,7 @@ pub fn cause(sources: &SourceMap, variables: &Variables, opener: u32, body: u32,
     })
 }
 
-/// `None` if the condition depends on anything but variables.
+/// Lists the variables that a condition reads, or returns `None` if it depends on anything else.
 fn names_in_condition(sources: &SourceMap, variables: &Variables, condition: Range<u32>) -> Option<Vec<Symbol>> {
     use Keyword::{FileExists, Now, Rand, Seed, Trace, Version};
     let mut names = Vec::new();
@@ -57,7 +57,7 @@ fn names_in_condition(sources: &SourceMap, variables: &Variables, condition: Ran
     Some(names)
 }
 
-/// `None` if the body has a way out, or can do what cannot be foreseen.
+/// Scans a loop's body. Returns `None` if it has a way out, or can do what cannot be foreseen.
 fn scan_body(sources: &SourceMap, variables: &Variables, tokens: Range<u32>) -> Option<Body> {
     use Directive::{Break, Declare, Error, Fclose, Fopen, For, Include, Local, Macro, Read, Undef};
     let end = tokens.end;

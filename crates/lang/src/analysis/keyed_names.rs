@@ -87,7 +87,7 @@ fn keyed_names(sources: &SourceMap) -> FxHashSet<Symbol> {
     keyed
 }
 
-/// The end of a declaration that could be of a number. A block is no number, so it ends one at once.
+/// Returns the end of a declaration that could be of a number. A block is no number, so it ends one at once.
 fn end_of_value(sources: &SourceMap, start: u32) -> u32 {
     let ends = |&at: &u32| match sources.token(at) {
         Token::Directive(directive, _) => matches!(directive, Directive::Declare | Directive::Local | Directive::Macro),
@@ -97,7 +97,8 @@ fn end_of_value(sources: &SourceMap, start: u32) -> u32 {
     (start..).find(ends).unwrap_or(start)
 }
 
-/// The first token that cannot belong to the expression: a directive, a brace, or a word after a finished operand.
+/// Returns the first token that cannot belong to the expression: a directive, a brace, or a word after a finished
+/// operand.
 fn end_of_expression(sources: &SourceMap, start: u32) -> u32 {
     let (mut depth, mut has_operand) = (0, false);
     let ends = |&at: &u32| {
@@ -119,7 +120,7 @@ fn end_of_expression(sources: &SourceMap, start: u32) -> u32 {
     (start..).find(ends).unwrap_or(start)
 }
 
-/// The tokens of each item in the parentheses that open at `open`.
+/// Returns the tokens of each item in the parentheses that open at `open`.
 fn items(sources: &SourceMap, open: u32) -> Vec<Range<u32>> {
     let (mut items, mut start, mut depth, mut vectors) = (Vec::new(), open + 1, 0, 0);
     for at in (open + 1..).take_while(|_| sources.token(open) == Token::OpenParen) {

@@ -31,9 +31,9 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: PathBuf,
-    /// From 1.
+    /// The line's number, counted from 1.
     pub line: usize,
-    /// In characters, from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
     /// The source line, or the nearby part of a very long one.
     pub excerpt: String,
@@ -55,7 +55,7 @@ impl Diagnostic {
         Box::new(Self { severity: Severity::Error, message, location: None, related: Vec::new(), help: Vec::new() })
     }
 
-    /// A warning that points to no place.
+    /// Makes a warning that points to no place.
     pub fn warning(message: impl fmt::Display) -> Self {
         Self { severity: Severity::Warning, ..*Self::error(message) }
     }
@@ -71,7 +71,7 @@ impl Diagnostic {
         self
     }
 
-    /// In the style of rustc, without a final line end.
+    /// Renders the diagnostic in the style of rustc, without a final line end.
     pub fn render(&self, style: Style) -> String {
         let level = if self.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
         let main = Group::with_title(level.primary_title(&self.message))

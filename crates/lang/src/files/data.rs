@@ -91,7 +91,7 @@ fn is_comment(before: &[u8], after: &[u8]) -> bool {
     !is_error_code && !is_overflow && !matches!(field, b"N/A" | b"N/D" | b"NV")
 }
 
-/// The first field with a comma, if blanks part the line's fields and every comma could lie within a number.
+/// Returns the first field with a comma, if blanks part the line's fields and every comma could lie within a number.
 fn decimal_comma(line: &[u8]) -> Option<&[u8]> {
     let fields = || line.split(|byte| matches!(byte, b' ' | b'\t')).filter(|field| !field.is_empty());
     // Between spaces, `1.5,2.5` is plainly a pair. Between tabs, `1.234,5` is a spreadsheet's number.

@@ -6,12 +6,12 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-/// Equal for all names of one file, whatever their spelling, capitals or links.
+/// A file's identity, which is equal for all its names, whatever their spelling, capitals or links.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(#[cfg(unix)] [u64; 2], #[cfg(not(unix))] PathBuf);
 
 impl FileId {
-    /// `None` if nothing is at the path.
+    /// Identifies the file at a path, or returns `None` if nothing is there.
     pub fn of(path: &Path) -> Option<Self> {
         #[cfg(unix)]
         {
@@ -38,7 +38,7 @@ pub struct FileVersion {
 }
 
 impl FileVersion {
-    /// `None` if nothing is at the path.
+    /// Reads the version of the file at a path, or returns `None` if nothing is there.
     pub fn of(path: &Path) -> Option<Self> {
         Self::from_metadata(&fs::metadata(path).ok()?)
     }
@@ -57,7 +57,7 @@ impl FileVersion {
     }
 }
 
-/// The absolute path with links and `..` resolved, as it will be once any missing folders have been created.
+/// Returns the absolute path with links and `..` resolved, as it will be once any missing folders have been created.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);
     path.canonicalize().unwrap_or_else(|_| {

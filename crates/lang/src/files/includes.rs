@@ -19,12 +19,12 @@ const INSTALLED: &str = "arrays.inc chars.inc debug.inc glass.inc glass_old.inc 
     orngwood.map pinkmarb.map rdgranit.map teak.map whiteash.map bumpmap_.png fract003.png mount1.png mount2.png \
     mtmand.pot mtmandj.png plasma2.png plasma3.png povmap.png spiral.df3 test.png";
 
-/// The text of the embedded include file of this (lower-case) name.
+/// Returns the text of the embedded include file of this (lower-case) name.
 pub fn embedded(name: &str) -> Option<&'static str> {
     EMBEDDED.iter().find(|(embedded, _)| *embedded == name).map(|(_, text)| *text)
 }
 
-/// Of the include files and images that come with POV-Ray or kinora.
+/// Lists the names of the include files and images that come with POV-Ray or kinora.
 pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
     EMBEDDED.iter().map(|&(name, _)| name).chain(INSTALLED.split(' '))
 }
@@ -33,7 +33,7 @@ pub fn is_standard(name: &str) -> bool {
     standard_names().any(|standard| standard.eq_ignore_ascii_case(name))
 }
 
-/// The embedded include file that declares a name.
+/// Returns the embedded include file that declares a name.
 pub fn declaring(name: &str) -> Option<&'static str> {
     let declares = |line: &str| {
         let mut words = line.split([' ', '=', '(']).filter(|word| !word.is_empty());

@@ -39,7 +39,7 @@ pub fn similar_file(missing: &Path) -> Option<String> {
     exact.or_else(|| spellings.iter().find_map(nearest)).map(spelling::suggestion)
 }
 
-/// Sorted.
+/// Lists the names in a folder, sorted.
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();

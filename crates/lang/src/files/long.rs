@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-/// In bytes.
+/// The size in bytes from which a text file is read in pieces.
 pub const LONG_FILE: u64 = 8 << 20;
 const PIECE: u64 = 1 << 18;
 
-/// Whole lines of UTF-8. Anything else is an error.
+/// Reads a file in pieces of whole lines. Bytes that are not UTF-8 are an error.
 pub fn pieces(path: &Path) -> io::Result<impl Iterator<Item = io::Result<String>> + use<>> {
     let mut file = BufReader::new(File::open(path)?);
     let mut next = move || {
@@ -21,7 +21,7 @@ pub fn pieces(path: &Path) -> io::Result<impl Iterator<Item = io::Result<String>
     Ok(std::iter::from_fn(move || Some(next()).filter(|piece| !piece.as_ref().is_ok_and(String::is_empty))))
 }
 
-/// `None` unless it can be read in pieces.
+/// Digests a file piece by piece, or returns `None` if it cannot be read that way.
 pub fn digest(path: &Path) -> Option<Digest> {
     let mut digester = Digester::default();
     for piece in pieces(path).ok()? {

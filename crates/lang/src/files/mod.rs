@@ -32,7 +32,7 @@ pub const PACK_MARK: &str = "kinora-pack.txt";
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 pub struct Files {
-    /// In the order searched. The first is the working folder.
+    /// The folders in the order that they are searched. The first is the working folder.
     folders: Vec<PathBuf>,
     /// The folders of POV-Ray's own include files.
     standard: Vec<PathBuf>,
@@ -40,16 +40,16 @@ pub struct Files {
     sink: Arc<dyn Fn(Message) + Send + Sync>,
     known: FxHashMap<PathBuf, KnownDigest>,
     is_pack: bool,
-    /// In this frame: each file's place in a pack, and its path.
+    /// The place in a pack and the path of each file that this frame has found.
     pub found: Vec<(PathBuf, PathBuf)>,
     /// The files that the scene has opened with `write`, in any frame.
     pub emptied: rustc_hash::FxHashSet<PathBuf>,
     pub listings: Listings,
     pub outputs: Outputs,
     pub unsaved: Unsaved,
-    /// Of this frame.
+    /// How far this frame relies on files that earlier frames could have written.
     pub reliance: Reliance,
-    /// For an `#fopen` that writes, in the text of the film so far.
+    /// The search for an `#fopen` that writes, in the text of the film so far.
     pub writers: search::Search,
 }
 
@@ -59,11 +59,11 @@ pub enum Reliance {
     /// The frame used only standard files and those that it wrote itself.
     #[default]
     None,
-    /// It included or loaded another file.
+    /// The frame included or loaded another file.
     Assets,
-    /// It read data, tested for a file or appended to one.
+    /// The frame read data, tested for a file or appended to one.
     Data,
-    /// It looked at a file that an earlier run of the scene wrote.
+    /// The frame looked at a file that an earlier run of the scene wrote.
     Leftovers,
 }
 
@@ -82,7 +82,7 @@ pub enum Found {
 
 pub enum Contents {
     Bytes(Cow<'static, [u8]>),
-    /// Left on disk for [`long::pieces`], with its size.
+    /// A text of this size, which is left on disk for [`long::pieces`].
     LongText(usize),
 }
 
@@ -99,7 +99,7 @@ struct KnownDigest {
 }
 
 impl Found {
-    /// The name that messages show.
+    /// Returns the name that messages show.
     pub fn path(&self) -> Cow<'_, Path> {
         match self {
             Self::File { path, .. } => path.into(),
@@ -159,7 +159,7 @@ impl Files {
         self.standard.iter().any(|folder| path.starts_with(folder))
     }
 
-    /// Where an `#include` would find a file on disk. Unlike [`Self::find`], it leaves no trace.
+    /// Returns where an `#include` would find a file on disk. Unlike [`Self::find`], it leaves no trace.
     fn locate_include(&self, name: &str) -> Option<PathBuf> {
         let name = self.local(name);
         let names = [format!("{name}.inc"), name];
@@ -189,7 +189,7 @@ impl Files {
         self.outputs.in_memory(path).or_else(|| self.unsaved.get(path).map(|bytes| &**bytes))
     }
 
-    /// The name as this system and this folder know it.
+    /// Returns the name as this system and this folder know it.
     fn local(&self, name: &str) -> String {
         let name = portable(name);
         if self.is_pack { place_in_pack(&name).to_string_lossy().into() } else { name }
@@ -209,7 +209,7 @@ impl Files {
         Ok(number)
     }
 
-    /// An exact match anywhere wins over one in other capitals, and any file wins over a built-in one.
+    /// Finds a file. An exact match anywhere wins over one in other capitals, and any file wins over a built-in one.
     pub fn find(&mut self, name: &str, extensions: &[String]) -> Option<Found> {
         let name = self.local(name);
         let extended = extensions.iter().map(|extension| format!("{name}.{extension}"));
@@ -235,7 +235,7 @@ impl Files {
             .find_map(|name| Some(Found::BuiltIn { bytes: built_in(&name)?, name }))
     }
 
-    /// The digest, if it can be had without reading the file.
+    /// Returns the digest, if it can be had without reading the file.
     pub fn known_digest(&self, found: &Found) -> Option<Digest> {
         let Found::File { path, .. } = found else { return None };
         let known = self.known.get(path).filter(|_| self.in_memory(path).is_none())?;
@@ -284,7 +284,7 @@ fn portable(name: &str) -> String {
     if cfg!(windows) { name.to_owned() } else { name.replace("\\\\", "/").replace('\\', "/") }
 }
 
-/// The name, with plain folders in place of all that would lead out of a pack.
+/// Returns the name, with plain folders in place of all that would lead out of a pack.
 fn place_in_pack(name: &str) -> PathBuf {
     let inward = |component| match component {
         Component::Prefix(drive) => {
@@ -298,7 +298,7 @@ fn place_in_pack(name: &str) -> PathBuf {
     Path::new(name).components().filter_map(inward).collect()
 }
 
-/// The include file or font of this lower-case name that kinora has in itself.
+/// Returns the include file or font of this lower-case name that kinora has in itself.
 pub fn built_in(name: &str) -> Option<&'static [u8]> {
     match name {
         // Keys are part of the language.
@@ -310,7 +310,7 @@ pub fn built_in(name: &str) -> Option<&'static [u8]> {
     }
 }
 
-/// Where POV-Ray's installers put its include files.
+/// Returns where POV-Ray's installers put its include files.
 fn install_folders() -> impl Iterator<Item = PathBuf> {
     let from_variable = |name: &str, rest: &str| std::env::var_os(name).map(|root| Path::new(&root).join(rest));
     let unix = ["/usr", "/usr/local", "/opt/homebrew", "/opt/local"].into_iter().flat_map(|prefix| {
@@ -323,9 +323,9 @@ fn install_folders() -> impl Iterator<Item = PathBuf> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileRead {
-    /// As the scene wrote it.
+    /// The name as the scene wrote it.
     pub name: String,
-    /// `None` for a built-in include file or font.
+    /// The file's path, or `None` for a built-in include file or font.
     pub path: Option<PathBuf>,
     pub digest: Digest,
     /// Whether it was read as the scene language: not an image, font, drawing or the like.
@@ -335,18 +335,18 @@ pub struct FileRead {
 }
 
 impl FileRead {
-    /// The name and bytes of the built-in file, if the scene found one.
+    /// Returns the name and bytes of the built-in file, if the scene found one.
     fn own(&self) -> Option<(String, &'static [u8])> {
         let names = ["", ".inc", ".ttf"].map(|extension| self.name.to_lowercase() + extension);
         names.into_iter().filter(|_| self.path.is_none()).find_map(|name| Some((name.clone(), built_in(&name)?)))
     }
 
-    /// The bytes of a built-in include file or font.
+    /// Returns the bytes of a built-in include file or font.
     pub fn built_in(&self) -> Option<&'static [u8]> {
         self.own().map(|(_, bytes)| bytes)
     }
 
-    /// The path that messages show, and that [`Evaluator::source_text`] takes.
+    /// Returns the path that messages show, and that [`Evaluator::source_text`] takes.
     pub fn source_path(&self) -> PathBuf {
         let built_in = || self.own().map(|(name, bytes)| Found::BuiltIn { name, bytes }.path().into_owned());
         self.path.clone().or_else(built_in).unwrap_or_default()

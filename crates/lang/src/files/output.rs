@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// Past this, the saved files that were written longest ago are dropped from memory and read from disk.
+/// The most bytes of saved files to keep in memory. Past it, the oldest are dropped and read from disk.
 const MAX_SAVED_BYTES: usize = 256 << 20;
 
 pub struct Outputs {
@@ -26,7 +26,7 @@ pub struct Outputs {
     real_paths: FxHashMap<PathBuf, PathBuf>,
     /// The written paths by their lower case, since a listing of their folder may not show them.
     lower_case: FxHashMap<String, PathBuf>,
-    /// By resolved path.
+    /// The entry of each resolved path.
     entries: FxHashMap<PathBuf, Entry>,
     unsaved: BTreeSet<PathBuf>,
     /// The bytes of saved files that may still be in memory.
@@ -35,7 +35,8 @@ pub struct Outputs {
     to_rewind: FxHashSet<PathBuf>,
     /// Each file that has been rewound, with the backup that it starts from, if any.
     originals: FxHashMap<PathBuf, Option<PathBuf>>,
-    /// Cleared once the scene has failed without the files of its earlier runs.
+    /// Whether leftover state is rewound. It is cleared once the scene has failed without the files of its earlier
+    /// runs.
     rewinds: bool,
     /// The number of the frame, or `None` in a still.
     frame: Option<i64>,
@@ -56,7 +57,7 @@ pub struct Outputs {
 #[derive(Default)]
 struct Entry {
     view: View,
-    /// Set once a file has been found there and its record has been looked for.
+    /// Whether a file has been found there and its record has been looked for.
     is_checked: bool,
     /// Whether an earlier run of this scene left the file on disk.
     is_leftover: bool,
@@ -171,7 +172,7 @@ impl Outputs {
         self.entries.values().any(|entry| matches!(entry.view, View::Absent))
     }
 
-    /// The file that holds what the film found at `path` before it wrote there.
+    /// Returns the file that holds what the film found at `path` before it wrote there.
     pub fn starting_file(&self, path: &Path) -> Option<PathBuf> {
         let original = self.originals.get(&resolved(path)).cloned();
         original.unwrap_or_else(|| Some(path.to_owned())).filter(|path| path.is_file())
@@ -185,7 +186,7 @@ impl Outputs {
         if let View::Memory(bytes) = &self.entry(path)?.view { Some(bytes) } else { None }
     }
 
-    /// The written file whose path differs from this one only in its capitals.
+    /// Returns the written file whose path differs from this one only in its capitals.
     pub fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
         self.lower_case.get(&path.to_string_lossy().to_lowercase()).cloned()
     }
@@ -352,7 +353,7 @@ impl Outputs {
         }
     }
 
-    /// The resolved path, if the scene may write there.
+    /// Returns the resolved path, if the scene may write there.
     fn permitted(&self, path: &Path) -> io::Result<PathBuf> {
         // The folder has to exist, as in POV-Ray.
         Path::new(".").join(path).parent().map(fs::canonicalize).transpose()?;
@@ -375,7 +376,7 @@ impl Outputs {
     }
 }
 
-/// The record of a file that an earlier run of this scene has left.
+/// Returns the record of a file that an earlier run of this scene has left.
 fn leftover(path: &Path, scene: &Path) -> Option<Record> {
     let _lock = record::lock(path);
     Record::of(path).filter(|record| record.scene == record::scene_number(scene))

@@ -12,16 +12,16 @@ use std::path::{Path, PathBuf};
 
 const FOLDER: &str = ".kinora-written";
 const MAX_RECORD_BYTES: u64 = 256;
-/// Ends the name of each backup.
+/// The extension that ends the name of each backup.
 pub const BACKUP_EXTENSION: &str = "kinora-backup";
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Record {
-    /// Stands for the scene that wrote the file.
+    /// The [`scene_number`] of the scene that wrote the file.
     pub scene: u64,
     /// The checksum of the file, then of the version before it, which stays if a job is killed while it saves.
     pub checksums: [u64; 2],
-    /// See [`fingerprint`].
+    /// The file's [`fingerprint`].
     pub fingerprint: u64,
     /// The number of the backup that holds what was there before the scene first wrote, or 0 for no file.
     pub original: u64,
@@ -30,7 +30,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// The record of the file at a resolved path, unless the file has been changed since.
+    /// Returns the record of the file at a resolved path, unless the file has been changed since.
     pub fn of(path: &Path) -> Option<Self> {
         let (place, mut text) = (folder(path).join(path.file_name()?), String::new());
         open_regular(&place).ok()?.take(MAX_RECORD_BYTES).read_to_string(&mut text).ok()?;
@@ -51,7 +51,7 @@ impl Record {
         }
     }
 
-    /// The file that holds what was at `path` before the scene first wrote there.
+    /// Returns the file that holds what was at `path` before the scene first wrote there.
     pub fn original_of(&self, path: &Path) -> Option<PathBuf> {
         Some(backup_path(path, self.original)).filter(|backup| self.original > 0 && backup.is_file())
     }

@@ -20,11 +20,11 @@ const PROGRAM_EXTENSIONS: &str = "sh bash zsh csh ksh fish command desktop bat c
 pub struct Usage {
     /// Whether the scene read, tested for or appended to the file before it had replaced it.
     pub needs_original: bool,
-    /// See [`Record::is_state`].
+    /// The value for [`Record::is_state`].
     pub is_state: bool,
 }
 
-/// Why a scene may not put these bytes at this path, going by the name and the first bytes.
+/// Returns why a scene may not put these bytes at this path, going by the name and the first bytes.
 pub fn hazard(path: &Path, bytes: &[u8]) -> Option<&'static str> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     // Windows drops dots and spaces from the end of a name.
@@ -115,7 +115,7 @@ pub fn save_scene_text(scene: &Path, path: &Path, bytes: &[u8]) -> io::Result<Op
     Ok(notice.map(|notice| notice.describe(path)))
 }
 
-/// Why a scene may not choose the text of the file at this path, going by its name.
+/// Returns why a scene may not choose the text of the file at this path, going by its name.
 pub fn name_hazard(path: &Path) -> Option<&'static str> {
     hazard(path, &[]).or_else(|| hazard(&resolved(path), &[]))
 }

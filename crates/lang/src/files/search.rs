@@ -8,7 +8,7 @@ use std::path::PathBuf;
 /// How far the mode of an `#fopen` may lie after that word, in bytes. Its handle and its file name come between.
 const MAX_FOPEN_LENGTH: usize = 1000;
 
-/// Reads each file once, however often it is asked. POV-Ray's standard include files are left out.
+/// A search that reads each file once, however often it is asked. POV-Ray's standard include files are left out.
 #[derive(Default)]
 pub struct Search {
     visited: FxHashSet<PathBuf>,
@@ -29,7 +29,7 @@ impl Search {
         }
     }
 
-    /// Like [`Self::in_files`], for text that lies in no file.
+    /// Tests text that lies in no file, and the files that it includes.
     pub fn in_text(&mut self, files: &Files, text: &[u8], test: &dyn Fn(&[u8]) -> bool) {
         let included = self.test(files, text, test);
         self.in_files(files, included.into_iter(), test);

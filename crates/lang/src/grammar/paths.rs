@@ -11,7 +11,7 @@ use kinora_base::{Content, DVec3, math};
 use kinora_motion::{Path, Place};
 use std::sync::Arc;
 
-/// Measuring a Bezier curve takes time as the cube of this.
+/// The most points of a Bezier curve. Measuring one takes time as the cube of their number.
 const MAX_CONTROLS: usize = 100;
 
 pub fn bezier(vm: &mut Vm, span: Span) -> Result<Numeric> {
@@ -38,7 +38,7 @@ pub fn heading(vm: &mut Vm, span: Span) -> Result<Numeric> {
     place(vm, span).map(|(place, size)| Numeric::new(&place.heading.to_array()[..size]))
 }
 
-/// On a plane, the angle from x. In space, what `rotate` needs to turn z along the path and keep y upward.
+/// Returns the angle from x on a plane. In space, it returns what `rotate` needs to turn z along the path with y up.
 pub fn turn(vm: &mut Vm, span: Span) -> Result<Numeric> {
     let (Place { heading: DVec3 { x, y, z }, .. }, size) = place(vm, span)?;
     Ok(if size == 2 {
@@ -48,7 +48,7 @@ pub fn turn(vm: &mut Vm, span: Span) -> Result<Numeric> {
     })
 }
 
-/// A vector for `scale` whose components multiply to 1.
+/// Returns a vector for `scale` whose components multiply to 1.
 pub fn squash(vm: &mut Vm, span: Span) -> Result<Numeric> {
     let (factor, axis) = (vm.float()?, if vm.comma()? { vm.vector()? } else { DVec3::Y });
     match axis.try_normalize() {
@@ -64,7 +64,7 @@ fn place(vm: &mut Vm, span: Span) -> Result<(Place, usize)> {
     Ok((path.at(share), size))
 }
 
-/// Also gives the number of components of its points.
+/// Reads a path, and also returns the number of components of its points.
 pub fn path(vm: &mut Vm, span: Span) -> Result<(Arc<Path>, usize)> {
     let (course, listed) = (strings::option_among(vm, &["smooth", "straight", "bezier"])?, listed(vm, span)?);
     let measure = |vm: &mut Vm| {
@@ -92,11 +92,11 @@ pub fn path(vm: &mut Vm, span: Span) -> Result<(Arc<Path>, usize)> {
 
 enum Listed {
     Point(Numeric),
-    /// It stands for its elements.
+    /// An array, which stands for its elements.
     Array(Span, Arc<Array>),
 }
 
-/// One point or more, up to the closing bracket.
+/// Reads one point or more, up to the closing bracket.
 fn listed(vm: &mut Vm, span: Span) -> Result<Vec<Listed>> {
     let mut listed = Vec::new();
     while !matches!(vm.peek()?, Token::CloseParen | Token::CloseBrace) {

@@ -66,7 +66,7 @@ fn meaning(word: &str) -> Option<Word> {
     own.or_else(|| Signature::named(word).map(Word::Shape))
 }
 
-/// Advice on a word of kinora's that stands where it cannot. `has_block` says whether a `{` follows.
+/// Returns advice on a word of kinora's that stands where it cannot. `has_block` says whether a `{` follows.
 pub fn proper_place(word: &str, has_block: bool) -> Option<String> {
     Some(match meaning(word).filter(|_| has_block) {
         _ if word == "follow" => "outside an object, write `transform { follow Pose, \"joint\" }`".into(),
@@ -92,7 +92,7 @@ fn blend(vm: &mut Vm, first: &Value) -> Result<Option<Value>> {
     }))
 }
 
-/// The new word that has just been peeked, unless the scene has its own meaning for it.
+/// Returns the new word that has just been peeked, unless the scene has its own meaning for it.
 fn ahead(vm: &mut Vm) -> Result<Option<Word>> {
     Ok(vm.free_word()?.and_then(meaning))
 }
@@ -160,7 +160,7 @@ fn object_outcome(vm: &Vm, object: &Object) -> Outcome {
     Outcome::Object(Box::new(object.clone()), own.map(|texture| texture.digest()))
 }
 
-/// True if it read one.
+/// Reads a statement that starts with one of kinora's words. Returns false if none comes.
 pub fn statement(vm: &mut Vm) -> Result<bool> {
     let Some(Word::Statement(read)) = ahead(vm)? else { return Ok(false) };
     block(vm, read, Outcome::Cel).map(|()| true)

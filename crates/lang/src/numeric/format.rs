@@ -20,8 +20,8 @@ pub fn push_fixed(text: &mut String, value: f64, width: i32, precision: i32) {
     (text.len() - start..width).for_each(|_| text.insert(at, padding));
 }
 
-/// The magnitude times 10 to the `precision`, rounded exactly, if integers can do it. The library's way takes big
-/// numbers for plain values such as 1, and is ten times slower.
+/// Returns the magnitude times 10 to the `precision`, rounded exactly, if integers can do it. The library's way takes
+/// big numbers for plain values such as 1, and is ten times slower.
 fn scaled(value: f64, precision: usize) -> Option<u64> {
     let bits = value.abs().to_bits();
     let (mantissa, exponent) = ((bits % (1 << 52)) | (1 << 52), (bits >> 52) as u32);
@@ -51,7 +51,7 @@ fn fixed(value: f64, precision: i32) -> String {
     text
 }
 
-/// `%g`.
+/// Formats a number as `%g` does.
 pub fn general(value: f64) -> String {
     let scientific = format!("{value:.5e}");
     let Some((mantissa, Ok(exponent))) = scientific.split_once('e').map(|(left, right)| (left, right.parse::<i32>()))
@@ -71,14 +71,14 @@ fn not_finite(value: f64) -> Option<&'static str> {
     (!value.is_finite()).then(|| words[usize::from(value.is_sign_negative())])
 }
 
-/// `atof`: the number that the text starts with, whatever follows.
+/// Reads the number that a text starts with, whatever follows, as `atof` does.
 pub fn leading_number(text: &str) -> Option<f64> {
     let text = text.trim_start();
     let longest = text.bytes().take(400).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
     (1..=longest).rev().find_map(|length| text[..length].parse().ok())
 }
 
-/// The whole number that a text starts with, if that is written after `0x`.
+/// Returns the whole number that a text starts with, if that is written after `0x`.
 pub fn leading_hexadecimal(text: &str) -> Option<f64> {
     let text = text.trim_start();
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text).strip_prefix('0')?.strip_prefix(['x', 'X'])?;

@@ -4,7 +4,7 @@ pub mod format;
 
 use kinora_base::{DVec3, Rgbft};
 
-/// Smaller differences and values count as none.
+/// POV-Ray's tolerance in expressions: smaller differences and values count as none.
 pub const EPSILON: f64 = 1e-10;
 
 /// One to five components. Those past `size` are 0.
@@ -28,7 +28,7 @@ impl Numeric {
         Self { parts: std::array::from_fn(|i| parts.get(i).copied().unwrap_or(0.0)), size: parts.len().min(5) }
     }
 
-    /// With at least `size` components: a float is repeated, and a vector padded with 0.
+    /// Returns the value with at least `size` components. A float is repeated, and a vector is padded with 0.
     #[inline(always)]
     pub fn widened(&self, size: usize) -> Self {
         match self.size {

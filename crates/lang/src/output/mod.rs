@@ -15,21 +15,23 @@ pub struct Frame {
     pub scene: Scene,
     /// The scene file, includes, images, fonts and data, in the order first read.
     pub files_read: Vec<FileRead>,
-    /// Also those that a dry run kept in memory. A scene that writes files needs its frames evaluated in order.
+    /// The files written, with those that a dry run kept in memory. If there are any, frames have to be evaluated in
+    /// order.
     pub files_written: Vec<PathBuf>,
     /// Every file that was read, tested for or written: its place in a pack, and its path.
     pub files_found: Vec<(PathBuf, PathBuf)>,
-    /// See [`Evaluator::may_need_earlier_frames`].
+    /// How far the frame relies on earlier frames' files, for
+    /// [`may_need_earlier_frames`](crate::Evaluator::may_need_earlier_frames).
     pub reliance: Reliance,
     pub read_clock: bool,
     /// What the first thousand `rig` blocks gave.
     pub poses: Vec<Posed>,
-    /// It is empty unless [`Setup::record`] is on.
+    /// What an export needs to know. It is empty unless [`Setup::record`](crate::Setup::record) is on.
     pub recording: recording::Recording,
 }
 
 impl Frame {
-    /// If not, every frame is this one.
+    /// Whether another frame could differ from this one.
     pub fn may_vary(&self) -> bool {
         self.read_clock || !self.files_written.is_empty()
     }

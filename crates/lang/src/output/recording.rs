@@ -33,7 +33,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// The bytes from `start` to `end`.
+    /// Returns the bytes from `start` to `end`.
     pub fn bytes(&self) -> Range<usize> {
         self.start..self.end
     }

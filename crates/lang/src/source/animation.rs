@@ -22,7 +22,7 @@ pub fn read(source: &SourceFile) -> Result<Animation> {
     Ok(animation)
 }
 
-/// A warning if the length has no unit and is too short to have been meant in milliseconds.
+/// Returns a warning if the length has no unit and is too short to have been meant in milliseconds.
 pub fn length_warning(source: &SourceFile) -> Option<Box<Diagnostic>> {
     let (start, milliseconds, has_unit) = source.notes.header_comments.iter().find_map(|comment| {
         let text = source.text.part(comment.clone());

@@ -12,7 +12,7 @@ pub enum Balance {
     Stray,
 }
 
-/// How the braces of a token's file stand at it, going by the text alone.
+/// Says how the braces of a token's file stand at it, going by the text alone.
 pub fn balance(sources: &SourceMap, span: Span) -> Balance {
     let mut open = Vec::new();
     for at in sources.source(span).tokens.clone() {

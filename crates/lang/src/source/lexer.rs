@@ -182,7 +182,7 @@ impl Lexer<'_> {
         Some(Token::Vector { size: size as u8, first })
     }
 
-    /// Before a vector.
+    /// Drops the comma between the last vector and the one that is about to be pushed, in a long text.
     #[inline(always)]
     fn drop_comma(&mut self) {
         if self.is_terse && matches!(self.sources.tokens[..], [.., Token::Vector { .. }, Token::Comma]) {

@@ -34,7 +34,7 @@ pub struct SourceMap {
     sources: Vec<SourceFile>,
     /// The newest source of each path.
     current: FxHashMap<PathBuf, usize>,
-    /// Counts evaluations.
+    /// The number of frames that have been started.
     frame: u32,
 }
 
@@ -48,7 +48,7 @@ pub struct SourceFile {
 
 /// A string literal.
 pub struct Literal {
-    /// With backslashes as they stand, for file names.
+    /// The string with its backslashes as they stand, for file names.
     pub written: Arc<str>,
     pub value: Arc<str>,
 }
@@ -76,7 +76,7 @@ impl Default for SourceMap {
 }
 
 impl SourceMap {
-    /// The keyword or interned word with this text.
+    /// Returns the keyword or interned word with this text.
     #[inline]
     pub fn word(&mut self, text: &str) -> Token {
         if let Some(&token) = self.words.get(text) {
@@ -101,7 +101,7 @@ impl SourceMap {
         self.tokens.get(at as usize).copied().unwrap_or(Token::EndOfFile)
     }
 
-    /// The first token of the file, if it was lexed with this content.
+    /// Returns the first token of the file, if it was lexed with this content.
     pub fn find(&mut self, path: &Path, digest: Digest) -> Option<Span> {
         let source = Some(&mut self.sources[*self.current.get(path)?]).filter(|source| source.digest == digest)?;
         source.last_used = self.frame;
@@ -115,7 +115,7 @@ impl SourceMap {
         self.add_source(SourceText::whole(path, whole.into_owned()), (first, notes), digest, cancel)
     }
 
-    /// For the pieces of a file of `size` bytes, whose text is not kept.
+    /// Lexes the pieces of a file of `size` bytes, whose text is not kept.
     pub fn add_long(
         &mut self,
         path: &Path,
@@ -149,12 +149,12 @@ impl SourceMap {
         self.current.remove(path);
     }
 
-    /// The newest text of a file.
+    /// Returns the newest text of a file.
     pub fn text_of(&self, path: &Path) -> Option<String> {
         Some(self.sources[*self.current.get(path)?].text.part(0..u32::MAX as usize).into_owned())
     }
 
-    /// The tokens of the newest version of each file.
+    /// Returns the tokens of the newest version of each file.
     pub fn newest_tokens(&self) -> impl Iterator<Item = Range<u32>> {
         self.current.values().map(|&index| self.sources[index].tokens.clone())
     }
@@ -168,7 +168,7 @@ impl SourceMap {
         self.source(span).last_used == self.frame
     }
 
-    /// The files that have been read in this frame.
+    /// Returns the files that have been read in this frame.
     pub fn sources_in_use(&self) -> impl Iterator<Item = &SourceFile> {
         self.sources.iter().filter(|source| source.last_used == self.frame)
     }
@@ -199,7 +199,7 @@ impl SourceMap {
         })
     }
 
-    /// The parameter at or after `at`, and whether it is optional. Moves `at` past it, or past the `)`.
+    /// Returns the parameter at or after `at`, and whether it is optional. Moves `at` past it, or past the `)`.
     #[inline(always)]
     pub fn next_parameter(&self, at: &mut u32) -> Option<(Symbol, bool)> {
         loop {
@@ -216,7 +216,7 @@ impl SourceMap {
         }
     }
 
-    /// Where the parameters start: after `#macro`, the name and `(`.
+    /// Returns the token where a macro's parameters start: after `#macro`, the name and `(`.
     pub fn parameters_of(definition: Span) -> u32 {
         definition.0 + 3
     }
@@ -237,7 +237,7 @@ impl Literal {
     }
 }
 
-/// A backslash that starts no escape stays.
+/// Replaces the escapes in a string. A backslash that starts no escape stays.
 fn unescape(written: &str) -> String {
     let mut value = String::new();
     let mut rest = written;

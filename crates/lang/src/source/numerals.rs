@@ -3,8 +3,8 @@
 use crate::numeric::Numeric;
 use kinora_syntax::scanner::Number;
 
-/// From the top: whether it is in the list of long ones, its sign, and then its place there or else its decimals and
-/// its digits.
+/// A packed number. Its bits say, from the top, whether it is in the list of long ones, its sign, and then its place in
+/// that list or else its decimals and its digits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Numeral(u32);
 
@@ -23,9 +23,9 @@ impl Numeral {
 #[derive(Clone, Debug, Default)]
 pub struct Numerals {
     long: Vec<f64>,
-    /// Those of the `Token::Vector`s.
+    /// The components of every `Token::Vector`.
     components: Vec<Numeral>,
-    /// By a hash, the places of vectors seen lately. A `mesh` writes each of its vertices about six times.
+    /// A hash table of the places of vectors seen lately. A `mesh` writes each of its vertices about six times.
     recent: Vec<u32>,
 }
 
@@ -89,7 +89,7 @@ impl Numerals {
         self.value(self.components[first as usize + index])
     }
 
-    /// The value of a `Token::Vector`.
+    /// Returns the value of a `Token::Vector`.
     #[inline(always)]
     pub fn vector(&self, size: u8, first: u32) -> Numeric {
         let size = size.into();

@@ -20,13 +20,13 @@ impl Offsets {
         self.low_bytes.push(offset as u8);
     }
 
-    /// Another token has to follow. It takes over this one's page, or its own page comes later and wins.
+    /// Removes the last offset. Another has to follow, which takes over its page or starts a later one.
     #[inline(always)]
     pub fn pop(&mut self) {
         self.low_bytes.pop();
     }
 
-    /// 0 for a token that there is not.
+    /// Returns a token's offset, or 0 if there is no such token.
     pub fn get(&self, token: u32) -> u32 {
         let page = || self.pages[self.pages.partition_point(|&(first, _)| first <= token) - 1].1;
         self.low_bytes.get(token as usize).map_or(0, |&low| page() | u32::from(low))

@@ -11,12 +11,12 @@ pub struct Origins {
     numbers: FxHashMap<(Origin, Span), Origin>,
 }
 
-/// Marks the number of a node. Without it, an origin is a span directly under the root, plus 1: an exported scene may
-/// have millions of those, and they need no nodes.
+/// The bit that marks the number of a node. Without it, an origin is a span directly under the root, plus 1. An
+/// exported scene may have millions of those, and they need no nodes.
 const NODE: u32 = 1 << 31;
 
 impl Origins {
-    /// The default origin is the root.
+    /// Returns the origin of a span under `parent`. The default origin is the root.
     #[inline]
     pub fn child(&mut self, parent: Origin, span: Span) -> Origin {
         if parent == Origin::default() && span.0 < NODE - 1 {
@@ -28,7 +28,7 @@ impl Origins {
         })
     }
 
-    /// Innermost first.
+    /// Lists the spans that lead to an origin, innermost first.
     pub fn spans(&self, origin: Origin) -> impl Iterator<Item = Span> {
         let node = |Origin(number)| match number & NODE {
             0 => Some((Origin::default(), Span(number.checked_sub(1)?))),

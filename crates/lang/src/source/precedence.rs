@@ -15,7 +15,7 @@ pub enum Precedence {
 }
 
 impl Precedence {
-    /// How far the right side of such an operator runs.
+    /// Returns the loosest precedence that the right side of such an operator may hold.
     #[inline(always)]
     pub fn tighter(self) -> Self {
         match self {

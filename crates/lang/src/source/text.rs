@@ -17,9 +17,9 @@ pub struct SourceText {
     kept: Option<String>,
     /// The bytes of a byte-order mark on disk, which offsets leave out.
     mark: usize,
-    /// Without trailing blanks, so that the end of the file is shown at the end of its last line.
+    /// The length without trailing blanks, so that the end of the file is shown at the end of its last line.
     length: usize,
-    /// The last is at the end of the text so far.
+    /// Known positions in the text, in order. The last is at the end of the text so far.
     checkpoints: Vec<Position>,
 }
 
@@ -50,7 +50,7 @@ impl SourceText {
         Self { kept: Some(whole), ..text }
     }
 
-    /// Each piece of the file has to go through [`Self::unmarked`].
+    /// Starts a text that stays on disk. Each piece of the file has to go through [`Self::unmarked`].
     pub fn on_disk(path: &Path) -> Self {
         Self {
             path: path.to_owned(),
@@ -90,7 +90,7 @@ impl SourceText {
         self.kept.as_ref().is_some_and(String::is_empty)
     }
 
-    /// As much as there is of a range that starts at a character.
+    /// Returns as much as there is of a range of bytes that starts at a character.
     pub fn part(&self, bytes: Range<usize>) -> Cow<'_, str> {
         let read = || {
             let (mut file, mut part) = (File::open(&self.path)?, Vec::new());
@@ -104,7 +104,7 @@ impl SourceText {
         }
     }
 
-    /// `measure` gives the length of the thing at the start of its argument.
+    /// Finds the line and column of an offset. `measure` gives the length of the token at the start of its argument.
     pub fn locate(&self, offset: usize, measure: impl FnOnce(&str) -> usize) -> Location {
         let offset = offset.min(self.length);
         let later = self.checkpoints.partition_point(|checkpoint| checkpoint.offset + CONTEXT <= offset);

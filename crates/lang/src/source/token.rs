@@ -19,7 +19,7 @@ macro_rules! known_symbols {
 
         impl Symbol {
             $(pub const $constant: Self = Self(Known::$constant as u32);)*
-            /// Interned first, in this order.
+            /// The names that are interned first, in the order of their symbols.
             pub const KNOWN: &[&str] = &[$($text),*];
         }
     };
@@ -41,12 +41,12 @@ known_symbols! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Content)]
 pub struct Span(pub u32);
 
-/// Eight bytes. Vectors and strings lie in pools, which the tokens index.
+/// A token of eight bytes. Vectors and strings lie in pools, which the tokens index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Token {
     Keyword(Keyword),
     Number(Numeral),
-    /// `<1, -2, 3>`: two to five plain numbers as one token. Never made directly after an operand.
+    /// Two to five plain numbers such as `<1, -2, 3>`, as one token. None is made directly after an operand.
     Vector {
         size: u8,
         first: u32,

@@ -21,7 +21,7 @@ pub struct FileQuery {
 pub struct FileDependency {
     pub query: FileQuery,
     pub found: Option<Found>,
-    /// `None` if only its existence mattered.
+    /// The file's digest, or `None` if only its existence mattered.
     pub digest: Option<Digest>,
     /// Whether it was read as text.
     pub is_source: bool,
@@ -63,7 +63,7 @@ impl Assets {
         self.files.start_frame(clock);
     }
 
-    /// The files read and written.
+    /// Returns the files read and written.
     pub fn finish_frame(&mut self) -> (Vec<FileRead>, Vec<PathBuf>) {
         self.cache.retain(|_, entry| self.frame - entry.last_used < FRAMES_TO_KEEP);
         let written = Vec::from_iter(std::mem::take(&mut self.files.outputs.paths));

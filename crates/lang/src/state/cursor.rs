@@ -59,7 +59,7 @@ impl Cursor {
         origin
     }
 
-    /// The last long string's is remembered, since a loop may take that apart letter by letter.
+    /// Counts a string's characters. The last long string's count is kept, since a loop may take it apart by letters.
     pub fn character_count(&mut self, text: &Arc<str>) -> usize {
         if text.len() < 256 {
             return text.chars().count();
@@ -69,7 +69,7 @@ impl Cursor {
         self.counted_text.1
     }
 
-    /// Innermost first, with repeats counted, and the middle of a long chain left out.
+    /// Lists the running calls, innermost first, with repeats counted and the middle of a long chain left out.
     pub fn call_chain(&self, sources: &SourceMap) -> Vec<(String, Location)> {
         let mut sites: Vec<(Span, usize)> = Vec::new();
         for call in &self.calls {
@@ -121,7 +121,7 @@ pub struct Call {
     pub serial: u64,
     /// How many of the calls so far, this one included, are macros.
     pub macros: u64,
-    /// Worked out when an object first needs it.
+    /// The call's origin, which is worked out when an object first needs it.
     pub origin: Option<Origin>,
 }
 
@@ -133,7 +133,7 @@ pub struct Loop {
     pub opener: u32,
     /// How many turns are over.
     pub turn: u64,
-    /// New for each turn.
+    /// A number that is new for each turn.
     pub serial: u64,
     pub kind: LoopKind,
 }

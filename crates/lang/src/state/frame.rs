@@ -60,7 +60,7 @@ impl FrameState {
         Self { variables, context, globals, image_size, read_clock, poses, tracks, regions, monitor: Monitor::new() }
     }
 
-    /// To be called before the version changes. The defaults follow it, unless the scene has set its own.
+    /// Makes the defaults follow a `version` that is about to be set, unless the scene has set its own.
     pub fn defaults_for_version(&mut self, version: u32) {
         let [was_new, is_new] = [self.version(), version].map(|version| version >= 380);
         if was_new != is_new && self.defaults().digest() == self.first_defaults(was_new).digest() {
@@ -68,7 +68,7 @@ impl FrameState {
         }
     }
 
-    /// Those of 3.8 are a white pigment, no ambient light and a camera of the picture's shape.
+    /// Returns the initial defaults. From 3.8 they have a white pigment, no ambient light and the picture's shape.
     fn first_defaults(&self, is_new: bool) -> Defaults {
         let mut defaults = Defaults::default();
         if is_new {
@@ -101,12 +101,12 @@ impl FrameState {
         self.built_in(Symbol::CLOCK).parts[0]
     }
 
-    /// See [`Clock::drift`](crate::Clock::drift).
+    /// Reads this frame's [`Clock::drift`].
     pub fn drift(&mut self) -> f64 {
         self.built_in(Symbol::DRIFT).parts[0]
     }
 
-    /// The clocks of the frames. `clock_delta` has too few digits for their step.
+    /// Returns the clocks of the frames. `clock_delta` has too few digits for their step.
     pub fn frames(&mut self) -> Frames {
         let [start, end, first, last] =
             [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
@@ -133,7 +133,7 @@ impl FrameState {
         self.context.defaults.make_mut()
     }
 
-    /// Work that touches these is never reused.
+    /// Returns the settings, camera and atmosphere for a change, and keeps the open regions from being reused.
     pub fn globals_mut(&mut self) -> &mut Globals {
         self.regions.mark_impure();
         &mut self.globals
@@ -147,8 +147,8 @@ impl FrameState {
         self.globals.charset
     }
 
-    /// For noise evaluated while parsing, which in POV-Ray always has the default number of waves. The settings hold
-    /// generator 0 until the scene names one.
+    /// Returns the settings for noise that is evaluated while parsing, which in POV-Ray always has the default number
+    /// of waves. The scene's settings hold generator 0 until it names one.
     pub fn noise(&self) -> NoiseSettings {
         let generator = match self.globals.settings.noise.generator {
             0 if self.version() < 350 => 1,
@@ -197,7 +197,7 @@ pub fn memory_in_use() -> usize {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }
 
-/// Seconds from 1970 to 2000, where `now` and `datetime` count from.
+/// The seconds from 1970 to 2000, where `now` and `datetime` count from.
 pub const MILLENNIUM: f64 = 946_684_800.0;
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;

@@ -65,7 +65,7 @@ impl Job {
             .with_help(format_args!("if that is intended, raise it with `--limit {limit}=N`"))
     }
 
-    /// The text of the token at `span`.
+    /// Returns the text of the token at `span`.
     pub fn spelling(&self, span: Span) -> String {
         match self.sources.token(span.0) {
             Token::Word(name) => self.name(name).to_owned(),
@@ -85,7 +85,7 @@ impl Job {
         });
     }
 
-    /// The value of a `Token::Number`.
+    /// Returns the value of a `Token::Number`.
     #[inline(always)]
     pub fn number(&self, numeral: Numeral) -> f64 {
         self.sources.numerals.value(numeral)

@@ -36,12 +36,12 @@ impl OpenRegions {
         self.open.iter_mut().filter_map(|region| region.recording.as_mut())
     }
 
-    /// The open regions have done something that cannot be replayed.
+    /// Notes that the open regions have done something that cannot be replayed.
     pub fn mark_impure(&mut self) {
         self.recordings().for_each(|recording| recording.is_impure = true);
     }
 
-    /// For `#undef` of the local at this index, which a replay cannot do to a local that it did not make.
+    /// Notes an `#undef` of the local at this index, which a replay cannot do to a local that it did not make.
     pub fn mark_impure_if_begun_after(&mut self, local: usize) {
         self.recordings().for_each(|recording| recording.is_impure |= recording.mark.locals > local);
     }
@@ -82,7 +82,7 @@ pub struct Memo {
 
 pub struct Region {
     pub position: Position,
-    /// It goes on at least to this token.
+    /// The region goes on at least to this token.
     pub end: u32,
     pub is_outer: bool,
     pub is_chunk: bool,
@@ -97,7 +97,7 @@ pub struct PendingMemo {
     pub environment: Digest,
     pub mark: Mark,
     pub started: Instant,
-    /// It did something that cannot be replayed.
+    /// Whether the region did something that cannot be replayed.
     pub is_impure: bool,
     /// How much there was of each at its start.
     pub events: usize,

@@ -21,7 +21,7 @@ pub fn hundredths(version: f64) -> u32 {
 /// What `#default` sets.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Defaults {
-    /// Always a single layer.
+    /// The default texture, which is always a single layer.
     pub texture: Shared<Texture>,
     pub view: Shared<CameraValue>,
 }
@@ -61,7 +61,7 @@ impl Default for Globals {
 #[derive(Clone, Debug, Content)]
 pub struct PendingCel {
     pub figure: Shared<Figure>,
-    /// Of this cel and all before it.
+    /// The cost of this cel and of all before it.
     pub cost: u64,
     pub is_under: bool,
     pub span: Span,

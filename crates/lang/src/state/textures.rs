@@ -11,12 +11,12 @@ const SLOTS: usize = 1024;
 pub struct RecentTextures {
     slots: Vec<Option<Shared<Texture>>>,
     finish: Shared<Finish>,
-    /// The last flat one.
+    /// The last flat texture, with its colour made white.
     white: Option<Shared<Texture>>,
 }
 
 impl RecentTextures {
-    /// Flat textures that differ only in colour become tints of one.
+    /// Swaps a texture for a shared one. Flat textures that differ only in colour become tints of one.
     pub fn share(&mut self, texture: &mut Placed<Texture>) {
         let Some(layer) = texture.value.flat_layer() else { return self.share_whole(&mut texture.value) };
         let tint = texture.tint().unwrap_or(layer.pigment.colour.rgb);

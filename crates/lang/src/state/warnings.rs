@@ -10,7 +10,7 @@ use std::path::PathBuf;
 #[derive(Default)]
 pub struct Warnings {
     pub spans: FxHashSet<Span>,
-    /// Spans change when a file does.
+    /// The file, line and text of each warning given. Spans would not do, since they change when a file does.
     pub said: FxHashSet<(PathBuf, usize, String)>,
     pub has_explained_non_number: bool,
     /// How often each place has asked whether a trial is due.

@@ -17,7 +17,7 @@ pub enum BlockValue {
     Media(Shared<Media>),
     Density(Shared<Pigment>),
     ColourMap(Shared<BlendMap<Rgbft>>),
-    /// Also a `density_map`.
+    /// A `pigment_map` or a `density_map`.
     PigmentMap(Shared<BlendMap<Pigment>>),
     NormalMap(Shared<BlendMap<Normal>>),
     SlopeMap(Shared<BlendMap<DVec2>>),
@@ -57,7 +57,7 @@ impl BlockValue {
         }
     }
 
-    /// The size of a pigment's image, which `max_extent` reports.
+    /// Returns the size of a pigment's image, which `max_extent` reports.
     pub fn image_size(&self) -> Option<[u32; 2]> {
         let Self::Pigment(pigment) = self else { return None };
         let PatternKind::Image(map) = &pigment.pattern.kind else { return None };

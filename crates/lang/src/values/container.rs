@@ -7,17 +7,17 @@ use std::sync::Arc;
 
 pub const MAX_DIMENSIONS: usize = 5;
 
-/// Its digest covers the changes that led to it, not the elements, so that asking for it costs nothing.
+/// An array. Its digest covers the changes that led to it, not the elements, so that asking for it costs nothing.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Array {
     pub sizes: [usize; MAX_DIMENSIONS],
-    /// 0 for an array that grows as it is filled.
+    /// The number of dimensions, or 0 for an array that grows as it is filled.
     pub dimensions: usize,
     /// Whether elements may differ in kind.
     mixed: bool,
     #[content(skip)]
     kind: Option<&'static str>,
-    /// Only as far as the last one set.
+    /// The elements, as far as the last one that has been set.
     #[content(skip)]
     elements: Vec<Value>,
     history: History,
@@ -40,7 +40,7 @@ struct History {
 /// One step into a container.
 #[derive(Clone, Debug, Content)]
 pub enum Step {
-    /// Counted through all dimensions.
+    /// An array's index, counted through all its dimensions.
     Index(usize),
     Key(Arc<str>),
 }
@@ -48,9 +48,9 @@ pub enum Step {
 /// The elements that setting one has to make besides.
 #[derive(Clone, Copy, Default)]
 pub struct Growth {
-    /// Those of the containers on the way that have other owners.
+    /// The elements of the containers on the path that have other owners, and so have to be copied.
     pub copied: usize,
-    /// Those between an array's last and the new one.
+    /// The unset elements between an array's last and the new one.
     pub skipped: usize,
 }
 
@@ -60,7 +60,7 @@ impl Array {
         Self { sizes: padded, dimensions: sizes.len(), mixed, ..Self::default() }
     }
 
-    /// The index is counted through all dimensions.
+    /// Returns the element at an index that is counted through all dimensions.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<&Value> {
         self.elements.get(index)
@@ -70,7 +70,7 @@ impl Array {
         self.elements.last()
     }
 
-    /// The size of a dimension, counted from 0, or 0 if there is no such dimension.
+    /// Returns the size of a dimension, counted from 0, or 0 if there is no such dimension.
     #[inline(always)]
     pub fn size(&self, dimension: usize) -> usize {
         match (self.dimensions, dimension) {
@@ -88,7 +88,7 @@ impl Dictionary {
 }
 
 impl Value {
-    /// `Unset` if there is nothing at the end of the path.
+    /// Returns the element at the end of a path, or `Unset` if there is nothing there.
     #[inline(always)]
     pub fn element(&self, path: &[Step]) -> &Self {
         let mut value = self;
@@ -103,7 +103,7 @@ impl Value {
         value
     }
 
-    /// How many containers lie inside one another here.
+    /// Returns how many containers lie inside one another here.
     #[inline(always)]
     pub fn depth(&self) -> usize {
         match self {
@@ -113,7 +113,7 @@ impl Value {
         }
     }
 
-    /// Without those of containers within it.
+    /// Counts a container's elements, without those of the containers within it.
     #[inline(always)]
     pub fn element_count(&self) -> usize {
         match self {
@@ -123,7 +123,7 @@ impl Value {
         }
     }
 
-    /// The containers that lie directly in this one.
+    /// Returns the containers that lie directly in this one.
     pub fn inner_containers(&self) -> Vec<&Self> {
         let is_container = |element: &&Self| element.depth() > 0;
         match self {
@@ -134,7 +134,7 @@ impl Value {
         }
     }
 
-    /// What it takes to set the element at the end of a path.
+    /// Returns what it takes to set the element at the end of a path.
     #[inline(always)]
     pub fn growth(&self, path: &[Step]) -> Growth {
         let (mut container, mut is_shared, mut growth) = (self, false, Growth::default());
@@ -172,7 +172,7 @@ impl Value {
         }
     }
 
-    /// `keeps_history` says whether digests of containers will be asked for.
+    /// Sets the element at the end of a path. `keeps_history` says whether digests of containers will be asked for.
     #[inline(always)]
     pub fn set_element(&mut self, path: &[Step], value: &mut Self, keeps_history: bool) -> Result<(), String> {
         let mut target = self;

@@ -66,7 +66,7 @@ pub fn constant(name: Keyword) -> Option<Numeric> {
     })
 }
 
-/// The name that `clock` or one of its kin is kept under.
+/// Returns the name that `clock` or one of its kin is kept under.
 #[inline(always)]
 pub fn frame_symbol(name: Keyword) -> Option<Symbol> {
     Some(match name {
@@ -82,7 +82,7 @@ pub fn frame_symbol(name: Keyword) -> Option<Symbol> {
     })
 }
 
-/// The component that `.x` or one of its kin selects.
+/// Returns the component that `.x` or one of its kin selects.
 #[inline(always)]
 pub fn selected_component(name: Keyword) -> Option<usize> {
     Some(match name {
@@ -95,13 +95,13 @@ pub fn selected_component(name: Keyword) -> Option<usize> {
     })
 }
 
-/// C's conversion to `int` on x86, which scenes rely on to truncate.
+/// Converts to `int` as C does on x86, which scenes rely on to truncate.
 #[inline(always)]
 pub fn truncated(value: f64) -> i32 {
     if value.abs() < 2_147_483_648.0 { value as i32 } else { i32::MIN }
 }
 
-/// Outside its domain, each gives NaN or an infinity.
+/// Returns the built-in function of one float with this name. Outside its domain, each gives NaN or an infinity.
 #[inline(always)]
 pub fn of_one_float(name: Keyword) -> Option<fn(f64) -> f64> {
     Some(match name {
@@ -131,7 +131,7 @@ pub fn of_one_float(name: Keyword) -> Option<fn(f64) -> f64> {
     })
 }
 
-/// `atan2` and `pow` give NaN at the origin.
+/// Returns the built-in function of two floats with this name. `atan2` and `pow` give NaN at the origin.
 #[inline(always)]
 pub fn of_two_floats(name: Keyword) -> Option<fn(f64, f64) -> f64> {
     Some(match name {
@@ -147,13 +147,13 @@ pub fn of_two_floats(name: Keyword) -> Option<fn(f64, f64) -> f64> {
     })
 }
 
-/// C's `fmod`, with a quick way for the whole numbers that loops count with.
+/// Computes C's `fmod`, with a quick way for the whole numbers that loops count with.
 fn remainder(a: f64, b: f64) -> f64 {
     let (whole_a, whole_b) = (a as u32, b as u32);
     if f64::from(whole_a) == a && f64::from(whole_b) == b && whole_b != 0 { (whole_a % whole_b).into() } else { a % b }
 }
 
-/// For the functions that take any number of floats.
+/// Returns the step of a built-in function that takes any number of floats.
 #[inline(always)]
 pub fn fold(name: Keyword) -> Option<fn(f64, f64) -> f64> {
     Some(match name {
@@ -181,20 +181,20 @@ pub fn normalised(vector: DVec3) -> Option<DVec3> {
     (length != 0.0).then(|| vector / length)
 }
 
-/// `axis` is of unit length, or zero.
+/// Rotates a point about an axis, which is of unit length or zero.
 #[inline(always)]
 pub fn turned_about(point: DVec3, axis: DVec3, degrees: f64) -> DVec3 {
     if axis == DVec3::ZERO { point } else { axis_rotation(axis, degrees.to_radians()) * point }
 }
 
-/// `rand`, from a stream's state.
+/// Advances a random stream's state, and returns the value of `rand`.
 #[inline(always)]
 pub fn draw(state: &mut f64) -> f64 {
     *state = (*state as u32).wrapping_mul(1_812_433_253).wrapping_add(12_345).into();
     *state / f64::from(u32::MAX)
 }
 
-/// A subscript as an index, if it is in range.
+/// Converts a subscript to an index, if it is in range.
 #[inline(always)]
 pub fn index(subscript: f64, size: usize) -> Option<usize> {
     // The signed conversions are single instructions.

@@ -15,14 +15,14 @@ use kinora_scene::Object;
 use std::sync::Arc;
 use variables::{Place, Slot};
 
-/// Cheap to clone: all but numbers are shared.
+/// The value of a variable. It is cheap to clone, since all but numbers are shared.
 #[derive(Clone, Debug, Default, Content)]
 #[repr(u32)]
 pub enum Value {
     #[default]
     Unset,
     Float(f64),
-    /// Two to four components; the rest are 0.
+    /// A vector's size, from 2 to 4, and its components. Those past the size are 0.
     Vector(u32, [f64; 4]),
     Colour(Rgbft),
     /// A file open for reading, as the place of its next token.
@@ -46,7 +46,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// A float, vector or colour.
+    /// Returns the value if it is a float, vector or colour.
     #[inline(always)]
     pub fn numeric(&self) -> Option<Numeric> {
         match *self {
@@ -57,7 +57,7 @@ impl Value {
         }
     }
 
-    /// In place, because a value that is built and then moved stalls the processor's store buffer.
+    /// Assigns a number in place, because a value that is built and then moved stalls the processor's store buffer.
     #[inline(always)]
     pub fn set_numeric(&mut self, numeric: &Numeric) {
         let parts = &numeric.parts;
@@ -98,7 +98,7 @@ impl Value {
         !matches!(self, Self::Unset)
     }
 
-    /// "a float", "an object"...
+    /// Names the kind of value for a message, such as "a float" or "an object".
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Unset => "nothing",

@@ -33,7 +33,7 @@ impl Slot {
         self.0 as usize >> 2
     }
 
-    /// Its position among the locals, if it is one.
+    /// Returns the slot's position among the locals, if it is one of them.
     pub fn local_index(self) -> Option<usize> {
         (self.area() == LOCALS).then_some(self.index())
     }
@@ -100,18 +100,18 @@ struct Cell {
 struct Access {
     slot: Slot,
     last_accessed: u32,
-    /// `None` if the value was overwritten unseen.
+    /// The digest of the value that was read, or `None` if it was overwritten unseen.
     seen: Option<Digest>,
 }
 
 #[derive(Default)]
 pub struct Variables {
     areas: [Vec<Cell>; 4],
-    /// For each symbol.
+    /// The newest binding of each symbol.
     newest: Vec<Slot>,
-    /// For each local, its name and the binding that it hides.
+    /// The name of each local, and the binding that it hides.
     locals: Vec<(Symbol, Slot)>,
-    /// Each recording has an epoch above all earlier ones. This is the innermost's, or 0.
+    /// The innermost recording's epoch, or 0 if there is none. Each recording has an epoch above all earlier ones.
     epoch: u32,
     last_epoch: u32,
     journal: Vec<Access>,
@@ -129,7 +129,7 @@ pub struct Mark {
 /// What a recording saw and did.
 #[derive(Default)]
 pub struct Effects {
-    /// `None` stands for any value that may be overwritten.
+    /// The slots used, each with the digest of what was read. `None` stands for any value that may be overwritten.
     reads: Vec<(Slot, Option<Digest>)>,
     writes: Vec<(Slot, Value)>,
     new_locals: Vec<(Symbol, Value)>,
@@ -148,13 +148,13 @@ impl Variables {
         self.newest[symbol.0 as usize]
     }
 
-    /// The value, without a note in the journal: for one that has been read already, or for a message.
+    /// Returns a value without a note in the journal, which suits one that has been read already, or a message.
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> &Value {
         self.areas[slot.area()].get(slot.index()).map_or(&Value::Unset, |cell| &cell.value)
     }
 
-    /// The same, for an element too.
+    /// Returns a variable or an element, without a note in the journal.
     #[inline(always)]
     pub fn at(&self, place: &Place) -> &Value {
         let mut value = self.get(place.slot);
@@ -173,7 +173,7 @@ impl Variables {
         &cell.value
     }
 
-    /// What a name stands for, even if it is a parameter that stands for something else.
+    /// Returns what a name stands for, even if it is a parameter that stands for something else.
     #[inline(always)]
     pub fn read_named(&mut self, name: Symbol) -> &Value {
         let slot = self.slot(name);
@@ -192,14 +192,14 @@ impl Variables {
         if let Value::ElementAlias(place) = self.get(alias) { self.at(place) } else { &Value::Unset }
     }
 
-    /// The state of the random stream with this number, for a draw.
+    /// Returns the state of the random stream with this number, for a draw.
     #[inline(always)]
     pub fn stream(&mut self, number: f64) -> Option<&mut f64> {
         let slot = (number > -1.0 && number < 1e9).then(|| Slot::new(STREAMS, number as u32 as usize))?;
         if let Value::Float(state) = self.edit(slot)? { Some(state) } else { None }
     }
 
-    /// For replacing the value unseen. `None` for a local whose scope has ended.
+    /// Returns a value that is to be replaced unseen, or `None` for a local whose scope has ended.
     #[inline(always)]
     pub fn overwrite(&mut self, slot: Slot) -> Option<&mut Value> {
         let cell = self.areas[slot.area()].get_mut(slot.index())?;
@@ -281,7 +281,7 @@ impl Variables {
         number
     }
 
-    /// 0 while nothing is being recorded.
+    /// Returns the innermost recording's epoch, or 0 while nothing is being recorded.
     pub fn epoch(&self) -> u32 {
         self.epoch
     }
@@ -296,7 +296,7 @@ impl Variables {
         }
     }
 
-    /// Of the innermost recording, which must have ended in the scope where it began.
+    /// Returns the effects of the innermost recording, which must have ended in the scope where it began.
     pub fn effects(&self, mark: Mark) -> Effects {
         let accesses = &self.journal[mark.journal..];
         let written = accesses.iter().filter_map(|access| {
@@ -312,7 +312,8 @@ impl Variables {
         }
     }
 
-    /// The variables that the innermost recording set, but for locals from `locals` on, and the streams that it opened.
+    /// Returns the variables that the innermost recording set, but for locals from `locals` on, and the streams that it
+    /// opened.
     pub fn changes(&self, mark: Mark, locals: usize) -> (Vec<Slot>, std::ops::Range<usize>) {
         let written = self.effects(mark).writes.into_iter().map(|(slot, _)| slot);
         let written = written.filter(|slot| slot.area() == GLOBALS || slot.local_index().is_some_and(|at| at < locals));
@@ -356,7 +357,7 @@ impl Variables {
         }
     }
 
-    /// The slot itself, or what the parameter in it stands for.
+    /// Returns the slot itself, or what the parameter in it stands for.
     #[inline(always)]
     pub fn aliased(&mut self, slot: Slot) -> Place {
         let place = match self.read(slot) {

@@ -8,7 +8,7 @@ use crate::source::token::{Span, Token};
 use kinora_base::Shared;
 use kinora_scene::Object;
 
-/// Cutting a huge scene into runs saves copying it each time that it outgrows its memory.
+/// The most objects in a run. Cutting a huge scene into runs saves copying it each time that it outgrows its memory.
 const MAX_RUN_LENGTH: usize = 4096;
 
 type ReadItem = fn(&mut Vm) -> Result<Option<Object>>;
@@ -16,7 +16,7 @@ type ReadItem = fn(&mut Vm) -> Result<Option<Object>>;
 pub struct List {
     pub read_item: ReadItem,
     pub is_top_level: bool,
-    /// Only the top level is cut into runs.
+    /// The objects that have been cut off in runs, which happens only at the top level.
     pub runs: Vec<Shared<Vec<Object>>>,
     /// The objects since the last cut.
     pub loose: Vec<Object>,

@@ -22,7 +22,7 @@ pub struct FileName {
     pub span: Span,
 }
 
-/// A file has other tokens as data than as source text.
+/// Returns the key of a file's tokens as data, which differ from its tokens as source text.
 fn data_key(contents: Digest) -> Digest {
     (contents, "data").digest()
 }
@@ -72,7 +72,7 @@ fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQuery,
     Ok((query, found))
 }
 
-/// What `known` has for the file's digest, or else what `make` makes of its contents.
+/// Returns what `known` has for the file's digest, or else what `make` makes of its contents.
 fn load<T>(
     vm: &mut Vm,
     (found, span): (&Found, Option<Span>),
@@ -137,7 +137,7 @@ pub fn cached<T: Clone + Send + 'static>(
     cached_while(vm, key, || true, make)
 }
 
-/// For results of which a frame may make very many. Now and then, those that are no longer wanted are dropped.
+/// Does as [`cached`] for results of which a frame may make very many. Those no longer wanted are dropped now and then.
 pub fn cached_while<T: Clone + Send + 'static>(
     vm: &mut Vm,
     key: Digest,
@@ -153,7 +153,7 @@ pub fn cached_while<T: Clone + Send + 'static>(
     Ok(value)
 }
 
-/// It is kept while the scene holds the object.
+/// Returns an object ready for `trace` and `inside`. It is cached while the scene holds the object.
 pub fn volume_of(vm: &mut Vm, object: &Shared<Object>) -> Shared<Volume> {
     let (noise, assets) = (vm.frame.noise(), &mut vm.job.assets);
     if let Some((last, last_noise, volume)) = &assets.in_frame.last_volume
@@ -172,7 +172,7 @@ pub fn volume_of(vm: &mut Vm, object: &Shared<Object>) -> Shared<Volume> {
     volume
 }
 
-/// The first token of an include file.
+/// Loads an include file, and returns its first token.
 pub fn source_named(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<Span> {
     let (query, found) = find(vm, file, extensions)?;
     let (start, digest) = load_source(vm, &found, Some(file.span))?;
@@ -180,7 +180,7 @@ pub fn source_named(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result
     Ok(start)
 }
 
-/// The first token of a file for `#read`.
+/// Loads a file for `#read`, and returns its first token.
 pub fn data_named(vm: &mut Vm, file: &FileName) -> Result<Span> {
     let (query, found) = find(vm, file, &[])?;
     let path = found.path();
@@ -208,13 +208,13 @@ pub fn data_named(vm: &mut Vm, file: &FileName) -> Result<Span> {
     if_well_formed(vm, start)
 }
 
-/// The first token of the scene file.
+/// Loads the scene file, and returns its first token.
 pub fn source_at(vm: &mut Vm, path: PathBuf) -> Result<Span> {
     (vm.job.setup.sink)(Message::Opening(&path));
     source_of(vm, vm.job.scene.to_string_lossy().into(), &Found::File { path, other_case: false })
 }
 
-/// The first token of a file that the job names, not the scene.
+/// Loads a file that the job names and the scene does not, and returns its first token.
 pub fn source_of(vm: &mut Vm, name: Arc<str>, found: &Found) -> Result<Span> {
     let (start, digest) = load_source(vm, found, None)?;
     vm.job.assets.list(&name, found, digest, true);

@@ -89,7 +89,7 @@ impl Vm {
         self.recorder = self.job.setup.record.then(Box::default);
     }
 
-    /// For an object whose keyword, at `span`, has just been peeked or read.
+    /// Returns the origin of an object whose keyword, at `span`, has just been peeked or read.
     #[inline]
     pub fn origin(&mut self, span: Span) -> Origin {
         let calls = self.cursor.origin_of_calls(&mut self.job.origins);

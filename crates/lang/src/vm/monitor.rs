@@ -7,7 +7,7 @@ use crate::source::token::Span;
 use crate::state::frame::memory_in_use;
 use std::time::{Duration, Instant};
 
-/// For each turn of a loop, each call and each object.
+/// Counts a turn of a loop, a call or an object, and polls now and then.
 #[inline(always)]
 pub fn tick(vm: &mut Vm) -> Result<()> {
     vm.frame.monitor.ticks = vm.frame.monitor.ticks.wrapping_add(1);
@@ -31,7 +31,7 @@ pub fn poll(vm: &mut Vm) -> Result<()> {
     Ok(())
 }
 
-/// Before taking `bytes` more.
+/// Refuses to take `bytes` more if that would pass the memory limit.
 #[cold]
 pub fn check_memory(vm: &Vm, span: Span, bytes: usize) -> Result<()> {
     let megabytes = memory_in_use().saturating_sub(vm.frame.monitor.memory_at_start).saturating_add(bytes) >> 20;

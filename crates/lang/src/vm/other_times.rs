@@ -50,12 +50,12 @@ enum Version {
 pub struct OtherTimes {
     /// The built-in variables that the evaluation began with.
     clock: Clock,
-    /// Lent to the second parser while it runs.
+    /// The graph and the versions so far, which are lent to the second interpreter while it runs.
     known: Known,
     second_vm: Option<Box<Vm>>,
-    /// Set in a second parser.
+    /// The pass that is running, if this is a second interpreter.
     pass: Option<Pass>,
-    /// As in [`Site::enclosing`].
+    /// The functions on time whose arguments are being read, as in [`Site::enclosing`].
     open_functions: Vec<(usize, u32)>,
     /// How many of those have changed the clock.
     shifts: usize,
@@ -78,7 +78,7 @@ struct Known {
 #[derive(Default)]
 struct KnownInFrame {
     sites: FxHashMap<Digest, Arc<Site>>,
-    /// By site, and by the bits of the clock and its drift.
+    /// What each site gave, by its digest and by the bits of the clock and its drift.
     versions: FxHashMap<(Digest, [u64; 2]), Version>,
     times: FxHashSet<[u64; 2]>,
     passes: usize,
@@ -117,7 +117,7 @@ impl OtherTimes {
         frame.files_found.append(&mut found);
     }
 
-    /// For when the setup changes.
+    /// Drops the second interpreter, whose copy of the setup is out of date.
     pub fn forget_setup(&mut self) {
         self.second_vm = None;
     }
@@ -129,7 +129,7 @@ impl OtherTimes {
         }
     }
 
-    /// The token after the top-level statement at `start`, if this is a pass that does not need it.
+    /// Returns the token after the top-level statement at `start`, if this is a pass that does not need it.
     #[inline(always)]
     pub fn skip(&self, start: u32) -> Option<u32> {
         self.pass.as_ref()?.slice.skip(start)
@@ -141,7 +141,7 @@ impl OtherTimes {
     }
 }
 
-/// The dependence graph of the text read so far.
+/// Returns the dependence graph of the text read so far.
 fn graph(vm: &mut Vm) -> &Graph {
     let known = &mut vm.other_times.known;
     if !known.graph.is_current(&vm.job.sources) {
@@ -163,7 +163,7 @@ fn varies(vm: &mut Vm, start: u32) -> bool {
 }
 
 impl Site {
-    /// The present visit to the effect or function at `span`, in the block or call at `start`.
+    /// Names the present visit to the effect or function at `span`, in the block or call at `start`.
     pub fn here(vm: &Vm, start: Span, span: Span) -> Self {
         Self {
             start: start.0,
@@ -173,7 +173,8 @@ impl Site {
         }
     }
 
-    /// The token that leads to this site from the running macro or file, if the running calls and loops lead to it.
+    /// Returns the token that leads to this site from the running macro or file, if the running calls and loops lead to
+    /// it.
     fn next_token(&self, vm: &Vm, loops: usize) -> Option<u32> {
         let is_on_course =
             vm.cursor.calls.iter().map(|call| &call.site.0).eq(self.tokens.iter().take(vm.cursor.calls.len()))
@@ -186,7 +187,7 @@ impl Site {
     }
 }
 
-/// In a pass, whether to take the clause that runs from the cursor to the directive at `next`.
+/// Decides whether a pass takes the clause that runs from the cursor to the directive at `next`.
 #[cold]
 pub fn steer_clause(vm: &mut Vm, is_taken: bool, next: u32) -> bool {
     let mut end = next;
@@ -197,7 +198,7 @@ pub fn steer_clause(vm: &mut Vm, is_taken: bool, next: u32) -> bool {
     steered(vm, is_taken, token.filter(|token| (vm.cursor.at..end).contains(token)).map(|token| token < next))
 }
 
-/// In a pass, whether the loop at `opener`, which lies in `loops` others, has to run a turn past its end.
+/// Decides whether, in a pass, the loop at `opener`, which lies in `loops` others, has to run a turn past its end.
 #[cold]
 pub fn steer_loop(vm: &mut Vm, loops: usize, (opener, turn): (u32, u64)) -> bool {
     let leads_on = |pass: &Pass| {
@@ -218,7 +219,7 @@ fn stop() -> Box<Diagnostic> {
     Diagnostic::error("the evaluation at another time is over")
 }
 
-/// In a pass, keeps what a site gives at the pass's own time.
+/// Keeps what a site gives at a pass's own time.
 fn record(vm: &mut Vm, site: &Site, version: Version) -> Result<()> {
     let OtherTimes { pass: Some(pass), known, shifts: 0, .. } = &mut vm.other_times else { return Ok(()) };
     let key = site.digest();
@@ -230,7 +231,7 @@ fn record(vm: &mut Vm, site: &Site, version: Version) -> Result<()> {
     if pass.has_arrived && (pass.is_steered || !pass.goes_on) { Err(stop()) } else { Ok(()) }
 }
 
-/// What an effect on time at `site` is to draw, given what comes before it at the present time.
+/// Returns what an effect on time at `site` is to draw, given what comes before it at the present time.
 pub fn figure_under_effect(vm: &mut Vm, site: Site, figure: Shared<Figure>) -> Result<Shared<Figure>> {
     // A pass has to come by here, and the versions belong to this frame.
     vm.frame.regions.mark_impure();
@@ -287,7 +288,7 @@ pub fn number_at(vm: &mut Vm, span: Span, time: [f64; 2], read: fn(&mut Vm) -> R
     }
 }
 
-/// What a site gives at a time. `None` if the scene cannot be brought to it then.
+/// Returns what a site gives at a time, or `None` if the scene cannot be brought to it then.
 fn version(vm: &mut Vm, site: &Arc<Site>, time: [f64; 2]) -> Result<Option<Version>> {
     let (key, span) = ((site.digest(), time.map(f64::to_bits)), Span(site.tokens[site.tokens.len() - 1]));
     let mut failure = None;

@@ -12,7 +12,7 @@ use crate::values::{Value, maths};
 use std::sync::Arc;
 use std::time::Instant;
 
-/// The name's binding in the newest scope, made if there is none.
+/// Returns the name's binding in the newest scope, made if there is none.
 #[inline(always)]
 pub fn local_slot(vm: &mut Vm, name: Symbol) -> Slot {
     match slot_in_scope(vm, name) {
@@ -42,7 +42,7 @@ pub fn look_up_variable(vm: &mut Vm, name: Symbol) -> Result<()> {
     Ok(())
 }
 
-/// The same, for a word known to be a container with subscripts after it.
+/// Does as [`look_up_variable`] for a word that is known to be a container with subscripts after it.
 pub fn look_up_element(vm: &mut Vm, slot: Slot) -> Result<()> {
     vm.skip();
     let mut place = Place::from(slot);
@@ -64,7 +64,7 @@ pub fn at_scope_word(vm: &mut Vm) -> bool {
         && !vm.frame.variables.read(vm.frame.variables.slot(word)).is_set()
 }
 
-/// A name and its subscripts. `creates` says whether `local.Name` may make a new local.
+/// Reads a name and its subscripts. `creates` says whether `local.Name` may make a new local.
 #[inline]
 pub fn read_place(vm: &mut Vm, creates: bool) -> Result<Place> {
     let slot = if at_scope_word(vm) {
@@ -108,7 +108,7 @@ fn scoped_slot(vm: &mut Vm, creates: bool) -> Result<Slot> {
     })
 }
 
-/// `[i][j]..` as one index. No sizes means an array that grows.
+/// Reads `[i][j]..` as one index. No sizes means an array that grows.
 #[inline(always)]
 fn read_subscripts(vm: &mut Vm, sizes: &[usize]) -> Result<usize> {
     let unbounded = [vm.job.setup.limits.elements.min(isize::MAX as u64) as usize];
@@ -137,7 +137,7 @@ pub fn bracketed_number(vm: &mut Vm) -> Result<(f64, Span)> {
     Ok((number, span))
 }
 
-/// `.Key` or `["Key"]`.
+/// Reads `.Key` or `["Key"]`.
 pub fn read_key(vm: &mut Vm) -> Result<Arc<str>> {
     if vm.accept(Token::Dot)? {
         let key = match vm.peek_raw()? {

@@ -19,22 +19,22 @@ impl Vm {
         Ok(self.float()? as f32)
     }
 
-    /// An optional float, after an optional comma.
+    /// Reads an optional float, after an optional comma.
     pub fn float_or(&mut self, default: f64) -> Result<f64> {
         Ok(self.then()?.optional_float()?.unwrap_or(default))
     }
 
-    /// A whole number, moved into the range.
+    /// Reads a whole number, moved into the range.
     pub fn clamped(&mut self, range: RangeInclusive<u32>) -> Result<u32> {
         Ok((self.int()?.max(0) as u32).clamp(*range.start(), *range.end()))
     }
 
-    /// A whole number, raised to `least`.
+    /// Reads a whole number, raised to `least`.
     pub fn at_least(&mut self, least: u32) -> Result<u32> {
         self.clamped(least..=u32::MAX)
     }
 
-    /// A whole number that has to lie in the range.
+    /// Reads a whole number that has to lie in the range.
     pub fn choice(&mut self, what: impl Display, range: RangeInclusive<u8>) -> Result<u8> {
         let span = self.next_span()?;
         let number = self.int()?;
@@ -48,7 +48,7 @@ impl Vm {
         Ok(self.at_colour()? || self.at_number()?)
     }
 
-    /// `N` entries, with or without commas.
+    /// Reads `N` entries, with or without commas.
     #[inline]
     pub fn several<T: Copy + Default, const N: usize>(
         &mut self,
@@ -61,7 +61,7 @@ impl Vm {
         Ok(entries)
     }
 
-    /// A count, and then that many entries.
+    /// Reads a count, and then that many entries.
     #[inline]
     pub fn counted<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let count = self.count()?;
@@ -74,12 +74,12 @@ impl Vm {
         Ok(entries)
     }
 
-    /// A name or a literal of any kind.
+    /// Reads a name or a literal of any kind.
     pub fn any_value(&mut self) -> Result<Value> {
         any::read_value(self, Mode::SUM)
     }
 
-    /// An argument, and the comma after it if there is one.
+    /// Reads an argument, and the comma after it if there is one.
     #[inline(always)]
     pub fn then_comma<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let argument = read(self)?;
@@ -93,7 +93,7 @@ impl Vm {
         Ok(starts_colour(self.peek()?) || matches!(self.peek_value()?, Some(Value::Colour(_))))
     }
 
-    /// A whole colour, with or without keywords. A component that is no number becomes 0.
+    /// Reads a whole colour, with or without keywords. A component that is no number becomes 0.
     pub fn colour(&mut self) -> Result<Rgbft> {
         self.peek()?;
         let span = self.cursor.span;
@@ -104,7 +104,7 @@ impl Vm {
         Ok(Rgbft::from_array(parts.map(|part| if part.is_nan() { 0.0 } else { part as f32 })))
     }
 
-    /// A colour where only red, green and blue count, as in a finish.
+    /// Reads a colour where only red, green and blue count, as in a finish.
     pub fn rgb(&mut self) -> Result<Rgb> {
         Ok(self.colour()?.rgb)
     }
@@ -139,13 +139,13 @@ impl Vm {
         if self.at_number()? { self.float().map(Some) } else { Ok(None) }
     }
 
-    /// Truncated and saturated; NaN is 0.
+    /// Reads a float, and truncates it to the range of an `i32`. NaN becomes 0.
     #[inline]
     pub fn int(&mut self) -> Result<i32> {
         Ok(self.float()? as i32)
     }
 
-    /// A number of list entries.
+    /// Reads a number of list entries.
     pub fn count(&mut self) -> Result<usize> {
         self.peek()?;
         let (span, count) = (self.cursor.span, self.float()?.trunc());
@@ -158,7 +158,7 @@ impl Vm {
         }
     }
 
-    /// An optional float after a keyword such as `hollow`: true if absent.
+    /// Reads the optional float after a keyword such as `hollow`. An absent one counts as true.
     pub fn switch(&mut self) -> Result<bool> {
         if !self.at_number()? {
             return Ok(true);
@@ -181,7 +181,7 @@ impl Vm {
         expressions::vector_of_size(self)
     }
 
-    /// An expression of whatever size it has.
+    /// Reads an expression of whatever size it has.
     #[inline]
     pub fn numeric(&mut self) -> Result<Numeric> {
         if let Token::Vector { size, first } = self.cursor.token
@@ -218,7 +218,7 @@ impl Vm {
         Ok(text)
     }
 
-    /// A string in which backslashes are not escapes.
+    /// Reads a string in which backslashes are not escapes.
     pub fn file_name(&mut self) -> Result<FileName> {
         let (token, span) = (self.peek()?, self.cursor.span);
         let value = self.string()?;
@@ -241,7 +241,7 @@ pub fn expect_entry(vm: &mut Vm, read: usize, count: usize) -> Result<()> {
     }
 }
 
-/// A list with room for a count that the scene has only promised.
+/// Returns a list with room for a count that the scene has only promised.
 pub(crate) fn room_for<T>(count: usize) -> Vec<T> {
     Vec::with_capacity(count.min(1 << 24))
 }

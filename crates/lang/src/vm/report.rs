@@ -19,7 +19,7 @@ impl Vm {
         diagnostic
     }
 
-    /// Given once for each span in a film. `message` is only formatted then.
+    /// Gives a warning, once for each span in a film. `message` is formatted only then.
     #[cold]
     pub fn warn(&mut self, span: Span, message: impl Display) {
         if self.job.warnings.said.len() <= MAX_WARNINGS && self.job.warnings.spans.insert(span) {
@@ -27,7 +27,7 @@ impl Vm {
         }
     }
 
-    /// The same, with advice.
+    /// Gives a warning with advice, once for each span in a film.
     #[cold]
     pub fn warn_with_help(&mut self, span: Span, message: &str, help: impl Display) {
         if self.job.warnings.spans.insert(span) {
@@ -35,14 +35,14 @@ impl Vm {
         }
     }
 
-    /// For the arithmetic that makes an infinite or undefined number.
+    /// Warns of arithmetic that makes an infinite or undefined number.
     #[cold]
     pub fn warn_of_non_number(&mut self, span: Span, cause: impl Display) {
         self.job.warnings.has_explained_non_number = true;
         self.warn(span, format_args!("{cause}; an object placed by it is left out, and an undefined colour is black"));
     }
 
-    /// For what an infinite or undefined number leads to, unless its cause has been pointed out.
+    /// Warns of what an infinite or undefined number leads to, unless its cause has been pointed out.
     #[cold]
     pub fn warn_unless_explained(&mut self, span: Span, message: &str) {
         if !self.job.warnings.has_explained_non_number {
@@ -50,20 +50,20 @@ impl Vm {
         }
     }
 
-    /// Given once for each line and text.
+    /// Gives a warning, once for each line and text.
     pub fn warn_with_text(&mut self, span: Span, text: &str) {
         if self.job.warnings.said.len() <= MAX_WARNINGS {
             self.job.warnings.say(*self.error(span, text), &self.job.setup);
         }
     }
 
-    /// "{what} is past the limit..", saying how to raise the limit of that name.
+    /// Makes the error "{what} is past the limit..", which says how to raise the limit of that name.
     #[cold]
     pub fn past_limit(&self, span: Span, what: impl Display, limit: &str) -> Box<Diagnostic> {
         self.placed(self.job.limit_error(what, limit), span)
     }
 
-    /// "expected {what}, found .." at the token last peeked, with a suggestion for a misspelt word.
+    /// Makes the error "expected {what}, found .." at the token last peeked, with a suggestion for a misspelt word.
     #[cold]
     pub fn expected(&self, what: &str) -> Box<Diagnostic> {
         let (error, balance) = (errors::unexpected(self, what), braces::balance(&self.job.sources, self.cursor.span));

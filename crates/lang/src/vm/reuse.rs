@@ -22,13 +22,13 @@ use std::time::{Duration, Instant};
 const MIN_REGION_TIME: Duration = Duration::from_micros(10);
 /// What it costs to copy an element of an array that a record shares, generously.
 const ELEMENT_COPY: Duration = Duration::from_nanos(20);
-/// Copying so many costs nothing to speak of.
+/// The number of elements that cost nothing to speak of to copy.
 pub const FEW_ELEMENTS: usize = 50;
 /// A site is given up after this many fruitless visits in a row.
 const MAX_MISSES: u8 = 8;
 const MAX_OPEN_REGIONS: usize = 12;
 const MAX_LOCALS: usize = 2000;
-/// Longer files are taken in chunks of many statements.
+/// A file of more tokens than this is taken in chunks of many statements.
 const LONG_FILE: u32 = 50_000;
 
 /// Ends the list's regions that are over, and starts or replays the next. True if it replayed one.
@@ -67,7 +67,7 @@ fn change_regions(vm: &mut Vm, list: &mut List, outer_regions: usize) -> bool {
     start_region(vm, list, position)
 }
 
-/// At the end of a list.
+/// Drops a list's open regions at its end.
 pub fn abandon_regions(vm: &mut Vm, list: &mut List, outer_regions: usize) {
     while vm.frame.regions.open.len() > outer_regions
         && let Some(region) = vm.frame.regions.open.pop()
@@ -113,7 +113,7 @@ fn start_region(vm: &mut Vm, list: &mut List, position: Position) -> bool {
     false
 }
 
-/// True if it replayed.
+/// Replays a region's memo and returns true, or else starts recording a new one.
 fn replay_or_record(vm: &mut Vm, region: &mut Region, list: &mut List) -> bool {
     let key = (Span(vm.cursor.at), vm.cursor.origin_of_calls(&mut vm.job.origins));
     let site = vm.job.reuse.sites.entry(key).or_default();
@@ -149,7 +149,7 @@ fn replay_or_record(vm: &mut Vm, region: &mut Region, list: &mut List) -> bool {
     is_replayed
 }
 
-/// All that a region depends on besides the values of variables and the files. The names of the locals are part
+/// Returns all that a region depends on besides the values of variables and the files. The names of the locals are part
 /// of it, so that each name means the same slot as it did.
 fn environment_digest(vm: &Vm, region: &Region, list: &List) -> Digest {
     let mut digester = Digester::default();
@@ -161,7 +161,7 @@ fn environment_digest(vm: &Vm, region: &Region, list: &List) -> Digest {
     digester.finish()
 }
 
-/// False, with nothing done, if the region would not read now what it read then.
+/// Replays a memo. Returns false, with nothing done, if the region would not read now what it read then.
 fn replay(vm: &mut Vm, memo: &Memo, list: &mut List) -> bool {
     let holds = vm.frame.variables.agrees_with(&memo.effects)
         && memo

@@ -27,7 +27,7 @@ impl Vm {
         self.jump(self.cursor.at + 1);
     }
 
-    /// The token after the next, as it stands in the text.
+    /// Returns the token after the next, as it stands in the text.
     #[inline(always)]
     pub fn following(&self) -> Token {
         self.job.sources.token(self.cursor.at + 1)
@@ -52,7 +52,7 @@ impl Vm {
         Ok(self.cursor.token)
     }
 
-    /// The value of the word at the cursor, for a quick look before or instead of settling it.
+    /// Returns the value of the word at the cursor, for a quick look before or instead of expanding it.
     #[inline(always)]
     pub fn word_value(&mut self) -> Option<&Value> {
         let Token::Word(symbol) = self.cursor.token else { return None };
@@ -68,7 +68,7 @@ impl Vm {
         Ok(token)
     }
 
-    /// For keywords and punctuation.
+    /// Takes the next token if it is this keyword or punctuation.
     #[inline(always)]
     pub fn accept(&mut self, token: Token) -> Result<bool> {
         let found = match (self.peek()?, token) {
@@ -101,7 +101,7 @@ impl Vm {
         self.expect(Token::Keyword(keyword))
     }
 
-    /// An optional comma.
+    /// Reads an optional comma.
     #[inline(always)]
     pub fn comma(&mut self) -> Result<bool> {
         self.accept(Token::Comma)
@@ -123,7 +123,7 @@ impl Vm {
         Ok(())
     }
 
-    /// Every recursive step goes through here, to grow the stack and keep to the nesting limit.
+    /// Runs a recursive step. Each goes through here, to grow the stack and keep to the nesting limit.
     #[inline(always)]
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.cursor.nesting += 1;
@@ -148,13 +148,13 @@ impl Vm {
         Ok(value)
     }
 
-    /// What the `Name` or `Element` just peeked stands for.
+    /// Returns what the `Name` or `Element` just peeked stands for.
     #[inline(always)]
     pub fn value_ahead(&self) -> &Value {
         self.frame.variables.at(&self.cursor.place)
     }
 
-    /// The value of the declared name or element that comes next. Follow with `skip` to take it.
+    /// Returns the value of the declared name or element that comes next. A `skip` then takes it.
     #[inline]
     pub fn peek_value(&mut self) -> Result<Option<&Value>> {
         let is_identifier = matches!(self.peek()?, Token::Name(_) | Token::Element);
@@ -172,7 +172,7 @@ impl Vm {
         Ok(picked)
     }
 
-    /// The next word, if the scene has given it no meaning.
+    /// Peeks at the next word, if the scene has given it no meaning.
     pub fn free_word(&mut self) -> Result<Option<&str>> {
         let Token::Name(symbol) = self.peek()? else { return Ok(None) };
         if self.value_ahead().is_set() {
@@ -193,7 +193,7 @@ impl Vm {
         })
     }
 
-    /// The token last peeked or read.
+    /// Returns the place of the token last peeked or read.
     #[inline(always)]
     pub fn span(&self) -> Span {
         self.cursor.span
@@ -288,7 +288,7 @@ pub fn look_up(vm: &mut Vm, symbol: Symbol) -> Result<()> {
     Ok(())
 }
 
-/// A name that is about to be given a meaning, so is neither looked up nor called.
+/// Reads a name that is about to be given a meaning, so is neither looked up nor called.
 #[inline]
 pub fn new_name(vm: &mut Vm) -> Result<Symbol> {
     match vm.peek_raw()? {

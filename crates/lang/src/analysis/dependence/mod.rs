@@ -79,7 +79,7 @@ impl Graph {
         self.token_count == sources.tokens.len()
     }
 
-    /// The nodes that `roots` lead to, by the edges from each that `follows` accepts.
+    /// Returns the nodes that `roots` lead to, by the edges from each that `follows` accepts.
     fn closure(&self, roots: impl IntoIterator<Item = Node>, follows: impl Fn(Node, Edge) -> bool) -> FxHashSet<Node> {
         let mut reached = FxHashSet::from_iter(roots);
         let mut waiting = Vec::from_iter(reached.iter().copied());
@@ -114,7 +114,8 @@ impl Graph {
             || self.inputs(roots.into_iter().chain([Node::Environment])).iter().any(is_time)
     }
 
-    /// The variables that an expression reads, itself or through macros, which reading it again does not set again.
+    /// Returns the variables that an expression reads, itself or through macros, which reading it again does not set
+    /// again.
     fn variables_read(&self, expression: Node, within: Option<Symbol>) -> Vec<Node> {
         let is_text = |node, edge| edge == Edge::Value && matches!(node, Node::Text(_) | Node::Body(_));
         let is_variable = |node: &Node| match *node {
@@ -124,7 +125,7 @@ impl Graph {
         self.closure([expression], is_text).into_iter().filter(is_variable).collect()
     }
 
-    /// What is needed to evaluate the blocks and calls that start at these tokens.
+    /// Returns what is needed to evaluate the blocks and calls that start at these tokens.
     pub fn slice(&self, starts: &FxHashSet<u32>) -> Slice {
         let root = |start: &u32| self.last_arguments.get(start).map_or(Node::Text(*start), |&(argument, _)| argument);
         let roots = || starts.iter().map(root).chain([Node::Environment]);
@@ -143,7 +144,7 @@ impl Graph {
 }
 
 impl Slice {
-    /// The token after the statement that starts here, if it can be left out.
+    /// Returns the token after the statement that starts here, if it can be left out.
     pub fn skip(&self, start: u32) -> Option<u32> {
         self.skips.get(&start).copied()
     }

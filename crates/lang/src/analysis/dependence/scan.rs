@@ -18,11 +18,11 @@ struct Region {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// It ends at a `;`, after a block or string, or at the next statement.
+    /// A declaration ends at a `;`, after a block or string, or at the next statement.
     Declaration,
     /// A directive that ends with its one operand.
     Directive,
-    /// It ends at this closing bracket.
+    /// A bracketed region ends at this closing bracket.
     Bracket(Token),
     /// The parentheses after this name.
     Call(Symbol),
@@ -129,7 +129,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// `end` is the token after the innermost region.
+    /// Ends the innermost region. `end` is the token after it.
     fn close(&mut self, end: u32) {
         if let Some(Region { kind, start, text, condition }) = self.regions.pop()
             && self.text().is_none()
@@ -290,7 +290,7 @@ impl Scanner<'_> {
         self.link(self.text(), Edge::Value, Node::Global(name));
     }
 
-    /// The macro being read, and the position of `name` among its locals.
+    /// Returns the macro being read, and the position of `name` among its locals.
     fn local(&self, name: Symbol) -> Option<(&Macro, usize)> {
         let owner = self.macros.last()?;
         Some((owner, owner.locals.iter().position(|&local| local == name)?))
@@ -326,7 +326,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// `at` is the `(` after the name.
+    /// Opens a call. `at` is the `(` after the name.
     fn call(&mut self, name: Symbol, at: u32) {
         if matches!(self.token(at, -2), Token::Directive(Directive::Macro, _)) {
             return self.open_bracket(Token::CloseParen, at, false);
@@ -339,13 +339,13 @@ impl Scanner<'_> {
         self.argument(name, 0, at);
     }
 
-    /// `at` is the `(` or `,` before the argument.
+    /// Opens an argument. `at` is the `(` or `,` before it.
     fn argument(&mut self, name: Symbol, position: usize, at: u32) {
         let argument = self.open(Kind::Argument(name, position), at);
         self.link(Node::Argument(name, position), Edge::Value, argument);
     }
 
-    /// The names from `start` to the first `end`, leaving out subscripts.
+    /// Returns the names from `start` to the first `end`, leaving out subscripts.
     fn names(&self, start: u32, end: Token) -> Vec<Symbol> {
         let (mut names, mut subscripts) = (Vec::new(), 0);
         for token in (start..).map(|at| self.sources.token(at)) {

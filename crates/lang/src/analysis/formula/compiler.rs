@@ -15,7 +15,7 @@ use kinora_syntax::keyword::Keyword;
 use std::mem::discriminant;
 
 const ZERO: Register = 0;
-/// Bounds the depth of the recursion.
+/// The most operands in one formula, which bounds the depth of the compiler's recursion.
 const MAX_OPERANDS: u32 = 250;
 
 struct Compiler<'a> {
@@ -26,12 +26,12 @@ struct Compiler<'a> {
     steps: Vec<Step>,
     /// For each register in use, whether its value is known already.
     is_known: Vec<bool>,
-    /// Nothing in a formula changes a variable, so each is read once.
+    /// The variables loaded so far. Nothing in a formula changes a variable, so each is read once.
     loaded: Vec<(Symbol, Operand)>,
     operands: u32,
 }
 
-/// The formula for the expression at a token, and how many registers it uses.
+/// Compiles the expression at a token. Returns its formula and the number of registers that it uses.
 pub fn compile(
     sources: &SourceMap,
     variables: &mut Variables,
@@ -69,7 +69,7 @@ impl Operand {
         Self { parts: [register, ZERO, ZERO, ZERO, ZERO], size: 1 }
     }
 
-    /// See [`Numeric::widened`].
+    /// Widens the operand as [`Numeric::widened`] does a value.
     fn widened(self, size: usize) -> Self {
         let parts = std::array::from_fn(|i| self.parts[if self.size == 1 && i < size { 0 } else { i }]);
         Self { parts, size: self.size.max(size) }
@@ -86,7 +86,7 @@ impl Compiler<'_> {
         self.sources.token(self.at - 1)
     }
 
-    /// For punctuation.
+    /// Takes the next token if it is this punctuation.
     fn accept(&mut self, token: Token) -> bool {
         let is_found = discriminant(&self.token()) == discriminant(&token);
         self.at += u32::from(is_found);
@@ -114,7 +114,7 @@ impl Compiler<'_> {
         Some(operand)
     }
 
-    /// For a step that depends on more than its registers.
+    /// Appends a step without folding it, for one that depends on more than its registers.
     fn emit(&mut self, size: usize, step: impl FnOnce(Register) -> Step) -> Option<Operand> {
         let result = self.allocate(size, false)?;
         self.steps.push(step(result.parts[0]));
@@ -143,7 +143,7 @@ impl Compiler<'_> {
         self.expression(loosest).filter(|value| value.size == 1).map(|value| value.parts[0])
     }
 
-    /// See `expressions::interpret_vector`, whose quirk of selectors is declined.
+    /// Compiles a vector as the interpreter's `interpret_vector` reads one, but declines its quirk of selectors.
     fn fitted(&mut self, size: usize) -> Option<Operand> {
         let is_parenthesised = self.token() == Token::OpenParen;
         let (first, is_selected) = self.operand()?;
@@ -197,7 +197,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// Also says whether it ends with a selector.
+    /// Compiles an operand, and says whether it ends with a selector.
     fn operand(&mut self) -> Option<(Operand, bool)> {
         self.operands = Some(self.operands + 1).filter(|&count| count <= MAX_OPERANDS)?;
         let value = match self.next() {

@@ -12,10 +12,10 @@ use step::{Register, Step};
 
 #[derive(Default)]
 pub struct Formulas {
-    /// For each token so far: a count of visits, `HOT` plus the number of its newest formula, or `NEVER`.
+    /// The state of each token so far: a count of visits, `HOT` plus the number of its newest formula, or `NEVER`.
     pub places: Vec<u32>,
     pub all: Vec<Formula>,
-    /// Each formula has a stretch of these, which holds its constants.
+    /// The registers of all formulas. Each formula has a range of them, which holds its constants.
     pub registers: Vec<f64>,
 }
 
@@ -23,7 +23,7 @@ pub struct Formulas {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Expectation {
     pub loosest: Precedence,
-    /// 0 for whatever size it has.
+    /// The number of components wanted, or 0 for whatever size the expression has.
     pub size: u8,
 }
 

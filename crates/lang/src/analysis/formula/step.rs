@@ -7,7 +7,7 @@ use crate::values::maths::{self, Comparison};
 use crate::values::variables::Variables;
 use kinora_base::{DVec3, rotation};
 
-/// As narrow as this, it needs no check against the bounds.
+/// A register's number. It is one byte, so indexing [`Registers`] with it needs no bounds check.
 pub type Register = u8;
 pub const REGISTERS: usize = 1 << Register::BITS;
 pub type Registers = [f64; REGISTERS];
@@ -56,7 +56,7 @@ pub enum Step {
     TurnAbout(Register, Triple, Triple, Register),
 }
 
-/// False if it gave up.
+/// Runs a formula's steps. Returns false, with nothing changed, if one of them gave up.
 #[inline(always)]
 pub fn run(steps: &[Step], registers: &mut Registers, variables: &mut Variables) -> bool {
     let mut rest = steps.iter();

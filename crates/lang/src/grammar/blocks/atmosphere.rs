@@ -107,7 +107,7 @@ fn fog_item(vm: &mut Vm, fog: &mut Fog) -> Result<bool> {
     Ok(true)
 }
 
-/// As written: the vectors may be of any length and at any angle.
+/// Reads a rainbow as it is written: its vectors may be of any length and at any angle.
 pub(super) fn rainbow(vm: &mut Vm) -> Result<Rainbow> {
     let mut rainbow = Rainbow {
         direction: DVec3::Z,

@@ -23,7 +23,7 @@ struct Pending {
     transform: Option<DAffine3>,
 }
 
-/// The cursor is on `camera`.
+/// Reads the scene's camera. The cursor is on `camera`.
 pub(super) fn statement(vm: &mut Vm) -> Result<()> {
     let origin = vm.origin(vm.span());
     vm.skip();

@@ -15,7 +15,7 @@ pub fn capped(vm: &mut Vm, what: impl Display, range: RangeInclusive<u32>) -> Re
     Ok(count.min(cap))
 }
 
-/// The same for a second number that may follow the first, and is no less.
+/// Reads and caps a second number, if one follows the first.
 pub(super) fn upper(vm: &mut Vm, what: impl Display, range: RangeInclusive<u32>) -> Result<Option<u32>> {
     vm.then()?.at_number()?.then(|| capped(vm, what, range)).transpose()
 }

@@ -47,7 +47,7 @@ fn declared_object(mut object: Object) -> Value {
     Value::Object(object.into())
 }
 
-/// A `texture` that follows directly is another layer; a directive ends the declaration.
+/// Reads a declared texture. A `texture` that follows directly is another layer, and a directive ends the declaration.
 fn layered_texture(vm: &mut Vm) -> Result<Shared<Texture>> {
     let mut layers = None;
     texture::add_layers(vm, &mut layers)?;

@@ -7,7 +7,7 @@ use kinora_field::{Normal, NormalMap, Pattern, PatternKind, Pigment, PigmentMap}
 use kinora_scene::{Body, Object, Texture};
 use smallvec::{SmallVec, smallvec};
 
-/// Counting each use of a shared part.
+/// The most parts that one block may hold, counting each use of a shared part.
 const MAX_PARTS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -15,7 +15,8 @@ pub(super) enum Part<'a> {
     Pigment(&'a Pigment),
     Normal(&'a Normal),
     Texture(&'a Texture),
-    /// Only what it is limited by or, as a light, holds. The children of CSG are counted elsewhere.
+    /// An object counts only its clips, its bounds and what it holds as a light. The children of CSG are counted
+    /// elsewhere.
     Object(&'a Object),
 }
 

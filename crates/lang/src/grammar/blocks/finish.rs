@@ -60,7 +60,7 @@ pub(super) fn edit(vm: &mut Vm, finish: &mut Finish) -> Result<()> {
     Ok(())
 }
 
-/// The specular exponent.
+/// Reads a roughness, and returns the specular exponent.
 fn roughness(vm: &mut Vm) -> Result<f32> {
     let span = vm.span();
     let roughness = vm.single()?;
@@ -71,7 +71,7 @@ fn roughness(vm: &mut Vm) -> Result<f32> {
     Ok(1.0 / roughness)
 }
 
-/// A finish that follows Fresnel's law passes that on as the default.
+/// Reads a `reflection`. A finish that follows Fresnel's law passes that on as the default.
 fn reflection(vm: &mut Vm, reflection: &mut Reflection, is_fresnel: bool) -> Result<()> {
     reflection.fresnel |= is_fresnel;
     let least = |only: Rgb| if is_fresnel { Rgb::ZERO } else { only };

@@ -13,13 +13,13 @@ use kinora_syntax::keyword::Keyword as K;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
-    /// Converted to the scene's working space.
+    /// The image holds colours, which are converted to the scene's working space.
     Colour,
-    /// Heights, bumps and patterns, whose numbers are used as stored.
+    /// The image holds heights, bumps or a pattern, whose numbers are used as stored.
     Data,
 }
 
-/// A number, or the name of a curve.
+/// Reads a number, or the name of a curve.
 pub(super) fn gamma(vm: &mut Vm) -> Result<Gamma> {
     if let Some(gamma) = Gamma::named(vm.spelling_ahead()?) {
         vm.skip();
@@ -32,7 +32,7 @@ pub(super) fn gamma(vm: &mut Vm) -> Result<Gamma> {
     }
 }
 
-/// An image and its modifiers. Only a `bump_map` has a `bump_size`.
+/// Reads an image and its modifiers. Only a `bump_map` has a `bump_size`.
 pub(super) fn map(vm: &mut Vm, purpose: Purpose, mut bump_size: Option<&mut f32>) -> Result<Box<ImageMap>> {
     if vm.at_number()? {
         let span = vm.span();
@@ -77,7 +77,7 @@ pub(super) fn map(vm: &mut Vm, purpose: Purpose, mut bump_size: Option<&mut f32>
     Ok(map)
 }
 
-/// POV-Ray refuses these in an `image_map` only.
+/// Reports a number that an option does not take. POV-Ray refuses one in an `image_map` only.
 fn unknown_number(vm: &mut Vm, span: Span, purpose: Purpose, rule: &str, outcome: &str) -> Result<()> {
     if purpose == Purpose::Colour {
         return Err(vm.error(span, rule));
@@ -86,7 +86,7 @@ fn unknown_number(vm: &mut Vm, span: Span, purpose: Purpose, rule: &str, outcome
     Ok(())
 }
 
-/// A file with its decoding options, or a sampled function.
+/// Reads a file with its decoding options, or a sampled function.
 pub(super) fn source(vm: &mut Vm, purpose: Purpose) -> Result<Shared<Image>> {
     let keyword = vm.peek_keyword()?;
     if keyword == Some(K::Function) {

@@ -69,7 +69,7 @@ fn items(vm: &mut Vm, mut light: Light) -> Result<Light> {
     Ok(light)
 }
 
-/// An object, which is moved by `offset` before the modifiers that follow it act.
+/// Reads an object, which is moved by `offset` before the modifiers that follow it act.
 fn held_object(vm: &mut Vm, offset: DVec3) -> Result<Object> {
     let span = vm.span();
     let mut object = object::required(vm)?;

@@ -17,7 +17,7 @@ pub(super) fn colours(vm: &mut Vm) -> Result<Map<Rgbft>> {
     vm.braced(|vm| named!(vm, ColourMap).map_or_else(|| blended_colours(vm), Ok))
 }
 
-/// The `blend_mode` and `blend_gamma` that may come before a map's entries.
+/// Reads the `blend_mode` and `blend_gamma` that may come before a map's entries.
 fn blending(vm: &mut Vm) -> Result<Option<Blending>> {
     let mut blending =
         Blending { mode: 0, gamma: Gamma::Power(2.5), working: vm.frame.gamma().unwrap_or(Gamma::Linear) };
@@ -82,7 +82,7 @@ fn keyed<T>(vm: &mut Vm, read: fn(&mut Vm) -> Result<T>) -> Result<Map<T>> {
     })
 }
 
-/// `[key ..]` entries. The key is 1 if left out, which suits the weights of `average`.
+/// Reads `[key ..]` entries. The key is 1 if left out, which suits the weights of `average`.
 fn bracketed<T>(vm: &mut Vm, read: impl Fn(&mut Vm, f32, &mut Vec<(f32, T)>) -> Result<()>) -> Result<Map<T>> {
     let mut entries = Vec::new();
     while vm.accept(Token::OpenBracket)? {
@@ -102,7 +102,7 @@ fn bracketed<T>(vm: &mut Vm, read: impl Fn(&mut Vm, f32, &mut Vec<(f32, T)>) -> 
     Ok(BlendMap::new(entries).into())
 }
 
-/// One colour, or the old form with a second key and a colour for each.
+/// Reads one colour, or the old form with a second key and a colour for each.
 fn colour_entry(vm: &mut Vm, key: f32, entries: &mut Vec<(f32, Rgbft)>) -> Result<()> {
     if vm.at_colour()? {
         entries.push((key, vm.colour()?));
@@ -120,7 +120,7 @@ fn colour_entry(vm: &mut Vm, key: f32, entries: &mut Vec<(f32, Rgbft)>) -> Resul
     Ok(())
 }
 
-/// The blocks of a list pattern, each starting with `keyword`. `missing` stands in for those left out.
+/// Reads the blocks of a list pattern, each starting with `keyword`. `missing` stands in for those left out.
 pub(super) fn list<T: Clone>(
     vm: &mut Vm,
     kind: &PatternKind,
@@ -138,7 +138,7 @@ pub(super) fn list<T: Clone>(
     Ok(BlendMap::list(entries))
 }
 
-/// The colours of a list pattern. Those left out are the pattern's own.
+/// Reads the colours of a list pattern. Those left out are the pattern's own.
 pub(super) fn colour_list(vm: &mut Vm, kind: &PatternKind) -> Result<Map<Rgbft>> {
     let mut entries = kind.default_colours().to_vec();
     for (_, colour) in &mut entries {

@@ -109,7 +109,7 @@ fn index_list(vm: &mut Vm, count: usize, what: &str) -> Result<Vec<[u32; 3]>> {
     })
 }
 
-/// Each face is a vector, which one or three texture numbers may follow.
+/// Reads `face_indices`. Each face is a vector, which one or three texture numbers may follow.
 fn faces(vm: &mut Vm, data: &mut MeshData, texture_count: usize) -> Result<()> {
     let count = vm.count()?;
     (data.faces, data.face_textures) = (room_for(count), Vec::new());

@@ -94,7 +94,7 @@ pub fn default(vm: &mut Vm) -> Result<()> {
     })
 }
 
-/// The scene, once all its text has been read.
+/// Puts the scene together, once all its text has been read.
 pub fn finish(vm: &mut Vm, objects: Vec<Shared<Vec<Object>>>) -> Result<Scene> {
     let Globals { mut settings, view, atmosphere, cels, .. } = vm.frame.globals_mut().clone();
     settings.noise.generator = vm.frame.noise().generator;

@@ -82,7 +82,7 @@ fn hide(vm: &mut Vm, object: &mut Object, from: RayKinds) -> Result<()> {
     Ok(())
 }
 
-/// The contents of `clipped_by` or `bounded_by`: objects, or the other's keyword to use the same ones.
+/// Reads the contents of `clipped_by` or `bounded_by`: objects, or the other's keyword to use the same ones.
 fn limits(vm: &mut Vm, keyword: K, extras: &mut Extras) -> Result<()> {
     let (own, other, other_keyword) = match keyword {
         K::ClippedBy => (&mut extras.clipped_by, &extras.bounded_by, K::BoundedBy),
@@ -104,7 +104,7 @@ fn limits(vm: &mut Vm, keyword: K, extras: &mut Extras) -> Result<()> {
     Ok(())
 }
 
-/// Version 1.0 gave an object's quick colour this way.
+/// Skips a colour among the modifiers, which in version 1.0 was an object's quick colour.
 fn stray_colour(vm: &mut Vm) -> Result<()> {
     let span = vm.span();
     vm.colour()?;
@@ -114,7 +114,7 @@ fn stray_colour(vm: &mut Vm) -> Result<()> {
     Ok(())
 }
 
-/// The `photons` block of an object or light.
+/// Reads the `photons` block of an object or light.
 pub(super) fn photons(vm: &mut Vm, flags: &mut PhotonFlags, from_area: &mut bool) -> Result<()> {
     vm.braced(|vm| {
         while let Some(keyword) = vm.item()? {
@@ -132,7 +132,7 @@ pub(super) fn photons(vm: &mut Vm, flags: &mut PhotonFlags, from_area: &mut bool
     })
 }
 
-/// An object's `importance` says how many samples POV-Ray spends on it, which is not needed here.
+/// Skips an object's `radiosity` block. Its `importance` only steers POV-Ray's own sampling.
 pub(super) fn radiosity(vm: &mut Vm) -> Result<()> {
     vm.braced(|vm| {
         while vm.accept_keyword(K::Importance)? {

@@ -69,7 +69,7 @@ pub(super) fn optional(vm: &mut Vm) -> Result<Option<Object>> {
     block(vm, reads_names_itself, read).map(Some)
 }
 
-/// The same for an object that joins the scene or a CSG, and so takes no more modifiers.
+/// Reads an object that joins the scene or a CSG, and so takes no more modifiers.
 #[inline]
 pub(super) fn member(vm: &mut Vm) -> Result<Option<Object>> {
     let mut object = optional(vm)?;
@@ -77,12 +77,12 @@ pub(super) fn member(vm: &mut Vm) -> Result<Option<Object>> {
     Ok(object)
 }
 
-/// The cursor is on the recipe's name.
+/// Reads a shape of the table in `kinora_shape`. The cursor is on its name.
 pub fn by_signature(vm: &mut Vm, signature: &Signature) -> Result<Object> {
     block(vm, false, |vm, span| shapes::by_signature(vm, span, signature))
 }
 
-/// The cursor is on the object's keyword.
+/// Reads an object's block with its modifiers. The cursor is on the object's keyword.
 #[inline(always)]
 fn block(vm: &mut Vm, reads_names_itself: bool, read: impl FnOnce(&mut Vm, Span) -> Result<Object>) -> Result<Object> {
     let span = vm.span();

@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// Reads the entries that follow the keyword of a list pattern such as `checker`.
 pub(super) type ListReader<'a> = &'a mut dyn FnMut(&mut Vm, &Kind) -> Result<()>;
 
-/// The block in `function { pattern {..} }`.
+/// Reads the block in `function { pattern {..} }`.
 pub fn pattern(vm: &mut Vm) -> Result<Pattern> {
     let span = vm.span();
     vm.braced(|vm| {

@@ -102,7 +102,7 @@ fn list(vm: &mut Vm, kind: &PatternKind) -> Result<PigmentMap> {
     Ok(PigmentMap::Pigments(pigments.into()))
 }
 
-/// Up to version 3.1, `filter` in an upper layer meant what `transmit` means now.
+/// Turns `filter` into `transmit`, which is what it meant in an upper layer up to version 3.1.
 pub(super) fn filter_to_transmit(pigment: &mut Pigment) {
     let convert = |colour: &mut Rgbft| colour.transmit += std::mem::take(&mut colour.filter);
     convert(&mut pigment.colour);

@@ -60,7 +60,7 @@ pub(super) fn item(vm: &mut Vm) -> Result<bool> {
     Ok(true)
 }
 
-/// What steers only POV-Ray's own way of sampling is read and dropped.
+/// Reads the items of `radiosity`. Those that steer only POV-Ray's own way of sampling are dropped.
 fn radiosity(vm: &mut Vm, mut radiosity: Radiosity) -> Result<Radiosity> {
     while let Some(keyword) = vm.item()? {
         match keyword {
@@ -123,7 +123,7 @@ fn photons(vm: &mut Vm) -> Result<Photons> {
     Ok(photons)
 }
 
-/// Single scattering is approximated, so its sample count and `radiosity` are read and dropped.
+/// Reads the items of `subsurface`. Single scattering is approximated, so its count and `radiosity` are dropped.
 fn subsurface(vm: &mut Vm) -> Result<SubsurfaceSettings> {
     let mut subsurface = SubsurfaceSettings::default();
     loop {

@@ -20,7 +20,7 @@ pub(super) fn bare(shape: Primitive) -> Object {
     Object::new(Body::Primitive(shape))
 }
 
-/// The object for a constructor's result, or its complaint at the shape's keyword.
+/// Returns the object for a constructor's result, or its complaint at the shape's keyword.
 #[inline]
 pub(super) fn built(vm: &Vm, span: Span, shape: std::result::Result<Primitive, impl Display>) -> Result<Object> {
     shape.map(bare).map_err(|error| vm.error(span, error))
@@ -156,7 +156,7 @@ pub(super) fn height_field(vm: &mut Vm, span: Span) -> Result<Object> {
     })
 }
 
-/// A shape of the table in `kinora_shape`.
+/// Reads a shape of the table in `kinora_shape`.
 pub(super) fn by_signature(vm: &mut Vm, span: Span, signature: &Signature) -> Result<Object> {
     let mut given = Arguments::default();
     for size in signature.numbers {
@@ -184,7 +184,7 @@ pub(super) fn polygon(vm: &mut Vm, span: Span) -> Result<Object> {
     made(vm, span, curved::polygon(&points))
 }
 
-/// The words before the numbers of a lathe, prism or sphere sweep.
+/// Reads the words before the numbers of a lathe, prism or sphere sweep.
 fn spline_and_sweep(vm: &mut Vm) -> Result<(SplineKind, Sweep)> {
     let (mut spline, mut sweep) = Default::default();
     loop {
@@ -284,7 +284,7 @@ pub(super) fn text(vm: &mut Vm, span: Span) -> Result<Object> {
     made(vm, span, curved::text(edges, [boxes.min, boxes.max], thickness))
 }
 
-/// The contents of `cmap`.
+/// Reads the contents of `cmap`.
 fn character_map(vm: &mut Vm) -> Result<Charset> {
     let number = |vm: &mut Vm| Ok(vm.clamped(0..=u16::MAX.into())? as u16);
     let pair = vm.several(number)?.into();

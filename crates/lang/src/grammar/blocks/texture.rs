@@ -16,7 +16,7 @@ pub(super) fn texture(vm: &mut Vm) -> Result<Placed<Texture>> {
     vm.braced(body)
 }
 
-/// The texture with its transforms worked in, for places that cannot keep them apart.
+/// Returns the texture with its transforms worked in, for places that cannot keep them apart.
 pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
     if !texture.is_unchanged() {
         texture.edit();
@@ -24,13 +24,13 @@ pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
     texture.value
 }
 
-/// The same for a texture that others start from, which may give its pigment a pattern.
+/// Does as [`fixed`] for a texture that others start from, which may give its pigment a pattern.
 pub(super) fn declared(mut texture: Placed<Texture>) -> Shared<Texture> {
     texture.wake();
     fixed(texture)
 }
 
-/// A named texture that is only moved stays shared with its other uses.
+/// Reads a texture's contents. A named texture that is only moved stays shared with its other uses.
 pub(super) fn body(vm: &mut Vm) -> Result<Placed<Texture>> {
     let span = vm.span();
     let mut texture = match vm.peek_keyword()? {
@@ -87,7 +87,8 @@ pub(super) fn edit_top_layer(vm: &mut Vm, keyword: K, texture: &mut Placed<Textu
     }
 }
 
-/// A block with only a colour leaves the transforms dormant, so that moved and recoloured copies still share a texture.
+/// Reads a pigment into the top layer. A lone colour leaves the transforms dormant, so that moved and recoloured copies
+/// still share a texture.
 fn edit_pigment(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<()> {
     let span = vm.span();
     if !pigment::plain_colour(vm, &mut top_layer(vm, texture)?.pigment)? {
@@ -109,7 +110,7 @@ fn top_layer<'a>(vm: &Vm, texture: &'a mut Placed<Texture>) -> Result<&'a mut La
     .ok_or_else(|| vm.error(vm.span(), "a patterned texture has no pigment, normal or finish of its own"))
 }
 
-/// A pigment, normal or finish given by its bare name.
+/// Reads a pigment, normal or finish given by its bare name.
 fn named_part(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
     use BlockValue::{Finish, Normal, Pigment};
     match reading::named_block(vm, |block| matches!(block, Pigment(_) | Normal(_) | Finish(_)).then(|| block.clone()))?
@@ -125,7 +126,7 @@ fn named_part(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
     Ok(true)
 }
 
-/// Before version 3.0, what now belongs in a pigment, normal or finish could stand directly in the texture.
+/// Reads an item of a pigment, normal or finish, which could stand directly in a texture before version 3.0.
 fn loose_item(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
     let keyword = vm.peek_keyword()?;
     if keyword.is_none() && !vm.at_colour_or_number()? {

@@ -21,7 +21,7 @@ pub fn movement(vm: &mut Vm, keyword: K) -> Result<Option<Movement>> {
     }))
 }
 
-/// A block, or a bare identifier.
+/// Reads a block, or a bare identifier.
 pub fn transform(vm: &mut Vm) -> Result<DAffine3> {
     if let Some(named) = named!(vm, Transform) {
         return Ok(*named);

@@ -69,7 +69,7 @@ fn repeat(vm: &mut Vm) -> Result<Warp> {
     Ok(Warp::Repeat(Repeat { axis, width: direction[axis] as f32, offset, flip }))
 }
 
-/// Only type 0 does anything.
+/// Reads a `black_hole`. Only type 0 makes a warp.
 fn black_hole(vm: &mut Vm) -> Result<Option<Warp>> {
     let mut hole = BlackHole::new(vm.vector()?, vm.then()?.float()?);
     let mut kind = 0;

@@ -17,9 +17,9 @@ const TOLERANCE: f64 = 0.02;
 
 /// The square from 0 to 1000 becomes that from 0 to 1 in x and y, and the depth runs along z.
 pub struct Extrusion {
-    /// From the back of the drawing to the front.
+    /// The prisms, from the back of the drawing to the front.
     prisms: Vec<Prism>,
-    /// `None` if the drawing has no paint of its own.
+    /// The drawing's colours, or `None` if it has no paint of its own.
     colours: Option<AreaColours>,
     depth: f64,
 }
@@ -119,7 +119,7 @@ impl Extrusion {
         Ok(object)
     }
 
-    /// The same in POV-Ray's words.
+    /// Describes the extrusion in POV-Ray's words, for an export.
     pub fn outcome(&self) -> Outcome {
         let prism = |Prism { kind, points, .. }: &Prism| {
             let list: String = points.iter().map(|point| format!(", <{},{}>", point.x, point.y)).collect();

@@ -26,7 +26,7 @@ use source::Texts;
 
 /// A drawing, or all of a frame's cels, may have this many points and steps, counting every copy of a declared one.
 const MAX_COST: u64 = 20_000_000;
-/// Ends a warning about a point that seems to be meant in the 3D scene.
+/// The end of a warning about a point that seems to be meant in the 3D scene.
 const FLAT: &str = "a drawing lies flat on the picture, which is 1000 high with <500, 500> at its centre, \
                     and does not follow the camera; for words in the 3D scene, use `extrude` or a `text` object";
 
@@ -55,7 +55,7 @@ impl FigureValue {
     }
 }
 
-/// A drawing's name, or a `drawing` or `inbetween` block.
+/// Reads a drawing's name, or a `drawing` or `inbetween` block.
 fn figure_value(vm: &mut Vm) -> Result<FigureValue> {
     if vm.peek_value()?.is_none() && !words::at_value(vm)? {
         return Err(vm.expected("a drawing"));
@@ -89,7 +89,8 @@ enum Step {
     Move(Movement, Track),
 }
 
-/// Whatever their order in the text, the paint goes on first, then come the effects and moves, and last the opacity.
+/// Reads a drawing's items. Whatever their order, the paint goes on first, then the effects and moves, then the
+/// opacity.
 fn body(vm: &mut Vm, span: Span, mut is_under: Option<&mut bool>) -> Result<FigureValue> {
     let (mut members, mut sketches, mut steps) = (Vec::new(), Vec::new(), Vec::new());
     let (mut style, mut opacity, mut texts) = (None, None, Texts::default());
@@ -175,7 +176,7 @@ fn sketched(sketches: &mut Vec<Sketch>) -> Option<FigureValue> {
     (!sketches.is_empty()).then(|| FigureValue::new(Figure::Still(Sketch::draw_all(&sketches, 0.0)), points))
 }
 
-/// The rest of `inbetween { A, B, T }`.
+/// Reads the rest of `inbetween { A, B, T }`.
 pub fn inbetween(vm: &mut Vm, first: &FigureValue) -> Result<Value> {
     let (span, ends) = (vm.next_span()?, [first.clone(), figure_value(vm)?]);
     let (progress, mut matching) = (number(vm.then()?)?, Matching::default());
@@ -219,7 +220,7 @@ pub fn finish(vm: &mut Vm, pending_cels: &[PendingCel]) -> Result<Vec<Cel>> {
     Ok(cels)
 }
 
-/// `None` if the figure needed the scene at other times. Those have been evaluated, and it has to be drawn again.
+/// Draws a figure. Returns `None` if it first needed the scene at other times, and so has to be drawn again.
 fn drawn<T>(vm: &mut Vm, span: Span, result: std::result::Result<T, DrawError>) -> Result<Option<T>> {
     match result {
         Ok(drawing) => Ok(Some(drawing)),
@@ -230,13 +231,14 @@ fn drawn<T>(vm: &mut Vm, span: Span, result: std::result::Result<T, DrawError>) 
     }
 }
 
-/// The clock is read only if it matters.
+/// Returns the time to draw at. The clock is read only if the figure `moves`.
 fn moment(vm: &mut Vm, moves: bool) -> Moment {
     let time = if moves { [vm.frame.clock(), vm.frame.drift()] } else { [0.0; 2] };
     Moment::new(time, vm.frame.frames(), vm.frame.frame_rate(), vm.frame.image_size[1])
 }
 
-/// The space that the sRGB colours of files are converted to. With no gamma, they go to the picture as they are.
+/// Returns the space that the sRGB colours of files are converted to. With no gamma, they go to the picture as they
+/// are.
 fn working_space(vm: &Vm) -> Gamma {
     vm.frame.gamma().unwrap_or(if vm.frame.version_is_stated() && vm.frame.version() >= 370 {
         Gamma::Linear
@@ -260,7 +262,7 @@ fn number(vm: &mut Vm) -> Result<Track> {
     Ok(keyed(vm, "a float", &[1])?.0)
 }
 
-/// A place on the plane. A z suggests that it was meant in the 3D scene.
+/// Reads a place on the plane. A z suggests that it was meant in the 3D scene.
 fn point(vm: &mut Vm) -> Result<Track> {
     let (span, (track, size)) = (vm.next_span()?, keyed(vm, "a place such as <500, 500>", &[1, 2, 3])?);
     warn_of_depth(vm, span, &track, size);
@@ -274,7 +276,7 @@ pub fn warn_of_depth(vm: &mut Vm, span: Span, track: &Track, size: usize) {
     }
 }
 
-/// Any z is ignored.
+/// Reads a place on the plane, and ignores any z.
 fn place(vm: &mut Vm) -> Result<Track> {
     Ok(keyed(vm, "a place such as <500, 500>", &[1, 2, 3])?.0)
 }

@@ -10,7 +10,7 @@ const EDGE_MARGIN: f64 = 0.1;
 
 #[derive(Clone, Debug, Content)]
 pub struct AreaColours {
-    /// From the back to the front.
+    /// The areas, from the back of the drawing to the front.
     areas: Shared<Vec<Area>>,
     #[content(skip)]
     bands: Arc<Bands>,
@@ -18,7 +18,7 @@ pub struct AreaColours {
 
 #[derive(Debug, Content)]
 struct Area {
-    /// Filled even-odd.
+    /// The edges of the area, which is filled by the even-odd rule.
     edges: Vec<[DVec2; 2]>,
     colour: Rgb,
 }

@@ -15,7 +15,7 @@ fn still(drawing: Drawing) -> FigureValue {
     FigureValue::new(Figure::Still(drawing), points)
 }
 
-/// The extension may be left out, so a folder of drawings is a library of names.
+/// Reads a drawing from a file. The extension may be left out, so a folder of drawings is a library of names.
 pub(super) fn file(vm: &mut Vm) -> Result<FigureValue> {
     let (file, working) = (vm.file_name()?, working_space(vm));
     load::asset(vm, &file, &["svg", "dmac"], &working, |bytes| {
@@ -23,7 +23,7 @@ pub(super) fn file(vm: &mut Vm) -> Result<FigureValue> {
     })
 }
 
-/// As large as fits the picture.
+/// Reads an `image`, and makes it as large as fits the picture.
 pub(super) fn image(vm: &mut Vm) -> Result<FigureValue> {
     if vm.peek_keyword()?.is_some_and(|keyword| kinora_field::ImageFormat::from_name(keyword.text()).is_some()) {
         vm.skip();
@@ -124,7 +124,7 @@ impl Text {
     }
 }
 
-/// The place after `at`.
+/// Reads the place after `at`.
 fn anchor(vm: &mut Vm) -> Result<DVec2> {
     /// A 3D vector this near the origin would put text off the corner of the square.
     const SCENE_SIZED: f64 = 20.0;

@@ -176,7 +176,7 @@ pub fn grey<'g>(colour: &[Term<'g>]) -> Option<Term<'g>> {
 
 type Join = for<'g> fn(Term<'g>, Term<'g>) -> Term<'g>;
 
-/// How tightly an operator binds, and what it does.
+/// Returns how tightly an operator binds, and what it does.
 fn operator(token: Token) -> Option<(u8, Join)> {
     // As in POV-Ray, NaN is greater than any number.
     let operator: (u8, Join) = match token {
@@ -203,7 +203,7 @@ enum BuiltIn {
     Scaled(f64),
     Binary(Binary),
     Quotient,
-    /// Of any number of arguments.
+    /// The least or the greatest of any number of arguments.
     Extreme(Binary),
     Select,
 }

@@ -7,13 +7,13 @@ use kinora_field::function::Graph;
 use kinora_field::{Function, PatternKind};
 use kinora_syntax::keyword::Keyword;
 
-/// The braces after a pigment's `user_defined`: red, green, blue, filter and transmit.
+/// Reads the braces after a pigment's `user_defined`: red, green, blue, filter and transmit.
 pub fn channels(vm: &mut Vm) -> Result<PatternKind> {
     let (function, given) = components(vm, [0.0; 5])?;
     Ok(PatternKind::Channels { function, is_opaque: !given[3] && !given[4] })
 }
 
-/// Up to `N` functions in braces, as one with `N` results, and which of them were not left out.
+/// Reads up to `N` functions in braces as one with `N` results, and says which of them were given.
 pub fn components<const N: usize>(vm: &mut Vm, defaults: [f64; N]) -> Result<(Function, [bool; N])> {
     let (span, graph) = (vm.span(), Graph::default());
     let (mut results, mut given) = (defaults.map(|default| graph.constant(default)), [false; N]);

@@ -62,7 +62,7 @@ fn parameter_list(vm: &mut Vm) -> Result<Vec<Variable>> {
     }
 }
 
-/// A body that is a block, not an expression.
+/// Reads a body that is a block, not an expression.
 fn special(vm: &mut Vm) -> Result<Option<Function>> {
     let read: fn(&mut Vm) -> Result<Function> = match vm.peek_keyword()? {
         Some(Keyword::Pigment) => |vm| blocks::pigment(vm).map(Function::pigment),

@@ -70,7 +70,8 @@ fn check_gradient(vm: &mut Vm, span: Span, shape: &Isosurface) {
     vm.warn_with_help(span, message, format_args!("it needs `max_gradient {needed}`, and has {}", shape.max_gradient));
 }
 
-/// What follows the pattern `potential`: the field of a blob or isosurface, less its threshold if that is asked for.
+/// Reads what follows the pattern `potential`: the field of a blob or isosurface, less its threshold if that is asked
+/// for.
 pub fn potential(vm: &mut Vm) -> Result<Function> {
     let (span, graph) = (vm.span(), Graph::default());
     let object = vm.braced(blocks::object)?;
@@ -156,7 +157,7 @@ fn function(vm: &mut Vm) -> Result<Function> {
     of_point(vm)
 }
 
-/// Like POV-Ray, takes the default in place of a number that is not positive.
+/// Reads a number. Like POV-Ray, it takes the default in place of one that is not positive.
 fn positive(vm: &mut Vm, name: &str, default: f64) -> Result<f64> {
     let (span, value) = (vm.span(), vm.float()?);
     if value > 0.0 {

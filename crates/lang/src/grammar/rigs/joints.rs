@@ -15,7 +15,7 @@ struct Written {
     parent: Option<(Span, Arc<str>)>,
 }
 
-/// The cursor is on the first `joint`.
+/// Reads the joints of a rig. The cursor is on the first `joint`.
 pub fn read(vm: &mut Vm) -> Result<Rig> {
     let mut written = Vec::new();
     while &*vm.word()? == "joint" && written.len() <= Rig::MOST_JOINTS {

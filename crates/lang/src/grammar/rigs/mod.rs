@@ -22,7 +22,7 @@ fn value(pose: impl Into<Shared<Pose>>) -> Value {
     Value::Block(BlockValue::Rig(pose.into()))
 }
 
-/// A name, a `rig` or an `inbetween`.
+/// Reads a name, a `rig` or an `inbetween`.
 fn pose(vm: &mut Vm) -> Result<Shared<Pose>> {
     let span = vm.next_span()?;
     match vm.any_value()? {
@@ -31,14 +31,14 @@ fn pose(vm: &mut Vm) -> Result<Shared<Pose>> {
     }
 }
 
-/// A joint's name, as its number.
+/// Reads a joint's name, and returns its number.
 fn joint(vm: &mut Vm, rig: &Rig) -> Result<usize> {
     let (span, name) = (vm.then()?.next_span()?, vm.string()?);
     let names = rig.joints().iter().map(|joint| &*joint.name);
     rig.find(&name).ok_or_else(|| joints::unknown(vm, span, &name, names))
 }
 
-/// `{ "a", "b", .. }`.
+/// Reads `{ "a", "b", .. }`.
 fn joint_list(vm: &mut Vm, rig: &Rig) -> Result<Vec<usize>> {
     vm.braced(|vm| {
         let mut joints = vec![joint(vm, rig)?];
@@ -80,7 +80,7 @@ pub fn joint_angle(vm: &mut Vm, _: Span) -> Result<Numeric> {
     of_joint(vm, Pose::angle).map(Numeric::float)
 }
 
-/// `follow Pose, "joint"`, if that comes next.
+/// Reads `follow Pose, "joint"`, if that comes next.
 #[inline]
 pub fn follow(vm: &mut Vm) -> Result<Option<DAffine3>> {
     if vm.free_word()? != Some("follow") {
@@ -92,7 +92,7 @@ pub fn follow(vm: &mut Vm) -> Result<Option<DAffine3>> {
     Ok(Some(matrix))
 }
 
-/// The rest of an `inbetween` of poses.
+/// Reads the rest of an `inbetween` of poses.
 pub fn inbetween(vm: &mut Vm, first: &Pose) -> Result<Value> {
     let (span, second) = (vm.next_span()?, pose(vm)?);
     let between = first.inbetween(&second, finite_float(vm)?);

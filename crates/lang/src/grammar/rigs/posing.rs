@@ -66,7 +66,7 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
     Ok(super::value(pose))
 }
 
-/// For a word that is none of a block's own.
+/// Makes the error for a word that is none of a block's own.
 pub fn stray(vm: &Vm, words: &str) -> Box<Diagnostic> {
     vm.error(vm.span(), format_args!("expected {words}, found `{}`", vm.job.spelling(vm.span())))
 }
@@ -84,7 +84,7 @@ fn start(vm: &mut Vm) -> Result<Pose> {
     }
 }
 
-/// `"file.bvh" [time SECONDS [loop]]`.
+/// Reads `"file.bvh" [time SECONDS [loop]]`.
 fn captured(vm: &mut Vm) -> Result<Pose> {
     let file = vm.file_name()?;
     let capture = load::asset(vm, &file, &["bvh"], &0_u8, |bytes| {
@@ -101,7 +101,7 @@ fn captured(vm: &mut Vm) -> Result<Pose> {
     Ok(capture.pose(seconds))
 }
 
-/// A vector, or a float that is taken along the joint's axis.
+/// Reads a vector, or a float that is taken along the joint's axis.
 fn amount(vm: &mut Vm, axis: Option<DVec3>) -> Result<DVec3> {
     let (span, number) = (vm.then()?.next_span()?, vm.numeric()?);
     let [x, y, z, ..] = number.parts;
@@ -114,7 +114,7 @@ fn amount(vm: &mut Vm, axis: Option<DVec3>) -> Result<DVec3> {
     }
 }
 
-/// A run of `turn` and `slide`.
+/// Reads a run of `turn` and `slide`.
 fn settings(vm: &mut Vm, rig: &Rig, posing: &mut Posing) -> Result<()> {
     loop {
         match &*vm.word()? {

@@ -79,7 +79,7 @@ fn volume(vm: &mut Vm) -> Result<Shared<Volume>> {
     }
 }
 
-/// Of the surface below a point, or above it if the point is buried or has nothing below.
+/// Returns the height of the ground below a point, or above it if the point is buried or has nothing below.
 fn height(ground: &Volume, point: DVec3) -> Option<f64> {
     let first = if ground.contains(&Vec3s::filled(1, point))[0] { DVec3::Y } else { -DVec3::Y };
     // A trace ignores what is very near its start.

@@ -11,7 +11,7 @@ use kinora_surface::Net;
 use kinora_syntax::keyword::Keyword as K;
 use std::sync::Arc;
 
-/// A list, or a pigment to be read at each control point.
+/// Reads a list, or a pigment to be read at each control point.
 pub fn read(vm: &mut Vm, net: &Net) -> Result<Vec<Rgb>> {
     if !vm.accept_keyword(K::Pigment)? {
         return list(vm, Vm::rgb);
@@ -51,7 +51,7 @@ pub fn paint(texture: &mut Texture, pigment: Pigment) {
     }
 }
 
-/// The texture that the colours on a surface's control points give it, if it has any.
+/// Returns the texture that the colours on a surface's control points give it, if it has any.
 pub fn own_texture(net: &Net, default: &Texture) -> Option<Texture> {
     let mut texture = default.clone();
     paint(&mut texture, pigment(net)?);

@@ -15,14 +15,14 @@ const SAMPLES: [usize; 2] = [24, 24];
 
 enum Source {
     Points(Vec<DVec3>),
-    /// With the number of control points, if it is not that of the points.
+    /// Points to be fitted, with the number of control points if that differs from theirs.
     Fit(Option<[usize; 2]>, Vec<DVec3>),
     Functions(Vec<Function>),
     Revolve(Vec<DVec3>),
     Loft(Vec<Vec<DVec3>>),
 }
 
-/// Each item comes with the place of its word.
+/// The items that define a net, each with the place of its word.
 #[derive(Default)]
 struct Definition {
     order: Option<(Span, [usize; 2])>,
@@ -104,12 +104,12 @@ fn read_source(vm: &mut Vm, word: &str) -> Result<Source> {
 type MakeAxis = fn(Direction, usize, usize, bool) -> SurfaceResult<Axis>;
 
 impl Definition {
-    /// An order that is not given is as high as `count` allows, up to the usual.
+    /// Returns the order in a direction. One that is not given is as high as `count` allows, up to the usual.
     fn order(&self, direction: Direction, count: usize) -> usize {
         self.order.map_or(count.clamp(2, USUAL_ORDER), |(_, order)| order[direction as usize])
     }
 
-    /// `usual` makes the knots if none are given.
+    /// Makes the axis of a direction. `usual` makes its knots if none are given.
     fn axis(&self, vm: &Vm, span: Span, direction: Direction, count: usize, usual: MakeAxis) -> Result<Axis> {
         let (order, closed) = (self.order(direction, count), self.closed[direction as usize]);
         let axis = at(vm, self.order.map_or(span, |(span, _)| span), usual(direction, order, count, closed))?;

@@ -59,7 +59,7 @@ impl SurfaceOperand {
         self.0.placement.as_deref().copied().unwrap_or_default()
     }
 
-    /// With its transforms worked into its control points.
+    /// Returns the surface with its transforms worked into its control points.
     fn surface(self, vm: &Vm, span: Span) -> Result<Surface> {
         let (placement, mut look) = (self.placement(), self.spline().look().clone());
         look.transform(&placement);
@@ -121,7 +121,7 @@ pub fn inbetween(vm: &mut Vm, first: &Value) -> Result<Option<Value>> {
     Ok(Some(Value::Object(surface.into_object(vm, span)?.into())))
 }
 
-/// `function { }` of x, y and z, or `uv_mapping function { }` of u and v.
+/// Reads `function { }` of x, y and z, or `uv_mapping function { }` of u and v.
 fn field(vm: &mut Vm) -> Result<Field> {
     let over_uv = vm.then()?.accept_keyword(K::UvMapping)?;
     vm.expect_keyword(K::Function)?;
@@ -155,13 +155,13 @@ fn whole(vm: &mut Vm) -> Result<usize> {
     usize::try_from(number).map_err(|_| vm.error(span, format_args!("this is {number}, but it cannot be negative")))
 }
 
-/// A number for u and one for v, or one for both.
+/// Reads a number for u and one for v, or one for both.
 fn pair(vm: &mut Vm) -> Result<[usize; 2]> {
     let first = whole(vm)?;
     Ok([first, if vm.comma()? && vm.at_number()? { whole(vm)? } else { first }])
 }
 
-/// The number of a control point, from its column and row.
+/// Reads the number of a control point, from its column and row.
 fn control(vm: &mut Vm, net: &Net) -> Result<usize> {
     let mut place = [0; 2];
     for (index, axis) in place.iter_mut().zip(net.axes()) {

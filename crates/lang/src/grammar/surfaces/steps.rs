@@ -10,7 +10,7 @@ use kinora_base::{DVec3, Vec3s};
 use kinora_surface::{Direction, Net, low_pass};
 use kinora_syntax::keyword::Keyword as K;
 
-/// True if it read one.
+/// Reads and applies the next step. Returns false if none comes.
 pub fn step(vm: &mut Vm, surface: &mut Surface) -> Result<bool> {
     let (word, span, net) = (vm.word()?, vm.span(), &surface.net);
     let changed = match &*word {
@@ -38,7 +38,7 @@ pub fn step(vm: &mut Vm, surface: &mut Surface) -> Result<bool> {
     Ok(true)
 }
 
-/// `u { knots }` or `u PARTS`, for one direction or both.
+/// Reads `u { knots }` or `u PARTS`, for one direction or both.
 fn refine(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
     let direction = direction(vm)?;
     let refined = match vm.then()?.peek()? {
@@ -51,7 +51,7 @@ fn refine(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
     }
 }
 
-/// `centre, radius, offset`: the offset fades smoothly to nothing at the radius.
+/// Reads `centre, radius, offset`. The offset fades smoothly to nothing at the radius.
 fn pull(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
     let (centre, radius, offset) = (vm.vector()?, vm.then()?.float()?, vm.then()?.vector()?);
     Ok(net.moved(|_, point| {
@@ -60,7 +60,7 @@ fn pull(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
     }))
 }
 
-/// A vector or `normal`, and the function that scales it at each control point.
+/// Reads a vector or `normal`, and the function that scales it at each control point.
 fn modulate(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
     let ways = match vm.accept_keyword(K::Normal)? {
         true => net.control_normals(),

@@ -118,7 +118,7 @@ pub fn read_arguments(vm: &mut Vm, site: Span, definition: Span) -> Result<()> {
     }
 }
 
-/// A macro argument that stands for the caller's variable.
+/// Returns a macro argument that stands for the caller's variable.
 #[inline(always)]
 fn reference(place: &Place) -> Value {
     if place.is_whole() { Value::Alias(place.slot) } else { Value::ElementAlias(place.clone()) }

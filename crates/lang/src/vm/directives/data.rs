@@ -6,7 +6,7 @@ use crate::source::token::{Span, Token};
 use crate::values::Value;
 use crate::vm::Vm;
 
-/// Of the token after a value in a data file.
+/// Whether the token after a value in a data file is a separator.
 pub fn is_separator(vm: &Vm, at: u32) -> Result<bool> {
     let token = |offset: i32| vm.job.sources.token(at.wrapping_add_signed(offset));
     let may_be_decimal = |first: i32| {
@@ -21,7 +21,7 @@ pub fn is_separator(vm: &Vm, at: u32) -> Result<bool> {
     }
 }
 
-/// The literal at `at` in a data file, which it moves past. `None` at the end.
+/// Reads the literal at `at` in a data file, and moves `at` past it. Returns `None` at the file's end.
 pub fn read_datum(vm: &Vm, at: &mut u32) -> Result<Option<Value>> {
     let value = match vm.job.sources.token(*at) {
         Token::EndOfFile => return Ok(None),

@@ -9,7 +9,7 @@ use crate::vm::expressions::{Mode, any, colour, containers};
 use crate::vm::{Vm, errors, places, record};
 use kinora_syntax::keyword::Keyword;
 
-/// What follows `#declare` or `#local`.
+/// Runs a `#declare` or `#local`. The cursor is past the directive.
 #[inline]
 pub fn run(vm: &mut Vm, is_local: bool) -> Result<()> {
     let span = vm.cursor.span;
@@ -86,7 +86,7 @@ fn declaration_prefixes(vm: &mut Vm) -> bool {
     is_optional
 }
 
-/// `(A, B) = (1, 2)`, `<A, B> = vector` and `{A, B} = array`. A name may be left out.
+/// Reads `(A, B) = (1, 2)`, `<A, B> = vector` and `{A, B} = array`. A name may be left out.
 #[inline(never)]
 fn declare_several(vm: &mut Vm, span: Span, is_local: bool, is_optional: bool) -> Result<()> {
     record::unsupported(vm, span, "a declaration of several names at once, which is syntax of 3.8");
@@ -144,7 +144,7 @@ fn read_tuple(vm: &mut Vm) -> Result<Vec<Value>> {
     Ok(values)
 }
 
-/// The left side of a declaration. A new local exists from here on, without a value.
+/// Reads the left side of a declaration. A new local exists from here on, without a value.
 #[inline(always)]
 pub fn read_target(vm: &mut Vm, is_local: bool) -> Result<Place> {
     let span = Span(vm.cursor.at);
@@ -186,7 +186,7 @@ fn other_right_side(vm: &mut Vm, declaration: Span) -> Result<Value> {
     Ok(value)
 }
 
-/// A number needs a `;`, and anything else may have one.
+/// Reads the end of a declaration. A number needs a `;`, and anything else may have one.
 #[inline(always)]
 fn end_declaration(vm: &mut Vm, declaration: Span, is_numeric: bool) -> Result<()> {
     if optional_semicolon(vm)? {
@@ -231,7 +231,7 @@ pub fn undefine(vm: &mut Vm) -> Result<()> {
     places::store(vm, &place, Value::Unset, span)
 }
 
-/// What stands in the parentheses of `#ifdef` or `defined`.
+/// Reads what stands in the parentheses of `#ifdef` or `defined`.
 pub fn is_defined(vm: &mut Vm) -> Result<bool> {
     if !matches!(vm.peek_raw()?, Token::Word(_)) {
         return vm.next().map(|_| false);

@@ -14,7 +14,7 @@ use crate::vm::{Vm, load, places, record, tokens};
 use kinora_syntax::keyword::Keyword;
 use std::sync::Arc;
 
-/// The size in bytes, whether signed and whether big-endian.
+/// Returns the size in bytes, whether signed and whether big-endian.
 fn binary_word(keyword: Keyword) -> Option<(usize, bool, bool)> {
     Some(match keyword {
         Keyword::Uint8 => (1, false, false),

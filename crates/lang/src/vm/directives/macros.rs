@@ -67,7 +67,7 @@ pub fn define_macro(vm: &mut Vm, definition: Span, end: u32) -> Result<()> {
     Ok(())
 }
 
-/// The cursor is on the macro's name.
+/// Calls a macro. The cursor is on its name.
 pub fn call_macro(vm: &mut Vm, definition: Span) -> Result<()> {
     let site = Span(vm.cursor.at);
     vm.cursor.span = site;

@@ -52,7 +52,7 @@ pub fn run(vm: &mut Vm, directive: Directive, link: u32) -> Result<()> {
     })
 }
 
-/// Old scenes put `#` before statements and macro calls too, and it means nothing there.
+/// Runs a `#` with no directive's word. Old scenes put one before statements and macro calls, where it means nothing.
 fn other_directive(vm: &mut Vm) -> Result<()> {
     let Token::Word(symbol) = vm.cursor.token else { return Ok(()) };
     vm.cursor.span = Span(vm.cursor.at);
@@ -85,7 +85,7 @@ fn set_version(vm: &mut Vm) -> Result<()> {
     declare::optional_semicolon(vm).map(drop)
 }
 
-/// What `read` finds in the parentheses after a directive, which has to end in the macro or file where it began.
+/// Reads what `read` finds in the parentheses after a directive, which has to end in the macro or file where it began.
 #[inline(always)]
 pub fn parenthesised<T>(vm: &mut Vm, read: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
     let calls = vm.cursor.calls.len();

@@ -30,7 +30,7 @@ pub fn run_unlinked(vm: &mut Vm, directive: Directive, span: Span) -> Result<()>
     Ok(())
 }
 
-/// At the end of the scene.
+/// Refuses a conditional that is still open at the end of the scene.
 pub fn check_all_ended(vm: &Vm) -> Result<()> {
     vm.cursor
         .open_conditionals

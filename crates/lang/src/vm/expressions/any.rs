@@ -34,8 +34,8 @@ fn at_plain_numeric(vm: &mut Vm) -> Result<bool> {
     })
 }
 
-/// False, with the next token peeked, if no number or colour comes next for certain. `take` is inlined into each
-/// branch, so that a formula's result stays in the processor's registers.
+/// Reads a number or colour and hands it to `take`. Returns false, with the next token peeked, if none comes for
+/// certain. `take` is inlined into each branch, so that a formula's result stays in the processor's registers.
 #[inline(always)]
 pub fn take_numeric(vm: &mut Vm, mode: Mode, take: impl FnOnce(&mut Vm, &Numeric) -> Result<()>) -> Result<bool> {
     record::start_of_value(vm)?;
@@ -68,7 +68,7 @@ pub fn read_numeric(vm: &mut Vm, value: &mut Value, mode: Mode) -> Result<bool> 
     )
 }
 
-/// Any value. An expression goes as far as `mode` lets it.
+/// Reads any value. An expression goes as far as `mode` lets it.
 pub fn read_value(vm: &mut Vm, mode: Mode) -> Result<Value> {
     let mut value = Value::Unset;
     if read_numeric(vm, &mut value, mode)? { Ok(value) } else { identifier_or_literal(vm, mode) }
@@ -78,7 +78,7 @@ pub fn identifier_or_literal(vm: &mut Vm, mode: Mode) -> Result<Value> {
     if vm.peek_value()?.is_some() { value_from_identifier(vm, mode) } else { other_value(vm) }
 }
 
-/// A copy of the identifier ahead, unless it turns out to be a function or spline that is being called.
+/// Copies the identifier ahead, unless it turns out to be a function or spline that is being called.
 fn value_from_identifier(vm: &mut Vm, mode: Mode) -> Result<Value> {
     let value = vm.value_ahead().clone();
     vm.skip();

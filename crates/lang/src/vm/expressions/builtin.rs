@@ -28,7 +28,7 @@ pub fn is_numeric(keyword: Keyword) -> bool {
     )
 }
 
-/// The cursor is on `keyword`.
+/// Reads a built-in constant, variable or call. The cursor is on `keyword`.
 #[inline]
 pub fn read_builtin(vm: &mut Vm, keyword: Keyword, value: &mut Numeric) -> Result<()> {
     let span = vm.cursor.span;
@@ -114,7 +114,7 @@ fn unary_function(vm: &mut Vm, name: Keyword, span: Span, a: f64) -> Result<f64>
     Ok(result)
 }
 
-/// For a result that is no number.
+/// Reports a function of two floats whose result is no number.
 #[cold]
 fn explain_nan(vm: &mut Vm, name: Keyword, span: Span, a: f64, b: f64) -> Result<()> {
     if (name == Atan2 && !is_true(a) && !is_true(b)) || (name, a, b) == (Pow, 0.0, 0.0) {

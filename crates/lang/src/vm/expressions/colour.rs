@@ -8,7 +8,7 @@ use crate::vm::{Vm, expressions, record};
 use kinora_base::Gamma;
 use kinora_syntax::keyword::Keyword;
 
-/// The component that a keyword such as `red` sets.
+/// Returns the component that a keyword such as `red` sets.
 #[inline]
 pub fn component(keyword: Keyword) -> Option<usize> {
     match keyword {
@@ -21,7 +21,7 @@ pub fn component(keyword: Keyword) -> Option<usize> {
     }
 }
 
-/// How many components a keyword such as `rgb` takes.
+/// Returns how many components a keyword such as `rgb` takes.
 #[inline]
 fn vector_size(keyword: Keyword) -> Option<usize> {
     match keyword {
@@ -37,7 +37,7 @@ pub fn starts_colour(token: Token) -> bool {
     matches!(token, Token::Keyword(keyword) if keyword == Keyword::Color || vector_size(keyword).or(component(keyword)).is_some())
 }
 
-/// A colour if it has a colour keyword, and otherwise an expression of whatever size it has.
+/// Reads a colour if it has a colour keyword, and otherwise an expression of whatever size it has.
 pub fn read_any_numeric(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
     let mut value = Numeric::ZERO;
     vm.peek()?;
@@ -45,7 +45,7 @@ pub fn read_any_numeric(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
     Ok(value)
 }
 
-/// The next token has been peeked, or is a number's name.
+/// Does as [`read_any_numeric`] when the next token has been peeked, or is a number's name.
 #[inline(always)]
 pub fn read_peeked_numeric(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
     if starts_colour(vm.cursor.token) {
@@ -55,7 +55,7 @@ pub fn read_peeked_numeric(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Resu
     colour_components(vm, value, mode)
 }
 
-/// The rest of `numeric_or_colour`, when its first operand has been read.
+/// Reads the rest of a number or colour whose first operand has been read.
 pub fn continue_value(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
     expressions::selectors(vm, value, mode)?;
     expressions::operators(vm, value, mode)?;
@@ -90,7 +90,7 @@ pub fn colour_within(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
     Ok(colour)
 }
 
-/// `rgb <..>` and its kin.
+/// Reads `rgb <..>` and its kin.
 fn colour_vector(vm: &mut Vm, colour: &mut Numeric, keyword: Keyword, size: usize, mode: Mode) -> Result<()> {
     let span = vm.cursor.span;
     vm.skip();
@@ -112,7 +112,7 @@ fn colour_vector(vm: &mut Vm, colour: &mut Numeric, keyword: Keyword, size: usiz
     Ok(())
 }
 
-/// `red 1 filter 0.5` and the like.
+/// Reads `red 1 filter 0.5` and the like.
 fn named_components(vm: &mut Vm, colour: &mut Numeric, mode: Mode) -> Result<()> {
     while let Token::Keyword(keyword) = expressions::peek_within(vm, mode)?
         && let Some(index) = component(keyword)

@@ -14,7 +14,7 @@ fn set_element(vm: &Vm, container: &mut Value, path: &[Step], mut value: Value, 
     container.set_element(path, &mut value, vm.job.setup.reuse).map_err(|problem| vm.error(span, problem))
 }
 
-/// The cursor is on `array`.
+/// Reads an array's sizes and its initialiser. The cursor is on `array`.
 pub fn read_array(vm: &mut Vm) -> Result<Value> {
     let span = vm.cursor.span;
     vm.skip();
@@ -82,7 +82,7 @@ fn read_initialiser(vm: &mut Vm, array: &mut Value, sizes: &[usize], index: &mut
     }
 }
 
-/// The cursor is on `dictionary`.
+/// Reads a dictionary and its entries. The cursor is on `dictionary`.
 pub fn read_dictionary(vm: &mut Vm) -> Result<Value> {
     vm.skip();
     let mut dictionary = Value::Dictionary(Arc::default());
@@ -100,7 +100,7 @@ pub fn read_dictionary(vm: &mut Vm) -> Result<Value> {
     Ok(dictionary)
 }
 
-/// The first elements of the array that comes next.
+/// Reads the first elements of the array that comes next.
 pub fn leading_elements(vm: &mut Vm, count: usize) -> Result<Vec<Value>> {
     let span = Span(vm.cursor.at);
     match any::read_value(vm, Mode::RAW)? {

@@ -53,7 +53,7 @@ fn run_formulas(vm: &mut Vm, newest: u32, expectation: Expectation) -> Option<u3
     None
 }
 
-/// An element's subscripts have been evaluated, so the cursor is not at its start.
+/// Whether a formula may start at the cursor. At an element it may not, since the subscripts have been evaluated.
 #[inline(always)]
 fn suits_formulas(vm: &Vm) -> bool {
     !matches!(vm.cursor.token, Token::Element) && vm.frame.version() >= 150

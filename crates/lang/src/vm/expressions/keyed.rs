@@ -7,7 +7,7 @@ use crate::source::token::{Symbol, Token};
 use crate::vm::Vm;
 use kinora_motion::{Parts, Track};
 
-/// A float stands for itself in every component.
+/// Returns the five components of a key. A float stands for itself in each.
 pub fn parts(value: &Numeric) -> Parts {
     value.widened(5).parts
 }
@@ -17,7 +17,7 @@ pub fn is_keyed(vm: &mut Vm, start: u32) -> bool {
     vm.job.keyed_names.any_in(&vm.job.sources, start)
 }
 
-/// A float, vector or colour, and its number of components. Only a lone key track is more than a constant.
+/// Reads a float, vector or colour, and its number of components. Only a lone key track is more than a constant.
 pub fn keyed_with_size(vm: &mut Vm) -> Result<(Track, usize)> {
     let value = if vm.peek()? == Token::Name(Symbol::FROM) && vm.peek_value()?.is_none() {
         let from = vm.cursor.at;

@@ -9,13 +9,13 @@ use crate::source::token::{Span, Symbol, Token};
 use crate::vm::{Vm, expressions};
 use kinora_motion::{Easing, Segment, Timing, Track};
 
-/// The value of a whole track at this frame's clock. The cursor is on `From`.
+/// Reads a whole track, and returns its value at this frame's clock. The cursor is on `From`.
 pub fn read_track(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
     vm.other_times.note_sampled_keys(vm.cursor.at);
     Ok(read_keys(vm, mode, |_| {})?[1])
 }
 
-/// Like `track`, but also keeps the keys.
+/// Reads a track as [`read_track`] does, and also keeps its keys.
 pub fn whole_track(vm: &mut Vm) -> Result<(Numeric, Track)> {
     let mut segments = Vec::new();
     let [first, value] = read_keys(vm, Mode::SUM, |segment| segments.push(segment))?;
@@ -78,7 +78,7 @@ fn check_late_key(vm: &mut Vm, span: Span, before: f64, time: f64, clock: f64) {
     }
 }
 
-/// The word that continues a track, unless the scene has its own meaning for it.
+/// Returns the word that continues a track, unless the scene has its own meaning for it.
 fn track_word(vm: &mut Vm, mode: Mode) -> Result<Option<Symbol>> {
     Ok(match expressions::peek_within(vm, mode)? {
         Token::Word(word @ (Symbol::TO | Symbol::USING | Symbol::TO_USING))
@@ -89,7 +89,7 @@ fn track_word(vm: &mut Vm, mode: Mode) -> Result<Option<Symbol>> {
     })
 }
 
-/// The cursor is on `ease`.
+/// Reads a call of `ease`. The cursor is on that word.
 pub fn ease(vm: &mut Vm) -> Result<Numeric> {
     vm.frame.tracks += 1;
     arguments_of_word(vm, |vm| Ok(Numeric::float(read_easing(vm)?.at(vm.float()?))))
@@ -146,7 +146,7 @@ fn letters(name: &str) -> Vec<u8> {
     name.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
-/// The easing whose name has the same letters in another order, or is nearly the same, or has `out-` before it.
+/// Returns the easing whose name has the same letters in another order, or is nearly the same, or has `out-` before it.
 fn easing_like(written: &str) -> Option<String> {
     let sorted = |name: &str| {
         let mut letters = letters(name);

@@ -30,14 +30,15 @@ pub struct Mode {
     pub loosest: Precedence,
     /// A directive or macro after an operand ends the expression, and does not run yet.
     pub is_raw: bool,
-    /// Not in parentheses.
+    /// Whether the expression lies outside all parentheses.
     is_bare: bool,
-    /// At the outermost level of a condition, argument or element, where POV-Ray would hold a directive back.
+    /// Whether this is the outermost level of a condition, argument or element, where POV-Ray would hold a directive
+    /// back.
     pub is_outermost: bool,
 }
 
 impl Mode {
-    /// Outside parentheses, where `<` and `>` belong to vectors.
+    /// An expression outside parentheses, where `<` and `>` belong to vectors.
     pub const SUM: Self = Self { loosest: Precedence::Sum, is_raw: false, is_bare: true, is_outermost: false };
     pub const FULL: Self = Self { loosest: Precedence::Choice, is_raw: false, is_bare: false, is_outermost: false };
     /// The right side of a declaration.
@@ -80,7 +81,7 @@ fn interpret_float(vm: &mut Vm, mode: Mode) -> Result<f64> {
     if value.size == 1 { Ok(value.parts[0]) } else { Err(errors::too_wide(vm, span, 1, &value)) }
 }
 
-/// The vector after `scale`. A 0 in it means 1, but from a key track it means nothing at all.
+/// Reads the vector after `scale`. A 0 in it means 1, but from a key track it means nothing at all.
 pub fn scale_vector(vm: &mut Vm) -> Result<DVec3> {
     let (span, start, tracks) = (vm.cursor.span, vm.cursor.at, vm.frame.tracks);
     let scale = vm.vector()?;
@@ -113,8 +114,9 @@ pub fn vector_of_size<const SIZE: usize>(vm: &mut Vm) -> Result<[f64; SIZE]> {
     Ok(std::array::from_fn(|i| parts[i]))
 }
 
-/// Two quirks of POV-Ray's matter here. A leading float is widened at once, so `1 + <1, 2>` is `<2, 3, 1>`. And a
-/// leading selector only replaces the first component, so with `V = <1, 2, 3>`, `scale V.y` is `scale <2, 2, 3>`.
+/// Reads a vector of `size` components, with two quirks of POV-Ray's. A leading float is widened at once, so `1 + <1,
+/// 2>` is `<2, 3, 1>`. And a leading selector only replaces the first component, so with `V = <1, 2, 3>`, `scale V.y`
+/// is `scale <2, 2, 3>`.
 pub fn interpret_vector(vm: &mut Vm, size: usize) -> Result<[f64; 5]> {
     let (span, is_parenthesised) = (vm.cursor.span, vm.cursor.token == Token::OpenParen);
     let mut value = Numeric::ZERO;
@@ -130,7 +132,7 @@ pub fn interpret_vector(vm: &mut Vm, size: usize) -> Result<[f64; 5]> {
     }
 }
 
-/// One operand with its selectors, and no binary operator.
+/// Reads one operand with its selectors, and no binary operator.
 pub fn operand(vm: &mut Vm) -> Result<Numeric> {
     let mut value = Numeric::ZERO;
     read_operand(vm, &mut value, Mode::SUM)?;
@@ -202,7 +204,7 @@ fn apply_operators(vm: &mut Vm, left: &mut Numeric, mode: Mode) -> Result<()> {
     }
 }
 
-/// `? a : b`. Both arms are evaluated.
+/// Reads `? a : b`. Both arms are evaluated.
 fn conditional(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
     if value.size != 1 {
         return Err(errors::too_wide(vm, vm.cursor.span, 1, value));
@@ -300,7 +302,7 @@ fn string_comparison(vm: &mut Vm) -> Result<Numeric> {
     Ok(Numeric::float(Comparison::of(operator).apply(strings::difference(&left, &vm.string()?), 0.0)))
 }
 
-/// `<a, b, ..>`.
+/// Reads `<a, b, ..>`.
 #[inline]
 fn read_components(vm: &mut Vm, vector: &mut Numeric) -> Result<()> {
     let span = vm.cursor.span;

@@ -12,7 +12,7 @@ use kinora_motion::retime;
 /// The built-in variables that change with the time.
 const TIME_VARIABLES: [Symbol; 3] = [Symbol::CLOCK, Symbol::DRIFT, Symbol::FRAME_NUMBER];
 
-/// The values of [`TIME_VARIABLES`] at `clock` with `drift`.
+/// Returns the values of [`TIME_VARIABLES`] at `clock` with `drift`.
 pub fn variables_at(vm: &mut Vm, [clock, drift]: [f64; 2]) -> [f64; 3] {
     let frames = vm.frame.frames();
     if frames.step == 0.0 {

@@ -11,13 +11,13 @@ use kinora_syntax::keyword::Keyword::{self, Chr, Concat, Datetime, InputFileName
 use std::fmt::Write;
 use std::sync::Arc;
 
-/// C's `strcmp`: the difference of the first unequal characters.
+/// Returns the difference of the first unequal characters, as C's `strcmp` does.
 pub fn difference(a: &str, b: &str) -> f64 {
     let codes = |text| str::chars(text).map(u32::from).chain([0]).map(f64::from);
     codes(a).zip(codes(b)).map(|(a, b)| a - b).find(|difference| *difference != 0.0).unwrap_or(0.0)
 }
 
-/// Of a text of `count` characters. `first` counts them from 1, and from 0 there is nothing to take.
+/// Cuts a part from a text of `count` characters. `first` counts them from 1, and from 0 there is nothing to take.
 fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
     let (first, length) = (usize::try_from(first).ok()?, usize::try_from(length).ok()?);
     let end = (first + length).saturating_sub(1);
@@ -34,7 +34,7 @@ fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
     Some(&rest[..bytes_of(rest, end - start)])
 }
 
-/// The literal or variable that comes next.
+/// Returns the literal or variable that comes next.
 #[inline]
 pub fn ready_string(vm: &mut Vm) -> Result<Option<&Arc<str>>> {
     Ok(match vm.peek()? {
@@ -131,7 +131,7 @@ fn date_and_time(vm: &mut Vm, span: Span) -> Result<String> {
     Ok(text)
 }
 
-/// If a string comes next, which of `names` it is.
+/// Reads a string if one comes next, and returns its position among `names`.
 pub fn option_among(vm: &mut Vm, names: &[&str]) -> Result<Option<usize>> {
     if !vm.at_string()? {
         return Ok(None);

@@ -99,7 +99,7 @@ pub fn end_construct(vm: &mut Vm, begun: ConstructStart, outcome: impl FnOnce(&V
     Ok(())
 }
 
-/// The token after a construct. The search for more of an object may have entered a macro or a condition, which
+/// Returns the token after a construct. The search for more of an object may have entered a macro or a condition, which
 /// belongs to its modifiers.
 fn end_of(vm: &mut Vm, construct: &OpenConstruct, has_modifiers: bool) -> Option<u32> {
     while vm.cursor.calls.len() > construct.calls && macros::leave_finished_call(vm) {}

@@ -35,7 +35,7 @@ pub struct Recorder {
     extensions: BTreeSet<(u32, u32, Extension)>,
 }
 
-/// The recorder, unless there is none or the text being read lies inside a construct.
+/// Returns the recorder, unless there is none or the text being read lies inside a construct.
 #[inline(always)]
 fn recorder(vm: &mut Vm) -> Option<&mut Recorder> {
     vm.recorder.as_deref_mut().filter(|recorder| !recorder.constructs.is_open())
@@ -113,7 +113,7 @@ pub fn listed_object(vm: &mut Vm) {
     }
 }
 
-/// An element is peeked at its last token, so its start lies before its subscripts.
+/// Returns the first token of an operand. An element is peeked at its last token, after its subscripts.
 fn start_of_operand(vm: &Vm, peeked: Span) -> Span {
     let mut depth = 0;
     let is_start = |&at: &u32| {
@@ -125,7 +125,7 @@ fn start_of_operand(vm: &Vm, peeked: Span) -> Span {
     if is_element { (0..=peeked.0).rev().find(is_start).map_or(peeked, Span) } else { peeked }
 }
 
-/// The conditionals and loops that some tokens leave open. `None` if the tokens end one that began before them.
+/// Lists the conditionals and loops that some tokens leave open, or returns `None` if they end an earlier one.
 fn open_directives(vm: &Vm, tokens: Range<u32>) -> Option<Vec<u32>> {
     let mut open = Vec::new();
     for at in tokens {
