@@ -38,7 +38,6 @@ pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open
 pub use files::includes::is_standard as is_standard_include;
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
 pub use files::{FileRead, PACK_MARK, Reliance};
-
 pub use numeric::format::leading_number;
 pub use output::{Frame, Posed, Provenance, recording};
 pub use setup::{Clock, DECLARATIONS, Limits, Message, Setup, Unsaved};

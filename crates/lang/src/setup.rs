@@ -5,6 +5,9 @@ use kinora_base::Cancel;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The path that stands for the text of [`Setup::declarations`].
+pub const DECLARATIONS: &str = "<declarations>";
+
 /// Files as an editor holds them, by the path at which a scene finds each.
 pub type Unsaved = std::collections::HashMap<PathBuf, Arc<[u8]>>;
 
@@ -150,6 +153,3 @@ pub struct Clock {
     /// How far an open shutter has taken `clock` from the frame's own. What is held for whole frames leaves it out.
     pub drift: f64,
 }
-
-/// The path that stands for the text of [`Setup::declarations`].
-pub const DECLARATIONS: &str = "<declarations>";

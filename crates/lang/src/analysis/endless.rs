@@ -1,10 +1,7 @@
 //! Proving that a `#while` loop never ends: its condition holds, and nothing in its body can change what that reads.
 
-use crate::source::SourceMap;
-use crate::source::token::{Directive, Symbol, Token};
-use crate::values::Value;
-use crate::values::variables::{Slot, Variables};
-use kinora_syntax::keyword::Keyword;
+use crate::source::{Directive, Keyword, SourceMap, Symbol, Token};
+use crate::values::{Slot, Value, Variables};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 

@@ -3,8 +3,7 @@
 //! A value is only a number, so this is read from the text, and only when a `scale` turns out to hold a 0. Replayed
 //! work therefore gives the same answer as evaluated work. Variables of one name count as one.
 
-use crate::source::SourceMap;
-use crate::source::token::{Directive, Symbol, Token};
+use crate::source::{Directive, SourceMap, Symbol, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 

@@ -2,9 +2,8 @@
 
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
-use crate::values::Value;
-use crate::values::container::Array;
+use crate::source::{Span, Token};
+use crate::values::{Array, Value};
 use crate::vm::expressions::strings;
 use crate::vm::{Vm, load};
 use kinora_base::{Content, DVec3, math};

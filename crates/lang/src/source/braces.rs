@@ -1,7 +1,6 @@
 //! Braces that do not pair up, which are the cause of many errors that show only later.
 
-use super::SourceMap;
-use super::token::{Span, Token};
+use super::{SourceMap, Span, Token};
 use crate::diagnostic::Diagnostic;
 
 pub enum Balance {

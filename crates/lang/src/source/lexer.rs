@@ -1,8 +1,7 @@
 //! The scanner's lexemes to tokens, with every conditional, loop and macro linked to its end.
 
 use super::numerals::Numeral;
-use super::token::{Directive, Span, Symbol, Token, UNMATCHED};
-use super::{Literal, SourceMap};
+use super::{Directive, Literal, SourceMap, Span, Symbol, Token, UNMATCHED};
 use kinora_base::Cancel;
 use kinora_syntax::header;
 use kinora_syntax::scanner::{Lexeme, MAX_COMPONENTS, Punct, Scanner};

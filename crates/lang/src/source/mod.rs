@@ -5,14 +5,17 @@ pub mod braces;
 pub mod lexer;
 pub mod numerals;
 pub mod offsets;
-pub mod origins;
+mod origins;
 pub mod precedence;
 pub mod text;
-pub mod token;
+mod token;
+
+pub use kinora_syntax::keyword::Keyword;
+pub use origins::Origins;
+pub use token::{Directive, Span, Symbol, Token, UNMATCHED};
 
 use crate::diagnostic::Location;
 use kinora_base::{Cancel, Digest};
-use kinora_syntax::keyword::Keyword;
 use lexer::{LexerNotes, lex};
 use numerals::Numerals;
 use offsets::Offsets;
@@ -22,7 +25,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use text::SourceText;
-use token::{Directive, Span, Symbol, Token, UNMATCHED};
 
 pub struct SourceMap {
     pub tokens: Vec<Token>,

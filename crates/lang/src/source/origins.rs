@@ -1,6 +1,6 @@
 //! The side table from an object's [`Origin`] to its place in the source and the macro calls that led there.
 
-use super::token::Span;
+use super::Span;
 use kinora_scene::Origin;
 use rustc_hash::FxHashMap;
 

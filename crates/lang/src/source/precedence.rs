@@ -1,6 +1,6 @@
 //! How tightly each operator binds.
 
-use super::token::Token;
+use super::Token;
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

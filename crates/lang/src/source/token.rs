@@ -1,9 +1,9 @@
 //! The compact tokens that source text is turned into, once.
 
+use super::Keyword;
 use super::numerals::Numeral;
 use kinora_base::Content;
 pub use kinora_syntax::Directive;
-use kinora_syntax::keyword::Keyword;
 use kinora_syntax::scanner::Punct;
 
 /// An interned name.

@@ -10,6 +10,8 @@ use std::any::{Any, TypeId};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+const FRAMES_TO_KEEP: u32 = 2;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FileQuery {
     pub name: Arc<str>,
@@ -132,5 +134,3 @@ struct CacheEntry {
     last_used: u32,
     is_wanted: Box<dyn FnMut() -> bool + Send>,
 }
-
-const FRAMES_TO_KEEP: u32 = 2;

@@ -1,13 +1,14 @@
 //! The place in the text, and the calls and loops that led there.
 
 use crate::diagnostic::Location;
-use crate::source::SourceMap;
-use crate::source::origins::Origins;
-use crate::source::token::{Span, Token};
-use crate::values::Value;
-use crate::values::variables::{Place, Slot};
+use crate::source::{Origins, SourceMap, Span, Token};
+use crate::values::{Place, Slot, Value};
 use kinora_scene::Origin;
 use std::sync::Arc;
+
+/// An origin names only the outermost calls, or recursion would fill the table.
+const CALLS_IN_ORIGIN: u64 = 6;
+const MAX_CALLS_SHOWN: usize = 8;
 
 /// Where the interpreter stands in the text, and what it is in the middle of.
 #[derive(Default)]
@@ -125,9 +126,6 @@ pub struct Call {
     pub origin: Option<Origin>,
 }
 
-/// An origin names only the outermost calls, or recursion would fill the table.
-const CALLS_IN_ORIGIN: u64 = 6;
-
 /// A loop that is running.
 pub struct Loop {
     pub opener: u32,
@@ -142,5 +140,3 @@ pub enum LoopKind {
     While,
     For { counter: Slot, last: f64, step: f64, body: u32 },
 }
-
-const MAX_CALLS_SHOWN: usize = 8;

@@ -1,18 +1,21 @@
 //! What one frame has made so far: its variables, its defaults and its settings.
 
-use super::job::Job;
+use super::Job;
 use super::reuse::{Event, OpenRegions};
 use super::scene::{Context, Defaults, Globals, hundredths};
 use crate::numeric::Numeric;
 use crate::output::Posed;
 use crate::setup::Clock;
-use crate::source::token::Symbol;
-use crate::values::Value;
-use crate::values::variables::{Slot, Variables};
+use crate::source::Symbol;
+use crate::values::{Slot, Value, Variables};
 use kinora_base::{Content, Gamma, Shared};
 use kinora_field::NoiseSettings;
 use kinora_motion::retime::Frames;
 use std::time::{Duration, Instant, SystemTime};
+
+/// The seconds from 1970 to 2000, where `now` and `datetime` count from.
+pub const MILLENNIUM: f64 = 946_684_800.0;
+pub const SECONDS_A_DAY: f64 = 86_400.0;
 
 /// The frames a second of a film that states no rate.
 const DEFAULT_FRAME_RATE: f64 = 25.0;
@@ -196,8 +199,3 @@ impl Monitor {
 pub fn memory_in_use() -> usize {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }
-
-/// The seconds from 1970 to 2000, where `now` and `datetime` count from.
-pub const MILLENNIUM: f64 = 946_684_800.0;
-
-pub const SECONDS_A_DAY: f64 = 86_400.0;

@@ -3,10 +3,14 @@
 //! Nothing here reads the next token, since that can run any directive.
 
 pub mod assets;
-pub mod cursor;
+mod cursor;
 pub mod frame;
-pub mod job;
+mod job;
 pub mod reuse;
 pub mod scene;
 pub mod textures;
 pub mod warnings;
+
+pub use cursor::{Call, Cursor, Loop, LoopKind, Position};
+pub use frame::FrameState;
+pub use job::Job;

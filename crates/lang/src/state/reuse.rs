@@ -1,16 +1,18 @@
 //! The memos that let later frames reuse work, and the regions of text that are being recorded for them.
 
+use super::Position;
 use super::assets::FileDependency;
-use super::cursor::Position;
 use super::scene::Context;
 use crate::output::Posed;
-use crate::source::token::Span;
-use crate::values::variables::{Effects, Mark};
+use crate::source::Span;
+use crate::values::{Effects, Mark};
 use kinora_base::{Digest, Shared};
 use kinora_scene::{Object, Origin};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+pub const FRAMES_TO_KEEP: u32 = 8;
 
 /// The regions that have begun and not ended in this frame.
 #[derive(Default)]
@@ -106,5 +108,3 @@ pub struct PendingMemo {
     pub loose: usize,
     pub count: u64,
 }
-
-pub const FRAMES_TO_KEEP: u32 = 8;

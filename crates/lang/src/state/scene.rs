@@ -1,7 +1,7 @@
 //! The parts of a scene besides its objects, and the defaults that blocks start from.
 
-use crate::source::token::Span;
-use crate::values::block::CameraValue;
+use crate::source::Span;
+use crate::values::CameraValue;
 use kinora_base::{Content, Shared};
 use kinora_cel::Figure;
 use kinora_cel::sources::Charset;

@@ -2,9 +2,11 @@
 
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::setup::{Message, Setup};
-use crate::source::token::Span;
+use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
+
+pub const MAX_WARNINGS: usize = 50;
 
 /// What has been said already.
 #[derive(Default)]
@@ -42,5 +44,3 @@ impl Warnings {
         !self.spans.contains(&span) && (*askings <= 4 || askings.is_multiple_of(16))
     }
 }
-
-pub const MAX_WARNINGS: usize = 50;

@@ -1,7 +1,7 @@
 //! What the operators and built-in functions work out, for the interpreter and its formulas alike.
 
 use crate::numeric::{Numeric, is_true};
-use crate::source::token::{Symbol, Token};
+use crate::source::{Symbol, Token};
 use kinora_base::{DVec3, axis_rotation, math};
 use kinora_syntax::keyword::Keyword::{self, *};
 use std::f64::consts::PI;

@@ -1,19 +1,20 @@
 //! What a name can stand for.
 
-pub mod block;
-pub mod container;
+mod block;
+mod container;
 pub mod maths;
-pub mod variables;
+mod variables;
+
+pub use block::{BlockValue, CameraValue, FigureValue, Material};
+pub use container::{Array, Dictionary, Growth, MAX_DIMENSIONS, Step};
+pub use variables::{Effects, Mark, Place, Slot, Variables, is_guarded};
 
 use crate::numeric::Numeric;
-use crate::source::token::Span;
-use block::BlockValue;
-use container::{Array, Dictionary};
+use crate::source::Span;
 use kinora_base::{Content, Rgbft, Shared};
 use kinora_field::{Function, Spline};
 use kinora_scene::Object;
 use std::sync::Arc;
-use variables::{Place, Slot};
 
 /// The value of a variable. It is cheap to clone, since all but numbers are shared.
 #[derive(Clone, Debug, Default, Content)]

@@ -2,9 +2,8 @@
 //!
 //! Scoping is dynamic, so each name points straight at its newest binding, and a look-up is two array reads.
 
-use super::Value;
-use super::container::Step;
-use crate::source::token::Symbol;
+use super::{Step, Value};
+use crate::source::Symbol;
 use kinora_base::{Content, Digest};
 use std::sync::Arc;
 

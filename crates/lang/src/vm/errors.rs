@@ -7,9 +7,8 @@ use crate::diagnostic::spelling::did_you_mean;
 use crate::files::{self, includes};
 use crate::numeric::Numeric;
 use crate::source::braces::{self, Balance};
-use crate::source::token::{Directive, Span, Symbol, Token};
+use crate::source::{Directive, Keyword, Span, Symbol, Token};
 use crate::values::Value;
-use kinora_syntax::keyword::Keyword;
 use std::path::{Path, PathBuf};
 
 pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {

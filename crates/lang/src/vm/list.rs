@@ -4,7 +4,7 @@ use super::directives::{self, macros};
 use super::{Grammar, Vm, monitor, record, reuse, tokens};
 use crate::diagnostic::Result;
 use crate::output::recording::Extension;
-use crate::source::token::{Span, Token};
+use crate::source::{Span, Token};
 use kinora_base::Shared;
 use kinora_scene::Object;
 

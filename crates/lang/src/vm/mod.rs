@@ -21,10 +21,8 @@ pub mod tokens;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::setup::Clock;
-use crate::source::token::Span;
-use crate::state::cursor::Cursor;
-use crate::state::frame::FrameState;
-use crate::state::job::Job;
+use crate::source::Span;
+use crate::state::{Cursor, FrameState, Job};
 use crate::values::Value;
 use kinora_scene::{Object, Origin};
 

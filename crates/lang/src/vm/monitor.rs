@@ -3,7 +3,7 @@
 use super::Vm;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::setup::Message;
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::state::frame::memory_in_use;
 use std::time::{Duration, Instant};
 

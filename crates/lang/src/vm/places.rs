@@ -4,11 +4,9 @@ use super::reuse::FEW_ELEMENTS;
 use super::{Vm, monitor, record, tokens};
 use crate::diagnostic::Result;
 use crate::numeric::EPSILON;
-use crate::source::token::{Span, Symbol, Token};
-use crate::state::cursor::Call;
-use crate::values::container::{Growth, Step};
-use crate::values::variables::{Place, Slot};
-use crate::values::{Value, maths};
+use crate::source::{Span, Symbol, Token};
+use crate::state::Call;
+use crate::values::{Growth, Place, Slot, Step, Value, maths};
 use std::sync::Arc;
 use std::time::Instant;
 

@@ -6,7 +6,7 @@ use super::load::FileName;
 use super::{Grammar, Vm, record};
 use crate::diagnostic::Result;
 use crate::numeric::{Numeric, is_true};
-use crate::source::token::{Symbol, Token};
+use crate::source::{Symbol, Token};
 use crate::values::Value;
 use kinora_base::{DVec2, DVec3, Rgb, Rgbft};
 use std::fmt::Display;

@@ -2,8 +2,8 @@
 
 use super::{Vm, errors};
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 use crate::source::braces::{self, Balance};
-use crate::source::token::Span;
 use crate::state::warnings::MAX_WARNINGS;
 use std::fmt::Display;
 

@@ -11,8 +11,8 @@
 use super::directives::io;
 use super::list::List;
 use super::{Vm, load};
-use crate::source::token::{Directive, Span, Symbol, Token};
-use crate::state::cursor::Position;
+use crate::source::{Directive, Span, Symbol, Token};
+use crate::state::Position;
 use crate::state::reuse::{Event, Memo, PendingMemo, Region};
 use kinora_base::{Content, Digest, Digester};
 use std::sync::Arc;

@@ -3,8 +3,7 @@
 use super::{Vm, list, load};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::setup::DECLARATIONS;
-use crate::source::animation;
-use crate::source::token::Span;
+use crate::source::{Span, animation};
 use kinora_base::{Content, Digest};
 use std::path::Path;
 

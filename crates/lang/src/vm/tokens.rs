@@ -6,9 +6,8 @@
 use super::directives::{self, macros};
 use super::{Vm, errors, places, record};
 use crate::diagnostic::Result;
-use crate::source::token::{Directive, Span, Symbol, Token};
+use crate::source::{Directive, Keyword, Span, Symbol, Token};
 use crate::values::Value;
-use kinora_syntax::keyword::Keyword;
 
 /// A `{` that has been read.
 #[must_use]

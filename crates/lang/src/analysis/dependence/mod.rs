@@ -5,8 +5,7 @@
 
 mod scan;
 
-use crate::source::SourceMap;
-use crate::source::token::Symbol;
+use crate::source::{SourceMap, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Something that has a value, or that may or may not be run. Numbers are those of tokens.

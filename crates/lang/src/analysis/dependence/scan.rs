@@ -1,9 +1,7 @@
 //! Makes the dependence graph in one pass over the tokens.
 
 use super::{Edge, Graph, Node};
-use crate::source::SourceMap;
-use crate::source::token::{Directive, Symbol, Token};
-use kinora_syntax::keyword::Keyword;
+use crate::source::{Directive, Keyword, SourceMap, Symbol, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A stretch of text that has begun and not ended.

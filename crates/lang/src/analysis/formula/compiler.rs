@@ -5,13 +5,10 @@
 use super::step::{self, Register, Registers, Step, Triple};
 use super::{Expectation, Formula, Operand};
 use crate::numeric::Numeric;
-use crate::source::SourceMap;
 use crate::source::precedence::{Precedence, precedence};
-use crate::source::token::{Symbol, Token};
-use crate::values::Value;
+use crate::source::{Keyword, SourceMap, Symbol, Token};
 use crate::values::maths::{self, Comparison};
-use crate::values::variables::Variables;
-use kinora_syntax::keyword::Keyword;
+use crate::values::{Value, Variables};
 use std::mem::discriminant;
 
 const ZERO: Register = 0;

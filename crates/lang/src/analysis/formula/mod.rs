@@ -6,8 +6,8 @@
 pub mod compiler;
 pub mod step;
 
+use crate::source::Symbol;
 use crate::source::precedence::Precedence;
-use crate::source::token::Symbol;
 use step::{Register, Step};
 
 #[derive(Default)]

@@ -1,10 +1,9 @@
 //! The steps of a formula, and running them.
 
 use crate::numeric::{EPSILON, is_true};
-use crate::source::token::Symbol;
-use crate::values::Value;
+use crate::source::Symbol;
 use crate::values::maths::{self, Comparison};
-use crate::values::variables::Variables;
+use crate::values::{Value, Variables};
 use kinora_base::{DVec3, rotation};
 
 /// A register's number. It is one byte, so indexing [`Registers`] with it needs no bounds check.

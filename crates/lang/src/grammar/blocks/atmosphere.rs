@@ -3,12 +3,11 @@
 use super::reading::start_from_named;
 use super::{interior, map, pigment, transform, warp};
 use crate::diagnostic::Result;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::vm::{Vm, record};
 use kinora_base::{DAffine3, DVec3, Rgb, Rgbft};
 use kinora_field::BlendMap;
 use kinora_scene::{Fog, FogKind, Rainbow, SkySphere};
-use kinora_syntax::keyword::Keyword as K;
 use std::f64::consts::TAU;
 
 /// Reads what follows `keyword` into the scene.

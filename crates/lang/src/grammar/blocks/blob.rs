@@ -3,12 +3,11 @@
 use super::sharing::PartTextures;
 use super::{shapes, texture, transform};
 use crate::diagnostic::Result;
-use crate::source::token::Span;
+use crate::source::{Keyword as K, Span};
 use crate::vm::Vm;
 use kinora_base::DAffine3;
 use kinora_scene::Object;
 use kinora_shape::curved::{self, BlobComponent};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn blob(vm: &mut Vm, span: Span) -> Result<Object> {
     let (mut threshold, mut components, mut textures) = (1.0, Vec::new(), PartTextures::default());

@@ -5,12 +5,11 @@ use super::reading::named;
 use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
 use crate::grammar::function;
-use crate::source::token::{Span, Token};
-use crate::values::block::CameraValue;
+use crate::source::{Keyword as K, Span, Token};
+use crate::values::CameraValue;
 use crate::vm::{Vm, list};
 use kinora_base::{DAffine3, DVec3, math};
 use kinora_scene::{Body, Camera, MeshCamera, Projection, caps};
-use kinora_syntax::keyword::Keyword as K;
 
 /// Items that have been read and are yet to act.
 #[derive(Default)]

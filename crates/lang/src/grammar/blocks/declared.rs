@@ -3,13 +3,11 @@
 use super::{atmosphere, camera, finish, interior, map, material, normal, object, pigment, texture, transform};
 use crate::diagnostic::Result;
 use crate::grammar::{function, words};
-use crate::source::token::Token;
-use crate::values::Value;
-use crate::values::block::BlockValue;
+use crate::source::{Keyword as K, Token};
+use crate::values::{BlockValue, Value};
 use crate::vm::{Vm, record};
 use kinora_base::Shared;
 use kinora_scene::{Body, Combination, Object, Texture};
-use kinora_syntax::keyword::Keyword as K;
 
 /// Reads a block as a declaration's right side or a macro argument. `None` if the next token starts no block.
 pub fn value(vm: &mut Vm) -> Result<Option<Value>> {

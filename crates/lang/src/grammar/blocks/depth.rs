@@ -1,7 +1,7 @@
 //! Limits on blocks that hold others by name, which a loop can deepen or double without any nesting in the text.
 
 use crate::diagnostic::Result;
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::vm::Vm;
 use kinora_field::{Normal, NormalMap, Pattern, PatternKind, Pigment, PigmentMap};
 use kinora_scene::{Body, Object, Texture};

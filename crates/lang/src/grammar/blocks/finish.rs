@@ -2,10 +2,10 @@
 
 use super::reading::start_from_named;
 use crate::diagnostic::Result;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_base::{Rgb, math};
 use kinora_scene::{Finish, Iridescence, Reflection, Subsurface};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn finish(vm: &mut Vm) -> Result<Finish> {
     let mut finish = Finish::clone(&vm.frame.defaults().layer().finish);

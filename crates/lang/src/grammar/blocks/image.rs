@@ -3,13 +3,12 @@
 use crate::diagnostic::Result;
 use crate::grammar::function;
 use crate::output::recording;
-use crate::source::token::Span;
+use crate::source::{Keyword as K, Span};
 use crate::vm::{Vm, load, record};
 use kinora_base::{Column, Content, Gamma, Shared};
 use kinora_field::{
     Colours, Decoding, DensityFile, FileCurve, Image, ImageChannel, ImageFormat, ImageMap, Interpolation, Projection,
 };
-use kinora_syntax::keyword::Keyword as K;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {

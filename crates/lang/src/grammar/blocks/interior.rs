@@ -4,10 +4,10 @@ use super::counts::{capped, upper};
 use super::reading::{named, start_from_named};
 use super::{pigment, transform};
 use crate::diagnostic::Result;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_base::Shared;
 use kinora_scene::{Interior, Media, Placed, Scattering, caps};
-use kinora_syntax::keyword::Keyword as K;
 
 /// Reads a block into the interior that an object has so far.
 pub(super) fn interior(vm: &mut Vm, so_far: Option<Placed<Interior>>) -> Result<Placed<Interior>> {

@@ -4,10 +4,10 @@ use super::counts::capped;
 use super::depth::Part;
 use super::{modifiers, object, transform};
 use crate::diagnostic::Result;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_base::{DVec3, Rgb};
 use kinora_scene::{AreaLight, Body, Light, LightKind, Movement, Object, Spotlight, caps};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn light_source(vm: &mut Vm) -> Result<Object> {
     let light = match object::named(vm)? {

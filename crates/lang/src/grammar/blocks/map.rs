@@ -3,13 +3,12 @@
 use super::reading::named;
 use super::{image, normal, pigment, texture};
 use crate::diagnostic::Result;
-use crate::source::token::Token;
+use crate::source::{Keyword as K, Token};
 use crate::vm::{Vm, record};
 use glam::FloatExt;
 use kinora_base::{DVec2, Gamma, Rgbft, Shared};
 use kinora_field::{BlendMap, Blending, Normal, PatternKind, Pigment};
 use kinora_scene::Texture;
-use kinora_syntax::keyword::Keyword as K;
 
 type Map<T> = Shared<BlendMap<T>>;
 

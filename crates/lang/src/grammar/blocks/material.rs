@@ -3,10 +3,10 @@
 use super::reading::named;
 use super::{interior, texture, transform};
 use crate::diagnostic::Result;
-use crate::values::block::Material;
+use crate::source::Keyword as K;
+use crate::values::Material;
 use crate::vm::Vm;
 use kinora_scene::Object;
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn material(vm: &mut Vm) -> Result<Material> {
     vm.braced(|vm| edited(vm, Material::default()))

@@ -5,12 +5,11 @@ use super::sharing::PartTextures;
 use super::{shapes, texture};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::vm::Vm;
 use crate::vm::readers::{self, room_for};
 use kinora_scene::Object;
 use kinora_shape::{MeshData, MeshTriangle, Primitive};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn mesh(vm: &mut Vm, span: Span) -> Result<Object> {
     let (mut data, mut textures) = (MeshData::default(), PartTextures::default());

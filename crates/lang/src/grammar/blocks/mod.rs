@@ -39,12 +39,11 @@ pub use transform::{movement, transform};
 
 use super::{cels, words};
 use crate::diagnostic::Result;
-use crate::source::token::Token;
+use crate::source::{Keyword as K, Token};
 use crate::state::scene::Globals;
 use crate::vm::Vm;
 use kinora_base::{Gamma, Shared};
 use kinora_scene::{Object, Scene, Texture};
-use kinora_syntax::keyword::Keyword as K;
 
 /// Reads one top-level item. A finished object is returned, not stored.
 pub fn statement(vm: &mut Vm) -> Result<Option<Object>> {

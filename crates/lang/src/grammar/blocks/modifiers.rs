@@ -4,10 +4,10 @@ use super::depth::Part;
 use super::{interior, material, object, texture, transform};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
+use crate::source::Keyword as K;
 use crate::vm::{Vm, list};
 use kinora_scene::{Body, Combination, Extras, Movement, Object, PhotonFlags};
 use kinora_shape::RayKinds;
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<()> {
     let mut has_new_texture = false;

@@ -4,9 +4,9 @@ use super::depth::Part;
 use super::reading::start_from_named;
 use super::{image, map, pattern};
 use crate::diagnostic::Result;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_field::{BlendMap, Normal, NormalMap, PatternKind};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn normal(vm: &mut Vm) -> Result<Normal> {
     vm.braced(body)

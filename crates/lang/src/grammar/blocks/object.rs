@@ -3,13 +3,12 @@
 use super::{blob, light, mesh, modifiers, shapes};
 use crate::diagnostic::Result;
 use crate::grammar::{function, words};
-use crate::source::token::Span;
+use crate::source::{Keyword as K, Span};
 use crate::values::Value;
 use crate::vm::{Vm, list};
 use kinora_scene::{Body, Combination, Csg, Object, Origin};
 use kinora_shape::Primitive;
 use kinora_shape::curved::Signature;
-use kinora_syntax::keyword::Keyword as K;
 
 /// Reads what an object's block holds before its modifiers. The span is that of the object's keyword.
 type Reader = fn(&mut Vm, Span) -> Result<Object>;

@@ -4,10 +4,9 @@ use super::reading::named;
 use super::{image, object, pigment, transform, warp};
 use crate::diagnostic::Result;
 use crate::grammar::function;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::vm::{Vm, load};
 use kinora_field::{Fractal, FractalFormula, Pattern, PatternKind as Kind, Slope, Wave};
-use kinora_syntax::keyword::Keyword as K;
 use std::sync::Arc;
 
 /// Reads the entries that follow the keyword of a list pattern such as `checker`.

@@ -5,11 +5,10 @@ use super::reading::start_from_named;
 use super::{image, map, pattern};
 use crate::diagnostic::Result;
 use crate::grammar::function;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::vm::{Vm, record};
 use kinora_base::{Rgbft, with_stack};
 use kinora_field::{BlendMap, PatternKind, Pigment, PigmentMap};
-use kinora_syntax::keyword::Keyword as K;
 
 pub fn pigment(vm: &mut Vm) -> Result<Pigment> {
     vm.braced(body)

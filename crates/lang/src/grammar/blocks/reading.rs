@@ -1,9 +1,8 @@
 //! Small steps that the readers of all blocks share.
 
 use crate::diagnostic::Result;
-use crate::source::token::Token;
-use crate::values::Value;
-use crate::values::block::BlockValue;
+use crate::source::Token;
+use crate::values::{BlockValue, Value};
 use crate::vm::Vm;
 
 /// Floats between `<` and `>`, more than a vector holds.
@@ -29,7 +28,7 @@ pub fn named_block<T>(vm: &mut Vm, pick: impl FnOnce(&BlockValue) -> Option<T>) 
 macro_rules! named {
     ($vm:expr, $kind:ident) => {
         $crate::grammar::blocks::reading::named_block($vm, |block| match block {
-            $crate::values::block::BlockValue::$kind(value) => Some(value.clone()),
+            $crate::values::BlockValue::$kind(value) => Some(value.clone()),
             _ => None,
         })?
     };

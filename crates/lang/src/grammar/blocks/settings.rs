@@ -3,10 +3,10 @@
 use super::counts::capped;
 use super::image;
 use crate::diagnostic::Result;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_cel::sources::Charset;
 use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings, caps};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn items(vm: &mut Vm) -> Result<()> {
     while item(vm)? {}

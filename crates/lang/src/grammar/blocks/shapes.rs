@@ -4,7 +4,7 @@ use super::counts::capped;
 use super::{image, object, reading};
 use crate::diagnostic::Result;
 use crate::output::recording::{Extension, Purpose};
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::vm::load::{self, FileName};
 use crate::vm::{Vm, record};
 use kinora_base::{Aabb, Content, DVec3, Shared};
@@ -12,7 +12,6 @@ use kinora_cel::sources::{Charset, type_line};
 use kinora_scene::{Body, Movement, Object};
 use kinora_shape::curved::{self, Arguments, BuiltShape, Signature, SplineKind, Sweep};
 use kinora_shape::{BicubicPatch, Primitive};
-use kinora_syntax::keyword::Keyword as K;
 use std::fmt::Display;
 
 #[inline]

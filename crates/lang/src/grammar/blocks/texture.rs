@@ -4,13 +4,12 @@ use super::depth::Part;
 use super::reading::{self, named};
 use super::{finish, image, map, normal, pattern, pigment, transform};
 use crate::diagnostic::Result;
-use crate::source::token::{Span, Token};
-use crate::values::block::BlockValue;
+use crate::source::{Keyword as K, Span, Token};
+use crate::values::BlockValue;
 use crate::vm::Vm;
 use kinora_base::{Shared, with_stack};
 use kinora_field::{BlendMap, Pattern, PatternKind};
 use kinora_scene::{Layer, Placed, Texture};
-use kinora_syntax::keyword::Keyword as K;
 
 pub(super) fn texture(vm: &mut Vm) -> Result<Placed<Texture>> {
     vm.braced(body)

@@ -3,10 +3,10 @@
 use super::reading::{self, named};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
+use crate::source::Keyword as K;
 use crate::vm::{Vm, expressions};
 use kinora_base::DAffine3;
 use kinora_scene::Movement;
-use kinora_syntax::keyword::Keyword as K;
 
 /// Reads the transform statement that starts with the peeked `keyword`, if that starts one.
 #[inline]

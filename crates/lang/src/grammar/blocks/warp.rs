@@ -2,10 +2,10 @@
 
 use super::counts::capped;
 use crate::diagnostic::Result;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_base::DVec3;
 use kinora_field::{BlackHole, Mapping, MappingShape, Repeat, Turbulence, Warp};
-use kinora_syntax::keyword::Keyword as K;
 
 /// Appends the warps of one block.
 pub(super) fn warp(vm: &mut Vm, warps: &mut Vec<Warp>) -> Result<()> {

@@ -5,7 +5,7 @@ use super::{drawn, figure_value, moment};
 use crate::diagnostic::Result;
 use crate::grammar::surfaces;
 use crate::output::recording::Outcome;
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::vm::Vm;
 use kinora_base::{DAffine3, DMat3, DVec2, DVec3, Rgb};
 use kinora_cel::{FIELD, Outline, Paint, thirds};

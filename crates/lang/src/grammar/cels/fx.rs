@@ -4,7 +4,7 @@ use super::figure;
 use crate::diagnostic::spelling::did_you_mean;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grammar::{cels, words};
-use crate::source::token::Token;
+use crate::source::Token;
 use crate::vm::expressions::{keyed, strings};
 use crate::vm::{Vm, load};
 use kinora_base::Shared;

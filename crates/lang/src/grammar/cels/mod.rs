@@ -11,10 +11,9 @@ pub use extrude::extrude;
 
 use super::words;
 use crate::diagnostic::Result;
-use crate::source::token::{Span, Token};
+use crate::source::{Span, Token};
 use crate::state::scene::PendingCel;
-use crate::values::Value;
-use crate::values::block::{BlockValue, FigureValue};
+use crate::values::{BlockValue, FigureValue, Value};
 use crate::vm::Vm;
 use crate::vm::expressions::keyed;
 use crate::vm::other_times::{self, Site};

@@ -2,8 +2,8 @@
 
 use super::{one_of, working_space};
 use crate::diagnostic::Result;
-use crate::source::token::Span;
-use crate::values::block::FigureValue;
+use crate::source::Span;
+use crate::values::FigureValue;
 use crate::vm::{Vm, load};
 use kinora_base::{Content, DVec2, Digest, Shared};
 use kinora_cel::sources::{self, Lettering};

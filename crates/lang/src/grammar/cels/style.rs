@@ -3,13 +3,11 @@
 use super::{keyed, number, one_of, place};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::Token;
-use crate::values::Value;
-use crate::values::block::BlockValue;
+use crate::source::{Keyword, Token};
+use crate::values::{BlockValue, Value};
 use crate::vm::Vm;
 use kinora_cel::{Cap, Ink, Join, Style};
 use kinora_motion::Track;
-use kinora_syntax::keyword::Keyword;
 
 /// Reads the item that starts with `word`, if it is one of a style's.
 pub(super) fn item(vm: &mut Vm, word: &str, style: &mut Option<Style>) -> Result<bool> {

@@ -1,14 +1,13 @@
 //! The expressions inside `function { }`, whose grammar differs from that of the rest of a scene.
 
 use crate::diagnostic::Result;
-use crate::source::token::{Span, Symbol, Token};
+use crate::source::{Keyword, Span, Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::selected_component;
 use crate::vm::expressions::calls::{arguments, check_count};
 use crate::vm::{Vm, expressions};
 use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
-use kinora_syntax::keyword::Keyword;
 use std::f64::consts::PI;
 
 /// The name of a parameter or of the counter of a sum.

@@ -2,10 +2,10 @@
 
 use super::of_point;
 use crate::diagnostic::Result;
+use crate::source::Keyword;
 use crate::vm::Vm;
 use kinora_field::function::Graph;
 use kinora_field::{Function, PatternKind};
-use kinora_syntax::keyword::Keyword;
 
 /// Reads the braces after a pigment's `user_defined`: red, green, blue, filter and transmit.
 pub fn channels(vm: &mut Vm) -> Result<PatternKind> {

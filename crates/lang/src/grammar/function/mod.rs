@@ -11,12 +11,11 @@ pub use spline::spline;
 
 use super::blocks;
 use crate::diagnostic::Result;
-use crate::source::token::Token;
+use crate::source::{Keyword, Token};
 use crate::vm::Vm;
 use body::{Scope, Variable};
 use kinora_field::Function;
 use kinora_field::function::Graph;
-use kinora_syntax::keyword::Keyword;
 
 /// Reads what follows the keyword `function` where one number is wanted at each point. A pigment gives its grey.
 pub fn of_point(vm: &mut Vm) -> Result<Function> {

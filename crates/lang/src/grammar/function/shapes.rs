@@ -3,7 +3,7 @@
 use super::of_point;
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword, Span, Token};
 use crate::vm::{Vm, load};
 use glam::DVec4;
 use kinora_base::{Aabb, Content, DAffine3, DVec2, Triple};
@@ -12,7 +12,6 @@ use kinora_field::function::Graph;
 use kinora_scene::Body;
 use kinora_shape::Primitive;
 use kinora_shape::implicit::{Container, Isosurface, JuliaFormula, JuliaFractal, Parametric};
-use kinora_syntax::keyword::Keyword;
 
 /// What `all_intersections` means, and the most that `max_trace` can be.
 const MAX_TRACES: u8 = 10;

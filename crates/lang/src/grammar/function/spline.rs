@@ -1,7 +1,7 @@
 //! `spline { }` and its calls.
 
 use crate::diagnostic::Result;
-use crate::source::token::Token;
+use crate::source::Token;
 use crate::values::Value;
 use crate::vm::Vm;
 use crate::vm::expressions::calls::spline_kind;

@@ -2,7 +2,7 @@
 
 use super::posing;
 use crate::diagnostic::{Diagnostic, Result, spelling};
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::vm::Vm;
 use kinora_motion::rig::{Freedom, Joint, Rig};
 use std::collections::HashMap;

@@ -4,7 +4,7 @@ use super::{finite, finite_float, finite_vector, joint, joints, walk};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grammar::{blocks, words};
 use crate::output::Posed;
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::values::Value;
 use crate::vm::{Vm, load};
 use kinora_base::{DVec3, Shared};

@@ -3,7 +3,7 @@
 use super::{finite_float, joint_list};
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::vm::{Vm, load};
 use kinora_base::{Content, DAffine3, DVec3, Shared};
 use kinora_motion::rig::Skin;

@@ -3,7 +3,7 @@
 use super::{finite_float, finite_vector, joint_list, posing};
 use crate::diagnostic::Result;
 use crate::grammar::paths;
-use crate::source::token::Span;
+use crate::source::Span;
 use crate::values::Value;
 use crate::vm::{Vm, load};
 use kinora_base::{DVec3, Shared, Vec3s};

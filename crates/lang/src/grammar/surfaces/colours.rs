@@ -3,12 +3,12 @@
 use super::list;
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
+use crate::source::Keyword as K;
 use crate::vm::Vm;
 use kinora_base::{Content, DVec2, DVec3, Rgb, Vec3s};
 use kinora_field::{ColourSource, PatternKind, Pigment, TextureContext};
 use kinora_scene::Texture;
 use kinora_surface::Net;
-use kinora_syntax::keyword::Keyword as K;
 use std::sync::Arc;
 
 /// Reads a list, or a pigment to be read at each control point.

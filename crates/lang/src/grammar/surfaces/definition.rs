@@ -3,12 +3,11 @@
 use super::{SurfaceResult, at, list, pair};
 use crate::diagnostic::Result;
 use crate::grammar::function;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::vm::Vm;
 use kinora_base::{DVec3, Rgb, Vec3s};
 use kinora_field::Function;
 use kinora_surface::{Axis, Direction, MAX_POINTS, Net, SurfaceError};
-use kinora_syntax::keyword::Keyword as K;
 
 const USUAL_ORDER: usize = 4;
 const SAMPLES: [usize; 2] = [24, 24];

@@ -2,7 +2,7 @@
 
 use super::{field, pair, whole};
 use crate::diagnostic::Result;
-use crate::source::token::Token;
+use crate::source::Token;
 use crate::vm::Vm;
 use kinora_base::DVec3;
 use kinora_shape::bspline::{Hair, Look, Scatter};

@@ -11,7 +11,7 @@ pub use colours::paint;
 use super::{function, words};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword as K, Span, Token};
 use crate::values::Value;
 use crate::vm::Vm;
 use kinora_base::{DAffine3, DVec2, Shared};
@@ -19,7 +19,6 @@ use kinora_scene::{Body, Object};
 use kinora_shape::Primitive;
 use kinora_shape::bspline::{BSpline, Field, Look};
 use kinora_surface::{Net, SurfaceError};
-use kinora_syntax::keyword::Keyword as K;
 
 type SurfaceResult<T> = std::result::Result<T, SurfaceError>;
 

@@ -4,11 +4,10 @@ use super::definition::direction;
 use super::{Surface, SurfaceResult, at, at_control_points, colours, control, field, list, look, pair, whole};
 use crate::diagnostic::Result;
 use crate::grammar::function;
-use crate::source::token::Token;
+use crate::source::{Keyword as K, Token};
 use crate::vm::Vm;
 use kinora_base::{DVec3, Vec3s};
 use kinora_surface::{Direction, Net, low_pass};
-use kinora_syntax::keyword::Keyword as K;
 
 /// Reads and applies the next step. Returns false if none comes.
 pub fn step(vm: &mut Vm, surface: &mut Surface) -> Result<bool> {

@@ -2,14 +2,11 @@
 
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::SourceMap;
-use crate::source::token::{Span, Token};
-use crate::values::Value;
-use crate::values::variables::Place;
+use crate::source::{Keyword, SourceMap, Span, Token};
+use crate::values::{Place, Value};
 use crate::vm::expressions::colour::{self, component};
 use crate::vm::expressions::{self, Mode, any};
 use crate::vm::{Vm, errors, record};
-use kinora_syntax::keyword::Keyword;
 use std::iter::once_with;
 
 /// Pushes a macro argument. One that is just an identifier stands for the caller's variable, unless that is among

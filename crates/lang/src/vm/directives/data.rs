@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
+use crate::source::{Span, Token};
 use crate::values::Value;
 use crate::vm::Vm;
 

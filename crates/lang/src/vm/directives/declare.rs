@@ -2,12 +2,10 @@
 
 use crate::diagnostic::Result;
 use crate::output::recording::Extension;
-use crate::source::token::{Span, Symbol, Token};
-use crate::values::Value;
-use crate::values::variables::{Place, Slot, is_guarded};
+use crate::source::{Keyword, Span, Symbol, Token};
+use crate::values::{Place, Slot, Value, is_guarded};
 use crate::vm::expressions::{Mode, any, colour, containers};
 use crate::vm::{Vm, errors, places, record};
-use kinora_syntax::keyword::Keyword;
 
 /// Runs a `#declare` or `#local`. The cursor is past the directive.
 #[inline]

@@ -5,13 +5,11 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::format::general;
 use crate::output::recording::Purpose;
 use crate::setup::Message;
-use crate::source::token::{Directive, Span, Token};
+use crate::source::{Directive, Keyword, Span, Token};
 use crate::state::reuse::Event;
-use crate::values::Value;
-use crate::values::variables::Slot;
+use crate::values::{Slot, Value};
 use crate::vm::expressions::{Mode, colour};
 use crate::vm::{Vm, load, places, record, tokens};
-use kinora_syntax::keyword::Keyword;
 use std::sync::Arc;
 
 /// Returns the size in bytes, whether signed and whether big-endian.

@@ -4,10 +4,13 @@ use super::declare;
 use crate::analysis::endless;
 use crate::diagnostic::Result;
 use crate::numeric::{EPSILON, is_true};
-use crate::source::token::{Directive, Span};
-use crate::state::cursor::{Loop, LoopKind};
+use crate::source::{Directive, Span};
+use crate::state::{Loop, LoopKind};
 use crate::values::Value;
 use crate::vm::{Vm, directives, errors, monitor, other_times, places, record, tokens};
+
+/// A loop that has gone round this often is examined for a way out.
+const SUSPICIOUS_TURNS: u64 = 100;
 
 pub fn break_out(vm: &mut Vm, span: Span, end: u32) -> Result<()> {
     let opener = vm.job.sources.directive_at(end).1;
@@ -108,9 +111,6 @@ pub fn next_turn(vm: &mut Vm, end: Span, opener: u32) -> Result<()> {
     }
     Ok(())
 }
-
-/// A loop that has gone round this often is examined for a way out.
-const SUSPICIOUS_TURNS: u64 = 100;
 
 #[inline(always)]
 fn is_within(counter: f64, last: f64, step: f64) -> bool {

@@ -2,11 +2,9 @@
 
 use super::arguments;
 use crate::diagnostic::Result;
-use crate::source::SourceMap;
-use crate::source::token::{Directive, Span, Symbol, Token};
-use crate::state::cursor::Call;
-use crate::values::Value;
-use crate::values::variables::Slot;
+use crate::source::{Directive, SourceMap, Span, Symbol, Token};
+use crate::state::Call;
+use crate::values::{Slot, Value};
 use crate::vm::{Vm, errors, load, monitor, record, tokens};
 
 /// Records what POV-Ray 3.7 would refuse in the definition of a macro.

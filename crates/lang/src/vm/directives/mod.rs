@@ -13,7 +13,7 @@ use super::{Grammar, Vm, errors, other_times, record, tokens};
 use crate::diagnostic::Result;
 use crate::numeric::{EPSILON, is_true};
 use crate::output::recording::Extension;
-use crate::source::token::{Directive, Span, Token, UNMATCHED};
+use crate::source::{Directive, Span, Token, UNMATCHED};
 use crate::state::scene::hundredths;
 
 /// Runs the directive at the cursor.

@@ -2,7 +2,7 @@
 
 use super::{loops, macros};
 use crate::diagnostic::Result;
-use crate::source::token::{Directive, Span, Token, UNMATCHED};
+use crate::source::{Directive, Span, Token, UNMATCHED};
 use crate::vm::{Vm, directives, errors};
 
 /// Runs a directive that has no link. The cursor is past it.

@@ -4,10 +4,9 @@ use super::colour::{self, starts_colour};
 use super::{Mode, calls, containers, formulas};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Symbol, Token};
+use crate::source::{Keyword, Symbol, Token};
 use crate::values::Value;
 use crate::vm::{Grammar, Vm, record};
-use kinora_syntax::keyword::Keyword;
 
 /// Takes a name or element that has no value.
 pub fn accept_unset(vm: &mut Vm) -> Result<bool> {

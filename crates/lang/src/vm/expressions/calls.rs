@@ -2,12 +2,11 @@
 
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword, Span, Token};
 use crate::values::Value;
 use crate::vm::Vm;
 use kinora_base::Shared;
 use kinora_field::{Function, Spline, SplineKind};
-use kinora_syntax::keyword::Keyword;
 use smallvec::SmallVec;
 
 /// Calls a function or spline whose name has been read.

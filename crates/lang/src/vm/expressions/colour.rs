@@ -3,10 +3,9 @@
 use super::Mode;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::Token;
+use crate::source::{Keyword, Token};
 use crate::vm::{Vm, expressions, record};
 use kinora_base::Gamma;
-use kinora_syntax::keyword::Keyword;
 
 /// Returns the component that a keyword such as `red` sets.
 #[inline]

@@ -2,9 +2,8 @@
 
 use super::{Mode, any};
 use crate::diagnostic::Result;
-use crate::source::token::{Span, Symbol, Token};
-use crate::values::Value;
-use crate::values::container::{Array, MAX_DIMENSIONS, Step};
+use crate::source::{Span, Symbol, Token};
+use crate::values::{Array, MAX_DIMENSIONS, Step, Value};
 use crate::vm::{Vm, places, record};
 use smallvec::SmallVec;
 use std::sync::Arc;

@@ -3,8 +3,14 @@
 use crate::analysis::formula::step::{self, REGISTERS};
 use crate::analysis::formula::{Expectation, Formula, Formulas, compiler};
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Token};
+use crate::source::{Span, Token};
 use crate::vm::Vm;
+
+/// A place is compiled at this visit, and again after failing this often.
+const HOT: u32 = 12;
+/// How many formulas one place may have, for a macro that is called with floats and with vectors.
+const MAX_VERSIONS: u8 = 4;
+const NEVER: u32 = u32::MAX;
 
 /// Evaluates the expression ahead and peeks at what follows, if a formula can.
 #[inline(always)]
@@ -98,11 +104,3 @@ fn add_formula(vm: &mut Vm, expectation: Expectation, older: Option<u32>, versio
     places[vm.cursor.at as usize] = HOT + all.len() as u32;
     all.push(Formula { first_register, older, version, ..formula });
 }
-
-/// A place is compiled at this visit, and again after failing this often.
-const HOT: u32 = 12;
-
-/// How many formulas one place may have, for a macro that is called with floats and with vectors.
-const MAX_VERSIONS: u8 = 4;
-
-const NEVER: u32 = u32::MAX;

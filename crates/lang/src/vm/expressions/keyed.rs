@@ -3,7 +3,7 @@
 use super::{Mode, colour, keys};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Symbol, Token};
+use crate::source::{Symbol, Token};
 use crate::vm::Vm;
 use kinora_motion::{Parts, Track};
 

@@ -5,7 +5,7 @@ use super::{Mode, colour};
 use crate::diagnostic::Result;
 use crate::diagnostic::spelling::{nearest, suggestion};
 use crate::numeric::{EPSILON, Numeric};
-use crate::source::token::{Span, Symbol, Token};
+use crate::source::{Span, Symbol, Token};
 use crate::vm::{Vm, expressions};
 use kinora_motion::{Easing, Segment, Timing, Track};
 

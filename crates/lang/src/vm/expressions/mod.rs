@@ -17,11 +17,10 @@ use crate::diagnostic::Result;
 use crate::numeric::{Numeric, is_true};
 use crate::output::recording::Extension;
 use crate::source::precedence::{Precedence, precedence};
-use crate::source::token::{Span, Symbol, Token};
+use crate::source::{Keyword, Span, Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::{self, Comparison};
 use kinora_base::DVec3;
-use kinora_syntax::keyword::Keyword;
 
 /// How far an expression may run.
 #[derive(Clone, Copy)]

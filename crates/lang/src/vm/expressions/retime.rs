@@ -3,9 +3,8 @@
 use super::{Mode, colour, strings};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::token::{Span, Symbol};
-use crate::values::Value;
-use crate::values::variables::Slot;
+use crate::source::{Span, Symbol};
+use crate::values::{Slot, Value};
 use crate::vm::{Vm, other_times};
 use kinora_motion::retime;
 

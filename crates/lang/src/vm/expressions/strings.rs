@@ -3,7 +3,7 @@
 use super::{Mode, colour};
 use crate::diagnostic::Result;
 use crate::numeric::format::push_fixed;
-use crate::source::token::{Span, Token};
+use crate::source::{Span, Token};
 use crate::state::frame::{MILLENNIUM, SECONDS_A_DAY};
 use crate::values::Value;
 use crate::vm::{Vm, monitor};

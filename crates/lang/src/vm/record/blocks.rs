@@ -3,12 +3,10 @@
 use super::{Vm, extension, extent, is_on, recorder};
 use crate::diagnostic::Result;
 use crate::output::recording::{Block, Extension, Item};
-use crate::source::token::{Span, Token};
-use crate::values::Value;
-use crate::values::block::BlockValue;
+use crate::source::{Keyword, Span, Token};
+use crate::values::{BlockValue, Value};
 use crate::vm::expressions::builtin;
 use crate::vm::expressions::colour::{component, starts_colour};
-use kinora_syntax::keyword::Keyword;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]

@@ -6,9 +6,8 @@
 use super::{Vm, extent, open_directives};
 use crate::diagnostic::Result;
 use crate::output::recording::{Construct, Outcome};
-use crate::source::token::{Span, Symbol};
-use crate::values::Value;
-use crate::values::variables::{Mark, Slot};
+use crate::source::{Span, Symbol};
+use crate::values::{Mark, Slot, Value};
 use crate::vm::directives::macros;
 use std::collections::BTreeMap;
 

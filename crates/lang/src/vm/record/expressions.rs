@@ -6,11 +6,10 @@
 use super::{Vm, extension, extension_over, is_on, open_directives, recorder, start_of_operand, unsupported};
 use crate::diagnostic::Result;
 use crate::output::recording::Extension;
-use crate::source::token::{Span, Token};
+use crate::source::{Keyword, Span, Token};
 use crate::values::Value;
 use crate::vm::expressions::builtin;
 use crate::vm::expressions::colour::component;
-use kinora_syntax::keyword::Keyword;
 use std::ops::Range;
 
 /// What has been found at the outermost level of the condition, argument or element that is being read.

@@ -3,8 +3,7 @@
 use super::{Vm, extent, is_on, recorder, start_of_operand};
 use crate::files::Contents;
 use crate::output::recording::{DataRead, Datum, FileUse, Purpose};
-use crate::values::Value;
-use crate::values::variables::Slot;
+use crate::values::{Slot, Value};
 use crate::vm::load::FileName;
 
 #[derive(Default)]

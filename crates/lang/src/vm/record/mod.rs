@@ -18,7 +18,7 @@ pub use files::{datum, file_name, file_purpose, opened};
 
 use super::{Grammar, Vm};
 use crate::output::recording::{Extension, Extent, Recording};
-use crate::source::token::{Directive, Span, Symbol, Token};
+use crate::source::{Directive, Span, Symbol, Token};
 use crate::values::Value;
 use std::collections::BTreeSet;
 use std::fmt::Display;
