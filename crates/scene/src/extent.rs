@@ -37,7 +37,7 @@ fn csg_extent(Csg { combination, children }: &Csg) -> Aabb {
         }
         Combination::Intersection | Combination::Difference => {
             overlap(children.iter().enumerate().map(|(index, child)| {
-                child.reach(child.flags.inverse != (*combination == Combination::Difference && index > 0))
+                child.inside_extent(child.flags.inverse != (*combination == Combination::Difference && index > 0))
             }))
         }
     };
@@ -54,7 +54,7 @@ impl Object {
         let mut extent = self.own_extent();
         for limits in [&self.extras().bounded_by, &self.extras().clipped_by] {
             if !limits.is_empty() {
-                let limit = overlap(limits.iter().map(|limit| limit.reach(limit.flags.inverse)));
+                let limit = overlap(limits.iter().map(|limit| limit.inside_extent(limit.flags.inverse)));
                 if !limit.is_empty() && limit.size().element_product() < extent.size().element_product() {
                     extent = self.quadric_bounds().map_or(limit, |bounds| bounds.intersection(limit));
                 }
@@ -117,24 +117,24 @@ impl Object {
         match (&self.running_extent, &self.body) {
             (Some(extent), _) => **extent,
             _ if self.is_round => self.round_extent(),
-            (None, Body::Primitive(primitive)) => primitive.extent(&self.placed()),
+            (None, Body::Primitive(primitive)) => primitive.extent(&self.to_parent()),
             (None, _) => Aabb::EVERYTHING,
         }
     }
 
     pub(crate) fn round_extent(&self) -> Aabb {
         let Body::Primitive(Primitive::Sphere { centre, radius }) = self.body else { return Aabb::EVERYTHING };
-        let placed = self.placed();
-        Aabb::around(placed.transform_point3(centre), DVec3::splat(radius * placed.matrix3.x_axis.length()))
+        let to_parent = self.to_parent();
+        Aabb::around(to_parent.transform_point3(centre), DVec3::splat(radius * to_parent.matrix3.x_axis.length()))
     }
 
     /// Returns how far the inside goes, for cutting other boxes.
-    fn reach(&self, inverted: bool) -> Aabb {
+    fn inside_extent(&self, inverted: bool) -> Aabb {
         match &self.body {
             Body::Primitive(Primitive::Plane { normal, distance }) => {
-                let placed = self.placed();
-                let outward = (placed.matrix3.inverse().transpose() * *normal).normalize();
-                half_space(placed.transform_point3(*normal * *distance), if inverted { -outward } else { outward })
+                let to_parent = self.to_parent();
+                let outward = (to_parent.matrix3.inverse().transpose() * *normal).normalize();
+                half_space(to_parent.transform_point3(*normal * *distance), if inverted { -outward } else { outward })
             }
             Body::Primitive(primitive) if primitive.name() == "height_field" => Aabb::EVERYTHING,
             Body::Primitive(primitive) if is_flat_patch(primitive) => self.extent(),
@@ -146,14 +146,14 @@ impl Object {
     /// A quadric cylinder reports an infinite box alone, but its radius once something cuts its length.
     fn quadric_bounds(&self) -> Option<Aabb> {
         match &self.body {
-            Body::Primitive(Primitive::Shape(form)) if form.0.name() == "quadric" => {
-                Some(form.0.bounds().transformed(&self.placed()))
+            Body::Primitive(Primitive::Shape(shape)) if shape.0.name() == "quadric" => {
+                Some(shape.0.bounds().transformed(&self.to_parent()))
             }
             _ => None,
         }
     }
 
-    fn placed(&self) -> DAffine3 {
+    fn to_parent(&self) -> DAffine3 {
         self.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
     }
 }

@@ -157,3 +157,9 @@ pub(crate) fn map_hits(
     }
     normals
 }
+
+/// Returns those of `lanes` that pass a test.
+#[inline(always)]
+pub(crate) fn lanes_where(lanes: Lanes, test: impl Fn(usize) -> bool) -> Lanes {
+    each_lane(lanes).fold(0, |passed, lane| passed | Lanes::from(test(lane)) << lane)
+}

@@ -1,8 +1,9 @@
 //! The shapes as values. The commonest are held in place, and the rest sit behind [`Shape`].
 
+use crate::analytic::Triangle;
 use crate::prelude::*;
 use kinora_base::{Digester, Shared};
-use kinora_kernel::shape::{cone::Cone, triangle::Triangle};
+use kinora_kernel::shape::cone::Cone;
 use std::sync::Arc;
 
 /// One shape, without a transform.

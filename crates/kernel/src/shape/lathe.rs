@@ -1,8 +1,7 @@
 //! Lathes: a curve of (radius, y), turned about the y axis.
 
-use super::outline::Candidates;
 use super::revolution::RadialRay;
-use super::{Interval, RayQuery, nonzero};
+use super::{Candidates, Interval, RayQuery, nonzero};
 use crate::polynomial::{evaluate, shifted, squared, stretched};
 use crate::roots::{Roots, solve_quadratic};
 use crate::{Double, Mask};

@@ -34,7 +34,7 @@ pub mod triangle;
 pub mod tube;
 
 pub use interval::Interval;
-pub use query::{MinDistance, RayQuery, padded};
+pub use query::{Candidates, MinDistance, RayQuery, padded};
 
 use crate::{Double, Mask, Real};
 use kinora_base::Triple;
@@ -82,7 +82,7 @@ pub struct Intersection<R: Real> {
 impl<R: Double> Intersection<R> {
     /// Describes a hit on a shape that has one face, which a ray hits once at most.
     #[inline(always)]
-    fn only(hit: R::Mask, t: R) -> Self {
+    pub fn only(hit: R::Mask, t: R) -> Self {
         Self { hit, t, part: t.splat(0.0), more: hit.constant(false) }
     }
 

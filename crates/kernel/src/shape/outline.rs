@@ -2,7 +2,7 @@
 
 use crate::polynomial::{derivative, evaluate, shifted, splat, stretched};
 use crate::roots::Bracket;
-use crate::{Double, Mask, Real};
+use crate::{Double, Mask};
 use kinora_base::DVec2;
 
 /// Segments reach this share past their ends, so that no ray slips between two of them.
@@ -85,25 +85,5 @@ impl Segment {
             |u| evaluate(&above, u),
         );
         evaluate(&splat(y, &self.cubics[0]), u).0
-    }
-}
-
-/// The segment of a shape that each lane is to be tested against next. Lanes may have different ones.
-pub struct Candidates<R: Real, const N: usize> {
-    /// The lanes that have a segment.
-    pub lanes: R::Mask,
-    /// Where the ray lies within the segment's bounds.
-    pub interval: super::Interval<R>,
-    /// The segment's number.
-    pub part: R,
-    /// The numbers that describe the segment, which start with its cubics.
-    pub numbers: [R; N],
-}
-
-impl<R: Real, const N: usize> Candidates<R, N> {
-    /// Returns one of the segment's cubics.
-    #[inline(always)]
-    pub(super) fn cubic(&self, index: usize) -> [R; 4] {
-        self.numbers.as_chunks().0[index]
     }
 }

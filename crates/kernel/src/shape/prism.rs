@@ -1,8 +1,8 @@
 //! Prisms: an outline in the x-y plane, swept along z. In a conic one the section at each height is the outline
 //! times that height.
 
-use super::outline::{Candidates, Segment};
-use super::{Interval, RayQuery, nonzero};
+use super::outline::Segment;
+use super::{Candidates, Interval, RayQuery, nonzero};
 use crate::polynomial::evaluate;
 use crate::roots::Roots;
 use crate::{Double, Mask};

@@ -148,3 +148,23 @@ impl<R: Double> RayQuery<R> {
         self.t_max = lanes.select(t_max, self.t_max);
     }
 }
+
+/// The segment of a shape that each lane is to be tested against next. Lanes may have different ones.
+pub struct Candidates<R: Real, const N: usize> {
+    /// The lanes that have a segment.
+    pub lanes: R::Mask,
+    /// Where the ray lies within the segment's bounds.
+    pub interval: Interval<R>,
+    /// The segment's number.
+    pub part: R,
+    /// The numbers that describe the segment, which start with its cubics.
+    pub numbers: [R; N],
+}
+
+impl<R: Real, const N: usize> Candidates<R, N> {
+    /// Returns one of the segment's cubics.
+    #[inline(always)]
+    pub(super) fn cubic(&self, index: usize) -> [R; 4] {
+        self.numbers.as_chunks().0[index]
+    }
+}

@@ -1,8 +1,7 @@
 //! Surfaces of revolution whose squared radius is a cubic spline of the height.
 
-use super::RayQuery;
-use super::outline::Candidates;
 use super::revolution::{RadialRay, radius_squared};
+use super::{Candidates, RayQuery};
 use crate::Double;
 use crate::polynomial::{derivative, evaluate, shifted, splat, stretched};
 use crate::roots::Roots;

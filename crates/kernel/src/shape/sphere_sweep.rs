@@ -4,8 +4,7 @@
 //! spheres, so the search is for the least of those distances along the segment. Unlike the roots of the envelope's
 //! polynomial, that stays well defined when the ray is square to the curve.
 
-use super::RayQuery;
-use super::outline::Candidates;
+use super::{Candidates, RayQuery};
 use crate::polynomial::{self, derivative, evaluate, squared};
 use crate::roots::{Bracket, Roots, solve_quadratic};
 use crate::vector::splat;

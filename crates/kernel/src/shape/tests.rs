@@ -1,6 +1,6 @@
 //! The formulas on plain numbers, against answers that are known exactly.
 
-use super::outline::{Candidates, Segment};
+use super::outline::Segment;
 use super::revolution::{RadialRay, ring};
 use super::torus::{Torus, TorusSheet};
 use super::*;
@@ -85,6 +85,7 @@ fn closed_forms_are_hit_from_outside_and_inside() {
     let facet = triangle::Facet::new([DVec3::ZERO, DVec3::Y, DVec3::Z]);
     assert_eq!(facet.intersect(&along_x(0.25, 0.5)), (true, 10.0, [0.25, 0.5]));
     assert!(!facet.intersect(&along_x(0.75, 0.5)).0);
+    assert_eq!(facet.smooth_normal(DVec3::AXES, Triple::new(0.0, 0.25, 0.5)), Triple::new(0.25, 0.25, 0.5));
 }
 
 #[test]
@@ -184,4 +185,56 @@ fn patches_and_cells_interpolate_their_corners() {
     let found = patch::evaluate::<f64, 2>((&saddle, [2, 2], false), [0.5, 0.25]).map(Triple::into_array);
     assert_eq!(found, [[0.5, 0.25, 0.125], [1.0, 0.0, 0.25], [0.0, 1.0, 0.5]]);
     assert_eq!([0.25, 0.75].map(|at| height_field::height([0.0, 4.0, 8.0, 2.0], at, at)), [3.0, 4.0]);
+}
+
+#[test]
+fn a_cell_is_hit_on_its_patch_and_nowhere_else() {
+    // The patch is z = xy / 8 over the square from -1 to 1.
+    let saddle = |[x, y]: [f64; 2]| {
+        [Triple::new(x, y, x * y / 8.0), Triple::new(1.0, 0.0, y / 8.0), Triple::new(0.0, 1.0, x / 8.0)]
+    };
+    let (to_frame, bounds) = (DAffine3::IDENTITY, Aabb::around(DVec3::ZERO, DVec3::new(1.1, 1.1, 0.2)));
+    let (centre, half_size, flatness) = (DVec2::ZERO, DVec2::ONE, patch::Flatness::Curved);
+    let cell = patch::Cell { to_frame, bounds, skew: 0.0, slope: 0.25, centre, half_size, flatness };
+    for (x, expected) in [(0.5, Some((1.03125, [0.5, 0.5]))), (1.05, None)] {
+        let mut found = None;
+        let commit = |hit: bool, t, uv| found = hit.then_some((t, uv)).or(found);
+        assert!(!cell.intersect(&ray([x, 0.5, -1.0], [0.0, 0.0, 1.0]), saddle, commit));
+        assert_eq!(found, expected);
+    }
+    assert!(cell.intersect(&along_x(0.5, 0.0), saddle, |hit, _, _| assert!(!hit)), "a grazing ray needs smaller cells");
+}
+
+#[test]
+fn containers_clip_whole_lines() {
+    let sphere = container::Container::Sphere { centre: DVec3::X * -10.0, radius: 5.0 };
+    for (container, y, expected) in [(sphere, 3.0, (-4.0, 4.0)), (container::Container::default(), 1.0, (9.0, 11.0))] {
+        let Interval { entry, exit } = container.clip(&along_x(y, 0.0));
+        assert_eq!((entry, exit), expected);
+    }
+}
+
+#[test]
+fn the_julia_set_of_zero_ends_where_its_last_iterate_escapes() {
+    struct Unused;
+    impl julia::ComplexFunction<f64> for Unused {
+        fn apply(&self, numbers: [f64; 4]) -> [f64; 4] {
+            numbers
+        }
+    }
+    let julia = julia::Julia::<Unused> {
+        parameter: [0.0; 4],
+        hypercomplex: false,
+        cube: false,
+        function: None,
+        max_iteration: 3,
+        precision: 20.0,
+        slice: [0.0, 0.0, 0.0, 1.0],
+        slice_distance: 0.0,
+        radius: 5.0625,
+        ln_radius: kinora_base::math::ln(5.0625),
+    };
+    // Two squarings take 1.5 to the radius.
+    assert!((julia.intersect(&along_x(0.9, 0.0)) - 8.8).abs() < 1e-6);
+    assert!(julia.contains(true, Triple::new(0.0, 0.0, 1.49)) && !julia.contains(true, Triple::new(0.0, 0.0, 1.51)));
 }

@@ -189,30 +189,21 @@ impl Builder {
     /// Adds the surface of a leaf, and returns whether it is opaque.
     fn add_surface(&mut self, inherited: &Inherited, parts: Option<PartsNumber>) -> bool {
         let Inherited { inside, double_illuminate, uv_mapping, photon_flags, light_group: light_set, .. } = *inherited;
-        let (outside, region) = (inherited.outside.unwrap_or(Materials::DEFAULT), inherited.region.unwrap_or_default());
+        let outside = inherited.outside.unwrap_or(Materials::DEFAULT);
+        let region = inherited.region.unwrap_or_default();
         self.materials.apply_finish(outside, &mut self.regions[region as usize]);
         let outside = if parts.is_some() { self.materials.untinted(outside) } else { outside };
-        let attributes = SurfaceAttributes {
-            inside,
-            parts: parts.map(|parts| parts.number),
-            light_set,
-            photon_flags,
-            double_illuminate,
-            uv_mapping,
-        };
+        let (parts_are_opaque, parts) = (parts.is_none_or(|parts| parts.opaque), parts.map(|parts| parts.number));
+        let attributes = SurfaceAttributes { inside, parts, light_set, photon_flags, double_illuminate, uv_mapping };
         if self.attributes.last() != Some(&attributes) {
             self.attributes.push(attributes);
         }
-        self.surfaces.push(Surface {
-            outside,
-            region,
-            instance: self.instances.len() as u32,
-            attributes: self.attributes.len() as u32 - 1,
-        });
+        let (instance, attributes) = (self.instances.len() as u32, self.attributes.len() as u32 - 1);
+        self.surfaces.push(Surface { outside, region, instance, attributes });
         self.instance_is_target |= self.photon_flags.values[photon_flags as usize].target.is_some();
         let opaque = self.materials.is_opaque(outside)
             && inside.is_none_or(|inside| self.materials.is_opaque(inside))
-            && parts.is_none_or(|parts| parts.opaque);
+            && parts_are_opaque;
         self.instance_is_opaque &= opaque;
         opaque
     }
@@ -289,8 +280,8 @@ fn loose_children(object: &Object) -> Option<&[Object]> {
 /// POV-Ray discards `bounded_by` on top-level shapes that it can bound by itself.
 fn keeps_bounds(primitive: &Primitive) -> bool {
     match primitive {
-        Primitive::Shape(form) if primitive.name() == "quadric" => {
-            let bounds = form.0.bounds();
+        Primitive::Shape(shape) if primitive.name() == "quadric" => {
+            let bounds = shape.0.bounds();
             bounds.min.cmple(Aabb::EVERYTHING.min).all() && bounds.max.cmpge(Aabb::EVERYTHING.max).all()
         }
         _ => matches!(primitive.name(), "text" | "poly" | "cubic" | "quartic" | "polynomial"),

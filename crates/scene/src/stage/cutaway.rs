@@ -47,13 +47,13 @@ impl Cutaway {
     pub fn pieces_containing(&self, points: &Vec3s) -> Vec<(Column<bool>, TextureInstance)> {
         let mut all: Vec<Column<bool>> = Vec::with_capacity(self.0.len());
         for piece in &self.0 {
-            let mut held = piece.volume.contains(points);
+            let mut inside = piece.volume.contains(points);
             if let Some(within) = piece.within {
-                held.iter_mut().zip(all[within].iter()).for_each(|(held, within)| *held &= within);
+                inside.iter_mut().zip(all[within].iter()).for_each(|(inside, within)| *inside &= within);
             }
-            all.push(held);
+            all.push(inside);
         }
-        all.into_iter().zip(&self.0).filter_map(|(held, piece)| Some((held, piece.texture?))).collect()
+        all.into_iter().zip(&self.0).filter_map(|(inside, piece)| Some((inside, piece.texture?))).collect()
     }
 
     /// Returns what stands for the cutaway in digests.
@@ -77,24 +77,18 @@ impl Collector<'_> {
             match &child.body {
                 Body::Csg(inner) => {
                     if matches!(inner.combination, Combination::Intersection | Combination::Difference) {
-                        within = self.add(child, &pose, within, None);
+                        within = self.add(child, &pose, Inherited { within, texture: None });
                     }
                     with_stack(|| self.add_children(child, &pose, Inherited { within, texture }));
                 }
-                _ if texture.is_some() => _ = self.add(child, &pose, within, texture),
+                _ if texture.is_some() => _ = self.add(child, &pose, Inherited { within, texture }),
                 _ => {}
             }
         }
     }
 
     /// Adds a piece and returns its number, unless the object is a light.
-    fn add(
-        &mut self,
-        object: &Object,
-        pose: &Pose,
-        within: Option<usize>,
-        texture: Option<TextureInstance>,
-    ) -> Option<usize> {
+    fn add(&mut self, object: &Object, pose: &Pose, Inherited { within, texture }: Inherited) -> Option<usize> {
         let solid = pose.solid(object)?;
         let (digest, texture) = (solid.digest(), texture.map(|texture| self.materials.untinted(texture)));
         self.pieces.push(Piece { volume: Volume::of_solid(Some(solid), digest, self.noise), within, texture });

@@ -72,7 +72,7 @@ fn bounds_hold_inside(solid: &Solid) -> bool {
         SolidKind::Leaf(leaf) => match &leaf.primitive {
             _ if leaf.inverted => false,
             Primitive::Plane { .. } => false,
-            Primitive::Shape(form) => form.0.bounds_hold_inside(),
+            Primitive::Shape(shape) => shape.0.bounds_hold_inside(),
             _ => true,
         },
         SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(bounds_hold_inside)),

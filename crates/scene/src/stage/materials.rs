@@ -121,10 +121,8 @@ impl Materials {
             };
             let keeps_tints = list.iter().all(mixes);
             let number = |placed: &Placed<Texture>| {
-                let instance = TextureInstance {
-                    tint: placed.tint().unwrap_or(Rgb::ONE),
-                    ..TextureInstance::new(self.texture(&placed.value), 0)
-                };
+                let (texture, tint) = (self.texture(&placed.value), placed.tint().unwrap_or(Rgb::ONE));
+                let instance = TextureInstance { texture, frame: 0, tint };
                 let TextureInstance { texture, tint, .. } =
                     if keeps_tints { instance } else { self.untinted(instance) };
                 (texture, tint)

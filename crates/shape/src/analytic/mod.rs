@@ -1,9 +1,12 @@
 //! The shapes whose hits have a closed form, and their constructors.
 
 pub(crate) mod driver;
+mod triangle;
+
+pub(crate) use triangle::Triangle;
 
 use crate::prelude::*;
-use kinora_kernel::shape::{plane::Disc, quadric::Quadric, triangle::Triangle};
+use kinora_kernel::shape::{plane::Disc, quadric::Quadric};
 use std::sync::Arc;
 
 /// The ends of a cone or a lemon count as one point if they are closer than this.

@@ -49,12 +49,8 @@ impl CurveBvh {
         Self(Bvh::numbered(boxes.len(), |place| boxes[place]))
     }
 
-    pub fn search(&self, vertices: &[CurveVertex], rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search_with(simd, vertices, rays, ClosestHits::new(rays, mode, hits)))
-    }
-
     #[simd]
-    fn search_with<S: Simd>(
+    pub fn search<S: Simd>(
         &self,
         simd: S,
         vertices: &[CurveVertex],

@@ -107,7 +107,9 @@ impl BSpline {
     fn search(&self, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
         match self.index() {
             Index::Solid(solid) => solid.search(rays, mode, hits),
-            Index::Curves(index) => index.search(self.vertices(), rays, mode, hits),
+            Index::Curves(index) => {
+                vectorized!(simd => index.search(simd, self.vertices(), rays, ClosestHits::new(rays, mode, hits)))
+            }
         }
     }
 }
@@ -122,8 +124,8 @@ impl Shape for BSpline {
         hull.grown(self.look.margin() + 1e-5 * hull.size().max_element())
     }
 
-    fn extent(&self, placed: &kinora_base::DAffine3) -> Aabb {
-        self.net.hull().grown(self.look.margin()).transformed(placed)
+    fn extent(&self, to_world: &kinora_base::DAffine3) -> Aabb {
+        self.net.hull().grown(self.look.margin()).transformed(to_world)
     }
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
@@ -150,7 +152,7 @@ impl Shape for BSpline {
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
         match self.solid() {
-            Some(solid) => solid.patches.normals(hits, active, self.enclosure().side),
+            Some(solid) => vectorized!(simd => solid.patches.normals(simd, hits, active, self.enclosure().side)),
             None => curves::normals(self.vertices(), points, hits, active),
         }
     }

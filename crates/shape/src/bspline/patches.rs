@@ -59,18 +59,14 @@ impl Patches {
         }
     }
 
-    pub fn normals(&self, hits: &HitPacket, active: Lanes, side: f64) -> Points {
-        vectorized!(simd => self.normals_with(simd, hits, active, side))
-    }
-
     #[simd]
-    fn normals_with<S: Simd>(&self, simd: S, hits: &HitPacket, mut left: Lanes, side: f64) -> Points {
+    pub fn normals<S: Simd>(&self, simd: S, hits: &HitPacket, mut left: Lanes, side: f64) -> Points {
         let mut normals = Points::default();
         let [us, vs] =
             hits.coords.map(|coords| coords.map(|at| f64::from(at.clamp(NORMAL_MARGIN, 1.0 - NORMAL_MARGIN))));
         while left != 0 {
             let patch = hits.part[left.trailing_zeros() as usize];
-            let lanes = each_lane(left).filter(|&lane| hits.part[lane] == patch).map(|lane| 1 << lane).sum();
+            let lanes = lanes_where(left, |lane| hits.part[lane] == patch);
             for half in halves(simd, lanes) {
                 let [_, along_u, along_v] = self.evaluate(simd, patch, [half.load(&us), half.load(&vs)]);
                 let normal = along_u.cross(along_v) * f64x8::splat(simd, side);

@@ -30,15 +30,15 @@ pub struct BlobComponent {
 }
 
 impl BlobComponent {
-    fn placed(&self) -> DAffine3 {
+    fn transform(&self) -> DAffine3 {
         self.to_blob.unwrap_or(DAffine3::IDENTITY)
     }
 
     /// Returns the bounds of the points within a share of the radius.
     fn bounds(&self, share: f64) -> Aabb {
-        let placed = self.placed();
-        let reach = DVec3::from([0, 1, 2].map(|axis| placed.matrix3.row(axis).length())) * self.radius * share;
-        let around = |end: DVec3| Aabb::around(placed.transform_point3(end), reach);
+        let transform = self.transform();
+        let reach = DVec3::from([0, 1, 2].map(|axis| transform.matrix3.row(axis).length())) * self.radius * share;
+        let around = |end: DVec3| Aabb::around(transform.transform_point3(end), reach);
         around(self.start).union(around(self.end.unwrap_or(self.start)))
     }
 
@@ -47,7 +47,8 @@ impl BlobComponent {
         let (radius, segment) = (self.radius.abs(), self.end.map_or(DVec3::ZERO, |end| end - self.start));
         let axis = segment.normalize_or(DVec3::Z);
         let (first, second) = axis.any_orthonormal_pair();
-        let to_blob = self.placed() * DAffine3::from_cols(first * radius, second * radius, axis * radius, self.start);
+        let to_blob =
+            self.transform() * DAffine3::from_cols(first * radius, second * radius, axis * radius, self.start);
         let (gram, to_unit) = (to_blob.matrix3.transpose() * to_blob.matrix3, to_blob.inverse());
         let is_round = self.end.is_none() && gram.abs_diff_eq(DMat3::IDENTITY * gram.x_axis.x, 1e-14 * gram.x_axis.x);
         let (length, sphere) =
@@ -62,10 +63,10 @@ impl BlobComponent {
 
     /// Returns POV-Ray's looser box.
     fn extent(&self) -> Aabb {
-        let placed = self.placed();
-        let swelling = (placed.matrix3.abs() * DVec3::ONE).max_element();
+        let transform = self.transform();
+        let swelling = (transform.matrix3.abs() * DVec3::ONE).max_element();
         let around =
-            |centre, radius: f64| Aabb::around(placed.transform_point3(centre), DVec3::splat(radius * swelling));
+            |centre, radius: f64| Aabb::around(transform.transform_point3(centre), DVec3::splat(radius * swelling));
         let end = self.end.unwrap_or(self.start);
         let middle_radius = (self.radius * self.radius + self.start.distance_squared(end) / 4.0).sqrt();
         around(self.start, self.radius)
@@ -82,7 +83,7 @@ pub fn blob(threshold: f64, components: &[BlobComponent]) -> Result<BuiltShape, 
         let ends_finite = start.is_finite() && end.is_none_or(|end| end.is_finite());
         require_finite(
             "blob",
-            ends_finite && (threshold + radius + strength).is_finite() && component.placed().is_finite(),
+            ends_finite && (threshold + radius + strength).is_finite() && component.transform().is_finite(),
         )?;
         require(end != Some(start), || format!("the two ends of component {number} of this blob are the same point"))?;
     }
@@ -103,10 +104,13 @@ pub fn blob(threshold: f64, components: &[BlobComponent]) -> Result<BuiltShape, 
     Ok(CurvedShape { name: "blob", source: (threshold, components).digest(), bounds, extent, formula }.build())
 }
 
+/// A component and the number of its texture.
+type Textured = (Component, Option<u32>);
+
 #[derive(Debug)]
 struct Blob {
-    /// The components that have a field, each with the number of its texture.
-    components: Vec<(Component, Option<u32>)>,
+    /// The components that have a field.
+    components: Vec<Textured>,
     tree: Tree,
     threshold: f64,
     /// The field on the surface.
@@ -117,12 +121,7 @@ struct Blob {
 impl Blob {
     /// Visits each component that may reach one of the points.
     #[inline(always)]
-    fn each_near<S: Simd>(
-        &self,
-        lanes: mask64x8<S>,
-        point: Triple<f64x8<S>>,
-        mut visit: impl FnMut(&(Component, Option<u32>)),
-    ) {
+    fn each_near<S: Simd>(&self, lanes: mask64x8<S>, point: Triple<f64x8<S>>, mut visit: impl FnMut(&Textured)) {
         self.tree.traverse(
             #[inline(always)]
             |bounds, number| {

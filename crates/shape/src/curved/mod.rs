@@ -7,6 +7,7 @@
 mod driver;
 
 mod blob;
+mod compaction;
 mod empty;
 mod lathe;
 mod lemon;

@@ -96,15 +96,11 @@ impl Extrusion {
         Aabb::of_points(corners).transformed(&DAffine3::from_mat3(self.to_shape))
     }
 
-    /// Commits a hit on the cap whose plane the rays meet at the distance `t`.
+    /// Commits a hit on the cap whose plane the rays meet `first`, or else on the other.
     #[inline(always)]
-    fn intersect_cap<S: Simd>(
-        &self,
-        lanes: mask64x8<S>,
-        ray: &Projected8<S>,
-        [t, cap]: [f64x8<S>; 2],
-        query: &mut Query8<S>,
-    ) {
+    fn intersect_cap<S: Simd>(&self, lanes: mask64x8<S>, ray: &Projected8<S>, first: bool, query: &mut Query8<S>) {
+        let (t, cap) =
+            if first { (ray.between_caps.entry, ray.first_cap) } else { (ray.between_caps.exit, 1.0 - ray.first_cap) };
         let lanes = lanes & query.in_range(t);
         if self.cap_normals.is_some() && lanes.any_true() {
             let point = ray.at(t);
@@ -141,7 +137,7 @@ impl Extrusion {
     #[inline(always)]
     fn intersect<S: Simd>(&self, query: &mut Query8<S>) {
         let ray = ProjectedRay::new(query, &self.to_shape.transpose(), self.heights, self.sweep == Sweep::Conic);
-        self.intersect_cap(query.active, &ray, [ray.between_caps.entry, ray.first_cap], query);
+        self.intersect_cap(query.active, &ray, true, query);
         let mut lanes = query.active & !query.hit & query.reaches(ray.level);
         if self.heights[0] < self.heights[1] && lanes.any_true() {
             self.intersect_walls(lanes, &ray, query);
@@ -151,7 +147,7 @@ impl Extrusion {
                 lanes &= ray.between_caps.entry.simd_le(0.0) & in_section;
             }
         }
-        self.intersect_cap(lanes, &ray, [ray.between_caps.exit, 1.0 - ray.first_cap], query);
+        self.intersect_cap(lanes, &ray, false, query);
     }
 
     fn normal(&self, part: usize, u: f64) -> DVec3 {

@@ -1,7 +1,7 @@
 //! A queue that gives each ray its nearest segment of a shape, so that lanes stay busy even when the rays diverge.
 
 use super::prelude::*;
-use kinora_kernel::shape::{Interval, outline::Candidates, revolution::RadialRay};
+use kinora_kernel::shape::{Candidates, Interval, revolution::RadialRay};
 use smallvec::SmallVec;
 
 /// The numbers of segments that rays may hit, each with the interval in which they may.

@@ -212,7 +212,7 @@ impl Shape for HeightField {
     }
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
-        each_lane(active).filter(|&lane| self.grid.contains(points.lane::<DVec3>(lane))).map(|lane| 1 << lane).sum()
+        lanes_where(active, |lane| self.grid.contains(points.lane(lane)))
     }
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {

@@ -161,6 +161,9 @@ struct ClippedRays<S: Simd> {
     solid: Interval<f64x8<S>>,
 }
 
+/// The settings of noise, and whether any hit will do.
+type Request = (NoiseSettings, bool);
+
 impl IsosurfaceShape {
     #[inline(always)]
     fn clip<S: Simd>(&self, half: Half<S>, packet: &RayPacket) -> ClippedRays<S> {
@@ -182,14 +185,7 @@ impl IsosurfaceShape {
     }
 
     #[simd]
-    fn search<S: Simd>(
-        &self,
-        simd: S,
-        packet: &RayPacket,
-        noise: NoiseSettings,
-        any: bool,
-        hits: &mut HitPacket,
-    ) -> Lanes {
+    fn search<S: Simd>(&self, simd: S, packet: &RayPacket, (noise, any): Request, hits: &mut HitPacket) -> Lanes {
         let (shape, [low, high]) = (&self.shape, Half::both(simd));
         let mut clipped = [self.clip(low, packet), self.clip(high, packet)];
         if !(clipped[0].passing | clipped[1].passing).any_true() {
@@ -303,8 +299,8 @@ impl Shape for IsosurfaceShape {
         self.solid
     }
 
-    fn extent(&self, placed: &DAffine3) -> Aabb {
-        self.shape.container.bounds().transformed(placed)
+    fn extent(&self, to_world: &DAffine3) -> Aabb {
+        self.shape.container.bounds().transformed(to_world)
     }
 
     fn potential<'g>(&self, graph: &'g Graph, point: Triple<Term<'g>>) -> Option<(Term<'g>, f64)> {
@@ -313,17 +309,16 @@ impl Shape for IsosurfaceShape {
     }
 
     fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, noise, false, hits))
+        vectorized!(simd => self.search(simd, rays, (noise, false), hits))
     }
 
     fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, noise, true, scratch))
+        vectorized!(simd => self.search(simd, rays, (noise, true), scratch))
     }
 
     fn contains(&self, points: &Points, active: Lanes, noise: NoiseSettings) -> Lanes {
         let is_within = |point| self.solid.contains(point) && self.shape.container.contains(point);
-        let within = each_lane(active)
-            .fold(0, |within, lane| within | Lanes::from(is_within(points.lane::<DVec3>(lane))) << lane);
+        let within = lanes_where(active, |lane| is_within(points.lane(lane)));
         if within == 0 {
             return 0;
         }
@@ -342,10 +337,10 @@ impl Shape for IsosurfaceShape {
     }
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, noise: NoiseSettings) -> Points {
-        let walled = each_lane(active).fold(0, |walled, lane| walled | Lanes::from(hits.part[lane] == WALL) << lane);
+        let walled = lanes_where(active, |lane| hits.part[lane] == WALL);
         let mut normals = vectorized!(simd => self.gradients(simd, points, active & !walled, noise));
         for lane in each_lane(walled) {
-            normals.set_lane(lane, self.shape.container.normal(points.lane::<DVec3>(lane)));
+            normals.set_lane(lane, self.shape.container.normal(points.lane(lane)));
         }
         normals
     }

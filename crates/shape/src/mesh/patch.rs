@@ -157,8 +157,8 @@ impl Shape for Patch {
         self.mesh.bounds()
     }
 
-    fn extent(&self, placed: &DAffine3) -> Aabb {
-        Aabb::of_points(self.description.points.map(|point| placed.transform_point3(point)))
+    fn extent(&self, to_world: &DAffine3) -> Aabb {
+        Aabb::of_points(self.description.points.map(|point| to_world.transform_point3(point)))
     }
 
     fn refitted(&self, to_world: &DAffine3) -> Option<Box<dyn Shape>> {

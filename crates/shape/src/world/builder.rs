@@ -249,14 +249,14 @@ impl WorldBuilder {
         let bounds = polytope::padded(bounds);
         // Nothing is inside a patch, inverted or not.
         inverted &= geometry.has_inside();
-        let inside_lanes = if geometry.shape().is_none_or(Shape::bounds_hold_inside) { bounds } else { ALL };
+        let solid = if geometry.shape().is_none_or(Shape::bounds_hold_inside) { bounds } else { ALL };
         let (inside, outside) = match &mut geometry.kind {
             GeometryKind::Plane(plane) => {
                 *plane = if take(&mut inverted) { plane.reversed() } else { *plane };
                 [*plane, plane.reversed()].map(|side| polytope::padded(polytope::axis_aligned_bounds(&[side]))).into()
             }
-            _ if inverted => (ALL, inside_lanes),
-            _ => (inside_lanes, ALL),
+            _ if inverted => (ALL, solid),
+            _ => (solid, ALL),
         };
         let costly = geometry.shape().is_some();
         let Inherited { parent, hidden_from, filtered, is_limit } = inherited;

@@ -129,8 +129,8 @@ impl World {
                 return if operands.decided_by_outside { lanes & !decided } else { decided };
             }
         };
-        let inside_lanes = prim.geometry.contains(simd, points, lanes, self.noise);
-        if prim.inverted { lanes & !inside_lanes } else { inside_lanes }
+        let inside = prim.geometry.contains(simd, points, lanes, self.noise);
+        if prim.inverted { lanes & !inside } else { inside }
     }
 
     /// Returns the points that some operand other than `skipped` decides.
@@ -146,16 +146,16 @@ impl World {
         let flip = if operands.decided_by_outside { Lanes::MAX } else { 0 };
         let mut open = lanes;
         for operand in operands.listed.iter().filter(|operand| Some(operand.member) != skipped) {
-            let (mut asked, mut inside_lanes) = (open, 0);
+            let (mut asked, mut inside) = (open, 0);
             if operand.costly {
                 asked = in_box(simd, &operand.inside, points, open);
-                inside_lanes = asked & !in_box(simd, &operand.outside, points, asked);
-                asked &= !inside_lanes;
+                inside = asked & !in_box(simd, &operand.outside, points, asked);
+                asked &= !inside;
             }
             if asked != 0 {
-                inside_lanes |= self.member_contains(simd, operand.member, points, asked);
+                inside |= self.member_contains(simd, operand.member, points, asked);
             }
-            open &= !(inside_lanes ^ flip);
+            open &= !(inside ^ flip);
             if open == 0 {
                 return lanes;
             }
@@ -200,12 +200,12 @@ impl World {
         hits: &mut HitPacket,
     ) -> Lanes {
         let request = (TraceMode::ClosestHit, self.noise);
-        let hit_lanes = prim.geometry.intersect(simd, rays, lanes, request, hits);
-        if hit_lanes.lanes == 0 {
+        let found = prim.geometry.intersect(simd, rays, lanes, request, hits);
+        if found.lanes == 0 {
             return 0;
         }
-        let mut accepted = self.accepted(simd, member, prim.parent, rays, (&hits.distance, hit_lanes.lanes));
-        let mut rejected = hit_lanes.more & !accepted;
+        let mut accepted = self.accepted(simd, member, prim.parent, rays, (&hits.distance, found.lanes));
+        let mut rejected = found.more & !accepted;
         if rejected == 0 {
             return accepted;
         }
@@ -221,18 +221,18 @@ impl World {
                     rays.rejected[lane] = rays.rejected[lane].saturating_add(1);
                 }
             }
-            let hit_lanes = prim.geometry.intersect(simd, rays, rejected, request, &mut later);
-            let accepted_now = if hit_lanes.lanes == 0 {
+            let found = prim.geometry.intersect(simd, rays, rejected, request, &mut later);
+            let accepted_now = if found.lanes == 0 {
                 0
             } else {
-                self.accepted(simd, member, prim.parent, rays, (&later.distance, hit_lanes.lanes))
+                self.accepted(simd, member, prim.parent, rays, (&later.distance, found.lanes))
             };
             for half in halves(simd, accepted_now) {
                 half.store_lanes(&mut hits.distance, accepted_now, half.load(&later.distance));
             }
             hits.copy_parts(simd, &later, accepted_now);
             accepted |= accepted_now;
-            rejected = hit_lanes.more & !accepted_now;
+            rejected = found.more & !accepted_now;
             if rejected == 0 {
                 break;
             }

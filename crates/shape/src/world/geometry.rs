@@ -4,13 +4,12 @@
 //! or a copy of the packet.
 
 use super::polytope;
+use crate::analytic::Triangle;
 use crate::analytic::driver::{self, HitLanes, MAX_DISTANCE};
 use crate::prelude::*;
 use crate::{AnyShape, ShadowFrustum};
 use kinora_base::Shared;
-use kinora_kernel::shape::{
-    cone::Cone, cuboid::Cuboid, plane::Plane, quadric::Quadric, sphere::Sphere, triangle::Triangle,
-};
+use kinora_kernel::shape::{cone::Cone, cuboid::Cuboid, plane::Plane, quadric::Quadric, sphere::Sphere};
 use std::sync::Arc;
 
 /// A frustum is surely clear of a sphere around it if it keeps within this share of the radius.
@@ -76,9 +75,9 @@ impl GeometryKind {
             Self::Cuboid(cuboid) => to_world.map_or(cuboid.0, |to_world| cuboid.0.transformed(to_world)),
             Self::Plane(_) => polytope::ALL,
             Self::Cone(cone) => cone.bounds(to_world),
-            Self::Quadric(quadric) => polytope::placed(quadric.bounds(), to_world),
+            Self::Quadric(quadric) => polytope::world_bounds(quadric.bounds(), to_world),
             Self::Triangle(triangle) => triangle.bounds(),
-            Self::Shape(shape) => polytope::placed(shape.0.bounds(), to_world),
+            Self::Shape(shape) => polytope::world_bounds(shape.0.bounds(), to_world),
         }
     }
 }

@@ -172,12 +172,12 @@ impl World {
     /// Tells which points lie inside any root.
     pub fn contains(&self, points: &Vec3s) -> Column<bool> {
         Column::from_blocks(points.len(), |block| {
-            let (lanes, mut inside_lanes) = (lanes_within(points.len(), block), 0);
+            let (lanes, mut inside) = (lanes_within(points.len(), block), 0);
             self.visit_roots_containing(&block_of(points, block), lanes, &mut |_, lanes| {
-                inside_lanes |= lanes;
+                inside |= lanes;
                 lanes
             });
-            std::array::from_fn(|lane| inside_lanes & 1 << lane != 0)
+            std::array::from_fn(|lane| inside & 1 << lane != 0)
         })
     }
 
@@ -201,12 +201,12 @@ impl World {
     fn visit_roots_containing(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
         let mut open = lanes;
         let mut ask = |root: Member, lanes: Lanes| {
-            let inside_lanes = if lanes & open == 0 {
+            let inside = if lanes & open == 0 {
                 0
             } else {
                 vectorized!(simd => self.member_contains(simd, root, points, lanes & open))
             };
-            open &= !if inside_lanes == 0 { 0 } else { visit(root, inside_lanes) };
+            open &= !if inside == 0 { 0 } else { visit(root, inside) };
             !open
         };
         self.compounds.each_near(points, lanes, &mut ask);

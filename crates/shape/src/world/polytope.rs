@@ -34,7 +34,7 @@ pub(super) fn padded(bounds: Aabb) -> Aabb {
 }
 
 /// Returns the bounds in the world of a box that may be open on some sides.
-pub(super) fn placed(local: Aabb, to_world: Option<&DAffine3>) -> Aabb {
+pub(super) fn world_bounds(local: Aabb, to_world: Option<&DAffine3>) -> Aabb {
     match to_world {
         Some(to_world) if local.is_unbounded() => axis_aligned_bounds(&box_planes(local, Some(&to_world.inverse()))),
         Some(to_world) => local.transformed(to_world),

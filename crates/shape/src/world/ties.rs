@@ -79,7 +79,9 @@ pub(super) fn places(root: &Solid) -> Option<Box<[u32]>> {
     let mut leaves = Vec::new();
     push_in_tie_order(root, &mut leaves);
     let mut places = vec![0; leaves.len()];
-    (0..).zip(leaves.iter().rev()).for_each(|(place, &leaf)| places[leaf as usize] = place);
+    for (place, &leaf) in (0..).zip(leaves.iter().rev()) {
+        places[leaf as usize] = place;
+    }
     Some(places.into())
 }
 

@@ -33,7 +33,7 @@ struct PacketTrace<'a> {
     kinds: [RayKinds; PACKET],
     /// The rays that are still looking.
     open: Lanes,
-    /// The shadow rays that have crossed a surface.
+    /// The shadow rays that have hit a surface.
     hit_lanes: Lanes,
     shape_tests: u64,
     latest: HitPacket,
@@ -87,10 +87,8 @@ impl<'a> PacketTrace<'a> {
     /// Returns those of the lanes whose best hit so far wins a tie with this leaf.
     #[inline(always)]
     fn loses_tie(&self, leaf: u32, lanes: Lanes) -> Lanes {
-        let tie_rank = |leaf: u32, lane: usize| self.world.tie_rank(leaf, self.rays.ray(lane));
-        let wins =
-            |&lane: &usize| self.leaves[lane] != MISS && tie_rank(self.leaves[lane], lane) < tie_rank(leaf, lane);
-        each_lane(lanes).filter(wins).map(|lane| 1 << lane).sum()
+        let rank = |leaf: u32, lane: usize| self.world.tie_rank(leaf, self.rays.ray(lane));
+        lanes_where(lanes, |lane| self.leaves[lane] != MISS && rank(self.leaves[lane], lane) < rank(leaf, lane))
     }
 
     /// Records the latest hits, unless they lose a tie. `t_max` is kept one step of rounding beyond a hit, so that a
@@ -123,13 +121,8 @@ impl<'a> PacketTrace<'a> {
             return false;
         }
         self.shape_tests += u64::from(lanes.count_ones());
-        let lanes = self.world.intersect_prim(
-            simd,
-            (Member::Leaf(leaf), prim),
-            &mut self.rays,
-            (lanes, self.mode),
-            &mut self.latest,
-        );
+        let (target, request) = ((Member::Leaf(leaf), prim), (lanes, self.mode));
+        let lanes = self.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest);
         if lanes == 0 {
             return false;
         }
@@ -217,8 +210,8 @@ fn trace<S: Simd>(simd: S, world: &World, rays: &Rays, mode: TraceMode, report: 
                 &mut traversals,
                 (root, mode),
                 #[inline(always)]
-                |member, leaf, lanes| {
-                    let trace = &mut traces[member];
+                |packet, leaf, lanes| {
+                    let trace = &mut traces[packet];
                     if trace.test(simd, leaf, lanes) { Some(rounded_t_max(simd, &trace.rays.t_max)) } else { None }
                 },
             );
@@ -242,8 +235,9 @@ pub(super) fn intersect<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
             #[inline(always)]
             || {
                 hits.leaves.blocks_mut()[block] = trace.leaves;
-                hits.distances.blocks_mut()[block] =
-                    trace.rays.t_max.map(|t| f64::from_bits(t.to_bits().wrapping_sub(1)));
+                for (distance, t_max) in hits.distances.blocks_mut()[block].iter_mut().zip(trace.rays.t_max) {
+                    *distance = f64::from_bits(t_max.to_bits().wrapping_sub(1));
+                }
                 hits.parts.blocks_mut()[block] = trace.best.part;
                 hits.coords[0].blocks_mut()[block] = trace.best.coords[0];
                 hits.coords[1].blocks_mut()[block] = trace.best.coords[1];
