@@ -4,7 +4,6 @@ use super::{Edit, format_numbers};
 use crate::directive::Directive;
 use crate::header::Setting;
 use crate::tree::SyntaxTree;
-use crate::views::DefinitionKind;
 
 /// The include file that gives POV-Ray key tracks.
 pub const KEY_MACROS: &str = "AutoClck.mcr";
@@ -37,9 +36,11 @@ impl SyntaxTree {
 
     /// Finds a word that tracks need and that the file declares as a variable.
     pub fn shadowed_track_word(&self) -> Option<&'static str> {
-        let is_variable = |kind| matches!(kind, DefinitionKind::Global | DefinitionKind::Local);
-        let is_shadowed = |word: &&str| self.names().definitions(word).iter().any(|it| is_variable(it.kind));
-        ["From", "Using", "To"].into_iter().find(is_shadowed)
+        // This is asked on every step of a drag, so it does not build the index of names.
+        let declarations = self.directives().filter(|(_, kind)| matches!(kind, Directive::Declare | Directive::Local));
+        declarations
+            .filter_map(|(at, _)| ["From", "Using", "To"].into_iter().find(|&word| word == self.word(at + 1)))
+            .next()
     }
 
     /// Gives a variable a free name, and returns that with the edits.

@@ -2,6 +2,7 @@
 
 use super::{Edit, Playhead};
 use crate::tree::SyntaxTree;
+use crate::views::Item;
 use kinora_base::DVec3;
 use std::ops::Range;
 
@@ -9,7 +10,7 @@ impl SyntaxTree {
     /// Lists each `reach "joint", point` of a rig block, as the joint's name and the point's tokens.
     pub fn reach_targets(&self, block: usize) -> Vec<(&str, Range<usize>)> {
         let reaches = self.items(block).into_iter().filter(|item| item.name() == "reach");
-        let target = |item: crate::Item| match &item.values[..] {
+        let target = |item: Item| match &item.values[..] {
             [joint, point] => Some((self.string(joint.tokens.start)?, point.tokens.clone())),
             _ => None,
         };

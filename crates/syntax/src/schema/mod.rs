@@ -168,7 +168,7 @@ impl BlockSpec {
 
     /// Whether the block takes a word.
     pub fn has(&self, name: &str) -> bool {
-        self.word(name).is_some()
+        !name.is_empty() && self.word(name).is_some()
     }
 
     /// Names the block's own words that need no other before them, as a message would: "`a`, `b` or `c`".

@@ -45,7 +45,8 @@ impl SyntaxTree {
             let name = if self.directive(keyword) == Some(Directive::Default) { "default" } else { self.word(keyword) };
             let is_effect = self.word(keyword.wrapping_sub(1)) == "fx";
             // A declaration or a macro can hold a block that its surroundings do not take.
-            let anywhere = || self.spec_within(&schema::DECLARATION, keyword + 1).or(schema::blocks_named(name).next());
+            let anywhere =
+                || self.spec_within(&schema::DECLARATION, keyword + 1).or_else(|| schema::blocks_named(name).next());
             spec =
                 spec.and_then(|parent| self.spec_within(parent, keyword + 1)).or_else(anywhere).filter(|_| !is_effect);
         }

@@ -138,3 +138,9 @@ fn a_curve_holds_before_and_after_its_keys_and_steps_where_they_meet() {
     let values = tree.tracks()[0].values_at(&[0.0, 0.375, 0.5, 0.625, 0.75, 1.0, 2.0]).unwrap();
     assert_eq!(Vec::from_iter(values.iter().map(|value| value[0])), [1.0, 2.0, 7.0, 8.0, 9.0, 7.0, 7.0]);
 }
+
+#[test]
+fn the_opening_comment_ends_at_a_blank_line() {
+    let lines = kinora_syntax::header::opening_comments("// A ball.\r\n// ANIMATION 400\r\n\r\n// Its size.\nbox");
+    assert_eq!(Vec::from_iter(lines), ["A ball.", "ANIMATION 400"]);
+}
