@@ -49,6 +49,7 @@ fn templates(block: &BlockSpec) -> &'static [&'static str] {
         "mesh2" => &["vertex_vectors { 3, x, y, z } normal_vectors { 3, x, y, z } face_indices { 1, <0, 1, 2> } @"],
         "blob" => &["sphere { 0, 1, 2 } @"],
         "polynomial" => &["xyz(2, 0, 0): 1 @"],
+        "linear" | "radial" => &["[0 rgb 1] @"],
         "outline" => &["<0, 0> @ <9, 9>"],
         "rig" => &["A_rig @", "@", "\"a.bvh\" @"],
         "walk" => &["feet { \"foot\", \"other foot\" } path { 0, z } @"],

@@ -2,6 +2,7 @@
 
 use super::objects::OBJECT_MODIFIERS;
 use super::surfaces::FIELD;
+use super::textures::COLOUR_MAP;
 use super::{BlockSpec, OPTIONAL_FLOAT, Place, Value::*, Word};
 
 blocks! {
@@ -56,16 +57,20 @@ blocks! {
         Argument "radius" [Float] "The circle's radius.";
     }
 
-    LINEAR "linear" [] {
-        Argument "start" [Uv] "Where the gradient has the value 0.";
-        Argument "end" [Uv] "Where the gradient has the value 1.";
-        Argument "stops" [Repeated(&[Entry(&[Float, Colour], None)])] "Values of the gradient, each with its colour.";
+    STOPS "" [] {
+        Bare "stop" [Entry(&[Float, Colour], None)] "A value of the gradient, with its colour.";
+        Bare "map" [Declared("color_map")] "Further stops, from a declared map.";
+        "color_map" [Block(&COLOUR_MAP)] "Further stops, as a pigment has them.";
     }
 
-    RADIAL "radial" [] {
+    LINEAR "linear" [STOPS] {
+        Argument "start" [Uv] "Where the gradient has the value 0.";
+        Argument "end" [Uv] "Where the gradient has the value 1.";
+    }
+
+    RADIAL "radial" [STOPS] {
         Argument "centre" [Uv] "Where the gradient has the value 0.";
         Argument "radius" [Float] "The distance at which the gradient has the value 1.";
-        Argument "stops" [Repeated(&[Entry(&[Float, Colour], None)])] "Values of the gradient, each with its colour.";
     }
 
     pub(super) EXTRUDE "extrude" [OBJECT_MODIFIERS] {
