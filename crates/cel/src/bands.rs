@@ -13,6 +13,7 @@ pub struct Bands {
 }
 
 impl Bands {
+    /// Indexes the boxes by their heights.
     pub fn new(boxes: Vec<Rect>) -> Self {
         let whole = boxes.iter().copied().fold(Rect::default(), Rect::union);
         let fitting = whole.size() * boxes.len() as f64 / boxes.iter().map(Rect::size).sum::<DVec2>();

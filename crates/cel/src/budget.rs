@@ -23,9 +23,9 @@ impl Drawing {
     pub(crate) fn raster_cost(&self, pixel: f64) -> f64 {
         let mut soft_areas = BTreeMap::new();
         for part in &self.parts {
-            for veil in &part.veils {
-                if let Some(matte) = veil.matte.as_ref().filter(|matte| matte.soft > pixel) {
-                    let area: &mut Rect = soft_areas.entry(Content::digest(veil)).or_default();
+            for layer in &part.layers {
+                if let Some(matte) = layer.matte.as_ref().filter(|matte| matte.soft > pixel) {
+                    let area: &mut Rect = soft_areas.entry(Content::digest(layer)).or_default();
                     *area = area.union(part.reach().grown(matte.soft / 2.0));
                 }
             }

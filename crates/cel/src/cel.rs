@@ -6,10 +6,11 @@ use kinora_base::{Content, Shared};
 /// Its digest is of what is drawn, not of how that came about, so it changes only when the picture does.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Cel {
-    /// Without text that lies far above or below the picture.
+    /// The drawing, without text that lies far above or below the picture.
     pub drawing: Shared<Drawing>,
     /// Whether it lies between the background and the 3D picture, rather than over both.
     pub is_under: bool,
+    /// What the drawing was made from, if the evaluator made it.
     #[content(skip)]
     pub recipe: Option<Recipe>,
 }
@@ -17,7 +18,9 @@ pub struct Cel {
 /// What a cel's drawing was made from, for editors.
 #[derive(Clone, Debug)]
 pub struct Recipe {
+    /// The figure that was drawn.
     pub figure: Shared<Figure>,
+    /// The moment at which it was drawn.
     pub moment: Moment,
     /// The evaluator's number for its place in the source.
     pub origin: u32,

@@ -10,7 +10,9 @@ use std::sync::Arc;
 /// A level box. It is empty if `min` lies above `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Rect {
+    /// The lower left corner.
     pub min: DVec2,
+    /// The upper right corner.
     pub max: DVec2,
 }
 
@@ -21,6 +23,7 @@ impl Default for Rect {
 }
 
 impl Rect {
+    /// The smallest box that holds the points.
     pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
         let mut bounds = Self::default();
         points.into_iter().for_each(|point| bounds.include(point));
@@ -33,10 +36,12 @@ impl Rect {
         Self::around([1.0 - size, 1.0 + size].map(|corner| corner * crate::FIELD / 2.0))
     }
 
+    /// Grows the box to hold a point.
     pub fn include(&mut self, point: DVec2) {
         (self.min, self.max) = (self.min.min(point), self.max.max(point));
     }
 
+    /// The smallest box that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -54,16 +59,17 @@ impl Rect {
         (self.min + slack).cmpge(other.min).all() && (self.max - slack).cmple(other.max).all()
     }
 
+    /// Whether the box holds no point.
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
-    /// Zero if it is empty.
+    /// The width and height, which are 0 for an empty box.
     pub fn size(&self) -> DVec2 {
         if self.is_empty() { DVec2::ZERO } else { self.max - self.min }
     }
 
-    /// The origin if it is empty.
+    /// The box's centre, or the origin if it is empty.
     pub fn centre(&self) -> DVec2 {
         if self.is_empty() { DVec2::ZERO } else { self.min.midpoint(self.max) }
     }
@@ -73,20 +79,24 @@ impl Rect {
         if self.is_empty() { self } else { Self::around(self.corners().map(|corner| affine.transform_point2(corner))) }
     }
 
-    /// Anticlockwise from the lower left.
+    /// The corners, anticlockwise from the lower left.
     pub fn corners(&self) -> [DVec2; 4] {
         [self.min, DVec2::new(self.max.x, self.min.y), self.max, DVec2::new(self.min.x, self.max.y)]
     }
 }
 
+/// Decides by the winding number which places a fill covers, as in SVG.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 pub enum FillRule {
+    /// Odd winding numbers are filled.
     #[default]
     EvenOdd,
+    /// All winding numbers but 0 are filled.
     NonZero,
 }
 
 impl FillRule {
+    /// Whether a place with this winding number is filled.
     pub fn fills(self, winding: i32) -> bool {
         if self == Self::EvenOdd { winding % 2 != 0 } else { winding != 0 }
     }
@@ -95,39 +105,45 @@ impl FillRule {
 /// Outlines that are filled together, then stroked: a shape with its holes, or a letter.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Part {
+    /// The shape's edges and holes.
     pub outlines: Vec<Outline>,
+    /// Which places within the outlines are filled.
     pub rule: FillRule,
+    /// The paint of the area, if it has any.
     pub fill: Option<Paint>,
+    /// The line along the outlines, which is painted over the fill.
     pub stroke: Option<Stroke>,
-    /// Innermost first. Neighbouring parts under equal veils are painted together, and then veiled as one.
-    pub veils: Vec<Shared<Veil>>,
+    /// The groups that the part is composited in, innermost first. Neighbouring parts under equal layers are painted together, and then composited as one.
+    pub layers: Vec<Shared<Layer>>,
     /// An SVG `id` or a D-MAC track's label. Inbetweening pairs parts of the same name.
     pub name: Option<Arc<str>>,
 }
 
-/// What a group of parts is seen through.
+/// A group of parts that is composited as one, through an opacity and a matte.
 #[derive(Clone, Debug, Content)]
-pub struct Veil {
+pub struct Layer {
+    /// From 0 for unseen to 1 for opaque.
     pub opacity: f32,
+    /// The mask that limits where the parts show.
     pub matte: Option<Matte>,
-    /// Tells apart neighbouring groups that are veiled alike.
+    /// Tells apart neighbouring groups that are composited alike.
     pub group: u32,
 }
 
 impl Part {
-    /// Filled even-odd with [`Paint::Plain`].
+    /// Makes a part that is filled even-odd with [`Paint::Plain`].
     pub fn plain(outlines: Vec<Outline>) -> Self {
         Self { outlines, fill: Some(Paint::Plain), ..Self::default() }
     }
 
     /// Other outlines, painted like these.
     pub fn with_outlines(&self, outlines: Vec<Outline>) -> Self {
-        let Self { rule, fill, stroke, veils, name, .. } = self;
-        let (fill, stroke, veils, name) = (fill.clone(), stroke.clone(), veils.clone(), name.clone());
-        Self { outlines, rule: *rule, fill, stroke, veils, name }
+        let Self { rule, fill, stroke, layers, name, .. } = self;
+        let (fill, stroke, layers, name) = (fill.clone(), stroke.clone(), layers.clone(), name.clone());
+        Self { outlines, rule: *rule, fill, stroke, layers, name }
     }
 
-    /// Of the outlines, without the stroke's width.
+    /// The box around the outlines, without the stroke's width.
     pub fn bounds(&self) -> Rect {
         self.outlines.iter().map(Outline::bounds).fold(Rect::default(), Rect::union)
     }
@@ -137,58 +153,64 @@ impl Part {
         self.outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union).grown(self.spill())
     }
 
-    /// Its stroke lies no further than this from the outlines.
+    /// The part's stroke lies no further than this from the outlines.
     pub(crate) fn spill(&self) -> f64 {
         self.stroke.as_ref().map_or(0.0, |stroke| {
             stroke.width.max(0.0) * if let Join::Mitre(limit) = stroke.join { limit.max(1.0) } else { 1.0 }
         })
     }
 
-    /// Neighbours that share their outermost veil, or have none, once `lifted` veils are taken off.
-    pub(crate) fn by_veil(parts: &[Self], lifted: usize) -> impl Iterator<Item = (Option<&Veil>, &[Self])> {
-        let key = move |part: &Self| part.veils.iter().nth_back(lifted).map(Content::digest);
+    /// Neighbours that share their outermost layer, or have none, once `lifted` layers are taken off.
+    pub(crate) fn by_layer(parts: &[Self], lifted: usize) -> impl Iterator<Item = (Option<&Layer>, &[Self])> {
+        let key = move |part: &Self| part.layers.iter().nth_back(lifted).map(Content::digest);
         let groups = parts.chunk_by(move |a, b| key(a) == key(b));
-        groups.map(move |group| (group[0].veils.iter().nth_back(lifted).map(|veil| &**veil), group))
+        groups.map(move |group| (group[0].layers.iter().nth_back(lifted).map(|layer| &**layer), group))
     }
 
+    /// The paints of the fill and the stroke.
     pub fn paints_mut(&mut self) -> impl Iterator<Item = &mut Paint> {
         self.fill.iter_mut().chain(self.stroke.iter_mut().map(|stroke| &mut stroke.paint))
     }
 }
 
+/// Plain geometry and paint, at one moment.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Drawing {
-    /// From the back to the front.
+    /// The parts, from the back to the front.
     pub parts: Vec<Part>,
     /// The box before any effect. Effects measure by it and leave it alone.
     pub rest: Rect,
 }
 
 impl Drawing {
-    /// At rest.
+    /// Makes a drawing whose box at rest is its present bounds.
     pub fn new(parts: Vec<Part>) -> Self {
         let mut drawing = Self { parts, rest: Rect::default() };
         drawing.rest = drawing.bounds();
         drawing
     }
 
-    /// Of the outlines as they are now.
+    /// The box around the outlines as they are now.
     pub fn bounds(&self) -> Rect {
         self.parts.iter().map(Part::bounds).fold(Rect::default(), Rect::union)
     }
 
+    /// The outlines of all parts, in order.
     pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
         self.parts.iter().flat_map(|part| &part.outlines)
     }
 
+    /// The outlines of all parts, to be changed.
     pub fn outlines_mut(&mut self) -> impl Iterator<Item = &mut Outline> {
         self.parts.iter_mut().flat_map(|part| &mut part.outlines)
     }
 
+    /// The number of points in all outlines, without handles.
     pub fn point_count(&self) -> usize {
         self.outlines().map(|outline| outline.points.len()).sum()
     }
 
+    /// Replaces curves by straight edges that stray no further than `tolerance`.
     pub fn flatten(&mut self, tolerance: f64) {
         self.outlines_mut().for_each(|outline| outline.flatten(tolerance));
     }
@@ -199,12 +221,14 @@ impl Drawing {
         for part in &mut self.parts {
             part.outlines.iter_mut().for_each(|outline| outline.transform(affine));
             part.paints_mut().for_each(|paint| paint.transform(affine));
-            part.stroke.iter_mut().for_each(|stroke| stroke.width *= growth);
+            if let Some(stroke) = &mut part.stroke {
+                stroke.width *= growth;
+            }
         }
         self.change_mattes(|matte| matte.transform(affine));
     }
 
-    /// Scaled evenly, and centred, so that it just fits a box.
+    /// Scales the drawing evenly, and centres it, so that it just fits a box.
     pub fn fitted(mut self, place: Rect) -> Self {
         let bounds = self.bounds();
         let scale = (place.size() / bounds.size().max(DVec2::splat(1e-9))).min_element();
@@ -216,28 +240,29 @@ impl Drawing {
         Self::new(self.parts)
     }
 
-    /// Puts other parts in front. They are veiled on their own, even if they are a copy of those behind.
+    /// Puts other parts in front. They are composited on their own, even if they are a copy of those behind.
     pub(crate) fn add_in_front(&mut self, parts: impl IntoIterator<Item = Part>) {
-        let (behind, first) = (self.parts.last().and_then(|part| part.veils.last()).cloned(), self.parts.len());
+        let (behind, first) = (self.parts.last().and_then(|part| part.layers.last()).cloned(), self.parts.len());
         self.parts.extend(parts);
         let (Some(behind), mut own) = (behind, None) else { return };
-        let outermost = self.parts[first..].iter_mut().map_while(|part| part.veils.last_mut());
-        for veil in outermost.take_while(|veil| Shared::digest(veil) == behind.digest()) {
-            *veil = own.get_or_insert_with(|| Shared::new(Veil { group: !behind.group, ..(*behind).clone() })).clone();
+        let outermost = self.parts[first..].iter_mut().map_while(|part| part.layers.last_mut());
+        for layer in outermost.take_while(|layer| Shared::digest(layer) == behind.digest()) {
+            *layer =
+                own.get_or_insert_with(|| Shared::new(Layer { group: !behind.group, ..(*behind).clone() })).clone();
         }
     }
 
-    /// Puts all parts under one more veil.
-    pub fn veil(&mut self, veil: Veil) {
-        let veil = Shared::new(veil);
-        self.parts.iter_mut().for_each(|part| part.veils.push(veil.clone()));
+    /// Puts all parts under one more layer.
+    pub fn add_layer(&mut self, layer: Layer) {
+        let layer = Shared::new(layer);
+        self.parts.iter_mut().for_each(|part| part.layers.push(layer.clone()));
     }
 
     /// Makes the drawing see-through as a whole: its parts still hide one another.
     pub fn fade(&mut self, opacity: f64) {
         if opacity < 1.0 {
             let group = self.digest().0[0] as u32;
-            self.veil(Veil { opacity: opacity.max(0.0) as f32, matte: None, group });
+            self.add_layer(Layer { opacity: opacity.max(0.0) as f32, matte: None, group });
         }
     }
 
@@ -268,13 +293,15 @@ impl Drawing {
     /// Changes each matte once, however many parts lie under it.
     pub fn change_mattes(&mut self, mut change: impl FnMut(&mut Matte)) {
         let mut changed = BTreeMap::new();
-        for veil in self.parts.iter_mut().flat_map(|part| &mut part.veils).filter(|veil| veil.matte.is_some()) {
-            let entry = changed.entry(veil.digest()).or_insert_with(|| {
-                let mut copy = (**veil).clone();
-                copy.matte.iter_mut().for_each(&mut change);
+        for layer in self.parts.iter_mut().flat_map(|part| &mut part.layers).filter(|layer| layer.matte.is_some()) {
+            let entry = changed.entry(layer.digest()).or_insert_with(|| {
+                let mut copy = (**layer).clone();
+                if let Some(matte) = &mut copy.matte {
+                    change(matte);
+                }
                 Shared::new(copy)
             });
-            *veil = entry.clone();
+            *layer = entry.clone();
         }
     }
 }

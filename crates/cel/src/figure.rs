@@ -13,30 +13,39 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+/// A tree of shapes, paint, moves and effects, which gives a drawing for any moment.
 #[derive(Clone, Debug, Content)]
 pub enum Figure {
+    /// A drawing that never changes.
     Still(Drawing),
+    /// Lines of text that have been set.
     Text(Box<Text>),
     /// Outlines that are filled together.
     Sketch(Vec<Sketch>),
-    /// From the back to the front.
+    /// Several figures, from the back to the front.
     Group(Vec<Shared<Figure>>),
+    /// A figure with new paint.
     Painted(Shared<Figure>, Box<Style>),
+    /// A figure with an opacity.
     Faded(Shared<Figure>, Track),
-    /// Unlike an effect, this takes the box at rest along.
+    /// A transformed figure. Unlike an effect, a move takes the box at rest along.
     Moved(Shared<Figure>, Movement, Track),
+    /// A figure under an effect.
     Effect(Shared<Figure>, Effect),
+    /// Two figures, the progress from one to the other, and how they are matched.
     Inbetween([Shared<Figure>; 2], Track, Matching),
     /// What an effect on time draws, where that depends on the clock by more than keys.
     Varying(Arc<Varying>),
 }
 
-/// About the origin, as for objects.
+/// A transform about the origin, as for objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum Movement {
+    /// Shifts by x and y.
     Translate,
-    /// By the z component, in degrees.
+    /// Turns by the z component, in degrees.
     Rotate,
+    /// Scales by x and y.
     Scale,
 }
 
@@ -54,25 +63,25 @@ impl Movement {
 /// What a drawing is wanted for.
 #[derive(Clone, Copy, Default)]
 struct Purpose {
-    /// It will be given a stroke.
+    /// The drawing will be given a stroke.
     stroked: bool,
-    /// It will be inbetweened again, and so has to have the same outlines at its ends as on the way.
+    /// The drawing will be inbetweened again, and so has to have the same outlines at its ends as on the way.
     blended: bool,
-    /// It stands for all times, so that the match does not jump from frame to frame.
+    /// The drawing stands for all times, so that the match does not jump from frame to frame.
     matched: bool,
-    /// It will only be painted and moved before it is shown.
-    sight: Option<Sight>,
+    /// The drawing will only be painted and moved before it is shown.
+    cull: Option<CullRegion>,
 }
 
 /// What is near enough to the picture to be drawn. Only heights count, since a picture may have any width.
 #[derive(Clone, Copy)]
-struct Sight {
+struct CullRegion {
     to_plane: DAffine2,
     margin: f64,
 }
 
-impl Sight {
-    fn takes_in(&self, bounds: Rect) -> bool {
+impl CullRegion {
+    fn intersects(&self, bounds: Rect) -> bool {
         let bounds = bounds.transformed(&self.to_plane);
         bounds.max.y > -self.margin && bounds.min.y < FIELD + self.margin
     }
@@ -92,7 +101,7 @@ impl Figure {
     pub fn draw_all(figures: &[&Self], moment: &Moment) -> Vec<Result<Shared<Drawing>, DrawError>> {
         // The margin keeps a title whole for an editor while it comes and goes.
         let shown =
-            Purpose { sight: Some(Sight { to_plane: DAffine2::IDENTITY, margin: FIELD }), ..Purpose::default() };
+            Purpose { cull: Some(CullRegion { to_plane: DAffine2::IDENTITY, margin: FIELD }), ..Purpose::default() };
         let total = AtomicU64::new(0);
         let is_past_limit = || total.load(Ordering::Relaxed) as f64 > MOST_TOTAL_POINTS;
         let draw = |figure: &&Self| {
@@ -114,7 +123,7 @@ impl Figure {
         let inner = |figure: &Self, purpose| kinora_base::with_stack(|| figure.draw_for(purpose, moment));
         Ok(match self {
             Self::Still(drawing) => drawing.clone(),
-            Self::Text(text) => text.drawing_of(|bounds| purpose.sight.is_none_or(|sight| sight.takes_in(bounds))),
+            Self::Text(text) => text.drawing_of(|bounds| purpose.cull.is_none_or(|cull| cull.intersects(bounds))),
             Self::Sketch(sketches) => Sketch::draw_all(sketches, moment.clock),
             Self::Group(figures) => {
                 let (mut whole, mut total) = (Drawing::default(), 0.0);
@@ -128,9 +137,9 @@ impl Figure {
                 whole
             }
             Self::Painted(figure, style) => {
-                let sight = purpose.sight.map(|sight| sight.widened(style.spill(moment.clock)));
+                let cull = purpose.cull.map(|cull| cull.widened(style.spill(moment.clock)));
                 let mut drawing =
-                    inner(figure, Purpose { stroked: purpose.stroked || style.adds_stroke(), sight, ..purpose })?;
+                    inner(figure, Purpose { stroked: purpose.stroked || style.adds_stroke(), cull, ..purpose })?;
                 style.apply(&mut drawing, moment)?;
                 drawing
             }
@@ -142,8 +151,8 @@ impl Figure {
             Self::Moved(figure, movement, amount) => {
                 let affine = movement.affine(amount, moment);
                 let finer = moment.before(&affine);
-                let sight = purpose.sight.map(|sight| Sight { to_plane: sight.to_plane * affine, ..sight });
-                let mut drawing = kinora_base::with_stack(|| figure.draw_for(Purpose { sight, ..purpose }, &finer))?;
+                let cull = purpose.cull.map(|cull| CullRegion { to_plane: cull.to_plane * affine, ..cull });
+                let mut drawing = kinora_base::with_stack(|| figure.draw_for(Purpose { cull, ..purpose }, &finer))?;
                 drawing.transform(&affine);
                 drawing.rest = drawing.rest.transformed(&affine);
                 drawing
@@ -158,7 +167,7 @@ impl Figure {
                 let is_end = |clock: f64| [0.0, 1.0].contains(&progress.at(clock)[0]);
                 let span = progress.span().filter(|_| !purpose.blended && is_end(f64::MIN) && is_end(f64::MAX));
                 let figures = figures.each_ref().map(|end| span.map_or(end, |span| settled(end, span)));
-                let purpose = Purpose { blended: true, sight: None, ..purpose };
+                let purpose = Purpose { blended: true, cull: None, ..purpose };
                 let middle = moment.for_matching(0.5);
                 let found = Match::kept((figures.map(likeness), matching, purpose.stroked, middle).digest(), || {
                     let purpose = Purpose { matched: true, ..purpose };

@@ -7,17 +7,23 @@ use crate::{
 use kinora_base::Content;
 use kinora_motion::Track;
 
+/// A paint whose numbers can be keyed.
 #[derive(Clone, Debug, Content)]
 pub enum Ink {
+    /// No paint at all.
     None,
     /// Red, green, blue, filter and transmit.
     Colour(Track),
     /// Places are shares of the drawing's box. A radial one goes from its centre out to a radius, a share of the box's
     /// longer side. Each stop is a share of the way, and a colour.
     Gradient {
+        /// Whether the gradient is radial, and not linear.
         is_radial: bool,
+        /// The start, or the centre.
         from: Track,
+        /// The end, or the radius.
         to: Track,
+        /// Each stop's share of the way, and its colour.
         stops: Vec<[Track; 2]>,
     },
 }
@@ -25,10 +31,15 @@ pub enum Ink {
 /// New paint for a drawing. What is `None` stays as it was.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Style {
+    /// The paint of areas.
     pub fill: Option<Ink>,
+    /// The paint of lines.
     pub stroke: Option<Ink>,
+    /// The width of strokes.
     pub width: Option<Track>,
+    /// The shape of strokes' ends.
     pub cap: Option<Cap>,
+    /// The shape of strokes' corners.
     pub join: Option<Join>,
     /// The gap between the lines, and their angle in degrees.
     pub hatch: Option<[Track; 2]>,
@@ -99,7 +110,7 @@ impl Style {
         Ok(())
     }
 
-    /// Its paint lies no further than this from the outlines, even at the point of a mitre.
+    /// The style's paint lies no further than this from the outlines, even at the point of a mitre.
     pub(crate) fn spill(&self, clock: f64) -> f64 {
         let widths = self.width.iter().chain(self.hatch.iter().map(|[gap, _]| gap));
         2.0 * widths.map(|width| width.at(clock)[0].abs()).fold(USUAL_WIDTH, f64::max)

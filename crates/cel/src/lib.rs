@@ -3,6 +3,8 @@
 //! Drawings lie on an endless plane, y up, where the square from 0 to 1000 is centred in the picture and fills its
 //! height. A [`Drawing`] is plain geometry and paint. A [`Figure`] is a recipe that gives one for any [`Moment`].
 
+#![deny(missing_docs)]
+
 mod bands;
 mod budget;
 mod cel;
@@ -13,13 +15,13 @@ mod figure;
 mod hatch;
 pub mod inbetween;
 mod ink;
-mod journey;
 mod matte;
 mod moment;
 mod nesting;
 mod outline;
 mod paint;
 mod plane;
+mod point_map;
 pub mod raster;
 mod sketch;
 pub mod sources;
@@ -30,17 +32,17 @@ mod warp;
 
 pub use bands::Bands;
 pub use cel::{Cel, Recipe};
-pub use drawing::{Drawing, FillRule, Part, Rect, Veil};
+pub use drawing::{Drawing, FillRule, Layer, Part, Rect};
 pub use error::{DrawError, EffectError};
 pub use figure::{Figure, Movement};
 pub use glam::{DAffine2, DVec2};
 pub use ink::{Ink, Style};
-pub use journey::Journey;
 pub use matte::{Matte, Shows};
 pub use moment::Moment;
 pub use outline::{Outline, thirds};
 pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke};
 pub use plane::sides;
+pub use point_map::PointMap;
 pub use sketch::{Sketch, Step};
 pub use varying::{Request, Varying};
 

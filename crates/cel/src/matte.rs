@@ -5,11 +5,12 @@ use crate::{Bands, DAffine2, Drawing, Outline, Part, Rect};
 use kinora_base::{Content, Digester, Shared};
 use std::collections::BTreeMap;
 
-/// Its drawing is shared and only its placement moves, so the pieces of what it veils each take it along for nothing.
+/// A mask. Its drawing is shared and only its placement moves, so the pieces of what it layers each take it along for nothing.
 #[derive(Clone, Debug)]
 pub struct Matte {
     stencil: Shared<Stencil>,
     placement: DAffine2,
+    /// Which places the matte lets through.
     pub shows: Shows,
     /// The width of its blurred edge.
     pub soft: f64,
@@ -22,10 +23,12 @@ impl Content for Matte {
     }
 }
 
+/// Which places a matte lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum Shows {
     /// What lies under the matte's paint.
     Inside,
+    /// What lies outside the matte's paint.
     Outside,
     /// As much as the paint is light. Its greys are plain shares, in no colour space.
     Light,
@@ -39,15 +42,16 @@ struct Stencil {
     places: Vec<[usize; 2]>,
     #[content(skip)]
     hulls: Bands,
-    /// The most of any part.
+    /// The furthest that any part's stroke lies from its outlines.
     #[content(skip)]
     spill: f64,
-    /// With those of its own mattes.
+    /// The number of points, with those of its own mattes.
     #[content(skip)]
     point_count: f64,
 }
 
 impl Matte {
+    /// Makes a matte whose edge is blurred over the width `soft`.
     pub fn new(drawing: Drawing, shows: Shows, soft: f64) -> Self {
         let parts = drawing.parts.iter().enumerate();
         let stencil = Stencil {
@@ -95,11 +99,11 @@ impl Matte {
 }
 
 impl Drawing {
-    /// Of its mattes, once for each place that they lie in.
+    /// The number of points in the drawing's mattes, once for each place that they lie in.
     pub(crate) fn matte_point_count(&self) -> f64 {
-        let veils = self.parts.iter().flat_map(|part| &part.veils);
+        let layers = self.parts.iter().flat_map(|part| &part.layers);
         let counts =
-            veils.filter_map(|veil| veil.matte.as_ref().map(|matte| (veil.digest(), matte.stencil.point_count)));
+            layers.filter_map(|layer| layer.matte.as_ref().map(|matte| (layer.digest(), matte.stencil.point_count)));
         counts.collect::<BTreeMap<_, _>>().into_values().sum()
     }
 }

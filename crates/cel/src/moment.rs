@@ -42,18 +42,18 @@ impl Moment {
         self.tolerance / TOLERANCE
     }
 
-    /// At a fixed time, with the shutter closed.
+    /// The moment at a fixed time, with the shutter closed.
     pub(crate) fn at(&self, clock: f64) -> Self {
         Self { clock, drift: 0.0, is_delayed: false, ..*self }
     }
 
-    /// On another clock, which `time` makes from this one.
+    /// The moment on another clock, which `time` makes from this one.
     pub(crate) fn retimed(&self, time: impl Fn(f64) -> f64) -> Self {
         let clock = time(self.clock);
         Self { clock, drift: clock - time(self.frame_clock()), ..*self }
     }
 
-    /// Earlier by `delay` of the clock.
+    /// The moment that is earlier by `delay` of the clock.
     pub(crate) fn delayed(&self, delay: f64) -> Self {
         let is_delayed = self.is_delayed || self.frames.elapsed(self.clock) >= 0.0;
         Self { is_delayed, ..self.retimed(|clock| clock - delay) }
@@ -80,7 +80,7 @@ impl Moment {
         Self { tolerance: f64::from_bits(self.tolerance.to_bits() >> 52 << 52), ..self.at(clock) }
     }
 
-    /// For a drawing that will go through `affine`.
+    /// The moment for a drawing that will go through `affine`.
     pub(crate) fn before(&self, affine: &DAffine2) -> Self {
         let growth = affine.x_axis.length().max(affine.y_axis.length()).max(1e-6);
         Self { tolerance: self.tolerance / growth, ..*self }

@@ -8,25 +8,29 @@ use kurbo::{CubicBez, ParamCurveExtrema, PathEl, Point};
 /// No curve is cut into more straight pieces than this.
 const MOST_PIECES: f64 = 1024.0;
 
-/// It may cross itself. A fill closes it even if it is open.
+/// A path of straight and cubic edges, which may cross itself. A fill closes it even if it is open.
 #[derive(Clone, Debug, Default, PartialEq, Content)]
 pub struct Outline {
     /// A closed outline does not repeat its first point.
     pub points: Vec<DVec2>,
     /// Empty if all edges are straight. Otherwise, for each edge, its two Bezier control points if it is curved.
     pub handles: Vec<Option<[DVec2; 2]>>,
+    /// Whether an edge joins the last point to the first.
     pub closed: bool,
 }
 
 impl Outline {
+    /// A closed outline of straight edges.
     pub fn polygon(points: Vec<DVec2>) -> Self {
         Self { points, handles: Vec::new(), closed: true }
     }
 
+    /// An open outline of straight edges.
     pub fn line(points: Vec<DVec2>) -> Self {
         Self { points, handles: Vec::new(), closed: false }
     }
 
+    /// The number of edges, with the closing one.
     pub fn edge_count(&self) -> usize {
         self.points.len().saturating_sub(usize::from(!self.closed))
     }
@@ -69,6 +73,7 @@ impl Outline {
         self.points.iter_mut().chain(handles).for_each(|point| *point = map(*point));
     }
 
+    /// Moves the points and handles by an affine map.
     pub fn transform(&mut self, affine: &DAffine2) {
         self.move_points(|point| affine.transform_point2(point));
     }
@@ -104,6 +109,7 @@ impl Outline {
         self.points.len() as f64 + added.sum::<f64>()
     }
 
+    /// The smallest box around the curve.
     pub fn bounds(&self) -> Rect {
         let mut bounds = Rect::around(self.points.iter().copied());
         for (start, handles, end) in self.edges().take(self.handles.len()) {
@@ -115,18 +121,18 @@ impl Outline {
         bounds
     }
 
-    /// Around its points and handles. It holds the bounds, and is quicker to find.
+    /// The box around its points and handles. It holds the bounds, and is quicker to find.
     pub(crate) fn hull(&self) -> Rect {
         Rect::around(self.points.iter().chain(self.handles.iter().flatten().flatten()).copied())
     }
 
-    /// Of the polygon through the points. Positive if it runs anticlockwise.
+    /// The area of the polygon through the points. Positive if it runs anticlockwise.
     pub fn area(&self) -> f64 {
         let Some(&origin) = self.points.first() else { return 0.0 };
         self.points.windows(2).map(|edge| (edge[0] - origin).perp_dot(edge[1] - origin)).sum::<f64>() / 2.0
     }
 
-    /// Along the straight lines between the points.
+    /// The length along the straight lines between the points.
     pub fn length(&self) -> f64 {
         self.edges().map(|(start, _, end)| start.distance(end)).sum()
     }
@@ -144,7 +150,7 @@ impl Outline {
         sides(&self.points).map(crossing).sum()
     }
 
-    /// One for each subpath.
+    /// Makes an outline of each subpath.
     pub fn from_path(path: impl IntoIterator<Item = PathEl>) -> Vec<Self> {
         let place = |point: Point| DVec2::new(point.x, point.y);
         let mut outlines: Vec<Self> = Vec::new();

@@ -5,18 +5,23 @@ use crate::{DVec2, Drawing, Outline, Part};
 use kinora_base::{Content, math};
 use kinora_motion::Track;
 
+/// An outline whose numbers can be keyed.
 #[derive(Clone, Debug, Content)]
 pub struct Sketch {
+    /// The points, handles and arcs, in order.
     pub steps: Vec<Step>,
+    /// Whether the end is joined to the start.
     pub closed: bool,
     /// Edges that were given no handles curve so as to pass through the points without a corner.
     pub smooth: bool,
 }
 
+/// An item of a sketch.
 #[derive(Clone, Debug, Content)]
 pub enum Step {
+    /// A point that the outline goes to.
     Point(Track),
-    /// Those of the edge that comes next.
+    /// The handles of the edge that comes next.
     Handles([Track; 2]),
     /// A centre, a radius, and the first and last angles in degrees. A straight edge leads to its start.
     Arc(Box<[Track; 4]>),
@@ -27,11 +32,12 @@ const ARC_PIECE: f64 = 45.0;
 const MOST_ARC_PIECES: f64 = 800.0;
 
 impl Sketch {
-    /// As one part.
+    /// Draws the sketches as one part.
     pub fn draw_all(sketches: &[Self], clock: f64) -> Drawing {
         Drawing::new(vec![Part::plain(sketches.iter().map(|sketch| sketch.at(clock)).collect())])
     }
 
+    /// The outline at a time.
     pub fn at(&self, clock: f64) -> Outline {
         let place = |track: &Track| DVec2::from_slice(&track.at(clock));
         let (mut outline, mut handles) = (Outline::default(), None);
@@ -80,6 +86,7 @@ impl Sketch {
         self.steps.iter().map(of_step).sum()
     }
 
+    /// Whether any of its numbers is keyed.
     pub fn moves(&self) -> bool {
         !self.steps.iter().all(|step| match step {
             Step::Point(point) => point.is_constant(),

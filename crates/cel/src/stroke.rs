@@ -47,7 +47,9 @@ impl Stroke {
             }
             points.reverse();
         }
-        rims.extend((!pen.rim.is_empty()).then(|| Outline::polygon(pen.rim)));
+        if !pen.rim.is_empty() {
+            rims.push(Outline::polygon(pen.rim));
+        }
         rims
     }
 }

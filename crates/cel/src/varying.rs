@@ -15,7 +15,7 @@ pub struct Varying {
     pub site: Digest,
     /// The version at the time when the scene came to that place.
     pub present: Shared<Figure>,
-    /// By the bits of the clock and its drift.
+    /// The versions, by the bits of the clock and its drift.
     versions: RwLock<BTreeMap<[u64; 2], Shared<Figure>>>,
     /// Stands for the versions in digests, since they are not known yet. No two have the same.
     serial: u64,

@@ -1,7 +1,7 @@
 //! Bending a drawing by any smooth map of the plane.
 
 use crate::outline::on_edge;
-use crate::{DrawError, Drawing, Lattice, Matte, Outline, Paint, Rect, Veil};
+use crate::{DrawError, Drawing, Lattice, Layer, Matte, Outline, Paint, Rect};
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Shared};
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -10,7 +10,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 const LONGEST_PIECE: f64 = 1.0 / 24.0;
 const MOST_PIECES: f64 = 256.0;
 const MOST_HALVINGS: u32 = 6;
-/// Along each side of a warped image.
+/// The number of cells along each side of a warped image.
 pub(crate) const IMAGE_CELLS: usize = 48;
 
 impl Drawing {
@@ -74,19 +74,19 @@ impl Drawing {
     ) -> Result<(), DrawError> {
         let mut blended = BTreeMap::new();
         for (index, part) in self.parts.iter_mut().enumerate() {
-            for (level, veil) in part.veils.iter_mut().enumerate() {
-                let Some(matte) = &veil.matte else { continue };
-                *veil = match blended.entry(Content::digest(&*veil)) {
+            for (level, layer) in part.layers.iter_mut().enumerate() {
+                let Some(matte) = &layer.matte else { continue };
+                *layer = match blended.entry(Content::digest(&*layer)) {
                     Entry::Occupied(known) => Shared::clone(known.get()),
                     Entry::Vacant(new) => {
                         let version = |other: &Self| {
-                            let veil = other.parts.get(index).and_then(|part| part.veils.get(level));
-                            veil.and_then(|veil| veil.matte.as_ref()).unwrap_or(matte).drawing()
+                            let layer = other.parts.get(index).and_then(|part| part.layers.get(level));
+                            layer.and_then(|layer| layer.matte.as_ref()).unwrap_or(matte).drawing()
                         };
                         let versions: Vec<_> = others.iter().map(version).collect();
                         let drawing = kinora_base::with_stack(|| blend(matte.drawing(), &versions))?;
                         let matte = Some(Matte::new(drawing, matte.shows, matte.soft));
-                        new.insert(Shared::new(Veil { matte, ..**veil })).clone()
+                        new.insert(Shared::new(Layer { matte, ..**layer })).clone()
                     }
                 };
             }
@@ -156,7 +156,7 @@ impl Outline {
         let mut points = Vec::with_capacity(self.points.len() * 2);
         points.push(map(first));
         for (start, handles, end) in self.edges() {
-            let course = |t| map(on_edge(start, handles, end, t));
+            let curve = |t| map(on_edge(start, handles, end, t));
             let length = match handles {
                 Some([first, second]) => start.distance(first) + first.distance(second) + second.distance(end),
                 None => start.distance(end),
@@ -170,8 +170,8 @@ impl Outline {
             let mut from = (0.0, points[points.len() - 1]);
             for piece in 1..=pieces as u32 {
                 let t = f64::from(piece) / pieces;
-                let to = (t, course(t));
-                follow(&course, from, to, tolerance, MOST_HALVINGS, &mut points);
+                let to = (t, curve(t));
+                follow(&curve, from, to, tolerance, MOST_HALVINGS, &mut points);
                 from = to;
             }
         }
@@ -184,7 +184,7 @@ impl Outline {
 
 /// Adds the points after `from`, up to and with `to`.
 fn follow(
-    course: &impl Fn(f64) -> DVec2,
+    curve: &impl Fn(f64) -> DVec2,
     from: Sample,
     to: Sample,
     tolerance: f64,
@@ -193,10 +193,10 @@ fn follow(
 ) {
     if halvings > 0 {
         let t = f64::midpoint(from.0, to.0);
-        let middle = (t, course(t));
+        let middle = (t, curve(t));
         if middle.1.distance_squared(from.1.midpoint(to.1)) > tolerance * tolerance {
-            follow(course, from, middle, tolerance, halvings - 1, points);
-            return follow(course, middle, to, tolerance, halvings - 1, points);
+            follow(curve, from, middle, tolerance, halvings - 1, points);
+            return follow(curve, middle, to, tolerance, halvings - 1, points);
         }
     }
     points.push(to.1);

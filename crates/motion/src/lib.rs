@@ -1,5 +1,7 @@
 //! Easing, key tracks, paths, rigs and inverse kinematics.
 
+#![deny(missing_docs)]
+
 mod clock_type;
 mod easing;
 mod family;
@@ -20,5 +22,5 @@ pub use track::{Parts, Segment, Track};
 
 /// What a keyed scale of 0 becomes: too small to see, yet with an inverse.
 pub const VANISHING_SCALE: f64 = 1e-9;
-/// The same for some axes only. A thinner shape would be lost in rounding.
+/// What a keyed scale of 0 becomes on only some axes. A thinner shape would be lost in rounding.
 pub const FLATTENING_SCALE: f64 = 1e-5;

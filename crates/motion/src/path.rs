@@ -20,13 +20,14 @@ pub fn bezier<P: Copy + Add<Output = P> + Mul<f64, Output = P>>(controls: &[P], 
 /// Where a traveller is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
+    /// The position on the path.
     pub point: DVec3,
-    /// Of length 1. Along x on a path of no length.
+    /// The unit tangent, which is along x on a path of no length.
     pub heading: DVec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
-enum Course {
+enum Curve {
     Straight,
     Bezier,
     Smooth,
@@ -35,33 +36,33 @@ enum Course {
 /// A measured curve.
 #[derive(Clone, Debug, PartialEq, Content)]
 pub struct Path {
-    course: Course,
+    curve: Curve,
     points: Vec<DVec3>,
-    /// From the start to the end of each piece, after a leading 0.
+    /// The distance from the start to the end of each piece, after a leading 0.
     distances: Vec<f64>,
 }
 
 impl Path {
     /// Straight lines through the points.
     pub fn polyline(points: &[DVec3]) -> Self {
-        Self::new(Course::Straight, points)
+        Self::new(Curve::Straight, points)
     }
 
     /// One Bezier curve with these control points.
     pub fn bezier(controls: &[DVec3]) -> Self {
-        Self::new(Course::Bezier, controls)
+        Self::new(Curve::Bezier, controls)
     }
 
     /// A Catmull-Rom curve through the points. It is a smooth loop if the last point is the first.
     pub fn smooth(points: &[DVec3]) -> Self {
-        Self::new(Course::Smooth, points)
+        Self::new(Curve::Smooth, points)
     }
 
-    fn new(course: Course, points: &[DVec3]) -> Self {
+    fn new(curve: Curve, points: &[DVec3]) -> Self {
         let points =
             if points.len() < 2 { vec![points.first().copied().unwrap_or_default(); 2] } else { points.into() };
-        let pieces = (points.len() - 1) * if course == Course::Straight { 1 } else { PIECES_A_SPAN };
-        let mut path = Self { course, points, distances: Vec::with_capacity(pieces + 1) };
+        let pieces = (points.len() - 1) * if curve == Curve::Straight { 1 } else { PIECES_A_SPAN };
+        let mut path = Self { curve, points, distances: Vec::with_capacity(pieces + 1) };
         let (mut last, mut distance) = (path.points[0], 0.0);
         for piece in 0..=pieces {
             let point = path.point(piece as f64 / pieces as f64);
@@ -72,6 +73,7 @@ impl Path {
         path
     }
 
+    /// The path's whole length.
     pub fn length(&self) -> f64 {
         self.distances[self.distances.len() - 1]
     }
@@ -90,8 +92,8 @@ impl Path {
         let (from, to) = (self.distances[end - 1], self.distances[end]);
         let within = if to > from { (distance - from) / (to - from) } else { 0.0 };
         let t = ((end - 1) as f64 + within) / pieces as f64;
-        let direction = match self.course {
-            Course::Straight => self.points[end] - self.points[end - 1],
+        let direction = match self.curve {
+            Curve::Straight => self.points[end] - self.points[end - 1],
             _ => self.point((t + 1e-5).min(1.0)) - self.point((t - 1e-5).max(0.0)),
         };
         Place { point: self.point(t), heading: direction.normalize_or(DVec3::X) }
@@ -108,10 +110,10 @@ impl Path {
         let (points, last) = (&self.points, self.points.len() - 1);
         let span = ((t * last as f64) as usize).min(last - 1);
         let (from, to, u) = (points[span], points[span + 1], t * last as f64 - span as f64);
-        match self.course {
-            Course::Straight => from.lerp(to, u),
-            Course::Bezier => bezier(points, t).unwrap_or(from),
-            Course::Smooth => {
+        match self.curve {
+            Curve::Straight => from.lerp(to, u),
+            Curve::Bezier => bezier(points, t).unwrap_or(from),
+            Curve::Smooth => {
                 // A short span beside a long one would otherwise overshoot and turn back.
                 let reach = |index: usize| self.slope(index).clamp_length_max(from.distance(to)) / 3.0;
                 let (first_handle, last_handle) = (from + reach(span), to - reach(span + 1));

@@ -9,9 +9,11 @@ use kinora_base::Content;
 /// What `Using` says. The default is steady motion.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Timing {
+    /// The curve that leads to the next key.
     pub easing: Easing,
-    /// For ClockMod's types. A negative one swaps accelerating and decelerating.
+    /// The strength of ClockMod's types. A negative one swaps accelerating and decelerating.
     pub strength: f64,
+    /// How many times the curve is run between the keys.
     pub repeat: f64,
     /// Applied to the result of `easing`.
     pub combine: Easing,

@@ -3,15 +3,20 @@
 use crate::{MAX_POINTS, SurfaceError};
 use kinora_base::Content;
 
+/// The highest order, which is the degree plus one.
 pub const MAX_ORDER: usize = 32;
 
+/// One of a surface's two parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
 pub enum Direction {
+    /// The parameter along a row of control points.
     U,
+    /// The parameter from row to row.
     V,
 }
 
 impl Direction {
+    /// u and then v.
     pub const BOTH: [Self; 2] = [Self::U, Self::V];
 }
 
@@ -21,6 +26,7 @@ impl std::fmt::Display for Direction {
     }
 }
 
+/// The order and knot vector of a surface in one direction.
 #[derive(Clone, Debug, PartialEq, Content)]
 pub struct Axis {
     direction: Direction,
@@ -114,24 +120,27 @@ impl Axis {
         Self::new(self.direction, order, knots.len() - if closed { 1 } else { order }, closed, knots)
     }
 
+    /// The parameter that the axis is for.
     pub fn direction(&self) -> Direction {
         self.direction
     }
 
+    /// The degree plus one.
     pub fn order(&self) -> usize {
         self.order
     }
 
-    /// Of control points.
+    /// The number of control points.
     pub fn count(&self) -> usize {
         self.count
     }
 
+    /// Whether the surface wraps round in this direction.
     pub fn is_closed(&self) -> bool {
         self.closed
     }
 
-    /// As [`Self::new`] takes them.
+    /// The knots, as [`Self::new`] takes them.
     pub fn knots(&self) -> &[f64] {
         if self.closed { &self.knots[self.order - 1..=self.functions()] } else { &self.knots }
     }
@@ -155,6 +164,7 @@ impl Axis {
         start * (1.0 - share) + end * share
     }
 
+    /// A parameter as a share of the range.
     pub fn share_of(&self, parameter: f64) -> f64 {
         let [start, end] = self.range();
         (parameter - start) / (end - start)

@@ -2,6 +2,8 @@
 
 use crate::{Direction, MAX_ORDER, MAX_POINTS};
 
+/// Why numbers make no surface.
+#[allow(missing_docs, reason = "the messages describe the variants")]
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SurfaceError {
     #[error("the order in {direction} is {order}, but it must be from 2 to {MAX_ORDER}")]

@@ -7,8 +7,11 @@ use kinora_base::{DVec2, DVec3, Rgb};
 /// A point of the surface with its derivatives.
 #[derive(Clone, Copy, Debug)]
 pub struct Tangents {
+    /// The point on the surface.
     pub point: DVec3,
+    /// The partial derivative by u.
     pub along_u: DVec3,
+    /// The partial derivative by v.
     pub along_v: DVec3,
 }
 
@@ -34,9 +37,11 @@ impl Tangents {
 /// Samples of a surface, u fastest.
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
+    /// The values of u and of v that were sampled.
     pub parameters: [Vec<f64>; 2],
+    /// The samples, running through u fastest.
     pub points: Vec<DVec3>,
-    /// Of unit length, or empty if they were not asked for.
+    /// The unit normals, or none if they were not asked for.
     pub normals: Vec<DVec3>,
 }
 
@@ -61,10 +66,12 @@ impl Net {
         sums
     }
 
+    /// The point and its partial derivatives at some parameters.
     pub fn tangents(&self, at: DVec2) -> Tangents {
         Tangents::of_homogeneous(self.sum(at, |number| self.homogeneous(number)))
     }
 
+    /// The point at some parameters.
     pub fn point(&self, at: DVec2) -> DVec3 {
         self.tangents(at).point
     }
@@ -74,6 +81,7 @@ impl Net {
         DVec2::new(self.axes()[0].at_share(share.x), self.axes()[1].at_share(share.y))
     }
 
+    /// The parameters as shares of their ranges.
     pub fn share_of(&self, at: DVec2) -> DVec2 {
         DVec2::new(self.axes()[0].share_of(at.x), self.axes()[1].share_of(at.y))
     }
@@ -89,6 +97,7 @@ impl Net {
         nearby.filter_map(|at| self.tangents(at).normal(self.spread())).next().unwrap_or(DVec3::Y)
     }
 
+    /// The colour at some parameters, if the control points have colours.
     pub fn colour(&self, at: DVec2) -> Option<Rgb> {
         let colours = self.colours()?;
         let [sum, ..] = self.sum(at, |number| colours[number].as_dvec3().extend(1.0) * self.weight(number));

@@ -1,5 +1,7 @@
 //! B-spline nets: evaluation, refinement, blending and Fourier filters.
 
+#![deny(missing_docs)]
+
 mod axis;
 mod blend;
 mod error;
@@ -8,11 +10,11 @@ mod fit;
 mod fourier;
 mod net;
 mod oslo;
-mod survey;
+mod sampling;
 
 pub use axis::{Axis, Direction, MAX_ORDER};
 pub use error::SurfaceError;
 pub use evaluate::{Grid, Tangents};
 pub use fourier::low_pass;
 pub use net::{MAX_POINTS, Net};
-pub use survey::{Enclosure, Stretch};
+pub use sampling::{Enclosure, SpanCurve};

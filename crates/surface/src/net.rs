@@ -4,6 +4,7 @@ use crate::{Axis, Direction, SurfaceError};
 use glam::DVec4;
 use kinora_base::{Content, DVec2, DVec3, Rgb};
 
+/// The most control points that a net may have.
 pub const MAX_POINTS: usize = 1 << 20;
 
 /// A B-spline surface. Lists run through u fastest.
@@ -22,6 +23,7 @@ pub(crate) fn checked_count([u, v]: [&Axis; 2]) -> Result<usize, SurfaceError> {
 }
 
 impl Net {
+    /// Checks that there is a finite point for each place on the axes.
     pub fn new(axes: [Axis; 2], points: Vec<DVec3>) -> Result<Self, SurfaceError> {
         checked_count(axes.each_ref())?;
         Self { axes, points: Vec::new(), weights: None, colours: None }.with_points(points)
@@ -42,6 +44,7 @@ impl Net {
         Ok(Self { points, ..self })
     }
 
+    /// Makes the surface rational, with a positive weight for each control point.
     pub fn with_weights(self, weights: Vec<f64>) -> Result<Self, SurfaceError> {
         self.check(["weight", "weights"], &weights, |weight| weight.is_finite())?;
         match weights.iter().position(|&weight| weight <= 0.0) {
@@ -50,6 +53,7 @@ impl Net {
         }
     }
 
+    /// Gives each control point a colour.
     pub fn with_colours(self, colours: Vec<Rgb>) -> Result<Self, SurfaceError> {
         self.check(["colour", "colours"], &colours, |colour| colour.is_finite())?;
         Ok(Self { colours: Some(colours), ..self })
@@ -70,27 +74,32 @@ impl Net {
         Ok(())
     }
 
+    /// The axes in u and v.
     pub fn axes(&self) -> &[Axis; 2] {
         &self.axes
     }
 
+    /// The axis in one direction.
     pub fn axis(&self, direction: Direction) -> &Axis {
         &self.axes[direction as usize]
     }
 
+    /// The numbers of control points in u and v.
     pub fn size(&self) -> [usize; 2] {
         self.axes.each_ref().map(Axis::count)
     }
 
+    /// The control points, running through u fastest.
     pub fn points(&self) -> &[DVec3] {
         &self.points
     }
 
-    /// `None` unless the surface is rational.
+    /// The weights, which are `None` unless the surface is rational.
     pub fn weights(&self) -> Option<&[f64]> {
         self.weights.as_deref()
     }
 
+    /// The colours of the control points, if they have any.
     pub fn colours(&self) -> Option<&[Rgb]> {
         self.colours.as_deref()
     }

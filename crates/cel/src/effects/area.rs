@@ -52,7 +52,7 @@ struct Run {
     ends: Option<[usize; 2]>,
 }
 
-/// Is told the work so far, counted in points, and may refuse it.
+/// A budget, which is told the work so far, counted in points, and may refuse it.
 type Afford<'a> = &'a dyn Fn(f64) -> Result<()>;
 
 /// The edge of all places whose winding number `fills` accepts, as polygons with the area on their left. `side` is

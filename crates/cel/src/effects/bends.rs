@@ -1,7 +1,7 @@
 //! Effects that bend the plane.
 
 use super::Result;
-use super::cue::{Cue, smooth_step};
+use super::context::{EffectContext, smooth_step};
 use super::line::Line;
 use super::noise::wander;
 use super::table::{AT, AXIS, Kind, Parameter, Sort, VARIANT, amount, figure, number, pair, span};
@@ -21,9 +21,9 @@ pub(super) const KINDS: &[Kind] = &[
         "taper",
         "Narrows or widens toward the top.",
         &[amount("k", 1.0, "the factor for the width at the top").shown("0.2"), AXIS],
-        |cue, drawing| {
-            let k = cue.number("k");
-            cue.bend(drawing, |p| p.with_x(p.x * (1.0 + (k - 1.0) * cue.fractions(p).y)))
+        |fx, drawing| {
+            let k = fx.number("k");
+            fx.bend(drawing, |p| p.with_x(p.x * (1.0 + (k - 1.0) * fx.fractions(p).y)))
         },
     ),
     Kind::new(
@@ -45,10 +45,10 @@ pub(super) const KINDS: &[Kind] = &[
             amount("base", 0.0, "the lift at the bottom, in heights").shown("0.2"),
             AXIS,
         ],
-        |cue, drawing| {
-            let [rise, base] = ["rise", "base"].map(|name| cue.number(name) * cue.size.y);
-            cue.bend(drawing, |p| {
-                let DVec2 { x: u, y: v } = cue.fractions(p);
+        |fx, drawing| {
+            let [rise, base] = ["rise", "base"].map(|name| fx.number(name) * fx.size.y);
+            fx.bend(drawing, |p| {
+                let DVec2 { x: u, y: v } = fx.fractions(p);
                 p.with_y(p.y + 4.0 * u * (1.0 - u) * (base + (rise - base) * v))
             })
         },
@@ -62,9 +62,9 @@ pub(super) const KINDS: &[Kind] = &[
             span("width", 0.25, "how far up and down it reaches, in heights"),
             AXIS,
         ],
-        |cue, drawing| {
-            let [k, at, width] = ["k", "at", "width"].map(|name| cue.number(name));
-            cue.bend(drawing, |p| p.with_x(p.x * (1.0 - k * bell((cue.fractions(p).y - at) / width))))
+        |fx, drawing| {
+            let [k, at, width] = ["k", "at", "width"].map(|name| fx.number(name));
+            fx.bend(drawing, |p| p.with_x(p.x * (1.0 - k * bell((fx.fractions(p).y - at) / width))))
         },
     )
     .historical(),
@@ -72,9 +72,9 @@ pub(super) const KINDS: &[Kind] = &[
         "twist",
         "Turns each row about the upright centre line, seen flat: a wrung ribbon.",
         &[amount("angle", 0.0, "the turn from bottom to top, in degrees").shown("330"), AXIS],
-        |cue, drawing| {
-            let rate = cue.angle("angle") / cue.size.y;
-            cue.bend(drawing, |p| p.with_x(p.x * math::cos(rate * p.y)))
+        |fx, drawing| {
+            let rate = fx.angle("angle") / fx.size.y;
+            fx.bend(drawing, |p| p.with_x(p.x * math::cos(rate * p.y)))
         },
     )
     .historical(),
@@ -82,9 +82,9 @@ pub(super) const KINDS: &[Kind] = &[
         "swirl",
         "Rotates the middle, and less and less out to the radius.",
         &[amount("angle", 0.0, "the turn at the centre, in degrees").shown("280"), AT, RADIUS.shown("0.7")],
-        |cue, drawing| {
-            let (angle, radius) = (cue.angle("angle"), cue.length("radius"));
-            cue.bend_about(drawing, cue.place("at"), |p| {
+        |fx, drawing| {
+            let (angle, radius) = (fx.angle("angle"), fx.length("radius"));
+            fx.bend_about(drawing, fx.place("at"), |p| {
                 let depth = (1.0 - p.length() / radius).max(0.0);
                 direction(angle * depth * depth).rotate(p)
             })
@@ -98,9 +98,9 @@ pub(super) const KINDS: &[Kind] = &[
             AT,
             RADIUS.shown("0.6"),
         ],
-        |cue, drawing| {
-            let (k, radius) = (cue.number("k"), cue.length("radius"));
-            cue.bend_about(drawing, cue.place("at"), |p| {
+        |fx, drawing| {
+            let (k, radius) = (fx.number("k"), fx.length("radius"));
+            fx.bend_about(drawing, fx.place("at"), |p| {
                 let depth = (1.0 - (p / radius).length_squared()).max(0.0);
                 p * (1.0 + k * depth * depth)
             })
@@ -115,9 +115,9 @@ pub(super) const KINDS: &[Kind] = &[
             AT.shown("<0.9, 0.6>"),
             span("radius", 0.3, "how far it reaches"),
         ],
-        |cue, drawing| {
-            let (by, radius) = (DVec2::new(cue.length("dx"), cue.length("dy")), cue.length("radius"));
-            cue.bend_about(drawing, cue.place("at"), |p| p + by * bell(p.length() / radius))
+        |fx, drawing| {
+            let (by, radius) = (DVec2::new(fx.length("dx"), fx.length("dy")), fx.length("radius"));
+            fx.bend_about(drawing, fx.place("at"), |p| p + by * bell(p.length() / radius))
         },
     ),
     Kind::new(
@@ -129,9 +129,9 @@ pub(super) const KINDS: &[Kind] = &[
             span("soft", 0.2, "the width of the bend").shown("0.4"),
             AXIS,
         ],
-        |cue, drawing| {
-            let (angle, soft) = (cue.angle("angle"), cue.length("soft"));
-            cue.bend_about(drawing, cue.place("at"), |p| direction(angle * smooth_step(p.x / soft + 0.5)).rotate(p))
+        |fx, drawing| {
+            let (angle, soft) = (fx.angle("angle"), fx.length("soft"));
+            fx.bend_about(drawing, fx.place("at"), |p| direction(angle * smooth_step(p.x / soft + 0.5)).rotate(p))
         },
     ),
     Kind::new(
@@ -177,9 +177,9 @@ pub(super) const KINDS: &[Kind] = &[
             number("spread", 0.5, "how far the sides move out for each unit that they are pushed up").shown("1"),
             AXIS,
         ],
-        |cue, drawing| {
-            let (level, spread) = ((cue.number("depth") - 0.5) * cue.size.y, cue.number("spread") * 2.0 / cue.size.x);
-            cue.bend(drawing, |p| DVec2::new(p.x * (1.0 + spread * (level - p.y).max(0.0)), p.y.max(level)))
+        |fx, drawing| {
+            let (level, spread) = ((fx.number("depth") - 0.5) * fx.size.y, fx.number("spread") * 2.0 / fx.size.x);
+            fx.bend(drawing, |p| DVec2::new(p.x * (1.0 + spread * (level - p.y).max(0.0)), p.y.max(level)))
         },
     ),
     Kind::new(
@@ -210,31 +210,31 @@ fn bell(x: f64) -> f64 {
     math::exp(-x * x)
 }
 
-fn bendy(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let radius = cue.size.y / cue.angle("angle");
-    cue.bend_about(drawing, cue.place("root"), |p| {
+fn bendy(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let radius = fx.size.y / fx.angle("angle");
+    fx.bend_about(drawing, fx.place("root"), |p| {
         // Half angles keep a slight bend, with its huge radius, from cancelling to noise.
         let half = direction(p.y / radius / 2.0);
         half.rotate(half) * p.x + half.perp() * (2.0 * radius * half.y)
     })
 }
 
-fn corners(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
+fn corners(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     let [a, b, c, d] = [("lower_left", -1, -1), ("lower_right", 1, -1), ("upper_right", 1, 1), ("upper_left", -1, 1)]
-        .map(|(name, x, y)| DVec2::new(x.into(), y.into()) * cue.size / 2.0 + cue.pair(name) * cue.side);
+        .map(|(name, x, y)| DVec2::new(x.into(), y.into()) * fx.size / 2.0 + fx.pair(name) * fx.side);
     let (skew, right, top) = (a - b + c - d, b - c, d - c);
     let recession = DVec2::new(skew.perp_dot(top), right.perp_dot(skew)) / right.perp_dot(top);
     let (across, up) = (b * (1.0 + recession.x) - a, d * (1.0 + recession.y) - a);
-    cue.bend(drawing, |p| {
-        let place = cue.fractions(p);
+    fx.bend(drawing, |p| {
+        let place = fx.fractions(p);
         (a + across * place.x + up * place.y) / (1.0 + recession.dot(place)).max(0.01)
     })
 }
 
-fn grid(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (offsets, columns, rows) = (cue.list("offsets"), cue.count("columns"), cue.count("rows"));
+fn grid(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (offsets, columns, rows) = (fx.list("offsets"), fx.count("columns"), fx.count("rows"));
     if offsets.len() != columns * rows {
-        return Err(cue.fault(EffectError::OffsetCount { offsets: offsets.len(), columns, rows }));
+        return Err(fx.error(EffectError::OffsetCount { offsets: offsets.len(), columns, rows }));
     }
     // The four nodes that count at a fraction of the box, with their weights.
     let nodes = |fraction: f64, count: usize| {
@@ -243,42 +243,42 @@ fn grid(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
         let weights = [s * s * s, (3.0 * t - 6.0) * t * t + 4.0, (3.0 * s - 6.0) * s * s + 4.0, t * t * t];
         [0, 1, 2, 3].map(|i| (((place.floor() + i as f64 - 1.0) as usize).min(count - 1), weights[i] / 6.0))
     };
-    let weight = cue.length("weight");
-    cue.bend(drawing, |p| {
-        let across = nodes(cue.fractions(p).x, columns);
+    let weight = fx.length("weight");
+    fx.bend(drawing, |p| {
+        let across = nodes(fx.fractions(p).x, columns);
         let in_row = |row: usize| {
             across.iter().map(|&(i, share)| DVec2::from_slice(&offsets[row * columns + i]) * share).sum::<DVec2>()
         };
-        p + nodes(cue.fractions(p).y, rows).iter().map(|&(row, share)| in_row(row) * share).sum::<DVec2>() * weight
+        p + nodes(fx.fractions(p).y, rows).iter().map(|&(row, share)| in_row(row) * share).sum::<DVec2>() * weight
     })
 }
 
-fn along(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (curve, weight) = (Line::of_curve(cue)?, cue.number("weight"));
-    let start = cue.number("slide") * curve.length() + cue.size.x / 2.0;
-    let reach = cue.size.y.min(curve.length() / 4.0) * 0.1;
-    cue.bend(drawing, |p| p.lerp(curve.at(start + p.x) + curve.heading(start + p.x, reach).perp() * p.y, weight))
+fn along(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (curve, weight) = (Line::of_curve(fx)?, fx.number("weight"));
+    let start = fx.number("slide") * curve.length() + fx.size.x / 2.0;
+    let reach = fx.size.y.min(curve.length() / 4.0) * 0.1;
+    fx.bend(drawing, |p| p.lerp(curve.at(start + p.x) + curve.heading(start + p.x, reach).perp() * p.y, weight))
 }
 
-fn melt(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (drop, drip, seed) = (cue.number("drop"), cue.number("drip") * cue.size.x, cue.seed());
-    cue.bend(drawing, |p| {
+fn melt(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (drop, drip, seed) = (fx.number("drop"), fx.number("drip") * fx.size.x, fx.seed());
+    fx.bend(drawing, |p| {
         let sunk = drop * (0.5 + 0.5 * wander(seed, DVec3::X * (p.x / drip)).x);
-        p.with_y(p.y - sunk.min(1.0) * (p.y + cue.size.y / 2.0).max(0.0))
+        p.with_y(p.y - sunk.min(1.0) * (p.y + fx.size.y / 2.0).max(0.0))
     })
 }
 
-fn funnel(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (progress, mouth, width) = (cue.number("progress"), cue.place("mouth"), cue.number("width"));
-    let (top, fall) = (cue.size.y / 2.0, cue.size.y / 2.0 - mouth.y);
+fn funnel(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (progress, mouth, width) = (fx.number("progress"), fx.place("mouth"), fx.number("width"));
+    let (top, fall) = (fx.size.y / 2.0, fx.size.y / 2.0 - mouth.y);
     if fall <= 0.0 {
-        return Err(cue.fault(EffectError::MouthAtTop));
+        return Err(fx.error(EffectError::MouthAtTop));
     } else if progress >= 1.0 {
         drawing.parts.clear();
     }
     // The neck forms first, and then the rows slide down it.
     let (neck, slide) = (smooth_step(progress / 0.4), ((progress - 0.2) / 0.8).max(0.0) * fall);
-    cue.bend(drawing, |p| {
+    fx.bend(drawing, |p| {
         let y = (p.y - slide).max(mouth.y.min(p.y));
         DVec2::new(p.x + (mouth.x + p.x * width - p.x) * neck * smooth_step((top - y) / fall), y)
     })

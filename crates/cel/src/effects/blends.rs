@@ -1,7 +1,7 @@
 //! Effects that take a drawing toward other drawings.
 
 use super::Result;
-use super::cue::Cue;
+use super::context::EffectContext;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, switch};
 use crate::inbetween::{Equalise, Match, Matching, between};
 use crate::{Drawing, EffectError, Figure, Outline};
@@ -64,53 +64,53 @@ pub(super) const SWAP: Kind = Kind::drawing(
 )
 .restless();
 
-fn change(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let ends = |cue: &Cue| Result::Ok([figure.draw(&cue.moment)?, cue.drawing("target")?]);
-    let ([from, to], t, target) = (ends(cue)?, cue.number("progress"), cue.figures("target"));
+fn change(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
+    let ends = |fx: &EffectContext| Result::Ok([figure.draw(&fx.moment)?, fx.drawing("target")?]);
+    let ([from, to], t, target) = (ends(fx)?, fx.number("progress"), fx.figures("target"));
     let moves = || figure.moves() || target.iter().any(|target| target.moves());
-    let span = cue.track("progress").and_then(Track::span).filter(|_| t != 0.0 && t != 1.0 && moves());
-    let Some([start, end]) = span else { return Ok(between(&from, &to, t, &matching(cue)?, cue.moment.tolerance)) };
+    let span = fx.track("progress").and_then(Track::span).filter(|_| t != 0.0 && t != 1.0 && moves());
+    let Some([start, end]) = span else { return Ok(between(&from, &to, t, &matching(fx)?, fx.moment.tolerance)) };
     // One match has to serve all the way, or parts would jump from one partner to another.
-    let mut middle = *cue;
-    middle.moment = cue.moment.for_matching(start.midpoint(end));
-    let matching = Matching { arc: cue.is_on("arc"), ..matching(&middle)? };
+    let mut middle = *fx;
+    middle.moment = fx.moment.for_matching(start.midpoint(end));
+    let matching = Matching { arc: fx.is_on("arc"), ..matching(&middle)? };
     let found = Match::kept((figure, target, &matching, middle.moment).digest(), || {
         Result::Ok(Match::new(ends(&middle)?.each_ref(), &matching, false))
     })?;
-    Ok(found.blend([&from, &to], t, cue.moment.tolerance))
+    Ok(found.blend([&from, &to], t, fx.moment.tolerance))
 }
 
-fn matching(cue: &Cue) -> Result<Matching> {
-    let equalise = match cue.choice("match") {
+fn matching(fx: &EffectContext) -> Result<Matching> {
+    let equalise = match fx.choice("match") {
         "pad" => Equalise::Pad,
         "split" => Equalise::Split,
         "even" => Equalise::Even,
         _ => Equalise::Best,
     };
-    let points: Vec<DVec2> = cue.list("pins").iter().map(|pin| DVec2::from_slice(pin)).collect();
-    let (pins, []) = points.as_chunks() else { return Err(cue.fault(EffectError::UnpairedPin)) };
-    Ok(Matching { equalise, pins: pins.into(), arc: cue.is_on("arc"), ..Matching::default() })
+    let points: Vec<DVec2> = fx.list("pins").iter().map(|pin| DVec2::from_slice(pin)).collect();
+    let (pins, []) = points.as_chunks() else { return Err(fx.error(EffectError::UnpairedPin)) };
+    Ok(Matching { equalise, pins: pins.into(), arc: fx.is_on("arc"), ..Matching::default() })
 }
 
-fn poses(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let (weights, poses, base) = (cue.list("weights"), cue.drawings("drawings")?, figure.draw(&cue.moment)?);
+fn poses(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
+    let (weights, poses, base) = (fx.list("weights"), fx.drawings("drawings")?, figure.draw(&fx.moment)?);
     if weights.len() != poses.len() {
-        return Err(cue.fault(EffectError::WeightCount { weights: weights.len(), drawings: poses.len() }));
+        return Err(fx.error(EffectError::WeightCount { weights: weights.len(), drawings: poses.len() }));
     }
     if let Some(index) = poses.iter().position(|pose| !same_points(&base, pose)) {
-        return Err(cue.fault(EffectError::UnlikeDrawing(index + 1)));
+        return Err(fx.error(EffectError::UnlikeDrawing(index + 1)));
     }
-    posed(cue, &base, &poses, &weights)
+    posed(fx, &base, &poses, &weights)
 }
 
 /// A matte whose points differ in some pose takes no share of that pose.
-fn posed(cue: &Cue, base: &Drawing, poses: &[Drawing], weights: &[Parts]) -> Result<Drawing> {
+fn posed(fx: &EffectContext, base: &Drawing, poses: &[Drawing], weights: &[Parts]) -> Result<Drawing> {
     let mut drawing = base.clone();
-    cue.afford_bending_paints(base)?;
+    fx.afford_bending_paints(base)?;
     drawing.blend_paints(poses, &|now, places| {
         places.iter().zip(weights).fold(now, |sum, (&place, [weight, ..])| sum + (place - now) * *weight)
     });
-    drawing.blend_mattes(poses, |matte, poses| posed(cue, &matte, poses, weights))?;
+    drawing.blend_mattes(poses, |matte, poses| posed(fx, &matte, poses, weights))?;
     for (pose, &[weight, ..]) in poses.iter().zip(weights).filter(|(pose, _)| same_points(base, pose)) {
         for (outline, (from, to)) in drawing.outlines_mut().zip(base.outlines().zip(pose.outlines())) {
             if !outline.handles.is_empty() || !to.handles.is_empty() {
@@ -133,12 +133,12 @@ pub(super) fn same_points(a: &Drawing, b: &Drawing) -> bool {
     a.outlines().map(counts).eq(b.outlines().map(counts))
 }
 
-fn swap(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let (sheet, others) = (cue.list("sheet"), cue.figures("drawings"));
-    let entry = cue.beat(cue.number("hold")).checked_rem_euclid(sheet.len() as i64);
+fn swap(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
+    let (sheet, others) = (fx.list("sheet"), fx.figures("drawings"));
+    let entry = fx.beat(fx.number("hold")).checked_rem_euclid(sheet.len() as i64);
     match entry.map_or(0, |entry| sheet[entry as usize][0].round() as usize) {
-        0 => figure.draw(&cue.moment),
-        number if number <= others.len() => others[number - 1].draw(&cue.moment),
-        number => Err(cue.fault(EffectError::NoSuchDrawing { number, count: others.len() })),
+        0 => figure.draw(&fx.moment),
+        number if number <= others.len() => others[number - 1].draw(&fx.moment),
+        number => Err(fx.error(EffectError::NoSuchDrawing { number, count: others.len() })),
     }
 }

@@ -1,14 +1,14 @@
 //! Effects on parts, copies and visibility.
 
 use super::Result;
-use super::cue::{Cue, about, bulk, scaling};
+use super::context::{EffectContext, about, bulk, scaling};
 use super::cut::{self, HalfPlane};
 use super::noise::scatter;
 use super::placement::shift;
 use super::table::{AT, AXIS, Kind, PIVOT, Parameter, Sort, VARIANT, amount, figure, number, switch};
 use crate::error::collect_all;
 use crate::plane::{direction, rotation, sides};
-use crate::{Colour, Drawing, Figure, Matte, Rect, Shows, Veil};
+use crate::{Colour, Drawing, Figure, Layer, Matte, Rect, Shows};
 use glam::{DAffine2, DVec2};
 use kinora_base::Content;
 use std::f64::consts::{FRAC_PI_2, PI};
@@ -94,10 +94,10 @@ pub(super) const KINDS: &[Kind] = &[
             switch("invert", "show what lies outside instead"),
             number("soft", 0.0, "the width of the blurred edge").at_least(0.0),
         ],
-        |cue, drawing| {
-            let shows = if cue.is_on("invert") { Shows::Outside } else { Shows::Inside };
-            let matte = Matte::new(cue.drawing("drawing")?, shows, cue.length("soft"));
-            drawing.veil(Veil { opacity: 1.0, matte: Some(matte), group: drawing.digest().0[0] as u32 });
+        |fx, drawing| {
+            let shows = if fx.is_on("invert") { Shows::Outside } else { Shows::Inside };
+            let matte = Matte::new(fx.drawing("drawing")?, shows, fx.length("soft"));
+            drawing.add_layer(Layer { opacity: 1.0, matte: Some(matte), group: drawing.digest().0[0] as u32 });
             Ok(())
         },
     ),
@@ -108,11 +108,11 @@ pub(super) const KINDS: &[Kind] = &[
             amount("amount", 0.0, "1 goes all the way").within(0.0, 1.0).shown("0.85"),
             Parameter::new("color", Sort::Colour, "to blend toward"),
         ],
-        |cue, drawing| {
-            let (amount, colour) = (cue.number("amount"), cue.colour("color"));
-            if cue.is_given("color") {
+        |fx, drawing| {
+            let (amount, colour) = (fx.number("amount"), fx.colour("color"));
+            if fx.is_given("color") {
                 // Each time that this is drawn, it makes a copy of the images. One copy is always allowed.
-                cue.afford(drawing.pixel_count() as f64 / PIXELS_PER_POINT * (1.0 - cue.moment.repeats.recip()))?;
+                fx.afford(drawing.pixel_count() as f64 / PIXELS_PER_POINT * (1.0 - fx.moment.repeats.recip()))?;
                 drawing.recolour(|old| old.lerp(Colour { alpha: old.alpha * colour.alpha, ..colour }, amount as f32));
             } else {
                 drawing.fade(1.0 - amount);
@@ -123,10 +123,10 @@ pub(super) const KINDS: &[Kind] = &[
     .historical(),
 ];
 
-fn explode(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (distance, origin, seed) = (cue.number("distance"), cue.place("at"), cue.seed());
-    let (spin, fall) = (cue.angle("spin") * distance, DVec2::NEG_Y * (cue.length("gravity") * distance * distance));
-    let pieces = cut::pieces(cue, drawing)?;
+fn explode(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (distance, origin, seed) = (fx.number("distance"), fx.place("at"), fx.seed());
+    let (spin, fall) = (fx.angle("spin") * distance, DVec2::NEG_Y * (fx.length("gravity") * distance * distance));
+    let pieces = cut::pieces(fx, drawing)?;
     drawing.parts.clear();
     for (number, mut piece) in pieces.into_iter().enumerate() {
         let (centre, chance) = (piece.bounds().centre(), scatter(seed, number as u32));
@@ -137,20 +137,20 @@ fn explode(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn shatter(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (count, origin, seed, gap) = (cue.count("count"), cue.place("at"), cue.seed(), cue.length("gap"));
-    cut::prepare(cue, drawing);
-    cue.afford((bulk(drawing) / 4.0 + count as f64) * count as f64)?;
+fn shatter(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (count, origin, seed, gap) = (fx.count("count"), fx.place("at"), fx.seed(), fx.length("gap"));
+    cut::prepare(fx, drawing);
+    fx.afford((bulk(drawing) / 4.0 + count as f64) * count as f64)?;
     // A jittered spiral by the golden angle has no clumps, and its even steps outward crowd the middle.
     let site = |index: usize| {
         let (chance, index) = (scatter(seed, index as u32), index as f64);
-        let distance = (index + 0.7 + 0.5 * chance.x) / count as f64 * 0.6 * cue.side;
+        let distance = (index + 0.7 + 0.5 * chance.x) / count as f64 * 0.6 * fx.side;
         origin + direction(index * PI * (3.0 - 5f64.sqrt()) + 0.6 * chance.y) * distance
     };
     let (sites, bounds): (Vec<DVec2>, _) = ((0..count).map(site).collect(), drawing.bounds());
     let whole = Drawing { parts: std::mem::take(&mut drawing.parts), rest: drawing.rest };
     for (number, &site) in sites.iter().enumerate().filter(|_| !bounds.is_empty()) {
-        let mut cell = Rect { min: bounds.min - cue.side, max: bounds.max + cue.side }.corners().to_vec();
+        let mut cell = Rect { min: bounds.min - fx.side, max: bounds.max + fx.side }.corners().to_vec();
         for &other in sites.iter().filter(|&&other| other != site) {
             let inward = (site - other).normalize_or_zero();
             HalfPlane { through: site.midpoint(other) + inward * (gap / 2.0), inward }.cut_polygon(&mut cell);
@@ -163,24 +163,24 @@ fn shatter(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn slice(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (count, by) = (cue.count("count"), DVec2::Y * cue.length("shift"));
-    cut::prepare(cue, drawing);
-    cue.afford(bulk(drawing) * count as f64 / 4.0)?;
+fn slice(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (count, by) = (fx.count("count"), DVec2::Y * fx.length("shift"));
+    cut::prepare(fx, drawing);
+    fx.afford(bulk(drawing) * count as f64 / 4.0)?;
     let whole = Drawing { parts: std::mem::take(&mut drawing.parts), rest: drawing.rest };
     for index in 0..count {
-        let mut strip = cut::strip(&whole, cue.size.x, index, count);
+        let mut strip = cut::strip(&whole, fx.size.x, index, count);
         shift(&mut strip, if index % 2 == 0 { by } else { -by })?;
         drawing.parts.extend(cut::into_piece(strip, index));
     }
     Ok(())
 }
 
-fn repeat(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (count, scale) = (cue.number("count"), cue.number("scale"));
-    cue.afford(bulk(drawing) * count)?;
-    let step = DAffine2::from_translation(DVec2::new(cue.number("dx"), cue.number("dy")) * cue.size)
-        * about(cue.place("pivot"), rotation(cue.angle("angle")) * scale);
+fn repeat(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (count, scale) = (fx.number("count"), fx.number("scale"));
+    fx.afford(bulk(drawing) * count)?;
+    let step = DAffine2::from_translation(DVec2::new(fx.number("dx"), fx.number("dy")) * fx.size)
+        * about(fx.place("pivot"), rotation(fx.angle("angle")) * scale);
     let mut copy = Drawing { parts: std::mem::take(&mut drawing.parts), rest: drawing.rest };
     for index in 0..count.ceil() as usize {
         copy.fade(count - index as f64);
@@ -190,13 +190,13 @@ fn repeat(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn kaleido(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (mirrors, centre, first) = (cue.count("mirrors"), cue.place("at"), cue.angle("angle"));
+fn kaleido(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (mirrors, centre, first) = (fx.count("mirrors"), fx.place("at"), fx.angle("angle"));
     if mirrors == 0 {
         return Ok(());
     }
-    cut::prepare(cue, drawing);
-    cue.afford(bulk(drawing) * 2.0 * mirrors as f64)?;
+    cut::prepare(fx, drawing);
+    fx.afford(bulk(drawing) * 2.0 * mirrors as f64)?;
     let wedge = PI / mirrors as f64;
     let side = |angle| HalfPlane { through: centre, inward: direction(angle) };
     let kept = cut::within(drawing, &[side(first + FRAC_PI_2), side(first + wedge - FRAC_PI_2)]);
@@ -210,12 +210,14 @@ fn kaleido(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
                 centre,
                 rotation(turn) * scaling(1.0, if is_mirrored { -1.0 } else { 1.0 }) * rotation(-first),
             ));
-            copy.outlines_mut().filter(|_| is_mirrored).for_each(|outline| outline.points.reverse());
+            if is_mirrored {
+                copy.outlines_mut().for_each(|outline| outline.points.reverse());
+            }
             copies.append(&mut copy.parts);
         }
         // Wedges of one flat colour are filled together, which leaves no seams.
         if matches!(part.fill, Some(crate::Paint::Plain | crate::Paint::Colour(_)))
-            && part.veils.iter().all(|veil| veil.matte.is_none())
+            && part.layers.iter().all(|layer| layer.matte.is_none())
         {
             copies = vec![part.with_outlines(copies.into_iter().flat_map(|copy| copy.outlines).collect())];
         }
@@ -224,17 +226,17 @@ fn kaleido(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn trail(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let (count, delay, fade) = (cue.count("count"), cue.number("delay"), cue.number("fade"));
-    let moment = cue.repeated(count + 1)?;
+fn trail(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
+    let (count, delay, fade) = (fx.count("count"), fx.number("delay"), fx.number("fade"));
+    let moment = fx.repeated(count + 1)?;
     let (mut drawing, mut opacity) = (figure.draw(&moment)?, 1.0);
-    cue.afford(bulk(&drawing) * count as f64)?;
+    fx.afford(bulk(&drawing) * count as f64)?;
     let mut total = 0.0;
     let ghosts = collect_all((1..=count).map(|age| {
         opacity *= fade;
         let mut ghost = figure.draw(&moment.delayed(delay * age as f64))?;
         total += bulk(&ghost);
-        cue.afford(total)?;
+        fx.afford(total)?;
         ghost.fade(opacity);
         Ok(ghost.parts)
     }))?;

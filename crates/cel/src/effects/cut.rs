@@ -1,7 +1,7 @@
 //! Cutting drawings along straight lines, and taking them apart.
 
 use super::Result;
-use super::cue::Cue;
+use super::context::EffectContext;
 use crate::nesting::Nesting;
 use crate::{Drawing, EffectError, Outline, Part};
 use glam::DVec2;
@@ -60,13 +60,15 @@ impl HalfPlane {
                 kept.push(Outline::line(std::mem::take(&mut run)));
             }
         }
-        kept.extend((!run.is_empty()).then(|| Outline::line(run)));
+        if !run.is_empty() {
+            kept.push(Outline::line(run));
+        }
     }
 }
 
 /// Straightens curves and parts each stroke from its fill, since a cut closes a fill but leaves a stroke open.
-pub(super) fn prepare(cue: &Cue, drawing: &mut Drawing) {
-    drawing.flatten(cue.moment.tolerance);
+pub(super) fn prepare(fx: &EffectContext, drawing: &mut Drawing) {
+    drawing.flatten(fx.moment.tolerance);
     for mut part in std::mem::take(&mut drawing.parts) {
         if part.fill.is_some() && part.stroke.is_some() {
             drawing.parts.push(Part { stroke: None, ..part.clone() });
@@ -113,11 +115,11 @@ pub(super) fn runs(drawing: &Drawing) -> Vec<Drawing> {
 }
 
 /// What moves singly: the [`runs`], or the shapes of a lone part.
-pub(super) fn pieces(cue: &Cue, drawing: &Drawing) -> Result<Vec<Drawing>> {
+pub(super) fn pieces(fx: &EffectContext, drawing: &Drawing) -> Result<Vec<Drawing>> {
     let piece = |parts| Drawing { parts, rest: drawing.rest };
     let [part] = &drawing.parts[..] else { return Ok(runs(drawing)) };
-    let nesting = Nesting::new(part, |_| cue.moment.tolerance);
-    let nesting = nesting.ok_or_else(|| cue.fault(EffectError::TooDeeplyNested))?;
+    let nesting = Nesting::new(part, |_| fx.moment.tolerance);
+    let nesting = nesting.ok_or_else(|| fx.error(EffectError::TooDeeplyNested))?;
     let mut shapes = vec![Vec::new(); part.outlines.len()];
     for (index, outline) in part.outlines.iter().enumerate() {
         shapes[nesting.outermost(index)].push(outline.clone());

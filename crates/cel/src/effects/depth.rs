@@ -1,7 +1,7 @@
 //! Pseudo-3D: the drawing leaves its plane, and is seen in perspective. Depth runs toward the eye.
 
 use super::Result;
-use super::cue::{Cue, about, bulk, scaling};
+use super::context::{EffectContext, about, bulk, scaling};
 use super::cut::{self, HalfPlane};
 use super::placement::shift;
 use super::table::{AXIS, Kind, PIVOT, Parameter, Sort, amount, figure, number, pair, span};
@@ -51,14 +51,14 @@ pub(super) const KINDS: &[Kind] = &[
         "sphere",
         "Lays the drawing on a globe, and hides the far side.",
         &[WRAP.shown("150"), TURN.shown("50"), EYE, AXIS],
-        |cue, drawing| wrap(cue, drawing, true),
+        |fx, drawing| wrap(fx, drawing, true),
     )
     .historical(),
     Kind::new(
         "drum",
         "Lays the drawing round an upright cylinder, like a label on a can.",
         &[WRAP.shown("170"), TURN.shown("-50"), EYE, AXIS],
-        |cue, drawing| wrap(cue, drawing, false),
+        |fx, drawing| wrap(fx, drawing, false),
     ),
     Kind::new(
         "curl",
@@ -124,33 +124,32 @@ fn darken(drawing: &mut Drawing, share: f64) {
 }
 
 /// The other side, as it would show through from the front.
-fn reverse(cue: &Cue, front: &Drawing) -> Result<Drawing> {
+fn reverse(fx: &EffectContext, front: &Drawing) -> Result<Drawing> {
     let mut back = front.clone();
-    if cue.is_given("back") {
-        back.parts = cue.drawing("back")?.parts;
+    if fx.is_given("back") {
+        back.parts = fx.drawing("back")?.parts;
         back.transform(&about(DVec2::ZERO, scaling(-1.0, 1.0)));
     } else {
         back.parts.reverse();
     }
-    if cue.is_given("color") {
-        paint_flat(&mut back, cue.colour("color"));
+    if fx.is_given("color") {
+        paint_flat(&mut back, fx.colour("color"));
     }
     Ok(back)
 }
 
-fn flip(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (turn, eye) = (direction(cue.angle("angle")), cue.length("eye"));
-    if turn.x < 0.0 && (cue.is_given("back") || cue.is_given("color")) {
-        *drawing = reverse(cue, drawing)?;
+fn flip(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (turn, eye) = (direction(fx.angle("angle")), fx.length("eye"));
+    if turn.x < 0.0 && (fx.is_given("back") || fx.is_given("color")) {
+        *drawing = reverse(fx, drawing)?;
     }
-    cue.bend_about(drawing, cue.place("pivot"), |p| seen(DVec3::new(p.x * turn.x, p.y, p.x * turn.y), eye))
+    fx.bend_about(drawing, fx.place("pivot"), |p| seen(DVec3::new(p.x * turn.x, p.y, p.x * turn.y), eye))
 }
 
-fn tumble(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let line =
-        DVec3::from_slice(&cue.parts("about")).try_normalize().ok_or_else(|| cue.fault(EffectError::ZeroAxis))?;
-    let (turn, eye, depths) = (axis_rotation(line, cue.angle("angle")), cue.length("eye"), cue.list("depths"));
-    let depth = |index: usize| depths.get(index).or(depths.last()).map_or(0.0, |depth| depth[0] * cue.side);
+fn tumble(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let line = DVec3::from_slice(&fx.parts("about")).try_normalize().ok_or_else(|| fx.error(EffectError::ZeroAxis))?;
+    let (turn, eye, depths) = (axis_rotation(line, fx.angle("angle")), fx.length("eye"), fx.list("depths"));
+    let depth = |index: usize| depths.get(index).or(depths.last()).map_or(0.0, |depth| depth[0] * fx.side);
     let mut levels: Vec<_> =
         std::mem::take(&mut drawing.parts).into_iter().enumerate().map(|(i, part)| (depth(i), part)).collect();
     // The levels stay parallel, so the farthest from the eye along their normal is behind.
@@ -160,18 +159,18 @@ fn tumble(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
         let (depth, mut parts) =
             (level[0].0, Drawing { parts: level.iter().map(|(_, part)| part.clone()).collect(), rest: drawing.rest });
         // Nearer levels are made smaller, so that all look as drawn until they turn.
-        cue.bend_about(&mut parts, cue.place("pivot"), |p| seen(turn * (p * (1.0 - depth / eye)).extend(depth), eye))?;
+        fx.bend_about(&mut parts, fx.place("pivot"), |p| seen(turn * (p * (1.0 - depth / eye)).extend(depth), eye))?;
         drawing.parts.append(&mut parts.parts);
-        cue.afford(drawing.parts.len() as f64)?;
+        fx.afford(drawing.parts.len() as f64)?;
     }
     Ok(())
 }
 
-fn wrap(cue: &Cue, drawing: &mut Drawing, is_globe: bool) -> Result<()> {
-    if cue.angle("wrap") < 1e-6 {
+fn wrap(fx: &EffectContext, drawing: &mut Drawing, is_globe: bool) -> Result<()> {
+    if fx.angle("wrap") < 1e-6 {
         return Ok(());
     }
-    let (radius, eye) = (cue.size.x / cue.angle("wrap"), cue.length("eye"));
+    let (radius, eye) = (fx.size.x / fx.angle("wrap"), fx.length("eye"));
     let horizon = math::acos(radius / (radius + eye));
     let sides = if is_globe {
         let rim = |corner: i32| {
@@ -182,15 +181,15 @@ fn wrap(cue: &Cue, drawing: &mut Drawing, is_globe: bool) -> Result<()> {
     } else {
         HalfPlane::strip(-horizon * radius, horizon * radius).to_vec()
     };
-    cut::prepare(cue, drawing);
+    cut::prepare(fx, drawing);
     let mut sheet = Drawing { parts: std::mem::take(&mut drawing.parts), rest: drawing.rest };
     // A sheet may come round into view from either side.
-    shift(&mut sheet, DVec2::X * (cue.angle("turn").rem_euclid(TAU) * radius))?;
+    shift(&mut sheet, DVec2::X * (fx.angle("turn").rem_euclid(TAU) * radius))?;
     for _ in 0..2 {
         drawing.parts.append(&mut cut::within(&sheet, &sides).parts);
         shift(&mut sheet, DVec2::X * (-TAU * radius))?;
     }
-    cue.bend(drawing, |p| {
+    fx.bend(drawing, |p| {
         let angles = (p / radius).clamp(DVec2::splat(-horizon), DVec2::splat(horizon));
         let (across, up) =
             (direction(angles.x), if is_globe { direction(angles.y) } else { DVec2::new(1.0, p.y / radius) });
@@ -198,19 +197,19 @@ fn wrap(cue: &Cue, drawing: &mut Drawing, is_globe: bool) -> Result<()> {
     })
 }
 
-fn curl(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (radius, eye) = (cue.length("radius"), cue.length("eye"));
-    let crease = (0.5 - cue.number("progress")) * cue.size.x;
-    let mut back = reverse(cue, drawing)?;
-    if !cue.is_given("back") && !cue.is_given("color") {
+fn curl(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (radius, eye) = (fx.length("radius"), fx.length("eye"));
+    let crease = (0.5 - fx.number("progress")) * fx.size.x;
+    let mut back = reverse(fx, drawing)?;
+    if !fx.is_given("back") && !fx.is_given("color") {
         darken(&mut back, 0.35);
     }
     let [beyond, before] = HalfPlane::strip(crease + FRAC_PI_2 * radius, crease + FRAC_PI_2 * radius);
-    cut::prepare(cue, drawing);
-    cut::prepare(cue, &mut back);
+    cut::prepare(fx, drawing);
+    cut::prepare(fx, &mut back);
     *drawing = cut::within(drawing, &[before]);
     drawing.parts.append(&mut cut::within(&back, &[beyond]).parts);
-    cue.bend(drawing, |p| {
+    fx.bend(drawing, |p| {
         let angle = (p.x - crease) / radius;
         let roll = direction(angle.clamp(0.0, PI));
         let x = crease + radius * (roll.y + angle.min(0.0) - (angle - PI).max(0.0));
@@ -218,28 +217,28 @@ fn curl(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     })
 }
 
-fn pleat(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (tilt, count, eye) = (direction(cue.angle("angle")), cue.count("count"), cue.length("eye"));
-    cue.afford(bulk(drawing) * count as f64)?;
+fn pleat(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (tilt, count, eye) = (direction(fx.angle("angle")), fx.count("count"), fx.length("eye"));
+    fx.afford(bulk(drawing) * count as f64)?;
     let mut shaded = drawing.clone();
-    cut::prepare(cue, &mut shaded);
-    darken(&mut shaded, cue.number("shade") * tilt.y.abs());
+    cut::prepare(fx, &mut shaded);
+    darken(&mut shaded, fx.number("shade") * tilt.y.abs());
     // The dark strips lie over the whole sheet, so that no gap shows at a fold.
-    for index in (1..count).step_by(2).filter(|_| cue.is_on("shade")) {
-        drawing.parts.append(&mut cut::strip(&shaded, cue.size.x, index, count).parts);
+    for index in (1..count).step_by(2).filter(|_| fx.is_on("shade")) {
+        drawing.parts.append(&mut cut::strip(&shaded, fx.size.x, index, count).parts);
     }
-    let width = cue.size.x / count as f64;
-    cue.bend(drawing, |p| {
-        let rise = 0.5 - ((cue.fractions(p).x * count as f64).rem_euclid(2.0) - 1.0).abs();
+    let width = fx.size.x / count as f64;
+    fx.bend(drawing, |p| {
+        let rise = 0.5 - ((fx.fractions(p).x * count as f64).rem_euclid(2.0) - 1.0).abs();
         seen(DVec3::new(p.x * tilt.x, p.y, rise * width * tilt.y), eye)
     })
 }
 
-fn extrude(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (toward, share) = (cue.place("toward"), cue.number("depth") / (cue.number("depth") + cue.number("eye")));
+fn extrude(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (toward, share) = (fx.place("toward"), fx.number("depth") / (fx.number("depth") + fx.number("eye")));
     let mut walls = drawing.clone();
-    walls.flatten(cue.moment.tolerance);
-    cue.afford(4.0 * bulk(&walls))?;
+    walls.flatten(fx.moment.tolerance);
+    fx.afford(4.0 * bulk(&walls))?;
     for part in &mut walls.parts {
         // A run of edges that face the same way makes one wall. All walls run anticlockwise, so they add up.
         let mut outlines = Vec::new();
@@ -265,8 +264,8 @@ fn extrude(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
         *part =
             Part { rule: FillRule::NonZero, fill: Some(paint.unwrap_or(Paint::Plain)), ..part.with_outlines(outlines) };
     }
-    if cue.is_given("color") {
-        paint_flat(&mut walls, cue.colour("color"))
+    if fx.is_given("color") {
+        paint_flat(&mut walls, fx.colour("color"))
     } else {
         darken(&mut walls, 0.6)
     }
@@ -274,11 +273,11 @@ fn extrude(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn shadow(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (length, mut shadow) = (cue.number("length"), drawing.clone());
-    let cast = DMat2::from_cols(DVec2::X, DVec2::new(cue.number("slant") * length.abs(), length));
-    shadow.transform(&about(DVec2::new(0.0, -cue.size.y / 2.0), cast));
-    paint_flat(&mut shadow, cue.colour("color"));
+fn shadow(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (length, mut shadow) = (fx.number("length"), drawing.clone());
+    let cast = DMat2::from_cols(DVec2::X, DVec2::new(fx.number("slant") * length.abs(), length));
+    shadow.transform(&about(DVec2::new(0.0, -fx.size.y / 2.0), cast));
+    paint_flat(&mut shadow, fx.colour("color"));
     drawing.parts.splice(..0, shadow.parts);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! An outline measured along its length.
 
 use super::Result;
-use super::cue::Cue;
+use super::context::EffectContext;
 use crate::{EffectError, Outline};
 use glam::DVec2;
 use kinora_motion::Path;
@@ -23,10 +23,10 @@ impl Line {
     }
 
     /// The first outline of the drawing `curve`.
-    pub fn of_curve(cue: &Cue) -> Result<Self> {
-        let curve = cue.drawing("curve")?;
-        let outline = curve.outlines().next().ok_or_else(|| cue.fault(EffectError::EmptyCurve))?;
-        Ok(Self::new(outline, cue.moment.tolerance / 4.0))
+    pub fn of_curve(fx: &EffectContext) -> Result<Self> {
+        let curve = fx.drawing("curve")?;
+        let outline = curve.outlines().next().ok_or_else(|| fx.error(EffectError::EmptyCurve))?;
+        Ok(Self::new(outline, fx.moment.tolerance / 4.0))
     }
 
     pub fn length(&self) -> f64 {

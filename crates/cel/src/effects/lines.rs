@@ -2,7 +2,7 @@
 
 use super::Result;
 use super::area::{boundary, moved_right};
-use super::cue::{Cue, PART_BULK, bulk, scaling};
+use super::context::{EffectContext, PART_BULK, bulk, scaling};
 use super::line::Line;
 use super::table::{Kind, Parameter, Sort, amount, number, pair, span, switch};
 use crate::outline::thirds;
@@ -47,13 +47,13 @@ pub(super) const KINDS: &[Kind] = &[
         "round",
         "Replaces corners by arcs, which take at most half of each edge.",
         &[amount("radius", 0.0, "of the arcs").at_least(0.0).shown("0.15")],
-        |cue, drawing| each_flat(cue, drawing, |outline| round(outline, cue.length("radius"))),
+        |fx, drawing| each_flat(fx, drawing, |outline| round(outline, fx.length("radius"))),
     ),
     Kind::new(
         "facet",
         "Drops the points that lie near a simpler polygon.",
         &[amount("tolerance", 0.0, "how near").at_least(0.0).shown("0.09")],
-        |cue, drawing| each_flat(cue, drawing, |outline| facet(outline, cue.length("tolerance"))),
+        |fx, drawing| each_flat(fx, drawing, |outline| facet(outline, fx.length("tolerance"))),
     ),
     Kind::new(
         "zigzag",
@@ -80,9 +80,9 @@ pub(super) const KINDS: &[Kind] = &[
                 .at_least(0.0)
                 .shown("<3, 256>"),
         ],
-        |cue, drawing| {
-            cue.afford((drawing.outlines().count() * SAMPLES * 4) as f64)?;
-            each_flat(cue, drawing, |outline| fourier(outline, cue.number("gain"), cue.pair("band")))
+        |fx, drawing| {
+            fx.afford((drawing.outlines().count() * SAMPLES * 4) as f64)?;
+            each_flat(fx, drawing, |outline| fourier(outline, fx.number("gain"), fx.pair("band")))
         },
     ),
     Kind::new(
@@ -120,25 +120,25 @@ pub(super) const KINDS: &[Kind] = &[
     ),
 ];
 
-fn each_flat(cue: &Cue, drawing: &mut Drawing, change: impl Fn(&mut Outline)) -> Result<()> {
-    drawing.flatten(cue.moment.tolerance);
-    cue.afford(bulk(drawing))?;
+fn each_flat(fx: &EffectContext, drawing: &mut Drawing, change: impl Fn(&mut Outline)) -> Result<()> {
+    drawing.flatten(fx.moment.tolerance);
+    fx.afford(bulk(drawing))?;
     drawing.outlines_mut().filter(|outline| outline.points.len() > 2).for_each(change);
     Ok(())
 }
 
-fn measure(cue: &Cue, part: &Part) -> Vec<Line> {
-    part.outlines.iter().map(|outline| Line::new(outline, cue.moment.tolerance)).collect()
+fn measure(fx: &EffectContext, part: &Part) -> Vec<Line> {
+    part.outlines.iter().map(|outline| Line::new(outline, fx.moment.tolerance)).collect()
 }
 
-fn trim(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let lines: Vec<_> = drawing.parts.iter().map(|part| measure(cue, part)).collect();
+fn trim(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let lines: Vec<_> = drawing.parts.iter().map(|part| measure(fx, part)).collect();
     let (start, share) =
-        ((cue.number("start") + cue.number("slide")).rem_euclid(1.0), cue.number("end") - cue.number("start"));
+        ((fx.number("start") + fx.number("slide")).rem_euclid(1.0), fx.number("end") - fx.number("start"));
     let (total, mut passed) = (lines.iter().flatten().map(Line::length).sum::<f64>(), 0.0);
     for (part, lines) in drawing.parts.iter_mut().zip(&lines).filter(|_| share < 1.0) {
         for (outline, line) in std::mem::take(&mut part.outlines).into_iter().zip(lines) {
-            let (length, before) = if cue.is_on("each") { (line.length(), 0.0) } else { (total, passed) };
+            let (length, before) = if fx.is_on("each") { (line.length(), 0.0) } else { (total, passed) };
             passed += line.length();
             let [main, wrapped] =
                 [start, start - 1.0].map(|start| (start * length - before, (start + share) * length - before));
@@ -158,19 +158,19 @@ fn trim(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn dash(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (dash, period, mut made) = (cue.length("dash"), cue.length("dash") + cue.length("gap"), 0.0);
-    let first = (cue.number("phase").rem_euclid(1.0) - 1.0) * period;
+fn dash(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (dash, period, mut made) = (fx.length("dash"), fx.length("dash") + fx.length("gap"), 0.0);
+    let first = (fx.number("phase").rem_euclid(1.0) - 1.0) * period;
     for mut part in std::mem::take(&mut drawing.parts) {
         let mut dashes = Vec::new();
-        for line in measure(cue, &part) {
+        for line in measure(fx, &part) {
             let count = (line.length() / period).ceil() + 1.0;
             made += count * 4.0;
-            cue.afford(made)?;
+            fx.afford(made)?;
             let starts = (0..count as usize).map(|index| first + index as f64 * period);
             dashes.extend(starts.filter_map(|start| line.stretch(start, start + dash)));
         }
-        let thin = |paint| Stroke { cap: Cap::Butt, ..Stroke::round(paint, cue.side * 0.01) };
+        let thin = |paint| Stroke { cap: Cap::Butt, ..Stroke::round(paint, fx.side * 0.01) };
         let stroke = part.stroke.take().or_else(|| part.fill.take().map(thin));
         let dashed = Part { fill: None, stroke, ..part.with_outlines(dashes) };
         drawing.parts.extend([part].into_iter().filter(|part| part.fill.is_some()).chain([dashed]));
@@ -178,9 +178,9 @@ fn dash(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn offset(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (distance, join) = (cue.length("distance"), cue.choice("join"));
-    drawing.flatten(cue.moment.tolerance);
+fn offset(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (distance, join) = (fx.length("distance"), fx.choice("join"));
+    drawing.flatten(fx.moment.tolerance);
     for part in &mut drawing.parts {
         let (areas, lines) =
             std::mem::take(&mut part.outlines).into_iter().partition(|outline| outline.closed || part.fill.is_some());
@@ -188,12 +188,12 @@ fn offset(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
             moved_right(
                 &edge.points.iter().map(|&point| (point, distance)).collect::<Vec<_>>(),
                 join,
-                cue.moment.tolerance,
+                fx.moment.tolerance,
             )
         };
-        let edges = boundary(cue.side, &|work| cue.afford(work), areas, |winding| part.rule.fills(winding))?;
+        let edges = boundary(fx.side, &|work| fx.afford(work), areas, |winding| part.rule.fills(winding))?;
         part.outlines = [
-            boundary(cue.side, &|work| cue.afford(work), edges.iter().map(moved).collect(), |winding| winding > 0)?,
+            boundary(fx.side, &|work| fx.afford(work), edges.iter().map(moved).collect(), |winding| winding > 0)?,
             lines,
         ]
         .concat();
@@ -253,12 +253,12 @@ fn facet(outline: &mut Outline, tolerance: f64) {
     outline.points.retain(|_| is_kept.next() == Some(true));
 }
 
-fn zigzag(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (size, tips, is_smooth) = (cue.length("size"), 2 * cue.count("count"), cue.is_on("smooth"));
+fn zigzag(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (size, tips, is_smooth) = (fx.length("size"), 2 * fx.count("count"), fx.is_on("smooth"));
     let pieces = if is_smooth { tips * 8 } else { tips };
-    cue.afford((drawing.outlines().count() * pieces) as f64)?;
+    fx.afford((drawing.outlines().count() * pieces) as f64)?;
     for outline in drawing.outlines_mut() {
-        let line = Line::new(outline, cue.moment.tolerance);
+        let line = Line::new(outline, fx.moment.tolerance);
         let step = line.length() / tips as f64;
         let push = |tip: f64| line.heading(tip * step, step).perp() * if tip % 2.0 == 0.0 { -size } else { size };
         let moved = |distance: f64| {
@@ -273,10 +273,10 @@ fn zigzag(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn bloat(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
+fn bloat(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     for outline in drawing.outlines_mut() {
         // A cubic goes three quarters of the way to its handles.
-        let bow = cue.number("k") * if outline.closed && outline.area() > 0.0 { -4.0 / 3.0 } else { 4.0 / 3.0 };
+        let bow = fx.number("k") * if outline.closed && outline.area() > 0.0 { -4.0 / 3.0 } else { 4.0 / 3.0 };
         let bowed = |(start, handles, end): (DVec2, Option<[DVec2; 2]>, DVec2)| {
             Some(handles.unwrap_or_else(|| thirds(start, end)).map(|handle| handle + (end - start).perp() * bow))
         };
@@ -316,26 +316,26 @@ fn fourier(outline: &mut Outline, gain: f64, band: DVec2) {
     }
 }
 
-fn brush(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
+fn brush(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     const NIB_THICKNESS: f64 = 0.15;
-    let (radius, profile) = (cue.length("width") / 2.0, cue.list("profile"));
+    let (radius, profile) = (fx.length("width") / 2.0, fx.list("profile"));
     let factor = |share: f64| {
         let place = share * profile.len().saturating_sub(1) as f64;
         let at = |index: usize| profile.get(index).or(profile.last()).map_or(1.0, |factor| factor[0]);
         at(place as usize) + (at(place as usize + 1) - at(place as usize)) * place.fract()
     };
     // A flat nib is round in a stretched space.
-    let nib = rotation(cue.angle("nib")) * scaling(1.0, if cue.is_given("nib") { NIB_THICKNESS } else { 1.0 });
+    let nib = rotation(fx.angle("nib")) * scaling(1.0, if fx.is_given("nib") { NIB_THICKNESS } else { 1.0 });
     let (to_round, pieces) = (nib.inverse(), profile.len().max(2) - 1);
-    cue.afford(bulk(drawing) * 32.0 + (drawing.outlines().count() * pieces * 2) as f64)?;
+    fx.afford(bulk(drawing) * 32.0 + (drawing.outlines().count() * pieces * 2) as f64)?;
     for part in &mut drawing.parts {
         let mut sides = Vec::new();
-        for line in measure(cue, part).into_iter().filter(|line| line.length() > 0.0) {
+        for line in measure(fx, part).into_iter().filter(|line| line.length() > 0.0) {
             let corner = |distance: f64| (to_round * line.at(distance), radius * factor(distance / line.length()));
             let there: Vec<_> = line.stations(pieces).into_iter().map(corner).collect();
             let back: Vec<_> = there.iter().rev().copied().collect();
             let loops = if line.closed { vec![there, back] } else { vec![[there, back].concat()] };
-            sides.extend(loops.iter().map(|corners| moved_right(corners, "round", cue.moment.tolerance)));
+            sides.extend(loops.iter().map(|corners| moved_right(corners, "round", fx.moment.tolerance)));
         }
         sides.iter_mut().for_each(|side| side.move_points(|point| nib * point));
         let fill = part.stroke.take().map(|stroke| stroke.paint).or(part.fill.take());
@@ -361,27 +361,27 @@ fn spans(part: &Part, y: f64) -> Vec<(f64, f64)> {
     filled.collect()
 }
 
-fn hatch(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let gap = cue.length("gap");
-    drawing.flatten(cue.moment.tolerance);
-    cue.afford(drawing.outlines().map(Outline::length).sum::<f64>() / gap)?;
-    drawing.hatch(gap, cue.number("angle"), &cue.moment)
+fn hatch(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let gap = fx.length("gap");
+    drawing.flatten(fx.moment.tolerance);
+    fx.afford(drawing.outlines().map(Outline::length).sum::<f64>() / gap)?;
+    drawing.hatch(gap, fx.number("angle"), &fx.moment)
 }
 
-fn stipple(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (gap, mut made) = (cue.length("gap"), 0.0);
-    let (radius, row_gap) = (gap * cue.number("dot") / 2.0, gap * 0.75f64.sqrt());
-    drawing.flatten(cue.moment.tolerance);
+fn stipple(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (gap, mut made) = (fx.length("gap"), 0.0);
+    let (radius, row_gap) = (gap * fx.number("dot") / 2.0, gap * 0.75f64.sqrt());
+    drawing.flatten(fx.moment.tolerance);
     for part in std::mem::take(&mut drawing.parts) {
         let (bounds, mut centres) = (part.bounds(), Vec::new());
         let fill = part.fill.clone().or(part.stroke.clone().map(|stroke| stroke.paint));
         let dot = Part { fill, stroke: None, name: None, ..part.with_outlines(Vec::new()) };
-        let dot_bulk = bulk(&Drawing::new(vec![Part { veils: Vec::new(), ..dot.clone() }])) + PART_BULK;
+        let dot_bulk = bulk(&Drawing::new(vec![Part { layers: Vec::new(), ..dot.clone() }])) + PART_BULK;
         if part.fill.is_some() && !bounds.is_empty() {
             let cells = bounds.size() / gap + 1.0;
             made += cells.y
                 * (cells.x * dot_bulk + part.outlines.iter().map(Outline::edge_count).sum::<usize>() as f64 / 32.0);
-            cue.afford(made)?;
+            fx.afford(made)?;
             for row in (bounds.min.y / row_gap).ceil() as i64..=(bounds.max.y / row_gap).floor() as i64 {
                 let (y, indent) = (row as f64 * row_gap, if row % 2 == 0 { 0.0 } else { 0.5 });
                 for (from, to) in spans(&part, y) {
@@ -390,10 +390,10 @@ fn stipple(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
                 }
             }
         } else {
-            for line in measure(cue, &part) {
+            for line in measure(fx, &part) {
                 let count = (line.length() / gap).round().max(1.0);
                 made += count * dot_bulk;
-                cue.afford(made)?;
+                fx.afford(made)?;
                 centres.extend(
                     (0..count as usize + usize::from(!line.closed)).map(|i| line.at(line.length() * i as f64 / count)),
                 );

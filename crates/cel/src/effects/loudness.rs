@@ -4,7 +4,7 @@ use kinora_base::{Content, math};
 use std::f64::consts::TAU;
 
 pub(super) const BANDS: &[&str] = &["all", "bass", "middle", "treble"];
-/// In hertz, between the three bands.
+/// The frequencies in hertz between the three bands.
 const CROSSOVERS: [f64; 2] = [250.0, 2500.0];
 const STEPS_A_SECOND: u64 = 100;
 
@@ -13,7 +13,7 @@ const STEPS_A_SECOND: u64 = 100;
 pub struct Loudness(Vec<[f32; 4]>);
 
 impl Loudness {
-    /// From one channel with `rate` samples a second.
+    /// Measures one channel with `rate` samples a second.
     pub fn new(samples: impl IntoIterator<Item = f32>, rate: u32) -> Self {
         let rate = u64::from(rate).max(STEPS_A_SECOND);
         let pulls = CROSSOVERS.map(|hertz| 1.0 - math::exp(-TAU * hertz / rate as f64));
@@ -35,7 +35,7 @@ impl Loudness {
         Self(steps.into_iter().map(|step| [0, 1, 2, 3].map(|band| (step[band] / peaks[band]).sqrt())).collect())
     }
 
-    /// From 0 to 1. It rises at once, and takes `smoothing` seconds to fall from 1 to 0.
+    /// The loudness, from 0 to 1. It rises at once, and takes `smoothing` seconds to fall from 1 to 0.
     pub(super) fn at(&self, band: usize, seconds: f64, smoothing: f64) -> f64 {
         let [now, fall] = [seconds, smoothing].map(|seconds| seconds * STEPS_A_SECOND as f64);
         let recent =

@@ -17,6 +17,7 @@ impl Kind {
         format!("fx {} {{ {}}}", self.name, items.collect::<String>())
     }
 
+    /// A call with values that show the effect well, as scene text.
     pub fn showcase(&self) -> String {
         self.call(|parameter| parameter.showcase.into())
     }
@@ -34,7 +35,7 @@ impl Kind {
         format!("{}{call}", if self.shifts_time { motion } else { "" })
     }
 
-    /// For the terminal.
+    /// The effect's help, for the terminal.
     pub fn description(&self) -> String {
         let width = self.parameters.iter().map(|parameter| parameter.name.len()).max().unwrap_or_default();
         let rows = self
@@ -72,6 +73,7 @@ pub fn list() -> String {
     GROUPS.iter().map(group).collect::<Vec<_>>().join("\n")
 }
 
+/// The reference of all effects, for the docs.
 pub fn markdown() -> String {
     let effect = |kind: &Kind| {
         let row = |parameter: &Parameter| {

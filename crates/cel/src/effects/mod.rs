@@ -3,8 +3,8 @@
 mod area;
 mod bends;
 mod blends;
+mod context;
 mod copies;
-mod cue;
 mod cut;
 mod depth;
 mod line;
@@ -20,33 +20,40 @@ mod time;
 mod waves;
 
 pub(crate) use area::boundary;
-pub(crate) use cue::own_bulk as cost;
+pub(crate) use context::own_bulk as cost;
 pub use loudness::Loudness;
 pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, all, find};
 
 use crate::{DrawError, Drawing, Figure, Moment};
-use cue::Cue;
+use context::EffectContext;
 use kinora_base::{Content, Digester, Shared};
 use kinora_motion::Track;
 use table::Action;
 
 type Result<T> = std::result::Result<T, DrawError>;
 
+/// The value given for a parameter.
 #[derive(Clone, Debug, Content)]
 pub enum Argument {
-    /// For numbers, switches, vectors and colours.
+    /// A number, switch, vector or colour.
     Number(Track),
+    /// The index of the chosen word.
     Choice(usize),
+    /// A drawing, which may move.
     Figure(Shared<Figure>),
+    /// A list of floats or vectors.
     Numbers(Vec<Track>),
+    /// A list of drawings.
     Figures(Vec<Shared<Figure>>),
+    /// A sound, as its loudness over time.
     Sound(Shared<Loudness>),
 }
 
+/// A kind of effect with its arguments.
 #[derive(Clone, Debug)]
 pub struct Effect {
     kind: &'static Kind,
-    /// One for each parameter; `None` where the default holds.
+    /// The argument of each parameter, or `None` where the default holds.
     arguments: Vec<Option<Argument>>,
     moves: bool,
 }
@@ -78,30 +85,31 @@ impl Effect {
         Ok(Self { kind, arguments, moves })
     }
 
+    /// Draws a figure with the effect on it.
     pub fn apply(&self, figure: &Figure, moment: &Moment) -> Result<Drawing> {
-        let cue = Cue::new(self, moment);
+        let fx = EffectContext::new(self, moment);
         // Cuts of no width would show as seams, so they are made only for pieces that will come apart.
-        if cue.is_neutral() && !(self.kind.cuts && moment.wants_pieces) {
+        if fx.is_neutral() && !(self.kind.cuts && moment.wants_pieces) {
             return figure.draw(moment);
         }
         let moment = &Moment { wants_pieces: moment.wants_pieces || self.kind.moves_pieces, ..*moment };
-        let cue = Cue::new(self, moment);
+        let fx = EffectContext::new(self, moment);
         let mut drawing = match self.kind.action {
-            Action::Draw(draw) => draw(&cue, figure)?,
+            Action::Draw(draw) => draw(&fx, figure)?,
             Action::Edit(edit) => {
                 let mut drawing = figure.draw(moment)?;
                 // Most effects cut the curves first, and count their points only then.
                 if drawing.flat_point_count(moment.tolerance) > crate::budget::MOST_TOTAL_POINTS {
-                    return Err(cue.fault(crate::EffectError::TooManyPoints));
+                    return Err(fx.error(crate::EffectError::TooManyPoints));
                 }
-                let cue = cue.about(drawing.rest);
-                drawing.transform(&cue.to_plane.inverse());
-                edit(&cue, &mut drawing)?;
-                drawing.transform(&cue.to_plane);
+                let fx = fx.about(drawing.rest);
+                drawing.transform(&fx.to_plane.inverse());
+                edit(&fx, &mut drawing)?;
+                drawing.transform(&fx.to_plane);
                 drawing
             }
         };
-        cue.afford(cue::bulk(&drawing))?;
+        fx.afford(context::bulk(&drawing))?;
         // A long enough chain of zooms overflows, and then lies far outside any picture.
         for part in &mut drawing.parts {
             part.outlines.retain(|outline| outline.points.iter().all(|point| point.abs().cmplt(FAR).all()));

@@ -1,6 +1,6 @@
 //! Random numbers and smooth noise that depend on nothing but their arguments.
 
-use super::cue::smooth_step;
+use super::context::smooth_step;
 use glam::{DVec2, DVec3};
 use kinora_base::random;
 

@@ -1,7 +1,7 @@
 //! Effects that move, turn and scale a drawing as a whole.
 
 use super::Result;
-use super::cue::{Cue, about, scaling};
+use super::context::{EffectContext, about, scaling};
 use super::line::Line;
 use super::noise::wander;
 use super::table::{AXIS, Kind, PIVOT, VARIANT, amount, figure, number, pair, span, switch};
@@ -17,7 +17,7 @@ pub(super) const KINDS: &[Kind] = &[
             amount("dx", 0.0, "to the right, in widths").shown("0.25"),
             amount("dy", 0.0, "upward, in heights").shown("0.1"),
         ],
-        |cue, drawing| shift(drawing, DVec2::new(cue.number("dx"), cue.number("dy")) * cue.size),
+        |fx, drawing| shift(drawing, DVec2::new(fx.number("dx"), fx.number("dy")) * fx.size),
     )
     .historical(),
     Kind::new(
@@ -35,21 +35,21 @@ pub(super) const KINDS: &[Kind] = &[
         "scalex",
         "Scales the width.",
         &[amount("k", 1.0, "the factor; a negative one mirrors").shown("-1"), PIVOT],
-        |cue, drawing| cue.about_pivot(drawing, scaling(cue.number("k"), 1.0)),
+        |fx, drawing| fx.about_pivot(drawing, scaling(fx.number("k"), 1.0)),
     )
     .historical(),
     Kind::new(
         "scaley",
         "Scales the height.",
         &[amount("k", 1.0, "the factor; a negative one mirrors").shown("0.4"), PIVOT],
-        |cue, drawing| cue.about_pivot(drawing, scaling(1.0, cue.number("k"))),
+        |fx, drawing| fx.about_pivot(drawing, scaling(1.0, fx.number("k"))),
     )
     .historical(),
     Kind::new(
         "spin",
         "Rotates in the plane.",
         &[amount("angle", 0.0, "degrees anticlockwise; 720 is two turns").shown("170"), PIVOT],
-        |cue, drawing| cue.about_pivot(drawing, rotation(cue.angle("angle"))),
+        |fx, drawing| fx.about_pivot(drawing, rotation(fx.angle("angle"))),
     )
     .historical(),
     Kind::new(
@@ -60,13 +60,13 @@ pub(super) const KINDS: &[Kind] = &[
             PIVOT,
             AXIS,
         ],
-        |cue, drawing| cue.about_pivot(drawing, lean(cue.number("k"))),
+        |fx, drawing| fx.about_pivot(drawing, lean(fx.number("k"))),
     ),
     Kind::new(
         "squash",
         "Scales the height and keeps the area.",
         &[amount("k", 1.0, "the factor for the height").at_least(0.001).shown("0.65"), PIVOT.shown("<0.5, 0>"), AXIS],
-        |cue, drawing| cue.about_pivot(drawing, scaling(1.0 / cue.number("k"), cue.number("k"))),
+        |fx, drawing| fx.about_pivot(drawing, scaling(1.0 / fx.number("k"), fx.number("k"))),
     ),
     Kind::new(
         "path",
@@ -101,7 +101,7 @@ pub(super) const KINDS: &[Kind] = &[
                 .shown("<400, 0>"),
             number("depth", 0.0, "the shift is divided by 1 + depth").at_least(-0.99).shown("1.5"),
         ],
-        |cue, drawing| shift(drawing, -cue.pair("camera") / (1.0 + cue.number("depth"))),
+        |fx, drawing| shift(drawing, -fx.pair("camera") / (1.0 + fx.number("depth"))),
     ),
     Kind::new(
         "shake",
@@ -126,32 +126,32 @@ pub(super) fn lean(k: f64) -> DMat2 {
     DMat2::from_cols(DVec2::X, DVec2::new(k, 1.0))
 }
 
-fn zoom(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let k = match cue.track("k").filter(|_| cue.is_on("ratio")) {
-        Some(track) => track.by_ratio(cue.moment.clock).ok_or_else(|| cue.fault(EffectError::RatioKeys))?,
-        None => cue.number("k"),
+fn zoom(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let k = match fx.track("k").filter(|_| fx.is_on("ratio")) {
+        Some(track) => track.by_ratio(fx.moment.clock).ok_or_else(|| fx.error(EffectError::RatioKeys))?,
+        None => fx.number("k"),
     };
-    cue.about_pivot(drawing, scaling(k, k))
+    fx.about_pivot(drawing, scaling(k, k))
 }
 
-fn path(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let curve = Line::of_curve(cue)?;
-    let distance = cue.number("progress") * curve.length();
-    if cue.is_on("orient") {
+fn path(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let curve = Line::of_curve(fx)?;
+    let distance = fx.number("progress") * curve.length();
+    if fx.is_on("orient") {
         let heading = |distance| curve.heading(distance, curve.length() * 0.01);
-        cue.about_pivot(drawing, rotation(angle_between(heading(0.0), heading(distance))))?;
+        fx.about_pivot(drawing, rotation(angle_between(heading(0.0), heading(distance))))?;
     }
     shift(drawing, curve.at(distance) - curve.at(0.0))
 }
 
-fn aim(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let target = if cue.is_given("drawing") { cue.drawing("drawing")?.bounds().centre() } else { cue.point("target") };
-    let angle = angle_between(direction(cue.angle("facing")), target - cue.place("pivot"));
-    cue.about_pivot(drawing, rotation(angle * cue.number("weight")))
+fn aim(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let target = if fx.is_given("drawing") { fx.drawing("drawing")?.bounds().centre() } else { fx.point("target") };
+    let angle = angle_between(direction(fx.angle("facing")), target - fx.place("pivot"));
+    fx.about_pivot(drawing, rotation(angle * fx.number("weight")))
 }
 
-fn shake(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let [by, turn] = [0.0, 1.0].map(|row| wander(cue.seed(), DVec3::new(cue.seconds() * cue.number("rate"), row, 0.0)));
-    drawing.transform(&about(DVec2::ZERO, rotation(turn.x * cue.angle("angle"))));
-    shift(drawing, by * cue.length("size"))
+fn shake(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let [by, turn] = [0.0, 1.0].map(|row| wander(fx.seed(), DVec3::new(fx.seconds() * fx.number("rate"), row, 0.0)));
+    drawing.transform(&about(DVec2::ZERO, rotation(turn.x * fx.angle("angle"))));
+    shift(drawing, by * fx.length("size"))
 }

@@ -2,7 +2,7 @@
 
 use super::Result;
 use super::blends::same_points;
-use super::cue::{Cue, bulk};
+use super::context::{EffectContext, bulk};
 use super::placement::shift;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, pair};
 use crate::plane::{angle_between, direction};
@@ -55,7 +55,7 @@ pub(super) const REACH: Kind = Kind::new(
 );
 
 /// Bone `n` turns about joint `2n` and ends at joint `2n + 1`, so that limbs which start together turn apart.
-struct Sticks {
+struct Skeleton {
     rig: Shared<Rig>,
     /// The bone that each hangs from.
     parents: Vec<Option<usize>>,
@@ -65,11 +65,11 @@ fn bones(sticks: &Drawing) -> impl Iterator<Item = (DVec2, DVec2)> {
     sticks.outlines().flat_map(|line| line.edges()).map(|(start, _, end)| (start, end))
 }
 
-impl Sticks {
-    fn new(cue: &Cue, sticks: &Drawing) -> Result<Self> {
+impl Skeleton {
+    fn new(fx: &EffectContext, sticks: &Drawing) -> Result<Self> {
         let bones: Vec<_> = bones(sticks).collect();
         if !(1..=Rig::MOST_JOINTS / 2).contains(&bones.len()) {
-            return Err(cue.fault(EffectError::BoneCount(bones.len())));
+            return Err(fx.error(EffectError::BoneCount(bones.len())));
         }
         let parent = |bone: usize| {
             let distance = |point: DVec2| point.distance_squared(bones[bone].0);
@@ -90,20 +90,17 @@ impl Sticks {
             parent,
             freedom,
         });
-        Ok(Self {
-            rig: Rig::new(joints.collect()).map_err(|error| cue.fault(EffectError::Rig(error)))?.into(),
-            parents,
-        })
+        Ok(Self { rig: Rig::new(joints.collect()).map_err(|error| fx.error(EffectError::Rig(error)))?.into(), parents })
     }
 
     /// Edges are cut short first, so that they can bend.
-    fn deform(&self, cue: &Cue, drawing: &mut Drawing, pose: &Pose) -> Result<()> {
+    fn deform(&self, fx: &EffectContext, drawing: &mut Drawing, pose: &Pose) -> Result<()> {
         let rest = drawing.rest;
         drawing.rest.max = rest.min.lerp(rest.max, 1.0 / 3.0);
-        cue.bend(drawing, |point| point)?;
+        fx.bend(drawing, |point| point)?;
         drawing.rest = rest;
-        cue.afford(bulk(drawing) * (1.0 + self.parents.len() as f64 / 16.0))?;
-        self.skin(drawing, pose, cue.number("falloff"));
+        fx.afford(bulk(drawing) * (1.0 + self.parents.len() as f64 / 16.0))?;
+        self.skin(drawing, pose, fx.number("falloff"));
         Ok(())
     }
 
@@ -134,12 +131,12 @@ impl Sticks {
     }
 }
 
-fn skeleton(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let poses = [vec![cue.drawing("bones")?], cue.drawings("poses")?].concat();
+fn skeleton(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let poses = [vec![fx.drawing("bones")?], fx.drawings("poses")?].concat();
     if let Some(number) = poses.iter().position(|pose| !same_points(pose, &poses[0])) {
-        return Err(cue.fault(EffectError::UnlikePose(number)));
+        return Err(fx.error(EffectError::UnlikePose(number)));
     }
-    let (sticks, progress) = (Sticks::new(cue, &poses[0])?, cue.number("progress"));
+    let (sticks, progress) = (Skeleton::new(fx, &poses[0])?, fx.number("progress"));
     let first = (progress as usize).min(poses.len().saturating_sub(2));
     let (share, pair) = (progress - first as f64, [&poses[first], poses.get(first + 1).unwrap_or(&poses[first])]);
     let [from, to] = pair.map(|pose| {
@@ -159,20 +156,20 @@ fn skeleton(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
         posing.turn(2 * bone, DVec3::Z * (from + angle_between(direction(from), direction(to)) * share).to_degrees());
     }
     drop(posing);
-    sticks.deform(cue, drawing, &pose)?;
+    sticks.deform(fx, drawing, &pose)?;
     let root = |pose: &Drawing| bones(pose).next().unwrap_or_default().0;
     shift(drawing, root(pair[0]).lerp(root(pair[1]), share) - root(&poses[0]))
 }
 
-fn reach(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (figure, limb, target) = (cue.drawing("bones")?, cue.count("limb") - 1, cue.point("target"));
-    let sticks = Sticks::new(cue, &figure)?;
+fn reach(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (figure, limb, target) = (fx.drawing("bones")?, fx.count("limb") - 1, fx.point("target"));
+    let sticks = Skeleton::new(fx, &figure)?;
     let line = figure.outlines().nth(limb).filter(|line| line.edge_count() > 0);
-    let line = line.ok_or_else(|| cue.fault(EffectError::NoSuchLimb(limb + 1)))?;
+    let line = line.ok_or_else(|| fx.error(EffectError::NoSuchLimb(limb + 1)))?;
     let first: usize = figure.outlines().take(limb).map(|line| line.edge_count()).sum();
     let (start, end) = (line.points[0], line.points[line.points.len() - 1]);
     let knee = line.edge_count() / 2;
-    let is_left = match cue.choice("side") {
+    let is_left = match fx.choice("side") {
         "drawn" => (end - start).perp_dot(line.points[knee] - start) >= 0.0,
         side => side == "left",
     };
@@ -190,5 +187,5 @@ fn reach(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     let aside = angle_between(pose.position(tip).truncate() - start, target - start);
     pose.posing().turn(2 * first, DVec3::Z * aside.to_degrees());
     pose.reach(&[Goal { from: Some(2 * first), ..Goal::at(tip, target.extend(0.0)) }]);
-    sticks.deform(cue, drawing, &rest.inbetween(&pose, cue.number("weight")).unwrap_or(pose))
+    sticks.deform(fx, drawing, &rest.inbetween(&pose, fx.number("weight")).unwrap_or(pose))
 }

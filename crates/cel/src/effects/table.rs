@@ -1,10 +1,11 @@
 //! What the table says of each effect. The language, the help, the editor and the docs all read it.
 
-use super::cue::Cue;
+use super::context::EffectContext;
 use super::{Result, bends, blends, copies, depth, lines, placement, skeleton, time, waves};
 use crate::{Drawing, Figure};
 use kinora_motion::Parts;
 
+/// All effects, by chapter of the reference.
 pub static GROUPS: [Group; 8] = [
     Group { name: "placement", title: "Camera and placement", kinds: placement::KINDS },
     Group { name: "bends", title: "Bends and warps", kinds: bends::KINDS },
@@ -20,27 +21,35 @@ pub static GROUPS: [Group; 8] = [
     Group { name: "time", title: "Effects on time", kinds: time::KINDS },
 ];
 
+/// Every kind of effect.
 pub fn all() -> impl Iterator<Item = &'static Kind> {
     GROUPS.iter().flat_map(|group| group.kinds)
 }
 
+/// The effect with this name.
 pub fn find(name: &str) -> Option<&'static Kind> {
     all().find(|kind| kind.name == name)
 }
 
+/// Related effects.
 #[derive(Debug)]
 pub struct Group {
-    /// One word.
+    /// The group's name, in one word.
     pub name: &'static str,
+    /// The heading in the reference.
     pub title: &'static str,
+    /// The group's effects.
     pub kinds: &'static [Kind],
 }
 
 /// A row of the table.
 #[derive(Debug)]
 pub struct Kind {
+    /// The word after `fx`.
     pub name: &'static str,
+    /// What the effect does, in a sentence or two.
     pub help: &'static str,
+    /// The parameters, in the order that unnamed values take.
     pub parameters: &'static [Parameter],
     /// Whether ANTICS had an effect of this name.
     pub is_historical: bool,
@@ -57,10 +66,10 @@ pub struct Kind {
 
 #[derive(Debug)]
 pub(super) enum Action {
-    /// Is given the drawing with the centre of its box at the origin, and with `axis` turned level.
-    Edit(fn(&Cue, &mut Drawing) -> Result<()>),
+    /// The function is given the drawing with the centre of its box at the origin, and with `axis` turned level.
+    Edit(fn(&EffectContext, &mut Drawing) -> Result<()>),
     /// Draws the figure itself, where it lies.
-    Draw(fn(&Cue, &Figure) -> Result<Drawing>),
+    Draw(fn(&EffectContext, &Figure) -> Result<Drawing>),
 }
 
 impl Kind {
@@ -68,7 +77,7 @@ impl Kind {
         name: &'static str,
         help: &'static str,
         parameters: &'static [Parameter],
-        edit: fn(&Cue, &mut Drawing) -> Result<()>,
+        edit: fn(&EffectContext, &mut Drawing) -> Result<()>,
     ) -> Self {
         let action = Action::Edit(edit);
         Self {
@@ -88,7 +97,7 @@ impl Kind {
         name: &'static str,
         help: &'static str,
         parameters: &'static [Parameter],
-        draw: fn(&Cue, &Figure) -> Result<Drawing>,
+        draw: fn(&EffectContext, &Figure) -> Result<Drawing>,
     ) -> Self {
         Self { action: Action::Draw(draw), ..Self::new(name, help, parameters, |_, _| Ok(())) }
     }
@@ -113,17 +122,24 @@ impl Kind {
         Self { is_restless: true, ..self }
     }
 
+    /// The index of the parameter with this name.
     pub fn position(&self, parameter: &str) -> Option<usize> {
         self.parameters.iter().position(|known| known.name == parameter)
     }
 }
 
+/// Something that an effect can be given.
 #[derive(Debug)]
 pub struct Parameter {
+    /// The word that labels its value.
     pub name: &'static str,
+    /// What the value means.
     pub help: &'static str,
+    /// The type of the value.
     pub sort: Sort,
+    /// Whether the value is needed, and whether it can turn the effect off.
     pub role: Role,
+    /// The numbers that hold if none are given.
     pub default: Option<Parts>,
     /// The least and the most that each of its numbers may be.
     pub range: [f64; 2],
@@ -134,14 +150,17 @@ pub struct Parameter {
 /// What the language reads for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
+    /// A float.
     Number,
     /// A float that may be left out after the name, and is then 1.
     Switch,
     /// A vector of this many components.
     Vector(usize),
+    /// A colour, with its transmit.
     Colour,
     /// One of these words. The first is the default.
     Choice(&'static [&'static str]),
+    /// A drawing.
     Figure,
     /// Floats or vectors in braces.
     Numbers,
@@ -151,11 +170,14 @@ pub enum Sort {
     Sound,
 }
 
+/// How much a parameter matters to its effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// While all of an effect's amounts have their defaults, it changes nothing.
     Amount,
+    /// The parameter may be left out.
     Optional,
+    /// The parameter has to be given.
     Required,
 }
 
@@ -191,7 +213,7 @@ impl Parameter {
         Self { role: Role::Required, default: None, ..self }
     }
 
-    /// As scene text.
+    /// The default, as scene text.
     pub fn default_text(&self) -> Option<String> {
         let list = |parts: &[f64]| parts.iter().map(f64::to_string).collect::<Vec<_>>().join(", ");
         Some(match (self.sort, self.default) {

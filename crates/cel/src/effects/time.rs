@@ -1,6 +1,6 @@
 //! Effects on time: they draw all that comes before them at other moments.
 
-use super::cue::{Cue, bulk};
+use super::context::{EffectContext, bulk};
 use super::line::Line;
 use super::loudness::BANDS;
 use super::stagger::stagger;
@@ -17,7 +17,7 @@ pub(super) const KINDS: &[Kind] = &[
         "hold",
         "Shows only every so many frames: shooting on twos.",
         &[amount("frames", 1.0, "how long each is held").at_least(1.0).shown("5")],
-        |cue, figure| retimed(cue, figure, |_| cue.moment.frames.held(cue.moment.frame_clock(), cue.number("frames"))),
+        |fx, figure| retimed(fx, figure, |_| fx.moment.frames.held(fx.moment.frame_clock(), fx.number("frames"))),
     )
     .on_time(),
     Kind::drawing(
@@ -40,7 +40,7 @@ pub(super) const KINDS: &[Kind] = &[
         &[number("map", 0.0, "the clock to use")
             .required()
             .shown("From (0, 0) To (0.15, 0.4) To (0.6, 0.5) To (0.7, 0.5) To (1, 0)")],
-        |cue, figure| retimed(cue, figure, |clock| cue.at(clock).number("map")),
+        |fx, figure| retimed(fx, figure, |clock| fx.at(clock).number("map")),
     )
     .on_time(),
     Kind::drawing(
@@ -80,46 +80,46 @@ pub(super) const KINDS: &[Kind] = &[
             Parameter::new("band", Sort::Choice(BANDS), "what is listened to; they part at 250 and 2500 Hz"),
             number("smoothing", 0.1, "the seconds that it takes to fall from 1 to 0").at_least(0.0).shown("0.3"),
         ],
-        |cue, figure| {
-            let Some(Argument::Sound(sound)) = cue.argument("track").1 else { return figure.draw(&cue.moment) };
-            let band = BANDS.iter().position(|&band| band == cue.choice("band")).unwrap_or_default();
-            retimed(cue, figure, |clock| sound.at(band, cue.at(clock).seconds(), cue.number("smoothing")))
+        |fx, figure| {
+            let Some(Argument::Sound(sound)) = fx.argument("track").1 else { return figure.draw(&fx.moment) };
+            let band = BANDS.iter().position(|&band| band == fx.choice("band")).unwrap_or_default();
+            retimed(fx, figure, |clock| sound.at(band, fx.at(clock).seconds(), fx.number("smoothing")))
         },
     )
     .on_time(),
 ];
 
-fn retimed(cue: &Cue, figure: &Figure, time: impl Fn(f64) -> f64) -> Result<Drawing> {
-    figure.draw(&cue.moment.retimed(time))
+fn retimed(fx: &EffectContext, figure: &Figure, time: impl Fn(f64) -> f64) -> Result<Drawing> {
+    figure.draw(&fx.moment.retimed(time))
 }
 
-fn repeat(cue: &Cue, figure: &Figure) -> Result<Drawing> {
-    let count = cue.number("count");
-    let (laps, in_lap) = (retime::lap(cue.moment.clock, count).0, |clock| retime::lap(clock, count).1);
-    match cue.choice("mode") {
-        "mirror" => retimed(cue, figure, |clock| retime::to_and_fro(clock, count)),
+fn repeat(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
+    let count = fx.number("count");
+    let (laps, in_lap) = (retime::lap(fx.moment.clock, count).0, |clock| retime::lap(clock, count).1);
+    match fx.choice("mode") {
+        "mirror" => retimed(fx, figure, |clock| retime::to_and_fro(clock, count)),
         "build" if laps > 0.0 => {
-            let moment = cue.repeated(3)?;
+            let moment = fx.repeated(3)?;
             let [now, first, last] =
                 [moment.retimed(in_lap), moment.at(0.0), moment.at(1.0)].map(|then| figure.draw(&then));
-            blend_times(cue, now?, &[first?, last?], &|now, others| now + (others[1] - others[0]) * laps)
+            blend_times(fx, now?, &[first?, last?], &|now, others| now + (others[1] - others[0]) * laps)
         }
-        _ => retimed(cue, figure, in_lap),
+        _ => retimed(fx, figure, in_lap),
     }
 }
 
-fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {
+fn drag(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
     const STEPS: usize = 16;
-    let moment = cue.repeated(STEPS + 2)?;
+    let moment = fx.repeated(STEPS + 2)?;
     let start = figure.draw(&moment.at(moment.frames.start))?;
-    let measured = cue.about(start.rest);
+    let measured = fx.about(start.rest);
     let leader = start.rest.centre() + measured.place("at");
     let farthest =
         start.bounds().corners().iter().map(|corner| corner.distance(leader)).fold(measured.side * 1e-6, f64::max);
-    let step = cue.number("delay") * farthest / measured.side / STEPS as f64;
+    let step = fx.number("delay") * farthest / measured.side / STEPS as f64;
     let mut others = collect_all((1..=STEPS).map(|age| figure.draw(&moment.delayed(step * age as f64))))?;
     others.push(start);
-    blend_times(cue, figure.draw(&moment)?, &others, &|now, others| {
+    blend_times(fx, figure.draw(&moment)?, &others, &|now, others| {
         let age = (others[STEPS].distance(leader) / farthest * STEPS as f64).min(STEPS as f64);
         let newer = (age as usize).min(STEPS - 1);
         newer.checked_sub(1).map_or(now, |index| others[index]).lerp(others[newer], age - newer as f64)
@@ -129,16 +129,16 @@ fn drag(cue: &Cue, figure: &Figure) -> Result<Drawing> {
 /// Moves each place on the outlines to `blend` of where it is, and where it is in each of `others`. Places are matched
 /// edge by edge if they can be, and otherwise by their share of the length.
 fn blend_times(
-    cue: &Cue,
+    fx: &EffectContext,
     mut drawing: Drawing,
     others: &[Drawing],
     blend: &dyn Fn(DVec2, &[DVec2]) -> DVec2,
 ) -> Result<Drawing> {
     const SAMPLES: usize = 192;
-    cue.afford((bulk(&drawing) * 4.0 + (drawing.outlines().count() * SAMPLES) as f64) * others.len() as f64 / 4.0)?;
-    cue.afford_bending_paints(&drawing)?;
+    fx.afford((bulk(&drawing) * 4.0 + (drawing.outlines().count() * SAMPLES) as f64) * others.len() as f64 / 4.0)?;
+    fx.afford_bending_paints(&drawing)?;
     drawing.blend_paints(others, blend);
-    drawing.blend_mattes(others, |matte, others| blend_times(cue, matte, others, blend))?;
+    drawing.blend_mattes(others, |matte, others| blend_times(fx, matte, others, blend))?;
     let mut others: Vec<_> = others.iter().map(Drawing::outlines).collect();
     for outline in drawing.outlines_mut() {
         let versions: Vec<&Outline> =
@@ -156,7 +156,7 @@ fn blend_times(
                 };
                 version.edges().flat_map(places).chain(version.edges().last().map(|edge| edge.2)).collect()
             } else {
-                let line = Line::new(version, cue.moment.tolerance);
+                let line = Line::new(version, fx.moment.tolerance);
                 (0..=edges * pieces).map(|i| line.at(line.length() * i as f64 / (edges * pieces) as f64)).collect()
             }
         };

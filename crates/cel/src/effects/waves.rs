@@ -1,7 +1,7 @@
 //! Waves and noise.
 
 use super::Result;
-use super::cue::{Cue, scaling, smooth_step};
+use super::context::{EffectContext, scaling, smooth_step};
 use super::line::Line;
 use super::noise::{scatter, wander};
 use super::placement::lean;
@@ -27,9 +27,9 @@ pub(super) const KINDS: &[Kind] = &[
             switch("pin", "hold the left edge still, like a flag's").shown("on"),
             AXIS,
         ],
-        |cue, drawing| {
-            let (wave, is_pinned) = (wave(cue), cue.is_on("pin"));
-            cue.bend(drawing, |p| p.with_y(p.y + wave(p.x) * if is_pinned { cue.fractions(p).x } else { 1.0 }))
+        |fx, drawing| {
+            let (wave, is_pinned) = (wave(fx), fx.is_on("pin"));
+            fx.bend(drawing, |p| p.with_y(p.y + wave(p.x) * if is_pinned { fx.fractions(p).x } else { 1.0 }))
         },
     )
     .historical(),
@@ -37,18 +37,18 @@ pub(super) const KINDS: &[Kind] = &[
         "surge",
         "Makes upright bands bunch and stretch, like a worm.",
         &[SIZE.shown("0.07"), LENGTH, PHASE, AXIS],
-        |cue, drawing| {
-            let wave = wave(cue);
-            cue.bend(drawing, |p| p.with_x(p.x + wave(p.x)))
+        |fx, drawing| {
+            let wave = wave(fx);
+            fx.bend(drawing, |p| p.with_x(p.x + wave(p.x)))
         },
     ),
     Kind::new(
         "ripple",
         "Spreads rings, as on a pond.",
         &[SIZE.shown("0.03"), LENGTH.shown("0.2"), PHASE, AT],
-        |cue, drawing| {
-            let (wave, calm) = (wave(cue), cue.length("length") / 2.0);
-            cue.bend_about(drawing, cue.place("at"), |p| {
+        |fx, drawing| {
+            let (wave, calm) = (wave(fx), fx.length("length") / 2.0);
+            fx.bend_about(drawing, fx.place("at"), |p| {
                 p + p.normalize_or_zero() * (wave(p.length()) * smooth_step(p.length() / calm))
             })
         },
@@ -62,9 +62,9 @@ pub(super) const KINDS: &[Kind] = &[
             PHASE,
             AT,
         ],
-        |cue, drawing| {
-            let (k, count, phase) = (cue.number("k"), cue.count("count") as f64, cue.number("phase") * TAU);
-            cue.bend_about(drawing, cue.place("at"), |p| p * (1.0 + k * math::cos(count * bearing(p) - phase)))
+        |fx, drawing| {
+            let (k, count, phase) = (fx.number("k"), fx.count("count") as f64, fx.number("phase") * TAU);
+            fx.bend_about(drawing, fx.place("at"), |p| p * (1.0 + k * math::cos(count * bearing(p) - phase)))
         },
     ),
     Kind::new(
@@ -101,10 +101,10 @@ pub(super) const KINDS: &[Kind] = &[
             number("rate", 2.0, "changes a second"),
             VARIANT,
         ],
-        |cue, drawing| {
-            let (size, scale, seed) = (cue.length("size"), cue.length("scale"), cue.seed());
-            let time = cue.seconds() * cue.number("rate");
-            cue.bend(drawing, |p| p + wander(seed, (p / scale).extend(time)) * size)
+        |fx, drawing| {
+            let (size, scale, seed) = (fx.length("size"), fx.length("scale"), fx.seed());
+            let time = fx.seconds() * fx.number("rate");
+            fx.bend(drawing, |p| p + wander(seed, (p / scale).extend(time)) * size)
         },
     )
     .restless(),
@@ -116,23 +116,23 @@ pub(super) const KINDS: &[Kind] = &[
     ),
 ];
 
-fn wave(cue: &Cue) -> impl Fn(f64) -> f64 {
-    let (size, length, phase) = (cue.length("size"), cue.length("length"), cue.number("phase"));
+fn wave(fx: &EffectContext) -> impl Fn(f64) -> f64 {
+    let (size, length, phase) = (fx.length("size"), fx.length("length"), fx.number("phase"));
     move |distance| size * math::sin(TAU * (distance / length - phase))
 }
 
-fn wobble(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let seconds = (cue.seconds() - cue.moment.seconds_at(cue.number("start"))).max(0.0);
-    let (turns, k) = (seconds * cue.number("rate"), cue.number("k") * math::exp(-cue.number("decay") * seconds));
+fn wobble(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let seconds = (fx.seconds() - fx.moment.seconds_at(fx.number("start"))).max(0.0);
+    let (turns, k) = (seconds * fx.number("rate"), fx.number("k") * math::exp(-fx.number("decay") * seconds));
     let swing = direction(TAU * turns) * k;
     // The lean is a quarter of a swing late, so it waits that long to begin.
     let (height, slant) = (math::exp(-swing.y), if turns.abs() < 0.25 { 0.0 } else { -swing.x / 2.0 });
-    cue.about_pivot(drawing, lean(slant) * scaling(1.0 / height, height))
+    fx.about_pivot(drawing, lean(slant) * scaling(1.0 / height, height))
 }
 
 /// Points are known by their number, not their place, so that earlier effects do not disturb the pattern.
-fn boil(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (size, seed) = (cue.length("size"), random::mix(cue.seed(), cue.beat(cue.number("hold")) as u32));
+fn boil(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (size, seed) = (fx.length("size"), random::mix(fx.seed(), fx.beat(fx.number("hold")) as u32));
     for (number, outline) in drawing.outlines_mut().enumerate() {
         let (seed, count) = (random::mix(seed, number as u32), outline.points.len());
         let offset = |index: usize| scatter(seed, (index % count) as u32) * size;
@@ -144,12 +144,12 @@ fn boil(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn snap(cue: &Cue, drawing: &mut Drawing) -> Result<()> {
-    let (cell, mut made) = (cue.length("cell"), 0.0);
-    for outline in drawing.outlines_mut().filter(|_| cell > cue.moment.tolerance) {
-        let line = Line::new(outline, cue.moment.tolerance);
+fn snap(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (cell, mut made) = (fx.length("cell"), 0.0);
+    for outline in drawing.outlines_mut().filter(|_| cell > fx.moment.tolerance) {
+        let line = Line::new(outline, fx.moment.tolerance);
         made += 2.0 * line.length() / cell;
-        cue.afford(made)?;
+        fx.afford(made)?;
         let mut nodes: Vec<DVec2> = line.points.first().map(|&first| (first / cell).round()).into_iter().collect();
         for edge in line.points.windows(2) {
             let (start, end) = (edge[0] / cell, edge[1] / cell);

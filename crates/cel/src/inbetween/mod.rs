@@ -1,19 +1,19 @@
 //! The drawings that lie between two others.
 //!
-//! Parts are paired, then their outlines, and each pair of outlines is tied by a start and a direction. That search is
+//! Parts are paired, then their outlines, and each pair of outlines is matched by a start and a direction. That search is
 //! made once for two drawings. Each frame then gives the outlines equally many points and moves them.
 
-mod course;
+mod correspondence;
 mod paints;
 mod pairing;
-mod tie;
+mod polyline;
 
 use crate::plane::{bearing, direction};
 use crate::{Drawing, FillRule, Outline, Part, Rect};
-use course::Course;
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Digest, math};
 use pairing::{PartPair, loops, pair_parts};
+use polyline::Polyline;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -34,8 +34,10 @@ pub enum Equalise {
     Even,
 }
 
+/// The options of an inbetween.
 #[derive(Clone, Debug, Content)]
 pub struct Matching {
+    /// How paired outlines get equally many points.
     pub equalise: Equalise,
     /// Places on the first drawing, each with the place on the second that it has to go to.
     pub pins: Vec<[DVec2; 2]>,
@@ -107,7 +109,7 @@ impl Match {
         Ok(found)
     }
 
-    /// About a hundred bytes each.
+    /// The match's size, in units of about a hundred bytes.
     fn bulk(&self) -> usize {
         64 + self.pairs.iter().map(|pair| 1 + pair.outlines.len()).sum::<usize>()
     }
@@ -149,8 +151,10 @@ impl Match {
         let side = |side: usize, k: usize| {
             (&parts[side].outlines[k], loops(parts[side], &parts[side].outlines[k], self.stroked))
         };
-        let ends = pair.outlines.iter().map(|pair| match (pair.outlines, &pair.tie) {
-            ([Some(k), Some(l)], Some(tie)) => tie.apply([side(0, k), side(1, l)], self.matching.equalise, tolerance),
+        let ends = pair.outlines.iter().map(|pair| match (pair.outlines, &pair.correspondence) {
+            ([Some(k), Some(l)], Some(correspondence)) => {
+                correspondence.apply([side(0, k), side(1, l)], self.matching.equalise, tolerance)
+            }
             ([Some(k), _], _) => [side(0, k).0.clone(), as_point(side(0, k).0, parts, pair.is_hole, tolerance)],
             ([_, l], _) => {
                 let only = side(1, l.unwrap_or(0)).0;
@@ -183,7 +187,7 @@ fn turning(ends: &[[Outline; 2]], t: f64) -> [DAffine2; 2] {
     let count = pairs().count().max(1) as f64;
     let (start, end) =
         pairs().fold((DVec2::ZERO, DVec2::ZERO), |sums, (a, b)| (sums.0 + a / count, sums.1 + b / count));
-    let angle = bearing(tie::agreement(pairs().map(|(a, b)| (a - start, b - end))));
+    let angle = bearing(correspondence::agreement(pairs().map(|(a, b)| (a - start, b - end))));
     let chord = if angle.abs() < 1e-9 { t } else { math::sin(t * angle / 2.0) / math::sin(angle / 2.0) };
     let centre = start + direction((t - 1.0) * angle / 2.0).rotate(end - start) * chord;
     [(start, t, 1.0 - t), (end, t - 1.0, t)].map(|(origin, turns, share)| {
@@ -211,7 +215,7 @@ fn shrunk(part: &Part, drawings: [&Drawing; 2], t: f64) -> Part {
 fn as_point(outline: &Outline, parts: [&Part; 2], is_hole: bool, tolerance: f64) -> Outline {
     let mut place = carried(outline.bounds().centre(), parts.map(Part::bounds));
     if is_hole && !parts[1].rule.fills(parts[1].outlines.iter().map(|outline| outline.winding(place)).sum()) {
-        let rims = parts[1].outlines.iter().map(|outline| Course::of(outline, true, false, tolerance));
+        let rims = parts[1].outlines.iter().map(|outline| Polyline::of(outline, true, false, tolerance));
         let nearest =
             rims.map(|rim| rim.at(rim.nearest(place).0)).min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
         place = nearest.unwrap_or(place);

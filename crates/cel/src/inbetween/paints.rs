@@ -1,6 +1,6 @@
-//! Fills, strokes and veils on their way from one drawing to another.
+//! Fills, strokes and layers on their way from one drawing to another.
 
-use crate::{Colour, FillRule, Gradient, Lattice, Paint, Part, Stroke, Veil};
+use crate::{Colour, FillRule, Gradient, Lattice, Layer, Paint, Part, Stroke};
 use glam::DAffine2;
 use kinora_base::{Content, Shared};
 
@@ -20,10 +20,10 @@ pub(super) fn blend([a, b]: [&Part; 2], t: f64) -> (Part, Option<Part>) {
         (Some(only), None, _) => Some(Stroke { width: only.width * (1.0 - t), ..only.clone() }),
         (_, only, _) => only.as_ref().map(|only| Stroke { width: only.width * t, ..only.clone() }),
     };
-    if a.veils.digest() != b.veils.digest() && a.veils.iter().chain(&b.veils).all(|veil| veil.matte.is_none()) {
-        let [from, to] = [a, b].map(|part| part.veils.iter().map(|veil| veil.opacity).product::<f32>());
-        let group = (&a.veils, &b.veils).digest().0[0] as u32;
-        part.veils = vec![Shared::new(Veil { opacity: from + (to - from) * t as f32, matte: None, group })];
+    if a.layers.digest() != b.layers.digest() && a.layers.iter().chain(&b.layers).all(|layer| layer.matte.is_none()) {
+        let [from, to] = [a, b].map(|part| part.layers.iter().map(|layer| layer.opacity).product::<f32>());
+        let group = (&a.layers, &b.layers).digest().0[0] as u32;
+        part.layers = vec![Shared::new(Layer { opacity: from + (to - from) * t as f32, matte: None, group })];
     }
     let faded = |paint: &Paint, share: f64| {
         let mut paint = paint.clone();

@@ -1,14 +1,19 @@
 //! Which parts and outlines of two drawings belong together.
 
 use super::Matching;
-use super::course::Course;
-use super::tie::Tie;
+use super::correspondence::Correspondence;
+use super::polyline::Polyline;
 use crate::{Colour, Drawing, Outline, Paint, Part, Rect};
 use glam::DVec2;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// Past this many possible pairs, things of one kind are paired in their order.
 const MOST_CANDIDATES: usize = 1 << 20;
+/// What size, stacking order and colour count for in pairing, beside place. They are heuristics, not fitted to data.
+const SIZE_WEIGHT: f64 = 2.0;
+const ORDER_WEIGHT: f64 = 0.3;
+const COLOUR_WEIGHT: f64 = 0.1;
+const LARGE_FIRST: f64 = 4.0;
 
 /// A thing in the first drawing, in the second, or one in each.
 pub(super) type Pair = [Option<usize>; 2];
@@ -21,7 +26,7 @@ pub(super) struct PartPair {
 pub(super) struct OutlinePair {
     pub outlines: Pair,
     pub is_hole: bool,
-    pub tie: Option<Tie>,
+    pub correspondence: Option<Correspondence>,
 }
 
 /// Whether an outline has no ends to be seen. If `stroked`, the part is going to be given a stroke.
@@ -34,7 +39,7 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: 
     let homes: Vec<_> =
         matching.pins.iter().map(|pin| [0, 1].map(|side| nearest_outline(drawings[side], pin[side]))).collect();
     let [a, b] = drawings.map(|drawing| &drawing.parts);
-    let looks = [a, b].map(|parts| Look::of_all(parts.iter().map(Part::bounds).collect()));
+    let looks = [a, b].map(|parts| Descriptor::of_all(parts.iter().map(Part::bounds).collect()));
     let cost = |i: usize, j: usize| match () {
         () if homes.iter().any(|[from, to]| (from.0, to.0) == (i, j)) => -2.0,
         () if a[i].name.is_some() && a[i].name == b[j].name => -1.0 + (i.abs_diff(j) as f64) * 1e-9,
@@ -44,7 +49,7 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: 
     let part_pair = |parts: Pair| {
         let [Some(i), Some(j)] = parts else { return PartPair { parts, outlines: Vec::new() } };
         let sides = [&a[i], &b[j]];
-        let looks = sides.map(|part| Look::of_all(part.outlines.iter().map(Outline::bounds).collect()));
+        let looks = sides.map(|part| Descriptor::of_all(part.outlines.iter().map(Outline::bounds).collect()));
         let holes = sides.map(Part::holes);
         let pins_of = |k: usize, l: usize| {
             homes.iter().zip(&matching.pins).filter(move |(home, _)| **home == [(i, k), (j, l)]).map(|(_, pin)| *pin)
@@ -56,12 +61,16 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: 
             () => looks[0][k].distance(&looks[1][l]) + f64::from(a[i].outlines[k].closed != b[j].outlines[l].closed),
         };
         let outline_pair = |outlines: Pair| {
-            let tie = outlines[0].zip(outlines[1]).map(|(k, l)| {
+            let correspondence = outlines[0].zip(outlines[1]).map(|(k, l)| {
                 let sides = [(&a[i], k), (&b[j], l)]
                     .map(|(part, k)| (&part.outlines[k], loops(part, &part.outlines[k], stroked)));
-                Tie::find(sides, &pins_of(k, l).collect::<Vec<_>>(), matching)
+                Correspondence::find(sides, &pins_of(k, l).collect::<Vec<_>>(), matching)
             });
-            OutlinePair { outlines, is_hole: (0..2).any(|side| outlines[side].is_some_and(|k| holes[side][k])), tie }
+            OutlinePair {
+                outlines,
+                is_hole: (0..2).any(|side| outlines[side].is_some_and(|k| holes[side][k])),
+                correspondence,
+            }
         };
         let outlines = cheapest_first(&holes, cost).into_iter().map(outline_pair).collect();
         PartPair { parts, outlines }
@@ -101,13 +110,13 @@ fn cheapest_first<Kind: Ord>(kinds: &[Vec<Kind>; 2], cost: impl Fn(usize, usize)
 }
 
 /// Where a thing lies among its fellows, in shares of them all.
-struct Look {
+struct Descriptor {
     centre: DVec2,
     size: DVec2,
     rank: f64,
 }
 
-impl Look {
+impl Descriptor {
     fn of_all(boxes: Vec<Rect>) -> Vec<Self> {
         let whole = boxes.iter().copied().fold(Rect::default(), Rect::union);
         let side = whole.size().max_element().max(f64::MIN_POSITIVE);
@@ -123,16 +132,17 @@ impl Look {
         let (bigger, smaller) =
             (self.size.length().max(other.size.length()), self.size.length().min(other.size.length()));
         // Large things choose first, since a large thing left over is more plain to see.
-        let unlikeness =
-            self.centre.distance(other.centre) + 2.0 * (bigger - smaller) + 0.3 * (self.rank - other.rank).abs();
-        unlikeness / (1.0 + 4.0 * smaller)
+        let unlikeness = self.centre.distance(other.centre)
+            + SIZE_WEIGHT * (bigger - smaller)
+            + ORDER_WEIGHT * (self.rank - other.rank).abs();
+        unlikeness / (1.0 + LARGE_FIRST * smaller)
     }
 }
 
 fn paint_distance(a: &Part, b: &Part) -> f64 {
     match (&a.fill, &b.fill) {
         (Some(Paint::Colour(Colour { rgb: a, .. })), Some(Paint::Colour(Colour { rgb: b, .. }))) => {
-            0.1 * f64::from(a.distance(*b))
+            COLOUR_WEIGHT * f64::from(a.distance(*b))
         }
         (a, b) => f64::from(a.is_some() != b.is_some()),
     }
@@ -142,7 +152,8 @@ fn paint_distance(a: &Part, b: &Part) -> f64 {
 fn nearest_outline(drawing: &Drawing, place: DVec2) -> (usize, usize) {
     let tolerance = drawing.rest.size().max_element() * 1e-3;
     let distances = drawing.parts.iter().enumerate().flat_map(|(i, part)| {
-        let distance = move |outline: &Outline| Course::of(outline, outline.closed, false, tolerance).nearest(place).1;
+        let distance =
+            move |outline: &Outline| Polyline::of(outline, outline.closed, false, tolerance).nearest(place).1;
         part.outlines.iter().enumerate().map(move |(k, outline)| (distance(outline), (i, k)))
     });
     distances.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1

@@ -12,7 +12,7 @@ const STEPS: i64 = 1 << 12;
 const FULL: i32 = 1 << 16;
 
 pub(super) struct Edge {
-    /// In steps.
+    /// The height of the edge's upper end, in steps.
     top: i64,
     bottom: i64,
     x_at_top: f64,

@@ -11,11 +11,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The smaller versions of a picture's images, so that the shards of one share them.
 #[derive(Default)]
-pub(super) struct Halvings(Mutex<HashMap<(usize, [bool; 2]), Halving>>);
+pub(super) struct Mipmaps(Mutex<HashMap<(usize, [bool; 2]), Mipmap>>);
 
-type Halving = Arc<OnceLock<Shared<Bitmap>>>;
+type Mipmap = Arc<OnceLock<Shared<Bitmap>>>;
 
-impl Halvings {
+impl Mipmaps {
     /// An image is known by its address, since the drawings and the halves all outlive the work on the picture.
     fn halved(&self, bitmap: &Bitmap, axes: [bool; 2]) -> Shared<Bitmap> {
         let key = (std::ptr::from_ref(bitmap).addr(), axes);
@@ -38,7 +38,7 @@ impl Texture {
             |column: usize, row: usize| view.to_pixels.transform_point2(lattice.points[row * (cells + 1) + column]);
         let across: f64 = (0..cells).map(|i| node(i, cells / 2).distance(node(i + 1, cells / 2))).sum();
         let down: f64 = (0..cells).map(|i| node(cells / 2, i).distance(node(cells / 2, i + 1))).sum();
-        // Halving an odd side adds half a pixel, which is no part of the image.
+        // Mipmap an odd side adds half a pixel, which is no part of the image.
         let (mut bitmap, mut size) = (bitmap.clone(), DVec2::new(bitmap.width.into(), bitmap.height.into()));
         // Every pixel of an image that is shown small has to count, or it would sparkle.
         loop {

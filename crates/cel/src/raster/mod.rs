@@ -8,7 +8,7 @@ mod coverage;
 mod image;
 mod shader;
 
-use self::image::Halvings;
+use self::image::Mipmaps;
 use crate::{Drawing, FIELD, FillRule, Matte, Outline, Paint, Part, Rect, Shows};
 use coverage::{Cells, Edge};
 use glam::{DAffine2, DVec2, Vec4};
@@ -26,7 +26,7 @@ pub(crate) const TOLERANCE: f64 = 0.05;
 /// The pixels by which a blur may reach past half its width.
 const BLUR_SLACK: u32 = 3;
 
-/// From the plane to the pixels of a picture, whose rows run downward.
+/// The map from the plane to the pixels of a picture, whose rows run downward.
 pub fn to_pixels([width, height]: [u32; 2]) -> DAffine2 {
     let (size, scale) = (DVec2::new(width.into(), height.into()), f64::from(height) / FIELD);
     DAffine2::from_cols(DVec2::X * scale, DVec2::NEG_Y * scale, DVec2::new((size.x - size.y) / 2.0, size.y))
@@ -71,7 +71,7 @@ impl Painting {
     /// Later drawings lie on top.
     pub fn new(drawings: &[&Drawing], size: [u32; 2]) -> Self {
         let horizon = in_pixels(size).grown(f64::from(size[1] / 2 + BLUR_SLACK));
-        let view = View { size, to_pixels: to_pixels(size), horizon, halvings: &Halvings::default() };
+        let view = View { size, to_pixels: to_pixels(size), horizon, halvings: &Mipmaps::default() };
         let items = drawings.par_iter().flat_map_iter(|drawing| view.items(&drawing.parts, 0)).collect();
         Self { width: size[0] as usize, items }
     }
@@ -81,7 +81,9 @@ impl Painting {
         pixels.par_chunks_mut((self.width * BAND).max(1)).enumerate().for_each_init(
             || Cells::new(self.width, BAND),
             |cells, (band, pixels)| {
-                ground.inspect(|&ground| pixels.fill(ground));
+                if let Some(ground) = ground {
+                    pixels.fill(ground);
+                }
                 let rows = band * BAND..band * BAND + pixels.len() / self.width;
                 Canvas { pixels, columns: 0..self.width, rows }.paint(&self.items, cells);
             },
@@ -146,7 +148,7 @@ struct View<'a> {
     to_pixels: DAffine2,
     /// In whole pixels: how far outside the picture a soft matte is painted, to blur into it.
     horizon: Rect,
-    halvings: &'a Halvings,
+    halvings: &'a Mipmaps,
 }
 
 impl View<'_> {
@@ -154,35 +156,35 @@ impl View<'_> {
         pixels.transformed(&self.to_pixels.inverse())
     }
 
-    /// For parts whose outermost `lifted` veils are seen to already.
+    /// Prepares parts whose outermost `lifted` layers have been applied already.
     fn items(&self, parts: &[Part], lifted: usize) -> Vec<Item> {
         let (mut items, picture) = (Vec::new(), self.in_plane(in_pixels(self.size)));
-        for (veil, group) in Part::by_veil(parts, lifted) {
-            let Some(veil) = veil else {
+        for (layer, group) in Part::by_layer(parts, lifted) {
+            let Some(layer) = layer else {
                 let seen = group.par_iter().with_min_len(16).filter(|part| part.reach().meets(picture));
                 items.par_extend(seen.flat_map_iter(|part| self.shapes(part)));
                 continue;
             };
-            if veil.opacity <= 0.0 || veil.opacity.is_nan() {
+            if layer.opacity <= 0.0 || layer.opacity.is_nan() {
                 continue;
             }
             let mut inner = kinora_base::with_stack(|| self.items(group, lifted + 1));
             if inner.is_empty() {
                 continue;
-            } else if let ([only], None) = (&mut inner[..], &veil.matte) {
-                only.opacity *= veil.opacity;
+            } else if let ([only], None) = (&mut inner[..], &layer.matte) {
+                only.opacity *= layer.opacity;
                 items.append(&mut inner);
                 continue;
             }
             let columns = hull(inner.iter().map(|item| item.columns.clone()));
             let rows = hull(inner.iter().map(|item| item.rows.clone()));
-            let mask = veil.matte.as_ref().map(|matte| (self.mask(matte, [&columns, &rows]), matte.shows));
-            items.push(Item { columns, rows, opacity: veil.opacity, body: Body::Group(inner, mask) });
+            let mask = layer.matte.as_ref().map(|matte| (self.mask(matte, [&columns, &rows]), matte.shows));
+            items.push(Item { columns, rows, opacity: layer.opacity, body: Body::Group(inner, mask) });
         }
         items
     }
 
-    /// For the pixels in some columns and rows.
+    /// Prepares a matte for the pixels in some columns and rows.
     fn mask(&self, matte: &Matte, [columns, rows]: [&Range<usize>; 2]) -> Mask {
         let corners = [(columns.start, rows.start), (columns.end, rows.end)];
         let area = Rect::around(corners.map(|(x, y)| DVec2::new(x as f64, y as f64)));

@@ -1,23 +1,24 @@
 //! The paper tape of the D-MAC pencil follower.
 
-use super::Fault;
+use super::SourceError;
 use crate::{Drawing, FIELD, Outline, Part, Rect};
 use glam::DVec2;
 
 #[derive(Default)]
 struct Page {
-    /// With the line of `ORIGINS`.
+    /// The sheet's corners, with the line of `ORIGINS`.
     corners: Option<(usize, Vec<DVec2>)>,
     tracks: Vec<Outline>,
     label: Option<String>,
 }
 
 /// Each page is a part, whose tracks are open outlines that are filled together.
-pub fn dmac(text: &str) -> Result<Drawing, Fault> {
+pub fn dmac(text: &str) -> Result<Drawing, SourceError> {
     let (mut pages, mut in_origins) = (vec![Page::default()], false);
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim)) {
-        let fault =
-            |problem: &str| Fault::at_line(number, problem.replace("{}", &line.chars().take(40).collect::<String>()));
+        let fault = |problem: &str| {
+            SourceError::at_line(number, problem.replace("{}", &line.chars().take(40).collect::<String>()))
+        };
         let (word, label) = line.split_once(',').unwrap_or((line, ""));
         let last = pages.len() - 1;
         let page = &mut pages[last];
@@ -54,14 +55,14 @@ pub fn dmac(text: &str) -> Result<Drawing, Fault> {
             }
             Some((line, corners)) => {
                 let [origin, right, _, top] = corners[..] else {
-                    return Err(Fault::at_line(
+                    return Err(SourceError::at_line(
                         line,
                         format_args!("ORIGINS needs 4 corners, but has {}", corners.len()),
                     ));
                 };
                 let level = (right - origin)
                     .try_normalize()
-                    .ok_or_else(|| Fault::at_line(line, "the first two corners of ORIGINS are the same"))?;
+                    .ok_or_else(|| SourceError::at_line(line, "the first two corners of ORIGINS are the same"))?;
                 let longer = origin.distance(right).max(origin.distance(top));
                 (origin, DVec2::new(level.x, -level.y) * FIELD / longer, DVec2::ZERO)
             }
@@ -72,11 +73,7 @@ pub fn dmac(text: &str) -> Result<Drawing, Fault> {
             parts.push(Part { name: label.filter(|label| !label.is_empty()).map(Into::into), ..Part::plain(tracks) });
         }
     }
-    if parts.is_empty() {
-        Err(Fault("it has no TRACK with points, and is no SVG".into()))
-    } else {
-        Ok(Drawing::new(parts))
-    }
+    if parts.is_empty() { Err(SourceError::NoTracks) } else { Ok(Drawing::new(parts)) }
 }
 
 fn point(record: &str) -> Option<DVec2> {

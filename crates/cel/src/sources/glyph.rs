@@ -1,6 +1,6 @@
 //! The outlines of a font's glyphs.
 
-use super::Fault;
+use super::SourceError;
 use crate::{Outline, Rect};
 use glam::DVec2;
 use kurbo::{PathEl, Point};
@@ -9,22 +9,22 @@ use skrifa::outline::pen::PathElement;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 /// Under an effect, a glyph takes over a kilobyte.
-const MOST_CHARACTERS: usize = 100_000;
+pub(super) const MOST_CHARACTERS: usize = 100_000;
 
-pub(super) fn unreadable(cause: impl std::fmt::Display) -> Fault {
-    Fault(format!("this font cannot be read as TrueType or OpenType: {cause}"))
+pub(super) fn unreadable(cause: impl std::fmt::Display) -> SourceError {
+    SourceError::UnreadableFont(cause.to_string())
 }
 
 /// The first font of a file or collection, if the string is not too long to set in it.
-pub(super) fn open<'a>(font: &'a [u8], string: &str) -> Result<FontRef<'a>, Fault> {
+pub(super) fn open<'a>(font: &'a [u8], string: &str) -> Result<FontRef<'a>, SourceError> {
     match string.chars().count() {
         ..=MOST_CHARACTERS => FontRef::from_index(font, 0).map_err(unreadable),
-        length => Err(Fault(format!("a text may have {MOST_CHARACTERS} characters, but this has {length}"))),
+        length => Err(SourceError::TextTooLong(length)),
     }
 }
 
-/// In the font's units, with the box around all its points, on the curve or off it.
-pub(super) fn outlines(font: &FontRef, glyph: GlyphId) -> Result<(Vec<Outline>, Rect), Fault> {
+/// A glyph's outlines in the font's units, with the box around all its points, on the curve or off it.
+pub(super) fn outlines(font: &FontRef, glyph: GlyphId) -> Result<(Vec<Outline>, Rect), SourceError> {
     let (mut path, mut hull) = (Vec::new(), Rect::default());
     let outline = font.outline_glyphs().get(glyph).ok_or_else(|| unreadable("a letter has no outline"))?;
     outline.draw((Size::unscaled(), LocationRef::default()), &mut path).map_err(unreadable)?;

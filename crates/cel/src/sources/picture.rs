@@ -1,6 +1,6 @@
 //! Images as drawings.
 
-use super::Fault;
+use super::SourceError;
 use crate::{Bitmap, Lattice, Outline, Paint, Part, Rect};
 use kinora_base::{Gamma, Shared};
 use kinora_image::{ImageError, ImageFormat};
@@ -9,16 +9,14 @@ use kinora_image::{ImageError, ImageFormat};
 pub(super) const MOST_PIXELS: u64 = 1 << 26;
 
 /// Decodes an image of any format that textures can have, upright and in the `working` space.
-pub fn picture(bytes: &[u8], working: Gamma) -> Result<Bitmap, Fault> {
-    let format = ImageFormat::of_contents(bytes).ok_or_else(|| {
-        Fault("its format is not PNG, JPEG, WebP, GIF, TIFF, BMP, Targa, EXR, HDR, PNM or IFF".into())
-    })?;
+pub fn picture(bytes: &[u8], working: Gamma) -> Result<Bitmap, SourceError> {
+    let format = ImageFormat::of_contents(bytes).ok_or(SourceError::UnknownImageFormat)?;
     match kinora_image::decode(bytes, format, MOST_PIXELS).and_then(|image| image.displayed(working, MOST_PIXELS)) {
         Ok(image) => Ok(Bitmap { width: image.width as u32, height: image.height as u32, pixels: image.pixels }),
         Err(ImageError::TooLarge { width, height, .. } | ImageError::Empty(width, height)) => {
-            Err(Fault(format!("it is {width} x {height}, but a cel's image may have 1 to {MOST_PIXELS} pixels")))
+            Err(SourceError::ImageSize(width as u64, height as u64))
         }
-        Err(cause) => Err(Fault(cause.to_string())),
+        Err(cause) => Err(SourceError::Image(cause)),
     }
 }
 

@@ -3,11 +3,11 @@
 use super::svg_faults::{at_first, parse, vetted};
 use super::svg_pixels::{Cost, Piece, has_blending, mapped, needs_pixels};
 use super::svg_repairs::{Repaired, repaired};
-use super::{Fault, picture};
+use super::{SourceError, picture};
 use crate::plane::growth;
 use crate::{
-    Bitmap, Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Matte, Outline, Paint, Part, Rect,
-    Shows, Spread, Stroke, Veil,
+    Bitmap, Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Layer, Matte, Outline, Paint, Part,
+    Rect, Shows, Spread, Stroke,
 };
 use glam::{DAffine2, DVec2};
 use kinora_base::{Digest, Gamma, Rgb, Shared};
@@ -17,13 +17,13 @@ use usvg::roxmltree::Document;
 use usvg::tiny_skia_path::{self, PathSegment, StrokeDash};
 use usvg::{Group, ImageKind, Node};
 
-/// For all of a file's embedded images, at 16 bytes each.
+/// The most pixels in all of a file's embedded images, at 16 bytes each.
 const MOST_PIXELS: usize = 2 * picture::MOST_PIXELS as usize;
 /// A line of text can ask for a million dashes.
 const MOST_DASHES: usize = 1_000_000;
 
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
-pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
+pub fn svg(text: &str, working: Gamma) -> Result<Drawing, SourceError> {
     let (document, _) = vetted(text, 0)?;
     let Repaired { text, unscaled } = repaired(&document)?;
     let mut resolvers = usvg::Resolvers::default();
@@ -32,8 +32,8 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
     let by_type = usvg::ImageHrefResolver::default_data_resolver();
     resolvers.image_href.resolve_data =
         Box::new(move |_, data, options, all| by_type("text/plain", data, options, all));
-    let tree = usvg::Tree::from_xmltree(&parse(&text)?, &usvg::Options::default(), &resolvers)
-        .map_err(|cause| Fault(cause.to_string()))?;
+    let tree =
+        usvg::Tree::from_xmltree(&parse(&text)?, &usvg::Options::default(), &resolvers).map_err(SourceError::Svg)?;
 
     let page = place(tree.size().width(), tree.size().height());
     let scale = if page.y == FIELD { 1.0 } else { FIELD / page.max_element() };
@@ -61,7 +61,7 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, Fault> {
         // Scraps are often left lying beside the page.
         drawing.parts.retain(|part| part.bounds().meets(page));
         if !drawing.bounds().is_within(page, 1.0) {
-            drawing.veil(clip(card(page), Shows::Inside, 0));
+            drawing.add_layer(clip(card(page), Shows::Inside, 0));
         }
     }
     Ok(Drawing::new(drawing.parts))
@@ -71,7 +71,7 @@ struct Reader<'a> {
     document: &'a Document<'a>,
     working: Gamma,
     made: Made,
-    /// From the page to the plane.
+    /// The scale from the page to the plane.
     scale: f64,
     unscaled: HashSet<String>,
     /// Images reach no further than this.
@@ -104,12 +104,12 @@ fn card(place: Rect) -> Drawing {
     Drawing::new(vec![Part::plain(vec![Outline::polygon(place.corners().into())])])
 }
 
-fn clip(drawing: Drawing, shows: Shows, group: u32) -> Veil {
-    Veil { opacity: 1.0, matte: Some(Matte::new(drawing, shows, 0.0)), group }
+fn clip(drawing: Drawing, shows: Shows, group: u32) -> Layer {
+    Layer { opacity: 1.0, matte: Some(Matte::new(drawing, shows, 0.0)), group }
 }
 
 impl Reader<'_> {
-    fn whole(&mut self, tree: &usvg::Tree, to_plane: DAffine2) -> Result<Drawing, Fault> {
+    fn whole(&mut self, tree: &usvg::Tree, to_plane: DAffine2) -> Result<Drawing, SourceError> {
         self.made = Made::default();
         match has_blending(tree.root()) {
             true => Ok(Drawing::new(self.pixels(Piece::Whole(tree), to_plane, "")?.into_iter().collect())),
@@ -117,11 +117,11 @@ impl Reader<'_> {
         }
     }
 
-    fn at_first(&self, tag: &str, problem: &str) -> Fault {
+    fn at_first(&self, tag: &str, problem: &str) -> SourceError {
         at_first(self.document, |node| node.has_tag_name(tag), problem)
     }
 
-    fn pixels(&mut self, piece: Piece, to_plane: DAffine2, id: &str) -> Result<Option<Part>, Fault> {
+    fn pixels(&mut self, piece: Piece, to_plane: DAffine2, id: &str) -> Result<Option<Part>, SourceError> {
         let Some(resolution) = self.resolution else {
             self.cost.add(piece, to_plane, self.window);
             return Ok(None);
@@ -135,7 +135,7 @@ impl Reader<'_> {
         })
     }
 
-    fn group(&mut self, group: &Group, outer: DAffine2) -> Result<Drawing, Fault> {
+    fn group(&mut self, group: &Group, outer: DAffine2) -> Result<Drawing, SourceError> {
         if has_blending(group) {
             return Err(self.at_first("mask", "holds a blend mode, which is not drawn"));
         }
@@ -160,25 +160,29 @@ impl Reader<'_> {
         self.made.groups += 1;
         let number = self.made.groups;
         for path in std::iter::successors(group.clip_path(), |path| path.clip_path()) {
-            drawing.veil(clip(self.group(path.root(), to_plane * affine(path.transform()))?, Shows::Inside, number));
+            drawing.add_layer(clip(
+                self.group(path.root(), to_plane * affine(path.transform()))?,
+                Shows::Inside,
+                number,
+            ));
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            drawing.veil(self.mask(mask, to_plane, number)?);
+            drawing.add_layer(self.mask(mask, to_plane, number)?);
         }
         if group.opacity().get() < 1.0 {
-            drawing.veil(Veil { opacity: group.opacity().get(), matte: None, group: number });
+            drawing.add_layer(Layer { opacity: group.opacity().get(), matte: None, group: number });
         }
         Ok(drawing)
     }
 
-    fn mask(&mut self, mask: &usvg::Mask, to_plane: DAffine2, number: u32) -> Result<Veil, Fault> {
+    fn mask(&mut self, mask: &usvg::Mask, to_plane: DAffine2, number: u32) -> Result<Layer, SourceError> {
         let (mut matte, region) =
             (self.group(mask.root(), to_plane)?, mapped(mask.rect().to_rect(), DAffine2::IDENTITY));
         let (from_plane, slack) = (to_plane.inverse(), region.size().min_element() * 1e-4);
         if !matte.parts.iter().all(|part| part.reach().transformed(&from_plane).is_within(region, slack)) {
             let mut region = card(region);
             region.transform(&to_plane);
-            matte.veil(clip(region, Shows::Inside, number));
+            matte.add_layer(clip(region, Shows::Inside, number));
         }
         if mask.kind() == usvg::MaskType::Alpha {
             return Ok(clip(matte, Shows::Inside, number));
@@ -190,7 +194,7 @@ impl Reader<'_> {
         Ok(clip(matte, Shows::Light, number))
     }
 
-    fn bitmap(&mut self, bytes: &[u8]) -> Result<Shared<Bitmap>, Fault> {
+    fn bitmap(&mut self, bytes: &[u8]) -> Result<Shared<Bitmap>, SourceError> {
         let key = Digest::of_bytes(bytes);
         if !self.bitmaps.contains_key(&key) {
             let unreadable = |cause| self.at_first("image", &format!("cannot be read: {cause}"));
@@ -204,7 +208,7 @@ impl Reader<'_> {
         Ok(self.bitmaps[&key].clone())
     }
 
-    fn image(&mut self, image: &usvg::Image) -> Result<Drawing, Fault> {
+    fn image(&mut self, image: &usvg::Image) -> Result<Drawing, SourceError> {
         let (ImageKind::PNG(bytes) | ImageKind::JPEG(bytes) | ImageKind::GIF(bytes)) = image.kind() else {
             unreachable!("other kinds are drawn by the SVG library");
         };
@@ -215,7 +219,7 @@ impl Reader<'_> {
     }
 
     /// In the path's own space.
-    fn path(&mut self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, Fault> {
+    fn path(&mut self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, SourceError> {
         let name = Some(path.id()).filter(|id| !id.is_empty() && !id.ends_with(|last: char| last.is_ascii_digit()));
         let mut part = Part { outlines: outlines(path.data()), name: name.map(Into::into), ..Part::default() };
         if let Some(fill) = path.fill() {

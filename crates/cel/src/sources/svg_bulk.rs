@@ -1,7 +1,7 @@
 //! How much an SVG file comes to once its references are followed. The SVG library follows each one anew, so a few
 //! lines of clips within clips could keep it busy for ever.
 
-use super::Fault;
+use super::SourceError;
 use super::svg_faults::{Ids, at, is_hidden, link, vetted};
 use super::svg_styles::{Styles, sheets};
 use image::{ImageFormat, ImageReader};
@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use usvg::roxmltree::{Document, Node, NodeId};
 
 const MOST_ELEMENTS: f64 = 2e6;
-/// Of elements, references and embedded files together.
+/// The longest chain of elements, references and embedded files together.
 const LONGEST_CHAIN: usize = 400;
 /// These are drawn only where something refers to them.
 const RESOURCES: [&str; 7] = ["defs", "symbol", "clipPath", "mask", "pattern", "marker", "filter"];
@@ -18,7 +18,7 @@ const RESOURCES: [&str; 7] = ["defs", "symbol", "clipPath", "mask", "pattern", "
 #[derive(Clone, Copy, Default)]
 struct Bulk {
     elements: f64,
-    /// Those that can inherit a pattern or a marker, and about how many corners they have.
+    /// The shapes that can inherit a pattern or a marker, and about how many corners they have.
     shapes: f64,
     corners: f64,
 }
@@ -29,8 +29,8 @@ struct Scales<'a> {
     known: HashMap<NodeId, Bulk>,
 }
 
-/// In elements. `depth` is the length of the chain that led to this file.
-pub(super) fn weigh<'a>(document: &'a Document<'a>, ids: &'a Ids<'a>, depth: usize) -> Result<f64, Fault> {
+/// Weighs a document, in elements. `depth` is the length of the chain that led to this file.
+pub(super) fn weigh<'a>(document: &'a Document<'a>, ids: &'a Ids<'a>, depth: usize) -> Result<f64, SourceError> {
     let sheets = sheets(document);
     let mut scales = Scales { ids, styles: Styles::new(&sheets), known: HashMap::new() };
     Ok(scales.weigh(document.root_element(), depth)?.elements)
@@ -44,7 +44,7 @@ fn targets<'a>(ids: &'a Ids<'a>, value: &'a str) -> impl Iterator<Item = Node<'a
 }
 
 impl<'a> Scales<'a> {
-    fn weigh(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Bulk, Fault> {
+    fn weigh(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Bulk, SourceError> {
         if let Some(&bulk) = self.known.get(&node.id()) {
             return Ok(bulk);
         } else if depth > LONGEST_CHAIN {
@@ -61,7 +61,7 @@ impl<'a> Scales<'a> {
         Ok(bulk)
     }
 
-    fn add_up(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Bulk, Fault> {
+    fn add_up(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Bulk, SourceError> {
         let (name, link) = (node.tag_name().name(), link(node));
         let data = node.attribute("d").or(node.attribute("points")).map_or(0, str::len) as f64;
         let mut bulk = Bulk { elements: 1.0 + data / 100.0, shapes: 1.0, corners: 4.0 + data / 8.0 };

@@ -1,6 +1,6 @@
 //! What an SVG file has that would not be drawn as its author saw it.
 
-use super::Fault;
+use super::SourceError;
 use super::svg_bulk::weigh;
 use super::svg_styles::{sheet, statements};
 use std::collections::HashMap;
@@ -14,13 +14,13 @@ const LONGEST: f64 = 1e12;
 
 pub(super) type Ids<'a> = HashMap<&'a str, Node<'a, 'a>>;
 
-pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
+pub(super) fn parse(text: &str) -> Result<Document<'_>, SourceError> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    Document::parse_with_options(text, options).map_err(|cause| Fault(format!("bad XML: {cause}")))
+    Document::parse_with_options(text, options).map_err(SourceError::Xml)
 }
 
 /// A file with no such fault, and what [`weigh`] makes of it.
-pub(super) fn vetted(text: &str, depth: usize) -> Result<(Document<'_>, f64), Fault> {
+pub(super) fn vetted(text: &str, depth: usize) -> Result<(Document<'_>, f64), SourceError> {
     check_depth(text)?;
     let document = parse(text)?;
     let ids: Ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
@@ -29,19 +29,20 @@ pub(super) fn vetted(text: &str, depth: usize) -> Result<(Document<'_>, f64), Fa
     Ok((document, bulk))
 }
 
-pub(super) fn at(node: Node, problem: impl std::fmt::Display) -> Fault {
+pub(super) fn at(node: Node, problem: impl std::fmt::Display) -> SourceError {
     let place = node.document().text_pos_at(node.range().start);
     let name = node.attribute("id").map_or_else(String::new, |id| format!(" id=\"{id}\""));
-    Fault(format!("line {}, column {}: <{}{name}> {problem}", place.row, place.col, node.tag_name().name()))
+    let element = format!("{}{name}", node.tag_name().name());
+    SourceError::Element { line: place.row, column: place.col, element, problem: problem.to_string() }
 }
 
-/// At the first element that `is_meant`.
-pub(super) fn at_first(document: &Document, is_meant: impl Fn(&Node) -> bool, problem: &str) -> Fault {
+/// An error at the first element that `is_meant`.
+pub(super) fn at_first(document: &Document, is_meant: impl Fn(&Node) -> bool, problem: &str) -> SourceError {
     at(document.descendants().find(is_meant).unwrap_or(document.root_element()), problem)
 }
 
 /// Looks at the tags alone, before anything recurses over them.
-fn check_depth(text: &str) -> Result<(), Fault> {
+fn check_depth(text: &str) -> Result<(), SourceError> {
     let mut depth = 0;
     for (at, _) in text.match_indices('<') {
         let tag = text[at + 1..].split(['<', '>']).next().unwrap_or_default();
@@ -50,7 +51,7 @@ fn check_depth(text: &str) -> Result<(), Fault> {
             [b'!' | b'?', ..] | [.., b'/'] => {}
             _ if depth < DEEPEST => depth += 1,
             _ => {
-                return Err(Fault::at_line(
+                return Err(SourceError::at_line(
                     text[..=at].lines().count(),
                     format_args!("elements lie over {DEEPEST} deep"),
                 ));
@@ -60,7 +61,7 @@ fn check_depth(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_style_sheet(node: Node) -> Result<(), Fault> {
+fn check_style_sheet(node: Node) -> Result<(), SourceError> {
     let text = sheet(node);
     if let Some(word) =
         ["@import", "@keyframes", "var(", "non-scaling-stroke"].into_iter().find(|word| text.contains(word))
@@ -85,13 +86,13 @@ pub(super) fn is_hidden(node: Node) -> bool {
         || node.tag_name().namespace().is_some_and(|space| space != SVG)
 }
 
-/// Empty if it has none.
+/// The node's link, which is empty if it has none.
 pub(super) fn link<'a>(node: Node<'a, '_>) -> &'a str {
     node.attributes().find(|attribute| attribute.name() == "href").map_or("", |link| link.value().trim())
 }
 
 /// Finds what the SVG library would pass over in silence.
-fn check(node: Node, ids: &Ids) -> Result<(), Fault> {
+fn check(node: Node, ids: &Ids) -> Result<(), SourceError> {
     if is_hidden(node) {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 //! What editors write and the SVG library would misread or be slow over, put into words that it knows.
 
-use super::Fault;
+use super::SourceError;
 use super::svg_faults::at;
 use super::svg_styles::{Styles, sheets};
 use simplecss::Declaration;
@@ -17,7 +17,7 @@ pub(super) struct Repaired {
     pub unscaled: HashSet<String>,
 }
 
-pub(super) fn repaired(document: &Document) -> Result<Repaired, Fault> {
+pub(super) fn repaired(document: &Document) -> Result<Repaired, SourceError> {
     let (source, mut edits, mut unscaled) =
         (document.input_text(), Vec::<(Range<usize>, String)>::new(), HashSet::new());
     let variables = LazyCell::new(|| {
@@ -92,12 +92,12 @@ fn written(name: &str, value: &str) -> String {
     format!("{name}=\"{}\"", value.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;"))
 }
 
-fn unknown(node: Node, value: &str) -> Fault {
+fn unknown(node: Node, value: &str) -> SourceError {
     at(node, format_args!("has the colour `{value}`, which is not read: write it as #rrggbb"))
 }
 
 /// Without the colours that are not read. Figma follows each sRGB colour with one for wider screens.
-fn style(node: Node, style: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<String, Fault> {
+fn style(node: Node, style: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<String, SourceError> {
     let mut kept: Vec<String> = Vec::new();
     for declaration in style.split(';') {
         let named = declaration.split_once(':').map(|(name, value)| (name.trim(), value));

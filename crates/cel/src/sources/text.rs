@@ -1,6 +1,6 @@
 //! Lines of text, shaped for their script. Each glyph is a part.
 
-use super::Fault;
+use super::SourceError;
 use super::glyph::{self, unreadable};
 use crate::{Drawing, FIELD, FillRule, Outline, Part, Rect};
 use glam::DVec2;
@@ -12,15 +12,16 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
+/// The size and place of text.
 #[derive(Clone, Copy, Debug, Content)]
 pub struct Lettering {
-    /// Of an em.
+    /// The size of an em.
     pub size: f64,
     /// The block of lines is centred on this height.
     pub at: DVec2,
     /// The share of each line's width that lies to the left of `at`.
     pub align: f64,
-    /// From line to line, in ems.
+    /// The distance from line to line, in ems.
     pub leading: f64,
 }
 
@@ -33,7 +34,7 @@ impl Default for Lettering {
 /// Text that has been set. A glyph's outlines are kept once, however often it comes.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Text {
-    /// In the font's units, each with a box around it.
+    /// The glyphs' outlines in the font's units, each with a box around it.
     shapes: Vec<(Vec<Outline>, Rect)>,
     /// The number of a shape, and its origin in those units.
     glyphs: Vec<(usize, DVec2)>,
@@ -43,11 +44,12 @@ pub struct Text {
 }
 
 impl Text {
+    /// The text with a part for each glyph.
     pub fn drawing(&self) -> Drawing {
         self.drawing_of(|_| true)
     }
 
-    /// Of the glyphs whose boxes are wanted. The first is always there, since a style looks at what parts there are.
+    /// Draws the glyphs whose boxes are wanted. The first is always there, since a style looks at what parts there are.
     pub(crate) fn drawing_of(&self, is_wanted: impl Fn(Rect) -> bool) -> Drawing {
         let wanted = self.glyphs.iter().enumerate().filter(|&(number, &(shape, origin))| {
             let hull = self.shapes[shape].1;
@@ -56,6 +58,7 @@ impl Text {
         Drawing { parts: wanted.map(|(_, &glyph)| self.part(glyph)).collect(), rest: self.rest }
     }
 
+    /// The number of points in all glyphs.
     pub fn point_count(&self) -> usize {
         self.glyphs.iter().flat_map(|&(shape, _)| &self.shapes[shape].0).map(|outline| outline.points.len()).sum()
     }
@@ -76,7 +79,7 @@ pub fn text(
     font: impl AsRef<[u8]> + Send + Sync + 'static,
     string: &str,
     lettering: &Lettering,
-) -> Result<Text, Fault> {
+) -> Result<Text, SourceError> {
     let font: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(font);
     let glyphs = glyph::open((*font).as_ref(), string)?;
     let shaping = Font::new(font.clone(), 0).ok_or_else(|| unreadable("it cannot be shaped"))?;
@@ -97,8 +100,7 @@ pub fn text(
             for (glyph, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
                 if glyph.glyph_id == 0 {
                     let letter = run.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or('?');
-                    let code = u32::from(letter);
-                    return Err(Fault(format!("the font has no {letter:?} (U+{code:04X}): name another after `font`")));
+                    return Err(SourceError::MissingLetter(letter));
                 }
                 placed.push((glyph.glyph_id, DVec2::new(pen + f64::from(position.x_offset), position.y_offset.into())));
                 pen += f64::from(position.x_advance);

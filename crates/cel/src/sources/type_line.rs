@@ -1,6 +1,6 @@
 //! A line of glyphs as POV-Ray lays it out for a `text` object: letter by letter, with no shaping.
 
-use super::Fault;
+use super::SourceError;
 use super::glyph::{self, unreadable};
 use crate::{Outline, Rect};
 use encoding_rs::Encoding;
@@ -19,18 +19,22 @@ const SYMBOL_PAGE: u32 = 0xf000;
 /// Decides which of a font's character maps is preferred. `sys` is `Utf8`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 pub enum Charset {
+    /// Only ASCII is mapped.
     #[default]
     Ascii,
+    /// The string is Unicode.
     Utf8,
     /// One map alone, by its platform and encoding, and the Windows code page of its numbers. 0 is Unicode.
     Map {
+        /// The platform and encoding numbers of the font's table.
         pair: (u16, u16),
+        /// The number of the table's character set.
         code_page: u16,
     },
 }
 
 /// `None` for Unicode.
-fn encoding(code_page: u16) -> Result<Option<&'static Encoding>, Fault> {
+fn encoding(code_page: u16) -> Result<Option<&'static Encoding>, SourceError> {
     let label = match code_page {
         0 | 1200 | 12000 | 20127 | 28591 | 65001 => return Ok(None),
         874 | 1250..=1258 => format!("windows-{code_page}"),
@@ -40,7 +44,7 @@ fn encoding(code_page: u16) -> Result<Option<&'static Encoding>, Fault> {
         _ => String::new(),
     };
     let known = Encoding::for_label(label.as_bytes());
-    known.map(Some).ok_or_else(|| Fault(format!("kinora does not know the charset {code_page}")))
+    known.map(Some).ok_or(SourceError::UnknownCharset(code_page))
 }
 
 /// A character's number in a code page of single bytes.
@@ -58,7 +62,7 @@ pub fn type_line(
     string: &str,
     charset: Charset,
     offset: DVec2,
-) -> Result<(Vec<Vec<Outline>>, Rect), Fault> {
+) -> Result<(Vec<Vec<Outline>>, Rect), SourceError> {
     let font = glyph::open(font, string)?;
     let em = f64::from(font.head().map_err(unreadable)?.units_per_em().max(1));
     let (metrics, maps) =
@@ -102,7 +106,7 @@ fn composite<'a>(font: &FontRef<'a>, glyph: GlyphId) -> Option<CompositeGlyph<'a
 }
 
 /// The font's maps from characters to glyphs, the preferred one first.
-fn character_maps<'a>(font: &FontRef<'a>, charset: Charset) -> Result<Vec<CmapSubtable<'a>>, Fault> {
+fn character_maps<'a>(font: &FontRef<'a>, charset: Charset) -> Result<Vec<CmapSubtable<'a>>, SourceError> {
     let table = font.cmap().map_err(unreadable)?;
     let mut records = table.encoding_records().to_vec();
     let pair_of = |record: &EncodingRecord| (record.platform_id() as u16, record.encoding_id());
@@ -113,7 +117,7 @@ fn character_maps<'a>(font: &FontRef<'a>, charset: Charset) -> Result<Vec<CmapSu
         Charset::Map { pair, .. } => {
             records.retain(|record| pair_of(record) == pair);
             if records.is_empty() {
-                return Err(Fault(format!("this font has no cmap {}, {}", pair.0, pair.1)));
+                return Err(SourceError::MissingCmap(pair.0, pair.1));
             }
             [pair; 4]
         }
@@ -130,7 +134,7 @@ fn glyph_for(maps: &[CmapSubtable], code: u32) -> GlyphId {
     find(code).or_else(|| find(SYMBOL_PAGE + u32::from(u8::try_from(code).ok()?))).unwrap_or(GlyphId::NOTDEF)
 }
 
-/// In font units. Only the pairs of the `kern` table count.
+/// The kerning of two glyphs, in font units. Only the pairs of the `kern` table count.
 fn kerning(font: &FontRef, left: GlyphId, right: GlyphId) -> f64 {
     let Ok(table) = font.kern() else { return 0.0 };
     let horizontal = table.subtables().flatten().filter(|pairs| pairs.is_horizontal() && !pairs.is_cross_stream());

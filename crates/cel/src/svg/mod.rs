@@ -51,14 +51,14 @@ fn path_data(outlines: &[Outline]) -> String {
     data
 }
 
-/// For a colour in sRGB.
+/// Writes an sRGB colour as CSS does.
 fn hex(colour: Colour) -> String {
     let [red, green, blue] = colour.rgb.to_array().map(|part| (part * 255.0 + 0.5) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 impl Document {
-    /// For a picture of `size`, and drawings whose colours are in the `working` space.
+    /// Starts a document for a picture of `size`, and drawings whose colours are in the `working` space.
     pub fn new(size: [u32; 2], working: Gamma) -> Self {
         let view = Rect::of_picture(size);
         let opening = format!(
@@ -78,6 +78,7 @@ impl Document {
         document.take_text() + &body + "</svg>\n"
     }
 
+    /// Adds a frame of these drawings, from the back to the front.
     pub fn add_frame(&mut self, drawings: &[&Drawing]) {
         let numbers: Vec<_> = drawings.iter().map(|drawing| self.define(drawing)).collect();
         match self.frames.last_mut() {
@@ -140,23 +141,26 @@ impl Document {
 
     fn parts(&mut self, parts: &[Part], lifted: usize) -> String {
         let mut text = String::new();
-        for (veil, group) in Part::by_veil(parts, lifted) {
-            let Some(veil) = veil else {
+        for (layer, group) in Part::by_layer(parts, lifted) {
+            let Some(layer) = layer else {
                 text.extend(group.iter().map(|part| self.part(part)));
                 continue;
             };
             let (inside, mask) = kinora_base::with_stack(|| {
-                (self.parts(group, lifted + 1), veil.matte.as_ref().map(|matte| self.mask(matte, group)))
+                (self.parts(group, lifted + 1), layer.matte.as_ref().map(|matte| self.mask(matte, group)))
             });
-            text +=
-                &format!("<g opacity=\"{}\"{}>\n{inside}</g>\n", number(veil.opacity.into()), mask.unwrap_or_default());
+            text += &format!(
+                "<g opacity=\"{}\"{}>\n{inside}</g>\n",
+                number(layer.opacity.into()),
+                mask.unwrap_or_default()
+            );
         }
         text
     }
 
-    fn mask(&mut self, matte: &Matte, veiled: &[Part]) -> String {
+    fn mask(&mut self, matte: &Matte, masked: &[Part]) -> String {
         // The margin is for the pixels that an edge passes through.
-        let (mut drawing, is_inverted) = (matte.drawing_over(veiled, FIELD / 50.0), matte.shows == Shows::Outside);
+        let (mut drawing, is_inverted) = (matte.drawing_over(masked, FIELD / 50.0), matte.shows == Shows::Outside);
         if matte.shows != Shows::Light {
             drawing.recolour(|colour| Colour { rgb: if is_inverted { Rgb::ZERO } else { Rgb::ONE }, ..colour });
         }
@@ -255,7 +259,7 @@ impl Document {
             }
             _ => {
                 let ([width, height], bare) =
-                    (self.size, Drawing::new(vec![Part { veils: Vec::new(), ..part.clone() }]));
+                    (self.size, Drawing::new(vec![Part { layers: Vec::new(), ..part.clone() }]));
                 let corners = Rect::of_picture(self.size).corners();
                 (
                     Shared::new(Bitmap { width, height, pixels: raster::rasterise(&[&bare], self.size) }),

@@ -12,7 +12,7 @@ pub fn read(text: &str) -> Drawing {
 }
 
 fn fault(text: &str) -> String {
-    sources::drawing(text.as_bytes(), Gamma::Srgb).expect_err("a bad file").0
+    sources::drawing(text.as_bytes(), Gamma::Srgb).expect_err("a bad file").to_string()
 }
 
 fn page(body: &str) -> String {
@@ -283,7 +283,7 @@ fn text_is_shaped_for_its_script() {
         [sizes("a"), sizes("\u{5d9}"), sizes("\u{5d0}")].concat(),
         "Hebrew runs leftward"
     );
-    assert!(set("\u{732b}").unwrap_err().0.contains("U+732B"));
+    assert!(set("\u{732b}").unwrap_err().to_string().contains("U+732B"));
 }
 
 /// DejaVu Sans with one of its tables changed.
@@ -313,7 +313,7 @@ fn unsorted_kerning_and_understated_glyph_boxes_change_nothing() {
     assert!(
         sources::type_line(b"not a font", "a", sources::Charset::Ascii, DVec2::ZERO)
             .unwrap_err()
-            .0
+            .to_string()
             .contains("cannot be read")
     );
     assert_eq!(digest(&shuffled), digest(dejavu::sans::regular()));
@@ -327,8 +327,8 @@ fn a_chosen_character_map_is_read_in_its_code_page() {
     let usual = set(sources::Charset::Utf8).unwrap();
     assert_eq!([by_map((3, 1), 0).unwrap(), by_map((1, 0), 10000).unwrap()], [usual.digest(); 2]);
     assert_ne!(by_map((1, 0), 1252).unwrap(), usual.digest());
-    assert!(by_map((2, 9), 0).unwrap_err().0.contains("no cmap 2, 9"));
-    assert!(by_map((3, 1), 7).unwrap_err().0.contains("charset 7"));
+    assert!(by_map((2, 9), 0).unwrap_err().to_string().contains("no cmap 2, 9"));
+    assert!(by_map((3, 1), 7).unwrap_err().to_string().contains("charset 7"));
     // As measured in POV-Ray, where this letter is made of two and starts at its bearing.
     assert_eq!((usual.1.max.x * 2048.0).round(), 1151.0);
     // This one takes the bearing of its stem.

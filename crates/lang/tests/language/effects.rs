@@ -48,7 +48,7 @@ fn cover(drawing: &Drawing) -> Vec<bool> {
         let mut filled = drawing
             .parts
             .iter()
-            .filter(|part| part.fill.is_some() && part.veils.iter().all(|veil| veil.opacity > 0.01));
+            .filter(|part| part.fill.is_some() && part.layers.iter().all(|layer| layer.opacity > 0.01));
         filled.any(|part| part.rule.fills(part.outlines.iter().map(|outline| outline.winding(place)).sum()))
     };
     (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_filled).collect()
@@ -117,7 +117,7 @@ fn no_two_effects_give_the_same_frames() {
             assert!(outcome.warnings.is_empty(), "{call}: {}", outcome.warnings[0]);
             let drawing = flat(&outcome);
             let length: f64 = drawing.outlines().map(|outline| outline.length()).sum();
-            (cover(&drawing), (length / 50.0) as u32, drawing.parts.iter().map(|part| part.veils.digest()).max())
+            (cover(&drawing), (length / 50.0) as u32, drawing.parts.iter().map(|part| part.layers.digest()).max())
         })
     };
     let mut seen = vec![("no effect", looks(""))];

@@ -8,6 +8,7 @@ use glam::DQuat;
 use kinora_base::{DVec3, Shared};
 use std::fmt;
 
+/// A BVH motion capture: a rig and its frames.
 #[derive(Debug)]
 pub struct Capture {
     rig: Shared<Rig>,
@@ -24,9 +25,12 @@ struct Channel {
     is_rotation: bool,
 }
 
+/// Why a BVH file cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CaptureError {
+    /// The number of the line at fault.
     pub line: usize,
+    /// What is wrong there.
     pub message: String,
 }
 
@@ -43,6 +47,7 @@ type Result<T> = std::result::Result<T, CaptureError>;
 const MIRROR: DVec3 = DVec3::new(1.0, 1.0, -1.0);
 
 impl Capture {
+    /// Reads the text of a BVH file.
     pub fn read(text: &str) -> Result<Self> {
         let mut words = Words { rest: text, line: 1 };
         words.expect("HIERARCHY")?;
@@ -66,6 +71,7 @@ impl Capture {
         Ok(Self { rig: rig.into(), channels, values, frame_time })
     }
 
+    /// The captured skeleton.
     pub fn rig(&self) -> &Shared<Rig> {
         &self.rig
     }
@@ -74,7 +80,7 @@ impl Capture {
         self.values.len() / self.channels.len().max(1)
     }
 
-    /// From the first frame to the last.
+    /// The seconds from the first frame to the last.
     pub fn seconds(&self) -> f64 {
         self.frames().saturating_sub(1) as f64 * self.frame_time
     }
@@ -102,8 +108,8 @@ impl Capture {
                 shift[axis] = value * MIRROR[axis] - parent.map_or(rest, |_| self.rig.offset(joint))[axis];
             }
         }
-        for ((setting, play), (turn, shift)) in pose.settings.iter_mut().zip(&self.rig.plays).zip(motions) {
-            *setting = play.setting(turn, shift);
+        for ((setting, range), (turn, shift)) in pose.settings.iter_mut().zip(&self.rig.joint_limits).zip(motions) {
+            *setting = range.setting(turn, shift);
         }
         pose.update();
         pose
@@ -177,7 +183,7 @@ impl<'a> Words<'a> {
         taken
     }
 
-    /// Empty at the end.
+    /// Takes the next word, which is empty at the end.
     fn next(&mut self) -> &'a str {
         if self.is_at_end() {
             return "";

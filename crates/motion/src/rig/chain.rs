@@ -4,7 +4,7 @@
 //! that a descent ends in is a continuous function of the targets.
 
 use super::Pose;
-use super::joint::{Play, Setting};
+use super::joint::{JointLimits, Setting};
 use kinora_base::DVec3;
 
 /// An error this small, as a share of the chain's length, counts as none.
@@ -26,7 +26,7 @@ pub struct Task {
 
 /// How hard a descent tries.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct SolverOptions {
     pub steps: usize,
     /// It stops once a step promises to remove less than this share of the squared error.
     pub stall: f64,
@@ -69,7 +69,7 @@ enum Kind {
 pub struct Link {
     pub joint: usize,
     /// The joint's own, or narrower.
-    pub play: Play,
+    pub range: JointLimits,
     /// A bit for each task that it moves.
     tasks: u64,
 }
@@ -101,7 +101,7 @@ impl Chain {
         }
         let moving = rig.order.iter().filter(|&&joint| masks[joint] != 0);
         Self {
-            links: moving.map(|&joint| Link { joint, play: rig.plays[joint], tasks: masks[joint] }).collect(),
+            links: moving.map(|&joint| Link { joint, range: rig.joint_limits[joint], tasks: masks[joint] }).collect(),
             length: if length > 0.0 { length } else { 1.0 },
             tasks,
             motions: Vec::new(),
@@ -141,10 +141,10 @@ impl Chain {
     }
 
     /// Goes downhill from the present pose, and gives the error that is left.
-    pub fn descend(&mut self, pose: &mut Pose, effort: Effort) -> f64 {
+    pub fn descend(&mut self, pose: &mut Pose, options: SolverOptions) -> f64 {
         let (mut error, mut damping) = (self.error(pose), 1.0);
         let mut before = self.settings(pose);
-        for _ in 0..effort.steps {
+        for _ in 0..options.steps {
             if error < MET {
                 break;
             }
@@ -158,12 +158,12 @@ impl Chain {
                 error = new_error;
                 before.iter_mut().zip(&self.links).for_each(|(kept, link)| *kept = pose.settings[link.joint]);
                 let surplus = 2.0 * gain - 1.0;
-                damping = (damping * (1.0 - surplus * surplus * surplus).max(0.5)).max(effort.least_damping);
+                damping = (damping * (1.0 - surplus * surplus * surplus).max(0.5)).max(options.least_damping);
             } else {
                 self.set(pose, before.iter().copied());
                 damping *= 4.0;
             }
-            if promised.abs() <= effort.stall * error * error || damping > 1e6 {
+            if promised.abs() <= options.stall * error * error || damping > 1e6 {
                 break;
             }
         }
@@ -175,7 +175,7 @@ impl Chain {
         let Self { tasks, links, motions, jacobian, length, .. } = self;
         motions.clear();
         jacobian.clear();
-        for (number, Link { joint, play, tasks: mask }) in links.iter().enumerate() {
+        for (number, Link { joint, range, tasks: mask }) in links.iter().enumerate() {
             let (setting, frame, above) = (&pose.settings[*joint], &pose.frames[*joint], pose.frame_above(*joint).turn);
             let [first, end] = [mask.trailing_zeros(), u64::BITS - mask.leading_zeros()].map(|bit| bit as usize);
             let mut add = |kind, room, spin: DVec3, drift: DVec3| {
@@ -191,25 +191,25 @@ impl Chain {
                     jacobian.extend((change * task.weight).to_array());
                 }
             };
-            let (axis, anywhere) = (frame.turn * play.axis, [f64::NEG_INFINITY, f64::INFINITY]);
-            if play.twists() {
-                add(Kind::Twist, play.twist.map(|limit| limit - setting.twist), axis, DVec3::ZERO);
+            let (axis, anywhere) = (frame.turn * range.axis, [f64::NEG_INFINITY, f64::INFINITY]);
+            if range.twists() {
+                add(Kind::Twist, range.twist.map(|limit| limit - setting.twist), axis, DVec3::ZERO);
             }
-            if play.swings() {
+            if range.swings() {
                 // Outwards and around the cone, so that the limit bears on one motion alone.
                 let angle = setting.swing.length();
-                let outwards = if angle > 1e-7 { setting.swing / angle } else { play.axis.any_orthonormal_vector() };
-                let around = play.axis.cross(outwards);
-                let spin = if angle > 1e-7 { (above * play.axis - axis) / angle } else { above * around };
-                add(Kind::Swing(outwards), [-play.swing - angle, play.swing - angle], above * outwards, DVec3::ZERO);
+                let outwards = if angle > 1e-7 { setting.swing / angle } else { range.axis.any_orthonormal_vector() };
+                let around = range.axis.cross(outwards);
+                let spin = if angle > 1e-7 { (above * range.axis - axis) / angle } else { above * around };
+                add(Kind::Swing(outwards), [-range.swing - angle, range.swing - angle], above * outwards, DVec3::ZERO);
                 add(Kind::Swing(around), anywhere, spin, DVec3::ZERO);
             }
-            if play.slides() {
-                let room = play.slide.map(|limit| (limit - setting.shift.dot(play.axis)) / (*length * stride));
-                add(Kind::Shift(play.axis * stride), room, DVec3::ZERO, above * play.axis * stride);
+            if range.slides() {
+                let room = range.slide.map(|limit| (limit - setting.shift.dot(range.axis)) / (*length * stride));
+                add(Kind::Shift(range.axis * stride), room, DVec3::ZERO, above * range.axis * stride);
             }
-            if play.is_free {
-                for across in <[DVec3; 2]>::from(play.axis.any_orthonormal_pair()) {
+            if range.is_free {
+                for across in <[DVec3; 2]>::from(range.axis.any_orthonormal_pair()) {
                     add(Kind::Shift(across * stride), anywhere, DVec3::ZERO, above * across * stride);
                 }
             }
@@ -269,7 +269,7 @@ impl Chain {
             }
         }
         for link in &self.links {
-            pose.settings[link.joint] = link.play.limited(pose.settings[link.joint]);
+            pose.settings[link.joint] = link.range.limited(pose.settings[link.joint]);
             pose.update_joint(link.joint);
         }
     }

@@ -4,37 +4,53 @@ use super::turn;
 use glam::DQuat;
 use kinora_base::{Content, DVec3, math};
 
+/// A node of a rig.
 #[derive(Clone, Debug, Content)]
 pub struct Joint {
+    /// The name that scenes call it by.
     pub name: String,
+    /// The joint's position at rest, in the rig's space.
     pub rest: DVec3,
+    /// The index of the joint that it hangs from.
     pub parent: Option<usize>,
+    /// How the joint may move.
     pub freedom: Freedom,
 }
 
 /// Angles are in radians from rest, and axes are as at rest. Limits may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum Freedom {
-    /// Its bone may lean by `swing` in any direction, and turn about itself within `twist`.
+    /// The joint's bone may lean by `swing` in any direction, and turn about itself within `twist`.
     Ball {
+        /// The greatest lean.
         swing: f64,
+        /// The least and the greatest turn about the bone.
         twist: [f64; 2],
     },
+    /// The joint turns about one axis.
     Hinge {
+        /// The axis, as it lies at rest.
         axis: DVec3,
+        /// The least and the greatest angle.
         limits: [f64; 2],
     },
+    /// The joint moves along one axis.
     Slide {
+        /// The axis, as it lies at rest.
         axis: DVec3,
+        /// The least and the greatest shift.
         limits: [f64; 2],
     },
-    /// It turns and moves in any way.
+    /// The joint turns and moves in any way.
     Free,
+    /// The joint moves only with its parent.
     Fixed,
 }
 
 impl Freedom {
+    /// Limits that allow everything.
     pub const UNLIMITED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+    /// A ball joint with no limits.
     pub const BALL: Self = Self::Ball { swing: f64::INFINITY, twist: Self::UNLIMITED };
 
     /// The error follows "the joint".
@@ -71,11 +87,11 @@ impl Joint {
 
 /// Every kind of freedom in one form: a twist about an axis, then a swing of that axis, and a shift.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Play {
+pub(super) struct JointLimits {
     pub axis: DVec3,
     pub swing: f64,
     pub twist: [f64; 2],
-    /// Along the axis.
+    /// The limits of the shift along the axis.
     pub slide: [f64; 2],
     /// It may be shifted across the axis too.
     pub is_free: bool,
@@ -90,7 +106,7 @@ pub(super) struct Setting {
     pub shift: DVec3,
 }
 
-impl Play {
+impl JointLimits {
     pub fn new(freedom: Freedom, bone: DVec3) -> Self {
         let none = Self { axis: bone, swing: 0.0, twist: [0.0; 2], slide: [0.0; 2], is_free: false };
         match freedom {

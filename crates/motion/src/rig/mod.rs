@@ -18,7 +18,7 @@ pub use reach::{Goal, Pole};
 pub use skin::Skin;
 pub use walk::{Footing, Gait, Walk, WalkError};
 
-use joint::Play;
+use joint::JointLimits;
 use kinora_base::{Content, DVec3};
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ use std::collections::HashMap;
 pub struct Rig {
     joints: Vec<Joint>,
     #[content(skip)]
-    plays: Vec<Play>,
+    joint_limits: Vec<JointLimits>,
     /// Parents come before their children.
     #[content(skip)]
     order: Vec<usize>,
@@ -40,7 +40,9 @@ pub struct Rig {
 /// What is wrong with which joint.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RigError {
+    /// The index of the joint at fault.
     pub joint: usize,
+    /// What is wrong with it.
     pub message: String,
 }
 
@@ -53,8 +55,10 @@ impl std::fmt::Display for RigError {
 impl std::error::Error for RigError {}
 
 impl Rig {
+    /// The most joints that a rig may have.
     pub const MOST_JOINTS: usize = 1000;
 
+    /// Checks the joints, whose parents may come in any order.
     pub fn new(joints: Vec<Joint>) -> Result<Self, RigError> {
         let fault = |joint: usize, problem: &str| RigError {
             joint,
@@ -85,15 +89,18 @@ impl Rig {
         }
         let mut order: Vec<usize> = (0..joints.len()).collect();
         order.sort_by_key(|&joint| depths[joint]);
-        let mut rig = Self { joints, plays: Vec::new(), order, children, numbers };
-        rig.plays = (0..rig.joints.len()).map(|joint| Play::new(rig.joints[joint].freedom, rig.bone(joint))).collect();
+        let mut rig = Self { joints, joint_limits: Vec::new(), order, children, numbers };
+        rig.joint_limits =
+            (0..rig.joints.len()).map(|joint| JointLimits::new(rig.joints[joint].freedom, rig.bone(joint))).collect();
         Ok(rig)
     }
 
+    /// The joints, by index.
     pub fn joints(&self) -> &[Joint] {
         &self.joints
     }
 
+    /// The index of the joint with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.numbers.get(name).copied()
     }
@@ -103,6 +110,7 @@ impl Rig {
         std::iter::successors(Some(joint), |&joint| self.joints[joint].parent)
     }
 
+    /// The indices of the joints that hang from one.
     pub fn children(&self, joint: usize) -> impl Iterator<Item = usize> {
         self.children[joint].iter().copied()
     }
@@ -113,7 +121,7 @@ impl Rig {
         directions.filter_map(DVec3::try_normalize).next().unwrap_or(DVec3::Y)
     }
 
-    /// From its parent, at rest. Zero for a root.
+    /// A joint's offset from its parent, at rest. Zero for a root.
     fn offset(&self, joint: usize) -> DVec3 {
         let Joint { rest, parent, .. } = self.joints[joint];
         parent.map_or(DVec3::ZERO, |parent| rest - self.joints[parent].rest)

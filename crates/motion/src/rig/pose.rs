@@ -5,11 +5,12 @@ use super::{Rig, turn};
 use glam::DQuat;
 use kinora_base::{Content, DAffine3, DVec3, Shared, rotation};
 
-/// Its joints are always within their limits, and its bones as long as at rest.
+/// A rig with its joints set. They are always within their limits, and its bones as long as at rest.
 #[derive(Clone, Debug, Content)]
 pub struct Pose {
     pub(super) rig: Shared<Rig>,
     pub(super) settings: Vec<Setting>,
+    /// Where the whole rig is.
     pub placement: Placement,
     /// Follows from the settings.
     #[content(skip)]
@@ -23,15 +24,19 @@ pub(super) struct Frame {
     pub position: DVec3,
 }
 
-/// From the rig's own space to the world.
+/// The similarity from the rig's own space to the world.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Placement {
+    /// The even scale, which is applied first.
     pub scale: f64,
+    /// The rotation.
     pub turn: DQuat,
+    /// The translation, which is applied last.
     pub shift: DVec3,
 }
 
 impl Placement {
+    /// The identity.
     pub const NONE: Self = Self { scale: 1.0, turn: DQuat::IDENTITY, shift: DVec3::ZERO };
 
     /// `None` if the matrix stretches, shears or mirrors.
@@ -46,6 +51,7 @@ impl Placement {
         })
     }
 
+    /// The placement as an affine map.
     pub fn matrix(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale), self.turn, self.shift)
     }
@@ -60,19 +66,21 @@ impl Placement {
 }
 
 impl Pose {
+    /// The pose in which no joint has moved.
     pub fn rest(rig: Shared<Rig>) -> Self {
-        let settings = rig.plays.iter().map(|play| play.limited(Setting::default())).collect();
+        let settings = rig.joint_limits.iter().map(|range| range.limited(Setting::default())).collect();
         let frames = vec![Frame::default(); rig.joints.len()];
         let mut pose = Self { rig, settings, placement: Placement::NONE, frames };
         pose.update();
         pose
     }
 
+    /// The rig that is posed.
     pub fn rig(&self) -> &Shared<Rig> {
         &self.rig
     }
 
-    /// In the world.
+    /// A joint's position in the world.
     pub fn position(&self, joint: usize) -> DVec3 {
         self.placement.to_world(self.frames[joint].position)
     }
@@ -94,6 +102,7 @@ impl Pose {
         self.settings[joint].twist.to_degrees()
     }
 
+    /// Starts a batch of changes to the joints.
     pub fn posing(&mut self) -> Posing<'_> {
         Posing(self)
     }
@@ -109,8 +118,8 @@ impl Pose {
             turn: turn::between(from.turn, to.turn, share),
             shift: from.shift.lerp(to.shift, share),
         };
-        for ((setting, to), play) in pose.settings.iter_mut().zip(&other.settings).zip(&self.rig.plays) {
-            *setting = play.between(setting, to, share);
+        for ((setting, to), range) in pose.settings.iter_mut().zip(&other.settings).zip(&self.rig.joint_limits) {
+            *setting = range.between(setting, to, share);
         }
         pose.update();
         Some(pose)
@@ -125,7 +134,7 @@ impl Pose {
     pub(super) fn update_joint(&mut self, joint: usize) {
         let (setting, above) = (&self.settings[joint], self.frame_above(joint));
         self.frames[joint] = Frame {
-            turn: above.turn * self.rig.plays[joint].turn(setting),
+            turn: above.turn * self.rig.joint_limits[joint].turn(setting),
             position: above.position + above.turn * (self.rig.offset(joint) + setting.shift),
         };
     }
@@ -143,16 +152,16 @@ pub struct Posing<'a>(&'a mut Pose);
 impl Posing<'_> {
     /// Sets a joint's turn from rest, in degrees about x, y and z in that order. A hinge takes the part along its axis.
     pub fn turn(&mut self, joint: usize, degrees: DVec3) {
-        let (play, shift) = (&self.0.rig.plays[joint], self.0.settings[joint].shift);
-        self.0.settings[joint] = match play.swings() {
-            true => play.setting(DQuat::from_mat3(&rotation(degrees)), shift),
-            false => play.limited(Setting { swing: DVec3::ZERO, twist: degrees.dot(play.axis).to_radians(), shift }),
+        let (range, shift) = (&self.0.rig.joint_limits[joint], self.0.settings[joint].shift);
+        self.0.settings[joint] = match range.swings() {
+            true => range.setting(DQuat::from_mat3(&rotation(degrees)), shift),
+            false => range.limited(Setting { swing: DVec3::ZERO, twist: degrees.dot(range.axis).to_radians(), shift }),
         };
     }
 
     /// Sets how far a sliding or free joint is from rest. A sliding one takes the part along its axis.
     pub fn shift(&mut self, joint: usize, shift: DVec3) {
-        self.0.settings[joint] = self.0.rig.plays[joint].limited(Setting { shift, ..self.0.settings[joint] });
+        self.0.settings[joint] = self.0.rig.joint_limits[joint].limited(Setting { shift, ..self.0.settings[joint] });
     }
 }
 

@@ -3,7 +3,7 @@
 //! Nothing is remembered from one call to the next. Smoothness comes from always starting the same way: from the given
 //! pose, with knees kept to the side that they bend to, and each limb first pointed at its target.
 
-use super::chain::{Chain, Effort, Task};
+use super::chain::{Chain, SolverOptions, Task};
 use super::joint::{Setting, is_usable};
 use super::{Pose, turn};
 use glam::DQuat;
@@ -13,37 +13,44 @@ use std::f64::consts::PI;
 /// Something asked of a pose, in the world's space.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Goal {
+    /// The index of the joint that has the goal.
     pub joint: usize,
     /// If given, this direction of the rig at rest, as the joint carries it, has to lie along the target.
     pub carried: Option<DVec3>,
+    /// The goal's point or direction, in the world.
     pub target: DVec3,
     /// The highest joint that may move for it. By default, all may.
     pub from: Option<usize>,
+    /// Where the limb's knee bends towards.
     pub pole: Option<Pole>,
 }
 
 /// A joint above the goal's, such as a knee, and a point that it should bend towards.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Pole {
+    /// The index of the knee.
     pub joint: usize,
+    /// The point that the knee bends towards.
     pub point: DVec3,
 }
 
 impl Goal {
-    /// Of one call to [`Pose::reach`], which ignores any more.
+    /// The most goals in one call to [`Pose::reach`], which ignores any more.
     pub const MOST: usize = 63;
 
+    /// A goal that puts a joint at a point.
     pub fn at(joint: usize, target: DVec3) -> Self {
         Self { joint, carried: None, target, from: None, pole: None }
     }
 
+    /// A goal that lays a vector which the joint carries along a direction.
     pub fn along(joint: usize, carried: DVec3, direction: DVec3) -> Self {
         Self { carried: Some(carried), ..Self::at(joint, direction) }
     }
 }
 
-const CAREFUL: Effort = Effort { steps: 200, stall: 1e-15, least_damping: 0.1 };
-const HASTY: Effort = Effort { steps: 60, stall: 1e-4, least_damping: 0.01 };
+const CAREFUL: SolverOptions = SolverOptions { steps: 200, stall: 1e-15, least_damping: 0.1 };
+const HASTY: SolverOptions = SolverOptions { steps: 60, stall: 1e-4, least_damping: 0.01 };
 /// An error below this needs no second try.
 const NEAR: f64 = 1e-7;
 /// A restart that misses too has to come this much nearer, or equally good poses would take turns.
@@ -77,7 +84,7 @@ impl Pose {
     /// Turns a joint further, about an axis of the rig's space, as far as its limits allow.
     fn turn_by(&mut self, joint: usize, by: DQuat) {
         let turn = self.frame_above(joint).turn.conjugate() * by * self.frames[joint].turn;
-        self.settings[joint] = self.rig.plays[joint].setting(turn, self.settings[joint].shift);
+        self.settings[joint] = self.rig.joint_limits[joint].setting(turn, self.settings[joint].shift);
     }
 }
 
@@ -122,8 +129,8 @@ impl Limb {
     fn own_ball(&self, pose: &Pose, group: &[Self]) -> Option<usize> {
         let top = self.top();
         let users = group.iter().filter(|limb| limb.task.carried.is_none() && limb.task.movers.contains(&top));
-        let play = &pose.rig.plays[top];
-        (self.task.carried.is_none() && play.swings() && !play.is_free && users.count() == 1).then_some(top)
+        let range = &pose.rig.joint_limits[top];
+        (self.task.carried.is_none() && range.swings() && !range.is_free && users.count() == 1).then_some(top)
     }
 }
 
@@ -142,7 +149,7 @@ fn solve(pose: &mut Pose, group: &[Limb]) {
     }
     let start = chain.settings(pose);
     let mut error = descend_by_poles(pose, &mut chain, group);
-    chain.links.iter_mut().for_each(|link| link.play = pose.rig.plays[link.joint]);
+    chain.links.iter_mut().for_each(|link| link.range = pose.rig.joint_limits[link.joint]);
     if error > NEAR {
         error = chain.descend(pose, CAREFUL);
     }
@@ -159,28 +166,28 @@ fn bend_knees(pose: &mut Pose, chain: &mut Chain, group: &[Limb]) {
     for triple in triples {
         let (joint, inward, outward) = (triple[1], pose.rig.offset(triple[1]), pose.rig.offset(triple[0]));
         let Some(link) = chain.links.iter_mut().find(|link| link.joint == joint) else { continue };
-        let (play, setting) = (&mut link.play, &mut pose.settings[joint]);
-        if play.swings() {
-            let [inward, outward] = [inward, play.turn(setting) * outward].map(DVec3::normalize_or_zero);
+        let (range, setting) = (&mut link.range, &mut pose.settings[joint]);
+        if range.swings() {
+            let [inward, outward] = [inward, range.turn(setting) * outward].map(DVec3::normalize_or_zero);
             let lack = nudge - inward.cross(outward).length();
             if lack > 0.0 && inward.dot(outward) > 0.0 {
-                let axis = inward.cross(outward).reject_from_normalized(play.axis);
-                let axis = if axis.length() > 1e-9 { axis.normalize() } else { play.axis.any_orthonormal_vector() };
+                let axis = inward.cross(outward).reject_from_normalized(range.axis);
+                let axis = if axis.length() > 1e-9 { axis.normalize() } else { range.axis.any_orthonormal_vector() };
                 setting.swing += axis * lack;
             }
-        } else if play.twists()
-            && [inward, outward].iter().all(|bone| bone.cross(play.axis).length() > 0.5 * bone.length())
+        } else if range.twists()
+            && [inward, outward].iter().all(|bone| bone.cross(range.axis).length() > 0.5 * bone.length())
         {
-            let ([low, high], straight) = (play.twist, -turn::angle_about(play.axis, inward, outward));
+            let ([low, high], straight) = (range.twist, -turn::angle_about(range.axis, inward, outward));
             let bend = setting.twist - straight;
             let bends_up = if bend.abs() > 1e-9 { bend > 0.0 } else { high - straight >= straight - low };
             if bend.abs() < PI {
                 let side = if bends_up { [straight, straight + PI] } else { [straight - PI, straight] };
-                play.twist = side.map(|end| end.clamp(low, high));
+                range.twist = side.map(|end| end.clamp(low, high));
                 setting.twist = straight + bend.abs().max(nudge) * if bends_up { 1.0 } else { -1.0 };
             }
         }
-        *setting = play.limited(*setting);
+        *setting = range.limited(*setting);
     }
     chain.update(pose);
 }
@@ -191,7 +198,7 @@ fn descend_by_poles(pose: &mut Pose, chain: &mut Chain, group: &[Limb]) -> f64 {
     let mut swivels = Vec::new();
     for (limb, pole) in group.iter().filter_map(|limb| Some((limb, limb.pole?))) {
         let mut above = limb.task.movers.iter().copied().skip_while(|&joint| joint != pole.joint).skip(1);
-        if let Some(ball) = above.find(|&joint| pose.rig.plays[joint].swings()) {
+        if let Some(ball) = above.find(|&joint| pose.rig.joint_limits[joint].swings()) {
             let plane = bend_plane(pose, ball, pole.joint, limb.task.joint).normalize_or_zero();
             swivels.push((limb.task.joint, pole, ball, pose.frames[ball].turn.conjugate() * plane));
         } else {
@@ -200,7 +207,7 @@ fn descend_by_poles(pose: &mut Pose, chain: &mut Chain, group: &[Limb]) -> f64 {
             let mut pulled = Chain::new(pose, chain.tasks.iter().cloned().chain([pull]).collect());
             pulled.descend(pose, CAREFUL);
             // The pull may have taken a hinge to its other side, which is then the one wanted.
-            chain.links.iter_mut().for_each(|link| link.play = pose.rig.plays[link.joint]);
+            chain.links.iter_mut().for_each(|link| link.range = pose.rig.joint_limits[link.joint]);
         }
     }
     let mut error = 0.0;
@@ -237,9 +244,9 @@ fn restart(pose: &mut Pose, chain: &mut Chain, start: &[Setting], first_error: f
                 let low = low.max((-PI).min(high - 2.0 * PI));
                 low + (high - low).min(2.0 * PI) * draw(salt)
             };
-            let (play, (first, second)) = (&link.play, link.play.axis.any_orthonormal_pair());
-            let swing = (first * (2.0 * draw(0) - 1.0) + second * (2.0 * draw(1) - 1.0)) * play.swing.min(2.0);
-            play.limited(Setting { swing, twist: within(play.twist, 2), shift: start.shift })
+            let (range, (first, second)) = (&link.range, link.range.axis.any_orthonormal_pair());
+            let swing = (first * (2.0 * draw(0) - 1.0) + second * (2.0 * draw(1) - 1.0)) * range.swing.min(2.0);
+            range.limited(Setting { swing, twist: within(range.twist, 2), shift: start.shift })
         });
         chain.set(pose, scattered);
         let error = chain.descend(pose, HASTY);
@@ -263,9 +270,9 @@ fn relax(pose: &mut Pose, chain: &mut Chain, start: &[Setting]) {
     for _ in 0..16 {
         let kept = chain.settings(pose);
         let nearer =
-            chain.links.iter().zip(&kept).zip(start).map(|((link, now), start)| link.play.between(now, start, share));
+            chain.links.iter().zip(&kept).zip(start).map(|((link, now), start)| link.range.between(now, start, share));
         chain.set(pose, nearer);
-        let new_error = chain.descend(pose, Effort { stall: 1e-9, ..HASTY });
+        let new_error = chain.descend(pose, SolverOptions { stall: 1e-9, ..HASTY });
         if new_error < error + NEAR / 16.0 {
             error = new_error;
         } else {

@@ -14,6 +14,7 @@ pub struct Skin {
 }
 
 impl Skin {
+    /// The default power by which a bone's weight falls with distance.
     pub const USUAL_FALLOFF: f64 = 6.0;
 
     /// A joint's weight is the distance to its bones to the power of `-falloff`. `joints` must not be empty.

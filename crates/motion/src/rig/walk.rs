@@ -9,12 +9,14 @@ use glam::{DMat2, DQuat, DVec2, Vec3Swizzles};
 use kinora_base::{DVec3, math};
 use std::f64::consts::PI;
 
+/// The order in which feet are lifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
     /// Six feet or more, in two alternating sets.
     Tripod,
     /// One foot at a time, from back to front on one side and then on the other.
     Wave,
+    /// Left and right take turns.
     Biped,
     /// Four feet, in diagonal pairs.
     Trot,
@@ -23,6 +25,7 @@ pub enum Gait {
 }
 
 impl Gait {
+    /// Each gait with its name in scenes.
     pub const NAMES: [(&str, Self); 5] = [
         ("tripod", Self::Tripod),
         ("wave", Self::Wave),
@@ -31,6 +34,7 @@ impl Gait {
         ("run", Self::Run),
     ];
 
+    /// The default gait for a number of feet.
     pub fn usual_for(feet: usize) -> Self {
         match feet {
             2 => Self::Biped,
@@ -66,7 +70,9 @@ impl Gait {
 /// What is `None` follows from the legs and the gait.
 #[derive(Clone, Debug)]
 pub struct Walk {
+    /// The indices of the feet's joints.
     pub feet: Vec<usize>,
+    /// The order in which they are lifted.
     pub gait: Gait,
     /// A walker goes round and round one that ends where it starts, and straight on beyond the ends of any other.
     pub path: Path,
@@ -74,6 +80,7 @@ pub struct Walk {
     pub facing: DVec3,
     /// How far the body goes in one cycle.
     pub stride: Option<f64>,
+    /// How high a foot is raised, if not by the default.
     pub lift: Option<f64>,
     /// The share of a cycle for which a foot is down.
     pub duty: Option<f64>,
@@ -82,14 +89,18 @@ pub struct Walk {
 /// Where one foot belongs.
 #[derive(Clone, Debug)]
 pub struct Footing {
+    /// Whether the foot is on the ground.
     pub is_planted: bool,
     /// Its position, and for an ankle, what keeps the sole level.
     pub goals: Vec<Goal>,
 }
 
+/// Why a walk cannot be posed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WalkError {
+    /// The walk's settings do not suit the rig, for this reason.
     Setup(&'static str),
+    /// There is no ground above or below this point.
     NoGround(DVec3),
 }
 
@@ -106,12 +117,13 @@ struct Stance {
     /// On the ground, or on the way from one foothold to the next.
     support: DVec3,
     heading: DQuat,
-    /// From 0, when planted, to 1 in the middle of a swing.
+    /// How far the foot is raised: from 0, when planted, to 1 in the middle of a swing.
     raised: f64,
     is_planted: bool,
 }
 
 impl Walk {
+    /// The most feet that a walker may have.
     pub const MOST_FEET: usize = 20;
 
     /// Places the body, whose y = 0 is the ground, and says where the feet belong. `ground` gives the height of the

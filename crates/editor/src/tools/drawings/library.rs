@@ -81,7 +81,7 @@ pub fn pick_picture(ui: &mut Ui, session: &mut Session) -> Option<(String, Textu
     let (name, path) =
         pictures.into_iter().fold(None, |picked, file| ui.button(&file.0).clicked().then_some(file).or(picked))?;
     let bytes = std::fs::read(path).map_err(|cause| cause.to_string());
-    let bitmap = bytes.and_then(|bytes| sources::picture(&bytes, Gamma::Srgb).map_err(|error| error.0));
+    let bitmap = bytes.and_then(|bytes| sources::picture(&bytes, Gamma::Srgb).map_err(|error| error.to_string()));
     let bitmap = bitmap.map_err(|cause| session.notify(format!("Cannot read {name}: {cause}"))).ok()?;
     let sides = [bitmap.width, bitmap.height];
     let size = sides.map(|side| (f64::from(side) * TRACING / f64::from(sides[0].max(sides[1]))).ceil() as u32);

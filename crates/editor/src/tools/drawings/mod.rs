@@ -12,7 +12,7 @@ use crate::widgets::controls::{area, row, section};
 use crate::widgets::theme;
 use eframe::egui::{Button, Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2};
 use kinora_base::DVec2;
-use kinora_cel::Journey;
+use kinora_cel::PointMap;
 use kinora_syntax::{OutlinePoint, new_outline};
 use library::Library;
 use plane::{to_plane, to_screen};
@@ -59,12 +59,12 @@ impl Tool for DrawingTool {
             let (whole, tint) = (Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::from_white_alpha(120));
             canvas.painter.image(texture.id(), Rect::from_center_size(canvas.rect.center(), size), whole, tint);
         }
-        let journey = journey(session, place).unwrap_or_default();
+        let point_map = point_map(session, place).unwrap_or_default();
         if self.pen.is_some() {
-            self.draw(ui, canvas, session, place, &journey)
+            self.draw(ui, canvas, session, place, &point_map)
         } else {
             placing::show(ui, canvas, session, &mut self.grab);
-            reshape(ui, canvas, session, place, &journey)
+            reshape(ui, canvas, session, place, &point_map)
         }
         true
     }
@@ -127,7 +127,7 @@ impl DrawingTool {
         canvas: &Canvas,
         session: &mut Session,
         BlockRef { file, block }: BlockRef,
-        journey: &Journey,
+        point_map: &PointMap,
     ) {
         let Some(points) = &mut self.pen else { return };
         let paper = area(ui, canvas.rect, Id::unique("pen"), "Paper", Sense::CLICK | Sense::DRAG)
@@ -146,7 +146,7 @@ impl DrawingTool {
         line.extend(paper.hover_pos());
         canvas.painter.line(line, (1.5, theme::SELECTED));
         if let Some(closed) = closed.filter(|_| points.len() > 1) {
-            let written: Vec<_> = points.iter().map(|&point| journey.origin(point, point).round()).collect();
+            let written: Vec<_> = points.iter().map(|&point| point_map.origin(point, point).round()).collect();
             let text = new_outline(&written, closed, self.is_smooth);
             session.edit("Draw outline", file, |tree| Some(vec![tree.append(block, &[text])?]));
             self.pen = None;
@@ -157,7 +157,7 @@ impl DrawingTool {
 }
 
 /// Finds how a block's outlines are mapped to the picture, by their points in the cels as they were last drawn.
-fn journey(session: &Session, BlockRef { file, block }: BlockRef) -> Option<Journey> {
+fn point_map(session: &Session, BlockRef { file, block }: BlockRef) -> Option<PointMap> {
     let tree = session.document.tree(file);
     let first = tree.outlines(block).into_iter().map(|outline| outline.points).find(|points| !points.is_empty());
     let own = first.into_iter().flatten().filter(|point| !point.is_handle).map(|point| point.position);
@@ -169,10 +169,11 @@ fn journey(session: &Session, BlockRef { file, block }: BlockRef) -> Option<Jour
     let snapshot = session.snapshot()?;
     // A drawing is shown where the first cel that uses it puts it.
     let cels = snapshot.cels_of(session.selection?).chain(&snapshot.scene.cels).filter(|_| !own.is_empty());
-    cels.filter_map(|cel| cel.recipe.as_ref()).find_map(|recipe| Journey::of(&recipe.figure, &recipe.moment, &is_meant))
+    cels.filter_map(|cel| cel.recipe.as_ref())
+        .find_map(|recipe| PointMap::of(&recipe.figure, &recipe.moment, &is_meant))
 }
 
-fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, BlockRef { file, block }: BlockRef, journey: &Journey) {
+fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, BlockRef { file, block }: BlockRef, point_map: &PointMap) {
     let source = session.document.source(file).clone();
     for (number, outline) in source.tree.outlines(block).iter().enumerate() {
         let end_of = |index: usize| outline.edge_end(index).map(|next| next.position);
@@ -180,7 +181,7 @@ fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, BlockRef { file, blo
             let (start, end) = (point.position, end_of(index).unwrap_or(point.position));
             (0..=GUIDE_PIECES).map(move |piece| start.lerp(end, piece as f64 / GUIDE_PIECES as f64))
         };
-        let seen = journey.carry(outline.points.iter().enumerate().flat_map(pieces).collect());
+        let seen = point_map.carry(outline.points.iter().enumerate().flat_map(pieces).collect());
         for (index, (point, guide)) in outline.points.iter().zip(seen.chunks(GUIDE_PIECES + 1)).enumerate() {
             let guide: Vec<_> = guide.iter().map(|&place| to_screen(canvas.rect, place)).collect();
             let (at, id) = (guide[0], Id::unique(("outline point", number, index)));
@@ -198,7 +199,7 @@ fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session, BlockRef { file, blo
             let colour = if point.is_handle { theme::FUTURE } else { theme::TEXT };
             let response = handle(ui, id, &format!("Point {}.{}", number + 1, index + 1), at, colour);
             if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-                let place = journey.origin(to_plane(canvas.rect, to), point.position).round();
+                let place = point_map.origin(to_plane(canvas.rect, to), point.position).round();
                 session.drag("Move point", file, |tree| {
                     Some(vec![tree.move_point(tree.outlines(block).get(number)?.points.get(index)?, place)])
                 });

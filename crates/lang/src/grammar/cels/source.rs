@@ -19,7 +19,7 @@ fn still(drawing: Drawing) -> FigureValue {
 pub(super) fn file(vm: &mut Vm) -> Result<FigureValue> {
     let (file, working) = (vm.file_name()?, working_space(vm));
     load::asset(vm, &file, &["svg", "dmac"], &working, |bytes| {
-        sources::drawing(bytes, working).map(still).map_err(|fault| fault.0)
+        sources::drawing(bytes, working).map(still).map_err(|fault| fault.to_string())
     })
 }
 
@@ -30,7 +30,7 @@ pub(super) fn image(vm: &mut Vm) -> Result<FigureValue> {
     }
     let (file, working, view) = (vm.file_name()?, working_space(vm), Rect::of_picture(vm.frame.image_size));
     let bitmap = load::asset(vm, &file, &["png", "jpg"], &working, |bytes| {
-        sources::picture(bytes, working).map(Shared::new).map_err(|fault| fault.0)
+        sources::picture(bytes, working).map(Shared::new).map_err(|fault| fault.to_string())
     })?;
     let size = DVec2::new(bitmap.width.into(), bitmap.height.into());
     let half = size * (view.size() / size).min_element() / 2.0;

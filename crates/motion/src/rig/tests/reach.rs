@@ -12,11 +12,11 @@ fn reached(start: &Pose, goals: &[Goal]) -> Pose {
 
 fn scattered(start: &Pose, rng: &mut fastrand::Rng) -> Pose {
     let mut pose = start.clone();
-    for (setting, play) in pose.settings.iter_mut().zip(&start.rig.plays) {
+    for (setting, range) in pose.settings.iter_mut().zip(&start.rig.joint_limits) {
         let mut within = |[low, high]: [f64; 2]| low + (high - low) * rng.f64();
-        let swing = turn::about(play.axis, within([0.0, 7.0])) * play.axis.any_orthonormal_vector();
-        (setting.swing, setting.twist) = (swing * within([0.0, play.swing]), within(play.twist));
-        setting.shift = play.axis * within(play.slide);
+        let swing = turn::about(range.axis, within([0.0, 7.0])) * range.axis.any_orthonormal_vector();
+        (setting.swing, setting.twist) = (swing * within([0.0, range.swing]), within(range.twist));
+        setting.shift = range.axis * within(range.slide);
     }
     pose.update();
     pose

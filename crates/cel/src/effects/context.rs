@@ -11,16 +11,16 @@ use std::cell::Cell;
 
 /// A part costs about as much as this many points.
 pub(super) const PART_BULK: f64 = 16.0;
-/// So many of a part's references to veils count as a point.
-const VEILS_PER_POINT: usize = 8;
+/// So many of a part's references to layers count as a point.
+const LAYERS_PER_POINT: usize = 8;
 /// What a matte's point counts for. It is painted for each copy, but not stored.
 const MATTE_SHARE: f64 = 1.0 / 16.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Cue<'a> {
+pub(super) struct EffectContext<'a> {
     effect: &'a Effect,
     pub moment: Moment,
-    /// From the space that the effect works in.
+    /// The map from the space that the effect works in to the plane.
     pub to_plane: DAffine2,
     /// The box's width and height in that space.
     pub size: DVec2,
@@ -28,7 +28,7 @@ pub(super) struct Cue<'a> {
     pub side: f64,
 }
 
-impl<'a> Cue<'a> {
+impl<'a> EffectContext<'a> {
     pub fn new(effect: &'a Effect, moment: &Moment) -> Self {
         Self { effect, moment: *moment, to_plane: DAffine2::IDENTITY, size: DVec2::ONE, side: 1.0 }
     }
@@ -93,7 +93,7 @@ impl<'a> Cue<'a> {
         self.number(name) != 0.0
     }
 
-    /// In radians.
+    /// An argument in degrees, as radians.
     pub fn angle(&self, name: &str) -> f64 {
         self.number(name).to_radians()
     }
@@ -106,17 +106,17 @@ impl<'a> Cue<'a> {
         DVec2::from_slice(&self.parts(name))
     }
 
-    /// Given as fractions of the box.
+    /// An argument in fractions of the box, as a point in the effect's space.
     pub fn place(&self, name: &str) -> DVec2 {
         (self.pair(name) - 0.5) * self.size
     }
 
-    /// Given on the plane.
+    /// An argument on the plane, as a point in the effect's space.
     pub fn point(&self, name: &str) -> DVec2 {
         self.to_plane.inverse().transform_point2(self.pair(name))
     }
 
-    /// As fractions of the box, from its lower left.
+    /// Converts a point to fractions of the box, from its lower left.
     pub fn fractions(&self, point: DVec2) -> DVec2 {
         point / self.size + 0.5
     }
@@ -152,7 +152,7 @@ impl<'a> Cue<'a> {
         }
     }
 
-    /// Empty if it is not given.
+    /// Draws a figure argument. The drawing is empty if none was given.
     pub fn drawing(&self, name: &str) -> Result<Drawing> {
         Ok(self.drawings(name)?.pop().unwrap_or_default())
     }
@@ -174,13 +174,13 @@ impl<'a> Cue<'a> {
         Ok(Moment { repeats: self.moment.repeats * times as f64, ..self.moment })
     }
 
-    pub fn fault(&self, problem: EffectError) -> DrawError {
+    pub fn error(&self, problem: EffectError) -> DrawError {
         DrawError::Effect(self.effect.kind.name, problem)
     }
 
-    /// To be asked before making this many points, or doing as much work.
+    /// Refuses to make this many points, or do as much work, if that is past the limit.
     pub fn afford(&self, points: f64) -> Result<()> {
-        if points * self.moment.repeats <= MOST_POINTS { Ok(()) } else { Err(self.fault(EffectError::TooManyPoints)) }
+        if points * self.moment.repeats <= MOST_POINTS { Ok(()) } else { Err(self.error(EffectError::TooManyPoints)) }
     }
 
     /// Moves every place through `map`, bending straight edges.
@@ -198,7 +198,7 @@ impl<'a> Cue<'a> {
         self.afford(calls.get() / 2.0)
     }
 
-    /// To be asked before bending a drawing's images and mattes.
+    /// Refuses to bend a drawing's images and mattes if that is past the limit.
     pub fn afford_bending_paints(&self, drawing: &Drawing) -> Result<()> {
         let images = drawing.parts.iter().filter(|part| matches!(part.fill, Some(Paint::Image(..))));
         // A matte that pieces have shared is bent whole for each.
@@ -227,15 +227,15 @@ pub(super) fn bulk(drawing: &Drawing) -> f64 {
 pub(crate) fn own_bulk(drawing: &Drawing) -> f64 {
     let lattice = |paint: &Paint| if let Paint::Image(_, lattice) = paint { lattice.points.len() } else { 0 };
     let lattices: usize = drawing.parts.iter().filter_map(|part| part.fill.as_ref()).map(lattice).sum();
-    let veils: usize = drawing.parts.iter().map(|part| part.veils.len()).sum();
-    (drawing.point_count() + lattices + veils / VEILS_PER_POINT) as f64 + drawing.parts.len() as f64 * PART_BULK
+    let layers: usize = drawing.parts.iter().map(|part| part.layers.len()).sum();
+    (drawing.point_count() + lattices + layers / LAYERS_PER_POINT) as f64 + drawing.parts.len() as f64 * PART_BULK
 }
 
 /// Adds the bulk of as much of each matte as lies over its parts, until that is more than could be afforded.
 fn add_mattes(parts: &[Part], lifted: usize, sum: &mut f64) {
-    for (veil, group) in Part::by_veil(parts, lifted) {
-        let Some(veil) = veil.filter(|_| *sum * MATTE_SHARE <= MOST_POINTS) else { continue };
-        let near = veil.matte.as_ref().map(|matte| matte.drawing_over(group, 0.0)).unwrap_or_default();
+    for (layer, group) in Part::by_layer(parts, lifted) {
+        let Some(layer) = layer.filter(|_| *sum * MATTE_SHARE <= MOST_POINTS) else { continue };
+        let near = layer.matte.as_ref().map(|matte| matte.drawing_over(group, 0.0)).unwrap_or_default();
         *sum += own_bulk(&near);
         kinora_base::with_stack(|| {
             add_mattes(&near.parts, 0, sum);
@@ -252,7 +252,7 @@ pub(super) fn about(pivot: DVec2, matrix: DMat2) -> DAffine2 {
     DAffine2::from_mat2_translation(matrix, pivot - matrix * pivot)
 }
 
-/// From 0 to 1 as `t` is, and level at both ends.
+/// The smoothstep curve, which runs from 0 to 1 and is level at both ends.
 pub(super) fn smooth_step(t: f64) -> f64 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 /// A direction is cut into no more parts than this, unless it has more spans.
 const MOST_PARTS: f64 = 1024.0;
 
+/// Whether a surface has an inside, and which side is out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Enclosure {
     /// Whether, in each direction, the two edges meet or both shrink to points.
@@ -16,8 +17,10 @@ pub struct Enclosure {
 }
 
 /// A curve of the surface across one span.
-pub struct Stretch {
+pub struct SpanCurve {
+    /// The curve's point half way across the span.
     pub middle: DVec3,
+    /// The curve's approximate length.
     pub length: f64,
     /// About how far it strays from its chord.
     pub bow: f64,
@@ -51,6 +54,7 @@ impl Net {
         Aabb::of_points(self.points().iter().copied())
     }
 
+    /// Finds from coarse samples whether the surface is closed, and its outward side.
     pub fn enclosure(&self) -> Enclosure {
         let grid = self.grid(self.coarse_cuts(), false);
         let ([width, height], hull) = (grid.parameters.each_ref().map(Vec::len), self.hull());
@@ -102,9 +106,9 @@ impl Net {
         self.points().iter().map(|&point| sums[&bin(point)].normalize_or_zero()).collect()
     }
 
-    /// Parameters that cut each span into as many `parts` as its neediest curve asks for. A crease is sampled on both
+    /// Parameters that cut each span into as many `parts` as its most demanding curve asks for. A crease is sampled on both
     /// sides.
-    pub fn spaced(&self, parts: impl Fn(&Stretch) -> f64) -> [Vec<f64>; 2] {
+    pub fn spaced(&self, parts: impl Fn(&SpanCurve) -> f64) -> [Vec<f64>; 2] {
         let grid = self.grid(self.coarse_cuts(), false);
         let [width, height] = grid.parameters.each_ref().map(Vec::len);
         self.axes().each_ref().map(|axis| {
@@ -116,10 +120,10 @@ impl Net {
                 let length = (0..steps).map(|step| point(step).distance(point(step + 1))).sum();
                 let bends = (1..steps).map(|step| (point(step - 1) + point(step + 1) - 2.0 * point(step)).length());
                 let bow = bends.fold(0.0, f64::max) * (steps * steps) as f64 / 8.0;
-                parts(&Stretch { middle: point(steps / 2), length, bow }).min(MOST_PARTS)
+                parts(&SpanCurve { middle: point(steps / 2), length, bow }).min(MOST_PARTS)
             };
-            let neediest = |span| (0..lines).map(|line| need(span, line)).fold(1.0, f64::max);
-            let needs: Vec<f64> = (0..breaks.len() - 1).map(neediest).collect();
+            let most_needed = |span| (0..lines).map(|line| need(span, line)).fold(1.0, f64::max);
+            let needs: Vec<f64> = (0..breaks.len() - 1).map(most_needed).collect();
             let thinning = (MOST_PARTS / needs.iter().sum::<f64>()).min(1.0);
             let mut cuts = axis.cuts(|span| (needs[span] * thinning).ceil() as usize);
             let creases = breaks.windows(2).take(needs.len() - 1).filter(|ends| ends[1].1 + 1 >= axis.order());

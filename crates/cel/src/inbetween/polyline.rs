@@ -6,13 +6,13 @@ use glam::DVec2;
 use std::collections::BinaryHeap;
 
 /// A line of straight edges. A loop repeats its first point.
-pub(super) struct Course {
+pub(super) struct Polyline {
     pub points: Vec<DVec2>,
-    /// From 0 to 1.
+    /// Each point's share of the length, from 0 to 1.
     pub shares: Vec<f64>,
 }
 
-impl Course {
+impl Polyline {
     /// `points` is not empty.
     pub fn new(mut points: Vec<DVec2>) -> Self {
         if points.len() == 1 {
@@ -68,7 +68,7 @@ impl Course {
         on_edges.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
     }
 
-    /// From one share to another. On a loop they may run on to 2.
+    /// The points from one share to another. On a loop they may run on to 2.
     pub fn section(&self, from: f64, to: f64) -> Vec<DVec2> {
         let wrapped = |share: f64| self.at(if share > 1.0 { share - 1.0 } else { share });
         let mut points = vec![wrapped(from)];
@@ -91,7 +91,7 @@ pub(super) fn equalise(mut lines: [Vec<DVec2>; 2], way: Equalise) -> [Vec<DVec2>
             Equalise::Even | Equalise::Best => {}
         }
     }
-    if matches!(way, Equalise::Pad | Equalise::Split) { lines } else { in_step(&lines.map(Course::new)) }
+    if matches!(way, Equalise::Pad | Equalise::Split) { lines } else { in_step(&lines.map(Polyline::new)) }
 }
 
 fn halve_longest(line: &[DVec2], count: usize) -> Vec<DVec2> {
@@ -113,14 +113,14 @@ fn halve_longest(line: &[DVec2], count: usize) -> Vec<DVec2> {
 }
 
 /// Walks both lines at even speed, stopping at the corners of each, so that none is cut.
-fn in_step(courses: &[Course; 2]) -> [Vec<DVec2>; 2] {
-    let count = courses[0].points.len() + courses[1].points.len();
+fn in_step(polylines: &[Polyline; 2]) -> [Vec<DVec2>; 2] {
+    let count = polylines[0].points.len() + polylines[1].points.len();
     let (mut lines, mut next) = ([(); 2].map(|()| Vec::with_capacity(count)), [0; 2]);
-    while let (Some(a), Some(b)) = (courses[0].shares.get(next[0]), courses[1].shares.get(next[1])) {
+    while let (Some(a), Some(b)) = (polylines[0].shares.get(next[0]), polylines[1].shares.get(next[1])) {
         let share = a.min(*b);
-        for ((course, line), next) in courses.iter().zip(&mut lines).zip(&mut next) {
-            let is_corner = course.shares[*next] - share < 1e-9;
-            line.push(if is_corner { course.points[*next] } else { course.on_edge(*next, share) });
+        for ((polyline, line), next) in polylines.iter().zip(&mut lines).zip(&mut next) {
+            let is_corner = polyline.shares[*next] - share < 1e-9;
+            line.push(if is_corner { polyline.points[*next] } else { polyline.on_edge(*next, share) });
             *next += usize::from(is_corner);
         }
     }

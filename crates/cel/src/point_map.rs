@@ -7,22 +7,22 @@ use glam::DMat2;
 /// Far below a pixel, and far above rounding.
 const NUDGE: f64 = 0.01;
 
-/// From an outline as it is written to the picture. By default it goes nowhere.
+/// The map from an outline as it is written to the picture. The default is the identity.
 #[derive(Clone, Default)]
-pub struct Journey(Vec<Leg>);
+pub struct PointMap(Vec<Stage>);
 
 #[derive(Clone)]
-enum Leg {
+enum Stage {
     Move(DAffine2),
-    /// With the box that it measures by.
+    /// An effect, with the box that it measures by.
     Effect(Effect, Rect, Moment),
 }
 
-impl Journey {
-    /// That of the first outline in a figure that `is_meant`. Effects that cut, copy or redraw outlines are passed over.
+impl PointMap {
+    /// The map of the first outline in a figure that `is_meant`. Effects that cut, copy or redraw outlines are passed over.
     pub fn of(figure: &Figure, moment: &Moment, is_meant: &dyn Fn(&Outline) -> bool) -> Option<Self> {
         let inner = |figure: &Figure| kinora_base::with_stack(|| Self::of(figure, moment, is_meant));
-        let then = |Self(legs), leg| Self([legs, vec![leg]].concat());
+        let then = |Self(stages), stage| Self([stages, vec![stage]].concat());
         match figure {
             Figure::Still(drawing) => drawing.outlines().any(is_meant).then(Self::default),
             Figure::Text(_) => None,
@@ -31,20 +31,21 @@ impl Journey {
             Figure::Group(figures) => figures.iter().find_map(|figure| inner(figure)),
             Figure::Inbetween(figures, ..) => figures.iter().find_map(|figure| inner(figure)),
             Figure::Effect(figure, effect) if effect.carries_points() => {
-                Some(then(inner(figure)?, Leg::Effect(effect.clone(), rest(figure, moment), *moment)))
+                Some(then(inner(figure)?, Stage::Effect(effect.clone(), rest(figure, moment), *moment)))
             }
             Figure::Painted(figure, _) | Figure::Faded(figure, _) | Figure::Effect(figure, _) => inner(figure),
             Figure::Moved(figure, movement, amount) => {
-                Some(then(inner(figure)?, Leg::Move(movement.affine(amount, moment))))
+                Some(then(inner(figure)?, Stage::Move(movement.affine(amount, moment))))
             }
         }
     }
 
+    /// Maps points of the outline to the picture's plane.
     pub fn carry(&self, mut points: Vec<DVec2>) -> Vec<DVec2> {
-        for leg in &self.0 {
-            match leg {
-                Leg::Move(affine) => points.iter_mut().for_each(|point| *point = affine.transform_point2(*point)),
-                Leg::Effect(effect, rest, moment) => {
+        for stage in &self.0 {
+            match stage {
+                Stage::Move(affine) => points.iter_mut().for_each(|point| *point = affine.transform_point2(*point)),
+                Stage::Effect(effect, rest, moment) => {
                     let dot = |&point: &DVec2| Part::plain(vec![Outline::line(vec![point, point + NUDGE / 100.0])]);
                     let dots = Figure::Still(Drawing { parts: points.iter().map(dot).collect(), rest: *rest });
                     let parts = effect.apply(&dots, moment).unwrap_or_default().parts;

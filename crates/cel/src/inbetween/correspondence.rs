@@ -1,6 +1,6 @@
 //! Which place on one outline goes to which on another.
 
-use super::course::{Course, equalise};
+use super::polyline::{Polyline, equalise};
 use super::{Equalise, Matching};
 use crate::Outline;
 use glam::DVec2;
@@ -9,11 +9,17 @@ use glam::DVec2;
 const SAMPLES: usize = 256;
 /// Going corner to corner is preferred to even spacing unless it means this much more squared travel.
 const CORNER_ALLOWANCE: f64 = 1.5;
+/// Polygons with so few corners get that allowance so many times over. Both are heuristics, not fitted to data.
+const FEW_CORNERS: usize = 12;
+const FEW_CORNERS_ALLOWANCE: f64 = 4.0;
+/// These break ties between the turns of a symmetric shape. The second is over twice the first, so it wins.
+const SMALL_TURN_BONUS: f64 = 0.01;
+const AS_DRAWN_BONUS: f64 = 0.025;
 
 /// An outline, and whether its start is a matter of choice.
 pub(super) type Side<'a> = (&'a Outline, bool);
 
-pub(super) struct Tie {
+pub(super) struct Correspondence {
     /// Whether the second outline is walked backwards.
     backwards: bool,
     /// Shares of the two lengths that meet, from start to end.
@@ -33,8 +39,8 @@ fn centred(mut points: Vec<DVec2>) -> Vec<DVec2> {
     points
 }
 
-fn samples(course: &Course) -> Vec<DVec2> {
-    centred((0..SAMPLES).map(|i| course.at((i as f64 + 0.5) / SAMPLES as f64)).collect())
+fn samples(polyline: &Polyline) -> Vec<DVec2> {
+    centred((0..SAMPLES).map(|i| polyline.at((i as f64 + 0.5) / SAMPLES as f64)).collect())
 }
 
 /// The mean squared travel of centred points, after the best rotation if `arc`.
@@ -44,12 +50,12 @@ fn travel(a: &[DVec2], b: &[DVec2], arc: bool) -> f64 {
     (spread - 2.0 * if arc { fit.length() } else { fit.x }) / a.len() as f64
 }
 
-impl Tie {
+impl Correspondence {
     pub fn find([(a, a_loops), (b, b_loops)]: [Side; 2], pins: &[[DVec2; 2]], matching: &Matching) -> Self {
-        // Not the picture's tolerance, so that a preview is tied like the film.
+        // Not the picture's tolerance, so that a preview is matched like the film.
         let fine = |outline: &Outline| outline.bounds().size().max_element() * 1e-4;
-        let first = Course::of(a, a_loops, false, fine(a));
-        let seconds = [false, true].map(|backwards| Course::of(b, b_loops, backwards, fine(b)));
+        let first = Polyline::of(a, a_loops, false, fine(a));
+        let seconds = [false, true].map(|backwards| Polyline::of(b, b_loops, backwards, fine(b)));
         let (these, those) = (samples(&first), seconds.each_ref().map(samples));
         let score = |(backwards, step): (bool, usize)| {
             let (early, late) = those[usize::from(backwards)].split_at(step);
@@ -59,8 +65,8 @@ impl Tie {
                 .iter()
                 .sum();
             // Of two turns that fit alike the smaller wins, unless the other is how they were drawn.
-            let fit = if matching.arc { fit.length() + 0.01 * fit.x } else { fit.x };
-            let favour = if matching.arc { 0.025 } else { 1e-9 };
+            let fit = if matching.arc { fit.length() + SMALL_TURN_BONUS * fit.x } else { fit.x };
+            let favour = if matching.arc { AS_DRAWN_BONUS } else { 1e-9 };
             if (backwards, step) == (false, 0) { fit + fit.abs() * favour } else { fit }
         };
         let (ways, steps) = if matching.search { (2, if a_loops || b_loops { SAMPLES } else { 1 }) } else { (1, 1) };
@@ -68,13 +74,13 @@ impl Tie {
         let best = choices.map(|choice| (score(choice), choice)).max_by(|a, b| a.0.total_cmp(&b.0));
         let (backwards, step) = best.unwrap_or_default().1;
 
-        let snapped = |course: &Course, share: f64| {
-            let corner = course.corner_near(share);
+        let snapped = |polyline: &Polyline, share: f64| {
+            let corner = polyline.corner_near(share);
             let by_points = matches!(matching.equalise, Equalise::Pad | Equalise::Split);
             if by_points || (corner - share).abs() < 1.0 / SAMPLES as f64 { corner } else { share }
         };
         let pinned = |backwards: bool| {
-            let on = |course: &Course, pin: DVec2| snapped(course, course.nearest(pin).0);
+            let on = |polyline: &Polyline, pin: DVec2| snapped(polyline, polyline.nearest(pin).0);
             let shares = pins.iter().map(|&[from, to]| [on(&first, from), on(&seconds[usize::from(backwards)], to)]);
             in_order(shares.collect(), a_loops && b_loops)
         };
@@ -87,7 +93,7 @@ impl Tie {
         let (second, offset) = (&seconds[usize::from(backwards)], step as f64 / SAMPLES as f64);
         let start = if b_loops { [0.0, snapped(second, offset)] } else { [snapped(&first, 1.0 - offset), 0.0] };
         let start = start.map(f64::fract);
-        let mut tie = Self { backwards, anchors: vec![start, start.map(|share| share + 1.0)], shift: None };
+        let mut correspondence = Self { backwards, anchors: vec![start, start.map(|share| share + 1.0)], shift: None };
 
         let count = a.points.len();
         if matching.equalise == Equalise::Best
@@ -106,11 +112,14 @@ impl Tie {
                 .iter()
                 .map(|&shift| (travel(&own, &centred(b.restarted(shift, backwards).points), matching.arc), shift));
             // The slack takes in shapes that are alike but for a stretch, whose corners travel more than their sides.
-            let slack = travel(&these, &turned, matching.arc) * CORNER_ALLOWANCE * if count <= 12 { 4.0 } else { 1.0 }
+            let slack = travel(&these, &turned, matching.arc)
+                * CORNER_ALLOWANCE
+                * if count <= FEW_CORNERS { FEW_CORNERS_ALLOWANCE } else { 1.0 }
                 + fine(a) * fine(a);
-            tie.shift = costs.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 <= slack).map(|best| best.1);
+            correspondence.shift =
+                costs.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 <= slack).map(|best| best.1);
         }
-        tie
+        correspondence
     }
 
     /// The two outlines with equally many points and handles.
@@ -124,10 +133,11 @@ impl Tie {
             }
             return pair;
         }
-        let courses = [Course::of(a, a_loops, false, tolerance), Course::of(b, b_loops, self.backwards, tolerance)];
+        let polylines =
+            [Polyline::of(a, a_loops, false, tolerance), Polyline::of(b, b_loops, self.backwards, tolerance)];
         let mut lines = [Vec::new(), Vec::new()];
         for [from, to] in self.anchors.array_windows() {
-            let sections = equalise([0, 1].map(|side| courses[side].section(from[side], to[side])), way);
+            let sections = equalise([0, 1].map(|side| polylines[side].section(from[side], to[side])), way);
             for (line, section) in lines.iter_mut().zip(sections) {
                 line.pop();
                 line.extend(section);
