@@ -14,7 +14,9 @@ use std::time::Instant;
 /// A frame's tracing time, measured in small squares.
 #[derive(Clone, Debug)]
 pub struct Costs {
+    /// The number of squares across the picture.
     pub columns: u32,
+    /// The number of squares down the picture.
     pub rows: u32,
     /// Seconds for each square of [`Costs::CELL`] pixels, in reading order.
     pub cells: Vec<f32>,
@@ -24,6 +26,7 @@ pub struct Costs {
 }
 
 impl Costs {
+    /// The side of a square in pixels.
     pub const CELL: u32 = 8;
 
     /// Times every square of a frame. That takes somewhat longer than rendering, so pass a small size for a quick
@@ -40,12 +43,8 @@ impl Costs {
             let cell = Rect { left, top, width, height };
             let time = || {
                 let started = Instant::now();
-                render_tile(
-                    &mut |positions| Sensor { view: &view, integrator: &integrator, observer: None }.sample(positions),
-                    cell,
-                    options,
-                    scene.settings.gamma,
-                );
+                let mut sensor = Sensor { view: &view, integrator: &integrator, observer: None };
+                render_tile(&mut |positions| sensor.sample(positions), cell, options, scene.settings.gamma);
                 started.elapsed().as_secs_f32()
             };
             // A slow cell may only have been interrupted by another program.
@@ -54,9 +53,9 @@ impl Costs {
         };
         let measured: Vec<_> = (0..columns * rows).into_par_iter().map(measure_cell).collect::<Result<_, _>>()?;
         let mut totals = FxHashMap::<Option<Origin>, f64>::default();
-        for (seconds, radiance) in &measured {
-            for &origin in radiance {
-                *totals.entry(origin).or_default() += f64::from(*seconds) / radiance.len() as f64;
+        for (seconds, origins) in &measured {
+            for &origin in origins {
+                *totals.entry(origin).or_default() += f64::from(*seconds) / origins.len() as f64;
             }
         }
         let mut objects: Vec<_> = totals.into_iter().collect();

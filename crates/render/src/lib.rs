@@ -1,5 +1,7 @@
 //! The renderer, which takes a scene and returns its picture.
 
+#![deny(missing_docs)]
+
 mod antialias;
 mod camera;
 mod caps;

@@ -5,9 +5,12 @@ use crate::{Options, Rect, TILE};
 use glam::Vec4;
 use kinora_base::Gamma;
 
+/// A rendered frame, before it is converted for a file or a screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
+    /// The width in pixels.
     pub width: u32,
+    /// The height in pixels.
     pub height: u32,
     /// Red, green, blue and alpha in reading order: premultiplied, unclamped and never NaN.
     pub pixels: Vec<[f32; 4]>,
@@ -42,6 +45,7 @@ impl Picture {
 impl Band<'_> {
     /// Copies in the wanted part of a tile.
     pub fn paste(&mut self, tile: Rect, image: &TileImage, options: &Options) {
+        debug_assert!(image.values.len() == tile.area());
         let wanted = options.wanted();
         let left = tile.left.max(wanted.left);
         let length = ((tile.left + tile.width).min(wanted.left + wanted.width) - left) as usize;

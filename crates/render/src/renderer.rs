@@ -4,6 +4,7 @@ use crate::camera::{CameraView, RasterPositions, Sensor};
 use crate::cels::Underlay;
 use crate::integrator::{Integrator, RayObserver};
 use crate::reuse::{Frame, KeptTile};
+use crate::sampling::R2_STEPS;
 use crate::tile::{TileImage, render_tile};
 use crate::{Caps, Options, Picture, Rect, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
@@ -15,9 +16,11 @@ use std::time::{Duration, Instant};
 /// The caller's means to cancel, follow and resume a render.
 #[derive(Clone, Default)]
 pub struct Watch<'a> {
+    /// A flag that stops the render soon after it is set.
     pub cancel: Cancel,
     /// A function that is told the share of the frame that each finished tile adds.
     pub progress: Option<&'a (dyn Fn(f64) + Sync)>,
+    /// Where finished tiles are stored, and looked for.
     pub journal: Option<&'a dyn Journal>,
 }
 
@@ -34,6 +37,7 @@ pub trait Journal: Sync {
     /// Says that the tiles from now on are those of the next picture.
     fn turn_page(&self);
 
+    /// Returns a tile that an earlier run stored for this picture.
     fn recall(&self, tile: Rect) -> Option<TileImage>;
 
     /// Stores a finished tile. `cost` is the time that it took.
@@ -62,6 +66,7 @@ pub struct Effort {
     pub preparing: Duration,
     /// The time spent in tiles, summed over threads.
     pub tracing: Duration,
+    /// The number of pixels that were traced.
     pub pixels_traced: usize,
     /// The number of pixels that were taken from earlier frames.
     pub pixels_kept: usize,
@@ -90,6 +95,7 @@ impl Renderer {
         Self { expects_more: true, ..Self::default() }
     }
 
+    /// Renders a frame, and keeps what the next one can reuse.
     pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
         let traced = (!scene.is_flat()).then(|| self.trace(scene, options, watch, &|_| true)).transpose()?;
         if traced.is_none() {
@@ -193,7 +199,7 @@ impl Renderer {
     ) -> Result<Effort, Cancelled> {
         // A lattice with irrational steps spreads the chosen tiles evenly, whatever the picture's width.
         let is_chosen = |tile: Rect| {
-            let draw = (tile.corner() / f64::from(TILE)).dot([0.754_877_666, 0.569_840_291].into()).fract();
+            let draw = (tile.corner() / f64::from(TILE)).dot(R2_STEPS).fract();
             (draw * f64::from(one_in)) as u32 == phase % one_in.max(1)
         };
         if scene.cels.is_empty() {

@@ -2,6 +2,9 @@
 
 use kinora_base::{DVec2, DVec3, math, random};
 
+/// The steps of the R2 sequence, which fills the unit square evenly: the plastic number's powers of −1 and −2.
+pub(crate) const R2_STEPS: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
+
 /// Returns a random point of the unit square.
 #[inline]
 pub(crate) fn random_point(seed: u32, salt: u32) -> DVec2 {

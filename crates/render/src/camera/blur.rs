@@ -2,7 +2,7 @@
 
 use super::{RasterPositions, Sensor};
 use crate::integrator::Radiance;
-use crate::sampling::{chi_squared, random_point};
+use crate::sampling::{R2_STEPS, chi_squared, random_point};
 use glam::Vec4;
 use kinora_base::{Column, DVec2, DVec3, Vec3s, grey, math, random};
 use kinora_field::{NoiseSettings, Pigment, TextureContext};
@@ -121,7 +121,7 @@ impl Lens {
 
 /// Returns a point of the R2 sequence, which fills the unit square evenly however early it is cut.
 fn even_point(number: usize) -> DVec2 {
-    (DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2) * number as f64 + 0.5).fract()
+    (R2_STEPS * number as f64 + 0.5).fract()
 }
 
 /// Returns POV-Ray's lens points and their jitter: a square of four or a hexagonal pattern, then points all over the

@@ -2,8 +2,7 @@
 
 use super::groups::slots_where;
 use super::interactions::distances_or;
-use super::queue::{MAX_DISTANCE, PathState};
-use super::{Radiance, Wavefront, Wide3, rainbow};
+use super::{MAX_DISTANCE, PathState, Radiance, Wavefront, Wide3, rainbow};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::lanes::{Lanes, to_mask};

@@ -5,8 +5,7 @@
 
 use super::groups::{gather, slots_where};
 use super::materials::{LayerMaterial, LayerPigment, Material};
-use super::queue::{MAX_DISTANCE, RayQueue};
-use super::{CameraRays, Integrator, Radiance, Wavefront};
+use super::{CameraRays, Integrator, MAX_DISTANCE, Radiance, RayQueue, Wavefront};
 use crate::raster::Samples;
 use glam::Vec4;
 use kinora_base::{Column, Vec3s, random};
@@ -134,14 +133,14 @@ fn shade(integrator: &Integrator, leaf: u32, samples: &Samples, numbers: &[u32])
     let (origins, directions) =
         (Vec3s::from_fn(count, |slot| rays[slot].0), Vec3s::from_fn(count, |slot| rays[slot].1));
     let seeds = numbers.iter().map(|&sample| random::mix(leaf, sample)).collect();
-    let batch = wavefront.camera_queue(CameraRays { origins, directions, seeds, t_max: MAX_DISTANCE });
-    wavefront.trace_from_hits(batch, hits, 0)
+    let queue = wavefront.camera_queue(CameraRays { origins, directions, seeds, t_max: MAX_DISTANCE });
+    wavefront.trace_from_hits(queue, hits, 0)
 }
 
 impl Wavefront<'_> {
     /// Returns the radiance along camera rays. Those that hit a filled cell blend its corners, and the rest are traced.
-    pub(super) fn fill_or_trace(&mut self, batch: RayQueue) -> Radiance {
-        let (count, hits) = (batch.paths.len(), self.integrator.stage.world.intersect(&batch.rays));
+    pub(super) fn fill_or_trace(&mut self, queue: RayQueue) -> Radiance {
+        let (count, hits) = (queue.paths.len(), self.integrator.stage.world.intersect(&queue.rays));
         let (mut radiance, mut rest) = (Radiance::clear(count), Vec::with_capacity(count));
         for slot in 0..count {
             match self.integrator.fills.value(&hits, slot) {
@@ -150,12 +149,12 @@ impl Wavefront<'_> {
             }
         }
         if rest.len() == count {
-            return self.trace_from_hits(batch, hits, 0);
+            return self.trace_from_hits(queue, hits, 0);
         }
         radiance.distances = hits.distances.clone();
         if !rest.is_empty() {
-            let (origins, directions) = (batch.rays.origins.gather(&rest), batch.rays.directions.gather(&rest));
-            let others = RayQueue::new(origins, directions, batch.rays.t_max[0], gather(&batch.paths, &rest));
+            let (origins, directions) = (queue.rays.origins.gather(&rest), queue.rays.directions.gather(&rest));
+            let others = RayQueue::new(origins, directions, queue.rays.t_max[0], gather(&queue.paths, &rest));
             radiance.scatter(&rest, &self.trace_from_hits(others, hits.gather(&rest), 0));
         }
         radiance

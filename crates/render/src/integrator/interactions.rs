@@ -1,7 +1,7 @@
 //! Surface interactions: the rays of a queue that hit something, and the geometry there.
 
+use super::PathState;
 use super::groups::{gather, pick, slots_where};
-use super::queue::PathState;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::lanes::Lanes;
@@ -34,6 +34,7 @@ impl<'a> Interactions<'a> {
     /// Collects the rays that hit something. Returns `None` if there are none.
     pub fn new(world: &'a World, rays: &'a Rays, paths: &'a [PathState], hits: &'a Hits) -> Option<Self> {
         let (count, leaves) = (paths.len(), &hits.leaves[..]);
+        debug_assert!(rays.origins.len() == count && leaves.len() == count);
         let misses = leaves.iter().map(|&leaf| u32::from(leaf == MISS)).sum::<u32>() as usize;
         if misses == count {
             return None;

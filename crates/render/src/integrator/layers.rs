@@ -1,6 +1,6 @@
 //! The texture layers at a batch of hits.
 
-use super::Wide3;
+use super::{Interactions, Wide3};
 use fearless_simd::{f32x16, prelude::*};
 use kinora_base::lanes::{Block3, Lanes, each_lane, lanes_within};
 use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, Triple, Vec3s};
@@ -12,8 +12,8 @@ use kinora_kernel::shade::colour::LayerColour;
 ///
 /// Layer n is the top of the first stack of hit n, so most batches need no indirection. Extra layers follow in blocks
 /// of their own, each hit's in an order that depends on that hit alone, and a stack's from the top down.
-pub(super) struct Layers {
-    hit_count: usize,
+pub(super) struct Layers<'a> {
+    pub interactions: &'a Interactions<'a>,
     pub colours: Colours,
     /// Each layer's index in the table of finishes.
     pub finishes: Column<u32>,
@@ -31,15 +31,16 @@ pub(super) struct Layers {
 
 struct ExtraBlock {
     lanes: Lanes,
-    interactions: [u32; BLOCK],
+    hits: [u32; BLOCK],
     /// The top layers of these layers' stacks, or `None` if they are the tops themselves.
     tops: Option<[u32; BLOCK]>,
 }
 
-impl Layers {
-    pub fn new(hit_count: usize) -> Self {
+impl<'a> Layers<'a> {
+    pub fn new(interactions: &'a Interactions<'a>) -> Self {
+        let hit_count = interactions.len();
         Self {
-            hit_count,
+            interactions,
             colours: Colours::filled(hit_count, Rgbft::BLACK),
             finishes: Column::zeros(hit_count),
             throughputs: Rgbs::filled(hit_count, Rgb::ONE),
@@ -73,18 +74,24 @@ impl Layers {
     /// Returns the lanes of a block that hold layers.
     #[inline(always)]
     pub fn lanes(&self, block: usize) -> Lanes {
-        self.extra(block).map_or_else(|| lanes_within(self.hit_count, block), |extra| extra.lanes)
+        self.extra(block).map_or_else(|| lanes_within(self.interactions.len(), block), |extra| extra.lanes)
     }
 
     #[inline(always)]
     pub fn hit(&self, layer: usize) -> usize {
-        self.hits_of_block(layer / BLOCK).map_or(layer, |interactions| interactions[layer % BLOCK] as usize)
+        self.hits_of_block(layer / BLOCK).map_or(layer, |hits| hits[layer % BLOCK] as usize)
+    }
+
+    /// Returns the leaf of the world that a layer lies on.
+    #[inline(always)]
+    pub fn leaf(&self, layer: usize) -> u32 {
+        self.interactions.leaf(self.hit(layer))
     }
 
     /// Returns the hits of a block of layers, or `None` if they have the layers' own numbers.
     #[inline(always)]
     pub fn hits_of_block(&self, block: usize) -> Option<&[u32; BLOCK]> {
-        self.extra(block).map(|extra| &extra.interactions)
+        self.extra(block).map(|extra| &extra.hits)
     }
 
     /// Returns the top layers of the stacks, for a block of layers that lie under others.
@@ -96,8 +103,7 @@ impl Layers {
     /// Takes values that are given for each hit, and returns those for a block of layers.
     #[inline(always)]
     pub fn fetch<T: Copy + Default>(&self, values: &Column<T>, block: usize) -> [T; BLOCK] {
-        self.hits_of_block(block)
-            .map_or_else(|| values.blocks()[block], |interactions| gather_block(values, interactions))
+        self.hits_of_block(block).map_or_else(|| values.blocks()[block], |hits| gather_block(values, hits))
     }
 
     #[inline(always)]
@@ -109,17 +115,23 @@ impl Layers {
     pub fn fetch_narrowed<S: Simd>(&self, simd: S, vectors: &Vec3s, block: usize) -> Wide3<S> {
         match self.hits_of_block(block) {
             None => vectors.load_narrowed(simd, block),
-            Some(interactions) => gather_narrowed(vectors, interactions).load(simd),
+            Some(hits) => gather_narrowed(vectors, hits).load(simd),
         }
     }
 
     /// Loads the shading normals of a block of layers.
     #[inline(always)]
-    pub fn narrowed_normals<S: Simd>(&self, simd: S, geometric: &Vec3s, block: usize) -> Wide3<S> {
+    pub fn load_normals<S: Simd>(&self, simd: S, block: usize) -> Wide3<S> {
         match &self.normals {
             Some(normals) => normals.load_narrowed(simd, block),
-            None => self.fetch_narrowed(simd, geometric, block),
+            None => self.fetch_narrowed(simd, self.interactions.normals(), block),
         }
+    }
+
+    /// Loads the directions of the rays at a block of layers.
+    #[inline(always)]
+    pub fn load_directions<S: Simd>(&self, simd: S, block: usize) -> Wide3<S> {
+        self.fetch_narrowed(simd, &self.interactions.directions, block)
     }
 
     /// Loads the colours of a block of layers.
@@ -148,18 +160,17 @@ impl Layers {
             }
             values.iter_mut().zip(weights).for_each(|(value, weight)| *value *= weight);
             for (block, first) in extra().filter(|(block, _)| block.tops.is_none()) {
-                each_lane(block.lanes)
-                    .for_each(|lane| values[block.interactions[lane] as usize] += values[first + lane]);
+                each_lane(block.lanes).for_each(|lane| values[block.hits[lane] as usize] += values[first + lane]);
             }
-            column.resize(self.hit_count, 0.0);
+            column.resize(self.interactions.len(), 0.0);
         });
         values
     }
 
     /// Removes the layers of some hits, to ready them for [`Self::add_stacks`].
-    pub fn clear_hits(&mut self, interactions: &[u32]) {
-        self.cleared.resize(self.hit_count, false);
-        for &hit in interactions {
+    pub fn clear_hits(&mut self, hits: &[u32]) {
+        self.cleared.resize(self.interactions.len(), false);
+        for &hit in hits {
             self.cleared[hit as usize] = true;
             self.throughputs.set(hit as usize, Rgb::ZERO);
         }
@@ -176,7 +187,7 @@ impl Layers {
     }
 
     /// Starts a stack at each of some cleared hits, and returns the top layers.
-    pub fn add_stacks(&mut self, interactions: &[u32], weights: &[f32]) -> Vec<u32> {
+    pub fn add_stacks(&mut self, hits: &[u32], weights: &[f32]) -> Vec<u32> {
         let (start, mut extra) = (self.block_count() * BLOCK, Vec::new());
         let index = |&hit: &u32| {
             if std::mem::take(&mut self.cleared[hit as usize]) {
@@ -185,17 +196,19 @@ impl Layers {
             extra.push(hit);
             (start + extra.len() - 1) as u32
         };
-        let tops: Vec<u32> = interactions.iter().map(index).collect();
+        let tops: Vec<u32> = hits.iter().map(index).collect();
         self.append(&extra, None);
-        self.throughputs.as_mut().map(|throughputs| throughputs.scatter(&tops, weights));
+        for channel in self.throughputs.as_mut().into_array() {
+            channel.scatter(&tops, weights);
+        }
         tops
     }
 
     /// Puts a layer at the bottom of the stacks with these `tops`, which lie at `hits`, and returns the new layers.
-    pub fn add_below(&mut self, tops: &[u32], interactions: &[u32]) -> Vec<u32> {
+    pub fn add_below(&mut self, tops: &[u32], hits: &[u32]) -> Vec<u32> {
         let start = (self.block_count() * BLOCK) as u32;
-        self.append(interactions, Some(tops));
-        (start..start + interactions.len() as u32).collect()
+        self.append(hits, Some(tops));
+        (start..start + hits.len() as u32).collect()
     }
 
     /// Sets the colours and the finish of some layers. With `in_order`, their numbers follow one another.
@@ -216,30 +229,30 @@ impl Layers {
     }
 
     /// Gives every layer a shading normal: the perturbed one in `bumps`, or else that of its hit.
-    pub fn set_normals(&mut self, geometric: &Vec3s, bumps: Vec<(Vec<u32>, Vec3s)>) {
-        let mut normals =
-            geometric.as_ref().map(|geometric| Column::from_blocks(self.len(), |block| self.fetch(geometric, block)));
+    pub fn set_normals(&mut self, bumps: Vec<(Vec<u32>, Vec3s)>) {
+        let geometric = self.interactions.normals().as_ref();
+        let mut normals = geometric.map(|column| Column::from_blocks(self.len(), |block| self.fetch(column, block)));
         bumps.iter().for_each(|(layers, perturbed)| normals.scatter(layers, perturbed));
         self.normals = Some(normals);
     }
 
     #[inline(always)]
     fn extra(&self, block: usize) -> Option<&ExtraBlock> {
-        self.extra.get(block.wrapping_sub(self.hit_count.div_ceil(BLOCK)))
+        self.extra.get(block.wrapping_sub(self.interactions.len().div_ceil(BLOCK)))
     }
 
     fn first_extra(&self) -> usize {
-        self.hit_count.next_multiple_of(BLOCK)
+        self.interactions.len().next_multiple_of(BLOCK)
     }
 
-    fn append(&mut self, interactions: &[u32], tops: Option<&[u32]>) {
-        if interactions.is_empty() {
+    fn append(&mut self, hits: &[u32], tops: Option<&[u32]>) {
+        if hits.is_empty() {
             return;
         }
-        for block in 0..interactions.len().div_ceil(BLOCK) {
+        for block in 0..hits.len().div_ceil(BLOCK) {
             let block_of = |all: &[u32]| std::array::from_fn(|lane| all[(block * BLOCK + lane).min(all.len() - 1)]);
-            let lanes = lanes_within(interactions.len(), block);
-            self.extra.push(ExtraBlock { lanes, interactions: block_of(interactions), tops: tops.map(block_of) });
+            let lanes = lanes_within(hits.len(), block);
+            self.extra.push(ExtraBlock { lanes, hits: block_of(hits), tops: tops.map(block_of) });
         }
         let end = self.first_extra() + self.extra.len() * BLOCK;
         let Colours { rgb, filter, transmit } = &mut self.colours;
@@ -258,10 +271,10 @@ fn gather_block<T: Copy + Default>(values: &[T], indices: &[u32; BLOCK]) -> [T; 
     block
 }
 
-fn gather_narrowed(vectors: &Vec3s, interactions: &[u32; BLOCK]) -> Block3<f32> {
+fn gather_narrowed(vectors: &Vec3s, hits: &[u32; BLOCK]) -> Block3<f32> {
     let (x, y, z) = (&vectors.x[..], &vectors.y[..], &vectors.z[..]);
     let mut block = Block3::default();
-    for (lane, hit) in interactions.iter().map(|&hit| hit as usize).enumerate() {
+    for (lane, hit) in hits.iter().map(|&hit| hit as usize).enumerate() {
         block.set_lane(lane, [x[hit] as f32, y[hit] as f32, z[hit] as f32]);
     }
     block

@@ -1,7 +1,6 @@
 //! Materials: the stage's textures, in the form in which they are evaluated.
 
-use super::config::Config;
-use super::layers::Layers;
+use super::{Config, Layers};
 use fearless_simd::{prelude::*, u32x16};
 use kinora_base::lanes::{Lanes, to_lanes};
 use kinora_base::{Content, Digest, Rgb, Rgbft, Shared, with_stack};

@@ -1,10 +1,7 @@
 //! The medium stack: the interiors that a ray is in. Each distinct stack is stored once, so a ray carries only a
 //! number.
 
-use super::interactions::Interactions;
-use super::layers::Layers;
-use super::queue::PathState;
-use super::{Wavefront, Wide3};
+use super::{Layers, PathState, Wavefront, Wide3};
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use kinora_base::lanes::{Half, Lanes, each_lane, to_lanes};
@@ -186,15 +183,14 @@ pub(super) struct InterfaceKeys {
 }
 
 impl InterfaceKeys {
-    pub fn new(wavefront: &Wavefront, interactions: &Interactions, layers: &Layers, block: usize) -> Self {
+    pub fn new(wavefront: &Wavefront, layers: &Layers, block: usize) -> Self {
         let mut keys = Self { medium_stacks: [MediumStack::EMPTY.0; BLOCK], regions: [0; BLOCK] };
         if wavefront.medium_stacks.interiors_matter {
-            let (paths, leaves, surfaces) =
-                (&interactions.paths[..], &interactions.hits.leaves[..], &wavefront.integrator.stage.surfaces);
+            let (paths, leaves) = (&layers.interactions.paths[..], &layers.interactions.hits.leaves[..]);
             for lane in each_lane(layers.lanes(block)) {
                 let hit = layers.hit(block * BLOCK + lane);
-                (keys.medium_stacks[lane], keys.regions[lane]) =
-                    (paths[hit].medium_stack.0, surfaces[leaves[hit] as usize].region);
+                keys.medium_stacks[lane] = paths[hit].medium_stack.0;
+                keys.regions[lane] = wavefront.integrator.stage.surfaces[leaves[hit] as usize].region;
             }
         }
         keys
@@ -205,9 +201,8 @@ impl InterfaceKeys {
     pub fn next_group<S: Simd>(&self, simd: S, left: &mut Lanes) -> Option<(MediumStack, u32, Lanes)> {
         let lane = each_lane(*left).next()?;
         let (stack, region) = (self.medium_stacks[lane], self.regions[lane]);
-        let (medium_stacks, regions) =
-            (u32x16::load_array_ref(simd, &self.medium_stacks), u32x16::load_array_ref(simd, &self.regions));
-        let group = to_lanes(medium_stacks.simd_eq(stack) & regions.simd_eq(region)) & *left;
+        let same_stack = u32x16::load_array_ref(simd, &self.medium_stacks).simd_eq(stack);
+        let group = to_lanes(same_stack & u32x16::load_array_ref(simd, &self.regions).simd_eq(region)) & *left;
         *left &= !group;
         Some((MediumStack(stack), region, group))
     }

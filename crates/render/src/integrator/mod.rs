@@ -35,14 +35,18 @@ pub(crate) use sky::background_pixel;
 use crate::Options;
 use crate::camera::CameraView;
 use crate::caps::CapsReached;
+use atmosphere::{Attenuation, Segments, Transport};
 use config::Config;
-use kinora_base::{Cancel, Column, Triple, Vec3s, vectorized};
+use interactions::Interactions;
+use kinora_base::{Cancel, Column, Triple, Vec3s};
 use kinora_scene::{Interior, Scene, Stage};
 use kinora_shape::{Rays, ShadowFrustum};
+use layers::Layers;
 use light::LightSource;
 use materials::Materials;
-use medium_stack::MediumStacks;
+use medium_stack::{InterfaceKeys, MediumStack, MediumStacks};
 pub(crate) use queue::MAX_DISTANCE;
+use queue::{PathState, RayQueue};
 
 /// Rays from the camera, with unit directions. Each run of sixteen should be neighbours.
 pub(crate) struct CameraRays {
@@ -126,9 +130,7 @@ impl<'a> Integrator<'a> {
             has_uv_mapping: stage.attributes.iter().any(|attributes| attributes.uv_mapping),
             has_caustics: stage.interiors.iter().any(|interior| interior.caustics != 0.0),
             has_interior_media: stage.interiors.iter().any(|interior| !interior.media.is_empty()),
-            has_atmosphere: !(atmosphere.fogs.is_empty()
-                && atmosphere.rainbows.is_empty()
-                && atmosphere.media.is_empty()),
+            has_atmosphere: atmosphere.fogs.len() + atmosphere.rainbows.len() + atmosphere.media.len() > 0,
             fills: gouraud::Fills::default(),
         };
         integrator.shoot_photons();
@@ -140,19 +142,11 @@ impl<'a> Integrator<'a> {
 
     /// Returns the radiance along camera rays. Once cancelled, it returns soon with unspecified values.
     pub fn trace(&self, rays: CameraRays, observer: Option<&mut dyn RayObserver>) -> Radiance {
-        let mut wavefront = self.wavefront(self.config, observer.map(|observer| observer as &mut dyn RayObserver));
+        let mut wavefront = self.wavefront(self.config, observer.map(|observer| observer as _));
         let queue = wavefront.camera_queue(rays);
-        let mut radiance =
+        let radiance =
             if self.fills.is_empty() { wavefront.trace_rays(queue, 0) } else { wavefront.fill_or_trace(queue) };
-        for channel in
-            [&mut radiance.colours.x, &mut radiance.colours.y, &mut radiance.colours.z, &mut radiance.transparency]
-        {
-            // NaN becomes 0, and huge values become small enough to be squared.
-            vectorized!(_ => for value in channel.blocks_mut().as_flattened_mut() {
-                *value = if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) };
-            });
-        }
-        radiance
+        radiance.made_finite()
     }
 
     /// Returns the interior of the object that a leaf belongs to.

@@ -1,6 +1,6 @@
 //! Ray queues: rays together with the state that they inherit along their paths.
 
-use super::medium_stack::MediumStack;
+use super::MediumStack;
 use kinora_base::{BLOCK, Column, DVec3, Rgb, Vec3s};
 use kinora_shape::{RayKinds, Rays};
 

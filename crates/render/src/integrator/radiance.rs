@@ -1,7 +1,7 @@
 //! The result of tracing a batch of rays.
 
 use glam::Vec4;
-use kinora_base::{Column, Rgbs};
+use kinora_base::{Column, Rgbs, vectorized};
 
 /// The light that arrives along each ray. A slot depends on its own ray alone, never on the rest of the batch.
 pub(crate) struct Radiance {
@@ -28,6 +28,16 @@ impl Radiance {
     pub fn set_value(&mut self, slot: usize, value: Vec4) {
         self.colours.set(slot, value.truncate());
         self.transparency[slot] = value.w;
+    }
+
+    /// Turns NaN into 0, and makes huge values small enough to be squared.
+    pub fn made_finite(mut self) -> Self {
+        for channel in [&mut self.colours.x, &mut self.colours.y, &mut self.colours.z, &mut self.transparency] {
+            vectorized!(_ => for value in channel.blocks_mut().as_flattened_mut() {
+                *value = if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) };
+            });
+        }
+        self
     }
 
     /// Writes the results of a smaller batch into `slots`.

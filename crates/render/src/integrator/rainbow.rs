@@ -1,7 +1,7 @@
 //! Rainbows: bands of fog-like colour around a direction.
 
-use super::atmosphere::{Attenuation, Segments, Transport};
 use super::groups::slots_where;
+use super::{Attenuation, Segments, Transport};
 use kinora_base::{Column, DVec3, Rgb, math, random};
 use kinora_kernel::shade::{medium, smoothstep};
 use kinora_scene::Rainbow;

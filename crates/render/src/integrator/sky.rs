@@ -1,8 +1,7 @@
 //! Escaped rays, which hit nothing and so see the sky sphere and the background behind it.
 
-use super::Wavefront;
 use super::layers::layer_transmittance;
-use super::queue::RayQueue;
+use super::{RayQueue, Wavefront};
 use kinora_base::{Column, Rgb, Rgbft, Rgbs, Vec3s, grey};
 use kinora_field::{Colours, TextureContext};
 use kinora_scene::Scene;

@@ -1,12 +1,11 @@
 //! The integrator's loop: intersect a queue, shade its hits, trace the rays that leave them, and add their radiance
 //! back.
 
-use super::atmosphere::{Attenuation, Segments, Transport};
 use super::groups::slots_where;
 use super::interactions::{Interactions, distances_or};
 use super::queue::{ParentLink, PathState, RayQueue};
 use super::secondary::SecondaryRays;
-use super::{CameraRays, Radiance, Wavefront};
+use super::{Attenuation, CameraRays, Radiance, Segments, Transport, Wavefront};
 use crate::Cap;
 use kinora_base::{Column, Rgbs, math, with_stack};
 use kinora_scene::caps;
@@ -56,8 +55,7 @@ impl Wavefront<'_> {
         let attenuation = self.attenuation(&Segments::new(&queue.rays, &queue.paths, Some(&hits)), Transport::Radiance);
 
         let interactions = Interactions::new(&self.integrator.stage.world, &queue.rays, &queue.paths, &hits);
-        let (mut colours, secondary) =
-            interactions.as_ref().map(|interactions| self.shade_hits(interactions)).unwrap_or_default();
+        let (mut colours, secondary) = interactions.as_ref().map(|found| self.shade_hits(found)).unwrap_or_default();
         let mut transparency = Column::zeros(count);
         if colours.len() < count {
             let on_surfaces = std::mem::replace(&mut colours, Rgbs::zeros(count));
@@ -75,16 +73,16 @@ impl Wavefront<'_> {
         if !self.config.lighting {
             return (layers.unlit_colours(), SecondaryRays::default());
         }
-        let secondary = self.spawn_rays(interactions, &mut layers);
-        let mut colours = self.direct_light(interactions, &layers);
-        self.add_indirect_light(interactions, &layers, &mut colours);
+        let secondary = self.spawn_rays(&mut layers);
+        let mut colours = self.direct_light(&layers);
+        self.add_indirect_light(&layers, &mut colours);
         (colours, secondary)
     }
 }
 
 fn accumulate(radiance: &mut Radiance, incoming: &Radiance, links: &[ParentLink]) {
-    let (mut colours, transparency, found) =
-        (radiance.colours.slices_mut(), &mut *radiance.transparency, incoming.colours.slices());
+    let Radiance { colours, transparency, .. } = radiance;
+    let (mut colours, transparency, found) = (colours.slices_mut(), &mut transparency[..], incoming.colours.slices());
     for (child, (link, transparent)) in links.iter().zip(incoming.transparency.iter()).enumerate() {
         let (slot, mut colour) = (link.slot as usize, found.get(child));
         if link.exponent != 1.0 {

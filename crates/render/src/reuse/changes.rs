@@ -25,6 +25,7 @@ pub(crate) fn surroundings(scene: &Scene) -> Digest {
 /// Returns the old and new bounds of the instances that differ, or `None` if the change can show anywhere. Both stages
 /// must have digests.
 pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>> {
+    debug_assert!([before, after].iter().all(|stage| stage.digests.len() == stage.instances.len()));
     if (&before.lights, &before.light_sets).digest() != (&after.lights, &after.light_sets).digest() {
         return None;
     }

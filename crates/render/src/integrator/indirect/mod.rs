@@ -6,9 +6,7 @@ mod subsurface;
 
 pub(super) use radiosity::PixelSize;
 
-use super::Wavefront;
-use super::interactions::Interactions;
-use super::layers::Layers;
+use super::{Layers, Wavefront};
 use kinora_base::{Rgb, Rgbs};
 use kinora_kernel::shade::colour::LayerColour;
 use std::sync::OnceLock;
@@ -24,15 +22,15 @@ pub(crate) struct IndirectCache {
 impl Wavefront<'_> {
     /// Adds radiosity, subsurface scattering and photons to the hits' `colours`. The layers must have their
     /// throughputs.
-    pub(super) fn add_indirect_light(&mut self, interactions: &Interactions, layers: &Layers, colours: &mut Rgbs) {
+    pub(super) fn add_indirect_light(&mut self, layers: &Layers, colours: &mut Rgbs) {
         let settings = &self.integrator.scene.settings;
         if let Some(radiosity) = settings.radiosity.as_ref().filter(|_| self.config.indirect) {
-            self.add_radiosity(radiosity, interactions, layers, colours);
+            self.add_radiosity(radiosity, layers, colours);
         }
         if let Some(subsurface) = settings.subsurface.as_ref().filter(|_| self.config.subsurface) {
-            self.add_subsurface(subsurface, interactions, layers, colours);
+            self.add_subsurface(subsurface, layers, colours);
         }
-        self.add_photons(interactions, layers, colours);
+        self.add_photons(layers, colours);
     }
 
     /// Returns how much of a layer's diffusely reflected light reaches the eye, apart from its pigment and finish.

@@ -2,10 +2,7 @@
 //!
 //! Rays from just under a hit find points on the same object, whose direct light is weighted by the model.
 
-use crate::integrator::Wavefront;
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
-use crate::integrator::queue::{MAX_DISTANCE, PathState, RayQueue};
+use crate::integrator::{Interactions, Layers, MAX_DISTANCE, PathState, RayQueue, Wavefront};
 use crate::sampling::{direction_about, random_point};
 use kinora_base::{DVec3, Rgb, Rgbs, Vec3s, random};
 use kinora_kernel::shade::specular;
@@ -17,6 +14,8 @@ use kinora_shape::RayKinds;
 const SINGLE_SCATTERING: f32 = 0.042;
 /// The mean free path for a `translucency` of 1 mm. It is fitted to the edge of a shadow in POV-Ray.
 const FREE_PATH: f32 = 0.6;
+/// The golden ratio's fraction of a turn, which spreads successive directions evenly round an axis.
+const GOLDEN_TURN: f64 = 0.618_033_988_75;
 const BATCH: usize = 1024;
 
 /// A translucent layer at a hit, where scattered light leaves the object.
@@ -30,14 +29,8 @@ struct ExitPoint {
 }
 
 impl Wavefront<'_> {
-    pub(super) fn add_subsurface(
-        &mut self,
-        settings: &SubsurfaceSettings,
-        interactions: &Interactions,
-        layers: &Layers,
-        colours: &mut Rgbs,
-    ) {
-        let integrator = self.integrator;
+    pub(super) fn add_subsurface(&mut self, settings: &SubsurfaceSettings, layers: &Layers, colours: &mut Rgbs) {
+        let (integrator, interactions) = (self.integrator, layers.interactions);
         let exit = |layer: usize| {
             let (finish, hit) = (integrator.materials.finish_of(layers, layer), layers.hit(layer));
             let depth = finish.subsurface?.translucency * FREE_PATH / integrator.scene.settings.mm_per_unit as f32;
@@ -72,7 +65,7 @@ impl Wavefront<'_> {
             let (hit, number) = (exit_of(slot).hit, (slot % samples) as f64);
             let shift = random_point(interactions.paths[hit].seed, 0x55b0_0000);
             let height = 1.0 - 2.0 * (number + shift.x) / samples as f64;
-            direction_about(interactions.normals().get(hit), height, number * 0.618_033_988_75 + shift.y)
+            direction_about(interactions.normals().get(hit), height, number * GOLDEN_TURN + shift.y)
         });
         let path = |slot: usize| {
             let path = interactions.paths[exit_of(slot).hit];
@@ -99,23 +92,21 @@ impl Wavefront<'_> {
             let distance = entries.points.get(entry).distance(interactions.points.get(exit.hit)) as f32;
             exit.throughput * Rgb::from(exit.dipoles.map(|dipole| dipole.profile(distance))) * area as f32
         });
-        let mut light_samples =
-            self.light_samples(entries.points.clone(), &entries.paths, |entry| Some(entries.leaf(entry)));
+        let mut receivers = self.receivers(entries.points.clone(), &entries.paths, |entry| Some(entries.leaf(entry)));
         let mut entering = Rgbs::zeros(entries.len());
         for light in &self.integrator.lights {
-            if !light.sample(&mut light_samples, None) {
+            if !light.sample(&mut receivers, None) {
                 continue;
             }
             let reflected = Rgbs::from_fn(entries.len(), |entry| {
                 // The normal faces the ray, which came from inside.
-                let cosine =
-                    (-entries.normals().get(entry).dot(light_samples.rays.directions.get(entry)) as f32).max(0.0);
+                let cosine = (-entries.normals().get(entry).dot(receivers.rays.directions.get(entry)) as f32).max(0.0);
                 let transmitted =
                     1.0 - specular::fresnel_dielectric(cosine, exit_of(entries.slots[entry] as usize).ior);
-                weights.get(entry) * (cosine * transmitted * light_samples.falloffs[entry])
+                weights.get(entry) * (cosine * transmitted * receivers.falloffs[entry])
             });
             self.add_light(light, &reflected, &mut entering, |wavefront, wanted| {
-                wavefront.trace_point_shadows(light, &mut light_samples, wanted)
+                wavefront.trace_point_shadows(light, &mut receivers, wanted)
             });
         }
         for (&slot, added) in entries.slots.iter().zip(entering.iter()) {

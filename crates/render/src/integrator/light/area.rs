@@ -2,7 +2,7 @@
 //! point on the light.
 
 use super::shadow::rays_from;
-use super::{LightSamples, LightSource};
+use super::{LightSource, Receivers};
 use crate::integrator::{Wavefront, Wide3};
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -51,7 +51,7 @@ struct Cell {
 /// The rays from a block of receivers to one point of the grid.
 struct Sample {
     block: u32,
-    place: [u32; 2],
+    node: [u32; 2],
     known: Lanes,
     requested: Lanes,
 }
@@ -69,6 +69,7 @@ struct Samples {
 impl AreaGrid {
     pub(super) fn new(area: &AreaLight, centre: DVec3) -> Self {
         let counts = area.counts.map(|count| count.clamp(1, caps::AREA_LIGHT_SIDE));
+        // A side reaches half its length from the centre, and a little more where a circular light's points are nudged.
         let [first, second] =
             counts.map(|count| 0.502 + if area.jitter { 0.5 / f64::from(count.max(2) - 1) } else { 0.0 });
         let reach = match area.orient {
@@ -88,7 +89,7 @@ impl AreaGrid {
         }
     }
 
-    pub(super) fn places(&self) -> impl Iterator<Item = [u32; 2]> {
+    pub(super) fn points(&self) -> impl Iterator<Item = [u32; 2]> {
         (0..self.counts[0]).flat_map(|first| (0..self.counts[1]).map(move |second| [first, second]))
     }
 
@@ -98,15 +99,15 @@ impl AreaGrid {
     }
 
     /// Returns the light's sides. The samples must last have been taken at the light's centre.
-    pub(super) fn axes_for(&self, light_samples: &LightSamples) -> Axes {
-        let (directions, length) = (&light_samples.rays.directions, self.axes[0].length());
+    pub(super) fn axes_for(&self, receivers: &Receivers) -> Axes {
+        let (directions, length) = (&receivers.rays.directions, self.axes[0].length());
         let oriented = self.orient.then(|| vectorized!(simd => oriented_axes(simd, directions, length)));
         Axes { count: directions.len(), oriented }
     }
 
     /// Returns where one point of the grid lies for each receiver.
-    pub(super) fn sources(&self, axes: &Axes, place: [u32; 2]) -> Vec3s {
-        let lines = place.map(|line| Column::filled(axes.count, line as f32));
+    pub(super) fn sources(&self, axes: &Axes, node: [u32; 2]) -> Vec3s {
+        let lines = node.map(|line| Column::filled(axes.count, line as f32));
         vectorized!(simd => sources(simd, self, axes, &lines))
     }
 
@@ -121,17 +122,17 @@ impl AreaGrid {
             (first, second) = lights::square_to_disc(first, second);
         }
         let (first, second) = (simd.widen_f32x16(first), simd.widen_f32x16(second));
-        let mut places = [Triple::<f64x8<S>>::broadcast(simd, self.centre); 2];
+        let mut points = [Triple::<f64x8<S>>::broadcast(simd, self.centre); 2];
         for (half, steps) in [[first.0, second.0], [first.1, second.1]].into_iter().enumerate() {
             for side in 0..2 {
                 let axis = match &axes.oriented {
                     Some(oriented) => oriented[side].load(simd, 2 * block + half),
                     None => Triple::<f64x8<S>>::broadcast(simd, self.axes[side]),
                 };
-                places[half] = places[half] + axis * steps[side];
+                points[half] = points[half] + axis * steps[side];
             }
         }
-        places
+        points
     }
 
     /// Converts a fraction of one side to a grid line, so that lines are drawn about as often as they count.
@@ -180,10 +181,10 @@ impl Samples {
 
     /// Returns the number of a sample, whose lanes are traced in the next round if they have not been yet.
     #[inline]
-    fn request(&mut self, block: u32, place: [u32; 2], lanes: Lanes) -> u32 {
-        let key = u64::from(block) << 32 | u64::from(place[0] << 16 | place[1]);
+    fn request(&mut self, block: u32, node: [u32; 2], lanes: Lanes) -> u32 {
+        let key = u64::from(block) << 32 | u64::from(node[0] << 16 | node[1]);
         let number = *self.numbers.entry(key).or_insert_with(|| {
-            self.list.push(Sample { block, place, known: 0, requested: 0 });
+            self.list.push(Sample { block, node, known: 0, requested: 0 });
             self.list.len() as u32 - 1
         });
         let sample = &mut self.list[number as usize];
@@ -203,19 +204,20 @@ impl Wavefront<'_> {
         &mut self,
         light: &LightSource,
         area: &AreaGrid,
-        light_samples: &LightSamples,
+        receivers: &Receivers,
         wanted: &[Lanes],
     ) -> Rgbs {
-        let axes = area.axes_for(light_samples);
+        let axes = area.axes_for(receivers);
         let mut means = Rgbs::zeros(axes.count);
         let ranges = area.counts.map(|count| [0, count - 1]);
         let root = |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, lanes, ranges, weight: 1.0 };
         let mut roots: Vec<Cell> = wanted.iter().enumerate().map(root).filter(|cell| cell.lanes != 0).collect();
         // The weights are powers of two, so rays that are all clear would sum to exactly 1.
-        for cell in
-            roots.extract_if(.., |cell| self.is_unoccluded(light, area.bounds, light_samples, (cell.block, cell.lanes)))
-        {
-            means.as_mut().map(|channel| channel.blocks_mut()[cell.block as usize] = [1.0; BLOCK]);
+        let is_unoccluded = |cell: &mut Cell| self.is_unoccluded(light, area.bounds, receivers, cell.block, cell.lanes);
+        for cell in roots.extract_if(.., is_unoccluded) {
+            for channel in means.as_mut().into_array() {
+                channel.blocks_mut()[cell.block as usize] = [1.0; BLOCK];
+            }
         }
         let blocks_at_once = (4096 / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
         let mut samples = Samples::default();
@@ -232,13 +234,11 @@ impl Wavefront<'_> {
                 }
             }
             while !cells.is_empty() && !self.integrator.cancel.is_set() {
-                let corners = |cell: &Cell| cell.corners().map(|place| samples.request(cell.block, place, cell.lanes));
+                let corners = |cell: &Cell| cell.corners().map(|node| samples.request(cell.block, node, cell.lanes));
                 let corners: Vec<[u32; 4]> = cells.iter().map(corners).collect();
-                self.take_samples(light, area, &axes, light_samples, &mut samples);
-                let (transmittance, falloffs, colour) =
-                    (&samples.transmittance, &light_samples.falloffs, light.settings.colour);
-                cells =
-                    vectorized!(simd => refine(simd, &cells, &corners, transmittance, falloffs, colour, &mut means));
+                self.take_samples(light, area, &axes, receivers, &mut samples);
+                let colour = light.settings.colour;
+                cells = vectorized!(simd => refine(simd, &cells, &corners, &samples, receivers, colour, &mut means));
             }
         }
         means
@@ -249,16 +249,18 @@ impl Wavefront<'_> {
         light: &LightSource,
         area: &AreaGrid,
         axes: &Axes,
-        light_samples: &LightSamples,
+        receivers: &Receivers,
         samples: &mut Samples,
     ) {
         let Samples { list, transmittance, pending, .. } = samples;
-        transmittance.as_mut().map(|channel| channel.resize(list.len() * BLOCK, 0.0));
+        for channel in transmittance.as_mut().into_array() {
+            channel.resize(list.len() * BLOCK, 0.0);
+        }
         for numbers in pending.chunks(PACKETS_AT_ONCE) {
             let packets: Vec<&Sample> = numbers.iter().map(|&number| &list[number as usize]).collect();
             let wanted: Vec<Lanes> = packets.iter().map(|sample| sample.requested).collect();
-            let mut rays = vectorized!(simd => rays_to_grid(simd, light, area, axes, light_samples, &packets));
-            let path = |slot: usize| light_samples.paths[packets[slot / BLOCK].block as usize * BLOCK + slot % BLOCK];
+            let mut rays = vectorized!(simd => rays_to_grid(simd, light, area, axes, receivers, &packets));
+            let path = |slot: usize| receivers.paths[packets[slot / BLOCK].block as usize * BLOCK + slot % BLOCK];
             let found = self.trace_shadow_rays(light, &mut rays, &wanted, &path);
             vectorized!(simd => store_results(simd, &found, numbers, &wanted, transmittance));
         }
@@ -267,30 +269,29 @@ impl Wavefront<'_> {
 
     /// Estimates the mean transmittance from `draws` points of a light. Receivers with one seed and successive
     /// `numbers` cover the light evenly between them.
-    pub(in crate::integrator) fn sample_area_shadows(
+    pub fn sample_area_shadows(
         &mut self,
         light: &LightSource,
         area: &AreaGrid,
-        light_samples: &mut LightSamples,
+        receivers: &mut Receivers,
         wanted: &[Lanes],
         numbers: &[u32],
         draws: u32,
     ) -> Rgbs {
         // The steps of the R2 sequence, as fractions of 2³².
         const STEPS: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
-        let axes = area.axes_for(light_samples);
+        let axes = area.axes_for(receivers);
         let mut means = Rgbs::zeros(axes.count);
         for draw in 0..draws {
             let lines = [0, 1].map(|side| {
                 Column::from_fn(axes.count, |slot| {
-                    let start =
-                        random::mix(light_samples.paths[slot].seed, 0x5ca7_0000 + 2 * light.number + side as u32);
+                    let start = random::mix(receivers.paths[slot].seed, 0x5ca7_0000 + 2 * light.number + side as u32);
                     let bits = start.wrapping_add(STEPS[side].wrapping_mul(numbers[slot] * draws + draw));
                     area.line_at(side, (bits >> 8) as f32 / (1 << 24) as f32)
                 })
             });
-            light.sample(light_samples, Some(&vectorized!(simd => sources(simd, area, &axes, &lines))));
-            let found = self.trace_point_shadows(light, light_samples, wanted);
+            light.sample(receivers, Some(&vectorized!(simd => sources(simd, area, &axes, &lines))));
+            let found = self.trace_point_shadows(light, receivers, wanted);
             means.as_mut().zip(found.as_ref(), |means, found| {
                 means.iter_mut().zip(found.iter()).for_each(|(mean, found)| *mean += found / draws as f32);
             });
@@ -327,17 +328,17 @@ fn rays_to_grid<S: Simd>(
     light: &LightSource,
     area: &AreaGrid,
     axes: &Axes,
-    light_samples: &LightSamples,
+    receivers: &Receivers,
     packets: &[&Sample],
 ) -> Rays {
     let mut rays = rays_from(Vec3s::zeros(packets.len() * BLOCK));
-    for (packet, &&Sample { block, place, .. }) in packets.iter().enumerate() {
+    for (packet, &&Sample { block, node, .. }) in packets.iter().enumerate() {
         let block = block as usize;
-        let mut lines = [[place[0] as f32; BLOCK], [place[1] as f32; BLOCK]];
+        let mut lines = [[node[0] as f32; BLOCK], [node[1] as f32; BLOCK]];
         if area.jitter {
             let mut seeds = [0; BLOCK];
-            seeds.iter_mut().zip(&light_samples.paths[block * BLOCK..]).for_each(|(seed, path)| *seed = path.seed);
-            let salt = random::mix(light.number, place[0] << 16 | place[1]);
+            seeds.iter_mut().zip(&receivers.paths[block * BLOCK..]).for_each(|(seed, path)| *seed = path.seed);
+            let salt = random::mix(light.number, node[0] << 16 | node[1]);
             for (side, lines) in lines.iter_mut().enumerate() {
                 for (line, seed) in lines.iter_mut().zip(seeds) {
                     *line += random::unit(seed, salt ^ side as u32) - 0.5;
@@ -346,7 +347,7 @@ fn rays_to_grid<S: Simd>(
         }
         let lines = [f32x16::load_array(simd, lines[0]), f32x16::load_array(simd, lines[1])];
         for (half, sources) in area.locate(simd, axes, block, lines).into_iter().enumerate() {
-            let points = light_samples.rays.origins.load(simd, 2 * block + half);
+            let points = receivers.rays.origins.load(simd, 2 * block + half);
             let (direction, distance) = light.direction_and_distance(points, sources);
             rays.origins.store(2 * packet + half, points);
             rays.directions.store(2 * packet + half, direction);
@@ -371,15 +372,15 @@ fn refine<S: Simd>(
     simd: S,
     cells: &[Cell],
     corners: &[[u32; 4]],
-    transmittance: &Rgbs,
-    falloffs: &Column<f32>,
+    Samples { transmittance, .. }: &Samples,
+    receivers: &Receivers,
     colour: Rgb,
     means: &mut Rgbs,
 ) -> Vec<Cell> {
     let mut finer = Vec::new();
     for (cell, corners) in cells.iter().zip(corners) {
         let block = cell.block as usize;
-        let intensity = Wide3::broadcast(simd, colour) * falloffs.load(simd, block);
+        let intensity = Wide3::broadcast(simd, colour) * receivers.falloffs.load(simd, block);
         let (mut sum, mut uneven) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
         let mut previous = transmittance.load(simd, corners[3] as usize);
         for &corner in corners {

@@ -1,10 +1,7 @@
 //! Evaluates the finishes' BRDFs. All layers of a batch go through in lanes, each block once for each finish in it.
 
-use super::{LightSamples, LightSource};
-use crate::integrator::config::Config;
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
-use crate::integrator::{Integrator, Wide3};
+use super::{LightSource, Receivers};
+use crate::integrator::{Config, Integrator, Layers, Wide3};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::lanes::{Block3, Lanes, each_lane, to_lanes, to_mask};
@@ -19,8 +16,7 @@ const HORIZON: f32 = 2e-7;
 /// The layers of a batch, with what every light needs of them worked out once.
 pub(in crate::integrator) struct Brdfs<'a> {
     integrator: &'a Integrator<'a>,
-    interactions: &'a Interactions<'a>,
-    layers: &'a Layers,
+    layers: &'a Layers<'a>,
     highlights: bool,
     subsurface: bool,
     blocks: Vec<LayerBlock>,
@@ -38,51 +34,46 @@ struct LayerBlock {
 
 impl<'a> Brdfs<'a> {
     /// Prepares the layers for lighting. Also returns each hit's colour by ambient light and emission.
-    pub fn new(
-        integrator: &'a Integrator,
-        config: &Config,
-        interactions: &'a Interactions,
-        layers: &'a Layers,
-    ) -> (Self, Rgbs) {
+    pub fn new(integrator: &'a Integrator, config: &Config, layers: &'a Layers) -> (Self, Rgbs) {
         let Config { highlights, subsurface, .. } = *config;
-        let mut brdfs = Self { integrator, interactions, layers, highlights, subsurface, blocks: Vec::new() };
+        let mut brdfs = Self { integrator, layers, highlights, subsurface, blocks: Vec::new() };
         let emitted = vectorized!(simd => prepare(simd, &mut brdfs, config));
         (brdfs, emitted)
     }
 
     /// Adds to `reflected` each hit's colour under a light, were that white and unshadowed, times `weight`.
-    pub fn evaluate(&self, light: &LightSource, light_samples: &LightSamples, weight: f32, reflected: &mut Rgbs) {
-        vectorized!(simd => evaluate_blocks(simd, self, light, light_samples, weight, reflected));
+    pub fn evaluate(&self, light: &LightSource, receivers: &Receivers, weight: f32, reflected: &mut Rgbs) {
+        vectorized!(simd => evaluate_blocks(simd, self, light, receivers, weight, reflected));
     }
 
     /// Adds the colours in some lanes of a block of layers to those of their hits.
     #[inline(always)]
     fn accumulate<S: Simd>(&self, simd: S, colour: Wide3<S>, block: usize, lanes: Lanes, totals: &mut Rgbs) {
-        if let Some(interactions) = self.layers.hits_of_block(block) {
-            return add_at(totals, interactions, &colour.to_block(), lanes);
+        if let Some(hits) = self.layers.hits_of_block(block) {
+            return add_at(totals, hits, &colour.to_block(), lanes);
         }
         let before = totals.load(simd, block);
         totals.store(block, select(to_mask(simd, lanes), before + colour, before));
     }
 }
 
-fn add_at(totals: &mut Rgbs, interactions: &[u32; BLOCK], colours: &Block3<f32>, lanes: Lanes) {
+fn add_at(totals: &mut Rgbs, hits: &[u32; BLOCK], colours: &Block3<f32>, lanes: Lanes) {
     for (totals, values) in totals.as_mut().into_array().into_iter().zip(colours.as_ref().into_array()) {
         let totals: &mut [f32] = totals;
-        each_lane(lanes).for_each(|lane| totals[interactions[lane] as usize] += values[lane]);
+        each_lane(lanes).for_each(|lane| totals[hits[lane] as usize] += values[lane]);
     }
 }
 
 #[simd]
 fn prepare<S: Simd>(simd: S, brdfs: &mut Brdfs, config: &Config) -> Rgbs {
-    let &mut Brdfs { integrator, interactions, layers, .. } = brdfs;
-    let mut totals = Rgbs::zeros(interactions.len());
+    let &mut Brdfs { integrator, layers, .. } = brdfs;
+    let mut totals = Rgbs::zeros(layers.interactions.len());
     brdfs.blocks.reserve_exact(layers.throughputs.groups());
     for block in 0..layers.throughputs.groups() {
         let (colour, weight) = (layers.colours.rgb.load(simd, block), layers.throughputs.load(simd, block));
         let opacity = layers.load_colours(simd, block).opacity(config.legacy);
-        let normal = layers.narrowed_normals(simd, interactions.normals(), block);
-        let direction = layers.fetch_narrowed(simd, &interactions.directions, block);
+        let normal = layers.load_normals(simd, block);
+        let direction = layers.load_directions(simd, block);
         let live = to_lanes(vector::l1_norm(weight).simd_gt(0.0)) & layers.lanes(block);
 
         let (mut emitted, mut left) = (Wide3::broadcast(simd, Rgb::ZERO), live);
@@ -98,7 +89,7 @@ fn prepare<S: Simd>(simd: S, brdfs: &mut Brdfs, config: &Config) -> Rgbs {
         let mut two_sided = 0;
         if integrator.has_two_sided_surfaces {
             for lane in each_lane(live) {
-                let leaf = interactions.leaf(layers.hit(block * BLOCK + lane));
+                let leaf = layers.leaf(block * BLOCK + lane);
                 two_sided |= Lanes::from(integrator.stage.attributes_of(leaf).double_illuminate) << lane;
             }
         }
@@ -113,19 +104,19 @@ fn evaluate_blocks<S: Simd>(
     simd: S,
     brdfs: &Brdfs,
     light: &LightSource,
-    light_samples: &LightSamples,
+    receivers: &Receivers,
     light_share: f32,
     reflected: &mut Rgbs,
 ) {
     let layers = brdfs.layers;
     let highlights = brdfs.highlights && !light.is_shadowless();
     for (block, prepared) in brdfs.blocks.iter().enumerate() {
-        let falloff = f32x16::load_array(simd, layers.fetch(&light_samples.falloffs, block)) * light_share;
+        let falloff = f32x16::load_array(simd, layers.fetch(&receivers.falloffs, block)) * light_share;
         let mut left = prepared.live & to_lanes(falloff.simd_gt(0.0));
         if left == 0 {
             continue;
         }
-        let to_light = layers.fetch_narrowed(simd, &light_samples.rays.directions, block);
+        let to_light = layers.fetch_narrowed(simd, &receivers.rays.directions, block);
         let (normal, direction) = (prepared.normals.load(simd), prepared.directions.load(simd));
         let (cosine, colour) = (normal.dot(to_light), layers.colours.rgb.load(simd, block));
         let front = to_lanes(cosine.simd_ge(HORIZON)) | prepared.two_sided;
@@ -198,8 +189,7 @@ fn reflectances<S: Simd>(
 ) -> f32x16<S> {
     let mut iors = [1.0; BLOCK];
     for lane in each_lane(lanes) {
-        let leaf = brdfs.interactions.leaf(brdfs.layers.hit(block * BLOCK + lane));
-        iors[lane] = brdfs.integrator.interior_of(leaf).ior.unwrap_or(1.0);
+        iors[lane] = brdfs.integrator.interior_of(brdfs.layers.leaf(block * BLOCK + lane)).ior.unwrap_or(1.0);
     }
     specular::fresnel_dielectric(cosines.abs(), f32x16::load_array(simd, iors)) * finish.fresnel
 }
@@ -207,8 +197,7 @@ fn reflectances<S: Simd>(
 /// Returns the random numbers of `crand`.
 fn grain(brdfs: &Brdfs, light: &LightSource, block: usize) -> [f32; BLOCK] {
     std::array::from_fn(|lane| {
-        let layer = block * BLOCK + lane;
-        let path = brdfs.interactions.paths.get(brdfs.layers.hit(layer));
+        let path = brdfs.layers.interactions.paths.get(brdfs.layers.hit(block * BLOCK + lane));
         path.map_or(0.0, |path| random::unit(path.seed, 0xc4a0_0000 + light.number))
     })
 }

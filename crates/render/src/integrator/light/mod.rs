@@ -9,10 +9,7 @@ mod transmittance;
 pub(super) use brdfs::Brdfs;
 pub(super) use source::LightSource;
 
-use super::interactions::Interactions;
-use super::layers::Layers;
-use super::queue::PathState;
-use super::{Wavefront, Wide3};
+use super::{Layers, PathState, Wavefront, Wide3};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use kinora_base::lanes::{Lanes, lanes_within, to_lanes, to_mask};
@@ -21,7 +18,7 @@ use kinora_kernel::{select, vector};
 use kinora_shape::Rays;
 
 /// The points that are being lit, called receivers, each with its sample of the latest light.
-pub(super) struct LightSamples<'a> {
+pub(super) struct Receivers<'a> {
     /// The shadow rays from the points to the light. Their `t_max` is its distance.
     pub rays: Rays,
     /// What the light's cone and fading leave of it at each point.
@@ -35,7 +32,7 @@ pub(super) struct LightSamples<'a> {
     memberships: Vec<u32>,
 }
 
-impl LightSamples<'_> {
+impl Receivers<'_> {
     /// Tells whether light groups keep a light from all the points.
     #[inline]
     fn excludes(&self, light: &LightSource) -> bool {
@@ -50,47 +47,46 @@ impl LightSamples<'_> {
 
 impl Wavefront<'_> {
     /// Returns the colour of each hit by ambient light, emission and all light sources.
-    pub(super) fn direct_light(&mut self, interactions: &Interactions, layers: &Layers) -> Rgbs {
-        let integrator = self.integrator;
-        let (brdfs, mut colours) = Brdfs::new(integrator, &self.config, interactions, layers);
+    pub(super) fn direct_light(&mut self, layers: &Layers) -> Rgbs {
+        let (integrator, interactions) = (self.integrator, layers.interactions);
+        let (brdfs, mut colours) = Brdfs::new(integrator, &self.config, layers);
         let paths = integrator.receiving_paths(interactions);
-        let mut light_samples =
-            self.light_samples(interactions.points.clone(), &paths, |hit| Some(interactions.leaf(hit)));
+        let mut receivers = self.receivers(interactions.points.clone(), &paths, |hit| Some(interactions.leaf(hit)));
         for light in integrator.lights.iter().take_while(|_| !integrator.cancel.is_set()) {
-            if light_samples.excludes(light) {
+            if receivers.excludes(light) {
                 continue;
             }
             let area = light.area.as_ref().filter(|_| self.config.area_lights);
             let extended = area.filter(|area| area.illumination);
-            if !light.sample(&mut light_samples, None) && extended.is_none() {
+            if !light.sample(&mut receivers, None) && extended.is_none() {
                 continue;
             }
             let mut reflected = Rgbs::zeros(interactions.len());
             if let Some(area) = extended {
-                let axes = area.axes_for(&light_samples);
-                for place in area.places().take_while(|_| !integrator.cancel.is_set()) {
-                    light.sample(&mut light_samples, Some(&area.sources(&axes, place)));
-                    brdfs.evaluate(light, &light_samples, area.share(), &mut reflected);
+                let axes = area.axes_for(&receivers);
+                for node in area.points().take_while(|_| !integrator.cancel.is_set()) {
+                    light.sample(&mut receivers, Some(&area.sources(&axes, node)));
+                    brdfs.evaluate(light, &receivers, area.share(), &mut reflected);
                 }
-                light.sample(&mut light_samples, None);
+                light.sample(&mut receivers, None);
             } else {
-                brdfs.evaluate(light, &light_samples, 1.0, &mut reflected);
+                brdfs.evaluate(light, &receivers, 1.0, &mut reflected);
             }
             self.add_light(light, &reflected, &mut colours, |wavefront, wanted| match area {
-                Some(area) => wavefront.trace_area_shadows(light, area, &light_samples, wanted),
-                None => wavefront.trace_point_shadows(light, &mut light_samples, wanted),
+                Some(area) => wavefront.trace_area_shadows(light, area, &receivers, wanted),
+                None => wavefront.trace_point_shadows(light, &mut receivers, wanted),
             });
         }
         colours
     }
 
     /// Readies points to be lit. `leaf` gives the leaf whose lights reach a point, or `None` for the global lights.
-    pub(super) fn light_samples<'a>(
+    pub(super) fn receivers<'a>(
         &self,
         points: Vec3s,
         paths: &'a [PathState],
         leaf: impl Fn(usize) -> Option<u32>,
-    ) -> LightSamples<'a> {
+    ) -> Receivers<'a> {
         let (stage, count) = (self.integrator.stage, points.len());
         let light_set = |point| leaf(point).map_or(0, |leaf| stage.attributes_of(leaf).light_set);
         let (mut light_sets, mut distinct, mut memberships) = (Vec::new(), Vec::new(), Vec::new());
@@ -104,7 +100,7 @@ impl Wavefront<'_> {
             members.for_each(|&light| memberships[light as usize] += 1);
         }
         let (rays, falloffs, set_count) = (shadow::rays_from(points), Column::zeros(count), distinct.len() as u32);
-        LightSamples { rays, falloffs, paths, light_sets, set_count, memberships }
+        Receivers { rays, falloffs, paths, light_sets, set_count, memberships }
     }
 
     /// Adds to `colours` what would be `reflected` of a white light, times this light's colour and its shadows. The
@@ -119,7 +115,14 @@ impl Wavefront<'_> {
         let wanted = vectorized!(simd => lit_lanes(simd, reflected, light.settings.colour));
         if wanted.iter().any(|&lanes| lanes != 0) {
             let transmittance = (self.config.shadows && light.can_be_blocked()).then(|| shadows(self, &wanted));
-            vectorized!(simd => add_lit(simd, reflected, light.settings.colour, transmittance.as_ref(), &wanted, colours));
+            vectorized!(simd => for (block, &lanes) in wanted.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
+                let mut added = reflected.load(simd, block) * Wide3::broadcast(simd, light.settings.colour);
+                if let Some(transmittance) = &transmittance {
+                    added = added * transmittance.load(simd, block);
+                }
+                let before = colours.load(simd, block);
+                colours.store(block, select(to_mask(simd, lanes), before + added, before));
+            });
         }
     }
 }
@@ -132,23 +135,4 @@ fn lit_lanes<S: Simd>(simd: S, reflected: &Rgbs, colour: Rgb) -> Vec<Lanes> {
         *lanes = to_lanes(vector::l1_norm(lit_colour).simd_gt(0.0)) & lanes_within(reflected.len(), block);
     }
     lit
-}
-
-#[simd]
-fn add_lit<S: Simd>(
-    simd: S,
-    reflected: &Rgbs,
-    colour: Rgb,
-    transmittance: Option<&Rgbs>,
-    lit: &[Lanes],
-    colours: &mut Rgbs,
-) {
-    for (block, &lanes) in lit.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
-        let mut added = reflected.load(simd, block) * Wide3::broadcast(simd, colour);
-        if let Some(transmittance) = transmittance {
-            added = added * transmittance.load(simd, block);
-        }
-        let before = colours.load(simd, block);
-        colours.store(block, select(to_mask(simd, lanes), before + added, before));
-    }
 }

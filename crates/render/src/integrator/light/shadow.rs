@@ -1,10 +1,8 @@
 //! Shadow rays, which find the transmittance between a point and a light.
 
-use super::{LightSamples, LightSource};
-use crate::integrator::Wavefront;
-use crate::integrator::atmosphere::{Segments, Transport};
+use super::{LightSource, Receivers};
 use crate::integrator::groups::pick;
-use crate::integrator::queue::{MAX_DISTANCE, PathState};
+use crate::integrator::{MAX_DISTANCE, PathState, Segments, Transport, Wavefront};
 use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 use kinora_base::lanes::{Half, Lanes, each_lane, to_mask};
@@ -33,14 +31,9 @@ fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
 
 impl Wavefront<'_> {
     /// Returns the transmittance from the `wanted` points to the light that was sampled last.
-    pub(in crate::integrator) fn trace_point_shadows(
-        &mut self,
-        light: &LightSource,
-        light_samples: &mut LightSamples,
-        wanted: &[Lanes],
-    ) -> Rgbs {
-        let paths = light_samples.paths;
-        self.trace_shadow_rays(light, &mut light_samples.rays, wanted, &|slot| paths[slot])
+    pub fn trace_point_shadows(&mut self, light: &LightSource, receivers: &mut Receivers, wanted: &[Lanes]) -> Rgbs {
+        let paths = receivers.paths;
+        self.trace_shadow_rays(light, &mut receivers.rays, wanted, &|slot| paths[slot])
     }
 
     /// Returns the transmittance along the `wanted` rays, whose `t_max` is the distance to the light. The other slots
@@ -61,10 +54,10 @@ impl Wavefront<'_> {
         // The packets are mostly idle, so fewer and fuller ones are worth the copying.
         let slots = slots_of(wanted);
         let all: Vec<Lanes> = slots.chunks(BLOCK).map(|packet| Lanes::MAX >> (BLOCK - packet.len())).collect();
-        let packed = self
-            .shadow_transmittance(light, &mut gather_rays(rays, &slots), &all, &|index| path(slots[index] as usize));
+        let mut packed = gather_rays(rays, &slots);
+        let found = self.shadow_transmittance(light, &mut packed, &all, &|index| path(slots[index] as usize));
         let mut transmittance = Rgbs::zeros(rays.t_max.len());
-        transmittance.scatter(&slots, &packed);
+        transmittance.scatter(&slots, &found);
         transmittance
     }
 
@@ -73,16 +66,15 @@ impl Wavefront<'_> {
         &mut self,
         light: &LightSource,
         source: Aabb,
-        light_samples: &LightSamples,
-        (block, lanes): (u32, Lanes),
+        receivers: &Receivers,
+        block: u32,
+        lanes: Lanes,
     ) -> bool {
-        if light.has_parallel_rays()
-            || light.projector.is_some()
-            || (light.is_attenuated() && self.integrator.has_atmosphere)
-        {
+        let is_attenuated = light.is_attenuated() && self.integrator.has_atmosphere;
+        if light.has_parallel_rays() || light.projector.is_some() || is_attenuated {
             return false;
         }
-        let from = vectorized!(simd => bounds_of(simd, &light_samples.rays.origins, block as usize, lanes));
+        let from = vectorized!(simd => bounds_of(simd, &receivers.rays.origins, block as usize, lanes));
         let longest = (source.max - from.min).max(from.max - source.min).length();
         let frustum = ShadowFrustum { from, to: source, skipped: TOLERANCE / longest };
         let is_clear = self.integrator.stage.world.is_unoccluded(&frustum);
@@ -137,9 +129,8 @@ impl Wavefront<'_> {
     /// Ends rays at the object that the light is projected through, and returns those that miss it.
     fn end_at_projector(&self, light: &LightSource, rays: &mut Rays, wanted: &[Lanes]) -> Vec<u32> {
         let Some(projector) = &light.projector else { return Vec::new() };
-        let hits = projector
-            .world()
-            .intersect(&Rays { kinds: Column::filled(rays.t_max.len(), RayKinds::NONE), ..rays.clone() });
+        let kinds = Column::filled(rays.t_max.len(), RayKinds::NONE);
+        let hits = projector.world().intersect(&Rays { kinds, ..rays.clone() });
         let mut slots = slots_of(wanted);
         slots.retain(|&slot| {
             let misses = hits.leaves[slot as usize] == MISS;
@@ -208,10 +199,10 @@ fn unblocked<S: Simd>(simd: S, found: &Column<Occlusion>) -> Column<f32> {
 
 /// Stops the wanted rays short of the light, and makes the rest idle.
 #[simd]
-fn trim<S: Simd>(simd: S, far: &mut Column<f64>, wanted: &[Lanes]) {
+fn trim<S: Simd>(simd: S, t_max: &mut Column<f64>, wanted: &[Lanes]) {
     for group in 0..2 * wanted.len() {
         let is_wanted = Half { simd, index: group % 2 }.mask(wanted[group / 2]);
-        let length = (far.load(simd, group) - TOLERANCE).max_precise(0.0).min_precise(MAX_DISTANCE);
-        far.store(group, or_zero(is_wanted, length));
+        let length = (t_max.load(simd, group) - TOLERANCE).max_precise(0.0).min_precise(MAX_DISTANCE);
+        t_max.store(group, or_zero(is_wanted, length));
     }
 }

@@ -1,6 +1,6 @@
 //! A light source, ready to be sampled: its direction, cone and fading at a batch of points.
 
-use super::LightSamples;
+use super::Receivers;
 use super::area::AreaGrid;
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use fearless_simd_macros::simd;
@@ -72,14 +72,14 @@ impl<'a> LightSource<'a> {
 
     /// Fills in the samples' directions, distances and falloffs, and tells whether any point is lit. `sources` take the
     /// place of the light's location.
-    pub fn sample(&self, light_samples: &mut LightSamples, sources: Option<&Vec3s>) -> bool {
-        if light_samples.excludes(self) {
-            light_samples.falloffs.fill(0.0);
+    pub fn sample(&self, receivers: &mut Receivers, sources: Option<&Vec3s>) -> bool {
+        if receivers.excludes(self) {
+            receivers.falloffs.fill(0.0);
             return false;
         }
-        let lights_any = vectorized!(simd => sample(simd, self, light_samples, sources));
-        if light_samples.partly_excludes(self) {
-            let falloffs = light_samples.falloffs.iter_mut().zip(&light_samples.light_sets);
+        let lights_any = vectorized!(simd => sample(simd, self, receivers, sources));
+        if receivers.partly_excludes(self) {
+            let falloffs = receivers.falloffs.iter_mut().zip(&receivers.light_sets);
             let outside = falloffs.filter(|(_, set)| self.light_sets.binary_search(set).is_err());
             outside.for_each(|(falloff, _)| *falloff = 0.0);
         }
@@ -118,8 +118,8 @@ impl Edge {
 }
 
 #[simd]
-fn sample<S: Simd>(simd: S, light: &LightSource, light_samples: &mut LightSamples, sources: Option<&Vec3s>) -> bool {
-    let (settings, LightSamples { rays, falloffs, .. }) = (light.settings, light_samples);
+fn sample<S: Simd>(simd: S, light: &LightSource, receivers: &mut Receivers, sources: Option<&Vec3s>) -> bool {
+    let (settings, Receivers { rays, falloffs, .. }) = (light.settings, receivers);
     let (location, one) = (Triple::<f64x8<S>>::broadcast(simd, settings.location), f32x16::splat(simd, 1.0));
     let mut lit = 0;
     for block in 0..falloffs.groups() {

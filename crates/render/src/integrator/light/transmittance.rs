@@ -3,16 +3,12 @@
 use super::LightSource;
 use super::shadow::rays_along;
 use crate::Cap;
-use crate::integrator::atmosphere::{Segments, Transport};
 use crate::integrator::groups::{gather, pick, slots_where};
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
 use crate::integrator::medium_stack::{InterfaceKeys, fade};
-use crate::integrator::queue::PathState;
-use crate::integrator::{Integrator, Wavefront};
+use crate::integrator::{Integrator, Interactions, Layers, PathState, Segments, Transport, Wavefront};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use kinora_base::lanes::{each_lane, lanes_within, to_mask};
+use kinora_base::lanes::{each_lane, to_mask};
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
 use kinora_kernel::select;
 use kinora_kernel::shade::colour;
@@ -50,22 +46,20 @@ impl Wavefront<'_> {
             }
             let Some(interactions) = Interactions::new(&integrator.stage.world, &rays, &paths, &hits) else { return };
             let layers = integrator.evaluate_materials(&interactions, 0.0, integrator.has_caustics);
-            let (mut factors, mut beyond) =
-                (self.surface_transmittance(&interactions, &layers), interactions.paths.to_vec());
-            vectorized!(simd => cross_interfaces(simd, self, &interactions, &layers, &mut factors, &mut beyond));
+            let (mut factors, mut beyond) = (self.surface_transmittance(&layers), interactions.paths.to_vec());
+            vectorized!(simd => cross_interfaces(simd, self, &layers, &mut factors, &mut beyond));
             let (factors, leaves) = (factors.slices(), &interactions.hits.leaves[..]);
             let alive = slots_where(interactions.len(), |hit| {
                 let is_replaced = beyond[hit].takes_photons && integrator.photons_replace_shadow(light, leaves[hit]);
-                attenuate(
-                    slots[interactions.slots[hit] as usize],
-                    if is_replaced { Rgb::ZERO } else { factors.get(hit) },
-                )
+                let factor = if is_replaced { Rgb::ZERO } else { factors.get(hit) };
+                attenuate(slots[interactions.slots[hit] as usize], factor)
             });
             if alive.is_empty() {
                 return;
             }
-            let (before, far, distances) = (gather(&interactions.slots, &alive), &rays.t_max[..], &hits.distances[..]);
-            let left = |index: usize| far[before[index] as usize] - distances[before[index] as usize];
+            let (before, t_max, distances) =
+                (gather(&interactions.slots, &alive), &rays.t_max[..], &hits.distances[..]);
+            let left = |index: usize| t_max[before[index] as usize] - distances[before[index] as usize];
             let (origins, directions) = (pick(&interactions.points, &alive), pick(&interactions.directions, &alive));
             let onward = rays_along(origins.into_owned(), directions.into_owned(), Column::from_fn(alive.len(), left));
             (rays, paths, slots) = (onward, gather(&beyond, &alive), gather(&slots, &before));
@@ -76,29 +70,24 @@ impl Wavefront<'_> {
     }
 
     /// Returns the transmittance of all the layers at each hit, with faked caustics.
-    pub(in crate::integrator) fn surface_transmittance(&self, interactions: &Interactions, layers: &Layers) -> Rgbs {
-        let each = vectorized!(simd => layer_transmittances(simd, self.integrator, interactions, layers));
+    pub fn surface_transmittance(&self, layers: &Layers) -> Rgbs {
+        let each = vectorized!(simd => layer_transmittances(simd, self.integrator, layers));
         layers.blend(each, |upper, lower| upper * lower)
     }
 }
 
 #[simd]
-fn layer_transmittances<S: Simd>(
-    simd: S,
-    integrator: &Integrator,
-    interactions: &Interactions,
-    layers: &Layers,
-) -> Rgbs {
+fn layer_transmittances<S: Simd>(simd: S, integrator: &Integrator, layers: &Layers) -> Rgbs {
     let mut factors = Rgbs::zeros(layers.len());
     for block in 0..layers.block_count() {
         let (mut factor, mut caustics) = (layers.load_colours(simd, block).transmittance(), [0.0; BLOCK]);
         for lane in each_lane(if integrator.has_caustics { layers.lanes(block) } else { 0 }) {
-            caustics[lane] = integrator.interior_of(interactions.leaf(layers.hit(block * BLOCK + lane))).caustics;
+            caustics[lane] = integrator.interior_of(layers.leaf(block * BLOCK + lane)).caustics;
         }
         let caustics = f32x16::load_array(simd, caustics);
         if caustics.simd_ne(0.0).any_true() {
-            let normal = layers.narrowed_normals(simd, interactions.normals(), block);
-            let cosine = normal.dot(layers.fetch_narrowed(simd, &interactions.directions, block));
+            let normal = layers.load_normals(simd, block);
+            let cosine = normal.dot(layers.load_directions(simd, block));
             factor = factor * colour::fake_caustics(cosine, caustics);
         }
         factors.store(block, factor);
@@ -111,20 +100,18 @@ fn layer_transmittances<S: Simd>(
 fn cross_interfaces<S: Simd>(
     simd: S,
     wavefront: &mut Wavefront,
-    interactions: &Interactions,
     layers: &Layers,
     factors: &mut Rgbs,
     paths: &mut [PathState],
 ) {
     for block in 0..factors.groups() {
-        let (keys, mut left) =
-            (InterfaceKeys::new(wavefront, interactions, layers, block), lanes_within(interactions.len(), block));
+        let (keys, mut left) = (InterfaceKeys::new(wavefront, layers, block), layers.lanes(block));
         while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut left) {
             let interface = wavefront.medium_stacks.interface(medium_stack, region);
             each_lane(group).for_each(|lane| paths[block * BLOCK + lane].medium_stack = interface.beyond);
             if interface.fades() && interface.own.fade_power > 0.0 {
                 let before = factors.load(simd, block);
-                let faded = before * fade(simd, interface.own, &interactions.hits.distances.blocks()[block]);
+                let faded = before * fade(simd, interface.own, &layers.interactions.hits.distances.blocks()[block]);
                 factors.store(block, select(to_mask(simd, group), faded, before));
             }
         }

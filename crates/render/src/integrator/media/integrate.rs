@@ -5,8 +5,7 @@
 use super::intervals::Interval;
 use super::sample::{MediumSamples, SamplePoint};
 use super::{MediaQuery, SAMPLES_AT_ONCE, transmittances};
-use crate::integrator::Wavefront;
-use crate::integrator::atmosphere::Transport;
+use crate::integrator::{Transport, Wavefront};
 use crate::sampling::chi_squared;
 use kinora_base::{Column, Rgb, Rgbs, random};
 use kinora_scene::caps;

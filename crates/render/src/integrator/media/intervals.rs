@@ -1,9 +1,7 @@
 //! Cuts segments into the intervals that are sampled apart. More of them go where a light's cone is crossed.
 
 use super::MediaQuery;
-use crate::integrator::Integrator;
-use crate::integrator::atmosphere::Transport;
-use crate::integrator::light::LightSource;
+use crate::integrator::{Integrator, LightSource, Transport};
 use kinora_base::{DVec3, math};
 use kinora_scene::{LightKind, caps};
 
@@ -56,7 +54,7 @@ pub(super) fn cut(integrator: &Integrator, query: &MediaQuery, slots: &[u32]) ->
         }
         // Even media that no light reaches are one interval, whatever the scene asks for.
         let is_unlit = spans.is_empty() && (cones.is_some() || query.transport != Transport::Radiance);
-        divide(&mut spans, length, &mut pieces);
+        split_by_cones(&mut spans, length, &mut pieces);
         add_intervals(slot, &pieces, if is_even && is_unlit { 1 } else { asked }, query.sampling.ratio, &mut intervals);
     }
     if intervals.len() > slots.len() {
@@ -99,7 +97,7 @@ impl LightCone {
 }
 
 /// Fills `pieces` from the `spans` that cones light.
-fn divide(spans: &mut [[f64; 2]], length: f64, pieces: &mut Vec<Piece>) {
+fn split_by_cones(spans: &mut [[f64; 2]], length: f64, pieces: &mut Vec<Piece>) {
     pieces.clear();
     spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
     let mut reached = 0.0;

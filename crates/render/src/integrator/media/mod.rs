@@ -7,10 +7,8 @@ mod integrate;
 mod intervals;
 mod sample;
 
-use super::Wavefront;
-use super::atmosphere::{Attenuation, Segments, Transport};
 use super::groups::Groups;
-use super::medium_stack::MediumStack;
+use super::{Attenuation, MediumStack, Segments, Transport, Wavefront};
 use kinora_base::{Rgb, Rgbs, vectorized};
 use kinora_kernel::shade::medium;
 use kinora_scene::{Media, caps};

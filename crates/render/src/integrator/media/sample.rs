@@ -2,11 +2,9 @@
 
 use super::intervals::Interval;
 use super::{MediaQuery, extinction};
-use crate::integrator::Wavefront;
-use crate::integrator::atmosphere::Transport;
 use crate::integrator::groups::{gather, pick, slots_where};
-use crate::integrator::queue::PathState;
 use crate::integrator::spaces::SpaceChange;
+use crate::integrator::{PathState, Transport, Wavefront};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
@@ -110,22 +108,22 @@ impl Wavefront<'_> {
                 vectorized!(simd => in_scattering(simd, query, scattering, &directions, &to_light, &falloffs));
             (0..points.len()).for_each(|at| radiance.set(at, radiance.get(at) + reflected.get(at) * colours.get(at)));
         }
-        let mut light_samples = self.light_samples(points, &paths, |index| segments.leaf(slots[index] as usize));
+        let mut receivers = self.receivers(points, &paths, |index| segments.leaf(slots[index] as usize));
         let draws = AREA_RAYS.div_ceil(query.samples().saturating_mul(query.sampling.intervals.max(1))).min(4);
         for light in
             integrator.lights.iter().filter(|light| light.lights_media()).take_while(|_| !integrator.cancel.is_set())
         {
-            if !light.sample(&mut light_samples, None) {
+            if !light.sample(&mut receivers, None) {
                 continue;
             }
-            let (to_light, falloffs) = (&light_samples.rays.directions, &light_samples.falloffs);
+            let (to_light, falloffs) = (&receivers.rays.directions, &receivers.falloffs);
             let reflected =
                 vectorized!(simd => in_scattering(simd, query, scattering, &directions, to_light, falloffs));
             self.add_light(light, &reflected, radiance, |wavefront, wanted| match &light.area {
                 Some(area) if wavefront.config.area_lights => {
-                    wavefront.sample_area_shadows(light, area, &mut light_samples, wanted, &numbers, draws)
+                    wavefront.sample_area_shadows(light, area, &mut receivers, wanted, &numbers, draws)
                 }
-                _ => wavefront.trace_point_shadows(light, &mut light_samples, wanted),
+                _ => wavefront.trace_point_shadows(light, &mut receivers, wanted),
             });
         }
     }

@@ -5,11 +5,8 @@
 mod refraction;
 mod stacks;
 
-use super::Wavefront;
-use super::interactions::Interactions;
-use super::layers::Layers;
-use super::medium_stack::MediumStack;
 use super::queue::{MAX_DISTANCE, ParentLink, PathState, RayQueue};
+use super::{Layers, MediumStack, Wavefront};
 use kinora_base::lanes::{Block3, Lanes, each_lane};
 use kinora_base::{BLOCK, DVec3, Rgb, Vec3s, random, vectorized};
 use kinora_kernel::shade::spectrum;
@@ -50,51 +47,47 @@ struct Transmitted {
 
 impl Wavefront<'_> {
     /// Gives the lower layers their throughputs, and returns the reflected and transmitted rays.
-    pub(super) fn spawn_rays(&mut self, interactions: &Interactions, layers: &mut Layers) -> SecondaryRays {
-        let Some((mut packets, stacks)) = vectorized!(simd => stacks::split_light(simd, self, interactions, layers))
-        else {
+    pub(super) fn spawn_rays(&mut self, layers: &mut Layers) -> SecondaryRays {
+        let Some((mut packets, stacks)) = vectorized!(simd => stacks::split_light(simd, self, layers)) else {
             return SecondaryRays::default();
         };
-        vectorized!(simd => refraction::aim_rays(simd, self, interactions, layers, &stacks, &mut packets));
+        vectorized!(simd => refraction::aim_rays(simd, self, layers, &stacks, &mut packets));
         if self.integrator.materials.has_films {
-            packets.iter_mut().for_each(|packet| self.apply_thin_films(interactions, layers, packet));
+            packets.iter_mut().for_each(|packet| self.apply_thin_films(layers, packet));
         }
         if !layers.is_simple() {
-            merge_duplicates(interactions, layers, &mut packets);
+            merge_duplicates(layers, &mut packets);
         }
-        enqueue(interactions, layers, &packets)
+        enqueue(layers, &packets)
     }
 
     /// Colours a packet's reflected rays by the iridescence of their layers.
-    fn apply_thin_films(&self, interactions: &Interactions, layers: &Layers, packet: &mut RayPacket) {
+    fn apply_thin_films(&self, layers: &Layers, packet: &mut RayPacket) {
         let reflected = match &packet.lobe {
             Lobe::Reflected { .. } => packet.lanes,
             Lobe::Transmitted(Transmitted { total_internal, wavelength: None, .. }) => packet.lanes & total_internal,
             Lobe::Transmitted(_) => 0,
         };
-        let wavelengths = self.integrator.scene.settings.irid_wavelength;
+        let (wavelengths, geometric) = (self.integrator.scene.settings.irid_wavelength, layers.interactions.normals());
         for lane in each_lane(reflected) {
             let layer = packet.block * BLOCK + lane;
             let (film, hit) = (&self.integrator.materials.finish_of(layers, layer).iridescence, layers.hit(layer));
             if film.amount > 0.0 {
-                let normal =
-                    layers.normals.as_ref().map_or_else(|| interactions.normals().get(hit), |all| all.get(layer));
-                let directions = [interactions.directions.get(hit), packet.directions.lane(lane)];
+                let normal = layers.normals.as_ref().map_or_else(|| geometric.get(hit), |all| all.get(layer));
+                let directions = [layers.interactions.directions.get(hit), packet.directions.lane(lane)];
                 let cosines = directions.iter().map(|&direction| normal.dot(direction).abs() as f32).sum();
                 let noise = layers.film_noise.get(layer).copied().unwrap_or_default();
                 let thickness = spectrum::film_thickness(film.thickness, film.turbulence, noise);
-                let colour = spectrum::thin_film(film.amount, thickness, cosines, wavelengths);
-                packet
-                    .throughputs
-                    .set_lane(lane, packet.throughputs.lane::<Rgb>(lane) * Rgb::from(colour.into_array()));
+                let colour = Rgb::from(spectrum::thin_film(film.amount, thickness, cosines, wavelengths).into_array());
+                packet.throughputs.set_lane(lane, packet.throughputs.lane::<Rgb>(lane) * colour);
             }
         }
     }
 }
 
 /// Merges the equal rays that a hit's layers and stacks often send. The first of them then counts for all.
-fn merge_duplicates(interactions: &Interactions, layers: &Layers, packets: &mut [RayPacket]) {
-    let mut latest = vec![(usize::MAX, 0); interactions.len()];
+fn merge_duplicates(layers: &Layers, packets: &mut [RayPacket]) {
+    let mut latest = vec![(usize::MAX, 0); layers.interactions.len()];
     for number in 0..packets.len() {
         let (earlier, [packet, ..]) = packets.split_at_mut(number) else { break };
         for lane in each_lane(packet.lanes) {
@@ -108,7 +101,7 @@ fn merge_duplicates(interactions: &Interactions, layers: &Layers, packets: &mut 
     }
 }
 
-fn enqueue(interactions: &Interactions, layers: &Layers, packets: &[RayPacket]) -> SecondaryRays {
+fn enqueue(layers: &Layers, packets: &[RayPacket]) -> SecondaryRays {
     let count = packets.iter().map(|packet| packet.lanes.count_ones() as usize).sum();
     let (mut origins, mut directions) = (Vec3s::zeros(count), Vec3s::zeros(count));
     let (mut paths, mut links) = (Vec::with_capacity(count), Vec::with_capacity(count));
@@ -116,9 +109,9 @@ fn enqueue(interactions: &Interactions, layers: &Layers, packets: &[RayPacket]) 
         let (mut lanes, mut count) = ([0; BLOCK], 0);
         each_lane(packet.lanes).for_each(|lane| (lanes[count % BLOCK], count) = (lane as u8, count + 1));
         let lanes = &lanes[..count];
-        compact(&layers.fetch_vectors(&interactions.points, packet.block), lanes, &mut origins, paths.len());
+        compact(&layers.fetch_vectors(&layers.interactions.points, packet.block), lanes, &mut origins, paths.len());
         compact(&packet.directions, lanes, &mut directions, paths.len());
-        packet.push_paths(lanes, interactions, layers.hits_of_block(packet.block), &mut paths, &mut links);
+        packet.push_paths(lanes, layers, &mut paths, &mut links);
     }
     SecondaryRays { queue: RayQueue::new(origins, directions, MAX_DISTANCE, paths), links }
 }
@@ -156,16 +149,10 @@ impl RayPacket {
         true
     }
 
-    fn push_paths(
-        &self,
-        lanes: &[u8],
-        interactions: &Interactions,
-        hits: Option<&[u32; BLOCK]>,
-        paths: &mut Vec<PathState>,
-        links: &mut Vec<ParentLink>,
-    ) {
+    fn push_paths(&self, lanes: &[u8], layers: &Layers, paths: &mut Vec<PathState>, links: &mut Vec<ParentLink>) {
         let own_numbers = std::array::from_fn(|lane| (self.block * BLOCK + lane) as u32);
-        let (hits, all_paths, slots) = (hits.unwrap_or(&own_numbers), &interactions.paths[..], &interactions.slots[..]);
+        let hits = layers.hits_of_block(self.block).unwrap_or(&own_numbers);
+        let (all_paths, slots) = (&layers.interactions.paths[..], &layers.interactions.slots[..]);
         let lanes = lanes.iter().map(|&lane| usize::from(lane) % BLOCK);
         let parents = lanes.clone().map(|lane| (lane, &all_paths[hits[lane] as usize]));
         let reflected = |parent: &PathState| RayKinds(parent.kinds.0 & !RayKinds::CAMERA.0 | RayKinds::REFLECTION.0);
@@ -179,13 +166,11 @@ impl RayPacket {
             }
             Lobe::Transmitted(Transmitted { total_internal, straight, beyond, transparency, wavelength }) => {
                 paths.extend(parents.map(|(lane, parent)| {
-                    let (medium_stack, kinds) = if total_internal >> lane & 1 != 0 {
-                        (parent.medium_stack, reflected(parent))
-                    } else {
-                        (beyond[lane], parent.kinds)
-                    };
-                    let (level, wavelength) =
-                        (parent.level + (!straight >> lane & 1), wavelength.unwrap_or(parent.wavelength));
+                    let is_total = total_internal >> lane & 1 != 0;
+                    let medium_stack = if is_total { parent.medium_stack } else { beyond[lane] };
+                    let kinds = if is_total { reflected(parent) } else { parent.kinds };
+                    let level = parent.level + (!straight >> lane & 1);
+                    let wavelength = wavelength.unwrap_or(parent.wavelength);
                     let seed = random::mix(parent.seed, wavelength.to_bits());
                     PathState { weight: self.weights[lane], medium_stack, seed, wavelength, level, kinds, ..*parent }
                 }));

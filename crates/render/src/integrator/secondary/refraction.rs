@@ -3,13 +3,11 @@
 use super::stacks::{LayerStacks, path_weights};
 use super::{Lobe, RayPacket, Transmitted};
 use crate::integrator::dispersion::{dispersion, ior};
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
 use crate::integrator::medium_stack::{InterfaceKeys, MediumStack, fade};
-use crate::integrator::{Wavefront, Wide3};
+use crate::integrator::{Layers, Wavefront, Wide3};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use kinora_base::lanes::{Block3, Half, Lanes, each_lane, to_lanes, to_mask};
+use kinora_base::lanes::{Block3, Half, Lanes, each_lane, halves, to_lanes, to_mask};
 use kinora_base::{BLOCK, Rgb, Triple};
 use kinora_kernel::shade::{colour, or_zero, spectrum, specular};
 use kinora_kernel::{select, vector};
@@ -26,10 +24,10 @@ struct Incidence {
 
 impl Incidence {
     #[inline(always)]
-    fn new(interactions: &Interactions, layers: &Layers, block: usize) -> Self {
+    fn new(layers: &Layers, block: usize) -> Self {
         Self {
-            directions: layers.fetch_vectors(&interactions.directions, block),
-            geometric_normals: layers.fetch_vectors(interactions.normals(), block),
+            directions: layers.fetch_vectors(&layers.interactions.directions, block),
+            geometric_normals: layers.fetch_vectors(layers.interactions.normals(), block),
             normals: layers.normals.as_ref().map(|all| all.as_ref().map(|column| column.blocks()[block])),
         }
     }
@@ -40,7 +38,6 @@ impl Incidence {
 pub(super) fn aim_rays<S: Simd>(
     simd: S,
     wavefront: &mut Wavefront,
-    interactions: &Interactions,
     layers: &Layers,
     stacks: &[LayerStacks],
     packets: &mut Vec<RayPacket>,
@@ -48,7 +45,7 @@ pub(super) fn aim_rays<S: Simd>(
     let (reflections, mut total_internal) = (packets.len(), Vec::new());
     for (block, stacks) in stacks.iter().enumerate() {
         if stacks.open != 0 && wavefront.config.refraction {
-            let lanes = transmit(simd, wavefront, interactions, layers, block, stacks, packets);
+            let lanes = transmit(simd, wavefront, layers, block, stacks, packets);
             if lanes != 0 {
                 total_internal.resize(layers.block_count(), 0);
                 total_internal[block] = lanes;
@@ -59,7 +56,7 @@ pub(super) fn aim_rays<S: Simd>(
         if !total_internal.is_empty() {
             packet.lanes &= !replaced_lanes(layers, packet.block, &total_internal);
         }
-        reflect(simd, &Incidence::new(interactions, layers, packet.block), Lanes::MAX, &mut packet.directions);
+        reflect(simd, &Incidence::new(layers, packet.block), Lanes::MAX, &mut packet.directions);
     }
 }
 
@@ -80,14 +77,13 @@ fn replaced_lanes(layers: &Layers, block: usize, total_internal: &[Lanes]) -> La
 fn transmit<S: Simd>(
     simd: S,
     wavefront: &mut Wavefront,
-    interactions: &Interactions,
     layers: &Layers,
     block: usize,
     stacks: &LayerStacks,
     packets: &mut Vec<RayPacket>,
 ) -> Lanes {
-    let (transmittance, (parent_weights, may_continue)) =
-        (stacks.transmittance.load(simd), path_weights(simd, wavefront, interactions, layers, block));
+    let transmittance = stacks.transmittance.load(simd);
+    let (parent_weights, may_continue) = path_weights(simd, wavefront, layers, block);
     let mut lanes = stacks.open & may_continue;
     if lanes == 0 {
         return 0;
@@ -95,7 +91,7 @@ fn transmit<S: Simd>(
     let weights = parent_weights * colour::max_channel(vector::abs(transmittance));
     let (strong, weights) = (to_lanes(weights.simd_ge(wavefront.config.adc_bailout)), weights.to_array());
 
-    let (keys, mut left) = (InterfaceKeys::new(wavefront, interactions, layers, block), lanes);
+    let (keys, mut left) = (InterfaceKeys::new(wavefront, layers, block), lanes);
     let mut throughput = Triple::splat(layers.throughputs.x.load(simd, block));
     let (mut ratios, mut beyond, mut straight) = ([1.0; BLOCK], [MediumStack::EMPTY; BLOCK], 0);
     let mut splits: SmallVec<[(Lanes, [&Interior; 2], u32); 2]> = SmallVec::new();
@@ -104,7 +100,7 @@ fn transmit<S: Simd>(
         let [before, behind] = interface.sides;
         let mut factor = Wide3::broadcast(simd, Rgb::splat(interface.own.refraction));
         if interface.fades() {
-            factor = factor * fade(simd, interface.own, &layers.fetch(&interactions.hits.distances, block));
+            factor = factor * fade(simd, interface.own, &layers.fetch(&layers.interactions.hits.distances, block));
         }
         throughput = select(to_mask(simd, group), throughput * factor, throughput);
         let ratio = ior(before, 0.0) / ior(behind, 0.0);
@@ -119,7 +115,7 @@ fn transmit<S: Simd>(
         } else if disperses {
             let mut white = 0;
             for lane in each_lane(group) {
-                let wavelength = interactions.paths[layers.hit(block * BLOCK + lane)].wavelength;
+                let wavelength = layers.interactions.paths[layers.hit(block * BLOCK + lane)].wavelength;
                 ratios[lane] = ior(before, wavelength) / ior(behind, wavelength);
                 white |= Lanes::from(wavelength == 0.0) << lane;
             }
@@ -131,36 +127,21 @@ fn transmit<S: Simd>(
         }
     }
 
-    let incidence = Incidence::new(interactions, layers, block);
+    let incidence = Incidence::new(layers, block);
     for (lanes, [before, behind], count) in splits {
         for (wavelength, colour) in (0..count).map(|band| spectrum::band(band as f32, count as f32)) {
-            let (ratios, mut directions) =
-                ([ior(before, wavelength) / ior(behind, wavelength); BLOCK], incidence.directions);
-            let total_internal = refract(simd, &incidence, &ratios, lanes, &mut directions);
-            let transmitted = Transmitted {
-                total_internal,
-                straight: 0,
-                beyond,
-                transparency: [0.0; BLOCK],
-                wavelength: Some(wavelength),
-            };
+            let ratios = [ior(before, wavelength) / ior(behind, wavelength); BLOCK];
+            let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes);
+            let (transparency, wavelength) = ([0.0; BLOCK], Some(wavelength));
+            let lobe = Lobe::Transmitted(Transmitted { total_internal, straight: 0, beyond, transparency, wavelength });
             let throughputs = (transmittance * throughput * vector::splat(transmittance.x, colour)).to_block();
-            packets.push(RayPacket {
-                block,
-                lanes,
-                lobe: Lobe::Transmitted(transmitted),
-                directions,
-                throughputs,
-                weights,
-            });
+            packets.push(RayPacket { block, lanes, lobe, directions, throughputs, weights });
         }
     }
-    let mut directions = incidence.directions;
-    let total_internal = refract(simd, &incidence, &ratios, lanes & !straight, &mut directions);
+    let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes & !straight);
     let throughputs = select(to_mask(simd, total_internal), throughput, transmittance * throughput).to_block();
-    let transparency =
-        or_zero(to_mask(simd, !total_internal), colour::grey(throughput) * colour::transparency(transmittance))
-            .to_array();
+    let transparency = colour::grey(throughput) * colour::transparency(transmittance);
+    let transparency = or_zero(to_mask(simd, !total_internal), transparency).to_array();
     let lobe = Lobe::Transmitted(Transmitted { total_internal, straight, beyond, transparency, wavelength: None });
     if packets.is_empty() {
         packets.reserve(layers.block_count() - block);
@@ -169,30 +150,21 @@ fn transmit<S: Simd>(
     total_internal
 }
 
-/// Refracts some lanes into `onward`, and returns those that are totally reflected instead.
+/// Returns the directions with some lanes refracted, and those of them that are totally reflected instead.
 #[simd]
-fn refract<S: Simd>(
-    simd: S,
-    incidence: &Incidence,
-    ratios: &[f64; BLOCK],
-    lanes: Lanes,
-    onward: &mut Block3<f64>,
-) -> Lanes {
-    if lanes == 0 {
-        return 0;
-    }
-    let mut total_internal = 0;
-    for half in Half::both(simd) {
+fn refract<S: Simd>(simd: S, incidence: &Incidence, ratios: &[f64; BLOCK], lanes: Lanes) -> (Block3<f64>, Lanes) {
+    let (mut onward, mut total_internal) = (incidence.directions, 0);
+    for half in halves(simd, lanes) {
         let direction = half.load_vectors(&incidence.directions);
         let normal = half.load_vectors(incidence.normals.as_ref().unwrap_or(&incidence.geometric_normals));
         let (refracted, is_total) = specular::refract(direction, normal, half.load(ratios));
-        half.store_vectors(onward, select(half.mask(lanes), refracted, direction));
+        half.store_vectors(&mut onward, select(half.mask(lanes), refracted, direction));
         total_internal |= half.lanes(is_total) & lanes;
     }
     if total_internal != 0 {
-        reflect(simd, incidence, total_internal, onward);
+        reflect(simd, incidence, total_internal, &mut onward);
     }
-    total_internal
+    (onward, total_internal)
 }
 
 /// Reflects some lanes into `onward`.

@@ -2,10 +2,7 @@
 //! bottom.
 
 use super::{Lobe, RayPacket};
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
-use crate::integrator::medium_stack::InterfaceKeys;
-use crate::integrator::{Wavefront, Wide3};
+use crate::integrator::{InterfaceKeys, Layers, Wavefront, Wide3};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use kinora_base::lanes::{Block3, Lanes, each_lane, to_lanes, to_mask};
@@ -27,12 +24,11 @@ pub(super) struct LayerStacks {
 pub(super) fn path_weights<S: Simd>(
     simd: S,
     wavefront: &Wavefront,
-    interactions: &Interactions,
     layers: &Layers,
     block: usize,
 ) -> (f32x16<S>, Lanes) {
     let (mut weights, mut lanes) = ([0.0; BLOCK], 0);
-    let (paths, hits) = (&interactions.paths[..], layers.hits_of_block(block));
+    let (paths, hits) = (&layers.interactions.paths[..], layers.hits_of_block(block));
     for (lane, weight) in weights.iter_mut().enumerate() {
         if let Some(path) = paths.get(hits.map_or(block * BLOCK + lane, |hits| hits[lane] as usize)) {
             (*weight, lanes) = (path.weight, lanes | Lanes::from(path.level < wavefront.config.max_level) << lane);
@@ -47,11 +43,10 @@ pub(super) fn path_weights<S: Simd>(
 pub(super) fn split_light<S: Simd>(
     simd: S,
     wavefront: &Wavefront,
-    interactions: &Interactions,
     layers: &mut Layers,
 ) -> Option<(Vec<RayPacket>, Vec<LayerStacks>)> {
-    let (materials, config, white) =
-        (&wavefront.integrator.materials, &wavefront.config, Wide3::broadcast(simd, Rgb::ONE));
+    let (materials, config) = (&wavefront.integrator.materials, &wavefront.config);
+    let white = Wide3::broadcast(simd, Rgb::ONE);
     let (mut packets, mut stacks) = (Vec::new(), Vec::<LayerStacks>::new());
     for block in 0..layers.block_count() {
         let tops = layers.tops_of_block(block).copied();
@@ -73,8 +68,7 @@ pub(super) fn split_light<S: Simd>(
             if reflection.min == Rgb::ZERO && reflection.max == Rgb::ZERO {
                 continue;
             }
-            let (mut reflectance, maximum) =
-                reflectance_of(simd, wavefront, interactions, layers, block, lanes, reflection);
+            let (mut reflectance, maximum) = reflectance_of(simd, wavefront, layers, block, lanes, reflection);
             if finish.use_alpha {
                 reflectance = reflectance * layers.load_colours(simd, block).opacity(config.legacy);
             }
@@ -87,7 +81,7 @@ pub(super) fn split_light<S: Simd>(
             reflecting |= lanes;
         }
         if reflecting != 0 && config.reflection {
-            let (parent_weights, may_continue) = path_weights(simd, wavefront, interactions, layers, block);
+            let (parent_weights, may_continue) = path_weights(simd, wavefront, layers, block);
             let weights = parent_weights * colour::transparency(above) * maxima;
             let lanes = reflecting & may_continue & to_lanes(weights.simd_ge(config.adc_bailout));
             if lanes != 0 {
@@ -101,15 +95,11 @@ pub(super) fn split_light<S: Simd>(
         }
 
         let open = live & to_lanes(colour::transparency(transmittance).simd_gt(config.adc_bailout));
-        match &tops {
-            Some(tops) => {
-                store_stacks(&mut stacks, tops, live, &LayerStacks { transmittance: transmittance.to_block(), open })
-            }
-            None if open != 0 => {
-                stacks.resize(layers.block_count(), LayerStacks::default());
-                stacks[block] = LayerStacks { transmittance: transmittance.to_block(), open };
-            }
-            None => {}
+        if let Some(tops) = &tops {
+            store_stacks(&mut stacks, tops, live, &LayerStacks { transmittance: transmittance.to_block(), open });
+        } else if open != 0 {
+            stacks.resize(layers.block_count(), LayerStacks::default());
+            stacks[block] = LayerStacks { transmittance: transmittance.to_block(), open };
         }
     }
     (!packets.is_empty() || !stacks.is_empty()).then_some((packets, stacks))
@@ -131,9 +121,9 @@ fn stacks_above(stacks: &[LayerStacks], throughputs: &[f32], tops: &[u32; BLOCK]
 /// Reverses [`stacks_above`], for some lanes.
 fn store_stacks(stacks: &mut [LayerStacks], tops: &[u32; BLOCK], lanes: Lanes, below: &LayerStacks) {
     for lane in each_lane(lanes) {
-        let (stacks, place) = (&mut stacks[tops[lane] as usize / BLOCK], tops[lane] as usize % BLOCK);
-        stacks.transmittance.set_lane(place, below.transmittance.lane::<Rgb>(lane));
-        stacks.open &= !((!below.open >> lane & 1) << place);
+        let (stacks, top) = (&mut stacks[tops[lane] as usize / BLOCK], tops[lane] as usize % BLOCK);
+        stacks.transmittance.set_lane(top, below.transmittance.lane::<Rgb>(lane));
+        stacks.open &= !((!below.open >> lane & 1) << top);
     }
 }
 
@@ -142,7 +132,6 @@ fn store_stacks(stacks: &mut [LayerStacks], tops: &[u32; BLOCK], lanes: Lanes, b
 fn reflectance_of<S: Simd>(
     simd: S,
     wavefront: &Wavefront,
-    interactions: &Interactions,
     layers: &Layers,
     block: usize,
     mut lanes: Lanes,
@@ -153,13 +142,13 @@ fn reflectance_of<S: Simd>(
     if min == max && metallic == 0.0 {
         return (reflectance, maximum);
     }
-    let normal = layers.narrowed_normals(simd, interactions.normals(), block);
-    let cosine = -normal.dot(layers.fetch_narrowed(simd, &interactions.directions, block));
+    let normal = layers.load_normals(simd, block);
+    let cosine = -normal.dot(layers.load_directions(simd, block));
     if min != max && fresnel {
-        let (keys, mut ratios) = (InterfaceKeys::new(wavefront, interactions, layers, block), f32x16::splat(simd, 1.0));
+        let (keys, mut ratios) = (InterfaceKeys::new(wavefront, layers, block), f32x16::splat(simd, 1.0));
         while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut lanes) {
-            ratios = to_mask(simd, group)
-                .select(f32x16::splat(simd, wavefront.medium_stacks.fresnel_ratio(medium_stack, region)), ratios);
+            let ratio = wavefront.medium_stacks.fresnel_ratio(medium_stack, region);
+            ratios = to_mask(simd, group).select(f32x16::splat(simd, ratio), ratios);
         }
         reflectance = reflectance + Wide3::broadcast(simd, max - min) * specular::fresnel_dielectric(cosine, ratios);
         maximum = colour::max_channel(reflectance);

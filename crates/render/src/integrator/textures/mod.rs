@@ -28,7 +28,7 @@ struct HitGroup {
 struct Evaluator<'a> {
     integrator: &'a Integrator<'a>,
     interactions: &'a Interactions<'a>,
-    layers: Layers,
+    layers: Layers<'a>,
     /// The frame of the texture that is being evaluated at each hit.
     frames: Column<u32>,
     /// The patterned textures around the one being evaluated, outermost first.
@@ -41,19 +41,19 @@ struct Evaluator<'a> {
     wants_bumps: bool,
 }
 
-impl Integrator<'_> {
+impl<'a> Integrator<'a> {
     /// Returns the layers at each hit. A layer is left out once no more than `cutoff` passes those above it. Without
     /// `wants_bumps`, normals are perturbed only where a pigment reads them.
-    pub(in crate::integrator) fn evaluate_materials(
-        &self,
-        interactions: &Interactions,
+    pub(super) fn evaluate_materials(
+        &'a self,
+        interactions: &'a Interactions,
         cutoff: f32,
         wants_bumps: bool,
-    ) -> Layers {
+    ) -> Layers<'a> {
         let mut evaluator = Evaluator {
             integrator: self,
             interactions,
-            layers: Layers::new(interactions.len()),
+            layers: Layers::new(interactions),
             frames: Column::zeros(interactions.len()),
             enclosing: Vec::new(),
             bumps: Vec::new(),
@@ -70,19 +70,18 @@ impl Integrator<'_> {
         }
         let Evaluator { mut layers, bumps, .. } = evaluator;
         if !bumps.is_empty() {
-            layers.set_normals(interactions.normals(), bumps);
+            layers.set_normals(bumps);
         }
         if self.materials.has_turbulent_films && wants_bumps {
-            layers.film_noise = self.film_noise(interactions, &layers);
+            layers.film_noise = self.film_noise(&layers);
         }
         layers
     }
 
-    fn film_noise(&self, interactions: &Interactions, layers: &Layers) -> Column<f32> {
+    fn film_noise(&self, layers: &Layers) -> Column<f32> {
         let is_turbulent = |&layer: &usize| has_turbulent_film(self.materials.finish_of(layers, layer));
         let films: Vec<u32> = layers.all().filter(is_turbulent).map(|layer| layer as u32).collect();
-        let hit = |film: usize| layers.hit(films[film] as usize);
-        let points = Vec3s::from_fn(films.len(), |film| interactions.points.get(hit(film)));
+        let points = films.iter().map(|&layer| layers.interactions.points.get(layers.hit(layer as usize))).collect();
         let turbulence = Turbulence { octaves: 5, ..Turbulence::default() };
         let mut noise = Column::zeros(layers.len());
         noise.scatter(&films, &turbulence.scalar(self.scene.settings.noise.generator, &points));
@@ -120,10 +119,8 @@ impl<'a> Evaluator<'a> {
     fn evaluate_material(&mut self, material: &'a Material<'a>, group: HitGroup) {
         match *material {
             Material::Flat { colour, finish } => {
-                self.evaluate_layers(
-                    &[LayerMaterial { pigment: LayerPigment::Uniform(colour), normal: None, finish }],
-                    group,
-                );
+                let material = LayerMaterial { pigment: LayerPigment::Uniform(colour), normal: None, finish };
+                self.evaluate_layers(&[material], group);
             }
             Material::Layers(ref materials) => self.evaluate_layers(materials, group),
             Material::Patterned { pattern, map } => {
@@ -221,20 +218,18 @@ impl<'a> Evaluator<'a> {
         group: &HitGroup,
         reads_surface: bool,
         perturbed: Option<&Vec3s>,
-        with_context: impl FnOnce(TextureContext) -> T,
+        evaluate: impl FnOnce(TextureContext) -> T,
     ) -> T {
         let context = TextureContext::in_space(self.integrator.scene.settings.noise, &group.points);
         if !reads_surface {
-            return with_context(context);
+            return evaluate(context);
         }
         let interactions = self.interactions;
         let [positions, ray_directions, uvs] =
             &[&interactions.points, &interactions.directions, interactions.uvs()].map(|all| pick(all, &group.hits));
         let last = self.last_normals.as_ref().unwrap_or_else(|| interactions.normals());
         let normals = &perturbed.map_or_else(|| pick(last, &group.hits), Cow::Borrowed);
-        with_context(TextureContext {
-            surface: Some(SurfaceContext { positions, normals, ray_directions, uvs }),
-            ..context
-        })
+        let surface = Some(SurfaceContext { positions, normals, ray_directions, uvs });
+        evaluate(TextureContext { surface, ..context })
     }
 }

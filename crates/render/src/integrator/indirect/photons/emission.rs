@@ -1,12 +1,14 @@
 //! Which light shoots at which target, and along which rays.
 
-use crate::integrator::Integrator;
-use crate::integrator::light::LightSource;
+use crate::integrator::{Integrator, LightSource};
 use crate::sampling::random_point;
 use crate::{Cap, Rect};
 use kinora_base::{DVec2, DVec3, random};
 use kinora_scene::{LightKind, PhotonFlags, Photons, caps};
 
+/// How many stored photons a ray is taken to make when its target both reflects and refracts it: first if the target
+/// collects none, and then if it does. They match the spacing that POV-Ray derives from a `count`.
+const PHOTONS_PER_SPLIT_RAY: [f64; 2] = [1.5, 4.5];
 /// The side of a patch of rays that is traced as one batch.
 const PATCH: u32 = 32;
 
@@ -32,13 +34,8 @@ pub(super) fn enabled_lobes(light: &PhotonFlags, object: &PhotonFlags) -> [bool;
 impl<'a> PhotonBeam<'a> {
     pub fn all(integrator: &'a Integrator<'a>, settings: &Photons) -> Vec<Self> {
         let stage = integrator.stage;
-        let mut targets: Vec<_> = (stage.surfaces.iter())
-            .map(|surface| {
-                (
-                    surface.instance,
-                    &stage.photon_flags[stage.attributes[surface.attributes as usize].photon_flags as usize],
-                )
-            })
+        let mut targets: Vec<_> = (stage.surfaces.iter().zip(0..))
+            .map(|(surface, leaf)| (surface.instance, integrator.photon_flags(leaf)))
             .filter(|(instance, flags)| flags.target.is_some() && !stage.bounds[*instance as usize].is_unbounded())
             .collect();
         targets.dedup_by_key(|(instance, _)| *instance);
@@ -51,7 +48,7 @@ impl<'a> PhotonBeam<'a> {
                 let collects = flags.collect != Some(false);
                 let photons_per_ray = match enabled_lobes(&light.settings.photons, flags) {
                     [false, false] => return None,
-                    [true, true] => [1.5, 4.5][usize::from(collects)],
+                    [true, true] => PHOTONS_PER_SPLIT_RAY[usize::from(collects)],
                     [refracts, _] => 1.0 + f64::from(refracts && collects),
                 };
                 let bounds = stage.bounds[instance as usize];

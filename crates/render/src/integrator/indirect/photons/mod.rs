@@ -5,16 +5,12 @@ mod emission;
 mod map;
 mod tracing;
 
-use crate::integrator::config::Config;
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
 use crate::integrator::light::{Brdfs, LightSource};
-use crate::integrator::queue::PathState;
-use crate::integrator::{Integrator, Wavefront};
+use crate::integrator::{Config, Integrator, Interactions, Layers, PathState, Wavefront};
 use emission::{PhotonBeam, enabled_lobes};
 use glam::Vec3;
 use kinora_base::{Rgb, Rgbs, Vec3s, grey};
-use kinora_scene::caps;
+use kinora_scene::{PhotonFlags, caps};
 use map::{Neighbours, PhotonMap};
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -48,13 +44,9 @@ impl Integrator<'_> {
         if self.indirect_cache.photons.get().is_some() {
             return;
         }
-        let config = Config {
-            adc_bailout: settings.adc_bailout.unwrap_or(self.config.adc_bailout),
-            max_level: settings
-                .max_trace_level
-                .map_or(self.config.max_level, |level| level.clamp(1, caps::TRACE_LEVEL) as u16),
-            ..self.config
-        };
+        let adc_bailout = settings.adc_bailout.unwrap_or(self.config.adc_bailout);
+        let max_level = settings.max_trace_level.map(|level| level.clamp(1, caps::TRACE_LEVEL) as u16);
+        let config = Config { adc_bailout, max_level: max_level.unwrap_or(self.config.max_level), ..self.config };
         let beams = PhotonBeam::all(self, settings);
         let patches: Vec<_> = beams.iter().flat_map(|beam| beam.patches().map(move |patch| (beam, patch))).collect();
         let deposits: Vec<_> = (patches.par_iter().filter(|_| !self.cancel.is_set()))
@@ -73,8 +65,12 @@ impl Integrator<'_> {
         self.indirect_cache.photons.get().map(|maps| &maps.surface).filter(|map| !map.is_empty())
     }
 
+    fn photon_flags(&self, leaf: u32) -> &PhotonFlags {
+        &self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize]
+    }
+
     fn collects_photons(&self, leaf: u32) -> bool {
-        self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize].collect != Some(false)
+        self.photon_flags(leaf).collect != Some(false)
     }
 
     /// Returns the hits' path states, each marked with whether its surface collects photons.
@@ -89,7 +85,7 @@ impl Integrator<'_> {
 
     /// Tells whether photons carry all that a light sends through a leaf, so that the leaf's shadow is black.
     pub(in crate::integrator) fn photons_replace_shadow(&self, light: &LightSource, leaf: u32) -> bool {
-        let flags = &self.stage.photon_flags[self.stage.attributes_of(leaf).photon_flags as usize];
+        let flags = self.photon_flags(leaf);
         flags.target.is_some() && enabled_lobes(&light.settings.photons, flags)[0] && self.surface_photons().is_some()
     }
 
@@ -112,15 +108,12 @@ impl Integrator<'_> {
 }
 
 impl Wavefront<'_> {
-    pub(super) fn add_photons(&mut self, interactions: &Interactions, layers: &Layers, colours: &mut Rgbs) {
-        let integrator = self.integrator;
-        let (Some(settings), Some(map), Some(any_light)) = (
-            &integrator.scene.settings.photons,
-            integrator.surface_photons(),
-            integrator.lights.iter().find(|light| !light.is_shadowless()),
-        ) else {
+    pub(super) fn add_photons(&mut self, layers: &Layers, colours: &mut Rgbs) {
+        let (integrator, interactions) = (self.integrator, layers.interactions);
+        let (Some(settings), Some(map)) = (&integrator.scene.settings.photons, integrator.surface_photons()) else {
             return;
         };
+        let Some(any_light) = integrator.lights.iter().find(|light| !light.is_shadowless()) else { return };
         let (mut neighbours, mut lit) = (Neighbours::default(), [Vec::new(), Vec::new()]);
         for hit in (0..interactions.len()).filter(|&hit| integrator.collects_photons(interactions.leaf(hit))) {
             let (normal, mut sides) = (interactions.normals().get(hit).as_vec3(), [PhotonSum::default(); 2]);
@@ -137,18 +130,13 @@ impl Wavefront<'_> {
             }
         }
         for lit in lit.iter().filter(|lit| !lit.is_empty()) {
-            let mut light_samples = self.light_samples(interactions.points.clone(), &interactions.paths, |_| None);
+            let mut receivers = self.receivers(interactions.points.clone(), &interactions.paths, |_| None);
             for &(hit, from, _) in lit {
-                light_samples.rays.directions.set(hit, from.as_dvec3());
-                light_samples.falloffs[hit] = 1.0;
+                receivers.rays.directions.set(hit, from.as_dvec3());
+                receivers.falloffs[hit] = 1.0;
             }
             let mut reflected = Rgbs::zeros(interactions.len());
-            Brdfs::new(integrator, &self.config, interactions, layers).0.evaluate(
-                any_light,
-                &light_samples,
-                1.0,
-                &mut reflected,
-            );
+            Brdfs::new(integrator, &self.config, layers).0.evaluate(any_light, &receivers, 1.0, &mut reflected);
             lit.iter().for_each(|&(hit, _, colour)| colours.set(hit, colours.get(hit) + reflected.get(hit) * colour));
         }
     }

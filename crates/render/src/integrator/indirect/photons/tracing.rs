@@ -2,13 +2,11 @@
 
 use super::emission::{PhotonBeam, enabled_lobes};
 use super::map::Photon;
-use crate::integrator::Wavefront;
-use crate::integrator::atmosphere::{Segments, Transport};
-use crate::integrator::interactions::Interactions;
 use crate::integrator::queue::{PathState, QueuedRay, RayQueue};
+use crate::integrator::{Interactions, Segments, Transport, Wavefront};
 use crate::{Cap, Rect};
 use kinora_base::{DVec3, Rgb, Vec3s, math, random};
-use kinora_scene::{PhotonFlags, Photons, caps};
+use kinora_scene::{Photons, caps};
 use kinora_shape::RayKinds;
 
 /// The most hits that a patch's rays make in all, which bounds a tree of rays that doubles at each one.
@@ -80,13 +78,8 @@ impl Wavefront<'_> {
                 active.iter().map(|&(ray, payload)| (renew(ray), payload)).unzip();
             let queue = RayQueue::from_rays(&rays);
             let hits = self.integrator.stage.world.intersect(&queue.rays);
-            self.cross_media(
-                settings,
-                beam,
-                &Segments::new(&queue.rays, &queue.paths, Some(&hits)),
-                &mut payloads,
-                &mut media,
-            );
+            let segments = Segments::new(&queue.rays, &queue.paths, Some(&hits));
+            self.cross_media(settings, beam, &segments, &mut payloads, &mut media);
             let Some(interactions) = Interactions::new(&self.integrator.stage.world, &queue.rays, &queue.paths, &hits)
             else {
                 break;
@@ -104,12 +97,10 @@ impl Wavefront<'_> {
         payloads: &[Payload],
         deposited: &mut Pending,
     ) -> Vec<(QueuedRay, Payload)> {
-        let stage = self.integrator.stage;
+        let (integrator, stage) = (self.integrator, self.integrator.stage);
         let surface = |hit: usize| &stage.surfaces[interactions.leaf(hit) as usize];
-        let flags = |hit: usize| -> &PhotonFlags {
-            &stage.photon_flags[stage.attributes_of(interactions.leaf(hit)).photon_flags as usize]
-        };
-        let mut layers = self.integrator.evaluate_materials(interactions, self.config.adc_bailout, true);
+        let flags = |hit: usize| integrator.photon_flags(interactions.leaf(hit));
+        let mut layers = integrator.evaluate_materials(interactions, self.config.adc_bailout, true);
         let (mut onward, mut arrived) = (Vec::new(), vec![None; payloads.len()]);
         let mut transmittance = None;
         for (hit, slot) in interactions.slots.iter().map(|&slot| slot as usize).enumerate() {
@@ -123,14 +114,14 @@ impl Wavefront<'_> {
                 arrived[slot] = Some((hit, Payload { has_hit_target: true, ..payload }));
             } else if flags(hit).pass_through == Some(true) {
                 let throughput = payload.throughput
-                    * transmittance.get_or_insert_with(|| self.surface_transmittance(interactions, &layers)).get(hit);
+                    * transmittance.get_or_insert_with(|| self.surface_transmittance(&layers)).get(hit);
                 let medium_stack =
                     self.medium_stacks.interface(interactions.paths[hit].medium_stack, surface(hit).region).beyond;
                 let path = PathState { medium_stack, ..interactions.paths[hit] };
                 onward.push((QueuedRay { origin: point, direction, path }, Payload { throughput, ..payload }));
             }
         }
-        let secondary = self.spawn_rays(interactions, &mut layers);
+        let secondary = self.spawn_rays(&mut layers);
         for (index, link) in secondary.links.iter().enumerate() {
             if let Some((hit, payload)) = arrived[link.slot as usize]
                 && enabled_lobes(&beam.light.settings.photons, flags(hit))[usize::from(link.is_reflected)]
@@ -186,9 +177,9 @@ impl Wavefront<'_> {
 
     /// Multiplies the photons' power by the light's colour and falloff.
     fn apply_light(&self, beam: &PhotonBeam, Pending { mut photons, unbent }: Pending) -> Vec<Photon> {
-        let mut light_samples = self.light_samples(unbent, &[], |_| None);
-        beam.light.sample(&mut light_samples, None);
-        for (photon, &falloff) in photons.iter_mut().zip(light_samples.falloffs.iter()) {
+        let mut receivers = self.receivers(unbent, &[], |_| None);
+        beam.light.sample(&mut receivers, None);
+        for (photon, &falloff) in photons.iter_mut().zip(receivers.falloffs.iter()) {
             photon.power *= beam.light.settings.colour * falloff;
         }
         photons.retain(|photon| photon.power != Rgb::ZERO);

@@ -2,9 +2,7 @@
 
 use super::Query;
 use super::hemisphere::{GatherRays, Hemisphere};
-use crate::integrator::Wavefront;
-use crate::integrator::config::Config;
-use crate::integrator::queue::{MAX_DISTANCE, PathState, RayQueue};
+use crate::integrator::{Config, MAX_DISTANCE, PathState, RayQueue, Wavefront};
 use glam::{Vec3A, Vec4};
 use kinora_base::{Rgb, grey, random};
 use kinora_scene::Radiosity;

@@ -3,12 +3,12 @@
 //!
 //! Every choice is a fade, so the light at a point changes smoothly with the point and with the camera.
 
-use super::Query;
 use super::gather::GatherSums;
 use super::hemisphere::Hemisphere;
 use super::lattice::{level_below, seed_near, spacing};
 use super::rounds::{Request, asked_rays, rays_of};
 use super::stencil::{ProbeWeights, Stencil};
+use super::{Query, ramp};
 use crate::integrator::Wavefront;
 use glam::Vec4;
 use kinora_base::Rgb;
@@ -22,6 +22,18 @@ const MOST_TURN: f64 = 0.4;
 const FADE: f64 = 1.3;
 /// Rather than gather its own light, a query takes the finest probes if they are within this many wanted spacings.
 const MOST_STRETCH: f64 = 8.0;
+/// A lattice fades in as the weight of its valid probes rises from 0.12 to about 0.29.
+const COVERAGE_RAMP: [f32; 2] = [0.12, 6.0];
+/// A probe's share of the asked rays for each finest spacing that it covers, and then the least and the greatest share.
+/// Giving wide probes more rays removed blotches from large walls.
+const RAYS_BY_COVER: [f32; 3] = [0.4, 0.2, 2.5];
+/// A low `count` widens the finest spacing by a / (count + b), for these a and b. That keeps such scenes quicker than
+/// in POV-Ray.
+const LOW_COUNT_BLUR: [f64; 2] = [20.0, 40.0];
+/// The wanted spacing's terms in `error_bound` and its square. They are fitted to how much POV-Ray blurs the light.
+const BOUND_SHARES: [f64; 2] = [0.5, 0.16];
+/// The share of the asked rays that a query takes when it gathers its own light.
+const OWN_RAYS: f32 = 0.35;
 
 /// A query on its way down the lattices.
 #[derive(Clone, Copy)]
@@ -53,12 +65,8 @@ impl Search {
     /// are few and their errors show as blotches.
     fn usual_rays(&self, settings: &Radiosity) -> f32 {
         let cover = (spacing(self.level) / self.least) as f32;
-        asked_rays(settings) * (0.4 * cover).clamp(0.2, 2.5)
+        asked_rays(settings) * (RAYS_BY_COVER[0] * cover).clamp(RAYS_BY_COVER[1], RAYS_BY_COVER[2])
     }
-}
-
-fn confidence(stencil: &Stencil) -> f32 {
-    ((stencil.coverage - 0.12) * 6.0).clamp(0.0, 1.0)
 }
 
 impl Wavefront<'_> {
@@ -89,12 +97,11 @@ impl Wavefront<'_> {
         // A faint reflection can be blurred more, and a pixel covers more of a surface that it sees at a slant.
         let blur = 1.0 / f64::from(weight.clamp(0.04, 1.0).sqrt());
         // With few rays, noise does more harm than blur.
-        let pixels = FEWEST_PIXELS * (1.0 + 20.0 / (f64::from(settings.count) + 40.0));
+        let pixels = FEWEST_PIXELS * (1.0 + LOW_COUNT_BLUR[0] / (f64::from(settings.count) + LOW_COUNT_BLUR[1]));
         let least = pixels * pixel * blur / f64::from(cosine.clamp(0.15, 1.0).sqrt());
         let least = if least.is_nan() { 1.0 } else { least.clamp(1e-12, 1e12) };
-        // These shares of the bound blur the light about as much as POV-Ray does.
         let bound = f64::from(settings.error_bound.min(2.0));
-        let tolerance = bound * (0.5 + 0.16 * bound) * blur;
+        let tolerance = bound * (BOUND_SHARES[0] + BOUND_SHARES[1] * bound) * blur;
         let [closest, widest] = [settings.minimum_reuse, settings.maximum_reuse.min(1.0)]
             .map(|reuse| tolerance * f64::from(reuse) * distance);
         let level = level_below(widest.max(closest).max(least).min(1e12) * FADE);
@@ -114,7 +121,10 @@ impl Wavefront<'_> {
             let search = &searches[requester];
             Request { query: search.query, requester, usual_rays: search.usual_rays(settings), left: 0.0 }
         };
-        let requests = (0..searches.len()).filter(|&search| confidence(&stencils[search]) > 0.0).map(request).collect();
+        let requests = (0..searches.len())
+            .filter(|&search| ramp(stencils[search].coverage, COVERAGE_RAMP) > 0.0)
+            .map(request)
+            .collect();
         self.gather_in_rounds(queries, requests, lights, |wavefront, requests, round| {
             let queried: Vec<_> =
                 requests.iter().map(|request| (&queries[request.query], &stencils[request.requester])).collect();
@@ -124,7 +134,7 @@ impl Wavefront<'_> {
                 let (search, stencil) = (&mut searches[request.requester], &stencils[request.requester]);
                 request.left = search.left
                     * search.level_weight(estimate.inverse_distance, stencil.curvature)
-                    * confidence(stencil);
+                    * ramp(stencil.coverage, COVERAGE_RAMP);
                 search.left -= request.left;
             }
             estimates.iter().map(|estimate| estimate.light).collect()
@@ -138,7 +148,7 @@ impl Wavefront<'_> {
             // Rays that are seeded by the point, not the pixel, do not twinkle as the camera moves.
             Hemisphere { seed: seed_near(query.point, search.level), ..Hemisphere::of(query) }
         };
-        let usual_rays = 0.35 * asked_rays(settings);
+        let usual_rays = OWN_RAYS * asked_rays(settings);
         let request = |(requester, &Search { query, left, .. })| Request { query, requester, usual_rays, left };
         let mut sums = vec![Vec4::ZERO; searches.len()];
         self.gather_in_rounds(

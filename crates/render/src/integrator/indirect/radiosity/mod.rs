@@ -16,9 +16,7 @@ mod stencil;
 pub(in crate::integrator) use pixel::PixelSize;
 pub(super) use probe::IrradianceCache;
 
-use crate::integrator::Wavefront;
-use crate::integrator::interactions::Interactions;
-use crate::integrator::layers::Layers;
+use crate::integrator::{Layers, Wavefront};
 use glam::Vec3A;
 use kinora_base::{DVec3, Rgb, Rgbs, grey, random};
 use kinora_scene::Radiosity;
@@ -42,17 +40,17 @@ pub(super) struct Query {
     pub direct: f32,
 }
 
+/// Rises from 0 at `start` to 1, with this `slope`.
+fn ramp(value: f32, [start, slope]: [f32; 2]) -> f32 {
+    ((value - start) * slope).clamp(0.0, 1.0)
+}
+
 impl Wavefront<'_> {
-    pub(super) fn add_radiosity(
-        &mut self,
-        settings: &Radiosity,
-        interactions: &Interactions,
-        layers: &Layers,
-        colours: &mut Rgbs,
-    ) {
+    pub(super) fn add_radiosity(&mut self, settings: &Radiosity, layers: &Layers, colours: &mut Rgbs) {
         if self.config.bounces >= settings.recursion_limit {
             return;
         }
+        let interactions = layers.interactions;
         let mut albedos = vec![[Rgb::ZERO; 2]; interactions.len()];
         for layer in layers.all() {
             let finish = self.integrator.materials.finish_of(layers, layer);

@@ -31,6 +31,16 @@ const WALL_DIRECTIONS: [[f32; 2]; 8] = [
 /// How steeply the rays that search for walls climb. An overhang above them, such as a ball beside its foot, is no
 /// wall.
 const WALL_RAY_RISE: f64 = 0.03;
+/// How far over its node the ray that places a probe starts, in spacings.
+const START_HEIGHT: f64 = 0.97;
+/// The length of that ray, and of those that search for walls, in spacings.
+const SEARCH_LENGTH: f64 = 2.5;
+/// Normals whose cosine is less than this belong to different surfaces.
+const SAME_SURFACE: f64 = 0.7;
+/// A probe is invalid this many spacings off its plane, and at this multiple of the distance to a wall.
+const LIMITS: [f32; 2] = [0.3, 1.05];
+/// How steeply validity rises from the limits on the normal, on the plane and on walls.
+const VALIDITY_SLOPES: Vec3A = Vec3A::new(5.0, 6.0, 8.0);
 
 pub(super) struct Probe {
     node: Node,
@@ -92,8 +102,12 @@ impl Probe {
             first.max(second).max_element()
         });
         let off_plane = offset.dot(query.normal + self.normal).abs() / 2.0;
-        let ramps = Vec3A::new(query.normal.dot(self.normal) - 0.7, 0.3 - off_plane, 1.05 - past_walls);
-        let validity = (ramps * Vec3A::new(5.0, 6.0, 8.0)).clamp(Vec3A::ZERO, Vec3A::ONE).element_product();
+        let ramps = Vec3A::new(
+            query.normal.dot(self.normal) - SAME_SURFACE as f32,
+            LIMITS[0] - off_plane,
+            LIMITS[1] - past_walls,
+        );
+        let validity = (ramps * VALIDITY_SLOPES).clamp(Vec3A::ZERO, Vec3A::ONE).element_product();
         let way = Vec2::new(query.normal.distance_squared(self.normal), offset.length_squared());
         (if query.is_back_face == self.is_back_face { validity } else { 0.0 }, way)
     }
@@ -143,11 +157,11 @@ impl Wavefront<'_> {
         let size = |index: usize| spacing(nodes[index].level);
         let placing_rays = Rays {
             origins: Vec3s::from_fn(count, |index| {
-                nodes[index].position() + nodes[index].outward() * (0.97 * size(index))
+                nodes[index].position() + nodes[index].outward() * (START_HEIGHT * size(index))
             }),
             directions: Vec3s::from_fn(count, |index| -nodes[index].outward()),
             t_min: Column::zeros(count),
-            t_max: Column::from_fn(count, |index| 2.5 * size(index)),
+            t_max: Column::from_fn(count, |index| SEARCH_LENGTH * size(index)),
             kinds: Column::filled(count, RayKinds::NONE),
         };
         let hits = world.intersect(&placing_rays);
@@ -175,7 +189,7 @@ impl Wavefront<'_> {
                 wall_rays
                     .directions
                     .set(slot, flat * (1.0 - WALL_RAY_RISE * WALL_RAY_RISE).sqrt() + normal(index) * WALL_RAY_RISE);
-                wall_rays.t_max[slot] = 2.5 * size(index);
+                wall_rays.t_max[slot] = SEARCH_LENGTH * size(index);
             }
         }
         let wall_hits = world.intersect(&wall_rays);
@@ -186,7 +200,7 @@ impl Wavefront<'_> {
         // A gentle rise of the probe's own surface is no wall.
         let is_wall = |slot: usize, index: usize| match wall_hits.leaves[slot] {
             MISS => false,
-            leaf => leaf != hits.leaves[index] || wall_normals.get(slot).dot(normals.get(index)) < 0.7,
+            leaf => leaf != hits.leaves[index] || wall_normals.get(slot).dot(normals.get(index)) < SAME_SURFACE,
         };
         let mut probes = vec![None; count];
         for (rank, &index) in found.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! How many rays are enough: rounds that each double them, for as long as their noise would show.
 
-use super::Query;
+use super::{Query, ramp};
 use crate::integrator::Wavefront;
 use glam::Vec4;
 use kinora_base::{Rgb, grey};
@@ -11,6 +11,14 @@ const FIRST_RAYS: u32 = 16;
 const LAST_ROUND: u32 = (caps::RADIOSITY_RAYS / FIRST_RAYS).ilog2();
 /// How plainly the difference between two rays shows, where the usual number of them is needed.
 const USUAL_NOISE: f32 = 0.2;
+/// The rays that are added to a scene's `count`.
+const EXTRA_RAYS: f32 = 22.0;
+/// The squared deviation of the one bright ray that every estimate is supposed to have missed.
+const UNSEEN_VARIANCE: f32 = 0.25;
+/// The least and the greatest factor by which noise changes the usual number of rays.
+const RAY_FACTORS: [f32; 2] = [0.25, 2.0];
+/// A round's light fades in from 65% to 85% of the wanted rays, so that no step shows where a further round starts.
+const CONVERGENCE_RAMP: [f32; 2] = [0.65, 5.0];
 
 /// A share of a query's light, on its way through the rounds.
 pub(super) struct Request {
@@ -24,7 +32,7 @@ pub(super) struct Request {
 
 /// Returns the scene's `count`, and a few more, since the lowest counts are too few to be of use.
 pub(super) fn asked_rays(settings: &Radiosity) -> f32 {
-    settings.count as f32 + 22.0
+    settings.count as f32 + EXTRA_RAYS
 }
 
 /// Returns the numbers of the rays of a round. Its end is how many there are by then.
@@ -38,12 +46,12 @@ pub(super) fn rays_of(round: u32) -> Range<u32> {
 fn convergence(query: &Query, light: Vec4, round: u32, usual_rays: f32) -> f32 {
     let (mean, rays) = (grey(light.truncate()), rays_of(round).end as f32);
     // Rays that have all missed a small bright opening agree well, so one such ray is always supposed.
-    let spread = ((light.w - mean * mean).max(0.0) + 0.25 / rays).sqrt();
+    let spread = ((light.w - mean * mean).max(0.0) + UNSEEN_VARIANCE / rays).sqrt();
     // The eye sees about the square root of brightness, so other light hides noise.
     let brightness = (query.direct + query.albedo * mean).abs() + 0.01;
     let noise = query.weight * query.albedo * spread / brightness.sqrt() / USUAL_NOISE;
-    let wanted = usual_rays * (noise * noise.sqrt()).max(0.25 * query.weight).min(2.0);
-    if round < LAST_ROUND && wanted > 0.0 { ((rays / wanted - 0.65) * 5.0).clamp(0.0, 1.0) } else { 1.0 }
+    let wanted = usual_rays * (noise * noise.sqrt()).max(RAY_FACTORS[0] * query.weight).min(RAY_FACTORS[1]);
+    if round < LAST_ROUND && wanted > 0.0 { ramp(rays / wanted, CONVERGENCE_RAMP) } else { 1.0 }
 }
 
 impl Wavefront<'_> {
