@@ -23,6 +23,8 @@ pub struct Job {
     pub output: Output,
     /// Files that must not be overwritten, besides those that the scene reads.
     pub inputs: Vec<PathBuf>,
+    /// Where the frames' rays and tests are counted, if anywhere.
+    pub stats: Option<std::sync::Arc<kinora_render::Stats>>,
 }
 
 /// Motion blur: each frame is the mean of several moments around its own.
@@ -43,6 +45,7 @@ impl Job {
             frames,
             offset: 0.0,
             shutter: None,
+            stats: None,
             catch_up: true,
             stops_at_edit: false,
             output,

@@ -13,6 +13,7 @@ pub mod ini;
 mod job;
 mod movie;
 mod output;
+mod pixel;
 mod still;
 mod timeline;
 pub mod units;

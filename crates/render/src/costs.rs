@@ -34,7 +34,7 @@ impl Costs {
     pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
         let (stage, indirect_cache) = (Stage::new(scene), IndirectCache::default());
         let (integrator, view) =
-            (Integrator::new(scene, &stage, &indirect_cache, options, cancel), CameraView::new(scene, options));
+            (Integrator::new(scene, &stage, &indirect_cache, options, cancel, None), CameraView::new(scene, options));
         let (columns, rows) = (options.width.div_ceil(Self::CELL), options.height.div_ceil(Self::CELL));
         let measure_cell = |number: u32| {
             cancel.check()?;

@@ -6,7 +6,7 @@ use crate::integrator::{Integrator, RayObserver};
 use crate::reuse::{Frame, KeptTile};
 use crate::sampling::R2_STEPS;
 use crate::tile::{TileImage, render_tile};
-use crate::{Caps, Options, Picture, Rect, TILE, cels};
+use crate::{Caps, Options, Picture, Rect, Stats, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
 use kinora_scene::{Scene, Stage};
 use rayon::prelude::*;
@@ -22,6 +22,8 @@ pub struct Watch<'a> {
     pub progress: Option<&'a (dyn Fn(f64) + Sync)>,
     /// Where finished tiles are stored, and looked for.
     pub journal: Option<&'a dyn Journal>,
+    /// Where rays and tests are counted.
+    pub stats: Option<&'a Stats>,
 }
 
 impl Watch<'_> {
@@ -226,9 +228,12 @@ impl Renderer {
     ) -> Result<(), Cancelled> {
         let started = Instant::now();
         let tiles = Rect::tiles(options);
-        let mut frame =
-            Frame::following(self.last.take(), self.taken.take(), scene, options, tiles.len(), self.expects_more);
-        let mut integrator = Integrator::new(scene, &frame.stage, &frame.indirect_cache, options, &watch.cancel);
+        // What is reused depends on timing and on which renderer had the frame before, so counted frames reuse nothing.
+        let (may_reuse, last) = (watch.stats.is_none(), self.last.take().filter(|_| watch.stats.is_none()));
+        let hopeful = self.expects_more && may_reuse;
+        let mut frame = Frame::following(last, self.taken.take(), scene, options, tiles.len(), hopeful);
+        let mut integrator =
+            Integrator::new(scene, &frame.stage, &frame.indirect_cache, options, &watch.cancel, watch.stats);
         integrator.hides_sky = self.hides_sky;
         let (view, preparing) = (CameraView::new(scene, options), started.elapsed());
 
@@ -239,7 +244,7 @@ impl Renderer {
             if let Some(image) = &kept.image {
                 deliver(tile, image);
                 effort.pixels_kept = tile.area();
-            } else if let Some(image) = recall(tile) {
+            } else if let Some(image) = recall(tile).filter(|_| may_reuse) {
                 deliver(tile, &image);
                 (*kept, effort.pixels_kept) = (KeptTile::default(), tile.area());
             } else {
@@ -270,7 +275,10 @@ impl Renderer {
             watch.advance(1.0 / tiles.len() as f64);
             Ok(effort)
         };
-        let work = tiles.par_iter().zip(&mut frame.tiles).with_max_len(1).filter(|(tile, _)| is_chosen(**tile));
+        // Threads race for the irradiance cache, which changes no pixel but would change the counts.
+        let run = if watch.stats.is_some() && scene.settings.radiosity.is_some() { tiles.len().max(1) } else { 1 };
+        let work = tiles.par_iter().zip(&mut frame.tiles).with_min_len(run).with_max_len(run);
+        let work = work.filter(|(tile, _)| is_chosen(**tile));
         let effort = work.map(finish_tile).try_reduce(Effort::default, |a, b| Ok(a.plus(b)));
         let caps = integrator.caps.get();
         drop(integrator);

@@ -161,7 +161,8 @@ impl<'a> Pipeline<'a> {
         let moments = scenes.len() as f64;
         let progress = |share: f64| (self.observe)(Event::Traced(share / moments));
         let journal = tiles.as_ref().map(|tiles| tiles as &dyn Journal);
-        let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal };
+        let stats = self.job.stats.as_deref();
+        let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal, stats };
         let (exposure, effort) = tracer.paint(scenes, self.is_still, self.options, &self.job.output.format, &watch)?;
         self.with_concurrency(|concurrency| {
             concurrency.note_tracing(effort);

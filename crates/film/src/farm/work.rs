@@ -54,7 +54,7 @@ impl Engine {
         let scenes = moments.into_inner().unwrap_or_default();
         let output_lock = OutputLock::take(folder, "strip".as_ref(), &[0])?;
         let progress = |share| observe(Event::Traced(share / scenes.len() as f64));
-        let watch = Watch { cancel: self.source.setup.cancel.clone(), progress: Some(&progress), journal: None };
+        let watch = Watch { cancel: self.source.setup.cancel.clone(), progress: Some(&progress), ..Watch::default() };
         for run in bands.chunk_by(|above, below| above.number + TILE == below.number) {
             let region = Rect { left: 0, top: run[0].number, width: u32::MAX, height: TILE * run.len() as u32 };
             let options = Options { region: Some(region), depth: job.output.depth.is_some(), ..self.options.clone() };

@@ -77,6 +77,13 @@ pub struct Render {
     /// Render again whenever the scene or a file that it reads is saved
     #[arg(long, conflicts_with = "deadline")]
     pub watch: bool,
+    /// Count the rays, intersection tests and noise calls. Every frame is then traced afresh
+    #[arg(long)]
+    pub stats: bool,
+    /// Write nothing, and print the rays of this pixel, counting from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = values::pixel)]
+    #[arg(conflicts_with_all = ["watch", "stats", "deadline", "shard", "shutter", "draft"])]
+    pub pixel: Option<[u32; 2]>,
     #[command(flatten)]
     pub job: JobOptions,
 }

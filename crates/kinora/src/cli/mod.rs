@@ -13,6 +13,7 @@ mod library;
 mod limits;
 mod manual;
 mod new;
+mod pixel;
 mod povray;
 mod render;
 mod session;
@@ -73,6 +74,7 @@ fn on_deep_stack(work: impl FnOnce() -> i32 + Send) -> std::io::Result<i32> {
 
 fn run_task(task: Task, console: &Arc<Console>) -> Result<()> {
     match task {
+        Task::Render(arguments) if let Some(pixel) = arguments.pixel => pixel::run(&arguments.job, pixel, console),
         Task::Render(arguments) if arguments.watch => watch::run(&arguments, console),
         Task::Render(arguments) => render::run(&arguments, console),
         Task::New(arguments) => new::run(arguments, console),

@@ -1,10 +1,11 @@
 //! `kinora render`.
 
 use super::arguments::Render;
-use super::console::{Console, Stream};
+use super::console::{Console, Stream, print};
 use super::deadline::sampling_for;
 use kinora_film::{Engine, Job, Result, Target};
 use kinora_lang::Setup;
+use kinora_render::Counter;
 use std::sync::Arc;
 
 pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
@@ -25,6 +26,8 @@ pub fn run_job(arguments: &Render, engine: &mut Engine, job: &Job, console: &Con
         console.say(Stream::Statistic, "This shard has no frames: there are more shards than frames.");
         return Ok(());
     }
+    let job = &mut Job { stats: arguments.stats.then(Arc::default), ..job.clone() };
+    job.output.reuse &= !arguments.stats;
     console.begin_progress(job.frames.len());
     let summary = engine.run(job, &|event| console.observe(event))?;
     let destination = match &job.output.target {
@@ -46,5 +49,8 @@ pub fn run_job(arguments: &Render, engine: &mut Engine, job: &Job, console: &Con
         console.warn(format!("{} comes after the film's last frame\n{advice}", next.display()));
     }
     console.sum_up(summary, &destination);
+    if let Some(stats) = &job.stats {
+        print(&Counter::ALL.map(|(counter, name)| format!("{name:<16} {:>15}\n", stats.get(counter))).concat())?;
+    }
     Ok(())
 }

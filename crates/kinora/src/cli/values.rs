@@ -14,6 +14,11 @@ pub fn size(text: &str) -> Parsed<[u32; 2]> {
     text.split_once(['x', 'X', '×']).and_then(parse).ok_or("write a width and a height, such as 1280x720".into())
 }
 
+pub fn pixel(text: &str) -> Parsed<[u32; 2]> {
+    let parse = |(x, y): (&str, &str)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("write a column and a row, such as 320,240".into())
+}
+
 pub fn frame_rate(text: &str) -> Parsed<f64> {
     let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
     let rate = number(frames, 0.0..=1e9).zip(number(seconds, 0.0..=1e9)).map(|(frames, seconds)| frames / seconds);

@@ -15,6 +15,7 @@ mod export_language;
 mod farm;
 #[cfg(unix)]
 mod files;
+mod inspection;
 mod library;
 #[cfg(unix)]
 mod limits;

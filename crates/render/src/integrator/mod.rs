@@ -20,6 +20,7 @@ mod medium_stack;
 mod queue;
 mod radiance;
 mod rainbow;
+mod record;
 mod secondary;
 mod sky;
 mod spaces;
@@ -30,15 +31,17 @@ mod wavefront;
 
 pub(crate) use indirect::IndirectCache;
 pub(crate) use radiance::Radiance;
+pub use record::{HitRecord, RayKind, RayRecord};
 pub(crate) use sky::background_pixel;
 
-use crate::Options;
 use crate::camera::CameraView;
 use crate::caps::CapsReached;
+use crate::stats::ThreadCount;
+use crate::{Counter, Options, Stats};
 use atmosphere::{Attenuation, Segments, Transport};
 use config::Config;
 use interactions::Interactions;
-use kinora_base::{Cancel, Column, Triple, Vec3s};
+use kinora_base::{Cancel, Column, DVec3, Rgb, Triple, Vec3s};
 use kinora_scene::{Interior, Scene, Stage};
 use kinora_shape::{Rays, ShadowFrustum};
 use layers::Layers;
@@ -49,6 +52,7 @@ pub(crate) use queue::MAX_DISTANCE;
 use queue::{PathState, RayQueue};
 
 /// Rays from the camera, with unit directions. Each run of sixteen should be neighbours.
+#[derive(Clone)]
 pub(crate) struct CameraRays {
     pub origins: Vec3s,
     pub directions: Vec3s,
@@ -64,6 +68,8 @@ type Wide3<S> = Triple<fearless_simd::f32x16<S>>;
 /// An observer is told of every queue of rays that is traced, and how far each ray got. A length beyond a ray's `t_max`
 /// counts as that.
 pub(crate) trait RayObserver {
+    /// Reports camera rays before they are traced.
+    fn started(&mut self, _: &CameraRays) {}
     fn traced(&mut self, rays: &Rays, lengths: &[f64]);
 
     /// Reports shadow rays that were known to be clear without being traced.
@@ -79,6 +85,7 @@ pub(crate) struct Integrator<'a> {
     pixel_size: indirect::PixelSize,
     cancel: Cancel,
     pub caps: CapsReached,
+    stats: Option<&'a Stats>,
     config: Config,
     alpha: bool,
     /// Whether rays from the camera, unless reflected, see nothing where they would see the sky.
@@ -100,6 +107,9 @@ struct Wavefront<'a> {
     config: Config,
     medium_stacks: MediumStacks<'a>,
     observer: Option<&'a mut dyn RayObserver>,
+    counting: Option<ThreadCount<'a>>,
+    /// While one ray is recorded, each light's location and the transmittance from it to the ray's hit.
+    shadow_log: Option<Vec<(DVec3, Rgb)>>,
 }
 
 impl<'a> Integrator<'a> {
@@ -109,6 +119,7 @@ impl<'a> Integrator<'a> {
         indirect_cache: &'a IndirectCache,
         options: &Options,
         cancel: &Cancel,
+        stats: Option<&'a Stats>,
     ) -> Self {
         let mut config = Config::new(&scene.settings, options.quality);
         config.area_lights &= !options.draft;
@@ -121,6 +132,7 @@ impl<'a> Integrator<'a> {
                 .map_or_else(Default::default, |_| indirect::PixelSize::new(&CameraView::new(scene, options), options)),
             cancel: cancel.clone(),
             caps: CapsReached::default(),
+            stats,
             config,
             alpha: options.alpha,
             hides_sky: false,
@@ -143,6 +155,10 @@ impl<'a> Integrator<'a> {
     /// Returns the radiance along camera rays. Once cancelled, it returns soon with unspecified values.
     pub fn trace(&self, rays: CameraRays, observer: Option<&mut dyn RayObserver>) -> Radiance {
         let mut wavefront = self.wavefront(self.config, observer.map(|observer| observer as _));
+        wavefront.count(Counter::CameraRays, || rays.seeds.len());
+        if let Some(observer) = &mut wavefront.observer {
+            observer.started(&rays);
+        }
         let queue = wavefront.camera_queue(rays);
         let radiance =
             if self.fills.is_empty() { wavefront.trace_rays(queue, 0) } else { wavefront.fill_or_trace(queue) };
@@ -157,6 +173,8 @@ impl<'a> Integrator<'a> {
 
     fn wavefront(&'a self, config: Config, observer: Option<&'a mut dyn RayObserver>) -> Wavefront<'a> {
         let interiors_matter = self.has_atmosphere || self.stage.interiors.len() > 1;
-        Wavefront { integrator: self, config, medium_stacks: MediumStacks::new(self.stage, interiors_matter), observer }
+        let (medium_stacks, counting) =
+            (MediumStacks::new(self.stage, interiors_matter), self.stats.map(Stats::count_thread));
+        Wavefront { integrator: self, config, medium_stacks, observer, counting, shadow_log: None }
     }
 }

@@ -40,7 +40,7 @@ fn trace(scene: &Scene, rays: &[(DVec3, u32)], observer: Option<&mut dyn RayObse
         seeds: rays.iter().map(|&(_, seed)| seed).collect::<Column<u32>>(),
         t_max: 2e10,
     };
-    Integrator::new(scene, &Stage::new(scene), &IndirectCache::default(), &Options::new(1, 1), &Cancel::default())
+    Integrator::new(scene, &Stage::new(scene), &IndirectCache::default(), &Options::new(1, 1), &Cancel::default(), None)
         .trace(rays, observer)
 }
 

@@ -6,12 +6,18 @@ use super::interactions::{Interactions, distances_or};
 use super::queue::{ParentLink, PathState, RayQueue};
 use super::secondary::SecondaryRays;
 use super::{Attenuation, CameraRays, Radiance, Segments, Transport, Wavefront};
-use crate::Cap;
+use crate::{Cap, Counter};
 use kinora_base::{Column, Rgbs, math, with_stack};
 use kinora_scene::caps;
 use kinora_shape::{Hits, MISS};
 
 impl Wavefront<'_> {
+    /// Adds to a counter. The number is worked out only if the frame is being counted.
+    pub(super) fn count(&self, counter: Counter, number: impl FnOnce() -> usize) {
+        if let Some(counting) = &self.counting {
+            counting.stats.add(counter, number() as u64);
+        }
+    }
     /// Queues rays from the camera, each inside the objects that hold its origin.
     pub(super) fn camera_queue(&mut self, rays: CameraRays) -> RayQueue {
         let mut paths: Vec<PathState> = rays.seeds.iter().map(|&seed| PathState::from_camera(seed)).collect();
@@ -30,6 +36,8 @@ impl Wavefront<'_> {
         if !links.is_empty() && generation >= caps::CROSSINGS {
             self.integrator.caps.note(Cap::Crossings);
         } else if !links.is_empty() && !self.integrator.cancel.is_set() {
+            self.count(Counter::ReflectedRays, || links.iter().filter(|link| link.is_reflected).count());
+            self.count(Counter::TransmittedRays, || links.iter().filter(|link| !link.is_reflected).count());
             // Each generation holds the secondary rays of one queue at most, however fast the tree of rays grows.
             let size = if generation < 32 { 1536 } else { 128 };
             for (queue, links) in queue.split(size).into_iter().zip(links.chunks(size)) {
@@ -45,7 +53,7 @@ impl Wavefront<'_> {
 
     /// Does all that needs the rays themselves. Returns the radiance at their ends, the secondary rays, and the
     /// attenuation on the way.
-    fn shade(&mut self, queue: RayQueue, hits: Hits) -> (Radiance, SecondaryRays, Option<Attenuation>) {
+    pub(super) fn shade(&mut self, queue: RayQueue, hits: Hits) -> (Radiance, SecondaryRays, Option<Attenuation>) {
         let count = queue.paths.len();
         let leaves = &hits.leaves[..count];
         let distances = distances_or(&hits, f64::INFINITY);
@@ -80,7 +88,8 @@ impl Wavefront<'_> {
     }
 }
 
-fn accumulate(radiance: &mut Radiance, incoming: &Radiance, links: &[ParentLink]) {
+/// Adds the radiance along secondary rays to that of their parents.
+pub(super) fn accumulate(radiance: &mut Radiance, incoming: &Radiance, links: &[ParentLink]) {
     let Radiance { colours, transparency, .. } = radiance;
     let (mut colours, transparency, found) = (colours.slices_mut(), &mut transparency[..], incoming.colours.slices());
     for (child, (link, transparent)) in links.iter().zip(incoming.transparency.iter()).enumerate() {

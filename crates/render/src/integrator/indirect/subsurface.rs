@@ -2,6 +2,7 @@
 //!
 //! Rays from just under a hit find points on the same object, whose direct light is weighted by the model.
 
+use crate::Counter;
 use crate::integrator::{Interactions, Layers, MAX_DISTANCE, PathState, RayQueue, Wavefront};
 use crate::sampling::{direction_about, random_point};
 use kinora_base::{DVec3, Rgb, Rgbs, Vec3s, random};
@@ -60,6 +61,7 @@ impl Wavefront<'_> {
         let stage = self.integrator.stage;
         let exit_of = |slot: usize| &exits[slot / samples];
         let count = exits.len() * samples;
+        self.count(Counter::IndirectRays, || exits.len() + count);
         let sources = self.sources(interactions, exits);
         let directions = Vec3s::from_fn(count, |slot| {
             let (hit, number) = (exit_of(slot).hit, (slot % samples) as f64);

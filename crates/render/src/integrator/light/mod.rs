@@ -72,9 +72,15 @@ impl Wavefront<'_> {
             } else {
                 brdfs.evaluate(light, &receivers, 1.0, &mut reflected);
             }
-            self.add_light(light, &reflected, &mut colours, |wavefront, wanted| match area {
-                Some(area) => wavefront.trace_area_shadows(light, area, &receivers, wanted),
-                None => wavefront.trace_point_shadows(light, &mut receivers, wanted),
+            self.add_light(light, &reflected, &mut colours, |wavefront, wanted| {
+                let transmittance = match area {
+                    Some(area) => wavefront.trace_area_shadows(light, area, &receivers, wanted),
+                    None => wavefront.trace_point_shadows(light, &mut receivers, wanted),
+                };
+                if let Some(log) = wavefront.shadow_log.as_mut().filter(|_| wavefront.config.bounces == 0) {
+                    log.push((light.settings.location, transmittance.get(0)));
+                }
+                transmittance
             });
         }
         colours

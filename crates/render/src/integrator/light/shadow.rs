@@ -1,6 +1,7 @@
 //! Shadow rays, which find the transmittance between a point and a light.
 
 use super::{LightSource, Receivers};
+use crate::Counter;
 use crate::integrator::groups::pick;
 use crate::integrator::{MAX_DISTANCE, PathState, Segments, Transport, Wavefront};
 use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
@@ -99,6 +100,7 @@ impl Wavefront<'_> {
             if let Some(observer) = &mut self.observer {
                 observer.traced(rays, &rays.t_max);
             }
+            self.count(Counter::ShadowRays, || wanted.iter().map(|lanes| lanes.count_ones() as usize).sum());
             integrator.stage.world.occluded(rays)
         };
         past_projector.into_iter().for_each(|slot| found[slot as usize] = Occlusion::Blocked);

@@ -4,7 +4,7 @@ use super::emission::{PhotonBeam, enabled_lobes};
 use super::map::Photon;
 use crate::integrator::queue::{PathState, QueuedRay, RayQueue};
 use crate::integrator::{Interactions, Segments, Transport, Wavefront};
-use crate::{Cap, Rect};
+use crate::{Cap, Counter, Rect};
 use kinora_base::{DVec3, Rgb, Vec3s, math, random};
 use kinora_scene::{Photons, caps};
 use kinora_shape::RayKinds;
@@ -77,6 +77,7 @@ impl Wavefront<'_> {
             let (rays, mut payloads): (Vec<_>, Vec<_>) =
                 active.iter().map(|&(ray, payload)| (renew(ray), payload)).unzip();
             let queue = RayQueue::from_rays(&rays);
+            self.count(Counter::IndirectRays, || queue.paths.len());
             let hits = self.integrator.stage.world.intersect(&queue.rays);
             let segments = Segments::new(&queue.rays, &queue.paths, Some(&hits));
             self.cross_media(settings, beam, &segments, &mut payloads, &mut media);

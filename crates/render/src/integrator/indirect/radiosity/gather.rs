@@ -2,6 +2,7 @@
 
 use super::Query;
 use super::hemisphere::{GatherRays, Hemisphere};
+use crate::Counter;
 use crate::integrator::{Config, MAX_DISTANCE, PathState, RayQueue, Wavefront};
 use glam::{Vec3A, Vec4};
 use kinora_base::{Rgb, grey, random};
@@ -66,6 +67,7 @@ impl Wavefront<'_> {
             for start in round.clone().step_by(step as usize).take_while(|_| !self.integrator.cancel.is_set()) {
                 let GatherRays { origins, directions, gradients, seeds } =
                     GatherRays::new(hemispheres, &round, start..round.end.min(start + step));
+                self.count(Counter::IndirectRays, || seeds.len());
                 let paths = seeds.iter().map(|&seed| PathState { seed: random::mix(seed, 0), ..path }).collect();
                 let radiance = kinora_base::with_stack(|| {
                     self.trace_rays(RayQueue::new(origins, directions, MAX_DISTANCE, paths), 0)

@@ -5,6 +5,7 @@ use super::gather::GatherSums;
 use super::hemisphere::Hemisphere;
 use super::lattice::{Node, spacing};
 use super::rounds::rays_of;
+use crate::Counter;
 use crate::integrator::Wavefront;
 use glam::{Vec2, Vec3A, Vec4};
 use kinora_base::{Column, DVec3, Vec3s};
@@ -192,6 +193,7 @@ impl Wavefront<'_> {
                 wall_rays.t_max[slot] = SEARCH_LENGTH * size(index);
             }
         }
+        self.count(Counter::IndirectRays, || count + wall_ray_count);
         let wall_hits = world.intersect(&wall_rays);
         let ends = Vec3s::from_fn(wall_ray_count, |slot| {
             wall_rays.origins.get(slot) + wall_rays.directions.get(slot) * wall_hits.distances[slot]
