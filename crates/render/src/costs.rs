@@ -1,12 +1,12 @@
 //! Where in the picture, and on which objects, the time goes.
 
-use crate::camera::{CameraView, Sensor};
-use crate::integrator::{IndirectCache, Integrator};
+use crate::camera::CameraView;
+use crate::integrator::{IndirectCache, Integrator, RAY_EPSILON, rays_of_kind};
 use crate::tile::render_tile;
 use crate::{Options, Rect};
 use kinora_base::{Cancel, Cancelled, Column};
 use kinora_scene::{Origin, Scene, Stage};
-use kinora_shape::{RayKinds, Rays};
+use kinora_shape::RayKinds;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::time::Instant;
@@ -33,8 +33,7 @@ impl Costs {
     /// answer.
     pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
         let (stage, indirect_cache) = (Stage::new(scene), IndirectCache::default());
-        let (integrator, view) =
-            (Integrator::new(scene, &stage, &indirect_cache, options, cancel, None), CameraView::new(scene, options));
+        let integrator = Integrator::new(scene, &stage, &indirect_cache, options, cancel, None);
         let (columns, rows) = (options.width.div_ceil(Self::CELL), options.height.div_ceil(Self::CELL));
         let measure_cell = |number: u32| {
             cancel.check()?;
@@ -43,13 +42,12 @@ impl Costs {
             let cell = Rect { left, top, width, height };
             let time = || {
                 let started = Instant::now();
-                let mut sensor = Sensor { view: &view, integrator: &integrator, observer: None };
-                render_tile(&mut |positions| sensor.sample(positions), cell, options, scene.settings.gamma);
+                render_tile(&mut |positions| integrator.sample(positions, None), cell, options, scene.settings.gamma);
                 started.elapsed().as_secs_f32()
             };
             // A slow cell may only have been interrupted by another program.
             let first = time();
-            Ok((if first > 3e-4 { first.min(time()) } else { first }, objects_seen(&stage, &view, cell)))
+            Ok((if first > 3e-4 { first.min(time()) } else { first }, objects_seen(&stage, &integrator.view, cell)))
         };
         let measured: Vec<_> = (0..columns * rows).into_par_iter().map(measure_cell).collect::<Result<_, _>>()?;
         let mut totals = FxHashMap::<Option<Origin>, f64>::default();
@@ -66,14 +64,9 @@ impl Costs {
 
 fn objects_seen(stage: &Stage, view: &CameraView, cell: Rect) -> Vec<Option<Origin>> {
     let (rays, _) = view.rays(&cell.centres().0);
-    let len = rays.origins.len();
-    let hits = stage.world.intersect(&Rays {
-        origins: rays.origins,
-        directions: rays.directions,
-        t_min: Column::filled(len, 1e-4),
-        t_max: Column::filled(len, rays.t_max),
-        kinds: Column::filled(len, RayKinds::CAMERA),
-    });
+    let t_max = Column::filled(rays.origins.len(), rays.t_max);
+    let rays = rays_of_kind(RayKinds::CAMERA, [rays.origins, rays.directions], RAY_EPSILON, t_max);
+    let hits = stage.world.intersect(&rays);
     let origin = |&leaf: &u32| Some(stage.instances[stage.surfaces.get(leaf as usize)?.instance as usize].origin);
     hits.leaves.iter().map(origin).collect()
 }

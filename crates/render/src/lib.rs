@@ -16,6 +16,7 @@ mod renderer;
 mod replay;
 mod reuse;
 mod sampling;
+mod simd;
 mod stats;
 mod tile;
 

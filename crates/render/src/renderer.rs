@@ -1,8 +1,8 @@
 //! Renders a frame's tiles on all threads.
 
-use crate::camera::{CameraView, RasterPositions, Sensor};
+use crate::camera::Positions;
 use crate::cels::Underlay;
-use crate::integrator::{Integrator, RayObserver};
+use crate::integrator::Integrator;
 use crate::reuse::{Frame, KeptTile};
 use crate::sampling::R2_STEPS;
 use crate::tile::{TileImage, render_tile};
@@ -91,6 +91,9 @@ impl Effort {
 /// A function that tells whether a tile is wanted.
 type TileFilter<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
 
+/// The outcome of work that can be cancelled.
+type Result<T> = std::result::Result<T, Cancelled>;
+
 impl Renderer {
     /// Returns a renderer that spends a little on its first frame so that the second can reuse tiles.
     pub fn for_film() -> Self {
@@ -98,7 +101,7 @@ impl Renderer {
     }
 
     /// Renders a frame, and keeps what the next one can reuse.
-    pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+    pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture> {
         let traced = (!scene.is_flat()).then(|| self.trace(scene, options, watch, &|_| true)).transpose()?;
         if traced.is_none() {
             watch.cancel.check()?;
@@ -108,7 +111,7 @@ impl Renderer {
     }
 
     /// Like [`Self::render`], in less memory, for a scene that no other will resemble.
-    pub fn render_once(&mut self, mut scene: Scene, options: &Options, watch: &Watch) -> Result<Picture, Cancelled> {
+    pub fn render_once(&mut self, mut scene: Scene, options: &Options, watch: &Watch) -> Result<Picture> {
         // Without its objects, a scene with cels would pass for a flat one.
         (self.last, self.taken) = (None, scene.cels.is_empty().then(|| Stage::taken_from(&mut scene)));
         self.render(&scene, options, watch)
@@ -125,13 +128,7 @@ impl Renderer {
     }
 
     /// Traces the chosen tiles, and blends in the cels that lie under them.
-    fn trace(
-        &mut self,
-        scene: &Scene,
-        options: &Options,
-        watch: &Watch,
-        is_chosen: TileFilter,
-    ) -> Result<Picture, Cancelled> {
+    fn trace(&mut self, scene: &Scene, options: &Options, watch: &Watch, is_chosen: TileFilter) -> Result<Picture> {
         let started = Instant::now();
         let Some(underlay) = Underlay::of(scene, options) else {
             self.skyless = None;
@@ -154,8 +151,8 @@ impl Renderer {
             if tiles.is_empty() {
                 return Ok(Picture::blank(options, scene.settings.gamma));
             }
-            let picture = renderer
-                .trace_tiles(scene, options, &watch, &|tile| tiles.binary_search(&(tile.top, tile.left)).is_ok())?;
+            let is_needed = |tile: Rect| tiles.binary_search(&(tile.top, tile.left)).is_ok();
+            let picture = renderer.trace_tiles(scene, options, &watch, &is_needed)?;
             effort = effort.plus(renderer.effort);
             Ok(picture)
         };
@@ -170,19 +167,13 @@ impl Renderer {
         Ok(underlay.blend(plain, &skyless))
     }
 
-    fn trace_tiles(
-        &mut self,
-        scene: &Scene,
-        options: &Options,
-        watch: &Watch,
-        is_chosen: TileFilter,
-    ) -> Result<Picture, Cancelled> {
+    fn trace_tiles(&mut self, scene: &Scene, options: &Options, watch: &Watch, chosen: TileFilter) -> Result<Picture> {
         if let Some(journal) = watch.journal {
             journal.turn_page();
         }
         let mut picture = Picture::blank(options, scene.settings.gamma);
         let bands: Vec<_> = picture.bands().map(Mutex::new).collect();
-        self.run(scene, options, watch, is_chosen, &|tile, image| {
+        self.run(scene, options, watch, chosen, &|tile, image| {
             let band = &bands[(tile.top / TILE) as usize];
             band.lock().unwrap_or_else(PoisonError::into_inner).paste(tile, image, options);
         })?;
@@ -198,7 +189,7 @@ impl Renderer {
         options: &Options,
         [one_in, phase]: [u32; 2],
         watch: &Watch,
-    ) -> Result<Effort, Cancelled> {
+    ) -> Result<Effort> {
         // A lattice with irrational steps spreads the chosen tiles evenly, whatever the picture's width.
         let is_chosen = |tile: Rect| {
             let draw = (tile.corner() / f64::from(TILE)).dot(R2_STEPS).fract();
@@ -225,7 +216,7 @@ impl Renderer {
         watch: &Watch,
         is_chosen: TileFilter,
         deliver: &(dyn Fn(Rect, &TileImage) + Sync),
-    ) -> Result<(), Cancelled> {
+    ) -> Result<()> {
         let started = Instant::now();
         let tiles = Rect::tiles(options);
         // What is reused depends on timing and on which renderer had the frame before, so counted frames reuse nothing.
@@ -235,7 +226,7 @@ impl Renderer {
         let mut integrator =
             Integrator::new(scene, &frame.stage, &frame.indirect_cache, options, &watch.cancel, watch.stats);
         integrator.hides_sky = self.hides_sky;
-        let (view, preparing) = (CameraView::new(scene, options), started.elapsed());
+        let (eye, preparing) = (scene.camera.location, started.elapsed());
 
         // An earlier run may not have asked for depths.
         let recall = |tile| watch.journal?.recall(tile).filter(|image| !options.depth || !image.depth.is_empty());
@@ -250,13 +241,11 @@ impl Renderer {
             } else {
                 watch.cancel.check()?;
                 let started = Instant::now();
-                let sample = |positions: &RasterPositions, observer: Option<&mut dyn RayObserver>| {
-                    Sensor { view: &view, integrator: &integrator, observer: observer.map(|observer| observer as _) }
-                        .sample(positions)
-                };
-                let mut sample = |positions: &RasterPositions| match frame.keeps_tiles {
-                    true => kept.record.sample(tile, scene.camera.location, positions, |new, by| sample(new, Some(by))),
-                    false => sample(positions, None),
+                let mut sample = |positions: &Positions| match frame.keeps_tiles {
+                    true => {
+                        kept.record.sample(tile, eye, positions, |new, record| integrator.sample(new, Some(record)))
+                    }
+                    false => integrator.sample(positions, None),
                 };
                 let image = render_tile(&mut sample, tile, options, scene.settings.gamma);
                 // A tile that was cut short has unspecified pixels.

@@ -1,6 +1,6 @@
 //! Replays one pixel, and records the tree of rays that makes its colour.
 
-use crate::camera::{CameraView, RasterPositions, Sensor};
+use crate::camera::Positions;
 use crate::integrator::{CameraRays, Integrator, RayObserver, RayRecord};
 use crate::reuse::Frame;
 use crate::tile::render_tile;
@@ -59,24 +59,23 @@ impl PixelReplay {
 fn record_samples(scene: &Scene, options: &Options, pixel: Rect, cancel: &Cancel) -> Vec<SampleRecord> {
     let frame = Frame::following(None, None, scene, options, 0, false);
     let integrator = Integrator::new(scene, &frame.stage, &frame.indirect_cache, options, cancel, None);
-    let view = CameraView::new(scene, options);
 
     // Anti-aliasing chooses a pixel's samples by its neighbours, so its whole tile is traced to learn of them.
     let mut taken = Vec::new();
-    let mut sampler = |positions: &RasterPositions| {
+    let mut sampler = |positions: &Positions| {
         for position in (0..positions.len()).map(|slot| positions.get(slot)) {
             if (position - pixel.corner() - 0.5).abs().max_element() <= 0.5 && !taken.contains(&position) {
                 taken.push(position);
             }
         }
-        Sensor { view: &view, integrator: &integrator, observer: None }.sample(positions)
+        integrator.sample(positions, None)
     };
     render_tile(&mut sampler, Rect::tiles(options)[0], options, scene.settings.gamma);
 
     let record = |position: DVec2| {
-        let (mut positions, mut log) = (RasterPositions::default(), CameraLog(Vec::new()));
+        let (mut positions, mut log) = (Positions::default(), CameraLog(Vec::new()));
         positions.push(position);
-        Sensor { view: &view, integrator: &integrator, observer: Some(&mut log) }.sample(&positions);
+        integrator.sample(&positions, Some(&mut log));
         SampleRecord { position, rays: log.0.into_iter().flat_map(|rays| integrator.record(rays)).collect() }
     };
     taken.into_iter().map(record).collect()

@@ -1,7 +1,7 @@
 //! The squares that a picture is rendered in. A tile depends on the scene and its own position alone.
 
 use crate::antialias::{Contrast, grid, recursive};
-use crate::camera::{RasterPositions, Sampler};
+use crate::camera::{Positions, Sampler};
 use crate::{AntialiasMethod, Options, Rect};
 use glam::Vec4;
 use kinora_base::{DVec2, Gamma};
@@ -59,8 +59,8 @@ impl Rect {
     }
 
     /// Returns the pixel centres in the order of [`Self::each_run`], and the number that each has in reading order.
-    pub(crate) fn centres(&self) -> (RasterPositions, Vec<u16>) {
-        let (mut positions, mut numbers) = (RasterPositions::zeros(self.area()), vec![0; self.area()]);
+    pub(crate) fn centres(&self) -> (Positions, Vec<u16>) {
+        let (mut positions, mut numbers) = (Positions::zeros(self.area()), vec![0; self.area()]);
         let (xs, ys, centre, mut slot) = (&mut positions.x[..], &mut positions.y[..], self.corner() + 0.5, 0);
         self.each_run(
             #[inline(always)]
@@ -96,7 +96,7 @@ pub(crate) fn render_tile(sampler: &mut Sampler, tile: Rect, options: &Options, 
         grid::add_border(&mut positions, tile);
     }
     if method == Some(AntialiasMethod::Recursive) && !options.depth {
-        positions = RasterPositions::default();
+        positions = Positions::default();
     }
     let radiance = sampler(&positions);
     let values = match &antialias {

@@ -119,6 +119,7 @@ impl Settings {
             stops_at_edit: false,
             output,
             inputs: Vec::new(),
+            stats: None,
         })
     }
 }

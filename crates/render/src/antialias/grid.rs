@@ -5,21 +5,19 @@
 //! traced at once, and that is repeated until it asks for nothing new.
 
 use super::{Contrast, Perceived, jittered};
-use crate::camera::{RasterPositions, Sampler};
+use crate::camera::{Positions, Sampler};
 use crate::integrator::Radiance;
+use crate::simd::*;
 use crate::tile::{TILE, in_reading_order};
 use crate::{Antialias, Rect};
-use fearless_simd::{f32x16, prelude::*};
-use fearless_simd_macros::simd;
 use glam::Vec4;
-use kinora_base::lanes::each_lane;
 use kinora_base::{DVec2, vectorized};
 
 /// The most rays traced as one batch; more would spill from the cache.
 const BATCH: usize = 2048;
 
 /// Adds the centres of the row above the tile and then of the column to its left.
-pub(crate) fn add_border(positions: &mut RasterPositions, tile: Rect) {
+pub(crate) fn add_border(positions: &mut Positions, tile: Rect) {
     let outside = tile.corner() - 0.5;
     (1..=tile.width).for_each(|column| positions.push(outside + DVec2::X * f64::from(column)));
     (1..=tile.height).for_each(|row| positions.push(outside + DVec2::Y * f64::from(row)));
@@ -68,7 +66,7 @@ pub(crate) fn refine(
             break chosen;
         }
         for batch in wanted.chunks((BATCH / (antialias.depth * antialias.depth).max(1) as usize).max(1)) {
-            let means = supersample(sampler, tile, antialias, batch, &values);
+            let means = supersample(sampler, tile, *antialias, batch, &values);
             for ((&pixel, &mean), perceived) in batch.iter().zip(&means).zip(contrast.perceive_values(&means)) {
                 pixels.indices[usize::from(pixel)] = pixels.refined.len() as u16;
                 pixels.refined.push((mean, perceived));
@@ -136,11 +134,9 @@ impl Pixels {
                 },
             );
             centres[1..=width].copy_from_slice(&channel[slot..slot + width]);
-            centres[STRIDE..]
-                .iter_mut()
-                .step_by(STRIDE)
-                .zip(&channel[slot + width..])
-                .for_each(|(centre, &left)| *centre = left);
+            for (centre, &left) in centres[STRIDE..].iter_mut().step_by(STRIDE).zip(&channel[slot + width..]) {
+                *centre = left;
+            }
         }
         let mut edges = vectorized!(simd => edges(simd, &centres, contrast));
         edges.as_flattened_mut().iter_mut().for_each(|row| *row &= u32::MAX >> (SIDE - width));
@@ -216,21 +212,15 @@ fn edges<S: Simd>(simd: S, centres: &[Vec<f32>; 4], contrast: &Contrast) -> [Pix
 }
 
 /// Returns the mean of each pixel's centre and grid.
-fn supersample(
-    sampler: &mut Sampler,
-    tile: Rect,
-    antialias: &Antialias,
-    pixels: &[u16],
-    centres: &[Vec4],
-) -> Vec<Vec4> {
-    let side = antialias.depth.max(1);
-    let jitter = f64::from(antialias.jitter) / f64::from(side);
+fn supersample(sampler: &mut Sampler, tile: Rect, settings: Antialias, pixels: &[u16], centres: &[Vec4]) -> Vec<Vec4> {
+    let side = settings.depth.max(1);
+    let jitter = f64::from(settings.jitter) / f64::from(side);
     let cells = (0..side * side).map(|cell| DVec2::new((cell % side).into(), (cell / side).into()));
     // Without jitter, the middle of an odd grid is the centre, which is known.
     let offsets: Vec<DVec2> = (cells.map(|cell| (cell + 0.5) / f64::from(side)))
         .filter(|&offset| jitter > 0.0 || offset != DVec2::splat(0.5))
         .collect();
-    let mut positions = RasterPositions::zeros(pixels.len() * offsets.len());
+    let mut positions = Positions::zeros(pixels.len() * offsets.len());
     let mut slots = positions.x.iter_mut().zip(positions.y.iter_mut());
     for pixel in pixels.iter().map(|&pixel| u32::from(pixel)) {
         let corner = tile.corner() + DVec2::new((pixel % tile.width).into(), (pixel / tile.width).into());

@@ -6,12 +6,10 @@ pub(crate) mod recursive;
 use crate::Antialias;
 use crate::camera::seed_at;
 use crate::sampling::random_point;
-use fearless_simd::{f32x16, prelude::*};
-use fearless_simd_macros::simd;
+use crate::simd::*;
 use glam::Vec4;
 use kinora_base::{Column, DVec2, Gamma, Rgbs, vectorized};
 use kinora_kernel::math;
-use kinora_kernel::shade::or_zero;
 
 /// Decides whether two samples differ enough to look closer.
 pub(crate) struct Contrast {

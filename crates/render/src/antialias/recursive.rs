@@ -1,7 +1,7 @@
 //! Method 2: a pixel is the mean of its corners, or of its quarters where the corners differ, and so on down.
 
 use super::{Contrast, Perceived, jittered};
-use crate::camera::{RasterPositions, Sampler};
+use crate::camera::{Positions, Sampler};
 use crate::{Antialias, Rect};
 use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
@@ -47,7 +47,7 @@ pub(crate) fn sample(sampler: &mut Sampler, tile: Rect, antialias: &Antialias, c
 }
 
 impl Refiner<'_, '_> {
-    fn trace(&mut self, positions: &RasterPositions) -> Vec<Sample> {
+    fn trace(&mut self, positions: &Positions) -> Vec<Sample> {
         let radiance = (self.sampler)(positions);
         let values: Vec<Vec4> = (0..positions.len()).map(|slot| radiance.value(slot)).collect();
         values.iter().copied().zip(self.contrast.perceive_values(&values)).collect()
@@ -73,7 +73,7 @@ impl Refiner<'_, '_> {
     }
 
     fn split(&mut self, squares: &[Square], half: u32) -> Vec<Square> {
-        let mut positions = RasterPositions::with_capacity(5 * squares.len());
+        let mut positions = Positions::with_capacity(5 * squares.len());
         let mut slots = FxHashMap::default();
         let mut slot = |point: UVec2| {
             *slots.entry(point).or_insert_with(|| {

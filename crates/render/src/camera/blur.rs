@@ -1,6 +1,6 @@
 //! Focal blur: rounds of samples over the lens, until each position's colour has settled.
 
-use super::{RasterPositions, Sensor};
+use super::{Positions, Sensor};
 use crate::integrator::Radiance;
 use crate::sampling::{R2_STEPS, chi_squared, random_point};
 use glam::Vec4;
@@ -56,7 +56,7 @@ impl Lens {
         })
     }
 
-    pub fn sample(&self, sensor: &mut Sensor, positions: &RasterPositions) -> Radiance {
+    pub fn sample(&self, sensor: &mut Sensor, positions: &Positions) -> Radiance {
         let seeds = positions.seeds();
         let mut result = Radiance::clear(positions.len());
         let mut moments = vec![Moments::default(); positions.len()];
@@ -93,17 +93,11 @@ impl Lens {
     }
 
     /// Traces pairs of a position's slot and a lens point's number.
-    fn trace(
-        &self,
-        sensor: &mut Sensor,
-        positions: &RasterPositions,
-        seeds: &[u32],
-        samples: &[(u32, usize)],
-    ) -> Radiance {
+    fn trace(&self, sensor: &mut Sensor, positions: &Positions, seeds: &[u32], samples: &[(u32, usize)]) -> Radiance {
         let seeds: Column<u32> =
             samples.iter().map(|&(slot, number)| random::mix(seeds[slot as usize], number as u32)).collect();
         let draw = |index: usize, salt: u32| random_point(seeds[index], salt) - 0.5;
-        let mut moved = RasterPositions::with_capacity(samples.len());
+        let mut moved = Positions::with_capacity(samples.len());
         for (index, &(slot, _)) in samples.iter().enumerate() {
             moved.push(positions.get(slot as usize) + draw(index, 0));
         }

@@ -1,6 +1,6 @@
 //! The mesh camera, whose rays leave from faces along their normals.
 
-use super::{RasterPositions, RawRays, Sensor};
+use super::{Positions, RawRays, Sensor};
 use crate::Options;
 use crate::integrator::Radiance;
 use glam::Vec4;
@@ -19,8 +19,8 @@ pub(super) struct MeshCameraView<'a> {
     /// How far along the normal the rays start.
     offset: f64,
     reversed: bool,
-    width: usize,
-    height: usize,
+    /// The picture's width and height in pixels.
+    size: [usize; 2],
 }
 
 impl<'a> MeshCameraView<'a> {
@@ -38,16 +38,8 @@ impl<'a> MeshCameraView<'a> {
             let bounds = |uvs: [DVec2; 3]| Aabb::of_points(uvs.map(|uv| uv.extend(0.0))).grown(UV_SLACK);
             Bvh::new(&triangles.map(bounds).collect::<Vec<_>>())
         });
-        let (width, height) = (options.width as usize, options.height as usize);
-        Self {
-            settings,
-            meshes,
-            uv_tree,
-            offset: camera.location.z,
-            reversed: camera.direction.z < -1e-10,
-            width,
-            height,
-        }
+        let (offset, reversed) = (camera.location.z, camera.direction.z < -1e-10);
+        Self { settings, meshes, uv_tree, offset, reversed, size: [options.width as usize, options.height as usize] }
     }
 
     pub fn t_max(&self) -> Option<f64> {
@@ -55,7 +47,7 @@ impl<'a> MeshCameraView<'a> {
     }
 
     /// Returns the mean of the rays that each position has.
-    pub fn sample(&self, sensor: &mut Sensor, positions: &RasterPositions) -> Radiance {
+    pub fn sample(&self, sensor: &mut Sensor, positions: &Positions) -> Radiance {
         let mut result = Radiance::clear(positions.len());
         let mut sums = vec![(Vec4::ZERO, 0.0); positions.len()];
         let rays = if self.settings.distribution < 2 { self.settings.rays_per_pixel } else { 1 };
@@ -78,23 +70,21 @@ impl<'a> MeshCameraView<'a> {
     }
 
     /// Returns the `number`th ray of each position.
-    pub fn generate_rays(&self, positions: &RasterPositions, number: usize) -> RawRays {
+    pub fn generate_rays(&self, positions: &Positions, number: usize) -> RawRays {
+        let [width, height] = self.size;
         RawRays::from_fn(positions.len(), |slot| {
             // POV-Ray aims from a pixel's corner and takes faces one row late. Scenes are built to make up for both.
             let position = positions.get(slot) - 0.5;
-            let (column, row) =
-                (((position.x + 0.5) as usize).min(self.width - 1), ((position.y - 0.5) as usize).min(self.height - 1));
+            let column = ((position.x + 0.5) as usize).min(width - 1);
+            let row = ((position.y - 0.5) as usize).min(height - 1);
             let (mesh, face) = match self.settings.distribution {
-                0 => (number, row * self.width + column),
-                1 => self.find_face((number * self.height + row) * self.width + column)?,
+                0 => (number, row * width + column),
+                1 => self.find_face((number * height + row) * width + column)?,
                 2 => {
-                    let block = (self.width / self.meshes.len().max(1)).max(1);
+                    let block = (width / self.meshes.len().max(1)).max(1);
                     (column / block, row * block + column % block)
                 }
-                _ => {
-                    return self
-                        .ray_at_uv(DVec2::new(position.x / self.width as f64, 1.0 - position.y / self.height as f64));
-                }
+                _ => return self.ray_at_uv(DVec2::new(position.x / width as f64, 1.0 - position.y / height as f64)),
             };
             self.ray(mesh, face, DVec3::splat(1.0 / 3.0), false)
         })

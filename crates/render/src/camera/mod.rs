@@ -12,14 +12,14 @@ use kinora_field::NoiseSettings;
 use kinora_scene::{Camera, Projection, Scene};
 use mesh::MeshCameraView;
 
-/// Places in the picture, in pixels from its top left corner. Each run of sixteen should be neighbours.
+/// Places in the picture, in pixels from the picture's top left corner. Each run of sixteen should be neighbours.
 #[derive(Default)]
-pub(crate) struct RasterPositions {
+pub(crate) struct Positions {
     pub x: Column<f64>,
     pub y: Column<f64>,
 }
 
-impl RasterPositions {
+impl Positions {
     pub fn with_capacity(capacity: usize) -> Self {
         Self { x: Column::with_capacity(capacity), y: Column::with_capacity(capacity) }
     }
@@ -64,7 +64,7 @@ pub fn is_plain_camera(camera: &Camera) -> bool {
 }
 
 /// A function that returns the radiance at raster positions.
-pub(crate) type Sampler<'a> = dyn FnMut(&RasterPositions) -> Radiance + 'a;
+pub(crate) type Sampler<'a> = dyn FnMut(&Positions) -> Radiance + 'a;
 
 /// Camera rays whose directions are not yet normalised.
 struct RawRays {
@@ -84,10 +84,10 @@ pub(crate) struct CameraView<'a> {
 }
 
 /// One thread's link from the camera to the integrator.
-pub(crate) struct Sensor<'a> {
-    pub view: &'a CameraView<'a>,
-    pub integrator: &'a Integrator<'a>,
-    pub observer: Option<&'a mut dyn RayObserver>,
+struct Sensor<'a> {
+    view: &'a CameraView<'a>,
+    integrator: &'a Integrator<'a>,
+    observer: Option<&'a mut dyn RayObserver>,
 }
 
 impl<'a> CameraView<'a> {
@@ -102,37 +102,40 @@ impl<'a> CameraView<'a> {
     }
 
     /// Returns the rays through the middle of the lens, and the positions that have one unless all do.
-    pub fn rays(&self, positions: &RasterPositions) -> (CameraRays, Option<Vec<u32>>) {
-        match &self.mesh {
-            Some(mesh) => self.finish(mesh.generate_rays(positions, 0), positions, positions.seeds()),
-            None => self.finish(self.generate_rays(positions), positions, positions.seeds()),
-        }
+    pub fn rays(&self, positions: &Positions) -> (CameraRays, Option<Vec<u32>>) {
+        let raw =
+            self.mesh.as_ref().map_or_else(|| self.generate_rays(positions), |mesh| mesh.generate_rays(positions, 0));
+        self.finish(raw, positions, positions.seeds())
     }
 
-    fn finish(&self, raw: RawRays, positions: &RasterPositions, seeds: Column<u32>) -> (CameraRays, Option<Vec<u32>>) {
-        let RawRays { origins, mut directions, slots } = raw;
-        projection::normalise(&mut directions);
+    fn finish(&self, mut raw: RawRays, positions: &Positions, seeds: Column<u32>) -> (CameraRays, Option<Vec<u32>>) {
+        projection::normalise(&mut raw.directions);
         if let Some(normal) = &self.camera.normal {
-            directions = self.perturb(normal, positions, slots.as_deref(), &directions);
+            raw.directions = self.perturb(normal, positions, &raw);
         }
+        let RawRays { origins, directions, slots } = raw;
         let seeds = slots.as_ref().map(|slots| seeds.gather(slots)).unwrap_or(seeds);
         let t_max = self.mesh.as_ref().and_then(MeshCameraView::t_max).unwrap_or(MAX_DISTANCE);
         (CameraRays { origins, directions, seeds, t_max }, slots)
     }
 }
 
-impl Sensor<'_> {
-    pub fn sample(&mut self, positions: &RasterPositions) -> Radiance {
+impl Integrator<'_> {
+    /// Returns the radiance that the camera sees at some positions.
+    pub fn sample(&self, positions: &Positions, observer: Option<&mut dyn RayObserver>) -> Radiance {
+        let mut sensor = Sensor { view: &self.view, integrator: self, observer: observer.map(|found| found as _) };
         match (&self.view.mesh, &self.view.lens) {
             _ if positions.len() == 0 => Radiance::clear(0),
-            (Some(mesh), _) => mesh.sample(self, positions),
-            (_, Some(lens)) => lens.sample(self, positions),
-            _ => self.trace(self.view.generate_rays(positions), positions, positions.seeds()),
+            (Some(mesh), _) => mesh.sample(&mut sensor, positions),
+            (_, Some(lens)) => lens.sample(&mut sensor, positions),
+            _ => sensor.trace(self.view.generate_rays(positions), positions, positions.seeds()),
         }
     }
+}
 
+impl Sensor<'_> {
     /// Traces the rays of some positions. A position with no ray is clear black.
-    fn trace(&mut self, raw: RawRays, positions: &RasterPositions, seeds: Column<u32>) -> Radiance {
+    fn trace(&mut self, raw: RawRays, positions: &Positions, seeds: Column<u32>) -> Radiance {
         let (rays, slots) = self.view.finish(raw, positions, seeds);
         let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn RayObserver);
         let Some(slots) = slots else { return self.integrator.trace(rays, observer) };

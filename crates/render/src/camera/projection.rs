@@ -1,12 +1,10 @@
 //! Where each kind of camera sends the ray for a position in the picture.
 
-use super::{CameraView, RasterPositions, RawRays};
-use fearless_simd::{f64x8, prelude::*};
-use fearless_simd_macros::simd;
+use super::{CameraView, Positions, RawRays};
+use crate::simd::*;
 use kinora_base::math::{atan2, sin, sin_cos, tan};
 use kinora_base::{DVec2, DVec3, Triple, Vec3s, axis_rotation, vectorized};
 use kinora_field::{Function, Normal, TextureContext};
-use kinora_kernel::vector;
 use kinora_scene::{Camera, Projection, UserCamera};
 use std::f64::consts::PI;
 
@@ -16,7 +14,7 @@ const OMNIMAX_LENS: [f64; 3] = [1.411269, 0.09439, 0.25674];
 const DOME_ASPECT: f64 = 1.283458;
 
 impl CameraView<'_> {
-    pub(super) fn generate_rays(&self, positions: &RasterPositions) -> RawRays {
+    pub(super) fn generate_rays(&self, positions: &Positions) -> RawRays {
         let (camera, len) = (self.camera, positions.len());
         let across = |centre| vectorized!(simd => image_plane_points(simd, camera, centre, self.size, positions));
         match &camera.projection {
@@ -39,7 +37,7 @@ impl CameraView<'_> {
     }
 
     /// Generates the rays of a `user_defined` camera. A position whose direction is 0 has no ray.
-    fn aim_by_functions(&self, user: &UserCamera, positions: &RasterPositions) -> RawRays {
+    fn aim_by_functions(&self, user: &UserCamera, positions: &Positions) -> RawRays {
         let points = Vec3s::from_fn(positions.len(), |slot| self.centred(positions.get(slot)).extend(0.0));
         let evaluate = |function: &Function| {
             let mut vectors = Vec3s::zeros(points.len());
@@ -62,18 +60,12 @@ impl CameraView<'_> {
     }
 
     /// Bends unit directions by the camera's `normal`.
-    pub(super) fn perturb(
-        &self,
-        normal: &Normal,
-        positions: &RasterPositions,
-        slots: Option<&[u32]>,
-        directions: &Vec3s,
-    ) -> Vec3s {
-        let points = Vec3s::from_fn(directions.len(), |index| {
-            let centred = self.centred(positions.get(slots.map_or(index, |slots| slots[index] as usize)));
-            normal_lookup_point(self.camera, centred).extend(0.0)
+    pub(super) fn perturb(&self, normal: &Normal, positions: &Positions, rays: &RawRays) -> Vec3s {
+        let points = Vec3s::from_fn(rays.directions.len(), |index| {
+            let slot = rays.slots.as_ref().map_or(index, |slots| slots[index] as usize);
+            normal_lookup_point(self.camera, self.centred(positions.get(slot))).extend(0.0)
         });
-        normal.perturb(TextureContext::in_space(self.noise, &points), directions)
+        normal.perturb(TextureContext::in_space(self.noise, &points), &rays.directions)
     }
 }
 
@@ -94,20 +86,13 @@ impl RawRays {
 
 /// Returns the points of the camera's rectangle about `centre` that lie at these raster positions.
 #[simd]
-fn image_plane_points<S: Simd>(
-    simd: S,
-    camera: &Camera,
-    centre: DVec3,
-    size: DVec2,
-    positions: &RasterPositions,
-) -> Vec3s {
-    let [centre, right, up] =
-        [centre, camera.right, camera.up].map(|vector| Triple::<f64x8<S>>::broadcast(simd, vector));
+fn image_plane_points<S: Simd>(simd: S, camera: &Camera, centre: DVec3, size: DVec2, positions: &Positions) -> Vec3s {
+    let [right, up] = [camera.right, camera.up].map(|vector| Triple::<f64x8<S>>::broadcast(simd, vector));
     let mut points = Vec3s::zeros(positions.len());
     for group in 0..points.groups() {
         let a = positions.x.load(simd, group) / size.x - 0.5;
         let b = -(positions.y.load(simd, group) / size.y) + 0.5;
-        points.store(group, centre + right * a + up * b);
+        points.store(group, right * a + centre + up * b);
     }
     points
 }

@@ -2,12 +2,9 @@
 
 use super::groups::slots_where;
 use super::interactions::distances_or;
-use super::{MAX_DISTANCE, PathState, Radiance, Wavefront, Wide3, rainbow};
-use fearless_simd::{f32x16, f64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Lanes, to_mask};
+use super::{MAX_DISTANCE, PathState, Radiance, Wavefront, rainbow};
+use crate::simd::*;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, Triple, Vec3s, grey, vectorized};
-use kinora_kernel::select;
 use kinora_kernel::shade::{colour, medium};
 use kinora_scene::{Fog, FogKind};
 use kinora_shape::{Hits, MISS, Rays};
@@ -27,7 +24,8 @@ pub(super) struct Segments<'a> {
     pub rays: &'a Rays,
     pub paths: &'a [PathState],
     /// The rays' hits, or `None` if no ray hit anything.
-    hits: Option<&'a Hits>,
+    pub hits: Option<&'a Hits>,
+    pub transport: Transport,
 }
 
 /// What media, rainbows and fog do to each segment. The radiance at its start is that at its end times the
@@ -39,9 +37,11 @@ pub(super) struct Attenuation {
     transparency: Column<f32>,
 }
 
-impl<'a> Segments<'a> {
-    pub fn new(rays: &'a Rays, paths: &'a [PathState], hits: Option<&'a Hits>) -> Self {
-        Self { rays, paths, hits }
+impl Segments<'_> {
+    /// Tells whether the rays carry radiance, and so are no shadow rays.
+    #[inline]
+    pub fn carry_radiance(&self) -> bool {
+        self.transport == Transport::Radiance
     }
 
     /// Returns the leaf that a segment ends on, if it hit one.
@@ -51,10 +51,10 @@ impl<'a> Segments<'a> {
     }
 
     #[inline]
-    pub fn length(&self, slot: usize, transport: Transport) -> f64 {
+    pub fn length(&self, slot: usize) -> f64 {
         match self.hits {
             Some(hits) if hits.leaves[slot] != MISS => hits.distances[slot],
-            _ if transport == Transport::Radiance => MAX_DISTANCE,
+            _ if self.carry_radiance() => MAX_DISTANCE,
             _ => self.rays.t_max[slot].max(0.0),
         }
     }
@@ -62,79 +62,63 @@ impl<'a> Segments<'a> {
 
 impl Attenuation {
     pub fn clear(count: usize) -> Self {
-        Self {
-            transmittances: Rgbs::filled(count, Rgb::ONE),
-            emitted: Rgbs::zeros(count),
-            transparency: Column::filled(count, 1.0),
-        }
+        let (transmittances, transparency) = (Rgbs::filled(count, Rgb::ONE), Column::filled(count, 1.0));
+        Self { transmittances, emitted: Rgbs::zeros(count), transparency }
     }
 
     /// Puts a medium in front of what each slot has so far, in the order given. Without `emitted` the medium adds no
     /// light.
     pub fn add_in_front(&mut self, slots: impl Iterator<Item = u32>, transmittances: &Rgbs, emitted: Option<&Rgbs>) {
         let (mut own_transmittances, mut own_emitted) = (self.transmittances.slices_mut(), self.emitted.slices_mut());
-        let (transparency, transmittances, emitted) =
-            (&mut self.transparency[..], transmittances.slices(), emitted.map(Rgbs::slices));
+        let (transmittances, emitted) = (transmittances.slices(), emitted.map(Rgbs::slices));
+        let transparency = &mut self.transparency[..];
         for (index, slot) in slots.map(|slot| slot as usize).enumerate() {
-            let (transmittance, emitted) =
-                (transmittances.get(index), emitted.map_or(Rgb::ZERO, |emitted| emitted.get(index)));
+            let (transmittance, emitted) = (transmittances.get(index), emitted.map_or(Rgb::ZERO, |all| all.get(index)));
             own_transmittances.set(slot, own_transmittances.get(slot) * transmittance);
             own_emitted.set(slot, own_emitted.get(slot) * transmittance + emitted);
             transparency[slot] *= grey(transmittance);
         }
     }
 
-    pub fn apply(&self, radiance: &mut Radiance) {
-        let channels = radiance
-            .colours
-            .as_mut()
-            .zip(self.transmittances.as_ref(), |colours, transmittances| (colours, transmittances));
-        for ((colours, transmittances), sources) in
-            channels.into_array().into_iter().zip(self.emitted.as_ref().into_array())
-        {
-            for ((colour, transmittance), emitted) in colours.iter_mut().zip(transmittances.iter()).zip(sources.iter())
-            {
-                *colour = *colour * transmittance + emitted;
-            }
-        }
-        radiance
-            .transparency
-            .iter_mut()
-            .zip(self.transparency.iter())
-            .for_each(|(value, transparency)| *value *= transparency);
+    /// Turns the radiance at the segments' ends into that at their starts.
+    pub fn apply(&self, Radiance { colours, transparency, .. }: &mut Radiance) {
+        vectorized!(simd => for block in 0..colours.groups() {
+            let transmitted = colours.load(simd, block) * self.transmittances.load(simd, block);
+            colours.store(block, transmitted + self.emitted.load(simd, block));
+            transparency.store(block, transparency.load(simd, block) * self.transparency.load(simd, block));
+        });
     }
 }
 
 impl Wavefront<'_> {
     /// Returns the attenuation along some segments, or `None` if there is nothing in the way of any.
-    pub(super) fn attenuation(&mut self, segments: &Segments, transport: Transport) -> Option<Attenuation> {
+    pub fn attenuation(&mut self, segments: &Segments) -> Option<Attenuation> {
         let (integrator, count) = (self.integrator, segments.paths.len());
         if !self.config.atmosphere {
             return None;
         }
-        let attenuation = if integrator.has_interior_media { self.interior_media(segments, transport) } else { None };
-        if !integrator.has_atmosphere || transport == (Transport::Shadow { atmosphere: false }) {
+        let attenuation = if integrator.has_interior_media { self.interior_media(segments) } else { None };
+        if !integrator.has_atmosphere || segments.transport == (Transport::Shadow { atmosphere: false }) {
             return attenuation;
         }
         let mut attenuation = attenuation.unwrap_or_else(|| Attenuation::clear(count));
         let atmosphere = &integrator.scene.atmosphere;
         let is_hollow = |path: &PathState| self.medium_stacks.is_hollow(path.medium_stack);
-        let hollow_lanes =
-            |paths: &[PathState]| paths.iter().rfold(0, |lanes, path| lanes << 1 | Lanes::from(is_hollow(path)));
+        let hollow_lanes = |paths: &[_]| paths.iter().rfold(0, |lanes, path| lanes << 1 | Lanes::from(is_hollow(path)));
         let hollow: Vec<Lanes> = segments.paths.chunks(BLOCK).map(hollow_lanes).collect();
         if !atmosphere.rainbows.is_empty() || !atmosphere.media.is_empty() {
             // Up to a surface, the atmosphere's media dim a shadow ray even within a solid.
-            let is_attenuated = |slot: usize| transport != Transport::Radiance && segments.leaf(slot).is_some();
+            let is_attenuated = |slot: usize| !segments.carry_radiance() && segments.leaf(slot).is_some();
             let slots = slots_where(count, |slot| is_hollow(&segments.paths[slot]) || is_attenuated(slot));
-            if transport == Transport::Radiance && !atmosphere.rainbows.is_empty() {
+            if segments.carry_radiance() && !atmosphere.rainbows.is_empty() {
                 rainbow::add(&atmosphere.rainbows, segments, &slots, &mut attenuation);
             }
-            self.atmospheric_media(segments, &slots, transport, &mut attenuation);
+            self.atmospheric_media(segments, &slots, &mut attenuation);
         }
         if !atmosphere.fogs.is_empty() {
             let lengths = match segments.hits {
-                Some(hits) if transport == Transport::Radiance => distances_or(hits, MAX_DISTANCE),
-                _ => Column::from_fn(count, |slot| segments.length(slot, transport)),
+                Some(hits) if segments.carry_radiance() => distances_or(hits, MAX_DISTANCE),
+                _ => Column::from_fn(count, |slot| segments.length(slot)),
             };
             let generator = integrator.scene.settings.noise.generator;
             let fogs = atmosphere.fogs.iter().filter(|fog| fog.distance.abs() > 1e-10);
@@ -165,8 +149,7 @@ fn add_fogs<S: Simd>(
     hollow: &[Lanes],
     attenuation: &mut Attenuation,
 ) {
-    let one = f32x16::splat(simd, 1.0);
-    let (clear, black) = (Triple::splat(one), Wide3::broadcast(simd, Rgb::ZERO));
+    let (clear, black) = (Wide3::broadcast(simd, Rgb::ONE), Wide3::broadcast(simd, Rgb::ZERO));
     for (block, &lanes) in hollow.iter().enumerate().filter(|&(_, &lanes)| lanes != 0) {
         let (mut transmittance, mut emitted) = (clear, black);
         for (fog, noise) in fogs {
@@ -180,14 +163,13 @@ fn add_fogs<S: Simd>(
                 depth *= simd.narrow_f64x8(first, ground_density(simd, fog, rays, lengths, 2 * block + 1));
                 undefined = depth.is_nan();
             }
-            let (own_transmittance, own_emitted) = medium::fog(fog.colour, depth);
-            (transmittance, emitted) =
-                select(undefined, (black, black), (transmittance * own_transmittance, emitted + own_emitted));
+            let (factor, added) = medium::fog(fog.colour, depth);
+            (transmittance, emitted) = select(undefined, (black, black), (transmittance * factor, emitted + added));
         }
         let (transmittance, emitted) = select(to_mask(simd, lanes), (transmittance, emitted), (clear, black));
         attenuation.transmittances.store(block, attenuation.transmittances.load(simd, block) * transmittance);
         attenuation.emitted.store(block, attenuation.emitted.load(simd, block) * transmittance + emitted);
-        let transparency = to_mask(simd, lanes).select(colour::grey(transmittance), one);
+        let transparency = to_mask(simd, lanes).select(colour::grey(transmittance), clear.x);
         attenuation.transparency.store(block, attenuation.transparency.load(simd, block) * transparency);
     }
 }

@@ -8,7 +8,7 @@ use super::materials::{LayerMaterial, LayerPigment, Material};
 use super::{CameraRays, Integrator, MAX_DISTANCE, Radiance, RayQueue, Wavefront};
 use crate::raster::Samples;
 use glam::Vec4;
-use kinora_base::{Column, Vec3s, random};
+use kinora_base::{Column, random};
 use kinora_field::PatternKind;
 use kinora_shape::Hits;
 use rayon::prelude::*;
@@ -40,10 +40,9 @@ impl Fills {
         let stage = integrator.stage;
         let fill = |leaf: usize| {
             let (samples, surface) = (Samples::of(&stage.world, leaf)?, &stage.surfaces[leaf]);
-            let mut instances = [surface.outside].into_iter().chain(stage.attributes_of(leaf as u32).inside);
-            let is_smooth =
-                instances.all(|instance| is_smooth(&integrator.materials.by_texture[instance.texture as usize]));
-            is_smooth.then(|| Fill::new(integrator, leaf as u32, &samples))
+            let textures = [surface.outside].into_iter().chain(stage.attributes_of(leaf as u32).inside);
+            let mut materials = textures.map(|instance| &integrator.materials.by_texture[instance.texture as usize]);
+            materials.all(is_smooth).then(|| Fill::new(integrator, leaf as u32, &samples))
         };
         Self((0..stage.surfaces.len()).into_par_iter().filter_map(fill).collect())
     }
@@ -63,7 +62,7 @@ impl Fills {
 
 /// Tells whether a material varies no faster than its surface does.
 fn is_smooth(material: &Material) -> bool {
-    let is_even = |layer_material: &LayerMaterial| match layer_material.pigment {
+    let is_even = |layer: &LayerMaterial| match layer.pigment {
         LayerPigment::Uniform(_) => true,
         LayerPigment::Varied(pigment) => {
             matches!(&pigment.pattern.kind, PatternKind::ColourSource(blend) if blend.is_over_uv())
@@ -71,9 +70,7 @@ fn is_smooth(material: &Material) -> bool {
     };
     match material {
         Material::Flat { .. } => true,
-        Material::Layers(layers) => {
-            layers.iter().all(|layer_material| layer_material.normal.is_none() && is_even(layer_material))
-        }
+        Material::Layers(layers) => layers.iter().all(|layer| layer.normal.is_none() && is_even(layer)),
         Material::Patterned { .. } => false,
     }
 }
@@ -89,10 +86,9 @@ impl Fill {
         // A corner is judged by its neighbours.
         let neighbours = |at: usize| [at, at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width];
         let wanted = slots_where(count, |at| neighbours(at).iter().any(|&near| is_corner.get(near) == Some(&true)));
-        let radiance: Vec<Radiance> =
-            wanted.par_chunks(BATCH).map(|batch| shade(integrator, leaf, samples, batch)).collect();
+        let shaded: Vec<_> = wanted.par_chunks(BATCH).map(|batch| shade(integrator, leaf, samples, batch)).collect();
         let mut values = vec![Vec4::ZERO; count];
-        for (batch, radiance) in wanted.chunks(BATCH).zip(&radiance) {
+        for (batch, radiance) in wanted.chunks(BATCH).zip(&shaded) {
             batch.iter().enumerate().for_each(|(slot, &sample)| values[sample as usize] = radiance.value(slot));
         }
 
@@ -109,8 +105,7 @@ impl Fill {
             };
             bend.abs().cmple(Vec4::splat(BEND * (here.max_element() + DARK))).all()
         };
-        let is_linear =
-            |at: usize| is_linear_along(at, us, at % width, 1) && is_linear_along(at, vs, at / width, width);
+        let is_linear = |at| is_linear_along(at, us, at % width, 1) && is_linear_along(at, vs, at / width, width);
         let is_linear: Vec<bool> = (0..count).map(|sample| is_corner[sample] && is_linear(sample)).collect();
         let mut is_filled = vec![false; count];
         for cell in cells.into_iter().map(|cell| cell as usize) {
@@ -130,8 +125,7 @@ fn shade(integrator: &Integrator, leaf: u32, samples: &Samples, numbers: &[u32])
         parts: Column::from_fn(count, |slot| rays[slot].2.part),
         coords: [0, 1].map(|way| Column::from_fn(count, |slot| rays[slot].2.coords[way])),
     };
-    let (origins, directions) =
-        (Vec3s::from_fn(count, |slot| rays[slot].0), Vec3s::from_fn(count, |slot| rays[slot].1));
+    let (origins, directions) = (rays.iter().map(|ray| ray.0).collect(), rays.iter().map(|ray| ray.1).collect());
     let seeds = numbers.iter().map(|&sample| random::mix(leaf, sample)).collect();
     let queue = wavefront.camera_queue(CameraRays { origins, directions, seeds, t_max: MAX_DISTANCE });
     wavefront.trace_from_hits(queue, hits, 0)
@@ -139,7 +133,7 @@ fn shade(integrator: &Integrator, leaf: u32, samples: &Samples, numbers: &[u32])
 
 impl Wavefront<'_> {
     /// Returns the radiance along camera rays. Those that hit a filled cell blend its corners, and the rest are traced.
-    pub(super) fn fill_or_trace(&mut self, queue: RayQueue) -> Radiance {
+    pub fn fill_or_trace(&mut self, queue: RayQueue) -> Radiance {
         let (count, hits) = (queue.paths.len(), self.integrator.stage.world.intersect(&queue.rays));
         let (mut radiance, mut rest) = (Radiance::clear(count), Vec::with_capacity(count));
         for slot in 0..count {

@@ -2,11 +2,8 @@
 
 use super::PathState;
 use super::groups::{gather, pick, slots_where};
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-use kinora_base::lanes::Lanes;
+use crate::simd::*;
 use kinora_base::{BLOCK, Column, Vec3s, vectorized};
-use kinora_kernel::select;
 use kinora_shape::{Hits, MISS, Rays, World};
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -39,7 +36,7 @@ impl<'a> Interactions<'a> {
         if misses == count {
             return None;
         }
-        let points = vectorized!(simd => hit_points(simd, rays, hits));
+        let points = hit_points(rays, hits);
         let (slots, hits, paths, points) = if misses == 0 {
             ((0..count as u32).collect(), Cow::Borrowed(hits), Cow::Borrowed(paths), points)
         } else {
@@ -92,13 +89,13 @@ impl<'a> Interactions<'a> {
     }
 }
 
-#[simd]
-fn hit_points<S: Simd>(simd: S, rays: &Rays, hits: &Hits) -> Vec3s {
+/// Returns the point at which each ray ends. That of a ray that hit nothing is unspecified.
+pub(super) fn hit_points(rays: &Rays, hits: &Hits) -> Vec3s {
     let mut points = rays.origins.clone();
-    for group in 0..points.groups() {
+    vectorized!(simd => for group in 0..points.groups() {
         let step = rays.directions.load(simd, group) * hits.distances.load(simd, group);
         points.store(group, points.load(simd, group) + step);
-    }
+    });
     points
 }
 

@@ -1,8 +1,7 @@
 //! The texture layers at a batch of hits.
 
-use super::{Interactions, Wide3};
-use fearless_simd::{f32x16, prelude::*};
-use kinora_base::lanes::{Block3, Lanes, each_lane, lanes_within};
+use super::Interactions;
+use crate::simd::*;
 use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, Triple, Vec3s};
 use kinora_field::Colours;
 use kinora_kernel::shade::colour::LayerColour;

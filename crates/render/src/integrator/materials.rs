@@ -1,9 +1,8 @@
 //! Materials: the stage's textures, in the form in which they are evaluated.
 
 use super::{Config, Layers};
-use fearless_simd::{prelude::*, u32x16};
-use kinora_base::lanes::{Lanes, to_lanes};
-use kinora_base::{Content, Digest, Rgb, Rgbft, Shared, with_stack};
+use crate::simd::*;
+use kinora_base::{BLOCK, Content, Digest, Rgb, Rgbft, Shared, with_stack};
 use kinora_field::{BlendMap, Normal, Pattern, Pigment};
 use kinora_scene::{Finish, Layer, Stage, Texture};
 use rustc_hash::FxHashMap;
@@ -67,16 +66,10 @@ impl<'a> Materials<'a> {
         self.finishes[layers.finishes[layer] as usize]
     }
 
-    /// Takes from `left` the lanes of a block of layers that have the same finish as the first of them.
+    /// Takes from `left` the lanes of a block that have the same finish as the first of them. `numbers` are the block's
+    /// [`Layers::finishes`].
     #[inline(always)]
-    pub fn next_finish<S: Simd>(
-        &self,
-        simd: S,
-        layers: &Layers,
-        block: usize,
-        left: &mut Lanes,
-    ) -> Option<(&'a Finish, Lanes)> {
-        let numbers = &layers.finishes.blocks()[block];
+    pub fn next_finish<S: Simd>(&self, simd: S, numbers: &[u32; BLOCK], left: &mut Lanes) -> Option<(&Finish, Lanes)> {
         let number = *numbers.get(left.trailing_zeros() as usize)?;
         let lanes = to_lanes(u32x16::load_array_ref(simd, numbers).simd_eq(number)) & *left;
         *left &= !lanes;

@@ -1,10 +1,8 @@
 //! The medium stack: the interiors that a ray is in. Each distinct stack is stored once, so a ray carries only a
 //! number.
 
-use super::{Layers, PathState, Wavefront, Wide3};
-use fearless_simd::{prelude::*, u32x16};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Half, Lanes, each_lane, to_lanes};
+use super::{Layers, PathState, Wavefront};
+use crate::simd::*;
 use kinora_base::{BLOCK, DVec3, Vec3s};
 use kinora_kernel::shade::medium;
 use kinora_scene::{Interior, Region, Stage};

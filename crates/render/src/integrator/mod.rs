@@ -41,14 +41,14 @@ use crate::{Counter, Options, Stats};
 use atmosphere::{Attenuation, Segments, Transport};
 use config::Config;
 use interactions::Interactions;
-use kinora_base::{Cancel, Column, DVec3, Rgb, Triple, Vec3s};
+use kinora_base::{Cancel, Column, DVec3, Rgb, Vec3s};
 use kinora_scene::{Interior, Scene, Stage};
 use kinora_shape::{Rays, ShadowFrustum};
 use layers::Layers;
 use light::LightSource;
 use materials::Materials;
 use medium_stack::{InterfaceKeys, MediumStack, MediumStacks};
-pub(crate) use queue::MAX_DISTANCE;
+pub(crate) use queue::{MAX_DISTANCE, RAY_EPSILON, rays_of_kind};
 use queue::{PathState, RayQueue};
 
 /// Rays from the camera, with unit directions. Each run of sixteen should be neighbours.
@@ -61,9 +61,6 @@ pub(crate) struct CameraRays {
     /// How far the rays see.
     pub t_max: f64,
 }
-
-/// Sixteen colours or directions, in SIMD lanes.
-type Wide3<S> = Triple<fearless_simd::f32x16<S>>;
 
 /// An observer is told of every queue of rays that is traced, and how far each ray got. A length beyond a ray's `t_max`
 /// counts as that.
@@ -81,6 +78,7 @@ pub(crate) struct Integrator<'a> {
     scene: &'a Scene,
     stage: &'a Stage,
     indirect_cache: &'a IndirectCache,
+    pub view: CameraView<'a>,
     /// The size of a pixel, which is measured only where there is radiosity.
     pixel_size: indirect::PixelSize,
     cancel: Cancel,
@@ -124,12 +122,14 @@ impl<'a> Integrator<'a> {
         let mut config = Config::new(&scene.settings, options.quality);
         config.area_lights &= !options.draft;
         let atmosphere = &scene.atmosphere;
+        let view = CameraView::new(scene, options);
+        let pixel_size = scene.settings.radiosity.as_ref().map(|_| indirect::PixelSize::new(&view, options));
         let mut integrator = Self {
             scene,
             stage,
             indirect_cache,
-            pixel_size: (scene.settings.radiosity.as_ref())
-                .map_or_else(Default::default, |_| indirect::PixelSize::new(&CameraView::new(scene, options), options)),
+            view,
+            pixel_size: pixel_size.unwrap_or_default(),
             cancel: cancel.clone(),
             caps: CapsReached::default(),
             stats,

@@ -5,7 +5,7 @@ use kinora_base::{BLOCK, Column, DVec3, Rgb, Vec3s};
 use kinora_shape::{RayKinds, Rays};
 
 /// Hits nearer than this are taken for the surface that the ray starts on.
-const RAY_EPSILON: f64 = 1e-4;
+pub(crate) const RAY_EPSILON: f64 = 1e-4;
 /// The length of a ray that hits nothing.
 pub(crate) const MAX_DISTANCE: f64 = 2e10;
 
@@ -53,21 +53,20 @@ pub(super) struct ParentLink {
 
 impl PathState {
     pub fn from_camera(seed: u32) -> Self {
-        Self {
-            weight: 1.0,
-            medium_stack: MediumStack::EMPTY,
-            seed,
-            wavelength: 0.0,
-            level: 1,
-            kinds: RayKinds::CAMERA,
-            takes_photons: true,
-        }
+        let (medium_stack, kinds) = (MediumStack::EMPTY, RayKinds::CAMERA);
+        Self { weight: 1.0, medium_stack, seed, wavelength: 0.0, level: 1, kinds, takes_photons: true }
     }
 
     /// Tells whether the path came from the camera with no reflection on the way.
     pub fn is_direct(&self) -> bool {
         self.kinds.0 & RayKinds::CAMERA.0 != 0
     }
+}
+
+/// Returns rays that are all of one kind, and start at the same distance.
+pub(crate) fn rays_of_kind(kind: RayKinds, [origins, directions]: [Vec3s; 2], t_min: f64, t_max: Column<f64>) -> Rays {
+    let (t_min, kinds) = (Column::filled(t_max.len(), t_min), Column::filled(t_max.len(), kind));
+    Rays { origins, directions, t_min, t_max, kinds }
 }
 
 impl RayQueue {
@@ -98,11 +97,8 @@ impl RayQueue {
     }
 
     pub fn from_rays(rays: &[QueuedRay]) -> Self {
-        Self::new(
-            Vec3s::from_fn(rays.len(), |slot| rays[slot].origin),
-            Vec3s::from_fn(rays.len(), |slot| rays[slot].direction),
-            MAX_DISTANCE,
-            rays.iter().map(|get| get.path).collect(),
-        )
+        let origins = Vec3s::from_fn(rays.len(), |slot| rays[slot].origin);
+        let directions = Vec3s::from_fn(rays.len(), |slot| rays[slot].direction);
+        Self::new(origins, directions, MAX_DISTANCE, rays.iter().map(|ray| ray.path).collect())
     }
 }

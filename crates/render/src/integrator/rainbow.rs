@@ -1,7 +1,7 @@
 //! Rainbows: bands of fog-like colour around a direction.
 
 use super::groups::slots_where;
-use super::{Attenuation, Segments, Transport};
+use super::{Attenuation, Segments};
 use kinora_base::{Column, DVec3, Rgb, math, random};
 use kinora_kernel::shade::{medium, smoothstep};
 use kinora_scene::Rainbow;
@@ -17,21 +17,18 @@ pub(super) fn add(rainbows: &[Rainbow], segments: &Segments, slots: &[u32], atte
         let positions: Vec<_> = slots.iter().filter_map(|&slot| position(slot as usize)).collect();
         let colours = rainbow.colours.colours(&positions.iter().map(|&(_, (across, _))| across).collect::<Column<_>>());
         for (index, (slot, (_, faded))) in positions.into_iter().enumerate() {
-            let (colour, depth) = (colours.get(index), segments.length(slot, Transport::Radiance) / rainbow.distance);
+            let (colour, depth) = (colours.get(index), segments.length(slot) / rainbow.distance);
             let (transmittance, emitted) = medium::rainbow(colour.into(), depth as f32, faded);
-            let ([transmittance, emitted], sum) =
-                ([transmittance, emitted].map(|part| Rgb::from(part.into_array())), &mut sums[slot]);
-            *sum = (sum.0 + transmittance, sum.1 + emitted, sum.2 + 1.0);
+            sums[slot].0 += Rgb::from(transmittance.into_array());
+            sums[slot].1 += Rgb::from(emitted.into_array());
+            sums[slot].2 += 1.0;
         }
     }
     let drawn = slots_where(sums.len(), |slot| sums[slot].2 > 0.0);
     let sums = drawn.iter().map(|&slot| sums[slot as usize]);
     let transmittances = sums.clone().map(|(transmittance, _, count)| transmittance / count).collect();
-    attenuation.add_in_front(
-        drawn.iter().copied(),
-        &transmittances,
-        Some(&sums.map(|(_, emitted, count)| emitted / count).collect()),
-    );
+    let emitted = sums.map(|(_, emitted, count)| emitted / count).collect();
+    attenuation.add_in_front(drawn.iter().copied(), &transmittances, Some(&emitted));
 }
 
 /// Returns how far across the band a direction lies, and how much the arc has faded there. Both run from 0 to 1.

@@ -2,18 +2,14 @@
 
 use super::layers::layer_transmittance;
 use super::{RayQueue, Wavefront};
-use kinora_base::{Column, Rgb, Rgbft, Rgbs, Vec3s, grey};
+use kinora_base::{Rgb, Rgbft, Rgbs, Vec3s};
 use kinora_field::{Colours, TextureContext};
+use kinora_kernel::shade::colour::transparency;
 use kinora_scene::Scene;
 
 impl Wavefront<'_> {
-    pub(super) fn handle_escaped_rays(
-        &self,
-        queue: &RayQueue,
-        slots: &[u32],
-        colours: &mut Rgbs,
-        transparency: &mut Column<f32>,
-    ) {
+    /// Gives the rays in `slots`, which hit nothing, the colour and transparency of the sky.
+    pub fn handle_escaped_rays(&self, queue: &RayQueue, slots: &[u32], colours: &mut Rgbs, transparency: &mut [f32]) {
         let (scene, alpha) = (self.integrator.scene, self.integrator.alpha);
         let (mut layers, mut emission) = (Vec::new(), Rgb::ONE);
         if let Some(sky) = &scene.atmosphere.sky_sphere {
@@ -21,8 +17,8 @@ impl Wavefront<'_> {
             let direction = |index: usize| queue.rays.directions.get(slots[index] as usize);
             let points = Vec3s::from_fn(slots.len(), |index| to_sky.transform_point3(direction(index)));
             let context = TextureContext::in_space(scene.settings.noise, &points);
-            (layers, emission) =
-                (sky.pigments.iter().rev().map(|pigment| pigment.colours(context)).collect(), sky.emission);
+            layers.extend(sky.pigments.iter().rev().map(|pigment| pigment.colours(context)));
+            emission = sky.emission;
         }
         let radiance = |index: usize, sees_through: bool| {
             if sees_through && self.integrator.hides_sky {
@@ -30,7 +26,7 @@ impl Wavefront<'_> {
             }
             composite(scene, layers.iter().map(|layer: &Colours| layer.get(index)), emission, alpha, sees_through)
         };
-        let (mut colours, transparency) = (colours.slices_mut(), &mut transparency[..]);
+        let mut colours = colours.slices_mut();
         let sees_through = |slot: u32| alpha && queue.paths[slot as usize].is_direct();
         let mut draw = |slot: u32, (colour, clear): (Rgb, f32)| {
             colours.set(slot as usize, colour);
@@ -61,43 +57,29 @@ fn composite(
     sees_through: bool,
 ) -> (Rgb, f32) {
     let background = scene.atmosphere.background.unwrap_or(Rgbft { transmit: alpha.into(), ..Rgbft::BLACK });
-    match scene.settings.is_legacy() {
-        true if sees_through => (Rgb::ZERO, 1.0),
-        true => (legacy_sky(layers, emission, background.rgb), 0.0),
-        false => sky(layers, emission, background, alpha, sees_through),
+    if scene.settings.is_legacy() {
+        return if sees_through { (Rgb::ZERO, 1.0) } else { (legacy_sky(layers, emission, background.rgb), 0.0) };
     }
-}
-
-#[inline]
-fn sky(
-    layers: impl Iterator<Item = Rgbft>,
-    emission: Rgb,
-    background: Rgbft,
-    alpha: bool,
-    sees_through: bool,
-) -> (Rgb, f32) {
     let (mut colour, mut transmittance) = (Rgb::ZERO, Rgb::ONE);
     for layer in layers {
-        colour += transmittance * layer.rgb * (1.0 - layer.filter - layer.transmit);
+        colour += transmittance * layer.rgb * opacity(layer);
         transmittance *= layer_transmittance(layer);
     }
-    let (opacity, clear) = match (alpha, sees_through) {
+    let (covered, clear) = match (alpha, sees_through) {
         (false, _) => (1.0 - background.transmit, 0.0),
         (true, false) => (1.0, 0.0),
-        (true, true) => {
-            let clear = grey(transmittance * layer_transmittance(background)).abs().min(1.0);
-            (1.0 - background.filter - background.transmit, clear)
-        }
+        (true, true) => (opacity(background), transparency((transmittance * layer_transmittance(background)).into())),
     };
-    (colour * emission + transmittance * background.rgb * opacity, clear)
+    (colour * emission + transmittance * background.rgb * covered, clear)
 }
 
+/// Returns the colour of the sky's layers over the background, as POV-Ray composited them before version 3.7.
 #[inline]
 fn legacy_sky(layers: impl Iterator<Item = Rgbft>, emission: Rgb, background: Rgb) -> Rgb {
     let (mut colour, mut transmittance) = (Rgb::ZERO, 1.0);
     let mut product: Option<Rgbft> = None;
     for layer in layers {
-        colour += transmittance * (1.0 - layer.filter - layer.transmit) * layer.rgb;
+        colour += transmittance * opacity(layer) * layer.rgb;
         let so_far = product.map_or(layer, |above| Rgbft {
             rgb: above.rgb * layer.rgb,
             filter: above.filter * layer.filter,
@@ -106,4 +88,9 @@ fn legacy_sky(layers: impl Iterator<Item = Rgbft>, emission: Rgb, background: Rg
         (transmittance, product) = (so_far.filter.abs() + so_far.transmit.abs(), Some(so_far));
     }
     colour * emission + background * product.map_or(Rgb::ONE, layer_transmittance)
+}
+
+/// Returns the opacity of a layer of the sky. It rounds differently from that of a surface's layer.
+fn opacity(layer: Rgbft) -> f32 {
+    1.0 - layer.filter - layer.transmit
 }

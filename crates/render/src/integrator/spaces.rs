@@ -1,10 +1,8 @@
 //! Moves points and normals between the world and the spaces of textures and media.
 
 use super::Integrator;
-use fearless_simd::{f64x8, mask64x8, prelude::*};
-use fearless_simd_macros::simd;
+use crate::simd::*;
 use kinora_base::{Transform, Triple, Vec3s, vectorized};
-use kinora_kernel::{select, vector};
 
 #[derive(Clone, Copy)]
 pub(super) enum SpaceChange {

@@ -13,25 +13,25 @@ use kinora_shape::{Hits, MISS};
 
 impl Wavefront<'_> {
     /// Adds to a counter. The number is worked out only if the frame is being counted.
-    pub(super) fn count(&self, counter: Counter, number: impl FnOnce() -> usize) {
+    pub fn count(&self, counter: Counter, number: impl FnOnce() -> usize) {
         if let Some(counting) = &self.counting {
             counting.stats.add(counter, number() as u64);
         }
     }
     /// Queues rays from the camera, each inside the objects that hold its origin.
-    pub(super) fn camera_queue(&mut self, rays: CameraRays) -> RayQueue {
+    pub fn camera_queue(&mut self, rays: CameraRays) -> RayQueue {
         let mut paths: Vec<PathState> = rays.seeds.iter().map(|&seed| PathState::from_camera(seed)).collect();
         self.medium_stacks.start(&rays.origins, &mut paths);
         RayQueue::new(rays.origins, rays.directions, rays.t_max, paths)
     }
     /// Returns the radiance along a queue's rays. `generation` counts the surfaces between them and the camera.
-    pub(super) fn trace_rays(&mut self, queue: RayQueue, generation: u32) -> Radiance {
+    pub fn trace_rays(&mut self, queue: RayQueue, generation: u32) -> Radiance {
         let hits = self.integrator.stage.world.intersect(&queue.rays);
         self.trace_from_hits(queue, hits, generation)
     }
 
     /// Like [`Self::trace_rays`], for rays whose hits are known.
-    pub(super) fn trace_from_hits(&mut self, queue: RayQueue, hits: Hits, generation: u32) -> Radiance {
+    pub fn trace_from_hits(&mut self, queue: RayQueue, hits: Hits, generation: u32) -> Radiance {
         let (mut radiance, SecondaryRays { queue, links }, attenuation) = self.shade(queue, hits);
         if !links.is_empty() && generation >= caps::CROSSINGS {
             self.integrator.caps.note(Cap::Crossings);
@@ -53,16 +53,17 @@ impl Wavefront<'_> {
 
     /// Does all that needs the rays themselves. Returns the radiance at their ends, the secondary rays, and the
     /// attenuation on the way.
-    pub(super) fn shade(&mut self, queue: RayQueue, hits: Hits) -> (Radiance, SecondaryRays, Option<Attenuation>) {
+    pub fn shade(&mut self, queue: RayQueue, hits: Hits) -> (Radiance, SecondaryRays, Option<Attenuation>) {
         let count = queue.paths.len();
         let leaves = &hits.leaves[..count];
         let distances = distances_or(&hits, f64::INFINITY);
         if let Some(observer) = &mut self.observer {
             observer.traced(&queue.rays, &distances);
         }
-        let attenuation = self.attenuation(&Segments::new(&queue.rays, &queue.paths, Some(&hits)), Transport::Radiance);
+        let (RayQueue { rays, paths }, transport) = (&queue, Transport::Radiance);
+        let attenuation = self.attenuation(&Segments { rays, paths, hits: Some(&hits), transport });
 
-        let interactions = Interactions::new(&self.integrator.stage.world, &queue.rays, &queue.paths, &hits);
+        let interactions = Interactions::new(&self.integrator.stage.world, rays, paths, &hits);
         let (mut colours, secondary) = interactions.as_ref().map(|found| self.shade_hits(found)).unwrap_or_default();
         let mut transparency = Column::zeros(count);
         if colours.len() < count {
@@ -71,7 +72,7 @@ impl Wavefront<'_> {
                 colours.scatter(&interactions.slots, &on_surfaces);
             }
             let missed = slots_where(count, |slot| leaves[slot] == MISS);
-            self.handle_escaped_rays(&queue, &missed, &mut colours, &mut transparency);
+            self.handle_escaped_rays(&queue, &missed, &mut colours, &mut transparency[..]);
         }
         (Radiance { colours, transparency, distances }, secondary, attenuation)
     }

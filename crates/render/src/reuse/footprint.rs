@@ -1,8 +1,7 @@
 //! A small, conservative record of everywhere that a tile's rays went.
 
 use crate::integrator::RayObserver;
-use fearless_simd::{f64x8, prelude::*};
-use fearless_simd_macros::simd;
+use crate::simd::*;
 use kinora_base::{Aabb, DVec3, Triple, vectorized};
 use kinora_shape::{Rays, ShadowFrustum};
 
@@ -58,10 +57,9 @@ impl Footprint {
 
     #[simd]
     fn record<S: Simd>(&mut self, simd: S, rays: &Rays, lengths: &[f64]) {
-        let empty =
-            (Triple::splat(f64x8::splat(simd, f64::INFINITY)), Triple::splat(f64x8::splat(simd, -f64::INFINITY)));
+        let far = Triple::splat(f64x8::splat(simd, f64::INFINITY));
         for (number, run) in lengths.chunks(8 * GROUPS_TO_A_FRUSTUM).enumerate() {
-            let (mut origins, mut directions, mut ends) = (empty, empty, empty);
+            let (mut origins, mut directions, mut ends) = ((far, -far), (far, -far), (far, -far));
             for (group, lengths) in (number * GROUPS_TO_A_FRUSTUM..).zip(run.chunks(8)) {
                 let length = match lengths.first_chunk() {
                     Some(whole) => f64x8::load_array_ref(simd, whole),
@@ -86,17 +84,13 @@ type LaneBounds<S> = (Triple<f64x8<S>>, Triple<f64x8<S>>);
 
 /// Widens the bounds of the `live` lanes. A NaN widens nothing, and such a ray hits nothing.
 #[inline(always)]
-fn widen<S: Simd>(bounds: &mut LaneBounds<S>, point: Triple<f64x8<S>>, live: fearless_simd::mask64x8<S>) {
-    bounds.0 = bounds.0.zip(
-        point,
-        #[inline(always)]
-        |low, value| (live & value.simd_lt(low)).select(value, low),
-    );
-    bounds.1 = bounds.1.zip(
-        point,
-        #[inline(always)]
-        |high, value| (live & value.simd_gt(high)).select(value, high),
-    );
+fn widen<S: Simd>(bounds: &mut LaneBounds<S>, point: Triple<f64x8<S>>, live: mask64x8<S>) {
+    for (low, value) in bounds.0.as_mut().into_array().into_iter().zip(point.into_array()) {
+        *low = (live & value.simd_lt(*low)).select(value, *low);
+    }
+    for (high, value) in bounds.1.as_mut().into_array().into_iter().zip(point.into_array()) {
+        *high = (live & value.simd_gt(*high)).select(value, *high);
+    }
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@
 
 use super::Footprint;
 use crate::Rect;
-use crate::camera::RasterPositions;
+use crate::camera::Positions;
 use crate::integrator::Radiance;
 use crate::tile::{TILE, TileImage};
 use glam::Vec4;
@@ -85,8 +85,8 @@ impl Record {
         &mut self,
         tile: Rect,
         viewpoint: DVec3,
-        positions: &RasterPositions,
-        mut trace: impl FnMut(&RasterPositions, &mut Footprint) -> Radiance,
+        positions: &Positions,
+        mut trace: impl FnMut(&Positions, &mut Footprint) -> Radiance,
     ) -> Radiance {
         let cells = match self {
             Self::Whole { footprint, .. } => return trace(positions, footprint.seen_from(viewpoint)),
@@ -108,7 +108,7 @@ impl Record {
             }
         }
         for (cell, slots) in cells.iter_mut().zip(unknown).filter(|(_, slots)| !slots.is_empty()) {
-            let wanted = RasterPositions { x: positions.x.gather(&slots), y: positions.y.gather(&slots) };
+            let wanted = Positions { x: positions.x.gather(&slots), y: positions.y.gather(&slots) };
             let radiance = trace(&wanted, cell.footprint.seen_from(viewpoint));
             let samples = (0..slots.len()).map(|index| (radiance.value(index), radiance.distances[index]));
             slots.iter().zip(samples.clone()).for_each(|(&slot, sample)| put(slot as usize, sample));

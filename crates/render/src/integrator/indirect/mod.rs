@@ -22,7 +22,7 @@ pub(crate) struct IndirectCache {
 impl Wavefront<'_> {
     /// Adds radiosity, subsurface scattering and photons to the hits' `colours`. The layers must have their
     /// throughputs.
-    pub(super) fn add_indirect_light(&mut self, layers: &Layers, colours: &mut Rgbs) {
+    pub fn add_indirect_light(&mut self, layers: &Layers, colours: &mut Rgbs) {
         let settings = &self.integrator.scene.settings;
         if let Some(radiosity) = settings.radiosity.as_ref().filter(|_| self.config.indirect) {
             self.add_radiosity(radiosity, layers, colours);

@@ -3,9 +3,11 @@
 //! Rays from just under a hit find points on the same object, whose direct light is weighted by the model.
 
 use crate::Counter;
-use crate::integrator::{Interactions, Layers, MAX_DISTANCE, PathState, RayQueue, Wavefront};
+use crate::integrator::{
+    Interactions, Layers, MAX_DISTANCE, PathState, RAY_EPSILON, RayQueue, Wavefront, rays_of_kind,
+};
 use crate::sampling::{direction_about, random_point};
-use kinora_base::{DVec3, Rgb, Rgbs, Vec3s, random};
+use kinora_base::{Column, DVec3, Rgb, Rgbs, Vec3s, random};
 use kinora_kernel::shade::specular;
 use kinora_kernel::shade::subsurface::Dipole;
 use kinora_scene::{SubsurfaceSettings, caps};
@@ -30,7 +32,7 @@ struct ExitPoint {
 }
 
 impl Wavefront<'_> {
-    pub(super) fn add_subsurface(&mut self, settings: &SubsurfaceSettings, layers: &Layers, colours: &mut Rgbs) {
+    pub fn add_subsurface(&mut self, settings: &SubsurfaceSettings, layers: &Layers, colours: &mut Rgbs) {
         let (integrator, interactions) = (self.integrator, layers.interactions);
         let exit = |layer: usize| {
             let (finish, hit) = (integrator.materials.finish_of(layers, layer), layers.hit(layer));
@@ -51,26 +53,21 @@ impl Wavefront<'_> {
         }
     }
 
-    fn add_entering_light(
-        &mut self,
-        interactions: &Interactions,
-        exits: &[ExitPoint],
-        samples: usize,
-        colours: &mut Rgbs,
-    ) {
+    /// Adds to `colours` the light that enters around the exits, at some of the `found` hits, and leaves by them.
+    fn add_entering_light(&mut self, found: &Interactions, exits: &[ExitPoint], samples: usize, colours: &mut Rgbs) {
         let stage = self.integrator.stage;
         let exit_of = |slot: usize| &exits[slot / samples];
         let count = exits.len() * samples;
         self.count(Counter::IndirectRays, || exits.len() + count);
-        let sources = self.sources(interactions, exits);
+        let sources = self.sources(found, exits);
         let directions = Vec3s::from_fn(count, |slot| {
             let (hit, number) = (exit_of(slot).hit, (slot % samples) as f64);
-            let shift = random_point(interactions.paths[hit].seed, 0x55b0_0000);
+            let shift = random_point(found.paths[hit].seed, 0x55b0_0000);
             let height = 1.0 - 2.0 * (number + shift.x) / samples as f64;
-            direction_about(interactions.normals().get(hit), height, number * GOLDEN_TURN + shift.y)
+            direction_about(found.normals().get(hit), height, number * GOLDEN_TURN + shift.y)
         });
         let path = |slot: usize| {
-            let path = interactions.paths[exit_of(slot).hit];
+            let path = found.paths[exit_of(slot).hit];
             PathState { seed: random::mix(path.seed, (slot % samples) as u32), kinds: RayKinds::NONE, ..path }
         };
         let origins = Vec3s::from_fn(count, |slot| sources[slot / samples]);
@@ -85,13 +82,13 @@ impl Wavefront<'_> {
         entries.slots.iter().for_each(|&slot| hit_counts[slot as usize / samples] += 1.0);
         let weights = Rgbs::from_fn(entries.len(), |entry| {
             let (exit, length) = (exit_of(entries.slots[entry] as usize), entries.hits.distances[entry]);
-            if region(entries.leaf(entry)) != region(interactions.leaf(exit.hit)) {
+            if region(entries.leaf(entry)) != region(found.leaf(exit.hit)) {
                 return Rgb::ZERO;
             }
             let cosine = entries.normals().get(entry).dot(entries.directions.get(entry)).abs().max(0.01);
             let area = 4.0 * std::f64::consts::PI * length * length
                 / (cosine * hit_counts[entries.slots[entry] as usize / samples]);
-            let distance = entries.points.get(entry).distance(interactions.points.get(exit.hit)) as f32;
+            let distance = entries.points.get(entry).distance(found.points.get(exit.hit)) as f32;
             exit.throughput * Rgb::from(exit.dipoles.map(|dipole| dipole.profile(distance))) * area as f32
         });
         let mut receivers = self.receivers(entries.points.clone(), &entries.paths, |entry| Some(entries.leaf(entry)));
@@ -121,8 +118,8 @@ impl Wavefront<'_> {
     fn sources(&self, interactions: &Interactions, exits: &[ExitPoint]) -> Vec<DVec3> {
         let points = Vec3s::from_fn(exits.len(), |index| interactions.points.get(exits[index].hit));
         let inward = Vec3s::from_fn(exits.len(), |index| -interactions.normals().get(exits[index].hit));
-        let paths = vec![PathState { kinds: RayKinds::NONE, ..PathState::from_camera(0) }; exits.len()];
-        let RayQueue { rays, .. } = RayQueue::new(points, inward, MAX_DISTANCE, paths);
+        let rays =
+            rays_of_kind(RayKinds::NONE, [points, inward], RAY_EPSILON, Column::filled(exits.len(), MAX_DISTANCE));
         let hits = self.integrator.stage.world.intersect(&rays);
         let source = |(index, exit): (usize, &ExitPoint)| {
             let thickness = if hits.leaves[index] == kinora_shape::MISS { MAX_DISTANCE } else { hits.distances[index] };

@@ -3,13 +3,10 @@
 
 use super::shadow::rays_from;
 use super::{LightSource, Receivers};
-use crate::integrator::{Wavefront, Wide3};
-use fearless_simd::{f32x16, f64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Lanes, to_lanes, to_mask};
+use crate::integrator::Wavefront;
+use crate::simd::*;
 use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, vectorized};
 use kinora_kernel::shade::lights;
-use kinora_kernel::{select, vector};
 use kinora_scene::{AreaLight, caps};
 use kinora_shape::Rays;
 use rustc_hash::FxHashMap;
@@ -31,6 +28,9 @@ pub(in crate::integrator) struct AreaGrid {
     /// A box around every point that a ray can be aimed at.
     bounds: Aabb,
 }
+
+/// An area light and its grid.
+type GridLight<'a> = (&'a LightSource<'a>, &'a AreaGrid);
 
 /// The light's two sides as each receiver sees them.
 pub(super) struct Axes {
@@ -200,13 +200,8 @@ impl Samples {
 impl Wavefront<'_> {
     /// Returns the mean transmittance from all over a light to the `wanted` points, whose samples must last have been
     /// taken at its centre.
-    pub(super) fn trace_area_shadows(
-        &mut self,
-        light: &LightSource,
-        area: &AreaGrid,
-        receivers: &Receivers,
-        wanted: &[Lanes],
-    ) -> Rgbs {
+    pub(super) fn trace_area_shadows(&mut self, source: GridLight, receivers: &Receivers, wanted: &[Lanes]) -> Rgbs {
+        let (light, area) = source;
         let axes = area.axes_for(receivers);
         let mut means = Rgbs::zeros(axes.count);
         let ranges = area.counts.map(|count| [0, count - 1]);
@@ -236,7 +231,7 @@ impl Wavefront<'_> {
             while !cells.is_empty() && !self.integrator.cancel.is_set() {
                 let corners = |cell: &Cell| cell.corners().map(|node| samples.request(cell.block, node, cell.lanes));
                 let corners: Vec<[u32; 4]> = cells.iter().map(corners).collect();
-                self.take_samples(light, area, &axes, receivers, &mut samples);
+                self.take_samples(source, &axes, receivers, &mut samples);
                 let colour = light.settings.colour;
                 cells = vectorized!(simd => refine(simd, &cells, &corners, &samples, receivers, colour, &mut means));
             }
@@ -244,14 +239,8 @@ impl Wavefront<'_> {
         means
     }
 
-    fn take_samples(
-        &mut self,
-        light: &LightSource,
-        area: &AreaGrid,
-        axes: &Axes,
-        receivers: &Receivers,
-        samples: &mut Samples,
-    ) {
+    /// Traces the lanes of the samples that are pending.
+    fn take_samples(&mut self, source: GridLight, axes: &Axes, receivers: &Receivers, samples: &mut Samples) {
         let Samples { list, transmittance, pending, .. } = samples;
         for channel in transmittance.as_mut().into_array() {
             channel.resize(list.len() * BLOCK, 0.0);
@@ -259,9 +248,9 @@ impl Wavefront<'_> {
         for numbers in pending.chunks(PACKETS_AT_ONCE) {
             let packets: Vec<&Sample> = numbers.iter().map(|&number| &list[number as usize]).collect();
             let wanted: Vec<Lanes> = packets.iter().map(|sample| sample.requested).collect();
-            let mut rays = vectorized!(simd => rays_to_grid(simd, light, area, axes, receivers, &packets));
+            let mut rays = vectorized!(simd => rays_to_grid(simd, source, axes, receivers, &packets));
             let path = |slot: usize| receivers.paths[packets[slot / BLOCK].block as usize * BLOCK + slot % BLOCK];
-            let found = self.trace_shadow_rays(light, &mut rays, &wanted, &path);
+            let found = self.trace_shadow_rays(source.0, &mut rays, &wanted, &path);
             vectorized!(simd => store_results(simd, &found, numbers, &wanted, transmittance));
         }
         pending.drain(..).for_each(|number| list[number as usize].requested = 0);
@@ -323,14 +312,8 @@ fn sources<S: Simd>(simd: S, area: &AreaGrid, axes: &Axes, lines: &[Column<f32>;
 }
 
 #[simd]
-fn rays_to_grid<S: Simd>(
-    simd: S,
-    light: &LightSource,
-    area: &AreaGrid,
-    axes: &Axes,
-    receivers: &Receivers,
-    packets: &[&Sample],
-) -> Rays {
+fn rays_to_grid<S: Simd>(simd: S, source: GridLight, axes: &Axes, receivers: &Receivers, packets: &[&Sample]) -> Rays {
+    let (light, area) = source;
     let mut rays = rays_from(Vec3s::zeros(packets.len() * BLOCK));
     for (packet, &&Sample { block, node, .. }) in packets.iter().enumerate() {
         let block = block as usize;

@@ -1,14 +1,11 @@
 //! Evaluates the finishes' BRDFs. All layers of a batch go through in lanes, each block once for each finish in it.
 
 use super::{LightSource, Receivers};
-use crate::integrator::{Config, Integrator, Layers, Wide3};
-use fearless_simd::{f32x16, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Block3, Lanes, each_lane, to_lanes, to_mask};
+use crate::integrator::{Config, Integrator, Layers};
+use crate::simd::*;
 use kinora_base::{BLOCK, Rgb, Rgbs, Triple, random, vectorized};
-use kinora_kernel::shade::{brdf, or_zero, spectrum, specular};
-use kinora_kernel::{select, vector};
-use kinora_scene::{Finish, Iridescence};
+use kinora_kernel::shade::{brdf, spectrum, specular};
+use kinora_scene::Iridescence;
 
 /// A light must stand this far above the horizon, which is more than single precision can be wrong by.
 const HORIZON: f32 = 2e-7;
@@ -72,15 +69,16 @@ fn prepare<S: Simd>(simd: S, brdfs: &mut Brdfs, config: &Config) -> Rgbs {
     for block in 0..layers.throughputs.groups() {
         let (colour, weight) = (layers.colours.rgb.load(simd, block), layers.throughputs.load(simd, block));
         let opacity = layers.load_colours(simd, block).opacity(config.legacy);
+        let finishes = &layers.finishes.blocks()[block];
         let normal = layers.load_normals(simd, block);
         let direction = layers.load_directions(simd, block);
         let live = to_lanes(vector::l1_norm(weight).simd_gt(0.0)) & layers.lanes(block);
 
         let (mut emitted, mut left) = (Wide3::broadcast(simd, Rgb::ZERO), live);
-        while let Some((finish, lanes)) = brdfs.integrator.materials.next_finish(simd, layers, block, &mut left) {
+        while let Some((finish, lanes)) = integrator.materials.next_finish(simd, finishes, &mut left) {
             let mut own = Wide3::broadcast(simd, finish.ambient * config.ambient_light + finish.emission);
             if finish.fresnel != 0.0 {
-                own = own * (1.0 - reflectances(simd, brdfs, finish, block, normal.dot(direction), lanes));
+                own = own * (1.0 - reflectances(simd, brdfs, block, normal.dot(direction), lanes) * finish.fresnel);
             }
             emitted = select(to_mask(simd, lanes), own, emitted);
         }
@@ -108,7 +106,7 @@ fn evaluate_blocks<S: Simd>(
     light_share: f32,
     reflected: &mut Rgbs,
 ) {
-    let layers = brdfs.layers;
+    let (layers, materials) = (brdfs.layers, &brdfs.integrator.materials);
     let highlights = brdfs.highlights && !light.is_shadowless();
     for (block, prepared) in brdfs.blocks.iter().enumerate() {
         let falloff = f32x16::load_array(simd, layers.fetch(&receivers.falloffs, block)) * light_share;
@@ -122,7 +120,7 @@ fn evaluate_blocks<S: Simd>(
         let front = to_lanes(cosine.simd_ge(HORIZON)) | prepared.two_sided;
 
         let (mut total, mut lit) = (Wide3::broadcast(simd, Rgb::ZERO), 0);
-        while let Some((finish, mut lanes)) = brdfs.integrator.materials.next_finish(simd, layers, block, &mut left) {
+        while let Some((finish, mut lanes)) = materials.next_finish(simd, &layers.finishes.blocks()[block], &mut left) {
             if finish.diffuse_back == 0.0 {
                 lanes &= front;
             }
@@ -136,7 +134,7 @@ fn evaluate_blocks<S: Simd>(
             let mut diffuse = brdf::diffuse(opacity * amount, cosine, finish.brilliance);
             if finish.fresnel != 0.0 {
                 for cosine in [cosine, normal.dot(direction)] {
-                    diffuse *= 1.0 - reflectances(simd, brdfs, finish, block, cosine, lanes);
+                    diffuse *= 1.0 - reflectances(simd, brdfs, block, cosine, lanes) * finish.fresnel;
                 }
             }
             if finish.crand > 0.0 {
@@ -154,7 +152,7 @@ fn evaluate_blocks<S: Simd>(
                 }
                 if finish.fresnel != 0.0 {
                     let to_halfway = brdf::half_angle_cosine(direction, to_light);
-                    highlight *= reflectances(simd, brdfs, finish, block, to_halfway, lanes);
+                    highlight *= reflectances(simd, brdfs, block, to_halfway, lanes) * finish.fresnel;
                 }
                 if finish.use_alpha {
                     highlight *= opacity;
@@ -177,21 +175,14 @@ fn evaluate_blocks<S: Simd>(
     }
 }
 
-/// Returns the finish's `fresnel` times the share of light that its object, in air, reflects at these cosines.
+/// Returns the share of light that each layer's object, in air, reflects at these cosines.
 #[simd]
-fn reflectances<S: Simd>(
-    simd: S,
-    brdfs: &Brdfs,
-    finish: &Finish,
-    block: usize,
-    cosines: f32x16<S>,
-    lanes: Lanes,
-) -> f32x16<S> {
+fn reflectances<S: Simd>(simd: S, brdfs: &Brdfs, block: usize, cosines: f32x16<S>, lanes: Lanes) -> f32x16<S> {
     let mut iors = [1.0; BLOCK];
     for lane in each_lane(lanes) {
         iors[lane] = brdfs.integrator.interior_of(brdfs.layers.leaf(block * BLOCK + lane)).ior.unwrap_or(1.0);
     }
-    specular::fresnel_dielectric(cosines.abs(), f32x16::load_array(simd, iors)) * finish.fresnel
+    specular::fresnel_dielectric(cosines.abs(), f32x16::load_array(simd, iors))
 }
 
 /// Returns the random numbers of `crand`.

@@ -9,12 +9,9 @@ mod transmittance;
 pub(super) use brdfs::Brdfs;
 pub(super) use source::LightSource;
 
-use super::{Layers, PathState, Wavefront, Wide3};
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Lanes, lanes_within, to_lanes, to_mask};
+use super::{Layers, PathState, Wavefront};
+use crate::simd::*;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
-use kinora_kernel::{select, vector};
 use kinora_shape::Rays;
 
 /// The points that are being lit, called receivers, each with its sample of the latest light.
@@ -74,7 +71,7 @@ impl Wavefront<'_> {
             }
             self.add_light(light, &reflected, &mut colours, |wavefront, wanted| {
                 let transmittance = match area {
-                    Some(area) => wavefront.trace_area_shadows(light, area, &receivers, wanted),
+                    Some(area) => wavefront.trace_area_shadows((light, area), &receivers, wanted),
                     None => wavefront.trace_point_shadows(light, &mut receivers, wanted),
                 };
                 if let Some(log) = wavefront.shadow_log.as_mut().filter(|_| wavefront.config.bounces == 0) {

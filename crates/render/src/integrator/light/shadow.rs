@@ -3,12 +3,9 @@
 use super::{LightSource, Receivers};
 use crate::Counter;
 use crate::integrator::groups::pick;
-use crate::integrator::{MAX_DISTANCE, PathState, Segments, Transport, Wavefront};
-use fearless_simd::{f32x16, f64x8, prelude::*, u8x16};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Half, Lanes, each_lane, to_mask};
+use crate::integrator::{MAX_DISTANCE, PathState, RayQueue, Segments, Transport, Wavefront, rays_of_kind};
+use crate::simd::*;
 use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
-use kinora_kernel::shade::or_zero;
 use kinora_shape::{MISS, Occlusion, RayKinds, Rays, ShadowFrustum};
 
 /// Hits this near to either end of a shadow ray, or to the one before, do not count.
@@ -21,8 +18,7 @@ pub(super) fn rays_from(origins: Vec3s) -> Rays {
 }
 
 pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, t_max: Column<f64>) -> Rays {
-    let (t_min, kinds) = (Column::filled(t_max.len(), TOLERANCE), Column::filled(t_max.len(), RayKinds::SHADOW));
-    Rays { origins, directions, t_min, t_max, kinds }
+    rays_of_kind(RayKinds::SHADOW, [origins, directions], TOLERANCE, t_max)
 }
 
 fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
@@ -120,9 +116,11 @@ impl Wavefront<'_> {
             let paths: Vec<PathState> = slots.iter().map(|&slot| path(slot as usize)).collect();
             let rays = gather_rays(rays, &slots);
             if kind == Occlusion::Filtered {
-                self.trace_transmittance(light, rays, paths, slots, transport, &mut transmittance);
-            } else if let Some(attenuation) = self.attenuation(&Segments::new(&rays, &paths, None), transport) {
-                transmittance.scatter(&slots, &attenuation.transmittances);
+                self.trace_transmittance(light, RayQueue { rays, paths }, slots, &mut transmittance);
+            } else if let Some(found) =
+                self.attenuation(&Segments { rays: &rays, paths: &paths, hits: None, transport })
+            {
+                transmittance.scatter(&slots, &found.transmittances);
             }
         }
         transmittance

@@ -2,13 +2,11 @@
 
 use super::Receivers;
 use super::area::AreaGrid;
-use fearless_simd::{f32x16, f64x8, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{lanes_within, to_lanes};
+use crate::simd::*;
 use kinora_base::{DVec3, Triple, Vec3s, math, vectorized};
 use kinora_field::NoiseSettings;
+use kinora_kernel::Double;
 use kinora_kernel::shade::{clamp_to_unit, lights};
-use kinora_kernel::{Double, vector};
 use kinora_scene::{Light, LightKind, Spotlight, Stage, Volume};
 
 pub(in crate::integrator) struct LightSource<'a> {

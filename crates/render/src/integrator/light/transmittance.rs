@@ -5,32 +5,28 @@ use super::shadow::rays_along;
 use crate::Cap;
 use crate::integrator::groups::{gather, pick, slots_where};
 use crate::integrator::medium_stack::{InterfaceKeys, fade};
-use crate::integrator::{Integrator, Interactions, Layers, PathState, Segments, Transport, Wavefront};
-use fearless_simd::{f32x16, prelude::*};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{each_lane, to_mask};
+use crate::integrator::{Integrator, Interactions, Layers, PathState, RayQueue, Segments, Transport, Wavefront};
+use crate::simd::*;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
-use kinora_kernel::select;
 use kinora_kernel::shade::colour;
 use kinora_scene::caps;
-use kinora_shape::Rays;
 
 /// A transmittance less than this counts as none.
 const LEAST_TRANSMITTANCE: f32 = 1e-7;
 
 impl Wavefront<'_> {
-    /// Traces shadow rays from one see-through surface to the next, and dims their `slots` of `transmittance`. The
+    /// Traces shadow rays from one see-through surface to the next, and dims their `slots` of `totals`. The
     /// observer has already been told of their whole length.
     pub(super) fn trace_transmittance(
         &mut self,
         light: &LightSource,
-        mut rays: Rays,
-        mut paths: Vec<PathState>,
+        queue: RayQueue,
         mut slots: Vec<u32>,
-        transport: Transport,
-        transmittance: &mut Rgbs,
+        totals: &mut Rgbs,
     ) {
-        let (integrator, mut transmittance) = (self.integrator, transmittance.slices_mut());
+        let RayQueue { mut rays, mut paths } = queue;
+        let transport = Transport::Shadow { atmosphere: light.is_attenuated() };
+        let (integrator, mut transmittance) = (self.integrator, totals.slices_mut());
         let mut attenuate = |slot: u32, factor: Rgb| {
             let left = transmittance.get(slot as usize) * factor;
             let is_alive = left.abs().element_sum() > LEAST_TRANSMITTANCE;
@@ -39,7 +35,8 @@ impl Wavefront<'_> {
         };
         for _ in (0..caps::CROSSINGS).take_while(|_| !integrator.cancel.is_set()) {
             let hits = integrator.stage.world.intersect(&rays);
-            if let Some(attenuation) = self.attenuation(&Segments::new(&rays, &paths, Some(&hits)), transport) {
+            let segments = Segments { rays: &rays, paths: &paths, hits: Some(&hits), transport };
+            if let Some(attenuation) = self.attenuation(&segments) {
                 for (&slot, factor) in slots.iter().zip(attenuation.transmittances.iter()) {
                     attenuate(slot, factor);
                 }
@@ -47,7 +44,7 @@ impl Wavefront<'_> {
             let Some(interactions) = Interactions::new(&integrator.stage.world, &rays, &paths, &hits) else { return };
             let layers = integrator.evaluate_materials(&interactions, 0.0, integrator.has_caustics);
             let (mut factors, mut beyond) = (self.surface_transmittance(&layers), interactions.paths.to_vec());
-            vectorized!(simd => cross_interfaces(simd, self, &layers, &mut factors, &mut beyond));
+            vectorized!(simd => self.cross_interfaces(simd, &layers, &mut factors, &mut beyond));
             let (factors, leaves) = (factors.slices(), &interactions.hits.leaves[..]);
             let alive = slots_where(interactions.len(), |hit| {
                 let is_replaced = beyond[hit].takes_photons && integrator.photons_replace_shadow(light, leaves[hit]);
@@ -74,6 +71,23 @@ impl Wavefront<'_> {
         let each = vectorized!(simd => layer_transmittances(simd, self.integrator, layers));
         layers.blend(each, |upper, lower| upper * lower)
     }
+
+    /// Takes the `paths` through the hits' surfaces, and fades the `factors` of those that leave an interior.
+    #[simd]
+    fn cross_interfaces<S: Simd>(&mut self, simd: S, layers: &Layers, factors: &mut Rgbs, paths: &mut [PathState]) {
+        for block in 0..factors.groups() {
+            let (keys, mut left) = (InterfaceKeys::new(self, layers, block), layers.lanes(block));
+            while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut left) {
+                let interface = self.medium_stacks.interface(medium_stack, region);
+                each_lane(group).for_each(|lane| paths[block * BLOCK + lane].medium_stack = interface.beyond);
+                if interface.fades() && interface.own.fade_power > 0.0 {
+                    let before = factors.load(simd, block);
+                    let faded = before * fade(simd, interface.own, &layers.interactions.hits.distances.blocks()[block]);
+                    factors.store(block, select(to_mask(simd, group), faded, before));
+                }
+            }
+        }
+    }
 }
 
 #[simd]
@@ -93,27 +107,4 @@ fn layer_transmittances<S: Simd>(simd: S, integrator: &Integrator, layers: &Laye
         factors.store(block, factor);
     }
     factors
-}
-
-/// Takes the `paths` through the hits' surfaces, and fades the `factors` of those that leave an interior.
-#[simd]
-fn cross_interfaces<S: Simd>(
-    simd: S,
-    wavefront: &mut Wavefront,
-    layers: &Layers,
-    factors: &mut Rgbs,
-    paths: &mut [PathState],
-) {
-    for block in 0..factors.groups() {
-        let (keys, mut left) = (InterfaceKeys::new(wavefront, layers, block), layers.lanes(block));
-        while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut left) {
-            let interface = wavefront.medium_stacks.interface(medium_stack, region);
-            each_lane(group).for_each(|lane| paths[block * BLOCK + lane].medium_stack = interface.beyond);
-            if interface.fades() && interface.own.fade_power > 0.0 {
-                let before = factors.load(simd, block);
-                let faded = before * fade(simd, interface.own, &layers.interactions.hits.distances.blocks()[block]);
-                factors.store(block, select(to_mask(simd, group), faded, before));
-            }
-        }
-    }
 }

@@ -5,7 +5,7 @@
 use super::intervals::Interval;
 use super::sample::{MediumSamples, SamplePoint};
 use super::{MediaQuery, SAMPLES_AT_ONCE, transmittances};
-use crate::integrator::{Transport, Wavefront};
+use crate::integrator::Wavefront;
 use crate::sampling::chi_squared;
 use kinora_base::{Column, Rgb, Rgbs, random};
 use kinora_scene::caps;
@@ -64,7 +64,7 @@ impl Wavefront<'_> {
             extinction: cell_means(&samples.extinction, count),
             radiance: cell_means(&samples.radiance, count),
         };
-        if query.transport == Transport::Radiance {
+        if query.segments.carry_radiance() {
             self.refine(query, intervals, &samples, cell_width, &mut means);
         }
 
@@ -95,12 +95,9 @@ impl Wavefront<'_> {
     ) {
         let halvings = query.sampling.aa_level.saturating_sub(1).min(caps::MEDIA_AA_LEVEL - 1);
         let (count, rows) = (intervals.len(), first.radiance.len() / intervals.len());
-        let differ = |interval: usize, change: Rgb| {
-            change.abs().element_sum() * intervals[interval].length as f32 > query.aa_threshold
-        };
-        let (cancel, mut subcells) = (&self.integrator.cancel, Vec::new());
-        let (lengths, mut changes) =
-            (intervals.iter().map(|interval| interval.length as f32).collect::<Vec<_>>(), vec![0.0; count]);
+        let lengths: Vec<f32> = intervals.iter().map(|interval| interval.length as f32).collect();
+        let differ = |interval: usize, change: Rgb| change.abs().element_sum() * lengths[interval] > query.aa_threshold;
+        let (cancel, mut subcells, mut changes) = (&self.integrator.cancel, Vec::new(), vec![0.0; count]);
         for row in (0..rows - 1).filter(|_| halvings > 0) {
             changes.fill(0.0);
             for channel in first.radiance.slices().into_array() {
@@ -119,9 +116,9 @@ impl Wavefront<'_> {
             let fraction = |subcell: &Subcell| 0.5 * (subcell.ends[0].fraction + subcell.ends[1].fraction);
             let sample_point = |subcell: &Subcell| {
                 let (interval, number) = (&intervals[subcell.interval as usize], fraction(subcell).to_bits());
-                let shift =
-                    query.jitter(interval, number) * (subcell.ends[0].fraction - subcell.ends[1].fraction).abs();
-                interval.sample_point(fraction(subcell) + shift, random::mix(number, 0), 0)
+                let width = (subcell.ends[0].fraction - subcell.ends[1].fraction).abs();
+                let jittered = fraction(subcell) + query.jitter(interval, number) * width;
+                interval.sample_point(jittered, random::mix(number, 0), 0)
             };
             let mut finer = Vec::new();
             for subcells in subcells.chunks(SAMPLES_AT_ONCE).take_while(|_| !cancel.is_set()) {
@@ -148,19 +145,14 @@ impl Wavefront<'_> {
     /// Integrates by method 1 or 2. Returns each interval's optical depth and the light that it adds.
     pub(super) fn integrate_samples(&mut self, query: &MediaQuery, intervals: &[Interval]) -> (Rgbs, Rgbs) {
         let (count, rows) = (intervals.len(), query.samples());
-        let fraction = |interval: &Interval, row: u32| match query.sampling.method {
-            2 if row < rows => (row as f32 + 0.5 + query.jitter(interval, row)) / rows as f32,
-            _ => query.random(interval, row),
-        };
-        let places = (0..rows).flat_map(|row| intervals.iter().map(move |interval| (interval, row)));
-        let first = self
-            .sample_attenuated(query, places.map(|(interval, row)| (interval, row, fraction(interval, row))).collect());
+        let entries = (0..rows).flat_map(|row| intervals.iter().map(move |interval| (interval, row)));
+        let first = self.sample_attenuated(query, entries.collect());
         let lengths: Vec<f32> = intervals.iter().map(|interval| interval.length as f32).collect();
         let (mut depths, mut emitted) = (sum_rows(&first.extinction, &lengths), sum_rows(&first.radiance, &lengths));
         let mut taken = vec![rows; count];
 
         let most = query.sampling.max_samples.min(caps::MEDIA_STEPS);
-        if query.transport == Transport::Radiance && most > rows {
+        if query.segments.carry_radiance() && most > rows {
             let squared_lengths: Vec<f32> = lengths.iter().map(|length| length * length).collect();
             let mut squares = sum_rows(&product(first.radiance.clone(), &first.radiance), &squared_lengths);
             let mut uneven: Vec<usize> = (0..count).collect();
@@ -173,9 +165,7 @@ impl Wavefront<'_> {
                 if uneven.is_empty() || self.integrator.cancel.is_set() {
                     break;
                 }
-                let places =
-                    uneven.iter().map(|&interval| (&intervals[interval], row, fraction(&intervals[interval], row)));
-                let more = self.sample_attenuated(query, places.collect());
+                let more = self.sample_attenuated(query, uneven.iter().map(|&at| (&intervals[at], row)).collect());
                 for (index, &interval) in uneven.iter().enumerate() {
                     let added = more.radiance.get(index) * lengths[interval];
                     depths.set(interval, depths.get(interval) + more.extinction.get(index) * lengths[interval]);
@@ -189,14 +179,18 @@ impl Wavefront<'_> {
         (mean(depths), mean(emitted))
     }
 
-    /// Samples the media at fractions of intervals. The radiance is dimmed as if the extinction there held from the
+    /// Takes one row's sample of each interval. The radiance is dimmed as if the extinction there held from the
     /// interval's start.
-    fn sample_attenuated(&mut self, query: &MediaQuery, places: Vec<(&Interval, u32, f32)>) -> MediumSamples {
-        let sample_point =
-            |&(interval, row, fraction): &(&Interval, u32, f32)| interval.sample_point(fraction, row, query.samples());
-        let MediumSamples { extinction, radiance } =
-            self.sample_media(query, &places.iter().map(sample_point).collect::<Vec<_>>());
-        let depth = |index: usize| extinction.get(index) * (places[index].0.length as f32 * places[index].2);
+    fn sample_attenuated(&mut self, query: &MediaQuery, entries: Vec<(&Interval, u32)>) -> MediumSamples {
+        let rows = query.samples();
+        let fraction = |&(interval, row): &(&Interval, u32)| match query.sampling.method {
+            2 if row < rows => (row as f32 + 0.5 + query.jitter(interval, row)) / rows as f32,
+            _ => query.random(interval, row),
+        };
+        let fractions: Vec<f32> = entries.iter().map(fraction).collect();
+        let points = entries.iter().zip(&fractions).map(|(&(interval, row), &at)| interval.sample_point(at, row, rows));
+        let MediumSamples { extinction, radiance } = self.sample_media(query, &points.collect::<Vec<_>>());
+        let depth = |index: usize| extinction.get(index) * (entries[index].0.length as f32 * fractions[index]);
         let transmittance = transmittances(Rgbs::from_fn(radiance.len(), depth));
         MediumSamples { radiance: product(radiance, &transmittance), extinction }
     }

@@ -1,7 +1,7 @@
 //! Cuts segments into the intervals that are sampled apart. More of them go where a light's cone is crossed.
 
 use super::MediaQuery;
-use crate::integrator::{Integrator, LightSource, Transport};
+use crate::integrator::{Integrator, LightSource};
 use kinora_base::{DVec3, math};
 use kinora_scene::{LightKind, caps};
 
@@ -40,20 +40,19 @@ pub(super) fn cut(integrator: &Integrator, query: &MediaQuery, slots: &[u32]) ->
     let (mut spans, mut pieces) = (Vec::new(), Vec::new());
     let (mut cones, mut cones_of) = (None, None);
     for &slot in slots {
-        let length = segments.length(slot as usize, query.transport);
+        let length = segments.length(slot as usize);
         let light_set = segments.leaf(slot as usize).map_or(0, |leaf| stage.attributes_of(leaf).light_set);
-        if query.transport == Transport::Radiance && cones_of.replace(light_set) != Some(light_set) {
+        if segments.carry_radiance() && cones_of.replace(light_set) != Some(light_set) {
             let lights = stage.light_sets[light_set as usize].iter().map(|&light| &integrator.lights[light as usize]);
             cones = lights.filter(|light| light.lights_media()).map(LightCone::new).collect::<Option<Vec<_>>>();
         }
         spans.clear();
         for cone in cones.iter().flatten() {
-            let (origin, direction) =
-                (segments.rays.origins.get(slot as usize), segments.rays.directions.get(slot as usize));
-            spans.extend(cone.span(origin, direction, length));
+            let (rays, slot) = (segments.rays, slot as usize);
+            spans.extend(cone.span(rays.origins.get(slot), rays.directions.get(slot), length));
         }
         // Even media that no light reaches are one interval, whatever the scene asks for.
-        let is_unlit = spans.is_empty() && (cones.is_some() || query.transport != Transport::Radiance);
+        let is_unlit = spans.is_empty() && (cones.is_some() || !segments.carry_radiance());
         split_by_cones(&mut spans, length, &mut pieces);
         add_intervals(slot, &pieces, if is_even && is_unlit { 1 } else { asked }, query.sampling.ratio, &mut intervals);
     }
@@ -127,9 +126,8 @@ fn add_intervals(slot: u32, pieces: &[Piece], asked: u32, ratio: f32, intervals:
         let due = if pieces.len() == 1 { total } else { (weight(piece) / all_weights * total as f32) as u32 };
         let count = due.saturating_add(1).min(total - rank - later);
         let length = (piece.end - piece.start) / f64::from(count);
-        let interval =
-            |step| Interval { slot, rank: rank + step, start: piece.start + length * f64::from(step), length };
-        intervals.extend((0..count).map(interval));
+        let start = |step| piece.start + length * f64::from(step);
+        intervals.extend((0..count).map(|step| Interval { slot, rank: rank + step, start: start(step), length }));
         rank += count;
     }
 }

@@ -8,7 +8,7 @@ mod intervals;
 mod sample;
 
 use super::groups::Groups;
-use super::{Attenuation, MediumStack, Segments, Transport, Wavefront};
+use super::{Attenuation, MediumStack, Segments, Wavefront};
 use kinora_base::{Rgb, Rgbs, vectorized};
 use kinora_kernel::shade::medium;
 use kinora_scene::{Media, caps};
@@ -24,15 +24,14 @@ struct MediaQuery<'a> {
     sampling: &'a Media,
     aa_threshold: f32,
     segments: &'a Segments<'a>,
-    transport: Transport,
 }
 
 impl<'a> MediaQuery<'a> {
-    fn new(media: Vec<(&'a Media, u32)>, segments: &'a Segments, transport: Transport) -> Option<Self> {
+    fn new(media: Vec<(&'a Media, u32)>, segments: &'a Segments) -> Option<Self> {
         let all = media.iter().map(|&(medium, _)| medium);
         let sampling = all.clone().min_by_key(|medium| std::cmp::Reverse(medium.intervals))?;
         let aa_threshold = all.map(|medium| medium.aa_threshold).fold(f32::INFINITY, f32::min);
-        Some(Self { media, sampling, aa_threshold, segments, transport })
+        Some(Self { media, sampling, aa_threshold, segments })
     }
 
     fn samples(&self) -> u32 {
@@ -44,7 +43,7 @@ impl<'a> MediaQuery<'a> {
         self.media.iter().try_fold(Rgb::ZERO, |sum, (medium, _)| {
             let emits = medium.emission != Rgb::ZERO || medium.scattering.colour != Rgb::ZERO;
             let counts = extinction(medium) != Rgb::ZERO;
-            let varies = (emits && self.transport == Transport::Radiance) || (counts && !medium.densities.is_empty());
+            let varies = (emits && self.segments.carry_radiance()) || (counts && !medium.densities.is_empty());
             (!varies).then(|| sum + extinction(medium))
         })
     }
@@ -57,7 +56,7 @@ fn extinction(medium: &Media) -> Rgb {
 impl Wavefront<'_> {
     /// Returns the attenuation by the media of the objects that segments lie in. They count only on a segment that ends
     /// at a surface.
-    pub(super) fn interior_media(&mut self, segments: &Segments, transport: Transport) -> Option<Attenuation> {
+    pub fn interior_media(&mut self, segments: &Segments) -> Option<Attenuation> {
         let mut groups = Groups::default();
         for (slot, path) in segments.paths.iter().enumerate() {
             if self.medium_stacks.shows_media(path.medium_stack) && segments.leaf(slot).is_some() {
@@ -70,40 +69,30 @@ impl Wavefront<'_> {
             let media = regions.iter().rev().flat_map(|region| {
                 stage.interiors[region.interior as usize].media.iter().map(|medium| (medium, region.frame))
             });
-            if let Some(query) = MediaQuery::new(media.collect(), segments, transport) {
-                self.integrate(
-                    &query,
-                    &slots,
-                    attenuation.get_or_insert_with(|| Attenuation::clear(segments.paths.len())),
-                );
+            if let Some(query) = MediaQuery::new(media.collect(), segments) {
+                let attenuation = attenuation.get_or_insert_with(|| Attenuation::clear(segments.paths.len()));
+                self.integrate(&query, &slots, attenuation);
             }
         }
         attenuation
     }
 
-    pub(super) fn atmospheric_media(
-        &mut self,
-        segments: &Segments,
-        slots: &[u32],
-        transport: Transport,
-        attenuation: &mut Attenuation,
-    ) {
+    pub fn atmospheric_media(&mut self, segments: &Segments, slots: &[u32], attenuation: &mut Attenuation) {
         let media = self.integrator.scene.atmosphere.media.iter().map(|medium| (medium, 0));
-        if let Some(query) = MediaQuery::new(media.collect(), segments, transport) {
+        if let Some(query) = MediaQuery::new(media.collect(), segments) {
             self.integrate(&query, slots, attenuation);
         }
     }
 
     fn integrate(&mut self, query: &MediaQuery, slots: &[u32], attenuation: &mut Attenuation) {
         if let Some(extinction) = query.plain_extinction() {
-            let length = |index: usize| query.segments.length(slots[index] as usize, query.transport) as f32;
+            let length = |index: usize| query.segments.length(slots[index] as usize) as f32;
             let factors = transmittances(Rgbs::from_fn(slots.len(), |index| extinction * length(index)));
             return attenuation.add_in_front(slots.iter().copied(), &factors, None);
         }
         let cancel = &self.integrator.cancel;
-        let slots_at_once =
-            (16 * SAMPLES_AT_ONCE / query.sampling.intervals.clamp(1, caps::MEDIA_STEPS) as usize).max(1);
-        for slots in slots.chunks(slots_at_once) {
+        let asked = query.sampling.intervals.clamp(1, caps::MEDIA_STEPS) as usize;
+        for slots in slots.chunks((16 * SAMPLES_AT_ONCE / asked).max(1)) {
             let intervals = intervals::cut(self.integrator, query, slots);
             let intervals_at_once = (SAMPLES_AT_ONCE / (query.samples() as usize + 3)).max(1).next_power_of_two();
             for intervals in intervals.chunks(intervals_at_once).take_while(|_| !cancel.is_set()) {
@@ -111,11 +100,8 @@ impl Wavefront<'_> {
                     3 => self.integrate_adaptively(query, intervals),
                     _ => self.integrate_samples(query, intervals),
                 };
-                attenuation.add_in_front(
-                    intervals.iter().map(|interval| interval.slot),
-                    &transmittances(depths),
-                    Some(&emitted),
-                );
+                let slots = intervals.iter().map(|interval| interval.slot);
+                attenuation.add_in_front(slots, &transmittances(depths), Some(&emitted));
             }
         }
     }

@@ -4,9 +4,8 @@ use super::intervals::Interval;
 use super::{MediaQuery, extinction};
 use crate::integrator::groups::{gather, pick, slots_where};
 use crate::integrator::spaces::SpaceChange;
-use crate::integrator::{PathState, Transport, Wavefront};
-use fearless_simd::{f32x16, prelude::*};
-use fearless_simd_macros::simd;
+use crate::integrator::{PathState, Wavefront};
+use crate::simd::*;
 use kinora_base::{Column, Rgb, Rgbs, Vec3s, vectorized};
 use kinora_field::TextureContext;
 use kinora_kernel::shade::medium;
@@ -36,11 +35,8 @@ impl Interval {
     #[inline]
     pub fn sample_point(&self, fraction: f32, number: u32, count: u32) -> SamplePoint {
         let distance = self.start + self.length * f64::from(fraction);
-        SamplePoint {
-            slot: self.slot,
-            number: (self.rank.wrapping_mul(count).wrapping_add(number)) & 0xff_ffff,
-            distance,
-        }
+        let number = self.rank.wrapping_mul(count).wrapping_add(number) & 0xff_ffff;
+        SamplePoint { slot: self.slot, number, distance }
     }
 }
 
@@ -52,11 +48,10 @@ impl Wavefront<'_> {
             let at = |SamplePoint { slot, distance, .. }| origins[slot as usize] + directions[slot as usize] * distance;
             Column::from_fn(count, |index| at(sample_points[index]))
         });
-        let emitting = if query.transport == Transport::Radiance { count } else { 0 };
+        let emitting = if query.segments.carry_radiance() { count } else { 0 };
         let mut samples = MediumSamples { extinction: Rgbs::zeros(count), radiance: Rgbs::zeros(emitting) };
         let mut scattering = None;
-        for &(medium, frame) in query.media.iter().filter(|(medium, _)| emitting > 0 || extinction(medium) != Rgb::ZERO)
-        {
+        for &(medium, frame) in query.media.iter().filter(|entry| emitting > 0 || extinction(entry.0) != Rgb::ZERO) {
             let density = self.density(medium, frame, &points);
             add_scaled(&mut samples.extinction, &density, extinction(medium));
             add_scaled(&mut samples.radiance, &density, medium.emission);
@@ -101,25 +96,23 @@ impl Wavefront<'_> {
         let numbers: Vec<u32> = sample_points.iter().map(|sample_point| sample_point.number).collect();
         let paths: Vec<PathState> = gather(segments.paths, &slots);
         let directions = segments.rays.directions.gather(&slots);
+        let in_scattered = |to_light: &Vec3s, falloffs: &Column<f32>| {
+            let ways = [&directions, to_light];
+            vectorized!(simd => in_scattering(simd, query, scattering, ways, falloffs))
+        };
         let collects = query.media.iter().any(|(medium, _)| medium.collects_photons);
         if let Some((to_light, colours)) = collects.then(|| integrator.photons_in_media(&points)).flatten() {
-            let falloffs = Column::filled(points.len(), 1.0);
-            let reflected =
-                vectorized!(simd => in_scattering(simd, query, scattering, &directions, &to_light, &falloffs));
-            (0..points.len()).for_each(|at| radiance.set(at, radiance.get(at) + reflected.get(at) * colours.get(at)));
+            let scattered = in_scattered(&to_light, &Column::filled(points.len(), 1.0));
+            (0..points.len()).for_each(|at| radiance.set(at, radiance.get(at) + scattered.get(at) * colours.get(at)));
         }
         let mut receivers = self.receivers(points, &paths, |index| segments.leaf(slots[index] as usize));
         let draws = AREA_RAYS.div_ceil(query.samples().saturating_mul(query.sampling.intervals.max(1))).min(4);
-        for light in
-            integrator.lights.iter().filter(|light| light.lights_media()).take_while(|_| !integrator.cancel.is_set())
-        {
-            if !light.sample(&mut receivers, None) {
+        for light in integrator.lights.iter().take_while(|_| !integrator.cancel.is_set()) {
+            if !light.lights_media() || !light.sample(&mut receivers, None) {
                 continue;
             }
-            let (to_light, falloffs) = (&receivers.rays.directions, &receivers.falloffs);
-            let reflected =
-                vectorized!(simd => in_scattering(simd, query, scattering, &directions, to_light, falloffs));
-            self.add_light(light, &reflected, radiance, |wavefront, wanted| match &light.area {
+            let scattered = in_scattered(&receivers.rays.directions, &receivers.falloffs);
+            self.add_light(light, &scattered, radiance, |wavefront, wanted| match &light.area {
                 Some(area) if wavefront.config.area_lights => {
                     wavefront.sample_area_shadows(light, area, &mut receivers, wanted, &numbers, draws)
                 }
@@ -136,18 +129,19 @@ fn add_scaled(sums: &mut Rgbs, values: &Rgbs, factor: Rgb) {
     }
 }
 
+/// Returns the light that media scatter along rays, by their scattering coefficient `sigma`.
+/// `ways` are the rays' directions and those to the light.
 #[simd]
 fn in_scattering<S: Simd>(
     simd: S,
     query: &MediaQuery,
-    scattering: &Rgbs,
-    directions: &Vec3s,
-    to_light: &Vec3s,
+    sigma: &Rgbs,
+    ways: [&Vec3s; 2],
     falloffs: &Column<f32>,
 ) -> Rgbs {
-    let mut reflected = scattering.clone();
-    for block in 0..reflected.groups() {
-        let cosine = directions.load_narrowed(simd, block).dot(to_light.load_narrowed(simd, block));
+    let mut scattered = sigma.clone();
+    for block in 0..scattered.groups() {
+        let cosine = ways[0].load_narrowed(simd, block).dot(ways[1].load_narrowed(simd, block));
         let mut sum = f32x16::splat(simd, 0.0);
         for (medium, _) in &query.media {
             sum += match medium.scattering.kind {
@@ -159,7 +153,7 @@ fn in_scattering<S: Simd>(
             };
         }
         let share = sum * falloffs.load(simd, block) / query.media.len() as f32;
-        reflected.store(block, reflected.load(simd, block) * share);
+        scattered.store(block, scattered.load(simd, block) * share);
     }
-    reflected
+    scattered
 }

@@ -7,7 +7,7 @@ mod stacks;
 
 use super::queue::{MAX_DISTANCE, ParentLink, PathState, RayQueue};
 use super::{Layers, MediumStack, Wavefront};
-use kinora_base::lanes::{Block3, Lanes, each_lane};
+use crate::simd::*;
 use kinora_base::{BLOCK, DVec3, Rgb, Vec3s, random, vectorized};
 use kinora_kernel::shade::spectrum;
 use kinora_shape::RayKinds;
@@ -48,10 +48,10 @@ struct Transmitted {
 impl Wavefront<'_> {
     /// Gives the lower layers their throughputs, and returns the reflected and transmitted rays.
     pub(super) fn spawn_rays(&mut self, layers: &mut Layers) -> SecondaryRays {
-        let Some((mut packets, stacks)) = vectorized!(simd => stacks::split_light(simd, self, layers)) else {
+        let Some((mut packets, stacks)) = vectorized!(simd => self.split_light(simd, layers)) else {
             return SecondaryRays::default();
         };
-        vectorized!(simd => refraction::aim_rays(simd, self, layers, &stacks, &mut packets));
+        vectorized!(simd => self.aim_rays(simd, layers, &stacks, &mut packets));
         if self.integrator.materials.has_films {
             packets.iter_mut().for_each(|packet| self.apply_thin_films(layers, packet));
         }

@@ -1,16 +1,13 @@
 //! The directions of secondary rays: mirrored, refracted, split into bands or totally reflected.
 
-use super::stacks::{LayerStacks, path_weights};
+use super::stacks::LayerStacks;
 use super::{Lobe, RayPacket, Transmitted};
 use crate::integrator::dispersion::{dispersion, ior};
 use crate::integrator::medium_stack::{InterfaceKeys, MediumStack, fade};
-use crate::integrator::{Layers, Wavefront, Wide3};
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Block3, Half, Lanes, each_lane, halves, to_lanes, to_mask};
+use crate::integrator::{Layers, Wavefront};
+use crate::simd::*;
 use kinora_base::{BLOCK, Rgb, Triple};
-use kinora_kernel::shade::{colour, or_zero, spectrum, specular};
-use kinora_kernel::{select, vector};
+use kinora_kernel::shade::{colour, spectrum, specular};
 use kinora_scene::{Interior, caps};
 use smallvec::SmallVec;
 
@@ -33,30 +30,111 @@ impl Incidence {
     }
 }
 
-/// Gives directions to the reflections in `packets`, and adds packets for the light that passes the `stacks`.
-#[simd]
-pub(super) fn aim_rays<S: Simd>(
-    simd: S,
-    wavefront: &mut Wavefront,
-    layers: &Layers,
-    stacks: &[LayerStacks],
-    packets: &mut Vec<RayPacket>,
-) {
-    let (reflections, mut total_internal) = (packets.len(), Vec::new());
-    for (block, stacks) in stacks.iter().enumerate() {
-        if stacks.open != 0 && wavefront.config.refraction {
-            let lanes = transmit(simd, wavefront, layers, block, stacks, packets);
-            if lanes != 0 {
-                total_internal.resize(layers.block_count(), 0);
-                total_internal[block] = lanes;
+impl Wavefront<'_> {
+    /// Gives directions to the reflections in `packets`, and adds packets for the light that passes the `stacks`.
+    #[simd]
+    pub(super) fn aim_rays<S: Simd>(
+        &mut self,
+        simd: S,
+        layers: &Layers,
+        stacks: &[LayerStacks],
+        packets: &mut Vec<RayPacket>,
+    ) {
+        let (reflections, mut total_internal) = (packets.len(), Vec::new());
+        for (block, stacks) in stacks.iter().enumerate() {
+            if stacks.open != 0 && self.config.refraction {
+                let lanes = self.transmit(simd, layers, block, stacks, packets);
+                if lanes != 0 {
+                    total_internal.resize(layers.block_count(), 0);
+                    total_internal[block] = lanes;
+                }
             }
         }
-    }
-    for packet in &mut packets[..reflections] {
-        if !total_internal.is_empty() {
-            packet.lanes &= !replaced_lanes(layers, packet.block, &total_internal);
+        for packet in &mut packets[..reflections] {
+            if !total_internal.is_empty() {
+                packet.lanes &= !replaced_lanes(layers, packet.block, &total_internal);
+            }
+            reflect(simd, &Incidence::new(layers, packet.block), Lanes::MAX, &mut packet.directions);
         }
-        reflect(simd, &Incidence::new(layers, packet.block), Lanes::MAX, &mut packet.directions);
+    }
+
+    /// Adds the packets that pass one block of stacks, and returns the lanes that are totally reflected.
+    #[inline(always)]
+    fn transmit<S: Simd>(
+        &mut self,
+        simd: S,
+        layers: &Layers,
+        block: usize,
+        stacks: &LayerStacks,
+        packets: &mut Vec<RayPacket>,
+    ) -> Lanes {
+        let transmittance = stacks.transmittance.load(simd);
+        let (parent_weights, may_continue) = self.path_weights(simd, layers, block);
+        let mut lanes = stacks.open & may_continue;
+        if lanes == 0 {
+            return 0;
+        }
+        let weights = parent_weights * colour::max_channel(vector::abs(transmittance));
+        let (strong, weights) = (to_lanes(weights.simd_ge(self.config.adc_bailout)), weights.to_array());
+
+        let (keys, mut left) = (InterfaceKeys::new(self, layers, block), lanes);
+        let mut throughput = Triple::splat(layers.throughputs.x.load(simd, block));
+        let (mut ratios, mut beyond, mut straight) = ([1.0; BLOCK], [MediumStack::EMPTY; BLOCK], 0);
+        let mut splits: SmallVec<[(Lanes, [&Interior; 2], u32); 2]> = SmallVec::new();
+        while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut left) {
+            let interface = self.medium_stacks.interface(medium_stack, region);
+            let [before, behind] = interface.sides;
+            let mut factor = Wide3::broadcast(simd, Rgb::splat(interface.own.refraction));
+            if interface.fades() {
+                factor = factor * fade(simd, interface.own, &layers.fetch(&layers.interactions.hits.distances, block));
+            }
+            throughput = select(to_mask(simd, group), throughput * factor, throughput);
+            let ratio = ior(before, 0.0) / ior(behind, 0.0);
+            for lane in 0..BLOCK {
+                let in_group = group >> lane & 1 != 0;
+                ratios[lane] = if in_group { ratio } else { ratios[lane] };
+                beyond[lane] = if in_group { interface.beyond } else { beyond[lane] };
+            }
+            let disperses = dispersion(before) != dispersion(behind);
+            if !disperses && ratio == 1.0 {
+                straight |= group;
+            } else if disperses {
+                let mut white = 0;
+                for lane in each_lane(group) {
+                    let wavelength = layers.interactions.paths[layers.hit(block * BLOCK + lane)].wavelength;
+                    ratios[lane] = ior(before, wavelength) / ior(behind, wavelength);
+                    white |= Lanes::from(wavelength == 0.0) << lane;
+                }
+                let count = if dispersion(behind) == 1.0 { before } else { behind }.dispersion_samples;
+                if white != 0 && count > 1 {
+                    splits.push((white & strong, interface.sides, count.min(caps::DISPERSION_SAMPLES)));
+                    lanes &= !white;
+                }
+            }
+        }
+
+        let incidence = Incidence::new(layers, block);
+        for (lanes, [before, behind], count) in splits {
+            for (wavelength, colour) in (0..count).map(|band| spectrum::band(band as f32, count as f32)) {
+                let ratios = [ior(before, wavelength) / ior(behind, wavelength); BLOCK];
+                let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes);
+                let (transparency, wavelength) = ([0.0; BLOCK], Some(wavelength));
+                let lobe =
+                    Lobe::Transmitted(Transmitted { total_internal, straight: 0, beyond, transparency, wavelength });
+                let throughputs = (transmittance * throughput * vector::splat(transmittance.x, colour)).to_block();
+                packets.push(RayPacket { block, lanes, lobe, directions, throughputs, weights });
+            }
+        }
+        let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes & !straight);
+        let throughputs = select(to_mask(simd, total_internal), throughput, transmittance * throughput).to_block();
+        let transparency = colour::grey(throughput) * colour::transparency(transmittance);
+        let transparency = or_zero(to_mask(simd, !total_internal), transparency).to_array();
+        let lobe = Lobe::Transmitted(Transmitted { total_internal, straight, beyond, transparency, wavelength: None });
+        if packets.is_empty() {
+            packets.reserve(layers.block_count() - block);
+        }
+        packets.push(RayPacket { block, lanes: lanes & strong, lobe, directions, throughputs, weights });
+        total_internal
     }
 }
 
@@ -70,84 +148,6 @@ fn replaced_lanes(layers: &Layers, block: usize, total_internal: &[Lanes]) -> La
             && layers.normals.as_ref().is_none_or(|normals| normals.get(layer) == normals.get(top))
     };
     (0..BLOCK).filter(is_replaced).fold(0, |lanes, lane| lanes | 1 << lane)
-}
-
-/// Adds the packets that pass one block of stacks, and returns the lanes that are totally reflected.
-#[inline(always)]
-fn transmit<S: Simd>(
-    simd: S,
-    wavefront: &mut Wavefront,
-    layers: &Layers,
-    block: usize,
-    stacks: &LayerStacks,
-    packets: &mut Vec<RayPacket>,
-) -> Lanes {
-    let transmittance = stacks.transmittance.load(simd);
-    let (parent_weights, may_continue) = path_weights(simd, wavefront, layers, block);
-    let mut lanes = stacks.open & may_continue;
-    if lanes == 0 {
-        return 0;
-    }
-    let weights = parent_weights * colour::max_channel(vector::abs(transmittance));
-    let (strong, weights) = (to_lanes(weights.simd_ge(wavefront.config.adc_bailout)), weights.to_array());
-
-    let (keys, mut left) = (InterfaceKeys::new(wavefront, layers, block), lanes);
-    let mut throughput = Triple::splat(layers.throughputs.x.load(simd, block));
-    let (mut ratios, mut beyond, mut straight) = ([1.0; BLOCK], [MediumStack::EMPTY; BLOCK], 0);
-    let mut splits: SmallVec<[(Lanes, [&Interior; 2], u32); 2]> = SmallVec::new();
-    while let Some((medium_stack, region, group)) = keys.next_group(simd, &mut left) {
-        let interface = wavefront.medium_stacks.interface(medium_stack, region);
-        let [before, behind] = interface.sides;
-        let mut factor = Wide3::broadcast(simd, Rgb::splat(interface.own.refraction));
-        if interface.fades() {
-            factor = factor * fade(simd, interface.own, &layers.fetch(&layers.interactions.hits.distances, block));
-        }
-        throughput = select(to_mask(simd, group), throughput * factor, throughput);
-        let ratio = ior(before, 0.0) / ior(behind, 0.0);
-        for lane in 0..BLOCK {
-            let in_group = group >> lane & 1 != 0;
-            ratios[lane] = if in_group { ratio } else { ratios[lane] };
-            beyond[lane] = if in_group { interface.beyond } else { beyond[lane] };
-        }
-        let disperses = dispersion(before) != dispersion(behind);
-        if !disperses && ratio == 1.0 {
-            straight |= group;
-        } else if disperses {
-            let mut white = 0;
-            for lane in each_lane(group) {
-                let wavelength = layers.interactions.paths[layers.hit(block * BLOCK + lane)].wavelength;
-                ratios[lane] = ior(before, wavelength) / ior(behind, wavelength);
-                white |= Lanes::from(wavelength == 0.0) << lane;
-            }
-            let count = if dispersion(behind) == 1.0 { before } else { behind }.dispersion_samples;
-            if white != 0 && count > 1 {
-                splits.push((white & strong, interface.sides, count.min(caps::DISPERSION_SAMPLES)));
-                lanes &= !white;
-            }
-        }
-    }
-
-    let incidence = Incidence::new(layers, block);
-    for (lanes, [before, behind], count) in splits {
-        for (wavelength, colour) in (0..count).map(|band| spectrum::band(band as f32, count as f32)) {
-            let ratios = [ior(before, wavelength) / ior(behind, wavelength); BLOCK];
-            let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes);
-            let (transparency, wavelength) = ([0.0; BLOCK], Some(wavelength));
-            let lobe = Lobe::Transmitted(Transmitted { total_internal, straight: 0, beyond, transparency, wavelength });
-            let throughputs = (transmittance * throughput * vector::splat(transmittance.x, colour)).to_block();
-            packets.push(RayPacket { block, lanes, lobe, directions, throughputs, weights });
-        }
-    }
-    let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes & !straight);
-    let throughputs = select(to_mask(simd, total_internal), throughput, transmittance * throughput).to_block();
-    let transparency = colour::grey(throughput) * colour::transparency(transmittance);
-    let transparency = or_zero(to_mask(simd, !total_internal), transparency).to_array();
-    let lobe = Lobe::Transmitted(Transmitted { total_internal, straight, beyond, transparency, wavelength: None });
-    if packets.is_empty() {
-        packets.reserve(layers.block_count() - block);
-    }
-    packets.push(RayPacket { block, lanes: lanes & strong, lobe, directions, throughputs, weights });
-    total_internal
 }
 
 /// Returns the directions with some lanes refracted, and those of them that are totally reflected instead.

@@ -3,9 +3,7 @@
 use super::Evaluator;
 use crate::integrator::groups::Groups;
 use crate::integrator::materials::Material;
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
-use fearless_simd_macros::simd;
-use kinora_base::lanes::{Lanes, each_lane, lanes_within, to_lanes, to_mask};
+use crate::simd::*;
 use kinora_base::{BLOCK, Rgbft};
 use kinora_field::Colours;
 
@@ -31,11 +29,10 @@ impl Evaluator<'_> {
                 }
                 left &= !lanes;
                 let (instance, chosen) = (inside.unwrap_or(self.surface(start + first).outside), to_mask(simd, lanes));
+                let material = &self.integrator.materials.by_texture[instance.texture as usize];
                 if inside.is_none() && attributes.parts.is_some() {
                     parted |= lanes;
-                } else if let Material::Flat { colour, finish } =
-                    self.integrator.materials.by_texture[instance.texture as usize]
-                {
+                } else if let Material::Flat { colour, finish } = *material {
                     self.fill(block, chosen, Rgbft { rgb: colour.rgb * instance.tint, ..colour }, finish);
                 } else {
                     store_masked(&mut self.frames.blocks_mut()[block], chosen, instance.frame);

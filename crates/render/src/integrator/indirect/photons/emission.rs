@@ -40,9 +40,8 @@ impl<'a> PhotonBeam<'a> {
             .collect();
         targets.dedup_by_key(|(instance, _)| *instance);
         let lights = stage.light_sets[0].iter().map(|&light| &integrator.lights[light as usize]);
-        let pairs = lights
-            .filter(|light| !light.is_shadowless())
-            .flat_map(|light| targets.iter().map(move |target| (light, target)));
+        let lights = lights.filter(|light| !light.is_shadowless());
+        let pairs = lights.flat_map(|light| targets.iter().map(move |target| (light, target)));
         let mut beams: Vec<Self> = pairs
             .filter_map(|(light, &(instance, flags))| {
                 let collects = flags.collect != Some(false);

@@ -39,32 +39,22 @@ pub(super) struct Neighbours {
 
 impl PhotonMap {
     pub fn on_surfaces(photons: Vec<Photon>, settings: &Photons) -> Self {
-        let [radius, multiplier, ..] = settings.radius;
-        Self::new(photons, settings, [radius, multiplier], Self::surface_radius)
+        Self::new(photons, settings, &settings.radius[..2], Self::surface_radius)
     }
 
     pub fn in_media(photons: Vec<Photon>, settings: &Photons) -> Self {
-        let [.., radius, multiplier] = settings.radius;
-        Self::new(photons, settings, [radius, multiplier], Self::media_radius)
+        Self::new(photons, settings, &settings.radius[2..], Self::media_radius)
     }
 
-    fn new(
-        mut photons: Vec<Photon>,
-        settings: &Photons,
-        [radius, multiplier]: [f64; 2],
-        automatic: fn(&Self) -> f64,
-    ) -> Self {
+    /// Builds a map. `radius` is the scene's gather radius, which is 0 for the `automatic` one, and its multiplier.
+    fn new(mut photons: Vec<Photon>, settings: &Photons, radius: &[f64], automatic: fn(&Self) -> f64) -> Self {
         photons.retain(|photon| photon.point.is_finite() && photon.power.is_finite());
         sort(&mut photons);
         let boxes = vec![Aabb::EMPTY; 2 * photons.len().div_ceil(LEAF).next_power_of_two()];
-        let mut map = Self {
-            photons,
-            boxes,
-            wanted: settings.gather[1].clamp(2, caps::GATHERED_PHOTONS) as usize,
-            reach: Aabb::FAR,
-        };
+        let wanted = settings.gather[1].clamp(2, caps::GATHERED_PHOTONS) as usize;
+        let mut map = Self { photons, boxes, wanted, reach: Aabb::FAR };
         map.fit(1, 0..map.photons.len());
-        let reach = multiplier * if radius > 0.0 { radius } else { automatic(&map) };
+        let reach = radius[1] * if radius[0] > 0.0 { radius[0] } else { automatic(&map) };
         map.reach = if reach.is_nan() { 0.0 } else { reach.min(Aabb::FAR) };
         map
     }

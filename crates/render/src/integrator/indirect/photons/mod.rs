@@ -16,6 +16,9 @@ use rayon::prelude::*;
 use std::borrow::Cow;
 use std::f32::consts::PI;
 
+/// Photons fade out below this cosine of incidence, so that dividing by their cosine cannot make a bright speck.
+const GRAZING: f32 = 0.1;
+
 #[derive(Default)]
 pub(super) struct PhotonMaps {
     surface: PhotonMap,
@@ -119,11 +122,12 @@ impl Wavefront<'_> {
             let (normal, mut sides) = (interactions.normals().get(hit).as_vec3(), [PhotonSum::default(); 2]);
             for (_, photon) in map.near_on_surface(interactions.points.get(hit), settings, &mut neighbours) {
                 let cosine = normal.dot(photon.from);
-                sides[usize::from(cosine < 0.0)].add(photon.power * (cosine.abs() * 10.0).min(1.0), photon.from);
+                sides[usize::from(cosine < 0.0)]
+                    .add(photon.power * (cosine.abs() * (1.0 / GRAZING)).min(1.0), photon.from);
             }
             for (lit, PhotonSum { power, from }) in lit.iter_mut().zip(sides) {
                 // The finish multiplies by the cosine again.
-                let seen_area = |from: Vec3| PI * neighbours.squared_radius * normal.dot(from).abs().max(0.1);
+                let seen_area = |from: Vec3| PI * neighbours.squared_radius * normal.dot(from).abs().max(GRAZING);
                 if let Some(from) = from.try_normalize() {
                     lit.push((hit, from, power / seen_area(from)));
                 }

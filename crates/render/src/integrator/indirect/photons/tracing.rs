@@ -62,6 +62,7 @@ impl Wavefront<'_> {
         };
         let mut active: Vec<(QueuedRay, Payload)> = rays.iter().zip(paths).map(leave).collect();
         let ([mut surface, mut media], mut hit_count) = ([Pending::default(), Pending::default()], 0);
+        let transport = Transport::Shadow { atmosphere: beam.light.settings.media_attenuation };
         for level in 1..=self.config.max_level {
             hit_count += active.len();
             if active.is_empty() || self.integrator.cancel.is_set() {
@@ -72,19 +73,15 @@ impl Wavefront<'_> {
                 break;
             }
             // Objects that cast no shadow do not exist for photons.
-            let renew =
-                |ray: QueuedRay| QueuedRay { path: PathState { level, kinds: RayKinds::SHADOW, ..ray.path }, ..ray };
-            let (rays, mut payloads): (Vec<_>, Vec<_>) =
-                active.iter().map(|&(ray, payload)| (renew(ray), payload)).unzip();
+            let (mut rays, mut payloads): (Vec<_>, Vec<_>) = active.iter().copied().unzip();
+            rays.iter_mut().for_each(|ray| (ray.path.level, ray.path.kinds) = (level, RayKinds::SHADOW));
             let queue = RayQueue::from_rays(&rays);
             self.count(Counter::IndirectRays, || queue.paths.len());
-            let hits = self.integrator.stage.world.intersect(&queue.rays);
-            let segments = Segments::new(&queue.rays, &queue.paths, Some(&hits));
+            let (world, RayQueue { rays, paths }) = (&self.integrator.stage.world, &queue);
+            let hits = world.intersect(rays);
+            let segments = Segments { rays, paths, hits: Some(&hits), transport };
             self.cross_media(settings, beam, &segments, &mut payloads, &mut media);
-            let Some(interactions) = Interactions::new(&self.integrator.stage.world, &queue.rays, &queue.paths, &hits)
-            else {
-                break;
-            };
+            let Some(interactions) = Interactions::new(world, rays, paths, &hits) else { break };
             active = self.scatter_photons(beam, &interactions, &payloads, &mut surface);
         }
         Deposits { surface: self.apply_light(beam, surface), media: self.apply_light(beam, media) }
@@ -105,8 +102,8 @@ impl Wavefront<'_> {
         let (mut onward, mut arrived) = (Vec::new(), vec![None; payloads.len()]);
         let mut transmittance = None;
         for (hit, slot) in interactions.slots.iter().map(|&slot| slot as usize).enumerate() {
-            let (point, direction, length) =
-                (interactions.points.get(hit), interactions.directions.get(hit), interactions.hits.distances[hit]);
+            let (point, direction) = (interactions.points.get(hit), interactions.directions.get(hit));
+            let (mut path, length) = (interactions.paths[hit], interactions.hits.distances[hit]);
             let payload = Payload { travelled: payloads[slot].travelled + length, ..payloads[slot] };
             if payload.has_hit_target && flags(hit).collect != Some(false) {
                 deposited.push(point, direction, &payload, 0.0, Rgb::ONE, beam);
@@ -114,11 +111,9 @@ impl Wavefront<'_> {
             if payload.has_hit_target || (surface(hit).instance == beam.instance && flags(hit).target.is_some()) {
                 arrived[slot] = Some((hit, Payload { has_hit_target: true, ..payload }));
             } else if flags(hit).pass_through == Some(true) {
-                let throughput = payload.throughput
-                    * transmittance.get_or_insert_with(|| self.surface_transmittance(&layers)).get(hit);
-                let medium_stack =
-                    self.medium_stacks.interface(interactions.paths[hit].medium_stack, surface(hit).region).beyond;
-                let path = PathState { medium_stack, ..interactions.paths[hit] };
+                let transmittance = transmittance.get_or_insert_with(|| self.surface_transmittance(&layers));
+                let throughput = payload.throughput * transmittance.get(hit);
+                path.medium_stack = self.medium_stacks.interface(path.medium_stack, surface(hit).region).beyond;
                 onward.push((QueuedRay { origin: point, direction, path }, Payload { throughput, ..payload }));
             }
         }
@@ -127,10 +122,8 @@ impl Wavefront<'_> {
             if let Some((hit, payload)) = arrived[link.slot as usize]
                 && enabled_lobes(&beam.light.settings.photons, flags(hit))[usize::from(link.is_reflected)]
             {
-                onward.push((
-                    secondary.queue.get(index),
-                    Payload { throughput: payload.throughput * link.throughput, ..payload },
-                ));
+                let throughput = payload.throughput * link.throughput;
+                onward.push((secondary.queue.get(index), Payload { throughput, ..payload }));
             }
         }
         onward
@@ -145,19 +138,15 @@ impl Wavefront<'_> {
         payloads: &mut [Payload],
         left: &mut Pending,
     ) {
-        let light = beam.light.settings;
-        let attenuation = self.attenuation(segments, Transport::Shadow { atmosphere: light.media_attenuation });
-        let air_scatters = !self.integrator.scene.atmosphere.media.is_empty();
+        let (light, attenuation) = (beam.light.settings, self.attenuation(segments));
+        let has_media = !self.integrator.scene.atmosphere.media.is_empty();
         for (slot, payload) in payloads.iter_mut().enumerate() {
-            let (transmittance, PathState { medium_stack, seed, .. }) = (
-                attenuation.as_ref().map_or(Rgb::ONE, |attenuation| attenuation.transmittances.get(slot)),
-                segments.paths[slot],
-            );
-            let is_in_media = self.medium_stacks.shows_media(medium_stack)
-                || (air_scatters && self.medium_stacks.is_hollow(medium_stack));
+            let transmittance = attenuation.as_ref().map_or(Rgb::ONE, |found| found.transmittances.get(slot));
+            let (stacks, PathState { medium_stack, seed, .. }) = (&self.medium_stacks, segments.paths[slot]);
+            let is_in_media = stacks.shows_media(medium_stack) || (has_media && stacks.is_hollow(medium_stack));
             if payload.has_hit_target && light.media_interaction && is_in_media && segments.leaf(slot).is_some() {
                 let (origin, direction) = (segments.rays.origins.get(slot), segments.rays.directions.get(slot));
-                let length = segments.length(slot, Transport::Radiance);
+                let length = segments.length(slot);
                 let asked =
                     ((length / (beam.spacing * settings.media_factor)).ceil() as u32).max(1).min(settings.media_steps);
                 let steps = asked.min(caps::PHOTON_STEPS);

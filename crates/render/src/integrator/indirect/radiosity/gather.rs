@@ -69,9 +69,8 @@ impl Wavefront<'_> {
                     GatherRays::new(hemispheres, &round, start..round.end.min(start + step));
                 self.count(Counter::IndirectRays, || seeds.len());
                 let paths = seeds.iter().map(|&seed| PathState { seed: random::mix(seed, 0), ..path }).collect();
-                let radiance = kinora_base::with_stack(|| {
-                    self.trace_rays(RayQueue::new(origins, directions, MAX_DISTANCE, paths), 0)
-                });
+                let queue = RayQueue::new(origins, directions, MAX_DISTANCE, paths);
+                let radiance = kinora_base::with_stack(|| self.trace_rays(queue, 0));
                 let colours = radiance.colours.slices();
                 let (distances, across, along) = (&radiance.distances[..], &gradients[0][..], &gradients[1][..]);
                 for first in (0..seeds.len()).step_by(hemispheres.len()) {

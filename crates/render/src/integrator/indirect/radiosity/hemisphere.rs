@@ -4,8 +4,7 @@
 //! A round is a run of numbers that starts at 0 or at its own length, which is a power of two.
 
 use super::Query;
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
-use fearless_simd_macros::simd;
+use crate::simd::*;
 use glam::Vec3;
 use kinora_base::{Column, DVec3, Rgbs, Triple, Vec3s, random, vectorized};
 use kinora_kernel::shade::sampling::{cosine_hemisphere, tangents};
@@ -48,13 +47,10 @@ impl GatherRays {
     pub fn new(hemispheres: &[Hemisphere], round: &Range<u32>, numbers: Range<u32>) -> Self {
         debug_assert!(round.len().is_power_of_two() && (round.start == 0 || round.end == 2 * round.start));
         let count = hemispheres.len() * numbers.len();
-        let origins = Vec3s::from_fn(hemispheres.len(), |hemisphere| hemispheres[hemisphere].point)
-            .map(|column| repeated(&column, count));
-        let normals = Rgbs::from_fn(hemispheres.len(), |hemisphere| hemispheres[hemisphere].normal)
-            .map(|column| repeated(&column, count));
-        let seeds = Column::from_fn(hemispheres.len(), |hemisphere| hemispheres[hemisphere].seed);
-        let mirrors =
-            Column::from_fn(hemispheres.len(), |hemisphere| quarter(hemispheres[hemisphere].mirror.into()) * 0xffff);
+        let origins = Vec3s::from_fn(hemispheres.len(), |at| hemispheres[at].point).map(|all| repeated(&all, count));
+        let normals = Rgbs::from_fn(hemispheres.len(), |at| hemispheres[at].normal).map(|all| repeated(&all, count));
+        let seeds: Vec<u32> = hemispheres.iter().map(|each| each.seed).collect();
+        let mirrors: Vec<u32> = hemispheres.iter().map(|each| quarter(each.mirror.into()) * 0xffff).collect();
         // A round covers every cell of some grid, so the jitter need only choose a position within the cell.
         let jitter_mask = (0xffff >> (round.len().ilog2() / 2)) * 0x1_0001;
         let (mut positions, mut ray_seeds) = (Column::zeros(count), Column::zeros(count));
@@ -62,7 +58,8 @@ impl GatherRays {
             let rows = positions.chunks_mut(hemispheres.len()).zip(ray_seeds.chunks_mut(hemispheres.len()));
             for (number, (positions, ray_seeds)) in numbers.clone().zip(rows) {
                 let cell = (0..8).map(|digit| quarter(number >> (2 * digit) & 3) << (15 - digit)).sum::<u32>();
-                for ((position, ray_seed), (seed, mirror)) in positions.iter_mut().zip(ray_seeds).zip(seeds.iter().zip(&*mirrors)) {
+                let inputs = seeds.iter().zip(&mirrors);
+                for ((position, ray_seed), (seed, mirror)) in positions.iter_mut().zip(ray_seeds).zip(inputs) {
                     *position = cell ^ ((random::mix(*seed, number % 16) ^ mirror) & jitter_mask);
                     *ray_seed = seed ^ *position;
                 }

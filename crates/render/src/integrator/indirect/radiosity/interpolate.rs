@@ -121,10 +121,8 @@ impl Wavefront<'_> {
             let search = &searches[requester];
             Request { query: search.query, requester, usual_rays: search.usual_rays(settings), left: 0.0 }
         };
-        let requests = (0..searches.len())
-            .filter(|&search| ramp(stencils[search].coverage, COVERAGE_RAMP) > 0.0)
-            .map(request)
-            .collect();
+        let confidence = |search: usize| ramp(stencils[search].coverage, COVERAGE_RAMP);
+        let requests = (0..searches.len()).filter(|&search| confidence(search) > 0.0).map(request).collect();
         self.gather_in_rounds(queries, requests, lights, |wavefront, requests, round| {
             let queried: Vec<_> =
                 requests.iter().map(|request| (&queries[request.query], &stencils[request.requester])).collect();
@@ -132,9 +130,8 @@ impl Wavefront<'_> {
             // The first rays tell how near the surroundings are, and so how much this lattice may give.
             for (request, estimate) in requests.iter_mut().zip(&estimates).take_while(|_| round == 0) {
                 let (search, stencil) = (&mut searches[request.requester], &stencils[request.requester]);
-                request.left = search.left
-                    * search.level_weight(estimate.inverse_distance, stencil.curvature)
-                    * ramp(stencil.coverage, COVERAGE_RAMP);
+                let weight = search.level_weight(estimate.inverse_distance, stencil.curvature);
+                request.left = search.left * weight * confidence(request.requester);
                 search.left -= request.left;
             }
             estimates.iter().map(|estimate| estimate.light).collect()
@@ -151,20 +148,15 @@ impl Wavefront<'_> {
         let usual_rays = OWN_RAYS * asked_rays(settings);
         let request = |(requester, &Search { query, left, .. })| Request { query, requester, usual_rays, left };
         let mut sums = vec![Vec4::ZERO; searches.len()];
-        self.gather_in_rounds(
-            queries,
-            searches.iter().enumerate().map(request).collect(),
-            lights,
-            |wavefront, requests, round| {
-                let hemispheres: Vec<Hemisphere> =
-                    requests.iter().map(|request| hemisphere(&searches[request.requester])).collect();
-                let gathered = wavefront.gather(settings, &hemispheres, rays_of(round), &|_| 1.0);
-                let mean = |(request, found): (&Request, GatherSums)| {
-                    sums[request.requester] += found.light;
-                    sums[request.requester] / rays_of(round).end as f32
-                };
-                requests.iter().zip(gathered).map(mean).collect()
-            },
-        );
+        let requests = searches.iter().enumerate().map(request).collect();
+        self.gather_in_rounds(queries, requests, lights, |wavefront, requests, round| {
+            let hemispheres: Vec<_> = requests.iter().map(|request| hemisphere(&searches[request.requester])).collect();
+            let gathered = wavefront.gather(settings, &hemispheres, rays_of(round), &|_| 1.0);
+            let mean = |(request, found): (&Request, GatherSums)| {
+                sums[request.requester] += found.light;
+                sums[request.requester] / rays_of(round).end as f32
+            };
+            requests.iter().zip(gathered).map(mean).collect()
+        });
     }
 }

@@ -3,8 +3,8 @@
 use super::Query;
 use kinora_base::{DVec3, random};
 
-/// Where each lattice has its node 0, in spacings. Walls tend to stand at round numbers, and a probe in the very foot of
-/// a wall would see through it.
+/// Where each lattice has its node 0, in spacings. Walls tend to stand at round numbers, and a probe in the very foot
+/// of a wall would see through it.
 const ORIGIN: DVec3 = DVec3::new(0.381_966, 0.414_214, 0.302_776);
 
 /// A lattice counts for a normal that faces it at least this share as much as it faces the best one.

@@ -1,7 +1,7 @@
 //! How large a pixel is at a point, whatever the camera.
 
 use crate::Options;
-use crate::camera::{CameraView, RasterPositions};
+use crate::camera::{CameraView, Positions};
 use kinora_base::{DVec2, DVec3};
 
 /// The camera is sampled on a grid with this side.
@@ -21,7 +21,7 @@ impl PixelSize {
         let (mut origins, mut gaps) = (Vec::new(), [Vec::new(), Vec::new()]);
         for sample in 0..SAMPLES * SAMPLES {
             let share = (DVec2::new((sample % SAMPLES) as f64, (sample / SAMPLES) as f64) + 0.5) / SAMPLES as f64;
-            let mut positions = RasterPositions::default();
+            let mut positions = Positions::default();
             positions.push((share * size).floor() + 0.5);
             positions.push((share * size).floor() + DVec2::new(1.5, 0.5));
             if let (rays, None) = view.rays(&positions) {

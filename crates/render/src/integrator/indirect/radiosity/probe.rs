@@ -6,29 +6,23 @@ use super::hemisphere::Hemisphere;
 use super::lattice::{Node, spacing};
 use super::rounds::rays_of;
 use crate::Counter;
-use crate::integrator::Wavefront;
+use crate::integrator::interactions::hit_points;
+use crate::integrator::{RAY_EPSILON, Wavefront, rays_of_kind};
 use glam::{Vec2, Vec3A, Vec4};
 use kinora_base::{Column, DVec3, Vec3s};
 use kinora_scene::Radiosity;
-use kinora_shape::{MISS, RayKinds, Rays};
+use kinora_shape::{MISS, RayKinds};
 use rustc_hash::FxHashMap;
-use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const SHARDS: usize = 256;
 /// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
 const MOST_IN_A_SHARD: usize = 3072;
 /// The directions that are searched for walls beside a probe.
-const WALL_DIRECTIONS: [[f32; 2]; 8] = [
-    [1.0, 0.0],
-    [DIAGONAL, DIAGONAL],
-    [0.0, 1.0],
-    [-DIAGONAL, DIAGONAL],
-    [-1.0, 0.0],
-    [-DIAGONAL, -DIAGONAL],
-    [0.0, -1.0],
-    [DIAGONAL, -DIAGONAL],
-];
+const WALL_DIRECTIONS: [[f32; 2]; 8] = {
+    let d = std::f32::consts::FRAC_1_SQRT_2;
+    [[1.0, 0.0], [d, d], [0.0, 1.0], [-d, d], [-1.0, 0.0], [-d, -d], [0.0, -1.0], [d, -d]]
+};
 /// How steeply the rays that search for walls climb. An overhang above them, such as a ball beside its foot, is no
 /// wall.
 const WALL_RAY_RISE: f64 = 0.03;
@@ -103,11 +97,8 @@ impl Probe {
             first.max(second).max_element()
         });
         let off_plane = offset.dot(query.normal + self.normal).abs() / 2.0;
-        let ramps = Vec3A::new(
-            query.normal.dot(self.normal) - SAME_SURFACE as f32,
-            LIMITS[0] - off_plane,
-            LIMITS[1] - past_walls,
-        );
+        let alignment = query.normal.dot(self.normal) - SAME_SURFACE as f32;
+        let ramps = Vec3A::new(alignment, LIMITS[0] - off_plane, LIMITS[1] - past_walls);
         let validity = (ramps * VALIDITY_SLOPES).clamp(Vec3A::ZERO, Vec3A::ONE).element_product();
         let way = Vec2::new(query.normal.distance_squared(self.normal), offset.length_squared());
         (if query.is_back_face == self.is_back_face { validity } else { 0.0 }, way)
@@ -156,49 +147,35 @@ impl Wavefront<'_> {
     fn place_probes(&self, nodes: &[Node]) -> Vec<Option<Arc<Probe>>> {
         let (world, count) = (&self.integrator.stage.world, nodes.len());
         let size = |index: usize| spacing(nodes[index].level);
-        let placing_rays = Rays {
-            origins: Vec3s::from_fn(count, |index| {
-                nodes[index].position() + nodes[index].outward() * (START_HEIGHT * size(index))
-            }),
-            directions: Vec3s::from_fn(count, |index| -nodes[index].outward()),
-            t_min: Column::zeros(count),
-            t_max: Column::from_fn(count, |index| SEARCH_LENGTH * size(index)),
-            kinds: Column::filled(count, RayKinds::NONE),
-        };
+        let origins =
+            Vec3s::from_fn(count, |at| nodes[at].position() + nodes[at].outward() * (START_HEIGHT * size(at)));
+        let directions = Vec3s::from_fn(count, |index| -nodes[index].outward());
+        let t_max = Column::from_fn(count, |index| SEARCH_LENGTH * size(index));
+        let placing_rays = rays_of_kind(RayKinds::NONE, [origins, directions], 0.0, t_max);
         let hits = world.intersect(&placing_rays);
-        let points =
-            Vec3s::from_fn(count, |i| placing_rays.origins.get(i) + placing_rays.directions.get(i) * hits.distances[i]);
+        let points = hit_points(&placing_rays, &hits);
         let normals = world.normals(&points, &hits);
         let normal = |index: usize| normals.get(index) * normals.get(index).dot(nodes[index].outward()).signum();
         let is_found = |index: usize| hits.leaves[index] != MISS && normals.get(index).is_normalized();
         let found: Vec<usize> = (0..count).filter(|&index| is_found(index)).collect();
 
         let wall_ray_count = WALL_DIRECTIONS.len() * found.len();
-        let mut wall_rays = Rays {
-            origins: Vec3s::zeros(wall_ray_count),
-            directions: Vec3s::zeros(wall_ray_count),
-            t_min: Column::filled(wall_ray_count, 1e-4),
-            t_max: Column::zeros(wall_ray_count),
-            kinds: Column::filled(wall_ray_count, RayKinds::RADIOSITY),
-        };
+        let (unset, t_max) = ([(); 2].map(|()| Vec3s::zeros(wall_ray_count)), Column::zeros(wall_ray_count));
+        let mut wall_rays = rays_of_kind(RayKinds::RADIOSITY, unset, RAY_EPSILON, t_max);
         let slots = |rank: usize| (rank..wall_ray_count).step_by(found.len());
         for (rank, &index) in found.iter().enumerate() {
             let (across, along) = normal(index).any_orthonormal_pair();
             for (slot, [x, y]) in slots(rank).zip(WALL_DIRECTIONS) {
                 let flat = across * f64::from(x) + along * f64::from(y);
                 wall_rays.origins.set(slot, points.get(index));
-                wall_rays
-                    .directions
-                    .set(slot, flat * (1.0 - WALL_RAY_RISE * WALL_RAY_RISE).sqrt() + normal(index) * WALL_RAY_RISE);
+                let direction = flat * (1.0 - WALL_RAY_RISE * WALL_RAY_RISE).sqrt() + normal(index) * WALL_RAY_RISE;
+                wall_rays.directions.set(slot, direction);
                 wall_rays.t_max[slot] = SEARCH_LENGTH * size(index);
             }
         }
         self.count(Counter::IndirectRays, || count + wall_ray_count);
         let wall_hits = world.intersect(&wall_rays);
-        let ends = Vec3s::from_fn(wall_ray_count, |slot| {
-            wall_rays.origins.get(slot) + wall_rays.directions.get(slot) * wall_hits.distances[slot]
-        });
-        let wall_normals = world.normals(&ends, &wall_hits);
+        let wall_normals = world.normals(&hit_points(&wall_rays, &wall_hits), &wall_hits);
         // A gentle rise of the probe's own surface is no wall.
         let is_wall = |slot: usize, index: usize| match wall_hits.leaves[slot] {
             MISS => false,

@@ -62,20 +62,19 @@ impl Wavefront<'_> {
         let probes = self.probes(&nodes);
         let (mut read, mut kept) = (0, 0);
         let stencil = |(&(query, level), end): (&(&Query, i16), usize)| {
-            let (first, per_spacing, mut coverage, mut ways) = (kept, spacing(-level), 0.0, Vec2::ZERO);
+            let (first, per_spacing, mut coverage, mut changes) = (kept, spacing(-level), 0.0, Vec2::ZERO);
             for index in std::mem::replace(&mut read, end)..end {
                 let Tap { probe, weight } = taps[index];
-                let (validity, way) = probes[probe as usize]
-                    .as_ref()
-                    .map_or((0.0, Vec2::ZERO), |probe| probe.validity(query, per_spacing));
+                let Some(found) = &probes[probe as usize] else { continue };
+                let (validity, change) = found.validity(query, per_spacing);
                 let is_used = weight * validity > 0.0;
                 taps[kept] = Tap { probe, weight: weight * validity };
                 kept += usize::from(is_used);
                 if is_used {
-                    (coverage, ways) = (coverage + weight * validity, ways + way * (weight * validity));
+                    (coverage, changes) = (coverage + weight * validity, changes + change * (weight * validity));
                 }
             }
-            Stencil { taps: first..kept, coverage, curvature: (ways.x / (ways.y + 1e-6)).sqrt() }
+            Stencil { taps: first..kept, coverage, curvature: (changes.x / (changes.y + 1e-6)).sqrt() }
         };
         let stencils = positions.iter().zip(ends).map(stencil).collect();
         (ProbeWeights { probes, taps }, stencils)
