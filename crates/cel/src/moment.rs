@@ -33,7 +33,7 @@ impl Moment {
     pub fn new([clock, drift]: [f64; 2], frames: Frames, frame_rate: f64, picture_height: u32) -> Self {
         let tolerance = TOLERANCE * crate::FIELD / f64::from(picture_height.max(1));
         // A still counts as part of a film of 100 frames.
-        let frames = Frames { step: if frames.step == 0.0 { 0.01 } else { frames.step }, ..frames };
+        let frames = frames.stepping(0.01);
         Self { clock, drift, frames, frame_rate, tolerance, repeats: 1.0, is_delayed: false, wants_pieces: false }
     }
 

@@ -4,7 +4,7 @@ use crate::destination::Destination;
 use kinora_cel::svg::Document;
 use kinora_cel::{Bitmap, Cel, Colour, Drawing, Part, Rect};
 use kinora_film::drawings::{card, working_space};
-use kinora_film::{Engine, Error, Job, Result};
+use kinora_film::{Engine, Error, Job, Result, refuse};
 use kinora_render::{Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
 use std::io::Write;
@@ -17,6 +17,11 @@ pub fn to_svg(engine: &mut Engine, job: &Job, path: &Path) -> Result<()> {
     let watch = Watch { cancel: engine.setup().cancel.clone(), ..Watch::default() };
     if !job.is_whole_film() {
         engine.refuse_input(job, path, false)?;
+    }
+    let blended = job.frames.iter().find(|&&number| job.timeline.blend(number, job.offset).is_some());
+    if let Some(index) = blended.and_then(|&number| job.timeline.shot_index(number)) {
+        let place = &job.timeline.shots()[index].shot.location;
+        refuse!("{}:{}: an SVG can hold cuts between shots, but no transition", place.file.display(), place.line);
     }
     let name = path.file_name().unwrap_or_default();
     let mut destination = Destination::open(path.parent().unwrap_or(path), &format!("svg {}", name.display()))?;

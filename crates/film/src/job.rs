@@ -58,16 +58,26 @@ impl Job {
         self.offset == 0.0 && self.frames.iter().copied().eq(self.timeline.frames())
     }
 
-    /// The moments that make up a frame.
+    /// The moments that make up the picture of a frame's own shot.
     pub(crate) fn clocks(&self, number: u32) -> impl ExactSizeIterator<Item = Clock> + Clone {
+        let own = self.timeline.clock(number, self.offset);
+        self.offsets().map(move |offset| self.timeline.clock(number, offset).drifting_from(&own))
+    }
+
+    /// The moments of the shot before, if the frame lies in a transition, and then those of its own shot.
+    pub(crate) fn all_clocks(&self, number: u32) -> impl Iterator<Item = Clock> + Clone {
+        let own = self.timeline.outgoing_clock(number, self.offset);
+        let outgoing =
+            move |offset| own.and_then(|own| Some(self.timeline.outgoing_clock(number, offset)?.drifting_from(&own)));
+        self.offsets().map_while(outgoing).chain(self.clocks(number))
+    }
+
+    /// How many frames after a frame's time each of its moments lies.
+    fn offsets(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
         let shutter = self.shutter.filter(|shutter| shutter.open > 0.0 && self.timeline.is_animated());
         let Shutter { open, samples } = shutter.unwrap_or(Shutter { open: 0.0, samples: 1 });
-        let own = self.timeline.clock(number, self.offset).clock;
-        (0..samples.max(1)).map(move |sample| {
-            let from_middle = (f64::from(sample) + 0.5) / f64::from(samples.max(1)) - 0.5;
-            let clock = self.timeline.clock(number, self.offset + open * from_middle);
-            Clock { drift: clock.clock - own, ..clock }
-        })
+        let from_middle = move |sample| (f64::from(sample) + 0.5) / f64::from(samples.max(1)) - 0.5;
+        (0..samples.max(1)).map(move |sample| self.offset + open * from_middle(sample))
     }
 }
 
@@ -87,6 +97,8 @@ pub enum Event<'a> {
     Replacing(&'a Path, Freshness),
     /// One of the scene's files changed before this frame, so the frames before it show another scene.
     Edited(&'a Path, u32),
+    /// So many images of a longer version of the film came after its last frame, and have gone into the cache.
+    Shortened(usize),
     /// Alpha was asked for, but the first frame's `background` leaves nothing to see through.
     OpaqueBackground,
     /// A frame got less sampling than its scene asked for. Each cap is told once.
@@ -104,6 +116,8 @@ pub struct Summary {
     pub rendered: usize,
     /// The number of frames that were on disk already.
     pub reused: usize,
+    /// The number of pictures that were traced. A frame of a transition takes up to two, and none if both were kept.
+    pub traced: usize,
     /// Whether any frame depended on the clock.
     pub read_clock: bool,
 }

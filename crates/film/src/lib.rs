@@ -16,6 +16,7 @@ mod output;
 mod pixel;
 mod still;
 mod timeline;
+mod transition;
 pub mod units;
 
 pub use disk::{Freshness, Names, clear_cache, is_same_file};
@@ -27,4 +28,5 @@ pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use movie::{Movie, MovieKind};
 pub use output::{Output, StampStorage, Target};
 pub use still::{Dither, Encoder, Format, ImageKind, Quantiser, Raster};
-pub use timeline::{Timeline, six_digits};
+pub use timeline::{PlacedShot, Timeline, Timing, six_digits};
+pub use transition::Blend;

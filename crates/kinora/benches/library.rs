@@ -9,7 +9,11 @@ use kinora::{Antialias, Engine, Job, Options, Output, Setup, Timeline};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [way, scene, width, height, frames] = &arguments[..] else { return Err("five arguments are needed".into()) };
-    let (size, timeline) = ([width.parse()?, height.parse()?], Timeline::film(frames.parse()?, 1.0, false));
+    let size = [width.parse()?, height.parse()?];
+    let timeline = match Evaluator::new(scene.as_ref(), Setup::default()).shots()? {
+        shots if shots.is_empty() => Timeline::film(frames.parse()?, 1.0, false),
+        shots => Timeline::of_shots(shots, None, false, &Default::default())?,
+    };
     let antialias = Some(Antialias { jitter: 0.0, ..Antialias::default() });
     let options = Options { antialias, ..Options::new(size[0], size[1]) };
     if way == "film" {

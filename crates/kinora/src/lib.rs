@@ -39,6 +39,6 @@ pub use kinora_lang as lang;
 pub use kinora_render as render;
 pub use kinora_scene as scene;
 
-pub use kinora_film::{Engine, Error, Event, Job, Output, Result, Timeline};
+pub use kinora_film::{Engine, Error, Event, Job, Output, Result, Timeline, Timing};
 pub use kinora_lang::Setup;
 pub use kinora_render::{Antialias, Options};

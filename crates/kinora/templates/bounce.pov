@@ -1,14 +1,15 @@
 // ANIMATION 3000
-// A ball drops onto a plinth. The line above makes this a film of 3000 ms, over which `clock` runs from 0 to 1.
+// CLOCK seconds
+// A ball drops onto a plinth. The lines above make this a film of 3000 ms, in which `clock` counts seconds.
 #version 3.7;
 global_settings { assumed_gamma 1 }
 
-// From (time, value) To (time, value) is a key track. It can stand for any number, vector or colour.
+// From (seconds, value) To (seconds, value) is a key track. It can stand for any number, vector or colour.
 camera {
   location <0, 2.4, -8>
   right x*image_width/image_height
   look_at <0, 1.3, 0>
-  rotate y*From (0, -12) Using ("smooth", 1, 1, "") To (1, 12)
+  rotate y*From (0, -12) Using ("smooth", 1, 1, "") To (3, 12)
   angle 42
 }
 
@@ -23,8 +24,8 @@ cylinder { 0, 0.3*y, 1.4 pigment { srgb <0.13, 0.35, 0.45> } finish { diffuse 0.
 
 sphere {
   0.7*y, 0.7
-  pigment { srgb From (0.7, <0.95, 0.3, 0.2>) To (1, <1, 0.7, 0.15>) }
+  pigment { srgb From (2.1, <0.95, 0.3, 0.2>) To (3, <1, 0.7, 0.15>) }
   finish { diffuse 0.8 ambient 0.15 specular 0.7 roughness 0.005 reflection 0.06 }
   // Using names the curve that leads to the next key. Try "out-elastic" or "in-out-cubic".
-  translate y*From (0, 4) Using ("out-bounce", 1, 1, "") To (0.7, 0.3)
+  translate y*From (0, 4) Using ("out-bounce", 1, 1, "") To (2.1, 0.3)
 }

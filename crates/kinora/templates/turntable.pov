@@ -1,5 +1,6 @@
 // ANIMATION 4000
-// One turn of a model in a dark studio. Render it with --loop, and it repeats without a stutter.
+// CLOCK seconds
+// One turn of a model in a dark studio. It repeats without a stutter, since the last frame comes just before 4 seconds.
 #version 3.7;
 global_settings { assumed_gamma 1 }
 
@@ -19,7 +20,7 @@ object {
   Model
   translate -Low - Size*<0.5, 0, 0.5>
   scale 2/max(Size.x, Size.y, Size.z)
-  rotate y*From (0, 0) To (1, 360)
+  rotate y*From (0, 0) To (4, 360)
 }
 
 cylinder { -0.15*y, 0, 1.4 pigment { srgb 0.3 } finish { diffuse 0.7 reflection 0.25 } }

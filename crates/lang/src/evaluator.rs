@@ -4,12 +4,13 @@ use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::Reliance;
 use crate::files::search::{Search, opens_for_writing};
 use crate::grammar::blocks;
-use crate::output::{Frame, Provenance};
+use crate::output::{Frame, Provenance, Shot};
 use crate::setup::{Clock, Message, Setup, Unsaved};
+use crate::shot_list;
 use crate::source::animation::{self, Animation};
 use crate::state::Job;
 use crate::values::Variables;
-use crate::vm::directives::unlinked;
+use crate::vm::directives::{shots, unlinked};
 use crate::vm::{Vm, list, record, scene};
 use kinora_base::Cancel;
 use kinora_scene::Origin;
@@ -19,11 +20,13 @@ use std::path::{Path, PathBuf};
 /// caches, so a job makes one and keeps it.
 pub struct Evaluator {
     vm: Box<Vm>,
+    /// Lists the shots. It is kept only under [`Setup::reuse`].
+    lister: Option<Box<Vm>>,
 }
 
 impl Evaluator {
     pub fn new(scene: &Path, setup: Setup) -> Self {
-        Self { vm: Vm::new(Job::new(scene, setup)) }
+        Self { vm: Vm::new(Job::new(scene, setup)), lister: None }
     }
 
     /// Frees the tokens and caches, and sets [`Setup::reuse`]. The files that the scene has written stay.
@@ -35,9 +38,7 @@ impl Evaluator {
 
     /// Replaces [`Setup::unsaved`] and [`Setup::cancel`] for the frames to come.
     pub fn revise(&mut self, unsaved: Unsaved, cancel: Cancel) {
-        let Job { setup, assets, .. } = &mut self.vm.job;
-        (assets.files.unsaved, setup.unsaved, setup.cancel) = (unsaved.clone(), unsaved, cancel);
-        self.vm.other_times.forget_setup();
+        revise(&mut self.vm, unsaved, cancel);
     }
 
     /// Reads the scene file without evaluating it.
@@ -47,6 +48,42 @@ impl Evaluator {
         animation::read(self.vm.job.sources.source(start))
     }
 
+    /// Lists the film's shots, by evaluating the text outside them. A scene that can have none is not evaluated.
+    pub fn shots(&mut self) -> Result<Vec<Shot>> {
+        let (animation, search) = (self.animation()?, self.search_for_shots());
+        if !search.is_found && !search.is_incomplete {
+            return Ok(Vec::new());
+        }
+        let mut lister = self.lister.take().unwrap_or_else(|| shot_list::lister_for(&self.vm.job));
+        let Setup { unsaved, cancel, reuse, .. } = self.vm.job.setup.clone();
+        revise(&mut lister, unsaved, cancel);
+        let frame_rate = animation.frame_rate.unwrap_or(Clock::DEFAULT_FRAME_RATE);
+        let shots = shot_list::list(&mut lister, frame_rate, search.is_found);
+        self.lister = reuse.then_some(lister);
+        let shots = shots?;
+        if !shots.is_empty() {
+            let (start, seconds) = (scene::scene_source(&mut self.vm)?, shots.iter().map(|shot| shot.seconds).sum());
+            if let Some(warning) = animation::beside_shots(self.vm.job.sources.source(start), seconds) {
+                self.vm.job.warnings.say(*warning, &self.vm.job.setup);
+            }
+        }
+        Ok(shots)
+    }
+
+    /// Whether there is a `#shot` in the scene's text, or in what that includes by name.
+    pub fn names_shots(&mut self) -> bool {
+        self.search_for_shots().is_found
+    }
+
+    fn search_for_shots(&mut self) -> Search {
+        let mut search = Search::up_to(shot_list::LONGEST_SEARCHED);
+        self.vm.start_frame(&Clock::default());
+        search.is_found =
+            scene::scene_source(&mut self.vm).is_ok_and(|start| self.vm.job.sources.source(start).notes.has_shots);
+        self.search(&mut search, Vec::new(), &shot_list::has_shot);
+        search
+    }
+
     /// Evaluates one frame. The result depends only on the clock and the files, among them those that earlier frames
     /// have written.
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
@@ -54,6 +91,7 @@ impl Evaluator {
             self.follow_edits();
         }
         let frame = kinora_base::with_stack(|| evaluate(&mut self.vm, clock));
+        self.vm.job.assets.files.outputs.undo_provisional();
         if frame.as_ref().is_err_and(|error| error.severity == Severity::Cancelled) {
             self.vm.job.assets.files.outputs.abandon_frame();
         }
@@ -149,20 +187,28 @@ impl Evaluator {
     }
 }
 
+fn revise(vm: &mut Vm, unsaved: Unsaved, cancel: Cancel) {
+    let Job { setup, assets, .. } = &mut vm.job;
+    (assets.files.unsaved, setup.unsaved, setup.cancel) = (unsaved.clone(), unsaved, cancel);
+    vm.other_times.forget_setup();
+}
+
 fn evaluate(vm: &mut Vm, clock: &Clock) -> Result<Frame> {
     vm.start_frame(clock);
     let mut list = list::List::top_level();
     scene::read_scene(vm, &mut list)?;
     unlinked::check_all_ended(vm)?;
+    shots::check_played(vm)?;
     let scene = blocks::finish(vm, list.into_runs())?;
     vm.frame.variables = Variables::default();
-    vm.job.forget_unused_memos();
+    vm.job.forget_unused_memos(clock.shot.is_some());
     let (files_read, files_written) = vm.job.assets.finish_frame();
     let files_found = std::mem::take(&mut vm.job.assets.files.found);
     let mut frame = Frame {
         poses: std::mem::take(&mut vm.frame.poses),
         recording: record::finish(vm),
         scene,
+        clock: *clock,
         files_read,
         files_written,
         files_found,

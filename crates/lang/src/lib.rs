@@ -16,6 +16,7 @@
 //! | `state` | The interpreter's state: the job's, the frame's and the cursor's. |
 //! | `vm` | The interpreter: the token stream, directives and expressions. |
 //! | `grammar` | The readers of blocks. `vm` reaches them only through its `Grammar` trait. |
+//! | `shot_list` | The evaluation that lists a film's shots. |
 //! | `evaluator` | The crate's face. |
 
 mod analysis;
@@ -26,6 +27,7 @@ mod grammar;
 mod numeric;
 mod output;
 mod setup;
+mod shot_list;
 mod source;
 mod state;
 mod values;
@@ -38,7 +40,8 @@ pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open
 pub use files::includes::is_standard as is_standard_include;
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
 pub use files::{FileRead, PACK_MARK, Reliance};
+pub use kinora_syntax::ClockLine;
 pub use numeric::format::leading_number;
-pub use output::{Frame, Posed, Provenance, recording};
-pub use setup::{Clock, DECLARATIONS, Limits, Message, Setup, Unsaved};
+pub use output::{Frame, Posed, Provenance, Shot, Transition, TransitionKind, recording};
+pub use setup::{Clock, ClockKind, DECLARATIONS, Limits, Message, Setup, ShotClock, Unsaved};
 pub use source::animation::Animation;

@@ -3,6 +3,7 @@
 #![deny(missing_docs)]
 
 mod clock_type;
+mod custom;
 mod easing;
 mod family;
 mod include;
@@ -14,6 +15,7 @@ mod spacing;
 mod timing;
 mod track;
 
+pub use custom::CustomCurve;
 pub use easing::{Easing, UnknownEasing};
 pub use include::clockmod_include;
 pub use path::{Path, Place, bezier};

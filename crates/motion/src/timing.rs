@@ -2,8 +2,8 @@
 //!
 //! A track's value is its first key's, plus, for each later key, the change to it times [`Timing::share`].
 
-use crate::Easing;
 use crate::number::Number;
+use crate::{CustomCurve, Easing};
 use kinora_base::Content;
 
 /// What `Using` says. The default is steady motion.
@@ -28,8 +28,19 @@ impl Default for Timing {
 impl Timing {
     /// How much of the change between keys at times `from` and `to` has happened at `clock`.
     pub fn share(&self, clock: f64, from: f64, to: f64) -> f64 {
-        let eased = self.easing.0.at(progress(clock, from, to, self.repeat), self.strength);
-        if self.combine == Easing::default() { eased } else { self.combine.0.at(eased.within_unit(), self.strength) }
+        self.share_with(&[None, None], clock, from, to)
+    }
+
+    /// Like [`Self::share`], with the user's own curves in place of `easing` and of `combine`, where there are any.
+    pub fn share_with(&self, custom: &[Option<CustomCurve>; 2], clock: f64, from: f64, to: f64) -> f64 {
+        let progress = progress(clock, from, to, self.repeat);
+        let eased =
+            custom[0].as_ref().map_or_else(|| self.easing.0.at(progress, self.strength), |own| own.at(progress));
+        match &custom[1] {
+            Some(own) => own.at(eased),
+            None if self.combine == Easing::default() => eased,
+            None => self.combine.0.at(eased.within_unit(), self.strength),
+        }
     }
 }
 

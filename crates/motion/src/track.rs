@@ -1,6 +1,6 @@
 //! A value that is known at every time, for whatever has to look at times other than the frame's own.
 
-use crate::Timing;
+use crate::{CustomCurve, Timing};
 use kinora_base::{Content, math};
 use std::sync::Arc;
 
@@ -18,6 +18,16 @@ pub struct Segment {
     pub change: Parts,
     /// The curve between them.
     pub timing: Timing,
+    /// The user's own curves in place of the timing's `easing` and `combine`.
+    pub custom: [Option<CustomCurve>; 2],
+}
+
+impl Segment {
+    /// How much of the change has happened at `clock`.
+    #[inline]
+    pub fn share(&self, clock: f64) -> f64 {
+        self.timing.share_with(&self.custom, clock, self.from, self.to)
+    }
 }
 
 /// A constant, or keys. It is cheap to clone.
@@ -66,9 +76,9 @@ impl Track {
     /// The first component, going from key to key by equal factors. `None` unless all keys are above 0.
     pub fn by_ratio(&self, clock: f64) -> Option<f64> {
         let (mut key, mut value) = (self.base[0], self.base[0]);
-        for Segment { from, to, change: [change, ..], timing } in self.segments() {
+        for segment @ Segment { change: [change, ..], .. } in self.segments() {
             (key > 0.0 && key + change > 0.0).then_some(())?;
-            value *= math::pow(1.0 + change / key, timing.share(clock, *from, *to));
+            value *= math::pow(1.0 + change / key, segment.share(clock));
             key += change;
         }
         Some(value)
@@ -78,7 +88,7 @@ impl Track {
     #[inline]
     pub fn at(&self, clock: f64) -> Parts {
         self.segments().iter().fold(self.base, |value, segment| {
-            let share = segment.timing.share(clock, segment.from, segment.to);
+            let share = segment.share(clock);
             std::array::from_fn(|i| value[i] + segment.change[i] * share)
         })
     }

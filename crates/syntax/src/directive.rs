@@ -11,6 +11,8 @@ macro_rules! directives {
             $(#[doc = $meaning] $variant,)*
             /// The `#else` of a `#switch`, which only the evaluator tells from that of an `#if`.
             AnyCase,
+            /// The `#` of a `#shot`. That word is not reserved, so it is the next token.
+            Shot,
             /// A `#` before any other word, which is the next token.
             Other,
         }
@@ -62,6 +64,10 @@ directives! {
 }
 
 impl Directive {
+    /// The word that makes a `#` a [`Self::Shot`], in a file that has an `#end` to spare. In any other file, `#shot (..)`
+    /// calls a macro of that name, as it does in POV-Ray.
+    pub const SHOT: &str = "shot";
+
     /// Whether this is `#if`, `#ifdef` or `#ifndef`.
     #[inline]
     pub fn is_conditional(self) -> bool {
@@ -71,7 +77,7 @@ impl Directive {
     /// Whether this directive needs an `#end`.
     #[inline]
     pub fn opens_construct(self) -> bool {
-        self.is_conditional() || matches!(self, Self::Switch | Self::While | Self::For | Self::Macro)
+        self.is_conditional() || matches!(self, Self::Switch | Self::While | Self::For | Self::Macro | Self::Shot)
     }
 
     /// Whether this directive starts another branch of a conditional or a switch.

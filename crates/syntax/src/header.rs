@@ -1,5 +1,6 @@
 //! The header: the `// ANIMATION 4000` and `// FRAME_RATE 25` comments.
 
+use crate::ClockLine;
 use crate::scanner::{Lexeme, Scanner};
 use crate::tree::SyntaxTree;
 use std::ops::Range;
@@ -19,13 +20,15 @@ const LENGTH_UNITS: &[(&str, f64)] = &[
     ("minute", 6e4),
 ];
 
-/// What a scene's `// ANIMATION` and `// FRAME_RATE` comments say. The first of each counts.
+/// What a scene's `// ANIMATION`, `// FRAME_RATE` and `// CLOCK` comments say. The first of each counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Animation {
     /// The film's length.
     pub milliseconds: Option<f64>,
     /// The film's frames a second.
     pub frame_rate: Option<f64>,
+    /// What the clock counts. With no such line it runs from 0 to 1.
+    pub clock: Option<ClockLine>,
 }
 
 /// What a line of the header sets.
@@ -59,11 +62,12 @@ pub struct Quantity<'a> {
     pub remainder: &'a str,
 }
 
-/// Whether the text after a `//` is worth giving to [`Setting::read`]. This is quick enough for every comment.
+/// Whether the text after a `//` is worth giving to [`Setting::read`] and [`ClockLine::read`]. This is quick enough
+/// for every comment.
 #[inline]
 pub fn may_be_setting(comment: &str) -> bool {
     let head = comment.trim_start().get(..5).unwrap_or_default();
-    head.eq_ignore_ascii_case("anima") || head.eq_ignore_ascii_case("frame")
+    ["anima", "frame", "clock"].iter().any(|start| head.eq_ignore_ascii_case(start))
 }
 
 /// Lists the unbroken run of `//` lines that opens a text, without their slashes.
@@ -143,9 +147,9 @@ impl SyntaxTree {
         })
     }
 
-    /// Returns the film's length and rate, as far as the header gives them.
+    /// Returns the film's length, rate and clock, as far as the header gives them.
     pub fn animation(&self) -> Animation {
         let first = |setting| self.header_lines().find(|line| line.setting == setting).map(|line| line.value);
-        Animation { milliseconds: first(Setting::Length), frame_rate: first(Setting::Rate) }
+        Animation { milliseconds: first(Setting::Length), frame_rate: first(Setting::Rate), clock: self.clock_line() }
     }
 }

@@ -21,6 +21,7 @@
 
 #![deny(missing_docs)]
 
+mod clock_line;
 mod directive;
 mod edit;
 mod encoding;
@@ -32,6 +33,7 @@ pub mod schema;
 mod tree;
 mod views;
 
+pub use clock_line::ClockLine;
 pub use directive::Directive;
 pub use edit::{
     Edit, KEY_MACROS, Pivot, Playhead, Segment, TransformDelta, apply, format_numbers, new_effect, new_outline,

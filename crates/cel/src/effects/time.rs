@@ -22,7 +22,7 @@ pub(super) const KINDS: &[Kind] = &[
     .on_time(),
     Kind::drawing(
         "loop",
-        "Runs the clock from 0 to 1 several times over.",
+        "Runs the clock through the whole film or shot several times over.",
         &[
             amount("count", 1.0, "how many times").at_least(0.0).shown("3"),
             Parameter::new(
@@ -95,13 +95,16 @@ fn retimed(fx: &EffectContext, figure: &Figure, time: impl Fn(f64) -> f64) -> Re
 
 fn repeat(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
     let count = fx.number("count");
-    let (laps, in_lap) = (retime::lap(fx.moment.clock, count).0, |clock| retime::lap(clock, count).1);
+    let frames = fx.moment.frames;
+    let laps = retime::lap(frames.share(fx.moment.clock), count).0;
+    let in_lap = |clock| frames.by_share(clock, |share| retime::lap(share, count).1);
     match fx.choice("mode") {
-        "mirror" => retimed(fx, figure, |clock| retime::to_and_fro(clock, count)),
+        "mirror" => retimed(fx, figure, |clock| frames.by_share(clock, |share| retime::to_and_fro(share, count))),
         "build" if laps > 0.0 => {
             let moment = fx.repeated(3)?;
             let [now, first, last] =
-                [moment.retimed(in_lap), moment.at(0.0), moment.at(1.0)].map(|then| figure.draw(&then));
+                [moment.retimed(in_lap), moment.at(frames.at_share(0.0)), moment.at(frames.at_share(1.0))]
+                    .map(|then| figure.draw(&then));
             blend_times(fx, now?, &[first?, last?], &|now, others| now + (others[1] - others[0]) * laps)
         }
         _ => retimed(fx, figure, in_lap),

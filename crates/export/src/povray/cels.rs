@@ -5,6 +5,7 @@
 
 use super::literals::{number, numbers};
 use super::sources::Sources;
+use super::time;
 use crate::destination::Destination;
 use kinora_base::{Cancel, Content, Digest, Gamma};
 use kinora_cel::{Cel, Drawing, raster};
@@ -67,8 +68,10 @@ pub const OPENING: &str = "#declare Kinora_Blank = texture { }";
 /// The directives that end a scene that has cels.
 pub fn ending(job: &Job, may_vary: bool) -> String {
     let include = match job.frames[..] {
-        [first, ..] if !may_vary || job.frames.len() == 1 => format!("#include \"cels/frame{first}.inc\""),
-        _ => "#include concat(\"cels/frame\", str(frame_number, 0, 0), \".inc\")".into(),
+        [first, ..] if (!may_vary || job.frames.len() == 1) && job.timeline.shots().is_empty() => {
+            format!("#include \"cels/frame{first}.inc\"")
+        }
+        _ => format!("#include concat(\"cels/frame\", {}, \".inc\")", time::frame_name_expression(&job.timeline)),
     };
     format!("#default {{ texture {{ Kinora_Blank }} }} {include}")
 }
@@ -131,7 +134,7 @@ impl Sheets {
             }
         }
         let text = format!("// Frame {number}\n{}", sheets(scene, &images, build));
-        destination.put(format!("cels/frame{number}.inc"), text.as_bytes())
+        destination.put(format!("cels/frame{}.inc", time::frame_name(&frame.clock)), text.as_bytes())
     }
 
     fn image(&mut self, drawings: &[&Drawing], size @ [width, height]: [u32; 2], scene: &Scene) -> Result<Vec<u8>> {

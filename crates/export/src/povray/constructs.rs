@@ -6,9 +6,11 @@
 use super::layout::Layout;
 use super::outcomes::{Baked, Kind};
 use super::sources::{Place, SourceId, Sources};
+use super::time;
 use crate::destination::Destination;
 use kinora_base::{Content, Digest};
-use kinora_film::Result;
+use kinora_film::{Result, Timeline};
+use kinora_lang::Frame;
 use kinora_lang::recording::Recording;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -111,7 +113,7 @@ impl Constructs {
     }
 
     /// Adds [`COMMON_FILE`] if the scene needs it, and gives the directive that includes it.
-    pub fn supply(&self, layout: &mut Layout) -> Option<String> {
+    pub fn supply(&self, layout: &mut Layout, timeline: &Timeline) -> Option<String> {
         let mut text = String::new();
         for (name, _, site) in self.named().filter(|(.., site)| !site.is_in_place()) {
             text += &format!("#declare {name}_At = -1;\n");
@@ -120,7 +122,7 @@ impl Constructs {
             }
         }
         if self.vary_by_frame() {
-            text += "#include concat(\"baked/frame\", str(frame_number, 0, 0), \".inc\")\n";
+            text += &format!("#include concat(\"baked/frame\", {}, \".inc\")\n", time::frame_name_expression(timeline));
         }
         if text.is_empty() {
             return None;
@@ -130,17 +132,11 @@ impl Constructs {
     }
 
     /// Writes the file of one frame, if frames have such files.
-    pub fn write_frame(
-        &self,
-        number: u32,
-        recording: &Recording,
-        sources: &mut Sources,
-        destination: &mut Destination,
-    ) -> Result<()> {
+    pub fn write_frame(&self, frame: &Frame, sources: &mut Sources, destination: &mut Destination) -> Result<()> {
         if !self.vary_by_frame() {
             return Ok(());
         }
-        let frame = evaluations(recording, sources)?;
+        let (number, frame) = (time::frame_name(&frame.clock), evaluations(&frame.recording, sources)?);
         let varying = self.named().filter(|(.., site)| site.varies_by_frame);
         let arrays = varying.filter_map(|(name, start, site)| Some(site.arrays(&name, frame.get(start)?)));
         let text = format!("// Frame {number}\n{}", arrays.collect::<String>());

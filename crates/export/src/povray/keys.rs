@@ -2,15 +2,23 @@
 
 use super::layout::Layout;
 use super::sources::{Place, Sources};
-use kinora_film::Result;
+use super::{script::Script, time};
+use kinora_film::{Result, Timeline};
 use kinora_motion::Easing;
 use kinora_syntax::KEY_MACROS;
 
 /// The macros that scenes call.
 const MACROS: [&str; 5] = ["From", "Using", "To", "To_Using", "ease"];
 
-/// Adds the macros if the scene needs them, and gives the directive that includes them.
-pub fn supply(layout: &mut Layout, sources: &mut Sources, has_keyed_scales: bool) -> Result<Option<String>> {
+/// Adds the macros if the scene needs them, and gives the directive that includes them. `functions` are the places
+/// where a function stands for an easing.
+pub fn supply(
+    layout: &mut Layout,
+    sources: &mut Sources,
+    has_keyed_scales: bool,
+    functions: &[Place],
+    timeline: &Timeline,
+) -> Result<Option<String>> {
     let ids = layout.scripts();
     let scripts = || ids.iter().map(|&id| &sources.get(id).script);
     let is_built_in =
@@ -33,7 +41,15 @@ pub fn supply(layout: &mut Layout, sources: &mut Sources, has_keyed_scales: bool
     let makes_strings = scripts().any(|script| script.makes_strings());
     let unspelt = if makes_strings { Vec::from_iter(Easing::names()) } else { Vec::new() };
     let names = scripts().flat_map(|script| script.strings()).chain(unspelt.iter().map(String::as_str));
-    let macros = kinora_motion::clockmod_include(names);
+    let mut macros = kinora_motion::clockmod_include(names, functions.len());
+    if time::is_declared(timeline) {
+        let mut script = Script::new(macros);
+        time::translate(&mut script);
+        macros = script.finish(false);
+    }
+    for (number, place) in functions.iter().enumerate() {
+        sources.script(place.source).enclose_place(place, &format!(" Kinora_Custom_{number}("), ")");
+    }
     for &id in &ids {
         if has_tracks {
             sources.script(id).bracket_tracks();

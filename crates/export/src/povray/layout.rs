@@ -6,7 +6,7 @@
 use super::images::{self, Target};
 use super::sources::{Place, SourceId, Sources};
 use super::uses::{Use, Uses};
-use super::{ini, literals};
+use super::{ini, join, literals};
 use crate::destination::Destination;
 use kinora_base::Cancel;
 use kinora_field::{Decoding, ImageFormat};
@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The folders and files that the export names itself.
-const RESERVED: [&str; 4] = ["assets/", "baked/", "cels/", ini::NAME];
+const RESERVED: [&str; 6] = ["assets/", "baked/", "cels/", ini::NAME, ini::SHOT_PREFIX, join::NAME];
 /// The name under which the scene looks for a file that it must not find.
 const ABSENT: &str = "assets/absent";
 const NAME_MACROS: &str = "assets/names.inc";

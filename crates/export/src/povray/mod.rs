@@ -9,6 +9,7 @@ mod data;
 mod grammar;
 mod images;
 mod ini;
+mod join;
 mod keys;
 mod layout;
 mod literals;
@@ -16,6 +17,7 @@ mod outcomes;
 mod script;
 mod sources;
 mod survey;
+mod time;
 mod uses;
 
 use crate::destination::Destination;
@@ -53,20 +55,28 @@ pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> 
     let mut opening = Vec::new();
     opening.extend(needs_unicode.then(|| "global_settings { charset utf8 }".to_owned()));
     let has_keyed_scales = extensions.iter().any(|(_, extension)| *extension == Extension::KeyedScale);
-    opening.extend(keys::supply(&mut layout, sources, has_keyed_scales)?);
+    opening.extend(time::supply(&mut layout, sources, &job.timeline));
+    let functions =
+        Vec::from_iter(extensions.iter().filter(|(_, it)| *it == Extension::FunctionEasing).map(|(place, _)| *place));
+    opening.extend(keys::supply(&mut layout, sources, has_keyed_scales, &functions, &job.timeline)?);
     opening.extend(layout.supply_name_macros());
-    opening.extend(constructs.supply(&mut layout));
+    opening.extend(constructs.supply(&mut layout, &job.timeline));
     opening.extend(survey.has_cels.then(|| cels::OPENING.to_owned()));
     opening.extend(layout.preludes());
     let ending = survey.has_cels.then(|| cels::ending(job, survey.may_vary));
     survey.sources.scene().enclose(&opening, ending.as_deref());
-    layout.add(ini::NAME, ini::text(scene_name, job, engine, &layout.libraries));
+    for (name, text) in ini::files(scene_name, &job.timeline, engine, &layout.libraries) {
+        layout.add(&name, text);
+    }
+    if !job.timeline.shots().is_empty() {
+        layout.add(join::NAME, join::text(&job.timeline, &engine.options, None));
+    }
     let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;
 
     if survey.has_cels || survey.constructs.vary_by_frame() {
         let mut sheets = Sheets::new(engine);
-        recorder.try_each_frame(job, |number, frame, _| {
-            survey.constructs.write_frame(number, &frame.recording, &mut survey.sources, &mut destination)?;
+        recorder.try_each_side(job, |number, frame, _| {
+            survey.constructs.write_frame(frame, &mut survey.sources, &mut destination)?;
             match survey.has_cels {
                 true => sheets.write_frame(number, frame, &mut survey.sources, &mut destination),
                 false => Ok(()),

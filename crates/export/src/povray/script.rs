@@ -158,6 +158,23 @@ impl Script {
         calls.into_iter().for_each(|tokens| self.enclose_tokens(tokens, "(", ")"));
     }
 
+    /// Puts a text in place of each use of a reserved word.
+    pub fn replace_keyword(&mut self, keyword: &str, text: &str) {
+        let uses = Vec::from_iter(self.tokens().filter(|&at| self.tree.token_text(at) == keyword));
+        self.replacements.extend(uses.into_iter().map(|at| (at, (at + 1, text.into()))));
+    }
+
+    /// Makes each shot a `#switch` on a call of the macro `start`, which a `#break` can leave as it leaves a shot.
+    /// `ending` follows each.
+    pub fn switch_on_shots(&mut self, start: &str, ending: &str) {
+        let shots = self.tree.constructs().iter().filter(|it| self.tree.directive(it.start) == Some(Directive::Shot));
+        for (at, end) in Vec::from_iter(shots.filter_map(|shot| Some((shot.start, shot.close?)))) {
+            self.replacements.insert(at, (at + 2, format!("#switch ({start}")));
+            self.enclose_tokens(at..end + 1, "", &format!(" {ending}"));
+            self.enclose_tokens(at..self.tree.directive_end(at), "", ") #case (1)");
+        }
+    }
+
     /// How POV-Ray needs a token to be spelt, if it would not read it as it stands.
     fn respelt(&self, at: usize, needs_unicode: bool) -> Option<String> {
         let word = self.tree.token_text(at);

@@ -110,6 +110,7 @@ impl Sources {
             Extension::BareColour => self.edit(place).enclose_place(place, " color ", ""),
             Extension::Unbracketed => self.edit(place).enclose_place(place, "(", ")"),
             Extension::Superfluous => self.edit(place).replace(place, ""),
+            Extension::ParameterT => self.edit(place).replace(place, "Kinora_Parameter_T"),
             Extension::Tau => self.edit(place).replace(place, "(2*pi)"),
             // POV-Ray accepts many of these as they stand, so they are no reason to copy or refuse a file.
             Extension::BareObject => self.script(place.source).enclose_place(place, "object { ", " }"),
@@ -121,6 +122,7 @@ impl Sources {
                      parentheses",
                 ));
             }
+            Extension::FunctionEasing => _ = self.edit(place),
             Extension::KeyedScale | Extension::UnicodeText | Extension::LegacyText | Extension::Other(_) => {}
         }
         Ok(())

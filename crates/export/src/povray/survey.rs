@@ -26,7 +26,7 @@ impl Survey {
     pub fn of(engine: &mut Engine, job: &Job, destination: &mut Destination, may_repeat: bool) -> Result<Self> {
         let mut survey = Self::default();
         let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
-        engine.try_each_frame(job, |_, frame, evaluator| {
+        engine.try_each_side(job, |_, frame, evaluator| {
             destination.spare_inputs(frame);
             let (sources, recording) = (&mut survey.sources, &frame.recording);
             sources.add_frame(&scene, &setup, frame, evaluator);

@@ -66,6 +66,11 @@ impl CacheFolder {
         Self::all_in(folder_of(output)).find_map(|folder| Stamp::if_intact(&recorded(folder)?, contents))
     }
 
+    /// The stamp that was recorded for an output, whatever has become of the file.
+    pub fn stamp(&self, output: &Path) -> Option<Stamp> {
+        read_stamp(&self.note_path(output, "stamp")).ok().map(|bytes| Stamp::recorded(&bytes))
+    }
+
     /// Whether this very file was made of only a part of its film.
     pub fn is_excerpt(&self, movie: &Path) -> bool {
         let recorded = read_stamp(&self.note_path(movie, "excerpt"));

@@ -1,5 +1,6 @@
 //! Where one image of each frame is put, and found again.
 
+use super::kept::{KeptFrames, read_intact};
 use super::stamp::{self, Freshness, Stamp};
 use super::{CacheFolder, FrameStore, Names, OutputLock, TileFile, digest_stream, folder_of, open_regular};
 use crate::{Error, Format, ImageKind, Result, StampStorage};
@@ -12,6 +13,8 @@ pub struct Destination {
     pub format: Format,
     place: Place,
     output_lock: OutputLock,
+    /// Set for an image sequence whose pictures may get other numbers.
+    kept: Option<KeptFrames>,
 }
 
 enum Place {
@@ -36,20 +39,33 @@ impl Destination {
                 (cache.lock(&pattern, frames)?, Place::StampedInCache(names.clone(), cache))
             }
         };
-        Ok(Self { format: format.clone(), place, output_lock })
+        Ok(Self { format: format.clone(), place, output_lock, kept: None })
+    }
+
+    /// Makes an image sequence with a cache keep the pictures that it replaces, and find them under any number.
+    pub fn keeping_frames(mut self) -> Result<Self> {
+        if let Place::StampedInCache(names, cache) = &self.place {
+            self.kept = names.is_sequence().then(|| KeptFrames::open(names, cache)).transpose()?;
+        }
+        Ok(self)
     }
 
     /// Opens the destination of a movie's frames.
     pub fn stored(movie: &Names, format: &Format, frames: &[u32]) -> Result<Self> {
         let cache = CacheFolder::create_beside(&movie.pattern())?;
         let output_lock = cache.lock(&movie.pattern(), frames)?;
-        Ok(Self { format: format.clone(), output_lock, place: Place::Stored(cache.store()?) })
+        Ok(Self { format: format.clone(), output_lock, place: Place::Stored(cache.store()?), kept: None })
     }
 
     /// Opens the destination of a farm worker's frames. Destinations in one folder need different `name`s.
     pub fn in_folder(folder: &Path, name: &str, format: &Format) -> Result<Self> {
         let place = Place::Stored(FrameStore::open(folder.into())?);
-        Ok(Self { format: format.clone(), output_lock: OutputLock::take(folder, name.as_ref(), &[0])?, place })
+        Ok(Self {
+            format: format.clone(),
+            output_lock: OutputLock::take(folder, name.as_ref(), &[0])?,
+            place,
+            kept: None,
+        })
     }
 
     /// The file of a frame whose picture has the key `picture`.
@@ -89,38 +105,90 @@ impl Destination {
 
     fn write(&self, number: u32, picture: Digest, mut file: Vec<u8>) -> Result<()> {
         let (path, key) = (self.path(number, picture), self.key(picture));
-        if let Place::StampedInCache(_, cache) = &self.place {
-            self.output_lock.write(&path, &file)?;
-            return cache.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?);
+        match &self.place {
+            Place::StampedInCache(_, cache) => {
+                if let Some((old_key, old)) = self.kept.as_ref().and_then(|_| read_intact(cache, &path))
+                    && old_key != key
+                {
+                    self.write_to_store(old_key, old)?;
+                }
+                self.output_lock.write(&path, &file)?;
+                cache.record(&path, key, digest_stream(&file[..]).map_err(Error::writing(&path))?)
+            }
+            Place::StampedInside(_) => {
+                stamp::embed(self.format.kind, key, &mut file);
+                self.output_lock.write(&path, &file)
+            }
+            Place::Stored(_) => self.write_to_store(key, file),
         }
+    }
+
+    fn store(&self) -> Option<&FrameStore> {
+        if let Place::Stored(store) = &self.place { Some(store) } else { self.kept.as_ref().map(|kept| &kept.store) }
+    }
+
+    fn write_to_store(&self, key: Digest, mut file: Vec<u8>) -> Result<()> {
+        let Some(path) = self.store().map(|store| store.path(key)) else { return Ok(()) };
         stamp::embed(self.format.kind, key, &mut file);
-        if matches!(self.place, Place::Stored(_)) && path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
             // A link to a device or a pipe would be fed.
             let _ = std::fs::remove_file(&path);
         }
         self.output_lock.write(&path, &file)
     }
 
+    /// Keeps the file of a picture that is no frame by itself, if there is a store for it.
+    pub fn keep(&self, picture: Digest, file: Vec<u8>) -> Result<()> {
+        self.write_to_store(self.key(picture), file)
+    }
+
+    /// The file of a picture that an earlier run has made, under any number or as a side of a transition.
+    pub fn kept(&self, picture: Digest) -> Option<Vec<u8>> {
+        let (key, store) = (self.key(picture), self.store()?);
+        // The store comes second, since a picture goes there before it loses its name.
+        if let (Place::StampedInCache(names, cache), Some(kept)) = (&self.place, &self.kept)
+            && let Some((found, file)) = kept.number_of(key).and_then(|number| read_intact(cache, &names.of(number)))
+            && found == key
+        {
+            return Some(file);
+        }
+        let mut file = Vec::new();
+        open_regular(&store.path(key)).and_then(|mut opened| opened.read_to_end(&mut file)).ok()?;
+        store.touch(key);
+        let (plain, recorded) = stamp::extract(self.format.kind, &file)?;
+        (Stamp::new(key, Digest::of_bytes(&plain)).as_bytes() == recorded).then_some(plain)
+    }
+
+    /// Moves the images after frame `last` into the store, and counts them. It takes only untouched images of the scene
+    /// that `picture` is of.
+    pub fn remove_after(&self, last: u32, picture: Digest) -> Result<usize> {
+        let (Place::StampedInCache(names, cache), Some(kept)) = (&self.place, &self.kept) else { return Ok(0) };
+        let mut removed = 0;
+        for path in kept.numbers_after(last).map(|number| names.of(number)) {
+            if let Some((key, file)) =
+                read_intact(cache, &path).filter(|&(key, _)| stamp::with_mark_of(key, picture) == key)
+            {
+                self.write_to_store(key, file)?;
+                std::fs::remove_file(&path).map_err(|source| Error::File { action: "remove", path, source })?;
+                removed += 1;
+            }
+        }
+        Ok(removed)
+    }
+
     /// Reads a frame's image back.
     pub fn get(&self, number: u32, picture: Digest) -> Result<image::DynamicImage> {
         let path = self.path(number, picture);
-        let decode = || {
-            let mut reader = image::ImageReader::open(&path)?;
-            reader.no_limits();
-            if let Some(format) = image::ImageFormat::from_extension(self.format.kind.extension()) {
-                reader.set_format(format);
-            }
-            reader.decode().map_err(std::io::Error::other)
-        };
-        decode().map_err(Error::reading(&path))
+        std::fs::read(&path).and_then(|file| self.format.kind.decode(&file)).map_err(Error::reading(&path))
     }
 
     /// Brings the cache within its bounds, once the job needs no more of it.
     pub fn tidy(&self, most_bytes: u64) {
-        match &self.place {
-            Place::StampedInside(_) => {}
-            Place::StampedInCache(_, cache) => cache.tidy(),
-            Place::Stored(store) => store.trim(most_bytes),
+        if let Place::StampedInCache(_, cache) = &self.place {
+            cache.tidy();
+        }
+        if let Some(store) = self.store() {
+            store.trim(most_bytes);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod destination;
+mod kept;
 pub(crate) mod lock;
 mod names;
 mod output_lock;

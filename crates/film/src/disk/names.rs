@@ -91,6 +91,14 @@ impl Names {
             && if self.is_sequence() { number.len() >= self.digits } else { number.is_empty() }
     }
 
+    /// The number of the frame whose file has the name of this one.
+    pub(crate) fn number_of(&self, path: &Path) -> Option<u32> {
+        let (name, pattern) = (path.file_name()?.as_encoded_bytes(), self.pattern());
+        let start = pattern.file_name()?.len().checked_sub(self.digits + self.suffix.len())?;
+        let number = str::from_utf8(name.get(start..name.len().checked_sub(self.suffix.len())?)?).ok()?.parse().ok()?;
+        (self.of(number).file_name() == path.file_name()).then_some(number)
+    }
+
     fn with_middle(&self, middle: &str) -> PathBuf {
         OsString::from_iter([&*self.prefix, middle.as_ref(), &self.suffix]).into()
     }

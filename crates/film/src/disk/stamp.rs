@@ -40,13 +40,24 @@ impl Stamp {
     /// The recorded stamp, if it was made for a file with these contents.
     pub fn if_intact(recorded: &[u8], contents: Digest) -> Option<Self> {
         let is_intact = Self::new(Digest([0; 2]), contents).freshness(recorded) != Freshness::Damaged;
-        is_intact.then(|| Self(String::from_utf8_lossy(recorded).into()))
+        is_intact.then(|| Self::recorded(recorded))
     }
 
     /// Whether the key has the mark of [`with_scene_mark`] for this scene.
     pub fn is_of_scene(&self, scene: &Path) -> bool {
         let mark = (with_scene_mark(Digest([0; 2]), scene).0[0] >> SCENE_MARK.trailing_zeros()) as u32;
         self.0.starts_with(&format!("kinora {mark:08x}"))
+    }
+
+    /// A stamp as it was recorded, which may not fit its file any more.
+    pub fn recorded(bytes: &[u8]) -> Self {
+        Self(String::from_utf8_lossy(bytes).into())
+    }
+
+    /// The key of what the file shows.
+    pub fn key(&self) -> Option<Digest> {
+        let key = u128::from_str_radix(self.0.get("kinora ".len()..KEY_END)?, 16).ok()?;
+        Some(Digest([(key >> 64) as u64, key as u64]))
     }
 
     pub fn new(key: Digest, contents: Digest) -> Self {

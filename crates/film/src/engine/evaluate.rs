@@ -1,15 +1,17 @@
 //! The first stage: scenes for the frames that are not on disk already.
 
 use super::guard::InputGuard;
+use super::load::Load;
 use super::lookahead::Lookahead;
 use super::pipeline::Pipeline;
 use super::write::Destinations;
 use super::{Chooser, Observer, Source, Work, bytes_in_use};
-use crate::disk::{folder_of, with_scene_mark};
+use crate::disk::folder_of;
 use crate::{Error, Event, Freshness, Job, Result, is_same_file, refuse};
-use kinora_base::Content;
+use kinora_base::Digest;
 use kinora_lang::{Clock, Evaluator, Frame};
 use kinora_render::Options;
+use kinora_scene::Scene;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -36,11 +38,10 @@ impl Evaluation<'_> {
         let Self { source, job, options, destinations, guard } = self;
         let (mut read_clock, mut seen) = (false, HashMap::new());
         let (mut lookahead, mut next) =
-            (Lookahead::default(), job.frames.iter().flat_map(|&number| job.clocks(number)));
+            (Lookahead::default(), job.frames.iter().flat_map(|&number| job.all_clocks(number)));
         for &number in job.frames.iter().take_while(|_| pipeline.make_room()) {
-            let (clocks, mut scenes) = (job.clocks(number), Vec::new());
-            let is_blurred = clocks.len() > 1;
-            for clock in clocks {
+            let (is_blurred, mut scenes) = (job.clocks(number).len() > 1, [Vec::new(), Vec::new()]);
+            for clock in job.all_clocks(number) {
                 next.next();
                 let others = pipeline.with_concurrency(|concurrency| concurrency.evaluators() - 1);
                 let frame = source.evaluate_in_film(job, (number, &clock), |source| {
@@ -70,39 +71,51 @@ impl Evaluation<'_> {
                     );
                 }
                 read_clock |= frame.read_clock;
-                scenes.push(frame.scene);
+                scenes[usize::from(!clock.is_outgoing())].push(frame.scene);
             }
-            if options.alpha && number == job.frames[0] && scenes.iter().all(has_opaque_background) {
+            if options.alpha && number == job.frames[0] && scenes[1].iter().all(has_opaque_background) {
                 observe(Event::OpaqueBackground);
             }
-            let mut key = (BUILD_ID, Options { depth: false, ..options.clone() }, &scenes).digest();
-            if job.output.sequences().any(|(names, _)| names.is_sequence()) {
-                key = with_scene_mark(key, &source.path);
-            }
-            if !choose(number, key, &scenes)? {
+            let mut load = Load::new(job, number, scenes, options, &source.path);
+            let key = load.key(job, options, &source.path);
+            if !choose(number, key, &load)? {
                 continue;
             }
-            let mut is_current = job.output.reuse && !job.output.is_stream() && destinations.all().next().is_some();
-            for destination in destinations.all().filter(|_| job.output.reuse) {
-                let found = destination.freshness(number, key);
-                if matches!(found, Freshness::Stale | Freshness::Damaged) {
-                    observe(Event::Replacing(&destination.path(number, key), found));
-                }
-                is_current &= found == Freshness::Current;
-            }
+            let may_reuse = job.output.reuse && !job.output.is_stream() && destinations.all().next().is_some();
+            let is_current = may_reuse && find_on_disk(destinations, (number, key), &mut load, observe);
             if !source.setup.reuse {
                 // The tokens are freed before tracing, since those of a big mesh take more room than the mesh.
                 source.restart();
             }
             let work =
-                Work { number, key, load: (!is_current).then_some(scenes), pending_write: source.pending_writes.add() };
+                Work { number, key, load: (!is_current).then_some(load), pending_write: source.pending_writes.add() };
             pipeline.submit(scope, work);
         }
         Ok(read_clock)
     }
 }
 
-fn has_opaque_background(scene: &kinora_scene::Scene) -> bool {
+/// Returns whether a frame's files are current. If they are not, its load takes what earlier runs have kept.
+fn find_on_disk(
+    destinations: &Destinations,
+    (number, key): (u32, Digest),
+    load: &mut Load<Vec<Scene>>,
+    observe: Observer,
+) -> bool {
+    let found = Vec::from_iter(destinations.all().map(|destination| destination.freshness(number, key)));
+    if found.iter().all(|&found| found == Freshness::Current) {
+        return true;
+    }
+    load.take_kept(key, destinations);
+    for (destination, found) in destinations.all().zip(found) {
+        if matches!(found, Freshness::Stale | Freshness::Damaged) && !load.is_kept() {
+            observe(Event::Replacing(&destination.path(number, key), found));
+        }
+    }
+    false
+}
+
+fn has_opaque_background(scene: &Scene) -> bool {
     !scene.settings.is_legacy() && scene.atmosphere.background.is_some_and(|colour| colour.is_opaque())
 }
 
@@ -128,11 +141,16 @@ impl Source {
         self.found.extend(frame.files_found.iter().cloned());
     }
 
-    /// Evaluates the job's frames in order, and stops after one that stands for all the others.
+    /// Evaluates the job's frames in order, and stops after one that stands for all the others. In a transition,
+    /// `take` is given the outgoing shot before the frame's own.
     pub fn each_frame(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>) -> Result<()> {
         self.start_film(job);
         let mut evaluate_all = || {
             for &number in &job.frames {
+                if let Some(clock) = job.timeline.outgoing_clock(number, job.offset) {
+                    let frame = self.evaluate_in_film(job, (number, &clock), |source| source.evaluate(&clock))?;
+                    take(number, &frame, &self.evaluator)?;
+                }
                 let clock = job.timeline.clock(number, job.offset);
                 let frame = self.evaluate_in_film(job, (number, &clock), |source| source.evaluate(&clock))?;
                 take(number, &frame, &self.evaluator)?;

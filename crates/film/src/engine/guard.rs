@@ -103,9 +103,9 @@ impl Source {
         });
         let mut evaluator =
             Evaluator::new(&self.path, Setup { dry_run: true, reuse: true, sink, ..self.setup.clone() });
-        for number in job.timeline.frames() {
+        for clock in job.timeline.frames().flat_map(|number| job.timeline.clocks(number)) {
             self.setup.cancel.check()?;
-            let frame = evaluator.evaluate(&job.timeline.clock(number, 0.0));
+            let (number, frame) = (clock.frame_number as u32, evaluator.evaluate(&clock));
             let mut inputs = std::mem::take(&mut *opened.lock().unwrap_or_else(PoisonError::into_inner));
             // A frame that fails has no list of what it read, so all that it looked for counts.
             if let Ok(frame) = &frame {

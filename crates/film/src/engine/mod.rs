@@ -3,6 +3,7 @@
 mod concurrency;
 mod evaluate;
 mod guard;
+mod load;
 mod lookahead;
 mod messages;
 mod pending_writes;
@@ -12,13 +13,14 @@ mod write;
 
 use crate::disk::write_whole;
 use crate::still::{Exposure, Quantiser};
-use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, check_picture_size, is_same_file};
+use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, Timing, check_picture_size, is_same_file};
 use evaluate::Evaluation;
 use guard::InputGuard;
 use kinora_base::Digest;
-use kinora_lang::{Animation, Diagnostic, Evaluator, Frame, Message, Setup, resolved};
+use kinora_lang::{Animation, Clock, Diagnostic, Evaluator, Frame, Message, Setup, resolved};
 use kinora_render::{Effort, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
+use load::Load;
 use messages::MessageFilter;
 use pending_writes::{PendingWrite, PendingWrites};
 use pipeline::Pipeline;
@@ -80,7 +82,7 @@ struct Work<T> {
 type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// A callback that is shown each frame's number, key and scenes, and says whether the frame goes on to be rendered.
-type Chooser<'a> = &'a (dyn Fn(u32, Digest, &[Scene]) -> Result<bool> + Sync);
+type Chooser<'a> = &'a (dyn Fn(u32, Digest, &Load<Vec<Scene>>) -> Result<bool> + Sync);
 
 impl Engine {
     /// Makes an engine for a scene file. Set [`Setup::reuse`] if more than one job will be run. A job of several frames
@@ -131,10 +133,28 @@ impl Engine {
         Ok(self.source.evaluator.animation()?)
     }
 
-    /// The film that the scene's `// ANIMATION` and `// FRAME_RATE` comments describe, or a still.
+    /// The film that the scene's header and shots describe, or a still.
     pub fn timeline(&mut self) -> Result<Timeline> {
-        let Animation { milliseconds, frame_rate } = self.animation()?;
-        Timeline::checked(milliseconds.map(|length| length / 1000.0), frame_rate, false, &self.source.setup.limits)
+        self.timeline_with(&Timing::default())
+    }
+
+    /// Like [`Self::timeline`], with what `timing` gives in place of what the scene says.
+    pub fn timeline_with(&mut self, timing: &Timing) -> Result<Timeline> {
+        Timeline::of_scene(self.animation()?, self.source.evaluator.shots()?, timing, &self.source.setup.limits)
+    }
+
+    /// Evaluates and renders one frame by itself, with its transition. The scene's files are taken as they are.
+    pub fn picture(&mut self, timeline: &Timeline, number: u32) -> Result<Picture> {
+        let watch = Watch { cancel: self.source.setup.cancel.clone(), ..Watch::default() };
+        let mut render = |clock: Clock| {
+            let scene = self.source.evaluate(&clock)?.scene;
+            Result::Ok(self.renderer.render(&scene, &self.options, &watch)?)
+        };
+        let Some(blend) = timeline.blend(number, 0.0) else { return render(timeline.clock(number, 0.0)) };
+        let [shows_outgoing, shows_incoming] = blend.shows();
+        let outgoing = timeline.outgoing_clock(number, 0.0).filter(|_| shows_outgoing).map(&mut render).transpose()?;
+        let incoming = shows_incoming.then(|| render(timeline.clock(number, 0.0))).transpose()?;
+        Ok(blend.mix([self.options.width, self.options.height], [outgoing.as_ref(), incoming.as_ref()]))
     }
 
     /// Evaluates a job's frames without rendering them. It stops at a frame that stands for all the others.
@@ -146,7 +166,19 @@ impl Engine {
     }
 
     /// Like [`Self::evaluate`], but ends at the first error of `take`, and shows it the evaluator too.
-    pub fn try_each_frame(&mut self, job: &Job, take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>) -> Result<()> {
+    pub fn try_each_frame(
+        &mut self,
+        job: &Job,
+        mut take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>,
+    ) -> Result<()> {
+        self.try_each_side(
+            job,
+            |number, frame, evaluator| if frame.clock.is_outgoing() { Ok(()) } else { take(number, frame, evaluator) },
+        )
+    }
+
+    /// Like [`Self::try_each_frame`], but in a transition `take` is given the outgoing shot too, before the frame's own.
+    pub fn try_each_side(&mut self, job: &Job, take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>) -> Result<()> {
         self.prepare(job);
         self.source.each_frame(job, take)
     }
@@ -283,12 +315,14 @@ impl Engine {
 /// The renderer and the quantiser that one frame at a time is traced with.
 struct Tracer {
     renderer: Renderer,
+    /// The outgoing shot's renderer while a transition lasts, so that each side has its own work to reuse.
+    outgoing: Option<Renderer>,
     quantiser: Quantiser,
 }
 
 impl From<Renderer> for Tracer {
     fn from(renderer: Renderer) -> Self {
-        Self { renderer, quantiser: Quantiser::default() }
+        Self { renderer, outgoing: None, quantiser: Quantiser::default() }
     }
 }
 
@@ -296,7 +330,7 @@ impl Tracer {
     fn paint(
         &mut self,
         mut scenes: Vec<Scene>,
-        is_still: bool,
+        (is_still, is_outgoing): (bool, bool),
         options: &Options,
         format: &Format,
         watch: &Watch,
@@ -311,11 +345,15 @@ impl Tracer {
             }
             return Ok((Some(flat), Effort { preparing: started.elapsed(), ..Effort::default() }));
         }
-        let picture = match scenes.pop_if(|_| is_still) {
-            Some(scene) => Some(self.renderer.render_once(scene, options, watch)?),
-            None => expose(&mut self.renderer, &scenes, options, watch)?,
+        let renderer = match is_outgoing && !is_still {
+            true => self.outgoing.get_or_insert_with(|| std::mem::replace(&mut self.renderer, Renderer::for_film())),
+            false => &mut self.renderer,
         };
-        Ok((picture.map(Exposure::Picture), self.renderer.effort()))
+        let picture = match scenes.pop_if(|_| is_still) {
+            Some(scene) => Some(renderer.render_once(scene, options, watch)?),
+            None => expose(renderer, &scenes, options, watch)?,
+        };
+        Ok((picture.map(Exposure::Picture), renderer.effort()))
     }
 }
 

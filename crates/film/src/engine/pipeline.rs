@@ -1,12 +1,13 @@
 //! The stages after evaluation, as tasks of the pool: each starts those that it has made possible, and none waits.
 
 use super::concurrency::{Concurrency, bytes_in_use};
+use super::load::{Load, Side, SidePicture};
 use super::pending_writes::help_until;
 use super::write::{Encoders, Files, Writer};
 use super::{Observer, Tracer, Work};
-use crate::disk::TileFile;
 use crate::still::Exposure;
 use crate::{Error, Event, Job, Result};
+use kinora_base::Digest;
 use kinora_lang::Setup;
 use kinora_render::{Caps, Journal, Options, Renderer, Watch};
 use kinora_scene::Scene;
@@ -32,7 +33,7 @@ pub struct Pipeline<'a> {
 /// The queues between the stages. A frame is known by its place in the order of submission.
 struct State<'a> {
     concurrency: Concurrency,
-    to_trace: VecDeque<(usize, Work<Vec<Scene>>)>,
+    to_trace: VecDeque<(usize, Work<Load<Vec<Scene>>>)>,
     to_write: BTreeMap<usize, Result<Work<Files>>>,
     /// The last tracer in the list was used last, so it has the most to reuse.
     idle_tracers: Vec<Tracer>,
@@ -116,7 +117,7 @@ impl<'a> Pipeline<'a> {
         self.state().failure.is_none()
     }
 
-    pub(super) fn submit<'s>(&'s self, scope: &Scope<'s>, work: Work<Vec<Scene>>) {
+    pub(super) fn submit<'s>(&'s self, scope: &Scope<'s>, work: Work<Load<Vec<Scene>>>) {
         let mut state = self.state();
         if state.failure.is_none() {
             let place = state.submitted;
@@ -143,27 +144,53 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn process<'s>(&'s self, scope: &Scope<'s>, mut tracer: Tracer, place: usize, work: Work<Vec<Scene>>) {
-        let (_panic_guard, Work { number, key, load: scenes, pending_write }) = (PanicGuard(self), work);
-        let exposure =
-            scenes.map_or(Ok(None), |scenes| self.trace(&mut tracer, scenes, self.encoders.tiles(number, key)));
+    fn process<'s>(&'s self, scope: &Scope<'s>, mut tracer: Tracer, place: usize, work: Work<Load<Vec<Scene>>>) {
+        let (_panic_guard, Work { number, key, load, pending_write }) = (PanicGuard(self), work);
+        let traced = load.map(|load| self.trace(&mut tracer, number, load)).transpose();
         let mut state = self.state();
         state.being_traced -= 1;
         state.idle_tracers.push(tracer);
         self.start_tracing(scope, &mut state);
         drop(state);
-        let files =
-            exposure.and_then(|exposure| exposure.map(|exposure| self.encode(number, key, exposure)).transpose());
+        let files = traced.and_then(|load| load.map(|load| self.encode(number, key, load)).transpose());
         self.write_in_order(place, files.map(|load| Work { number, key, load, pending_write }));
     }
 
-    fn trace(&self, tracer: &mut Tracer, scenes: Vec<Scene>, tiles: Option<TileFile>) -> Result<Option<Exposure>> {
-        let moments = scenes.len() as f64;
-        let progress = |share: f64| (self.observe)(Event::Traced(share / moments));
+    fn trace(&self, tracer: &mut Tracer, number: u32, load: Load<Vec<Scene>>) -> Result<Load<Exposure>> {
+        let (moments, mut sides) = (load.scenes().count(), [None, None]);
+        if moments == 0 && !load.is_kept() {
+            (self.observe)(Event::Traced(1.0));
+        }
+        tracer.outgoing.take_if(|_| load.sides[0].is_none());
+        for (index, side) in load.sides.into_iter().enumerate() {
+            let Some(Side { key, picture }) = side else { continue };
+            let picture = match picture {
+                SidePicture::Kept(files) => Some(SidePicture::Kept(files)),
+                SidePicture::New(scenes) => {
+                    self.trace_side(tracer, (number, key), scenes, moments, index == 0)?.map(SidePicture::New)
+                }
+            };
+            sides[index] = picture.map(|picture| Side { key, picture });
+        }
+        Ok(Load { blend: load.blend, sides })
+    }
+
+    /// Traces the scenes of one picture. Its frame has so many `moments` to trace in all.
+    fn trace_side(
+        &self,
+        tracer: &mut Tracer,
+        (number, key): (u32, Digest),
+        scenes: Vec<Scene>,
+        moments: usize,
+        is_outgoing: bool,
+    ) -> Result<Option<Exposure>> {
+        let progress = |share: f64| (self.observe)(Event::Traced(share / moments as f64));
+        let tiles = self.encoders.tiles(number, key);
         let journal = tiles.as_ref().map(|tiles| tiles as &dyn Journal);
         let stats = self.job.stats.as_deref();
         let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal, stats };
-        let (exposure, effort) = tracer.paint(scenes, self.is_still, self.options, &self.job.output.format, &watch)?;
+        let (exposure, effort) =
+            tracer.paint(scenes, (self.is_still, is_outgoing), self.options, &self.job.output.format, &watch)?;
         self.with_concurrency(|concurrency| {
             concurrency.note_tracing(effort);
             concurrency.note_frame(bytes_in_use);
@@ -173,10 +200,10 @@ impl<'a> Pipeline<'a> {
         Ok(exposure)
     }
 
-    fn encode(&self, number: u32, key: kinora_base::Digest, exposure: Exposure) -> Result<Files> {
+    fn encode(&self, number: u32, key: Digest, load: Load<Exposure>) -> Result<Files> {
         let idle = self.state().idle_encoders.pop();
         let (mut encoders, started) = (idle.unwrap_or_else(|| self.encoders.another()), Instant::now());
-        let files = encoders.encode(number, key, exposure);
+        let files = encoders.encode_load(number, key, load, [self.options.width, self.options.height]);
         let mut state = self.state();
         state.concurrency.note_encoding(started.elapsed());
         state.idle_encoders.push(encoders);

@@ -62,6 +62,9 @@ impl Source {
             self.replay.is_needed = true;
             self.rewind(job);
             self.evaluate_up_to(job, number)?;
+            self.evaluate_for_files(
+                job.timeline.outgoing_clock(number, 0.0).into_iter().filter(|_| !clock.is_outgoing()),
+            )?;
             self.messages.set(buffering());
             result = self.evaluate(clock);
         }
@@ -95,22 +98,24 @@ impl Source {
         if !self.setup.reuse && self.replay.next < end {
             self.evaluator.restart(true);
         }
+        let frames = std::mem::replace(&mut self.replay.next, end)..end;
+        self.evaluate_for_files(frames.flat_map(|number| job.timeline.clocks(number)))
+    }
+
+    /// Evaluates these moments for their files alone.
+    fn evaluate_for_files(&mut self, mut clocks: impl Iterator<Item = Clock>) -> Result<()> {
         self.messages.set(Mode::Mute);
-        let result =
-            (self.replay.next..end).try_for_each(|number| match self.evaluate(&job.timeline.clock(number, 0.0)) {
-                // A fault in a frame that nobody asked for does not stop the others.
-                Err(Error::Scene(mut fault)) => {
-                    fault.severity = Severity::Warning;
-                    fault
-                        .help
-                        .push("an earlier frame stops here, so any files that it writes may be unfinished".into());
-                    (self.setup.sink)(Message::Warning(&fault));
-                    Ok(())
-                }
-                other => other.map(drop),
-            });
+        let result = clocks.try_for_each(|clock| match self.evaluate(&clock) {
+            // A fault in a frame that nobody asked for does not stop the others.
+            Err(Error::Scene(mut fault)) => {
+                fault.severity = Severity::Warning;
+                fault.help.push("an earlier frame stops here, so any files that it writes may be unfinished".into());
+                (self.setup.sink)(Message::Warning(&fault));
+                Ok(())
+            }
+            other => other.map(drop),
+        });
         self.messages.set(Mode::Pass);
-        self.replay.next = end;
         result
     }
 

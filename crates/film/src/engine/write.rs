@@ -1,5 +1,6 @@
 //! The last stages: pictures into files, and files into movies.
 
+use super::load::{Load, Side, SidePicture};
 use super::{Observer, Work};
 use crate::disk::{CacheFolder, Destination, TileFile};
 use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
@@ -20,7 +21,10 @@ pub struct Destinations {
 impl Destinations {
     pub fn open(job: &Job) -> Result<Self> {
         let output = &job.output;
-        let named = |names, format| Destination::named(names, format, output.stamp_storage, &job.frames);
+        let named = |names, format| {
+            let destination = Destination::named(names, format, output.stamp_storage, &job.frames)?;
+            if job.timeline.can_move_frames() { destination.keeping_frames() } else { Ok(destination) }
+        };
         let colour = match &output.target {
             Target::Files(names) => Some(named(names, &output.format)?),
             Target::Movie(movie) => {
@@ -42,6 +46,11 @@ impl Destinations {
     pub fn all(&self) -> impl Iterator<Item = &Destination> {
         self.colour.iter().chain(&self.depth)
     }
+
+    /// A picture's file for each destination, if earlier runs have made them all.
+    pub fn kept(&self, key: Digest) -> Option<Vec<Vec<u8>>> {
+        self.all().map(|destination| destination.kept(key)).collect()
+    }
 }
 
 /// Turns one frame at a time into its files.
@@ -53,11 +62,18 @@ pub struct Encoders<'a> {
 }
 
 /// The encoded images of one frame.
+#[derive(Default)]
 pub struct Files {
     /// There is one file from each encoder.
     contents: Vec<Vec<u8>>,
     /// The quantised colours, which spare a movie from decoding the frame again.
     colours: Option<Raster>,
+    /// The keys and the files of the sides of a transition that have just been traced.
+    new_sides: Vec<(Digest, Vec<Vec<u8>>)>,
+    /// The number of pictures that were traced for the frame.
+    traced: usize,
+    /// Whether an earlier run made the contents, under another number.
+    is_kept: bool,
 }
 
 impl<'a> Encoders<'a> {
@@ -82,8 +98,36 @@ impl<'a> Encoders<'a> {
         Self::new(self.job, self.destinations)
     }
 
+    /// Makes a frame's files. The sides of a transition become files too, and those are mixed, so that a side that was
+    /// kept gives the same bytes as one that has just been traced.
+    pub(super) fn encode_load(
+        &mut self,
+        number: u32,
+        key: Digest,
+        load: Load<Exposure>,
+        size: [u32; 2],
+    ) -> Result<Files> {
+        let (traced, is_kept) = (load.new_sides(), load.is_kept());
+        let mut encode = |Side { key, picture }| match picture {
+            SidePicture::New(exposure) => self.encode(number, key, exposure).map(|files| (files, Some(key))),
+            SidePicture::Kept(contents) => Ok((Files { contents, ..Files::default() }, None)),
+        };
+        let [outgoing, incoming] = load.sides.map(|side| side.map(&mut encode).transpose());
+        let sides = [outgoing?, incoming?];
+        let Some(blend) = load.blend else {
+            let (files, _) = sides.into_iter().flatten().next().unwrap_or_default();
+            return Ok(Files { traced, is_kept, ..files });
+        };
+        let formats = Vec::from_iter(self.each.iter().map(Encoder::format));
+        let contents = sides.each_ref().map(|side| side.as_ref().map(|(files, _)| &files.contents[..]));
+        let mixed =
+            blend.mix_files(size, &formats, contents).map_err(Error::reading("a side of a transition".as_ref()))?;
+        let new_sides = sides.into_iter().flatten().filter_map(|(files, key)| Some((key?, files.contents))).collect();
+        Ok(Files { new_sides, traced, ..self.encode(number, key, Exposure::Picture(mixed))? })
+    }
+
     pub(crate) fn encode(&mut self, number: u32, key: Digest, exposure: Exposure) -> Result<Files> {
-        let (mut files, mut destinations) = (Files { contents: Vec::new(), colours: None }, self.destinations.all());
+        let (mut files, mut destinations) = (Files::default(), self.destinations.all());
         for encoder in &mut self.each {
             let path =
                 destinations.next().map_or(stream_name(self.job).into(), |destination| destination.path(number, key));
@@ -108,6 +152,7 @@ pub struct Writer<'a> {
     reel: Option<Reel<'a>>,
     assembly: Option<Assembly<'a>>,
     summary: Summary,
+    last_key: Option<Digest>,
 }
 
 impl<'a> Writer<'a> {
@@ -127,7 +172,7 @@ impl<'a> Writer<'a> {
         let destination = destinations.colour.as_ref().filter(|_| makes_wholes);
         let reel = destination.map(|destination| Reel::new(destination, [options.width, options.height], job, cancel));
         let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
-        Ok(Self { job, destinations, reel, assembly, summary: Summary::default() })
+        Ok(Self { job, destinations, reel, assembly, summary: Summary::default(), last_key: None })
     }
 
     pub(super) fn encoders(&self) -> Encoders<'a> {
@@ -136,8 +181,12 @@ impl<'a> Writer<'a> {
 
     pub(super) fn put(&mut self, work: Work<Files>, observe: Observer) -> Result<()> {
         let Work { number, key, load: files, pending_write } = work;
-        let (reused, mut destinations) = (files.is_none(), self.destinations.all());
-        let (contents, colours) = files.map(|files| (files.contents, files.colours)).unwrap_or_default();
+        let (reused, mut destinations) = (files.as_ref().is_none_or(|files| files.is_kept), self.destinations.all());
+        let Files { contents, colours, new_sides, traced, .. } = files.unwrap_or_default();
+        self.summary.traced += traced;
+        for (key, files) in new_sides {
+            self.destinations.all().zip(files).try_for_each(|(destination, file)| destination.keep(key, file))?;
+        }
         for file in contents {
             match (destinations.next(), &self.job.output.target) {
                 (Some(destination), _) => destination.put(number, key, file),
@@ -159,6 +208,7 @@ impl<'a> Writer<'a> {
         observe: Observer,
     ) -> Result<()> {
         *(if reused { &mut self.summary.reused } else { &mut self.summary.rendered }) += 1;
+        self.last_key = Some(key);
         observe(Event::Finished { number, reused });
         if let Some(reel) = &mut self.reel {
             reel.push(number, key, raster);
@@ -180,6 +230,13 @@ impl<'a> Writer<'a> {
             }
             if let Some(movie) = output.movie() {
                 CacheFolder::of(&movie.path).set_excerpt(&movie.path, !self.job.is_whole_film())?;
+            }
+        }
+        if let Some(key) = self.last_key.filter(|_| self.job.is_whole_film() && !output.is_shard) {
+            let last = *self.job.timeline.frames().end();
+            let removed = self.destinations.all().map(|destination| destination.remove_after(last, key));
+            if let removed @ 1.. = removed.sum::<Result<usize>>()? {
+                observe(Event::Shortened(removed));
             }
         }
         if let Some((path, names)) = output.script() {

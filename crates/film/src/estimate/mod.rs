@@ -68,8 +68,12 @@ impl Engine {
         let scene_bytes = evaluated_bytes.zip(bytes_before).map_or(0, |(now, before)| 2 * now.saturating_sub(before));
         let typical = Stages::mean(&Vec::from_iter(samples.iter().map(|&(_, stages)| stages)));
         let further_frames = self.frames_at_once(job, [first, typical], evaluated_bytes, picture_bytes) - 1;
+        // A dissolve or a wipe traces the outgoing shot too.
+        let has_two_sides =
+            |number: &&u32| job.timeline.blend(**number, job.offset).is_some_and(|blend| blend.shows() == [true; 2]);
+        let second_sides = job.frames.iter().filter(has_two_sides).count();
         Ok(Estimate {
-            seconds: opening + each * (moments - 1) as f64,
+            seconds: opening + each * (moments + second_sides * moments_a_frame - 1) as f64,
             disk_bytes: bytes * job.frames.len() as f64,
             picture_bytes: picture_bytes
                 + further_frames as f64 * (scene_bytes as f64 + picture_bytes / pictures as f64),

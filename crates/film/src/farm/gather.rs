@@ -27,7 +27,10 @@ pub fn gather(
             match encoded.or_else(|| parts.image(frame.key, &destination.format)) {
                 Some(file) => destination.put(frame.number, frame.key, file)?,
                 None if destination.freshness(frame.number, frame.key) == Freshness::Current => {}
-                None => missing.push(frame.number),
+                None => match destination.kept(frame.key) {
+                    Some(file) => destination.put(frame.number, frame.key, file)?,
+                    None => missing.push(frame.number),
+                },
             }
         }
     }

@@ -75,15 +75,18 @@ impl Engine {
         if job.output.reuse && folder_of(folder_of(&yard.folder)).exists() {
             let destinations = Destinations::open(job)?;
             missing.retain(|frame| {
-                destinations
-                    .all()
-                    .any(|destination| destination.freshness(frame.number, frame.key) != Freshness::Current)
+                destinations.all().any(|destination| {
+                    destination.freshness(frame.number, frame.key) != Freshness::Current
+                        && destination.kept(frame.key).is_none()
+                })
             });
         }
         let mut seen = HashSet::new();
         missing.retain(|frame| seen.insert(frame.key));
 
-        let is_in_strips = frames.len() == 1 && self.options.height > TILE;
+        // A transition is mixed from whole files, so its frame cannot travel as bands.
+        let is_plain = |frame: &Unit| job.timeline.blend(frame.number, job.offset).is_none();
+        let is_in_strips = frames.len() == 1 && frames.iter().all(is_plain) && self.options.height > TILE;
         if is_in_strips {
             let bands = |frame: &Unit| strip::bands(frame.key, &self.options, job.output.depth.is_some());
             missing = missing.iter().flat_map(bands).collect();

@@ -34,7 +34,7 @@ impl Engine {
         let is_ours = |number: u32| units.binary_search_by_key(&number, |unit| unit.number).is_ok();
         let last = units.last().map_or(0, |unit| unit.number);
         job.frames.retain(|&number| if plan.keeps_state { number <= last } else { is_ours(number) });
-        let choose = |number, key, _: &[_]| plan.verify(number, key).map(|()| is_ours(number));
+        let choose = |number, key, _: &_| plan.verify(number, key).map(|()| is_ours(number));
         self.run_chosen(&job, |job| Destinations::in_folder(job, &folder), observe, &choose)
     }
 
@@ -47,8 +47,8 @@ impl Engine {
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Summary> {
         let moments = OnceLock::new();
-        self.run_chosen(job, |_| Ok(Destinations::default()), observe, &|number, key, scenes| {
-            moments.get_or_init(|| scenes.to_vec());
+        self.run_chosen(job, |_| Ok(Destinations::default()), observe, &|number, key, load| {
+            moments.get_or_init(|| Vec::from_iter(load.scenes().cloned()));
             plan.verify(number, key).map(|()| false)
         })?;
         let scenes = moments.into_inner().unwrap_or_default();

@@ -137,7 +137,13 @@ fn span(settings: &Settings, keys: [&str; 2], size: u32) -> Result<(u32, u32)> {
     Ok((start as u32, (end - start) as u32))
 }
 
-fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> {
+/// Returns the clock's first and last value.
+pub(super) fn clocks(settings: &Settings) -> [f32; 2] {
+    [settings.real("Initial_Clock").unwrap_or(0.0), settings.real("Final_Clock").unwrap_or(1.0)]
+}
+
+/// Returns the timeline, and the frames of it that are to be rendered.
+pub(super) fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> {
     let number = |key| settings.whole(key).map(|number| number.clamp(0, i32::MAX.into()) as u32);
     let (first, last) = match (number("Initial_Frame"), number("Final_Frame")) {
         (None | Some(0), None | Some(0)) | (Some(1), Some(1)) => {
@@ -145,8 +151,7 @@ fn frames(settings: &Settings, limits: &Limits) -> Result<(Timeline, Vec<u32>)> 
         }
         (first, last) => (first.unwrap_or(1), last.unwrap_or(0).max(first.unwrap_or(1))),
     };
-    let clocks = [settings.real("Initial_Clock").unwrap_or(0.0), settings.real("Final_Clock").unwrap_or(1.0)];
-    let timeline = Timeline::animation(first..=last, clocks, settings.is_on("Cyclic_Animation"));
+    let timeline = Timeline::animation(first..=last, clocks(settings), settings.is_on("Cyclic_Animation"));
     let subset = |key| match settings.real(key)? {
         share if share > 0.0 && share < 1.0 => Some((share * (timeline.final_frame() - first + 1) as f32) as u32),
         _ => number(key),

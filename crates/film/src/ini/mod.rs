@@ -14,7 +14,10 @@
 mod job;
 mod keys;
 mod reader;
+mod scene_file;
+mod scene_time;
 mod settings;
 
 pub use reader::Reader;
+pub use scene_file::IniFilm;
 pub use settings::{Setting, Settings, Source};

@@ -50,7 +50,7 @@ impl Reader {
         self.read_line(argument, &Source::CommandLine)
     }
 
-    fn read_file(&mut self, path: &Path, wanted: Option<&str>) -> Result<()> {
+    pub(super) fn read_file(&mut self, path: &Path, wanted: Option<&str>) -> Result<()> {
         if kinora_lang::is_written_by_scene(path) {
             refuse!(
                 "{} was written by a scene, so it is not obeyed\ncopy it to another name if you trust it",

@@ -32,6 +32,11 @@ impl Encoder {
         Self { format, quantiser: Quantiser::default() }
     }
 
+    /// The format of the files that it makes.
+    pub fn format(&self) -> &Format {
+        &self.format
+    }
+
     /// Returns the bytes of a file that holds the picture.
     pub fn encode(&mut self, picture: &Picture) -> io::Result<Vec<u8>> {
         Ok(self.encode_picture(picture)?.0)

@@ -64,6 +64,16 @@ impl ImageKind {
         }
     }
 
+    /// Decodes a file of this kind that an [`Encoder`] has made.
+    pub(crate) fn decode(self, file: &[u8]) -> std::io::Result<image::DynamicImage> {
+        let mut reader = image::ImageReader::new(std::io::Cursor::new(file));
+        reader.no_limits();
+        if let Some(format) = image::ImageFormat::from_extension(self.extension()) {
+            reader.set_format(format);
+        }
+        reader.decode().map_err(std::io::Error::other)
+    }
+
     /// Whether its pixels can be transparent.
     pub fn can_hold_alpha(self) -> bool {
         !matches!(self, Self::Ppm | Self::Jpeg | Self::Hdr)

@@ -3,6 +3,7 @@
 use super::farm::{Farm, Pack};
 use super::values::{self, Threshold};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use kinora_film::ini::IniFilm;
 use std::path::PathBuf;
 
 /// Renders POV-Ray scenes and makes films of them.
@@ -66,7 +67,7 @@ pub enum Task {
 
 #[derive(Args, Default)]
 pub struct Edit {
-    /// A POV-Ray scene [default: the first screen]
+    /// A POV-Ray scene or INI file [default: the first screen]
     pub scene: Option<PathBuf>,
     #[command(flatten)]
     pub evaluation: Evaluation,
@@ -156,18 +157,21 @@ pub struct JobOptions {
 
 #[derive(Args)]
 pub struct SceneOptions {
-    /// A POV-Ray scene. A first line like `// ANIMATION 4000` makes it a film of so many milliseconds
+    /// A POV-Ray scene or INI file. A first line like `// ANIMATION 4000` makes it a film of so many milliseconds
     pub scene: PathBuf,
-    /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = values::size)]
-    pub size: [u32; 2],
+    /// The INI file that was given in place of the scene.
+    #[arg(skip)]
+    pub ini: Option<Box<IniFilm>>,
+    /// Width and height in pixels [default: 800x600]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<[u32; 2]>,
     /// Frames a second [default: the scene's // FRAME_RATE, or 25]
     #[arg(long, value_parser = values::frame_rate)]
     pub fps: Option<f64>,
     /// The film's length, in place of the scene's // ANIMATION
     #[arg(long, value_name = "TIME", value_parser = values::seconds)]
     pub duration: Option<f64>,
-    /// Stop the clock one frame short of 1, so that a cycle repeats without a stutter
+    /// Stop the clock one frame short of its end, so that a cycle repeats without a stutter
     #[arg(long = "loop")]
     pub cyclic: bool,
     #[command(flatten)]
@@ -193,6 +197,9 @@ pub struct Evaluation {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Frames")]
 pub struct Selection {
+    /// Only the frames of this shot. --frames and --at then count from its start
+    #[arg(long, value_name = "NAME")]
+    pub shot: Option<String>,
     /// Only these frames, counting from 1, as in 10-20
     #[arg(long, value_name = "RANGE", value_parser = values::frames)]
     pub frames: Option<(Option<u32>, Option<u32>)>,
@@ -257,7 +264,7 @@ pub struct OutputOptions {
     /// Also write one image with thumbnails of up to 24 frames
     #[arg(long, value_name = "FILE")]
     pub contact_sheet: Option<PathBuf>,
-    /// The most that .kinora keeps of movie frames once a job is done
+    /// The most that .kinora keeps of frames once a job is done
     #[arg(long, value_name = "SIZE", default_value = "4GB", value_parser = values::bytes)]
     pub cache_size: u64,
     /// Render every frame again, even those that are current

@@ -60,7 +60,7 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
     });
     setup.dry_run = true;
     let engine = super::keep(Engine::new(&arguments.scene.scene, setup, arguments.scene.plain_options())?);
-    let job = arguments.scene.job(&arguments.selection, engine.animation()?)?;
+    let job = arguments.scene.job(&arguments.selection, engine)?;
     lock(findings).frames = job.frames.len();
     console.begin_progress(job.frames.len());
     engine.evaluate(&job, |number, frame| {

@@ -140,6 +140,14 @@ impl Console {
                 drop(progress);
                 return self.say(Stream::Render, &format!("{} {cause}", path.display()));
             }
+            Event::Shortened(count) => {
+                drop(progress);
+                let images = units::count(count, "image");
+                return self.say(
+                    Stream::Render,
+                    &format!("The film is shorter now: moved {images} after its end into the cache."),
+                );
+            }
             Event::Assembling(path) => {
                 progress.shown.take_if(|_| io::stderr().is_terminal());
                 return self.show(&mut progress, QUIET_START, |_| format!("writing {}", path.display()));

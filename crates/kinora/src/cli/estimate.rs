@@ -25,13 +25,13 @@ pub fn run(arguments: &arguments::Estimate, console: &Arc<Console>) -> Result<()
     let estimate = engine.estimate(&job, LONGEST_ESTIMATE)?;
     let memory = peak_memory().map(|scene| scene + estimate.picture_bytes);
 
-    let [width, height] = options.scene.size;
+    let [width, height] = options.scene.size();
     let job_pixels = f64::from(width) * f64::from(height) * job.frames.len() as f64;
     let most_pixels = if heat_map.is_some() { 1e6 } else { (job_pixels * 0.003).clamp(3072.0, 65536.0) };
     let breakdown =
         estimate.frames.first().map(|&(number, _)| engine.break_down(&job, number, most_pixels)).transpose()?;
     if let (Some((path, kind)), Some(breakdown)) = (heat_map, &breakdown) {
-        engine.save(&job, &breakdown.heat_map(options.scene.size), path, Format::new(kind))?;
+        engine.save(&job, &breakdown.heat_map(options.scene.size()), path, Format::new(kind))?;
     }
     console.end_progress();
     let objects = breakdown.as_ref().map_or(&[][..], |Breakdown { objects, .. }| &objects[..objects.len().min(LISTED)]);

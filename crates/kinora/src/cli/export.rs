@@ -13,14 +13,15 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     if at.is_some() && !matches!(to, ExportKind::Svg) {
         refuse!("--at is for --to svg: other exports hold the whole film");
     }
-    let (engine, job) = scene.rehearse(*at, sampling.options(scene.size), console)?;
+    let (engine, job) = scene.rehearse(*at, sampling.options(scene.size()), console)?;
     let written = |files| format!("{}: {} written.", output.display(), units::count(files, "file"));
     let verdict = match to {
         ExportKind::Pov => {
             let shipment = kinora_export::to_povray(engine, &job, output)?;
             console.end_progress();
             shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
-            written(shipment.files) + " Run `povray povray.ini` there."
+            let command = if job.timeline.shots().is_empty() { "povray povray.ini" } else { "sh join.sh" };
+            format!("{} Run `{command}` there.", written(shipment.files))
         }
         ExportKind::Obj => {
             let export = kinora_export::to_obj(engine, &job, output)?;

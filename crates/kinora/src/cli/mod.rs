@@ -22,7 +22,7 @@ mod text_file;
 mod values;
 mod watch;
 
-use arguments::{Command, Edit, Program, Task};
+use arguments::{Check, Command, Edit, Estimate, Export, Program, Render, Task};
 use clap::{CommandFactory, Parser};
 use console::{Console, Stream};
 use kinora_film::{Error, Result, clear_cache};
@@ -72,7 +72,12 @@ fn on_deep_stack(work: impl FnOnce() -> i32 + Send) -> std::io::Result<i32> {
     std::thread::scope(|scope| Ok(builder.spawn_scoped(scope, work)?.join().unwrap_or(PANICKED)))
 }
 
-fn run_task(task: Task, console: &Arc<Console>) -> Result<()> {
+fn run_task(mut task: Task, console: &Arc<Console>) -> Result<()> {
+    match &mut task {
+        Task::Render(Render { job, .. }) | Task::Estimate(Estimate { job, .. }) => job.scene.read_ini(console)?,
+        Task::Check(Check { scene, .. }) | Task::Export(Export { scene, .. }) => scene.read_ini(console)?,
+        _ => {}
+    }
     match task {
         Task::Render(arguments) if let Some(pixel) = arguments.pixel => pixel::run(&arguments.job, pixel, console),
         Task::Render(arguments) if arguments.watch => watch::run(&arguments, console),

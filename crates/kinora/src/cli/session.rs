@@ -4,8 +4,9 @@ use super::arguments::{Evaluation, JobOptions, OutputOptions, Sampling, SceneOpt
 use super::console::Console;
 use super::values::Threshold;
 use super::{INTERRUPTED, limits, povray, signals};
+use kinora_film::ini::IniFilm;
 use kinora_film::{
-    Dither, Engine, Format, ImageKind, Job, Names, Output, Result, Shutter, StampStorage, Target, Timeline, refuse,
+    Dither, Engine, Format, ImageKind, Job, Names, Output, Result, Shutter, StampStorage, Target, Timing, refuse,
     start_threads,
 };
 use kinora_lang::{Message, Setup};
@@ -33,9 +34,28 @@ impl Evaluation {
 }
 
 impl SceneOptions {
+    /// If an INI file was given, puts its scene in its place and keeps what else it says.
+    pub fn read_ini(&mut self, console: &Console) -> Result<()> {
+        self.ini = IniFilm::read(&self.scene, &limits::changed_by(&self.evaluation.limit)?)?.map(Box::new);
+        if let Some(ini) = &self.ini {
+            ini.warnings.iter().for_each(|warning| console.warn(warning.clone()));
+            self.scene = ini.scene.clone();
+        }
+        Ok(())
+    }
+
+    /// The picture's width and height.
+    pub fn size(&self) -> [u32; 2] {
+        let [width, height] = self.ini.as_ref().map(|ini| ini.size).unwrap_or_default();
+        self.size.unwrap_or([width.unwrap_or(800), height.unwrap_or(600)])
+    }
+
     /// Also starts the threads and catches Ctrl-C, so call it once.
     pub fn setup(&self, console: &Arc<Console>) -> Result<Setup> {
-        let setup = self.evaluation.setup(console)?;
+        let mut setup = self.evaluation.setup(console)?;
+        if let Some(ini) = &self.ini {
+            ini.add_to(&mut setup);
+        }
         Ok(Setup { cancel: signals::cancel_on_interrupt(INTERRUPTED), sink: console.sink(), ..setup })
     }
 
@@ -53,13 +73,18 @@ impl SceneOptions {
     /// An engine that writes nothing of the scene's, with a job of the whole film or of one moment.
     pub fn rehearse(&self, at: Option<f64>, options: Options, console: &Arc<Console>) -> Result<(&mut Engine, Job)> {
         let engine = super::keep(Engine::new(&self.scene, self.rehearsal(console)?, options)?);
-        let job = self.job(&Selection { at, ..Selection::default() }, engine.animation()?)?;
+        let mut job = self.job(&Selection { at, ..Selection::default() }, engine)?;
+        if at.is_none() {
+            // An INI file's subset is for rendering.
+            job.frames = job.timeline.frames().collect();
+        }
         Ok((engine, job))
     }
 
     /// For work that makes no picture.
     pub fn plain_options(&self) -> Options {
-        Options::new(self.size[0], self.size[1])
+        let [width, height] = self.size();
+        Options::new(width, height)
     }
 
     pub fn no_duration(&self) -> String {
@@ -70,28 +95,50 @@ impl SceneOptions {
     }
 
     /// The selected frames, going nowhere.
-    pub fn job(&self, selection: &Selection, animation: kinora_lang::Animation) -> Result<Job> {
-        let nowhere = Output::new(Target::Nowhere, Format::new(ImageKind::Png));
-        let seconds = self.duration.or(animation.milliseconds.map(|length| length / 1000.0));
-        let (frame_rate, limits) = (self.fps.or(animation.frame_rate), limits::changed_by(&self.evaluation.limit)?);
-        let mut job = Job::new(Timeline::checked(seconds, frame_rate, self.cyclic, &limits)?, nowhere);
-        let last = *job.timeline.frames().end();
+    pub fn job(&self, selection: &Selection, engine: &mut Engine) -> Result<Job> {
+        let given = self.ini.as_ref().map(|ini| ini.timing.clone()).unwrap_or_default();
+        let timing =
+            Timing { seconds: self.duration, frame_rate: self.fps, cyclic: self.cyclic || given.cyclic, ..given };
+        let mut job =
+            Job::new(engine.timeline_with(&timing)?, Output::new(Target::Nowhere, Format::new(ImageKind::Png)));
+        let shot = selection.shot.as_ref().map(|name| job.timeline.shot_named(name)).transpose()?;
+        let (what, frames, start, seconds) = match shot {
+            Some(shot) => ("shot", shot.frames(), shot.start(), shot.seconds()),
+            None => ("film", job.timeline.frames(), 0.0, job.timeline.seconds()),
+        };
         if !job.timeline.is_animated() {
             let is_first = selection.frames.is_none_or(|(first, last)| first.max(last) == Some(1));
             if selection.at > Some(0.0) || !is_first {
                 refuse!("{}", self.no_duration());
             }
-        } else if let Some((at, seconds)) = selection.at.zip(seconds) {
+        } else if let Some(at) = selection.at {
             if at > seconds * (1.0 + 1e-9) {
-                refuse!("--at {at} is past the end of the film, which lasts {seconds} s");
+                refuse!("--at {at} is past the end of the {what}, which lasts {seconds} s");
             }
-            let (number, offset) = job.timeline.locate(if at > 0.0 { at / seconds } else { 0.0 });
-            (job.frames, job.offset) = (vec![number], offset);
-        } else if let Some((from, to)) = selection.frames {
-            if let Some(outside) = [from, to].into_iter().flatten().find(|frame| !(1..=last).contains(frame)) {
-                refuse!("--frames asks for frame {outside}, but the film has frames 1 to {last}");
+            // The very end of a shot still belongs to it.
+            let (number, offset) = job.timeline.moment_at(start + at);
+            let within = number.min(*frames.end());
+            (job.frames, job.offset) = (vec![within], offset + f64::from(number - within));
+        } else {
+            let before = shot.map_or(0, |_| frames.start() - 1);
+            let ((first, last), (from, to)) =
+                ((frames.start() - before, frames.end() - before), selection.frames.unwrap_or_default());
+            if let Some(outside) = [from, to].into_iter().flatten().find(|frame| !(first..=last).contains(frame)) {
+                refuse!("--frames asks for frame {outside}, but the {what} has frames {first} to {last}");
             }
-            job.frames = (from.unwrap_or(1)..=to.unwrap_or(last)).collect();
+            job.frames = (before + from.unwrap_or(first)..=before + to.unwrap_or(last)).collect();
+        }
+        if let Some(ini) = &self.ini {
+            job.inputs = ini.files.clone();
+            if let (Some(subset), None, None) = (&ini.subset, self.duration, shot)
+                && selection.frames.is_none()
+                && selection.at.is_none()
+            {
+                job.frames.retain(|number| subset.binary_search(number).is_ok());
+                if job.frames.is_empty() {
+                    refuse!("{} picks none of the film's frames", ini.files[0].display());
+                }
+            }
         }
         if let Some((which, count)) = selection.shard {
             let start = |shard: usize| (job.frames.len() * shard).div_ceil(count);
@@ -125,13 +172,13 @@ impl JobOptions {
         setup.reuse = is_repeated;
         // Shards run side by side, so the scene's own files are left to the run that gathers their frames.
         setup.dry_run |= self.selection.shard.is_some();
-        setup.protected_files = Vec::from_iter(self.output.audio.clone());
+        setup.protected_files.extend(self.output.audio.clone());
         setup.writable_folders = Vec::from_iter(self.output.output.as_deref().map(folder_of));
-        Engine::new(&scene.scene, setup, self.sampling.options(scene.size))
+        Engine::new(&scene.scene, setup, self.sampling.options(scene.size()))
     }
 
     pub fn job(&self, engine: &mut Engine) -> Result<Job> {
-        let job = self.scene.job(&self.selection, engine.animation()?)?;
+        let job = self.scene.job(&self.selection, engine)?;
         let numbered = job.timeline.is_animated() && self.selection.at.is_none();
         // One frame of a film is one picture, unless an output is named.
         let is_one_frame = job.frames.len() == 1 && !job.is_whole_film() && self.selection.shard.is_none();

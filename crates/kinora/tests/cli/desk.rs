@@ -61,6 +61,18 @@ impl Desk {
         names.iter().map(|name| self.image(name)[(0, 0)][0]).collect()
     }
 
+    /// The bytes of each image in a folder, in the order of their names.
+    pub fn frames(&self, folder: &str) -> Vec<Vec<u8>> {
+        let names = self.list(folder).into_iter().filter(|name| !name.starts_with('.'));
+        names.map(|name| self.read(&format!("{folder}/{name}"))).collect()
+    }
+
+    /// What the scene prints in a run that succeeds.
+    #[track_caller]
+    pub fn printed(&self, arguments: &str) -> String {
+        String::from_utf8(self.run(arguments).success().stdout).unwrap()
+    }
+
     /// Sorted, with hidden files.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();

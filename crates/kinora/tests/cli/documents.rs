@@ -32,7 +32,8 @@ fn snippet_faults(page: &Page) -> Vec<String> {
     let desk = Desk::with(&[]);
     let check = |text: &str| {
         desk.write("snippet.pov", text);
-        let mut command = desk.command(KINORA, "check snippet.pov --duration 120ms --fps 25 -L");
+        let length = if text.contains("#shot") { "" } else { "--duration 120ms" };
+        let mut command = desk.command(KINORA, &format!("check snippet.pov {length} --fps 25 -L"));
         let outcome = Outcome::of(command.arg(workspace_root().join("examples")));
         if outcome.status == Some(0) { Ok(()) } else { Err(outcome.stderr) }
     };

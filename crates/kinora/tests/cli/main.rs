@@ -11,10 +11,12 @@ mod everyday_mistakes;
 mod export;
 mod export_files;
 mod export_language;
+mod export_shots;
 #[cfg(unix)]
 mod farm;
 #[cfg(unix)]
 mod files;
+mod ini_files;
 mod inspection;
 mod library;
 #[cfg(unix)]
@@ -23,8 +25,11 @@ mod movies;
 mod newer;
 mod povray;
 mod reuse;
+mod revision;
 #[cfg(unix)]
 mod safety;
+mod seconds;
+mod shots;
 mod starting;
 mod state;
 mod surfaces;

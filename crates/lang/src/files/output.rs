@@ -51,6 +51,10 @@ pub struct Outputs {
     pub paths: BTreeSet<PathBuf>,
     /// The bytes written in this frame.
     pub bytes: u64,
+    /// While this is set, what is written lasts only until the evaluation ends.
+    pub is_provisional: bool,
+    /// What the scene saw at each resolved path before it wrote there provisionally.
+    before_provisional: FxHashMap<PathBuf, View>,
 }
 
 /// What the scene sees at one path, and what it has done there since the film's start.
@@ -130,6 +134,8 @@ impl Outputs {
             stale_since: None,
             paths: BTreeSet::new(),
             bytes: 0,
+            is_provisional: false,
+            before_provisional: FxHashMap::default(),
         }
     }
 
@@ -139,6 +145,15 @@ impl Outputs {
         self.before_frame.clear();
         self.paths.clear();
         (self.opened, self.bytes) = (0, 0);
+        self.is_provisional = clock.is_outgoing();
+        self.before_provisional.clear();
+    }
+
+    /// Puts back what the evaluation that has just ended wrote provisionally.
+    pub fn undo_provisional(&mut self) {
+        for (real, view) in self.before_provisional.drain() {
+            self.entries.entry(real).or_default().view = view;
+        }
     }
 
     /// Forgets all that the frames so far have written or seen. Without `rewinds`, leftover state is seen as it is.
@@ -251,6 +266,9 @@ impl Outputs {
                     self.stale_since = Some(self.stale_since.map_or(look, |earlier| earlier.min(look)));
                 }
             }
+        }
+        if self.is_provisional {
+            self.before_provisional.entry(real.clone()).or_insert_with(|| entry.view.clone());
         }
         let first = entry.writes.map_or(frame, |[first, _]| first);
         entry.writes = Some([first, frame]);

@@ -16,14 +16,22 @@ pub struct Search {
     pub is_found: bool,
     /// Whether an `#include` works out its file's name, so that there may be more text.
     pub is_incomplete: bool,
+    /// Files of more bytes than this are left out.
+    longest: Option<u64>,
 }
 
 impl Search {
+    /// Makes a search that leaves out the files of more than so many bytes.
+    pub fn up_to(bytes: u64) -> Self {
+        Self { longest: Some(bytes), ..Self::default() }
+    }
+
     /// Tests these files and those that they name in an `#include`, even one that no frame reaches.
     pub fn in_files(&mut self, files: &Files, paths: impl Iterator<Item = PathBuf>, test: &dyn Fn(&[u8]) -> bool) {
         let mut waiting: Vec<_> = paths.collect();
         while let Some(path) = waiting.pop().filter(|_| !self.is_found) {
-            if !files.is_standard(&path) && self.visited.insert(path.clone()) {
+            let is_long = self.longest.is_some_and(|longest| path.metadata().is_ok_and(|found| found.len() > longest));
+            if !is_long && !files.is_standard(&path) && self.visited.insert(path.clone()) {
                 waiting.extend(self.test(files, &files.whole_text(&path).unwrap_or_default(), test));
             }
         }

@@ -1,9 +1,13 @@
 //! What the evaluation of a frame gives.
 
 pub mod recording;
+mod shot;
+
+pub use shot::{Shot, Transition, TransitionKind};
 
 use crate::diagnostic::Location;
 use crate::files::{FileRead, Reliance};
+use crate::setup::Clock;
 use kinora_base::Shared;
 use kinora_motion::rig::{Goal, Pose};
 use kinora_scene::{Origin, Scene};
@@ -13,6 +17,8 @@ use std::path::PathBuf;
 #[derive(Debug)]
 pub struct Frame {
     pub scene: Scene,
+    /// The time that it was evaluated at.
+    pub clock: Clock,
     /// The scene file, includes, images, fonts and data, in the order first read.
     pub files_read: Vec<FileRead>,
     /// The files written, with those that a dry run kept in memory. If there are any, frames have to be evaluated in

@@ -84,6 +84,10 @@ pub enum Extension {
     LooseComma,
     /// A directive or macro runs in this expression where POV-Ray lets one run only within parentheses.
     Unbracketed,
+    /// A function stands where the name of an easing can.
+    FunctionEasing,
+    /// A function's parameter is named `t`.
+    ParameterT,
     /// The constant `tau`.
     Tau,
     /// The letters of this `text` are outside ASCII, and were looked up as Unicode.

@@ -2,15 +2,19 @@
 
 use super::SourceFile;
 use crate::diagnostic::{Diagnostic, Result};
+use kinora_syntax::ClockLine;
 pub use kinora_syntax::header::Animation;
 use kinora_syntax::header::{Quantity, Setting};
 
 /// A shorter length than this was probably meant in seconds or frames.
 const MIN_MILLISECONDS: f64 = 80.0;
+/// The top of a file ends after so many bytes, even if no block has come.
+const LONGEST_TOP: usize = 1 << 16;
 
 /// Reads the first line of each setting.
 pub fn read(source: &SourceFile) -> Result<Animation> {
-    let mut animation = Animation::default();
+    let mut animation =
+        Animation { clock: clock_lines(source).find_map(|(_, line)| line.ok()), ..Animation::default() };
     for comment in &source.notes.header_comments {
         let text = source.text.part(comment.clone());
         let Some((setting, reading)) = Setting::read(&text) else { continue };
@@ -24,14 +28,40 @@ pub fn read(source: &SourceFile) -> Result<Animation> {
 
 /// Returns a warning if the length has no unit and is too short to have been meant in milliseconds.
 pub fn length_warning(source: &SourceFile) -> Option<Box<Diagnostic>> {
-    let (start, milliseconds, has_unit) = source.notes.header_comments.iter().find_map(|comment| {
-        let text = source.text.part(comment.clone());
-        let (Setting::Length, Ok(Quantity { value, has_unit, .. })) = Setting::read(&text)? else { return None };
-        Some((comment.start, value, has_unit))
-    })?;
+    let (start, milliseconds, has_unit) = length_line(source)?;
     (milliseconds < MIN_MILLISECONDS && !has_unit).then(|| {
         placed(source, start, format!("`ANIMATION` counts milliseconds, so this film lasts {milliseconds} ms"))
             .with_help(format_args!("for seconds, write `// ANIMATION {milliseconds} s`"))
+    })
+}
+
+/// Lists the comments that are `CLOCK` lines or seem meant as such, each with its offset.
+fn clock_lines(source: &SourceFile) -> impl Iterator<Item = (usize, std::result::Result<ClockLine, String>)> {
+    source.notes.header_comments.iter().filter_map(|bytes| {
+        let is_at_top = || bytes.start < LONGEST_TOP && !source.text.part(0..bytes.start).contains('{');
+        Some((bytes.start, ClockLine::read(&source.text.part(bytes.clone()), is_at_top)?))
+    })
+}
+
+/// Returns a warning if the scene's only `CLOCK` lines are mistyped.
+pub fn clock_doubt(source: &SourceFile) -> Option<Box<Diagnostic>> {
+    let (start, line) = clock_lines(source).min_by_key(|(_, line)| line.is_err())?;
+    Some(placed(source, start, line.err()?))
+}
+
+/// Returns a warning if an `ANIMATION` line gives another length than the shots have, which last so many `seconds`.
+pub fn beside_shots(source: &SourceFile, seconds: f64) -> Option<Box<Diagnostic>> {
+    let (start, milliseconds, _) = length_line(source)?;
+    let message = format!("the film lasts as long as its shots, {} s, so this line has no effect", seconds as f32);
+    ((milliseconds - 1e3 * seconds).abs() >= 1.0).then(|| placed(source, start, message))
+}
+
+/// Returns the offset of the first `ANIMATION` line, its milliseconds, and whether it has a unit.
+fn length_line(source: &SourceFile) -> Option<(usize, f64, bool)> {
+    source.notes.header_comments.iter().find_map(|comment| {
+        let text = source.text.part(comment.clone());
+        let (Setting::Length, Ok(Quantity { value, has_unit, .. })) = Setting::read(&text)? else { return None };
+        Some((comment.start, value, has_unit))
     })
 }
 

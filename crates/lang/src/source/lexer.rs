@@ -13,6 +13,8 @@ const LONG_TEXT: usize = 1 << 20;
 /// What lexing found besides tokens.
 #[derive(Debug, Default)]
 pub struct LexerNotes {
+    /// Whether the text has a `#shot`.
+    pub has_shots: bool,
     /// Why lexing stopped early.
     pub fault: Option<(Span, &'static str)>,
     /// The token after the first no-break space.
@@ -36,8 +38,15 @@ pub fn lex(
     sources.tokens.reserve(size / 4);
     sources.offsets.reserve(size / 4);
     sources.numerals.reserve(size / 6);
-    let mut lexer =
-        Lexer { sources, base: 0, is_terse: size > LONG_TEXT, open: Vec::new(), notes: LexerNotes::default() };
+    let first = sources.tokens.len() as u32;
+    let mut lexer = Lexer {
+        sources,
+        base: 0,
+        is_terse: size > LONG_TEXT,
+        open: Vec::new(),
+        has_spare_end: false,
+        notes: LexerNotes::default(),
+    };
     let (mut pieces, mut unfinished) = (pieces.peekable(), String::new());
     while let Some(piece) = pieces.next() {
         let mut joined = std::mem::take(&mut unfinished);
@@ -65,6 +74,9 @@ pub fn lex(
         }
     }
     lexer.push(Token::EndOfFile, 0);
+    if lexer.has_spare_end {
+        lexer.link_with_shots(first);
+    }
     for construct in std::mem::take(&mut lexer.open) {
         let mut clause = construct.opener;
         while let Some(&Token::Directive(_, next)) = lexer.sources.tokens.get(clause as usize) {
@@ -82,6 +94,8 @@ struct Lexer<'a> {
     /// Whether to leave out commas between vectors, where they are optional.
     is_terse: bool,
     open: Vec<Construct>,
+    /// Whether an `#end` has come with nothing to end.
+    has_spare_end: bool,
     notes: LexerNotes,
 }
 
@@ -195,7 +209,7 @@ impl Lexer<'_> {
         let directive = if let Token::Keyword(keyword) = token { Directive::of(keyword) } else { None };
         let after_hash = matches!(self.sources.tokens.last(), Some(Token::Directive(Directive::Other, _)));
         match directive {
-            Some(directive) if after_hash => self.directive(directive),
+            Some(directive) if after_hash => self.directive(self.next_span().0 - 1, directive),
             Some(directive) if directive.works_without_hash(scanner) => {
                 self.push(Token::Directive(directive, UNMATCHED), start);
             }
@@ -204,10 +218,25 @@ impl Lexer<'_> {
         }
     }
 
-    /// Turns the last token, a `#`, into `kind`.
-    fn directive(&mut self, kind: Directive) {
+    /// Links the text from `first` on again, with each `#shot (` as a directive. See [`Directive::SHOT`].
+    fn link_with_shots(&mut self, first: u32) {
+        self.open.clear();
+        for at in first..self.next_span().0 {
+            match self.sources.tokens[at as usize..] {
+                [Token::Directive(Directive::Other, _), Token::Word(Symbol::SHOT), Token::OpenParen, ..] => {
+                    self.notes.has_shots = true;
+                    self.directive(at, Directive::Shot);
+                }
+                [Token::Directive(Directive::AnyCase, _), ..] => self.directive(at, Directive::Else),
+                [Token::Directive(kind, _), ..] => self.directive(at, kind),
+                _ => {}
+            }
+        }
+    }
+
+    /// Turns the `#` at `here` into `kind`.
+    fn directive(&mut self, here: u32, kind: Directive) {
         use Directive::{AnyCase, Break, Case, Else, Elseif, End, If, Ifdef, Ifndef, Range, Switch};
-        let here = self.next_span().0 - 1;
         let within = self.open.last().map(|construct| construct.kind);
         let breakable = self.open.last().and_then(|construct| construct.breakable);
         let kind = if kind == Else && within == Some(Switch) { AnyCase } else { kind };
@@ -224,6 +253,7 @@ impl Lexer<'_> {
             }
             (Break, _) => breakable.into_iter().for_each(|index| self.open[index].breaks.push(here)),
             (End, _) => {
+                self.has_spare_end |= self.open.is_empty();
                 if let Some(construct) = self.open.pop() {
                     construct.breaks.iter().chain([&construct.last_clause]).for_each(|&from| self.link(from, here));
                     self.link(here, construct.opener);

@@ -16,6 +16,8 @@ const FRAMES_TO_KEEP: u32 = 2;
 pub struct FileQuery {
     pub name: Arc<str>,
     pub extensions: Vec<String>,
+    /// What is put before the name for a first try.
+    pub folder: Option<Arc<str>>,
 }
 
 /// What came of a request.
@@ -79,7 +81,14 @@ impl Assets {
     }
 
     pub fn find(&mut self, query: &FileQuery) -> Option<Found> {
-        let find = || self.files.find(&query.name, &query.extensions);
+        let find = || {
+            let folder = query.folder.as_ref().filter(|_| Path::new(&*query.name).is_relative());
+            let within =
+                folder.and_then(|folder| self.files.find(&format!("{folder}{}", query.name), &query.extensions));
+            within
+                .filter(|found| matches!(found, Found::File { .. }))
+                .or_else(|| self.files.find(&query.name, &query.extensions))
+        };
         self.in_frame.lookups.entry(query.clone()).or_insert_with(find).clone()
     }
 

@@ -3,9 +3,10 @@
 use super::Job;
 use super::reuse::{Event, OpenRegions};
 use super::scene::{Context, Defaults, Globals, hundredths};
+use super::shots::Shots;
 use crate::numeric::Numeric;
 use crate::output::Posed;
-use crate::setup::Clock;
+use crate::setup::{Clock, ClockKind};
 use crate::source::Symbol;
 use crate::values::{Slot, Value, Variables};
 use kinora_base::{Content, Gamma, Shared};
@@ -16,9 +17,6 @@ use std::time::{Duration, Instant, SystemTime};
 /// The seconds from 1970 to 2000, where `now` and `datetime` count from.
 pub const MILLENNIUM: f64 = 946_684_800.0;
 pub const SECONDS_A_DAY: f64 = 86_400.0;
-
-/// The frames a second of a film that states no rate.
-const DEFAULT_FRAME_RATE: f64 = 25.0;
 
 /// The state of one frame's evaluation. Each frame starts from a new one, so none of it can leak into the next.
 pub struct FrameState {
@@ -34,6 +32,7 @@ pub struct FrameState {
     /// How many key tracks, easings and functions on time have been evaluated.
     pub tracks: u64,
     pub regions: OpenRegions,
+    pub shots: Shots,
     pub monitor: Monitor,
 }
 
@@ -42,9 +41,21 @@ impl FrameState {
     pub fn new(job: &Job, clock: &Clock) -> Self {
         let (mut variables, image_size) = (Variables::default(), job.setup.image_size);
         variables.grow(job.sources.symbol_count());
+        for (symbol, side) in [Symbol::IMAGE_WIDTH, Symbol::IMAGE_HEIGHT].into_iter().zip(image_size) {
+            variables.write(Slot::global(symbol), Value::Float(side.into()));
+        }
+        let context = Context { version: job.setup.version.map(hundredths), defaults: Shared::default(), folder: None };
+        let (globals, read_clock, poses, tracks, regions) = Default::default();
+        let (shots, monitor) = (Shots { clock: *clock, ..Shots::default() }, Monitor::new());
+        let mut frame =
+            Self { variables, context, globals, image_size, read_clock, poses, tracks, regions, shots, monitor };
+        frame.set_clock(clock);
+        frame
+    }
+
+    /// Sets the built-in variables of time.
+    pub fn set_clock(&mut self, clock: &Clock) {
         for (symbol, value) in [
-            (Symbol::IMAGE_WIDTH, image_size[0].into()),
-            (Symbol::IMAGE_HEIGHT, image_size[1].into()),
             (Symbol::CLOCK, clock.clock),
             (Symbol::DRIFT, clock.drift),
             (Symbol::CLOCK_DELTA, clock.clock_delta),
@@ -54,13 +65,11 @@ impl FrameState {
             (Symbol::FINAL_CLOCK, clock.final_clock),
             (Symbol::INITIAL_FRAME, clock.initial_frame as f64),
             (Symbol::FINAL_FRAME, clock.final_frame as f64),
-            (Symbol::FRAME_RATE, if clock.frame_rate > 0.0 { clock.frame_rate } else { DEFAULT_FRAME_RATE }),
+            (Symbol::FRAME_RATE, if clock.frame_rate > 0.0 { clock.frame_rate } else { Clock::DEFAULT_FRAME_RATE }),
+            (Symbol::CLOCK_KIND, (clock.kind as u8).into()),
         ] {
-            variables.write(Slot::global(symbol), Value::Float(value));
+            self.variables.write(Slot::global(symbol), Value::Float(value));
         }
-        let context = Context { version: job.setup.version.map(hundredths), defaults: Shared::default() };
-        let (globals, read_clock, poses, tracks, regions) = Default::default();
-        Self { variables, context, globals, image_size, read_clock, poses, tracks, regions, monitor: Monitor::new() }
     }
 
     /// Makes the defaults follow a `version` that is about to be set, unless the scene has set its own.
@@ -111,10 +120,20 @@ impl FrameState {
 
     /// Returns the clocks of the frames. `clock_delta` has too few digits for their step.
     pub fn frames(&mut self) -> Frames {
-        let [start, end, first, last] =
-            [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
-                .map(|symbol| self.built_in(symbol).parts[0]);
-        Frames { start, step: if last > first { (end - start) / (last - first) } else { 0.0 } }
+        self.clock_kind();
+        // The variables are read so that reused work is checked against them.
+        for symbol in
+            [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME, Symbol::FRAME_RATE]
+        {
+            self.built_in(symbol);
+        }
+        self.shots.present_clock().frames()
+    }
+
+    /// Returns what the clock counts at the cursor.
+    pub fn clock_kind(&mut self) -> ClockKind {
+        self.built_in(Symbol::CLOCK_KIND);
+        self.shots.present_clock().kind
     }
 
     /// Times 100; 370 when the scene has not said.

@@ -74,11 +74,12 @@ impl Job {
         }
     }
 
-    pub fn forget_unused_memos(&mut self) {
+    /// Drops what recent frames have not used. In a film that `has_shots`, most of the text is over for good.
+    pub fn forget_unused_memos(&mut self, has_shots: bool) {
         let frame = self.reuse.frame;
         self.reuse.sites.retain(|(span, _), site| {
             // Outer records share their objects with those around them, so keeping them costs little.
-            let is_recent = site.is_outer || frame - site.frame < FRAMES_TO_KEEP;
+            let is_recent = (site.is_outer && !has_shots) || frame - site.frame < FRAMES_TO_KEEP;
             site.frame == frame || (is_recent && self.sources.is_in_use(*span))
         });
     }

@@ -8,6 +8,7 @@ pub mod frame;
 mod job;
 pub mod reuse;
 pub mod scene;
+pub mod shots;
 pub mod textures;
 pub mod warnings;
 

@@ -12,6 +12,8 @@ use kinora_scene::{Atmosphere, Layer, Settings, Texture};
 pub struct Context {
     pub version: Option<u32>,
     pub defaults: Shared<Defaults>,
+    /// The folder of the scene that a shot has included, with its separator. Files are looked for there first.
+    pub folder: Option<std::sync::Arc<str>>,
 }
 
 pub fn hundredths(version: f64) -> u32 {

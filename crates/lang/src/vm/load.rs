@@ -28,7 +28,8 @@ fn data_key(contents: Digest) -> Digest {
 }
 
 pub fn file_exists(vm: &mut Vm) -> Result<bool> {
-    let query = FileQuery { name: vm.file_name()?.name, extensions: Vec::new() };
+    let query =
+        FileQuery { name: vm.file_name()?.name, extensions: Vec::new(), folder: vm.frame.context.folder.clone() };
     let found = vm.job.assets.find(&query);
     let exists = found.is_some();
     record::file_purpose(vm, Purpose::Test(exists));
@@ -57,8 +58,11 @@ pub fn note_file(vm: &mut Vm, dependency: FileDependency) {
 }
 
 fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQuery, Found)> {
-    let query =
-        FileQuery { name: file.name.clone(), extensions: extensions.iter().map(|&text| text.to_owned()).collect() };
+    let query = FileQuery {
+        name: file.name.clone(),
+        extensions: extensions.iter().map(|&text| text.to_owned()).collect(),
+        folder: vm.frame.context.folder.clone(),
+    };
     let found = vm.job.assets.find(&query).ok_or_else(|| errors::not_found(vm, file))?;
     match &found {
         Found::File { path, other_case: true } => {

@@ -80,7 +80,7 @@ impl Vm {
 
     /// Starts a frame, or a pass over the scene at another time, with a new cursor and a new frame's state.
     fn start_evaluation(&mut self, clock: &Clock) {
-        self.other_times.start_evaluation(clock);
+        self.other_times.start_evaluation();
         self.job.assets.start_frame(clock);
         self.job.reuse.frame += 1;
         (self.cursor, self.frame) = (Cursor::default(), FrameState::new(&self.job, clock));

@@ -48,8 +48,6 @@ enum Version {
 /// A parser's part in evaluating other times.
 #[derive(Default)]
 pub struct OtherTimes {
-    /// The built-in variables that the evaluation began with.
-    clock: Clock,
     /// The graph and the versions so far, which are lent to the second interpreter while it runs.
     known: Known,
     second_vm: Option<Box<Vm>>,
@@ -102,8 +100,8 @@ struct Pass {
 }
 
 impl OtherTimes {
-    pub fn start_evaluation(&mut self, clock: &Clock) {
-        (self.clock, self.shifts) = (*clock, 0);
+    pub fn start_evaluation(&mut self) {
+        self.shifts = 0;
         self.open_functions.clear();
         self.known.frame = KnownInFrame::default();
     }
@@ -298,7 +296,7 @@ fn version(vm: &mut Vm, site: &Arc<Site>, time: [f64; 2]) -> Result<Option<Versi
             failure = run_pass(vm, site, time, is_whole, span)?;
         }
     }
-    let Clock { initial_clock, final_clock, .. } = vm.other_times.clock;
+    let Clock { initial_clock, final_clock, .. } = vm.frame.shots.present_clock();
     let ends = if initial_clock == final_clock { [0.0, 1.0] } else { [initial_clock, final_clock] };
     let within_film = time[0].max(ends[0].min(ends[1])).min(ends[0].max(ends[1]));
     match (vm.other_times.known.frame.versions.get(&key), failure) {
@@ -338,8 +336,7 @@ fn run_pass(
     let bits = time.map(f64::to_bits);
     let goes_on = !frame.times.insert(bits) && !is_whole;
     let pass = Pass { target: site.clone(), time: bits, slice, depth, goes_on, has_arrived: false, is_steered: false };
-    let [clock, drift, frame_number] = retime::variables_at(vm, time);
-    let clock = Clock { clock, drift, frame_number: frame_number as i64, ..vm.other_times.clock };
+    let clock = vm.frame.shots.clock.at_time(retime::variables_at(vm, time), vm.frame.shots.open.is_some());
 
     let mut second = vm.other_times.second_vm.take().unwrap_or_else(|| second_vm(vm));
     if !second.other_times.pass.as_ref().is_some_and(|last| Arc::ptr_eq(&last.slice, &pass.slice)) {

@@ -12,7 +12,8 @@ pub fn read_scene(vm: &mut Vm, list: &mut list::List) -> Result<()> {
     if vm.job.sources.source(scene).text.is_empty() {
         vm.warn(scene, "the scene file is empty (0 bytes)");
     }
-    if let Some(length_warning) = animation::length_warning(vm.job.sources.source(scene)) {
+    let source = vm.job.sources.source(scene);
+    for length_warning in [animation::length_warning(source), animation::clock_doubt(source)].into_iter().flatten() {
         vm.job.warnings.say(*length_warning, &vm.job.setup);
     }
     for start in [declarations_source(vm)?, header_source(vm)?, Some(scene)].into_iter().flatten() {

@@ -130,7 +130,7 @@ fn the_job_can_declare_names_and_set_the_version_and_size() {
 #[test]
 fn comments_give_the_length_and_rate_of_a_film() {
     let read = |text: &str| Job::of_text(text, Setup::default()).evaluator.animation();
-    let film = Animation { milliseconds: Some(4000.0), frame_rate: Some(12.5) };
+    let film = Animation { milliseconds: Some(4000.0), frame_rate: Some(12.5), clock: None };
     for text in [
         "// ANIMATION 4000\n// FRAME_RATE 12.5",
         "\u{feff}//ANIMATION: 4000ms \r\n//\tFRAME_RATE = 12.5 fps\r\n",

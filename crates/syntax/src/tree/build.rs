@@ -12,6 +12,7 @@ impl SyntaxTree {
     /// Parses a text, which cannot fail. Offsets have 32 bits, so anything beyond 4 GB is kept but not read.
     pub fn new(text: String) -> Self {
         let (mut tokens, header_comments) = tokenise(&text[..text.floor_char_boundary(u32::MAX as usize)]);
+        mark_shots(&text, &mut tokens);
         let Pairing { blocks, constructs, .. } = Pairing::of(&mut tokens);
         Self { text, tokens, blocks, constructs, header_comments, tracks: OnceLock::new(), names: OnceLock::new() }
     }
@@ -53,6 +54,26 @@ fn tokenise(text: &str) -> (Vec<Token>, Vec<Range<usize>>) {
             Lexeme::Stray(_) | Lexeme::UnclosedString | Lexeme::UnclosedComment => TokenKind::Error,
         };
         tokens.push(Token { kind, start: start as u32, end: scanner.position() as u32, partner: 0 });
+    }
+}
+
+/// Makes a directive of each `#shot (`, if the text has an `#end` that nothing else accounts for.
+fn mark_shots(text: &str, tokens: &mut [Token]) {
+    let mut directives =
+        tokens.iter().filter_map(|token| if let TokenKind::Directive(kind) = token.kind { Some(kind) } else { None });
+    let deepen = |depth: usize, kind: Directive| {
+        (depth + usize::from(kind.opens_construct())).checked_sub(usize::from(kind == Directive::End))
+    };
+    if directives.try_fold(0, deepen).is_some() {
+        return;
+    }
+    for at in 0..tokens.len() {
+        if let [hash, word, bracket, ..] = &mut tokens[at..]
+            && (hash.kind, bracket.kind) == (TokenKind::Directive(Directive::Other), TokenKind::Punct(Punct::OpenParen))
+            && text[word.start as usize..word.end as usize] == *Directive::SHOT
+        {
+            hash.kind = TokenKind::Directive(Directive::Shot);
+        }
     }
 }
 

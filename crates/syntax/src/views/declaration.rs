@@ -39,7 +39,7 @@ impl SyntaxTree {
         use Directive::*;
         let end = match self.directive(at) {
             Some(Declare | Local) => self.declaration_at(at).map(|declaration| declaration.tokens.end),
-            Some(Macro) => self.after_brackets(at + 2),
+            Some(Macro | Shot) => self.after_brackets(at + 2),
             Some(If | Ifdef | Ifndef | Elseif | Switch | Case | Range | While | For | Read | Write | Default) => {
                 self.after_brackets(at + 1)
             }

@@ -1,6 +1,7 @@
 //! Classes of text for syntax highlighting.
 
 use super::track::TRACK_WORDS;
+use crate::directive::Directive;
 use crate::scanner::Punct;
 use crate::tree::{NodeKind, SyntaxTree, TokenKind};
 use std::ops::Range;
@@ -45,6 +46,7 @@ impl SyntaxTree {
             TokenKind::Keyword(_) | TokenKind::Name if self.is(token + 1, Punct::OpenBrace) => Highlight::Block,
             TokenKind::Keyword(_) => Highlight::Keyword,
             TokenKind::Directive(_) => Highlight::Directive,
+            TokenKind::Name if self.directive(token.wrapping_sub(1)) == Some(Directive::Shot) => Highlight::Directive,
             TokenKind::Name if TRACK_WORDS.contains(&self.word(token)) => Highlight::Track,
             TokenKind::Name => Highlight::Name,
             TokenKind::Number | TokenKind::Vector => Highlight::Number,

@@ -38,6 +38,7 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
 }
 
 pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
+    refuse_ini(&scene.scene)?;
     let (engine, job) = scene.rehearse(None, scene.plain_options(), console)?;
     let shipment = engine.pack(&job, output)?;
     let files = units::count(shipment.files, "file");
@@ -45,6 +46,17 @@ pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()>
     shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
     let packed = output.join(scene.scene.file_name().unwrap_or_default());
     console.say(Stream::Statistic, &format!("{}: packed with all that it reads, {files} in all", packed.display()));
+    Ok(())
+}
+
+/// A pack holds a scene and what it reads, so an INI file's settings would be left behind.
+fn refuse_ini(scene: &Path) -> Result<()> {
+    if scene.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ini")) {
+        refuse!(
+            "a pack or a farm takes a scene, not an INI file\n\
+             give the scene the lines `// ANIMATION` and `// CLOCK`, and pass its size with --size"
+        );
+    }
     Ok(())
 }
 
@@ -66,6 +78,7 @@ impl<'a> Draft<'a> {
         if options.deadline.is_some() || options.selection.shard.is_some() {
             refuse!("a farm takes neither --deadline nor --shard: it shares out the frames itself");
         }
+        refuse_ini(&options.scene.scene)?;
         let setup = options.scene.rehearsal(console)?;
         let mut engine = options.engine(setup.clone(), false)?;
         let job = options.job(&mut engine)?;

@@ -365,6 +365,12 @@ impl Scanner<'_> {
             Other => {}
             If | Ifdef | Ifndef | Switch | While | For => self.open_construct(directive, at),
             Else | Elseif | Case | Range | AnyCase | End | Break => self.clause(directive, at),
+            // Shots are told apart by counting them, so none may be left out.
+            Shot => {
+                self.open_construct(directive, at);
+                self.link(Node::Environment, Edge::Context, Node::Condition(at));
+                self.link(Node::Environment, Edge::Context, Node::Text(at + 1));
+            }
             Macro => self.open_macro(at),
             _ => self.statement(directive, at),
         }
@@ -389,8 +395,9 @@ impl Scanner<'_> {
                 let (condition, mut left) = (self.condition(), Vec::new());
                 for region in self.regions.iter().rev() {
                     left.push(region.condition);
-                    if let Kind::Construct(Directive::While | Directive::For | Directive::Switch | Directive::Macro) =
-                        region.kind
+                    if let Kind::Construct(
+                        Directive::While | Directive::For | Directive::Switch | Directive::Macro | Directive::Shot,
+                    ) = region.kind
                     {
                         break;
                     }

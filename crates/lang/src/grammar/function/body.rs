@@ -1,10 +1,12 @@
 //! The expressions inside `function { }`, whose grammar differs from that of the rest of a scene.
 
 use crate::diagnostic::Result;
+use crate::output::recording::Extension;
 use crate::source::{Keyword, Span, Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::selected_component;
 use crate::vm::expressions::calls::{arguments, check_count};
+use crate::vm::record;
 use crate::vm::{Vm, expressions};
 use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
@@ -14,6 +16,8 @@ use std::f64::consts::PI;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variable {
     Axis(u8),
+    /// `t`, which POV-Ray does not allow, but which is the usual name in an easing.
+    Time,
     Named(Symbol),
 }
 
@@ -25,15 +29,24 @@ impl Variable {
             Token::Keyword(Keyword::X | Keyword::U) => Some(Self::Axis(0)),
             Token::Keyword(Keyword::Y | Keyword::V) => Some(Self::Axis(1)),
             Token::Keyword(Keyword::Z) => Some(Self::Axis(2)),
+            Token::Keyword(Keyword::T) => Some(Self::Time),
             Token::Name(symbol) => Some(Self::Named(symbol)),
             _ => None,
         }
     }
 
     pub fn read(vm: &mut Vm) -> Result<Self> {
-        let variable = Self::of(vm.peek()?).ok_or_else(|| vm.expected("a name, x, y, z, u or v"))?;
-        vm.skip();
+        let variable = Self::of(vm.peek()?).ok_or_else(|| vm.expected("a name, x, y, z, u, v or t"))?;
+        variable.skip(vm);
         Ok(variable)
+    }
+
+    /// Moves past this variable's name.
+    fn skip(self, vm: &mut Vm) {
+        if self == Self::Time {
+            record::extension(vm, vm.span(), Extension::ParameterT);
+        }
+        vm.skip();
     }
 }
 
@@ -74,7 +87,7 @@ impl<'g> Scope<'g> {
         let (token, span) = (vm.peek()?, vm.span());
         let variable = Variable::of(token);
         if let Some(index) = self.variables.iter().position(|&known| Some(known) == variable) {
-            vm.skip();
+            self.variables[index].skip(vm);
             return Ok(self.graph.parameter(index));
         }
         match token {
@@ -89,7 +102,7 @@ impl<'g> Scope<'g> {
                 vm.expect(Token::CloseParen).map(|()| inner)
             }
             // POV-Ray lets any function name a coordinate that it does not take.
-            Token::Keyword(_) if variable.is_some() => {
+            Token::Keyword(_) if matches!(variable, Some(Variable::Axis(_))) => {
                 vm.skip();
                 Ok(self.graph.constant(0.0))
             }

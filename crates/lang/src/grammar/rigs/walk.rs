@@ -37,7 +37,8 @@ pub fn read(vm: &mut Vm, span: Span, pose: &mut Pose) -> Result<Vec<Footing>> {
     let facing =
         facing.with_y(0.0).try_normalize().ok_or_else(|| vm.error(span, "a walker cannot face straight up or down"))?;
     // Given both, the distance is a head start.
-    let progress = progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { vm.frame.clock() });
+    let progress =
+        progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { vm.frame.frames().share(vm.frame.clock()) });
     let distance = distance.unwrap_or(0.0) + progress * path.length();
     let walk = Walk { gait: gait.unwrap_or(Gait::usual_for(feet.len())), feet, path, facing, stride, lift, duty };
     let height = ground.map(|ground| move |point| height(&ground, point));

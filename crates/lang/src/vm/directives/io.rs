@@ -50,6 +50,13 @@ pub fn open_file(vm: &mut Vm) -> Result<()> {
         Some(Keyword::Read) => Value::Input(load::data_named(vm, &file)?),
         Some(mode @ (Keyword::Write | Keyword::Append)) => {
             before_writing(vm);
+            if vm.job.assets.files.outputs.is_provisional {
+                record::unsupported(
+                    vm,
+                    file.span,
+                    "a file that is written outside the shots of a film with transitions",
+                );
+            }
             let opened = vm.job.assets.files.open_output(&file.name, mode == Keyword::Append);
             Value::Output(
                 opened.map_err(|why| vm.error(file.span, format_args!("cannot write `{}`: {why}", file.name)))?,

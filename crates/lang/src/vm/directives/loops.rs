@@ -15,7 +15,7 @@ const SUSPICIOUS_TURNS: u64 = 100;
 pub fn break_out(vm: &mut Vm, span: Span, end: u32) -> Result<()> {
     let opener = vm.job.sources.directive_at(end).1;
     match vm.job.sources.directive_at(opener).0 {
-        Directive::Macro => vm.jump(end),
+        Directive::Macro | Directive::Shot => vm.jump(end),
         Directive::Switch => vm.jump(end + 1),
         _ => {
             vm.cursor.loops.pop_if(|running| running.opener == opener).ok_or_else(|| errors::out_of_step(vm, span))?;

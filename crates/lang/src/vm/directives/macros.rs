@@ -101,6 +101,7 @@ pub fn include(vm: &mut Vm, site: Span) -> Result<()> {
         return Err(vm.past_limit(site, what, "includes"));
     }
     let start = load::source_named(vm, &file, &["inc"])?;
+    super::shots::note_include(vm, site, &file.name, start);
     enter_call(vm, site, None, macros);
     vm.jump(start.0);
     Ok(())

@@ -6,6 +6,7 @@ pub mod declare;
 pub mod io;
 pub mod loops;
 pub mod macros;
+pub mod shots;
 pub mod unlinked;
 
 use super::expressions::{self, Mode};
@@ -13,7 +14,7 @@ use super::{Grammar, Vm, errors, other_times, record, tokens};
 use crate::diagnostic::Result;
 use crate::numeric::{EPSILON, is_true};
 use crate::output::recording::Extension;
-use crate::source::{Directive, Span, Token, UNMATCHED};
+use crate::source::{Directive, Span, Symbol, Token, UNMATCHED};
 use crate::state::scene::hundredths;
 
 /// Runs the directive at the cursor.
@@ -48,6 +49,7 @@ pub fn run(vm: &mut Vm, directive: Directive, link: u32) -> Result<()> {
         Directive::Break => loops::break_out(vm, span, link),
         Directive::While => loops::start_while(vm, span.0, link),
         Directive::For => loops::start_for(vm, span.0, link),
+        Directive::Shot => shots::run(vm, span, link),
         Directive::Macro => macros::define_macro(vm, span, link),
     })
 }
@@ -59,7 +61,9 @@ fn other_directive(vm: &mut Vm) -> Result<()> {
     let is_declared = vm.frame.variables.read(vm.frame.variables.slot(symbol)).is_set();
     // `#breakpoint` stops only POV-Ray's own debugging builds.
     let hash = Span(vm.cursor.at - 1);
-    if is_declared {
+    if symbol == Symbol::SHOT && !is_declared {
+        Err(shots::malformed(vm))
+    } else if is_declared {
         Ok(())
     } else if vm.accept_word("breakpoint")? {
         for token in [hash, Span(hash.0 + 1)] {
@@ -177,6 +181,10 @@ fn case_matches(vm: &mut Vm, clause: Directive, value: f64) -> Result<bool> {
 fn run_end(vm: &mut Vm, span: Span, opener: u32) -> Result<()> {
     match vm.job.sources.directive_at(opener).0 {
         Directive::While | Directive::For => loops::next_turn(vm, span, opener),
+        Directive::Shot => {
+            shots::end(vm);
+            Ok(())
+        }
         Directive::Macro => {
             vm.jump(span.0);
             if macros::leave_finished_call(vm) { Ok(()) } else { Err(errors::out_of_step(vm, span)) }

@@ -5,9 +5,14 @@ use super::{Mode, colour};
 use crate::diagnostic::Result;
 use crate::diagnostic::spelling::{nearest, suggestion};
 use crate::numeric::{EPSILON, Numeric};
-use crate::source::{Span, Symbol, Token};
-use crate::vm::{Vm, expressions};
-use kinora_motion::{Easing, Segment, Timing, Track};
+use crate::output::recording::Extension;
+use crate::setup::ClockKind;
+use crate::source::{Keyword, Span, Symbol, Token};
+use crate::values::Value;
+use crate::vm::{Vm, expressions, record};
+use kinora_base::Content;
+use kinora_motion::{CustomCurve, Easing, Segment, Timing, Track};
+use std::mem::take;
 
 /// Reads a whole track, and returns its value at this frame's clock. The cursor is on `From`.
 pub fn read_track(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
@@ -27,24 +32,26 @@ fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[
     vm.frame.tracks += 1;
     let clock = vm.frame.clock();
     let (mut time, first) = arguments_of_word(vm, time_and_value)?;
-    let (mut key, mut value, mut timing) = (first, first, Timing::default());
+    let (mut key, mut value, mut timing, mut custom) = (first, first, Timing::default(), [None, None]);
     while let Some(word) = track_word(vm, mode)? {
         if word == Symbol::USING {
-            timing = arguments_of_word(vm, read_timing)?;
+            (timing, custom) = arguments_of_word(vm, read_timing)?;
             continue;
         }
         let span = vm.cursor.span;
         let (next_time, next_key) = arguments_of_word(vm, |vm| {
             let next = time_and_value(vm)?;
             if word == Symbol::TO_USING {
-                timing.easing = read_easing(vm)?;
+                (timing.easing, custom[0]) = read_curve(vm)?;
             }
             Ok(next)
         })?;
         check_key_time(vm, span, time, next_time, clock);
-        let share = timing.share(clock, time, next_time);
         let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
-        keep(Segment { from: time, to: next_time, change, timing: std::mem::take(&mut timing) });
+        let segment =
+            Segment { from: time, to: next_time, change, timing: take(&mut timing), custom: take(&mut custom) };
+        let share = segment.share(clock);
+        keep(segment);
         let mut change = next_key;
         change.combine(&key, |to, from| (to - from) * share);
         value.combine(&change, |value, change| value + change);
@@ -67,6 +74,13 @@ fn check_late_key(vm: &mut Vm, span: Span, before: f64, time: f64, clock: f64) {
         [Symbol::INITIAL_CLOCK, Symbol::FINAL_CLOCK, Symbol::INITIAL_FRAME, Symbol::FINAL_FRAME]
             .map(|symbol| vm.frame.built_in(symbol).parts[0]);
     let latest = first.max(last).max(clock).max(1.0);
+    if vm.frame.clock_kind() == ClockKind::Seconds {
+        // Keys may well lie past the end of a shot that has been trimmed.
+        if time >= 100.0 * latest {
+            vm.warn(span, format_args!("a key's time is in seconds here, not milliseconds: this one is at {time}"));
+        }
+        return;
+    }
     let seconds = (last_frame - first_frame + 1.0) / vm.frame.frame_rate();
     let is_film = last_frame > first_frame;
     let is_doubtful = time >= 2.0 * latest || before > latest + EPSILON || (time - seconds).abs() < 0.05;
@@ -92,7 +106,10 @@ fn track_word(vm: &mut Vm, mode: Mode) -> Result<Option<Symbol>> {
 /// Reads a call of `ease`. The cursor is on that word.
 pub fn ease(vm: &mut Vm) -> Result<Numeric> {
     vm.frame.tracks += 1;
-    arguments_of_word(vm, |vm| Ok(Numeric::float(read_easing(vm)?.at(vm.float()?))))
+    arguments_of_word(vm, |vm| {
+        let ((easing, custom), time) = (read_curve(vm)?, vm.float()?);
+        Ok(Numeric::float(custom.map_or_else(|| easing.at(time), |curve| curve.at(time))))
+    })
 }
 
 /// Skips a word, and reads the parentheses after it.
@@ -108,13 +125,40 @@ fn time_and_value(vm: &mut Vm) -> Result<(f64, Numeric)> {
     Ok((vm.then_comma(Vm::float)?, vm.then_comma(|vm| colour::read_any_numeric(vm, Mode::SUM))?))
 }
 
-fn read_timing(vm: &mut Vm) -> Result<Timing> {
-    Ok(Timing {
-        easing: read_easing(vm)?,
-        strength: more_timing(vm)?.then_comma(Vm::float)?,
-        repeat: more_timing(vm)?.then_comma(Vm::float)?,
-        combine: read_easing(more_timing(vm)?)?,
-    })
+fn read_timing(vm: &mut Vm) -> Result<(Timing, [Option<CustomCurve>; 2])> {
+    let (easing, custom_easing) = read_curve(vm)?;
+    let [strength, repeat] = [more_timing(vm)?.then_comma(Vm::float)?, more_timing(vm)?.then_comma(Vm::float)?];
+    let (combine, custom_combine) = read_curve(more_timing(vm)?)?;
+    Ok((Timing { easing, strength, repeat, combine }, [custom_easing, custom_combine]))
+}
+
+/// Reads the name of an easing, or the user's own function in its place.
+fn read_curve(vm: &mut Vm) -> Result<(Easing, Option<CustomCurve>)> {
+    let (token, span) = (vm.peek()?, vm.cursor.span);
+    let function = match vm
+        .identifier(|value| if let Value::Function(function) = value { Some(function.clone()) } else { None })?
+    {
+        Some(function) => function,
+        None if token == Token::Keyword(Keyword::Function)
+            && let Value::Function(function) = vm.any_value()? =>
+        {
+            function
+        }
+        None => return Ok((read_easing(vm)?, None)),
+    };
+    // `function { x*x }` has the three parameters of a point, and is given the time as x.
+    if !matches!(function.parameter_count(), 1 | 3) || function.result_count() != 1 {
+        let error = vm.error(span, "an easing has to be a function of one number that gives one number");
+        return Err(error.with_help("write it as `function(t) { t*t }`"));
+    } else if function.parameter_count() == 3 {
+        record::unsupported(vm, span, "an easing with three parameters: write `function(x)`");
+    }
+    record::extension_over(vm, span.0..vm.cursor.at, Extension::FunctionEasing);
+    vm.comma()?;
+    let (noise, count) = (vm.frame.noise(), function.parameter_count());
+    let curve =
+        CustomCurve::new((&function, noise).digest(), move |time| function.at(&[time, 0.0, 0.0][..count], noise)[0]);
+    Ok((Easing::default(), Some(curve)))
 }
 
 fn more_timing(vm: &mut Vm) -> Result<&mut Vm> {

@@ -59,13 +59,19 @@ pub fn hold(vm: &mut Vm, span: Span) -> Result<Numeric> {
 pub fn looped(vm: &mut Vm, span: Span) -> Result<Numeric> {
     let count = vm.then_comma(Vm::float)?;
     if strings::option_among(vm, &["restart", "mirror"])? == Some(1) {
-        retimed(vm, span, |clock| retime::to_and_fro(clock, count))
+        retimed_by_share(vm, span, |share| retime::to_and_fro(share, count))
     } else {
-        retimed(vm, span, |clock| retime::lap(clock, count).1)
+        retimed_by_share(vm, span, |share| retime::lap(share, count).1)
     }
 }
 
 pub fn stagger(vm: &mut Vm, span: Span) -> Result<Numeric> {
     let [index, count, spread] = [vm.float()?, vm.then()?.float()?, vm.then()?.then_comma(Vm::float)?];
-    retimed(vm, span, |clock| retime::staggered(clock, index, count, spread))
+    retimed_by_share(vm, span, |share| retime::staggered(share, index, count, spread))
+}
+
+/// Like [`retimed`], with a function of the share of the film or shot that has passed.
+fn retimed_by_share(vm: &mut Vm, span: Span, share: impl Fn(f64) -> f64) -> Result<Numeric> {
+    let frames = vm.frame.frames();
+    retimed(vm, span, |clock| frames.by_share(clock, &share))
 }

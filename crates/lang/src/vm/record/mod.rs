@@ -71,8 +71,9 @@ pub fn extension(vm: &mut Vm, span: Span, extension: Extension) {
     extension_over(vm, span.0..span.0 + 1, extension);
 }
 
+/// Records an extension over some tokens.
 #[inline]
-fn extension_over(vm: &mut Vm, tokens: Range<u32>, extension: Extension) {
+pub fn extension_over(vm: &mut Vm, tokens: Range<u32>, extension: Extension) {
     if let Some(recorder) = recorder(vm) {
         recorder.extensions.insert((tokens.start, tokens.end, extension));
     }

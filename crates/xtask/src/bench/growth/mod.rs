@@ -11,6 +11,8 @@ use xtask::Result;
 const GROWTH: usize = 10;
 /// Time that grows more than this is marked. Sorting and caches explain the margin.
 const FAIR_GROWTH: f64 = 15.0;
+/// Time that should stay the same is marked if it grows more than this.
+const FAIR_NOISE: f64 = 1.25;
 /// A run of less CPU time than this is mostly noise.
 const SHORTEST: f64 = 0.02;
 
@@ -52,10 +54,12 @@ enum Measure {
     Size(usize),
     Frames,
     Pixels,
+    /// The number of shots, from 2 to 200, in a film of the same frames. So the time should not grow at all.
+    Shots,
 }
 
 /// A scene of `benches/growth`, and the interfaces that it has beside [`EVERYWHERE`].
-const CASES: [(&str, Measure, &[Interface]); 19] = [
+const CASES: [(&str, Measure, &[Interface]); 20] = [
     ("objects", Measure::Size(20_000), &[FARM]),
     ("written", Measure::Size(5000), &[]),
     ("keys", Measure::Size(10_000), &[]),
@@ -72,6 +76,7 @@ const CASES: [(&str, Measure, &[Interface]); 19] = [
     ("capture", Measure::Size(10_000), &[]),
     ("skin", Measure::Size(10_000), &[]),
     ("surface", Measure::Size(10_000), SCULPTED),
+    ("shots", Measure::Shots, &[]),
     ("footage", Measure::Frames, &[PACK, FARM]),
     ("film", Measure::Frames, DELIVERED),
     ("film", Measure::Pixels, DELIVERED),
@@ -83,7 +88,7 @@ pub fn run(filter: &str) -> Result<()> {
     println!("| what grows | through | CPU (s) | times | memory (MB) |\n|---|---|---|---|---|");
     for (scene, grows, more) in CASES {
         let name = match grows {
-            Measure::Size(_) => scene.into(),
+            Measure::Size(_) | Measure::Shots => scene.into(),
             Measure::Frames => format!("frames of {scene}"),
             Measure::Pixels => format!("pixels of {scene}"),
         };
@@ -100,7 +105,7 @@ pub fn run(filter: &str) -> Result<()> {
                 "| {name} | {through} | {:.2}, {:.2} | {times:.1}{} | {:.0}, {:.0} |",
                 small.cpu,
                 large.cpu,
-                if times > FAIR_GROWTH { " (!)" } else { "" },
+                if times > if grows == Measure::Shots { FAIR_NOISE } else { FAIR_GROWTH } { " (!)" } else { "" },
                 small.megabytes,
                 large.megabytes
             );
@@ -113,25 +118,29 @@ struct Trial {
     folder: tempfile::TempDir,
     frames: usize,
     pixels: [usize; 2],
+    /// Whether the scene sets its own length.
+    has_shots: bool,
 }
 
 impl Trial {
     fn new(scene: &str, grows: Measure, factor: usize) -> Result<Self> {
         let (size, frames, pixels) = match grows {
             Measure::Size(size) => (size * factor, 5, [160, 120]),
+            Measure::Shots => (2 * factor * factor, 400, [160, 120]),
             Measure::Frames => (1, 200 * factor, [48, 36]),
             Measure::Pixels => (1, 5, [640.0, 480.0].map(|side| (side * (factor as f64).sqrt()) as usize / 2 * 2)),
         };
         let folder = tempfile::tempdir()?;
         std::fs::create_dir(folder.path().join("frames"))?;
         inputs::write(folder.path(), scene, size, frames)?;
-        Ok(Self { folder, frames, pixels })
+        Ok(Self { folder, frames, pixels, has_shots: grows == Measure::Shots })
     }
 
     fn run(&self, program: &Path, arguments: &str) -> Result<Usage> {
         let (frames, [width, height]) = (self.frames, self.pixels);
         let line = if arguments.contains('@') {
-            arguments.replace('@', &format!("scene.pov --size {width}x{height} --fps 1 --duration {frames}"))
+            let length = if self.has_shots { String::new() } else { format!(" --fps 1 --duration {frames}") };
+            arguments.replace('@', &format!("scene.pov --size {width}x{height}{length}"))
         } else if arguments.starts_with('+') {
             format!("{arguments} +W{width} +H{height} +KFF{frames}")
         } else {

@@ -1,5 +1,9 @@
 //! What a job tells the evaluator: once, and for each frame.
 
+mod clock;
+
+pub use clock::{Clock, ClockKind, ShotClock};
+
 use crate::diagnostic::{Diagnostic, Location};
 use kinora_base::Cancel;
 use std::path::PathBuf;
@@ -135,21 +139,4 @@ impl Limits {
             ("frames", &mut self.frames),
         ]
     }
-}
-
-/// A frame's values of the built-in variables of the same names. The default is a still.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Clock {
-    pub clock: f64,
-    pub clock_delta: f64,
-    pub clock_on: bool,
-    pub frame_number: i64,
-    pub initial_clock: f64,
-    pub final_clock: f64,
-    pub initial_frame: i64,
-    pub final_frame: i64,
-    /// The frames a second, for effects that are timed in seconds. A rate of 0 is taken as 25.
-    pub frame_rate: f64,
-    /// How far an open shutter has taken `clock` from the frame's own. What is held for whole frames leaves it out.
-    pub drift: f64,
 }
