@@ -103,7 +103,7 @@ impl Output {
     }
 
     /// The files that are made of all frames.
-    pub(crate) fn wholes(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn combined_files(&self) -> impl Iterator<Item = &Path> {
         self.movie().map(|movie| &*movie.path).into_iter().chain(self.contact_sheet.as_deref())
     }
 

@@ -30,8 +30,8 @@ impl InputGuard {
             let last_reader = |frame| if names.is_sequence() { frame } else { u32::MAX };
             files.extend(frames.iter().map(|&frame| (names.of(frame), Some(format.kind), last_reader(frame))));
         }
-        let wholes = output.wholes().map(PathBuf::from).chain(output.script().map(|(path, _)| path));
-        files.extend(wholes.map(|path| (path, None, u32::MAX)));
+        let combined_files = output.combined_files().map(PathBuf::from).chain(output.script().map(|(path, _)| path));
+        files.extend(combined_files.map(|path| (path, None, u32::MAX)));
 
         let (mut distinct, mut real_folders, mut existing) = (HashSet::new(), HashMap::new(), Vec::new());
         for (path, kind, frame) in &files {

@@ -9,7 +9,7 @@ use kinora_render::Options;
 use kinora_scene::Scene;
 use std::path::Path;
 
-/// The pictures of one frame. `T` is first the scenes of a picture's moments, and then their exposure.
+/// The pictures of one frame. `T` is first the scenes of a picture's moments, and then what was rendered of them.
 pub struct Load<T> {
     /// How the sides are mixed. Without a blend, there is one side.
     pub blend: Option<Blend>,

@@ -12,7 +12,7 @@ mod replay;
 mod write;
 
 use crate::disk::write_whole;
-use crate::still::{Exposure, Quantiser};
+use crate::still::{Quantiser, Rendered};
 use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, Timing, check_picture_size, is_same_file};
 use evaluate::Evaluation;
 use guard::InputGuard;
@@ -334,7 +334,7 @@ impl Tracer {
         options: &Options,
         format: &Format,
         watch: &Watch,
-    ) -> Result<(Option<Exposure>, Effort)> {
+    ) -> Result<(Option<Rendered>, Effort)> {
         let started = Instant::now();
         if let [scene] = &scenes[..]
             && let Some(flat) = self.quantiser.paint_flat(scene, options, format)
@@ -353,7 +353,7 @@ impl Tracer {
             Some(scene) => Some(renderer.render_once(scene, options, watch)?),
             None => expose(renderer, &scenes, options, watch)?,
         };
-        Ok((picture.map(Exposure::Picture), renderer.effort()))
+        Ok((picture.map(Rendered::Picture), renderer.effort()))
     }
 }
 

@@ -5,7 +5,7 @@ use super::load::{Load, Side, SidePicture};
 use super::pending_writes::help_until;
 use super::write::{Encoders, Files, Writer};
 use super::{Observer, Tracer, Work};
-use crate::still::Exposure;
+use crate::still::Rendered;
 use crate::{Error, Event, Job, Result};
 use kinora_base::Digest;
 use kinora_lang::Setup;
@@ -156,7 +156,7 @@ impl<'a> Pipeline<'a> {
         self.write_in_order(place, files.map(|load| Work { number, key, load, pending_write }));
     }
 
-    fn trace(&self, tracer: &mut Tracer, number: u32, load: Load<Vec<Scene>>) -> Result<Load<Exposure>> {
+    fn trace(&self, tracer: &mut Tracer, number: u32, load: Load<Vec<Scene>>) -> Result<Load<Rendered>> {
         let (moments, mut sides) = (load.scenes().count(), [None, None]);
         if moments == 0 && !load.is_kept() {
             (self.observe)(Event::Traced(1.0));
@@ -183,13 +183,13 @@ impl<'a> Pipeline<'a> {
         scenes: Vec<Scene>,
         moments: usize,
         is_outgoing: bool,
-    ) -> Result<Option<Exposure>> {
+    ) -> Result<Option<Rendered>> {
         let progress = |share: f64| (self.observe)(Event::Traced(share / moments as f64));
         let tiles = self.encoders.tiles(number, key);
         let journal = tiles.as_ref().map(|tiles| tiles as &dyn Journal);
         let stats = self.job.stats.as_deref();
         let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal, stats };
-        let (exposure, effort) =
+        let (rendered, effort) =
             tracer.paint(scenes, (self.is_still, is_outgoing), self.options, &self.job.output.format, &watch)?;
         self.with_concurrency(|concurrency| {
             concurrency.note_tracing(effort);
@@ -197,10 +197,10 @@ impl<'a> Pipeline<'a> {
         });
         let caps = self.state().caps_told.learn(effort.caps);
         caps.for_each(|cap| (self.observe)(Event::Capped(cap)));
-        Ok(exposure)
+        Ok(rendered)
     }
 
-    fn encode(&self, number: u32, key: Digest, load: Load<Exposure>) -> Result<Files> {
+    fn encode(&self, number: u32, key: Digest, load: Load<Rendered>) -> Result<Files> {
         let idle = self.state().idle_encoders.pop();
         let (mut encoders, started) = (idle.unwrap_or_else(|| self.encoders.another()), Instant::now());
         let files = encoders.encode_load(number, key, load, [self.options.width, self.options.height]);

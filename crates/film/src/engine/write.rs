@@ -3,8 +3,8 @@
 use super::load::{Load, Side, SidePicture};
 use super::{Observer, Work};
 use crate::disk::{CacheFolder, Destination, TileFile};
-use crate::movie::{Assembly, Reel, contact_sheet, conversion_script};
-use crate::still::{Exposure, Raster};
+use crate::movie::{Assembly, FinishedFrames, contact_sheet, conversion_script};
+use crate::still::{Raster, Rendered};
 use crate::{Encoder, Error, Event, Job, Names, Result, StampStorage, Summary, Target, refuse};
 use kinora_base::{Cancel, Digest};
 use kinora_render::Options;
@@ -104,12 +104,12 @@ impl<'a> Encoders<'a> {
         &mut self,
         number: u32,
         key: Digest,
-        load: Load<Exposure>,
+        load: Load<Rendered>,
         size: [u32; 2],
     ) -> Result<Files> {
         let (traced, is_kept) = (load.new_sides(), load.is_kept());
         let mut encode = |Side { key, picture }| match picture {
-            SidePicture::New(exposure) => self.encode(number, key, exposure).map(|files| (files, Some(key))),
+            SidePicture::New(rendered) => self.encode(number, key, rendered).map(|files| (files, Some(key))),
             SidePicture::Kept(contents) => Ok((Files { contents, ..Files::default() }, None)),
         };
         let [outgoing, incoming] = load.sides.map(|side| side.map(&mut encode).transpose());
@@ -123,21 +123,21 @@ impl<'a> Encoders<'a> {
         let mixed =
             blend.mix_files(size, &formats, contents).map_err(Error::reading("a side of a transition".as_ref()))?;
         let new_sides = sides.into_iter().flatten().filter_map(|(files, key)| Some((key?, files.contents))).collect();
-        Ok(Files { new_sides, traced, ..self.encode(number, key, Exposure::Picture(mixed))? })
+        Ok(Files { new_sides, traced, ..self.encode(number, key, Rendered::Picture(mixed))? })
     }
 
-    pub(crate) fn encode(&mut self, number: u32, key: Digest, exposure: Exposure) -> Result<Files> {
+    pub(crate) fn encode(&mut self, number: u32, key: Digest, rendered: Rendered) -> Result<Files> {
         let (mut files, mut destinations) = (Files::default(), self.destinations.all());
         for encoder in &mut self.each {
             let path =
                 destinations.next().map_or(stream_name(self.job).into(), |destination| destination.path(number, key));
-            let (file, raster) = encoder.encode_exposure(&exposure).map_err(Error::writing(&path))?;
+            let (file, raster) = encoder.encode_rendered(&rendered).map_err(Error::writing(&path))?;
             if files.contents.is_empty() {
                 files.colours = raster;
             }
             files.contents.push(file);
         }
-        if let Exposure::Raster(raster, _) = exposure {
+        if let Rendered::Raster(raster, _) = rendered {
             files.colours = Some(raster);
         }
         Ok(files)
@@ -149,7 +149,7 @@ pub struct Writer<'a> {
     job: &'a Job,
     destinations: &'a Destinations,
     /// The frames so far, if anything is to be made of all of them.
-    reel: Option<Reel<'a>>,
+    finished: Option<FinishedFrames<'a>>,
     assembly: Option<Assembly<'a>>,
     summary: Summary,
     last_key: Option<Digest>,
@@ -158,8 +158,8 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(job: &'a Job, destinations: &'a Destinations, options: &Options, cancel: &'a Cancel) -> Result<Self> {
         let output = &job.output;
-        let makes_wholes = !output.is_shard && !job.frames.is_empty() && output.wholes().next().is_some();
-        if let Some(movie) = output.movie().filter(|_| makes_wholes && !job.is_whole_film())
+        let combines_frames = !output.is_shard && !job.frames.is_empty() && output.combined_files().next().is_some();
+        if let Some(movie) = output.movie().filter(|_| combines_frames && !job.is_whole_film())
             && movie.path.is_file()
             && !CacheFolder::of(&movie.path).is_excerpt(&movie.path)
         {
@@ -169,10 +169,15 @@ impl<'a> Writer<'a> {
                 movie.path.display()
             );
         }
-        let destination = destinations.colour.as_ref().filter(|_| makes_wholes);
-        let reel = destination.map(|destination| Reel::new(destination, [options.width, options.height], job, cancel));
-        let assembly = output.movie().zip(reel.as_ref()).map(|(movie, reel)| Assembly::new(movie, reel)).transpose()?;
-        Ok(Self { job, destinations, reel, assembly, summary: Summary::default(), last_key: None })
+        let destination = destinations.colour.as_ref().filter(|_| combines_frames);
+        let finished = destination
+            .map(|destination| FinishedFrames::new(destination, [options.width, options.height], job, cancel));
+        let assembly = output
+            .movie()
+            .zip(finished.as_ref())
+            .map(|(movie, finished)| Assembly::new(movie, finished))
+            .transpose()?;
+        Ok(Self { job, destinations, finished, assembly, summary: Summary::default(), last_key: None })
     }
 
     pub(super) fn encoders(&self) -> Encoders<'a> {
@@ -210,10 +215,10 @@ impl<'a> Writer<'a> {
         *(if reused { &mut self.summary.reused } else { &mut self.summary.rendered }) += 1;
         self.last_key = Some(key);
         observe(Event::Finished { number, reused });
-        if let Some(reel) = &mut self.reel {
-            reel.push(number, key, raster);
+        if let Some(finished) = &mut self.finished {
+            finished.push(number, key, raster);
             if let Some(assembly) = self.assembly.as_mut().filter(|_| !reused) {
-                assembly.advance(reel, observe)?;
+                assembly.advance(finished, observe)?;
             }
         }
         Ok(())
@@ -221,12 +226,12 @@ impl<'a> Writer<'a> {
 
     pub fn finish(self, observe: Observer) -> Result<Summary> {
         let output = &self.job.output;
-        if let Some(reel) = &self.reel {
+        if let Some(finished) = &self.finished {
             if let Some(path) = &output.contact_sheet {
-                contact_sheet(reel, path)?;
+                contact_sheet(finished, path)?;
             }
             if let Some(assembly) = self.assembly {
-                assembly.finish(reel, output.reuse, observe)?;
+                assembly.finish(finished, output.reuse, observe)?;
             }
             if let Some(movie) = output.movie() {
                 CacheFolder::of(&movie.path).set_excerpt(&movie.path, !self.job.is_whole_film())?;

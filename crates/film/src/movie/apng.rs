@@ -1,6 +1,6 @@
 //! Animated PNG: every colour and level of alpha as rendered. Of each frame, only the rectangle that changed is stored.
 
-use super::{Reel, changed};
+use super::{FinishedFrames, changed};
 use crate::still::{Raster, image_data, png_encoder};
 use kinora_base::Gamma;
 use png::chunk;
@@ -8,20 +8,20 @@ use rayon::prelude::*;
 use std::io::{self, Write};
 
 /// The `png` crate encodes frames only one after another, so it is handed finished chunks.
-pub fn write(reel: &Reel, file: &mut dyn Write) -> io::Result<()> {
-    let mut encoder = png_encoder(&*reel.raster(0)?, Gamma::Srgb, file);
-    encoder.set_animated(reel.frames.len() as u32, 0)?;
+pub fn write(finished: &FinishedFrames, file: &mut dyn Write) -> io::Result<()> {
+    let mut encoder = png_encoder(&*finished.raster(0)?, Gamma::Srgb, file);
+    encoder.set_animated(finished.frames.len() as u32, 0)?;
     let (mut writer, mut last, mut sequence) = (encoder.write_header()?, None, 0_u32..);
     let mut next_number = || sequence.next().unwrap_or_default().to_be_bytes();
-    let all: Vec<usize> = (0..reel.frames.len()).collect();
+    let all: Vec<usize> = (0..finished.frames.len()).collect();
     for batch in all.chunks(rayon::current_num_threads().min(8)) {
-        let mut rasters = batch.par_iter().map(|&index| reel.raster(index)).collect::<io::Result<Vec<_>>>()?;
+        let mut rasters = batch.par_iter().map(|&index| finished.raster(index)).collect::<io::Result<Vec<_>>>()?;
         let frames = rasters.par_iter().enumerate().map(|(at, raster)| {
             let before = at.checked_sub(1).map(|before| &*rasters[before]).or(last.as_deref());
             frame(raster, before)
         });
         for (&index, (place, data)) in batch.iter().zip(frames.collect::<io::Result<Vec<_>>>()?) {
-            let (place, delay) = (place.map(u32::to_be_bytes), reel.rate.short_delay().map(u16::to_be_bytes));
+            let (place, delay) = (place.map(u32::to_be_bytes), finished.rate.short_delay().map(u16::to_be_bytes));
             // The two zeros say that the frame stays, and replaces what is under it.
             writer.write_chunk(
                 chunk::fcTL,

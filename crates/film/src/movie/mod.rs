@@ -93,7 +93,7 @@ impl MovieKind {
 }
 
 /// A job's finished frames. They are read back from disk, so a long film takes no more memory than a short one.
-pub(crate) struct Reel<'a> {
+pub(crate) struct FinishedFrames<'a> {
     /// Each frame's number and key.
     pub frames: Vec<(u32, Digest)>,
     /// What the last frame's file holds, if that is at hand.
@@ -105,7 +105,7 @@ pub(crate) struct Reel<'a> {
     cancel: &'a Cancel,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> FinishedFrames<'a> {
     pub fn new(destination: &'a Destination, size: [u32; 2], job: &'a Job, cancel: &'a Cancel) -> Self {
         Self {
             frames: Vec::new(),
@@ -134,7 +134,7 @@ impl<'a> Reel<'a> {
         self.destination.get(number, key).map_err(io::Error::other)
     }
 
-    /// 8-bit RGB, or RGBA if the reel has alpha.
+    /// 8-bit RGB, or RGBA if the frames have alpha.
     fn raster(&self, index: usize) -> io::Result<Cow<'_, Raster>> {
         if let Some(raster) = self.latest.as_ref().filter(|_| index + 1 == self.frames.len()) {
             return Ok(Cow::Borrowed(raster));
@@ -164,14 +164,14 @@ fn changed(now: &[u8], before: &[u8], stride: usize) -> [Range<usize>; 2] {
     bounds.unwrap_or([0..1, 0..1])
 }
 
-/// A file that is made of a whole reel, and made again only if that has changed.
-struct Whole<'a> {
+/// A file that is made of all frames, and made again only if they have changed.
+struct CombinedFile<'a> {
     path: &'a Path,
     cache: CacheFolder,
     output_lock: OutputLock,
 }
 
-impl<'a> Whole<'a> {
+impl<'a> CombinedFile<'a> {
     fn lock(path: &'a Path) -> Result<Self> {
         let cache = CacheFolder::create_beside(path)?;
         // No frame has this number, so the lock is apart from those on the movie's frames.
@@ -208,48 +208,51 @@ pub(crate) struct Assembly<'a> {
     ffmpeg: Option<Result<Ffmpeg>>,
     /// This is set for a GIF.
     gif_survey: Option<gif::Survey>,
-    whole: Whole<'a>,
+    combined: CombinedFile<'a>,
 }
 
 impl<'a> Assembly<'a> {
     /// Fails if it is plain already that the movie cannot be made.
-    pub fn new(movie: &'a Movie, reel: &Reel) -> Result<Self> {
+    pub fn new(movie: &'a Movie, finished: &FinishedFrames) -> Result<Self> {
         let audio = movie.audio.as_ref().map(|path| digest_file(path).map_err(Error::reading(path))).transpose()?;
-        let whole = Whole::lock(&movie.path)?;
-        let settings = movie.kind.needs_ffmpeg().then(|| Settings::by_trial(movie, reel, whole.output_lock.scratch()));
+        let combined = CombinedFile::lock(&movie.path)?;
+        let settings =
+            movie.kind.needs_ffmpeg().then(|| Settings::by_trial(movie, finished, combined.output_lock.scratch()));
         let gif_survey = (movie.kind == MovieKind::Gif).then(gif::Survey::default);
-        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_survey, whole })
+        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_survey, combined })
     }
 
     /// Does what can be done with the frames so far.
-    pub fn advance(&mut self, reel: &Reel, observe: &dyn Fn(Event)) -> Result<()> {
+    pub fn advance(&mut self, finished: &FinishedFrames, observe: &dyn Fn(Event)) -> Result<()> {
         if let Some(survey) = &mut self.gif_survey {
-            survey.add_latest(reel);
+            survey.add_latest(finished);
         }
         let (Some(settings), None | Some(Ok(_))) = (&self.settings, &self.ffmpeg) else { return Ok(()) };
-        let started =
-            self.ffmpeg.take().unwrap_or_else(|| Ffmpeg::start(settings, reel, self.whole.output_lock.scratch()));
-        if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(reel))) {
-            reel.cancel.check()?;
-            if reel.frames.len() < reel.job.frames.len() {
+        let started = self
+            .ffmpeg
+            .take()
+            .unwrap_or_else(|| Ffmpeg::start(settings, finished, self.combined.output_lock.scratch()));
+        if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(finished))) {
+            finished.cancel.check()?;
+            if finished.frames.len() < finished.job.frames.len() {
                 observe(Event::MovieFailed(error));
             }
         }
         Ok(())
     }
 
-    pub fn finish(mut self, reel: &Reel, reuse: bool, observe: &dyn Fn(Event)) -> Result<()> {
-        let key = (reel.digest(), self.movie.kind, self.audio).digest();
-        if reuse && self.whole.is_current(key) {
+    pub fn finish(mut self, finished: &FinishedFrames, reuse: bool, observe: &dyn Fn(Event)) -> Result<()> {
+        let key = (finished.digest(), self.movie.kind, self.audio).digest();
+        if reuse && self.combined.is_current(key) {
             return Ok(());
         }
         observe(Event::Assembling(&self.movie.path));
-        self.advance(reel, observe)?;
+        self.advance(finished, observe)?;
         match (self.ffmpeg.take(), self.gif_survey.take()) {
-            (Some(ffmpeg), _) => ffmpeg?.finish(self.whole.output_lock.scratch(), reel.cancel)?,
-            (None, Some(survey)) => self.whole.build(|file| gif::write(reel, survey, file))?,
-            (None, None) => self.whole.build(|file| apng::write(reel, file))?,
+            (Some(ffmpeg), _) => ffmpeg?.finish(self.combined.output_lock.scratch(), finished.cancel)?,
+            (None, Some(survey)) => self.combined.build(|file| gif::write(finished, survey, file))?,
+            (None, None) => self.combined.build(|file| apng::write(finished, file))?,
         }
-        self.whole.publish(key)
+        self.combined.publish(key)
     }
 }

@@ -1,6 +1,6 @@
 //! The script that comes with a sequence of PPM files and turns each into a GIF.
 
-use super::Whole;
+use super::CombinedFile;
 use crate::{Error, Names, Result};
 use kinora_base::Content;
 use std::path::Path;
@@ -25,13 +25,13 @@ pub fn conversion_script(path: &Path, names: &Names, frames: impl Iterator<Item 
         let escaped = name.split(|&byte| byte == b'\'').collect::<Vec<_>>().join(&b"'\\''"[..]);
         text.extend([b"ppmtogif ", quote, &escaped, quote, b"\n"].concat());
     }
-    let (whole, key) = (Whole::lock(path)?, text.digest());
-    if whole.is_current(key) {
+    let (combined, key) = (CombinedFile::lock(path)?, text.digest());
+    if combined.is_current(key) {
         return Ok(());
     }
-    whole.build(|file| file.write_all(&text))?;
-    make_executable(whole.output_lock.scratch()).map_err(Error::writing(path))?;
-    whole.publish(key)
+    combined.build(|file| file.write_all(&text))?;
+    make_executable(combined.output_lock.scratch()).map_err(Error::writing(path))?;
+    combined.publish(key)
 }
 
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! A contact sheet: the film at a glance, in numbered thumbnails.
 
-use super::{Reel, Whole};
+use super::{CombinedFile, FinishedFrames};
 use crate::{Encoder, Format, ImageKind, Result, refuse};
 use image::{DynamicImage, Rgba32FImage, imageops};
 use kinora_base::Gamma;
@@ -16,32 +16,32 @@ const BACKGROUND: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
 /// Each digit's glyph is five rows of three dots, with an octal digit to a row.
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 
-pub fn contact_sheet(reel: &Reel, path: &Path) -> Result<()> {
+pub fn contact_sheet(finished: &FinishedFrames, path: &Path) -> Result<()> {
     let Some(kind) = path.extension().and_then(|extension| ImageKind::from_extension(extension.to_str()?)) else {
         refuse!("a contact sheet is an image, such as a .png or .jpg, which {} is not", path.display());
     };
-    let (whole, key) = (Whole::lock(path)?, reel.digest());
-    if whole.is_current(key) {
+    let (combined, key) = (CombinedFile::lock(path)?, finished.digest());
+    if combined.is_current(key) {
         return Ok(());
     }
-    whole.build(|file| file.write_all(&Encoder::new(Format::new(kind)).encode(&lay_out(reel)?)?))?;
-    whole.publish(key)
+    combined.build(|file| file.write_all(&Encoder::new(Format::new(kind)).encode(&lay_out(finished)?)?))?;
+    combined.publish(key)
 }
 
-fn lay_out(reel: &Reel) -> io::Result<Picture> {
-    let count = reel.frames.len().min(MOST_FRAMES);
-    let picked: Vec<_> = (0..count).map(|pick| pick * (reel.frames.len() - 1) / (count - 1).max(1)).collect();
-    let shrink = (f64::from(LONGEST_SIDE) / f64::from(reel.size[0].max(reel.size[1]))).min(1.0);
-    let [width, height] = reel.size.map(|side| (f64::from(side) * shrink).round().max(1.0) as u32);
+fn lay_out(finished: &FinishedFrames) -> io::Result<Picture> {
+    let count = finished.frames.len().min(MOST_FRAMES);
+    let picked: Vec<_> = (0..count).map(|pick| pick * (finished.frames.len() - 1) / (count - 1).max(1)).collect();
+    let shrink = (f64::from(LONGEST_SIDE) / f64::from(finished.size[0].max(finished.size[1]))).min(1.0);
+    let [width, height] = finished.size.map(|side| (f64::from(side) * shrink).round().max(1.0) as u32);
     let columns = (count as f64).sqrt().ceil() as u32;
     let rows = (count as u32).div_ceil(columns);
     let cell = [width + MARGIN, height + LABEL_HEIGHT + MARGIN];
     let mut sheet = Rgba32FImage::from_pixel(columns * cell[0] + MARGIN, rows * cell[1] + MARGIN, BACKGROUND.into());
     for (place, &index) in (0..).zip(&picked) {
         let [left, top] = [MARGIN + place % columns * cell[0], MARGIN + place / columns * cell[1]];
-        let thumbnail = imageops::resize(&for_display(reel.image(index)?), width, height, imageops::Triangle);
+        let thumbnail = imageops::resize(&for_display(finished.image(index)?), width, height, imageops::Triangle);
         imageops::overlay(&mut sheet, &thumbnail, left.into(), top.into());
-        write_number(&mut sheet, reel.frames[index].0, left, top + height + 4);
+        write_number(&mut sheet, finished.frames[index].0, left, top + height + 4);
     }
     let pixels = sheet.as_chunks().0.to_vec();
     Ok(Picture { width: sheet.width(), height: sheet.height(), pixels, gamma: Some(Gamma::Srgb), depth: None })

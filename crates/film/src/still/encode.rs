@@ -1,6 +1,6 @@
 //! The file formats.
 
-use super::raster::{Exposure, Quantiser, Raster};
+use super::raster::{Quantiser, Raster, Rendered};
 use super::{Format, ImageKind, paeth};
 use exr::prelude::{Encoding, Image, LineOrder, SpecificChannels, Vec2, WritableImage, f16};
 use image::ExtendedColorType;
@@ -43,10 +43,10 @@ impl Encoder {
     }
 
     /// Returns the file, and the raster in it if that had to be made.
-    pub(crate) fn encode_exposure(&mut self, exposure: &Exposure) -> io::Result<(Vec<u8>, Option<Raster>)> {
-        match exposure {
-            Exposure::Picture(picture) => self.encode_picture(picture),
-            Exposure::Raster(raster, working) => Ok((self.write_raster(raster, *working)?, None)),
+    pub(crate) fn encode_rendered(&mut self, rendered: &Rendered) -> io::Result<(Vec<u8>, Option<Raster>)> {
+        match rendered {
+            Rendered::Picture(picture) => self.encode_picture(picture),
+            Rendered::Raster(raster, working) => Ok((self.write_raster(raster, *working)?, None)),
         }
     }
 

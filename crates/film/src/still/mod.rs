@@ -11,7 +11,7 @@ pub use dither::Dither;
 pub use encode::Encoder;
 pub(crate) use encode::png_encoder;
 pub(crate) use paeth::image_data;
-pub use raster::{Exposure, Quantiser, Raster};
+pub use raster::{Quantiser, Raster, Rendered};
 
 use kinora_base::{Content, Gamma};
 

@@ -29,7 +29,7 @@ pub struct Quantiser {
 }
 
 /// A frame that is ready to be encoded.
-pub enum Exposure {
+pub enum Rendered {
     /// The frame is still in floats.
     Picture(Picture),
     /// The frame was quantised already, from a picture with this working space.
@@ -57,14 +57,14 @@ impl Quantiser {
     }
 
     /// Goes from a scene of cels alone to its raster without a picture between, where the format allows.
-    pub(crate) fn paint_flat(&mut self, scene: &Scene, options: &Options, format: &Format) -> Option<Exposure> {
+    pub(crate) fn paint_flat(&mut self, scene: &Scene, options: &Options, format: &Format) -> Option<Rendered> {
         if !format.is_plain_rgb() || !scene.is_flat() {
             return None;
         }
         let (levels, gamma) = (self.levels(scene.settings.gamma, format), scene.settings.gamma);
         let bytes = paint_flat(scene, options, |pixels, codes| quantise_plain(pixels, levels, codes))?.into_flattened();
         let (width, height) = (options.width, options.height);
-        Some(Exposure::Raster(Raster { width, height, channels: 3, bits: format.stored_bits(), bytes }, gamma))
+        Some(Rendered::Raster(Raster { width, height, channels: 3, bits: format.stored_bits(), bytes }, gamma))
     }
 
     fn levels(&mut self, working: Option<Gamma>, format: &Format) -> &Levels {

@@ -7,7 +7,7 @@ mod settings;
 pub use settings::Settings;
 
 use super::rate::Rate;
-use super::{Reel, yuv};
+use super::{FinishedFrames, yuv};
 use crate::{Error, Raster, Result};
 use kinora_base::Cancel;
 use process::{Process, command, file_url};
@@ -18,7 +18,7 @@ use std::path::Path;
 pub struct Ffmpeg {
     process: Process,
     rate: Rate,
-    /// How many frames of the reel it has taken.
+    /// How many finished frames it has taken.
     taken: usize,
     /// How many frames of the movie those made.
     sent: usize,
@@ -30,33 +30,33 @@ pub struct Ffmpeg {
 const TASK: &str = "encode the movie, whose frames are kept for the next run";
 
 impl Ffmpeg {
-    pub fn start(settings: &Settings, reel: &Reel, scratch: &Path) -> Result<Self> {
-        let (job, per_second) = (reel.job, reel.rate.per_second());
-        let start = f64::from(reel.frames[0].0.saturating_sub(*job.timeline.frames().start())) / per_second;
-        let (length, is_flat) = (job.frames.len() as f64 / per_second, is_flat_colour(&*raster(reel, 0)?));
+    pub fn start(settings: &Settings, finished: &FinishedFrames, scratch: &Path) -> Result<Self> {
+        let (job, per_second) = (finished.job, finished.rate.per_second());
+        let start = f64::from(finished.frames[0].0.saturating_sub(*job.timeline.frames().start())) / per_second;
+        let (length, is_flat) = (job.frames.len() as f64 / per_second, is_flat_colour(&*raster(finished, 0)?));
         let process = Process::start(&mut settings.command(start, length, is_flat, scratch))?;
         Ok(Self { process, rate: settings.rate, taken: 0, sent: 0, matrix: settings.matrix, frame: Vec::new() })
     }
 
-    /// Sends the frames of the reel that it has not had.
-    pub fn feed(mut self, reel: &Reel) -> Result<Self> {
-        for index in self.taken..reel.frames.len() {
-            let raster = raster(reel, index)?;
+    /// Sends the finished frames that it has not had.
+    pub fn feed(mut self, finished: &FinishedFrames) -> Result<Self> {
+        for index in self.taken..finished.frames.len() {
+            let raster = raster(finished, index)?;
             match self.matrix {
                 Some(matrix) => yuv::convert(&raster, matrix, &mut self.frame),
                 None => self.frame = with_even_sides(raster.bytes.clone(), raster.width as usize, raster.channels),
             }
             // The first frame is sent even if it is due to be dropped, so that the movie cannot be empty.
-            let due = reel.rate.ticks_before(index + 1, self.rate).max(1);
+            let due = finished.rate.ticks_before(index + 1, self.rate).max(1);
             while self.sent < due {
                 if let Err(cause) = self.process.write(&self.frame) {
-                    self.process.finish(TASK, reel.cancel)?;
+                    self.process.finish(TASK, finished.cancel)?;
                     return Err(Error::Ffmpeg(format!("ffmpeg could not {TASK}: {cause}")));
                 }
                 self.sent += 1;
             }
         }
-        self.taken = reel.frames.len();
+        self.taken = finished.frames.len();
         Ok(self)
     }
 
@@ -73,8 +73,8 @@ impl Ffmpeg {
     }
 }
 
-fn raster<'a>(reel: &'a Reel, index: usize) -> Result<Cow<'a, Raster>> {
-    reel.raster(index).map_err(|error| error.downcast().unwrap_or(Error::Cancelled))
+fn raster<'a>(finished: &'a FinishedFrames, index: usize) -> Result<Cow<'a, Raster>> {
+    finished.raster(index).map_err(|error| error.downcast().unwrap_or(Error::Cancelled))
 }
 
 /// Whether a frame is not blank, and yet over 95% of its samples equal the one above and to the left.

@@ -3,7 +3,7 @@
 use super::process::{Process, command, file_url};
 use super::recipe::{Encoder, Recipe, SoundRecipe, X264, stored_rate};
 use crate::movie::rate::Rate;
-use crate::movie::{Reel, yuv};
+use crate::movie::{FinishedFrames, yuv};
 use crate::{Error, Movie, MovieKind, Result};
 use kinora_base::Cancel;
 use std::path::{Path, PathBuf};
@@ -35,22 +35,22 @@ struct Sound {
 
 impl Settings {
     /// Finds the best encoders that work, by encoding one frame of the movie's size and rate, with its sound.
-    pub fn by_trial(movie: &Movie, reel: &Reel, scratch: &Path) -> Result<Self> {
-        let recipe = Recipe::of(movie.kind, reel.has_alpha());
-        let sound = movie.audio.as_ref().map(|path| Sound::probe(path, &recipe.sound, reel.cancel)).transpose()?;
+    pub fn by_trial(movie: &Movie, finished: &FinishedFrames, scratch: &Path) -> Result<Self> {
+        let recipe = Recipe::of(movie.kind, finished.has_alpha());
+        let sound = movie.audio.as_ref().map(|path| Sound::probe(path, &recipe.sound, finished.cancel)).transpose()?;
         let matrix = if movie.kind == MovieKind::Mpeg1 { yuv::BT_601 } else { yuv::BT_709 };
         let mut settings = Self {
-            rate: stored_rate(movie.kind, reel.rate),
-            matrix: (recipe.pixel_format == "yuv420p" && !reel.has_alpha()).then_some(matrix),
-            size: reel.size.map(|side| side.next_multiple_of(2)),
-            has_alpha: reel.has_alpha(),
+            rate: stored_rate(movie.kind, finished.rate),
+            matrix: (recipe.pixel_format == "yuv420p" && !finished.has_alpha()).then_some(matrix),
+            size: finished.size.map(|side| side.next_multiple_of(2)),
+            has_alpha: finished.has_alpha(),
             encoder: recipe.encoders[0],
             recipe,
             sound,
         };
         // Most builds have the first choices, so the list of encoders is asked for only after a failure.
-        let Err(failure) = settings.try_one_frame(movie, scratch, reel.cancel) else { return Ok(settings) };
-        let listing = Process::start(command().arg("-encoders"))?.finish("list its encoders", reel.cancel);
+        let Err(failure) = settings.try_one_frame(movie, scratch, finished.cancel) else { return Ok(settings) };
+        let listing = Process::start(command().arg("-encoders"))?.finish("list its encoders", finished.cancel);
         let Some(listing) = listing.ok().filter(|listing| listing.contains("Encoders:")) else { return Err(failure) };
         let first_present = |names: &[&str]| {
             let is_listed = |name: &&str| listing.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
@@ -64,7 +64,7 @@ impl Settings {
         if let Some(sound) = &mut settings.sound {
             sound.encoder = settings.recipe.sound.encoders[first_present(settings.recipe.sound.encoders)?];
         }
-        settings.try_one_frame(movie, scratch, reel.cancel).map(|()| settings)
+        settings.try_one_frame(movie, scratch, finished.cancel).map(|()| settings)
     }
 
     fn try_one_frame(&self, movie: &Movie, scratch: &Path, cancel: &Cancel) -> Result<()> {

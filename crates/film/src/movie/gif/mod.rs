@@ -9,7 +9,7 @@ mod pixels;
 mod quantise;
 mod timing;
 
-use super::{Reel, changed};
+use super::{FinishedFrames, changed};
 use crate::still::Raster;
 use gif::{DisposalMethod, Frame};
 use histogram::{ColourSet, Gamut, sample};
@@ -38,43 +38,44 @@ pub struct Survey {
 
 impl Survey {
     /// Adds the reel's last frame if its raster is at hand, which spares reading it back.
-    pub fn add_latest(&mut self, reel: &Reel) {
-        let index = reel.frames.len() - 1;
-        if let Some(raster) = reel.latest.as_ref().filter(|_| !self.frames.contains_key(&index)) {
-            self.frames.insert(index, self.measure(reel, index, raster));
+    pub fn add_latest(&mut self, finished: &FinishedFrames) {
+        let index = finished.frames.len() - 1;
+        if let Some(raster) = finished.latest.as_ref().filter(|_| !self.frames.contains_key(&index)) {
+            self.frames.insert(index, self.measure(finished, index, raster));
         }
     }
 
-    fn add_the_rest(&mut self, reel: &Reel) -> io::Result<()> {
-        let missing = (0..reel.frames.len()).into_par_iter().filter(|index| !self.frames.contains_key(index));
-        let measured = missing.map(|index| Ok((index, self.measure(reel, index, &*reel.raster(index)?))));
+    fn add_the_rest(&mut self, finished: &FinishedFrames) -> io::Result<()> {
+        let missing = (0..finished.frames.len()).into_par_iter().filter(|index| !self.frames.contains_key(index));
+        let measured = missing.map(|index| Ok((index, self.measure(finished, index, &*finished.raster(index)?))));
         let measured = measured.collect::<io::Result<Vec<_>>>()?;
         self.frames.extend(measured);
         Ok(())
     }
 
-    fn measure(&self, reel: &Reel, index: usize, raster: &Raster) -> (Vec<Pixel>, Option<Gamut>) {
+    fn measure(&self, finished: &FinishedFrames, index: usize, raster: &Raster) -> (Vec<Pixel>, Option<Gamut>) {
         let pixels = pixels(raster);
         self.present.add(&pixels);
-        let samples = sample(&pixels, FILM_SAMPLES / reel.job.frames.len(), index);
-        (samples, timing::drops_frames(reel.rate).then(|| Gamut::of(&pixels)))
+        let samples = sample(&pixels, FILM_SAMPLES / finished.job.frames.len(), index);
+        (samples, timing::drops_frames(finished.rate).then(|| Gamut::of(&pixels)))
     }
 }
 
-pub fn write(reel: &Reel, mut survey: Survey, file: &mut dyn Write) -> io::Result<()> {
-    survey.add_the_rest(reel)?;
+pub fn write(finished: &FinishedFrames, mut survey: Survey, file: &mut dyn Write) -> io::Result<()> {
+    survey.add_the_rest(finished)?;
     let (samples, gamuts): (Vec<_>, Vec<_>) = survey.frames.into_values().unzip();
     let palette = Palette::new(&survey.present.colours(), &samples.concat());
-    let shown = timing::schedule(reel.rate, reel.frames.len(), &gamuts.into_iter().flatten().collect::<Vec<_>>());
+    let shown =
+        timing::schedule(finished.rate, finished.frames.len(), &gamuts.into_iter().flatten().collect::<Vec<_>>());
 
-    let [width, height] = reel.size.map(|side| side as usize);
+    let [width, height] = finished.size.map(|side| side as usize);
     let mut encoder =
         gif::Encoder::new(file, width as u16, height as u16, &palette.table()).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     // A pixel cannot be made transparent by drawing over it, so a film with alpha clears the screen after each frame.
-    let (clears, mut last, mut screen) = (reel.has_alpha(), None, vec![Pixel::TRANSPARENT; width * height]);
+    let (clears, mut last, mut screen) = (finished.has_alpha(), None, vec![Pixel::TRANSPARENT; width * height]);
     for batch in shown.chunks(rayon::current_num_threads().min(MOST_IN_BATCH)) {
-        let sources = batch.par_iter().map(|&(index, _)| Ok(pixels(&*reel.raster(index)?)));
+        let sources = batch.par_iter().map(|&(index, _)| Ok(pixels(&*finished.raster(index)?)));
         let mut sources = sources.collect::<io::Result<Vec<_>>>()?;
         let layers = sources.par_iter().enumerate().map(|(at, source)| {
             match at.checked_sub(1).map(|before| &sources[before]).or(last.as_ref()) {
