@@ -15,7 +15,8 @@ use crate::ui::welcome::Welcome;
 use crate::ui::workspace::Workspace;
 use crate::widgets::theme;
 use eframe::egui::{Context, Ui, ViewportCommand};
-use kinora_lang::Setup;
+use kinora_film::ini::IniFilm;
+use kinora_lang::{Setup, is_same_file};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -36,11 +37,32 @@ impl Default for Settings {
     }
 }
 
+/// A scene's text, and the INI file that it was opened by.
+pub struct Opened {
+    document: Document,
+    ini: Option<IniFilm>,
+}
+
+impl Opened {
+    /// Opens a scene, or an INI file and the scene that it names.
+    pub fn file(path: &Path, setup: &Setup) -> Result<Self, String> {
+        let ini = IniFilm::read(path, &setup.limits).map_err(|error| error.to_string())?;
+        Ok(Self { document: Document::open(ini.as_ref().map_or(path, |ini| &ini.scene))?, ini })
+    }
+}
+
+impl From<Document> for Opened {
+    fn from(document: Document) -> Self {
+        Self { document, ini: None }
+    }
+}
+
 enum Dialog {
     Open(FileDialog),
     SaveAs(FileDialog, Option<Destination>),
     Unsaved(Destination),
     Recover(Recovery),
+    OfferIni(Box<IniFilm>),
     Export(Box<ExportDialog>),
     Error(String),
     Shortcuts,
@@ -62,8 +84,8 @@ pub struct App {
 }
 
 impl App {
-    /// Starts with a document open, or else on the welcome screen.
-    pub fn new(context: &Context, settings: Settings, document: Option<Document>) -> Self {
+    /// Starts with a scene open, or else on the welcome screen.
+    pub fn new(context: &Context, settings: Settings, opened: Option<Opened>) -> Self {
         theme::install(context);
         let mut app = Self {
             context: context.clone(),
@@ -77,7 +99,7 @@ impl App {
             may_close: false,
             title: String::new(),
         };
-        document.into_iter().for_each(|document| app.enter(document));
+        opened.into_iter().for_each(|opened| app.enter(opened));
         app
     }
 
@@ -86,16 +108,37 @@ impl App {
         self.workspace.as_ref().map(|workspace| &workspace.session)
     }
 
-    fn enter(&mut self, document: Document) {
+    fn enter(&mut self, Opened { document, ini }: Opened) {
         let scene = &document.source(0).path;
         if document.has_file() {
             self.store.note_recent(scene);
         }
         self.dialog = self.store.recovery_of(scene).filter(|_| document.revision() == 0).map(Dialog::Recover);
+        if ini.is_none()
+            && self.dialog.is_none()
+            && document.has_file()
+            && document.tree(0).animation().milliseconds.is_none()
+        {
+            let beside = IniFilm::beside(scene, &self.settings.setup.limits).filter(|ini| ini.timing.frames.is_some());
+            self.dialog = beside.map(|ini| Dialog::OfferIni(ini.into()));
+        }
+        let mut session = Session::new(document, self.preview(ini.as_ref()));
+        session.ini = ini;
+        (self.workspace, self.welcome, self.autosaved) = (Some(Workspace::new(session)), None, 0);
+    }
+
+    /// Returns what a scene is evaluated with, under its INI file.
+    fn setup(&self, ini: Option<&IniFilm>) -> Setup {
+        let mut setup = self.settings.setup.clone();
+        if let Some(ini) = ini {
+            ini.add_to(&mut setup);
+        }
+        setup
+    }
+
+    fn preview(&self, ini: Option<&IniFilm>) -> Preview {
         let context = self.context.clone();
-        let preview = Preview::new(self.settings.setup.clone(), move || context.request_repaint());
-        (self.workspace, self.welcome, self.autosaved) =
-            (Some(Workspace::new(Session::new(document, preview))), None, 0);
+        Preview::new(self.setup(ini), move || context.request_repaint())
     }
 
     fn has_unsaved_work(&self) -> bool {
@@ -117,11 +160,19 @@ impl App {
             }
             Destination::New => {
                 let path = self.store.untitled_path("untitled.pov");
-                Ok(Some(Document::untitled(&path, examples::NEW_SCENE, Default::default())))
+                Ok(Some(Document::untitled(&path, examples::NEW_SCENE, Default::default()).into()))
             }
-            Destination::Example(example) => Ok(Some(example.open(&self.store.untitled_path(example.file_name)))),
-            Destination::File(path) => Document::open(&path).map(Some),
-            Destination::Recovery(recovery) => recovery.restore().map(Some),
+            Destination::Example(example) => {
+                Ok(Some(example.open(&self.store.untitled_path(example.file_name)).into()))
+            }
+            Destination::File(path) => Opened::file(&path, &self.settings.setup).map(Some),
+            Destination::Recovery(recovery) => {
+                let ini = self
+                    .session()
+                    .and_then(|session| session.ini.clone())
+                    .filter(|ini| is_same_file(&ini.scene, &recovery.scene));
+                recovery.restore().map(|document| Some(Opened { document, ini }))
+            }
         };
         let document = match document {
             Ok(document) => document,
@@ -224,8 +275,25 @@ impl App {
                     _ => return Some(dialog),
                 }
             }
+            Dialog::OfferIni(ini) => {
+                let file = ini.files[0].file_name().unwrap_or_default().display().to_string();
+                let frames = ini.timing.frames.clone().map_or(0, Iterator::count);
+                let question = format!(
+                    "{file} makes a film of {frames} frames of {name}. Play it with that file's frames and clock?"
+                );
+                match dialogs::ask(context, "INI file found", &question, &["Use the INI file", "Leave it"]) {
+                    Answer::Pending => return Some(dialog),
+                    Answer::Given(0) => {
+                        let preview = self.preview(Some(ini));
+                        let session = &mut self.workspace.as_mut()?.session;
+                        (session.ini, session.preview) = (Some(IniFilm::clone(ini)), preview);
+                    }
+                    _ => {}
+                }
+            }
             Dialog::Export(export) => {
-                return export.show(context, self.session()?, &self.settings.setup).then_some(dialog);
+                let session = self.session()?;
+                return export.show(context, session, &self.setup(session.ini.as_ref())).then_some(dialog);
             }
             Dialog::Error(error) => {
                 return matches!(dialogs::ask(context, "That did not work", error, &["OK"]), Answer::Pending)

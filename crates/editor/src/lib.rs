@@ -23,7 +23,7 @@ mod tools;
 mod ui;
 mod widgets;
 
-pub use app::{App, Settings};
+pub use app::{App, Opened, Settings};
 pub use eframe::egui;
 pub use preview::Preview;
 pub use session::Session;
@@ -33,13 +33,13 @@ use std::path::Path;
 
 /// Opens the window, and returns once it is closed. macOS allows this only on the main thread.
 pub fn run(scene: Option<&Path>, settings: Settings) -> Result<(), String> {
-    let document = scene.map(document::Document::open).transpose()?;
+    let opened = scene.map(|path| Opened::file(path, &settings.setup)).transpose()?;
     let viewport = ViewportBuilder::default()
         .with_app_id("kinora")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("kinora", options, Box::new(|made| Ok(Box::new(App::new(&made.egui_ctx, settings, document)))))
+    eframe::run_native("kinora", options, Box::new(|made| Ok(Box::new(App::new(&made.egui_ctx, settings, opened)))))
         .map_err(|error| match error {
             eframe::Error::WinitEventLoop(_) => "there is no display to open the editor's window on".into(),
             other => format!("cannot open the editor's window: {other}"),

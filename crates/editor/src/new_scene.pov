@@ -1,4 +1,5 @@
 // ANIMATION 3000
+// CLOCK seconds
 #version 3.7;
 #include "AutoClck.mcr"
 global_settings { assumed_gamma 1 }

@@ -56,7 +56,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (settings, began) = (Settings { state_folder: state.path().into(), ..Settings::default() }, Instant::now());
     let document = Document::open(scene.as_ref())?;
     let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(0.02);
-    let window = &mut builder.build_eframe(|made| App::new(&made.egui_ctx, settings, Some(document)));
+    let window = &mut builder.build_eframe(|made| App::new(&made.egui_ctx, settings, Some(document.into())));
     settle(window);
     let open = began.elapsed();
 

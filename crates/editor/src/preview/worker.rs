@@ -184,7 +184,7 @@ impl Worker {
             )
         });
         evaluator.revise(version.unsaved(), cancel);
-        let clock = self.request.film.timeline().clock(number, 0.0);
+        let clock = self.request.film.variables(number);
         let result = evaluator.animation().and_then(|_| evaluator.evaluate(&clock)).map(Arc::new);
         (self.evaluated, self.evaluating) =
             (result.as_ref().ok().map(|frame| (number, frame.clone())), began.elapsed());
@@ -217,7 +217,7 @@ impl Worker {
             &version.scene.path,
             Setup { image_size: IMAGE_SIZE, sink, cancel, reuse: false, ..base_setup },
         );
-        evaluator.evaluate(&self.request.film.timeline().clock(self.request.frame, 0.0)).map_err(|_| Stopped)?;
+        evaluator.evaluate(&self.request.film.variables(self.request.frame)).map_err(|_| Stopped)?;
         self.has_old_warnings = false;
         self.shared.publish(|status| status.warnings = found.lock().unwrap_or_else(PoisonError::into_inner).clone());
         Ok(())
@@ -347,7 +347,7 @@ impl Worker {
         for step in onion_skin::STEPS {
             let number =
                 self.request.frame.saturating_add_signed(step * (film.frame_rate / ONION_SKINS_A_SECOND).ceil() as i32);
-            if !film.timeline().frames().contains(&number) {
+            if !(1..=film.last_frame()).contains(&number) {
                 continue;
             }
             let frame = self.evaluate(number, Task::Refining)?;

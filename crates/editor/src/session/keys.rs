@@ -71,8 +71,9 @@ impl Session {
     /// Gives the scene a length and the include that POV-Ray needs, if it lacks them.
     pub fn make_film(&mut self, label: &str) {
         let has_macros = self.document.sources().any(|source| source.tree.include_key_macros().is_none());
+        let has_length = self.has_length();
         self.edit(label, 0, |tree| {
-            let length = tree.animation().milliseconds.is_none().then(|| tree.set_duration(Film::DEFAULT_MILLISECONDS));
+            let length = (!has_length).then(|| tree.set_duration(Film::DEFAULT_MILLISECONDS));
             Some(length.into_iter().chain(tree.include_key_macros().filter(|_| !has_macros)).collect())
         });
     }
@@ -85,8 +86,8 @@ impl Session {
         }
         let Some((node, place)) = self.node().cloned().zip(self.selected_block()) else { return };
         let (film, clock) = (self.film(), self.clock());
-        let length = (1e3 / film.milliseconds).min(1.0);
-        let start = if clock + film.step() > 1.0 { film.snap(1.0 - length) } else { clock };
+        let length = film.clock_at((1e3 / film.milliseconds).min(1.0)) - film.clock_at(0.0);
+        let start = if self.frame == film.last_frame() { film.snap(clock - length) } else { clock };
         let reach = self.lens().map(|lens| lens.height_at(node.boxes[0].centre()) / 4.0).filter(|&reach| reach > 1e-3);
         let to = match kind {
             TransformKind::Translate => DVec3::X * reach.map_or(1.0, round_number),
@@ -112,12 +113,14 @@ impl Session {
 
     /// Sets a key's start and end as values of the clock, keeping them in order and within its neighbours.
     pub fn time_key(&mut self, key: KeyId, times: [Option<f64>; 2]) {
+        let [start, end] = self.film().ends();
         self.edit("Change key", key.file, |tree| {
             let keyframes = &tree.tracks().get(key.track)?.keyframes;
             let time = |keyframe: usize| keyframes.get(keyframe).and_then(|keyframe| keyframe.time.float());
             let (first, last) =
                 (key.keyframe - usize::from(times[0].is_some()), key.keyframe - usize::from(times[1].is_none()));
-            let (earliest, latest) = (time(first.wrapping_sub(1)).unwrap_or(0.0), time(last + 1).unwrap_or(1.0));
+            let (earliest, latest) =
+                (time(first.wrapping_sub(1)).unwrap_or(start.min(end)), time(last + 1).unwrap_or(start.max(end)));
             let edit = |(keyframe, time): (usize, f64)| {
                 Edit::replace(keyframes[keyframe].time.bytes.clone(), format_numbers(&[time.max(earliest).min(latest)]))
             };

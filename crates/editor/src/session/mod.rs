@@ -11,6 +11,7 @@ use crate::lens::{Lens, Orbit};
 use crate::memo::Memo;
 use crate::preview::{Film, Node, Playback, Preview, Request, Snapshot, Status, View};
 use kinora_base::Aabb;
+use kinora_film::ini::IniFilm;
 use kinora_syntax::{Edit, Playhead, SyntaxTree};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
@@ -25,6 +26,8 @@ pub struct Generation(u64, usize, Option<(u64, u32)>);
 pub struct Session {
     /// The text.
     pub document: Document,
+    /// The INI file that gives the film its frames and its clock, if any.
+    pub ini: Option<IniFilm>,
     /// The thread that evaluates and renders it.
     pub preview: Preview,
     /// The preview's status as of the last [`Self::poll`].
@@ -61,6 +64,7 @@ impl Session {
     pub fn new(document: Document, preview: Preview) -> Self {
         Self {
             document,
+            ini: None,
             preview,
             status: Status::default(),
             selection: None,
@@ -147,7 +151,14 @@ impl Session {
 
     /// Returns the film's length and rate.
     pub fn film(&self) -> Film {
-        Film::of(self.document.tree(0).animation())
+        let film = Film::of(self.document.tree(0).animation());
+        self.ini.as_ref().map_or(film, |ini| film.with_timing(&ini.timing))
+    }
+
+    /// Whether the scene's header or its INI file makes it a film.
+    pub fn has_length(&self) -> bool {
+        self.document.tree(0).animation().milliseconds.is_some()
+            || self.ini.iter().any(|ini| ini.timing.frames.is_some())
     }
 
     /// Returns the clock at the playhead.
@@ -157,7 +168,7 @@ impl Session {
 
     /// Returns the moment at which edits are made.
     pub fn playhead(&self) -> Playhead {
-        Playhead { clock: self.clock(), tolerance: self.film().step() / 2.0, auto_key: self.auto_key }
+        Playhead { clock: self.clock(), tolerance: self.film().step().abs() / 2.0, auto_key: self.auto_key }
     }
 
     /// Moves the playhead, and stops playback.

@@ -36,15 +36,16 @@ pub struct ExportDialog {
 impl ExportDialog {
     pub fn new(session: &Session, folder: &Path) -> Self {
         let snapshot = session.snapshot();
+        let given = session.ini.as_ref().and_then(|ini| Some([ini.size[0]?.max(1), ini.size[1]?.max(1)]));
         let aspect = snapshot.map_or(16.0 / 9.0, |snapshot| Lens::of(&snapshot.scene.camera).aspect());
-        let is_film =
-            session.document.tree(0).animation().milliseconds.is_some() || snapshot.is_some_and(|it| it.read_clock);
+        let aspect = given.map_or(aspect, |[width, height]| f64::from(width) / f64::from(height));
+        let is_film = session.has_length() || snapshot.is_some_and(|it| it.read_clock);
         let timeline = if is_film { session.film().timeline() } else { Timeline::still(None) };
         let name = Path::new(&session.document.source(0).name()).with_extension(if is_film { "gif" } else { "png" });
         let settings = ExportSettings {
             path: PathBuf::new(),
             is_for_povray: false,
-            size: sized(960, aspect),
+            size: given.unwrap_or(sized(960, aspect)),
             antialiases: true,
             timeline,
         };

@@ -71,16 +71,15 @@ fn identity(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
 }
 
 fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
-    let (length, count) =
-        (session.film().milliseconds, session.track(row.key(0)).map_or(0, |it| it.keyframes.len() - 1));
+    let (film, count) = (session.film(), session.track(row.key(0)).map_or(0, |it| it.keyframes.len() - 1));
     // Keys that are scrolled out of view only take their room.
     let pitch = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
     let [first, last] = [ui.clip_rect().top(), ui.clip_rect().bottom() + pitch]
         .map(|y| (((y - ui.cursor().top()) / pitch) as usize).min(count));
     ui.add_space(first as f32 * pitch);
     for key in (first + 1..=last).map(|keyframe| row.key(keyframe)) {
-        let times =
-            session.key_times(key).map(|[start, end]| format!("{:.0} to {:.0} ms", start * length, end * length));
+        let times = session.key_times(key).map(|times| times.map(|time| film.share_at(time) * film.milliseconds));
+        let times = times.map(|[start, end]| format!("{start:.0} to {end:.0} ms"));
         let button = Button::selectable(session.key == Some(key), format!("     {}", row.property));
         let button = button.right_text(RichText::new(times.unwrap_or("worked out".into())).small());
         let response = ui.add(button.min_size(vec2(ui.available_width(), 20.0)));
@@ -119,14 +118,14 @@ fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
         let (width, times) =
             ((ui.available_width() - 6.0) / 2.0, keyframes.map(|keyframe| &track.keyframes[keyframe].time));
         for (end, name) in ["Start time", "End time"].into_iter().enumerate() {
-            let Some(mut milliseconds) = times[end].float().map(|time| time * film.milliseconds) else {
+            let Some(mut milliseconds) = times[end].float().map(|time| film.share_at(time) * film.milliseconds) else {
                 written(ui, times[end]);
                 continue;
             };
             let field =
                 DragValue::new(&mut milliseconds).speed(5.0).max_decimals(0).suffix(" ms").update_while_editing(false);
             if ui.add_sized([width, 22.0], field).accessible_name(name).on_hover_text(name).changed() {
-                session.retime_key(key, end, milliseconds / film.milliseconds);
+                session.retime_key(key, end, film.clock_at(milliseconds / film.milliseconds));
             }
         }
     });

@@ -1,5 +1,6 @@
 //! The time axis that the timeline and the curves share.
 
+use crate::preview::Film;
 use crate::rounding::round_number;
 use crate::session::{KeyId, Row, Session};
 use crate::widgets::{controls, theme};
@@ -16,27 +17,37 @@ const KEYFRAME_SPACING: f32 = 3.0;
 pub struct Ruler {
     /// The area of the ruler and all below it.
     pub rect: Rect,
-    /// The clock at the two margins.
+    /// The shares of the film at the two margins.
     shown: [f64; 2],
+    /// The film that was shown last.
+    film: Film,
 }
 
 impl Default for Ruler {
     fn default() -> Self {
-        Self { rect: Rect::ZERO, shown: [0.0, 1.0] }
+        Self { rect: Rect::ZERO, shown: [0.0, 1.0], film: Film::of(Default::default()) }
     }
 }
 
 impl Ruler {
-    fn clock_per_point(&self) -> f64 {
+    fn share_per_point(&self) -> f64 {
         (self.shown[1] - self.shown[0]) / f64::from((self.rect.width() - 2.0 * MARGIN).max(1.0))
     }
 
     pub fn x_of(&self, clock: f64) -> f32 {
-        self.rect.left() + MARGIN + ((clock - self.shown[0]) / self.clock_per_point()).clamp(-1e6, 1e6) as f32
+        self.x_of_share(self.film.share_at(clock))
+    }
+
+    fn x_of_share(&self, share: f64) -> f32 {
+        self.rect.left() + MARGIN + ((share - self.shown[0]) / self.share_per_point()).clamp(-1e6, 1e6) as f32
     }
 
     pub fn clock_at(&self, x: f32) -> f64 {
-        self.shown[0] + f64::from(x - self.rect.left() - MARGIN) * self.clock_per_point()
+        self.film.clock_at(self.share_at(x))
+    }
+
+    fn share_at(&self, x: f32) -> f64 {
+        self.shown[0] + f64::from(x - self.rect.left() - MARGIN) * self.share_per_point()
     }
 
     /// Lists the keyframes that are worth drawing: those of the selected key, and those in view unless they crowd.
@@ -55,7 +66,7 @@ impl Ruler {
 
     /// Draws the ruler and the grid. A drag on it, or on empty space below it, scrubs.
     pub fn show(&mut self, ui: &Ui, rect: Rect, session: &mut Session) {
-        self.rect = rect;
+        (self.rect, self.film) = (rect, session.film());
         self.zoom(ui);
         let (film, painter) = (session.film(), ui.painter_at(rect));
         let strip = rect.with_max_y(rect.top() + HEIGHT);
@@ -71,12 +82,16 @@ impl Ruler {
             session.go_to(film.frame_at(self.clock_at(at.x)));
         }
         painter.rect_filled(rect, 0.0, theme::BACKGROUND);
-        painter.rect_filled(Rect::from_x_y_ranges(self.x_of(0.0)..=self.x_of(1.0), rect.y_range()), 0.0, theme::HEADER);
+        painter.rect_filled(
+            Rect::from_x_y_ranges(self.x_of_share(0.0)..=self.x_of_share(1.0), rect.y_range()),
+            0.0,
+            theme::HEADER,
+        );
         painter.rect_filled(strip, 0.0, theme::PANEL);
-        let step = round_number(90.0 * self.clock_per_point() * film.milliseconds);
-        let [first, last] = self.shown.map(|clock| (clock * film.milliseconds / step) as i64);
+        let step = round_number(90.0 * self.share_per_point() * film.milliseconds);
+        let [first, last] = self.shown.map(|share| (share * film.milliseconds / step) as i64);
         for milliseconds in (first..=last).map(|tick| tick as f64 * step) {
-            let x = self.x_of(milliseconds / film.milliseconds);
+            let x = self.x_of_share(milliseconds / film.milliseconds);
             painter.vline(x, strip.bottom() - 5.0..=rect.bottom(), (1.0, theme::LINE));
             painter.text(
                 pos2(x, strip.top() + 11.0),
@@ -88,7 +103,7 @@ impl Ruler {
         }
         for run in session.status.ready.chunk_by(|a, b| a + 1 == *b) {
             let [from, to] =
-                if run[0] == 0 { [0.0, 1.0] } else { [run[0], run[run.len() - 1]].map(|frame| film.clock_of(frame)) };
+                if run[0] == 0 { film.ends() } else { [run[0], run[run.len() - 1]].map(|frame| film.clock_of(frame)) };
             painter.hline(self.x_of(from) - 1.0..=self.x_of(to) + 1.0, strip.bottom() - 1.0, (2.0, theme::READY));
         }
     }
@@ -102,9 +117,9 @@ impl Ruler {
                 input.smooth_scroll_delta.x + if input.pointer.middle_down() { input.pointer.delta().x } else { 0.0 },
             )
         });
-        let (held, old) = (self.clock_at(at.x), self.shown[1] - self.shown[0]);
+        let (held, old) = (self.share_at(at.x), self.shown[1] - self.shown[0]);
         let span = (old / f64::from(zoom)).clamp(1e-3, 1.0);
-        let start = held - (held - self.shown[0]) * span / old - f64::from(pan) * self.clock_per_point();
+        let start = held - (held - self.shown[0]) * span / old - f64::from(pan) * self.share_per_point();
         self.shown = [0.0, span].map(|offset| start.clamp(0.0, 1.0 - span) + offset);
     }
 

@@ -148,7 +148,8 @@ impl Timeline {
         let moved = self.ruler.clock_at(x) - pressed;
         let times = match ends {
             [true, true] => {
-                let moved = moved.min(1.0 - end).max(-start);
+                let [first, last] = film.ends();
+                let moved = moved.min(first.max(last) - end).max(first.min(last) - start);
                 [Some(film.snap(start + moved)), Some(film.snap(film.snap(start + moved) + end - start))]
             }
             [true, _] => [Some(film.snap(start + moved)), None],

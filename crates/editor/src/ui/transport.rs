@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, actions
         {
             session.go_to(frame);
         }
-        ui.weak(format!(" of {}  ·  {:.0} ms", film.last_frame(), session.clock() * film.milliseconds));
+        ui.weak(format!(" of {}  ·  {:.0} ms", film.last_frame(), film.share_at(session.clock()) * film.milliseconds));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let exact = |field: DragValue<'_>, ui: &mut Ui| {
                 ui.add(field.update_while_editing(false).clamp_existing_to_range(false))
@@ -64,9 +64,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, actions
                 DragValue::new(&mut film.milliseconds).range(40.0..=3.6e6).speed(10.0).max_decimals(0).suffix(" ms");
             if exact(length, ui)
                 .accessible_name("Duration")
-                .on_hover_text("The film's length. Keys stretch with it.")
+                .on_hover_text("The film's length. Keys stretch with it, unless the clock counts seconds.")
                 .changed()
             {
+                // The scene's own length would not show under the INI file's frames.
+                session.ini.iter_mut().for_each(|ini| ini.timing.frames = None);
                 session.edit("Set duration", 0, |tree| Some(vec![tree.set_duration(film.milliseconds)]));
             }
             ui.weak("Length ");

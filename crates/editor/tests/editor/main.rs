@@ -1,5 +1,6 @@
 //! The editor, through its window.
 
+mod clocks;
 mod drawings;
 mod examples;
 mod mistakes;

@@ -3,8 +3,7 @@
 use eframe::egui::{Key, Modifiers, Pos2, Vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use kinora_editor::document::Document;
-use kinora_editor::{App, Session, Settings};
+use kinora_editor::{App, Opened, Session, Settings};
 use kinora_lang::Setup;
 use std::fs;
 use std::path::PathBuf;
@@ -18,9 +17,9 @@ pub struct Window {
 
 fn launch(folder: &TempDir, scene: Option<&str>, setup: Setup) -> Harness<'static, App> {
     let settings = Settings { setup, state_folder: folder.path().join("state") };
-    let document = scene.map(|name| Document::open(&folder.path().join(name)).expect("a readable scene"));
+    let opened = scene.map(|name| Opened::file(&folder.path().join(name), &settings.setup).expect("a readable scene"));
     let builder = Harness::builder().with_size([1100.0, 800.0]).with_step_dt(0.02);
-    builder.build_eframe(|made| App::new(&made.egui_ctx, settings, document))
+    builder.build_eframe(|made| App::new(&made.egui_ctx, settings, opened))
 }
 
 impl Window {
