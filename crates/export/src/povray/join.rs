@@ -10,11 +10,17 @@ use kinora_render::Options;
 /// The script's name.
 pub const NAME: &str = "join.sh";
 
+/// The folders that POV-Ray and the script fill.
+pub const FOLDERS: [&str; 2] = ["rendered/", "joined/"];
+/// The name and the text of a file that keeps the first of those in being, since POV-Ray creates no folders.
+pub const NOTE: [&str; 2] = ["rendered/about.txt", "POV-Ray writes the frames of each shot here.\n"];
+
 const OPENING: &str = r#"#!/bin/sh
-# Renders each shot with POV-Ray, and joins them into film.mp4 with ffmpeg. Frames that POV-Ray has finished are kept.
+# Renders each shot with POV-Ray, and joins them into film.mp4 with ffmpeg.
 set -e
 cd "$(dirname "$0")"
-mkdir -p rendered joined
+mkdir -p joined
+rm -f joined/[0-9]*.png
 
 # place PATTERN FIRST LAST BEFORE: a shot's frames FIRST to LAST follow the film's frame BEFORE.
 place() {
@@ -43,7 +49,7 @@ pub fn text(timeline: &Timeline, options: &Options, sound: Option<&str>) -> Stri
         false => "before=format=gbrp\nafter=,format=rgb24\n\n",
     };
     let shots = timeline.shots();
-    (0..shots.len()).for_each(|index| text += &format!("povray {} +C\n", ini::shot_name(index)));
+    (0..shots.len()).for_each(|index| text += &format!("povray {}\n", ini::shot_name(index)));
     for (index, shot) in shots.iter().enumerate() {
         let (own, first, mixed) =
             (ini::image_pattern(timeline, index), *shot.frames().start(), shot.transition_frames());

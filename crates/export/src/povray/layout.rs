@@ -18,7 +18,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The folders and files that the export names itself.
-const RESERVED: [&str; 6] = ["assets/", "baked/", "cels/", ini::NAME, ini::SHOT_PREFIX, join::NAME];
+const RESERVED: [&str; 8] =
+    ["assets/", "baked/", "cels/", ini::NAME, ini::SHOT_PREFIX, join::NAME, join::FOLDERS[0], join::FOLDERS[1]];
 /// The name under which the scene looks for a file that it must not find.
 const ABSENT: &str = "assets/absent";
 const NAME_MACROS: &str = "assets/names.inc";

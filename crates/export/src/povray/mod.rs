@@ -69,6 +69,7 @@ pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> 
         layout.add(&name, text);
     }
     if !job.timeline.shots().is_empty() {
+        layout.add(join::NOTE[0], join::NOTE[1].into());
         layout.add(join::NAME, join::text(&job.timeline, &engine.options, None));
     }
     let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;

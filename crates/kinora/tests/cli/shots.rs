@@ -194,3 +194,19 @@ fn shards_make_the_same_film() {
     assert_says(&desk.succeed("render a.pov --size 4x1 -o a.gif"), "0 frames rendered");
     assert_eq!(desk.read("a.gif"), desk.read("whole/a.gif"));
 }
+
+#[test]
+fn the_library_renders_any_frame_with_its_transition() {
+    let desk = Desk::with(&[("a.pov", &two_greys("dissolve"))]);
+    let mut engine = kinora::Engine::new(&desk.path("a.pov"), Default::default(), kinora::Options::new(1, 1)).unwrap();
+    let timeline = engine.timeline().unwrap();
+    let shot = &timeline.shots()[1];
+    assert_eq!((shot.frames(), shot.start(), shot.transition_frames()), (2..=6, 0.1, 4));
+    assert!(
+        desk.text("a.pov")[shot.shot.bytes.clone()].starts_with("#shot (\"B\"")
+            && shot.shot.bytes.end == desk.text("a.pov").len()
+    );
+    assert_eq!((timeline.frame_at(0.3), timeline.time_of(4)), (4, 0.3));
+    assert_eq!((engine.picture(&timeline, 4).unwrap().pixels[0][0] * 255.0).round(), 150.0);
+    desk.fail("render a.pov --frames 4 --pixel 0,0", "mixes two shots");
+}

@@ -53,3 +53,14 @@ impl TransitionKind {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_of_words_has_every_transition() {
+        let words = TransitionKind::ALL.map(TransitionKind::word).into_iter().chain(["clock"]);
+        assert!(kinora_syntax::schema::SHOT_HEADER.words().eq(words));
+    }
+}

@@ -36,7 +36,7 @@ mod textures;
 pub use builtins::{BUILTINS, COLOUR_WORDS, STRING_FUNCTIONS};
 pub use objects::{OBJECT_MODIFIERS, OBJECTS, TRANSFORMS};
 pub use rigs::{JOINT, RIG, WALK};
-pub use scene::{DECLARATION, SCENE};
+pub use scene::{DECLARATION, SCENE, SHOT_HEADER};
 pub use surfaces::{SURFACE_DEFINITION, SURFACE_RESHAPING};
 
 use std::sync::LazyLock;

@@ -8,6 +8,14 @@ use super::textures::*;
 use super::{BlockSpec, COUNT, OPTIONAL_FLOAT, Place, Value::*, WHOLE, Word};
 
 blocks! {
+    /// What may follow the name and the length in the parentheses of a `#shot`.
+    pub SHOT_HEADER "" [] {
+        "dissolve" [Float] "The shot before turns into this one over so many seconds.";
+        "fade" [Float] "The shot before darkens to black and this one comes out of that, over so many seconds.";
+        "wipe" [Float] "An edge crosses the picture from left to right over so many seconds.";
+        "clock" [Float, Float] "The clock runs from the first value to the second, in place of seconds.";
+    }
+
     /// What stands at the top level of a scene.
     pub SCENE "" [OBJECTS] {
         "camera" [Block(&CAMERA)] "The point of view and the lens.";
