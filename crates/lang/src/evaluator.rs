@@ -25,6 +25,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
+    /// Makes an evaluator for the scene file at this path. Nothing is read until a frame is asked for.
     pub fn new(scene: &Path, setup: Setup) -> Self {
         Self { vm: Vm::new(Job::new(scene, setup)), lister: None }
     }

@@ -19,6 +19,8 @@
 //! | `shot_list` | The evaluation that lists a film's shots. |
 //! | `evaluator` | The crate's face. |
 
+#![deny(missing_docs)]
+
 mod analysis;
 mod diagnostic;
 mod evaluator;

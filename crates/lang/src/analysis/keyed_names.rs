@@ -71,7 +71,9 @@ fn keyed_names(sources: &SourceMap) -> FxHashSet<Symbol> {
             && let Some(parameters) = parameters.get(&name)
         {
             for (argument, parameter) in items(sources, at + 1).into_iter().zip(parameters) {
-                parameter.iter().for_each(|&parameter| flow(argument.clone(), parameter));
+                if let Some(parameter) = *parameter {
+                    flow(argument, parameter);
+                }
             }
         }
     }

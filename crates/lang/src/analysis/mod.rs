@@ -1,4 +1,4 @@
-//! What is worked out from the tokens without running them: compiled expressions and dependence on the clock.
+//! What is worked out from the tokens without running them, such as formulas and dependence on the clock.
 
 pub mod dependence;
 pub mod endless;

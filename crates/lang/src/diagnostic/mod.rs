@@ -8,28 +8,39 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
+/// A value, or the diagnostic that stopped the evaluation.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
+/// An error or a warning about a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
+    /// Whether it is a warning, an error or a cancellation.
     pub severity: Severity,
+    /// What is wrong, in one line that starts in lower case.
     pub message: String,
+    /// Where it is wrong, if that is a place in a file.
     pub location: Option<Location>,
     /// Other places that matter, such as a brace left open, then the calls and includes that led here, innermost first.
     pub related: Vec<(String, Location)>,
+    /// Advice on how to put it right.
     pub help: Vec<String>,
 }
 
+/// How a [`Diagnostic`] bears on the evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// The evaluation goes on.
     Warning,
+    /// The frame cannot be evaluated.
     Error,
     /// Nothing is wrong with the scene: the job's `Cancel` was set.
     Cancelled,
 }
 
+/// A place in a source file, with the text around it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
+    /// The path at which the file was found.
     pub file: PathBuf,
     /// The line's number, counted from 1.
     pub line: usize,
@@ -41,9 +52,12 @@ pub struct Location {
     pub marked: Range<usize>,
 }
 
+/// How [`Diagnostic::render`] writes its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
+    /// The text has ANSI colours, for a terminal.
     Coloured,
+    /// The text has no colours.
     Plain,
     /// Other characters become `?`, for programs that decode what they read as ASCII.
     Ascii,
@@ -62,6 +76,12 @@ impl Diagnostic {
 
     pub(crate) fn with_help(mut self: Box<Self>, help: impl fmt::Display) -> Box<Self> {
         self.help.push(help.to_string());
+        self
+    }
+
+    /// Adds advice, if there is any.
+    pub(crate) fn with_optional_help(mut self: Box<Self>, help: Option<String>) -> Box<Self> {
+        self.help.extend(help);
         self
     }
 

@@ -29,6 +29,7 @@ pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
     EMBEDDED.iter().map(|&(name, _)| name).chain(INSTALLED.split(' '))
 }
 
+/// Whether a file of this name, in any capitals, comes with POV-Ray or kinora.
 pub fn is_standard(name: &str) -> bool {
     standard_names().any(|standard| standard.eq_ignore_ascii_case(name))
 }

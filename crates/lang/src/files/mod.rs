@@ -26,11 +26,14 @@ use std::time::Duration;
 
 /// A scene beside a file of this name is in a pack: it sees that folder alone, and every name leads into it.
 pub const PACK_MARK: &str = "kinora-pack.txt";
+/// The largest file that can be read under any limit, since a token's offset has 32 bits.
+const MAX_MEGABYTES: u64 = 4095;
 
 /// A file's times are trusted once they are this old. Another edit within the same tick of the file system's clock
 /// would leave them as they are, and FAT's tick is the longest.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
+/// Finds and reads a job's files, and remembers their digests.
 pub struct Files {
     /// The folders in the order that they are searched. The first is the working folder.
     folders: Vec<PathBuf>,
@@ -67,6 +70,7 @@ pub enum Reliance {
     Leftovers,
 }
 
+/// Where a name has led.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Found {
     File {
@@ -126,7 +130,7 @@ impl Files {
         let writable =
             [working.clone(), own].into_iter().chain(setup.writable_folders.iter().map(|path| working.join(path)));
         let outputs = Outputs::new(&folders[0], working.join(scene), writable.collect(), setup);
-        let largest = setup.limits.file.min(4095) << 20;
+        let largest = setup.limits.file.min(MAX_MEGABYTES) << 20;
         Self {
             folders,
             standard,
@@ -204,8 +208,12 @@ impl Files {
         if append && is_new {
             self.reliance = self.reliance.max(Reliance::Data);
         }
-        self.emptied.extend((!append).then(|| path.clone()));
-        self.found.extend(is_new.then(|| (place_in_pack(&name), path)));
+        if !append {
+            self.emptied.insert(path.clone());
+        }
+        if is_new {
+            self.found.push((place_in_pack(&name), path));
+        }
         Ok(number)
     }
 
@@ -279,7 +287,7 @@ impl Files {
     }
 }
 
-/// Scenes written on Windows separate folders with one backslash or two.
+/// Converts a name for this system. Scenes written on Windows separate folders with one backslash or two.
 fn portable(name: &str) -> String {
     if cfg!(windows) { name.to_owned() } else { name.replace("\\\\", "/").replace('\\', "/") }
 }
@@ -321,12 +329,14 @@ fn install_folders() -> impl Iterator<Item = PathBuf> {
     unix.chain(windows.into_iter().flatten()).filter(|folder| folder.is_dir())
 }
 
+/// A file that a frame read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileRead {
     /// The name as the scene wrote it.
     pub name: String,
     /// The file's path, or `None` for a built-in include file or font.
     pub path: Option<PathBuf>,
+    /// The digest of the file's contents when it was read.
     pub digest: Digest,
     /// Whether it was read as the scene language: not an image, font, drawing or the like.
     pub is_source: bool,
@@ -346,7 +356,7 @@ impl FileRead {
         self.own().map(|(_, bytes)| bytes)
     }
 
-    /// Returns the path that messages show, and that [`Evaluator::source_text`] takes.
+    /// Returns the path that messages show, and that [`source_text`](crate::Evaluator::source_text) takes.
     pub fn source_path(&self) -> PathBuf {
         let built_in = || self.own().map(|(name, bytes)| Found::BuiltIn { name, bytes }.path().into_owned());
         self.path.clone().or_else(built_in).unwrap_or_default()

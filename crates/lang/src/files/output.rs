@@ -16,6 +16,8 @@ use std::{fs, io};
 /// The most bytes of saved files to keep in memory. Past it, the oldest are dropped and read from disk.
 const MAX_SAVED_BYTES: usize = 256 << 20;
 
+/// The files that a scene has written or looked for, as the scene sees them.
+#[derive(Default)]
 pub struct Outputs {
     working: PathBuf,
     scene: PathBuf,
@@ -110,7 +112,7 @@ pub struct Visibility {
 }
 
 impl Outputs {
-    /// Relative names start from `working`. `writable` are the folders that the scene may write in.
+    /// Starts with no files. Relative names start from `working`, and the scene may write in the `writable` folders.
     pub fn new(working: &Path, scene: PathBuf, writable: Vec<PathBuf>, setup: &Setup) -> Self {
         let default_settings = std::env::var_os("POVINI").map(PathBuf::from).into_iter().chain(["povray.ini".into()]);
         let protected = default_settings.chain(setup.protected_files.iter().cloned());
@@ -119,23 +121,8 @@ impl Outputs {
             scene,
             writable,
             protected: protected.map(|path| setup.working_folder.join(path)).collect(),
-            real_paths: FxHashMap::default(),
-            lower_case: FxHashMap::default(),
-            entries: FxHashMap::default(),
-            unsaved: BTreeSet::new(),
-            saved_bytes: 0,
-            to_rewind: FxHashSet::default(),
-            originals: FxHashMap::default(),
             rewinds: true,
-            frame: None,
-            open: FxHashMap::default(),
-            opened: 0,
-            before_frame: FxHashMap::default(),
-            stale_since: None,
-            paths: BTreeSet::new(),
-            bytes: 0,
-            is_provisional: false,
-            before_provisional: FxHashMap::default(),
+            ..Self::default()
         }
     }
 
@@ -238,7 +225,7 @@ impl Outputs {
         }
     }
 
-    /// A still that has written nothing is spared the work of resolving its paths.
+    /// Whether a still has written this file. One that has written nothing is spared the work of resolving its paths.
     fn written_in_still(&mut self, path: &Path) -> bool {
         if !self.entries.is_empty() {
             self.real_paths.entry(path.to_owned()).or_insert_with(|| resolved(path));

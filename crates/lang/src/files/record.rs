@@ -100,12 +100,12 @@ pub fn checksum_of_file(path: &Path) -> io::Result<u64> {
     checksum(open_regular(path)?)
 }
 
-/// Stands for a scene in records. It goes by the file's name alone, so that a folder can be moved.
+/// Returns a scene's number in records. It goes by the file's name alone, so that a folder can be moved.
 pub fn scene_number(scene: &Path) -> u64 {
     Digest::of_bytes(scene.file_name().unwrap_or_default().as_encoded_bytes()).0[0]
 }
 
-/// Stands for one version of one file on this disk. Renaming leaves it as it is, and copying or editing does not.
+/// Identifies one version of one file on this disk. Renaming keeps the number, and copying or editing does not.
 pub fn fingerprint(path: &Path) -> io::Result<u64> {
     let metadata = fs::symlink_metadata(path)?;
     #[cfg(unix)]

@@ -101,7 +101,8 @@ fn listed(vm: &mut Vm, span: Span) -> Result<Vec<Listed>> {
     while !matches!(vm.peek()?, Token::CloseParen | Token::CloseBrace) {
         let span = vm.span();
         match vm.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })? {
-            Some(array) => listed.extend((array.size(0) > 0).then_some(Listed::Array(span, array))),
+            Some(array) if array.size(0) == 0 => {}
+            Some(array) => listed.push(Listed::Array(span, array)),
             None => listed.push(Listed::Point(vm.numeric()?)),
         }
         vm.comma()?;

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 /// One evaluated frame.
 #[derive(Debug)]
 pub struct Frame {
+    /// The frame's objects, camera, settings and cels.
     pub scene: Scene,
     /// The time that it was evaluated at.
     pub clock: Clock,
@@ -29,6 +30,7 @@ pub struct Frame {
     /// How far the frame relies on earlier frames' files, for
     /// [`may_need_earlier_frames`](crate::Evaluator::may_need_earlier_frames).
     pub reliance: Reliance,
+    /// Whether the frame read the clock, the frame number or the time of day.
     pub read_clock: bool,
     /// What the first thousand `rig` blocks gave.
     pub poses: Vec<Posed>,
@@ -46,6 +48,7 @@ impl Frame {
 /// Where an object was written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Provenance {
+    /// The place of the object's keyword.
     pub location: Location,
     /// The macros that led there and where each was called, innermost first.
     pub calls: Vec<(String, Location)>,
@@ -54,7 +57,10 @@ pub struct Provenance {
 /// One evaluation of a `rig` block, for an editor to show.
 #[derive(Clone, Debug)]
 pub struct Posed {
+    /// The place of the `rig` block, for [`Evaluator::provenance`](crate::Evaluator::provenance).
     pub origin: Origin,
+    /// The pose that the block gave.
     pub pose: Shared<Pose>,
+    /// The goals that the pose was solved for.
     pub goals: std::sync::Arc<[Goal]>,
 }

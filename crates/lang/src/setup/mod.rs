@@ -15,6 +15,7 @@ pub const DECLARATIONS: &str = "<declarations>";
 /// Files as an editor holds them, by the path at which a scene finds each.
 pub type Unsaved = std::collections::HashMap<PathBuf, Arc<[u8]>>;
 
+/// What a job tells the evaluator once, before its first frame.
 #[derive(Clone)]
 pub struct Setup {
     /// The folders to search after the working folder, and before the scene's own folder and POV-Ray's install folders.
@@ -44,8 +45,11 @@ pub struct Setup {
     pub reuse: bool,
     /// Whether each frame gets a [`Recording`](crate::recording::Recording), for an export. `reuse` has to be off then.
     pub record: bool,
+    /// Bounds on what the scene may ask for.
     pub limits: Limits,
+    /// Setting this, from any thread, stops the evaluation with [`Severity::Cancelled`](crate::Severity::Cancelled).
     pub cancel: Cancel,
+    /// Receives each message as it arises. The default drops them.
     pub sink: Arc<dyn Fn(Message) + Send + Sync>,
 }
 

@@ -27,7 +27,7 @@ pub struct LexerNotes {
     pub header_comments: Vec<Range<usize>>,
 }
 
-/// Appends the tokens of a text of `size` bytes, and an `EndOfFile`, to the library. Its pieces end with their lines.
+/// Appends the tokens of a text of `size` bytes, and an `EndOfFile`, to the source map. Its pieces end with their lines.
 pub fn lex(
     sources: &mut SourceMap,
     pieces: impl Iterator<Item: AsRef<str>>,
@@ -251,7 +251,7 @@ impl Lexer<'_> {
                 let clause = std::mem::replace(&mut self.open[last].last_clause, here);
                 self.link(clause, here);
             }
-            (Break, _) => breakable.into_iter().for_each(|index| self.open[index].breaks.push(here)),
+            (Break, _) if let Some(index) = breakable => self.open[index].breaks.push(here),
             (End, _) => {
                 self.has_spare_end |= self.open.is_empty();
                 if let Some(construct) = self.open.pop() {

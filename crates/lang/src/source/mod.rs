@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use text::SourceText;
 
+/// The tokens, names and literals of every file that has been read.
 pub struct SourceMap {
     pub tokens: Vec<Token>,
     pub offsets: Offsets,
@@ -40,6 +41,7 @@ pub struct SourceMap {
     frame: u32,
 }
 
+/// One version of one file.
 pub struct SourceFile {
     pub text: SourceText,
     pub tokens: Range<u32>,
@@ -141,6 +143,7 @@ impl SourceMap {
         if !cancel.is_set() {
             self.current.insert(text.path().to_owned(), self.sources.len());
         }
+        debug_assert_eq!(self.tokens.last(), Some(&Token::EndOfFile), "every file ends with its own token");
         let tokens = first..self.tokens.len() as u32;
         self.sources.push(SourceFile { text, tokens, notes, digest, last_used: self.frame });
         Span(first)
@@ -178,9 +181,10 @@ impl SourceMap {
     /// Whether so much belongs to files no longer read, or to their old versions, that it is time to start afresh.
     pub fn is_mostly_stale(&self) -> bool {
         const TOKENS_OF_OVERHEAD: usize = 256;
+        const MIN_STALE_TOKENS: usize = 1 << 18;
         let stale = self.sources.iter().filter(|source| source.last_used != self.frame);
         stale.map(|source| source.tokens.len() + TOKENS_OF_OVERHEAD).sum::<usize>()
-            > (self.tokens.len() / 2).max(1 << 18)
+            > (self.tokens.len() / 2).max(MIN_STALE_TOKENS)
     }
 
     pub fn source(&self, span: Span) -> &SourceFile {

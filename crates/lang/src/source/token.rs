@@ -78,9 +78,9 @@ pub enum Token {
     Greater,
     /// A character that means nothing in the language.
     Stray(char),
-    /// A word that is not reserved and is no macro, declared or not. The parser makes it from a `Word`.
+    /// A word that is not reserved and is no macro, declared or not. Peeking makes it from a `Word`.
     Name(Symbol),
-    /// The parser's token for `Name[..]` or `Name.key`, once the subscripts are worked out.
+    /// What peeking makes of `Name[..]` or `Name.key`, once the subscripts are worked out.
     Element,
     /// A word that is not reserved, and has not been looked up.
     Word(Symbol),

@@ -11,7 +11,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const FRAMES_TO_KEEP: u32 = 2;
+/// The cache is swept after this many additions plus an eighth of its size, so a sweep costs little for each.
+const MIN_SWEEP_INTERVAL: usize = 64;
 
+/// A name that a scene has asked for, and the extensions that may complete it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FileQuery {
     pub name: Arc<str>,
@@ -120,7 +123,7 @@ impl Assets {
 
     pub fn keep<T: Send + 'static>(&mut self, key: Digest, value: T, is_wanted: impl FnMut() -> bool + Send + 'static) {
         self.added_since_sweep += 1;
-        if self.added_since_sweep > 64 + self.cache.len() / 8 {
+        if self.added_since_sweep > MIN_SWEEP_INTERVAL + self.cache.len() / 8 {
             self.cache.retain(|_, entry| (entry.is_wanted)());
             self.added_since_sweep = 0;
         }

@@ -9,6 +9,8 @@ use std::sync::Arc;
 /// An origin names only the outermost calls, or recursion would fill the table.
 const CALLS_IN_ORIGIN: u64 = 6;
 const MAX_CALLS_SHOWN: usize = 8;
+/// A string of fewer bytes is quicker to count again than to remember.
+const LONG_STRING: usize = 256;
 
 /// Where the interpreter stands in the text, and what it is in the middle of.
 #[derive(Default)]
@@ -62,7 +64,7 @@ impl Cursor {
 
     /// Counts a string's characters. The last long string's count is kept, since a loop may take it apart by letters.
     pub fn character_count(&mut self, text: &Arc<str>) -> usize {
-        if text.len() < 256 {
+        if text.len() < LONG_STRING {
             return text.chars().count();
         } else if !Arc::ptr_eq(text, &self.counted_text.0) {
             self.counted_text = (text.clone(), text.chars().count());

@@ -1,6 +1,7 @@
 //! What one frame has made so far: its variables, its defaults and its settings.
 
 use super::Job;
+use super::monitor::Monitor;
 use super::reuse::{Event, OpenRegions};
 use super::scene::{Context, Defaults, Globals, hundredths};
 use super::shots::Shots;
@@ -12,11 +13,13 @@ use crate::values::{Slot, Value, Variables};
 use kinora_base::{Content, Gamma, Shared};
 use kinora_field::NoiseSettings;
 use kinora_motion::retime::Frames;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 /// The seconds from 1970 to 2000, where `now` and `datetime` count from.
 pub const MILLENNIUM: f64 = 946_684_800.0;
 pub const SECONDS_A_DAY: f64 = 86_400.0;
+/// The most poses that a frame keeps for an editor.
+const MAX_POSES: usize = 1000;
 
 /// The state of one frame's evaluation. Each frame starts from a new one, so none of it can leak into the next.
 pub struct FrameState {
@@ -136,7 +139,7 @@ impl FrameState {
         self.shots.present_clock().kind
     }
 
-    /// Times 100; 370 when the scene has not said.
+    /// Returns the language version times 100, which is 370 if the scene has not stated one.
     #[inline]
     pub fn version(&self) -> u32 {
         self.context.version.unwrap_or(370)
@@ -186,7 +189,9 @@ impl FrameState {
 
     pub fn note_pose(&mut self, posed: Posed) {
         self.log(|| Event::Pose(posed.clone()));
-        self.poses.extend((self.poses.len() < 1000).then_some(posed));
+        if self.poses.len() < MAX_POSES {
+            self.poses.push(posed);
+        }
     }
 
     pub fn log(&mut self, event: impl FnOnce() -> Event) {
@@ -194,27 +199,4 @@ impl FrameState {
             self.regions.events.push(event());
         }
     }
-}
-
-pub struct Monitor {
-    pub ticks: u32,
-    pub next_memory_check: Instant,
-    pub next_progress: Instant,
-    pub memory_at_start: usize,
-}
-
-impl Monitor {
-    pub fn new() -> Self {
-        let now = Instant::now();
-        Self {
-            ticks: 0,
-            next_memory_check: now,
-            next_progress: now + Duration::from_secs(1),
-            memory_at_start: memory_in_use(),
-        }
-    }
-}
-
-pub fn memory_in_use() -> usize {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }

@@ -32,6 +32,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(scene: &Path, setup: Setup) -> Self {
+        debug_assert!(!(setup.record && setup.reuse), "replayed work would be missing from a recording");
         let (sources, formulas, reuse, origins, recent_textures, warnings, keyed_names) = Default::default();
         let (assets, scene) = (Assets::new(scene, &setup), scene.to_owned());
         Self { scene, setup, sources, assets, formulas, reuse, origins, recent_textures, warnings, keyed_names }

@@ -1,4 +1,4 @@
-//! The interpreter's state, in three parts by how long each lasts: a [job](job), a [frame](frame) and a [cursor](cursor).
+//! The interpreter's state, in three parts by how long each lasts: [`Job`], [`FrameState`] and [`Cursor`].
 //!
 //! Nothing here reads the next token, since that can run any directive.
 
@@ -6,6 +6,7 @@ pub mod assets;
 mod cursor;
 pub mod frame;
 mod job;
+mod monitor;
 pub mod reuse;
 pub mod scene;
 pub mod shots;

@@ -23,6 +23,7 @@ pub struct OpenRegions {
     pub events: Vec<Event>,
 }
 
+/// The memos of a job, by the place where each starts.
 #[derive(Default)]
 pub struct Reuse {
     pub sites: FxHashMap<SiteKey, Site>,
@@ -52,6 +53,7 @@ impl OpenRegions {
 /// Where a region starts, and the macro calls that led there.
 pub type SiteKey = (Span, Origin);
 
+/// A place where regions start, and its memos.
 #[derive(Default)]
 pub struct Site {
     /// The frame of the last visit, and the number of visits in it.
@@ -63,7 +65,7 @@ pub struct Site {
     pub memos: Vec<Option<Arc<Memo>>>,
 }
 
-/// What a region did to the world outside the parser, or learnt from it.
+/// What a region did to the world outside the interpreter, or learnt from it.
 #[derive(Clone)]
 pub enum Event {
     Debug(Arc<str>),
@@ -71,6 +73,7 @@ pub enum Event {
     Pose(Posed),
 }
 
+/// What a region read and did. Replaying it stands in for evaluating the region.
 pub struct Memo {
     pub environment: Digest,
     pub effects: Effects,
@@ -82,6 +85,7 @@ pub struct Memo {
     pub count: u64,
 }
 
+/// A run of whole statements that is recorded and replayed as one.
 pub struct Region {
     pub position: Position,
     /// The region goes on at least to this token.
@@ -93,6 +97,7 @@ pub struct Region {
     pub recording: Option<PendingMemo>,
 }
 
+/// A memo whose region is still being evaluated.
 pub struct PendingMemo {
     pub site: SiteKey,
     pub visit: usize,

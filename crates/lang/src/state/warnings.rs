@@ -7,6 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
 
 pub const MAX_WARNINGS: usize = 50;
+/// A costly trial is made at this many first visits to a place.
+const FIRST_TRIALS: u32 = 4;
+/// After those, it is made at one visit in this many.
+const TRIAL_INTERVAL: u32 = 16;
 
 /// What has been said already.
 #[derive(Default)]
@@ -41,6 +45,6 @@ impl Warnings {
     pub fn is_trial_due(&mut self, span: Span) -> bool {
         let askings = self.askings.entry(span).or_default();
         *askings = askings.wrapping_add(1);
-        !self.spans.contains(&span) && (*askings <= 4 || askings.is_multiple_of(16))
+        !self.spans.contains(&span) && (*askings <= FIRST_TRIALS || askings.is_multiple_of(TRIAL_INTERVAL))
     }
 }

@@ -6,6 +6,9 @@ use kinora_base::{DVec3, axis_rotation, math};
 use kinora_syntax::keyword::Keyword::{self, *};
 use std::f64::consts::PI;
 
+/// The shares of red, green and blue in POV-Ray's `.gray`.
+pub const GREY_WEIGHTS: [f64; 3] = [0.297, 0.589, 0.114];
+
 /// The outcomes for which a comparison is true.
 #[derive(Clone, Copy)]
 pub struct Comparison(u8);

@@ -61,6 +61,7 @@ impl Value {
     /// Assigns a number in place, because a value that is built and then moved stalls the processor's store buffer.
     #[inline(always)]
     pub fn set_numeric(&mut self, numeric: &Numeric) {
+        debug_assert!((1..=5).contains(&numeric.size), "a number has one to five components");
         let parts = &numeric.parts;
         match numeric.size {
             1 => self.set(|| Self::Float(parts[0])),

@@ -34,7 +34,7 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
             if is_known && matches!(braces::balance(&vm.job.sources, vm.cursor.span), Balance::Unclosed(_)) {
                 return error;
             }
-            return advice_on(vm, name).into_iter().fold(error, Diagnostic::with_help);
+            return error.with_optional_help(advice_on(vm, name));
         }
         Token::Stray('\u{fffd}') => "a byte that is not UTF-8 text".to_owned(),
         Token::Stray('.') => "a second decimal point".to_owned(),
@@ -150,5 +150,5 @@ pub fn not_found(vm: &Vm, file: &FileName) -> Box<Diagnostic> {
     }
     let similar = folders.iter().find_map(|folder| files::similar_file(&folder.join(&*file.name)));
     let similar = similar.or_else(|| did_you_mean(&file.name, includes::standard_names()));
-    similar.into_iter().fold(error, |error, help| error.with_help(help))
+    error.with_optional_help(similar)
 }

@@ -13,6 +13,7 @@ const MAX_RUN_LENGTH: usize = 4096;
 
 type ReadItem = fn(&mut Vm) -> Result<Option<Object>>;
 
+/// The objects of a scene or a CSG that have been read so far.
 pub struct List {
     pub read_item: ReadItem,
     pub is_top_level: bool,

@@ -1,4 +1,4 @@
-//! The files that a frame reads, and what is made of them and kept from frame to frame.
+//! Loads the files that a scene names, and notes each as a dependency of the frame and of its open regions.
 
 use super::{Vm, errors, monitor, record};
 use crate::diagnostic::{Diagnostic, Result};
@@ -96,7 +96,7 @@ fn unreadable(vm: &Vm, path: &Path, span: Option<Span>, error: ReadError) -> Box
     let error = match error {
         ReadError::Io(why) => {
             let error = Diagnostic::error(format_args!("cannot read `{}`: {why}", path.display()));
-            similar_file(path).into_iter().fold(error, |error, help| error.with_help(help))
+            error.with_optional_help(similar_file(path))
         }
         ReadError::Megabytes(size) => {
             vm.job.limit_error(format_args!("`{}`, at {size} megabytes,", path.display()), "file")

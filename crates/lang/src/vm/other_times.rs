@@ -1,7 +1,7 @@
 //! Evaluates the scene again at another time, to find what one place in it gives then.
 //!
 //! Effects and functions on time come here when the [dependence graph](crate::analysis::dependence) says that what they read can
-//! vary with the clock. A second parser runs the statements that the place needs, and prints and writes nothing. It is
+//! vary with the clock. A second interpreter runs the statements that the place needs, and prints and writes nothing. It is
 //! steered into the branches and turns of loops that lead to the place, since those lie outside the effect.
 
 use super::expressions::retime;
@@ -45,7 +45,7 @@ enum Version {
     Figure(Shared<Figure>),
 }
 
-/// A parser's part in evaluating other times.
+/// An interpreter's part in evaluating other times.
 #[derive(Default)]
 pub struct OtherTimes {
     /// The graph and the versions so far, which are lent to the second interpreter while it runs.

@@ -13,6 +13,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+/// The most entries to make room for before they have been read.
+const MAX_RESERVED: usize = 1 << 24;
+
 impl Vm {
     #[inline]
     pub fn single(&mut self) -> Result<f32> {
@@ -59,6 +62,17 @@ impl Vm {
             *entry = read(self.then()?)?;
         }
         Ok(entries)
+    }
+
+    /// Reads entries in braces, with or without commas.
+    pub fn braced_list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.braced(|vm| {
+            let mut entries = Vec::new();
+            while vm.then()?.peek()? != Token::CloseBrace {
+                entries.push(read(vm)?);
+            }
+            Ok(entries)
+        })
     }
 
     /// Reads a count, and then that many entries.
@@ -243,5 +257,5 @@ pub fn expect_entry(vm: &mut Vm, read: usize, count: usize) -> Result<()> {
 
 /// Returns a list with room for a count that the scene has only promised.
 pub(crate) fn room_for<T>(count: usize) -> Vec<T> {
-    Vec::with_capacity(count.min(1 << 24))
+    Vec::with_capacity(count.min(MAX_RESERVED))
 }

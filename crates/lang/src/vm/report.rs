@@ -1,4 +1,4 @@
-//! Errors and warnings: where they point, and what they suggest.
+//! Places errors and warnings in the text, with the calls that led there.
 
 use super::{Vm, errors};
 use crate::diagnostic::Diagnostic;

@@ -30,6 +30,8 @@ const MAX_OPEN_REGIONS: usize = 12;
 const MAX_LOCALS: usize = 2000;
 /// A file of more tokens than this is taken in chunks of many statements.
 const LONG_FILE: u32 = 50_000;
+/// The number of chunks that a long file is taken in.
+const CHUNKS_A_FILE: u32 = 64;
 
 /// Ends the list's regions that are over, and starts or replays the next. True if it replayed one.
 #[inline(always)]
@@ -97,7 +99,7 @@ fn start_region(vm: &mut Vm, list: &mut List, position: Position) -> bool {
         list.cut();
         let file = &vm.job.sources.source(Span(vm.cursor.at)).tokens;
         if file.end - file.start > LONG_FILE {
-            let chunk = (file.end - file.start) / 64;
+            let chunk = (file.end - file.start) / CHUNKS_A_FILE;
             let end = file.start + (vm.cursor.at - file.start + 1).next_multiple_of(chunk);
             (region.end, region.is_chunk) = (end.min(file.end - 1), true);
         }

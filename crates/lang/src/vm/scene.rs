@@ -19,6 +19,7 @@ pub fn read_scene(vm: &mut Vm, list: &mut list::List) -> Result<()> {
     for start in [declarations_source(vm)?, header_source(vm)?, Some(scene)].into_iter().flatten() {
         vm.jump(start.0);
         list::read_list(vm, list)?;
+        debug_assert!(vm.cursor.nesting == 0 && vm.cursor.arguments.is_empty() && vm.cursor.text.is_empty());
     }
     Ok(())
 }

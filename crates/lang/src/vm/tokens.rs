@@ -1,6 +1,6 @@
 //! The token stream.
 //!
-//! The cursor rests on the next token. Peeking settles it: directives and macro calls run, files and macros end, and
+//! The cursor rests on the next token. Peeking expands it: directives and macro calls run, files and macros end, and
 //! a word is looked up. So nothing may peek past the end of what it reads, or a directive would run too early.
 
 use super::directives::{self, macros};

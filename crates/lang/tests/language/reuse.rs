@@ -3,7 +3,7 @@
 use crate::{Folder, Job, Outcome};
 use fastrand::Rng;
 use kinora_base::Content;
-use kinora_lang::{Limits, Setup};
+use kinora_lang::{FileRead, Limits, Setup};
 use kinora_scene::{Body, Object};
 
 fn reusing() -> Setup {
@@ -118,9 +118,12 @@ fn assert_same(warm: &Outcome, cold: &Outcome, case: &str) {
     assert_eq!(warm.text(), cold.text(), "{case}");
     let (warm, cold) = (warm.frame(), cold.frame());
     assert_eq!(warm.scene.digest(), cold.scene.digest(), "{case}");
+    // Only a film knows that an earlier frame has emptied a file.
+    let read =
+        |files: &[FileRead]| Vec::from_iter(files.iter().map(|file| FileRead { is_own_output: false, ..file.clone() }));
     assert_eq!(
-        (&warm.files_read, &warm.files_written, warm.read_clock),
-        (&cold.files_read, &cold.files_written, cold.read_clock),
+        (read(&warm.files_read), &warm.files_written, warm.read_clock),
+        (read(&cold.files_read), &cold.files_written, cold.read_clock),
         "{case}"
     );
 }

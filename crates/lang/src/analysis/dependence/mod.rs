@@ -73,7 +73,7 @@ pub struct Slice {
 }
 
 impl Graph {
-    /// Whether the library has gained no text since this was made.
+    /// Whether the source map has gained no text since this was made.
     pub fn is_current(&self, sources: &SourceMap) -> bool {
         self.token_count == sources.tokens.len()
     }

@@ -47,7 +47,7 @@ struct Scanner<'a> {
 }
 
 impl Graph {
-    /// Scans every file in the library.
+    /// Scans every file in the source map.
     pub fn of(sources: &SourceMap) -> Self {
         let graph = Self { token_count: sources.tokens.len(), ..Self::default() };
         let mut scanner =

@@ -10,6 +10,7 @@ use crate::source::Symbol;
 use crate::source::precedence::Precedence;
 use step::{Register, Step};
 
+/// The formulas of a job, by the token where each starts.
 #[derive(Default)]
 pub struct Formulas {
     /// The state of each token so far: a count of visits, `HOT` plus the number of its newest formula, or `NEVER`.
@@ -34,16 +35,17 @@ pub struct Operand {
     pub size: usize,
 }
 
+/// One expression, compiled for the sizes that its variables had.
 pub struct Formula {
     pub expectation: Expectation,
     pub steps: Box<[Step]>,
     pub first_register: usize,
     pub result: Operand,
-    /// The token after it.
+    /// The token after the expression.
     pub end: u32,
     /// The clock if it reads that, or else the frame number if it reads that.
     pub time: Option<Symbol>,
-    /// The version before it.
+    /// The formula that was compiled for this place before this one.
     pub older: Option<u32>,
     pub version: u8,
     /// How often no version has served.

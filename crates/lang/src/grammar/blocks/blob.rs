@@ -1,6 +1,6 @@
 //! The components of a `blob`.
 
-use super::sharing::PartTextures;
+use super::part_textures::PartTextures;
 use super::{shapes, texture, transform};
 use crate::diagnostic::Result;
 use crate::source::{Keyword as K, Span};
@@ -38,7 +38,9 @@ fn component(vm: &mut Vm, shape: K, textures: &mut PartTextures) -> Result<BlobC
             texture::edit_own_texture(vm, keyword, &mut texture)?;
         } else if let Some(movement) = transform::movement(vm, keyword)? {
             to_blob = Some(movement.matrix * to_blob.unwrap_or(DAffine3::IDENTITY));
-            texture.iter_mut().for_each(|texture| texture.transform(&movement.matrix));
+            if let Some(texture) = &mut texture {
+                texture.transform(&movement.matrix);
+            }
         } else {
             break;
         }

@@ -5,6 +5,7 @@ use super::reading::named;
 use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
 use crate::grammar::function;
+use crate::numeric::EPSILON;
 use crate::source::{Keyword as K, Span, Token};
 use crate::values::CameraValue;
 use crate::vm::{Vm, list};
@@ -195,7 +196,9 @@ impl CameraValue {
         } else if vm.frame.version() >= 350 && pending.angle.or(pending.look_at).is_some() {
             camera.blur.focal_distance = camera.direction.length();
         }
-        pending.transform.iter().for_each(|by| camera.transform(by));
+        if let Some(transform) = &pending.transform {
+            camera.transform(transform);
+        }
         Ok(())
     }
 
@@ -214,12 +217,12 @@ impl CameraValue {
     fn aim(&mut self, vm: &mut Vm, span: Span) -> Result<()> {
         let camera = &mut self.camera;
         let offset = self.look_at - camera.location;
-        if offset.length() < 1e-10 {
+        if offset.length() < EPSILON {
             return Err(vm.error(span, "the camera's `location` equals its `look_at`, so it faces no way"));
         }
         let forward = offset.normalize();
         let mut across = self.sky.cross(forward);
-        if across.abs().max_element() < 1e-10 {
+        if across.abs().max_element() < EPSILON {
             vm.warn(span, "the camera looks along its `sky`, so `right` decides which way is up");
             across = camera.right;
         }

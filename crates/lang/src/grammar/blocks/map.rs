@@ -10,6 +10,9 @@ use kinora_base::{DVec2, Gamma, Rgbft, Shared};
 use kinora_field::{BlendMap, Blending, Normal, PatternKind, Pigment};
 use kinora_scene::Texture;
 
+/// The most entries that POV-Ray 3.7 takes in a map.
+const POVRAY_MAX_ENTRIES: usize = 256;
+
 type Map<T> = Shared<BlendMap<T>>;
 
 pub(super) fn colours(vm: &mut Vm) -> Result<Map<Rgbft>> {
@@ -85,8 +88,8 @@ fn keyed<T>(vm: &mut Vm, read: fn(&mut Vm) -> Result<T>) -> Result<Map<T>> {
 fn bracketed<T>(vm: &mut Vm, read: impl Fn(&mut Vm, f32, &mut Vec<(f32, T)>) -> Result<()>) -> Result<Map<T>> {
     let mut entries = Vec::new();
     while vm.accept(Token::OpenBracket)? {
-        if entries.len() >= 256 {
-            record::unsupported(vm, vm.span(), "a map of more than 256 entries");
+        if entries.len() >= POVRAY_MAX_ENTRIES {
+            record::unsupported(vm, vm.span(), format_args!("a map of more than {POVRAY_MAX_ENTRIES} entries"));
         }
         record::open_block(vm);
         let key = if vm.at_colour()? { 1.0 } else { vm.float_or(1.0)? };

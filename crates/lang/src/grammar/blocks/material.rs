@@ -33,7 +33,9 @@ fn edited(vm: &mut Vm, mut material: Material) -> Result<Material> {
         let layers =
             [(&mut material.texture, &named.texture), (&mut material.interior_texture, &named.interior_texture)];
         for (below, above) in layers {
-            above.iter().try_for_each(|above| texture::lay_over(vm, span, below, above.clone()))?;
+            if let Some(above) = above {
+                texture::lay_over(vm, span, below, above.clone())?;
+            }
         }
         material.interior.clone_from(&named.interior);
     }
@@ -47,7 +49,9 @@ fn edited(vm: &mut Vm, mut material: Material) -> Result<Material> {
                 for texture in material.texture.iter_mut().chain(&mut material.interior_texture) {
                     texture.transform(&movement.matrix);
                 }
-                material.interior.iter_mut().for_each(|interior| interior.transform(&movement.matrix));
+                if let Some(interior) = &mut material.interior {
+                    interior.transform(&movement.matrix);
+                }
             }
         }
     }

@@ -1,7 +1,7 @@
 //! `mesh` and `mesh2`, which may hold millions of triangles.
 
+use super::part_textures::PartTextures;
 use super::reading::named;
-use super::sharing::PartTextures;
 use super::{shapes, texture};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;

@@ -72,7 +72,9 @@ pub(super) fn optional(vm: &mut Vm) -> Result<Option<Object>> {
 #[inline]
 pub(super) fn member(vm: &mut Vm) -> Result<Option<Object>> {
     let mut object = optional(vm)?;
-    object.iter_mut().for_each(Object::settle);
+    if let Some(object) = &mut object {
+        object.settle();
+    }
     Ok(object)
 }
 

@@ -24,7 +24,7 @@ pub(super) fn body(vm: &mut Vm) -> Result<Pigment> {
     Ok(pigment)
 }
 
-/// Densities and `pigment_pattern` take no account of `#default`.
+/// Reads the contents of a density or a `pigment_pattern`, which take no account of `#default`.
 pub(super) fn blank_body(vm: &mut Vm) -> Result<Pigment> {
     let mut pigment = Pigment::default();
     start_from_named!(vm, Density, pigment);

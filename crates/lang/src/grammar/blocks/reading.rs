@@ -5,7 +5,7 @@ use crate::source::Token;
 use crate::values::{BlockValue, Value};
 use crate::vm::Vm;
 
-/// Floats between `<` and `>`, more than a vector holds.
+/// Reads floats between `<` and `>`, more than a vector holds.
 pub fn long_vector(vm: &mut Vm, numbers: &mut [f64]) -> Result<()> {
     vm.expect(Token::Less)?;
     for number in numbers {

@@ -27,9 +27,13 @@ pub(super) fn built(vm: &Vm, span: Span, shape: std::result::Result<Primitive, i
 
 pub(super) fn made(vm: &mut Vm, span: Span, made: std::result::Result<BuiltShape, impl Display>) -> Result<Object> {
     let BuiltShape { primitive, placement, warning } = made.map_err(|error| vm.error(span, error))?;
-    warning.into_iter().for_each(|warning| vm.warn(span, warning));
+    if let Some(warning) = warning {
+        vm.warn(span, warning);
+    }
     let mut object = bare(primitive);
-    placement.into_iter().for_each(|placement| object.transform(&Movement::matrix(placement)));
+    if let Some(placement) = placement {
+        object.transform(&Movement::matrix(placement));
+    }
     Ok(object)
 }
 
@@ -170,7 +174,11 @@ pub(super) fn by_signature(vm: &mut Vm, span: Span, signature: &Signature) -> Re
         let word = vm.spelling_ahead()?;
         let among = |words: &[&'static str]| words.iter().copied().find(|&known| known == word);
         match (among(signature.flags), among(signature.options)) {
-            (Some(flag), _) => given.words.extend(vm.past().switch()?.then_some((flag, 1.0))),
+            (Some(flag), _) => {
+                if vm.past().switch()? {
+                    given.words.push((flag, 1.0));
+                }
+            }
             (_, Some(option)) => given.words.push((option, vm.past().float()?)),
             _ if word == "sturm" => _ = vm.past().switch()?,
             _ => return made(vm, span, (signature.make)(&given)),

@@ -14,6 +14,10 @@ use kinora_shape::curved::{self, SplineKind, Sweep};
 
 /// How far the flat sides of a stroke may stray from its curves, in the drawing's units.
 const TOLERANCE: f64 = 0.02;
+/// Points nearer than this, in the drawing's units, count as one.
+const SAME_POINT: f64 = 1e-4;
+/// How far a point is moved that would otherwise close a prism's loop early.
+const NUDGE: f64 = 1e-3;
 
 /// The square from 0 to 1000 becomes that from 0 to 1 in x and y, and the depth runs along z.
 pub struct Extrusion {
@@ -69,18 +73,22 @@ fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
         if !outline.closed {
             outline.close();
         }
-        let edges: Vec<_> =
-            outline.edges().filter(|(start, handles, end)| handles.is_some() || start.distance(*end) > 1e-4).collect();
+        let edges: Vec<_> = outline
+            .edges()
+            .filter(|(start, handles, end)| handles.is_some() || start.distance(*end) > SAME_POINT)
+            .collect();
         let Some(&(first, ..)) = edges.first().filter(|_| edges.len() > if is_curved { 0 } else { 2 }) else {
             continue;
         };
         // A prism's loop ends where it comes back to its first point, so each edge starts where the last one ended.
         let mut start = first;
-        points.extend((!is_curved).then_some(first));
+        if !is_curved {
+            points.push(first);
+        }
         for (index, &(_, handles, end)) in edges.iter().enumerate() {
             let end = match index + 1 == edges.len() {
                 true => first,
-                false if end.distance(first) < 1e-4 => end + 1e-3,
+                false if end.distance(first) < SAME_POINT => end + NUDGE,
                 false => end,
             };
             if is_curved {

@@ -71,10 +71,7 @@ fn unknown<'a>(vm: &Vm, word: &str, what: &str, known: impl Iterator<Item = &'a 
         return vm.expected(what);
     }
     let error = vm.error(vm.span(), format_args!("expected {what}, found `{word}`"));
-    match did_you_mean(word, known) {
-        Some(help) => error.with_help(help),
-        None => error,
-    }
+    error.with_optional_help(did_you_mean(word, known))
 }
 
 fn argument(vm: &mut Vm, parameter: &Parameter) -> Result<Argument> {
@@ -83,8 +80,8 @@ fn argument(vm: &mut Vm, parameter: &Parameter) -> Result<Argument> {
         Sort::Number | Sort::Switch | Sort::Vector(_) | Sort::Colour => Argument::Number(number(vm, parameter)?),
         Sort::Choice(words) => Argument::Choice(choice(vm, words)?),
         Sort::Figure => Argument::Figure(figure(vm)?),
-        Sort::Numbers => Argument::Numbers(list(vm, |vm| number(vm, parameter))?),
-        Sort::Figures => Argument::Figures(list(vm, figure)?),
+        Sort::Numbers => Argument::Numbers(vm.braced_list(|vm| number(vm, parameter))?),
+        Sort::Figures => Argument::Figures(vm.braced_list(figure)?),
         Sort::Sound => {
             let file = vm.file_name()?;
             Argument::Sound(load::asset(vm, &file, &["wav"], &0u8, |bytes| {
@@ -130,16 +127,6 @@ fn choice(vm: &mut Vm, words: &[&str]) -> Result<usize> {
         chosen.ok_or_else(|| unknown(vm, &word, &format!("`{}`", words.join("` or `")), words.iter().copied()))?;
     vm.skip();
     Ok(chosen)
-}
-
-fn list<T>(vm: &mut Vm, read: impl Fn(&mut Vm) -> Result<T>) -> Result<Vec<T>> {
-    vm.braced(|vm| {
-        let mut entries = Vec::new();
-        while vm.then()?.peek()? != Token::CloseBrace {
-            entries.push(read(vm)?);
-        }
-        Ok(entries)
-    })
 }
 
 fn loudness(bytes: &[u8]) -> hound::Result<Shared<Loudness>> {

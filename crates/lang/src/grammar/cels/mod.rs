@@ -166,7 +166,7 @@ fn body(vm: &mut Vm, span: Span, mut is_under: Option<&mut bool>) -> Result<Figu
     value.checked(vm, span)
 }
 
-/// Outlines that follow one another are one part.
+/// Makes one part of the outlines that have followed one another.
 fn sketched(sketches: &mut Vec<Sketch>) -> Option<FigureValue> {
     let (points, sketches) = (sketches.iter().map(Sketch::most_points).sum(), std::mem::take(sketches));
     if points as u64 > MAX_COST || sketches.iter().any(Sketch::moves) {

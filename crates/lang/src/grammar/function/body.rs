@@ -4,13 +4,16 @@ use crate::diagnostic::Result;
 use crate::output::recording::Extension;
 use crate::source::{Keyword, Span, Symbol, Token};
 use crate::values::Value;
-use crate::values::maths::selected_component;
+use crate::values::maths::{GREY_WEIGHTS, selected_component};
 use crate::vm::expressions::calls::{arguments, check_count};
 use crate::vm::record;
 use crate::vm::{Vm, expressions};
 use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
 use std::f64::consts::PI;
+
+/// The factor of POV-Ray's `.hf`, which is 255/256 to six digits.
+const HF_SCALE: f64 = 0.996_093;
 
 /// The name of a parameter or of the counter of a sum.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,7 +146,7 @@ impl<'g> Scope<'g> {
             Token::Keyword(Keyword::Gray) => grey(&results),
             // A height stored as a high byte in red and a low byte in green.
             Token::Name(name) if vm.job.name(name) == "hf" => {
-                component(1).map(|low| (results[0] + low / 255.0) * 0.996_093)
+                component(1).map(|low| (results[0] + low / 255.0) * HF_SCALE)
             }
             _ => return Err(vm.expected("a component such as x, red or gray")),
         };
@@ -183,7 +186,8 @@ fn callable(value: &Value) -> Option<Function> {
 }
 
 pub fn grey<'g>(colour: &[Term<'g>]) -> Option<Term<'g>> {
-    colour.first_chunk().map(|&[red, green, blue]| red * 0.297 + green * 0.589 + blue * 0.114)
+    let [r, g, b] = GREY_WEIGHTS;
+    colour.first_chunk().map(|&[red, green, blue]| red * r + green * g + blue * b)
 }
 
 type Join = for<'g> fn(Term<'g>, Term<'g>) -> Term<'g>;

@@ -17,6 +17,10 @@ use kinora_shape::implicit::{Container, Isosurface, JuliaFormula, JuliaFractal, 
 const MAX_TRACES: u8 = 10;
 const MAX_ITERATIONS: i32 = 100_000;
 const MAX_PRECISION: f64 = 1e6;
+/// POV-Ray's default `accuracy`.
+const DEFAULT_ACCURACY: f64 = 0.001;
+/// POV-Ray's default `max_gradient`.
+const DEFAULT_MAX_GRADIENT: f64 = 1.1;
 
 pub fn isosurface(vm: &mut Vm) -> Result<Primitive> {
     let (span, mut shape, mut is_solid_above) = (vm.span(), Isosurface::new(function(vm)?), false);
@@ -27,10 +31,10 @@ pub fn isosurface(vm: &mut Vm) -> Result<Primitive> {
         } else if vm.accept_keyword(Keyword::Threshold)? {
             shape.threshold = vm.float()?;
         } else if vm.accept_keyword(Keyword::Accuracy)? {
-            shape.accuracy = positive(vm, "accuracy", 0.001)?;
+            shape.accuracy = positive(vm, "accuracy", DEFAULT_ACCURACY)?;
         } else if vm.accept_keyword(Keyword::MaxGradient)? {
             stated_at = Some(vm.span());
-            shape.max_gradient = positive(vm, "max_gradient", 1.1)?;
+            shape.max_gradient = positive(vm, "max_gradient", DEFAULT_MAX_GRADIENT)?;
         } else if vm.accept_keyword(Keyword::Evaluate)? {
             shape.least_gradient = Some(vm.float()?);
             // The other two steer POV-Ray's guesses while it renders.
@@ -94,13 +98,17 @@ pub fn parametric(vm: &mut Vm) -> Result<Primitive> {
     let function = graph.finish(2, &coordinates).map_err(|fault| vm.error(span, fault))?;
     let first = vm.uv()?;
     vm.comma()?;
-    let mut shape =
-        Parametric { function, corners: [first, vm.uv()?], container: Container::default(), accuracy: 0.001 };
+    let mut shape = Parametric {
+        function,
+        corners: [first, vm.uv()?],
+        container: Container::default(),
+        accuracy: DEFAULT_ACCURACY,
+    };
     loop {
         if vm.accept_keyword(Keyword::ContainedBy)? {
             shape.container = container(vm)?;
         } else if vm.accept_keyword(Keyword::Accuracy)? {
-            shape.accuracy = positive(vm, "accuracy", 0.001)?;
+            shape.accuracy = positive(vm, "accuracy", DEFAULT_ACCURACY)?;
         } else if vm.accept_keyword(Keyword::MaxGradient)? {
             vm.float()?;
         } else if vm.accept_keyword(Keyword::Precompute)? {

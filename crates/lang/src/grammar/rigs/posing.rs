@@ -10,6 +10,9 @@ use crate::vm::{Vm, load};
 use kinora_base::{DVec3, Shared};
 use kinora_motion::rig::{Capture, Freedom, Goal, Placement, Pole, Pose, Posing, Rig};
 
+/// How far a planted foot may miss its foothold without a warning, as a share of the leg's reach.
+const FOOTHOLD_TOLERANCE: f64 = 1e-6;
+
 pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
     let mut pose = start(vm)?;
     let (rig, mut goals, mut planted) = (pose.rig().clone(), Vec::new(), Vec::new());
@@ -33,7 +36,9 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
             }
             "walk" => {
                 for footing in vm.past().braced(|vm| walk::read(vm, span, &mut pose))? {
-                    planted.extend(footing.is_planted.then_some((span, footing.goals[0])));
+                    if footing.is_planted {
+                        planted.push((span, footing.goals[0]));
+                    }
                     goals.extend(footing.goals);
                 }
             }
@@ -50,7 +55,7 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
     pose.reach(&goals);
     for (span, foot) in planted {
         if pose.position(foot.joint).distance(foot.target)
-            > 1e-6 * pose.position(foot.from.unwrap_or(0)).distance(foot.target)
+            > FOOTHOLD_TOLERANCE * pose.position(foot.from.unwrap_or(0)).distance(foot.target)
         {
             let name = &rig.joints()[foot.joint].name;
             vm.warn(

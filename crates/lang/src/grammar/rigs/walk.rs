@@ -12,6 +12,9 @@ use kinora_motion::Path;
 use kinora_motion::rig::{Footing, Gait, Pose, Walk, WalkError};
 use kinora_scene::Volume;
 
+/// How far behind a point a trace starts, since it ignores what is very near its start.
+const TRACE_MARGIN: f64 = 2e-4;
+
 pub fn read(vm: &mut Vm, span: Span, pose: &mut Pose) -> Result<Vec<Footing>> {
     let (mut feet, mut route, mut gait, mut ground, mut facing) = (None, None, None, None, DVec3::Z);
     let [mut stride, mut lift, mut duty, mut distance, mut progress] = [None; 5];
@@ -83,9 +86,9 @@ fn volume(vm: &mut Vm) -> Result<Shared<Volume>> {
 /// Returns the height of the ground below a point, or above it if the point is buried or has nothing below.
 fn height(ground: &Volume, point: DVec3) -> Option<f64> {
     let first = if ground.contains(&Vec3s::filled(1, point))[0] { DVec3::Y } else { -DVec3::Y };
-    // A trace ignores what is very near its start.
+
     [first, -first]
         .into_iter()
-        .find_map(|direction| ground.trace(point - direction * 2e-4, direction))
+        .find_map(|direction| ground.trace(point - direction * TRACE_MARGIN, direction))
         .map(|(hit, _)| hit.y)
 }

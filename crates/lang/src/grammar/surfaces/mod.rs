@@ -11,7 +11,7 @@ pub use colours::paint;
 use super::{function, words};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::{Keyword as K, Span, Token};
+use crate::source::{Keyword as K, Span};
 use crate::values::Value;
 use crate::vm::Vm;
 use kinora_base::{DAffine3, DVec2, Shared};
@@ -135,17 +135,12 @@ fn at_control_points(field: &Field, net: &Net) -> Vec<f64> {
     field.values(net.points().len(), |number| net.points()[number], |number| net.share_of(net.place(number)))
 }
 
-/// Entries up to the closing brace, with or without commas.
+/// Reads entries up to the closing brace, with or without commas.
 fn list<T>(vm: &mut Vm, mut read: impl FnMut(&mut Vm) -> Result<T>) -> Result<Vec<T>> {
-    vm.braced(|vm| {
-        let mut entries = Vec::new();
-        while vm.then()?.peek()? != Token::CloseBrace {
-            if entries.len() > 2 * kinora_surface::MAX_POINTS {
-                return at(vm, vm.span(), Err(SurfaceError::TooLarge(entries.len())));
-            }
-            entries.push(read(vm)?);
-        }
-        Ok(entries)
+    let mut counts = 0..;
+    vm.braced_list(|vm| match counts.next() {
+        Some(count) if count > 2 * kinora_surface::MAX_POINTS => at(vm, vm.span(), Err(SurfaceError::TooLarge(count))),
+        _ => read(vm),
     })
 }
 

@@ -1,4 +1,4 @@
-//! Declarations, and the values that stand on their right side or serve as macro arguments.
+//! `#declare`, `#local` and `#undef`.
 
 use crate::diagnostic::Result;
 use crate::output::recording::Extension;
@@ -58,10 +58,12 @@ fn declare_in_full(vm: &mut Vm, span: Span, is_local: bool) -> Result<()> {
         value = other_right_side(vm, span)?;
     }
     // As in POV-Ray, a macro's parameter can give the element that it stands for another kind.
-    if is_bare_name && !place.is_whole() && vm.frame.variables.at(&place).kind() != value.kind() {
-        place.with_path(|path| {
-            vm.frame.variables.edit(place.slot).into_iter().for_each(|array| array.allow_any_kind(path))
-        });
+    if is_bare_name
+        && !place.is_whole()
+        && vm.frame.variables.at(&place).kind() != value.kind()
+        && let Some(container) = vm.frame.variables.edit(place.slot)
+    {
+        place.with_path(|path| container.allow_any_kind(path));
     }
     places::store_from(vm, &place, &mut value, span)
 }
@@ -220,7 +222,9 @@ pub fn undefine(vm: &mut Vm) -> Result<()> {
             let name = vm.job.sources.name(name).clone();
             vm.warn(span, format_args!("`{name}` is not declared, so `#undef` does nothing"));
         }
-        slot.local_index().into_iter().for_each(|index| vm.frame.regions.mark_impure_if_begun_after(index));
+        if let Some(index) = slot.local_index() {
+            vm.frame.regions.mark_impure_if_begun_after(index);
+        }
         vm.frame.variables.remove(name);
         return Ok(());
     }

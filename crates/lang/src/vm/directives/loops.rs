@@ -69,6 +69,8 @@ pub fn start_for(vm: &mut Vm, opener: u32, end: u32) -> Result<()> {
     Ok(())
 }
 
+/// Runs a loop's `#end`, which either starts the next turn or leaves the loop.
+#[inline]
 pub fn next_turn(vm: &mut Vm, end: Span, opener: u32) -> Result<()> {
     vm.cursor.span = Span(opener);
     monitor::tick(vm)?;

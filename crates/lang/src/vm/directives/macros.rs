@@ -2,43 +2,10 @@
 
 use super::arguments;
 use crate::diagnostic::Result;
-use crate::source::{Directive, SourceMap, Span, Symbol, Token};
+use crate::source::{Directive, SourceMap, Span, Token};
 use crate::state::Call;
 use crate::values::{Slot, Value};
 use crate::vm::{Vm, errors, load, monitor, record, tokens};
-
-/// Records what POV-Ray 3.7 would refuse in the definition of a macro.
-#[cold]
-fn check_definition(vm: &mut Vm, name: Symbol, definition: Span) {
-    const MAX_PARAMETERS: usize = 55;
-    let mut at = SourceMap::parameters_of(definition);
-    let parameters: Vec<_> = std::iter::from_fn(|| vm.job.sources.next_parameter(&mut at)).collect();
-    let what = if parameters.iter().any(|&(_, is_optional)| is_optional) {
-        "an `optional` parameter, which is syntax of 3.8"
-    } else if parameters.len() > MAX_PARAMETERS {
-        "a macro with more than 55 parameters"
-    } else if !matches!(vm.frame.variables.get(vm.frame.variables.slot(name)), Value::Unset | Value::Macro(_)) {
-        "a macro under a name that is in use: `#undef` it first"
-    } else if vm.frame.version() < 310 {
-        "a macro under a `#version` below 3.1"
-    } else {
-        return;
-    };
-    record::unsupported(vm, definition, what);
-}
-
-/// Records a call that is past the limits of POV-Ray 3.7. `macros` of the running calls are macros.
-#[cold]
-fn check_call(vm: &mut Vm, site: Span, macros: u64) {
-    let is_macro = vm.cursor.calls.last().is_some_and(|call| call.definition.is_some());
-    if vm.cursor.calls.len() > 98 {
-        record::unsupported(vm, site, "macros and includes that nest more than 98 deep");
-    } else if vm.cursor.calls.len() as u64 - macros > 31 {
-        record::unsupported(vm, site, "includes that nest more than 31 deep");
-    } else if is_macro && vm.frame.version() < 310 {
-        record::unsupported(vm, site, "a macro under a `#version` below 3.1");
-    }
-}
 
 pub fn define_macro(vm: &mut Vm, definition: Span, end: u32) -> Result<()> {
     let name = tokens::new_name(vm)?;
@@ -47,7 +14,7 @@ pub fn define_macro(vm: &mut Vm, definition: Span, end: u32) -> Result<()> {
     }
     vm.skip();
     if record::is_on(vm) {
-        check_definition(vm, name, definition);
+        record::check_definition(vm, name, definition);
     }
     // Calls read the parameters straight from here, so nothing else may stand among them.
     while vm.cursor.token != Token::CloseParen {
@@ -67,6 +34,7 @@ pub fn define_macro(vm: &mut Vm, definition: Span, end: u32) -> Result<()> {
 
 /// Calls a macro. The cursor is on its name.
 pub fn call_macro(vm: &mut Vm, definition: Span) -> Result<()> {
+    debug_assert!(matches!(vm.cursor.token, Token::Word(_)));
     let site = Span(vm.cursor.at);
     vm.cursor.span = site;
     monitor::tick(vm)?;
@@ -115,7 +83,7 @@ fn enter_call(vm: &mut Vm, site: Span, definition: Option<Span>, macros: u64) {
     let call = || Call { site, definition, resume, locals, loops, serial, macros, origin: None };
     vm.cursor.calls.extend(std::iter::once_with(call));
     if record::is_on(vm) {
-        check_call(vm, site, macros);
+        record::check_call(vm, site, macros);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Directives, and among them conditionals and loops, which are jumps along the links that the lexer made.
+//! Runs directives. Conditionals and loops are jumps along the links that the lexer made.
 
 pub mod arguments;
 pub mod data;

@@ -15,7 +15,9 @@ pub fn run_unlinked(vm: &mut Vm, directive: Directive, span: Span) -> Result<()>
             while !directives::is_taken(vm, clause)? {
                 clause = skip_to_clause(vm, span)?;
             }
-            vm.cursor.open_conditionals.extend((clause != Directive::End).then_some(span));
+            if clause != Directive::End {
+                vm.cursor.open_conditionals.push(span);
+            }
         }
         Directive::Else | Directive::Elseif | Directive::End => {
             let opener = vm.cursor.open_conditionals.pop().ok_or_else(|| errors::unmatched(vm, directive, span))?;

@@ -30,6 +30,7 @@ pub fn is_numeric(keyword: Keyword) -> bool {
 /// Reads a built-in constant, variable or call. The cursor is on `keyword`.
 #[inline]
 pub fn read_builtin(vm: &mut Vm, keyword: Keyword, value: &mut Numeric) -> Result<()> {
+    debug_assert_eq!(vm.cursor.token, Token::Keyword(keyword));
     let span = vm.cursor.span;
     vm.skip();
     *value = match keyword {
@@ -166,7 +167,7 @@ fn vector_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<DVec3> {
         }
         Vturbulence => {
             let (lambda, omega) = (vm.then_comma(Vm::float)? as f32, vm.then_comma(Vm::float)? as f32);
-            let octaves = vm.then_comma(Vm::int)?.clamp(1, 10);
+            let octaves = vm.then_comma(Vm::int)?.clamp(1, kinora_field::Turbulence::MAX_OCTAVES as i32);
             let turbulence = kinora_field::Turbulence { amount: DVec3::ONE, octaves, lambda, omega };
             let shift = turbulence.vector(&Vec3s::filled(1, vm.vector()?));
             DVec3::new(shift.x[0].into(), shift.y[0].into(), shift.z[0].into())

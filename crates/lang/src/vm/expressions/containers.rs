@@ -1,4 +1,4 @@
-//! The syntax of arrays and dictionaries: making them, and naming their elements.
+//! The literals of arrays and dictionaries.
 
 use super::{Mode, any};
 use crate::diagnostic::Result;

@@ -27,12 +27,11 @@ use kinora_base::DVec3;
 #[repr(align(4))]
 pub struct Mode {
     pub loosest: Precedence,
-    /// A directive or macro after an operand ends the expression, and does not run yet.
+    /// Whether a directive or macro after an operand ends the expression, and does not run yet.
     pub is_raw: bool,
     /// Whether the expression lies outside all parentheses.
     is_bare: bool,
-    /// Whether this is the outermost level of a condition, argument or element, where POV-Ray would hold a directive
-    /// back.
+    /// Whether this is the outermost level of a condition, argument or element, where POV-Ray defers a directive.
     pub is_outermost: bool,
 }
 
@@ -333,10 +332,10 @@ fn apply_selectors(vm: &mut Vm, value: &mut Numeric, mode: Mode) -> Result<()> {
     let whole = *value;
     while vm.cursor.token == Token::Dot {
         vm.skip();
-        let parts = value.widened(5).parts;
+        let (parts, [red, green, blue]) = (value.widened(5).parts, maths::GREY_WEIGHTS);
         let (selected, size_needed) = match vm.peek_keyword()? {
             Some(name) if let Some(index) = maths::selected_component(name) => (parts[index], index + 1),
-            Some(Keyword::Gray) => (0.297 * parts[0] + 0.589 * parts[1] + 0.114 * parts[2], 3),
+            Some(Keyword::Gray) => (red * parts[0] + green * parts[1] + blue * parts[2], 3),
             _ => return Err(vm.expected("a component such as `x` or `red`")),
         };
         if value.size > 1 && value.size < size_needed {

@@ -11,6 +11,9 @@ use kinora_syntax::keyword::Keyword::{self, Chr, Concat, Datetime, InputFileName
 use std::fmt::Write;
 use std::sync::Arc;
 
+/// A string of more bytes than this is checked against the memory limit.
+const LONG_STRING: usize = 1 << 20;
+
 /// Returns the difference of the first unequal characters, as C's `strcmp` does.
 pub fn difference(a: &str, b: &str) -> f64 {
     let codes = |text| str::chars(text).map(u32::from).chain([0]).map(f64::from);
@@ -94,7 +97,9 @@ fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
             let code = vm.int()?;
             let character = char::from_u32(code as u32)
                 .ok_or_else(|| vm.error(span, format_args!("no character has the code {code}")))?;
-            vm.cursor.text.extend((code != 0).then_some(character));
+            if code != 0 {
+                vm.cursor.text.push(character);
+            }
         }
         Substr => {
             let (text, first, length) = (vm.then_comma(Vm::string)?, vm.then_comma(Vm::int)?, vm.int()?);
@@ -117,7 +122,7 @@ fn check_string_length(vm: &mut Vm, span: Span, bytes: usize) -> Result<()> {
     if bytes as u64 > vm.job.setup.limits.elements {
         return Err(vm.past_limit(span, format_args!("a string of {bytes} bytes"), "elements"));
     }
-    if bytes > 1 << 20 { monitor::check_memory(vm, span, bytes) } else { Ok(()) }
+    if bytes > LONG_STRING { monitor::check_memory(vm, span, bytes) } else { Ok(()) }
 }
 
 fn date_and_time(vm: &mut Vm, span: Span) -> Result<String> {

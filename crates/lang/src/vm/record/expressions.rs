@@ -73,7 +73,7 @@ fn judge_expression(vm: &mut Vm, start: Start, is_numeric: bool) {
     }
 }
 
-/// Looks at what follows an operand at the outermost level, before that is settled.
+/// Looks at what follows an operand at the outermost level, before that is expanded.
 #[inline(always)]
 pub fn after_operand(vm: &mut Vm) -> Result<()> {
     if is_on(vm) {

@@ -7,6 +7,7 @@ mod blocks;
 mod constructs;
 mod expressions;
 mod files;
+mod macros;
 
 pub use blocks::{close_block, colour_item, item, loose_comma, name_item, open_block, switch_item};
 pub use constructs::{advice_on_hidden, begin_construct, draw, end_construct};
@@ -15,6 +16,7 @@ pub use expressions::{
     start_of_value,
 };
 pub use files::{datum, file_name, file_purpose, opened};
+pub use macros::{check_call, check_definition};
 
 use super::{Grammar, Vm};
 use crate::output::recording::{Extension, Extent, Recording};

@@ -1,4 +1,4 @@
-//! Keeping one copy of textures that are written out again and again, as exported scenes do.
+//! Numbers the textures of a shape's parts.
 
 use kinora_base::{Content, Digest, Shared};
 use kinora_scene::{Object, Placed, Texture};
