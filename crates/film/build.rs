@@ -17,7 +17,7 @@ fn feed(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     // A published crate has no siblings, and its version says it all.
-    for name in ["base", "motion", "surface", "cel", "field", "shape", "scene", "render", "film"] {
+    for name in ["base", "sound", "kernel", "motion", "surface", "cel", "field", "shape", "scene", "render", "film"] {
         let source = Path::new("..").join(name).join("src");
         if source.is_dir() {
             println!("cargo::rerun-if-changed={}", source.display());

@@ -144,13 +144,26 @@ fn write_packed_tga(raster: &Raster, layout: ExtendedColorType) -> image::ImageR
     Ok(file)
 }
 
+/// Where a BMP file says how its pixels are stored.
+const BMP_COMPRESSION_FIELD: usize = 30;
+
 /// The encoder marks pixels with alpha as bit fields, which POV-Ray refuses. They are plain BGRA, so the mark is cleared.
 fn write_bmp(raster: &Raster, layout: ExtendedColorType) -> image::ImageResult<Vec<u8>> {
-    const COMPRESSION_FIELD: usize = 30;
     let mut file = Vec::new();
     BmpEncoder::new(&mut file).encode(&raster.bytes, raster.width, raster.height, layout)?;
-    file[COMPRESSION_FIELD] = 0;
+    file[BMP_COMPRESSION_FIELD] = 0;
     Ok(file)
+}
+
+/// Puts back the mark that [`write_bmp`] clears, without which the decoder drops the alpha.
+pub(super) fn with_alpha_marked(bmp: &[u8]) -> Vec<u8> {
+    const BITS_FIELD: usize = 28;
+    const BIT_FIELDS: u8 = 3;
+    let mut file = bmp.to_vec();
+    if let Some([32, 0, compression]) = file.get_mut(BITS_FIELD..=BMP_COMPRESSION_FIELD) {
+        *compression = BIT_FIELDS;
+    }
+    file
 }
 
 /// Makes an encoder for rasters like this one, of 8 or 16 bits.

@@ -14,6 +14,7 @@ pub(crate) use paeth::image_data;
 pub use raster::{Quantiser, Raster, Rendered};
 
 use kinora_base::{Content, Gamma};
+use std::borrow::Cow;
 
 /// A kind of image file that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
@@ -66,6 +67,7 @@ impl ImageKind {
 
     /// Decodes a file of this kind that an [`Encoder`] has made.
     pub(crate) fn decode(self, file: &[u8]) -> std::io::Result<image::DynamicImage> {
+        let file = if self == Self::Bmp { encode::with_alpha_marked(file).into() } else { Cow::Borrowed(file) };
         let mut reader = image::ImageReader::new(std::io::Cursor::new(file));
         reader.no_limits();
         if let Some(format) = image::ImageFormat::from_extension(self.extension()) {
