@@ -1,6 +1,6 @@
 //! What to render, and what is told about it.
 
-use crate::{Freshness, Output, Result, Timeline, refuse, units};
+use crate::{Freshness, Output, Result, Target, Timeline, refuse, units};
 use kinora_lang::Clock;
 use std::path::{Path, PathBuf};
 
@@ -53,6 +53,12 @@ impl Job {
         }
     }
 
+    /// Whether a viewer would miss the scene's sounds in what the job makes.
+    pub(crate) fn drops_sound(&self) -> bool {
+        let is_kept = !self.output.is_shard && !matches!(self.output.target, Target::Nowhere);
+        is_kept && self.frames.len() > 1 && !self.output.has_sound_track()
+    }
+
     /// Whether the job has every frame of its film, each at its own moment.
     pub fn is_whole_film(&self) -> bool {
         self.offset == 0.0 && self.frames.iter().copied().eq(self.timeline.frames())
@@ -101,6 +107,10 @@ pub enum Event<'a> {
     Shortened(usize),
     /// Alpha was asked for, but the first frame's `background` leaves nothing to see through.
     OpaqueBackground,
+    /// The scene has sounds, but the output has no sound track for them. This is told once.
+    NoSoundTrack,
+    /// The mix goes this many decibels past full scale, and is clipped there.
+    Clipped(f64),
     /// A frame got less sampling than its scene asked for. Each cap is told once.
     Capped(kinora_render::Cap),
     /// All frames are done, and this file is being made of them.

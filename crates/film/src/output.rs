@@ -102,6 +102,11 @@ impl Output {
         if let Target::Movie(movie) = &self.target { Some(movie) } else { None }
     }
 
+    /// Whether the output is a movie that can hold sound.
+    pub(crate) fn has_sound_track(&self) -> bool {
+        self.movie().is_some_and(|movie| movie.kind.needs_ffmpeg())
+    }
+
     /// The files that are made of all frames.
     pub(crate) fn combined_files(&self) -> impl Iterator<Item = &Path> {
         self.movie().map(|movie| &*movie.path).into_iter().chain(self.contact_sheet.as_deref())

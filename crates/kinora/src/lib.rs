@@ -38,6 +38,7 @@ pub use kinora_film as film;
 pub use kinora_lang as lang;
 pub use kinora_render as render;
 pub use kinora_scene as scene;
+pub use kinora_sound as sound;
 
 pub use kinora_film::{Engine, Error, Event, Job, Output, Result, Timeline, Timing};
 pub use kinora_lang::Setup;

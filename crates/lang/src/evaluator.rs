@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::Reliance;
-use crate::files::search::{Search, opens_for_writing};
+use crate::files::search::{Search, may_state_cues, opens_for_writing};
 use crate::grammar::blocks;
 use crate::output::{Frame, Provenance, Shot};
 use crate::setup::{Clock, Message, Setup, Unsaved};
@@ -165,6 +165,13 @@ impl Evaluator {
         search.is_found || self.vm.job.setup.declarations.iter().any(|(_, value)| has_word(value.as_bytes()))
     }
 
+    /// Whether any frame could have a `sound` or a `marker`, going by the text alone.
+    pub fn may_have_cues(&self) -> bool {
+        let mut search = Search::default();
+        self.search(&mut search, Vec::new(), &may_state_cues);
+        search.is_found || search.is_incomplete
+    }
+
     fn search(&self, search: &mut Search, mut paths: Vec<PathBuf>, test: &dyn Fn(&[u8]) -> bool) {
         let files = &self.vm.job.assets.files;
         if let Some(header) = &self.vm.job.setup.header {
@@ -207,6 +214,7 @@ fn evaluate(vm: &mut Vm, clock: &Clock) -> Result<Frame> {
     let files_found = std::mem::take(&mut vm.job.assets.files.found);
     let mut frame = Frame {
         poses: std::mem::take(&mut vm.frame.poses),
+        cues: std::mem::take(&mut vm.frame.cues),
         recording: record::finish(vm),
         scene,
         clock: *clock,

@@ -44,6 +44,6 @@ pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text
 pub use files::{FileRead, PACK_MARK, Reliance};
 pub use kinora_syntax::ClockLine;
 pub use numeric::format::leading_number;
-pub use output::{Frame, Posed, Provenance, Shot, Transition, TransitionKind, recording};
+pub use output::{Cue, CueKind, Cues, Frame, Posed, Provenance, Shot, Transition, TransitionKind, recording};
 pub use setup::{Clock, ClockKind, DECLARATIONS, Limits, Message, Setup, ShotClock, Unsaved};
 pub use source::animation::Animation;

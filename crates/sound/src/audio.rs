@@ -49,7 +49,7 @@ impl Audio {
     }
 
     /// The sound whose file has this digest, if it is still in memory.
-    pub fn in_use(digest: Digest) -> Option<Self> {
+    fn in_use(digest: Digest) -> Option<Self> {
         in_use().iter().filter(|(known, _)| *known == digest).find_map(|(_, audio)| audio.upgrade()).map(Self)
     }
 

@@ -21,6 +21,7 @@ mod time;
 mod uses;
 
 use crate::destination::Destination;
+use crate::wav::put_mix;
 use cels::Sheets;
 use kinora_film::{Engine, Job, Result, Shipment, refuse};
 use kinora_lang::Setup;
@@ -30,6 +31,9 @@ use sources::{Place, Sources};
 use std::collections::BTreeSet;
 use std::path::Path;
 use survey::Survey;
+
+/// The file that holds the mix of the scene's sounds, since POV-Ray has none.
+const MIX_NAME: &str = "kinora-mix.wav";
 
 /// Writes the scene, the files that it reads and a `povray.ini` into `folder`. A scene of which POV-Ray would make
 /// another film is refused, with the file and line of the cause.
@@ -68,11 +72,16 @@ pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> 
     for (name, text) in ini::files(scene_name, &job.timeline, engine, &layout.libraries) {
         layout.add(&name, text);
     }
+    let soundtrack = engine.soundtrack(&job.timeline, |_| {})?;
+    let sound = soundtrack.sounds().next().filter(|_| job.timeline.is_animated()).map(|_| MIX_NAME);
     if !job.timeline.shots().is_empty() {
         layout.add(join::NOTE[0], join::NOTE[1].into());
-        layout.add(join::NAME, join::text(&job.timeline, &engine.options, None));
+        layout.add(join::NAME, join::text(&job.timeline, &engine.options, sound));
     }
     let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;
+    if let Some(name) = sound {
+        put_mix(engine, job, &soundtrack, name.as_ref(), &mut destination)?;
+    }
 
     if survey.has_cels || survey.constructs.vary_by_frame() {
         let mut sheets = Sheets::new(engine);

@@ -42,7 +42,7 @@ impl Baked {
             Outcome::ObjectText(text, pigment) => (Kind::Object, text.clone(), pigment.clone()),
             // Like the values that it stands for, a string needs no semicolon and can be passed to a macro.
             Outcome::Value => (Kind::Placeholder, "\"baked\"".into(), None),
-            Outcome::Cel => (Kind::Nothing, String::new(), None),
+            Outcome::Cel | Outcome::Cue => (Kind::Nothing, String::new(), None),
         };
         Ok(Self { kind, text, pigment })
     }

@@ -7,7 +7,7 @@ use super::pipeline::Pipeline;
 use super::write::Destinations;
 use super::{Chooser, Observer, Source, Work, bytes_in_use};
 use crate::disk::folder_of;
-use crate::{Error, Event, Freshness, Job, Result, is_same_file, refuse};
+use crate::{Error, Event, Freshness, Job, Result, Soundtrack, is_same_file, refuse};
 use kinora_base::Digest;
 use kinora_lang::{Clock, Evaluator, Frame};
 use kinora_render::Options;
@@ -25,6 +25,8 @@ pub struct Evaluation<'a> {
     pub options: &'a Options,
     pub destinations: &'a Destinations,
     pub guard: InputGuard,
+    /// The sounds and markers that are known so far, which every frame has to agree with.
+    pub soundtrack: Soundtrack,
 }
 
 impl Evaluation<'_> {
@@ -35,7 +37,8 @@ impl Evaluation<'_> {
         observe: Observer,
         choose: Chooser,
     ) -> Result<bool> {
-        let Self { source, job, options, destinations, guard } = self;
+        let Self { source, job, options, destinations, guard, soundtrack } = self;
+        let (mut soundtrack, mut tells_of_sound) = (Some(soundtrack), job.drops_sound());
         let (mut read_clock, mut seen) = (false, HashMap::new());
         let (mut lookahead, mut next) =
             (Lookahead::default(), job.frames.iter().flat_map(|&number| job.all_clocks(number)));
@@ -60,7 +63,11 @@ impl Evaluation<'_> {
                     let has_changed = seen.insert(path.clone(), digest).is_some_and(|earlier| earlier != digest);
                     match has_changed && !source.may_have_written(path) {
                         true if job.stops_at_edit => return Err(Error::Edited(path.clone())),
-                        true => observe(Event::Edited(path, number)),
+                        true => {
+                            // The edit may have changed the sounds too.
+                            soundtrack = None;
+                            observe(Event::Edited(path, number));
+                        }
                         false => {}
                     }
                 }
@@ -69,6 +76,12 @@ impl Evaluation<'_> {
                         "motion blur evaluates each frame several times, which would upset what this scene keeps in {}",
                         written.display()
                     );
+                }
+                if let Some(soundtrack) = &mut soundtrack {
+                    soundtrack.add_frame(number, &frame)?;
+                }
+                if frame.cues.has_sound() && std::mem::take(&mut tells_of_sound) {
+                    observe(Event::NoSoundTrack);
                 }
                 read_clock |= frame.read_clock;
                 scenes[usize::from(!clock.is_outgoing())].push(frame.scene);
@@ -135,6 +148,12 @@ impl Source {
                 self.written.extend(path.canonicalize());
             }
         }
+        self.note_inputs(frame);
+    }
+
+    /// Adds the files that a frame has read or looked for.
+    pub(super) fn note_inputs(&mut self, frame: &Frame) {
+        self.has_sound |= frame.cues.has_sound();
         self.read.extend(frame.files_read.iter().filter_map(|file| file.path.clone()));
         let originals = frame.files_read.iter().filter(|file| !file.is_own_output);
         self.read_as_found.extend(originals.filter_map(|file| file.path.clone()));
@@ -145,6 +164,7 @@ impl Source {
     /// `take` is given the outgoing shot before the frame's own.
     pub fn each_frame(&mut self, job: &Job, mut take: impl FnMut(u32, &Frame, &Evaluator) -> Result<()>) -> Result<()> {
         self.start_film(job);
+        let mut soundtrack = Soundtrack::new(&job.timeline);
         let mut evaluate_all = || {
             for &number in &job.frames {
                 if let Some(clock) = job.timeline.outgoing_clock(number, job.offset) {
@@ -153,6 +173,7 @@ impl Source {
                 }
                 let clock = job.timeline.clock(number, job.offset);
                 let frame = self.evaluate_in_film(job, (number, &clock), |source| source.evaluate(&clock))?;
+                soundtrack.add_frame(number, &frame)?;
                 take(number, &frame, &self.evaluator)?;
                 if !frame.may_vary() {
                     break;

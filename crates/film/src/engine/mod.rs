@@ -9,13 +9,15 @@ mod messages;
 mod pending_writes;
 mod pipeline;
 mod replay;
+mod sound;
 mod write;
 
 use crate::disk::write_whole;
 use crate::still::{Quantiser, Rendered};
-use crate::{Encoder, Error, Event, Format, Job, Result, Summary, Timeline, Timing, check_picture_size, is_same_file};
+use crate::{
+    Encoder, Error, Event, Format, Job, Result, Soundtrack, Summary, Timeline, Timing, check_picture_size, is_same_file,
+};
 use evaluate::Evaluation;
-use guard::InputGuard;
 use kinora_base::Digest;
 use kinora_lang::{Animation, Clock, Diagnostic, Evaluator, Frame, Message, Setup, resolved};
 use kinora_render::{Effort, Options, Picture, Renderer, Watch};
@@ -32,6 +34,7 @@ use std::time::Instant;
 
 pub(crate) use concurrency::{Concurrency, bytes_in_use};
 pub(crate) use evaluate::BUILD_ID;
+pub(crate) use guard::InputGuard;
 pub use guard::overwrites;
 pub(crate) use write::{Destinations, Writer};
 
@@ -67,6 +70,8 @@ pub(crate) struct Source {
     pub read: HashSet<PathBuf>,
     /// The files in `read` that held anything but the scene's own writing.
     pub read_as_found: HashSet<PathBuf>,
+    /// Whether any frame so far has had a sound.
+    pub has_sound: bool,
     /// See [`Frame::files_found`].
     pub found: BTreeSet<(PathBuf, PathBuf)>,
 }
@@ -123,6 +128,7 @@ impl Engine {
             written: HashSet::new(),
             read: HashSet::new(),
             read_as_found: HashSet::new(),
+            has_sound: false,
             found: BTreeSet::new(),
         };
         Ok(Self { options, source, renderer })
@@ -141,6 +147,11 @@ impl Engine {
     /// Like [`Self::timeline`], with what `timing` gives in place of what the scene says.
     pub fn timeline_with(&mut self, timing: &Timing) -> Result<Timeline> {
         Timeline::of_scene(self.animation()?, self.source.evaluator.shots()?, timing, &self.source.setup.limits)
+    }
+
+    /// Finds the film's sounds and markers, and checks their files. `visit` is shown the frames that this evaluates.
+    pub fn soundtrack(&self, timeline: &Timeline, visit: impl FnMut(&Frame)) -> Result<Soundtrack> {
+        Soundtrack::of_film(&mut self.source.quiet_evaluator(), timeline, visit)
     }
 
     /// Evaluates and renders one frame by itself, with its transition. The scene's files are taken as they are.
@@ -297,11 +308,13 @@ impl Engine {
         let options = Options { depth: job.output.depth.is_some(), ..self.options.clone() };
         let cancel = self.source.setup.cancel.clone();
         self.prepare(job);
-        let writer = Writer::new(job, destinations, &options, &cancel)?;
+        let soundtrack = self.source.soundtrack(job, &guard)?;
+        let writer = Writer::new(job, destinations, &options, &soundtrack, &cancel)?;
         self.source.pending_writes.expect(job.output.sequences().map(|(names, _)| names.clone()).collect());
         let renderer = std::mem::take(&mut self.renderer);
         let pipeline = Pipeline::new((job, &options, &self.source.setup), renderer, writer, observe);
-        let evaluation = Evaluation { source: &mut self.source, job, options: &options, destinations, guard };
+        let evaluation =
+            Evaluation { source: &mut self.source, job, options: &options, destinations, guard, soundtrack };
         let evaluated = rayon::scope(|scope| evaluation.run((&pipeline, scope), observe, choose));
         let writer;
         (self.renderer, writer) = pipeline.finish();

@@ -5,7 +5,7 @@ use super::{Observer, Work};
 use crate::disk::{CacheFolder, Destination, TileFile};
 use crate::movie::{Assembly, FinishedFrames, contact_sheet, conversion_script};
 use crate::still::{Raster, Rendered};
-use crate::{Encoder, Error, Event, Job, Names, Result, StampStorage, Summary, Target, refuse};
+use crate::{Encoder, Error, Event, Job, Names, Result, Soundtrack, StampStorage, Summary, Target, refuse};
 use kinora_base::{Cancel, Digest};
 use kinora_render::Options;
 use std::io::{self, Write};
@@ -156,7 +156,13 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(job: &'a Job, destinations: &'a Destinations, options: &Options, cancel: &'a Cancel) -> Result<Self> {
+    pub fn new(
+        job: &'a Job,
+        destinations: &'a Destinations,
+        options: &Options,
+        soundtrack: &Soundtrack,
+        cancel: &'a Cancel,
+    ) -> Result<Self> {
         let output = &job.output;
         let combines_frames = !output.is_shard && !job.frames.is_empty() && output.combined_files().next().is_some();
         if let Some(movie) = output.movie().filter(|_| combines_frames && !job.is_whole_film())
@@ -175,7 +181,7 @@ impl<'a> Writer<'a> {
         let assembly = output
             .movie()
             .zip(finished.as_ref())
-            .map(|(movie, finished)| Assembly::new(movie, finished))
+            .map(|(movie, finished)| Assembly::new(movie, finished, soundtrack))
             .transpose()?;
         Ok(Self { job, destinations, finished, assembly, summary: Summary::default(), last_key: None })
     }

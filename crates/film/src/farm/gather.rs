@@ -3,19 +3,19 @@
 use super::parts::Parts;
 use super::{Plan, Yard, strip};
 use crate::engine::{Destinations, Writer};
-use crate::{Encoder, Error, Event, Freshness, Job, Result, refuse, units};
+use crate::{Encoder, Engine, Error, Event, Freshness, Job, Result, refuse, units};
 use kinora_base::Cancel;
-use kinora_render::Options;
 
 /// Checks every frame itself, whatever the scheduler believes. Whole frames are delivered even if others are missing.
 pub fn gather(
     job: &Job,
-    options: &Options,
+    engine: &Engine,
     plan: &Plan,
     yard: &Yard,
     cancel: &Cancel,
     observe: &(dyn Fn(Event) + Sync),
 ) -> Result<()> {
+    let options = &engine.options;
     let (parts, destinations, mut missing) = (Parts::list(yard), Destinations::open(job)?, Vec::new());
     for frame in &plan.frames {
         cancel.check()?;
@@ -43,7 +43,7 @@ pub fn gather(
         let logs = yard.path(Yard::LOGS);
         refuse!("{what} did not arrive\nsubmit the job again to render only those; {} may say why", logs.display());
     }
-    let mut writer = Writer::new(job, &destinations, options, cancel)?;
+    let mut writer = Writer::new(job, &destinations, options, &engine.sound_of_movie(job)?, cancel)?;
     plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, None, observe))?;
     writer.finish(observe)?;
     yard.finish()

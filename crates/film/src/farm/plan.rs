@@ -3,8 +3,8 @@
 use super::parts::Parts;
 use super::{Yard, balance, strip};
 use crate::disk::folder_of;
-use crate::engine::{BUILD_ID, Destinations, Writer};
-use crate::{Engine, Error, Event, Freshness, Job, Output, Result, refuse};
+use crate::engine::{BUILD_ID, Destinations, InputGuard, Writer};
+use crate::{Engine, Error, Event, Freshness, Job, Output, Result, Soundtrack, refuse};
 use kinora_base::Digest;
 use kinora_render::TILE;
 use serde_json::{Value, from_value, json};
@@ -68,7 +68,12 @@ impl Survey {
 impl Engine {
     /// Finds what is missing and what it will cost. Give the engine a [`dry_run`](kinora_lang::Setup::dry_run).
     pub fn survey(&mut self, job: &Job, yard: &Yard, observe: &(dyn Fn(Event) + Sync)) -> Result<Survey> {
+        // The pack needs the sounds of every shot, since the movie is made from it.
+        self.source.soundtrack(job, &InputGuard::new(job, &self.source)?)?;
         let frames = self.keys(job, observe)?;
+        if self.source.has_sound && job.drops_sound() {
+            observe(Event::NoSoundTrack);
+        }
         let keeps_state = self.source.has_written();
         let mut missing = frames.clone();
         // Opening the destinations would make this folder, and without it nothing is current.
@@ -124,9 +129,23 @@ impl Engine {
         Ok(frames.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// The sounds that go into the job's movie.
+    pub(super) fn sound_of_movie(&self, job: &Job) -> Result<Soundtrack> {
+        match job.output.has_sound_track() {
+            true => self.soundtrack(&job.timeline, |_| {}),
+            false => Ok(Soundtrack::new(&job.timeline)),
+        }
+    }
+
     /// Fills the yard for a plan of this engine's, after checking that its outputs can be made.
     pub fn lay_out(&self, plan: &Plan, job: &Job, yard: &Yard) -> Result<()> {
-        Writer::new(job, &Destinations::open(job)?, &self.options, &self.source.setup.cancel)?;
+        Writer::new(
+            job,
+            &Destinations::open(job)?,
+            &self.options,
+            &self.sound_of_movie(job)?,
+            &self.source.setup.cancel,
+        )?;
         [Yard::FINISHED, Yard::PLAN, Yard::PACK, Yard::LOGS].iter().try_for_each(|name| yard.remove(name))?;
         if !job.output.reuse {
             yard.remove(Yard::PARTS)?;

@@ -3,6 +3,7 @@
 mod apng;
 mod ffmpeg;
 mod gif;
+mod mix;
 mod rate;
 mod script;
 mod sheet;
@@ -13,9 +14,10 @@ pub(crate) use sheet::contact_sheet;
 
 use crate::disk::{CacheFolder, Destination, OutputLock, digest_file};
 use crate::still::Raster;
-use crate::{Error, Event, Freshness, Job, Result};
+use crate::{Error, Event, Freshness, Job, Result, Soundtrack};
 use ffmpeg::{Ffmpeg, Settings};
 use kinora_base::{Cancel, Content, Digest};
+use mix::Mix;
 use rate::Rate;
 use std::borrow::Cow;
 use std::fs::File;
@@ -30,7 +32,7 @@ pub struct Movie {
     pub path: PathBuf,
     /// The file's format.
     pub kind: MovieKind,
-    /// A sound file. It starts with the film's first frame, and is cut or padded to fit.
+    /// A sound file. It starts with the film's first frame, is cut or padded to fit, and is mixed with the scene's sounds.
     pub audio: Option<PathBuf>,
 }
 
@@ -90,6 +92,11 @@ impl MovieKind {
             Self::Apng => i32::MAX as u32,
         }
     }
+}
+
+/// The frames that a movie shows in a second. It takes 29.97 for the 30000/1001 that it stands for.
+pub(crate) fn exact_frame_rate(frame_rate: f64) -> f64 {
+    Rate::near(frame_rate).per_second()
 }
 
 /// A job's finished frames. They are read back from disk, so a long film takes no more memory than a short one.
@@ -208,18 +215,23 @@ pub(crate) struct Assembly<'a> {
     ffmpeg: Option<Result<Ffmpeg>>,
     /// This is set for a GIF.
     gif_survey: Option<gif::Survey>,
+    /// This is set if the scene has sounds, and the movie can hold them.
+    mix: Option<Mix>,
     combined: CombinedFile<'a>,
 }
 
 impl<'a> Assembly<'a> {
     /// Fails if it is plain already that the movie cannot be made.
-    pub fn new(movie: &'a Movie, finished: &FinishedFrames) -> Result<Self> {
+    pub fn new(movie: &'a Movie, finished: &FinishedFrames, soundtrack: &Soundtrack) -> Result<Self> {
         let audio = movie.audio.as_ref().map(|path| digest_file(path).map_err(Error::reading(path))).transpose()?;
         let combined = CombinedFile::lock(&movie.path)?;
-        let settings =
-            movie.kind.needs_ffmpeg().then(|| Settings::by_trial(movie, finished, combined.output_lock.scratch()));
+        let mix = Mix::new(movie, soundtrack, finished)?;
+        let settings = movie
+            .kind
+            .needs_ffmpeg()
+            .then(|| Settings::by_trial(movie, mix.as_ref().map(Mix::path), finished, combined.output_lock.scratch()));
         let gif_survey = (movie.kind == MovieKind::Gif).then(gif::Survey::default);
-        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_survey, combined })
+        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_survey, mix, combined })
     }
 
     /// Does what can be done with the frames so far.
@@ -228,10 +240,10 @@ impl<'a> Assembly<'a> {
             survey.add_latest(finished);
         }
         let (Some(settings), None | Some(Ok(_))) = (&self.settings, &self.ffmpeg) else { return Ok(()) };
-        let started = self
-            .ffmpeg
-            .take()
-            .unwrap_or_else(|| Ffmpeg::start(settings, finished, self.combined.output_lock.scratch()));
+        let started = self.ffmpeg.take().unwrap_or_else(|| {
+            self.mix.iter().try_for_each(|mix| mix.write(finished.cancel, observe))?;
+            Ffmpeg::start(settings, finished, self.combined.output_lock.scratch())
+        });
         if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(finished))) {
             finished.cancel.check()?;
             if finished.frames.len() < finished.job.frames.len() {
@@ -242,7 +254,7 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn finish(mut self, finished: &FinishedFrames, reuse: bool, observe: &dyn Fn(Event)) -> Result<()> {
-        let key = (finished.digest(), self.movie.kind, self.audio).digest();
+        let key = (finished.digest(), self.movie.kind, self.audio, self.mix.as_ref().map(Mix::digest)).digest();
         if reuse && self.combined.is_current(key) {
             return Ok(());
         }

@@ -114,10 +114,10 @@ pub struct Estimate {
 
 #[derive(Args)]
 pub struct Export {
-    /// The program to export for [default: svg if OUT ends in .svg, else pov]
+    /// The program to export for [default: svg or wav if OUT ends so, else pov]
     #[arg(long, value_enum)]
     pub to: Option<ExportKind>,
-    /// The folder to write, or for SVG the file
+    /// The folder to write, or for SVG and WAV the file
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// For SVG: only the picture at this time
@@ -137,6 +137,8 @@ pub enum ExportKind {
     Obj,
     /// One SVG file, animated for a film
     Svg,
+    /// One WAV file: the mix of the scene's sounds
+    Wav,
 }
 
 #[derive(Args)]
@@ -237,7 +239,7 @@ pub struct OutputOptions {
     /// .gif .apng .mp4 .webm .mov .mpg, or numbered .png .jpg .ppm .tga .bmp .exr .hdr [default: SCENE.gif or .png]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// A sound track for .mp4, .webm, .mov or .mpg
+    /// A sound track for .mp4, .webm, .mov or .mpg, which is mixed with the scene's sounds
     #[arg(long, value_name = "FILE")]
     pub audio: Option<PathBuf>,
     /// Motion blur: how long the shutter is open, as a part of a frame (0.5) or an angle (180)

@@ -2,7 +2,7 @@
 
 use super::arguments::Check;
 use super::console::{Console, Stream, plain_diagnostic, print};
-use kinora_film::{Engine, Error, Event, Result, units};
+use kinora_film::{Engine, Error, Event, Marker, Result, Sound, Soundtrack, units};
 use kinora_lang::{Diagnostic, Location, Message, Severity};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,6 +15,7 @@ struct Findings {
     has_heard_enough: bool,
     frames: usize,
     objects: u64,
+    soundtrack: Option<Soundtrack>,
 }
 
 fn lock(findings: &Mutex<Findings>) -> MutexGuard<'_, Findings> {
@@ -25,18 +26,34 @@ pub fn run(arguments: &Check, console: &Arc<Console>) -> Result<()> {
     let findings = Arc::new(Mutex::new(Findings::default()));
     let result = evaluate(arguments, console, &findings);
     console.end_progress();
-    let Findings { mut diagnostics, debug, frames, objects, .. } = std::mem::take(&mut *lock(&findings));
+    let Findings { mut diagnostics, debug, frames, objects, soundtrack, .. } = std::mem::take(&mut *lock(&findings));
+    let (sounds, markers) = soundtrack.map(|all| (Vec::from_iter(all.sounds()), all.markers())).unwrap_or_default();
     if arguments.json {
         diagnostics.extend(result.as_ref().err().map(|error| match error {
             Error::Scene(diagnostic) => (**diagnostic).clone(),
             other => plain_diagnostic(Severity::Error, other.to_string()),
         }));
         let diagnostics: Vec<_> = diagnostics.iter().map(diagnostic_json).collect();
-        let report = json!({ "ok": result.is_ok(), "frames": frames, "objects": objects, "diagnostics": diagnostics, "debug": debug });
+        let report = json!({
+            "ok": result.is_ok(),
+            "frames": frames,
+            "objects": objects,
+            "sounds": Value::from_iter(sounds.iter().map(sound_json)),
+            "markers": Value::from_iter(markers.iter().map(marker_json)),
+            "diagnostics": diagnostics,
+            "debug": debug,
+        });
         print(&format!("{report:#}\n"))?;
     } else if result.is_ok() {
+        for Marker { seconds, cue, .. } in &markers {
+            console.say(Stream::Statistic, &format!("marker {:?} at {} s", cue.name, (seconds * 1e6).round() / 1e6));
+        }
         let counts = [(frames, "frame"), (objects as usize, "object"), (diagnostics.len(), "warning")];
-        let counts = counts.map(|(count, thing)| units::count(count, thing)).join(", ");
+        let mut counts = Vec::from(counts.map(|(count, thing)| units::count(count, thing)));
+        if !sounds.is_empty() {
+            counts.insert(2, units::count(sounds.len(), "sound"));
+        }
+        let counts = counts.join(", ");
         console.say(Stream::Statistic, &format!("{} is fine: {counts}", arguments.scene.scene.display()));
     }
     result
@@ -63,7 +80,8 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
     let job = arguments.scene.job(&arguments.selection, engine)?;
     lock(findings).frames = job.frames.len();
     console.begin_progress(job.frames.len());
-    engine.evaluate(&job, |number, frame| {
+    let mut soundtrack = Soundtrack::new(&job.timeline);
+    engine.try_each_frame(&job, |number, frame, _| {
         let objects =
             frame.scene.objects.iter().flat_map(|run| run.iter()).map(|object| u64::from(object.count())).sum();
         let mut findings = lock(findings);
@@ -71,7 +89,20 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
         findings.has_heard_enough = arguments.selection.frames.is_none();
         console.observe(Event::Traced(1.0));
         console.observe(Event::Finished { number, reused: false });
-    })
+        soundtrack.add_frame(number, frame)
+    })?;
+    lock(findings).soundtrack = Some(soundtrack);
+    Ok(())
+}
+
+fn sound_json(Sound { clip, cue, .. }: &Sound) -> Value {
+    let (heard, file) = (clip.seconds(), cue.location.file.to_string_lossy());
+    json!({ "name": &*cue.name, "start": heard.start, "end": heard.end, "file": file, "line": cue.location.line })
+}
+
+fn marker_json(Marker { seconds, cue, .. }: &Marker) -> Value {
+    let file = cue.location.file.to_string_lossy();
+    json!({ "name": &*cue.name, "time": seconds, "file": file, "line": cue.location.line })
 }
 
 fn diagnostic_json(diagnostic: &Diagnostic) -> Value {

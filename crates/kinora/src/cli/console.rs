@@ -166,6 +166,17 @@ impl Console {
                 let advice = "for a see-through one, remove it or give its colour `transmit 1`";
                 return self.warn(format!("the scene's `background` is opaque, so the alpha channel is too\n{advice}"));
             }
+            Event::NoSoundTrack => {
+                drop(progress);
+                let advice = ".mp4, .webm, .mov and .mpg have one, and `kinora export --to wav` writes the mix";
+                return self
+                    .warn(format!("this format has no sound track, so the scene's sounds are left out\n{advice}"));
+            }
+            Event::Clipped(decibels) => {
+                drop(progress);
+                return self
+                    .warn(format!("the mix is {decibels:.1} dB too loud, so it clips\nlower the sounds' `gain`"));
+            }
             Event::MovieFailed(error) => {
                 drop(progress);
                 return self.warn(format!("{error}\nThe other frames are rendered all the same."));

@@ -2,14 +2,20 @@
 
 use super::arguments::{Export, ExportKind};
 use super::console::{Console, Stream};
-use kinora_film::{Result, refuse, units};
+use kinora_film::{Event, Result, refuse, units};
 use std::path::Path;
 use std::sync::Arc;
 
 pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     let Export { scene, sampling, to, output, at } = arguments;
-    let is_svg_file = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-    let to = to.unwrap_or(if is_svg_file { ExportKind::Svg } else { ExportKind::Pov });
+    let ends_in = |wanted| output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    let by_name = [("svg", ExportKind::Svg), ("wav", ExportKind::Wav)].into_iter().find(|(ending, _)| ends_in(*ending));
+    let to = to.or(by_name.map(|(_, kind)| kind)).unwrap_or(ExportKind::Pov);
+    // An export of one file takes the scene's name if it is given a folder.
+    let file = |extension| match ends_in(extension) {
+        true => output.clone(),
+        false => output.join(Path::new(scene.scene.file_name().unwrap_or_default()).with_extension(extension)),
+    };
     if at.is_some() && !matches!(to, ExportKind::Svg) {
         refuse!("--at is for --to svg: other exports hold the whole film");
     }
@@ -29,10 +35,16 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
             written(export.files) + note
         }
         ExportKind::Svg => {
-            let name = Path::new(scene.scene.file_name().unwrap_or_default()).with_extension("svg");
-            let path = if is_svg_file { output.clone() } else { output.join(name) };
-            kinora_export::to_svg(engine, &job, &path)?;
-            format!("{}: written.", path.display())
+            kinora_export::to_svg(engine, &job, &file("svg"))?;
+            if job.frames.len() > 1 && engine.soundtrack(&job.timeline, |_| {})?.sounds().next().is_some() {
+                console.observe(Event::NoSoundTrack);
+            }
+            format!("{}: written.", file("svg").display())
+        }
+        ExportKind::Wav if !job.timeline.is_animated() => refuse!("{}", scene.no_duration()),
+        ExportKind::Wav => {
+            kinora_export::to_wav(engine, &job, &file("wav"))?;
+            format!("{}: written.", file("wav").display())
         }
     };
     console.end_progress();

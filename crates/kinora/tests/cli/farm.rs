@@ -232,3 +232,16 @@ fn a_farm_mixes_transitions_and_sends_out_only_new_frames() {
         assert!(desk.frames("out") == desk.frames(&format!("cold{step}")), "{step}");
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_farm_mixes_the_packed_sounds_of_every_shot() {
+    use crate::sound::{SHOTS, clicks, desk_with, heard};
+    let desk = desk_with(&SHOTS.replace("click.wav\" at 1", "early.wav\" at 1"));
+    desk.write("early.wav", desk.read("click.wav"));
+    submit(&desk, "farm slurm a.pov --size 16x16 --shot Three -o a.mov --chunks 1").success();
+    desk.write("early.wav", "changed since");
+    desk.succeed("farm work .kinora/farm/a.mov 0");
+    desk.succeed("farm finish .kinora/farm/a.mov");
+    assert_eq!(clicks(&heard(&desk, "a.mov")), [(9600, 10_000)]);
+}

@@ -30,6 +30,7 @@ mod revision;
 mod safety;
 mod seconds;
 mod shots;
+mod sound;
 mod starting;
 mod state;
 mod surfaces;

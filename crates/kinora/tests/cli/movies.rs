@@ -226,3 +226,21 @@ fn encoders_are_chosen_and_tried_before_any_frame_is_rendered() {
     with_only("libopenh264", &desk, "render a.pov --size 16x16 -o a.mp4").success();
     assert!(desk.text("a.mp4").contains("-c:v libopenh264") && !desk.text("a.mp4").contains("-crf"));
 }
+
+#[test]
+#[cfg(unix)]
+fn ffmpeg_keeps_to_the_threads_of_the_job() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    with_only("libx264", &desk, "render a.pov --size 16x16 -o a.mp4 --threads 3").success();
+    assert_says(&desk.text("a.mp4"), " -filter_threads 3 ");
+    assert_says(desk.text("a.mp4").split("-c:v").nth(1).unwrap(), " -threads 3 ");
+}
+
+#[test]
+fn a_contact_sheet_keeps_the_alpha_of_bmp_frames() {
+    let desk = Desk::with(&[("a.pov", "// ANIMATION 80\n#version 3.7; background { rgbt <1, 0, 0, 0.5> }")]);
+    for kind in ["png", "bmp"] {
+        desk.succeed(&format!("render a.pov --size 8x8 --alpha -o f.{kind} --contact-sheet {kind}.png"));
+    }
+    assert!(desk.image("f000001.png")[(0, 0)][3] < 200 && desk.image("bmp.png") == desk.image("png.png"));
+}

@@ -67,3 +67,18 @@ pub fn opens_for_writing(text: &[u8]) -> bool {
         ["write", "append"].iter().any(|mode| memmem::find(opening, mode.as_bytes()).is_some())
     })
 }
+
+/// Whether the text seems to have a `sound` or a `marker` statement, or to include a scene. Such a scene finds its own
+/// include files in its own folder, where a search does not look.
+pub fn may_state_cues(text: &[u8]) -> bool {
+    let is_statement = |word: &str| {
+        memmem::find_iter(text, word).any(|start| {
+            // A comment or a directive may come before the brace.
+            let opens_block = matches!(text[start + word.len()..].trim_ascii_start(), [b'{' | b'/' | b'#', ..]);
+            opens_block && !text[..start].trim_ascii_end().ends_with(b"fx")
+        })
+    };
+    is_statement("sound")
+        || is_statement("marker")
+        || [".pov\"", ".POV\""].iter().any(|end| memmem::find(text, end.as_bytes()).is_some())
+}

@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod cels;
+pub mod cues;
 pub mod function;
 pub mod paths;
 pub mod rigs;

@@ -2,7 +2,7 @@
 //!
 //! None is reserved: a word counts only while the scene has given it no meaning of its own.
 
-use super::{blocks, cels, paths, rigs, surfaces};
+use super::{blocks, cels, cues, paths, rigs, surfaces};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::output::recording::Outcome;
@@ -27,6 +27,8 @@ enum Word {
     Object(Reader<Object>),
     /// `word { .. }` at the top level. The reader gets what is between the braces.
     Statement(Reader<()>),
+    /// A statement that is no part of the picture.
+    Cue(Reader<()>),
     /// A shape of the table in `kinora_shape`.
     Shape(&'static Signature),
     Inbetween,
@@ -37,6 +39,8 @@ static WORDS: &[(&str, Word)] = &[
     ("inbetween", Word::Inbetween),
     ("drawing", Word::Value(cels::drawing)),
     ("cel", Word::Statement(cels::cel)),
+    ("sound", Word::Cue(cues::sound)),
+    ("marker", Word::Cue(cues::marker)),
     ("extrude", Word::Extrude),
     ("rig", Word::Value(rigs::rig)),
     ("skin", Word::Object(rigs::skin)),
@@ -72,6 +76,7 @@ pub fn proper_place(word: &str, has_block: bool) -> Option<String> {
         Some(Word::Statement(_)) => {
             "a `cel` stands only at the top level: declare a `drawing { }` for it to show".into()
         }
+        Some(Word::Cue(_)) => format!("a `{word}` stands only at the top level, or in a macro that is called there"),
         Some(Word::Value(_)) => format!("a `{word}` is a value, as in `#declare Name = {word} {{ }}`"),
         _ => return None,
     })
@@ -161,8 +166,11 @@ fn object_outcome(vm: &Vm, object: &Object) -> Outcome {
 
 /// Reads a statement that starts with one of kinora's words. Returns false if none comes.
 pub fn statement(vm: &mut Vm) -> Result<bool> {
-    let Some(Word::Statement(read)) = ahead(vm)? else { return Ok(false) };
-    block(vm, read, Outcome::Cel).map(|()| true)
+    match ahead(vm)? {
+        Some(Word::Statement(read)) => block(vm, read, Outcome::Cel).map(|()| true),
+        Some(Word::Cue(read)) => block(vm, read, Outcome::Cue).map(|()| true),
+        _ => Ok(false),
+    }
 }
 
 fn block<T>(vm: &mut Vm, read: Reader<T>, outcome: Outcome) -> Result<T> {

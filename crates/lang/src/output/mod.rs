@@ -1,8 +1,10 @@
 //! What the evaluation of a frame gives.
 
+mod cue;
 pub mod recording;
 mod shot;
 
+pub use cue::{Cue, CueKind, Cues};
 pub use shot::{Shot, Transition, TransitionKind};
 
 use crate::diagnostic::Location;
@@ -34,6 +36,8 @@ pub struct Frame {
     pub read_clock: bool,
     /// What the first thousand `rig` blocks gave.
     pub poses: Vec<Posed>,
+    /// The sounds and markers.
+    pub cues: Cues,
     /// What an export needs to know. It is empty unless [`Setup::record`](crate::Setup::record) is on.
     pub recording: recording::Recording,
 }

@@ -67,6 +67,8 @@ pub enum Outcome {
     Value,
     /// A `cel`, which is a statement and has no value.
     Cel,
+    /// A `sound` or a `marker`, which is no part of the picture.
+    Cue,
 }
 
 /// Something that the evaluator accepts and POV-Ray 3.7 refuses or reads otherwise.

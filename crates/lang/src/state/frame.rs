@@ -6,13 +6,14 @@ use super::reuse::{Event, OpenRegions};
 use super::scene::{Context, Defaults, Globals, hundredths};
 use super::shots::Shots;
 use crate::numeric::Numeric;
-use crate::output::Posed;
+use crate::output::{Cue, Cues, Posed};
 use crate::setup::{Clock, ClockKind};
 use crate::source::Symbol;
 use crate::values::{Slot, Value, Variables};
 use kinora_base::{Content, Gamma, Shared};
 use kinora_field::NoiseSettings;
 use kinora_motion::retime::Frames;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 /// The seconds from 1970 to 2000, where `now` and `datetime` count from.
@@ -32,6 +33,7 @@ pub struct FrameState {
     pub read_clock: bool,
     /// What the `rig` blocks have given, for an editor to show.
     pub poses: Vec<Posed>,
+    pub cues: Cues,
     /// How many key tracks, easings and functions on time have been evaluated.
     pub tracks: u64,
     pub regions: OpenRegions,
@@ -48,10 +50,10 @@ impl FrameState {
             variables.write(Slot::global(symbol), Value::Float(side.into()));
         }
         let context = Context { version: job.setup.version.map(hundredths), defaults: Shared::default(), folder: None };
-        let (globals, read_clock, poses, tracks, regions) = Default::default();
+        let (globals, read_clock, poses, cues, tracks, regions) = Default::default();
         let (shots, monitor) = (Shots { clock: *clock, ..Shots::default() }, Monitor::new());
         let mut frame =
-            Self { variables, context, globals, image_size, read_clock, poses, tracks, regions, shots, monitor };
+            Self { variables, context, globals, image_size, read_clock, poses, cues, tracks, regions, shots, monitor };
         frame.set_clock(clock);
         frame
     }
@@ -192,6 +194,12 @@ impl FrameState {
         if self.poses.len() < MAX_POSES {
             self.poses.push(posed);
         }
+    }
+
+    /// Adds a sound or a marker to the shot that the cursor is in, or else to the film.
+    pub fn note_cue(&mut self, cue: Arc<Cue>) {
+        self.log(|| Event::Cue(cue.clone()));
+        if self.shots.open.is_some() { &mut self.cues.of_shot } else { &mut self.cues.of_film }.push(cue);
     }
 
     pub fn log(&mut self, event: impl FnOnce() -> Event) {

@@ -3,7 +3,7 @@
 use super::Position;
 use super::assets::FileDependency;
 use super::scene::Context;
-use crate::output::Posed;
+use crate::output::{Cue, Posed};
 use crate::source::Span;
 use crate::values::{Effects, Mark};
 use kinora_base::{Digest, Shared};
@@ -71,6 +71,7 @@ pub enum Event {
     Debug(Arc<str>),
     File(FileDependency),
     Pose(Posed),
+    Cue(Arc<Cue>),
 }
 
 /// What a region read and did. Replaying it stands in for evaluating the region.

@@ -12,6 +12,8 @@ use crate::state::assets::{FileDependency, FileQuery};
 use crate::state::reuse::Event;
 use kinora_base::{Content, Digest, Shared};
 use kinora_scene::{Object, Volume};
+use kinora_sound::Audio;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -114,6 +116,24 @@ pub fn asset<T: Clone + Send + 'static>(
     options: &impl Content,
     decode: impl FnOnce(&[u8]) -> std::result::Result<T, String>,
 ) -> Result<T> {
+    owned_asset(vm, file, extensions, options, |bytes| decode(&bytes))
+}
+
+/// Finds a sound file, and checks all of it.
+pub fn sound(vm: &mut Vm, file: &FileName) -> Result<Audio> {
+    let open =
+        |bytes: Cow<[u8]>| Audio::open(bytes.into_owned()).and_then(|audio| audio.check_complete().map(|()| audio));
+    owned_asset(vm, file, kinora_sound::EXTENSIONS, &0u8, |bytes| open(bytes).map_err(|why| why.to_string()))
+}
+
+/// Like [`asset`], for a value that keeps the file's bytes.
+pub fn owned_asset<T: Clone + Send + 'static>(
+    vm: &mut Vm,
+    file: &FileName,
+    extensions: &[&str],
+    options: &impl Content,
+    decode: impl FnOnce(Cow<'static, [u8]>) -> std::result::Result<T, String>,
+) -> Result<T> {
     let (query, found) = find(vm, file, extensions)?;
     let key = |digest: Digest| (digest, options).digest();
     let make = |vm: &mut Vm, digest, contents| {
@@ -125,7 +145,7 @@ pub fn asset<T: Clone + Send + 'static>(
         };
         let undecodable =
             |vm: &Vm, why| vm.error(file.span, format_args!("cannot read `{}`: {why}", found.path().display()));
-        cached(vm, key(digest), |vm| decode(&bytes).map_err(|why| undecodable(vm, why)))
+        cached(vm, key(digest), |vm| decode(bytes).map_err(|why| undecodable(vm, why)))
     };
     let (value, digest) = load(vm, (&found, Some(file.span)), |vm, digest| vm.job.assets.cached(key(digest)), make)?;
     note_file(vm, FileDependency { query, found: Some(found), digest: Some(digest), is_source: false });

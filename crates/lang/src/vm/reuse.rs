@@ -178,6 +178,7 @@ fn replay(vm: &mut Vm, memo: &Memo, list: &mut List) -> bool {
         match event {
             Event::Debug(text) => io::debug(vm, text),
             Event::File(dependency) => load::note_file(vm, dependency),
+            Event::Cue(cue) => vm.frame.note_cue(cue),
             Event::Pose(posed) => vm.frame.note_pose(posed),
         }
     }

@@ -17,6 +17,7 @@ mod reuse;
 mod rigs;
 mod sampling;
 mod schema;
+mod sound;
 mod surfaces;
 mod syntax;
 

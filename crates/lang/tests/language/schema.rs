@@ -223,7 +223,7 @@ struct Bench {
 impl Bench {
     fn new() -> Self {
         let folder = Folder::new();
-        folder.write("a.df3", [0, 1, 0, 1, 0, 1, 9]).write("a.bvh", BVH);
+        folder.write("a.df3", [0, 1, 0, 1, 0, 1, 9]).write("a.bvh", BVH).write("a.wav", crate::sound::wav(&[0; 800]));
         folder.write("a.png", include_bytes!("../../../kinora/tests/pictures/text/letters.png"));
         folder.write("a.svg", include_bytes!("../../../../examples/duck.svg"));
         Self { job: folder.job(Setup { dry_run: true, ..Setup::default() }), folder }

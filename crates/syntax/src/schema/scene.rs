@@ -26,9 +26,28 @@ blocks! {
         "rainbow" [Block(&RAINBOW)] "An arc of coloured fog around a direction.";
         "media" [Block(&MEDIA)] "A medium that fills the air.";
         "cel" [Block(&CEL)] "A flat drawing that is laid over or under the picture.";
+        "sound" [Block(&SOUND)] "A sound file that is mixed into the movie.";
+        "marker" [Block(&MARKER)] "A named time on the timeline.";
         "default" [Block(&DEFAULT)] "Sets the texture or camera that later ones start from.";
         "max_trace_level" [COUNT] "The old place for the setting of this name.";
         "max_intersections" [Float] "The old place for the setting of this name.";
+    }
+
+    SOUND "sound" [] {
+        Argument "file" [File(&["wav", "flac", "mp3", "ogg"])] "The sound's file.";
+        "at" [Float] "When it starts, in seconds from the start of its shot or of the film.";
+        "skip" [Float] "The seconds that are left out at the start of the file.";
+        "length" [Float] "The seconds that it lasts at most.";
+        "gain" [Float] "The change of its level, in decibels.";
+        "fade_in" [Float] "The seconds that it takes to rise from silence.";
+        "fade_out" [Float] "The seconds that it takes to fall to silence at its end.";
+        "tempo" [Float] "The music's beats in a minute, which the editor snaps to.";
+        "first_beat" [Float] "The time of the first beat, in seconds from the start of the file.";
+    }
+
+    MARKER "marker" [] {
+        Argument "name" [Text] "The marker's name.";
+        Argument "time" [Float] "Its time, in seconds from the start of its shot or of the film.";
     }
 
     /// The blocks that can be given a name, or passed to a macro.

@@ -10,7 +10,7 @@ use super::rate::Rate;
 use super::{FinishedFrames, yuv};
 use crate::{Error, Raster, Result};
 use kinora_base::Cancel;
-use process::{Process, command, file_url};
+use process::{Process, add_input, command, file_url};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -64,13 +64,21 @@ impl Ffmpeg {
     pub fn finish(self, scratch: &Path, cancel: &Cancel) -> Result<()> {
         self.process.finish(TASK, cancel)?;
         let mut count = command();
-        count.arg("-i").arg(file_url(scratch)).args("-map 0:v:0 -c copy -f framecrc -".split(' '));
+        add_input(&mut count, scratch).args("-map 0:v:0 -c copy -f framecrc -".split(' '));
         let listing = Process::start(&mut count)?.finish("read back the movie that it made", cancel)?;
         match listing.lines().filter(|line| line.starts_with("0,")).count() {
             found if found == self.sent => Ok(()),
             found => Err(Error::Ffmpeg(format!("ffmpeg could not {TASK}: it wrote {found} of {} frames", self.sent))),
         }
     }
+}
+
+/// Writes the first sound track of any file as a WAV file of floats.
+pub fn convert_to_wav(path: &Path, output: &Path, cancel: &Cancel) -> Result<()> {
+    let mut convert = command();
+    add_input(&mut convert, path);
+    convert.args("-map 0:a:0 -c:a pcm_f32le -rf64 auto -f wav -y".split(' ')).arg(file_url(output));
+    Process::start(&mut convert)?.finish(&format!("find sound in {}", path.display()), cancel).map(drop)
 }
 
 fn raster<'a>(finished: &'a FinishedFrames, index: usize) -> Result<Cow<'a, Raster>> {

@@ -16,8 +16,21 @@ pub fn file_url(path: &Path) -> OsString {
 
 pub fn command() -> Command {
     let mut command = Command::new("ffmpeg");
-    command.args(["-hide_banner", "-nostdin", "-loglevel", "error"]);
+    command.args(["-hide_banner", "-nostdin", "-loglevel", "error", "-filter_threads", &threads()]);
     command
+}
+
+/// Adds a file to read.
+pub fn add_input<'a>(command: &'a mut Command, path: &Path) -> &'a mut Command {
+    command.args(["-threads", &threads(), "-i"]).arg(file_url(path))
+}
+
+/// The threads for each of ffmpeg's stages, which are as many as the job has. Left alone, it would use every core of
+/// a machine that the job may share with others.
+pub fn threads() -> String {
+    /// ffmpeg advises against more.
+    const MOST: usize = 16;
+    rayon::current_num_threads().min(MOST).to_string()
 }
 
 /// A running ffmpeg, which is stopped if it is dropped.

@@ -1,6 +1,6 @@
 //! ffmpeg's command line for a movie, and the trial that settles it before any frame is rendered.
 
-use super::process::{Process, command, file_url};
+use super::process::{Process, add_input, command, file_url, threads};
 use super::recipe::{Encoder, Recipe, SoundRecipe, X264, stored_rate};
 use crate::movie::rate::Rate;
 use crate::movie::{FinishedFrames, yuv};
@@ -28,6 +28,8 @@ pub struct Settings {
 
 struct Sound {
     path: PathBuf,
+    /// Whether the file is the job's own mix, which has been cut to its frames.
+    is_mix: bool,
     encoder: &'static str,
     /// The layout that the sound is converted to and its count of channels, unless it keeps its own.
     layout: Option<(&'static str, u32)>,
@@ -35,9 +37,14 @@ struct Sound {
 
 impl Settings {
     /// Finds the best encoders that work, by encoding one frame of the movie's size and rate, with its sound.
-    pub fn by_trial(movie: &Movie, finished: &FinishedFrames, scratch: &Path) -> Result<Self> {
+    /// The file `mix` takes the place of the movie's `audio`.
+    pub fn by_trial(movie: &Movie, mix: Option<&Path>, finished: &FinishedFrames, scratch: &Path) -> Result<Self> {
         let recipe = Recipe::of(movie.kind, finished.has_alpha());
-        let sound = movie.audio.as_ref().map(|path| Sound::probe(path, &recipe.sound, finished.cancel)).transpose()?;
+        let sound = match (mix, &movie.audio) {
+            (Some(mix), _) => Some(Sound::of_mix(mix, &recipe.sound)),
+            (None, Some(path)) => Some(Sound::probe(path, &recipe.sound, finished.cancel)?),
+            (None, None) => None,
+        };
         let matrix = if movie.kind == MovieKind::Mpeg1 { yuv::BT_601 } else { yuv::BT_709 };
         let mut settings = Self {
             rate: stored_rate(movie.kind, finished.rate),
@@ -101,7 +108,7 @@ impl Settings {
         add(&mut command, &format!("-f rawvideo -pixel_format {input_format} -video_size {width}x{height}"));
         add(&mut command, &format!("-framerate {rate} -i pipe:0"));
         if let Some(sound) = &self.sound {
-            command.arg("-i").arg(file_url(&sound.path));
+            add_input(&mut command, &sound.path);
             add(&mut command, "-map 0:v -map 1:a:0 -map_metadata -1 -map_chapters -1");
             add(&mut command, &sound.options(&self.recipe.sound, start, length));
         }
@@ -114,7 +121,7 @@ impl Settings {
         if self.encoder == X264 && is_flat_colour {
             add(&mut command, "-bf 0 -rc-lookahead 5");
         }
-        add(&mut command, &format!("-color_range tv -colorspace {colour_matrix}"));
+        add(&mut command, &format!("-threads {} -color_range tv -colorspace {colour_matrix}", threads()));
         add(
             &mut command,
             &format!("-color_primaries bt709 -color_trc iec61966-2-1 -fflags +bitexact -f {container} -y"),
@@ -125,10 +132,14 @@ impl Settings {
 }
 
 impl Sound {
+    fn of_mix(path: &Path, recipe: &SoundRecipe) -> Self {
+        Self { path: path.into(), is_mix: true, encoder: recipe.encoders[0], layout: Some(("stereo", 2)) }
+    }
+
     /// Has ffmpeg read the start of a file, and choose the nearest of the recipe's layouts.
     fn probe(path: &Path, recipe: &SoundRecipe, cancel: &Cancel) -> Result<Self> {
         let mut probe = command();
-        probe.arg("-i").arg(file_url(path)).args(["-map", "0:a:0", "-t", &TRIAL_SECONDS.to_string()]);
+        add_input(&mut probe, path).args(["-map", "0:a:0", "-t", &TRIAL_SECONDS.to_string()]);
         if !recipe.layouts.is_empty() {
             let names: Vec<_> = recipe.layouts.iter().map(|(name, _)| *name).collect();
             probe.args(["-af", &format!("aformat=channel_layouts={}", names.join("|"))]);
@@ -137,11 +148,12 @@ impl Sound {
         let listing = Process::start(probe.args(["-f", "framecrc", "-"]))?.finish(&task, cancel)?;
         let chosen = listing.lines().find_map(|line| line.strip_prefix("#channel_layout_name 0: "));
         let layout = recipe.layouts.iter().copied().find(|&(name, _)| Some(name) == chosen);
-        Ok(Self { path: path.into(), encoder: recipe.encoders[0], layout })
+        Ok(Self { path: path.into(), is_mix: false, encoder: recipe.encoders[0], layout })
     }
 
     fn options(&self, recipe: &SoundRecipe, start: f64, length: f64) -> String {
-        let mut options = format!("-af apad,atrim=start={start:.6}:duration={length:.6},asetpts=PTS-STARTPTS");
+        let cut = format!("apad,atrim=start={start:.6}:duration={length:.6},asetpts=PTS-STARTPTS");
+        let mut options = format!("-af {}", if self.is_mix { "anull" } else { &cut });
         options.extend(self.layout.map(|(name, _)| format!(",aformat=channel_layouts={name}")));
         options.extend(recipe.sample_rates.map(|rates| format!(",aformat=sample_rates={rates}")));
         let channels = self.layout.map_or(2, |(_, channels)| channels);

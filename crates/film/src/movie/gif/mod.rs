@@ -37,7 +37,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Adds the reel's last frame if its raster is at hand, which spares reading it back.
+    /// Adds the last finished frame if its raster is at hand, which spares reading it back.
     pub fn add_latest(&mut self, finished: &FinishedFrames) {
         let index = finished.frames.len() - 1;
         if let Some(raster) = finished.latest.as_ref().filter(|_| !self.frames.contains_key(&index)) {

@@ -18,7 +18,6 @@ use kinora_base::Cancel;
 use kinora_film::farm::{Order, Plan, Yard, gather};
 use kinora_film::{Engine, Error, Job, Result, Target, refuse, start_threads, units};
 use kinora_lang::Setup;
-use kinora_render::Options;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
@@ -206,12 +205,12 @@ fn finish(yard: &Yard, threads: Option<u16>, round: &Round, console: &Arc<Consol
             Err(error) => console.warn(format!("unfinished chunks could not be submitted from this node: {error}")),
         }
     }
-    deliver(&job, &engine.options, &plan, yard, &signals::cancel_on_interrupt(INTERRUPTED), console)
+    deliver(&job, &engine, &plan, yard, &signals::cancel_on_interrupt(INTERRUPTED), console)
 }
 
-fn deliver(job: &Job, options: &Options, plan: &Plan, yard: &Yard, cancel: &Cancel, console: &Console) -> Result<()> {
+fn deliver(job: &Job, engine: &Engine, plan: &Plan, yard: &Yard, cancel: &Cancel, console: &Console) -> Result<()> {
     console.begin_progress(plan.frames.len());
-    gather(job, options, plan, yard, cancel, &|event| console.observe(event))?;
+    gather(job, engine, plan, yard, cancel, &|event| console.observe(event))?;
     console.end_progress();
     console.say(Stream::Statistic, &finished(plan));
     Ok(())

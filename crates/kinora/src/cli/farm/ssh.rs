@@ -76,7 +76,7 @@ pub fn run(arguments: &Ssh, console: &Arc<Console>) -> Result<()> {
         scripts.iter().try_for_each(|(name, script)| draft.yard.write(name, script))?;
         fleet.render(&hosts, &draft)?;
     }
-    deliver(&draft.job, &draft.engine.options, &plan, &draft.yard, &draft.setup.cancel, console)
+    deliver(&draft.job, &draft.engine, &plan, &draft.yard, &draft.setup.cancel, console)
 }
 
 struct Fleet<'a> {

@@ -10,6 +10,7 @@ use crate::vm::{Vm, load};
 use kinora_base::Shared;
 use kinora_cel::effects::{self, Argument, Effect, Kind, Loudness, Parameter, Sort};
 use kinora_motion::Track;
+use kinora_sound::{Audio, SoundError};
 use kinora_syntax::fx::{Binder, Following, Lookahead};
 
 /// Reads what follows the word `fx`.
@@ -84,8 +85,8 @@ fn argument(vm: &mut Vm, parameter: &Parameter) -> Result<Argument> {
         Sort::Figures => Argument::Figures(vm.braced_list(figure)?),
         Sort::Sound => {
             let file = vm.file_name()?;
-            Argument::Sound(load::asset(vm, &file, &["wav"], &0u8, |bytes| {
-                loudness(bytes).map_err(|why| format!("{why}; a sound has to be an uncompressed WAV file"))
+            Argument::Sound(load::owned_asset(vm, &file, kinora_sound::EXTENSIONS, &0u8, |bytes| {
+                loudness(bytes.into_owned()).map_err(|why| why.to_string())
             })?)
         }
     })
@@ -129,17 +130,8 @@ fn choice(vm: &mut Vm, words: &[&str]) -> Result<usize> {
     Ok(chosen)
 }
 
-fn loudness(bytes: &[u8]) -> hound::Result<Shared<Loudness>> {
-    let mut reader = hound::WavReader::new(bytes)?;
-    let format = reader.spec();
-    // A recording that was piped or cut short claims more samples than it has.
-    let samples: Vec<f32> = match format.sample_format {
-        hound::SampleFormat::Float => reader.samples::<f32>().map_while(hound::Result::ok).collect(),
-        hound::SampleFormat::Int => reader.samples::<i32>().map_while(|sample| Some(sample.ok()? as f32)).collect(),
-    };
-    if samples.is_empty() && reader.len() > 0 {
-        return Err(hound::Error::Unsupported);
-    }
-    Ok(Loudness::new(samples.chunks(format.channels.into()).map(|channels| channels.iter().sum()), format.sample_rate)
-        .into())
+/// A file that was cut short is taken as far as it goes.
+fn loudness(bytes: Vec<u8>) -> std::result::Result<Shared<Loudness>, SoundError> {
+    let audio = Audio::open(bytes)?;
+    Ok(Loudness::new(audio.samples().map(|[left, right]| left + right), audio.rate()).into())
 }
