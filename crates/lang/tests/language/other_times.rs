@@ -186,6 +186,7 @@ fn what_a_cel_does_not_need_is_left_out_at_other_times() {
     let trap = "#if (frame_number = 4) #error \"evaluated\" #end";
     let text = format!(
         "#macro Tree(A) #for (I, 1, 2) sphere {{ I, A {trap} }} #end #end Tree(clock) #declare Big = union {{ Tree(1) }}
+        #macro Unused() #include \"x.inc\" #end #declare deprecated once \"old\" Old = 1;
         object {{ Big }} #declare A = 90*clock; #for (I, 1, 2) cel {{ circle {{ A, I }} fx hold {{ 4 }} }} #end"
     );
     frame(&mut job(&text), 6).frame();

@@ -128,7 +128,9 @@ impl Graph {
     pub fn slice(&self, starts: &FxHashSet<u32>) -> Slice {
         let root = |start: &u32| self.last_arguments.get(start).map_or(Node::Text(*start), |&(argument, _)| argument);
         let roots = || starts.iter().map(root).chain([Node::Environment]);
-        let needed = self.closure(roots(), |_, _| true);
+        // A macro that nothing calls needs nothing, whatever it would include or write.
+        let is_dead = |node| matches!(node, Node::Body(name) if !self.edges.contains_key(&Node::Called(name)));
+        let needed = self.closure(roots(), |node, _| !is_dead(node));
         if self.is_opaque || needed.contains(&Node::Unknown) || roots().any(|root| !self.edges.contains_key(&root)) {
             return Slice { starts: starts.clone(), ..Slice::default() };
         }

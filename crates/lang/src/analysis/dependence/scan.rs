@@ -188,6 +188,8 @@ impl Scanner<'_> {
                     self.argument(name, position + 1, at);
                 }
             }
+            // The note of a deprecated name is not its value.
+            Token::Text(_) if matches!(self.token(at, -1), Token::Keyword(Keyword::Deprecated | Keyword::Once)) => {}
             Token::Semicolon | Token::Text(_) => self.end_statement(at + 1),
             Token::EndOfFile => {
                 self.end_statement(at);
