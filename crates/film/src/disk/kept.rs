@@ -4,7 +4,7 @@
 //! is given to another picture, so it can be found at every moment, in whichever order the files are rewritten.
 
 use super::stamp::Stamp;
-use super::{CacheFolder, FrameStore, Names, digest_stream, folder_of, open_regular};
+use super::{CacheFolder, FrameStore, Names, digest_stream, open_regular};
 use crate::Result;
 use kinora_base::Digest;
 use std::collections::HashMap;
@@ -22,8 +22,7 @@ pub struct KeptFrames {
 impl KeptFrames {
     /// Lists the sequence's files by their stamps alone.
     pub fn open(names: &Names, cache: &CacheFolder) -> Result<Self> {
-        let entries = std::fs::read_dir(folder_of(&names.pattern())).into_iter().flatten().flatten();
-        let numbers = entries.filter_map(|entry| names.number_of(&entry.path()));
+        let numbers = names.numbers_on_disk();
         let listed: Vec<_> =
             numbers.filter_map(|number| Some((cache.stamp(&names.of(number))?.key()?, number))).collect();
         Ok(Self { store: cache.store()?, numbers: listed.iter().copied().collect(), listed })

@@ -91,8 +91,14 @@ impl Names {
             && if self.is_sequence() { number.len() >= self.digits } else { number.is_empty() }
     }
 
+    /// Lists the numbers of the frames whose files exist, in no order.
+    pub fn numbers_on_disk(&self) -> impl Iterator<Item = u32> {
+        let entries = self.is_sequence().then(|| std::fs::read_dir(super::folder_of(&self.pattern())).ok()).flatten();
+        entries.into_iter().flatten().flatten().filter_map(|entry| self.number_of(&entry.path()))
+    }
+
     /// The number of the frame whose file has the name of this one.
-    pub(crate) fn number_of(&self, path: &Path) -> Option<u32> {
+    fn number_of(&self, path: &Path) -> Option<u32> {
         let (name, pattern) = (path.file_name()?.as_encoded_bytes(), self.pattern());
         let start = pattern.file_name()?.len().checked_sub(self.digits + self.suffix.len())?;
         let number = str::from_utf8(name.get(start..name.len().checked_sub(self.suffix.len())?)?).ok()?.parse().ok()?;

@@ -42,8 +42,7 @@ pub fn run_job(arguments: &Render, engine: &mut Engine, job: &Job, console: &Con
         console.warn(format!("the movie has one frame, since {}", arguments.job.scene.no_duration()));
     }
     if let (Target::Files(names), last) = (&job.output.target, *job.timeline.frames().end())
-        && let Some(next) = last.checked_add(1).map(|next| names.of(next)).filter(|next| *next != names.of(last))
-        && next.exists()
+        && let Some(next) = names.numbers_on_disk().filter(|&number| number > last).min().map(|next| names.of(next))
     {
         let advice = "it may be left from a longer version: remove such frames before other programs read the sequence";
         console.warn(format!("{} comes after the film's last frame\n{advice}", next.display()));

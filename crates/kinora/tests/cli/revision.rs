@@ -100,10 +100,10 @@ fn revising_shots_traces_only_new_pictures() {
 fn a_shorter_cut_takes_away_only_its_own_untouched_images() {
     let desk = Desk::with(&[("a.pov", "// ANIMATION 200\n// CLOCK seconds\nbackground { rgb clock }")]);
     desk.succeed("render a.pov --size 2x2 -o f/#.png");
-    desk.write("f/3.png", "retouched");
+    desk.write("f/4.png", "retouched");
     let said = desk.succeed("render a.pov --size 2x2 -o f/#.png --duration 0.08");
     assert_says(&said, "moved 2 images");
-    assert_says(&said, "3.png comes after the film's last frame");
-    assert_eq!(desk.list("f"), [".kinora", "1.png", "2.png", "3.png"]);
+    assert_says(&said, "4.png comes after the film's last frame");
+    assert_eq!(desk.list("f"), [".kinora", "1.png", "2.png", "4.png"]);
     assert_says(&desk.succeed("render a.pov --size 2x2 -o f/#.png"), "1 frame rendered, 4 reused");
 }
