@@ -17,6 +17,9 @@ pub struct Load<T> {
     pub sides: [Option<Side<T>>; 2],
 }
 
+/// The keys of the outgoing and the incoming side, as far as they are seen.
+pub type SideKeys = [Option<Digest>; 2];
+
 /// The picture of one shot.
 pub struct Side<T> {
     pub key: Digest,
@@ -49,7 +52,7 @@ impl Load<Vec<Scene>> {
 
     /// The key of the frame's picture.
     pub fn key(&self, job: &Job, options: &Options, scene_file: &Path) -> Digest {
-        let keys = self.sides.each_ref().map(|side| side.as_ref().map(|side| side.key));
+        let keys = self.side_keys();
         if let (None, Some(key)) = (self.blend, keys[0].or(keys[1])) {
             return key;
         }
@@ -84,6 +87,17 @@ impl Load<Vec<Scene>> {
 }
 
 impl<T> Load<T> {
+    /// Makes the load of a frame in a transition, if earlier runs have kept all its sides.
+    pub fn of_kept_sides(blend: Blend, keys: SideKeys, destinations: &Destinations) -> Option<Self> {
+        let side = |key| Some(Side { key, picture: SidePicture::Kept(destinations.kept(key)?) });
+        let [outgoing, incoming] = keys.map(|key| key.map_or(Some(None), |key| side(key).map(Some)));
+        Some(Self { blend: Some(blend), sides: [outgoing?, incoming?] })
+    }
+
+    pub fn side_keys(&self) -> SideKeys {
+        self.sides.each_ref().map(|side| side.as_ref().map(|side| side.key))
+    }
+
     /// The number of sides that no earlier run has made.
     pub fn new_sides(&self) -> usize {
         self.sides.iter().flatten().filter(|side| matches!(side.picture, SidePicture::New(_))).count()

@@ -22,7 +22,6 @@ use kinora_base::Digest;
 use kinora_lang::{Animation, Clock, Diagnostic, Evaluator, Frame, Message, Setup, resolved};
 use kinora_render::{Effort, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
-use load::Load;
 use messages::MessageFilter;
 use pending_writes::{PendingWrite, PendingWrites};
 use pipeline::Pipeline;
@@ -36,7 +35,8 @@ pub(crate) use concurrency::{Concurrency, bytes_in_use};
 pub(crate) use evaluate::BUILD_ID;
 pub(crate) use guard::InputGuard;
 pub use guard::overwrites;
-pub(crate) use write::{Destinations, Writer};
+pub(crate) use load::{Load, SideKeys};
+pub(crate) use write::{Destinations, Encoders, Writer};
 
 /// The stack of every thread that touches a scene, since deep nesting is deep recursion. Only what is used takes memory.
 pub const STACK_BYTES: usize = 64 << 20;

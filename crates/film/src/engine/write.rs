@@ -65,7 +65,7 @@ pub struct Encoders<'a> {
 #[derive(Default)]
 pub struct Files {
     /// There is one file from each encoder.
-    contents: Vec<Vec<u8>>,
+    pub contents: Vec<Vec<u8>>,
     /// The quantised colours, which spare a movie from decoding the frame again.
     colours: Option<Raster>,
     /// The keys and the files of the sides of a transition that have just been traced.
@@ -100,7 +100,7 @@ impl<'a> Encoders<'a> {
 
     /// Makes a frame's files. The sides of a transition become files too, and those are mixed, so that a side that was
     /// kept gives the same bytes as one that has just been traced.
-    pub(super) fn encode_load(
+    pub(crate) fn encode_load(
         &mut self,
         number: u32,
         key: Digest,

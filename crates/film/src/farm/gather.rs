@@ -1,8 +1,8 @@
 //! The last step: parts into frames, and frames into a movie.
 
 use super::parts::Parts;
-use super::{Plan, Yard, strip};
-use crate::engine::{Destinations, Writer};
+use super::{Plan, Unit, Yard, strip};
+use crate::engine::{Destinations, Encoders, Load, SideKeys, Writer};
 use crate::{Encoder, Engine, Error, Event, Freshness, Job, Result, refuse, units};
 use kinora_base::Cancel;
 
@@ -19,6 +19,9 @@ pub fn gather(
     let (parts, destinations, mut missing) = (Parts::list(yard), Destinations::open(job)?, Vec::new());
     for frame in &plan.frames {
         cancel.check()?;
+        if let Some(sides) = plan.sides.get(&frame.number) {
+            gather_transition(job, options, frame, *sides, &parts, &destinations)?;
+        }
         let bands = strip::bands(frame.key, options, job.output.depth.is_some());
         let joined = plan.is_in_strips.then(|| strip::join(bands.map(|band| parts.band(band.key)))).flatten();
         for destination in destinations.all() {
@@ -47,6 +50,36 @@ pub fn gather(
     plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, None, observe))?;
     writer.finish(observe)?;
     yard.finish()
+}
+
+/// Keeps the sides that workers have traced for a frame in a transition. If no worker was given the frame, since its
+/// sides were kept already, it is mixed here.
+fn gather_transition(
+    job: &Job,
+    options: &Options,
+    frame: &Unit,
+    sides: SideKeys,
+    parts: &Parts,
+    destinations: &Destinations,
+) -> Result<()> {
+    let mut is_missing = false;
+    for destination in destinations.all() {
+        for key in sides.into_iter().flatten() {
+            if let Some(file) = parts.image(key, &destination.format) {
+                destination.keep(key, file)?;
+            }
+        }
+        is_missing |= parts.image(frame.key, &destination.format).is_none()
+            && destination.freshness(frame.number, frame.key) != Freshness::Current;
+    }
+    let blend = job.timeline.blend(frame.number, job.offset).filter(|_| is_missing);
+    let Some(load) = blend.and_then(|blend| Load::of_kept_sides(blend, sides, destinations)) else { return Ok(()) };
+    let files =
+        Encoders::new(job, destinations).encode_load(frame.number, frame.key, load, [options.width, options.height])?;
+    destinations
+        .all()
+        .zip(files.contents)
+        .try_for_each(|(destination, file)| destination.put(frame.number, frame.key, file))
 }
 
 /// "1-3, 7", cut short if long.

@@ -3,12 +3,12 @@
 use super::parts::Parts;
 use super::{Yard, balance, strip};
 use crate::disk::folder_of;
-use crate::engine::{BUILD_ID, Destinations, InputGuard, Writer};
+use crate::engine::{BUILD_ID, Destinations, InputGuard, Load, SideKeys, Writer};
 use crate::{Engine, Error, Event, Freshness, Job, Output, Result, Soundtrack, refuse};
 use kinora_base::Digest;
 use kinora_render::TILE;
 use serde_json::{Value, from_value, json};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -34,6 +34,8 @@ pub struct Order {
 pub struct Plan {
     pub order: Order,
     pub frames: Vec<Unit>,
+    /// The keys of the two sides of each frame that is mixed in a transition, by its number.
+    pub sides: BTreeMap<u32, SideKeys>,
     /// Only what was missing, and only one of equal frames.
     pub chunks: Vec<Vec<Unit>>,
     /// Whether chunks hold bands of the only frame.
@@ -45,6 +47,7 @@ pub struct Plan {
 /// A job whose frames have all been evaluated.
 pub struct Survey {
     frames: Vec<Unit>,
+    sides: BTreeMap<u32, SideKeys>,
     missing: Vec<Unit>,
     /// For each of those, in seconds of one thread.
     costs: Vec<f64>,
@@ -59,9 +62,9 @@ impl Survey {
     }
 
     pub fn into_plan(self, order: Order, chunks: usize) -> Plan {
-        let Self { frames, missing, costs, is_in_strips, keeps_state } = self;
+        let Self { frames, sides, missing, costs, is_in_strips, keeps_state } = self;
         let chunks = balance::runs(&costs, chunks).into_iter().map(|run| missing[run].to_vec()).collect();
-        Plan { order, frames, chunks, is_in_strips, keeps_state }
+        Plan { order, frames, sides, chunks, is_in_strips, keeps_state }
     }
 }
 
@@ -70,7 +73,7 @@ impl Engine {
     pub fn survey(&mut self, job: &Job, yard: &Yard, observe: &(dyn Fn(Event) + Sync)) -> Result<Survey> {
         // The pack needs the sounds of every shot, since the movie is made from it.
         self.source.soundtrack(job, &InputGuard::new(job, &self.source)?)?;
-        let frames = self.keys(job, observe)?;
+        let (frames, sides) = self.keys(job, observe)?;
         if self.source.has_sound && job.drops_sound() {
             observe(Event::NoSoundTrack);
         }
@@ -79,11 +82,14 @@ impl Engine {
         // Opening the destinations would make this folder, and without it nothing is current.
         if job.output.reuse && folder_of(folder_of(&yard.folder)).exists() {
             let destinations = Destinations::open(job)?;
+            let can_be_mixed = |number| {
+                Load::<()>::of_kept_sides(job.timeline.blend(number, job.offset)?, *sides.get(&number)?, &destinations)
+            };
             missing.retain(|frame| {
                 destinations.all().any(|destination| {
                     destination.freshness(frame.number, frame.key) != Freshness::Current
                         && destination.kept(frame.key).is_none()
-                })
+                }) && can_be_mixed(frame.number).is_none()
             });
         }
         let mut seen = HashSet::new();
@@ -110,23 +116,32 @@ impl Engine {
         let units_a_frame = if is_in_strips { self.options.height.div_ceil(TILE) } else { 1 };
         let scale = rayon::current_num_threads() as f64 / f64::from(units_a_frame);
         let costs = missing.iter().map(|unit| balance::interpolate(&samples, unit.number) * scale).collect();
-        Ok(Survey { frames, missing, costs, is_in_strips, keeps_state })
+        Ok(Survey { frames, sides, missing, costs, is_in_strips, keeps_state })
     }
 
-    pub(super) fn keys(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Vec<Unit>> {
-        let frames = Mutex::new(Vec::new());
+    /// Evaluates the job, and returns its frames with their keys, and the keys of the sides of those that are mixed.
+    pub(super) fn keys(
+        &mut self,
+        job: &Job,
+        observe: &(dyn Fn(Event) + Sync),
+    ) -> Result<(Vec<Unit>, BTreeMap<u32, SideKeys>)> {
+        let found = Mutex::new((Vec::new(), BTreeMap::new()));
         self.run_chosen(
             &Job { stops_at_edit: true, ..as_shard(job) },
             |_| Ok(Destinations::default()),
             observe,
-            &|number, key, _| {
-                frames.lock().unwrap_or_else(PoisonError::into_inner).push(Unit { number, key });
+            &|number, key, load| {
+                let (frames, sides) = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
+                frames.push(Unit { number, key });
+                if load.blend.is_some() {
+                    sides.insert(number, load.side_keys());
+                }
                 observe(Event::Traced(1.0));
                 observe(Event::Finished { number, reused: false });
                 Ok(false)
             },
         )?;
-        Ok(frames.into_inner().unwrap_or_else(PoisonError::into_inner))
+        Ok(found.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The sounds that go into the job's movie.
@@ -177,6 +192,7 @@ impl Plan {
             "working_folder": working_folder,
             "output": output,
             "frames": list(&self.frames),
+            "sides": Value::from_iter(self.sides.iter().map(|(number, keys)| json!([number, keys.map(|key| Some(key?.0))]))),
             "chunks": Value::from_iter(self.chunks.iter().map(list)),
             "is_in_strips": self.is_in_strips,
             "keeps_state": self.keeps_state,
@@ -206,6 +222,7 @@ impl Plan {
 
     fn parse(plan: Value, yard: &Yard) -> Result<Self> {
         let units = |list: Vec<_>| list.into_iter().map(|(number, key)| Unit { number, key: Digest(key) }).collect();
+        let sides = |(number, keys): (u32, [Option<_>; 2])| (number, keys.map(|key| key.map(Digest)));
         let field = |name: &str| plan[name].clone();
         let parse = || {
             Ok(Self {
@@ -215,6 +232,7 @@ impl Plan {
                     output: from_value(field("output"))?,
                 },
                 frames: units(from_value(field("frames"))?),
+                sides: from_value::<Option<Vec<_>>>(field("sides"))?.into_iter().flatten().map(sides).collect(),
                 chunks: from_value::<Vec<_>>(field("chunks"))?.into_iter().map(units).collect(),
                 is_in_strips: from_value(field("is_in_strips"))?,
                 keeps_state: from_value(field("keeps_state"))?,

@@ -72,7 +72,7 @@ impl Engine {
     /// Evaluates the first frame as a worker would, so that a job that all would refuse is never submitted.
     pub fn try_out(&mut self, job: &Job, plan: &Plan) -> Result<()> {
         let job = Job { frames: job.frames.iter().copied().take(1).collect(), ..job.clone() };
-        self.keys(&job, &|_| {})?.iter().try_for_each(|frame| plan.verify(frame.number, frame.key))
+        self.keys(&job, &|_| {})?.0.iter().try_for_each(|frame| plan.verify(frame.number, frame.key))
     }
 }
 

@@ -223,10 +223,14 @@ fn a_farm_mixes_transitions_and_sends_out_only_new_frames() {
         |name: &str, header: &str| format!("#shot (\"{name}\", {header}) background {{ rgb {name} + clock }} #end\n");
     let desk = Desk::with(&[]);
     let film = shot("0.1", "0.08") + &shot("0.5", "0.16, wipe 0.12");
-    for (step, scene, work) in [(1, film.clone(), "6 of 6"), (2, shot("0.8", "0.08") + &film, "2 of 8")] {
+    let longer = shot("0.8", "0.08") + &film;
+    let dissolving = longer.replace("wipe", "dissolve");
+    for (step, scene, work, chunks) in
+        [(1, film, "6 of 6", 2), (2, longer, "2 of 8", 2), (3, dissolving, "no frame is missing", 0)]
+    {
         desk.write("a.pov", scene);
         assert_says(&submit(&desk, SUBMIT).success().stderr, work);
-        (0..2).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
+        (0..chunks).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
         submit(&desk, &format!("farm finish {YARD}")).success();
         desk.succeed(&format!("render a.pov --size 8x8 -o cold{step}/f.png"));
         assert!(desk.frames("out") == desk.frames(&format!("cold{step}")), "{step}");
