@@ -2,16 +2,21 @@
 
 use crate::{Content, DAffine3, DVec3};
 
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Aabb {
+    /// The corner with the least coordinates.
     pub min: DVec3,
+    /// The corner with the greatest coordinates.
     pub max: DVec3,
 }
 
 impl Aabb {
     /// How far an unbounded object reaches. It is finite, as in POV-Ray, so that it can be transformed.
     pub const FAR: f64 = 1e10;
+    /// The box that holds nothing, and leaves any box unchanged in a union.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+    /// The box of an unbounded shape.
     pub const EVERYTHING: Self = Self { min: DVec3::splat(-Self::FAR), max: DVec3::splat(Self::FAR) };
 
     /// The box between two corners in any order.
@@ -20,50 +25,60 @@ impl Aabb {
         Self { min: a.min(b), max: a.max(b) }
     }
 
+    /// Returns the box that extends by `reach` to each side of `centre`.
     #[inline]
     pub fn around(centre: DVec3, reach: DVec3) -> Self {
         Self::new(centre - reach, centre + reach)
     }
 
+    /// Returns the smallest box that holds the points.
     pub fn of_points(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    /// Returns the smallest box that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Returns the part that both boxes hold, which may be empty.
     #[inline]
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// Returns the box with every face moved out by `margin`.
     #[inline]
     pub fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// Tells whether the box holds no point. A box with a NaN holds none.
     #[inline]
     pub fn is_empty(self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
+    /// Tells whether any side is as long as `FAR`.
     #[inline]
     pub fn is_unbounded(self) -> bool {
         self.size().max_element() >= Self::FAR
     }
 
+    /// Tells whether the point is inside the box or on it.
     #[inline]
     pub fn contains(self, point: DVec3) -> bool {
         (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
+    /// Returns the lengths of the sides.
     #[inline]
     pub fn size(self) -> DVec3 {
         self.max - self.min
     }
 
+    /// Returns the point midway between the corners.
     #[inline]
     pub fn centre(self) -> DVec3 {
         (self.min + self.max) * 0.5

@@ -14,27 +14,35 @@ pub fn grey(colour: Rgb) -> f32 {
 /// A colour with POV-Ray's two kinds of transparency: `filter` tints what passes, `transmit` does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
 pub struct Rgbft {
+    /// The red, green and blue, in linear light.
     pub rgb: Rgb,
+    /// The share of light that passes through, tinted by `rgb`.
     pub filter: f32,
+    /// The share of light that passes through untinted.
     pub transmit: f32,
 }
 
 impl Rgbft {
+    /// Opaque black.
     pub const BLACK: Self = Self::opaque(Rgb::ZERO);
 
+    /// Returns the colour with no filter or transmit.
     pub const fn opaque(rgb: Rgb) -> Self {
         Self { rgb, filter: 0.0, transmit: 0.0 }
     }
 
+    /// Tells whether no light passes through.
     #[inline]
     pub fn is_opaque(&self) -> bool {
         self.filter == 0.0 && self.transmit == 0.0
     }
 
+    /// Takes red, green, blue, filter and transmit, in that order.
     pub const fn from_array([red, green, blue, filter, transmit]: [f32; 5]) -> Self {
         Self { rgb: Rgb::new(red, green, blue), filter, transmit }
     }
 
+    /// Returns red, green, blue, filter and transmit, in that order.
     pub const fn to_array(self) -> [f32; 5] {
         [self.rgb.x, self.rgb.y, self.rgb.z, self.filter, self.transmit]
     }

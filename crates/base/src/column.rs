@@ -20,21 +20,25 @@ pub type Vec3s = Triple<Column<f64>>;
 pub type Rgbs = Triple<Column<f32>>;
 
 impl<T: Copy + Default> Column<T> {
+    /// Returns `len` copies of the value.
     #[inline]
     pub fn filled(len: usize, value: T) -> Self {
         Self { blocks: vec![[value; BLOCK]; len.div_ceil(BLOCK)], len }
     }
 
+    /// Returns `len` zeros.
     #[inline]
     pub fn zeros(len: usize) -> Self {
         Self::filled(len, T::default())
     }
 
+    /// Returns no values, with room for `capacity` of them.
     #[inline]
     pub fn with_capacity(capacity: usize) -> Self {
         Self { blocks: Vec::with_capacity(capacity.div_ceil(BLOCK)), len: 0 }
     }
 
+    /// Returns the values that the function gives for the indices below `len`.
     #[inline(always)]
     pub fn from_fn(len: usize, mut value: impl FnMut(usize) -> T) -> Self {
         let mut column = Self::zeros(len);
@@ -54,6 +58,7 @@ impl<T: Copy + Default> Column<T> {
         Self { blocks, len }
     }
 
+    /// Appends a value.
     #[inline]
     pub fn push(&mut self, value: T) {
         match self.blocks.get_mut(self.len / BLOCK) {
@@ -108,11 +113,13 @@ impl<T: Copy + Default> Column<T> {
         }
     }
 
+    /// Returns the values in whole blocks, with the padding of the last.
     #[inline(always)]
     pub fn blocks(&self) -> &[[T; BLOCK]] {
         &self.blocks
     }
 
+    /// Returns the values in whole blocks for writing, with the padding of the last.
     #[inline(always)]
     pub fn blocks_mut(&mut self) -> &mut [[T; BLOCK]] {
         &mut self.blocks
@@ -160,11 +167,13 @@ macro_rules! float_columns {
                 self.len.div_ceil($width)
             }
 
+            /// Loads the values of one SIMD group.
             #[inline(always)]
             pub fn load<S: Simd>(&self, simd: S, group: usize) -> $lanes<S> {
                 $lanes::load_array_ref(simd, &self.blocks.as_flattened().as_chunks().0[group])
             }
 
+            /// Stores the values of one SIMD group.
             #[inline(always)]
             pub fn store<S: Simd>(&mut self, group: usize, lanes: $lanes<S>) {
                 lanes.store_array(&mut self.blocks.as_flattened_mut().as_chunks_mut().0[group]);
@@ -172,21 +181,25 @@ macro_rules! float_columns {
         }
 
         impl Triple<Column<$float>> {
+            /// Returns `len` copies of the value.
             #[inline]
             pub fn filled(len: usize, value: $vector) -> Self {
                 Triple::from(value).map(|component| Column::filled(len, component))
             }
 
+            /// Returns `len` zeros.
             #[inline]
             pub fn zeros(len: usize) -> Self {
                 Self::filled(len, <$vector>::ZERO)
             }
 
+            /// Returns no values, with room for `capacity` of them.
             #[inline]
             pub fn with_capacity(capacity: usize) -> Self {
                 Triple::splat(capacity).map(Column::with_capacity)
             }
 
+            /// Returns the values that the function gives for the indices below `len`.
             #[inline(always)]
             pub fn from_fn(len: usize, mut value: impl FnMut(usize) -> $vector) -> Self {
                 let mut columns = Self::zeros(len);
@@ -197,26 +210,31 @@ macro_rules! float_columns {
                 columns
             }
 
+            /// Returns the number of vectors.
             #[inline(always)]
             pub fn len(&self) -> usize {
                 self.x.len
             }
 
+            /// Tells whether there are no vectors.
             #[inline(always)]
             pub fn is_empty(&self) -> bool {
                 self.len() == 0
             }
 
+            /// Returns the vector at the index.
             #[inline(always)]
             pub fn get(&self, index: usize) -> $vector {
                 <$vector>::new(self.x[index], self.y[index], self.z[index])
             }
 
+            /// Replaces the vector at the index.
             #[inline(always)]
             pub fn set(&mut self, index: usize, value: $vector) {
                 (self.x[index], self.y[index], self.z[index]) = value.into();
             }
 
+            /// Appends a value.
             #[inline]
             pub fn push(&mut self, value: $vector) {
                 self.x.push(value.x);
@@ -230,21 +248,25 @@ macro_rules! float_columns {
                 Triple::new(&self.x[..], &self.y[..self.len()], &self.z[..self.len()])
             }
 
+            /// Returns the three components for writing, as slices of one length.
             #[inline(always)]
             pub fn slices_mut(&mut self) -> Triple<&mut [$float]> {
                 let len = self.len();
                 Triple::new(&mut self.x[..], &mut self.y[..len], &mut self.z[..len])
             }
 
+            /// Yields the vectors in order.
             pub fn iter(&self) -> impl ExactSizeIterator<Item = $vector> + '_ {
                 (0..self.len()).map(|index| self.get(index))
             }
 
+            /// Returns the vectors at the indices.
             #[inline]
             pub fn gather(&self, indices: &[u32]) -> Self {
                 self.as_ref().map(|column| column.gather(indices))
             }
 
+            /// Writes each of the values at its index, which undoes `gather`.
             #[inline]
             pub fn scatter(&mut self, indices: &[u32], values: &Self) {
                 self.x.scatter(indices, &values.x);
@@ -252,16 +274,19 @@ macro_rules! float_columns {
                 self.z.scatter(indices, &values.z);
             }
 
+            /// Returns the number of SIMD groups that cover the vectors.
             #[inline(always)]
             pub fn groups(&self) -> usize {
                 self.x.groups()
             }
 
+            /// Loads the values of one SIMD group.
             #[inline(always)]
             pub fn load<S: Simd>(&self, simd: S, group: usize) -> Triple<$lanes<S>> {
                 Triple::new(self.x.load(simd, group), self.y.load(simd, group), self.z.load(simd, group))
             }
 
+            /// Stores the values of one SIMD group.
             #[inline(always)]
             pub fn store<S: Simd>(&mut self, group: usize, lanes: Triple<$lanes<S>>) {
                 self.x.store(group, lanes.x);
@@ -271,6 +296,7 @@ macro_rules! float_columns {
         }
 
         impl Triple<&[$float]> {
+            /// Returns the vector at the index.
             #[inline(always)]
             pub fn get(&self, index: usize) -> $vector {
                 <$vector>::new(self.x[index], self.y[index], self.z[index])
@@ -278,11 +304,13 @@ macro_rules! float_columns {
         }
 
         impl Triple<&mut [$float]> {
+            /// Returns the vector at the index.
             #[inline(always)]
             pub fn get(&self, index: usize) -> $vector {
                 <$vector>::new(self.x[index], self.y[index], self.z[index])
             }
 
+            /// Replaces the vector at the index.
             #[inline(always)]
             pub fn set(&mut self, index: usize, value: $vector) {
                 (self.x[index], self.y[index], self.z[index]) = value.into();

@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
+/// A 128-bit hash of content. Equal digests are taken to mean equal content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digest(pub [u64; 2]);
 
 impl Digest {
+    /// Returns the digest of the bytes.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         let hash = xxh3_128(bytes);
         Self([(hash >> 64) as u64, hash as u64])
@@ -37,6 +39,7 @@ impl Default for Digester {
 impl Digester {
     const BUFFER: usize = 512;
 
+    /// Feeds bytes to the digest.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
         let end = self.filled + bytes.len();
@@ -57,6 +60,7 @@ impl Digester {
         digests.feed(self);
     }
 
+    /// Returns the digest of all that was fed so far.
     pub fn finish(&self) -> Digest {
         Digest::of_bytes(&self.buffer[..self.filled])
     }

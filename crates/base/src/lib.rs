@@ -1,5 +1,7 @@
 //! What every other crate stands on: vectors, colours, columns, portable maths and content digests.
 
+#![deny(missing_docs)]
+
 extern crate self as kinora_base;
 
 mod bounds;

@@ -7,10 +7,12 @@ use std::sync::{Arc, OnceLock};
 pub struct Shared<T>(Arc<(T, OnceLock<Digest>)>);
 
 impl<T> Shared<T> {
+    /// Wraps the value. Its digest is computed when first needed.
     pub fn new(value: T) -> Self {
         Self(Arc::new((value, OnceLock::new())))
     }
 
+    /// Tells whether both are clones of one allocation.
     pub fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

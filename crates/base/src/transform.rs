@@ -5,14 +5,18 @@ use crate::{Content, DAffine3, DMat3, DVec3, math};
 /// An affine map with its inverse.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub struct Transform {
+    /// The map from the inner space to the outer one.
     pub to_outer: DAffine3,
+    /// The inverse of `to_outer`.
     #[content(skip)]
     pub to_inner: DAffine3,
 }
 
 impl Transform {
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self { to_outer: DAffine3::IDENTITY, to_inner: DAffine3::IDENTITY };
 
+    /// Pairs the map with its inverse.
     pub fn new(to_outer: DAffine3) -> Self {
         Self { to_outer, to_inner: to_outer.inverse() }
     }

@@ -3,19 +3,25 @@
 use crate::{DAffine3, DMat3, DVec3, Rgb};
 use std::ops::{Add, Mul, Neg, Sub};
 
+/// Three components of any type: numbers, SIMD vectors or whole columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Triple<T> {
+    /// The first component, or red.
     pub x: T,
+    /// The second component, or green.
     pub y: T,
+    /// The third component, or blue.
     pub z: T,
 }
 
 impl<T> Triple<T> {
+    /// Takes the components in order.
     #[inline(always)]
     pub const fn new(x: T, y: T, z: T) -> Self {
         Self { x, y, z }
     }
 
+    /// Returns three copies of the value.
     #[inline(always)]
     pub fn splat(value: T) -> Self
     where
@@ -24,26 +30,31 @@ impl<T> Triple<T> {
         Self::new(value.clone(), value.clone(), value)
     }
 
+    /// Applies the function to each component.
     #[inline(always)]
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Triple<U> {
         Triple::new(change(self.x), change(self.y), change(self.z))
     }
 
+    /// Combines each component with its counterpart in `other`.
     #[inline(always)]
     pub fn zip<U, V>(self, other: Triple<U>, mut join: impl FnMut(T, U) -> V) -> Triple<V> {
         Triple::new(join(self.x, other.x), join(self.y, other.y), join(self.z, other.z))
     }
 
+    /// Borrows each component.
     #[inline(always)]
     pub fn as_ref(&self) -> Triple<&T> {
         Triple::new(&self.x, &self.y, &self.z)
     }
 
+    /// Borrows each component for writing.
     #[inline(always)]
     pub fn as_mut(&mut self) -> Triple<&mut T> {
         Triple::new(&mut self.x, &mut self.y, &mut self.z)
     }
 
+    /// Returns the components in order.
     #[inline(always)]
     pub fn into_array(self) -> [T; 3] {
         [self.x, self.y, self.z]
@@ -51,11 +62,13 @@ impl<T> Triple<T> {
 }
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Triple<T> {
+    /// Returns the dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> T {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
+    /// Returns the cross product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
@@ -64,14 +77,10 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Triple<T> {
             self.x * other.y - self.y * other.x,
         )
     }
-
-    #[inline(always)]
-    pub fn scaled(self, factor: T) -> Self {
-        Self::new(self.x * factor, self.y * factor, self.z * factor)
-    }
 }
 
 impl<T: Copy + Add<Output = T> + Add<f64, Output = T> + Mul<f64, Output = T>> Triple<T> {
+    /// Returns the product of the matrix and this column vector.
     #[inline(always)]
     pub fn times_matrix(self, m: &DMat3) -> Self {
         Self::new(

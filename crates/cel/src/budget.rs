@@ -5,9 +5,9 @@ use kinora_base::Content;
 use std::collections::BTreeMap;
 
 /// The most points that one effect may make for a frame, over all the times that it is drawn.
-pub(crate) const MOST_POINTS: f64 = 8e6;
+pub(crate) const MAX_POINTS: f64 = 8e6;
 /// The most points that a group, or all of a frame's cels, may come to. The rasteriser keeps 40 bytes for each.
-pub(crate) const MOST_TOTAL_POINTS: f64 = 4e7;
+pub(crate) const MAX_TOTAL_POINTS: f64 = 4e7;
 /// A soft matte keeps 4 bytes for each pixel, so this many pixels cost as much as a point.
 const MASK_PIXELS_PER_POINT: f64 = 10.0;
 /// The size of a wide picture with its margins for a blur, in picture heights.
@@ -51,7 +51,7 @@ impl Part {
 impl crate::Stroke {
     /// About how many points [`Self::area`] gives.
     pub(crate) fn rim_point_count(&self, outline: &Outline, tolerance: f64) -> f64 {
-        let most = f64::from(1u32 << crate::stroke::MOST_HALVINGS);
+        let most = f64::from(1u32 << crate::stroke::MAX_HALVINGS);
         let in_half_turn = (self.width.max(0.0) / tolerance).sqrt();
         // Two unit vectors are 2 apart after half a turn.
         let of_join = |[a, b, c]: &[glam::DVec2; 3]| {

@@ -1,7 +1,7 @@
 //! Why a figure cannot be drawn.
 
 use crate::Request;
-use crate::budget::{MOST_POINTS, MOST_TOTAL_POINTS};
+use crate::budget::{MAX_POINTS, MAX_TOTAL_POINTS};
 use kinora_motion::rig::{Rig, RigError};
 
 /// Why a figure cannot be drawn at a moment.
@@ -14,10 +14,10 @@ pub enum DrawError {
     #[error("`{0}` needs its `{name}`: {help}", name = .1.name, help = .1.help)]
     MissingArgument(&'static str, &'static crate::effects::Parameter),
     /// A `hatch` is past the limit on points.
-    #[error("`hatch` would make more than {} million points for one frame: widen its gap", MOST_POINTS / 1e6)]
+    #[error("`hatch` would make more than {} million points for one frame: widen its gap", MAX_POINTS / 1e6)]
     HatchTooFine,
     /// A group, or all of a frame's cels, are past the limit on points.
-    #[error("the drawings come to more than {} million points for one frame, with their curves, strokes and soft mattes", MOST_TOTAL_POINTS / 1e6)]
+    #[error("the drawings come to more than {} million points for one frame, with their curves, strokes and soft mattes", MAX_TOTAL_POINTS / 1e6)]
     TooLarge,
     /// The figure can be drawn once these requests have been answered.
     #[error("an effect on time needs the scene at a time for which it has not been evaluated")]
@@ -30,7 +30,7 @@ pub enum DrawError {
 pub enum EffectError {
     #[error(
         "would make more than {} million points for one frame: lower its count, or that of an effect beside it",
-        MOST_POINTS / 1e6
+        MAX_POINTS / 1e6
     )]
     TooManyPoints,
     #[error("cannot take apart so many outlines within one another")]
@@ -53,7 +53,7 @@ pub enum EffectError {
     UnlikeDrawing(usize),
     #[error("asks for drawing {number} of {count}")]
     NoSuchDrawing { number: usize, count: usize },
-    #[error("needs 1 to {most} `bones`, not {0}", most = Rig::MOST_JOINTS / 2)]
+    #[error("needs 1 to {most} `bones`, not {0}", most = Rig::MAX_JOINTS / 2)]
     BoneCount(usize),
     #[error("needs pose {0} to have the same lines and points as its `bones`")]
     UnlikePose(usize),

@@ -1,6 +1,6 @@
 //! Recipes that give a drawing for any moment.
 
-use crate::budget::MOST_TOTAL_POINTS;
+use crate::budget::MAX_TOTAL_POINTS;
 use crate::effects::{Effect, cost};
 use crate::error::collect_all;
 use crate::inbetween::{Match, Matching};
@@ -103,7 +103,7 @@ impl Figure {
         let shown =
             Purpose { cull: Some(CullRegion { to_plane: DAffine2::IDENTITY, margin: FIELD }), ..Purpose::default() };
         let total = AtomicU64::new(0);
-        let is_past_limit = || total.load(Ordering::Relaxed) as f64 > MOST_TOTAL_POINTS;
+        let is_past_limit = || total.load(Ordering::Relaxed) as f64 > MAX_TOTAL_POINTS;
         let draw = |figure: &&Self| {
             if is_past_limit() {
                 return Err(DrawError::TooLarge);
@@ -132,7 +132,7 @@ impl Figure {
                     total += cost(&member);
                     whole.rest = whole.rest.union(member.rest);
                     whole.add_in_front(member.parts);
-                    if total > MOST_TOTAL_POINTS { Err(DrawError::TooLarge) } else { Ok(()) }
+                    if total > MAX_TOTAL_POINTS { Err(DrawError::TooLarge) } else { Ok(()) }
                 }))?;
                 whole
             }

@@ -1,20 +1,20 @@
 //! The plotter's way to fill: parallel lines.
 
-use crate::budget::{MOST_POINTS, MOST_TOTAL_POINTS};
+use crate::budget::{MAX_POINTS, MAX_TOTAL_POINTS};
 use crate::plane::{direction, sides};
 use crate::{Cap, DrawError, Drawing, Moment, Outline, Part, Stroke};
 use glam::DVec2;
 
 /// A finer hatch is widened to this many lines.
-const MOST_LINES: f64 = 4000.0;
+const MAX_LINES: f64 = 4000.0;
 
 impl Drawing {
     /// Replaces each fill by lines.
     pub(crate) fn hatch(&mut self, gap: f64, degrees: f64, moment: &Moment) -> Result<(), DrawError> {
-        if self.flat_point_count(moment.tolerance) > MOST_TOTAL_POINTS {
+        if self.flat_point_count(moment.tolerance) > MAX_TOTAL_POINTS {
             return Err(DrawError::TooLarge);
         }
-        let mut points_left = (MOST_POINTS / moment.repeats) as usize;
+        let mut points_left = (MAX_POINTS / moment.repeats) as usize;
         for part in std::mem::take(&mut self.parts) {
             if part.fill.is_some() {
                 let lines = part.hatched(gap, degrees, moment.tolerance, points_left).ok_or(DrawError::HatchTooFine)?;
@@ -34,7 +34,7 @@ impl Part {
     /// `None` if they would cross the outlines more than `most_points` times.
     pub fn hatched(&self, gap: f64, degrees: f64, tolerance: f64, most_points: usize) -> Option<Self> {
         let (along, bounds) = (direction(degrees.to_radians()), self.bounds());
-        let (centre, gap) = (bounds.centre(), gap.abs().max(bounds.size().length() / MOST_LINES));
+        let (centre, gap) = (bounds.centre(), gap.abs().max(bounds.size().length() / MAX_LINES));
         let mut crossings = Vec::new();
         for outline in self.outlines.iter().filter(|_| gap > 0.0 && (gap + degrees).is_finite()) {
             // Measured along the lines, and across them in gaps.
@@ -43,7 +43,7 @@ impl Part {
                 points.push(DVec2::new(along.dot(at - centre), along.perp_dot(at - centre) / gap))
             });
             for (start, end) in sides(&points) {
-                let [first, last] = [start.y, end.y].map(|y| y.clamp(-MOST_LINES, MOST_LINES).ceil() as i32);
+                let [first, last] = [start.y, end.y].map(|y| y.clamp(-MAX_LINES, MAX_LINES).ceil() as i32);
                 crossings.extend((first.min(last)..first.max(last)).map(|line| {
                     let share = (f64::from(line) - start.y) / (end.y - start.y);
                     (line, start.x + (end.x - start.x) * share, (last - first).signum())

@@ -3,7 +3,7 @@
 use crate::{Bands, FillRule, Outline, Part};
 
 /// How many edges may be looked at.
-const MOST_WORK: usize = 1 << 30;
+const MAX_WORK: usize = 1 << 30;
 
 pub(crate) struct Nesting {
     flat: Vec<Outline>,
@@ -20,7 +20,7 @@ impl Nesting {
         let nesting = Self { flat, areas, bands: Bands::new(boxes) };
         let starts = nesting.flat.iter().filter_map(|outline| outline.points.first());
         let work_left = (starts.flat_map(|&start| nesting.bands.holding(start)))
-            .try_fold(MOST_WORK, |left, other| left.checked_sub(nesting.flat[other].points.len()));
+            .try_fold(MAX_WORK, |left, other| left.checked_sub(nesting.flat[other].points.len()));
         work_left.map(|_| nesting)
     }
 

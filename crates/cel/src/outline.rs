@@ -6,7 +6,7 @@ use kinora_base::Content;
 use kurbo::{CubicBez, ParamCurveExtrema, PathEl, Point};
 
 /// No curve is cut into more straight pieces than this.
-const MOST_PIECES: f64 = 1024.0;
+const MAX_PIECES: f64 = 1024.0;
 
 /// A path of straight and cubic edges, which may cross itself. A fill closes it even if it is open.
 #[derive(Clone, Debug, Default, PartialEq, Content)]
@@ -181,7 +181,7 @@ impl Outline {
 fn piece_count((start, handles, end): (DVec2, Option<[DVec2; 2]>, DVec2), tolerance: f64) -> u32 {
     let Some([first, second]) = handles else { return 1 };
     let bend = (start - 2.0 * first + second).length().max((first - 2.0 * second + end).length());
-    (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, MOST_PIECES) as u32
+    (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, MAX_PIECES) as u32
 }
 
 fn point(place: DVec2) -> Point {

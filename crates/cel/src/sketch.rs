@@ -29,7 +29,7 @@ pub enum Step {
 
 /// An arc is cut into cubic curves of at most this many degrees, which stray by 4 millionths of the radius.
 const ARC_PIECE: f64 = 45.0;
-const MOST_ARC_PIECES: f64 = 800.0;
+const MAX_ARC_PIECES: f64 = 800.0;
 
 impl Sketch {
     /// Draws the sketches as one part.
@@ -47,7 +47,7 @@ impl Sketch {
                 Step::Handles(pair) => handles = Some(pair.each_ref().map(place)),
                 Step::Arc(numbers) => {
                     let [centre, radius, from, to] = numbers.each_ref().map(place);
-                    let pieces = ((to.x - from.x).abs() / ARC_PIECE).ceil().clamp(1.0, MOST_ARC_PIECES);
+                    let pieces = ((to.x - from.x).abs() / ARC_PIECE).ceil().clamp(1.0, MAX_ARC_PIECES);
                     let turn = (to.x - from.x) / pieces;
                     let spoke = |piece: u32| {
                         direction((from.x + turn * f64::from(piece)).rem_euclid(360.0).to_radians()) * radius.x
@@ -79,7 +79,7 @@ impl Sketch {
         let largest = |angle: &Track| angle.keys().map(|[degrees, ..]| degrees.abs()).fold(0.0, f64::max);
         let of_step = |step: &Step| match step {
             Step::Arc(numbers) => {
-                1 + ((largest(&numbers[2]) + largest(&numbers[3])) / ARC_PIECE).min(MOST_ARC_PIECES) as usize
+                1 + ((largest(&numbers[2]) + largest(&numbers[3])) / ARC_PIECE).min(MAX_ARC_PIECES) as usize
             }
             _ => 1,
         };

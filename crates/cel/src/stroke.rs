@@ -1,16 +1,16 @@
 //! The area that a stroke covers.
 
-use crate::budget::MOST_POINTS;
+use crate::budget::MAX_POINTS;
 use crate::{Cap, Join, Outline, Stroke};
 use glam::DVec2;
 
 /// A round join or cap is halved at most this often.
-pub(crate) const MOST_HALVINGS: u32 = 7;
+pub(crate) const MAX_HALVINGS: u32 = 7;
 
 impl Stroke {
     /// The edge of the strokes of some outlines, as polygons that cross nothing. `None` if they are too tangled.
     pub fn edge(&self, outlines: &[Outline], tolerance: f64) -> Option<Vec<Outline>> {
-        let afford = |work: f64| if work <= MOST_POINTS { Ok(()) } else { Err(crate::DrawError::TooLarge) };
+        let afford = |work: f64| if work <= MAX_POINTS { Ok(()) } else { Err(crate::DrawError::TooLarge) };
         afford(outlines.iter().map(|outline| self.rim_point_count(outline, tolerance)).sum()).ok()?;
         let rims: Vec<_> = outlines.iter().flat_map(|outline| self.area(outline, tolerance)).collect();
         crate::effects::boundary(crate::FIELD, &afford, rims, |winding| winding != 0).ok()
@@ -83,7 +83,7 @@ impl Pen<'_> {
         if is_inside {
             self.rim.push(corner);
         } else if self.stroke.join == Join::Round {
-            self.arc(corner, first, second, MOST_HALVINGS);
+            self.arc(corner, first, second, MAX_HALVINGS);
         }
         self.rim.push(corner + second * radius);
     }
@@ -93,7 +93,7 @@ impl Pen<'_> {
         let tip = if self.stroke.cap == Cap::Square { end + heading * self.radius } else { end };
         self.rim.push(tip + right * self.radius);
         if self.stroke.cap == Cap::Round {
-            self.arc(end, right, -right, MOST_HALVINGS);
+            self.arc(end, right, -right, MAX_HALVINGS);
         }
         self.rim.push(tip - right * self.radius);
     }

@@ -8,8 +8,8 @@ use std::collections::btree_map::{BTreeMap, Entry};
 
 /// An edge is first cut into pieces no longer than this share of the drawing, so that no bend is stepped over.
 const LONGEST_PIECE: f64 = 1.0 / 24.0;
-const MOST_PIECES: f64 = 256.0;
-const MOST_HALVINGS: u32 = 6;
+const MAX_PIECES: f64 = 256.0;
+const MAX_HALVINGS: u32 = 6;
 /// The number of cells along each side of a warped image.
 pub(crate) const IMAGE_CELLS: usize = 48;
 
@@ -166,12 +166,12 @@ impl Outline {
                 continue;
             }
             let least = if handles.is_some() { 3.0 } else { 1.0 };
-            let pieces = (length / longest).ceil().max(least).min(MOST_PIECES);
+            let pieces = (length / longest).ceil().max(least).min(MAX_PIECES);
             let mut from = (0.0, points[points.len() - 1]);
             for piece in 1..=pieces as u32 {
                 let t = f64::from(piece) / pieces;
                 let to = (t, curve(t));
-                follow(&curve, from, to, tolerance, MOST_HALVINGS, &mut points);
+                follow(&curve, from, to, tolerance, MAX_HALVINGS, &mut points);
                 from = to;
             }
         }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 /// The side of each drawing's square on a contact sheet, in pixels.
 const CELL: u32 = 200;
-const MOST_ON_A_SHEET: usize = 400;
+const MAX_ON_A_SHEET: usize = 400;
 
 /// The curve of a scene's colours. With no gamma, they go to the screen as they are.
 pub fn working_space(scene: &Scene) -> Gamma {
@@ -76,8 +76,8 @@ pub fn library_sheet(drawings: &[(String, Drawing)], path: &Path) -> Result<()> 
     else {
         refuse!("a contact sheet is an image: end {} in .png or .jpg", path.display());
     };
-    if !(1..=MOST_ON_A_SHEET).contains(&drawings.len()) {
-        refuse!("a contact sheet holds 1 to {MOST_ON_A_SHEET} drawings, not {}", drawings.len());
+    if !(1..=MAX_ON_A_SHEET).contains(&drawings.len()) {
+        refuse!("a contact sheet holds 1 to {MAX_ON_A_SHEET} drawings, not {}", drawings.len());
     }
     let columns = (drawings.len() as f64 * 1.5).sqrt().ceil().min(drawings.len() as f64) as u32;
     let size = [columns, (drawings.len() as u32).div_ceil(columns)].map(|cells| cells * CELL);

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 const AWKWARD_NUMBERS: [&str; 12] =
     ["0", "-1", "1", "2", "-0.5", "1e-9", "1e-300", "300", "70000", "4e9", "1e308", "-1e308"];
 /// Bytes that one repeated stretch may grow to.
-const MOST_REPEATED: usize = 1 << 15;
+const MAX_REPEATED: usize = 1 << 15;
 
 /// Runs `case` on `quick_count` seeds in turn, starting at `KINORA_FUZZ_SEED` or 0, and fails if any panics.
 pub fn run(quick_count: u64, mut case: impl FnMut(&mut Rng)) {
@@ -76,7 +76,7 @@ fn damage_bytes(random: &mut Rng, bytes: &mut Vec<u8>, donor: &[u8]) {
         5 | 6 => drop(bytes.splice(place.start..place.start, gift.iter().copied())),
         7 => {
             let most = 1 << random.u8(1..12);
-            let repeats = bytes[place.clone()].repeat(random.usize(..=most).min(MOST_REPEATED / place.len().max(1)));
+            let repeats = bytes[place.clone()].repeat(random.usize(..=most).min(MAX_REPEATED / place.len().max(1)));
             bytes.splice(place, repeats);
         }
         8 => bytes.insert(place.start, random.u8(..)),

@@ -20,8 +20,8 @@ const POWERS: [u32; 2] = [9, 16];
 const CLASSES: usize = 4 * (POWERS[1] - POWERS[0]) as usize;
 /// A cache line, and the widest SIMD load.
 const ALIGN: usize = 64;
-const MOST_BYTES_IN_A_CLASS: usize = 512 << 10;
-const MOST_BLOCKS_IN_A_CLASS: usize = 63;
+const MAX_BYTES_IN_A_CLASS: usize = 512 << 10;
+const MAX_BLOCKS_IN_A_CLASS: usize = 63;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -51,7 +51,7 @@ fn backing(size: usize) -> MiMalloc {
 
 /// Free blocks of one size. They are not linked through themselves, since reading a cold one would be a wait.
 struct Stack {
-    blocks: [Cell<*mut u8>; MOST_BLOCKS_IN_A_CLASS],
+    blocks: [Cell<*mut u8>; MAX_BLOCKS_IN_A_CLASS],
     count: Cell<usize>,
 }
 
@@ -80,7 +80,7 @@ fn blocks_of(class: usize) -> Layout {
 
 impl Stack {
     const fn new() -> Self {
-        Self { blocks: [const { Cell::new(null_mut()) }; MOST_BLOCKS_IN_A_CLASS], count: Cell::new(0) }
+        Self { blocks: [const { Cell::new(null_mut()) }; MAX_BLOCKS_IN_A_CLASS], count: Cell::new(0) }
     }
 
     #[inline(always)]
@@ -94,7 +94,7 @@ impl Stack {
     #[inline(always)]
     fn push(&self, block: *mut u8, size: usize) -> Option<()> {
         let count = self.count.get();
-        self.blocks.get(count).filter(|_| count * size < MOST_BYTES_IN_A_CLASS)?.set(block);
+        self.blocks.get(count).filter(|_| count * size < MAX_BYTES_IN_A_CLASS)?.set(block);
         self.count.set(count + 1);
         Some(())
     }

@@ -42,7 +42,7 @@ pub(crate) enum Curve {
     Spacing(Spacing),
 }
 
-const MOST_REBOUNDS: f64 = 50.0;
+const MAX_REBOUNDS: f64 = 50.0;
 
 /// Why a name is no easing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -191,7 +191,7 @@ fn with_arguments(function: &str, arguments: &[&str]) -> Result<Curve, &'static 
         ("power", _) => Err("expected one exponent above 0"),
         ("back", &[pull]) => Ok(Curve::Family(Family::Back(pull), direction)),
         ("back", _) => Err("expected one number"),
-        ("bounce", &[count, keep]) if (0.0..=MOST_REBOUNDS).contains(&count) && (0.0..=1.0).contains(&keep) => {
+        ("bounce", &[count, keep]) if (0.0..=MAX_REBOUNDS).contains(&count) && (0.0..=1.0).contains(&keep) => {
             Ok(Curve::Rebound { count: count as u8, keep })
         }
         ("bounce", _) => Err("expected bounce(count, keep) with a count from 0 to 50 and a keep from 0 to 1"),

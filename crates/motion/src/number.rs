@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// POV-Ray refuses `pow(0, 0)`, and evaluates both arms of a choice, so bases are kept above 0.
-const LEAST_BASE: f64 = 1e-300;
+const MIN_BASE: f64 = 1e-300;
 
 pub(crate) trait Number:
     Copy
@@ -56,7 +56,7 @@ impl Number for f64 {
     }
 
     fn power(self, exponent: Self) -> Self {
-        math::pow(self.max(LEAST_BASE), exponent)
+        math::pow(self.max(MIN_BASE), exponent)
     }
 
     fn magnitude(self) -> Self {
@@ -153,7 +153,7 @@ impl Number for Term<'_> {
     }
 
     fn power(self, exponent: Self) -> Self {
-        self.script.term(format!("pow(max({self}, {LEAST_BASE:e}), {exponent})"))
+        self.script.term(format!("pow(max({self}, {MIN_BASE:e}), {exponent})"))
     }
 
     fn magnitude(self) -> Self {

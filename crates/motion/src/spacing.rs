@@ -3,12 +3,12 @@
 use crate::number::Number;
 use kinora_base::Content;
 
-const MOST_MARKS: usize = 12;
+const MAX_MARKS: usize = 12;
 
 /// Marks of time and progress, from (0, 0) to (1, 1).
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub(crate) struct Spacing {
-    marks: [[f64; 2]; MOST_MARKS],
+    marks: [[f64; 2]; MAX_MARKS],
     count: usize,
 }
 
@@ -17,7 +17,7 @@ impl Spacing {
     pub fn new(numbers: &[f64]) -> Option<Self> {
         let (inner @ [_, ..], []) = numbers.as_chunks::<2>() else { return None };
         let given = [&[[0.0, 0.0]], inner, &[[1.0, 1.0]]].concat();
-        let mut marks = [[0.0; 2]; MOST_MARKS];
+        let mut marks = [[0.0; 2]; MAX_MARKS];
         marks.get_mut(..given.len())?.copy_from_slice(&given);
         given.is_sorted_by(|a, b| a[0] < b[0]).then_some(Self { marks, count: given.len() })
     }

@@ -6,7 +6,7 @@ use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 /// The samples that the sound may stray from the clock before it jumps back. Devices ask in bursts, so it is not tight.
-const MOST_DRIFT: i64 = RATE as i64 / 10;
+const MAX_DRIFT: i64 = RATE as i64 / 10;
 /// The samples over which the sound fades at each start, stop and jump, so that it does not click.
 const FADE: usize = RATE as usize / 250;
 
@@ -47,7 +47,7 @@ impl Voice {
         }
         if let Some((sample, instant)) = self.clock {
             let due = sample + sample_at(now.duration_since(instant).as_secs_f64());
-            if (due - self.remaining.start).abs() > MOST_DRIFT {
+            if (due - self.remaining.start).abs() > MAX_DRIFT {
                 self.remaining.start = due;
             }
         }

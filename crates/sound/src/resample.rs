@@ -15,7 +15,7 @@ const BETA: f64 = 9.0;
 /// Where the response is halved, as a share of the lower rate. At this length it falls from 0.44 to 0.5.
 const CUTOFF: f64 = 0.47;
 /// Rates with more phases than this are interpolated between this many.
-const MOST_PHASES: u32 = 1024;
+const MAX_PHASES: u32 = 1024;
 /// Sums are kept in this many lanes, so that they use SIMD and still have one order on every machine.
 const LANES: usize = 8;
 
@@ -31,7 +31,7 @@ pub struct Resampler {
 impl Resampler {
     /// Makes the filter for a sound of this rate.
     pub fn new(rate: u32) -> Self {
-        let phases = (1..MOST_PHASES).find(|phases| (rate * phases).is_multiple_of(RATE)).unwrap_or(MOST_PHASES);
+        let phases = (1..MAX_PHASES).find(|phases| (rate * phases).is_multiple_of(RATE)).unwrap_or(MAX_PHASES);
         let stretch = (f64::from(rate) / f64::from(RATE)).max(1.0);
         let taps = ((LENGTH * stretch) as usize).next_multiple_of(LANES);
         let half = (taps / 2) as f64;

@@ -5,7 +5,7 @@ use kinora_base::{Aabb, DVec2, DVec3};
 use std::collections::HashMap;
 
 /// A direction is cut into no more parts than this, unless it has more spans.
-const MOST_PARTS: f64 = 1024.0;
+const MAX_PARTS: f64 = 1024.0;
 
 /// Whether a surface has an inside, and which side is out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,11 +120,11 @@ impl Net {
                 let length = (0..steps).map(|step| point(step).distance(point(step + 1))).sum();
                 let bends = (1..steps).map(|step| (point(step - 1) + point(step + 1) - 2.0 * point(step)).length());
                 let bow = bends.fold(0.0, f64::max) * (steps * steps) as f64 / 8.0;
-                parts(&SpanCurve { middle: point(steps / 2), length, bow }).min(MOST_PARTS)
+                parts(&SpanCurve { middle: point(steps / 2), length, bow }).min(MAX_PARTS)
             };
             let most_needed = |span| (0..lines).map(|line| need(span, line)).fold(1.0, f64::max);
             let needs: Vec<f64> = (0..breaks.len() - 1).map(most_needed).collect();
-            let thinning = (MOST_PARTS / needs.iter().sum::<f64>()).min(1.0);
+            let thinning = (MAX_PARTS / needs.iter().sum::<f64>()).min(1.0);
             let mut cuts = axis.cuts(|span| (needs[span] * thinning).ceil() as usize);
             let creases = breaks.windows(2).take(needs.len() - 1).filter(|ends| ends[1].1 + 1 >= axis.order());
             cuts.extend(creases.map(|ends| ends[1].0 - (ends[1].0 - ends[0].0) * 1e-9));

@@ -1,7 +1,7 @@
 //! One effect at one moment: its arguments as numbers, measured against the drawing's box.
 
 use super::{Argument, Effect, Result, Role};
-use crate::budget::MOST_POINTS;
+use crate::budget::MAX_POINTS;
 use crate::plane::rotation;
 use crate::{Colour, DrawError, Drawing, EffectError, Figure, Moment, Paint, Part, Rect};
 use glam::{DAffine2, DMat2, DVec2};
@@ -180,7 +180,7 @@ impl<'a> EffectContext<'a> {
 
     /// Refuses to make this many points, or do as much work, if that is past the limit.
     pub fn afford(&self, points: f64) -> Result<()> {
-        if points * self.moment.repeats <= MOST_POINTS { Ok(()) } else { Err(self.error(EffectError::TooManyPoints)) }
+        if points * self.moment.repeats <= MAX_POINTS { Ok(()) } else { Err(self.error(EffectError::TooManyPoints)) }
     }
 
     /// Moves every place through `map`, bending straight edges.
@@ -190,7 +190,7 @@ impl<'a> EffectContext<'a> {
             |(start, _, end): (DVec2, _, DVec2)| ((end - start).abs().element_sum() * 24.0 / self.side).min(256.0);
         self.afford(drawing.outlines().flat_map(|outline| outline.edges()).map(pieces).sum())?;
         self.afford_bending_paints(drawing)?;
-        let (calls, most_calls) = (Cell::new(0.0), 2.0 * MOST_POINTS / self.moment.repeats);
+        let (calls, most_calls) = (Cell::new(0.0), 2.0 * MAX_POINTS / self.moment.repeats);
         drawing.warp(self.moment.tolerance, &|point| {
             calls.set(calls.get() + 1.0);
             if calls.get() > most_calls { DVec2::ZERO } else { map(point) }
@@ -234,7 +234,7 @@ pub(crate) fn own_bulk(drawing: &Drawing) -> f64 {
 /// Adds the bulk of as much of each matte as lies over its parts, until that is more than could be afforded.
 fn add_mattes(parts: &[Part], lifted: usize, sum: &mut f64) {
     for (layer, group) in Part::by_layer(parts, lifted) {
-        let Some(layer) = layer.filter(|_| *sum * MATTE_SHARE <= MOST_POINTS) else { continue };
+        let Some(layer) = layer.filter(|_| *sum * MATTE_SHARE <= MAX_POINTS) else { continue };
         let near = layer.matte.as_ref().map(|matte| matte.drawing_over(group, 0.0)).unwrap_or_default();
         *sum += own_bulk(&near);
         kinora_base::with_stack(|| {

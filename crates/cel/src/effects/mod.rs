@@ -99,7 +99,7 @@ impl Effect {
             Action::Edit(edit) => {
                 let mut drawing = figure.draw(moment)?;
                 // Most effects cut the curves first, and count their points only then.
-                if drawing.flat_point_count(moment.tolerance) > crate::budget::MOST_TOTAL_POINTS {
+                if drawing.flat_point_count(moment.tolerance) > crate::budget::MAX_TOTAL_POINTS {
                     return Err(fx.error(crate::EffectError::TooManyPoints));
                 }
                 let fx = fx.about(drawing.rest);

@@ -68,7 +68,7 @@ fn bones(sticks: &Drawing) -> impl Iterator<Item = (DVec2, DVec2)> {
 impl Skeleton {
     fn new(fx: &EffectContext, sticks: &Drawing) -> Result<Self> {
         let bones: Vec<_> = bones(sticks).collect();
-        if !(1..=Rig::MOST_JOINTS / 2).contains(&bones.len()) {
+        if !(1..=Rig::MAX_JOINTS / 2).contains(&bones.len()) {
             return Err(fx.error(EffectError::BoneCount(bones.len())));
         }
         let parent = |bone: usize| {

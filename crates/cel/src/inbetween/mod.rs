@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The bulk of the matches that are kept. A drawing that moves by an expression of `clock` has a new one in every frame.
-const MOST_KEPT: usize = 1 << 20;
+const MAX_KEPT: usize = 1 << 20;
 
 /// How two outlines come to have equally many points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
@@ -98,7 +98,7 @@ impl Match {
         let (found, mut kept) = (Arc::new(find()?), kept());
         let (matches, bulk) = &mut *kept;
         // Digests are in no order, so this drops some at random.
-        while *bulk > MOST_KEPT
+        while *bulk > MAX_KEPT
             && let Some((_, dropped)) = matches.pop_first()
         {
             *bulk -= dropped.bulk();

@@ -8,7 +8,7 @@ use glam::DVec2;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// Past this many possible pairs, things of one kind are paired in their order.
-const MOST_CANDIDATES: usize = 1 << 20;
+const MAX_CANDIDATES: usize = 1 << 20;
 /// What size, stacking order and colour count for in pairing, beside place. They are heuristics, not fitted to data.
 const SIZE_WEIGHT: f64 = 2.0;
 const ORDER_WEIGHT: f64 = 0.3;
@@ -87,7 +87,7 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: 
 fn cheapest_first<Kind: Ord>(kinds: &[Vec<Kind>; 2], cost: impl Fn(usize, usize) -> f64) -> Vec<Pair> {
     let [first, second] = kinds.each_ref().map(Vec::len);
     let mut candidates: Vec<_> = match first.saturating_mul(second) {
-        all @ ..=MOST_CANDIDATES => (0..all).map(|n| (cost(n / second, n % second), n / second, n % second)).collect(),
+        all @ ..=MAX_CANDIDATES => (0..all).map(|n| (cost(n / second, n % second), n / second, n % second)).collect(),
         _ => {
             let mut waiting = BTreeMap::<_, VecDeque<_>>::new();
             kinds[1].iter().enumerate().for_each(|(j, kind)| waiting.entry(kind).or_default().push_back(j));

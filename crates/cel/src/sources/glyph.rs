@@ -9,7 +9,7 @@ use skrifa::outline::pen::PathElement;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 /// Under an effect, a glyph takes over a kilobyte.
-pub(super) const MOST_CHARACTERS: usize = 100_000;
+pub(super) const MAX_CHARACTERS: usize = 100_000;
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> SourceError {
     SourceError::UnreadableFont(cause.to_string())
@@ -18,7 +18,7 @@ pub(super) fn unreadable(cause: impl std::fmt::Display) -> SourceError {
 /// The first font of a file or collection, if the string is not too long to set in it.
 pub(super) fn open<'a>(font: &'a [u8], string: &str) -> Result<FontRef<'a>, SourceError> {
     match string.chars().count() {
-        ..=MOST_CHARACTERS => FontRef::from_index(font, 0).map_err(unreadable),
+        ..=MAX_CHARACTERS => FontRef::from_index(font, 0).map_err(unreadable),
         length => Err(SourceError::TextTooLong(length)),
     }
 }

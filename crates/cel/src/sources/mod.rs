@@ -45,7 +45,7 @@ pub enum SourceError {
     Element { line: u32, column: u32, element: String, problem: String },
     #[error("its format is not PNG, JPEG, WebP, GIF, TIFF, BMP, Targa, EXR, HDR, PNM or IFF")]
     UnknownImageFormat,
-    #[error("it is {0} x {1}, but a cel's image may have 1 to {most} pixels", most = picture::MOST_PIXELS)]
+    #[error("it is {0} x {1}, but a cel's image may have 1 to {most} pixels", most = picture::MAX_PIXELS)]
     ImageSize(u64, u64),
     #[error(transparent)]
     Image(kinora_image::ImageError),
@@ -57,7 +57,7 @@ pub enum SourceError {
     MissingCmap(u16, u16),
     #[error("kinora does not know the charset {0}")]
     UnknownCharset(u16),
-    #[error("a text may have {most} characters, but this has {0}", most = glyph::MOST_CHARACTERS)]
+    #[error("a text may have {most} characters, but this has {0}", most = glyph::MAX_CHARACTERS)]
     TextTooLong(usize),
 }
 

@@ -18,9 +18,9 @@ use usvg::tiny_skia_path::{self, PathSegment, StrokeDash};
 use usvg::{Group, ImageKind, Node};
 
 /// The most pixels in all of a file's embedded images, at 16 bytes each.
-const MOST_PIXELS: usize = 2 * picture::MOST_PIXELS as usize;
+const MAX_PIXELS: usize = 2 * picture::MAX_PIXELS as usize;
 /// A line of text can ask for a million dashes.
-const MOST_DASHES: usize = 1_000_000;
+const MAX_DASHES: usize = 1_000_000;
 
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
 pub fn svg(text: &str, working: Gamma) -> Result<Drawing, SourceError> {
@@ -201,8 +201,8 @@ impl Reader<'_> {
             let bitmap = picture(bytes, self.working).map_err(unreadable)?;
             self.decoded += bitmap.pixels.len();
             self.bitmaps.insert(key, bitmap.into());
-            if self.decoded > MOST_PIXELS {
-                return Err(self.at_first("image", &format!("is one of images with over {MOST_PIXELS} pixels in all")));
+            if self.decoded > MAX_PIXELS {
+                return Err(self.at_first("image", &format!("is one of images with over {MAX_PIXELS} pixels in all")));
             }
         }
         Ok(self.bitmaps[&key].clone())
@@ -255,8 +255,8 @@ impl Reader<'_> {
         }
         let course = dashes.as_ref().map_or_else(|| part.outlines.clone(), outlines);
         self.made.dashes += if dashes.is_some() { course.len() } else { 0 };
-        if self.made.dashes > MOST_DASHES {
-            return Err(self.at_first("svg", &format!("has over {MOST_DASHES} dashes")));
+        if self.made.dashes > MAX_DASHES {
+            return Err(self.at_first("svg", &format!("has over {MAX_DASHES} dashes")));
         }
         let rim = if is_even {
             Part { outlines: course, stroke: Some(stroke), ..Part::default() }

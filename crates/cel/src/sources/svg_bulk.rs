@@ -9,7 +9,7 @@ use simplecss::DeclarationTokenizer;
 use std::collections::HashMap;
 use usvg::roxmltree::{Document, Node, NodeId};
 
-const MOST_ELEMENTS: f64 = 2e6;
+const MAX_ELEMENTS: f64 = 2e6;
 /// The longest chain of elements, references and embedded files together.
 const LONGEST_CHAIN: usize = 400;
 /// These are drawn only where something refers to them.
@@ -53,8 +53,8 @@ impl<'a> Scales<'a> {
         // The library drops a reference that leads back to where it came from.
         self.known.insert(node.id(), Bulk::default());
         let bulk = kinora_base::with_stack(|| self.add_up(node, depth + 1))?;
-        if bulk.elements > MOST_ELEMENTS {
-            let most = MOST_ELEMENTS / 1e6;
+        if bulk.elements > MAX_ELEMENTS {
+            let most = MAX_ELEMENTS / 1e6;
             return Err(at(node, format_args!("comes to over {most} million elements, with all that it refers to")));
         }
         self.known.insert(node.id(), bulk);

@@ -17,10 +17,10 @@ const LONGEST: f64 = 1e6;
 /// Clear room around an image, in units of the plane, for its edge to spread into in a small picture.
 const MARGIN: f64 = 10.0;
 /// For all images of one file: the pixels that are kept, at 16 bytes each, and those that are worked on.
-const MOST_PIXELS: f64 = 6e6;
-const MOST_WORK: f64 = 6e7;
+const MAX_PIXELS: f64 = 6e6;
+const MAX_WORK: f64 = 6e7;
 /// The library decodes an embedded image each time that it draws it, at any resolution.
-const MOST_DECODED: f64 = 1e9;
+const MAX_DECODED: f64 = 1e9;
 /// The work of filling a pixel, beside that of one step of a filter.
 const FILLING: f64 = 1.0 / 32.0;
 
@@ -122,7 +122,7 @@ impl Cost {
             }
             Node::Image(image) if !matches!(image.kind(), ImageKind::SVG(_)) => {
                 let size = place(image.size().width(), image.size().height()).element_product();
-                self.decoded += if size > picture::MOST_PIXELS as f64 { f64::INFINITY } else { size };
+                self.decoded += if size > picture::MAX_PIXELS as f64 { f64::INFINITY } else { size };
             }
             _ => {}
         }
@@ -135,8 +135,8 @@ impl Cost {
 
     /// The finest that can be afforded, if that is of any use.
     pub fn resolution(&self) -> Option<f64> {
-        let afforded = (MOST_PIXELS / self.pixels).min(MOST_WORK / self.work).sqrt();
-        (afforded >= COARSEST && self.decoded <= MOST_DECODED).then_some(afforded.min(FINEST))
+        let afforded = (MAX_PIXELS / self.pixels).min(MAX_WORK / self.work).sqrt();
+        (afforded >= COARSEST && self.decoded <= MAX_DECODED).then_some(afforded.min(FINEST))
     }
 }
 

@@ -33,7 +33,7 @@ const BLOCK_SIDE: usize = 4;
 /// A block differs if its mean is off by this much in sRGB, which is the project's limit where sampling is random.
 const BLOCK_TOLERANCE: f32 = 20.0 / 255.0;
 /// The share of the blocks that may differ.
-const MOST_DIFFERING: f32 = 0.003;
+const MAX_DIFFERING: f32 = 0.003;
 
 /// Whether a frame has cels. They are refused if no sheet could show them.
 pub fn are_in(frame: &Frame, quality: u8, sources: &mut Sources) -> Result<bool> {
@@ -203,7 +203,7 @@ fn are_alike(first: &Picture, second: &Picture) -> bool {
         }
     }
     let differing = errors.iter().filter(|block| block.iter().any(|error| error.abs() > BLOCK_TOLERANCE));
-    differing.count() as f32 <= MOST_DIFFERING * errors.len() as f32
+    differing.count() as f32 <= MAX_DIFFERING * errors.len() as f32
 }
 
 /// The text of the sheets that show the images under and over the scene.

@@ -6,7 +6,7 @@ use std::time::Duration;
 /// The memory that all frames beyond the first may take together, for each thread.
 const BYTES_A_THREAD: u64 = 128 << 20;
 /// The most memory that those frames may take, on any number of threads.
-const MOST_BYTES: u64 = 2 << 30;
+const MAX_BYTES: u64 = 2 << 30;
 /// The memory that a thread holds for itself once it has traced, however many frames there are.
 const THREAD_SCRATCH: u64 = 8 << 20;
 /// A stage is given this many times its share of the threads, since frames differ in cost.
@@ -59,7 +59,7 @@ impl Concurrency {
     pub fn new(threads: usize, frames: usize, limit_in_megabytes: u64) -> Self {
         // The evaluator's limit is on the growth of the whole process, so further frames get only half of it.
         let spare_bytes =
-            (BYTES_A_THREAD * threads as u64).min(MOST_BYTES).min(limit_in_megabytes.saturating_mul(1 << 20) / 2);
+            (BYTES_A_THREAD * threads as u64).min(MAX_BYTES).min(limit_in_megabytes.saturating_mul(1 << 20) / 2);
         let cost = Cost::default();
         Self {
             threads,

@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 /// The part of a job's time that its estimate may take, and the seconds that it may take however short the job.
 const BUDGET_SHARE: f64 = 0.025;
 const SHORTEST_BUDGET: f64 = 1.2;
-const MOST_ROUNDS: usize = 16;
-const FEWEST_TILES: u32 = 6;
+const MAX_ROUNDS: usize = 16;
+const MIN_TILES: u32 = 6;
 
 /// What a job is expected to cost.
 #[derive(Clone, Debug)]
@@ -185,7 +185,7 @@ impl<'a> Sampler<'a> {
     /// The widest spacing of the tiles in a sample.
     fn sparsest(&self) -> u32 {
         let Options { width, height, .. } = self.engine.options;
-        (width.div_ceil(TILE) * height.div_ceil(TILE) / FEWEST_TILES).max(1)
+        (width.div_ceil(TILE) * height.div_ceil(TILE) / MIN_TILES).max(1)
     }
 
     /// The spacing of tiles at which a sample takes `seconds`, if all tiles would take `tracing`.
@@ -208,7 +208,7 @@ impl<'a> Sampler<'a> {
         let second = self.sample(1, [self.sparsest(), 0])?;
         let later = self.moments() - 2;
         let least = second.evaluating + second.preparing + first.tracing / f64::from(self.sparsest()) / threads();
-        let rounds = ((self.spare(second) / (2.0 * least)) as usize).clamp(3, MOST_ROUNDS).min(later / 2);
+        let rounds = ((self.spare(second) / (2.0 * least)) as usize).clamp(3, MAX_ROUNDS).min(later / 2);
         let (mut cold, mut warm, mut samples) = (vec![*first], vec![second], Vec::new());
         for round in 0..rounds {
             let (typical, tracing_all) = (Stages::mean(&warm), Stages::mean(&cold).tracing_all);

@@ -84,12 +84,12 @@ fn gather_transition(
 
 /// "1-3, 7", cut short if long.
 fn ranges(numbers: &[u32]) -> String {
-    const MOST: usize = 8;
+    const MAX_RUNS: usize = 8;
     let describe = |(index, run): (usize, &[u32])| match run {
-        _ if index == MOST => "...".into(),
+        _ if index == MAX_RUNS => "...".into(),
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),
     };
-    let runs = numbers.chunk_by(|one, next| one + 1 == *next).take(MOST + 1);
+    let runs = numbers.chunk_by(|one, next| one + 1 == *next).take(MAX_RUNS + 1);
     runs.enumerate().map(describe).collect::<Vec<_>>().join(", ")
 }

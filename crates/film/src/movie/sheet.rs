@@ -8,7 +8,7 @@ use kinora_render::Picture;
 use std::io;
 use std::path::Path;
 
-const MOST_FRAMES: usize = 24;
+const MAX_FRAMES: usize = 24;
 const LONGEST_SIDE: u32 = 320;
 const MARGIN: u32 = 6;
 const LABEL_HEIGHT: u32 = 16;
@@ -29,7 +29,7 @@ pub fn contact_sheet(finished: &FinishedFrames, path: &Path) -> Result<()> {
 }
 
 fn lay_out(finished: &FinishedFrames) -> io::Result<Picture> {
-    let count = finished.frames.len().min(MOST_FRAMES);
+    let count = finished.frames.len().min(MAX_FRAMES);
     let picked: Vec<_> = (0..count).map(|pick| pick * (finished.frames.len() - 1) / (count - 1).max(1)).collect();
     let shrink = (f64::from(LONGEST_SIDE) / f64::from(finished.size[0].max(finished.size[1]))).min(1.0);
     let [width, height] = finished.size.map(|side| (f64::from(side) * shrink).round().max(1.0) as u32);

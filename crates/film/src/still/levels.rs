@@ -18,7 +18,7 @@ pub struct Levels {
 
 const ONE: i32 = 1f32.to_bits() as i32;
 /// The longest table. Only absurd curves need more, and they lose a code here and there.
-const MOST_ENTRIES: i32 = 1 << 22;
+const MAX_ENTRIES: i32 = 1 << 22;
 
 impl Levels {
     pub fn new(from: Gamma, to: Gamma, bits: u8) -> Self {
@@ -27,7 +27,7 @@ impl Levels {
         levels.lowest = rises[0] - 1;
         let span = ONE - levels.lowest;
         let narrowest = rises.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
-        while narrowest >> levels.shift < 1 && levels.shift > 0 && span >> levels.shift < MOST_ENTRIES {
+        while narrowest >> levels.shift < 1 && levels.shift > 0 && span >> levels.shift < MAX_ENTRIES {
             levels.shift -= 1;
         }
         let (run, mut code) = (1 << levels.shift, 0);

@@ -76,7 +76,7 @@ impl Timeline {
 
     /// Finds a shot by its name, or refuses with the names that there are.
     pub fn shot_named(&self, name: &str) -> Result<&PlacedShot> {
-        const MOST_LISTED: usize = 12;
+        const MAX_LISTED: usize = 12;
         if let Some(shot) = self.shots.iter().find(|placed| placed.shot.name == name) {
             return Ok(shot);
         } else if self.shots.is_empty() {
@@ -84,8 +84,8 @@ impl Timeline {
         }
         let names = || self.shots.iter().map(|placed| &*placed.shot.name);
         let advice = did_you_mean(name, names()).unwrap_or_else(|| {
-            let listed = Vec::from_iter(names().take(MOST_LISTED).map(|name| format!("\"{name}\""))).join(", ");
-            format!("the shots are {listed}{}", if self.shots.len() > MOST_LISTED { " and more" } else { "" })
+            let listed = Vec::from_iter(names().take(MAX_LISTED).map(|name| format!("\"{name}\""))).join(", ");
+            format!("the shots are {listed}{}", if self.shots.len() > MAX_LISTED { " and more" } else { "" })
         });
         refuse!("there is no shot \"{name}\"\n{advice}")
     }

@@ -123,8 +123,8 @@ fn lzw(mut packed: &[u8], len: usize) -> Result<Vec<u8>> {
 
 /// WebP leaves out an alpha channel that is opaque throughout, so that is put back.
 fn webp(packed: &[u8], extent: Extent) -> Result<Vec<u8>> {
-    const MOST_ROWS: u64 = 1 << 14;
-    let image = common::webp(packed, extent.width as u64 * MOST_ROWS)?;
+    const MAX_ROWS: u64 = 1 << 14;
+    let image = common::webp(packed, extent.width as u64 * MAX_ROWS)?;
     Ok(match (image.channels, extent.len / (extent.width * extent.rows)) {
         (3, 4) => image.samples.bytes().chunks(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], u8::MAX]).collect(),
         _ => image.samples.bytes().to_vec(),

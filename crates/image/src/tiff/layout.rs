@@ -8,9 +8,9 @@ use exr::prelude::f16;
 use tiff::tags::{ByteOrder, Predictor, SampleFormat, Tag};
 
 /// Four inks and alpha. Any further samples of a pixel are skipped.
-const MOST_CHANNELS: usize = 5;
+const MAX_CHANNELS: usize = 5;
 /// More samples to a pixel than any picture has, which bounds the memory that a chunk takes.
-const MOST_SAMPLES: usize = 64;
+const MAX_SAMPLES: usize = 64;
 
 /// A strip or a tile is called a chunk.
 pub struct Layout {
@@ -48,7 +48,7 @@ impl Layout {
         let predictor = tags.number(Tag::Predictor).filter(|_| codec.takes_predictor());
         let layout = Self {
             size,
-            channels: samples_per_pixel.min(MOST_CHANNELS),
+            channels: samples_per_pixel.min(MAX_CHANNELS),
             bits: tags.number(Tag::BitsPerSample).unwrap_or(1),
             photometric,
             samples_per_pixel,
@@ -71,7 +71,7 @@ impl Layout {
         let has_usual_chroma = layout.subsampling == [1, 1]
             || (layout.bits, samples_per_pixel, layout.is_planar) == (8, 3, false)
                 && layout.subsampling.iter().all(|step| matches!(step, 1 | 2 | 4));
-        if has_usual_depth && has_usual_chroma && (1..=MOST_SAMPLES).contains(&samples_per_pixel) {
+        if has_usual_depth && has_usual_chroma && (1..=MAX_SAMPLES).contains(&samples_per_pixel) {
             return Ok(layout);
         }
         let bits = layout.bits;

@@ -1,6 +1,6 @@
 //! Radiance HDR and OpenEXR.
 
-use crate::{MOST, decode, shown, try_decode};
+use crate::{MAX_PIXELS, decode, shown, try_decode};
 use exr::prelude::*;
 use kinora_base::Gamma;
 use kinora_image::Samples;
@@ -43,7 +43,7 @@ fn exr_may_hold_luminance_chroma_depth_or_layers() {
         (&[("Z", 3.0)], [3.0, 3.0, 3.0, 1.0]),
         (&layers, [2.0, 1.0, 0.5, 1.0]),
     ] {
-        let pixels = try_decode(&exr(channels)).unwrap().displayed(Gamma::Linear, MOST).unwrap().pixels;
+        let pixels = try_decode(&exr(channels)).unwrap().displayed(Gamma::Linear, MAX_PIXELS).unwrap().pixels;
         let is_right = pixels[1].iter().zip(expected).all(|(read, expected)| (read - expected).abs() < 1e-5);
         assert!(is_right && pixels[0] == [0.0; 4], "{channels:?}: {pixels:?}");
     }
@@ -77,7 +77,7 @@ fn exr_chroma_may_be_subsampled() {
         file.extend([line, 2 * halves.len() as u32].map(u32::to_le_bytes).concat());
         file.extend(halves.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()));
     }
-    let pixels = decode(&file).displayed(Gamma::Linear, MOST).unwrap().pixels;
+    let pixels = decode(&file).displayed(Gamma::Linear, MAX_PIXELS).unwrap().pixels;
     let reds_and_blues: Vec<_> = pixels.iter().map(|pixel| [pixel[0], pixel[2]]).collect();
     assert_eq!(reds_and_blues, [[0.5, 0.0], [1.0, 0.0], [2.0, 0.0], [4.0, 0.0]]);
 }

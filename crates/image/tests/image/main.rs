@@ -8,10 +8,10 @@ mod tiff;
 use kinora_base::Gamma;
 use kinora_image::{Decoded, ImageFormat, Samples};
 
-const MOST: u64 = 1 << 16;
+const MAX_PIXELS: u64 = 1 << 16;
 
 fn try_decode(file: &[u8]) -> Option<Decoded> {
-    kinora_image::decode(file, ImageFormat::of_contents(file)?, MOST).ok()
+    kinora_image::decode(file, ImageFormat::of_contents(file)?, MAX_PIXELS).ok()
 }
 
 /// Decodes a file, and checks that damaged copies of it cause no panic.
@@ -21,15 +21,15 @@ fn decode(file: &[u8]) -> Decoded {
         let (mut damaged, at) = (file.to_vec(), random.usize(..file.len()));
         damaged[at] = [0, 1, 255, random.u8(..)][random.usize(..4)];
         for bytes in [&damaged, &file[..at]] {
-            drop(try_decode(bytes).map(|image| image.displayed(Gamma::Linear, MOST)));
+            drop(try_decode(bytes).map(|image| image.displayed(Gamma::Linear, MAX_PIXELS)));
         }
     }
-    kinora_image::decode(file, ImageFormat::of_contents(file).unwrap(), MOST).unwrap()
+    kinora_image::decode(file, ImageFormat::of_contents(file).unwrap(), MAX_PIXELS).unwrap()
 }
 
 /// Each pixel as premultiplied 8-bit sRGB.
 fn shown(file: &[u8]) -> Vec<[u8; 4]> {
-    let pixels = decode(file).displayed(Gamma::Srgb, MOST).unwrap().pixels;
+    let pixels = decode(file).displayed(Gamma::Srgb, MAX_PIXELS).unwrap().pixels;
     pixels.into_iter().map(|pixel| pixel.map(|level| (level * 255.0).round() as u8)).collect()
 }
 

@@ -8,7 +8,7 @@ use kinora_base::Triple;
 use std::f32::consts::FRAC_2_PI;
 
 /// A lobe whose logarithm must be less than this, which is under one part in a million, is taken as 0.
-const LEAST_LOG_LOBE: f32 = -14.0;
+const MIN_LOG_LOBE: f32 = -14.0;
 /// POV-Ray's stand-in for a metal's Fresnel curve is a / (x − b)² − c at x right angles of incidence. These are a, b
 /// and c, which make it 0 for light that comes straight in and 1 for grazing light.
 const METAL_CURVE: [f32; 3] = [0.014_567_225, 1.12, 0.011_612_903];
@@ -35,7 +35,7 @@ pub fn blinn<R: Single>([direction, normal, to_light]: [Triple<R>; 3], exponent:
 /// Returns the power of a positive cosine. Since ln x ≤ x − 1, most lanes are known to be 0 without it.
 #[inline(always)]
 fn lobe<R: Single>(cosine: R, exponent: f32, active: R::Mask) -> R {
-    let active = active & cosine.gt(0.0) & ((cosine - 1.0) * exponent).gt(LEAST_LOG_LOBE);
+    let active = active & cosine.gt(0.0) & ((cosine - 1.0) * exponent).gt(MIN_LOG_LOBE);
     if !active.any() {
         return cosine.constant(0.0);
     }

@@ -18,7 +18,7 @@ mod tests;
 use crate::{Mask, Single, math};
 
 /// [`exp`] is 0 below this exponent, which keeps subnormal numbers, which are slow, out of all later products.
-const LEAST_EXPONENT: f32 = -50.0;
+const MIN_EXPONENT: f32 = -50.0;
 
 /// Returns `value` in the lanes of `mask`, and 0 in the others.
 #[inline(always)]
@@ -55,7 +55,7 @@ pub fn power<R: Single>(base: R, exponent: f32) -> R {
 fn exp<R: Single>(x: R) -> R {
     x.vectorize(
         #[inline(always)]
-        move || or_zero(x.gt(LEAST_EXPONENT), math::exp(x.max_precise(LEAST_EXPONENT))),
+        move || or_zero(x.gt(MIN_EXPONENT), math::exp(x.max_precise(MIN_EXPONENT))),
     )
 }
 

@@ -8,7 +8,7 @@ use kinora_render::{RayKind, RayRecord};
 use std::sync::Arc;
 
 /// Rays with more ancestors than this are indented no further.
-const MOST_INDENTS: u32 = 24;
+const MAX_INDENTS: u32 = 24;
 
 pub fn run(options: &JobOptions, pixel: [u32; 2], console: &Arc<Console>) -> Result<()> {
     let engine = super::keep(options.engine(options.scene.rehearsal(console)?, false)?);
@@ -19,7 +19,7 @@ pub fn run(options: &JobOptions, pixel: [u32; 2], console: &Arc<Console>) -> Res
     for sample in &replay.samples {
         text += &format!("sample at {}\n", numbers(&sample.position.to_array()));
         for ray in &sample.rays {
-            let indent = "  ".repeat(1 + 2 * ray.generation.min(MOST_INDENTS) as usize);
+            let indent = "  ".repeat(1 + 2 * ray.generation.min(MAX_INDENTS) as usize);
             text.extend(describe(ray, engine).iter().map(|line| format!("{indent}{line}\n")));
         }
     }

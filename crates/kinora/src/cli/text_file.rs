@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Past this much waiting text, the old file is backed up and the text goes to disk.
-const MOST_WAITING_BYTES: usize = 256 << 20;
+const MAX_WAITING_BYTES: usize = 256 << 20;
 
 pub struct TextFile {
     pub path: PathBuf,
@@ -58,7 +58,7 @@ impl TextFile {
         match &mut *state {
             State::Waiting { text, .. } => {
                 text.extend_from_slice(more.as_bytes());
-                if text.len() > MOST_WAITING_BYTES {
+                if text.len() > MAX_WAITING_BYTES {
                     self.flush(text, true)?;
                     *state = State::Writing(File::options().append(true).open(&self.path)?);
                 }

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The most sounds and markers in a frame.
-const MOST_CUES: usize = 100_000;
+const MAX_CUES: usize = 100_000;
 /// No time is further from 0 than this, which is three years.
 const FARTHEST: f64 = 1e8;
 const TIMES: RangeInclusive<f64> = -FARTHEST..=FARTHEST;
@@ -80,8 +80,8 @@ fn number(vm: &mut Vm, name: &str, range: RangeInclusive<f64>) -> Result<f64> {
 
 /// Adds the cue whose first word is at `span`. Its closing brace comes next.
 fn add(vm: &mut Vm, span: Span, name: Arc<str>, kind: CueKind) -> Result<()> {
-    if vm.frame.cues.of_film.len() + vm.frame.cues.of_shot.len() >= MOST_CUES {
-        return Err(vm.error(span, format_args!("a frame may have {MOST_CUES} sounds and markers at most")));
+    if vm.frame.cues.of_film.len() + vm.frame.cues.of_shot.len() >= MAX_CUES {
+        return Err(vm.error(span, format_args!("a frame may have {MAX_CUES} sounds and markers at most")));
     }
     let brace = Some(vm.peek()?).filter(|&token| token == Token::CloseBrace).map(|_| vm.span());
     let sources = &vm.job.sources;

@@ -135,7 +135,7 @@ fn hierarchy(words: &mut Words) -> Result<(Rig, Vec<Channel>)> {
                 let rest = open.map_or(offset, |parent| joints[parent].rest + offset);
                 joints.push(Joint { name, rest, parent: open, freedom: Freedom::BALL });
                 open = Some(joints.len() - 1);
-                if joints.len() > Rig::MOST_JOINTS {
+                if joints.len() > Rig::MAX_JOINTS {
                     break;
                 }
             }

@@ -56,7 +56,7 @@ impl std::error::Error for RigError {}
 
 impl Rig {
     /// The most joints that a rig may have.
-    pub const MOST_JOINTS: usize = 1000;
+    pub const MAX_JOINTS: usize = 1000;
 
     /// Checks the joints, whose parents may come in any order.
     pub fn new(joints: Vec<Joint>) -> Result<Self, RigError> {
@@ -64,8 +64,8 @@ impl Rig {
             joint,
             message: format!("the joint \"{}\" {problem}", joints[joint].name),
         };
-        if joints.len() > Self::MOST_JOINTS {
-            return Err(fault(Self::MOST_JOINTS, &format!("is past the limit of {} in a rig", Self::MOST_JOINTS)));
+        if joints.len() > Self::MAX_JOINTS {
+            return Err(fault(Self::MAX_JOINTS, &format!("is past the limit of {} in a rig", Self::MAX_JOINTS)));
         }
         let (mut numbers, mut depths, mut children) = (HashMap::new(), Vec::new(), vec![Vec::new(); joints.len()]);
         for (number, joint) in joints.iter().enumerate() {

@@ -36,7 +36,7 @@ pub struct Pole {
 
 impl Goal {
     /// The most goals in one call to [`Pose::reach`], which ignores any more.
-    pub const MOST: usize = 63;
+    pub const MAX_COUNT: usize = 63;
 
     /// A goal that puts a joint at a point.
     pub fn at(joint: usize, target: DVec3) -> Self {
@@ -65,7 +65,7 @@ impl Pose {
     /// Moves the joints to meet all the goals, or to come as near as the limits allow. Goals that are not finite are
     /// ignored.
     pub fn reach(&mut self, goals: &[Goal]) {
-        let goals = goals.iter().take(Goal::MOST).filter(|goal| is_usable(goal.target));
+        let goals = goals.iter().take(Goal::MAX_COUNT).filter(|goal| is_usable(goal.target));
         let mut groups: Vec<Vec<Limb>> = Vec::new();
         for limb in goals.map(|goal| Limb::new(self, goal)) {
             let shares_joints = |other: &Limb| other.task.movers.iter().any(|joint| limb.task.movers.contains(joint));

@@ -55,7 +55,7 @@ impl Gait {
 
     fn check(self, feet: usize, duty: f64) -> Result<(), WalkError> {
         Err(WalkError::Setup(match self {
-            _ if !(2..=Walk::MOST_FEET).contains(&feet) => "a walk needs 2 to 20 feet",
+            _ if !(2..=Walk::MAX_FEET).contains(&feet) => "a walk needs 2 to 20 feet",
             Self::Tripod if feet < 6 => "a tripod gait needs six feet or more",
             Self::Biped if feet != 2 => "a biped gait needs two feet",
             Self::Trot if feet != 4 => "a trot needs four feet",
@@ -124,7 +124,7 @@ struct Stance {
 
 impl Walk {
     /// The most feet that a walker may have.
-    pub const MOST_FEET: usize = 20;
+    pub const MAX_FEET: usize = 20;
 
     /// Places the body, whose y = 0 is the ground, and says where the feet belong. `ground` gives the height of the
     /// surface that a point is above, or has sunk into.

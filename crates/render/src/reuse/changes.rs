@@ -5,7 +5,7 @@ use kinora_scene::{Scene, Stage};
 use rustc_hash::FxHashMap;
 
 /// Beyond this many boxes, neighbours in the list are merged, which bounds the cost of testing a tile.
-const MOST_BOXES: usize = 64;
+const MAX_BOXES: usize = 64;
 
 /// Tells whether two frames have the same objects. It stops at the first that differs, and skips runs that they share.
 pub(crate) fn same_objects(before: &Scene, after: &Scene) -> bool {
@@ -49,7 +49,7 @@ pub(crate) fn changed_bounds(before: &Stage, after: &Stage) -> Option<Vec<Aabb>>
     if changed.iter().any(|bounds| bounds.is_unbounded()) {
         return None;
     }
-    let merged = changed.chunks(changed.len().div_ceil(MOST_BOXES).max(1)).map(|boxes| {
+    let merged = changed.chunks(changed.len().div_ceil(MAX_BOXES).max(1)).map(|boxes| {
         let bounds = boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
         bounds.grown(1e-6 * (1.0 + bounds.magnitude()))
     });

@@ -8,7 +8,7 @@ use kinora_shape::{Rays, ShadowFrustum};
 /// How many groups of eight rays make one frustum.
 const GROUPS_TO_A_FRUSTUM: usize = 8;
 /// Beyond this many frusta, they are merged however unlike they are.
-const MOST_FRUSTA: usize = 96;
+const MAX_FRUSTA: usize = 96;
 
 /// A bound on every ray that starts in `origins`, runs along one of `directions` and stays within `hull`.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl Footprint {
             | (u32::from(spread > 0.1) + u32::from(spread > 0.5)) << 9
             | distance << 11;
         let like = self.keys.iter().rposition(|&other| other == key);
-        match like.or((self.keys.len() == MOST_FRUSTA).then_some(MOST_FRUSTA - 1)) {
+        match like.or((self.keys.len() == MAX_FRUSTA).then_some(MAX_FRUSTA - 1)) {
             Some(index) => self.frusta[index] = self.frusta[index].union(frustum),
             None => {
                 self.keys.push(key);

@@ -18,11 +18,11 @@ const CELLS_ACROSS: usize = (TILE / CELL) as usize;
 /// Small batches cost more, so a tile that is quicker than this is never split.
 const WORTH_SPLITTING: Duration = Duration::from_micros(900);
 /// A tile is traced whole again when a change reaches more of its cells than this.
-const MOST_CHANGED_CELLS: usize = 9;
+const MAX_CHANGED_CELLS: usize = 9;
 /// Such a tile then stays whole for this many frames.
 const FRAMES_WHOLE: u8 = 12;
 /// Deep anti-aliasing takes more samples than are worth their memory.
-const MOST_SAMPLES: usize = 1024;
+const MAX_SAMPLES: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct KeptTile {
@@ -70,7 +70,7 @@ impl KeptTile {
                 };
                 match reached.map(forget).count() {
                     0 => return,
-                    1..=MOST_CHANGED_CELLS => {}
+                    1..=MAX_CHANGED_CELLS => {}
                     _ => self.record = whole(FRAMES_WHOLE),
                 }
             }
@@ -112,7 +112,7 @@ impl Record {
             let radiance = trace(&wanted, cell.footprint.seen_from(viewpoint));
             let samples = (0..slots.len()).map(|index| (radiance.value(index), radiance.distances[index]));
             slots.iter().zip(samples.clone()).for_each(|(&slot, sample)| put(slot as usize, sample));
-            if cell.samples.len() + slots.len() <= MOST_SAMPLES {
+            if cell.samples.len() + slots.len() <= MAX_SAMPLES {
                 cell.samples.extend(samples.enumerate().map(|(index, sample)| (key(wanted.get(index)), sample)));
             }
         }

@@ -30,7 +30,7 @@ struct Patch {
 
 impl BicubicPatch {
     /// Halving more often than this along one side changes no picture, and would take gigabytes.
-    pub const MOST_STEPS: u32 = 9;
+    pub const MAX_STEPS: u32 = 9;
 }
 
 impl Primitive {
@@ -140,7 +140,7 @@ impl Tessellation<'_> {
 impl Patch {
     fn new(patch: &BicubicPatch, stretch: DMat3) -> Result<Self, ShapeError> {
         let net = [0, 1, 2, 3].map(|row| patch.points.as_chunks().0[row]);
-        let whole = [patch.u_steps, patch.v_steps].map(|steps| 1 << steps.min(BicubicPatch::MOST_STEPS));
+        let whole = [patch.u_steps, patch.v_steps].map(|steps| 1 << steps.min(BicubicPatch::MAX_STEPS));
         let mut tessellation =
             Tessellation { patch, net, stretch, whole, numbers: FxHashMap::default(), data: MeshData::default() };
         tessellation.divide(net, Cell { start: [0, 0], size: whole });

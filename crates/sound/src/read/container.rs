@@ -1,6 +1,6 @@
 //! The packets of FLAC, MP3 and Ogg files, as Symphonia finds them.
 
-use super::{MOST_PACKETS, Packet, Stream};
+use super::{MAX_PACKETS, Packet, Stream};
 use crate::{Result, SoundError};
 use std::io::{Cursor, ErrorKind};
 use symphonia::core::audio::Channels;
@@ -25,7 +25,7 @@ pub fn read(bytes: &[u8]) -> Result<Stream> {
     };
     let (mut bytes, mut packets) = (Vec::with_capacity(bytes.len()), Vec::new());
     while let Some(packet) = reader.next_packet().map_err(damage)? {
-        if packets.len() == MOST_PACKETS {
+        if packets.len() == MAX_PACKETS {
             return Err(SoundError::PastLimit("16,777,216 packets at most"));
         }
         if packet.track_id == id {

@@ -8,12 +8,12 @@ use std::ops::Range;
 use symphonia::core::codecs::audio::AudioCodecParameters;
 
 const RATES: Range<u32> = 100..768_001;
-const MOST_CHANNELS: usize = 64;
-const MOST_SECONDS: u64 = 24 * 60 * 60;
+const MAX_CHANNELS: usize = 64;
+const MAX_SECONDS: u64 = 24 * 60 * 60;
 /// The most samples in all channels together, which is 12 hours of stereo at 48 kHz. It bounds the time to check a file.
-const MOST_SAMPLES: u64 = 1 << 32;
+const MAX_SAMPLES: u64 = 1 << 32;
 /// The most packets, which bounds the memory that a file of tiny ones takes.
-const MOST_PACKETS: usize = 1 << 24;
+const MAX_PACKETS: usize = 1 << 24;
 
 /// The encoded sound of a file.
 pub struct Stream {
@@ -45,10 +45,10 @@ impl Stream {
         let stream = if wav::is_wav(&bytes) { wav::read(bytes) } else { container::read(&bytes) }?;
         let length: u64 = stream.packets.iter().map(|packet| packet.decoded_length()).sum();
         check_format(stream.rate, stream.channels)?;
-        if length > MOST_SECONDS * u64::from(stream.rate) {
+        if length > MAX_SECONDS * u64::from(stream.rate) {
             return Err(SoundError::PastLimit("a length of 24 hours at most"));
         }
-        if length * stream.channels as u64 > MOST_SAMPLES {
+        if length * stream.channels as u64 > MAX_SAMPLES {
             return Err(SoundError::PastLimit("4,294,967,296 samples at most, in all its channels"));
         }
         Ok(stream)
@@ -65,7 +65,7 @@ fn check_format(rate: u32, channels: usize) -> Result<()> {
     if !RATES.contains(&rate) {
         return Err(SoundError::PastLimit("100 to 768,000 samples a second"));
     }
-    if !(1..=MOST_CHANNELS).contains(&channels) {
+    if !(1..=MAX_CHANNELS).contains(&channels) {
         return Err(SoundError::PastLimit("1 to 64 channels"));
     }
     Ok(())

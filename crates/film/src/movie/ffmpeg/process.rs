@@ -29,8 +29,8 @@ pub fn add_input<'a>(command: &'a mut Command, path: &Path) -> &'a mut Command {
 /// a machine that the job may share with others.
 pub fn threads() -> String {
     /// ffmpeg advises against more.
-    const MOST: usize = 16;
-    rayon::current_num_threads().min(MOST).to_string()
+    const MAX_THREADS: usize = 16;
+    rayon::current_num_threads().min(MAX_THREADS).to_string()
 }
 
 /// A running ffmpeg, which is stopped if it is dropped.

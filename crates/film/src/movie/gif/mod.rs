@@ -15,7 +15,7 @@ use gif::{DisposalMethod, Frame};
 use histogram::{ColourSet, Gamut, sample};
 use palette::{Palette, TRANSPARENT};
 use pixels::{Pixel, pixels};
-use quantise::MOST_ERROR;
+use quantise::MAX_ERROR;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -24,9 +24,9 @@ use std::io::{self, Write};
 const FILM_SAMPLES: usize = 400_000;
 const FRAME_SAMPLES: usize = 20_000;
 /// A frame with more root-mean-square error than this, in 8-bit levels, shows grain or bands.
-const MOST_RMS_ERROR: f32 = 6.0;
+const MAX_RMS_ERROR: f32 = 6.0;
 /// The most frames that are held in memory at once.
-const MOST_IN_BATCH: usize = 8;
+const MAX_IN_BATCH: usize = 8;
 
 /// The colours of a film's frames, gathered while they are at hand.
 #[derive(Default)]
@@ -74,14 +74,14 @@ pub fn write(finished: &FinishedFrames, mut survey: Survey, file: &mut dyn Write
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     // A pixel cannot be made transparent by drawing over it, so a film with alpha clears the screen after each frame.
     let (clears, mut last, mut screen) = (finished.has_alpha(), None, vec![Pixel::TRANSPARENT; width * height]);
-    for batch in shown.chunks(rayon::current_num_threads().min(MOST_IN_BATCH)) {
+    for batch in shown.chunks(rayon::current_num_threads().min(MAX_IN_BATCH)) {
         let sources = batch.par_iter().map(|&(index, _)| Ok(pixels(&*finished.raster(index)?)));
         let mut sources = sources.collect::<io::Result<Vec<_>>>()?;
         let layers = sources.par_iter().enumerate().map(|(at, source)| {
             match at.checked_sub(1).map(|before| &sources[before]).or(last.as_ref()) {
-                Some(before) if !clears => Layer::new(&changes(source, before), width, &palette, MOST_RMS_ERROR),
+                Some(before) if !clears => Layer::new(&changes(source, before), width, &palette, MAX_RMS_ERROR),
                 // Still areas of a cleared screen are drawn again, so the palette changes only to save a colour.
-                _ => Layer::new(source, width, &palette, if clears { f32::INFINITY } else { MOST_RMS_ERROR }),
+                _ => Layer::new(source, width, &palette, if clears { f32::INFINITY } else { MAX_RMS_ERROR }),
             }
         });
         let mut layers: Vec<_> = layers.collect();
@@ -124,7 +124,7 @@ impl Layer {
         /// A local palette costs bytes and steadiness, so it must cut the error to this share.
         const WORTHWHILE: f32 = 0.7;
         let shared = global.map(pixels, width);
-        let (loses_colour, is_coarse) = (shared.worst_error > MOST_ERROR, shared.rms_error > most_rms_error);
+        let (loses_colour, is_coarse) = (shared.worst_error > MAX_ERROR, shared.rms_error > most_rms_error);
         if loses_colour || is_coarse {
             let drawn: Vec<_> = pixels.iter().copied().filter(|&pixel| pixel != Pixel::TRANSPARENT).collect();
             let present = ColourSet::default();

@@ -1,7 +1,7 @@
 //! Maps colours to a palette. The dither depends only on a pixel's colour and place, so still areas do not flicker.
 
 use super::pixels::Pixel;
-use super::quantise::{MOST_ERROR, choose_colours, nearest};
+use super::quantise::{MAX_ERROR, choose_colours, nearest};
 use crate::still::BAYER_4;
 use kinora_base::Rgb;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The index of transparent pixels. The colours follow it.
 pub const TRANSPARENT: u8 = 0;
 /// The cache has at most 2^19 slots, which take 4 MB.
-const MOST_CACHE_BITS: u32 = 19;
+const MAX_CACHE_BITS: u32 = 19;
 /// How much the grain of a dither counts against the accuracy of its mean. Fitted to the examples, as the balance
 /// between the error of single pixels and that of blurred frames.
 const GRAIN: f32 = 0.4;
@@ -34,7 +34,7 @@ impl Palette {
     /// The arguments are those of [`choose_colours`].
     pub fn new(present: &[Pixel], samples: &[Pixel]) -> Self {
         let colours = choose_colours(present, samples);
-        let slots = (8 * present.len()).next_power_of_two().clamp(2, 1 << MOST_CACHE_BITS);
+        let slots = (8 * present.len()).next_power_of_two().clamp(2, 1 << MAX_CACHE_BITS);
         Self {
             points: colours.iter().map(|colour| colour.point()).collect(),
             entries: [Pixel::TRANSPARENT].into_iter().chain(colours).collect(),
@@ -82,7 +82,7 @@ impl Palette {
         let mut best = (error.length_squared(), index, 0);
         for (partner, &point) in self.points.iter().enumerate() {
             // A distant partner would show as specks of another colour.
-            if point.distance_squared(wanted) > MOST_ERROR * MOST_ERROR || partner == index {
+            if point.distance_squared(wanted) > MAX_ERROR * MAX_ERROR || partner == index {
                 continue;
             }
             let step = point - self.points[index];

@@ -7,15 +7,15 @@ use kinora_base::Rgb;
 use rayon::prelude::*;
 
 /// A GIF has 256 indices, and one of them is transparent.
-pub const MOST_COLOURS: usize = 255;
+pub const MAX_COLOURS: usize = 255;
 /// A colour that is farther than this from its palette entry looks like another colour.
-pub const MOST_ERROR: f32 = 28.0;
+pub const MAX_ERROR: f32 = 28.0;
 /// A rare colour that is this near to an entry gets none of its own.
 const SMALL_ERROR: f32 = 12.0;
 /// The entries that may go to rare colours with more than a small error, and to those with more than the most.
 const RARE_ENTRIES: [usize; 2] = [8, 128];
 /// The most points that are clustered. More colours than this are merged with their neighbours first.
-const MOST_POINTS: usize = 1 << 15;
+const MAX_POINTS: usize = 1 << 15;
 const K_MEANS_ROUNDS: usize = 16;
 
 /// A colour, and how many samples have it.
@@ -23,18 +23,18 @@ type Weighted = (Rgb, f32);
 
 /// `present` holds every colour that occurs, once each, and `samples` holds colours as often as they are common.
 pub fn choose_colours(present: &[Pixel], samples: &[Pixel]) -> Vec<Pixel> {
-    if present.len() <= MOST_COLOURS {
+    if present.len() <= MAX_COLOURS {
         return present.to_vec();
     }
-    let mut points = merged(samples, MOST_POINTS);
-    let candidates: Vec<Rgb> = merged(present, 4 * MOST_POINTS).into_iter().map(|(point, _)| point).collect();
+    let mut points = merged(samples, MAX_POINTS);
+    let candidates: Vec<Rgb> = merged(present, 4 * MAX_POINTS).into_iter().map(|(point, _)| point).collect();
     // Each round leaves room for as many rare colours as the round before found.
     let mut reserved = 0;
     loop {
-        let mut centres = split(&mut points, MOST_COLOURS - reserved);
+        let mut centres = split(&mut points, MAX_COLOURS - reserved);
         (0..K_MEANS_ROUNDS).for_each(|_| move_to_means(&mut centres, &points));
         let rare = farthest_points(&centres, &candidates);
-        if centres.len() + rare.len() <= MOST_COLOURS {
+        if centres.len() + rare.len() <= MAX_COLOURS {
             return centres.into_iter().chain(rare).map(Pixel::near).collect();
         }
         reserved = (rare.len() + rare.len() / 8).min(RARE_ENTRIES[1]);
@@ -118,7 +118,7 @@ fn farthest_points(centres: &[Rgb], candidates: &[Rgb]) -> Vec<Rgb> {
     let measured = candidates.par_iter().with_min_len(1024).map(|&point| (point, nearest(centres, point).1));
     let (mut far, mut picked): (Vec<_>, _) = (measured.filter(is_far).collect(), Vec::new());
     while let Some(&(point, squared)) = far.iter().max_by_key(|(_, squared)| squared.to_bits())
-        && picked.len() < RARE_ENTRIES[usize::from(squared > MOST_ERROR * MOST_ERROR)]
+        && picked.len() < RARE_ENTRIES[usize::from(squared > MAX_ERROR * MAX_ERROR)]
     {
         picked.push(point);
         far.iter_mut().for_each(|(other, squared)| *squared = squared.min(other.distance_squared(point)));
@@ -133,7 +133,7 @@ mod tests {
 
     fn worst_error(present: &[Pixel], samples: &[Pixel]) -> f32 {
         let centres: Vec<_> = choose_colours(present, samples).into_iter().map(Pixel::point).collect();
-        assert!(centres.len() <= MOST_COLOURS);
+        assert!(centres.len() <= MAX_COLOURS);
         present.iter().map(|colour| nearest(&centres, colour.point()).1.sqrt()).fold(0.0, f32::max)
     }
 
@@ -152,6 +152,6 @@ mod tests {
             (0..16 * 16 * 16).map(|at| Pixel::new([0, 4, 8].map(|bit| (at >> bit & 15) as u8 * 17))).collect();
         let greys: Vec<_> = (0..=255).map(|level| Pixel::new([level; 3])).collect();
         assert!(worst_error(&cube, &greys) < 55.0);
-        assert!(worst_error(&cube[..300], &[]) <= MOST_ERROR);
+        assert!(worst_error(&cube[..300], &[]) <= MAX_ERROR);
     }
 }

@@ -7,7 +7,7 @@ const HUNDREDTHS: Rate = Rate::whole(100);
 /// Browsers show a frame of under two hundredths for ten, so faster films drop frames and keep their length.
 const FASTEST: Rate = Rate::whole(50);
 /// How many frames a GIF may fall behind the film in order to show flashes.
-const MOST_LAG: usize = 5;
+const MAX_LAG: usize = 5;
 
 pub fn drops_frames(rate: Rate) -> bool {
     rate.per_second() > FASTEST.per_second()
@@ -26,7 +26,7 @@ pub fn schedule(rate: Rate, count: usize, gamuts: &[Gamut]) -> Vec<(usize, u16)>
         due += rate.ticks_of(index, FASTEST);
         let last_shown = &gamuts[shown[shown.len() - 1].0];
         let is_flash = || gamuts[index].stands_out_from(&[last_shown, gamuts.get(index + 1).unwrap_or(last_shown)]);
-        if shown.len() < due || shown.len() < due + MOST_LAG && is_flash() {
+        if shown.len() < due || shown.len() < due + MAX_LAG && is_flash() {
             shown.push((index, 2));
         }
     }

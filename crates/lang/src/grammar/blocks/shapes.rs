@@ -130,8 +130,8 @@ pub(super) fn bicubic_patch(vm: &mut Vm, span: Span) -> Result<Object> {
     let mut patch = BicubicPatch { points: [DVec3::ZERO; 16], u_steps: 0, v_steps: 0, flatness: 0.0, uvs: None };
     while let Some(keyword) = vm.item()? {
         match keyword {
-            K::USteps => patch.u_steps = capped(vm.past(), keyword, 0..=BicubicPatch::MOST_STEPS)?,
-            K::VSteps => patch.v_steps = capped(vm.past(), keyword, 0..=BicubicPatch::MOST_STEPS)?,
+            K::USteps => patch.u_steps = capped(vm.past(), keyword, 0..=BicubicPatch::MAX_STEPS)?,
+            K::VSteps => patch.v_steps = capped(vm.past(), keyword, 0..=BicubicPatch::MAX_STEPS)?,
             K::Flatness => patch.flatness = vm.past().float()?,
             K::UvVectors => patch.uvs = Some(vm.past().several(Vm::uv)?),
             // The types differ only in how POV-Ray stores the triangles.

@@ -18,7 +18,7 @@ struct Written {
 /// Reads the joints of a rig. The cursor is on the first `joint`.
 pub fn read(vm: &mut Vm) -> Result<Rig> {
     let mut written = Vec::new();
-    while &*vm.word()? == "joint" && written.len() <= Rig::MOST_JOINTS {
+    while &*vm.word()? == "joint" && written.len() <= Rig::MAX_JOINTS {
         written.push(joint(vm.past())?);
     }
     let names = || written.iter().map(|written| &*written.joint.name);
@@ -29,7 +29,7 @@ pub fn read(vm: &mut Vm) -> Result<Rig> {
             numbers.get(&**name).copied().ok_or_else(|| unknown(vm, *span, name, names()))
         };
         // With too many joints the rest have not been read, and it is their number that is wrong.
-        let parent = parent.as_ref().filter(|_| written.len() <= Rig::MOST_JOINTS).map(find).transpose()?;
+        let parent = parent.as_ref().filter(|_| written.len() <= Rig::MAX_JOINTS).map(find).transpose()?;
         joints.push(Joint { parent, ..joint.clone() });
     }
     Rig::new(joints).map_err(|error| vm.error(written[error.joint].span, &error))

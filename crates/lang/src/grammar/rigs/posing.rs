@@ -47,9 +47,9 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
             _ => place(vm, span, &mut pose)?,
         }
     }
-    if goals.len() > Goal::MOST {
+    if goals.len() > Goal::MAX_COUNT {
         return Err(
-            vm.error(span, format_args!("this pose has {} goals, and the limit is {}", goals.len(), Goal::MOST))
+            vm.error(span, format_args!("this pose has {} goals, and the limit is {}", goals.len(), Goal::MAX_COUNT))
         );
     }
     pose.reach(&goals);

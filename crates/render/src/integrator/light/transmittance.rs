@@ -12,7 +12,7 @@ use kinora_kernel::shade::colour;
 use kinora_scene::caps;
 
 /// A transmittance less than this counts as none.
-const LEAST_TRANSMITTANCE: f32 = 1e-7;
+const MIN_TRANSMITTANCE: f32 = 1e-7;
 
 impl Wavefront<'_> {
     /// Traces shadow rays from one see-through surface to the next, and dims their `slots` of `totals`. The
@@ -29,7 +29,7 @@ impl Wavefront<'_> {
         let (integrator, mut transmittance) = (self.integrator, totals.slices_mut());
         let mut attenuate = |slot: u32, factor: Rgb| {
             let left = transmittance.get(slot as usize) * factor;
-            let is_alive = left.abs().element_sum() > LEAST_TRANSMITTANCE;
+            let is_alive = left.abs().element_sum() > MIN_TRANSMITTANCE;
             transmittance.set(slot as usize, if is_alive { left } else { Rgb::ZERO });
             is_alive
         };

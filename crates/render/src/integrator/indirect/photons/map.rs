@@ -92,7 +92,7 @@ impl PhotonMap {
     /// by the share of photons that lie thinner than that but are not strays. The numbers are fitted to how far POV-Ray
     /// blurs the edges of patches of photons.
     fn surface_radius(&self) -> f64 {
-        const MOST_AROUND_A_STRAY: usize = 5;
+        const MAX_AROUND_A_STRAY: usize = 5;
         const THIN: f64 = 0.72;
         const GROWTH: f64 = 20.0;
         let mut samples = self.neighbourhoods();
@@ -100,7 +100,7 @@ impl PhotonMap {
         let densities = samples.iter().map(|near| near.len() as f64 / f64::from(farthest(near)));
         let squared = (self.wanted * samples.len()) as f64 / densities.sum::<f64>();
         let counts = samples.iter().map(|near| near.iter().filter(|&&other| f64::from(other) < squared).count());
-        let thin = counts.filter(|&count| count > MOST_AROUND_A_STRAY && (count as f64) < THIN * self.wanted as f64);
+        let thin = counts.filter(|&count| count > MAX_AROUND_A_STRAY && (count as f64) < THIN * self.wanted as f64);
         squared.sqrt() * (1.0 + GROWTH * thin.count() as f64 / samples.len() as f64)
     }
 

@@ -10,7 +10,7 @@ use kinora_scene::{Photons, caps};
 use kinora_shape::RayKinds;
 
 /// The most hits that a patch's rays make in all, which bounds a tree of rays that doubles at each one.
-const MOST_HITS: usize = 1 << 18;
+const MAX_HITS: usize = 1 << 18;
 
 /// What a photon carries besides its ray.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl Wavefront<'_> {
             if active.is_empty() || self.integrator.cancel.is_set() {
                 break;
             }
-            if hit_count > MOST_HITS {
+            if hit_count > MAX_HITS {
                 self.integrator.caps.note(Cap::PhotonBranches);
                 break;
             }

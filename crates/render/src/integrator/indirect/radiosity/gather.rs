@@ -13,7 +13,7 @@ use std::ops::Range;
 /// About how many rays are traced at once.
 const BATCH: usize = 1024;
 /// The most hemispheres whose rays travel together. It is a whole number of packets.
-const MOST_HEMISPHERES: usize = 1024;
+const MAX_HEMISPHERES: usize = 1024;
 
 /// Sums over the rays of a hemisphere.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +59,7 @@ impl Wavefront<'_> {
         let path = PathState { weight, level, kinds: RayKinds::RADIOSITY, ..PathState::from_camera(0) };
         let most = if settings.max_sample > 0.0 { settings.max_sample } else { f32::INFINITY };
         let mut all = vec![GatherSums::default(); hemispheres.len()];
-        let size = (BATCH / round.len()).clamp(64, MOST_HEMISPHERES);
+        let size = (BATCH / round.len()).clamp(64, MAX_HEMISPHERES);
         for (first, (hemispheres, sums)) in (0..).step_by(size).zip(hemispheres.chunks(size).zip(all.chunks_mut(size)))
         {
             let spacings: Vec<f64> = (first..first + hemispheres.len()).map(spacing).collect();

@@ -15,13 +15,13 @@ use kinora_base::Rgb;
 use kinora_scene::Radiosity;
 
 /// Probes are about this many pixels apart at the least. Finer detail gathers its own light.
-const FEWEST_PIXELS: f64 = 2.6;
+const MIN_PIXELS: f64 = 2.6;
 /// The most that a surface may turn from one probe to the next, in radians. More would show as facets.
-const MOST_TURN: f64 = 0.4;
+const MAX_TURN: f64 = 0.4;
 /// A lattice fades out while its spacing grows to this many times the wanted one.
 const FADE: f64 = 1.3;
 /// Rather than gather its own light, a query takes the finest probes if they are within this many wanted spacings.
-const MOST_STRETCH: f64 = 8.0;
+const MAX_STRETCH: f64 = 8.0;
 /// A lattice fades in as the weight of its valid probes rises from 0.12 to about 0.29.
 const COVERAGE_RAMP: [f32; 2] = [0.12, 6.0];
 /// A probe's share of the asked rays for each finest spacing that it covers, and then the least and the greatest share.
@@ -55,9 +55,9 @@ impl Search {
     /// Returns the share of the remaining light that the current lattice may give, by what its probes have measured.
     fn level_weight(&self, inverse_distance: f32, curvature: f32) -> f32 {
         let size = spacing(self.level);
-        let room = (self.tolerance / f64::from(inverse_distance)).min(MOST_TURN / f64::from(curvature));
+        let room = (self.tolerance / f64::from(inverse_distance)).min(MAX_TURN / f64::from(curvature));
         let wanted = (room * size).min(self.widest).max(self.closest);
-        let wanted = wanted.max(self.least.min(MOST_STRETCH * wanted));
+        let wanted = wanted.max(self.least.min(MAX_STRETCH * wanted));
         ((FADE - size / wanted) / (FADE - 1.0)).clamp(0.0, 1.0) as f32
     }
 
@@ -97,7 +97,7 @@ impl Wavefront<'_> {
         // A faint reflection can be blurred more, and a pixel covers more of a surface that it sees at a slant.
         let blur = 1.0 / f64::from(weight.clamp(0.04, 1.0).sqrt());
         // With few rays, noise does more harm than blur.
-        let pixels = FEWEST_PIXELS * (1.0 + LOW_COUNT_BLUR[0] / (f64::from(settings.count) + LOW_COUNT_BLUR[1]));
+        let pixels = MIN_PIXELS * (1.0 + LOW_COUNT_BLUR[0] / (f64::from(settings.count) + LOW_COUNT_BLUR[1]));
         let least = pixels * pixel * blur / f64::from(cosine.clamp(0.15, 1.0).sqrt());
         let least = if least.is_nan() { 1.0 } else { least.clamp(1e-12, 1e12) };
         let bound = f64::from(settings.error_bound.min(2.0));

@@ -8,7 +8,7 @@ use kinora_base::{DVec3, random};
 const ORIGIN: DVec3 = DVec3::new(0.381_966, 0.414_214, 0.302_776);
 
 /// A lattice counts for a normal that faces it at least this share as much as it faces the best one.
-const LEAST_FACING: f32 = 0.85;
+const MIN_FACING: f32 = 0.85;
 
 /// A node of a lattice. There are six lattices of each size, one facing along each half axis.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,7 +86,7 @@ pub(super) fn each_patch(query: &Query, level: i16, mut visit: impl FnMut(Patch,
     let (point, normal) = ((query.point * spacing(-level) - ORIGIN).to_array(), query.normal);
     let middle = point.map(nearest);
     let offset: [f32; 3] = std::array::from_fn(|axis| (point[axis] - middle[axis] as f64) as f32);
-    let facing = (normal.abs() - normal.abs().max_element() * LEAST_FACING).max(glam::Vec3A::ZERO);
+    let facing = (normal.abs() - normal.abs().max_element() * MIN_FACING).max(glam::Vec3A::ZERO);
     for (axis, across, along) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
         if facing[axis] > 0.0 {
             let [across_side, along_side] = [across, along].map(|other| {

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const SHARDS: usize = 256;
 /// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
-const MOST_IN_A_SHARD: usize = 3072;
+const MAX_IN_A_SHARD: usize = 3072;
 /// The directions that are searched for walls beside a probe.
 const WALL_DIRECTIONS: [[f32; 2]; 8] = {
     let d = std::f32::consts::FRAC_1_SQRT_2;
@@ -135,7 +135,7 @@ impl Wavefront<'_> {
             new.iter().zip(self.place_probes(&new.iter().map(|&index| nodes[index]).collect::<Vec<_>>()))
         {
             let mut shard = cache.shard(&nodes[index]);
-            if shard.len() >= MOST_IN_A_SHARD {
+            if shard.len() >= MAX_IN_A_SHARD {
                 shard.clear();
             }
             known[index] = Some(shard.entry(nodes[index]).or_insert(probe).clone());
