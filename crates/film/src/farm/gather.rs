@@ -5,6 +5,7 @@ use super::{Plan, Unit, Yard, strip};
 use crate::engine::{Destinations, Encoders, Load, SideKeys, Writer};
 use crate::{Encoder, Engine, Error, Event, Freshness, Job, Result, refuse, units};
 use kinora_base::Cancel;
+use kinora_render::Options;
 
 /// Checks every frame itself, whatever the scheduler believes. Whole frames are delivered even if others are missing.
 pub fn gather(
