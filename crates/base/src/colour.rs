@@ -51,11 +51,15 @@ impl Rgbft {
 /// How stored numbers relate to linear light.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum Gamma {
+    /// Values are stored as linear light.
     Linear,
+    /// Linear light is the stored value to this power.
     Power(f32),
+    /// The curve of sRGB.
     Srgb,
     /// ITU-R BT.709, and BT.2020, which gives the same curve with more digits.
     Bt709,
+    /// The curve of ITU-R BT.2020.
     Bt2020,
 }
 

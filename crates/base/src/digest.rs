@@ -68,6 +68,7 @@ impl Digester {
 
 /// Data that has a digest. Derive it; mark caches `#[content(skip)]`.
 pub trait Content {
+    /// Feeds everything that can change a picture to the digester.
     fn feed(&self, digester: &mut Digester);
 
     /// Plain numbers override this to go at memory speed.
@@ -78,6 +79,7 @@ pub trait Content {
         values.iter().for_each(|value| value.feed(digester));
     }
 
+    /// Returns the digest of this value alone.
     fn digest(&self) -> Digest {
         let mut digester = Digester::default();
         self.feed(&mut digester);
