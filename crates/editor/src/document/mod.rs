@@ -1,6 +1,7 @@
 //! The text of a scene and its includes, with undo across them all.
 
 mod disk;
+mod identity;
 mod saving;
 mod source;
 
@@ -210,10 +211,11 @@ impl Document {
     }
 
     /// Replaces a file by the result of edits to an earlier version of it.
-    pub fn edit_from(&mut self, label: &str, file: usize, base: &Source, edits: Vec<Edit>) -> Result<(), String> {
-        let text = apply(base.tree.text(), edits);
+    pub fn edit_from(&mut self, label: &str, file: usize, base: &Source, mut edits: Vec<Edit>) -> Result<(), String> {
+        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        let text = apply(base.tree.text(), edits.clone());
         if text != self.tree(file).text() {
-            self.replace(label, file, base.with_text(text)?);
+            self.replace(label, file, base.with_text(text, &edits)?);
         }
         Ok(())
     }

@@ -3,17 +3,18 @@
 mod keys;
 pub mod objects;
 mod row;
+mod selection;
 
 pub use row::{KeyId, Row};
 
-use crate::document::{BlockId, BlockRef, Document};
+use crate::document::{BlockId, Document, Version};
 use crate::lens::{Lens, Orbit};
 use crate::memo::Memo;
-use crate::preview::{Film, Node, Playback, Preview, Request, Snapshot, Status, View};
+use crate::preview::{Film, Playback, Preview, Request, Snapshot, Status, View};
 use kinora_base::Aabb;
 use kinora_film::ini::IniFilm;
 use kinora_syntax::{Edit, Playhead, SyntaxTree};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
@@ -32,8 +33,13 @@ pub struct Session {
     pub preview: Preview,
     /// The preview's status as of the last [`Self::poll`].
     pub status: Status,
-    /// The selected block.
+    /// The active block, which is the one of the selected blocks that the inspector shows. [`Self::select`] sets it.
     pub selection: Option<BlockId>,
+    selected: FxHashSet<BlockId>,
+    /// Whether the click that the preview is tracing adds to the selection.
+    pub click_extends: bool,
+    /// The text that the selected key's numbers refer to.
+    followed: Arc<Version>,
     /// The selected key.
     pub key: Option<KeyId>,
     /// The frame at the playhead, counted from 1.
@@ -63,11 +69,14 @@ impl Session {
     /// Starts at the first frame, with nothing selected.
     pub fn new(document: Document, preview: Preview) -> Self {
         Self {
+            followed: document.version().clone(),
             document,
             ini: None,
             preview,
             status: Status::default(),
             selection: None,
+            selected: FxHashSet::default(),
+            click_extends: false,
             key: None,
             frame: 1,
             playback: None,
@@ -91,9 +100,7 @@ impl Session {
             self.document.adopt(include);
         }
         if let Some(pick) = self.preview.take_pick() {
-            // Each click on an object goes one part deeper.
-            let depth = pick.iter().position(|&id| Some(id) == self.selection).map_or(0, |depth| depth + 1);
-            self.select(pick.get(depth).or(pick.first()).copied());
+            self.select_pick(&pick);
         }
         let film = self.film();
         if let Some(playback) = self.playback {
@@ -101,7 +108,7 @@ impl Session {
             self.frame = playback.frame(&film).unwrap_or(u32::MAX);
         }
         self.frame = self.frame.clamp(1, film.last_frame());
-        self.key = self.key.filter(|&key| self.track(key).is_some());
+        self.follow_edits();
     }
 
     /// Tells the preview what to show.
@@ -182,23 +189,6 @@ impl Session {
         self.playback = self.playback.is_none().then(|| Playback { began: Instant::now(), first, loops: self.loops });
     }
 
-    /// Selects a block, or nothing.
-    pub fn select(&mut self, id: Option<BlockId>) {
-        if std::mem::replace(&mut self.selection, id) != id {
-            self.key = None;
-        }
-    }
-
-    /// Finds where the selected block is now.
-    pub fn selected_block(&self) -> Option<BlockRef> {
-        self.document.find(self.selection?)
-    }
-
-    /// Returns the selection's node, if it is an object or the camera of this frame.
-    pub fn node(&self) -> Option<&Node> {
-        self.snapshot()?.node(self.selection?)
-    }
-
     /// Makes the edits that `make` finds in a file's text. With `None` from it, nothing changes and the user is told.
     pub fn edit(&mut self, label: &str, file: usize, make: impl FnOnce(&SyntaxTree) -> Option<Vec<Edit>>) -> bool {
         let edits = make(self.document.tree(file));
@@ -215,6 +205,7 @@ impl Session {
     }
 
     fn report(&mut self, label: &str, result: Option<Result<(), String>>) -> bool {
+        self.follow_edits();
         let unfit = || Err(format!("{label}: the way this is written does not allow it. Change it in the source."));
         result.unwrap_or_else(unfit).map_err(|error| self.notify(error)).is_ok()
     }

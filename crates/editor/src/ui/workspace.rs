@@ -85,7 +85,7 @@ impl Workspace {
             _ => {}
         }
         session.document.end_step();
-        session.key = session.key.filter(|&key| session.track(key).is_some());
+        session.follow_edits();
     }
 
     pub fn show(&mut self, ui: &mut Ui, is_in_front: bool, actions: &mut Vec<Action>) {

@@ -5,6 +5,7 @@ mod drawings;
 mod examples;
 mod mistakes;
 mod safety;
+mod selection;
 mod story;
 mod surfaces;
 mod window;
