@@ -8,7 +8,7 @@ macro_rules! files {
 
 const EMBEDDED: &[(&str, &str)] = files! {
     "clockmod.inc" "colors.inc" "consts.inc" "finish.inc" "functions.inc" "math.inc" "rand.inc" "strings.inc"
-    "transforms.inc"
+    "studio.inc" "transforms.inc"
 };
 
 /// The other files that come with POV-Ray.
