@@ -117,6 +117,9 @@ pub struct Part {
     pub layers: Vec<Shared<Layer>>,
     /// An SVG `id` or a D-MAC track's label. Inbetweening pairs parts of the same name.
     pub name: Option<Arc<str>>,
+    /// The character that the part shows, if it is one glyph of text or of a formula. A ligature gives its first.
+    /// Inbetweening takes each glyph to a twin with the same character.
+    pub glyph: Option<char>,
 }
 
 /// A group of parts that is composited as one, through an opacity and a matte.
@@ -138,9 +141,9 @@ impl Part {
 
     /// Other outlines, painted like these.
     pub fn with_outlines(&self, outlines: Vec<Outline>) -> Self {
-        let Self { rule, fill, stroke, layers, name, .. } = self;
+        let Self { rule, fill, stroke, layers, name, glyph, .. } = self;
         let (fill, stroke, layers, name) = (fill.clone(), stroke.clone(), layers.clone(), name.clone());
-        Self { outlines, rule: *rule, fill, stroke, layers, name }
+        Self { outlines, rule: *rule, fill, stroke, layers, name, glyph: *glyph }
     }
 
     /// The box around the outlines, without the stroke's width.

@@ -375,7 +375,7 @@ fn stipple(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     for part in std::mem::take(&mut drawing.parts) {
         let (bounds, mut centres) = (part.bounds(), Vec::new());
         let fill = part.fill.clone().or(part.stroke.clone().map(|stroke| stroke.paint));
-        let dot = Part { fill, stroke: None, name: None, ..part.with_outlines(Vec::new()) };
+        let dot = Part { fill, stroke: None, name: None, glyph: None, ..part.with_outlines(Vec::new()) };
         let dot_bulk = bulk(&Drawing::new(vec![Part { layers: Vec::new(), ..dot.clone() }])) + PART_BULK;
         if part.fill.is_some() && !bounds.is_empty() {
             let cells = bounds.size() / gap + 1.0;

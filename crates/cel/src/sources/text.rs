@@ -34,8 +34,8 @@ impl Default for Lettering {
 /// Text that has been set. A glyph's outlines are kept once, however often it comes.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Text {
-    /// The glyphs' outlines in the font's units, each with a box around it.
-    shapes: Vec<(Vec<Outline>, Rect)>,
+    /// The glyphs' outlines in the font's units, each with a box around it and its character.
+    shapes: Vec<(Vec<Outline>, Rect, char)>,
     /// The number of a shape, and its origin in those units.
     glyphs: Vec<(usize, DVec2)>,
     em: f64,
@@ -70,7 +70,7 @@ impl Text {
     fn part(&self, (shape, origin): (usize, DVec2)) -> Part {
         let mut outlines = self.shapes[shape].0.clone();
         outlines.iter_mut().for_each(|outline| outline.move_points(|at| self.place(origin + at)));
-        Part { rule: FillRule::NonZero, ..Part::plain(outlines) }
+        Part { rule: FillRule::NonZero, glyph: Some(self.shapes[shape].2), ..Part::plain(outlines) }
     }
 }
 
@@ -98,18 +98,20 @@ pub fn text(
             harfrust::shape(&shaper, &mut buffer, ShapeOptions::new())
                 .map_err(|_| unreadable("it cannot be shaped"))?;
             for (glyph, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
+                let letter = run.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or('?');
                 if glyph.glyph_id == 0 {
-                    let letter = run.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or('?');
                     return Err(SourceError::MissingLetter(letter));
                 }
-                placed.push((glyph.glyph_id, DVec2::new(pen + f64::from(position.x_offset), position.y_offset.into())));
+                let offset = DVec2::new(pen + f64::from(position.x_offset), position.y_offset.into());
+                placed.push((glyph.glyph_id, letter, offset));
                 pen += f64::from(position.x_advance);
             }
         }
-        for (glyph, offset) in placed {
+        for (glyph, letter, offset) in placed {
             if let Entry::Vacant(entry) = numbers.entry(glyph) {
                 entry.insert(text.shapes.len());
-                text.shapes.push(glyph::outlines(&glyphs, GlyphId::new(glyph))?);
+                let (outlines, hull) = glyph::outlines(&glyphs, GlyphId::new(glyph))?;
+                text.shapes.push((outlines, hull, letter));
             }
             let (shape, origin) = (numbers[&glyph], offset + DVec2::new(-pen * lettering.align, baseline));
             if !text.shapes[shape].0.is_empty() {
