@@ -2,10 +2,13 @@
 //!
 //! A field marked `#[content(skip)]` is left out. That is for caches and for data derived from the other fields.
 
+#![deny(missing_docs)]
+
 use proc_macro::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Fields, parse_macro_input, parse_quote};
 
+/// Implements `kinora_base::Content` for a struct or an enum whose fields all implement it.
 #[proc_macro_derive(Content, attributes(content))]
 pub fn derive_content(input: TokenStream) -> TokenStream {
     let mut input = parse_macro_input!(input as DeriveInput);

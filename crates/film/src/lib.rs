@@ -3,6 +3,8 @@
 //! An [`Engine`] holds one scene and runs [`Job`]s on it. A job picks frames of a [`Timeline`] and names an
 //! [`Output`].
 
+#![deny(missing_docs)]
+
 mod disk;
 pub mod drawings;
 mod engine;

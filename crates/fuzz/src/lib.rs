@@ -1,5 +1,7 @@
 //! Seeded mutation tests: a fixed number of cases by default, or as many as fit in `KINORA_FUZZ_SECONDS`.
 
+#![deny(missing_docs)]
+
 pub use fastrand::Rng;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};

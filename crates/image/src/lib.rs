@@ -3,6 +3,8 @@
 //! A [`Decoded`] image keeps the numbers of its file, and the indices of a palette, because scenes read those as
 //! heights and as choices of material. It also says what the numbers mean: their transfer curve and their alpha.
 
+#![deny(missing_docs)]
+
 mod bmp;
 mod common;
 mod decoded;

@@ -30,6 +30,8 @@
 //! Each step is a crate that can be used alone: [`lang`] turns text into a [`scene`], [`render`] turns that into
 //! pixels, and [`film`] does so over time. The [`allocator`] is the program's, and can halve a film's time.
 
+#![deny(missing_docs)]
+
 pub mod allocator;
 
 pub use kinora_base as base;

@@ -1,8 +1,8 @@
-//! Cutting a film into runs of neighbouring frames that take equally long.
+//! Cuts a film into runs of neighbouring frames that take equally long.
 
 use std::ops::Range;
 
-/// A frame's cost, on straight lines between samples that are sorted by frame.
+/// Returns a frame's cost, on straight lines between samples that are sorted by frame.
 pub fn interpolate(samples: &[(u32, f64)], number: u32) -> f64 {
     let after = samples.partition_point(|&(sampled, _)| sampled < number);
     match (samples[..after].last(), samples.get(after)) {
@@ -12,7 +12,7 @@ pub fn interpolate(samples: &[(u32, f64)], number: u32) -> f64 {
     }
 }
 
-/// `count` runs, or one for each cost if there are fewer. None is empty.
+/// Returns `count` runs of about equal cost, or one for each cost if there are fewer. No run is empty.
 pub fn runs(costs: &[f64], count: usize) -> Vec<Range<usize>> {
     // Frames too quick to time still count.
     let costs: Vec<f64> = costs.iter().map(|cost| cost.max(1e-6)).collect();

@@ -1,23 +1,24 @@
-//! The last step: parts into frames, and frames into a movie.
+//! The last step of a farm job turns parts into frames, and frames into a movie.
 
 use super::parts::Parts;
-use super::{Plan, Unit, Yard, strip};
+use super::{JobFolder, Plan, WorkUnit, strip};
 use crate::engine::{Destinations, Encoders, Load, SideKeys, Writer};
 use crate::{Encoder, Engine, Error, Event, Freshness, Job, Result, refuse, units};
 use kinora_base::Cancel;
 use kinora_render::Options;
 
-/// Checks every frame itself, whatever the scheduler believes. Whole frames are delivered even if others are missing.
+/// Makes the job's outputs. It checks every frame itself, whatever the scheduler believes, and delivers the intact ones
+/// even if others are missing.
 pub fn gather(
     job: &Job,
     engine: &Engine,
     plan: &Plan,
-    yard: &Yard,
+    job_folder: &JobFolder,
     cancel: &Cancel,
     observe: &(dyn Fn(Event) + Sync),
 ) -> Result<()> {
     let options = &engine.options;
-    let (parts, destinations, mut missing) = (Parts::list(yard), Destinations::open(job)?, Vec::new());
+    let (parts, destinations, mut missing) = (Parts::list(job_folder), Destinations::open(job)?, Vec::new());
     for frame in &plan.frames {
         cancel.check()?;
         if let Some(sides) = plan.sides.get(&frame.number) {
@@ -44,13 +45,13 @@ pub fn gather(
             true => "strips of the picture".into(),
             false => format!("{} ({})", units::count(missing.len(), "frame"), ranges(&missing)),
         };
-        let logs = yard.path(Yard::LOGS);
+        let logs = job_folder.path(JobFolder::LOGS);
         refuse!("{what} did not arrive\nsubmit the job again to render only those; {} may say why", logs.display());
     }
     let mut writer = Writer::new(job, &destinations, options, &engine.sound_of_movie(job)?, cancel)?;
     plan.frames.iter().try_for_each(|frame| writer.add(frame.number, frame.key, true, None, observe))?;
     writer.finish(observe)?;
-    yard.finish()
+    job_folder.finish()
 }
 
 /// Keeps the sides that workers have traced for a frame in a transition. If no worker was given the frame, since its
@@ -58,7 +59,7 @@ pub fn gather(
 fn gather_transition(
     job: &Job,
     options: &Options,
-    frame: &Unit,
+    frame: &WorkUnit,
     sides: SideKeys,
     parts: &Parts,
     destinations: &Destinations,
@@ -83,7 +84,7 @@ fn gather_transition(
         .try_for_each(|(destination, file)| destination.put(frame.number, frame.key, file))
 }
 
-/// "1-3, 7", cut short if long.
+/// Writes sorted numbers as in "1-3, 7", and cuts a long list short.
 fn ranges(numbers: &[u32]) -> String {
     const MAX_RUNS: usize = 8;
     let describe = |(index, run): (usize, &[u32])| match run {

@@ -1,4 +1,4 @@
-//! One job on many machines, whichever scheduler starts them.
+//! Runs one job on many machines, whichever scheduler starts them.
 //!
 //! The submitter evaluates every frame, packs the files that they read, and notes each frame's key in a [`Plan`].
 //! Workers render chunks of the plan from the pack, into parts that are named by key and carry a checksum. The last
@@ -14,7 +14,7 @@ mod work;
 
 pub use gather::gather;
 pub use pack::Shipment;
-pub use plan::{Order, Plan, Survey, Unit};
+pub use plan::{Invocation, Plan, WorkUnit, Workload};
 
 use crate::disk::{CacheFolder, folder_of, lock, write_unlinked};
 use crate::{Error, Result, refuse};
@@ -22,42 +22,51 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-/// The folder that holds all of one output's farm job.
+/// The folder that holds everything of one output's farm job: `.kinora/farm/NAME` beside the output.
 #[derive(Clone, Debug)]
-pub struct Yard {
-    pub folder: PathBuf,
+pub struct JobFolder {
+    /// The absolute path of the folder.
+    pub root: PathBuf,
 }
 
-impl Yard {
+impl JobFolder {
+    /// The name of the file that holds the [`Plan`].
     pub const PLAN: &str = "plan.json";
+    /// The name of the folder that holds the scene and all that it reads.
     pub const PACK: &str = "scene";
-    /// Has a folder for each chunk.
+    /// The name of the folder for workers' results, which has a folder for each chunk.
     pub const PARTS: &str = "parts";
+    /// The name of the copy of kinora that workers run.
     pub const PROGRAM: &str = "kinora";
+    /// The name of the folder for workers' messages.
     pub const LOGS: &str = "logs";
-    /// The folder in `.kinora` that holds all yards.
-    const HOME: &str = "farm";
+    /// The name of the folder in `.kinora` that holds all job folders.
+    const PARENT: &str = "farm";
+    /// The name of the empty file that marks a job whose outputs are made.
     const FINISHED: &str = "finished";
 
+    /// Returns the job folder at this path, which need not exist.
     pub fn at(folder: &Path) -> Result<Self> {
-        Ok(Self { folder: path::absolute(folder).map_err(Error::reading(folder))? })
+        Ok(Self { root: path::absolute(folder).map_err(Error::reading(folder))? })
     }
 
+    /// Returns the job folder that belongs to an output.
     pub fn of_output(output: &Path) -> Result<Self> {
-        Self::at(&CacheFolder::of(output).path().join(Self::HOME).join(output.file_name().unwrap_or_default()))
+        Self::at(&CacheFolder::of(output).path().join(Self::PARENT).join(output.file_name().unwrap_or_default()))
     }
 
-    /// Those of all outputs in a folder.
+    /// Lists the job folders of all outputs in a folder, sorted by path.
     pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        let homes = CacheFolder::all_in(folder).filter(|cache| !cache.is_symlink()).map(|it| it.join(Self::HOME));
-        let yards = homes.filter(|home| !home.is_symlink()).flat_map(|home| entries(&home));
-        let mut folders: Vec<_> = yards.filter(|yard| !yard.is_symlink() && yard.join(Self::PLAN).exists()).collect();
+        let parents = CacheFolder::all_in(folder).filter(|cache| !cache.is_symlink()).map(|it| it.join(Self::PARENT));
+        let all = parents.filter(|parent| !parent.is_symlink()).flat_map(|parent| entries(&parent));
+        let mut folders: Vec<_> = all.filter(|root| !root.is_symlink() && root.join(Self::PLAN).exists()).collect();
         folders.sort();
         folders.iter().map(|folder| Self::at(folder)).collect()
     }
 
+    /// Returns the path of a file or folder in the job folder.
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+        self.root.join(name)
     }
 
     /// Returns the path of a file that another machine may have made, if it is there. NFS remembers for up to a minute
@@ -67,6 +76,7 @@ impl Yard {
         entries(folder_of(&path)).find(|entry| *entry == path)
     }
 
+    /// Replaces a text file in one step, so that no other machine reads half of it.
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
         let (path, scratch) = (self.path(name), self.path(name).with_added_extension("new"));
         write_unlinked(&scratch, text.as_bytes())
@@ -86,26 +96,28 @@ impl Yard {
     }
 
     /// Keeps other submitters out for as long as the file is open.
-    pub fn hold(&self) -> Result<File> {
-        remove_links(&self.folder).map_err(Error::writing(&self.folder))?;
-        let open = |()| lock::open(&self.lock());
-        let lock = fs::create_dir_all(&self.folder).and_then(open).map_err(Error::writing(&self.folder))?;
+    pub fn lock(&self) -> Result<File> {
+        remove_links(&self.root).map_err(Error::writing(&self.root))?;
+        let open = |()| lock::open(&self.lock_path());
+        let lock = fs::create_dir_all(&self.root).and_then(open).map_err(Error::writing(&self.root))?;
         if !lock::take(&lock) {
             refuse!("a farm job for this output is still running\nsee `kinora farm status` and `kinora farm cancel`");
         }
         Ok(lock)
     }
 
-    pub fn is_held(&self) -> bool {
-        lock::is_held(&self.lock())
+    /// Says whether a submitter holds the [lock](Self::lock).
+    pub fn is_locked(&self) -> bool {
+        lock::is_held(&self.lock_path())
     }
 
-    /// It lies with the locks of renders, so that `kinora clean` minds it too.
-    fn lock(&self) -> PathBuf {
-        let name = self.folder.file_name().unwrap_or_default();
-        folder_of(folder_of(&self.folder)).join(name).with_added_extension("farm.lock")
+    /// The lock lies with those of renders, so that `kinora clean` minds it too.
+    fn lock_path(&self) -> PathBuf {
+        let name = self.root.file_name().unwrap_or_default();
+        folder_of(folder_of(&self.root)).join(name).with_added_extension("farm.lock")
     }
 
+    /// Says whether the job's outputs have been made.
     pub fn is_finished(&self) -> bool {
         self.find(Self::FINISHED).is_some()
     }

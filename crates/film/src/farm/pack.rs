@@ -1,4 +1,4 @@
-//! A folder that holds a scene and every file that any of its frames reads.
+//! Makes a pack: a folder that holds a scene and every file that any of its frames reads.
 
 use super::entries;
 use crate::disk::{digest_file, folder_of};
@@ -30,7 +30,7 @@ impl Shipment {
         Self { files, outside: real.filter(|path| !own.as_ref().is_ok_and(|own| path.starts_with(own))).collect() }
     }
 
-    /// A sentence for each file from outside the scene's folder, so that nobody passes one on unawares.
+    /// Returns a sentence for each file from outside the scene's folder, so that nobody passes one on unawares.
     pub fn notices(&self) -> impl Iterator<Item = String> {
         self.outside.iter().map(|path| format!("took {} from outside the scene's folder", path.display()))
     }
@@ -75,15 +75,15 @@ impl Engine {
                 .and_then(|mut copy| io::copy(&mut original, &mut copy))
                 .map_err(Error::writing(&copy))?;
         }
-        let stand_ins: BTreeSet<_> =
+        let placeholders: BTreeSet<_> =
             found.iter().map(|(place, ..)| place).filter(|place| !files.contains_key(*place)).collect();
-        for path in stand_ins.iter().map(|place| folder.join(place)) {
+        for path in placeholders.iter().map(|place| folder.join(place)) {
             File::options().create(true).append(true).open(&path).map_err(Error::writing(&path))?;
         }
         fs::write(folder.join(PACK_MARK), NOTE).map_err(Error::writing(folder))?;
         Ok(Shipment::new(
             self,
-            files.len() + stand_ins.len(),
+            files.len() + placeholders.len(),
             files.into_values().filter(|path| **path != scene).cloned(),
         ))
     }

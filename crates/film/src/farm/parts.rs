@@ -1,6 +1,6 @@
-//! What workers have delivered, in any chunk of any submission.
+//! Finds what workers have delivered, in any chunk of any submission.
 
-use super::{Plan, Unit, Yard, entries, strip};
+use super::{JobFolder, Plan, WorkUnit, entries, strip};
 use crate::disk::{stamp, stored_key, stored_name};
 use crate::{Format, Freshness, Output};
 use kinora_base::Digest;
@@ -10,13 +10,14 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
-/// By name. A chunk that was cut off can leave a second, damaged copy.
+/// The paths of the delivered files, by file name. A chunk that was cut off can leave a second, damaged copy.
 pub struct Parts(HashMap<OsString, Vec<PathBuf>>);
 
 impl Parts {
-    pub fn list(yard: &Yard) -> Self {
+    /// Lists the files of every chunk.
+    pub fn list(job_folder: &JobFolder) -> Self {
         let mut parts = HashMap::<_, Vec<_>>::new();
-        for path in entries(&yard.path(Yard::PARTS)).flat_map(|chunk| entries(&chunk)) {
+        for path in entries(&job_folder.path(JobFolder::PARTS)).flat_map(|chunk| entries(&chunk)) {
             parts.entry(path.file_name().unwrap_or_default().into()).or_default().push(path);
         }
         Self(parts)
@@ -26,18 +27,21 @@ impl Parts {
         self.0.get(&OsString::from(name)).into_iter().flatten().filter_map(|path| fs::read(path).ok())
     }
 
-    /// The image file of a frame, if a whole one is here.
+    /// Returns the image file of a frame, if an intact one has arrived.
     pub fn image(&self, frame: Digest, format: &Format) -> Option<Vec<u8>> {
         let key = stored_key(frame, format);
-        let is_whole = |file: &Vec<u8>| stamp::embedded_freshness(format.kind, key, file.clone()) == Freshness::Current;
-        stamp::extract(format.kind, &self.copies(stored_name(key)).find(is_whole)?).map(|(plain, _)| plain)
+        let is_intact =
+            |file: &Vec<u8>| stamp::embedded_freshness(format.kind, key, file.clone()) == Freshness::Current;
+        stamp::extract(format.kind, &self.copies(stored_name(key)).find(is_intact)?).map(|(plain, _)| plain)
     }
 
+    /// Returns the pixels of a band, if an intact one has arrived.
     pub fn band(&self, key: Digest) -> Option<Picture> {
         self.copies(strip::name(key)).find_map(|file| strip::decode(key, &file))
     }
 
-    pub fn has_whole(&self, unit: &Unit, is_band: bool, output: &Output) -> bool {
+    /// Says whether every file of a unit has arrived with the right checksum.
+    pub fn has_intact(&self, unit: &WorkUnit, is_band: bool, output: &Output) -> bool {
         match is_band {
             true => self.band(unit.key).is_some(),
             false => output.formats().all(|format| self.image(unit.key, format).is_some()),
@@ -46,12 +50,12 @@ impl Parts {
 }
 
 impl Plan {
-    /// How many units of each chunk have not arrived. It goes by names alone, so it is cheap enough to repeat.
-    pub fn awaited(&self, yard: &Yard, output: &Output) -> Vec<usize> {
-        let parts = Parts::list(yard);
+    /// Counts the units of each chunk that have not arrived. It goes by names alone, so it is cheap enough to repeat.
+    pub fn pending(&self, job_folder: &JobFolder, output: &Output) -> Vec<usize> {
+        let parts = Parts::list(job_folder);
         let name =
             |key| if self.is_in_strips { strip::name(key) } else { stored_name(stored_key(key, &output.format)) };
-        let is_awaited = |unit: &&Unit| !parts.0.contains_key(&OsString::from(name(unit.key)));
-        self.chunks.iter().map(|chunk| chunk.iter().filter(is_awaited).count()).collect()
+        let is_pending = |unit: &&WorkUnit| !parts.0.contains_key(&OsString::from(name(unit.key)));
+        self.chunks.iter().map(|chunk| chunk.iter().filter(is_pending).count()).collect()
     }
 }

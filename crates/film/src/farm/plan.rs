@@ -1,7 +1,7 @@
-//! What a farm job has to render, and who renders which part.
+//! Plans a farm job: what it has to render, and which chunk holds each frame.
 
 use super::parts::Parts;
-use super::{Yard, balance, strip};
+use super::{JobFolder, Shipment, balance, strip};
 use crate::disk::folder_of;
 use crate::engine::{BUILD_ID, Destinations, InputGuard, Load, SideKeys, Writer};
 use crate::{Engine, Error, Event, Freshness, Job, Output, Result, Soundtrack, refuse};
@@ -13,64 +13,79 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-const LONGEST_ESTIMATE: f64 = 20.0;
+/// The most time that a submission spends on sampling the cost of frames.
+const MAX_ESTIMATE_SECONDS: f64 = 20.0;
 
-/// A frame, or a band of a still.
+/// The smallest piece of work: a frame, or a band of a still.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit {
+pub struct WorkUnit {
+    /// The frame's number, or the band's top row.
     pub number: u32,
+    /// The digest of everything that decides its pixels.
     pub key: Digest,
 }
 
-/// How the job was asked for, from which each machine builds the same [`Job`].
+/// The submitter's command, from which each machine builds the same [`Job`].
 #[derive(Clone, Debug)]
-pub struct Order {
+pub struct Invocation {
+    /// The command line, starting with the program's name.
     pub arguments: Vec<String>,
+    /// The folder in which the command was given.
     pub working_folder: PathBuf,
+    /// The output, without a frame number.
     pub output: PathBuf,
 }
 
+/// What a farm job has to render, cut into chunks. Every machine reads it from the [`JobFolder`].
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub order: Order,
-    pub frames: Vec<Unit>,
+    /// The command that asked for the job.
+    pub invocation: Invocation,
+    /// All frames of the job, in order.
+    pub frames: Vec<WorkUnit>,
     /// The keys of the two sides of each frame that is mixed in a transition, by its number.
     pub sides: BTreeMap<u32, SideKeys>,
-    /// Only what was missing, and only one of equal frames.
-    pub chunks: Vec<Vec<Unit>>,
+    /// Each worker's task. Chunks hold only what was missing, and only one of several equal frames.
+    pub chunks: Vec<Vec<WorkUnit>>,
     /// Whether chunks hold bands of the only frame.
     pub is_in_strips: bool,
     /// Whether the scene writes files, so that a worker must evaluate all frames before its own.
     pub keeps_state: bool,
 }
 
-/// A job whose frames have all been evaluated.
-pub struct Survey {
-    frames: Vec<Unit>,
+/// What a job has left to render and what that will cost, known once all its frames are evaluated.
+pub struct Workload {
+    frames: Vec<WorkUnit>,
     sides: BTreeMap<u32, SideKeys>,
-    missing: Vec<Unit>,
-    /// For each of those, in seconds of one thread.
+    missing: Vec<WorkUnit>,
+    /// The cost of each missing unit, in seconds of one thread.
     costs: Vec<f64>,
     is_in_strips: bool,
     keeps_state: bool,
 }
 
-impl Survey {
-    /// What is missing would take so long on one thread.
+impl Workload {
+    /// Returns the seconds that one thread would take for what is missing.
     pub fn seconds(&self) -> f64 {
         self.costs.iter().sum()
     }
 
-    pub fn into_plan(self, order: Order, chunks: usize) -> Plan {
+    /// Cuts the work into at most so many chunks of equal cost.
+    pub fn into_plan(self, invocation: Invocation, chunks: usize) -> Plan {
         let Self { frames, sides, missing, costs, is_in_strips, keeps_state } = self;
         let chunks = balance::runs(&costs, chunks).into_iter().map(|run| missing[run].to_vec()).collect();
-        Plan { order, frames, sides, chunks, is_in_strips, keeps_state }
+        Plan { invocation, frames, sides, chunks, is_in_strips, keeps_state }
     }
 }
 
 impl Engine {
     /// Finds what is missing and what it will cost. Give the engine a [`dry_run`](kinora_lang::Setup::dry_run).
-    pub fn survey(&mut self, job: &Job, yard: &Yard, observe: &(dyn Fn(Event) + Sync)) -> Result<Survey> {
+    pub fn workload(
+        &mut self,
+        job: &Job,
+        job_folder: &JobFolder,
+        observe: &(dyn Fn(Event) + Sync),
+    ) -> Result<Workload> {
         // The pack needs the sounds of every shot, since the movie is made from it.
         self.source.soundtrack(job, &InputGuard::new(job, &self.source)?)?;
         let (frames, sides) = self.keys(job, observe)?;
@@ -80,7 +95,7 @@ impl Engine {
         let keeps_state = self.source.has_written();
         let mut missing = frames.clone();
         // Opening the destinations would make this folder, and without it nothing is current.
-        if job.output.reuse && folder_of(folder_of(&yard.folder)).exists() {
+        if job.output.reuse && folder_of(folder_of(&job_folder.root)).exists() {
             let destinations = Destinations::open(job)?;
             let can_be_mixed = |number| {
                 Load::<()>::of_kept_sides(job.timeline.blend(number, job.offset)?, *sides.get(&number)?, &destinations)
@@ -96,27 +111,27 @@ impl Engine {
         missing.retain(|frame| seen.insert(frame.key));
 
         // A transition is mixed from whole files, so its frame cannot travel as bands.
-        let is_plain = |frame: &Unit| job.timeline.blend(frame.number, job.offset).is_none();
+        let is_plain = |frame: &WorkUnit| job.timeline.blend(frame.number, job.offset).is_none();
         let is_in_strips = frames.len() == 1 && frames.iter().all(is_plain) && self.options.height > TILE;
         if is_in_strips {
-            let bands = |frame: &Unit| strip::bands(frame.key, &self.options, job.output.depth.is_some());
+            let bands = |frame: &WorkUnit| strip::bands(frame.key, &self.options, job.output.depth.is_some());
             missing = missing.iter().flat_map(bands).collect();
         }
         if job.output.reuse {
-            let parts = Parts::list(yard);
-            missing.retain(|unit| !parts.has_whole(unit, is_in_strips, &job.output));
+            let parts = Parts::list(job_folder);
+            missing.retain(|unit| !parts.has_intact(unit, is_in_strips, &job.output));
         }
 
         let mut samples = Vec::new();
         if !missing.is_empty() {
             self.source.restart();
-            samples = self.estimate(&as_shard(job), LONGEST_ESTIMATE)?.frames;
+            samples = self.estimate(&as_shard(job), MAX_ESTIMATE_SECONDS)?.frames;
             samples.sort_by_key(|&(number, _)| number);
         }
         let units_a_frame = if is_in_strips { self.options.height.div_ceil(TILE) } else { 1 };
         let scale = rayon::current_num_threads() as f64 / f64::from(units_a_frame);
         let costs = missing.iter().map(|unit| balance::interpolate(&samples, unit.number) * scale).collect();
-        Ok(Survey { frames, sides, missing, costs, is_in_strips, keeps_state })
+        Ok(Workload { frames, sides, missing, costs, is_in_strips, keeps_state })
     }
 
     /// Evaluates the job, and returns its frames with their keys, and the keys of the sides of those that are mixed.
@@ -124,7 +139,7 @@ impl Engine {
         &mut self,
         job: &Job,
         observe: &(dyn Fn(Event) + Sync),
-    ) -> Result<(Vec<Unit>, BTreeMap<u32, SideKeys>)> {
+    ) -> Result<(Vec<WorkUnit>, BTreeMap<u32, SideKeys>)> {
         let found = Mutex::new((Vec::new(), BTreeMap::new()));
         self.run_chosen(
             &Job { stops_at_edit: true, ..as_shard(job) },
@@ -132,7 +147,7 @@ impl Engine {
             observe,
             &|number, key, load| {
                 let (frames, sides) = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
-                frames.push(Unit { number, key });
+                frames.push(WorkUnit { number, key });
                 if load.blend.is_some() {
                     sides.insert(number, load.side_keys());
                 }
@@ -144,7 +159,7 @@ impl Engine {
         Ok(found.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// The sounds that go into the job's movie.
+    /// Returns the sounds that go into the job's movie.
     pub(super) fn sound_of_movie(&self, job: &Job) -> Result<Soundtrack> {
         match job.output.has_sound_track() {
             true => self.soundtrack(&job.timeline, |_| {}),
@@ -152,8 +167,8 @@ impl Engine {
         }
     }
 
-    /// Fills the yard for a plan of this engine's, after checking that its outputs can be made.
-    pub fn lay_out(&self, plan: &Plan, job: &Job, yard: &Yard) -> Result<()> {
+    /// Writes the pack and the plan that this engine made, after checking that the outputs can be made.
+    pub fn write_job_folder(&self, plan: &Plan, job: &Job, job_folder: &JobFolder) -> Result<Shipment> {
         Writer::new(
             job,
             &Destinations::open(job)?,
@@ -161,16 +176,20 @@ impl Engine {
             &self.sound_of_movie(job)?,
             &self.source.setup.cancel,
         )?;
-        [Yard::FINISHED, Yard::PLAN, Yard::PACK, Yard::LOGS].iter().try_for_each(|name| yard.remove(name))?;
+        [JobFolder::FINISHED, JobFolder::PLAN, JobFolder::PACK, JobFolder::LOGS]
+            .iter()
+            .try_for_each(|name| job_folder.remove(name))?;
         if !job.output.reuse {
-            yard.remove(Yard::PARTS)?;
+            job_folder.remove(JobFolder::PARTS)?;
         }
-        self.pack_found(&yard.path(Yard::PACK))?;
-        fs::create_dir_all(yard.path(Yard::LOGS)).map_err(Error::writing(&yard.folder))?;
-        plan.save(yard)
+        let shipment = self.pack_found(&job_folder.path(JobFolder::PACK))?;
+        fs::create_dir_all(job_folder.path(JobFolder::LOGS)).map_err(Error::writing(&job_folder.root))?;
+        plan.save(job_folder)?;
+        Ok(shipment)
     }
 }
 
+/// Returns the same job, but for writing its frames alone and no movie.
 pub(super) fn as_shard(job: &Job) -> Job {
     Job { output: Output { is_shard: true, ..job.output.clone() }, ..job.clone() }
 }
@@ -180,9 +199,9 @@ fn version() -> String {
 }
 
 impl Plan {
-    fn save(&self, yard: &Yard) -> Result<()> {
-        let list = |units: &Vec<Unit>| Value::from_iter(units.iter().map(|unit| json!([unit.number, unit.key.0])));
-        let Order { arguments, working_folder, output } = &self.order;
+    fn save(&self, job_folder: &JobFolder) -> Result<()> {
+        let list = |units: &Vec<WorkUnit>| Value::from_iter(units.iter().map(|unit| json!([unit.number, unit.key.0])));
+        let Invocation { arguments, working_folder, output } = &self.invocation;
         let (Some(working_folder), Some(output)) = (working_folder.to_str(), output.to_str()) else {
             refuse!("a farm needs paths that are UTF-8 text, which {} is not", working_folder.join(output).display());
         };
@@ -197,36 +216,37 @@ impl Plan {
             "is_in_strips": self.is_in_strips,
             "keeps_state": self.keeps_state,
         });
-        yard.write(Yard::PLAN, &plan.to_string())
+        job_folder.write(JobFolder::PLAN, &plan.to_string())
     }
 
-    /// For looking at a job, which any version may.
-    pub fn read(yard: &Yard) -> Result<Self> {
-        Self::parse(Self::json(yard)?, yard)
+    /// Reads a plan in order to look at the job, which any version of kinora may do.
+    pub fn read(job_folder: &JobFolder) -> Result<Self> {
+        Self::parse(Self::json(job_folder)?, job_folder)
     }
 
-    /// For working on a job, which only the version that planned it may.
-    pub fn accept(yard: &Yard) -> Result<Self> {
-        let plan = Self::json(yard)?;
+    /// Reads a plan in order to work on the job, which only the version that planned it may do.
+    pub fn read_for_work(job_folder: &JobFolder) -> Result<Self> {
+        let plan = Self::json(job_folder)?;
         if plan["version"] != version() {
             let planner = plan["version"].as_str().unwrap_or("unknown");
             refuse!("this is kinora {}, but the job was planned by version {planner}", version());
         }
-        Self::parse(plan, yard)
+        Self::parse(plan, job_folder)
     }
 
-    fn json(yard: &Yard) -> Result<Value> {
-        let path = yard.path(Yard::PLAN);
+    fn json(job_folder: &JobFolder) -> Result<Value> {
+        let path = job_folder.path(JobFolder::PLAN);
         fs::read(&path).and_then(|text| Ok(serde_json::from_slice(&text)?)).map_err(Error::reading(&path))
     }
 
-    fn parse(plan: Value, yard: &Yard) -> Result<Self> {
-        let units = |list: Vec<_>| list.into_iter().map(|(number, key)| Unit { number, key: Digest(key) }).collect();
+    fn parse(plan: Value, job_folder: &JobFolder) -> Result<Self> {
+        let units =
+            |list: Vec<_>| list.into_iter().map(|(number, key)| WorkUnit { number, key: Digest(key) }).collect();
         let sides = |(number, keys): (u32, [Option<_>; 2])| (number, keys.map(|key| key.map(Digest)));
         let field = |name: &str| plan[name].clone();
         let parse = || {
             Ok(Self {
-                order: Order {
+                invocation: Invocation {
                     arguments: from_value(field("arguments"))?,
                     working_folder: from_value(field("working_folder"))?,
                     output: from_value(field("output"))?,
@@ -238,6 +258,6 @@ impl Plan {
                 keeps_state: from_value(field("keeps_state"))?,
             })
         };
-        parse().map_err(Error::reading(&yard.path(Yard::PLAN)))
+        parse().map_err(Error::reading(&job_folder.path(JobFolder::PLAN)))
     }
 }

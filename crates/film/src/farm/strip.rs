@@ -1,27 +1,29 @@
 //! A still travels as bands, one row of tiles each, with the renderer's own numbers. So it is encoded only once, and
 //! bands fit together however the strips were cut.
 
-use super::Unit;
+use super::WorkUnit;
 use kinora_base::{Content, Digest, Gamma};
 use kinora_render::{Options, Picture, TILE};
 
-/// Each is numbered by its top row.
-pub fn bands(frame: Digest, options: &Options, has_depth: bool) -> impl Iterator<Item = Unit> + use<> {
+/// Lists the bands of a frame, each numbered by its top row.
+pub fn bands(frame: Digest, options: &Options, has_depth: bool) -> impl Iterator<Item = WorkUnit> + use<> {
     (0..options.height)
         .step_by(TILE as usize)
-        .map(move |top| Unit { number: top, key: (frame, top, has_depth).digest() })
+        .map(move |top| WorkUnit { number: top, key: (frame, top, has_depth).digest() })
 }
 
+/// Returns the name of a band's file.
 pub fn name(key: Digest) -> String {
     format!("{key}.band")
 }
 
-fn seal(key: Digest, body: &[u8]) -> String {
+fn checksum(key: Digest, body: &[u8]) -> String {
     (key, Digest::of_bytes(body)).digest().to_string()
 }
 
-/// Little-endian words: width, height, the kind of gamma and its power, pixels and any depths. Then a checksum.
-pub fn encode(band: &Unit, picture: &Picture) -> Vec<u8> {
+/// Makes a band's file. It holds little-endian words: the width, the height, the kind of gamma and its power, the
+/// pixels and any depths. A checksum follows them.
+pub fn encode(band: &WorkUnit, picture: &Picture) -> Vec<u8> {
     let (width, height) = (picture.width, TILE.min(picture.height - band.number));
     let span = band.number as usize * width as usize..(band.number + height) as usize * width as usize;
     let gamma = match picture.gamma {
@@ -35,12 +37,13 @@ pub fn encode(band: &Unit, picture: &Picture) -> Vec<u8> {
     let depths = picture.depth.iter().flat_map(|depth| &depth[span.clone()]);
     let values = picture.pixels[span.clone()].as_flattened().iter().chain(depths).map(|value| value.to_bits());
     let mut file: Vec<u8> = [width, height].into_iter().chain(gamma).chain(values).flat_map(u32::to_le_bytes).collect();
-    file.extend(seal(band.key, &file).bytes());
+    file.extend(checksum(band.key, &file).bytes());
     file
 }
 
+/// Reads a band's file, unless it is damaged or belongs to another key.
 pub fn decode(key: Digest, file: &[u8]) -> Option<Picture> {
-    let (body, _) = file.split_last_chunk::<32>().filter(|(body, sum)| seal(key, body).as_bytes() == *sum)?;
+    let (body, _) = file.split_last_chunk::<32>().filter(|(body, sum)| checksum(key, body).as_bytes() == *sum)?;
     let words: Vec<u32> = body.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (&[width, height, kind, power], values) = words.split_first_chunk()?;
     let gammas = [
@@ -61,7 +64,7 @@ pub fn decode(key: Digest, file: &[u8]) -> Option<Picture> {
     })
 }
 
-/// Stacks bands from the top. `None` if one is missing.
+/// Stacks bands from the top, and returns `None` if one is missing.
 pub fn join(mut bands: impl Iterator<Item = Option<Picture>>) -> Option<Picture> {
     let first = bands.next()??;
     bands.try_fold(first, |mut picture, band| {

@@ -1,7 +1,7 @@
-//! A worker's share: one chunk, from the pack into parts.
+//! A worker renders one chunk, from the pack into parts.
 
 use super::plan::as_shard;
-use super::{Plan, Unit, Yard, strip};
+use super::{JobFolder, Plan, WorkUnit, strip};
 use crate::disk::OutputLock;
 use crate::engine::{Destinations, expose};
 use crate::{Engine, Error, Event, Job, Result, Summary, refuse};
@@ -17,14 +17,14 @@ impl Engine {
         &mut self,
         job: &Job,
         plan: &Plan,
-        yard: &Yard,
+        job_folder: &JobFolder,
         chunk: usize,
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Summary> {
         let Some(units) = plan.chunks.get(chunk) else {
             refuse!("there is no chunk {chunk}: the job has {}, counting from 0", plan.chunks.len());
         };
-        let folder = yard.path(Yard::PARTS).join(chunk.to_string());
+        let folder = job_folder.path(JobFolder::PARTS).join(chunk.to_string());
         fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
         let mut job = Job { catch_up: plan.keeps_state, ..as_shard(job) };
         job.output.reuse = true;
@@ -42,7 +42,7 @@ impl Engine {
         &mut self,
         job: &Job,
         plan: &Plan,
-        bands: &[Unit],
+        bands: &[WorkUnit],
         folder: &Path,
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Summary> {
@@ -60,7 +60,7 @@ impl Engine {
             let options = Options { region: Some(region), depth: job.output.depth.is_some(), ..self.options.clone() };
             let renderer = &mut self.renderer;
             if let Some(picture) = rayon::scope(|_| expose(renderer, &scenes, &options, &watch))? {
-                let put = |band: &Unit| {
+                let put = |band: &WorkUnit| {
                     output_lock.write(&folder.join(strip::name(band.key)), &strip::encode(band, &picture))
                 };
                 run.iter().try_for_each(put)?;
@@ -69,14 +69,15 @@ impl Engine {
         Ok(Summary { rendered: 1, ..Summary::default() })
     }
 
-    /// Evaluates the first frame as a worker would, so that a job that all would refuse is never submitted.
-    pub fn try_out(&mut self, job: &Job, plan: &Plan) -> Result<()> {
+    /// Evaluates the first frame as a worker would, so that a job that every worker would refuse is not submitted.
+    pub fn verify_first_frame(&mut self, job: &Job, plan: &Plan) -> Result<()> {
         let job = Job { frames: job.frames.iter().copied().take(1).collect(), ..job.clone() };
         self.keys(&job, &|_| {})?.0.iter().try_for_each(|frame| plan.verify(frame.number, frame.key))
     }
 }
 
 impl Plan {
+    /// Refuses a frame whose key is not the one in the plan.
     fn verify(&self, number: u32, key: Digest) -> Result<()> {
         let planned = self.frames.binary_search_by_key(&number, |frame| frame.number).map(|at| self.frames[at].key);
         if planned != Ok(key) {

@@ -4,7 +4,7 @@ use crate::desk::{Desk, FADE, KINORA, Outcome, assert_says};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-const YARD: &str = "out/.kinora/farm/f.png";
+const JOB_FOLDER: &str = "out/.kinora/farm/f.png";
 const SUBMIT: &str = "farm slurm a.pov --size 8x8 -o out/f.png --chunks 2";
 const FRAMES: [&str; 4] = ["out/f000001.png", "out/f000002.png", "out/f000003.png", "out/f000004.png"];
 
@@ -77,15 +77,15 @@ fn a_dry_run_keeps_within_the_array_size_and_writes_nothing() {
 fn the_last_job_submits_unfinished_chunks_again_while_that_brings_frames() {
     let desk = Desk::with(&[("a.pov", FADE)]);
     submit(&desk, &SUBMIT.replace("chunks 2", "chunks 4")).success();
-    let finish_after = |chunk: usize, awaited: usize| {
-        desk.succeed(&format!("farm work {YARD} {chunk}"));
+    let finish_after = |chunk: usize, pending: usize| {
+        desk.succeed(&format!("farm work {JOB_FOLDER} {chunk}"));
         desk.write("bin/jobs", "");
-        submit(&desk, &format!("farm finish {YARD} --after=7 --awaited={awaited}"))
+        submit(&desk, &format!("farm finish {JOB_FOLDER} --after=7 --pending={pending}"))
     };
     // Job 5 was an earlier submission under the same name.
     desk.write("bin/ended", "5 CANCELLED\n7 FAILED\n");
     assert_says(&finish_after(1, 4).success().stderr, "3 unfinished chunks submitted again");
-    let last_job = "afterany:7:7 finish.sh --after=7,7 --awaited=3\n";
+    let last_job = "afterany:7:7 finish.sh --after=7,7 --pending=3\n";
     for expected in ["--array=0-0,2-2 chunk.sh 0\n", "--array=0-0 chunk.sh 3\n", last_job] {
         assert_says(&desk.text("bin/jobs"), expected);
     }
@@ -109,7 +109,7 @@ fn a_job_in_a_hidden_partition_of_another_cluster_is_seen_kept_and_cancelled() {
     assert!(desk.text("bin/jobs").starts_with(" --name=kinora-") && desk.text("bin/jobs").ends_with("=lab\n"));
     desk.write("bin/queued", "");
     submit(&desk, "clean out").success();
-    assert!(!desk.path(YARD).exists());
+    assert!(!desk.path(JOB_FOLDER).exists());
 }
 
 #[test]
@@ -137,8 +137,8 @@ fn waiting_outlasts_a_disk_that_shows_the_finished_job_late() {
         while !is_submitted() && !waiting.is_finished() {
             std::thread::sleep(std::time::Duration::from_millis(20));
         }
-        (0..2).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
-        desk.succeed(&format!("farm finish {YARD}"));
+        (0..2).for_each(|chunk| drop(desk.succeed(&format!("farm work {JOB_FOLDER} {chunk}"))));
+        desk.succeed(&format!("farm finish {JOB_FOLDER}"));
         assert_says(&waiting.join().unwrap().success().stderr, "finished, 4 frames checked");
     });
     desk.write("bin/ended", "7 COMPLETED\n8 TIMEOUT\n");
@@ -166,13 +166,13 @@ fn a_dropped_login_is_tried_again_and_a_dead_host_is_not() {
 fn only_missing_and_damaged_frames_are_submitted_again() {
     let desk = Desk::with(&[("a.pov", FADE)]);
     submit(&desk, &SUBMIT.replace("chunks 2", "chunks 4")).success();
-    (0..3).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
-    let damaged = format!("{YARD}/parts/2/{}", desk.list(&format!("{YARD}/parts/2"))[0]);
+    (0..3).for_each(|chunk| drop(desk.succeed(&format!("farm work {JOB_FOLDER} {chunk}"))));
+    let damaged = format!("{JOB_FOLDER}/parts/2/{}", desk.list(&format!("{JOB_FOLDER}/parts/2"))[0]);
     desk.write(&damaged, &desk.read(&damaged)[..150]);
-    desk.fail(&format!("farm finish {YARD}"), "2 frames (3-4) did not arrive");
+    desk.fail(&format!("farm finish {JOB_FOLDER}"), "2 frames (3-4) did not arrive");
     assert_says(&submit(&desk, SUBMIT).success().stderr, "2 of 4 frames to render");
-    (0..2).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
-    desk.succeed(&format!("farm finish {YARD}"));
+    (0..2).for_each(|chunk| drop(desk.succeed(&format!("farm work {JOB_FOLDER} {chunk}"))));
+    desk.succeed(&format!("farm finish {JOB_FOLDER}"));
     assert_eq!(desk.greys(&FRAMES), [0, 85, 170, 255]);
     assert_eq!(submit(&desk, "farm status out --json").success().json()[0]["state"], "finished");
     assert_says(&desk.succeed("render a.pov --size 8x8 -o out/f.png"), "4 reused");
@@ -182,19 +182,19 @@ fn only_missing_and_damaged_frames_are_submitted_again() {
 fn a_worker_with_other_inputs_or_another_version_is_refused() {
     let desk = Desk::with(&[("a.pov", FADE)]);
     submit(&desk, SUBMIT).success();
-    desk.write(&format!("{YARD}/scene/a.pov"), FADE.replace("clock", "0.5"));
-    desk.fail(&format!("farm work {YARD} 0"), "frame 1 is not the one that was planned");
-    let plan = format!("{YARD}/plan.json");
+    desk.write(&format!("{JOB_FOLDER}/scene/a.pov"), FADE.replace("clock", "0.5"));
+    desk.fail(&format!("farm work {JOB_FOLDER} 0"), "frame 1 is not the one that was planned");
+    let plan = format!("{JOB_FOLDER}/plan.json");
     desk.write(&plan, desk.text(&plan).replace("\"version\":\"", "\"version\":\"9"));
-    desk.fail(&format!("farm work {YARD} 0"), "planned by version 9");
+    desk.fail(&format!("farm work {JOB_FOLDER} 0"), "planned by version 9");
 }
 
 #[test]
 fn state_that_starts_late_reaches_every_chunk_and_shard() {
     let desk = Desk::with(&[("a.pov", LATE_STATE)]);
     submit(&desk, SUBMIT).success();
-    [1, 0].iter().for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
-    desk.succeed(&format!("farm finish {YARD}"));
+    [1, 0].iter().for_each(|chunk| drop(desk.succeed(&format!("farm work {JOB_FOLDER} {chunk}"))));
+    desk.succeed(&format!("farm finish {JOB_FOLDER}"));
     assert_eq!(desk.greys(&FRAMES), [0, 0, 51, 102]);
     desk.succeed("render a.pov --size 8x8 -o last.png --shard 4/4");
     assert_eq!(desk.greys(&["last000004.png"]), [102]);
@@ -230,8 +230,8 @@ fn a_farm_mixes_transitions_and_sends_out_only_new_frames() {
     {
         desk.write("a.pov", scene);
         assert_says(&submit(&desk, SUBMIT).success().stderr, work);
-        (0..chunks).for_each(|chunk| drop(desk.succeed(&format!("farm work {YARD} {chunk}"))));
-        submit(&desk, &format!("farm finish {YARD}")).success();
+        (0..chunks).for_each(|chunk| drop(desk.succeed(&format!("farm work {JOB_FOLDER} {chunk}"))));
+        submit(&desk, &format!("farm finish {JOB_FOLDER}")).success();
         desk.succeed(&format!("render a.pov --size 8x8 -o cold{step}/f.png"));
         assert!(desk.frames("out") == desk.frames(&format!("cold{step}")), "{step}");
     }
@@ -248,4 +248,14 @@ fn a_farm_mixes_the_packed_sounds_of_every_shot() {
     desk.succeed("farm work .kinora/farm/a.mov 0");
     desk.succeed("farm finish .kinora/farm/a.mov");
     assert_eq!(clicks(&heard(&desk, "a.mov")), [(9600, 10_000)]);
+}
+
+#[test]
+fn a_submission_names_the_files_that_it_takes_from_outside_the_scenes_folder() {
+    let scene = "#include \"../far.inc\"\n#include \"near.inc\"\nbackground { rgb Far * Near }";
+    let desk =
+        Desk::with(&[("s/a.pov", scene), ("s/near.inc", "#declare Near = 1;"), ("far.inc", "#declare Far = 1;")]);
+    let said = submit(&desk, "farm slurm s/a.pov --size 8x8 -o out/f.png").success().stderr;
+    assert_says(&said, "far.inc from outside the scene's folder");
+    assert!(!said.contains("near.inc"), "{said}");
 }

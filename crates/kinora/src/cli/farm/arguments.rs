@@ -23,7 +23,7 @@ pub enum Farm {
     /// Render one chunk of a planned job, or without one, only see whether this kinora may
     #[command(hide = true)]
     Work {
-        yard: PathBuf,
+        job_folder: PathBuf,
         chunk: Option<usize>,
         #[arg(long)]
         threads: Option<u16>,
@@ -31,7 +31,7 @@ pub enum Farm {
     /// Check the frames of a planned job and make its outputs
     #[command(hide = true)]
     Finish {
-        yard: PathBuf,
+        job_folder: PathBuf,
         #[arg(long)]
         threads: Option<u16>,
         #[command(flatten)]
@@ -47,7 +47,7 @@ pub struct Round {
     pub after: Vec<u64>,
     /// How many frames they were to render
     #[arg(long, default_value_t = 0)]
-    pub awaited: usize,
+    pub pending: usize,
 }
 
 #[derive(Args)]

@@ -1,4 +1,4 @@
-//! `kinora farm` and `kinora pack`: what is the same for every scheduler.
+//! Runs `kinora pack`, and the steps of `kinora farm` that are the same for every scheduler.
 
 mod arguments;
 mod shell;
@@ -15,7 +15,7 @@ use super::{INTERRUPTED, signals};
 use arguments::{Round, Submission};
 use clap::Parser;
 use kinora_base::Cancel;
-use kinora_film::farm::{Order, Plan, Yard, gather};
+use kinora_film::farm::{Invocation, JobFolder, Plan, gather};
 use kinora_film::{Engine, Error, Job, Result, Target, refuse, start_threads, units};
 use kinora_lang::Setup;
 use std::path::{Path, PathBuf};
@@ -31,8 +31,8 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
         Farm::Ssh(arguments) => ssh::run(arguments, console),
         Farm::Status { json, jobs } => status::report(jobs, *json),
         Farm::Cancel(jobs) => status::cancel(jobs, console),
-        Farm::Work { yard, chunk, threads } => work(&Yard::at(yard)?, *chunk, *threads, console),
-        Farm::Finish { yard, threads, round } => finish(&Yard::at(yard)?, *threads, round, console),
+        Farm::Work { job_folder, chunk, threads } => work(&JobFolder::at(job_folder)?, *chunk, *threads, console),
+        Farm::Finish { job_folder, threads, round } => finish(&JobFolder::at(job_folder)?, *threads, round, console),
     }
 }
 
@@ -59,19 +59,20 @@ fn refuse_ini(scene: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A job on the submitter's machine.
-struct Draft<'a> {
+/// Plans a job on the user's machine, and prepares its folder for the workers.
+struct Submitter<'a> {
     submission: &'a Submission,
     console: &'a Arc<Console>,
     setup: Setup,
     engine: Engine,
     job: Job,
     output: PathBuf,
-    yard: Yard,
-    _held: Option<fs::File>,
+    job_folder: JobFolder,
+    /// Keeps other submitters out. A dry run takes no lock.
+    lock: Option<fs::File>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Submitter<'a> {
     fn new(submission: &'a Submission, console: &'a Arc<Console>) -> Result<Self> {
         let options = &submission.job;
         if options.deadline.is_some() || options.selection.shard.is_some() {
@@ -86,20 +87,21 @@ impl<'a> Draft<'a> {
             Target::Movie(movie) => movie.path.clone(),
             Target::Nowhere | Target::Stdout | Target::Stderr => refuse!("a farm needs an output file"),
         };
-        let yard = Yard::of_output(&output)?;
-        let _held = (!submission.dry_run)
-            .then(|| yard.hold().and_then(|held| yard.remove(CANCEL).map(|()| held)))
+        let job_folder = JobFolder::of_output(&output)?;
+        let lock = (!submission.dry_run)
+            .then(|| job_folder.lock().and_then(|lock| job_folder.remove(CANCEL).map(|()| lock)))
             .transpose()?;
-        if !submission.dry_run && !slurm::active_tasks(&yard)?.is_empty() {
+        if !submission.dry_run && !slurm::active_tasks(&job_folder)?.is_empty() {
             refuse!(
                 "Slurm is still at work on {}\nsee `kinora farm status` and `kinora farm cancel`",
                 output.display()
             );
         }
-        Ok(Self { submission, console, setup, engine, job, output, yard, _held })
+        Ok(Self { submission, console, setup, engine, job, output, job_folder, lock })
     }
 
-    /// `chunks` gives their number from the user's wish and the seconds of one thread that the work will take.
+    /// Plans the job and prints what it has to do. `chunks` gives their number, from the user's wish and the seconds of
+    /// one thread that the work will take.
     fn plan(&mut self, chunks: impl FnOnce(Option<usize>, f64) -> usize) -> Result<Plan> {
         let Ok(arguments) = env::args_os().map(|argument| argument.into_string()).collect() else {
             refuse!("a farm needs arguments that are UTF-8 text");
@@ -107,11 +109,11 @@ impl<'a> Draft<'a> {
         let working_folder = env::current_dir().map_err(Error::reading(".".as_ref()))?;
         let console = self.console;
         console.begin_progress(self.job.frames.len());
-        let survey = self.engine.survey(&self.job, &self.yard, &|event| console.observe(event))?;
+        let workload = self.engine.workload(&self.job, &self.job_folder, &|event| console.observe(event))?;
         console.end_progress();
-        let seconds = survey.seconds();
+        let seconds = workload.seconds();
         let chunks = chunks(self.submission.chunks.map(|count| count as usize), seconds);
-        let plan = survey.into_plan(Order { arguments, working_folder, output: self.output.clone() }, chunks);
+        let plan = workload.into_plan(Invocation { arguments, working_folder, output: self.output.clone() }, chunks);
 
         let (missing, all) = (plan.chunks.iter().map(Vec::len).sum(), plan.frames.len());
         let work = match plan.chunks.len() {
@@ -132,19 +134,20 @@ impl<'a> Draft<'a> {
         Ok(plan)
     }
 
-    /// Writes all that workers need.
-    fn lay_out(&self, plan: &Plan) -> Result<()> {
-        self.engine.lay_out(plan, &self.job, &self.yard)?;
+    /// Writes all that workers need, and checks that they will accept it.
+    fn write_job_folder(&self, plan: &Plan) -> Result<()> {
+        let shipment = self.engine.write_job_folder(plan, &self.job, &self.job_folder)?;
+        shipment.notices().for_each(|notice| self.console.say(Stream::Warning, &notice));
         let silent = Setup { sink: Arc::new(|_| {}), ..self.setup.clone() };
-        let (mut engine, job) = packed(&options_of(plan)?, silent, &self.yard)?;
-        engine.try_out(&job, plan)?;
-        if self.yard.path(CANCEL).exists() {
+        let (mut engine, job) = packed(&options_of(plan)?, silent, &self.job_folder)?;
+        engine.verify_first_frame(&job, plan)?;
+        if self.job_folder.path(CANCEL).exists() {
             return Err(Error::Cancelled);
         }
-        self.yard.remove(Yard::PROGRAM)?;
+        self.job_folder.remove(JobFolder::PROGRAM)?;
         if self.submission.program.is_none() {
             // The job then outlives an upgrade, and does not mind where kinora is installed.
-            let copy = self.yard.path(Yard::PROGRAM);
+            let copy = self.job_folder.path(JobFolder::PROGRAM);
             let link = |own: PathBuf| fs::hard_link(&own, &copy).or_else(|_| fs::copy(&own, &copy).map(drop));
             env::current_exe().and_then(fs::canonicalize).and_then(link).map_err(Error::writing(&copy))?;
         }
@@ -153,69 +156,77 @@ impl<'a> Draft<'a> {
 }
 
 fn command_of(plan: &Plan) -> Option<Farm> {
-    let Command::Task(task) = Program::try_parse_from(&plan.order.arguments).ok()?.command else { return None };
+    let Command::Task(task) = Program::try_parse_from(&plan.invocation.arguments).ok()?.command else { return None };
     if let Task::Farm(farm) = *task { Some(farm) } else { None }
 }
 
-/// The submitter's options, for the scene in the pack.
+/// Returns the submitter's options, changed to name the scene in the pack.
 fn options_of(plan: &Plan) -> Result<JobOptions> {
     let mut options = match command_of(plan) {
         Some(Farm::Slurm(arguments)) => arguments.submission.job,
         Some(Farm::Ssh(arguments)) => arguments.submission.job,
-        _ => refuse!("the plan of {} does not hold a farm command", plan.order.output.display()),
+        _ => refuse!("the plan of {} does not hold a farm command", plan.invocation.output.display()),
     };
     options.scene.scene = options.scene.scene.file_name().unwrap_or_default().into();
-    options.output.output = Some(plan.order.output.clone());
+    options.output.output = Some(plan.invocation.output.clone());
     Ok(options)
 }
 
-fn packed(options: &JobOptions, setup: Setup, yard: &Yard) -> Result<(Engine, Job)> {
-    let setup = Setup { working_folder: yard.path(Yard::PACK), dry_run: true, ..setup };
+/// Loads the scene from the pack, as every worker does.
+fn packed(options: &JobOptions, setup: Setup, job_folder: &JobFolder) -> Result<(Engine, Job)> {
+    let setup = Setup { working_folder: job_folder.path(JobFolder::PACK), dry_run: true, ..setup };
     let mut engine = options.engine(setup, false)?;
     let job = options.job(&mut engine)?;
     Ok((engine, job))
 }
 
-fn work(yard: &Yard, chunk: Option<usize>, threads: Option<u16>, console: &Arc<Console>) -> Result<()> {
-    let plan = Plan::accept(yard)?;
+fn work(job_folder: &JobFolder, chunk: Option<usize>, threads: Option<u16>, console: &Arc<Console>) -> Result<()> {
+    let plan = Plan::read_for_work(job_folder)?;
     let Some(chunk) = chunk else { return Ok(()) };
     let mut options = options_of(&plan)?;
     options.scene.evaluation.threads = threads.or(options.scene.evaluation.threads);
-    let (engine, job) = super::keep(packed(&options, options.scene.setup(console)?, yard)?);
+    let (engine, job) = super::keep(packed(&options, options.scene.setup(console)?, job_folder)?);
     console.begin_progress(plan.chunks.get(chunk).filter(|_| !plan.is_in_strips).map_or(1, Vec::len));
-    let summary = engine.work(job, &plan, yard, chunk, &|event| console.observe(event))?;
+    let summary = engine.work(job, &plan, job_folder, chunk, &|event| console.observe(event))?;
     console.sum_up(summary, &format!("chunk {chunk}"));
     Ok(())
 }
 
-fn finish(yard: &Yard, threads: Option<u16>, round: &Round, console: &Arc<Console>) -> Result<()> {
+fn finish(job_folder: &JobFolder, threads: Option<u16>, round: &Round, console: &Arc<Console>) -> Result<()> {
     start_threads(threads.map(usize::from));
-    let plan = Plan::accept(yard)?;
+    let plan = Plan::read_for_work(job_folder)?;
     // The scheduler may start this again.
-    if yard.is_finished() {
+    if job_folder.is_finished() {
         return Ok(());
     }
-    let folder: &Path = &plan.order.working_folder;
+    let folder: &Path = &plan.invocation.working_folder;
     env::set_current_dir(folder).map_err(Error::reading(folder))?;
-    let (engine, job) = packed(&options_of(&plan)?, Setup::default(), yard)?;
+    let (engine, job) = packed(&options_of(&plan)?, Setup::default(), job_folder)?;
     if let Some(Farm::Slurm(arguments)) = command_of(&plan) {
-        match slurm::submit_again(&arguments, round, (&plan, &job, &engine.options), yard, console) {
+        match slurm::submit_again(&arguments, round, (&plan, &job, &engine.options), job_folder, console) {
             Ok(true) => return Ok(()),
             Ok(false) => {}
             Err(error) => console.warn(format!("unfinished chunks could not be submitted from this node: {error}")),
         }
     }
-    deliver(&job, &engine, &plan, yard, &signals::cancel_on_interrupt(INTERRUPTED), console)
+    deliver(&job, &engine, &plan, job_folder, &signals::cancel_on_interrupt(INTERRUPTED), console)
 }
 
-fn deliver(job: &Job, engine: &Engine, plan: &Plan, yard: &Yard, cancel: &Cancel, console: &Console) -> Result<()> {
+fn deliver(
+    job: &Job,
+    engine: &Engine,
+    plan: &Plan,
+    job_folder: &JobFolder,
+    cancel: &Cancel,
+    console: &Console,
+) -> Result<()> {
     console.begin_progress(plan.frames.len());
-    gather(job, engine, plan, yard, cancel, &|event| console.observe(event))?;
+    gather(job, engine, plan, job_folder, cancel, &|event| console.observe(event))?;
     console.end_progress();
     console.say(Stream::Statistic, &finished(plan));
     Ok(())
 }
 
 fn finished(plan: &Plan) -> String {
-    format!("{}: finished, {} checked", plan.order.output.display(), units::count(plan.frames.len(), "frame"))
+    format!("{}: finished, {} checked", plan.invocation.output.display(), units::count(plan.frames.len(), "frame"))
 }

@@ -1,20 +1,21 @@
-//! Running other programs, and writing words for `sh`.
+//! Runs other programs, and quotes words for `sh`.
 
 use kinora_film::{Error, Result, refuse};
 use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 
-/// One word to `sh`, whatever it holds.
+/// Quotes text so that it is one word to `sh`, whatever it holds.
 pub fn quote(word: impl AsRef<OsStr>) -> String {
     // No argument or path can hold a NUL.
     shlex::Quoter::new().allow_nul(true).quote(&word.as_ref().to_string_lossy()).unwrap_or_default().into()
 }
 
-/// The command as one would type it.
-pub fn spell(command: &Command) -> String {
+/// Returns the command as one would type it.
+pub fn command_line(command: &Command) -> String {
     [command.get_program()].into_iter().chain(command.get_args()).map(quote).collect::<Vec<_>>().join(" ")
 }
 
+/// Returns the error for a program that could not be started.
 pub fn cannot_start(command: &Command, cause: &std::io::Error) -> Error {
     Error::Refused(format!(
         "cannot run {}: {cause}\nis it installed, and on the PATH?",
@@ -22,8 +23,8 @@ pub fn cannot_start(command: &Command, cause: &std::io::Error) -> Error {
     ))
 }
 
-/// What a command prints. If it fails, the error holds what it said.
-pub fn ask(command: &mut Command) -> Result<String> {
+/// Runs a command and returns its standard output. If it fails, the error holds its standard error.
+pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command.stdin(Stdio::null()).output().map_err(|cause| cannot_start(command, &cause))?;
     if !output.status.success() {
         match String::from_utf8_lossy(&output.stderr).trim() {

@@ -3,8 +3,8 @@
 use super::limits::{Limits, longer_time};
 use super::queue::Queue;
 use crate::cli::farm::arguments::Slurm;
-use crate::cli::farm::shell::{ask, quote};
-use kinora_film::farm::Yard;
+use crate::cli::farm::shell::{output_of, quote};
+use kinora_film::farm::JobFolder;
 use kinora_film::{Result, refuse};
 use std::path::Path;
 use std::process::Command;
@@ -19,7 +19,7 @@ pub struct Batch<'a> {
     /// The user's options.
     pub arguments: &'a Slurm,
     /// The farm job.
-    pub yard: &'a Yard,
+    pub job_folder: &'a JobFolder,
     /// The name of the jobs, and their cluster once one has been chosen.
     pub queue: Queue,
     /// The minutes that the last job should be allowed.
@@ -32,15 +32,18 @@ impl Batch<'_> {
         let program = match &self.arguments.submission.program {
             Some(name) if !name.contains('/') => quote(name),
             Some(path) => quote(std::path::absolute(path).unwrap_or(path.into())),
-            None => quote(self.yard.path(Yard::PROGRAM)),
+            None => quote(self.job_folder.path(JobFolder::PROGRAM)),
         };
-        let yard = quote(&self.yard.folder);
+        let job_folder = quote(&self.job_folder.root);
         let refresh = "# Listing the folder makes NFS forget the names that it has cached as absent.";
-        let start = format!("#!/bin/sh\n{refresh}\nls {yard} >/dev/null\nexec {program} farm");
+        let start = format!("#!/bin/sh\n{refresh}\nls {job_folder} >/dev/null\nexec {program} farm");
         let threads = self.arguments.submission.job.scene.evaluation.threads.unwrap_or(self.arguments.cpus);
         [
-            (CHUNK_SCRIPT, format!("{start} work {yard} $(($1 + ${{SLURM_ARRAY_TASK_ID:-0}})) --threads {threads}\n")),
-            (FINISH_SCRIPT, format!("{start} finish {yard} --threads {threads} \"$@\"\n")),
+            (
+                CHUNK_SCRIPT,
+                format!("{start} work {job_folder} $(($1 + ${{SLURM_ARRAY_TASK_ID:-0}})) --threads {threads}\n"),
+            ),
+            (FINISH_SCRIPT, format!("{start} finish {job_folder} --threads {threads} \"$@\"\n")),
         ]
     }
 
@@ -52,7 +55,7 @@ impl Batch<'_> {
         for name in ["SBATCH_ARRAY_INX", "SLURM_ARRAY_TASK_ID", "SBATCH_WAIT", "SBATCH_ERROR"] {
             command.env_remove(name);
         }
-        command.current_dir(&self.yard.folder).args(["--parsable", "--open-mode=append"]);
+        command.current_dir(&self.job_folder.root).args(["--parsable", "--open-mode=append"]);
         for (option, value) in [("partition", partition), ("account", account), ("time", time), ("mem", memory)] {
             command.args(value.iter().map(|value| format!("--{option}={value}")));
         }
@@ -60,17 +63,17 @@ impl Batch<'_> {
         // A job can wait only for jobs of its own cluster, so all go where the first went.
         command.args(self.queue.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
         command.arg(format!("--job-name={}", self.queue.name));
-        command.arg(format!("--output={}/{log}", literal(&self.yard.folder)));
+        command.arg(format!("--output={}/{log}", literal(&self.job_folder.root)));
         command
     }
 
-    /// Submits the chunks of which anything is `awaited`, and the last job. Returns the jobs' ids.
-    pub fn send(&mut self, awaited: &[usize], limits: &Limits) -> Result<Vec<String>> {
+    /// Submits the chunks of which anything is `pending`, and the last job. Returns the jobs' ids.
+    pub fn send(&mut self, pending: &[usize], limits: &Limits) -> Result<Vec<String>> {
         let mut ids = Vec::new();
-        for array in arrays(awaited, limits) {
+        for array in arrays(pending, limits) {
             ids.push(self.submit(self.array_command(&array, limits))?);
         }
-        let (time, total) = (longer_time(self.arguments, self.finish_minutes), awaited.iter().sum());
+        let (time, total) = (longer_time(self.arguments, self.finish_minutes), pending.iter().sum());
         let last = match self.submit(self.finish_command(&ids, total, time)) {
             // An account or a QOS may allow less time than the partition does.
             Err(_) if time.is_some() => self.submit(self.finish_command(&ids, total, None)),
@@ -81,16 +84,16 @@ impl Batch<'_> {
     }
 
     /// Returns the commands that [`Self::send`] would run, with names for the ids.
-    pub fn commands(&self, awaited: &[usize], limits: &Limits) -> Vec<Command> {
-        let mut commands: Vec<_> = arrays(awaited, limits).map(|array| self.array_command(&array, limits)).collect();
+    pub fn commands(&self, pending: &[usize], limits: &Limits) -> Vec<Command> {
+        let mut commands: Vec<_> = arrays(pending, limits).map(|array| self.array_command(&array, limits)).collect();
         let ids: Vec<_> = (1..=commands.len()).map(|number| format!("ARRAY{number}")).collect();
         let time = longer_time(self.arguments, self.finish_minutes);
-        commands.push(self.finish_command(&ids, awaited.iter().sum(), time));
+        commands.push(self.finish_command(&ids, pending.iter().sum(), time));
         commands
     }
 
     fn submit(&mut self, mut command: Command) -> Result<String> {
-        let reply = ask(&mut command)?;
+        let reply = output_of(&mut command)?;
         // A site's wrapper may print a notice before the id.
         let line = reply.lines().last().unwrap_or_default().trim();
         let (id, cluster) = line.split_once(';').map_or((line, None), |(id, cluster)| (id, Some(cluster.to_owned())));
@@ -99,7 +102,7 @@ impl Batch<'_> {
         }
         if cluster.is_some() && self.queue.cluster.is_none() {
             self.queue.cluster = cluster;
-            self.queue.save(self.yard)?;
+            self.queue.save(self.job_folder)?;
         }
         Ok(id.into())
     }
@@ -117,14 +120,14 @@ impl Batch<'_> {
     }
 
     /// The last job runs however the chunks ended, to deliver what there is and to say what is not.
-    fn finish_command(&self, arrays: &[String], awaited: usize, minutes: Option<u64>) -> Command {
+    fn finish_command(&self, arrays: &[String], pending: usize, minutes: Option<u64>) -> Command {
         let mut command = self.sbatch(FINISH_LOG);
         command.args(minutes.map(|minutes| format!("--time={minutes}")));
         if arrays.is_empty() {
             command.arg(FINISH_SCRIPT);
         } else {
             command.args([&format!("--dependency=afterany:{}", arrays.join(":")), FINISH_SCRIPT]);
-            command.args([format!("--after={}", arrays.join(",")), format!("--awaited={awaited}")]);
+            command.args([format!("--after={}", arrays.join(",")), format!("--pending={pending}")]);
         }
         command
     }
@@ -136,13 +139,13 @@ struct Array {
     indices: Vec<usize>,
 }
 
-fn arrays(awaited: &[usize], limits: &Limits) -> impl Iterator<Item = Array> {
+fn arrays(pending: &[usize], limits: &Limits) -> impl Iterator<Item = Array> {
     let size = limits.array.max(1);
-    let array = move |(number, awaited): (usize, &[usize])| Array {
+    let array = move |(number, pending): (usize, &[usize])| Array {
         first_chunk: number * size,
-        indices: (0..awaited.len()).filter(|&index| awaited[index] > 0).collect(),
+        indices: (0..pending.len()).filter(|&index| pending[index] > 0).collect(),
     };
-    awaited.chunks(size).enumerate().map(array).filter(|array| !array.indices.is_empty())
+    pending.chunks(size).enumerate().map(array).filter(|array| !array.indices.is_empty())
 }
 
 /// Escapes a folder for one of Slurm's file name patterns, which it expands even in the working folder. A backslash

@@ -1,7 +1,7 @@
 //! What a cluster allows: the size of an array, the number of jobs, and a job's time.
 
 use crate::cli::farm::arguments::Slurm;
-use crate::cli::farm::shell::ask;
+use crate::cli::farm::shell::output_of;
 use kinora_film::Result;
 use std::env;
 use std::process::Command;
@@ -17,10 +17,10 @@ pub struct Limits {
 
 impl Limits {
     /// Returns the tightest limits of the clusters that may get the job.
-    pub fn ask(arguments: &Slurm) -> Result<Self> {
+    pub fn query(arguments: &Slurm) -> Result<Self> {
         let mut tightest = Self { array: usize::MAX, jobs: usize::MAX };
         for cluster in clusters(arguments) {
-            let limits = Self::parse(&ask(Command::new("scontrol").args(cluster).args(["show", "config"]))?);
+            let limits = Self::parse(&output_of(Command::new("scontrol").args(cluster).args(["show", "config"]))?);
             tightest = Self { array: tightest.array.min(limits.array), jobs: tightest.jobs.min(limits.jobs) };
         }
         Ok(tightest)
@@ -71,7 +71,7 @@ pub fn longer_time(arguments: &Slurm, needs: u64) -> Option<u64> {
     for cluster in clusters(arguments) {
         let mut sinfo = Command::new("sinfo");
         sinfo.env_remove("SINFO_PARTITION").args(cluster).args(["--all", "--noheader", "--format=%P %l %L"]);
-        for line in ask(&mut sinfo).unwrap_or_default().lines() {
+        for line in output_of(&mut sinfo).unwrap_or_default().lines() {
             let [name, its_longest, its_default] = line.split_whitespace().collect::<Vec<_>>()[..] else { continue };
             // A star marks the default partition.
             let is_named = |names: &String| names.split(',').any(|wanted| wanted == name.trim_end_matches('*'));

@@ -1,4 +1,4 @@
-//! `kinora farm slurm`: job arrays of chunks, and one job after them.
+//! `kinora farm slurm` submits job arrays of chunks, and one job that runs after them.
 
 mod batch;
 mod limits;
@@ -7,12 +7,12 @@ mod queue;
 pub use queue::{Queue, active_tasks};
 
 use super::arguments::{Round, Slurm};
-use super::shell::{quote, spell};
-use super::{Draft, finished};
+use super::shell::{command_line, quote};
+use super::{Submitter, finished};
 use crate::cli::console::{Console, Stream, print};
 use batch::{Batch, FINISH_LOG};
 use kinora_base::Digest;
-use kinora_film::farm::{Plan, Yard};
+use kinora_film::farm::{JobFolder, Plan};
 use kinora_film::{Error, Job, Result, Target, refuse, units};
 use kinora_render::Options;
 use limits::Limits;
@@ -33,35 +33,36 @@ const POLL: Duration = Duration::from_millis(200);
 
 pub fn submit(arguments: &Slurm, console: &Arc<Console>) -> Result<()> {
     let is_dry = arguments.submission.dry_run;
-    let limits = Limits::ask(arguments).or_else(|error| if is_dry { Ok(Limits::parse("")) } else { Err(error) })?;
-    let mut draft = Draft::new(&arguments.submission, console)?;
-    let plan = draft.plan(|wish, seconds| {
+    let limits = Limits::query(arguments).or_else(|error| if is_dry { Ok(Limits::parse("")) } else { Err(error) })?;
+    let mut submitter = Submitter::new(&arguments.submission, console)?;
+    let plan = submitter.plan(|wish, seconds| {
         let by_time = (seconds / f64::from(arguments.cpus) / CHUNK_SECONDS).ceil() as usize;
         // Every task counts against the limit of the whole cluster.
         wish.unwrap_or(by_time.clamp(USUAL_CHUNKS[0], USUAL_CHUNKS[1])).min(limits.jobs / 2)
     })?;
-    let yard = &draft.yard;
-    let name = format!("kinora-{:016x}", Digest::of_bytes(yard.folder.as_os_str().as_encoded_bytes()).0[0]);
-    let finish_minutes = finish_minutes(&plan, &draft.job, &draft.engine.options);
-    let mut batch = Batch { arguments, yard, queue: Queue { name, cluster: None }, finish_minutes };
-    let awaited: Vec<usize> = plan.chunks.iter().map(Vec::len).collect();
+    let job_folder = &submitter.job_folder;
+    let name = format!("kinora-{:016x}", Digest::of_bytes(job_folder.root.as_os_str().as_encoded_bytes()).0[0]);
+    let finish_minutes = finish_minutes(&plan, &submitter.job, &submitter.engine.options);
+    let mut batch = Batch { arguments, job_folder, queue: Queue { name, cluster: None }, finish_minutes };
+    let pending: Vec<usize> = plan.chunks.iter().map(Vec::len).collect();
     if is_dry {
         let scripts = batch.scripts().map(|(name, script)| format!("# {name}\n{script}\n")).concat();
-        let commands: String = batch.commands(&awaited, &limits).iter().map(|command| spell(command) + "\n").collect();
-        return print(&format!("{scripts}# In {}\n{commands}", quote(&yard.folder)));
+        let commands: String =
+            batch.commands(&pending, &limits).iter().map(|command| command_line(command) + "\n").collect();
+        return print(&format!("{scripts}# In {}\n{commands}", quote(&job_folder.root)));
     }
 
-    draft.lay_out(&plan)?;
-    batch.scripts().iter().try_for_each(|(name, script)| yard.write(name, script))?;
-    batch.queue.save(yard)?;
+    submitter.write_job_folder(&plan)?;
+    batch.scripts().iter().try_for_each(|(name, script)| job_folder.write(name, script))?;
+    batch.queue.save(job_folder)?;
     // Half a submission would render frames that nothing collects.
-    let ids = batch.send(&awaited, &limits).inspect_err(|_| drop(batch.queue.cancel()))?;
-    let advice = format!("kinora farm status {}", quote(&draft.output));
+    let ids = batch.send(&pending, &limits).inspect_err(|_| drop(batch.queue.cancel()))?;
+    let advice = format!("kinora farm status {}", quote(&submitter.output));
     let jobs = units::count(ids.len(), "job");
     console.say(Stream::Statistic, &format!("Submitted {jobs} to Slurm ({}). See `{advice}`.", ids.join(", ")));
     // From here on, the queue says whether the job is running.
-    draft._held = None;
-    if arguments.wait { wait(&draft, &plan, &batch.queue) } else { Ok(()) }
+    submitter.lock = None;
+    if arguments.wait { wait(&submitter, &plan, &batch.queue) } else { Ok(()) }
 }
 
 /// Returns the minutes to allow the last job, which checks and encodes every frame. This is a generous allowance for
@@ -80,23 +81,25 @@ pub fn submit_again(
     arguments: &Slurm,
     round: &Round,
     (plan, job, options): (&Plan, &Job, &Options),
-    yard: &Yard,
+    job_folder: &JobFolder,
     console: &Console,
 ) -> Result<bool> {
-    let missing = || plan.awaited(yard, &job.output).iter().sum::<usize>();
-    let Some(queue) = Queue::of(yard).filter(|_| !round.after.is_empty() && missing() > 0) else { return Ok(false) };
+    let missing = || plan.pending(job_folder, &job.output).iter().sum::<usize>();
+    let Some(queue) = Queue::of(job_folder).filter(|_| !round.after.is_empty() && missing() > 0) else {
+        return Ok(false);
+    };
     // Earlier submissions had the same name, and what became of them does not count.
     let mut tasks = queue.recent()?;
     tasks.retain(|task| round.after.contains(&task.job));
     if !tasks.is_empty() && tasks.iter().all(|task| task.state == "completed") {
         wait_for_disk(|| missing() == 0);
     }
-    if !(1..round.awaited).contains(&missing()) || tasks.iter().any(|task| task.state == "cancelled") {
+    if !(1..round.pending).contains(&missing()) || tasks.iter().any(|task| task.state == "cancelled") {
         return Ok(false);
     }
-    let (awaited, finish_minutes) = (plan.awaited(yard, &job.output), finish_minutes(plan, job, options));
-    Batch { arguments, yard, queue, finish_minutes }.send(&awaited, &Limits::ask(arguments)?)?;
-    let chunks = units::count(awaited.iter().filter(|&&left| left > 0).count(), "unfinished chunk");
+    let (pending, finish_minutes) = (plan.pending(job_folder, &job.output), finish_minutes(plan, job, options));
+    Batch { arguments, job_folder, queue, finish_minutes }.send(&pending, &Limits::query(arguments)?)?;
+    let chunks = units::count(pending.iter().filter(|&&left| left > 0).count(), "unfinished chunk");
     console.say(Stream::Statistic, &format!("{chunks} {HANDOVER}"));
     Ok(true)
 }
@@ -110,50 +113,50 @@ fn wait_for_disk(shows: impl Fn() -> bool) {
 }
 
 /// Stays until the job has ended. It asks Slurm ever more rarely, to spare the controller.
-fn wait(draft: &Draft, plan: &Plan, queue: &Queue) -> Result<()> {
-    let (yard, began) = (&draft.yard, Instant::now());
-    let mut next_question = Duration::ZERO;
-    while !yard.is_finished() {
-        if draft.setup.cancel.is_set() {
-            draft.console.say(Stream::Fatal, "The job goes on. `kinora farm cancel` stops it.");
+fn wait(submitter: &Submitter, plan: &Plan, queue: &Queue) -> Result<()> {
+    let (job_folder, began) = (&submitter.job_folder, Instant::now());
+    let mut next_query = Duration::ZERO;
+    while !job_folder.is_finished() {
+        if submitter.setup.cancel.is_set() {
+            submitter.console.say(Stream::Fatal, "The job goes on. `kinora farm cancel` stops it.");
             return Err(Error::Cancelled);
         }
-        if began.elapsed() >= next_question {
+        if began.elapsed() >= next_query {
             // A controller that does not answer for a while has not lost the job.
             if queue.active().is_ok_and(|tasks| tasks.is_empty()) {
-                await_verdict(draft, queue)?;
+                check_outcome(submitter, queue)?;
             }
-            next_question =
+            next_query =
                 began.elapsed() + (began.elapsed() / 10).clamp(Duration::from_secs(1), Duration::from_secs(30));
         }
         thread::sleep(POLL);
     }
-    draft.console.say(Stream::Statistic, &finished(plan));
+    submitter.console.say(Stream::Statistic, &finished(plan));
     Ok(())
 }
 
 /// Fails with the cause, unless a job that has left the queue has finished.
-fn await_verdict(Draft { yard, setup, .. }: &Draft, queue: &Queue) -> Result<()> {
+fn check_outcome(Submitter { job_folder, setup, .. }: &Submitter, queue: &Queue) -> Result<()> {
     let last_job = queue.recent().unwrap_or_default().into_iter().max_by_key(|task| task.job);
     match last_job.as_ref().map(|task| task.state.as_str()) {
-        Some("completed") => wait_for_disk(|| yard.is_finished() || setup.cancel.is_set()),
+        Some("completed") => wait_for_disk(|| job_folder.is_finished() || setup.cancel.is_set()),
         Some("failed") | None => {
-            wait_for_disk(|| yard.is_finished() || failure(yard).is_some() || setup.cancel.is_set())
+            wait_for_disk(|| job_folder.is_finished() || failure(job_folder).is_some() || setup.cancel.is_set())
         }
-        Some("timeout") if !yard.is_finished() => {
+        Some("timeout") if !job_folder.is_finished() => {
             refuse!("the last job ran out of time\nsubmit it again with a longer --time; no frame is rendered twice")
         }
         Some(_) => {}
     }
-    if !yard.is_finished() {
-        refuse!("{}", failure(yard).unwrap_or("the job was stopped\nsubmit it again to go on".into()));
+    if !job_folder.is_finished() {
+        refuse!("{}", failure(job_folder).unwrap_or("the job was stopped\nsubmit it again to go on".into()));
     }
     Ok(())
 }
 
 /// Returns the error that the last job ended with, if it did.
-pub fn failure(yard: &Yard) -> Option<String> {
-    let log = fs::read_to_string(yard.find(FINISH_LOG)?).ok()?;
+pub fn failure(job_folder: &JobFolder) -> Option<String> {
+    let log = fs::read_to_string(job_folder.find(FINISH_LOG)?).ok()?;
     let last_round = log.rsplit(HANDOVER).next()?;
     // A job that says it has finished has not failed, though that may not show on the disk yet.
     let said = Some(last_round).filter(|said| !said.contains(": finished, "))?;

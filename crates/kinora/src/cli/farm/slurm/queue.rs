@@ -1,8 +1,8 @@
 //! Finds and cancels a submission's tasks in Slurm's queue.
 
-use crate::cli::farm::shell::ask;
+use crate::cli::farm::shell::output_of;
 use kinora_film::Result;
-use kinora_film::farm::Yard;
+use kinora_film::farm::JobFolder;
 use std::process::Command;
 use std::{env, fs};
 
@@ -27,21 +27,21 @@ pub struct Task {
 
 impl Queue {
     /// Returns the queue of a farm job, unless that has finished or was never given to Slurm.
-    pub fn of(yard: &Yard) -> Option<Self> {
-        let record = fs::read_to_string(yard.find(RECORD)?).ok().filter(|_| !yard.is_finished())?;
+    pub fn of(job_folder: &JobFolder) -> Option<Self> {
+        let record = fs::read_to_string(job_folder.find(RECORD)?).ok().filter(|_| !job_folder.is_finished())?;
         let mut lines = record.lines().map(String::from);
         // Without a name, squeue and scancel would mean every job.
         Some(Self { name: lines.next().filter(|name| name.starts_with("kinora-"))?, cluster: lines.next() })
     }
 
     /// Writes what [`Self::of`] reads.
-    pub fn save(&self, yard: &Yard) -> Result<()> {
-        yard.write(RECORD, &format!("{}\n{}", self.name, self.cluster.as_deref().unwrap_or_default()))
+    pub fn save(&self, job_folder: &JobFolder) -> Result<()> {
+        job_folder.write(RECORD, &format!("{}\n{}", self.name, self.cluster.as_deref().unwrap_or_default()))
     }
 
     /// Leaves the farm job to another scheduler.
-    pub fn forget(yard: &Yard) -> Result<()> {
-        yard.remove(RECORD)
+    pub fn forget(job_folder: &JobFolder) -> Result<()> {
+        job_folder.remove(RECORD)
     }
 
     /// Lists the tasks that have not ended.
@@ -57,7 +57,7 @@ impl Queue {
     fn list(&self, states: Option<&str>) -> Result<Vec<Task>> {
         let mut squeue = self.client("squeue", "SQUEUE_");
         // Without --all, jobs in hidden partitions are left out.
-        let lines = ask(squeue.args(["--all", "--noheader", "--array", "--format=%F %T"]).args(states))?;
+        let lines = output_of(squeue.args(["--all", "--noheader", "--array", "--format=%F %T"]).args(states))?;
         // With --clusters there is also a line that names the cluster.
         let task = |line: &str| {
             let (job, state) = line.trim().split_once(' ')?;
@@ -68,7 +68,7 @@ impl Queue {
 
     /// Cancels all the tasks.
     pub fn cancel(&self) -> Result<()> {
-        ask(&mut self.client("scancel", "SCANCEL_")).map(drop)
+        output_of(&mut self.client("scancel", "SCANCEL_")).map(drop)
     }
 
     /// Starts a command on these jobs. Variables with this prefix, such as SQUEUE_PARTITION, would hide some of them.
@@ -84,6 +84,6 @@ impl Queue {
 }
 
 /// Lists the tasks of a farm job that have not ended.
-pub fn active_tasks(yard: &Yard) -> Result<Vec<Task>> {
-    Queue::of(yard).map_or(Ok(Vec::new()), |queue| queue.active())
+pub fn active_tasks(job_folder: &JobFolder) -> Result<Vec<Task>> {
+    Queue::of(job_folder).map_or(Ok(Vec::new()), |queue| queue.active())
 }
