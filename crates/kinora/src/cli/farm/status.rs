@@ -78,7 +78,8 @@ pub fn cancel(jobs: &Jobs, console: &Console) -> Result<()> {
         }
         let verdict =
             if is_locked || is_queued { "cancelled. Frames that have arrived are kept" } else { "not running" };
-        console.say(Stream::Statistic, &format!("{}: {verdict}.", Plan::read(&job_folder)?.order.output.display()));
+        console
+            .say(Stream::Statistic, &format!("{}: {verdict}.", Plan::read(&job_folder)?.invocation.output.display()));
     }
     Ok(())
 }
