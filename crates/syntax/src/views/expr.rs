@@ -63,7 +63,10 @@ impl SyntaxTree {
             TokenKind::Number | TokenKind::Vector => start + 1,
             TokenKind::Punct(Punct::OpenParen) => self.after_brackets(start)?,
             TokenKind::Punct(Punct::Less) => {
-                let ends = |&at: &usize| self.is(at, Punct::Greater) || self.is(at, Punct::CloseBrace);
+                // Stopping at any brace keeps the search for an unclosed vector's end within its block.
+                let ends = |&at: &usize| {
+                    matches!(self.kind(at), TokenKind::Punct(Punct::Greater | Punct::OpenBrace | Punct::CloseBrace))
+                };
                 self.siblings(start..self.token_count()).find(ends).filter(|&at| self.is(at, Punct::Greater))? + 1
             }
             TokenKind::Name if self.is_call(start, "From") => self.track_end(start)?,
