@@ -1,6 +1,8 @@
 //! What kinora accepts and POV-Ray 3.7 does not is either translated by an export, or refused at its line.
 
 use crate::desk::{Desk, KINORA, Outcome, assert_says, difference};
+use tiff::encoder::TiffEncoder;
+use tiff::encoder::colortype::{RGB16, RGB32Float};
 
 /// Two lines, so that what follows is on line 3.
 const HEAD: &str = "#version 3.7; global_settings { assumed_gamma 1 } camera { location -6 * z }\n\
@@ -239,6 +241,13 @@ fn assert_same_images(program: &str) {
     for (index, (word, name, format, image)) in files.into_iter().enumerate() {
         match format {
             WebP => desk.write(name, WEBP),
+            Tiff => {
+                let mut file = TiffEncoder::new(std::fs::File::create(desk.path(name)).unwrap()).unwrap();
+                match image.as_rgb16() {
+                    Some(pixels) => file.write_image::<RGB16>(4, 4, pixels).unwrap(),
+                    None => file.write_image::<RGB32Float>(4, 4, &image.to_rgb32f()).unwrap(),
+                }
+            }
             _ => image.save_with_format(desk.path(name), format).unwrap(),
         }
         scene += &format!(
