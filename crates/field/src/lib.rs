@@ -16,7 +16,8 @@ mod spline;
 mod warp;
 
 pub use self::image::{
-    Decoding, FileCurve, Image, ImageChannel, ImageError, ImageFormat, ImageMap, Interpolation, Projection,
+    Alpha, Decoding, FileCurve, Image, ImageChannel, ImageError, ImageFormat, ImageMap, Interpolation, Projection,
+    Retouch,
 };
 pub use blending::Blending;
 pub use context::{ColourSource, Colours, Inside, SurfaceContext, TextureContext};

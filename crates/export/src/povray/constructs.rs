@@ -176,6 +176,7 @@ impl Site {
             Kind::Object if !self.pigments.contains(&true) => format!("object {{ {value}"),
             Kind::Object if !self.pigments.contains(&false) => format!("object {{ {value} {pigment}"),
             Kind::Object => format!("object {{ {value} #ifdef ({name}_Pigment[{index}]) {pigment} #end"),
+            Kind::Union => format!("union {{ object {{ {value} }}"),
             Kind::Placeholder if steps.is_empty() => first.text.clone(),
             Kind::Placeholder => format!("str(({steps}0), 0, 0)"),
             Kind::Nothing => steps,

@@ -13,6 +13,7 @@ mod join;
 mod keys;
 mod layout;
 mod literals;
+mod models;
 mod outcomes;
 mod script;
 mod sources;

@@ -1,6 +1,7 @@
 //! The results of constructs that POV-Ray lacks, as text that it reads.
 
 use super::literals::{number, numbers};
+use super::models;
 use kinora_base::{Content, DAffine3, Digest, Rgb};
 use kinora_lang::recording::Outcome;
 use kinora_scene::{Body, Extras, Flags, Object};
@@ -23,6 +24,8 @@ pub enum Kind {
     Transform,
     /// The construct's own modifiers and closing brace stay in the source.
     Object,
+    /// Like an object, but further objects may stand before the modifiers.
+    Union,
     /// A value that only other constructs use.
     Placeholder,
     /// A statement that is left out.
@@ -40,15 +43,19 @@ impl Baked {
                 (Kind::Object, mesh_object(object, *own_texture)?, pigment)
             }
             Outcome::ObjectText(text, pigment) => (Kind::Object, text.clone(), pigment.clone()),
+            Outcome::Model(shown, item) => {
+                let (assembly, looks) = shown.get().ok_or("it was not read to its end")?;
+                (if item.is_some() { Kind::Object } else { Kind::Union }, models::object(assembly, looks, *item)?, None)
+            }
             // Like the values that it stands for, a string needs no semicolon and can be passed to a macro.
             Outcome::Value => (Kind::Placeholder, "\"baked\"".into(), None),
-            Outcome::Cel | Outcome::Cue => (Kind::Nothing, String::new(), None),
+            Outcome::Cel | Outcome::Cue | Outcome::ModelItem => (Kind::Nothing, String::new(), None),
         };
         Ok(Self { kind, text, pigment })
     }
 }
 
-fn transform(matrix: &DAffine3) -> String {
+pub fn transform(matrix: &DAffine3) -> String {
     format!("transform {{ matrix {} }}", numbers(&matrix.to_cols_array()))
 }
 
@@ -58,9 +65,9 @@ fn mesh_object(object: &Object, own_texture: Option<Digest>) -> Result<String, &
         && object.extras().digest() == Extras::default().digest();
     let mesh = if let Body::Primitive(primitive) = &object.body { primitive.as_mesh() } else { None };
     let text = match (object.as_bspline(), mesh) {
-        (Some(spline), _) if is_plain => mesh2(&spline.triangles()),
+        (Some(spline), _) if is_plain => mesh2(&spline.triangles(), &[]),
         (Some(_), _) => return Err("it takes a texture or flags from another surface: declare that one without them"),
-        (_, Some(mesh)) if is_plain => mesh2(mesh.data()),
+        (_, Some(mesh)) if is_plain => mesh2(mesh.data(), &[]),
         (_, Some(_)) => return Err("its mesh has a texture or flags of its own: declare the mesh without them"),
         _ => return Err("it is no mesh"),
     };
@@ -70,7 +77,8 @@ fn mesh_object(object: &Object, own_texture: Option<Digest>) -> Result<String, &
     })
 }
 
-fn mesh2(mesh: &MeshData) -> String {
+/// Returns a mesh whose faces number these textures.
+pub fn mesh2(mesh: &MeshData, textures: &[String]) -> String {
     fn list(name: &str, vectors: impl ExactSizeIterator<Item = String>) -> String {
         match vectors.len() {
             0 => String::new(),
@@ -80,11 +88,18 @@ fn mesh2(mesh: &MeshData) -> String {
     if mesh.faces.is_empty() {
         return "sphere { 0, 0 }".into();
     }
+    let face = |(index, face): (usize, &[u32; 3])| match mesh.face_textures.get(index) {
+        Some(corners) if textures.is_empty() || corners.contains(&MeshData::NO_TEXTURE) => numbers(face),
+        Some([a, b, c]) if a != b || a != c => format!("{},{a},{b},{c}", numbers(face)),
+        Some([all, ..]) => format!("{},{all}", numbers(face)),
+        None => numbers(face),
+    };
     let lists = [
         list("vertex_vectors", mesh.vertices.iter().map(|vertex| numbers(&vertex.to_array()))),
         list("normal_vectors", mesh.normals.iter().map(|normal| numbers(&normal.to_array()))),
         list("uv_vectors", mesh.uvs.iter().map(|uv| numbers(&uv.to_array()))),
-        list("face_indices", mesh.faces.iter().map(|face| numbers(face))),
+        list("texture_list", textures.iter().cloned()),
+        list("face_indices", mesh.faces.iter().enumerate().map(face)),
         list("normal_indices", mesh.normal_faces.iter().map(|face| numbers(face))),
         list("uv_indices", mesh.uv_faces.iter().map(|face| numbers(face))),
         mesh.inside_vector.map_or_else(String::new, |way| format!("inside_vector {}\n", numbers(&way.to_array()))),

@@ -114,6 +114,7 @@ impl Sources {
             Extension::Tau => self.edit(place).replace(place, "(2*pi)"),
             // POV-Ray accepts many of these as they stand, so they are no reason to copy or refuse a file.
             Extension::BareObject => self.script(place.source).enclose_place(place, "object { ", " }"),
+            Extension::BareMaterial => self.edit(place).enclose_place(place, "material { ", " }"),
             Extension::LooseComma => self.script(place.source).replace(place, ""),
             Extension::KeyedScale if self.edit(place).enclose_value(place, " Keyed_Scale((", "))").is_none() => {
                 return Err(self.refusal(

@@ -1,12 +1,13 @@
 //! What the recordings of all frames show, gathered before anything is written.
 
 use super::constructs::Constructs;
+use super::models::ModelFiles;
 use super::sources::{Place, Sources};
 use super::uses::Uses;
 use super::{cels, grammar};
 use crate::destination::Destination;
 use kinora_film::{Engine, Job, Result};
-use kinora_lang::recording::Extension;
+use kinora_lang::recording::{Extension, Outcome};
 use std::collections::BTreeSet;
 
 /// The findings of all frames.
@@ -24,7 +25,7 @@ pub struct Survey {
 impl Survey {
     /// Surveys a film, and refuses it at the first frame that has something for which there is no translation.
     pub fn of(engine: &mut Engine, job: &Job, destination: &mut Destination, may_repeat: bool) -> Result<Self> {
-        let mut survey = Self::default();
+        let (mut survey, mut model_files) = (Self::default(), ModelFiles::default());
         let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
         engine.try_each_side(job, |_, frame, evaluator| {
             destination.spare_inputs(frame);
@@ -42,6 +43,13 @@ impl Survey {
                 return Err(sources.not_accepted(&place, &what));
             }
             survey.constructs.add_frame(recording, sources)?;
+            for construct in &recording.constructs {
+                if let Outcome::Model(shown, item) = &construct.outcome
+                    && let Some((assembly, looks)) = shown.get()
+                {
+                    model_files.put(assembly, looks, *item, destination)?;
+                }
+            }
             survey.uses.add_frame(frame, sources, evaluator);
             survey.has_cels |= cels::are_in(frame, quality, sources)?;
             survey.may_vary |= frame.may_vary();

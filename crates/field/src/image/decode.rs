@@ -74,7 +74,7 @@ impl Image {
     }
 
     /// Changes every red, green and blue.
-    fn convert(&mut self, change: impl Fn(f32) -> f32) {
+    pub(super) fn convert(&mut self, change: impl Fn(f32) -> f32) {
         self.levels.iter_mut().for_each(|level| *level = change(*level));
         self.palette.iter_mut().for_each(|colour| colour.rgb = colour.rgb.map(&change));
         if let Samples::Floats(floats) = &mut self.samples {

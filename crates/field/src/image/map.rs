@@ -89,6 +89,8 @@ pub struct ImageMap {
     pub channel: ImageChannel,
     /// Whether it does not tile.
     pub once: bool,
+    /// Whether the pixels at its edges go on for ever along x and along y, as in some textures of models.
+    pub is_clamped: [bool; 2],
     /// How many times it fits in a unit along each axis.
     pub repeat: DVec2,
     /// How far it is shifted, in its own widths and heights.
@@ -109,6 +111,7 @@ impl ImageMap {
             interpolation: Interpolation::Nearest,
             channel: ImageChannel::Colour,
             once: false,
+            is_clamped: [false; 2],
             repeat: DVec2::ONE,
             offset: DVec2::ZERO,
             added: Rgbft::BLACK,
@@ -244,6 +247,10 @@ impl ImageMap {
     fn positions(&self, coordinates: &Column<f64>, axis: usize, side: usize, straight: bool) -> Column<f64> {
         let (side, repeat, offset) = (side as f64, self.repeat[axis], self.offset[axis]);
         let direction = if axis == 0 { 1.0 } else { -1.0 };
+        if self.is_clamped[axis] {
+            let from_start = |coordinate: f64| if axis == 0 { coordinate } else { 1.0 - coordinate };
+            return coordinates.iter().map(|&at| (from_start(at) * side).clamp(0.5, side - 0.5)).collect();
+        }
         map_columns!(Column<f64>: coordinate in coordinates => {
             let share = if straight { coordinate - coordinate.trunc() } else { coordinate };
             let position = (share * repeat - offset) * side + EPSILON;

@@ -2,11 +2,13 @@
 
 mod decode;
 mod map;
+mod retouch;
 mod texels;
 
 pub use decode::{Decoding, FileCurve};
 pub use kinora_image::{ImageError, ImageFormat};
 pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
+pub use retouch::{Alpha, Retouch};
 
 use crate::Colours;
 use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};

@@ -21,6 +21,9 @@ mod inspection;
 mod library;
 #[cfg(unix)]
 mod limits;
+#[path = "../../../model/tests/models/samples.rs"]
+mod model_samples;
+mod models;
 mod movies;
 mod newer;
 mod povray;

@@ -243,6 +243,18 @@ impl Files {
             .find_map(|name| Some(Found::BuiltIn { bytes: built_in(&name)?, name }))
     }
 
+    /// Finds a file in the folder of one that this frame has found, and gives it a place beside that in a pack.
+    pub fn find_beside(&mut self, first: &Path, name: &str) -> Option<Found> {
+        let place = self.found.iter().rfind(|(_, path)| path == first)?.0.with_file_name(name);
+        let mut path = first.with_file_name(name);
+        let other_case = !self.look(&path);
+        if other_case {
+            path = self.listings.in_any_case(first.parent()?, name).filter(|path| self.look(path))?;
+        }
+        self.found.push((place, path.clone()));
+        Some(Found::File { path, other_case })
+    }
+
     /// Returns the digest, if it can be had without reading the file.
     pub fn known_digest(&self, found: &Found) -> Option<Digest> {
         let Found::File { path, .. } = found else { return None };

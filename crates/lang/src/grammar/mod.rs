@@ -4,6 +4,7 @@ pub mod blocks;
 pub mod cels;
 pub mod cues;
 pub mod function;
+pub mod models;
 pub mod paths;
 pub mod rigs;
 pub mod surfaces;

@@ -33,6 +33,7 @@ enum Word {
     Shape(&'static Signature),
     Inbetween,
     Extrude,
+    Model,
 }
 
 static WORDS: &[(&str, Word)] = &[
@@ -42,11 +43,15 @@ static WORDS: &[(&str, Word)] = &[
     ("sound", Word::Cue(cues::sound)),
     ("marker", Word::Cue(cues::marker)),
     ("extrude", Word::Extrude),
+    ("model", Word::Model),
     ("rig", Word::Value(rigs::rig)),
     ("skin", Word::Object(rigs::skin)),
     ("joint_position", Word::Number(rigs::joint_position)),
     ("joint_direction", Word::Number(rigs::joint_direction)),
     ("joint_angle", Word::Number(rigs::joint_angle)),
+    ("joint_count", Word::Number(rigs::joint_count)),
+    ("joint_index", Word::Number(rigs::joint_index)),
+    ("joint_parent", Word::Number(rigs::joint_parent)),
     ("bspline", Word::Object(surfaces::bspline)),
     ("surface_point", Word::Number(surfaces::surface_point)),
     ("surface_normal", Word::Number(surfaces::surface_normal)),
@@ -106,6 +111,12 @@ pub fn at_value(vm: &mut Vm) -> Result<bool> {
     Ok(ahead(vm)?.is_some() && matches!(vm.following(), Token::OpenBrace | Token::OpenParen))
 }
 
+/// Whether a `model` starts here.
+#[inline]
+pub fn at_model(vm: &mut Vm) -> Result<bool> {
+    Ok(vm.free_word()? == Some("model"))
+}
+
 pub fn is_number(word: &str) -> bool {
     matches!(meaning(word), Some(Word::Number(_)))
 }
@@ -141,6 +152,7 @@ pub fn object(vm: &mut Vm) -> Result<Option<Object>> {
             vm.past().braced(finish).map(Some)
         }
         Some(Word::Shape(signature)) => blocks::by_signature(vm, signature).map(Some),
+        Some(Word::Model) => blocks::model(vm, false).map(Some),
         Some(Word::Extrude) => {
             let begun = record::begin_construct(vm);
             let finish = |vm: &mut Vm| {

@@ -1,12 +1,13 @@
 //! What was evaluated where, as far as an exporter has to know it. [`Setup::record`](crate::Setup::record) asks for it.
 
-use kinora_base::{DAffine3, Digest};
+use kinora_base::{DAffine3, Digest, Shared};
 use kinora_field::{Decoding, ImageFormat};
+use kinora_model::{Assembly, Looks};
 use kinora_scene::Object;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The record of one frame. Nothing that happens inside a [`Construct`] is listed apart from it.
 #[derive(Debug, Default)]
@@ -52,6 +53,9 @@ pub struct Construct {
     pub draws: BTreeMap<usize, usize>,
 }
 
+/// A model's meshes and their looks. They are set once its whole block has been read.
+pub type ShownModel = Arc<OnceLock<(Shared<Assembly>, Looks)>>;
+
 /// The result of a [`Construct`].
 #[derive(Clone, Debug)]
 pub enum Outcome {
@@ -63,6 +67,10 @@ pub enum Outcome {
     Object(Box<Object>, Option<Digest>),
     /// An object that can describe itself in POV-Ray's words, and its `pigment` if it has one.
     ObjectText(String, Option<String>),
+    /// The start of a `model`, or of its `material` item of this number, up to what POV-Ray can read.
+    Model(ShownModel, Option<usize>),
+    /// A word of a `model` that follows a `material` item. The other outcomes of that model take it into account.
+    ModelItem,
     /// A value that only other constructs use, such as a rig.
     Value,
     /// A `cel`, which is a statement and has no value.
@@ -78,6 +86,8 @@ pub enum Extension {
     BareColour,
     /// An object's name stands in a list of objects, without `object { }`.
     BareObject,
+    /// A material's name stands in a model's `material` item, without `material { }`.
+    BareMaterial,
     /// A 0 in the value of this `scale` comes from keys, and so means nothing at all.
     KeyedScale,
     /// The tokens mean nothing, as a stray `;` does.

@@ -21,6 +21,8 @@ pub struct FileQuery {
     pub extensions: Vec<String>,
     /// What is put before the name for a first try.
     pub folder: Option<Arc<str>>,
+    /// The path of a model that refers to the file, and that reference. Only its folder is searched then.
+    pub beside: Option<Arc<(PathBuf, String)>>,
 }
 
 /// What came of a request.
@@ -85,6 +87,9 @@ impl Assets {
 
     pub fn find(&mut self, query: &FileQuery) -> Option<Found> {
         let find = || {
+            if let Some((model, reference)) = query.beside.as_deref() {
+                return self.files.find_beside(model, reference);
+            }
             let folder = query.folder.as_ref().filter(|_| Path::new(&*query.name).is_relative());
             let within =
                 folder.and_then(|folder| self.files.find(&format!("{folder}{}", query.name), &query.extensions));

@@ -30,8 +30,8 @@ fn data_key(contents: Digest) -> Digest {
 }
 
 pub fn file_exists(vm: &mut Vm) -> Result<bool> {
-    let query =
-        FileQuery { name: vm.file_name()?.name, extensions: Vec::new(), folder: vm.frame.context.folder.clone() };
+    let (name, folder) = (vm.file_name()?.name, vm.frame.context.folder.clone());
+    let query = FileQuery { name, extensions: Vec::new(), folder, beside: None };
     let found = vm.job.assets.find(&query);
     let exists = found.is_some();
     record::file_purpose(vm, Purpose::Test(exists));
@@ -59,11 +59,12 @@ pub fn note_file(vm: &mut Vm, dependency: FileDependency) {
     }
 }
 
-fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQuery, Found)> {
+pub(super) fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQuery, Found)> {
     let query = FileQuery {
         name: file.name.clone(),
         extensions: extensions.iter().map(|&text| text.to_owned()).collect(),
         folder: vm.frame.context.folder.clone(),
+        beside: None,
     };
     let found = vm.job.assets.find(&query).ok_or_else(|| errors::not_found(vm, file))?;
     match &found {
@@ -79,7 +80,7 @@ fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQuery,
 }
 
 /// Returns what `known` has for the file's digest, or else what `make` makes of its contents.
-fn load<T>(
+pub(super) fn load<T>(
     vm: &mut Vm,
     (found, span): (&Found, Option<Span>),
     known: impl Fn(&mut Vm, Digest) -> Option<T>,
@@ -137,12 +138,7 @@ pub fn owned_asset<T: Clone + Send + 'static>(
     let (query, found) = find(vm, file, extensions)?;
     let key = |digest: Digest| (digest, options).digest();
     let make = |vm: &mut Vm, digest, contents| {
-        let bytes = match contents {
-            Contents::Bytes(bytes) => bytes,
-            Contents::LongText(_) => std::fs::read(found.path())
-                .map_err(|why| unreadable(vm, &found.path(), Some(file.span), ReadError::Io(why)))?
-                .into(),
-        };
+        let bytes = whole(vm, &found, file.span, contents)?;
         let undecodable =
             |vm: &Vm, why| vm.error(file.span, format_args!("cannot read `{}`: {why}", found.path().display()));
         cached(vm, key(digest), |vm| decode(bytes).map_err(|why| undecodable(vm, why)))
@@ -150,6 +146,16 @@ pub fn owned_asset<T: Clone + Send + 'static>(
     let (value, digest) = load(vm, (&found, Some(file.span)), |vm, digest| vm.job.assets.cached(key(digest)), make)?;
     note_file(vm, FileDependency { query, found: Some(found), digest: Some(digest), is_source: false });
     Ok(value)
+}
+
+/// Returns all the bytes of a file that has been read.
+pub(super) fn whole(vm: &Vm, found: &Found, span: Span, contents: Contents) -> Result<Cow<'static, [u8]>> {
+    match contents {
+        Contents::Bytes(bytes) => Ok(bytes),
+        Contents::LongText(_) => std::fs::read(found.path())
+            .map(Cow::Owned)
+            .map_err(|why| unreadable(vm, &found.path(), Some(span), ReadError::Io(why))),
+    }
 }
 
 /// Keeps any costly pure result from use to use and from frame to frame.

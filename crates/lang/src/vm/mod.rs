@@ -8,6 +8,7 @@ pub mod errors;
 pub mod expressions;
 pub mod list;
 pub mod load;
+pub mod models;
 pub mod monitor;
 pub mod other_times;
 pub mod places;

@@ -10,6 +10,9 @@ mod includes;
 mod keys;
 mod limits;
 mod mistakes;
+#[path = "../../../model/tests/models/samples.rs"]
+mod model_samples;
+mod models;
 mod mutation;
 mod newer;
 mod other_times;

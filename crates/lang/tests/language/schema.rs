@@ -51,7 +51,7 @@ fn templates(block: &BlockSpec) -> &'static [&'static str] {
         "polynomial" => &["xyz(2, 0, 0): 1 @"],
         "linear" | "radial" => &["[0 rgb 1] @"],
         "outline" => &["<0, 0> @ <9, 9>"],
-        "rig" => &["A_rig @", "@", "\"a.bvh\" @"],
+        "rig" => &["A_rig @", "@", "\"a.bvh\" @", "\"a.glb\" @"],
         "walk" => &["feet { \"foot\", \"other foot\" } path { 0, z } @"],
         "joint" => &["@", "@ } joint \"root\" { y"],
         "bspline" => &[
@@ -69,7 +69,13 @@ fn templates(block: &BlockSpec) -> &'static [&'static str] {
 fn special_values(block: &str, row: &str) -> Option<&'static [&'static str]> {
     Some(match (block, row) {
         (_, "matrix") => &["<1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0>"],
-        (_, "follow") => &["A_rig, \"foot\""],
+        (_, "follow") => &["A_rig, \"foot\"", "A_rig, 1"],
+        ("model" | "rig", "up") => &["z"],
+        ("model", "part") => &["\"Lid\""],
+        ("model", "pose") => &["rig { \"a.glb\" }"],
+        ("model", "material") => &["\"Cap\" { }", "{ }"],
+        ("rig", "animation") => &["\"Wave\"", "1"],
+        ("rig", "morph") => &["\"Bulge\", 0.5"],
         (_, "alpha" | "filter" | "transmit") if block.contains("map") || block == "image_pattern" => &["all 0.5"],
         ("height_field", "image") => &["function 2, 2 { x }", "png \"a.png\""],
         ("image_map", "interpolate") => &["2"],
@@ -224,6 +230,9 @@ impl Bench {
     fn new() -> Self {
         let folder = Folder::new();
         folder.write("a.df3", [0, 1, 0, 1, 0, 1, 9]).write("a.bvh", BVH).write("a.wav", crate::sound::wav(&[0; 800]));
+        // The table's strings are all "foot", so a material gets that name too.
+        let (json, buffer) = crate::model_samples::gltf_parts();
+        folder.write("a.glb", crate::model_samples::glb_of(json.replace("Paper", "foot").as_bytes(), &buffer));
         folder.write("a.png", include_bytes!("../../../kinora/tests/pictures/text/letters.png"));
         folder.write("a.svg", include_bytes!("../../../../examples/duck.svg"));
         Self { job: folder.job(Setup { dry_run: true, ..Setup::default() }), folder }

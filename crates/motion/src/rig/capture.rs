@@ -16,6 +16,8 @@ pub struct Capture {
     /// A row of channels for each frame.
     values: Vec<f64>,
     frame_time: f64,
+    /// The number of frames in the header, which programs often get wrong.
+    stated_frames: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,22 +55,21 @@ impl Capture {
         words.expect("HIERARCHY")?;
         let (rig, channels) = hierarchy(&mut words)?;
         words.expect("Frames")?;
-        let frames = words.count("the number of frames")?;
+        let stated_frames = words.count("the number of frames")?;
         words.expect("Frame")?;
         words.expect("Time")?;
         let frame_time = words.number()?;
-        if frame_time <= 0.0 && frames > 1 {
-            return Err(words.error("the frame time has to be above 0"));
+        let no_time = words.error("the frame time has to be above 0");
+        let values = rows(&mut words, channels.len(), stated_frames)?;
+        if frame_time <= 0.0 && values.len() > channels.len() {
+            return Err(no_time);
         }
-        let mut values = Vec::new();
-        while !words.is_at_end() {
-            values.push(words.number()?);
-        }
-        if Some(values.len()) != frames.checked_mul(channels.len()) {
-            let (found, channels) = (values.len(), channels.len());
-            return Err(words.error(format!("{found} numbers do not make {frames} frames of {channels} channels")));
-        }
-        Ok(Self { rig: rig.into(), channels, values, frame_time })
+        Ok(Self { rig: rig.into(), channels, values, frame_time, stated_frames })
+    }
+
+    /// Returns the number of frames that the header states and the number that was read, if they differ.
+    pub fn miscount(&self) -> Option<[usize; 2]> {
+        Some([self.stated_frames, self.frames()]).filter(|[stated, read]| stated != read && !self.channels.is_empty())
     }
 
     /// The captured skeleton.
@@ -113,6 +114,29 @@ impl Capture {
         }
         pose.update();
         pose
+    }
+}
+
+/// Reads the frames. Unless their numbers make just the stated count, each has to be one line.
+fn rows(words: &mut Words, channels: usize, stated_frames: usize) -> Result<Vec<f64>> {
+    let (mut values, mut odd_row) = (Vec::new(), None);
+    while !words.is_at_end() {
+        let (line, first) = (words.line, values.len());
+        while !words.is_at_end() && words.line == line {
+            values.push(words.number()?);
+        }
+        if values.len() - first != channels {
+            odd_row.get_or_insert((line, values.len() - first));
+        }
+    }
+    match odd_row {
+        Some((line, found)) if Some(values.len()) != stated_frames.checked_mul(channels) => {
+            Err(CaptureError { line, message: format!("this frame has {found} numbers for {channels} channels") })
+        }
+        _ if values.is_empty() && stated_frames > 0 && channels > 0 => {
+            Err(words.error(format!("the file ends before the first of its {stated_frames} frames")))
+        }
+        _ => Ok(values),
     }
 }
 

@@ -16,6 +16,7 @@ pub use joint::{Freedom, Joint};
 pub use pose::{Placement, Pose, Posing};
 pub use reach::{Goal, Pole};
 pub use skin::Skin;
+pub use turn::between as blend_turns;
 pub use walk::{Footing, Gait, Walk, WalkError};
 
 use joint::JointLimits;
@@ -26,6 +27,8 @@ use std::collections::HashMap;
 #[derive(Debug, Content)]
 pub struct Rig {
     joints: Vec<Joint>,
+    /// The names of the morph targets of the model that it belongs to. They may repeat.
+    morphs: Vec<String>,
     #[content(skip)]
     joint_limits: Vec<JointLimits>,
     /// Parents come before their children.
@@ -89,10 +92,20 @@ impl Rig {
         }
         let mut order: Vec<usize> = (0..joints.len()).collect();
         order.sort_by_key(|&joint| depths[joint]);
-        let mut rig = Self { joints, joint_limits: Vec::new(), order, children, numbers };
+        let mut rig = Self { joints, morphs: Vec::new(), joint_limits: Vec::new(), order, children, numbers };
         rig.joint_limits =
             (0..rig.joints.len()).map(|joint| JointLimits::new(rig.joints[joint].freedom, rig.bone(joint))).collect();
         Ok(rig)
+    }
+
+    /// Returns the rig with the names of a model's morph targets.
+    pub fn with_morphs(self, morphs: Vec<String>) -> Self {
+        Self { morphs, ..self }
+    }
+
+    /// The names of the morph targets, in the order of [`Pose::morph_weights`].
+    pub fn morphs(&self) -> &[String] {
+        &self.morphs
     }
 
     /// The joints, by index.

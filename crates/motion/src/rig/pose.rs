@@ -3,7 +3,7 @@
 use super::joint::Setting;
 use super::{Rig, turn};
 use glam::DQuat;
-use kinora_base::{Content, DAffine3, DVec3, Shared, rotation};
+use kinora_base::{Content, DAffine3, DMat3, DVec3, Shared, rotation};
 
 /// A rig with its joints set. They are always within their limits, and its bones as long as at rest.
 #[derive(Clone, Debug, Content)]
@@ -12,6 +12,12 @@ pub struct Pose {
     pub(super) settings: Vec<Setting>,
     /// Where the whole rig is.
     pub placement: Placement,
+    /// For the rig of a model, the first step of the placement, which stands that model up and gives it its size.
+    pub fitting: Placement,
+    /// For the rig of a model, what each joint's node does before the joint turns it, such as scaling. Otherwise empty.
+    pub stretches: Vec<DMat3>,
+    /// The weight of each of the rig's morph targets.
+    pub morph_weights: Vec<f64>,
     /// Follows from the settings.
     #[content(skip)]
     pub(super) frames: Vec<Frame>,
@@ -43,7 +49,7 @@ impl Placement {
     pub fn of(matrix: &DAffine3) -> Option<Self> {
         let scale = matrix.matrix3.x_axis.length();
         let axes = matrix.matrix3 / scale;
-        let is_turn = (axes.transpose() * axes).abs_diff_eq(glam::DMat3::IDENTITY, 1e-5) && axes.determinant() > 0.0;
+        let is_turn = (axes.transpose() * axes).abs_diff_eq(DMat3::IDENTITY, 1e-5) && axes.determinant() > 0.0;
         (is_turn && super::joint::is_usable(matrix.translation)).then(|| Self {
             scale,
             turn: DQuat::from_mat3(&axes).normalize(),
@@ -70,8 +76,23 @@ impl Pose {
     pub fn rest(rig: Shared<Rig>) -> Self {
         let settings = rig.joint_limits.iter().map(|range| range.limited(Setting::default())).collect();
         let frames = vec![Frame::default(); rig.joints.len()];
-        let mut pose = Self { rig, settings, placement: Placement::NONE, frames };
+        let (stretches, morph_weights) = (Vec::new(), vec![0.0; rig.morphs.len()]);
+        let [placement, fitting] = [Placement::NONE; 2];
+        let mut pose = Self { rig, settings, placement, fitting, stretches, morph_weights, frames };
         pose.update();
+        pose
+    }
+
+    /// Returns the pose that comes nearest to giving each joint a turn from rest and a position, in the rig's space.
+    pub fn with_frames(rig: Shared<Rig>, frame: impl Fn(usize) -> (DQuat, DVec3)) -> Self {
+        let mut pose = Self::rest(rig.clone());
+        for &joint in &rig.order {
+            let ((turn, position), above) = (frame(joint), pose.frame_above(joint));
+            let back = above.turn.conjugate();
+            let shift = back * (position - above.position) - rig.offset(joint);
+            pose.settings[joint] = rig.joint_limits[joint].setting(back * turn, shift);
+            pose.update_joint(joint);
+        }
         pose
     }
 
@@ -121,6 +142,8 @@ impl Pose {
         for ((setting, to), range) in pose.settings.iter_mut().zip(&other.settings).zip(&self.rig.joint_limits) {
             *setting = range.between(setting, to, share);
         }
+        pose.stretches.iter_mut().zip(&other.stretches).for_each(|(from, &to)| *from += (to - *from) * share);
+        pose.morph_weights.iter_mut().zip(&other.morph_weights).for_each(|(from, to)| *from += (to - *from) * share);
         pose.update();
         Some(pose)
     }

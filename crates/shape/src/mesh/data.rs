@@ -3,6 +3,7 @@
 use crate::error::{ShapeError, require};
 use glam::{Vec2, Vec3, Vec3A};
 use kinora_base::{Aabb, Content, DVec2, DVec3};
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -106,12 +107,16 @@ impl MeshData {
         Ok(self)
     }
 
-    /// Tells whether some edge belongs to an odd number of faces. The hashes of the other edges cancel.
-    pub(super) fn has_rim(&self) -> bool {
+    /// Returns a hash of the edges that belong to an odd number of faces, which is 0 for a closed mesh. The hashes of
+    /// the other edges cancel, and so do those of meshes that close one another.
+    pub fn rim_hash(&self) -> u64 {
         // Adding zero makes a negative zero positive.
         let place = |vertex: u32| (self.vertices[vertex as usize] + 0.0).to_array().map(f32::to_bits);
-        let edges = self.faces.iter().map(|face| face.map(place)).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
-        edges.filter(|(a, b)| a != b).fold(0, |sum, (a, b)| sum ^ FxBuildHasher.hash_one((a.min(b), a.max(b)))) != 0
+        let of_faces = |faces: &[[u32; 3]]| {
+            let edges = faces.iter().map(|face| face.map(place)).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+            edges.filter(|(a, b)| a != b).fold(0, |sum, (a, b)| sum ^ FxBuildHasher.hash_one((a.min(b), a.max(b))))
+        };
+        self.faces.par_chunks(super::BATCH).map(of_faces).reduce(|| 0, |a, b| a ^ b)
     }
 
     #[inline(always)]

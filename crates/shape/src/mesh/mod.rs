@@ -26,6 +26,8 @@ const FEW_RUNS: usize = 2;
 const BATCH: usize = 1 << 15;
 /// Tilts the ray of an inside test, which would otherwise often run exactly through the edges of a regular mesh.
 const TILT: DVec3 = DVec3::new(1.414_213e-5, -1.732_051e-5, 2.236_068e-5);
+/// A direction that no face of an ordinary model lies along.
+const SKEW: DVec3 = DVec3::new(0.31, 0.87, 0.43);
 
 /// A mesh that has passed its checks.
 #[derive(Clone, Debug, Content)]
@@ -58,6 +60,13 @@ impl Primitive {
     /// Makes a mesh, unless its lists do not fit together.
     pub fn mesh(data: MeshData) -> Result<Self, ShapeError> {
         Ok(Self::shape(Mesh::new(data.checked()?)))
+    }
+
+    /// Makes a mesh that has an inside if it is closed, and otherwise none.
+    pub fn solid_if_closed(data: MeshData) -> Result<Self, ShapeError> {
+        let data = data.checked()?;
+        let inside_vector = (data.rim_hash() == 0).then(|| SKEW.normalize());
+        Ok(Self::shape(Mesh::build(MeshData { inside_vector, ..data }, false)))
     }
 
     /// Returns the mesh, if the primitive is one.
@@ -99,13 +108,17 @@ fn find_runs(data: &MeshData, first: usize) -> (Vec<Run>, Aabb) {
 
 impl Mesh {
     fn new(data: MeshData) -> Self {
+        let leaks = data.inside_vector.is_some() && data.rim_hash() != 0;
+        Self::build(data, leaks)
+    }
+
+    fn build(data: MeshData, leaks: bool) -> Self {
         let (batches, bounds): (Vec<_>, Vec<_>) = match data.faces.len() {
             ..=BATCH => [find_runs(&data, 0)].into_iter().unzip(),
             faces => (0..faces).into_par_iter().step_by(BATCH).map(|first| find_runs(&data, first)).unzip(),
         };
         let (runs, bounds) = ({ batches }.concat(), bounds.into_iter().fold(Aabb::EMPTY, Aabb::union));
         let bvh = OnceLock::new();
-        let leaks = data.inside_vector.is_some() && data.has_rim();
         Self { inside_direction: data.inside_vector, faces: Shared::new(Faces { data, runs, bvh, bounds, leaks }) }
     }
 

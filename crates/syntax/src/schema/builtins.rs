@@ -1,5 +1,6 @@
 //! The constants and functions of expressions.
 
+use super::rigs::ANY_JOINT;
 use super::{BlockSpec, COUNT, OPTIONAL_FLOAT, Place, Value, Value::*, WHOLE, Word};
 
 const OF_FLOAT: Value = Parenthesised(&[Float]);
@@ -98,9 +99,12 @@ blocks! {
         "path_turn" [Parenthesised(&[Float, POINTS])] "The rotation that points z along a path, after a share of its length.";
         "path_length" [Parenthesised(&[POINTS])] "The length of a path.";
         "squash" [Parenthesised(&[Float, Optional(&[Vector])])] "A scale by a factor along an axis that keeps the volume.";
-        "joint_position" [Parenthesised(&[Pose, Text])] "Where a joint is in a pose.";
-        "joint_direction" [Parenthesised(&[Pose, Text])] "The direction of a joint's bone in a pose.";
-        "joint_angle" [Parenthesised(&[Pose, Text])] "A hinge's angle or a ball joint's twist in a pose.";
+        "joint_position" [Parenthesised(&[Pose, ANY_JOINT])] "Where a joint is in a pose.";
+        "joint_direction" [Parenthesised(&[Pose, ANY_JOINT])] "The direction of a joint's bone in a pose.";
+        "joint_angle" [Parenthesised(&[Pose, ANY_JOINT])] "A hinge's angle or a ball joint's twist in a pose.";
+        "joint_count" [Parenthesised(&[Pose])] "The number of a rig's joints, which are numbered from 0.";
+        "joint_index" [Parenthesised(&[Pose, Text])] "The number of the joint with a name.";
+        "joint_parent" [Parenthesised(&[Pose, ANY_JOINT])] "The number of a joint's parent. A root gives its own.";
         "surface_point" [Parenthesised(&[Object, Float, Float])] "The point of a B-spline surface at u and v.";
         "surface_normal" [Parenthesised(&[Object, Float, Float])] "The normal of a B-spline surface at u and v.";
         "control_point" [Parenthesised(&[Object, WHOLE, WHOLE])] "The control point in a column and row.";

@@ -26,6 +26,7 @@ macro_rules! blocks {
 
 mod builtins;
 mod drawings;
+mod models;
 mod objects;
 mod patterns;
 mod rigs;

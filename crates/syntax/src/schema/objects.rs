@@ -1,6 +1,7 @@
 //! Objects, lights, and the modifiers that they share.
 
 use super::drawings::{EXTRUDE, INBETWEEN};
+use super::models::MODEL;
 use super::patterns::IMAGE_SOURCE;
 use super::rigs::{FOLLOW, SKIN};
 use super::surfaces::BSPLINE;
@@ -51,6 +52,7 @@ blocks! {
         "parametric" [Block(&PARAMETRIC)] "A surface whose x, y and z are functions of u and v.";
         "julia_fractal" [Block(&JULIA_FRACTAL)] "A slice of a four-dimensional Julia set.";
         "bspline" [Block(&BSPLINE)] "A smooth surface that follows a net of control points.";
+        "model" [Block(&MODEL)] "A model from an OBJ, STL, PLY, glTF or GLB file.";
         "skin" [Block(&SKIN)] "A mesh or surface that bends with a rig.";
         "extrude" [Block(&EXTRUDE)] "A drawing that is given depth.";
         "inbetween" [Block(&INBETWEEN)] "A blend of two surfaces, drawings or poses.";

@@ -1,9 +1,12 @@
 //! Rigs, their poses, and what follows them.
 
+use super::models::FITTING;
 use super::objects::{OBJECT_MODIFIERS, TRANSFORMS};
-use super::{BlockSpec, Place, Value, Value::*, Word};
+use super::{BlockSpec, Place, Value, Value::*, WHOLE, Word};
 
 const JOINT_NAMES: Value = List(&[Repeated(&[Text])]);
+/// A joint, by its name or its number.
+pub(super) const ANY_JOINT: Value = Either(&[&[Text], &[WHOLE]]);
 const LIMITS: Value = Optional(&[Float, Float]);
 
 blocks! {
@@ -11,6 +14,7 @@ blocks! {
     pub RIG "rig" [RIG_SOURCE, TRANSFORMS, FOLLOW] {
         "turn" [Text, Either(&[&[Vector], &[Float]])] "Turns a joint, in degrees.";
         "slide" [Text, Either(&[&[Vector], &[Float]])] "Moves a sliding or free joint.";
+        "morph" [Text, Float] "Sets the weight of a model's morph target, such as a smile.";
         "reach" [Text, Vector] "Bends the limb so that a joint gets to a point.";
         "aim" [Text, Vector] "Bends the limb so that a joint's bone points in a direction.";
         "pin" [Text] "Keeps a joint where it is while other goals are met.";
@@ -19,10 +23,12 @@ blocks! {
         "pole" after ["reach", "aim", "pin"] [Text, Vector] "Turns a joint such as a knee towards a point.";
     }
 
-    RIG_SOURCE "" [] {
-        Argument "base" [Optional(&[Either(&[&[Pose], &[File(&["bvh"])]])])] "A rig or a motion capture to start from.";
+    RIG_SOURCE "" [FITTING] {
+        Argument "base" [Optional(&[Either(&[&[Pose], &[File(&["bvh", "glb", "gltf"])]])])]
+            "A rig, a motion capture or a model to start from.";
         "joint" [Text, Block(&JOINT)] "A named joint of a new rig.";
-        "time" [Float, Optional(&[Choice(&["loop"])])] "The second of the motion capture to take the pose from.";
+        "animation" [Either(&[&[Text], &[WHOLE]])] "The model's animation, by its name or its number from 0.";
+        "time" [Float, Optional(&[Choice(&["loop"])])] "The second of the motion capture or the animation to take the pose from.";
     }
 
     /// One joint of a rig.
@@ -53,7 +59,7 @@ blocks! {
     }
 
     pub(super) FOLLOW "" [] {
-        "follow" [Pose, Text] "Moves with a joint, from the rig's rest to this pose.";
+        "follow" [Pose, ANY_JOINT] "Moves with a joint, from the rig's rest to this pose.";
     }
 
     pub(super) SKIN "skin" [OBJECT_MODIFIERS] {

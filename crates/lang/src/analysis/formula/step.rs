@@ -114,7 +114,7 @@ impl RegisterFile<'_> {
 
     #[inline(never)]
     fn load_rare(&mut self, first: Register, size: u8, value: &Value) -> Option<()> {
-        let numeric = value.numeric().filter(|numeric| numeric.size == size.into())?;
+        let numeric = value.numeric().filter(|numeric| numeric.size == usize::from(size))?;
         self.set_all(first, &numeric.parts[..numeric.size]);
         Some(())
     }

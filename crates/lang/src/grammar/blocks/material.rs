@@ -14,6 +14,10 @@ pub(super) fn material(vm: &mut Vm) -> Result<Material> {
 
 /// Reads a block into what the object has so far.
 pub(super) fn apply(vm: &mut Vm, object: &mut Object) -> Result<()> {
+    if vm.at_string()? {
+        let help = "a named material belongs in a `model`, before its transforms and textures";
+        return Err(vm.expected("`{`").with_help(help));
+    }
     let extras = object.extras();
     let (interior_texture, interior) = (extras.interior_texture.clone(), extras.interior.clone());
     let had_extras = interior.is_some() || interior_texture.is_some();

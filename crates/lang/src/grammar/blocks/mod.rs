@@ -16,6 +16,7 @@ mod light;
 mod map;
 mod material;
 mod mesh;
+mod model;
 mod modifiers;
 mod normal;
 mod object;
@@ -31,6 +32,7 @@ mod warp;
 
 pub use counts::capped;
 pub use declared::value;
+pub use model::model;
 pub use object::{by_signature, modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
@@ -47,7 +49,8 @@ use kinora_scene::{Object, Scene, Texture};
 
 /// Reads one top-level item. A finished object is returned, not stored.
 pub fn statement(vm: &mut Vm) -> Result<Option<Object>> {
-    if let Some(mut object) = object::member(vm)? {
+    let object = if words::at_model(vm)? { Some(model(vm, true)?) } else { object::member(vm)? };
+    if let Some(mut object) = object {
         object.texture.get_or_insert_with(|| vm.frame.defaults().texture.clone().into());
         return Ok(Some(object));
     }

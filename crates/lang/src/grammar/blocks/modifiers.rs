@@ -9,10 +9,13 @@ use crate::vm::{Vm, list};
 use kinora_scene::{Body, Combination, Extras, Movement, Object, PhotonFlags};
 use kinora_shape::RayKinds;
 
-pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<()> {
-    let mut has_new_texture = false;
+/// Reads any modifiers, and tells whether one of them may have given the object its colours.
+pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<bool> {
+    let (mut has_new_texture, mut has_pigment) = (false, false);
     loop {
-        match vm.item()? {
+        let item = vm.item()?;
+        has_pigment |= matches!(item, Some(K::Texture | K::Pigment | K::Material));
+        match item {
             Some(keyword @ (K::Texture | K::Pigment | K::Normal | K::Finish)) => {
                 texture::edit_own_texture(vm, keyword, &mut object.texture)?;
                 has_new_texture = true;
@@ -26,7 +29,7 @@ pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<()> {
     if has_new_texture && let Some(texture) = &mut object.texture {
         vm.job.recent_textures.share(texture);
     }
-    Ok(())
+    Ok(has_pigment)
 }
 
 fn modifier(vm: &mut Vm, keyword: K, object: &mut Object) -> Result<bool> {

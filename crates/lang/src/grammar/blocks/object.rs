@@ -108,7 +108,7 @@ pub fn modified(vm: &mut Vm, span: Span, mut object: Object) -> Result<Object> {
 }
 
 #[inline(always)]
-fn finished(vm: &mut Vm, span: Span, origin: Origin, mut object: Object) -> Object {
+pub(super) fn finished(vm: &mut Vm, span: Span, origin: Origin, mut object: Object) -> Object {
     if !is_finite(&object) {
         object = dropped(vm, span);
     }

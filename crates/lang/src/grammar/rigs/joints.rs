@@ -1,7 +1,8 @@
 //! The `joint` blocks that make a rig.
 
 use super::posing;
-use crate::diagnostic::{Diagnostic, Result, spelling};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::grammar::models;
 use crate::source::Span;
 use crate::vm::Vm;
 use kinora_motion::rig::{Freedom, Joint, Rig};
@@ -78,11 +79,5 @@ fn limits(vm: &mut Vm) -> Result<[f64; 2]> {
 }
 
 pub fn unknown<'a>(vm: &Vm, span: Span, name: &str, names: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
-    const MAX_SHOWN: usize = 12;
-    let mut names: Vec<_> = names.collect();
-    names.sort_by_cached_key(|other| spelling::distance(name, other));
-    let shown: Vec<_> = names.iter().take(MAX_SHOWN).map(|name| format!("\"{name}\"")).collect();
-    let more = if names.len() > MAX_SHOWN { " and more" } else { "" };
-    vm.error(span, format_args!("the rig has no joint \"{name}\""))
-        .with_help(format_args!("the nearest names are {}{more}", shown.join(", ")))
+    models::unknown(vm, span, "the rig has no joint", name, names)
 }

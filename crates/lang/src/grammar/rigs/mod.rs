@@ -1,5 +1,6 @@
 //! Rigs and their poses, and what follows them.
 
+mod files;
 mod joints;
 mod posing;
 mod skin;
@@ -22,7 +23,7 @@ fn value(pose: impl Into<Shared<Pose>>) -> Value {
 }
 
 /// Reads a name, a `rig` or an `inbetween`.
-fn pose(vm: &mut Vm) -> Result<Shared<Pose>> {
+pub fn pose(vm: &mut Vm) -> Result<Shared<Pose>> {
     let span = vm.next_span()?;
     match vm.any_value()? {
         Value::Block(BlockValue::Rig(pose)) => Ok(pose),
@@ -30,9 +31,17 @@ fn pose(vm: &mut Vm) -> Result<Shared<Pose>> {
     }
 }
 
-/// Reads a joint's name, and returns its number.
+/// Reads a joint's name or number, and returns its number.
 fn joint(vm: &mut Vm, rig: &Rig) -> Result<usize> {
-    let (span, name) = (vm.then()?.next_span()?, vm.string()?);
+    let span = vm.then()?.next_span()?;
+    if vm.at_number()? {
+        let (number, count) = (vm.float()?, rig.joints().len());
+        if !(0.0..count as f64).contains(&number) {
+            return Err(vm.error(span, format_args!("joint {number}, but the joints are numbered 0 to {}", count - 1)));
+        }
+        return Ok(number as usize);
+    }
+    let name = vm.string()?;
     let names = rig.joints().iter().map(|joint| &*joint.name);
     rig.find(&name).ok_or_else(|| joints::unknown(vm, span, &name, names))
 }
@@ -77,6 +86,19 @@ pub fn joint_direction(vm: &mut Vm, _: Span) -> Result<Numeric> {
 
 pub fn joint_angle(vm: &mut Vm, _: Span) -> Result<Numeric> {
     of_joint(vm, Pose::angle).map(Numeric::float)
+}
+
+pub fn joint_count(vm: &mut Vm, _: Span) -> Result<Numeric> {
+    Ok(Numeric::float(pose(vm)?.rig().joints().len() as f64))
+}
+
+pub fn joint_index(vm: &mut Vm, _: Span) -> Result<Numeric> {
+    of_joint(vm, |_, joint| Numeric::float(joint as f64))
+}
+
+/// A root counts as its own parent, so that a loop over the bones needs no test for it.
+pub fn joint_parent(vm: &mut Vm, _: Span) -> Result<Numeric> {
+    of_joint(vm, |pose, joint| Numeric::float(pose.rig().joints()[joint].parent.unwrap_or(joint) as f64))
 }
 
 /// Reads `follow Pose, "joint"`, if that comes next.

@@ -1,14 +1,14 @@
 //! The `rig` block: what it starts from, and the turns, movements and goals that pose it.
 
-use super::{finite, finite_float, finite_vector, joint, joints, walk};
+use super::{files, finite, finite_float, finite_vector, joint, joints, walk};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::grammar::{blocks, words};
+use crate::grammar::{blocks, models, words};
 use crate::output::Posed;
 use crate::source::Span;
 use crate::values::Value;
-use crate::vm::{Vm, load};
+use crate::vm::Vm;
 use kinora_base::{DVec3, Shared};
-use kinora_motion::rig::{Capture, Freedom, Goal, Placement, Pole, Pose, Posing, Rig};
+use kinora_motion::rig::{Freedom, Goal, Placement, Pole, Pose, Posing, Rig};
 
 /// How far a planted foot may miss its foothold without a warning, as a share of the leg's reach.
 const FOOTHOLD_TOLERANCE: f64 = 1e-6;
@@ -20,6 +20,7 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
         let (word, span) = (vm.word()?, vm.span());
         match &*word {
             "turn" | "slide" => settings(vm, &rig, &mut pose.posing())?,
+            "morph" => morph(vm.past(), &rig, &mut pose.morph_weights)?,
             "reach" => {
                 let goal = Goal::at(joint(vm.past(), &rig)?, finite_vector(vm)?);
                 goals.push(with_options(vm, &rig, goal)?);
@@ -81,29 +82,23 @@ fn start(vm: &mut Vm) -> Result<Pose> {
     if !names_a_rig && &*vm.word()? == "joint" {
         Ok(Pose::rest(joints::read(vm)?.into()))
     } else if vm.at_string()? {
-        captured(vm)
+        files::pose(vm)
     } else if vm.peek_value()?.is_some() || words::at_value(vm)? {
         Ok((*super::pose(vm)?).clone())
     } else {
-        Err(vm.expected("`joint`, a rig or the name of a BVH file"))
+        Err(vm.expected("`joint`, a rig or the name of a BVH, glTF or GLB file"))
     }
 }
 
-/// Reads `"file.bvh" [time SECONDS [loop]]`.
-fn captured(vm: &mut Vm) -> Result<Pose> {
-    let file = vm.file_name()?;
-    let capture = load::asset(vm, &file, &["bvh"], &0_u8, |bytes| {
-        Capture::read(&encoding_rs::UTF_8.decode(bytes).0).map(Shared::new).map_err(|error| error.to_string())
-    })?;
-    if &*vm.word()? != "time" {
-        return Ok(Pose::rest(capture.rig().clone()));
+/// Reads `"target", WEIGHT`. All the targets of that name get the weight.
+fn morph(vm: &mut Vm, rig: &Rig, weights: &mut [f64]) -> Result<()> {
+    let (span, name, weight) = (vm.next_span()?, vm.string()?, finite_float(vm)?);
+    let names = || rig.morphs().iter().map(String::as_str);
+    if !names().any(|known| *known == *name) {
+        return Err(models::unknown(vm, span, "the rig has no morph target", &name, names()));
     }
-    let mut seconds = finite_float(vm.past())?;
-    if &*vm.word()? == "loop" {
-        vm.skip();
-        seconds = seconds.rem_euclid(capture.seconds());
-    }
-    Ok(capture.pose(seconds))
+    weights.iter_mut().zip(names()).filter(|(_, known)| **known == *name).for_each(|(own, _)| *own = weight);
+    Ok(())
 }
 
 /// Reads a vector, or a float that is taken along the joint's axis.

@@ -10,7 +10,7 @@ mod files;
 mod macros;
 
 pub use blocks::{close_block, colour_item, item, loose_comma, name_item, open_block, switch_item};
-pub use constructs::{advice_on_hidden, begin_construct, draw, end_construct};
+pub use constructs::{ConstructStart, advice_on_hidden, begin_construct, draw, end_construct};
 pub use expressions::{
     after_operand, array_initialiser, bare_colour, begin_expression, colour_keyword, end_expression, later_layer,
     start_of_value,
@@ -117,7 +117,7 @@ pub fn listed_object(vm: &mut Vm) {
 }
 
 /// Returns the first token of an operand. An element is peeked at its last token, after its subscripts.
-fn start_of_operand(vm: &Vm, peeked: Span) -> Span {
+pub fn start_of_operand(vm: &Vm, peeked: Span) -> Span {
     let mut depth = 0;
     let is_start = |&at: &u32| {
         let token = vm.job.sources.token(at);

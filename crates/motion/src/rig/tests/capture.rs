@@ -39,13 +39,20 @@ fn channels_apply_in_their_order_and_frames_blend() {
 }
 
 #[test]
+fn the_rows_settle_the_number_of_frames() {
+    for stated in [0, 2, 3, 4, 999_999_999] {
+        let capture = Capture::read(&WAVE.replace("Frames: 3", &format!("Frames: {stated}"))).unwrap();
+        assert_eq!((capture.seconds(), capture.miscount()), (1.0, (stated != 3).then_some([stated, 3])));
+    }
+    assert_eq!(Capture::read(&WAVE.replace("0 10 4 ", "0 10 4\n")).unwrap().seconds(), 1.0);
+}
+
+#[test]
 fn faults_name_their_line() {
     let fault = |old, new| Capture::read(&WAVE.replace(old, new)).unwrap_err().to_string();
     assert_eq!(fault("1 0 2", "1 0,5 2"), "line 7: expected a number, found `0,5`");
-    assert_eq!(
-        fault("Frames: 3", "Frames: 99999999999"),
-        "line 20: 27 numbers do not make 99999999999 frames of 9 channels"
-    );
+    assert_eq!(fault("0 10 4 0", "0 10 4"), "line 19: this frame has 8 numbers for 9 channels");
+    assert_eq!(fault("0 90 90\n", "0"), "line 20: this frame has 7 numbers for 9 channels");
     assert_eq!(fault("rig:Left Arm", "Hips"), "line 6: the joint \"Hips\" has the name of an earlier one");
     let deep = format!("HIERARCHY ROOT a {{ OFFSET 0 0 0 {}", "JOINT b { OFFSET 0 1 0 ".repeat(100_000));
     assert!(Capture::read(&deep).unwrap_err().message.contains("past the limit"));

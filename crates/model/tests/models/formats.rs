@@ -1,0 +1,97 @@
+//! OBJ, STL and PLY.
+
+use super::*;
+use kinora_base::Rgb;
+use kinora_model::Looks;
+use kinora_scene::Finish;
+
+fn ascii_ply() -> String {
+    String::from_utf8(samples::ply("ascii")).unwrap()
+}
+
+#[test]
+fn every_format_gives_a_closed_cube_with_z_reversed() {
+    let texts = [("obj", samples::obj()), ("stl", samples::ascii_stl()), ("ply", ascii_ply())];
+    let mut files = vec![("STL", samples::binary_stl())];
+    files.extend(["binary_little_endian", "binary_big_endian"].map(|format| ("ply", samples::ply(format))));
+    for (extension, text) in texts {
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let spellings = [text.replace('\n', "\r\n"), text.replace('\n', "\r"), text.replace(' ', "\t "), text];
+        files.extend(spellings.map(String::into_bytes).into_iter().chain([utf16]).map(|bytes| (extension, bytes)));
+    }
+    for (extension, bytes) in files {
+        let cube = read(extension, bytes).assemble(WHOLE, None).unwrap();
+        assert_bounds(&cube, [0.0, 0.0, -1.0], [1.0, 1.0, 0.0]);
+        assert!(area(&cube) == 6.0 && is_closed(&cube), "{extension}");
+    }
+}
+
+#[test]
+fn groups_are_parts_and_materials_come_from_their_library() {
+    let model = read("obj", samples::obj());
+    assert_eq!(Vec::from_iter(model.part_names()), ["Cube", "Sides", "Lid"]);
+    let lid = model.assemble(&["Lid"], None).unwrap();
+    assert_bounds(&lid, [0.0, 1.0, -1.0], [1.0, 1.0, 0.0]);
+    assert!(!is_closed(&lid));
+    let Looks(looks) = Looks::of(&model, &Finish::default());
+    assert_eq!(looks[0].coats[0].picture.as_ref().unwrap().image.pixel(1, 0).rgb, Rgb::Y);
+    assert_eq!(looks[1].coats[0].colour.rgb, Rgb::X);
+}
+
+#[test]
+fn concave_polygons_keep_their_outline() {
+    // A fan from the first corner of this U would cover its gap.
+    let vertices = "v 0 0 0\nv 3 0 0\nv 3 2 0\nv 2 2 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\n";
+    for face in ["f 1 2 3 4 5 6 7 8", "f -1 -2 -3 -4 \\\n -5 -6 -7 -8"] {
+        assert_eq!(area(&read("obj", format!("{vertices}{face}")).assemble(WHOLE, None).unwrap()), 5.0);
+    }
+}
+
+#[test]
+fn indices_hold_across_the_chunks_of_a_long_file() {
+    let triangle =
+        |number: usize| format!("v {number} 0 0\nv {number} 1 0\nv {number} 0 1\n# {:999}\nf -3 -2 -1\n", "");
+    let text = String::from_iter((0..3000).map(triangle));
+    let all = triangles(&read("obj", &text).assemble(WHOLE, None).unwrap());
+    assert!((0..3000).all(|number| all[number].iter().all(|corner| corner.x == number as f64)));
+    assert_refused("obj", text + "f 1 2 9001", "line 15001: the vertex index 9001 is out of range");
+}
+
+#[test]
+fn vertex_colours_are_those_of_a_screen() {
+    let obj = "v 0 0 0 1 0 0\nv 1 0 0 0 0.5 0\nv 0 1 0 0 0 1\nf 1 2 3";
+    for (model, expected) in
+        [(read("obj", obj), 0.214), (read("ply", ascii_ply().replace(" 255 0 0", " 0 128 0")), 0.216)]
+    {
+        let mesh = &model.assemble(WHOLE, None).unwrap().pieces[0].mesh;
+        assert!(mesh.swatches[1].colour.unwrap().abs_diff_eq(Rgb::Y * expected, 1e-3));
+    }
+}
+
+#[test]
+fn a_reference_is_sought_only_in_the_folder() {
+    for reference in ["C:\\Users\\me\\maps\\dots.ppm", "../maps/dots.ppm", "/maps/dots.ppm", "..\\..\\lost.ppm"] {
+        let mut files = Files::default();
+        files.0.push(("cube.mtl", samples::MTL.replace("maps/dots.ppm", reference).into()));
+        let model = Model::read(samples::obj().as_bytes(), "obj", &mut files, &OPTIONS).unwrap();
+        assert_eq!(model.warnings.len(), usize::from(reference.contains("lost")), "{:?}", files.1);
+    }
+}
+
+#[test]
+fn faults_name_their_cause() {
+    let (obj, stl, ply) = (samples::obj(), samples::ascii_stl(), ascii_ply());
+    assert_refused("obj", "", "it is empty");
+    assert_refused("obj", obj.replace("v 1 0 0", "v 1,5 0 0"), "line 9: expected a number, found `1,5`");
+    assert_refused("obj", obj.replace("f 1/1 3", "f 0/1 3"), "the vertex index 0 is out of range");
+    assert_refused("obj", obj.replace("/4\n", "/5\n"), "the texture vertex index 5 is out of range");
+    assert_refused("obj", obj.replace("v 1 0 0", "v nan 0 0"), "infinite or undefined");
+    assert_refused("obj", "v 0 0 0\nv 1 0 0", "2 points but no faces");
+    assert_refused("stl", &stl[..stl.len() - 14], "cut short");
+    assert_refused("stl", &samples::binary_stl()[..500], "it should have 12 triangles, but ends after 8");
+    assert_refused("ply", ply.replace("4 0 2 3 1", "4 0 2 3 8"), "line 22: the vertex index 8 is out of range");
+    assert_refused("ply", ply.replace("face 6", "face 7"), "cut short");
+    assert_refused("ply", ply.replace("face 6", "face 5"), "more rows than its header says");
+    assert_refused("ply", ply.replace("vertex 8", "vertex 4000000000"), "past the elements limit");
+    assert_refused("fbx", "Kaydara", "has to be an OBJ, STL, PLY, glTF or GLB file");
+}
