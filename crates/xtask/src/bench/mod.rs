@@ -3,6 +3,7 @@
 mod drawings;
 mod growth;
 mod measure;
+mod models;
 mod povray;
 mod scale;
 mod surfaces;
@@ -37,6 +38,12 @@ pub enum Bench {
     Surfaces,
     /// Morphing drawings, beside Synfig
     Drawings,
+    /// Reading large models, beside the building of their BVH and beside assimp
+    Models {
+        /// About how many triangles each has
+        #[arg(default_value_t = 5_000_000)]
+        triangles: u32,
+    },
     /// What a chunk costs through a private Slurm and sshd
     Farm,
     /// The films on 1, 2, 4... threads
@@ -49,6 +56,7 @@ impl Bench {
             Self::Films => povray::films(),
             Self::Stills { examples } => povray::stills(&examples),
             Self::Drawings => drawings::run(),
+            Self::Models { triangles } => models::run(triangles),
             Self::Scale => scale::run(),
             Self::Growth { filter } => growth::run(&filter),
             Self::Editor { filter } => growth::editor::run(&filter),
