@@ -57,11 +57,16 @@ impl ClockLine {
 impl SyntaxTree {
     /// Returns the first sound `// CLOCK` line.
     pub fn clock_line(&self) -> Option<ClockLine> {
+        self.clock_comment().map(|(_, line)| line)
+    }
+
+    /// Returns that line with the bytes after its `//`.
+    pub(crate) fn clock_comment(&self) -> Option<(std::ops::Range<usize>, ClockLine)> {
         let text = self.text();
         let read = |bytes: &std::ops::Range<usize>| {
             ClockLine::read(&text[bytes.clone()], || !text[..bytes.start].contains('{'))
         };
-        self.header_comments.iter().find_map(|bytes| read(bytes)?.ok())
+        self.header_comments.iter().find_map(|bytes| Some((bytes.clone(), read(bytes)?.ok()?)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Edit, format_numbers};
 use crate::tree::SyntaxTree;
-use crate::views::Track;
+use crate::views::{Keyframe, Track};
 use kinora_base::DVec3;
 use std::ops::Range;
 
@@ -26,15 +26,26 @@ pub struct Playhead {
     pub tolerance: f64,
     /// Whether a value that has no track gets one.
     pub auto_key: bool,
+    /// The value of `clock` from which such a track starts.
+    pub start: f64,
 }
 
 impl Playhead {
-    /// Writes a value that has no track yet. With auto-key, it goes from `old` at the start of the film to `new` here.
+    /// Whether a value that has no track gets one here. At the very start, auto-key only sets the scene up.
+    pub(super) fn makes_track(self) -> bool {
+        self.auto_key && (self.clock != 0.0 || self.start != 0.0)
+    }
+
+    /// Writes a value that has no track yet. With auto-key, it goes from `old` at [`Self::start`] to `new` here.
+    /// Where those are one time, it is a single key: two keyframes that are alike.
     pub(super) fn format_change(self, old: DVec3, new: DVec3) -> String {
-        match self.auto_key && self.clock > 0.0 {
-            true => Segment { times: [0.0, self.clock], values: [old, new].map(|it| it.to_array().into()) }.to_string(),
-            false => format_numbers(&new.to_array()),
-        }
+        let (times, values) = match self.clock - self.start {
+            _ if !self.makes_track() => return format_numbers(&new.to_array()),
+            ahead if ahead.abs() <= self.tolerance => ([self.clock; 2], [new; 2]),
+            ahead if ahead > 0.0 => ([self.start, self.clock], [old, new]),
+            _ => ([self.clock, self.start], [new, old]),
+        };
+        Segment { times, values: values.map(|it| it.to_array().into()) }.to_string()
     }
 }
 
@@ -70,6 +81,19 @@ impl SyntaxTree {
     pub fn set_keyframe(&self, track: &Track, playhead: Playhead, value: &[f64]) -> Option<Vec<Edit>> {
         let Playhead { clock, tolerance, .. } = playhead;
         let times: Vec<f64> = track.keyframes.iter().map(|keyframe| keyframe.time.float()).collect::<Option<_>>()?;
+        if let [from, to] = &track.keyframes[..]
+            && times[0] == times[1]
+            && from.value.numbers.is_some()
+            && from.value.numbers == to.value.numbers
+        {
+            // A single key has a keyframe to spare.
+            let set_value = |key: &Keyframe| Edit::replace(key.value.bytes.clone(), format_numbers(value));
+            let spare = if clock < times[0] { from } else { to };
+            return Some(match (clock - times[0]).abs() <= tolerance {
+                true => vec![set_value(from), set_value(to)],
+                false => vec![Edit::replace(spare.time.bytes.clone(), format_numbers(&[clock])), set_value(spare)],
+            });
+        }
         if let Some(near) = times.iter().rposition(|time| (time - clock).abs() <= tolerance) {
             return Some(vec![Edit::replace(track.keyframes[near].value.bytes.clone(), format_numbers(value))]);
         }
@@ -101,7 +125,7 @@ impl SyntaxTree {
     }
 
     /// Returns what goes before a new keyframe: a line of its own, indented as the others are or below the track's start.
-    fn keyframe_separator(&self, track: &Track) -> String {
+    pub(super) fn keyframe_separator(&self, track: &Track) -> String {
         let own_line = track.keyframes.iter().map(|keyframe| keyframe.tokens.start).rfind(|&at| self.starts_line(at));
         let line_start = (0..=track.tokens.start).rfind(|&at| self.starts_line(at));
         match (own_line, line_start) {
@@ -111,17 +135,8 @@ impl SyntaxTree {
         }
     }
 
-    /// Deletes a keyframe after the first. A track of only two takes its transform along, or leaves its first value.
+    /// Deletes a keyframe. A track of only two takes its transform along, or leaves its first value.
     pub fn remove_keyframe(&self, track: &Track, keyframe: usize) -> Vec<Edit> {
-        if track.keyframes.len() > 2 {
-            return vec![self.remove(track.keyframes[keyframe].tokens.clone())];
-        }
-        if self.transform_kind(track).is_some() {
-            return vec![self.remove(self.with_pivot(track.tokens.start - 1..track.tokens.end))];
-        }
-        let first = &track.keyframes[0].value;
-        let text = &self.text()[first.bytes.clone()];
-        let text = if first.numbers.is_some() { text.to_owned() } else { format!("({text})") };
-        vec![Edit::replace(track.bytes.clone(), text)]
+        self.remove_keyframes(track, |other| other == keyframe || track.keyframes.len() == 2)
     }
 }

@@ -31,7 +31,12 @@ impl SyntaxTree {
         self.text()[..offset].rfind(['\n', '\r']).map_or(mark, |end| end + 1)
     }
 
-    fn indentation(&self, offset: usize) -> &str {
+    /// Returns the end of the line that holds a byte, before its line end.
+    pub(super) fn end_of_line(&self, offset: usize) -> usize {
+        self.text()[offset..].find(['\n', '\r']).map_or(self.text().len(), |end| offset + end)
+    }
+
+    pub(super) fn indentation(&self, offset: usize) -> &str {
         let line = &self.text()[self.start_of_line(offset)..];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }

@@ -2,19 +2,27 @@
 //!
 //! A method that returns `None` has found the text written in a way that does not allow the edit.
 
+mod cues;
 mod effect;
 mod header;
+mod keyframes;
 mod keys;
 mod layout;
 mod outline;
+mod retime;
 mod rig;
+mod shots;
 mod surface;
 mod transform;
 
+pub use cues::{new_marker, new_sound};
 pub use effect::new_effect;
 pub use header::KEY_MACROS;
+pub use keyframes::CopiedKeyframe;
 pub use keys::{Playhead, Segment};
 pub use outline::new_outline;
+pub use retime::{Retimed, Retiming};
+pub use shots::{Cut, format_string, new_shot};
 pub use transform::{Pivot, TransformDelta};
 
 use std::ops::Range;

@@ -128,7 +128,7 @@ impl SyntaxTree {
             |is_keyed| candidates.iter().rfind(|it| it.track.is_some() == is_keyed && delta.merges_with(it, clock));
         let keyed = if playhead.auto_key { last(true) } else { None };
         // After the first frame, auto-key leaves a plain transform as it is and adds a track.
-        let Some(transform) = keyed.or_else(|| last(false).filter(|_| !playhead.auto_key || clock <= 0.0)) else {
+        let Some(transform) = keyed.or_else(|| last(false).filter(|_| !playhead.makes_track())) else {
             let value = playhead.format_change(kind.identity(), delta.applied_to(kind.identity()));
             return Some(vec![self.add_transform(block, kind, &value, Some(pivot))?]);
         };

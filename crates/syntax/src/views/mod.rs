@@ -8,6 +8,8 @@ mod highlight;
 mod item;
 mod names;
 mod outline;
+mod shot;
+mod subject;
 mod track;
 mod transform;
 
@@ -19,5 +21,7 @@ pub use highlight::Highlight;
 pub use item::{Item, ItemValue};
 pub use names::{Definition, DefinitionKind, Names};
 pub use outline::{Outline, OutlinePoint};
+pub use shot::WrittenShot;
+pub use subject::TrackSubject;
 pub use track::{Keyframe, Track};
 pub use transform::{Transform, TransformKind};

@@ -1,7 +1,6 @@
 //! Key tracks: `From (time, value)`, and the `Using` and `To` that follow it.
 
 use super::expr::{Expr, component};
-use super::highlight::Highlight;
 use crate::directive::Directive;
 use crate::tree::SyntaxTree;
 use kinora_motion::Timing;
@@ -9,8 +8,6 @@ use std::ops::Range;
 
 /// The words of a track. The first starts one, and the others continue it.
 pub(super) const TRACK_WORDS: [&str; 4] = ["From", "Using", "To", "To_Using"];
-/// The word that a track animates is sought among this many tokens before it.
-const PROPERTY_LOOKBACK: usize = 12;
 
 /// The calls that follow one another from a `From`, up to any directive.
 #[derive(Clone, Debug)]
@@ -101,14 +98,6 @@ impl SyntaxTree {
         self.track_of(tokens.clone()).map_or_else(|| self.expr(tokens).numbers, |track| track.value_at(clock))
     }
 
-    /// Returns what a track gives a value to: the word before it, such as `translate` or `rgb`, or a declared name.
-    pub fn property(&self, track: &Track) -> &str {
-        let is_word =
-            |&at: &usize| matches!(self.highlight(at), Highlight::Keyword | Highlight::Block | Highlight::Name);
-        let before = track.tokens.start.saturating_sub(PROPERTY_LOOKBACK)..track.tokens.start;
-        before.into_iter().rfind(is_word).map_or("value", |at| self.token_text(at))
-    }
-
     /// Returns the token after the whole track whose `From` is at `start`, following it through loops and conditionals.
     pub fn track_end(&self, start: usize) -> Option<usize> {
         use Directive::{Break, Case, Declare, Else, Elseif, End, Local, Macro};
@@ -184,7 +173,7 @@ impl SyntaxTree {
     }
 
     /// Returns the tokens between the commas of a call, unless one of those runs is empty.
-    fn call_arguments(&self, call: usize) -> Option<Vec<Range<usize>>> {
+    pub(crate) fn call_arguments(&self, call: usize) -> Option<Vec<Range<usize>>> {
         let inside = call + 2..self.after_brackets(call + 1)? - 1;
         self.split_at_commas(inside).map(|tokens| (!tokens.is_empty()).then_some(tokens)).collect()
     }

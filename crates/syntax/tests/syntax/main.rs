@@ -3,6 +3,7 @@
 mod edits;
 mod effects;
 mod lossless;
+mod time;
 mod views;
 
 use kinora_syntax::{Edit, Playhead, SyntaxTree, apply};
@@ -16,5 +17,5 @@ fn edited(text: &str, make: impl FnOnce(&SyntaxTree) -> Vec<Edit>) -> String {
 }
 
 fn playhead(clock: f64, auto_key: bool) -> Playhead {
-    Playhead { clock, tolerance: 0.01, auto_key }
+    Playhead { clock, tolerance: 0.01, auto_key, start: 0.0 }
 }
