@@ -4,9 +4,11 @@ use super::film::{Film, Playback};
 use super::image::Image;
 use super::onion_skin::OnionSkin;
 use super::snapshot::Snapshot;
+use super::survey::Survey;
 use crate::document::{BlockId, Version};
 use crate::lens::Lens;
 use kinora_base::DVec3;
+use kinora_film::Timeline;
 use kinora_lang::{Diagnostic, Location};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,6 +21,8 @@ pub struct Request {
     pub version: Arc<Version>,
     /// The film's length and rate.
     pub film: Film,
+    /// The film's shots and clocks.
+    pub timeline: Timeline,
     /// The frame at the playhead.
     pub frame: u32,
     /// The playback, which decides the frame while there is one.
@@ -78,14 +82,26 @@ pub struct Status {
     pub onion_skins: Arc<[OnionSkin]>,
     /// The frames that have been rendered ahead, in rising order.
     pub ready: Arc<[u32]>,
+    /// The shots, sounds and markers of the whole film.
+    pub survey: Survey,
     /// Whether the newest request has yet to get a picture or an error.
     pub is_behind: bool,
 }
 
 impl Request {
+    /// Returns the scene's own number for one of the editor's frames.
+    pub(super) fn number_of(&self, frame: u32) -> u32 {
+        self.film.first_frame + frame.saturating_sub(1)
+    }
+
+    /// Whether two requests evaluate alike in every frame.
+    pub(super) fn has_scenes_of(&self, other: &Self) -> bool {
+        (self.version.revision, self.film, &self.timeline) == (other.version.revision, other.film, &other.timeline)
+    }
+
     /// Whether two requests have the same film to show.
     pub(super) fn has_frames_of(&self, other: &Self) -> bool {
-        (self.version.revision, self.film, self.view) == (other.version.revision, other.film, other.view)
+        self.has_scenes_of(other) && self.view == other.view
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {

@@ -8,9 +8,11 @@ mod image;
 mod message;
 mod onion_skin;
 mod pick;
+mod replay;
 mod resolution;
 mod shared;
 mod snapshot;
+mod survey;
 mod worker;
 
 pub use film::{Film, Playback};
@@ -19,17 +21,20 @@ pub use message::{RenderedFrame, Request, Status, View, with_mtime};
 pub use onion_skin::OnionSkin;
 pub use pick::Pick;
 pub use snapshot::{Node, Role, Snapshot};
+pub use survey::{ListedShot, Listing, PlacedCue, Survey, plain_shots};
 
 use kinora_base::DVec3;
 use kinora_film::STACK_BYTES;
 use kinora_lang::Setup;
 use shared::Shared;
 use std::sync::{Arc, Condvar, Mutex};
+use survey::Surveyor;
 
 /// The window's handle on the worker thread, which ends when this is dropped.
 pub struct Preview {
     shared: Arc<Shared>,
     last: Option<Request>,
+    surveyor: Surveyor,
 }
 
 impl Preview {
@@ -38,14 +43,15 @@ impl Preview {
         kinora_film::start_threads(None);
         let shared =
             Arc::new(Shared { state: Mutex::default(), wakeup: Condvar::new(), on_update: Box::new(on_update) });
-        let theirs = shared.clone();
+        let (theirs, surveyor) = (shared.clone(), Surveyor::new(shared.clone(), base_setup.clone()));
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
         thread.spawn(move || worker::run(theirs, base_setup)).expect("the system has a thread to spare");
-        Self { shared, last: None }
+        Self { shared, last: None, surveyor }
     }
 
     /// Replaces the request. Repeat it now and then while [`Status::is_behind`], so that stale work is dropped.
     pub fn submit(&mut self, request: Request) {
+        self.surveyor.submit(&request);
         let mut state = self.shared.state();
         if self.last.as_ref().is_none_or(|last| !last.is_like(&request)) {
             let has_new_text = self.last.as_ref().is_none_or(|last| last.version.revision != request.version.revision);
@@ -73,6 +79,7 @@ impl Preview {
 
     /// Stops all work until the text changes.
     pub fn stop(&self) {
+        self.surveyor.stop();
         let mut state = self.shared.state();
         (state.is_stopped, state.status.is_behind) = (true, false);
         state.interrupt();

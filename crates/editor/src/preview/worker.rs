@@ -5,13 +5,14 @@ use super::image::{Image, final_options};
 use super::message::{RenderedFrame, Request, with_mtime};
 use super::onion_skin::{self, OnionSkin};
 use super::pick;
+use super::replay::Replay;
 use super::resolution::DynamicResolution;
 use super::shared::{Shared, Stopped, Task, Work};
 use super::snapshot::{self, BlockResolver};
 use crate::document::{BlockId, Sources};
 use crate::lens::Lens;
 use kinora_base::{Cancel, Cancelled, DAffine3};
-use kinora_film::Quantiser;
+use kinora_film::{Blend, Quantiser};
 use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
 use kinora_render::{Caps, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
@@ -21,7 +22,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The values of `image_width` and `image_height`, which stay the same whatever the window's size.
-const IMAGE_SIZE: [u32; 2] = [1280, 720];
+pub(super) const IMAGE_SIZE: [u32; 2] = [1280, 720];
 /// How long a draft may take when the film is not playing.
 const DRAFT_SECONDS: f64 = 0.05;
 /// How long requests have to stop for before refining begins, and before rendering ahead does.
@@ -44,10 +45,14 @@ struct Worker {
     evaluator: Option<Evaluator>,
     /// The evaluator's last frame, with its number.
     evaluated: Option<(u32, Arc<Frame>)>,
+    /// The shot before, if that frame lies in a transition.
+    outgoing: Option<Scene>,
+    replay: Replay,
     evaluating: Duration,
     includes: Sources,
     draft_renderer: Renderer,
     final_renderer: Renderer,
+    outgoing_renderer: Renderer,
     quantiser: Quantiser,
     resolution: DynamicResolution,
     /// The final pictures. Frame 0 stands for all frames of a scene that never reads the clock.
@@ -67,10 +72,13 @@ pub(super) fn run(shared: Arc<Shared>, base_setup: Setup) {
         request,
         evaluator: None,
         evaluated: None,
+        outgoing: None,
+        replay: Replay::default(),
         evaluating: Duration::ZERO,
         includes: Sources::default(),
         draft_renderer: Renderer::for_film(),
         final_renderer: Renderer::for_film(),
+        outgoing_renderer: Renderer::for_film(),
         quantiser: Quantiser::default(),
         resolution: DynamicResolution::default(),
         ready: BTreeMap::new(),
@@ -95,7 +103,8 @@ impl Worker {
     fn take(&mut self, request: Request) {
         let old = std::mem::replace(&mut self.request, request);
         let request = &self.request;
-        if (old.version.revision, old.film) != (request.version.revision, request.film) {
+        if !old.has_scenes_of(request) {
+            self.replay.forget();
             (self.evaluated, self.has_path) = (None, false);
         }
         if old.version.scene.path != request.version.scene.path {
@@ -136,6 +145,8 @@ impl Worker {
         }
         self.shared.debounce(DEBOUNCE[0])?;
         if !is_ready {
+            // The motion path has evaluated other frames, and a transition needs this one's outgoing shot.
+            let frame = if self.blend(number).is_some() { self.evaluate(number, Task::Refining)? } else { frame };
             self.finish(number, &frame)?;
             self.show_ready(number);
         }
@@ -164,7 +175,7 @@ impl Worker {
     }
 
     fn evaluate(&mut self, number: u32, task: Task) -> Work<Arc<Frame>> {
-        if let Some((_, frame)) = self.evaluated.as_ref().filter(|(last, frame)| *last == number || !frame.read_clock) {
+        if let Some((_, frame)) = self.evaluated.as_ref().filter(|(last, frame)| *last == number || !frame.may_vary()) {
             return Ok(frame.clone());
         }
         let (version, cancel, began) = (&self.request.version, self.shared.begin(task)?, Instant::now());
@@ -184,8 +195,12 @@ impl Worker {
             )
         });
         evaluator.revise(version.unsaved(), cancel);
-        let clock = self.request.film.variables(number);
-        let result = evaluator.animation().and_then(|_| evaluator.evaluate(&clock)).map(Arc::new);
+        let (timeline, own_number) = (&self.request.timeline, self.request.number_of(number));
+        let result = evaluator.animation().and_then(|_| self.replay.evaluate(evaluator, timeline, own_number));
+        let result = result.map(|(outgoing, frame)| {
+            self.outgoing = outgoing;
+            Arc::new(frame)
+        });
         (self.evaluated, self.evaluating) =
             (result.as_ref().ok().map(|frame| (number, frame.clone())), began.elapsed());
         self.shared.state().status.evaluating = None;
@@ -217,7 +232,8 @@ impl Worker {
             &version.scene.path,
             Setup { image_size: IMAGE_SIZE, sink, cancel, reuse: false, ..base_setup },
         );
-        evaluator.evaluate(&self.request.film.variables(self.request.frame)).map_err(|_| Stopped)?;
+        let number = self.request.number_of(self.request.frame);
+        Replay::default().evaluate(&mut evaluator, &self.request.timeline, number).map_err(|_| Stopped)?;
         self.has_old_warnings = false;
         self.shared.publish(|status| status.warnings = found.lock().unwrap_or_else(PoisonError::into_inner).clone());
         Ok(())
@@ -254,9 +270,10 @@ impl Worker {
     fn draft(&mut self, frame: u32, scene: &Scene, seconds: f64) -> Work {
         let (scale, cancel, began) = (self.resolution.scale(), self.shared.begin(Task::Drafting)?, Instant::now());
         let (mut scene, [width, height]) = self.view_scene(scene, scale);
-        (scene.settings.photons, scene.settings.subsurface, scene.camera.blur.aperture) = (None, None, 0.0);
-        let picture =
-            render(&mut self.draft_renderer, &scene, &Options { draft: true, ..Options::new(width, height) }, cancel);
+        simplify(&mut scene);
+        let options = Options { draft: true, ..Options::new(width, height) };
+        let picture = render(&mut self.draft_renderer, &scene, &options, cancel.clone());
+        let picture = picture.and_then(|picture| self.with_transition(frame, picture, &options, cancel));
         let image = picture.map(|picture| Arc::new(Image::of(&picture, &mut self.quantiser)));
         // Fewer pixels cannot make up for a slow evaluation or a big BVH.
         let preparing = self.draft_renderer.effort().preparing.min(began.elapsed());
@@ -272,8 +289,9 @@ impl Worker {
 
     fn finish(&mut self, number: u32, frame: &Frame) -> Work {
         let (scene, size) = self.view_scene(&frame.scene, 1.0);
-        let picture =
-            render(&mut self.final_renderer, &scene, &final_options(size), self.shared.begin(Task::Refining)?)?;
+        let (options, cancel) = (final_options(size), self.shared.begin(Task::Refining)?);
+        let picture = render(&mut self.final_renderer, &scene, &options, cancel.clone())?;
+        let picture = self.with_transition(number, picture, &options, cancel)?;
         for cap in Caps::default().learn(self.final_renderer.effort().caps) {
             self.shared.publish(|status| note(&mut status.warnings, &Diagnostic::warning(cap)));
         }
@@ -281,10 +299,30 @@ impl Worker {
         if self.is_full() {
             self.ready.pop_last();
         }
-        self.ready.insert(if frame.read_clock { number } else { 0 }, image);
+        self.ready.insert(if frame.may_vary() { number } else { 0 }, image);
         let ready = self.ready.keys().copied().collect();
         self.shared.publish(|status| status.ready = ready);
         Ok(())
+    }
+
+    /// Returns the transition that a frame lies in. A free view shows the frame's own shot alone.
+    fn blend(&self, frame: u32) -> Option<Blend> {
+        self.request.timeline.blend(self.request.number_of(frame), 0.0).filter(|_| self.request.view.lens.is_none())
+    }
+
+    /// Mixes the shot before into a picture of the frame that was evaluated last.
+    fn with_transition(
+        &mut self,
+        frame: u32,
+        own: Picture,
+        options: &Options,
+        cancel: Cancel,
+    ) -> Result<Picture, Cancelled> {
+        let Some(blend) = self.blend(frame) else { return Ok(own) };
+        let mut scene = self.outgoing.clone().filter(|_| blend.shows()[0]);
+        scene.iter_mut().filter(|_| options.draft).for_each(simplify);
+        let outgoing = scene.map(|scene| render(&mut self.outgoing_renderer, &scene, options, cancel)).transpose()?;
+        Ok(blend.mix([own.width, own.height], [outgoing.as_ref(), Some(&own)]))
     }
 
     fn is_full(&self) -> bool {
@@ -363,6 +401,11 @@ impl Worker {
         self.shared.publish(|status| status.onion_skins = onion_skins.into());
         Ok(())
     }
+}
+
+/// Leaves out what takes too long for a draft.
+fn simplify(scene: &mut Scene) {
+    (scene.settings.photons, scene.settings.subsurface, scene.camera.blur.aperture) = (None, None, 0.0);
 }
 
 fn note(warnings: &mut Arc<[Diagnostic]>, new: &Diagnostic) {

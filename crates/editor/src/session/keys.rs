@@ -1,4 +1,4 @@
-//! The scene's keys: listing, adding, timing and deleting them.
+//! The scene's keys: listing, selecting, adding and deleting them.
 
 use super::Session;
 use super::row::{KeyId, Row};
@@ -6,7 +6,8 @@ use crate::document::{BlockId, Source};
 use crate::preview::{Film, Role};
 use crate::rounding::round_number;
 use kinora_base::DVec3;
-use kinora_syntax::{Edit, Segment, Track, TransformKind, format_numbers};
+use kinora_syntax::{Edit, Segment, Track, TrackSubject, TransformKind, format_numbers};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 impl Session {
@@ -29,18 +30,61 @@ impl Session {
 
     /// Lists every track of the scene and of its open includes, in the order written.
     pub fn rows(&self) -> Rc<[Row]> {
-        let own = self.document.sources().enumerate().filter(|(_, source)| !source.is_library);
-        let rows = own.flat_map(|(file, source)| {
-            let tree = &source.tree;
-            tree.tracks().iter().enumerate().map(move |(number, track)| Row {
-                file,
-                track: number,
-                owner: self.owner_at(source, track.bytes.start),
-                property: tree.property(track).into(),
-                kind: tree.transform_kind(track),
-            })
-        });
-        self.rows.get(self.generation(), || rows.collect())
+        let own = || self.document.sources().enumerate().filter(|(_, source)| !source.is_library);
+        let (shots, playing) = (self.shots(), self.playing_shot());
+        let subjects = || own().flat_map(|(_, source)| source.tree.track_subjects()).collect();
+        let rows = || {
+            let subjects = self.time.subjects.get((self.document.revision(), own().count()), subjects);
+            let tracks = own().flat_map(|(file, source)| (0..source.tree.tracks().len()).map(move |it| (file, it)));
+            let row = |((file, number), subject): ((usize, usize), &TrackSubject)| {
+                let source = self.document.source(file);
+                let track = &source.tree.tracks()[number];
+                Row {
+                    file,
+                    track: number,
+                    owner: self.owner_at(source, track.bytes.start),
+                    property: subject.name.clone(),
+                    is_colour: subject.is_colour,
+                    shot: shots.shot_at(file, track.bytes.start, playing),
+                    kind: source.tree.transform_kind(track),
+                }
+            };
+            tracks.zip(subjects.iter()).map(row).collect()
+        };
+        self.time.rows.get((self.generation(), shots.revision, playing), rows)
+    }
+
+    /// Lists the selected keys in the order written. The active key is one of them.
+    pub fn selected_keys(&self) -> impl Iterator<Item = KeyId> {
+        // Any pane may make another key the active one, which is then selected alone.
+        let has_many = self.key.is_some_and(|key| self.time.keys.contains(&key));
+        has_many.then_some(&self.time.keys).into_iter().flatten().copied().chain(self.key.filter(|_| !has_many))
+    }
+
+    /// Whether a key is among the selected ones.
+    pub fn is_key_selected(&self, key: KeyId) -> bool {
+        self.key.is_some_and(|active| active == key || [active, key].iter().all(|it| self.time.keys.contains(it)))
+    }
+
+    /// Selects these keys alone. The last becomes the active one, and its object the active object.
+    pub fn select_keys(&mut self, keys: impl IntoIterator<Item = KeyId>) {
+        let keys = Vec::from_iter(keys.into_iter().filter(|&key| self.track(key).is_some()));
+        if let Some((key, track)) = keys.last().and_then(|&key| Some((key, self.track(key)?))) {
+            self.select(self.owner_at(self.document.source(key.file), track.bytes.start));
+        }
+        (self.key, self.time.keys) = (keys.last().copied(), BTreeSet::from_iter(keys));
+    }
+
+    /// Adds a key to the selection, or takes it out.
+    pub fn toggle_key(&mut self, key: KeyId) {
+        let others = self.selected_keys().filter(|&other| other != key);
+        self.select_keys(Vec::from_iter(others.chain((!self.is_key_selected(key)).then_some(key))));
+    }
+
+    /// Lists all the keys of a row.
+    pub fn keys_of(&self, row: &Row) -> impl Iterator<Item = KeyId> + use<> {
+        let (first, count) = (row.key(0), self.track(row.key(0)).map_or(0, |track| track.keyframes.len()));
+        (1..count).map(move |keyframe| KeyId { keyframe, ..first })
     }
 
     /// Returns what the outliner calls a block.
@@ -85,9 +129,9 @@ impl Session {
             return;
         }
         let Some((node, place)) = self.node().cloned().zip(self.selected_block()) else { return };
-        let (film, clock) = (self.film(), self.clock());
+        let (film, clock) = (self.block_film(place), self.clock());
         let length = film.clock_at((1e3 / film.milliseconds).min(1.0)) - film.clock_at(0.0);
-        let start = if self.frame == film.last_frame() { film.snap(clock - length) } else { clock };
+        let start = if self.frame >= film.last_frame() { film.snap(clock - length) } else { clock };
         let reach = self.lens().map(|lens| lens.height_at(node.boxes[0].centre()) / 4.0).filter(|&reach| reach > 1e-3);
         let to = match kind {
             TransformKind::Translate => DVec3::X * reach.map_or(1.0, round_number),
@@ -111,28 +155,6 @@ impl Session {
         }
     }
 
-    /// Sets a key's start and end as values of the clock, keeping them in order and within its neighbours.
-    pub fn time_key(&mut self, key: KeyId, times: [Option<f64>; 2]) {
-        let [start, end] = self.film().ends();
-        self.edit("Change key", key.file, |tree| {
-            let keyframes = &tree.tracks().get(key.track)?.keyframes;
-            let time = |keyframe: usize| keyframes.get(keyframe).and_then(|keyframe| keyframe.time.float());
-            let (first, last) =
-                (key.keyframe - usize::from(times[0].is_some()), key.keyframe - usize::from(times[1].is_none()));
-            let (earliest, latest) =
-                (time(first.wrapping_sub(1)).unwrap_or(start.min(end)), time(last + 1).unwrap_or(start.max(end)));
-            let edit = |(keyframe, time): (usize, f64)| {
-                Edit::replace(keyframes[keyframe].time.bytes.clone(), format_numbers(&[time.max(earliest).min(latest)]))
-            };
-            Some((first..=last).zip(times.into_iter().flatten()).map(edit).collect())
-        });
-    }
-
-    /// Sets a key's start (0) or end (1).
-    pub fn retime_key(&mut self, key: KeyId, end: usize, clock: f64) {
-        self.time_key(key, [0, 1].map(|which| (which == end).then_some(clock)));
-    }
-
     /// Sets the value at one of a key's two keyframes.
     pub fn set_key_value(&mut self, key: KeyId, keyframe: usize, numbers: &[f64]) {
         self.edit("Change key", key.file, |tree| {
@@ -153,8 +175,30 @@ impl Session {
 
     /// Deletes a key, and deselects it.
     pub fn delete_key(&mut self, key: KeyId) {
-        self.edit("Delete key", key.file, |tree| {
-            Some(tree.remove_keyframe(tree.tracks().get(key.track)?, key.keyframe))
+        self.delete_keys(&[key]);
+    }
+
+    /// Deletes keys, which are in order. Those that open a track lose their starts, and the others their ends.
+    pub fn delete_keys(&mut self, keys: &[KeyId]) {
+        for in_file in keys.chunk_by(|a, b| a.file == b.file) {
+            self.edit("Delete key", in_file[0].file, |tree| {
+                let edits = in_file.chunk_by(|a, b| a.track == b.track).map(|keys| {
+                    let track = tree.tracks().get(keys[0].track)?;
+                    let leading = keys.iter().zip(1..).take_while(|(key, place)| key.keyframe == *place).count();
+                    let ends_key = |keyframe| keys[leading..].binary_search_by_key(&keyframe, |it| it.keyframe).is_ok();
+                    let is_all = leading + 1 == track.keyframes.len();
+                    Some(tree.remove_keyframes(track, |keyframe| is_all || keyframe < leading || ends_key(keyframe)))
+                });
+                Some(edits.collect::<Option<Vec<_>>>()?.concat())
+            });
+        }
+        self.key = None;
+    }
+
+    /// Deletes the keyframe that ends a key, or with a keyframe of 0 the one that opens its track.
+    pub fn delete_keyframe(&mut self, key: KeyId) {
+        self.edit("Delete keyframe", key.file, |tree| {
+            Some(tree.remove_keyframes(tree.tracks().get(key.track)?, |keyframe| keyframe == key.keyframe))
         });
         self.key = None;
     }
@@ -163,10 +207,11 @@ impl Session {
     pub fn jump_to_key(&mut self, forward: bool) {
         let (film, rows) = (self.film(), self.rows());
         let rows = rows.iter().filter(|row| self.selection.is_none() || row.owner == self.selection);
-        let keyframes = rows.filter_map(|row| self.track(row.key(0))).flat_map(|track| &track.keyframes);
-        let frames = keyframes.filter_map(|keyframe| keyframe.time.float()).map(|time| film.frame_at(time));
-        let frame = self.frame;
-        let found = if forward { frames.filter(|&at| at > frame).min() } else { frames.filter(|&at| at < frame).max() };
-        self.go_to(found.unwrap_or(frame));
+        let frames = rows.flat_map(|row| {
+            let (own, track) = (self.shot_film(row.shot), self.track(row.key(0)));
+            let times = track.into_iter().flat_map(|track| &track.keyframes).filter_map(|key| key.time.float());
+            times.map(move |time| film.frame_near(own.seconds_at(time)))
+        });
+        self.jump_among(Vec::from_iter(frames), forward);
     }
 }

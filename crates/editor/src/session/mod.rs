@@ -1,19 +1,27 @@
 //! One open scene: its text, what is selected, the playhead and the view. Nothing here draws.
 
+mod cues;
+mod key_clipboard;
+mod key_moves;
 mod keys;
 pub mod objects;
 mod row;
+mod seconds;
 mod selection;
+mod shot_list;
+mod shots;
+mod time;
 
+pub use key_moves::HeldKeys;
 pub use row::{KeyId, Row};
+pub use shot_list::ShotList;
 
 use crate::document::{BlockId, Document, Version};
 use crate::lens::{Lens, Orbit};
-use crate::memo::Memo;
-use crate::preview::{Film, Playback, Preview, Request, Snapshot, Status, View};
+use crate::preview::{Playback, Preview, Request, Snapshot, Status, View};
 use kinora_base::Aabb;
 use kinora_film::ini::IniFilm;
-use kinora_syntax::{Edit, Playhead, SyntaxTree};
+use kinora_syntax::{Edit, SyntaxTree};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -40,7 +48,7 @@ pub struct Session {
     pub click_extends: bool,
     /// The text that the selected key's numbers refer to.
     followed: Arc<Version>,
-    /// The selected key.
+    /// The active key, which is the one of the selected keys that the inspector shows.
     pub key: Option<KeyId>,
     /// The frame at the playhead, counted from 1.
     pub frame: u32,
@@ -62,7 +70,7 @@ pub struct Session {
     pub notice: Option<(String, Instant)>,
     /// The times of the other files that the scene reads.
     stamps: FxHashMap<PathBuf, Option<SystemTime>>,
-    rows: Memo<Generation, [Row]>,
+    time: time::TimeState,
 }
 
 impl Session {
@@ -88,7 +96,7 @@ impl Session {
             size: [640, 360],
             notice: None,
             stamps: FxHashMap::default(),
-            rows: Memo::default(),
+            time: Default::default(),
         }
     }
 
@@ -102,12 +110,8 @@ impl Session {
         if let Some(pick) = self.preview.take_pick() {
             self.select_pick(&pick);
         }
-        let film = self.film();
-        if let Some(playback) = self.playback {
-            self.playback = playback.frame(&film).map(|_| playback);
-            self.frame = playback.frame(&film).unwrap_or(u32::MAX);
-        }
-        self.frame = self.frame.clamp(1, film.last_frame());
+        self.take_survey();
+        self.advance_playhead();
         self.follow_edits();
     }
 
@@ -116,6 +120,7 @@ impl Session {
         self.preview.submit(Request {
             version: self.document.version().clone(),
             film: self.film(),
+            timeline: self.shots().timeline.clone(),
             frame: self.frame,
             playback: self.playback,
             view: View { lens: self.orbit.and(self.lens()), size: self.size },
@@ -154,39 +159,6 @@ impl Session {
     pub fn generation(&self) -> Generation {
         let snapshot = self.snapshot().map(|snapshot| (snapshot.revision, snapshot.frame));
         Generation(self.document.revision(), self.document.sources().count(), snapshot)
-    }
-
-    /// Returns the film's length and rate.
-    pub fn film(&self) -> Film {
-        let film = Film::of(self.document.tree(0).animation());
-        self.ini.as_ref().map_or(film, |ini| film.with_timing(&ini.timing))
-    }
-
-    /// Whether the scene's header or its INI file makes it a film.
-    pub fn has_length(&self) -> bool {
-        self.document.tree(0).animation().milliseconds.is_some()
-            || self.ini.iter().any(|ini| ini.timing.frames.is_some())
-    }
-
-    /// Returns the clock at the playhead.
-    pub fn clock(&self) -> f64 {
-        self.film().clock_of(self.frame)
-    }
-
-    /// Returns the moment at which edits are made.
-    pub fn playhead(&self) -> Playhead {
-        Playhead { clock: self.clock(), tolerance: self.film().step().abs() / 2.0, auto_key: self.auto_key }
-    }
-
-    /// Moves the playhead, and stops playback.
-    pub fn go_to(&mut self, frame: u32) {
-        (self.frame, self.playback) = (frame.clamp(1, self.film().last_frame()), None);
-    }
-
-    /// Plays or pauses. At the last frame, playback starts from the first.
-    pub fn toggle_play(&mut self) {
-        let first = if self.frame == self.film().last_frame() { 1 } else { self.frame };
-        self.playback = self.playback.is_none().then(|| Playback { began: Instant::now(), first, loops: self.loops });
     }
 
     /// Makes the edits that `make` finds in a file's text. With `None` from it, nothing changes and the user is told.

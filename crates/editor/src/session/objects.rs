@@ -40,12 +40,10 @@ impl Session {
         self.add_block("Add object", &format!("{keyword} {{\n  {}\n}}", lines.join("\n  ")));
     }
 
-    /// Puts lines at the end of the scene, and selects the last outermost block among them.
+    /// Puts lines where new text goes, and selects the last outermost block among them.
     pub fn add_block(&mut self, label: &str, lines: &str) {
-        if self.edit(label, 0, |tree| Some(vec![tree.append_lines(lines)])) {
-            let source = self.document.source(0);
-            let last = source.tree.blocks().iter().rposition(|block| block.parent.is_none());
-            self.select(last.map(|block| source.ids[block]));
+        if let Some(&last) = self.insert_lines(label, lines).last() {
+            self.select(Some(last));
         }
     }
 

@@ -4,7 +4,7 @@ use crate::document::BlockId;
 use kinora_syntax::TransformKind;
 
 /// A key: the segment of a track that leads to one of its keyframes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KeyId {
     /// The file's index in the document.
     pub file: usize,
@@ -22,8 +22,12 @@ pub struct Row {
     pub track: usize,
     /// The block that the track animates. A track in a declaration of a number has none.
     pub owner: Option<BlockId>,
-    /// The word that the track gives a value to.
+    /// What the track gives a value to, such as `translate`, `radius` or `turn knee`.
     pub property: String,
+    /// Whether its values are colours.
+    pub is_colour: bool,
+    /// The index of the shot whose clock it runs on. Outside the shots, it runs on the film's.
+    pub shot: Option<usize>,
     /// The transform that the track is the whole value of.
     pub kind: Option<TransformKind>,
 }

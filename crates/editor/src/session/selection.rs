@@ -89,7 +89,8 @@ impl Session {
             let new = self.document.source(key.file);
             old.sources.get(&new.path).map_or(Some(key), |old| carried(key, old, new))
         };
-        self.key = self.key.and_then(carry).filter(|&key| self.track(key).is_some());
+        let carry = |key: KeyId| carry(key).filter(|&key| self.track(key).is_some());
+        (self.key, self.time.keys) = (self.key.and_then(carry), self.selected_keys().filter_map(carry).collect());
     }
 }
 

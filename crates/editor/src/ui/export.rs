@@ -40,7 +40,7 @@ impl ExportDialog {
         let aspect = snapshot.map_or(16.0 / 9.0, |snapshot| Lens::of(&snapshot.scene.camera).aspect());
         let aspect = given.map_or(aspect, |[width, height]| f64::from(width) / f64::from(height));
         let is_film = session.has_length() || snapshot.is_some_and(|it| it.read_clock);
-        let timeline = if is_film { session.film().timeline() } else { Timeline::still(None) };
+        let timeline = if is_film { session.shots().timeline.clone() } else { Timeline::still(None) };
         let name = Path::new(&session.document.source(0).name()).with_extension(if is_film { "gif" } else { "png" });
         let settings = ExportSettings {
             path: PathBuf::new(),

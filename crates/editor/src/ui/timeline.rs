@@ -155,7 +155,9 @@ impl Timeline {
             [true, _] => [Some(film.snap(start + moved)), None],
             _ => [None, Some(film.snap(end + moved))],
         };
-        session.time_key(key, times);
+        for end in if moved > 0.0 { [1, 0] } else { [0, 1] } {
+            times[end].into_iter().for_each(|time| session.retime_key(key, end, time));
+        }
     }
 }
 

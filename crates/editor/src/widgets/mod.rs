@@ -4,3 +4,4 @@ pub mod canvas;
 pub mod controls;
 pub mod icons;
 pub mod theme;
+pub mod time_field;

@@ -23,5 +23,5 @@ fn an_ini_file_is_opened_or_offered() {
 fn a_film_in_seconds_has_the_movies_times() {
     let window = Window::on(&[("a.pov", "// ANIMATION 4000\n// CLOCK seconds\nsphere { 4*z, 1 }")]);
     let film = window.session().film();
-    assert_eq!((film.variables(26).clock, film.snap(2.01), film.share_at(1.0)), (1.0, 2.0, 0.25));
+    assert_eq!((film.timeline().clock(26, 0.0).clock, film.snap(2.01), film.share_at(1.0)), (1.0, 2.0, 0.25));
 }

@@ -2,7 +2,7 @@
 
 use super::{Edit, format_numbers};
 use crate::tree::SyntaxTree;
-use crate::views::{Keyframe, Track};
+use crate::views::Track;
 use kinora_base::DVec3;
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ impl Playhead {
     }
 
     /// Writes a value that has no track yet. With auto-key, it goes from `old` at [`Self::start`] to `new` here.
-    /// Where those are one time, it is a single key: two keyframes that are alike.
+    /// Where those are one time, it is a lone key: two keyframes that are alike.
     pub(super) fn format_change(self, old: DVec3, new: DVec3) -> String {
         let (times, values) = match self.clock - self.start {
             _ if !self.makes_track() => return format_numbers(&new.to_array()),
@@ -81,19 +81,6 @@ impl SyntaxTree {
     pub fn set_keyframe(&self, track: &Track, playhead: Playhead, value: &[f64]) -> Option<Vec<Edit>> {
         let Playhead { clock, tolerance, .. } = playhead;
         let times: Vec<f64> = track.keyframes.iter().map(|keyframe| keyframe.time.float()).collect::<Option<_>>()?;
-        if let [from, to] = &track.keyframes[..]
-            && times[0] == times[1]
-            && from.value.numbers.is_some()
-            && from.value.numbers == to.value.numbers
-        {
-            // A single key has a keyframe to spare.
-            let set_value = |key: &Keyframe| Edit::replace(key.value.bytes.clone(), format_numbers(value));
-            let spare = if clock < times[0] { from } else { to };
-            return Some(match (clock - times[0]).abs() <= tolerance {
-                true => vec![set_value(from), set_value(to)],
-                false => vec![Edit::replace(spare.time.bytes.clone(), format_numbers(&[clock])), set_value(spare)],
-            });
-        }
         if let Some(near) = times.iter().rposition(|time| (time - clock).abs() <= tolerance) {
             return Some(vec![Edit::replace(track.keyframes[near].value.bytes.clone(), format_numbers(value))]);
         }

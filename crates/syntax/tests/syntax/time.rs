@@ -1,6 +1,6 @@
 //! Shots, cues, runs of keyframes and changes of clock.
 
-use crate::{edited, parse, playhead};
+use crate::{edited, parse};
 use kinora_syntax::{Cut, Retiming, new_marker, new_shot};
 
 const FILM: &str = "\
@@ -102,16 +102,6 @@ fn keyframes_are_pasted_before_over_and_after_others() {
     assert_eq!(paste(-1.0), "From (-1, 0) To_Using (0, 5, \"hop\") To (1, 0) To_Using (2, 5, \"hop\") To (4, 7)");
     assert_eq!(paste(2.0), "From (1, 0) To_Using (2, 0, \"hop\") To_Using (3, 5, \"hop\") To (4, 7)");
     assert_eq!(paste(3.5), "From (1, 0) To_Using (2, 5, \"hop\") To (3.5, 0) To_Using (4.5, 5, \"hop\")");
-}
-
-#[test]
-fn a_single_key_gets_its_other_end_from_the_next_change() {
-    let set = |clock| {
-        edited("From (2, 5) To (2, 5)", |tree| {
-            tree.set_keyframe(&tree.tracks()[0], playhead(clock, true), &[9.0]).unwrap()
-        })
-    };
-    assert_eq!([1.0, 2.0, 3.0].map(set), ["From (1, 9) To (2, 5)", "From (2, 9) To (2, 9)", "From (2, 5) To (3, 9)"]);
 }
 
 #[test]

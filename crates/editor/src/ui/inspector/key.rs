@@ -3,21 +3,20 @@
 use crate::session::{KeyId, Row, Session};
 use crate::ui::easing;
 use crate::widgets::controls::{self, row};
-use crate::widgets::{icons, theme};
+use crate::widgets::{icons, theme, time_field};
 use eframe::egui::{Button, DragValue, RichText, Stroke, Ui, vec2};
 use kinora_syntax::{Expr, TransformKind};
 
 /// Lists the keys of one track, for one to be selected.
 pub fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
-    let (film, count) = (session.film(), session.track(row.key(0)).map_or(0, |it| it.keyframes.len() - 1));
+    let count = session.track(row.key(0)).map_or(0, |it| it.keyframes.len() - 1);
     // Keys that are scrolled out of view only take their room.
     let pitch = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
     let [first, last] = [ui.clip_rect().top(), ui.clip_rect().bottom() + pitch]
         .map(|y| (((y - ui.cursor().top()) / pitch) as usize).min(count));
     ui.add_space(first as f32 * pitch);
     for key in (first + 1..=last).map(|keyframe| row.key(keyframe)) {
-        let times = session.key_times(key).map(|times| times.map(|time| film.share_at(time) * film.milliseconds));
-        let times = times.map(|[start, end]| format!("{start:.0} to {end:.0} ms"));
+        let times = time_field::format_key_times(session, key);
         let button = Button::selectable(session.key == Some(key), format!("     {}", row.property));
         let button = button.right_text(RichText::new(times.unwrap_or("worked out".into())).small());
         let response = ui.add(button.min_size(vec2(ui.available_width(), 20.0)));
@@ -34,7 +33,7 @@ pub fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
 pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
     let source = session.document.source(key.file).clone();
     let Some(track) = session.track(key).and(source.tree.tracks().get(key.track)) else { return };
-    let (tree, film) = (&source.tree, session.film());
+    let tree = &source.tree;
     let (kind, keyframes) = (tree.transform_kind(track), [key.keyframe - 1, key.keyframe]);
     let written = |ui: &mut Ui, field: &Expr| {
         let text = RichText::new(&tree.text()[field.bytes.clone()]).monospace();
@@ -56,15 +55,9 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
         ui.spacing_mut().item_spacing.x = 3.0;
         let (width, times) =
             ((ui.available_width() - 6.0) / 2.0, keyframes.map(|keyframe| &track.keyframes[keyframe].time));
-        for (end, name) in ["Start time", "End time"].into_iter().enumerate() {
-            let Some(mut milliseconds) = times[end].float().map(|time| film.share_at(time) * film.milliseconds) else {
-                written(ui, times[end]);
-                continue;
-            };
-            let field =
-                DragValue::new(&mut milliseconds).speed(5.0).max_decimals(0).suffix(" ms").update_while_editing(false);
-            if ui.add_sized([width, 22.0], field).accessible_name(name).on_hover_text(name).changed() {
-                session.retime_key(key, end, film.clock_at(milliseconds / film.milliseconds));
+        for (end, time) in times.into_iter().enumerate() {
+            if time_field::key_time_field(ui, session, key, end, width).is_none() {
+                written(ui, time);
             }
         }
     });
