@@ -80,6 +80,7 @@ pub struct App {
     /// The revision whose edits would survive a crash.
     autosaved: u64,
     may_close: bool,
+    is_audible: bool,
     title: String,
 }
 
@@ -97,10 +98,18 @@ impl App {
             disk_checked: Instant::now(),
             autosaved: 0,
             may_close: false,
+            is_audible: false,
             title: String::new(),
         };
         opened.into_iter().for_each(|opened| app.enter(opened));
         app
+    }
+
+    /// Lets films be heard through the system's audio device. Without this, the editor is silent.
+    pub fn audible(mut self) -> Self {
+        self.is_audible = true;
+        self.workspace.iter_mut().for_each(|workspace| workspace.session.set_audible(true));
+        self
     }
 
     /// Returns the open scene.
@@ -118,12 +127,14 @@ impl App {
             && self.dialog.is_none()
             && document.has_file()
             && document.tree(0).animation().milliseconds.is_none()
+            && document.tree(0).shots().is_empty()
         {
             let beside = IniFilm::beside(scene, &self.settings.setup.limits).filter(|ini| ini.timing.frames.is_some());
             self.dialog = beside.map(|ini| Dialog::OfferIni(ini.into()));
         }
         let mut session = Session::new(document, self.preview(ini.as_ref()));
         session.ini = ini;
+        session.set_audible(self.is_audible);
         (self.workspace, self.welcome, self.autosaved) = (Some(Workspace::new(session)), None, 0);
     }
 

@@ -39,9 +39,13 @@ pub fn run(scene: Option<&Path>, settings: Settings) -> Result<(), String> {
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("kinora", options, Box::new(|made| Ok(Box::new(App::new(&made.egui_ctx, settings, opened)))))
-        .map_err(|error| match error {
-            eframe::Error::WinitEventLoop(_) => "there is no display to open the editor's window on".into(),
-            other => format!("cannot open the editor's window: {other}"),
-        })
+    eframe::run_native(
+        "kinora",
+        options,
+        Box::new(|made| Ok(Box::new(App::new(&made.egui_ctx, settings, opened).audible()))),
+    )
+    .map_err(|error| match error {
+        eframe::Error::WinitEventLoop(_) => "there is no display to open the editor's window on".into(),
+        other => format!("cannot open the editor's window: {other}"),
+    })
 }

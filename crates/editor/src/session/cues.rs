@@ -3,11 +3,14 @@
 use super::Session;
 use super::shots::free_name;
 use crate::document::BlockId;
+use kinora_sound::Clip;
 use kinora_syntax::{Edit, SyntaxTree, new_marker, new_sound};
 use std::path::Path;
 
 /// Beats attract only while they lie this many times the reach apart, so that the frames between can be chosen.
 const MIN_BEAT_SPACING: f64 = 2.5;
+/// Trimming leaves at least so much of a sound.
+const MIN_SOUND_SECONDS: f64 = 0.02;
 
 impl Session {
     /// Adds a sound that starts at the playhead. It goes into the playing shot, and moves with that. One that starts
@@ -38,16 +41,32 @@ impl Session {
         self.edit("Add marker", 0, |tree| Some(vec![tree.add_cue(&marker)]));
     }
 
-    fn edit_cue(&mut self, label: &str, cue: BlockId, make: impl FnOnce(&SyntaxTree, usize) -> Option<Vec<Edit>>) {
-        if let Some(place) = self.document.find(cue) {
-            self.edit(label, place.file, |tree| make(tree, place.block));
-        }
+    fn edit_cue(
+        &mut self,
+        label: &str,
+        cue: BlockId,
+        make: impl FnOnce(&SyntaxTree, usize) -> Option<Vec<Edit>>,
+    ) -> bool {
+        self.document.find(cue).is_some_and(|place| self.edit(label, place.file, |tree| make(tree, place.block)))
     }
 
-    /// Moves a sound or a marker of a shot, or of the film, to a time of the movie.
-    pub fn move_cue(&mut self, cue: BlockId, shot: Option<usize>, seconds: f64) {
+    /// Moves a sound or a marker of a shot, or of the film, to a time of the movie. Returns whether that could be done.
+    pub fn move_cue(&mut self, cue: BlockId, shot: Option<usize>, seconds: f64) -> bool {
         let own = seconds - self.shot_film(shot).span()[0];
-        self.edit_cue("Move in time", cue, |tree, block| tree.set_cue_time(block, own));
+        self.edit_cue("Move in time", cue, |tree, block| tree.set_cue_time(block, own))
+    }
+
+    /// Moves the start (0) or the end (1) of a sound to a time of the movie, while the rest plays when it did as `clip`.
+    pub fn trim_sound(&mut self, cue: BlockId, shot: Option<usize>, clip: &Clip, end: usize, seconds: f64) {
+        let (heard, file_start) = (clip.seconds(), clip.at - clip.skip);
+        if end == 1 {
+            let length = (seconds - clip.at).min(clip.audio.seconds() - clip.skip).max(MIN_SOUND_SECONDS);
+            return self.set_sound(cue, &[("length", length)]);
+        }
+        let start = seconds.min(heard.end - MIN_SOUND_SECONDS).max(file_start);
+        let mut numbers = vec![("at", start - self.shot_film(shot).span()[0]), ("skip", start - file_start)];
+        numbers.extend((self.cue_number(cue, "length") != Some(0.0)).then_some(("length", heard.end - start)));
+        self.set_sound(cue, &numbers);
     }
 
     /// Returns one of a sound's numbers, unless it is worked out.

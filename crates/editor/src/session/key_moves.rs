@@ -55,6 +55,12 @@ impl Session {
         self.hold_keyframes(keys.into_iter().flat_map(|key| [KeyId { keyframe: key.keyframe - 1, ..key }, key]))
     }
 
+    /// Returns the movie's times at which the first of these keys starts and the last ends. The keys are in order.
+    pub fn span_of_keys(&self, keys: &[KeyId]) -> Option<[f64; 2]> {
+        let tracks = keys.chunk_by(|a, b| (a.file, a.track) == (b.file, b.track));
+        self.hold_keys(tracks.flat_map(|keys| [keys[0], keys[keys.len() - 1]])).span()
+    }
+
     /// Gives each held keyframe the time that `to` makes of its first one. Call it on every frame of a drag.
     pub fn move_held(&mut self, held: &HeldKeys, to: impl Fn(f64) -> f64) {
         for in_file in held.0.chunk_by(|a, b| a.id.file == b.id.file) {
@@ -89,15 +95,7 @@ impl Session {
             false => self.hold_keyframes([KeyId { keyframe: key.keyframe - 1 + end, ..key }]),
         };
         let wanted = film.seconds_at(clock) - film.seconds_at(old);
-        let shift = held.allowed_shift(wanted);
-        // Each change counts from the times as they are now.
-        self.edit("Change key", key.file, |tree| {
-            let edit = |held: &HeldKeyframe| {
-                let time = &tree.tracks().get(key.track)?.keyframes[held.id.keyframe].time;
-                Some(Edit::replace(time.bytes.clone(), format_numbers(&[film.clock_at_seconds(held.seconds + shift)])))
-            };
-            held.0.iter().map(edit).collect()
-        });
+        let shift = self.shift_track(&held, wanted);
         if (shift - wanted).abs() * film.frame_rate > 0.01 {
             self.notify("The key goes only as far as its neighbour, or the end of the film.");
         } else if is_past {
@@ -108,5 +106,24 @@ impl Session {
                 ][end],
             );
         }
+    }
+
+    /// Moves one keyframe as near to a time of the movie as its neighbours allow.
+    pub fn move_keyframe(&mut self, keyframe: KeyId, seconds: f64) {
+        let held = self.hold_keyframes([keyframe]);
+        self.shift_track(&held, held.span().map_or(0.0, |[now, _]| seconds - now));
+    }
+
+    /// Shifts keyframes of one track that have just been taken hold of, and returns how far they could go.
+    fn shift_track(&mut self, held: &HeldKeys, wanted: f64) -> f64 {
+        let (shift, Some(first)) = (held.allowed_shift(wanted), held.0.first()) else { return 0.0 };
+        self.edit("Change key", first.id.file, |tree| {
+            let edit = |HeldKeyframe { id, film, seconds, .. }: &HeldKeyframe| {
+                let time = &tree.tracks().get(id.track)?.keyframes[id.keyframe].time;
+                Some(Edit::replace(time.bytes.clone(), format_numbers(&[film.clock_at_seconds(seconds + shift)])))
+            };
+            held.0.iter().map(edit).collect()
+        });
+        shift
     }
 }

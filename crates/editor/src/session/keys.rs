@@ -173,6 +173,17 @@ impl Session {
         });
     }
 
+    /// Gives keys, which are in order, one easing.
+    pub fn ease_keys(&mut self, keys: &[KeyId], easing: &str) {
+        for in_file in keys.chunk_by(|a, b| a.file == b.file) {
+            self.edit("Change motion", in_file[0].file, |tree| {
+                let edits =
+                    |key: &KeyId| Some(tree.set_easing(tree.tracks().get(key.track)?, key.keyframe, easing, 1.0));
+                Some(in_file.iter().map(edits).collect::<Option<Vec<_>>>()?.concat())
+            });
+        }
+    }
+
     /// Deletes a key, and deselects it.
     pub fn delete_key(&mut self, key: KeyId) {
         self.delete_keys(&[key]);

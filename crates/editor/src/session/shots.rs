@@ -55,6 +55,13 @@ impl Session {
         }
     }
 
+    /// Moves the playhead into a shot, unless it is there.
+    pub fn show_shot(&mut self, shot: Option<usize>) {
+        if let Some(index) = shot.filter(|_| shot != self.playing_shot()) {
+            self.go_to_shot(index);
+        }
+    }
+
     /// Moves the playhead to the next or last cut or marker.
     pub fn jump_to_cut(&mut self, forward: bool) {
         let (shots, markers) = (self.shots(), self.status.survey.markers.clone());

@@ -1,13 +1,19 @@
 //! One track's values over time. Its keyframes can be dragged, and the selected key has Bézier handles.
 
+use super::key_values;
 use super::ruler::Ruler;
 use crate::rounding::round_number;
 use crate::session::{KeyId, Row, Session};
 use crate::widgets::canvas::handle;
 use crate::widgets::theme;
-use eframe::egui::{Align2, Color32, Id, Pos2, Rect, Ui, pos2};
+use eframe::egui::{Align2, Color32, Id, Pos2, Rect, Ui, pos2, vec2};
 use kinora_motion::Timing;
 use kinora_syntax::{Track, format_numbers};
+
+/// Curves are sampled in steps of so many screen points.
+const STEP: f32 = 2.0;
+/// The height of the band that shows a track of colours.
+const COLOUR_BAND: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Curves {
@@ -37,11 +43,12 @@ impl Curves {
     pub fn show(&mut self, ui: &Ui, rect: Rect, ruler: &Ruler, row: &Row, session: &mut Session) -> Option<()> {
         let source = session.document.source(row.file).clone();
         let track = source.tree.tracks().get(row.track)?;
-        let xs = (0..=(rect.width() / 2.0) as usize).map(|step| rect.left() + 2.0 * step as f32);
-        let clocks: Vec<f64> = xs.clone().map(|x| ruler.clock_at(x)).collect();
+        let film = session.shot_film(row.shot);
+        let xs = (0..=(rect.width() / STEP) as usize).map(|step| rect.left() + STEP * step as f32);
+        let clocks: Vec<f64> = xs.clone().map(|x| film.clock_at_seconds(ruler.seconds_at(x))).collect();
         let samples: Vec<_> = xs.zip(track.values_at(&clocks)?).collect();
         let size = samples[0].1.len();
-        let shown = ruler.visible_keyframes(track, row, session.key).into_iter();
+        let shown = ruler.visible_keyframes(track, row, session).into_iter();
         let values: Vec<_> = shown
             .map(|keyframe| Some((keyframe, track.keyframes[keyframe].value.components(size)?)))
             .collect::<Option<_>>()?;
@@ -56,6 +63,10 @@ impl Curves {
             self.range = if high - low > 1e-6 { [low, high] } else { [low - 1.0, high + 1.0] };
         }
         self.grid(ui, rect);
+        for (x, value) in samples.iter().filter(|_| row.is_colour) {
+            let band = Rect::from_min_size(pos2(*x, rect.bottom() - COLOUR_BAND), vec2(STEP + 1.0, COLOUR_BAND));
+            ui.painter().rect_filled(band, 0.0, key_values::colour(&source.tree, track, value)?);
+        }
         // Parts that never change go underneath, since they often lie on the others' ends.
         let mut parts: Vec<usize> = (0..size).collect();
         parts.sort_by_key(|&part| samples.iter().any(|(_, value)| value[part] != samples[0].1[part]));
@@ -64,25 +75,27 @@ impl Curves {
             let line = samples.iter().map(|(x, value)| pos2(*x, self.y_of(value[part]))).filter(|at| at.is_finite());
             ui.painter().line(line.collect(), (1.6, colour));
             for &(keyframe, ref value) in &values {
-                let at = pos2(ruler.x_of(track.keyframes[keyframe].time.float()?), self.y_of(value[part]));
+                let at =
+                    pos2(ruler.x_of(film.seconds_at(track.keyframes[keyframe].time.float()?)), self.y_of(value[part]));
                 let (key, name) =
                     (row.key(keyframe.max(1)), format!("Stop {} {}", keyframe + 1, ["x", "y", "z", "t", "w"][part]));
                 let response = handle(ui, Id::unique(("stop", keyframe, part)), &name, at, colour);
+                let response = response.on_hover_text(key_values::short(&value[part..=part]));
                 if response.clicked() || response.drag_started() {
-                    session.select(row.owner);
-                    session.key = Some(key);
+                    session.select_keys([key]);
                 }
                 if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
                     let (mut value, step) = (value.clone(), round_number(self.per_point()));
                     value[part] = (self.value_at(to.y) / step).round() * step;
                     session.set_key_value(key, keyframe, &value);
-                    session.retime_key(key, usize::from(keyframe > 0), session.film().snap(ruler.clock_at(to.x)));
+                    session.move_keyframe(row.key(keyframe), film.round_seconds(ruler.seconds_at(to.x)));
                 }
             }
         }
         if let Some(key) = session.key.filter(|key| row.key(key.keyframe) == *key) {
             self.bezier_handles(ui, ruler, (track, size), key, session);
         }
+        paint_readout(ui, rect, &track.value_at(film.clock_of(session.frame))?);
         Some(())
     }
 
@@ -110,7 +123,9 @@ impl Curves {
         key: KeyId,
         session: &mut Session,
     ) -> Option<()> {
-        let ([start, end], timing) = (session.key_times(key)?, track.keyframes.get(key.keyframe)?.timing?);
+        let film = session.key_film(key);
+        let ([start, end], timing) =
+            (session.key_times(key)?.map(|time| film.seconds_at(time)), track.keyframes.get(key.keyframe)?.timing?);
         // A curve that comes back to its start has no Bézier near it.
         (timing.share(1.0, 0.0, 1.0) > 0.5).then_some(())?;
         let (from, to) = (
@@ -135,13 +150,23 @@ impl Curves {
                 Color32::WHITE,
             );
             if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-                handles[2 * number] = ((ruler.clock_at(to.x) - start) / (end - start)).clamp(0.0, 1.0);
+                handles[2 * number] = ((ruler.seconds_at(to.x) - start) / (end - start)).clamp(0.0, 1.0);
                 handles[2 * number + 1] = (self.value_at(to.y) - from) / change;
                 let numbers = handles.map(|number| format_numbers(&[(number * 100.0).round() / 100.0])).join(", ");
                 session.ease_key(key, &format!("cubic-bezier({numbers})"), timing.strength);
             }
         }
         Some(())
+    }
+}
+
+/// Writes the value at the playhead in the plot's corner, each component in its curve's colour.
+fn paint_readout(ui: &Ui, rect: Rect, value: &[f64]) {
+    let mut corner = rect.left_top() + vec2(28.0, 3.0);
+    for (part, number) in value.iter().enumerate() {
+        let colour = theme::AXES.get(part).copied().filter(|_| value.len() > 1).unwrap_or(theme::TEXT);
+        let text = key_values::short(&[*number]);
+        corner.x = ui.painter().text(corner, Align2::LEFT_TOP, text, theme::small(), colour).right() + 10.0;
     }
 }
 

@@ -9,7 +9,7 @@ use eframe::egui::{Align, Button, Layout, MenuBar, Panel, Ui};
 use kinora_syntax::TransformKind;
 use std::path::PathBuf;
 
-fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, actions: &mut Vec<Action>) {
+pub fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, actions: &mut Vec<Action>) {
     commands.iter().for_each(|&command| item(ui, command, command.describe().0, is_enabled, actions));
 }
 
@@ -66,6 +66,7 @@ fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, ac
         }
         tools.iter_mut().for_each(|tool| tool.add_menu(ui, session));
     });
+    ui.menu_button("Film", |ui| super::timeline::film_menu(ui, session, actions));
     ui.menu_button("View", |ui| {
         items(ui, &[Command::LookThroughCamera], true, actions);
         items(ui, &[Command::SetCamera], session.orbit.is_some(), actions);

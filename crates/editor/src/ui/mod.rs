@@ -8,6 +8,7 @@ pub mod export;
 pub mod files;
 mod gizmo;
 mod inspector;
+mod key_values;
 mod markers;
 pub mod menus;
 mod outliner;

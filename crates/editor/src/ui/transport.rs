@@ -1,25 +1,32 @@
 //! The bar above the timeline: playing, stepping, and the film's length and rate.
 
+use super::timeline::Timeline;
 use crate::action::Action;
 use crate::commands::Command;
 use crate::session::Session;
 use crate::widgets::icons::Icon;
-use crate::widgets::{controls, theme};
+use crate::widgets::{controls, theme, time_field};
 use eframe::egui::{Align, Button, DragValue, Layout, Ui};
 
-pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, actions: &mut Vec<Action>) {
+/// The longest film that the field sets.
+const MAX_SECONDS: f64 = 3600.0;
+
+pub fn show(ui: &mut Ui, session: &mut Session, timeline: &mut Timeline, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.selectable_value(shows_curves, false, "Timeline").on_hover_text("A bar for each key");
-        ui.selectable_value(shows_curves, true, "Curves")
+        ui.selectable_value(&mut timeline.shows_curves, false, "Timeline").on_hover_text("A bar for each key");
+        ui.selectable_value(&mut timeline.shows_curves, true, "Curves")
             .on_hover_text("A track's values over time, with Bézier handles");
-        ui.add_space((ui.available_width() / 2.0 - 370.0).max(8.0));
+        ui.add_space(8.0);
+        let snap = ui.selectable_label(!timeline.is_free, "Snap");
+        timeline.is_free ^= snap.on_hover_text("Drags snap to markers, beats, cuts and the playhead. Ctrl does the opposite").clicked();
+        ui.add_space((ui.available_width() / 2.0 - 400.0).max(8.0));
         let auto_key = Button::new("Auto-key").fill(if session.auto_key {
             theme::ERROR.gamma_multiply(0.65)
         } else {
             theme::RAISED
         });
-        let tip = "Moving, turning or scaling makes a key that ends at the playhead (K)";
+        let tip = "Moving, turning or scaling makes a key at the playhead. A first key starts at the red dot in the ruler (K)";
         session.auto_key ^= ui.add(auto_key).on_hover_text(tip).clicked();
         ui.add_space(8.0);
         for (icon, command) in [
@@ -50,28 +57,32 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_curves: &mut bool, actions
         {
             session.go_to(frame);
         }
-        ui.weak(format!(" of {}  ·  {:.0} ms", film.last_frame(), film.share_at(session.clock()) * film.milliseconds));
+        ui.weak(format!(" of {}  ·  {}", film.last_frame(), time_field::format_time(&film, session.seconds())));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let exact = |field: DragValue<'_>, ui: &mut Ui| {
-                ui.add(field.update_while_editing(false).clamp_existing_to_range(false))
-            };
             let rate = DragValue::new(&mut film.frame_rate).range(1.0..=240.0).speed(0.1).suffix(" fps");
+            let rate = rate.update_while_editing(false).clamp_existing_to_range(false);
             let rate = rate.custom_formatter(|rate, _| kinora_syntax::format_numbers(&[rate]));
-            if exact(rate, ui).accessible_name("Frame rate").on_hover_text("Frames a second").changed() {
+            if ui.add(rate).accessible_name("Frame rate").on_hover_text("Frames a second").changed() {
                 session.edit("Set frame rate", 0, |tree| Some(vec![tree.set_frame_rate(film.frame_rate)]));
             }
-            let length =
-                DragValue::new(&mut film.milliseconds).range(40.0..=3.6e6).speed(10.0).max_decimals(0).suffix(" ms");
-            if exact(length, ui)
-                .accessible_name("Duration")
-                .on_hover_text("The film's length. Keys stretch with it, unless the clock counts seconds.")
-                .changed()
-            {
-                // The scene's own length would not show under the INI file's frames.
-                session.ini.iter_mut().for_each(|ini| ini.timing.frames = None);
-                session.edit("Set duration", 0, |tree| Some(vec![tree.set_duration(film.milliseconds)]));
-            }
-            ui.weak("Length ");
+            length(ui, session);
         });
     });
+}
+
+/// Shows the film's length, which can be set unless shots make it.
+fn length(ui: &mut Ui, session: &mut Session) {
+    let film = session.film();
+    if session.playing_shot().is_some() {
+        let text = format!("Length {}  ", time_field::format_time(&film, film.span()[1]));
+        ui.weak(text).on_hover_text("The film lasts as long as its shots");
+        return;
+    }
+    if let Some(seconds) = time_field::time_field(ui, session, "Duration", 64.0, film.milliseconds / 1e3) {
+        // The scene's own length would not show under the INI file's frames.
+        session.ini.iter_mut().for_each(|ini| ini.timing.frames = None);
+        let milliseconds = seconds.min(MAX_SECONDS).max(1.0 / film.frame_rate) * 1e3;
+        session.edit("Set duration", 0, |tree| Some(vec![tree.set_duration(milliseconds.round())]));
+    }
+    ui.weak("Length ").on_hover_text("Keys stretch with the film's length, unless the clock counts seconds");
 }

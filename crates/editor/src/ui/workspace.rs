@@ -46,13 +46,14 @@ impl Workspace {
 
     /// Whether an object is following the pointer, so that keys such as X mean something else.
     pub fn holds_keyboard(&self) -> bool {
-        self.viewport.gizmo.is_grabbing()
+        self.viewport.gizmo.is_grabbing() || self.timeline.is_grabbing()
     }
 
     pub fn execute(&mut self, command: Command) {
         let session = &mut self.session;
         session.document.end_step();
         match command {
+            _ if self.timeline.execute(command, session) => {}
             Command::Undo => session.document.undo(),
             Command::Redo => session.document.redo(),
             Command::Duplicate => {
@@ -62,7 +63,7 @@ impl Workspace {
                 }
             }
             Command::Delete => match session.key.filter(|_| !self.is_over_viewport) {
-                Some(key) => session.delete_key(key),
+                Some(_) => session.delete_keys(&Vec::from_iter(session.selected_keys())),
                 None => session.delete_selection(),
             },
             Command::Deselect => session.select(None),
@@ -92,7 +93,7 @@ impl Workspace {
         let Self { session, tools, viewport, timeline, outliner, source, .. } = self;
         session.poll();
         let (plain, rows) = (Frame::NONE.fill(theme::PANEL), session.rows());
-        Panel::bottom("status").frame(theme::header()).show(ui, |ui| status(ui, session, viewport));
+        Panel::bottom("status").frame(theme::header()).show(ui, |ui| status(ui, session, viewport, timeline));
         Panel::right("side").frame(plain).default_size(300.0).size_range(270.0..=520.0).show(ui, |ui| {
             let height = ui.available_height();
             let top = Panel::top("outliner").frame(plain).resizable(true).default_size(0.28 * height).min_size(90.0);
@@ -107,9 +108,9 @@ impl Workspace {
         let bottom = Panel::bottom("timeline").frame(plain).resizable(true).default_size(270.0);
         bottom.size_range(130.0..=0.7 * ui.available_height().max(200.0)).show(ui, |ui| {
             Panel::top("transport").frame(theme::header()).show(ui, |ui| {
-                transport::show(ui, session, &mut timeline.shows_curves, actions);
+                transport::show(ui, session, timeline, actions);
             });
-            timeline.show(ui, session);
+            timeline.show(ui, session, actions);
         });
         if self.shows_source {
             let width = ui.available_width();
@@ -121,7 +122,11 @@ impl Workspace {
             .show(ui, |ui| viewport.show(ui, session, tools, actions));
         self.is_over_viewport = centre.response.contains_pointer();
 
-        if !ui.input(|input| input.pointer.any_down()) && !viewport.gizmo.is_grabbing() && !source.is_typing() {
+        if !ui.input(|input| input.pointer.any_down())
+            && !viewport.gizmo.is_grabbing()
+            && !timeline.is_grabbing()
+            && !source.is_typing()
+        {
             session.document.end_step();
         }
         session.update_preview(is_in_front);
@@ -131,10 +136,11 @@ impl Workspace {
     }
 }
 
-fn status(ui: &mut Ui, session: &Session, viewport: &Viewport) {
+fn status(ui: &mut Ui, session: &Session, viewport: &Viewport, timeline: &Timeline) {
     let notice = session.notice.as_ref().filter(|(_, when)| when.elapsed() < NOTICE_TIME);
     let hint = match session.node() {
         _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Ctrl: in steps      Click: keep      Esc: cancel".into(),
+        _ if let Some(hint) = timeline.hint() => hint.into(),
         Some(_) => {
             let keys = TransformKind::ALL.map(|kind| Command::Grab(kind).describe().1.logical_key.name()).join(", ");
             format!("{keys}: move, rotate, scale      I: add a key      K: auto-key      Click again: select a part      Space: play")

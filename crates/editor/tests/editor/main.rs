@@ -3,9 +3,11 @@
 mod clocks;
 mod drawings;
 mod examples;
+mod keys;
 mod mistakes;
 mod safety;
 mod selection;
+mod shots;
 mod story;
 mod surfaces;
 mod window;

@@ -97,7 +97,7 @@ fn keyframes_are_pasted_before_over_and_after_others() {
             let copied = [0, 1].map(|keyframe| tree.copy_keyframe(track, keyframe, at + keyframe as f64, true));
             tree.paste_keyframes(track, &copied, 0.01).unwrap()
         })
-        .replace("\n  ", " ")
+        .replace('\n', " ")
     };
     assert_eq!(paste(-1.0), "From (-1, 0) To_Using (0, 5, \"hop\") To (1, 0) To_Using (2, 5, \"hop\") To (4, 7)");
     assert_eq!(paste(2.0), "From (1, 0) To_Using (2, 0, \"hop\") To_Using (3, 5, \"hop\") To (4, 7)");

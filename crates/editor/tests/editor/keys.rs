@@ -1,0 +1,173 @@
+//! Selecting, moving, copying and timing keys in the timeline.
+
+use crate::window::Window;
+use eframe::egui::{Key, Modifiers, Pos2, vec2};
+use egui_kittest::kittest::Queryable;
+
+const SCENE: &str = "\
+// ANIMATION 10000
+// CLOCK seconds
+// FRAME_RATE 10
+camera { location -8*z look_at 0 }
+sphere { 0, 1 translate From (1, 0) To (2, x) To (5, y) }
+box { 0, 1 rotate From (2, 0) To (3, 90*y) }
+";
+
+impl Window {
+    /// The place in a lane or row at a time of the movie, while the whole film is in view.
+    pub fn at_time(&self, seconds: f32, level_with: &str) -> Pos2 {
+        let ruler = self.harness.get_by_label("Time ruler").rect().shrink(20.0);
+        let x = ruler.left() + ruler.width() * seconds / self.session().film().span()[1] as f32;
+        Pos2::new(x, self.middle_of(level_with).y)
+    }
+
+    #[track_caller]
+    pub fn drag_in_time(&mut self, label: &str, seconds: f32) {
+        self.drag(self.middle_of(label), self.at_time(seconds, label) - self.at_time(0.0, label));
+    }
+
+    #[track_caller]
+    pub fn choose(&mut self, label: &str, item: &str) {
+        self.harness.get_by_label(label).click_secondary();
+        self.harness.run_steps(3);
+        self.click(item);
+    }
+
+    pub fn press_over(&mut self, label: &str, modifiers: Modifiers, key: Key) {
+        self.harness.hover_at(self.middle_of(label));
+        self.harness.run_steps(2);
+        self.press(modifiers, key);
+    }
+
+    #[track_caller]
+    pub fn has(&self, text: &str) {
+        assert!(self.text().contains(text), "no `{text}` in\n{}", self.text());
+    }
+}
+
+#[test]
+fn keys_are_selected_together_moved_scaled_and_deleted() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    window.click("sphere translate key 1");
+    window.harness.get_by_label("box rotate key 1").click_modifiers(Modifiers::SHIFT);
+    window.harness.run_steps(3);
+    window.drag_in_time("box rotate key 1", 1.0);
+    window.has("From (2, 0) To (3, x) To (5, y)");
+    window.has("From (3, 0) To (4, 90*y)");
+    // The sphere's next keyframe stops both.
+    window.drag_in_time("box rotate key 1", 4.0);
+    window.has("From (5, 0) To (6, 90*y)");
+    (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
+    assert_eq!(window.text(), SCENE);
+
+    let corner = window.at_time(8.0, "box rotate key 1");
+    window.drag(corner, window.at_time(1.5, "sphere translate key 1") - corner);
+    assert_eq!(window.session().selected_keys().count(), 3);
+    window.drag_in_time("End of selected keys", 4.0);
+    window.has("From (1, 0) To (3, x) To (9, y)");
+    window.has("From (3, 0) To (5, 90*y)");
+    window.press_over("Time ruler", Modifiers::NONE, Key::X);
+    window.has("sphere { 0, 1 }\nbox { 0, 1 }");
+}
+
+#[test]
+fn keys_follow_the_pointer_after_g_until_esc_or_enter() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    window.click("box rotate key 1");
+    for (ending, expected) in [(Key::Escape, "From (2, 0) To (3,"), (Key::Enter, "From (5.5, 0) To (6.5,")] {
+        window.press_over("box rotate key 1", Modifiers::NONE, Key::G);
+        window.harness.hover_at(window.at_time(6.0, "box rotate key 1"));
+        window.harness.run_steps(2);
+        window.has("From (5.5, 0)");
+        window.press(Modifiers::NONE, ending);
+        window.has(expected);
+    }
+}
+
+#[test]
+fn keys_are_pasted_at_the_playhead_into_their_track_or_another_object() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    window.choose("sphere translate key 1", "Slow down");
+    window.choose("sphere translate key 1", "Copy keys");
+    window.fill("Frame", "71");
+    window.choose("sphere translate key 1", "Paste keys at the playhead");
+    window.has("To (5, y)\n  To (7, 0)\n  Using (\"D\", 1, 1, \"\") To (8, x) }");
+    assert_eq!(Vec::from_iter(window.session().selected_keys().map(|key| key.keyframe)), [4]);
+    window.settle();
+    window.choose("box rotate key 1", "Paste keys at the playhead");
+    window.has("90*y)\n  translate From (7, 0) Using (\"D\", 1, 1, \"\") To (8, x) }");
+}
+
+#[test]
+fn deleting_the_first_bar_removes_the_first_keyframe() {
+    let mut window = Window::on(&[("a.pov", "sphere { 4*z, 1 scale From (0,0) To (0.8,1) To (0.87,0) }")]);
+    window.click("sphere scale key 1");
+    window.press(Modifiers::NONE, Key::Delete);
+    window.has("scale From (0.8, 1) To (0.87,0) }");
+}
+
+#[test]
+fn a_focus_track_is_not_named_after_a_variable() {
+    let scene = "#declare Hero = 4*z;\ncamera { focal_point Hero + From (0, 0) To (1, z) aperture 0 }";
+    assert!(Window::on(&[("a.pov", scene)]).shows("camera focal_point key 1"));
+}
+
+#[test]
+fn typed_times_take_units_and_are_never_refused_in_silence() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    window.click("box rotate key 1");
+    window.fill("Start time", "1.5s");
+    window.has("From (1.5, 0) To (3,");
+    window.fill("Start time", "6000 ms");
+    window.has("From (6, 0) To (7.5,");
+    assert!(window.shows("the whole key moved"));
+    window.fill("End time", "soon");
+    window.has("From (6, 0) To (7.5,");
+    assert!(window.shows("\"soon\" is not a time"));
+}
+
+#[test]
+fn a_first_key_starts_where_auto_key_began() {
+    let mut window = Window::on(&[("a.pov", &format!("// ANIMATION 4000\n// CLOCK seconds\n{}", crate::SCENE))]);
+    window.click("sphere");
+    window.fill("Frame", "51");
+    window.click("Auto-key");
+    window.fill("Frame", "76");
+    window.settle();
+    window.drag(window.middle_of("Viewport") + vec2(50.0, 0.0), vec2(60.0, 25.0));
+    window.has("translate From (2, <0, 0, 0>) Using (\"\", 1, 1, \"\") To (3, <");
+}
+
+#[test]
+fn an_old_scene_is_converted_to_seconds_with_the_same_pictures() {
+    let scene =
+        "// ANIMATION 2040\n#include \"spin.inc\"\nsphere { 4*z, 1 translate From (0.2, 0) To (1, x) rotate Spin*y }\n";
+    let mut window = Window::on(&[("a.pov", scene), ("spin.inc", "\n#declare Spin = 20*clock;\n")]);
+    window.fill("Frame", "26");
+    window.settle();
+    assert!(window.shows("of 51  ·  1000 ms"));
+    let place = |window: &Window| window.session().snapshot().unwrap().nodes[0].boxes[0].centre();
+    let before = place(&window);
+    window.click("Film");
+    window.click("Convert to seconds");
+    window.settle();
+    window.has("// ANIMATION 2040\n// CLOCK seconds\n");
+    window.has("From (0.4, 0) To (2, x)");
+    assert!(window.shows("rescaled at spin.inc:2") && place(&window).distance(before) < 1e-6);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.session().document.modified().count(), 0);
+}
+
+#[test]
+fn a_state_file_is_replayed_when_frames_are_skipped() {
+    let scene = "// ANIMATION 1000\n#declare N = 0;\n\
+        #if (frame_number > 1) #fopen F \"n.txt\" read #read (F, N) #fclose F #end\n\
+        #fopen F \"n.txt\" write #write (F, N + 1) #fclose F\nsphere { <N, 0, 9>, 1 }";
+    let mut window = Window::on(&[("a.pov", scene)]);
+    for frame in [20, 7, 8] {
+        window.fill("Frame", &frame.to_string());
+        window.settle();
+        assert_eq!(window.session().snapshot().unwrap().nodes[0].boxes[0].centre().x.round(), f64::from(frame - 1));
+    }
+    assert!(!window.path("n.txt").exists());
+}

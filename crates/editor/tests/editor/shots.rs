@@ -1,0 +1,122 @@
+//! The strip of shots, and keys and objects within shots.
+
+use crate::window::Window;
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+
+const FILM: &str = "\
+// FRAME_RATE 10
+#version 3.7;
+global_settings { assumed_gamma 1 }
+
+#shot (\"Day\", 4)
+  background { rgb 1 }
+#end
+
+#shot (\"Night\", 6)
+  background { rgb 0 }
+  sphere { -9*z, 1 translate From (1, 0) To (3, x) }
+#end
+";
+
+fn shots(window: &Window) -> Vec<(String, f64)> {
+    let list = window.session().shots();
+    list.timeline.shots().iter().map(|placed| (placed.shot.name.clone(), placed.seconds())).collect()
+}
+
+#[test]
+fn shots_are_trimmed_reordered_renamed_and_deleted() {
+    let mut window = Window::on(&[("a.pov", FILM)]);
+    window.drag_in_time("End of shot Day", 1.0);
+    assert_eq!(window.text(), FILM.replace("\"Day\", 4", "\"Day\", 5"));
+    window.drag_in_time("Shot Night", -6.0);
+    window.choose("Shot Day", "Rename shot");
+    window.fill("New name", "A \"new\" day");
+    assert_eq!(shots(&window), [("Night".into(), 6.0), ("A \"new\" day".into(), 5.0)]);
+    window.choose("Shot Night", "Rename shot");
+    window.fill("New name", "A \"new\" day");
+    assert!(window.shows("Another shot is called"));
+    window.click("Shot Night");
+    window.press(Modifiers::NONE, Key::Delete);
+    window.settle();
+    assert!(shots(&window).len() == 1 && window.session().status.error.is_none());
+    (0..4).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
+    assert_eq!(window.text(), FILM);
+}
+
+#[test]
+fn a_dissolve_is_set_lengthened_and_seen() {
+    let mut window = Window::on(&[("a.pov", FILM)]);
+    window.choose("Shot Night", "Dissolve");
+    window.drag_in_time("End of the transition into Night", 1.5);
+    window.has("#shot (\"Night\", 6, dissolve 2)");
+    window.fill("Frame", "46");
+    window.settle();
+    assert_eq!(window.session().status.shown.as_ref().unwrap().image.rgb[..3], [191; 3]);
+    window.wait_until(|window| window.session().status.shown.as_ref().unwrap().is_finished);
+    assert_eq!(window.session().status.shown.as_ref().unwrap().image.rgb[..3], [191; 3]);
+    window.choose("Shot Night", "Cut");
+    assert_eq!(window.text(), FILM);
+}
+
+#[test]
+fn keys_and_new_objects_in_a_shot_have_the_movies_times() {
+    let mut window = Window::on(&[("a.pov", FILM)]);
+    let label = "sphere translate key 1";
+    assert!(window.middle_of(label).distance(window.at_time(6.0, label)) < 1.0);
+    window.click(label);
+    assert_eq!(window.session().frame, 41);
+    window.settle();
+    window.fill("End time", "9");
+    window.has("From (1, 0) To (5, x)");
+    window.fill("Frame", "61");
+    window.settle();
+    window.click("Add");
+    window.click("Torus");
+    window.settle();
+    window.click("Add rotate key");
+    let night = window.text().split("\"Night\"").nth(1).unwrap();
+    assert!(
+        night.contains("\n  torus {\n    0.5") && night.contains("rotate From (2, ") && night.ends_with("  }\n#end\n")
+    );
+    assert!(!window.text().contains("ANIMATION"), "{}", window.text());
+}
+
+#[test]
+fn a_split_keeps_the_motion() {
+    let mut window = Window::on(&[("a.pov", FILM)]);
+    window.fill("Frame", "61");
+    window.press(Modifiers::COMMAND, Key::K);
+    window.settle();
+    assert_eq!(shots(&window)[1..], [("Night".into(), 2.0), ("Night 2".into(), 4.0)]);
+    window.has("From (-1, 0) To (1, x)");
+    assert!((window.session().snapshot().unwrap().nodes[0].boxes[0].centre().x - 0.5).abs() < 1e-6);
+}
+
+#[test]
+fn a_new_scene_gets_shots_with_cameras_of_their_own() {
+    let mut window = Window::beside(&[]);
+    window.click("New scene");
+    window.settle();
+    let fresh = window.text().to_owned();
+    window.click("Add to Shots");
+    window.settle();
+    assert_eq!(shots(&window), [("Shot 1".into(), 3.0), ("Shot 2".into(), 3.0)]);
+    window.has("#shot (\"Shot 2\", 3)\n  camera {\n    location");
+    let status = &window.session().status;
+    assert!(window.session().frame == 76 && status.error.is_none() && status.warnings.is_empty());
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.text(), fresh);
+}
+
+#[test]
+fn shots_of_loops_and_includes_are_listed_with_their_keys() {
+    let scene = "#macro Ball() sphere { 4*z, 1 scale From (0, 1) To (0.04, 2) } #end\n#include \"shots.inc\"\n";
+    let many = "#for (I, 1, 200) #shot (str(I, 0, 0), 0.04) #end #end\n#shot (\"Last\", 2) Ball() #end\n";
+    let mut window = Window::on(&[("a.pov", scene), ("shots.inc", many)]);
+    window.wait_until(|window| window.shows("Shot Last"));
+    assert_eq!((shots(&window).len(), window.session().rows()[0].shot), (201, Some(200)));
+    window.drag_in_time("End of shot Last", -1.0);
+    window.wait_until(|window| shots(window)[200].1 == 1.0);
+    assert_eq!(window.harness.query_all_by_label_contains("End of shot").count(), 1);
+}
