@@ -48,6 +48,19 @@
   To(Kinora_Time, Kinora_Value)
 #end
 
+// A track within another is given the outer track's last key, and puts it back.
+#macro Kinora_State()
+  (Kinora_Key_Time), (Kinora_Key_Value), concat(Kinora_Key_Type, ""), (Kinora_Key_Strength), (Kinora_Key_Repeat), concat(Kinora_Key_Combine, "")
+#end
+
+#macro Kinora_Track(Kinora_Time, Kinora_Value, Kinora_Type, Kinora_S, Kinora_R, Kinora_Then, Kinora_Result)
+  Kinora_Key(Kinora_Time, Kinora_Value)
+  Using(Kinora_Type, Kinora_S, Kinora_R, Kinora_Then)
+  (Kinora_Result)
+#end
+
+Kinora_Key(0, 0)
+
 // POV-Ray takes a scale of 0 as 1.
 #macro Keyed_Scale(Kinora_Factor)
   #local Kinora_V = Kinora_Factor + <0, 0, 0>;

@@ -19,6 +19,7 @@ mod script;
 mod sources;
 mod survey;
 mod time;
+mod tracks;
 mod uses;
 
 use crate::destination::Destination;
@@ -51,6 +52,7 @@ pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> 
     let Survey { sources, constructs, extensions, uses, .. } = &mut survey;
 
     constructs.replace_in(sources);
+    keys::find_tracks(sources, uses);
     let needs_unicode = needs_unicode(sources, extensions)?;
     for (place, extension) in extensions.iter() {
         sources.translate(place, extension)?;
@@ -59,11 +61,8 @@ pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> 
 
     let mut opening = Vec::new();
     opening.extend(needs_unicode.then(|| "global_settings { charset utf8 }".to_owned()));
-    let has_keyed_scales = extensions.iter().any(|(_, extension)| *extension == Extension::KeyedScale);
     opening.extend(time::supply(&mut layout, sources, &job.timeline));
-    let functions =
-        Vec::from_iter(extensions.iter().filter(|(_, it)| *it == Extension::FunctionEasing).map(|(place, _)| *place));
-    opening.extend(keys::supply(&mut layout, sources, has_keyed_scales, &functions, &job.timeline)?);
+    opening.extend(keys::supply(&mut layout, sources, extensions, &job.timeline)?);
     opening.extend(layout.supply_name_macros());
     opening.extend(constructs.supply(&mut layout, &job.timeline));
     opening.extend(survey.has_cels.then(|| cels::OPENING.to_owned()));

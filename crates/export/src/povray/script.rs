@@ -2,6 +2,7 @@
 
 use super::literals;
 use super::sources::Place;
+use super::tracks::{KeySources, Tracks};
 use kinora_syntax::{Directive, Edit, SyntaxTree, TokenKind, apply};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,11 +16,22 @@ pub struct Script {
     openers: Vec<Edit>,
     /// The texts that go after tokens, outermost first.
     closers: Vec<Edit>,
+    tracks: Tracks,
 }
 
 impl Script {
     pub fn new(text: String) -> Self {
-        Self { tree: SyntaxTree::new(text), replacements: BTreeMap::new(), openers: Vec::new(), closers: Vec::new() }
+        Self {
+            tree: SyntaxTree::new(text),
+            replacements: BTreeMap::new(),
+            openers: Vec::new(),
+            closers: Vec::new(),
+            tracks: Tracks::default(),
+        }
+    }
+
+    pub fn tree(&self) -> &SyntaxTree {
+        &self.tree
     }
 
     /// The number of the line that holds a byte, from 1. A line ends with LF, CR LF or CR.
@@ -106,10 +118,33 @@ impl Script {
     /// Puts texts around the value that follows a keyword. `None` if the value's end is not plain to see.
     pub fn enclose_value(&mut self, keyword: &Place, before: &str, after: &str) -> Option<()> {
         let keyword = self.token_from(keyword.start);
-        let end = self.tree.bytes(self.tree.expression_end(keyword + 1)? - 1).end;
+        let end = self.tree.bytes(self.expression_end(keyword + 1)? - 1).end;
         self.openers.push(Edit::insert(self.tree.bytes(keyword).end, before));
         self.closers.push(Edit::insert(end, after));
         Some(())
+    }
+
+    /// The token after an expression, whose tracks may go on after the macros that open them.
+    fn expression_end(&self, mut at: usize) -> Option<usize> {
+        loop {
+            let plain = self.tree.expression_end(at);
+            let first = self.tracks.whole.partition_point(|track| track.start < at);
+            let tracks = self.tracks.whole[first..].iter().take_while(|track| track.start < plain.unwrap_or(at + 1));
+            let end = tracks.map(|track| track.end).chain(plain).max()?;
+            if !matches!(self.tree.token_text(end), "+" | "-" | "*" | "/") {
+                return Some(end);
+            }
+            at = end + 1;
+        }
+    }
+
+    /// Puts `color` before a colour. One that starts with a key has it before the whole track.
+    pub fn mark_colour(&mut self, place: &Place) {
+        let at = self.token_from(place.start);
+        let earlier = &self.tracks.whole[..self.tracks.whole.partition_point(|track| track.start <= at)];
+        let track = earlier.last().filter(|track| track.contains(&at) && self.tree.token_text(at + 1) == "(");
+        self.openers
+            .push(Edit::insert(track.map_or(place.start, |track| self.tree.bytes(track.start).start), " color "));
     }
 
     /// Adds directives at both ends. The first go after `#version`, on its line so that line numbers stay.
@@ -126,23 +161,24 @@ impl Script {
         self.openers.extend(ending.map(|directive| self.tree.append_lines(directive)));
     }
 
-    /// Puts each key track in parentheses. Its macros expand to a sum, which has to be made one operand again.
-    pub fn bracket_tracks(&mut self) {
-        let starts = self.tokens().filter(|&at| self.tree.is_call(at, "From"));
-        let tracks: Vec<_> = starts.filter_map(|start| Some(start..self.tree.track_end(start)?)).collect();
-        tracks.into_iter().for_each(|tokens| self.enclose_tokens(tokens, "(", ")"));
+    /// Finds the key tracks, which the edits that follow treat as operands. `is_source` says whether this whole text is
+    /// one of the `sources` of keys.
+    pub fn find_tracks(&mut self, sources: &KeySources, is_source: bool) {
+        self.tracks = sources.tracks(&self.tree, self.tokens(), is_source);
     }
 
-    /// The first byte of a key that lies in no track of this text, and so continues one from another macro or file.
+    /// Puts each key track in parentheses. Its macros expand to a sum, which has to be made one operand again. If the
+    /// scene `has_nested` tracks, each also restores the last key of any track around it.
+    pub fn bracket_tracks(&mut self, has_nested: bool) {
+        let (before, after) = if has_nested { ("(Kinora_Track(Kinora_State(), (", ")))") } else { ("(", ")") };
+        for tokens in std::mem::take(&mut self.tracks.whole) {
+            self.enclose_tokens(tokens, before, after);
+        }
+    }
+
+    /// The first byte of a key that continues a track whose start cannot be found.
     pub fn detached_key(&self) -> Option<usize> {
-        let mut track_end = 0;
-        let is_detached = |&at: &usize| {
-            if self.tree.is_call(at, "From") {
-                track_end = track_end.max(self.tree.track_end(at).unwrap_or(at));
-            }
-            at >= track_end && ["To", "Using", "To_Using"].iter().any(|word| self.tree.is_call(at, word))
-        };
-        self.tokens().find(is_detached).map(|at| self.tree.bytes(at).start)
+        self.tracks.detached_key.map(|at| self.tree.bytes(at).start)
     }
 
     /// Whether the text can make strings that it does not spell out.
@@ -252,6 +288,11 @@ mod tests {
         script.finish(false)
     }
 
+    fn bracket_tracks(script: &mut Script) {
+        script.find_tracks(&KeySources::find(&[script.tree()], &[]), false);
+        script.bracket_tracks(false);
+    }
+
     #[test]
     fn tracks_become_one_operand() {
         let cases = [
@@ -264,7 +305,7 @@ mod tests {
             ("From(0,0) To(1,1) #if (A) sphere", "(From(0,0) To(1,1)) #if (A) sphere"),
             ("// From(0,0)\n\"\\\" From(\" From(", "// From(0,0)\n\"\\\" From(\" From("),
         ];
-        cases.iter().for_each(|(text, expected)| assert_eq!(edited(text, Script::bracket_tracks), *expected));
+        cases.iter().for_each(|(text, expected)| assert_eq!(edited(text, bracket_tracks), *expected));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use kinora_lang::recording::{Extension, Extent};
 use kinora_lang::{Evaluator, Frame, Setup};
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// The number of a text among the [`Sources`]. The scene's is 0.
@@ -80,6 +81,16 @@ impl Sources {
         self.id_or_else(path, String::new)
     }
 
+    /// The source at a path that the evaluator gave, if that file has been run.
+    pub fn find(&self, path: &Path) -> Option<SourceId> {
+        self.ids.get(path).copied()
+    }
+
+    /// The numbers of all sources.
+    pub fn ids(&self) -> Range<SourceId> {
+        0..self.all.len()
+    }
+
     /// The place of an extent of a frame that has been added.
     pub fn place(&mut self, extent: &Extent) -> Place {
         Place { source: self.id(&extent.file), start: extent.start, end: extent.end }
@@ -107,7 +118,7 @@ impl Sources {
     /// Makes the edit that says an extension in POV-Ray's words.
     pub fn translate(&mut self, place: &Place, extension: &Extension) -> Result<()> {
         match extension {
-            Extension::BareColour => self.edit(place).enclose_place(place, " color ", ""),
+            Extension::BareColour => self.edit(place).mark_colour(place),
             Extension::Unbracketed => self.edit(place).enclose_place(place, "(", ")"),
             Extension::Superfluous => self.edit(place).replace(place, ""),
             Extension::ParameterT => self.edit(place).replace(place, "Kinora_Parameter_T"),
@@ -124,7 +135,11 @@ impl Sources {
                 ));
             }
             Extension::FunctionEasing => _ = self.edit(place),
-            Extension::KeyedScale | Extension::UnicodeText | Extension::LegacyText | Extension::Other(_) => {}
+            Extension::KeyedScale
+            | Extension::InterruptedTrack
+            | Extension::UnicodeText
+            | Extension::LegacyText
+            | Extension::Other(_) => {}
         }
         Ok(())
     }

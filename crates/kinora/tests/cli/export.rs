@@ -88,7 +88,10 @@ fn exported_bare_tracks() -> Desk {
 #[test]
 fn keyed_zeros_and_bare_colours_are_spelt_out() {
     let desk = exported_bare_tracks();
-    assert_says(&desk.text("out/scene.pov"), "{  color Tint() transmit 0.2 } scale Keyed_Scale(( Pop())) translate");
+    assert_says(
+        &desk.text("out/scene.pov"),
+        "{  color (Tint()) transmit 0.2 } scale Keyed_Scale(( (Pop()))) translate",
+    );
     assert_says(&desk.text("out/scene.pov"), "=  color Ruby filter 0.5;\nobject { Ball( color Glaze transmit 0.2)");
     assert_same_film(&desk, KINORA, 0.01);
     desk.write("scene.pov", "\nbox { 0, 1 scale #if (1) From (0, 0) To (1, 1) #end }");
@@ -99,6 +102,49 @@ fn keyed_zeros_and_bare_colours_are_spelt_out() {
 #[ignore = "needs povray"]
 fn povray_reads_keyed_zeros_and_bare_colours() {
     assert_same_film(&exported_bare_tracks(), "povray", 0.2);
+}
+
+/// Tracks whose keys come from macros, loops and an include file.
+const SPLIT_TRACKS: &str = r#"// ANIMATION 240
+#version 3.7;
+global_settings { assumed_gamma 1 }
+camera { location -8 * z }
+#default { finish { ambient 0 emission 1 } }
+#macro Start(Value) From (0, Value) #end
+#macro Hop(At) #local Height = 2 * At; To_Using (At, Height, "smooth") To (At + 0.2, 0) #end
+#macro Hops() Hop(0.2) Hop(0.7) #end
+#macro Key(At, Value) #if (At = 0) From (At, Value) #else To (At, Value) #end #end
+#declare Lift = (2 * Start(0) Hops());
+sphere { <-4, Lift, 0>, 0.8 pigment { Start(x) To (1, z) } }
+sphere { <-2, From (0, -1) #include "keys.inc" * 2, 0>, 0.8 pigment { rgb 1 } }
+sphere { 0, 0.8 pigment { #for (I, 0, 2) Key(I / 2, <1, I / 2, 0>) #end } scale Start(0) To (1, 1) * 1.5 }
+sphere { <2, -#for (I, 0, 2) #if (I = 0) From (0, 2) #else To (I / 2, -I) #end #end, 0>, 0.8 pigment { rgb y } }
+"#;
+
+/// Tracks that are worked out between two keys of another.
+const NESTED_TRACKS: &str = r#"#macro Sway() From (0.2, 3) To (0.6, -3) #end
+sphere { <4, From (0, -2) Using ("A", 2, 1, "") To (1, Sway()), 0>, 0.8 pigment { Start(x) Key(1, Start(y) To (0.5, z)) } }
+sphere { <From (0, 3) #declare Far = 2 * From (0.5, -1) To (0.9, 0); To (1, Far), -3, 0>, 0.8 pigment { rgb 1 } }
+"#;
+
+fn assert_same_split_tracks(program: &str, tolerance: f64) {
+    for scene in [SPLIT_TRACKS.to_owned(), SPLIT_TRACKS.to_owned() + NESTED_TRACKS] {
+        let desk = Desk::with(&[("scene.pov", &*scene), ("keys.inc", "To (0.5, 1) Hop(0.7)\n")]);
+        desk.succeed("render scene.pov -o ours/f.png --size 64x48 --antialias off");
+        desk.succeed("export scene.pov -o out --size 64x48 --antialias off");
+        assert_same_film(&desk, program, tolerance);
+    }
+}
+
+#[test]
+fn split_and_nested_tracks_keep_their_values() {
+    assert_same_split_tracks(KINORA, 0.01);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_follows_split_and_nested_tracks() {
+    assert_same_split_tracks("povray", 0.2);
 }
 
 const RIGGED: &str = r#"// ANIMATION 240

@@ -160,7 +160,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("#macro M(N) #if (N) M(N - 1) #end #end M(98)", "98 deep"),
     ("#declare A = array[1] { 1 } Ball(0, A[-1])", "below 0"),
     ("#declare A = 1; #declare B = A.y;", "of a float"),
-    ("#macro K() From (0, 1) #end Ball(0, 2 * K() To (1, 2))", "join the track"),
+    ("#macro K() 2 * From (0, 1) #end Ball(0, K() To (1, 2))", "gives more than keys"),
     ("#version 3.0; Ball(0, 1)", "below 3.1"),
     ("#declare T = triangle { 0, x, y } #declare A = inside(T, 0);", "`inside`"),
     ("sphere { 0, 1 pigment { bozo color_map { #for (I, 0, 256) [I / 256 rgb 1] #end } } }", "256 entries"),

@@ -90,6 +90,8 @@ pub enum Extension {
     BareMaterial,
     /// A 0 in the value of this `scale` comes from keys, and so means nothing at all.
     KeyedScale,
+    /// Another track may have been worked out between this key and the one before it.
+    InterruptedTrack,
     /// The tokens mean nothing, as a stray `;` does.
     Superfluous,
     /// The comma parts nothing that would run together without it. POV-Ray accepts only some such commas.

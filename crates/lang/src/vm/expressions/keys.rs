@@ -33,6 +33,7 @@ fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[
     let clock = vm.frame.clock();
     let (mut time, first) = arguments_of_word(vm, time_and_value)?;
     let (mut key, mut value, mut timing, mut custom) = (first, first, Timing::default(), [None, None]);
+    let tracks = vm.frame.tracks;
     while let Some(word) = track_word(vm, mode)? {
         if word == Symbol::USING {
             (timing, custom) = arguments_of_word(vm, read_timing)?;
@@ -46,6 +47,9 @@ fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[
             }
             Ok(next)
         })?;
+        if vm.frame.tracks != tracks {
+            record::extension(vm, span, Extension::InterruptedTrack);
+        }
         check_key_time(vm, span, time, next_time, clock);
         let change = std::array::from_fn(|i| parts(&next_key)[i] - parts(&key)[i]);
         let segment =
