@@ -101,6 +101,14 @@ impl Evaluator {
         frame.and_then(|frame| saved.map(|()| frame))
     }
 
+    /// Evaluates one moment as [`Self::evaluate`] does, but then takes back what it has written to files.
+    pub fn evaluate_provisionally(&mut self, clock: &Clock) -> Result<Frame> {
+        self.vm.job.assets.files.outputs.keeps_no_writes = true;
+        let frame = self.evaluate(clock);
+        self.vm.job.assets.files.outputs.keeps_no_writes = false;
+        frame
+    }
+
     /// Saves the files that the scene has written, with a warning for each backup and each file that is withheld.
     pub fn save_files(&mut self) -> Result<()> {
         let warn = |message| {
@@ -163,6 +171,13 @@ impl Evaluator {
         let has_word = |text: &[u8]| words.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some());
         self.search(&mut search, Vec::new(), &has_word);
         search.is_found || self.vm.job.setup.declarations.iter().any(|(_, value)| has_word(value.as_bytes()))
+    }
+
+    /// Whether the scene's text, or what that includes by name, seems to open a file for writing.
+    pub fn names_writes(&self) -> bool {
+        let mut search = Search::default();
+        self.search(&mut search, Vec::new(), &opens_for_writing);
+        search.is_found
     }
 
     /// Whether any frame could have a `sound` or a `marker`, going by the text alone.

@@ -42,10 +42,15 @@ impl Evaluation<'_> {
         let (mut read_clock, mut seen) = (false, HashMap::new());
         let (mut lookahead, mut next) =
             (Lookahead::default(), job.frames.iter().flat_map(|&number| job.all_clocks(number)));
+        let is_blurred = job.frames.first().is_some_and(|&first| job.clocks(first).len() > 1);
+        let names_writes = is_blurred && source.evaluator.names_writes();
         for &number in job.frames.iter().take_while(|_| pipeline.make_room()) {
-            let (is_blurred, mut scenes) = (job.clocks(number).len() > 1, [Vec::new(), Vec::new()]);
-            for clock in job.all_clocks(number) {
+            let (mut scenes, mut clocks) = ([Vec::new(), Vec::new()], job.all_clocks(number).peekable());
+            while let Some(clock) = clocks.next() {
                 next.next();
+                let outgoing = job.timeline.outgoing_clock(number, job.offset).filter(|_| clock.is_outgoing());
+                let own = outgoing.unwrap_or_else(|| job.timeline.clock(number, job.offset));
+                source.blurred_frame = is_blurred.then_some(own);
                 let others = pipeline.with_concurrency(|concurrency| concurrency.evaluators() - 1);
                 let frame = source.evaluate_in_film(job, (number, &clock), |source| {
                     let (frame, took) = lookahead.evaluate(source, &clock, next.clone().take(others))?;
@@ -54,6 +59,7 @@ impl Evaluation<'_> {
                     }
                     Ok(frame)
                 });
+                source.blurred_frame = None;
                 source.refuse_split_feedback(job, number)?;
                 let frame = frame?;
                 for (path, digest) in
@@ -71,11 +77,10 @@ impl Evaluation<'_> {
                         false => {}
                     }
                 }
-                if let (true, [written, ..]) = (is_blurred, &frame.files_written[..]) {
-                    refuse!(
-                        "motion blur evaluates each frame several times, which would upset what this scene keeps in {}",
-                        written.display()
-                    );
+                let is_last_of_shot = clocks.peek().is_none_or(|next| next.is_outgoing() != clock.is_outgoing());
+                if is_blurred && is_last_of_shot && (names_writes || source.has_written()) {
+                    // The shutter's moments keep no writes, so the files move on once, as they do without blur.
+                    source.evaluate_in_film(job, (number, &own), |source| source.evaluate(&own))?;
                 }
                 if let Some(soundtrack) = &mut soundtrack {
                     soundtrack.add_frame(number, &frame)?;
@@ -136,9 +141,21 @@ impl Source {
     /// Evaluates one moment with the scene's files as they are, whichever frames came before.
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
         self.setup.cancel.check()?;
-        let frame = self.evaluator.evaluate(clock)?;
+        let frame = match self.blurred_frame {
+            Some(own) => self.evaluate_shutter_moment(clock, &own)?,
+            None => self.evaluator.evaluate(clock)?,
+        };
         self.note(&frame);
         Ok(frame)
+    }
+
+    /// Evaluates a moment of an open shutter, which finds the scene's files as its frame does and leaves them so.
+    fn evaluate_shutter_moment(&mut self, clock: &Clock, own: &Clock) -> kinora_lang::Result<Frame> {
+        self.evaluator.evaluate_provisionally(clock).or_else(|fault| {
+            // A scene that starts its files under `#if (clock = 0)` has none yet for the moments beside that time.
+            let frame = self.evaluator.evaluate_provisionally(own).ok();
+            frame.filter(|frame| !frame.files_written.is_empty() && !self.setup.cancel.is_set()).ok_or(fault)
+        })
     }
 
     /// Adds a frame's files to those that the scene has used.

@@ -65,6 +65,8 @@ pub(crate) struct Source {
     pending_writes: Arc<PendingWrites>,
     messages: Arc<MessageFilter>,
     replay: Replay,
+    /// The frame's own clock, while a moment of its open shutter is evaluated.
+    blurred_frame: Option<Clock>,
     /// The files that any frame so far has written, both as the scene named them and with links resolved.
     written: HashSet<PathBuf>,
     pub read: HashSet<PathBuf>,
@@ -125,6 +127,7 @@ impl Engine {
             pending_writes,
             messages,
             replay: Replay::default(),
+            blurred_frame: None,
             written: HashSet::new(),
             read: HashSet::new(),
             read_as_found: HashSet::new(),

@@ -105,6 +105,7 @@ impl Source {
     /// Evaluates these moments for their files alone.
     fn evaluate_for_files(&mut self, mut clocks: impl Iterator<Item = Clock>) -> Result<()> {
         self.messages.set(Mode::Mute);
+        let blurred_frame = self.blurred_frame.take();
         let result = clocks.try_for_each(|clock| match self.evaluate(&clock) {
             // A fault in a frame that nobody asked for does not stop the others.
             Err(Error::Scene(mut fault)) => {
@@ -115,6 +116,7 @@ impl Source {
             }
             other => other.map(drop),
         });
+        self.blurred_frame = blurred_frame;
         self.messages.set(Mode::Pass);
         result
     }

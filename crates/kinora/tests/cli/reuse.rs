@@ -109,7 +109,6 @@ fn state_in_files_comes_out_right_for_any_choice_of_frames() {
     desk.succeed("render a.pov --size 2x2 -o some.png --frames 4");
     desk.succeed("render a.pov --size 2x2 -o shard.png --shard 3/5");
     assert_eq!(desk.greys(&["all000002.png", "all000005.png", "some000004.png", "shard000003.png"]), [20, 160, 80, 40]);
-    desk.fail("render a.pov --size 2x2 -o blur.png --shutter 0.5", "state.txt");
 }
 
 #[test]

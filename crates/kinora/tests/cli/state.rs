@@ -55,6 +55,31 @@ fn moments_shards_steps_and_shell_outs_follow_the_unbroken_film() {
 }
 
 #[test]
+fn state_moves_once_a_frame_under_motion_blur() {
+    let at_zero = COUNTING.replace("file_exists(\"state.txt\")", "clock > 0");
+    let in_shots = COUNTING.to_owned() + "\n#shot (\"A\", 0.08) #end #shot (\"B\", 0.12, dissolve 0.08) #end";
+    let films = [&[("a.pov", COUNTING)][..], &[("a.pov", &at_zero)], &[("a.pov", &in_shots)], &LATE];
+    for files in films {
+        let desk = Desk::with(files);
+        for range in ["4-5", "1-2", "3"] {
+            desk.succeed(&format!("render a.pov --size 2x2 -o f%d.png --shutter 1 --frames {range}"));
+        }
+        let expected = if files == LATE { [10, 10, 10, 70, 70] } else { [10, 20, 30, 40, 50] };
+        assert_eq!(film(&desk, "f#.png"), expected, "{}", files[0].1);
+    }
+}
+
+#[test]
+fn a_file_that_a_frame_writes_for_itself_is_blurred_too() {
+    let scene = r##"// ANIMATION 120
+        #fopen F "shade.inc" write #write (F, "background { rgb ", (clock > 0.5), " }") #fclose F #include "shade.inc""##;
+    let desk = Desk::with(&[("a.pov", scene)]);
+    desk.succeed("render a.pov --size 2x2 -o f%d.png --shutter 0.5 --frames 1-2");
+    assert_eq!(desk.greys(&["f1.png", "f2.png"]), [0, 128]);
+    assert_eq!(desk.text("shade.inc"), "background { rgb 0 }");
+}
+
+#[test]
 fn a_starting_state_is_kept_for_every_run_until_the_user_changes_it() {
     let desk = Desk::with(&[("a.pov", COUNTING)]);
     for start in [100, 200] {

@@ -55,6 +55,8 @@ pub struct Outputs {
     pub bytes: u64,
     /// While this is set, what is written lasts only until the evaluation ends.
     pub is_provisional: bool,
+    /// While this is set, all writes are provisional, wherever in the scene they are made.
+    pub keeps_no_writes: bool,
     /// What the scene saw at each resolved path before it wrote there provisionally.
     before_provisional: FxHashMap<PathBuf, View>,
 }
@@ -254,7 +256,7 @@ impl Outputs {
                 }
             }
         }
-        if self.is_provisional {
+        if self.is_provisional || self.keeps_no_writes {
             self.before_provisional.entry(real.clone()).or_insert_with(|| entry.view.clone());
         }
         let first = entry.writes.map_or(frame, |[first, _]| first);
