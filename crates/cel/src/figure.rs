@@ -6,7 +6,7 @@ use crate::error::collect_all;
 use crate::inbetween::{Match, Matching};
 use crate::plane::rotation;
 use crate::sources::Text;
-use crate::{DAffine2, DVec2, DrawError, Drawing, FIELD, Moment, Rect, Sketch, Style, Varying};
+use crate::{DAffine2, DVec2, DrawError, Drawing, FIELD, Moment, OtherClock, Rect, Sketch, Style, Varying};
 use kinora_base::{Content, Digest, Shared};
 use kinora_motion::Track;
 use rayon::prelude::*;
@@ -36,6 +36,8 @@ pub enum Figure {
     Inbetween([Shared<Figure>; 2], Track, Matching),
     /// What an effect on time draws, where that depends on the clock by more than keys.
     Varying(Arc<Varying>),
+    /// A figure whose keys and effects go by another clock than those around it.
+    OnClock(Shared<Figure>, OtherClock),
 }
 
 /// A transform about the origin, as for objects.
@@ -158,6 +160,7 @@ impl Figure {
                 drawing
             }
             Self::Varying(varying) => inner(&*varying.at(moment)?, purpose)?,
+            Self::OnClock(figure, clock) => kinora_base::with_stack(|| figure.draw_for(purpose, &moment.on(clock)))?,
             Self::Effect(figure, effect) => kinora_base::with_stack(|| effect.apply(figure, moment))?,
             Self::Inbetween(figures, progress, matching) => {
                 let t = if purpose.matched { 0.5 } else { progress.at(moment.clock)[0] };
@@ -185,6 +188,7 @@ impl Figure {
         kinora_base::with_stack(|| match self {
             Self::Still(_) | Self::Text(_) => false,
             Self::Varying(_) => true,
+            Self::OnClock(figure, _) => figure.moves(),
             Self::Sketch(sketches) => sketches.iter().any(Sketch::moves),
             Self::Group(figures) => figures.iter().any(|figure| figure.moves()),
             Self::Painted(figure, style) => style.moves() || figure.moves(),
@@ -213,6 +217,7 @@ fn likeness(figure: &Shared<Figure>) -> Digest {
         Figure::Group(figures) => figures.iter().map(likeness).collect::<Vec<_>>().digest(),
         Figure::Painted(inner, style) => (likeness(inner), style).digest(),
         Figure::Faded(inner, _) => likeness(inner),
+        Figure::OnClock(inner, clock) => (likeness(inner), clock).digest(),
         Figure::Moved(inner, movement, amount) => (likeness(inner), movement, amount).digest(),
         Figure::Inbetween(ends, _, matching) => (ends.each_ref().map(likeness), matching).digest(),
         Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Effect(..) | Figure::Varying(_) => {

@@ -38,7 +38,7 @@ pub use figure::{Figure, Movement};
 pub use glam::{DAffine2, DVec2};
 pub use ink::{Ink, Style};
 pub use matte::{Matte, Shows};
-pub use moment::Moment;
+pub use moment::{Moment, OtherClock};
 pub use outline::{Outline, thirds};
 pub use paint::{Bitmap, Cap, Colour, Gradient, GradientShape, Join, Lattice, Paint, Spread, Stroke};
 pub use plane::sides;

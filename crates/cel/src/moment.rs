@@ -6,6 +6,8 @@ use kinora_motion::retime::Frames;
 
 /// How far, in pixels, effects may let straight edges stray from curves.
 const TOLERANCE: f64 = 0.15;
+/// A still counts as part of a film of 100 frames.
+const STILL_STEP: f64 = 0.01;
 
 /// When, and how finely, a figure is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
@@ -28,12 +30,20 @@ pub struct Moment {
     pub(crate) wants_pieces: bool,
 }
 
+/// Another clock that counts the same frames, as the film's does beside a shot's.
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+pub struct OtherClock {
+    /// The other clock's value in each of its frames.
+    pub frames: Frames,
+    /// How many more frames have passed on the other clock.
+    pub lead: f64,
+}
+
 impl Moment {
     /// The moment of a frame, before any effect on time. `time` is the clock and its drift.
     pub fn new([clock, drift]: [f64; 2], frames: Frames, frame_rate: f64, picture_height: u32) -> Self {
         let tolerance = TOLERANCE * crate::FIELD / f64::from(picture_height.max(1));
-        // A still counts as part of a film of 100 frames.
-        let frames = frames.stepping(0.01);
+        let frames = frames.stepping(STILL_STEP);
         Self { clock, drift, frames, frame_rate, tolerance, repeats: 1.0, is_delayed: false, wants_pieces: false }
     }
 
@@ -51,6 +61,13 @@ impl Moment {
     pub(crate) fn retimed(&self, time: impl Fn(f64) -> f64) -> Self {
         let clock = time(self.clock);
         Self { clock, drift: clock - time(self.frame_clock()), ..*self }
+    }
+
+    /// The same instant, as another clock gives it.
+    pub(crate) fn on(&self, other: &OtherClock) -> Self {
+        let frames = other.frames.stepping(STILL_STEP);
+        let index = |clock: f64| (clock - self.frames.start) / self.frames.step + other.lead;
+        Self { frames, ..self.retimed(|clock| frames.snapped(frames.start + index(clock) * frames.step)) }
     }
 
     /// The moment that is earlier by `delay` of the clock.

@@ -74,7 +74,7 @@ pub(super) const KINDS: &[Kind] = &[
         "sound",
         "Uses a sound's loudness as the clock: 0 in silence, and 1 at its loudest.",
         &[
-            Parameter::new("track", Sort::Sound, "a sound file, which starts with the film")
+            Parameter::new("track", Sort::Sound, "a sound file, which starts with the film or the shot")
                 .required()
                 .shown("\"beat.wav\""),
             Parameter::new("band", Sort::Choice(BANDS), "what is listened to; they part at 250 and 2500 Hz"),

@@ -167,6 +167,43 @@ fn an_included_animation_has_the_bytes_that_it_has_alone() {
     assert!(desk.frames("packed") == desk.frames("sharp-film"));
 }
 
+/// Keys, effects that count frames and shares of the film, and one that needs the scene at other times.
+const MOVING_CELS: &str = "#declare Place = From (0, 100) To (0.2, 900);
+    cel { circle { <Place, 800>, 90 } fx trail { 2, 0.04 } }
+    cel { circle { <100, 500>, 90 } fx pan { From (0, 0) To (0.2, 4) } opacity From (0, 0.2) To (0.2, 1) }
+    cel { circle { <100, 200>, 90 } translate From (0, 0) To (0.2, 800) * x fx hold { 2 } fx loop { 2 } }";
+
+#[test]
+fn cels_in_a_shot_go_by_its_clock() {
+    for (line, range) in [("// CLOCK seconds", ""), ("", ", clock 0, 1")] {
+        let film = format!("#shot (\"A\", 0.12) #end #shot (\"B\", 0.24{range}) #include \"a.pov\" #end");
+        let alone = format!("// ANIMATION 240\n{line}\n{MOVING_CELS}");
+        let desk = Desk::with(&[("a.pov", &*alone), ("film.pov", &film)]);
+        desk.succeed("render a.pov --size 24x24 -o alone/f.png");
+        desk.succeed("render film.pov --size 24x24 --shot B -o shot/f.png");
+        assert!(desk.frames("alone") == desk.frames("shot"), "{line}");
+        desk.write("film.pov", film.replace("0.12", "0.2"));
+        assert_says(&desk.succeed("render film.pov --size 24x24 --shot B -o shot/f.png"), "0 frames rendered");
+    }
+}
+
+#[test]
+fn a_drawing_keeps_its_clock_when_it_is_carried_into_a_shot_or_out() {
+    let declared = format!("#declare D = drawing {{ {} }}", MOVING_CELS.replace("cel {", "drawing {"));
+    let film = |before: &str, within: &str, after: &str| {
+        let scene = format!(
+            "{before}\n#shot (\"A\", 0.08) #declare D = drawing {{ }} #end\n#shot (\"B\", 0.2, clock 0, 0.3) {within} #end\n{after}"
+        );
+        let desk = Desk::with(&[("a.pov", &*scene)]);
+        desk.succeed("render a.pov --size 24x24 --shot B -o out/f.png");
+        desk.frames("out")
+    };
+    let [outside, inside] = [film(MOVING_CELS, "", ""), film("", MOVING_CELS, "")];
+    assert!(outside != inside);
+    assert!(film(&declared, "cel { D }", "") == outside);
+    assert!(film("", &declared, "cel { D }") == inside);
+}
+
 #[test]
 fn other_times_reach_declared_names_inside_and_outside_a_shot() {
     let scene = "// FRAME_RATE 10\n#declare Outer = clock;\n#shot (\"A\", 1) #end\n#shot (\"B\", 1) #declare Inner = clock;\n\

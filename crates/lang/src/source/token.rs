@@ -34,7 +34,7 @@ known_symbols! {
     CLOCK "#clock" FRAME_NUMBER "#frame_number" CLOCK_DELTA "#clock_delta" CLOCK_ON "#clock_on"
     INITIAL_CLOCK "#initial_clock" FINAL_CLOCK "#final_clock" INITIAL_FRAME "#initial_frame" FINAL_FRAME "#final_frame"
     FRAME_RATE "#frame_rate" STREAM_COUNT "#streams" REMOVED "#removed" NOTHING "#nothing" LOCAL "#local"
-    DRIFT "#drift" CLOCK_KIND "#clock_kind" SHOT "shot"
+    DRIFT "#drift" CLOCK_KIND "#clock_kind" OUTSIDE_SHOT "#outside_shot" SHOT "shot"
 }
 
 /// A place in the source: the number of a token among those of all files.

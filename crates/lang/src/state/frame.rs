@@ -72,6 +72,7 @@ impl FrameState {
             (Symbol::FINAL_FRAME, clock.final_frame as f64),
             (Symbol::FRAME_RATE, if clock.frame_rate > 0.0 { clock.frame_rate } else { Clock::DEFAULT_FRAME_RATE }),
             (Symbol::CLOCK_KIND, (clock.kind as u8).into()),
+            (Symbol::OUTSIDE_SHOT, clock.shot.is_some().into()),
         ] {
             self.variables.write(Slot::global(symbol), Value::Float(value));
         }
@@ -133,6 +134,11 @@ impl FrameState {
             self.built_in(symbol);
         }
         self.shots.present_clock().frames()
+    }
+
+    /// Whether the film has shots, and the cursor is in none of them.
+    pub fn is_outside_shot(&mut self) -> bool {
+        self.built_in(Symbol::OUTSIDE_SHOT).parts[0] != 0.0
     }
 
     /// Returns what the clock counts at the cursor.

@@ -1,5 +1,6 @@
 //! The parts of a scene besides its objects, and the defaults that blocks start from.
 
+use super::shots::OpenShot;
 use crate::source::Span;
 use crate::values::CameraValue;
 use kinora_base::{Content, Shared};
@@ -67,4 +68,7 @@ pub struct PendingCel {
     pub cost: u64,
     pub is_under: bool,
     pub span: Span,
+    /// The shot that it stands in, whose clock it is drawn by.
+    #[content(skip)]
+    pub shot: Option<OpenShot>,
 }

@@ -19,7 +19,7 @@ pub struct Shots {
     pub listing: Option<Listing>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct OpenShot {
     pub directive: Span,
     /// The first token after the header.

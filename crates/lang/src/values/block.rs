@@ -93,4 +93,6 @@ pub struct FigureValue {
     /// A measure of the work of drawing it.
     pub cost: u64,
     pub depth: u64,
+    /// Whether it was read outside the shots of a film that has some, and so goes by the film's clock.
+    pub is_outside_shot: bool,
 }

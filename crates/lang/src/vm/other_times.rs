@@ -4,6 +4,7 @@
 //! vary with the clock. A second interpreter runs the statements that the place needs, and prints and writes nothing. It is
 //! steered into the branches and turns of loops that lead to the place, since those lie outside the effect.
 
+use super::directives::shots;
 use super::expressions::retime;
 use super::list::List;
 use super::{Vm, monitor, scene};
@@ -15,6 +16,7 @@ use crate::output::Frame;
 use crate::setup::{Clock, Message, Setup};
 use crate::source::{Directive, Span};
 use crate::state::Job;
+use crate::state::shots::OpenShot;
 use kinora_base::{Content, Digest, Shared};
 use kinora_cel::Figure;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,6 +38,9 @@ pub struct Site {
     /// The functions on time whose arguments it lies in, each as a depth of calls and a token.
     #[content(skip)]
     enclosing: Vec<(usize, u32)>,
+    /// The shot that it lies in, whose clock its times are on.
+    #[content(skip)]
+    shot: Option<OpenShot>,
 }
 
 /// What a site gave at one time.
@@ -168,6 +173,7 @@ impl Site {
             tokens: vm.cursor.calls.iter().map(|call| call.site.0).chain([span.0]).collect(),
             turns: vm.cursor.loops.iter().map(|running| (running.opener, running.turn)).collect(),
             enclosing: vm.other_times.open_functions.clone(),
+            shot: vm.frame.shots.open,
         }
     }
 
@@ -245,7 +251,8 @@ pub fn figure_under_effect(vm: &mut Vm, site: Site, figure: Shared<Figure>) -> R
 /// Evaluates the version of a figure that drawing it has asked for.
 pub fn answer(vm: &mut Vm, request: &kinora_cel::Request) -> Result<()> {
     let site = vm.other_times.known.frame.sites.get(&request.figure.site).cloned();
-    request.answer(match site.map(|site| version(vm, &site, request.time)).transpose()?.flatten() {
+    let found = site.map(|site| shots::on_clock_of(vm, site.shot, |vm| version(vm, &site, request.time)));
+    request.answer(match found.transpose()?.flatten() {
         Some(Version::Figure(figure)) => figure,
         _ => request.figure.present.clone(),
     });

@@ -15,11 +15,12 @@ use crate::source::{Span, Token};
 use crate::state::scene::PendingCel;
 use crate::values::{BlockValue, FigureValue, Value};
 use crate::vm::Vm;
+use crate::vm::directives::shots;
 use crate::vm::expressions::keyed;
 use crate::vm::other_times::{self, Site};
 use kinora_base::{Gamma, Shared};
 use kinora_cel::inbetween::{Equalise, Matching};
-use kinora_cel::{Cel, DrawError, Figure, Moment, Movement, Recipe, Sketch, Style};
+use kinora_cel::{Cel, DrawError, Figure, Moment, Movement, OtherClock, Recipe, Sketch, Style};
 use kinora_motion::Track;
 use source::Texts;
 
@@ -31,16 +32,35 @@ const FLAT: &str = "a drawing lies flat on the picture, which is 1000 high with 
 
 impl FigureValue {
     fn new(figure: Figure, points: usize) -> Self {
-        Self { figure: figure.into(), cost: points as u64 + 1, depth: 1 }
+        Self { figure: figure.into(), cost: points as u64 + 1, depth: 1, is_outside_shot: false }
     }
 
     fn within(self, wrap: impl FnOnce(Shared<Figure>) -> Figure) -> Self {
-        Self { figure: wrap(self.figure).into(), cost: self.cost + 1, depth: self.depth + 1 }
+        Self { figure: wrap(self.figure).into(), cost: self.cost + 1, depth: self.depth + 1, ..self }
     }
 
     fn of_all(members: &[Self], figure: Figure) -> Self {
         let cost = members.iter().map(|member| member.cost).sum::<u64>() + 1;
-        Self { figure: figure.into(), cost, depth: members.iter().map(|member| member.depth).max().unwrap_or(0) + 1 }
+        let depth = members.iter().map(|member| member.depth).max().unwrap_or(0) + 1;
+        Self { figure: figure.into(), cost, depth, is_outside_shot: false }
+    }
+
+    /// Makes a value of a drawing that has just been read.
+    fn into_value(self, vm: &mut Vm) -> Value {
+        Value::Block(BlockValue::Drawing(Self { is_outside_shot: vm.frame.is_outside_shot(), ..self }))
+    }
+
+    /// Lets a drawing that is carried into a shot or out of one stay on the clock of its own text, as an object does.
+    fn used_here(self, vm: &mut Vm) -> Self {
+        if self.is_outside_shot == vm.frame.is_outside_shot() || !self.figure.moves() {
+            return self;
+        }
+        // No variable says how far into the film a shot starts.
+        vm.frame.regions.mark_impure();
+        let (film, here) = (vm.frame.shots.clock, vm.frame.shots.present_clock());
+        let own = if self.is_outside_shot { film } else { film.in_shot() };
+        let clock = OtherClock { frames: own.frames(), lead: (own.frame_number - here.frame_number) as f64 };
+        self.within(|figure| Figure::OnClock(figure, clock))
     }
 
     fn checked(self, vm: &Vm, span: Span) -> Result<Self> {
@@ -60,7 +80,7 @@ fn figure_value(vm: &mut Vm) -> Result<FigureValue> {
         return Err(vm.expected("a drawing"));
     }
     match (vm.next_span()?, vm.any_value()?) {
-        (_, Value::Block(BlockValue::Drawing(value))) => Ok(value),
+        (_, Value::Block(BlockValue::Drawing(value))) => Ok(value.used_here(vm)),
         (span, other) => Err(vm.error(span, format_args!("expected a drawing, found {}", other.kind()))),
     }
 }
@@ -70,7 +90,7 @@ pub fn figure(vm: &mut Vm) -> Result<Shared<Figure>> {
 }
 
 pub fn drawing(vm: &mut Vm, span: Span) -> Result<Value> {
-    Ok(Value::Block(BlockValue::Drawing(body(vm, span, None)?)))
+    Ok(body(vm, span, None)?.into_value(vm))
 }
 
 pub fn cel(vm: &mut Vm, span: Span) -> Result<()> {
@@ -78,7 +98,8 @@ pub fn cel(vm: &mut Vm, span: Span) -> Result<()> {
     let mut value = body(vm, span, Some(&mut is_under))?;
     value.cost += vm.frame.globals_mut().cels.last().map_or(0, |before| before.cost);
     let FigureValue { figure, cost, .. } = value.checked(vm, span)?;
-    vm.frame.globals_mut().cels.push(PendingCel { figure, cost, is_under, span });
+    let shot = vm.frame.shots.open;
+    vm.frame.globals_mut().cels.push(PendingCel { figure, cost, is_under, span, shot });
     Ok(())
 }
 
@@ -177,7 +198,7 @@ fn sketched(sketches: &mut Vec<Sketch>) -> Option<FigureValue> {
 
 /// Reads the rest of `inbetween { A, B, T }`.
 pub fn inbetween(vm: &mut Vm, first: &FigureValue) -> Result<Value> {
-    let (span, ends) = (vm.next_span()?, [first.clone(), figure_value(vm)?]);
+    let (span, ends) = (vm.next_span()?, [first.clone().used_here(vm), figure_value(vm)?]);
     let (progress, mut matching) = (number(vm.then()?)?, Matching::default());
     loop {
         match &*vm.word()? {
@@ -192,14 +213,20 @@ pub fn inbetween(vm: &mut Vm, first: &FigureValue) -> Result<Value> {
         }
     }
     let figure = Figure::Inbetween(ends.each_ref().map(|end| end.figure.clone()), progress, matching);
-    Ok(Value::Block(BlockValue::Drawing(FigureValue::of_all(&ends, figure).checked(vm, span)?)))
+    Ok(FigureValue::of_all(&ends, figure).checked(vm, span)?.into_value(vm))
 }
 
 /// Draws the scene's cels for this frame.
 pub fn finish(vm: &mut Vm, pending_cels: &[PendingCel]) -> Result<Vec<Cel>> {
-    if pending_cels.is_empty() {
-        return Ok(Vec::new());
+    let mut cels = Vec::new();
+    for run in pending_cels.chunk_by(|one, next| one.shot.is_some() == next.shot.is_some()) {
+        cels.extend(shots::on_clock_of(vm, run[0].shot, |vm| draw_cels(vm, run))?);
     }
+    Ok(cels)
+}
+
+/// Draws cels at the present clock.
+fn draw_cels(vm: &mut Vm, pending_cels: &[PendingCel]) -> Result<Vec<Cel>> {
     let moment = moment(vm, pending_cels.iter().any(|pending| pending.figure.moves()));
     let mut cels = vec![Cel::default(); pending_cels.len()];
     let mut waiting = Vec::from_iter(0..pending_cels.len());

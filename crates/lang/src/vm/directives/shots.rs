@@ -94,6 +94,20 @@ pub fn check_played(vm: &Vm) -> Result<()> {
     }
 }
 
+/// Runs `work` on the clock of text that has been read already: that of its `shot`, or else the film's.
+pub fn on_clock_of<T>(vm: &mut Vm, shot: Option<OpenShot>, work: impl FnOnce(&mut Vm) -> T) -> T {
+    if shot.is_some() == vm.frame.shots.open.is_some() {
+        return work(vm);
+    }
+    vm.frame.regions.mark_impure();
+    let open = std::mem::replace(&mut vm.frame.shots.open, shot);
+    set_clock(vm);
+    let result = work(vm);
+    vm.frame.shots.open = open;
+    set_clock(vm);
+    result
+}
+
 /// Gives the built-in variables the values of the shot or of the film, whichever the cursor is in.
 fn set_clock(vm: &mut Vm) {
     vm.frame.set_clock(&vm.frame.shots.present_clock());
