@@ -51,6 +51,10 @@ impl Evaluation<'_> {
                 let outgoing = job.timeline.outgoing_clock(number, job.offset).filter(|_| clock.is_outgoing());
                 let own = outgoing.unwrap_or_else(|| job.timeline.clock(number, job.offset));
                 source.blurred_frame = is_blurred.then_some(own);
+                if names_writes && number == *job.timeline.frames().start() && scenes.iter().all(Vec::is_empty) {
+                    // A loop's first moment lies at its end, so the frame's own time has to show which files it starts.
+                    source.evaluate_in_film(job, (number, &own), |source| source.evaluate(&own))?;
+                }
                 let others = pipeline.with_concurrency(|concurrency| concurrency.evaluators() - 1);
                 let frame = source.evaluate_in_film(job, (number, &clock), |source| {
                     let (frame, took) = lookahead.evaluate(source, &clock, next.clone().take(others))?;

@@ -59,10 +59,10 @@ fn state_moves_once_a_frame_under_motion_blur() {
     let at_zero = COUNTING.replace("file_exists(\"state.txt\")", "clock > 0");
     let in_shots = COUNTING.to_owned() + "\n#shot (\"A\", 0.08) #end #shot (\"B\", 0.12, dissolve 0.08) #end";
     let films = [&[("a.pov", COUNTING)][..], &[("a.pov", &at_zero)], &[("a.pov", &in_shots)], &LATE];
-    for files in films {
+    for (files, ending) in films.map(|files| (files, "")).into_iter().chain([(films[1], "--loop")]) {
         let desk = Desk::with(files);
         for range in ["4-5", "1-2", "3"] {
-            desk.succeed(&format!("render a.pov --size 2x2 -o f%d.png --shutter 1 --frames {range}"));
+            desk.succeed(&format!("render a.pov --size 2x2 -o f%d.png --shutter 1 --frames {range} {ending}"));
         }
         let expected = if files == LATE { [10, 10, 10, 70, 70] } else { [10, 20, 30, 40, 50] };
         assert_eq!(film(&desk, "f#.png"), expected, "{}", files[0].1);

@@ -257,7 +257,10 @@ impl Outputs {
             }
         }
         if self.is_provisional || self.keeps_no_writes {
-            self.before_provisional.entry(real.clone()).or_insert_with(|| entry.view.clone());
+            // A file that a frame starts afresh holds only an earlier run's state, which its other moments must not see.
+            let starts_afresh = self.keeps_no_writes && entry.writes.is_none() && !entry.usage.needs_original;
+            let before = || if starts_afresh { View::Absent } else { entry.view.clone() };
+            self.before_provisional.entry(real.clone()).or_insert_with(before);
         }
         let first = entry.writes.map_or(frame, |[first, _]| first);
         entry.writes = Some([first, frame]);
