@@ -161,6 +161,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("#declare A = array[1] { 1 } Ball(0, A[-1])", "below 0"),
     ("#declare A = 1; #declare B = A.y;", "of a float"),
     ("#macro K() 2 * From (0, 1) #end Ball(0, K() To (1, 2))", "gives more than keys"),
+    ("#macro M() #ifdef (A) A #else 1 #end #end #declare A = (M());", "its own first declaration"),
     ("#version 3.0; Ball(0, 1)", "below 3.1"),
     ("#declare T = triangle { 0, x, y } #declare A = inside(T, 0);", "`inside`"),
     ("sphere { 0, 1 pigment { bozo color_map { #for (I, 0, 256) [I / 256 rgb 1] #end } } }", "256 entries"),

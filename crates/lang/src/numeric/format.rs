@@ -78,13 +78,28 @@ pub fn leading_number(text: &str) -> Option<f64> {
     (1..=longest).rev().find_map(|length| text[..length].parse().ok())
 }
 
-/// Returns the whole number that a text starts with, if that is written after `0x`.
-pub fn leading_hexadecimal(text: &str) -> Option<f64> {
+/// Reads the number that a text starts with, if it has one of `atof`'s other forms: `inf`, `nan` or hexadecimal.
+pub fn leading_special(text: &str) -> Option<f64> {
     let text = text.trim_start();
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text).strip_prefix('0')?.strip_prefix(['x', 'X'])?;
-    let size =
-        digits.chars().map_while(|digit| digit.to_digit(16)).fold(0.0, |size, digit| size * 16.0 + f64::from(digit));
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let size = match unsigned.get(..2).filter(|start| start.eq_ignore_ascii_case("0x")) {
+        Some(_) => hexadecimal(&unsigned[2..]),
+        None => unsigned.get(..3).filter(|start| start.starts_with(char::is_alphabetic))?.parse().ok()?,
+    };
     Some(if text.starts_with('-') { -size } else { size })
+}
+
+/// Reads hexadecimal digits, with any fraction and any power of two after a `p`.
+fn hexadecimal(text: &str) -> f64 {
+    fn run(text: &str, is_part: fn(char) -> bool) -> (&str, &str) {
+        text.split_at(text.find(|letter| !is_part(letter)).unwrap_or(text.len()))
+    }
+    let (whole, rest) = run(text, |letter| letter.is_ascii_hexdigit());
+    let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), |rest| run(rest, |it| it.is_ascii_hexdigit()));
+    let power = rest.strip_prefix(['p', 'P']).map(|rest| run(rest, |it| matches!(it, '+' | '-' | '0'..='9')).0);
+    let digits = whole.chars().chain(fraction.chars()).filter_map(|digit| digit.to_digit(16));
+    let power = power.and_then(|power| power.parse().ok()).unwrap_or(0.0) - 4.0 * fraction.len() as f64;
+    digits.fold(0.0, |size, digit| size * 16.0 + f64::from(digit)) * kinora_base::math::pow(2.0, power)
 }
 
 #[cfg(test)]

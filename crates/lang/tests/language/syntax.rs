@@ -226,5 +226,9 @@ fn a_macro_may_change_the_kind_of_an_element_and_val_reads_hexadecimal() {
             "1.0000 <2.00,0.00>",
         ),
         (r#"S(val("0x1F")) S(val("-0Xa!")) S(val("0x"))"#, "31.0000 -10.0000 0.0000"),
+        (
+            r#"S(val("0x1.8p1")) S(val("0x.8")) S((val("-Infinity") < -1e300)) S(val("ink"))"#,
+            "3.0000 0.5000 1.0000 0.0000",
+        ),
     ]);
 }

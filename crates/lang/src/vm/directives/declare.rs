@@ -10,6 +10,11 @@ use crate::vm::{Vm, errors, places, record};
 /// Runs a `#declare` or `#local`. The cursor is past the directive.
 #[inline]
 pub fn run(vm: &mut Vm, is_local: bool) -> Result<()> {
+    if vm.recorder.is_some() { record::declaration(vm, |vm| declare(vm, is_local)) } else { declare(vm, is_local) }
+}
+
+#[inline(always)]
+fn declare(vm: &mut Vm, is_local: bool) -> Result<()> {
     let span = vm.cursor.span;
     if let (Token::Word(name), Token::Equal) = (vm.cursor.token, vm.following()) {
         let slot = if is_local { places::local_slot(vm, name) } else { vm.frame.variables.slot(name) };
@@ -235,9 +240,11 @@ pub fn undefine(vm: &mut Vm) -> Result<()> {
 
 /// Reads what stands in the parentheses of `#ifdef` or `defined`.
 pub fn is_defined(vm: &mut Vm) -> Result<bool> {
-    if !matches!(vm.peek_raw()?, Token::Word(_)) {
-        return vm.next().map(|_| false);
+    let Token::Word(name) = vm.peek_raw()? else { return vm.next().map(|_| false) };
+    let (span, place) = (Span(vm.cursor.at), places::read_place(vm, false)?);
+    let is_set = vm.frame.variables.at(&place).is_set();
+    if !is_set && place.is_whole() {
+        record::undefined_name(vm, span, name);
     }
-    let place = places::read_place(vm, false)?;
-    Ok(vm.frame.variables.at(&place).is_set())
+    Ok(is_set)
 }

@@ -2,7 +2,7 @@
 
 use super::{Mode, strings};
 use crate::diagnostic::Result;
-use crate::numeric::format::{leading_hexadecimal, leading_number};
+use crate::numeric::format::{leading_number, leading_special};
 use crate::numeric::{Numeric, is_true};
 use crate::source::{Span, Token};
 use crate::values::maths::{self, truncated};
@@ -68,7 +68,7 @@ fn call_function(vm: &mut Vm, name: Keyword, span: Span, value: &mut Numeric) ->
         Vdot => vm.then_comma(Vm::vector)?.dot(vm.vector()?),
         Vlength => vm.vector()?.length(),
         Asc => vm.string()?.chars().next().map_or(0.0, |first| u32::from(first).into()),
-        Val => vm.string().map(|text| leading_hexadecimal(&text).or(leading_number(&text)))?.unwrap_or(0.0),
+        Val => vm.string().map(|text| leading_special(&text).or(leading_number(&text)))?.unwrap_or(0.0),
         Strlen => vm.string().map(|text| vm.cursor.character_count(&text))? as f64,
         Strcmp => strings::difference(&vm.then_comma(Vm::string)?, &vm.string()?),
         FileExists => load::file_exists(vm)?.into(),

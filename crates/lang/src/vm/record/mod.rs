@@ -33,6 +33,8 @@ pub struct Recorder {
     blocks: blocks::Blocks,
     expression: expressions::Findings,
     files: files::Files,
+    /// The names whose declarations are being read.
+    declaring: Vec<Symbol>,
     /// Each extension with its first token and the token after it.
     extensions: BTreeSet<(u32, u32, Extension)>,
 }
@@ -86,6 +88,29 @@ pub fn extension_over(vm: &mut Vm, tokens: Range<u32>, extension: Extension) {
 pub fn unsupported(vm: &mut Vm, span: Span, what: impl Display) {
     if is_on(vm) {
         extension(vm, span, Extension::Other(what.to_string()));
+    }
+}
+
+/// Runs a declaration, whose name is at the cursor.
+#[cold]
+#[inline(never)]
+pub fn declaration<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> T) -> T {
+    let name = if let Token::Word(name) = vm.cursor.token { Some(name) } else { None };
+    let Some(recorder) = &mut vm.recorder else { return run(vm) };
+    let depth = recorder.declaring.len();
+    recorder.declaring.extend(name);
+    let result = run(vm);
+    if let Some(recorder) = &mut vm.recorder {
+        recorder.declaring.truncate(depth);
+    }
+    result
+}
+
+/// Records that a name was found to be undefined. POV-Ray counts one as defined from the start of its declaration.
+#[inline]
+pub fn undefined_name(vm: &mut Vm, span: Span, name: Symbol) {
+    if recorder(vm).is_some_and(|recorder| recorder.declaring.contains(&name)) {
+        unsupported(vm, span, "a test for a name within its own first declaration, where it counts as defined");
     }
 }
 
