@@ -29,11 +29,13 @@ pub struct Settings {
     pub setup: Setup,
     /// The folder for the list of recent scenes, and for unsaved work.
     pub state_folder: PathBuf,
+    /// What installs POV-Ray's include files, when the user asks for them.
+    pub installer: kinora_film::includes::Installer,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { setup: Setup::default(), state_folder: store::default_folder() }
+        Self { setup: Setup::default(), state_folder: store::default_folder(), installer: Default::default() }
     }
 }
 
@@ -88,6 +90,7 @@ impl App {
     /// Starts with a scene open, or else on the welcome screen.
     pub fn new(context: &Context, settings: Settings, opened: Option<Opened>) -> Self {
         theme::install(context);
+        crate::ui::diagnostics::set_installer(context, settings.installer.clone());
         let mut app = Self {
             context: context.clone(),
             store: Store::new(settings.state_folder.clone()),

@@ -11,6 +11,7 @@ mod engine;
 mod error;
 mod estimate;
 pub mod farm;
+pub mod includes;
 pub mod ini;
 mod job;
 mod movie;

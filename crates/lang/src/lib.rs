@@ -45,5 +45,6 @@ pub use files::{FileRead, PACK_MARK, Reliance};
 pub use kinora_syntax::ClockLine;
 pub use numeric::format::leading_number;
 pub use output::{Cue, CueKind, Cues, Frame, Posed, Provenance, Shot, Transition, TransitionKind, recording};
+pub use setup::standard::{StandardFile, standard_files, user_include_folder};
 pub use setup::{Clock, ClockKind, DECLARATIONS, Limits, Message, Setup, ShotClock, Unsaved};
 pub use source::animation::Animation;

@@ -1,7 +1,7 @@
 //! Drawing, and turning the pointer into calls on the session.
 
 mod curves;
-mod diagnostics;
+pub mod diagnostics;
 pub mod dialogs;
 mod easing;
 pub mod export;

@@ -203,6 +203,9 @@ fn error_overlay(ui: &mut Ui, whole: Rect, session: &Session) {
         if session.status.evaluating.is_some() && ui.button("Stop").on_hover_text("Until the text changes").clicked() {
             session.preview.stop();
         }
+        if let Some(error) = &session.status.error {
+            super::diagnostics::offer_includes(ui, error);
+        }
         ui.colored_label(colour, text);
     });
 }

@@ -3,6 +3,7 @@
 mod clocks;
 mod drawings;
 mod examples;
+mod includes;
 mod keys;
 mod mistakes;
 mod safety;

@@ -16,7 +16,11 @@ pub struct Window {
 }
 
 fn launch(folder: &TempDir, scene: Option<&str>, setup: Setup) -> Harness<'static, App> {
-    let settings = Settings { setup, state_folder: folder.path().join("state") };
+    let settings = Settings {
+        setup,
+        state_folder: folder.path().join("state"),
+        installer: super::includes::installer(folder.path()),
+    };
     let opened = scene.map(|name| Opened::file(&folder.path().join(name), &settings.setup).expect("a readable scene"));
     let builder = Harness::builder().with_size([1100.0, 800.0]).with_step_dt(0.02);
     builder.build_eframe(|made| App::new(&made.egui_ctx, settings, opened))

@@ -50,6 +50,9 @@ pub enum Task {
     /// Save drawings in a folder, and list them
     #[command(subcommand)]
     Library(super::library::Library),
+    /// Install POV-Ray's include files
+    #[command(subcommand)]
+    Includes(super::includes::Includes),
     /// Remove the .kinora folder that renders keep beside their outputs
     Clean {
         /// The folder of the outputs

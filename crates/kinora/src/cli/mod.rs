@@ -9,6 +9,7 @@ mod effects;
 mod estimate;
 mod export;
 mod farm;
+mod includes;
 mod library;
 mod limits;
 mod manual;
@@ -91,6 +92,7 @@ fn run_task(mut task: Task, console: &Arc<Console>) -> Result<()> {
         Task::Farm(command) => farm::run(&command, console),
         Task::Pack(arguments) => farm::pack(&arguments, console),
         Task::Effects(arguments) => effects::run(&arguments),
+        Task::Includes(command) => includes::run(command, console),
         Task::Library(command) => library::run(command, console),
         Task::Clean { folder } => {
             farm::refuse_if_queued(&folder)?;

@@ -16,6 +16,7 @@ mod export_shots;
 mod farm;
 #[cfg(unix)]
 mod files;
+mod includes;
 mod ini_files;
 mod inspection;
 mod library;

@@ -11,6 +11,9 @@ use std::path::PathBuf;
 /// A value, or the diagnostic that stopped the evaluation.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
+/// The advice on whatever needs a file of POV-Ray's that is not installed.
+pub(crate) const INSTALL_ADVICE: &str = "run `kinora includes install` to fetch POV-Ray's include files";
+
 /// An error or a warning about a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
@@ -72,6 +75,11 @@ impl Diagnostic {
     /// Makes a warning that points to no place.
     pub fn warning(message: impl fmt::Display) -> Self {
         Self { severity: Severity::Warning, ..*Self::error(message) }
+    }
+
+    /// Whether installing POV-Ray's include files would put it right.
+    pub fn needs_standard_includes(&self) -> bool {
+        self.help.iter().any(|help| help.ends_with(INSTALL_ADVICE))
     }
 
     pub(crate) fn with_help(mut self: Box<Self>, help: impl fmt::Display) -> Box<Self> {

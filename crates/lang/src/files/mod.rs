@@ -9,6 +9,7 @@ mod output;
 mod record;
 pub mod save;
 pub mod search;
+pub mod stand_ins;
 
 pub use listings::similar_file;
 
@@ -116,7 +117,7 @@ impl Files {
     pub fn new(scene: &Path, setup: &Setup) -> Self {
         let working = &setup.working_folder;
         let own = working.join(scene.parent().unwrap_or(Path::new("")));
-        let (mut folders, standard) = (vec![working.clone()], Vec::from_iter(install_folders()));
+        let (mut folders, standard) = (vec![working.clone()], setup.standard_folders.clone());
         let libraries = setup.library_paths.iter().map(|path| working.join(path));
         for folder in libraries.chain([own.clone()]).chain(standard.iter().cloned()) {
             if !folders.contains(&folder) {
@@ -159,7 +160,7 @@ impl Files {
         &self.folders
     }
 
-    fn is_standard(&self, path: &Path) -> bool {
+    pub fn is_standard(&self, path: &Path) -> bool {
         self.standard.iter().any(|folder| path.starts_with(folder))
     }
 
@@ -328,17 +329,6 @@ pub fn built_in(name: &str) -> Option<&'static [u8]> {
         "crystal.ttf" => Some(dejavu::sans_mono::regular()),
         _ => includes::embedded(name).map(str::as_bytes),
     }
-}
-
-/// Returns where POV-Ray's installers put its include files.
-fn install_folders() -> impl Iterator<Item = PathBuf> {
-    let from_variable = |name: &str, rest: &str| std::env::var_os(name).map(|root| Path::new(&root).join(rest));
-    let unix = ["/usr", "/usr/local", "/opt/homebrew", "/opt/local"].into_iter().flat_map(|prefix| {
-        ["povray-3.7", "povray", "povray-3.8"]
-            .map(|package| Path::new(prefix).join("share").join(package).join("include"))
-    });
-    let windows = [from_variable("USERPROFILE", "Documents/POV-Ray/v3.7/include"), from_variable("WINDIR", "Fonts")];
-    unix.chain(windows.into_iter().flatten()).filter(|folder| folder.is_dir())
 }
 
 /// A file that a frame read.

@@ -1,6 +1,7 @@
 //! What a job tells the evaluator: once, and for each frame.
 
 mod clock;
+pub mod standard;
 
 pub use clock::{Clock, ClockKind, ShotClock};
 
@@ -20,6 +21,8 @@ pub type Unsaved = std::collections::HashMap<PathBuf, Arc<[u8]>>;
 pub struct Setup {
     /// The folders to search after the working folder, and before the scene's own folder and POV-Ray's install folders.
     pub library_paths: Vec<PathBuf>,
+    /// The folders that may hold POV-Ray's own include files, which are searched last.
+    pub standard_folders: Vec<PathBuf>,
     /// Names declared before the scene starts, each with the source text of its value.
     pub declarations: Vec<(String, String)>,
     /// The language version until the scene gives one, such as 3.5.
@@ -57,6 +60,7 @@ impl Default for Setup {
     fn default() -> Self {
         Self {
             library_paths: Vec::new(),
+            standard_folders: standard::default_folders(),
             declarations: Vec::new(),
             version: None,
             image_size: [800, 600],

@@ -44,6 +44,8 @@ pub enum Value {
     Spline(Shared<Spline>),
     /// Any other block: a texture, a pigment, a transform...
     Block(BlockValue),
+    /// What a name holds in place of its value from this include file of POV-Ray's, which is not installed.
+    Unavailable(Arc<str>),
 }
 
 impl Value {
@@ -120,6 +122,7 @@ impl Value {
             Self::Function(_) => "a function",
             Self::Spline(_) => "a spline",
             Self::Block(block) => block.kind(),
+            Self::Unavailable(_) => "from an include file that is not installed",
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use super::load::FileName;
 use super::{Grammar, Vm, record};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::spelling::did_you_mean;
+use crate::diagnostic::{Diagnostic, INSTALL_ADVICE};
 use crate::files::{self, includes};
 use crate::numeric::Numeric;
+use crate::setup::standard;
 use crate::source::braces::{self, Balance};
 use crate::source::{Directive, Keyword, Span, Symbol, Token};
-use crate::values::Value;
+use crate::values::{Slot, Value};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
@@ -25,6 +27,10 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
         Token::EndOfFile => "the end of the file".to_owned(),
         Token::Element if value.is_set() => format!("an element that is {}", value.kind()),
         Token::Element => "an element that has no value".to_owned(),
+        Token::Name(_) | Token::Word(_) if let Value::Unavailable(file) = value => {
+            let message = format_args!("`{text}` comes from POV-Ray's `{file}`, which is not installed");
+            return vm.error(vm.cursor.span, message).with_help(INSTALL_ADVICE);
+        }
         Token::Name(_) | Token::Word(_) if value.is_set() => format!("`{text}`, which is {}", value.kind()),
         Token::Name(name) | Token::Word(name) => {
             let is_known = Vm::own_words().any(|word| word == text)
@@ -72,7 +78,16 @@ fn advice_on(vm: &Vm, name: Symbol) -> Option<String> {
     // Among equally near words the first wins, so those that this block takes come before the other keywords.
     let candidates = names.chain(braces::words_around(&vm.job.sources, vm.cursor.span));
     let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(Vm::own_words());
-    did_you_mean(text, candidates.filter(|word| !word.starts_with('#')))
+    did_you_mean(text, candidates.filter(|word| !word.starts_with('#'))).or_else(|| advice_on_stand_ins(vm))
+}
+
+/// Points to the stand-ins that the scene has included, since the originals may declare names that no manual lists.
+fn advice_on_stand_ins(vm: &Vm) -> Option<String> {
+    let values =
+        (0..vm.job.sources.symbol_count() as u32).map(|index| vm.frame.variables.get(Slot::global(Symbol(index))));
+    let files = values.filter_map(|value| if let Value::Unavailable(file) = value { Some(&**file) } else { None });
+    let files = Vec::from_iter(BTreeSet::from_iter(files)).join("` or `");
+    (!files.is_empty()).then(|| format!("if it comes from `{files}`, {INSTALL_ADVICE}"))
 }
 
 #[cold]
@@ -139,14 +154,14 @@ pub fn not_found(vm: &Vm, file: &FileName) -> Box<Diagnostic> {
     }
     let shown =
         |folder: &PathBuf| std::path::absolute(Path::new(".").join(folder)).unwrap_or_default().display().to_string();
-    let mut searched: Vec<String> = folders.iter().map(shown).collect();
+    let is_worth_naming = |folder: &&PathBuf| folder.is_dir() || !vm.job.assets.files.is_standard(folder);
+    let mut searched: Vec<String> = folders.iter().filter(is_worth_naming).map(shown).collect();
     searched.dedup();
     let error = vm.error(file.span, format_args!("cannot find `{}`", file.name));
     let error = error.with_help(format_args!("the folders searched were:\n{}", searched.join("\n")));
-    if includes::is_standard(&file.name) {
-        return error.with_help(
-            "it comes with POV-Ray: install the package `povray-includes` (or `povray`), or add its folder with +L",
-        );
+    let is_stem = |name: &str| name.split_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case(&file.name));
+    if standard::is_povrays(&file.name) || standard::names().any(is_stem) {
+        return error.with_help(format_args!("it comes with POV-Ray: {INSTALL_ADVICE}"));
     }
     let similar = folders.iter().find_map(|folder| files::similar_file(&folder.join(&*file.name)));
     let similar = similar.or_else(|| did_you_mean(&file.name, includes::standard_names()));

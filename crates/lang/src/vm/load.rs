@@ -1,11 +1,11 @@
 //! Loads the files that a scene names, and notes each as a dependency of the frame and of its open regions.
 
 use super::{Vm, errors, monitor, record};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, INSTALL_ADVICE, Result};
 use crate::files::data::DataText;
 use crate::files::{Contents, Found, ReadError, Reliance, long, similar_file};
 use crate::output::recording::Purpose;
-use crate::setup::Message;
+use crate::setup::{Message, standard};
 use crate::source::Span;
 use crate::source::lexer::LexerNotes;
 use crate::state::assets::{FileDependency, FileQuery};
@@ -33,7 +33,8 @@ pub fn file_exists(vm: &mut Vm) -> Result<bool> {
     let (name, folder) = (vm.file_name()?.name, vm.frame.context.folder.clone());
     let query = FileQuery { name, extensions: Vec::new(), folder, beside: None };
     let found = vm.job.assets.find(&query);
-    let exists = found.is_some();
+    // POV-Ray always finds its own files, so a scene takes the same branch whether they are installed or not.
+    let exists = found.is_some() || standard::is_povrays(&query.name);
     record::file_purpose(vm, Purpose::Test(exists));
     note_file(vm, FileDependency { query, found, digest: None, is_source: false });
     Ok(exists)
@@ -72,7 +73,8 @@ pub(super) fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<
             vm.warn(file.span, format_args!("the real name of `{}` is `{}`", file.name, path.display()));
         }
         Found::BuiltIn { name, .. } if name.ends_with(".ttf") => {
-            vm.warn(file.span, format_args!("POV-Ray's font `{name}` is not installed, so DejaVu stands in for it"));
+            let message = format!("POV-Ray's font `{name}` is not installed, so DejaVu stands in for it");
+            vm.warn_with_help(file.span, &message, INSTALL_ADVICE);
         }
         _ => {}
     }

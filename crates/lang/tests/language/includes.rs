@@ -1,6 +1,6 @@
-//! The embedded include files.
+//! The embedded include files, and the stand-ins for the rest.
 
-use crate::Job;
+use crate::{Folder, Job, Outcome, assert_says};
 use kinora_lang::Setup;
 use std::path::Path;
 
@@ -56,4 +56,135 @@ fn every_name_and_macro_agrees_with_the_installed_files() {
     let [ours, theirs] = [OURS, installed].map(|folder| printed_with(folder, &text).replace("-0.00000", "0.00000"));
     assert!(ours.len() > 10_000);
     assert_eq!(ours, theirs);
+}
+
+/// Evaluates text on a machine without POV-Ray.
+fn without_povray(text: &str) -> Outcome {
+    Job::of_text(text, Setup { standard_folders: Vec::new(), ..Setup::default() }).at(0.0)
+}
+
+#[test]
+fn every_standard_include_can_be_included_twice_without_povray() {
+    for file in kinora_lang::standard_files().iter().filter(|file| file.name.ends_with(".inc")) {
+        let outcome =
+            without_povray(&format!("#include \"colors.inc\"\n#include \"{0}\"\n#include \"{0}\"", file.name));
+        assert_eq!((outcome.text(), &outcome.warnings), ("", &Vec::new()), "{}", file.name);
+    }
+}
+
+#[test]
+fn a_use_of_what_is_not_installed_stops_the_scene_and_names_the_command() {
+    let start = "#version 3.7; #declare Rust = pigment { rgb 1 } #macro Twice(A) (2 * A) #end\n\
+        #include \"textures.inc\" #include \"glass.inc\" #include \"stones.inc\" #include \"metals.inc\"\n";
+    for (text, words) in [
+        ("sphere { 0, 1 texture { T_Stone25 } }", "`T_Stone25` comes from POV-Ray's `stones2.inc`"),
+        ("sphere { 0, 1 pigment { Rust } }", "textures.inc"),
+        ("sphere { 0, 1 pigment { rgb 1 } finish { Metal ambient 0 } }", "textures.inc"),
+        ("sphere { 0, 1 pigment { color Col_Ruby } }", "glass.inc"),
+        ("sphere { 0, 1 pigment { bozo color_map { Jade_Map } } }", "textures.inc"),
+        ("sphere { 0, 1 interior { I_Glass_Exp(2) } }", "glass.inc"),
+        ("#declare A = T_Gold_1A", "golds.inc"),
+        ("#declare A = 2 * Col_Ruby;", "glass.inc"),
+        ("#declare A = array[1] { T_Glass3 }", "glass_old.inc"),
+        ("#declare A = Twice(Col_Ruby);", "glass.inc"),
+        ("#declare A = function { M * x }", "golds.inc"),
+        ("#include \"ior.inc\" #declare A = iorUnheardOf;", "ior.inc"),
+        ("#include \"shapes3.inc\" object { Round_Conic_Prism(1, 1, 1, 1, 0.1, 0) }", "shapes3.inc"),
+        ("#declare A = color_map { #include \"teak.map\" }", "teak.map"),
+        ("height_field { png \"plasma3\" }", "plasma3"),
+        ("text { ttf \"povlogo.ttf\" \"P\" 1, 0 }", "povlogo.ttf"),
+    ] {
+        let outcome = without_povray(&format!("{start}{text}"));
+        assert_says(outcome.error(), 3, words);
+        assert_says(outcome.error(), 3, "kinora includes install");
+        assert!(outcome.error().needs_standard_includes());
+    }
+    assert!(!without_povray(&format!("{start}spher {{ 0, 1 }}")).error().needs_standard_includes());
+}
+
+#[test]
+fn a_stand_in_acts_as_the_original_until_a_name_is_used() {
+    let text = r#"#version 3.1;
+        #macro Tiles_Ptrn() 1 #end
+        #include "textures.inc"
+        #include "Glass"
+        #include "golds.inc"
+        #declare Jade = 2;
+        #include "textures.inc"
+        #macro Own(Cork) #local Rust = Cork; Rust #end
+        #declare Double = function(M) { M * 2 }
+        #declare Sheen = finish { Shiny }
+        #debug vstr(5, <version, Jade, Own(3), Double(2), Water_Ior>, " ", 0, 2)
+        #debug vstr(4, <defined(Peel), defined(T_Wood1), file_exists("woods.inc"), file_exists("teak.map")>, "", 2, 0)"#;
+    assert_eq!(without_povray(text).text(), "3.10 2.00 3.00 4.00 1.33 1 0 1 1");
+}
+
+#[test]
+fn files_that_are_installed_meanwhile_replace_the_stand_ins() {
+    let folder = Folder::new();
+    folder.write("scene.pov", "#include \"stars.inc\"\n#debug str(Starfield1, 0, 0)");
+    let mut job = folder.job(Setup { standard_folders: vec![folder.path("data")], reuse: true, ..Setup::default() });
+    assert!(job.at(0.0).error().needs_standard_includes());
+    folder.write("data/stars.inc", "#declare Starfield1 = 7;");
+    assert_eq!(job.at(0.0).text(), "7");
+}
+
+#[test]
+fn the_macros_for_shapes_arrays_and_the_sun_give_povrays_values() {
+    let cases = [
+        ("sunpos", "", "SunPos(1987, 1, 3, 7, 30, 15, -33.2, 18.4) / 1e9", "0.836 0.537 -0.113"),
+        (
+            "arrays",
+            "#declare A = array[3] { 2, 3, 1 } Sort_Array(A) Reverse_Array(A)",
+            "<A[0], A[1], A[2]>",
+            "3.000 2.000 1.000",
+        ),
+        ("shapes3", "#declare A = Column_N(5, 0.6, 1)", "min_extent(A)", "-1.191 0.000 -0.941"),
+        ("shapes", "#declare A = Round_Box(-1, 1, 0.5, true)", "trace(A, 2, -1)", "0.789 0.789 0.789"),
+        (
+            "screen",
+            "#declare A = Screen_Object(box { 0, 0.2 }, <0, 1>, 0.1, true, 1)",
+            "min_extent(A)",
+            "-0.567 0.200 0.900",
+        ),
+    ];
+    for (file, before, expression, expected) in cases {
+        let text = format!("#include \"{file}.inc\"\n{before}\n#debug vstr(3, {expression}, \" \", 0, 3)");
+        assert_eq!(without_povray(&text).text().replace("-0.000", "0.000"), expected, "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn rays_meet_every_shape_where_they_meet_the_installed_files() {
+    let mut text = include_str!("include_shapes.pov").to_owned();
+    let sources = [
+        include_str!("../../includes/shapes_old.inc"),
+        include_str!("../../includes/shapes2.inc"),
+        include_str!("../../includes/shapesq.inc"),
+    ];
+    let names = sources.iter().flat_map(|source| source.lines()).filter(|line| line.contains('{'));
+    let names = names.filter_map(|line| line.strip_prefix("#declare ")?.split(' ').next());
+    text.extend(names.map(|name| format!("#debug \"|{name} \" Probe({name})\n")));
+    let [ours, theirs] = [OURS, "/usr/share/povray-3.7/include"].map(|folder| printed_with(folder, &text));
+    assert!(ours.split('|').count() > 90);
+    // The numbers are taken from the end, since some of POV-Ray's macros first report their progress.
+    let numbers = |line: &str| Vec::from_iter(line.rsplit(' ').filter_map(|word| word.parse::<f64>().ok()));
+    let is_near = |(one, other): (f64, f64)| (one - other).abs() < 2e-3 * one.abs().max(1.0);
+    let pairs = ours.split('|').zip(theirs.split('|'));
+    let differing = pairs.filter(|(one, other)| !numbers(one).into_iter().zip(numbers(other)).all(is_near));
+    assert_eq!(Vec::from_iter(differing.filter_map(|(one, _)| one.split(' ').next())), Vec::<&str>::new());
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_radiosity_settings_are_those_of_the_installed_file() {
+    for quality in 0..=10 {
+        let text =
+            format!("#include \"rad_def.inc\"\nglobal_settings {{ radiosity {{ Rad_Settings({quality}, on, off) }} }}");
+        let [ours, theirs] = [without_povray(&text), crate::evaluate(&text)];
+        assert!(theirs.frame().files_read.iter().any(|file| file.name == "rad_def.inc" && file.path.is_some()));
+        let settings = |outcome: &Outcome| format!("{:?}", outcome.frame().scene.settings.radiosity);
+        assert_eq!(settings(&ours), settings(&theirs));
+    }
 }

@@ -16,7 +16,9 @@ fn read_argument(vm: &mut Vm, first_transient: usize) -> Result<()> {
     let is_reference = matches!(vm.cursor.token, Token::Name(_) | Token::Element)
         && vm.cursor.place.slot.local_index().is_none_or(|index| index < first_transient)
         && match (vm.value_ahead(), vm.following()) {
-            (Value::Unset | Value::Function(_), _) | (Value::Spline(_), Token::OpenParen) => false,
+            (Value::Unset | Value::Function(_) | Value::Unavailable(_), _) | (Value::Spline(_), Token::OpenParen) => {
+                false
+            }
             (Value::Colour(_), _) if vm.frame.version() < 350 => false,
             (value, Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Dot) => !value.is_numeric(),
             _ => true,

@@ -1,6 +1,7 @@
 //! `#declare`, `#local` and `#undef`.
 
 use crate::diagnostic::Result;
+use crate::files::stand_ins;
 use crate::output::recording::Extension;
 use crate::source::{Keyword, Span, Symbol, Token};
 use crate::values::{Place, Slot, Value, is_guarded};
@@ -188,7 +189,10 @@ pub fn check_overwrite(vm: &Vm, slot: Slot, name: Symbol, span: Span) -> Result<
 fn other_right_side(vm: &mut Vm, declaration: Span) -> Result<Value> {
     let value = any::identifier_or_literal(vm, Mode::RAW)?;
     end_declaration(vm, declaration, value.is_numeric())?;
-    Ok(value)
+    Ok(match &value {
+        Value::Text(text) if let Some(file) = stand_ins::marked_file(text) => Value::Unavailable(file.into()),
+        _ => value,
+    })
 }
 
 /// Reads the end of a declaration. A number needs a `;`, and anything else may have one.

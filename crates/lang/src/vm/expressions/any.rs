@@ -80,6 +80,9 @@ pub fn identifier_or_literal(vm: &mut Vm, mode: Mode) -> Result<Value> {
 /// Copies the identifier ahead, unless it turns out to be a function or spline that is being called.
 fn value_from_identifier(vm: &mut Vm, mode: Mode) -> Result<Value> {
     let value = vm.value_ahead().clone();
+    if matches!(value, Value::Unavailable(_)) {
+        return Err(vm.expected("a value"));
+    }
     vm.skip();
     if matches!(value, Value::Function(_) | Value::Spline(_)) && vm.peek_raw()? == Token::OpenParen {
         let mut result = calls::call(vm, &value)?;
