@@ -60,7 +60,7 @@
   }
 #end
 
-// The ellipse at height z has the radii A + Rise_X * z and B + Rise_Y * z. The quartic is its equation without fractions.
+// The ellipse at z has the radii A + Rise_X * z and B + Rise_Y * z. The quartic is its equation without fractions.
 #macro Supercone(End_A, A, B, End_B, C, D)
   #local Rise_X = C - A;
   #local Rise_Y = D - B;
@@ -286,7 +286,9 @@
         normal_vectors { Count #for (I, 1, Columns) #for (J, 1, Rows) , Shapes_Normal(Points, I, J) #end #end }
       #end
       #if (Has_UV)
-        uv_vectors { Count #for (I, 0, Columns - 1) #for (J, 0, Rows - 1) , <I / (Columns - 1), J / (Rows - 1)> #end #end }
+        uv_vectors {
+          Count #for (I, 0, Columns - 1) #for (J, 0, Rows - 1) , <I / (Columns - 1), J / (Rows - 1)> #end #end
+        }
       #end
       face_indices {
         2 * (Columns - 1) * (Rows - 1)

@@ -113,7 +113,11 @@
 #end
 
 #macro Facetted_Egg_Shape(Bands, Sides, Lower, Upper)
-  #local Half = intersection { Shapes3_Facets(Bands, Sides, 0, Bands - 1) plane { -y, 0 } Shapes3_Bounds(Sides, 1, 0, 1) }
+  #local Half = intersection {
+    Shapes3_Facets(Bands, Sides, 0, Bands - 1)
+    plane { -y, 0 }
+    Shapes3_Bounds(Sides, 1, 0, 1)
+  }
   union {
     object { Half scale <1, -Lower, 1> }
     object { Half scale <1, Upper, 1> }

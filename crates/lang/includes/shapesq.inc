@@ -1,4 +1,4 @@
-// Surfaces of the third to the sixth degree. Where the manual's equation is not POV-Ray's surface, these follow the surface.
+// Surfaces of the third to the sixth degree. Where the manual and POV-Ray disagree, these follow POV-Ray.
 #ifndef (ShapesQ_Inc_Temp)
 #declare ShapesQ_Inc_Temp = version;
 #version 3.5;

@@ -98,7 +98,9 @@ pub fn expected_token(vm: &Vm, token: Token) -> Box<Diagnostic> {
 
 #[cold]
 pub fn unclosed(vm: &Vm, brace: Span) -> Box<Diagnostic> {
-    braces::note(unexpected(vm, "`}`"), &vm.job.sources, brace, "is still open")
+    let error = unexpected(vm, "`}`");
+    // A name that is only waiting for its include file says nothing about the braces.
+    if error.help == [INSTALL_ADVICE] { error } else { braces::note(error, &vm.job.sources, brace, "is still open") }
 }
 
 #[cold]
