@@ -13,8 +13,8 @@ use kinora_scene::{Finish, Layer};
 pub(crate) const USUAL_COLOUR: Rgb = Rgb::splat(0.8);
 /// The share of light that plastic, paint and most else reflects when seen head on.
 const DIELECTRIC_REFLECTANCE: f32 = 0.04;
-/// A smooth metal keeps this share of its diffuse light, so that it is not black in a scene with nothing to reflect.
-const METAL_DIFFUSE: f32 = 0.35;
+/// A metal keeps at least this share of its diffuse light, so that it is not black in a scene with nothing to reflect.
+const METAL_DIFFUSE: f32 = 0.3;
 /// A weaker reflection cannot be seen, and is not worth its rays.
 const MIN_REFLECTION: f32 = 0.015;
 /// Emission multiplies the pigment, so a black part of the pigment is raised to this.
@@ -140,7 +140,7 @@ impl Material {
         let alpha = self.roughness * self.roughness;
         let exponent = (2.0 / (alpha * alpha) - 2.0).clamp(2.0, 2000.0);
         let reflectance = (DIELECTRIC_REFLECTANCE * self.specular) * (1.0 - metallic) + metallic;
-        let matt = gain * (1.0 - metallic * (1.0 - self.roughness) * (1.0 - METAL_DIFFUSE));
+        let matt = gain * (1.0 - metallic * (1.0 - self.roughness.max(METAL_DIFFUSE)));
         let mut finish = Finish {
             ambient: usual.ambient * gain,
             emission: usual.emission * gain,

@@ -187,10 +187,11 @@ impl Site {
         let array = |name: &str, entries: Vec<String>| {
             format!("#declare {name} = array[{}] {{\n{}\n}}\n", entries.len(), entries.join(",\n"))
         };
-        let mut text = match all[0].result.kind {
-            Kind::Placeholder | Kind::Nothing => String::new(),
-            _ => array(name, all.iter().map(|one| one.result.text.clone()).collect()),
-        };
+        let includes = BTreeSet::from_iter(all.iter().flat_map(|one| &one.result.includes));
+        let mut text = String::from_iter(includes.into_iter().map(String::as_str));
+        if !matches!(all[0].result.kind, Kind::Placeholder | Kind::Nothing) {
+            text += &array(name, all.iter().map(|one| one.result.text.clone()).collect());
+        }
         if self.pigments.contains(&true) {
             text += &format!("#declare {name}_Pigment = array[{}]\n", all.len());
             for (index, pigment) in

@@ -12,8 +12,7 @@ use kinora_film::{Result, refuse};
 use kinora_model::{Assembly, Coat, Look, Looks, Mesh, Picture, Swatch};
 use kinora_scene::Finish;
 use kinora_shape::MeshData;
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 /// The number of a `material` item, or `None` for the start of the model.
 type Item = Option<usize>;
@@ -81,6 +80,19 @@ impl<'a> Portion<'a> {
         self.look(&self.mesh.swatches[self.swatches_of(face)[0] as usize])
     }
 
+    /// Refuses what POV-Ray has no way to show.
+    fn check(&self) -> std::result::Result<(), &'static str> {
+        let looks = Vec::from_iter(self.used_looks().into_iter().map(|number| &self.looks.0[number]));
+        let mut pictures = looks.iter().flat_map(|look| &look.coats).flat_map(|coat| &coat.picture);
+        if looks.iter().any(|look| look.normal.is_some() && !look.coats.is_empty()) {
+            Err("it lays a `normal` over the model's own colours: give it a `pigment` too")
+        } else if pictures.any(|picture| picture.is_clamped.contains(&true)) && self.passes_an_edge() {
+            Err("it stretches the edge of a texture, which POV-Ray cannot do: let the texture repeat")
+        } else {
+            Ok(())
+        }
+    }
+
     /// Tells whether a face reaches past the edge of a picture that does not repeat.
     fn passes_an_edge(&self) -> bool {
         /// Exporters round uvs, so those on an edge may lie this far past it.
@@ -145,31 +157,27 @@ fn point_of(mesh: &Mesh) -> String {
     format!("sphere {{ {}, 0 }}", numbers(&mesh.shape().corners(0)[0].to_array()))
 }
 
-/// Returns the object that stands for an item. The error completes "this cannot be exported, because".
-pub fn object(assembly: &Assembly, looks: &Looks, item: Item) -> std::result::Result<String, &'static str> {
-    let (mut objects, mut names) = (Vec::new(), HashMap::new());
+/// Returns the object that stands for an item, and the directives that declare its meshes. The error completes "this
+/// cannot be exported, because".
+pub fn object(
+    assembly: &Assembly,
+    looks: &Looks,
+    item: Item,
+) -> std::result::Result<(String, BTreeSet<String>), &'static str> {
+    let (mut objects, mut includes) = (Vec::new(), BTreeSet::new());
     for piece in &assembly.pieces {
         let Some(portion) = Portion::of(&piece.mesh, looks, item) else { continue };
-        let (mut text, key) = (String::new(), piece.mesh.digest());
-        if let Entry::Vacant(entry) = names.entry(key) {
-            let is_bumpy = |&number: &usize| looks.0[number].normal.is_some() && !looks.0[number].coats.is_empty();
-            if portion.used_looks().iter().any(is_bumpy) {
-                return Err("it lays a `normal` over the model's own colours: give it a `pigment` too");
-            } else if portion.passes_an_edge() {
-                return Err("it stretches the edge of a texture, which POV-Ray cannot do: let the texture repeat");
-            }
-            let name = name("Mesh", portion.digest());
-            text = format!("#ifndef ({name}) #include \"{}\" #end\n", path(&name, "inc"));
-            entry.insert(name);
+        let name = name("Mesh", portion.digest());
+        if includes.insert(format!("#ifndef ({name}) #include \"{}\" #end\n", path(&name, "inc"))) {
+            portion.check()?;
         }
-        objects.push(format!("{text}object {{ {} {} }}\n", names[&key], transform(&piece.placement)));
+        objects.push(format!("object {{ {name} {} }}\n", transform(&piece.placement)));
     }
     // POV-Ray wants two objects in a union.
     let padding = assembly.pieces.first().map_or("sphere { 0, 0 }".into(), |piece| {
         format!("object {{ {} {} }}", point_of(&piece.mesh), transform(&piece.placement))
     });
-    // The line break keeps the text out of the scene, so that its pictures are read before any `assumed_gamma`.
-    Ok(format!("union {{\n{}{} }}", objects.concat(), padding.repeat(2usize.saturating_sub(objects.len()))))
+    Ok((format!("union {{\n{}{} }}", objects.concat(), padding.repeat(2usize.saturating_sub(objects.len()))), includes))
 }
 
 impl ModelFiles {
@@ -224,7 +232,8 @@ fn picture_declaration(picture: &Picture) -> String {
     )
 }
 
-/// Returns a file whose numbers, decoded as sRGB, are those of the image.
+/// Returns a file whose numbers, decoded as sRGB, are those of the image. POV-Ray converts them no further, since it
+/// reads the baked files before any `assumed_gamma`.
 fn png(image: &Image) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let (width, height, channels) = (image.width(), image.height(), if image.is_opaque() { 3 } else { 4 });
     let byte = |share: f32| (share * 255.0 + 0.5) as u8;

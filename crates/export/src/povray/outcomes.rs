@@ -7,6 +7,7 @@ use kinora_lang::recording::Outcome;
 use kinora_scene::{Body, Extras, Flags, Object};
 use kinora_shape::MeshData;
 use kinora_surface::Net;
+use std::collections::BTreeSet;
 
 /// What stands for one evaluation of a construct.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub struct Baked {
     pub text: String,
     /// An object's own pigment. It is applied where the object is used, so that the defaults of that place hold.
     pub pigment: Option<String>,
+    /// The directives that declare the names in the text. POV-Ray takes none within an array.
+    pub includes: BTreeSet<String>,
 }
 
 /// How the text of a [`Baked`] is used.
@@ -45,13 +48,15 @@ impl Baked {
             Outcome::ObjectText(text, pigment) => (Kind::Object, text.clone(), pigment.clone()),
             Outcome::Model(shown, item) => {
                 let (assembly, looks) = shown.get().ok_or("it was not read to its end")?;
-                (if item.is_some() { Kind::Object } else { Kind::Union }, models::object(assembly, looks, *item)?, None)
+                let kind = if item.is_some() { Kind::Object } else { Kind::Union };
+                let (text, includes) = models::object(assembly, looks, *item)?;
+                return Ok(Self { kind, text, pigment: None, includes });
             }
             // Like the values that it stands for, a string needs no semicolon and can be passed to a macro.
             Outcome::Value => (Kind::Placeholder, "\"baked\"".into(), None),
             Outcome::Cel | Outcome::Cue | Outcome::ModelItem => (Kind::Nothing, String::new(), None),
         };
-        Ok(Self { kind, text, pigment })
+        Ok(Self { kind, text, pigment, includes: BTreeSet::new() })
     }
 }
 

@@ -1,17 +1,19 @@
 //! Images that a model's material changes before they are used.
 
 use super::{Image, ImageError, ImageFormat};
-use kinora_base::{Content, Gamma, Rgb};
+use kinora_base::{Content, Gamma, Rgb, Shared, grey};
 use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
 
 /// The changes that are worked into an image's pixels.
-#[derive(Clone, Copy, Debug, Content)]
+#[derive(Clone, Debug, Content)]
 pub struct Retouch {
     /// The factor for the colours, in linear light.
     pub tint: Rgb,
     /// The factor for the alpha.
     pub opacity: f32,
+    /// An image of any size that takes the place of the alpha: by its own, or if it is opaque by its grey.
+    pub mask: Option<Shared<Image>>,
     /// What the alpha means.
     pub alpha: Alpha,
     /// The share of what is opaque that lets light through in its own colour.
@@ -33,7 +35,7 @@ pub enum Alpha {
 
 impl Default for Retouch {
     fn default() -> Self {
-        Self { tint: Rgb::ONE, opacity: 1.0, alpha: Alpha::Ignored, filter: 0.0, is_mirrored: [false; 2] }
+        Self { tint: Rgb::ONE, opacity: 1.0, mask: None, alpha: Alpha::Ignored, filter: 0.0, is_mirrored: [false; 2] }
     }
 }
 
@@ -49,7 +51,8 @@ impl Image {
         let file = kinora_image::decode(bytes, format, max_pixels)?;
         let curve = if matches!(file.samples, Samples::Floats(_)) { Gamma::Linear } else { Gamma::Srgb };
         let mut image = Self::new(file.width, file.height, file.channels, file.samples, file.palette);
-        let is_opaque = retouch.alpha == Alpha::Ignored || image.opaque && retouch.opacity >= 1.0;
+        let is_opaque =
+            retouch.alpha == Alpha::Ignored || image.opaque && retouch.opacity >= 1.0 && retouch.mask.is_none();
         let keeps_numbers = retouch.tint == Rgb::ONE && retouch.filter == 0.0 && retouch.is_mirrored == [false; 2];
         if keeps_numbers && is_opaque && image.opaque {
             image.convert(|value| curve.convert(working, value));
@@ -66,10 +69,15 @@ impl Image {
         samples.par_chunks_mut(width * channels).enumerate().for_each(|(row, samples)| {
             let folded = |at: usize, side: usize| if at < side { at } else { 2 * side - 1 - at };
             for (column, sample) in samples.chunks_mut(channels).enumerate() {
-                let pixel = image.pixel(folded(column, image.width), folded(row, image.height));
+                let (column, row) = (folded(column, image.width), folded(row, image.height));
+                let pixel = image.pixel(column, row);
+                let coverage = retouch.mask.as_ref().map_or(1.0 - pixel.transmit, |mask| {
+                    let pixel = mask.pixel(column * mask.width / image.width, row * mask.height / image.height);
+                    if mask.opaque { grey(pixel.rgb) } else { 1.0 - pixel.transmit }
+                });
                 let code = |light: f32| codes[usize::from((light * 65535.0 + 0.5) as u16)];
                 let [red, green, blue] = (pixel.rgb * retouch.tint).to_array().map(code);
-                let alpha = match (retouch.alpha, (1.0 - pixel.transmit) * retouch.opacity) {
+                let alpha = match (retouch.alpha, coverage * retouch.opacity) {
                     (Alpha::Ignored, _) => 1.0,
                     (Alpha::Cutoff(cutoff), alpha) => f32::from(alpha >= cutoff),
                     (Alpha::Blended, alpha) => alpha,

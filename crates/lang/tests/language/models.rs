@@ -57,6 +57,13 @@ fn a_pose_bends_its_model() {
 }
 
 #[test]
+fn a_model_can_be_the_skin_of_any_rig() {
+    let scene = r#"#declare P = rig { rig { joint "a" { x } } turn "a", 90 * z }
+        E(skin { model { "m/arm.glb" part "Lid" translate y }, P })"#;
+    assert_eq!(run(scene).text(), "<-1.00,1.00,-1.00> <0.00,2.00,0.00>");
+}
+
+#[test]
 fn a_scene_can_loop_over_joints() {
     let scene = r#"#declare P = rig { "m/arm.glb" fit 10 } S(joint_index(P, "Elbow"))
         #for (J, 0, joint_count(P) - 1) S(joint_parent(P, J)) V(joint_position(P, J), 3) #end"#;

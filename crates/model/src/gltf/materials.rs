@@ -148,7 +148,7 @@ impl<'a> Materials<'a> {
         let sampler = sampler.map_or(Ok(&usual), |index| item(&self.document.samplers, index, "sampler"))?;
         let wraps = [sampler.wrap_s, sampler.wrap_t];
         let retouch = Retouch { is_mirrored: wraps.map(|wrap| wrap == MIRRORED_REPEAT), ..retouch };
-        let key = (number, retouch).digest();
+        let key = (number, &retouch).digest();
         if !self.pictures.contains_key(&key) {
             let picture = self.image(number).and_then(|bytes| Picture::decode(&bytes, &retouch, self.options));
             self.pictures.insert(key, picture.map_err(|error| error.within(format_args!("image {number}")))?);

@@ -18,6 +18,7 @@ use glam::{DMat4, DQuat};
 use json::{Document, Preamble, item};
 use kinora_base::{DAffine3, DVec3};
 use materials::Materials;
+use rustc_hash::FxHashSet;
 
 /// The extensions that a file may require. Those of materials only refine a look, so all of them pass too.
 const KNOWN_EXTENSIONS: [&str; 5] = [
@@ -69,8 +70,9 @@ pub fn read(bytes: &[u8], folder: &mut dyn Folder, options: &Options) -> Result<
         return Err(no_faces(points));
     }
     model.materials = materials.finish();
+    let used: FxHashSet<_> = model.nodes.iter().filter_map(|node| node.skin).collect();
     for (number, skin) in document.skins.iter().enumerate() {
-        let is_used = model.meshes.is_empty() || model.nodes.iter().any(|node| node.skin == Some(number));
+        let is_used = model.meshes.is_empty() || used.contains(&number);
         let skin = if is_used { read_skin(skin, &numbers, &buffers) } else { Ok(Skin::default()) };
         model.skins.push(skin.map_err(|error| error.within(format_args!("skin {number}")))?);
     }

@@ -90,6 +90,14 @@ pub fn read(bytes: &[u8], folder: &mut dyn Folder, options: &Options) -> Result<
 
 /// Returns the swatches of the corners of a part's faces, or none if they are all the same.
 fn paint(faces: &[[u32; 3]], colours: &[Vec3], runs: &[Run], palette: &mut Palette) -> Vec<[u32; 3]> {
+    // A file that colours some vertices has to colour all, so programs fill in black or white for the others.
+    let is_filled_with = |filler: Vec3| {
+        let mut corners = runs.iter().flat_map(|run| faces[run.faces.clone()].as_flattened());
+        corners.all(|&vertex| colours.get(vertex as usize) == Some(&filler))
+    };
+    let has_materials = runs.iter().all(|run| run.material.is_some());
+    let colours =
+        if has_materials && (is_filled_with(Vec3::ZERO) || is_filled_with(Vec3::ONE)) { &[] } else { colours };
     if colours.is_empty() && runs.iter().all(|run| run.material == runs[0].material) {
         palette.number(runs[0].material, None);
         return Vec::new();

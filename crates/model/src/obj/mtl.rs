@@ -5,8 +5,8 @@ use crate::folder::{Folder, read_by_ending};
 use crate::material::{Material, Picture, USUAL_COLOUR, working_colour};
 use crate::model::Options;
 use crate::text::{self, Line};
-use kinora_base::{Rgb, grey};
-use kinora_field::{Alpha, Retouch};
+use kinora_base::{Content, Digest, Gamma, Rgb, Shared, grey};
+use kinora_field::{Alpha, Image, Retouch};
 use rustc_hash::FxHashMap;
 
 /// The statements of one material, where they were given.
@@ -24,7 +24,7 @@ struct Statements {
     illumination: Option<f32>,
     colour_map: Option<Map>,
     emission_map: Option<Map>,
-    has_alpha_map: bool,
+    alpha_map: Option<Map>,
     /// The folder of the MTL file within the model's, with its last slash.
     folder: String,
 }
@@ -132,7 +132,7 @@ impl Statements {
             b"ke" => self.emission = colour(line)?,
             b"map_kd" => self.colour_map = map(line),
             b"map_ke" => self.emission_map = map(line),
-            b"map_d" => self.has_alpha_map = true,
+            b"map_d" => self.alpha_map = map(line),
             _ => {}
         }
         Ok(())
@@ -143,16 +143,16 @@ impl Statements {
         // Some programs write `Tr 1` for opaque, and nobody means a material to be wholly clear.
         let from_transparency = self.transparency.filter(|&share| share < 1.0).map(|share| 1.0 - share);
         let opacity = self.opacity.or(from_transparency).unwrap_or(1.0).clamp(0.0, 1.0);
-        let alpha = if self.has_alpha_map || opacity < 1.0 { Alpha::Blended } else { Alpha::Ignored };
-        let retouch = Retouch { opacity, alpha, ..Retouch::default() };
-        let emission_picture = pictures.get(self, self.emission_map.as_ref(), &Retouch::default())?;
+        let alpha = if self.alpha_map.is_some() || opacity < 1.0 { Alpha::Blended } else { Alpha::Ignored };
+        let retouch = Retouch { opacity, alpha, mask: pictures.mask(self)?, ..Retouch::default() };
+        let emission_picture = pictures.get(self, self.emission_map.as_ref(), &Retouch::default(), options)?;
         let emission = self.emission.filter(|&colour| colour != Rgb::ZERO || emission_picture.is_none());
         let from_exponent = self.exponent.map(|exponent| 1.0 - (exponent.clamp(0.0, 1000.0) / 1000.0).sqrt());
         let specular = self.specular.filter(|colour| colour.is_finite() && illumination != 1).map_or(0.0, grey);
         Ok(Material {
             name: name.into(),
             colour: working_colour(self.colour.unwrap_or(USUAL_COLOUR), options),
-            picture: pictures.get(self, self.colour_map.as_ref(), &retouch)?,
+            picture: pictures.get(self, self.colour_map.as_ref(), &retouch, options)?,
             opacity,
             metallic: self.metallic.unwrap_or(f32::from(illumination == 3)).clamp(0.0, 1.0),
             roughness: self.roughness.or(from_exponent).unwrap_or(0.5).clamp(0.0, 1.0),
@@ -171,17 +171,31 @@ struct Pictures<'a> {
     folder: &'a mut dyn Folder,
     options: &'a Options,
     warnings: &'a mut Vec<String>,
-    decoded: FxHashMap<(String, bool, u32), Option<Picture>>,
+    decoded: FxHashMap<Digest, Option<Picture>>,
 }
 
 impl Pictures<'_> {
-    fn get(&mut self, material: &Statements, map: Option<&Map>, retouch: &Retouch) -> Result<Option<Picture>> {
+    /// Returns a material's map of opacity with its numbers as they are, unless that is the file of its colours.
+    fn mask(&mut self, material: &Statements) -> Result<Option<Shared<Image>>> {
+        let is_apart = |map: &&Map| material.colour_map.as_ref().is_some_and(|colours| colours.file != map.file);
+        let retouch = Retouch { alpha: Alpha::Blended, ..Retouch::default() };
+        let options = Options { working: Gamma::Srgb, ..*self.options };
+        Ok(self.get(material, material.alpha_map.as_ref().filter(is_apart), &retouch, &options)?.map(|mask| mask.image))
+    }
+
+    fn get(
+        &mut self,
+        material: &Statements,
+        map: Option<&Map>,
+        retouch: &Retouch,
+        options: &Options,
+    ) -> Result<Option<Picture>> {
         let Some(map) = map else { return Ok(None) };
         let name = format!("{}{}", material.folder, map.file);
-        let key = (name.clone(), retouch.alpha == Alpha::Blended, retouch.opacity.to_bits());
+        let key = (&name, retouch, options).digest();
         if !self.decoded.contains_key(&key) {
-            let picture = Picture::read(&name, retouch, self.folder, self.options, self.warnings)?;
-            self.decoded.insert(key.clone(), picture);
+            let picture = Picture::read(&name, retouch, self.folder, options, self.warnings)?;
+            self.decoded.insert(key, picture);
         }
         let size = map.scale.as_dvec2().recip();
         let corner = -map.offset.as_dvec2() * size;

@@ -69,6 +69,27 @@ fn vertex_colours_are_those_of_a_screen() {
 }
 
 #[test]
+fn black_or_white_filler_leaves_a_part_its_material() {
+    for filler in ["0 0 0", "1 1 1"] {
+        let text =
+            format!("mtllib cube.mtl\nusemtl Cap\nv 0 0 0 {filler}\nv 1 0 0 {filler}\nv 0 1 0 {filler}\nf 1 2 3");
+        let mesh = &read("obj", text).assemble(WHOLE, None).unwrap().pieces[0].mesh;
+        assert_eq!(mesh.swatches[..], [kinora_model::Swatch { material: Some(0), colour: None }]);
+    }
+}
+
+#[test]
+fn a_map_of_opacity_cuts_holes_in_the_colours() {
+    let mut files = Files::default();
+    files.0.push(("cube.mtl", samples::MTL.replace("Kd 1 1 1", "map_d holes.pgm").into()));
+    files.0.push(("holes.pgm", b"P5 2 1 255 \xff\0".into()));
+    let model = Model::read(samples::obj().as_bytes(), "obj", &mut files, &OPTIONS).unwrap();
+    let image = Looks::of(&model, &Finish::default()).0[0].coats[0].picture.clone().unwrap().image;
+    assert_eq!([0, 1].map(|column| image.pixel(column, 1).transmit), [0.0, 1.0]);
+    assert_eq!(image.pixel(0, 1).rgb, Rgb::Z);
+}
+
+#[test]
 fn a_reference_is_sought_only_in_the_folder() {
     for reference in ["C:\\Users\\me\\maps\\dots.ppm", "../maps/dots.ppm", "/maps/dots.ppm", "..\\..\\lost.ppm"] {
         let mut files = Files::default();

@@ -4,8 +4,6 @@ use crate::error::{ShapeError, require};
 use glam::{Vec2, Vec3, Vec3A};
 use kinora_base::{Aabb, Content, DVec2, DVec3};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
 /// A `mesh` or `mesh2` as it was written. Lists that were left out are empty.
 #[derive(Clone, Debug, Default, Content)]
@@ -110,12 +108,14 @@ impl MeshData {
     /// Returns a hash of the edges that belong to an odd number of faces, which is 0 for a closed mesh. The hashes of
     /// the other edges cancel, and so do those of meshes that close one another.
     pub fn rim_hash(&self) -> u64 {
-        // Adding zero makes a negative zero positive.
-        let place = |vertex: u32| (self.vertices[vertex as usize] + 0.0).to_array().map(f32::to_bits);
-        let of_faces = |faces: &[[u32; 3]]| {
-            let edges = faces.iter().map(|face| face.map(place)).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
-            edges.filter(|(a, b)| a != b).fold(0, |sum, (a, b)| sum ^ FxBuildHasher.hash_one((a.min(b), a.max(b))))
+        let of_face = |&[first, second, third]: &[u32; 3]| {
+            let place = |vertex: u32| hash_place(self.vertices[vertex as usize]);
+            let (a, b, c) = (place(first), place(second), place(third));
+            // A product is the same from either end of its edge.
+            let edge = |from: u64, to: u64| if from == to { 0 } else { folded_product(from, to) };
+            edge(a, b) ^ edge(b, c) ^ edge(c, a)
         };
+        let of_faces = |faces: &[[u32; 3]]| faces.iter().fold(0, |sum, face| sum ^ of_face(face));
         self.faces.par_chunks(super::BATCH).map(of_faces).reduce(|| 0, |a, b| a ^ b)
     }
 
@@ -151,6 +151,22 @@ impl MeshData {
         };
         numbers.map(|number| self.uvs[number as usize].as_dvec2())
     }
+}
+
+/// Mixes two words into one: the two halves of their full product.
+#[inline(always)]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(always)]
+fn hash_place(place: Vec3) -> u64 {
+    /// The first digits of pi's fraction, which keep a coordinate of 0 from clearing the product.
+    const OFFSETS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344];
+    // Adding zero makes a negative zero positive.
+    let bits = |part: f32| u64::from((part + 0.0).to_bits());
+    folded_product((bits(place.x) << 32 | bits(place.y)) ^ OFFSETS[0], bits(place.z) ^ OFFSETS[1])
 }
 
 /// Numbers a face's corners. Triangles mostly come in strips and fans, so it shares what the last faces have.
