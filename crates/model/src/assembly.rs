@@ -6,7 +6,7 @@ use crate::model::Model;
 use glam::DQuat;
 use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec3};
 use kinora_motion::rig::Pose;
-use kinora_shape::Shape;
+use kinora_shape::{MeshData, Shape};
 use rayon::prelude::*;
 
 /// Some or all of a model, in a pose.
@@ -68,7 +68,7 @@ fn with_shells_joined(pieces: Vec<Piece>) -> Result<Vec<Piece>> {
     let [first, _, ..] = open[..] else { return Ok(pieces) };
     let placement = first.placement;
     if open.iter().any(|piece| piece.placement != placement)
-        || open.iter().fold(0, |rim, piece| rim ^ piece.mesh.data().rim_hash()) != 0
+        || !MeshData::are_closed(&Vec::from_iter(open.iter().map(|piece| piece.mesh.data())))
     {
         return Ok(pieces);
     }

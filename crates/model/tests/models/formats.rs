@@ -39,6 +39,14 @@ fn groups_are_parts_and_materials_come_from_their_library() {
 }
 
 #[test]
+fn rounding_at_a_seam_leaves_a_solid_closed() {
+    for (corner, expected) in [("vertex -2.4e-16 0 1e-7", true), ("vertex 0 0 0.001", false)] {
+        let text = samples::ascii_stl().replacen("vertex 0 0 0", corner, 1);
+        assert_eq!(is_closed(&read("stl", text).assemble(WHOLE, None).unwrap()), expected);
+    }
+}
+
+#[test]
 fn concave_polygons_keep_their_outline() {
     // A fan from the first corner of this U would cover its gap.
     let vertices = "v 0 0 0\nv 3 0 0\nv 3 2 0\nv 2 2 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\n";

@@ -105,11 +105,24 @@ impl MeshData {
         Ok(self)
     }
 
+    /// Tells whether some meshes together enclose a solid, but for the gaps that rounding leaves at seams.
+    pub fn are_closed(meshes: &[&Self]) -> bool {
+        /// Adding this many times the largest coordinate, as a power of 2, rounds all of them to 2^-17 of that.
+        const ROUNDING: f32 = 96.0;
+        let largest = |vertices: &[Vec3]| {
+            vertices.iter().map(|vertex| vertex.abs().max_element()).filter(|part| part.is_finite()).fold(0.0, f32::max)
+        };
+        let batches = meshes.par_iter().flat_map(|mesh| mesh.vertices.par_chunks(super::BATCH));
+        let largest = batches.map(largest).reduce(|| 0.0, f32::max);
+        let power_of_two = f32::from_bits((2.0 * largest).to_bits() & f32::INFINITY.to_bits());
+        meshes.iter().fold(0, |sum, mesh| sum ^ mesh.rim_hash(ROUNDING * power_of_two)) == 0
+    }
+
     /// Returns a hash of the edges that belong to an odd number of faces, which is 0 for a closed mesh. The hashes of
-    /// the other edges cancel, and so do those of meshes that close one another.
-    pub fn rim_hash(&self) -> u64 {
+    /// the other edges cancel. `offset` is first added to each coordinate, and even 0 makes a negative zero positive.
+    pub(super) fn rim_hash(&self, offset: f32) -> u64 {
         let of_face = |&[first, second, third]: &[u32; 3]| {
-            let place = |vertex: u32| hash_place(self.vertices[vertex as usize]);
+            let place = |vertex: u32| hash_place(self.vertices[vertex as usize] + offset);
             let (a, b, c) = (place(first), place(second), place(third));
             // A product is the same from either end of its edge.
             let edge = |from: u64, to: u64| if from == to { 0 } else { folded_product(from, to) };
@@ -164,8 +177,7 @@ fn folded_product(a: u64, b: u64) -> u64 {
 fn hash_place(place: Vec3) -> u64 {
     /// The first digits of pi's fraction, which keep a coordinate of 0 from clearing the product.
     const OFFSETS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344];
-    // Adding zero makes a negative zero positive.
-    let bits = |part: f32| u64::from((part + 0.0).to_bits());
+    let bits = |part: f32| u64::from(part.to_bits());
     folded_product((bits(place.x) << 32 | bits(place.y)) ^ OFFSETS[0], bits(place.z) ^ OFFSETS[1])
 }
 

@@ -65,7 +65,7 @@ impl Primitive {
     /// Makes a mesh that has an inside if it is closed, and otherwise none.
     pub fn solid_if_closed(data: MeshData) -> Result<Self, ShapeError> {
         let data = data.checked()?;
-        let inside_vector = (data.rim_hash() == 0).then(|| SKEW.normalize());
+        let inside_vector = MeshData::are_closed(&[&data]).then(|| SKEW.normalize());
         Ok(Self::shape(Mesh::build(MeshData { inside_vector, ..data }, false)))
     }
 
@@ -108,7 +108,7 @@ fn find_runs(data: &MeshData, first: usize) -> (Vec<Run>, Aabb) {
 
 impl Mesh {
     fn new(data: MeshData) -> Self {
-        let leaks = data.inside_vector.is_some() && data.rim_hash() != 0;
+        let leaks = data.inside_vector.is_some() && data.rim_hash(0.0) != 0;
         Self::build(data, leaks)
     }
 
