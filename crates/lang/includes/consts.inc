@@ -1,8 +1,9 @@
-// Named numbers: vectors, map and fog types, indices of refraction, dispersions and scattering types.
+// Named numbers: e, vectors, map and fog types, indices of refraction, dispersions and scattering types.
 #ifndef (Consts_Inc_Temp)
 #declare Consts_Inc_Temp = version;
 #version 3.5;
 
+#declare e = exp(1);
 #declare o = <0, 0, 0>;
 #declare xy = <1, 1, 0>;
 #declare yz = <0, 1, 1>;

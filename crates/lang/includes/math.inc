@@ -1,6 +1,6 @@
 // Functions and macros for numbers, statistics, vectors and vector analysis.
-#ifndef (Math_Inc_Temp)
-#declare Math_Inc_Temp = version;
+#ifndef (MATH_INC_TEMP)
+#declare MATH_INC_TEMP = version;
 #version 3.5;
 
 #include "functions.inc"
@@ -183,5 +183,5 @@
   (vcross(vGradient(Field_X, Point), x) + vcross(vGradient(Field_Y, Point), y) + vcross(vGradient(Field_Z, Point), z))
 #end
 
-#version Math_Inc_Temp;
+#version MATH_INC_TEMP;
 #end

@@ -1,6 +1,6 @@
 // Random numbers and vectors of many distributions.
-#ifndef (Rand_Inc_Temp)
-#declare Rand_Inc_Temp = version;
+#ifndef (RAND_INC_TEMP)
+#declare RAND_INC_TEMP = version;
 #version 3.5;
 
 #include "consts.inc"
@@ -169,5 +169,5 @@
   Count
 #end
 
-#version Rand_Inc_Temp;
+#version RAND_INC_TEMP;
 #end

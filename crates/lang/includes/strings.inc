@@ -1,6 +1,6 @@
 // Numbers, vectors, colours and triangles as text.
-#ifndef (Strings_Inc_Temp)
-#declare Strings_Inc_Temp = version;
+#ifndef (STRINGS_INC_TEMP)
+#declare STRINGS_INC_TEMP = version;
 #version 3.5;
 
 #macro Str(Number) str(Number, 0, -1) #end
@@ -36,5 +36,5 @@
   #include "parse_string.tmp"
 #end
 
-#version Strings_Inc_Temp;
+#version STRINGS_INC_TEMP;
 #end

@@ -1,6 +1,6 @@
 // Macros that make transforms, and that apply them to points.
-#ifndef (Transforms_Inc_Temp)
-#declare Transforms_Inc_Temp = version;
+#ifndef (TRANSFORMS_INC_TEMP)
+#declare TRANSFORMS_INC_TEMP = version;
 #version 3.5;
 
 #include "math.inc"
@@ -84,5 +84,5 @@
   Matrix_Trans(vcross(Up, Forward), Up, Forward, Here)
 #end
 
-#version Transforms_Inc_Temp;
+#version TRANSFORMS_INC_TEMP;
 #end
