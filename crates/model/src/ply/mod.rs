@@ -94,11 +94,15 @@ fn geometry(
         batch.faces.uvs.as_flattened_mut().iter_mut().for_each(|uv| *uv += first_uv);
         first_uv += batch.uvs.len() as u32;
     }
+    let faces = match &mut polygons[..] {
+        [only] => std::mem::take(&mut only.faces.vertices),
+        batches => join(batches, |batch| &batch.faces.vertices),
+    };
     let mut data = MeshData {
         vertices: positions,
         normals: join(vertices, |batch| &batch.normals),
         uvs: if first_uv > 0 { join(&polygons, |batch| &batch.uvs) } else { join(vertices, |batch| &batch.uvs) },
-        faces: join(&polygons, |batch| &batch.faces.vertices),
+        faces,
         uv_faces: join(&polygons, |batch| &batch.faces.uvs),
         ..MeshData::default()
     };
@@ -174,6 +178,10 @@ fn read_polygons(rows: &mut Rows, element: &Element, vertex_count: usize) -> Res
             }
             Ok(())
         });
+    } else if let Some(triangles) = rows.plain_triangles(element, vertex_count) {
+        let mut all = Polygons::default();
+        all.faces.vertices = triangles;
+        return Ok(vec![all]);
     }
     rows.read(element, |Polygons { faces, corners: [corners, uv_corners], uvs: own_uvs, colours, textures }, row| {
         corners.clear();

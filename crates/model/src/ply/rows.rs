@@ -2,7 +2,7 @@
 //!
 //! Rows with lists differ in length, so one quick pass first finds where each batch of them starts.
 
-use super::header::{Element, Encoding, Scalar};
+use super::header::{Element, Encoding, Property, Scalar};
 use crate::error::{Result, invalid};
 use crate::geometry::GRAIN;
 use crate::text::Line;
@@ -48,6 +48,30 @@ impl<'a> Rows<'a> {
         };
         let batches: Vec<_> = starts.into_par_iter().enumerate().map(read_batch).collect();
         batches.into_iter().collect()
+    }
+
+    /// Reads the rows at once if they are nothing but triangles as most programs write them, and all their indices
+    /// are below `vertex_count`. Otherwise it takes none.
+    pub fn plain_triangles(&mut self, element: &Element, vertex_count: usize) -> Option<Vec<[u32; 3]>> {
+        /// The bytes of a length and three indices.
+        const ROW: usize = 13;
+        let [Property { length: Some(Scalar::U8), kind: Scalar::I32 | Scalar::U32, .. }] = element.properties[..]
+        else {
+            return None;
+        };
+        let rows =
+            self.rest.as_chunks::<ROW>().0.get(..element.count).filter(|_| self.encoding == Encoding::LittleEndian)?;
+        let face = |row: &[u8; ROW]| {
+            let index = |at: usize| u32::from_le_bytes([row[at], row[at + 1], row[at + 2], row[at + 3]]);
+            if row[0] == 3 { [index(1), index(5), index(9)] } else { [u32::MAX; 3] }
+        };
+        let faces: Vec<_> = rows.par_iter().with_min_len(GRAIN).map(face).collect();
+        let are_in_range =
+            |faces: &[[u32; 3]]| faces.as_flattened().iter().all(|&index| (index as usize) < vertex_count);
+        faces.par_chunks(GRAIN).all(are_in_range).then(|| {
+            self.rest = &self.rest[ROW * faces.len()..];
+            faces
+        })
     }
 
     /// Steps over an element's rows, and returns where each batch of them starts.

@@ -39,6 +39,22 @@ fn groups_are_parts_and_materials_come_from_their_library() {
 }
 
 #[test]
+fn a_ply_file_of_triangles_alone_is_checked_like_any_other() {
+    let mut bytes = samples::ply("binary_little_endian");
+    bytes.truncate(bytes.len() - 6 * 17);
+    let count = bytes.windows(6).position(|text| text == b"face 6").unwrap() + 5;
+    bytes.splice(count..=count, *b"12");
+    for triangle in samples::triangles() {
+        bytes.extend([&[3], triangle.map(|index| (index as u32).to_le_bytes()).as_flattened()].concat());
+    }
+    let cube = read("ply", &bytes).assemble(WHOLE, None).unwrap();
+    assert!(area(&cube) == 6.0 && is_closed(&cube) && cube.pieces[0].mesh.swatches.len() == 8);
+    let last = bytes.len() - 4;
+    bytes[last] = 8;
+    assert_refused("ply", &bytes, "face 11: the vertex index 8 is out of range");
+}
+
+#[test]
 fn rounding_at_a_seam_leaves_a_solid_closed() {
     for (corner, expected) in [("vertex -2.4e-16 0 1e-7", true), ("vertex 0 0 0.001", false)] {
         let text = samples::ascii_stl().replacen("vertex 0 0 0", corner, 1);
