@@ -61,7 +61,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let open = began.elapsed();
 
     // The timeline's last rows hold the longest tracks.
-    window.hover_at(window.get_by_label("Time ruler").rect().center());
+    window.hover_at(window.get_by_label("Tracks").rect().center());
     let (unit, delta, modifiers) = (MouseWheelUnit::Point, vec2(0.0, -1e8), Modifiers::NONE);
     window.event(Event::MouseWheel {
         unit,

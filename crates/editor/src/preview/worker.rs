@@ -12,7 +12,7 @@ use super::snapshot::{self, BlockResolver};
 use crate::document::{BlockId, Sources};
 use crate::lens::Lens;
 use kinora_base::{Cancel, Cancelled, DAffine3};
-use kinora_film::{Blend, Quantiser};
+use kinora_film::{Blend, Quantiser, Timeline};
 use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
 use kinora_render::{Caps, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
@@ -197,6 +197,7 @@ impl Worker {
         evaluator.revise(version.unsaved(), cancel);
         let (timeline, own_number) = (&self.request.timeline, self.request.number_of(number));
         let result = evaluator.animation().and_then(|_| self.replay.evaluate(evaluator, timeline, own_number));
+        let result = result.map_err(|error| unless_shots_differ(error, evaluator, timeline));
         let result = result.map(|(outgoing, frame)| {
             self.outgoing = outgoing;
             Arc::new(frame)
@@ -400,6 +401,19 @@ impl Worker {
         }
         self.shared.publish(|status| status.onion_skins = onion_skins.into());
         Ok(())
+    }
+}
+
+/// Takes an error for a cancellation if the scene has other shots than the timeline. The survey finds those, and the
+/// window then asks again.
+fn unless_shots_differ(error: Box<Diagnostic>, evaluator: &mut Evaluator, timeline: &Timeline) -> Box<Diagnostic> {
+    if error.severity == Severity::Cancelled || (timeline.shots().is_empty() && !evaluator.names_shots()) {
+        return error;
+    }
+    match evaluator.shots() {
+        Ok(shots) if shots.iter().map(|shot| &shot.name).eq(timeline.shots().iter().map(|it| &it.shot.name)) => error,
+        Ok(_) => Box::new(Diagnostic { severity: Severity::Cancelled, ..*error }),
+        Err(error) => error,
     }
 }
 

@@ -14,7 +14,11 @@ pub fn run(filter: &str) -> Result<()> {
     println!("| what grows | sizes | open (ms) | redraw | next frame | edit | select | memory (MB) |");
     println!("|---|---|---|---|---|---|---|---|");
     for (scene, grows, _) in CASES.into_iter().filter(|(scene, ..)| scene.contains(filter)) {
-        let Measure::Size(size) = grows else { continue };
+        let sizes = match grows {
+            Measure::Size(size) => format!("{size}, {}", GROWTH * size),
+            Measure::Shots => format!("2, {}", 2 * GROWTH * GROWTH),
+            Measure::Frames | Measure::Pixels => continue,
+        };
         let work = |factor: usize| -> Result<Vec<f64>> {
             let (trial, output) = (Trial::new(scene, grows, factor)?, std::fs::File::create(&printed)?);
             let usage = measure_printing(Command::new(&editor).current_dir(&trial.folder).arg("scene.pov"), output)?;
@@ -25,7 +29,7 @@ pub fn run(filter: &str) -> Result<()> {
             format!("{small:.0}, {large:.0}{}", if large > FAIR_GROWTH * small.max(SHORTEST) { " (!)" } else { "" })
         };
         let cells: Vec<_> = work(1)?.into_iter().zip(work(GROWTH)?).map(cell).collect();
-        println!("| {scene} | {size}, {} | {} |", GROWTH * size, cells.join(" | "));
+        println!("| {scene} | {sizes} | {} |", cells.join(" | "));
     }
     Ok(())
 }
