@@ -6,8 +6,9 @@ use crate::document::{BlockId, BlockRef};
 use crate::memo::Memo;
 use crate::preview::{Film, PlacedCue, Playback};
 use kinora_film::Sound;
+use kinora_film::ini::IniFilm;
 use kinora_player::Player;
-use kinora_syntax::{Edit, Playhead, TrackSubject};
+use kinora_syntax::{ClockLine, Edit, Playhead, TrackSubject};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -41,11 +42,17 @@ impl Session {
     /// Returns the film's shots and clocks.
     pub fn shots(&self) -> Rc<ShotList> {
         let own = Film::of(self.document.tree(0).animation());
-        let ini = self.ini.as_ref().filter(|_| !(self.time.is_converted && own.is_in_seconds()));
+        let ini = self.timed_ini();
         let (header, listing) =
             (ini.map_or(own, |ini| own.with_timing(&ini.timing)), self.status.survey.listing.as_deref());
         let from = ((self.document.revision(), self.document.sources().count()), listing.map(|it| it.revision), header);
         self.time.shots.get(from, || Rc::new(ShotList::new(&self.document, header, listing)))
+    }
+
+    /// Returns the INI file that gives the film its frames and clock. Converting the scene to seconds ends that.
+    pub fn timed_ini(&self) -> Option<&IniFilm> {
+        let has_own_clock = || self.document.tree(0).clock_line() == Some(ClockLine::Seconds);
+        self.ini.as_ref().filter(|_| !(self.time.is_converted && has_own_clock()))
     }
 
     /// Returns the whole film's length, rate and clock.

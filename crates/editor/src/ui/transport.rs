@@ -65,6 +65,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, timeline: &mut Timeline, actions
             if ui.add(rate).accessible_name("Frame rate").on_hover_text("Frames a second").changed() {
                 session.edit("Set frame rate", 0, |tree| Some(vec![tree.set_frame_rate(film.frame_rate)]));
             }
+            ui.add_space(6.0);
             length(ui, session);
         });
     });
@@ -74,7 +75,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, timeline: &mut Timeline, actions
 fn length(ui: &mut Ui, session: &mut Session) {
     let film = session.film();
     if session.playing_shot().is_some() {
-        let text = format!("Length {}  ", time_field::format_time(&film, film.span()[1]));
+        let text = format!("Length {}", time_field::format_time(&film, film.span()[1]));
         ui.weak(text).on_hover_text("The film lasts as long as its shots");
         return;
     }

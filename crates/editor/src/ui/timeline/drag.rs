@@ -4,7 +4,7 @@ use super::Timeline;
 use crate::document::BlockId;
 use crate::session::{HeldKeys, KeyId, Session};
 use crate::widgets::theme;
-use eframe::egui::{Key, Pos2, Rect, StrokeKind, Ui};
+use eframe::egui::{Key, Popup, Pos2, Rect, StrokeKind, Ui};
 use kinora_lang::{Transition, TransitionKind};
 use kinora_sound::Clip;
 use kinora_syntax::TransformKind;
@@ -94,6 +94,7 @@ impl Snapper<'_> {
 
 impl Timeline {
     pub(super) fn start_drag(&mut self, ui: &Ui, what: Dragged) {
+        Popup::close_all(ui.ctx());
         let pressed = ui.input(|input| input.pointer.press_origin()).map_or(0.0, |at| self.ruler.seconds_at(at.x));
         self.drag = Some(Drag { what, pressed, is_grab: false, snapped: None });
     }

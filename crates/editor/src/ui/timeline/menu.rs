@@ -5,7 +5,7 @@ use crate::action::Action;
 use crate::commands::Command;
 use crate::session::{Row, Session};
 use crate::ui::menus;
-use crate::widgets::{controls, time_field};
+use crate::widgets::{controls, theme, time_field};
 use eframe::egui::{Button, Popup, PopupCloseBehavior, Response, Ui};
 
 pub(super) const FIELD_WIDTH: f32 = 90.0;
@@ -50,7 +50,15 @@ pub(super) fn item(ui: &mut Ui, name: &str) -> bool {
 }
 
 pub(super) fn time_row(ui: &mut Ui, session: &mut Session, label: &str, name: &str, seconds: f64) -> Option<f64> {
-    controls::row(ui, label, |ui| time_field::time_field(ui, session, name, FIELD_WIDTH, seconds))
+    field_row(ui, label, |ui| time_field::time_field(ui, session, name, FIELD_WIDTH, seconds))
+}
+
+/// Shows a label and a field. A menu leaves out the backgrounds of controls, and a field needs its own.
+pub(super) fn field_row<R>(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui) -> R) -> R {
+    controls::row(ui, label, |ui| {
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::RAISED;
+        field(ui)
+    })
 }
 
 pub(super) fn background_menu(ui: &mut Ui, session: &mut Session) {

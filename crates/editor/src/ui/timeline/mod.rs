@@ -143,7 +143,7 @@ impl Timeline {
             controls::select_text(ui, field.id, text);
             return None;
         }
-        let (_, name, _) = self.renaming.take_if(|_| !field.has_focus())?;
+        let (_, name, _) = self.renaming.take_if(|_| !ui.memory(|memory| memory.has_focus(field.id)))?;
         (!ui.input(|input| input.key_pressed(Key::Escape))).then(|| name.trim().to_owned())
     }
 }

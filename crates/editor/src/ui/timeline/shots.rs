@@ -59,12 +59,15 @@ impl Timeline {
         let mut free = rect;
         if let Some(transition) = shot.shot.transition {
             free = rect.with_min_x(self.ruler.x_of(shot.start() + transition.seconds).min(rect.right()));
-            paint_transition(painter, rect.with_max_x(free.left()), transition.kind);
+            // A film opens from black, with no shot before that could darken.
+            let is_fade_in = index == 0 && transition.kind == TransitionKind::Fade;
+            let kind = if is_fade_in { TransitionKind::Dissolve } else { transition.kind };
+            paint_transition(painter, rect.with_max_x(free.left()), kind);
         }
         let length = || time_field::format_time(&session.shot_film(Some(index)), shot.seconds());
         let label = label_within(painter, if free.width() > 50.0 { free } else { rect }, name, theme::TEXT);
         if label.is_positive() && rect.right() - label.right() > 48.0 {
-            label_within(painter, rect.with_min_x(label.right()), &length(), theme::WEAK);
+            label_within(painter, rect.with_min_x(label.right()), &length(), theme::TEXT.gamma_multiply(0.7));
         }
         if self.chosen_shot == Some(index) {
             painter.rect_stroke(rect, 4.0, (1.5, theme::SELECTED), StrokeKind::Inside);

@@ -5,6 +5,7 @@ use super::{Timeline, label_within, menu};
 use crate::document::BlockId;
 use crate::preview::PlacedCue;
 use crate::session::Session;
+use crate::ui::key_values;
 use crate::widgets::{controls, theme};
 use eframe::egui::{Color32, CursorIcon, DragValue, Id, Mesh, PointerButton, Rect, Sense, StrokeKind, Ui, vec2};
 use kinora_film::Sound;
@@ -145,8 +146,9 @@ fn sound_menu(ui: &mut Ui, block: BlockId, sound: &Sound, session: &mut Session)
         let has_meaning = word != "first_beat" || sound.clip.tempo.is_some();
         let Some(mut number) = session.cue_number(block, word).filter(|_| has_meaning) else { continue };
         let field = DragValue::new(&mut number).suffix(suffix).speed(speed).range(range).max_decimals(3);
+        let field = field.custom_formatter(|number, _| key_values::short(&[number]));
         let field = field.clamp_existing_to_range(false).update_while_editing(false);
-        if controls::row(ui, label, |ui| {
+        if menu::field_row(ui, label, |ui| {
             ui.add_sized([menu::FIELD_WIDTH, 22.0], field).accessible_name(format!("{label} of the sound"))
         })
         .changed()
