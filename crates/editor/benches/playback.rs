@@ -49,9 +49,10 @@ fn edit(session: &mut Session, status: &Receiver<()>) -> Duration {
     session.select(
         session.snapshot().and_then(|snapshot| snapshot.nodes.iter().rfind(|it| it.parent.is_none())).map(|it| it.id),
     );
+    let grip = session.grip(TransformKind::Translate).expect("the film has a shape");
     let time = |step: u32| {
         let began = Instant::now();
-        session.transform(TransformKind::Translate, kinora_base::DVec3::X * f64::from(step) / 10.0, Default::default());
+        session.transform(TransformKind::Translate, kinora_base::DVec3::X * f64::from(step) / 10.0, &grip);
         wait_for_picture(session, status);
         began.elapsed()
     };

@@ -2,6 +2,7 @@
 
 use crate::commands::Command;
 use crate::examples::Example;
+use crate::session::additions::Media;
 use crate::store::Recovery;
 use std::path::PathBuf;
 
@@ -21,4 +22,7 @@ pub enum Action {
     Do(Command),
     Go(Destination),
     Forget(Recovery),
+    /// Asks for a file to add to the scene.
+    PickMedia(Media),
+    AddMedia(PathBuf),
 }

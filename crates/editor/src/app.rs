@@ -6,6 +6,7 @@ use crate::document::Document;
 use crate::examples;
 use crate::preview::Preview;
 use crate::session::Session;
+use crate::session::additions::Media;
 use crate::store::{self, Recovery, Store};
 use crate::ui::dialogs::{self, Answer};
 use crate::ui::export::ExportDialog;
@@ -61,6 +62,7 @@ impl From<Document> for Opened {
 
 enum Dialog {
     Open(FileDialog),
+    AddMedia(FileDialog),
     SaveAs(FileDialog, Option<Destination>),
     Unsaved(Destination),
     Recover(Recovery),
@@ -234,6 +236,12 @@ impl App {
         match action {
             Action::Go(destination) => self.ask_to_go(destination),
             Action::Forget(recovery) => self.store.forget(&recovery.scene),
+            Action::PickMedia(kind) => {
+                self.dialog = Some(Dialog::AddMedia(FileDialog::adding(&self.folder(), kind.extensions())));
+            }
+            Action::AddMedia(path) => {
+                self.workspace.iter_mut().for_each(|workspace| workspace.session.add_media(&path))
+            }
             Action::Do(Command::New) => self.ask_to_go(Destination::New),
             Action::Do(Command::Close) => self.ask_to_go(Destination::Welcome),
             Action::Do(Command::Quit) => self.ask_to_go(Destination::Quit),
@@ -260,6 +268,11 @@ impl App {
             Dialog::Open(files) => match files.show(context) {
                 Answer::Pending => return Some(dialog),
                 Answer::Given(path) => self.ask_to_go(Destination::File(path)),
+                Answer::Dismissed => {}
+            },
+            Dialog::AddMedia(files) => match files.show(context) {
+                Answer::Pending => return Some(dialog),
+                Answer::Given(path) => self.execute(Action::AddMedia(path)),
                 Answer::Dismissed => {}
             },
             Dialog::SaveAs(files, then) => match files.show(context) {
@@ -340,12 +353,16 @@ impl App {
     fn actions_of_input(&self) -> Vec<Action> {
         let is_typing = self.context.text_edit_focused();
         let is_busy = self.dialog.is_some() || self.workspace.as_ref().is_some_and(Workspace::holds_keyboard);
+        if is_busy {
+            return Vec::new();
+        }
+        let dropped = |path: &Path| match Media::of(path) {
+            Some(_) if self.workspace.is_some() => Action::AddMedia(path.into()),
+            _ => Action::Go(Destination::File(path.into())),
+        };
         self.context.input_mut(|input| {
-            let dropped = input.raw.dropped_files.first().map(|file| Action::Go(Destination::File(file.path().into())));
-            let usable =
-                commands::ALL.iter().filter(|(_, _, modifiers, _)| !is_busy && (modifiers.command || !is_typing));
-            let pressed = usable.filter(|(_, _, modifiers, key)| input.consume_key(*modifiers, *key));
-            pressed.map(|entry| Action::Do(entry.0)).chain(dropped.filter(|_| !is_busy)).collect()
+            let drops = Vec::from_iter(input.raw.dropped_files.iter().map(|file| dropped(file.path())));
+            commands::pressed(input, is_typing).into_iter().map(Action::Do).chain(drops).collect()
         })
     }
 

@@ -1,6 +1,6 @@
 //! Everything that a menu or a key can ask for, with its name and its shortcut.
 
-use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use eframe::egui::{Event, InputState, Key, KeyboardShortcut, Modifiers};
 use kinora_syntax::TransformKind;
 
 /// Something that a menu item or a shortcut does.
@@ -18,6 +18,16 @@ pub enum Command {
     Duplicate,
     Delete,
     Deselect,
+    SelectAll,
+    BoxSelect,
+    Copy,
+    Paste,
+    Group,
+    Rename,
+    Hide,
+    ShowAll,
+    Solo,
+    Solid,
     Grab(TransformKind),
     AddKey(TransformKind),
     AutoKey,
@@ -59,6 +69,16 @@ pub const ALL: &[(Command, &str, Modifiers, Key)] = &[
     (Command::Delete, "Delete", NONE, Key::Delete),
     (Command::Delete, "Delete", NONE, Key::X),
     (Command::Deselect, "Select nothing", ALT, Key::A),
+    (Command::SelectAll, "Select all", NONE, Key::A),
+    (Command::BoxSelect, "Select with a box", NONE, Key::B),
+    (Command::Copy, "Copy", CTRL, Key::C),
+    (Command::Paste, "Paste", CTRL, Key::V),
+    (Command::Group, "Group", CTRL, Key::G),
+    (Command::Rename, "Rename", NONE, Key::F2),
+    (Command::ShowAll, "Show all", ALT, Key::H),
+    (Command::Hide, "Hide", NONE, Key::H),
+    (Command::Solo, "Solo", NONE, Key::Slash),
+    (Command::Solid, "Solid view", NONE, Key::Z),
     (Command::AddKey(TransformKind::Translate), "Add translate key", SHIFT, Key::G),
     (Command::AddKey(TransformKind::Translate), "Add translate key", NONE, Key::I),
     (Command::AddKey(TransformKind::Rotate), "Add rotate key", SHIFT, Key::R),
@@ -89,6 +109,28 @@ pub const ALL: &[(Command, &str, Modifiers, Key)] = &[
     (Command::ToggleCurves, "Keys or curves", CTRL, Key::Tab),
     (Command::Shortcuts, "Shortcuts", NONE, Key::F1),
 ];
+
+/// Takes the commands whose shortcuts have been pressed. While text is being typed, only those with Ctrl count.
+pub fn pressed(input: &mut InputState, is_typing: bool) -> Vec<Command> {
+    // The window reports the clipboard's shortcuts as events of their own.
+    let of_clipboard = input.events.iter().filter(|_| !is_typing).find_map(|event| match event {
+        Event::Copy => Some(Command::Copy),
+        Event::Paste(_) => Some(Command::Paste),
+        _ => None,
+    });
+    let mut pressed = Vec::from_iter(of_clipboard);
+    // In a slow frame the X of "G X 2" arrives with the G, and must not delete anything.
+    let is_grab = |command| matches!(command, Command::Grab(_));
+    let grabs = input.modifiers.is_none() && ALL.iter().any(|entry| is_grab(entry.0) && input.key_pressed(entry.3));
+    for &(command, _, modifiers, key) in ALL {
+        let is_usable = !is_typing || (modifiers.command && !matches!(command, Command::Copy | Command::Paste));
+        let is_amount = grabs && !is_grab(command) && modifiers.is_none();
+        if is_usable && !is_amount && input.consume_key(modifiers, key) && !pressed.contains(&command) {
+            pressed.push(command);
+        }
+    }
+    pressed
+}
 
 impl Command {
     /// Returns the command's name and its first shortcut.

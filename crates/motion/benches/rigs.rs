@@ -51,7 +51,17 @@ fn walk_cycle() -> Result<()> {
         feet.extend(add(&mut joints, ankle, out * 0.16 - DVec3::Y * 0.2, Freedom::BALL));
     }
     let (rest, path) = (Pose::rest(Rig::new(joints)?.into()), Path::polyline(&[DVec3::ZERO, DVec3::Z]));
-    let walk = Walk { feet, gait: Gait::Tripod, path, facing: DVec3::Z, stride: Some(0.8), lift: None, duty: None };
+    let walk = Walk {
+        feet,
+        gait: Gait::Tripod,
+        path,
+        facing: DVec3::Z,
+        stride: Some(0.8),
+        lift: None,
+        duty: None,
+        arms: Vec::new(),
+        halts: false,
+    };
     let ground = |point: DVec3| Some(0.1 * kinora_base::math::sin(2.0 * point.x + 3.0 * point.z));
     let mut worst = 0.0_f64;
     let seconds = time(|| {

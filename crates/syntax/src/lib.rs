@@ -35,6 +35,7 @@ mod views;
 
 pub use clock_line::ClockLine;
 pub use directive::Directive;
+pub use edit::Limb;
 pub use edit::{CopiedKeyframe, Cut, Retimed, Retiming, format_string, new_marker, new_shot, new_sound};
 pub use edit::{
     Edit, KEY_MACROS, Pivot, Playhead, Segment, TransformDelta, apply, format_numbers, new_effect, new_outline,
@@ -42,6 +43,7 @@ pub use edit::{
 pub use encoding::Encoding;
 pub use keyword::Keyword;
 pub use tree::{Block, Construct, Node, NodeKind, SyntaxTree, TokenKind};
+pub use views::Reach;
 pub use views::{
     Declaration, Definition, DefinitionKind, EffectCall, Expr, Highlight, Item, ItemValue, Keyframe, Macro, Names,
     Outline, OutlinePoint, Track, TrackSubject, Transform, TransformKind, WrittenShot,

@@ -1,13 +1,14 @@
 //! What the window asks of the worker, and what it gets back.
 
+use super::display::Display;
 use super::film::{Film, Playback};
 use super::image::Image;
+use super::motion_path::PathPoint;
 use super::onion_skin::OnionSkin;
 use super::snapshot::Snapshot;
 use super::survey::Survey;
 use crate::document::{BlockId, Version};
 use crate::lens::Lens;
-use kinora_base::DVec3;
 use kinora_film::Timeline;
 use kinora_lang::{Diagnostic, Location};
 use std::path::PathBuf;
@@ -29,6 +30,8 @@ pub struct Request {
     pub playback: Option<Playback>,
     /// What to look through.
     pub view: View,
+    /// How the scene is shown.
+    pub display: Display,
     /// The block whose path and onion skins are wanted.
     pub subject: Option<BlockId>,
     /// Whether the subject's onion skins are wanted.
@@ -77,7 +80,7 @@ pub struct Status {
     /// Where a long evaluation has got to.
     pub evaluating: Option<Location>,
     /// The subject's motion path: where it is in a run of frames.
-    pub path: Arc<[(u32, DVec3)]>,
+    pub path: Arc<[PathPoint]>,
     /// The subject in nearby frames.
     pub onion_skins: Arc<[OnionSkin]>,
     /// The frames that have been rendered ahead, in rising order.
@@ -101,7 +104,7 @@ impl Request {
 
     /// Whether two requests have the same film to show.
     pub(super) fn has_frames_of(&self, other: &Self) -> bool {
-        self.has_scenes_of(other) && self.view == other.view
+        self.has_scenes_of(other) && self.view == other.view && self.display == other.display
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {

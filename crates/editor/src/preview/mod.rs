@@ -3,9 +3,11 @@
 //! The window submits a [`Request`] whenever it likes. The worker answers the newest with a draft, refines that once
 //! the requests stop, and then renders the rest of the film ahead.
 
+mod display;
 mod film;
 mod image;
 mod message;
+mod motion_path;
 mod onion_skin;
 mod pick;
 mod replay;
@@ -15,9 +17,11 @@ mod snapshot;
 mod survey;
 mod worker;
 
+pub use display::Display;
 pub use film::{Film, Playback};
 pub use image::{Image, final_options};
 pub use message::{RenderedFrame, Request, Status, View, with_mtime};
+pub use motion_path::PathPoint;
 pub use onion_skin::OnionSkin;
 pub use pick::Pick;
 pub use snapshot::{Node, Role, Snapshot};

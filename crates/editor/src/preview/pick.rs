@@ -1,6 +1,6 @@
 //! What lies under a click.
 
-use super::snapshot::{BlockResolver, inner_space, objects, parts};
+use super::snapshot::{BlockResolver, Snapshot, inner_space, objects, parts};
 use crate::document::BlockId;
 use kinora_base::{Aabb, Column, DAffine3, DVec3, Shared, Vec3s};
 use kinora_scene::{Movement, Object, Scene, Stage};
@@ -8,6 +8,9 @@ use kinora_shape::{MISS, RayKinds, Rays};
 
 /// The search for a part starts at this share of the distance to the surface that was hit.
 const JUST_BEFORE: f64 = 0.9999;
+
+/// A surface nearer to the ray's start than this is passed over.
+const NEAREST: f64 = 1e-4;
 
 /// The blocks of the object that was hit, from the whole down to its smallest part. The sky has none.
 pub type Pick = Vec<BlockId>;
@@ -43,9 +46,18 @@ fn distance(scene: &Scene, object: &Object, to_world: DAffine3, ray: (DVec3, DVe
     (hits.leaves[0] != MISS).then(|| hits.distances[0])
 }
 
+impl Snapshot {
+    /// Returns the first point of any surface on a ray.
+    pub fn surface_on(&self, ray: (DVec3, DVec3)) -> Option<DVec3> {
+        let hits =
+            objects(&self.scene).filter_map(|object| distance(&self.scene, object, DAffine3::IDENTITY, ray, NEAREST));
+        hits.min_by(f64::total_cmp).map(|distance| ray.0 + ray.1 * distance)
+    }
+}
+
 pub(super) fn pick(scene: &Scene, resolver: &mut BlockResolver, ray: (DVec3, DVec3)) -> Pick {
     let (mut among, mut to_world): (Vec<&Object>, _) = (objects(scene).collect(), DAffine3::IDENTITY);
-    let (mut pick, mut near) = (Vec::new(), 1e-4);
+    let (mut pick, mut near) = (Vec::new(), NEAREST);
     loop {
         let hits = among.iter().filter_map(|&object| Some((object, distance(scene, object, to_world, ray, near)?)));
         let Some((object, distance)) = hits.min_by(|a, b| a.1.total_cmp(&b.1)) else { return pick };

@@ -67,6 +67,8 @@ pub struct Node {
     pub macro_name: Option<String>,
     /// The bounds of the first copy, in the space that its block is written in.
     pub bounds: Aabb,
+    /// Where the first copy's transforms have taken its origin, in that space.
+    pub origin: DVec3,
     /// The transform from that space to the world.
     pub to_world: DAffine3,
     /// The bounds of the first few copies, in the world.
@@ -214,6 +216,10 @@ impl<'a> BlockResolver<'a> {
         if let Some(own) = own.filter(|_| object.as_bspline().is_some()) {
             listing.nodes[own].surface.get_or_insert_with(|| object.clone());
         }
+        if let Some((own, placement)) = own.filter(|&own| listing.nodes[own].copies == 1).zip(object.placement.as_ref())
+        {
+            listing.nodes[own].origin = placement.translation;
+        }
         let number = own.or(parent);
         listing.visits += 1;
         if listing.visits < MAX_VISITS && listing.nodes.len() < MAX_NODES && depth < MAX_DEPTH {
@@ -242,6 +248,7 @@ impl<'a> BlockResolver<'a> {
                 copies: 0,
                 macro_name,
                 bounds,
+                origin: bounds.centre(),
                 to_world,
                 boxes: Vec::new(),
                 surface: None,

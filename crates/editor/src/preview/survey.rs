@@ -1,9 +1,9 @@
 //! Finds the shots, sounds and markers of the whole film, on a thread of its own so that no picture waits for them.
 
+use super::display::Display;
 use super::film::Film;
 use super::message::Request;
 use super::shared::Shared;
-use super::worker::IMAGE_SIZE;
 use crate::document::{self, BlockId, Source, Sources, Version};
 use kinora_base::Cancel;
 use kinora_film::{Error, Marker, STACK_BYTES, Sound, Soundtrack};
@@ -127,7 +127,11 @@ fn run(jobs: &Receiver<Job>, shared: &Shared, base_setup: &Setup) {
         let (version, scene) = (&job.version, &job.version.scene.path);
         kept.take_if(|(path, _)| path != scene);
         let (_, evaluator) = kept.get_or_insert_with(|| {
-            let setup = Setup { image_size: IMAGE_SIZE, sink: Arc::new(|_| {}), ..version.setup(base_setup) };
+            let setup = Setup {
+                image_size: Display::default().image_size,
+                sink: Arc::new(|_| {}),
+                ..version.setup(base_setup)
+            };
             (scene.clone(), Evaluator::new(scene, setup))
         });
         evaluator.revise(version.unsaved(), job.cancel.clone());

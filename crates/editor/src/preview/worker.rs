@@ -3,6 +3,7 @@
 use super::film::Playback;
 use super::image::{Image, final_options};
 use super::message::{RenderedFrame, Request, with_mtime};
+use super::motion_path::{self, PathPoint};
 use super::onion_skin::{self, OnionSkin};
 use super::pick;
 use super::replay::Replay;
@@ -11,7 +12,7 @@ use super::shared::{Shared, Stopped, Task, Work};
 use super::snapshot::{self, BlockResolver};
 use crate::document::{BlockId, Sources};
 use crate::lens::Lens;
-use kinora_base::{Cancel, Cancelled, DAffine3};
+use kinora_base::{Cancel, Cancelled, DAffine3, DVec3};
 use kinora_film::{Blend, Quantiser, Timeline};
 use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
 use kinora_render::{Caps, Options, Picture, Renderer, Watch};
@@ -21,8 +22,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-/// The values of `image_width` and `image_height`, which stay the same whatever the window's size.
-pub(super) const IMAGE_SIZE: [u32; 2] = [1280, 720];
 /// How long a draft may take when the film is not playing.
 const DRAFT_SECONDS: f64 = 0.05;
 /// How long requests have to stop for before refining begins, and before rendering ahead does.
@@ -107,8 +106,9 @@ impl Worker {
             self.replay.forget();
             (self.evaluated, self.has_path) = (None, false);
         }
-        if old.version.scene.path != request.version.scene.path {
-            self.evaluator = None;
+        if old.version.scene.path != request.version.scene.path || old.display.image_size != request.display.image_size
+        {
+            (self.evaluator, self.evaluated) = (None, None);
         }
         self.includes.retain(|path, _| !request.version.sources.contains_key(path));
         if !old.has_frames_of(request) {
@@ -179,6 +179,7 @@ impl Worker {
             return Ok(frame.clone());
         }
         let (version, cancel, began) = (&self.request.version, self.shared.begin(task)?, Instant::now());
+        let image_size = self.request.display.image_size;
         let evaluator = self.evaluator.get_or_insert_with(|| {
             let (shared, looked_for) = (self.shared.clone(), self.looked_for.clone());
             let sink = Arc::new(move |message: Message| match message {
@@ -189,10 +190,7 @@ impl Worker {
                 }
                 Message::Debug(_) => {}
             });
-            Evaluator::new(
-                &version.scene.path,
-                Setup { image_size: IMAGE_SIZE, sink, ..version.setup(&self.base_setup) },
-            )
+            Evaluator::new(&version.scene.path, Setup { image_size, sink, ..version.setup(&self.base_setup) })
         });
         evaluator.revise(version.unsaved(), cancel);
         let (timeline, own_number) = (&self.request.timeline, self.request.number_of(number));
@@ -229,10 +227,9 @@ impl Worker {
             }
         });
         let (cancel, base_setup) = (self.shared.begin(Task::Refining)?, version.setup(&self.base_setup));
-        let mut evaluator = Evaluator::new(
-            &version.scene.path,
-            Setup { image_size: IMAGE_SIZE, sink, cancel, reuse: false, ..base_setup },
-        );
+        let image_size = self.request.display.image_size;
+        let mut evaluator =
+            Evaluator::new(&version.scene.path, Setup { image_size, sink, cancel, reuse: false, ..base_setup });
         let number = self.request.number_of(self.request.frame);
         Replay::default().evaluate(&mut evaluator, &self.request.timeline, number).map_err(|_| Stopped)?;
         self.has_old_warnings = false;
@@ -250,10 +247,16 @@ impl Worker {
             self.request.playback.and_then(|it| it.frame(&self.request.film)).unwrap_or(self.request.frame),
             Task::Evaluating,
         )?;
-        let pick = pick::pick(&frame.scene, &mut self.resolver()?, ray);
+        let pick = pick::pick(&self.displayed(&frame.scene)?, &mut self.resolver()?, ray);
         self.shared.state().pick = Some(pick);
         (self.shared.on_update)();
         Ok(())
+    }
+
+    /// Returns the scene that was evaluated last, without what is hidden.
+    fn displayed(&mut self, scene: &Scene) -> Work<Scene> {
+        let display = self.request.display.clone();
+        Ok(display.apply(scene, &mut self.resolver()?))
     }
 
     /// Returns the scene as the view sees it, and the size of its picture at a share of the full width.
@@ -270,9 +273,10 @@ impl Worker {
 
     fn draft(&mut self, frame: u32, scene: &Scene, seconds: f64) -> Work {
         let (scale, cancel, began) = (self.resolution.scale(), self.shared.begin(Task::Drafting)?, Instant::now());
-        let (mut scene, [width, height]) = self.view_scene(scene, scale);
+        let scene = self.displayed(scene)?;
+        let (mut scene, [width, height]) = self.view_scene(&scene, scale);
         simplify(&mut scene);
-        let options = Options { draft: true, ..Options::new(width, height) };
+        let options = self.request.display.options(Options { draft: true, ..Options::new(width, height) });
         let picture = render(&mut self.draft_renderer, &scene, &options, cancel.clone());
         let picture = picture.and_then(|picture| self.with_transition(frame, picture, &options, cancel));
         let image = picture.map(|picture| Arc::new(Image::of(&picture, &mut self.quantiser)));
@@ -289,8 +293,9 @@ impl Worker {
     }
 
     fn finish(&mut self, number: u32, frame: &Frame) -> Work {
-        let (scene, size) = self.view_scene(&frame.scene, 1.0);
-        let (options, cancel) = (final_options(size), self.shared.begin(Task::Refining)?);
+        let scene = self.displayed(&frame.scene)?;
+        let (scene, size) = self.view_scene(&scene, 1.0);
+        let (options, cancel) = (self.request.display.options(final_options(size)), self.shared.begin(Task::Refining)?);
         let picture = render(&mut self.final_renderer, &scene, &options, cancel.clone())?;
         let picture = self.with_transition(number, picture, &options, cancel)?;
         for cap in Caps::default().learn(self.final_renderer.effort().caps) {
@@ -360,20 +365,38 @@ impl Worker {
         Ok(found.map(|(object, to_world)| pick::placed(object, to_world)))
     }
 
+    /// Returns where the camera, or the middle of an object, is in a frame.
+    fn place_in(&mut self, frame: &Frame, id: BlockId) -> Work<Option<DVec3>> {
+        Ok(match self.resolver()?.id(frame.scene.camera.origin) == Some(id) {
+            true => Some(frame.scene.camera.location),
+            false => self.subject_in(frame, id)?.map(|object| snapshot::bounds(&object).centre()),
+        })
+    }
+
+    /// Evaluates a moment that is given as a frame with a fraction.
+    fn evaluate_between(&mut self, moment: f64) -> Work<Frame> {
+        let evaluator = self.evaluator.as_mut().ok_or(Stopped)?;
+        evaluator.revise(self.request.version.unsaved(), self.shared.begin(Task::Refining)?);
+        self.evaluated = None;
+        self.replay.forget();
+        let clock = self.request.timeline.clock(self.request.number_of(moment as u32), moment.fract());
+        evaluator.evaluate(&clock).map_err(|_| Stopped)
+    }
+
     fn trace_path(&mut self) -> Work {
         let Some(id) = self.request.subject.filter(|_| !self.has_path) else { return Ok(()) };
         let (last, mut path) = (self.request.film.last_frame(), Vec::new());
         for number in (1..last).step_by(last.div_ceil(PATH_POINTS) as usize).chain([last]) {
             let frame = self.evaluate(number, Task::Refining)?;
-            let place = match self.resolver()?.id(frame.scene.camera.origin) == Some(id) {
-                true => Some(frame.scene.camera.location),
-                false => self.subject_in(&frame, id)?.map(|object| snapshot::bounds(&object).centre()),
-            };
-            path.extend(place.map(|place| (number, place)));
+            path.extend(self.place_in(&frame, id)?.map(|place| PathPoint { frame: number.into(), place }));
             if !frame.read_clock {
                 break;
             }
         }
+        let path = motion_path::refined(path, |moment| {
+            let frame = self.evaluate_between(moment)?;
+            self.place_in(&frame, id)
+        })?;
         self.has_path = true;
         self.shared.publish(|status| status.path = path.into());
         Ok(())

@@ -1,24 +1,28 @@
 //! One open scene: its text, what is selected, the playhead and the view. Nothing here draws.
 
+pub mod additions;
 mod cues;
 mod key_clipboard;
 mod key_moves;
 mod keys;
-pub mod objects;
+mod objects;
 mod row;
 mod seconds;
 mod selection;
 mod shot_list;
 mod shots;
 mod time;
+mod transforms;
+mod visibility;
 
 pub use key_moves::HeldKeys;
 pub use row::{KeyId, Row};
 pub use shot_list::ShotList;
+pub use transforms::{Grip, Member};
 
 use crate::document::{BlockId, Document, Version};
 use crate::lens::{Lens, Orbit};
-use crate::preview::{Playback, Preview, Request, Snapshot, Status, View};
+use crate::preview::{Display, Playback, Preview, Request, Snapshot, Status, View};
 use kinora_base::Aabb;
 use kinora_film::ini::IniFilm;
 use kinora_syntax::{Edit, SyntaxTree};
@@ -44,6 +48,14 @@ pub struct Session {
     /// The active block, which is the one of the selected blocks that the inspector shows. [`Self::select`] sets it.
     pub selection: Option<BlockId>,
     selected: FxHashSet<BlockId>,
+    /// A number that grows whenever other blocks are selected.
+    selection_revision: u64,
+    copied_objects: Option<String>,
+    /// Text that has yet to go to the system's clipboard. The window reports Ctrl+V only while that holds some.
+    pub for_clipboard: Option<String>,
+    /// How the viewport shows the scene.
+    pub display: Display,
+    hidden_before_solo: Option<Arc<FxHashSet<BlockId>>>,
     /// Whether the click that the preview is tracing adds to the selection.
     pub click_extends: bool,
     /// The text that the selected key's numbers refer to.
@@ -84,6 +96,11 @@ impl Session {
             status: Status::default(),
             selection: None,
             selected: FxHashSet::default(),
+            selection_revision: 0,
+            copied_objects: None,
+            for_clipboard: None,
+            display: Display::default(),
+            hidden_before_solo: None,
             click_extends: false,
             key: None,
             frame: 1,
@@ -124,7 +141,8 @@ impl Session {
             frame: self.frame,
             playback: self.playback,
             view: View { lens: self.orbit.and(self.lens()), size: self.size },
-            subject: self.selection.filter(|_| self.shows_path || self.shows_onion_skins),
+            display: self.display.clone(),
+            subject: self.selection.filter(|_| (self.shows_path && !self.is_walker_active()) || self.shows_onion_skins),
             wants_onion_skins: self.shows_onion_skins,
             renders_ahead,
         });
@@ -197,7 +215,7 @@ impl Session {
     /// Fits the selection into the view, or else all that has bounds.
     pub fn frame_selection(&mut self) {
         let Some(snapshot) = self.snapshot() else { return };
-        let nodes = snapshot.nodes.iter().filter(|node| self.node().is_none_or(|selected| selected.id == node.id));
+        let nodes = snapshot.nodes.iter().filter(|node| self.node().is_none() || self.is_selected(node.id));
         let boxes = nodes.flat_map(|node| node.boxes.iter().copied()).filter(|bounds| !bounds.is_unbounded());
         if let Some((bounds, orbit)) = boxes.reduce(Aabb::union).zip(self.free_view()) {
             orbit.frame(bounds);

@@ -1,127 +1,125 @@
-//! Adding, copying, deleting and moving objects, and placing the camera.
+//! Adding, copying, deleting, naming and grouping objects.
 
 use super::Session;
-use crate::preview::Role;
-use crate::rounding::{round_number, rounded};
-use kinora_base::DVec3;
-use kinora_syntax::{Pivot, TransformDelta, TransformKind, format_numbers};
-
-/// The objects of the Add menu: each one's name, its keyword and its body at a size of 1.
-pub const ADDITIONS: [(&str, &str, &str); 8] = [
-    ("Sphere", "sphere", "0, 0.5"),
-    ("Box", "box", "-0.5, 0.5"),
-    ("Cylinder", "cylinder", "-0.5*y, 0.5*y, 0.5"),
-    ("Cone", "cone", "-0.5*y, 0.5, 0.5*y, 0"),
-    ("Torus", "torus", "0.5, 0.18"),
-    ("Text", "text", "ttf \"cyrvetic.ttf\" \"Hello\" 0.2, 0"),
-    ("Point light", "light_source", "0, rgb 0.7"),
-    ("Spotlight", "light_source", "0, rgb 1\n  spotlight point_at -y radius 20 falloff 30"),
-];
-
-/// New objects take these colours in turn.
-const COLOURS: [&str; 4] = ["<0.08, 0.35, 0.8>", "<0.95, 0.6, 0.05>", "<0.1, 0.55, 0.25>", "<0.6, 0.12, 0.5>"];
+use crate::document::{BlockId, BlockRef};
+use crate::preview::{Film, Role};
+use kinora_syntax::{Edit, SyntaxTree};
+use rustc_hash::FxHashSet;
 
 impl Session {
-    /// Adds one of [`ADDITIONS`] in the middle of the view.
-    pub fn add_object(&mut self, addition: usize) {
-        let (_, keyword, body) = ADDITIONS[addition];
-        let Some((lens, snapshot)) = self.lens().zip(self.snapshot()) else { return };
-        let target = self.orbit.unwrap_or_else(|| crate::lens::Orbit::from_lens(&lens, snapshot.middle())).target;
-        let size = round_number(lens.height_at(target).max(1e-3) / 5.0);
-        let (mut lines, mut place) = (vec![body.to_owned()], target);
-        if keyword == "light_source" {
-            place += DVec3::Y * 2.0 * size;
-        } else {
-            lines.push(format!("pigment {{ rgb {} }}", COLOURS[snapshot.nodes.len() % COLOURS.len()]));
-            lines.push("finish { specular 0.4 roughness 0.01 }".into());
-            lines.extend((size != 1.0).then(|| format!("scale {}", format_numbers(&[size]))));
-        }
-        lines.push(format!("translate {}", format_numbers(&rounded(place, 100.0 * size).to_array())));
-        self.add_block("Add object", &format!("{keyword} {{\n  {}\n}}", lines.join("\n  ")));
-    }
-
-    /// Puts lines where new text goes, and selects the last outermost block among them.
+    /// Puts lines where new text goes, and selects the objects among them.
     pub fn add_block(&mut self, label: &str, lines: &str) {
-        if let Some(&last) = self.insert_lines(label, lines).last() {
-            self.select(Some(last));
-        }
+        self.edit_and_select(|session| !session.insert_lines(label, lines).is_empty());
     }
 
-    /// Copies the selected block and selects the copy. Returns whether that could be done.
-    pub fn duplicate_selection(&mut self) -> bool {
-        let Some(place) = self.selected_block() else { return false };
-        let old = self.document.source(place.file).clone();
-        let is_done = self.edit("Duplicate", place.file, |tree| Some(vec![tree.duplicate_block(place.block)?]));
+    /// Makes an edit, and selects the outermost blocks that it adds. A declaration is passed over for what uses it.
+    fn edit_and_select(&mut self, edit: impl FnOnce(&mut Self) -> bool) -> bool {
+        let old = FxHashSet::from_iter(self.document.sources().flat_map(|source| source.ids.iter().copied()));
+        let is_done = edit(self);
+        let mut added = Vec::new();
+        for source in self.document.sources() {
+            let is_new = |block: usize| !old.contains(&source.ids[block]);
+            let blocks = source.tree.blocks().iter().enumerate();
+            let outermost = blocks.filter(|(number, block)| is_new(*number) && !block.parent.is_some_and(is_new));
+            let placed = outermost.filter(|(_, block)| source.tree.declared_name(block.keyword).is_none());
+            added.extend(placed.map(|(number, _)| source.ids[number]));
+        }
         if is_done {
-            let ids = &self.document.source(place.file).ids;
-            self.select(ids.get(place.block + ids.len() - old.ids.len()).copied());
+            self.select_many(added);
         }
         is_done
     }
 
-    /// Deletes the selected block.
+    /// Makes one edit for each selected block, and returns whether all could be made.
+    fn edit_selected(&mut self, label: &str, make: impl Fn(&SyntaxTree, usize) -> Option<Edit>) -> bool {
+        let blocks = self.selected_blocks();
+        let mut files = blocks.chunk_by(|a, b| a.1.file == b.1.file);
+        !blocks.is_empty()
+            && files.all(|blocks| {
+                self.edit(label, blocks[0].1.file, |tree| {
+                    blocks.iter().map(|(_, place)| make(tree, place.block)).collect()
+                })
+            })
+    }
+
+    /// Copies the selected blocks and selects the copies. Returns whether that could be done.
+    pub fn duplicate_selection(&mut self) -> bool {
+        self.edit_and_select(|session| session.edit_selected("Duplicate", SyntaxTree::duplicate_block))
+    }
+
+    /// Deletes the selected blocks.
     pub fn delete_selection(&mut self) {
-        let Some(place) = self.selected_block() else { return };
-        if self.edit("Delete", place.file, |tree| Some(vec![tree.remove_block(place.block)?])) {
+        if self.edit_selected("Delete", SyntaxTree::remove_object) {
             self.select(None);
         }
     }
 
-    /// Returns the point that the selection rotates and scales about.
-    pub fn pivot(&self) -> Option<Pivot> {
-        let (node, place) = (self.node()?, self.selected_block()?);
-        Some(self.document.tree(place.file).pivot(place.block, node.bounds, self.clock()))
-    }
-
-    /// Transforms the selection by the whole of a drag so far. With auto-key, that is keyed at the playhead.
-    pub fn transform(&mut self, kind: TransformKind, by: DVec3, pivot: Pivot) {
-        // A drag starts again from the text before its step, so this needs a step of its own.
-        if self.auto_key && !self.can_take_keys("Rename") {
-            return;
-        }
-        let (Some(place), label) = (self.selected_block(), ["Move", "Rotate", "Scale"][kind as usize]) else { return };
-        let (delta, playhead) = (TransformDelta { kind, by, pivot }, self.playhead());
-        let is_changed = self.drag(label, place.file, |tree| match by == kind.identity() {
-            true => Some(Vec::new()),
-            false => tree.transform_by(place.block, &delta, playhead),
-        });
-        if is_changed && self.auto_key && self.frame > 1 && by != kind.identity() {
-            self.make_film(label);
+    /// Remembers the text of the selected blocks, which other programs can paste too.
+    pub fn copy_objects(&mut self) {
+        let text_of = |(_, place): (BlockId, BlockRef)| self.document.tree(place.file).copy_object(place.block);
+        let texts = Vec::from_iter(self.selected_blocks().into_iter().filter_map(text_of));
+        if !texts.is_empty() {
+            self.copied_objects = Some(texts.join("\n"));
+            self.for_clipboard = self.copied_objects.clone();
         }
     }
 
-    /// Puts the camera where the view is, and looks through it. With auto-key, that is keyed at the playhead.
-    pub fn set_camera_from_view(&mut self) {
-        const LABEL: &str = "Set camera";
-        if self.auto_key && !self.can_take_keys(LABEL) {
-            return;
+    /// Whether there are objects to paste.
+    pub fn has_copied_objects(&self) -> bool {
+        self.copied_objects.is_some()
+    }
+
+    /// Adds the objects that were copied, where they were, and selects them.
+    pub fn paste_objects(&mut self) {
+        if let Some(text) = self.copied_objects.clone() {
+            self.add_block("Paste", &text);
         }
-        let Some((orbit, snapshot)) = self.orbit.zip(self.status.snapshot.clone()) else { return };
-        let ends = [orbit.location(), orbit.target];
-        let camera =
-            snapshot.nodes.iter().find(|node| node.role == Role::Camera).and_then(|it| self.document.find(it.id));
-        let Some(place) = camera else {
-            let [from, to] = ends.map(|end| format_numbers(&rounded(end, orbit.distance).to_array()));
-            self.orbit = None;
-            return self.add_block(LABEL, &format!("camera {{\n  location {from}\n  look_at {to}\n}}"));
-        };
-        let (old, playhead) = (&snapshot.scene.camera, self.playhead());
-        let Some(placement) = self.document.tree(place.file).block_to_parent(place.block, playhead.clock) else {
-            return self
-                .notify("The camera's transforms are worked out by the scene, so set its location in the source.");
-        };
-        let local = |point| rounded(placement.inverse().transform_point3(point), orbit.distance);
-        let ahead = || local(old.location + old.direction.normalize_or_zero() * orbit.distance);
-        let old_ends = [local(old.location), old.look_at.map_or_else(ahead, |point| rounded(point, orbit.distance))];
-        let is_set = self.edit(LABEL, place.file, |tree| {
-            let set = |word, end: usize| tree.set_item(place.block, word, [old_ends[end], local(ends[end])], playhead);
-            Some([set("location", 0)?, set("look_at", 1)?].concat())
-        });
-        if is_set {
-            self.orbit = None;
-            if self.auto_key && self.frame > 1 {
-                self.make_film(LABEL);
-            }
+    }
+
+    /// Puts the selected objects into a union, and selects that.
+    pub fn group_selection(&mut self) {
+        let blocks = self.selected_blocks();
+        let Some(file) = blocks.first().map(|(_, place)| place.file) else { return };
+        let is_object = |id| self.snapshot().and_then(|it| it.node(id)).is_some_and(|node| node.role != Role::Camera);
+        if !blocks.iter().all(|&(id, _)| is_object(id)) {
+            return self.notify("Only shapes and lights can be grouped.");
         }
+        let numbers = Vec::from_iter(blocks.iter().map(|(_, place)| place.block));
+        let is_one_file = blocks.iter().all(|(_, place)| place.file == file);
+        match self.document.tree(file).group_blocks(&numbers, "Group").filter(|_| is_one_file) {
+            Some(edits) => _ = self.edit_and_select(|session| session.edit("Group", file, |_| Some(edits))),
+            None => self.notify("These cannot be grouped: they lie in different shots, groups or loops, or rely on what is declared between them."),
+        }
+    }
+
+    /// Names a block, within the step of undo that has this label. An empty name changes nothing.
+    pub fn name_block(&mut self, label: &str, id: BlockId, name: &str) {
+        if let Some(BlockRef { file, block }) = self.document.find(id) {
+            self.edit(label, file, |tree| Some(Vec::from_iter(tree.rename_block(block, name))));
+        }
+    }
+
+    /// Whether the active object is a character, whose walk shows its way better than a motion path.
+    pub(super) fn is_walker_active(&self) -> bool {
+        let place = self.snapshot().filter(|snapshot| !snapshot.poses.is_empty()).and_then(|_| self.selected_block());
+        place.is_some_and(|place| self.document.tree(place.file).walk_used_by(place.block).is_some())
+    }
+
+    /// Returns the clock that the active block sees, or with none that of new text.
+    fn active_film(&self) -> Film {
+        self.selected_block().map_or_else(|| self.shot_film(self.playing_shot()), |place| self.block_film(place))
+    }
+
+    /// Returns the active block's clock at the frame so many seconds after the playhead, within its shot or film.
+    pub fn clock_after(&self, seconds: f64) -> f64 {
+        let film = self.active_film();
+        film.clock_of(film.frame_near(self.seconds() + seconds))
+    }
+
+    /// Returns the clocks of a move that starts at the playhead and lasts so many seconds, as far as there is room.
+    /// At the last frame, the move ends there.
+    pub fn span_from_playhead(&self, seconds: f64) -> [f64; 2] {
+        let start = if self.frame == self.active_film().last_frame() { -seconds } else { 0.0 };
+        [start, start + seconds].map(|seconds| self.clock_after(seconds))
     }
 }

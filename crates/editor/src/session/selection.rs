@@ -2,7 +2,7 @@
 
 use super::{KeyId, Session};
 use crate::document::{BlockId, BlockRef, Source};
-use crate::preview::{Node, Pick};
+use crate::preview::{Node, Pick, Role};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -28,12 +28,31 @@ impl Session {
     pub fn toggle_selected(&mut self, id: BlockId) {
         if !self.selected.remove(&id) {
             self.select_also([id]);
-        } else if self.selection == Some(id) {
-            self.activate(self.selected.iter().max().copied());
+        } else {
+            self.activate(self.selection.filter(|&active| active != id).or(self.selected.iter().max().copied()));
         }
     }
 
+    /// Selects a block alone, or with Shift adds it or takes it out.
+    pub fn select_by_click(&mut self, id: BlockId, extends: bool) {
+        if extends { self.toggle_selected(id) } else { self.select(Some(id)) }
+    }
+
+    /// Selects every whole shape and light, and every cel, that is not hidden.
+    pub fn select_all_objects(&mut self) {
+        let Some(snapshot) = self.status.snapshot.clone() else { return };
+        let wholes = snapshot.nodes.iter().filter(|node| node.parent.is_none() && node.role != Role::Camera);
+        let ids = snapshot.cel_blocks.iter().flatten().copied().chain(wholes.map(|node| node.id));
+        self.select_many(Vec::from_iter(ids.filter(|&id| !self.is_hidden(id))));
+    }
+
+    /// Returns a number that grows whenever other blocks are selected.
+    pub fn selection_revision(&self) -> u64 {
+        self.selection_revision
+    }
+
     fn activate(&mut self, id: Option<BlockId>) {
+        self.selection_revision += 1;
         if std::mem::replace(&mut self.selection, id) != id {
             self.key = None;
         }

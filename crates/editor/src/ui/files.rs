@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 pub struct FileDialog {
     is_saving: bool,
+    /// The extensions of the files that can be added, if the dialog is for adding one to the scene.
+    adds: Option<&'static [&'static str]>,
     folder: PathBuf,
     /// The folder's entries, folders first: whether each is a file, and its name.
     entries: Vec<(bool, String)>,
@@ -19,6 +21,7 @@ impl FileDialog {
     pub fn opening(folder: &Path) -> Self {
         let mut dialog = Self {
             is_saving: false,
+            adds: None,
             folder: PathBuf::new(),
             entries: Vec::new(),
             typed: String::new(),
@@ -32,11 +35,20 @@ impl FileDialog {
         Self { is_saving: true, typed: name.into(), ..Self::opening(folder) }
     }
 
+    pub fn adding(folder: &Path, extensions: &'static [&'static str]) -> Self {
+        let mut dialog = Self { adds: Some(extensions), ..Self::opening(folder) };
+        dialog.enter(folder.into());
+        dialog
+    }
+
     fn enter(&mut self, folder: PathBuf) {
         let found = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let named = found.filter_map(|entry| Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?)));
-        let is_scene = |name: &str| [".pov", ".inc"].iter().any(|end| name.to_lowercase().ends_with(end));
-        self.entries = named.filter(|(is_file, name)| !name.starts_with('.') && (!is_file || is_scene(name))).collect();
+        let extensions = self.adds.unwrap_or(&["pov", "inc"]);
+        let is_wanted =
+            |name: &str| name.rsplit_once('.').is_some_and(|(_, end)| extensions.contains(&&*end.to_lowercase()));
+        self.entries =
+            named.filter(|(is_file, name)| !name.starts_with('.') && (!is_file || is_wanted(name))).collect();
         self.entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
         self.folder = folder;
     }
@@ -47,7 +59,9 @@ impl FileDialog {
     }
 
     pub fn show(&mut self, context: &Context) -> Answer<PathBuf> {
-        dialogs::modal(context, if self.is_saving { "Save the scene as" } else { "Open a scene" }, 520.0, |ui| {
+        let (title, opens) =
+            if self.adds.is_some() { ("Add a file", "Add file") } else { ("Open a scene", "Open scene") };
+        dialogs::modal(context, if self.is_saving { "Save the scene as" } else { title }, 520.0, |ui| {
             ui.horizontal(|ui| {
                 if let Some(parent) =
                     self.folder.parent().filter(|_| ui.button("Up").on_hover_text("To the folder above").clicked())
@@ -71,8 +85,7 @@ impl FileDialog {
             if replaces {
                 ui.colored_label(theme::SELECTED, "A file of that name is there already.");
             }
-            let verb =
-                [["Open scene"; 2], ["Save scene", "Replace"]][usize::from(self.is_saving)][usize::from(replaces)];
+            let verb = [[opens; 2], ["Save scene", "Replace"]][usize::from(self.is_saving)][usize::from(replaces)];
             match dialogs::buttons(ui, &[verb, "Cancel"]) {
                 Some(1) => Answer::Dismissed,
                 // Enter alone never replaces a file.

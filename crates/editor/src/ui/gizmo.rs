@@ -1,16 +1,17 @@
 //! Moving, turning and scaling the selection: by handles, or by G, R and S as in Blender.
 
-use crate::preview::Role;
+use crate::memo::Memo;
 use crate::rounding::round_number;
-use crate::session::Session;
+use crate::session::{Generation, Grip, Session};
 use crate::widgets::canvas::Canvas;
 use crate::widgets::theme;
 use eframe::egui::{
-    Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
+    Align2, Color32, CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
 };
 use kinora_base::{DMat3, DVec3, axis_rotation, math};
-use kinora_syntax::{Pivot, TransformKind, format_numbers};
+use kinora_syntax::{TransformKind, format_numbers};
 use std::f32::consts::{PI, TAU};
+use std::rc::Rc;
 
 /// The length of the gizmo's axes, in screen points.
 const LENGTH: f64 = 76.0;
@@ -22,12 +23,13 @@ pub struct Gizmo {
     /// The transform whose key was pressed. Its grab starts wherever the pointer is.
     request: Option<TransformKind>,
     grab: Option<Grab>,
+    /// The selected objects, by the selection's revision and by whether the view is free.
+    grip: Memo<(Generation, u64, bool, TransformKind), Option<Grip>>,
 }
 
 /// The selection's pivot and the axes of the space that it is written in.
 #[derive(Clone, Copy)]
 struct Anchor {
-    pivot: Pivot,
     centre: DVec3,
     axes: DMat3,
     on_screen: Pos2,
@@ -37,6 +39,9 @@ struct Grab {
     kind: TransformKind,
     axis: Option<usize>,
     anchor: Anchor,
+    grip: Rc<Option<Grip>>,
+    /// The amount as far as it has been typed, which takes the pointer's place.
+    typed: String,
     start: Pos2,
     last: Pos2,
     /// How far the pointer has gone around the pivot, clockwise, whole turns included.
@@ -46,7 +51,7 @@ struct Grab {
 
 impl Default for Gizmo {
     fn default() -> Self {
-        Self { kind: TransformKind::Translate, request: None, grab: None }
+        Self { kind: TransformKind::Translate, request: None, grab: None, grip: Memo::default() }
     }
 }
 
@@ -71,7 +76,10 @@ impl Gizmo {
             }
             return true;
         }
-        let Some(anchor) = Anchor::of(session, canvas) else { return false };
+        let kind = self.request.unwrap_or(self.kind);
+        let from = (session.generation(), session.selection_revision(), session.orbit.is_some(), kind);
+        let grip = self.grip.get(from, || session.grip(kind).into());
+        let Some(anchor) = Option::as_ref(&grip).and_then(|grip| Anchor::of(grip, canvas)) else { return false };
         let handles = anchor.handles(self.kind, canvas);
         let nearest = |at: Pos2| {
             let distances = handles.iter().map(|(axis, line)| (*axis, distance(line, at)));
@@ -85,21 +93,21 @@ impl Gizmo {
         let pressed =
             ui.input(|input| input.pointer.press_origin()).filter(|_| viewport.drag_started_by(PointerButton::Primary));
         let by_handle = pressed.and_then(|at| Some((self.kind, nearest(at)?, at, false)));
-        let pointer = ui.ctx().pointer_latest_pos().filter(|at| viewport.rect.contains(*at));
-        if self.request.is_some() && pointer.is_none() {
-            session.notify("Put the pointer over the picture first.");
-        }
-        let by_key = self.request.zip(pointer).map(|(kind, at)| (kind, None, at, true));
+        let pointer = ui.ctx().pointer_latest_pos().unwrap_or(anchor.on_screen);
+        let by_key = self.request.map(|kind| (kind, None, pointer, true));
         self.grab = by_handle.or(by_key).map(|(kind, axis, start, ends_with_click)| Grab {
             kind,
             axis,
             anchor,
+            grip,
+            typed: String::new(),
             start,
             last: start,
             swept: 0.0,
             ends_with_click,
         });
-        self.is_grabbing()
+        // Keys that were typed straight after the first have come in the same frame.
+        self.is_grabbing() && self.show(ui, viewport, canvas, session)
     }
 
     fn paint(&self, canvas: &Canvas, axis: Option<usize>, line: &[Pos2], is_lit: bool) {
@@ -135,11 +143,8 @@ fn distance(line: &[Pos2], at: Pos2) -> f32 {
 }
 
 impl Anchor {
-    fn of(session: &Session, canvas: &Canvas) -> Option<Self> {
-        let node = session.node().filter(|node| node.role != Role::Camera || session.orbit.is_some())?;
-        let pivot = session.pivot()?;
-        let centre = node.to_world.transform_point3(pivot.position);
-        Some(Self { pivot, centre, axes: node.to_world.matrix3, on_screen: canvas.project(centre)? })
+    fn of(&Grip { centre, axes, .. }: &Grip, canvas: &Canvas) -> Option<Self> {
+        Some(Self { centre, axes, on_screen: canvas.project(centre)? })
     }
 
     fn axis(&self, axis: usize) -> DVec3 {
@@ -184,12 +189,15 @@ impl Grab {
         let (at, centre) = (input.pointer.latest_pos().unwrap_or(self.last), self.anchor.on_screen);
         self.swept += ((at - centre).angle() - (self.last - centre).angle() + PI).rem_euclid(TAU) - PI;
         self.last = at;
-        if let Some(by) = self.amount(canvas, input.modifiers.command).filter(|by| by.is_finite()) {
-            session.transform(self.kind, by, self.anchor.pivot);
+        input.events.iter().for_each(|event| self.type_in(event));
+        let by = self.typed_amount(canvas).or_else(|| self.amount(canvas, input.modifiers.command));
+        if let Some((by, grip)) = by.filter(|by| by.is_finite()).zip(Option::as_ref(&self.grip)) {
+            session.transform(self.kind, by, grip);
             let text = format!("{} {}", self.kind.word(), format_numbers(&by.to_array()));
             for (offset, colour) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
                 canvas.painter.text(
-                    at + vec2(18.0 + offset, 14.0 + offset),
+                    canvas.painter.clip_rect().shrink2(vec2(130.0, 30.0)).clamp(at)
+                        + vec2(18.0 + offset, 14.0 + offset),
                     Align2::LEFT_TOP,
                     &text,
                     theme::small(),
@@ -208,6 +216,43 @@ impl Grab {
             true => !input.pointer.primary_released() && !input.key_pressed(Key::Enter),
             false => input.pointer.primary_down(),
         }
+    }
+
+    /// Takes digits, a point and Backspace as Blender does: a minus sign turns the amount round wherever it is typed.
+    fn type_in(&mut self, event: &Event) {
+        match event {
+            Event::Key { key: Key::Backspace, pressed: true, .. } => _ = self.typed.pop(),
+            Event::Text(text) => {
+                for letter in text.chars() {
+                    match letter {
+                        '-' if self.typed.starts_with('-') => _ = self.typed.remove(0),
+                        '-' => self.typed.insert(0, '-'),
+                        '.' | ',' if !self.typed.contains('.') => self.typed.push('.'),
+                        '0'..='9' => self.typed.push(letter),
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns the typed transform. With no axis, a move is along x and a scaling is even.
+    fn typed_amount(&self, canvas: &Canvas) -> Option<DVec3> {
+        let number: f64 = self.typed.parse().ok()?;
+        Some(match self.kind {
+            TransformKind::Translate => DVec3::AXES[self.axis.unwrap_or(0)] * number,
+            TransformKind::Rotate => DVec3::AXES[self.turning_axis(canvas)] * number,
+            TransformKind::Scale => {
+                DVec3::ONE + self.axis.map_or(DVec3::ONE, |axis| DVec3::AXES[axis]) * (number - 1.0)
+            }
+        })
+    }
+
+    /// Returns the chosen axis, or else the one that points most nearly at the viewer.
+    fn turning_axis(&self, canvas: &Canvas) -> usize {
+        let facing = |axis: &usize| self.anchor.axis(*axis).dot(canvas.lens.direction).abs();
+        self.axis.or((0..3).max_by(|a, b| facing(a).total_cmp(&facing(b)))).unwrap_or_default()
     }
 
     /// Returns the whole transform so far, rounded to what the pointer can tell apart.
@@ -235,8 +280,7 @@ impl Grab {
                 )
             }
             TransformKind::Rotate => {
-                let facing = |axis: &usize| self.anchor.axis(*axis).dot(canvas.lens.direction).abs();
-                let axis = self.axis.or((0..3).max_by(|a, b| facing(a).total_cmp(&facing(b))))?;
+                let axis = self.turning_axis(canvas);
                 let [a, b] = [0.0, 1.5].map(|angle| Some(self.anchor.on_ring(canvas, axis, angle)? - on_screen));
                 let degrees = self.swept.to_degrees() * (a?.x * b?.y - a?.y * b?.x).signum();
                 round(DVec3::AXES[axis] * f64::from(degrees), if in_steps { 15.0 } else { 1.0 })

@@ -9,15 +9,27 @@ use crate::widgets::{controls, theme};
 use eframe::egui::{Color32, Id, Rect, Sense, Ui, Vec2};
 use kinora_base::{Aabb, DVec3};
 
+/// No more boxes than this are drawn, however much is selected.
+const MAX_BOXES: usize = 1000;
+
 pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
     let Some(snapshot) = session.status.snapshot.clone() else { return };
     path(canvas, session);
+    let mut boxes_left = MAX_BOXES;
     for node in &snapshot.nodes {
-        let is_selected = session.selection == Some(node.id);
-        let colour = if is_selected { theme::SELECTED } else { theme::TEXT };
+        if session.is_hidden(node.id) {
+            continue;
+        }
+        let is_selected = session.is_selected(node.id);
+        let colour = theme::of_selection(is_selected, session.selection == Some(node.id));
         match node.role {
             Role::Shape | Role::Group => {
-                node.boxes.iter().filter(|it| is_selected && !it.is_unbounded()).for_each(|&it| corners(canvas, it));
+                for &bounds in
+                    node.boxes.iter().take(if is_selected { boxes_left } else { 0 }).filter(|it| !it.is_unbounded())
+                {
+                    corners(canvas, bounds, colour);
+                    boxes_left -= 1;
+                }
                 continue;
             }
             Role::Camera if session.orbit.is_none() => continue,
@@ -35,18 +47,18 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
             );
             Icon::Of(node.role).paint(&canvas.painter, at, colour);
             if response.on_hover_text(&node.label).clicked() {
-                session.select(Some(node.id));
+                session.select_by_click(node.id, ui.input(|input| input.modifiers.shift));
             }
         }
     }
 }
 
 /// Draws the corners of a box, which hide less of the picture than its edges would.
-fn corners(canvas: &Canvas, bounds: Aabb) {
+fn corners(canvas: &Canvas, bounds: Aabb, colour: Color32) {
     let corner =
         |number: usize| DVec3::from_array([0, 1, 2].map(|axis| [bounds.min, bounds.max][number >> axis & 1][axis]));
     for (number, axis) in (0..8).flat_map(|number| [0, 1, 2].map(|axis| (number, axis))) {
-        canvas.line(corner(number), corner(number).lerp(corner(number ^ 1 << axis), 0.2), (1.3, theme::SELECTED));
+        canvas.line(corner(number), corner(number).lerp(corner(number ^ 1 << axis), 0.2), (1.3, colour));
     }
 }
 
@@ -64,14 +76,15 @@ fn frustum(canvas: &Canvas, camera: &Lens, colour: Color32) {
 /// Draws the motion path, with a dot for each frame so that their spacing shows the speed.
 fn path(canvas: &Canvas, session: &Session) {
     let path = &session.status.path;
-    if !session.shows_path || path.iter().all(|(_, place)| place.abs_diff_eq(path[0].1, 1e-5)) {
+    if !session.shows_path || path.iter().all(|point| point.place.abs_diff_eq(path[0].place, 1e-5)) {
         return;
     }
-    for [(_, from), (frame, to)] in path.array_windows() {
-        canvas.line(*from, *to, (3.0, Color32::from_black_alpha(70)));
-        canvas.line(*from, *to, (1.3, if *frame <= session.frame { theme::PAST } else { theme::FUTURE }));
+    for [from, to] in path.array_windows() {
+        let colour = if to.frame <= session.frame.into() { theme::PAST } else { theme::FUTURE };
+        canvas.line(from.place, to.place, (3.0, Color32::from_black_alpha(70)));
+        canvas.line(from.place, to.place, (1.3, colour));
     }
-    for at in path.iter().filter_map(|(_, place)| canvas.project(*place)) {
+    for at in path.iter().filter(|point| point.frame.fract() == 0.0).filter_map(|point| canvas.project(point.place)) {
         canvas.painter.circle_filled(at, 1.7, Color32::WHITE);
     }
 }

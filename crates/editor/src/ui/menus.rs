@@ -1,9 +1,9 @@
 //! The menu bar.
 
+use super::object_menus;
 use super::workspace::Workspace;
 use crate::action::{Action, Destination};
 use crate::commands::Command;
-use crate::session::objects::ADDITIONS;
 use crate::widgets::{controls, theme};
 use eframe::egui::{Align, Button, Layout, MenuBar, Panel, Ui};
 use kinora_syntax::TransformKind;
@@ -14,8 +14,13 @@ pub fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, actions: &mut 
 }
 
 fn item(ui: &mut Ui, command: Command, name: &str, is_enabled: bool, actions: &mut Vec<Action>) {
+    actions.extend(button(ui, command, name, is_enabled).then_some(Action::Do(command)));
+}
+
+/// Shows a command's item with its shortcut, and returns whether it was clicked.
+pub fn button(ui: &mut Ui, command: Command, name: &str, is_enabled: bool) -> bool {
     let button = Button::new(name).shortcut_text(ui.ctx().format_shortcut(&command.describe().1));
-    actions.extend(ui.add_enabled(is_enabled, button).accessible_name(name).clicked().then_some(Action::Do(command)));
+    ui.add_enabled(is_enabled, button).accessible_name(name).clicked()
 }
 
 pub fn show(ui: &mut Ui, workspace: Option<&mut Workspace>, recent: &[PathBuf], actions: &mut Vec<Action>) {
@@ -57,15 +62,11 @@ fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, ac
         items(ui, &TransformKind::ALL.map(Command::AddKey), session.node().is_some(), actions);
         ui.separator();
         items(ui, &[Command::Duplicate, Command::Delete, Command::Deselect], session.selection.is_some(), actions);
+        items(ui, &[Command::Copy, Command::Paste, Command::SelectAll, Command::BoxSelect], true, actions);
+        ui.separator();
+        object_menus::arrange(ui, session, actions);
     });
-    ui.menu_button("Add", |ui| {
-        for (number, (name, ..)) in ADDITIONS.iter().enumerate() {
-            if ui.button(*name).clicked() {
-                session.add_object(number);
-            }
-        }
-        tools.iter_mut().for_each(|tool| tool.add_menu(ui, session));
-    });
+    ui.menu_button("Add", |ui| object_menus::add(ui, session, tools, actions));
     ui.menu_button("Film", |ui| super::timeline::film_menu(ui, session, actions));
     ui.menu_button("View", |ui| {
         items(ui, &[Command::LookThroughCamera], true, actions);

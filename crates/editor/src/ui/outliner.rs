@@ -1,13 +1,17 @@
 //! The list of what is in the scene.
 
+use super::object_menus;
+use crate::action::Action;
 use crate::document::BlockId;
 use crate::memo::Memo;
+use crate::preview::Role;
 use crate::session::{Generation, Session};
 use crate::tools::Tool;
 use crate::widgets::icons::{self, Icon};
 use crate::widgets::{controls, theme};
 use eframe::egui::{
-    Align2, Color32, FontId, Id, Panel, Rect, ScrollArea, Sense, Stroke, TextEdit, Ui, Vec2, pos2, vec2,
+    Align2, Color32, FontId, Id, Key, Panel, PointerButton, Rect, Response, ScrollArea, Sense, Stroke, TextEdit, Ui,
+    Vec2, pos2, vec2,
 };
 use rustc_hash::FxHashSet;
 
@@ -20,6 +24,8 @@ pub struct Outliner {
     entries: Memo<(Generation, String, FxHashSet<BlockId>), [Entry]>,
     /// The selection that was last brought into view.
     revealed: Option<BlockId>,
+    /// The block whose name is being typed, the name so far, and whether its field has had the focus.
+    renaming: Option<(BlockId, String, bool)>,
 }
 
 struct Entry {
@@ -30,10 +36,17 @@ struct Entry {
     copies: usize,
     has_parts: bool,
     is_keyed: bool,
+    can_hide: bool,
 }
 
 impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, tools: &[Box<dyn Tool>]) {
+    /// Turns the active block's row into a field for its name.
+    pub fn rename(&mut self, session: &Session) {
+        self.renaming = session.selection.map(|id| (id, session.label(id), false));
+        (self.revealed, self.filter) = Default::default();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, tools: &[Box<dyn Tool>], actions: &mut Vec<Action>) {
         Panel::top("outliner bar").frame(theme::header()).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label("Scene");
@@ -55,8 +68,10 @@ impl Outliner {
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         area.show_rows(ui, ROW, entries.len(), |ui, shown| {
-            for entry in &entries[shown] {
-                self.row(ui, entry, session);
+            for number in shown {
+                let response = self.row(ui, &entries[number], session);
+                self.select(ui, &response, &entries, number, session);
+                response.context_menu(|ui| object_menus::selection(ui, session, actions));
             }
         });
     }
@@ -80,6 +95,7 @@ impl Outliner {
                 copies: node.copies,
                 has_parts,
                 is_keyed: keyed.contains(&node.id),
+                can_hide: node.role != Role::Camera,
             });
             pending
                 .extend(parts[number].iter().filter(|_| self.opened.contains(&node.id)).map(|&part| (part, depth + 1)));
@@ -94,10 +110,11 @@ impl Outliner {
                         id,
                         label,
                         icon: Icon::Drawing,
-                        depth: 0,
+                        depth: tree.ancestors(block).skip(1).filter(|&it| keywords.contains(&tree.keyword(it))).count(),
                         copies: 1,
                         has_parts: false,
                         is_keyed,
+                        can_hide: keyword == "cel",
                     });
                 }
             }
@@ -106,10 +123,11 @@ impl Outliner {
         entries
     }
 
-    fn row(&mut self, ui: &mut Ui, entry: &Entry, session: &mut Session) {
+    fn row(&mut self, ui: &mut Ui, entry: &Entry, session: &mut Session) -> Response {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let response = controls::area(ui, rect, Id::unique(("outliner", entry.id)), &entry.label, Sense::CLICK);
-        let (painter, is_selected) = (ui.painter(), session.selection == Some(entry.id));
+        let response =
+            controls::area(ui, rect, Id::unique(("outliner", entry.id)), &entry.label, Sense::CLICK | Sense::DRAG);
+        let (painter, is_selected) = (&ui.painter().clone(), session.is_selected(entry.id));
         if is_selected || response.hovered() {
             painter.rect_filled(
                 rect,
@@ -128,8 +146,14 @@ impl Outliner {
                 self.opened.insert(entry.id);
             }
         }
-        entry.icon.paint(painter, at(30.0), if is_selected { theme::SELECTED } else { theme::WEAK });
-        let colour = if is_selected { theme::SELECTED } else { theme::TEXT };
+        let is_hidden = session.is_hidden(entry.id);
+        let colour = theme::of_selection(is_selected, session.selection == Some(entry.id));
+        let colour = colour.gamma_multiply(if is_hidden { 0.45 } else { 1.0 });
+        entry.icon.paint(painter, at(30.0), if is_selected { colour } else { theme::WEAK });
+        if self.renaming.as_ref().is_some_and(|(id, ..)| *id == entry.id) {
+            self.name_field(ui, rect.with_min_x(at(40.0).x), session);
+            return response;
+        }
         let name = painter.text(at(44.0), Align2::LEFT_CENTER, &entry.label, FontId::proportional(13.5), colour);
         if entry.copies > 1 {
             painter.text(
@@ -141,13 +165,59 @@ impl Outliner {
             );
         }
         if entry.is_keyed {
-            painter.add(icons::diamond(rect.right_center() - vec2(18.0, 0.0), 4.0, theme::WEAK, Stroke::NONE));
+            painter.add(icons::diamond(rect.right_center() - vec2(42.0, 0.0), 4.0, theme::WEAK, Stroke::NONE));
         }
-        if response.clicked() {
-            session.select(Some(entry.id));
-            (session.key, self.revealed) = (None, session.selection);
+        if entry.can_hide {
+            let eye = Rect::from_center_size(rect.right_center() - vec2(22.0, 0.0), Vec2::splat(ROW));
+            let name = format!("{} {}", if is_hidden { "Show" } else { "Hide" }, entry.label);
+            let toggle = controls::area(ui, eye, Id::unique(("eye", entry.id)), &name, Sense::CLICK);
+            Icon::Eye(!is_hidden).paint(
+                painter,
+                eye.center(),
+                if toggle.hovered() { theme::TEXT } else { theme::WEAK },
+            );
+            if toggle.on_hover_text(format!("{name} in the viewport")).clicked() {
+                session.toggle_hidden(entry.id);
+            }
         }
-        if response.double_clicked() {
+        response
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
+        let Some((id, name, has_had_focus)) = &mut self.renaming else { return };
+        let field = ui.place(rect, TextEdit::singleline(name)).accessible_name("New name");
+        if !std::mem::replace(has_had_focus, true) {
+            field.request_focus();
+            controls::select_text(ui, field.id, name);
+        } else if !field.has_focus() {
+            if !ui.input(|input| input.key_pressed(Key::Escape)) && *name != session.label(*id) {
+                session.name_block("Rename", *id, name);
+            }
+            self.renaming = None;
+        }
+    }
+
+    /// Selects as a file manager does: Ctrl adds a row, and Shift or a drag takes a run of rows.
+    fn select(&mut self, ui: &Ui, response: &Response, entries: &[Entry], number: usize, session: &mut Session) {
+        let (id, modifiers) = (entries[number].id, ui.input(|input| input.modifiers));
+        let run = |from: usize, to: usize| {
+            entries[from.min(to)..=from.max(to)].iter().map(|entry| entry.id).chain([entries[to].id])
+        };
+        if let Some(at) = response.interact_pointer_pos().filter(|_| response.dragged_by(PointerButton::Primary)) {
+            let rows = ((at.y - response.rect.top()) / ROW).floor() as isize;
+            session.select_many(run(number, number.saturating_add_signed(rows).min(entries.len() - 1)));
+        } else if response.clicked() && modifiers.command {
+            session.toggle_selected(id);
+        } else if response.clicked() && modifiers.shift {
+            let active = entries.iter().position(|entry| Some(entry.id) == session.selection);
+            session.select_also(run(active.unwrap_or(number), number));
+        } else if response.clicked() || (response.secondary_clicked() && !session.is_selected(id)) {
+            session.select(Some(id));
+        } else {
+            return;
+        }
+        (session.key, self.revealed) = (None, session.selection);
+        if response.double_clicked() && modifiers.is_none() {
             session.frame_selection();
         }
     }

@@ -2,7 +2,9 @@
 
 use super::diagnostics::{describe, place};
 use super::gizmo::Gizmo;
-use super::markers;
+use super::guides::{self, Guides};
+use super::marquee::Marquee;
+use super::{markers, object_menus};
 use crate::action::Action;
 use crate::commands::Command;
 use crate::preview::{Image, OnionSkin};
@@ -10,9 +12,10 @@ use crate::session::Session;
 use crate::tools::Tool;
 use crate::widgets::canvas::Canvas;
 use crate::widgets::{controls, theme};
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{
-    Align, Align2, Button, Color32, ColorImage, Frame, Layout, Panel, PointerButton, Rect, Response, RichText, Sense,
-    TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2,
+    Align, Align2, Button, Color32, ColorImage, Frame, Layout, Panel, PointerButton, PopupCloseBehavior, Rect,
+    Response, RichText, Sense, TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2,
 };
 use kinora_base::DVec2;
 use kinora_scene::Projection;
@@ -26,6 +29,8 @@ const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 #[derive(Default)]
 pub struct Viewport {
     pub gizmo: Gizmo,
+    pub marquee: Marquee,
+    guides: Guides,
     picture: Option<(Arc<Image>, TextureHandle)>,
     onion_skins: (Arc<[OnionSkin]>, Vec<TextureHandle>),
     /// The frames that reached the screen in the last two seconds of playback, and when.
@@ -57,45 +62,76 @@ impl Viewport {
             let projection = session.snapshot().map(|snapshot| &snapshot.scene.camera.projection);
             let is_flat = session.orbit.is_some()
                 || matches!(projection, Some(Projection::Perspective | Projection::Orthographic));
-            let mut is_taken = false;
+            let mut is_taken = is_flat && self.marquee.show(ui, &response, &canvas, session);
+            if session.orbit.is_none() {
+                self.guides.paint(&canvas);
+            }
             if is_flat && session.playback.is_none() {
                 markers::show(ui, &canvas, session);
-                if !tools.iter_mut().fold(false, |hides, tool| tool.overlay(ui, &canvas, session) | hides) {
+                if !tools.iter_mut().fold(false, |hides, tool| tool.overlay(ui, &canvas, session) | hides) && !is_taken
+                {
                     is_taken = self.gizmo.show(ui, &response, &canvas, session);
                 }
             }
             if !is_taken {
-                if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() && is_flat)
-                    && !tools.iter_mut().any(|tool| tool.click(at, &canvas, session))
-                {
-                    session.preview.click(canvas.ray(at));
+                // A right-click acts on the selection, or else on what it hits.
+                let selects = response.clicked() || (response.secondary_clicked() && session.selection.is_none());
+                if let Some(at) = response.interact_pointer_pos().filter(|_| selects && is_flat) {
+                    session.click_extends = ui.input(|input| input.modifiers.shift);
+                    if !tools.iter_mut().any(|tool| tool.click(at, &canvas, session)) {
+                        session.preview.click(canvas.ray(at));
+                    }
+                }
+                let cel_frame = ui.ctx().read_response(crate::tools::cel_frame_id());
+                for target in cel_frame.iter().chain([&response]) {
+                    target.context_menu(|ui| {
+                        ui.menu_button("Add to the scene", |ui| object_menus::add(ui, session, tools, actions));
+                        ui.separator();
+                        object_menus::selection(ui, session, actions);
+                    });
                 }
                 navigate(ui, &response, session);
             }
         }
         self.gizmo.forget_request();
         self.caption(ui, whole, session);
+        hidden_notice(ui, whole, session);
         error_overlay(ui, whole, session);
     }
 
     fn bar(&mut self, ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 6.0);
             for (kind, name) in TransformKind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
                 let key = Command::Grab(kind).describe().1.logical_key.name();
                 let tip =
                     format!("Handles that {} the selection. Or press {key} and move the pointer.", name.to_lowercase());
                 ui.selectable_value(&mut self.gizmo.kind, kind, name).on_hover_text(tip);
             }
+            let select = ui.add(Button::selectable(self.marquee.is_armed, "Select")).accessible_name("Box select");
+            controls::action_on_click(select, Command::BoxSelect, actions);
             ui.separator();
-            ui.toggle_value(&mut session.shows_path, "Path").on_hover_text("Where the selection goes during the film");
-            let tip = "The selection in earlier frames (green) and later ones (blue)";
-            ui.toggle_value(&mut session.shows_onion_skins, "Onion skin").on_hover_text(tip);
+            controls::action_on_click(
+                ui.add(Button::selectable(session.display.is_solid, "Solid")),
+                Command::Solid,
+                actions,
+            );
+            let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            MenuButton::new("Guides").config(stays_open).ui(ui, |ui| {
+                ui.checkbox(&mut session.shows_path, "Motion path")
+                    .on_hover_text("Where the selection goes during the film");
+                let tip = "The selection in earlier frames (green) and later ones (blue)";
+                ui.checkbox(&mut session.shows_onion_skins, "Onion skin").on_hover_text(tip);
+                ui.separator();
+                self.guides.menu(ui);
+            });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let camera = ui.add(Button::selectable(session.orbit.is_none(), "Camera view"));
                 controls::action_on_click(camera, Command::LookThroughCamera, actions);
                 if session.orbit.is_some() {
                     controls::action_on_click(ui.button("Set camera here"), Command::SetCamera, actions);
+                } else {
+                    guides::aspect_menu(ui, session);
                 }
             });
         });
@@ -183,6 +219,19 @@ fn navigate(ui: &Ui, response: &Response, session: &mut Session) {
         } else {
             orbit.turn(drag);
         }
+    }
+}
+
+/// Says that the picture is not the film's, while something is hidden.
+fn hidden_notice(ui: &mut Ui, whole: Rect, session: &mut Session) {
+    let text = match session.display.hidden.len() {
+        _ if session.is_solo() => "Solo: show the rest".into(),
+        0 => return,
+        count => format!("{count} hidden: show all"),
+    };
+    let mut corner = ui.new_child(UiBuilder::new().max_rect(whole.shrink(16.0)).layout(Layout::top_down(Align::Max)));
+    if corner.button(text).on_hover_text("Hiding is for the viewport. The film still has them.").clicked() {
+        if session.is_solo() { session.toggle_solo() } else { session.show_all() }
     }
 }
 

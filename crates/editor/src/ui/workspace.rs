@@ -67,6 +67,16 @@ impl Workspace {
                 None => session.delete_selection(),
             },
             Command::Deselect => session.select(None),
+            Command::SelectAll => session.select_all_objects(),
+            Command::BoxSelect => self.viewport.marquee.is_armed ^= true,
+            Command::Copy => session.copy_objects(),
+            Command::Paste => session.paste_objects(),
+            Command::Group => session.group_selection(),
+            Command::Rename => self.outliner.rename(session),
+            Command::Hide => session.hide_selection(),
+            Command::ShowAll => session.show_all(),
+            Command::Solo => session.toggle_solo(),
+            Command::Solid => session.display.is_solid ^= true,
             Command::Grab(kind) => self.viewport.gizmo.grab(kind),
             Command::AddKey(kind) => session.add_key(kind),
             Command::AutoKey => session.auto_key ^= true,
@@ -97,7 +107,7 @@ impl Workspace {
         Panel::right("side").frame(plain).default_size(300.0).size_range(270.0..=520.0).show(ui, |ui| {
             let height = ui.available_height();
             let top = Panel::top("outliner").frame(plain).resizable(true).default_size(0.28 * height).min_size(90.0);
-            top.show(ui, |ui| outliner.show(ui, session, tools));
+            top.show(ui, |ui| outliner.show(ui, session, tools, actions));
             CentralPanel::default().frame(plain.inner_margin(10)).show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     inspector::show(ui, session, &rows, actions);
@@ -130,6 +140,9 @@ impl Workspace {
             session.document.end_step();
         }
         session.update_preview(is_in_front);
+        if let Some(text) = session.for_clipboard.take() {
+            ui.ctx().copy_text(text);
+        }
         if session.playback.is_some() || session.preview.status().is_behind {
             ui.ctx().request_repaint_after(Duration::from_millis(100));
         }
@@ -139,13 +152,13 @@ impl Workspace {
 fn status(ui: &mut Ui, session: &Session, viewport: &Viewport, timeline: &Timeline) {
     let notice = session.notice.as_ref().filter(|(_, when)| when.elapsed() < NOTICE_TIME);
     let hint = match session.node() {
-        _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Ctrl: in steps      Click: keep      Esc: cancel".into(),
+        _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Type: an exact amount      Ctrl: in steps      Click or Enter: keep      Esc: cancel".into(),
         _ if let Some(hint) = timeline.hint() => hint.into(),
         Some(_) => {
             let keys = TransformKind::ALL.map(|kind| Command::Grab(kind).describe().1.logical_key.name()).join(", ");
-            format!("{keys}: move, rotate, scale      I: add a key      K: auto-key      Click again: select a part      Space: play")
+            format!("{keys}: move, rotate, scale      I: add a key      K: auto-key      Shift+click: select more      Click again: select a part      Space: play")
         }
-        None => "Click: select      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),
+        None => "Click: select      Ctrl+drag: select many      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),
     };
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {

@@ -64,6 +64,15 @@ pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R
     row.inner
 }
 
+/// Shows a row of controls over the top of the picture.
+pub fn banner<R>(ui: &Ui, viewport: Rect, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let area = eframe::egui::Area::new(Id::unique("banner")).pivot(eframe::egui::Align2::CENTER_TOP);
+    let frame = theme::header().corner_radius(6).stroke((1.0, theme::RAISED));
+    area.fixed_pos(viewport.center_top() + vec2(0.0, 16.0))
+        .show(ui.ctx(), |ui| frame.show(ui, |ui| ui.horizontal(contents).inner).inner)
+        .inner
+}
+
 /// Makes the button that a dialog or screen leads to.
 pub fn primary(text: &str) -> Button<'_> {
     Button::new(RichText::new(text).strong()).fill(theme::ACCENT)

@@ -15,6 +15,8 @@ pub enum Icon {
     Open,
     Of(Role),
     Drawing,
+    /// An eye, which is open or shut.
+    Eye(bool),
 }
 
 /// Makes the mark of a keyframe.
@@ -42,6 +44,20 @@ impl Icon {
             Self::Step(way) => vec![line(&[(-2.0 * way, -4.0), (2.0 * way, 0.0), (-2.0 * way, 4.0)])],
             Self::Open => vec![line(&[(-4.0, -2.0), (0.0, 2.0), (4.0, -2.0)])],
             Self::Drawing => vec![line(&[(-6.0, 4.0), (-3.0, -4.0), (1.0, 3.0), (6.0, -4.0)])],
+            Self::Eye(true) => vec![
+                ring(&[
+                    (-6.5, 0.0),
+                    (-3.5, -3.0),
+                    (0.0, -4.0),
+                    (3.5, -3.0),
+                    (6.5, 0.0),
+                    (3.5, 3.0),
+                    (0.0, 4.0),
+                    (-3.5, 3.0),
+                ]),
+                Shape::circle_filled(centre, 2.0, colour),
+            ],
+            Self::Eye(false) => vec![line(&[(-6.5, -1.0), (-3.5, 2.0), (0.0, 3.0), (3.5, 2.0), (6.5, -1.0)])],
             Self::Of(Role::Camera) => {
                 vec![
                     ring(&[(-6.0, -4.0), (2.0, -4.0), (2.0, 4.0), (-6.0, 4.0)]),

@@ -31,6 +31,15 @@ pub fn of_kind(kind: Option<TransformKind>) -> Color32 {
     }
 }
 
+/// Returns the colour of an object's name and marks. Of the selected objects, the active one is the lightest.
+pub fn of_selection(is_selected: bool, is_active: bool) -> Color32 {
+    match (is_selected, is_active) {
+        (_, true) => SELECTED,
+        (true, false) => Color32::from_rgb(240, 128, 48),
+        (false, false) => TEXT,
+    }
+}
+
 pub fn small() -> FontId {
     FontId::proportional(11.5)
 }

@@ -1,16 +1,19 @@
 //! The editor, through its window.
 
+mod additions;
 mod clocks;
 mod drawings;
 mod examples;
 mod includes;
 mod keys;
 mod mistakes;
+mod pointer;
 mod safety;
 mod selection;
 mod shots;
 mod story;
 mod surfaces;
+mod viewport;
 mod window;
 
 const SCENE: &str = "\

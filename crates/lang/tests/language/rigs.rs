@@ -88,3 +88,46 @@ fn mistakes_are_errors_at_their_line() {
     ];
     cases.iter().for_each(|(text, line, words)| assert_says(evaluate(text).error(), *line, words));
 }
+
+#[test]
+fn a_relative_goal_goes_with_the_body_and_moves_its_limb_as_far_as_its_weight() {
+    let ask = |options: &str, joint: &str| {
+        let goal = format!(r#"reach "right hand", <0.5, 1.5, 0.1> from "right shoulder" relative {options}"#);
+        let pose = format!("rig {{ Biped_Rig rotate 90*y translate 3*x {goal} }}");
+        run(&format!("#include \"characters.inc\"\nV(joint_position({pose}, \"{joint}\"), 3)")).text().to_owned()
+    };
+    assert_eq!(ask("", "right hand"), "<3.10,1.50,-0.50>");
+    assert_eq!(ask("weight 1", "right shoulder"), "<3.00,1.24,-0.27>");
+    assert_eq!(ask("weight 0", "right hand"), "<3.03,0.72,-0.33>");
+    assert!(![ask("", "right hand"), ask("weight 0", "right hand")].contains(&ask("weight 0.5", "right hand")));
+}
+
+#[test]
+fn each_character_walks_without_sliding_and_halts_with_its_feet_at_home() {
+    for (name, foot, stride) in
+        [("Biped", "left foot", 0.9), ("Quadruped", "hind left foot", 0.5), ("Insect", "hind left foot", 0.4)]
+    {
+        let scene = format!(
+            r#"#include "characters.inc"
+            #for (Step, 0, 40)
+              #declare P = rig {{ {name}_Rig walk {{ {name}_Limbs() halt stride {stride} path {{ z, 4*z }} progress Step/40 }} }}
+              #declare Off = joint_position(P, "{foot}") - joint_position({name}_Rig, "{foot}");
+              #if (mod(Step, 40) = 0) V(Off + 1, 3) #end
+            #end
+            object {{ {name}_Body(P) }}"#
+        );
+        assert_eq!(run(&scene).text(), "<1.00,1.00,2.00> <1.00,1.00,5.00>", "{name}");
+    }
+}
+
+#[test]
+fn an_arm_swings_against_the_leg_on_its_side() {
+    let scene = r#"#include "characters.inc"
+        #macro Ahead(P, Joint, Middle) (joint_position(P, Joint).z - joint_position(P, Middle).z) #end
+        #for (Step, 0, 1)
+          #declare P = rig { Biped_Rig walk { Biped_Limbs() stride 0.9 path { 0, 4*z } distance 0.45*Step } }
+          V(<(Ahead(P, "left foot", "right foot") > 0), (Ahead(P, "left hand", "right hand") > 0)>, 2)
+        #end"#;
+    let text = run(scene).text().to_owned();
+    assert!(["<1.00,0.00> <0.00,1.00>", "<0.00,1.00> <1.00,0.00>"].contains(&&*text), "{text}");
+}

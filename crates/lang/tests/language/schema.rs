@@ -115,7 +115,7 @@ fn special_values(block: &str, row: &str) -> Option<&'static [&'static str]> {
         ("joint", "parent") => &["\"root\""],
         ("joint", "twist") => &["-9, 9"],
         ("joint", "hinge" | "slide") => &["x, -9, 9", "x"],
-        ("walk", "feet") | ("skin", "bones") => &["{ \"foot\", \"other foot\" }"],
+        ("walk", "feet" | "arms") | ("skin", "bones") => &["{ \"foot\", \"other foot\" }"],
         ("walk", "path") => &["{ 0, z }"],
         ("walk", "ground") => &["plane { y, 0 }"],
         ("walk", "gait") => &["wave", "\"wave\""],

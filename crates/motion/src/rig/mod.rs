@@ -3,6 +3,7 @@
 mod capture;
 mod chain;
 mod joint;
+mod layer;
 mod pose;
 mod reach;
 mod skin;

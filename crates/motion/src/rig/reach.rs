@@ -82,7 +82,7 @@ impl Pose {
     }
 
     /// Turns a joint further, about an axis of the rig's space, as far as its limits allow.
-    fn turn_by(&mut self, joint: usize, by: DQuat) {
+    pub(super) fn turn_by(&mut self, joint: usize, by: DQuat) {
         let turn = self.frame_above(joint).turn.conjugate() * by * self.frames[joint].turn;
         self.settings[joint] = self.rig.joint_limits[joint].setting(turn, self.settings[joint].shift);
     }

@@ -9,6 +9,9 @@ use glam::{DMat2, DQuat, DVec2, Vec3Swizzles};
 use kinora_base::{DVec3, math};
 use std::f64::consts::PI;
 
+/// A step shorter than this share of the stride is also lower.
+const FULL_STEP: f64 = 0.5;
+
 /// The order in which feet are lifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
@@ -84,6 +87,10 @@ pub struct Walk {
     pub lift: Option<f64>,
     /// The share of a cycle for which a foot is down.
     pub duty: Option<f64>,
+    /// The joints that swing against the leg on their side, such as shoulders.
+    pub arms: Vec<usize>,
+    /// Whether the walker stands with its feet together at both ends of the path, and goes no further.
+    pub halts: bool,
 }
 
 /// Where one foot belongs.
@@ -149,13 +156,15 @@ impl Walk {
             }
             None => Ok(point),
         };
+        let (distance, pace) = self.paced(distance, stride, duty);
         let mut stances = Vec::new();
         for (leg, phase) in legs.iter().zip(self.phases(&legs)) {
             let cycles = distance / stride - phase;
             let (step, within) = (cycles.floor(), cycles - cycles.floor());
             // The foot is put down where it will be at home in the middle of its stance.
+            let along = |step: f64| pace((step + phase + duty / 2.0) * stride);
             let foothold = |step: f64| {
-                let (point, heading) = self.course((step + phase + duty / 2.0) * stride);
+                let (point, heading) = self.course(along(step));
                 on_ground(point + heading * leg.home.with_y(0.0)).map(|point| (point, heading))
             };
             let (support, heading) = foothold(step)?;
@@ -165,12 +174,15 @@ impl Walk {
                 let share = swing * swing * (3.0 - 2.0 * swing);
                 stance.support = support.lerp(next.0, share);
                 (stance.heading, stance.raised) = (turn::between(heading, next.1, share), math::sin(PI * swing));
+                stance.raised *= ((along(step + 1.0) - along(step)) / (FULL_STEP * stride)).min(1.0);
             }
             stances.push(stance);
         }
-        pose.placement = self.body(pose.placement.scale, distance, &stances);
+        pose.placement = self.body(pose.placement.scale, pace(distance), &stances);
+        self.swing_arms(pose, &legs, &stances);
         if self.gait == Gait::Run {
-            pose.placement.shift.y += lift * bounce(distance / stride, duty);
+            let speed = (pace(distance + stride / 2.0) - pace(distance - stride / 2.0)) / (FULL_STEP * stride);
+            pose.placement.shift.y += lift * bounce(distance / stride, duty) * speed.min(1.0);
         }
         let mut targets = Vec::new();
         for (leg, stance) in legs.iter().zip(&stances) {
@@ -190,6 +202,33 @@ impl Walk {
             .zip(targets)
             .map(|((leg, stance), target)| leg.footing(pose, stance, target))
             .collect())
+    }
+
+    /// Returns the distance that counts the steps, and the map from such distances to those along the path.
+    ///
+    /// A walker that halts steps from before the path's start to beyond its end, while the map holds its body and its
+    /// footholds to the path. So its first and last steps are shorter, and bring its feet together.
+    fn paced(&self, distance: f64, stride: f64, duty: f64) -> (f64, impl Fn(f64) -> f64) {
+        let (halts, length, ease) = (self.halts, self.path.length(), stride / 4.0);
+        let ramp = move |at: f64| if at < ease { (at + ease).max(0.0).powi(2) / (4.0 * ease) } else { at };
+        let margin = ease + stride * (1.0 - duty / 2.0);
+        let share = if length > 0.0 { (distance / length).clamp(0.0, 1.0) } else { 0.0 };
+        let stepped = if halts { share * (length + 2.0 * margin) - margin } else { distance };
+        (stepped, move |at| if halts { ramp(at) - ramp(at - length) } else { at })
+    }
+
+    /// Turns each arm back by the angle that the nearest leg is forward.
+    fn swing_arms(&self, pose: &mut Pose, legs: &[Leg], stances: &[Stance]) {
+        let (placement, sideways) = (pose.placement, DVec3::Y.cross(self.facing));
+        for &arm in &self.arms {
+            let apart = |leg: &Leg| (leg.home - pose.frames[arm].position * placement.scale).dot(sideways).abs();
+            let Some((leg, stance)) = legs.iter().zip(stances).min_by(|a, b| apart(a.0).total_cmp(&apart(b.0))) else {
+                continue;
+            };
+            let forward = (placement.to_rig(stance.support) * placement.scale - leg.home).dot(self.facing);
+            pose.turn_by(arm, turn::about(sideways, forward / leg.length));
+            pose.update();
+        }
     }
 
     /// A leg reaches up to the last joint that it shares with no other.

@@ -93,7 +93,7 @@ impl SyntaxTree {
     }
 
     /// Returns a block's tokens, unless it is open or something else needs it, such as a declaration.
-    fn removable_tokens(&self, block: usize) -> Option<Range<usize>> {
+    pub(super) fn removable_tokens(&self, block: usize) -> Option<Range<usize>> {
         let Block { keyword, close, parent, .. } = self.blocks()[block];
         let is_needed = self.is(keyword.wrapping_sub(1), Punct::Equal)
             || parent.is_some_and(|parent| matches!(self.keyword(parent), "object" | "looks_like"));

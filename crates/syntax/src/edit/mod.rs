@@ -2,12 +2,14 @@
 //!
 //! A method that returns `None` has found the text written in a way that does not allow the edit.
 
+mod camera;
 mod cues;
 mod effect;
 mod header;
 mod keyframes;
 mod keys;
 mod layout;
+mod objects;
 mod outline;
 mod retime;
 mod rig;
@@ -22,6 +24,7 @@ pub use keyframes::CopiedKeyframe;
 pub use keys::{Playhead, Segment};
 pub use outline::new_outline;
 pub use retime::{Retimed, Retiming};
+pub use rig::Limb;
 pub use shots::{Cut, format_string, new_shot};
 pub use transform::{Pivot, TransformDelta};
 

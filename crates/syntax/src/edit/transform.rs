@@ -100,6 +100,20 @@ impl SyntaxTree {
         Pivot { position, offset }
     }
 
+    /// Returns the point that a block's keyed rotation turns it about, if only plain translations follow that rotation.
+    pub fn keyed_pivot(&self, block: usize, clock: f64) -> Option<Pivot> {
+        let (transforms, moves) = self.trailing_transforms(block);
+        transforms[..moves].last().filter(|last| last.kind == TransformKind::Rotate)?.track?;
+        let position: Option<DVec3> = transforms[moves..].iter().map(|transform| transform.value_at(clock)).sum();
+        Some(Pivot { position: position?, offset: DVec3::ZERO })
+    }
+
+    /// Whether a block ends in a translation that the scene works out, so that the text does not tell its origin.
+    pub fn has_computed_origin(&self, block: usize, clock: f64) -> bool {
+        let (transforms, moves) = self.trailing_transforms(block);
+        transforms[moves..].iter().any(|transform| transform.value_at(clock).is_none())
+    }
+
     /// Adds a transform with this text as its value. With no pivot it goes last, and so acts about the origin.
     pub fn add_transform(&self, block: usize, kind: TransformKind, value: &str, pivot: Option<Pivot>) -> Option<Edit> {
         let mut lines = vec![format!("{} {value}", kind.word())];

@@ -21,6 +21,8 @@ blocks! {
         "walk" [Block(&WALK)] "Walks the rig along a path.";
         "from" after ["reach", "aim", "pin"] [Text] "The highest joint that may move for the goal.";
         "pole" after ["reach", "aim", "pin"] [Text, Vector] "Turns a joint such as a knee towards a point.";
+        "weight" after ["reach", "aim", "pin"] [Float] "How far the limb goes towards the goal, from 0 to 1.";
+        "relative" after ["reach", "aim"] [] "Gives the goal around the rig at rest, so that the body carries it.";
     }
 
     RIG_SOURCE "" [FITTING] {
@@ -47,6 +49,8 @@ blocks! {
     /// A walk along a path.
     pub WALK "walk" [] {
         "feet" [JOINT_NAMES] "The joints that step.";
+        "arms" [JOINT_NAMES] "The joints that swing against the legs.";
+        "halt" [] "Starts and ends standing, with the feet together.";
         "path" [List(&[Repeated(&[Vector])])] "The points that the walker passes.";
         "ground" [Object] "The object that the feet stand on.";
         "gait" [Either(&[&[Choice(&["tripod", "wave", "biped", "trot", "run"])], &[Text]])] "The order in which the feet step.";

@@ -4,7 +4,7 @@ use crate::tree::{Block, SyntaxTree, TokenKind};
 use std::ops::Range;
 
 /// A comment after a block's opening brace is taken as its name if it has at most this many bytes.
-const MAX_NAME_COMMENT: usize = 28;
+pub(crate) const MAX_NAME_COMMENT: usize = 28;
 
 impl SyntaxTree {
     /// Returns the token before a block's opening brace, as it is written.

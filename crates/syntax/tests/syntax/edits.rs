@@ -106,17 +106,17 @@ fn names_and_layout_are_found_with_any_line_end() {
 }
 
 #[test]
-fn a_drag_adds_moves_or_keys_a_target() {
-    let dragged = |text: &str, clock, auto_key| {
-        let edits = parse(text).set_reach_target(0, "foot", [DVec3::X, DVec3::Y], playhead(clock, auto_key));
+fn a_drag_moves_or_keys_a_target() {
+    let dragged = |text: &str, clock: f64, auto_key| {
+        let tree = parse(text);
+        let edits = tree.move_reach(&tree.reaches(0)[0], DVec3::Y, clock - 0.25, playhead(clock, auto_key));
         edits.map(|edits| apply(text, edits))
     };
     let moved = "rig { Leg reach \"foot\", <0, 1, 0> }";
-    assert_eq!(dragged("rig { Leg }", 0.5, false).unwrap(), moved);
     assert_eq!(dragged("rig { Leg reach \"foot\", <2, 2, 2> }", 0.5, false).unwrap(), moved);
     let keyed = dragged("rig { Leg reach \"foot\", <1, 0, 0> }", 0.5, true).unwrap();
-    assert!(keyed.contains("From (0, <1, 0, 0>)") && keyed.contains("To (0.5, <0, 1, 0>)"), "{keyed}");
-    assert!(dragged(&keyed, 0.75, false).unwrap().contains("To (0.75, <0, 1, 0>)"));
+    assert!(keyed.contains("From (0.25, <1, 0, 0>) To_Using (0.5, <0, 1, 0>, \"smooth\")"), "{keyed}");
+    assert!(dragged(&keyed, 0.75, false).unwrap().contains("To_Using (0.75, <0, 1, 0>"));
     assert_eq!(dragged("rig { Leg reach \"foot\", Ball + y }", 0.5, false), None);
 }
 

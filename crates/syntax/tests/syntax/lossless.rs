@@ -89,7 +89,10 @@ fn use_everything(tree: &SyntaxTree, most: usize) {
         let (delta, now) = (TransformDelta { kind: TransformKind::Rotate, by: DVec3::Y, pivot }, playhead(0.5, true));
         edits.extend(tree.transform_by(block, &delta, now));
         edits.extend(tree.set_item(block, "location", [DVec3::X, DVec3::Y], now));
-        edits.extend(tree.set_reach_target(block, "foot", [DVec3::X, DVec3::Y], now));
+        edits.extend(tree.reaches(block).iter().filter_map(|reach| tree.move_reach(reach, DVec3::Y, 0.25, now)));
+        edits.extend([tree.follow_image_size(block), tree.group_blocks(&[block], "Group")].into_iter().flatten());
+        edits.push(Vec::from_iter(tree.rename_block(block, "Name")));
+        _ = (tree.walk_points(block), tree.pose_used_by(block), tree.copy_block(block));
         edits.extend(tree.move_control_point(block, [1, 1], DVec3::Y, now));
         edits.extend(tree.effects(block).iter().filter_map(|effect| effect.key(0, 0.5)));
         for outline in tree.outlines(block).iter().filter(|outline| !outline.points.is_empty()) {

@@ -3,6 +3,7 @@
 mod edits;
 mod effects;
 mod lossless;
+mod objects;
 mod time;
 mod views;
 

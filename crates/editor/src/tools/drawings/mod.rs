@@ -1,8 +1,8 @@
 //! Drawing and reshaping outlines with the mouse, over a picture if wanted, and picking drawings from a library.
 
 mod library;
-mod placing;
-mod plane;
+pub mod placing;
+pub mod plane;
 
 use crate::document::BlockRef;
 use crate::session::Session;
@@ -108,9 +108,6 @@ impl Tool for DrawingTool {
         if ui.button("New drawing").clicked() {
             session.add_block("Add drawing", "cel {\n  fill rgb <1, 0.7, 0.1>\n  stroke rgb 1 width 4\n}");
             self.pen = Some(Vec::new());
-        }
-        if ui.button("Title").clicked() {
-            session.add_block("Add title", "cel {\n  text \"Title\"\n  fill rgb 1\n}");
         }
         ui.menu_button("From the library", |ui| {
             if let Some(name) = self.library.pick(ui, session) {

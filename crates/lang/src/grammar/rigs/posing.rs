@@ -13,6 +13,20 @@ use kinora_motion::rig::{Freedom, Goal, Placement, Pole, Pose, Posing, Rig};
 /// How far a planted foot may miss its foothold without a warning, as a share of the leg's reach.
 const FOOTHOLD_TOLERANCE: f64 = 1e-6;
 
+/// A goal as it is written.
+struct WrittenGoal {
+    goal: Goal,
+    weight: Option<f64>,
+    /// Whether its points are given around the rig at rest.
+    is_relative: bool,
+}
+
+impl From<Goal> for WrittenGoal {
+    fn from(goal: Goal) -> Self {
+        Self { goal, weight: None, is_relative: false }
+    }
+}
+
 pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
     let mut pose = start(vm)?;
     let (rig, mut goals, mut planted) = (pose.rig().clone(), Vec::new(), Vec::new());
@@ -40,7 +54,7 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
                     if footing.is_planted {
                         planted.push((span, footing.goals[0]));
                     }
-                    goals.extend(footing.goals);
+                    goals.extend(footing.goals.into_iter().map(WrittenGoal::from));
                 }
             }
             "joint" => return Err(vm.error(span, "joints come first, in a rig that starts from no other")),
@@ -53,6 +67,8 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
             vm.error(span, format_args!("this pose has {} goals, and the limit is {}", goals.len(), Goal::MAX_COUNT))
         );
     }
+    let (layers, plain): (Vec<_>, Vec<_>) = goals.into_iter().partition(|it| it.is_relative || it.weight.is_some());
+    let mut goals = Vec::from_iter(plain.iter().map(|written| written.goal));
     pose.reach(&goals);
     for (span, foot) in planted {
         if pose.position(foot.joint).distance(foot.target)
@@ -66,6 +82,11 @@ pub fn rig(vm: &mut Vm, span: Span) -> Result<Value> {
                 ),
             );
         }
+    }
+    for WrittenGoal { goal, weight, is_relative } in layers {
+        let goal = if is_relative { pose.carried(goal) } else { goal };
+        pose.reach_partly(goal, weight.unwrap_or(1.0));
+        goals.push(goal);
     }
     let (origin, pose) = (vm.origin(span), Shared::new(pose));
     vm.frame.note_pose(Posed { origin, pose: pose.clone(), goals: goals.into() });
@@ -161,15 +182,21 @@ fn place(vm: &mut Vm, span: Span, pose: &mut Pose) -> Result<()> {
     Ok(())
 }
 
-/// Reads any `from "joint"` and `pole "joint", point`.
-fn with_options(vm: &mut Vm, rig: &Rig, mut goal: Goal) -> Result<Goal> {
+/// Reads any `from "joint"`, `pole "joint", point`, `weight share` and `relative`.
+fn with_options(vm: &mut Vm, rig: &Rig, mut goal: Goal) -> Result<WrittenGoal> {
+    let (mut weight, mut is_relative) = (None, false);
     let name = |joint: usize| &rig.joints()[joint].name;
     loop {
         let (word, span) = (vm.word()?, vm.span());
         match &*word {
             "from" => goal.from = Some(joint(vm.past(), rig)?),
             "pole" => goal.pole = Some(Pole { joint: joint(vm.past(), rig)?, point: finite_vector(vm)? }),
-            _ => return Ok(goal),
+            "weight" => weight = Some(finite_float(vm.past())?),
+            "relative" => {
+                vm.skip();
+                is_relative = true;
+            }
+            _ => return Ok(WrittenGoal { goal, weight, is_relative }),
         }
         let lineage: Vec<_> = rig.lineage(goal.joint).collect();
         let top = goal.from.unwrap_or(lineage[lineage.len() - 1]);

@@ -18,9 +18,15 @@ const TRACE_MARGIN: f64 = 2e-4;
 pub fn read(vm: &mut Vm, span: Span, pose: &mut Pose) -> Result<Vec<Footing>> {
     let (mut feet, mut route, mut gait, mut ground, mut facing) = (None, None, None, None, DVec3::Z);
     let [mut stride, mut lift, mut duty, mut distance, mut progress] = [None; 5];
+    let (mut arms, mut halts) = (Vec::new(), false);
     loop {
         match &*vm.word()? {
             "feet" => feet = Some(joint_list(vm.past(), pose.rig())?),
+            "arms" => arms = joint_list(vm.past(), pose.rig())?,
+            "halt" => {
+                vm.skip();
+                halts = true;
+            }
             "path" => route = Some(path(vm.past())?),
             "gait" => gait = Some(named_gait(vm.past())?),
             "ground" => ground = Some(volume(vm.past())?),
@@ -43,7 +49,8 @@ pub fn read(vm: &mut Vm, span: Span, pose: &mut Pose) -> Result<Vec<Footing>> {
     let progress =
         progress.unwrap_or_else(|| if distance.is_some() { 0.0 } else { vm.frame.frames().share(vm.frame.clock()) });
     let distance = distance.unwrap_or(0.0) + progress * path.length();
-    let walk = Walk { gait: gait.unwrap_or(Gait::usual_for(feet.len())), feet, path, facing, stride, lift, duty };
+    let gait = gait.unwrap_or(Gait::usual_for(feet.len()));
+    let walk = Walk { gait, feet, path, facing, stride, lift, duty, arms, halts };
     let height = ground.map(|ground| move |point| height(&ground, point));
     walk.place(pose, distance, height.as_ref().map(|height| height as _)).map_err(|error| match error {
         WalkError::Setup(problem) => vm.error(span, problem),

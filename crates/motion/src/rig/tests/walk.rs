@@ -37,7 +37,17 @@ fn walker(pairs: usize) -> (Shared<Rig>, Vec<usize>) {
 fn feet_down(gait: Gait, pairs: usize, duty: Option<f64>) -> (usize, usize) {
     let (rig, feet) = walker(pairs);
     let path = Path::smooth(&[DVec3::ZERO, DVec3::new(1.0, 0.0, 4.0), DVec3::new(5.0, 0.0, 6.0)]);
-    let walk = Walk { feet: feet.clone(), gait, path, facing: DVec3::Z, stride: None, lift: None, duty };
+    let walk = Walk {
+        feet: feet.clone(),
+        gait,
+        path,
+        facing: DVec3::Z,
+        stride: None,
+        lift: None,
+        duty,
+        arms: Vec::new(),
+        halts: false,
+    };
     let (mut counts, mut last) = (Vec::new(), None::<(Pose, Vec<Footing>)>);
     for step in 0..800 {
         let mut pose = Pose::rest(rig.clone());
@@ -78,7 +88,17 @@ fn other_gaits_keep_their_feet_down_and_only_a_run_flies() {
 fn the_body_lies_along_a_slope_and_tripods_alternate() {
     let (rig, feet) = walker(3);
     let path = Path::polyline(&[DVec3::ZERO, DVec3::X * 9.0]);
-    let walk = Walk { feet, gait: Gait::Tripod, path, facing: DVec3::Z, stride: Some(1.0), lift: None, duty: None };
+    let walk = Walk {
+        feet,
+        gait: Gait::Tripod,
+        path,
+        facing: DVec3::Z,
+        stride: Some(1.0),
+        lift: None,
+        duty: None,
+        arms: Vec::new(),
+        halts: false,
+    };
     let mut pose = Pose::rest(rig);
     let footings = walk.place(&mut pose, 4.25, Some(&|point| Some(point.x * 0.3))).unwrap();
     assert_near(pose.placement.shift, [4.25, 1.275, 0.0], 1e-3);

@@ -1,0 +1,99 @@
+//! Adding files, captions and characters.
+
+use crate::window::Window;
+use eframe::egui::{Key, Modifiers, vec2};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const SCENE: &str = include_str!("../../src/new_scene.pov");
+const SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="3"/></svg>"#;
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl eframe::egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_drawing_is_added_by_menu_and_by_dropping_it() {
+    let mut window = Window::on(&[("scene.pov", SCENE), ("My logo.SVG", SVG)]);
+    window.click("Add");
+    window.click("SVG drawing…");
+    assert!(window.shows("My logo.SVG"));
+    window.fill("File name", "My logo.SVG");
+    let dropped = Dropped(window.path("My logo.SVG"));
+    window.harness.input_mut().dropped_files.push(Arc::new(dropped));
+    window.harness.run_steps(3);
+    window.settle();
+    assert_eq!(window.text().matches("cel { // My logo\n  \"My logo.SVG\"\n").count(), 2, "{}", window.text());
+    assert_eq!(window.session().snapshot().unwrap().scene.cels.len(), 2);
+}
+
+#[test]
+fn a_title_and_a_lower_third_lie_within_a_square_picture_too() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    for label in ["Aspect ratio", "Square", "Add", "Lower third", "Add", "Title"] {
+        window.click(label);
+    }
+    window.settle();
+    let bounds = Vec::from_iter(window.session().snapshot().unwrap().scene.cels.iter().map(|cel| cel.drawing.bounds()));
+    assert!(bounds.len() == 2 && bounds.iter().all(|it| it.min.min_element() > 50.0 && it.max.max_element() < 950.0));
+}
+
+#[test]
+fn a_character_walks_in_and_waves_by_mouse_alone() {
+    let mut window = Window::on(&[("scene.pov", &SCENE.replace("ANIMATION 3000", "ANIMATION 8000"))]);
+    window.click("Add");
+    window.click("Character");
+    window.click("Biped");
+    for point in [[-3.0, 0.0, 0.0], [-2.0, 0.0, -1.0], [-1.5, 0.0, -3.0]] {
+        window.click_at(window.place_of(point), Modifiers::NONE);
+    }
+    window.click("Walk");
+    let joints = |window: &mut Window, frame: &str| {
+        window.fill("Frame", frame);
+        window.settle();
+        let pose = &window.session().snapshot().unwrap().poses.last().unwrap().1.pose;
+        ["pelvis", "head", "right hand"].map(|name| pose.position(pose.rig().find(name).unwrap()))
+    };
+    let (walking, arrived) = (joints(&mut window, "40"), joints(&mut window, "130"));
+    assert!(arrived[0].with_y(0.0).distance([-1.5, 0.0, -3.0].into()) < 0.05, "{}", window.text());
+
+    window.click("Auto-key");
+    window.drag(window.middle_of("Target of right hand"), vec2(-12.0, -50.0));
+    let raised = joints(&mut window, "130");
+    assert!(raised[..2] == arrived[..2] && raised[2].y > arrived[2].y + 0.5, "{}", window.text());
+    window.right_click_at(window.middle_of("Target of right hand"));
+    window.click("Wave from here");
+    assert!(joints(&mut window, "136")[2].distance(joints(&mut window, "142")[2]) > 0.1, "{}", window.text());
+    joints(&mut window, "170");
+    window.right_click_at(window.middle_of("Target of right hand"));
+    window.click("Let go from here");
+    assert_eq!([joints(&mut window, "40"), joints(&mut window, "190")], [walking, arrived]);
+
+    window.drag(window.middle_of("Path point 1"), vec2(-20.0, 0.0));
+    assert!(joints(&mut window, "40")[0].x < walking[0].x - 0.05);
+    assert!(window.session().status.warnings.is_empty());
+    window.press(Modifiers::NONE, Key::Delete);
+    assert!(!window.text().contains("Robot"), "{}", window.text());
+}
+
+#[test]
+fn a_model_is_sized_to_the_view_and_stands_on_the_floor_beside_the_ball() {
+    let model = "v 0 0 0\nv 50 0 0\nv 0 100 0\nv 0 0 50\nf 1 2 3\nf 1 3 4\nf 2 4 3\n";
+    let mut window = Window::on(&[("scene.pov", SCENE), ("Tent.obj", model)]);
+    window.click("Add");
+    window.click("Model…");
+    window.fill("File name", "Tent.obj");
+    window.settle();
+    assert!(window.text().contains("model { // Tent\n  \"Tent.obj\" fit 2\n"), "{}", window.text());
+    let bounds = window.session().node().unwrap().boxes[0];
+    assert!(bounds.min.y.abs() < 1e-3 && (bounds.max.y - 2.0).abs() < 1e-3 && bounds.centre().x.abs() > 1.2);
+}

@@ -1,0 +1,85 @@
+//! Handles, paths, guides and the ways of showing the picture.
+
+use crate::SCENE;
+use crate::window::Window;
+use eframe::egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
+use kinora_syntax::TransformKind;
+
+const CAMERA: &str = "// ANIMATION 1000\ncamera { location <0, 0, -10> look_at 0 }\n";
+
+#[test]
+fn rotation_rings_lie_at_the_point_that_the_object_turns_about() {
+    for (transforms, pivot) in [
+        ("rotate From (0, <0, 0, 0>) To (1, <0, 0, 90>) translate y", [0.0, 1.0, 0.0]),
+        ("translate Place", [-1.0, 2.0, 0.0]),
+    ] {
+        let scene = format!("{CAMERA}#declare Place = <-1, 2, 0>;\nbox {{ <2, 0, 0>, <3, 1, 1> {transforms} }}");
+        let mut window = Window::on(&[("scene.pov", &scene)]);
+        window.click("box");
+        assert_eq!(window.session().grip(TransformKind::Rotate).unwrap().centre.to_array(), pivot);
+        let distance = |window: &Window| window.session().node().unwrap().boxes[0].centre().distance(pivot.into());
+        let before = distance(&window);
+        window.grab(Key::R, Some(Key::Z), "90");
+        window.settle();
+        assert!(window.text() != scene && (distance(&window) - before).abs() < 1e-6, "{}", window.text());
+    }
+}
+
+#[test]
+fn without_auto_key_set_camera_moves_a_track_and_adds_no_key() {
+    let keyed = "location From (0, <0, 0, -8>) To (1, <2, 0, -8>)";
+    let mut window = Window::on(&[("scene.pov", &SCENE.replace("location <0, 0, -8>", keyed))]);
+    window.click("Next frame");
+    window.settle();
+    window.drag(window.middle_of("Viewport") + vec2(150.0, 0.0), vec2(60.0, 25.0));
+    let view = window.session().lens().unwrap();
+    window.click("Set camera here");
+    window.settle();
+    assert!(window.session().lens().unwrap().location.distance(view.location) < 0.01);
+    assert_eq!(window.session().document.tree(0).tracks()[0].keyframes.len(), 2, "{}", window.text());
+}
+
+#[test]
+fn the_path_of_a_fast_turn_is_a_circle() {
+    let mut window = Window::on(&[("scene.pov", &format!("{CAMERA}sphere {{ 2*x, 0.3 rotate 3456*clock*z }}"))]);
+    window.click("sphere");
+    window.wait_until(|window| !window.session().status.path.is_empty());
+    let path = &window.session().status.path;
+    assert!(path.array_windows().all(|[from, to]| from.place.midpoint(to.place).length() > 1.95));
+    assert_eq!(path.iter().filter(|point| point.frame.fract() == 0.0).count(), 25);
+}
+
+#[test]
+fn a_cel_outside_the_frame_can_be_dragged_back() {
+    let mut window = Window::on(&[("scene.pov", "cel { // Dot\n  circle { <500, 500>, 50 }\n  translate <4000, 0> }")]);
+    window.click("Dot");
+    let handle = window.middle_of("Move the cel");
+    assert!(window.harness.get_by_label("Viewport").rect().contains(handle));
+    window.drag(handle, vec2(-100.0, 0.0));
+    assert!(window.text().contains("translate <3"), "{}", window.text());
+}
+
+#[test]
+fn a_square_aspect_ratio_reshapes_the_camera_s_picture() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    window.click("Guides");
+    window.click("Thirds");
+    window.click("Square crop");
+    window.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(window.text(), SCENE);
+    window.click("Aspect ratio");
+    window.click("Square");
+    window.settle();
+    let [width, height] = window.session().status.shown.as_ref().unwrap().image.size;
+    assert!(width == height && window.text().contains("right x*image_width/image_height"), "{}", window.text());
+}
+
+#[test]
+fn the_solid_view_shows_an_unlit_scene() {
+    let mut window = Window::on(&[("scene.pov", &format!("{CAMERA}sphere {{ 0, 2 pigment {{ rgb 1 }} }}"))]);
+    let brightest = |window: &Window| *window.session().status.shown.as_ref().unwrap().image.rgb.iter().max().unwrap();
+    assert!(brightest(&window) < 100);
+    window.click("Solid");
+    window.wait_until(|window| brightest(window) > 130);
+}

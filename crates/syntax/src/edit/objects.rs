@@ -1,0 +1,117 @@
+//! Naming, copying and grouping objects.
+
+use super::Edit;
+use crate::directive::Directive;
+use crate::tree::SyntaxTree;
+use crate::views::MAX_NAME_COMMENT;
+use std::ops::Range;
+
+impl SyntaxTree {
+    /// Names a block by a comment after its brace. A name that is too long to count as one is cut short.
+    pub fn rename_block(&self, block: usize, name: &str) -> Option<Edit> {
+        let name = Vec::from_iter(name.split_whitespace()).join(" ");
+        let name = name[..name.floor_char_boundary(MAX_NAME_COMMENT)].trim_end();
+        let brace = self.blocks()[block].keyword + 1;
+        let gap = self.bytes(brace).end..self.bytes(brace + 1).start;
+        let text = &self.text()[gap.clone()];
+        let line = text.split(['\n', '\r']).next().filter(|_| !name.is_empty())?;
+        let is_name = line.trim().strip_prefix("//").is_some_and(|old| old.trim().len() <= MAX_NAME_COMMENT);
+        if line.len() < text.len() && (is_name || line.trim().is_empty()) {
+            return Some(Edit::replace(gap.start..gap.start + line.len(), format!(" // {name}")));
+        }
+        // What follows the brace moves to a line of its own.
+        let blanks = gap.start..gap.end - text.trim_start().len();
+        let indentation = self.indentation(self.bytes(brace).start);
+        Some(Edit::replace(blanks, format!(" // {name}{}{indentation}  ", self.line_end())))
+    }
+
+    /// Returns a closed block's text as it would stand at the margin, with `\n` for its line ends.
+    pub fn copy_block(&self, block: usize) -> Option<String> {
+        let bytes = self.blocks()[block].close.map(|_| self.block_bytes(block))?;
+        let margin = format!("\n{}", self.indentation(bytes.start));
+        Some(self.text()[bytes].replace("\r\n", "\n").replace('\r', "\n").replace(&margin, "\n"))
+    }
+
+    /// Like [`Self::copy_block`], but a character takes the declaration of its walk along.
+    pub fn copy_object(&self, block: usize) -> Option<String> {
+        let walk = self.walk_used_by(block).and_then(|rig| {
+            Some(format!("#declare {} = {}\n", self.declared_name(self.blocks()[rig].keyword)?, self.copy_block(rig)?))
+        });
+        Some(walk.unwrap_or_default() + &self.copy_block(block)?)
+    }
+
+    /// Deletes a block. A character's walk goes too, if it is declared just before and nothing else uses it.
+    pub fn remove_object(&self, block: usize) -> Option<Edit> {
+        let tokens = self.removable_tokens(block)?;
+        let walk = self.walk_used_by(block).and_then(|rig| self.declaration_at(self.blocks()[rig].keyword - 3));
+        let own = walk.filter(|walk| {
+            let name = walk.names[0];
+            let is_its_use = |at: &&usize| self.definition_of(**at).is_some_and(|found| found.token == name);
+            walk.tokens.end == tokens.start
+                && self.names().uses(self.word(name)).iter().filter(is_its_use).all(|at| tokens.contains(at))
+        });
+        Some(self.remove_paragraph(own.map_or(tokens.start, |walk| walk.tokens.start)..tokens.end))
+    }
+
+    /// Moves blocks, given in the order written, into a new `union` that stands where the last of them did.
+    ///
+    /// It refuses if that could change the scene: they lie in different blocks, shots, loops or branches, are parts of
+    /// a cut, or would move past a `#default` or a new value of a name that they use.
+    pub fn group_blocks(&self, blocks: &[usize], name: &str) -> Option<Vec<Edit>> {
+        let tokens: Vec<_> = blocks.iter().map(|&block| self.removable_tokens(block)).collect::<Option<_>>()?;
+        let ((last, others), parent) = (tokens.split_last()?, self.blocks()[blocks[0]].parent);
+        let is_plain = parent.is_none_or(|parent| matches!(self.keyword(parent), "union" | "merge" | "light_group"));
+        if !is_plain || blocks.iter().any(|&block| self.blocks()[block].parent != parent) || !self.may_gather(&tokens) {
+            return None;
+        }
+        let bytes = self.bytes_of(last.clone());
+        let margin = format!("{}{}", self.line_end(), self.indentation(bytes.start));
+        let parts: Vec<_> = blocks.iter().map(|&block| self.copy_block(block)).collect::<Option<_>>()?;
+        let body = format!("\n{}", parts.join("\n")).replace('\n', "\n  ");
+        let union = Edit::replace(bytes, format!("union {{ // {name}{body}\n}}").replace('\n', &margin));
+        Some(others.iter().map(|tokens| self.remove_paragraph(tokens.clone())).chain([union]).collect())
+    }
+
+    /// Whether runs of tokens mean the same when all stand at the place of the last.
+    fn may_gather(&self, runs: &[Range<usize>]) -> bool {
+        let (mut used, mut depth) = (rustc_hash::FxHashSet::default(), 0);
+        for [run, next] in runs.array_windows() {
+            used.extend(run.clone().map(|at| self.word(at)));
+            for (at, directive) in (run.end..next.start).filter_map(|at| Some((at, self.directive(at)?))) {
+                match directive {
+                    Directive::Declare | Directive::Local if used.contains(self.word(at + 1)) => return false,
+                    Directive::Default => return false,
+                    Directive::End if depth > 0 => depth -= 1,
+                    Directive::End | Directive::Else | Directive::Elseif | Directive::Break if depth == 0 => {
+                        return false;
+                    }
+                    _ => depth += usize::from(directive.opens_construct()),
+                }
+            }
+            if depth > 0 {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Takes tokens out as [`Self::remove`] does, and with them one of the two empty lines that would then meet.
+    fn remove_paragraph(&self, tokens: Range<usize>) -> Edit {
+        let (mut edit, end) = (self.remove(tokens), self.line_end());
+        let (before, after) = (&self.text()[..edit.range.start], &self.text()[edit.range.end..]);
+        if before.ends_with(&end.repeat(2)) && (after.is_empty() || after.starts_with(end)) {
+            edit.range.start -= end.len();
+        }
+        edit
+    }
+
+    /// Includes a file after the includes that open the scene, or returns `None` if it is included already.
+    pub fn include_file(&self, file: &str) -> Option<Edit> {
+        let mut at = self.after_version();
+        while self.directive(at) == Some(Directive::Include) {
+            at = self.directive_end(at);
+        }
+        let is_missing = !self.includes().flatten().any(|name| name.eq_ignore_ascii_case(file));
+        is_missing.then(|| self.insert_before(at, &[format!("#include \"{file}\"")]))
+    }
+}
