@@ -72,15 +72,17 @@ pub enum Media {
     Image,
     /// An SVG or D-MAC drawing, which becomes a cel.
     Drawing,
+    /// A sound, which starts at the playhead.
+    Sound,
 }
 
 impl Media {
     /// All the kinds.
-    pub const ALL: [Self; 3] = [Self::Model, Self::Image, Self::Drawing];
+    pub const ALL: [Self; 4] = [Self::Model, Self::Image, Self::Drawing, Self::Sound];
 
     /// Returns what the Add menu calls the kind.
     pub fn name(self) -> &'static str {
-        ["Model…", "Image…", "SVG drawing…"][self as usize]
+        ["Model…", "Image…", "SVG drawing…", "Sound…"][self as usize]
     }
 
     /// Lists the extensions of such files, in small letters.
@@ -89,6 +91,7 @@ impl Media {
             Self::Model => &["glb", "gltf", "obj", "stl", "ply"],
             Self::Image => &["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "tga"],
             Self::Drawing => &["svg", "dmac"],
+            Self::Sound => kinora_sound::EXTENSIONS,
         }
     }
 
@@ -171,9 +174,11 @@ impl Session {
     pub fn add_media(&mut self, path: &Path) {
         let name = self.document.source(0).path.parent().and_then(|folder| path.strip_prefix(folder).ok());
         let Some((kind, name)) = Media::of(path).zip(name.unwrap_or(path).to_str()) else {
-            return self.notify(format!("{} is no model, image or drawing that a scene can name.", path.display()));
+            return self
+                .notify(format!("{} is no model, image, drawing or sound that a scene can name.", path.display()));
         };
-        let name = format_string(&name.replace(std::path::MAIN_SEPARATOR, "/"));
+        let file = name.replace(std::path::MAIN_SEPARATOR, "/");
+        let name = format_string(&file);
         let (label, keyword, lines) = match kind {
             Media::Model => {
                 let (place, size) = self.free_place(2.0).unwrap_or((DVec3::ZERO, 1.0));
@@ -183,6 +188,7 @@ impl Session {
                 let place = rounded(place, 100.0 * size).with_y(rounded(place, size).y);
                 ("Add model", "model", vec![fit, format!("translate {}", format_numbers(&place.to_array()))])
             }
+            Media::Sound => return self.add_sound(&file),
             Media::Image => ("Add image", "cel", vec![format!("image {name}"), "fx zoom { 0.5 }".into()]),
             Media::Drawing => ("Add drawing", "cel", vec![name, "fx zoom { 0.5 }".into()]),
         };

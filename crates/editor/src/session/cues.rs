@@ -5,7 +5,6 @@ use super::shots::free_name;
 use crate::document::BlockId;
 use kinora_sound::Clip;
 use kinora_syntax::{Edit, SyntaxTree, new_marker, new_sound};
-use std::path::Path;
 
 /// Beats attract only while they lie this many times the reach apart, so that the frames between can be chosen.
 const MIN_BEAT_SPACING: f64 = 2.5;
@@ -15,14 +14,10 @@ const MIN_SOUND_SECONDS: f64 = 0.02;
 impl Session {
     /// Adds a sound that starts at the playhead. It goes into the playing shot, and moves with that. One that starts
     /// with the film stands outside the shots, as music does.
-    pub fn add_sound(&mut self, path: &Path) {
+    pub fn add_sound(&mut self, name: &str) {
         const LABEL: &str = "Add sound";
-        let folder = self.document.source(0).path.parent().filter(|_| self.document.has_file());
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-        let name = folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(&path);
-        let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let shot = self.playing_shot().filter(|_| self.frame > 1);
-        let sound = new_sound(&name, self.seconds() - self.shot_film(shot).span()[0]);
+        let sound = new_sound(name, self.seconds() - self.shot_film(shot).span()[0]);
         let (file, edit) =
             if shot.is_some() { self.insertion(&sound) } else { (0, self.document.tree(0).add_cue(&sound)) };
         if self.edit(LABEL, file, |_| Some(vec![edit])) && !self.has_length() {

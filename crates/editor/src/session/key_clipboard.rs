@@ -34,10 +34,10 @@ impl CopiedTrack {
 }
 
 impl Session {
-    /// Copies the selected keys, and returns them as scene text.
-    pub fn copy_keys(&mut self) -> Option<String> {
+    /// Copies the selected keys, which also go to the system's clipboard as scene text.
+    pub fn copy_keys(&mut self) {
         let (keys, rows) = (Vec::from_iter(self.selected_keys()), self.rows());
-        let [start, _] = self.hold_keys(keys.iter().copied()).span()?;
+        let Some([start, _]) = self.span_of_keys(&keys) else { return };
         let copy = |keys: &[KeyId]| {
             let number = rows.binary_search_by_key(&(keys[0].file, keys[0].track), |row| (row.file, row.track)).ok()?;
             let (row, track, film) = (&rows[number], self.track(keys[0])?, self.key_film(keys[0]));
@@ -59,7 +59,7 @@ impl Session {
         self.time.copied = keys.chunk_by(|a, b| (a.file, a.track) == (b.file, b.track)).filter_map(copy).collect();
         let lines =
             self.time.copied.iter().map(|it| format!("{} {}", it.property, CopiedKeyframe::track(&it.keyframes, " ")));
-        Some(Vec::from_iter(lines).join("\n"))
+        self.for_clipboard = Some(Vec::from_iter(lines).join("\n"));
     }
 
     /// Whether there are keys to paste.

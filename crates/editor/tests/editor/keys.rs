@@ -63,6 +63,8 @@ fn keys_are_selected_together_moved_scaled_and_deleted() {
     let corner = window.at_time(8.0, "box rotate key 1");
     window.drag(corner, window.at_time(1.5, "sphere translate key 1") - corner);
     assert_eq!(window.session().selected_keys().count(), 3);
+    window.click("box rotate key 1");
+    window.press_over("Time ruler", Modifiers::NONE, Key::A);
     window.drag_in_time("End of selected keys", 4.0);
     window.has("From (1, 0) To (3, x) To (9, y)");
     window.has("From (3, 0) To (5, 90*y)");
@@ -90,7 +92,7 @@ fn keys_are_pasted_at_the_playhead_into_their_track_or_another_object() {
     window.choose("sphere translate key 1", "Slow down");
     window.choose("sphere translate key 1", "Copy keys");
     window.fill("Frame", "71");
-    window.choose("sphere translate key 1", "Paste keys at the playhead");
+    window.press_over("Time ruler", Modifiers::COMMAND, Key::V);
     window.has("To (5, y)\n  To (7, 0)\n  Using (\"D\", 1, 1, \"\") To (8, x) }");
     assert_eq!(Vec::from_iter(window.session().selected_keys().map(|key| key.keyframe)), [4]);
     window.settle();

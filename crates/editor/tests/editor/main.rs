@@ -11,6 +11,7 @@ mod pointer;
 mod safety;
 mod selection;
 mod shots;
+mod sound;
 mod story;
 mod surfaces;
 mod viewport;

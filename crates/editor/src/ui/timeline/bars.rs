@@ -1,7 +1,7 @@
 //! A bar for each key, with a diamond at each end.
 
-use super::Timeline;
 use super::drag::Dragged;
+use super::{Timeline, menu};
 use crate::session::{KeyId, Row, Session};
 use crate::ui::{easing, key_values};
 use crate::widgets::{controls, icons, theme, time_field};
@@ -43,7 +43,7 @@ impl Timeline {
             if session.is_key_selected(key) {
                 ui.painter().rect_stroke(bar, 4.0, (1.5, theme::SELECTED), StrokeKind::Inside);
             }
-            self.respond(ui, &response, (row, key), None, session);
+            respond(ui, &response, (row, key), None, session);
             if response.drag_started_by(PointerButton::Primary) {
                 self.start_drag(ui, Dragged::Keys(session.hold_keys(session.selected_keys()), [start, end]));
             }
@@ -53,7 +53,7 @@ impl Timeline {
                 let (id, name) = (Id::unique((key, keyframe)), format!("{prefix} of {name}"));
                 let response = controls::area(ui, grip, id, &name, Sense::CLICK | Sense::DRAG);
                 let response = response.on_hover_cursor(CursorIcon::ResizeHorizontal);
-                self.respond(ui, &response, (row, key), Some(keyframe), session);
+                respond(ui, &response, (row, key), Some(keyframe), session);
                 if response.drag_started_by(PointerButton::Primary) {
                     // A lone key has two keyframes in one place, which move as one.
                     let held = if start == end && track.keyframes.len() == 2 {
@@ -78,28 +78,21 @@ impl Timeline {
             }
         }
     }
+}
 
-    /// Selects a key whose bar or `keyframe` is clicked, and gives it its menu.
-    fn respond(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        (row, key): (&Row, KeyId),
-        keyframe: Option<usize>,
-        session: &mut Session,
-    ) {
-        let extends = ui.input(|input| input.modifiers.shift);
-        let is_taken = response.drag_started_by(PointerButton::Primary) || response.secondary_clicked();
-        if extends && (response.clicked() || (is_taken && !session.is_key_selected(key))) {
-            session.toggle_key(key);
-        } else if response.clicked() {
-            session.select_keys([key]);
-            session.show_shot(row.shot);
-        } else if is_taken && !session.is_key_selected(key) {
-            session.select_keys([key]);
-        }
-        response.context_menu(|ui| self.key_menu(ui, row, keyframe, session));
+/// Selects a key whose bar or `keyframe` is clicked, and gives it its menu.
+fn respond(ui: &Ui, response: &Response, (row, key): (&Row, KeyId), keyframe: Option<usize>, session: &mut Session) {
+    let extends = ui.input(|input| input.modifiers.shift);
+    let is_taken = response.drag_started_by(PointerButton::Primary) || response.secondary_clicked();
+    if extends && (response.clicked() || (is_taken && !session.is_key_selected(key))) {
+        session.toggle_key(key);
+    } else if response.clicked() {
+        session.select_keys([key]);
+        session.show_shot(row.shot);
+    } else if is_taken && !session.is_key_selected(key) {
+        session.select_keys([key]);
     }
+    response.context_menu(|ui| menu::key_menu(ui, row, keyframe, session));
 }
 
 fn paint_bar(ui: &Ui, bar: Rect, (tree, track): (&SyntaxTree, &Track), row: &Row, keyframe: usize, is_lit: bool) {

@@ -1,6 +1,5 @@
 //! The Film menu, and the timeline's right-click menus.
 
-use super::Timeline;
 use crate::action::Action;
 use crate::commands::Command;
 use crate::session::{Row, Session};
@@ -77,36 +76,34 @@ fn paste_item(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-impl Timeline {
-    /// Fills the menu of the selected keys, which was opened on a row's bar or on one of its keyframes.
-    pub(super) fn key_menu(&mut self, ui: &mut Ui, row: &Row, keyframe: Option<usize>, session: &mut Session) {
-        let keys = Vec::from_iter(session.selected_keys());
-        for (name, easing) in EASINGS {
-            if ui.button(name).clicked() {
-                session.ease_keys(&keys, easing);
-            }
+/// Fills the menu of the selected keys, which was opened on a row's bar or on one of its keyframes.
+pub(super) fn key_menu(ui: &mut Ui, row: &Row, keyframe: Option<usize>, session: &mut Session) {
+    let keys = Vec::from_iter(session.selected_keys());
+    for (name, easing) in EASINGS {
+        if ui.button(name).clicked() {
+            session.ease_keys(&keys, easing);
         }
-        ui.separator();
-        if ui.button("Select the whole track").clicked() {
-            session.select_keys(session.keys_of(row));
-        }
-        if ui.button("Move to the playhead").clicked() {
-            let held = session.hold_keys(keys.iter().copied());
-            let shift = held.allowed_shift(held.span().map_or(0.0, |[start, _]| session.seconds() - start));
-            session.move_held(&held, |seconds| seconds + shift);
-        }
-        if ui.button("Copy keys").clicked() {
-            self.copied = session.copy_keys();
-        }
-        paste_item(ui, session);
-        ui.separator();
-        if let Some(keyframe) = keyframe
-            && ui.button("Delete this keyframe").clicked()
-        {
-            session.delete_keyframe(row.key(keyframe));
-        }
-        if ui.button("Delete keys").clicked() {
-            session.delete_keys(&keys);
-        }
+    }
+    ui.separator();
+    if ui.button("Select the whole track").clicked() {
+        session.select_keys(session.keys_of(row));
+    }
+    if ui.button("Move to the playhead").clicked() {
+        let held = session.hold_keys(keys.iter().copied());
+        let shift = held.allowed_shift(held.span().map_or(0.0, |[start, _]| session.seconds() - start));
+        session.move_held(&held, |seconds| seconds + shift);
+    }
+    if ui.button("Copy keys").clicked() {
+        session.copy_keys();
+    }
+    paste_item(ui, session);
+    ui.separator();
+    if let Some(keyframe) = keyframe
+        && ui.button("Delete this keyframe").clicked()
+    {
+        session.delete_keyframe(row.key(keyframe));
+    }
+    if ui.button("Delete keys").clicked() {
+        session.delete_keys(&keys);
     }
 }

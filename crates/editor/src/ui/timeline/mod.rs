@@ -16,9 +16,10 @@ use crate::action::Action;
 use crate::commands::Command;
 use crate::document::BlockId;
 use crate::session::Session;
+use crate::session::additions::Media;
 use crate::widgets::{controls, theme};
 use drag::Drag;
-use eframe::egui::{Align2, Button, Color32, Id, Key, Painter, Rect, TextEdit, Ui, UiBuilder, vec2};
+use eframe::egui::{Align2, Button, Color32, Id, Key, Painter, Rect, Response, Sense, TextEdit, Ui, UiBuilder, vec2};
 use kinora_syntax::TransformKind;
 
 const NAMES_WIDTH: f32 = 210.0;
@@ -48,8 +49,6 @@ pub struct Timeline {
     moved_cue: Option<(BlockId, f64)>,
     /// The time under the pointer, while that is over the timeline.
     pointed: Option<f64>,
-    /// The text of copied keys, on its way to the system's clipboard.
-    copied: Option<String>,
 }
 
 impl Timeline {
@@ -80,6 +79,16 @@ impl Timeline {
             (Command::JumpToCut { forward }, _) => session.jump_to_cut(forward),
             (Command::Delete, Some(_)) if let Some(shot) = self.chosen_shot.take() => session.delete_shot(shot),
             (Command::Delete, Some(_)) if !keys.is_empty() => session.delete_keys(&keys),
+            (Command::Copy, Some(_)) if !keys.is_empty() => session.copy_keys(),
+            (Command::Paste, Some(_)) if session.has_copied_keys() => session.paste_keys(),
+            (Command::SelectAll, Some(_)) => {
+                let rows = session.rows();
+                session.select_keys(Vec::from_iter(rows.iter().flat_map(|row| session.keys_of(row))));
+            }
+            (Command::Rename, _) if let Some(index) = self.chosen_shot => {
+                let name = session.shots().timeline.shots().get(index).map(|placed| placed.shot.name.clone());
+                name.into_iter().for_each(|name| self.start_renaming(Named::Shot(index), &name));
+            }
             (Command::Grab(kind), Some(pointed)) if !keys.is_empty() && kind != TransformKind::Rotate => {
                 self.drag = Drag::grab(kind, session, pointed);
             }
@@ -110,9 +119,14 @@ impl Timeline {
         let (shots, sounds) = (next_lane(shots::HEIGHT), next_lane(self.lanes.height(session)));
         self.show_rows(ui, rest, session);
         ui.set_clip_rect(whole);
-        lane_name(ui, shots, "Shots", Some(Command::AddShot), actions);
-        lane_name(ui, sounds, "Sound", None, actions);
-        markers.into_iter().for_each(|lane| lane_name(ui, lane, "Markers", Some(Command::AddMarker), actions));
+        controls::action_on_click(lane_name(ui, shots, "Shots"), Command::AddShot, actions);
+        if sounds.is_positive() && lane_name(ui, sounds, "Sound").on_hover_text("Add a sound at the playhead").clicked()
+        {
+            actions.push(Action::PickMedia(Media::Sound));
+        }
+        if let Some(lane) = markers {
+            controls::action_on_click(lane_name(ui, lane, "Markers"), Command::AddMarker, actions);
+        }
         ui.set_clip_rect(self.ruler.rect);
         self.show_sounds(ui, sounds, session);
         self.show_shots(ui, shots, session);
@@ -121,10 +135,7 @@ impl Timeline {
         self.ruler.paint_playhead(ui.painter(), session);
         if self.is_grabbing() {
             // The click that ends a grab must not select what lies under it.
-            controls::area(ui, whole, Id::unique("grab"), "Moving keys", eframe::egui::Sense::CLICK);
-        }
-        if let Some(text) = self.copied.take() {
-            ui.ctx().copy_text(text);
+            controls::area(ui, whole, Id::unique("grab"), "Moving keys", Sense::CLICK);
         }
     }
 
@@ -148,19 +159,13 @@ impl Timeline {
     }
 }
 
-/// Names a lane in the left column, beside a button for any command that adds to it.
-fn lane_name(ui: &mut Ui, lane: Rect, name: &str, add: Option<Command>, actions: &mut Vec<Action>) {
-    if lane.height() == 0.0 {
-        return;
-    }
+/// Names a lane in the left column, and returns the button that adds to it.
+fn lane_name(ui: &mut Ui, lane: Rect, name: &str) -> Response {
     let rect = Rect::from_x_y_ranges(lane.left() - NAMES_WIDTH..=lane.left(), lane.y_range());
     ui.painter().hline(rect.left()..=lane.right(), lane.bottom(), (1.0, theme::LINE));
     ui.painter().text(rect.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, name, theme::small(), theme::WEAK);
-    if let Some(add) = add {
-        let place = Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(20.0, 16.0));
-        let button = ui.place(place, Button::new("+").small().frame_when_inactive(false));
-        controls::action_on_click(button.accessible_name(format!("Add to {name}")), add, actions);
-    }
+    let place = Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(20.0, 16.0));
+    ui.place(place, Button::new("+").small().frame_when_inactive(false)).accessible_name(format!("Add to {name}"))
 }
 
 /// Writes a label at the left of what is in view of a rectangle, cut off at its right edge. Returns the room taken.
