@@ -1,9 +1,9 @@
 //! The scenes that come with the program, and their thumbnails.
 
 use crate::document::Document;
-use crate::preview::{self, Image};
+use crate::preview::{self, Film, Image};
 use kinora_base::Cancel;
-use kinora_film::{Quantiser, Timeline};
+use kinora_film::Quantiser;
 use kinora_lang::{Evaluator, Setup, Unsaved};
 use kinora_render::{Renderer, Watch};
 use kinora_syntax::header::{Setting, opening_comments};
@@ -63,10 +63,10 @@ impl Example {
     /// Renders the moment that a `// Poster: SECONDS` comment names, or else the middle of the film.
     pub fn thumbnail(&self, size: [u32; 2], cancel: &Cancel) -> Option<Image> {
         let version = self.open(&Path::new("/<example>").join(self.file_name)).version().clone();
-        let seconds = version.scene.tree.animation().milliseconds.unwrap_or(1e3) / 1e3;
         let poster = self.comments().find_map(|line| line.strip_prefix("Poster:")?.trim().parse::<f64>().ok());
-        let timeline = Timeline::film(seconds, Timeline::DEFAULT_FRAME_RATE, false);
-        let (frame, _) = timeline.locate(poster.map_or(0.5, |poster| poster / seconds));
+        let shots = preview::plain_shots(&version.scene)?.into_iter().map(|listed| listed.shot).collect();
+        let (film, timeline) = Film::of(version.scene.tree.animation()).with_shots(shots).ok()?;
+        let frame = film.frame_near(poster.unwrap_or(film.span()[1] / 2.0));
         let setup =
             Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&Setup::default()) };
         let scene = Evaluator::new(&version.scene.path, setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;

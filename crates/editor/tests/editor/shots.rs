@@ -120,3 +120,23 @@ fn shots_of_loops_and_includes_are_listed_with_their_keys() {
     window.wait_until(|window| shots(window)[200].1 == 1.0);
     assert_eq!(window.harness.query_all_by_label_contains("End of shot").count(), 1);
 }
+
+#[test]
+fn an_old_scene_that_is_split_keeps_every_frame() {
+    let scene = "// ANIMATION 2000\ncamera { location <9*clock, 0, -8> translate From (0.1, 0) To (0.9, y) }\n\
+                 sphere { clock*z, 1 translate From (0, 0) To_Using (1, x, \"smooth\") }\n";
+    let mut window = Window::on(&[("a.pov", scene)]);
+    let places = |window: &mut Window| {
+        ["1", "21", "37", "50"].map(|frame| {
+            window.fill("Frame", frame);
+            window.settle();
+            Vec::from_iter(window.session().snapshot().unwrap().nodes.iter().map(|node| node.boxes[0].centre()))
+        })
+    };
+    let before = places(&mut window).concat();
+    window.fill("Frame", "21");
+    window.press(Modifiers::COMMAND, Key::K);
+    assert_eq!(shots(&window), [("Shot 1".into(), 0.8), ("Shot 2".into(), 1.2)]);
+    let after = places(&mut window).concat();
+    assert!(after.len() == 8 && before.iter().zip(&after).all(|(a, b)| a.distance(*b) < 1e-5), "{}", window.text());
+}
