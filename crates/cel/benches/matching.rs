@@ -1,7 +1,8 @@
-//! Times the matching of two outlines of 10,000 points.
+//! Times the matching of two titles, and of two outlines of 10,000 points.
 
 use kinora_base::math;
 use kinora_cel::inbetween::{Match, Matching};
+use kinora_cel::sources::{Lettering, text};
 use kinora_cel::{DVec2, Drawing, Outline, Part};
 use std::hint::black_box;
 use std::time::Instant;
@@ -23,6 +24,10 @@ fn report<T>(name: &str, mut work: impl FnMut() -> T) {
 }
 
 fn main() {
+    let line = |string| Some(text(dejavu::sans::regular(), string, &Lettering::default()).ok()?.drawing());
+    if let (Some(a), Some(b)) = (line("Once upon a time"), line("THE END OF IT ALL")) {
+        report("matching two titles", || Match::new([&a, &b], &Matching::default(), false));
+    }
     let drawings = [&flower(5.0, 0.0), &flower(7.0, 2.0)];
     report("matching, once a film", || Match::new(drawings, &Matching::default(), false));
     let found = Match::new(drawings, &Matching::default(), false);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 pub(crate) const MAX_POINTS: f64 = 8e6;
 /// The most points that a group, or all of a frame's cels, may come to. The rasteriser keeps 40 bytes for each.
 pub(crate) const MAX_TOTAL_POINTS: f64 = 4e7;
-/// A soft matte keeps 4 bytes for each pixel, so this many pixels cost as much as a point.
+/// A soft matte keeps 4 bytes for each pixel, so this many pixels cost as much as a point. A blur keeps 16 for each cell.
 const MASK_PIXELS_PER_POINT: f64 = 10.0;
 /// The size of a wide picture with its margins for a blur, in picture heights.
 const HORIZON: [f64; 2] = [3.0, 2.0];
@@ -21,19 +21,27 @@ impl Drawing {
 
     /// The memory that rasterising it takes, counted in points, if a pixel is `pixel` wide.
     pub(crate) fn raster_cost(&self, pixel: f64) -> f64 {
-        let mut soft_areas = BTreeMap::new();
+        let (mut soft_areas, mut points) = (BTreeMap::new(), 0.0);
         for part in &self.parts {
-            for layer in &part.layers {
-                if let Some(matte) = layer.matte.as_ref().filter(|matte| matte.soft > pixel) {
-                    let area: &mut Rect = soft_areas.entry(Content::digest(layer)).or_default();
-                    *area = area.union(part.reach().grown(matte.soft / 2.0));
+            // What lies under a glow is painted twice.
+            let mut times = 1.0;
+            for layer in part.layers.iter().rev() {
+                let soft = layer.matte.as_ref().map(|matte| matte.soft).filter(|&soft| soft > pixel);
+                let cell = layer.blur.map(|blur| raster::cell_size(blur.deviation() / pixel));
+                let density = soft.map_or(0.0, |_| 1.0) + cell.map_or(0.0, |cell| 4.0 / (cell * cell));
+                if density > 0.0 {
+                    let (area, _) =
+                        soft_areas.entry(Content::digest(layer)).or_insert((Rect::default(), density * times));
+                    *area = area.union(part.reach().grown(soft.unwrap_or(0.0) / 2.0));
                 }
+                times *= if layer.blur.is_some_and(|blur| blur.glow.is_some()) { 2.0 } else { 1.0 };
             }
+            points += times * part.edge_count(raster::TOLERANCE * pixel);
         }
         let horizon = glam::DVec2::from(HORIZON) * crate::FIELD;
-        let pixels: f64 = soft_areas.values().map(|area| (area.size().min(horizon) / pixel).element_product()).sum();
-        let points: f64 = self.parts.iter().map(|part| part.edge_count(raster::TOLERANCE * pixel)).sum();
-        points + pixels / MASK_PIXELS_PER_POINT
+        let pixels =
+            soft_areas.values().map(|(area, density)| (area.size().min(horizon) / pixel).element_product() * density);
+        points + pixels.sum::<f64>() / MASK_PIXELS_PER_POINT
     }
 }
 

@@ -1,7 +1,7 @@
 //! A drawing at one moment: painted parts, and the box that effects measure by.
 
 use crate::plane::growth;
-use crate::{Colour, Join, Matte, Outline, Paint, Stroke};
+use crate::{Blur, Colour, Join, Matte, Outline, Paint, Stroke};
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Shared};
 use std::collections::BTreeMap;
@@ -117,20 +117,35 @@ pub struct Part {
     pub layers: Vec<Shared<Layer>>,
     /// An SVG `id` or a D-MAC track's label. Inbetweening pairs parts of the same name.
     pub name: Option<Arc<str>>,
-    /// The character that the part shows, if it is one glyph of text or of a formula. A ligature gives its first.
+    /// The character that the part shows, if it is one glyph of text or of a formula.
     /// Inbetweening takes each glyph to a twin with the same character.
     pub glyph: Option<char>,
 }
 
-/// A group of parts that is composited as one, through an opacity and a matte.
+/// A group of parts that is composited as one, through a blur, a matte and an opacity.
 #[derive(Clone, Debug, Content)]
 pub struct Layer {
     /// From 0 for unseen to 1 for opaque.
     pub opacity: f32,
     /// The mask that limits where the parts show.
     pub matte: Option<Matte>,
+    /// The blur or glow, which comes before the matte.
+    pub blur: Option<Blur>,
     /// Tells apart neighbouring groups that are composited alike.
     pub group: u32,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self { opacity: 1.0, matte: None, blur: None, group: 0 }
+    }
+}
+
+impl Layer {
+    /// Whether it has nothing but an opacity.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.matte.is_none() && self.blur.is_none()
+    }
 }
 
 impl Part {
@@ -156,11 +171,13 @@ impl Part {
         self.outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union).grown(self.spill())
     }
 
-    /// The part's stroke lies no further than this from the outlines.
+    /// The part's stroke, and its blurred paint, lie no further than this from the outlines.
     pub(crate) fn spill(&self) -> f64 {
-        self.stroke.as_ref().map_or(0.0, |stroke| {
-            stroke.width.max(0.0) * if let Join::Mitre(limit) = stroke.join { limit.max(1.0) } else { 1.0 }
-        })
+        let blurred: f64 = self.layers.iter().filter_map(|layer| Some(Blur::REACH * layer.blur?.deviation())).sum();
+        blurred
+            + self.stroke.as_ref().map_or(0.0, |stroke| {
+                stroke.width.max(0.0) * if let Join::Mitre(limit) = stroke.join { limit.max(1.0) } else { 1.0 }
+            })
     }
 
     /// Neighbours that share their outermost layer, or have none, once `lifted` layers are taken off.
@@ -228,7 +245,10 @@ impl Drawing {
                 stroke.width *= growth;
             }
         }
-        self.change_mattes(|matte| matte.transform(affine));
+        self.change_layers(|layer| {
+            layer.matte.iter_mut().for_each(|matte| matte.transform(affine));
+            layer.blur.iter_mut().for_each(|blur| blur.radius *= growth);
+        });
     }
 
     /// Scales the drawing evenly, and centres it, so that it just fits a box.
@@ -265,7 +285,7 @@ impl Drawing {
     pub fn fade(&mut self, opacity: f64) {
         if opacity < 1.0 {
             let group = self.digest().0[0] as u32;
-            self.add_layer(Layer { opacity: opacity.max(0.0) as f32, matte: None, group });
+            self.add_layer(Layer { opacity: opacity.max(0.0) as f32, group, ..Layer::default() });
         }
     }
 
@@ -295,13 +315,16 @@ impl Drawing {
 
     /// Changes each matte once, however many parts lie under it.
     pub fn change_mattes(&mut self, mut change: impl FnMut(&mut Matte)) {
+        self.change_layers(|layer| layer.matte.iter_mut().for_each(&mut change));
+    }
+
+    /// Changes each layer that has a matte or a blur once.
+    fn change_layers(&mut self, mut change: impl FnMut(&mut Layer)) {
         let mut changed = BTreeMap::new();
-        for layer in self.parts.iter_mut().flat_map(|part| &mut part.layers).filter(|layer| layer.matte.is_some()) {
+        for layer in self.parts.iter_mut().flat_map(|part| &mut part.layers).filter(|layer| !layer.is_plain()) {
             let entry = changed.entry(layer.digest()).or_insert_with(|| {
                 let mut copy = (**layer).clone();
-                if let Some(matte) = &mut copy.matte {
-                    change(matte);
-                }
+                change(&mut copy);
                 Shared::new(copy)
             });
             *layer = entry.clone();

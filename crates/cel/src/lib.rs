@@ -5,7 +5,9 @@
 
 #![deny(missing_docs)]
 
+mod areas;
 mod bands;
+mod blur;
 mod budget;
 mod cel;
 mod drawing;
@@ -30,7 +32,9 @@ pub mod svg;
 mod varying;
 mod warp;
 
+pub use areas::{Area, Tangle};
 pub use bands::Bands;
+pub use blur::{Blur, Glow};
 pub use cel::{Cel, Recipe};
 pub use drawing::{Drawing, FillRule, Layer, Part, Rect};
 pub use error::{DrawError, EffectError};

@@ -47,12 +47,8 @@ impl PointMap {
             match stage {
                 Stage::Move(affine) => points.iter_mut().for_each(|point| *point = affine.transform_point2(*point)),
                 Stage::Effect(effect, rest, moment) => {
-                    let dot = |&point: &DVec2| Part::plain(vec![Outline::line(vec![point, point + NUDGE / 100.0])]);
-                    let dots = Figure::Still(Drawing { parts: points.iter().map(dot).collect(), rest: *rest });
-                    let parts = effect.apply(&dots, moment).unwrap_or_default().parts;
-                    let carried: Option<Vec<_>> =
-                        parts.iter().map(|part| part.outlines.first()?.points.first().copied()).collect();
-                    points = carried.filter(|carried| carried.len() == points.len()).unwrap_or(points);
+                    let drawing = effect.apply(&dots(&points, *rest), moment).unwrap_or_default();
+                    points = carried_dots(&drawing, points.len()).unwrap_or(points);
                 }
             }
         }
@@ -80,8 +76,20 @@ impl PointMap {
     }
 }
 
+/// A figure with a tiny part at each point, to find where effects take them.
+pub(crate) fn dots(points: &[DVec2], rest: Rect) -> Figure {
+    let dot = |&point: &DVec2| Part::plain(vec![Outline::line(vec![point, point + NUDGE / 100.0])]);
+    Figure::Still(Drawing { parts: points.iter().map(dot).collect(), rest })
+}
+
+/// Where the [`dots`] have got to, if all `count` are still there.
+pub(crate) fn carried_dots(drawing: &Drawing, count: usize) -> Option<Vec<DVec2>> {
+    let places = drawing.parts.iter().map(|part| part.outlines.first()?.points.first().copied());
+    places.collect::<Option<Vec<_>>>().filter(|places| places.len() == count)
+}
+
 /// The box that an effect on a figure measures by, without the work of its own effects.
-fn rest(figure: &Figure, moment: &Moment) -> Rect {
+pub(crate) fn rest(figure: &Figure, moment: &Moment) -> Rect {
     let inner = |figure: &Figure| kinora_base::with_stack(|| rest(figure, moment));
     match figure {
         Figure::Still(drawing) => drawing.rest,

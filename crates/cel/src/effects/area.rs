@@ -139,7 +139,7 @@ fn runs(afford: Afford, polygons: &[Outline]) -> Result<Vec<Run>> {
 }
 
 /// For both edges of each crossing: the edge, how far along it, and the crossing's number. Sorted.
-fn crossings(afford: Afford, edges: &[[DVec2; 2]]) -> Result<Vec<(usize, f64, usize)>> {
+pub(crate) fn crossings(afford: Afford, edges: &[[DVec2; 2]]) -> Result<Vec<(usize, f64, usize)>> {
     let left = |index: usize| edges[index][0].x.min(edges[index][1].x);
     let mut order: Vec<usize> = (0..edges.len()).collect();
     order.sort_by(|&a, &b| left(a).total_cmp(&left(b)));

@@ -171,16 +171,13 @@ pub(super) const KINDS: &[Kind] = &[
     ),
     Kind::new(
         "floor",
-        "Raises a floor into the drawing. What was below lands on it and spreads.",
+        "Raises a floor into the drawing. What was below is squashed onto it and spreads.",
         &[
             amount("depth", 0.0, "how far up the floor comes, in heights").shown("0.4"),
             number("spread", 0.5, "how far the sides move out for each unit that they are pushed up").shown("1"),
             AXIS,
         ],
-        |fx, drawing| {
-            let (level, spread) = ((fx.number("depth") - 0.5) * fx.size.y, fx.number("spread") * 2.0 / fx.size.x);
-            fx.bend(drawing, |p| DVec2::new(p.x * (1.0 + spread * (level - p.y).max(0.0)), p.y.max(level)))
-        },
+        floor,
     ),
     Kind::new(
         "melt",
@@ -258,6 +255,23 @@ fn along(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     let start = fx.number("slide") * curve.length() + fx.size.x / 2.0;
     let reach = fx.size.y.min(curve.length() / 4.0) * 0.1;
     fx.bend(drawing, |p| p.lerp(curve.at(start + p.x) + curve.heading(start + p.x, reach).perp() * p.y, weight))
+}
+
+/// What lay below the floor keeps some thickness. Flattened wholly, it would show as a stray line of its stroke.
+fn floor(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (level, spread) = ((fx.number("depth") - 0.5) * fx.size.y, fx.number("spread") * 2.0 / fx.size.x);
+    let sunk = level - drawing.bounds().min.y.min(-fx.size.y / 2.0);
+    if sunk <= 0.0 {
+        return Ok(());
+    }
+    // All below `top` is pressed into a layer half as thick as the drawing has sunk, and the lowest part hardest.
+    let top = level + sunk / 2.0;
+    fx.bend(drawing, |p| {
+        let below = (top - p.y).max(0.0);
+        let pressed = below / (1.0 + below / (0.75 * sunk));
+        let bulge = 0.7 * sunk * smooth_step(pressed / (top - level));
+        DVec2::new(p.x * (1.0 + spread * bulge), p.y + below - pressed)
+    })
 }
 
 fn melt(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {

@@ -19,6 +19,8 @@ const MATTE_SHARE: f64 = 1.0 / 16.0;
 #[derive(Clone, Copy)]
 pub(super) struct EffectContext<'a> {
     effect: &'a Effect,
+    /// The figure that the effect edits the drawing of.
+    pub subject: Option<&'a Figure>,
     pub moment: Moment,
     /// The map from the space that the effect works in to the plane.
     pub to_plane: DAffine2,
@@ -30,7 +32,7 @@ pub(super) struct EffectContext<'a> {
 
 impl<'a> EffectContext<'a> {
     pub fn new(effect: &'a Effect, moment: &Moment) -> Self {
-        Self { effect, moment: *moment, to_plane: DAffine2::IDENTITY, size: DVec2::ONE, side: 1.0 }
+        Self { effect, subject: None, moment: *moment, to_plane: DAffine2::IDENTITY, size: DVec2::ONE, side: 1.0 }
     }
 
     pub fn about(self, rest: Rect) -> Self {

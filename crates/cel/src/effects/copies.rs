@@ -97,7 +97,7 @@ pub(super) const KINDS: &[Kind] = &[
         |fx, drawing| {
             let shows = if fx.is_on("invert") { Shows::Outside } else { Shows::Inside };
             let matte = Matte::new(fx.drawing("drawing")?, shows, fx.length("soft"));
-            drawing.add_layer(Layer { opacity: 1.0, matte: Some(matte), group: drawing.digest().0[0] as u32 });
+            drawing.add_layer(Layer { matte: Some(matte), group: drawing.digest().0[0] as u32, ..Layer::default() });
             Ok(())
         },
     ),
@@ -140,6 +140,11 @@ fn explode(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
 fn shatter(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     let (count, origin, seed, gap) = (fx.count("count"), fx.place("at"), fx.seed(), fx.length("gap"));
     cut::prepare(fx, drawing);
+    cut::fill_strokes(fx, drawing)?;
+    // Shards that only touch let the ground through along their edges, so they overlap until a crack is a pixel wide.
+    let is_opaque =
+        || drawing.parts.iter().filter_map(|part| part.fill.as_ref()).all(|paint| paint.mean().alpha > 0.75);
+    let gap = if gap < fx.moment.pixel() && is_opaque() { 2.0 * gap - fx.moment.pixel() } else { gap };
     fx.afford((bulk(drawing) / 4.0 + count as f64) * count as f64)?;
     // A jittered spiral by the golden angle has no clumps, and its even steps outward crowd the middle.
     let site = |index: usize| {
@@ -217,7 +222,7 @@ fn kaleido(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
         }
         // Wedges of one flat colour are filled together, which leaves no seams.
         if matches!(part.fill, Some(crate::Paint::Plain | crate::Paint::Colour(_)))
-            && part.layers.iter().all(|layer| layer.matte.is_none())
+            && part.layers.iter().all(|layer| layer.is_plain())
         {
             copies = vec![part.with_outlines(copies.into_iter().flat_map(|copy| copy.outlines).collect())];
         }

@@ -3,7 +3,7 @@
 use super::Result;
 use super::context::EffectContext;
 use crate::nesting::Nesting;
-use crate::{Drawing, EffectError, Outline, Part};
+use crate::{Drawing, EffectError, FillRule, Outline, Part};
 use glam::DVec2;
 
 /// The side of a line that is kept.
@@ -43,6 +43,19 @@ impl HalfPlane {
         }
     }
 
+    /// The stretches of its edge that a part of straight edges fills.
+    pub fn spans(&self, part: &Part) -> Vec<Outline> {
+        let edges = part.outlines.iter().flat_map(|outline| crate::sides(&outline.points));
+        let crossing = |(start, end)| Some((self.crossing(start, end)?, if self.depth(start) < 0.0 { 1 } else { -1 }));
+        let (mut crossings, mut winding): (Vec<(DVec2, i32)>, _) = (edges.filter_map(crossing).collect(), 0);
+        crossings.sort_by(|a, b| self.inward.perp_dot(a.0).total_cmp(&self.inward.perp_dot(b.0)));
+        let filled = crossings.array_windows().filter_map(|[from, to]| {
+            winding += from.1;
+            part.rule.fills(winding).then(|| Outline::line(vec![from.0, to.0]))
+        });
+        filled.collect()
+    }
+
     fn cut_line(&self, mut outline: Outline, kept: &mut Vec<Outline>) {
         let Some(outside) = outline.points.iter().position(|&point| self.depth(point) < 0.0) else {
             return kept.push(outline);
@@ -76,6 +89,42 @@ pub(super) fn prepare(fx: &EffectContext, drawing: &mut Drawing) {
         }
         drawing.parts.push(part);
     }
+}
+
+/// Turns the strokes of a prepared drawing into the areas that they cover, so that a cut goes straight through them.
+pub(super) fn fill_strokes(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
+    let (tolerance, mut made) = (fx.moment.tolerance, 0.0);
+    for part in &mut drawing.parts {
+        let Some(stroke) = part.stroke.take() else { continue };
+        made += part.outlines.iter().map(|outline| stroke.rim_point_count(outline, tolerance)).sum::<f64>();
+        fx.afford(made)?;
+        part.outlines = part.outlines.iter().flat_map(|outline| stroke.area(outline, tolerance)).collect();
+        (part.fill, part.rule) = (Some(stroke.paint), FillRule::NonZero);
+    }
+    Ok(())
+}
+
+/// What lies within all the half planes, where the rest is out of sight round a fold. A filled shape's stroke goes on
+/// along the fold, which is now its edge.
+pub(super) fn before_fold(fx: &EffectContext, drawing: &Drawing, sides: &[HalfPlane]) -> Drawing {
+    let mut parts = Vec::new();
+    for part in &drawing.parts {
+        let mut alone = Drawing { parts: vec![part.clone()], rest: drawing.rest };
+        prepare(fx, &mut alone);
+        parts.extend(within(&alone, sides).parts);
+        if let [fill, stroke] = &alone.parts[..] {
+            let folds = sides.iter().enumerate().flat_map(|(number, side)| {
+                let others = [&sides[..number], &sides[number + 1..]].concat();
+                within(&Drawing { parts: vec![stroke.with_outlines(side.spans(fill))], rest: alone.rest }, &others)
+                    .parts
+            });
+            let folds: Vec<_> = folds.flat_map(|part| part.outlines).collect();
+            if !folds.is_empty() {
+                parts.push(stroke.with_outlines(folds));
+            }
+        }
+    }
+    Drawing { parts, rest: drawing.rest }
 }
 
 /// What lies within all the half planes, of a drawing that has been prepared.

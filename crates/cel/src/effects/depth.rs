@@ -1,21 +1,25 @@
 //! Pseudo-3D: the drawing leaves its plane, and is seen in perspective. Depth runs toward the eye.
 
 use super::Result;
-use super::context::{EffectContext, about, bulk, scaling};
+use super::context::{EffectContext, about, bulk, scaling, smooth_step};
 use super::cut::{self, HalfPlane};
 use super::placement::shift;
+use super::shading::shade;
 use super::table::{AXIS, Kind, PIVOT, Parameter, Sort, amount, figure, number, pair, span};
-use crate::plane::direction;
-use crate::{Colour, Drawing, EffectError, FillRule, Outline, Paint, Part};
+use crate::plane::{bearing, direction};
+use crate::{Colour, Drawing, EffectError, FillRule, GradientShape, Outline, Paint, Part};
 use glam::{DMat2, DVec2, DVec3};
 use kinora_base::{axis_rotation, math};
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::f64::consts::{PI, TAU};
 
 const EYE: Parameter = number("eye", 3.0, "the viewing distance").at_least(0.1);
 const BACK: Parameter = figure("back", "a drawing for the other side");
 const BACK_COLOUR: Parameter = Parameter::new("color", Sort::Colour, "a colour for the other side");
 const WRAP: Parameter = amount("wrap", 0.0, "how many degrees its width spans").within(0.0, 360.0);
 const TURN: Parameter = amount("turn", 0.0, "degrees to the right");
+const SHADE: Parameter = number("shade", 0.7, "how much darker it gets where it turns away").within(0.0, 1.0);
+/// Shading is worked out at this many steps round a curve.
+const SHADE_STEPS: u32 = 24;
 
 pub(super) const KINDS: &[Kind] = &[
     Kind::new(
@@ -50,14 +54,14 @@ pub(super) const KINDS: &[Kind] = &[
     Kind::new(
         "sphere",
         "Lays the drawing on a globe, and hides the far side.",
-        &[WRAP.shown("150"), TURN.shown("50"), EYE, AXIS],
+        &[WRAP.shown("150"), TURN.shown("50"), EYE, AXIS, SHADE],
         |fx, drawing| wrap(fx, drawing, true),
     )
     .historical(),
     Kind::new(
         "drum",
         "Lays the drawing round an upright cylinder, like a label on a can.",
-        &[WRAP.shown("170"), TURN.shown("-50"), EYE, AXIS],
+        &[WRAP.shown("170"), TURN.shown("-50"), EYE, AXIS, SHADE],
         |fx, drawing| wrap(fx, drawing, false),
     ),
     Kind::new(
@@ -70,6 +74,7 @@ pub(super) const KINDS: &[Kind] = &[
             BACK_COLOUR.shown("rgb <0.05, 0.45, 0.8>"),
             EYE,
             AXIS.shown("-25"),
+            SHADE,
         ],
         curl,
     ),
@@ -181,12 +186,11 @@ fn wrap(fx: &EffectContext, drawing: &mut Drawing, is_globe: bool) -> Result<()>
     } else {
         HalfPlane::strip(-horizon * radius, horizon * radius).to_vec()
     };
-    cut::prepare(fx, drawing);
     let mut sheet = Drawing { parts: std::mem::take(&mut drawing.parts), rest: drawing.rest };
     // A sheet may come round into view from either side.
     shift(&mut sheet, DVec2::X * (fx.angle("turn").rem_euclid(TAU) * radius))?;
     for _ in 0..2 {
-        drawing.parts.append(&mut cut::within(&sheet, &sides).parts);
+        drawing.parts.append(&mut cut::before_fold(fx, &sheet, &sides).parts);
         shift(&mut sheet, DVec2::X * (-TAU * radius))?;
     }
     fx.bend(drawing, |p| {
@@ -194,7 +198,19 @@ fn wrap(fx: &EffectContext, drawing: &mut Drawing, is_globe: bool) -> Result<()>
         let (across, up) =
             (direction(angles.x), if is_globe { direction(angles.y) } else { DVec2::new(1.0, p.y / radius) });
         seen(DVec3::new(up.x * across.y, up.y, up.x * across.x - 1.0) * radius, eye)
-    })
+    })?;
+    // The light is at the eye.
+    let darkness = |step: i32| {
+        let normal = direction(horizon * f64::from(step) / f64::from(SHADE_STEPS));
+        let place = DVec3::new(normal.y, 0.0, normal.x - 1.0) * radius;
+        let facing = (DVec3::Z * eye - place).normalize().dot(DVec3::new(normal.y, 0.0, normal.x));
+        (seen(place, eye).x, fx.number("shade") * (1.0 - facing * facing))
+    };
+    let last = SHADE_STEPS as i32;
+    let (shape, first) =
+        if is_globe { (GradientShape::Radial { focus: DVec2::ZERO }, 0) } else { (GradientShape::Linear, -last) };
+    shade(drawing, shape, (first..=last).map(darkness).collect());
+    Ok(())
 }
 
 fn curl(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
@@ -203,18 +219,38 @@ fn curl(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     let mut back = reverse(fx, drawing)?;
     if !fx.is_given("back") && !fx.is_given("color") {
         darken(&mut back, 0.35);
+    } else if !fx.is_given("back") {
+        // The colour is for the fills. Their strokes go on round the fold.
+        for (part, front) in
+            back.parts.iter_mut().zip(drawing.parts.iter().rev()).filter(|(part, _)| part.fill.is_some())
+        {
+            part.stroke.clone_from(&front.stroke);
+        }
     }
-    let [beyond, before] = HalfPlane::strip(crease + FRAC_PI_2 * radius, crease + FRAC_PI_2 * radius);
-    cut::prepare(fx, drawing);
-    cut::prepare(fx, &mut back);
-    *drawing = cut::within(drawing, &[before]);
-    drawing.parts.append(&mut cut::within(&back, &[beyond]).parts);
-    fx.bend(drawing, |p| {
+    let rolled = |p: DVec2| {
         let angle = (p.x - crease) / radius;
         let roll = direction(angle.clamp(0.0, PI));
         let x = crease + radius * (roll.y + angle.min(0.0) - (angle - PI).max(0.0));
         seen(DVec3::new(x, p.y, radius * (1.0 - roll.x)), eye)
-    })
+    };
+    // The fold is where the line of sight grazes the roll.
+    let to_axis = DVec2::new(eye - radius, crease);
+    let fold = (bearing(to_axis) + math::acos(-(radius / to_axis.length()).min(1.0))).clamp(0.0, PI);
+    let [beyond, before] = HalfPlane::strip(crease + fold * radius, crease + fold * radius);
+    // The front darkens as it runs under the roll, and the back as it curves down to the fold.
+    let strength = fx.number("shade") * (fx.number("progress") * fx.size.x / radius).min(1.0);
+    for (mut side, kept, lit) in [(std::mem::take(drawing), before, fold - PI), (back, beyond, PI)] {
+        side = cut::before_fold(fx, &side, &[kept]);
+        fx.bend(&mut side, rolled)?;
+        let darkness = |step: u32| {
+            let share = f64::from(step) / f64::from(SHADE_STEPS);
+            (rolled(DVec2::X * (crease + radius * (lit + (fold - lit) * share))).x, strength * smooth_step(share))
+        };
+        shade(&mut side, GradientShape::Linear, (0..=SHADE_STEPS).map(darkness).collect());
+        drawing.rest = side.rest;
+        drawing.parts.append(&mut side.parts);
+    }
+    Ok(())
 }
 
 fn pleat(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {

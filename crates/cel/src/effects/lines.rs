@@ -3,10 +3,12 @@
 use super::Result;
 use super::area::{boundary, moved_right};
 use super::context::{EffectContext, PART_BULK, bulk, scaling};
+use super::cut::HalfPlane;
 use super::line::Line;
 use super::table::{Kind, Parameter, Sort, amount, number, pair, span, switch};
+use super::writing::{WRITE, traced};
 use crate::outline::thirds;
-use crate::plane::{angle_between, direction, rotation, sides};
+use crate::plane::{angle_between, direction, rotation};
 use crate::{Cap, Drawing, FillRule, Outline, Part, Stroke};
 use glam::DVec2;
 use kinora_base::math;
@@ -15,7 +17,7 @@ use std::f64::consts::{PI, TAU};
 pub(super) const KINDS: &[Kind] = &[
     Kind::new(
         "trim",
-        "Keeps only a stretch of the outlines, taken one after another: writing on, or rubbing out.",
+        "Keeps only a stretch of the outlines, taken one after another: writing on, or rubbing out. A fill shows only while most of its outline does.",
         &[
             amount("end", 1.0, "where the stretch ends, as a share of the length").within(0.0, 1.0).shown("0.15"),
             amount("start", 0.0, "where it starts").within(0.0, 1.0),
@@ -24,6 +26,7 @@ pub(super) const KINDS: &[Kind] = &[
         ],
         trim,
     ),
+    WRITE,
     Kind::new(
         "dash",
         "Cuts the stroke into dashes. A part with no stroke is replaced by a dashed line.",
@@ -127,7 +130,7 @@ fn each_flat(fx: &EffectContext, drawing: &mut Drawing, change: impl Fn(&mut Out
     Ok(())
 }
 
-fn measure(fx: &EffectContext, part: &Part) -> Vec<Line> {
+pub(super) fn measure(fx: &EffectContext, part: &Part) -> Vec<Line> {
     part.outlines.iter().map(|outline| Line::new(outline, fx.moment.tolerance)).collect()
 }
 
@@ -136,23 +139,35 @@ fn trim(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     let (start, share) =
         ((fx.number("start") + fx.number("slide")).rem_euclid(1.0), fx.number("end") - fx.number("start"));
     let (total, mut passed) = (lines.iter().flatten().map(Line::length).sum::<f64>(), 0.0);
-    for (part, lines) in drawing.parts.iter_mut().zip(&lines).filter(|_| share < 1.0) {
-        for (outline, line) in std::mem::take(&mut part.outlines).into_iter().zip(lines) {
+    if share >= 1.0 {
+        return Ok(());
+    }
+    for (number, (part, lines)) in std::mem::take(&mut drawing.parts).into_iter().zip(&lines).enumerate() {
+        let (mut kept, mut lost) = (Vec::new(), 0.0);
+        for (outline, line) in part.outlines.iter().zip(lines) {
             let (length, before) = if fx.is_on("each") { (line.length(), 0.0) } else { (total, passed) };
             passed += line.length();
             let [main, wrapped] =
                 [start, start - 1.0].map(|start| (start * length - before, (start + share) * length - before));
             if [main, wrapped].iter().any(|&(from, to)| from <= 0.0 && to >= line.length() && from < to) {
-                part.outlines.push(outline);
+                kept.push(outline.clone());
                 continue;
             }
+            let first = kept.len();
             match [main, wrapped].map(|(from, to)| line.stretch(from, to)) {
                 [Some(mut tail), Some(head)] if line.closed => {
                     tail.points.extend(head.points.iter().skip(1));
-                    part.outlines.push(tail);
+                    kept.push(tail);
                 }
-                stretches => part.outlines.extend(stretches.into_iter().flatten()),
+                stretches => kept.extend(stretches.into_iter().flatten()),
             }
+            lost += line.length() - kept[first..].iter().map(Outline::length).sum::<f64>();
+        }
+        if lost > 0.0 {
+            let share = 1.0 - lost / lines.iter().map(Line::length).sum::<f64>();
+            drawing.parts.extend(traced(fx, part, number, kept, share));
+        } else {
+            drawing.parts.push(Part { outlines: kept, ..part });
         }
     }
     Ok(())
@@ -344,23 +359,6 @@ fn brush(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-/// The stretches of the level line at `y` that a part of straight edges fills.
-fn spans(part: &Part, y: f64) -> Vec<(f64, f64)> {
-    let edges = part.outlines.iter().flat_map(|outline| sides(&outline.points));
-    let mut crossings: Vec<(f64, i32)> = (edges.filter(|(start, end)| (start.y <= y) != (end.y <= y)))
-        .map(|(start, end)| {
-            (start.x + (end.x - start.x) * ((y - start.y) / (end.y - start.y)), if end.y < start.y { 1 } else { -1 })
-        })
-        .collect();
-    crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut winding = 0;
-    let filled = crossings.array_windows().filter_map(|[from, to]| {
-        winding += from.1;
-        part.rule.fills(winding).then_some((from.0, to.0))
-    });
-    filled.collect()
-}
-
 fn hatch(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     let gap = fx.length("gap");
     drawing.flatten(fx.moment.tolerance);
@@ -384,7 +382,8 @@ fn stipple(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
             fx.afford(made)?;
             for row in (bounds.min.y / row_gap).ceil() as i64..=(bounds.max.y / row_gap).floor() as i64 {
                 let (y, indent) = (row as f64 * row_gap, if row % 2 == 0 { 0.0 } else { 0.5 });
-                for (from, to) in spans(&part, y) {
+                for span in (HalfPlane { through: DVec2::Y * y, inward: DVec2::NEG_Y }).spans(&part) {
+                    let (from, to) = (span.points[0].x, span.points[1].x);
                     let columns = (from / gap - indent).ceil() as i64..(to / gap - indent).ceil() as i64;
                     centres.extend(columns.map(|column| DVec2::new((column as f64 + indent) * gap, y)));
                 }
@@ -404,7 +403,7 @@ fn stipple(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     Ok(())
 }
 
-fn circle(centre: DVec2, radius: f64) -> Outline {
+pub(super) fn circle(centre: DVec2, radius: f64) -> Outline {
     const HANDLE: f64 = 0.552_284_75;
     let spokes = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|spoke| spoke * radius);
     let handles = spokes.map(|spoke| {

@@ -3,23 +3,27 @@
 mod area;
 mod bends;
 mod blends;
+mod bones;
 mod context;
 mod copies;
 mod cut;
 mod depth;
+mod filters;
 mod line;
 mod lines;
 mod loudness;
 pub mod manual;
 mod noise;
 mod placement;
+mod shading;
 mod skeleton;
 mod stagger;
 mod table;
 mod time;
 mod waves;
+mod writing;
 
-pub(crate) use area::boundary;
+pub(crate) use area::{boundary, crossings};
 pub(crate) use context::own_bulk as cost;
 pub use loudness::Loudness;
 pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, all, find};
@@ -102,7 +106,8 @@ impl Effect {
                 if drawing.flat_point_count(moment.tolerance) > crate::budget::MAX_TOTAL_POINTS {
                     return Err(fx.error(crate::EffectError::TooManyPoints));
                 }
-                let fx = fx.about(drawing.rest);
+                let mut fx = fx.about(drawing.rest);
+                fx.subject = Some(figure);
                 drawing.transform(&fx.to_plane.inverse());
                 edit(&fx, &mut drawing)?;
                 drawing.transform(&fx.to_plane);

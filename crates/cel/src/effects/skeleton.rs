@@ -2,6 +2,7 @@
 
 use super::Result;
 use super::blends::same_points;
+use super::bones::carried;
 use super::context::{EffectContext, bulk};
 use super::placement::shift;
 use super::table::{Kind, Parameter, Sort, amount, figure, number, pair};
@@ -13,7 +14,7 @@ use kinora_motion::rig::{Freedom, Goal, Joint, Pose, Rig, Skin};
 
 const BONES: Parameter = figure(
     "bones",
-    "a stick figure laid over the drawing; each line is a limb, and hangs from the nearest joint before it",
+    "a stick figure laid over the drawing at rest, which goes along with earlier effects and keyed moves; each line is a limb, and hangs from the nearest joint before it",
 )
 .required()
 .shown("Bones");
@@ -132,7 +133,7 @@ impl Skeleton {
 }
 
 fn skeleton(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
-    let poses = [vec![fx.drawing("bones")?], fx.drawings("poses")?].concat();
+    let poses = [carried(fx, "bones")?, carried(fx, "poses")?].concat();
     if let Some(number) = poses.iter().position(|pose| !same_points(pose, &poses[0])) {
         return Err(fx.error(EffectError::UnlikePose(number)));
     }
@@ -162,7 +163,8 @@ fn skeleton(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
 }
 
 fn reach(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
-    let (figure, limb, target) = (fx.drawing("bones")?, fx.count("limb") - 1, fx.point("target"));
+    let (figure, limb, target) =
+        (carried(fx, "bones")?.pop().unwrap_or_default(), fx.count("limb") - 1, fx.point("target"));
     let sticks = Skeleton::new(fx, &figure)?;
     let line = figure.outlines().nth(limb).filter(|line| line.edge_count() > 0);
     let line = line.ok_or_else(|| fx.error(EffectError::NoSuchLimb(limb + 1)))?;

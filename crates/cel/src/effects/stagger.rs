@@ -128,7 +128,7 @@ impl Piece {
         let mut drawing = self.figure.draw(moment)?;
         // Pieces of one drawing that are faded alike still hide one another.
         let layers = drawing.parts.iter_mut().flat_map(|part| &mut part.layers);
-        for layer in layers.filter(|layer| layer.matte.is_none() && !self.layers.contains(&layer.digest())) {
+        for layer in layers.filter(|layer| layer.is_plain() && !self.layers.contains(&layer.digest())) {
             *layer = Shared::new(Layer { group: self.source, ..(**layer).clone() });
         }
         Ok(drawing)

@@ -1,12 +1,12 @@
 //! What the table says of each effect. The language, the help, the editor and the docs all read it.
 
 use super::context::EffectContext;
-use super::{Result, bends, blends, copies, depth, lines, placement, skeleton, time, waves};
+use super::{Result, bends, blends, copies, depth, filters, lines, placement, skeleton, time, waves};
 use crate::{Drawing, Figure};
 use kinora_motion::Parts;
 
 /// All effects, by chapter of the reference.
-pub static GROUPS: [Group; 8] = [
+pub static GROUPS: [Group; 9] = [
     Group { name: "placement", title: "Camera and placement", kinds: placement::KINDS },
     Group { name: "bends", title: "Bends and warps", kinds: bends::KINDS },
     Group { name: "waves", title: "Waves and noise", kinds: waves::KINDS },
@@ -19,6 +19,7 @@ pub static GROUPS: [Group; 8] = [
         kinds: &[blends::CHANGE, blends::POSES, skeleton::SKELETON, skeleton::REACH, blends::SWAP],
     },
     Group { name: "time", title: "Effects on time", kinds: time::KINDS },
+    Group { name: "filters", title: "Blur and glow", kinds: filters::KINDS },
 ];
 
 /// Every kind of effect.

@@ -122,6 +122,10 @@ impl Correspondence {
         correspondence
     }
 
+    pub fn is_point_to_point(&self) -> bool {
+        self.shift.is_some()
+    }
+
     /// The two outlines with equally many points and handles.
     pub fn apply(&self, [(a, a_loops), (b, b_loops)]: [Side; 2], way: Equalise, tolerance: f64) -> [Outline; 2] {
         if let Some(shift) = self.shift.filter(|&shift| a.points.len() == b.points.len() && shift < a.points.len()) {

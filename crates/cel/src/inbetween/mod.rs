@@ -1,19 +1,31 @@
 //! The drawings that lie between two others.
 //!
-//! Parts are paired, then their outlines, and each pair of outlines is matched by a start and a direction. That search is
-//! made once for two drawings. Each frame then gives the outlines equally many points and moves them.
+//! Parts are paired, then their outlines, and each pair of outlines is matched by a start and a direction. Where straight
+//! paths between those would cross or turn too far, the parts morph as areas instead. That search is made once for two
+//! drawings. Each frame then gives the outlines equally many points and moves them.
 
 mod correspondence;
+mod elastic;
+mod layers;
+mod morph;
 mod paints;
 mod pairing;
+mod plan;
 mod polyline;
+mod secants;
+mod shapes;
+mod solids;
+mod splitting;
 
 use crate::plane::{bearing, direction};
 use crate::{Drawing, FillRule, Outline, Part, Rect};
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Digest, math};
-use pairing::{PartPair, loops, pair_parts};
+use layers::LayerBlender;
+use pairing::{OutlinePair, loops};
+use plan::{Layouts, PartPair, Plan};
 use polyline::Polyline;
+use shapes::Shape;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -53,6 +65,13 @@ impl Default for Matching {
     }
 }
 
+impl Matching {
+    /// Whether the author has left the match to the search.
+    fn is_automatic(&self) -> bool {
+        self.search && self.equalise == Equalise::Best && self.pins.is_empty()
+    }
+}
+
 /// Exactly `a` at 0 and `b` at 1. It carries on past both.
 pub fn between(a: &Drawing, b: &Drawing, t: f64, matching: &Matching, tolerance: f64) -> Drawing {
     match t {
@@ -65,6 +84,7 @@ pub fn between(a: &Drawing, b: &Drawing, t: f64, matching: &Matching, tolerance:
 /// What goes where between two drawings.
 pub struct Match {
     pairs: Vec<PartPair>,
+    layouts: Layouts,
     /// The number of outlines in each part of each drawing.
     structure: [Vec<usize>; 2],
     matching: Matching,
@@ -78,8 +98,8 @@ fn structure(drawing: &Drawing) -> Vec<usize> {
 impl Match {
     /// `stroked` says that the result will be given a stroke, which shows the ends of open outlines.
     pub fn new(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) -> Self {
-        let pairs = pair_parts(drawings, matching, stroked);
-        Self { pairs, structure: drawings.map(structure), matching: matching.clone(), stroked }
+        let (pairs, layouts) = plan::plan(drawings, matching, stroked);
+        Self { pairs, layouts, structure: drawings.map(structure), matching: matching.clone(), stroked }
     }
 
     pub(crate) fn cached(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) -> Arc<Self> {
@@ -111,47 +131,89 @@ impl Match {
 
     /// The match's size, in units of about a hundred bytes.
     fn bulk(&self) -> usize {
-        64 + self.pairs.iter().map(|pair| 1 + pair.outlines.len()).sum::<usize>()
+        let of_pair = |pair: &PartPair| match &pair.plan {
+            Plan::Outlines(outlines) => 1 + outlines.len(),
+            Plan::Areas { passages, .. } => passages.iter().map(|passage| passage.bulk()).sum(),
+        };
+        64 + self.pairs.iter().map(of_pair).sum::<usize>()
+    }
+
+    /// The shapes of the parts that morph as areas, unless the drawings are no longer made as they were when matched.
+    fn shapes(&self, drawings: [&Drawing; 2], tolerance: f64) -> Option<[BTreeMap<usize, Vec<Shape>>; 2]> {
+        let of_side = |side: usize| {
+            let layouts = self.layouts[side].iter();
+            layouts
+                .map(|(&part, layout)| Some((part, layout.shapes(&drawings[side].parts[part], tolerance)?)))
+                .collect::<Option<_>>()
+        };
+        (drawings.map(structure) == self.structure).then(|| Some([of_side(0)?, of_side(1)?]))?
     }
 
     /// The drawings may have moved since they were matched. If they have other parts or outlines they are matched anew.
     pub fn blend(&self, drawings: [&Drawing; 2], t: f64, tolerance: f64) -> Drawing {
-        if drawings.map(structure) != self.structure {
+        let Some(shapes) = self.shapes(drawings, tolerance) else {
             return Self::cached(drawings, &self.matching, self.stroked).blend(drawings, t, tolerance);
-        }
+        };
         let t = if t.is_finite() { t } else { 0.0 };
-        let mut parts = Vec::with_capacity(self.pairs.len());
+        let (mut parts, mut layers) = (Vec::with_capacity(self.pairs.len()), LayerBlender::new(t, tolerance));
         for pair in &self.pairs {
-            let ranks = [0, 1].map(|side| pair.parts[side].map(|i| i as f64 / drawings[side].parts.len() as f64));
-            match ([0, 1].map(|side| pair.parts[side].map(|i| &drawings[side].parts[i])), ranks) {
-                ([Some(a), Some(b)], [Some(from), Some(to)]) => {
-                    let (mut part, arriving) = paints::blend([a, b], t);
-                    part.outlines = self.outlines(pair, [a, b], part.rule, t, tolerance);
-                    let arriving = arriving.map(|arriving| arriving.with_outlines(part.outlines.clone()));
-                    parts.extend(
-                        [part].into_iter().chain(arriving).map(|part| (from + (to - from) * t.clamp(0.0, 1.0), part)),
-                    );
+            let rank = |side: usize, part: usize| part as f64 / drawings[side].parts.len() as f64;
+            match pair.parts {
+                [Some(i), Some(j)] => {
+                    let ends = [&drawings[0].parts[i], &drawings[1].parts[j]];
+                    let (mut part, arriving) = paints::blend(ends, layers.blend(ends, &pair.mattes), t);
+                    let mut piece_of = None;
+                    match &pair.plan {
+                        Plan::Outlines(pairs) => part.outlines = self.outlines(pairs, ends, part.rule, t, tolerance),
+                        Plan::Areas { passages, family } => {
+                            let shapes = [&shapes[0][&i][..], &shapes[1][&j][..]];
+                            let rings = passages
+                                .iter()
+                                .flat_map(|passage| passage.blend(shapes, t, self.matching.arc, tolerance));
+                            (part.outlines, part.rule) = (rings.collect(), FillRule::NonZero);
+                            piece_of = Some(*family).filter(|_| part.stroke.is_none() && !self.stroked);
+                        }
+                    }
+                    let arriving = arriving.map(|arriving| Part { fill: arriving.fill, ..part.clone() });
+                    let rank = rank(0, i) + (rank(1, j) - rank(0, i)) * t.clamp(0.0, 1.0);
+                    parts.extend([part].into_iter().chain(arriving).map(|part| (rank, piece_of, part)));
                 }
-                ([Some(only), _], [Some(rank), _]) => parts.push((rank, shrunk(only, drawings, t))),
-                ([_, Some(only)], [_, Some(rank)]) => {
-                    parts.push((rank, shrunk(only, [drawings[1], drawings[0]], 1.0 - t)))
+                [Some(i), _] => parts.push((rank(0, i), None, shrunk(&drawings[0].parts[i], drawings, t))),
+                [_, Some(j)] => {
+                    parts.push((rank(1, j), None, shrunk(&drawings[1].parts[j], [drawings[1], drawings[0]], 1.0 - t)))
                 }
                 _ => {}
             }
         }
         parts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Pieces of one shape that are painted alike are filled together, which leaves no seam where they touch.
+        parts.dedup_by(|(_, family, part), (_, earlier_family, earlier)| {
+            let paint = |part: &Part| (&part.fill, &part.layers).digest();
+            let is_alike = family.is_some() && family == earlier_family && paint(part) == paint(earlier);
+            if is_alike {
+                earlier.outlines.append(&mut part.outlines);
+            }
+            is_alike
+        });
         let rest = match drawings.map(|drawing| drawing.rest) {
             [a, b] if a.is_empty() || b.is_empty() => a.union(b),
             [a, b] => Rect::around([a.min.lerp(b.min, t), a.max.lerp(b.max, t)]),
         };
-        Drawing { parts: parts.into_iter().map(|(_, part)| part).collect(), rest }
+        Drawing { parts: parts.into_iter().map(|(.., part)| part).collect(), rest }
     }
 
-    fn outlines(&self, pair: &PartPair, parts: [&Part; 2], rule: FillRule, t: f64, tolerance: f64) -> Vec<Outline> {
+    fn outlines(
+        &self,
+        pairs: &[OutlinePair],
+        parts: [&Part; 2],
+        rule: FillRule,
+        t: f64,
+        tolerance: f64,
+    ) -> Vec<Outline> {
         let side = |side: usize, k: usize| {
             (&parts[side].outlines[k], loops(parts[side], &parts[side].outlines[k], self.stroked))
         };
-        let ends = pair.outlines.iter().map(|pair| match (pair.outlines, &pair.correspondence) {
+        let ends = pairs.iter().map(|pair| match (pair.outlines, &pair.correspondence) {
             ([Some(k), Some(l)], Some(correspondence)) => {
                 correspondence.apply([side(0, k), side(1, l)], self.matching.equalise, tolerance)
             }
@@ -162,13 +224,10 @@ impl Match {
             }
         });
         let ends: Vec<_> = ends.collect();
-        let [from, to] = if self.matching.arc {
-            turning(&ends, t)
-        } else {
-            [1.0 - t, t].map(|share| DAffine2::from_scale(DVec2::splat(share)))
-        };
+        let points = || ends.iter().flat_map(|[a, b]| a.points.iter().copied().zip(b.points.iter().copied()));
+        let [from, to] = paths(self.matching.arc, points, t);
         let mut outer_sense = None;
-        let moved = ends.into_iter().zip(&pair.outlines).map(|([mut outline, target], pair)| {
+        let moved = ends.into_iter().zip(pairs).map(|([mut outline, target], pair)| {
             let mut targets = target.points.iter().chain(target.handles.iter().flatten().flatten());
             // The non-zero rule needs holes to run against their shapes, whichever drawing they come from.
             let area = if rule == FillRule::NonZero { outline.area() + target.area() } else { 0.0 };
@@ -181,9 +240,12 @@ impl Match {
     }
 }
 
-/// Two maps whose sum takes pairs of points `t` of the way, turning about the place that the best rotation leaves still.
-fn turning(ends: &[[Outline; 2]], t: f64) -> [DAffine2; 2] {
-    let pairs = || ends.iter().flat_map(|[a, b]| a.points.iter().copied().zip(b.points.iter().copied()));
+/// Two maps whose sum takes pairs of points `t` of the way. With `arc` they turn about the place that the best rotation
+/// leaves still.
+fn paths<Pairs: Iterator<Item = (DVec2, DVec2)>>(arc: bool, pairs: impl Fn() -> Pairs, t: f64) -> [DAffine2; 2] {
+    if !arc {
+        return [1.0 - t, t].map(|share| DAffine2::from_scale(DVec2::splat(share)));
+    }
     let count = pairs().count().max(1) as f64;
     let (start, end) =
         pairs().fold((DVec2::ZERO, DVec2::ZERO), |sums, (a, b)| (sums.0 + a / count, sums.1 + b / count));

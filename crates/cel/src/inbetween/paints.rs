@@ -1,11 +1,11 @@
-//! Fills, strokes and layers on their way from one drawing to another.
+//! Fills and strokes on their way from one drawing to another.
 
 use crate::{Colour, FillRule, Gradient, Lattice, Layer, Paint, Part, Stroke};
 use glam::DAffine2;
 use kinora_base::{Content, Shared};
 
 /// A part with no outlines yet. If the two fills cannot be mixed, a second one fades in over it.
-pub(super) fn blend([a, b]: [&Part; 2], t: f64) -> (Part, Option<Part>) {
+pub(super) fn blend([a, b]: [&Part; 2], layers: Vec<Shared<Layer>>, t: f64) -> (Part, Option<Part>) {
     let (t, nearer) = (t.clamp(0.0, 1.0), if t < 0.5 { a } else { b });
     let mut part = nearer.with_outlines(Vec::new());
     if a.rule != b.rule && part.rule == FillRule::NonZero && (t - 0.5).abs() < 0.25 {
@@ -20,11 +20,7 @@ pub(super) fn blend([a, b]: [&Part; 2], t: f64) -> (Part, Option<Part>) {
         (Some(only), None, _) => Some(Stroke { width: only.width * (1.0 - t), ..only.clone() }),
         (_, only, _) => only.as_ref().map(|only| Stroke { width: only.width * t, ..only.clone() }),
     };
-    if a.layers.digest() != b.layers.digest() && a.layers.iter().chain(&b.layers).all(|layer| layer.matte.is_none()) {
-        let [from, to] = [a, b].map(|part| part.layers.iter().map(|layer| layer.opacity).product::<f32>());
-        let group = (&a.layers, &b.layers).digest().0[0] as u32;
-        part.layers = vec![Shared::new(Layer { opacity: from + (to - from) * t as f32, matte: None, group })];
-    }
+    part.layers = layers;
     let faded = |paint: &Paint, share: f64| {
         let mut paint = paint.clone();
         paint.recolour(|colour| Colour { alpha: colour.alpha * share as f32, ..colour });

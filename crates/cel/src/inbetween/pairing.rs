@@ -14,13 +14,16 @@ const SIZE_WEIGHT: f64 = 2.0;
 const ORDER_WEIGHT: f64 = 0.3;
 const COLOUR_WEIGHT: f64 = 0.1;
 const LARGE_FIRST: f64 = 4.0;
+/// How many glyphs to either side are compared, to choose among twins.
+const LONGEST_RUN: usize = 12;
 
 /// A thing in the first drawing, in the second, or one in each.
 pub(super) type Pair = [Option<usize>; 2];
 
-pub(super) struct PartPair {
-    pub parts: Pair,
-    pub outlines: Vec<OutlinePair>,
+pub(super) struct Pairing {
+    pub pairs: Vec<Pair>,
+    /// For each pin, the part and the outline that are nearest to it in each drawing.
+    homes: Vec<[(usize, usize); 2]>,
 }
 
 pub(super) struct OutlinePair {
@@ -34,57 +37,89 @@ pub(super) fn loops(part: &Part, outline: &Outline, stroked: bool) -> bool {
     outline.closed || part.fill.is_some() && part.stroke.is_none() && !stroked
 }
 
-pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) -> Vec<PartPair> {
-    // Each pin belongs to the nearest outline of each drawing.
+/// Whether two parts have one name, or show one character.
+pub(super) fn is_kin(a: &Part, b: &Part) -> bool {
+    a.name.is_some() && a.name == b.name || a.glyph.is_some() && a.glyph == b.glyph
+}
+
+pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching) -> Pairing {
     let homes: Vec<_> =
         matching.pins.iter().map(|pin| [0, 1].map(|side| nearest_outline(drawings[side], pin[side]))).collect();
     let [a, b] = drawings.map(|drawing| &drawing.parts);
     let looks = [a, b].map(|parts| Descriptor::of_all(parts.iter().map(Part::bounds).collect()));
-    let cost = |i: usize, j: usize| match () {
-        () if homes.iter().any(|[from, to]| (from.0, to.0) == (i, j)) => -2.0,
-        () if a[i].name.is_some() && a[i].name == b[j].name => -1.0 + (i.abs_diff(j) as f64) * 1e-9,
-        () if !matching.search => i.abs_diff(j) as f64,
-        () => looks[0][i].distance(&looks[1][j]) + paint_distance(&a[i], &b[j]),
+    let glyph = |part: &Part| part.glyph.filter(|_| matching.is_automatic());
+    let are_twins = |(a, b): &(&Part, &Part)| glyph(a).is_some() && a.glyph == b.glyph;
+    // Of several twins, the one with the most equal neighbours is taken, so that a word or a term travels whole.
+    let run = |i: usize, j: usize| {
+        let ahead = a[i..].iter().zip(&b[j..]).take(LONGEST_RUN).take_while(are_twins);
+        let behind = a[..i].iter().rev().zip(b[..j].iter().rev()).take(LONGEST_RUN).take_while(are_twins);
+        // Signs part terms rather than join them.
+        ahead
+            .chain(behind)
+            .map(|(own, _)| if own.glyph.is_some_and(char::is_alphanumeric) { 1.0 } else { 0.4 })
+            .sum::<f64>()
     };
-    let part_pair = |parts: Pair| {
-        let [Some(i), Some(j)] = parts else { return PartPair { parts, outlines: Vec::new() } };
-        let sides = [&a[i], &b[j]];
-        let looks = sides.map(|part| Descriptor::of_all(part.outlines.iter().map(Outline::bounds).collect()));
-        let holes = sides.map(Part::holes);
-        let pins_of = |k: usize, l: usize| {
-            homes.iter().zip(&matching.pins).filter(move |(home, _)| **home == [(i, k), (j, l)]).map(|(_, pin)| *pin)
-        };
-        let cost = |k: usize, l: usize| match () {
-            () if pins_of(k, l).next().is_some() => -1.0,
-            () if holes[0][k] != holes[1][l] => f64::INFINITY,
-            () if !matching.search => k.abs_diff(l) as f64,
-            () => looks[0][k].distance(&looks[1][l]) + f64::from(a[i].outlines[k].closed != b[j].outlines[l].closed),
-        };
-        let outline_pair = |outlines: Pair| {
-            let correspondence = outlines[0].zip(outlines[1]).map(|(k, l)| {
-                let sides = [(&a[i], k), (&b[j], l)]
-                    .map(|(part, k)| (&part.outlines[k], loops(part, &part.outlines[k], stroked)));
-                Correspondence::find(sides, &pins_of(k, l).collect::<Vec<_>>(), matching)
-            });
-            OutlinePair {
-                outlines,
-                is_hole: (0..2).any(|side| outlines[side].is_some_and(|k| holes[side][k])),
-                correspondence,
+    let cost = |i: usize, j: usize| {
+        let apart = || looks[0][i].centre.distance(looks[1][j].centre);
+        match () {
+            () if homes.iter().any(|[from, to]| (from.0, to.0) == (i, j)) => -2.0,
+            () if a[i].name.is_some() && a[i].name == b[j].name => {
+                -1.0 - 0.1 * f64::from(are_twins(&(&a[i], &b[j]))) + (i.abs_diff(j) as f64) * 1e-9
             }
-        };
-        let outlines = cheapest_first(&holes, cost).into_iter().map(outline_pair).collect();
-        PartPair { parts, outlines }
+            () if !matching.search => i.abs_diff(j) as f64,
+            () if are_twins(&(&a[i], &b[j])) => -0.5 - 0.01 * run(i, j) + 0.001 * apart(),
+            () if glyph(&a[i]).and(b[j].glyph).is_some() => apart(),
+            () => looks[0][i].distance(&looks[1][j]) + paint_distance(&a[i], &b[j]),
+        }
     };
     let names = [a, b].map(|parts| parts.iter().map(|part| part.name.as_deref()).collect::<BTreeSet<_>>());
-    let shared_names = [a, b].map(|parts| {
-        let own = parts.iter().map(|part| part.name.as_deref());
-        own.map(|name| name.filter(|_| names.iter().all(|names| names.contains(&name)))).collect::<Vec<_>>()
+    let glyphs = [a, b].map(|parts| parts.iter().map(glyph).collect::<BTreeSet<_>>());
+    let kinds = [a, b].map(|parts| {
+        let kinds = parts.iter().map(|part| {
+            let name = part.name.as_deref().filter(|&name| names.iter().all(|names| names.contains(&Some(name))));
+            (name, glyph(part).filter(|&glyph| name.is_none() && glyphs.iter().all(|all| all.contains(&Some(glyph)))))
+        });
+        kinds.collect::<Vec<_>>()
     });
-    cheapest_first(&shared_names, cost).into_iter().map(part_pair).collect()
+    Pairing { pairs: cheapest_first(&kinds, cost), homes }
+}
+
+pub(super) fn pair_outlines(
+    drawings: [&Drawing; 2],
+    [i, j]: [usize; 2],
+    pairing: &Pairing,
+    matching: &Matching,
+    stroked: bool,
+) -> Vec<OutlinePair> {
+    let parts @ [a, b] = [&drawings[0].parts[i], &drawings[1].parts[j]];
+    let looks = parts.map(|part| Descriptor::of_all(part.outlines.iter().map(Outline::bounds).collect()));
+    let holes = parts.map(Part::holes);
+    let pins_of = |k: usize, l: usize| {
+        let pins = pairing.homes.iter().zip(&matching.pins);
+        pins.filter(move |(home, _)| **home == [(i, k), (j, l)]).map(|(_, pin)| *pin)
+    };
+    let cost = |k: usize, l: usize| match () {
+        () if pins_of(k, l).next().is_some() => -1.0,
+        () if holes[0][k] != holes[1][l] => f64::INFINITY,
+        () if !matching.search => k.abs_diff(l) as f64,
+        () => looks[0][k].distance(&looks[1][l]) + f64::from(a.outlines[k].closed != b.outlines[l].closed),
+    };
+    let outline_pair = |outlines: Pair| {
+        let correspondence = outlines[0].zip(outlines[1]).map(|(k, l)| {
+            let sides = [(a, k), (b, l)].map(|(part, k)| (&part.outlines[k], loops(part, &part.outlines[k], stroked)));
+            Correspondence::find(sides, &pins_of(k, l).collect::<Vec<_>>(), matching)
+        });
+        OutlinePair {
+            outlines,
+            is_hole: (0..2).any(|side| outlines[side].is_some_and(|k| holes[side][k])),
+            correspondence,
+        }
+    };
+    cheapest_first(&holes, cost).into_iter().map(outline_pair).collect()
 }
 
 /// Pairs in the order of the first list, and then what is left of the second.
-fn cheapest_first<Kind: Ord>(kinds: &[Vec<Kind>; 2], cost: impl Fn(usize, usize) -> f64) -> Vec<Pair> {
+pub(super) fn cheapest_first<Kind: Ord>(kinds: &[Vec<Kind>; 2], cost: impl Fn(usize, usize) -> f64) -> Vec<Pair> {
     let [first, second] = kinds.each_ref().map(Vec::len);
     let mut candidates: Vec<_> = match first.saturating_mul(second) {
         all @ ..=MAX_CANDIDATES => (0..all).map(|n| (cost(n / second, n % second), n / second, n % second)).collect(),
@@ -110,14 +145,14 @@ fn cheapest_first<Kind: Ord>(kinds: &[Vec<Kind>; 2], cost: impl Fn(usize, usize)
 }
 
 /// Where a thing lies among its fellows, in shares of them all.
-struct Descriptor {
+pub(super) struct Descriptor {
     centre: DVec2,
     size: DVec2,
     rank: f64,
 }
 
 impl Descriptor {
-    fn of_all(boxes: Vec<Rect>) -> Vec<Self> {
+    pub fn of_all(boxes: Vec<Rect>) -> Vec<Self> {
         let whole = boxes.iter().copied().fold(Rect::default(), Rect::union);
         let side = whole.size().max_element().max(f64::MIN_POSITIVE);
         let look = |(i, own): (usize, &Rect)| Self {
@@ -128,7 +163,7 @@ impl Descriptor {
         boxes.iter().enumerate().map(look).collect()
     }
 
-    fn distance(&self, other: &Self) -> f64 {
+    pub fn distance(&self, other: &Self) -> f64 {
         let (bigger, smaller) =
             (self.size.length().max(other.size.length()), self.size.length().min(other.size.length()));
         // Large things choose first, since a large thing left over is more plain to see.

@@ -53,6 +53,19 @@ impl Polyline {
         self.on_edge(self.after(share), share)
     }
 
+    /// The place on a loop at a share of any lap.
+    pub fn around(&self, share: f64) -> DVec2 {
+        self.at(share - share.floor())
+    }
+
+    /// The shares of a loop's points that lie between two shares, which are less than a lap apart.
+    pub fn corners_between(&self, from: f64, to: f64) -> impl Iterator<Item = f64> {
+        [from.floor(), from.floor() + 1.0].into_iter().flat_map(move |lap| {
+            let later = &self.shares[self.after(from - lap + 1e-9)..];
+            later.iter().map(move |share| share + lap).take_while(move |&share| share < to - 1e-9)
+        })
+    }
+
     /// The share of the point that is nearest along the line.
     pub fn corner_near(&self, share: f64) -> f64 {
         let end = self.after(share);

@@ -10,6 +10,7 @@ mod shader;
 
 use self::image::Mipmaps;
 use crate::{Drawing, FIELD, FillRule, Matte, Outline, Paint, Part, Rect, Shows};
+pub(crate) use blur::cell_size;
 use coverage::{Cells, Edge};
 use glam::{DAffine2, DVec2, Vec4};
 use rayon::prelude::*;
@@ -48,6 +49,7 @@ struct Item {
 enum Body {
     Shape { edges: Vec<Edge>, rule: FillRule, shader: Shader },
     Group(Vec<Item>, Option<(Mask, Shows)>),
+    Blurred(blur::Blurred),
 }
 
 enum Mask {
@@ -168,7 +170,10 @@ impl View<'_> {
             if layer.opacity <= 0.0 || layer.opacity.is_nan() {
                 continue;
             }
-            let mut inner = kinora_base::with_stack(|| self.items(group, lifted + 1));
+            let mut inner = kinora_base::with_stack(|| match layer.blur.filter(|blur| blur.radius > 0.0) {
+                Some(blur) => self.blurred_items(group, lifted + 1, blur),
+                None => self.items(group, lifted + 1),
+            });
             if inner.is_empty() {
                 continue;
             } else if let ([only], None) = (&mut inner[..], &layer.matte) {
@@ -213,7 +218,10 @@ impl View<'_> {
         painting.paint_converted(&mut shares, [0.0; 4], |pixels, shares| {
             shares.iter_mut().zip(pixels).for_each(|(share, pixel)| *share = pixel[channel]);
         });
-        Mask::Soft { shares: blur::blurred(shares, width, spread), width, corner: [min.x as isize, min.y as isize] }
+        // Two boxes make a tent.
+        let mut shares = blur::blurred(shares, width, spread.min(1e6) / 4.0, 2);
+        shares.iter_mut().for_each(|share| *share = share.clamp(0.0, 1.0));
+        Mask::Soft { shares, width, corner: [min.x as isize, min.y as isize] }
     }
 
     /// What a matte paints on some pixels, before any blur.
@@ -275,6 +283,9 @@ impl Canvas<'_> {
                 Body::Shape { edges, rule, shader } => cells.cover(edges, *rule, [columns, rows], |row, run, cover| {
                     shader.paint(self.run(row, &run), [run.start, row], cover * item.opacity);
                 }),
+                Body::Blurred(blurred) => {
+                    rows.for_each(|row| blurred.paint(self.run(row, &columns), [columns.start, row], item.opacity));
+                }
                 Body::Group(items, mask) => {
                     let mut layer = |items| {
                         let mut pixels = vec![[0.0; 4]; columns.len() * rows.len()];

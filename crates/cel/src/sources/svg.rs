@@ -105,7 +105,7 @@ fn card(place: Rect) -> Drawing {
 }
 
 fn clip(drawing: Drawing, shows: Shows, group: u32) -> Layer {
-    Layer { opacity: 1.0, matte: Some(Matte::new(drawing, shows, 0.0)), group }
+    Layer { matte: Some(Matte::new(drawing, shows, 0.0)), group, ..Layer::default() }
 }
 
 impl Reader<'_> {
@@ -170,7 +170,7 @@ impl Reader<'_> {
             drawing.add_layer(self.mask(mask, to_plane, number)?);
         }
         if group.opacity().get() < 1.0 {
-            drawing.add_layer(Layer { opacity: group.opacity().get(), matte: None, group: number });
+            drawing.add_layer(Layer { opacity: group.opacity().get(), group: number, ..Layer::default() });
         }
         Ok(drawing)
     }

@@ -111,6 +111,10 @@ pub fn text(
             if let Entry::Vacant(entry) = numbers.entry(glyph) {
                 entry.insert(text.shapes.len());
                 let (outlines, hull) = glyph::outlines(&glyphs, GlyphId::new(glyph))?;
+                // A composed letter, a ligature or a joined form goes by its own character, if it has one.
+                let (map, glyph) = (glyphs.charmap(), GlyphId::new(glyph));
+                let own = || map.mappings().find(|entry| entry.1 == glyph).and_then(|entry| char::from_u32(entry.0));
+                let letter = if map.map(letter) == Some(glyph) { letter } else { own().unwrap_or(letter) };
                 text.shapes.push((outlines, hull, letter));
             }
             let (shape, origin) = (numbers[&glyph], offset + DVec2::new(-pen * lettering.align, baseline));

@@ -1,7 +1,7 @@
 //! Drawings as SVG, still or animated.
 
 use crate::{
-    Bitmap, Cap, Colour, Drawing, FIELD, FillRule, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Shows,
+    Bitmap, Blur, Cap, Colour, Drawing, FIELD, FillRule, GradientShape, Join, Matte, Outline, Paint, Part, Rect, Shows,
     Spread, raster,
 };
 use base64::Engine;
@@ -149,6 +149,10 @@ impl Document {
             let (inside, mask) = kinora_base::with_stack(|| {
                 (self.parts(group, lifted + 1), layer.matte.as_ref().map(|matte| self.mask(matte, group)))
             });
+            let inside = match layer.blur {
+                Some(blur) => format!("<g filter=\"url(#k{})\">\n{inside}</g>\n", self.filter(blur, group)),
+                None => inside,
+            };
             text += &format!(
                 "<g opacity=\"{}\"{}>\n{inside}</g>\n",
                 number(layer.opacity.into()),
@@ -156,6 +160,26 @@ impl Document {
             );
         }
         text
+    }
+
+    fn filter(&mut self, blur: Blur, parts: &[Part]) -> usize {
+        let mut steps = format!("<feGaussianBlur stdDeviation=\"{}\"/>\n", number(blur.deviation()));
+        if let Some(glow) = blur.glow {
+            let tint = glow.tint.converted(self.working, Gamma::Srgb);
+            let ([red, green, blue], own, strength) =
+                ((tint.rgb * tint.alpha).to_array(), 1.0 - tint.alpha, glow.strength);
+            steps += &format!(
+                "<feColorMatrix values=\"{own} 0 0 0 {red} 0 {own} 0 0 {green} 0 0 {own} 0 {blue} 0 0 0 {strength} 0\"/>\n\
+                 <feComposite in=\"SourceGraphic\"/>\n"
+            );
+        }
+        let area = parts.iter().map(Part::reach).fold(Rect::default(), Rect::union);
+        let [x, y, width, height] = [area.min.x, FIELD - area.max.y, area.size().x, area.size().y].map(number);
+        let attributes = format!(
+            " filterUnits=\"userSpaceOnUse\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+             color-interpolation-filters=\"sRGB\""
+        );
+        self.element("filter", &attributes, &steps)
     }
 
     fn mask(&mut self, matte: &Matte, masked: &[Part]) -> String {

@@ -1,7 +1,9 @@
 //! Drawings from their sources to their pixels.
 
+mod breaks;
 mod files;
 mod inbetweens;
+mod morphs;
 mod pixels;
 
 use kinora_cel::{Colour, DVec2, Drawing, Outline, Paint, Part, raster};

@@ -107,9 +107,8 @@ fn mattes_show_the_inside_or_the_outside_and_blur_keeps_the_area() {
     let through = |shows, soft| {
         let mut drawing = shape(vec![square(0.0, 1000.0)]);
         drawing.add_layer(Layer {
-            opacity: 1.0,
             matte: Some(Matte::new(shape(vec![square(300.0, 700.0)]), shows, soft)),
-            group: 0,
+            ..Layer::default()
         });
         drawing
     };
@@ -123,7 +122,7 @@ fn a_soft_matte_outside_the_picture_blurs_into_it() {
     let mut drawing = shape(vec![square(0.0, 1000.0)]);
     let mut beside = shape(vec![square(-2000.0, 2000.0)]);
     beside.transform(&DAffine2::from_translation(DVec2::new(-2045.0, 0.0)));
-    drawing.add_layer(Layer { opacity: 1.0, matte: Some(Matte::new(beside, Shows::Inside, 400.0)), group: 0 });
+    drawing.add_layer(Layer { matte: Some(Matte::new(beside, Shows::Inside, 400.0)), ..Layer::default() });
     // The tail of a tent 200 to each side, from 50 out.
     assert_near(pixel_at(&drawing, [0, 500])[3].into(), 0.75 * 0.75 / 2.0, 0.005);
 }
@@ -133,7 +132,7 @@ fn a_soft_matte_shows_a_small_shape_as_it_does_a_large_one() {
     let through = |outline| {
         let mut drawing = shape(vec![outline]);
         let matte = Matte::new(shape(vec![square(300.0, 700.0)]), Shows::Inside, 170.0);
-        drawing.add_layer(Layer { opacity: 1.0, matte: Some(matte), group: 0 });
+        drawing.add_layer(Layer { matte: Some(matte), ..Layer::default() });
         drawing
     };
     let [small, large] = [square(650.0, 750.0), square(0.0, 1000.0)].map(through);
@@ -186,7 +185,7 @@ fn a_stretched_matte_shows_through_strokes_and_holes_whose_outlines_lie_beside_t
     for (part, lift, expected) in [(stroked, 40.0, 2000.0), (holed, 0.0, 10_000.0 - 50.0 * 12.5)] {
         let mut drawing = shape(vec![square(500.0, 700.0)]);
         let matte = Matte::new(Drawing::new(vec![part]), Shows::Inside, 0.0);
-        drawing.add_layer(Layer { opacity: 1.0, matte: Some(matte), group: 0 });
+        drawing.add_layer(Layer { matte: Some(matte), ..Layer::default() });
         drawing.transform(&DAffine2::from_scale(DVec2::new(1.0, 0.25)));
         drawing.parts[0].outlines[0].transform(&DAffine2::from_translation(DVec2::Y * lift));
         let area: f32 = raster::rasterise(&[&drawing], [400, 400]).iter().map(|pixel| pixel[3] * 6.25).sum();

@@ -106,6 +106,21 @@ fn an_extrusion_has_its_drawings_strokes_and_colours_until_it_is_given_a_pigment
 }
 
 #[test]
+fn an_extrusion_is_cut_by_mattes_and_only_tinted_by_faint_paint() {
+    let scene = "global_settings { assumed_gamma srgb } background { rgb z }
+        camera { orthographic location <0.5, 0.5, -2> right x up y }
+        extrude { drawing {
+          drawing { circle { 500, 400 } fill rgb x }
+          drawing { outline { <0, 0>, <1000, 0>, <1000, 400>, <0, 400> } fill rgb 0 opacity 0.2 }
+          fx matte { drawing { circle { <500, 700>, 100 } } invert }
+          fx matte { drawing { outline { <0, 0>, <700, 0>, <700, 1000>, <0, 1000> } } }
+        }, 0.1 finish { emission 1 ambient 0 diffuse 0 } }";
+    let (red, shaded, ground) = ([255, 0, 0, 255], [204, 0, 0, 255], [0, 0, 255, 255]);
+    let places = [[500, 500], [500, 300], [50, 50], [500, 700], [800, 500]];
+    assert_eq!(colours(&Desk::with(&[("a.pov", scene)]), "", places), [red, shaded, ground, ground, ground]);
+}
+
+#[test]
 fn a_scenes_own_names_win_over_the_new_words() {
     let desk = Desk::with(&[(
         "a.pov",

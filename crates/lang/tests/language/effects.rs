@@ -4,17 +4,17 @@ use crate::{Job, Outcome, assert_says};
 use kinora_base::Content;
 use kinora_cel::effects::manual::PROPS;
 use kinora_cel::effects::{Kind, Parameter, Role, Sort, all};
-use kinora_cel::{DAffine2, DVec2, Drawing};
+use kinora_cel::{DAffine2, DVec2, Drawing, FillRule};
 use kinora_lang::Setup;
 
-fn job(declarations: &str, drawing: &str, height: u32) -> Job {
+pub fn job(declarations: &str, drawing: &str, height: u32) -> Job {
     let text = format!("cel {{ drawing {{ {drawing} }} }}");
     let working_folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples").into();
     let setup = Setup { reuse: true, image_size: [height; 2], working_folder, ..Setup::default() };
     Job::of_text(format!("{}\n{text}", declarations.replace('\n', " ")), setup)
 }
 
-fn drawn(outcome: &Outcome) -> Drawing {
+pub fn drawn(outcome: &Outcome) -> Drawing {
     (*outcome.frame().scene.cels[0].drawing).clone()
 }
 
@@ -41,17 +41,23 @@ fn stray(a: &Drawing, b: &Drawing) -> f64 {
     points.map(distance).fold(0.0, f64::max)
 }
 
-/// Which of some scattered places are filled.
+/// Which of some scattered places are painted.
 fn cover(drawing: &Drawing) -> Vec<bool> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let is_filled = |place| {
-        let mut filled = drawing
-            .parts
-            .iter()
-            .filter(|part| part.fill.is_some() && part.layers.iter().all(|layer| layer.opacity > 0.01));
-        filled.any(|part| part.rule.fills(part.outlines.iter().map(|outline| outline.winding(place)).sum()))
+    let mut areas = Vec::new();
+    for part in drawing.parts.iter().filter(|part| part.layers.iter().all(|layer| layer.opacity > 0.01)) {
+        areas.extend(part.fill.iter().map(|_| (part.outlines.clone(), part.rule)));
+        if let Some(stroke) = &part.stroke {
+            areas.push((
+                part.outlines.iter().flat_map(|outline| stroke.area(outline, 0.1)).collect(),
+                FillRule::NonZero,
+            ));
+        }
+    }
+    let is_painted = |place| {
+        areas.iter().any(|(outlines, rule)| rule.fills(outlines.iter().map(|outline| outline.winding(place)).sum()))
     };
-    (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_filled).collect()
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_painted).collect()
 }
 
 fn area(drawing: &Drawing) -> f64 {
@@ -218,7 +224,7 @@ fn areas_and_lengths_are_as_geometry_says() {
         (format!("{ring} fx offset {{ -0.3 }}"), 0.0),
         (format!("{SQUARE} fx round {{ 9 }}"), pi * 2500.0),
         (format!("{SQUARE} fx slice {{ 0.3 }}"), 10_000.0),
-        (format!("{SQUARE} fx shatter {{ 1e-9 }} fx explode {{ 1 spin 90 }}"), 10_000.0),
+        (format!("{SQUARE} fill rgbt 0.5 fx shatter {{ 1e-9 }} fx explode {{ 1 spin 90 }}"), 10_000.0),
         (format!("{SQUARE} fx kaleido {{ 4 }}"), 10_000.0),
         ("outline { <0, 0>, <100, 0> open } fx brush { 0.2 }".into(), 2000.0 + pi * 100.0),
     ] {

@@ -1,6 +1,7 @@
 //! The language, through the crate's public face.
 
 mod blocks;
+mod effect_pictures;
 mod effects;
 mod files;
 mod formulas;

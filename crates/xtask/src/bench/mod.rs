@@ -4,6 +4,7 @@ mod drawings;
 mod growth;
 mod measure;
 mod models;
+mod morphs;
 mod povray;
 mod scale;
 mod surfaces;
@@ -44,6 +45,11 @@ pub enum Bench {
         #[arg(default_value_t = 5_000_000)]
         triangles: u32,
     },
+    /// How many morphs between letters break, beside flubber and Manim
+    Morphs {
+        /// Font files, in place of DejaVu Sans
+        fonts: Vec<std::path::PathBuf>,
+    },
     /// What a chunk costs through a private Slurm and sshd
     Farm,
     /// The films on 1, 2, 4... threads
@@ -57,6 +63,7 @@ impl Bench {
             Self::Stills { examples } => povray::stills(&examples),
             Self::Drawings => drawings::run(),
             Self::Models { triangles } => models::run(triangles),
+            Self::Morphs { fonts } => morphs::run(&fonts),
             Self::Scale => scale::run(),
             Self::Growth { filter } => growth::run(&filter),
             Self::Editor { filter } => growth::editor::run(&filter),

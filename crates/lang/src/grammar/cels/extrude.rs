@@ -7,8 +7,8 @@ use crate::grammar::surfaces;
 use crate::output::recording::Outcome;
 use crate::source::Span;
 use crate::vm::Vm;
-use kinora_base::{DAffine3, DMat3, DVec2, DVec3, Rgb};
-use kinora_cel::{FIELD, Outline, Paint, thirds};
+use kinora_base::{DAffine3, DMat3, DVec2, DVec3};
+use kinora_cel::{Area, Colour, FIELD, Outline, Tangle, thirds};
 use kinora_scene::{Body, Combination, Csg, Movement, Object};
 use kinora_shape::curved::{self, SplineKind, Sweep};
 
@@ -18,20 +18,22 @@ const TOLERANCE: f64 = 0.02;
 const SAME_POINT: f64 = 1e-4;
 /// How far a point is moved that would otherwise close a prism's loop early.
 const NUDGE: f64 = 1e-3;
+/// Paint that is less opaque than this share of the drawing's most opaque paint is only shading on what lies behind it.
+const SOLID: f32 = 0.5;
 
 /// The square from 0 to 1000 becomes that from 0 to 1 in x and y, and the depth runs along z.
 pub struct Extrusion {
     /// The prisms, from the back of the drawing to the front.
     prisms: Vec<Prism>,
-    /// The drawing's colours, or `None` if it has no paint of its own.
-    colours: Option<AreaColours>,
+    /// The areas whose colours lie over one another. There are none if the drawing has no paint of its own.
+    coats: Vec<Area>,
     depth: f64,
 }
 
 struct Prism {
     kind: SplineKind,
     points: Vec<DVec2>,
-    colour: Rgb,
+    colour: Colour,
 }
 
 pub fn extrude(vm: &mut Vm, span: Span) -> Result<Extrusion> {
@@ -42,28 +44,29 @@ pub fn extrude(vm: &mut Vm, span: Span) -> Result<Extrusion> {
             break drawing;
         }
     };
-    let mut areas: Vec<(Vec<Outline>, &Paint)> = Vec::new();
-    for part in &drawing.parts {
-        if let Some(paint) = &part.fill {
-            let too_tangled =
-                || vm.error(span, "a fill in this drawing has too many outlines within one another to extrude");
-            areas.extend(part.even_odd_groups().ok_or_else(too_tangled)?.into_iter().map(|outlines| (outlines, paint)));
+    let mut areas = drawing.areas(TOLERANCE).map_err(|tangle| match tangle {
+        Tangle::Fill => vm.error(span, "a fill in this drawing has too many outlines within one another to extrude"),
+        Tangle::Stroke => {
+            vm.error(span, "a stroke in this drawing is too tangled to extrude").with_help("give it `stroke none`")
         }
-        if let Some(stroke) = &part.stroke {
-            let too_tangled = || {
-                vm.error(span, "a stroke in this drawing is too tangled to extrude").with_help("give it `stroke none`")
-            };
-            areas.push((stroke.edge(&part.outlines, TOLERANCE).ok_or_else(too_tangled)?, &stroke.paint));
-        }
+        Tangle::Matte => vm.error(span, "a matte in this drawing is too tangled to extrude"),
+    })?;
+    let most_opaque = areas.iter().map(|area| area.colour.alpha).fold(0.0, f32::max);
+    areas.iter_mut().for_each(|area| area.colour.alpha /= most_opaque);
+    let solids = || areas.iter().filter(|area| area.colour.alpha >= SOLID);
+    // A see-through solid has its own colour where nothing lies behind it.
+    let backing = solids().filter(|area| area.colour.alpha < 1.0);
+    let backing = backing.map(|area| Area { colour: Colour::opaque(area.colour.rgb), ..area.clone() });
+    let coats = backing.chain(areas.iter().cloned()).skip_while(|area| area.colour.alpha < 1.0);
+    let coats = if areas.iter().all(|area| area.is_plain) { Vec::new() } else { coats.collect() };
+    Ok(Extrusion { prisms: solids().filter_map(Prism::of).collect(), coats, depth })
+}
+
+impl Prism {
+    fn of(area: &Area) -> Option<Self> {
+        let (kind, points) = section(area.outlines.clone());
+        (!points.is_empty()).then_some(Self { kind, points, colour: area.colour })
     }
-    let is_painted = areas.iter().any(|(_, paint)| !matches!(paint, Paint::Plain));
-    let areas: Vec<_> = areas.into_iter().map(|(outlines, paint)| (outlines, paint.mean().rgb)).collect();
-    let colours = is_painted.then(|| AreaColours::new(&areas));
-    let prism = |(outlines, colour)| {
-        let (kind, points) = section(outlines);
-        (!points.is_empty()).then_some(Prism { kind, points, colour })
-    };
-    Ok(Extrusion { prisms: areas.into_iter().filter_map(prism).collect(), colours, depth })
 }
 
 fn section(mut outlines: Vec<Outline>) -> (SplineKind, Vec<DVec2>) {
@@ -118,10 +121,10 @@ impl Extrusion {
         let children = self.prisms.iter().map(prism).collect::<Result<_>>()?;
         let mut object = Object::new(Body::Csg(Csg { combination: Combination::Union, children }.into()));
         // The colours are one pigment of the whole, so that a `pigment` replaces them and a `finish` keeps them.
-        if let Some(colours) = &self.colours {
+        if !self.coats.is_empty() {
             surfaces::paint(
                 object.texture.insert(vm.frame.defaults().texture.clone().into()).edit(),
-                colours.pigment(),
+                AreaColours::new(&self.coats).pigment(),
             );
         }
         Ok(object)
@@ -145,8 +148,10 @@ impl Extrusion {
         };
         // Each run's pigment holds those of the runs behind it.
         let (mut openings, mut pigment) = (Vec::new(), String::new());
-        for run in self.prisms.chunk_by(|a, b| a.colour == b.colour).filter(|_| self.colours.is_some()) {
-            let own = format!("pigment {{ rgb <{},{},{}> }}", run[0].colour.x, run[0].colour.y, run[0].colour.z);
+        let coats: Vec<_> = self.coats.iter().filter_map(Prism::of).collect();
+        for run in coats.chunk_by(|a, b| a.colour == b.colour && a.colour.alpha == 1.0) {
+            let Colour { rgb, alpha } = run[0].colour;
+            let own = format!("rgb <{},{},{}>", rgb.x, rgb.y, rgb.z);
             if pigment.is_empty() {
                 pigment = own;
                 continue;
@@ -155,13 +160,19 @@ impl Extrusion {
             let nudged = ["<2,0,0>", "<-1,2,0>", "<-1,-2,0>"].map(|nudge| {
                 format!("{} scale <1,1,3> translate {nudge} / 10000 - z * {} }}\n", union(run), self.depth)
             });
-            openings.push(format!("pigment {{ object {{ union {{ {}}} ", nudged.concat()));
-            pigment += &format!(" {own} }} }}");
+            let region = format!("union {{ {}}}", nudged.concat());
+            if alpha == 1.0 {
+                openings.push(format!("object {{ {region} pigment {{ "));
+                pigment += &format!(" }} pigment {{ {own} }} }}");
+            } else {
+                openings.push(format!(
+                    "pigment_pattern {{ object {{ {region} color rgb 0 color rgb {alpha} }} }} pigment_map {{ [0 "
+                ));
+                pigment += &format!("] [1 {own}] }}");
+            }
         }
         openings.reverse();
-        Outcome::ObjectText(
-            union(&self.prisms) + "}",
-            self.colours.as_ref().map(|_| openings.concat() + &pigment).filter(|text| !text.is_empty()),
-        )
+        let pigment = (!pigment.is_empty()).then(|| format!("pigment {{ {}{pigment} }}", openings.concat()));
+        Outcome::ObjectText(union(&self.prisms) + "}", pigment)
     }
 }

@@ -1,7 +1,7 @@
 //! A drawing's colours as a pigment that runs through its extrusion.
 
 use kinora_base::{Content, DVec2, DVec3, Rgb, Shared};
-use kinora_cel::{Bands, FIELD, Outline, Rect, sides};
+use kinora_cel::{Bands, Colour, FIELD, Rect, sides};
 use kinora_field::{ColourSource, PatternKind, Pigment};
 use std::sync::Arc;
 
@@ -20,12 +20,12 @@ pub struct AreaColours {
 struct Area {
     /// The edges of the area, which is filled by the even-odd rule.
     edges: Vec<[DVec2; 2]>,
-    colour: Rgb,
+    colour: Colour,
 }
 
 impl AreaColours {
-    pub fn new(areas: &[(Vec<Outline>, Rgb)]) -> Self {
-        let area = |(outlines, colour): &(Vec<Outline>, Rgb)| {
+    pub fn new(areas: &[kinora_cel::Area]) -> Self {
+        let area = |kinora_cel::Area { outlines, colour, .. }: &kinora_cel::Area| {
             let mut edges = Vec::new();
             for outline in outlines {
                 let mut points = Vec::new();
@@ -71,7 +71,14 @@ impl ColourSource for AreaColours {
 
     fn colour(&self, point: DVec3) -> Rgb {
         let place = point.truncate() * FIELD;
-        let top = self.bands.holding(place).map(|number| &self.areas[number]).rfind(|area| area.holds(place));
-        top.or(self.areas.first()).map_or(Rgb::ZERO, |area| area.colour)
+        let (mut sum, mut through) = (Rgb::ZERO, 1.0);
+        for area in self.bands.holding(place).rev().map(|number| &self.areas[number]).filter(|area| area.holds(place)) {
+            sum += area.colour.rgb * (area.colour.alpha * through);
+            through *= 1.0 - area.colour.alpha;
+            if through == 0.0 {
+                break;
+            }
+        }
+        sum + self.areas.first().map_or(Rgb::ZERO, |area| area.colour.rgb) * through
     }
 }
