@@ -32,7 +32,7 @@ background { rgb <0.93, 0.9, 0.82> }
 
 // `--declare Group=2` shows the second group alone.
 #ifndef (Group) #declare Group = 0; #end
-#declare Counts = array[9] { 72, 11, 15, 8, 8, 11, 8, 5, 6 }
+#declare Counts = array[10] { 75, 11, 15, 8, 8, 12, 8, 5, 6, 2 }
 #declare Width = 1000*image_width/image_height;
 #declare Columns = ceil(sqrt(Counts[Group]*Width/1000) - 0.2);
 #declare Rows = ceil(Counts[Group]/Columns);
@@ -98,6 +98,7 @@ background { rgb <0.93, 0.9, 0.82> }
 #end
 #if (Group = 0 | Group = 5) // Outlines
   Tile("trim", drawing { Sample fx trim { From (0, 1) To_Using (1, 0.15, "Oscillate") } })
+  Tile("write", drawing { Sample fx write { From (0, 1) To_Using (1, 0.05, "Oscillate") } })
   Tile("dash", drawing { Sample fx dash { From (0, 0) To_Using (1, 0.06, "Oscillate") dash 0.07 phase 4*clock } })
   Tile("offset", drawing { Sample fx offset { From (0, 0) To_Using (1, 0.07, "Oscillate") } })
   Tile("round", drawing { Sample fx round { From (0, 0) To_Using (1, 0.15, "Oscillate") } })
@@ -133,4 +134,8 @@ background { rgb <0.93, 0.9, 0.82> }
   Tile("stagger", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx stagger { 0.06 } })
   Tile("drag", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx drag { 0.2 at <1, 0.5> } })
   #if (file_exists("beat.wav")) Tile("sound", drawing { Sample fx pan { 0, From (0, -0.3) To_Using (0.4, 0.3, "smooth") To_Using (0.8, -0.3, "smooth") } fx sound { "beat.wav" smoothing 0.3 } }) #end
+#end
+#if (Group = 0 | Group = 9) // Blur and glow
+  Tile("blur", drawing { Sample fx blur { From (0, 0) To_Using (1, 0.08, "Oscillate") } })
+  Tile("glow", drawing { Sample fx glow { From (0, 0) To_Using (1, 0.12, "Oscillate") strength 3 color rgb <1, 0.2, 0> } })
 #end

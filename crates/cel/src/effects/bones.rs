@@ -34,7 +34,7 @@ pub(super) fn carried(fx: &EffectContext, name: &str) -> Result<Vec<Drawing>> {
 fn unwrapped(figure: &Figure) -> Option<(&Figure, Option<Digest>)> {
     Some(match figure {
         Figure::Varying(varying) => (&varying.present, None),
-        Figure::Painted(inner, _) | Figure::Faded(inner, _) => (inner, None),
+        Figure::Painted(inner, _) | Figure::Faded(inner, _) | Figure::OnClock(inner, _) => (inner, None),
         Figure::Moved(inner, movement, amount) => (inner, (!amount.is_constant()).then(|| (movement, amount).digest())),
         Figure::Effect(inner, effect) => {
             let retimes = effect.is_in(&["time"]) && !effect.kind.moves_pieces;
@@ -61,6 +61,10 @@ fn in_place_of(figure: &Figure, joints: &[DVec2], own: &[Digest], moment: &Momen
             let back = movement.affine(amount, moment).inverse();
             let joints: Vec<_> = joints.iter().map(|&joint| back.transform_point2(joint)).collect();
             Figure::Moved(within(&joints), *movement, amount.clone())
+        }
+        (Figure::OnClock(_, clock), _) => {
+            let inner = kinora_base::with_stack(|| in_place_of(inner, joints, own, &moment.on(clock)));
+            Figure::OnClock(inner.into(), *clock)
         }
         _ => (*within(joints)).clone(),
     }

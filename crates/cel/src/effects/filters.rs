@@ -18,8 +18,9 @@ pub(super) const KINDS: &[Kind] = &[
         "Adds a halo behind the drawing, in its own colours or in one colour.",
         &[
             amount("radius", 0.0, "about how far the halo reaches").at_least(0.0).shown("0.12"),
-            number("strength", 2.0, "1 is a plain blur of the drawing, and more is denser").at_least(0.0),
-            Parameter::new("color", Sort::Colour, "of the halo; its transmit lets the drawing's colours back in"),
+            number("strength", 2.0, "1 is a plain blur of the drawing, and more is denser").at_least(0.0).shown("3"),
+            Parameter::new("color", Sort::Colour, "of the halo; its transmit lets the drawing's colours back in")
+                .shown("rgb <1, 0.2, 0>"),
         ],
         |fx, drawing| {
             let tint = if fx.is_given("color") { fx.colour("color") } else { crate::Colour::default() };

@@ -95,6 +95,8 @@ fn moving_or_scaling_a_drawing_moves_or_scales_the_result() {
         let placed = format!("<{}, {}> + 0.5*<", by.x, by.y);
         let props =
             PROPS.replace('<', &placed).replace(&format!("({placed}"), "(<").replace(&format!("rgb {placed}"), "rgb <");
+        // Shards are cut through their strokes, so those have to be halved too.
+        let props = props.replace(", 14 #end", ", 7 #end");
         let call = format!("Sample {}", kind.demonstration());
         let moved = flat(&job(&props, &call.replace("<400, 0>", "<200, 0>"), 2000).at(clock));
         let mut expected = draw(&call, clock);
