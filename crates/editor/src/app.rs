@@ -5,6 +5,7 @@ use crate::commands::{self, Command};
 use crate::document::Document;
 use crate::examples;
 use crate::preview::Preview;
+use crate::relocation;
 use crate::session::Session;
 use crate::session::additions::Media;
 use crate::store::{self, Recovery, Store};
@@ -12,6 +13,7 @@ use crate::ui::dialogs::{self, Answer};
 use crate::ui::export::ExportDialog;
 use crate::ui::files::FileDialog;
 use crate::ui::menus;
+use crate::ui::tasks::TaskBar;
 use crate::ui::welcome::Welcome;
 use crate::ui::workspace::Workspace;
 use crate::widgets::theme;
@@ -67,7 +69,8 @@ enum Dialog {
     Unsaved(Destination),
     Recover(Recovery),
     OfferIni(Box<IniFilm>),
-    Export(Box<ExportDialog>),
+    Export,
+    Unfinished,
     Error(String),
     Shortcuts,
 }
@@ -80,6 +83,9 @@ pub struct App {
     workspace: Option<Workspace>,
     welcome: Option<Welcome>,
     dialog: Option<Dialog>,
+    /// The export dialog as it was last left.
+    export: Option<ExportDialog>,
+    tasks: TaskBar,
     disk_checked: Instant,
     /// The revision whose edits would survive a crash.
     autosaved: u64,
@@ -100,6 +106,8 @@ impl App {
             workspace: None,
             welcome: None,
             dialog: None,
+            export: None,
+            tasks: TaskBar::default(),
             disk_checked: Instant::now(),
             autosaved: 0,
             may_close: false,
@@ -169,6 +177,7 @@ impl App {
     fn go(&mut self, destination: Destination) {
         let document = match destination {
             Destination::Welcome => Ok(None),
+            Destination::Quit if self.tasks.unfinished().is_some() => return self.dialog = Some(Dialog::Unfinished),
             Destination::Quit => {
                 self.may_close = true;
                 self.context.send_viewport_cmd(ViewportCommand::Close);
@@ -217,7 +226,16 @@ impl App {
         let old = session.document.source(0).path.clone();
         let result = match path {
             Some(path) => {
-                session.document.save_as(path, &session.snapshot().map_or(Vec::new(), |it| it.files_beside(&old)))
+                // What this frame reads goes at once. Finding the rest takes an evaluation of the whole film.
+                let (version, read) =
+                    (session.document.version().clone(), session.snapshot().map(|it| it.files_beside(&old)));
+                session.document.save_as(path, &read.unwrap_or_default()).map(|moved| {
+                    if old.parent() != path.parent() {
+                        let work =
+                            relocation::copy_files(version, &session.preview.setup, session.timing(), path, moved);
+                        self.tasks.start("Copying the scene's files".into(), work);
+                    }
+                })
             }
             None if session.document.has_file() => session.document.save(),
             None => return self.ask_where_to_save(then),
@@ -225,7 +243,7 @@ impl App {
         if let Err(error) = result {
             return self.dialog = Some(Dialog::Error(error));
         }
-        session.notify(format!("Saved {}", session.document.source(0).path.display()));
+        session.confirm(format!("Saved {}", session.document.source(0).path.display()));
         self.store.forget(&old);
         self.store.note_recent(&session.document.source(0).path);
         self.store.write_recent();
@@ -253,7 +271,8 @@ impl App {
                 let folder = self.folder();
                 if let Some(Workspace { session, .. }) = &mut self.workspace {
                     session.playback = None;
-                    self.dialog = Some(Dialog::Export(Box::new(ExportDialog::new(session, &folder))));
+                    self.export = Some(ExportDialog::new(session, &folder, self.export.take()));
+                    self.dialog = Some(Dialog::Export);
                 }
             }
             Action::Do(command) => self.workspace.iter_mut().for_each(|workspace| workspace.execute(command)),
@@ -318,9 +337,23 @@ impl App {
                     _ => {}
                 }
             }
-            Dialog::Export(export) => {
-                let session = self.session()?;
-                return export.show(context, session, &self.setup(session.ini.as_ref())).then_some(dialog);
+            Dialog::Export => {
+                let session = &self.workspace.as_ref()?.session;
+                return self.export.as_mut()?.show(context, session, &mut self.tasks).then_some(dialog);
+            }
+            Dialog::Unfinished => {
+                let question =
+                    self.tasks.unfinished().map(|title| format!("{title} is not done. kinora quits when it is."));
+                match question
+                    .map(|question| dialogs::ask(context, "Still at work", &question, &["Stay", "Stop it and quit"]))
+                {
+                    Some(Answer::Pending) => return Some(dialog),
+                    None | Some(Answer::Given(1)) => {
+                        self.tasks = TaskBar::default();
+                        self.go(Destination::Quit);
+                    }
+                    _ => {}
+                }
             }
             Dialog::Error(error) => {
                 return matches!(dialogs::ask(context, "That did not work", error, &["OK"]), Answer::Pending)
@@ -378,7 +411,8 @@ impl App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        if ui.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unsaved_work() {
+        let would_lose_work = self.has_unsaved_work() || self.tasks.unfinished().is_some();
+        if ui.input(|input| input.viewport().close_requested()) && !self.may_close && would_lose_work {
             self.context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.ask_to_go(Destination::Quit);
         }
@@ -386,8 +420,10 @@ impl eframe::App for App {
         self.actions_of_input().into_iter().for_each(|action| self.execute(action));
         let mut actions = Vec::new();
         menus::show(ui, self.workspace.as_mut(), &self.store.recent, &mut actions);
+        self.tasks.show(ui);
+        let is_idle = self.dialog.is_none() && self.tasks.unfinished().is_none();
         match &mut self.workspace {
-            Some(workspace) => workspace.show(ui, self.dialog.is_none(), &mut actions),
+            Some(workspace) => workspace.show(ui, is_idle, &mut actions),
             None if self.may_close => {}
             None => {
                 let welcome = self.welcome.get_or_insert_with(|| Welcome::new(&self.context, self.store.recoveries()));

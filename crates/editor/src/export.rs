@@ -1,17 +1,45 @@
-//! Rendering the film to files, and guessing how long that takes, on threads of their own.
+//! Rendering the film to files, and guessing how long that takes.
 
-use crate::document::Version;
-use crate::preview::final_options;
-use kinora_base::Cancel;
-use kinora_film::{Engine, Error, Event, Format, ImageKind, Job, Output, STACK_BYTES, Target, Timeline, units};
+use crate::background::{Progress, Work};
+use crate::document::{Source, Version};
+use kinora_film::{
+    Dither, Engine, Error, Event, Format, ImageKind, Job, Names, Output, Shutter, StampStorage, Target, Timing, refuse,
+    units,
+};
 use kinora_lang::Setup;
-use kinora_render::Options;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use kinora_render::{Antialias, Options};
+use kinora_syntax::Directive;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-/// What the user has chosen in the export dialog.
+/// How long an estimate may take, in seconds.
+const ESTIMATE_SECONDS: f64 = 3.0;
+
+/// Which of the film's frames are exported.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Whole,
+    Shot(String),
+    /// From the first of these frames to the second.
+    Frames([u32; 2]),
+    /// The one picture at this many seconds.
+    Still(f64),
+    /// Of so many runs of neighbouring frames, the second number, that with the first.
+    Shard([u32; 2]),
+}
+
+/// How pixels are sampled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Smoothing {
+    Draft,
+    Off,
+    On,
+    /// As well as the deadline allows.
+    Deadline,
+}
+
+/// What the user has chosen in the export dialog: the options of `kinora render`.
 #[derive(Clone, PartialEq)]
 pub struct ExportSettings {
     /// The file to write, whose extension picks the format.
@@ -19,122 +47,268 @@ pub struct ExportSettings {
     /// Whether the path is a folder for stock POV-Ray to render from.
     pub is_for_povray: bool,
     pub size: [u32; 2],
-    pub antialiases: bool,
-    pub timeline: Timeline,
+    /// Whether the camera is fitted to the size's shape.
+    pub reframes: bool,
+    pub timing: Timing,
+    /// Whether the scene is a film, so that its images are numbered.
+    pub is_film: bool,
+    pub part: Part,
+    /// Declarations such as `Count=3`, parted by semicolons.
+    pub declarations: String,
+    pub smoothing: Smoothing,
+    pub threshold: f32,
+    pub samples: u32,
+    pub deadline_minutes: f64,
+    pub quality: u8,
+    pub alpha: bool,
+    /// The motion blur, which is none while the shutter is never open.
+    pub shutter: Shutter,
+    pub audio: Option<PathBuf>,
+    pub bits: u8,
+    pub dither: bool,
+    pub jpeg_quality: u8,
+    pub depth: Option<PathBuf>,
+    pub depth_scale: f32,
+    pub contact_sheet: Option<PathBuf>,
+    pub fresh: bool,
+    pub cache_bytes: u64,
 }
 
-/// An export or estimate that is under way, whose outcome is a sentence. Dropping it cancels it.
-pub struct BackgroundJob {
-    cancel: Cancel,
-    /// How much has been traced, in millionths of a frame.
-    traced: Arc<AtomicU64>,
-    frames: usize,
-    outcome: Arc<OnceLock<Result<String, String>>>,
-    pub began: Instant,
+/// What a format can hold.
+#[derive(Clone, Copy, Default)]
+pub struct Abilities {
+    pub alpha: bool,
+    pub bits: bool,
+    pub sound: bool,
+    pub is_jpeg: bool,
 }
 
 impl ExportSettings {
-    fn job(&self) -> kinora_film::Result<Job> {
-        let output = match self.is_for_povray {
-            true => Output::new(Target::Nowhere, Format::new(ImageKind::Png)),
-            false => Output::at(&self.path, self.timeline.is_animated())?,
+    /// Starts with the defaults of `kinora render`.
+    pub fn new(size: [u32; 2]) -> Self {
+        let Antialias { threshold, depth, .. } = Antialias::default();
+        Self {
+            path: PathBuf::new(),
+            is_for_povray: false,
+            size,
+            reframes: false,
+            timing: Timing::default(),
+            is_film: true,
+            part: Part::Whole,
+            declarations: String::new(),
+            smoothing: Smoothing::On,
+            threshold,
+            samples: depth,
+            deadline_minutes: 20.0,
+            quality: 9,
+            alpha: false,
+            shutter: Shutter { open: 0.0, samples: 8 },
+            audio: None,
+            bits: 8,
+            dither: false,
+            jpeg_quality: 92,
+            depth: None,
+            depth_scale: 10.0,
+            contact_sheet: None,
+            fresh: false,
+            cache_bytes: StampStorage::DEFAULT_BYTES,
+        }
+    }
+
+    fn is_numbered(&self) -> bool {
+        self.is_film && !matches!(self.part, Part::Still(_))
+    }
+
+    /// Says what the chosen format can hold. Settings that it cannot are left out of the job.
+    pub fn abilities(&self) -> Abilities {
+        match Output::at(&self.path, true) {
+            Ok(Output { target: Target::Movie(movie), .. }) => Abilities {
+                alpha: movie.kind.can_hold_alpha(),
+                sound: movie.kind.needs_ffmpeg(),
+                ..Abilities::default()
+            },
+            Ok(Output { format: Format { kind, .. }, .. }) => Abilities {
+                alpha: kind.can_hold_alpha(),
+                bits: kind.has_variable_depth(),
+                sound: false,
+                is_jpeg: kind == ImageKind::Jpeg,
+            },
+            Err(_) => Abilities { alpha: self.is_for_povray, ..Abilities::default() },
+        }
+    }
+
+    fn options(&self) -> Options {
+        // Jitter would make edges crawl.
+        let antialias =
+            Antialias { threshold: self.threshold, depth: self.samples, jitter: 0.0, ..Antialias::default() };
+        Options {
+            antialias: matches!(self.smoothing, Smoothing::On | Smoothing::Deadline).then_some(antialias),
+            quality: self.quality,
+            alpha: self.alpha && self.abilities().alpha,
+            draft: self.smoothing == Smoothing::Draft,
+            ..Options::new(self.size[0], self.size[1])
+        }
+    }
+
+    fn output(&self) -> kinora_film::Result<Output> {
+        let (mut output, abilities) = (Output::at(&self.path, self.is_numbered())?, self.abilities());
+        if let Target::Movie(movie) = &mut output.target {
+            movie.audio = self.audio.clone().filter(|_| abilities.sound);
+        }
+        let kind_of = |path: &Path| ImageKind::from_extension(path.extension()?.to_str()?);
+        if let Some(path) = &self.depth {
+            let Some(kind) = kind_of(path).filter(|&kind| kind == ImageKind::Exr || kind.has_variable_depth()) else {
+                refuse!("A depth pass needs a name that ends in .png or .exr.");
+            };
+            let names = Names::from_pattern(path, if self.is_numbered() { 6 } else { 0 });
+            output.depth = Some((names, Format::depth(kind, self.depth_scale)));
+        }
+        if self.contact_sheet.as_deref().is_some_and(|path| kind_of(path).is_none()) {
+            refuse!("A contact sheet needs the name of an image, such as sheet.png.");
+        }
+        let format = Format {
+            alpha: self.options().alpha,
+            bits: if abilities.bits { self.bits } else { 8 },
+            dither: self.dither.then_some(Dither::Bayer4),
+            jpeg_quality: self.jpeg_quality,
+            ..output.format
         };
-        Ok(Job::new(self.timeline.clone(), output))
+        Ok(Output {
+            format,
+            contact_sheet: self.contact_sheet.clone(),
+            is_shard: matches!(self.part, Part::Shard(_)),
+            stamp_storage: StampStorage::InFolder { most_bytes: self.cache_bytes },
+            reuse: !self.fresh,
+            ..output
+        })
+    }
+
+    fn job(&self, engine: &mut Engine) -> kinora_film::Result<Job> {
+        let timeline = engine.timeline_with(&self.timing)?;
+        if self.is_for_povray {
+            return Ok(Job::new(timeline, Output::new(Target::Nowhere, Format::new(ImageKind::Png))));
+        }
+        let mut job =
+            Job { shutter: Some(self.shutter).filter(|it| it.open > 0.0), ..Job::new(timeline, self.output()?) };
+        match self.part {
+            Part::Whole => {}
+            Part::Shot(ref name) => job.frames = job.timeline.shot_named(name)?.frames().collect(),
+            Part::Frames([first, last]) => job.frames.retain(|number| (first..=last).contains(number)),
+            Part::Still(_) if !job.timeline.is_animated() => {}
+            Part::Still(seconds) => job.frames = vec![job.timeline.frame_at(seconds)],
+            Part::Shard([which, count]) => {
+                let start = |shard: u32| (job.frames.len() * shard.min(count) as usize).div_ceil(count as usize);
+                job.frames = job.frames[start(which - 1)..start(which)].to_vec();
+            }
+        }
+        if job.frames.is_empty() {
+            refuse!("None of the film's frames is chosen.");
+        }
+        Ok(job)
     }
 
     /// Whether the export would replace a file.
     pub fn is_taken(&self) -> bool {
-        match Output::at(&self.path, self.timeline.is_animated()).map(|output| output.target) {
-            Ok(Target::Files(names)) => names.of(1).exists(),
-            _ => self.path.exists(),
-        }
+        let first = if let Part::Frames([first, _]) = self.part { first } else { 1 };
+        let is_there = |path: &PathBuf| match Output::at(path, self.is_numbered()).map(|output| output.target) {
+            Ok(Target::Files(names)) => names.of(first).exists(),
+            _ => path.exists(),
+        };
+        [&self.path].into_iter().chain(&self.depth).any(is_there) || self.contact_sheet.iter().any(|path| path.exists())
     }
 
-    /// Starts estimating the export's time and size.
-    pub fn estimate(&self, version: &Version, base_setup: &Setup) -> BackgroundJob {
-        self.start(version, version.setup(base_setup), |engine, job, _| {
-            let estimate = engine.estimate(job, 3.0)?;
-            Ok(format!("About {} and {}", units::seconds(estimate.seconds), units::bytes(estimate.disk_bytes)))
+    /// Makes the work of estimating the export's time and size.
+    pub fn estimate(&self, version: &Arc<Version>, base_setup: &Setup) -> Work {
+        self.work(version, base_setup, false, |engine, job, _| {
+            let estimate = engine.estimate(job, ESTIMATE_SECONDS)?;
+            let (time, size) = (units::seconds(estimate.seconds), units::bytes(estimate.disk_bytes));
+            Ok(format!("About {time} and {size}, for {}.", units::count(job.frames.len(), "frame")))
         })
     }
 
-    /// Starts the export.
-    pub fn run(&self, version: &Version, base_setup: &Setup) -> BackgroundJob {
-        let (settings, began) = (self.clone(), Instant::now());
-        let mut setup = Setup { dry_run: self.is_for_povray, ..version.setup(base_setup) };
-        // A file with no edits is read from disk, since the scene may write it anew for each frame.
-        setup.unsaved.retain(|path, bytes| crate::document::read(path).as_ref() != Ok(bytes));
-        self.start(version, setup, move |engine, job, traced| {
-            if settings.is_for_povray {
-                let shipment = kinora_export::to_povray(engine, job, &settings.path)?;
-                let notices: String = shipment.notices().map(|notice| format!("\nIt {notice}.")).collect();
-                let files = units::count(shipment.files, "file");
-                return Ok(format!("Wrote {files}. Run povray povray.ini in {}{notices}", settings.path.display()));
+    /// Makes the work of exporting the text as it is now.
+    pub fn export(&self, version: &Arc<Version>, base_setup: &Setup) -> Work {
+        let settings = self.clone();
+        self.work(version, base_setup, true, move |engine, job, progress| {
+            if !settings.is_for_povray {
+                return settings.render(engine, job, progress);
             }
-            engine.run(job, &|event| {
-                let share = match event {
-                    Event::Traced(share) => share,
-                    Event::Finished { reused, .. } => f64::from(u8::from(reused)),
-                    _ => 0.0,
-                };
-                traced.fetch_add((share * 1e6) as u64, Ordering::Relaxed);
-            })?;
-            let path = if let Target::Files(names) = &job.output.target { names.pattern() } else { settings.path };
-            let (frames, time) =
-                (units::count(job.frames.len(), "frame"), units::seconds(began.elapsed().as_secs_f64()));
-            Ok(format!("Wrote {frames} in {time} to {}", path.display()))
+            let shipment = kinora_export::to_povray(engine, job, &settings.path)?;
+            let notices: String = shipment.notices().map(|notice| format!("\nIt {notice}.")).collect();
+            let files = units::count(shipment.files, "file");
+            Ok(format!("Wrote {files}. Run povray povray.ini in {}{notices}", settings.path.display()))
         })
     }
 
-    fn start(
-        &self,
-        version: &Version,
-        setup: Setup,
-        work: impl FnOnce(&mut Engine, &Job, &AtomicU64) -> kinora_film::Result<String> + Send + 'static,
-    ) -> BackgroundJob {
-        let (cancel, frames, began) = (setup.cancel.clone(), self.timeline.frames().count(), Instant::now());
-        let running = BackgroundJob { cancel, traced: Arc::default(), frames, outcome: Arc::default(), began };
-        let (settings, scene, traced, outcome) =
-            (self.clone(), version.scene.path.clone(), running.traced.clone(), running.outcome.clone());
-        let options =
-            if self.antialiases { final_options(self.size) } else { Options::new(self.size[0], self.size[1]) };
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let result = Timeline::check_length(frames as f64, &setup.limits)
-                .and_then(|()| work(&mut Engine::new(&scene, setup, options)?, &settings.job()?, &traced));
-            outcome.get_or_init(|| {
-                result.map_err(|error| match error {
-                    Error::Cancelled => "Cancelled. The frames that were finished are kept for next time.".into(),
-                    Error::Scene(error) => format!("The scene has an error: {}", error.message),
-                    other => other.to_string(),
-                })
-            });
-        });
-        if let Err(cause) = thread {
-            running.outcome.get_or_init(|| Err(format!("cannot start a thread: {cause}")));
+    fn render(&self, engine: &mut Engine, job: &Job, progress: &Progress) -> kinora_film::Result<String> {
+        let (began, remarks) = (Instant::now(), Mutex::new(String::new()));
+        let remark = |text: &str| remarks.lock().unwrap_or_else(PoisonError::into_inner).extend(["\n", text]);
+        if self.smoothing == Smoothing::Deadline {
+            let setup = Setup { dry_run: true, ..engine.setup().clone() };
+            let sampling = Engine::new(engine.scene_path(), setup, self.options())?
+                .sampling_for(60.0 * self.deadline_minutes, job)?;
+            engine.options.antialias = sampling.antialias;
+            remark(&sampling.antialias.map_or("The deadline left no time for smooth edges.".into(), |chosen| {
+                format!("The deadline allowed a threshold of {} with {} samples.", chosen.threshold, chosen.depth)
+            }));
         }
-        running
+        let frames = job.frames.len();
+        engine.run(job, &|event| match event {
+            Event::Traced(share) => progress.advance(share / frames as f64),
+            Event::Finished { reused: true, .. } => progress.advance(1.0 / frames as f64),
+            Event::NoSoundTrack => remark("This format has no sound track. MP4, WebM and MOV have one."),
+            Event::OpaqueBackground => remark("The scene's background is opaque, so nothing is see-through."),
+            Event::Clipped(decibels) => remark(&format!("The sound is {decibels:.1} dB too loud, and is clipped.")),
+            _ => {}
+        })?;
+        let path = match &job.output.target {
+            Target::Files(names) => names.pattern(),
+            _ if job.output.is_shard => self.path.with_file_name(".kinora"),
+            _ => self.path.clone(),
+        };
+        let (frames, time) = (units::count(frames, "frame"), units::seconds(began.elapsed().as_secs_f64()));
+        let remarks = remarks.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(format!("Wrote {frames} in {time} to {}{remarks}", path.display()))
     }
-}
 
-impl BackgroundJob {
-    /// Returns the share of the work that is done, from 0 to 1.
-    pub fn progress(&self) -> f64 {
-        (self.traced.load(Ordering::Relaxed) as f64 / 1e6 / self.frames as f64).min(1.0)
-    }
-
-    /// Returns what to tell the user, once the job has ended.
-    pub fn outcome(&self) -> Option<&Result<String, String>> {
-        self.outcome.get()
-    }
-
-    /// Asks the job to stop.
-    pub fn cancel(&self) {
-        self.cancel.set();
-    }
-}
-
-impl Drop for BackgroundJob {
-    fn drop(&mut self) {
-        self.cancel();
+    fn work(
+        &self,
+        version: &Arc<Version>,
+        base_setup: &Setup,
+        is_export: bool,
+        work: impl FnOnce(&mut Engine, &Job, &Progress) -> kinora_film::Result<String> + Send + 'static,
+    ) -> Work {
+        let (settings, scene, mut setup) = (self.clone(), version.scene.path.clone(), version.setup(base_setup));
+        if is_export {
+            setup.dry_run = self.is_for_povray || matches!(self.part, Part::Shard(_));
+            // The files stay as they are now, whatever is saved while the export runs. But a scene that writes files may
+            // write an include anew for each frame, so one with no edits is then read from disk.
+            let opens_files = |source: &Arc<Source>| source.tree.directives().any(|(_, kind)| kind == Directive::Fopen);
+            if self.is_for_povray || version.sources.values().any(opens_files) {
+                let is_kept = |path: &Path| *path == scene && !self.is_for_povray;
+                setup.unsaved.retain(|path, bytes| is_kept(path) || crate::document::read(path).as_ref() != Ok(bytes));
+            }
+        }
+        setup.reframes = self.reframes && !self.is_for_povray;
+        setup.protected_files.extend(self.audio.clone());
+        Box::new(move |progress| {
+            for declaration in settings.declarations.split(';').filter(|text| !text.trim().is_empty()) {
+                let (name, value) =
+                    declaration.split_once('=').ok_or("Write declarations as Name=value; Other=value")?;
+                setup.declarations.retain(|(other, _)| other != name.trim());
+                setup.declarations.push((name.trim().into(), value.trim().into()));
+            }
+            let run = || {
+                let mut engine =
+                    Engine::new(&scene, Setup { cancel: progress.cancel.clone(), ..setup }, settings.options())?;
+                let job = settings.job(&mut engine)?;
+                work(&mut engine, &job, progress)
+            };
+            run().map_err(|error| match error {
+                Error::Cancelled => "Cancelled. The frames that were finished are kept for next time.".into(),
+                Error::Scene(error) => format!("The scene has an error: {}", error.message),
+                other => other.to_string(),
+            })
+        })
     }
 }

@@ -9,6 +9,7 @@
 
 mod action;
 mod app;
+mod background;
 mod commands;
 pub mod document;
 mod examples;
@@ -16,9 +17,12 @@ mod export;
 pub mod lens;
 mod memo;
 pub mod preview;
+mod relocation;
 mod rounding;
 pub mod session;
 mod store;
+pub mod studio;
+mod thumbnails;
 mod tools;
 mod ui;
 mod widgets;

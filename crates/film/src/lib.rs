@@ -26,7 +26,7 @@ pub mod units;
 pub use disk::{Freshness, Names, clear_cache, is_same_file};
 pub use engine::{Engine, STACK_BYTES, overwrites, start_threads};
 pub use error::{Error, Result};
-pub use estimate::{Breakdown, Estimate};
+pub use estimate::{Breakdown, Estimate, Sampling};
 pub use farm::Shipment;
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use movie::{Movie, MovieKind};

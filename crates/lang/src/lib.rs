@@ -39,7 +39,7 @@ pub use diagnostic::spelling::did_you_mean;
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::Evaluator;
 pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open_regular, resolved};
-pub use files::includes::is_standard as is_standard_include;
+pub use files::includes::{embedded as embedded_include, is_standard as is_standard_include};
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
 pub use files::{FileRead, PACK_MARK, Reliance};
 pub use kinora_syntax::ClockLine;

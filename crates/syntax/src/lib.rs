@@ -30,21 +30,25 @@ pub mod header;
 pub mod keyword;
 pub mod scanner;
 pub mod schema;
+mod strings;
 mod tree;
 mod views;
 
 pub use clock_line::ClockLine;
 pub use directive::Directive;
 pub use edit::Limb;
-pub use edit::{CopiedKeyframe, Cut, Retimed, Retiming, format_string, new_marker, new_shot, new_sound};
 pub use edit::{
-    Edit, KEY_MACROS, Pivot, Playhead, Segment, TransformDelta, apply, format_numbers, new_effect, new_outline,
+    CENTRE_SUFFIX, Edit, KEY_MACROS, Pivot, Playhead, Reordering, Segment, TransformDelta, apply, format_numbers,
+    is_one_value, new_effect, new_outline,
 };
+pub use edit::{CopiedKeyframe, Cut, Retimed, Retiming, format_string, new_marker, new_shot, new_sound};
 pub use encoding::Encoding;
 pub use keyword::Keyword;
+pub use strings::{quote, unescape};
 pub use tree::{Block, Construct, Node, NodeKind, SyntaxTree, TokenKind};
 pub use views::Reach;
 pub use views::{
-    Declaration, Definition, DefinitionKind, EffectCall, Expr, Highlight, Item, ItemValue, Keyframe, Macro, Names,
-    Outline, OutlinePoint, Track, TrackSubject, Transform, TransformKind, WrittenShot,
+    CLEARNESS, Declaration, Definition, DefinitionKind, EffectCall, Expr, Field, Highlight, Item, ItemValue, Keyframe,
+    Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Track, TrackSubject, Transform,
+    TransformKind, WrittenShot,
 };

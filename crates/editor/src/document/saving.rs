@@ -2,6 +2,7 @@
 
 use super::Document;
 use super::disk::{OnDisk, read, write_atomically};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Component::{CurDir, Normal};
 use std::path::{Path, PathBuf};
@@ -64,10 +65,17 @@ impl Document {
         Ok(())
     }
 
-    /// Moves the scene to `path`. The files that it `names` go along, if they lie in its folder or below.
-    pub fn save_as(&mut self, path: &Path, names: &[PathBuf]) -> Result<(), String> {
+    /// Moves the scene to `path`. Its open includes and the files that it `names` go along, if they lie in its folder or
+    /// below. Returns their paths from there.
+    pub fn save_as(&mut self, path: &Path, names: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
         let (scene, mut moves) = (&self.source(0).path, Vec::new());
-        for name in names.iter().filter(|name| name.components().all(|part| matches!(part, Normal(_) | CurDir))) {
+        let open = self.sources().filter_map(|source| source.path.strip_prefix(scene.parent()?).ok());
+        let mut names = Vec::from_iter(names.iter().map(PathBuf::as_path).chain(open));
+        names.retain(|name| name.components().all(|part| matches!(part, Normal(_) | CurDir)));
+        let names = BTreeSet::from_iter(
+            names.iter().map(|name| PathBuf::from_iter(name.components().filter(|part| *part != CurDir))),
+        );
+        for name in &names {
             let (from, to) = (scene.with_file_name(name), path.with_file_name(name));
             let (file, attached) = (self.file_at(&from), self.attachments.get(&from));
             if attached.is_none() && (from == *scene || from == to || !from.exists()) {
@@ -91,6 +99,6 @@ impl Document {
         self.attachments.clear();
         self.has_file = true;
         self.touch();
-        self.save()
+        self.save().map(|()| names.into_iter().collect())
     }
 }

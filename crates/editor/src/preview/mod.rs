@@ -36,6 +36,8 @@ use survey::Surveyor;
 
 /// The window's handle on the worker thread, which ends when this is dropped.
 pub struct Preview {
+    /// What the scene is evaluated with.
+    pub setup: Setup,
     shared: Arc<Shared>,
     last: Option<Request>,
     surveyor: Surveyor,
@@ -47,10 +49,11 @@ impl Preview {
         kinora_film::start_threads(None);
         let shared =
             Arc::new(Shared { state: Mutex::default(), wakeup: Condvar::new(), on_update: Box::new(on_update) });
+        let setup = base_setup.clone();
         let (theirs, surveyor) = (shared.clone(), Surveyor::new(shared.clone(), base_setup.clone()));
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
         thread.spawn(move || worker::run(theirs, base_setup)).expect("the system has a thread to spare");
-        Self { shared, last: None, surveyor }
+        Self { setup, shared, last: None, surveyor }
     }
 
     /// Replaces the request. Repeat it now and then while [`Status::is_behind`], so that stale work is dropped.

@@ -59,6 +59,8 @@ pub struct Node {
     pub label: String,
     /// What the block makes.
     pub role: Role,
+    /// The origin of its first object.
+    pub origin: Origin,
     /// The index of the node that this one is part of.
     pub parent: Option<usize>,
     /// How many objects the block made.
@@ -68,7 +70,7 @@ pub struct Node {
     /// The bounds of the first copy, in the space that its block is written in.
     pub bounds: Aabb,
     /// Where the first copy's transforms have taken its origin, in that space.
-    pub origin: DVec3,
+    pub position: DVec3,
     /// The transform from that space to the world.
     pub to_world: DAffine3,
     /// The bounds of the first few copies, in the world.
@@ -218,7 +220,7 @@ impl<'a> BlockResolver<'a> {
         }
         if let Some((own, placement)) = own.filter(|&own| listing.nodes[own].copies == 1).zip(object.placement.as_ref())
         {
-            listing.nodes[own].origin = placement.translation;
+            listing.nodes[own].position = placement.translation;
         }
         let number = own.or(parent);
         listing.visits += 1;
@@ -244,11 +246,12 @@ impl<'a> BlockResolver<'a> {
                 id,
                 label,
                 role,
+                origin,
                 parent,
                 copies: 0,
                 macro_name,
                 bounds,
-                origin: bounds.centre(),
+                position: bounds.centre(),
                 to_world,
                 boxes: Vec::new(),
                 surface: None,

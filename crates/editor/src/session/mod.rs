@@ -2,20 +2,28 @@
 
 pub mod additions;
 mod cues;
+mod evaluated;
+mod following;
 mod key_clipboard;
 mod key_moves;
 mod keys;
-mod objects;
+mod looks;
+pub mod objects;
+mod properties;
 mod row;
 mod seconds;
 mod selection;
 mod shot_list;
 mod shots;
 mod time;
+mod timing;
 mod transforms;
 mod visibility;
 
+pub use evaluated::Evaluated;
+pub use following::{Aim, can_be_subject};
 pub use key_moves::HeldKeys;
+pub use properties::Change;
 pub use row::{KeyId, Row};
 pub use shot_list::ShotList;
 pub use transforms::{Grip, Member};
@@ -80,6 +88,8 @@ pub struct Session {
     pub size: [u32; 2],
     /// The last notice for the status bar, and when it was given.
     pub notice: Option<(String, Instant)>,
+    /// Whether that notice says that something has gone well, and is no warning.
+    pub is_good_news: bool,
     /// The times of the other files that the scene reads.
     stamps: FxHashMap<PathBuf, Option<SystemTime>>,
     time: time::TimeState,
@@ -112,6 +122,7 @@ impl Session {
             orbit: None,
             size: [640, 360],
             notice: None,
+            is_good_news: false,
             stamps: FxHashMap::default(),
             time: Default::default(),
         }
@@ -165,7 +176,13 @@ impl Session {
 
     /// Shows a notice in the status bar.
     pub fn notify(&mut self, notice: impl Into<String>) {
-        self.notice = Some((notice.into(), Instant::now()));
+        (self.notice, self.is_good_news) = (Some((notice.into(), Instant::now())), false);
+    }
+
+    /// Shows in the status bar that something has gone well.
+    pub fn confirm(&mut self, notice: impl Into<String>) {
+        self.notify(notice);
+        self.is_good_news = true;
     }
 
     /// Returns the last frame that was evaluated without error.

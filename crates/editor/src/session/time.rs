@@ -121,7 +121,8 @@ impl Session {
         self.playhead_on(self.shot_film(self.playing_shot()))
     }
 
-    fn playhead_on(&self, film: Film) -> Playhead {
+    /// Returns the playhead on the clock of the film or of one of its shots.
+    pub fn playhead_on(&self, film: Film) -> Playhead {
         let start = self.recording_start().unwrap_or(1).clamp(film.frames_before + 1, film.last_frame());
         Playhead {
             clock: film.clock_of(self.frame),

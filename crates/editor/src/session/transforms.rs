@@ -100,7 +100,7 @@ impl Session {
         let (tree, clock) = (self.document.tree(file), self.playhead_in(BlockRef { file, block }).clock);
         match tree.keyed_pivot(block, clock).filter(|_| kind == TransformKind::Rotate) {
             Some(pivot) => pivot,
-            None if tree.has_computed_origin(block, clock) => Pivot { position: node.origin, offset: DVec3::ZERO },
+            None if tree.has_computed_origin(block, clock) => Pivot { position: node.position, offset: DVec3::ZERO },
             None => tree.pivot(block, node.bounds, clock),
         }
     }

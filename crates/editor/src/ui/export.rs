@@ -1,169 +1,345 @@
-//! The export dialog: what to write, how long it will take, and how far it has got.
+//! The export dialog: what to write, and how long that will take.
 
 use super::dialogs::{self, Answer};
 use super::files::typed_path;
-use crate::export::{BackgroundJob, ExportSettings};
+use super::tasks::TaskBar;
+use crate::background::Task;
+use crate::export::{ExportSettings, Part, Smoothing};
 use crate::lens::Lens;
 use crate::session::Session;
-use crate::widgets::controls::row;
 use crate::widgets::theme;
-use eframe::egui::{Context, DragValue, ProgressBar, TextEdit, Ui};
-use kinora_film::{Timeline, units};
-use kinora_lang::Setup;
+use eframe::egui::emath::Numeric;
+use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, Context, DragValue, Response, TextEdit, Ui};
+use kinora_film::Timeline;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Each format's name, the ending of its files, and what it is for.
-const FORMATS: [(&str, &str, &str); 7] = [
-    ("GIF", ".gif", "Plays anywhere, in 256 colours"),
-    ("APNG", ".apng", "Plays in browsers, without loss"),
-    ("MP4", ".mp4", "Needs ffmpeg"),
-    ("WebM", ".webm", "Needs ffmpeg"),
-    ("PNG", ".png", "A numbered image for each frame"),
-    ("PPM", ".ppm", "A numbered image for each frame, and a script that converts them"),
+const FORMATS: [(&str, &str, &str); 14] = [
+    ("GIF", ".gif", "Plays anywhere, in 256 colours and without sound"),
+    ("APNG", ".apng", "Plays in browsers, without loss or sound"),
+    ("MP4", ".mp4", "Plays anywhere, with sound. Needs ffmpeg"),
+    ("WebM", ".webm", "For the web, with sound and alpha. Needs ffmpeg"),
+    ("MOV", ".mov", "For video editors, with sound and alpha. Needs ffmpeg"),
+    ("MPEG-1", ".mpg", "For old players. Needs ffmpeg"),
     ("POV-Ray", "-povray", "A folder from which stock POV-Ray renders the film, with AutoClck.mcr and povray.ini"),
+    ("PNG", ".png", "A numbered image for each frame"),
+    ("JPEG", ".jpg", "A small numbered image for each frame"),
+    ("EXR", ".exr", "A numbered image for each frame, in linear light of any brightness"),
+    ("HDR", ".hdr", "A numbered image for each frame, in linear light of any brightness"),
+    ("PPM", ".ppm", "A numbered image for each frame, and a script that converts them"),
+    ("TGA", ".tga", "A numbered image for each frame"),
+    ("BMP", ".bmp", "A numbered image for each frame"),
 ];
+const POVRAY: usize = 6;
+const SHAPES: [(&str, f64); 6] =
+    [("16:9", 16.0 / 9.0), ("4:3", 4.0 / 3.0), ("Square", 1.0), ("4:5", 0.8), ("9:16", 9.0 / 16.0), ("2.39:1", 2.39)];
+const LABEL_WIDTH: f32 = 92.0;
 
+/// The dialog keeps its settings from one export to the next.
 pub struct ExportDialog {
+    scene: PathBuf,
     folder: PathBuf,
-    typed: String,
+    /// The names of the output, a further sound, the depth pass and the contact sheet, as they are typed.
+    typed: [String; 4],
+    /// The shape that the scene is made for, and the one that is chosen.
+    own_aspect: f64,
     aspect: f64,
+    frame_rate: Option<f64>,
+    seconds: Option<f64>,
+    loops: bool,
     settings: ExportSettings,
-    estimate: Option<(ExportSettings, BackgroundJob)>,
-    running: Option<BackgroundJob>,
+    estimate: Option<(ExportSettings, Task)>,
+}
+
+fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        let left = ui.cursor().left();
+        ui.weak(label);
+        ui.add_space((left + LABEL_WIDTH - ui.cursor().left()).max(0.0));
+        controls(ui);
+    });
+}
+
+fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, range: RangeInclusive<N>, suffix: &str) -> Response {
+    let speed = if N::INTEGRAL { 0.2 } else { 0.01 * value.to_f64().max(0.5) };
+    let field = DragValue::new(value).range(range).speed(speed).suffix(suffix).update_while_editing(false);
+    ui.add(field).accessible_name(name).on_hover_text(name)
+}
+
+fn line(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) {
+    ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(width)).accessible_name(name);
 }
 
 impl ExportDialog {
-    pub fn new(session: &Session, folder: &Path) -> Self {
-        let snapshot = session.snapshot();
+    /// Takes up the `last` dialog if that was of this scene, or else starts afresh.
+    pub fn new(session: &Session, folder: &Path, last: Option<Self>) -> Self {
         let given = session.ini.as_ref().and_then(|ini| Some([ini.size[0]?.max(1), ini.size[1]?.max(1)]));
-        let aspect = snapshot.map_or(16.0 / 9.0, |snapshot| Lens::of(&snapshot.scene.camera).aspect());
+        let aspect = session.snapshot().map_or(16.0 / 9.0, |snapshot| Lens::of(&snapshot.scene.camera).aspect());
         let aspect = given.map_or(aspect, |[width, height]| f64::from(width) / f64::from(height));
-        let is_film = session.has_length() || snapshot.is_some_and(|it| it.read_clock);
-        let timeline = if is_film { session.shots().timeline.clone() } else { Timeline::still(None) };
-        let name = Path::new(&session.document.source(0).name()).with_extension(if is_film { "gif" } else { "png" });
-        let settings = ExportSettings {
-            path: PathBuf::new(),
-            is_for_povray: false,
-            size: given.unwrap_or(sized(960, aspect)),
-            antialiases: true,
-            timeline,
-        };
+        let scene = &session.document.source(0).path;
+        if let Some(last) = last.filter(|last| last.scene == *scene && (last.own_aspect - aspect).abs() < 1e-6) {
+            return Self { estimate: None, ..last };
+        }
+        let name = scene.with_extension(if session.is_film() { "gif" } else { "png" });
+        let path = folder.join(name.file_name().unwrap_or_default()).display().to_string();
         Self {
+            scene: scene.clone(),
             folder: folder.into(),
-            typed: folder.join(name).display().to_string(),
+            typed: [path, String::new(), String::new(), String::new()],
+            own_aspect: aspect,
             aspect,
-            settings,
+            frame_rate: None,
+            seconds: None,
+            loops: session.timing().cyclic,
+            settings: ExportSettings::new(given.unwrap_or(sized(960, aspect))),
             estimate: None,
-            running: None,
         }
     }
 
-    /// Shows the dialog, and returns whether it stays up.
-    pub fn show(&mut self, context: &Context, session: &Session, base_setup: &Setup) -> bool {
-        let answer = dialogs::modal(context, "Export", 520.0, |ui| {
-            ui.add_enabled_ui(!self.is_running(), |ui| self.fields(ui));
+    /// Shows the dialog, and returns whether it stays up. An export that is started goes to the `tasks`.
+    pub fn show(&mut self, context: &Context, session: &Session, tasks: &mut TaskBar) -> bool {
+        let answer = dialogs::modal(context, "Export", 560.0, |ui| {
+            let timeline = session.shots().timeline.clone();
+            self.destination(ui);
+            self.size(ui);
+            let is_rendered = !self.settings.is_for_povray;
+            if session.is_film() {
+                ui.add_enabled_ui(is_rendered, |ui| self.part(ui, &timeline, session.frame));
+            }
+            self.sampling(ui);
+            CollapsingHeader::new("More options").show_unindented(ui, |ui| {
+                self.time(ui, &timeline);
+                ui.add_enabled_ui(is_rendered, |ui| self.files(ui));
+            });
+            self.complete_settings(session);
             ui.add_space(8.0);
-            if self.running.is_some() { self.progress(ui) } else { self.offer(ui, session, base_setup) }
+            self.offer(ui, session, tasks)
         });
         context.request_repaint_after(Duration::from_millis(100));
-        matches!(answer, Answer::Pending) || self.is_running()
+        self.estimate.take_if(|_| !matches!(answer, Answer::Pending));
+        matches!(answer, Answer::Pending)
     }
 
-    fn is_running(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| running.outcome().is_none())
+    fn complete_settings(&mut self, session: &Session) {
+        let path = |typed: &String| (!typed.trim().is_empty()).then(|| typed_path(&self.folder, typed));
+        let (settings, mut timing) = (&mut self.settings, session.timing());
+        [_, settings.audio, settings.depth, settings.contact_sheet] = self.typed.each_ref().map(path);
+        settings.path = typed_path(&self.folder, &self.typed[0]);
+        settings.is_for_povray = self.typed[0].ends_with(FORMATS[POVRAY].1);
+        settings.reframes = self.aspect != self.own_aspect;
+        (timing.seconds, timing.frame_rate, timing.cyclic) =
+            (self.seconds.or(timing.seconds), self.frame_rate, self.loops);
+        (settings.is_film, settings.timing) = (session.is_film() || self.seconds.is_some(), timing);
     }
 
-    fn fields(&mut self, ui: &mut Ui) {
-        let before = self.settings.clone();
-        row(ui, "Format", |ui| {
+    fn destination(&mut self, ui: &mut Ui) {
+        let typed = &mut self.typed[0];
+        for (title, formats) in ["Movie", "Images"].into_iter().zip(FORMATS.chunks(POVRAY + 1)) {
+            row(ui, title, |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                for &(name, ending, tip) in formats {
+                    if ui.selectable_label(typed.ends_with(ending), name).on_hover_text(tip).clicked() {
+                        let stem = FORMATS.iter().find_map(|format| typed.strip_suffix(format.1));
+                        *typed = format!("{}{ending}", stem.unwrap_or(typed));
+                    }
+                }
+            });
+        }
+        row(ui, "To", |ui| line(ui, "Export to", typed, "A file's name", f32::INFINITY));
+    }
+
+    fn size(&mut self, ui: &mut Ui) {
+        row(ui, "Shape", |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (name, ending, tip) in FORMATS {
-                if ui.selectable_label(self.typed.ends_with(ending), name).on_hover_text(tip).clicked() {
-                    let stem = FORMATS.iter().find_map(|format| self.typed.strip_suffix(format.1));
-                    self.typed = format!("{}{ending}", stem.unwrap_or(&self.typed));
+            let is_own = self.aspect == self.own_aspect;
+            for (index, (name, aspect)) in [("The camera's", self.own_aspect)].into_iter().chain(SHAPES).enumerate() {
+                if ui.selectable_label(aspect == self.aspect && is_own == (index == 0), name).clicked() {
+                    // The shorter side stays, as it does between 1920 x 1080 and 1080 x 1920.
+                    let side = self.settings.size[0].min(self.settings.size[1]);
+                    let [short, long] = sized(side, aspect.min(aspect.recip()));
+                    (self.aspect, self.settings.size) =
+                        (aspect, if aspect < 1.0 { [short, long] } else { [long, short] });
                 }
             }
         });
-        row(ui, "To", |ui| {
-            ui.add(TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY)).accessible_name("Export to")
-        });
-        self.settings.path = typed_path(&self.folder, &self.typed);
-        self.settings.is_for_povray = self.typed.ends_with(FORMATS[6].1);
         row(ui, "Size", |ui| {
-            let [width, height] = &mut self.settings.size;
-            let side = |side| DragValue::new(side).range(2..=16384).update_while_editing(false);
-            let is_changed = ui
-                .add(side(width))
-                .accessible_name("Width")
-                .on_hover_text("The height follows the camera's shape")
-                .changed();
-            ui.weak("×");
-            ui.add(side(height)).accessible_name("Height");
-            if is_changed {
-                self.settings.size = sized(self.settings.size[0], self.aspect);
+            let size = &mut self.settings.size;
+            if number(ui, "Width", &mut size[0], 2..=16384, "").changed() {
+                *size = sized(size[0], self.aspect);
             }
-            ui.add_space(12.0);
-            ui.checkbox(&mut self.settings.antialiases, "Smooth edges").on_hover_text("Anti-aliasing");
+            ui.weak("×");
+            if number(ui, "Height", &mut size[1], 2..=16384, "").changed() {
+                self.aspect = f64::from(size[0]) / f64::from(size[1]);
+            }
+            ui.add_space(8.0);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for side in [540, 720, 1080, 2160] {
+                if ui.selectable_label(size[0].min(size[1]) == side, format!("{side}p")).clicked() {
+                    let [short, long] = sized(side, self.aspect.min(self.aspect.recip()));
+                    *size = if self.aspect < 1.0 { [short, long] } else { [long, short] };
+                }
+            }
         });
-        self.running.take_if(|_| before != self.settings);
     }
 
-    fn offer(&mut self, ui: &mut Ui, session: &Session, base_setup: &Setup) -> Answer<()> {
-        let (settings, document) = (&self.settings, &session.document);
+    fn part(&mut self, ui: &mut Ui, timeline: &Timeline, playhead: u32) {
+        let (part, (first, last)) = (&mut self.settings.part, timeline.frames().into_inner());
+        let name = |part: &Part| match part {
+            Part::Whole => "The whole film".into(),
+            Part::Shot(name) => format!("The shot {name}"),
+            Part::Frames(_) => "A range of frames".into(),
+            Part::Still(_) => "One picture".into(),
+            Part::Shard(_) => "One shard".to_owned(),
+        };
+        let shots = timeline.shots().iter().map(|placed| Part::Shot(placed.shot.name.to_string()));
+        let others =
+            [Part::Frames([first, last]), Part::Still(timeline.time_of(first + playhead - 1)), Part::Shard([1, 2])];
+        row(ui, "Frames", |ui| {
+            let list = ComboBox::from_id_salt("part").selected_text(name(part)).width(170.0).show_ui(ui, |ui| {
+                for choice in [Part::Whole].into_iter().chain(shots).chain(others) {
+                    if ui.selectable_label(name(&choice) == name(part), name(&choice)).clicked() {
+                        *part = choice;
+                    }
+                }
+            });
+            list.response.accessible_name("Frames to export");
+            match part {
+                Part::Whole | Part::Shot(_) => {}
+                Part::Frames([from, to]) => {
+                    number(ui, "First frame to export", from, first..=u32::MAX, "");
+                    ui.weak("to");
+                    number(ui, "Last frame to export", to, *from..=u32::MAX, "");
+                }
+                Part::Still(seconds) => _ = number(ui, "Time of the picture", seconds, 0.0..=1e9, " s"),
+                Part::Shard([which, count]) => {
+                    number(ui, "Shard", which, 1..=*count, "");
+                    ui.weak("of");
+                    number(ui, "Number of shards", count, 1..=100_000, "");
+                }
+            }
+        });
+    }
+
+    fn sampling(&mut self, ui: &mut Ui) {
+        let (abilities, settings) = (self.settings.abilities(), &mut self.settings);
+        row(ui, "Edges", |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (smoothing, name, tip) in [
+                (Smoothing::Draft, "Draft", "Quick surfaces, hard shadows and no anti-aliasing"),
+                (Smoothing::Off, "Jagged", "No anti-aliasing"),
+                (Smoothing::On, "Smooth edges", "Pixels that differ by the threshold get so many samples a side"),
+                (Smoothing::Deadline, "By a deadline", "The best anti-aliasing that finishes in time"),
+            ] {
+                ui.selectable_value(&mut settings.smoothing, smoothing, name).on_hover_text(tip);
+            }
+            ui.add_space(8.0);
+            match settings.smoothing {
+                Smoothing::On => {
+                    number(ui, "Anti-aliasing threshold", &mut settings.threshold, 0.0..=4.0, "");
+                    number(ui, "Samples a side", &mut settings.samples, 1..=9, "×");
+                }
+                Smoothing::Deadline => _ = number(ui, "Deadline", &mut settings.deadline_minutes, 0.1..=1e6, " min"),
+                Smoothing::Draft | Smoothing::Off => {}
+            }
+        });
+        row(ui, "Picture", |ui| {
+            let alpha = ui.add_enabled(abilities.alpha, Checkbox::new(&mut settings.alpha, "See-through"));
+            alpha.on_hover_text("Leaves the background clear").on_disabled_hover_text("This format has no alpha");
+            let mut is_blurred = settings.shutter.open > 0.0;
+            if ui.add_enabled(!settings.is_for_povray, Checkbox::new(&mut is_blurred, "Motion blur")).changed() {
+                settings.shutter.open = if is_blurred { 0.5 } else { 0.0 };
+            }
+            if is_blurred {
+                number(ui, "Share of a frame that the shutter is open", &mut settings.shutter.open, 0.01..=1.0, "");
+                number(ui, "Moments in a frame", &mut settings.shutter.samples, 2..=256, " moments");
+            }
+        });
+    }
+
+    fn time(&mut self, ui: &mut Ui, timeline: &Timeline) {
+        row(ui, "Time", |ui| {
+            let (mut rate, mut seconds) =
+                (self.frame_rate.unwrap_or(timeline.frame_rate), self.seconds.unwrap_or(timeline.seconds()));
+            if number(ui, "Frames a second to export", &mut rate, Timeline::FRAME_RATES, " fps").changed() {
+                self.frame_rate = Some(rate);
+            }
+            if timeline.shots().is_empty() && number(ui, "Length to export", &mut seconds, 0.001..=1e6, " s").changed()
+            {
+                self.seconds = Some(seconds);
+            }
+            ui.checkbox(&mut self.loops, "Repeats")
+                .on_hover_text("Stops one frame short, so that a cycle has no stutter");
+        });
+        row(ui, "Quality", |ui| _ = number(ui, "POV-Ray's quality level", &mut self.settings.quality, 0..=9, ""));
+        row(ui, "Declare", |ui| {
+            line(ui, "Declarations", &mut self.settings.declarations, "Count=3; Title=\"Hi\"", f32::INFINITY)
+        });
+    }
+
+    fn files(&mut self, ui: &mut Ui) {
+        let (abilities, settings, [_, audio, depth, sheet]) =
+            (self.settings.abilities(), &mut self.settings, &mut self.typed);
+        row(ui, "Colours", |ui| {
+            ui.checkbox(&mut settings.dither, "Dither").on_hover_text("Hides bands in smooth shades");
+            if abilities.bits {
+                number(ui, "Bits a channel", &mut settings.bits, 5..=16, " bits");
+            }
+            if abilities.is_jpeg {
+                number(ui, "JPEG quality", &mut settings.jpeg_quality, 1..=100, "% quality");
+            }
+        });
+        ui.add_enabled_ui(abilities.sound, |ui| {
+            row(ui, "Further sound", |ui| line(ui, "Further sound file", audio, "music.flac", f32::INFINITY));
+        });
+        row(ui, "Depth pass", |ui| {
+            line(ui, "File of the depth pass", depth, "depth.exr", 300.0);
+            number(ui, "Distance that is mid-grey", &mut settings.depth_scale, 1e-6..=1e12, " is mid-grey");
+        });
+        row(ui, "Contact sheet", |ui| line(ui, "File of the contact sheet", sheet, "sheet.png", f32::INFINITY));
+        row(ui, "Kept frames", |ui| {
+            let mut gigabytes = settings.cache_bytes as f64 / 1e9;
+            if number(ui, "Most that is kept of frames", &mut gigabytes, 0.0..=1e6, " GB").changed() {
+                settings.cache_bytes = (gigabytes * 1e9) as u64;
+            }
+            ui.checkbox(&mut settings.fresh, "Render them all again");
+        });
+    }
+
+    fn offer(&mut self, ui: &mut Ui, session: &Session, tasks: &mut TaskBar) -> Answer<()> {
+        let (settings, document, setup) = (&self.settings, &session.document, &session.preview.setup);
         if settings.is_for_povray {
             self.estimate = None;
         } else if self.estimate.as_ref().is_none_or(|(of, _)| of != settings)
             && !ui.input(|input| input.pointer.any_down())
         {
-            self.estimate = Some((settings.clone(), settings.estimate(document.version(), base_setup)));
+            self.estimate = Some((settings.clone(), Task::start(None, settings.estimate(document.version(), setup))));
         }
-        let frames = units::count(settings.timeline.frames().count(), "frame");
         match self.estimate.as_ref().map(|(_, running)| running.outcome()) {
-            Some(Some(Ok(estimate))) => ui.label(format!("{estimate}, for {frames}.")),
+            Some(Some(Ok(estimate))) => ui.label(estimate),
             Some(Some(Err(error))) => ui.colored_label(theme::ERROR, error),
-            Some(None) => ui.weak(format!("Estimating the time for {frames}…")),
-            None => ui.weak(FORMATS[6].2),
+            Some(None) => ui.weak("Estimating the time…"),
+            None => ui.weak(FORMATS[POVRAY].2),
         };
         if settings.is_for_povray && (!document.has_file() || document.modified().next().is_some()) {
             ui.colored_label(theme::SELECTED, "This copies the scene's files, so save them first.");
             return dialogs::buttons(ui, &["Close"]).map_or(Answer::Pending, |_| Answer::Dismissed);
         }
-        match dialogs::buttons(ui, &[if settings.is_taken() { "Export and replace" } else { "Start export" }, "Close"])
-        {
-            Some(0) => (self.estimate, self.running) = (None, Some(settings.run(document.version(), base_setup))),
-            Some(_) => return Answer::Dismissed,
-            None => {}
+        let is_taken = settings.is_taken() || tasks.has(&title(&settings.path));
+        match dialogs::buttons(ui, &[if is_taken { "Export and replace" } else { "Start export" }, "Close"]) {
+            Some(0) => {
+                tasks.queue_export(title(&settings.path), settings.export(document.version(), setup));
+                Answer::Given(())
+            }
+            Some(_) => Answer::Dismissed,
+            None => Answer::Pending,
         }
-        Answer::Pending
     }
+}
 
-    fn progress(&mut self, ui: &mut Ui) -> Answer<()> {
-        let Some(running) = &self.running else { return Answer::Pending };
-        match running.outcome() {
-            None => {
-                let share = running.progress();
-                let left = units::seconds(running.began.elapsed().as_secs_f64() * (1.0 - share) / share.max(0.01));
-                let text = match share {
-                    ..0.02 => "Starting…".into(),
-                    ..0.995 => format!("{:.0}%  ·  {left} left", 100.0 * share),
-                    _ => "Putting the film together…".into(),
-                };
-                ui.add(ProgressBar::new(share as f32).text(text).corner_radius(4));
-                dialogs::buttons(ui, &["Cancel export"]).into_iter().for_each(|_| running.cancel());
-            }
-            Some(outcome) => {
-                let (Ok(text) | Err(text)) = outcome;
-                ui.colored_label(if outcome.is_ok() { theme::READY } else { theme::ERROR }, text);
-                match dialogs::buttons(ui, &["Done", "Export again"]) {
-                    Some(0) => return Answer::Dismissed,
-                    Some(_) => self.running = None,
-                    None => {}
-                }
-            }
-        }
-        Answer::Pending
-    }
+fn title(path: &Path) -> String {
+    format!("Exporting {}", path.file_name().unwrap_or_default().display())
 }
 
 /// Returns a size of this width and shape. Its height is even, as video encoders want.

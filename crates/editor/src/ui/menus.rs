@@ -74,7 +74,7 @@ fn scene_menus(ui: &mut Ui, Workspace { session, tools, .. }: &mut Workspace, ac
         ui.separator();
         items(ui, &[Command::FrameSelection, Command::Face(0), Command::Face(1), Command::Face(2)], true, actions);
         ui.separator();
-        items(ui, &[Command::ToggleSource, Command::ToggleCurves, Command::Shortcuts], true, actions);
+        items(ui, &[Command::Find, Command::ToggleSource, Command::ToggleCurves, Command::Shortcuts], true, actions);
     });
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         controls::action_on_click(ui.add(controls::primary("Export film")), Command::Export, actions);

@@ -1,5 +1,6 @@
 //! The text itself, highlighted and in step with the selection.
 
+use super::find::{FindBar, Found};
 use crate::document::{BlockId, Source};
 use crate::session::{KeyId, Session};
 use crate::widgets::theme;
@@ -22,6 +23,7 @@ const GUTTER: i8 = 40;
 
 #[derive(Default)]
 pub struct SourcePane {
+    pub find: FindBar,
     file: usize,
     /// What the pane last scrolled to.
     followed: (Option<BlockId>, Option<KeyId>),
@@ -87,14 +89,23 @@ impl SourcePane {
         }
         Panel::top("source bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session));
         let source = session.document.source(self.file).clone();
-        let tree = &source.tree;
+        let (tree, version) = (&source.tree, (session.document.revision(), self.file));
+        let bar = Panel::top("find bar").frame(theme::header());
+        let found = self.find.is_open.then(|| bar.show(ui, |ui| self.find.show(ui, &source, version)).inner);
         let block =
             session.selected_block().filter(|place| place.file == self.file).map(|place| tree.block_bytes(place.block));
         let track = session.key.filter(|key| key.file == self.file).and_then(|key| session.track(key));
         let marked = [block, track.map(|track| track.bytes.clone())];
         let marked = marked.map(|bytes| bytes.map(|bytes| source.line_of(bytes.start)..source.line_of(bytes.end) + 1));
         if tree.text().len() > MAX_EDITED_BYTES {
-            return listing(ui, &source, marked[0].clone().filter(|_| follows));
+            let line = found.as_ref().and_then(|found| Some(source.line_of(found.matches.get(found.current)?.start)));
+            let wanted = line.filter(|_| found.is_some_and(|found| found.has_moved));
+            return listing(
+                ui,
+                &source,
+                wanted.or(marked[0].clone().filter(|_| follows).map(|lines| lines.start)),
+                line,
+            );
         }
         if self.shown.1.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &source)) {
             self.shown = (tree.text().replace("\r\n", "\n").replace('\r', "\n"), Some(source.clone()));
@@ -102,7 +113,7 @@ impl SourcePane {
         ScrollArea::both()
             .id_salt(self.file)
             .auto_shrink(false)
-            .show(ui, |ui| self.text(ui, session, &source, marked, follows));
+            .show(ui, |ui| self.text(ui, session, &source, (marked, follows), found));
     }
 
     fn bar(&mut self, ui: &mut Ui, session: &mut Session) {
@@ -138,8 +149,8 @@ impl SourcePane {
         ui: &mut Ui,
         session: &mut Session,
         source: &Source,
-        marked: [Option<Range<usize>>; 2],
-        follows: bool,
+        (marked, follows): ([Option<Range<usize>>; 2], bool),
+        found: Option<Found>,
     ) {
         let (behind, mut text) = (ui.painter().add(Shape::Noop), self.shown.0.clone());
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
@@ -167,7 +178,8 @@ impl SourcePane {
             .chain([&faulty])
             .zip(tints)
             .filter_map(|(range, tint)| Some(Shape::rect_filled(lines.band(range.as_ref()?)?, 0.0, tint)));
-        ui.painter().set(behind, bands.collect::<Vec<_>>());
+        let matches = found.map(|found| lines.mark(ui, source, &found)).unwrap_or_default();
+        ui.painter().set(behind, bands.chain(matches).collect::<Vec<_>>());
         lines.number(ui, faulty.map(|line| line.start));
         if let Some(band) = marked.iter().flatten().next_back().and_then(|range| lines.band(range)).filter(|_| follows)
         {
@@ -207,6 +219,29 @@ impl Lines<'_> {
         Some(Rect::from_x_y_ranges(self.across, self.origin.y + first?.min_y()..=self.origin.y + last?.max_y()))
     }
 
+    /// Makes the marks of the matches that are in view, and scrolls to a new current one.
+    fn mark(&self, ui: &Ui, source: &Source, Found { matches, current, has_moved }: &Found) -> Vec<Shape> {
+        let place = |bytes: &Range<usize>| {
+            let line = source.line_of(bytes.start);
+            let (row, start) = (self.galley.rows.get(line - 1)?, source.lines[line - 1]);
+            let x = |end| {
+                let column = source.tree.text().get(start..end).map_or(0, |before| before.chars().count());
+                self.origin.x + row.glyphs.get(column).map_or(row.size.x, |glyph| glyph.pos.x)
+            };
+            Some(Rect::from_x_y_ranges(x(bytes.start)..=x(bytes.end), self.band(&(line..line + 1))?.y_range()))
+        };
+        if let Some(rect) = matches.get(*current).and_then(place).filter(|_| *has_moved) {
+            ui.scroll_to_rect(rect.expand2(vec2(f32::from(GUTTER) + 20.0, 60.0)), None);
+        }
+        let is_in_view = |bytes: &Range<usize>| {
+            let line = source.line_of(bytes.start);
+            self.band(&(line..line + 1)).is_some_and(|band| band.intersects(ui.clip_rect()))
+        };
+        let tint = |index| theme::SELECTED.gamma_multiply(if index == *current { 0.55 } else { 0.2 });
+        let shown = matches.iter().enumerate().filter(|(_, bytes)| is_in_view(bytes));
+        shown.filter_map(|(index, bytes)| Some(Shape::rect_filled(place(bytes)?, 2.0, tint(index)))).collect()
+    }
+
     fn number(&self, ui: &Ui, faulty: Option<usize>) {
         let gutter = ui.clip_rect().with_max_x(self.across.min + f32::from(GUTTER));
         ui.painter().rect_filled(gutter, 0.0, theme::BACKGROUND);
@@ -225,11 +260,12 @@ impl Lines<'_> {
     }
 }
 
-fn listing(ui: &mut Ui, source: &Source, wanted: Option<Range<usize>>) {
+/// Shows a file that is too large to edit. It scrolls to the `wanted` line, and marks the `found` one.
+fn listing(ui: &mut Ui, source: &Source, wanted: Option<usize>, found: Option<usize>) {
     ui.weak("  This file is too large to type in here. Keys still work, and edits made elsewhere reload.");
     let (text, height, mut area) = (source.tree.text(), LINE_HEIGHT, ScrollArea::both().auto_shrink(false));
-    if let Some(lines) = wanted {
-        area = area.vertical_scroll_offset(lines.start.saturating_sub(3) as f32 * height);
+    if let Some(line) = wanted {
+        area = area.vertical_scroll_offset(line.saturating_sub(3) as f32 * height);
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
@@ -237,7 +273,8 @@ fn listing(ui: &mut Ui, source: &Source, wanted: Option<Range<usize>>) {
         for line in shown {
             let words: String =
                 text[source.lines[line]..].chars().take_while(|it| !"\r\n".contains(*it)).take(300).collect();
-            ui.label(RichText::new(format!("{:>7}  {words}", line + 1)).font(font()).line_height(Some(height)));
+            let text = RichText::new(format!("{:>7}  {words}", line + 1)).font(font()).line_height(Some(height));
+            ui.label(if found == Some(line + 1) { text.color(theme::SELECTED) } else { text });
         }
     });
 }

@@ -1,10 +1,11 @@
 //! The panes around an open scene.
 
+use super::inspector::Inspector;
 use super::outliner::Outliner;
 use super::source::SourcePane;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
-use super::{diagnostics, inspector, transport};
+use super::{diagnostics, transport};
 use crate::action::Action;
 use crate::commands::Command;
 use crate::session::Session;
@@ -24,6 +25,7 @@ pub struct Workspace {
     timeline: Timeline,
     outliner: Outliner,
     source: SourcePane,
+    inspector: Inspector,
     shows_source: bool,
     /// Whether the pointer is over the viewport. X deletes an object there, and the selected key elsewhere.
     is_over_viewport: bool,
@@ -39,6 +41,7 @@ impl Workspace {
             timeline,
             outliner,
             source,
+            inspector: Inspector::default(),
             shows_source: true,
             is_over_viewport: false,
         }
@@ -91,6 +94,10 @@ impl Workspace {
             Command::SetCamera => session.set_camera_from_view(),
             Command::FrameSelection => session.frame_selection(),
             Command::Face(side) => session.free_view().into_iter().for_each(|orbit| orbit.face(side)),
+            Command::Find => {
+                self.shows_source = true;
+                self.source.find.open();
+            }
             Command::ToggleSource => self.shows_source ^= true,
             Command::ToggleCurves => self.timeline.shows_curves ^= true,
             _ => {}
@@ -104,13 +111,13 @@ impl Workspace {
         session.poll();
         let (plain, rows) = (Frame::NONE.fill(theme::PANEL), session.rows());
         Panel::bottom("status").frame(theme::header()).show(ui, |ui| status(ui, session, viewport, timeline));
-        Panel::right("side").frame(plain).default_size(300.0).size_range(270.0..=520.0).show(ui, |ui| {
+        Panel::right("side").frame(plain).default_size(330.0).size_range(310.0..=520.0).show(ui, |ui| {
             let height = ui.available_height();
             let top = Panel::top("outliner").frame(plain).resizable(true).default_size(0.28 * height).min_size(90.0);
             top.show(ui, |ui| outliner.show(ui, session, tools, actions));
             CentralPanel::default().frame(plain.inner_margin(10)).show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    inspector::show(ui, session, &rows, actions);
+                    self.inspector.show(ui, session, &rows, actions);
                     tools.iter_mut().for_each(|tool| tool.inspector(ui, session));
                 });
             });
@@ -136,6 +143,7 @@ impl Workspace {
             && !viewport.gizmo.is_grabbing()
             && !timeline.is_grabbing()
             && !source.is_typing()
+            && !self.inspector.is_typing
         {
             session.document.end_step();
         }
@@ -163,6 +171,9 @@ fn status(ui: &mut Ui, session: &Session, viewport: &Viewport, timeline: &Timeli
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {
         match notice {
+            Some((notice, _)) if session.is_good_news => {
+                ui.label(eframe::egui::RichText::new(notice).small().color(theme::READY))
+            }
             Some((notice, _)) => ui.label(eframe::egui::RichText::new(notice).small().color(theme::SELECTED)),
             None => ui.label(eframe::egui::RichText::new(hint).small().weak()),
         };

@@ -2,10 +2,14 @@
 
 mod additions;
 mod clocks;
+mod delivery;
 mod drawings;
 mod examples;
+mod following;
 mod includes;
+mod inspector;
 mod keys;
+mod looks;
 mod mistakes;
 mod pointer;
 mod safety;

@@ -105,6 +105,11 @@ impl Window {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
+        // A control far down the inspector has to be scrolled to first.
+        if self.harness.get_by_label(label).rect().bottom() > self.harness.ctx.content_rect().bottom() - 30.0 {
+            self.harness.get_by_label(label).scroll_to_me();
+            self.harness.run_steps(25);
+        }
         self.harness.get_by_label(label).click();
         self.harness.run_steps(3);
     }

@@ -1,9 +1,11 @@
 //! What a job will cost, from a few tiles of a few frames.
 
 mod breakdown;
+mod deadline;
 mod encoding;
 
 pub use breakdown::Breakdown;
+pub use deadline::Sampling;
 
 use crate::engine::{Concurrency, bytes_in_use};
 use crate::{Engine, Job, Result};

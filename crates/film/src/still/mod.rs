@@ -116,6 +116,11 @@ pub struct Format {
 }
 
 impl Format {
+    /// Makes the format of a depth pass, in which the distance `scale` is mid-grey.
+    pub fn depth(kind: ImageKind, scale: f32) -> Self {
+        Self { grey: true, display_gamma: Gamma::Linear, depth_scale: Some(scale), ..Self::new(kind) }
+    }
+
     /// Makes a format of 8-bit sRGB without alpha.
     pub fn new(kind: ImageKind) -> Self {
         Self {

@@ -9,7 +9,7 @@ use kinora_lang::Provenance;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-pub const LONGEST_ESTIMATE: f64 = 60.0;
+const LONGEST_ESTIMATE: f64 = 60.0;
 const LISTED: usize = 5;
 
 pub fn run(arguments: &arguments::Estimate, console: &Arc<Console>) -> Result<()> {

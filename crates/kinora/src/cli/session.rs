@@ -228,12 +228,7 @@ impl OutputOptions {
         let dither = self.dither.then_some(Dither::Bayer4);
         let depth = |path: &PathBuf| {
             let kind = image_kind(path, "--depth", |kind| kind == ImageKind::Exr || kind.has_variable_depth())?;
-            let format = Format {
-                grey: true,
-                display_gamma: kinora_base::Gamma::Linear,
-                depth_scale: Some(self.depth_scale),
-                ..Format::new(kind)
-            };
+            let format = Format::depth(kind, self.depth_scale);
             Result::Ok((Names::from_pattern(path, if numbered { 6 } else { 0 }), format))
         };
         self.contact_sheet.iter().try_for_each(|path| image_kind(path, "--contact-sheet", |_| true).map(drop))?;

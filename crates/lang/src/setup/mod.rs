@@ -29,6 +29,8 @@ pub struct Setup {
     pub version: Option<f64>,
     /// The values of `image_width` and `image_height`, in pixels.
     pub image_size: [u32; 2],
+    /// Whether a camera of another shape than [`Self::image_size`] shows more or less at its sides, and is not stretched.
+    pub reframes: bool,
     /// A file to include before the scene.
     pub header: Option<PathBuf>,
     /// Text to evaluate in place of the scene file's contents, such as standard input.
@@ -64,6 +66,7 @@ impl Default for Setup {
             declarations: Vec::new(),
             version: None,
             image_size: [800, 600],
+            reframes: false,
             header: None,
             text: None,
             unsaved: Unsaved::new(),

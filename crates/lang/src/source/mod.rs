@@ -239,31 +239,9 @@ impl SourceMap {
 impl Literal {
     pub fn new(written: &str) -> Self {
         let shared = Arc::<str>::from(written);
-        Self { value: if written.contains('\\') { unescape(written).into() } else { shared.clone() }, written: shared }
+        Self {
+            value: if written.contains('\\') { kinora_syntax::unescape(written).into() } else { shared.clone() },
+            written: shared,
+        }
     }
-}
-
-/// Replaces the escapes in a string. A backslash that starts no escape stays.
-fn unescape(written: &str) -> String {
-    let mut value = String::new();
-    let mut rest = written;
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        let code = || char::from_u32(u32::from_str_radix(escape.get(1..5)?, 16).ok()?);
-        let (character, length) = match escape.bytes().next() {
-            Some(b'a') => ('\x07', 1),
-            Some(b'b') => ('\x08', 1),
-            Some(b'f') => ('\x0c', 1),
-            Some(b'n') => ('\n', 1),
-            Some(b'r') => ('\r', 1),
-            Some(b't') => ('\t', 1),
-            Some(b'v') => ('\x0b', 1),
-            Some(same @ (b'\\' | b'\'' | b'"')) => (char::from(same), 1),
-            Some(b'u') => code().map_or(('\\', 0), |character| (character, 5)),
-            _ => ('\\', 0),
-        };
-        value.push_str(plain);
-        value.push(character);
-        rest = &escape[length..];
-    }
-    value + rest
 }

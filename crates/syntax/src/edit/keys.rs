@@ -79,20 +79,28 @@ impl SyntaxTree {
 
     /// Gives a track a value at the playhead, by changing the keyframe that lies there or else by adding one.
     pub fn set_keyframe(&self, track: &Track, playhead: Playhead, value: &[f64]) -> Option<Vec<Edit>> {
+        self.set_keyframe_text(track, playhead, &format_numbers(value))
+    }
+
+    /// Like [`Self::set_keyframe`], for a value that may be any expression.
+    pub(super) fn set_keyframe_text(&self, track: &Track, playhead: Playhead, value: &str) -> Option<Vec<Edit>> {
+        if track.is_lone_key() {
+            return self.extend_lone_key(track, playhead, value);
+        }
         let Playhead { clock, tolerance, .. } = playhead;
+        let call = |word: &str| format!("{word} ({}, {value})", format_numbers(&[clock]));
         let times: Vec<f64> = track.keyframes.iter().map(|keyframe| keyframe.time.float()).collect::<Option<_>>()?;
         if let Some(near) = times.iter().rposition(|time| (time - clock).abs() <= tolerance) {
-            return Some(vec![Edit::replace(track.keyframes[near].value.bytes.clone(), format_numbers(value))]);
+            return Some(vec![Edit::replace(track.keyframes[near].value.bytes.clone(), value)]);
         }
         let separator = self.keyframe_separator(track);
         Some(vec![match times.iter().position(|&time| time > clock) {
             Some(0) => {
-                let from = format_keyframe("From", clock, value);
+                let from = call("From");
                 Edit::replace(self.bytes(track.tokens.start), format!("{from}{separator}{STEADY} To"))
             }
             later => {
-                let (before, to) =
-                    (&track.keyframes[later.unwrap_or(times.len()) - 1], format_keyframe("To", clock, value));
+                let (before, to) = (&track.keyframes[later.unwrap_or(times.len()) - 1], call("To"));
                 Edit::insert(self.bytes(before.tokens.end - 1).end, format!("{separator}{STEADY} {to}"))
             }
         }])

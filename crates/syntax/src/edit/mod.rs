@@ -5,12 +5,15 @@
 mod camera;
 mod cues;
 mod effect;
+mod following;
 mod header;
 mod keyframes;
 mod keys;
 mod layout;
 mod objects;
 mod outline;
+mod pivot;
+mod properties;
 mod retime;
 mod rig;
 mod shots;
@@ -19,10 +22,12 @@ mod transform;
 
 pub use cues::{new_marker, new_sound};
 pub use effect::new_effect;
+pub use following::{CENTRE_SUFFIX, Reordering};
 pub use header::KEY_MACROS;
 pub use keyframes::CopiedKeyframe;
 pub use keys::{Playhead, Segment};
 pub use outline::new_outline;
+pub use properties::is_one_value;
 pub use retime::{Retimed, Retiming};
 pub use rig::Limb;
 pub use shots::{Cut, format_string, new_shot};

@@ -26,6 +26,7 @@ macro_rules! blocks {
 
 mod builtins;
 mod drawings;
+mod initial;
 mod models;
 mod objects;
 mod patterns;
@@ -35,6 +36,7 @@ mod surfaces;
 mod textures;
 
 pub use builtins::{BUILTINS, COLOUR_WORDS, STRING_FUNCTIONS};
+pub use initial::Initial;
 pub use objects::{OBJECT_MODIFIERS, OBJECTS, TRANSFORMS};
 pub use rigs::{JOINT, RIG, WALK};
 pub use scene::{DECLARATION, SCENE, SHOT_HEADER};

@@ -67,8 +67,12 @@ impl SyntaxTree {
 
     /// Reads the items of a block, or nothing if the schema does not know it. Those in all branches and loops are listed.
     pub fn items(&self, block: usize) -> Vec<Item> {
+        self.spec_of(block).map_or(Vec::new(), |spec| self.items_as(block, spec))
+    }
+
+    /// Reads the items of a block whose entry in the schema is known.
+    pub(crate) fn items_as(&self, block: usize, spec: &'static BlockSpec) -> Vec<Item> {
         let Block { keyword, close, end, .. } = self.blocks()[block];
-        let Some(spec) = self.spec_of(block) else { return Vec::new() };
         let mut reader = ItemReader { tree: self, spec, end: close.unwrap_or(end), values: Vec::new() };
         let mut arguments = Vec::from_iter(spec.rows().filter(|word| word.place == Place::Argument));
         let (mut items, mut at) = (Vec::new(), reader.after_comma(keyword + 2));

@@ -4,6 +4,7 @@ mod edits;
 mod effects;
 mod lossless;
 mod objects;
+mod properties;
 mod time;
 mod views;
 

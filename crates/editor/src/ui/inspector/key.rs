@@ -93,6 +93,17 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
                 session.ease_key(key, &keyframe.easing, strength);
             }
         });
+        row(ui, "Repeat", |ui| {
+            let mut repeat = timing.repeat;
+            let field = DragValue::new(&mut repeat).speed(0.05).max_decimals(2).update_while_editing(false);
+            let field = field.range(0.01..=1e6).clamp_existing_to_range(false);
+            let response = ui.add_sized([ui.available_width() - 3.0, 22.0], field).accessible_name("Repeat of motion");
+            if response.on_hover_text("How many times the motion runs between the two times").changed() {
+                session.edit("Change repeat", key.file, |tree| {
+                    Some(vec![tree.set_repeat(tree.tracks().get(key.track)?, key.keyframe, repeat)?])
+                });
+            }
+        });
     }
     if row(ui, "", |ui| ui.button("Delete key").on_hover_text("Or press X over the timeline").clicked()) {
         session.delete_key(key);

@@ -1,24 +1,82 @@
 //! The selection's properties and keys.
 
+mod camera;
+mod colour;
+mod fields;
+mod gallery;
 mod key;
+mod materials;
+mod properties;
+mod scene;
 
 use crate::action::Action;
 use crate::commands::Command;
-use crate::session::{Row, Session};
-use crate::widgets::controls::{self, section};
-use crate::widgets::theme;
-use eframe::egui::{Align, Button, Frame, Layout, RichText, Ui};
+use crate::document::BlockId;
+use crate::memo::Memo;
+use crate::session::{Evaluated, Generation, Row, Session};
+use crate::widgets::{controls, theme};
+use camera::SubjectPicker;
+use eframe::egui::{Align, Button, Frame, Layout, RichText, ScrollArea, Ui};
 use key::{key_fields, key_list};
-use kinora_syntax::TransformKind;
+use kinora_syntax::{Properties, TransformKind};
+use materials::MaterialPicker;
+use properties::Panel;
+use scene::ScenePanel;
+use std::rc::Rc;
 
-pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], actions: &mut Vec<Action>) {
-    if session.selected_block().is_none() && session.key.is_none() {
-        ui.weak("Select a shape, a light or the camera, in the picture or the list above, to give it keys.");
-        return;
+/// The list of keys scrolls if it is higher than this.
+const KEY_LIST_HEIGHT: f32 = 108.0;
+
+#[derive(Default)]
+pub struct Inspector {
+    /// Whether lettering is being typed, all of which is one step of undo.
+    pub is_typing: bool,
+    properties: Memo<(u64, BlockId), Option<Properties>>,
+    evaluated: Memo<(Generation, BlockId), Evaluated>,
+    subjects: SubjectPicker,
+    materials: MaterialPicker,
+    scene: ScenePanel,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, rows: &[Row], actions: &mut Vec<Action>) {
+        self.subjects.poll(ui, session);
+        let (revision, focus) = (session.document.revision(), ui.memory(|memory| memory.focused()));
+        if session.selected_block().is_none() && session.key.is_none() {
+            self.scene.show(ui, session);
+        } else {
+            identity(ui, session, actions);
+            keys(ui, session, rows, actions);
+            self.block(ui, session);
+        }
+        let stays_in_field = focus.is_some() && ui.memory(|memory| memory.focused()) == focus;
+        self.is_typing = stays_in_field && (self.is_typing || session.document.revision() != revision);
     }
-    identity(ui, session, actions);
+
+    fn block(&mut self, ui: &mut Ui, session: &mut Session) {
+        let Some((id, place)) = session.selection.zip(session.selected_block()) else { return };
+        let source = session.document.source(place.file).clone();
+        let read = || Rc::new(source.tree.properties(place.block));
+        let Some(properties) = &*self.properties.get((session.document.revision(), id), read) else { return };
+        let evaluated = self.evaluated.get((session.generation(), id), || Rc::new(Evaluated::of(session, id)));
+        let is_camera = session.node().is_some() && properties.spec.name == "camera";
+        let subjects = |ui: &mut Ui, session: &mut Session| {
+            if is_camera {
+                self.subjects.show(ui, session, id, properties);
+            }
+        };
+        let materials = |ui: &mut Ui, session: &mut Session| {
+            if properties.spec.is_solid() {
+                self.materials.show(ui, session, properties);
+            }
+        };
+        Panel { playhead: session.playhead_in(place), session, id, source: &source, evaluated: &evaluated }
+            .show(ui, properties, subjects, materials);
+    }
+}
+
+fn keys(ui: &mut Ui, session: &mut Session, rows: &[Row], actions: &mut Vec<Action>) {
     if session.node().is_some() {
-        section(ui, "Keys");
         ui.horizontal(|ui| {
             let width = (ui.available_width() - 13.0) / 3.0;
             for (kind, name) in TransformKind::ALL.into_iter().zip(["+ Translate", "+ Rotate", "+ Scale"]) {
@@ -28,14 +86,16 @@ pub fn show(ui: &mut Ui, session: &mut Session, rows: &[Row], actions: &mut Vec<
             }
         });
     }
-    if let Some(key) = session.key {
-        key_fields(ui, session, key);
-    }
+    // The list is shown only with a key, so that a new track does not move the field that is being dragged.
+    let Some(key) = session.key else { return };
+    key_fields(ui, session, key);
     let own: Vec<_> = rows.iter().filter(|row| row.owner.is_some() && row.owner == session.selection).collect();
-    if session.key.is_some() && !own.is_empty() {
-        section(ui, "All its keys");
+    if !own.is_empty() {
+        controls::section(ui, "All its keys");
+        ScrollArea::vertical().id_salt("keys").max_height(KEY_LIST_HEIGHT).show(ui, |ui| {
+            own.into_iter().for_each(|row| key_list(ui, session, row));
+        });
     }
-    own.into_iter().for_each(|row| key_list(ui, session, row));
 }
 
 fn identity(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {

@@ -1,0 +1,240 @@
+//! Changing and keying properties in the inspector.
+
+use crate::window::Window;
+use eframe::egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
+use kinora_base::Content;
+use kinora_editor::document::Document;
+use kinora_editor::{Preview, Session};
+use kinora_lang::{Clock, Evaluator, Setup};
+use kinora_syntax::{Properties, PropertyPath};
+use std::path::Path;
+
+pub const HEAD: &str = "// ANIMATION 4000\n// CLOCK seconds\n#version 3.7;\n#include \"AutoClck.mcr\"\nglobal_settings { assumed_gamma 1 }\n";
+
+/// Opens a film in seconds, and selects one of its blocks.
+pub fn selecting(label: &str, body: &str) -> Window {
+    let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{body}"))]);
+    window.click(label);
+    window
+}
+
+impl Window {
+    /// Checks that the text evaluates, and returns it without the header and the calls that only say "steady".
+    #[track_caller]
+    pub fn body(&mut self) -> String {
+        self.wait_until(|window| !window.session().status.is_behind);
+        assert_eq!(self.session().status.error.as_ref().map(|error| &error.message), None, "{}", self.text());
+        self.settle();
+        self.text().replacen(HEAD, "", 1).replace("Using (\"\", 1, 1, \"\") ", "")
+    }
+
+    pub fn step_frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.harness.key_press(Key::ArrowRight));
+        self.harness.run_steps(2);
+    }
+}
+
+#[test]
+fn a_shapes_numbers_transforms_and_surface_are_written_as_by_hand() {
+    let mut window = selecting("sphere", "sphere {\n  <0, 0, 5> 1 // a ball\n}\n");
+    for (field, value) in [("sphere radius", "0,5"), ("Position y", "2"), ("Rotation z", "30"), ("Scaling", "2")] {
+        window.fill(field, value);
+        window.settle();
+    }
+    window.fill("Pivot x", "1");
+    window.fill("pigment colour x", "0.8");
+    window.fill("pigment filter", "0.9");
+    window.click("Finish");
+    window.fill("finish specular", "0.4");
+    window.click("Add to sphere");
+    window.click("Add no_shadow");
+    let expected = "sphere {
+  <0, 0, 5> 0.5 // a ball
+  no_shadow
+  pigment { rgb <0.8, 0, 0> filter 0.9 }
+  finish { specular 0.4 }
+  translate <-1, 0, -5>
+  scale 2
+  rotate <0, 0, 30>
+  translate <1, 0, 5>
+  translate <0, 2, 0>
+}
+";
+    assert_eq!(window.body(), expected);
+    window.click("sphere no_shadow");
+    assert_eq!(window.body(), expected.replace("  no_shadow\n", ""));
+}
+
+#[test]
+fn a_drag_of_a_value_that_is_not_written_yet_is_one_step_of_undo() {
+    let scene = "sphere { 5*z, 1 }\n";
+    let mut window = selecting("sphere", scene);
+    window.drag(window.middle_of("Position x"), vec2(80.0, 0.0));
+    let moved = window.session().document.tree(0).transforms(1).next().unwrap().value.vector().unwrap();
+    assert!(moved.x > 0.5 && moved.y == 0.0, "{}", window.text());
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.body(), scene);
+}
+
+#[test]
+fn a_first_key_starts_at_the_playhead_and_a_change_sets_the_next() {
+    let mut window = selecting("light_source", "light_source { <1, 2, 3> rgb <1, 1, 1> }\n");
+    window.step_frames(10);
+    window.click("Key light_source colour");
+    window.fill("light_source colour y", "0.5");
+    window.step_frames(15);
+    window.click("Swatch of light_source colour");
+    window.fill("Hex colour", "0000ff");
+    window.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(window.body(), "light_source { <1, 2, 3> rgb From (0.4, <1, 0.5, 1>) To (1, <0, 0, 1>) }\n");
+    window.click("Key light_source colour");
+    assert!(window.body().contains("From (0.4, <1, 0.5, 1>) To (0.4, <1, 0.5, 1>)"));
+    window.harness.get_by_label("Key light_source colour").click_secondary();
+    window.harness.run_steps(3);
+    window.click("Delete all its keys");
+    assert_eq!(window.body(), "light_source { <1, 2, 3> rgb <1, 0.5, 1> }\n");
+}
+
+#[test]
+fn an_expression_is_shown_and_typed_over_and_a_broken_one_is_refused() {
+    let mut window = selecting("cylinder", "#declare R = 2;\ncylinder { 0 y R/4 translate 5*z }\n");
+    assert_eq!(window.harness.get_by_label("cylinder radius").value().as_deref(), Some("R/4"));
+    window.fill("cylinder radius", "-1 + R");
+    window.fill("Position x", "R*2");
+    let expected = "#declare R = 2;\ncylinder { 0 y, -1 + R translate <R*2, 0, 5> }\n";
+    assert_eq!(window.body(), expected);
+    window.fill("cylinder radius", "1 } box { 0, 1");
+    assert!(window.body() == expected && window.shows("is not one whole value"));
+}
+
+#[test]
+fn inherited_values_are_shown_and_kept_when_another_part_changes() {
+    let declared = "#declare T = texture { pigment { rgb <0.2, 0.4, 0.6> } finish { diffuse 0.9 } }\n";
+    let mut window = selecting("sphere", &format!("{declared}sphere {{ 5*z, 1 texture {{ T }} }}\n"));
+    window.click("Finish");
+    assert_eq!(window.harness.get_by_label("finish diffuse").value().as_deref(), Some("0.9"));
+    window.fill("pigment transmit", "0.5");
+    assert!(
+        window.body().ends_with("texture { T } pigment { rgb <0.2, 0.4, 0.6> transmit 0.5 } }\n"),
+        "{}",
+        window.text()
+    );
+}
+
+#[test]
+fn a_title_keeps_its_quotes_and_fades_in_with_two_clicks() {
+    let mut window = selecting("cel Title", "cel {\n  text \"Title\"\n  fill rgb 1\n}\n");
+    window.click("Fade in");
+    window.fill("cel text", r#"Say "hi" \n C:\new"#);
+    window.click("Choose cel font");
+    window.click("Serif");
+    window.click("cel align");
+    window.click("left");
+    let expected = r#"cel {
+  text "Say \"hi\" \\n C:\\new"
+  font "timrom.ttf"
+  align left
+  fill rgb 1
+  opacity From (0, 0) To (1, 1)
+}
+"#;
+    assert_eq!(window.body(), expected);
+    assert_eq!(window.harness.get_by_label("cel text").value().as_deref(), Some(r#"Say "hi" \n C:\new"#));
+}
+
+#[test]
+fn a_keys_repeat_a_sound_and_a_walk_have_fields() {
+    let mut window = selecting("sphere", "sphere { 5*z, 1 translate From (0, 0) To (1, y) }\n");
+    window.click("sphere translate key 1");
+    window.fill("Repeat of motion", "3");
+    assert!(window.body().contains("From (0, 0) Using (\"\", 1, 3, \"\") To (1, y)"));
+
+    let beat = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/beat.wav");
+    let sound = format!("sound {{ {} }}\n", kinora_syntax::quote(&beat.display().to_string()));
+    let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{sound}"))]);
+    window.fill("sound gain", "-6");
+    assert_eq!(window.body(), sound.replace(" }", " gain -6 }"));
+
+    let mut window = selecting("Stroll", WALKER);
+    window.click("Add to walk");
+    window.click("Add stride");
+    window.fill("walk stride", "0.3");
+    assert!(window.body().contains("path { 0, 4*z } stride 0.3 }"), "{}", window.text());
+}
+
+const WALKER: &str = "#declare Legs = rig { joint \"hip\" { y }
+  joint \"a\" { <1, 0.5, 0.3> parent \"hip\" } joint \"left\" { x parent \"a\" }
+  joint \"b\" { <-1, 0.5, 0.3> parent \"hip\" } joint \"right\" { -x parent \"b\" } }
+#declare Stroll = rig { Legs walk { feet { \"left\", \"right\" } path { 0, 4*z } } }\n";
+
+/// Lists the paths of all that can be added, each with whether it is shown as a default.
+fn additions(properties: &Properties, path: &PropertyPath, found: &mut Vec<(PropertyPath, bool)>) {
+    found.extend(properties.offered.iter().map(|word| ([&path[..], &[(word.name, 0)]].concat(), false)));
+    for property in &properties.list {
+        found.extend(property.tokens.is_none().then(|| (property.path.clone(), true)));
+        property.inner.iter().for_each(|inner| additions(inner, &property.path, found));
+    }
+}
+
+#[test]
+fn all_that_is_offered_evaluates_and_a_default_changes_nothing() {
+    let evaluate = |text: &str| {
+        let setup = Setup { text: Some(text.into()), ..Setup::default() };
+        Evaluator::new(Path::new("scene.pov"), setup).evaluate(&Clock::default()).map(|frame| frame.scene)
+    };
+    let mut faults = Vec::new();
+    for block in [
+        "cylinder { 0, y, 1 pigment { } finish { } interior { } }",
+        "union { sphere { 0, 1 } #if (0) no_shadow #end }",
+        "text { ttf \"timrom.ttf\" \"a\" 1, 0 texture { } }",
+        "light_source { y rgb 1 }",
+        "camera { }",
+        "cel { text \"a\" }",
+        "fog { rgb 1 distance 1 }",
+        "global_settings { radiosity { } }",
+        WALKER,
+    ] {
+        let text = format!("{HEAD}{block}");
+        let document = Document::untitled(Path::new("/scene.pov"), text.as_bytes(), Default::default());
+        let last = document.tree(0).blocks().iter().rposition(|block| block.parent.is_none()).unwrap();
+        let (id, mut paths) = (document.source(0).ids[last], Vec::new());
+        let mut session = Session::new(document, Preview::new(Setup::default(), || {}));
+        additions(&session.properties(id).unwrap().1, &Vec::new(), &mut paths);
+        assert!(!paths.is_empty());
+        for (path, is_default) in paths {
+            session.add_property(id, &path);
+            let new = session.document.tree(0).text().to_owned();
+            let is_compared = is_default && matches!(path[0].0, "pigment" | "finish" | "radiosity");
+            match evaluate(&new) {
+                _ if new == text => faults.push(format!("{path:?} is not added to {block}")),
+                Err(error) => faults.push(format!("{new}: {}", error.message)),
+                Ok(scene)
+                    if is_compared
+                        && block.contains(path[0].0)
+                        && scene.digest() != evaluate(&text).unwrap().digest() =>
+                {
+                    faults.push(format!("{path:?} has another default in {block}"));
+                }
+                Ok(_) => {}
+            }
+            session.document.undo();
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn words_are_found_in_the_source() {
+    let mut window = Window::on(&[("scene.pov", "sphere { 5*z, 1 } // Sphère\r\nsphere { 6*z, 1 } // SPHERE\r\n")]);
+    window.press(Modifiers::COMMAND, Key::F);
+    window.fill("Find in the source", "sphere");
+    assert!(window.shows("2 of 3"));
+    window.click("Next match");
+    window.click("Next match");
+    assert!(window.shows("1 of 3"));
+    window.fill("Find in the source", "SPHERE");
+    assert!(window.shows("1 of 1"));
+    window.click("Close find");
+    assert!(!window.shows("1 of 1") && window.session().document.revision() == 0);
+}

@@ -1,0 +1,81 @@
+//! The pivot of a block's turns and scalings, which is written as two moves that cancel.
+
+use super::{Edit, Pivot, format_numbers};
+use crate::tree::SyntaxTree;
+use crate::views::{Transform, TransformKind};
+use kinora_base::DVec3;
+use std::ops::Range;
+
+/// Rotations and scalings that follow one another.
+struct Run {
+    tokens: Range<usize>,
+    /// The pivot, and the tokens of the moves from it and back, if the run has those around it.
+    pivot: Option<(DVec3, [Range<usize>; 2])>,
+}
+
+impl SyntaxTree {
+    fn runs(&self, block: usize) -> Vec<Run> {
+        let transforms = Vec::from_iter(self.transforms(block));
+        let is_move = |transform: &Transform| transform.kind == TransformKind::Translate;
+        let groups = Vec::from_iter(transforms.chunk_by(|a, b| is_move(a) == is_move(b)));
+        let mut runs: Vec<Run> = Vec::new();
+        for (index, group) in groups.iter().enumerate().filter(|(_, group)| !is_move(&group[0])) {
+            let taken = runs.last().and_then(|run| Some(run.pivot.as_ref()?.1[1].clone()));
+            let pivot = || {
+                let (away, back) = (groups[index.checked_sub(1)?].last()?, groups.get(index + 1)?.first()?);
+                let point = back.value.vector().filter(|&point| away.value.vector() == Some(-point))?;
+                (taken.as_ref() != Some(&away.tokens)).then(|| (point, [away.tokens.clone(), back.tokens.clone()]))
+            };
+            runs.push(Run { tokens: group[0].tokens.start..group[group.len() - 1].tokens.end, pivot: pivot() });
+        }
+        runs
+    }
+
+    /// Lists the first tokens of the moves that do nothing but make a pivot.
+    pub fn pivot_moves(&self, block: usize) -> Vec<usize> {
+        self.runs(block)
+            .into_iter()
+            .filter_map(|run| run.pivot)
+            .flat_map(|(_, moves)| moves.map(|it| it.start))
+            .collect()
+    }
+
+    /// Returns the point that a block's last rotation or scaling acts about, if it has one.
+    pub fn written_pivot(&self, block: usize) -> Option<DVec3> {
+        Some(self.runs(block).pop()?.pivot.map_or(DVec3::ZERO, |(point, _)| point))
+    }
+
+    /// Makes a block's last rotations and scalings act about a point, and all others that shared their pivot.
+    pub fn move_pivot(&self, block: usize, point: DVec3) -> Option<Vec<Edit>> {
+        let runs = self.runs(block);
+        let moves = [-point, point].map(|by| format!("translate {}", format_numbers(&by.to_array())));
+        let Run { tokens, pivot } = runs.last()?;
+        let Some((old, _)) = pivot else {
+            let [away, back] = moves;
+            let around = [self.insert_before(tokens.start, &[away]), self.insert_after_run(tokens, &back)];
+            return Some(if point == DVec3::ZERO { Vec::new() } else { around.into() });
+        };
+        let shared = runs.iter().filter_map(|run| run.pivot.as_ref()).filter(|(other, _)| other == old);
+        let rewrite = |(tokens, text): (&Range<usize>, &String)| match point == DVec3::ZERO {
+            true => self.remove(tokens.clone()),
+            false => Edit::replace(self.bytes_of(tokens.clone()), text),
+        };
+        Some(shared.flat_map(|(_, written)| written.iter().zip(&moves)).map(rewrite).collect())
+    }
+
+    /// Adds a transform that changes nothing yet. It shares the pivot that is written, or else takes this one.
+    pub fn add_resting_transform(&self, block: usize, kind: TransformKind, pivot: Option<Pivot>) -> Option<Edit> {
+        let value = if kind == TransformKind::Scale { "1" } else { "<0, 0, 0>" };
+        let text = format!("{} {value}", kind.word());
+        match (kind, self.runs(block).pop()) {
+            // A scaling after a rotation would shear the object.
+            (TransformKind::Scale, Some(run)) => Some(self.insert_before(run.tokens.start, &[text])),
+            (TransformKind::Rotate, Some(run)) => Some(self.insert_after_run(&run.tokens, &text)),
+            _ => self.add_transform(block, kind, value, pivot),
+        }
+    }
+
+    fn insert_after_run(&self, run: &Range<usize>, text: &str) -> Edit {
+        Edit::insert(self.bytes(run.end - 1).end, self.separator(run.start) + text)
+    }
+}
