@@ -22,5 +22,6 @@ object { Pyramid_N_AB(5, -y, 1, y, 0.3) Slot(7) }
 object { Facetted_Sphere(3, 7) Slot(8) }
 object { Icosahedron Slot(9) }
 object { Dodecahedron Slot(10) }
-object { Lemniscate Slot(11) }
+// The bound keeps a streak from POV-Ray's solver out of its picture.
+object { Lemniscate bounded_by { sphere { 0, 1.1 } } Slot(11) }
 Screen_Object(sphere { 0, 0.04 pigment { White } }, <1, 1>, 0.02, true, 0.1)
