@@ -3,6 +3,8 @@
 
 use super::stand_ins;
 use crate::setup::standard;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 macro_rules! files {
     ($($name:literal)*) => {
@@ -40,10 +42,20 @@ pub fn is_standard(name: &str) -> bool {
 
 /// Returns the standard include file that declares a name.
 pub fn declaring(name: &str) -> Option<&'static str> {
-    let declares = |line: &str| {
-        let mut words = line.split([' ', '=', '(']).filter(|word| !word.is_empty());
-        words.any(|word| matches!(word, "#declare" | "#macro")) && words.next() == Some(name)
-    };
+    static FILES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let mut files = FxHashMap::default();
+        for (file, text) in texts() {
+            for name in text.lines().filter_map(declared_name) {
+                files.entry(name).or_insert(file);
+            }
+        }
+        files
+    });
     // A single letter is some file's working variable, and not what the scene meant.
-    texts().filter(|_| name.len() > 1).find(|(_, text)| text.lines().any(declares)).map(|(file, _)| file)
+    FILES.get(name).copied().filter(|_| name.len() > 1)
+}
+
+fn declared_name(line: &str) -> Option<&str> {
+    let mut words = line.split([' ', '=', '(']).filter(|word| !word.is_empty());
+    words.find(|word| matches!(*word, "#declare" | "#macro")).and(words.next())
 }
