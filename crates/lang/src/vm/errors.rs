@@ -33,7 +33,7 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
         }
         Token::Name(_) | Token::Word(_) if value.is_set() => format!("`{text}`, which is {}", value.kind()),
         Token::Name(name) | Token::Word(name) => {
-            let is_known = Vm::own_words().any(|word| word == text)
+            let is_known = known_words().any(|word| word == text)
                 && vm.job.sources.token(vm.cursor.span.0 + 1) == Token::OpenBrace;
             let remark = if is_known { "" } else { ", which is not declared" };
             let error = vm.error(vm.cursor.span, format_args!("expected {what}, found `{text}`{remark}"));
@@ -53,6 +53,11 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
         _ => format!("`{text}`"),
     };
     vm.error(vm.cursor.span, format_args!("expected {what}, found {found}"))
+}
+
+/// Lists kinora's own words and all shapes, since those that POV-Ray 3.7 lacks are no keywords.
+fn known_words<'a>() -> impl Iterator<Item = &'a str> {
+    Vm::own_words().chain(kinora_syntax::schema::OBJECTS.words().map(|word| word as &str))
 }
 
 fn advice_on(vm: &Vm, name: Symbol) -> Option<String> {
@@ -77,7 +82,7 @@ fn advice_on(vm: &Vm, name: Symbol) -> Option<String> {
     let names = symbols.filter(is_meaningful).map(|symbol| vm.job.name(symbol));
     // Among equally near words the first wins, so those that this block takes come before the other keywords.
     let candidates = names.chain(braces::words_around(&vm.job.sources, vm.cursor.span));
-    let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(Vm::own_words());
+    let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(known_words());
     did_you_mean(text, candidates.filter(|word| !word.starts_with('#'))).or_else(|| advice_on_stand_ins(vm))
 }
 

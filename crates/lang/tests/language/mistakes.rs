@@ -15,6 +15,7 @@ fn errors_name_the_line_and_the_cause() {
         ("\n/* the ball\nsphere { 0, 1 }", 2, "comment is never closed"),
         ("\n#debug \"open\n\n", 2, "string is never closed"),
         ("\nsphere { 0, 1 pigmnet { rgb 1 } }", 2, "did you mean `pigment`?"),
+        ("\nlemo { 0, 1, y, 1, 2 }", 2, "did you mean `lemon`?"),
         ("#declare Radius = 1;\nsphere { 0, radiuss }", 2, "did you mean `Radius`?"),
         ("\nisosurface { function { x } polarty 1 }", 2, "did you mean `polarity`?"),
         ("\ncel { opacty 1 }", 2, "did you mean `opacity`?"),
