@@ -149,6 +149,13 @@ impl Layer {
 }
 
 impl Part {
+    /// The character that a formula's rules go by, such as the bar of a fraction.
+    pub(crate) const RULE: char = '─';
+
+    pub(crate) fn is_rule(&self) -> bool {
+        self.glyph == Some(Self::RULE)
+    }
+
     /// Makes a part that is filled even-odd with [`Paint::Plain`].
     pub fn plain(outlines: Vec<Outline>) -> Self {
         Self { outlines, fill: Some(Paint::Plain), ..Self::default() }
@@ -215,6 +222,12 @@ impl Drawing {
         self.parts.iter().map(Part::bounds).fold(Rect::default(), Rect::union)
     }
 
+    /// The box around the outlines and their strokes, as a round pen draws those.
+    pub fn extent(&self) -> Rect {
+        let half_width = |part: &Part| part.stroke.as_ref().map_or(0.0, |stroke| stroke.width.max(0.0) / 2.0);
+        self.parts.iter().map(|part| part.bounds().grown(half_width(part))).fold(Rect::default(), Rect::union)
+    }
+
     /// The outlines of all parts, in order.
     pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
         self.parts.iter().flat_map(|part| &part.outlines)
@@ -249,6 +262,12 @@ impl Drawing {
             layer.matte.iter_mut().for_each(|matte| matte.transform(affine));
             layer.blur.iter_mut().for_each(|blur| blur.radius *= growth);
         });
+    }
+
+    /// Transforms the drawing and its box at rest.
+    pub(crate) fn moved(mut self, affine: &DAffine2) -> Self {
+        self.transform(affine);
+        Self { rest: self.rest.transformed(affine), ..self }
     }
 
     /// Scales the drawing evenly, and centres it, so that it just fits a box.

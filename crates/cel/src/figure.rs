@@ -6,7 +6,7 @@ use crate::error::collect_all;
 use crate::inbetween::{Match, Matching};
 use crate::plane::rotation;
 use crate::sources::Text;
-use crate::{DAffine2, DVec2, DrawError, Drawing, FIELD, Moment, OtherClock, Rect, Sketch, Style, Varying};
+use crate::{Anchor, DAffine2, DVec2, DrawError, Drawing, FIELD, Moment, OtherClock, Rect, Sketch, Style, Varying};
 use kinora_base::{Content, Digest, Shared};
 use kinora_motion::Track;
 use rayon::prelude::*;
@@ -30,6 +30,8 @@ pub enum Figure {
     Faded(Shared<Figure>, Track),
     /// A transformed figure. Unlike an effect, a move takes the box at rest along.
     Moved(Shared<Figure>, Movement, Track),
+    /// A figure that is moved to an edge or a corner of the picture.
+    Anchored(Shared<Figure>, Box<Anchor>),
     /// A figure under an effect.
     Effect(Shared<Figure>, Effect),
     /// Two figures, the progress from one to the other, and how they are matched.
@@ -154,10 +156,12 @@ impl Figure {
                 let affine = movement.affine(amount, moment);
                 let finer = moment.before(&affine);
                 let cull = purpose.cull.map(|cull| CullRegion { to_plane: cull.to_plane * affine, ..cull });
-                let mut drawing = kinora_base::with_stack(|| figure.draw_for(Purpose { cull, ..purpose }, &finer))?;
-                drawing.transform(&affine);
-                drawing.rest = drawing.rest.transformed(&affine);
-                drawing
+                kinora_base::with_stack(|| figure.draw_for(Purpose { cull, ..purpose }, &finer))?.moved(&affine)
+            }
+            Self::Anchored(figure, anchor) => {
+                let drawing = inner(figure, Purpose { cull: None, ..purpose })?;
+                let affine = anchor.affine(drawing.rest, moment);
+                drawing.moved(&affine)
             }
             Self::Varying(varying) => inner(&*varying.at(moment)?, purpose)?,
             Self::OnClock(figure, clock) => kinora_base::with_stack(|| figure.draw_for(purpose, &moment.on(clock)))?,
@@ -193,6 +197,7 @@ impl Figure {
             Self::Group(figures) => figures.iter().any(|figure| figure.moves()),
             Self::Painted(figure, style) => style.moves() || figure.moves(),
             Self::Faded(figure, track) | Self::Moved(figure, _, track) => !track.is_constant() || figure.moves(),
+            Self::Anchored(figure, anchor) => !anchor.margin.is_constant() || figure.moves(),
             Self::Effect(figure, effect) => effect.moves() || figure.moves(),
             Self::Inbetween([a, b], progress, _) => !progress.is_constant() || a.moves() || b.moves(),
         })
@@ -219,6 +224,7 @@ fn likeness(figure: &Shared<Figure>) -> Digest {
         Figure::Faded(inner, _) => likeness(inner),
         Figure::OnClock(inner, clock) => (likeness(inner), clock).digest(),
         Figure::Moved(inner, movement, amount) => (likeness(inner), movement, amount).digest(),
+        Figure::Anchored(inner, anchor) => (likeness(inner), anchor).digest(),
         Figure::Inbetween(ends, _, matching) => (ends.each_ref().map(likeness), matching).digest(),
         Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Effect(..) | Figure::Varying(_) => {
             figure.digest()

@@ -43,6 +43,8 @@ pub struct Style {
     pub join: Option<Join>,
     /// The gap between the lines, and their angle in degrees.
     pub hatch: Option<[Track; 2]>,
+    /// Whether the fill passes over glyphs that have a colour already, as a formula can give them.
+    pub spares_coloured_glyphs: bool,
 }
 
 const USUAL_WIDTH: f64 = 4.0;
@@ -88,6 +90,7 @@ impl Style {
         for part in &mut drawing.parts {
             match (&fill, &part.fill) {
                 (_, Some(Paint::Image(..))) => {}
+                (_, Some(Paint::Colour(_))) if self.spares_coloured_glyphs && part.glyph.is_some() => {}
                 (Some(paint), old) if old.is_some() || is_all_lines => part.fill.clone_from(paint),
                 (None, Some(Paint::Plain)) if matches!(stroke, Some(Some(_))) && self.hatch.is_none() => {
                     part.fill = None

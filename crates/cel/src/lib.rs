@@ -5,6 +5,7 @@
 
 #![deny(missing_docs)]
 
+mod anchor;
 mod areas;
 mod bands;
 mod blur;
@@ -32,6 +33,7 @@ pub mod svg;
 mod varying;
 mod warp;
 
+pub use anchor::Anchor;
 pub use areas::{Area, Tangle};
 pub use bands::Bands;
 pub use blur::{Blur, Glow};

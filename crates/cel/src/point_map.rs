@@ -38,6 +38,9 @@ impl PointMap {
             Figure::Moved(figure, movement, amount) => {
                 Some(then(inner(figure)?, Stage::Move(movement.affine(amount, moment))))
             }
+            Figure::Anchored(figure, anchor) => {
+                Some(then(inner(figure)?, Stage::Move(anchor.affine(rest(figure, moment), moment))))
+            }
         }
     }
 
@@ -99,6 +102,10 @@ pub(crate) fn rest(figure: &Figure, moment: &Moment) -> Rect {
         Figure::Group(figures) => figures.iter().map(|figure| inner(figure)).fold(Rect::default(), Rect::union),
         Figure::Painted(figure, _) | Figure::Faded(figure, _) | Figure::Effect(figure, _) => inner(figure),
         Figure::Moved(figure, movement, amount) => inner(figure).transformed(&movement.affine(amount, moment)),
+        Figure::Anchored(figure, anchor) => {
+            let rest = inner(figure);
+            rest.transformed(&anchor.affine(rest, moment))
+        }
         Figure::Sketch(_) | Figure::Inbetween(..) => figure.draw(moment).unwrap_or_default().rest,
     }
 }

@@ -13,7 +13,7 @@ use crate::values::Variables;
 use crate::vm::directives::{shots, unlinked};
 use crate::vm::{Vm, list, record, scene};
 use kinora_base::Cancel;
-use kinora_scene::{Camera, Origin, Projection};
+use kinora_scene::Origin;
 use std::path::{Path, PathBuf};
 
 /// Evaluates one scene file, frame after frame, and notices edits to its files between frames. It owns the tokens and
@@ -216,14 +216,6 @@ fn revise(vm: &mut Vm, unsaved: Unsaved, cancel: Cancel) {
     vm.other_times.forget_setup();
 }
 
-/// Widens or narrows a flat projection to the shape of a picture, keeping its height.
-fn reframe(camera: &mut Camera, [width, height]: [u32; 2]) {
-    let factor = f64::from(width) / f64::from(height) * camera.up.length() / camera.right.length();
-    if factor.is_normal() && matches!(camera.projection, Projection::Perspective | Projection::Orthographic) {
-        camera.right *= factor;
-    }
-}
-
 fn evaluate(vm: &mut Vm, clock: &Clock) -> Result<Frame> {
     vm.start_frame(clock);
     let mut list = list::List::top_level();
@@ -232,7 +224,7 @@ fn evaluate(vm: &mut Vm, clock: &Clock) -> Result<Frame> {
     shots::check_played(vm)?;
     let mut scene = blocks::finish(vm, list.into_runs())?;
     if vm.job.setup.reframes {
-        reframe(&mut scene.camera, vm.job.setup.image_size);
+        scene.camera.reframe(vm.job.setup.image_size);
     }
     vm.frame.variables = Variables::default();
     vm.job.forget_unused_memos(clock.shot.is_some());

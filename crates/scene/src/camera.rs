@@ -1,8 +1,13 @@
 //! The camera, with `look_at`, `angle` and transforms already worked into its vectors.
 
 use crate::{Object, Origin};
-use kinora_base::{Content, DAffine3, DVec3};
+use kinora_base::math::{asin, atan2, hypot};
+use kinora_base::{Content, DAffine3, DMat3, DVec2, DVec3};
 use kinora_field::{Function, Normal, Pigment};
+use std::f64::consts::PI;
+
+/// A point that a flat projection cannot show is placed this many pictures away from the middle.
+const OUT_OF_SIGHT: f64 = 100.0;
 
 /// A `camera`.
 #[derive(Clone, Debug, Content)]
@@ -141,5 +146,50 @@ impl Camera {
         if let Projection::UserDefined(user) = &mut self.projection {
             user.to_world = *by * user.to_world;
         }
+    }
+
+    /// Widens or narrows a flat projection to the shape of a picture, keeping its height.
+    pub fn reframe(&mut self, [width, height]: [u32; 2]) {
+        let factor = f64::from(width) / f64::from(height) * self.up.length() / self.right.length();
+        if factor.is_normal() && matches!(self.projection, Projection::Perspective | Projection::Orthographic) {
+            self.right *= factor;
+        }
+    }
+
+    /// Returns where the picture shows a point, from -1/2 to 1/2 across it and up it, or `None` if the projection has no
+    /// inverse. A point behind a flat projection lies far outside the picture, on its own side.
+    pub fn place_of(&self, point: DVec3) -> Option<DVec2> {
+        let (angle, size) = (self.angle.to_radians(), DVec2::new(self.right.length(), self.up.length()));
+        let along = |[x, y, z]: [DVec3; 3]| DMat3::from_cols(x, y, z).inverse() * (point - self.location);
+        let [right, up, ahead] = [self.right, self.up, self.direction].map(DVec3::normalize_or_zero);
+        let (seen, unit) = (along([self.right, self.up, self.direction]), along([right, up, ahead]));
+        let place = match self.projection {
+            Projection::Perspective | Projection::Orthographic if seen.z <= 0.0 => {
+                seen.truncate().normalize_or(DVec2::NEG_Y) * OUT_OF_SIGHT
+            }
+            Projection::Perspective => (seen.truncate() / seen.z).clamp_length_max(OUT_OF_SIGHT),
+            Projection::Orthographic => seen.truncate(),
+            Projection::Fisheye => {
+                unit.truncate().normalize_or(DVec2::X) * atan2(hypot(unit.x, unit.y), unit.z) / angle / size
+            }
+            Projection::UltraWideAngle => {
+                // The ray is (sin a, sin b, cos a cos b), whose length follows from a quadratic.
+                let (sum, product) = (unit.length_squared(), unit.x * unit.y);
+                let length = ((sum + (sum * sum - 4.0 * product * product).max(0.0).sqrt()) / 2.0).sqrt();
+                let [a, b] = [unit.x, unit.y].map(|part| asin((part / length).clamp(-1.0, 1.0)));
+                DVec2::new(if unit.z < 0.0 { PI.copysign(a) - a } else { a }, b * size.x / size.y) / angle
+            }
+            Projection::Panoramic => DVec2::new(atan2(seen.x, seen.z), atan2(seen.y, hypot(seen.x, seen.z))) / PI,
+            Projection::Cylinder(1) => DVec2::new(atan2(unit.x, unit.z) / angle, seen.y / hypot(unit.x, unit.z)),
+            Projection::Cylinder(2) => DVec2::new(seen.x / hypot(unit.y, unit.z), atan2(unit.y, unit.z) / angle),
+            Projection::Cylinder(3) => DVec2::new(atan2(unit.x, unit.z) / angle, seen.y),
+            Projection::Cylinder(_) => DVec2::new(seen.x, atan2(unit.y, unit.z) / angle),
+            Projection::Spherical { horizontal, vertical } => {
+                let DVec3 { x, y, z } = along([up.cross(ahead), ahead.cross(right), ahead]);
+                DVec2::new(atan2(x, z).to_degrees() / horizontal, atan2(y, hypot(x, z)).to_degrees() / vertical)
+            }
+            Projection::Omnimax | Projection::Mesh(_) | Projection::UserDefined(_) => return None,
+        };
+        Some(if place.is_finite() { place } else { DVec2::NEG_Y * OUT_OF_SIGHT })
     }
 }

@@ -25,7 +25,7 @@ impl Example {
             match line.split_once(' ') {
                 Some(("ANIMATION", milliseconds)) => middle = Some(milliseconds.parse::<f64>()? / 2000.0),
                 Some(("Poster:", seconds)) => poster = Some(seconds.parse()?),
-                Some(("FRAME_RATE" | "kinora", _)) => {}
+                Some(("CLOCK" | "FRAME_RATE" | "kinora", _)) => {}
                 _ => prose.push(line),
             }
         }

@@ -40,7 +40,12 @@ fn unwrapped(figure: &Figure) -> Option<(&Figure, Option<Digest>)> {
             let retimes = effect.is_in(&["time"]) && !effect.kind.moves_pieces;
             (inner, (effect.carries_points() || retimes || effect.kind.name == "skeleton").then(|| effect.digest()))
         }
-        Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Group(_) | Figure::Inbetween(..) => {
+        Figure::Still(_)
+        | Figure::Text(_)
+        | Figure::Sketch(_)
+        | Figure::Group(_)
+        | Figure::Anchored(..)
+        | Figure::Inbetween(..) => {
             return None;
         }
     })

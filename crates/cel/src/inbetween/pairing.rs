@@ -81,7 +81,28 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching) -> Pairin
         });
         kinds.collect::<Vec<_>>()
     });
-    Pairing { pairs: cheapest_first(&kinds, cost), homes }
+    let pairs = cheapest_first(&kinds, cost);
+    let whole = pairs.iter().filter_map(|&[i, j]| Some([i?, j?]));
+    let (twins, others): (Vec<_>, Vec<_>) = whole.partition(|&[i, j]| are_twins(&(&a[i], &b[j])));
+    if twins.is_empty() || others.is_empty() {
+        return Pairing { pairs, homes };
+    }
+    // Another glyph morphs only into one beside the same twin, so that no half-made letter flies across the line.
+    let neighbours = [0, 1].map(|side| neighbours(&twins, side, [a, b][side].len()));
+    let is_far = |i: usize, j: usize| {
+        let is_apart = (0..2).all(|way| neighbours[0][i][way] != neighbours[1][j][way]);
+        glyph(&a[i]).and(b[j].glyph).is_some()
+            && !is_kin(&a[i], &b[j])
+            && (is_apart || a[i].is_rule() || b[j].is_rule())
+    };
+    Pairing { pairs: cheapest_first(&kinds, |i, j| if is_far(i, j) { f64::INFINITY } else { cost(i, j) }), homes }
+}
+
+/// For each of the `count` parts of one side, the numbers of the twins that come before it and after it.
+fn neighbours(twins: &[[usize; 2]], side: usize, count: usize) -> Vec<[Option<usize>; 2]> {
+    let numbers: BTreeMap<usize, usize> = twins.iter().map(|twin| twin[side]).zip(0..).collect();
+    let around = |part| [numbers.range(..part).next_back(), numbers.range(part..).next()];
+    (0..count).map(|part| around(part).map(|twin| twin.map(|(_, &number)| number))).collect()
 }
 
 pub(super) fn pair_outlines(

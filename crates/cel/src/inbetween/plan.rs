@@ -143,6 +143,7 @@ fn adopt_extras(drawings: [&Drawing; 2], families: &mut Vec<Family>, stroked: bo
             return;
         };
         let is_beside = match parts[extra].glyph {
+            Some(_) if parts[extra].is_rule() => false,
             Some(_) => !is_spoken_for[own.min(extra)..own.max(extra)].contains(&true),
             None if parts[extra].fill.digest() == parts[own].fill.digest() => !overlap(extra, own),
             None => (0..parts.len()).all(|other| other == extra || !overlap(extra, other)),

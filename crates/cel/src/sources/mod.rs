@@ -3,6 +3,7 @@
 //! Colours in files are sRGB. `working` is the space that they are converted to.
 
 mod dmac;
+mod formula;
 mod glyph;
 mod picture;
 mod svg;
@@ -15,6 +16,7 @@ mod text;
 mod type_line;
 
 pub use dmac::dmac;
+pub use formula::{FormulaError, formula};
 pub use picture::picture;
 pub use svg::svg;
 pub use text::{Lettering, Text, text};

@@ -173,3 +173,36 @@ fn povray_renders_exported_cels_and_extrusions() {
     );
     assert!(greatest_difference(&desk, "a000004.png", "out/a04.png") <= 4);
 }
+
+#[test]
+fn a_projected_dot_covers_its_point_under_every_camera() {
+    let lenses = "perspective; orthographic angle 70; fisheye angle 200; ultra_wide_angle angle 150; panoramic; spherical angle 200 120; \
+                  cylinder 1 angle 120; cylinder 2 angle 120; cylinder 3 angle 120 up 5*y; cylinder 4 angle 120 right 7*x";
+    for (lens, mirror) in lenses.split("; ").zip([1, 1, -1].into_iter().cycle()) {
+        let desk = desk(&format!(
+            "#declare P = <1.3, 0.8, 0.5>; cel {{ circle {{ project(P), 40 }} fill rgb z opacity clock }}
+             sphere {{ P, 0.1 pigment {{ rgb x }} finish {{ emission 1 }} }}
+             camera {{ location <0, 1, -4> right {mirror}*1.5*x {lens} look_at -0.3*y rotate 20*z }}"
+        ));
+        let shows_sphere = |seconds: &str| {
+            desk.succeed(&format!("render a.pov --size 180x120 -o a.png --at {seconds}"));
+            desk.image("a.png").pixels().any(|pixel| pixel[0] > 0)
+        };
+        assert_eq!([shows_sphere("0"), shows_sphere("0.4")], [true, false], "{lens}");
+    }
+}
+
+#[test]
+fn diagrams_and_measures_of_drawings_are_exported() {
+    let desk = desk(
+        "#include \"diagrams.inc\"
+         #declare Sum = drawing { math \"\\frac{1}{2}\" anchor top, 20 }
+         #declare G = Graph_Of(<0, 0>, <1, 1>, <100, 100>, <900, 700>);
+         cel { Sum Graph_Axes(G, \"$x$\", \"y\") Graph_Plot(G, function(x) { x * clock }) }
+         sphere { max_extent(Sum) / 1000, project(y).x / 5000 }
+         camera { location -4 * z }",
+    );
+    desk.succeed("export a.pov --to pov -o out --size 40x30");
+    let scene = desk.text("out/a.pov");
+    assert!(scene.contains("sphere { (<530,978.6") && scene.contains(",750>) .x / 5000"), "{scene}");
+}

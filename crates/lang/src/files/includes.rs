@@ -13,7 +13,7 @@ macro_rules! files {
 }
 
 const EMBEDDED: &[(&str, &str)] = files! {
-    "characters.inc"
+    "characters.inc" "diagrams.inc"
     "clockmod.inc" "colors.inc" "consts.inc" "finish.inc" "functions.inc" "math.inc" "rand.inc" "strings.inc"
     "studio.inc" "transforms.inc"
     "arrays.inc" "debug.inc" "meshmaker.inc" "rad_def.inc" "screen.inc" "shapes.inc" "shapes2.inc" "shapes3.inc"

@@ -12,8 +12,10 @@ pub mod words;
 
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
+use crate::source::Span;
 use crate::values::Value;
 use crate::vm::{Grammar, Vm};
+use kinora_base::DVec3;
 use kinora_scene::Object;
 
 impl Grammar for Vm {
@@ -36,6 +38,10 @@ impl Grammar for Vm {
 
     fn at_own_value(&mut self) -> Result<bool> {
         words::at_value(self)
+    }
+
+    fn drawing_extent(&mut self, span: Span) -> Result<[DVec3; 2]> {
+        cels::layout::extent(self, span)
     }
 
     fn is_own_number(word: &str) -> bool {

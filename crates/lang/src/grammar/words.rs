@@ -63,6 +63,7 @@ static WORDS: &[(&str, Word)] = &[
     ("path_turn", Word::Number(paths::turn)),
     ("path_length", Word::Number(paths::length)),
     ("squash", Word::Number(paths::squash)),
+    ("project", Word::Number(cels::layout::project)),
     ("lag", Word::Number(retime::lag)),
     ("hold", Word::Number(retime::hold)),
     ("loop", Word::Number(retime::looped)),

@@ -6,6 +6,7 @@
 pub mod directives;
 pub mod errors;
 pub mod expressions;
+pub mod final_camera;
 pub mod list;
 pub mod load;
 pub mod models;
@@ -25,6 +26,7 @@ use crate::setup::Clock;
 use crate::source::Span;
 use crate::state::{Cursor, FrameState, Job};
 use crate::values::Value;
+use kinora_base::DVec3;
 use kinora_scene::{Object, Origin};
 
 /// The interpreter's state. Its parts lie inline, so reaching the cursor costs no more than reaching a field.
@@ -55,6 +57,8 @@ pub trait Grammar {
     fn own_number(&mut self) -> Result<Option<Numeric>>;
     /// Whether a value starts here with one of kinora's own words.
     fn at_own_value(&mut self) -> Result<bool>;
+    /// Reads a drawing, and gives the corners of its box. `span` is the asking function's.
+    fn drawing_extent(&mut self, span: Span) -> Result<[DVec3; 2]>;
     /// Whether a word is one of kinora's own numeric functions.
     fn is_own_number(word: &str) -> bool;
     /// Lists kinora's own words.

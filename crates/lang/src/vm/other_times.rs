@@ -8,7 +8,7 @@ use super::directives::shots;
 use super::expressions::retime;
 use super::list::List;
 use super::{Vm, monitor, scene};
-use crate::analysis::dependence::{Graph, Slice};
+use crate::analysis::dependence::{CAMERAS, Graph, Slice};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::FileRead;
 use crate::numeric::Numeric;
@@ -19,6 +19,7 @@ use crate::state::Job;
 use crate::state::shots::OpenShot;
 use kinora_base::{Content, Digest, Shared};
 use kinora_cel::Figure;
+use kinora_scene::Camera;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::{swap, take};
 use std::sync::Arc;
@@ -56,6 +57,8 @@ pub struct OtherTimes {
     /// The graph and the versions so far, which are lent to the second interpreter while it runs.
     known: Known,
     second_vm: Option<Box<Vm>>,
+    /// The interpreter that finds cameras. It runs other statements than the second one, and so keeps its own work.
+    camera_vm: Option<Box<Vm>>,
     /// The pass that is running, if this is a second interpreter.
     pass: Option<Pass>,
     /// The functions on time whose arguments are being read, as in [`Site::enclosing`].
@@ -75,6 +78,8 @@ struct Known {
     /// The starts of the sites that vary, and what they need.
     starts: FxHashSet<u32>,
     slice: Option<Arc<Slice>>,
+    /// What the scene's cameras need.
+    camera_slice: Option<Arc<Slice>>,
     frame: KnownInFrame,
 }
 
@@ -84,6 +89,9 @@ struct KnownInFrame {
     /// What each site gave, by its digest and by the bits of the clock and its drift.
     versions: FxHashMap<(Digest, [u64; 2]), Version>,
     times: FxHashSet<[u64; 2]>,
+    /// The camera that the scene ends with, by the bits of the clock and its drift.
+    cameras: FxHashMap<[u64; 2], Arc<Camera>>,
+    is_finding_camera: bool,
     passes: usize,
     /// The files that the passes read and found, as [`Frame`] lists them.
     files: Vec<FileRead>,
@@ -122,7 +130,12 @@ impl OtherTimes {
 
     /// Drops the second interpreter, whose copy of the setup is out of date.
     pub fn forget_setup(&mut self) {
-        self.second_vm = None;
+        (self.second_vm, self.camera_vm) = (None, None);
+    }
+
+    /// Whether this is a pass for the camera, or one that such a pass has asked for.
+    pub fn is_finding_camera(&self) -> bool {
+        self.known.frame.is_finding_camera
     }
 
     /// Notes that the key track at this token has been read for its value at one time.
@@ -148,7 +161,7 @@ impl OtherTimes {
 fn graph(vm: &mut Vm) -> &Graph {
     let known = &mut vm.other_times.known;
     if !known.graph.is_current(&vm.job.sources) {
-        (known.graph, known.slice) = (Graph::of(&vm.job.sources), None);
+        (known.graph, known.slice, known.camera_slice) = (Graph::of(&vm.job.sources), None, None);
         known.varies.clear();
     }
     &known.graph
@@ -317,14 +330,41 @@ fn version(vm: &mut Vm, site: &Arc<Site>, time: [f64; 2]) -> Result<Option<Versi
     }
 }
 
-/// Gives the error that the scene has at that time, if any.
-fn run_pass(
-    vm: &mut Vm,
-    site: &Arc<Site>,
-    time: [f64; 2],
-    is_whole: bool,
-    span: Span,
-) -> Result<Option<Box<Diagnostic>>> {
+/// Returns the camera that the scene ends with at a clock. If the scene fails then, that is the last camera before the error.
+pub fn camera_at(vm: &mut Vm, clock: &Clock, span: Span) -> Result<Arc<Camera>> {
+    let time = [clock.clock, clock.drift].map(f64::to_bits);
+    if let Some(camera) = vm.other_times.known.frame.cameras.get(&time) {
+        return Ok(camera.clone());
+    }
+    // No token leads to this site, so the pass keeps to the scene's own course and runs to its end.
+    let target =
+        Arc::new(Site { start: CAMERAS, tokens: Vec::new(), turns: Vec::new(), enclosing: Vec::new(), shot: None });
+    let mut second = vm.other_times.camera_vm.take().unwrap_or_else(|| second_vm(vm));
+    // What the pass draws with a camera that is not yet the last one must not be kept.
+    let versions = take(&mut vm.other_times.known.frame.versions);
+    vm.other_times.known.frame.is_finding_camera = true;
+    for is_whole in [false, true] {
+        let depth = count_pass(vm, span)?;
+        let Known { graph, camera_slice, .. } = &mut vm.other_times.known;
+        let needed = || graph.slice(&FxHashSet::from_iter([CAMERAS])).into();
+        let slice = if is_whole { Arc::default() } else { camera_slice.get_or_insert_with(needed).clone() };
+        let target = target.clone();
+        let pass = Pass { target, time, slice, depth, goes_on: false, has_arrived: false, is_steered: false };
+        if run_on(vm, &mut second, pass, clock)?.is_none() && vm.other_times.known.graph.is_current(&vm.job.sources) {
+            break;
+        }
+    }
+    let mut camera = second.frame.globals.view.camera.clone();
+    if vm.job.setup.reframes {
+        camera.reframe(vm.job.setup.image_size);
+    }
+    let known = &mut vm.other_times.known.frame;
+    (known.versions, known.is_finding_camera, vm.other_times.camera_vm) = (versions, false, Some(second));
+    Ok(known.cameras.entry(time).or_insert(camera.into()).clone())
+}
+
+/// Gets ready for one more pass, and returns how many passes it lies in.
+fn count_pass(vm: &mut Vm, span: Span) -> Result<u64> {
     let depth = vm.other_times.pass.as_ref().map_or(1, |pass| pass.depth + 1);
     vm.other_times.known.frame.passes += 1;
     if depth > vm.job.setup.limits.recursion {
@@ -335,6 +375,18 @@ fn run_pass(
     }
     monitor::poll(vm)?;
     graph(vm);
+    Ok(depth)
+}
+
+/// Gives the error that the scene has at that time, if any.
+fn run_pass(
+    vm: &mut Vm,
+    site: &Arc<Site>,
+    time: [f64; 2],
+    is_whole: bool,
+    span: Span,
+) -> Result<Option<Box<Diagnostic>>> {
+    let depth = count_pass(vm, span)?;
     let Known { graph, starts, slice, frame, .. } = &mut vm.other_times.known;
     let slice = match is_whole {
         true => Arc::default(),
@@ -346,6 +398,18 @@ fn run_pass(
     let clock = vm.frame.shots.clock.at_time(retime::variables_at(vm, time), vm.frame.shots.open.is_some());
 
     let mut second = vm.other_times.second_vm.take().unwrap_or_else(|| second_vm(vm));
+    let failure = run_on(vm, &mut second, pass, &clock);
+    vm.other_times.second_vm = Some(second);
+    let known = &mut vm.other_times.known;
+    // A file that is new to the graph may need what the pass left out.
+    if !is_whole && !known.graph.is_current(&vm.job.sources) {
+        known.frame.versions.retain(|(_, time), _| *time != bits);
+    }
+    failure
+}
+
+/// Runs a pass on a second interpreter, and gives the scene's error if it has one.
+fn run_on(vm: &mut Vm, second: &mut Vm, pass: Pass, clock: &Clock) -> Result<Option<Box<Diagnostic>>> {
     if !second.other_times.pass.as_ref().is_some_and(|last| Arc::ptr_eq(&last.slice, &pass.slice)) {
         second.job.reuse = Default::default();
     }
@@ -353,26 +417,21 @@ fn run_pass(
     let files = &vm.job.assets.files;
     second.job.assets.files.outputs.start_beside(&files.outputs, files.found.iter().map(|(_, path)| path));
     swap(&mut vm.job.sources, &mut second.job.sources);
-    second.start_evaluation(&clock);
+    second.start_evaluation(clock);
     let trade = |vm: &mut Vm, second: &mut Vm| {
         swap(&mut vm.job.formulas, &mut second.job.formulas);
         swap(&mut vm.other_times.known, &mut second.other_times.known);
     };
-    trade(vm, &mut second);
-    let result = kinora_base::with_stack(|| scene::read_scene(&mut second, &mut List::top_level()));
-    trade(vm, &mut second);
+    trade(vm, second);
+    let result = kinora_base::with_stack(|| scene::read_scene(second, &mut List::top_level()));
+    trade(vm, second);
     swap(&mut vm.job.sources, &mut second.job.sources);
     vm.frame.variables.grow(vm.job.sources.symbol_count());
 
     let ((read, written), found) = (second.job.assets.finish_frame(), take(&mut second.job.assets.files.found));
     vm.job.assets.files.reliance = vm.job.assets.files.reliance.max(second.job.assets.files.reliance);
     let is_steered = second.other_times.pass.as_ref().is_some_and(|pass| pass.is_steered);
-    vm.other_times.second_vm = Some(second);
     let known = &mut vm.other_times.known;
-    // A file that is new to the graph may need what the pass left out.
-    if !is_whole && !known.graph.is_current(&vm.job.sources) {
-        known.frame.versions.retain(|(_, time), _| *time != bits);
-    }
     // What a pass wrote was never on disk.
     for file in read.into_iter().filter(|file| file.path.as_ref().is_none_or(|path| !written.contains(path))) {
         if !known.frame.files.contains(&file) {

@@ -287,7 +287,7 @@ fn what_a_newcomer_would_write_gives_what_was_meant() {
 #[test]
 fn a_newcomers_mistakes_are_named_by_their_cause() {
     for (drawing, words) in [
-        (r#"text "\frac{a}{b}""#, "does not read TeX"),
+        (r#"text "\frac{a}{b}""#, "`math` reads TeX"),
         (r#"text "\alpha""#, "`\\a` of `\\alpha`"),
         (r#"text "x \rho""#, "`\\r` of `\\rho`"),
         ("Sample size 40", "is for a `text`"),

@@ -1,6 +1,7 @@
 //! The language, through the crate's public face.
 
 mod blocks;
+mod diagrams;
 mod effect_pictures;
 mod effects;
 mod files;
@@ -9,7 +10,9 @@ mod functions;
 mod golden;
 mod includes;
 mod keys;
+mod layout;
 mod limits;
+mod maths;
 mod mistakes;
 #[path = "../../../model/tests/models/samples.rs"]
 mod model_samples;

@@ -76,8 +76,8 @@ blocks! {
         "vrotate" [Parenthesised(&[Vector, Vector])] "A point turned as rotate would turn it.";
         "vaxis_rotate" [Parenthesised(&[Vector, Vector, Float])] "A point turned about an axis, in degrees.";
         "vturbulence" [Parenthesised(&[Float, Float, Float, Vector])] "The turbulence for a lambda, an omega and octaves, at a point.";
-        "min_extent" [Parenthesised(&[Declared("object")])] "The lowest corner of an object's bounds.";
-        "max_extent" [Parenthesised(&[Declared("object")])] "The highest corner of an object's bounds, or the size of a pigment's image.";
+        "min_extent" [Parenthesised(&[Declared("object")])] "The lowest corner of an object's or a drawing's bounds.";
+        "max_extent" [Parenthesised(&[Declared("object")])] "The highest corner of an object's or a drawing's bounds, or the size of a pigment's image.";
         "inside" [Parenthesised(&[Declared("object"), Vector])] "Whether a point lies inside an object.";
         "trace" [Parenthesised(&[Declared("object"), Vector, Vector, Optional(&[Declared("vector")])])] "Where a ray from a point in a direction hits an object. The last name gets the normal.";
         "asc" [Parenthesised(&[Text])] "The code of a string's first character.";
@@ -99,6 +99,7 @@ blocks! {
         "path_turn" [Parenthesised(&[Float, POINTS])] "The rotation that points z along a path, after a share of its length.";
         "path_length" [Parenthesised(&[POINTS])] "The length of a path.";
         "squash" [Parenthesised(&[Float, Optional(&[Vector])])] "A scale by a factor along an axis that keeps the volume.";
+        "project" [Parenthesised(&[Vector])] "The place on the plane of the cels where the camera shows a point.";
         "joint_position" [Parenthesised(&[Pose, ANY_JOINT])] "Where a joint is in a pose.";
         "joint_direction" [Parenthesised(&[Pose, ANY_JOINT])] "The direction of a joint's bone in a pose.";
         "joint_angle" [Parenthesised(&[Pose, ANY_JOINT])] "A hinge's angle or a ball joint's twist in a pose.";

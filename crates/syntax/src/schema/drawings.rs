@@ -21,12 +21,13 @@ blocks! {
         "circle" [Block(&CIRCLE)] "A circle.";
         "image" [Optional(&[Choice(&["png", "jpeg"])]), File(&["png", "jpg"])] "A picture, as large as fits the frame.";
         "text" [Text] "Lettering.";
+        "math" [Text] "A formula in TeX's notation, whose backslashes are not escapes.";
         "font" after ["text"] [File(&["ttf", "otf"])] "The lettering's font file.";
         "ttf" after ["text"] [File(&["ttf", "otf"])] "Another word for font.";
-        "size" after ["text"] [Float] "The lettering's size on the plane.";
-        "at" after ["text"] [Uv] "Where the lettering stands.";
+        "size" after ["text", "math"] [Float] "The lettering's size on the plane.";
+        "at" after ["text", "math"] [Uv] "Where the lettering stands.";
         "leading" after ["text"] [Float] "The distance between lines, as a multiple of the size.";
-        "align" after ["text"] [Choice(&["left", "centre", "center", "right"])] "Which part of a line lies at that place.";
+        "align" after ["text", "math"] [Choice(&["left", "centre", "center", "right"])] "Which part of a line lies at that place.";
         "fill" [Either(&[&[Choice(&["none"])], &[Choice(&["linear"]), Block(&LINEAR)], &[Choice(&["radial"]), Block(&RADIAL)], &[Colour]])]
             "The paint inside the outlines.";
         "stroke" [
@@ -41,6 +42,10 @@ blocks! {
         "translate" [Uv] "Moves the drawing on its plane.";
         "rotate" [Float] "Turns the drawing about the plane's origin, in degrees.";
         "scale" [Uv] "Stretches the drawing from the plane's origin.";
+        "anchor" [
+            Choice(&["top_left", "top", "top_right", "left", "centre", "center", "right", "bottom_left", "bottom", "bottom_right"]),
+            Optional(&[Uv])
+        ] "Moves the drawing to an edge or a corner of the picture, and keeps a margin.";
         "opacity" [Float] "How solid the whole drawing is, from 0 to 1.";
     }
 

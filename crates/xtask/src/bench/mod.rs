@@ -2,6 +2,7 @@
 
 mod drawings;
 mod growth;
+mod lesson;
 mod measure;
 mod models;
 mod morphs;
@@ -39,6 +40,12 @@ pub enum Bench {
     Surfaces,
     /// Morphing drawings, beside Synfig
     Drawings,
+    /// A lesson with a graph and formulas, beside Manim
+    Lesson {
+        /// Manim's program, by its name or its full path. It needs LaTeX
+        #[arg(default_value = "manim")]
+        manim: std::path::PathBuf,
+    },
     /// Reading large models, beside the building of their BVH and beside assimp
     Models {
         /// About how many triangles each has
@@ -62,6 +69,7 @@ impl Bench {
             Self::Films => povray::films(),
             Self::Stills { examples } => povray::stills(&examples),
             Self::Drawings => drawings::run(),
+            Self::Lesson { manim } => lesson::run(&manim),
             Self::Models { triangles } => models::run(triangles),
             Self::Morphs { fonts } => morphs::run(&fonts),
             Self::Scale => scale::run(),

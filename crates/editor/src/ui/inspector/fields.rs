@@ -140,6 +140,8 @@ impl Control<'_> {
             (Value::Switch, ..) => self.switch(ui, text),
             (Value::Choice(words), ..) if words.len() > 1 => self.choice(ui, words, text),
             (Value::File(extensions), _, Some(name)) => self.file(ui, name, extensions),
+            // A formula's backslashes are no escapes, so it is shown as it is written.
+            (Value::Text, ..) if self.word == "math" => self.expression(ui),
             (Value::Text, _, Some(string)) if matches!(self.word, "text" | "string" | "name") => self.words(ui, string),
             (Value::Text, _, Some(string)) => {
                 typed(ui, &self.name, string, width, TextStyle::Body).map(|it| quote(&it))

@@ -8,6 +8,9 @@ mod scan;
 use crate::source::{SourceMap, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// The number that stands for all of a scene's cameras, where a statement's first token is asked for.
+pub const CAMERAS: u32 = u32::MAX;
+
 /// Something that has a value, or that may or may not be run. Numbers are those of tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Node {

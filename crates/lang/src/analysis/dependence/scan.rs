@@ -1,6 +1,6 @@
 //! Makes the dependence graph in one pass over the tokens.
 
-use super::{Edge, Graph, Node};
+use super::{CAMERAS, Edge, Graph, Node};
 use crate::source::{Directive, Keyword, SourceMap, Symbol, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -52,7 +52,7 @@ impl Graph {
         let graph = Self { token_count: sources.tokens.len(), ..Self::default() };
         let mut scanner =
             Scanner { sources, graph, regions: Vec::new(), macros: Vec::new(), arities: FxHashMap::default() };
-        scanner.graph.edges.entry(Node::Environment).or_default();
+        scanner.graph.edges.extend([Node::Environment, Node::Text(CAMERAS)].map(|node| (node, FxHashSet::default())));
         for at in sources.newest_tokens().flatten() {
             scanner.read(at);
         }
@@ -174,6 +174,9 @@ impl Scanner<'_> {
                     self.open_bracket(Token::CloseBrace, at - 1, false);
                     if keyword == Keyword::GlobalSettings {
                         self.link(Node::Environment, Edge::Context, self.text());
+                    } else if keyword == Keyword::Camera {
+                        self.link(Node::Text(CAMERAS), Edge::Value, self.text());
+                        self.link_conditions(Node::Text(CAMERAS));
                     }
                 }
                 _ => self.open_bracket(Token::CloseBrace, at, false),
@@ -263,6 +266,7 @@ impl Scanner<'_> {
             (Symbol::FROM, _, Token::OpenParen) => self.link(text, Edge::Value, Node::Keys(at)),
             // These read the clock without naming it.
             (_, "walk" | "extrude", Token::OpenBrace) => self.link(text, Edge::Value, Node::Clock),
+            (_, "project", Token::OpenParen) => self.link(text, Edge::Value, Node::Text(CAMERAS)),
             (Symbol::GLOBAL | Symbol::LOCAL, _, Token::Dot | Token::OpenBracket) => self.graph.is_opaque = true,
             _ => {}
         }

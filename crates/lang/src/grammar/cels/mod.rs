@@ -1,7 +1,9 @@
 //! `drawing`, `cel`, `extrude`, and the inbetweening of drawings.
 
 mod extrude;
+mod formula;
 pub mod fx;
+pub mod layout;
 mod pigment;
 mod sketch;
 mod source;
@@ -107,6 +109,7 @@ enum Step {
     /// An effect on time has its site.
     Effect(kinora_cel::effects::Effect, Option<Site>),
     Move(Movement, Track),
+    Anchor(kinora_cel::Anchor),
 }
 
 /// Reads a drawing's items. Whatever their order, the paint goes on first, then the effects and moves, then the
@@ -132,6 +135,11 @@ fn body(vm: &mut Vm, span: Span, mut is_under: Option<&mut bool>) -> Result<Figu
                 members.extend(sketched(&mut sketches));
                 texts.open(vm.past(), members.len())?;
             }
+            ("math", _) if !vm.at_string()? => {
+                members.extend(sketched(&mut sketches));
+                texts.open_formula(vm.past(), members.len())?;
+            }
+            ("anchor", _) if !vm.at_string()? => steps.push(Step::Anchor(layout::anchor(vm.past())?)),
             ("outline", _) => sketches.push(vm.past().braced(sketch::outline)?),
             ("circle", _) => sketches.push(vm.past().braced(sketch::circle)?),
             ("fx", _) => {
@@ -161,13 +169,14 @@ fn body(vm: &mut Vm, span: Span, mut is_under: Option<&mut bool>) -> Result<Figu
         }
     }
     members.extend(sketched(&mut sketches));
+    let spares_coloured_glyphs = texts.have_colours();
     texts.insert_into(vm, &mut members)?;
     let mut value = match &members[..] {
         [only] => only.clone(),
         all => FigureValue::of_all(all, Figure::Group(all.iter().map(|member| member.figure.clone()).collect())),
     };
     if let Some(style) = style {
-        value = value.within(|figure| Figure::Painted(figure, Box::<Style>::new(style)));
+        value = value.within(|figure| Figure::Painted(figure, Box::new(Style { spares_coloured_glyphs, ..style })));
     }
     for step in steps {
         value = match step {
@@ -178,6 +187,7 @@ fn body(vm: &mut Vm, span: Span, mut is_under: Option<&mut bool>) -> Result<Figu
                 value.within(|figure| Figure::Effect(figure, effect))
             }
             Step::Move(movement, amount) => value.within(|figure| Figure::Moved(figure, movement, amount)),
+            Step::Anchor(anchor) => value.within(|figure| Figure::Anchored(figure, anchor.into())),
         }
         .checked(vm, span)?;
     }

@@ -1,5 +1,6 @@
 //! Drawings from files and fonts.
 
+use super::formula::Formula;
 use super::{one_of, working_space};
 use crate::diagnostic::Result;
 use crate::source::Span;
@@ -48,6 +49,8 @@ pub(super) struct Texts {
 struct Text {
     span: Span,
     string: Arc<str>,
+    /// The formula that is set in place of the string.
+    formula: Option<Formula>,
     typography: Typography,
     /// How many other members of the block come before it.
     position: usize,
@@ -65,8 +68,21 @@ impl Texts {
         let (span, string) = (vm.next_span()?, vm.string()?);
         check_escapes(vm, span, &string)?;
         let typography = self.early.take().map(|(_, early)| early).unwrap_or_default();
-        self.texts.push(Text { span, string, typography, position });
+        self.texts.push(Text { span, string, formula: None, typography, position });
         Ok(())
+    }
+
+    /// Reads the string after `math`.
+    pub fn open_formula(&mut self, vm: &mut Vm, position: usize) -> Result<()> {
+        let (span, formula) = (vm.next_span()?, Some(Formula::read(vm)?));
+        let typography = self.early.take().map(|(_, early)| early).unwrap_or_default();
+        self.texts.push(Text { span, string: Arc::default(), formula, typography, position });
+        Ok(())
+    }
+
+    /// Whether a formula among them has colours of its own.
+    pub fn have_colours(&self) -> bool {
+        self.texts.iter().flat_map(|text| &text.formula).any(Formula::has_colours)
     }
 
     /// Reads the item that starts with `word`, if it is one of a text's. It is for the last text so far.
@@ -111,6 +127,9 @@ impl Texts {
 
 impl Text {
     fn set(self, vm: &mut Vm) -> Result<FigureValue> {
+        if let Some(formula) = &self.formula {
+            return formula.set(vm, self.span, self.typography.lettering);
+        }
         let Self { span, string, typography: Typography { font, lettering }, .. } = self;
         load::cached(vm, (font.as_ref().map(|(digest, _)| *digest), &string, lettering).digest(), |vm| {
             let text = match font {
@@ -142,7 +161,8 @@ fn anchor(vm: &mut Vm) -> Result<DVec2> {
 fn check_escapes(vm: &mut Vm, span: Span, string: &str) -> Result<()> {
     const COMMANDS: &str = "nabla ne neg neq newline ni not notin nu tan tanh tau text textbf textit textrm tfrac \
                             therefore theta tilde times to top triangle";
-    let cure = "kinora does not read TeX: type a symbol itself, such as θ or ½, and `\\\\` for a backslash";
+    let cure =
+        "`math` reads TeX, and `text` does not: type a symbol itself, such as θ or ½, and `\\\\` for a backslash";
     for (at, control) in string.char_indices().filter(|(_, letter)| letter.is_ascii_control()) {
         let Some(escape) = "\x07\x08\x0c\n\r\t\x0b".find(control).map(|index| &"abfnrtv"[index..=index]) else {
             continue;

@@ -4,11 +4,12 @@ use super::{Mode, strings};
 use crate::diagnostic::Result;
 use crate::numeric::format::{leading_number, leading_special};
 use crate::numeric::{Numeric, is_true};
+use crate::output::recording::Outcome;
 use crate::source::{Span, Token};
 use crate::values::maths::{self, truncated};
-use crate::values::{Array, Value};
+use crate::values::{Array, BlockValue, Value};
 use crate::vm::directives::declare;
-use crate::vm::{Vm, expressions, load, places, record};
+use crate::vm::{Grammar, Vm, expressions, load, places, record};
 use kinora_base::{DVec3, Shared, Vec3s, rotation};
 use kinora_field::Inside as _;
 use kinora_syntax::keyword::Keyword::{self, *};
@@ -40,11 +41,28 @@ pub fn read_builtin(vm: &mut Vm, keyword: Keyword, value: &mut Numeric) -> Resul
         Now => Numeric::float(vm.frame.now()),
         _ => {
             vm.expect(Token::OpenParen)?;
+            if matches!(keyword, MinExtent | MaxExtent) && drawing_extent(vm, keyword, span, value)? {
+                return Ok(());
+            }
             vm.nested(|vm| call_function(vm, keyword, span, value))?;
             return vm.expect(Token::CloseParen);
         }
     };
     Ok(())
+}
+
+/// Reads the rest of `min_extent` or `max_extent` if it asks about a drawing, which POV-Ray's cannot.
+#[cold]
+fn drawing_extent(vm: &mut Vm, name: Keyword, span: Span, value: &mut Numeric) -> Result<bool> {
+    if !matches!(vm.nested(|vm| Ok(vm.peek_value()?.cloned()))?, Some(Value::Block(BlockValue::Drawing(_)))) {
+        return Ok(false);
+    }
+    let begun = record::begin_construct_at(vm, span);
+    let corner = vm.drawing_extent(span)?[usize::from(name == MaxExtent)];
+    vm.expect(Token::CloseParen)?;
+    record::end_construct(vm, begun, |_| Outcome::Number(corner.to_array().into()))?;
+    *value = corner.into();
+    Ok(true)
 }
 
 /// Reads the arguments, without their parentheses.

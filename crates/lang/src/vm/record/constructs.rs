@@ -41,6 +41,11 @@ impl Constructs {
 
 /// Begins the construct whose first word has just been peeked.
 pub fn begin_construct(vm: &mut Vm) -> ConstructStart {
+    begin_construct_at(vm, Span(vm.cursor.at))
+}
+
+/// Begins a construct that has only now turned out to be one. `start` is its first word.
+pub fn begin_construct_at(vm: &mut Vm, start: Span) -> ConstructStart {
     let Some(recorder) = vm.recorder.as_mut().filter(|recorder| !recorder.constructs.is_open()) else {
         return ConstructStart(false);
     };
@@ -48,7 +53,7 @@ pub fn begin_construct(vm: &mut Vm) -> ConstructStart {
     hidden.retain(|(slot, _)| !vm.frame.variables.get(*slot).is_set());
     hidden.iter().for_each(|(slot, value)| vm.frame.variables.write(*slot, value.clone()));
     *open = Some(OpenConstruct {
-        start: Span(vm.cursor.at),
+        start,
         calls: vm.cursor.calls.len(),
         call_serial: vm.cursor.calls.last().map(|call| call.serial),
         mark: vm.frame.variables.start_recording(),

@@ -10,7 +10,7 @@ mod files;
 mod macros;
 
 pub use blocks::{close_block, colour_item, item, loose_comma, name_item, open_block, switch_item};
-pub use constructs::{ConstructStart, advice_on_hidden, begin_construct, draw, end_construct};
+pub use constructs::{ConstructStart, advice_on_hidden, begin_construct, begin_construct_at, draw, end_construct};
 pub use expressions::{
     after_operand, array_initialiser, bare_colour, begin_expression, colour_keyword, end_expression, later_layer,
     start_of_value,
