@@ -223,7 +223,7 @@ impl App {
 
     fn save(&mut self, path: Option<&Path>, then: Option<Destination>) {
         let Some(Workspace { session, .. }) = &mut self.workspace else { return };
-        let old = session.document.source(0).path.clone();
+        let (old, is_first) = (session.document.source(0).path.clone(), !session.document.has_file());
         let result = match path {
             Some(path) => {
                 // What this frame reads goes at once. Finding the rest takes an evaluation of the whole film.
@@ -237,9 +237,15 @@ impl App {
                     }
                 })
             }
-            None if session.document.has_file() => session.document.save(),
-            None => return self.ask_where_to_save(then),
+            None if is_first => return self.ask_where_to_save(then),
+            None => Ok(()),
         };
+        let result = result.and_then(|()| {
+            if is_first {
+                session.shorten_file_names();
+            }
+            session.document.save()
+        });
         if let Err(error) = result {
             return self.dialog = Some(Dialog::Error(error));
         }

@@ -30,6 +30,18 @@ impl Lens {
         Self { location, direction, up, right, is_parallel: matches!(camera.projection, Projection::Orthographic) }
     }
 
+    /// Makes the view of the plane that cels lie on, for a picture of this shape.
+    pub fn of_cels(aspect: f64) -> Self {
+        let (up, right) = (DVec3::Y * kinora_cel::FIELD, DVec3::X * kinora_cel::FIELD * aspect);
+        Self {
+            location: DVec2::splat(kinora_cel::FIELD / 2.0).extend(-1.0),
+            direction: DVec3::Z,
+            up,
+            right,
+            is_parallel: true,
+        }
+    }
+
     /// Makes a scene's camera that sees the same.
     pub fn camera(&self) -> Camera {
         let Self { location, direction, up, right, is_parallel } = *self;

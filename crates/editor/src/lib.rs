@@ -14,6 +14,7 @@ mod commands;
 pub mod document;
 mod examples;
 mod export;
+mod file_kinds;
 pub mod lens;
 mod memo;
 pub mod preview;

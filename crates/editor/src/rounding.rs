@@ -13,3 +13,9 @@ pub fn rounded(vector: DVec3, size: f64) -> DVec3 {
     let unit = math::pow(10.0, math::log10(size.max(1e-3) / 1e3).floor());
     (vector / unit).round() * unit
 }
+
+/// Rounds numbers to so many decimal places.
+pub fn to_places(numbers: &[f64], places: u32) -> Vec<f64> {
+    let scale = f64::from(10u32.pow(places));
+    numbers.iter().map(|number| (number * scale).round() / scale).collect()
+}

@@ -38,10 +38,10 @@ pub use clock_line::ClockLine;
 pub use directive::Directive;
 pub use edit::Limb;
 pub use edit::{
-    CENTRE_SUFFIX, Edit, KEY_MACROS, Pivot, Playhead, Reordering, Segment, TransformDelta, apply, format_numbers,
-    is_one_value, new_effect, new_outline,
+    CENTRE_SUFFIX, Edit, KEY_MACROS, Pivot, Playhead, Reordering, TransformDelta, apply, format_numbers, is_one_value,
+    new_effect, new_outline,
 };
-pub use edit::{CopiedKeyframe, Cut, Retimed, Retiming, format_string, new_marker, new_shot, new_sound};
+pub use edit::{CopiedKeyframe, Cut, Retimed, Retiming, new_marker, new_shot, new_sound};
 pub use encoding::Encoding;
 pub use keyword::Keyword;
 pub use strings::{quote, unescape};

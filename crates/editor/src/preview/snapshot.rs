@@ -100,6 +100,18 @@ impl Snapshot {
         self.numbers.get(&id).map(|&number| &self.nodes[number])
     }
 
+    /// Finds the camera's node, if a block makes the camera.
+    pub fn camera(&self) -> Option<&Node> {
+        self.nodes.first().filter(|node| node.role == Role::Camera)
+    }
+
+    /// Returns the middle of a block's cels on the plane, as bounds that a pivot can be chosen by.
+    pub fn middle_of_cels(&self, id: BlockId) -> Option<Aabb> {
+        let all = self.cels_of(id).map(|cel| cel.drawing.bounds()).filter(|bounds| !bounds.is_empty());
+        let middle = all.reduce(kinora_cel::Rect::union)?.centre().round().extend(0.0);
+        Some(Aabb::new(middle, middle))
+    }
+
     /// Lists the cels that a block made.
     pub fn cels_of(&self, id: BlockId) -> impl Iterator<Item = &kinora_cel::Cel> {
         self.scene.cels.iter().zip(&self.cel_blocks).filter(move |(_, block)| **block == Some(id)).map(|(cel, _)| cel)

@@ -1,24 +1,26 @@
 //! What the Add menu writes: shapes, lights, titles, files and characters.
 
 use super::Session;
+use crate::file_kinds::has_extension;
 use crate::lens::Orbit;
 use crate::preview::Role;
 use crate::rounding::{round_number, rounded};
 use kinora_base::{Aabb, DVec3};
 use kinora_motion::Path as Curve;
-use kinora_syntax::{format_numbers, format_string};
+use kinora_syntax::{Edit, format_numbers, quote, unescape};
 use std::path::Path;
 
-/// The objects of the Add menu: each one's name, its keyword and its body at a size of 1.
-pub const ADDITIONS: [(&str, &str, &str); 8] = [
-    ("Sphere", "sphere", "0, 0.5"),
-    ("Box", "box", "-0.5, 0.5"),
-    ("Cylinder", "cylinder", "-0.5*y, 0.5*y, 0.5"),
-    ("Cone", "cone", "-0.5*y, 0.5, 0.5*y, 0"),
-    ("Torus", "torus", "0.5, 0.18"),
-    ("Text", "text", "ttf \"cyrvetic.ttf\" \"Hello\" 0.2, 0"),
-    ("Point light", "light_source", "0, rgb 0.7"),
-    ("Spotlight", "light_source", "0, rgb 1\n  spotlight point_at -y radius 20 falloff 30"),
+/// The objects of the Add menu: each one's name, its keyword, its body at a size of 1, and how far that reaches below
+/// its origin.
+pub const ADDITIONS: [(&str, &str, &str, f64); 8] = [
+    ("Sphere", "sphere", "0, 0.5", 0.5),
+    ("Box", "box", "-0.5, 0.5", 0.5),
+    ("Cylinder", "cylinder", "-0.5*y, 0.5*y, 0.5", 0.5),
+    ("Cone", "cone", "-0.5*y, 0.5, 0.5*y, 0", 0.5),
+    ("Torus", "torus", "0.5, 0.18", 0.18),
+    ("Text", "text", "ttf \"cyrvetic.ttf\" \"Hello\" 0.2, 0", 0.0),
+    ("Point light", "light_source", "0, rgb 0.7", 0.0),
+    ("Spotlight", "light_source", "0, rgb 1\n  spotlight point_at -y radius 20 falloff 30", 0.0),
 ];
 
 /// The captions of the Add menu, each with its name. The lower third keeps to the left edge at any aspect ratio.
@@ -97,8 +99,7 @@ impl Media {
 
     /// Tells a file's kind by its extension.
     pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_str()?.to_lowercase();
-        Self::ALL.into_iter().find(|kind| kind.extensions().contains(&&*extension))
+        Self::ALL.into_iter().find(|kind| has_extension(path, kind.extensions()))
     }
 }
 
@@ -122,6 +123,11 @@ pub const CHARACTERS: [Character; 3] = [
 
 fn vector(point: DVec3, size: f64) -> String {
     format_numbers(&rounded(point, 10.0 * size).to_array())
+}
+
+/// Writes a round place. Its height stays exact, so that what stands there touches the floor.
+fn standing_place(place: DVec3, size: f64) -> String {
+    format_numbers(&rounded(place, 100.0 * size).with_y(rounded(place, size).y).to_array())
 }
 
 fn block(head: &str, lines: &[String]) -> String {
@@ -154,19 +160,22 @@ impl Session {
         Some((places.into_iter().find(is_free).unwrap_or(target), size))
     }
 
-    /// Adds one of [`ADDITIONS`] near the middle of the view.
+    /// Adds one of [`ADDITIONS`] near the middle of the view. A shape stands on any floor that is near.
     pub fn add_object(&mut self, addition: usize) {
-        let (_, keyword, body) = ADDITIONS[addition];
+        let (_, keyword, body, depth) = ADDITIONS[addition];
         let Some(((mut place, size), snapshot)) = self.free_place(1.0).zip(self.snapshot()) else { return };
         let mut lines = vec![body.to_owned()];
         if keyword == "light_source" {
-            place += DVec3::Y * 2.0 * size;
+            place = rounded(place + DVec3::Y * 2.0 * size, 100.0 * size);
         } else {
+            let floor =
+                snapshot.surface_on((place, -DVec3::Y)).filter(|floor| place.y - floor.y < OBJECTS_HIGH / 2.0 * size);
+            place.y = floor.map_or(place.y, |floor| floor.y + depth * size);
             lines.push(format!("pigment {{ rgb {} }}", COLOURS[snapshot.nodes.len() % COLOURS.len()]));
             lines.push("finish { specular 0.4 roughness 0.01 }".into());
             lines.extend(scaling(size));
         }
-        lines.push(format!("translate {}", vector(place, 10.0 * size)));
+        lines.push(format!("translate {}", standing_place(place, size)));
         self.add_block("Add object", &block(&format!("{keyword} {{"), &lines));
     }
 
@@ -178,15 +187,15 @@ impl Session {
                 .notify(format!("{} is no model, image, drawing or sound that a scene can name.", path.display()));
         };
         let file = name.replace(std::path::MAIN_SEPARATOR, "/");
-        let name = format_string(&file);
+        let name = quote(&file);
         let (label, keyword, lines) = match kind {
             Media::Model => {
                 let (place, size) = self.free_place(2.0).unwrap_or((DVec3::ZERO, 1.0));
                 let floor = self.snapshot().and_then(|snapshot| snapshot.surface_on((place, -DVec3::Y)));
                 let place = floor.unwrap_or(place - DVec3::Y * size);
                 let fit = format!("{name} fit {}", format_numbers(&[2.0 * size]));
-                let place = rounded(place, 100.0 * size).with_y(rounded(place, size).y);
-                ("Add model", "model", vec![fit, format!("translate {}", format_numbers(&place.to_array()))])
+
+                ("Add model", "model", vec![fit, format!("translate {}", standing_place(place, size))])
             }
             Media::Sound => return self.add_sound(&file),
             Media::Image => ("Add image", "cel", vec![format!("image {name}"), "fx zoom { 0.5 }".into()]),
@@ -198,15 +207,28 @@ impl Session {
         }
     }
 
+    /// Names the files in the scene's folder from there. Until a scene is saved, its files have their whole paths.
+    pub fn shorten_file_names(&mut self) {
+        let source = self.document.source(0).clone();
+        let shortened = |at: usize| {
+            let path = std::path::PathBuf::from(unescape(source.tree.string(at)?));
+            let name = path.strip_prefix(source.path.parent()?).ok().filter(|_| path.is_file())?.to_str()?;
+            Some(Edit::replace(source.tree.bytes(at), quote(&name.replace(std::path::MAIN_SEPARATOR, "/"))))
+        };
+        self.edit("Shorten file names", 0, |tree| Some((0..tree.token_count()).filter_map(shortened).collect()));
+    }
+
     /// Adds a character that sets off along a path at the playhead, and halts at its end.
     pub fn add_character(&mut self, character: Character, path: &[DVec3]) {
         const LABEL: &str = "Add character";
         let Character { kind, name, colour, stride, cycles_a_second } = character;
-        let Some(&end) = path.last().filter(|_| self.can_take_keys(LABEL)) else { return };
+        if path.is_empty() || !self.can_take_keys(LABEL) {
+            return;
+        }
         let is_free = |name: &String| !self.document.sources().any(|it| it.tree.defines(&format!("{name}_Pose")));
         let names = std::iter::once(name.to_owned()).chain((2..u32::MAX).map(|number| format!("{name}{number}")));
         let Some(name) = names.into_iter().find(is_free) else { return };
-        let size = self.size_at(end);
+        let size = self.free_place(1.0).map_or(1.0, |(_, size)| size);
         self.select(None);
         // Starting and halting take about a cycle each.
         let seconds = (Curve::smooth(path).length() / (stride * size) + 2.0) / cycles_a_second;
@@ -225,7 +247,7 @@ impl Session {
             "finish { specular 0.4 roughness 0.01 }".into(),
         ];
         self.add_block(LABEL, &format!("{pose}\n{}", block(&format!("object {{ // {name}"), &body)));
-        self.edit(LABEL, 0, |tree| Some(Vec::from_iter(tree.include_file("characters.inc"))));
+        self.edit(LABEL, 0, |tree| Some(Vec::from_iter(tree.include_once("characters.inc"))));
         self.make_film(LABEL);
     }
 }

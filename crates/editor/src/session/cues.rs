@@ -3,6 +3,7 @@
 use super::Session;
 use super::shots::free_name;
 use crate::document::BlockId;
+use kinora_lang::CueKind;
 use kinora_sound::Clip;
 use kinora_syntax::{Edit, SyntaxTree, new_marker, new_sound};
 
@@ -98,7 +99,12 @@ impl Session {
     ) -> Option<f64> {
         let survey = &self.status.survey;
         let markers = survey.markers.iter().filter(|it| heeds(it.block, it.cue.shot)).map(|it| it.cue.seconds);
-        let clips = survey.sounds.iter().filter(|it| heeds(it.block, it.cue.shot)).map(|it| &it.cue.clip);
+        // The film's end cuts a sound short, and may itself be dragged to a later beat.
+        let sounds = survey.sounds.iter().filter(|it| heeds(it.block, it.cue.shot));
+        let clips = sounds.filter_map(|it| match &it.cue.cue.kind {
+            CueKind::Sound(written) => Some(Clip { at: it.cue.clip.at, ..written.clone() }),
+            CueKind::Marker(_) => None,
+        });
         let sparse =
             clips.filter(|clip| clip.tempo.is_some_and(|it| 60.0 / it.beats_a_minute >= MIN_BEAT_SPACING * reach));
         let times = markers.chain(sparse.flat_map(|clip| clip.beats(seconds - reach..seconds + reach)));

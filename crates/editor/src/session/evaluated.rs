@@ -3,6 +3,7 @@
 use super::Session;
 use crate::document::BlockId;
 use crate::preview::{Node, Role, Snapshot};
+use crate::rounding::to_places;
 use kinora_base::{DVec3, Rgb, math};
 use kinora_scene::{Body, Camera, Layer, Object, Placed, Projection, Texture};
 
@@ -50,7 +51,13 @@ impl Evaluated {
                 ..Self::default()
             };
         }
-        let Some((object, texture)) = object_of(snapshot, node) else { return Self::default() };
+        let Some((object, mut texture)) = object_of(snapshot, node) else { return Self::default() };
+        // A model's file gives its parts their textures.
+        let is_model =
+            session.document.find(id).is_some_and(|it| session.document.tree(it.file).keyword(it.block) == "model");
+        if is_model && let Body::Csg(parts) = &object.body {
+            texture = texture.or_else(|| parts.children.first()?.texture.as_ref());
+        }
         let layer = texture.and_then(|texture| texture.clone().edit().top_layer().cloned());
         Self {
             camera: None,
@@ -90,11 +97,12 @@ impl Evaluated {
             [word] => camera_numbers(self.camera.as_ref()?, word)?,
             _ => return None,
         };
-        Some(numbers.iter().map(|number| (number * 1e4).round() / 1e4).collect())
+        Some(to_places(&numbers, 4))
     }
 }
 
-fn camera_numbers(camera: &Camera, word: &str) -> Option<Vec<f64>> {
+/// Returns the value that a camera has for one of its words, if that can be told.
+pub(super) fn camera_numbers(camera: &Camera, word: &str) -> Option<Vec<f64>> {
     let target = camera.look_at.unwrap_or(camera.location + camera.direction);
     Some(match (word, &camera.projection) {
         ("location", _) => camera.location.to_array().into(),

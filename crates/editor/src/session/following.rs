@@ -8,7 +8,7 @@ use crate::rounding::{round_number, rounded};
 use kinora_syntax::{Playhead, format_numbers};
 
 /// A camera that has had no depth of field gets an aperture of about this share of the distance to its subject.
-const APERTURE_SHARE: f64 = 0.04;
+const APERTURE_SHARE: f64 = 0.08;
 
 /// What a camera does with its subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

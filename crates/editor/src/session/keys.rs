@@ -6,7 +6,7 @@ use crate::document::{BlockId, Source};
 use crate::preview::{Film, Role};
 use crate::rounding::round_number;
 use kinora_base::DVec3;
-use kinora_syntax::{Edit, Segment, Track, TrackSubject, TransformKind, format_numbers};
+use kinora_syntax::{Edit, Track, TrackSubject, TransformKind, format_numbers};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -129,17 +129,15 @@ impl Session {
             return;
         }
         let Some((node, place)) = self.node().cloned().zip(self.selected_block()) else { return };
-        let (film, clock) = (self.block_film(place), self.clock());
-        let length = film.clock_at((1e3 / film.milliseconds).min(1.0)) - film.clock_at(0.0);
-        let start = if self.frame >= film.last_frame() { film.snap(clock - length) } else { clock };
+        let playhead = self.playhead();
         let reach = self.lens().map(|lens| lens.height_at(node.boxes[0].centre()) / 4.0).filter(|&reach| reach > 1e-3);
         let to = match kind {
             TransformKind::Translate => DVec3::X * reach.map_or(1.0, round_number),
             TransformKind::Rotate => DVec3::Y * 90.0,
             TransformKind::Scale => DVec3::splat(1.5),
         };
-        let values = [kind.identity(), to].map(|value| value.to_array().to_vec());
-        let key = Segment { times: [start, film.snap(start + length)], values }.to_string();
+        let [from, to] = [kind.identity(), to].map(|value| format_numbers(&value.to_array()));
+        let (key, clock) = (playhead.format_key(self.span_from_playhead(1.0), [&from, &to]), playhead.clock);
         let mut track = 0;
         let is_added = self.edit(LABEL, place.file, |tree| {
             // A light or a camera goes around the origin, where a shape turns on the spot.

@@ -69,7 +69,7 @@ impl Session {
         self.edit(label, 0, |tree| {
             Some(vec![match old {
                 Some((token, _)) => Edit::replace(tree.bytes_of(token..tree.after_brackets(token + 1)?), call),
-                None => tree.append_lines(&call),
+                None => tree.insert_before_shots(&call),
             }])
         });
         while clears

@@ -26,7 +26,7 @@ pub use key_moves::HeldKeys;
 pub use properties::Change;
 pub use row::{KeyId, Row};
 pub use shot_list::ShotList;
-pub use transforms::{Grip, Member};
+pub use transforms::Grip;
 
 use crate::document::{BlockId, Document, Version};
 use crate::lens::{Lens, Orbit};
@@ -135,6 +135,7 @@ impl Session {
         for include in new.flat_map(|snapshot| &snapshot.includes) {
             self.document.adopt(include);
         }
+        self.follow_cut(old.as_deref());
         if let Some(pick) = self.preview.take_pick() {
             self.select_pick(&pick);
         }

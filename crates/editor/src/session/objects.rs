@@ -2,14 +2,15 @@
 
 use super::Session;
 use crate::document::{BlockId, BlockRef};
-use crate::preview::{Film, Role};
-use kinora_syntax::{Edit, SyntaxTree};
+use crate::preview::Role;
+use crate::rounding::rounded;
+use kinora_syntax::{Edit, SyntaxTree, format_numbers};
 use rustc_hash::FxHashSet;
 
 impl Session {
     /// Puts lines where new text goes, and selects the objects among them.
     pub fn add_block(&mut self, label: &str, lines: &str) {
-        self.edit_and_select(|session| !session.insert_lines(label, lines).is_empty());
+        self.edit_and_select(|session| session.insert_lines(label, lines));
     }
 
     /// Makes an edit, and selects the outermost blocks that it adds. A declaration is passed over for what uses it.
@@ -47,8 +48,15 @@ impl Session {
         self.edit_and_select(|session| session.edit_selected("Duplicate", SyntaxTree::duplicate_block))
     }
 
-    /// Deletes the selected blocks.
+    /// Deletes the selected blocks. A camera that follows one of them is left aiming at where that was.
     pub fn delete_selection(&mut self) {
+        for (id, place) in self.selected_blocks() {
+            let centre = self.snapshot().and_then(|it| it.node(id)).map(|node| rounded(node.boxes[0].centre(), 10.0));
+            let point = format_numbers(&centre.unwrap_or_default().to_array());
+            if let Some(edits) = self.document.tree(place.file).unname_centre(place.block, &point) {
+                self.edit("Delete", place.file, |_| Some(edits));
+            }
+        }
         if self.edit_selected("Delete", SyntaxTree::remove_object) {
             self.select(None);
         }
@@ -105,21 +113,27 @@ impl Session {
         place.is_some_and(|place| self.document.tree(place.file).walk_used_by(place.block).is_some())
     }
 
-    /// Returns the clock that the active block sees, or with none that of new text.
-    fn active_film(&self) -> Film {
-        self.selected_block().map_or_else(|| self.shot_film(self.playing_shot()), |place| self.block_film(place))
+    /// Whether the selected blocks lie in a shot, or else outside all shots. A film with no shots has no answer.
+    pub fn is_selection_in_shot(&self) -> Option<bool> {
+        self.playing_shot().and(self.selected_block()).map(|place| self.shot_of(place).is_some())
     }
 
-    /// Returns the active block's clock at the frame so many seconds after the playhead, within its shot or film.
-    pub fn clock_after(&self, seconds: f64) -> f64 {
-        let film = self.active_film();
-        film.clock_of(film.frame_near(self.seconds() + seconds))
-    }
-
-    /// Returns the clocks of a move that starts at the playhead and lasts so many seconds, as far as there is room.
-    /// At the last frame, the move ends there.
-    pub fn span_from_playhead(&self, seconds: f64) -> [f64; 2] {
-        let start = if self.frame == self.active_film().last_frame() { -seconds } else { 0.0 };
-        [start, start + seconds].map(|seconds| self.clock_after(seconds))
+    /// Moves the selected objects out of their shots so that all shots show them, or else into the playing shot.
+    /// Their keys keep their times in the movie.
+    pub fn move_selection_between_shots(&mut self) {
+        let (shots, Some(leaves)) = (self.shots(), self.is_selection_in_shot()) else { return };
+        let edits = |&(_, place): &(BlockId, BlockRef)| {
+            let index = if leaves { self.shot_of(place) } else { self.playing_shot() };
+            let (film, (file, shot)) = (self.shot_film(index), shots.written(index?)?);
+            (file == 0 && place.file == 0 && film.is_in_seconds() && shots.film.is_in_seconds()).then_some(())?;
+            let mover = if leaves { SyntaxTree::move_out_of_shot } else { SyntaxTree::move_into_shot };
+            mover(self.document.tree(0), place.block, shot, film.span()[0])
+        };
+        match self.selected_blocks().iter().map(edits).collect::<Option<Vec<_>>>() {
+            Some(edits) => _ = self.edit("Move between shots", 0, |_| Some(edits.concat())),
+            None => self.notify(
+                "That cannot move: it is part of a group, loop or include, or its place is tied to a declaration.",
+            ),
+        }
     }
 }

@@ -3,7 +3,8 @@
 use super::Session;
 use super::evaluated::Evaluated;
 use crate::document::{BlockId, BlockRef};
-use kinora_base::{Aabb, DVec3};
+use kinora_base::DVec3;
+use kinora_syntax::schema::Value;
 use kinora_syntax::{Field, Pivot, Playhead, Properties, Property, TransformKind, format_numbers, is_one_value};
 
 /// How long a fade, or a pull of focus, lasts at first.
@@ -67,6 +68,16 @@ impl Session {
         }
     }
 
+    /// Changes a parameter of the effect with this index in a block's stack. One that is left out is written first.
+    pub fn change_effect(&mut self, id: BlockId, effect: usize, parameter: usize, change: &Change) {
+        let label = change.label();
+        let Some(place) = self.document.find(id).filter(|_| self.admits(change)) else { return };
+        if self.edit(label, place.file, |tree| tree.effects(place.block).get(effect)?.write(parameter)) {
+            let find = |now: &Self| now.document.tree(place.file).effects(place.block).get(effect)?.field(parameter);
+            self.change_found_field(label, place.file, find, change, self.playhead_in(place));
+        }
+    }
+
     /// Whether a change's text can stand for a value. Says so if it cannot.
     fn admits(&mut self, change: &Change) -> bool {
         let Change::Set(text) = change else { return true };
@@ -92,7 +103,8 @@ impl Session {
         }
         let field = find(self)?;
         let is_changed = self.edit(label, file, |tree| match change {
-            Change::Set(text) | Change::Key(text) => tree.set_field(&field, text, Playhead { auto_key, ..playhead }),
+            Change::Set(text) => tree.set_field(&field, text, playhead),
+            Change::Key(text) => tree.key_field(&field, text, playhead),
             Change::Unkey(keyframe) => tree.unkey_field(&field, *keyframe),
             Change::Replace(text) => Some(tree.replace_field(&field, text)),
         });
@@ -152,23 +164,29 @@ impl Session {
     /// Returns what a first rotation or scaling of a block would act about.
     pub fn natural_pivot(&self, id: BlockId) -> Option<Pivot> {
         let (snapshot, place) = (self.snapshot()?, self.document.find(id)?);
-        let middle_of_cel = || {
-            let bounds = snapshot.cels_of(id).map(|cel| cel.drawing.bounds()).find(|bounds| !bounds.is_empty())?;
-            let middle = bounds.centre().round().extend(0.0);
-            Some(Aabb::new(middle, middle))
-        };
-        let bounds = snapshot.node(id).map(|node| node.bounds).or_else(middle_of_cel)?;
+        let bounds = snapshot.node(id).map(|node| node.bounds).or_else(|| snapshot.middle_of_cels(id))?;
         Some(self.document.tree(place.file).pivot(place.block, bounds, self.playhead_in(place).clock))
     }
 
-    /// Sets the point that a block rotates and scales about.
-    pub fn move_pivot(&mut self, id: BlockId, point: DVec3) -> Option<()> {
+    /// Changes the point that a block rotates and scales about.
+    pub fn change_pivot(&mut self, id: BlockId, change: &Change) -> Option<()> {
         const LABEL: &str = "Move pivot";
-        let place = self.document.find(id)?;
-        if self.document.tree(place.file).written_pivot(place.block).is_none() {
+        let place @ BlockRef { file, block } = self.document.find(id).filter(|_| self.admits(change))?;
+        if self.document.tree(file).written_pivot(block).is_none() {
             self.write_property(LABEL, id, &[("rotate", 0)])?;
         }
-        self.edit(LABEL, place.file, |tree| tree.move_pivot(place.block, point)).then_some(())
+        let (playhead, find) =
+            (self.playhead_in(place), |now: &Self| now.document.tree(file).pivot_field(block, &Value::Vector));
+        if let Change::Set(text) = change
+            && let Some(point) = Field::unwritten(&Value::Vector, text).numbers_at(0.0)
+            && !playhead.makes_track()
+            && find(self).is_none()
+        {
+            let point = DVec3::from_array([0, 1, 2].map(|axis| point.get(axis).copied().unwrap_or(0.0)));
+            return self.edit(LABEL, file, |tree| tree.move_pivot(block, point)).then_some(());
+        }
+        self.edit(LABEL, file, |tree| tree.declare_pivot(block)).then_some(())?;
+        self.change_found_field(LABEL, file, find, change, playhead)
     }
 
     /// Keys a property from one value at the playhead to another a moment later. At the end of its shot or
@@ -181,13 +199,8 @@ impl Session {
         values: [&str; 2],
     ) -> Option<()> {
         let film = self.block_film(self.document.find(id)?);
-        let (length, playhead) = ((TRANSITION_SECONDS * film.frame_rate).ceil() as u32, self.playhead_on(film));
-        let frames = match self.frame >= film.last_frame() {
-            true => [self.frame.saturating_sub(length).max(film.frames_before + 1), self.frame],
-            false => [self.frame, (self.frame + length).min(film.last_frame())],
-        };
-        for (frame, value) in frames.into_iter().zip(values) {
-            let playhead = Playhead { clock: film.clock_of(frame), ..playhead };
+        for (clock, value) in self.span_on(film, TRANSITION_SECONDS).into_iter().zip(values) {
+            let playhead = Playhead { clock, ..self.playhead_on(film) };
             self.change_property_at(label, id, (path, 0), &Change::Key(value.into()), playhead)?;
         }
         Some(())

@@ -1,6 +1,7 @@
 //! Converting a scene whose clock has a range to one whose clock counts seconds.
 
 use super::Session;
+use crate::file_kinds::{SOURCES, has_extension};
 use kinora_syntax::{KEY_MACROS, Retiming};
 use std::path::Path;
 
@@ -67,9 +68,7 @@ impl Session {
     fn open_own_includes(&mut self) -> Vec<usize> {
         let scene = self.document.source(0).path.clone();
         let mut file = 0;
-        let is_source = |path: &&std::path::PathBuf| {
-            path.extension().is_some_and(|kind| ["inc", "pov", "mcr"].iter().any(|it| kind.eq_ignore_ascii_case(it)))
-        };
+        let is_source = |path: &&std::path::PathBuf| has_extension(path, SOURCES);
         let mut paths =
             Vec::from_iter(self.snapshot().into_iter().flat_map(|it| it.files_read()).filter(is_source).cloned());
         while file < self.document.sources().count() {

@@ -2,7 +2,7 @@
 
 use super::{KeyId, Session};
 use crate::document::{BlockId, BlockRef, Source};
-use crate::preview::{Node, Pick, Role};
+use crate::preview::{Node, Pick, Role, Snapshot};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -66,6 +66,15 @@ impl Session {
         }
         let active = pick.iter().position(|&id| Some(id) == self.selection).filter(|_| self.selected.len() == 1);
         self.select(pick.get(active.map_or(0, |depth| depth + 1)).or(pick.first()).copied());
+    }
+
+    /// Where the camera was selected and the playhead has crossed a cut, selects the camera that the picture now has.
+    pub(super) fn follow_cut(&mut self, old: Option<&Snapshot>) {
+        let Some((old, new)) = old.zip(self.snapshot()).filter(|(old, new)| old.frame != new.frame) else { return };
+        let [was, is] = [old, new].map(|snapshot| snapshot.camera().map(|node| node.id));
+        if was.is_some() && was == self.selection && is != was {
+            self.select(is);
+        }
     }
 
     /// Whether a block is among the selected ones.

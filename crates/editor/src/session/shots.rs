@@ -1,8 +1,10 @@
 //! Adding, splitting, trimming, moving and deleting shots.
 
 use super::Session;
+use super::evaluated::camera_numbers;
+use crate::rounding::to_places;
 use kinora_lang::Transition;
-use kinora_syntax::{Cut, Edit, SyntaxTree, WrittenShot, new_shot};
+use kinora_syntax::{Cut, Edit, SyntaxTree, WrittenShot, format_numbers, new_shot};
 use rustc_hash::FxHashSet;
 
 /// The length of a new shot.
@@ -76,8 +78,10 @@ impl Session {
         let Some(index) = after.or_else(|| self.ensure_shots(LABEL)) else { return };
         let (film, name) =
             (self.shot_film(Some(index)), self.free_shot_name("Shot", self.shots().timeline.shots().len() + 1));
+        let seen = self.snapshot().map(|snapshot| snapshot.scene.camera.clone()).unwrap_or_default();
+        let value = |word: &str| camera_numbers(&seen, word).map(|numbers| format_numbers(&to_places(&numbers, 3)));
         let is_added = self.edit_shot(LABEL, index, |tree, shot| {
-            let camera = tree.camera_at(shot, film.ends()[1]).unwrap_or_default();
+            let camera = tree.camera_at(shot, film.ends()[1], value).unwrap_or_default();
             Some(vec![tree.insert_shot(shot, &new_shot(&name, NEW_SHOT_SECONDS, &camera))?])
         });
         if is_added {

@@ -85,7 +85,38 @@ impl Session {
 
     /// Returns the clock that a block sees.
     pub fn block_film(&self, place: BlockRef) -> Film {
-        self.film_at(place.file, self.document.tree(place.file).keyword_bytes(place.block).start)
+        self.shot_film(self.shot_of(place))
+    }
+
+    /// Returns the index of the shot that a block is part of, unless it is part of all.
+    pub fn shot_of(&self, BlockRef { file, block }: BlockRef) -> Option<usize> {
+        self.shots().shot_at(file, self.document.tree(file).keyword_bytes(block).start, self.playing_shot())
+    }
+
+    /// Returns the clock that the active block sees, or with none that of new text.
+    fn active_film(&self) -> Film {
+        self.shot_film(
+            self.playing_shot()
+                .and_then(|playing| self.selected_block().map_or(Some(playing), |place| self.shot_of(place))),
+        )
+    }
+
+    /// Returns the active block's clock at the frame so many seconds after the playhead, within its shot or film.
+    pub fn clock_after(&self, seconds: f64) -> f64 {
+        let film = self.active_film();
+        film.clock_of(film.frame_near(self.seconds() + seconds))
+    }
+
+    /// Returns the active block's clocks for a move that starts at the playhead and lasts so many seconds.
+    pub fn span_from_playhead(&self, seconds: f64) -> [f64; 2] {
+        self.span_on(self.active_film(), seconds)
+    }
+
+    /// Returns the clocks of a move from the playhead, as far as there is room. At the last frame, the move ends there.
+    pub(super) fn span_on(&self, film: Film, seconds: f64) -> [f64; 2] {
+        let now = film.seconds_of(film.frame_near(self.seconds()));
+        let start = if self.frame >= film.last_frame() { now - seconds } else { now };
+        [start, start + seconds].map(|time| film.clock_of(film.frame_near(time)))
     }
 
     /// Returns the clock that a key's times are values of.
@@ -105,20 +136,12 @@ impl Session {
 
     /// Returns the moment at which edits are made to the active block, or with none to new text.
     pub fn playhead(&self) -> Playhead {
-        match self.playing_shot().and_then(|_| self.selected_block()) {
-            Some(place) => self.playhead_in(place),
-            None => self.playhead_for_new_text(),
-        }
+        self.playhead_on(self.active_film())
     }
 
     /// Returns the moment at which edits are made to a block, on the clock of the shot that it is in.
     pub fn playhead_in(&self, place: BlockRef) -> Playhead {
         self.playhead_on(self.block_film(place))
-    }
-
-    /// Returns the playhead on the clock of the text that [`Self::insertion`] places.
-    pub fn playhead_for_new_text(&self) -> Playhead {
-        self.playhead_on(self.shot_film(self.playing_shot()))
     }
 
     /// Returns the playhead on the clock of the film or of one of its shots.
@@ -129,6 +152,7 @@ impl Session {
             tolerance: film.step().abs() / 2.0,
             auto_key: self.auto_key,
             start: film.clock_of(start),
+            is_in_seconds: film.is_in_seconds(),
         }
     }
 
@@ -149,16 +173,10 @@ impl Session {
         }
     }
 
-    /// Makes the [`Self::insertion`] of some lines, and returns the outermost blocks among them.
-    pub fn insert_lines(&mut self, label: &str, lines: &str) -> Vec<BlockId> {
+    /// Makes the [`Self::insertion`] of some lines, and returns whether that could be done.
+    pub fn insert_lines(&mut self, label: &str, lines: &str) -> bool {
         let (file, edit) = self.insertion(lines);
-        let bytes = edit.range.start..edit.range.start + edit.text.len();
-        if !self.edit(label, file, |_| Some(vec![edit])) {
-            return Vec::new();
-        }
-        let source = self.document.source(file);
-        let blocks = source.tree.blocks_before(bytes.start)..source.tree.blocks_before(bytes.end);
-        blocks.filter(|&block| source.tree.blocks()[block].parent.is_none()).map(|block| source.ids[block]).collect()
+        self.edit(label, file, |_| Some(vec![edit]))
     }
 
     /// Moves the playhead, and stops playback. A moment of the sound is heard there.

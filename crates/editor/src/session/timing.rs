@@ -11,7 +11,7 @@ impl Session {
 
     /// Returns what makes a render play as the editor does: the INI file's timing, or a length for a scene that has none.
     pub fn timing(&self) -> Timing {
-        let given = self.ini.as_ref().map(|ini| ini.timing.clone()).unwrap_or_default();
+        let given = self.timed_ini().map(|ini| ini.timing.clone()).unwrap_or_default();
         let assumed = (self.is_film() && !self.has_length()).then(|| self.film().milliseconds / 1e3);
         Timing { seconds: assumed.or(given.seconds), ..given }
     }

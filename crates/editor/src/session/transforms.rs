@@ -9,13 +9,13 @@ use kinora_syntax::{Edit, Pivot, Playhead, SyntaxTree, TransformDelta, Transform
 
 /// One of the blocks that a drag transforms, as it was when the drag began.
 #[derive(Clone, Copy)]
-pub struct Member {
+struct Member {
     /// The block.
-    pub place: BlockRef,
+    place: BlockRef,
     /// The point that it rotates and scales about.
-    pub pivot: Pivot,
+    pivot: Pivot,
     /// The transform from the space that it is written in to the world.
-    pub to_world: DAffine3,
+    to_world: DAffine3,
 }
 
 /// The blocks that a drag transforms together.
@@ -35,7 +35,7 @@ impl Member {
 
 impl Grip {
     /// Takes blocks in the order of their files, if there are any. Amounts are in the space of the last.
-    pub fn new(members: Vec<Member>) -> Option<Self> {
+    fn new(members: Vec<Member>) -> Option<Self> {
         let axes = members.last()?.to_world.matrix3;
         Some(Self { centre: members.iter().map(Member::centre).sum::<DVec3>() / members.len() as f64, axes, members })
     }
@@ -98,7 +98,8 @@ impl Session {
 
     fn pivot_of(&self, node: &Node, BlockRef { file, block }: BlockRef, kind: TransformKind) -> Pivot {
         let (tree, clock) = (self.document.tree(file), self.playhead_in(BlockRef { file, block }).clock);
-        match tree.keyed_pivot(block, clock).filter(|_| kind == TransformKind::Rotate) {
+        let keyed = || tree.keyed_pivot(block, clock).filter(|_| kind == TransformKind::Rotate);
+        match tree.declared_pivot(block, clock).or_else(keyed) {
             Some(pivot) => pivot,
             None if tree.has_computed_origin(block, clock) => Pivot { position: node.position, offset: DVec3::ZERO },
             None => tree.pivot(block, node.bounds, clock),
@@ -111,6 +112,17 @@ impl Session {
         let members = self.selected_blocks().into_iter().filter_map(|(id, place)| {
             let node = snapshot.node(id).filter(|node| node.role != Role::Camera || self.orbit.is_some())?;
             Some(Member { place, pivot: self.pivot_of(node, place, kind), to_world: node.to_world })
+        });
+        Grip::new(members.collect())
+    }
+
+    /// Takes hold of the selected cels, on their plane.
+    pub fn cel_grip(&self) -> Option<Grip> {
+        let snapshot = self.snapshot()?;
+        let members = self.selected_blocks().into_iter().filter_map(|(id, place)| {
+            let middle = snapshot.middle_of_cels(id)?;
+            let pivot = self.document.tree(place.file).pivot(place.block, middle, self.playhead_in(place).clock);
+            Some(Member { place, pivot, to_world: DAffine3::IDENTITY })
         });
         Grip::new(members.collect())
     }
@@ -140,14 +152,13 @@ impl Session {
         }
         let Some((orbit, snapshot)) = self.orbit.zip(self.status.snapshot.clone()) else { return };
         let ends = [orbit.location(), orbit.target];
-        let camera =
-            snapshot.nodes.iter().find(|node| node.role == Role::Camera).and_then(|it| self.document.find(it.id));
+        let camera = snapshot.camera().and_then(|node| self.document.find(node.id));
         let Some(place) = camera else {
             let [from, to] = ends.map(|end| format_numbers(&rounded(end, orbit.distance).to_array()));
             self.orbit = None;
             return self.add_block(LABEL, &format!("camera {{\n  location {from}\n  look_at {to}\n}}"));
         };
-        let (old, playhead) = (&snapshot.scene.camera, self.playhead());
+        let (old, playhead) = (&snapshot.scene.camera, self.playhead_in(place));
         let Some(placement) = self.document.tree(place.file).block_to_parent(place.block, playhead.clock) else {
             return self
                 .notify("The camera's transforms are worked out by the scene, so set its location in the source.");

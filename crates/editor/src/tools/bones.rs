@@ -10,7 +10,7 @@ use eframe::egui::{Color32, Id, PointerButton, Ui};
 use kinora_base::{DAffine3, DVec3};
 use kinora_lang::Posed;
 use kinora_motion::rig::{Pose, Rig};
-use kinora_syntax::{Limb, Reach, format_string};
+use kinora_syntax::{Limb, Reach};
 
 const LABEL: &str = "Move target";
 /// A goal takes hold, and lets go, over so many seconds.
@@ -64,8 +64,7 @@ impl Tool for RigTool {
         let (reaches, Posed { pose, goals, .. }) = (source.tree.reaches(posing.place.block), &posing.poses[0]);
         let rig = pose.rig();
         for (joint, described) in rig.joints().iter().enumerate() {
-            let name = format_string(&described.name);
-            let reach = reaches.iter().rfind(|reach| reach.joint == &name[1..name.len() - 1]);
+            let reach = reaches.iter().rfind(|reach| reach.joint == described.name);
             let is_tip = described.parent.is_some() && rig.children(joint).next().is_none();
             let is_placed = || rig.limb(joint).any(|part| goals.iter().any(|goal| goal.joint == part));
             if reach.is_some() || (is_tip && !is_placed()) {
@@ -109,7 +108,7 @@ fn limb_of(rig: &Rig, tip: usize) -> Limb<'_> {
 struct Target<'a> {
     posing: &'a Posing,
     joint: usize,
-    reach: Option<&'a Reach<'a>>,
+    reach: Option<&'a Reach>,
 }
 
 impl Target<'_> {
@@ -179,9 +178,8 @@ impl Target<'_> {
         let to = self.within_reach(space.inverse().transform_point3(canvas.unproject(pointer, from)));
         let to = rounded(to, 20.0 * self.length());
         let (start, limb) = (session.clock_after(-BLEND_SECONDS), limb_of(self.pose().rig(), self.joint));
-        let name = format_string(self.name());
         let is_moved = session.drag(LABEL, file, |tree| {
-            match tree.reaches(block).iter().rfind(|reach| reach.joint == &name[1..name.len() - 1]) {
+            match tree.reaches(block).iter().rfind(|reach| reach.joint == self.name()) {
                 Some(reach) => tree.move_reach(reach, to, start, playhead),
                 None => Some(vec![tree.add_reach(block, limb, to, start, playhead)?]),
             }

@@ -2,7 +2,7 @@
 
 mod bones;
 mod drawings;
-mod effects;
+
 mod surface;
 mod tool;
 mod walks;
@@ -18,6 +18,5 @@ pub fn all() -> Vec<Box<dyn Tool>> {
         Box::<surface::SurfaceTool>::default(),
         Box::new(bones::RigTool),
         Box::<drawings::DrawingTool>::default(),
-        Box::new(effects::EffectTool),
     ]
 }

@@ -2,6 +2,7 @@
 
 use super::dialogs::{self, Answer};
 use super::files::typed_path;
+use super::guides::SHAPES;
 use super::tasks::TaskBar;
 use crate::background::Task;
 use crate::export::{ExportSettings, Part, Smoothing};
@@ -33,8 +34,6 @@ const FORMATS: [(&str, &str, &str); 14] = [
     ("BMP", ".bmp", "A numbered image for each frame"),
 ];
 const POVRAY: usize = 6;
-const SHAPES: [(&str, f64); 6] =
-    [("16:9", 16.0 / 9.0), ("4:3", 4.0 / 3.0), ("Square", 1.0), ("4:5", 0.8), ("9:16", 9.0 / 16.0), ("2.39:1", 2.39)];
 const LABEL_WIDTH: f32 = 92.0;
 
 /// The dialog keeps its settings from one export to the next.
@@ -54,12 +53,7 @@ pub struct ExportDialog {
 }
 
 fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
-    ui.horizontal(|ui| {
-        let left = ui.cursor().left();
-        ui.weak(label);
-        ui.add_space((left + LABEL_WIDTH - ui.cursor().left()).max(0.0));
-        controls(ui);
-    });
+    crate::widgets::controls::wide_row(ui, label, LABEL_WIDTH, controls);
 }
 
 fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, range: RangeInclusive<N>, suffix: &str) -> Response {
@@ -82,7 +76,8 @@ impl ExportDialog {
         if let Some(last) = last.filter(|last| last.scene == *scene && (last.own_aspect - aspect).abs() < 1e-6) {
             return Self { estimate: None, ..last };
         }
-        let name = scene.with_extension(if session.is_film() { "gif" } else { "png" });
+        let movie = if session.status.survey.sounds.is_empty() { "gif" } else { "mp4" };
+        let name = scene.with_extension(if session.is_film() { movie } else { "png" });
         let path = folder.join(name.file_name().unwrap_or_default()).display().to_string();
         Self {
             scene: scene.clone(),
@@ -150,17 +145,28 @@ impl ExportDialog {
         row(ui, "To", |ui| line(ui, "Export to", typed, "A file's name", f32::INFINITY));
     }
 
+    /// Puts a shape into the output's name, in place of any other, so that one delivery does not replace another.
+    fn name_after_shape(&mut self, shape: Option<&str>) {
+        let tag = |name: &str| format!("-{}", name.to_lowercase().replace(':', "x"));
+        let typed = &mut self.typed[0];
+        if let Some((stem, ending)) = FORMATS.iter().find_map(|format| Some((typed.strip_suffix(format.1)?, format.1)))
+        {
+            let stem = SHAPES.iter().find_map(|(name, _)| stem.strip_suffix(&tag(name))).unwrap_or(stem);
+            *typed = format!("{stem}{}{ending}", shape.map(tag).unwrap_or_default());
+        }
+    }
+
     fn size(&mut self, ui: &mut Ui) {
         row(ui, "Shape", |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let is_own = self.aspect == self.own_aspect;
-            for (index, (name, aspect)) in [("The camera's", self.own_aspect)].into_iter().chain(SHAPES).enumerate() {
+            let shapes = SHAPES.map(|(name, [width, height])| (name, f64::from(width) / f64::from(height)));
+            for (index, (name, aspect)) in [("The camera's", self.own_aspect)].into_iter().chain(shapes).enumerate() {
                 if ui.selectable_label(aspect == self.aspect && is_own == (index == 0), name).clicked() {
                     // The shorter side stays, as it does between 1920 x 1080 and 1080 x 1920.
                     let side = self.settings.size[0].min(self.settings.size[1]);
-                    let [short, long] = sized(side, aspect.min(aspect.recip()));
-                    (self.aspect, self.settings.size) =
-                        (aspect, if aspect < 1.0 { [short, long] } else { [long, short] });
+                    (self.aspect, self.settings.size) = (aspect, with_shorter_side(side, aspect));
+                    self.name_after_shape(Some(name).filter(|_| (aspect - self.own_aspect).abs() > 1e-6));
                 }
             }
         });
@@ -177,8 +183,7 @@ impl ExportDialog {
             ui.spacing_mut().item_spacing.x = 2.0;
             for side in [540, 720, 1080, 2160] {
                 if ui.selectable_label(size[0].min(size[1]) == side, format!("{side}p")).clicked() {
-                    let [short, long] = sized(side, self.aspect.min(self.aspect.recip()));
-                    *size = if self.aspect < 1.0 { [short, long] } else { [long, short] };
+                    *size = with_shorter_side(side, self.aspect);
                 }
             }
         });
@@ -345,4 +350,9 @@ fn title(path: &Path) -> String {
 /// Returns a size of this width and shape. Its height is even, as video encoders want.
 fn sized(width: u32, aspect: f64) -> [u32; 2] {
     [width, 2 * (f64::from(width) / aspect / 2.0).round().max(1.0) as u32]
+}
+
+fn with_shorter_side(side: u32, aspect: f64) -> [u32; 2] {
+    let [short, long] = sized(side, aspect.min(aspect.recip()));
+    if aspect < 1.0 { [short, long] } else { [long, short] }
 }

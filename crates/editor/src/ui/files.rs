@@ -1,6 +1,7 @@
 //! Choosing a scene to open, or where to save one. It is drawn here, so it needs no desktop service.
 
 use super::dialogs::{self, Answer};
+use crate::file_kinds::has_extension;
 use crate::widgets::theme;
 use eframe::egui::{Button, Context, Frame, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};
@@ -44,11 +45,10 @@ impl FileDialog {
     fn enter(&mut self, folder: PathBuf) {
         let found = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let named = found.filter_map(|entry| Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?)));
-        let extensions = self.adds.unwrap_or(&["pov", "inc"]);
-        let is_wanted =
-            |name: &str| name.rsplit_once('.').is_some_and(|(_, end)| extensions.contains(&&*end.to_lowercase()));
-        self.entries =
-            named.filter(|(is_file, name)| !name.starts_with('.') && (!is_file || is_wanted(name))).collect();
+        let extensions = self.adds.unwrap_or(&["pov", "inc", "ini"]);
+        self.entries = named
+            .filter(|(is_file, name)| !name.starts_with('.') && (!is_file || has_extension(name, extensions)))
+            .collect();
         self.entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
         self.folder = folder;
     }

@@ -1,12 +1,14 @@
 //! Moving, turning and scaling the selection: by handles, or by G, R and S as in Blender.
 
+use crate::lens::Lens;
 use crate::memo::Memo;
 use crate::rounding::round_number;
 use crate::session::{Generation, Grip, Session};
+use crate::widgets::amount::TypedAmount;
 use crate::widgets::canvas::Canvas;
 use crate::widgets::theme;
 use eframe::egui::{
-    Align2, Color32, CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
+    Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2,
 };
 use kinora_base::{DMat3, DVec3, axis_rotation, math};
 use kinora_syntax::{TransformKind, format_numbers};
@@ -40,13 +42,15 @@ struct Grab {
     axis: Option<usize>,
     anchor: Anchor,
     grip: Rc<Option<Grip>>,
-    /// The amount as far as it has been typed, which takes the pointer's place.
-    typed: String,
+    /// A typed amount takes the pointer's place.
+    typed: TypedAmount,
     start: Pos2,
     last: Pos2,
     /// How far the pointer has gone around the pivot, clockwise, whole turns included.
     swept: f32,
     ends_with_click: bool,
+    /// Whether it is of cels, which stay on their plane.
+    is_flat: bool,
 }
 
 impl Default for Gizmo {
@@ -92,22 +96,35 @@ impl Gizmo {
         }
         let pressed =
             ui.input(|input| input.pointer.press_origin()).filter(|_| viewport.drag_started_by(PointerButton::Primary));
-        let by_handle = pressed.and_then(|at| Some((self.kind, nearest(at)?, at, false)));
+        let by_handle = pressed.and_then(|at| Some((nearest(at)?, at)));
         let pointer = ui.ctx().pointer_latest_pos().unwrap_or(anchor.on_screen);
-        let by_key = self.request.map(|kind| (kind, None, pointer, true));
-        self.grab = by_handle.or(by_key).map(|(kind, axis, start, ends_with_click)| Grab {
-            kind,
+
+        let by_handle = by_handle.map(|(axis, at)| Grab {
             axis,
-            anchor,
-            grip,
-            typed: String::new(),
-            start,
-            last: start,
-            swept: 0.0,
-            ends_with_click,
+            ends_with_click: false,
+            ..Grab::new(self.kind, anchor, &grip, at)
         });
+        self.grab = by_handle.or(self.request.map(|kind| Grab::new(kind, anchor, &grip, pointer)));
         // Keys that were typed straight after the first have come in the same frame.
         self.is_grabbing() && self.show(ui, viewport, canvas, session)
+    }
+
+    /// Starts or carries on a grab of the selected cels, which have no axes to show. Returns whether it has the pointer.
+    pub fn grab_cels(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session) -> bool {
+        let plane =
+            Canvas { rect: canvas.rect, lens: Lens::of_cels(canvas.lens.aspect()), painter: canvas.painter.clone() };
+        if let Some(kind) = self.request.filter(|_| session.orbit.is_none() && session.node().is_none())
+            && let Some(grip) = session.cel_grip()
+            && let Some(anchor) = Anchor::of(&grip, &plane)
+        {
+            let pointer = ui.ctx().pointer_latest_pos().unwrap_or(anchor.on_screen);
+            self.grab = Some(Grab { is_flat: true, ..Grab::new(kind, anchor, &Rc::new(Some(grip)), pointer) });
+        }
+        let Some(grab) = self.grab.as_mut().filter(|grab| grab.is_flat) else { return false };
+        if !grab.follow(ui, &plane, session) {
+            self.grab = None;
+        }
+        true
     }
 
     fn paint(&self, canvas: &Canvas, axis: Option<usize>, line: &[Pos2], is_lit: bool) {
@@ -176,6 +193,22 @@ impl Anchor {
 }
 
 impl Grab {
+    fn new(kind: TransformKind, anchor: Anchor, grip: &Rc<Option<Grip>>, start: Pos2) -> Self {
+        let (grip, typed) = (grip.clone(), TypedAmount::default());
+        Self {
+            kind,
+            axis: None,
+            anchor,
+            grip,
+            typed,
+            start,
+            last: start,
+            swept: 0.0,
+            ends_with_click: true,
+            is_flat: false,
+        }
+    }
+
     /// Transforms the selection after the pointer, and returns whether the grab goes on.
     fn follow(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session) -> bool {
         let input = ui.input(|input| input.clone());
@@ -183,13 +216,18 @@ impl Grab {
             session.document.abandon_step();
             return false;
         }
-        if let Some(axis) = [Key::X, Key::Y, Key::Z].iter().position(|&key| input.key_pressed(key)) {
+        let axes: &[Key] = match (self.is_flat, self.kind) {
+            (false, _) => &[Key::X, Key::Y, Key::Z],
+            (true, TransformKind::Rotate) => &[],
+            (true, _) => &[Key::X, Key::Y],
+        };
+        if let Some(axis) = axes.iter().position(|&key| input.key_pressed(key)) {
             self.axis = (self.axis != Some(axis)).then_some(axis);
         }
         let (at, centre) = (input.pointer.latest_pos().unwrap_or(self.last), self.anchor.on_screen);
         self.swept += ((at - centre).angle() - (self.last - centre).angle() + PI).rem_euclid(TAU) - PI;
         self.last = at;
-        input.events.iter().for_each(|event| self.type_in(event));
+        self.typed.take(&input.events);
         let by = self.typed_amount(canvas).or_else(|| self.amount(canvas, input.modifiers.command));
         if let Some((by, grip)) = by.filter(|by| by.is_finite()).zip(Option::as_ref(&self.grip)) {
             session.transform(self.kind, by, grip);
@@ -218,28 +256,9 @@ impl Grab {
         }
     }
 
-    /// Takes digits, a point and Backspace as Blender does: a minus sign turns the amount round wherever it is typed.
-    fn type_in(&mut self, event: &Event) {
-        match event {
-            Event::Key { key: Key::Backspace, pressed: true, .. } => _ = self.typed.pop(),
-            Event::Text(text) => {
-                for letter in text.chars() {
-                    match letter {
-                        '-' if self.typed.starts_with('-') => _ = self.typed.remove(0),
-                        '-' => self.typed.insert(0, '-'),
-                        '.' | ',' if !self.typed.contains('.') => self.typed.push('.'),
-                        '0'..='9' => self.typed.push(letter),
-                        _ => {}
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
     /// Returns the typed transform. With no axis, a move is along x and a scaling is even.
     fn typed_amount(&self, canvas: &Canvas) -> Option<DVec3> {
-        let number: f64 = self.typed.parse().ok()?;
+        let number = self.typed.number()?;
         Some(match self.kind {
             TransformKind::Translate => DVec3::AXES[self.axis.unwrap_or(0)] * number,
             TransformKind::Rotate => DVec3::AXES[self.turning_axis(canvas)] * number,

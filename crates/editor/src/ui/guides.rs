@@ -6,7 +6,7 @@ use crate::widgets::theme;
 use eframe::egui::{Align2, Color32, Rect, StrokeKind, Ui, vec2};
 
 /// The usual shapes of a picture, each with the size that the viewport gives the scene for it.
-const FORMATS: [(&str, [u32; 2]); 6] = [
+pub const SHAPES: [(&str, [u32; 2]); 6] = [
     ("16:9", [1280, 720]),
     ("2.39:1", [1720, 720]),
     ("4:3", [960, 720]),
@@ -23,7 +23,7 @@ const LINE: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
 pub struct Guides {
     thirds: bool,
     safe_areas: bool,
-    formats: [bool; FORMATS.len()],
+    formats: [bool; SHAPES.len()],
 }
 
 fn aspect([width, height]: [u32; 2]) -> f32 {
@@ -35,7 +35,7 @@ impl Guides {
         ui.checkbox(&mut self.thirds, "Thirds");
         ui.checkbox(&mut self.safe_areas, "Safe areas").on_hover_text("For action (93%) and for titles (90%)");
         ui.separator();
-        for ((name, _), is_shown) in FORMATS.iter().zip(&mut self.formats) {
+        for ((name, _), is_shown) in SHAPES.iter().zip(&mut self.formats) {
             ui.checkbox(is_shown, format!("{name} crop"));
         }
     }
@@ -45,7 +45,7 @@ impl Guides {
             painter.rect_stroke(inner, 0.0, (1.0, Color32::from_black_alpha(70)), StrokeKind::Outside);
             painter.rect_stroke(inner, 0.0, (1.0, LINE), StrokeKind::Inside);
         };
-        for ((name, size), _) in FORMATS.iter().zip(self.formats).filter(|(_, is_shown)| *is_shown) {
+        for ((name, size), _) in SHAPES.iter().zip(self.formats).filter(|(_, is_shown)| *is_shown) {
             let shape = vec2(aspect(*size), 1.0);
             let crop = Rect::from_center_size(rect.center(), shape * (rect.size() / shape).min_elem());
             let (before, after) = match crop.width() < rect.width() - 0.5 {
@@ -73,9 +73,9 @@ impl Guides {
 /// Shows the camera's aspect ratio as a menu of the others.
 pub fn aspect_menu(ui: &mut Ui, session: &mut Session) {
     let Some(now) = session.lens().map(|lens| lens.aspect() as f32) else { return };
-    let current = FORMATS.iter().find(|(_, size)| (aspect(*size) - now).abs() < 0.01).map(|(name, _)| *name);
+    let current = SHAPES.iter().find(|(_, size)| (aspect(*size) - now).abs() < 0.01).map(|(name, _)| *name);
     let menu = ui.menu_button(current.map_or_else(|| format!("{now:.2}:1"), str::to_owned), |ui| {
-        for (name, size) in FORMATS {
+        for (name, size) in SHAPES {
             if ui.selectable_label(current == Some(name), name).clicked() {
                 session.set_image_size(size);
             }

@@ -51,10 +51,16 @@ pub fn selection(ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) 
     menus::items(ui, &[Command::FrameSelection], has_selection, actions);
 }
 
-/// Shows the items that group, name and hide objects.
-pub fn arrange(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+/// Shows the items that group, name and hide objects, and move them between shots.
+pub fn arrange(ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
     let has_selection = session.selection.is_some();
     menus::items(ui, &[Command::Group, Command::Rename, Command::Hide], has_selection, actions);
     menus::items(ui, &[Command::Solo], has_selection || session.is_solo(), actions);
     menus::items(ui, &[Command::ShowAll], !session.display.hidden.is_empty(), actions);
+    if let Some(is_in_shot) = session.is_selection_in_shot() {
+        ui.separator();
+        if ui.button(if is_in_shot { "Put in all shots" } else { "Put in this shot only" }).clicked() {
+            session.move_selection_between_shots();
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::object_menus;
 use crate::action::Action;
-use crate::document::BlockId;
+use crate::document::{BlockId, BlockRef};
 use crate::memo::Memo;
 use crate::preview::Role;
 use crate::session::{Generation, Session};
@@ -59,6 +59,10 @@ impl Outliner {
             let wholes = std::iter::successors(node.parent, |&number| snapshot.nodes[number].parent);
             self.opened.extend(wholes.map(|number| snapshot.nodes[number].id));
         }
+        if let Some(BlockRef { file, block }) = is_new.then(|| session.selected_block()).flatten() {
+            let source = session.document.source(file);
+            self.opened.extend(source.tree.ancestors(block).skip(1).map(|whole| source.ids[whole]));
+        }
         let from = (session.generation(), self.filter.clone(), self.opened.clone());
         let entries = self.entries.get(from, || self.list(session, tools).into());
         let mut area = ScrollArea::vertical().auto_shrink(false);
@@ -101,20 +105,25 @@ impl Outliner {
                 .extend(parts[number].iter().filter(|_| self.opened.contains(&node.id)).map(|&part| (part, depth + 1)));
         }
         let keywords: Vec<_> = tools.iter().flat_map(|tool| tool.keywords()).copied().collect();
-        for source in session.document.sources() {
-            for (block, &id) in source.ids.iter().enumerate() {
-                let (tree, keyword) = (&source.tree, source.tree.keyword(block));
-                if keywords.contains(&keyword) && session.snapshot().is_none_or(|it| it.node(id).is_none()) {
-                    let (label, is_keyed) = (tree.block_label(block), keyed.contains(&id));
+        for (file, source) in session.document.sources().enumerate() {
+            let (tree, playing) = (&source.tree, session.playing_shot());
+            let is_listed = |block: &usize| keywords.contains(&tree.keyword(*block));
+            for (block, id) in (0..source.ids.len()).filter(is_listed).map(|block| (block, source.ids[block])) {
+                let wholes = Vec::from_iter(tree.ancestors(block).skip(1).filter(is_listed).map(|it| source.ids[it]));
+                let is_folded = filter.is_empty() && !wholes.iter().all(|whole| self.opened.contains(whole));
+                let is_elsewhere = playing
+                    .and_then(|_| session.shot_of(BlockRef { file, block }))
+                    .is_some_and(|shot| Some(shot) != playing);
+                if !is_folded && !is_elsewhere && session.snapshot().is_none_or(|it| it.node(id).is_none()) {
                     entries.push(Entry {
                         id,
-                        label,
+                        label: tree.block_label(block),
                         icon: Icon::Drawing,
-                        depth: tree.ancestors(block).skip(1).filter(|&it| keywords.contains(&tree.keyword(it))).count(),
+                        depth: wholes.len(),
                         copies: 1,
-                        has_parts: false,
-                        is_keyed,
-                        can_hide: keyword == "cel",
+                        has_parts: tree.child_blocks(block).any(|part| is_listed(&part)),
+                        is_keyed: keyed.contains(&id),
+                        can_hide: tree.keyword(block) == "cel",
                     });
                 }
             }

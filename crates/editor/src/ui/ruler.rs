@@ -9,6 +9,8 @@ use kinora_syntax::{Track, format_numbers};
 
 pub const HEIGHT: f32 = 26.0;
 const MARGIN: f32 = 20.0;
+/// A time this near to the playhead would be partly hidden by its tag, and is left out.
+const TAG_REACH: f32 = 30.0;
 /// A track with so many keyframes is thinned out.
 const CROWDED: usize = 200;
 /// A thinned track shows one keyframe in so many screen points.
@@ -104,7 +106,9 @@ impl Ruler {
         for seconds in (first.max(0)..=last).map(|tick| tick as f64 * step) {
             let (x, label) = (self.x_of(seconds), format!("{} s", format_numbers(&[seconds])));
             painter.vline(x, strip.bottom() - 5.0..=rect.bottom(), (1.0, theme::LINE));
-            painter.text(pos2(x, strip.top() + 11.0), Align2::CENTER_CENTER, label, theme::small(), theme::WEAK);
+            if (x - self.x_of(session.seconds())).abs() > TAG_REACH {
+                painter.text(pos2(x, strip.top() + 11.0), Align2::CENTER_CENTER, label, theme::small(), theme::WEAK);
+            }
         }
         for run in session.status.ready.chunk_by(|a, b| a + 1 == *b) {
             let frames = [run[0], run[run.len() - 1] + 1];

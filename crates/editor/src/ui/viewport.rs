@@ -24,6 +24,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// The room that the bar's controls need to stand on one line.
+const BAR_WIDTH: f32 = 520.0;
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 #[derive(Default)]
@@ -66,7 +68,9 @@ impl Viewport {
             if session.orbit.is_none() {
                 self.guides.paint(&canvas);
             }
-            if is_flat && session.playback.is_none() {
+            if self.gizmo.grab_cels(ui, &canvas, session) {
+                is_taken = true;
+            } else if is_flat && session.playback.is_none() {
                 markers::show(ui, &canvas, session);
                 if !tools.iter_mut().fold(false, |hides, tool| tool.overlay(ui, &canvas, session) | hides) && !is_taken
                 {
@@ -100,40 +104,39 @@ impl Viewport {
     }
 
     fn bar(&mut self, ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
-        ui.horizontal(|ui| {
+        controls::split_bar(ui, BAR_WIDTH, |ui, end| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 6.0);
-            for (kind, name) in TransformKind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
-                let key = Command::Grab(kind).describe().1.logical_key.name();
-                let tip =
-                    format!("Handles that {} the selection. Or press {key} and move the pointer.", name.to_lowercase());
-                ui.selectable_value(&mut self.gizmo.kind, kind, name).on_hover_text(tip);
+            if end == Align::Min {
+                self.tool_buttons(ui, session, actions)
+            } else {
+                camera_buttons(ui, session, actions)
             }
-            let select = ui.add(Button::selectable(self.marquee.is_armed, "Select")).accessible_name("Box select");
-            controls::action_on_click(select, Command::BoxSelect, actions);
+        });
+    }
+
+    fn tool_buttons(&mut self, ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
+        for (kind, name) in TransformKind::ALL.into_iter().zip(["Move", "Rotate", "Scale"]) {
+            let key = Command::Grab(kind).describe().1.logical_key.name();
+            let tip =
+                format!("Handles that {} the selection. Or press {key} and move the pointer.", name.to_lowercase());
+            ui.selectable_value(&mut self.gizmo.kind, kind, name).on_hover_text(tip);
+        }
+        let select = ui.add(Button::selectable(self.marquee.is_armed, "Select")).accessible_name("Box select");
+        controls::action_on_click(select, Command::BoxSelect, actions);
+        ui.separator();
+        controls::action_on_click(
+            ui.add(Button::selectable(session.display.is_solid, "Solid")),
+            Command::Solid,
+            actions,
+        );
+        let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("Guides").config(stays_open).ui(ui, |ui| {
+            ui.checkbox(&mut session.shows_path, "Motion path")
+                .on_hover_text("Where the selection goes during the film");
+            let tip = "The selection in earlier frames (green) and later ones (blue)";
+            ui.checkbox(&mut session.shows_onion_skins, "Onion skin").on_hover_text(tip);
             ui.separator();
-            controls::action_on_click(
-                ui.add(Button::selectable(session.display.is_solid, "Solid")),
-                Command::Solid,
-                actions,
-            );
-            let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-            MenuButton::new("Guides").config(stays_open).ui(ui, |ui| {
-                ui.checkbox(&mut session.shows_path, "Motion path")
-                    .on_hover_text("Where the selection goes during the film");
-                let tip = "The selection in earlier frames (green) and later ones (blue)";
-                ui.checkbox(&mut session.shows_onion_skins, "Onion skin").on_hover_text(tip);
-                ui.separator();
-                self.guides.menu(ui);
-            });
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let camera = ui.add(Button::selectable(session.orbit.is_none(), "Camera view"));
-                controls::action_on_click(camera, Command::LookThroughCamera, actions);
-                if session.orbit.is_some() {
-                    controls::action_on_click(ui.button("Set camera here"), Command::SetCamera, actions);
-                } else {
-                    guides::aspect_menu(ui, session);
-                }
-            });
+            self.guides.menu(ui);
         });
     }
 
@@ -197,6 +200,16 @@ impl Viewport {
                 .inner_margin(5)
                 .show(&mut corner, |ui| ui.label(text));
         }
+    }
+}
+
+fn camera_buttons(ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
+    let camera = ui.add(Button::selectable(session.orbit.is_none(), "Camera view"));
+    controls::action_on_click(camera, Command::LookThroughCamera, actions);
+    if session.orbit.is_some() {
+        controls::action_on_click(ui.button("Set camera here"), Command::SetCamera, actions);
+    } else {
+        guides::aspect_menu(ui, session);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::commands::Command;
 use crate::session::Session;
 use crate::tools::{self, Tool};
 use crate::widgets::theme;
-use eframe::egui::{Align, CentralPanel, Frame, Layout, Panel, ScrollArea, Ui};
+use eframe::egui::{Align, CentralPanel, Frame, Layout, Panel, ScrollArea, Ui, UiBuilder};
 use kinora_syntax::TransformKind;
 use std::time::Duration;
 
@@ -115,8 +115,12 @@ impl Workspace {
             let height = ui.available_height();
             let top = Panel::top("outliner").frame(plain).resizable(true).default_size(0.28 * height).min_size(90.0);
             top.show(ui, |ui| outliner.show(ui, session, tools, actions));
-            CentralPanel::default().frame(plain.inner_margin(10)).show(ui, |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            // Rows fill the pane's width, so one that overflowed it would widen the pane on every redraw.
+            let (_, rest) = ui.allocate_space(ui.available_size());
+            let ui = &mut ui.new_child(UiBuilder::new().max_rect(rest));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                // The scroll bar lies over this margin, and not over the diamonds.
+                Frame::NONE.inner_margin(10).show(ui, |ui| {
                     self.inspector.show(ui, session, &rows, actions);
                     tools.iter_mut().for_each(|tool| tool.inspector(ui, session));
                 });
@@ -159,6 +163,7 @@ impl Workspace {
 
 fn status(ui: &mut Ui, session: &Session, viewport: &Viewport, timeline: &Timeline) {
     let notice = session.notice.as_ref().filter(|(_, when)| when.elapsed() < NOTICE_TIME);
+    let is_cel = |id| session.snapshot().is_some_and(|snapshot| snapshot.cels_of(id).next().is_some());
     let hint = match session.node() {
         _ if viewport.gizmo.is_grabbing() => "X, Y or Z: along one axis      Type: an exact amount      Ctrl: in steps      Click or Enter: keep      Esc: cancel".into(),
         _ if let Some(hint) = timeline.hint() => hint.into(),
@@ -166,7 +171,8 @@ fn status(ui: &mut Ui, session: &Session, viewport: &Viewport, timeline: &Timeli
             let keys = TransformKind::ALL.map(|kind| Command::Grab(kind).describe().1.logical_key.name()).join(", ");
             format!("{keys}: move, rotate, scale      I: add a key      K: auto-key      Shift+click: select more      Click again: select a part      Space: play")
         }
-        None => "Click: select      Ctrl+drag: select many      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),
+        None if session.selection.is_some_and(is_cel) => "G, R, S: move, rotate, scale      K: auto-key      Shift+click: select more      Space: play".into(),
+None => "Click: select      Ctrl+drag: select many      Drag: orbit      Shift+drag: pan      Scroll: zoom      0: camera      Space: play      F1: all shortcuts".to_owned(),
     };
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {

@@ -4,7 +4,7 @@ use super::icons::Icon;
 use super::theme;
 use crate::action::Action;
 use crate::commands::Command;
-use eframe::egui::{Button, DragValue, Id, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align, Button, Id, Layout, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 /// Makes a control that its caller paints. The name is for screen readers.
 pub fn area(ui: &Ui, rect: Rect, id: Id, name: &str, sense: Sense) -> Response {
@@ -33,35 +33,35 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
 }
 
-/// Shows a row of fields, named such as "To x", and returns whether any changed.
-pub fn numbers(ui: &mut Ui, name: &str, numbers: &mut [f64], speed: f64) -> bool {
-    let (count, mut is_changed) = (numbers.len() as f32, false);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let width = (ui.available_width() - 3.0 * count) / count;
-        for (index, (number, part)) in numbers.iter_mut().zip(["x", "y", "z", "t", "w"]).enumerate() {
-            let field = DragValue::new(number).speed(speed).min_decimals(0).max_decimals(4).update_while_editing(false);
-            let field =
-                field.custom_formatter(|number, _| kinora_syntax::format_numbers(&[(number * 1e4).round() / 1e4]));
-            let response = ui.add_sized([width, 22.0], field).accessible_name(format!("{name} {part}"));
-            if let Some(colour) = theme::AXES.get(index).filter(|_| count > 1.0) {
-                ui.painter().vline(response.rect.left() + 1.5, response.rect.y_range().shrink(4.0), (2.0, *colour));
-            }
-            is_changed |= response.changed();
-        }
-    });
-    is_changed
-}
-
 /// Shows a label in a column of its own, and then a control.
 pub fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
+    wide_row(ui, label, 62.0, control)
+}
+
+/// Like [`row`], with a column of this width.
+pub fn wide_row<R>(ui: &mut Ui, label: &str, width: f32, control: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         let left = ui.cursor().left();
         ui.weak(label);
-        ui.add_space((left + 62.0 - ui.cursor().left()).max(0.0));
+        ui.add_space((left + width - ui.cursor().left()).max(0.0));
         control(ui)
     });
     row.inner
+}
+
+/// Shows a bar's two groups of controls at its two ends, or on two lines if it is narrower than they need.
+pub fn split_bar(ui: &mut Ui, needed_width: f32, mut group: impl FnMut(&mut Ui, Align)) {
+    let fits = ui.available_width() >= needed_width;
+    let right = Layout::right_to_left(Align::Center);
+    ui.horizontal(|ui| {
+        group(ui, Align::Min);
+        if fits {
+            ui.with_layout(right, |ui| group(ui, Align::Max));
+        }
+    });
+    if !fits {
+        ui.horizontal(|ui| ui.with_layout(right, |ui| group(ui, Align::Max)));
+    }
 }
 
 /// Shows a row of controls over the top of the picture.

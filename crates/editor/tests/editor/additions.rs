@@ -57,6 +57,8 @@ fn a_character_walks_in_and_waves_by_mouse_alone() {
         window.click_at(window.place_of(point), Modifiers::NONE);
     }
     window.click("Walk");
+    window.fill("walk stride", "0.8");
+    window.has("stride 0.8");
     let joints = |window: &mut Window, frame: &str| {
         window.fill("Frame", frame);
         window.settle();
@@ -96,4 +98,65 @@ fn a_model_is_sized_to_the_view_and_stands_on_the_floor_beside_the_ball() {
     assert!(window.text().contains("model { // Tent\n  \"Tent.obj\" fit 2\n"), "{}", window.text());
     let bounds = window.session().node().unwrap().boxes[0];
     assert!(bounds.min.y.abs() < 1e-3 && (bounds.max.y - 2.0).abs() < 1e-3 && bounds.centre().x.abs() > 1.2);
+}
+
+#[test]
+fn a_lower_thirds_words_are_typed_without_selecting_its_parts() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    window.click("Add");
+    window.click("Lower third");
+    window.fill("Words of Role", "Pilot");
+    window.has("drawing { // Role\n    text \"Pilot\" size");
+}
+
+#[test]
+fn a_file_that_is_added_before_the_first_save_is_then_named_from_the_scenes_folder() {
+    let mut window = Window::beside(&[("logo.svg", SVG)]);
+    window.click("New scene");
+    window.settle();
+    window.click("Add");
+    window.click("SVG drawing…");
+    window.fill("File name", &window.path("logo.svg").display().to_string());
+    window.press(Modifiers::COMMAND, Key::S);
+    window.fill("File name", &window.path("film.pov").display().to_string());
+    assert!(window.saved("film.pov").contains("cel { // logo\n  \"logo.svg\"\n"), "{}", window.text());
+}
+
+#[test]
+fn a_quadruped_and_an_insect_walk_to_the_ends_of_their_paths() {
+    for kind in ["Quadruped", "Insect"] {
+        let mut window = Window::on(&[("scene.pov", SCENE)]);
+        for label in ["Add", "Character", kind] {
+            window.click(label);
+        }
+        for point in [[-3.0, 0.0, -2.0], [-1.0, 0.0, -2.0]] {
+            window.click_at(window.place_of(point), Modifiers::NONE);
+        }
+        window.click("Walk");
+        window.click("Last frame");
+        window.settle();
+        let middle = window.session().node().unwrap().boxes[0].centre();
+        assert!(middle.with_y(0.0).distance([-1.0, 0.0, -2.0].into()) < 0.4, "{kind} is at {middle}");
+    }
+}
+
+#[test]
+fn a_new_shape_stands_on_the_floor() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    window.click("Add");
+    window.click("Box");
+    window.settle();
+    assert!(window.session().node().unwrap().boxes[0].min.y.abs() < 1e-3, "{}", window.text());
+}
+
+#[test]
+fn an_image_is_added_as_a_cel() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    std::fs::write(window.path("photo.png"), include_bytes!("../../../../docs/pictures/editor-timeline.png")).unwrap();
+    window.click("Add");
+    window.click("Image…");
+    window.fill("File name", "photo.png");
+    window.settle();
+    window.has("cel { // photo\n  image \"photo.png\"\n");
+    assert_eq!(window.session().snapshot().unwrap().scene.cels.len(), 1);
 }

@@ -20,6 +20,16 @@ fn an_ini_file_is_opened_or_offered() {
 }
 
 #[test]
+fn a_scene_that_is_converted_to_seconds_is_not_exported_with_its_ini_files_clock() {
+    let ini = "Input_File_Name=a.pov\nFinal_Frame=5\nFinal_Clock=60\n";
+    let mut window = Window::on(&[("a.ini", ini), ("a.pov", "sphere { clock*x, 1 }")]);
+    assert!(window.session().timing().clocks.is_some());
+    window.click("Film");
+    window.click("Convert to seconds");
+    assert!(window.session().timing().clocks.is_none());
+}
+
+#[test]
 fn a_film_in_seconds_has_the_movies_times() {
     let window = Window::on(&[("a.pov", "// ANIMATION 4000\n// CLOCK seconds\nsphere { 4*z, 1 }")]);
     let film = window.session().film();

@@ -23,8 +23,8 @@ fn a_film_is_delivered_square_without_stretching_while_editing_goes_on() {
     window.click("sphere");
     window.fill("sphere radius", "0.1");
     window.wait_until(|window| window.shows("Wrote 2 frames"));
-    assert!(window.path("depth000003.png").exists() && !window.path("scene000002.ppm").exists());
-    let file = std::fs::read(window.path("scene000004.ppm")).unwrap();
+    assert!(window.path("depth000003.png").exists() && !window.path("scene-square000002.ppm").exists());
+    let file = std::fs::read(window.path("scene-square000004.ppm")).unwrap();
     let is_red = |x: usize, y: usize| file[file.len() - 3 * 40 * 40 + 3 * (40 * y + x)] > 128;
     let [across, down] = [(0..40).filter(|&x| is_red(x, 20)).count(), (0..40).filter(|&y| is_red(20, y)).count()];
     assert!(across == down && (19..=22).contains(&across), "the ball is {across} x {down}");
@@ -32,7 +32,7 @@ fn a_film_is_delivered_square_without_stretching_while_editing_goes_on() {
 
 #[test]
 fn quitting_asks_about_an_export_that_is_under_way() {
-    let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{BALL}#while (clock > 3) #end"))]);
+    let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{BALL}#for (I, 0, 1e12*(clock > 3)) #end"))]);
     window.click("Export film");
     window.fill("Width", "8");
     window.click("Start export");

@@ -1,7 +1,7 @@
 //! Drawing with the mouse.
 
 use crate::window::Window;
-use eframe::egui::vec2;
+use eframe::egui::{Key, vec2};
 
 #[test]
 fn an_outline_is_drawn_closed_and_reshaped() {
@@ -81,4 +81,16 @@ fn a_cel_is_clicked_on_then_moved_scaled_and_turned_about_its_middle() {
     let knob = window.middle_of("Turn the cel");
     let turned = drag(&mut window, knob, centre - knob + vec2(0.0, -80.0));
     assert!(turned.centre().distance(moved.centre()) < 1.0 && turned.size().x < 60.0, "{}", window.text());
+}
+
+#[test]
+fn a_cel_takes_typed_amounts() {
+    let mut window = Window::on(&[("a.pov", "cel { outline { <300, 450>, <700, 450>, <700, 550>, <300, 550> } }\n")]);
+    window.click("cel");
+    for (kind, axis, amount) in [(Key::G, Some(Key::Y), "-200"), (Key::R, Some(Key::X), "90"), (Key::S, None, "0.5")] {
+        window.grab(kind, axis, amount);
+        window.settle();
+    }
+    let bounds = window.session().snapshot().unwrap().scene.cels[0].drawing.bounds();
+    assert_eq!([bounds.min, bounds.max].map(|it| it.round().to_array()), [[475.0, 200.0], [525.0, 400.0]]);
 }

@@ -2,6 +2,7 @@
 
 use crate::inspector::{HEAD, selecting};
 use crate::window::Window;
+use eframe::egui::{Key, Modifiers};
 use kinora_base::DVec3;
 use kinora_lang::{Evaluator, Setup};
 use kinora_scene::Camera;
@@ -99,4 +100,34 @@ fn following_works_into_and_out_of_shots() {
         assert_faces(&window, 1.0, DVec3::X * 2.0);
         assert_faces(&window, 3.0, DVec3::new(0.0, 9.0, 1.0));
     }
+}
+
+#[test]
+fn a_followed_object_can_be_duplicated_and_deleted() {
+    let mut window = selecting("camera", &format!("{CRATE}{CAMERA}"));
+    aim(&mut window, "Look at", "Crate");
+    window.click("Crate");
+    window.click("Duplicate");
+    assert!(window.body().contains(&format!("\nCrate\n{CRATE}camera")), "{}", window.text());
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.settle();
+    window.click("Crate");
+    window.click("Delete");
+    assert_eq!(window.body(), CAMERA.replace("look_at 0", "look_at <0, 0, 10>"));
+}
+
+#[test]
+fn a_new_shot_gets_a_camera_though_the_last_follows_an_object_of_its_own_shot() {
+    let mut window = Window::on(&[("scene.pov", &format!("#version 3.7;\n#shot (\"A\", 2)\n{CRATE}{CAMERA}#end\n"))]);
+    window.click("camera");
+    aim(&mut window, "Look at", "Crate");
+    window.click("Add to Shots");
+    assert!(
+        window.body().ends_with("    location <0, 0, -8>\n    look_at <0, 0, 10>\n  }\n#end\n"),
+        "{}",
+        window.text()
+    );
+    // The selection has crossed the cut with the playhead, so this changes the camera that is seen.
+    window.fill("camera location y", "5");
+    assert_eq!([1.0, 3.0].map(|seconds| camera_at(&window, seconds).location.y), [0.0, 5.0]);
 }

@@ -20,13 +20,13 @@ pub fn selecting(label: &str, body: &str) -> Window {
 }
 
 impl Window {
-    /// Checks that the text evaluates, and returns it without the header and the calls that only say "steady".
+    /// Checks that the text evaluates, and returns it without the header.
     #[track_caller]
     pub fn body(&mut self) -> String {
         self.wait_until(|window| !window.session().status.is_behind);
         assert_eq!(self.session().status.error.as_ref().map(|error| &error.message), None, "{}", self.text());
         self.settle();
-        self.text().replacen(HEAD, "", 1).replace("Using (\"\", 1, 1, \"\") ", "")
+        self.text().replacen(HEAD, "", 1)
     }
 
     pub fn step_frames(&mut self, count: usize) {
@@ -237,4 +237,63 @@ fn words_are_found_in_the_source() {
     assert!(window.shows("1 of 1"));
     window.click("Close find");
     assert!(!window.shows("1 of 1") && window.session().document.revision() == 0);
+}
+
+#[test]
+fn with_auto_key_a_changed_value_sets_off_from_where_that_began() {
+    let mut window = selecting("sphere", "sphere { 5*z, 1 }\n");
+    window.step_frames(10);
+    window.click("Auto-key");
+    window.step_frames(15);
+    window.fill("sphere radius", "2");
+    assert_eq!(window.body(), "sphere { 5*z, From (0.4, 1) To (1, 2) }\n");
+}
+
+#[test]
+fn an_effects_numbers_and_colours_have_diamonds_and_take_expressions() {
+    let mut window = selecting("cel Hi", "cel { text \"Hi\" fx spin { 90 } }\n");
+    window.step_frames(25);
+    window.click("Key spin angle");
+    window.step_frames(25);
+    window.fill("spin angle", "-45");
+    window.fill("spin pivot x", "1/4");
+    assert_eq!(window.body(), "cel { text \"Hi\" fx spin { From (1, 90) To (2, -45) pivot <1/4, 0.5> } }\n");
+
+    let mut window = selecting("cel Hi", "cel { text \"Hi\" fx extrude { 0.1 } }\n");
+    window.click("extrude color");
+    window.click("Key extrude color");
+    assert!(window.body().contains("0.1 color rgb From (0, 0.5) To (0, 0.5) }"), "{}", window.text());
+    window.click("Remove");
+    assert_eq!(window.body(), "cel { text \"Hi\" }\n");
+}
+
+#[test]
+fn a_pivot_takes_keys() {
+    let mut window = selecting("box", "box { -1, 1 rotate 90*y translate 5*z }\n");
+    window.click("Key Pivot");
+    window.step_frames(25);
+    window.fill("Pivot x", "-1");
+    let pivot = "#local Pivot = From (0, <0, 0, 0>) To (1, <-1, 0, 0>);";
+    let moves = "translate -Pivot rotate 90*y translate Pivot translate 5*z";
+    assert_eq!(window.body(), format!("box {{ -1, 1 {pivot} {moves} }}\n"));
+    assert_eq!(window.session().pivot().unwrap().position.to_array(), [-1.0, 0.0, 5.0]);
+    assert!(window.shows("box Pivot key 1") && !window.shows("Position 2"));
+}
+
+#[test]
+fn a_colour_is_picked_by_its_hue() {
+    let mut window = selecting("light_source", "light_source { 0 rgb <1, 0, 0> }\n");
+    window.click("Swatch of light_source colour");
+    assert_eq!(window.session().document.revision(), 0);
+    window.click("Hue");
+    assert_eq!(window.body(), "light_source { 0 rgb <0, 1, 1> }\n");
+}
+
+#[test]
+fn the_inspector_keeps_its_width() {
+    let mut window = Window::on(&[("a.pov", "cel { text \"Hi\" font \"timrom.ttf\" }\n")]);
+    let before = window.middle_of("Viewport");
+    window.click("cel Hi");
+    window.harness.run_steps(20);
+    assert_eq!(window.middle_of("Viewport"), before);
 }

@@ -28,7 +28,8 @@ impl Window {
 
     #[track_caller]
     pub fn choose(&mut self, label: &str, item: &str) {
-        self.harness.get_by_label(label).click_secondary();
+        // The inspector comes after the list, and has the selection's name too.
+        self.harness.get_all_by_label(label).next().expect("a control").click_secondary();
         self.harness.run_steps(3);
         self.click(item);
     }
@@ -137,7 +138,7 @@ fn a_first_key_starts_where_auto_key_began() {
     window.fill("Frame", "76");
     window.settle();
     window.drag(window.middle_of("Viewport") + vec2(50.0, 0.0), vec2(60.0, 25.0));
-    window.has("translate From (2, <0, 0, 0>) Using (\"\", 1, 1, \"\") To (3, <");
+    window.has("translate From (2, <0, 0, 0>) To (3, <");
 }
 
 #[test]
@@ -172,4 +173,25 @@ fn a_state_file_is_replayed_when_frames_are_skipped() {
         assert_eq!(window.session().snapshot().unwrap().nodes[0].boxes[0].centre().x.round(), f64::from(frame - 1));
     }
     assert!(!window.path("n.txt").exists());
+}
+
+#[test]
+fn keys_take_typed_seconds_and_factors() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    window.click("box rotate key 1");
+    for (key, amount, expected) in [(Key::G, "1.5", "From (3.5, 0) To (4.5,"), (Key::S, "2", "From (7, 0) To (9,")] {
+        window.press_over("Time ruler", Modifiers::NONE, key);
+        window.harness.event(eframe::egui::Event::Text(amount.into()));
+        window.press(Modifiers::NONE, Key::Enter);
+        window.has(expected);
+    }
+}
+
+#[test]
+fn a_new_track_is_scrolled_into_view() {
+    let boxes = "box { 0, 1 rotate From (2, 0) To (3, 90*y) }\n".repeat(12);
+    let mut window = Window::on(&[("a.pov", &format!("{SCENE}{boxes}light_source {{ y rgb 1 }}"))]);
+    window.click("Marker of light_source");
+    window.click("Key light_source colour");
+    assert!(window.shows("Track of light_source colour"));
 }

@@ -140,3 +140,27 @@ fn an_old_scene_that_is_split_keeps_every_frame() {
     let after = places(&mut window).concat();
     assert!(after.len() == 8 && before.iter().zip(&after).all(|(a, b)| a.distance(*b) < 1e-5), "{}", window.text());
 }
+
+#[test]
+fn an_object_is_put_in_all_shots_and_back_with_its_keys_at_the_same_times() {
+    let mut window = Window::on(&[("a.pov", FILM)]);
+    window.click("sphere translate key 1");
+    window.settle();
+    window.choose("sphere", "Put in all shots");
+    window.has("\nsphere { -9*z, 1 translate From (5, 0) To (7, x) }\n\n#shot (\"Day\"");
+    window.settle();
+    window.choose("sphere", "Put in this shot only");
+    assert_eq!(window.text(), FILM);
+    window.fill("Frame", "1");
+    window.click("This is in Night. Go there");
+    assert_eq!(window.session().frame, 41);
+}
+
+#[test]
+fn the_list_has_only_the_titles_of_the_playing_shot() {
+    let mut window = Window::on(&[("a.pov", &FILM.replace("rgb 0 }", "rgb 0 } cel { text \"Dusk\" }"))]);
+    assert!(!window.shows("cel Dusk"));
+    window.click("Shot Night");
+    window.settle();
+    assert!(window.shows("cel Dusk"));
+}

@@ -92,3 +92,14 @@ fn a_missing_sound_in_another_shot_is_an_error() {
     window
         .wait_until(|window| window.session().status.error.as_ref().is_some_and(|it| it.message.contains("gone.wav")));
 }
+
+#[test]
+fn the_films_end_snaps_to_a_beat_beyond_it() {
+    let mut window = with_sound("226");
+    window.harness.get_by_label("Sound tone.wav").click_secondary();
+    window.harness.run_steps(3);
+    window.fill("Tempo of the sound", "60");
+    window.settle_sound();
+    let beat = window.session().cue_near(5.48, 0.05, |_, _| true);
+    assert!(beat.is_some_and(|beat| (beat - 5.5).abs() < 1e-9), "{beat:?}");
+}

@@ -83,3 +83,19 @@ fn the_solid_view_shows_an_unlit_scene() {
     window.click("Solid");
     window.wait_until(|window| brightest(window) > 130);
 }
+
+#[test]
+fn thirds_are_four_lines_over_the_picture() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    let lines = |window: &Window| {
+        let (room, shapes) = (window.harness.get_by_label("Viewport").rect(), window.harness.output().shapes.iter());
+        let is_long = |[a, b]: [eframe::egui::Pos2; 2]| room.contains(a) && room.contains(b) && a.distance(b) > 250.0;
+        shapes
+            .filter(|it| matches!(it.shape, eframe::egui::Shape::LineSegment { points, .. } if is_long(points)))
+            .count()
+    };
+    window.click("Guides");
+    let before = lines(&window);
+    window.click("Thirds");
+    assert_eq!(lines(&window), before + 4);
+}

@@ -18,9 +18,8 @@ impl SyntaxTree {
         let tokens = self.vector_item(block, word).filter(|_| !playhead.auto_key).unwrap_or_default();
         let track = self.siblings(tokens.clone()).find_map(|at| self.track_of(at..tokens.end));
         let is_term = |start: usize| start == tokens.start || self.token_text(start - 1) == "+";
-        let is_here = |time: Option<f64>| time.is_some_and(|time| (time - playhead.clock).abs() <= playhead.tolerance);
         let shifted = track
-            .filter(|track| is_term(track.tokens.start) && !track.keyframes.iter().any(|key| is_here(key.time.float())))
+            .filter(|track| is_term(track.tokens.start) && track.keyframe_at(playhead).is_none())
             .and_then(|track| {
                 let edits = track.keyframes.iter().map(|keyframe| {
                     let value = to_vector(keyframe.value.numbers.as_deref()?)? + change[1] - change[0];

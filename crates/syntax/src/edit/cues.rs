@@ -1,19 +1,19 @@
 //! Adding and changing `sound` and `marker` statements.
 
-use super::shots::format_string;
 use super::{Edit, format_numbers};
+use crate::strings::quote;
 use crate::tree::SyntaxTree;
 use crate::views::Item;
 
 /// Writes a sound that starts at a time in seconds.
 pub fn new_sound(file: &str, seconds: f64) -> String {
     let at = if seconds == 0.0 { String::new() } else { format!(" at {}", format_numbers(&[seconds])) };
-    format!("sound {{ {}{at} }}", format_string(file))
+    format!("sound {{ {}{at} }}", quote(file))
 }
 
 /// Writes a marker at a time in seconds.
 pub fn new_marker(name: &str, seconds: f64) -> String {
-    format!("marker {{ {} {} }}", format_string(name), format_numbers(&[seconds]))
+    format!("marker {{ {} {} }}", quote(name), format_numbers(&[seconds]))
 }
 
 impl SyntaxTree {
@@ -28,10 +28,7 @@ impl SyntaxTree {
             self.is_cue(block) && written.close.is_some() && self.construct_around(written.keyword).is_none()
         };
         let Some(last) = (0..self.blocks().len()).rfind(is_free) else { return self.insert_before_shots(statement) };
-        let (end, next) = (self.block_bytes(last).end, self.blocks()[last].end);
-        let rest = &self.text()[end..self.end_of_line(end)];
-        let is_last_on_line = self.bytes(next).start >= end + rest.len() && !rest.contains("/*");
-        Edit::insert(end + if is_last_on_line { rest.len() } else { 0 }, format!("{}{statement}", self.line_end()))
+        self.insert_line_after(self.blocks()[last].end - 1, statement)
     }
 
     fn cue_item(&self, block: usize, word: &str) -> Option<Item> {
@@ -72,6 +69,6 @@ impl SyntaxTree {
     /// Gives a marker another name, unless its name is worked out.
     pub fn rename_marker(&self, block: usize, name: &str) -> Option<Edit> {
         let written = self.blocks()[block].keyword + 2;
-        self.string(written).map(|_| Edit::replace(self.bytes(written), format_string(name)))
+        self.string(written).map(|_| Edit::replace(self.bytes(written), quote(name)))
     }
 }

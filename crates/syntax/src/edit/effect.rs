@@ -1,7 +1,6 @@
 //! Adding, changing, keying, reordering and removing effects.
 
-use super::keys::format_keyframe;
-use super::{Edit, Playhead, format_numbers};
+use super::Edit;
 use crate::views::EffectCall;
 use kinora_cel::effects::{Kind, Role, Sort};
 
@@ -44,22 +43,18 @@ impl EffectCall<'_> {
         }])
     }
 
-    /// Sets a parameter to these numbers, within its range. A track gets them at the playhead.
-    pub fn set_numbers(&self, parameter: usize, numbers: &[f64], playhead: Playhead) -> Option<Vec<Edit>> {
-        let [least, most] = self.kind.parameters[parameter].range;
-        let numbers = Vec::from_iter(numbers.iter().map(|number| number.clamp(least, most)));
-        match self.track(parameter) {
-            Some(track) => self.tree.set_keyframe(track, playhead, &numbers),
-            None => self.set(parameter, &format_numbers(&numbers)),
+    /// Writes a number, vector or colour that is left out, with its default or else with a value to start from.
+    pub fn write(&self, parameter: usize) -> Option<Vec<Edit>> {
+        let row = &self.kind.parameters[parameter];
+        let start = || match row.sort {
+            Sort::Vector(2) => PICTURE_CENTRE.into(),
+            Sort::Colour => "rgb 0.5".into(),
+            _ => "1".into(),
+        };
+        match self.argument(parameter) {
+            Some(_) => Some(Vec::new()),
+            None => self.set(parameter, &row.default_text().unwrap_or_else(start)),
         }
-    }
-
-    /// Makes a plain value into a track that gets to it from the default by `clock`, or by the end if that is 0.
-    pub fn key(&self, parameter: usize, clock: f64) -> Option<Vec<Edit>> {
-        let to = self.numbers(parameter, clock)?;
-        let from = self.kind.parameters[parameter].default.map_or(to.clone(), |default| default[..to.len()].into());
-        let end = if clock > 0.0 { clock } else { 1.0 };
-        self.set(parameter, &format!("{} {}", format_keyframe("From", 0.0, &from), format_keyframe("To", end, &to)))
     }
 
     /// Deletes the effect.

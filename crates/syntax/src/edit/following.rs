@@ -45,8 +45,26 @@ impl SyntaxTree {
         Some((format!("{name}{CENTRE_SUFFIX}"), vec![start, self.insert_line_after(close, &lines)]))
     }
 
+    /// Returns the tokens that [`Self::name_centre`] makes of an object: its declaration, its centre's, and its name.
+    pub(super) fn followed_tokens(&self, block: usize) -> Option<Range<usize>> {
+        let (keyword, end) = (self.blocks()[block].keyword, self.blocks()[block].end);
+        let (name, last) = (self.declared_name(keyword)?, self.declaration_at(end)?.tokens.end);
+        (self.word(end + 1).strip_suffix(CENTRE_SUFFIX) == Some(name) && self.word(last) == name)
+            .then(|| keyword - 3..last + 1)
+    }
+
+    /// Takes back [`Self::name_centre`], if nothing else needs the object's name. What followed it gets a fixed point.
+    pub fn unname_centre(&self, block: usize, point: &str) -> Option<Vec<Edit>> {
+        let (tokens, keyword, end) =
+            (self.followed_tokens(block)?, self.blocks()[block].keyword, self.blocks()[block].end);
+        self.names().uses(self.word(keyword - 2)).iter().all(|at| tokens.contains(at)).then_some(())?;
+        let uses = self.names().uses(self.word(end + 1)).iter().map(|&at| Edit::replace(self.bytes(at), point));
+        let declaration = Edit::replace(self.bytes(tokens.start).start..self.bytes(keyword).start, "");
+        Some(uses.chain([declaration, self.remove(end..tokens.end)]).collect())
+    }
+
     /// Makes a name of a label, which the file does not use.
-    fn free_name(&self, label: &str) -> String {
+    pub(super) fn free_name(&self, label: &str) -> String {
         let words = label.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let words = Vec::from_iter(words.map(|word| word[..1].to_uppercase() + &word[1..])).join("_");
         let stem = if words.starts_with(char::is_alphabetic) { words } else { format!("Subject{words}") };
@@ -56,20 +74,9 @@ impl SyntaxTree {
         std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default()
     }
 
-    /// Lists the starts of the constructs around a token, outermost first.
-    fn scope(&self, token: usize) -> Vec<usize> {
-        let earlier = self.constructs().iter().take_while(|construct| construct.start < token);
-        earlier.filter(|construct| construct.close.is_none_or(|end| end > token)).map(|it| it.start).collect()
-    }
-
-    /// Whether a token lies in no block and in no construct, and so is part of every frame.
-    pub fn is_outermost(&self, token: usize) -> bool {
-        self.enclosing_block(self.bytes(token).start).is_none() && self.scope(token).is_empty()
-    }
-
     /// Whether a token lies in no loop, macro or conditional, though perhaps in a shot.
     fn is_played_once(&self, token: usize) -> bool {
-        self.scope(token).iter().all(|&start| self.directive(start) == Some(Directive::Shot))
+        self.constructs_around(token).all(|start| self.directive(start) == Some(Directive::Shot))
     }
 
     /// Whether some tokens would mean the same on the other side of those `crossed`.
@@ -92,7 +99,8 @@ impl SyntaxTree {
         // The name that puts the object into the scene goes along.
         subject.end += usize::from(self.word(subject.end) == self.word(subject.start + 1));
         let cameras_before = |token| self.cameras().take_while(|&other| self.blocks()[other].keyword < token).count();
-        let (camera_scope, subject_scope) = (self.scope(own.start), self.scope(subject.start));
+        let [camera_scope, subject_scope] =
+            [own.start, subject.start].map(|at| Vec::from_iter(self.constructs_around(at)));
         let in_place = |edits| Reordering { edits, earlier_cameras: cameras_before(own.start) };
         let is_declared = self.declared_name(own.start).is_some();
         if subject.end <= own.start {
@@ -133,16 +141,6 @@ impl SyntaxTree {
         let declared = Edit::insert(self.bytes(own.start).start, format!("#declare {name} = "));
         let edits = vec![declared, self.insert_line_after(own.end - 1, &copy), below_subject(&copy)];
         Some(Reordering { edits, earlier_cameras: earlier_cameras + 1 })
-    }
-
-    /// Takes tokens out, with one of the blank lines that stood on both sides of them.
-    pub fn cut(&self, tokens: Range<usize>) -> Edit {
-        let (mut edit, end) = (self.remove(tokens), self.line_end());
-        let (before, after) = (&self.text()[..edit.range.start], &self.text()[edit.range.end..]);
-        if before.ends_with(&end.repeat(2)) && (after.is_empty() || after.starts_with(end)) {
-            edit.range.start -= end.len();
-        }
-        edit
     }
 
     /// Works a camera's transforms into its points, since they would act after it has been aimed and turn it away again.

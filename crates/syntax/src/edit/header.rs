@@ -3,6 +3,7 @@
 use super::{Edit, format_numbers};
 use crate::directive::Directive;
 use crate::header::Setting;
+use crate::strings::quote;
 use crate::tree::SyntaxTree;
 
 /// The include file that gives POV-Ray key tracks.
@@ -68,14 +69,29 @@ impl SyntaxTree {
         if (0..self.token_count()).any(names_them) || self.defines("From") {
             return None;
         }
-        let (line, first) = (format!("#include \"{KEY_MACROS}\""), self.after_version());
-        let Some(last) = first.checked_sub(1) else { return Some(self.insert_before(0, &[line])) };
-        let gap = self.bytes(last).end..self.bytes(first).start;
-        Some(match self.text()[gap.clone()].find(['\n', '\r']) {
-            Some(end) if !self.text()[gap.start..][..end].contains("/*") => {
-                Edit::insert(gap.start + end, format!("{}{line}", self.line_end()))
-            }
-            _ => self.insert_before(first, &[line]),
-        })
+        Some(self.include_before(self.after_version(), KEY_MACROS))
     }
+
+    /// Includes a file after the `#version` and the includes that open the scene, unless it is included already.
+    pub fn include_once(&self, file: &str) -> Option<Edit> {
+        let mut next = self.after_version();
+        while self.directive(next) == Some(Directive::Include) && self.string(next + 1).is_some_and(is_header) {
+            next += 2;
+        }
+        let is_missing = !self.includes().flatten().any(|name| name.eq_ignore_ascii_case(file));
+        is_missing.then(|| self.include_before(next, file))
+    }
+
+    fn include_before(&self, token: usize, file: &str) -> Edit {
+        let line = format!("#include {}", quote(file));
+        match token.checked_sub(1) {
+            Some(last) => self.insert_line_after(last, &line),
+            None => self.insert_before(0, &[line]),
+        }
+    }
+}
+
+/// Whether an included file is taken to hold only definitions, so that another may as well follow it.
+fn is_header(name: &str) -> bool {
+    name.eq_ignore_ascii_case(KEY_MACROS) || name.eq_ignore_ascii_case("colors.inc")
 }

@@ -6,17 +6,6 @@ use crate::views::Track;
 use kinora_base::DVec3;
 use std::ops::Range;
 
-const STEADY: &str = "Using (\"\", 1, 1, \"\")";
-
-/// A new track of two keyframes, which is displayed as scene text.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Segment {
-    /// The start and the end, as values of `clock`.
-    pub times: [f64; 2],
-    /// The values at those times.
-    pub values: [Vec<f64>; 2],
-}
-
 /// The moment at which an edit is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Playhead {
@@ -28,36 +17,46 @@ pub struct Playhead {
     pub auto_key: bool,
     /// The value of `clock` from which such a track starts.
     pub start: f64,
+    /// Whether the clock counts seconds. A steady key then leaves out the `Using` that older programs want.
+    pub is_in_seconds: bool,
 }
 
 impl Playhead {
     /// Whether a value that has no track gets one here. At the very start, auto-key only sets the scene up.
-    pub(super) fn makes_track(self) -> bool {
+    pub fn makes_track(self) -> bool {
         self.auto_key && (self.clock != 0.0 || self.start != 0.0)
+    }
+
+    /// Returns what stands before a `To` that is reached at a steady pace.
+    fn steady(self) -> &'static str {
+        if self.is_in_seconds { "" } else { "Using (\"\", 1, 1, \"\") " }
+    }
+
+    /// Writes a new track of two keyframes.
+    pub fn format_key(self, times: [f64; 2], [from, to]: [&str; 2]) -> String {
+        let [start, end] = times.map(|time| format_numbers(&[time]));
+        format!("From ({start}, {from}) {}To ({end}, {to})", self.steady())
     }
 
     /// Writes a value that has no track yet. With auto-key, it goes from `old` at [`Self::start`] to `new` here.
     /// Where those are one time, it is a lone key: two keyframes that are alike.
+    pub(super) fn format_text_change(self, old: &str, new: &str) -> String {
+        match self.clock - self.start {
+            _ if !self.makes_track() => new.into(),
+            ahead if ahead.abs() <= self.tolerance => self.format_key([self.clock; 2], [new; 2]),
+            ahead if ahead > 0.0 => self.format_key([self.start, self.clock], [old, new]),
+            _ => self.format_key([self.clock, self.start], [new, old]),
+        }
+    }
+
+    /// Like [`Self::format_text_change`], for a vector.
     pub(super) fn format_change(self, old: DVec3, new: DVec3) -> String {
-        let (times, values) = match self.clock - self.start {
-            _ if !self.makes_track() => return format_numbers(&new.to_array()),
-            ahead if ahead.abs() <= self.tolerance => ([self.clock; 2], [new; 2]),
-            ahead if ahead > 0.0 => ([self.start, self.clock], [old, new]),
-            _ => ([self.clock, self.start], [new, old]),
-        };
-        Segment { times, values: values.map(|it| it.to_array().into()) }.to_string()
+        self.format_text_change(&format_numbers(&old.to_array()), &format_numbers(&new.to_array()))
     }
 }
 
 pub(super) fn format_keyframe(word: &str, time: f64, value: &[f64]) -> String {
     format!("{word} ({}, {})", format_numbers(&[time]), format_numbers(value))
-}
-
-impl std::fmt::Display for Segment {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let ([start, end], [from, to]) = (self.times, &self.values);
-        write!(f, "{} {STEADY} {}", format_keyframe("From", start, from), format_keyframe("To", end, to))
-    }
 }
 
 impl SyntaxTree {
@@ -87,21 +86,21 @@ impl SyntaxTree {
         if track.is_lone_key() {
             return self.extend_lone_key(track, playhead, value);
         }
-        let Playhead { clock, tolerance, .. } = playhead;
+        let (clock, steady) = (playhead.clock, playhead.steady());
         let call = |word: &str| format!("{word} ({}, {value})", format_numbers(&[clock]));
         let times: Vec<f64> = track.keyframes.iter().map(|keyframe| keyframe.time.float()).collect::<Option<_>>()?;
-        if let Some(near) = times.iter().rposition(|time| (time - clock).abs() <= tolerance) {
+        if let Some(near) = track.keyframe_at(playhead) {
             return Some(vec![Edit::replace(track.keyframes[near].value.bytes.clone(), value)]);
         }
         let separator = self.keyframe_separator(track);
         Some(vec![match times.iter().position(|&time| time > clock) {
             Some(0) => {
                 let from = call("From");
-                Edit::replace(self.bytes(track.tokens.start), format!("{from}{separator}{STEADY} To"))
+                Edit::replace(self.bytes(track.tokens.start), format!("{from}{separator}{steady}To"))
             }
             later => {
                 let (before, to) = (&track.keyframes[later.unwrap_or(times.len()) - 1], call("To"));
-                Edit::insert(self.bytes(before.tokens.end - 1).end, format!("{separator}{STEADY} {to}"))
+                Edit::insert(self.bytes(before.tokens.end - 1).end, format!("{separator}{steady}{to}"))
             }
         }])
     }
@@ -128,10 +127,5 @@ impl SyntaxTree {
             (None, Some(at)) => self.separator(at) + "  ",
             (None, None) => " ".into(),
         }
-    }
-
-    /// Deletes a keyframe. A track of only two takes its transform along, or leaves its first value.
-    pub fn remove_keyframe(&self, track: &Track, keyframe: usize) -> Vec<Edit> {
-        self.remove_keyframes(track, |other| other == keyframe || track.keyframes.len() == 2)
     }
 }

@@ -92,6 +92,24 @@ impl SyntaxTree {
         Edit::replace(range, "")
     }
 
+    /// Takes tokens out, with one of the blank lines that stood on both sides of them.
+    pub fn cut(&self, tokens: Range<usize>) -> Edit {
+        let (mut edit, end) = (self.remove(tokens), self.line_end());
+        let (before, after) = (&self.text()[..edit.range.start], &self.text()[edit.range.end..]);
+        if before.ends_with(&end.repeat(2)) && (after.is_empty() || after.starts_with(end)) {
+            edit.range.start -= end.len();
+        }
+        edit
+    }
+
+    /// Puts lines, parted by `\n`, below the line of a token, or right after it if more follows on that line.
+    pub(super) fn insert_line_after(&self, token: usize, lines: &str) -> Edit {
+        let gap = self.bytes(token).end..self.bytes(token + 1).start;
+        let between = &self.text()[gap.clone()];
+        let end = between.find(['\n', '\r']).filter(|&end| !between[..end].contains("/*"));
+        Edit::insert(gap.start + end.unwrap_or(0), format!("\n{lines}").replace('\n', self.line_end()))
+    }
+
     /// Returns a block's tokens, unless it is open or something else needs it, such as a declaration.
     pub(super) fn removable_tokens(&self, block: usize) -> Option<Range<usize>> {
         let Block { keyword, close, parent, .. } = self.blocks()[block];
@@ -107,9 +125,9 @@ impl SyntaxTree {
 
     /// Writes a block again after itself.
     pub fn duplicate_block(&self, block: usize) -> Option<Edit> {
-        let tokens = self.removable_tokens(block)?;
-        let bytes = self.bytes_of(tokens.clone());
-        Some(Edit::insert(bytes.end, self.separator(tokens.start) + &self.text()[bytes]))
+        let tokens = self.followed_tokens(block).or_else(|| self.removable_tokens(block))?;
+        let copy = self.separator(tokens.start) + &self.text()[self.block_bytes(block)];
+        Some(Edit::insert(self.bytes(tokens.end - 1).end, copy))
     }
 
     /// Puts lines, parted by `\n`, at the end of the file.

@@ -25,12 +25,12 @@ pub use effect::new_effect;
 pub use following::{CENTRE_SUFFIX, Reordering};
 pub use header::KEY_MACROS;
 pub use keyframes::CopiedKeyframe;
-pub use keys::{Playhead, Segment};
+pub use keys::Playhead;
 pub use outline::new_outline;
 pub use properties::is_one_value;
 pub use retime::{Retimed, Retiming};
 pub use rig::Limb;
-pub use shots::{Cut, format_string, new_shot};
+pub use shots::{Cut, new_shot};
 pub use transform::{Pivot, TransformDelta};
 
 use std::ops::Range;

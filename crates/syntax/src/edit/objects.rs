@@ -27,9 +27,7 @@ impl SyntaxTree {
 
     /// Returns a closed block's text as it would stand at the margin, with `\n` for its line ends.
     pub fn copy_block(&self, block: usize) -> Option<String> {
-        let bytes = self.blocks()[block].close.map(|_| self.block_bytes(block))?;
-        let margin = format!("\n{}", self.indentation(bytes.start));
-        Some(self.text()[bytes].replace("\r\n", "\n").replace('\r', "\n").replace(&margin, "\n"))
+        Some(self.unindented(self.blocks()[block].keyword..self.blocks()[block].close? + 1, Vec::new()))
     }
 
     /// Like [`Self::copy_block`], but a character takes the declaration of its walk along.
@@ -40,9 +38,15 @@ impl SyntaxTree {
         Some(walk.unwrap_or_default() + &self.copy_block(block)?)
     }
 
-    /// Deletes a block. A character's walk goes too, if it is declared just before and nothing else uses it.
+    /// Deletes a block, and the walk of a character.
     pub fn remove_object(&self, block: usize) -> Option<Edit> {
-        let tokens = self.removable_tokens(block)?;
+        self.removable_tokens(block).and(self.object_tokens(block)).map(|tokens| self.cut(tokens))
+    }
+
+    /// Returns an object's tokens with those that belong to it alone: its centre if a camera follows it, and its walk
+    /// if that is declared just before it.
+    pub(super) fn object_tokens(&self, block: usize) -> Option<Range<usize>> {
+        let tokens = self.followed_tokens(block).or_else(|| self.removable_tokens(block))?;
         let walk = self.walk_used_by(block).and_then(|rig| self.declaration_at(self.blocks()[rig].keyword - 3));
         let own = walk.filter(|walk| {
             let name = walk.names[0];
@@ -50,7 +54,7 @@ impl SyntaxTree {
             walk.tokens.end == tokens.start
                 && self.names().uses(self.word(name)).iter().filter(is_its_use).all(|at| tokens.contains(at))
         });
-        Some(self.remove_paragraph(own.map_or(tokens.start, |walk| walk.tokens.start)..tokens.end))
+        Some(own.map_or(tokens.start, |walk| walk.tokens.start)..tokens.end)
     }
 
     /// Moves blocks, given in the order written, into a new `union` that stands where the last of them did.
@@ -69,7 +73,7 @@ impl SyntaxTree {
         let parts: Vec<_> = blocks.iter().map(|&block| self.copy_block(block)).collect::<Option<_>>()?;
         let body = format!("\n{}", parts.join("\n")).replace('\n', "\n  ");
         let union = Edit::replace(bytes, format!("union {{ // {name}{body}\n}}").replace('\n', &margin));
-        Some(others.iter().map(|tokens| self.remove_paragraph(tokens.clone())).chain([union]).collect())
+        Some(others.iter().map(|tokens| self.cut(tokens.clone())).chain([union]).collect())
     }
 
     /// Whether runs of tokens mean the same when all stand at the place of the last.
@@ -93,25 +97,5 @@ impl SyntaxTree {
             }
         }
         true
-    }
-
-    /// Takes tokens out as [`Self::remove`] does, and with them one of the two empty lines that would then meet.
-    fn remove_paragraph(&self, tokens: Range<usize>) -> Edit {
-        let (mut edit, end) = (self.remove(tokens), self.line_end());
-        let (before, after) = (&self.text()[..edit.range.start], &self.text()[edit.range.end..]);
-        if before.ends_with(&end.repeat(2)) && (after.is_empty() || after.starts_with(end)) {
-            edit.range.start -= end.len();
-        }
-        edit
-    }
-
-    /// Includes a file after the includes that open the scene, or returns `None` if it is included already.
-    pub fn include_file(&self, file: &str) -> Option<Edit> {
-        let mut at = self.after_version();
-        while self.directive(at) == Some(Directive::Include) {
-            at = self.directive_end(at);
-        }
-        let is_missing = !self.includes().flatten().any(|name| name.eq_ignore_ascii_case(file));
-        is_missing.then(|| self.insert_before(at, &[format!("#include \"{file}\"")]))
     }
 }

@@ -1,7 +1,6 @@
 //! Adding, changing, keying and removing a block's properties.
 
 use super::{Edit, Playhead, format_numbers};
-use crate::directive::Directive;
 use crate::schema::{BlockSpec, Value, Word};
 use crate::tree::{SyntaxTree, TokenKind};
 use crate::views::{Field, Item, Track, initial_text, place_among};
@@ -11,10 +10,13 @@ const SURFACE: [&str; 6] = ["pigment", "normal", "finish", "texture", "material"
 
 /// Whether typed text is one whole value, which cannot swallow or close anything around it.
 pub fn is_one_value(text: &str) -> bool {
-    let tree = SyntaxTree::new(text.into());
-    let end = tree.value_end(0).or(tree.after_brackets(0));
+    // A brace pairs only after another token.
+    let tree = SyntaxTree::new(format!("= {text}"));
+    let end = tree.value_end(1).or(tree.after_brackets(1));
     let is_sound = |at| tree.kind(at) != TokenKind::Error && tree.directive(at).is_none();
-    end.is_some_and(|end| end == tree.token_count() && tree.bytes(end - 1).end == text.len() && (0..end).all(is_sound))
+    end.is_some_and(|end| {
+        end == tree.token_count() && tree.bytes(end - 1).end == tree.text().len() && (1..end).all(is_sound)
+    })
 }
 
 impl SyntaxTree {
@@ -34,18 +36,27 @@ impl SyntaxTree {
 
     /// Returns the start of the outermost construct within a block that holds a token, or else the token.
     fn outside_constructs(&self, block: usize, token: usize) -> usize {
-        let inner = self.constructs().iter().filter(|construct| construct.start > self.blocks()[block].keyword);
-        let mut around = inner.take_while(|it| it.start < token).filter(|it| it.close.is_none_or(|end| end > token));
-        around.next().map_or(token, |construct| construct.start)
+        self.constructs_around(token).find(|&start| start > self.blocks()[block].keyword).unwrap_or(token)
     }
 
-    /// Gives a field this text. A track gets it at the playhead, and with auto-key any number starts one there.
+    /// Gives a field this text. A track gets it at the playhead, and with auto-key any number starts one.
     pub fn set_field(&self, field: &Field, text: &str, playhead: Playhead) -> Option<Vec<Edit>> {
+        match (&field.track, field.numbers_at(playhead.clock)) {
+            (Some(track), _) => self.set_keyframe_text(track, playhead, text),
+            (None, Some(old)) if field.takes_keys() && !text.contains("rgb") => {
+                Some(self.replace_field(field, &playhead.format_text_change(&format_numbers(&old), text)))
+            }
+            _ if playhead.makes_track() => self.key_field(field, text, playhead),
+            _ => Some(self.replace_field(field, text)),
+        }
+    }
+
+    /// Gives a field a key of this text at the playhead, or just the text if it takes no keys.
+    pub fn key_field(&self, field: &Field, text: &str, playhead: Playhead) -> Option<Vec<Edit>> {
         match &field.track {
             Some(track) => self.set_keyframe_text(track, playhead, text),
-            None if playhead.auto_key && field.takes_keys() => {
-                let key = format!("({}, {text})", format_numbers(&[playhead.clock]));
-                Some(self.replace_field(field, &format!("From {key} To {key}")))
+            None if field.takes_keys() => {
+                Some(self.replace_field(field, &playhead.format_key([playhead.clock; 2], [text; 2])))
             }
             None => Some(self.replace_field(field, text)),
         }
@@ -77,14 +88,10 @@ impl SyntaxTree {
         let arguments = |kept: usize| {
             format!("({}, {})", text(&track.keyframes[kept].time.bytes), text(&track.keyframes[kept].value.bytes))
         };
-        Some(match (track.keyframes.len(), keyframe) {
+        Some(match track.keyframes.len() {
             _ if track.is_lone_key() => self.replace_field(field, text(&track.keyframes[keyframe].value.bytes)),
-            (2, _) => self.replace_field(field, &format!("From {0} To {0}", arguments(1 - keyframe))),
-            (_, 0) => {
-                let both = self.bytes_of(track.tokens.start..track.keyframes[1].tokens.end);
-                vec![Edit::replace(both, format!("From {}", arguments(1)))]
-            }
-            _ => vec![self.remove(track.keyframes[keyframe].tokens.clone())],
+            2 => self.replace_field(field, &format!("From {0} To {0}", arguments(1 - keyframe))),
+            _ => self.remove_keyframes(track, |other| other == keyframe),
         })
     }
 
@@ -125,34 +132,6 @@ impl SyntaxTree {
         let others = old.iter().enumerate().filter(|(index, _)| Some(*index) != kept);
         Some(others.map(|(_, tokens)| self.remove(tokens.clone())).chain([new]).collect())
     }
-
-    /// Includes a file after the `#version` and the includes that open the scene, unless it is included already.
-    pub fn include_once(&self, file: &str) -> Option<Edit> {
-        if self.includes().flatten().any(|name| name.eq_ignore_ascii_case(file)) {
-            return None;
-        }
-        let (line, mut next) = (format!("#include \"{file}\""), self.after_version());
-        while self.directive(next) == Some(Directive::Include) && self.string(next + 1).is_some_and(is_header) {
-            next += 2;
-        }
-        Some(match next.checked_sub(1) {
-            Some(last) => self.insert_line_after(last, &line),
-            None => self.insert_before(0, &[line]),
-        })
-    }
-
-    /// Puts lines, parted by `\n`, below the line of a token, or right after it if more follows on that line.
-    pub(super) fn insert_line_after(&self, token: usize, lines: &str) -> Edit {
-        let gap = self.bytes(token).end..self.bytes(token + 1).start;
-        let between = &self.text()[gap.clone()];
-        let end = between.find(['\n', '\r']).filter(|&end| !between[..end].contains("/*"));
-        Edit::insert(gap.start + end.unwrap_or(0), format!("\n{lines}").replace('\n', self.line_end()))
-    }
-}
-
-/// Whether an included file is taken to hold only definitions, so that another may as well follow it.
-fn is_header(name: &str) -> bool {
-    name.eq_ignore_ascii_case(super::KEY_MACROS) || name.eq_ignore_ascii_case("colors.inc")
 }
 
 impl Track {

@@ -86,9 +86,9 @@ impl SyntaxTree {
             let parameters = effect.kind.parameters.iter().enumerate();
             for (index, row) in parameters.filter(|(_, row)| row.help.starts_with("the clock")) {
                 let retiming = if row.name == "delay" { retiming.for_lengths() } else { retiming };
-                let edits = match (effect.argument(index), effect.numbers(index, 0.0).as_deref()) {
+                let edits = match (effect.argument(index), row.default) {
                     (Some(value), _) => self.retime_value(value, retiming),
-                    (None, Some(&[default])) if retiming.new_time(default) != default => {
+                    (None, Some([default, ..])) if retiming.new_time(default) != default => {
                         effect.set(index, &format_numbers(&[retiming.new_time(default)])).unwrap_or_default()
                     }
                     _ => Vec::new(),

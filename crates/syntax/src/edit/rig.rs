@@ -1,7 +1,8 @@
 //! Giving a pose goals, and moving and keying them.
 
 use super::keys::format_keyframe;
-use super::{Edit, Playhead, format_numbers, format_string};
+use super::{Edit, Playhead, format_numbers};
+use crate::strings::quote;
 use crate::tree::SyntaxTree;
 use crate::views::{Reach, to_vector};
 use kinora_base::DVec3;
@@ -34,9 +35,9 @@ impl SyntaxTree {
     /// Gives a limb a goal that the body carries. With auto-key, it takes hold between `start` and the playhead.
     pub fn add_reach(&self, block: usize, limb: Limb, point: DVec3, start: f64, playhead: Playhead) -> Option<Edit> {
         let vector = |point: DVec3| format_numbers(&point.to_array());
-        let mut lines = vec![format!("reach {}, {}", format_string(limb.tip), vector(point))];
-        let top = limb.top.map(|top| format!(" from {}", format_string(top)));
-        let pole = limb.pole.map(|(joint, point)| format!(" pole {}, {}", format_string(joint), vector(point)));
+        let mut lines = vec![format!("reach {}, {}", quote(limb.tip), vector(point))];
+        let top = limb.top.map(|top| format!(" from {}", quote(top)));
+        let pole = limb.pole.map(|(joint, point)| format!(" pole {}, {}", quote(joint), vector(point)));
         lines.push(format!("  relative{}{}", top.unwrap_or_default(), pole.unwrap_or_default()));
         if playhead.auto_key {
             lines.push(format!("  weight {}", format_ease([&[0.0], &[1.0]], start, playhead)));

@@ -4,18 +4,14 @@ use super::retime::Retiming;
 use super::{Edit, apply, format_numbers};
 use crate::directive::Directive;
 use crate::header::Setting;
+use crate::strings::quote;
 use crate::tree::{SyntaxTree, TokenKind};
 use crate::views::WrittenShot;
 use std::ops::Range;
 
-/// Writes a string, so that any text stays text.
-pub fn format_string(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " "))
-}
-
 /// Writes a shot around some lines. All are parted by `\n`.
 pub fn new_shot(name: &str, seconds: f64, lines: &str) -> String {
-    format!("#shot ({}, {})\n{}#end", format_string(name), format_numbers(&[seconds]), indented(lines, "  "))
+    format!("#shot ({}, {})\n{}#end", quote(name), format_numbers(&[seconds]), indented(lines, "  "))
 }
 
 fn indented(lines: &str, by: &str) -> String {
@@ -34,7 +30,7 @@ pub struct Cut {
 impl WrittenShot {
     /// Gives the shot another name, unless its name is worked out.
     pub fn rename(&self, name: &str) -> Option<Edit> {
-        self.name.as_ref().map(|_| Edit::replace(self.name_bytes.clone(), format_string(name)))
+        self.name.as_ref().map(|_| Edit::replace(self.name_bytes.clone(), quote(name)))
     }
 
     /// Sets the transition's word and seconds, or makes it a cut.
@@ -224,32 +220,16 @@ impl SyntaxTree {
         cues.map(|block| (block, self.construct_around(self.blocks()[block].keyword) == Some(shot.start))).collect()
     }
 
-    /// Returns the directive of the innermost construct around a token.
-    pub(super) fn construct_around(&self, token: usize) -> Option<usize> {
-        let earlier = &self.constructs()[..self.constructs().partition_point(|construct| construct.start < token)];
-        earlier.iter().rfind(|construct| construct.close.is_none_or(|close| close > token)).map(|it| it.start)
-    }
-
     /// Makes a film of one shot from one that has none. The camera goes into the shot, so that others can have their
     /// own, and all else stays common to all shots.
     pub fn make_first_shot(&self, name: &str, seconds: f64) -> Vec<Edit> {
-        let is_camera = |&block: &usize| self.keyword(block) == "camera";
-        let cameras = Vec::from_iter((0..self.blocks().len()).filter(is_camera));
-        let is_free = |&block: &usize| {
-            let written = &self.blocks()[block];
-            written.parent.is_none() && self.construct_around(written.keyword).is_none()
-        };
-        let camera = cameras.first().copied().filter(|block| cameras.len() == 1 && is_free(block));
+        let cameras = Vec::from_iter(self.cameras());
+        let is_free = |&block: &usize| cameras.len() == 1 && self.is_outermost(self.blocks()[block].keyword);
+        let camera = cameras.first().copied().filter(is_free);
         let (mut edits, mut lines) = (Vec::new(), String::new());
-        if let Some((block, mut removal)) = camera.and_then(|block| Some((block, self.remove_block(block)?))) {
-            let blank_line = self.line_end().repeat(2);
-            if self.text()[..removal.range.start].ends_with(&blank_line)
-                && self.text()[removal.range.end..].starts_with(self.line_end())
-            {
-                removal.range.end += self.line_end().len();
-            }
-            lines = self.unindented(block, Vec::new());
-            edits.push(removal);
+        if let Some(tokens) = camera.and_then(|block| self.removable_tokens(block)) {
+            lines = self.unindented(tokens.clone(), Vec::new());
+            edits.push(self.cut(tokens));
         }
         for line in self.header_lines().filter(|line| line.setting == Setting::Length) {
             let (start, end) = (line.bytes.start - 2, self.end_of_line(line.bytes.end));
@@ -261,29 +241,64 @@ impl SyntaxTree {
     }
 
     /// Returns the lines of the last camera in a shot, with its tracks stopped at a clock.
-    pub fn camera_at(&self, shot: &WrittenShot, clock: f64) -> Option<String> {
-        let blocks = self.blocks_before(shot.bytes.start)..self.blocks_before(shot.bytes.end);
-        let camera = blocks.into_iter().rfind(|&block| self.keyword(block) == "camera")?;
-        let bytes = self.block_bytes(camera);
-        // A name that the shot declares has no meaning in another.
-        let is_local = |at: usize| {
-            let definition = self.definition_of(at).filter(|_| self.kind(at) == TokenKind::Name);
-            definition.is_some_and(|definition| shot.body.contains(&definition.token))
-        };
-        let written = &self.blocks()[camera];
-        if (written.keyword..written.end).any(is_local) {
-            return None;
+    ///
+    /// A name that the shot declares has no meaning in another, so an item that uses one gets the text that `value`
+    /// has for its word.
+    pub fn camera_at(&self, shot: &WrittenShot, clock: f64, value: impl Fn(&str) -> Option<String>) -> Option<String> {
+        let camera = self.cameras().filter(|&block| shot.body.contains(&self.blocks()[block].keyword)).last()?;
+        let mut edits = Vec::new();
+        for item in self.items(camera) {
+            if self.uses_names_from(item.tokens.clone(), shot.body.clone()) {
+                let tokens = item.values.first()?.tokens.start..item.tokens.end;
+                edits.push(Edit::replace(self.bytes_of(tokens), value(item.name())?));
+                continue;
+            }
+            for track in item.tokens.filter_map(|at| self.track_at(at)) {
+                let last = || Some(format!("({})", &self.text()[track.keyframes.last()?.value.bytes.clone()]));
+                let stopped = track.value_at(clock).map(|numbers| format_numbers(&numbers)).or_else(last)?;
+                edits.push(Edit::replace(track.bytes.clone(), stopped));
+            }
         }
-        let tracks = self.tracks().iter().filter(|track| bytes.contains(&track.bytes.start));
-        let stopped =
-            tracks.filter_map(|it| Some(Edit::replace(it.bytes.clone(), format_numbers(&it.value_at(clock)?))));
-        Some(self.unindented(camera, stopped.collect()))
+        Some(self.unindented(self.blocks()[camera].keyword..self.blocks()[camera].end, edits))
     }
 
-    /// Returns a block's lines after some edits, parted by `\n`, and as if it stood at the left margin.
-    fn unindented(&self, block: usize, edits: Vec<Edit>) -> String {
-        let bytes = self.block_bytes(block);
-        let margin = format!("{}{}", self.line_end(), self.indentation(bytes.start));
-        self.edited_copy(bytes, edits).replace(&margin, "\n").replace(self.line_end(), "\n")
+    /// Whether some tokens use a name that is declared outside them, among the `other` tokens.
+    fn uses_names_from(&self, tokens: Range<usize>, other: Range<usize>) -> bool {
+        let mut definitions =
+            tokens.clone().filter(|&at| self.kind(at) == TokenKind::Name).filter_map(|at| self.definition_of(at));
+        definitions.any(|definition| other.contains(&definition.token) && !tokens.contains(&definition.token))
+    }
+
+    /// Takes an object out of a shot that starts at so many seconds, to where all shots see it. Its keys keep their
+    /// times in the movie.
+    pub fn move_out_of_shot(&self, block: usize, shot: &WrittenShot, start: f64) -> Option<Vec<Edit>> {
+        let tokens = self.object_tokens(block)?;
+        let is_direct =
+            self.blocks()[block].parent.is_none() && self.construct_around(tokens.start) == Some(shot.start);
+        let first_shot = self.shots().first()?.start;
+        let is_free = is_direct && !self.uses_names_from(tokens.clone(), first_shot..self.token_count());
+        is_free.then(|| vec![self.cut(tokens.clone()), self.insert_before_shots(&self.shifted(tokens, start))])
+    }
+
+    /// Puts an object that all shots see into one, which starts at so many seconds.
+    pub fn move_into_shot(&self, block: usize, shot: &WrittenShot, start: f64) -> Option<Vec<Edit>> {
+        let tokens = self.object_tokens(block)?;
+        let is_needed = self.uses_names_from(tokens.end..self.token_count(), tokens.clone());
+        let is_free = !is_needed && !self.uses_names_from(tokens.clone(), shot.body.end..self.token_count());
+        (is_free && self.is_outermost(tokens.start))
+            .then(|| vec![self.cut(tokens.clone()), self.append_to_shot(shot, &self.shifted(tokens, -start))])
+    }
+
+    /// Returns the lines of some tokens, for a clock that is so many seconds ahead of theirs.
+    fn shifted(&self, tokens: Range<usize>, seconds: f64) -> String {
+        let retimed = self.retime(tokens.clone(), Retiming { first: -seconds, span: 1.0, seconds: 1.0 });
+        self.unindented(tokens, retimed.edits)
+    }
+
+    /// Returns the lines of some tokens after edits to them, parted by `\n`, and as if they stood at the left margin.
+    pub(super) fn unindented(&self, tokens: Range<usize>, edits: Vec<Edit>) -> String {
+        let bytes = self.bytes_of(tokens);
+        let margin = format!("\n{}", self.indentation(bytes.start));
+        self.edited_copy(bytes, edits).replace("\r\n", "\n").replace('\r', "\n").replace(&margin, "\n")
     }
 }

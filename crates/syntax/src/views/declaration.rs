@@ -59,6 +59,22 @@ impl SyntaxTree {
         self.is(stop, Punct::Semicolon).then_some(stop + 1)
     }
 
+    /// Lists the directives of the constructs around a token, outermost first.
+    pub(crate) fn constructs_around(&self, token: usize) -> impl DoubleEndedIterator<Item = usize> {
+        let earlier = &self.constructs()[..self.constructs().partition_point(|construct| construct.start < token)];
+        earlier.iter().filter(move |construct| construct.close.is_none_or(|close| close > token)).map(|it| it.start)
+    }
+
+    /// Returns the directive of the innermost construct around a token.
+    pub(crate) fn construct_around(&self, token: usize) -> Option<usize> {
+        self.constructs_around(token).next_back()
+    }
+
+    /// Whether a token lies in no block and in no construct, and so is part of every frame.
+    pub fn is_outermost(&self, token: usize) -> bool {
+        self.enclosing_block(self.bytes(token).start).is_none() && self.construct_around(token).is_none()
+    }
+
     /// Lists the files that are included, each as its name if that is a plain string.
     pub fn includes(&self) -> impl Iterator<Item = Option<&str>> {
         self.directives().filter(|&(_, directive)| directive == Directive::Include).map(|(at, _)| self.string(at + 1))

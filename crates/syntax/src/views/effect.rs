@@ -1,9 +1,10 @@
 //! The `fx` entries of a cel or drawing.
 
+use super::Field;
 use super::names::DefinitionKind;
-use super::track::Track;
 use crate::fx::{Binder, Following, Lookahead};
 use crate::scanner::Punct;
+use crate::schema::Value;
 use crate::tree::{SyntaxTree, TokenKind};
 use kinora_cel::effects::{self, Kind, Sort};
 use std::ops::Range;
@@ -34,26 +35,21 @@ impl<'tree> EffectCall<'tree> {
         self.argument(parameter).map(|tokens| if tokens.is_empty() { "on" } else { self.tree.text_of(tokens) })
     }
 
-    /// Returns the track that is a parameter's whole value.
-    pub fn track(&self, parameter: usize) -> Option<&'tree Track> {
-        self.tree.track_of(self.argument(parameter)?)
-    }
-
-    /// Evaluates a float or vector parameter at a clock, if it is left out or written in plain numbers.
-    pub fn numbers(&self, parameter: usize, clock: f64) -> Option<Vec<f64>> {
+    /// Reads a number, vector or colour. One that is left out shows its default, and cannot be edited until it is written.
+    pub fn field(&self, parameter: usize) -> Option<Field> {
         let row = &self.kind.parameters[parameter];
-        let size = match row.sort {
-            Sort::Number => 1,
-            Sort::Vector(size) => size,
+        let kind = match row.sort {
+            Sort::Number => &Value::Float,
+            Sort::Vector(2) => &Value::Uv,
+            Sort::Vector(_) => &Value::Vector,
+            Sort::Colour => &Value::Colour,
             _ => return None,
         };
-        let mut numbers = match (self.argument(parameter), self.track(parameter)) {
-            (_, Some(track)) => track.value_at(clock)?,
-            (Some(tokens), _) => self.tree.expr(tokens).components(size)?,
-            _ => row.default?.into(),
-        };
-        numbers.resize(size, numbers[0]);
-        Some(numbers)
+        let Some(tokens) = self.argument(parameter) else { return Some(Field::unwritten(kind, &row.default_text()?)) };
+        let is_labelled = self.tree.word(tokens.start - 1) == row.name;
+        let mut field = self.tree.argument_field(kind, tokens);
+        field.touches_value &= !is_labelled;
+        Some(field)
     }
 }
 

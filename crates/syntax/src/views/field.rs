@@ -36,6 +36,12 @@ pub struct Field {
 }
 
 impl Field {
+    /// Makes a field that shows a value which no scene has written. It cannot be edited.
+    pub fn unwritten(kind: &'static Value, text: &str) -> Self {
+        let tree = SyntaxTree::new(format!("({text})"));
+        tree.argument_field(kind, 1..tree.token_count() - 1)
+    }
+
     /// Returns the value as it is written. Of a track, that is the value of the last keyframe up to a clock.
     pub fn text_at(&self, clock: f64) -> &str {
         let Some(Track { keyframes, bytes, .. }) = &self.track else { return &self.text };
@@ -56,8 +62,13 @@ impl Field {
 
     /// Whether a track can stand for the value.
     pub fn takes_keys(&self) -> bool {
+        !self.is_constant && self.is_numeric()
+    }
+
+    /// Whether the value is a number, a vector or a colour.
+    pub fn is_numeric(&self) -> bool {
         use Value::{Colour, Float, Integer, Uv, Vector, Vector4};
-        !self.is_constant && matches!(self.kind, Float | Integer(..) | Uv | Vector | Vector4 | Colour)
+        matches!(self.kind, Float | Integer(..) | Uv | Vector | Vector4 | Colour)
     }
 }
 
@@ -65,17 +76,25 @@ impl SyntaxTree {
     /// Reads the arguments of the macro call that starts at a token. Each is taken for a colour, a vector or a float.
     pub fn argument_fields(&self, call: usize) -> Vec<Field> {
         let Some(end) = self.after_brackets(call + 1) else { return Vec::new() };
-        let (item, mut fields) = (Item { word: None, tokens: call..end, values: Vec::new() }, Vec::new());
-        for tokens in self.split_at_commas(call + 2..end - 1).filter(|tokens| !tokens.is_empty()) {
-            let mut found = Vec::new();
-            match self.numbers_at(tokens.clone(), 0.0).map(|numbers| numbers.len()) {
-                Some(2..) => found.push(self.field(&item, &Value::Vector, tokens)),
-                None if self.word(tokens.start).contains("rgb") => self.colour_fields(&item, tokens, false, &mut found),
-                _ => found.push(self.field(&item, &Value::Float, tokens)),
-            }
-            fields.push(found.swap_remove(0));
+        let field = |tokens: Range<usize>| {
+            let kind = match self.numbers_at(tokens.clone(), 0.0).map(|numbers| numbers.len()) {
+                Some(2..) => &Value::Vector,
+                None if self.word(tokens.start).contains("rgb") => &Value::Colour,
+                _ => &Value::Float,
+            };
+            self.argument_field(kind, tokens)
+        };
+        self.split_at_commas(call + 2..end - 1).filter(|tokens| !tokens.is_empty()).map(field).collect()
+    }
+
+    /// Reads a value that belongs to no word of the schema.
+    pub(crate) fn argument_field(&self, kind: &'static Value, tokens: Range<usize>) -> Field {
+        let (item, mut found) = (Item { word: None, tokens: tokens.clone(), values: Vec::new() }, Vec::new());
+        match kind {
+            Value::Colour => self.colour_fields(&item, tokens, false, &mut found),
+            _ => found.push(self.field(&item, kind, tokens)),
         }
-        fields
+        found.swap_remove(0)
     }
 
     /// Reads an item's values, but for its blocks. With `is_clear`, a colour has all of [`CLEARNESS`], written or not.

@@ -1,14 +1,15 @@
 //! A pose's goals and its walk.
 
+use crate::strings::unescape;
 use crate::tree::{Block, SyntaxTree, TokenKind};
 use kinora_base::DVec3;
 use std::ops::Range;
 
 /// A `reach "joint", point` with its options.
 #[derive(Clone, Debug)]
-pub struct Reach<'tree> {
-    /// The joint's name, as it is written between its quotes.
-    pub joint: &'tree str,
+pub struct Reach {
+    /// The joint's name.
+    pub joint: String,
     /// The tokens of the goal and its options.
     pub tokens: Range<usize>,
     /// The tokens of the point.
@@ -21,14 +22,14 @@ pub struct Reach<'tree> {
 
 impl SyntaxTree {
     /// Lists the `reach` goals of a rig block whose joints are named by plain strings.
-    pub fn reaches(&self, block: usize) -> Vec<Reach<'_>> {
+    pub fn reaches(&self, block: usize) -> Vec<Reach> {
         let items = self.items(block);
         let goals = items.chunk_by(|_, next| matches!(next.name(), "from" | "pole" | "weight" | "relative"));
         let reaches = goals.filter(|goal| goal[0].name() == "reach").filter_map(|goal| {
             let [joint, point] = &goal[0].values[..] else { return None };
             let option = |name| goal.iter().rfind(|item| item.name() == name);
             Some(Reach {
-                joint: self.string(joint.tokens.start)?,
+                joint: unescape(self.string(joint.tokens.start)?),
                 tokens: goal[0].tokens.start..goal.last()?.tokens.end,
                 point: point.tokens.clone(),
                 weight: option("weight").and_then(|item| Some(item.values.first()?.tokens.clone())),

@@ -3,6 +3,7 @@
 use super::expr::Expr;
 use crate::directive::Directive;
 use crate::scanner::Punct;
+use crate::strings::unescape;
 use crate::tree::{Construct, SyntaxTree};
 use std::ops::Range;
 
@@ -65,7 +66,7 @@ impl SyntaxTree {
                 transition = Some((word.to_owned(), seconds));
             }
         }
-        let plain_name = self.string(name.start).filter(|_| name.len() == 1).and_then(unescaped);
+        let plain_name = self.string(name.start).filter(|_| name.len() == 1).map(unescape);
         (body.start <= body.end).then(|| WrittenShot {
             bytes: self.bytes_of(start..body.end + 1),
             name: plain_name,
@@ -79,13 +80,4 @@ impl SyntaxTree {
             transition_bytes,
         })
     }
-}
-
-/// Reads the inside of a string, unless it has escapes other than those of quotes and backslashes.
-fn unescaped(written: &str) -> Option<String> {
-    let (mut letters, mut text) = (written.chars(), String::new());
-    while let Some(letter) = letters.next() {
-        text.push(if letter == '\\' { letters.next().filter(|next| ['"', '\\'].contains(next))? } else { letter });
-    }
-    Some(text)
 }

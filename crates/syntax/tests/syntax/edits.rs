@@ -2,7 +2,7 @@
 
 use crate::{edited, parse, playhead};
 use kinora_base::{Aabb, DVec2, DVec3};
-use kinora_syntax::{Encoding, Pivot, Segment, TransformDelta, TransformKind, apply};
+use kinora_syntax::{Encoding, Pivot, Playhead, TransformDelta, TransformKind, apply};
 
 fn changed(text: &str, kind: TransformKind, by: DVec3, keyed_at: Option<f64>) -> String {
     let (clock, bounds) = (keyed_at.unwrap_or(0.0), Aabb::around(DVec3::X * 3.0, DVec3::ONE));
@@ -24,7 +24,7 @@ fn every_encoding_comes_back_byte_for_byte() {
 
 #[test]
 fn a_key_that_is_added_and_deleted_leaves_no_trace() {
-    let key = Segment { times: [0.0, 1.0], values: [vec![0.0], vec![1.0]] }.to_string();
+    let key = Playhead::default().format_key([0.0, 1.0], ["0", "1"]);
     let pivot = Some(Pivot { position: DVec3::X, offset: DVec3::X });
     for text in [
         "box { 0, 1 }",
@@ -36,7 +36,7 @@ fn a_key_that_is_added_and_deleted_leaves_no_trace() {
         for kind in TransformKind::ALL {
             let keyed = edited(text, |tree| vec![tree.add_transform(0, kind, &key, pivot).unwrap()]);
             assert!(!text.contains('\r') || !keyed.replace("\r\n", "").contains('\n'), "{keyed:?}");
-            assert_eq!(edited(&keyed, |tree| tree.remove_keyframe(&tree.tracks()[0], 1)), text, "{keyed}");
+            assert_eq!(edited(&keyed, |tree| tree.remove_keyframes(&tree.tracks()[0], |_| true)), text, "{keyed}");
         }
     }
 }

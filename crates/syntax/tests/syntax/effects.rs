@@ -11,17 +11,22 @@ fn values_are_found_by_position_and_by_name() {
     let tree = parse(CEL);
     let wave = &tree.effects(0)[0];
     let numbers = [Some(vec![0.1]), Some(vec![2.0]), Some(vec![0.0]), None];
-    assert_eq!([0, 1, 2, 4].map(|index| wave.numbers(index, 0.5)), numbers);
+    assert_eq!([0, 1, 2, 4].map(|index| wave.field(index).unwrap().numbers_at(0.5)), numbers);
     assert_eq!([3, 4].map(|index| wave.text(index)), [Some("on"), Some("2*B")]);
 }
 
 #[test]
 fn effects_are_set_keyed_reordered_and_removed() {
     let after = |edit: &dyn Fn(&[EffectCall]) -> Option<Vec<Edit>>| edited(CEL, |tree| edit(&tree.effects(0)).unwrap());
-    assert!(after(&|stack| stack[1].set_numbers(1, &[0.0, 1.0], playhead(0.0, false))).contains("{ 90 pivot <0, 1> }"));
-    assert!(after(&|stack| stack[0].set_numbers(1, &[7.0], playhead(0.5, false))).contains("To (0.5, 7) To (1, 3)"));
+    let set = |parameter, text| {
+        edited(CEL, |tree| {
+            tree.set_field(&tree.effects(0)[0].field(parameter).unwrap(), text, playhead(0.5, false)).unwrap()
+        })
+    };
+    assert!(after(&|stack| stack[1].write(1)).contains("{ 90 pivot <0.5, 0.5> }"));
+    assert!(set(1, "7").contains("To (0.5, 7) To (1, 3)") && set(4, "-90").contains("pin axis -90 }"));
     assert!(after(&|stack| stack[0].set(3, "off")).contains("pin off axis"));
-    assert!(after(&|stack| stack[1].key(0, 0.25)).contains("spin { From (0, 0) To (0.25, 90) }"));
+
     assert!(after(&|stack| Some(stack[1].swap(&stack[0]))).starts_with("cel { A fx spin { 90 } fx wave {"));
     assert_eq!(after(&|stack| Some(stack[0].remove())), "cel { A fx spin { 90 } fill rgb 1 }");
 }

@@ -77,7 +77,8 @@ fn use_everything(tree: &SyntaxTree, most: usize) {
     }
     for track in tree.tracks().iter().take(most) {
         _ = (track.value_at(0.5), tree.property(track));
-        edits.extend([tree.remove_keyframe(track, 1), tree.set_easing(track, 1, "smooth", 2.0)]);
+        edits
+            .extend([tree.remove_keyframes(track, |keyframe| keyframe == 1), tree.set_easing(track, 1, "smooth", 2.0)]);
         edits.extend(tree.set_keyframe(track, playhead(0.3, true), &[1.0]));
     }
     for block in (0..tree.blocks().len()).rev().take(most) {
@@ -94,7 +95,7 @@ fn use_everything(tree: &SyntaxTree, most: usize) {
         edits.push(Vec::from_iter(tree.rename_block(block, "Name")));
         _ = (tree.walk_points(block), tree.pose_used_by(block), tree.copy_block(block));
         edits.extend(tree.move_control_point(block, [1, 1], DVec3::Y, now));
-        edits.extend(tree.effects(block).iter().filter_map(|effect| effect.key(0, 0.5)));
+        edits.extend(tree.effects(block).iter().filter_map(|effect| effect.field(0).and(effect.write(0))));
         for outline in tree.outlines(block).iter().filter(|outline| !outline.points.is_empty()) {
             edits.push(Vec::from_iter(tree.remove_point(outline, 0)));
             edits.push(vec![tree.insert_point(&outline.points[0], DVec2::ONE)]);

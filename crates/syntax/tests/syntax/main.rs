@@ -19,5 +19,5 @@ fn edited(text: &str, make: impl FnOnce(&SyntaxTree) -> Vec<Edit>) -> String {
 }
 
 fn playhead(clock: f64, auto_key: bool) -> Playhead {
-    Playhead { clock, tolerance: 0.01, auto_key, start: 0.0 }
+    Playhead { clock, tolerance: 0.01, auto_key, ..Playhead::default() }
 }

@@ -36,6 +36,8 @@ pub enum Bench {
         #[arg(default_value = "", hide_default_value = true)]
         filter: String,
     },
+    /// Playback in the editor, and the time from an edit to its picture, on the films of benches/films
+    Playback,
     /// Traced B-spline surfaces beside POV-Ray, and the frame rate of drafts
     Surfaces,
     /// Morphing drawings, beside Synfig
@@ -75,9 +77,15 @@ impl Bench {
             Self::Scale => scale::run(),
             Self::Growth { filter } => growth::run(&filter),
             Self::Editor { filter } => growth::editor::run(&filter),
+            Self::Playback => playback(),
             Self::Surfaces => surfaces::run(),
             Self::Farm => crate::farm::overhead::run(),
             Self::Threads => povray::threads(),
         }
     }
+}
+
+fn playback() -> Result<()> {
+    let status = std::process::Command::new(xtask::release_example("bench-playback")?).status()?;
+    if status.success() { Ok(()) } else { Err("the editor could not play the films".into()) }
 }

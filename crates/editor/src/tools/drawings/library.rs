@@ -1,6 +1,8 @@
 //! The drawings and pictures that lie beside the scene, or in the folders there.
 
+use crate::file_kinds::has_extension;
 use crate::session::Session;
+use crate::session::additions::Media;
 use eframe::egui::{Button, Color32, ColorImage, Context, ScrollArea, TextureHandle, TextureOptions, Ui};
 use kinora_base::Gamma;
 use kinora_cel::raster::{Pixel, rasterise};
@@ -19,17 +21,15 @@ const MAX_LISTED: usize = 300;
 #[derive(Default)]
 pub struct Library(HashMap<(PathBuf, Option<SystemTime>), Result<TextureHandle, String>>);
 
-/// Lists the files with these extensions, each with the name that the scene would know it by.
-fn files(session: &Session, extensions: &[&str]) -> Vec<(String, PathBuf)> {
+/// Lists the files of a kind, each with the name that the scene would know it by.
+fn files(session: &Session, kind: Media) -> Vec<(String, PathBuf)> {
     let scene = &session.document.source(0).path;
     let folder = scene.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let inside = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let paths = inside(folder).flat_map(|path| inside(&path).chain([path]).collect::<Vec<_>>());
     let named = paths.filter_map(|path| {
         let name = path.strip_prefix(folder).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-        let is_wanted =
-            extensions.iter().any(|wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
-        (is_wanted && !name.starts_with('.') && !name.contains(['"', '\n'])).then_some((name, path))
+        (has_extension(&path, kind.extensions()) && !name.starts_with('.')).then_some((name, path))
     });
     let mut named: Vec<_> = named.collect();
     named.sort();
@@ -50,7 +50,7 @@ fn texture(context: &Context, drawing: Drawing, size: [u32; 2]) -> TextureHandle
 impl Library {
     /// Shows the drawings, and gives the name of one that is clicked.
     pub fn pick(&mut self, ui: &mut Ui, session: &Session) -> Option<String> {
-        let (drawings, mut picked) = (files(session, &["svg", "dmac"]), None);
+        let (drawings, mut picked) = (files(session, Media::Drawing), None);
         if drawings.is_empty() {
             ui.weak("There are no SVG or D-MAC files beside the scene.");
         }
@@ -77,7 +77,7 @@ impl Library {
 
 /// Shows the pictures' names, and loads one that is clicked.
 pub fn pick_picture(ui: &mut Ui, session: &mut Session) -> Option<(String, TextureHandle)> {
-    let pictures = files(session, &["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "tga"]);
+    let pictures = files(session, Media::Image);
     let (name, path) =
         pictures.into_iter().fold(None, |picked, file| ui.button(&file.0).clicked().then_some(file).or(picked))?;
     let bytes = std::fs::read(path).map_err(|cause| cause.to_string());

@@ -13,7 +13,7 @@ use crate::widgets::theme;
 use eframe::egui::{Button, Color32, ComboBox, CursorIcon, Id, Key, Pos2, Rect, Sense, TextureHandle, Ui, pos2};
 use kinora_base::DVec2;
 use kinora_cel::PointMap;
-use kinora_syntax::{OutlinePoint, new_outline};
+use kinora_syntax::{OutlinePoint, new_outline, quote};
 use library::Library;
 use plane::{to_plane, to_screen};
 
@@ -111,7 +111,7 @@ impl Tool for DrawingTool {
         }
         ui.menu_button("From the library", |ui| {
             if let Some(name) = self.library.pick(ui, session) {
-                session.add_block("Add drawing", &format!("cel {{\n  \"{name}\"\n}}"));
+                session.add_block("Add drawing", &format!("cel {{\n  {}\n}}", quote(&name)));
             }
         });
     }

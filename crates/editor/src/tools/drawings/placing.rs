@@ -2,12 +2,12 @@
 
 use super::plane::{to_plane, to_screen};
 use crate::document::BlockId;
-use crate::session::{Grip, Member, Session};
+use crate::session::{Grip, Session};
 use crate::widgets::canvas::{Canvas, handle};
 use crate::widgets::controls::area;
 use crate::widgets::theme;
-use eframe::egui::{CursorIcon, Id, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2};
-use kinora_base::{Aabb, DAffine3, DVec2, DVec3, math};
+use eframe::egui::{Color32, CursorIcon, Id, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2};
+use kinora_base::{DVec2, DVec3, math};
 use kinora_cel::raster::rasterise;
 use kinora_cel::{Cel, DAffine2, FIELD};
 use kinora_syntax::TransformKind;
@@ -72,7 +72,9 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session, grab: &mut Grab) ->
     let [low, high] = [bounds.min, bounds.max].map(|corner| to_screen(canvas.rect, corner));
     let frame =
         kept_within(Rect::from_two_pos(low, high).expand(MARGIN), canvas.painter.clip_rect().shrink(MARGIN + 4.0));
-    canvas.painter.rect_stroke(frame, 0.0, (1.0, theme::SELECTED.gamma_multiply(0.7)), StrokeKind::Middle);
+    for stroke in [(3.0, Color32::from_black_alpha(80)), (1.0, theme::SELECTED)] {
+        canvas.painter.rect_stroke(frame, 0.0, stroke, StrokeKind::Middle);
+    }
     let body = area(ui, frame, frame_id(), "Move the cel", Sense::CLICK | Sense::DRAG);
     let knob = |name: &str, at| handle(ui, Id::unique(name), name, at, theme::SELECTED).on_hover_text(name);
     let grips: [(TransformKind, Response); 3] = [
@@ -91,18 +93,8 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session, grab: &mut Grab) ->
     };
     let now = to_plane(canvas.rect, grip.interact_pointer_pos()?);
     if grab.is_none() {
-        let members = session.selected_blocks().into_iter().filter_map(|(id, place)| {
-            // Only the cel's middle is given as its bounds, since the plane's origin is no place to turn it about.
-            let middle = cels.get(&id)?.centre().round().extend(0.0);
-            let pivot = session.document.tree(place.file).pivot(
-                place.block,
-                Aabb::new(middle, middle),
-                session.playhead_in(place).clock,
-            );
-            Some(Member { place, pivot, to_world: DAffine3::IDENTITY })
-        });
         let start = ui.input(|input| input.pointer.press_origin()).map_or(now, |at| to_plane(canvas.rect, at));
-        *grab = Grip::new(members.collect()).map(|held| (start, held));
+        *grab = session.cel_grip().map(|held| (start, held));
     }
     let &(start, ref held) = grab.as_ref()?;
     let [from, to] = [start, now].map(|point| point - held.centre.truncate());

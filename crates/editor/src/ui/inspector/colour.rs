@@ -1,8 +1,8 @@
 //! A colour's swatch, with the picker that it opens.
 
 use super::fields::{self, Control, Entered, GAP, HEIGHT};
-use crate::widgets::{controls, theme};
-use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
+use crate::rounding::to_places;
+use crate::widgets::{colour_picker, controls, theme};
 use eframe::egui::ecolor::Hsva;
 use eframe::egui::{Color32, Popup, PopupCloseBehavior, Rgba, Sense, StrokeKind, TextStyle, Ui, vec2};
 use kinora_base::Gamma;
@@ -50,11 +50,11 @@ fn swatch(ui: &mut Ui, control: &Control, known: Option<Vec<f64>>, size: usize, 
     Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         // A grey has no hue, so the picker keeps its own state while it is open.
         let mut picked = ui.data(|data| data.get_temp(id)).unwrap_or(Hsva::from_rgb([red, green, blue]));
-        ui.spacing_mut().slider_width = 250.0;
-        let mut is_picked = color_picker_hsva_2d(ui, &mut picked, Alpha::Opaque);
+        let mut is_picked = colour_picker::show(ui, &mut picked);
         let (mut level, hex) = (brightness, colour.to_hex()[..7].to_owned());
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0 * GAP;
+            ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::RAISED;
             let typed = fields::typed(ui, "Hex colour", &hex, 80.0, TextStyle::Monospace);
             if let Some(colour) =
                 typed.and_then(|typed| Color32::from_hex(&format!("#{}", typed.trim_start_matches('#'))).ok())
@@ -78,5 +78,5 @@ fn swatch(ui: &mut Ui, control: &Control, known: Option<Vec<f64>>, size: usize, 
         ui.data_mut(|data| data.insert_temp(id, picked));
     });
     response.on_hover_text("Pick a colour");
-    is_changed.then(|| format_numbers(&Vec::from_iter(all.iter().map(|part| (part * 1e3).round() / 1e3))))
+    is_changed.then(|| format_numbers(&to_places(&all, 3)))
 }

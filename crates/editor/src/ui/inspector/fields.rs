@@ -1,23 +1,22 @@
 //! The control for each kind of value, and the diamond that keys it.
 
 use super::colour;
+use crate::file_kinds::has_extension;
 use crate::session::Change;
+pub use crate::widgets::numbers::{Entered, GAP, HEIGHT, numbers};
 use crate::widgets::{controls, icons, theme};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Color32, ComboBox, DragValue, FontId, Id, Key, KeyboardShortcut, Modifiers, Popup, Response, Sense, Stroke,
-    TextEdit, TextStyle, Ui, UiBuilder, vec2,
+    Color32, ComboBox, FontId, Id, Key, KeyboardShortcut, Modifiers, Popup, Response, Sense, Stroke, TextEdit,
+    TextStyle, Ui, UiBuilder, vec2,
 };
 use kinora_base::Gamma;
 use kinora_syntax::schema::Value;
 use kinora_syntax::{Field, Playhead, TransformKind, format_numbers, quote};
-use std::cell::RefCell;
 use std::path::Path;
 
-pub const HEIGHT: f32 = 22.0;
 const LABEL_WIDTH: f32 = 80.0;
 const DIAMOND_WIDTH: f32 = 18.0;
-pub const GAP: f32 = 3.0;
 /// A longer expression is left to the source pane.
 const MAX_TYPED_BYTES: usize = 2000;
 /// The fonts that need no file, each with what it is.
@@ -64,57 +63,6 @@ pub fn room(ui: &Ui) -> f32 {
     (ui.available_width() - DIAMOND_WIDTH - GAP).max(HEIGHT)
 }
 
-/// What has been done to a row of numbers.
-pub enum Entered {
-    Numbers(Vec<f64>),
-    /// Something other than a number was typed for the component with this index.
-    Text(usize, String),
-}
-
-/// Shows a field for each number, which can be dragged or typed over.
-pub fn numbers(ui: &mut Ui, name: &str, numbers: &[f64], width: f32, speed: f64, range: [f64; 2]) -> Option<Entered> {
-    let (count, mut entered) = (numbers.len() as f32, None);
-    let (width, shown) = ((width + GAP) / count - GAP, |number: f64| format_numbers(&[(number * 1e4).round() / 1e4]));
-    for (index, (&old, part)) in numbers.iter().zip(["x", "y", "z", "t", "w"]).enumerate() {
-        let (mut new, text) = (old, RefCell::new(None));
-        let parse = |typed: &str| {
-            let (typed, number) = (typed.trim(), typed.trim().replace(',', ".").replace('−', "-").parse::<f64>().ok());
-            text.replace((number.is_none() && !typed.is_empty()).then(|| typed.to_owned()));
-            number.filter(|number| number.is_finite() && typed != shown(old))
-        };
-        let drag = DragValue::new(&mut new).speed(speed).range(range[0]..=range[1]).clamp_existing_to_range(false);
-        let drag = drag.update_while_editing(false).custom_parser(parse).clip_text(true);
-        // A narrow field shows as many digits as it has room for, until it is typed in.
-        let digits = if ui.memory(|memory| memory.has_focus(ui.next_auto_id())) {
-            usize::MAX
-        } else {
-            (width as usize / 8).max(3)
-        };
-        let drag =
-            drag.custom_formatter(move |number, _| shortened(shown(number), digits)).min_size(vec2(width, HEIGHT));
-        let response = ui.add(drag).accessible_name(if count > 1.0 { format!("{name} {part}") } else { name.into() });
-        if let Some(colour) = theme::AXES.get(index).filter(|_| count > 1.0) {
-            ui.painter().vline(response.rect.left() + 1.5, response.rect.y_range().shrink(4.0), (2.0, *colour));
-        }
-        if let Some(text) = text.take() {
-            entered = Some(Entered::Text(index, text));
-        } else if response.changed() {
-            let mut all = numbers.to_vec();
-            all[index] = new;
-            entered = Some(Entered::Numbers(all));
-        }
-    }
-    entered
-}
-
-/// Rounds a number's text to about so many characters, keeping all before its point.
-fn shortened(text: String, most: usize) -> String {
-    match (text.find('.').filter(|_| text.len() > most), text.parse::<f64>()) {
-        (Some(point), Ok(number)) => format!("{number:.*}", most.saturating_sub(point + 1)),
-        _ => text,
-    }
-}
-
 /// Shows a line of text, and returns what has been typed over it once the user has finished.
 pub fn typed(ui: &mut Ui, name: &str, current: &str, width: f32, style: TextStyle) -> Option<String> {
     let id = ui.next_auto_id().with("typed");
@@ -147,7 +95,7 @@ impl Control<'_> {
                 typed(ui, &self.name, string, width, TextStyle::Body).map(|it| quote(&it))
             }
             (Value::Colour, numbers, _) => colour::show(ui, self, numbers),
-            (_, Some(numbers), _) if field.takes_keys() => self.vector(ui, &numbers),
+            (_, Some(numbers), _) if field.is_numeric() => self.vector(ui, &numbers),
             _ => self.expression(ui),
         };
         let keyed = if field.takes_keys() { self.diamond(ui) } else { None };
@@ -258,6 +206,7 @@ impl Control<'_> {
         let current = if self.is_written { current } else { "DejaVu Sans" };
         let typed = typed(ui, &self.name, current, room(ui), TextStyle::Body);
         let mut chosen = typed.map(|name| name.trim_matches('"').to_owned());
+        ui.spacing_mut().button_padding.x = 0.0;
         let button = ui.add_sized([DIAMOND_WIDTH, HEIGHT], eframe::egui::Button::new("…").small());
         let button =
             button.accessible_name(format!("Choose {}", self.name)).on_hover_text("The files in the scene's folder");
@@ -327,8 +276,7 @@ pub fn with_component(numbers: &[f64], index: usize, text: String) -> String {
 
 fn files_in(folder: &Path, extensions: &[&str]) -> Vec<String> {
     let names = folder.read_dir().into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
-    let fits = |name: &String| name.rsplit_once('.').is_some_and(|(_, end)| extensions.contains(&&*end.to_lowercase()));
-    let mut names = Vec::from_iter(names.filter(fits));
+    let mut names = Vec::from_iter(names.filter(|name| has_extension(name, extensions)));
     names.sort_by_key(|name| name.to_lowercase());
     names
 }

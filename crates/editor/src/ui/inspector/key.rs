@@ -2,7 +2,8 @@
 
 use crate::session::{KeyId, Row, Session};
 use crate::ui::easing;
-use crate::widgets::controls::{self, row};
+use crate::widgets::controls::row;
+use crate::widgets::numbers::plain_numbers;
 use crate::widgets::{icons, theme, time_field};
 use eframe::egui::{Button, DragValue, RichText, Stroke, Ui, vec2};
 use kinora_syntax::{Expr, TransformKind};
@@ -65,8 +66,9 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
         row(ui, name, |ui| {
             let value = &track.keyframes[keyframe].value;
             let as_vector = value.vector().filter(|_| kind.is_some()).map(|vector| vector.to_array().to_vec());
-            let Some(mut numbers) = as_vector.or(value.numbers.clone()) else { return written(ui, value) };
-            if controls::numbers(ui, name, &mut numbers, if kind == Some(TransformKind::Rotate) { 1.0 } else { 0.02 }) {
+            let Some(numbers) = as_vector.or(value.numbers.clone()) else { return written(ui, value) };
+            let speed = if kind == Some(TransformKind::Rotate) { 1.0 } else { 0.02 };
+            if let Some(numbers) = plain_numbers(ui, name, &numbers, ui.available_width() - 3.0, speed) {
                 session.set_key_value(key, keyframe, &numbers);
             }
         });

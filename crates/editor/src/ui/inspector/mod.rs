@@ -2,10 +2,12 @@
 
 mod camera;
 mod colour;
+mod effects;
 mod fields;
 mod gallery;
 mod key;
 mod materials;
+mod parts;
 mod properties;
 mod scene;
 
@@ -32,6 +34,7 @@ pub struct Inspector {
     /// Whether lettering is being typed, all of which is one step of undo.
     pub is_typing: bool,
     properties: Memo<(u64, BlockId), Option<Properties>>,
+    parts: Memo<(u64, BlockId), [Properties]>,
     evaluated: Memo<(Generation, BlockId), Evaluated>,
     subjects: SubjectPicker,
     materials: MaterialPicker,
@@ -59,6 +62,8 @@ impl Inspector {
         let read = || Rc::new(source.tree.properties(place.block));
         let Some(properties) = &*self.properties.get((session.document.revision(), id), read) else { return };
         let evaluated = self.evaluated.get((session.generation(), id), || Rc::new(Evaluated::of(session, id)));
+        let parts = self.parts.get((session.document.revision(), id), || parts::of(&source, place.block).into());
+        parts::show(ui, session, (&source, place.file), &parts);
         let is_camera = session.node().is_some() && properties.spec.name == "camera";
         let subjects = |ui: &mut Ui, session: &mut Session| {
             if is_camera {
@@ -72,6 +77,7 @@ impl Inspector {
         };
         Panel { playhead: session.playhead_in(place), session, id, source: &source, evaluated: &evaluated }
             .show(ui, properties, subjects, materials);
+        effects::Stack { session, id, place, source: &source }.show(ui);
     }
 }
 
@@ -98,9 +104,9 @@ fn keys(ui: &mut Ui, session: &mut Session, rows: &[Row], actions: &mut Vec<Acti
     }
 }
 
-fn identity(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+fn identity(ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
     let Some((id, place)) = session.selection.zip(session.selected_block()) else { return };
-    let source = session.document.source(place.file);
+    let source = session.document.source(place.file).clone();
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             // With a key selected, the command would delete that.
@@ -120,6 +126,15 @@ fn identity(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
             .small()
             .weak(),
     );
+    if let count @ 2.. = session.selected().len() {
+        ui.label(RichText::new(format!("{count} are selected. The fields below change this one.")).small().weak());
+    }
+    if let Some(shot) = session.shot_of(place).filter(|&shot| Some(shot) != session.playing_shot()) {
+        let name = session.shots().timeline.shots()[shot].shot.name.clone();
+        if ui.button(RichText::new(format!("This is in {name}. Go there")).color(theme::SELECTED)).clicked() {
+            session.go_to_shot(shot);
+        }
+    }
     if let Some(node) = session.node().filter(|node| node.copies > 1 || node.macro_name.is_some()) {
         let by = node
             .macro_name

@@ -1,11 +1,12 @@
 //! The rows and sections of a block's properties, as the table of words describes them.
 
-use super::fields::{self, Control, Entered, HEIGHT};
+use super::fields::{self, Control, HEIGHT};
 use crate::document::{BlockId, Source};
 use crate::session::{Change, Evaluated, Session};
+use crate::widgets::numbers::UNBOUNDED;
 use crate::widgets::theme;
 use eframe::egui::{Button, CollapsingHeader, Id, Popup, Response, RichText, ScrollArea, Ui};
-use kinora_base::{DVec3, Gamma};
+use kinora_base::Gamma;
 use kinora_syntax::schema::{BlockSpec, Place, Value};
 use kinora_syntax::{Field, Playhead, Properties, Property, PropertyPath, TransformKind};
 use std::path::Path;
@@ -28,6 +29,7 @@ pub struct Panel<'a> {
 pub fn label(word: &str) -> String {
     let words = match word {
         "ior" => "refraction".into(),
+        "look_at" => "target".into(),
         "interior" => "interior and glass".into(),
         "base" => "starts from".into(),
         "string" => "text".into(),
@@ -66,7 +68,7 @@ pub fn control<'a>(
         word: "",
         evaluated: None,
         is_written: true,
-        range: [f64::NEG_INFINITY, f64::INFINITY],
+        range: UNBOUNDED,
         speed: 0.01,
         playhead,
         gamma: session.snapshot().and_then(|snapshot| snapshot.scene.settings.gamma).unwrap_or(Gamma::Srgb),
@@ -91,7 +93,7 @@ impl Panel<'_> {
         let spec = properties.spec;
         let is_placed = |property: &&Property| kind_of(property).is_some() && spec.name != "rig";
         let (transforms, others): (Vec<_>, Vec<_>) = properties.list.iter().partition(is_placed);
-        let (blocks, rows): (Vec<_>, Vec<_>) =
+        let (mut blocks, rows): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|it| it.inner.is_some() && it.fields.is_empty());
         section(ui, Id::unique(("own", spec.name)), &format!("{} settings", label(spec.name)), true, |ui| {
             extra(ui, self.session);
@@ -103,6 +105,7 @@ impl Panel<'_> {
         }
         picker(ui, self.session);
         let is_barred = |property: &Property| property.tokens.is_none() && SURFACE[2..5].contains(&property.word.name);
+        blocks.sort_by_key(|property| SURFACE.iter().position(|&word| word == property.word.name));
         for property in blocks {
             if !(self.evaluated.is_patterned && is_barred(property)) {
                 self.property(ui, spec, property);
@@ -145,7 +148,7 @@ impl Panel<'_> {
     }
 
     /// Shows a row for each of a property's fields.
-    fn rows(&mut self, ui: &mut Ui, spec: &BlockSpec, property: &Property, title: &str, name: &str) {
+    pub fn rows(&mut self, ui: &mut Ui, spec: &BlockSpec, property: &Property, title: &str, name: &str) {
         let word = property.word;
         let is_on_plane =
             matches!(spec.name, "cel" | "drawing" | "circle") && !matches!(word.name, "scale" | "leading");
@@ -233,24 +236,23 @@ impl Panel<'_> {
         }
         let is_flat = matches!(properties.spec.name, "cel" | "drawing");
         if properties.spec.is_solid() || is_flat {
-            let written = tree.written_pivot(block);
-            let pivot = written.or_else(|| Some(self.session.natural_pivot(self.id)?.offset)).unwrap_or_default();
-            self.pivot(ui, &pivot.to_array()[..if is_flat { 2 } else { 3 }], !pivot_moves.is_empty());
+            self.pivot(ui, block, is_flat, !pivot_moves.is_empty());
         }
     }
 
-    fn pivot(&mut self, ui: &mut Ui, pivot: &[f64], is_written: bool) {
-        let (speed, range) = (if pivot.len() == 2 { 1.0 } else { 0.01 }, [f64::NEG_INFINITY, f64::INFINITY]);
-        let (label, entered) = fields::row(ui, Id::unique((self.id, "pivot")), "Pivot", is_written, |ui| {
-            fields::numbers(ui, "Pivot", pivot, fields::room(ui), speed, range)
+    fn pivot(&mut self, ui: &mut Ui, block: usize, is_flat: bool, is_written: bool) {
+        let (tree, kind) = (&self.source.tree, if is_flat { &Value::Uv } else { &Value::Vector });
+        let field = tree.pivot_field(block, kind).unwrap_or_else(|| {
+            let point = tree.written_pivot(block).or_else(|| Some(self.session.natural_pivot(self.id)?.offset));
+            Field::unwritten(kind, &kinora_syntax::format_numbers(&point.unwrap_or_default().to_array()))
         });
+        let speed = if is_flat { 1.0 } else { 0.01 };
+        let control = Control { speed, ..control(self.session, self.playhead, self.source, &field, "Pivot".into()) };
+        let (label, change) =
+            fields::row(ui, Id::unique((self.id, "pivot")), "Pivot", is_written, |ui| control.show(ui));
         label.on_hover_text("The point that it rotates and scales about, before it is moved to its position.");
-        match entered {
-            Some(Entered::Numbers(new)) => {
-                self.session.move_pivot(self.id, DVec3::new(new[0], new[1], new.get(2).copied().unwrap_or(0.0)));
-            }
-            Some(Entered::Text(..)) => self.session.notify("A pivot takes plain numbers."),
-            None => {}
+        if let Some(change) = change {
+            self.session.change_pivot(self.id, &change);
         }
     }
 

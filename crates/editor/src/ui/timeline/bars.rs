@@ -117,7 +117,8 @@ fn paint_bar(ui: &Ui, bar: Rect, (tree, track): (&SyntaxTree, &Track), row: &Row
         painter.galley(pos2(left, room.center().y - text.size().y / 2.0), text, Color32::WHITE);
         room = if end == 1 { room.with_max_x(left - INSET) } else { room.with_min_x(left + width + INSET) };
     }
-    if let Some(timing) = ends[1].timing.filter(|_| room.width() > INSET) {
+    let is_hold = ends[0].value.numbers.is_some() && ends[0].value.numbers == ends[1].value.numbers;
+    if let Some(timing) = ends[1].timing.filter(|_| room.width() > INSET && !is_hold) {
         let sketch = Rect::from_center_size(room.center(), vec2(room.width().min(60.0), room.height() - 8.0));
         easing::paint_curve(painter, sketch, timing, Color32::from_white_alpha(120));
     }

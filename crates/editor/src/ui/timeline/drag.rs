@@ -3,8 +3,10 @@
 use super::Timeline;
 use crate::document::BlockId;
 use crate::session::{HeldKeys, KeyId, Session};
+use crate::ui::marquee;
+use crate::widgets::amount::TypedAmount;
 use crate::widgets::theme;
-use eframe::egui::{Key, Popup, Pos2, Rect, StrokeKind, Ui};
+use eframe::egui::{Key, Popup, Pos2, Rect, Ui};
 use kinora_lang::{Transition, TransitionKind};
 use kinora_sound::Clip;
 use kinora_syntax::TransformKind;
@@ -21,6 +23,8 @@ pub(super) struct Drag {
     pub is_grab: bool,
     /// The time that it has snapped to.
     snapped: Option<f64>,
+    /// The seconds or the factor that has been typed in a grab, which takes the pointer's place.
+    typed: TypedAmount,
 }
 
 /// What is being dragged, as it was at first.
@@ -52,7 +56,7 @@ impl Drag {
             TransformKind::Scale => Dragged::Scale { held, pivot: session.seconds(), handle: pointed },
             _ => Dragged::Keys(held, span),
         };
-        Some(Self { what, pressed: pointed, is_grab: true, snapped: None })
+        Some(Self { what, pressed: pointed, is_grab: true, snapped: None, typed: TypedAmount::default() })
     }
 }
 
@@ -96,7 +100,7 @@ impl Timeline {
     pub(super) fn start_drag(&mut self, ui: &Ui, what: Dragged) {
         Popup::close_all(ui.ctx());
         let pressed = ui.input(|input| input.pointer.press_origin()).map_or(0.0, |at| self.ruler.seconds_at(at.x));
-        self.drag = Some(Drag { what, pressed, is_grab: false, snapped: None });
+        self.drag = Some(Drag { what, pressed, is_grab: false, snapped: None, typed: TypedAmount::default() });
     }
 
     /// Applies the drag as far as the pointer has got, and ends it with the button or Esc.
@@ -111,7 +115,15 @@ impl Timeline {
         if cancels {
             return session.document.abandon_step();
         }
-        if let Some(seconds) = pointer.map(|at| self.ruler.seconds_at(at.x)) {
+        ui.input(|input| drag.typed.take(&input.events));
+        if let Some(amount) = drag.typed.number().filter(|_| drag.is_grab) {
+            drag.snapped = None;
+            match drag.what {
+                Dragged::Keys(ref held, _) => shift_keys(session, held, amount),
+                Dragged::Scale { ref held, pivot, .. } => scale_keys(session, held, pivot, amount),
+                _ => {}
+            }
+        } else if let Some(seconds) = pointer.map(|at| self.ruler.seconds_at(at.x)) {
             let reach = (self.is_free == inverts).then(|| self.ruler.snap_reach());
             drag.snapped = self.apply(&drag.what, seconds - drag.pressed, reach, session);
             if let (Dragged::Shot(shot), true) = (&drag.what, confirms) {
@@ -130,16 +142,13 @@ impl Timeline {
             Dragged::Keys(ref held, ends) => {
                 let [start, end] = ends.map(|end| (end, snapper.frame(end + moved)));
                 let (from, (to, target)) = if start.1.1.is_none() && end.1.1.is_some() { end } else { start };
-                let shift = held.allowed_shift(to - from);
-                session.move_held(held, |seconds| seconds + shift);
+                shift_keys(session, held, to - from);
                 target
             }
             Dragged::Scale { ref held, pivot, handle } => {
                 let (to, target) = snapper.frame(handle + moved);
                 let factor = Some((to - pivot) / (handle - pivot)).filter(|it| it.is_finite() && moved != 0.0);
-                let factor = factor.unwrap_or(1.0).max(0.0);
-                let scaled = |seconds: f64| film.round_seconds(pivot + (seconds - pivot) * factor);
-                session.move_held(held, |seconds| if factor == 1.0 { seconds } else { scaled(seconds) });
+                scale_keys(session, held, pivot, factor.unwrap_or(1.0));
                 target
             }
             Dragged::Cut(shot, end) => {
@@ -174,10 +183,7 @@ impl Timeline {
             ui.painter().vline(self.ruler.x_of(seconds), self.ruler.rect.y_range(), (1.0, theme::SELECTED));
         }
         match drag.what {
-            Dragged::Box(corner, _) => {
-                let (rect, fill) = (Rect::from_two_pos(corner, pointer), theme::SELECTED.gamma_multiply(0.08));
-                ui.painter().rect(rect, 0.0, fill, (1.0, theme::SELECTED), StrokeKind::Inside);
-            }
+            Dragged::Box(corner, _) => marquee::paint(ui.painter(), Rect::from_two_pos(corner, pointer)),
             Dragged::Shot(shot) => {
                 let seconds = self.ruler.seconds_at(pointer.x);
                 let ghost = session.shot_film(Some(shot)).span().map(|end| end + seconds - drag.pressed);
@@ -189,6 +195,18 @@ impl Timeline {
             _ => {}
         }
     }
+}
+
+/// Moves keyframes by as many of these seconds as their neighbours allow.
+pub(super) fn shift_keys(session: &mut Session, held: &HeldKeys, wanted: f64) {
+    let shift = held.allowed_shift(wanted);
+    session.move_held(held, |seconds| seconds + shift);
+}
+
+fn scale_keys(session: &mut Session, held: &HeldKeys, pivot: f64, factor: f64) {
+    let film = session.film();
+    let scaled = |seconds: f64| film.round_seconds(pivot + (seconds - pivot) * factor.max(0.0));
+    session.move_held(held, |seconds| if factor == 1.0 { seconds } else { scaled(seconds) });
 }
 
 /// Returns the place in the order that a shot gets if it is dropped at a time.

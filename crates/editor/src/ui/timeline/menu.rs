@@ -90,8 +90,8 @@ pub(super) fn key_menu(ui: &mut Ui, row: &Row, keyframe: Option<usize>, session:
     }
     if ui.button("Move to the playhead").clicked() {
         let held = session.hold_keys(keys.iter().copied());
-        let shift = held.allowed_shift(held.span().map_or(0.0, |[start, _]| session.seconds() - start));
-        session.move_held(&held, |seconds| seconds + shift);
+        let wanted = held.span().map_or(0.0, |[start, _]| session.seconds() - start);
+        super::drag::shift_keys(session, &held, wanted);
     }
     if ui.button("Copy keys").clicked() {
         session.copy_keys();

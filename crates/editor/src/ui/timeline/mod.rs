@@ -60,7 +60,7 @@ impl Timeline {
     /// Returns what the status bar says while the pointer is over the timeline.
     pub fn hint(&self) -> Option<&'static str> {
         self.pointed.map(|_| match self.is_grabbing() {
-            true => "Click: keep      Esc: cancel      Ctrl: no snapping",
+            true => "Type: seconds, or a factor      Click or Enter: keep      Esc: cancel      Ctrl: no snapping",
             false => {
                 "Shift+click or drag a box: select keys      G, S: move, scale in time      Ctrl+C, Ctrl+V: copy, paste      \
                  M: marker      Ctrl+K: split      Right click: more"

@@ -6,6 +6,7 @@ use crate::document::BlockId;
 use crate::session::{KeyId, Row, Session};
 use crate::widgets::{controls, theme};
 use eframe::egui::{Align2, CursorIcon, FontId, Id, PointerButton, Rect, Sense, StrokeKind, Ui, pos2, vec2};
+use std::rc::Rc;
 
 pub(super) const HEIGHT: f32 = 26.0;
 /// The frame around many selected keys stands off from them by so much, to leave their ends free.
@@ -17,6 +18,8 @@ pub(super) struct Scroll {
     offset: f32,
     /// The key and the object that were last brought into view.
     revealed: (Option<KeyId>, Option<BlockId>),
+    /// All the rows as they were last shown.
+    known: Option<Rc<[Row]>>,
 }
 
 impl Scroll {
@@ -25,10 +28,20 @@ impl Scroll {
             self.offset -= ui.input(|input| input.smooth_scroll_delta.y);
         }
         let is_new = std::mem::replace(&mut self.revealed, (session.key, session.selection)) != self.revealed;
-        if let Some(number) = (is_new && may_jump).then(|| active_row(rows, session)).flatten() {
+        let wanted = self.added_row(rows, session).or_else(|| is_new.then(|| active_row(rows, session))?);
+        if let Some(number) = wanted.filter(|_| may_jump) {
             self.offset = self.offset.max((number + 1) as f32 * HEIGHT - body.height()).min(number as f32 * HEIGHT);
         }
         self.offset = self.offset.min(rows.len() as f32 * HEIGHT - body.height()).max(0.0);
+    }
+
+    /// Finds the first of these rows that an edit has just added.
+    fn added_row(&mut self, rows: &[&Row], session: &Session) -> Option<usize> {
+        let all = session.rows();
+        let old = self.known.replace(all.clone()).filter(|old| old.len() < all.len())?;
+        let kept =
+            old.iter().zip(all.iter()).take_while(|(a, b)| a.owner == b.owner && a.property == b.property).count();
+        rows.iter().position(|row| row.key(0) == all[kept].key(0))
     }
 
     fn rect_of(&self, body: Rect, number: usize) -> Rect {
@@ -85,7 +98,8 @@ impl Timeline {
         if !self.shows_curves {
             self.selection_frame(ui, body, &rows, session);
         }
-        ui.painter().text(plot.center(), Align2::CENTER_CENTER, hint, FontId::proportional(13.5), theme::WEAK);
+        let hint = ui.painter().layout(hint.into(), FontId::proportional(13.5), theme::WEAK, plot.width() - 40.0);
+        ui.painter().galley(plot.center() - hint.size() / 2.0, hint, theme::WEAK);
         if rows.len() as f32 * HEIGHT > body.height() {
             let share = body.height() / (rows.len() as f32 * HEIGHT);
             let top = body.top() + self.rows.offset * share;

@@ -1,6 +1,6 @@
 //! Plays each film of `benches/films` in a 960 x 540 viewport with nothing rendered ahead, then times edits.
 //!
-//! `cargo bench -p kinora-editor`
+//! `cargo xtask bench playback`
 
 use kinora_editor::document::Document;
 use kinora_editor::{Preview, Session};
@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 /// The first second of playback finds the resolution, and is not counted.
 const PLAYED: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
 const EDITS: u32 = 9;
+
+#[global_allocator]
+static ALLOCATOR: kinora::allocator::Recycler = kinora::allocator::Recycler;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -44,8 +47,8 @@ fn play(session: &mut Session, status: &Receiver<()>) -> (f64, [u32; 2]) {
     ((frames.len() - 1) as f64 / (PLAYED[1] - PLAYED[0]).as_secs_f64(), frames[frames.len() / 2].0)
 }
 
-/// The median time from moving the scene's last object to its new picture.
-fn edit(session: &mut Session, status: &Receiver<()>) -> Duration {
+/// The median and the longest time from moving the scene's last object to its new picture.
+fn edit(session: &mut Session, status: &Receiver<()>) -> [Duration; 2] {
     session.select(
         session.snapshot().and_then(|snapshot| snapshot.nodes.iter().rfind(|it| it.parent.is_none())).map(|it| it.id),
     );
@@ -58,7 +61,7 @@ fn edit(session: &mut Session, status: &Receiver<()>) -> Duration {
     };
     let mut times: Vec<_> = (1..=EDITS).map(time).collect();
     times.sort();
-    times[times.len() / 2]
+    [times[times.len() / 2], times[times.len() - 1]]
 }
 
 /// Returns once the first picture is there.
@@ -75,12 +78,14 @@ fn main() -> Result<()> {
     let benches = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../benches");
     let mut films: Vec<_> = benches.join("films").read_dir()?.flatten().map(|entry| entry.path()).collect();
     films.sort();
-    println!("| Film | Frames a second | Resolution held | Edit to picture |\n|---|---|---|---|");
+    println!(
+        "| Film | Frames a second | Resolution held | Edit to picture, median and worst (ms) |\n|---|---|---|---|"
+    );
     for film in films.iter().filter(|path| path.extension().is_some_and(|kind| kind == "pov")) {
         let (mut session, status) = open(film)?;
         let (rate, [width, height]) = play(&mut session, &status);
-        let latency = edit(&mut session, &status).as_millis();
-        println!("| {} | {rate:.1} | {width} x {height} | {latency} ms |", session.document.source(0).name());
+        let [median, worst] = edit(&mut session, &status).map(|time| time.as_millis());
+        println!("| {} | {rate:.1} | {width} x {height} | {median}, {worst} |", session.document.source(0).name());
     }
     Ok(())
 }
