@@ -35,6 +35,7 @@
 pub mod allocator;
 
 pub use kinora_base as base;
+pub use kinora_data as data;
 pub use kinora_export as export;
 pub use kinora_film as film;
 pub use kinora_lang as lang;

@@ -6,6 +6,7 @@
 
 mod analytic;
 pub mod bspline;
+pub mod bulk;
 mod bvh;
 pub mod counters;
 pub mod curved;

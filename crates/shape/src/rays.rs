@@ -51,6 +51,13 @@ pub struct Hits {
 }
 
 impl Hits {
+    /// Returns the hit in one slot.
+    #[inline]
+    pub fn get(&self, slot: usize) -> crate::Hit {
+        let coords = [self.coords[0][slot], self.coords[1][slot]];
+        crate::Hit { distance: self.distances[slot], part: self.parts[slot], coords }
+    }
+
     /// Returns the hits in some slots.
     pub fn gather(&self, slots: &[u32]) -> Self {
         Self {

@@ -172,6 +172,9 @@ impl Site {
         let pigment = format!("pigment {{ {name}_Pigment[{index}] }}");
         match first.kind {
             Kind::Number => format!("({value})"),
+            Kind::Value => value,
+            Kind::DeclaredNumber => format!("({value});"),
+            Kind::Pattern => format!("pigment_pattern {{ {value} }}"),
             Kind::Transform => format!("transform {{ {value} }}"),
             Kind::Object if !self.pigments.contains(&true) => format!("object {{ {value}"),
             Kind::Object if !self.pigments.contains(&false) => format!("object {{ {value} {pigment}"),

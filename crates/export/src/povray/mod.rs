@@ -3,6 +3,7 @@
 //! A [`Survey`] evaluates every frame with a recording. What that shows is either translated by edits to the scene's
 //! text, which keep its line numbers, or refused at its line. A second evaluation writes what differs between frames.
 
+mod arrays;
 mod cels;
 mod constructs;
 mod data;

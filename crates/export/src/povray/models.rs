@@ -252,7 +252,7 @@ fn png(image: &Image) -> std::result::Result<Vec<u8>, png::EncodingError> {
 }
 
 /// Returns a finish with every item that POV-Ray 3.7 has, so that no `#default` changes it.
-fn finish(finish: &Finish) -> String {
+pub fn finish(finish: &Finish) -> String {
     let Finish { reflection, iridescence, .. } = finish;
     let colour = |colour: Rgb| format!("rgb {}", numbers(&colour.to_array()));
     let roughness = if finish.specular_exponent == 0.0 { 0.0 } else { finish.specular_exponent.recip() };

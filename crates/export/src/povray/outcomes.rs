@@ -1,9 +1,9 @@
 //! The results of constructs that POV-Ray lacks, as text that it reads.
 
 use super::literals::{number, numbers};
-use super::models;
+use super::{arrays, models};
 use kinora_base::{Content, DAffine3, Digest, Rgb};
-use kinora_lang::recording::Outcome;
+use kinora_lang::recording::{Datum, Outcome};
 use kinora_scene::{Body, Extras, Flags, Object};
 use kinora_shape::MeshData;
 use kinora_surface::Net;
@@ -29,6 +29,12 @@ pub enum Kind {
     Object,
     /// Like an object, but further objects may stand before the modifiers.
     Union,
+    /// An array or a string.
+    Value,
+    /// A number that ends a declaration, where POV-Ray needs a semicolon.
+    DeclaredNumber,
+    /// A pigment whose brightness is a pattern's value.
+    Pattern,
     /// A value that only other constructs use.
     Placeholder,
     /// A statement that is left out.
@@ -51,6 +57,17 @@ impl Baked {
                 let kind = if item.is_some() { Kind::Object } else { Kind::Union };
                 let (text, includes) = models::object(assembly, looks, *item)?;
                 return Ok(Self { kind, text, pigment: None, includes });
+            }
+            Outcome::Array(array) => (Kind::Value, arrays::array(array)?, None),
+            Outcome::Datum(datum @ Datum::Number(_), true) => (Kind::DeclaredNumber, arrays::datum(datum), None),
+            Outcome::Datum(datum, _) => (Kind::Value, arrays::datum(datum), None),
+            Outcome::DataShape(shown) => {
+                let (text, includes) = arrays::object(shown.get().ok_or("it was not read to its end")?)?;
+                return Ok(Self { kind: Kind::Object, text, pigment: None, includes });
+            }
+            Outcome::Volume(volume) => {
+                let (text, includes) = arrays::volume(volume)?;
+                return Ok(Self { kind: Kind::Pattern, text, pigment: None, includes });
             }
             // Like the values that it stands for, a string needs no semicolon and can be passed to a macro.
             Outcome::Value => (Kind::Placeholder, "\"baked\"".into(), None),

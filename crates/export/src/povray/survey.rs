@@ -4,7 +4,7 @@ use super::constructs::Constructs;
 use super::models::ModelFiles;
 use super::sources::{Place, Sources};
 use super::uses::Uses;
-use super::{cels, grammar};
+use super::{arrays, cels, grammar};
 use crate::destination::Destination;
 use kinora_film::{Engine, Job, Result};
 use kinora_lang::recording::{Extension, Outcome};
@@ -26,6 +26,7 @@ impl Survey {
     /// Surveys a film, and refuses it at the first frame that has something for which there is no translation.
     pub fn of(engine: &mut Engine, job: &Job, destination: &mut Destination, may_repeat: bool) -> Result<Self> {
         let (mut survey, mut model_files) = (Self::default(), ModelFiles::default());
+        let mut volume_files = BTreeSet::new();
         let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
         engine.try_each_side(job, |_, frame, evaluator| {
             destination.spare_inputs(frame);
@@ -48,6 +49,10 @@ impl Survey {
                     && let Some((assembly, looks)) = shown.get()
                 {
                     model_files.put(assembly, looks, *item, destination)?;
+                } else if let Outcome::Volume(volume) = &construct.outcome
+                    && volume_files.insert(arrays::volume_path(volume))
+                {
+                    destination.put(arrays::volume_path(volume), &arrays::df3(&volume.grid))?;
                 }
             }
             survey.uses.add_frame(frame, sources, evaluator);

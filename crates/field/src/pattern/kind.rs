@@ -2,7 +2,7 @@
 
 use super::Named;
 use super::tiles::TILINGS;
-use crate::{Brick, ColourSource, DensityFile, Fractal, Function, ImageMap, Inside, Pigment, Slope};
+use crate::{Brick, ColourSource, DensityFile, Fractal, Function, GridPattern, ImageMap, Inside, Pigment, Slope};
 use kinora_base::{Content, DVec3, Shared};
 use std::sync::Arc;
 
@@ -67,6 +67,8 @@ pub enum PatternKind {
     },
     /// `tiling`, with its number from 1 to 27.
     Tiling(u8),
+    /// `volume`.
+    Volume(Box<GridPattern>),
 
     /// `brick`.
     Brick(Brick),

@@ -56,6 +56,7 @@ impl Pattern {
                 map_columns!(Values: p in points, spiral in self.spiral(*arms, context) => formula::spiral2(p, spiral))
             }
             Tiling(number) => tiles::tiling_values(*number, points),
+            Volume(volume) => volume.values(points),
         }
     }
 

@@ -5,6 +5,7 @@
 //! for one hit at a time, like all uv mappings, take plain vectors.
 
 pub mod blob;
+pub mod capsule;
 pub mod cone;
 pub mod container;
 pub mod cuboid;

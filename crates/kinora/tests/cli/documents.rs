@@ -12,7 +12,7 @@ fn assert_none(faults: impl ParallelIterator<Item = String>) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// Makes a file for each picture, drawing, model or sound that a snippet names.
+/// Makes a file for each picture, drawing, model, sound or array that a snippet names.
 fn add_stand_ins(desk: &Desk, snippet: &str) {
     for name in snippet.split('"').skip(1).step_by(2) {
         match name.rsplit_once('.').map(|(_, extension)| extension) {
@@ -20,6 +20,8 @@ fn add_stand_ins(desk: &Desk, snippet: &str) {
             Some("svg") => desk.write(name, "<svg xmlns='http://www.w3.org/2000/svg'><circle r='9'/></svg>"),
             Some("wav" | "flac" | "mp3" | "ogg") => desk.write(name, crate::sound::wav(100, &[0; 9000])),
             Some("glb") => desk.write(name, crate::model_samples::glb()),
+            Some("npz") => desk.write(name, crate::data::archive()),
+            Some("csv") => desk.write(name, crate::data::TABLE),
             Some("stl") => desk.write(name, crate::model_samples::binary_stl()),
             Some("bvh") => desk.write(name, "HIERARCHY ROOT a { OFFSET 0 0 0 } MOTION Frames: 0 Frame Time: 1"),
             Some("png" | "jpg") => {

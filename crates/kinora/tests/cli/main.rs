@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod commands;
+mod data;
 mod desk;
 mod documents;
 mod drawings;

@@ -1,6 +1,6 @@
 //! Telling files apart, and noticing that one has changed.
 
-use kinora_base::{Digest, Digester};
+use kinora_base::{Content, Digest, Digester};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -41,6 +41,13 @@ impl FileVersion {
     /// Reads the version of the file at a path, or returns `None` if nothing is there.
     pub fn of(path: &Path) -> Option<Self> {
         Self::from_metadata(&fs::metadata(path).ok()?)
+    }
+
+    /// Returns what stands for the digest of a file that is too long to be read through.
+    pub(super) fn digest_at(&self, path: &Path) -> Digest {
+        let time =
+            |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |age| age.as_nanos() as u64);
+        (path.as_os_str().as_encoded_bytes(), self.size, time(self.modified), time(self.changed)).digest()
     }
 
     pub(super) fn from_metadata(metadata: &fs::Metadata) -> Option<Self> {

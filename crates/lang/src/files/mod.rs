@@ -89,6 +89,8 @@ pub enum Contents {
     Bytes(Cow<'static, [u8]>),
     /// A text of this size, which is left on disk for [`long::pieces`].
     LongText(usize),
+    /// A long file of NumPy's, which is left on disk so that it may be larger than memory.
+    Arrays,
 }
 
 #[derive(Debug)]
@@ -275,6 +277,16 @@ impl Files {
         if !metadata.is_file() {
             return Err(ReadError::Io(std::io::Error::other("it is not a regular file")));
         }
+        let is_numpy =
+            |extension: &std::ffi::OsStr| ["npy", "npz"].iter().any(|own| extension.eq_ignore_ascii_case(own));
+        if metadata.len() >= long::LONG_FILE
+            && path.extension().is_some_and(is_numpy)
+            && let Some(version) = FileVersion::from_metadata(&metadata)
+        {
+            let digest = version.digest_at(path);
+            self.known.insert(path.clone(), KnownDigest { version, digest });
+            return Ok((Contents::Arrays, digest));
+        }
         if metadata.len() > self.largest {
             return Err(ReadError::Megabytes(metadata.len().div_ceil(1 << 20)));
         }
@@ -338,7 +350,7 @@ pub struct FileRead {
     pub name: String,
     /// The file's path, or `None` for a built-in include file or font.
     pub path: Option<PathBuf>,
-    /// The digest of the file's contents when it was read.
+    /// The digest of the file's contents when it was read, or of the version of a long file of arrays.
     pub digest: Digest,
     /// Whether it was read as the scene language: not an image, font, drawing or the like.
     pub is_source: bool,

@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod cels;
 pub mod cues;
+pub mod data;
 pub mod function;
 pub mod models;
 pub mod paths;

@@ -2,7 +2,7 @@
 //!
 //! None is reserved: a word counts only while the scene has given it no meaning of its own.
 
-use super::{blocks, cels, cues, paths, rigs, surfaces};
+use super::{blocks, cels, cues, data, paths, rigs, surfaces};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::output::recording::Outcome;
@@ -31,6 +31,10 @@ enum Word {
     Cue(Reader<()>),
     /// A shape of the table in `kinora_shape`.
     Shape(&'static Signature),
+    /// A shape that is made of arrays.
+    DataShape(data::Reader),
+    Data,
+    Volume,
     Inbetween,
     Extrude,
     Model,
@@ -44,6 +48,13 @@ static WORDS: &[(&str, Word)] = &[
     ("marker", Word::Cue(cues::marker)),
     ("extrude", Word::Extrude),
     ("model", Word::Model),
+    ("data", Word::Data),
+    ("spheres", Word::DataShape(data::spheres)),
+    ("tubes", Word::DataShape(data::tubes)),
+    ("triangles", Word::DataShape(data::triangles)),
+    ("contour", Word::DataShape(data::contour)),
+    ("volume", Word::Volume),
+    ("colormap", Word::Number(data::colormap)),
     ("rig", Word::Value(rigs::rig)),
     ("skin", Word::Object(rigs::skin)),
     ("joint_position", Word::Number(rigs::joint_position)),
@@ -83,7 +94,8 @@ pub fn proper_place(word: &str, has_block: bool) -> Option<String> {
             "a `cel` stands only at the top level: declare a `drawing { }` for it to show".into()
         }
         Some(Word::Cue(_)) => format!("a `{word}` stands only at the top level, or in a macro that is called there"),
-        Some(Word::Value(_)) => format!("a `{word}` is a value, as in `#declare Name = {word} {{ }}`"),
+        Some(Word::Volume) => "a `volume` is a pattern, as in `density { volume { } }`".into(),
+        Some(Word::Value(_) | Word::Data) => format!("a `{word}` is a value, as in `#declare Name = {word} {{ }}`"),
         _ => return None,
     })
 }
@@ -135,6 +147,7 @@ pub fn number(vm: &mut Vm) -> Result<Option<Numeric>> {
 pub fn value(vm: &mut Vm) -> Result<Option<Value>> {
     Ok(match ahead(vm)? {
         Some(Word::Value(read)) => Some(block(vm, read, Outcome::Value)?),
+        Some(Word::Data) => Some(data::value(vm)?),
         Some(Word::Inbetween) => Some(inbetween(vm)?),
         _ => object(vm)?.map(|object| Value::Object(object.into())),
     })
@@ -153,6 +166,7 @@ pub fn object(vm: &mut Vm) -> Result<Option<Object>> {
             vm.past().braced(finish).map(Some)
         }
         Some(Word::Shape(signature)) => blocks::by_signature(vm, signature).map(Some),
+        Some(Word::DataShape(read)) => data::object(vm, read).map(Some),
         Some(Word::Model) => blocks::model(vm, false).map(Some),
         Some(Word::Extrude) => {
             let begun = record::begin_construct(vm);

@@ -1,9 +1,11 @@
 //! What was evaluated where, as far as an exporter has to know it. [`Setup::record`](crate::Setup::record) asks for it.
 
-use kinora_base::{DAffine3, Digest, Shared};
-use kinora_field::{Decoding, ImageFormat};
+use crate::values::{Array, Value};
+use kinora_base::{DAffine3, DVec3, Digest, Shared};
+use kinora_field::{Decoding, GridPattern, ImageFormat};
 use kinora_model::{Assembly, Looks};
-use kinora_scene::Object;
+use kinora_scene::{Object, Texture};
+use kinora_shape::Primitive;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -56,6 +58,35 @@ pub struct Construct {
 /// A model's meshes and their looks. They are set once its whole block has been read.
 pub type ShownModel = Arc<OnceLock<(Shared<Assembly>, Looks)>>;
 
+/// A `spheres`, `tubes`, `triangles` or `contour`.
+#[derive(Debug)]
+pub struct DataShape {
+    /// The shape with any colours, unless it is empty.
+    pub shape: Option<Primitive>,
+    /// The point that its coordinates are measured from.
+    pub origin: DVec3,
+    /// The texture that its block ends with.
+    pub texture: Option<Shared<Texture>>,
+}
+
+/// The array of a `data` block.
+#[derive(Clone, Debug)]
+pub struct DataArray(pub(crate) Arc<Array>);
+
+impl DataArray {
+    /// Returns the sizes of its dimensions, if the scene has asked for any of those or for an element.
+    pub fn sizes_if_looked_into(&self) -> Option<&[usize]> {
+        self.0.data().filter(|data| data.is_looked_into()).map(|data| data.sizes())
+    }
+
+    /// Reads all elements. Those that are not finite, which no scene can have used, are 0.
+    pub fn elements(&self) -> Option<Vec<Datum>> {
+        let data = self.0.data()?;
+        let datum = |value: &Value| Datum::of(value).unwrap_or_else(|| Datum::Number(vec![0.0; data.width]));
+        Some(data.all().ok()?.iter().map(datum).collect())
+    }
+}
+
 /// The result of a [`Construct`].
 #[derive(Clone, Debug)]
 pub enum Outcome {
@@ -71,6 +102,14 @@ pub enum Outcome {
     Model(ShownModel, Option<usize>),
     /// A word of a `model` that follows a `material` item. The other outcomes of that model take it into account.
     ModelItem,
+    /// A `data` block that gives an array.
+    Array(DataArray),
+    /// A `data` block that gives a single value, and whether that ends a declaration without a semicolon.
+    Datum(Datum, bool),
+    /// A shape that is made of arrays. It is set once its whole block has been read.
+    DataShape(Arc<OnceLock<DataShape>>),
+    /// The `volume` pattern.
+    Volume(GridPattern),
     /// A value that only other constructs use, such as a rig.
     Value,
     /// A `cel`, which is a statement and has no value.
@@ -196,4 +235,13 @@ pub enum Datum {
     Number(Vec<f64>),
     /// A string.
     Text(Arc<str>),
+}
+
+impl Datum {
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Text(text) => Some(Self::Text(text.clone())),
+            _ => value.numeric().map(|number| Self::Number(number.parts[..number.size].into())),
+        }
+    }
 }

@@ -25,6 +25,8 @@ pub struct Setup {
     pub standard_folders: Vec<PathBuf>,
     /// Names declared before the scene starts, each with the source text of its value.
     pub declarations: Vec<(String, String)>,
+    /// Arrays in memory, which are declared under these names before all else. They are read in place.
+    pub arrays: Vec<(String, kinora_data::Array)>,
     /// The language version until the scene gives one, such as 3.5.
     pub version: Option<f64>,
     /// The values of `image_width` and `image_height`, in pixels.
@@ -64,6 +66,7 @@ impl Default for Setup {
             library_paths: Vec::new(),
             standard_folders: standard::default_folders(),
             declarations: Vec::new(),
+            arrays: Vec::new(),
             version: None,
             image_size: [800, 600],
             reframes: false,

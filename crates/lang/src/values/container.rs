@@ -1,6 +1,6 @@
 //! Arrays and dictionaries.
 
-use super::Value;
+use super::{DataElements, Value};
 use kinora_base::{Content, Digest};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -20,6 +20,8 @@ pub struct Array {
     /// The elements, as far as the last one that has been set.
     #[content(skip)]
     elements: Vec<Value>,
+    /// What stands for the elements of an array of data, until one of them is set.
+    data: Option<Arc<DataElements>>,
     history: History,
 }
 
@@ -60,14 +62,42 @@ impl Array {
         Self { sizes: padded, dimensions: sizes.len(), mixed, ..Self::default() }
     }
 
+    pub fn of_data(elements: DataElements) -> Self {
+        let empty = Self::new(elements.sizes(), false);
+        Self { data: Some(Arc::new(elements)), ..empty }
+    }
+
+    #[inline(always)]
+    pub fn data(&self) -> Option<&Arc<DataElements>> {
+        self.data.as_ref()
+    }
+
     /// Returns the element at an index that is counted through all dimensions.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<&Value> {
-        self.elements.get(index)
+        match self.elements.get(index) {
+            None => self.datum(index),
+            element => element,
+        }
+    }
+
+    #[cold]
+    fn datum(&self, index: usize) -> Option<&Value> {
+        self.data.as_ref()?.get(index).ok()?
     }
 
     pub fn last(&self) -> Option<&Value> {
-        self.elements.last()
+        self.elements.last().or_else(|| self.datum(0))
+    }
+
+    /// Gives an array of data elements of its own, which can be set.
+    #[cold]
+    fn copy_data(&mut self) -> Result<(), String> {
+        let Some(data) = self.data.take() else { return Ok(()) };
+        self.elements = data.all().map_err(|error| error.message)?;
+        self.kind = self.elements.iter().find(|element| element.is_set()).map(Value::kind);
+        self.history.digest = data.digest();
+        Ok(())
     }
 
     /// Returns the size of a dimension, counted from 0, or 0 if there is no such dimension.
@@ -94,7 +124,7 @@ impl Value {
         let mut value = self;
         for step in path {
             let element = match (value, step) {
-                (Self::Array(array), Step::Index(index)) => array.elements.get(*index),
+                (Self::Array(array), Step::Index(index)) => array.get(*index),
                 (Self::Dictionary(dictionary), Step::Key(key)) => dictionary.get(key),
                 _ => None,
             };
@@ -149,7 +179,10 @@ impl Value {
             if done + 1 < path.len() {
                 container = container.element(std::slice::from_ref(step));
             } else if let Step::Index(index) = step {
-                growth.skipped = index.saturating_sub(container.element_count());
+                growth.skipped = match container {
+                    Self::Array(array) if let Some(data) = &array.data => data.count(),
+                    _ => index.saturating_sub(container.element_count()),
+                };
             }
         }
         growth
@@ -181,6 +214,9 @@ impl Value {
             (history, target) = match (target, step) {
                 (Self::Array(array), &Step::Index(index)) => {
                     let array = Arc::make_mut(array);
+                    if array.data.is_some() {
+                        array.copy_data()?;
+                    }
                     if done + 1 == path.len() && !array.mixed && value.is_set() {
                         let kind = *array.kind.get_or_insert(value.kind());
                         if !std::ptr::eq(kind, value.kind()) && kind != value.kind() {

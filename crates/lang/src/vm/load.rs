@@ -157,7 +157,12 @@ pub(super) fn whole(vm: &Vm, found: &Found, span: Span, contents: Contents) -> R
         Contents::LongText(_) => std::fs::read(found.path())
             .map(Cow::Owned)
             .map_err(|why| unreadable(vm, &found.path(), Some(span), ReadError::Io(why))),
+        Contents::Arrays => Err(holds_arrays(vm, &found.path(), Some(span))),
     }
+}
+
+fn holds_arrays(vm: &Vm, path: &Path, span: Option<Span>) -> Box<Diagnostic> {
+    unreadable(vm, path, span, ReadError::Io(std::io::Error::other("it holds arrays, which only a `data` block reads")))
 }
 
 /// Keeps any costly pure result from use to use and from frame to frame.
@@ -227,6 +232,7 @@ pub fn data_named(vm: &mut Vm, file: &FileName) -> Result<Span> {
                 .map(|pieces| pieces.map(|piece| Ok(data.prepare(&piece?))))
                 .and_then(|pieces| vm.job.sources.add_long(&path, key, (pieces, size), &vm.job.setup.cancel))
                 .map_err(|why| unreadable(vm, &path, Some(file.span), ReadError::Io(why)))?,
+            Contents::Arrays => return Err(holds_arrays(vm, &path, Some(file.span))),
         };
         let Some(fault) = data.fault else { return begin_source(vm, start) };
         // The tokens are forgotten, so that the next frame finds the fault too.
@@ -263,6 +269,7 @@ fn load_source(vm: &mut Vm, found: &Found, span: Option<Span>) -> Result<(Span, 
             let start = added.map_err(|why| unreadable(vm, &path, span, ReadError::Io(why)))?;
             begin_source(vm, start)
         }
+        Contents::Arrays => Err(holds_arrays(vm, &path, span)),
     };
     let (start, digest) = load(vm, (found, span), |vm, digest| vm.job.sources.find(&path, digest), lex)?;
     Ok((if_well_formed(vm, start)?, digest))

@@ -3,6 +3,7 @@
 //! The methods of [`Vm`] are what every reader needs: [`tokens`], [`readers`] of operands and [`report`]s. Each
 //! directive and each kind of expression is a function in the module of its grammar.
 
+pub mod data;
 pub mod directives;
 pub mod errors;
 pub mod expressions;

@@ -1,7 +1,7 @@
 //! Variables and their elements: reading their names and subscripts, and assigning to them.
 
 use super::reuse::FEW_ELEMENTS;
-use super::{Vm, monitor, record, tokens};
+use super::{Vm, data, monitor, record, tokens};
 use crate::diagnostic::Result;
 use crate::numeric::EPSILON;
 use crate::source::{Span, Symbol, Token};
@@ -80,8 +80,12 @@ pub fn follow_subscripts(vm: &mut Vm, place: &mut Place) -> Result<()> {
     while let Token::OpenBracket | Token::Dot = vm.cursor.token {
         match vm.frame.variables.at(place) {
             Value::Array(array) if matches!(vm.cursor.token, Token::OpenBracket) => {
-                let (sizes, dimensions) = (array.sizes, array.dimensions);
-                place.push(Step::Index(read_subscripts(vm, &sizes[..dimensions])?));
+                let (sizes, dimensions, elements) = (array.sizes, array.dimensions, array.data().cloned());
+                let index = read_subscripts(vm, &sizes[..dimensions])?;
+                if let Some(elements) = elements {
+                    data::placed(vm, vm.cursor.span, elements.checked(index))?;
+                }
+                place.push(Step::Index(index));
             }
             Value::Dictionary(_) => place.push(Step::Key(read_key(vm)?)),
             _ => break,

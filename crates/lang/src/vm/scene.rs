@@ -1,6 +1,6 @@
 //! Runs a scene's text from its start to its end.
 
-use super::{Vm, list, load};
+use super::{Vm, data, list, load};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::setup::DECLARATIONS;
 use crate::source::{Span, animation};
@@ -16,6 +16,7 @@ pub fn read_scene(vm: &mut Vm, list: &mut list::List) -> Result<()> {
     for length_warning in [animation::length_warning(source), animation::clock_doubt(source)].into_iter().flatten() {
         vm.job.warnings.say(*length_warning, &vm.job.setup);
     }
+    data::declare_given(vm)?;
     for start in [declarations_source(vm)?, header_source(vm)?, Some(scene)].into_iter().flatten() {
         vm.jump(start.0);
         list::read_list(vm, list)?;

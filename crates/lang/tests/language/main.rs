@@ -1,6 +1,7 @@
 //! The language, through the crate's public face.
 
 mod blocks;
+mod data;
 mod diagrams;
 mod effect_pictures;
 mod effects;

@@ -20,7 +20,8 @@ const PRELUDE: &str = r#"
 #declare A_slope_map = slope_map { [0 <0, 1>] } #declare A_texture_map = texture_map { [0 A_texture] }
 #declare A_spline = spline { 0, x } #declare A_drawing = drawing { circle { 0, 1 } }
 #declare A_stream = seed(1); #declare A_vector = x; #declare A_value = 1; #declare A_array = array[2] { x, y }
-#declare A_rig = rig { joint "root" { y free } joint "knee" { <0, 0.5, 0.3> parent "root" } joint "foot" { 0 parent "knee" }
+#declare A_grid = data { "a.npz" "rho" } #declare A_pair = array[2] { 0, 1 } #declare A_face = array[1] { <0, 1, 1> }
+#declare A_bond = array[1] { <0, 1> } #declare A_rig = rig { joint "root" { y free } joint "knee" { <0, 0.5, 0.3> parent "root" } joint "foot" { 0 parent "knee" }
   joint "other knee" { <1, 0.5, 0.3> parent "root" } joint "other foot" { x parent "other knee" } }
 "#;
 
@@ -53,6 +54,7 @@ fn templates(block: &BlockSpec) -> &'static [&'static str] {
         "outline" => &["<0, 0> @ <9, 9>"],
         "rig" => &["A_rig @", "@", "\"a.bvh\" @", "\"a.glb\" @"],
         "walk" => &["feet { \"foot\", \"other foot\" } path { 0, z } @"],
+        "contour" => &["level 1 @"],
         "joint" => &["@", "@ } joint \"root\" { y"],
         "bspline" => &[
             "A_object @",
@@ -87,6 +89,16 @@ fn special_values(block: &str, row: &str) -> Option<&'static [&'static str]> {
         ("function", "formula") => &["x + 1"],
         ("function", "internal") => &["(1)"],
         (_, "potential") => &["{ blob { sphere { 0, 1, 2 } } } threshold on"],
+        ("data", "source") => &["A_array", "\"a.npz\" \"pos\"", "data { A_array }"],
+        ("contour" | "volume", "volume") => &["A_grid", "data { A_grid }"],
+        ("triangles", "faces") => &["A_face"],
+        ("tubes", "ends") => &["A_array", ""],
+        ("tubes", "pairs") => &["A_bond"],
+        ("volume", "range") => &["0, 1"],
+        ("spheres" | "tubes", "radius") => &["0.5", "A_pair", "data { A_pair }"],
+        ("contour", "colormap") => &["\"gray\", A_grid"],
+        ("spheres" | "tubes" | "triangles", "colormap") => &["\"gray\", A_pair", "\"gray\", data { A_pair }, 0, 1"],
+        ("spheres" | "tubes" | "triangles", "colors" | "colours") => &["A_array", "A_array, A_pair"],
         ("lemon", "arc radius") => &["9"],
         ("ovus", "radius") => &["9"],
         ("polygon", "points") => &["4, x, y, 0, x"],
@@ -234,6 +246,7 @@ impl Bench {
         let (json, buffer) = crate::model_samples::gltf_parts();
         folder.write("a.glb", crate::model_samples::glb_of(json.replace("Paper", "foot").as_bytes(), &buffer));
         folder.write("a.png", include_bytes!("../../../kinora/tests/pictures/text/letters.png"));
+        folder.write("a.npz", crate::data::sample());
         folder.write("a.svg", include_bytes!("../../../../examples/duck.svg"));
         Self { job: folder.job(Setup { dry_run: true, ..Setup::default() }), folder }
     }
@@ -356,6 +369,7 @@ fn every_built_in_word_is_evaluated() {
             "ease" => vec!["ease(\"smooth\", 0.5)".into()],
             "loop" => vec!["loop(2, \"mirror\", clock)".into()],
             "stagger" => vec!["stagger(0, 2, 0.5, clock)".into()],
+            "colormap" => vec!["colormap(\"gray\", 0.5)".into()],
             "Using" => vec!["Using (\"smooth\", 1, 1, \"\") To (1, 1)".into()],
             "To_Using" => vec!["To_Using (1, 1, \"smooth\")".into()],
             _ => Writer::new(None).row(&schema::BUILTINS, row),

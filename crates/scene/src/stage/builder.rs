@@ -33,6 +33,7 @@ pub(super) struct Builder {
     instance_is_opaque: bool,
     /// Whether any of its leaves is a target of photons.
     instance_is_target: bool,
+    has_coloured_shapes: bool,
 }
 
 #[derive(Default)]
@@ -176,6 +177,7 @@ impl Builder {
             self.solid(child, pose, &inherited).map(|solid| Solid { hidden_from, ..solid })
         })?;
         if let SolidKind::Leaf(leaf) = &mut solid.kind {
+            self.has_coloured_shapes |= leaf.primitive.as_coloured().is_some();
             let list = object.extras().part_textures.as_ref();
             let to_world = leaf.to_world.filter(|_| !inherited.uv_mapping);
             let parts = list.map(|list| self.materials.numbered_parts(list, to_world)).or(inherited.cutaway);
@@ -259,6 +261,7 @@ impl Builder {
             interiors: interiors.values,
             parts,
             photon_flags: self.photon_flags.values,
+            has_coloured_shapes: self.has_coloured_shapes,
             lights: self.lights,
             light_sets: (0..self.groups.len()).map(|group| light_set(&self.groups, group)).collect(),
         }

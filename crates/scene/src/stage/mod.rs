@@ -38,6 +38,8 @@ pub struct Stage {
     pub interiors: Vec<Shared<Interior>>,
     /// The textures of the surfaces that have more than one.
     pub parts: Vec<PartTextures>,
+    /// Whether any shape has colours from data.
+    pub has_coloured_shapes: bool,
     /// The photon flags, of which no two are equal. Number 0 says nothing.
     pub photon_flags: Vec<PhotonFlags>,
     /// The lights, in world space. Their `looks_like` objects are in the world.

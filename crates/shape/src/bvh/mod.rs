@@ -4,6 +4,7 @@
 //! a search visits all that it should, at any scale, and exact tests on the items decide the result.
 
 mod build;
+mod packed;
 mod points;
 mod shadow_frustum;
 mod stream;

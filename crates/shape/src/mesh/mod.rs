@@ -1,6 +1,7 @@
 //! Triangle meshes. All copies of one share its lists and its BVH.
 
 mod closest;
+mod contour;
 mod data;
 mod patch;
 

@@ -70,10 +70,6 @@ fn block_of(vectors: &Vec3s, block: usize) -> Points {
     Triple::new(vectors.x.blocks()[block], vectors.y.blocks()[block], vectors.z.blocks()[block])
 }
 
-fn hit_of(hits: &Hits, slot: usize) -> Hit {
-    Hit { distance: hits.distances[slot], part: hits.parts[slot], coords: [hits.coords[0][slot], hits.coords[1][slot]] }
-}
-
 impl World {
     /// Finds each ray's closest hit. Slots that missed hold anything beside their leaf.
     pub fn intersect(&self, rays: &Rays) -> Hits {
@@ -157,7 +153,7 @@ impl World {
     pub fn uvs(&self, points: &Vec3s, hits: &Hits) -> Vec3s {
         Vec3s::from_fn(points.len(), |slot| {
             let (point, prim) = (points.get(slot), self.leaves.get(hits.leaves[slot] as usize));
-            prim.and_then(|prim| prim.geometry.uv(point, hit_of(hits, slot))).unwrap_or(point.truncate()).extend(0.0)
+            prim.and_then(|prim| prim.geometry.uv(point, hits.get(slot))).unwrap_or(point.truncate()).extend(0.0)
         })
     }
 
@@ -165,7 +161,7 @@ impl World {
     pub fn texture_weights(&self, point: DVec3, hits: &Hits, slot: usize) -> TextureWeights {
         let geometry = &self.leaves[hits.leaves[slot] as usize].geometry;
         geometry.shape().map_or_else(TextureWeights::new, |shape| {
-            shape.texture_weights(geometry.local_point(point), hit_of(hits, slot))
+            shape.texture_weights(geometry.local_point(point), hits.get(slot))
         })
     }
 

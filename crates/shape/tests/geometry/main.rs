@@ -1,5 +1,7 @@
 //! Shapes and worlds, checked against known values and against brute force.
 
+mod bulk;
+mod contour;
 mod meshes;
 mod shapes;
 mod worlds;

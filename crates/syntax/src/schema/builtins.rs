@@ -100,6 +100,7 @@ blocks! {
         "path_length" [Parenthesised(&[POINTS])] "The length of a path.";
         "squash" [Parenthesised(&[Float, Optional(&[Vector])])] "A scale by a factor along an axis that keeps the volume.";
         "project" [Parenthesised(&[Vector])] "The place on the plane of the cels where the camera shows a point.";
+        "colormap" [Parenthesised(&[Text, Float])] "The colour of a named map, such as \"viridis\", at a place from 0 to 1.";
         "joint_position" [Parenthesised(&[Pose, ANY_JOINT])] "Where a joint is in a pose.";
         "joint_direction" [Parenthesised(&[Pose, ANY_JOINT])] "The direction of a joint's bone in a pose.";
         "joint_angle" [Parenthesised(&[Pose, ANY_JOINT])] "A hinge's angle or a ball joint's twist in a pose.";

@@ -25,6 +25,7 @@ macro_rules! blocks {
 }
 
 mod builtins;
+mod data;
 mod drawings;
 mod initial;
 mod models;

@@ -1,5 +1,6 @@
 //! Objects, lights, and the modifiers that they share.
 
+use super::data::{CONTOUR, SPHERES, TRIANGLES, TUBES};
 use super::drawings::{EXTRUDE, INBETWEEN};
 use super::models::MODEL;
 use super::patterns::IMAGE_SOURCE;
@@ -53,6 +54,10 @@ blocks! {
         "julia_fractal" [Block(&JULIA_FRACTAL)] "A slice of a four-dimensional Julia set.";
         "bspline" [Block(&BSPLINE)] "A smooth surface that follows a net of control points.";
         "model" [Block(&MODEL)] "A model from an OBJ, STL, PLY, glTF or GLB file.";
+        "spheres" [Block(&SPHERES)] "A ball at each point of an array.";
+        "tubes" [Block(&TUBES)] "Round bars between the points of arrays.";
+        "triangles" [Block(&TRIANGLES)] "A mesh from arrays of vertices and faces.";
+        "contour" [Block(&CONTOUR)] "The surface where a volume of data has a given value.";
         "skin" [Block(&SKIN)] "A mesh or surface that bends with a rig.";
         "extrude" [Block(&EXTRUDE)] "A drawing that is given depth.";
         "inbetween" [Block(&INBETWEEN)] "A blend of two surfaces, drawings or poses.";

@@ -1,5 +1,6 @@
 //! Patterns, their modifiers and warps, and images.
 
+use super::data::VOLUME;
 use super::objects::{OBJECTS, TRANSFORMS};
 use super::scene::FUNCTION;
 use super::textures::{DENSITY, NORMAL, PIGMENT, PIGMENT_PATTERN, TEXTURE};
@@ -67,6 +68,7 @@ blocks! {
         "square" [] "Square columns of four kinds.";
         "tiling" [Integer(1, 27)] "One of the numbered tilings of the plane.";
         "triangular" [] "Triangular columns of six kinds.";
+        "volume" [Block(&VOLUME)] "The values of a volume of data, in its box.";
         "waves" [] "Broad rings of several wavelengths.";
         "wood" [] "Rings around the z axis.";
         "wrinkles" [] "Noise at many scales, as in crumpled foil.";

@@ -1,5 +1,6 @@
 //! The top level of a scene: its camera, atmosphere and settings, and what can be declared.
 
+use super::data::DATA;
 use super::drawings::{CEL, DRAWING};
 use super::objects::{MESH_CAMERA, OBJECT_RADIOSITY, OBJECTS, TRANSFORM, TRANSFORMS};
 use super::patterns::{GAMMA, PATTERN, TURBULENCE};
@@ -76,6 +77,7 @@ blocks! {
         "spline" [Block(&SPLINE)] "A curve through values at given parameters.";
         "drawing" [Block(&DRAWING)] "Flat artwork for a cel to show.";
         "rig" [Block(&RIG)] "A skeleton of joints, in a pose.";
+        "data" [Block(&DATA)] "An array from an .npy, .npz or CSV file, or a step or some columns of another.";
         "array" [Optional(&[Choice(&["mixed"])]), Optional(&[Repeated(&[Entry(&[COUNT], None)])]), Optional(&[List(&[Any])])]
             "Values that are found by number: the size of each dimension, and the first contents.";
         "dictionary" [Optional(&[List(&[Repeated(&[Entry(&[Text], None), Colon, Any])])])] "Values that are found by a string.";

@@ -1,5 +1,6 @@
 //! Benchmarks. Each drives the release program as a user would, beside a peer where there is one.
 
+mod data;
 mod drawings;
 mod growth;
 mod lesson;
@@ -40,6 +41,8 @@ pub enum Bench {
     Playback,
     /// Traced B-spline surfaces beside POV-Ray, and the frame rate of drafts
     Surfaces,
+    /// Spheres, tubes and contours from large arrays
+    Data,
     /// Morphing drawings, beside Synfig
     Drawings,
     /// A lesson with a graph and formulas, beside Manim
@@ -70,6 +73,7 @@ impl Bench {
         match self {
             Self::Films => povray::films(),
             Self::Stills { examples } => povray::stills(&examples),
+            Self::Data => data::run(),
             Self::Drawings => drawings::run(),
             Self::Lesson { manim } => lesson::run(&manim),
             Self::Models { triangles } => models::run(triangles),

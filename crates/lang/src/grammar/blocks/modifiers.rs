@@ -5,7 +5,7 @@ use super::{interior, material, object, texture, transform};
 use crate::diagnostic::Result;
 use crate::grammar::rigs;
 use crate::source::Keyword as K;
-use crate::vm::{Vm, list};
+use crate::vm::{Vm, list, record};
 use kinora_scene::{Body, Combination, Extras, Movement, Object, PhotonFlags};
 use kinora_shape::RayKinds;
 
@@ -28,6 +28,13 @@ pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<bool> {
     }
     if has_new_texture && let Some(texture) = &mut object.texture {
         vm.job.recent_textures.share(texture);
+        if record::is_on(vm) && matches!(&object.body, Body::Primitive(shape) if shape.as_coloured().is_some()) {
+            record::unsupported(
+                vm,
+                vm.span(),
+                "a texture on a copy of a shape with colours: put it in the shape's block",
+            );
+        }
     }
     Ok(has_pigment)
 }

@@ -3,7 +3,7 @@
 use super::reading::named;
 use super::{image, object, pigment, transform, warp};
 use crate::diagnostic::Result;
-use crate::grammar::function;
+use crate::grammar::{data, function};
 use crate::source::{Keyword as K, Span, Token};
 use crate::vm::{Vm, load};
 use kinora_field::{Fractal, FractalFormula, Pattern, PatternKind as Kind, Slope, Wave};
@@ -56,6 +56,9 @@ fn kind(vm: &mut Vm, list: ListReader) -> Result<Option<Kind>> {
     }
     if vm.accept_word("potential")? {
         return Ok(Some(Kind::Function(function::potential(vm)?)));
+    }
+    if vm.free_word()? == Some("volume") {
+        return data::pattern(vm).map(Some);
     }
     let Some(keyword) = keyword else { return Ok(None) };
     Ok(Some(match keyword {

@@ -187,8 +187,10 @@ pub fn check_overwrite(vm: &Vm, slot: Slot, name: Symbol, span: Span) -> Result<
 }
 
 fn other_right_side(vm: &mut Vm, declaration: Span) -> Result<Value> {
+    // A `data` block may give a number, and needs no semicolon even then.
+    let is_block = matches!(vm.following(), Token::OpenBrace);
     let value = any::identifier_or_literal(vm, Mode::RAW)?;
-    end_declaration(vm, declaration, value.is_numeric())?;
+    end_declaration(vm, declaration, value.is_numeric() && !is_block)?;
     Ok(match &value {
         Value::Text(text) if let Some(file) = stand_ins::marked_file(text) => Value::Unavailable(file.into()),
         _ => value,

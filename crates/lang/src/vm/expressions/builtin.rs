@@ -228,6 +228,9 @@ fn object_name(vm: &mut Vm) -> Result<Shared<kinora_scene::Object>> {
 
 fn array_name(vm: &mut Vm) -> Result<std::sync::Arc<Array>> {
     let array = vm.identifier(|value| if let Value::Array(array) = value { Some(array.clone()) } else { None })?;
+    if let Some(elements) = array.as_ref().and_then(|array| array.data()) {
+        elements.note_look();
+    }
     array.ok_or_else(|| vm.expected("the name of an array"))
 }
 

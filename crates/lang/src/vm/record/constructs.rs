@@ -77,8 +77,10 @@ pub fn end_construct(vm: &mut Vm, begun: ConstructStart, outcome: impl FnOnce(&V
     let open = vm.recorder.as_mut().and_then(|recorder| recorder.constructs.open.take_if(|_| begun.0));
     let Some(open) = open else { return Ok(()) };
     let outcome = outcome(vm);
-    let has_modifiers =
-        matches!(outcome, Outcome::Object(..) | Outcome::ObjectText(..) | Outcome::Model(..) | Outcome::ModelItem);
+    let has_modifiers = matches!(
+        outcome,
+        Outcome::Object(..) | Outcome::ObjectText(..) | Outcome::Model(..) | Outcome::ModelItem | Outcome::DataShape(_)
+    );
     let Some(end) = end_of(vm, &open, has_modifiers) else {
         let why = "it does not end in the macro, file, loop or condition that it starts in";
         let word = vm.job.spelling(open.start);

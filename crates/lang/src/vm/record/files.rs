@@ -53,10 +53,7 @@ pub fn datum(vm: &mut Vm, handle: Slot, value: &Value, closes_file: bool) {
     let Some(Files { done, data }) = recorder(vm).map(|recorder| &mut recorder.files) else { return };
     let file = data.iter().find(|(open, _)| *open == handle).and_then(|&(_, index)| done.get_mut(index));
     if let Some(FileUse { purpose: Purpose::Data(read), .. }) = file {
-        read.values.extend(match value {
-            Value::Text(text) => Some(Datum::Text(text.clone())),
-            _ => value.numeric().map(|number| Datum::Number(number.parts[..number.size].into())),
-        });
+        read.values.extend(Datum::of(value));
         read.is_closed_by_last = closes_file;
     }
 }

@@ -1,6 +1,7 @@
 //! Evaluates the textures at hits, which gives them layers. Hits are grouped by texture only where a pattern must be
 //! evaluated.
 
+mod coloured;
 mod flat;
 mod parts;
 
@@ -67,6 +68,9 @@ impl<'a> Integrator<'a> {
         }
         if !in_parts.is_empty() {
             evaluator.evaluate_parts(&in_parts);
+        }
+        if self.stage.has_coloured_shapes {
+            evaluator.apply_shape_colours();
         }
         let Evaluator { mut layers, bumps, .. } = evaluator;
         if !bumps.is_empty() {

@@ -1,0 +1,68 @@
+//! Finds the names of a table's columns, and the row at which its values start.
+
+use super::numbers::{is_missing, is_number};
+use super::rows::Row;
+use std::sync::Arc;
+
+pub(super) struct Header {
+    /// The name of each column. All are empty if the table has no header.
+    pub names: Vec<String>,
+    /// The place in the text of the last row before the values, if there is one.
+    pub start: Option<usize>,
+}
+
+/// Finds a name as it is written, or else the only one that differs from it just in capitals and blanks.
+pub(super) fn position(names: &[String], wanted: &str) -> Option<usize> {
+    let folded = |name: &str| String::from_iter(name.to_lowercase().split_whitespace());
+    names.iter().position(|name| name == wanted).or_else(|| {
+        let mut alike = (0..names.len()).filter(|&place| folded(&names[place]) == folded(wanted));
+        alike.next().filter(|_| alike.next().is_none())
+    })
+}
+
+impl Header {
+    /// Looks among a table's first rows. Titles may come before the header, and NumPy writes it as a comment.
+    pub fn find(first: &[Row], wanted: &[Arc<str>]) -> Self {
+        let of =
+            |row: &Row| Self { names: row.cells().take(row.width()).map(Into::into).collect(), start: Some(row.start) };
+        let rows = Vec::from_iter(first.iter().filter(|row| !row.is_comment()));
+        let count_of = |width: &usize| rows.iter().filter(|row| row.width() == *width).count();
+        let width = rows.iter().map(|row| row.width()).max_by_key(|width| (count_of(width), *width)).unwrap_or(0);
+        let has_number = |row: &Row| row.cells().any(is_number);
+        let values = rows.iter().position(|row| row.width() >= width && has_number(row)).unwrap_or(rows.len());
+
+        let has_wanted = |header: &Self| wanted.iter().all(|name| position(&header.names, name).is_some());
+        let by_names =
+            || rows.iter().take(values + 2).map(|row| of(row)).find(has_wanted).filter(|_| !wanted.is_empty());
+        let by_words = || {
+            let is_words = |row: &&&Row| !has_number(row) && !row.cells().all(is_missing);
+            let filled = |row: &&&Row| row.cells().filter(|cell| !cell.is_empty()).count();
+            rows[..values].iter().rev().filter(is_words).max_by_key(filled).map(|row| of(row))
+        };
+        let by_numbers = || rows.split_first().filter(|(top, rest)| is_numbering(top, rest)).map(|(top, _)| of(top));
+        let by_comment = || {
+            let comments = Vec::from_iter(first.iter().take_while(|row| row.is_comment()));
+            let names = comments.iter().rev().find_map(|row| names_in_comment(row, width))?;
+            Some(Self { names, start: None })
+        };
+        let none = || Self { names: vec![String::new(); width], start: None };
+        by_names().or_else(by_words).or_else(by_numbers).or_else(by_comment).unwrap_or_else(none)
+    }
+}
+
+/// Tells whether a row is the `0,1,2` that pandas gives to columns without names. It is so after the empty name of an
+/// index, and above numbers that all have decimals.
+fn is_numbering(top: &Row, rest: &[&Row]) -> bool {
+    let has_index = top.cells().next() == Some("");
+    let counts = top.cells().skip(has_index.into()).enumerate().all(|(place, cell)| cell == place.to_string());
+    let has_decimals = |row: &&Row| row.cells().all(|cell| cell.contains(['.', ',', 'e']) || is_missing(cell));
+    counts && (has_index || (!rest.is_empty() && rest.iter().all(has_decimals)))
+}
+
+/// Returns so many names from a comment, which may part them by blanks or commas whatever the table uses.
+fn names_in_comment(row: &Row, width: usize) -> Option<Vec<String>> {
+    let cells = Vec::from_iter(row.cells().take(row.width()).map(|cell| cell.trim_start_matches('#').trim()));
+    let words = cells.iter().flat_map(|cell| cell.split([' ', '\t', ',', ';'])).filter(|word| !word.is_empty());
+    let names = [words.collect(), cells].into_iter().find(|names: &Vec<&str>| names.len() == width)?;
+    Some(names.into_iter().map(Into::into).collect())
+}
