@@ -70,6 +70,7 @@ impl Obj {
 
 /// Writes `NAME.obj` into `folder`, or `NAME000001.obj` and so on if the scene moves.
 pub fn to_obj(engine: &mut Engine, job: &Job, folder: &Path) -> Result<ObjExport> {
+    kinora_scene::enter_pool!(to_obj(engine, job, folder));
     let name = PathBuf::from(engine.scene_path().with_extension("obj").file_name().unwrap_or_default());
     let mut destination = Destination::open(folder, &format!("obj {}", name.display()))?;
     let (mut has_surfaces, mut has_uncut) = (false, false);

@@ -12,6 +12,7 @@ use std::path::Path;
 
 /// Writes the job's frames as one SVG file, which is animated if they differ. A 3D picture goes in as an image.
 pub fn to_svg(engine: &mut Engine, job: &Job, path: &Path) -> Result<()> {
+    kinora_scene::enter_pool!(to_svg(engine, job, path));
     let (options, mut renderer, mut document) = (engine.options.clone(), Renderer::for_film(), None);
     let size = [options.width, options.height];
     let watch = Watch { cancel: engine.setup().cancel.clone(), ..Watch::default() };

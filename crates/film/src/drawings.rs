@@ -31,6 +31,7 @@ pub fn card(place: Rect, colour: Colour) -> Drawing {
 impl Engine {
     /// Saves the cels of the job's first frame as one drawing, and returns its file. That is SVG, whatever the name.
     pub fn save_drawing(&mut self, job: &Job, name: &Path, replace: bool) -> Result<PathBuf> {
+        kinora_scene::enter_pool!(self.save_drawing(job, name, replace));
         let mut path = name.to_owned();
         if !name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
             path.add_extension("svg");
@@ -72,6 +73,7 @@ pub fn read_drawing(path: &Path) -> Result<Drawing> {
 
 /// Writes an image of named drawings side by side.
 pub fn library_sheet(drawings: &[(String, Drawing)], path: &Path) -> Result<()> {
+    kinora_scene::enter_pool!(library_sheet(drawings, path));
     let Some(kind) = path.extension().and_then(|extension| ImageKind::from_extension(&extension.to_string_lossy()))
     else {
         refuse!("a contact sheet is an image: end {} in .png or .jpg", path.display());

@@ -119,6 +119,36 @@ pub enum Event<'a> {
     MovieFailed(&'a crate::Error),
 }
 
+impl Event<'_> {
+    /// The text of the warning that a user should get, if this calls for one. A second line is advice.
+    pub fn warning(&self) -> Option<String> {
+        Some(match self {
+            Self::Edited(path, number) => format!(
+                "{} changed before frame {number}\nrun the job again to bring the earlier frames up to date",
+                path.display()
+            ),
+            Self::Capped(cap) => cap.to_string(),
+            Self::OpaqueBackground => "the scene's `background` is opaque, so the alpha channel is too\n\
+                                       for a see-through one, remove it or give its colour `transmit 1`"
+                .into(),
+            Self::NoSoundTrack => "this format has no sound track, so the scene's sounds are left out\n\
+                                   .mp4, .webm, .mov and .mpg have one, and `kinora export --to wav` writes the mix"
+                .into(),
+            Self::Clipped(decibels) => {
+                format!("the mix is {decibels:.1} dB too loud, so it clips\nlower the sounds' `gain`")
+            }
+            Self::MovieFailed(error) => format!("{error}\nThe other frames are rendered all the same."),
+            Self::Traced(_)
+            | Self::Finished { .. }
+            | Self::Replacing(..)
+            | Self::Shortened(_)
+            | Self::Assembling(_) => {
+                return None;
+            }
+        })
+    }
+}
+
 /// What a finished job did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {

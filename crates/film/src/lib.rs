@@ -24,11 +24,12 @@ mod transition;
 pub mod units;
 
 pub use disk::{Freshness, Names, clear_cache, is_same_file};
-pub use engine::{Engine, STACK_BYTES, overwrites, start_threads};
+pub use engine::{Engine, overwrites};
 pub use error::{Error, Result};
 pub use estimate::{Breakdown, Estimate, Sampling};
 pub use farm::Shipment;
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
+pub use kinora_scene::threads::{STACK_BYTES, start_threads};
 pub use movie::{Movie, MovieKind};
 pub use output::{Output, StampStorage, Target};
 pub use soundtrack::{Marker, Sound, Soundtrack};

@@ -25,4 +25,4 @@ pub mod shape;
 pub mod vector;
 pub mod warp;
 
-pub use real::{Bits, Double, Float, Mask, Operand, Real, Select, Single, repeat_while, select};
+pub use real::{Bits, Double, Float, Literal, Mask, Operand, Real, Select, Single, repeat_while, select};

@@ -29,20 +29,37 @@
 //!
 //! Each step is a crate that can be used alone: [`lang`] turns text into a [`scene`], [`render`] turns that into
 //! pixels, and [`film`] does so over time. The [`allocator`] is the program's, and can halve a film's time.
+//!
+//! Every type that these crates take or give can be named through this one. Work runs on kinora's own [`threads`], or in
+//! the rayon pool from which it is called; rayon's global pool is left alone.
 
 #![deny(missing_docs)]
 
 pub mod allocator;
+pub mod cli;
 
 pub use kinora_base as base;
+pub use kinora_cel as cel;
 pub use kinora_data as data;
 pub use kinora_export as export;
+pub use kinora_field as field;
 pub use kinora_film as film;
+pub use kinora_image as image;
+pub use kinora_kernel as kernel;
 pub use kinora_lang as lang;
+pub use kinora_model as model;
+pub use kinora_motion as motion;
 pub use kinora_render as render;
 pub use kinora_scene as scene;
+pub use kinora_shape as shape;
 pub use kinora_sound as sound;
+pub use kinora_surface as surface;
+pub use kinora_syntax as syntax;
+
+// Types of these crates appear in those above.
+pub use {fearless_simd, glam, rayon, smallvec};
 
 pub use kinora_film::{Engine, Error, Event, Job, Output, Result, Timeline, Timing};
 pub use kinora_lang::Setup;
-pub use kinora_render::{Antialias, Options};
+pub use kinora_render::{Antialias, Options, Picture};
+pub use kinora_scene::threads;

@@ -51,6 +51,7 @@ impl Evaluator {
 
     /// Lists the film's shots, by evaluating the text outside them. A scene that can have none is not evaluated.
     pub fn shots(&mut self) -> Result<Vec<Shot>> {
+        kinora_scene::enter_pool!(self.shots());
         let (animation, search) = (self.animation()?, self.search_for_shots());
         if !search.is_found && !search.is_incomplete {
             return Ok(Vec::new());
@@ -88,6 +89,7 @@ impl Evaluator {
     /// Evaluates one frame. The result depends only on the clock and the files, among them those that earlier frames
     /// have written.
     pub fn evaluate(&mut self, clock: &Clock) -> Result<Frame> {
+        kinora_scene::enter_pool!(self.evaluate(clock));
         if !self.vm.job.setup.dry_run {
             self.follow_edits();
         }

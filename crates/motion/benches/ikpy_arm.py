@@ -18,5 +18,5 @@ chain = Chain(links, active_links_mask=[False] + [True] * len(hinges) + [False])
 start = time.thread_time()
 poses = [chain.inverse_kinematics(target) for target in targets]
 seconds = time.thread_time() - start
-misses = [numpy.linalg.norm(chain.forward_kinematics(pose)[:3, 3] - target) for pose, target in zip(poses, targets)]
+misses = [numpy.linalg.norm(chain.forward_kinematics(pose)[:3, 3] - target) for pose, target in zip(poses, targets, strict=True)]
 print(sum(miss < tolerance for miss in misses), seconds)

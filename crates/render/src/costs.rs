@@ -32,6 +32,7 @@ impl Costs {
     /// Times every square of a frame. That takes somewhat longer than rendering, so pass a small size for a quick
     /// answer.
     pub fn measure(scene: &Scene, options: &Options, cancel: &Cancel) -> Result<Self, Cancelled> {
+        kinora_scene::enter_pool!(Self::measure(scene, options, cancel));
         let (stage, indirect_cache) = (Stage::new(scene), IndirectCache::default());
         let integrator = Integrator::new(scene, &stage, &indirect_cache, options, cancel, None);
         let (columns, rows) = (options.width.div_ceil(Self::CELL), options.height.div_ceil(Self::CELL));

@@ -46,8 +46,8 @@ pub trait Journal: Sync {
     fn note(&self, tile: Rect, image: &TileImage, cost: Duration);
 }
 
-/// Renders frames on the current rayon pool, keeping from each what the next can use. A picture never depends on the
-/// frames before it.
+/// Renders frames on kinora's [threads](kinora_scene::threads), keeping from each what the next can use. A picture never
+/// depends on the frames before it.
 #[derive(Default)]
 pub struct Renderer {
     expects_more: bool,
@@ -102,6 +102,7 @@ impl Renderer {
 
     /// Renders a frame, and keeps what the next one can reuse.
     pub fn render(&mut self, scene: &Scene, options: &Options, watch: &Watch) -> Result<Picture> {
+        kinora_scene::enter_pool!(self.render(scene, options, watch));
         let traced = (!scene.is_flat()).then(|| self.trace(scene, options, watch, &|_| true)).transpose()?;
         if traced.is_none() {
             watch.cancel.check()?;
@@ -112,6 +113,7 @@ impl Renderer {
 
     /// Like [`Self::render`], in less memory, for a scene that no other will resemble.
     pub fn render_once(&mut self, mut scene: Scene, options: &Options, watch: &Watch) -> Result<Picture> {
+        kinora_scene::enter_pool!(self.render_once(scene, options, watch));
         // Without its objects, a scene with cels would pass for a flat one.
         (self.last, self.taken) = (None, scene.cels.is_empty().then(|| Stage::taken_from(&mut scene)));
         self.render(&scene, options, watch)
@@ -190,6 +192,7 @@ impl Renderer {
         [one_in, phase]: [u32; 2],
         watch: &Watch,
     ) -> Result<Effort> {
+        kinora_scene::enter_pool!(self.rehearse(scene, options, [one_in, phase], watch));
         // A lattice with irrational steps spreads the chosen tiles evenly, whatever the picture's width.
         let is_chosen = |tile: Rect| {
             let draw = (tile.corner() / f64::from(TILE)).dot(R2_STEPS).fract();

@@ -43,6 +43,7 @@ impl RayObserver for CameraLog {
 impl PixelReplay {
     /// Replays the pixel at a column and a row, which count from 0. Returns `None` if the picture has no such pixel.
     pub fn new(scene: &Scene, options: &Options, [x, y]: [u32; 2], cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+        kinora_scene::enter_pool!(Self::new(scene, options, [x, y], cancel));
         if x >= options.width || y >= options.height {
             return Ok(None);
         }

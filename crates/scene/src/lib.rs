@@ -18,6 +18,7 @@ mod pose;
 mod settings;
 mod stage;
 mod texture;
+pub mod threads;
 mod volume;
 
 pub use atmosphere::{Atmosphere, Fog, FogKind, Rainbow, SkySphere};

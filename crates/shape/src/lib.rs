@@ -21,6 +21,7 @@ mod shape;
 mod solid;
 mod world;
 
+pub use analytic::Triangle;
 pub use bvh::{Bvh, ShadowFrustum};
 pub use error::ShapeError;
 pub use mesh::{BicubicPatch, Mesh, MeshData, MeshTriangle};

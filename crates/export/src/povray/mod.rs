@@ -40,7 +40,8 @@ const MIX_NAME: &str = "kinora-mix.wav";
 
 /// Writes the scene, the files that it reads and a `povray.ini` into `folder`. A scene of which POV-Ray would make
 /// another film is refused, with the file and line of the cause.
-pub fn to_povray(engine: &Engine, job: &Job, folder: &Path) -> Result<Shipment> {
+pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path) -> Result<Shipment> {
+    kinora_scene::enter_pool!(to_povray(engine, job, folder));
     let setup = Setup { record: true, reuse: false, dry_run: true, ..engine.setup().clone() };
     if let Some(version) = setup.version.filter(|&version| version > 3.705) {
         refuse!("POV-Ray 3.7 does not accept the language version {version}");

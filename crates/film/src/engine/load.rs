@@ -66,9 +66,14 @@ impl Load<Vec<Scene>> {
 
     /// The scenes that would be traced.
     pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
-        self.sides.iter().flatten().flat_map(|side| match &side.picture {
-            SidePicture::New(scenes) => &scenes[..],
-            SidePicture::Kept(_) => &[],
+        self.side_scenes().into_iter().flatten()
+    }
+
+    /// The same, for the outgoing and the incoming side.
+    pub fn side_scenes(&self) -> [&[Scene]; 2] {
+        self.sides.each_ref().map(|side| match side {
+            Some(Side { picture: SidePicture::New(scenes), .. }) => &scenes[..],
+            _ => &[],
         })
     }
 

@@ -7,6 +7,7 @@ mod load;
 mod lookahead;
 mod messages;
 mod pending_writes;
+mod picture;
 mod pipeline;
 mod replay;
 mod sound;
@@ -28,7 +29,7 @@ use pipeline::Pipeline;
 use replay::Replay;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 pub(crate) use concurrency::{Concurrency, bytes_in_use};
@@ -37,17 +38,6 @@ pub(crate) use guard::InputGuard;
 pub use guard::overwrites;
 pub(crate) use load::{Load, SideKeys};
 pub(crate) use write::{Destinations, Encoders, Writer};
-
-/// The stack of every thread that touches a scene, since deep nesting is deep recursion. Only what is used takes memory.
-pub const STACK_BYTES: usize = 64 << 20;
-
-/// Starts rayon's global pool, with a thread for each core unless told otherwise. Only the first call counts.
-pub fn start_threads(count: Option<usize>) {
-    static STARTED: Once = Once::new();
-    // Building fails if the program has a pool of its own, which then serves.
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES);
-    STARTED.call_once(|| drop(builder.build_global()));
-}
 
 /// One scene, with all that is worth keeping from frame to frame and from job to job.
 pub struct Engine {
@@ -95,7 +85,6 @@ impl Engine {
     /// Makes an engine for a scene file. Set [`Setup::reuse`] if more than one job will be run. A job of several frames
     /// sets it by itself.
     pub fn new(scene: &Path, mut setup: Setup, options: Options) -> Result<Self> {
-        start_threads(None);
         setup.image_size = [options.width, options.height];
         check_picture_size(setup.image_size, setup.limits.pixels)?;
         let (pending_writes, messages) = (Arc::new(PendingWrites::default()), Arc::new(MessageFilter::default()));
@@ -155,20 +144,6 @@ impl Engine {
     /// Finds the film's sounds and markers, and checks their files. `visit` is shown the frames that this evaluates.
     pub fn soundtrack(&self, timeline: &Timeline, visit: impl FnMut(&Frame)) -> Result<Soundtrack> {
         Soundtrack::of_film(&mut self.source.quiet_evaluator(), timeline, visit)
-    }
-
-    /// Evaluates and renders one frame by itself, with its transition. The scene's files are taken as they are.
-    pub fn picture(&mut self, timeline: &Timeline, number: u32) -> Result<Picture> {
-        let watch = Watch { cancel: self.source.setup.cancel.clone(), ..Watch::default() };
-        let mut render = |clock: Clock| {
-            let scene = self.source.evaluate(&clock)?.scene;
-            Result::Ok(self.renderer.render(&scene, &self.options, &watch)?)
-        };
-        let Some(blend) = timeline.blend(number, 0.0) else { return render(timeline.clock(number, 0.0)) };
-        let [shows_outgoing, shows_incoming] = blend.shows();
-        let outgoing = timeline.outgoing_clock(number, 0.0).filter(|_| shows_outgoing).map(&mut render).transpose()?;
-        let incoming = shows_incoming.then(|| render(timeline.clock(number, 0.0))).transpose()?;
-        Ok(blend.mix([self.options.width, self.options.height], [outgoing.as_ref(), incoming.as_ref()]))
     }
 
     /// Evaluates a job's frames without rendering them. It stops at a frame that stands for all the others.
@@ -264,6 +239,7 @@ impl Engine {
 
     /// Renders a job. Frames that were finished stay on disk, whatever goes wrong later.
     pub fn run(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+        kinora_scene::enter_pool!(self.run(job, observe));
         let summary = self.run_chosen(job, Destinations::open, observe, &|_, _, _| Ok(true))?;
         if self.source.replay.has_delivered_stale && !job.output.is_stream() {
             // The evaluator now knows which file to rewind.
@@ -274,6 +250,7 @@ impl Engine {
 
     /// Checks a job whose frames will go to [`Self::run_part`] a few at a time, and starts its film.
     pub fn begin(&mut self, job: &Job) -> Result<()> {
+        kinora_scene::enter_pool!(self.begin(job));
         job.output.check_size([self.options.width, self.options.height])?;
         self.source.start_film(job);
         InputGuard::new(job, &self.source)?.check_film_if_at_risk(job, &self.source)
@@ -281,6 +258,7 @@ impl Engine {
 
     /// Renders the next frames of a job that was given to [`Self::begin`]. Other programs may change files in between.
     pub fn run_part(&mut self, part: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+        kinora_scene::enter_pool!(self.run_part(part, observe));
         self.source.evaluator.follow_edits();
         let guard = InputGuard::new(part, &self.source)?;
         self.run_pipeline(part, (&Destinations::open(part)?, guard), observe, &|_, _, _| Ok(true))

@@ -39,6 +39,7 @@ impl Engine {
     /// Estimates a job. That takes a few percent of the job's time, and about `most_seconds` at most. Give the engine a
     /// [`dry_run`](kinora_lang::Setup::dry_run) if the scene must leave no files.
     pub fn estimate(&mut self, job: &Job, most_seconds: f64) -> Result<Estimate> {
+        kinora_scene::enter_pool!(self.estimate(job, most_seconds));
         if job.frames.is_empty() {
             return Ok(Estimate { seconds: 0.0, disk_bytes: 0.0, picture_bytes: 0.0, frames: Vec::new() });
         }

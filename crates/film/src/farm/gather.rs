@@ -11,12 +11,13 @@ use kinora_render::Options;
 /// even if others are missing.
 pub fn gather(
     job: &Job,
-    engine: &Engine,
+    engine: &mut Engine,
     plan: &Plan,
     job_folder: &JobFolder,
     cancel: &Cancel,
     observe: &(dyn Fn(Event) + Sync),
 ) -> Result<()> {
+    kinora_scene::enter_pool!(gather(job, engine, plan, job_folder, cancel, observe));
     let options = &engine.options;
     let (parts, destinations, mut missing) = (Parts::list(job_folder), Destinations::open(job)?, Vec::new());
     for frame in &plan.frames {

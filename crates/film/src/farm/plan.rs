@@ -86,6 +86,7 @@ impl Engine {
         job_folder: &JobFolder,
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Workload> {
+        kinora_scene::enter_pool!(self.workload(job, job_folder, observe));
         // The pack needs the sounds of every shot, since the movie is made from it.
         self.source.soundtrack(job, &InputGuard::new(job, &self.source)?)?;
         let (frames, sides) = self.keys(job, observe)?;
@@ -169,13 +170,10 @@ impl Engine {
 
     /// Writes the pack and the plan that this engine made, after checking that the outputs can be made.
     pub fn write_job_folder(&self, plan: &Plan, job: &Job, job_folder: &JobFolder) -> Result<Shipment> {
-        Writer::new(
-            job,
-            &Destinations::open(job)?,
-            &self.options,
-            &self.sound_of_movie(job)?,
-            &self.source.setup.cancel,
-        )?;
+        let (options, sound, cancel) = (&self.options, self.sound_of_movie(job)?, &self.source.setup.cancel);
+        kinora_scene::threads::install(move || {
+            Writer::new(job, &Destinations::open(job)?, options, &sound, cancel).map(drop)
+        })?;
         [JobFolder::FINISHED, JobFolder::PLAN, JobFolder::PACK, JobFolder::LOGS]
             .iter()
             .try_for_each(|name| job_folder.remove(name))?;

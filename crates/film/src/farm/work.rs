@@ -21,6 +21,7 @@ impl Engine {
         chunk: usize,
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Summary> {
+        kinora_scene::enter_pool!(self.work(job, plan, job_folder, chunk, observe));
         let Some(units) = plan.chunks.get(chunk) else {
             refuse!("there is no chunk {chunk}: the job has {}, counting from 0", plan.chunks.len());
         };
@@ -71,6 +72,7 @@ impl Engine {
 
     /// Evaluates the first frame as a worker would, so that a job that every worker would refuse is not submitted.
     pub fn verify_first_frame(&mut self, job: &Job, plan: &Plan) -> Result<()> {
+        kinora_scene::enter_pool!(self.verify_first_frame(job, plan));
         let job = Job { frames: job.frames.iter().copied().take(1).collect(), ..job.clone() };
         self.keys(&job, &|_| {})?.0.iter().try_for_each(|frame| plan.verify(frame.number, frame.key))
     }

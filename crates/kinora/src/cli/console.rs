@@ -124,6 +124,9 @@ impl Console {
 
     pub fn observe(&self, event: Event) {
         const QUIET_START: f64 = 10.0;
+        if let Some(warning) = event.warning() {
+            return self.warn(warning);
+        }
         let mut progress = self.progress();
         match event {
             Event::Traced(share) => progress.traced += share,
@@ -152,35 +155,7 @@ impl Console {
                 progress.shown.take_if(|_| io::stderr().is_terminal());
                 return self.show(&mut progress, QUIET_START, |_| format!("writing {}", path.display()));
             }
-            Event::Edited(path, number) => {
-                drop(progress);
-                let advice = "run the job again to bring the earlier frames up to date";
-                return self.warn(format!("{} changed before frame {number}\n{advice}", path.display()));
-            }
-            Event::Capped(cap) => {
-                drop(progress);
-                return self.warn(cap.to_string());
-            }
-            Event::OpaqueBackground => {
-                drop(progress);
-                let advice = "for a see-through one, remove it or give its colour `transmit 1`";
-                return self.warn(format!("the scene's `background` is opaque, so the alpha channel is too\n{advice}"));
-            }
-            Event::NoSoundTrack => {
-                drop(progress);
-                let advice = ".mp4, .webm, .mov and .mpg have one, and `kinora export --to wav` writes the mix";
-                return self
-                    .warn(format!("this format has no sound track, so the scene's sounds are left out\n{advice}"));
-            }
-            Event::Clipped(decibels) => {
-                drop(progress);
-                return self
-                    .warn(format!("the mix is {decibels:.1} dB too loud, so it clips\nlower the sounds' `gain`"));
-            }
-            Event::MovieFailed(error) => {
-                drop(progress);
-                return self.warn(format!("{error}\nThe other frames are rendered all the same."));
-            }
+            _ => {}
         }
         self.show(&mut progress, QUIET_START, Progress::describe);
     }

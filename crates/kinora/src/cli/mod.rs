@@ -1,4 +1,5 @@
-//! The two command lines: kinora's own, and POV-Ray's.
+//! The two command lines: kinora's own, and POV-Ray's. Another program can [`run`] them, or take `render`'s options as a
+//! [`Request`].
 
 mod arguments;
 mod check;
@@ -17,11 +18,14 @@ mod new;
 mod pixel;
 mod povray;
 mod render;
+mod request;
 mod session;
 mod signals;
 mod text_file;
 mod values;
 mod watch;
+
+pub use request::Request;
 
 use arguments::{Check, Command, Edit, Estimate, Export, Program, Render, Task};
 use clap::{CommandFactory, Parser};
@@ -30,16 +34,33 @@ use kinora_film::{Error, Result, clear_cache};
 use kinora_lang::Style;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// As clap has it.
 const MISTAKEN: i32 = 2;
 const PANICKED: i32 = 101;
 const INTERRUPTED: i32 = 130;
 
-/// Returns the exit status. Call it on the main thread.
-pub fn run() -> std::io::Result<i32> {
-    let all: Vec<OsString> = std::env::args_os().collect();
+/// How the program was started.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// The program's name, and then its arguments.
+    pub arguments: Vec<OsString>,
+    /// The command that starts kinora, if the running executable is not kinora itself but an interpreter. A farm's
+    /// workers are started with it.
+    pub command: Option<Vec<OsString>>,
+}
+
+static LAUNCH: OnceLock<Launch> = OnceLock::new();
+
+fn launch() -> &'static Launch {
+    LAUNCH.get_or_init(Launch::default)
+}
+
+/// Runs the `kinora` program and returns its exit status. It takes over the process, with its signals and rayon's global
+/// pool, so call it once, on the main thread.
+pub fn run(launch: Launch) -> std::io::Result<i32> {
+    let all = &LAUNCH.get_or_init(|| launch).arguments;
     let arguments = all.get(1..).unwrap_or_default();
     if all.first().is_some_and(|program| is_povray(Path::new(program), arguments)) {
         return on_deep_stack(|| povray::run(arguments));
@@ -55,7 +76,7 @@ pub fn run() -> std::io::Result<i32> {
             console.fail(&Error::Refused(format!("options need a command before the scene\n{advice}")));
             return Ok(MISTAKEN);
         }
-        _ => Program::parse_from(&all),
+        _ => Program::parse_from(all),
     };
     if quiet {
         console.shows_progress = false;
@@ -74,9 +95,10 @@ fn on_deep_stack(work: impl FnOnce() -> i32 + Send) -> std::io::Result<i32> {
 }
 
 fn run_task(mut task: Task, console: &Arc<Console>) -> Result<()> {
+    let warn = |warning| console.warn(warning);
     match &mut task {
-        Task::Render(Render { job, .. }) | Task::Estimate(Estimate { job, .. }) => job.scene.read_ini(console)?,
-        Task::Check(Check { scene, .. }) | Task::Export(Export { scene, .. }) => scene.read_ini(console)?,
+        Task::Render(Render { job, .. }) | Task::Estimate(Estimate { job, .. }) => job.scene.read_ini(&warn)?,
+        Task::Check(Check { scene, .. }) | Task::Export(Export { scene, .. }) => scene.read_ini(&warn)?,
         _ => {}
     }
     match task {

@@ -14,12 +14,20 @@ use kinora_render::{Antialias, Options};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Takes the text of a warning.
+pub type Warn<'a> = &'a dyn Fn(String);
+
 impl Evaluation {
     /// Also starts the threads.
     pub fn setup(&self, console: &Console) -> Result<Setup> {
         start_threads(self.threads.map(usize::from));
+        self.applied_to(Setup::default(), &|warning| console.warn(warning))
+    }
+
+    /// Sets the library paths, the declarations and the limits.
+    pub fn applied_to(&self, setup: Setup, warn: Warn) -> Result<Setup> {
         let installed = povray::default_library_paths().unwrap_or_else(|error| {
-            console.warn(format!("POV-Ray's library paths are not used: {error}"));
+            warn(format!("POV-Ray's library paths are not used: {error}"));
             Vec::new()
         });
         let mut declarations = self.declare.clone();
@@ -28,17 +36,17 @@ impl Evaluation {
             library_paths: [self.library.clone(), installed].concat(),
             declarations,
             limits: limits::changed_by(&self.limit)?,
-            ..Setup::default()
+            ..setup
         })
     }
 }
 
 impl SceneOptions {
     /// If an INI file was given, puts its scene in its place and keeps what else it says.
-    pub fn read_ini(&mut self, console: &Console) -> Result<()> {
+    pub fn read_ini(&mut self, warn: Warn) -> Result<()> {
         self.ini = IniFilm::read(&self.scene, &limits::changed_by(&self.evaluation.limit)?)?.map(Box::new);
         if let Some(ini) = &self.ini {
-            ini.warnings.iter().for_each(|warning| console.warn(warning.clone()));
+            ini.warnings.iter().cloned().for_each(warn);
             self.scene = ini.scene.clone();
         }
         Ok(())
@@ -175,6 +183,11 @@ impl JobOptions {
         setup.protected_files.extend(self.output.audio.clone());
         setup.writable_folders = Vec::from_iter(self.output.output.as_deref().map(folder_of));
         Engine::new(&scene.scene, setup, self.sampling.options(scene.size()))
+    }
+
+    /// An engine for estimates. It writes and says nothing, since the real run gives the warnings.
+    pub fn trial_engine(&self, setup: Setup) -> Result<Engine> {
+        self.engine(Setup { dry_run: true, sink: Arc::new(|_| {}), ..setup }, true)
     }
 
     pub fn job(&self, engine: &mut Engine) -> Result<Job> {

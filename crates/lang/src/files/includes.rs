@@ -18,6 +18,7 @@ const EMBEDDED: &[(&str, &str)] = files! {
     "studio.inc" "transforms.inc"
     "arrays.inc" "debug.inc" "meshmaker.inc" "rad_def.inc" "screen.inc" "shapes.inc" "shapes2.inc" "shapes3.inc"
     "shapes_old.inc" "shapesq.inc" "stage1.inc" "stdcam.inc" "stdinc.inc" "sunpos.inc"
+    "figure.inc"
 };
 
 /// Lists the name and text of each embedded file, and then of each stand-in.

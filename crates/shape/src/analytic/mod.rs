@@ -3,7 +3,7 @@
 pub(crate) mod driver;
 mod triangle;
 
-pub(crate) use triangle::Triangle;
+pub use triangle::Triangle;
 
 use crate::prelude::*;
 use kinora_kernel::shape::{plane::Disc, quadric::Quadric};

@@ -11,13 +11,14 @@ pub use status::refuse_if_queued;
 
 use super::arguments::{Command, JobOptions, Program, Task};
 use super::console::{Console, Stream};
-use super::{INTERRUPTED, signals};
+use super::{INTERRUPTED, launch, signals};
 use arguments::{Round, Submission};
 use clap::Parser;
 use kinora_base::Cancel;
 use kinora_film::farm::{Invocation, JobFolder, Plan, gather};
 use kinora_film::{Engine, Error, Job, Result, Target, refuse, start_threads, units};
 use kinora_lang::Setup;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
@@ -103,7 +104,7 @@ impl<'a> Submitter<'a> {
     /// Plans the job and prints what it has to do. `chunks` gives their number, from the user's wish and the seconds of
     /// one thread that the work will take.
     fn plan(&mut self, chunks: impl FnOnce(Option<usize>, f64) -> usize) -> Result<Plan> {
-        let Ok(arguments) = env::args_os().map(|argument| argument.into_string()).collect() else {
+        let Ok(arguments) = launch().arguments.iter().cloned().map(OsString::into_string).collect() else {
             refuse!("a farm needs arguments that are UTF-8 text");
         };
         let working_folder = env::current_dir().map_err(Error::reading(".".as_ref()))?;
@@ -146,13 +147,24 @@ impl<'a> Submitter<'a> {
         }
         self.job_folder.remove(JobFolder::PROGRAM)?;
         if self.submission.program.is_none() {
-            // The job then outlives an upgrade, and does not mind where kinora is installed.
-            let copy = self.job_folder.path(JobFolder::PROGRAM);
-            let link = |own: PathBuf| fs::hard_link(&own, &copy).or_else(|_| fs::copy(&own, &copy).map(drop));
-            env::current_exe().and_then(fs::canonicalize).and_then(link).map_err(Error::writing(&copy))?;
+            let path = self.job_folder.path(JobFolder::PROGRAM);
+            put_program(&path).map_err(Error::writing(&path))?;
         }
         Ok(())
     }
+}
+
+/// Puts this kinora at `path`, so that a job does not mind where it is installed. A copy outlives an upgrade too.
+fn put_program(path: &Path) -> std::io::Result<()> {
+    let Some(command) = &launch().command else {
+        let own = env::current_exe()?.canonicalize()?;
+        return fs::hard_link(&own, path).or_else(|_| fs::copy(&own, path).map(drop));
+    };
+    let words: Vec<_> = command.iter().map(shell::quote).collect();
+    fs::write(path, format!("#!/bin/sh\nexec {} \"$@\"\n", words.join(" ")))?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
 }
 
 fn command_of(plan: &Plan) -> Option<Farm> {
@@ -201,7 +213,7 @@ fn finish(job_folder: &JobFolder, threads: Option<u16>, round: &Round, console: 
     }
     let folder: &Path = &plan.invocation.working_folder;
     env::set_current_dir(folder).map_err(Error::reading(folder))?;
-    let (engine, job) = packed(&options_of(&plan)?, Setup::default(), job_folder)?;
+    let (mut engine, job) = packed(&options_of(&plan)?, Setup::default(), job_folder)?;
     if let Some(Farm::Slurm(arguments)) = command_of(&plan) {
         match slurm::submit_again(&arguments, round, (&plan, &job, &engine.options), job_folder, console) {
             Ok(true) => return Ok(()),
@@ -209,12 +221,12 @@ fn finish(job_folder: &JobFolder, threads: Option<u16>, round: &Round, console: 
             Err(error) => console.warn(format!("unfinished chunks could not be submitted from this node: {error}")),
         }
     }
-    deliver(&job, &engine, &plan, job_folder, &signals::cancel_on_interrupt(INTERRUPTED), console)
+    deliver(&job, &mut engine, &plan, job_folder, &signals::cancel_on_interrupt(INTERRUPTED), console)
 }
 
 fn deliver(
     job: &Job,
-    engine: &Engine,
+    engine: &mut Engine,
     plan: &Plan,
     job_folder: &JobFolder,
     cancel: &Cancel,

@@ -76,7 +76,7 @@ pub fn run(arguments: &Ssh, console: &Arc<Console>) -> Result<()> {
         scripts.iter().try_for_each(|(name, script)| submitter.job_folder.write(name, script))?;
         dispatcher.render(&hosts, &submitter)?;
     }
-    deliver(&submitter.job, &submitter.engine, &plan, &submitter.job_folder, &submitter.setup.cancel, console)
+    deliver(&submitter.job, &mut submitter.engine, &plan, &submitter.job_folder, &submitter.setup.cancel, console)
 }
 
 /// Sends a job to the hosts, has them render its chunks, and removes it from them again.

@@ -1,0 +1,73 @@
+//! What kinora's threads have to tell, kept until the thread that called from Python passes it on.
+
+use crate::errors::instance;
+use kinora::Event;
+use kinora::lang::{Diagnostic, Message};
+use pyo3::prelude::*;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[derive(Default)]
+pub struct News(Mutex<Unread>);
+
+#[derive(Default)]
+struct Unread {
+    notes: Vec<Note>,
+    /// In frames, with the parts of those that are being traced.
+    traced: f64,
+    finished: usize,
+    reused: usize,
+}
+
+enum Note {
+    Debug(String),
+    Warning(Diagnostic),
+}
+
+impl News {
+    fn unread(&self) -> MutexGuard<'_, Unread> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn hear(&self, message: Message) {
+        match message {
+            Message::Debug(text) => self.unread().notes.push(Note::Debug(text.into())),
+            Message::Warning(warning) => self.unread().notes.push(Note::Warning(warning.clone())),
+            Message::Progress(_) | Message::Opening(_) => {}
+        }
+    }
+
+    pub fn observe(&self, event: Event) {
+        let mut unread = self.unread();
+        if let Some(text) = event.warning() {
+            unread.notes.push(Note::Warning(Diagnostic::warning(text)));
+        } else if let Event::Traced(share) = event {
+            unread.traced += share;
+        } else if let Event::Finished { reused, .. } = event {
+            unread.finished += 1;
+            unread.reused += usize::from(reused);
+        }
+    }
+
+    /// Counts the frames so far as done. A picture in memory is never [`Event::Finished`].
+    pub fn settle(&self, frames: usize) {
+        let mut unread = self.unread();
+        (unread.traced, unread.finished, unread.reused) = (frames as f64, frames, 0);
+    }
+
+    /// Calls the methods of a `kinora._listener.Listener`.
+    pub fn deliver(&self, listener: &Bound<PyAny>) -> PyResult<()> {
+        let (notes, done) = {
+            let mut unread = self.unread();
+            (std::mem::take(&mut unread.notes), (unread.traced + unread.reused as f64).max(unread.finished as f64))
+        };
+        for note in notes {
+            match note {
+                Note::Debug(text) => listener.call_method1("debug", (text,))?,
+                Note::Warning(warning) => {
+                    listener.call_method1("warn", (instance(listener.py(), "SceneWarning", &warning)?,))?
+                }
+            };
+        }
+        listener.call_method1("advance", (done,)).map(drop)
+    }
+}
