@@ -104,6 +104,7 @@ fn tables_are_read_however_they_were_saved() {
         "sep=;\nx;y\n1,5;-2\n3;4.000,0\n",
         "# x y\n1.500000e+00 -2.000000e+00\n3.000000e+00 4.000000e+03\n",
         "Run 7\n\nx, y\r1.5, -2\r3, 4000\r",
+        "x,y\n[m],-\n1.5,-2\n3,4000\n",
         "  x      y\n  1.5   -2\n  3   4000\n",
     ] {
         for names in [&["x", "y"][..], &[]] {

@@ -46,8 +46,28 @@ impl Header {
             Some(Self { names, start: None })
         };
         let none = || Self { names: vec![String::new(); width], start: None };
-        by_names().or_else(by_words).or_else(by_numbers).or_else(by_comment).unwrap_or_else(none)
+        let mut header = by_names().or_else(by_words).or_else(by_numbers).or_else(by_comment).unwrap_or_else(none);
+        if let (Some(start), Some([names, units, first])) =
+            (&mut header.start, rows.get(values.saturating_sub(2)..=values))
+            && names.start == *start
+            && is_units(units, first)
+        {
+            *start = units.start;
+        }
+        header
     }
+}
+
+/// Tells whether a row has a unit or a dash above each of the numbers of the next, of which there are several.
+fn is_units(row: &Row, next: &Row) -> bool {
+    let above =
+        Vec::from_iter(row.cells().zip(next.cells()).filter(|(_, below)| is_number(below)).map(|(cell, _)| cell));
+    let is_unit =
+        |cell: &&str| !is_missing(cell) && !cell.starts_with(|first: char| first.is_ascii_digit() || first == '#');
+    let is_dash = |cell: &str| matches!(cell, "" | "-");
+    above.len() > 1
+        && above.iter().all(|cell| is_unit(cell) || is_dash(cell))
+        && (above.iter().any(is_unit) || row.cells().all(is_dash))
 }
 
 /// Tells whether a row is the `0,1,2` that pandas gives to columns without names. It is so after the empty name of an
