@@ -1,7 +1,7 @@
 //! Paint that can be keyed, and how a whole drawing is given it.
 
 use crate::{
-    Cap, Colour, DAffine2, DVec2, DrawError, Drawing, Gradient, GradientShape, Join, Moment, Paint, Rect, Spread,
+    Cap, Colour, DAffine2, DVec2, DrawError, Drawing, Gradient, GradientShape, Join, Moment, Paint, Part, Rect, Spread,
     Stroke,
 };
 use kinora_base::Content;
@@ -87,7 +87,9 @@ impl Style {
             [&self.fill, &self.stroke].map(|ink| ink.as_ref().map(|ink| ink.paint(drawing.rest, moment.clock)));
         // A fill leaves mere lines, such as whiskers, alone, unless the drawing is nothing else.
         let is_all_lines = drawing.parts.iter().all(|part| part.fill.is_none());
-        for part in &mut drawing.parts {
+        // An emoji keeps its colours, and takes no stroke round its box.
+        let is_emoji = |part: &Part| part.glyph.is_some() && matches!(part.fill, Some(Paint::Image(..)));
+        for part in drawing.parts.iter_mut().filter(|part| !is_emoji(part)) {
             match (&fill, &part.fill) {
                 (_, Some(Paint::Image(..))) => {}
                 (_, Some(Paint::Colour(_))) if self.spares_coloured_glyphs && part.glyph.is_some() => {}

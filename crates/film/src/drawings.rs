@@ -3,7 +3,7 @@
 use crate::disk::write_whole;
 use crate::{Encoder, Engine, Error, Format, ImageKind, Job, Result, refuse};
 use kinora_base::{Gamma, Rgb};
-use kinora_cel::sources::{self, Lettering};
+use kinora_cel::sources::{self, Catalogue, Lettering, Standalone};
 use kinora_cel::svg::Document;
 use kinora_cel::{Cel, Colour, DVec2, Drawing, Outline, Paint, Part, Rect, raster};
 use kinora_render::Picture;
@@ -67,7 +67,8 @@ pub fn library(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Reads an SVG or D-MAC file. Its colours stay in sRGB.
 pub fn read_drawing(path: &Path) -> Result<Drawing> {
     let bytes = fs::read(path).map_err(Error::reading(path))?;
-    sources::drawing(&bytes, Gamma::Srgb)
+    let mut host = Standalone { fonts: Catalogue::of_system(), warnings: Vec::new() };
+    sources::drawing_in(&mut host, &bytes, Gamma::Srgb)
         .map_err(|fault| Error::Refused(format!("cannot read {}: {fault}", path.display())))
 }
 

@@ -3,23 +3,22 @@
 //! Colours in files are sRGB. `working` is the space that they are converted to.
 
 mod dmac;
+mod fonts;
 mod formula;
 mod glyph;
+mod host;
 mod picture;
 mod svg;
-mod svg_bulk;
-mod svg_faults;
-mod svg_pixels;
-mod svg_repairs;
-mod svg_styles;
 mod text;
 mod type_line;
 
 pub use dmac::dmac;
+pub use fonts::{Catalogue, FontBytes};
 pub use formula::{FormulaError, formula};
+pub use host::{Host, Standalone};
 pub use picture::picture;
-pub use svg::svg;
-pub use text::{Lettering, Text, text};
+pub use svg::css_colour;
+pub use text::{Font, Lettering, Text, Typeface, text, text_in};
 pub use type_line::{Charset, type_line};
 
 use crate::Drawing;
@@ -31,8 +30,8 @@ use kinora_base::Gamma;
 pub enum SourceError {
     #[error("it is empty")]
     Empty,
-    #[error("it is compressed: save it as plain SVG")]
-    Compressed,
+    #[error("it cannot be unpacked: {0}")]
+    Compressed(std::io::Error),
     #[error("it is an image: write `image` before its name")]
     IsImage,
     #[error("it has no TRACK with points, and is no SVG")]
@@ -43,6 +42,8 @@ pub enum SourceError {
     Xml(usvg::roxmltree::Error),
     #[error(transparent)]
     Svg(usvg::Error),
+    #[error("its text cannot be laid out: convert the text to paths")]
+    Layout,
     #[error("line {line}, column {column}: <{element}> {problem}")]
     Element { line: u32, column: u32, element: String, problem: String },
     #[error("its format is not PNG, JPEG, WebP, GIF, TIFF, BMP, Targa, EXR, HDR, PNM or IFF")]
@@ -53,7 +54,9 @@ pub enum SourceError {
     Image(kinora_image::ImageError),
     #[error("this font cannot be read as TrueType or OpenType: {0}")]
     UnreadableFont(String),
-    #[error("the font has no {0:?} (U+{code:04X}): name another after `font`", code = u32::from(*.0))]
+    #[error("there is no font file or installed font named `{0}`")]
+    UnknownFamily(String),
+    #[error("no installed font has {0:?} (U+{code:04X}): install one, or name its file after `font`", code = u32::from(*.0))]
     MissingLetter(char),
     #[error("this font has no cmap {0}, {1}")]
     MissingCmap(u16, u16),
@@ -69,17 +72,19 @@ impl SourceError {
     }
 }
 
-/// An SVG or D-MAC file, told apart by how it begins.
+/// An SVG or D-MAC file, with only the built-in fonts and no word of what is left out.
 pub fn drawing(bytes: &[u8], working: Gamma) -> Result<Drawing, SourceError> {
+    drawing_in(&mut Standalone::default(), bytes, working)
+}
+
+/// An SVG or D-MAC file, told apart by how it begins.
+pub fn drawing_in(host: &mut dyn Host, bytes: &[u8], working: Gamma) -> Result<Drawing, SourceError> {
     if bytes.is_empty() {
         return Err(SourceError::Empty);
-    }
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        return Err(SourceError::Compressed);
     }
     if image::guess_format(bytes).is_ok_and(|format| format != image::ImageFormat::Pnm) {
         return Err(SourceError::IsImage);
     }
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    if text.trim_start().starts_with('<') { svg(&text, working) } else { dmac(&text) }
+    let text = svg::decoded(bytes)?;
+    if text.trim_start().starts_with('<') { svg::read(host, &text, working) } else { dmac(&text) }
 }

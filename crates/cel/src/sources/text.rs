@@ -1,16 +1,44 @@
 //! Lines of text, shaped for their script. Each glyph is a part.
 
-use super::SourceError;
-use super::glyph::{self, unreadable};
+use super::fonts::{Choice, Face, FontStyle, Fonts, Run};
+use super::{FontBytes, Host, SourceError, Standalone, glyph, svg};
 use crate::{Drawing, FIELD, FillRule, Outline, Part, Rect};
-use glam::DVec2;
-use harfrust::{Buffer, Direction, Font, Script, ShapeOptions, ShaperFont};
-use kinora_base::Content;
-use skrifa::instance::{LocationRef, Size};
-use skrifa::{GlyphId, MetadataProvider};
+use glam::{DAffine2, DVec2};
+use kinora_base::{Content, Gamma};
+use kurbo::{Affine, Diagonal2};
+use skrifa::{GlyphId, MetadataProvider, Tag};
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
+
+/// How far a face without an italic is slanted, and by how many ems one without a bold is thickened on each side.
+const SLANT: f64 = 0.22;
+const THICKENING: f64 = 0.018;
+
+/// Where the letters of a text come from, as far as it has them.
+#[derive(Clone)]
+pub enum Typeface {
+    /// A built-in or installed family, or one face of it, by its name.
+    Family(Arc<str>),
+    /// The first face of a file.
+    File(FontBytes),
+}
+
+/// A typeface in a style.
+#[derive(Clone)]
+pub struct Font {
+    /// DejaVu Sans by default.
+    pub typeface: Typeface,
+    /// As in CSS: 400 is regular, and 700 bold. By default a file keeps its own.
+    pub weight: Option<u16>,
+    /// Whether the letters slant.
+    pub is_italic: bool,
+}
+
+impl Default for Font {
+    fn default() -> Self {
+        Self { typeface: Typeface::Family("DejaVu Sans".into()), weight: None, is_italic: false }
+    }
+}
 
 /// The size and place of text.
 #[derive(Clone, Copy, Debug, Content)]
@@ -34,8 +62,8 @@ impl Default for Lettering {
 /// Text that has been set. A glyph's outlines are kept once, however often it comes.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Text {
-    /// The glyphs' outlines in the font's units, each with a box around it and its character.
-    shapes: Vec<(Vec<Outline>, Rect, char)>,
+    /// The glyphs in the units of the chosen font, each with a box around it.
+    shapes: Vec<(Part, Rect)>,
     /// The number of a shape, and its origin in those units.
     glyphs: Vec<(usize, DVec2)>,
     em: f64,
@@ -60,7 +88,8 @@ impl Text {
 
     /// The number of points in all glyphs.
     pub fn point_count(&self) -> usize {
-        self.glyphs.iter().flat_map(|&(shape, _)| &self.shapes[shape].0).map(|outline| outline.points.len()).sum()
+        let outlines = self.glyphs.iter().flat_map(|&(shape, _)| &self.shapes[shape].0.outlines);
+        outlines.map(|outline| outline.points.len()).sum()
     }
 
     fn place(&self, at: DVec2) -> DVec2 {
@@ -68,88 +97,141 @@ impl Text {
     }
 
     fn part(&self, (shape, origin): (usize, DVec2)) -> Part {
-        let mut outlines = self.shapes[shape].0.clone();
-        outlines.iter_mut().for_each(|outline| outline.move_points(|at| self.place(origin + at)));
-        Part { rule: FillRule::NonZero, glyph: Some(self.shapes[shape].2), ..Part::plain(outlines) }
+        let mut part = self.shapes[shape].0.clone();
+        part.outlines.iter_mut().for_each(|outline| outline.move_points(|at| self.place(origin + at)));
+        if let Some(paint) = &mut part.fill {
+            let scale = DVec2::splat(self.lettering.size / self.em);
+            paint.transform(&(DAffine2::from_translation(self.place(origin)) * DAffine2::from_scale(scale)));
+        }
+        part
     }
 }
 
-/// `font` is the bytes of a TrueType or OpenType file.
+/// Sets text in the font of a TrueType or OpenType file, with only the built-in fonts to fall back on.
 pub fn text(
     font: impl AsRef<[u8]> + Send + Sync + 'static,
     string: &str,
     lettering: &Lettering,
 ) -> Result<Text, SourceError> {
-    let font: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(font);
-    let glyphs = glyph::open((*font).as_ref(), string)?;
-    let shaping = Font::new(font.clone(), 0).ok_or_else(|| unreadable("it cannot be shaped"))?;
-    let (shaper, metrics) = (ShaperFont::new(&shaping), glyphs.metrics(Size::unscaled(), LocationRef::default()));
-    let (em, string) = (f64::from(metrics.units_per_em.max(1)), string.replace('\t', " "));
-    let capitals = metrics.cap_height.filter(|&height| height > 0.0).map_or(0.72 * em, f64::from);
+    let font = Font { typeface: Typeface::File(Arc::new(font)), ..Font::default() };
+    text_in(&mut Standalone::default(), &font, string, lettering, Gamma::Srgb)
+}
+
+/// Sets text with the fonts of a host. Glyphs in colour become images in the `working` space.
+pub fn text_in(
+    host: &mut dyn Host,
+    font: &Font,
+    string: &str,
+    lettering: &Lettering,
+    working: Gamma,
+) -> Result<Text, SourceError> {
+    glyph::check_length(string)?;
+    let mut fonts = Fonts::new(host);
+    let (choice, string) = (choose(&mut fonts, font)?, string.replace('\t', " "));
+    let face = &fonts.faces[choice.face];
+    let em = face.em();
+    let capitals = face.metrics.cap_height.filter(|&height| height > 0.0).map_or(0.72 * em, f64::from);
     let mut baseline = ((string.lines().count() as f64 - 1.0) * lettering.leading * em - capitals) / 2.0;
-    let (mut text, mut numbers) = (Text { em, lettering: *lettering, ..Text::default() }, BTreeMap::new());
+    let text = Text { em, lettering: *lettering, ..Text::default() };
+    let mut setter = Setter { text, style: choice.style, working, numbers: BTreeMap::new() };
     for line in string.lines() {
-        let (mut pen, mut placed) = (0.0, Vec::new());
-        for (run, direction) in runs(line) {
-            let mut buffer = Buffer::new();
-            buffer.push_str(run);
-            buffer.set_direction(direction);
-            buffer.guess_segment_properties();
-            harfrust::shape(&shaper, &mut buffer, ShapeOptions::new())
-                .map_err(|_| unreadable("it cannot be shaped"))?;
-            for (glyph, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-                let letter = run.get(glyph.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or('?');
-                if glyph.glyph_id == 0 {
-                    return Err(SourceError::MissingLetter(letter));
-                }
-                let offset = DVec2::new(pen + f64::from(position.x_offset), position.y_offset.into());
-                placed.push((glyph.glyph_id, letter, offset));
-                pen += f64::from(position.x_advance);
-            }
+        let (mut pen, first) = (0.0, setter.text.glyphs.len());
+        for run in fonts.shape(line, choice)? {
+            setter.add(&run, &fonts.faces[run.face], &mut pen)?;
         }
-        for (glyph, letter, offset) in placed {
-            if let Entry::Vacant(entry) = numbers.entry(glyph) {
-                entry.insert(text.shapes.len());
-                let (outlines, hull) = glyph::outlines(&glyphs, GlyphId::new(glyph))?;
-                // A composed letter, a ligature or a joined form goes by its own character, if it has one.
-                let (map, glyph) = (glyphs.charmap(), GlyphId::new(glyph));
-                let own = || map.mappings().find(|entry| entry.1 == glyph).and_then(|entry| char::from_u32(entry.0));
-                let letter = if map.map(letter) == Some(glyph) { letter } else { own().unwrap_or(letter) };
-                text.shapes.push((outlines, hull, letter));
-            }
-            let (shape, origin) = (numbers[&glyph], offset + DVec2::new(-pen * lettering.align, baseline));
-            if !text.shapes[shape].0.is_empty() {
-                text.glyphs.push((shape, origin));
-            }
-        }
+        let start = DVec2::new(-pen * lettering.align, baseline);
+        setter.text.glyphs[first..].iter_mut().for_each(|(_, origin)| *origin += start);
         baseline -= lettering.leading * em;
     }
+    let mut text = setter.text;
     text.rest = text.glyphs.iter().map(|&glyph| text.part(glyph).bounds()).fold(Rect::default(), Rect::union);
     Ok(text)
 }
 
-/// Stretches of one script and direction, from left to right.
-fn runs(line: &str) -> Vec<(&str, Direction)> {
-    let mut runs = Vec::new();
-    if line.is_empty() {
-        return runs;
+fn choose(fonts: &mut Fonts, font: &Font) -> Result<Choice, SourceError> {
+    let styled = |usual: FontStyle| FontStyle {
+        weight: font.weight.unwrap_or(usual.weight),
+        is_italic: font.is_italic || usual.is_italic,
+        ..usual
+    };
+    match &font.typeface {
+        Typeface::Family(name) => {
+            fonts.named(name, styled(FontStyle::default())).ok_or_else(|| SourceError::UnknownFamily(name.to_string()))
+        }
+        Typeface::File(bytes) => {
+            let face = fonts.add(bytes.clone(), 0)?;
+            Ok(Choice { face, style: styled(fonts.faces[face].style) })
+        }
     }
-    let (levels, ranges) = unicode_bidi::ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
-    for range in ranges {
-        let direction = if levels[range.start].is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
-        let (stretch, first, mut start, mut current) = (&line[range], runs.len(), 0, None);
-        for (at, letter) in stretch.char_indices() {
-            let script = harfrust::unicode::script(letter.into());
-            if ![Script::COMMON, Script::INHERITED].contains(&script)
-                && current.replace(script).is_some_and(|before| before != script)
-            {
-                runs.push((&stretch[std::mem::replace(&mut start, at)..at], direction));
+}
+
+/// Text that is being set.
+struct Setter {
+    text: Text,
+    style: FontStyle,
+    working: Gamma,
+    /// The number of each shape, by its face and glyph. A glyph in colour also goes by all of its cluster.
+    numbers: BTreeMap<(usize, u32, String), usize>,
+}
+
+impl Setter {
+    fn add(&mut self, run: &Run, face: &Face, pen: &mut f64) -> Result<(), SourceError> {
+        let scale = self.text.em / face.em();
+        let mut starts: Vec<_> = run.glyphs.iter().map(|glyph| glyph.cluster).chain([run.text.len()]).collect();
+        starts.sort_unstable();
+        for cluster in run.glyphs.chunk_by(|one, next| one.cluster == next.cluster) {
+            let end = starts.get(starts.partition_point(|&start| start <= cluster[0].cluster));
+            let letters = end.and_then(|&end| run.text.get(cluster[0].cluster..end)).unwrap_or_default();
+            let letter = letters.chars().next().unwrap_or('?');
+            if cluster.iter().any(|glyph| glyph.id == 0) {
+                return Err(SourceError::MissingLetter(letter));
+            }
+            let is_picture = face.has_colour && cluster.iter().any(|glyph| glyph::is_in_colour(face, glyph.id));
+            for (place, glyph) in cluster.iter().enumerate() {
+                let origin = DVec2::X * *pen + if is_picture { DVec2::ZERO } else { glyph.offset * scale };
+                *pen += glyph.advance * scale;
+                if is_picture && place > 0 {
+                    continue;
+                }
+                let key = (run.face, glyph.id, if is_picture { letters.into() } else { String::new() });
+                if !self.numbers.contains_key(&key) {
+                    let part = match is_picture {
+                        true => svg::colour_glyph(face, letters, self.text.em, self.text.lettering.size, self.working)?,
+                        false => self.outlined(face, GlyphId::new(glyph.id), letter)?,
+                    };
+                    let hull = part.outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union);
+                    self.numbers.insert(key.clone(), self.text.shapes.len());
+                    self.text.shapes.push((part, hull));
+                }
+                let shape = self.numbers[&key];
+                if !self.text.shapes[shape].0.outlines.is_empty() {
+                    self.text.glyphs.push((shape, origin));
+                }
             }
         }
-        runs.push((&stretch[start..], direction));
-        if direction == Direction::RightToLeft {
-            runs[first..].reverse();
-        }
+        Ok(())
     }
-    runs
+
+    fn outlined(&self, face: &Face, glyph: GlyphId, letter: char) -> Result<Part, SourceError> {
+        let (tables, variations) = (face.tables()?, face.variations(self.style));
+        let varies = |tag| variations.iter().any(|&(axis, _)| axis == Tag::new(tag));
+        let mut path = match face.has_colour && tables.outline_glyphs().get(glyph).is_none() {
+            // A font of bitmaps has nothing at all for a space.
+            true => kurbo::BezPath::new(),
+            false => glyph::path(&tables, glyph, (&tables.axes().location(variations.iter().copied())).into())?,
+        };
+        if self.style.weight >= 600 && face.style.weight < 600 && !varies(b"wght") {
+            let by = THICKENING * face.em();
+            path = kurbo::expand_path(&path, Diagonal2::new(by, by), kurbo::Join::Miter, 4.0, by / 20.0);
+        }
+        if self.style.is_italic && !face.style.is_italic && !varies(b"ital") && !varies(b"slnt") {
+            path.apply_affine(Affine::skew(SLANT, 0.0));
+        }
+        path.apply_affine(Affine::scale(self.text.em / face.em()));
+        // A composed letter, a ligature or a joined form goes by its own character, if it has one.
+        let map = tables.charmap();
+        let own = || map.mappings().find(|entry| entry.1 == glyph).and_then(|entry| char::from_u32(entry.0));
+        let letter = if map.map(letter) == Some(glyph) { letter } else { own().unwrap_or(letter) };
+        Ok(Part { rule: FillRule::NonZero, glyph: Some(letter), ..Part::plain(Outline::from_path(path)) })
+    }
 }

@@ -11,11 +11,11 @@ pub fn read(text: &str) -> Drawing {
     sources::drawing(text.as_bytes(), Gamma::Srgb).expect("a good file")
 }
 
-fn fault(text: &str) -> String {
+pub fn fault(text: &str) -> String {
     sources::drawing(text.as_bytes(), Gamma::Srgb).expect_err("a bad file").to_string()
 }
 
-fn page(body: &str) -> String {
+pub fn page(body: &str) -> String {
     format!("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 100 100\">\n{body}</svg>")
 }
 
@@ -23,7 +23,10 @@ fn page(body: &str) -> String {
 fn an_exported_frame_is_clipped_to_the_picture() {
     let mut frame = Document::new([1, 1], Gamma::Srgb);
     frame.add_frame(&[&shape(vec![square(-3000.0, 4000.0)])]);
-    let wide = kinora_cel::raster::rasterise(&[&sources::svg(&frame.finish(25.0), Gamma::Srgb).unwrap()], [12, 4]);
+    let wide = kinora_cel::raster::rasterise(
+        &[&sources::drawing(frame.finish(25.0).as_bytes(), Gamma::Srgb).unwrap()],
+        [12, 4],
+    );
     assert_eq!([3, 4, 7, 8].map(|column| wide[12 + column][3]), [0.0, 1.0, 1.0, 0.0]);
 }
 
@@ -109,7 +112,7 @@ fn svg_is_cut_to_its_page_and_its_masks() {
     assert_near(covered(&read(&page(&narrowed))), 100_000.0, 1.0);
 
     let greyed = page(&masked.replace("width='20'", "width='20' fill='#333'"));
-    let drawing = sources::svg(&greyed, Gamma::Linear).unwrap();
+    let drawing = sources::drawing(greyed.as_bytes(), Gamma::Linear).unwrap();
     assert_near(covered(&drawing), 340_000.0, 10.0);
     assert_near(covered(&read(&Document::of_drawing(&drawing, Gamma::Linear))), 340_000.0, 10.0);
 }
@@ -119,7 +122,7 @@ fn svg_gradients_are_mixed_as_in_a_browser_whatever_the_working_space() {
     let ramp = page(
         "<linearGradient id='g'><stop/><stop offset='1' stop-color='#fff'/></linearGradient><rect width='100' height='100' fill='url(#g)'/>",
     );
-    let linear = sources::svg(&ramp, Gamma::Linear).unwrap();
+    let linear = sources::drawing(ramp.as_bytes(), Gamma::Linear).unwrap();
     assert_near(Gamma::Srgb.encode(pixel_at(&linear, [300, 500])[0]).into(), 0.305, 0.005);
 }
 
@@ -160,13 +163,8 @@ fn filters_patterns_and_blend_modes_become_images_in_their_place() {
 }
 
 #[test]
-fn what_is_not_drawn_is_named_with_its_place() {
+fn what_is_refused_is_named_with_its_place() {
     for (body, start) in [
-        ("  <text id='t'>Hi</text>", "line 2, column 3: <text id=\"t\"> is not drawn"),
-        ("<style>@import 'a.css';</style>", "line 2, column 1: <style> has `@import`"),
-        ("<style>/* { */ .a, :root>g { fill: red }</style>", "line 2, column 1: <style> has the selector `:root>g`"),
-        ("<path d='M0 0H9V9' fill='oklch(0.7 0.1 9)'/>", "line 2, column 1: <path> has the colour `oklch("),
-        ("<g style='--a:red'><g fill='var(--a, blue)'/></g>", "line 2, column 20: <g> has the colour `var("),
         (
             "<filter id='f'><feTurbulence numOctaves='99999'/></filter><rect width='99' height='99' filter='url(#f)'/>",
             "line 2, column 1: <filter id=\"f\"> is one of too many",
@@ -176,26 +174,20 @@ fn what_is_not_drawn_is_named_with_its_place() {
             "line 2, column 1: <pattern id=\"p\"> is one of too many or too large",
         ),
         ("<rect width='9' height='1e30'/>", "line 2, column 1: <rect> has a `height` past the limit of 1e12"),
-        ("<image href='a.png' width='9' height='9'/>", "line 2, column 1: <image> links to another file"),
-        ("<path d='M0 0L5 five'/>", "line 2, column 1: <path> has bad path data"),
         ("<g>", "bad XML"),
         (&"<g>".repeat(100_000), "line 2: elements lie over"),
     ] {
         assert!(fault(&page(body)).starts_with(start), "{}", fault(&page(body)));
     }
-    assert_eq!(
-        read(&page("<text> </text><g display='none'><text>Hi</text></g><rect width='9' height='9'/>")).parts.len(),
-        1
-    );
 }
 
-fn embedded(kind: &str, bytes: &[u8]) -> String {
+pub fn embedded(kind: &str, bytes: &[u8]) -> String {
     let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
     format!("<image id='i' width='100' height='100' href='data:{kind},{escaped}'/>")
 }
 
 /// One white pixel, on a screen of `side` by `side`.
-fn gif(side: u16) -> Vec<u8> {
+pub fn gif(side: u16) -> Vec<u8> {
     let rest = b"\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
     [&b"GIF89a"[..], &side.to_le_bytes(), &side.to_le_bytes(), rest].concat()
 }
@@ -209,15 +201,7 @@ fn embedded_images_are_known_by_their_bytes_and_kept_once() {
 
     let inner = |body| page(&embedded("image/svg+xml", page(body).as_bytes()));
     assert_near(covered(&read(&inner("<rect width='50' height='100'/>"))), 500_000.0, 2000.0);
-    for (text, words) in [
-        (inner("<text>Hi</text>"), "cannot be read: line 2, column 1: <text> is not drawn"),
-        (inner("<image href='a.png'/>"), "links to another file"),
-        (page("<filter><feImage href='a.png'/></filter>"), "<feImage> links to another file"),
-        (page(&embedded("image/bmp", b"BM")), "<image id=\"i\"> cannot be read: it is not PNG"),
-        (page(&embedded("image/gif", b"GIF89a")), "<image id=\"i\"> cannot be read"),
-    ] {
-        assert!(fault(&text).contains(words), "{}", fault(&text));
-    }
+    assert_eq!(read(&inner("<text y='50'>Hi</text>")).parts.len(), 2, "what is embedded stays outlines");
 }
 
 #[test]
@@ -239,12 +223,15 @@ fn a_small_svg_cannot_ask_for_endless_work() {
         (fan("pattern", "class='c$'", "<style>.c@ { fill: url(#a@) }</style>"), "over 2 million elements"),
         (fan("marker", "marker-mid='url(#a$)'", ""), "over 2 million elements"),
         (chain(999, "<mask id='a@' mask='url(#a$)'/>", &square("mask='url(#a$)'")), "a chain of over 400"),
+        (format!("<text>{}</text>", "ab ".repeat(20_000)), "over 2 million elements"),
         ("<path d='M0 0H99' stroke='red' stroke-dasharray='0.0001'/>".repeat(9), "over 1000000 dashes"),
         (square("style='mix-blend-mode:multiply'").repeat(2000), "too many or too large"),
         (filtered(embedded("image/gif", &gif(9000))), "too many or too large"),
     ] {
         assert!(fault(&page(&body)).contains(words), "{}", fault(&page(&body)));
     }
+    let nested = format!("<style>a {}rect {{ fill: none }}</style>{}", "g ".repeat(15), "<g>".repeat(60));
+    assert_eq!(read(&page(&(nested + &square("") + &"</g>".repeat(60)))).parts.len(), 1);
     let circular = format!("<clipPath id='a'>{0}</clipPath>{0}", square("clip-path='url(#a)'"));
     assert_near(covered(&read(&page(&circular))), 990.0 * 990.0, 1.0);
 }
@@ -252,9 +239,9 @@ fn a_small_svg_cannot_ask_for_endless_work() {
 #[test]
 fn a_saved_drawing_reads_back_the_same() {
     for working in [Gamma::Srgb, Gamma::Linear] {
-        let mut drawing = sources::svg(&page(RICH), working).unwrap();
+        let mut drawing = sources::drawing(page(RICH).as_bytes(), working).unwrap();
         drawing.parts.push(coloured(square(-300.0, 50.0), [0.0, 1.0, 0.0]));
-        let again = sources::svg(&Document::of_drawing(&drawing, working), working).unwrap();
+        let again = sources::drawing(Document::of_drawing(&drawing, working).as_bytes(), working).unwrap();
         assert!(greatest_difference(&drawing, &again) < 0.02, "{}", greatest_difference(&drawing, &again));
         assert_eq!(again.rest.min, DVec2::splat(-300.0));
     }

@@ -1,7 +1,9 @@
 //! Drawings from their sources to their pixels.
 
 mod breaks;
+mod browser;
 mod files;
+mod fonts;
 mod inbetweens;
 mod morphs;
 mod pixels;

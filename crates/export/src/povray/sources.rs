@@ -122,7 +122,7 @@ impl Sources {
             Extension::Unbracketed => self.edit(place).enclose_place(place, "(", ")"),
             Extension::Superfluous => self.edit(place).replace(place, ""),
             Extension::ParameterT => self.edit(place).replace(place, "Kinora_Parameter_T"),
-            Extension::Tau => self.edit(place).replace(place, "(2*pi)"),
+            Extension::Respelled(text) => self.edit(place).replace(place, text),
             // POV-Ray accepts many of these as they stand, so they are no reason to copy or refuse a file.
             Extension::BareObject => self.script(place.source).enclose_place(place, "object { ", " }"),
             Extension::BareMaterial => self.edit(place).enclose_place(place, "material { ", " }"),

@@ -58,6 +58,13 @@ const TRANSLATED: &[Case] = &[
     ),
     // A default texture, which must not reach the sheet of a cel.
     ("#default { pigment { bozo turbulence 1 rotate 30 } } cel { circle { <200, 500>, 200 } fill rgb x }", "", &[]),
+    // Hex colours.
+    (
+        "#declare C = color \"#0f0\"; sphere { -2 * x, 1 pigment { \"#f80\" } } sphere { 0, 1 pigment { C } } \
+         sphere { 2 * x, 1 pigment { srgb \"#4080ff80\" } } background { color \"#333\" * 0.5 }",
+        "",
+        &[],
+    ),
     // Data files.
     (
         "#fopen F \"d.txt\" read #declare N = 0; #while (defined(F)) #read (F, A) #declare N = N + 1; Ball(N - 3, A) #end \

@@ -17,6 +17,7 @@ mod export_shots;
 mod farm;
 #[cfg(unix)]
 mod files;
+mod fonts;
 mod includes;
 mod ini_files;
 mod inspection;

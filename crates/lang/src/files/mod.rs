@@ -16,6 +16,7 @@ pub use listings::similar_file;
 use crate::setup::{Clock, Message, Setup, Unsaved};
 use identity::FileVersion;
 use kinora_base::Digest;
+use kinora_cel::sources::Catalogue;
 use listings::Listings;
 use output::Outputs;
 use rustc_hash::FxHashMap;
@@ -27,6 +28,8 @@ use std::time::Duration;
 
 /// A scene beside a file of this name is in a pack: it sees that folder alone, and every name leads into it.
 pub const PACK_MARK: &str = "kinora-pack.txt";
+/// The folder of a pack that stands for the installed fonts.
+const PACKED_FONTS: &str = "_fonts";
 /// The largest file that can be read under any limit, since a token's offset has 32 bits.
 const MAX_MEGABYTES: u64 = 4095;
 
@@ -44,6 +47,7 @@ pub struct Files {
     sink: Arc<dyn Fn(Message) + Send + Sync>,
     known: FxHashMap<PathBuf, KnownDigest>,
     is_pack: bool,
+    fonts: Option<Arc<Catalogue>>,
     /// The place in a pack and the path of each file that this frame has found.
     pub found: Vec<(PathBuf, PathBuf)>,
     /// The files that the scene has opened with `write`, in any frame.
@@ -141,6 +145,7 @@ impl Files {
             sink: setup.sink.clone(),
             known: FxHashMap::default(),
             is_pack,
+            fonts: None,
             found: Vec::new(),
             emptied: Default::default(),
             listings: Listings::default(),
@@ -256,6 +261,21 @@ impl Files {
         }
         self.found.push((place, path.clone()));
         Some(Found::File { path, other_case })
+    }
+
+    /// Returns the system's fonts, or in a pack those that it holds.
+    pub fn installed_fonts(&mut self) -> Arc<Catalogue> {
+        let packed = self.is_pack.then(|| self.folders[0].join(PACKED_FONTS));
+        self.fonts
+            .get_or_insert_with(|| packed.map_or_else(Catalogue::of_system, |it| Catalogue::of_folder(&it)))
+            .clone()
+    }
+
+    /// Finds a file of [`Self::installed_fonts`], and gives it a place in a pack.
+    pub fn find_font(&mut self, path: &Path) -> Option<Found> {
+        let name = path.file_name().filter(|_| path.is_file())?;
+        self.found.push((Path::new(PACKED_FONTS).join(name), path.into()));
+        Some(Found::File { path: path.into(), other_case: false })
     }
 
     /// Returns the digest, if it can be had without reading the file.

@@ -141,8 +141,8 @@ pub enum Extension {
     FunctionEasing,
     /// A function's parameter is named `t`.
     ParameterT,
-    /// The constant `tau`.
-    Tau,
+    /// POV-Ray needs this text in place of the token, as for `tau` or a hex colour.
+    Respelled(String),
     /// The letters of this `text` are outside ASCII, and were looked up as Unicode.
     UnicodeText,
     /// This `text` would have other glyphs under `charset utf8`.

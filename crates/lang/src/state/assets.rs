@@ -21,8 +21,16 @@ pub struct FileQuery {
     pub extensions: Vec<String>,
     /// What is put before the name for a first try.
     pub folder: Option<Arc<str>>,
-    /// The path of a model that refers to the file, and that reference. Only its folder is searched then.
-    pub beside: Option<Arc<(PathBuf, String)>>,
+    /// Where the file lies, if the scene's folders are not to be searched.
+    pub whereabouts: Option<Arc<Whereabouts>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum Whereabouts {
+    /// The path of a model or a drawing, and its reference to a file in its own folder.
+    Beside(PathBuf, String),
+    /// The path of an installed font.
+    Installed(PathBuf),
 }
 
 /// What came of a request.
@@ -87,8 +95,10 @@ impl Assets {
 
     pub fn find(&mut self, query: &FileQuery) -> Option<Found> {
         let find = || {
-            if let Some((model, reference)) = query.beside.as_deref() {
-                return self.files.find_beside(model, reference);
+            match query.whereabouts.as_deref() {
+                Some(Whereabouts::Beside(first, reference)) => return self.files.find_beside(first, reference),
+                Some(Whereabouts::Installed(path)) => return self.files.find_font(path),
+                None => {}
             }
             let folder = query.folder.as_ref().filter(|_| Path::new(&*query.name).is_relative());
             let within =

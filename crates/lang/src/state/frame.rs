@@ -176,6 +176,13 @@ impl FrameState {
         self.globals.settings.gamma
     }
 
+    /// Returns the space that sRGB colours are converted to. An old scene without a gamma is shown as it is computed, so
+    /// its numbers are those of a screen.
+    pub fn working_space(&self) -> Gamma {
+        let is_linear = self.version_is_stated() && self.version() >= 370;
+        self.gamma().unwrap_or(if is_linear { Gamma::Linear } else { Gamma::Srgb })
+    }
+
     pub fn charset(&self) -> kinora_cel::sources::Charset {
         self.globals.charset
     }

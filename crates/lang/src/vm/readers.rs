@@ -104,7 +104,7 @@ impl Vm {
     /// Whether `color`, `rgb`.., `red`.. or a colour identifier comes next.
     #[inline]
     pub fn at_colour(&mut self) -> Result<bool> {
-        Ok(starts_colour(self.peek()?) || matches!(self.peek_value()?, Some(Value::Colour(_))))
+        Ok(starts_colour(self.peek()?) || matches!(self.peek_value()?, Some(Value::Colour(_))) || colour::at_hex(self)?)
     }
 
     /// Reads a whole colour, with or without keywords. A component that is no number becomes 0.

@@ -22,8 +22,11 @@ blocks! {
         "image" [Optional(&[Choice(&["png", "jpeg"])]), File(&["png", "jpg"])] "A picture, as large as fits the frame.";
         "text" [Text] "Lettering.";
         "math" [Text] "A formula in TeX's notation, whose backslashes are not escapes.";
-        "font" after ["text"] [File(&["ttf", "otf"])] "The lettering's font file.";
+        "font" after ["text"] [File(&["ttf", "otf"])] "The lettering's font: a file, or an installed family.";
         "ttf" after ["text"] [File(&["ttf", "otf"])] "Another word for font.";
+        "bold" after ["text"] [Switch] "Takes the font's bold face.";
+        "italic" after ["text"] [Switch] "Takes the font's italic face.";
+        "weight" after ["text"] [Float] "How heavy the letters are: 400 is regular, and 700 bold.";
         "size" after ["text", "math"] [Float] "The lettering's size on the plane.";
         "at" after ["text", "math"] [Uv] "Where the lettering stands.";
         "leading" after ["text"] [Float] "The distance between lines, as a multiple of the size.";

@@ -1,6 +1,7 @@
 //! `drawing`, `cel`, `extrude`, and the inbetweening of drawings.
 
 mod extrude;
+mod font;
 mod formula;
 pub mod fx;
 pub mod layout;
@@ -273,14 +274,9 @@ fn moment(vm: &mut Vm, moves: bool) -> Moment {
     Moment::new(time, vm.frame.frames(), vm.frame.frame_rate(), vm.frame.image_size[1])
 }
 
-/// Returns the space that the sRGB colours of files are converted to. With no gamma, they go to the picture as they
-/// are.
+/// Returns the space that the sRGB colours of files are converted to.
 fn working_space(vm: &Vm) -> Gamma {
-    vm.frame.gamma().unwrap_or(if vm.frame.version_is_stated() && vm.frame.version() >= 370 {
-        Gamma::Linear
-    } else {
-        Gamma::Srgb
-    })
+    vm.frame.working_space()
 }
 
 fn keyed(vm: &mut Vm, what: &str, sizes: &[usize]) -> Result<(Track, usize)> {

@@ -1,12 +1,13 @@
 //! Drawings from files and fonts.
 
+use super::font::{self, FontRequest};
 use super::formula::Formula;
 use super::{one_of, working_space};
 use crate::diagnostic::Result;
 use crate::source::Span;
 use crate::values::FigureValue;
-use crate::vm::{Vm, load};
-use kinora_base::{Content, DVec2, Digest, Shared};
+use crate::vm::{Vm, load, references};
+use kinora_base::{Content, DVec2, Shared};
 use kinora_cel::sources::{self, Lettering};
 use kinora_cel::{Drawing, Figure, Part, Rect};
 use std::sync::Arc;
@@ -19,9 +20,10 @@ fn still(drawing: Drawing) -> FigureValue {
 /// Reads a drawing from a file. The extension may be left out, so a folder of drawings is a library of names.
 pub(super) fn file(vm: &mut Vm) -> Result<FigureValue> {
     let (file, working) = (vm.file_name()?, working_space(vm));
-    load::asset(vm, &file, &["svg", "dmac"], &working, |bytes| {
-        sources::drawing(bytes, working).map(still).map_err(|fault| fault.to_string())
-    })
+    let value = references::load(vm, &file, &["svg", "dmac", "svgz"], working.digest(), |bytes, _, host| {
+        sources::drawing_in(host, bytes, working).map(still).map_err(|fault| fault.to_string())
+    })?;
+    Ok(FigureValue::clone(&value))
 }
 
 /// Reads an `image`, and makes it as large as fits the picture.
@@ -58,7 +60,7 @@ struct Text {
 
 #[derive(Default)]
 struct Typography {
-    font: Option<(Digest, Arc<[u8]>)>,
+    font: FontRequest,
     lettering: Lettering,
 }
 
@@ -87,7 +89,7 @@ impl Texts {
 
     /// Reads the item that starts with `word`, if it is one of a text's. It is for the last text so far.
     pub fn item(&mut self, vm: &mut Vm, word: &str) -> Result<bool> {
-        if !matches!(word, "font" | "ttf" | "size" | "at" | "leading" | "align") {
+        if !matches!(word, "size" | "at" | "leading" | "align") && !font::WORDS.contains(&word) {
             return Ok(false);
         }
         let Typography { font, lettering } = match self.texts.last_mut() {
@@ -102,11 +104,7 @@ impl Texts {
             "align" => {
                 lettering.align = one_of(vm, &[("left", 0.0), ("centre", 0.5), ("center", 0.5), ("right", 1.0)])?
             }
-            _ => {
-                let file = vm.file_name()?;
-                let kept = |bytes: &[u8]| Ok((Digest::of_bytes(bytes), Arc::<[u8]>::from(bytes)));
-                *font = Some(load::asset(vm, &file, &["ttf", "otf"], &"font", kept)?);
-            }
+            _ => font.item(vm, word)?,
         }
         Ok(true)
     }
@@ -128,18 +126,12 @@ impl Texts {
 impl Text {
     fn set(self, vm: &mut Vm) -> Result<FigureValue> {
         if let Some(formula) = &self.formula {
+            if self.typography.font.is_stated() {
+                vm.warn(self.span, "a formula keeps TeX's fonts: write `\\mathbf`, `\\mathit` or `\\mathsf` within it");
+            }
             return formula.set(vm, self.span, self.typography.lettering);
         }
-        let Self { span, string, typography: Typography { font, lettering }, .. } = self;
-        load::cached(vm, (font.as_ref().map(|(digest, _)| *digest), &string, lettering).digest(), |vm| {
-            let text = match font {
-                Some((_, bytes)) => sources::text(bytes, &string, &lettering),
-                None => sources::text(dejavu::sans::regular(), &string, &lettering),
-            };
-            let text = text.map_err(|fault| vm.error(span, fault))?;
-            let points = text.point_count();
-            Ok(FigureValue::new(Figure::Text(text.into()), points))
-        })
+        self.typography.font.set(vm, self.span, &self.string, self.typography.lettering)
     }
 }
 

@@ -3,7 +3,9 @@
 use super::Mode;
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::{Keyword, Token};
+use crate::output::recording::Extension;
+use crate::source::{Keyword, Span, Token};
+use crate::values::Value;
 use crate::vm::{Vm, expressions, record};
 use kinora_base::Gamma;
 
@@ -80,6 +82,12 @@ pub fn colour_within(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
             colour_vector(vm, &mut colour, keyword, size, mode)?
         }
         token if starts_colour(token) => {}
+        _ if at_hex(vm)? => {
+            if !has_keyword {
+                record::extension(vm, vm.cursor.span, Extension::BareColour);
+            }
+            expressions::read_expression(vm, &mut colour, mode)?
+        }
         _ if vm.at_number()? => expressions::read_expression(vm, &mut colour, mode.with_comparisons())?,
         Token::Keyword(_) | Token::CloseBrace | Token::Semicolon if has_keyword => {}
         _ => return Err(vm.expected("a colour")),
@@ -93,6 +101,11 @@ pub fn colour_within(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
 fn colour_vector(vm: &mut Vm, colour: &mut Numeric, keyword: Keyword, size: usize, mode: Mode) -> Result<()> {
     let span = vm.cursor.span;
     vm.skip();
+    if at_hex(vm)? {
+        // A hex colour is sRGB and has its own alpha, whatever word stands before it.
+        record::extension(vm, span, Extension::Respelled("color".into()));
+        return expressions::read_expression(vm, colour, mode);
+    }
     expressions::read_expression(vm, colour, mode.with_comparisons())?;
     if (size, colour.size) == (3, 4) {
         vm.warn(span, format_args!("`{keyword}` takes three components, so the fourth was taken as filter"));
@@ -109,6 +122,37 @@ fn colour_vector(vm: &mut Vm, colour: &mut Numeric, keyword: Keyword, size: usiz
         colour.parts[..3].iter_mut().for_each(|part| *part = Gamma::Srgb.convert(working, *part as f32).into());
     }
     Ok(())
+}
+
+/// Whether a string comes next that starts as a hex colour does.
+#[inline]
+pub fn at_hex(vm: &mut Vm) -> Result<bool> {
+    Ok(match vm.peek()? {
+        Token::Text(index) => vm.job.sources.texts[index as usize].written.starts_with('#'),
+        Token::Name(_) | Token::Element => matches!(vm.value_ahead(), Value::Text(text) if text.starts_with('#')),
+        _ => false,
+    })
+}
+
+/// Converts a string such as "#ff8800", which has been read at `span`, to the scene's working space.
+#[cold]
+pub fn from_hex(vm: &mut Vm, span: Span, text: &str) -> Result<Numeric> {
+    let colour = kinora_cel::sources::css_colour(text).ok_or_else(|| {
+        vm.error(span, format_args!("\"{text}\" is no colour"))
+            .with_help("write #rgb, #rrggbb or #rrggbbaa in hex digits")
+    })?;
+    let colour = colour.converted(Gamma::Srgb, vm.frame.working_space());
+    let parts = [colour.rgb.x, colour.rgb.y, colour.rgb.z, 0.0, 1.0 - colour.alpha];
+    if matches!(vm.job.sources.token(span.0), Token::Text(_)) {
+        record::extension(
+            vm,
+            span,
+            Extension::Respelled(format!("<{}>", parts.map(|part| part.to_string()).join(", "))),
+        );
+    } else {
+        record::unsupported(vm, span, "a hex colour that is not written where it is used: declare it after `color`");
+    }
+    Ok(Numeric { parts: parts.map(f64::from), size: 5 })
 }
 
 /// Reads `red 1 filter 0.5` and the like.

@@ -282,7 +282,7 @@ fn uncommon_operand(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
         Token::Name(Symbol::FROM) if is_undeclared => keys::read_track(vm, mode),
         Token::Name(Symbol::EASE) if is_undeclared => keys::ease(vm),
         Token::Name(Symbol::TAU) if is_undeclared => {
-            record::extension(vm, vm.cursor.span, Extension::Tau);
+            record::extension(vm, vm.cursor.span, Extension::Respelled("(2*pi)".into()));
             vm.skip();
             Ok(Numeric::float(std::f64::consts::TAU))
         }
@@ -293,6 +293,9 @@ fn uncommon_operand(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
 fn string_comparison(vm: &mut Vm) -> Result<Numeric> {
     let span = vm.cursor.span;
     let left = vm.string()?;
+    if left.starts_with('#') && precedence(vm.peek()?) != Precedence::Comparison {
+        return colour::from_hex(vm, span, &left);
+    }
     let operator = vm.next()?;
     if precedence(operator) != Precedence::Comparison {
         return Err(vm.error(span, "expected a number, found a string"));

@@ -1,10 +1,11 @@
-//! SVG files as drawings.
+//! Makes parts of the SVG library's tree.
 
-use super::svg_faults::{at_first, parse, vetted};
-use super::svg_pixels::{Cost, Piece, has_blending, mapped, needs_pixels};
-use super::svg_repairs::{Repaired, repaired};
-use super::{SourceError, picture};
+use super::pixels::{Cost, Piece, has_blending, mapped, needs_pixels};
+use super::text::outlined_glyphs;
+use super::xml::at_first;
 use crate::plane::growth;
+use crate::sources::fonts::Fonts;
+use crate::sources::{SourceError, picture};
 use crate::{
     Bitmap, Cap, Colour, Drawing, FIELD, FillRule, Gradient, GradientShape, Join, Layer, Matte, Outline, Paint, Part,
     Rect, Shows, Spread, Stroke,
@@ -23,18 +24,12 @@ const MAX_PIXELS: usize = 2 * picture::MAX_PIXELS as usize;
 const MAX_DASHES: usize = 1_000_000;
 
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
-pub fn svg(text: &str, working: Gamma) -> Result<Drawing, SourceError> {
-    let (document, _) = vetted(text, 0)?;
-    let Repaired { text, unscaled } = repaired(&document)?;
-    let mut resolvers = usvg::Resolvers::default();
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    // Editors often misname an image's type. With this one, the library goes by the bytes.
-    let by_type = usvg::ImageHrefResolver::default_data_resolver();
-    resolvers.image_href.resolve_data =
-        Box::new(move |_, data, options, all| by_type("text/plain", data, options, all));
-    let tree =
-        usvg::Tree::from_xmltree(&parse(&text)?, &usvg::Options::default(), &resolvers).map_err(SourceError::Svg)?;
-
+pub(super) fn drawing(
+    tree: &usvg::Tree,
+    document: &Document,
+    fonts: &mut Fonts,
+    working: Gamma,
+) -> Result<Drawing, SourceError> {
     let page = place(tree.size().width(), tree.size().height());
     let scale = if page.y == FIELD { 1.0 } else { FIELD / page.max_element() };
     let page = Rect::around([-0.5, 0.5].map(|side| page * scale * side + FIELD / 2.0));
@@ -42,20 +37,15 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, SourceError> {
     let overflows = document.root_element().attribute("overflow") == Some("visible");
     let window = if overflows { Rect::around([page.min - FIELD / 2.0, page.max + FIELD / 2.0]) } else { page };
     let (cost, resolution, made, bitmaps, decoded) = Default::default();
-    let mut reader =
-        Reader { document: &document, working, made, scale, unscaled, window, cost, resolution, bitmaps, decoded };
-    let mut drawing = reader.whole(&tree, to_plane)?;
+    let mut reader = Reader { document, fonts, working, made, scale, window, cost, resolution, bitmaps, decoded };
+    let mut drawing = reader.whole(tree, to_plane)?;
     if !reader.cost.is_nothing() {
         let is_meant = |node: &usvg::roxmltree::Node| ["filter", "pattern", "image"].contains(&node.tag_name().name());
         let too_slow = || {
-            at_first(
-                &document,
-                is_meant,
-                "is one of too many or too large filters, patterns, blends and images to draw",
-            )
+            at_first(document, is_meant, "is one of too many or too large filters, patterns, blends and images to draw")
         };
         reader.resolution = Some(reader.cost.resolution().ok_or_else(too_slow)?);
-        drawing = reader.whole(&tree, to_plane)?;
+        drawing = reader.whole(tree, to_plane)?;
     }
     if !overflows {
         // Scraps are often left lying beside the page.
@@ -67,13 +57,13 @@ pub fn svg(text: &str, working: Gamma) -> Result<Drawing, SourceError> {
     Ok(Drawing::new(drawing.parts))
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'h> {
     document: &'a Document<'a>,
+    fonts: &'a mut Fonts<'h>,
     working: Gamma,
     made: Made,
     /// The scale from the page to the plane.
     scale: f64,
-    unscaled: HashSet<String>,
     /// Images reach no further than this.
     window: Rect,
     /// A first reading only adds up the cost of images, which settles their resolution for a second.
@@ -108,11 +98,21 @@ fn clip(drawing: Drawing, shows: Shows, group: u32) -> Layer {
     Layer { matte: Some(Matte::new(drawing, shows, 0.0)), group, ..Layer::default() }
 }
 
-impl Reader<'_> {
+/// Clips a drawing to a region of the file's space, unless it lies within that anyway.
+fn cut_to(drawing: &mut Drawing, region: Rect, to_plane: DAffine2, group: u32) {
+    let (from_plane, slack) = (to_plane.inverse(), region.size().min_element() * 1e-4);
+    if !drawing.parts.iter().all(|part| part.reach().transformed(&from_plane).is_within(region, slack)) {
+        let mut region = card(region);
+        region.transform(&to_plane);
+        drawing.add_layer(clip(region, Shows::Inside, group));
+    }
+}
+
+impl Reader<'_, '_> {
     fn whole(&mut self, tree: &usvg::Tree, to_plane: DAffine2) -> Result<Drawing, SourceError> {
         self.made = Made::default();
         match has_blending(tree.root()) {
-            true => Ok(Drawing::new(self.pixels(Piece::Whole(tree), to_plane, "")?.into_iter().collect())),
+            true => Ok(Drawing::new(self.pixels(Piece::Whole(tree), to_plane, "").into_iter().collect())),
             false => self.group(tree.root(), to_plane),
         }
     }
@@ -121,33 +121,44 @@ impl Reader<'_> {
         at_first(self.document, |node| node.has_tag_name(tag), problem)
     }
 
-    fn pixels(&mut self, piece: Piece, to_plane: DAffine2, id: &str) -> Result<Option<Part>, SourceError> {
+    fn pixels(&mut self, piece: Piece, to_plane: DAffine2, id: &str) -> Option<Part> {
         let Some(resolution) = self.resolution else {
             self.cost.add(piece, to_plane, self.window);
-            return Ok(None);
+            return None;
         };
-        piece.image(to_plane, self.window, resolution, self.working).map_err(|()| {
-            at_first(
-                self.document,
-                |node| node.attribute("id") == Some(id),
-                "has a pattern on a level line, which is not drawn",
-            )
+        piece.image(to_plane, self.window, resolution, self.working).unwrap_or_else(|()| {
+            self.warn(|node| node.attribute("id") == Some(id), "has a pattern on a level line, which is not drawn");
+            None
         })
+    }
+
+    fn warn(&mut self, is_meant: impl Fn(&usvg::roxmltree::Node) -> bool, problem: &str) {
+        self.fonts.host.warn(at_first(self.document, is_meant, problem).to_string());
     }
 
     fn group(&mut self, group: &Group, outer: DAffine2) -> Result<Drawing, SourceError> {
         if has_blending(group) {
-            return Err(self.at_first("mask", "holds a blend mode, which is not drawn"));
+            self.warn(|node| node.has_tag_name("mask"), "holds a blend mode, which is not drawn");
         }
         let (to_plane, mut drawing) = (outer * affine(group.transform()), Drawing::default());
         for child in group.children() {
             let mut inner = match child {
                 _ if needs_pixels(child) => {
-                    drawing.parts.extend(self.pixels(Piece::Node(child), to_plane, child.id())?);
+                    drawing.parts.extend(self.pixels(Piece::Node(child), to_plane, child.id()));
                     continue;
                 }
                 Node::Group(inner) => {
                     drawing.parts.extend(kinora_base::with_stack(|| self.group(inner, to_plane))?.parts);
+                    continue;
+                }
+                Node::Text(text) => {
+                    drawing.parts.extend(self.text(text, to_plane)?.parts);
+                    continue;
+                }
+                Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => {
+                    if image.is_visible() {
+                        drawing.parts.extend(self.embedded(tree, to_plane)?.parts);
+                    }
                     continue;
                 }
                 Node::Path(path) if path.is_visible() => self.path(path, &to_plane)?,
@@ -175,15 +186,56 @@ impl Reader<'_> {
         Ok(drawing)
     }
 
+    /// Text has a part for each glyph, so that letters morph and are written one by one.
+    fn text(&mut self, text: &usvg::Text, to_plane: DAffine2) -> Result<Drawing, SourceError> {
+        let (glyphs, paths) = (outlined_glyphs(text, self.fonts), text.flattened());
+        let is_plain = |node: &Node| matches!(node, Node::Path(_)) && !needs_pixels(node);
+        if !paths.children().iter().all(is_plain) {
+            return self.group(paths, to_plane);
+        }
+        let spans = text.layouted().iter();
+        let rules: HashSet<_> =
+            (spans.flat_map(|span| [&span.underline, &span.overline, &span.line_through]).flatten())
+                .map(|rule| std::ptr::from_ref(rule.data()))
+                .collect();
+        let (mut drawing, mut rest) = (Drawing::default(), &glyphs[..]);
+        for child in paths.children() {
+            let Node::Path(path) = child else { continue };
+            let is_rule = rules.contains(&std::ptr::from_ref(path.data()));
+            // The library joins the glyphs of a span into one path.
+            let whole = if is_rule { 0 } else { outlines(path.data()).len() };
+            let mut sums = rest.iter().scan(0, |sum, glyph| Some(std::mem::replace(sum, *sum + glyph.1)));
+            let own;
+            (own, rest) = rest.split_at(sums.position(|before| before >= whole).unwrap_or(rest.len()));
+            let is_known = own.iter().map(|glyph| glyph.1).sum::<usize>() == whole && !is_rule;
+            for part in if path.is_visible() { self.path(path, &to_plane)?.parts } else { Vec::new() } {
+                if !is_known || part.outlines.len() != whole {
+                    drawing.parts.push(part);
+                    continue;
+                }
+                let mut outlines = part.outlines.iter().cloned();
+                for &(glyph, count) in own {
+                    drawing.parts.push(Part { glyph, ..part.with_outlines(outlines.by_ref().take(count).collect()) });
+                }
+            }
+        }
+        drawing.transform(&to_plane);
+        Ok(drawing)
+    }
+
+    /// An SVG file within this one, cut to its own page.
+    fn embedded(&mut self, tree: &usvg::Tree, to_plane: DAffine2) -> Result<Drawing, SourceError> {
+        let mut drawing = kinora_base::with_stack(|| self.group(tree.root(), to_plane))?;
+        self.made.groups += 1;
+        let page = Rect::around([DVec2::ZERO, place(tree.size().width(), tree.size().height())]);
+        cut_to(&mut drawing, page, to_plane, self.made.groups);
+        Ok(drawing)
+    }
+
     fn mask(&mut self, mask: &usvg::Mask, to_plane: DAffine2, number: u32) -> Result<Layer, SourceError> {
         let (mut matte, region) =
             (self.group(mask.root(), to_plane)?, mapped(mask.rect().to_rect(), DAffine2::IDENTITY));
-        let (from_plane, slack) = (to_plane.inverse(), region.size().min_element() * 1e-4);
-        if !matte.parts.iter().all(|part| part.reach().transformed(&from_plane).is_within(region, slack)) {
-            let mut region = card(region);
-            region.transform(&to_plane);
-            matte.add_layer(clip(region, Shows::Inside, number));
-        }
+        cut_to(&mut matte, region, to_plane, number);
         if mask.kind() == usvg::MaskType::Alpha {
             return Ok(clip(matte, Shows::Inside, number));
         }
@@ -227,7 +279,8 @@ impl Reader<'_> {
             part.rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
         }
         let Some(line) = path.stroke() else { return Ok(Drawing::new(vec![part])) };
-        let is_unscaled = self.unscaled.contains(path.id());
+        // The library drops `vector-effect`, so simplified SVG has this in its place.
+        let is_unscaled = path.rendering_mode() == usvg::ShapeRendering::OptimizeSpeed;
         let undoing = if is_unscaled { self.scale / growth(to_plane) } else { 1.0 };
         let stroke = Stroke {
             paint: self.paint(line.paint(), line.opacity().get()),

@@ -1,7 +1,7 @@
 //! What outlines cannot hold: filters, patterns and blend modes. Such a piece of an SVG file becomes an image.
 
-use super::picture;
-use super::svg::{affine, place};
+use super::reader::{affine, place};
+use crate::sources::picture;
 use crate::{Bitmap, Part, Rect};
 use glam::{DAffine2, DVec2};
 use kinora_base::Gamma;
@@ -47,7 +47,8 @@ pub(super) fn needs_pixels(node: &Node) -> bool {
     match node {
         Node::Group(group) => !group.filters().is_empty() || has_blending(group),
         Node::Path(path) => paints(path).any(is_intricate),
-        Node::Image(image) => matches!(image.kind(), ImageKind::SVG(_) | ImageKind::WEBP(_)),
+        Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => has_blending(tree.root()),
+        Node::Image(image) => matches!(image.kind(), ImageKind::WEBP(_)),
         Node::Text(_) => false,
     }
 }
