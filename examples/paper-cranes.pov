@@ -7,7 +7,7 @@ global_settings { assumed_gamma 1 }
 
 camera { location <0, 2.2, -9> look_at 0 angle 50 right x*image_width/image_height }
 light_source { <6, 9, -4> rgb <0.95, 0.85, 0.7> }
-light_source { <-6, -1, -8> rgb <0.52, 0.42, 0.44> shadowless }
+light_source { <-6, -1, -8> rgb <0.68, 0.56, 0.54> shadowless }
 
 // crane.glb has a skeleton, an animation of one second named "Flap", and the materials "Paper" and "Head".
 #macro Crane(Place, Phase, Colour)
@@ -16,12 +16,12 @@ light_source { <-6, -1, -8> rgb <0.52, 0.42, 0.44> shadowless }
     "crane.glb" pose Pose
     material "Paper" { pigment { Colour } }
     rotate <8*sin(2*pi*(clock + Phase)), 22, 6>
-    translate Place + (clock - 0.5)*<1.8, 0.3, -0.6>
+    translate Place + (clock - 0.5)*<1.3, 0.2, -0.4>
   }
 #end
 #declare White = srgb <1, 0.98, 0.94>;
-Crane(<0.75, 0.75, -3.2>, 0.65, White)
-Crane(<-2.1, 1.1, 0.5>, 0.35, srgb <0.9, 0.26, 0.2>)
+Crane(<0.65, 0.75, -3.2>, 0.65, White)
+Crane(<-2.1, 0.9, 0.5>, 0.35, srgb <0.9, 0.26, 0.2>)
 Crane(<-1.4, -0.9, -0.3>, 0.5, White)
 Crane(<-6, -0.7, 7>, 0.1, White)
 Crane(<-4.6, -2.6, 4>, 0.6, srgb <1, 0.75, 0.25>)

@@ -29,12 +29,12 @@ pub fn all() -> impl Iterator<Item = Example> {
     FILES.iter().filter(|(name, _)| is_scene(name)).map(|&(file_name, bytes)| Example { file_name, bytes })
 }
 
-/// Returns the files that examples read, as if they lay beside `scene`.
+/// Returns the files that examples read, as if they lay beside `scene`. Other examples are among them, for the showreel.
 pub fn attachments(scene: &Path) -> Unsaved {
     FILES
         .iter()
-        .filter(|(name, _)| !is_scene(name))
         .map(|&(name, bytes)| (scene.with_file_name(name), bytes.into()))
+        .filter(|(path, _)| path != scene)
         .collect()
 }
 

@@ -19,17 +19,11 @@ pub fn run(root: &Path) -> Result<()> {
     fs::write(&page, [introduction, MARK, &reference].concat())?;
 
     let pictures = reference.lines().filter_map(|line| line.split_once("](pictures/")?.1.strip_suffix(')'));
-    for (picture, group) in pictures.zip(1..) {
+    for picture in pictures {
+        let shot = picture.trim_start_matches("effects-").trim_end_matches(".gif");
         let made = scratch.path().join(picture);
         let mut render = Command::new(&kinora);
-        render.arg("render").arg(&reel).args([
-            "--size",
-            "400x225",
-            "--fps",
-            "8",
-            "--declare",
-            &format!("Group={group}"),
-        ]);
+        render.arg("render").arg(&reel).args(["--size", "480x270", "--fps", "8", "--shot", shot]);
         xtask::run(render.arg("-o").arg(&made))?;
         fs::copy(made, root.join("docs/pictures").join(picture))?;
     }

@@ -97,7 +97,7 @@ pub fn markdown() -> String {
     GROUPS.iter().map(group).collect()
 }
 
-/// A scene of all effects side by side, or of one group if `Group` is declared.
+/// A film with a shot for each group, which shows its effects side by side.
 pub fn reel() -> String {
     let tile = |kind: &Kind| {
         let tile = format!("Tile(\"{}\", drawing {{ Sample {} }})", kind.name, kind.demonstration());
@@ -106,11 +106,9 @@ pub fn reel() -> String {
             None => format!("  {tile}\n"),
         }
     };
-    let groups = GROUPS.iter().zip(1..).map(|(Group { title, kinds, .. }, number)| {
-        format!("#if (Group = 0 | Group = {number}) // {title}\n{}#end\n", kinds.iter().map(tile).collect::<String>())
+    let shots = GROUPS.iter().map(|Group { name, title, kinds }| {
+        let (count, tiles) = (kinds.len(), kinds.iter().map(tile).collect::<String>());
+        format!("\n#shot (\"{name}\", 2, clock 0, 1)\n  Page(\"{name}\", \"{title}\", {count})\n{tiles}#end\n")
     });
-    let counts = [super::all().count()].into_iter().chain(GROUPS.iter().map(|group| group.kinds.len()));
-    let counts = counts.map(|count| count.to_string()).collect::<Vec<_>>();
-    let counts = format!("array[{}] {{ {} }}", counts.len(), counts.join(", "));
-    REEL.replace("@PROPS", PROPS).replace("@COUNTS", &counts) + &groups.collect::<String>()
+    REEL.replace("@PROPS", PROPS) + &shots.collect::<String>()
 }
