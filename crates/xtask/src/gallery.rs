@@ -20,7 +20,7 @@ pub fn run(root: &Path) -> Result<()> {
     let mut page = String::from(HEAD);
     for example in &examples {
         let (name, picture, caption) = (example.name(), picture(example), &example.caption);
-        let mut render = example.command(&kinora, "400x300", &scratch.path().join(&picture));
+        let mut render = example.command(&kinora, "480x270", &scratch.path().join(&picture));
         xtask::run(render.args(["--antialias", "0.1", "--jpeg-quality", "85"]))?;
         page +=
             &format!("| ![{name}](pictures/gallery/{picture}) | [{name}.pov](../examples/{name}.pov)<br>{caption} |\n");
