@@ -5,10 +5,7 @@
 global_settings { assumed_gamma 1 }
 background { rgb <0.004, 0.007, 0.02> }
 
-camera {
-  location <0, 1.5, -7.6> look_at <0.15, 1.12, 0> angle 49 right x*image_width/image_height
-  rotate From (0, -32*y) To_Using (1, 12*y, "smooth")
-}
+camera { location <1.6, 1.5, -7.4> look_at <0.15, 1.12, 0> angle 49 right x*image_width/image_height }
 light_source { <-8, 7, -6> rgb <1.1, 0.8, 0.5> }
 light_source { <9, 2, 4> rgb <0.2, 0.7, 1.5> shadowless }
 

@@ -1,6 +1,6 @@
 // ANIMATION 4000
 // Ribbons race along straight lines and arcs, each setting off as another turns, and come to rest as a word.
-// Poster: 1.7
+// Poster: 1.5
 #version 3.7;
 global_settings { assumed_gamma 1 }
 background { srgb <0.07, 0.09, 0.17> }
@@ -52,7 +52,7 @@ Ribbon(drawing { outline { Pen(<165, 400>, 90) Line(180) Rest() Line(100) Arc(80
 // n
 Ribbon(drawing { outline { Pen(<250, 400>, 90) Line(100) Arc(80, -180) Line(100) Rest() Line(170) Arc(110, -90) Line(300) Arc(110, 90) Line(80) } })
 // o
-Ribbon(drawing { outline { Pen(<578, 580>, 180) Arc(90, 360) Rest() Line(150) Arc(50, -180) Arc(90, 180) Line(480) Arc(90, -90) Line(80) } })
+Ribbon(drawing { outline { Pen(<578, 400>, 0) Arc(90, 360) Rest() Arc(70, -180) Arc(70, 180) Line(300) Arc(90, 90) Arc(90, -180) Line(280) } })
 // r
 Ribbon(drawing { outline { Pen(<746, 400>, 90) Line(90) Arc(90, -90) Rest() Arc(90, 90) Line(100) Arc(90, -180) Arc(90, 90) Line(260) } })
 // a

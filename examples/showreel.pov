@@ -1,16 +1,16 @@
 // The showreel. Each shot is a stretch of another example, picked by the range of its clock.
-// Poster: 17
+// Poster: 15.8
 
-#shot ("Cranes", 2, clock 0.3, 0.7)
+#shot ("Cranes", 1.8, clock 0.32, 0.68)
   #include "paper-cranes.pov"
 #end
-#shot ("Hand", 2.2, clock 0.12, 0.8)
+#shot ("Hand", 2, clock 0.15, 0.75)
   #include "laced-hand.pov"
 #end
 #shot ("Bezier", 2.2, clock 0.12, 0.6)
   #include "bezier.pov"
 #end
-#shot ("Ants", 2)
+#shot ("Ants", 1.6)
   #version 3.7;
   global_settings { assumed_gamma 1 max_trace_level 3 }
   #include "studio.inc"
@@ -22,20 +22,20 @@
   object { Gaster follow Hero, "thorax" }
 
   #declare Focus = joint_position(Walker(2, 0, 5.6), "thorax");
-  camera { location Focus + <2.2, 0.7, 4.7> look_at Focus + 0.15*y angle 46 right x*image_width/image_height }
+  camera { location Focus + <1.7, 0.75, 4.6> look_at Focus + 0.3*y angle 46 right x*image_width/image_height }
   Studio_Room(rgb <0.004, 0.012, 0.016>)
   light_source { <-2, 14, 8>, rgb <2.4, 1.95, 1.4> spotlight point_at 0 radius 0 falloff 17 translate Focus }
   light_source { <-9, 2, -11>, rgb <0.2, 0.65, 1.1> spotlight point_at 0 radius 8 falloff 25 translate Focus }
   Studio_Fill(rgb <0.16, 0.19, 0.25>, -100, 12)
   fog { rgb <0.002, 0.006, 0.009> distance 15 }
 #end
-#shot ("Figure", 2, clock 0.25, 0.85)
+#shot ("Figure", 1.6, clock 0.35, 0.8)
   #include "rising-figure.pov"
 #end
-#shot ("Clockwork", 2, clock 0, 0.48)
+#shot ("Clockwork", 1.5, clock 0, 0.33)
   #include "clockwork.pov"
 #end
-#shot ("Bloom", 2, clock 0.45, 0.95)
+#shot ("Bloom", 1.8, clock 0.5, 0.95)
   #include "bloom.pov"
 #end
 #shot ("Title", 3.6, clock 0.08, 1)
