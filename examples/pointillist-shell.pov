@@ -1,8 +1,9 @@
 // ANIMATION 4000
 // A shell drawn in points alone. They take the colours of the control points, and thin out in bands that drift along it.
+// Poster: 2
 #version 3.7;
 global_settings { assumed_gamma 1 }
-camera { location <0, 2.6, -7> look_at <0, 1.25, 0> angle 44 right x * image_width / image_height }
+camera { location <0, 2.6, -7> look_at <0, 1.45, 0> angle 50 right x * image_width / image_height }
 light_source { <-6, 10, -8> rgb 0.95 }
 light_source { <5, 3, -9> rgb 0.45 shadowless }
 background { rgb <0.9, 0.85, 0.74> }

@@ -1,5 +1,5 @@
 // The showreel. Each shot is a stretch of another example, picked by the range of its clock.
-// Poster: 15.8
+// Poster: 18.2
 
 #shot ("Cranes", 1.8, clock 0.32, 0.68)
   #include "paper-cranes.pov"
@@ -34,6 +34,9 @@
 #end
 #shot ("Clockwork", 1.5, clock 0, 0.33)
   #include "clockwork.pov"
+#end
+#shot ("Lesson", 2.4, clock 7.5, 14)
+  #include "lesson.pov"
 #end
 #shot ("Bloom", 1.8, clock 0.5, 0.95)
   #include "bloom.pov"
