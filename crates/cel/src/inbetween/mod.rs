@@ -133,6 +133,7 @@ impl Match {
     fn bulk(&self) -> usize {
         let of_pair = |pair: &PartPair| match &pair.plan {
             Plan::Outlines(outlines) => 1 + outlines.len(),
+            Plan::Detail { .. } => 1,
             Plan::Areas { passages, .. } => passages.iter().map(|passage| passage.bulk()).sum(),
         };
         64 + self.pairs.iter().map(of_pair).sum::<usize>()
@@ -165,6 +166,7 @@ impl Match {
                     let mut piece_of = None;
                     match &pair.plan {
                         Plan::Outlines(pairs) => part.outlines = self.outlines(pairs, ends, part.rule, t, tolerance),
+                        Plan::Detail { .. } => {}
                         Plan::Areas { passages, family } => {
                             let shapes = [&shapes[0][&i][..], &shapes[1][&j][..]];
                             let rings = passages
@@ -178,9 +180,9 @@ impl Match {
                     let rank = rank(0, i) + (rank(1, j) - rank(0, i)) * t.clamp(0.0, 1.0);
                     parts.extend([part].into_iter().chain(arriving).map(|part| (rank, piece_of, part)));
                 }
-                [Some(i), _] => parts.push((rank(0, i), None, shrunk(&drawings[0].parts[i], drawings, t))),
+                [Some(i), _] => parts.push((rank(0, i), None, shrunk(i, drawings, &pair.plan, t))),
                 [_, Some(j)] => {
-                    parts.push((rank(1, j), None, shrunk(&drawings[1].parts[j], [drawings[1], drawings[0]], 1.0 - t)))
+                    parts.push((rank(1, j), None, shrunk(j, [drawings[1], drawings[0]], &pair.plan, 1.0 - t)))
                 }
                 _ => {}
             }
@@ -264,10 +266,18 @@ fn carried(place: DVec2, [from, to]: [Rect; 2]) -> DVec2 {
     if to.is_empty() { place } else { to.centre() + shares * to.size() }
 }
 
-/// A part with no partner, `t` of the way to a point.
-fn shrunk(part: &Part, drawings: [&Drawing; 2], t: f64) -> Part {
+/// A part of the first drawing that has no partner, `t` of the way to a point.
+fn shrunk(part: usize, drawings: [&Drawing; 2], plan: &Plan, t: f64) -> Part {
+    let part = &drawings[0].parts[part];
     let (centre, scale) = (part.bounds().centre(), (1.0 - t).max(0.0));
-    let now = centre.lerp(carried(centre, drawings.map(|drawing| drawing.rest)), t);
+    let end = match *plan {
+        Plan::Detail { host, shares } => {
+            let bounds = drawings[1].parts[host].bounds();
+            bounds.centre() + shares * bounds.size()
+        }
+        _ => carried(centre, drawings.map(|drawing| drawing.rest)),
+    };
+    let now = centre.lerp(end, t);
     let mut alone = Drawing { parts: vec![part.clone()], rest: Rect::default() };
     alone.transform(&DAffine2::from_cols(DVec2::X * scale, DVec2::Y * scale, now - centre * scale));
     alone.parts.swap_remove(0)
@@ -275,14 +285,19 @@ fn shrunk(part: &Part, drawings: [&Drawing; 2], t: f64) -> Part {
 
 /// What an outline of the first part shrinks to in the second. A hole stays within the shape.
 fn as_point(outline: &Outline, parts: [&Part; 2], is_hole: bool, tolerance: f64) -> Outline {
-    let mut place = carried(outline.bounds().centre(), parts.map(Part::bounds));
-    if is_hole && !parts[1].rule.fills(parts[1].outlines.iter().map(|outline| outline.winding(place)).sum()) {
-        let rims = parts[1].outlines.iter().map(|outline| Polyline::of(outline, true, false, tolerance));
-        let nearest =
-            rims.map(|rim| rim.at(rim.nearest(place).0)).min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
-        place = nearest.unwrap_or(place);
-    }
+    let place = carried(outline.bounds().centre(), parts.map(Part::bounds));
+    let place = if is_hole { held_within(place, parts[1], tolerance) } else { place };
     let mut point = outline.clone();
     point.move_points(|_| place);
     point
+}
+
+/// The place itself if a part's fill covers it, and otherwise the nearest on the part's edge.
+fn held_within(place: DVec2, part: &Part, tolerance: f64) -> DVec2 {
+    if part.rule.fills(part.outlines.iter().map(|outline| outline.winding(place)).sum()) {
+        return place;
+    }
+    let rims = part.outlines.iter().map(|outline| Polyline::of(outline, true, false, tolerance));
+    let nearest = rims.map(|rim| rim.at(rim.nearest(place).0));
+    nearest.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place))).unwrap_or(place)
 }

@@ -4,7 +4,7 @@ use super::layers::MatteMatches;
 use super::pairing::{OutlinePair, Pair, is_kin, loops, pair_outlines, pair_parts};
 use super::shapes::{Layout, Shape};
 use super::solids::{MAX_PIECES, Passage, passages};
-use super::{Matching, paths};
+use super::{Matching, carried, held_within, paths};
 use crate::effects::crossings;
 use crate::outline::on_edge;
 use crate::{Drawing, Outline, Part, Rect, sides};
@@ -13,7 +13,7 @@ use kinora_base::Content;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// With more parts left over than this, none splits off from another.
+/// With more parts left over than this, none splits off from another or keeps to another.
 const MAX_SPLITS: usize = 256;
 /// Outlines that are paired evenly may stay so if no edge turns by more than the angle with this cosine.
 const GENTLE_TURN: f64 = 0.17;
@@ -31,6 +31,8 @@ pub(super) enum Plan {
     Outlines(Vec<OutlinePair>),
     /// Shapes morph whole. Pairs of one `family` share a part that splits, or that others merge into.
     Areas { passages: Vec<Passage>, family: usize },
+    /// A detail with no partner shrinks to a place on a part of the other drawing, given in shares of that part's box.
+    Detail { host: usize, shares: DVec2 },
 }
 
 /// The layouts of those parts of each drawing that morph as areas.
@@ -45,10 +47,13 @@ pub(super) fn plan(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) 
     if matching.is_automatic() {
         adopt_extras(drawings, &mut families, stroked);
     }
+    let keeps_details = matching.is_automatic()
+        && families.iter().filter(|family| family.iter().any(Vec::is_empty)).count() <= MAX_SPLITS;
     let of_family = |(number, family): (usize, &Family)| {
         let parts = family.each_ref().map(|parts| parts.first().copied());
         let [Some(i), Some(j)] = parts else {
-            return (vec![(parts, Plan::Outlines(Vec::new()))], None);
+            let plan = keeps_details.then(|| as_detail(drawings, parts, &pairing.pairs)).flatten();
+            return (vec![(parts, plan.unwrap_or(Plan::Outlines(Vec::new())))], None);
         };
         let outlines = pair_outlines(drawings, [i, j], &pairing, matching, stroked);
         let is_pair = family.iter().all(|parts| parts.len() == 1);
@@ -76,6 +81,22 @@ pub(super) fn plan(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) 
         all_layouts.iter_mut().zip(layouts.into_iter().flatten()).for_each(|(all, own)| all.extend(own));
     }
     (pairs, all_layouts)
+}
+
+/// Keeps a lone part that touches a larger, paired one on what that becomes, where it would drift off as a speck.
+fn as_detail(drawings: [&Drawing; 2], lone: Pair, pairs: &[Pair]) -> Option<Plan> {
+    let side = usize::from(lone[0].is_none());
+    let [own, other] = [drawings[side], drawings[1 - side]];
+    let bounds = Some(&own.parts[lone[side]?]).filter(|part| part.glyph.is_none())?.bounds();
+    let hosts = pairs.iter().filter_map(|pair| Some((own.parts[pair[side]?].bounds(), pair[1 - side]?)));
+    let (_, host) = hosts
+        .filter(|(under, _)| under.meets(bounds) && under.size().length() > bounds.size().length())
+        .max_by(|a, b| a.0.size().length().total_cmp(&b.0.size().length()))?;
+    let (part, within) = (&other.parts[host], other.parts[host].bounds());
+    let free = carried(bounds.centre(), [own.rest, other.rest]);
+    let place = held_within(free, part, within.size().max_element() * 1e-3);
+    let shares = (place - within.centre()) / within.size();
+    (part.fill.is_some() && place != free && shares.is_finite()).then_some(Plan::Detail { host, shares })
 }
 
 fn laid_out(part: &Part, stroked: bool) -> Option<(Layout, Vec<Shape>)> {

@@ -129,6 +129,17 @@ fn equal_glyphs_travel_to_their_twins_and_terms_stay_together() {
 }
 
 #[test]
+fn a_detail_without_a_partner_stays_on_the_shape_that_it_touches() {
+    let parts = [square(200.0, 800.0), block([700.0, 700.0], 150.0)].map(|outline| Part::plain(vec![outline]));
+    let wedge = shape(vec![Outline::polygon(points(&[[200.0, 200.0], [800.0, 200.0], [200.0, 800.0]]))]);
+    for t in [0.3, 0.6, 0.9] {
+        let now = at(&Drawing::new(parts.to_vec()), &wedge, t);
+        let [body, detail] = &now.parts[..] else { panic!("{t}") };
+        assert!(detail.outlines[0].points.iter().any(|&corner| body.outlines[0].winding(corner) != 0), "{t}");
+    }
+}
+
+#[test]
 fn mattes_morph_and_a_lone_one_fades() {
     let through = |window: Outline, shows| {
         let mut drawing = shape(vec![square(0.0, 1000.0)]);
