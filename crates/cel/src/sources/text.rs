@@ -143,9 +143,18 @@ pub fn text_in(
         setter.text.glyphs[first..].iter_mut().for_each(|(_, origin)| *origin += start);
         baseline -= lettering.leading * em;
     }
-    let mut text = setter.text;
-    text.rest = text.glyphs.iter().map(|&glyph| text.part(glyph).bounds()).fold(Rect::default(), Rect::union);
-    Ok(text)
+    // Every digit takes the room of any, so that the box at rest stays put while a number counts.
+    let (text, mut rest, mut room) = (&setter.text, Rect::default(), None);
+    for &(shape, origin) in &text.glyphs {
+        rest = rest.union(text.part((shape, origin)).bounds());
+        if text.shapes[shape].0.glyph.is_some_and(|letter| letter.is_ascii_digit()) {
+            let room = *room.get_or_insert_with(|| setter.room_for_digit(&fonts.faces[choice.face]));
+            if !room.is_empty() {
+                rest = rest.union(Rect::around([room.min, room.max].map(|corner| text.place(origin + corner))));
+            }
+        }
+    }
+    Ok(Text { rest, ..setter.text })
 }
 
 fn choose(fonts: &mut Fonts, font: &Font) -> Result<Choice, SourceError> {
@@ -210,6 +219,12 @@ impl Setter {
             }
         }
         Ok(())
+    }
+
+    /// The box around all ten digits, each at the origin.
+    fn room_for_digit(&self, face: &Face) -> Rect {
+        let part = |digit| self.outlined(face, face.tables().ok()?.charmap().map(digit)?, digit).ok();
+        ('0'..='9').filter_map(part).map(|part| part.bounds()).fold(Rect::default(), Rect::union)
     }
 
     fn outlined(&self, face: &Face, glyph: GlyphId, letter: char) -> Result<Part, SourceError> {

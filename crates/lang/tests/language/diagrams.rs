@@ -90,6 +90,14 @@ fn a_graph_is_fitted_around_its_data() {
 }
 
 #[test]
+fn plots_take_data_and_bars_take_named_maps() {
+    let arrays = "data { array[3] { -1, 0, 1 } }, data { array[3] { 1, 0, 2 } }";
+    let line = drawn(&format!("Graph_Line(G, {arrays})")).bounds();
+    assert_eq!([line.min, line.max].map(|corner| corner.round().to_array()), [[300.0, 500.0], [700.0, 900.0]]);
+    assert_eq!(letters("Diagram_Colour_Bar(\"viridis\", 0, 10, \"K\")"), "0246810K");
+}
+
+#[test]
 fn arrows_and_labels_start_and_end_where_they_are_told() {
     let arrow = drawn("Diagram_Arrow(<100, 100>, <100, 400>)").bounds();
     assert_eq!([arrow.min.y, arrow.max.y, arrow.centre().x].map(f64::round), [100.0, 400.0, 100.0]);

@@ -43,11 +43,13 @@ fn an_anchor_follows_the_shape_of_the_picture() {
 
 #[test]
 fn an_anchored_counter_stays_put() {
-    let start = |digits: &str| {
-        let outcome = job(&format!("cel {{ math \"t = {digits}\" anchor bottom_right }}"), [200, 100]).at(0.0);
-        outcome.frame().scene.cels[0].drawing.parts[0].bounds().min
-    };
-    assert!(["11", "47"].iter().all(|digits| start(digits).abs_diff_eq(start("30"), 1e-9)));
+    for kind in ["math", "text"] {
+        let start = |digits: &str| {
+            let outcome = job(&format!("cel {{ {kind} \"t = {digits}\" anchor bottom_right }}"), [200, 100]).at(0.0);
+            outcome.frame().scene.cels[0].drawing.parts[0].bounds().min
+        };
+        assert!(["11", "47"].iter().all(|digits| start(digits).abs_diff_eq(start("30"), 1e-9)), "{kind}");
+    }
 }
 
 #[test]
