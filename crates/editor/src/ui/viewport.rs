@@ -50,7 +50,8 @@ pub fn texture_of(context: &eframe::egui::Context, image: &Image) -> TextureHand
 impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, tools: &mut [Box<dyn Tool>], actions: &mut Vec<Action>) {
         Panel::top("viewport bar").frame(theme::header()).show(ui, |ui| self.bar(ui, session, actions));
-        let whole = ui.available_rect_before_wrap();
+        // The edges are left to the dividers of the panes around it.
+        let whole = ui.available_rect_before_wrap().shrink(ui.style().interaction.resize_grab_radius_side);
         ui.set_clip_rect(whole);
         let response =
             controls::area(ui, whole, eframe::egui::Id::unique("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);

@@ -51,7 +51,8 @@ pub fn wide_row<R>(ui: &mut Ui, label: &str, width: f32, control: impl FnOnce(&m
 
 /// Shows a bar's two groups of controls at its two ends, or on two lines if it is narrower than they need.
 pub fn split_bar(ui: &mut Ui, needed_width: f32, mut group: impl FnMut(&mut Ui, Align)) {
-    let fits = ui.available_width() >= needed_width;
+    let line = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let fits = line.x >= needed_width;
     let right = Layout::right_to_left(Align::Center);
     ui.horizontal(|ui| {
         group(ui, Align::Min);
@@ -60,7 +61,7 @@ pub fn split_bar(ui: &mut Ui, needed_width: f32, mut group: impl FnMut(&mut Ui, 
         }
     });
     if !fits {
-        ui.horizontal(|ui| ui.with_layout(right, |ui| group(ui, Align::Max)));
+        ui.allocate_ui_with_layout(line, right, |ui| group(ui, Align::Max));
     }
 }
 

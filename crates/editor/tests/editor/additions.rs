@@ -74,12 +74,15 @@ fn a_character_walks_in_and_waves_by_mouse_alone() {
     assert!(raised[..2] == arrived[..2] && raised[2].y > arrived[2].y + 0.5, "{}", window.text());
     window.right_click_at(window.middle_of("Target of right hand"));
     window.click("Wave from here");
+    assert!(window.session().rows().iter().any(|row| row.property == "weight right hand"));
     assert!(joints(&mut window, "136")[2].distance(joints(&mut window, "142")[2]) > 0.1, "{}", window.text());
     joints(&mut window, "170");
     window.right_click_at(window.middle_of("Target of right hand"));
     window.click("Let go from here");
     assert_eq!([joints(&mut window, "40"), joints(&mut window, "190")], [walking, arrived]);
 
+    // At the end of its walk, the character's handles hide the first point.
+    joints(&mut window, "1");
     window.drag(window.middle_of("Path point 1"), vec2(-20.0, 0.0));
     assert!(joints(&mut window, "40")[0].x < walking[0].x - 0.05);
     assert!(window.session().status.warnings.is_empty());

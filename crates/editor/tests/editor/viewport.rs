@@ -99,3 +99,12 @@ fn thirds_are_four_lines_over_the_picture() {
     window.click("Thirds");
     assert_eq!(lines(&window), before + 4);
 }
+
+#[test]
+fn a_drag_on_the_divider_below_the_picture_does_not_orbit() {
+    let mut window = Window::on(&[("a.pov", SCENE)]);
+    let room = |window: &Window| window.harness.get_by_label("Viewport").rect();
+    let before = room(&window);
+    window.drag(before.center_bottom() + vec2(0.0, 2.0), vec2(0.0, -60.0));
+    assert!(window.session().orbit.is_none() && room(&window).height() < before.height() - 50.0);
+}

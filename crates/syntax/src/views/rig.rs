@@ -1,5 +1,6 @@
 //! A pose's goals and its walk.
 
+use super::item::Item;
 use crate::strings::unescape;
 use crate::tree::{Block, SyntaxTree, TokenKind};
 use kinora_base::DVec3;
@@ -20,11 +21,16 @@ pub struct Reach {
     pub is_relative: bool,
 }
 
+/// Whether an item belongs to the goal before it.
+pub(super) fn is_goal_option(item: &Item) -> bool {
+    matches!(item.name(), "from" | "pole" | "weight" | "relative")
+}
+
 impl SyntaxTree {
     /// Lists the `reach` goals of a rig block whose joints are named by plain strings.
     pub fn reaches(&self, block: usize) -> Vec<Reach> {
         let items = self.items(block);
-        let goals = items.chunk_by(|_, next| matches!(next.name(), "from" | "pole" | "weight" | "relative"));
+        let goals = items.chunk_by(|_, next| is_goal_option(next));
         let reaches = goals.filter(|goal| goal[0].name() == "reach").filter_map(|goal| {
             let [joint, point] = &goal[0].values[..] else { return None };
             let option = |name| goal.iter().rfind(|item| item.name() == name);

@@ -1,6 +1,7 @@
 //! What each track animates.
 
 use super::item::Item;
+use super::rig::is_goal_option;
 use super::track::Track;
 use crate::scanner::Punct;
 use crate::schema::{self, Place, Value};
@@ -52,8 +53,12 @@ impl SyntaxTree {
             let start = track.tokens.start;
             let item = self.enclosing_block(track.bytes.start).and_then(|block| {
                 let items: &Vec<Item> = items.entry(block).or_insert_with(|| self.items(block));
-                let item = items.get(items.partition_point(|item| item.tokens.end <= start))?;
-                self.subject_in(block, item, track)
+                let index = items.partition_point(|item| item.tokens.end <= start);
+                let mut subject = self.subject_in(block, items.get(index)?, track)?;
+                if subject.name == "weight" {
+                    subject.name.extend(self.joint_of_goal(&items[..index]).map(|joint| format!(" {joint}")));
+                }
+                Some(subject)
             });
             item.unwrap_or_else(|| {
                 let is_colour = is_colour_word(self.word(start.wrapping_sub(1)));
@@ -62,6 +67,12 @@ impl SyntaxTree {
             })
         };
         self.tracks().iter().map(subject).collect()
+    }
+
+    /// Returns the joint of the goal that some items end with.
+    fn joint_of_goal(&self, items: &[Item]) -> Option<&str> {
+        let goal = items.iter().rfind(|item| !is_goal_option(item))?;
+        self.string(goal.values.first()?.tokens.start)
     }
 
     fn subject_in(&self, block: usize, item: &Item, track: &Track) -> Option<TrackSubject> {
