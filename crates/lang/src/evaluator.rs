@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::Reliance;
 use crate::files::search::{Search, may_state_cues, opens_for_writing};
 use crate::grammar::blocks;
+use crate::inspection::{self, Inspection};
 use crate::output::{Frame, Provenance, Shot};
 use crate::setup::{Clock, Message, Setup, Unsaved};
 use crate::shot_list;
@@ -109,6 +110,15 @@ impl Evaluator {
         let frame = self.evaluate(clock);
         self.vm.job.assets.files.outputs.keeps_no_writes = false;
         frame
+    }
+
+    /// Evaluates one frame for an editor, as if it were the film's first, and saves no file. It goes on after a faulty
+    /// statement, and gives every warning again. [`Setup::reuse`] and [`Setup::record`] have to be off.
+    ///
+    /// A file that `is_fragment` is meant to be included, so that a name which it does not declare is no fault.
+    pub fn inspect(&mut self, clock: &Clock, is_fragment: bool) -> Inspection {
+        self.start_film(true);
+        kinora_base::with_stack(|| inspection::inspect(&mut self.vm, clock, is_fragment))
     }
 
     /// Saves the files that the scene has written, with a warning for each backup and each file that is withheld.

@@ -17,6 +17,7 @@
 //! | `vm` | The interpreter: the token stream, directives and expressions. |
 //! | `grammar` | The readers of blocks. `vm` reaches them only through its `Grammar` trait. |
 //! | `shot_list` | The evaluation that lists a film's shots. |
+//! | `inspection` | The evaluation that finds a scene's faults and the values of its names, for editors. |
 //! | `evaluator` | The crate's face. |
 
 #![deny(missing_docs)]
@@ -26,6 +27,7 @@ mod diagnostic;
 mod evaluator;
 mod files;
 mod grammar;
+mod inspection;
 mod numeric;
 mod output;
 mod setup;
@@ -39,12 +41,17 @@ pub use diagnostic::spelling::did_you_mean;
 pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
 pub use evaluator::Evaluator;
 pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open_regular, resolved};
-pub use files::includes::{embedded as embedded_include, is_standard as is_standard_include};
+pub use files::includes::{
+    embedded as embedded_include, embedded_names as embedded_includes, is_standard as is_standard_include,
+};
 pub use files::save::{back_up, is_written_by_scene, name_hazard, save_scene_text};
+pub use files::search_path::SearchPath;
 pub use files::{FileRead, PACK_MARK, Reliance};
+pub use inspection::Inspection;
 pub use kinora_syntax::ClockLine;
 pub use numeric::format::leading_number;
 pub use output::{Cue, CueKind, Cues, Frame, Posed, Provenance, Shot, Transition, TransitionKind, recording};
 pub use setup::standard::{StandardFile, standard_files, user_include_folder};
 pub use setup::{Clock, ClockKind, DECLARATIONS, Limits, Message, Setup, ShotClock, Unsaved};
 pub use source::animation::Animation;
+pub use values::Summary;

@@ -46,9 +46,9 @@ pub use encoding::Encoding;
 pub use keyword::Keyword;
 pub use strings::{quote, unescape};
 pub use tree::{Block, Construct, Node, NodeKind, SyntaxTree, TokenKind};
-pub use views::Reach;
 pub use views::{
     CLEARNESS, Declaration, Definition, DefinitionKind, EffectCall, Expr, Field, Highlight, Item, ItemValue, Keyframe,
     Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Track, TrackSubject, Transform,
     TransformKind, WrittenShot,
 };
+pub use views::{Call, Expected, Reach};

@@ -1,5 +1,7 @@
 //! Drawing, and turning the pointer into calls on the session.
 
+mod assistant;
+mod completion;
 mod curves;
 pub mod diagnostics;
 pub mod dialogs;

@@ -1,13 +1,15 @@
 //! The text itself, highlighted and in step with the selection.
 
+use super::assistant::{Assistant, byte_of, rect_at};
+use super::completion::{CompletionList, place_cursor};
 use super::find::{FindBar, Found};
 use crate::document::{BlockId, Source};
 use crate::session::{KeyId, Session};
 use crate::widgets::theme;
-use eframe::egui::text::{CCursor, LayoutJob};
+use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align, Align2, Color32, ComboBox, FontId, Frame, Galley, Margin, Panel, Pos2, Rangef, Rect, RichText, ScrollArea,
-    Shape, TextBuffer, TextEdit, TextFormat, Ui, pos2, vec2,
+    Align, Align2, Color32, ComboBox, EventFilter, FontId, Frame, Galley, Margin, Panel, Pos2, Rangef, Rect, RichText,
+    ScrollArea, Shape, TextBuffer, TextEdit, TextFormat, Ui, pos2, vec2,
 };
 use kinora_syntax::{Edit, Highlight, SyntaxTree};
 use std::ops::Range;
@@ -31,13 +33,17 @@ pub struct SourcePane {
     shown: (String, Option<Arc<Source>>),
     highlighted: LayoutJob,
     typed: Option<Instant>,
+    assistant: Assistant,
+    completions: CompletionList,
+    /// The byte of a definition that the pane is about to show.
+    destination: Option<usize>,
 }
 
 fn font() -> FontId {
     FontId::monospace(12.0)
 }
 
-fn highlight(text: &str) -> LayoutJob {
+pub fn highlight(text: &str) -> LayoutJob {
     let mut job = LayoutJob::default();
     let format = |color| TextFormat {
         font_id: font(),
@@ -65,6 +71,10 @@ fn highlight(text: &str) -> LayoutJob {
         job.append("", 0.0, format(theme::TEXT));
     }
     job
+}
+
+pub fn plain_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Maps a byte of the text as shown to that of the file, whose lines may end in two bytes.
@@ -99,7 +109,8 @@ impl SourcePane {
         let marked = marked.map(|bytes| bytes.map(|bytes| source.line_of(bytes.start)..source.line_of(bytes.end) + 1));
         if tree.text().len() > MAX_EDITED_BYTES {
             let line = found.as_ref().and_then(|found| Some(source.line_of(found.matches.get(found.current)?.start)));
-            let wanted = line.filter(|_| found.is_some_and(|found| found.has_moved));
+            let defined = self.destination.take().map(|offset| source.line_of(in_file(tree.text(), offset)));
+            let wanted = defined.or(line.filter(|_| found.is_some_and(|found| found.has_moved)));
             return listing(
                 ui,
                 &source,
@@ -108,7 +119,12 @@ impl SourcePane {
             );
         }
         if self.shown.1.as_ref().is_none_or(|shown| !Arc::ptr_eq(shown, &source)) {
-            self.shown = (tree.text().replace("\r\n", "\n").replace('\r', "\n"), Some(source.clone()));
+            let text = plain_lines(tree.text());
+            // The list is of the text as it was typed, which an undo or a reload has replaced.
+            if text != self.shown.0 {
+                self.completions.close();
+            }
+            self.shown = (text, Some(source.clone()));
         }
         ScrollArea::both()
             .id_salt(self.file)
@@ -153,6 +169,12 @@ impl SourcePane {
         found: Option<Found>,
     ) {
         let (behind, mut text) = (ui.painter().add(Shape::Noop), self.shown.0.clone());
+        let (id, destination) = (ui.make_persistent_id(("text", self.file)), self.destination.take());
+        if let Some(offset) = destination {
+            place_cursor(ui, id, &text, offset);
+        }
+        self.completions.take_input(ui, id, &mut text);
+        let escape = self.completions.is_open();
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
             if self.highlighted.text != text.as_str() || self.highlighted.sections.is_empty() {
                 self.highlighted = highlight(text.as_str());
@@ -160,8 +182,9 @@ impl SourcePane {
             ui.painter().layout_job(self.highlighted.clone())
         };
         let frame = Frame::NONE.inner_margin(Margin { left: GUTTER + 4, ..Margin::same(6) });
-        let editor =
-            TextEdit::multiline(&mut text).id_salt(self.file).code_editor().frame(frame).layouter(&mut layouter);
+        let editor = TextEdit::multiline(&mut text).id(id).code_editor().frame(frame).layouter(&mut layouter);
+        let keys = EventFilter { escape, ..editor.get_event_filter() };
+        let editor = editor.event_filter(keys);
         let output = editor.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         let response = output.response.response.clone().accessible_name("Source text");
         let lines = Lines { galley: &output.galley, origin: output.galley_pos, across: ui.clip_rect().x_range() };
@@ -188,20 +211,34 @@ impl SourcePane {
                 None,
             );
         }
+        if let Some(offset) = destination {
+            ui.scroll_to_rect(
+                rect_at(&output, &text, offset).expand2(vec2(f32::from(GUTTER) + 120.0, 0.0)),
+                Some(Align::Center),
+            );
+        }
         let file = source.tree.text();
         if text != self.shown.0 {
-            let Edit { range, text } = Edit::between(&self.shown.0, &text);
-            let typed = text.replace("\r\n", "\n").replace('\n', source.tree.line_end());
-            session.edit("Typing", self.file, |_| {
-                Some(vec![Edit::replace(in_file(file, range.start)..in_file(file, range.end), typed)])
-            });
+            let Edit { range, text: new } = Edit::between(&self.shown.0, &text);
+            let typed = new.replace("\r\n", "\n").replace('\n', source.tree.line_end());
+            let edit = Edit::replace(in_file(file, range.start)..in_file(file, range.end), typed);
             self.typed = Some(Instant::now());
-        } else if let Some(CCursor { index, .. }) =
-            output.cursor_range.and_then(|range| range.single()).filter(|_| response.clicked())
+            if !session.edit("Typing", self.file, |_| Some(vec![edit])) {
+                return self.completions.close();
+            }
+            self.shown.0.clone_from(&text);
+        } else if let Some(cursor) = output.cursor_range.and_then(|range| range.single()).filter(|_| response.clicked())
         {
-            let offset = text.char_indices().nth(index.0).map_or(text.len(), |(offset, _)| offset);
-            session.select(session.owner_at(source, in_file(file, offset)));
+            session.select(session.owner_at(source, in_file(file, byte_of(&text, cursor))));
             self.followed = (session.selection, session.key);
+        }
+        self.completions.show(ui, &output, &text, || self.assistant.project(session, self.file));
+        if !self.completions.is_open() && !self.is_typing() {
+            self.assistant.hover(ui, session, self.file, &output, &text);
+        }
+        if let Some((file, offset)) = self.assistant.definition(ui, session, self.file, &output, &text) {
+            (self.file, self.destination) = (file, Some(offset));
+            ui.ctx().request_repaint();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The editor, through its window.
 
 mod additions;
+mod assistance;
 mod clocks;
 mod delivery;
 mod drawings;

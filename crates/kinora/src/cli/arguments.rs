@@ -53,6 +53,8 @@ pub enum Task {
     /// Install POV-Ray's include files
     #[command(subcommand)]
     Includes(super::includes::Includes),
+    /// Run a language server for code editors, on standard input and output
+    Lsp(super::lsp::Lsp),
     /// Remove the .kinora folder that renders keep beside their outputs
     Clean {
         /// The folder of the outputs

@@ -13,6 +13,7 @@ mod farm;
 mod includes;
 mod library;
 mod limits;
+mod lsp;
 mod manual;
 mod new;
 mod pixel;
@@ -116,6 +117,7 @@ fn run_task(mut task: Task, console: &Arc<Console>) -> Result<()> {
         Task::Effects(arguments) => effects::run(&arguments),
         Task::Includes(command) => includes::run(command, console),
         Task::Library(command) => library::run(command, console),
+        Task::Lsp(arguments) => lsp::run(arguments, console),
         Task::Clean { folder } => {
             farm::refuse_if_queued(&folder)?;
             let verdict = if clear_cache(&folder)? { "Removed" } else { "There is no" };

@@ -21,6 +21,7 @@ mod fonts;
 mod includes;
 mod ini_files;
 mod inspection;
+mod language_server;
 mod library;
 #[cfg(unix)]
 mod limits;

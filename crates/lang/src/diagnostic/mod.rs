@@ -14,6 +14,9 @@ pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 /// The advice on whatever needs a file of POV-Ray's that is not installed.
 pub(crate) const INSTALL_ADVICE: &str = "run `kinora includes install` to fetch POV-Ray's include files";
 
+/// How the advice on a scene that is past a limit starts.
+pub(crate) const LIMIT_ADVICE: &str = "if that is intended, raise it with";
+
 /// An error or a warning about a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {

@@ -31,6 +31,11 @@ pub fn embedded(name: &str) -> Option<&'static str> {
     texts().find(|(embedded, _)| *embedded == name).map(|(_, text)| text)
 }
 
+/// Lists the names of the embedded include files and the stand-ins.
+pub fn embedded_names() -> impl Iterator<Item = &'static str> {
+    texts().map(|(name, _)| name)
+}
+
 /// Lists the names of the include files, fonts and images that come with POV-Ray or kinora.
 pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
     EMBEDDED.iter().map(|&(name, _)| name).chain(standard::names())

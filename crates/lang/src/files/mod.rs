@@ -9,6 +9,7 @@ mod output;
 mod record;
 pub mod save;
 pub mod search;
+pub mod search_path;
 pub mod stand_ins;
 
 pub use listings::similar_file;

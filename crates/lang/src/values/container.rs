@@ -111,6 +111,10 @@ impl Array {
 }
 
 impl Dictionary {
+    pub fn keys(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.entries.iter().filter(|(_, value)| value.is_set()).map(|(key, _)| key)
+    }
+
     #[inline(never)]
     fn get(&self, key: &str) -> Option<&Value> {
         self.entries.get(key)

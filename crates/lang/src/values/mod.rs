@@ -4,11 +4,13 @@ mod block;
 mod container;
 mod data;
 pub mod maths;
+mod summary;
 mod variables;
 
 pub use block::{BlockValue, CameraValue, FigureValue, Material};
 pub use container::{Array, Dictionary, Growth, MAX_DIMENSIONS, Step};
 pub use data::DataElements;
+pub use summary::Summary;
 pub use variables::{Effects, Mark, Place, Slot, Variables, is_guarded};
 
 use crate::numeric::Numeric;

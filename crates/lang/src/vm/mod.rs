@@ -16,6 +16,7 @@ pub mod other_times;
 pub mod places;
 pub mod readers;
 pub mod record;
+pub mod recovery;
 pub mod references;
 pub mod report;
 pub mod reuse;

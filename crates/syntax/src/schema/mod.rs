@@ -25,6 +25,7 @@ macro_rules! blocks {
 }
 
 mod builtins;
+mod choices;
 mod data;
 mod drawings;
 mod initial;
@@ -35,13 +36,16 @@ mod rigs;
 mod scene;
 mod surfaces;
 mod textures;
+mod vocabulary;
 
 pub use builtins::{BUILTINS, COLOUR_WORDS, STRING_FUNCTIONS};
+pub use choices::{CHOICES, DIRECTIVE_WORDS, FILE_MODES, SELECTORS, SERIES, choice};
 pub use initial::Initial;
 pub use objects::{OBJECT_MODIFIERS, OBJECTS, TRANSFORMS};
 pub use rigs::{JOINT, RIG, WALK};
 pub use scene::{DECLARATION, SCENE, SHOT_HEADER};
 pub use surfaces::{SURFACE_DEFINITION, SURFACE_RESHAPING};
+pub use vocabulary::vocabulary;
 
 use std::sync::LazyLock;
 

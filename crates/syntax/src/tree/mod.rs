@@ -133,9 +133,14 @@ impl SyntaxTree {
         &self.text[self.bytes_of(tokens)]
     }
 
+    /// Counts the tokens that start before a byte, which gives the index of the next one.
+    pub fn tokens_before(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| (token.start as usize) < offset)
+    }
+
     /// Finds the token that holds a byte, or else the one that ends just before it.
     pub fn token_at(&self, offset: usize) -> Option<usize> {
-        let last = self.tokens.partition_point(|token| token.start as usize <= offset).checked_sub(1)?;
+        let last = self.tokens_before(offset.saturating_add(1)).checked_sub(1)?;
         (offset <= self.bytes(last).end).then_some(last)
     }
 

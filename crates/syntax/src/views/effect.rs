@@ -26,6 +26,11 @@ impl<'tree> EffectCall<'tree> {
         self.arguments.is_some()
     }
 
+    /// Whether a token lies in the value of any parameter, and so is no parameter's name.
+    pub fn is_in_value(&self, token: usize) -> bool {
+        self.arguments.iter().flatten().flatten().any(|tokens| tokens.contains(&token))
+    }
+
     pub(crate) fn argument(&self, parameter: usize) -> Option<Range<usize>> {
         self.arguments.as_ref()?[parameter].clone()
     }

@@ -56,7 +56,7 @@ impl SyntaxTree {
     /// Finds the entry that a word of `parent` gives to the block that a brace opens.
     fn spec_within(&self, parent: &'static BlockSpec, brace: usize) -> Option<&'static BlockSpec> {
         (brace.saturating_sub(MAX_BLOCK_HEAD)..brace).rev().find_map(|start| {
-            let mut reader = ItemReader { tree: self, spec: parent, end: self.token_count(), values: Vec::new() };
+            let mut reader = ItemReader::new(self, parent, self.token_count());
             reader.sequence(parent.word(self.word(start))?.values, start + 1);
             match reader.values.iter().find(|value| value.tokens.start == brace)?.kind {
                 Value::Block(spec) => Some(*spec),
@@ -73,15 +73,7 @@ impl SyntaxTree {
     /// Reads the items of a block whose entry in the schema is known.
     pub(crate) fn items_as(&self, block: usize, spec: &'static BlockSpec) -> Vec<Item> {
         let Block { keyword, close, end, .. } = self.blocks()[block];
-        let mut reader = ItemReader { tree: self, spec, end: close.unwrap_or(end), values: Vec::new() };
-        let mut arguments = Vec::from_iter(spec.rows().filter(|word| word.place == Place::Argument));
-        let (mut items, mut at) = (Vec::new(), reader.after_comma(keyword + 2));
-        while at < reader.end {
-            let (word, end) = reader.item(at, &mut arguments, &items);
-            items.push(Item { word, tokens: at..end, values: std::mem::take(&mut reader.values) });
-            at = reader.after_comma(end);
-        }
-        items
+        ItemReader::new(self, spec, close.unwrap_or(end)).items(keyword + 2).0
     }
 
     /// Whether a token can start a float, vector, colour or string.
@@ -98,16 +90,34 @@ impl SyntaxTree {
 }
 
 /// Matches tokens against the schema. Inner blocks are stepped over, so recursion is only as deep as a row of the table.
-struct ItemReader<'tree> {
+pub(super) struct ItemReader<'tree> {
     tree: &'tree SyntaxTree,
     spec: &'static BlockSpec,
     /// The token that ends the block's contents.
     end: usize,
     /// The values of the item that is being read.
     values: Vec<ItemValue>,
+    /// The kinds of value that have been looked for at the end.
+    pub wanted: Vec<&'static Value>,
 }
 
-impl ItemReader<'_> {
+impl<'tree> ItemReader<'tree> {
+    pub fn new(tree: &'tree SyntaxTree, spec: &'static BlockSpec, end: usize) -> Self {
+        Self { tree, spec, end, values: Vec::new(), wanted: Vec::new() }
+    }
+
+    /// Reads the items from a token to the end, and returns them with the arguments that have yet to come.
+    pub fn items(&mut self, start: usize) -> (Vec<Item>, Vec<&'static Word>) {
+        let mut arguments = Vec::from_iter(self.spec.rows().filter(|word| word.place == Place::Argument));
+        let (mut items, mut at) = (Vec::new(), self.after_comma(start));
+        while at < self.end {
+            let (word, end) = self.item(at, &mut arguments, &items);
+            items.push(Item { word, tokens: at..end, values: std::mem::take(&mut self.values) });
+            at = self.after_comma(end);
+        }
+        (items, arguments)
+    }
+
     fn after_comma(&self, at: usize) -> usize {
         at + usize::from(self.tree.is(at, Punct::Comma))
     }
@@ -164,7 +174,7 @@ impl ItemReader<'_> {
     }
 
     /// Reads values in turn, keeping those before any that does not match.
-    fn sequence(&mut self, values: &'static [Value], start: usize) -> Option<usize> {
+    pub fn sequence(&mut self, values: &'static [Value], start: usize) -> Option<usize> {
         values.iter().try_fold(start, |at, value| self.value(value, at))
     }
 
@@ -191,6 +201,9 @@ impl ItemReader<'_> {
             }
             _ => {
                 let start = self.after_comma(at);
+                if start >= self.end {
+                    self.wanted.push(kind);
+                }
                 let Some(end) = self.single_value_end(kind, start).filter(|&end| end <= self.end) else {
                     return matches!(kind, Value::Switch).then_some(at);
                 };

@@ -1,8 +1,10 @@
 //! Typed views of the tree. Each is read from the tokens on demand, and is absent where the text does not have its form.
 
 mod block;
+mod cursor;
 mod declaration;
 mod effect;
+mod expected;
 mod expr;
 mod field;
 mod highlight;
@@ -17,8 +19,10 @@ mod track;
 mod transform;
 
 pub(crate) use block::MAX_NAME_COMMENT;
+pub use cursor::Call;
 pub use declaration::{Declaration, Macro};
 pub use effect::EffectCall;
+pub use expected::Expected;
 pub use expr::Expr;
 pub(crate) use expr::to_vector;
 pub use field::{CLEARNESS, Field};

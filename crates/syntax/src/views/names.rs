@@ -61,6 +61,11 @@ impl Names {
         self.0.iter().filter(|(_, found)| !found.definitions.is_empty()).map(|(name, _)| &**name)
     }
 
+    /// Lists the definitions of all names, in no particular order.
+    pub fn all_definitions(&self) -> impl Iterator<Item = &Definition> {
+        self.0.values().flat_map(|found| &found.definitions)
+    }
+
     fn entry(&mut self, name: &str) -> &mut Occurrences {
         if !self.0.contains_key(name) {
             self.0.insert(name.into(), Occurrences::default());

@@ -4,6 +4,7 @@ mod data;
 mod drawings;
 mod growth;
 mod lesson;
+mod lsp;
 mod measure;
 mod models;
 mod morphs;
@@ -39,6 +40,8 @@ pub enum Bench {
     },
     /// Playback in the editor, and the time from an edit to its picture, on the films of benches/films
     Playback,
+    /// The language server's answers and diagnostics while typing, in scenes of 5,000 and 50,000 lines
+    Lsp,
     /// Traced B-spline surfaces beside POV-Ray, and the frame rate of drafts
     Surfaces,
     /// Spheres, tubes and contours from large arrays
@@ -78,6 +81,7 @@ impl Bench {
             Self::Lesson { manim } => lesson::run(&manim),
             Self::Models { triangles } => models::run(triangles),
             Self::Morphs { fonts } => morphs::run(&fonts),
+            Self::Lsp => lsp::run(),
             Self::Scale => scale::run(),
             Self::Growth { filter } => growth::run(&filter),
             Self::Editor { filter } => growth::editor::run(&filter),
