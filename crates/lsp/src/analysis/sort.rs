@@ -45,6 +45,7 @@ impl Sort {
             _ if word.is_empty() || word == "inbetween" => Self::Unknown,
             TokenKind::Name if !opens_block => Self::Unknown,
             _ if opens_block && schema::OBJECTS.has(word) => Self::Block("object"),
+            _ if word == "data" => Self::Block("array"),
             _ if schema::COLOUR_WORDS.has(word) => Self::Colour,
             _ if schema::STRING_FUNCTIONS.has(word) => Self::Text,
             _ if let Some(row) = schema::DECLARATION.word(word) => Self::Block(row.name),

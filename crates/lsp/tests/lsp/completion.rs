@@ -37,6 +37,7 @@ fn the_place_decides_what_is_offered() {
         ("#shot (\"a\", 2, $) #end", "dissolve wipe", "sphere"),
         ("cel { text \"a\" $ }", "size align fx", "phong"),
         ("cel { text \"a\" align $ }", "left centre", "fx Size"),
+        ("#declare Points = data { \"a.npy\" } spheres { $", "data Points", "Size Ball"),
         ("cel { fx $ }", "taper pan", "camera Size Post"),
         ("cel { fx taper { $ } }", "axis Size", "pigment"),
         ("#declare Other = From (0, 1) To_Using (1, 2, \"$\");", "smooth out-bounce", "Size"),

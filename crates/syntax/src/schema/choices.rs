@@ -51,6 +51,16 @@ blocks! {
         "fibers" [] "Another spelling of fibres.";
         "hair" [] "Shows hairs that grow from the surface.";
         "points" [] "Shows small balls on the surface.";
+        "data" [] "Starts an array from a file, or from a part of another array.";
+        "top_left" [] "The picture's upper left corner.";
+        "top" [] "The middle of the picture's upper edge.";
+        "top_right" [] "The picture's upper right corner.";
+        "left" after ["anchor"] [] "The middle of the picture's left edge.";
+        "centre" after ["anchor"] [] "The middle of the picture.";
+        "right" after ["anchor"] [] "The middle of the picture's right edge.";
+        "bottom_left" [] "The picture's lower left corner.";
+        "bottom" [] "The middle of the picture's lower edge.";
+        "bottom_right" [] "The picture's lower right corner.";
         "left" [] "Each line starts at the place.";
         "centre" [] "Each line has its middle at the place.";
         "center" [] "Another spelling of centre.";
