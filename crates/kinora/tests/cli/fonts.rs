@@ -69,8 +69,8 @@ fn a_hex_colour_is_shown_as_written() {
         "#declare Ink = color \"#f80\"; cel { circle { 500, 400 } fill Ink }",
         "cel { circle { 500, 400 } fill From (0, \"#f80\") To (1, \"#000\") }",
         "cel { circle { 500, 400 } fill \"#f80\" } cel { circle { 500, 400 } fill \"#00000000\" }",
-        "sphere { 3 * z, 1 pigment { gradient x color_map { [0 \"#f80\"] [1 \"#f80\"] } } finish { emission 1 } }",
-        "#if (\"#a\" < \"#b\") sphere { 3 * z, 1 pigment { \"#f80\" } finish { emission 1 } } #end",
+        "sphere { 3 * z, 1 pigment { gradient x color_map { [0 \"#f80\"] [1 \"#f80\"] } } finish { emission 1 ambient 0 } }",
+        "#if (\"#a\" < \"#b\") sphere { 3 * z, 1 pigment { \"#f80\" } finish { emission 1 ambient 0 } } #end",
     ] {
         let desk = Desk::with(&[("a.pov", &format!("{HEAD}{body}"))]);
         assert_eq!(picture(&desk, "a.pov --at 0")[(32, 24)].0, [255, 136, 0, 255], "{body}");

@@ -82,6 +82,7 @@ fn special_values(block: &str, row: &str) -> Option<&'static [&'static str]> {
         ("height_field", "image") => &["function 2, 2 { x }", "png \"a.png\""],
         ("image_map", "interpolate") => &["2"],
         ("cel" | "drawing", "inbetween") => &["{ A_drawing, A_drawing, 0.5 }"],
+        ("cel" | "drawing", "weight") => &["300"],
         ("cmap", "charset") => &["1252", "utf8", "ascii"],
         ("rig", "scale") => &["2"],
         ("", "array") => &["mixed [1] { 1 }", "[2][2]", ""],

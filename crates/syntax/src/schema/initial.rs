@@ -67,6 +67,7 @@ const DRAWING: &[Initial] = &[
     shown("align", "centre"),
     shown("font", "\"cyrvetic.ttf\""),
     offered("leading", "1.25"),
+    offered("weight", "400").within(1.0, 1000.0),
     offered("fill", "rgb 1"),
     offered("stroke", "rgb 0"),
     offered("width", "4").positive(),
