@@ -15,6 +15,8 @@ from ._text import Raw, number, string, vector
 Material: TypeAlias = Literal["matte", "plastic", "glossy", "metal"] | Raw
 
 _MATERIALS = ("matte", "plastic", "glossy", "metal")
+# Shapes square their lengths in single precision.
+_MOST_WIDTH = 1e17
 
 
 class Layer:
@@ -25,6 +27,8 @@ class Layer:
         for data in timed:
             if data.steps != timed[0].steps:
                 raise ValueError(f"{data.name} has {data.steps} steps, but {timed[0].name} has {timed[0].steps}")
+        if bounds is not None and (width := bounds.sides.max()) > _MOST_WIDTH:
+            raise ValueError(f"the data is {width:.3g} wide, and the limit is {_MOST_WIDTH:g}: use a larger unit")
         self._kind = kind
         self._steps = timed[0].steps if timed else 0
         self._bounds = bounds

@@ -174,7 +174,7 @@ def test_a_placed_camera_is_where_it_was_put():
     assert at(film.frame(), 0).argmax() == BLUE
 
 
-@pytest.mark.parametrize(("unit", "shift"), [(1e-10, 0), (1e-3, 0), (1e20, 0), (1, 5e6), (1e-15, 1e-9)])
+@pytest.mark.parametrize(("unit", "shift"), [(1e-10, 0), (1e-3, 0), (1e16, 0), (1, 5e6), (1e-15, 1e-9)])
 def test_the_unit_and_the_origin_do_not_matter(unit, shift):
     def picture(unit, shift):
         positions, heat = cloud(1)
@@ -258,6 +258,7 @@ def test_a_saved_film_renders_the_same_from_elsewhere_and_spares_the_data():
         (lambda film: film.spheres(np.zeros((3, 7))), r"positions has the shape \(3, 7\), but needs \(N, 3\)"),
         (lambda film: film.spheres([[[0, 0, 0]], [[0, 0, 0], [1, 1, 1]]]), "positions is ragged"),
         (lambda film: film.spheres(ROW, [1, 2]), r"radius has the shape \(2,\), but needs \(3,\)"),
+        (lambda film: film.spheres(ROW * 1e20), "larger unit"),
         (lambda film: film.spheres(ROW, -1), "radius must be above 0"),
         (lambda film: film.spheres(ROW, 1, np.zeros(5)), r"color has the shape \(5,\)"),
         (lambda film: film.spheres(cloud(3)[0], 1, cloud(2)[1]), "color has 2 steps, but positions has 3"),

@@ -12,7 +12,7 @@ import pytest
 
 import kinora
 
-ENDLESS = '#debug "begun\\n" #while (1) #end'
+ENDLESS = '#debug "begun\\n" #for (I, 0, 1e15) #end'
 LONG_TRACE = """#debug "begun\\n"
 light_source { <0, 9, 0> rgb 1 area_light 9*x, 9*z, 60, 60 jitter }
 plane { y, -1 pigment { rgb 1 } } #for (I, 0, 99) sphere { <sin(I), 2 + cos(7*I), I/9>, 0.3 } #end
@@ -32,7 +32,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     kinora.Scene(text={text!r}).{call}
 except KeyboardInterrupt:
-    print(kinora.Scene(text="").frame(size=(3, 2)))
+    print(kinora.Scene(text="background { rgb 0 }").frame(size=(3, 2)))
 """
     child = subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     try:
@@ -82,7 +82,7 @@ def test_progress_rises_to_one():
 def test_the_bar_stays_out_of_logs(progress, is_shown, capsys, monkeypatch):
     monkeypatch.setattr("kinora._listener._BAR_DELAY", 0)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
-    kinora.Scene(text="", duration=1).render("a.gif", size=(8, 8), progress=progress)
+    kinora.Scene(text="background { rgb 0 }", duration=1).render("a.gif", size=(8, 8), progress=progress)
     assert ("/25 frames" in capsys.readouterr().err) == is_shown
 
 

@@ -34,10 +34,10 @@ def test_a_frame_is_rgba_at_a_time_in_seconds():
 
 
 def test_a_scene_knows_its_length():
-    film, still = kinora.Scene(text=FADE), kinora.Scene(text="")
+    film, still = kinora.Scene(text=FADE), kinora.Scene(text=LINEAR)
     assert (film.duration, film.fps, film.frame_count) == (2, 5, 10)
     assert (still.duration, still.frame_count) == (None, 1)
-    assert kinora.Scene(text="", duration=3, fps=10).frame_count == 30
+    assert kinora.Scene(text=LINEAR, duration=3, fps=10).frame_count == 30
 
 
 @pytest.mark.parametrize("options", [{}, {"alpha": True}, {"shutter": 0.8}, {"antialias": False, "dither": True}])
@@ -128,8 +128,12 @@ def test_a_warning_points_to_the_caller():
         (lambda scene: scene.render("a.txt"), ValueError, "format of a.txt"),
         (lambda scene: scene.render("/dev/null/a.png"), OSError, "/dev/null"),
         (lambda scene: scene.frame(**SMALL).save("a.gif"), ValueError, "movie"),
-        (lambda scene: kinora.Scene(text="", declare={"A=1; #declare B": 1}).check(), ValueError, "cannot declare"),
-        (lambda scene: kinora.Scene(text="", declare={"A": float("nan")}).check(), ValueError, "A must be a finite"),
+        (lambda scene: kinora.Scene(text=LINEAR, declare={"A=1; #declare B": 1}).check(), ValueError, "cannot declare"),
+        (
+            lambda scene: kinora.Scene(text=LINEAR, declare={"A": float("nan")}).check(),
+            ValueError,
+            "A must be a finite",
+        ),
     ],
 )
 def test_mistakes_are_pythons_errors(call, error, message):
