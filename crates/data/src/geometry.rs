@@ -24,6 +24,9 @@ impl Array {
             [width, _] if widths.contains(&width) => {
                 Err(self.wrong_shape(need).with_help("if its axes are the other way round, save its transpose"))
             }
+            [_, width] if widths.iter().all(|&wanted| wanted < width) => {
+                Err(self.wrong_shape(need).with_help("choose its columns by name, or as in `column 0, 1, 2`"))
+            }
             _ => Err(self.wrong_shape(need)),
         }
     }
@@ -62,9 +65,19 @@ impl Array {
         }
     }
 
-    /// Reads numbers that all have to be finite, in C order.
-    pub fn finite_f64s(&self) -> Result<Vec<f64>> {
-        self.read_finite(&[])
+    /// Reads numbers that all have to be finite, in C order, and keeps only what a function makes of each.
+    pub fn map_finite<T>(&self, function: impl Fn(f64) -> T) -> Result<Vec<T>> {
+        const ROWS_AT_A_TIME: usize = 1 << 18;
+        let (rows, mut all) = (self.shape().first().copied().unwrap_or(1), Vec::with_capacity(self.count()));
+        for first in (0..rows).step_by(ROWS_AT_A_TIME).take_while(|_| self.count() > 0) {
+            let part = self.rows(first..rows.min(first + ROWS_AT_A_TIME));
+            let numbers = part.as_ref().unwrap_or(self).to_f64s()?;
+            if let Some(place) = numbers.iter().position(|number| !number.is_finite()) {
+                return Err(self.not_finite(all.len() + place, numbers[place]));
+            }
+            all.extend(numbers.into_iter().map(&function));
+        }
+        Ok(all)
     }
 
     /// Reads a volume: the number of its samples along each axis, and those samples with z changing fastest.
@@ -79,30 +92,33 @@ impl Array {
 
     /// Reads the numbers of rows of another array.
     pub fn indices_into(&self, points: &Self) -> Result<Vec<u32>> {
-        let (numbers, count) = (self.read_finite::<f64>(&[])?, points.shape().first().copied().unwrap_or(0));
-        let is_index = |&number: &f64| f64::from(number as u32) == number && number < count as f64;
-        if let Some(place) = numbers.iter().position(|number| !is_index(number)) {
-            let help = match numbers[place].fract() {
-                0.0 => format!("{} has {count} rows, which are counted from 0", points.name),
-                _ => "an index is a whole number, so its `step` has to be whole too".into(),
-            };
-            return Err(self.fault_at(place, format_args!("the index {}", numbers[place])).with_help(help));
-        }
-        Ok(numbers.iter().map(|&number| number as u32).collect())
+        let count = points.shape().first().copied().unwrap_or(0);
+        let is_index = |number: f64| f64::from(number as u32) == number && number < count as f64;
+        let indices = self.map_finite(|number| if is_index(number) { number as u32 } else { u32::MAX })?;
+        let Some(place) = indices.iter().position(|&index| index == u32::MAX) else { return Ok(indices) };
+        let number = self.to_f64s()?[place];
+        let help = match number.fract() {
+            0.0 => format!("{} has {count} rows, which are counted from 0", points.name),
+            _ => "an index is a whole number, so its `step` has to be whole too".into(),
+        };
+        Err(self.fault_at(place, format_args!("the index {number}")).with_help(help))
     }
 
     /// Reads rows of red, green and blue, and tells whether any has a fourth number that is not opaque. Whole numbers
     /// run to 255, and others to 1. They are converted from sRGB if a `working` gamma is given.
     pub fn colours(&self, working: Option<Gamma>) -> Result<(Vec<Rgb>, bool)> {
         self.row_count(&[3, 4], "colours need (N, 3) or (N, 4)")?;
-        let (numbers, width) = (self.read_finite::<f32>(&[])?, self.shape().last().map_or(3, |&width| width.max(3)));
+        let (mut numbers, width) =
+            (self.read_finite::<f32>(&[])?, self.shape().last().map_or(3, |&width| width.max(3)));
         // Tables and the scene's own arrays hold all numbers as floats, and `[1, 0, 0]` is red in any type.
         let may_be_bytes = self.is_integer() || (working.is_some() && numbers.iter().all(|part| part.fract() == 0.0));
         let is_bytes = self.is_integer() && self.views[0].dtype.size == 1;
         let full = if is_bytes || (may_be_bytes && numbers.iter().any(|&part| part > 1.0)) { 255.0 } else { 1.0 };
         let decode = |part: f32| working.map_or(part / full, |working| Gamma::Srgb.convert(working, part / full));
-        let colours = numbers.par_chunks(width).map(|row| Rgb::from_slice(row).map(decode)).collect();
-        Ok((colours, width == 4 && numbers.chunks(width).any(|row| row[3] < full)))
+        let has_alpha = width == 4 && numbers.chunks(width).any(|row| row[3] < full);
+        numbers.par_iter_mut().for_each(|part| *part = decode(*part));
+        let without_alpha = |numbers: Vec<f32>| numbers.chunks(width).map(Rgb::from_slice).collect();
+        Ok((if width == 3 { bytemuck::cast_vec(numbers) } else { without_alpha(numbers) }, has_alpha))
     }
 }
 

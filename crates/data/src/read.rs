@@ -102,7 +102,7 @@ impl Array {
         self.not_finite(place, number(place))
     }
 
-    fn not_finite(&self, place: usize, number: f64) -> DataError {
+    pub(crate) fn not_finite(&self, place: usize, number: f64) -> DataError {
         if number.is_nan() {
             self.fault_at(place, "NaN")
                 .with_help("mend the data, or let `nan 0` in its `data` block stand for such numbers")

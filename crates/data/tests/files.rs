@@ -129,6 +129,8 @@ fn faults_name_the_array_and_the_place() {
     let path = Array::new(&[2, 1, 3], vec![0.0, 0.0, 0.0, 0.0, f64::NAN, 0.0]).unwrap().named("pos");
     assert_says(path.at_step(1.0, &[]).unwrap().points(), "`pos` has NaN at [0][1] in step 1");
     assert_says(path.points(), "`pos` has the shape (2, 1, 3), but points need (N, 3) or (N, 2); if its first axis");
+    let long = Array::new(&[300_000], [vec![0.0; 299_999], vec![f32::NAN]].concat()).unwrap();
+    assert_says(long.map_finite(|number| number), "the array has NaN at [299999]");
     assert!(path.at_step(0.0, &[]).unwrap().points().is_ok());
 }
 

@@ -1,6 +1,7 @@
 //! Arrays of data in pictures, packs and exports.
 
-use crate::desk::{Desk, KINORA, Outcome, difference};
+use crate::desk::{Desk, KINORA};
+use crate::models::assert_export_agrees;
 use kinora::data::{Array, write_npz};
 
 pub const TABLE: &str = "name,x,y,z,mass,kind\nA,0,2,0,1,0\nB,1,3,0,2,1\nC,2,2,1,4,0\n";
@@ -87,28 +88,15 @@ fn a_pack_holds_the_data_and_a_changed_file_is_rendered_anew() {
     assert_eq!(desk.frames("packed"), first);
 }
 
-fn assert_export_agrees(program: &str) {
-    let desk = desk(FILM);
-    desk.succeed("render s/a.pov --size 96x72 -o ours/f.png");
-    desk.succeed("export s/a.pov --to pov --size 96x72 -o out");
-    std::fs::remove_dir_all(desk.path("s")).unwrap();
-    Outcome::of(desk.command(program, "povray.ini").current_dir(desk.path("out"))).success();
-    for number in 1..=3 {
-        let found =
-            difference(&desk.image(&format!("out/a{number}.png")), &desk.image(&format!("ours/f{number:06}.png")));
-        assert!(found < 0.3, "frame {number}: {found}");
-    }
-}
-
 #[test]
 fn an_export_stands_alone() {
-    assert_export_agrees(KINORA);
+    assert_export_agrees(&desk(FILM), KINORA);
 }
 
 #[test]
 #[ignore = "needs povray"]
 fn povray_renders_the_same_data() {
-    assert_export_agrees("povray");
+    assert_export_agrees(&desk(FILM), "povray");
 }
 
 #[test]

@@ -91,8 +91,8 @@ fn a_watched_render_follows_a_models_texture() {
     wait_until(|| shows(0));
 }
 
-fn assert_export_agrees(program: &str) {
-    let desk = desk(FILM);
+/// Checks that a program makes the same three frames from the export of `s/a.pov`.
+pub fn assert_export_agrees(desk: &Desk, program: &str) {
     desk.succeed("render s/a.pov --size 96x72 -o ours/f.png");
     desk.succeed("export s/a.pov --to pov --size 96x72 -o out");
     std::fs::remove_dir_all(desk.path("s")).unwrap();
@@ -106,13 +106,13 @@ fn assert_export_agrees(program: &str) {
 
 #[test]
 fn an_export_stands_alone() {
-    assert_export_agrees(KINORA);
+    assert_export_agrees(&desk(FILM), KINORA);
 }
 
 #[test]
 #[ignore = "needs povray"]
 fn povray_renders_the_same_models() {
-    assert_export_agrees("povray");
+    assert_export_agrees(&desk(FILM), "povray");
 }
 
 #[test]

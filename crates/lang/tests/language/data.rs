@@ -93,6 +93,8 @@ fn faults_name_the_array() {
         ("#declare B = array[2]; spheres { B }", "`B` needs numbers of one size"),
         ("tubes { Pos, array[1] { x } }", "`pos` in `run.npz` has 2 starts"),
         ("spheres { Pos radius -1 }", "a radius cannot be -1"),
+        ("spheres { Pos scale 2 radius 1 }", "`radius` has to come before the object's modifiers"),
+        ("contour { Rho level 1 colors Pos }", "takes its colours from `colormap`"),
         ("contour { Rho }", "runs from 0 to 111"),
         ("contour { Pos level 1 }", "a volume needs three axes"),
     ] {

@@ -80,8 +80,9 @@ impl Colouring {
         let one_each = |array: &kinora_data::Array| array.row_count(&[], "there has to be one number for each colour");
         let (palette, kinds) = match self {
             Self::Mapped(map, values, range) => {
-                let values = values.load(vm, |array| one_each(array).and_then(|_| array.finite_f64s()))?;
-                return Ok(mapped(vm, *map, *range, values.iter().copied()));
+                let entries =
+                    values.load(vm, |array| one_each(array).and_then(|_| array.map_finite(entry_in(*range))))?;
+                return Ok(mapped(vm, *map, entries));
             }
             Self::Listed(palette, kinds) => (palette, kinds),
         };
@@ -98,11 +99,15 @@ impl Colouring {
     }
 }
 
-/// Looks values up in a map. If its ends are one value, all get the colour of its middle.
-pub fn mapped(vm: &Vm, map: Colormap, [low, high]: [f64; 2], values: impl Iterator<Item = f64>) -> Colours {
-    let (working, last) = (working_gamma(vm), f64::from(PALETTE - 1));
-    let palette = (0..PALETTE).map(|entry| colour_at(map, f64::from(entry) / last, working)).collect();
+/// Returns the function from a value to its entry of a map's palette. If the ends are one value, that is the middle.
+pub fn entry_in([low, high]: [f64; 2]) -> impl Fn(f64) -> u32 {
+    let last = f64::from(PALETTE - 1);
     let (scale, offset) = if low == high { (0.0, 0.5 * last) } else { (last / (high - low), 0.5) };
-    let entries = values.map(|value| (((value - low) * scale + offset) as u32).min(PALETTE - 1)).collect();
-    Colours { palette, entries: Some(entries) }
+    move |value| (((value - low) * scale + offset) as u32).min(PALETTE - 1)
+}
+
+/// Makes the colours of some entries of a map's palette.
+pub fn mapped(vm: &Vm, map: Colormap, entries: Vec<u32>) -> Colours {
+    let colour = |entry: u32| colour_at(map, f64::from(entry) / f64::from(PALETTE - 1), working_gamma(vm));
+    Colours { palette: (0..PALETTE).map(colour).collect(), entries: Some(entries) }
 }

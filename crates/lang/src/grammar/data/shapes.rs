@@ -13,6 +13,7 @@ use kinora_data::Array;
 use kinora_scene::{Body, Combination, Csg, Movement, Object, Texture};
 use kinora_shape::bulk::{Colours, Radii, Sites, Spheres, Tubes};
 use kinora_shape::{MeshData, Primitive, ShapeError};
+use kinora_syntax::schema;
 use std::sync::{Arc, OnceLock};
 
 /// The memory that a contour takes for each vertex, with its faces and their BVH.
@@ -57,6 +58,10 @@ pub fn object(vm: &mut Vm, read: Reader) -> Result<Object> {
             object.transform(&Movement::translate(origin));
         }
         let mut object = blocks::modified(vm, span, object)?;
+        let word = vm.word()?;
+        if !word.is_empty() && schema::blocks_named(&vm.job.spelling(span)).any(|block| block.has(&word)) {
+            return Err(vm.error(vm.span(), format_args!("`{word}` has to come before the object's modifiers")));
+        }
         if let (Some((colours, sites)), Body::Primitive(plain)) = (colours, &mut object.body) {
             *plain = built(vm, span, plain.coloured(colours.into(), sites))?;
             shape = Some(plain.clone());
@@ -86,13 +91,13 @@ impl Look {
         let mut look = Self::default();
         loop {
             match &*vm.word()? {
+                word if own(vm, word)? => {}
                 "colormap" => look.colouring = Some(Colouring::mapped(vm.past())?),
                 "colors" | "colours" => look.colouring = Some(Colouring::listed(vm.past())?),
                 "transmit" if look.colouring.is_some() => look.transmit = Some(vm.past().single()?),
                 "transmit" => {
                     return Err(vm.error(vm.span(), "`transmit` stands here only after `colormap` or `colors`"));
                 }
-                word if own(vm, word)? => {}
                 _ => return Ok(look),
             }
         }
@@ -235,6 +240,9 @@ pub fn contour(vm: &mut Vm, span: Span) -> Result<Parts> {
         match word {
             "level" => level = Some(vm.past().float()?),
             "box" => corners = Some(volume::corners(vm.past())?),
+            "colors" | "colours" => {
+                return Err(vm.error(vm.span(), "a contour takes its colours from `colormap` and a second volume"));
+            }
             _ => return Ok(false),
         }
         Ok(true)
@@ -252,16 +260,13 @@ pub fn contour(vm: &mut Vm, span: Span) -> Result<Parts> {
         Ok((mesh(vm, span, MeshData::contour(&grid, level, last - first, room).map_err(too_many)?)?, first))
     })?;
     let colours = match look.colouring {
-        None => None,
         Some(Colouring::Mapped(map, values, range)) => {
             let (values, mesh) = (volume::grid(vm, &values)?, geometry.0.as_ref().and_then(Primitive::as_mesh));
             let vertices = mesh.map_or(&[][..], |mesh| &mesh.data().vertices);
             let values = vertices.iter().map(|vertex| values.interpolated(vertex.as_dvec3() / (last - first)));
-            Some((colours::mapped(vm, map, range, values), Sites::Points))
+            Some((colours::mapped(vm, map, values.map(colours::entry_in(range)).collect()), Sites::Points))
         }
-        Some(Colouring::Listed(palette, _)) => {
-            return Err(vm.error(palette.span, "a contour takes its colours from `colormap` and a second volume"));
-        }
+        _ => None,
     };
     Ok(Parts { geometry, colours, transmit: look.transmit })
 }
