@@ -133,8 +133,8 @@ def with_vapory(job: Job) -> None:
 
 
 TOOLS: dict[str, Callable[[Job], None]] = {
-    "kinora": partial(with_kinora, shadows="soft"),
-    "kinora, hard shadows": partial(with_kinora, shadows="hard"),
+    "kinora": partial(with_kinora, shadows="auto"),
+    "kinora, soft shadows": partial(with_kinora, shadows="soft"),
     "OVITO Tachyon": partial(with_ovito, tracer="Tachyon"),
     "OVITO OSPRay": partial(with_ovito, tracer="OSPRay"),
     "Vapory": with_vapory,

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # The degrees by which each kind of shadow spreads.
 _SHADOWS = {"soft": 20, "hard": 0, "none": -1}
+# Among more spheres than this, soft shadows take several times as long and hardly show.
+_MOST_FOR_SOFT_SHADOWS = 500
 # Layers that are given no colour take these in turn.
 _COLORS = ("#4f8fd0", "#f0913a", "#55ad68", "#d9534f", "#9878c8", "#40b5b5")
 _DEFAULT_FPS = 25
@@ -50,7 +52,8 @@ class Film(Scene):
         up: The axis that points up.
         fps: The frames in a second.
         background: A colour. Lettering is black or white to suit it.
-        shadows: How the key light casts them. With None there are no lights, for `raw` to add its own.
+        shadows: How the key light casts them. "auto" is soft, but hard for more than 500 spheres. With None there are
+            no lights, for `raw` to add its own.
         declare, **options: As for `Scene`.
 
     Attributes:
@@ -65,15 +68,15 @@ class Film(Scene):
         up: Literal["x", "y", "z"] = "z",
         fps: float = _DEFAULT_FPS,
         background: Color = "white",
-        shadows: Literal["soft", "hard", "none"] | None = "soft",
+        shadows: Literal["auto", "soft", "hard", "none"] | None = "auto",
         declare: Mapping[str, object] | None = None,
         **options: Unpack[PictureOptions],
     ) -> None:
         super().__init__(text="", declare=declare, **options)
         if up not in ("x", "y", "z"):
             raise ValueError(f'up must be "x", "y" or "z", not {up!r}')
-        if shadows is not None and shadows not in _SHADOWS:
-            raise ValueError(f"shadows must be one of {tuple(_SHADOWS)} or None, not {shadows!r}")
+        if shadows not in (choices := ("auto", *_SHADOWS, None)):
+            raise ValueError(f"shadows must be one of {choices}, not {shadows!r}")
         self._seconds = None if duration is None else positive(duration, "duration")
         self._fps, self._up, self._shadows = positive(fps, "fps"), up, shadows
         self._background = as_rgba(background, "background")
@@ -370,7 +373,9 @@ class Film(Scene):
             self.camera._text(script, bounds),
         ]
         if self._shadows is not None:
-            stage.append(f"Figure_Lights(View_Target, View_Azimuth, View_Elevation, {_SHADOWS[self._shadows]})")
+            spheres = sum(layer._count for layer in self.layers if layer._kind == "spheres")
+            spread = _SHADOWS.get(self._shadows, _SHADOWS["hard" if spheres > _MOST_FOR_SOFT_SHADOWS else "soft"])
+            stage.append(f"Figure_Lights(View_Target, View_Azimuth, View_Elevation, {spread})")
         stage.append(f"#declare Film_Placement = transform {{ {script.placement()} }}")
         parts = [self._header(), "\n".join(stage)]
         for place, layer in enumerate(self.layers, 1):

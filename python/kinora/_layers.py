@@ -30,6 +30,7 @@ class Layer:
         if bounds is not None and (width := bounds.sides.max()) > _MOST_WIDTH:
             raise ValueError(f"the data is {width:.3g} wide, and the limit is {_MOST_WIDTH:g}: use a larger unit")
         self._kind = kind
+        self._count = arrays[0].shape[0] if arrays[0] else 0
         self._steps = timed[0].steps if timed else 0
         self._bounds = bounds
         self._scale = scale

@@ -30,14 +30,14 @@ def small_renders(monkeypatch):
     session = kinora.Scene._session
 
     def small(self, options, *rest, **more):
-        return session(self, {**options, "size": (48, 32)}, *rest, **more)
+        return session(self, {**options, "size": (48, 32), "fps": 5, "antialias": False}, *rest, **more)
 
     monkeypatch.setattr(kinora.Scene, "_session", small)
 
 
 def test_the_example_makes_a_film(small_renders):
     runpy.run_path(str(ROOT / "examples/melting.py"))
-    assert Image.open("melting.gif").n_frames == 75
+    assert Image.open("melting.gif").n_frames == 15
 
 
 def test_the_manuals_code_runs(small_renders):

@@ -32,7 +32,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     kinora.Scene(text={text!r}).{call}
 except KeyboardInterrupt:
-    print(kinora.Scene(text="background { rgb 0 }").frame(size=(3, 2)))
+    print(kinora.Scene(text="#version 3.7;").frame(size=(3, 2)))
 """
     child = subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     try:

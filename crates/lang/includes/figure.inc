@@ -83,24 +83,25 @@
   #local Back = Far * Figure_Back_(Azimuth, Elevation);
   #local Above = vcross(Back, Right) / Far;
   light_source {
-    Target - 0.45 * Right + 0.55 * Above + 0.7 * Back, rgb <0.72, 0.7, 0.67>
+    Target - 0.45 * Right + 0.55 * Above + 0.7 * Back, rgb <0.68, 0.66, 0.63>
     #if (Spread > 0)
       area_light radians(Spread) * Right, radians(Spread) * Above, 5, 5 adaptive 1 circular orient
     #elseif (Spread < 0)
       shadowless
     #end
   }
-  light_source { Target + 0.5 * Right - 0.1 * Above + 0.85 * Back, rgb <0.27, 0.28, 0.3> shadowless }
-  light_source { Target + 0.6 * Right + 0.7 * Above - 0.4 * Back, rgb 0.2 shadowless }
+  light_source { Target + 0.25 * Right + Back, rgb <0.4, 0.41, 0.43> shadowless }
+  light_source { Target + 0.6 * Right + 0.7 * Above - 0.4 * Back, rgb 0.08 shadowless }
 #end
 
 // Finishes. A surface that faces the lights shows about its own colour, so that it can be read off a colour bar.
+// `brilliance` darkens the rims, which sets neighbours of one colour apart.
 
-#declare Figure_Matte = finish { ambient 0.12 diffuse 0.95 }
-#declare Figure_Plastic = finish { ambient 0.12 diffuse 0.92 specular 0.35 roughness 0.015 }
-#declare Figure_Glossy = finish { ambient 0.1 diffuse 0.88 specular 1 roughness 0.003 reflection { 0.02, 0.2 falloff 4 } }
+#declare Figure_Matte = finish { ambient 0.06 diffuse 1 brilliance 1.5 }
+#declare Figure_Plastic = finish { ambient 0.06 diffuse 1 brilliance 1.5 specular 0.35 roughness 0.015 }
+#declare Figure_Glossy = finish { ambient 0.06 diffuse 1 brilliance 1.5 specular 1 roughness 0.003 reflection 0.02 }
 #declare Figure_Metal = finish {
-  ambient 0.05 diffuse 0.55 brilliance 2 specular 1.1 roughness 0.025 metallic reflection { 0.35 metallic }
+  ambient 0.05 diffuse 0.8 brilliance 3 specular 1.1 roughness 0.025 metallic reflection { 0.2 metallic }
 }
 
 // Volumes.
