@@ -4,7 +4,7 @@ use crate::math::{atan2_turns, fract, powf};
 use crate::pattern::cubic;
 use crate::vector::{hypot, length};
 use crate::{Double, Mask};
-use kinora_base::{Content, DMat3, DVec3, Triple};
+use kinora_base::{Aabb, Content, DMat3, DVec3, Triple};
 
 /// Repeats a slab of a pattern along one axis.
 #[derive(Clone, Copy, Debug, Content)]
@@ -85,6 +85,13 @@ impl BlackHole {
                 self.repeat[axis] = self.repeat[axis].max(self.centre[axis] + self.radius + self.turbulence[axis]);
             }
         }
+    }
+
+    /// Returns true only if the ball about its own centre holds no point of a box.
+    #[inline(always)]
+    pub fn misses(&self, bounds: &Aabb) -> bool {
+        let gap = (bounds.min - self.centre).max(self.centre - bounds.max).max(DVec3::ZERO);
+        self.radius > 0.0 && gap.length_squared() > self.radius * self.radius * (1.0 + 1e-9)
     }
 
     /// Warps a point, given the centre of the copy in its block.

@@ -110,10 +110,7 @@ impl Pattern {
 
     /// Takes points through the warps and turbulence, to where the formula and the entries of a map are evaluated.
     pub(crate) fn inner_points<'a>(&self, points: &'a Vec3s) -> Cow<'a, Vec3s> {
-        let mut points = Cow::Borrowed(points);
-        for warp in self.warps.iter().rev() {
-            points = Cow::Owned(warp.apply(points));
-        }
+        let mut points = crate::warp::apply_all(&self.warps, points);
         if !self.turbulence.is_zero() && !self.kind.row().is_some_and(|row| row.applies_turbulence) {
             self.turbulence.displace(points.to_mut());
         }
