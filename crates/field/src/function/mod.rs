@@ -18,8 +18,8 @@ pub use interval::Interval;
 pub use operation::{Binary, Unary};
 pub use term::{Operand, Term};
 
-use crate::{Colours, NoiseSettings, Pattern, Pigment, Spline, noise};
-use kinora_base::{Column, Content, DAffine3, DVec3, Shared, Triple, Vec3s};
+use crate::{Colours, NoiseSettings, Pattern, Pigment, Spline, TextureContext, noise};
+use kinora_base::{Column, Content, DAffine3, DVec3, Shared, Triple, Vec3s, with_stack};
 use operation::{Node, Operation};
 use smallvec::SmallVec;
 use source::Source;
@@ -111,8 +111,28 @@ impl Function {
         values
     }
 
+    /// Returns the pigment, if the function does no more than give that pigment's channels at x, y, z.
+    fn as_pigment(&self) -> Option<&Pigment> {
+        let Program { nodes, results, sources, .. } = &*self.0;
+        let [source] = &sources[..] else { return None };
+        let Source::Pigment(pigment) = &**source else { return None };
+        let is_point = |sample: &Node| {
+            (0..)
+                .zip(&sample.operands)
+                .all(|(axis, &node)| nodes[node as usize].operation == Operation::Parameter(axis))
+        };
+        let is_own_channel = |(channel, &node): (u8, &u32)| {
+            let node = &nodes[node as usize];
+            node.operation == Operation::Channel(channel) && is_point(&nodes[node.operands[0] as usize])
+        };
+        (results.len() == MAX_RESULTS && (0..).zip(results).all(is_own_channel)).then_some(pigment)
+    }
+
     /// Returns its five results at each point, as a colour.
     pub fn colours(&self, points: &Vec3s, noise: NoiseSettings) -> Colours {
+        if let Some(pigment) = self.as_pigment() {
+            return with_stack(|| pigment.colours(TextureContext::in_space(noise, points)));
+        }
         let mut channels: [Column<f64>; MAX_RESULTS] = std::array::from_fn(|_| Column::zeros(points.len()));
         let mut results = channels.each_mut().map(|channel| &mut channel[..]);
         self.evaluate(&[&points.x, &points.y, &points.z], &mut results, noise);

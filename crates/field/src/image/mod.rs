@@ -11,7 +11,7 @@ pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
 pub use retouch::{Alpha, Retouch};
 
 use crate::Colours;
-use kinora_base::{Column, Content, DVec3, Rgb, Rgbft, Vec3s, grey};
+use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Vec3s, grey};
 use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
 
@@ -82,6 +82,22 @@ impl Image {
         })
     }
 
+    /// Gives a grey image with the [`Self::heights`] of what [`Self::from_colours`] would, in a fifth of the memory.
+    pub fn heights_from_colours(
+        width: usize,
+        height: usize,
+        colours: impl Fn(&Vec3s) -> Colours + Sync,
+    ) -> Result<Self, ImageError> {
+        Self::sampled(width, height, 1, &|points, words| {
+            let Colours { mut rgb, .. } = colours(points);
+            for channel in rgb.as_mut().into_array() {
+                channel.iter_mut().for_each(|value| *value = f32::from(wrapped_word((*value).into())) / 65535.0);
+            }
+            let rgb = rgb.slices();
+            words.iter_mut().enumerate().for_each(|(at, word)| *word = height_of(rgb.get(at)));
+        })
+    }
+
     /// Samples the unit square, corners included, with y = 0 at the top.
     fn sampled(
         width: usize,
@@ -92,12 +108,17 @@ impl Image {
         const BATCH: usize = 1024;
         check_size(width, height, u32::MAX.into())?;
         let mut words = vec![0; width * height * channels];
-        let span = DVec3::new(width.max(2) as f64 - 1.0, height.max(2) as f64 - 1.0, 1.0);
+        let span = DVec2::new(width.max(2) as f64 - 1.0, height.max(2) as f64 - 1.0);
+        let across: Vec<f64> = (0..width).map(|column| column as f64 / span.x).collect();
         words.par_chunks_mut(BATCH * channels).enumerate().for_each(|(batch, words)| {
-            let points = Vec3s::from_fn(words.len() / channels, |index| {
-                let at = (batch * BATCH + index) as u32;
-                DVec3::new((at % width as u32).into(), (at / width as u32).into(), 0.0) / span
-            });
+            let (mut points, mut done) = (Vec3s::zeros(words.len() / channels), 0);
+            while done < points.len() {
+                let (row, column) = ((batch * BATCH + done) / width, (batch * BATCH + done) % width);
+                let count = (width - column).min(points.len() - done);
+                points.x[done..][..count].copy_from_slice(&across[column..][..count]);
+                points.y[done..][..count].fill(row as f64 / span.y);
+                done += count;
+            }
             fill(&points, words);
         });
         Ok(Self::new(width, height, channels, Samples::Words(words), Vec::new()))
@@ -173,16 +194,26 @@ impl Image {
     /// The samples of a height field, row by row from the top.
     pub fn heights(&self) -> Vec<u16> {
         let colours = (0..self.width * self.height).map(|at| self.texel(at).rgb);
+        let nearest = |level: f32| (level * 65535.0 + 0.5) as u16;
         match &self.samples {
             Samples::Indices(indices) => indices.iter().map(|&index| 256 * u16::from(index)).collect(),
-            _ if self.channels < 3 => colours.map(|colour| (colour.x * 65535.0 + 0.5) as u16).collect(),
+            Samples::Words(words) if self.channels == 1 => {
+                let heights: Vec<u16> = self.levels.iter().map(|&level| nearest(level)).collect();
+                words.iter().map(|&code| heights[usize::from(code)]).collect()
+            }
+            _ if self.channels < 3 => colours.map(|colour| nearest(colour.x)).collect(),
             // Red is the high byte and green the low one.
             Samples::Bytes(_) => colours
                 .map(|colour| u16::from_be_bytes([colour.x, colour.y].map(|part| (part * 255.0 + 0.5) as u8)))
                 .collect(),
-            _ => colours.map(|colour| (grey(colour) * 65535.0) as u16).collect(),
+            _ => colours.map(height_of).collect(),
         }
     }
+}
+
+#[inline]
+fn height_of(colour: Rgb) -> u16 {
+    (grey(colour) * 65535.0) as u16
 }
 
 /// A function that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.

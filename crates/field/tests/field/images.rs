@@ -146,3 +146,14 @@ fn a_function_image_wraps_values_that_leave_0_to_1() {
     let image = Image::from_values(3, 1, |points| points.x.iter().map(|x| 1.5 * x - 0.25).collect()).unwrap();
     assert_eq!(image.heights(), [49153, 32767, 16382]);
 }
+
+#[test]
+fn heights_of_a_pigment_are_those_of_its_colours() {
+    let colours = |points: &kinora_base::Vec3s| {
+        let colour =
+            |index| kinora_base::Rgbft { rgb: points.get(index).as_vec3() * 1.5 - 0.25, ..kinora_base::Rgbft::BLACK };
+        kinora_field::Colours::from_fn(points.len(), colour)
+    };
+    let heights = Image::heights_from_colours(50, 40, colours).unwrap().heights();
+    assert_eq!(heights, Image::from_colours(50, 40, colours).unwrap().heights());
+}

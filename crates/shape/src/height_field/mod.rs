@@ -5,17 +5,12 @@ mod pyramid;
 use crate::bvh::{PADDING, Traversal};
 use crate::mesh::ClosestFacets;
 use crate::prelude::*;
-use fearless_simd::i64x8;
 use kinora_base::Shared;
-use kinora_kernel::shape::height_field::{height, smooth_normal};
+use kinora_kernel::shape::height_field::{height, sample_normal, smooth_normal};
 use kinora_kernel::shape::triangle::Facet;
 use pyramid::Pyramid;
-use rayon::prelude::*;
 
 const HEIGHT_UNIT: f64 = 1.0 / 65536.0;
-
-/// A normal's x, y and z as signed numbers of sixteen bits, from the highest bits down.
-type PackedNormal = i64;
 
 #[derive(Debug, Content)]
 struct HeightField {
@@ -34,9 +29,6 @@ struct Grid {
     water_level: f64,
     #[content(skip)]
     step: DVec3,
-    /// The normal at each sample, if the field is smooth.
-    #[content(skip)]
-    normals: Vec<PackedNormal>,
     #[content(skip)]
     pyramid: Pyramid,
     #[content(skip)]
@@ -63,34 +55,10 @@ impl Primitive {
     }
 }
 
-/// Returns the sum of the unit normals of the triangles that a sample makes with its four neighbours.
-fn sample_normal(samples: &[u16], width: usize, place: usize) -> PackedNormal {
-    let rise = |neighbour: usize| f64::from(samples[neighbour]) - f64::from(samples[place]);
-    let column = place % width;
-    let along_x = [(column > 0).then(|| -rise(place - 1)), (column + 1 < width).then(|| rise(place + 1))];
-    let along_z =
-        [(place >= width).then(|| -rise(place - width)), (place + width < samples.len()).then(|| rise(place + width))];
-    let mut sum = DVec3::ZERO;
-    for x_slope in along_x.into_iter().flatten() {
-        for z_slope in along_z.into_iter().flatten() {
-            sum += DVec3::new(-x_slope, 1.0, -z_slope).normalize();
-        }
-    }
-    let [x, y, z] =
-        (sum.normalize() * f64::from(i16::MAX)).to_array().map(|component| i64::from(component as i16 as u16));
-    x << 48 | y << 32 | z << 16
-}
-
 impl Grid {
     fn new(width: usize, samples: Vec<u16>, smooth: bool, water_level: f64) -> Self {
         let cells = [width - 1, samples.len() / width - 1];
-        let pyramid = Pyramid::new(cells, |column, row| {
-            let [a, b, c, d] = [0, 1, width, width + 1].map(|offset| samples[row * width + column + offset]);
-            let (low, high) = (a.min(b).min(c).min(d), a.max(b).max(c).max(d));
-            (f64::from(high) * HEIGHT_UNIT >= water_level).then_some((low, high))
-        });
-        let places = (0..if smooth { samples.len() } else { 0 }).into_par_iter().with_min_len(1 << 14);
-        let normals = places.map(|place| sample_normal(&samples, width, place)).collect();
+        let pyramid = Pyramid::new(&samples, width, water_level);
         let (low, high) =
             samples.iter().fold((u16::MAX, 0), |(low, high), &sample| (low.min(sample), high.max(sample)));
         let margin = 0.001 * HEIGHT_UNIT;
@@ -99,7 +67,7 @@ impl Grid {
             DVec3::new(1.0, f64::from(high) * HEIGHT_UNIT + margin, 1.0),
         );
         let step = DVec3::new(1.0 / cells[0] as f64, HEIGHT_UNIT, 1.0 / cells[1] as f64);
-        Self { width, samples, smooth, water_level, step, normals, pyramid, bounds }
+        Self { width, samples, smooth, water_level, step, pyramid, bounds }
     }
 
     /// Returns a cell's triangles. The first has its right angle at the cell's least corner, and the second at its
@@ -115,6 +83,19 @@ impl Grid {
             Facet::new([corner(column, row), along_x, along_z]),
             Facet::new([corner(column + 1, row + 1), along_z, along_x]),
         ]
+    }
+
+    /// Returns the four by four samples around the cell that starts at a place, row by row, with NaN beyond the edges.
+    #[inline(always)]
+    fn around_cell(&self, place: usize) -> [[f64; 4]; 4] {
+        let (column, mut around) = (place % self.width, [[f64::NAN; 4]; 4]);
+        let skipped = usize::from(column == 0);
+        for (row, heights) in around.iter_mut().enumerate() {
+            let Some(start) = (place - column + row * self.width).checked_sub(self.width) else { continue };
+            let samples = self.samples.get(start + column + skipped - 1..start + self.width).unwrap_or_default();
+            heights[skipped..].iter_mut().zip(samples).for_each(|(height, &sample)| *height = sample.into());
+        }
+        around
     }
 
     /// Finds hits, whose `part` is twice the place of the cell's first sample, plus the number of the facet.
@@ -154,29 +135,34 @@ impl Grid {
 }
 
 impl HeightField {
-    /// Blends the normals at the four corners of each hit's cell.
+    /// Blends the normals at the four corners of each hit's cell. They are worked out anew, since a table of them would
+    /// take four times the memory of the samples, and a picture sees few of a large field's cells.
     #[simd]
     fn smooth_normals<S: Simd>(&self, simd: S, hits: &HitPacket, active: Lanes) -> Points {
         let grid = &*self.grid;
-        let (mut corners, mut across, mut along) = ([[0; PACKET]; 4], [0.0; PACKET], [0.0; PACKET]);
+        let (mut heights, mut across, mut along) = ([[[0.0; PACKET]; 4]; 4], [0.0; PACKET], [0.0; PACKET]);
         for lane in each_lane(active) {
             let (place, facet) = (hits.part[lane] as usize / 2, f64::from(hits.part[lane] % 2));
             across[lane] = (facet - f64::from(hits.coords[0][lane])).abs();
             along[lane] = (facet - f64::from(hits.coords[1][lane])).abs();
-            for (corner, offset) in corners.iter_mut().zip([0, 1, grid.width, grid.width + 1]) {
-                corner[lane] = grid.normals[place + offset];
+            for (heights, &height) in heights.as_flattened_mut().iter_mut().zip(grid.around_cell(place).as_flattened())
+            {
+                heights[lane] = height;
             }
         }
         let mut normals = Points::default();
         for half in halves(simd, active) {
             let (x, z) = (half.load(&across), half.load(&along));
-            let mut unpacked = [Triple::splat(x); 4];
-            for (normal, corner) in unpacked.iter_mut().zip(&corners) {
-                let bits = i64x8::load_array_ref(simd, &corner.as_chunks().0[half.index]);
-                *normal =
-                    Triple::new((bits >> 48).to_float(), (bits << 16 >> 48).to_float(), (bits << 32 >> 48).to_float());
+            let mut corners = [Triple::splat(x); 4];
+            for (corner, normal) in corners.iter_mut().enumerate() {
+                let (row, column) = (1 + corner / 2, 1 + corner % 2);
+                let own = half.load(&heights[row][column]);
+                *normal = sample_normal(
+                    [own - half.load(&heights[row][column - 1]), half.load(&heights[row][column + 1]) - own],
+                    [own - half.load(&heights[row - 1][column]), half.load(&heights[row + 1][column]) - own],
+                );
             }
-            let sum = smooth_normal(unpacked, &self.normal_to_world, x, z);
+            let sum = smooth_normal(corners, &self.normal_to_world, x, z);
             half.store_vectors(&mut normals, sum * kinora_kernel::vector::splat(x, grid.step.recip()));
         }
         normals

@@ -38,34 +38,49 @@ pub(super) struct Square<'a> {
 }
 
 impl Level {
+    /// Builds a level over so many children. `fill_row` gives the lowest and the highest height of each in one row.
     fn new(
         [across, along]: [usize; 2],
         child_size: [f32; 2],
-        child: impl Fn(usize, usize) -> (u16, u16) + Sync,
+        fill_row: impl Fn(usize, &mut [u16], &mut [u16]) + Sync,
     ) -> Self {
+        const NODES_PER_TASK: usize = 1 << 12;
         let columns = across.div_ceil(SIDE);
-        let node = |number: usize| {
-            let ranges: [_; WIDTH] = std::array::from_fn(|slot| {
-                let (column, row) = (number % columns * SIDE + slot % SIDE, number / columns * SIDE + slot / SIDE);
-                if column < across && row < along { child(column, row) } else { NOTHING }
-            });
-            Ranges { low: ranges.map(|range| range.0), high: ranges.map(|range| range.1) }
-        };
-        let nodes = (0..columns * along.div_ceil(SIDE)).into_par_iter().with_min_len(1 << 12).map(node).collect();
+        let mut nodes =
+            vec![Ranges { low: [NOTHING.0; WIDTH], high: [NOTHING.1; WIDTH] }; columns * along.div_ceil(SIDE)];
+        let bands = nodes.par_chunks_mut(columns).enumerate().with_min_len(NODES_PER_TASK.div_ceil(columns));
+        bands.for_each(|(band, nodes)| {
+            let (mut lows, mut highs) = (vec![[NOTHING.0; SIDE]; columns], vec![[NOTHING.1; SIDE]; columns]);
+            for (step, row) in (band * SIDE..along).take(SIDE).enumerate() {
+                fill_row(row, &mut lows.as_flattened_mut()[..across], &mut highs.as_flattened_mut()[..across]);
+                for (node, (&low, &high)) in nodes.iter_mut().zip(lows.iter().zip(&highs)) {
+                    (node.low.as_chunks_mut().0[step], node.high.as_chunks_mut().0[step]) = (low, high);
+                }
+            }
+        });
         Self { nodes, columns, child_size }
     }
 }
 
 impl Pyramid {
-    /// Builds the levels. `cell` gives the lowest and highest corner of a cell that can be seen.
-    pub fn new(cells: [usize; 2], cell: impl Fn(usize, usize) -> Option<(u16, u16)> + Sync) -> Self {
-        let cell_size = cells.map(|count| (1.0 / count as f64) as f32);
-        let mut levels = vec![Level::new(cells, cell_size, |column, row| cell(column, row).unwrap_or(NOTHING))];
+    /// Builds the levels over rows of `width` samples. Cells that lie under water are left out.
+    pub fn new(samples: &[u16], width: usize, water_level: f64) -> Self {
+        let cells = [width - 1, samples.len() / width - 1];
+        let least_seen = (water_level / HEIGHT_UNIT).ceil() as u32;
+        let mut levels = vec![Level::new(cells, cells.map(|count| (1.0 / count as f64) as f32), |row, lows, highs| {
+            let [a, b, c, d] = [0, 1, width, width + 1].map(|offset| &samples[row * width + offset..][..lows.len()]);
+            for (at, ranges) in lows.iter_mut().zip(highs).enumerate() {
+                let (low, high) = (a[at].min(b[at]).min(c[at]).min(d[at]), a[at].max(b[at]).max(c[at]).max(d[at]));
+                (*ranges.0, *ranges.1) = if u32::from(high) >= least_seen { (low, high) } else { NOTHING };
+            }
+        })];
         while let Some(below) = levels.last().filter(|level| level.nodes.len() > 1) {
             let children = [below.columns, below.nodes.len() / below.columns];
-            levels.push(Level::new(children, below.child_size.map(|size| size * SIDE as f32), |column, row| {
-                let Ranges { low, high } = below.nodes[row * below.columns + column];
-                (low.into_iter().fold(u16::MAX, u16::min), high.into_iter().fold(0, u16::max))
+            levels.push(Level::new(children, below.child_size.map(|size| size * SIDE as f32), |row, lows, highs| {
+                for ((low, high), node) in lows.iter_mut().zip(highs).zip(&below.nodes[row * below.columns..]) {
+                    (*low, *high) =
+                        (node.low.into_iter().fold(u16::MAX, u16::min), node.high.into_iter().fold(0, u16::max));
+                }
             }));
         }
         Self(levels)

@@ -14,8 +14,10 @@ use kinora_field::{
 pub(super) enum Purpose {
     /// The image holds colours, which are converted to the scene's working space.
     Colour,
-    /// The image holds heights, bumps or a pattern, whose numbers are used as stored.
+    /// The image holds bumps or a pattern, whose numbers are used as stored.
     Data,
+    /// The image holds such numbers, of which only a height field's are wanted.
+    Heights,
 }
 
 /// Reads a number, or the name of a curve.
@@ -89,7 +91,7 @@ fn unknown_number(vm: &mut Vm, span: Span, purpose: Purpose, rule: &str, outcome
 pub(super) fn source(vm: &mut Vm, purpose: Purpose) -> Result<Shared<Image>> {
     let keyword = vm.peek_keyword()?;
     if keyword == Some(K::Function) {
-        return sampled(vm.past());
+        return sampled(vm.past(), purpose == Purpose::Heights);
     }
     let named_format = keyword.and_then(|keyword| ImageFormat::from_name(keyword.text()));
     if named_format.is_some() {
@@ -117,7 +119,7 @@ pub(super) fn source(vm: &mut Vm, purpose: Purpose) -> Result<Shared<Image>> {
 
 fn usual_decoding(vm: &Vm, purpose: Purpose) -> Decoding {
     let (curve, working) = match (purpose, vm.frame.gamma()) {
-        (Purpose::Data, _) => (FileCurve::Ignored, None),
+        (Purpose::Data | Purpose::Heights, _) => (FileCurve::Ignored, None),
         (_, working) if vm.frame.version_is_stated() && vm.frame.version() >= 370 => (FileCurve::Usual, working),
         (_, None) => (FileCurve::Ignored, None),
         (_, working) => (FileCurve::Declared, working),
@@ -130,15 +132,16 @@ fn usual_decoding(vm: &Vm, purpose: Purpose) -> Decoding {
     }
 }
 
-fn sampled(vm: &mut Vm) -> Result<Shared<Image>> {
+fn sampled(vm: &mut Vm, for_heights: bool) -> Result<Shared<Image>> {
     let span = vm.span();
     let [width, height] = vm.several(|vm| vm.at_least(0))?.map(|side| side as usize);
     if width as u64 * height as u64 > vm.job.limits().pixels {
         return Err(vm.past_limit(span, format_args!("an image of {width} x {height}"), "pixels"));
     }
     let (function, noise) = (function::definition(vm)?, vm.frame.noise());
-    load::cached(vm, ("image", &function, width, height, noise).digest(), |vm| {
+    load::cached(vm, ("image", &function, [width, height], noise, for_heights).digest(), |vm| {
         let image = match function.result_count() {
+            5 if for_heights => Image::heights_from_colours(width, height, |points| function.colours(points, noise)),
             // POV-Ray's sampled images keep transmit, but no filter.
             5 => Image::from_colours(width, height, |points| Colours {
                 filter: Column::zeros(points.len()),

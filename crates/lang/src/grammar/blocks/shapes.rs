@@ -144,7 +144,7 @@ pub(super) fn bicubic_patch(vm: &mut Vm, span: Span) -> Result<Object> {
 }
 
 pub(super) fn height_field(vm: &mut Vm, span: Span) -> Result<Object> {
-    let image = image::source(vm, image::Purpose::Data)?;
+    let image = image::source(vm, image::Purpose::Heights)?;
     let (mut smooth, mut water_level) = (false, 0.0);
     while let Some(keyword) = vm.item()? {
         match keyword {
