@@ -1,7 +1,7 @@
 //! Soft shadows. A light's grid is refined in rounds, and a packet holds the rays of sixteen neighbouring points to one
-//! point on the light.
+//! point on the light. Where the points lie far apart, as they do among curved mirrors, it holds those of one point.
 
-use super::shadow::rays_from;
+use super::shadow::{bounds_of, rays_from};
 use super::{LightSource, Receivers};
 use crate::integrator::Wavefront;
 use crate::simd::*;
@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 /// A cell is split where two of its corners differ by more than this in colour.
 const CONTRAST: f32 = 0.1;
 const PACKETS_AT_ONCE: usize = 64;
+/// Shadows are taken to fall from this share of a receiver's distance to the camera, to judge which rays stay together.
+const OCCLUDER_DISTANCE: f64 = 0.15;
 
 pub(in crate::integrator) struct AreaGrid {
     centre: DVec3,
@@ -64,6 +66,8 @@ struct Samples {
     transmittance: Rgbs,
     /// The samples that have lanes still to be traced.
     pending: Vec<u32>,
+    /// Whether the rays of one receiver travel together, and not those to one point of the grid.
+    by_receiver: bool,
 }
 
 impl AreaGrid {
@@ -96,6 +100,13 @@ impl AreaGrid {
     /// Returns the share of the light that one point of the grid has.
     pub(super) fn share(&self) -> f32 {
         1.0 / (self.counts[0] * self.counts[1]) as f32
+    }
+
+    /// Tells whether the rays from one receiver to all of the light stay closer together than those from all over
+    /// `receivers` to one point of it.
+    fn is_narrower_than(&self, receivers: Aabb, camera: DVec3) -> bool {
+        let angle = (self.axes[0] + self.axes[1]).length() / receivers.centre().distance(self.centre);
+        angle * receivers.centre().distance(camera) * OCCLUDER_DISTANCE < receivers.size().length()
     }
 
     /// Returns the light's sides. The samples must last have been taken at the light's centre.
@@ -206,18 +217,29 @@ impl Wavefront<'_> {
         let mut means = Rgbs::zeros(axes.count);
         let ranges = area.counts.map(|count| [0, count - 1]);
         let root = |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, lanes, ranges, weight: 1.0 };
-        let mut roots: Vec<Cell> = wanted.iter().enumerate().map(root).filter(|cell| cell.lanes != 0).collect();
-        // The weights are powers of two, so rays that are all clear would sum to exactly 1.
-        let is_unoccluded = |cell: &mut Cell| self.is_unoccluded(light, area.bounds, receivers, cell.block, cell.lanes);
-        for cell in roots.extract_if(.., is_unoccluded) {
-            for channel in means.as_mut().into_array() {
-                channel.blocks_mut()[cell.block as usize] = [1.0; BLOCK];
+        let (mut close, mut scattered) = (Vec::new(), Vec::new());
+        for cell in wanted.iter().enumerate().map(root).filter(|cell| cell.lanes != 0) {
+            let block = cell.block as usize;
+            let from = vectorized!(simd => bounds_of(simd, &receivers.rays.origins, block, cell.lanes));
+            if self.is_unoccluded(light, area.bounds, from) {
+                // The weights are powers of two, so rays that are all clear would sum to exactly 1.
+                for channel in means.as_mut().into_array() {
+                    channel.blocks_mut()[block] = [1.0; BLOCK];
+                }
+            } else if area.is_narrower_than(from, self.integrator.scene.camera.location) {
+                scattered.push(cell);
+            } else {
+                close.push(cell);
             }
         }
         let blocks_at_once = (4096 / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
         let mut samples = Samples::default();
-        samples.numbers.reserve(9 * roots.len().min(blocks_at_once));
-        for roots in roots.chunks(blocks_at_once) {
+        samples.numbers.reserve(9 * (close.len() + scattered.len()).min(blocks_at_once));
+        let batches = [(&close, false), (&scattered, true)].into_iter();
+        for (roots, by_receiver) in
+            batches.flat_map(|(roots, way)| roots.chunks(blocks_at_once).map(move |roots| (roots, way)))
+        {
+            samples.by_receiver = by_receiver;
             let mut cells = roots.to_vec();
             samples.clear();
             for _ in 0..area.least_depth {
@@ -241,7 +263,7 @@ impl Wavefront<'_> {
 
     /// Traces the lanes of the samples that are pending.
     fn take_samples(&mut self, source: GridLight, axes: &Axes, receivers: &Receivers, samples: &mut Samples) {
-        let Samples { list, transmittance, pending, .. } = samples;
+        let Samples { list, transmittance, pending, by_receiver, .. } = samples;
         for channel in transmittance.as_mut().into_array() {
             channel.resize(list.len() * BLOCK, 0.0);
         }
@@ -250,7 +272,11 @@ impl Wavefront<'_> {
             let wanted: Vec<Lanes> = packets.iter().map(|sample| sample.requested).collect();
             let mut rays = vectorized!(simd => rays_to_grid(simd, source, axes, receivers, &packets));
             let path = |slot: usize| receivers.paths[packets[slot / BLOCK].block as usize * BLOCK + slot % BLOCK];
-            let found = self.trace_shadow_rays(source.0, &mut rays, &wanted, &path);
+            let found = if *by_receiver {
+                self.trace_repacked(source.0, &rays, &slots_by_receiver(&packets), &path)
+            } else {
+                self.trace_shadow_rays(source.0, &mut rays, &wanted, &path)
+            };
             vectorized!(simd => store_results(simd, &found, numbers, &wanted, transmittance));
         }
         pending.drain(..).for_each(|number| list[number as usize].requested = 0);
@@ -287,6 +313,19 @@ impl Wavefront<'_> {
         }
         means
     }
+}
+
+/// Lists the slots of the requested rays, with those of each receiver side by side.
+fn slots_by_receiver(packets: &[&Sample]) -> Vec<u32> {
+    let (mut slots, mut first) = (Vec::with_capacity(packets.len() * BLOCK), 0);
+    for run in packets.chunk_by(|one, next| one.block == next.block) {
+        for lane in each_lane(run.iter().fold(0, |lanes, sample| lanes | sample.requested)) {
+            let asking = (first..).zip(run).filter(|(_, sample)| sample.requested >> lane & 1 == 1);
+            slots.extend(asking.map(|(packet, _)| (packet * BLOCK + lane) as u32));
+        }
+        first += run.len();
+    }
+    slots
 }
 
 #[simd]

@@ -2,7 +2,6 @@
 
 use super::{LightSource, Receivers};
 use crate::Counter;
-use crate::integrator::groups::pick;
 use crate::integrator::{MAX_DISTANCE, PathState, RayQueue, Segments, Transport, Wavefront, rays_of_kind};
 use crate::simd::*;
 use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
@@ -22,8 +21,7 @@ pub(super) fn rays_along(origins: Vec3s, directions: Vec3s, t_max: Column<f64>) 
 }
 
 fn gather_rays(rays: &Rays, slots: &[u32]) -> Rays {
-    let [origins, directions] = [&rays.origins, &rays.directions].map(|all| pick(all, slots).into_owned());
-    rays_along(origins, directions, rays.t_max.gather(slots))
+    rays_along(rays.origins.gather(slots), rays.directions.gather(slots), rays.t_max.gather(slots))
 }
 
 impl Wavefront<'_> {
@@ -42,36 +40,39 @@ impl Wavefront<'_> {
         wanted: &[Lanes],
         path: &dyn Fn(usize) -> PathState,
     ) -> Rgbs {
-        vectorized!(simd => trim(simd, &mut rays.t_max, wanted));
         let live: u32 = wanted.iter().map(|lanes| lanes.count_ones()).sum();
         let packets = wanted.iter().filter(|&&lanes| lanes != 0).count();
         if 2 * live.div_ceil(BLOCK as u32) as usize > packets {
+            vectorized!(simd => trim(simd, &mut rays.t_max, wanted));
             return self.shadow_transmittance(light, rays, wanted, path);
         }
         // The packets are mostly idle, so fewer and fuller ones are worth the copying.
-        let slots = slots_of(wanted);
+        self.trace_repacked(light, rays, &slots_of(wanted), path)
+    }
+
+    /// Does as [`Self::trace_shadow_rays`] for some slots, which travel together in the order given.
+    pub(super) fn trace_repacked(
+        &mut self,
+        light: &LightSource,
+        rays: &Rays,
+        slots: &[u32],
+        path: &dyn Fn(usize) -> PathState,
+    ) -> Rgbs {
         let all: Vec<Lanes> = slots.chunks(BLOCK).map(|packet| Lanes::MAX >> (BLOCK - packet.len())).collect();
-        let mut packed = gather_rays(rays, &slots);
+        let mut packed = gather_rays(rays, slots);
+        vectorized!(simd => trim(simd, &mut packed.t_max, &all));
         let found = self.shadow_transmittance(light, &mut packed, &all, &|index| path(slots[index] as usize));
         let mut transmittance = Rgbs::zeros(rays.t_max.len());
-        transmittance.scatter(&slots, &found);
+        transmittance.scatter(slots, &found);
         transmittance
     }
 
-    /// Returns true only if nothing can dim the light from within `source` on its way to some lanes of a block.
-    pub(super) fn is_unoccluded(
-        &mut self,
-        light: &LightSource,
-        source: Aabb,
-        receivers: &Receivers,
-        block: u32,
-        lanes: Lanes,
-    ) -> bool {
+    /// Returns true only if nothing can dim the light from within `source` on its way to points within `from`.
+    pub(super) fn is_unoccluded(&mut self, light: &LightSource, source: Aabb, from: Aabb) -> bool {
         let is_attenuated = light.is_attenuated() && self.integrator.has_atmosphere;
         if light.has_parallel_rays() || light.projector.is_some() || is_attenuated {
             return false;
         }
-        let from = vectorized!(simd => bounds_of(simd, &receivers.rays.origins, block as usize, lanes));
         let longest = (source.max - from.min).max(from.max - source.min).length();
         let frustum = ShadowFrustum { from, to: source, skipped: TOLERANCE / longest };
         let is_clear = self.integrator.stage.world.is_unoccluded(&frustum);
@@ -143,7 +144,7 @@ impl Wavefront<'_> {
 
 /// Returns the bounds of some lanes of a block of points. A NaN widens nothing, and its ray hits nothing.
 #[simd]
-fn bounds_of<S: Simd>(simd: S, points: &Vec3s, block: usize, lanes: Lanes) -> Aabb {
+pub(super) fn bounds_of<S: Simd>(simd: S, points: &Vec3s, block: usize, lanes: Lanes) -> Aabb {
     let (mut bounds, far) = (Aabb::EMPTY, f64x8::splat(simd, f64::INFINITY));
     for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
         let (mut least, mut greatest) = (far, -far);
