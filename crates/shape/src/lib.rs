@@ -30,7 +30,7 @@ pub use primitive::{AnyShape, Primitive};
 pub use rays::{Hits, MISS, Occlusion, RayKinds, Rays};
 pub use shape::{Shape, TextureWeights, get_or_build};
 pub use solid::{Leaf, Operation, Solid, SolidKind};
-pub use world::{World, WorldBuilder};
+pub use world::{Crossings, World, WorldBuilder};
 
 /// What nearly every module here needs: the [`Shape`] trait, the types in its methods, and lanes.
 mod prelude {

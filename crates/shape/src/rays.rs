@@ -34,6 +34,19 @@ pub struct Rays {
     pub kinds: Column<RayKinds>,
 }
 
+impl Rays {
+    /// Returns the rays in some slots.
+    pub fn gather(&self, slots: &[u32]) -> Self {
+        Self {
+            origins: self.origins.gather(slots),
+            directions: self.directions.gather(slots),
+            t_min: self.t_min.gather(slots),
+            t_max: self.t_max.gather(slots),
+            kinds: self.kinds.gather(slots),
+        }
+    }
+}
+
 /// The leaf of a ray that hit nothing.
 pub const MISS: u32 = u32::MAX;
 
@@ -56,6 +69,13 @@ impl Hits {
     pub fn get(&self, slot: usize) -> crate::Hit {
         let coords = [self.coords[0][slot], self.coords[1][slot]];
         crate::Hit { distance: self.distances[slot], part: self.parts[slot], coords }
+    }
+
+    /// Returns so many slots that have hit nothing.
+    #[inline]
+    pub(crate) fn missed(count: usize) -> Self {
+        let (leaves, distances, parts) = (Column::filled(count, MISS), Column::zeros(count), Column::zeros(count));
+        Self { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] }
     }
 
     /// Returns the hits in some slots.

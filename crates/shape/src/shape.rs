@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use kinora_field::function::{Graph, Term};
+use kinora_kernel::shape::plane::Plane;
 use smallvec::SmallVec;
 
 /// Numbers in a mesh's or blob's own list of textures, with weights that sum to 1. `None` is the object's texture.
@@ -46,6 +47,17 @@ pub trait Shape: Content + std::fmt::Debug + std::any::Any + Send + Sync {
     /// Tells whether the bounds hold the inside too. That of a height field, for one, reaches down for ever.
     fn bounds_hold_inside(&self) -> bool {
         true
+    }
+
+    /// Tells whether finding a hit takes a search of its own, such as a march or a traversal of many parts.
+    fn is_costly(&self) -> bool {
+        true
+    }
+
+    /// Returns the planes of the faces, if the shape is a convex polyhedron: all of its surface lies in them, and all of
+    /// its inside behind them.
+    fn convex_faces(&self) -> Option<Vec<Plane>> {
+        None
     }
 
     /// Returns the box that `min_extent` and `max_extent` report once the shape has been transformed.

@@ -34,7 +34,19 @@ pub struct Term<R> {
     falloff: Parabola<R>,
     /// The most that it adds.
     most: R,
-    strength: f64,
+    strength: R,
+}
+
+impl<R: Double> Term<R> {
+    /// Takes over some lanes of another term.
+    #[inline(always)]
+    pub fn merge(&mut self, lanes: R::Mask, other: &Self) {
+        let (Parabola { closest, peak, curvature }, own) = (other.falloff, &mut self.falloff);
+        [own.closest, own.peak, own.curvature] =
+            lanes.select([closest, peak, curvature], [own.closest, own.peak, own.curvature]);
+        [self.most, self.strength] = lanes.select([other.most, other.strength], [self.most, self.strength]);
+        self.interval = lanes.select(other.interval, self.interval);
+    }
 }
 
 /// Returns the falloff of the unit sphere along a ray, and 1 over its curvature.
@@ -71,9 +83,15 @@ impl Component {
     }
 
     /// Hands `add` the terms of the parts that any of `lanes` pass through: a sphere, or a cylinder's side and ends.
-    /// It lowers `start` to where they begin.
+    /// Each comes with the lanes in which it counts. It lowers `start` to where they begin.
     #[inline(always)]
-    pub fn terms<R: Double>(&self, lanes: R::Mask, query: &RayQuery<R>, start: &mut R, mut add: impl FnMut(Term<R>)) {
+    pub fn terms<R: Double>(
+        &self,
+        lanes: R::Mask,
+        query: &RayQuery<R>,
+        start: &mut R,
+        mut add: impl FnMut(R::Mask, Term<R>),
+    ) {
         if let Some((centre, radius)) = self.sphere {
             let origin = query.origin - centre;
             let closest = -origin.dot(query.direction);
@@ -109,7 +127,7 @@ impl Component {
         (falloff @ Parabola { closest, peak, curvature }, inv_curvature): (Parabola<R>, R),
         within: Interval<R>,
         start: &mut R,
-        add: &mut impl FnMut(Term<R>),
+        add: &mut impl FnMut(R::Mask, Term<R>),
     ) {
         let lanes = lanes & peak.gt(0.0);
         if !lanes.any() {
@@ -123,7 +141,8 @@ impl Component {
             let (highest, behind) = (peak - curvature * past * past, peak.splat(f64::NEG_INFINITY));
             *start = lanes.select(start.min(interval.entry), *start);
             let interval = lanes.select(interval, Interval { entry: behind, exit: behind });
-            add(Term { interval, falloff, most: highest * highest * self.strength.max(0.0), strength: self.strength });
+            let (most, strength) = (highest * highest * self.strength.max(0.0), peak.splat(self.strength));
+            add(lanes, Term { interval, falloff, most, strength });
         }
     }
 }

@@ -18,7 +18,7 @@ const INSIDE_MARGIN: f64 = 1e-10;
 const SPLIT_GAIN: f64 = 0.72;
 
 /// A cone, or a cylinder if its radius does not change.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cone {
     base: DVec3,
     axis: DVec3,

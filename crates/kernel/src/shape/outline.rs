@@ -18,7 +18,7 @@ pub struct Segment {
     /// The polynomials of x and of y.
     pub cubics: [[f64; 4]; 2],
     /// The end points, which are exactly those of its neighbours.
-    pub(super) ends: [DVec2; 2],
+    pub ends: [DVec2; 2],
     /// Whether it is a straight line.
     pub straight: bool,
     /// Where it begins and ends, counted in the curves that it was cut from.
@@ -62,14 +62,27 @@ impl Segment {
     /// Tells in which of `lanes` a line from (`x`, `y`) towards +x crosses the segment, which lies right of `min_x`.
     #[inline(always)]
     pub fn crosses_to_the_right<R: Double>(&self, lanes: R::Mask, [x, y]: [R; 2], min_x: f64) -> R::Mask {
-        let [start, end] = self.ends;
-        let level = lanes & (y.lt(start.y) ^ y.lt(end.y));
-        let mut own_x = (y - start.y) * self.dx_dy + start.x;
+        let (level, mut own_x) = self.chord_at(y);
+        let level = lanes & level;
         let near_chord = level & (own_x - x).abs().lt(self.bulge) & x.ge(min_x);
         if near_chord.any() {
             own_x = near_chord.select(outlined!(y, self.x_at(near_chord, y)), own_x);
         }
         level & own_x.ge(x)
+    }
+
+    /// Does as [`Self::crosses_to_the_right`] for a straight segment.
+    #[inline(always)]
+    pub fn chord_crosses_to_the_right<R: Double>(&self, [x, y]: [R; 2]) -> R::Mask {
+        let (level, own_x) = self.chord_at(y);
+        level & own_x.ge(x)
+    }
+
+    /// Tells where the segment reaches the height `y`, and returns the x of its chord there.
+    #[inline(always)]
+    fn chord_at<R: Double>(&self, y: R) -> (R::Mask, R) {
+        let [start, end] = self.ends;
+        (y.lt(start.y) ^ y.lt(end.y), (y - start.y) * self.dx_dy + start.x)
     }
 
     /// Returns the segment's x at the height `y`.

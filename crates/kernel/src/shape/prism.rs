@@ -92,9 +92,13 @@ impl<R: Double> ProjectedRay<R> {
     pub fn intersect_flat_wall(&self, lanes: R::Mask, segment: &Segment, number: usize, query: &mut RayQuery<R>) {
         let [start, end] = segment.ends;
         let (before, after) = (self.side_of(start), self.side_of(end));
+        let lanes = lanes & (before.lt(0.0) ^ after.lt(0.0));
+        if !lanes.any() {
+            return;
+        }
         let u = before / (before - after);
         let t = self.distance_to(u * (end.x - start.x) + start.x, u * (end.y - start.y) + start.y);
-        let hit = lanes & (before.lt(0.0) ^ after.lt(0.0)) & self.level.contains(t);
+        let hit = lanes & self.level.contains(t);
         query.commit_part(hit, t, t.splat(f64::from((FIRST_WALL + number) as u32)), u);
     }
 

@@ -8,7 +8,7 @@ use kinora_base::{Aabb, DAffine3, DVec2, DVec3, Triple, math};
 use std::f64::consts::{PI, TAU};
 
 /// A sphere.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sphere {
     /// The centre.
     pub centre: DVec3,

@@ -134,7 +134,7 @@ fn level_surfaces_are_hit_where_their_field_says() {
     let component = blob::Component { to_unit: DAffine3::IDENTITY, length: 2.0, strength: 1.0, sphere: None };
     let blob = |query: &mut RayQuery<f64>| {
         let (mut terms, mut start) = (Vec::new(), f64::INFINITY);
-        component.terms(true, query, &mut start, |term| terms.push(term));
+        component.terms(true, query, &mut start, |_, term| terms.push(term));
         blob::intersect(&terms, 0.5625, start, query);
     };
     assert_near(hit_x(0.0, 1.0, blob), -0.5);

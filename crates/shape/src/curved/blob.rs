@@ -156,12 +156,40 @@ impl Blob {
     }
 }
 
+/// The terms of the field along eight rays. Rays that pass through different components share entries, so that the
+/// list is about as long as the longest ray's own. Each ray's terms stay in order.
+struct Terms<S: Simd> {
+    list: SmallVec<[blob::Term<f64x8<S>>; 32]>,
+    /// The lanes that each entry counts in.
+    filled: SmallVec<[u8; 32]>,
+}
+
+impl<S: Simd> Terms<S> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { list: SmallVec::new(), filled: SmallVec::new() }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, lanes: mask64x8<S>, term: blob::Term<f64x8<S>>) {
+        let bits = lanes.to_bitmask() as u8;
+        let place = self.filled.iter().rposition(|filled| filled & bits != 0).map_or(0, |last| last + 1);
+        if let Some(entry) = self.list.get_mut(place) {
+            entry.merge(lanes, &term);
+            self.filled[place] |= bits;
+        } else {
+            self.list.push(term);
+            self.filled.push(bits);
+        }
+    }
+}
+
 impl Shape for CurvedShape<Blob> {
     name_and_bounds!();
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
         intersect_with!(self, rays, hits, IGNORED, |query| {
-            let (mut terms, mut start) = (SmallVec::<[_; 24]>::new(), query.splat(f64::INFINITY));
+            let (mut terms, mut start) = (Terms::new(), query.splat(f64::INFINITY));
             self.formula.tree.traverse(
                 #[inline(always)]
                 |bounds, number| {
@@ -173,13 +201,13 @@ impl Shape for CurvedShape<Blob> {
                             query,
                             &mut start,
                             #[inline(always)]
-                            |term| terms.push(term),
+                            |lanes, term| terms.push(lanes, term),
                         );
                     }
                     enter
                 },
             );
-            blob::intersect(&terms, self.formula.level, start, query);
+            blob::intersect(&terms.list, self.formula.level, start, query);
         })
     }
 

@@ -8,6 +8,9 @@ use kinora_kernel::shape::outline::Segment;
 /// Points closer than this are the same, as far as closing a loop goes.
 pub const SAME_POINT: f64 = 1e-10;
 
+/// So few straight edges are quicker to test in turn than to cull.
+const FEW_EDGES: usize = 12;
+
 /// The union of regions, each filled by the even–odd rule.
 #[derive(Debug)]
 pub struct Outline {
@@ -15,6 +18,8 @@ pub struct Outline {
     /// The number of each region's first segment, and the bounds of its segments.
     regions: Vec<(usize, Rectangles)>,
     among_regions: Rectangles,
+    /// Whether it is one region with [`FEW_EDGES`], all straight.
+    pub is_small_polygon: bool,
 }
 
 impl Outline {
@@ -42,7 +47,9 @@ impl Outline {
         let mut filled = Vec::with_capacity(regions.len());
         filled.extend(regions.iter().filter_map(&mut cut));
         let among_regions = Rectangles::new(filled.iter().map(|(_, segments)| segments.bounds()).collect());
-        Self { segments, regions: filled, among_regions }
+        let is_small_polygon =
+            filled.len() == 1 && segments.len() <= FEW_EDGES && segments.iter().all(|segment| segment.straight);
+        Self { segments, regions: filled, among_regions, is_small_polygon }
     }
 
     /// Returns the bounds, in the plane z = 0.
@@ -79,7 +86,14 @@ impl Outline {
 
     #[simd]
     pub fn contains<S: Simd>(&self, lanes: mask64x8<S>, x: f64x8<S>, y: f64x8<S>) -> mask64x8<S> {
-        let (window, mut inside) = (Window::around(lanes, [x, x, y, y]), mask64x8::splat(lanes.token(), false));
+        let mut inside = mask64x8::splat(lanes.token(), false);
+        if self.is_small_polygon {
+            for segment in &self.segments {
+                inside ^= segment.chord_crosses_to_the_right([x, y]);
+            }
+            return inside & lanes;
+        }
+        let window = Window::around(lanes, [x, x, y, y]);
         self.among_regions.traverse(
             lanes.token(),
             window,

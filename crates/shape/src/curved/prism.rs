@@ -4,7 +4,11 @@ use super::outline::{Outline, SAME_POINT, straight_loops};
 use super::prelude::*;
 use super::rectangles::Window;
 use super::spline::{Bezier, SplineKind, reported_bounds};
+use kinora_kernel::shape::plane::Plane;
 use kinora_kernel::shape::prism::{FIRST_WALL, ProjectedRay, project};
+
+/// An outline with more edges is not tested for being convex, since the work grows with the square of their number.
+const MAX_CONVEX_EDGES: usize = 32;
 
 /// How a prism's section changes with the height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
@@ -110,7 +114,14 @@ impl Extrusion {
 
     #[simd]
     fn intersect_walls<S: Simd>(&self, lanes: mask64x8<S>, ray: &Projected8<S>, query: &mut Query8<S>) {
-        let (segments, rectangle, mut queue) = (&self.outline.segments, ray.rectangle(query.t_max), Queue::new());
+        let segments = &self.outline.segments;
+        if self.outline.is_small_polygon {
+            for (number, segment) in segments.iter().enumerate() {
+                ray.intersect_flat_wall(lanes, segment, number, query);
+            }
+            return;
+        }
+        let (rectangle, mut queue) = (ray.rectangle(query.t_max), Queue::new());
         let window = Window::around(lanes, rectangle);
         self.outline.traverse(
             lanes.token(),
@@ -150,6 +161,29 @@ impl Extrusion {
         self.intersect_cap(lanes, &ray, false, query);
     }
 
+    /// Returns the planes of the walls and caps, if the outline is a convex polygon.
+    fn faces(&self) -> Option<Vec<Plane>> {
+        let (segments, [base, top]) = (&self.outline.segments, self.heights);
+        let is_upright = base <= top && (self.sweep == Sweep::Linear || base >= 0.0);
+        if segments.len() > MAX_CONVEX_EDGES || !is_upright || !segments.iter().all(|segment| segment.straight) {
+            return None;
+        }
+        let plane = |normal: DVec3, distance: f64| Plane { normal: self.to_shape * normal, distance };
+        let mut faces = vec![plane(-DVec3::Z, -base), plane(DVec3::Z, top)];
+        let tolerance = 1e-14 * self.outline.bounds().magnitude();
+        for [start, end] in segments.iter().map(|segment| segment.ends) {
+            let across = (end - start).perp().try_normalize()?;
+            let is_outward =
+                |normal: &DVec2| segments.iter().all(|other| normal.dot(other.ends[0] - start) <= tolerance);
+            let normal = [across, -across].into_iter().find(is_outward)?;
+            faces.push(match self.sweep {
+                Sweep::Linear => plane(normal.extend(0.0), normal.dot(start)),
+                Sweep::Conic => plane(normal.extend(-normal.dot(start)).normalize(), 0.0),
+            });
+        }
+        Some(faces)
+    }
+
     fn normal(&self, part: usize, u: f64) -> DVec3 {
         if let Some(&z) = self.cap_normals.as_ref().and_then(|caps| caps.get(part)) {
             return self.to_shape.z_axis * z;
@@ -175,6 +209,14 @@ impl Shape for CurvedShape<Extrusion> {
             let point = project(point.times_matrix(&to_shape.transpose()), *sweep == Sweep::Conic);
             outline.contains(lanes & point.z.simd_ge(heights[0]) & point.z.simd_lt(heights[1]), point.x, point.y)
         })
+    }
+
+    fn convex_faces(&self) -> Option<Vec<Plane>> {
+        self.formula.faces()
+    }
+
+    fn is_costly(&self) -> bool {
+        false
     }
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {

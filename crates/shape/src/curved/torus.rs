@@ -28,6 +28,10 @@ impl Shape for CurvedShape<Torus> {
         contains_with!(self, points, active, |_, point| self.formula.contains(point))
     }
 
+    fn is_costly(&self) -> bool {
+        false
+    }
+
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
         map_hits(points, hits, active, |point, _| self.formula.normal(point))
     }
@@ -92,6 +96,10 @@ impl Shape for CurvedShape<SpindleTorus> {
             Overlap::Intersection => spindle.contains(point),
             Overlap::Merge | Overlap::Union => apple.contains(point),
         })
+    }
+
+    fn is_costly(&self) -> bool {
+        false
     }
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {

@@ -1,6 +1,7 @@
 //! Turns trees of solids into a flat list of leaves with tight boxes, and groups that say which hits count.
 
 use super::csg::{BoundingSolid, Group, Member, Operand, Operands, shuffle};
+use super::duplicates::Duplicates;
 use super::geometry::{Geometry, GeometryKind};
 use super::polytope::{self, ALL};
 use super::{Prim, World, ties};
@@ -18,6 +19,8 @@ const UNBOXED_LIMIT: usize = 3;
 /// The leaves may be cut into so many boxes, all together.
 const BOX_BUDGET: usize = 1 << 19;
 const MAX_BOXES_PER_LEAF: usize = 8;
+/// A thread clips the faces of at least so many roots at a time.
+const ROOTS_PER_TASK: usize = 64;
 
 /// Collects solids into a [`World`]. Leaves are numbered from 0, depth first, in the order of adding.
 #[derive(Default)]
@@ -30,6 +33,7 @@ pub struct WorldBuilder {
     bounded_boxes: Vec<Aabb>,
     compounds: Vec<Operand>,
     copies: ties::Copies,
+    duplicates: Duplicates,
     /// The shapes by their address, so that each is prepared once.
     shapes: FxHashMap<usize, Shared<AnyShape>>,
 }
@@ -43,24 +47,41 @@ struct Inherited {
     is_limit: bool,
 }
 
-/// Builds the BVH of the leaves. Slanting rods have several boxes each, unless the scene is large.
-fn index(leaves: &[Prim], mut boxes: Vec<Aabb>) -> Bvh {
-    let limit = (BOX_BUDGET / leaves.len().max(1)).min(MAX_BOXES_PER_LEAF) as u32;
+/// Builds the BVH of the leaves. Slanting rods and the flat faces of CSG have several boxes, unless the scene is large.
+fn index(world: &mut World, mut boxes: Vec<Aabb>) -> Bvh {
+    let count = world.leaves.len();
+    let limit = (BOX_BUDGET / count.max(1)).min(MAX_BOXES_PER_LEAF) as u32;
+    let groups = world.roots.iter().filter(|root| limit > 1 && matches!(root, Member::Group(_)));
+    let clip = |&&root: &&Member| world.face_boxes(root, &boxes);
+    let clipped: Vec<_> = Vec::from_iter(groups).par_iter().with_min_len(ROOTS_PER_TASK).flat_map_iter(clip).collect();
+
     let mut owners = Vec::new();
-    for (leaf, prim) in leaves.iter().enumerate() {
-        let (Geometry { kind: GeometryKind::Cone(cone), to_local: None }, whole) = (&prim.geometry, boxes[leaf]) else {
-            continue;
-        };
-        let mut pieces = cone.split_bounds(limit).map(|piece| polytope::padded(piece).intersection(whole));
-        boxes[leaf] = pieces.next().unwrap_or(whole);
+    let mut replace_box = |leaf: usize, pieces: &mut dyn Iterator<Item = Aabb>| {
+        let whole = boxes[leaf];
+        boxes[leaf] = pieces.next().map_or(Aabb::EMPTY, |piece| piece.intersection(whole));
         for piece in pieces {
-            boxes.push(piece);
+            boxes.push(piece.intersection(whole));
             owners.push(leaf);
         }
+    };
+    clipped.into_iter().for_each(|(leaf, faces)| replace_box(leaf, &mut faces.into_iter()));
+    for (leaf, prim) in world.leaves.iter().enumerate() {
+        if let Geometry { kind: GeometryKind::Cone(cone), to_local: None } = &prim.geometry {
+            replace_box(leaf, &mut cone.split_bounds(limit).map(polytope::padded));
+        }
     }
+    owners.iter().for_each(|&leaf| world.leaves[leaf].is_split = true);
     Bvh::numbered(boxes.len(), move |place| {
-        (place.checked_sub(leaves.len()).map_or(place, |extra| owners[extra]), boxes[place])
+        (place.checked_sub(count).map_or(place, |extra| owners[extra]), boxes[place])
     })
+}
+
+/// Keeps a leaf out of the BVH. If that is how its inside was to be found, it joins the `compounds`.
+fn unbox(world: &mut World, leaf: usize, boxes: &mut [Aabb], compounds: &mut Vec<Operand>) {
+    let inside = std::mem::replace(&mut boxes[leaf], Aabb::EMPTY);
+    if take(&mut world.leaves[leaf].is_plain_root) {
+        compounds.push(Operand { member: Member::Leaf(leaf as u32), inside, outside: ALL, costly: false });
+    }
 }
 
 impl WorldBuilder {
@@ -103,23 +124,27 @@ impl WorldBuilder {
             self.world.ties.push(ties::Compound::new(first, bounds, places));
         }
         let (number, leaves) = (self.world.roots.len() - 1, first as u32..self.boxes.len() as u32);
-        self.copies.add(ties::Root { number, leaves, bounds });
+        let root = ties::Root { number, leaves, bounds };
+        self.duplicates.add(&self.world, &root);
+        self.copies.add(root);
         if bounds.is_unbounded() { Aabb::EVERYTHING } else { bounds }
     }
 
     /// Prepares the shapes and builds the BVH.
     pub fn build(self) -> World {
-        let Self { mut world, mut boxes, bounded_boxes, mut compounds, copies, shapes, .. } = self;
+        let Self { mut world, mut boxes, bounded_boxes, mut compounds, copies, duplicates, shapes, .. } = self;
         world.favourites = copies.favourites();
+        let is_favoured = |root: &ties::Root| world.favourites.iter().any(|favourite| favourite.number == root.number);
+        let unseen = duplicates.roots.into_iter().filter(|root| !is_favoured(root));
+        for leaf in Vec::from_iter(unseen.flat_map(|root| root.leaves)) {
+            unbox(&mut world, leaf as usize, &mut boxes, &mut compounds);
+        }
         Vec::from_iter(shapes.into_values()).par_iter().for_each(|shape| shape.0.prepare(world.noise));
         let boxed: Vec<usize> =
             (0..boxes.len()).filter(|&leaf| !boxes[leaf].is_empty()).take(UNBOXED_LIMIT + 1).collect();
         if boxed.len() <= UNBOXED_LIMIT && boxed.iter().all(|&leaf| world.leaves[leaf].is_cheap()) {
             for leaf in boxed {
-                let (member, inside) = (Member::Leaf(leaf as u32), std::mem::replace(&mut boxes[leaf], Aabb::EMPTY));
-                if take(&mut world.leaves[leaf].is_plain_root) {
-                    compounds.push(Operand { member, inside, outside: ALL, costly: false });
-                }
+                unbox(&mut world, leaf, &mut boxes, &mut compounds);
                 world.unboxed.push(leaf as u32);
             }
         }
@@ -128,7 +153,7 @@ impl WorldBuilder {
             (!prim.is_cheap(), !prim.is_lone_plane())
         });
         world.cheap_unboxed = world.unboxed.partition_point(|&leaf| world.leaves[leaf as usize].is_cheap());
-        world.bvh = index(&world.leaves, boxes);
+        world.bvh = index(&mut world, boxes);
         world.bounded_bvh = Bvh::new(&bounded_boxes);
         world.compounds = Operands::new(Operation::Union, compounds, ALL);
         world
@@ -260,7 +285,8 @@ impl WorldBuilder {
         };
         let costly = geometry.shape().is_some();
         let Inherited { parent, hidden_from, filtered, is_limit } = inherited;
-        let prim = Prim { geometry, parent, hidden_from, filtered, inverted, opaque, is_plain_root: false };
+        let prim =
+            Prim { geometry, parent, hidden_from, filtered, inverted, opaque, is_plain_root: false, is_split: false };
         let member = if is_limit {
             self.world.limits.push(prim);
             Member::Limit(self.world.limits.len() as u32 - 1)

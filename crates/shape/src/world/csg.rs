@@ -1,7 +1,7 @@
 //! CSG by point tests: a hit counts if the other operands of each group above its leaf agree.
 
 use super::{Prim, World};
-use crate::analytic::driver;
+use crate::analytic::driver::{self, HitLanes};
 use crate::prelude::*;
 use crate::{Bvh, Operation};
 use kinora_base::{random, with_stack};
@@ -96,6 +96,10 @@ impl Operands {
         self.listed.len() + self.indexed.len()
     }
 
+    pub fn members(&self) -> impl Iterator<Item = Member> {
+        self.listed.iter().map(|operand| operand.member).chain(self.indexed.iter().copied())
+    }
+
     /// Visits the operands that may decide some of the points. The visitor returns the lanes that need no more.
     pub fn each_near(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
         for operand in &self.listed {
@@ -182,11 +186,11 @@ impl World {
         rays: &mut RayPacket,
         (lanes, mode): (Lanes, TraceMode),
         hits: &mut HitPacket,
-    ) -> Lanes {
+    ) -> HitLanes {
         if prim.filtered {
             self.intersect_filtered(simd, (member, prim), rays, lanes, hits)
         } else {
-            prim.geometry.intersect(simd, rays, lanes, (mode, self.noise), hits).lanes
+            prim.geometry.intersect(simd, rays, lanes, (mode, self.noise), hits)
         }
     }
 
@@ -198,16 +202,16 @@ impl World {
         rays: &mut RayPacket,
         lanes: Lanes,
         hits: &mut HitPacket,
-    ) -> Lanes {
+    ) -> HitLanes {
         let request = (TraceMode::ClosestHit, self.noise);
         let found = prim.geometry.intersect(simd, rays, lanes, request, hits);
         if found.lanes == 0 {
-            return 0;
+            return found;
         }
         let mut accepted = self.accepted(simd, member, prim.parent, rays, (&hits.distance, found.lanes));
-        let mut rejected = found.more & !accepted;
+        let (mut rejected, mut more) = (found.more & !accepted, found.more & accepted);
         if rejected == 0 {
-            return accepted;
+            return HitLanes { lanes: accepted, more };
         }
 
         let t_min = rays.t_min;
@@ -232,13 +236,13 @@ impl World {
             }
             hits.copy_parts(simd, &later, accepted_now);
             accepted |= accepted_now;
-            rejected = found.more & !accepted_now;
+            (rejected, more) = (found.more & !accepted_now, more | found.more & accepted_now);
             if rejected == 0 {
                 break;
             }
         }
         (rays.t_min, rays.rejected) = (t_min, [0; PACKET]);
-        accepted
+        HitLanes { lanes: accepted, more }
     }
 
     /// Returns which hits of a member count, given all the groups above it.
@@ -281,7 +285,7 @@ impl World {
         for limit in bound.limits.clone() {
             if lanes != 0 {
                 let prim = (Member::Limit(limit as u32), &self.limits[limit]);
-                lanes &= !self.intersect_filtered(simd, prim, &mut whole, lanes, &mut HitPacket::default());
+                lanes &= !self.intersect_filtered(simd, prim, &mut whole, lanes, &mut HitPacket::default()).lanes;
             }
         }
         lanes

@@ -4,13 +4,17 @@
 //! tree of solids. The groups above a leaf are asked only whether a hit of it counts.
 
 mod builder;
+mod crossings;
 mod csg;
+mod duplicates;
+mod faces;
 mod geometry;
 mod polytope;
 mod ties;
 mod trace;
 
 pub use builder::WorldBuilder;
+pub use crossings::Crossings;
 
 use crate::AnyShape;
 use crate::prelude::*;
@@ -57,6 +61,8 @@ struct Prim {
     opaque: bool,
     /// Whether it is a root whose box in the BVH holds its inside.
     is_plain_root: bool,
+    /// Whether it has more than one box in the BVH.
+    is_split: bool,
 }
 
 impl Prim {

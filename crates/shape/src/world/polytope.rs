@@ -14,7 +14,7 @@ const MAX_QUADRICS: usize = 40;
 /// Only the first few operands are asked whether they lie behind a face of a subtracted box.
 const MAX_WITNESSES: usize = 4;
 
-type Planes = SmallVec<[Plane; 16]>;
+pub(super) type Planes = SmallVec<[Plane; 16]>;
 type Polygon = SmallVec<[DVec3; 16]>;
 
 /// Pads bounds for the rounding of the exact tests. Sides at the edge of space become endless.
@@ -56,7 +56,7 @@ pub(super) fn axis_aligned_bounds(planes: &[Plane]) -> Aabb {
     bounds
 }
 
-fn sides(bounds: Aabb) -> impl Iterator<Item = Plane> {
+pub(super) fn sides(bounds: Aabb) -> impl Iterator<Item = Plane> {
     (0..3).flat_map(move |axis| {
         let normal = DVec3::AXES[axis];
         [Plane { normal, distance: bounds.max[axis] }, Plane { normal: -normal, distance: -bounds.min[axis] }]
@@ -64,7 +64,7 @@ fn sides(bounds: Aabb) -> impl Iterator<Item = Plane> {
 }
 
 /// Returns the sides of a box, but for those at the edge of space.
-fn box_planes(bounds: Aabb, to_local: Option<&DAffine3>) -> Planes {
+pub(super) fn box_planes(bounds: Aabb, to_local: Option<&DAffine3>) -> Planes {
     let planes = sides(bounds).filter(|plane| plane.distance.abs() < Aabb::FAR / 2.0);
     planes.map(|plane| to_local.map_or(plane, |to_local| plane.inverse_transformed(to_local))).collect()
 }
@@ -82,7 +82,7 @@ fn planes_of(prim: &Prim) -> Planes {
     }
 }
 
-fn box_is_behind(bounds: Aabb, plane: Plane) -> bool {
+pub(super) fn box_is_behind(bounds: Aabb, plane: Plane) -> bool {
     let farthest = DVec3::select(plane.normal.cmpgt(DVec3::ZERO), bounds.max, bounds.min);
     !bounds.is_unbounded() && plane.normal.dot(farthest) < plane.distance
 }
@@ -114,7 +114,7 @@ fn cutting_plane(cutter: &Prim, prims: &[&Prim], within: Aabb) -> Option<Plane> 
 }
 
 /// Returns the bounds of the face that a plane makes among `planes`, within a box of limited size.
-fn face_bounds(own: Plane, planes: &[Plane], within: Aabb) -> Aabb {
+pub(super) fn face_bounds(own: Plane, planes: &[Plane], within: Aabb) -> Aabb {
     let diagonal = within.size().length();
     let tolerance = (diagonal + within.centre().length()) * 1e-13 + Plane::THICKNESS * 2.0;
     let middle = within.centre() + own.normal * (own.distance - own.normal.dot(within.centre()));
@@ -135,6 +135,9 @@ fn face_bounds(own: Plane, planes: &[Plane], within: Aabb) -> Aabb {
             if (start <= 0.0) != (end <= 0.0) {
                 kept.push(from + (to - from) * (start / (start - end)));
             }
+        }
+        if kept.is_empty() {
+            return Aabb::EMPTY;
         }
         face = kept;
     }

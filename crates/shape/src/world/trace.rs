@@ -1,5 +1,6 @@
 //! Traces rays through a world, a packet at a time.
 
+use super::crossings::{Crossings, HitLog};
 use super::csg::Member;
 use super::geometry::GeometryKind;
 use super::{Prim, World};
@@ -9,7 +10,10 @@ use crate::{Hits, MISS, Occlusion, RayKinds, Rays};
 use kinora_base::Column;
 
 /// A surface that is not this much nearer than a plane lies in it, but for rounding.
-const CLEAR_OF_PLANE: f64 = 1.0 - 1e-14;
+pub(super) const CLEAR_OF_PLANE: f64 = 1.0 - 1e-14;
+
+/// A packet remembers so many of the leaves that it has been tested against.
+const MAILBOXES: usize = 8;
 
 impl Prim {
     /// Tells whether the primitive is a plane that stands alone. That wins over any other surface that lies in it, as
@@ -21,7 +25,7 @@ impl Prim {
 
 /// Returns the next number above a positive one.
 #[inline(always)]
-fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
+pub(super) fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
     (t.bitcast::<fearless_simd::u64x8<S>>() + 1).bitcast()
 }
 
@@ -36,21 +40,26 @@ struct PacketTrace<'a> {
     /// The shadow rays that have hit a surface.
     hit_lanes: Lanes,
     shape_tests: u64,
+    /// Some leaves with several boxes, by their lowest bits, and the rays that have been tested against them.
+    mailboxes: [(u32, Lanes); MAILBOXES],
     latest: HitPacket,
     best: HitPacket,
     leaves: [u32; PACKET],
     /// The lone plane that each ray hits, if any, and how far off.
     lone_planes: ([u32; PACKET], [f64; PACKET]),
+    /// All the hits so far, if more than the closest are wanted.
+    log: Option<HitLog>,
 }
 
 impl<'a> PacketTrace<'a> {
     #[inline(always)]
-    fn new(world: &'a World, mode: TraceMode) -> Self {
+    fn new(world: &'a World, mode: TraceMode, log: Option<HitLog>) -> Self {
         Self {
             world,
             mode,
             rays: RayPacket::default(),
             shape_tests: 0,
+            mailboxes: [(MISS, 0); MAILBOXES],
             kinds: [RayKinds::NONE; PACKET],
             open: 0,
             hit_lanes: 0,
@@ -58,12 +67,13 @@ impl<'a> PacketTrace<'a> {
             best: HitPacket::default(),
             leaves: [MISS; PACKET],
             lone_planes: ([MISS; PACKET], [0.0; PACKET]),
+            log,
         }
     }
 
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S, rays: &Rays, block: usize) {
-        (self.open, self.hit_lanes, self.leaves) = (0, 0, [MISS; PACKET]);
+        (self.open, self.hit_lanes, self.leaves, self.mailboxes) = (0, 0, [MISS; PACKET], [(MISS, 0); MAILBOXES]);
         for half in Half::both(simd) {
             let (t_min, t_max) = (half.load(&rays.t_min.blocks()[block]), half.load(&rays.t_max.blocks()[block]));
             self.open |= half.lanes(t_min.simd_lt(t_max));
@@ -74,6 +84,9 @@ impl<'a> PacketTrace<'a> {
         self.rays.origin = super::block_of(&rays.origins, block);
         self.rays.direction = super::block_of(&rays.directions, block);
         self.kinds = rays.kinds.blocks()[block];
+        if let Some(log) = &mut self.log {
+            log.clear();
+        }
     }
 
     #[inline(always)]
@@ -117,12 +130,20 @@ impl<'a> PacketTrace<'a> {
         if !prim.opaque {
             lanes &= !self.hit_lanes;
         }
+        if prim.is_split {
+            let mailbox = &mut self.mailboxes[leaf as usize % MAILBOXES];
+            let tested = if mailbox.0 == leaf { mailbox.1 } else { 0 };
+            (*mailbox, lanes) = ((leaf, tested | lanes), lanes & !tested);
+        }
         if lanes == 0 {
             return false;
         }
         self.shape_tests += u64::from(lanes.count_ones());
+        if let Some(log) = &mut self.log {
+            return log.add_hits(simd, self.world, leaf, &mut self.rays, lanes);
+        }
         let (target, request) = ((Member::Leaf(leaf), prim), (lanes, self.mode));
-        let lanes = self.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest);
+        let lanes = self.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest).lanes;
         if lanes == 0 {
             return false;
         }
@@ -180,9 +201,15 @@ impl<'a> PacketTrace<'a> {
     }
 }
 
-/// Traces all the rays, and reports each block that has any which are not idle.
+/// Traces all the rays, and reports each block that has any which are not idle. Given a `log`, each packet fills a copy.
 #[simd]
-fn trace<S: Simd>(simd: S, world: &World, rays: &Rays, mode: TraceMode, report: &mut dyn FnMut(usize, &PacketTrace)) {
+fn trace<S: Simd>(
+    simd: S,
+    world: &World,
+    rays: &Rays,
+    (mode, log): (TraceMode, Option<HitLog>),
+    report: &mut dyn FnMut(usize, &PacketTrace),
+) {
     let plane_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_lone_plane()).count();
     let block_count = rays.t_max.len().div_ceil(PACKET);
     let (mut traces, mut traversals) = (Vec::with_capacity(STREAM), Vec::<Traversal<S>>::with_capacity(STREAM));
@@ -190,7 +217,7 @@ fn trace<S: Simd>(simd: S, world: &World, rays: &Rays, mode: TraceMode, report: 
     for block in 0..block_count {
         // Only the packets that enter the BVH wait for a stream.
         if traces.len() == traversals.len() {
-            traces.push(PacketTrace::new(world, mode));
+            traces.push(PacketTrace::new(world, mode, log.clone()));
         }
         let trace = &mut traces[traversals.len()];
         trace.load(simd, rays, block);
@@ -227,10 +254,8 @@ fn trace<S: Simd>(simd: S, world: &World, rays: &Rays, mode: TraceMode, report: 
 
 #[inline(always)]
 pub(super) fn intersect<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
-    let count = rays.t_max.len();
-    let (leaves, distances, parts) = (Column::filled(count, MISS), Column::zeros(count), Column::zeros(count));
-    let mut hits = Hits { leaves, distances, parts, coords: [Column::zeros(count), Column::zeros(count)] };
-    trace(simd, world, rays, TraceMode::ClosestHit, &mut |block, trace| {
+    let mut hits = Hits::missed(rays.t_max.len());
+    trace(simd, world, rays, (TraceMode::ClosestHit, None), &mut |block, trace| {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -251,7 +276,7 @@ pub(super) fn intersect<S: Simd>(simd: S, world: &World, rays: &Rays) -> Hits {
 pub(super) fn occluded<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<Occlusion> {
     const BY_STOPS: [Occlusion; 4] = [Occlusion::Clear, Occlusion::Filtered, Occlusion::Clear, Occlusion::Blocked];
     let mut outcomes = Column::filled(rays.t_max.len(), Occlusion::Clear);
-    trace(simd, world, rays, TraceMode::AnyHit, &mut |block, trace| {
+    trace(simd, world, rays, (TraceMode::AnyHit, None), &mut |block, trace| {
         let outcomes = &mut outcomes.blocks_mut()[block];
         match (trace.hit_lanes, trace.hit_lanes & !trace.open) {
             (0, _) => {}
@@ -264,4 +289,20 @@ pub(super) fn occluded<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<O
         }
     });
     outcomes
+}
+
+/// Finds the first `most` hits of each ray, and hands them to `crossings` as those of the ray in one of `slots`.
+#[inline(always)]
+pub(super) fn cross<S: Simd>(
+    simd: S,
+    world: &World,
+    rays: &Rays,
+    (slots, most): (&[u32], u32),
+    crossings: &mut Crossings,
+) {
+    trace(simd, world, rays, (TraceMode::ClosestHit, Some(HitLog::new(most))), &mut |block, trace| {
+        if let Some(log) = &trace.log {
+            crossings.add_packet(world, &trace.rays, log, &slots[block * PACKET..]);
+        }
+    });
 }

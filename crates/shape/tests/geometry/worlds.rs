@@ -2,7 +2,8 @@
 
 use super::*;
 use kinora_base::Aabb;
-use kinora_shape::Occlusion;
+use kinora_shape::curved::{SplineKind, Sweep, prism, torus};
+use kinora_shape::{Crossings, Occlusion, counters};
 
 /// A solid that is traced by the definitions, with each leaf in a world of its own.
 struct Plain {
@@ -164,6 +165,92 @@ fn big_boxes_cut_like_planes() {
     ];
     let bounds = WorldBuilder::new(NoiseSettings::default()).add(csg(Operation::Intersection, half));
     assert_close(bounds.max, [1.0, 0.0, 1.0]);
+}
+
+/// A prism over a regular polygon, or over a star if `step` is 2.
+fn regular_prism(sides: u32, step: u32, sweep: Sweep) -> Primitive {
+    let corner =
+        |number: u32| rotation(DVec3::Z * f64::from(number * step % sides * 360) / f64::from(sides)) * DVec3::X;
+    let points: Vec<_> = (0..=sides).map(|number| corner(number).truncate()).collect();
+    prism(SplineKind::Linear, sweep, [0.25, 1.5], &points, false).unwrap().primitive
+}
+
+#[test]
+fn clipped_faces_lose_no_hit() {
+    fn polyhedra(random: &mut Rng, depth: u32) -> Solid {
+        if depth > 0 && random.u8(..4) > 0 {
+            let operation = [Operation::Union, Operation::Merge, Operation::Intersection][random.usize(..4).min(2)];
+            return csg(operation, (0..random.usize(2..4)).map(|_| polyhedra(random, depth - 1)));
+        }
+        let primitive = match random.u8(..5) {
+            0 => Primitive::Box(Aabb::around(random_vector(random), DVec3::splat(1.2))),
+            1 => Primitive::Plane { normal: random_vector(random).normalize(), distance: 0.5 },
+            2 => regular_prism(5, 2, Sweep::Linear),
+            kind => regular_prism(random.u32(3..16), 1, if kind == 3 { Sweep::Linear } else { Sweep::Conic }),
+        };
+        let nudge = DAffine3::from_translation(random_vector(random) * 0.1);
+        placed(primitive, Some(nudge * random_placement(random).unwrap_or_default()), random.u8(..3) == 0)
+    }
+    let mut random = Rng::with_seed(13);
+    let hits: usize = (0..200)
+        .map(|_| assert_traced_plainly(vec![polyhedra(&mut random, 3)], &random_lines(&mut random, 48), 1e4))
+        .sum();
+    assert!(hits > 2000, "{hits}");
+}
+
+#[test]
+fn a_ray_is_tested_against_few_sides_of_a_column() {
+    let side = |number: u32| {
+        let reach = 2.0 + f64::from(number) * 1e-6;
+        let block = Primitive::Box(Aabb::new(DVec3::new(-2.0, -reach, -2.0), DVec3::new(1.0, reach, 2.0)));
+        placed(block, Some(DAffine3::from_mat3(rotation(DVec3::Y * 12.0 * f64::from(number)))), false)
+    };
+    let column = world([csg(Operation::Intersection, (0..30).map(side))]);
+    counters::take();
+    assert_close(trace(&column, DVec3::X * 5.0, -DVec3::X).unwrap().point, [1.0, 0.0, 0.0]);
+    assert!(counters::take().shape_tests <= 3);
+}
+
+#[test]
+fn exact_copies_are_tested_once_and_all_hold_their_inside() {
+    let lens = || csg(Operation::Intersection, [5.0, 5.5].map(|x| leaf(sphere(DVec3::X * x, 1.0))));
+    let copies = world((0..50).flat_map(|_| [leaf(sphere(DVec3::ZERO, 1.0)), lens()]));
+    counters::take();
+    assert_eq!([0.0, 5.1].map(|x| trace(&copies, DVec3::new(x, 0.0, -4.0), DVec3::Z).unwrap().leaf), [0, 2]);
+    assert!(counters::take().shape_tests <= 5);
+    assert_eq!([0.0, 5.25].map(|x| copies.roots_containing(DVec3::X * x).len()), [50, 50]);
+}
+
+#[test]
+fn crossings_are_the_hits_of_rays_that_go_on_from_each() {
+    let mut random = Rng::with_seed(14);
+    let mut crossed = 0;
+    for _ in 0..40 {
+        let shells = (1..20).map(|number| leaf(sphere(DVec3::ZERO, 0.1 * f64::from(number))));
+        let ring = placed(torus(1.0, 0.3).unwrap().primitive, random_placement(&mut random), false);
+        let parts = [(); 3].map(|()| placed(random_primitive(&mut random), random_placement(&mut random), false));
+        let ramp = leaf(Primitive::height_field(2, 2, vec![0, 32768, 0, 32768], false, 0.0).unwrap());
+        let world = world(shells.chain([ring, ramp, csg(Operation::Merge, parts)]));
+        let mut rays = Rays {
+            t_min: Column::filled(32, 1e-3),
+            t_max: Column::filled(32, 9.0),
+            ..rays(&random_lines(&mut random, 32))
+        };
+        let mut crossings = Crossings::new(32);
+        while !rays.t_max.is_empty() {
+            let (hits, expected) = (crossings.next_hits(&world, &rays), world.intersect(&rays));
+            assert_eq!(*hits.leaves, *expected.leaves);
+            let going: Vec<u32> = (0..).zip(hits.leaves.iter()).filter(|hit| *hit.1 != MISS).map(|hit| hit.0).collect();
+            for slot in going.iter().map(|&slot| slot as usize) {
+                assert!((hits.distances[slot] - expected.distances[slot]).abs() < 1e-8);
+                rays.origins.set(slot, rays.origins.get(slot) + rays.directions.get(slot) * hits.distances[slot]);
+                rays.t_max[slot] -= hits.distances[slot];
+            }
+            crossings.keep(&going);
+            (rays, crossed) = (rays.gather(&going), crossed + going.len());
+        }
+    }
+    assert!(crossed > 10_000, "{crossed}");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::simd::*;
 use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
 use kinora_kernel::shade::colour;
 use kinora_scene::caps;
+use kinora_shape::Crossings;
 
 /// A transmittance less than this counts as none.
 const MIN_TRANSMITTANCE: f32 = 1e-7;
@@ -33,8 +34,9 @@ impl Wavefront<'_> {
             transmittance.set(slot as usize, if is_alive { left } else { Rgb::ZERO });
             is_alive
         };
+        let mut crossings = Crossings::new(paths.len());
         for _ in (0..caps::CROSSINGS).take_while(|_| !integrator.cancel.is_set()) {
-            let hits = integrator.stage.world.intersect(&rays);
+            let hits = crossings.next_hits(&integrator.stage.world, &rays);
             let segments = Segments { rays: &rays, paths: &paths, hits: Some(&hits), transport };
             if let Some(attenuation) = self.attenuation(&segments) {
                 for (&slot, factor) in slots.iter().zip(attenuation.transmittances.iter()) {
@@ -59,6 +61,7 @@ impl Wavefront<'_> {
             let left = |index: usize| t_max[before[index] as usize] - distances[before[index] as usize];
             let (origins, directions) = (pick(&interactions.points, &alive), pick(&interactions.directions, &alive));
             let onward = rays_along(origins.into_owned(), directions.into_owned(), Column::from_fn(alive.len(), left));
+            crossings.keep(&before);
             (rays, paths, slots) = (onward, gather(&beyond, &alive), gather(&slots, &before));
         }
         if !integrator.cancel.is_set() {
