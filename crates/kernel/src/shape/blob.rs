@@ -34,18 +34,25 @@ pub struct Term<R> {
     falloff: Parabola<R>,
     /// The most that it adds.
     most: R,
+    /// A bound on the size of its second derivative.
+    bend: R,
     strength: R,
 }
 
 impl<R: Double> Term<R> {
-    /// Takes over some lanes of another term.
+    /// Returns a term that counts in no lane. Only the type of `like` matters.
     #[inline(always)]
-    pub fn merge(&mut self, lanes: R::Mask, other: &Self) {
-        let (Parabola { closest, peak, curvature }, own) = (other.falloff, &mut self.falloff);
-        [own.closest, own.peak, own.curvature] =
-            lanes.select([closest, peak, curvature], [own.closest, own.peak, own.curvature]);
-        [self.most, self.strength] = lanes.select([other.most, other.strength], [self.most, self.strength]);
-        self.interval = lanes.select(other.interval, self.interval);
+    pub fn absent(like: R) -> Self {
+        let (zero, behind) = (like.splat(0.0), like.splat(f64::NEG_INFINITY));
+        let falloff = Parabola { closest: zero, peak: zero, curvature: zero };
+        Self { interval: Interval { entry: behind, exit: behind }, falloff, most: zero, bend: zero, strength: zero }
+    }
+
+    /// Lists its numbers, so that lanes can be copied from one term to another.
+    #[inline(always)]
+    pub fn numbers_mut(&mut self) -> [&mut R; 8] {
+        let Self { interval, falloff: Parabola { closest, peak, curvature }, most, bend, strength } = self;
+        [&mut interval.entry, &mut interval.exit, closest, peak, curvature, most, bend, strength]
     }
 }
 
@@ -142,20 +149,33 @@ impl Component {
             *start = lanes.select(start.min(interval.entry), *start);
             let interval = lanes.select(interval, Interval { entry: behind, exit: behind });
             let (most, strength) = (highest * highest * self.strength.max(0.0), peak.splat(self.strength));
-            add(lanes, Term { interval, falloff, most, strength });
+            let bend = peak * curvature * (8.0 * self.strength.abs());
+            add(lanes, Term { interval, falloff, most, bend, strength });
         }
     }
 }
 
-/// Returns the field as a polynomial of the distance past `start`; where that polynomial stops being true; and a bound
-/// on the field from `start` onwards.
+/// What is known of the field from some distance onwards.
+struct FieldAhead<R> {
+    /// The field as a polynomial of the distance past there.
+    quartic: [R; 5],
+    /// Where that polynomial stops being true.
+    end: R,
+    /// A bound on the field.
+    most: R,
+    /// A bound on the size of its second derivative, as far as the horizon.
+    bend: R,
+}
+
 #[inline(always)]
-fn field_ahead<R: Double>(terms: &[Term<R>], lanes: R::Mask, start: R) -> ([R; 5], R, R) {
-    let (mut quartic, mut end, mut most) = ([start.splat(0.0); 5], start.splat(f64::INFINITY), start.splat(0.0));
+fn field_ahead<R: Double>(terms: &[Term<R>], lanes: R::Mask, start: R, horizon: R) -> FieldAhead<R> {
+    let zero = start.splat(0.0);
+    let (mut quartic, mut end, mut most, mut bend) = ([zero; 5], start.splat(f64::INFINITY), zero, zero);
     for term @ Term { interval, falloff, .. } in terms {
         let (begun, unfinished) = (interval.entry.le(start), interval.exit.gt(start));
         end = unfinished.select(end.min(begun.select(interval.exit, interval.entry)), end);
-        most = unfinished.select(most + term.most, most);
+        most += unfinished.select(term.most, zero);
+        bend += (unfinished & interval.entry.le(horizon)).select(term.bend, zero);
         let counts = lanes & begun & unfinished;
         if counts.any() {
             let past = start - falloff.closest;
@@ -163,26 +183,44 @@ fn field_ahead<R: Double>(terms: &[Term<R>], lanes: R::Mask, start: R) -> ([R; 5
             // The falloff's negative has the same square.
             let square: [R; 5] = squared(&[fall * past - falloff.peak, fall + fall, falloff.curvature]);
             for (sum, coefficient) in quartic.iter_mut().zip(square) {
-                *sum = counts.select(*sum + coefficient * term.strength, *sum);
+                *sum += counts.select(coefficient * term.strength, zero);
             }
         }
     }
-    (quartic, end, most)
+    FieldAhead { quartic, end, most, bend }
+}
+
+/// Returns a distance within which a smooth function cannot reach zero, given a bound on its second derivative.
+#[inline(always)]
+fn safe_step<R: Double>(value: R, slope: R, bend: R) -> R {
+    /// This share of the step is taken, to allow for rounding.
+    const SHARE: f64 = 0.98;
+    let (outward, bend) = (value.lt(0.0).select(-slope, slope), bend.max(1e-60));
+    (outward + (slope * slope + bend * value.abs() * 2.0).sqrt()) / bend * SHARE
 }
 
 /// Commits the first distance, from `start` on, at which the sum of the terms is `level`.
+///
+/// The field is one polynomial until a term begins or ends. Among many terms that is not far, so a step also passes all
+/// that the field's curvature proves empty, up to `longest_step`.
 #[inline(always)]
-pub fn intersect<R: Double>(terms: &[Term<R>], level: f64, mut start: R, query: &mut RayQuery<R>) {
+pub fn intersect<R: Double>(terms: &[Term<R>], level: f64, longest_step: f64, mut start: R, query: &mut RayQuery<R>) {
     let mut lanes = query.active & start.lt(query.t_max);
     while lanes.any() {
         let (mut roots, mut marching) = (DeferredRoots::new(start), lanes);
         while marching.any() {
-            let (mut quartic, end, most) = field_ahead(terms, marching, start);
+            let horizon = start + longest_step;
+            let FieldAhead { mut quartic, end, most, bend } = field_ahead(terms, marching, start, horizon);
             lanes &= !marching | (most.ge(level) & start.lt(query.t_max) & end.abs().lt(f64::INFINITY));
             marching &= lanes;
             quartic[0] -= level;
             roots.test_interval(marching, quartic, start, end);
-            start = marching.select(end, start);
+            let mut next = end;
+            if (marching & end.lt(horizon)).any() {
+                let safe = (start + safe_step(quartic[0], quartic[1], bend)).min_precise(horizon);
+                next = safe.gt(end).select(safe, end);
+            }
+            start = marching.select(next, start);
             marching &= !roots.lanes;
         }
         if let Some((found, t)) = roots.solve() {

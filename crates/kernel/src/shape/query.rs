@@ -86,6 +86,24 @@ impl<R: Double> RayQuery<R> {
         Some(Self { origin, direction, inv_direction, t_exit, t_max, active, hit, part, u, skipped, scale })
     }
 
+    /// Returns the ray in one lane as a query of its own, given a function that picks that lane. It has no hit.
+    #[inline(always)]
+    pub fn single(&self, pick: impl Fn(R) -> f64 + Copy) -> RayQuery<f64> {
+        RayQuery {
+            origin: self.origin.map(pick),
+            direction: self.direction.map(pick),
+            inv_direction: self.inv_direction.map(pick),
+            t_exit: pick(self.t_exit),
+            t_max: pick(self.t_max),
+            active: true,
+            hit: false,
+            part: 0.0,
+            u: 0.0,
+            skipped: pick(self.skipped),
+            scale: pick(self.scale),
+        }
+    }
+
     /// Returns the closest hit's distance along the ray that the query was made from.
     #[inline(always)]
     pub fn hit_distance(&self) -> R {

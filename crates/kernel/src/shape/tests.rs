@@ -135,7 +135,7 @@ fn level_surfaces_are_hit_where_their_field_says() {
     let blob = |query: &mut RayQuery<f64>| {
         let (mut terms, mut start) = (Vec::new(), f64::INFINITY);
         component.terms(true, query, &mut start, |_, term| terms.push(term));
-        blob::intersect(&terms, 0.5625, start, query);
+        blob::intersect(&terms, 0.5625, 0.5, start, query);
     };
     assert_near(hit_x(0.0, 1.0, blob), -0.5);
     assert_near(hit_x(0.0, 2.3, blob), -0.4);

@@ -126,9 +126,21 @@ impl Bvh {
     /// Readies rays for [`Traversal::run`].
     #[inline(always)]
     pub(crate) fn start<S: Simd>(&self, simd: S, rays: &RayPacket, active: Lanes) -> Option<(Traversal<S>, &Node)> {
+        self.start_with(simd, rays, active, true)
+    }
+
+    /// Does as [`Self::start`]. Rays that will not `stay_together` get no frustum.
+    #[inline(always)]
+    pub(crate) fn start_with<S: Simd>(
+        &self,
+        simd: S,
+        rays: &RayPacket,
+        active: Lanes,
+        stay_together: bool,
+    ) -> Option<(Traversal<S>, &Node)> {
         let root = self.root.as_deref().filter(|_| active != 0)?;
         let tiny = root.node.branches.is_empty() && root.node.occupied < 1 << FRUSTUM_FROM;
-        Some((Traversal::new(simd, rays, active, (self.centre, root.corners), !tiny)?, &root.node))
+        Some((Traversal::new(simd, rays, active, (self.centre, root.corners), stay_together && !tiny)?, &root.node))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Blobs: the level surface of a sum of fields, each of which falls from a point or a segment to nothing at its radius.
 
 use super::prelude::*;
-use crate::TextureWeights;
+use crate::{Bvh, TextureWeights};
 use kinora_field::function::{Graph, Term};
 use kinora_kernel::shape::blob::{self, Component};
 use kinora_kernel::vector::splat;
@@ -11,6 +11,18 @@ use smallvec::SmallVec;
 const INSIDE_MARGIN: f64 = 1e-6;
 /// POV-Ray ignores a blob within 0.01 of a ray's origin, in the world's units.
 const IGNORED: MinDistance = MinDistance { object: 0.0, world: 1e-2 };
+
+/// With so few components, a search stops wherever one begins or ends.
+const FEW_COMPONENTS: usize = 8;
+/// With more, it steps past those places by up to this share of a component's width.
+const LONGEST_STEP: f64 = 0.2;
+
+/// From so many components on, rays go through a BVH of them.
+const MANY_COMPONENTS: usize = 64;
+/// So few rays are quicker to test against a component one by one.
+const FEW_RAYS: u32 = 2;
+/// The terms of eight rays have room for this many entries at first.
+const USUAL_TERMS: usize = 96;
 
 /// A sphere or cylinder of a blob, as it was written.
 #[derive(Clone, Copy, Debug, Content)]
@@ -99,8 +111,11 @@ pub fn blob(threshold: f64, components: &[BlobComponent]) -> Result<BuiltShape, 
     let (fields, boxes): (Vec<_>, Vec<_>) = components.iter().filter_map(with_box).unzip();
     // A threshold of zero would make a surface of all the space between components.
     let level = if threshold > 0.0 { threshold } else { threshold - INSIDE_MARGIN };
-    let formula =
-        Blob { components: fields, tree: Tree::new(boxes.into_iter().enumerate()), threshold, level, textured };
+    let mean_width = boxes.iter().map(|bounds| bounds.size().min_element()).sum::<f64>() / boxes.len().max(1) as f64;
+    let longest_step = if boxes.len() > FEW_COMPONENTS { LONGEST_STEP * mean_width } else { 0.0 };
+    let bvh = (boxes.len() >= MANY_COMPONENTS).then(|| Bvh::new(&boxes));
+    let tree = Tree::new(boxes.into_iter().enumerate());
+    let formula = Blob { components: fields, tree, bvh, threshold, level, longest_step, textured };
     Ok(CurvedShape { name: "blob", source: (threshold, components).digest(), bounds, extent, formula }.build())
 }
 
@@ -112,9 +127,13 @@ struct Blob {
     /// The components that have a field.
     components: Vec<Textured>,
     tree: Tree,
+    /// The hierarchy that rays go through, if there are many components.
+    bvh: Option<Bvh>,
     threshold: f64,
     /// The field on the surface.
     level: f64,
+    /// How far a search may step past the places where components begin and end.
+    longest_step: f64,
     textured: bool,
 }
 
@@ -158,29 +177,108 @@ impl Blob {
 
 /// The terms of the field along eight rays. Rays that pass through different components share entries, so that the
 /// list is about as long as the longest ray's own. Each ray's terms stay in order.
-struct Terms<S: Simd> {
-    list: SmallVec<[blob::Term<f64x8<S>>; 32]>,
-    /// The lanes that each entry counts in.
-    filled: SmallVec<[u8; 32]>,
+struct PackedTerms<S: Simd> {
+    list: Vec<blob::Term<f64x8<S>>>,
+    /// For each lane, the number of entries up to its last term.
+    lengths: [usize; 8],
 }
 
-impl<S: Simd> Terms<S> {
+impl<S: Simd> PackedTerms<S> {
+    /// Returns an entry that comes after all the terms of these lanes.
     #[inline(always)]
-    fn new() -> Self {
-        Self { list: SmallVec::new(), filled: SmallVec::new() }
+    fn next_entry(&mut self, simd: S, lanes: u8) -> &mut blob::Term<f64x8<S>> {
+        let place = each_lane(lanes).map(|lane| self.lengths[lane]).max().unwrap_or(0);
+        each_lane(lanes).for_each(|lane| self.lengths[lane] = place + 1);
+        if place == self.list.len() {
+            self.list.push(blob::Term::absent(f64x8::splat(simd, 0.0)));
+        }
+        &mut self.list[place]
     }
 
     #[inline(always)]
-    fn push(&mut self, lanes: mask64x8<S>, term: blob::Term<f64x8<S>>) {
-        let bits = lanes.to_bitmask() as u8;
-        let place = self.filled.iter().rposition(|filled| filled & bits != 0).map_or(0, |last| last + 1);
-        if let Some(entry) = self.list.get_mut(place) {
-            entry.merge(lanes, &term);
-            self.filled[place] |= bits;
-        } else {
-            self.list.push(term);
-            self.filled.push(bits);
+    fn push(&mut self, lanes: mask64x8<S>, mut term: blob::Term<f64x8<S>>) {
+        let (entry, numbers) =
+            (self.next_entry(lanes.token(), lanes.to_bitmask() as u8).numbers_mut(), term.numbers_mut());
+        for index in 0..numbers.len() {
+            *entry[index] = lanes.select(*numbers[index], *entry[index]);
         }
+    }
+
+    #[inline(always)]
+    fn push_single(&mut self, simd: S, lane: usize, mut term: blob::Term<f64>) {
+        let (entry, numbers) = (self.next_entry(simd, 1 << lane).numbers_mut(), term.numbers_mut());
+        for index in 0..numbers.len() {
+            entry[index][lane] = *numbers[index];
+        }
+    }
+}
+
+impl Blob {
+    #[inline(always)]
+    fn intersect_few<S: Simd>(&self, query: &mut Query8<S>) {
+        let (mut terms, mut start) = (SmallVec::<[_; 24]>::new(), query.splat(f64::INFINITY));
+        self.tree.traverse(
+            #[inline(always)]
+            |bounds, number| {
+                let near = query.active & query.clip(bounds).exists();
+                let enter = near.any_true();
+                if enter && let Some((component, _)) = number.map(|number| &self.components[number]) {
+                    component.terms(
+                        near,
+                        query,
+                        &mut start,
+                        #[inline(always)]
+                        |_, term| terms.push(term),
+                    );
+                }
+                enter
+            },
+        );
+        blob::intersect(&terms, self.level, self.longest_step, start, query);
+    }
+
+    /// Among many components the rays part ways, so a component that few of them come to takes those one at a time.
+    #[simd]
+    fn intersect_many<S: Simd>(&self, simd: S, bvh: &Bvh, query: &mut Query8<S>) {
+        let mut rays = RayPacket { t_max: [f64::INFINITY; PACKET], ..RayPacket::default() };
+        Half { simd, index: 0 }.store_vectors(&mut rays.origin, query.origin);
+        Half { simd, index: 0 }.store_vectors(&mut rays.direction, query.direction);
+        // With no frustum and no wish for the closest hit, components come in one order for all rays, as sums need.
+        let Some((mut traversal, root)) = bvh.start_with(simd, &rays, query.active.to_bitmask() as Lanes, false) else {
+            return;
+        };
+        let singles: [_; 8] = std::array::from_fn(|lane| query.single(move |lanes: f64x8<S>| lanes[lane]));
+        let mut terms = PackedTerms { list: Vec::with_capacity(USUAL_TERMS), lengths: [0; 8] };
+        let mut start = query.splat(f64::INFINITY);
+        traversal.run(
+            root,
+            TraceMode::AnyHit,
+            #[inline(always)]
+            |number, lanes| {
+                let (component, _) = &self.components[number as usize];
+                if lanes.count_ones() > FEW_RAYS {
+                    component.terms(
+                        mask64x8::from_bitmask(simd, lanes.into()),
+                        query,
+                        &mut start,
+                        #[inline(always)]
+                        |lanes, term| terms.push(lanes, term),
+                    );
+                    return None;
+                }
+                for lane in each_lane(lanes as u8) {
+                    component.terms(
+                        true,
+                        &singles[lane],
+                        &mut start[lane],
+                        #[inline(always)]
+                        |_, term| terms.push_single(simd, lane, term),
+                    );
+                }
+                None
+            },
+        );
+        blob::intersect(&terms.list, self.level, self.longest_step, start, query);
     }
 }
 
@@ -188,26 +286,9 @@ impl Shape for CurvedShape<Blob> {
     name_and_bounds!();
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        intersect_with!(self, rays, hits, IGNORED, |query| {
-            let (mut terms, mut start) = (Terms::new(), query.splat(f64::INFINITY));
-            self.formula.tree.traverse(
-                #[inline(always)]
-                |bounds, number| {
-                    let near = query.active & query.clip(bounds).exists();
-                    let enter = near.any_true();
-                    if enter && let Some((component, _)) = number.map(|number| &self.formula.components[number]) {
-                        component.terms(
-                            near,
-                            query,
-                            &mut start,
-                            #[inline(always)]
-                            |lanes, term| terms.push(lanes, term),
-                        );
-                    }
-                    enter
-                },
-            );
-            blob::intersect(&terms.list, self.formula.level, start, query);
+        intersect_with!(self, rays, hits, IGNORED, |query| match &self.formula.bvh {
+            Some(bvh) => self.formula.intersect_many(query.active.token(), bvh, query),
+            None => self.formula.intersect_few(query),
         })
     }
 
