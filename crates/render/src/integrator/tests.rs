@@ -124,6 +124,26 @@ fn clear_surfaces_cost_no_level_and_no_stack() {
 }
 
 #[test]
+fn shadows_are_dimmed_by_every_pane_and_fade_only_within_the_one_that_fades() {
+    let lit = |panes: &[Interior]| {
+        let tinted = layer(Rgbft { transmit: 0.95, ..CLEAR }, 0.0);
+        let pane = |(n, interior): (u32, &Interior)| {
+            slab(-2.0 - f64::from(n), -1.5 - f64::from(n), tinted.clone(), interior.clone())
+        };
+        let mut wall = layer(Rgbft::opaque(Rgb::ONE), 0.0);
+        wall.finish.make_mut().ambient = Rgb::ZERO;
+        let light = Object::new(Body::Light(Light::point(DVec3::NEG_Z * 40.0, Rgb::ONE).into()));
+        let objects = (0..).zip(panes).map(pane).chain([slab(2.0, 3.0, wall, Interior::default()), light]);
+        straight_ahead(&scene_of(objects.collect())).x
+    };
+    let (mut panes, dimmed) = (vec![Interior::default(); 20], lit(&[]) * (0..40).map(|_| 0.95).product::<f32>());
+    assert!((lit(&panes) / dimmed - 1.0).abs() < 1e-4);
+    // Light that goes one `fade_distance` is halved.
+    panes[9] = Interior { fade_distance: 0.5, fade_power: 1.0, ..Interior::default() };
+    assert!((lit(&panes) / dimmed - 0.5).abs() < 1e-4);
+}
+
+#[test]
 fn facing_mirrors_add_up_to_the_deepest_level() {
     let mirror = |near: f64| slab(near, near + 1.0, layer(Rgbft::opaque(Rgb::ONE), 1.0), Interior::default());
     let mut scene = scene_of(vec![mirror(1.0), mirror(-2.0)]);

@@ -57,11 +57,11 @@ macro_rules! packet_methods {
             vectorized!(simd => driver::contains(simd, None, points, active, #[inline(always)] |point| self.contains(point)))
         }
 
-    fn is_costly(&self) -> bool {
-        false
-    }
+        fn is_costly(&self) -> bool {
+            false
+        }
 
-    fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
+        fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
             let (at, mut normals) = ((points, hits, active), Points::default());
             vectorized!(simd => driver::normals(simd, None, at, &mut normals, #[inline(always)] |p, part| self.normal(p, part)));
             normals

@@ -4,14 +4,15 @@
 //! finds several hits of each ray, which are then handed out in turn.
 
 use super::csg::Member;
-use super::trace::{self, CLEAR_OF_PLANE, next_up};
+use super::trace::{self, CLEAR_OF_PLANE};
 use super::{Prim, World};
 use crate::prelude::*;
-use crate::{Hits, MISS, Rays};
+use crate::{Hits, MISS, Ray, Rays};
+use std::cell::RefCell;
 use std::ops::Range;
 
-/// A ray's first traversal looks for so many hits. Later ones look for as many more as it has passed, so that a ray
-/// which is stopped early wastes little, and a long one needs few traversals.
+/// A ray's first traversal looks for so many hits. Later ones look for more, so that a ray which is stopped early
+/// wastes little, and a long one needs few traversals.
 const FIRST_HITS: u32 = 12;
 
 impl Prim {
@@ -21,68 +22,80 @@ impl Prim {
     }
 }
 
-/// The hits that a packet has found, in no order. They include each ray's first `most`.
-#[derive(Clone)]
+/// The hits that rays have found, in no order. They include each ray's first `most`.
+#[derive(Default)]
 pub(super) struct HitLog {
     most: u32,
-    entries: Vec<(u32, Lanes, HitPacket)>,
-    counts: [u32; PACKET],
-    farthest: [f64; PACKET],
+    entries: Vec<Entry>,
+    tallies: Vec<Tally>,
+}
+
+struct Entry {
+    leaf: u32,
+    /// The place of the same ray's entry before this one.
+    earlier: u32,
+    hit: Hit,
+}
+
+/// What one ray has in a log.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    latest: u32,
+    count: u32,
+    farthest: f64,
 }
 
 impl HitLog {
-    pub fn new(most: u32) -> Self {
-        Self { most, entries: Vec::new(), counts: [0; PACKET], farthest: [0.0; PACKET] }
+    fn entries_of(&self, slot: usize) -> impl Iterator<Item = &Entry> {
+        let Tally { mut latest, count, .. } = self.tallies[slot];
+        (0..count).map(move |_| {
+            let entry = &self.entries[latest as usize];
+            latest = entry.earlier;
+            entry
+        })
     }
 
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.entries.clear();
-        (self.counts, self.farthest) = ([0; PACKET], [0.0; PACKET]);
-    }
-
-    /// Adds the hits on a leaf, and returns whether any ray now ends sooner.
+    /// Adds the hits on a leaf of the packet with this number, and returns whether any ray may now end sooner.
     #[simd]
     pub fn add_hits<S: Simd>(
         &mut self,
         simd: S,
         world: &World,
         leaf: u32,
-        rays: &mut RayPacket,
+        (rays, block): (&mut RayPacket, usize),
         mut lanes: Lanes,
     ) -> bool {
-        let (prim, gaps, mut shortened) = (&world.leaves[leaf as usize], rays.t_min, 0);
+        let (prim, gaps, mut shortened) = (&world.leaves[leaf as usize], rays.t_min, false);
         if prim.is_split {
             // A mailbox may forget, and a hit that counted twice would make the result depend on the packet.
-            lanes = self.entries.iter().filter(|entry| entry.0 == leaf).fold(lanes, |lanes, entry| lanes & !entry.1);
+            lanes = lanes_where(lanes, |lane| self.entries_of(block * PACKET + lane).all(|entry| entry.leaf != leaf));
         }
+        let mut hits = HitPacket::default();
         for _ in 0..self.most {
-            let (mut hits, request) = (HitPacket::default(), (lanes, TraceMode::ClosestHit));
-            let found = world.intersect_prim(simd, (Member::Leaf(leaf), prim), rays, request, &mut hits);
-            if found.lanes == 0 {
-                break;
-            }
-            let counts = u32x16::load_array_ref(simd, &self.counts);
-            let counts = to_mask(simd, found.lanes).select(counts + 1, counts);
-            counts.store_array(&mut self.counts);
-            let filled = found.lanes & counts.simd_eq(self.most).to_bitmask() as Lanes;
-            let ended = if prim.ends_search() { found.lanes } else { 0 };
-            for half in halves(simd, found.lanes) {
-                let distance = half.load(&hits.distance);
-                let farthest = distance.max(half.load(&self.farthest));
-                half.store_lanes(&mut self.farthest, found.lanes, farthest);
-                let t_max = next_up(half.mask(ended).select(distance, farthest)).min(half.load(&rays.t_max));
-                half.store_lanes(&mut rays.t_max, filled | ended, t_max);
-                half.store_lanes(&mut rays.t_min, found.lanes, distance + half.load(&gaps));
-            }
-            self.entries.push((leaf, found.lanes, hits));
-            (lanes, shortened) = (found.more & !ended, shortened | filled | ended);
             if lanes == 0 {
                 break;
             }
+            let request = (lanes, TraceMode::ClosestHit);
+            let found = world.intersect_prim(simd, (Member::Leaf(leaf), prim), rays, request, &mut hits);
+            let ends_search = found.lanes != 0 && prim.ends_search();
+            for lane in each_lane(found.lanes) {
+                let (tally, hit) = (&mut self.tallies[block * PACKET + lane], hits.get(lane));
+                self.entries.push(Entry { leaf, earlier: tally.latest, hit });
+                let (latest, farthest) = (self.entries.len() as u32 - 1, tally.farthest.max(hit.distance));
+                *tally = Tally { latest, count: tally.count + 1, farthest };
+                if ends_search || tally.count == self.most {
+                    let end = if ends_search { hit.distance } else { farthest };
+                    rays.t_max[lane] = rays.t_max[lane].min(end.next_up());
+                    shortened = true;
+                }
+            }
+            lanes = if ends_search { 0 } else { found.more & found.lanes };
+            for half in halves(simd, lanes) {
+                half.store_lanes(&mut rays.t_min, lanes, half.load(&hits.distance) + half.load(&gaps));
+            }
         }
         rays.t_min = gaps;
-        shortened != 0
+        shortened
     }
 }
 
@@ -92,37 +105,38 @@ pub struct Crossings {
     found: Vec<(u32, Hit)>,
     /// The part of `found` that each ray has yet to pass.
     ahead: Vec<Range<u32>>,
-    /// How many surfaces each ray has passed.
-    passed: u32,
-    /// Room to sort one ray's entries of a log by their distances.
-    order: Vec<(f64, usize)>,
+    /// How many times hits have been asked for.
+    rounds: u32,
 }
 
 impl Crossings {
     /// Starts with nothing known of so many rays.
     pub fn new(count: usize) -> Self {
-        Self { found: vec![(MISS, Hit::default())], ahead: vec![0..0; count], passed: 0, order: Vec::new() }
+        Self { found: Vec::with_capacity(4 * count), ahead: vec![0..0; count], rounds: 0 }
     }
 
     /// Returns what [`World::intersect`] would, but for rounding. Each ray must start at its hit of the last call.
-    pub fn next_hits(&mut self, world: &World, rays: &Rays) -> Hits {
-        let unknown: Vec<u32> =
-            (0..).zip(&self.ahead).filter(|(_, ahead)| ahead.is_empty()).map(|(slot, _)| slot).collect();
-        if !unknown.is_empty() {
-            unknown.iter().for_each(|&slot| self.ahead[slot as usize] = 0..1);
-            let gathered = (unknown.len() < self.ahead.len()).then(|| rays.gather(&unknown));
-            let (rays, most) = (gathered.as_ref().unwrap_or(rays), FIRST_HITS + self.passed);
-            vectorized!(simd => trace::cross(simd, world, rays, (&unknown, most), self));
-        }
-        self.passed += 1;
+    ///
+    /// Where the hit after is known too, `skips` is asked with the ray's slot and the two leaves. If it says so, the ray
+    /// passes the first of them unreported.
+    pub fn next_hits(&mut self, world: &World, rays: &Rays, mut skips: impl FnMut(usize, [u32; 2]) -> bool) -> Hits {
+        self.look_ahead(world, rays);
         let mut hits = Hits::missed(self.ahead.len());
         let Hits { leaves, distances, parts, coords: [first, second] } = &mut hits;
         let (leaves, distances, parts) = (&mut leaves[..], &mut distances[..], &mut parts[..]);
         let (first, second) = (&mut first[..], &mut second[..]);
         for (slot, ahead) in self.ahead.iter_mut().enumerate() {
-            let (leaf, Hit { distance, part, coords }) = self.found[ahead.start as usize];
-            (leaves[slot], distances[slot], parts[slot], [first[slot], second[slot]]) = (leaf, distance, part, coords);
-            ahead.start += 1;
+            let mut known = &self.found[ahead.start as usize..ahead.end as usize];
+            while let [(leaf, hit), (next, _), ..] = *known
+                && skips(slot, [leaf, next])
+            {
+                distances[slot] += hit.distance;
+                known = &known[1..];
+            }
+            let (leaf, Hit { distance, part, coords }) = known[0];
+            (leaves[slot], parts[slot], [first[slot], second[slot]]) = (leaf, part, coords);
+            distances[slot] += distance;
+            ahead.start = ahead.end + 1 - known.len() as u32;
         }
         hits
     }
@@ -132,37 +146,56 @@ impl Crossings {
         self.ahead = slots.iter().map(|&slot| self.ahead[slot as usize].clone()).collect();
     }
 
-    /// Puts the hits of a packet in order, as those of the rays in the first of `slots`.
-    pub(super) fn add_packet(&mut self, world: &World, rays: &RayPacket, log: &HitLog, slots: &[u32]) {
-        for (lane, &slot) in slots.iter().take(PACKET).enumerate() {
-            self.order.clear();
-            for (entry, (leaf, _, hits)) in log.entries.iter().enumerate().filter(|(_, entry)| entry.1 >> lane & 1 == 1)
-            {
-                let share = if world.leaves[*leaf as usize].is_lone_plane() { CLEAR_OF_PLANE } else { 1.0 };
-                self.order.push((hits.distance[lane] * share, entry));
-            }
-            let rank = |entry: usize| world.tie_rank(log.entries[entry].0, rays.ray(lane));
-            self.order.sort_unstable_by(|a, b| {
+    /// Traces the rays that have nothing known ahead of them.
+    fn look_ahead(&mut self, world: &World, rays: &Rays) {
+        self.rounds += 1;
+        let unknown: Vec<u32> =
+            (0..).zip(&self.ahead).filter(|(_, ahead)| ahead.is_empty()).map(|(slot, _)| slot).collect();
+        if unknown.is_empty() {
+            return;
+        }
+        let gathered = (unknown.len() < self.ahead.len()).then(|| rays.gather(&unknown));
+        let (rays, most) = (gathered.as_ref().unwrap_or(rays), FIRST_HITS * self.rounds);
+        let (entries, tallies) = (Vec::with_capacity(4 * unknown.len()), vec![Tally::default(); unknown.len()]);
+        let log = RefCell::new(HitLog { most, entries, tallies });
+        vectorized!(simd => trace::cross(simd, world, rays, &log));
+        let (log, mut order) = (log.into_inner(), Vec::new());
+        for (traced, slot) in unknown.into_iter().enumerate() {
+            order.clear();
+            order.extend(log.entries_of(traced).map(|entry| {
+                let share = if world.leaves[entry.leaf as usize].is_lone_plane() { CLEAR_OF_PLANE } else { 1.0 };
+                (entry.hit.distance * share, entry)
+            }));
+            let rank = |entry: &Entry| {
+                let (origin, direction) = (rays.origins.get(traced), rays.directions.get(traced));
+                let (t_min, t_max) = (rays.t_min[traced], rays.t_max[traced]);
+                world.tie_rank(entry.leaf, Ray { origin, direction, t_min, t_max })
+            };
+            order.sort_unstable_by(|a, b| {
                 let by_rank = || rank(a.1).partial_cmp(&rank(b.1)).unwrap_or(std::cmp::Ordering::Equal);
                 a.0.total_cmp(&b.0).then_with(by_rank)
             });
-            let (first, mut reached, mut is_whole) = (self.found.len(), 0.0, self.order.len() < log.most as usize);
-            for &(_, entry) in self.order.iter().take(log.most as usize) {
-                let (leaf, _, hits) = &log.entries[entry];
-                let hit = hits.get(lane);
-                if hit.distance - reached > rays.t_min[lane] {
-                    self.found.push((*leaf, Hit { distance: hit.distance - reached, ..hit }));
-                    reached = hit.distance;
-                }
-                if world.leaves[*leaf as usize].ends_search() {
-                    is_whole = false;
-                    break;
-                }
+            let first = self.found.len() as u32;
+            self.add_ray(world, &order, most as usize, rays.t_min[traced]);
+            self.ahead[slot as usize] = first..self.found.len() as u32;
+        }
+    }
+
+    /// Adds what is sure of one ray's sorted hits, and at least a miss.
+    fn add_ray(&mut self, world: &World, order: &[(f64, &Entry)], most: usize, gap: f64) {
+        let (first, mut reached, mut is_whole) = (self.found.len(), 0.0, order.len() < most);
+        for &(_, &Entry { leaf, hit, .. }) in order.iter().take(most) {
+            if hit.distance - reached > gap {
+                self.found.push((leaf, Hit { distance: hit.distance - reached, ..hit }));
+                reached = hit.distance;
             }
-            if is_whole || self.found.len() == first {
-                self.found.push((MISS, Hit::default()));
+            if world.leaves[leaf as usize].ends_search() {
+                is_whole = false;
+                break;
             }
-            self.ahead[slot as usize] = first as u32..self.found.len() as u32;
+        }
+        if is_whole || self.found.len() == first {
+            self.found.push((MISS, Hit::default()));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Traces rays through a world, a packet at a time.
 
-use super::crossings::{Crossings, HitLog};
+use super::crossings::HitLog;
 use super::csg::Member;
 use super::geometry::GeometryKind;
 use super::{Prim, World};
@@ -8,6 +8,7 @@ use crate::bvh::{STREAM, Traversal, rounded_t_max, traverse_stream};
 use crate::prelude::*;
 use crate::{Hits, MISS, Occlusion, RayKinds, Rays};
 use kinora_base::Column;
+use std::cell::RefCell;
 
 /// A surface that is not this much nearer than a plane lies in it, but for rounding.
 pub(super) const CLEAR_OF_PLANE: f64 = 1.0 - 1e-14;
@@ -25,7 +26,7 @@ impl Prim {
 
 /// Returns the next number above a positive one.
 #[inline(always)]
-pub(super) fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
+fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
     (t.bitcast::<fearless_simd::u64x8<S>>() + 1).bitcast()
 }
 
@@ -33,6 +34,8 @@ pub(super) fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
 struct PacketTrace<'a> {
     world: &'a World,
     mode: TraceMode,
+    /// The packet's number among all that are being traced.
+    block: usize,
     rays: RayPacket,
     kinds: [RayKinds; PACKET],
     /// The rays that are still looking.
@@ -47,16 +50,17 @@ struct PacketTrace<'a> {
     leaves: [u32; PACKET],
     /// The lone plane that each ray hits, if any, and how far off.
     lone_planes: ([u32; PACKET], [f64; PACKET]),
-    /// All the hits so far, if more than the closest are wanted.
-    log: Option<HitLog>,
+    /// Where all hits go, if more than the closest are wanted.
+    log: Option<&'a RefCell<HitLog>>,
 }
 
 impl<'a> PacketTrace<'a> {
     #[inline(always)]
-    fn new(world: &'a World, mode: TraceMode, log: Option<HitLog>) -> Self {
+    fn new(world: &'a World, mode: TraceMode, log: Option<&'a RefCell<HitLog>>) -> Self {
         Self {
             world,
             mode,
+            block: 0,
             rays: RayPacket::default(),
             shape_tests: 0,
             mailboxes: [(MISS, 0); MAILBOXES],
@@ -83,10 +87,7 @@ impl<'a> PacketTrace<'a> {
         self.open &= lanes_within(rays.t_max.len(), block);
         self.rays.origin = super::block_of(&rays.origins, block);
         self.rays.direction = super::block_of(&rays.directions, block);
-        self.kinds = rays.kinds.blocks()[block];
-        if let Some(log) = &mut self.log {
-            log.clear();
-        }
+        (self.kinds, self.block) = (rays.kinds.blocks()[block], block);
     }
 
     #[inline(always)]
@@ -139,8 +140,8 @@ impl<'a> PacketTrace<'a> {
             return false;
         }
         self.shape_tests += u64::from(lanes.count_ones());
-        if let Some(log) = &mut self.log {
-            return log.add_hits(simd, self.world, leaf, &mut self.rays, lanes);
+        if let Some(log) = self.log {
+            return log.borrow_mut().add_hits(simd, self.world, leaf, (&mut self.rays, self.block), lanes);
         }
         let (target, request) = ((Member::Leaf(leaf), prim), (lanes, self.mode));
         let lanes = self.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest).lanes;
@@ -201,30 +202,30 @@ impl<'a> PacketTrace<'a> {
     }
 }
 
-/// Traces all the rays, and reports each block that has any which are not idle. Given a `log`, each packet fills a copy.
+/// Traces all the rays, and reports each block that has any which are not idle. Given a `log`, the hits go there instead.
 #[simd]
 fn trace<S: Simd>(
     simd: S,
     world: &World,
     rays: &Rays,
-    (mode, log): (TraceMode, Option<HitLog>),
+    (mode, log): (TraceMode, Option<&RefCell<HitLog>>),
     report: &mut dyn FnMut(usize, &PacketTrace),
 ) {
     let plane_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_lone_plane()).count();
     let block_count = rays.t_max.len().div_ceil(PACKET);
     let (mut traces, mut traversals) = (Vec::with_capacity(STREAM), Vec::<Traversal<S>>::with_capacity(STREAM));
-    let (mut blocks, mut root) = ([0; STREAM], None);
+    let mut root = None;
     for block in 0..block_count {
         // Only the packets that enter the BVH wait for a stream.
         if traces.len() == traversals.len() {
-            traces.push(PacketTrace::new(world, mode, log.clone()));
+            traces.push(PacketTrace::new(world, mode, log));
         }
         let trace = &mut traces[traversals.len()];
         trace.load(simd, rays, block);
         if trace.open != 0 {
             trace.begin(simd, plane_count);
             if let Some((traversal, node)) = world.bvh.start(simd, &trace.rays, trace.open) {
-                (blocks[traversals.len()], root) = (block, Some(node));
+                root = Some(node);
                 traversals.push(traversal);
             } else {
                 trace.finish(simd, plane_count);
@@ -242,9 +243,9 @@ fn trace<S: Simd>(
                     if trace.test(simd, leaf, lanes) { Some(rounded_t_max(simd, &trace.rays.t_max)) } else { None }
                 },
             );
-            for (trace, &block) in traces.iter_mut().zip(&blocks[..traversals.len()]) {
+            for trace in &mut traces[..traversals.len()] {
                 trace.finish(simd, plane_count);
-                report(block, trace);
+                report(trace.block, trace);
             }
             traversals.clear();
         }
@@ -291,18 +292,8 @@ pub(super) fn occluded<S: Simd>(simd: S, world: &World, rays: &Rays) -> Column<O
     outcomes
 }
 
-/// Finds the first `most` hits of each ray, and hands them to `crossings` as those of the ray in one of `slots`.
+/// Fills a log with the first hits of each ray.
 #[inline(always)]
-pub(super) fn cross<S: Simd>(
-    simd: S,
-    world: &World,
-    rays: &Rays,
-    (slots, most): (&[u32], u32),
-    crossings: &mut Crossings,
-) {
-    trace(simd, world, rays, (TraceMode::ClosestHit, Some(HitLog::new(most))), &mut |block, trace| {
-        if let Some(log) = &trace.log {
-            crossings.add_packet(world, &trace.rays, log, &slots[block * PACKET..]);
-        }
-    });
+pub(super) fn cross<S: Simd>(simd: S, world: &World, rays: &Rays, log: &RefCell<HitLog>) {
+    trace(simd, world, rays, (TraceMode::ClosestHit, Some(log)), &mut |_, _| {});
 }

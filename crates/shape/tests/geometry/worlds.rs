@@ -172,7 +172,7 @@ fn regular_prism(sides: u32, step: u32, sweep: Sweep) -> Primitive {
     let corner =
         |number: u32| rotation(DVec3::Z * f64::from(number * step % sides * 360) / f64::from(sides)) * DVec3::X;
     let points: Vec<_> = (0..=sides).map(|number| corner(number).truncate()).collect();
-    prism(SplineKind::Linear, sweep, [0.25, 1.5], &points, false).unwrap().primitive
+    prism(SplineKind::Linear, sweep, [0.25, 1.5], &points, false).expect("a closed outline").primitive
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn crossings_are_the_hits_of_rays_that_go_on_from_each() {
         };
         let mut crossings = Crossings::new(32);
         while !rays.t_max.is_empty() {
-            let (hits, expected) = (crossings.next_hits(&world, &rays), world.intersect(&rays));
+            let (hits, expected) = (crossings.next_hits(&world, &rays, |_, _| false), world.intersect(&rays));
             assert_eq!(*hits.leaves, *expected.leaves);
             let going: Vec<u32> = (0..).zip(hits.leaves.iter()).filter(|hit| *hit.1 != MISS).map(|hit| hit.0).collect();
             for slot in going.iter().map(|&slot| slot as usize) {

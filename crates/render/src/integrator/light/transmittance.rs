@@ -4,16 +4,38 @@ use super::LightSource;
 use super::shadow::rays_along;
 use crate::Cap;
 use crate::integrator::groups::{gather, pick, slots_where};
+use crate::integrator::layers::layer_transmittance;
+use crate::integrator::materials::Material;
 use crate::integrator::medium_stack::{InterfaceKeys, fade};
 use crate::integrator::{Integrator, Interactions, Layers, PathState, RayQueue, Segments, Transport, Wavefront};
 use crate::simd::*;
-use kinora_base::{BLOCK, Column, Rgb, Rgbs, vectorized};
+use kinora_base::{BLOCK, Column, Rgb, Rgbft, Rgbs, vectorized};
 use kinora_kernel::shade::colour;
 use kinora_scene::caps;
-use kinora_shape::Crossings;
+use kinora_shape::bulk::Coloured;
+use kinora_shape::{Crossings, MISS};
 
 /// A transmittance less than this counts as none.
 const MIN_TRANSMITTANCE: f32 = 1e-7;
+
+/// The transmittances of so many plain leaves are kept at hand.
+const REMEMBERED_LEAVES: usize = 32;
+
+impl Integrator<'_> {
+    /// Returns a leaf's transmittance, if that is the same for every ray from a light.
+    fn plain_transmittance(&self, light: &LightSource, leaf: u32) -> Option<Rgb> {
+        let (instance, attributes) = (self.stage.surfaces[leaf as usize].outside, self.stage.attributes_of(leaf));
+        let Material::Flat { colour, .. } = self.materials.by_texture[instance.texture as usize] else { return None };
+        let interior = self.interior_of(leaf);
+        let is_plain = attributes.inside.is_none()
+            && attributes.parts.is_none()
+            && self.stage.world.downcast::<Coloured>(leaf as usize).is_none()
+            && interior.caustics == 0.0
+            && interior.fade_distance == 0.0
+            && !self.photons_replace_shadow(light, leaf);
+        is_plain.then(|| layer_transmittance(Rgbft { rgb: colour.rgb * instance.tint, ..colour }))
+    }
+}
 
 impl Wavefront<'_> {
     /// Traces shadow rays from one see-through surface to the next, and dims their `slots` of `totals`. The
@@ -35,8 +57,21 @@ impl Wavefront<'_> {
             is_alive
         };
         let mut crossings = Crossings::new(paths.len());
+        let is_attenuated = integrator.has_interior_media || light.is_attenuated() && integrator.has_atmosphere;
+        let mut plain = [(MISS, None); REMEMBERED_LEAVES];
+        let mut plain_factor = |leaf: u32| {
+            let known = &mut plain[leaf as usize % REMEMBERED_LEAVES];
+            if known.0 != leaf {
+                *known = (leaf, integrator.plain_transmittance(light, leaf));
+            }
+            known.1
+        };
         for _ in (0..caps::CROSSINGS).take_while(|_| !integrator.cancel.is_set()) {
-            let hits = crossings.next_hits(&integrator.stage.world, &rays);
+            // Fading goes by the distance from the surface before, so that surface is never skipped.
+            let hits = crossings.next_hits(&integrator.stage.world, &rays, |ray, [leaf, next]| {
+                let may_skip = !is_attenuated && (next == MISS || plain_factor(next).is_some());
+                may_skip && plain_factor(leaf).is_some_and(|factor| attenuate(slots[ray], factor))
+            });
             let segments = Segments { rays: &rays, paths: &paths, hits: Some(&hits), transport };
             if let Some(attenuation) = self.attenuation(&segments) {
                 for (&slot, factor) in slots.iter().zip(attenuation.transmittances.iter()) {

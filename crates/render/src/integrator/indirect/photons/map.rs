@@ -1,10 +1,12 @@
 //! Stored photons in a k-d tree, and the search for the nearest.
 
+use crate::simd::*;
 use glam::Vec3;
-use kinora_base::{Aabb, DVec3, Rgb};
+use kinora_base::{Aabb, BLOCK, DVec3, Rgb, Vec3s, vectorized};
 use kinora_scene::{Photons, caps};
 
-const LEAF: usize = 32;
+const LEAF: usize = 2 * BLOCK;
+const LANES: [u32; BLOCK] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 /// A gather on a surface that finds too few photons looks this many times as far.
 const WIDENING: f64 = 3.0;
 
@@ -16,10 +18,18 @@ pub(super) struct Photon {
     pub power: Rgb,
 }
 
+/// A stored photon, but for its place.
+pub(super) struct Arrival {
+    pub from: Vec3,
+    pub power: Rgb,
+}
+
 /// A k-d tree of photons. Each range of them is split at its middle, and the boxes of the ranges are stored as a heap.
 #[derive(Default)]
 pub(super) struct PhotonMap {
-    photons: Vec<Photon>,
+    photons: Vec<Arrival>,
+    /// Where the photons lie, and then a block of points that lie nowhere.
+    points: Vec3s,
     boxes: Vec<Aabb>,
     /// How many photons an estimate takes at most. It takes none from beyond `reach`.
     wanted: usize,
@@ -29,10 +39,15 @@ pub(super) struct PhotonMap {
 /// The photons about one point, with their squared distances.
 #[derive(Default)]
 pub(super) struct Neighbours {
-    /// Each photon's squared distance and index. Only the first `count` are in use.
-    found: Vec<(f32, u32)>,
+    /// The bits of each photon's squared distance, and its index. Only the first `count` are in use.
+    squares: Vec<u32>,
+    indices: Vec<u32>,
     count: usize,
     keys: Vec<u32>,
+    /// The squared radius that the last gather came to, before any narrowing.
+    guess: f32,
+    /// Whether the last gather on a surface found too few photons within the narrow radius.
+    was_sparse: bool,
     /// The squared radius of the sphere that holds just these photons.
     pub squared_radius: f32,
 }
@@ -52,7 +67,9 @@ impl PhotonMap {
         sort(&mut photons);
         let boxes = vec![Aabb::EMPTY; 2 * photons.len().div_ceil(LEAF).next_power_of_two()];
         let wanted = settings.gather[1].clamp(2, caps::GATHERED_PHOTONS) as usize;
-        let mut map = Self { photons, boxes, wanted, reach: Aabb::FAR };
+        let points = photons.iter().map(|photon| photon.point).chain([DVec3::NAN; BLOCK]).collect();
+        let photons = photons.into_iter().map(|Photon { from, power, .. }| Arrival { from, power }).collect();
+        let mut map = Self { photons, points, boxes, wanted, reach: Aabb::FAR };
         map.fit(1, 0..map.photons.len());
         let reach = radius[1] * if radius[0] > 0.0 { radius[0] } else { automatic(&map) };
         map.reach = if reach.is_nan() { 0.0 } else { reach.min(Aabb::FAR) };
@@ -66,7 +83,7 @@ impl PhotonMap {
     fn fit(&mut self, node: usize, range: std::ops::Range<usize>) -> Aabb {
         let middle = range.start + range.len() / 2;
         self.boxes[node] = match range.len() {
-            ..=LEAF => Aabb::of_points(self.photons[range].iter().map(|photon| photon.point)),
+            ..=LEAF => Aabb::of_points(range.map(|index| self.points.get(index))),
             _ => self.fit(2 * node, range.start..middle).union(self.fit(2 * node + 1, middle..range.end)),
         };
         self.boxes[node]
@@ -75,8 +92,8 @@ impl PhotonMap {
     /// Returns, for photons from all over the map, the squared distances of their nearest neighbours.
     fn neighbourhoods(&self) -> Vec<Vec<f32>> {
         let mut neighbours = Neighbours::default();
-        (self.photons.iter().step_by(self.photons.len() / 256 + 1))
-            .map(|photon| self.near(photon.point, &mut neighbours).map(|(squared, _)| squared).collect())
+        ((0..self.photons.len()).step_by(self.photons.len() / 256 + 1))
+            .map(|index| self.near(self.points.get(index), &mut neighbours).map(|(squared, _)| squared).collect())
             .collect()
     }
 
@@ -105,7 +122,7 @@ impl PhotonMap {
     }
 
     /// Returns the photons that an estimate at `point` takes, in the map's order, with their squared distances.
-    pub fn near<'a>(&'a self, point: DVec3, into: &'a mut Neighbours) -> impl Iterator<Item = (f32, &'a Photon)> {
+    pub fn near<'a>(&'a self, point: DVec3, into: &'a mut Neighbours) -> impl Iterator<Item = (f32, &'a Arrival)> {
         self.gather(point, self.reach, into);
         self.listed(into)
     }
@@ -117,33 +134,42 @@ impl PhotonMap {
         point: DVec3,
         settings: &Photons,
         into: &'a mut Neighbours,
-    ) -> impl Iterator<Item = (f32, &'a Photon)> {
-        let reach = (WIDENING * self.reach).min(Aabb::FAR);
-        self.gather(point, reach, into);
-        // What the narrow gather would find is among these.
+    ) -> impl Iterator<Item = (f32, &'a Arrival)> {
         let (narrow, (increase, few)) = ((self.reach * self.reach) as f32, settings.expand_thresholds);
+        // Where the last point had enough photons near it, this one is likely to as well.
+        if !into.was_sparse {
+            self.gather(point, self.reach, into);
+            if into.squared_radius < narrow || into.count >= settings.gather[0] as usize {
+                return self.listed(into);
+            }
+        }
+        self.gather(point, (WIDENING * self.reach).min(Aabb::FAR), into);
+        into.was_sparse = false;
+        // What the narrow gather would find is among these.
         if into.squared_radius > narrow {
-            let within = into.found[..into.count].iter().filter(|(squared, _)| *squared < narrow).count();
+            let within = into.squares[..into.count].iter().filter(|&&squared| squared < narrow.to_bits()).count();
             let is_even = into.count as f32 / into.squared_radius < (1.0 + increase) * within as f32 / narrow;
-            if within >= settings.gather[0] as usize || !(is_even || into.count < few as usize) {
+            into.was_sparse = within < settings.gather[0] as usize;
+            if !into.was_sparse || !(is_even || into.count < few as usize) {
                 into.keep_within(narrow);
             }
         }
         self.listed(into)
     }
 
-    fn listed<'a>(&'a self, neighbours: &'a Neighbours) -> impl Iterator<Item = (f32, &'a Photon)> {
-        neighbours.found[..neighbours.count].iter().map(|&(squared, index)| (squared, &self.photons[index as usize]))
+    fn listed<'a>(&'a self, neighbours: &'a Neighbours) -> impl Iterator<Item = (f32, &'a Arrival)> {
+        let found = neighbours.squares[..neighbours.count].iter().zip(&neighbours.indices);
+        found.map(|(&squared, &index)| (f32::from_bits(squared), &self.photons[index as usize]))
     }
 
     fn gather(&self, point: DVec3, reach: f64, into: &mut Neighbours) {
         let limit = (reach * reach) as f32;
         // The last point's radius is a good guess, and the answer is the same whatever the guess.
-        let mut trial = if into.squared_radius > 0.0 { (into.squared_radius * 1.4).min(limit) } else { limit };
+        let mut trial = if into.guess > 0.0 { (into.guess * 1.4).min(limit) } else { limit };
         loop {
             (into.count, into.squared_radius) = (0, trial);
             if !self.is_empty() {
-                self.search(1, 0..self.photons.len(), point, into);
+                vectorized!(simd => self.search(simd, 1, 0..self.photons.len(), point, into));
             }
             if into.squared_radius < trial || into.count > self.wanted || trial >= limit {
                 break;
@@ -151,9 +177,18 @@ impl PhotonMap {
             trial = (trial * 3.0).min(limit);
         }
         self.prune(into);
+        into.guess = into.squared_radius;
     }
 
-    fn search(&self, node: usize, range: std::ops::Range<usize>, point: DVec3, into: &mut Neighbours) {
+    #[simd]
+    fn search<S: Simd>(
+        &self,
+        simd: S,
+        node: usize,
+        range: std::ops::Range<usize>,
+        point: DVec3,
+        into: &mut Neighbours,
+    ) {
         let Aabb { min, max } = self.boxes[node];
         let is_near = ((min - point).max(point - max).max(DVec3::ZERO).length_squared() as f32) < into.squared_radius;
         if !is_near {
@@ -161,17 +196,27 @@ impl PhotonMap {
         }
         if range.len() > LEAF {
             let middle = range.start + range.len() / 2;
-            self.search(2 * node, range.start..middle, point, into);
-            return self.search(2 * node + 1, middle..range.end, point, into);
+            self.search(simd, 2 * node, range.start..middle, point, into);
+            return self.search(simd, 2 * node + 1, middle..range.end, point, into);
         }
-        if into.found.len() < into.count + LEAF {
-            into.found.resize(2 * (into.count + LEAF), (0.0, 0));
+        if into.squares.len() < into.count + LEAF {
+            into.squares.resize(2 * (into.count + LEAF), 0);
+            into.indices.resize(2 * (into.count + LEAF), 0);
         }
-        let (mut count, bound) = (into.count, into.squared_radius);
-        for (index, photon) in range.clone().zip(&self.photons[range]) {
-            let squared = photon.point.distance_squared(point) as f32;
-            into.found[count] = (squared, index as u32);
-            count += usize::from(squared < bound);
+        let (mut count, points) = (into.count, self.points.slices());
+        for first in range.clone().step_by(BLOCK) {
+            let mut sums = [f64x8::splat(simd, 0.0); 2];
+            for (values, centre) in points.into_array().into_iter().zip(point.to_array()) {
+                for (sum, values) in sums.iter_mut().zip(values[first..][..BLOCK].as_chunks().0) {
+                    let gap = f64x8::load_array_ref(simd, values) - centre;
+                    *sum += gap * gap;
+                }
+            }
+            let (squares, indices) = (sums[0].narrow(sums[1]), u32x16::load_array(simd, LANES) + first as u32);
+            let kept = squares.simd_lt(into.squared_radius) & to_mask(simd, lanes_within(range.end - first, 0));
+            squares.to_bits().compress(kept).store_slice(&mut into.squares[count..][..BLOCK]);
+            indices.compress(kept).store_slice(&mut into.indices[count..][..BLOCK]);
+            count += kept.to_bitmask().count_ones() as usize;
         }
         into.count = count;
         if count > 4 * self.wanted {
@@ -181,12 +226,12 @@ impl PhotonMap {
 
     /// Keeps the nearest photons. The first one left out sets the radius, which makes the estimate unbiased.
     fn prune(&self, neighbours: &mut Neighbours) {
-        let Neighbours { found, count, keys, .. } = neighbours;
+        let Neighbours { squares, count, keys, .. } = neighbours;
         if *count <= self.wanted {
             return;
         }
         keys.clear();
-        keys.extend(found[..*count].iter().map(|(squared, _)| squared.to_bits()));
+        keys.extend_from_slice(&squares[..*count]);
         let rim = f32::from_bits(*keys.select_nth_unstable(self.wanted).1);
         neighbours.keep_within(rim);
     }
@@ -194,10 +239,11 @@ impl PhotonMap {
 
 impl Neighbours {
     fn keep_within(&mut self, squared_radius: f32) {
-        let mut kept = 0;
-        for place in 0..self.count {
-            self.found[kept] = self.found[place];
-            kept += usize::from(self.found[place].0 < squared_radius);
+        let (squares, indices, mut kept) = (&mut self.squares[..self.count], &mut self.indices[..self.count], 0);
+        for place in 0..squares.len() {
+            let squared = squares[place];
+            (squares[kept], indices[kept]) = (squared, indices[place]);
+            kept += usize::from(squared < squared_radius.to_bits());
         }
         (self.count, self.squared_radius) = (kept, squared_radius);
     }
