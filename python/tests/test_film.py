@@ -96,13 +96,16 @@ def test_steps_fill_the_film_and_are_blended():
 
 
 def test_by_default_each_step_is_one_frame():
+    def of(positions):
+        film = front()
+        # The lights go by the size of the scene, which these two fix.
+        film.spheres([[-9, -9, -9], [9, 9, 9]], 0.1)
+        film.spheres(positions, 0.3)
+        return film
+
     positions, _ = cloud(7)
-    film = front()
-    film.spheres(positions, 0.3)
-    for picture, step in zip(film.frames(), positions, strict=True):
-        still = front()
-        still.spheres(step, 0.3)
-        assert np.abs(picture.pixels.astype(int) - still.frame().pixels).max() <= 2
+    for picture, step in zip(of(positions).frames(), positions, strict=True):
+        assert np.array_equal(picture, of(step).frame())
 
 
 def test_a_wrapped_atom_goes_the_short_way():
