@@ -1,5 +1,7 @@
 //! Noise, patterns, pigments, images and user functions over batches of points.
 
+#![deny(missing_docs)]
+
 mod blending;
 mod columns;
 mod context;

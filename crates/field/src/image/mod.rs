@@ -15,6 +15,7 @@ use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Vec3s, grey};
 use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
 
+/// The pixels of an image file or of a sampled function.
 #[derive(Clone, Content)]
 pub struct Image {
     width: usize,
@@ -124,10 +125,12 @@ impl Image {
         Ok(Self::new(width, height, channels, Samples::Words(words), Vec::new()))
     }
 
+    /// Returns the number of columns.
     pub fn width(&self) -> usize {
         self.width
     }
 
+    /// Returns the number of rows.
     pub fn height(&self) -> usize {
         self.height
     }

@@ -145,7 +145,7 @@ impl<R: Double> RayQuery<R> {
         t.gt(0.0) & t.lt(self.t_max)
     }
 
-    /// Records a hit in those of `lanes` where it is the closest so far.
+    /// Records a hit in those of `lanes` where it lies ahead and is the closest so far, so any candidate may be given.
     #[inline(always)]
     pub fn commit(&mut self, lanes: R::Mask, t: R) {
         self.commit_part(lanes, t, self.splat(0.0), self.splat(0.0));

@@ -17,7 +17,7 @@ pub struct CurvedShape<T> {
     pub source: Digest,
     /// A box around the surface.
     pub bounds: Aabb,
-    /// The box that POV-Ray reports.
+    /// The box for `min_extent` and `max_extent`. It is `bounds`, unless POV-Ray reports another.
     pub extent: Aabb,
     pub formula: T,
 }

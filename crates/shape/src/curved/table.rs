@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 pub struct Signature {
     name: &'static str,
     /// How many components each of the leading floats and vectors has, 1 to 3.
-    pub numbers: &'static [u8],
+    pub sizes: &'static [u8],
     /// The words that may follow alone.
     pub flags: &'static [&'static str],
     /// The words that may follow, each with a float.
@@ -22,8 +22,8 @@ pub struct Signature {
 /// What a scene has written for a signature.
 #[derive(Default)]
 pub struct Arguments {
-    /// The components of all leading numbers.
-    pub numbers: SmallVec<[f64; 12]>,
+    /// The components of all leading floats and vectors, one after another.
+    pub components: SmallVec<[f64; 12]>,
     /// The flags and options in the order written. A flag has the value 1.
     pub words: SmallVec<[(&'static str, f64); 2]>,
 }
@@ -31,35 +31,39 @@ pub struct Arguments {
 static SIGNATURES: &[Signature] = &[
     Signature {
         name: "lemon",
-        numbers: &[3, 1, 3, 1, 1],
+        sizes: &[3, 1, 3, 1, 1],
         flags: &["open"],
         options: &[],
         make: |arguments| {
             let (ends, radii) =
-                ([arguments.vector(0), arguments.vector(4)], [arguments.numbers[3], arguments.numbers[7]]);
-            lemon(ends, radii, arguments.numbers[8], arguments.word("open").is_some())
+                ([arguments.vector(0), arguments.vector(4)], [arguments.components[3], arguments.components[7]]);
+            lemon(ends, radii, arguments.components[8], arguments.word("open").is_some())
         },
     },
     Signature {
         name: "ovus",
-        numbers: &[1, 1],
+        sizes: &[1, 1],
         flags: &[],
         // `precision` steers POV-Ray's solver, and is ignored here.
         options: &["distance", "radius", "precision"],
         make: |arguments| {
-            ovus([arguments.numbers[0], arguments.numbers[1]], arguments.word("distance"), arguments.word("radius"))
+            ovus(
+                [arguments.components[0], arguments.components[1]],
+                arguments.word("distance"),
+                arguments.word("radius"),
+            )
         },
     },
     Signature {
         name: "superellipsoid",
-        numbers: &[2],
+        sizes: &[2],
         flags: &[],
         options: &[],
-        make: |arguments| superellipsoid(arguments.numbers[0], arguments.numbers[1]),
+        make: |arguments| superellipsoid(arguments.components[0], arguments.components[1]),
     },
     Signature {
         name: "torus",
-        numbers: &[1, 1],
+        sizes: &[1, 1],
         flags: &["difference", "intersection", "merge", "union"],
         options: &[],
         make: |arguments| {
@@ -68,9 +72,9 @@ static SIGNATURES: &[Signature] = &[
                 Some(("intersection", _)) => Overlap::Intersection,
                 Some(("merge", _)) => Overlap::Merge,
                 Some(_) => Overlap::Union,
-                None => return torus(arguments.numbers[0], arguments.numbers[1]),
+                None => return torus(arguments.components[0], arguments.components[1]),
             };
-            spindle_torus(arguments.numbers[0], arguments.numbers[1], overlap)
+            spindle_torus(arguments.components[0], arguments.components[1], overlap)
         },
     },
 ];
@@ -83,8 +87,9 @@ impl Signature {
 }
 
 impl Arguments {
+    /// Returns the vector whose x is the component at `first`.
     fn vector(&self, first: usize) -> DVec3 {
-        DVec3::from_slice(&self.numbers[first..])
+        DVec3::from_slice(&self.components[first..])
     }
 
     fn word(&self, wanted: &str) -> Option<f64> {

@@ -162,11 +162,11 @@ pub(super) fn height_field(vm: &mut Vm, span: Span) -> Result<Object> {
 /// Reads a shape of the table in `kinora_shape`.
 pub(super) fn by_signature(vm: &mut Vm, span: Span, signature: &Signature) -> Result<Object> {
     let mut given = Arguments::default();
-    for size in signature.numbers {
+    for size in signature.sizes {
         match (size, vm.then()?) {
-            (1, vm) => given.numbers.push(vm.float()?),
-            (2, vm) => given.numbers.extend(vm.uv()?.to_array()),
-            (_, vm) => given.numbers.extend(vm.vector()?.to_array()),
+            (1, vm) => given.components.push(vm.float()?),
+            (2, vm) => given.components.extend(vm.uv()?.to_array()),
+            (_, vm) => given.components.extend(vm.vector()?.to_array()),
         }
     }
     loop {
