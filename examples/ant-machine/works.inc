@@ -126,7 +126,7 @@
 #macro Works(Time)
   object { Fixtures }
   #for (Side, -1, 1, 2)
-    object { Train(array[7] { 0, 1, 2, 0, 2, 1, 0 }, array[7] { 0, 10, 12, -25, 25, -25, -5 }, Time) translate <10.8, 0.1, -18> scale <Side, 1, 1> }
+    object { Train(array[7] { 0, 1, 2, 0, 2, 1, 0 }, array[7] { 0, 20, 14, -8, 5, -25, -15 }, Time) translate <11.6, 0.1, -18> scale <Side, 1, 1> }
   #end
   object { Train(array[4] { 1, 2, 0, 1 }, array[4] { 0, 15, -20, -10 }, Time) rotate 90*z translate <-8.6, 1.4, -6> }
 
