@@ -37,7 +37,7 @@ fn install(desk: &Desk, (name, script): (&str, &str)) {
 }
 
 /// Runs kinora beside that Slurm, for a user whose environment narrows what its commands see.
-fn submit(desk: &Desk, arguments: &str) -> Outcome {
+pub fn submit(desk: &Desk, arguments: &str) -> Outcome {
     SLURM.into_iter().for_each(|program| install(desk, program));
     let mut command = desk.command(KINORA, arguments);
     command.env("PATH", format!("{}:/usr/bin:/bin", desk.path("bin").display()));

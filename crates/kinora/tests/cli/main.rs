@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod combined;
 mod commands;
 mod data;
 mod desk;
