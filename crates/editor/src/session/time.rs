@@ -124,6 +124,11 @@ impl Session {
         self.track(key).map_or(self.film(), |track| self.film_at(key.file, track.bytes.start))
     }
 
+    /// Returns the scene's own number for the frame at the playhead. An INI file need not count its frames from 1.
+    pub fn frame_number(&self) -> u32 {
+        self.film().first_frame + self.frame - 1
+    }
+
     /// Returns the movie's time at the playhead, in seconds.
     pub fn seconds(&self) -> f64 {
         self.film().seconds_of(self.frame)

@@ -133,7 +133,7 @@ impl Assistant {
             self.checker = checker.ok().map(|checker| (checker, reports));
         }
         if let Some((checker, _)) = &self.checker {
-            checker.submit(project, Some((session.timing(), session.frame)));
+            checker.submit(project, Some((session.timing(), session.frame_number())));
         }
     }
 

@@ -67,6 +67,16 @@ fn a_word_and_a_name_are_explained_under_the_pointer() {
 }
 
 #[test]
+fn a_name_has_its_value_at_the_playhead_when_an_ini_file_counts_frames_from_0() {
+    let ini = "Input_File_Name=scene.pov\nInitial_Frame=0\nFinal_Frame=4\n";
+    let scene = "#declare Radius = 1 + frame_number;\nsphere { 4*z, Radius }\n";
+    let mut window = Window::on(&[("job.ini", ini), ("scene.pov", scene)]);
+    window.harness.hover_at(place(&window, 1, 16));
+    window.wait_until(|window| window.shows("Its value in frame"));
+    assert!(window.shows("A float. Its value in frame 0:"));
+}
+
+#[test]
 fn f12_leads_to_the_definition_in_an_include_file() {
     let mut window = typing_in("#include \"parts.inc\"\n#declare Twice = 2 * Radius;");
     window.press(Modifiers::NONE, Key::ArrowLeft);

@@ -56,8 +56,7 @@ impl MaterialPicker {
         let materials = session.own_materials();
         let (theirs, version, setup) =
             (materials.clone(), session.document.version().clone(), session.preview.setup.clone());
-        let timeline = &session.shots().timeline;
-        let clock = timeline.clock(timeline.frames().start() + session.frame - 1, 0.0);
+        let clock = session.shots().timeline.clock(session.frame_number(), 0.0);
         let gallery = Gallery::new(ui.ctx(), materials.iter().map(|it| it.name.clone()), move |cancel| {
             let has_any = !theirs.is_empty();
             has_any
