@@ -33,6 +33,11 @@ def test_a_frame_is_rgba_at_a_time_in_seconds():
     assert (pixels == [51, 51, 51, 255]).all()
 
 
+@pytest.mark.parametrize("seconds", [1e-5, 0.1 + 0.2 - 0.3, np.float32(1e-5)])
+def test_a_time_may_be_very_near_zero(seconds):
+    assert (np.asarray(kinora.Scene(text=FADE).frame(seconds, size=(6, 4))) == [0, 0, 0, 255]).all()
+
+
 def test_a_scene_knows_its_length():
     film, still = kinora.Scene(text=FADE), kinora.Scene(text=LINEAR)
     assert (film.duration, film.fps, film.frame_count) == (2, 5, 10)
