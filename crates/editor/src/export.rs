@@ -155,15 +155,13 @@ impl ExportSettings {
         if let Target::Movie(movie) = &mut output.target {
             movie.audio = self.audio.clone().filter(|_| abilities.sound);
         }
-        let kind_of = |path: &Path| ImageKind::from_extension(path.extension()?.to_str()?);
         if let Some(path) = &self.depth {
-            let Some(kind) = kind_of(path).filter(|&kind| kind == ImageKind::Exr || kind.has_variable_depth()) else {
+            let Some(kind) = ImageKind::of_path(path).filter(|kind| kind.can_hold_distances()) else {
                 refuse!("A depth pass needs a name that ends in .png or .exr.");
             };
-            let names = Names::from_pattern(path, if self.is_numbered() { 6 } else { 0 });
-            output.depth = Some((names, Format::depth(kind, self.depth_scale)));
+            output.depth = Some((Names::of_output(path, self.is_numbered()), Format::depth(kind, self.depth_scale)));
         }
-        if self.contact_sheet.as_deref().is_some_and(|path| kind_of(path).is_none()) {
+        if self.contact_sheet.as_deref().is_some_and(|path| ImageKind::of_path(path).is_none()) {
             refuse!("A contact sheet needs the name of an image, such as sheet.png.");
         }
         let format = Format {
@@ -196,10 +194,7 @@ impl ExportSettings {
             Part::Frames([first, last]) => job.frames.retain(|number| (first..=last).contains(number)),
             Part::Still(_) if !job.timeline.is_animated() => {}
             Part::Still(seconds) => job.frames = vec![job.timeline.frame_at(seconds)],
-            Part::Shard([which, count]) => {
-                let start = |shard: u32| (job.frames.len() * shard.min(count) as usize).div_ceil(count as usize);
-                job.frames = job.frames[start(which - 1)..start(which)].to_vec();
-            }
+            Part::Shard([which, count]) => job.keep_shard(which as usize, count as usize),
         }
         if job.frames.is_empty() {
             refuse!("None of the film's frames is chosen.");

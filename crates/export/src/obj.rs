@@ -82,7 +82,7 @@ pub fn to_obj(engine: &mut Engine, job: &Job, folder: &Path) -> Result<ObjExport
         }
         has_surfaces = true;
         has_uncut |= obj.has_uncut;
-        let digits = if job.timeline.is_animated() && frame.may_vary() { 6 } else { 0 };
+        let digits = if job.timeline.is_animated() && frame.may_vary() { Names::DEFAULT_DIGITS } else { 0 };
         destination.put(Names::new(&name, digits).of(number), obj.text.as_bytes())
     })?;
     if !has_surfaces {

@@ -75,8 +75,7 @@ pub fn read_drawing(path: &Path) -> Result<Drawing> {
 /// Writes an image of named drawings side by side.
 pub fn library_sheet(drawings: &[(String, Drawing)], path: &Path) -> Result<()> {
     kinora_scene::enter_pool!(library_sheet(drawings, path));
-    let Some(kind) = path.extension().and_then(|extension| ImageKind::from_extension(&extension.to_string_lossy()))
-    else {
+    let Some(kind) = ImageKind::of_path(path) else {
         refuse!("a contact sheet is an image: end {} in .png or .jpg", path.display());
     };
     if !(1..=MAX_ON_A_SHEET).contains(&drawings.len()) {

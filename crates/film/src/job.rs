@@ -53,6 +53,13 @@ impl Job {
         }
     }
 
+    /// Cuts the frames into `count` even runs, and keeps only run number `which`, counting from 1.
+    pub fn keep_shard(&mut self, which: usize, count: usize) {
+        let start = |shard: usize| (self.frames.len() * shard.min(count)).div_ceil(count.max(1));
+        let run = start(which.saturating_sub(1))..start(which);
+        self.frames = self.frames[run].to_vec();
+    }
+
     /// Whether a viewer would miss the scene's sounds in what the job makes.
     pub(crate) fn drops_sound(&self) -> bool {
         let is_kept = !self.output.is_shard && !matches!(self.output.target, Target::Nowhere);

@@ -80,7 +80,7 @@ impl Output {
             );
         };
         let format = Format { jpeg_quality: 92, ..Format::new(kind) };
-        Ok(Self::new(Target::Files(Names::from_pattern(path, if numbered { 6 } else { 0 })), format))
+        Ok(Self::new(Target::Files(Names::of_output(path, numbered)), format))
     }
 
     /// The image files of each frame that have names of the user's.

@@ -17,6 +17,14 @@ pub struct Names {
 }
 
 impl Names {
+    /// The digits of a frame's number in a name that has no placeholder for it.
+    pub const DEFAULT_DIGITS: usize = 6;
+
+    /// The names of an output. A placeholder takes the frame number, and `numbered` images get one even without it.
+    pub fn of_output(path: &Path, numbered: bool) -> Self {
+        Self::from_pattern(path, if numbered { Self::DEFAULT_DIGITS } else { 0 })
+    }
+
     /// `path` with the frame number before its extension, padded to `digits`. With 0 digits, `path` itself.
     pub fn new(path: &Path, digits: usize) -> Self {
         let mut suffix = OsString::new();

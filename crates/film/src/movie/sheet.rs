@@ -17,7 +17,7 @@ const BACKGROUND: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 
 pub fn contact_sheet(finished: &FinishedFrames, path: &Path) -> Result<()> {
-    let Some(kind) = path.extension().and_then(|extension| ImageKind::from_extension(extension.to_str()?)) else {
+    let Some(kind) = ImageKind::of_path(path) else {
         refuse!("a contact sheet is an image, such as a .png or .jpg, which {} is not", path.display());
     };
     let (combined, key) = (CombinedFile::lock(path)?, finished.digest());

@@ -15,6 +15,7 @@ pub use raster::{Quantiser, Raster, Rendered};
 
 use kinora_base::{Content, Gamma};
 use std::borrow::Cow;
+use std::path::Path;
 
 /// A kind of image file that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
@@ -52,6 +53,11 @@ impl ImageKind {
         })
     }
 
+    /// The kind that a path's extension names, in any case.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Self::from_extension(path.extension()?.to_str()?)
+    }
+
     /// The usual extension, without its dot.
     pub fn extension(self) -> &'static str {
         match self {
@@ -86,6 +92,11 @@ impl ImageKind {
         matches!(self, Self::Png | Self::Ppm)
     }
 
+    /// Whether it has enough precision for a depth pass.
+    pub fn can_hold_distances(self) -> bool {
+        self == Self::Exr || self.has_variable_depth()
+    }
+
     /// The longest side that a file can describe.
     pub fn longest_side(self) -> u32 {
         if matches!(self, Self::Jpeg | Self::Tga | Self::PackedTga) { u16::MAX.into() } else { i32::MAX as u32 }
@@ -111,7 +122,8 @@ pub struct Format {
     pub dither: Option<Dither>,
     /// The quality of a JPEG, from 1 to 100.
     pub jpeg_quality: u8,
-    /// If this is set, distances are stored in place of colours. EXR has them as they are; other kinds show this distance as mid-grey.
+    /// If this is set, distances are stored in place of colours. EXR has them as they are, and other kinds show this
+    /// distance as mid-grey.
     pub depth_scale: Option<f32>,
 }
 

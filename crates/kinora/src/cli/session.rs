@@ -149,8 +149,7 @@ impl SceneOptions {
             }
         }
         if let Some((which, count)) = selection.shard {
-            let start = |shard: usize| (job.frames.len() * shard).div_ceil(count);
-            job.frames = job.frames[start(which - 1)..start(which)].to_vec();
+            job.keep_shard(which, count);
         }
         Ok(job)
     }
@@ -240,9 +239,9 @@ impl OutputOptions {
         let jpeg_quality = self.jpeg_quality.unwrap_or(output.format.jpeg_quality);
         let dither = self.dither.then_some(Dither::Bayer4);
         let depth = |path: &PathBuf| {
-            let kind = image_kind(path, "--depth", |kind| kind == ImageKind::Exr || kind.has_variable_depth())?;
+            let kind = image_kind(path, "--depth", ImageKind::can_hold_distances)?;
             let format = Format::depth(kind, self.depth_scale);
-            Result::Ok((Names::from_pattern(path, if numbered { 6 } else { 0 }), format))
+            Result::Ok((Names::of_output(path, numbered), format))
         };
         self.contact_sheet.iter().try_for_each(|path| image_kind(path, "--contact-sheet", |_| true).map(drop))?;
         Ok(Output {
@@ -257,7 +256,7 @@ impl OutputOptions {
 }
 
 pub fn image_kind(path: &Path, option: &str, fits: impl Fn(ImageKind) -> bool) -> Result<ImageKind> {
-    match path.extension().and_then(|extension| ImageKind::from_extension(extension.to_str()?)) {
+    match ImageKind::of_path(path) {
         Some(kind) if fits(kind) => Ok(kind),
         _ => refuse!("{option} needs an image such as a .png or .exr, not {}", path.display()),
     }
