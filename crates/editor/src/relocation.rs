@@ -70,7 +70,7 @@ pub fn copy_files(version: Arc<Version>, base_setup: &Setup, timing: Timing, pat
 
 /// Returns whether the file had to be written. Another file of that name is never replaced.
 fn copy(version: &Version, from: &Path, to: &Path) -> Result<bool, String> {
-    let bytes = version.attachments.get(from).cloned().map_or_else(|| document::read(from), Ok)?;
+    let bytes = version.read(from)?;
     match to.exists() {
         true if document::read(to)? == bytes => Ok(false),
         true => Err(format!("The scene needs {}, but another file has that name.", to.display())),

@@ -75,8 +75,7 @@ fn key(name: impl AsRef<Path>) -> String {
 }
 
 fn digest_of(path: &Path) -> io::Result<String> {
-    let [high, low] = Digest::of_bytes(&fs::read(path)?).0;
-    Ok(format!("{high:016x}{low:016x}"))
+    Ok(Digest::of_bytes(&fs::read(path)?).to_string())
 }
 
 impl Destination {

@@ -78,6 +78,21 @@ impl Version {
         self.attachments.clone().into_iter().chain(sources).collect()
     }
 
+    /// Reads a file that the document has not opened: one that came with the example, or else one on disk.
+    pub(crate) fn read(&self, path: &Path) -> Result<Arc<[u8]>, String> {
+        self.attachments.get(path).cloned().map_or_else(|| read(path), Ok)
+    }
+
+    /// Finds a file in this version or among `others`, to which it is added if it has to be read.
+    pub(crate) fn source_at(&self, path: &Path, others: &mut Sources) -> Option<Arc<Source>> {
+        if let Some(source) = self.sources.get(path).or(others.get(path)) {
+            return Some(source.clone());
+        }
+        let source = Arc::new(Source::new(path, self.read(path).ok()?));
+        others.insert(path.to_owned(), source.clone());
+        Some(source)
+    }
+
     /// Makes a setup for this version. File names start from the scene's folder, and what it writes stays in memory.
     pub fn setup(&self, base_setup: &Setup) -> Setup {
         Setup {

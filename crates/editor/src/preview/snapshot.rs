@@ -1,6 +1,6 @@
 //! A frame's objects, each traced back to the block that made it.
 
-use crate::document::{self, BlockId, Source, Sources, Version};
+use crate::document::{BlockId, Source, Sources, Version};
 use crate::lens::Lens;
 use kinora_base::{Aabb, DAffine3, DVec3};
 use kinora_lang::{Evaluator, FileRead, Frame, Provenance};
@@ -184,11 +184,7 @@ impl<'a> BlockResolver<'a> {
 
     fn look_up(&mut self, origin: Origin) -> Option<BlockId> {
         let Provenance { location, calls } = self.evaluator.provenance(origin)?;
-        let file = &location.file;
-        let source = self.version.sources.get(file).or(self.includes.get(file)).cloned().or_else(|| {
-            let bytes = self.version.attachments.get(file).cloned().or_else(|| document::read(file).ok())?;
-            Some(self.includes.entry(file.clone()).or_insert(Arc::new(Source::new(file, bytes))).clone())
-        })?;
+        let source = self.version.source_at(&location.file, self.includes)?;
         let (block, tree) = (source.tree.block_near(source.offset_of(&location)?)?, &source.tree);
         let macro_name = calls.into_iter().next().map(|(name, _)| name);
         let is_body = tree.blocks()[block].parent.is_none();

@@ -4,7 +4,7 @@ use super::display::Display;
 use super::film::Film;
 use super::message::Request;
 use super::shared::Shared;
-use crate::document::{self, BlockId, Source, Sources, Version};
+use crate::document::{BlockId, Source, Sources, Version};
 use kinora_base::Cancel;
 use kinora_film::{Error, Marker, STACK_BYTES, Sound, Soundtrack};
 use kinora_lang::{Cue, Diagnostic, Evaluator, Location, Setup, Severity, Shot, Transition, TransitionKind};
@@ -173,26 +173,19 @@ struct Files<'a> {
 }
 
 impl Files<'_> {
-    fn source(&mut self, file: &PathBuf) -> Option<Arc<Source>> {
-        self.version.sources.get(file).or(self.includes.get(file)).cloned().or_else(|| {
-            let bytes = self.version.attachments.get(file).cloned().or_else(|| document::read(file).ok())?;
-            Some(self.includes.entry(file.clone()).or_insert(Arc::new(Source::new(file, bytes))).clone())
-        })
-    }
-
     fn opened(&self) -> Vec<Arc<Source>> {
         self.includes.values().cloned().collect()
     }
 
     fn block_of(&mut self, cue: &Cue) -> Option<BlockId> {
-        let source = self.source(&cue.location.file)?;
+        let source = self.version.source_at(&cue.location.file, self.includes)?;
         Some(source.ids[source.tree.block_near(source.offset_of(&cue.location)?)?])
     }
 
     fn listing(&mut self, shots: Vec<Shot>) -> Listing {
         let mut written = FxHashMap::default();
         let list = |shot: Shot| {
-            let place = self.source(&shot.location.file).and_then(|source| {
+            let place = self.version.source_at(&shot.location.file, self.includes).and_then(|source| {
                 let written = written.entry(source.path.clone()).or_insert_with(|| source.tree.shots());
                 let offset = source.offset_of(&shot.location)?;
                 Some((source.path.clone(), written.partition_point(|it| it.bytes.start <= offset).checked_sub(1)?))

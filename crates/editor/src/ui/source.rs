@@ -4,6 +4,7 @@ use super::assistant::{Assistant, byte_of, rect_at};
 use super::completion::{CompletionList, place_cursor};
 use super::find::{FindBar, Found};
 use crate::document::{BlockId, Source};
+use crate::file_kinds::{SOURCES, has_extension};
 use crate::session::{KeyId, Session};
 use crate::widgets::theme;
 use eframe::egui::text::LayoutJob;
@@ -137,9 +138,7 @@ impl SourcePane {
         let name = |file: usize| document.source(file).name() + if document.is_modified(file) { " *" } else { "" };
         let faulty = session.status.error.as_ref().and_then(|error| Some(&error.location.as_ref()?.file));
         let read = session.snapshot().into_iter().flat_map(|snapshot| snapshot.files_read());
-        let is_text = |path: &&std::path::PathBuf| {
-            path.extension().is_some_and(|kind| ["pov", "inc", "mcr"].iter().any(|it| kind.eq_ignore_ascii_case(it)))
-        };
+        let is_text = |path: &&std::path::PathBuf| has_extension(path, SOURCES);
         let mut chosen = None;
         let combo =
             ComboBox::from_id_salt("file").selected_text(name(self.file)).width(ui.available_width()).truncate();

@@ -83,10 +83,8 @@ impl TaskBar {
 
 /// Shows an entry from the right, and returns whether it stays.
 fn row(ui: &mut Ui, entry: &Entry) -> bool {
-    let is_pressed = ui.button(if entry.is_over() { "Dismiss" } else { "Cancel" });
-    let is_pressed = is_pressed
-        .accessible_name(format!("{}: {}", if entry.is_over() { "Dismiss" } else { "Cancel" }, entry.title))
-        .clicked();
+    let verb = if entry.is_over() { "Dismiss" } else { "Cancel" };
+    let is_pressed = ui.button(verb).accessible_name(format!("{verb}: {}", entry.title)).clicked();
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         match entry.task.as_ref().map(|task| (task, task.outcome())) {
             None => {

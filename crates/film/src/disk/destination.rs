@@ -2,10 +2,9 @@
 
 use super::kept::{KeptFrames, read_intact};
 use super::stamp::{self, Freshness, Stamp};
-use super::{CacheFolder, FrameStore, Names, OutputLock, TileFile, digest_stream, folder_of, open_regular};
+use super::{CacheFolder, FrameStore, Names, OutputLock, TileFile, digest_stream, folder_of, read_regular};
 use crate::{Error, Format, ImageKind, Result, StampStorage};
 use kinora_base::{Content, Digest};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// The files that take one image of each frame, locked for one job.
@@ -84,9 +83,8 @@ impl Destination {
             Place::Stored(store) => store.touch(key),
             Place::StampedInside(_) => {}
         }
-        let mut bytes = Vec::new();
-        match open_regular(&path).and_then(|mut file| file.read_to_end(&mut bytes)) {
-            Ok(_) => stamp::embedded_freshness(self.format.kind, key, bytes),
+        match read_regular(&path) {
+            Ok(bytes) => stamp::embedded_freshness(self.format.kind, key, bytes),
             Err(_) => Freshness::Nothing,
         }
     }
@@ -152,8 +150,7 @@ impl Destination {
         {
             return Some(file);
         }
-        let mut file = Vec::new();
-        open_regular(&store.path(key)).and_then(|mut opened| opened.read_to_end(&mut file)).ok()?;
+        let file = read_regular(&store.path(key)).ok()?;
         store.touch(key);
         let (plain, recorded) = stamp::extract(self.format.kind, &file)?;
         (Stamp::new(key, Digest::of_bytes(&plain)).as_bytes() == recorded).then_some(plain)

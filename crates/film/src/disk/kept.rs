@@ -4,11 +4,10 @@
 //! is given to another picture, so it can be found at every moment, in whichever order the files are rewritten.
 
 use super::stamp::Stamp;
-use super::{CacheFolder, FrameStore, Names, digest_stream, open_regular};
+use super::{CacheFolder, FrameStore, Names, digest_stream, read_regular};
 use crate::Result;
 use kinora_base::Digest;
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::Path;
 
 /// Where the earlier pictures of one image sequence are.
@@ -41,7 +40,6 @@ impl KeptFrames {
 
 /// The key and the bytes of an output, if it is still as it was stamped.
 pub fn read_intact(cache: &CacheFolder, path: &Path) -> Option<(Digest, Vec<u8>)> {
-    let (recorded, mut file) = (cache.stamp(path)?, Vec::new());
-    open_regular(path).and_then(|mut opened| opened.read_to_end(&mut file)).ok()?;
+    let (recorded, file) = (cache.stamp(path)?, read_regular(path).ok()?);
     Some((Stamp::if_intact(recorded.as_bytes(), digest_stream(&file[..]).ok()?)?.key()?, file))
 }

@@ -23,7 +23,7 @@ use crate::{Error, Result};
 use kinora_base::Digest;
 use kinora_lang::{digest_stream, open_regular};
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 /// The folder that a file is in, never empty.
@@ -35,6 +35,13 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
     OutputLock::take(folder_of(path), path, &[0])?.write(path, bytes)
+}
+
+/// Reads a whole file, and refuses a pipe or a device, which might never end.
+fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open_regular(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub(crate) fn digest_file(path: &Path) -> io::Result<Digest> {

@@ -14,7 +14,7 @@ const MARGIN: f64 = 1.25;
 /// The slowest tile, which ends a frame, takes about this many times the mean.
 const SLOWEST_TILE: f64 = 4.0;
 /// A frame takes about this many times the memory of its scene, since its `Stage` is about as large again.
-const SCENE_AND_STAGE: u64 = 2;
+pub const SCENE_AND_STAGE: u64 = 2;
 /// Besides the frames that are traced, one may be evaluated and one written.
 const FRAMES_IN_OTHER_STAGES: usize = 2;
 

@@ -32,15 +32,19 @@ pub enum SidePicture<T> {
     Kept(Vec<Vec<u8>>),
 }
 
+/// Marks the key of a numbered image as this scene's, since a later frame may read such an image.
+fn marked_if_numbered(key: Digest, job: &Job, scene_file: &Path) -> Digest {
+    let is_numbered = job.output.sequences().any(|(names, _)| names.is_sequence());
+    if is_numbered { with_scene_mark(key, scene_file) } else { key }
+}
+
 impl Load<Vec<Scene>> {
     /// Makes the load of a frame from the scenes of its outgoing and its incoming shot.
     pub fn new(job: &Job, number: u32, scenes: [Vec<Scene>; 2], options: &Options, scene_file: &Path) -> Self {
-        let is_numbered = job.output.sequences().any(|(names, _)| names.is_sequence());
         let side = |scenes: Vec<Scene>, is_shown: bool| {
             (is_shown && !scenes.is_empty()).then(|| {
                 let key = (BUILD_ID, Options { depth: false, ..options.clone() }, &scenes).digest();
-                let key = if is_numbered { with_scene_mark(key, scene_file) } else { key };
-                Side { key, picture: SidePicture::New(scenes) }
+                Side { key: marked_if_numbered(key, job, scene_file), picture: SidePicture::New(scenes) }
             })
         };
         let blend = job.timeline.blend(number, job.offset);
@@ -57,11 +61,7 @@ impl Load<Vec<Scene>> {
             return key;
         }
         let key = (BUILD_ID, [options.width, options.height], self.blend, keys).digest();
-        if job.output.sequences().any(|(names, _)| names.is_sequence()) {
-            with_scene_mark(key, scene_file)
-        } else {
-            key
-        }
+        marked_if_numbered(key, job, scene_file)
     }
 
     /// The scenes that would be traced.

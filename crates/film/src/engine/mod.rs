@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-pub(crate) use concurrency::{Concurrency, bytes_in_use};
+pub(crate) use concurrency::{Concurrency, SCENE_AND_STAGE, bytes_in_use};
 pub(crate) use evaluate::BUILD_ID;
 pub(crate) use guard::InputGuard;
 pub use guard::overwrites;

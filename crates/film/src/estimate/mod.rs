@@ -7,7 +7,7 @@ mod encoding;
 pub use breakdown::Breakdown;
 pub use deadline::Sampling;
 
-use crate::engine::{Concurrency, bytes_in_use};
+use crate::engine::{Concurrency, SCENE_AND_STAGE, bytes_in_use};
 use crate::{Engine, Job, Result};
 use kinora_base::Content;
 use kinora_lang::Clock;
@@ -67,8 +67,8 @@ impl Engine {
         // Three in the pipeline, the kept tiles, an encoder's copies, and one more while moments are averaged.
         let pictures = job.frames.len().min(6) + usize::from(moments_a_frame > 1);
         let picture_bytes = (pictures * size_of::<[f32; 4]>()) as f64 * pixels(&self.options);
-        // A stage takes about as much as its scene.
-        let scene_bytes = evaluated_bytes.zip(bytes_before).map_or(0, |(now, before)| 2 * now.saturating_sub(before));
+        let scene_bytes =
+            evaluated_bytes.zip(bytes_before).map_or(0, |(now, before)| SCENE_AND_STAGE * now.saturating_sub(before));
         let typical = Stages::mean(&Vec::from_iter(samples.iter().map(|&(_, stages)| stages)));
         let further_frames = self.frames_at_once(job, [first, typical], evaluated_bytes, picture_bytes) - 1;
         // A dissolve or a wipe traces the outgoing shot too.
@@ -102,7 +102,7 @@ impl Engine {
                 preparing,
                 tracing,
                 pixels_traced: pixels(&self.options) as usize,
-                pixels_kept: 0,
+
                 ..Effort::default()
             });
             concurrency.note_frame(|| Some(bytes_in_use()? + picture_bytes as u64));
