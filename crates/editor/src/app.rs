@@ -114,14 +114,18 @@ impl App {
             is_audible: false,
             title: String::new(),
         };
-        opened.into_iter().for_each(|opened| app.enter(opened));
+        if let Some(opened) = opened {
+            app.enter(opened);
+        }
         app
     }
 
     /// Lets films be heard through the system's audio device. Without this, the editor is silent.
     pub fn audible(mut self) -> Self {
         self.is_audible = true;
-        self.workspace.iter_mut().for_each(|workspace| workspace.session.set_audible(true));
+        if let Some(workspace) = &mut self.workspace {
+            workspace.session.set_audible(true);
+        }
         self
     }
 
@@ -206,7 +210,9 @@ impl App {
         if let Some(left) = self.workspace.take().filter(|left| left.session.document.revision() > 0) {
             self.store.forget(&left.session.document.source(0).path);
         }
-        document.into_iter().for_each(|document| self.enter(document));
+        if let Some(opened) = document {
+            self.enter(opened);
+        }
     }
 
     /// Returns the folder in which file dialogs start.
@@ -253,7 +259,9 @@ impl App {
         self.store.forget(&old);
         self.store.note_recent(&session.document.source(0).path);
         self.store.write_recent();
-        then.into_iter().for_each(|destination| self.go(destination));
+        if let Some(destination) = then {
+            self.go(destination);
+        }
     }
 
     fn execute(&mut self, action: Action) {
@@ -264,7 +272,9 @@ impl App {
                 self.dialog = Some(Dialog::AddMedia(FileDialog::adding(&self.folder(), kind.extensions())));
             }
             Action::AddMedia(path) => {
-                self.workspace.iter_mut().for_each(|workspace| workspace.session.add_media(&path))
+                if let Some(workspace) = &mut self.workspace {
+                    workspace.session.add_media(&path);
+                }
             }
             Action::Do(Command::New) => self.ask_to_go(Destination::New),
             Action::Do(Command::Close) => self.ask_to_go(Destination::Welcome),
@@ -281,7 +291,11 @@ impl App {
                     self.dialog = Some(Dialog::Export);
                 }
             }
-            Action::Do(command) => self.workspace.iter_mut().for_each(|workspace| workspace.execute(command)),
+            Action::Do(command) => {
+                if let Some(workspace) = &mut self.workspace {
+                    workspace.execute(command);
+                }
+            }
         }
     }
 

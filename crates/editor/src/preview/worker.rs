@@ -326,7 +326,11 @@ impl Worker {
     ) -> Result<Picture, Cancelled> {
         let Some(blend) = self.blend(frame) else { return Ok(own) };
         let mut scene = self.outgoing.clone().filter(|_| blend.shows()[0]);
-        scene.iter_mut().filter(|_| options.draft).for_each(simplify);
+        if options.draft
+            && let Some(scene) = &mut scene
+        {
+            simplify(scene);
+        }
         let outgoing = scene.map(|scene| render(&mut self.outgoing_renderer, &scene, options, cancel)).transpose()?;
         Ok(blend.mix([own.width, own.height], [outgoing.as_ref(), Some(&own)]))
     }

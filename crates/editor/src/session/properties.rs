@@ -56,7 +56,8 @@ impl Session {
         change: &Change,
         playhead: Playhead,
     ) -> Option<()> {
-        let (file, _) = (self.document.find(id)?.file, self.write_property(label, id, path)?);
+        let file = self.document.find(id)?.file;
+        self.write_property(label, id, path)?;
         let find = |session: &Self| session.properties(id)?.1.find(path)?.fields.get(field).cloned();
         self.change_found_field(label, file, find, change, playhead)
     }

@@ -61,8 +61,10 @@ impl Session {
     /// Selects what a click has hit. Each click on an object goes one part deeper.
     pub(super) fn select_pick(&mut self, pick: &Pick) {
         if std::mem::take(&mut self.click_extends) {
-            let hit = pick.iter().find(|&&id| self.is_selected(id)).or(pick.first());
-            return hit.into_iter().for_each(|&id| self.toggle_selected(id));
+            if let Some(&id) = pick.iter().find(|&&id| self.is_selected(id)).or(pick.first()) {
+                self.toggle_selected(id);
+            }
+            return;
         }
         let active = pick.iter().position(|&id| Some(id) == self.selection).filter(|_| self.selected.len() == 1);
         self.select(pick.get(active.map_or(0, |depth| depth + 1)).or(pick.first()).copied());

@@ -84,7 +84,9 @@ impl Assistant {
     /// Explains the word that the pointer rests on.
     pub fn hover(&mut self, ui: &Ui, session: &Session, file: usize, output: &TextEditOutput, text: &str) {
         for report in self.checker.iter().flat_map(|(_, reports)| reports.try_iter()) {
-            self.workspace.as_mut().map(|workspace| workspace.accept(report));
+            if let Some(workspace) = &mut self.workspace {
+                workspace.accept(report);
+            }
             self.hover = None;
         }
         let (rested, is_down) = ui.input(|input| (input.pointer.time_since_last_movement(), input.pointer.any_down()));

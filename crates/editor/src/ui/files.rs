@@ -123,7 +123,9 @@ impl FileDialog {
                 }
             }
         });
-        folder.into_iter().for_each(|folder| self.enter(folder));
+        if let Some(folder) = folder {
+            self.enter(folder);
+        }
         is_confirmed
     }
 }

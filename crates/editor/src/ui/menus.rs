@@ -14,7 +14,9 @@ pub fn items(ui: &mut Ui, commands: &[Command], is_enabled: bool, actions: &mut 
 }
 
 fn item(ui: &mut Ui, command: Command, name: &str, is_enabled: bool, actions: &mut Vec<Action>) {
-    actions.extend(button(ui, command, name, is_enabled).then_some(Action::Do(command)));
+    if button(ui, command, name, is_enabled) {
+        actions.push(Action::Do(command));
+    }
 }
 
 /// Shows a command's item with its shortcut, and returns whether it was clicked.

@@ -83,7 +83,9 @@ fn length(ui: &mut Ui, session: &mut Session) {
     }
     if let Some(seconds) = time_field::time_field(ui, session, "Duration", 64.0, film.milliseconds / 1e3) {
         // The scene's own length would not show under the INI file's frames.
-        session.ini.iter_mut().for_each(|ini| ini.timing.frames = None);
+        if let Some(ini) = &mut session.ini {
+            ini.timing.frames = None;
+        }
         let milliseconds = seconds.min(MAX_SECONDS).max(1.0 / film.frame_rate) * 1e3;
         session.edit("Set duration", 0, |tree| Some(vec![tree.set_duration(milliseconds.round())]));
     }

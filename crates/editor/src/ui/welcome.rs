@@ -78,8 +78,12 @@ impl Welcome {
             let (recovers, discards) = ui
                 .horizontal(|ui| (ui.button(format!("Recover {name}")).clicked(), ui.button("Discard").clicked()))
                 .inner;
-            actions.extend(recovers.then(|| Action::Go(Destination::Recovery(recovery.clone()))));
-            actions.extend(discards.then(|| Action::Forget(recovery.clone())));
+            if recovers {
+                actions.push(Action::Go(Destination::Recovery(recovery.clone())));
+            }
+            if discards {
+                actions.push(Action::Forget(recovery.clone()));
+            }
             !discards
         });
         if !recent.is_empty() {
@@ -87,8 +91,9 @@ impl Welcome {
         }
         for path in recent {
             let button = Button::selectable(false, path.file_name().unwrap_or_default().to_string_lossy()).truncate();
-            let is_chosen = ui.add(button).on_hover_text(path.display().to_string()).clicked();
-            actions.extend(is_chosen.then(|| Action::Go(Destination::File(path.clone()))));
+            if ui.add(button).on_hover_text(path.display().to_string()).clicked() {
+                actions.push(Action::Go(Destination::File(path.clone())));
+            }
         }
     }
 }

@@ -23,7 +23,9 @@ pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, command: Command, actions: &m
 pub(crate) fn action_on_click(response: Response, command: Command, actions: &mut Vec<Action>) {
     let (name, shortcut) = command.describe();
     let tip = format!("{name} ({})", response.ctx.format_shortcut(&shortcut));
-    actions.extend(response.on_hover_text(tip).clicked().then_some(Action::Do(command)));
+    if response.on_hover_text(tip).clicked() {
+        actions.push(Action::Do(command));
+    }
 }
 
 /// Shows a heading within the inspector.

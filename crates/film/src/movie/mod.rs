@@ -241,7 +241,9 @@ impl<'a> Assembly<'a> {
         }
         let (Some(settings), None | Some(Ok(_))) = (&self.settings, &self.ffmpeg) else { return Ok(()) };
         let started = self.ffmpeg.take().unwrap_or_else(|| {
-            self.mix.iter().try_for_each(|mix| mix.write(finished.cancel, observe))?;
+            if let Some(mix) = &self.mix {
+                mix.write(finished.cancel, observe)?;
+            }
             Ffmpeg::start(settings, finished, self.combined.output_lock.scratch())
         });
         if let Err(error) = self.ffmpeg.insert(started.and_then(|ffmpeg| ffmpeg.feed(finished))) {

@@ -200,14 +200,10 @@ impl Examiner {
         }
         let mut progress = lock(&self.progress);
         // A fault in the text fails the timeline too, and has then been told already.
-        if let Some(error) = timeline.err().filter(|_| is_sound && is_scene(&self.scene)) {
-            progress.add(match error {
-                kinora_film::Error::Scene(diagnostic) => *diagnostic,
-                kinora_film::Error::Cancelled => {
-                    Diagnostic { severity: Severity::Cancelled, ..Diagnostic::warning("") }
-                }
-                other => Diagnostic { severity: Severity::Error, ..Diagnostic::warning(other) },
-            });
+        match timeline.err().filter(|_| is_sound && is_scene(&self.scene)) {
+            None | Some(kinora_film::Error::Cancelled) => {}
+            Some(kinora_film::Error::Scene(diagnostic)) => progress.add(*diagnostic),
+            Some(other) => progress.add(Diagnostic { severity: Severity::Error, ..Diagnostic::warning(other) }),
         }
         sources.sort();
         sources.dedup();

@@ -38,7 +38,9 @@ pub fn select_at(at: Pos2, canvas: &Canvas, session: &mut Session) -> bool {
     let mut cels = snapshot.scene.cels.iter().zip(&snapshot.cel_blocks).rev();
     let found =
         cels.find(|(cel, id)| !id.is_some_and(|id| session.is_hidden(id)) && shows(cel)).and_then(|(_, id)| *id);
-    found.inspect(|&id| session.select_by_click(id, session.click_extends)).is_some()
+    let Some(id) = found else { return false };
+    session.select_by_click(id, session.click_extends);
+    true
 }
 
 /// Returns the id of the frame around the selected cels, which takes the clicks within it.

@@ -87,7 +87,9 @@ impl Timeline {
             }
             (Command::Rename, _) if let Some(index) = self.chosen_shot => {
                 let name = session.shots().timeline.shots().get(index).map(|placed| placed.shot.name.clone());
-                name.into_iter().for_each(|name| self.start_renaming(Named::Shot(index), &name));
+                if let Some(name) = name {
+                    self.start_renaming(Named::Shot(index), &name);
+                }
             }
             (Command::Grab(kind), Some(pointed)) if !keys.is_empty() && kind != TransformKind::Rotate => {
                 self.drag = Drag::grab(kind, session, pointed);
@@ -130,7 +132,9 @@ impl Timeline {
         ui.set_clip_rect(self.ruler.rect);
         self.show_sounds(ui, sounds, session);
         self.show_shots(ui, shots, session);
-        markers.into_iter().for_each(|lane| self.show_markers(ui, lane, session));
+        if let Some(lane) = markers {
+            self.show_markers(ui, lane, session);
+        }
         self.paint_drag(ui, shots, session);
         self.ruler.paint_playhead(ui.painter(), session);
         if self.is_grabbing() {

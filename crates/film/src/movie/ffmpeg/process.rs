@@ -58,7 +58,9 @@ impl Process {
         })?;
         // The usual 64 kB would make the two programs take turns fifty times a frame. A refusal only costs time.
         #[cfg(target_os = "linux")]
-        child.stdin.iter().for_each(|pipe| _ = nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20)));
+        if let Some(pipe) = &child.stdin {
+            let _ = nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20));
+        }
         Ok(Self { readers: [child.stdout.take().map(collect), child.stderr.take().map(collect)], child })
     }
 
