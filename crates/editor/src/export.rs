@@ -31,7 +31,7 @@ pub enum Part {
 
 /// How pixels are sampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Smoothing {
+pub enum Antialiasing {
     Draft,
     Off,
     On,
@@ -55,7 +55,7 @@ pub struct ExportSettings {
     pub part: Part,
     /// Declarations such as `Count=3`, parted by semicolons.
     pub declarations: String,
-    pub smoothing: Smoothing,
+    pub antialiasing: Antialiasing,
     pub threshold: f32,
     pub samples: u32,
     pub deadline_minutes: f64,
@@ -76,7 +76,7 @@ pub struct ExportSettings {
 
 /// What a format can hold.
 #[derive(Clone, Copy, Default)]
-pub struct Abilities {
+pub struct Capabilities {
     pub alpha: bool,
     pub bits: bool,
     pub sound: bool,
@@ -96,7 +96,7 @@ impl ExportSettings {
             is_film: true,
             part: Part::Whole,
             declarations: String::new(),
-            smoothing: Smoothing::On,
+            antialiasing: Antialiasing::On,
             threshold,
             samples: depth,
             deadline_minutes: 20.0,
@@ -120,20 +120,20 @@ impl ExportSettings {
     }
 
     /// Says what the chosen format can hold. Settings that it cannot are left out of the job.
-    pub fn abilities(&self) -> Abilities {
+    pub fn capabilities(&self) -> Capabilities {
         match Output::at(&self.path, true) {
-            Ok(Output { target: Target::Movie(movie), .. }) => Abilities {
+            Ok(Output { target: Target::Movie(movie), .. }) => Capabilities {
                 alpha: movie.kind.can_hold_alpha(),
                 sound: movie.kind.needs_ffmpeg(),
-                ..Abilities::default()
+                ..Capabilities::default()
             },
-            Ok(Output { format: Format { kind, .. }, .. }) => Abilities {
+            Ok(Output { format: Format { kind, .. }, .. }) => Capabilities {
                 alpha: kind.can_hold_alpha(),
                 bits: kind.has_variable_depth(),
                 sound: false,
                 is_jpeg: kind == ImageKind::Jpeg,
             },
-            Err(_) => Abilities { alpha: self.is_for_povray, ..Abilities::default() },
+            Err(_) => Capabilities { alpha: self.is_for_povray, ..Capabilities::default() },
         }
     }
 
@@ -142,18 +142,18 @@ impl ExportSettings {
         let antialias =
             Antialias { threshold: self.threshold, depth: self.samples, jitter: 0.0, ..Antialias::default() };
         Options {
-            antialias: matches!(self.smoothing, Smoothing::On | Smoothing::Deadline).then_some(antialias),
+            antialias: matches!(self.antialiasing, Antialiasing::On | Antialiasing::Deadline).then_some(antialias),
             quality: self.quality,
-            alpha: self.alpha && self.abilities().alpha,
-            draft: self.smoothing == Smoothing::Draft,
+            alpha: self.alpha && self.capabilities().alpha,
+            draft: self.antialiasing == Antialiasing::Draft,
             ..Options::new(self.size[0], self.size[1])
         }
     }
 
     fn output(&self) -> kinora_film::Result<Output> {
-        let (mut output, abilities) = (Output::at(&self.path, self.is_numbered())?, self.abilities());
+        let (mut output, capabilities) = (Output::at(&self.path, self.is_numbered())?, self.capabilities());
         if let Target::Movie(movie) = &mut output.target {
-            movie.audio = self.audio.clone().filter(|_| abilities.sound);
+            movie.audio = self.audio.clone().filter(|_| capabilities.sound);
         }
         if let Some(path) = &self.depth {
             let Some(kind) = ImageKind::of_path(path).filter(|kind| kind.can_hold_distances()) else {
@@ -166,7 +166,7 @@ impl ExportSettings {
         }
         let format = Format {
             alpha: self.options().alpha,
-            bits: if abilities.bits { self.bits } else { 8 },
+            bits: if capabilities.bits { self.bits } else { 8 },
             dither: self.dither.then_some(Dither::Bayer4),
             jpeg_quality: self.jpeg_quality,
             ..output.format
@@ -238,7 +238,7 @@ impl ExportSettings {
     fn render(&self, engine: &mut Engine, job: &Job, progress: &Progress) -> kinora_film::Result<String> {
         let (began, remarks) = (Instant::now(), Mutex::new(String::new()));
         let remark = |text: &str| remarks.lock().unwrap_or_else(PoisonError::into_inner).extend(["\n", text]);
-        if self.smoothing == Smoothing::Deadline {
+        if self.antialiasing == Antialiasing::Deadline {
             let setup = Setup { dry_run: true, ..engine.setup().clone() };
             let sampling = Engine::new(engine.scene_path(), setup, self.options())?
                 .sampling_for(60.0 * self.deadline_minutes, job)?;

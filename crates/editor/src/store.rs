@@ -29,8 +29,8 @@ pub struct Recovery {
 pub fn default_folder() -> PathBuf {
     let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    let base_setup = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
-    base_setup.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(in_home)).join("kinora")
+    let named = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
+    named.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(in_home)).join("kinora")
 }
 
 impl Store {

@@ -9,7 +9,7 @@ mod array;
 mod bonds;
 mod colours;
 mod errors;
-mod news;
+mod events;
 mod picture;
 mod session;
 

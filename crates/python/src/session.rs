@@ -2,7 +2,7 @@
 
 use crate::array::Array;
 use crate::errors::to_exception;
-use crate::news::News;
+use crate::events::EventQueue;
 use crate::picture;
 use kinora::base::Cancel;
 use kinora::cli::Request;
@@ -18,7 +18,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-/// How often the calling thread looks for Ctrl-C and passes on news.
+/// How often the calling thread looks for Ctrl-C and passes on events.
 const POLL: Duration = Duration::from_millis(50);
 
 /// A loaded scene and its job. Nothing but `close` may be called after an exception.
@@ -49,15 +49,15 @@ struct Worker {
     /// A pool that outlived the session would have no threads in a process that `multiprocessing` forks.
     pool: ThreadPool,
     cancel: Cancel,
-    news: Arc<News>,
+    events: Arc<EventQueue>,
     listener: Py<PyAny>,
 }
 
 impl Worker {
     /// Does work in the pool, without the GIL. An exception from a signal handler or the listener cancels it.
     fn run<T: Send>(&self, py: Python, work: impl FnOnce() -> kinora::Result<T> + Send) -> PyResult<T> {
-        let attend = |py: Python| py.check_signals().and_then(|()| self.news.deliver(self.listener.bind(py)));
-        let (mut result, mut attended) = (Err(Error::Cancelled), Ok(()));
+        let poll = |py: Python| py.check_signals().and_then(|()| self.events.deliver(self.listener.bind(py)));
+        let (mut result, mut polled) = (Err(Error::Cancelled), Ok(()));
         py.detach(|| {
             // The sender is dropped when the work ends, even by a panic.
             let (sender, receiver) = mpsc::channel::<()>();
@@ -66,15 +66,15 @@ impl Worker {
                     result = work();
                     drop(sender);
                 });
-                while attended.is_ok() && receiver.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                    attended = Python::attach(attend);
+                while polled.is_ok() && receiver.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                    polled = Python::attach(poll);
                 }
-                if attended.is_err() {
+                if polled.is_err() {
                     self.cancel.set();
                 }
             });
         });
-        attended.and_then(|()| attend(py))?;
+        polled.and_then(|()| poll(py))?;
         result.map_err(|error| to_exception(py, error))
     }
 }
@@ -103,14 +103,14 @@ impl Session {
     ) -> PyResult<Self> {
         let mut request = Request::parse(arguments).map_err(|error| to_exception(py, error))?;
         let pool = threads::pool(request.threads())?;
-        let worker = Worker { pool, cancel: Cancel::default(), news: Arc::default(), listener };
-        let news = worker.news.clone();
+        let worker = Worker { pool, cancel: Cancel::default(), events: Arc::default(), listener };
+        let events = worker.events.clone();
         let setup = Setup {
             text: text.map(String::into_bytes),
             arrays: arrays.into_iter().map(|(name, array)| (name, array.get().0.clone())).collect(),
             dry_run,
             cancel: worker.cancel.clone(),
-            sink: Arc::new(move |message| news.hear(message)),
+            sink: Arc::new(move |message| events.push_message(message)),
             ..Setup::default()
         };
         let (engine, job) = worker.run(py, || request.start(setup))?;
@@ -127,13 +127,13 @@ impl Session {
     /// Renders the job to its outputs. Returns their files, and the numbers of frames that were rendered and reused.
     fn render(&self, py: Python) -> PyResult<(Vec<PathBuf>, usize, usize)> {
         self.run(py, |Loaded { request, engine, job }| {
-            let summary = request.run(engine, job, &|event| self.worker.news.observe(event))?;
+            let summary = request.run(engine, job, &|event| self.worker.events.observe(event))?;
             let files = match &job.output.target {
                 Target::Files(names) => job.frames.iter().map(|&number| names.of(number)).collect(),
                 Target::Movie(movie) if !job.output.is_shard => vec![movie.path.clone()],
                 _ => Vec::new(),
             };
-            self.worker.news.settle(job.frames.len());
+            self.worker.events.mark_done(job.frames.len());
             Ok((files, summary.rendered, summary.reused))
         })
     }
@@ -142,8 +142,8 @@ impl Session {
     fn picture<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyByteArray>> {
         let bytes = self.run(py, |Loaded { engine, job, .. }| {
             let number = *job.frames.get(index).ok_or_else(|| Error::Refused("there is no such frame".into()))?;
-            let picture = engine.job_picture(job, number, &|event| self.worker.news.observe(event))?;
-            self.worker.news.settle(index + 1);
+            let picture = engine.job_picture(job, number, &|event| self.worker.events.observe(event))?;
+            self.worker.events.mark_done(index + 1);
             Ok(picture::to_bytes(&picture, &job.output.format))
         })?;
         Ok(PyByteArray::new(py, &bytes))
@@ -155,7 +155,7 @@ impl Session {
             let mut done = 0;
             engine.evaluate(job, |_, _| {
                 done += 1;
-                self.worker.news.settle(done);
+                self.worker.events.mark_done(done);
             })?;
             engine.soundtrack(&job.timeline, |_| {}).map(drop)
         })

@@ -89,7 +89,7 @@ pub struct Session {
     /// The last notice for the status bar, and when it was given.
     pub notice: Option<(String, Instant)>,
     /// Whether that notice says that something has gone well, and is no warning.
-    pub is_good_news: bool,
+    pub is_confirmation: bool,
     /// The times of the other files that the scene reads.
     stamps: FxHashMap<PathBuf, Option<SystemTime>>,
     time: time::TimeState,
@@ -122,7 +122,7 @@ impl Session {
             orbit: None,
             size: [640, 360],
             notice: None,
-            is_good_news: false,
+            is_confirmation: false,
             stamps: FxHashMap::default(),
             time: Default::default(),
         }
@@ -177,13 +177,13 @@ impl Session {
 
     /// Shows a notice in the status bar.
     pub fn notify(&mut self, notice: impl Into<String>) {
-        (self.notice, self.is_good_news) = (Some((notice.into(), Instant::now())), false);
+        (self.notice, self.is_confirmation) = (Some((notice.into(), Instant::now())), false);
     }
 
     /// Shows in the status bar that something has gone well.
     pub fn confirm(&mut self, notice: impl Into<String>) {
         self.notify(notice);
-        self.is_good_news = true;
+        self.is_confirmation = true;
     }
 
     /// Returns the last frame that was evaluated without error.

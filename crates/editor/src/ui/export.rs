@@ -5,7 +5,7 @@ use super::files::typed_path;
 use super::guides::SHAPES;
 use super::tasks::TaskBar;
 use crate::background::Task;
-use crate::export::{ExportSettings, Part, Smoothing};
+use crate::export::{Antialiasing, ExportSettings, Part};
 use crate::lens::Lens;
 use crate::session::Session;
 use crate::widgets::theme;
@@ -228,29 +228,29 @@ impl ExportDialog {
     }
 
     fn sampling(&mut self, ui: &mut Ui) {
-        let (abilities, settings) = (self.settings.abilities(), &mut self.settings);
+        let (capabilities, settings) = (self.settings.capabilities(), &mut self.settings);
         row(ui, "Edges", |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (smoothing, name, tip) in [
-                (Smoothing::Draft, "Draft", "Quick surfaces, hard shadows and no anti-aliasing"),
-                (Smoothing::Off, "Jagged", "No anti-aliasing"),
-                (Smoothing::On, "Smooth edges", "Pixels that differ by the threshold get so many samples a side"),
-                (Smoothing::Deadline, "By a deadline", "The best anti-aliasing that finishes in time"),
+            for (antialiasing, name, tip) in [
+                (Antialiasing::Draft, "Draft", "Quick surfaces, hard shadows and no anti-aliasing"),
+                (Antialiasing::Off, "Jagged", "No anti-aliasing"),
+                (Antialiasing::On, "Smooth edges", "Pixels that differ by the threshold get so many samples a side"),
+                (Antialiasing::Deadline, "By a deadline", "The best anti-aliasing that finishes in time"),
             ] {
-                ui.selectable_value(&mut settings.smoothing, smoothing, name).on_hover_text(tip);
+                ui.selectable_value(&mut settings.antialiasing, antialiasing, name).on_hover_text(tip);
             }
             ui.add_space(8.0);
-            match settings.smoothing {
-                Smoothing::On => {
+            match settings.antialiasing {
+                Antialiasing::On => {
                     number(ui, "Anti-aliasing threshold", &mut settings.threshold, 0.0..=4.0, "");
                     number(ui, "Samples a side", &mut settings.samples, 1..=9, "×");
                 }
-                Smoothing::Deadline => _ = number(ui, "Deadline", &mut settings.deadline_minutes, 0.1..=1e6, " min"),
-                Smoothing::Draft | Smoothing::Off => {}
+                Antialiasing::Deadline => _ = number(ui, "Deadline", &mut settings.deadline_minutes, 0.1..=1e6, " min"),
+                Antialiasing::Draft | Antialiasing::Off => {}
             }
         });
         row(ui, "Picture", |ui| {
-            let alpha = ui.add_enabled(abilities.alpha, Checkbox::new(&mut settings.alpha, "See-through"));
+            let alpha = ui.add_enabled(capabilities.alpha, Checkbox::new(&mut settings.alpha, "See-through"));
             alpha.on_hover_text("Leaves the background clear").on_disabled_hover_text("This format has no alpha");
             let mut is_blurred = settings.shutter.open > 0.0;
             if ui.add_enabled(!settings.is_for_povray, Checkbox::new(&mut is_blurred, "Motion blur")).changed() {
@@ -284,18 +284,18 @@ impl ExportDialog {
     }
 
     fn files(&mut self, ui: &mut Ui) {
-        let (abilities, settings, [_, audio, depth, sheet]) =
-            (self.settings.abilities(), &mut self.settings, &mut self.typed);
+        let (capabilities, settings, [_, audio, depth, sheet]) =
+            (self.settings.capabilities(), &mut self.settings, &mut self.typed);
         row(ui, "Colours", |ui| {
             ui.checkbox(&mut settings.dither, "Dither").on_hover_text("Hides bands in smooth shades");
-            if abilities.bits {
+            if capabilities.bits {
                 number(ui, "Bits a channel", &mut settings.bits, 5..=16, " bits");
             }
-            if abilities.is_jpeg {
+            if capabilities.is_jpeg {
                 number(ui, "JPEG quality", &mut settings.jpeg_quality, 1..=100, "% quality");
             }
         });
-        ui.add_enabled_ui(abilities.sound, |ui| {
+        ui.add_enabled_ui(capabilities.sound, |ui| {
             row(ui, "Further sound", |ui| line(ui, "Further sound file", audio, "music.flac", f32::INFINITY));
         });
         row(ui, "Depth pass", |ui| {

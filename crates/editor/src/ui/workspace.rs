@@ -177,7 +177,7 @@ None => "Click: select      Ctrl+drag: select many      Drag: orbit      Shift+d
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {
         match notice {
-            Some((notice, _)) if session.is_good_news => {
+            Some((notice, _)) if session.is_confirmation => {
                 ui.label(eframe::egui::RichText::new(notice).small().color(theme::READY))
             }
             Some((notice, _)) => ui.label(eframe::egui::RichText::new(notice).small().color(theme::SELECTED)),

@@ -50,7 +50,7 @@ fn save_as_takes_along_what_later_frames_and_shots_read_and_says_so_in_green() {
     let mut window = Window::on(&[("scene.pov", scene), ("late.inc", late), ("dot.svg", dot), ("unused.inc", "")]);
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.fill("File name", "other/copy.pov");
-    assert!(window.shows("Saved ") && window.session().is_good_news);
+    assert!(window.shows("Saved ") && window.session().is_confirmation);
     window.wait_until(|window| window.shows("Took along"));
     assert_eq!(["other/late.inc", "other/dot.svg"].map(|name| window.saved(name)), [late, dot]);
     assert!(!window.path("other/unused.inc").exists());

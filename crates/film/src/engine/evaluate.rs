@@ -1,7 +1,7 @@
 //! The first stage: scenes for the frames that are not on disk already.
 
+use super::composite::Composite;
 use super::guard::InputGuard;
-use super::load::Load;
 use super::lookahead::Lookahead;
 use super::pipeline::Pipeline;
 use super::write::Destinations;
@@ -98,39 +98,43 @@ impl Evaluation<'_> {
             if options.alpha && number == job.frames[0] && scenes[1].iter().all(has_opaque_background) {
                 observe(Event::OpaqueBackground);
             }
-            let mut load = Load::new(job, number, scenes, options, &source.path);
-            let key = load.key(job, options, &source.path);
-            if !choose(number, key, &load)? {
+            let mut composite = Composite::new(job, number, scenes, options, &source.path);
+            let key = composite.key(job, options, &source.path);
+            if !choose(number, key, &composite)? {
                 continue;
             }
             let may_reuse = job.output.reuse && !job.output.is_stream() && destinations.all().next().is_some();
-            let is_current = may_reuse && find_on_disk(destinations, (number, key), &mut load, observe);
+            let is_current = may_reuse && find_on_disk(destinations, (number, key), &mut composite, observe);
             if !source.setup.reuse {
                 // The tokens are freed before tracing, since those of a big mesh take more room than the mesh.
                 source.restart();
             }
-            let work =
-                Work { number, key, load: (!is_current).then_some(load), pending_write: source.pending_writes.add() };
+            let work = Work {
+                number,
+                key,
+                payload: (!is_current).then_some(composite),
+                pending_write: source.pending_writes.add(),
+            };
             pipeline.submit(scope, work);
         }
         Ok(read_clock)
     }
 }
 
-/// Returns whether a frame's files are current. If they are not, its load takes what earlier runs have kept.
+/// Returns whether a frame's files are current. If they are not, its composite takes what earlier runs have kept.
 fn find_on_disk(
     destinations: &Destinations,
     (number, key): (u32, Digest),
-    load: &mut Load<Vec<Scene>>,
+    composite: &mut Composite<Vec<Scene>>,
     observe: Observer,
 ) -> bool {
     let found = Vec::from_iter(destinations.all().map(|destination| destination.freshness(number, key)));
     if found.iter().all(|&found| found == Freshness::Current) {
         return true;
     }
-    load.take_kept(key, destinations);
+    composite.take_kept(key, destinations);
     for (destination, found) in destinations.all().zip(found) {
-        if matches!(found, Freshness::Stale | Freshness::Damaged) && !load.is_kept() {
+        if matches!(found, Freshness::Stale | Freshness::Damaged) && !composite.is_kept() {
             observe(Event::Replacing(&destination.path(number, key), found));
         }
     }

@@ -1,9 +1,9 @@
 //! Runs a job: frames are evaluated, traced and encoded side by side on rayon's threads, and written in order.
 
+mod composite;
 mod concurrency;
 mod evaluate;
 mod guard;
-mod load;
 mod lookahead;
 mod messages;
 mod pending_writes;
@@ -32,11 +32,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+pub(crate) use composite::{Composite, SideKeys};
 pub(crate) use concurrency::{Concurrency, SCENE_AND_STAGE, bytes_in_use};
 pub(crate) use evaluate::BUILD_ID;
 pub(crate) use guard::InputGuard;
 pub use guard::overwrites;
-pub(crate) use load::{Load, SideKeys};
 pub(crate) use write::{Destinations, Encoders, Writer};
 
 /// One scene, with all that is worth keeping from frame to frame and from job to job.
@@ -72,14 +72,14 @@ pub(crate) struct Source {
 struct Work<T> {
     number: u32,
     key: Digest,
-    load: Option<T>,
+    payload: Option<T>,
     pending_write: PendingWrite,
 }
 
 type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// A callback that is shown each frame's number, key and scenes, and says whether the frame goes on to be rendered.
-type Chooser<'a> = &'a (dyn Fn(u32, Digest, &Load<Vec<Scene>>) -> Result<bool> + Sync);
+type Chooser<'a> = &'a (dyn Fn(u32, Digest, &Composite<Vec<Scene>>) -> Result<bool> + Sync);
 
 impl Engine {
     /// Makes an engine for a scene file. Set [`Setup::reuse`] if more than one job will be run. A job of several frames
@@ -321,7 +321,7 @@ impl From<Renderer> for Tracer {
 }
 
 impl Tracer {
-    fn paint(
+    fn trace(
         &mut self,
         mut scenes: Vec<Scene>,
         (is_still, is_outgoing): (bool, bool),
@@ -345,14 +345,14 @@ impl Tracer {
         };
         let picture = match scenes.pop_if(|_| is_still) {
             Some(scene) => Some(renderer.render_once(scene, options, watch)?),
-            None => expose(renderer, &scenes, options, watch)?,
+            None => render_mean(renderer, &scenes, options, watch)?,
         };
         Ok((picture.map(Rendered::Picture), renderer.effort()))
     }
 }
 
 /// Renders the mean picture of the scenes, with the depth of the middle one.
-pub(crate) fn expose(
+pub(crate) fn render_mean(
     renderer: &mut Renderer,
     scenes: &[Scene],
     options: &Options,

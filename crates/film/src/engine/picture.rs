@@ -1,6 +1,6 @@
 //! Frames as pictures in memory.
 
-use super::{Destinations, Engine, InputGuard, Load, expose};
+use super::{Composite, Destinations, Engine, InputGuard, render_mean};
 use crate::{Error, Event, Job, Output, Result, Target, Timeline};
 use kinora_lang::Clock;
 use kinora_render::{Caps, Picture, Watch};
@@ -33,8 +33,8 @@ impl Engine {
         }
         let output = Output::new(Target::Nowhere, job.output.format.clone());
         let (part, evaluated) = (Job { frames: vec![number], output, ..job.clone() }, OnceLock::new());
-        let take = |_, _, load: &Load<Vec<Scene>>| {
-            evaluated.get_or_init(|| (load.blend, load.side_scenes().map(<[Scene]>::to_vec)));
+        let take = |_, _, composite: &Composite<Vec<Scene>>| {
+            evaluated.get_or_init(|| (composite.blend, composite.side_scenes().map(<[Scene]>::to_vec)));
             Ok(false)
         };
         let guard = InputGuard::new(&part, &self.source)?;
@@ -44,8 +44,8 @@ impl Engine {
         let moments = (sides[0].len() + sides[1].len()) as f64;
         let progress = |share: f64| observe(Event::Traced(share / moments));
         let watch = Watch { cancel: self.source.setup.cancel.clone(), progress: Some(&progress), ..Watch::default() };
-        let outgoing = expose(&mut self.renderer, &sides[0], &self.options, &watch)?;
-        let incoming = expose(&mut self.renderer, &sides[1], &self.options, &watch)?;
+        let outgoing = render_mean(&mut self.renderer, &sides[0], &self.options, &watch)?;
+        let incoming = render_mean(&mut self.renderer, &sides[1], &self.options, &watch)?;
         Caps::default().learn(self.renderer.effort().caps).for_each(|cap| observe(Event::Capped(cap)));
         match blend {
             Some(blend) => {

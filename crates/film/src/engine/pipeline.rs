@@ -1,7 +1,7 @@
 //! The stages after evaluation, as tasks of the pool: each starts those that it has made possible, and none waits.
 
+use super::composite::{Composite, Side, SidePicture};
 use super::concurrency::{Concurrency, bytes_in_use};
-use super::load::{Load, Side, SidePicture};
 use super::pending_writes::help_until;
 use super::write::{Encoders, Files, Writer};
 use super::{Observer, Tracer, Work};
@@ -33,7 +33,7 @@ pub struct Pipeline<'a> {
 /// The queues between the stages. A frame is known by its place in the order of submission.
 struct State<'a> {
     concurrency: Concurrency,
-    to_trace: VecDeque<(usize, Work<Load<Vec<Scene>>>)>,
+    to_trace: VecDeque<(usize, Work<Composite<Vec<Scene>>>)>,
     to_write: BTreeMap<usize, Result<Work<Files>>>,
     /// The last tracer in the list was used last, so it has the most to reuse.
     idle_tracers: Vec<Tracer>,
@@ -117,7 +117,7 @@ impl<'a> Pipeline<'a> {
         self.state().failure.is_none()
     }
 
-    pub(super) fn submit<'s>(&'s self, scope: &Scope<'s>, work: Work<Load<Vec<Scene>>>) {
+    pub(super) fn submit<'s>(&'s self, scope: &Scope<'s>, work: Work<Composite<Vec<Scene>>>) {
         let mut state = self.state();
         if state.failure.is_none() {
             let place = state.submitted;
@@ -144,25 +144,25 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn process<'s>(&'s self, scope: &Scope<'s>, mut tracer: Tracer, place: usize, work: Work<Load<Vec<Scene>>>) {
-        let (_panic_guard, Work { number, key, load, pending_write }) = (PanicGuard(self), work);
-        let traced = load.map(|load| self.trace(&mut tracer, number, load)).transpose();
+    fn process<'s>(&'s self, scope: &Scope<'s>, mut tracer: Tracer, place: usize, work: Work<Composite<Vec<Scene>>>) {
+        let (_panic_guard, Work { number, key, payload, pending_write }) = (PanicGuard(self), work);
+        let traced = payload.map(|composite| self.trace(&mut tracer, number, composite)).transpose();
         let mut state = self.state();
         state.being_traced -= 1;
         state.idle_tracers.push(tracer);
         self.start_tracing(scope, &mut state);
         drop(state);
-        let files = traced.and_then(|load| load.map(|load| self.encode(number, key, load)).transpose());
-        self.write_in_order(place, files.map(|load| Work { number, key, load, pending_write }));
+        let files = traced.and_then(|traced| traced.map(|composite| self.encode(number, key, composite)).transpose());
+        self.write_in_order(place, files.map(|payload| Work { number, key, payload, pending_write }));
     }
 
-    fn trace(&self, tracer: &mut Tracer, number: u32, load: Load<Vec<Scene>>) -> Result<Load<Rendered>> {
-        let (moments, mut sides) = (load.scenes().count(), [None, None]);
-        if moments == 0 && !load.is_kept() {
+    fn trace(&self, tracer: &mut Tracer, number: u32, composite: Composite<Vec<Scene>>) -> Result<Composite<Rendered>> {
+        let (moments, mut sides) = (composite.scenes().count(), [None, None]);
+        if moments == 0 && !composite.is_kept() {
             (self.observe)(Event::Traced(1.0));
         }
-        tracer.outgoing.take_if(|_| load.sides[0].is_none());
-        for (index, side) in load.sides.into_iter().enumerate() {
+        tracer.outgoing.take_if(|_| composite.sides[0].is_none());
+        for (index, side) in composite.sides.into_iter().enumerate() {
             let Some(Side { key, picture }) = side else { continue };
             let picture = match picture {
                 SidePicture::Kept(files) => Some(SidePicture::Kept(files)),
@@ -172,7 +172,7 @@ impl<'a> Pipeline<'a> {
             };
             sides[index] = picture.map(|picture| Side { key, picture });
         }
-        Ok(Load { blend: load.blend, sides })
+        Ok(Composite { blend: composite.blend, sides })
     }
 
     /// Traces the scenes of one picture. Its frame has so many `moments` to trace in all.
@@ -190,7 +190,7 @@ impl<'a> Pipeline<'a> {
         let stats = self.job.stats.as_deref();
         let watch = Watch { cancel: self.cancel.clone(), progress: Some(&progress), journal, stats };
         let (rendered, effort) =
-            tracer.paint(scenes, (self.is_still, is_outgoing), self.options, &self.job.output.format, &watch)?;
+            tracer.trace(scenes, (self.is_still, is_outgoing), self.options, &self.job.output.format, &watch)?;
         self.with_concurrency(|concurrency| {
             concurrency.note_tracing(effort);
             concurrency.note_frame(bytes_in_use);
@@ -200,10 +200,10 @@ impl<'a> Pipeline<'a> {
         Ok(rendered)
     }
 
-    fn encode(&self, number: u32, key: Digest, load: Load<Rendered>) -> Result<Files> {
+    fn encode(&self, number: u32, key: Digest, composite: Composite<Rendered>) -> Result<Files> {
         let idle = self.state().idle_encoders.pop();
         let (mut encoders, started) = (idle.unwrap_or_else(|| self.encoders.another()), Instant::now());
-        let files = encoders.encode_load(number, key, load, [self.options.width, self.options.height]);
+        let files = encoders.encode_composite(number, key, composite, [self.options.width, self.options.height]);
         let mut state = self.state();
         state.concurrency.note_encoding(started.elapsed());
         state.idle_encoders.push(encoders);

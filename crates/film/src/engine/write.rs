@@ -1,6 +1,6 @@
 //! The last stages: pictures into files, and files into movies.
 
-use super::load::{Load, Side, SidePicture};
+use super::composite::{Composite, Side, SidePicture};
 use super::{Observer, Work};
 use crate::disk::{CacheFolder, Destination, TileFile};
 use crate::movie::{Assembly, FinishedFrames, contact_sheet, conversion_script};
@@ -100,21 +100,21 @@ impl<'a> Encoders<'a> {
 
     /// Makes a frame's files. The sides of a transition become files too, and those are mixed, so that a side that was
     /// kept gives the same bytes as one that has just been traced.
-    pub(crate) fn encode_load(
+    pub(crate) fn encode_composite(
         &mut self,
         number: u32,
         key: Digest,
-        load: Load<Rendered>,
+        composite: Composite<Rendered>,
         size: [u32; 2],
     ) -> Result<Files> {
-        let (traced, is_kept) = (load.new_sides(), load.is_kept());
+        let (traced, is_kept) = (composite.new_sides(), composite.is_kept());
         let mut encode = |Side { key, picture }| match picture {
             SidePicture::New(rendered) => self.encode(number, key, rendered).map(|files| (files, Some(key))),
             SidePicture::Kept(contents) => Ok((Files { contents, ..Files::default() }, None)),
         };
-        let [outgoing, incoming] = load.sides.map(|side| side.map(&mut encode).transpose());
+        let [outgoing, incoming] = composite.sides.map(|side| side.map(&mut encode).transpose());
         let sides = [outgoing?, incoming?];
-        let Some(blend) = load.blend else {
+        let Some(blend) = composite.blend else {
             let (files, _) = sides.into_iter().flatten().next().unwrap_or_default();
             return Ok(Files { traced, is_kept, ..files });
         };
@@ -191,7 +191,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn put(&mut self, work: Work<Files>, observe: Observer) -> Result<()> {
-        let Work { number, key, load: files, pending_write } = work;
+        let Work { number, key, payload: files, pending_write } = work;
         let (reused, mut destinations) = (files.as_ref().is_none_or(|files| files.is_kept), self.destinations.all());
         let Files { contents, colours, new_sides, traced, .. } = files.unwrap_or_default();
         self.summary.traced += traced;

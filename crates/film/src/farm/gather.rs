@@ -2,7 +2,7 @@
 
 use super::parts::Parts;
 use super::{JobFolder, Plan, WorkUnit, strip};
-use crate::engine::{Destinations, Encoders, Load, SideKeys, Writer};
+use crate::engine::{Composite, Destinations, Encoders, SideKeys, Writer};
 use crate::{Encoder, Engine, Error, Event, Freshness, Job, Result, refuse, units};
 use kinora_base::Cancel;
 use kinora_render::Options;
@@ -76,9 +76,15 @@ fn gather_transition(
             && destination.freshness(frame.number, frame.key) != Freshness::Current;
     }
     let blend = job.timeline.blend(frame.number, job.offset).filter(|_| is_missing);
-    let Some(load) = blend.and_then(|blend| Load::of_kept_sides(blend, sides, destinations)) else { return Ok(()) };
-    let files =
-        Encoders::new(job, destinations).encode_load(frame.number, frame.key, load, [options.width, options.height])?;
+    let Some(composite) = blend.and_then(|blend| Composite::of_kept_sides(blend, sides, destinations)) else {
+        return Ok(());
+    };
+    let files = Encoders::new(job, destinations).encode_composite(
+        frame.number,
+        frame.key,
+        composite,
+        [options.width, options.height],
+    )?;
     destinations
         .all()
         .zip(files.contents)

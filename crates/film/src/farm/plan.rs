@@ -3,7 +3,7 @@
 use super::parts::Parts;
 use super::{JobFolder, Shipment, balance, strip};
 use crate::disk::folder_of;
-use crate::engine::{BUILD_ID, Destinations, InputGuard, Load, SideKeys, Writer};
+use crate::engine::{BUILD_ID, Composite, Destinations, InputGuard, SideKeys, Writer};
 use crate::{Engine, Error, Event, Freshness, Job, Output, Result, Soundtrack, refuse};
 use kinora_base::Digest;
 use kinora_render::TILE;
@@ -99,7 +99,11 @@ impl Engine {
         if job.output.reuse && folder_of(folder_of(&job_folder.root)).exists() {
             let destinations = Destinations::open(job)?;
             let can_be_mixed = |number| {
-                Load::<()>::of_kept_sides(job.timeline.blend(number, job.offset)?, *sides.get(&number)?, &destinations)
+                Composite::<()>::of_kept_sides(
+                    job.timeline.blend(number, job.offset)?,
+                    *sides.get(&number)?,
+                    &destinations,
+                )
             };
             missing.retain(|frame| {
                 destinations.all().any(|destination| {
@@ -146,11 +150,11 @@ impl Engine {
             &Job { stops_at_edit: true, ..as_shard(job) },
             |_| Ok(Destinations::default()),
             observe,
-            &|number, key, load| {
+            &|number, key, composite| {
                 let (frames, sides) = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
                 frames.push(WorkUnit { number, key });
-                if load.blend.is_some() {
-                    sides.insert(number, load.side_keys());
+                if composite.blend.is_some() {
+                    sides.insert(number, composite.side_keys());
                 }
                 observe(Event::Traced(1.0));
                 observe(Event::Finished { number, reused: false });

@@ -3,7 +3,7 @@
 use super::plan::as_shard;
 use super::{JobFolder, Plan, WorkUnit, strip};
 use crate::disk::OutputLock;
-use crate::engine::{Destinations, expose};
+use crate::engine::{Destinations, render_mean};
 use crate::{Engine, Error, Event, Job, Result, Summary, refuse};
 use kinora_base::Digest;
 use kinora_render::{Options, Rect, TILE, Watch};
@@ -48,8 +48,8 @@ impl Engine {
         observe: &(dyn Fn(Event) + Sync),
     ) -> Result<Summary> {
         let moments = OnceLock::new();
-        self.run_chosen(job, |_| Ok(Destinations::default()), observe, &|number, key, load| {
-            moments.get_or_init(|| Vec::from_iter(load.scenes().cloned()));
+        self.run_chosen(job, |_| Ok(Destinations::default()), observe, &|number, key, composite| {
+            moments.get_or_init(|| Vec::from_iter(composite.scenes().cloned()));
             plan.verify(number, key).map(|()| false)
         })?;
         let scenes = moments.into_inner().unwrap_or_default();
@@ -60,7 +60,7 @@ impl Engine {
             let region = Rect { left: 0, top: run[0].number, width: u32::MAX, height: TILE * run.len() as u32 };
             let options = Options { region: Some(region), depth: job.output.depth.is_some(), ..self.options.clone() };
             let renderer = &mut self.renderer;
-            if let Some(picture) = rayon::scope(|_| expose(renderer, &scenes, &options, &watch))? {
+            if let Some(picture) = rayon::scope(|_| render_mean(renderer, &scenes, &options, &watch))? {
                 let put = |band: &WorkUnit| {
                     output_lock.write(&folder.join(strip::name(band.key)), &strip::encode(band, &picture))
                 };

@@ -12,7 +12,7 @@ struct Findings {
     diagnostics: Vec<Diagnostic>,
     debug: String,
     /// Whether `#debug` text is no longer wanted.
-    has_heard_enough: bool,
+    drops_debug: bool,
     frames: usize,
     objects: u64,
     soundtrack: Option<Soundtrack>,
@@ -61,22 +61,22 @@ pub fn run(arguments: &Check, console: &Arc<Console>) -> Result<()> {
 
 fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Findings>>) -> Result<()> {
     let (mut setup, as_json) = (arguments.scene.setup(console)?, arguments.json);
-    let (hearer, heard) = (console.clone(), findings.clone());
+    let (sink_console, sink_findings) = (console.clone(), findings.clone());
     setup.sink = Arc::new(move |message| match message {
-        Message::Debug(_) if lock(&heard).has_heard_enough => {}
-        Message::Debug(text) if as_json => lock(&heard).debug += text,
+        Message::Debug(_) if lock(&sink_findings).drops_debug => {}
+        Message::Debug(text) if as_json => lock(&sink_findings).debug += text,
         // The verdict matters even if nobody reads this any more.
         Message::Debug(text) => drop(print(text)),
         Message::Warning(warning) => {
-            lock(&heard).diagnostics.push(warning.clone());
+            lock(&sink_findings).diagnostics.push(warning.clone());
             if !as_json {
-                hearer.report(warning);
+                sink_console.report(warning);
             }
         }
-        message => hearer.hear(message),
+        message => sink_console.handle_message(message),
     });
     setup.dry_run = true;
-    let engine = super::keep(Engine::new(&arguments.scene.scene, setup, arguments.scene.plain_options())?);
+    let engine = super::leak(Engine::new(&arguments.scene.scene, setup, arguments.scene.plain_options())?);
     let job = arguments.scene.job(&arguments.selection, engine)?;
     lock(findings).frames = job.frames.len();
     console.begin_progress(job.frames.len());
@@ -86,7 +86,7 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
             frame.scene.objects.iter().flat_map(|run| run.iter()).map(|object| u64::from(object.count())).sum();
         let mut findings = lock(findings);
         findings.objects = findings.objects.max(objects);
-        findings.has_heard_enough = arguments.selection.frames.is_none();
+        findings.drops_debug = arguments.selection.frames.is_none();
         console.observe(Event::Traced(1.0));
         console.observe(Event::Finished { number, reused: false });
         soundtrack.add_frame(number, frame)

@@ -99,10 +99,10 @@ impl Console {
 
     pub fn sink(self: &Arc<Self>) -> Arc<dyn Fn(Message) + Send + Sync> {
         let console = self.clone();
-        Arc::new(move |message| console.hear(message))
+        Arc::new(move |message| console.handle_message(message))
     }
 
-    pub fn hear(&self, message: Message) {
+    pub fn handle_message(&self, message: Message) {
         match message {
             Message::Debug(text) => self.write(Stream::Debug, |_| text.into()),
             Message::Warning(diagnostic) => self.report(diagnostic),

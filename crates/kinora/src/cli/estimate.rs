@@ -17,7 +17,7 @@ pub fn run(arguments: &arguments::Estimate, console: &Arc<Console>) -> Result<()
     let heat_map =
         arguments.heat_map.as_ref().map(|path| image_kind(path, "--heat-map", |_| true).map(|kind| (path, kind)));
     let heat_map = heat_map.transpose()?;
-    let engine = super::keep(options.engine(options.scene.rehearsal(console)?, false)?);
+    let engine = super::leak(options.engine(options.scene.dry_run_setup(console)?, false)?);
     let job = options.job(engine)?;
     if let Some(deadline) = options.deadline {
         engine.options.antialias = sampling_for(deadline, engine, &job, console)?;

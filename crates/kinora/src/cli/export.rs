@@ -19,7 +19,7 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     if at.is_some() && !matches!(to, ExportKind::Svg) {
         refuse!("--at is for --to svg: other exports hold the whole film");
     }
-    let (engine, job) = scene.rehearse(*at, sampling.options(scene.size()), console)?;
+    let (engine, job) = scene.dry_run_job(*at, sampling.options(scene.size()), console)?;
     let written = |files| format!("{}: {} written.", output.display(), units::count(files, "file"));
     let verdict = match to {
         ExportKind::Pov => {

@@ -36,7 +36,7 @@ pub enum Library {
 pub fn run(command: Library, console: &Arc<Console>) -> Result<()> {
     match command {
         Library::Save { scene, name, at, replace } => {
-            let (engine, job) = scene.rehearse(Some(at), scene.plain_options(), console)?;
+            let (engine, job) = scene.dry_run_job(Some(at), scene.plain_options(), console)?;
             let path = engine.save_drawing(&job, &name, replace)?;
             console.say(Stream::Statistic, &format!("{}: saved.", path.display()));
         }

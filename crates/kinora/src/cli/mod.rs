@@ -38,7 +38,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 /// As clap has it.
-const MISTAKEN: i32 = 2;
+const USAGE_ERROR: i32 = 2;
 const PANICKED: i32 = 101;
 const INTERRUPTED: i32 = 130;
 
@@ -75,7 +75,7 @@ pub fn run(launch: Launch) -> std::io::Result<i32> {
         [scene, ..] if Path::new(scene).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) => {
             let advice = format!("as in `kinora render {0} ...` or `kinora edit {0} ...`", scene.display());
             console.fail(&Error::Refused(format!("options need a command before the scene\n{advice}")));
-            return Ok(MISTAKEN);
+            return Ok(USAGE_ERROR);
         }
         _ => Program::parse_from(all),
     };
@@ -156,6 +156,6 @@ fn is_povray(program: &Path, arguments: &[OsString]) -> bool {
 }
 
 /// Never frees `value`: the process is about to end, and taking a big scene apart takes time.
-fn keep<T>(value: T) -> &'static mut T {
+fn leak<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 const MAX_INDENTS: u32 = 24;
 
 pub fn run(options: &JobOptions, pixel: [u32; 2], console: &Arc<Console>) -> Result<()> {
-    let engine = super::keep(options.engine(options.scene.rehearsal(console)?, false)?);
+    let engine = super::leak(options.engine(options.scene.dry_run_setup(console)?, false)?);
     let job = options.job(engine)?;
     let replay = engine.replay_pixel(&job, pixel)?;
     console.end_progress();

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
     let options = &arguments.job;
     let setup = options.scene.setup(console)?;
-    let engine = super::keep(options.engine(setup.clone(), false)?);
+    let engine = super::leak(options.engine(setup.clone(), false)?);
     let job = options.job(engine)?;
     if let Some(deadline) = options.deadline {
         engine.options.antialias = sampling_for(deadline, &mut options.trial_engine(setup)?, &job, console)?;

@@ -68,19 +68,19 @@ impl SceneOptions {
     }
 
     /// Likewise, for evaluations that only look: the scene writes no files and no `#debug` text.
-    pub fn rehearsal(&self, console: &Arc<Console>) -> Result<Setup> {
+    pub fn dry_run_setup(&self, console: &Arc<Console>) -> Result<Setup> {
         let (setup, console) = (self.setup(console)?, console.clone());
         let sink = Arc::new(move |message: Message| {
             if !matches!(message, Message::Debug(_)) {
-                console.hear(message);
+                console.handle_message(message);
             }
         });
         Ok(Setup { dry_run: true, sink, ..setup })
     }
 
     /// An engine that writes nothing of the scene's, with a job of the whole film or of one moment.
-    pub fn rehearse(&self, at: Option<f64>, options: Options, console: &Arc<Console>) -> Result<(&mut Engine, Job)> {
-        let engine = super::keep(Engine::new(&self.scene, self.rehearsal(console)?, options)?);
+    pub fn dry_run_job(&self, at: Option<f64>, options: Options, console: &Arc<Console>) -> Result<(&mut Engine, Job)> {
+        let engine = super::leak(Engine::new(&self.scene, self.dry_run_setup(console)?, options)?);
         let mut job = self.job(&Selection { at, ..Selection::default() }, engine)?;
         if at.is_none() {
             // An INI file's subset is for rendering.

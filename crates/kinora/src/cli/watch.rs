@@ -53,13 +53,13 @@ impl Watched {
 pub fn run(arguments: &Render, console: &Arc<Console>) -> Result<()> {
     let (options, watched) = (&arguments.job, Arc::new(Watched::default()));
     let mut setup = options.scene.setup(console)?;
-    let (cancel, hearer, adder) = (setup.cancel.clone(), console.clone(), watched.clone());
+    let (cancel, sink_console, sink_watched) = (setup.cancel.clone(), console.clone(), watched.clone());
     setup.sink = Arc::new(move |message| match message {
-        Message::Opening(path) => adder.add(path),
-        message => hearer.hear(message),
+        Message::Opening(path) => sink_watched.add(path),
+        message => sink_console.handle_message(message),
     });
     [&options.scene.scene].into_iter().chain(&options.output.audio).for_each(|path| watched.add(path));
-    let engine = super::keep(options.engine(setup, true)?);
+    let engine = super::leak(options.engine(setup, true)?);
     loop {
         match options
             .job(engine)

@@ -14,7 +14,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A frame that takes longer is given up, so that an endless loop which nobody mends does not keep a core busy.
-const PATIENCE: Duration = Duration::from_secs(10);
+const FRAME_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// What one check of a scene has found.
 pub struct Report {
@@ -101,7 +101,7 @@ impl Drop for Checker {
 }
 
 fn work(shared: &Shared, on_report: impl Fn(Report)) {
-    let mut last: Option<Examiner> = None;
+    let mut last: Option<SceneChecker> = None;
     loop {
         let is_idle = |queue: &mut Queue| queue.waiting.is_empty() && !queue.is_closed;
         let mut queue = shared.wakeup.wait_while(lock(&shared.queue), is_idle).unwrap_or_else(PoisonError::into_inner);
@@ -110,10 +110,10 @@ fn work(shared: &Shared, on_report: impl Fn(Report)) {
         drop(queue);
         let Check { project, playhead } = check;
         let run = || {
-            let kept = last.take().filter(|examiner| examiner.suits(&project));
-            let mut examiner = kept.unwrap_or_else(|| Examiner::new(&project));
-            let report = examiner.run(&project, playhead, cancel);
-            last = Some(examiner);
+            let kept = last.take().filter(|checker| checker.suits(&project));
+            let mut checker = kept.unwrap_or_else(|| SceneChecker::new(&project));
+            let report = checker.run(&project, playhead, cancel);
+            last = Some(checker);
             report
         };
         let report = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
@@ -127,7 +127,7 @@ fn work(shared: &Shared, on_report: impl Fn(Report)) {
 }
 
 /// The evaluator of one scene, which keeps the tokens and images of unchanged files from one check to the next.
-struct Examiner {
+struct SceneChecker {
     scene: PathBuf,
     folders: Vec<PathBuf>,
     evaluator: Evaluator,
@@ -143,7 +143,7 @@ struct Progress {
 
 impl Progress {
     fn new(cancel: Cancel) -> Self {
-        Self { found: Vec::new(), deadline: Instant::now() + PATIENCE, cancel }
+        Self { found: Vec::new(), deadline: Instant::now() + FRAME_TIME_LIMIT, cancel }
     }
 
     fn add(&mut self, diagnostic: Diagnostic) {
@@ -154,11 +154,12 @@ impl Progress {
         }
     }
 
-    fn hear(&mut self, message: Message) {
+    fn handle_message(&mut self, message: Message) {
         match message {
             Message::Warning(warning) => self.add(warning.clone()),
             Message::Progress(location) if Instant::now() > self.deadline && !self.cancel.is_set() => {
-                let text = format!("the scene is still here after {PATIENCE:?}, so the rest of it is not checked");
+                let text =
+                    format!("the scene is still here after {FRAME_TIME_LIMIT:?}, so the rest of it is not checked");
                 self.add(Diagnostic { location: Some(location.clone()), ..Diagnostic::warning(text) });
                 self.cancel.set();
             }
@@ -167,11 +168,14 @@ impl Progress {
     }
 }
 
-impl Examiner {
+impl SceneChecker {
     fn new(project: &Project) -> Self {
         let progress = Arc::new(Mutex::new(Progress::new(Cancel::default())));
-        let (hearer, scene) = (progress.clone(), project.scene().path.clone());
-        let setup = Setup { sink: Arc::new(move |message| lock(&hearer).hear(message)), ..project.setup.clone() };
+        let (sink_progress, scene) = (progress.clone(), project.scene().path.clone());
+        let setup = Setup {
+            sink: Arc::new(move |message| lock(&sink_progress).handle_message(message)),
+            ..project.setup.clone()
+        };
         Self { evaluator: Evaluator::new(&scene, setup), scene, folders: project.folders.clone(), progress }
     }
 
@@ -189,18 +193,18 @@ impl Examiner {
         let (timing, frame) = playhead.unzip();
         let timeline = self.timeline(&timing.unwrap_or_default(), &project.setup);
         let moments = timeline.as_ref().map_or(vec![(Clock::default(), None, None)], |it| moments(it, frame));
-        let (mut frames, mut sources, mut is_sound) = (Vec::new(), Vec::new(), true);
+        let (mut frames, mut sources, mut is_valid) = (Vec::new(), Vec::new(), true);
         for (clock, number, shot) in moments.into_iter().take_while(|_| !cancel.is_set()) {
-            lock(&self.progress).deadline = Instant::now() + PATIENCE;
+            lock(&self.progress).deadline = Instant::now() + FRAME_TIME_LIMIT;
             let inspection = self.evaluator.inspect(&clock, !is_scene(&self.scene));
-            is_sound &= inspection.errors.is_empty();
+            is_valid &= inspection.errors.is_empty();
             inspection.errors.into_iter().for_each(|error| lock(&self.progress).add(error));
             frames.push(FrameValues { number, shot, values: inspection.values });
             sources.extend(inspection.sources);
         }
         let mut progress = lock(&self.progress);
         // A fault in the text fails the timeline too, and has then been told already.
-        match timeline.err().filter(|_| is_sound && is_scene(&self.scene)) {
+        match timeline.err().filter(|_| is_valid && is_scene(&self.scene)) {
             None | Some(kinora_film::Error::Cancelled) => {}
             Some(kinora_film::Error::Scene(diagnostic)) => progress.add(*diagnostic),
             Some(other) => progress.add(Diagnostic { severity: Severity::Error, ..Diagnostic::warning(other) }),

@@ -71,7 +71,7 @@ impl Project {
             message,
             related,
         };
-        let from_afar = |place: &Place| {
+        let indirect = |place: &Place| {
             let name = |at: &Location| format!("{}:{}: ", at.file.file_name().unwrap_or_default().display(), at.line);
             let cause = cause.iter().map(|cause| ("the fault lies here".to_owned(), cause.clone()));
             fault(place, location.as_ref().map(name).unwrap_or_default() + &message, cause.collect())
@@ -79,11 +79,11 @@ impl Project {
         let mut faults = Vec::from_iter(cause.iter().map(|cause| fault(cause, message.clone(), notes.clone())));
         for (_, place) in &notes {
             if faults.iter().all(|known| !Arc::ptr_eq(&known.place.file, &place.file)) {
-                faults.push(from_afar(place));
+                faults.push(indirect(place));
             }
         }
         if faults.is_empty() {
-            faults.push(from_afar(&Place { file: self.scene().clone(), bytes: 0..0 }));
+            faults.push(indirect(&Place { file: self.scene().clone(), bytes: 0..0 }));
         }
         faults.retain(|fault| fault.place.file.is_open);
         faults

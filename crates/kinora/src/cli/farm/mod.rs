@@ -39,7 +39,7 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
 
 pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
     refuse_ini(&scene.scene)?;
-    let (engine, job) = scene.rehearse(None, scene.plain_options(), console)?;
+    let (engine, job) = scene.dry_run_job(None, scene.plain_options(), console)?;
     let shipment = engine.pack(&job, output)?;
     let files = units::count(shipment.files, "file");
     console.end_progress();
@@ -80,7 +80,7 @@ impl<'a> Submitter<'a> {
             refuse!("a farm takes neither --deadline nor --shard: it shares out the frames itself");
         }
         refuse_ini(&options.scene.scene)?;
-        let setup = options.scene.rehearsal(console)?;
+        let setup = options.scene.dry_run_setup(console)?;
         let mut engine = options.engine(setup.clone(), false)?;
         let job = options.job(&mut engine)?;
         let output = match &job.output.target {
@@ -197,7 +197,7 @@ fn work(job_folder: &JobFolder, chunk: Option<usize>, threads: Option<u16>, cons
     let Some(chunk) = chunk else { return Ok(()) };
     let mut options = options_of(&plan)?;
     options.scene.evaluation.threads = threads.or(options.scene.evaluation.threads);
-    let (engine, job) = super::keep(packed(&options, options.scene.setup(console)?, job_folder)?);
+    let (engine, job) = super::leak(packed(&options, options.scene.setup(console)?, job_folder)?);
     console.begin_progress(plan.chunks.get(chunk).filter(|_| !plan.is_in_strips).map_or(1, Vec::len));
     let summary = engine.work(job, &plan, job_folder, chunk, &|event| console.observe(event))?;
     console.sum_up(summary, &format!("chunk {chunk}"));

@@ -131,7 +131,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
         limits,
         cancel: cancel.clone(),
         sink: Arc::new(move |message| {
-            listener.hear(message);
+            listener.handle_message(message);
             if let Message::Opening(path) = message
                 && text_files.iter().any(|file| file.spare_if(path))
             {
@@ -142,7 +142,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
     };
     start_threads(settings.whole("Work_Threads").filter(|&count| count > 0).map(|count| count.min(512) as usize));
     let size = [options.width, options.height];
-    let engine = super::keep(Engine::new(scene, setup, options)?);
+    let engine = super::leak(Engine::new(scene, setup, options)?);
     let job = settings.with_scene_time(job, engine)?;
     console.begin_progress(job.frames.len());
     let observe = |event: kinora_film::Event| console.observe(event);

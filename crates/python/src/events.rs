@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Default)]
-pub struct News(Mutex<Unread>);
+pub struct EventQueue(Mutex<Pending>);
 
 #[derive(Default)]
-struct Unread {
+struct Pending {
     notes: Vec<Note>,
     /// In frames, with the parts of those that are being traced.
     traced: f64,
@@ -23,42 +23,42 @@ enum Note {
     Warning(Diagnostic),
 }
 
-impl News {
-    fn unread(&self) -> MutexGuard<'_, Unread> {
+impl EventQueue {
+    fn pending(&self) -> MutexGuard<'_, Pending> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn hear(&self, message: Message) {
+    pub fn push_message(&self, message: Message) {
         match message {
-            Message::Debug(text) => self.unread().notes.push(Note::Debug(text.into())),
-            Message::Warning(warning) => self.unread().notes.push(Note::Warning(warning.clone())),
+            Message::Debug(text) => self.pending().notes.push(Note::Debug(text.into())),
+            Message::Warning(warning) => self.pending().notes.push(Note::Warning(warning.clone())),
             Message::Progress(_) | Message::Opening(_) => {}
         }
     }
 
     pub fn observe(&self, event: Event) {
-        let mut unread = self.unread();
+        let mut pending = self.pending();
         if let Some(text) = event.warning() {
-            unread.notes.push(Note::Warning(Diagnostic::warning(text)));
+            pending.notes.push(Note::Warning(Diagnostic::warning(text)));
         } else if let Event::Traced(share) = event {
-            unread.traced += share;
+            pending.traced += share;
         } else if let Event::Finished { reused, .. } = event {
-            unread.finished += 1;
-            unread.reused += usize::from(reused);
+            pending.finished += 1;
+            pending.reused += usize::from(reused);
         }
     }
 
     /// Counts the frames so far as done. A picture in memory is never [`Event::Finished`].
-    pub fn settle(&self, frames: usize) {
-        let mut unread = self.unread();
-        (unread.traced, unread.finished, unread.reused) = (frames as f64, frames, 0);
+    pub fn mark_done(&self, frames: usize) {
+        let mut pending = self.pending();
+        (pending.traced, pending.finished, pending.reused) = (frames as f64, frames, 0);
     }
 
     /// Calls the methods of a `kinora._listener.Listener`.
     pub fn deliver(&self, listener: &Bound<PyAny>) -> PyResult<()> {
         let (notes, done) = {
-            let mut unread = self.unread();
-            (std::mem::take(&mut unread.notes), (unread.traced + unread.reused as f64).max(unread.finished as f64))
+            let mut pending = self.pending();
+            (std::mem::take(&mut pending.notes), (pending.traced + pending.reused as f64).max(pending.finished as f64))
         };
         for note in notes {
             match note {

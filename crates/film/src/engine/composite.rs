@@ -10,7 +10,7 @@ use kinora_scene::Scene;
 use std::path::Path;
 
 /// The pictures of one frame. `T` is first the scenes of a picture's moments, and then what was rendered of them.
-pub struct Load<T> {
+pub struct Composite<T> {
     /// How the sides are mixed. Without a blend, there is one side.
     pub blend: Option<Blend>,
     /// The outgoing and the incoming shot. A side that cannot be seen is left out.
@@ -38,8 +38,8 @@ fn marked_if_numbered(key: Digest, job: &Job, scene_file: &Path) -> Digest {
     if is_numbered { with_scene_mark(key, scene_file) } else { key }
 }
 
-impl Load<Vec<Scene>> {
-    /// Makes the load of a frame from the scenes of its outgoing and its incoming shot.
+impl Composite<Vec<Scene>> {
+    /// Makes the composite of a frame from the scenes of its outgoing and its incoming shot.
     pub fn new(job: &Job, number: u32, scenes: [Vec<Scene>; 2], options: &Options, scene_file: &Path) -> Self {
         let side = |scenes: Vec<Scene>, is_shown: bool| {
             (is_shown && !scenes.is_empty()).then(|| {
@@ -91,8 +91,8 @@ impl Load<Vec<Scene>> {
     }
 }
 
-impl<T> Load<T> {
-    /// Makes the load of a frame in a transition, if earlier runs have kept all its sides.
+impl<T> Composite<T> {
+    /// Makes the composite of a frame in a transition, if earlier runs have kept all its sides.
     pub fn of_kept_sides(blend: Blend, keys: SideKeys, destinations: &Destinations) -> Option<Self> {
         let side = |key| Some(Side { key, picture: SidePicture::Kept(destinations.kept(key)?) });
         let [outgoing, incoming] = keys.map(|key| key.map_or(Some(None), |key| side(key).map(Some)));
