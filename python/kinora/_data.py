@@ -137,5 +137,5 @@ def short(value: float) -> str:
 
 
 def rounded(values: Iterable[float]) -> str:
-    """The same for a vector."""
+    """A measured vector, in as many digits as a picture can show."""
     return f"<{', '.join(map(short, values))}>"

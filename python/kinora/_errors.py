@@ -1,4 +1,4 @@
-"""What a scene has to complain of."""
+"""The errors and warnings of a scene."""
 
 
 class _Diagnostic(Exception):

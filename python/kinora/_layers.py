@@ -73,7 +73,7 @@ class Surface(Layer):
 class Volume(Layer):
     """A grid of values, as a medium that glows and absorbs."""
 
-    # Unless the colour map's end is told otherwise, low values are clear and high ones dense.
+    # By default, low values are clear and high ones dense.
     DEFAULT_OPACITY = (0, 0.04, 0.2, 0.5, 1)
     # With a density of 1, a ray through the whole of a fully opaque volume has this optical depth.
     _DEPTH = 20

@@ -30,14 +30,14 @@ class PictureOptions(TypedDict, total=False):
 
 
 class FrameOptions(PictureOptions, total=False):
-    """Those, and the film's length and rate."""
+    """The options of a picture, and the film's length and rate."""
 
     fps: float | str
     duration: float | str
 
 
 class FilmOptions(FrameOptions, total=False):
-    """Those, and the choice of frames."""
+    """The options of a frame, and the choice of frames."""
 
     frames: int | tuple[int | None, int | None] | range | str
     shard: tuple[int, int] | str
@@ -45,7 +45,7 @@ class FilmOptions(FrameOptions, total=False):
 
 
 class RenderOptions(FilmOptions, total=False):
-    """Those, and the options of files."""
+    """The options of a film, and those of its files."""
 
     at: float | str
     audio: StrPath

@@ -25,7 +25,7 @@ pub enum Part {
     Frames([u32; 2]),
     /// The one picture at this many seconds.
     Still(f64),
-    /// Of so many runs of neighbouring frames, the second number, that with the first.
+    /// One run of neighbouring frames: its number from 1, and the count of runs.
     Shard([u32; 2]),
 }
 
@@ -35,7 +35,7 @@ pub enum Antialiasing {
     Draft,
     Off,
     On,
-    /// As well as the deadline allows.
+    /// The best sampling that meets the deadline is chosen.
     Deadline,
 }
 

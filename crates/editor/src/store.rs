@@ -76,7 +76,7 @@ impl Store {
         let entry = |file| json!([document.source(file).path.to_string_lossy(), document.tree(file).text()]);
         let is_kept = |&file: &usize| document.is_modified(file) || (file == 0 && !document.has_file());
         let texts: Vec<Value> = (0..document.sources().count()).filter(is_kept).map(entry).collect();
-        // The keys are those of format version 1.
+        // The keys must not change, or work that was unsaved before an upgrade would be lost.
         let recovery = json!({ "scene": scene.to_string_lossy(), "has_home": document.has_file(), "texts": texts });
         write_atomically(&self.recovery_path(scene), recovery.to_string().as_bytes())
     }

@@ -199,7 +199,7 @@ impl Destination {
     }
 }
 
-/// Opens a text file for changes, and reads it. A file system without locks goes without.
+/// Opens a text file for changes, and reads it. It is locked if the file system has locks.
 fn open_locked(path: &Path) -> io::Result<(File, String)> {
     let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     _ = file.lock();

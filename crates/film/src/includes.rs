@@ -13,7 +13,7 @@ use std::process::{Command, Stdio};
 /// The include folder of POV-Ray 3.7.0.10, in its makers' repository.
 const ADDRESS: &str =
     "https://raw.githubusercontent.com/POV-Ray/povray/cd074e4d2698b3faa5b157c6b05c5f3ad432fddc/distribution/include";
-/// Whose the files are, and on what terms.
+/// The credit and the licence of the include files.
 pub const LICENCE: &str = "POV-Ray's include files are the work of its makers and contributors, under the Creative \
     Commons Attribution-ShareAlike 3.0 licence (CC BY-SA 3.0): https://creativecommons.org/licenses/by-sa/3.0/";
 const LICENCE_FILE: &str = "LICENCE.txt";
@@ -36,7 +36,7 @@ pub struct Installer {
 pub enum Outcome {
     /// The files are now in the folder.
     Installed,
-    /// They were all there and sound, so nothing was fetched.
+    /// The files were all there and intact, so nothing was fetched.
     AlreadyInstalled,
 }
 

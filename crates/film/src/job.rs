@@ -94,7 +94,7 @@ impl Job {
     }
 }
 
-/// News of a running job, which comes from several threads.
+/// Something that has happened in a running job. Events come from several threads.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     /// This share of a frame was traced.

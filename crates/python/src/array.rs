@@ -14,7 +14,7 @@ use std::ops::Range;
 /// So many numbers are measured between two looks for Ctrl-C.
 const BATCH: usize = 1 << 20;
 
-/// Two corners and a radius.
+/// The low and the high corner of a box, and the radius of a bounding sphere about its centre.
 type Bounds = ([f64; 3], [f64; 3], f64);
 
 /// A contiguous buffer. Its owner can neither free nor move it while this lives.

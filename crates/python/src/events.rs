@@ -1,4 +1,4 @@
-//! What kinora's threads have to tell, kept until the thread that called from Python passes it on.
+//! Messages and progress from kinora's threads, queued until the thread that called from Python passes them on.
 
 use crate::errors::instance;
 use kinora::Event;
@@ -12,7 +12,7 @@ pub struct EventQueue(Mutex<Pending>);
 #[derive(Default)]
 struct Pending {
     notes: Vec<Note>,
-    /// In frames, with the parts of those that are being traced.
+    /// The number of frames that have been traced, with a fraction for those under way.
     traced: f64,
     finished: usize,
     reused: usize,

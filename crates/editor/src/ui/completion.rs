@@ -1,4 +1,6 @@
-//! The list of words that may come next, under the source pane's cursor. egui's own hangs from the whole text's edge.
+//! The list of words that may come next, under the source pane's cursor.
+//!
+//! egui's own list is of no use here, since it is placed at the edge of the whole text.
 
 use super::assistant::{byte_of, cursor_at, rect_at};
 use crate::widgets::theme;

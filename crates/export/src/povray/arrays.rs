@@ -125,7 +125,7 @@ fn mesh(data: &MeshData, textures: Option<&Textures>) -> String {
     mesh2(&MeshData { face_textures: (0..).zip(&data.faces).map(corners).collect(), ..data.clone() }, names)
 }
 
-/// Returns the least sample, and the way from that to the greatest.
+/// Returns the least sample, and the difference between that and the greatest.
 fn span(grid: &Grid) -> (f64, f64) {
     let samples = || grid.samples().iter().map(|&sample| f64::from(sample));
     let least = samples().fold(f64::INFINITY, f64::min);

@@ -20,7 +20,8 @@ use std::path::Path;
 /// The least distances from the camera of the sheet under the scene, and of the one over it. POV-Ray sees nothing
 /// nearer than 1e-4.
 const DISTANCES: [f64; 2] = [1e5, 2e-3];
-/// The same as multiples of the camera's distance from the origin. POV-Ray's bounding boxes have single precision.
+/// The sheets' least distances as multiples of the camera's distance from the origin. They are needed since POV-Ray's
+/// bounding boxes have single precision.
 const RELATIVE_DISTANCES: [f64; 2] = [10.0, 1e-5];
 /// POV-Ray sees nothing farther than 1e7, and the corners of a sheet are farther than its middle.
 const FARTHEST: f64 = 2e6;
@@ -30,7 +31,7 @@ const PANE_IOR: f64 = 10.0;
 /// The longer side of the trial pictures, and the side of the blocks in which they are compared, in pixels.
 const TRIAL_SIDE: u32 = 96;
 const BLOCK_SIDE: usize = 4;
-/// A block differs if its mean is off by this much in sRGB, which is the project's limit where sampling is random.
+/// A block differs if its mean is off by this much in sRGB, which leaves room for the noise of random sampling.
 const BLOCK_TOLERANCE: f32 = 20.0 / 255.0;
 /// The share of the blocks that may differ.
 const MAX_DIFFERING: f32 = 0.003;

@@ -12,7 +12,7 @@ pub const NAME: &str = "join.sh";
 
 /// The folders that POV-Ray and the script fill.
 pub const FOLDERS: [&str; 2] = ["rendered/", "joined/"];
-/// The name and the text of a file that keeps the first of those in being, since POV-Ray creates no folders.
+/// The name and the text of a file whose only purpose is that `rendered/` exists, since POV-Ray creates no folders.
 pub const NOTE: [&str; 2] = ["rendered/about.txt", "POV-Ray writes the frames of each shot here.\n"];
 
 const OPENING: &str = r#"#!/bin/sh

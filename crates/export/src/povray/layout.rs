@@ -127,7 +127,8 @@ impl Layout {
             }
         }
 
-        // Includes come last but for tests, since one of POV-Ray's own is copied if a name in it has had to change.
+        // Includes are placed after other files, since one of POV-Ray's own is copied only if a name in it has had to
+        // change. Tests for a file's existence come last.
         let is_include = |used: &Use| {
             matches!(used.purpose, Purpose::Read) && used.found.as_ref().is_some_and(|file| file.is_source)
         };
@@ -205,7 +206,7 @@ impl Layout {
             {
                 return Ok(name.into());
             }
-            // What the file holds is none of the export's business, so an empty one stands for it.
+            // The scene never reads the file, which may be private, so an empty one stands for it.
             (Purpose::Test(true), _) | (_, None) => return Ok(self.place(name, Contents::Text(String::new()))),
             (_, Some(file)) => file,
         };

@@ -42,7 +42,7 @@ pub enum Kind {
 }
 
 impl Baked {
-    /// The error completes "this cannot be exported, because".
+    /// Writes an outcome as text. The error completes "this cannot be exported, because".
     pub fn of(outcome: &Outcome) -> Result<Self, &'static str> {
         let (kind, text, pigment) = match outcome {
             Outcome::Number(parts) => (Kind::Number, numbers(parts), None),

@@ -69,7 +69,7 @@ impl Composite<Vec<Scene>> {
         self.side_scenes().into_iter().flatten()
     }
 
-    /// The same, for the outgoing and the incoming side.
+    /// The scenes that would be traced for the outgoing side, and those for the incoming one.
     pub fn side_scenes(&self) -> [&[Scene]; 2] {
         self.sides.each_ref().map(|side| match side {
             Some(Side { picture: SidePicture::New(scenes), .. }) => &scenes[..],

@@ -306,7 +306,7 @@ impl Engine {
     }
 }
 
-/// The renderer and the quantiser that one frame at a time is traced with.
+/// The renderers and the quantiser that one frame at a time is traced with.
 struct Tracer {
     renderer: Renderer,
     /// The outgoing shot's renderer while a transition lasts, so that each side has its own work to reuse.

@@ -189,7 +189,7 @@ impl<'a> CombinedFile<'a> {
         self.cache.freshness(self.path, key) == Freshness::Current
     }
 
-    /// Fills the scratch file. Errors of our own pass through `fill` inside the system's kind.
+    /// Fills the scratch file. `fill` may wrap an [`Error`] in its `io::Error`, and that is unwrapped again.
     fn build(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut file = BufWriter::new(File::create_new(self.output_lock.scratch()).map_err(Error::writing(self.path))?);
         let filled = fill(&mut file).and_then(|()| file.flush());
@@ -209,13 +209,13 @@ impl<'a> CombinedFile<'a> {
 pub(crate) struct Assembly<'a> {
     movie: &'a Movie,
     audio: Option<Digest>,
-    /// These are set for the kinds that ffmpeg encodes.
+    /// The settings of ffmpeg, for the kinds of movie that it encodes.
     settings: Option<Settings>,
     /// ffmpeg is started by the first frame that is new, and is stopped before its scratch file is removed.
     ffmpeg: Option<Result<Ffmpeg>>,
-    /// This is set for a GIF.
+    /// The colours of the frames so far, if the movie is a GIF.
     gif_survey: Option<gif::Survey>,
-    /// This is set if the scene has sounds, and the movie can hold them.
+    /// The scene's sounds, if it has any and the movie can hold them.
     mix: Option<Mix>,
     combined: CombinedFile<'a>,
 }

@@ -37,7 +37,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-/// As clap has it.
+/// The exit status for a wrong command line, which is the one that clap gives.
 const USAGE_ERROR: i32 = 2;
 const PANICKED: i32 = 101;
 const INTERRUPTED: i32 = 130;

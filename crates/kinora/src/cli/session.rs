@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub type Warn<'a> = &'a dyn Fn(String);
 
 impl Evaluation {
-    /// Also starts the threads.
+    /// Makes the evaluator's setup from these options, and starts the threads.
     pub fn setup(&self, console: &Console) -> Result<Setup> {
         start_threads(self.threads.map(usize::from));
         self.applied_to(Setup::default(), &|warning| console.warn(warning))
@@ -58,7 +58,7 @@ impl SceneOptions {
         self.size.unwrap_or([width.unwrap_or(800), height.unwrap_or(600)])
     }
 
-    /// Also starts the threads and catches Ctrl-C, so call it once.
+    /// Makes the evaluator's setup. It also starts the threads and catches Ctrl-C, so call it once.
     pub fn setup(&self, console: &Arc<Console>) -> Result<Setup> {
         let mut setup = self.evaluation.setup(console)?;
         if let Some(ini) = &self.ini {
@@ -67,7 +67,7 @@ impl SceneOptions {
         Ok(Setup { cancel: signals::cancel_on_interrupt(INTERRUPTED), sink: console.sink(), ..setup })
     }
 
-    /// Likewise, for evaluations that only look: the scene writes no files and no `#debug` text.
+    /// Like [`Self::setup`], but the scene writes no files and prints no `#debug` text.
     pub fn dry_run_setup(&self, console: &Arc<Console>) -> Result<Setup> {
         let (setup, console) = (self.setup(console)?, console.clone());
         let sink = Arc::new(move |message: Message| {
@@ -78,7 +78,7 @@ impl SceneOptions {
         Ok(Setup { dry_run: true, sink, ..setup })
     }
 
-    /// An engine that writes nothing of the scene's, with a job of the whole film or of one moment.
+    /// Makes an engine for a dry run, with a job of the whole film or of one moment.
     pub fn dry_run_job(&self, at: Option<f64>, options: Options, console: &Arc<Console>) -> Result<(&mut Engine, Job)> {
         let engine = super::leak(Engine::new(&self.scene, self.dry_run_setup(console)?, options)?);
         let mut job = self.job(&Selection { at, ..Selection::default() }, engine)?;
@@ -89,7 +89,7 @@ impl SceneOptions {
         Ok((engine, job))
     }
 
-    /// For work that makes no picture.
+    /// Returns options that give only the size, for work that makes no picture.
     pub fn plain_options(&self) -> Options {
         let [width, height] = self.size();
         Options::new(width, height)
@@ -102,7 +102,7 @@ impl SceneOptions {
         )
     }
 
-    /// The selected frames, going nowhere.
+    /// Makes a job of the selected frames, with no output.
     pub fn job(&self, selection: &Selection, engine: &mut Engine) -> Result<Job> {
         let given = self.ini.as_ref().map(|ini| ini.timing.clone()).unwrap_or_default();
         let timing =

@@ -21,7 +21,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub fn serve_standard_streams(setup: Setup) -> io::Result<()> {
     let (connection, threads) = Connection::stdio();
     let has_shut_down = serve(connection, setup)?;
-    // The reader knows best why the input has ended.
+    // An error of the reading thread says best why the input has ended, so it comes first.
     threads.join()?;
     if has_shut_down { Ok(()) } else { Err(io::Error::other("the editor has left without a `shutdown` request")) }
 }

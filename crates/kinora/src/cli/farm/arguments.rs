@@ -55,7 +55,7 @@ pub struct Jobs {
     /// A job's output as it was given to -o, or a folder for all jobs whose outputs are in it
     #[arg(value_name = "OUT", default_value = ".")]
     pub place: PathBuf,
-    /// The same
+    /// The job's output, given as an option
     #[arg(short, long, value_name = "OUT", conflicts_with = "place")]
     pub output: Option<PathBuf>,
 }
@@ -133,7 +133,7 @@ pub struct Pack {
     pub scene: SceneOptions,
 }
 
-/// GNU parallel, rsync and a login shell of any kind each read these two again, so they must mean nothing to any.
+/// Whether a host's name or a remote folder is safe unquoted. GNU parallel, rsync and the login shell each parse it.
 fn is_plain(text: &str, marks: &str) -> bool {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || marks.contains(letter);
     !text.is_empty() && !text.starts_with(['-', '@']) && text.chars().all(is_allowed)

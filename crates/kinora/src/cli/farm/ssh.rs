@@ -58,7 +58,7 @@ pub fn run(arguments: &Ssh, console: &Arc<Console>) -> Result<()> {
         slurm::Queue::forget(&submitter.job_folder)?;
     }
     let by_time = |seconds: f64| ((seconds / MAX_CHUNK_SECONDS) as usize).max(hosts.len() * CHUNKS_A_HOST);
-    let plan = submitter.plan(|wish, seconds| wish.unwrap_or(by_time(seconds)))?;
+    let plan = submitter.plan(|chosen, seconds| chosen.unwrap_or(by_time(seconds)))?;
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
     let remote = format!("{}/{}", arguments.remote_folder, (now, std::process::id()).digest());
     let dispatcher = Dispatcher { arguments, job_folder: &submitter.job_folder, plan: &plan, remote };

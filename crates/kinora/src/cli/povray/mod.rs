@@ -61,7 +61,7 @@ pub fn run(arguments: &[OsString]) -> i32 {
     if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 }
 }
 
-/// Those of the default INI file and `POVINC`.
+/// Returns the library paths of the default INI file and of `POVINC`.
 pub fn default_library_paths() -> Result<Vec<PathBuf>> {
     Ok(Reader::with_defaults()?.settings.library_paths())
 }

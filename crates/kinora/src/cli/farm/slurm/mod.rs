@@ -35,10 +35,10 @@ pub fn submit(arguments: &Slurm, console: &Arc<Console>) -> Result<()> {
     let is_dry = arguments.submission.dry_run;
     let limits = Limits::query(arguments).or_else(|error| if is_dry { Ok(Limits::parse("")) } else { Err(error) })?;
     let mut submitter = Submitter::new(&arguments.submission, console)?;
-    let plan = submitter.plan(|wish, seconds| {
+    let plan = submitter.plan(|chosen, seconds| {
         let by_time = (seconds / f64::from(arguments.cpus) / CHUNK_SECONDS).ceil() as usize;
         // Every task counts against the limit of the whole cluster.
-        wish.unwrap_or(by_time.clamp(USUAL_CHUNKS[0], USUAL_CHUNKS[1])).min(limits.jobs / 2)
+        chosen.unwrap_or(by_time.clamp(USUAL_CHUNKS[0], USUAL_CHUNKS[1])).min(limits.jobs / 2)
     })?;
     let job_folder = &submitter.job_folder;
     let name = format!("kinora-{:016x}", Digest::of_bytes(job_folder.root.as_os_str().as_encoded_bytes()).0[0]);
