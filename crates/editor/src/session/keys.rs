@@ -96,8 +96,8 @@ impl Session {
         self.snapshot().and_then(|snapshot| Some(snapshot.node(id)?.label.clone())).or_else(written).unwrap_or_default()
     }
 
-    /// Returns whether the scene can take keys, and tells the user if not. A variable that has the name of a key's macro
-    /// would hide it, so it is renamed, within the step of undo that has this label.
+    /// Returns whether the scene can take keys, and tells the user if not. A variable that has the name of a key's
+    /// macro would hide it, so it is renamed, within the step of undo that has this label.
     pub fn can_take_keys(&mut self, label: &str) -> bool {
         while let Some(old) = self.document.tree(0).shadowed_track_word()
             && let Some((new, edits)) = self.document.tree(0).rename_variable(old, kinora_lang::is_standard_include)

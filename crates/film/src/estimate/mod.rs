@@ -64,8 +64,8 @@ impl Engine {
             .collect();
         frames.dedup_by_key(|(number, _)| *number);
         frames.sort_by(|a, b| b.1.total_cmp(&a.1));
-        // The pipeline holds three pictures, and the kept tiles and an encoder's copies take about three more. Averaging
-        // the moments of a blurred frame takes one more.
+        // The pipeline holds three pictures, and the kept tiles and an encoder's copies take about three more.
+        // Averaging the moments of a blurred frame takes one more.
         let pictures = job.frames.len().min(6) + usize::from(moments_a_frame > 1);
         let picture_bytes = (pictures * size_of::<[f32; 4]>()) as f64 * pixels(&self.options);
         let scene_bytes =
@@ -103,7 +103,6 @@ impl Engine {
                 preparing,
                 tracing,
                 pixels_traced: pixels(&self.options) as usize,
-
                 ..Effort::default()
             });
             concurrency.note_frame(|| Some(bytes_in_use()? + picture_bytes as u64));

@@ -101,8 +101,8 @@ impl<'a> Submitter<'a> {
         Ok(Self { submission, console, setup, engine, job, output, job_folder, lock })
     }
 
-    /// Plans the job and prints what it has to do. `chunks` gives their number, from the user's choice and the seconds of
-    /// one thread that the work will take.
+    /// Plans the job and prints what it has to do. `chunks` gives their number, from the user's choice and the seconds
+    /// of one thread that the work will take.
     fn plan(&mut self, chunks: impl FnOnce(Option<usize>, f64) -> usize) -> Result<Plan> {
         let Ok(arguments) = launch().arguments.iter().cloned().map(OsString::into_string).collect() else {
             refuse!("a farm needs arguments that are UTF-8 text");
