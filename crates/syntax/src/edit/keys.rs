@@ -83,7 +83,7 @@ impl SyntaxTree {
 
     /// Like [`Self::set_keyframe`], for a value that may be any expression.
     pub(super) fn set_keyframe_text(&self, track: &Track, playhead: Playhead, value: &str) -> Option<Vec<Edit>> {
-        if track.is_lone_key() {
+        if track.is_lone_key {
             return self.extend_lone_key(track, playhead, value);
         }
         let (clock, steady) = (playhead.clock, playhead.steady());

@@ -89,7 +89,7 @@ impl SyntaxTree {
             format!("({}, {})", text(&track.keyframes[kept].time.bytes), text(&track.keyframes[kept].value.bytes))
         };
         Some(match track.keyframes.len() {
-            _ if track.is_lone_key() => self.replace_field(field, text(&track.keyframes[keyframe].value.bytes)),
+            _ if track.is_lone_key => self.replace_field(field, text(&track.keyframes[keyframe].value.bytes)),
             2 => self.replace_field(field, &format!("From {0} To {0}", arguments(1 - keyframe))),
             _ => self.remove_keyframes(track, |other| other == keyframe),
         })
@@ -97,7 +97,7 @@ impl SyntaxTree {
 
     /// Gives a track that is a lone key a value at the playhead. At another time, that becomes its second keyframe.
     pub(super) fn extend_lone_key(&self, track: &Track, playhead: Playhead, value: &str) -> Option<Vec<Edit>> {
-        let time = track.keyframes[0].time.float().filter(|_| track.is_lone_key())?;
+        let time = track.keyframes[0].time.float().filter(|_| track.is_lone_key)?;
         let set_value = |keyframe: usize| Edit::replace(track.keyframes[keyframe].value.bytes.clone(), value);
         if (time - playhead.clock).abs() <= playhead.tolerance {
             return Some(vec![set_value(0), set_value(1)]);
@@ -135,14 +135,6 @@ impl SyntaxTree {
 }
 
 impl Track {
-    /// Whether the track is one key that waits for a second: two keyframes with the same time and plain value.
-    pub fn is_lone_key(&self) -> bool {
-        let [first, second] = &self.keyframes[..] else { return false };
-        let is_same_value =
-            first.value.numbers == second.value.numbers && first.value.bytes.len() == second.value.bytes.len();
-        first.time.float().is_some() && first.time.float() == second.time.float() && is_same_value
-    }
-
     /// Finds the keyframe that lies at the playhead.
     pub fn keyframe_at(&self, playhead: Playhead) -> Option<usize> {
         let is_near = |time: f64| (time - playhead.clock).abs() <= playhead.tolerance;

@@ -18,6 +18,8 @@ pub struct Track {
     pub bytes: Range<usize>,
     /// The `From`, and then each `To`. There are at least two.
     pub keyframes: Vec<Keyframe>,
+    /// Whether the track stands for a single key, which is written as two keyframes with the same time and value.
+    pub(crate) is_lone_key: bool,
 }
 
 /// A time and a value, with the interpolation that leads there from the keyframe before.
@@ -139,7 +141,14 @@ impl SyntaxTree {
             keyframes.push(keyframe);
         }
         let tokens = start..keyframes[1..].last()?.tokens.end;
-        Some(Track { bytes: self.bytes_of(tokens.clone()), tokens, keyframes })
+        let value = |keyframe: &Keyframe| &self.text()[keyframe.value.bytes.clone()];
+        let is_lone_key = match &keyframes[..] {
+            [from, to] => {
+                from.time.float().is_some() && from.time.float() == to.time.float() && value(from) == value(to)
+            }
+            _ => false,
+        };
+        Some(Track { bytes: self.bytes_of(tokens.clone()), tokens, keyframes, is_lone_key })
     }
 
     fn read_keyframe(&self, start: usize, words: &[&str]) -> Option<Keyframe> {

@@ -39,6 +39,12 @@ fn a_lone_key_gets_its_second_keyframe_on_either_side() {
 }
 
 #[test]
+fn a_step_between_two_names_keeps_both_when_it_gets_another_key() {
+    let changed = set("sphere { 0, From (1, A) To (1, B) }", &[("radius", 0)], 0, "3", 2.0);
+    assert_eq!(changed, "sphere { 0, From (1, A) To (1, B)\n  Using (\"\", 1, 1, \"\") To (2, 3) }");
+}
+
+#[test]
 fn only_whole_values_and_quoted_text_get_into_a_scene() {
     assert!(["1", "-R/2", "<1, R, 3>", "rgb 1 filter 0.5", "{ 0, x }", "\"a\""].iter().all(|text| is_one_value(text)));
     assert!(["", "1 2", "(1", "1 }", "1 // 2", "1 /* 2", "\"a", "(#end)"].iter().all(|text| !is_one_value(text)));
