@@ -83,12 +83,15 @@ impl SyntaxTree {
             used.extend(run.clone().map(|at| self.word(at)));
             for (at, directive) in (run.end..next.start).filter_map(|at| Some((at, self.directive(at)?))) {
                 match directive {
-                    Directive::Declare | Directive::Local if used.contains(self.word(at + 1)) => return false,
-                    Directive::Default => return false,
-                    Directive::End if depth > 0 => depth -= 1,
-                    Directive::End | Directive::Else | Directive::Elseif | Directive::Break if depth == 0 => {
+                    Directive::Declare | Directive::Local | Directive::Undef | Directive::Macro
+                        if used.contains(self.word(at + 1)) =>
+                    {
                         return false;
                     }
+                    Directive::Default => return false,
+                    Directive::End if depth > 0 => depth -= 1,
+                    Directive::End | Directive::Break if depth == 0 => return false,
+                    _ if depth == 0 && directive.starts_branch() => return false,
                     _ => depth += usize::from(directive.opens_construct()),
                 }
             }

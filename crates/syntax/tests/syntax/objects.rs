@@ -23,6 +23,8 @@ fn grouping_is_refused_where_it_would_change_the_scene() {
     let union = "union { // Group\n  sphere { 0, R }\n  box {\n    0, 1\n  }\n}\n";
     assert_eq!(grouped("#declare S = 2;\n", "").unwrap(), format!("#declare S = 2;\n{union}"));
     assert_eq!(grouped("#declare R = 2;\n", ""), None);
+    assert_eq!(grouped("#undef R\n", ""), None);
+    assert_eq!(grouped("#case (2)\n", "#end"), None);
     assert_eq!(grouped("#shot (\"Two\", 2)\n", "#end"), None);
 }
 
