@@ -26,6 +26,13 @@ fn drawings_are_measured_as_they_are_drawn() {
 }
 
 #[test]
+fn a_turn_in_depth_is_refused_whenever_its_keys_lie() {
+    let turned = |angle: &str| run(&format!("{BOX} cel {{ Box rotate From (2, 0) To (3, {angle}) }}"));
+    assert_eq!(turned("90*x").error().message, "a drawing rotates about z only");
+    assert!(turned("90*z").result.is_ok() && turned("90").result.is_ok());
+}
+
+#[test]
 fn an_anchor_follows_the_shape_of_the_picture() {
     for (items, size, corner) in [
         ("anchor bottom_left, <40, 30>", [200, 100], [-460.0, 30.0]),

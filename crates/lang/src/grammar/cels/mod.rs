@@ -315,16 +315,13 @@ fn place(vm: &mut Vm) -> Result<Track> {
 
 fn angle(vm: &mut Vm) -> Result<Track> {
     let (span, track) = (vm.next_span()?, keyed(vm, "an angle", &[1, 3])?.0);
-    match [0.0, 0.5, 1.0]
-        .map(|clock| track.at(clock))
-        .iter()
-        .any(|&[x, y, z, ..]| [x, y] != [0.0; 2] && [x, y] != [z; 2])
-    {
-        true => Err(vm
-            .error(span, "a drawing rotates about z only")
-            .with_help("`fx flip` and `fx tumble` turn it in depth")),
-        false => Ok(track),
+    // A float counts in every component, so it passes as well as a multiple of z does.
+    let is_about_z =
+        |[x, y, z, ..]: [f64; 5]| [0.0, z].iter().any(|other| (x - other).abs().max((y - other).abs()) < 1e-9);
+    if track.keys().all(is_about_z) {
+        return Ok(track);
     }
+    Err(vm.error(span, "a drawing rotates about z only").with_help("`fx flip` and `fx tumble` turn it in depth"))
 }
 
 fn one_of<T: Copy>(vm: &mut Vm, choices: &[(&str, T)]) -> Result<T> {
