@@ -5,7 +5,7 @@ use super::context::{EffectContext, about, bulk, scaling};
 use super::cut::{self, HalfPlane};
 use super::noise::scatter;
 use super::placement::shift;
-use super::table::{AT, AXIS, Kind, PIVOT, Parameter, Sort, VARIANT, amount, figure, number, switch};
+use super::table::{AT, AXIS, Kind, PIVOT, Parameter, Sort, TimeKind, VARIANT, amount, figure, number, switch};
 use crate::error::collect_all;
 use crate::plane::{direction, rotation, sides};
 use crate::{Colour, Drawing, Figure, Layer, Matte, Rect, Shows};
@@ -80,7 +80,7 @@ pub(super) const KINDS: &[Kind] = &[
         "Adds fading copies of the drawing as it was at earlier times.",
         &[
             amount("count", 0.0, "copies").within(0.0, 1000.0).shown("5"),
-            number("delay", 0.02, "the clock from each to the next").shown("0.04"),
+            number("delay", 0.02, "the clock from each to the next").timed(TimeKind::Duration).shown("0.04"),
             number("fade", 0.6, "how opaque each is beside the one after").within(0.0, 1.0),
         ],
         trail,

@@ -26,7 +26,7 @@ mod writing;
 pub(crate) use area::{boundary, crossings};
 pub(crate) use context::own_bulk as cost;
 pub use loudness::Loudness;
-pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, all, find};
+pub use table::{GROUPS, Group, Kind, Parameter, Role, Sort, TimeKind, all, find};
 
 use crate::{DrawError, Drawing, Figure, Moment};
 use context::EffectContext;

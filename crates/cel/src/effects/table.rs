@@ -146,6 +146,17 @@ pub struct Parameter {
     pub range: [f64; 2],
     /// A value that shows the effect well, as scene text. Empty if the default does.
     pub showcase: &'static str,
+    /// What the value is on the clock, if it is a time. Text that is rewritten for another clock has to change it.
+    pub time: Option<TimeKind>,
+}
+
+/// The two kinds of time that a parameter can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeKind {
+    /// A value of the clock.
+    Instant,
+    /// The difference between two values of the clock.
+    Duration,
 }
 
 /// What the language reads for a parameter.
@@ -167,7 +178,7 @@ pub enum Sort {
     Numbers,
     /// Drawings in braces.
     Figures,
-    /// The name of a WAV file.
+    /// The name of a sound file.
     Sound,
 }
 
@@ -187,7 +198,16 @@ pub(super) const LARGEST: f64 = 1e9;
 
 impl Parameter {
     pub(super) const fn new(name: &'static str, sort: Sort, help: &'static str) -> Self {
-        Self { name, help, sort, role: Role::Optional, default: None, range: [-LARGEST, LARGEST], showcase: "" }
+        Self {
+            name,
+            help,
+            sort,
+            role: Role::Optional,
+            default: None,
+            range: [-LARGEST, LARGEST],
+            showcase: "",
+            time: None,
+        }
     }
 
     pub(super) const fn or(self, default: Parts) -> Self {
@@ -204,6 +224,10 @@ impl Parameter {
 
     pub(super) const fn at_least(self, least: f64) -> Self {
         self.within(least, LARGEST)
+    }
+
+    pub(super) const fn timed(self, kind: TimeKind) -> Self {
+        Self { time: Some(kind), ..self }
     }
 
     pub(super) const fn into_amount(self) -> Self {

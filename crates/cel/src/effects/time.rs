@@ -4,7 +4,7 @@ use super::context::{EffectContext, bulk};
 use super::line::Line;
 use super::loudness::BANDS;
 use super::stagger::stagger;
-use super::table::{AT, Kind, Parameter, Sort, VARIANT, amount, number};
+use super::table::{AT, Kind, Parameter, Sort, TimeKind, VARIANT, amount, number};
 use super::{Argument, Result};
 use crate::error::collect_all;
 use crate::outline::on_edge;
@@ -38,6 +38,7 @@ pub(super) const KINDS: &[Kind] = &[
         "retime",
         "Runs on a clock of your own: slow, frozen or backward.",
         &[number("map", 0.0, "the clock to use")
+            .timed(TimeKind::Instant)
             .required()
             .shown("From (0, 0) To (0.15, 0.4) To (0.6, 0.5) To (0.7, 0.5) To (1, 0)")],
         |fx, figure| retimed(fx, figure, |clock| fx.at(clock).number("map")),
@@ -47,7 +48,7 @@ pub(super) const KINDS: &[Kind] = &[
         "stagger",
         "Starts each part later than the one before: letters arriving in turn.",
         &[
-            amount("delay", 0.0, "the clock from each part to the next").shown("0.06"),
+            amount("delay", 0.0, "the clock from each part to the next").timed(TimeKind::Duration).shown("0.06"),
             Parameter::new(
                 "order",
                 Sort::Choice(&["forward", "backward", "outward", "inward", "random"]),
@@ -64,6 +65,7 @@ pub(super) const KINDS: &[Kind] = &[
         "Makes each point of the outlines run late by its distance from a place, so that they bend: follow-through.",
         &[
             amount("delay", 0.0, "the clock by which a point at a distance of 1, when the film starts, is late")
+                .timed(TimeKind::Duration)
                 .shown("0.2"),
             AT.shown("<1, 0.5>"),
         ],

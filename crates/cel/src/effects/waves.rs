@@ -5,7 +5,7 @@ use super::context::{EffectContext, scaling, smooth_step};
 use super::line::Line;
 use super::noise::{scatter, wander};
 use super::placement::lean;
-use super::table::{AT, AXIS, Kind, Parameter, VARIANT, amount, number, pair, span, switch};
+use super::table::{AT, AXIS, Kind, Parameter, TimeKind, VARIANT, amount, number, pair, span, switch};
 use crate::plane::{bearing, direction};
 use crate::{Drawing, Outline};
 use glam::DVec2;
@@ -77,7 +77,7 @@ pub(super) const KINDS: &[Kind] = &[
                 .at_least(0.0)
                 .shown("0.5"),
             pair("pivot", [0.5, 0.0], "the place that stays put"),
-            number("start", 0.0, "the clock at which it is struck"),
+            number("start", 0.0, "the clock at which it is struck").timed(TimeKind::Instant),
             AXIS,
         ],
         wobble,

@@ -4,6 +4,7 @@ use super::{Edit, format_numbers};
 use crate::directive::Directive;
 use crate::header::Setting;
 use crate::tree::SyntaxTree;
+use kinora_cel::effects::TimeKind;
 use std::ops::Range;
 
 /// How the clock that some text was written for follows from a new one: it starts at `first`, and moves by `span`
@@ -83,9 +84,12 @@ impl SyntaxTree {
         }
         let effects = tokens.filter(|&at| self.word(at) == "fx").filter_map(|at| self.effect(self.block_at(at + 2)?));
         for effect in effects {
-            let parameters = effect.kind.parameters.iter().enumerate();
-            for (index, row) in parameters.filter(|(_, row)| row.help.starts_with("the clock")) {
-                let retiming = if row.name == "delay" { retiming.for_lengths() } else { retiming };
+            for (index, row) in effect.kind.parameters.iter().enumerate() {
+                let retiming = match row.time {
+                    Some(TimeKind::Instant) => retiming,
+                    Some(TimeKind::Duration) => retiming.for_lengths(),
+                    None => continue,
+                };
                 let edits = match (effect.argument(index), row.default) {
                     (Some(value), _) => self.retime_value(value, retiming),
                     (None, Some([default, ..])) if retiming.new_time(default) != default => {
