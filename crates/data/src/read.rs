@@ -145,32 +145,20 @@ impl Array {
 
     /// Returns the least and the greatest finite number. The array need not fit in memory.
     pub fn range(&self) -> Result<[f64; 2]> {
-        Ok(self.ranges(1)?[0])
-    }
-
-    /// Does as [`Self::range`] for each place on the last axis.
-    pub fn column_ranges(&self) -> Result<Vec<[f64; 2]>> {
-        self.ranges(self.shape().last().copied().unwrap_or(1))
-    }
-
-    fn ranges(&self, width: usize) -> Result<Vec<[f64; 2]>> {
-        let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; width.min(self.count())];
-        let mut widen = |numbers: &mut [f64], Places { first, stride }| {
-            for start in 0..width.min(numbers.len()) {
-                let range = &mut ranges[(first + start * stride) % width];
-                let finite = numbers[start..].iter().step_by(width).filter(|number| number.is_finite());
-                *range = finite.fold(*range, |[least, most], &number| [least.min(number), most.max(number)]);
-            }
+        let mut range = [f64::INFINITY, f64::NEG_INFINITY];
+        let mut widen = |numbers: &[f64]| {
+            let finite = numbers.iter().filter(|number| number.is_finite());
+            range = finite.fold(range, |[least, most], &number| [least.min(number), most.max(number)]);
         };
         if self.step.as_ref().is_some_and(|step| step.share > 0.0) {
-            widen(&mut self.to_f64s()?, Places { first: 0, stride: 1 });
+            widen(&self.to_f64s()?);
         } else {
-            self.visit_numbers(0, widen)?;
+            self.visit_numbers(0, |numbers, _| widen(numbers))?;
         }
-        if ranges.is_empty() || ranges.iter().any(|[least, most]| least > most) {
+        if range[0] > range[1] {
             return Err(DataError::new(format_args!("{} has no finite numbers to take a range from", self.name)));
         }
-        Ok(ranges)
+        Ok(range)
     }
 }
 

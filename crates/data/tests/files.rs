@@ -70,7 +70,7 @@ fn steps_are_blended_held_and_wrapped() {
     assert_holds(path.at_step(7.0, &[]), &[1, 2], &[1.0, 4.0]);
     assert_holds(path.at_step(0.25, &[10.0, 0.0]), &[1, 2], &[9.5, 1.0]);
     assert_holds(path.at_step(0.5, &[]).unwrap().columns(&[1]), &[1], &[2.0]);
-    assert_eq!(path.column_ranges().unwrap(), [[1.0, 9.0], [0.0, 4.0]]);
+    assert_eq!(path.range().unwrap(), [0.0, 9.0]);
 }
 
 #[test]
