@@ -195,7 +195,9 @@ impl Array {
             views => views[place].clone(),
         };
         array.views = places.iter().map(column).collect();
-        array.lengths.extend((places.len() > 1).then_some(places.len()));
+        if !array.is_column {
+            array.lengths.push(places.len());
+        }
         if let Some(Step { periods, .. }) = array.step.as_mut().filter(|step| step.periods.len() > 1) {
             *periods = places.iter().map(|&place| periods[place]).collect();
         }

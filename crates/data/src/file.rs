@@ -34,7 +34,11 @@ pub struct Selection {
 impl Selection {
     /// Applies the `columns` and `fill` to an array.
     pub fn narrow(&self, array: &Array) -> Result<Array> {
-        Ok(self.fill.into_iter().fold(array.columns(&self.columns)?, Array::filled))
+        let array = array.columns(&self.columns)?;
+        Ok(match self.fill {
+            Some(number) => array.filled(number),
+            None => array,
+        })
     }
 
     /// Returns what messages call some names in a file.

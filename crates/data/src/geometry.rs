@@ -68,8 +68,11 @@ impl Array {
     /// Reads numbers that all have to be finite, in C order, and keeps only what a function makes of each.
     pub fn map_finite<T>(&self, function: impl Fn(f64) -> T) -> Result<Vec<T>> {
         const ROWS_AT_A_TIME: usize = 1 << 18;
+        if self.count() == 0 {
+            return Ok(Vec::new());
+        }
         let (rows, mut all) = (self.shape().first().copied().unwrap_or(1), Vec::with_capacity(self.count()));
-        for first in (0..rows).step_by(ROWS_AT_A_TIME).take_while(|_| self.count() > 0) {
+        for first in (0..rows).step_by(ROWS_AT_A_TIME) {
             let part = self.rows(first..rows.min(first + ROWS_AT_A_TIME));
             let numbers = part.as_ref().unwrap_or(self).to_f64s()?;
             if let Some(place) = numbers.iter().position(|number| !number.is_finite()) {

@@ -53,7 +53,10 @@ impl Array {
     pub(crate) fn read<T: Precision>(&self, origin: &[f64]) -> Result<Vec<T>> {
         let mut all = vec![T::default(); self.count()];
         let shift = |numbers: &mut [f64], Places { first, stride }| {
-            for (index, number) in numbers.iter_mut().enumerate().take_while(|_| !origin.is_empty()) {
+            if origin.is_empty() {
+                return;
+            }
+            for (index, number) in numbers.iter_mut().enumerate() {
                 *number -= origin[(first + index * stride) % origin.len()];
             }
         };
@@ -66,11 +69,13 @@ impl Array {
         };
         self.visit_numbers(1, |numbers, places| {
             shift(numbers, places);
-            for (index, to) in numbers.iter_mut().enumerate().take_while(|_| !periods.is_empty()) {
-                let place = places.first + index * places.stride;
-                let period = periods[place % periods.len()];
-                if period > 0.0 {
-                    *to -= period * ((*to - all[place].into()) / period).round();
+            if !periods.is_empty() {
+                for (index, to) in numbers.iter_mut().enumerate() {
+                    let place = places.first + index * places.stride;
+                    let period = periods[place % periods.len()];
+                    if period > 0.0 {
+                        *to -= period * ((*to - all[place].into()) / period).round();
+                    }
                 }
             }
             combine(&mut all, numbers, places, |from, to| if from == to { to } else { from + (to - from) * share });

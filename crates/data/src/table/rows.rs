@@ -112,7 +112,9 @@ impl<'a> Rows<'a> {
     pub fn first(&self) -> Vec<Row> {
         let (mut rows, mut values) = (Vec::new(), 0);
         self.find_from(0, |row| {
-            rows.extend((row.width() > 0).then(|| row.clone()));
+            if row.width() > 0 {
+                rows.push(row.clone());
+            }
             values += usize::from(!row.is_comment());
             (values == FIRST_ROWS).then_some(())
         });

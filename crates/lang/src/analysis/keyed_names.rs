@@ -123,8 +123,11 @@ fn end_of_expression(sources: &SourceMap, start: u32) -> u32 {
 
 /// Returns the tokens of each item in the parentheses that open at `open`.
 fn items(sources: &SourceMap, open: u32) -> Vec<Range<u32>> {
+    if sources.token(open) != Token::OpenParen {
+        return Vec::new();
+    }
     let (mut items, mut start, mut depth, mut vectors) = (Vec::new(), open + 1, 0, 0);
-    for at in (open + 1..).take_while(|_| sources.token(open) == Token::OpenParen) {
+    for at in open + 1.. {
         match (sources.token(at), depth) {
             (Token::CloseParen, 0) | (Token::EndOfFile, _) => {
                 items.push(start..at);

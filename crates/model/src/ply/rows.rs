@@ -79,8 +79,11 @@ impl<'a> Rows<'a> {
         let Element { name, count, properties } = element;
         let is_fixed = self.encoding != Encoding::Ascii && properties.iter().all(|one| one.length.is_none());
         let size: usize = properties.iter().map(|property| property.kind.size()).sum();
+        if size == 0 {
+            return Ok(Vec::new());
+        }
         let (mut starts, mut rest) = (Vec::new(), self.rest);
-        for first in (0..*count).step_by(GRAIN).take_while(|_| size > 0) {
+        for first in (0..*count).step_by(GRAIN) {
             starts.push(rest);
             let rows = GRAIN.min(count - first);
             let skipped = match self.encoding {

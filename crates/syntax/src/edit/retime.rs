@@ -148,7 +148,9 @@ impl SyntaxTree {
 
 impl Retimed {
     fn note(&mut self, at: usize, edits: Vec<Edit>) {
-        self.other_uses.extend((!edits.is_empty()).then_some(at));
+        if !edits.is_empty() {
+            self.other_uses.push(at);
+        }
         self.edits.extend(edits);
     }
 }

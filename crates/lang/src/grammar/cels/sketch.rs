@@ -10,8 +10,14 @@ pub(super) fn outline(vm: &mut Vm) -> Result<Sketch> {
     loop {
         match &*vm.word()? {
             // These take no float, which could not be told from a point.
-            "open" => (_, sketch.closed) = (vm.past(), false),
-            "smooth" => (_, sketch.smooth) = (vm.past(), true),
+            "open" => {
+                vm.skip();
+                sketch.closed = false;
+            }
+            "smooth" => {
+                vm.skip();
+                sketch.smooth = true;
+            }
             "via" if matches!(sketch.steps.last(), None | Some(Step::Handles(_))) => return Err(vm.expected("a point")),
             "via" => sketch.steps.push(Step::Handles([point(vm.past())?, point(vm.then()?)?])),
             "arc" => {

@@ -72,7 +72,14 @@ fn path(vm: &mut Vm) -> Result<Path> {
 }
 
 fn named_gait(vm: &mut Vm) -> Result<Gait> {
-    let (span, name) = (vm.next_span()?, if vm.at_string()? { vm.string()? } else { (vm.word()?, vm.skip()).0 });
+    let span = vm.next_span()?;
+    let name = if vm.at_string()? {
+        vm.string()?
+    } else {
+        let word = vm.word()?;
+        vm.skip();
+        word
+    };
     let known = Gait::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
     known.map(|&(_, gait)| gait).ok_or_else(|| {
         vm.error(
