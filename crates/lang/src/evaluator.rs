@@ -123,12 +123,7 @@ impl Evaluator {
 
     /// Saves the files that the scene has written, with a warning for each backup and each file that is withheld.
     pub fn save_files(&mut self) -> Result<()> {
-        let warn = |message| {
-            (self.vm.job.setup.sink)(Message::Warning(&Diagnostic {
-                severity: Severity::Warning,
-                ..*Diagnostic::error(message)
-            }));
-        };
+        let warn = |message: String| (self.vm.job.setup.sink)(Message::Warning(&Diagnostic::warning(message)));
         let saved = self.vm.job.assets.files.outputs.save(warn);
         saved.map_err(|(path, why)| Diagnostic::error(format_args!("cannot write `{}`: {why}", path.display())))
     }

@@ -1,6 +1,5 @@
 //! The font of a `text`, and setting the text in it.
 
-use super::working_space;
 use crate::diagnostic::{Result, spelling};
 use crate::source::Span;
 use crate::values::FigureValue;
@@ -64,7 +63,7 @@ impl FontRequest {
 
     /// Sets the string at `span`.
     pub fn set(&self, vm: &mut Vm, span: Span, string: &str, lettering: Lettering) -> Result<FigureValue> {
-        let ((typeface, digest), working) = (self.typeface(vm)?, working_space(vm));
+        let ((typeface, digest), working) = (self.typeface(vm)?, vm.frame.working_space());
         let font = Font { typeface, weight: self.weight, is_italic: self.is_italic };
         let key = ((digest, font.weight, font.is_italic), string, lettering, working).digest();
         let value = references::cached(vm, key, span, |host| {

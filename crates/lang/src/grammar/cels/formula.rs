@@ -1,6 +1,6 @@
 //! `math`, whose string is read as TeX reads it.
 
-use super::{FigureValue, working_space};
+use super::FigureValue;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::{Keyword, Span, Token};
 use crate::vm::{Vm, load};
@@ -52,7 +52,7 @@ impl Formula {
 
     /// Sets the formula whose string starts at `span`.
     pub fn set(&self, vm: &mut Vm, span: Span, lettering: Lettering) -> Result<FigureValue> {
-        let working = working_space(vm);
+        let working = vm.frame.working_space();
         load::cached(vm, ("math", &self.tex, lettering, working).digest(), |vm| {
             let drawing = sources::formula(&self.tex, &lettering, working).map_err(|why| self.error(vm, span, why))?;
             let points = drawing.point_count();
@@ -84,13 +84,18 @@ fn is_escaped(written: &str) -> bool {
     written.split(r"\\").all(|rest| !rest.contains('\\')) && written.split(r"\\").skip(1).any(starts_command)
 }
 
+/// Returns the letter of the escape that gives a control character, such as `n` for a new line.
+pub(super) fn escape_letter(control: char) -> Option<&'static str> {
+    "\x07\x08\x0c\n\r\t\x0b".find(control).map(|index| &"abfnrtv"[index..=index])
+}
+
 /// Puts back the starts of commands that were read as escapes, such as the `\f` of `\frac`.
 fn with_commands_restored(string: &str) -> String {
     let mut tex = String::new();
     for (at, letter) in string.char_indices() {
-        match "\x07\x08\x0c\n\r\t\x0b".find(letter) {
-            Some(index) if string[at + 1..].starts_with(|next: char| next.is_ascii_alphabetic()) => {
-                tex.extend(["\\", &"abfnrtv"[index..=index]]);
+        match escape_letter(letter) {
+            Some(escape) if string[at + 1..].starts_with(|next: char| next.is_ascii_alphabetic()) => {
+                tex.extend(["\\", escape]);
             }
             _ => tex.push(letter),
         }

@@ -21,7 +21,7 @@ use crate::vm::Vm;
 use crate::vm::directives::shots;
 use crate::vm::expressions::keyed;
 use crate::vm::other_times::{self, Site};
-use kinora_base::{Gamma, Shared};
+use kinora_base::Shared;
 use kinora_cel::inbetween::{Equalise, Matching};
 use kinora_cel::{Cel, DrawError, Figure, Moment, Movement, OtherClock, Recipe, Sketch, Style};
 use kinora_motion::Track;
@@ -272,11 +272,6 @@ fn drawn<T>(vm: &mut Vm, span: Span, result: std::result::Result<T, DrawError>) 
 fn moment(vm: &mut Vm, moves: bool) -> Moment {
     let time = if moves { [vm.frame.clock(), vm.frame.drift()] } else { [0.0; 2] };
     Moment::new(time, vm.frame.frames(), vm.frame.frame_rate(), vm.frame.image_size[1])
-}
-
-/// Returns the space that the sRGB colours of files are converted to.
-fn working_space(vm: &Vm) -> Gamma {
-    vm.frame.working_space()
 }
 
 fn keyed(vm: &mut Vm, what: &str, sizes: &[usize]) -> Result<(Track, usize)> {

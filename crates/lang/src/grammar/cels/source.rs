@@ -1,8 +1,8 @@
 //! Drawings from files and fonts.
 
 use super::font::{self, FontRequest};
-use super::formula::Formula;
-use super::{one_of, working_space};
+use super::formula::{Formula, escape_letter};
+use super::one_of;
 use crate::diagnostic::Result;
 use crate::source::Span;
 use crate::values::FigureValue;
@@ -19,7 +19,7 @@ fn still(drawing: Drawing) -> FigureValue {
 
 /// Reads a drawing from a file. The extension may be left out, so a folder of drawings is a library of names.
 pub(super) fn file(vm: &mut Vm) -> Result<FigureValue> {
-    let (file, working) = (vm.file_name()?, working_space(vm));
+    let (file, working) = (vm.file_name()?, vm.frame.working_space());
     let value = references::load(vm, &file, &["svg", "dmac", "svgz"], working.digest(), |bytes, _, host| {
         sources::drawing_in(host, bytes, working).map(still).map_err(|fault| fault.to_string())
     })?;
@@ -31,7 +31,7 @@ pub(super) fn image(vm: &mut Vm) -> Result<FigureValue> {
     if vm.peek_keyword()?.is_some_and(|keyword| kinora_field::ImageFormat::from_name(keyword.text()).is_some()) {
         vm.skip();
     }
-    let (file, working, view) = (vm.file_name()?, working_space(vm), Rect::of_picture(vm.frame.image_size));
+    let (file, working, view) = (vm.file_name()?, vm.frame.working_space(), Rect::of_picture(vm.frame.image_size));
     let bitmap = load::asset(vm, &file, &["png", "jpg"], &working, |bytes| {
         sources::picture(bytes, working).map(Shared::new).map_err(|fault| fault.to_string())
     })?;
@@ -156,9 +156,7 @@ fn check_escapes(vm: &mut Vm, span: Span, string: &str) -> Result<()> {
     let cure =
         "`math` reads TeX, and `text` does not: type a symbol itself, such as θ or ½, and `\\\\` for a backslash";
     for (at, control) in string.char_indices().filter(|(_, letter)| letter.is_ascii_control()) {
-        let Some(escape) = "\x07\x08\x0c\n\r\t\x0b".find(control).map(|index| &"abfnrtv"[index..=index]) else {
-            continue;
-        };
+        let Some(escape) = escape_letter(control) else { continue };
         let rest = &string[at + 1..];
         let word = format!("{escape}{}", rest.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or(""));
         if !(matches!(control, '\n' | '\t') || control == '\r' && rest.starts_with('\n')) {

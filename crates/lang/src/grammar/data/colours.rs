@@ -20,12 +20,6 @@ pub enum Colouring {
     Listed(Operand, Option<Operand>),
 }
 
-/// Returns the gamma that colours are converted to. Old scenes that state none are shown as their numbers stand.
-fn working_gamma(vm: &Vm) -> Gamma {
-    let is_linear = vm.frame.version_is_stated() && vm.frame.version() >= 370;
-    vm.frame.gamma().unwrap_or(if is_linear { Gamma::Linear } else { Gamma::Srgb })
-}
-
 fn colour_at(map: Colormap, place: f64, working: Gamma) -> Rgb {
     Rgb::from(map.srgb(place)).map(|part| Gamma::Srgb.convert(working, part))
 }
@@ -38,7 +32,7 @@ fn named_map(vm: &mut Vm) -> Result<Colormap> {
 /// Reads the arguments of `colormap("viridis", 0.25)`.
 pub fn colormap(vm: &mut Vm, _: Span) -> Result<Numeric> {
     let (map, place) = (vm.then_comma(named_map)?, vm.float()?);
-    Ok(Rgbft::opaque(colour_at(map, place, working_gamma(vm))).into())
+    Ok(Rgbft::opaque(colour_at(map, place, vm.frame.working_space())).into())
 }
 
 /// Reads two finite numbers, which are the ends of a scale.
@@ -89,7 +83,7 @@ impl Colouring {
         let entries =
             |kinds: &Operand| kinds.load(vm, |array| one_each(array).and_then(|_| array.indices_into(&palette.array)));
         let entries = kinds.as_ref().map(entries).transpose()?;
-        let working = Some(working_gamma(vm)).filter(|_| !palette.is_written);
+        let working = Some(vm.frame.working_space()).filter(|_| !palette.is_written);
         let (colours, has_alpha) = palette.load(vm, |array| array.colours(working))?;
         if has_alpha {
             let message = format!("the fourth column of {} is left out", palette.array.name());
@@ -108,6 +102,6 @@ pub fn entry_in([low, high]: [f64; 2]) -> impl Fn(f64) -> u32 {
 
 /// Makes the colours of some entries of a map's palette.
 pub fn mapped(vm: &Vm, map: Colormap, entries: Vec<u32>) -> Colours {
-    let colour = |entry: u32| colour_at(map, f64::from(entry) / f64::from(PALETTE - 1), working_gamma(vm));
+    let colour = |entry: u32| colour_at(map, f64::from(entry) / f64::from(PALETTE - 1), vm.frame.working_space());
     Colours { palette: (0..PALETTE).map(colour).collect(), entries: Some(entries) }
 }
