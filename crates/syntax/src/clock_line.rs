@@ -2,6 +2,7 @@
 //!
 //! Old scenes have comments about clocks too, so a comment counts only if it has exactly one of these forms.
 
+use crate::header::split_setting;
 use crate::tree::SyntaxTree;
 
 /// What a scene's `// CLOCK` line says.
@@ -18,11 +19,10 @@ impl ClockLine {
     /// that seems meant as one. `is_at_top` says whether the comment comes before the file's first block: further down,
     /// `// CLOCK SECONDS` may well head the second hand of a wall clock.
     pub fn read(comment: &str, is_at_top: impl FnOnce() -> bool) -> Option<Result<Self, String>> {
-        let (word, rest) = comment.trim().split_once([' ', '\t', '\u{a0}', ':', '='])?;
+        let (word, rest) = split_setting(comment)?;
         if !word.eq_ignore_ascii_case("clock") {
             return None;
         }
-        let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
         let is_separator = |letter: char| letter.is_whitespace() || letter == ',';
         let value = |text| Vec::from_iter(str::split(text, is_separator).filter(|word| !word.is_empty()));
         // A remark may follow after a wide gap or a mark.

@@ -80,11 +80,16 @@ pub fn opening_comments(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Splits the text after a `//` into its first word and the rest, without a `:` or `=` between them.
+pub(crate) fn split_setting(comment: &str) -> Option<(&str, &str)> {
+    let (word, rest) = comment.trim().split_once([' ', '\t', '\u{a0}', ':', '='])?;
+    Some((word, rest.trim_start().trim_start_matches([':', '=']).trim_start()))
+}
+
 impl Setting {
     /// Reads the text after a `//`, or returns `None` for an ordinary comment. An error says what is wrong.
     pub fn read(comment: &str) -> Option<(Self, Result<Quantity<'_>, String>)> {
-        let (word, rest) = comment.trim().split_once([' ', '\t', '\u{a0}', ':', '='])?;
-        let rest = rest.trim_start().trim_start_matches([':', '=']).trim_start();
+        let (word, rest) = split_setting(comment)?;
         // In small letters the word may begin a sentence.
         let is_certain = !word.contains(char::is_lowercase);
         let (setting, units, least): (_, &[_], _) = match word.to_ascii_uppercase().as_str() {

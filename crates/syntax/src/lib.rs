@@ -36,19 +36,16 @@ mod views;
 
 pub use clock_line::ClockLine;
 pub use directive::Directive;
-pub use edit::Limb;
 pub use edit::{
-    CENTRE_SUFFIX, Edit, KEY_MACROS, Pivot, Playhead, Reordering, TransformDelta, apply, format_numbers, is_one_value,
-    new_effect, new_outline,
+    CENTRE_SUFFIX, CopiedKeyframe, Cut, Edit, KEY_MACROS, Limb, Pivot, Playhead, Reordering, Retimed, Retiming,
+    TransformDelta, apply, format_numbers, is_one_value, new_effect, new_marker, new_outline, new_shot, new_sound,
 };
-pub use edit::{CopiedKeyframe, Cut, Retimed, Retiming, new_marker, new_shot, new_sound};
 pub use encoding::Encoding;
 pub use keyword::Keyword;
 pub use strings::{quote, unescape};
 pub use tree::{Block, Construct, Node, NodeKind, SyntaxTree, TokenKind};
 pub use views::{
-    CLEARNESS, Declaration, Definition, DefinitionKind, EffectCall, Expr, Field, Highlight, Item, ItemValue, Keyframe,
-    Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Track, TrackSubject, Transform,
-    TransformKind, WrittenShot,
+    CLEARNESS, Call, Declaration, Definition, DefinitionKind, EffectCall, Expected, Expr, Field, Highlight, Item,
+    ItemValue, Keyframe, Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Reach, Track,
+    TrackSubject, Transform, TransformKind, WrittenShot,
 };
-pub use views::{Call, Expected, Reach};

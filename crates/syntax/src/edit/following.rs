@@ -32,10 +32,10 @@ impl SyntaxTree {
         if self.blocks()[block].parent.is_some() || !self.is_played_once(keyword) {
             return None;
         }
-        let indentation = self.separator(keyword).trim_start_matches(['\r', '\n']).to_owned();
+        let indentation = self.margin(keyword);
         if let Some(name) = self.declared_name(keyword) {
             let (centre, end) = (format!("{name}{CENTRE_SUFFIX}"), self.directive_end(keyword - 3));
-            let indentation = self.separator(keyword - 3).trim_start_matches(['\r', '\n']).to_owned();
+            let indentation = self.margin(keyword - 3);
             let line = (!self.defines(&centre)).then(|| indentation + &centre_declaration(name));
             return Some((centre, Vec::from_iter(line.map(|line| self.insert_line_after(end - 1, &line)))));
         }
@@ -43,6 +43,11 @@ impl SyntaxTree {
         let lines = format!("{indentation}{}\n{indentation}{name}", centre_declaration(&name));
         let start = Edit::insert(self.bytes(keyword).start, format!("#declare {name} = "));
         Some((format!("{name}{CENTRE_SUFFIX}"), vec![start, self.insert_line_after(close, &lines)]))
+    }
+
+    /// Returns a token's indentation if it starts its line, and otherwise one space.
+    fn margin(&self, token: usize) -> String {
+        self.separator(token).trim_start_matches(['\r', '\n']).to_owned()
     }
 
     /// Returns the tokens that [`Self::name_centre`] makes of an object: its declaration, its centre's, and its name.
@@ -108,7 +113,7 @@ impl SyntaxTree {
         }
         let (between, earlier_cameras) = (own.end..subject.end, cameras_before(subject.end));
         let below_subject = |text: &str| {
-            let indentation = self.separator(subject.start).trim_start_matches(['\r', '\n']).to_owned();
+            let indentation = self.margin(subject.start);
             let deeper = if camera_scope == subject_scope { "\n".into() } else { format!("\n{indentation}") };
             let text = text.replace("\r\n", "\n").replace(['\r', '\n'], &deeper);
             self.insert_line_after(subject.end - 1, &format!("\n{indentation}{text}"))

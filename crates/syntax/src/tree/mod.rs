@@ -180,6 +180,11 @@ impl SyntaxTree {
         self.tokens.get(opening).filter(|token| token.partner > 0).map(|token| token.partner as usize + 1)
     }
 
+    /// Steps over a token if it is a comma.
+    pub(crate) fn after_comma(&self, token: usize) -> usize {
+        token + usize::from(self.is(token, Punct::Comma))
+    }
+
     /// Steps over a token, and over its contents if it opens a bracket or a brace.
     pub(crate) fn next_sibling(&self, token: usize) -> usize {
         self.after_brackets(token).unwrap_or(token + 1)

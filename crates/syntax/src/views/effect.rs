@@ -76,7 +76,7 @@ impl SyntaxTree {
     fn effect_arguments(&self, kind: &Kind, tokens: Range<usize>) -> Option<Vec<Option<Range<usize>>>> {
         let (mut arguments, mut binder, mut at) = (vec![None; kind.parameters.len()], Binder::new(kind), tokens.start);
         loop {
-            at += usize::from(self.is(at, Punct::Comma));
+            at = self.after_comma(at);
             if at >= tokens.end {
                 return Some(arguments);
             }

@@ -124,7 +124,7 @@ impl SyntaxTree {
     /// Splits an entry such as `[0.5 rgb 1]` into its place and its colour.
     fn colour_entry(&self, tokens: &Range<usize>) -> Option<(Range<usize>, Range<usize>)> {
         let place = tokens.start + 1..self.expression_end(tokens.start + 1)?;
-        let start = place.end + usize::from(self.is(place.end, Punct::Comma));
+        let start = self.after_comma(place.end);
         (self.colour_end(start)? == tokens.end - 1).then_some((place, start..tokens.end - 1))
     }
 

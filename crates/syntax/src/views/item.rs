@@ -109,17 +109,13 @@ impl<'tree> ItemReader<'tree> {
     /// Reads the items from a token to the end, and returns them with the arguments that have yet to come.
     pub fn items(&mut self, start: usize) -> (Vec<Item>, Vec<&'static Word>) {
         let mut arguments = Vec::from_iter(self.spec.rows().filter(|word| word.place == Place::Argument));
-        let (mut items, mut at) = (Vec::new(), self.after_comma(start));
+        let (mut items, mut at) = (Vec::new(), self.tree.after_comma(start));
         while at < self.end {
             let (word, end) = self.item(at, &mut arguments, &items);
             items.push(Item { word, tokens: at..end, values: std::mem::take(&mut self.values) });
-            at = self.after_comma(end);
+            at = self.tree.after_comma(end);
         }
         (items, arguments)
-    }
-
-    fn after_comma(&self, at: usize) -> usize {
-        at + usize::from(self.tree.is(at, Punct::Comma))
     }
 
     /// Reads the item at a token, and returns its row and the token after it. `arguments` are those yet to come.
@@ -200,7 +196,7 @@ impl<'tree> ItemReader<'tree> {
                 Some(end)
             }
             _ => {
-                let start = self.after_comma(at);
+                let start = self.tree.after_comma(at);
                 if start >= self.end {
                     self.wanted.push(kind);
                 }

@@ -2,7 +2,6 @@
 
 use super::expr::Expr;
 use crate::directive::Directive;
-use crate::scanner::Punct;
 use crate::strings::unescape;
 use crate::tree::{Construct, SyntaxTree};
 use std::ops::Range;
@@ -45,9 +44,8 @@ impl SyntaxTree {
 
     fn read_shot(&self, &Construct { start, close, .. }: &Construct, is_top_level: bool) -> Option<WrittenShot> {
         let body = self.after_brackets(start + 2)?..close?;
-        let after_comma = |at: usize| at + usize::from(self.is(at, Punct::Comma));
         let float = |at: &mut usize| {
-            let tokens = after_comma(*at)..self.expression_end(after_comma(*at))?;
+            let tokens = self.after_comma(*at)..self.expression_end(self.after_comma(*at))?;
             *at = tokens.end;
             Some(self.expr(tokens))
         };
@@ -55,9 +53,9 @@ impl SyntaxTree {
         let mut at = name.end;
         let length = float(&mut at)?;
         let (mut transition, mut transition_bytes, mut clock) = (None, length.bytes.end..length.bytes.end, None);
-        while after_comma(at) + 1 < body.start {
-            let (before, word) = (self.bytes(at - 1).end, self.word(after_comma(at)));
-            at = after_comma(at) + 1;
+        while self.after_comma(at) + 1 < body.start {
+            let (before, word) = (self.bytes(at - 1).end, self.word(self.after_comma(at)));
+            at = self.after_comma(at) + 1;
             if word == "clock" {
                 clock = Some([float(&mut at)?, float(&mut at)?]);
             } else {
