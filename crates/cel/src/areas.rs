@@ -2,7 +2,7 @@
 
 use crate::budget::MAX_POINTS;
 use crate::effects::boundary;
-use crate::{Colour, DrawError, Drawing, FIELD, Matte, Outline, Paint, Rect, Shows};
+use crate::{Colour, DrawError, Drawing, FIELD, Matte, Outline, Paint, Shows};
 
 /// Outlines that are filled by the even-odd rule.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ fn without(kept: Vec<Outline>, removed: &[Outline]) -> Result<Vec<Outline>, Tang
 
 /// What a matte leaves of an area. If that is all of it, its curves stay curves.
 fn cut(outlines: Vec<Outline>, matte: &Matte, tolerance: f64) -> Result<Vec<Outline>, Tangle> {
-    let near = matte.drawing_in(outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union));
+    let near = matte.drawing_in(Outline::hull_of(&outlines));
     let mut covered = Vec::new();
     for area in near.areas(tolerance)?.into_iter().filter(|area| area.colour.alpha >= 0.5) {
         let own = even_odd(area.outlines, tolerance)?;

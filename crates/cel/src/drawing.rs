@@ -175,7 +175,7 @@ impl Part {
 
     /// A box that holds all its paint. It is quicker to find than the bounds.
     pub(crate) fn reach(&self) -> Rect {
-        self.outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union).grown(self.spill())
+        Outline::hull_of(&self.outlines).grown(self.spill())
     }
 
     /// The part's stroke, and its blurred paint, lie no further than this from the outlines.

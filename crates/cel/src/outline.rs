@@ -126,6 +126,11 @@ impl Outline {
         Rect::around(self.points.iter().chain(self.handles.iter().flatten().flatten()).copied())
     }
 
+    /// The box around the points and handles of several outlines.
+    pub(crate) fn hull_of(outlines: &[Self]) -> Rect {
+        outlines.iter().map(Self::hull).fold(Rect::default(), Rect::union)
+    }
+
     /// The area of the polygon through the points. Positive if it runs anticlockwise.
     pub fn area(&self) -> f64 {
         let Some(&origin) = self.points.first() else { return 0.0 };

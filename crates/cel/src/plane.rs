@@ -1,4 +1,4 @@
-//! Small sums on points and angles.
+//! Small functions of points and angles in the plane.
 
 use glam::{DMat2, DVec2};
 use kinora_base::math;
@@ -6,6 +6,11 @@ use kinora_base::math;
 /// The ends of each side of the closed polygon through some points.
 pub fn sides(points: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}
+
+/// The mean of some points, of which there is at least one.
+pub(crate) fn mean(points: &[DVec2]) -> DVec2 {
+    points.iter().sum::<DVec2>() / points.len() as f64
 }
 
 /// The unit vector at this angle, by the portable sine.
@@ -18,7 +23,7 @@ pub(crate) fn bearing(vector: DVec2) -> f64 {
     math::atan2(vector.y, vector.x)
 }
 
-/// The shorter way round.
+/// The signed angle from one vector to another, the shorter way round.
 pub(crate) fn angle_between(from: DVec2, to: DVec2) -> f64 {
     math::atan2(from.perp_dot(to), from.dot(to))
 }

@@ -3,6 +3,7 @@
 use super::polyline::{Polyline, equalise};
 use super::{Equalise, Matching};
 use crate::Outline;
+use crate::plane::mean;
 use glam::DVec2;
 
 /// Outlines are compared at so many even steps, however many points they have.
@@ -34,7 +35,7 @@ pub(super) fn agreement(pairs: impl Iterator<Item = (DVec2, DVec2)>) -> DVec2 {
 }
 
 fn centred(mut points: Vec<DVec2>) -> Vec<DVec2> {
-    let centre = points.iter().sum::<DVec2>() / points.len() as f64;
+    let centre = mean(&points);
     points.iter_mut().for_each(|point| *point -= centre);
     points
 }

@@ -10,7 +10,7 @@ use super::polyline::Polyline;
 use super::secants::{Cage, Detours, Secants};
 use super::shapes::{Mass, Shape, holds};
 use super::{Equalise, Matching, carried, paths};
-use crate::plane::{angle_between, bearing, rotation};
+use crate::plane::{angle_between, bearing, mean, rotation};
 use crate::{Outline, sides};
 use glam::{DAffine2, DMat2, DVec2};
 
@@ -109,7 +109,7 @@ fn polyline(ring: &Outline) -> Polyline {
 fn best_turn(rims: [&Outline; 2]) -> f64 {
     let (sides, matching) = (rims.map(|rim| (rim, true)), Matching { arc: true, ..Matching::default() });
     let [a, b] = Correspondence::find(sides, &[], &matching).apply(sides, Equalise::Best, f64::INFINITY);
-    let [from, to] = [&a, &b].map(|rim| rim.points.iter().sum::<DVec2>() / rim.points.len() as f64);
+    let [from, to] = [&a, &b].map(|rim| mean(&rim.points));
     bearing(agreement(a.points.iter().zip(&b.points).map(|(a, b)| (a - from, b - to))))
 }
 
@@ -193,7 +193,7 @@ fn midway(cage: &Cage, end: usize) -> impl Iterator<Item = DVec2> {
 
 /// The linear map that best takes some points to others, both measured from their means.
 fn nearest_linear(from: &[DVec2], to: &[DVec2]) -> DMat2 {
-    let [from_mean, to_mean] = [from, to].map(|points| points.iter().sum::<DVec2>() / points.len() as f64);
+    let [from_mean, to_mean] = [from, to].map(mean);
     let outer = |a: DVec2, b: DVec2| DMat2::from_cols(a * b.x, a * b.y);
     let spread: DMat2 = from.iter().map(|a| outer(a - from_mean, a - from_mean)).sum();
     from.iter().zip(to).map(|(a, b)| outer(b - to_mean, a - from_mean)).sum::<DMat2>() * spread.inverse_or_zero()

@@ -208,7 +208,7 @@ impl Setter {
                         true => svg::colour_glyph(face, letters, self.text.em, self.text.lettering.size, self.working)?,
                         false => self.outlined(face, GlyphId::new(glyph.id), letter)?,
                     };
-                    let hull = part.outlines.iter().map(Outline::hull).fold(Rect::default(), Rect::union);
+                    let hull = Outline::hull_of(&part.outlines);
                     self.numbers.insert(key.clone(), self.text.shapes.len());
                     self.text.shapes.push((part, hull));
                 }
