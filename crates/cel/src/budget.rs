@@ -11,7 +11,7 @@ pub(crate) const MAX_TOTAL_POINTS: f64 = 4e7;
 /// A soft matte keeps 4 bytes for each pixel, so this many pixels cost as much as a point. A blur keeps 16 for each cell.
 const MASK_PIXELS_PER_POINT: f64 = 10.0;
 /// The size of a wide picture with its margins for a blur, in picture heights.
-const HORIZON: [f64; 2] = [3.0, 2.0];
+const MAX_VIEW: [f64; 2] = [3.0, 2.0];
 
 impl Drawing {
     /// How many points it has once its curves are cut to within `tolerance`.
@@ -38,9 +38,9 @@ impl Drawing {
             }
             points += times * part.edge_count(raster::TOLERANCE * pixel);
         }
-        let horizon = glam::DVec2::from(HORIZON) * crate::FIELD;
+        let view = glam::DVec2::from(MAX_VIEW) * crate::FIELD;
         let pixels =
-            soft_areas.values().map(|(area, density)| (area.size().min(horizon) / pixel).element_product() * density);
+            soft_areas.values().map(|(area, density)| (area.size().min(view) / pixel).element_product() * density);
         points + pixels.sum::<f64>() / MASK_PIXELS_PER_POINT
     }
 }

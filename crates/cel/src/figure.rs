@@ -176,11 +176,13 @@ impl Figure {
                 let figures = figures.each_ref().map(|end| span.map_or(end, |span| settled(end, span)));
                 let purpose = Purpose { blended: true, cull: None, ..purpose };
                 let middle = moment.for_matching(0.5);
-                let found = Match::kept((figures.map(likeness), matching, purpose.stroked, middle).digest(), || {
-                    let purpose = Purpose { matched: true, ..purpose };
-                    let [a, b] = figures.map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
-                    Ok::<_, DrawError>(Match::new([&a?, &b?], matching, purpose.stroked))
-                })?;
+                let found =
+                    Match::kept((figures.map(matching_key), matching, purpose.stroked, middle).digest(), || {
+                        let purpose = Purpose { matched: true, ..purpose };
+                        let [a, b] =
+                            figures.map(|figure| kinora_base::with_stack(|| figure.draw_for(purpose, &middle)));
+                        Ok::<_, DrawError>(Match::new([&a?, &b?], matching, purpose.stroked))
+                    })?;
                 let [a, b] = figures.map(|figure| inner(figure, purpose));
                 found.blend([&a?, &b?], t, moment.tolerance)
             }
@@ -217,15 +219,15 @@ fn settled(mut figure: &Shared<Figure>, [start, end]: [f64; 2]) -> &Shared<Figur
 }
 
 /// A digest that leaves out how far inbetweens have got.
-fn likeness(figure: &Shared<Figure>) -> Digest {
+fn matching_key(figure: &Shared<Figure>) -> Digest {
     kinora_base::with_stack(|| match &**figure {
-        Figure::Group(figures) => figures.iter().map(likeness).collect::<Vec<_>>().digest(),
-        Figure::Painted(inner, style) => (likeness(inner), style).digest(),
-        Figure::Faded(inner, _) => likeness(inner),
-        Figure::OnClock(inner, clock) => (likeness(inner), clock).digest(),
-        Figure::Moved(inner, movement, amount) => (likeness(inner), movement, amount).digest(),
-        Figure::Anchored(inner, anchor) => (likeness(inner), anchor).digest(),
-        Figure::Inbetween(ends, _, matching) => (ends.each_ref().map(likeness), matching).digest(),
+        Figure::Group(figures) => figures.iter().map(matching_key).collect::<Vec<_>>().digest(),
+        Figure::Painted(inner, style) => (matching_key(inner), style).digest(),
+        Figure::Faded(inner, _) => matching_key(inner),
+        Figure::OnClock(inner, clock) => (matching_key(inner), clock).digest(),
+        Figure::Moved(inner, movement, amount) => (matching_key(inner), movement, amount).digest(),
+        Figure::Anchored(inner, anchor) => (matching_key(inner), anchor).digest(),
+        Figure::Inbetween(ends, _, matching) => (ends.each_ref().map(matching_key), matching).digest(),
         Figure::Still(_) | Figure::Text(_) | Figure::Sketch(_) | Figure::Effect(..) | Figure::Varying(_) => {
             figure.digest()
         }

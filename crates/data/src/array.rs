@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A step that is this near to a whole number is that number. A clock's rounding then reads no second step.
 const WHOLE_STEP: f64 = 1e-9;
-/// NumPy's own limit.
+/// The most axes of an array, which is NumPy's own limit.
 const MAX_AXES: usize = 64;
 const UNNAMED: &str = "the array";
 

@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 const BLOCK: u64 = 1 << 20;
 /// The blocks that are kept hold the two steps of a million points between which several frames are blended.
 const KEPT_BLOCKS: usize = 64;
-/// A checkpoint takes about 43 kB.
+/// The most saved states of the decoder for one stream. Each takes about 43 kB.
 const MAX_CHECKPOINTS: u64 = 1024;
 const INPUT_BYTES: usize = 1 << 16;
 

@@ -23,7 +23,7 @@ pub(crate) fn cut_short() -> io::Error {
     io::Error::new(io::ErrorKind::UnexpectedEof, "the file is cut short")
 }
 
-/// A value in memory, and the way to its bytes.
+/// A value in memory, with the function that gives its bytes.
 pub(crate) struct InMemory<T>(pub T, pub fn(&T) -> &[u8]);
 
 impl<T: Send + Sync> Source for InMemory<T> {

@@ -1,4 +1,4 @@
-//! The crate's face: one scene file, evaluated frame after frame.
+//! The crate's entry point: one scene file, evaluated frame after frame.
 
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::Reliance;

@@ -47,13 +47,13 @@ pub fn inspect(vm: &mut Vm, clock: &Clock, is_fragment: bool) -> Inspection {
 fn run(vm: &mut Vm, is_fragment: bool, errors: &mut Vec<Diagnostic>) -> Result<()> {
     let (mut list, mut recovery) = (List::top_level(), Recovery::new(scene::scene_source(vm)?, is_fragment));
     let mut result = scene::read_scene(vm, &mut list);
-    let is_sound = result.is_ok();
+    let has_no_fault = result.is_ok();
     while let Err(error) = result {
         if error.severity == Severity::Cancelled {
             return Err(error);
         }
         let outcome = recovery.recover(vm, &error);
-        if outcome.is_news && errors.iter().all(|known| known.location != error.location) {
+        if outcome.is_primary && errors.iter().all(|known| known.location != error.location) {
             errors.push(*error);
         }
         if !outcome.goes_on {
@@ -61,7 +61,7 @@ fn run(vm: &mut Vm, is_fragment: bool, errors: &mut Vec<Diagnostic>) -> Result<(
         }
         result = list::read_list(vm, &mut list);
     }
-    if is_sound {
+    if has_no_fault {
         unlinked::check_all_ended(vm)?;
         shots::check_played(vm)?;
         blocks::finish(vm, list.into_runs())?;

@@ -18,7 +18,7 @@
 //! | `grammar` | The readers of blocks. `vm` reaches them only through its `Grammar` trait. |
 //! | `shot_list` | The evaluation that lists a film's shots. |
 //! | `inspection` | The evaluation that finds a scene's faults and the values of its names, for editors. |
-//! | `evaluator` | The crate's face. |
+//! | `evaluator` | The crate's entry point. |
 
 #![deny(missing_docs)]
 

@@ -1,7 +1,7 @@
 //! Cuts polygons into triangles.
 //!
-//! A reader adds each polygon as a fan, since it may not have the vertices yet. [`Faces::mend`] then cuts the concave
-//! ones anew, in place: a polygon of n corners always makes n - 2 triangles.
+//! A reader adds each polygon as a fan, since it may not have the vertices yet. [`Faces::triangulate_concave`] then
+//! cuts the concave ones anew, in place: a polygon of n corners always makes n - 2 triangles.
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ impl Faces {
     }
 
     /// Cuts the concave polygons anew. All their indices have to be within `positions`.
-    pub fn mend(&mut self, positions: &[Vec3]) {
+    pub fn triangulate_concave(&mut self, positions: &[Vec3]) {
         let (mut points, mut corners, mut cutter) = (Vec::new(), Vec::new(), earcut::Earcut::new());
         for &(first, count) in &self.polygons {
             let fan = first as usize..(first + count - 2) as usize;

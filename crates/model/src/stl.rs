@@ -103,7 +103,7 @@ struct Batch {
 fn ascii(text: &[u8], options: &Options) -> Result<Model> {
     let read_chunk = |chunk| {
         let mut batch = Batch::default();
-        text::lines(chunk).try_for_each(|line| batch.read(line).map_err(|error| line.blame(text, error)))?;
+        text::lines(chunk).try_for_each(|line| batch.read(line).map_err(|error| line.locate(text, error)))?;
         Ok(batch)
     };
     let batches: Vec<Result<Batch>> = text::chunks(text).into_par_iter().map(read_chunk).collect();

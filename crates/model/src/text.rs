@@ -97,7 +97,7 @@ impl<'a> Line<'a> {
 
     /// Puts this line's number before an error. The line has to be a part of `text`.
     #[cold]
-    pub fn blame(self, text: &[u8], error: ModelError) -> ModelError {
+    pub fn locate(self, text: &[u8], error: ModelError) -> ModelError {
         let before = &text[..self.0.as_ptr().addr() - text.as_ptr().addr()];
         let breaks = memchr::memchr2_iter(b'\n', b'\r', before).filter(|&at| !text[at..].starts_with(b"\r\n"));
         error.within(format_args!("line {}", breaks.count() + 1))

@@ -55,7 +55,7 @@ impl ClockLine {
 }
 
 impl SyntaxTree {
-    /// Returns the first sound `// CLOCK` line.
+    /// Returns the first valid `// CLOCK` line.
     pub fn clock_line(&self) -> Option<ClockLine> {
         self.clock_comment().map(|(_, line)| line)
     }

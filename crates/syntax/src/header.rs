@@ -40,7 +40,7 @@ pub enum Setting {
     Rate,
 }
 
-/// A sound line of the header.
+/// A valid line of the header.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeaderLine {
     /// What the line sets.

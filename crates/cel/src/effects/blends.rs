@@ -62,7 +62,7 @@ pub(super) const SWAP: Kind = Kind::drawing(
     ],
     swap,
 )
-.restless();
+.self_animated();
 
 fn change(fx: &EffectContext, figure: &Figure) -> Result<Drawing> {
     let ends = |fx: &EffectContext| Result::Ok([figure.draw(&fx.moment)?, fx.drawing("target")?]);

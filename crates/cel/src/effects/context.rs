@@ -66,21 +66,21 @@ impl<'a> EffectContext<'a> {
     }
 
     /// Easing may carry a number past its range, where it is held. Numbers too small to divide by are 0.
-    fn tamed(&self, index: usize, parts: Parts) -> Parts {
+    fn clamped(&self, index: usize, parts: Parts) -> Parts {
         let [least, most] = self.effect.kind.parameters[index].range;
         parts.map(|part| if part.abs() > 1e-12 { part } else { 0.0 }.clamp(least, most))
     }
 
     pub fn parts(&self, name: &str) -> Parts {
         match self.argument(name) {
-            (index, Some(Argument::Number(track))) => self.tamed(index, track.at(self.moment.clock)),
+            (index, Some(Argument::Number(track))) => self.clamped(index, track.at(self.moment.clock)),
             (index, _) => self.effect.kind.parameters[index].default.unwrap_or_default(),
         }
     }
 
     pub fn list(&self, name: &str) -> Vec<Parts> {
         let (index, Some(Argument::Numbers(tracks))) = self.argument(name) else { return Vec::new() };
-        tracks.iter().map(|track| self.tamed(index, track.at(self.moment.clock))).collect()
+        tracks.iter().map(|track| self.clamped(index, track.at(self.moment.clock))).collect()
     }
 
     pub fn number(&self, name: &str) -> f64 {

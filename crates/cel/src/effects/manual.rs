@@ -24,7 +24,7 @@ impl Kind {
 
     /// The showcase, with its amounts going there and back, after some motion for an effect on time to work on.
     pub fn demonstration(&self) -> String {
-        let is_steady = self.shifts_time || self.is_restless;
+        let is_steady = self.shifts_time || self.is_self_animated;
         let call = self.call(|parameter| match (parameter.role, parameter.default_text(), parameter.showcase) {
             (Role::Amount, Some(neutral), shown) if !shown.is_empty() && !is_steady => {
                 format!("From (0, {neutral}) To_Using (1, {shown}, \"Oscillate\")")

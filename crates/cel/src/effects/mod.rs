@@ -85,7 +85,7 @@ impl Effect {
             Argument::Numbers(tracks) => !tracks.iter().all(Track::is_constant),
             Argument::Figures(figures) => figures.iter().any(|figure| figure.moves()),
         };
-        let moves = kind.is_restless || arguments.iter().flatten().any(moves);
+        let moves = kind.is_self_animated || arguments.iter().flatten().any(moves);
         Ok(Self { kind, arguments, moves })
     }
 
@@ -143,4 +143,5 @@ impl Effect {
     }
 }
 
+/// An outline with a coordinate this large is dropped, before further effects make it overflow.
 const FAR: glam::DVec2 = glam::DVec2::splat(1e100);

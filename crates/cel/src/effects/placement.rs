@@ -114,7 +114,7 @@ pub(super) const KINDS: &[Kind] = &[
         ],
         shake,
     )
-    .restless(),
+    .self_animated(),
 ];
 
 pub(super) fn shift(drawing: &mut Drawing, by: DVec2) -> Result<()> {

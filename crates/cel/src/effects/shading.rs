@@ -29,12 +29,12 @@ pub(super) fn shade(drawing: &mut Drawing, shape: GradientShape, mut darkness: V
             }
             drawing.parts.push(part);
         } else {
-            // A gradient or an image gets a veil, which is as see-through as the paint under it.
+            // A gradient or an image gets a black overlay, which is as see-through as the paint under it.
             let matte = Matte::new(Drawing::new(vec![Part { layers: Vec::new(), ..part.clone() }]), Shows::Inside, 0.0);
-            let mut veil = part.clone();
-            veil.paints_mut().for_each(|paint| *paint = gradient(&|lost| Colour { alpha: lost, ..Colour::BLACK }));
-            veil.layers.insert(0, Shared::new(Layer { matte: Some(matte), ..Layer::default() }));
-            drawing.parts.extend([part, veil]);
+            let mut overlay = part.clone();
+            overlay.paints_mut().for_each(|paint| *paint = gradient(&|lost| Colour { alpha: lost, ..Colour::BLACK }));
+            overlay.layers.insert(0, Shared::new(Layer { matte: Some(matte), ..Layer::default() }));
+            drawing.parts.extend([part, overlay]);
         }
     }
 }

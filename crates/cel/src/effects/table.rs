@@ -57,7 +57,7 @@ pub struct Kind {
     /// Whether it draws its figure at other moments than the one asked for.
     pub shifts_time: bool,
     /// Whether it changes with time even when nothing is keyed.
-    pub(super) is_restless: bool,
+    pub(super) is_self_animated: bool,
     /// Whether it cuts the drawing into pieces.
     pub(super) cuts: bool,
     /// Whether it moves a drawing's pieces singly.
@@ -87,7 +87,7 @@ impl Kind {
             parameters,
             is_historical: false,
             shifts_time: false,
-            is_restless: false,
+            is_self_animated: false,
             cuts: false,
             moves_pieces: false,
             action,
@@ -119,8 +119,8 @@ impl Kind {
         Self { moves_pieces: true, ..self }
     }
 
-    pub(super) const fn restless(self) -> Self {
-        Self { is_restless: true, ..self }
+    pub(super) const fn self_animated(self) -> Self {
+        Self { is_self_animated: true, ..self }
     }
 
     /// The index of the parameter with this name.

@@ -83,7 +83,7 @@ pub(super) const KINDS: &[Kind] = &[
         wobble,
     )
     .historical()
-    .restless(),
+    .self_animated(),
     Kind::new(
         "random",
         "Offsets each point on its own, again and again: a boiling line.",
@@ -91,7 +91,7 @@ pub(super) const KINDS: &[Kind] = &[
         boil,
     )
     .historical()
-    .restless(),
+    .self_animated(),
     Kind::new(
         "turbulence",
         "Displaces by noise that is smooth in space and time: flame, or heat haze.",
@@ -107,7 +107,7 @@ pub(super) const KINDS: &[Kind] = &[
             fx.bend(drawing, |p| p + wander(seed, (p / scale).extend(time)) * size)
         },
     )
-    .restless(),
+    .self_animated(),
     Kind::new(
         "snap",
         "Moves outlines on to a square grid, in stair steps.",

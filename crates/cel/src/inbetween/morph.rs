@@ -95,7 +95,7 @@ impl Morph {
         let now: Vec<DVec2> = (0..ends[0].len()).zip(self.detours.at(t)).map(moved).collect();
         let ring = |((pair, lines), range): ((&RingPair, &[Polyline; 2]), std::ops::Range<usize>)| {
             let polygons = [&ends[0][range.clone()], &ends[1][range.clone()], &now[range]];
-            dressed(polygons, lines, &pair.anchors, t.clamp(0.0, 1.0), tolerance)
+            with_detail(polygons, lines, &pair.anchors, t.clamp(0.0, 1.0), tolerance)
         };
         self.rings.iter().zip(&lines).zip(rings).map(ring).collect()
     }
@@ -200,7 +200,7 @@ fn nearest_linear(from: &[DVec2], to: &[DVec2]) -> DMat2 {
 }
 
 /// A ring of the cage with the detail of both ends laid along its edges. `polygons` are that ring at both ends and now.
-fn dressed(polygons: [&[DVec2]; 3], lines: &[Polyline; 2], anchors: &Anchors, t: f64, tolerance: f64) -> Outline {
+fn with_detail(polygons: [&[DVec2]; 3], lines: &[Polyline; 2], anchors: &Anchors, t: f64, tolerance: f64) -> Outline {
     /// Detail is enlarged at most this much, and an edge is bowed to take up a kink of at most this many radians.
     const MAX_GROWTH: f64 = 2.0;
     const MAX_KINK: f64 = 0.6;

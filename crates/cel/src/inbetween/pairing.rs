@@ -38,7 +38,7 @@ pub(super) fn loops(part: &Part, outline: &Outline, stroked: bool) -> bool {
 }
 
 /// Whether two parts have one name, or show one character.
-pub(super) fn is_kin(a: &Part, b: &Part) -> bool {
+pub(super) fn have_same_label(a: &Part, b: &Part) -> bool {
     a.name.is_some() && a.name == b.name || a.glyph.is_some() && a.glyph == b.glyph
 }
 
@@ -92,7 +92,7 @@ pub(super) fn pair_parts(drawings: [&Drawing; 2], matching: &Matching) -> Pairin
     let is_far = |i: usize, j: usize| {
         let is_apart = (0..2).all(|way| neighbours[0][i][way] != neighbours[1][j][way]);
         glyph(&a[i]).and(b[j].glyph).is_some()
-            && !is_kin(&a[i], &b[j])
+            && !have_same_label(&a[i], &b[j])
             && (is_apart || a[i].is_rule() || b[j].is_rule())
     };
     Pairing { pairs: cheapest_first(&kinds, |i, j| if is_far(i, j) { f64::INFINITY } else { cost(i, j) }), homes }

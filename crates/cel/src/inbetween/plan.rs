@@ -1,7 +1,7 @@
 //! How each pair of parts goes from one to the other: outline by outline, or as areas.
 
 use super::layers::MatteMatches;
-use super::pairing::{OutlinePair, Pair, is_kin, loops, pair_outlines, pair_parts};
+use super::pairing::{OutlinePair, Pair, have_same_label, loops, pair_outlines, pair_parts};
 use super::shapes::{Layout, Shape};
 use super::solids::{MAX_PIECES, Passage, passages};
 use super::{Matching, carried, held_within, paths};
@@ -45,7 +45,7 @@ pub(super) fn plan(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) 
     let pairing = pair_parts(drawings, matching);
     let mut families: Vec<Family> = pairing.pairs.iter().map(|pair| pair.map(Vec::from_iter)).collect();
     if matching.is_automatic() {
-        adopt_extras(drawings, &mut families, stroked);
+        group_unpaired(drawings, &mut families, stroked);
     }
     let keeps_details = matching.is_automatic()
         && families.iter().filter(|family| family.iter().any(Vec::is_empty)).count() <= MAX_SPLITS;
@@ -131,7 +131,7 @@ fn as_areas(
 
 /// Adds each part that has no partner to the family of a neighbour, from whose partner it will split off. A detail that
 /// lies on something else, such as an eye on a face, is left to grow from a point.
-fn adopt_extras(drawings: [&Drawing; 2], families: &mut Vec<Family>, stroked: bool) {
+fn group_unpaired(drawings: [&Drawing; 2], families: &mut Vec<Family>, stroked: bool) {
     let many = usize::from(drawings[1].parts.len() > drawings[0].parts.len());
     let (parts, partners) = (&drawings[many].parts, &drawings[1 - many].parts);
     let extras: Vec<usize> = (0..families.len()).filter(|&family| families[family][1 - many].is_empty()).collect();
@@ -145,14 +145,14 @@ fn adopt_extras(drawings: [&Drawing; 2], families: &mut Vec<Family>, stroked: bo
         shared > 0.25 * a.min(b)
     };
     // Parts that were paired by name or as twins stay whole.
-    let (mut hosts, mut is_spoken_for) = (Vec::new(), vec![false; parts.len()]);
+    let (mut hosts, mut stays_whole) = (Vec::new(), vec![false; parts.len()]);
     for (number, family) in families.iter().enumerate() {
         if let ([own], [partner]) = (&family[many][..], &family[1 - many][..]) {
-            is_spoken_for[*own] = is_kin(&parts[*own], &partners[*partner]);
+            stays_whole[*own] = have_same_label(&parts[*own], &partners[*partner]);
             hosts.push((number, *own, *partner));
         }
     }
-    hosts.retain(|host| !is_spoken_for[host.1]);
+    hosts.retain(|host| !stays_whole[host.1]);
     let mut are_areas = BTreeMap::new();
     let mut is_area = |side: usize, part: usize| {
         *are_areas.entry((side, part)).or_insert_with(|| laid_out(&drawings[side].parts[part], stroked).is_some())
@@ -165,7 +165,7 @@ fn adopt_extras(drawings: [&Drawing; 2], families: &mut Vec<Family>, stroked: bo
         };
         let is_beside = match parts[extra].glyph {
             Some(_) if parts[extra].is_rule() => false,
-            Some(_) => !is_spoken_for[own.min(extra)..own.max(extra)].contains(&true),
+            Some(_) => !stays_whole[own.min(extra)..own.max(extra)].contains(&true),
             None if parts[extra].fill.digest() == parts[own].fill.digest() => !overlap(extra, own),
             None => (0..parts.len()).all(|other| other == extra || !overlap(extra, other)),
         };

@@ -10,7 +10,7 @@ use skrifa::outline::pen::PathElement;
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-/// Under an effect, a glyph takes over a kilobyte.
+/// The most characters in a text. Under an effect, each glyph takes over a kilobyte.
 pub(super) const MAX_CHARACTERS: usize = 100_000;
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> SourceError {

@@ -33,7 +33,7 @@ pub enum Charset {
     },
 }
 
-/// `None` for Unicode.
+/// Returns the encoding of a Windows code page, or `None` for Unicode.
 fn encoding(code_page: u16) -> Result<Option<&'static Encoding>, SourceError> {
     let label = match code_page {
         0 | 1200 | 12000 | 20127 | 28591 | 65001 => return Ok(None),

@@ -208,7 +208,7 @@ impl Files {
         if self.is_pack { place_in_pack(&name).to_string_lossy().into() } else { name }
     }
 
-    /// Gives the file's number.
+    /// Opens a file for `#write`, and returns the number that stands for it.
     pub fn open_output(&mut self, name: &str, append: bool) -> std::io::Result<u32> {
         let name = self.local(name);
         let path = self.folders[0].join(&name);

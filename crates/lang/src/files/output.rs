@@ -235,7 +235,7 @@ impl Outputs {
         self.in_memory(path).is_some()
     }
 
-    /// Gives the file's number.
+    /// Opens a file in memory, emptied unless `append` is set, and returns the number that [`Self::write`] takes.
     pub fn open(&mut self, name: &str, append: bool) -> io::Result<u32> {
         let path = self.working.join(name);
         let real = self.permitted(&path)?;

@@ -22,18 +22,18 @@ pub struct FileQuery {
     /// What is put before the name for a first try.
     pub folder: Option<Arc<str>>,
     /// Where the file lies, if the scene's folders are not to be searched.
-    pub whereabouts: Option<Arc<Whereabouts>>,
+    pub fixed_path: Option<Arc<FixedPath>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub enum Whereabouts {
+pub enum FixedPath {
     /// The path of a model or a drawing, and its reference to a file in its own folder.
     Beside(PathBuf, String),
     /// The path of an installed font.
     Installed(PathBuf),
 }
 
-/// What came of a request.
+/// A request for a file and its result, which reused work is checked against.
 #[derive(Clone)]
 pub struct FileDependency {
     pub query: FileQuery,
@@ -95,9 +95,9 @@ impl Assets {
 
     pub fn find(&mut self, query: &FileQuery) -> Option<Found> {
         let find = || {
-            match query.whereabouts.as_deref() {
-                Some(Whereabouts::Beside(first, reference)) => return self.files.find_beside(first, reference),
-                Some(Whereabouts::Installed(path)) => return self.files.find_font(path),
+            match query.fixed_path.as_deref() {
+                Some(FixedPath::Beside(first, reference)) => return self.files.find_beside(first, reference),
+                Some(FixedPath::Installed(path)) => return self.files.find_font(path),
                 None => {}
             }
             let folder = query.folder.as_ref().filter(|_| Path::new(&*query.name).is_relative());
@@ -157,7 +157,7 @@ impl Assets {
 
 struct CacheEntry {
     value: Box<dyn Any + Send>,
-    /// The frame.
+    /// The number of the last frame that asked for the value.
     last_used: u32,
     is_wanted: Box<dyn FnMut() -> bool + Send>,
 }

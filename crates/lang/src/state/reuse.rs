@@ -61,7 +61,7 @@ pub struct Site {
     pub visits: usize,
     pub misses: u8,
     pub is_outer: bool,
-    /// One for each visit in a frame.
+    /// The memo of each visit in a frame, where one was kept.
     pub memos: Vec<Option<Arc<Memo>>>,
 }
 
@@ -107,7 +107,7 @@ pub struct PendingMemo {
     pub started: Instant,
     /// Whether the region did something that cannot be replayed.
     pub is_impure: bool,
-    /// How much there was of each at its start.
+    /// This field and those after it hold the counts at the region's start, so that its own share can be cut off.
     pub events: usize,
     pub copying: Duration,
     pub runs: usize,

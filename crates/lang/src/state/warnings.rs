@@ -20,13 +20,13 @@ pub struct Warnings {
     pub said: FxHashSet<(PathBuf, usize, String)>,
     pub has_explained_non_number: bool,
     /// How often each place has asked whether a trial is due.
-    pub askings: FxHashMap<Span, u32>,
+    pub visits: FxHashMap<Span, u32>,
 }
 
 impl Warnings {
     pub fn forget_spans(&mut self) {
         self.spans.clear();
-        self.askings.clear();
+        self.visits.clear();
     }
 
     /// Gives a warning, unless its line has had the same or there have been too many.
@@ -43,8 +43,8 @@ impl Warnings {
     /// Whether to make a costly trial that may end in a warning at `span`. A place that is reached often, in a loop or
     /// a film, is tried at first and then now and again.
     pub fn is_trial_due(&mut self, span: Span) -> bool {
-        let askings = self.askings.entry(span).or_default();
-        *askings = askings.wrapping_add(1);
-        !self.spans.contains(&span) && (*askings <= FIRST_TRIALS || askings.is_multiple_of(TRIAL_INTERVAL))
+        let visits = self.visits.entry(span).or_default();
+        *visits = visits.wrapping_add(1);
+        !self.spans.contains(&span) && (*visits <= FIRST_TRIALS || visits.is_multiple_of(TRIAL_INTERVAL))
     }
 }

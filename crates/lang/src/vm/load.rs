@@ -31,7 +31,7 @@ fn data_key(contents: Digest) -> Digest {
 
 pub fn file_exists(vm: &mut Vm) -> Result<bool> {
     let (name, folder) = (vm.file_name()?.name, vm.frame.context.folder.clone());
-    let query = FileQuery { name, extensions: Vec::new(), folder, whereabouts: None };
+    let query = FileQuery { name, extensions: Vec::new(), folder, fixed_path: None };
     let found = vm.job.assets.find(&query);
     // POV-Ray always finds its own files, so a scene takes the same branch whether they are installed or not.
     let exists = found.is_some() || standard::is_povrays(&query.name);
@@ -65,7 +65,7 @@ pub fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQu
         name: file.name.clone(),
         extensions: extensions.iter().map(|&text| text.to_owned()).collect(),
         folder: vm.frame.context.folder.clone(),
-        whereabouts: None,
+        fixed_path: None,
     };
     let found = vm.job.assets.find(&query).ok_or_else(|| errors::not_found(vm, file))?;
     match &found {

@@ -378,7 +378,7 @@ fn count_pass(vm: &mut Vm, span: Span) -> Result<u64> {
     Ok(depth)
 }
 
-/// Gives the error that the scene has at that time, if any.
+/// Evaluates the scene at another time on the way to a site, and returns the scene's error if it has one then.
 fn run_pass(
     vm: &mut Vm,
     site: &Arc<Site>,

@@ -160,7 +160,7 @@ pub fn store(vm: &mut Vm, place: &Place, mut value: Value, span: Span) -> Result
     store_from(vm, place, &mut value, span)
 }
 
-/// Leaves anything in `value`.
+/// Does as [`store`], but takes the value by reference to spare a move. What `value` holds afterwards is unspecified.
 pub fn store_from(vm: &mut Vm, place: &Place, value: &mut Value, span: Span) -> Result<()> {
     if place.is_whole() {
         vm.frame.variables.write(place.slot, std::mem::take(value));

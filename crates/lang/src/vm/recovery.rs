@@ -25,7 +25,7 @@ pub struct Recovery {
 
 pub struct Outcome {
     /// Whether the fault is one in its own right, and does not follow from an earlier one.
-    pub is_news: bool,
+    pub is_primary: bool,
     /// Whether the cursor is now at a statement from which the evaluation can go on.
     pub goes_on: bool,
 }
@@ -40,14 +40,14 @@ impl Recovery {
         self.faults += 1;
         let outermost = vm.cursor.calls.first().map_or(vm.cursor.span, |call| call.site);
         if !vm.job.sources.source(self.scene).tokens.contains(&outermost.0) {
-            return Outcome { is_news: true, goes_on: false };
+            return Outcome { is_primary: true, goes_on: false };
         }
         let (calls, at) = place_in_file(vm);
         let statement = statement_at(&vm.job.sources, at);
         let (used, declared) = names_in(vm, statement.clone());
         let is_undeclared = matches!(vm.job.sources.token(vm.cursor.span.0), Token::Word(name)
             if !vm.frame.variables.get(vm.frame.variables.slot(name)).is_set());
-        let is_news = used.is_disjoint(&self.doubtful) && !(self.lacks_text && is_undeclared);
+        let is_primary = used.is_disjoint(&self.doubtful) && !(self.lacks_text && is_undeclared);
         self.doubtful.extend(declared);
         let first = vm.job.sources.token(statement.start);
         self.lacks_text |= matches!(first, Token::Directive(Directive::Include, _));
@@ -60,7 +60,7 @@ impl Recovery {
         if goes_on {
             resume(vm, calls, statement.end);
         }
-        Outcome { is_news, goes_on }
+        Outcome { is_primary, goes_on }
     }
 }
 

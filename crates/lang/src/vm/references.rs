@@ -5,7 +5,7 @@ use super::load::{self, FileName};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Found;
 use crate::source::Span;
-use crate::state::assets::{FileDependency, FileQuery, Whereabouts};
+use crate::state::assets::{FileDependency, FileQuery, FixedPath};
 use kinora_base::{Content, Digest};
 use kinora_cel::sources::{Catalogue, FontBytes, Host};
 use kinora_model::{Folder, ModelError};
@@ -139,9 +139,9 @@ impl Resolver<'_> {
         value
     }
 
-    fn find(&mut self, name: String, whereabouts: Whereabouts) -> (FileQuery, Option<Found>) {
-        let whereabouts = Some(Arc::new(whereabouts));
-        let query = FileQuery { name: name.into(), extensions: Vec::new(), folder: None, whereabouts };
+    fn find(&mut self, name: String, fixed_path: FixedPath) -> (FileQuery, Option<Found>) {
+        let fixed_path = Some(Arc::new(fixed_path));
+        let query = FileQuery { name: name.into(), extensions: Vec::new(), folder: None, fixed_path };
         let found = self.vm.job.assets.find(&query);
         (query, found)
     }
@@ -151,7 +151,7 @@ impl Folder for Resolver<'_> {
     fn read(&mut self, reference: &str) -> std::result::Result<Option<Vec<u8>>, ModelError> {
         let Some((name, path)) = self.source else { return Ok(None) };
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |end| end + 1)];
-        let request = self.find(format!("{folder}{reference}"), Whereabouts::Beside(path.into(), reference.into()));
+        let request = self.find(format!("{folder}{reference}"), FixedPath::Beside(path.into(), reference.into()));
         if request.1.as_ref().is_some_and(|found| !self.holds(&found.path())) {
             return Err(ModelError::Outside(reference.into()));
         }
@@ -166,7 +166,7 @@ impl Host for Resolver<'_> {
     }
 
     fn font_file(&mut self, path: &Path) -> Option<FontBytes> {
-        let request = self.find(path.to_string_lossy().into(), Whereabouts::Installed(path.into()));
+        let request = self.find(path.to_string_lossy().into(), FixedPath::Installed(path.into()));
         let keep = |vm: &mut Vm, digest, bytes| {
             let bytes: FontBytes = Arc::new(bytes);
             vm.job.assets.keep(digest, bytes.clone(), || true);

@@ -13,8 +13,8 @@ pub fn read_scene(vm: &mut Vm, list: &mut list::List) -> Result<()> {
         vm.warn(scene, "the scene file is empty (0 bytes)");
     }
     let source = vm.job.sources.source(scene);
-    for length_warning in [animation::length_warning(source), animation::clock_doubt(source)].into_iter().flatten() {
-        vm.job.warnings.say(*length_warning, &vm.job.setup);
+    for warning in [animation::length_warning(source), animation::clock_doubt(source)].into_iter().flatten() {
+        vm.job.warnings.say(*warning, &vm.job.setup);
     }
     data::declare_given(vm)?;
     for start in [declarations_source(vm)?, header_source(vm)?, Some(scene)].into_iter().flatten() {

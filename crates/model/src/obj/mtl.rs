@@ -79,7 +79,7 @@ fn parse(text: &[u8], file: &str, known: &mut FxHashMap<String, Statements>) -> 
                 let new = Statements { folder: folder.into(), ..Statements::default() };
                 current = Some(known.entry(line.name()).insert_entry(new).into_mut());
             }
-            (word, Some(current)) => current.read(word, line).map_err(|error| whole.blame(text, error))?,
+            (word, Some(current)) => current.read(word, line).map_err(|error| whole.locate(text, error))?,
             _ => {}
         }
     }

@@ -61,7 +61,7 @@ pub fn read(text: &[u8], options: &Options) -> Result<Contents> {
     totals.iter().try_for_each(|&count| options.allow(count))?;
     let read_chunk = |(chunk, before)| {
         let mut batch = Batch { before, totals, ..Batch::default() };
-        text::lines(chunk).try_for_each(|line| batch.read(line).map_err(|error| line.blame(text, error)))?;
+        text::lines(chunk).try_for_each(|line| batch.read(line).map_err(|error| line.locate(text, error)))?;
         Ok(batch)
     };
     let batches: Vec<Result<Batch>> = chunks.into_par_iter().zip(starts).map(read_chunk).collect();
@@ -81,7 +81,7 @@ pub fn read(text: &[u8], options: &Options) -> Result<Contents> {
         colours.iter_mut().for_each(|colour| *colour /= 255.0);
     }
     let vertices = join(&batches, |batch| &batch.vertices);
-    batches.par_iter_mut().for_each(|batch| batch.faces.mend(&vertices));
+    batches.par_iter_mut().for_each(|batch| batch.faces.triangulate_concave(&vertices));
     let data = MeshData {
         vertices,
         uvs: join(&batches, |batch| &batch.uvs),

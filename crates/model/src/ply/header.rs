@@ -106,7 +106,7 @@ impl Header {
                 let line_break = if rest.starts_with(b"\n") { 1 } else { line_break };
                 return Ok(Self { length: (bytes.len() - rest.len() + line_break).min(bytes.len()), ..header });
             }
-            header.statement(line).map_err(|error| line.blame(bytes, error))?;
+            header.statement(line).map_err(|error| line.locate(bytes, error))?;
         }
     }
 

@@ -66,7 +66,7 @@ pub fn read(bytes: &[u8], folder: &mut dyn Folder, options: &Options) -> Result<
     if header.encoding == Encoding::Ascii
         && let Some(line) = text::lines(rows.rest).find(|line| line.0[0].is_ascii_digit())
     {
-        return Err(line.blame(bytes, invalid!("the file has more rows than its header says")));
+        return Err(line.locate(bytes, invalid!("the file has more rows than its header says")));
     }
     let mut model = Model::default();
     for name in &header.textures {
@@ -89,7 +89,7 @@ fn geometry(
         count => options.allow(count)?,
     }
     let (positions, mut first_uv) = (join(vertices, |batch| &batch.positions), 0);
-    polygons.par_iter_mut().for_each(|batch| batch.faces.mend(&positions));
+    polygons.par_iter_mut().for_each(|batch| batch.faces.triangulate_concave(&positions));
     for batch in &mut polygons {
         batch.faces.uvs.as_flattened_mut().iter_mut().for_each(|uv| *uv += first_uv);
         first_uv += batch.uvs.len() as u32;

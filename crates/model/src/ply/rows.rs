@@ -37,7 +37,7 @@ impl<'a> Rows<'a> {
                 if self.encoding == Encoding::Ascii {
                     let mut line = Line::take(&mut rest).unwrap_or(Line(rest));
                     let read = row.fill(element, |_| line.number()).and_then(|()| add(&mut batch, &row));
-                    read.map_err(|error| line.blame(self.file, error))?;
+                    read.map_err(|error| line.locate(self.file, error))?;
                 } else {
                     let read = row.fill(element, |kind| Ok(self.binary(&mut rest, kind).unwrap_or(0.0)));
                     let read = read.and_then(|()| add(&mut batch, &row));

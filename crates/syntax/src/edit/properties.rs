@@ -13,9 +13,9 @@ pub fn is_one_value(text: &str) -> bool {
     // A brace pairs only after another token.
     let tree = SyntaxTree::new(format!("= {text}"));
     let end = tree.value_end(1).or(tree.after_brackets(1));
-    let is_sound = |at| tree.kind(at) != TokenKind::Error && tree.directive(at).is_none();
+    let is_valid = |at| tree.kind(at) != TokenKind::Error && tree.directive(at).is_none();
     end.is_some_and(|end| {
-        end == tree.token_count() && tree.bytes(end - 1).end == tree.text().len() && (1..end).all(is_sound)
+        end == tree.token_count() && tree.bytes(end - 1).end == tree.text().len() && (1..end).all(is_valid)
     })
 }
 

@@ -24,35 +24,35 @@ struct Bulk {
     corners: f64,
 }
 
-struct Scales<'a> {
+struct Estimator<'a> {
     original: &'a Document<'a>,
     ids: HashMap<&'a str, Node<'a, 'a>>,
     known: HashMap<NodeId, Bulk>,
 }
 
-/// Weighs the simplified text of a document, in elements.
-pub(super) fn weigh(simplified: &str, original: &Document) -> Result<f64, SourceError> {
+/// Estimates the cost of reading a document's simplified text, as a number of elements.
+pub(super) fn estimate(simplified: &str, original: &Document) -> Result<f64, SourceError> {
     let document = parse(simplified).map_err(SourceError::Xml)?;
     let ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    Ok(Scales { original, ids, known: HashMap::new() }.weigh(document.root_element(), 0)?.elements)
+    Ok(Estimator { original, ids, known: HashMap::new() }.estimate(document.root_element(), 0)?.elements)
 }
 
 /// The SVG library shapes all of a line anew for each span in it, and its time goes as the square of the line's length.
-fn weigh_text(text: Node) -> f64 {
+fn text_cost(text: Node) -> f64 {
     let length: usize = text.descendants().filter(Node::is_text).filter_map(|inner| inner.text()).map(str::len).sum();
     let spans = text.descendants().filter(Node::is_element).count() as f64;
     let lines = text.descendants().filter(|inner| inner.has_attribute("x") || inner.has_attribute("y")).count();
     length as f64 * (2.0 + (spans / 10.0 + length as f64 / 400.0) / lines.max(1) as f64)
 }
 
-impl<'a> Scales<'a> {
+impl<'a> Estimator<'a> {
     fn fault(&self, node: Node, problem: impl std::fmt::Display) -> SourceError {
         let origin = node.ancestors().find_map(|node| node.attribute(ORIGIN)?.parse().ok());
         let origin = origin.and_then(|number| self.original.get_node(NodeId::new(number)));
         at(origin.unwrap_or(self.original.root_element()), problem)
     }
 
-    fn weigh(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Bulk, SourceError> {
+    fn estimate(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Bulk, SourceError> {
         if let Some(&bulk) = self.known.get(&node.id()) {
             return Ok(bulk);
         } else if depth > LONGEST_CHAIN {
@@ -75,14 +75,14 @@ impl<'a> Scales<'a> {
         let link = link(node);
         let data = node.attribute("d").or(node.attribute("points")).map_or(0, str::len) as f64;
         let embedded = node.attribute(EMBEDDED).and_then(|bulk| bulk.parse().ok()).unwrap_or(0.0);
-        let text = if node.has_tag_name("text") { weigh_text(node) } else { 0.0 };
+        let text = if node.has_tag_name("text") { text_cost(node) } else { 0.0 };
         let elements = 1.0 + data / 100.0 + link.len() as f64 / 1000.0 + embedded + text;
         let mut bulk = Bulk { elements, shapes: 1.0, corners: 4.0 + data / 8.0 };
         let is_drawn =
             |child: &Node| !RESOURCES.contains(&child.tag_name().name()) && child.attribute("display") != Some("none");
         let linked = link.strip_prefix('#').and_then(|id| self.ids.get(id)).copied();
         for inner in node.children().filter(Node::is_element).filter(is_drawn).chain(linked) {
-            let Bulk { elements, shapes, corners } = self.weigh(inner, depth)?;
+            let Bulk { elements, shapes, corners } = self.estimate(inner, depth)?;
             bulk.elements += elements;
             bulk.shapes += shapes;
             bulk.corners += corners;
@@ -94,7 +94,7 @@ impl<'a> Scales<'a> {
                 _ => 1.0,
             };
             for target in self.targets(attribute.value()) {
-                bulk.elements += times * self.weigh(target, depth)?.elements;
+                bulk.elements += times * self.estimate(target, depth)?.elements;
             }
         }
         Ok(bulk)

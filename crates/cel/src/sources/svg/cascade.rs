@@ -104,12 +104,12 @@ impl<'a> Computed<'a> {
             typography: self.typography.clone(),
             ..*self
         };
-        let variables = styles.iter().filter(|said| said.name.starts_with("--"));
-        let own: HashMap<_, _> = variables.map(|said| (said.name, said.value)).collect();
+        let variables = styles.iter().filter(|declaration| declaration.name.starts_with("--"));
+        let own: HashMap<_, _> = variables.map(|declaration| (declaration.name, declaration.value)).collect();
         if !own.is_empty() {
             child.variables = Some(Rc::new(Variables { own, outer: child.variables.take() }));
         }
-        defaults.iter().for_each(|said| child.declare(node, said.name, said.value, notes));
+        defaults.iter().for_each(|declaration| child.declare(node, declaration.name, declaration.value, notes));
         for attribute in node.attributes().filter(|it| it.namespace().is_none() && is_property(it.name())) {
             child.declare(node, attribute.name(), attribute.value().trim(), notes);
         }
@@ -117,14 +117,14 @@ impl<'a> Computed<'a> {
         let tag = node.tag_name().name();
         let has_own_geometry =
             ["svg", "text", "tspan", "pattern", "mask", "filter"].contains(&tag) || tag.ends_with("Gradient");
-        for said in styles {
-            let name = if said.name.bytes().any(|byte| byte.is_ascii_uppercase()) {
-                said.name.to_ascii_lowercase().into()
+        for declaration in styles {
+            let name = if declaration.name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+                declaration.name.to_ascii_lowercase().into()
             } else {
-                Cow::Borrowed(said.name)
+                Cow::Borrowed(declaration.name)
             };
             if !has_own_geometry || PROPERTIES.get(&*name) != Some(&Kind::Geometry) {
-                child.declare(node, &name, said.value, notes);
+                child.declare(node, &name, declaration.value, notes);
             }
         }
         child.basis.em =

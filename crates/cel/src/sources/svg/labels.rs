@@ -113,10 +113,10 @@ fn defaults<'a>(node: Node<'a, 'a>) -> Vec<Declaration<'a>> {
         ("text-align", node.attribute("align")),
         ("background-color", node.attribute("bgcolor")),
     ];
-    let said = attributes
+    let from_attributes = attributes
         .into_iter()
         .filter_map(|(name, value)| Some(Declaration { name, value: value?, is_important: false }));
-    rules.flat_map(|(_, block)| declarations(block)).chain(said).collect()
+    rules.flat_map(|(_, block)| declarations(block)).chain(from_attributes).collect()
 }
 
 /// The share of the spare room that lies before what is aligned so.

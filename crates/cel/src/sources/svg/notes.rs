@@ -4,7 +4,7 @@ use super::xml::at;
 use std::collections::HashSet;
 use usvg::roxmltree::Node;
 
-/// Finding a line takes a pass over the text, and nobody reads more.
+/// The most warnings for one file. Finding the line of each takes a pass over the text.
 const MAX_NOTES: usize = 20;
 
 #[derive(Default)]

@@ -20,7 +20,7 @@ use usvg::{Group, ImageKind, Node};
 
 /// The most pixels in all of a file's embedded images, at 16 bytes each.
 const MAX_PIXELS: usize = 2 * picture::MAX_PIXELS as usize;
-/// A line of text can ask for a million dashes.
+/// The most dashes in a file. One short `stroke-dasharray` could otherwise fill the memory.
 const MAX_DASHES: usize = 1_000_000;
 
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
@@ -51,7 +51,7 @@ pub(super) fn drawing(
         // Scraps are often left lying beside the page.
         drawing.parts.retain(|part| part.bounds().meets(page));
         if !drawing.bounds().is_within(page, 1.0) {
-            drawing.add_layer(clip(card(page), Shows::Inside, 0));
+            drawing.add_layer(clip(rectangle(page), Shows::Inside, 0));
         }
     }
     Ok(Drawing::new(drawing.parts))
@@ -71,11 +71,11 @@ struct Reader<'a, 'h> {
     resolution: Option<f64>,
     /// The embedded images, by the digests of their files.
     bitmaps: HashMap<Digest, Shared<Bitmap>>,
-    /// Their pixels.
+    /// The number of pixels in those images.
     decoded: usize,
 }
 
-/// In one reading.
+/// What one reading of the tree has made so far.
 #[derive(Default)]
 struct Made {
     groups: u32,
@@ -90,7 +90,7 @@ pub(super) fn affine(matrix: usvg::Transform) -> DAffine2 {
     DAffine2::from_cols(place(matrix.sx, matrix.ky), place(matrix.kx, matrix.sy), place(matrix.tx, matrix.ty))
 }
 
-fn card(place: Rect) -> Drawing {
+fn rectangle(place: Rect) -> Drawing {
     Drawing::new(vec![Part::plain(vec![Outline::polygon(place.corners().into())])])
 }
 
@@ -102,7 +102,7 @@ fn clip(drawing: Drawing, shows: Shows, group: u32) -> Layer {
 fn cut_to(drawing: &mut Drawing, region: Rect, to_plane: DAffine2, group: u32) {
     let (from_plane, slack) = (to_plane.inverse(), region.size().min_element() * 1e-4);
     if !drawing.parts.iter().all(|part| part.reach().transformed(&from_plane).is_within(region, slack)) {
-        let mut region = card(region);
+        let mut region = rectangle(region);
         region.transform(&to_plane);
         drawing.add_layer(clip(region, Shows::Inside, group));
     }
@@ -270,7 +270,7 @@ impl Reader<'_, '_> {
         Ok(drawing)
     }
 
-    /// In the path's own space.
+    /// Makes the parts of a path, in the path's own space.
     fn path(&mut self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, SourceError> {
         let name = Some(path.id()).filter(|id| !id.is_empty() && !id.ends_with(|last: char| last.is_ascii_digit()));
         let mut part = Part { outlines: outlines(path.data()), name: name.map(Into::into), ..Part::default() };

@@ -44,7 +44,7 @@ pub(super) struct Sheets {
 }
 
 pub(super) struct Rules<'a> {
-    /// The weakest first.
+    /// The rules in the order of rising specificity.
     rules: Vec<(Selector<'a>, Rc<[Declaration<'a>]>)>,
     /// The numbers of the rules, by a class or id that they ask for, or else under "".
     by_name: HashMap<String, Vec<usize>>,

@@ -33,7 +33,7 @@ pub(super) struct Context<'h> {
 
 pub(super) struct Simplified {
     pub text: String,
-    /// What [`bulk::weigh`] makes of it.
+    /// The cost of reading the text, by [`bulk::estimate`].
     pub bulk: f64,
     pub warnings: Vec<String>,
 }
@@ -54,7 +54,11 @@ pub(super) fn simplified(document: &Document, context: &mut Context) -> Result<S
     if root.tag_name().name() != "svg" {
         return Err(at(root, "is not <svg>, so this is no SVG file"));
     }
-    if document.root().children().any(|node| node.pi().is_some_and(|said| said.target == "xml-stylesheet")) {
+    if document
+        .root()
+        .children()
+        .any(|node| node.pi().is_some_and(|instruction| instruction.target == "xml-stylesheet"))
+    {
         notes.add(root, "has a style sheet in another file, which is not read");
     }
     let sheets = Sheets::new(document, &mut notes);
@@ -65,7 +69,7 @@ pub(super) fn simplified(document: &Document, context: &mut Context) -> Result<S
     let rules = Rules::new(&sheets);
     let mut simplifier = Simplifier { context, rules: &rules, notes, out: String::new(), ids, boxes: HashMap::new() };
     simplifier.element(root, &Computed::initial())?;
-    let bulk = bulk::weigh(&simplifier.out, document)?;
+    let bulk = bulk::estimate(&simplifier.out, document)?;
     if !simplifier.boxes.is_empty() {
         let tree = super::tree(&std::mem::take(&mut simplifier.out), &mut simplifier.context.fonts)?;
         super::find_boxes(tree.root(), &mut simplifier.boxes);
@@ -76,7 +80,7 @@ pub(super) fn simplified(document: &Document, context: &mut Context) -> Result<S
 
 /// A font that cannot be read is left out, and so is reported as not installed wherever it is used.
 fn embed_font(face: &str, fonts: &mut Fonts) -> Option<()> {
-    let value = |name| declarations(face).filter(|said| said.name == name).last().map(|said| said.value);
+    let value = |name| declarations(face).filter(|it| it.name == name).last().map(|it| it.value);
     let style = styled(FontStyle::default(), value("font-weight"), value("font-style"));
     words(value("src")?).into_iter().find_map(|source| {
         let url = unquoted(bracketed(source.strip_prefix("url")?)?.0);

@@ -8,7 +8,7 @@ use kinora_base::math;
 
 /// A browser's usual font size.
 pub(super) const MEDIUM: f64 = 16.0;
-/// What [`hex`] makes of `transparent`.
+/// The colour `transparent`, as [`hex`] writes it.
 pub(super) const TRANSPARENT: &str = "#00000000";
 /// How many functions may lie within one another.
 const DEEPEST: usize = 16;

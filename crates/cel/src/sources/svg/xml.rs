@@ -7,11 +7,11 @@ use std::io::Read;
 use usvg::roxmltree::{Document, Error, Node, ParsingOptions};
 
 pub(super) const XLINK: &str = "http://www.w3.org/1999/xlink";
-/// The XML parser recurses.
+/// The deepest nesting of elements that is allowed, since the XML parser recurses.
 const DEEPEST: usize = 200;
 const MAX_UNPACKED: u64 = 256 << 20;
-/// Each costs one more parse.
-const MAX_MENDS: usize = 12;
+/// The most faults that are repaired in one file, since each costs one more parse.
+const MAX_REPAIRS: usize = 12;
 
 /// The text of a file, which may be compressed with gzip, and may name its encoding as XML does.
 pub fn decoded(bytes: &[u8]) -> Result<String, SourceError> {
@@ -38,25 +38,25 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Error> {
     Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })
 }
 
-/// Calls `read` with a file's XML. Mending keeps every element on its line.
+/// Calls `read` with a file's XML. Repairs keep every element on its line.
 pub(super) fn with_document<T>(
     text: &str,
     read: impl FnOnce(&Document) -> Result<T, SourceError>,
 ) -> Result<T, SourceError> {
     check_depth(text)?;
-    let (mut text, mut mends) = (Cow::Borrowed(text), 0);
+    let (mut text, mut repairs) = (Cow::Borrowed(text), 0);
     loop {
         let fault = match parse(&text) {
             Ok(document) => return read(&document),
             Err(fault) => fault,
         };
-        mends += 1;
-        let better = mended(&text, &fault).filter(|better| mends <= MAX_MENDS && *better != text);
+        repairs += 1;
+        let better = repaired(&text, &fault).filter(|better| repairs <= MAX_REPAIRS && *better != text);
         text = better.ok_or(SourceError::Xml(fault))?.into();
     }
 }
 
-fn mended(text: &str, fault: &Error) -> Option<String> {
+fn repaired(text: &str, fault: &Error) -> Option<String> {
     match fault {
         Error::UnknownNamespace(prefix, _) => {
             let space = if prefix == "xlink" { XLINK } else { "urn:undeclared" };

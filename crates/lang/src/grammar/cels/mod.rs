@@ -107,7 +107,7 @@ pub fn cel(vm: &mut Vm, span: Span) -> Result<()> {
 }
 
 enum Step {
-    /// An effect on time has its site.
+    /// An effect, with its place in the evaluation if it draws its figure at other times.
     Effect(kinora_cel::effects::Effect, Option<Site>),
     Move(Movement, Track),
     Anchor(kinora_cel::Anchor),

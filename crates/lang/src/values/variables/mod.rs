@@ -194,7 +194,7 @@ impl Variables {
         }
     }
 
-    /// Reads and writes.
+    /// Returns a value to be changed in place, which the journal counts as both read and written.
     #[inline(always)]
     pub fn edit(&mut self, slot: Slot) -> Option<&mut Value> {
         self.read(slot);

@@ -12,7 +12,7 @@ use crate::vm::expressions::{Mode, colour};
 use crate::vm::{Vm, load, places, record, tokens};
 use std::sync::Arc;
 
-/// Returns the size in bytes, whether signed and whether big-endian.
+/// Returns the size in bytes of a word such as `sint16be`, whether it is signed, and whether it is big-endian.
 fn binary_word(keyword: Keyword) -> Option<(usize, bool, bool)> {
     Some(match keyword {
         Keyword::Uint8 => (1, false, false),

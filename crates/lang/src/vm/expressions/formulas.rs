@@ -34,7 +34,7 @@ pub fn by_formula(vm: &mut Vm, expectation: Expectation) -> Option<Numeric> {
     }
 }
 
-/// Gives the number of the one that served.
+/// Tries the formulas of this place, the newest first, and returns the number of the one that ran to its end.
 #[inline(never)]
 fn run_formulas(vm: &mut Vm, newest: u32, expectation: Expectation) -> Option<u32> {
     if !suits_formulas(vm) {

@@ -27,7 +27,7 @@ pub fn whole_track(vm: &mut Vm) -> Result<(Numeric, Track)> {
     Ok((value, Track::keyed(parts(&first), segments)))
 }
 
-/// Gives the first key's value and the present one.
+/// Reads a track, passes each segment to `keep`, and returns the first key's value and the value at the clock.
 fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
     vm.frame.tracks += 1;
     let clock = vm.frame.clock();

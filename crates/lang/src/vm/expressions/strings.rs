@@ -69,7 +69,7 @@ pub fn push_string(vm: &mut Vm) -> Result<()> {
     Ok(())
 }
 
-/// Reads the arguments, without their parentheses.
+/// Reads a string function's arguments, without their parentheses, and appends its result to `vm.cursor.text`.
 fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
     let start = vm.cursor.text.len();
     match name {
