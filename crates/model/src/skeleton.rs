@@ -57,6 +57,9 @@ fn roles(model: &Model) -> Vec<Role> {
 impl Skeleton {
     /// Bones and animated nodes become joints. In a model without skins all nodes do, if a rig can hold them.
     pub fn new(model: &Model) -> Result<Self> {
+        if model.nodes.is_empty() {
+            return Err(invalid!("it has no nodes"));
+        }
         let (roles, rest) = (roles(model), model.to_model(|node| model.nodes[node].local.to_parent()));
         let takes_all = model.skins.is_empty() && model.nodes.len() <= Rig::MAX_JOINTS;
         let (mut joints, mut nodes, mut names) = (Vec::new(), Vec::new(), FxHashSet::default());

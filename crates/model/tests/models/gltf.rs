@@ -78,3 +78,9 @@ fn faults_name_their_cause() {
     let glb = samples::glb();
     assert_refused("glb", &glb[..glb.len() - 9], "cut short");
 }
+
+#[test]
+fn a_file_without_nodes_gives_no_rig() {
+    let model = read("gltf", r#"{"asset":{"version":"2.0"},"animations":[{}]}"#);
+    assert_eq!(model.pose(None).unwrap_err().to_string(), "it has no nodes");
+}
