@@ -131,6 +131,11 @@ impl<'a> FinishedFrames<'a> {
         self.latest = raster.filter(|raster| raster.bits == 8 && raster.channels == 3 + usize::from(self.has_alpha()));
     }
 
+    /// Whether a frame is the same picture as the one before it.
+    fn repeats(&self, index: usize) -> bool {
+        index > 0 && self.frames[index].1 == self.frames[index - 1].1
+    }
+
     fn has_alpha(&self) -> bool {
         self.destination.format.alpha
     }

@@ -24,6 +24,7 @@ pub struct Ffmpeg {
     sent: usize,
     /// The matrix that frames are converted with, unless ffmpeg converts them.
     matrix: Option<yuv::Matrix>,
+    /// The last frame taken, as ffmpeg gets it.
     frame: Vec<u8>,
 }
 
@@ -33,7 +34,10 @@ impl Ffmpeg {
     pub fn start(settings: &Settings, finished: &FinishedFrames, scratch: &Path) -> Result<Self> {
         let (job, per_second) = (finished.job, finished.rate.per_second());
         let start = f64::from(finished.frames[0].0.saturating_sub(*job.timeline.frames().start())) / per_second;
-        let (length, is_flat) = (job.frames.len() as f64 / per_second, is_flat_colour(&*raster(finished, 0)?));
+        let length = job.frames.len() as f64 / per_second;
+        // The first frame of a fade says nothing of the picture behind it.
+        let fades_in = job.timeline.blend(finished.frames[0].0, job.offset).is_some();
+        let is_flat = !fades_in && is_flat_colour(&*raster(finished, 0)?);
         let process = Process::start(&mut settings.command(start, length, is_flat, scratch))?;
         Ok(Self { process, rate: settings.rate, taken: 0, sent: 0, matrix: settings.matrix, frame: Vec::new() })
     }
@@ -41,10 +45,12 @@ impl Ffmpeg {
     /// Sends the finished frames that it has not had.
     pub fn feed(mut self, finished: &FinishedFrames) -> Result<Self> {
         for index in self.taken..finished.frames.len() {
-            let raster = raster(finished, index)?;
-            match self.matrix {
-                Some(matrix) => yuv::convert(&raster, matrix, &mut self.frame),
-                None => self.frame = with_even_sides(raster.bytes.clone(), raster.width as usize, raster.channels),
+            if !finished.repeats(index) {
+                let raster = raster(finished, index)?;
+                match self.matrix {
+                    Some(matrix) => yuv::convert(&raster, matrix, &mut self.frame),
+                    None => self.frame = with_even_sides(raster.bytes.clone(), raster.width as usize, raster.channels),
+                }
             }
             // The first frame is sent even if it is due to be dropped, so that the movie cannot be empty.
             let due = finished.rate.ticks_before(index + 1, self.rate).max(1);
@@ -85,11 +91,11 @@ fn raster<'a>(finished: &'a FinishedFrames, index: usize) -> Result<Cow<'a, Rast
     finished.raster(index).map_err(|error| error.downcast().unwrap_or(Error::Cancelled))
 }
 
-/// Whether a frame is not blank, and yet over 95% of its samples equal the one above and to the left.
+/// Whether over 95% of a frame's samples equal the one above and to the left.
 fn is_flat_colour(raster: &Raster) -> bool {
     let diagonal = (raster.width as usize + 1) * raster.channels;
     let changes = raster.bytes.iter().zip(raster.bytes.iter().skip(diagonal)).filter(|(a, b)| a != b).count();
-    (1..raster.bytes.len() / 20).contains(&changes)
+    changes < raster.bytes.len() / 20
 }
 
 /// Repeats the last column and row where needed, since colour is stored for pairs of pixels.
@@ -116,7 +122,7 @@ mod tests {
     }
 
     #[test]
-    fn a_shape_is_flat_colour_but_a_ramp_or_a_blank_first_frame_is_not() {
+    fn a_shape_or_an_empty_background_is_flat_colour_but_a_ramp_is_not() {
         let is_flat = |shade: fn(usize) -> u8| {
             is_flat_colour(&Raster {
                 width: 100,
@@ -126,6 +132,6 @@ mod tests {
                 bytes: (0..10_000).map(shade).collect(),
             })
         };
-        assert!(is_flat(|at| u8::from(at > 4000)) && !is_flat(|at| (at / 200) as u8) && !is_flat(|_| 0));
+        assert!(is_flat(|at| u8::from(at > 4000)) && is_flat(|_| 0) && !is_flat(|at| (at / 200) as u8));
     }
 }

@@ -7,6 +7,9 @@ use crate::movie::rate::Rate;
 pub type Encoder = (&'static str, &'static str);
 
 pub const X264: Encoder = ("libx264", "-crf 17 -preset veryfast");
+/// Flat colour is drawn far quicker than it is encoded, and is small either way. A fixed quantiser needs no lookahead,
+/// which saves x264 over half its time at the same PSNR, for a file that is a third larger.
+pub const X264_FLAT: Encoder = ("libx264", "-qp 21 -preset veryfast -bf 0 -weightp 0 -sc_threshold 0");
 /// OpenH264 has no mode of constant quality. Narrow bounds on the quantiser make one, and override the bit rate.
 const OPEN_H264: Encoder = ("libopenh264", "-b:v 50M -qmin 16 -qmax 18");
 

@@ -1,7 +1,7 @@
 //! ffmpeg's command line for a movie, and the trial that settles it before any frame is rendered.
 
 use super::process::{Process, add_input, command, file_url, threads};
-use super::recipe::{Encoder, Recipe, SoundRecipe, X264, stored_rate};
+use super::recipe::{Encoder, Recipe, SoundRecipe, X264, X264_FLAT, stored_rate};
 use crate::movie::rate::Rate;
 use crate::movie::{FinishedFrames, yuv};
 use crate::{Error, Movie, MovieKind, Result};
@@ -99,7 +99,8 @@ impl Settings {
     /// The command that encodes frames from its standard input, with `length` seconds of the sound from `start`.
     pub(super) fn command(&self, start: f64, length: f64, is_flat_colour: bool, output: &Path) -> Command {
         let Recipe { container, pixel_format, colour_matrix, .. } = self.recipe;
-        let ([width, height], (encoder, options), (input_format, _)) = (self.size, self.encoder, self.input_format());
+        let (encoder, options) = if self.encoder == X264 && is_flat_colour { X264_FLAT } else { self.encoder };
+        let ([width, height], (input_format, _)) = (self.size, self.input_format());
         let rate = format!("{}/{}", self.rate.frames, self.rate.seconds);
         let mut command = command();
         let add = |command: &mut Command, words: &str| {
@@ -117,10 +118,6 @@ impl Settings {
         let tag = format!("setparams=range=tv:colorspace={colour_matrix}:color_primaries=bt709:color_trc=iec61966-2-1");
         // Without `-r`, ffmpeg guesses a rate from the time stamps. It takes 119.88 for 120, and repeats frames to fit.
         add(&mut command, &format!("-vf {convert}format={pixel_format},{tag} -r {rate} -c:v {encoder} {options}"));
-        // Flat colour is drawn far quicker than it is encoded, and is small either way. This saves x264 a third.
-        if self.encoder == X264 && is_flat_colour {
-            add(&mut command, "-bf 0 -rc-lookahead 5");
-        }
         add(&mut command, &format!("-threads {} -color_range tv -colorspace {colour_matrix}", threads()));
         add(
             &mut command,
