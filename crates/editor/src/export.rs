@@ -3,8 +3,8 @@
 use crate::background::{Progress, Work};
 use crate::document::{Source, Version};
 use kinora_film::{
-    Dither, Engine, Error, Event, Format, ImageKind, Job, Names, Output, Shutter, StampStorage, Target, Timing, refuse,
-    units,
+    Dither, Engine, Error, Event, Format, ImageKind, Job, Names, Output, Shutter, StampStorage, Target, Timeline,
+    Timing, refuse, units,
 };
 use kinora_lang::Setup;
 use kinora_render::{Antialias, Options};
@@ -181,8 +181,7 @@ impl ExportSettings {
         })
     }
 
-    fn job(&self, engine: &mut Engine) -> kinora_film::Result<Job> {
-        let timeline = engine.timeline_with(&self.timing)?;
+    fn job(&self, timeline: Timeline) -> kinora_film::Result<Job> {
         if self.is_for_povray {
             return Ok(Job::new(timeline, Output::new(Target::Nowhere, Format::new(ImageKind::Png))));
         }
@@ -202,14 +201,21 @@ impl ExportSettings {
         Ok(job)
     }
 
-    /// Whether the export would replace a file.
-    pub fn is_taken(&self) -> bool {
-        let first = if let Part::Frames([first, _]) = self.part { first } else { 1 };
-        let is_there = |path: &PathBuf| match Output::at(path, self.is_numbered()).map(|output| output.target) {
-            Ok(Target::Files(names)) => names.of(first).exists(),
-            _ => path.exists(),
+    /// Whether the export would replace a file, if the film has this timeline.
+    pub fn is_taken(&self, timeline: Timeline) -> bool {
+        // Settings that make no job write nothing.
+        let Ok(Job { frames, output, .. }) = self.job(timeline) else { return false };
+        let has_any = |names: &Names| match names.is_sequence() {
+            true => names.numbers_on_disk().any(|number| frames.binary_search(&number).is_ok()),
+            false => names.unnumbered().exists(),
         };
-        [&self.path].into_iter().chain(&self.depth).any(is_there) || self.contact_sheet.iter().any(|path| path.exists())
+        let has_pictures = match &output.target {
+            Target::Files(names) => has_any(names),
+            _ => self.path.exists(),
+        };
+        has_pictures
+            || output.depth.iter().any(|(names, _)| has_any(names))
+            || output.contact_sheet.iter().any(|path| path.exists())
     }
 
     /// Makes the work of estimating the export's time and size.
@@ -296,7 +302,7 @@ impl ExportSettings {
             let run = || {
                 let mut engine =
                     Engine::new(&scene, Setup { cancel: progress.cancel.clone(), ..setup }, settings.options())?;
-                let job = settings.job(&mut engine)?;
+                let job = settings.job(engine.timeline_with(&settings.timing)?)?;
                 work(&mut engine, &job, progress)
             };
             run().map_err(|error| match error {

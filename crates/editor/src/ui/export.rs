@@ -331,7 +331,10 @@ impl ExportDialog {
             ui.colored_label(theme::SELECTED, "This copies the scene's files, so save them first.");
             return dialogs::buttons(ui, &["Close"]).map_or(Answer::Pending, |_| Answer::Dismissed);
         }
-        let is_taken = settings.is_taken() || tasks.has(&title(&settings.path));
+        // The dialog may give the film another rate or length than the session's timeline has.
+        let shots = session.shots().timeline.shots().iter().map(|placed| placed.shot.clone()).collect();
+        let timeline = Timeline::of_scene(document.tree(0).animation(), shots, &settings.timing, &setup.limits);
+        let is_taken = timeline.is_ok_and(|timeline| settings.is_taken(timeline)) || tasks.has(&title(&settings.path));
         match dialogs::buttons(ui, &[if is_taken { "Export and replace" } else { "Start export" }, "Close"]) {
             Some(0) => {
                 tasks.queue_export(title(&settings.path), settings.export(document.version(), setup));

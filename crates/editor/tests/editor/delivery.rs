@@ -31,6 +31,23 @@ fn a_film_is_delivered_square_without_stretching_while_editing_goes_on() {
 }
 
 #[test]
+fn an_export_says_whether_it_replaces_any_of_its_own_frames() {
+    let scene = "#shot (\"A\", 1) #end\n#shot (\"B\", 1) #end\n";
+    let mut window = Window::on(&[("scene.pov", scene), ("scene000030.ppm", "")]);
+    window.click("Export film");
+    window.fill("Width", "8");
+    window.click("PPM");
+    assert!(window.shows("Export and replace"));
+    for (part, replaces) in [("The shot A", false), ("The shot B", true), ("One shard", false)] {
+        window.click("Frames to export");
+        window.click(part);
+        assert_eq!(window.shows("Export and replace"), replaces, "{part}");
+    }
+    window.fill("Shard", "2");
+    assert!(window.shows("Export and replace"));
+}
+
+#[test]
 fn quitting_asks_about_an_export_that_is_under_way() {
     let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{BALL}#for (I, 0, 1e12*(clock > 3)) #end"))]);
     window.click("Export film");
