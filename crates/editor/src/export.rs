@@ -2,6 +2,7 @@
 
 use crate::background::{Progress, Work};
 use crate::document::{Source, Version};
+use crate::remarks::Remarks;
 use kinora_film::{
     Dither, Engine, Error, Event, Format, ImageKind, Job, Names, Output, Shutter, StampStorage, Target, Timeline,
     Timing, refuse, units,
@@ -10,7 +11,7 @@ use kinora_lang::Setup;
 use kinora_render::{Antialias, Options};
 use kinora_syntax::Directive;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 /// How long an estimate may take, in seconds.
@@ -231,25 +232,35 @@ impl ExportSettings {
     pub fn export(&self, version: &Arc<Version>, base_setup: &Setup) -> Work {
         let settings = self.clone();
         self.work(version, base_setup, true, move |engine, job, progress| {
-            if !settings.is_for_povray {
-                return settings.render(engine, job, progress);
-            }
-            let shipment = kinora_export::to_povray(engine, job, &settings.path)?;
-            let notices: String = shipment.notices().map(|notice| format!("\nIt {notice}.")).collect();
-            let files = units::count(shipment.files, "file");
-            Ok(format!("Wrote {files}. Run povray povray.ini in {}{notices}", settings.path.display()))
+            let remarks = Remarks::default();
+            let verdict = match settings.is_for_povray {
+                true => settings.write_for_povray(engine, job, &remarks)?,
+                false => settings.render(engine, job, progress, &remarks)?,
+            };
+            Ok(remarks.after(&verdict))
         })
     }
 
-    fn render(&self, engine: &mut Engine, job: &Job, progress: &Progress) -> kinora_film::Result<String> {
-        let (began, remarks) = (Instant::now(), Mutex::new(String::new()));
-        let remark = |text: &str| remarks.lock().unwrap_or_else(PoisonError::into_inner).extend(["\n", text]);
+    fn write_for_povray(&self, engine: &mut Engine, job: &Job, remarks: &Remarks) -> kinora_film::Result<String> {
+        let shipment = kinora_export::to_povray(engine, job, &self.path, &|event| remarks.observe(event))?;
+        shipment.notices().for_each(|notice| remarks.add(&format!("It {notice}.")));
+        Ok(format!("Wrote {}. Run povray povray.ini in {}", units::count(shipment.files, "file"), self.path.display()))
+    }
+
+    fn render(
+        &self,
+        engine: &mut Engine,
+        job: &Job,
+        progress: &Progress,
+        remarks: &Remarks,
+    ) -> kinora_film::Result<String> {
+        let began = Instant::now();
         if self.antialiasing == Antialiasing::Deadline {
             let setup = Setup { dry_run: true, ..engine.setup().clone() };
             let sampling = Engine::new(engine.scene_path(), setup, self.options())?
                 .sampling_for(60.0 * self.deadline_minutes, job)?;
             engine.options.antialias = sampling.antialias;
-            remark(&sampling.antialias.map_or("The deadline left no time for smooth edges.".into(), |chosen| {
+            remarks.add(&sampling.antialias.map_or("The deadline left no time for smooth edges.".into(), |chosen| {
                 format!("The deadline allowed a threshold of {} with {} samples.", chosen.threshold, chosen.depth)
             }));
         }
@@ -257,10 +268,7 @@ impl ExportSettings {
         engine.run(job, &|event| match event {
             Event::Traced(share) => progress.advance(share / frames as f64),
             Event::Finished { reused: true, .. } => progress.advance(1.0 / frames as f64),
-            Event::NoSoundTrack => remark("This format has no sound track. MP4, WebM and MOV have one."),
-            Event::OpaqueBackground => remark("The scene's background is opaque, so nothing is see-through."),
-            Event::Clipped(decibels) => remark(&format!("The sound is {decibels:.1} dB too loud, and is clipped.")),
-            _ => {}
+            other => remarks.observe(other),
         })?;
         let path = match &job.output.target {
             Target::Files(names) => names.pattern(),
@@ -268,8 +276,7 @@ impl ExportSettings {
             _ => self.path.clone(),
         };
         let (frames, time) = (units::count(frames, "frame"), units::seconds(began.elapsed().as_secs_f64()));
-        let remarks = remarks.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok(format!("Wrote {frames} in {time} to {}{remarks}", path.display()))
+        Ok(format!("Wrote {frames} in {time} to {}", path.display()))
     }
 
     fn work(

@@ -19,6 +19,7 @@ pub mod lens;
 mod memo;
 pub mod preview;
 mod relocation;
+mod remarks;
 mod rounding;
 pub mod session;
 mod store;

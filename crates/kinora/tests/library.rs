@@ -30,7 +30,7 @@ fn no_job_starts_the_global_pool() -> Result<(), Box<dyn std::error::Error>> {
     engine.sampling_for(1.0, &job)?;
     assert_eq!(engine.run(&job, &|_| {})?.rendered, 5);
     export::to_svg(&mut engine, &job, &path("film.svg"))?;
-    export::to_povray(&mut engine, &job, &path("exported"))?;
+    export::to_povray(&mut engine, &job, &path("exported"), &|_| {})?;
 
     rayon::ThreadPoolBuilder::new().num_threads(3).build_global()?;
     assert_eq!(rayon::current_num_threads(), 3);

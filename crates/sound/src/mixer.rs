@@ -3,7 +3,7 @@
 use crate::audio::Reader;
 use crate::resample::Resampler;
 use crate::{Clip, RATE, Stereo};
-use kinora_base::{Content, Digest};
+use kinora_base::{Content, Digest, math};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
@@ -60,5 +60,13 @@ impl Mixer {
     /// The greatest amplitude in all that has been mixed, before clipping.
     pub fn peak(&self) -> f32 {
         self.peak
+    }
+
+    /// How many decibels past full scale the mix has gone, if that is enough for the clipping to be heard.
+    pub fn clipping(&self) -> Option<f64> {
+        /// Resampling takes a loud recording this many decibels past full scale, and clipping that is not heard.
+        const HARMLESS: f64 = 1.0;
+        let excess = 20.0 * math::log10(self.peak.into());
+        (excess > HARMLESS).then_some(excess)
     }
 }

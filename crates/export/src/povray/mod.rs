@@ -26,7 +26,7 @@ mod uses;
 use crate::destination::Destination;
 use crate::wav::put_mix;
 use cels::Sheets;
-use kinora_film::{Engine, Job, Result, Shipment, refuse};
+use kinora_film::{Engine, Event, Job, Result, Shipment, refuse};
 use kinora_lang::Setup;
 use kinora_lang::recording::Extension;
 use layout::Layout;
@@ -39,9 +39,9 @@ use survey::Survey;
 const MIX_NAME: &str = "kinora-mix.wav";
 
 /// Writes the scene, the files that it reads and a `povray.ini` into `folder`. A scene of which POV-Ray would make
-/// another film is refused, with the file and line of the cause.
-pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path) -> Result<Shipment> {
-    kinora_scene::enter_pool!(to_povray(engine, job, folder));
+/// another film is refused, with the file and line of the cause. `observe` is told if the mix of its sounds clips.
+pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path, observe: &(dyn Fn(Event) + Sync)) -> Result<Shipment> {
+    kinora_scene::enter_pool!(to_povray(engine, job, folder, observe));
     let setup = Setup { record: true, reuse: false, dry_run: true, ..engine.setup().clone() };
     if let Some(version) = setup.version.filter(|&version| version > 3.705) {
         refuse!("POV-Ray 3.7 does not accept the language version {version}");
@@ -82,7 +82,7 @@ pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path) -> Result<Shipme
     }
     let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;
     if let Some(name) = sound {
-        put_mix(engine, job, &soundtrack, name.as_ref(), &mut destination)?;
+        put_mix(engine, job, &soundtrack, name.as_ref(), &mut destination, observe)?;
     }
 
     if survey.has_cels || survey.constructs.vary_by_frame() {

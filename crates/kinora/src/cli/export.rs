@@ -23,7 +23,7 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     let written = |files| format!("{}: {} written.", output.display(), units::count(files, "file"));
     let verdict = match to {
         ExportKind::Pov => {
-            let shipment = kinora_export::to_povray(engine, &job, output)?;
+            let shipment = kinora_export::to_povray(engine, &job, output, &|event| console.observe(event))?;
             console.end_progress();
             shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
             let command = if job.timeline.shots().is_empty() { "povray povray.ini" } else { "sh join.sh" };
@@ -43,7 +43,7 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
         }
         ExportKind::Wav if !job.timeline.is_animated() => refuse!("{}", scene.no_duration()),
         ExportKind::Wav => {
-            kinora_export::to_wav(engine, &job, &file("wav"))?;
+            kinora_export::to_wav(engine, &job, &file("wav"), &|event| console.observe(event))?;
             format!("{}: written.", file("wav").display())
         }
     };

@@ -59,6 +59,16 @@ fn the_mix_has_each_sound_at_its_sample() {
 }
 
 #[test]
+fn an_exported_mix_warns_if_it_clips() {
+    let desk = desk_with(SHOTS);
+    assert!(!desk.succeed("export a.pov -o mix.wav").contains("too loud"));
+    desk.write("a.pov", SHOTS.replace("at 0.1", "at 0.1 gain 12"));
+    for output in ["loud.wav", "pov"] {
+        assert_says(&desk.succeed(&format!("export a.pov -o {output}")), "the mix is 7.7 dB too loud");
+    }
+}
+
+#[test]
 fn a_long_sound_fades_out_with_the_film() {
     let desk = Desk::with(&[("a.pov", "// ANIMATION 200\nsound { \"a.wav\" fade_out 0.1 }")]);
     desk.write("a.wav", wav(48_000, &[9600; 48_000]));
