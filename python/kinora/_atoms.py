@@ -68,7 +68,7 @@ def add_atoms(
     blend = is_upright or not first.pbc.any()
     film.spheres(positions, radius, color, cmap=cmap, clim=clim, period=period, blend=blend)
     if bonds:
-        reach = (_BOND_TOLERANCE * covalent_radii[first.numbers]).tolist()
+        reach = np.atleast_2d(_BOND_TOLERANCE * covalent_radii[numbers]).tolist()
         found, count = lend(positions.reshape(len(steps), len(first), 3), "positions").bonds(reach)
         pairs = np.frombuffer(found, np.uint32).reshape(*positions.shape[:-2], count, 2)
         if count:

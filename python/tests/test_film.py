@@ -300,7 +300,7 @@ def test_a_scene_reads_declared_arrays_as_they_are_now(capsys):
 def test_bonds_are_those_that_ase_finds():
     atoms = ase.Atoms("C150H150", np.random.default_rng(0).uniform(-6, 6, (300, 3)))
     radii = ase.neighborlist.natural_cutoffs(atoms)
-    found, count = lend(atoms.positions[None], "positions").bonds(radii)
+    found, count = lend(atoms.positions[None], "positions").bonds([radii])
     expected = {
         pair for pair in zip(*ase.neighborlist.neighbor_list("ij", atoms, radii), strict=True) if pair[0] < pair[1]
     }
@@ -315,6 +315,15 @@ def test_ase_atoms_have_their_colours_and_bonds_break():
     bonded, apart = film.frames()
     assert hues(bonded, (-0.7, -0.2, 0.1, 0.7)) == [BLUE, BLUE, RED, RED]
     assert hues(apart) == [BLUE, None, RED]
+
+
+def test_bonds_go_by_the_elements_of_each_step():
+    images = [ase.Atoms(elements, [[-0.7, 0, 0], [0.7, 0, 0]]) for elements in ("HH", "NO")]
+    film = kinora.Film.from_ase(images, size=SIZE)
+    film.camera = front().camera
+    apart, bonded = film.frames()
+    assert hues(apart, (-0.2, 0.1)) == [None, None]
+    assert hues(bonded, (-0.2, 0.1)) == [BLUE, RED]
 
 
 def test_an_ase_crystal_has_its_cell_and_values():

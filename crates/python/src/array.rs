@@ -82,15 +82,22 @@ impl Array {
         Ok(low.is_finite().then(|| (low.into(), high.into(), squared.sqrt())))
     }
 
-    /// For each step of a trajectory, finds the pairs of atoms that are nearer than the sum of their radii. Returns the
-    /// `u32` indices of equally many pairs for each step, and that number.
-    fn bonds<'py>(&self, py: Python<'py>, radii: Vec<f64>) -> PyResult<(Bound<'py, PyByteArray>, usize)> {
-        let steps = match *self.0.shape() {
-            [steps, atoms, 3] if atoms == radii.len() => steps,
+    /// For each step of a trajectory, finds the pairs of atoms that are nearer than the sum of their radii. Those are
+    /// one row for all steps, or a row for each. Returns the `u32` indices of equally many pairs for each step, and that
+    /// number.
+    fn bonds<'py>(&self, py: Python<'py>, radii: Vec<Vec<f64>>) -> PyResult<(Bound<'py, PyByteArray>, usize)> {
+        let (steps, atoms) = match *self.0.shape() {
+            [steps, atoms, 3] if [1, steps].contains(&radii.len()) && radii.iter().all(|row| row.len() == atoms) => {
+                (steps, atoms)
+            }
             _ => return Err(value_error(self.0.wrong_shape("bonds need steps of one point for each radius"))),
         };
-        let of_step =
-            |step: usize| self.0.at_step(step as f64, &[])?.to_f64s().map(|at| bonds::find(at.as_chunks().0, &radii));
+        let of_step = |step: usize| {
+            self.0
+                .at_step(step as f64, &[])?
+                .to_f64s()
+                .map(|at| bonds::find(at.as_chunks().0, &radii[step % radii.len()]))
+        };
         let (pool, mut all) = (threads::pool(None)?, Vec::<Pairs>::new());
         while all.len() < steps {
             let batch = all.len()..steps.min(all.len() + pool.current_num_threads());
@@ -101,7 +108,7 @@ impl Array {
         }
         let most = all.iter().map(Vec::len).max().unwrap_or(0);
         // A bond from an atom to itself is hidden in it. Spreading those keeps any one place from being crowded.
-        let filler = (0..radii.len() as u32).cycle().map(|atom| [atom; 2]);
+        let filler = (0..atoms as u32).cycle().map(|atom| [atom; 2]);
         let indices = all.into_iter().flat_map(|pairs| pairs.into_iter().chain(filler.clone()).take(most)).flatten();
         Ok((PyByteArray::new(py, &Vec::from_iter(indices.flat_map(u32::to_ne_bytes))), most))
     }
