@@ -32,6 +32,11 @@ fn split(path: &Path) -> Option<(&Path, Option<&str>)> {
 }
 
 impl IniFilm {
+    /// Whether a path is the name of an INI file, with or without a `[section]`.
+    pub fn is_named_by(path: &Path) -> bool {
+        split(path).is_some()
+    }
+
     /// Reads the INI file at a path, which may end with a `[section]`. Returns `None` for any other kind of file.
     pub fn read(path: &Path, limits: &Limits) -> Result<Option<Self>> {
         let Some((file, section)) = split(path) else { return Ok(None) };
@@ -70,7 +75,7 @@ impl IniFilm {
     pub fn beside(scene: &Path, limits: &Limits) -> Option<Self> {
         let entries = std::fs::read_dir(folder_of(scene)).ok()?.flatten();
         let mut paths = Vec::from_iter(entries.map(|entry| scene.with_file_name(entry.file_name())));
-        paths.retain(|path| split(path).is_some() && path.is_file());
+        paths.retain(|path| Self::is_named_by(path) && path.is_file());
         paths.sort_by_key(|path| (path.file_stem() != scene.file_stem(), path.clone()));
         paths.iter().filter_map(|path| Self::read(path, limits).ok()?).find(|film| is_same_file(&film.scene, scene))
     }

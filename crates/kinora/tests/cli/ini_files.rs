@@ -25,7 +25,9 @@ fn an_ini_file_without_a_scene_names_the_cause() {
     let desk = Desk::with(&[("a.ini", "Width=4"), ("b.ini", "Input_File_Name=gone.pov")]);
     desk.fail("render a.ini", "a.ini names no scene file");
     desk.fail("check b.ini", "cannot find the scene gone.pov");
-    desk.fail("pack a.ini -o p", "takes a scene, not an INI file");
+    for arguments in ["pack a.ini -o p", "pack a.ini[part] -o p", "farm slurm a.ini[part] --dry-run"] {
+        desk.fail(arguments, "takes a scene, not an INI file");
+    }
     desk.write("a.pov", "");
     desk.succeed("render a.ini");
     assert_eq!(desk.image("a.png").dimensions(), (4, 600));

@@ -16,6 +16,7 @@ use arguments::{Round, Submission};
 use clap::Parser;
 use kinora_base::Cancel;
 use kinora_film::farm::{Invocation, JobFolder, Plan, gather};
+use kinora_film::ini::IniFilm;
 use kinora_film::{Engine, Error, Job, Result, Target, refuse, start_threads, units};
 use kinora_lang::Setup;
 use std::ffi::OsString;
@@ -51,7 +52,7 @@ pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()>
 
 /// A pack holds a scene and what it reads, so an INI file's settings would be left behind.
 fn refuse_ini(scene: &Path) -> Result<()> {
-    if scene.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ini")) {
+    if IniFilm::is_named_by(scene) {
         refuse!(
             "a pack or a farm takes a scene, not an INI file\n\
              give the scene the lines `// ANIMATION` and `// CLOCK`, and pass its size with --size"
