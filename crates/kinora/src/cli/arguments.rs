@@ -38,7 +38,7 @@ pub enum Task {
     Check(Check),
     /// Predict a render's time, memory and disk space, and find its costliest frames and objects
     Estimate(Estimate),
-    /// Write a folder from which stock POV-Ray renders the same film
+    /// Write a folder from which stock POV-Ray renders the same film, or the film as SVG, OBJ or WAV
     Export(Export),
     /// Render on many machines, with Slurm or over SSH
     #[command(subcommand)]
@@ -119,7 +119,7 @@ pub struct Estimate {
 
 #[derive(Args)]
 pub struct Export {
-    /// The program to export for [default: svg or wav if OUT ends so, else pov]
+    /// The format to write [default: svg or wav if OUT ends so, else pov]
     #[arg(long, value_enum)]
     pub to: Option<ExportKind>,
     /// The folder to write, or for SVG and WAV the file
@@ -196,7 +196,7 @@ pub struct Evaluation {
     /// Change a limit: nesting, recursion, includes, elements, objects, pixels, file, memory or frames
     #[arg(long, value_name = "NAME=VALUE")]
     pub limit: Vec<String>,
-    /// Threads that trace [default: one for each core]
+    /// Threads that do all the work [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }
@@ -227,8 +227,8 @@ pub struct Sampling {
     /// Such pixels get N x N samples [default: 3]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=9))]
     pub samples: Option<u32>,
-    /// POV-Ray's quality level: lower ones leave out media, reflections, textures and shadows
-    #[arg(long, value_name = "0-9", default_value_t = 9, value_parser = value_parser!(u8).range(0..=11))]
+    /// POV-Ray's quality level: lower ones leave out media, reflections, textures and shadows, and 10 and 11 equal 9
+    #[arg(long, value_name = "0-11", default_value_t = 9, value_parser = value_parser!(u8).range(0..=11))]
     pub quality: u8,
     /// Be quick: draw B-spline surfaces through Z-buffers, with hard shadows and no anti-aliasing
     #[arg(long, conflicts_with_all = ["antialias", "samples"])]
@@ -254,7 +254,7 @@ pub struct OutputOptions {
     #[arg(long, value_name = "N", default_value_t = 8, requires = "shutter", value_parser = value_parser!(u32).range(2..=256))]
     pub shutter_samples: u32,
     /// Bits a channel, for .png and .ppm
-    #[arg(long, value_name = "8|16", default_value_t = 8, value_parser = value_parser!(u8).range(5..=16))]
+    #[arg(long, value_name = "5-16", default_value_t = 8, value_parser = value_parser!(u8).range(5..=16))]
     pub bits: u8,
     /// Hide bands in smooth shades with a fixed pattern
     #[arg(long)]

@@ -182,3 +182,18 @@ fn an_export_to_an_svg_file_is_an_svg_file() {
     desk.succeed("export a.pov -o a.svg");
     assert_says(&desk.text("a.svg"), "<svg");
 }
+
+#[test]
+fn help_offers_what_each_command_takes() {
+    let desk = Desk::with(&[]);
+    assert_says(&desk.printed("export --help"), "SVG, OBJ or WAV");
+    let render = desk.printed("render --help");
+    for words in ["--bits <5-16>", "--quality <0-11>", "Threads that do all the work", "--deadline", "--shard"] {
+        assert_says(&render, words);
+    }
+    for command in ["farm slurm", "farm ssh", "pack"] {
+        let help = desk.printed(&format!("{command} --help"));
+        assert!(["--deadline", "--shard", "INI file"].iter().all(|words| !help.contains(words)), "{help}");
+    }
+    desk.fail("farm slurm a.pov --shard 1/2 --dry-run", "neither --deadline nor --shard");
+}

@@ -1,7 +1,7 @@
 //! The options of `kinora farm` and `kinora pack`.
 
 use crate::cli::arguments::{JobOptions, SceneOptions};
-use clap::{Args, Subcommand, value_parser};
+use clap::{Arg, Args, Subcommand, value_parser};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -61,7 +61,9 @@ pub struct Jobs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Farm")]
+#[command(next_help_heading = "Farm", mut_arg("scene", without_ini))]
+// A farm refuses these two. They are still parsed, so that it can say why.
+#[command(mut_arg("deadline", hidden), mut_arg("shard", hidden))]
 pub struct Submission {
     /// Cut the work into so many chunks [default: by the estimate]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -125,12 +127,22 @@ pub struct Ssh {
 }
 
 #[derive(Args)]
+#[command(mut_arg("scene", without_ini))]
 pub struct Pack {
     /// The folder to write, new or empty
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
     #[command(flatten)]
     pub scene: SceneOptions,
+}
+
+fn hidden(option: Arg) -> Arg {
+    option.hide(true)
+}
+
+/// Rewords the help of the scene, since a pack and a farm refuse an INI file.
+fn without_ini(scene: Arg) -> Arg {
+    scene.help("A POV-Ray scene. A first line like `// ANIMATION 4000` makes it a film of so many milliseconds")
 }
 
 /// Whether a host's name or a remote folder is safe unquoted. GNU parallel, rsync and the login shell each parse it.
