@@ -4,7 +4,7 @@ use crate::action::{Action, Destination};
 use crate::commands::{self, Command};
 use crate::document::Document;
 use crate::examples;
-use crate::preview::Preview;
+use crate::preview::{Display, Preview};
 use crate::relocation;
 use crate::session::Session;
 use crate::session::additions::Media;
@@ -30,7 +30,7 @@ const DISK_INTERVAL: Duration = Duration::from_millis(500);
 pub struct Settings {
     /// The library paths, declarations and limits that scenes are evaluated with.
     pub setup: Setup,
-    /// The folder for the list of recent scenes, and for unsaved work.
+    /// The folder for the list of recent scenes, their aspect ratios, and unsaved work.
     pub state_folder: PathBuf,
     /// What installs POV-Ray's include files, when the user asks for them.
     pub installer: kinora_film::includes::Installer,
@@ -89,6 +89,8 @@ pub struct App {
     disk_checked: Instant,
     /// The revision whose edits would survive a crash.
     autosaved: u64,
+    /// The open scene's path and image size, as the store has them.
+    stored_size: (PathBuf, [u32; 2]),
     may_close: bool,
     is_audible: bool,
     title: String,
@@ -110,6 +112,7 @@ impl App {
             tasks: TaskBar::default(),
             disk_checked: Instant::now(),
             autosaved: 0,
+            stored_size: Default::default(),
             may_close: false,
             is_audible: false,
             title: String::new(),
@@ -149,7 +152,10 @@ impl App {
             let beside = IniFilm::beside(scene, &self.settings.setup.limits).filter(|ini| ini.timing.frames.is_some());
             self.dialog = beside.map(|ini| Dialog::OfferIni(ini.into()));
         }
+        let image_size = self.store.image_size_of(scene).unwrap_or(Display::default().image_size);
+        self.stored_size = (scene.clone(), image_size);
         let mut session = Session::new(document, self.preview(ini.as_ref()));
+        session.display.image_size = image_size;
         session.ini = ini;
         session.set_audible(self.is_audible);
         (self.workspace, self.welcome, self.autosaved) = (Some(Workspace::new(session)), None, 0);
@@ -259,6 +265,7 @@ impl App {
         self.store.forget(&old);
         self.store.note_recent(&session.document.source(0).path);
         self.store.write_recent();
+        self.keep_image_size();
         if let Some(destination) = then {
             self.go(destination);
         }
@@ -403,6 +410,16 @@ impl App {
         }
     }
 
+    /// Stores the image size once it has changed, or the scene has been saved under a new name.
+    fn keep_image_size(&mut self) {
+        let Some(session) = self.session().filter(|session| session.document.has_file()) else { return };
+        let now = (session.document.source(0).path.clone(), session.display.image_size);
+        if now != self.stored_size {
+            self.store.keep_image_size(&now.0, Some(now.1).filter(|&size| size != Display::default().image_size));
+            self.stored_size = now;
+        }
+    }
+
     fn actions_of_input(&self) -> Vec<Action> {
         let is_typing = self.context.text_edit_focused();
         let is_busy = self.dialog.is_some() || self.workspace.as_ref().is_some_and(Workspace::holds_keyboard);
@@ -455,6 +472,7 @@ impl eframe::App for App {
         } else if let Some(workspace) = &mut self.workspace {
             dialogs::conflict(&self.context, &mut workspace.session.document);
         }
+        self.keep_image_size();
         if !actions.is_empty() {
             self.context.request_repaint();
         }

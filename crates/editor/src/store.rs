@@ -1,4 +1,4 @@
-//! What the editor keeps between runs: recent scenes, and unsaved work in case of a crash.
+//! What the editor keeps between runs: recent scenes, their aspect ratios, and unsaved work in case of a crash.
 
 use crate::document::{Document, write_atomically};
 use crate::examples;
@@ -9,6 +9,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const MAX_RECENT: usize = 8;
+/// A stored image size with a longer side than this is taken for damage.
+const MAX_IMAGE_SIDE: u32 = 16_384;
 
 /// The editor's folder of state.
 pub struct Store {
@@ -62,8 +64,33 @@ impl Store {
         }
     }
 
+    /// Returns the path of a scene's file in one of the store's folders.
+    fn path_in(&self, folder: &str, scene: &Path) -> PathBuf {
+        self.folder.join(folder).join(format!("{}.json", Digest::of_bytes(scene.as_os_str().as_encoded_bytes())))
+    }
+
+    fn image_size_path(&self, scene: &Path) -> PathBuf {
+        self.path_in("image-sizes", scene)
+    }
+
+    /// Reads the `image_width` and `image_height` that were last chosen for a scene.
+    pub fn image_size_of(&self, scene: &Path) -> Option<[u32; 2]> {
+        let size: [u32; 2] = serde_json::from_slice(&fs::read(self.image_size_path(scene)).ok()?).ok()?;
+        size.iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)).then_some(size)
+    }
+
+    /// Writes a scene's `image_width` and `image_height`, or with `None` deletes them.
+    pub fn keep_image_size(&self, scene: &Path, size: Option<[u32; 2]>) {
+        let path = self.image_size_path(scene);
+        // Losing the size is no reason to interrupt anyone.
+        match size {
+            Some(size) => drop(write_atomically(&path, json!(size).to_string().as_bytes())),
+            None => drop(fs::remove_file(path)),
+        }
+    }
+
     fn recovery_path(&self, scene: &Path) -> PathBuf {
-        self.folder.join("unsaved").join(format!("{}.json", Digest::of_bytes(scene.as_os_str().as_encoded_bytes())))
+        self.path_in("unsaved", scene)
     }
 
     /// Writes the document's edits to its recovery file, or deletes that if it has none.

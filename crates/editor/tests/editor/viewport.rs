@@ -76,6 +76,21 @@ fn a_square_aspect_ratio_reshapes_the_camera_s_picture() {
 }
 
 #[test]
+fn a_scene_opens_with_the_aspect_ratio_that_was_chosen_for_it() {
+    let mut window = Window::on(&[("scene.pov", SCENE), ("other.pov", SCENE)]);
+    window.click("Aspect ratio");
+    window.click("Square");
+    for (scene, size) in [("other.pov", [1280, 720]), ("scene.pov", [720, 720])] {
+        window.crash(scene);
+        assert_eq!(window.session().display.image_size, size, "{scene}");
+    }
+    let stored = std::fs::read_dir(window.path("state/image-sizes")).unwrap().next().unwrap().unwrap();
+    std::fs::write(stored.path(), "[720, 0]").unwrap();
+    window.crash("scene.pov");
+    assert_eq!(window.session().display.image_size, [1280, 720]);
+}
+
+#[test]
 fn the_solid_view_shows_an_unlit_scene() {
     let mut window = Window::on(&[("scene.pov", &format!("{CAMERA}sphere {{ 0, 2 pigment {{ rgb 1 }} }}"))]);
     let brightest = |window: &Window| *window.session().status.shown.as_ref().unwrap().image.rgb.iter().max().unwrap();
