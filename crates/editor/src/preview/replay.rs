@@ -2,7 +2,7 @@
 //!
 //! Frames are skipped until one shows that it may rely on their files. From then on, those before it are evaluated too.
 
-use kinora_film::Timeline;
+use kinora_film::{ReplayRules, Timeline};
 use kinora_lang::{Evaluator, Frame, Result, Severity};
 use kinora_scene::Scene;
 
@@ -14,12 +14,7 @@ type Sides = (Option<Scene>, Frame);
 pub(super) struct Replay {
     /// The frame after the one that was evaluated last, unless the files have to start afresh.
     next: Option<u32>,
-    /// Whether frames before `next` were skipped.
-    has_gaps: bool,
-    /// Whether the film has been replayed. No frame is skipped from then on.
-    is_needed: bool,
-    /// Set if a frame fails without the state that an earlier run left, as a scene's second pass does.
-    keeps_leftovers: bool,
+    rules: ReplayRules,
 }
 
 impl Replay {
@@ -34,12 +29,11 @@ impl Replay {
         let mut was_stale = false;
         loop {
             let first = next.take().unwrap_or_else(|| {
-                evaluator.start_film(!self.keeps_leftovers);
-                self.has_gaps = false;
+                self.rules.rewind(evaluator);
                 *timeline.frames().start()
             });
-            self.has_gaps |= first < number && !self.is_needed;
-            for clock in (first..number).take_while(|_| self.is_needed).flat_map(|earlier| timeline.clocks(earlier)) {
+            let start = if first < number && self.rules.try_skip() { number } else { first };
+            for clock in (start..number).flat_map(|earlier| timeline.clocks(earlier)) {
                 // A fault in a frame that nobody asked for does not stop the others.
                 match evaluator.evaluate(&clock) {
                     Err(error) if error.severity == Severity::Cancelled => return Err(error),
@@ -50,16 +44,11 @@ impl Replay {
             if result.as_ref().is_err_and(|error| error.severity == Severity::Cancelled) {
                 return result;
             }
-            let must_replay = (evaluator.stale_since().is_some() && !std::mem::replace(&mut was_stale, true))
-                || (self.has_gaps && evaluator.may_need_earlier_frames(result.as_ref().ok().map(|sides| &sides.1)))
-                || (result.is_err()
-                    && evaluator.hides_leftovers()
-                    && !std::mem::replace(&mut self.keeps_leftovers, true));
-            if !must_replay {
+            let is_stale = evaluator.stale_since().is_some() && !std::mem::replace(&mut was_stale, true);
+            if !self.rules.must_replay(evaluator, result.as_ref().ok().map(|sides| &sides.1), is_stale) {
                 self.next = Some(number.saturating_add(1));
                 return result;
             }
-            self.is_needed = true;
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Source;
 use super::messages::Mode;
-use crate::{Error, Job, Result};
+use crate::{Error, Job, ReplayRules, Result};
 use kinora_lang::{Clock, Frame, Message, Severity};
 use std::time::{Duration, Instant};
 
@@ -19,12 +19,7 @@ pub struct Replay {
     next: u32,
     /// The first frame that went on to the job.
     first_delivered: Option<u32>,
-    /// Whether frames before `next` were skipped.
-    has_gaps: bool,
-    /// Whether the film has been replayed. No frame is skipped from then on.
-    is_needed: bool,
-    /// Set if a frame fails without the state that an earlier run left, as a scene's second pass does.
-    keeps_leftovers: bool,
+    rules: ReplayRules,
     last_saved: Option<Instant>,
     /// Set if frames that went on to the job have turned out to show the state of an earlier run.
     pub has_delivered_stale: bool,
@@ -38,8 +33,8 @@ impl Source {
     }
 
     fn rewind(&mut self, job: &Job) {
-        self.evaluator.start_film(!self.replay.keeps_leftovers);
-        (self.replay.next, self.replay.has_gaps) = (*job.timeline.frames().start(), false);
+        self.replay.rules.rewind(&mut self.evaluator);
+        self.replay.next = *job.timeline.frames().start();
     }
 
     /// Evaluates one moment of a frame, which must not come before the last. `attempt` makes the first try.
@@ -49,17 +44,13 @@ impl Source {
         (number, clock): (u32, &Clock),
         attempt: impl FnOnce(&mut Self) -> Result<Frame>,
     ) -> Result<Frame> {
-        if job.catch_up && number > self.replay.next {
-            match self.replay.is_needed {
-                true => self.evaluate_up_to(job, number)?,
-                false => self.replay.has_gaps = true,
-            }
+        if job.catch_up && number > self.replay.next && !self.replay.rules.try_skip() {
+            self.evaluate_up_to(job, number)?;
         }
         let buffering = || if job.timeline.is_animated() { Mode::Buffer(Vec::new()) } else { Mode::Pass };
         self.messages.set(buffering());
         let mut result = attempt(self);
         while self.must_replay(number, &result) {
-            self.replay.is_needed = true;
             self.rewind(job);
             self.evaluate_up_to(job, number)?;
             self.evaluate_for_files(
@@ -82,15 +73,12 @@ impl Source {
     fn must_replay(&mut self, number: u32, result: &Result<Frame>) -> bool {
         let Self { evaluator, replay, .. } = self;
         if matches!(result, Err(Error::Cancelled)) {
-            false
-        } else if let Some(stale) = evaluator.stale_since() {
-            replay.has_delivered_stale |= stale < number.into() && replay.first_delivered.is_some();
-            true
-        } else if replay.has_gaps && evaluator.may_need_earlier_frames(result.as_ref().ok()) {
-            true
-        } else {
-            result.is_err() && evaluator.hides_leftovers() && !std::mem::replace(&mut replay.keeps_leftovers, true)
+            return false;
         }
+        let stale_since = evaluator.stale_since();
+        replay.has_delivered_stale |=
+            stale_since.is_some_and(|stale| stale < i64::from(number)) && replay.first_delivered.is_some();
+        replay.rules.must_replay(evaluator, result.as_ref().ok(), stale_since.is_some())
     }
 
     /// Evaluates the frames from the next to the one before `end`, for their files alone.
