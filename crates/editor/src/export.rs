@@ -242,9 +242,9 @@ impl ExportSettings {
     }
 
     fn write_for_povray(&self, engine: &mut Engine, job: &Job, remarks: &Remarks) -> kinora_film::Result<String> {
-        let shipment = kinora_export::to_povray(engine, job, &self.path, &|event| remarks.observe(event))?;
-        shipment.notices().for_each(|notice| remarks.add(&format!("It {notice}.")));
-        Ok(format!("Wrote {}. Run povray povray.ini in {}", units::count(shipment.files, "file"), self.path.display()))
+        let summary = kinora_export::to_povray(engine, job, &self.path, &|event| remarks.observe(event))?;
+        summary.notices().for_each(|notice| remarks.add(&format!("It {notice}.")));
+        Ok(format!("Wrote {}. Run povray povray.ini in {}", units::count(summary.files, "file"), self.path.display()))
     }
 
     fn render(

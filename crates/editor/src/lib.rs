@@ -15,7 +15,6 @@ pub mod document;
 mod examples;
 mod export;
 mod file_kinds;
-pub mod lens;
 mod memo;
 pub mod preview;
 mod relocation;
@@ -27,6 +26,7 @@ pub mod studio;
 mod thumbnails;
 mod tools;
 mod ui;
+pub mod viewpoint;
 mod widgets;
 
 pub use app::{App, Opened, Settings};

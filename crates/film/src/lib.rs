@@ -28,7 +28,7 @@ pub use disk::{Freshness, Names, clear_cache, is_same_file};
 pub use engine::{Engine, overwrites};
 pub use error::{Error, Result};
 pub use estimate::{Breakdown, Estimate, Sampling};
-pub use farm::Shipment;
+pub use farm::FolderSummary;
 pub use job::{Event, Job, Shutter, Summary, check_picture_size};
 pub use kinora_scene::threads::{STACK_BYTES, start_threads};
 pub use movie::{Movie, MovieKind};

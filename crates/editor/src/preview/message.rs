@@ -5,10 +5,10 @@ use super::film::{Film, Playback};
 use super::image::Image;
 use super::motion_path::PathPoint;
 use super::onion_skin::OnionSkin;
+use super::overview::Overview;
 use super::snapshot::Snapshot;
-use super::survey::Survey;
 use crate::document::{BlockId, Version};
-use crate::lens::Lens;
+use crate::viewpoint::Viewpoint;
 use kinora_film::Timeline;
 use kinora_lang::{Diagnostic, Location};
 use std::path::PathBuf;
@@ -44,7 +44,7 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     /// The free view. Without one, the picture of the scene's camera is fitted into `size`.
-    pub lens: Option<Lens>,
+    pub viewpoint: Option<Viewpoint>,
     /// The viewport's size in pixels.
     pub size: [u32; 2],
 }
@@ -86,7 +86,7 @@ pub struct Status {
     /// The frames that have been rendered ahead, in rising order.
     pub ready: Arc<[u32]>,
     /// The shots, sounds and markers of the whole film.
-    pub survey: Survey,
+    pub overview: Overview,
     /// Whether the newest request has yet to get a picture or an error.
     pub is_behind: bool,
 }

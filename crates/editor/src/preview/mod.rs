@@ -9,12 +9,12 @@ mod image;
 mod message;
 mod motion_path;
 mod onion_skin;
+mod overview;
 mod pick;
 mod replay;
 mod resolution;
 mod shared;
 mod snapshot;
-mod survey;
 mod worker;
 
 pub use display::Display;
@@ -23,16 +23,16 @@ pub use image::{Image, final_options};
 pub use message::{RenderedFrame, Request, Status, View, with_mtime};
 pub use motion_path::PathPoint;
 pub use onion_skin::OnionSkin;
+pub use overview::{ListedShot, Listing, Overview, PlacedCue, plain_shots};
 pub use pick::Pick;
 pub use snapshot::{Node, Role, Snapshot};
-pub use survey::{ListedShot, Listing, PlacedCue, Survey, plain_shots};
 
 use kinora_base::DVec3;
 use kinora_film::STACK_BYTES;
 use kinora_lang::Setup;
+use overview::OverviewThread;
 use shared::Shared;
 use std::sync::{Arc, Condvar, Mutex};
-use survey::Surveyor;
 
 /// The window's handle on the worker thread, which ends when this is dropped.
 pub struct Preview {
@@ -40,7 +40,7 @@ pub struct Preview {
     pub setup: Setup,
     shared: Arc<Shared>,
     last: Option<Request>,
-    surveyor: Surveyor,
+    overview_thread: OverviewThread,
 }
 
 impl Preview {
@@ -50,15 +50,15 @@ impl Preview {
         let shared =
             Arc::new(Shared { state: Mutex::default(), wakeup: Condvar::new(), on_update: Box::new(on_update) });
         let setup = base_setup.clone();
-        let (theirs, surveyor) = (shared.clone(), Surveyor::new(shared.clone(), base_setup.clone()));
+        let (theirs, overview_thread) = (shared.clone(), OverviewThread::new(shared.clone(), base_setup.clone()));
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
         thread.spawn(move || worker::run(theirs, base_setup)).expect("the system has a thread to spare");
-        Self { setup, shared, last: None, surveyor }
+        Self { setup, shared, last: None, overview_thread }
     }
 
     /// Replaces the request. Repeat it now and then while [`Status::is_behind`], so that stale work is dropped.
     pub fn submit(&mut self, request: Request) {
-        self.surveyor.submit(&request);
+        self.overview_thread.submit(&request);
         let mut state = self.shared.state();
         if self.last.as_ref().is_none_or(|last| !last.is_like(&request)) {
             let has_new_text = self.last.as_ref().is_none_or(|last| last.version.revision != request.version.revision);
@@ -86,7 +86,7 @@ impl Preview {
 
     /// Stops all work until the text changes.
     pub fn stop(&self) {
-        self.surveyor.stop();
+        self.overview_thread.stop();
         let mut state = self.shared.state();
         (state.is_stopped, state.status.is_behind) = (true, false);
         state.interrupt();

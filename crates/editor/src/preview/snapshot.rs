@@ -1,7 +1,7 @@
 //! A frame's objects, each traced back to the block that made it.
 
 use crate::document::{BlockId, Source, Sources, Version};
-use crate::lens::Lens;
+use crate::viewpoint::Viewpoint;
 use kinora_base::{Aabb, DAffine3, DVec3};
 use kinora_lang::{Evaluator, FileRead, Frame, Provenance};
 use kinora_scene::{Body, Light, LightKind, Object, Origin, Scene};
@@ -119,12 +119,12 @@ impl Snapshot {
 
     /// Returns the centre of the shape at the median depth, among those that the camera sees.
     pub fn middle(&self) -> DVec3 {
-        let lens = Lens::of(&self.scene.camera);
+        let viewpoint = Viewpoint::of(&self.scene.camera);
         let shapes = self.nodes.iter().filter(|node| matches!(node.role, Role::Shape | Role::Group));
         let centres = shapes.flat_map(|node| &node.boxes).filter(|bounds| !bounds.is_unbounded()).map(|it| it.centre());
         let mut seen: Vec<_> =
-            centres.filter(|&at| lens.project(at).is_some_and(|at| at.abs().max_element() < 0.6)).collect();
-        seen.sort_by(|a, b| lens.to_view(*a).z.total_cmp(&lens.to_view(*b).z));
+            centres.filter(|&at| viewpoint.project(at).is_some_and(|at| at.abs().max_element() < 0.6)).collect();
+        seen.sort_by(|a, b| viewpoint.to_view(*a).z.total_cmp(&viewpoint.to_view(*b).z));
         seen.get(seen.len() / 2).copied().unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ use super::resolution::DynamicResolution;
 use super::shared::{Shared, Stopped, Task, Work};
 use super::snapshot::{self, BlockResolver};
 use crate::document::{BlockId, Sources};
-use crate::lens::Lens;
+use crate::viewpoint::Viewpoint;
 use kinora_base::{Cancel, Cancelled, DAffine3, DVec3};
 use kinora_film::{Blend, Quantiser, Timeline};
 use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
@@ -262,10 +262,10 @@ impl Worker {
     /// Returns the scene as the view sees it, and the size of its picture at a share of the full width.
     fn view_scene(&self, scene: &Scene, scale: f64) -> (Scene, [u32; 2]) {
         let (mut scene, [mut width, mut height]) = (scene.clone(), self.request.view.size.map(f64::from));
-        if let Some(lens) = self.request.view.lens {
-            scene.camera = lens.camera();
+        if let Some(viewpoint) = self.request.view.viewpoint {
+            scene.camera = viewpoint.camera();
         } else {
-            let aspect = Lens::of(&scene.camera).aspect();
+            let aspect = Viewpoint::of(&scene.camera).aspect();
             (width, height) = (width.min(height * aspect), height.min(width / aspect));
         }
         (scene, [width, height].map(|side| ((side * scale).round() as u32).max(1)))
@@ -313,7 +313,10 @@ impl Worker {
 
     /// Returns the transition that a frame lies in. A free view shows the frame's own shot alone.
     fn blend(&self, frame: u32) -> Option<Blend> {
-        self.request.timeline.blend(self.request.number_of(frame), 0.0).filter(|_| self.request.view.lens.is_none())
+        self.request
+            .timeline
+            .blend(self.request.number_of(frame), 0.0)
+            .filter(|_| self.request.view.viewpoint.is_none())
     }
 
     /// Mixes the shot before into a picture of the frame that was evaluated last.
@@ -431,7 +434,7 @@ impl Worker {
     }
 }
 
-/// Takes an error for a cancellation if the scene has other shots than the timeline. The survey finds those, and the
+/// Takes an error for a cancellation if the scene has other shots than the timeline. The overview lists them, and the
 /// window then asks again.
 fn unless_shots_differ(error: Box<Diagnostic>, evaluator: &mut Evaluator, timeline: &Timeline) -> Box<Diagnostic> {
     if error.severity == Severity::Cancelled || (timeline.shots().is_empty() && !evaluator.names_shots()) {

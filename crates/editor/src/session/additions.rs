@@ -2,9 +2,9 @@
 
 use super::Session;
 use crate::file_kinds::has_extension;
-use crate::lens::Orbit;
 use crate::preview::Role;
 use crate::rounding::{round_number, rounded};
+use crate::viewpoint::Orbit;
 use kinora_base::{Aabb, DVec3};
 use kinora_motion::Path as Curve;
 use kinora_syntax::{Edit, format_numbers, quote, unescape};
@@ -141,13 +141,13 @@ fn scaling(size: f64) -> Option<String> {
 impl Session {
     /// Returns a size that suits the view at a point.
     fn size_at(&self, point: DVec3) -> f64 {
-        self.lens().map_or(1.0, |lens| round_number(lens.height_at(point).max(1e-3) / OBJECTS_HIGH))
+        self.viewpoint().map_or(1.0, |viewpoint| round_number(viewpoint.height_at(point).max(1e-3) / OBJECTS_HIGH))
     }
 
     /// Finds a place near the middle of the view that no small object takes up, for something so many sizes wide.
     fn free_place(&self, width: f64) -> Option<(DVec3, f64)> {
-        let (lens, snapshot) = self.lens().zip(self.snapshot())?;
-        let target = self.orbit.unwrap_or_else(|| Orbit::from_lens(&lens, snapshot.middle())).target;
+        let (viewpoint, snapshot) = self.viewpoint().zip(self.snapshot())?;
+        let target = self.orbit.unwrap_or_else(|| Orbit::from_viewpoint(&viewpoint, snapshot.middle())).target;
         let size = self.size_at(target);
         let shapes = snapshot.nodes.iter().filter(|node| matches!(node.role, Role::Shape | Role::Group));
         let is_small = |bounds: &&Aabb| bounds.size().max_element() < OBJECTS_HIGH * size;
@@ -156,7 +156,7 @@ impl Session {
         let is_free = |at: &DVec3| {
             !taken.iter().any(|bounds| bounds.min.cmplt(*at + reach).all() && bounds.max.cmpgt(*at - reach).all())
         };
-        let places = SIDESTEPS.map(|step| target + lens.right.normalize_or_zero() * step * size);
+        let places = SIDESTEPS.map(|step| target + viewpoint.right.normalize_or_zero() * step * size);
         Some((places.into_iter().find(is_free).unwrap_or(target), size))
     }
 

@@ -97,10 +97,10 @@ impl Session {
         reach: f64,
         heeds: impl Fn(Option<BlockId>, Option<usize>) -> bool,
     ) -> Option<f64> {
-        let survey = &self.status.survey;
-        let markers = survey.markers.iter().filter(|it| heeds(it.block, it.cue.shot)).map(|it| it.cue.seconds);
+        let overview = &self.status.overview;
+        let markers = overview.markers.iter().filter(|it| heeds(it.block, it.cue.shot)).map(|it| it.cue.seconds);
         // The film's end cuts a sound short, and may itself be dragged to a later beat.
-        let sounds = survey.sounds.iter().filter(|it| heeds(it.block, it.cue.shot));
+        let sounds = overview.sounds.iter().filter(|it| heeds(it.block, it.cue.shot));
         let clips = sounds.filter_map(|it| match &it.cue.cue.kind {
             CueKind::Sound(written) => Some(Clip { at: it.cue.clip.at, ..written.clone() }),
             CueKind::Marker(_) => None,

@@ -130,7 +130,10 @@ impl Session {
         }
         let Some((node, place)) = self.node().cloned().zip(self.selected_block()) else { return };
         let playhead = self.playhead();
-        let reach = self.lens().map(|lens| lens.height_at(node.boxes[0].centre()) / 4.0).filter(|&reach| reach > 1e-3);
+        let reach = self
+            .viewpoint()
+            .map(|viewpoint| viewpoint.height_at(node.boxes[0].centre()) / 4.0)
+            .filter(|&reach| reach > 1e-3);
         let to = match kind {
             TransformKind::Translate => DVec3::X * reach.map_or(1.0, round_number),
             TransformKind::Rotate => DVec3::Y * 90.0,

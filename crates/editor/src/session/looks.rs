@@ -1,9 +1,9 @@
 //! Giving objects materials, and the scene its lighting and backdrop.
 
 use super::Session;
-use crate::lens::Lens;
 use crate::rounding::{round_number, rounded};
 use crate::studio::{self, Framing, Material, Set, SetKind};
+use crate::viewpoint::Viewpoint;
 use kinora_base::math;
 use kinora_syntax::{Edit, SyntaxTree};
 use rustc_hash::FxHashSet;
@@ -61,9 +61,9 @@ impl Session {
     /// sky, go too.
     pub fn choose_set(&mut self, set: &Set, clears: bool) {
         let Some(snapshot) = self.snapshot() else { return };
-        let (lens, target) = (Lens::of(&snapshot.scene.camera), snapshot.middle());
-        let radius = round_number(lens.height_at(target).abs().max(1e-3) / 2.0);
-        let turn = (math::atan2(lens.direction.x, lens.direction.z).to_degrees() / 5.0).round() * 5.0;
+        let (viewpoint, target) = (Viewpoint::of(&snapshot.scene.camera), snapshot.middle());
+        let radius = round_number(viewpoint.height_at(target).abs().max(1e-3) / 2.0);
+        let turn = (math::atan2(viewpoint.direction.x, viewpoint.direction.z).to_degrees() / 5.0).round() * 5.0;
         let call = set.call(Framing { target: rounded(target, 100.0 * radius), radius, turn });
         let (label, old) = (["Choose lighting", "Choose backdrop"][set.kind as usize], self.set_in_use(set.kind));
         self.edit(label, 0, |tree| {

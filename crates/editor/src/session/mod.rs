@@ -29,8 +29,8 @@ pub use shot_list::ShotList;
 pub use transforms::Grip;
 
 use crate::document::{BlockId, Document, Version};
-use crate::lens::{Lens, Orbit};
 use crate::preview::{Display, Playback, Preview, Request, Snapshot, Status, View};
+use crate::viewpoint::{Orbit, Viewpoint};
 use kinora_base::Aabb;
 use kinora_film::ini::IniFilm;
 use kinora_syntax::{Edit, SyntaxTree};
@@ -139,7 +139,7 @@ impl Session {
         if let Some(pick) = self.preview.take_pick() {
             self.select_pick(&pick);
         }
-        self.take_survey();
+        self.take_overview();
         self.advance_playhead();
         self.follow_edits();
     }
@@ -152,7 +152,7 @@ impl Session {
             timeline: self.shots().timeline.clone(),
             frame: self.frame,
             playback: self.playback,
-            view: View { lens: self.orbit.and(self.lens()), size: self.size },
+            view: View { viewpoint: self.orbit.and(self.viewpoint()), size: self.size },
             display: self.display.clone(),
             subject: self.selection.filter(|_| (self.shows_path && !self.is_walker_active()) || self.shows_onion_skins),
             wants_onion_skins: self.shows_onion_skins,
@@ -219,15 +219,21 @@ impl Session {
     }
 
     /// Returns what the viewport looks through.
-    pub fn lens(&self) -> Option<Lens> {
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
         let aspect = f64::from(self.size[0]) / f64::from(self.size[1]);
-        self.orbit.map(|orbit| orbit.lens(aspect)).or(self.snapshot().map(|snapshot| Lens::of(&snapshot.scene.camera)))
+        self.orbit
+            .map(|orbit| orbit.viewpoint(aspect))
+            .or(self.snapshot().map(|snapshot| Viewpoint::of(&snapshot.scene.camera)))
     }
 
     /// Returns the free view, leaving the scene's camera if need be.
     pub fn free_view(&mut self) -> Option<&mut Orbit> {
         let snapshot = self.status.snapshot.as_ref()?;
-        Some(self.orbit.get_or_insert_with(|| Orbit::from_lens(&Lens::of(&snapshot.scene.camera), snapshot.middle())))
+        Some(
+            self.orbit.get_or_insert_with(|| {
+                Orbit::from_viewpoint(&Viewpoint::of(&snapshot.scene.camera), snapshot.middle())
+            }),
+        )
     }
 
     /// Fits the selection into the view, or else all that has bounds.

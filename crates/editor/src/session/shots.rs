@@ -66,7 +66,7 @@ impl Session {
 
     /// Moves the playhead to the next or last cut or marker.
     pub fn jump_to_cut(&mut self, forward: bool) {
-        let (shots, markers) = (self.shots(), self.status.survey.markers.clone());
+        let (shots, markers) = (self.shots(), self.status.overview.markers.clone());
         let cuts = shots.timeline.shots().iter().map(|shot| *shot.frames().start());
         let marked = markers.iter().map(|marker| shots.film.frame_near(marker.cue.seconds));
         self.jump_among(cuts.chain(marked).collect(), forward);
@@ -108,7 +108,7 @@ impl Session {
                 })
             })
         };
-        let own_sounds = self.status.survey.sounds.iter().filter(|sound| sound.cue.shot == Some(index));
+        let own_sounds = self.status.overview.sounds.iter().filter(|sound| sound.cue.shot == Some(index));
         let repeats_sounds = own_sounds.filter_map(|sound| sound.block).any(is_from_elsewhere);
         if self.edit_shot(LABEL, index, |tree, shot| tree.split_shot(shot, cut, &name)) && repeats_sounds {
             self.notify("Both parts now have the sounds that the shot's macros and includes make.");

@@ -44,7 +44,7 @@ impl Session {
         let own = Film::of(self.document.tree(0).animation());
         let ini = self.timed_ini();
         let (header, listing) =
-            (ini.map_or(own, |ini| own.with_timing(&ini.timing)), self.status.survey.listing.as_deref());
+            (ini.map_or(own, |ini| own.with_timing(&ini.timing)), self.status.overview.listing.as_deref());
         let from = ((self.document.revision(), self.document.sources().count()), listing.map(|it| it.revision), header);
         self.time.shots.get(from, || Rc::new(ShotList::new(&self.document, header, listing)))
     }
@@ -219,17 +219,17 @@ impl Session {
     }
 
     /// Takes in the shots and sounds that have been found.
-    pub(super) fn take_survey(&mut self) {
-        let survey = &self.status.survey;
-        for include in &survey.includes {
+    pub(super) fn take_overview(&mut self) {
+        let overview = &self.status.overview;
+        for include in &overview.includes {
             self.document.adopt(include);
         }
-        if !Arc::ptr_eq(&self.time.sounds, &survey.sounds) {
-            self.time.sounds = survey.sounds.clone();
-            self.time.player.set_clips(&Vec::from_iter(survey.sounds.iter().map(|sound| sound.cue.clip.clone())));
+        if !Arc::ptr_eq(&self.time.sounds, &overview.sounds) {
+            self.time.sounds = overview.sounds.clone();
+            self.time.player.set_clips(&Vec::from_iter(overview.sounds.iter().map(|sound| sound.cue.clip.clone())));
         }
-        if self.status.error.is_none() && survey.revision == Some(self.document.revision()) {
-            self.status.error = survey.error.clone();
+        if self.status.error.is_none() && overview.revision == Some(self.document.revision()) {
+            self.status.error = overview.error.clone();
         }
     }
 

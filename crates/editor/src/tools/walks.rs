@@ -122,7 +122,7 @@ fn reshape(ui: &Ui, canvas: &Canvas, session: &mut Session) -> Option<()> {
     let points = Vec::from_iter(written.iter().map(|(_, point)| to_world.transform_point3(*point)));
     paint_path(canvas, &points);
     let text = |point: DVec3| {
-        let size = 2.0 * canvas.lens.height_at(point);
+        let size = 2.0 * canvas.viewpoint.height_at(point);
         format_numbers(&rounded(to_world.inverse().transform_point3(point), size).to_array())
     };
     for (number, &point) in points.iter().enumerate() {

@@ -6,8 +6,8 @@ use super::guides::SHAPES;
 use super::tasks::TaskBar;
 use crate::background::Task;
 use crate::export::{Antialiasing, ExportSettings, Part};
-use crate::lens::Lens;
 use crate::session::Session;
+use crate::viewpoint::Viewpoint;
 use crate::widgets::theme;
 use eframe::egui::emath::Numeric;
 use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, Context, DragValue, Response, TextEdit, Ui};
@@ -70,13 +70,13 @@ impl ExportDialog {
     /// Takes up the `last` dialog if that was of this scene, or else starts afresh.
     pub fn new(session: &Session, folder: &Path, last: Option<Self>) -> Self {
         let given = session.ini.as_ref().and_then(|ini| Some([ini.size[0]?.max(1), ini.size[1]?.max(1)]));
-        let aspect = session.snapshot().map_or(16.0 / 9.0, |snapshot| Lens::of(&snapshot.scene.camera).aspect());
+        let aspect = session.snapshot().map_or(16.0 / 9.0, |snapshot| Viewpoint::of(&snapshot.scene.camera).aspect());
         let aspect = given.map_or(aspect, |[width, height]| f64::from(width) / f64::from(height));
         let scene = &session.document.source(0).path;
         if let Some(last) = last.filter(|last| last.scene == *scene && (last.own_aspect - aspect).abs() < 1e-6) {
             return Self { estimate: None, ..last };
         }
-        let movie = if session.status.survey.sounds.is_empty() { "gif" } else { "mp4" };
+        let movie = if session.status.overview.sounds.is_empty() { "gif" } else { "mp4" };
         let name = scene.with_extension(if session.is_film() { movie } else { "png" });
         let path = folder.join(name.file_name().unwrap_or_default()).display().to_string();
         Self {

@@ -1,9 +1,9 @@
 //! Moving, turning and scaling the selection: by handles, or by G, R and S as in Blender.
 
-use crate::lens::Lens;
 use crate::memo::Memo;
 use crate::rounding::round_number;
 use crate::session::{Generation, Grip, Session};
+use crate::viewpoint::Viewpoint;
 use crate::widgets::amount::TypedAmount;
 use crate::widgets::canvas::Canvas;
 use crate::widgets::theme;
@@ -111,8 +111,11 @@ impl Gizmo {
 
     /// Starts or carries on a grab of the selected cels, which have no axes to show. Returns whether it has the pointer.
     pub fn grab_cels(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session) -> bool {
-        let plane =
-            Canvas { rect: canvas.rect, lens: Lens::of_cels(canvas.lens.aspect()), painter: canvas.painter.clone() };
+        let plane = Canvas {
+            rect: canvas.rect,
+            viewpoint: Viewpoint::of_cels(canvas.viewpoint.aspect()),
+            painter: canvas.painter.clone(),
+        };
         if let Some(kind) = self.request.filter(|_| session.orbit.is_none() && session.node().is_none())
             && let Some(grip) = session.cel_grip()
             && let Some(anchor) = Anchor::of(&grip, &plane)
@@ -270,7 +273,7 @@ impl Grab {
 
     /// Returns the chosen axis, or else the one that points most nearly at the viewer.
     fn turning_axis(&self, canvas: &Canvas) -> usize {
-        let facing = |axis: &usize| self.anchor.axis(*axis).dot(canvas.lens.direction).abs();
+        let facing = |axis: &usize| self.anchor.axis(*axis).dot(canvas.viewpoint.direction).abs();
         self.axis.or((0..3).max_by(|a, b| facing(a).total_cmp(&facing(b)))).unwrap_or_default()
     }
 

@@ -72,7 +72,7 @@ impl Guides {
 
 /// Shows the camera's aspect ratio as a menu of the others.
 pub fn aspect_menu(ui: &mut Ui, session: &mut Session) {
-    let Some(now) = session.lens().map(|lens| lens.aspect() as f32) else { return };
+    let Some(now) = session.viewpoint().map(|viewpoint| viewpoint.aspect() as f32) else { return };
     let current = SHAPES.iter().find(|(_, size)| (aspect(*size) - now).abs() < 0.01).map(|(name, _)| *name);
     let menu = ui.menu_button(current.map_or_else(|| format!("{now:.2}:1"), str::to_owned), |ui| {
         for (name, size) in SHAPES {

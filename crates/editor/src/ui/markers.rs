@@ -1,8 +1,8 @@
 //! What is drawn over the picture: lights, the camera, the selection's box and its path.
 
-use crate::lens::Lens;
 use crate::preview::Role;
 use crate::session::Session;
+use crate::viewpoint::Viewpoint;
 use crate::widgets::canvas::Canvas;
 use crate::widgets::icons::Icon;
 use crate::widgets::{controls, theme};
@@ -33,7 +33,7 @@ pub fn show(ui: &Ui, canvas: &Canvas, session: &mut Session) {
                 continue;
             }
             Role::Camera if session.orbit.is_none() => continue,
-            Role::Camera => frustum(canvas, &Lens::of(&snapshot.scene.camera), colour),
+            Role::Camera => frustum(canvas, &Viewpoint::of(&snapshot.scene.camera), colour),
             Role::Light(Some(aim)) if is_selected => canvas.line(node.boxes[0].min, aim, (1.0, colour)),
             Role::Light(_) => {}
         }
@@ -62,7 +62,7 @@ fn corners(canvas: &Canvas, bounds: Aabb, colour: Color32) {
     }
 }
 
-fn frustum(canvas: &Canvas, camera: &Lens, colour: Color32) {
+fn frustum(canvas: &Canvas, camera: &Viewpoint, colour: Color32) {
     let length = 60.0 * canvas.unit_at(camera.location).abs() / camera.direction.length();
     let at = |x: f64, y: f64| camera.location + (camera.direction + camera.right * x + camera.up * y) * length;
     let rim = [at(-0.5, 0.5), at(0.5, 0.5), at(0.5, -0.5), at(-0.5, -0.5)];

@@ -57,10 +57,10 @@ impl Viewport {
             controls::area(ui, whole, eframe::egui::Id::unique("viewport"), "Viewport", Sense::CLICK | Sense::DRAG);
         let room = if session.orbit.is_some() { whole } else { whole.shrink(10.0) };
         session.size = [room.width(), room.height()].map(|side| (side * ui.pixels_per_point()).max(16.0) as u32);
-        if let Some(lens) = session.lens() {
-            let height = room.height().min(room.width() / lens.aspect() as f32).max(1.0);
-            let rect = Rect::from_center_size(room.center(), vec2(height * lens.aspect() as f32, height));
-            let canvas = Canvas { rect, lens, painter: ui.painter_at(whole) };
+        if let Some(viewpoint) = session.viewpoint() {
+            let height = room.height().min(room.width() / viewpoint.aspect() as f32).max(1.0);
+            let rect = Rect::from_center_size(room.center(), vec2(height * viewpoint.aspect() as f32, height));
+            let canvas = Canvas { rect, viewpoint, painter: ui.painter_at(whole) };
             self.paint_picture(ui, &canvas, session);
             let projection = session.snapshot().map(|snapshot| &snapshot.scene.camera.projection);
             let is_flat = session.orbit.is_some()

@@ -1,7 +1,7 @@
 //! The picture's place on the screen, and handles on it.
 
 use super::{controls, theme};
-use crate::lens::Lens;
+use crate::viewpoint::Viewpoint;
 use eframe::egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 use kinora_base::{DVec2, DVec3};
 
@@ -9,7 +9,7 @@ use kinora_base::{DVec2, DVec3};
 pub struct Canvas {
     /// Where the picture lies.
     pub rect: Rect,
-    pub lens: Lens,
+    pub viewpoint: Viewpoint,
     /// A painter that is clipped to the viewport.
     pub painter: Painter,
 }
@@ -17,30 +17,30 @@ pub struct Canvas {
 impl Canvas {
     /// Returns a point's place on the screen, unless it is behind the camera.
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
-        let place = self.lens.project(point)?.clamp(DVec2::splat(-1e3), DVec2::splat(1e3));
+        let place = self.viewpoint.project(point)?.clamp(DVec2::splat(-1e3), DVec2::splat(1e3));
         Some(self.rect.center() + vec2(place.x as f32, -place.y as f32) * self.rect.size())
     }
 
     /// Returns the origin and unit direction of the ray through a place on the screen.
     pub fn ray(&self, at: Pos2) -> (DVec3, DVec3) {
         let place = (at - self.rect.center()) / self.rect.size();
-        self.lens.ray(DVec2::new(place.x.into(), (-place.y).into()))
+        self.viewpoint.ray(DVec2::new(place.x.into(), (-place.y).into()))
     }
 
     /// Returns the point under `at` that is as far ahead as `beside`.
     pub fn unproject(&self, at: Pos2, beside: DVec3) -> DVec3 {
-        let ((origin, direction), ahead) = (self.ray(at), self.lens.right.cross(self.lens.up));
+        let ((origin, direction), ahead) = (self.ray(at), self.viewpoint.right.cross(self.viewpoint.up));
         origin + direction * ((beside - origin).dot(ahead) / direction.dot(ahead))
     }
 
     /// Returns the length in the scene that one screen point covers.
     pub fn unit_at(&self, point: DVec3) -> f64 {
-        self.lens.height_at(point) / f64::from(self.rect.height())
+        self.viewpoint.height_at(point) / f64::from(self.rect.height())
     }
 
     /// Draws the part of a line that is in front of the camera.
     pub fn line(&self, a: DVec3, b: DVec3, stroke: impl Into<Stroke>) {
-        let [near, far] = [a, b].map(|end| self.lens.to_view(end).z);
+        let [near, far] = [a, b].map(|end| self.viewpoint.to_view(end).z);
         let least = 0.01 * near.max(far);
         let cut = a.lerp(b, (least - near) / (far - near));
         let [a, b] = [(a, near), (b, far)].map(|(end, depth)| self.project(if depth < least { cut } else { end }));

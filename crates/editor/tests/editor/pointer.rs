@@ -7,9 +7,10 @@ use egui_kittest::kittest::Queryable;
 impl Window {
     /// Where a point of the scene lies on the screen, seen through the camera.
     pub fn place_of(&self, point: [f64; 3]) -> Pos2 {
-        let (room, lens) =
-            (self.harness.get_by_label("Viewport").rect().shrink(10.0), self.session().lens().expect("a view"));
-        let (place, aspect) = (lens.project(point.into()).expect("a point in view").as_vec2(), lens.aspect() as f32);
+        let (room, viewpoint) =
+            (self.harness.get_by_label("Viewport").rect().shrink(10.0), self.session().viewpoint().expect("a view"));
+        let (place, aspect) =
+            (viewpoint.project(point.into()).expect("a point in view").as_vec2(), viewpoint.aspect() as f32);
         room.center() + vec2(place.x * aspect, -place.y) * room.height().min(room.width() / aspect)
     }
 

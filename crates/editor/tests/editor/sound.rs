@@ -16,7 +16,7 @@ const FILM: &str = "\
 impl Window {
     /// Waits until the sounds and markers are those of the text.
     fn settle_sound(&mut self) {
-        self.wait_until(|it| it.session().status.survey.revision == Some(it.session().document.revision()));
+        self.wait_until(|it| it.session().status.overview.revision == Some(it.session().document.revision()));
     }
 }
 

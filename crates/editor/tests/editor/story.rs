@@ -170,14 +170,18 @@ fn a_camera_on_a_path_is_set_from_the_view_and_stays_on_its_path() {
     let camera = "camera { location <4*clock, 0, -8> look_at <clock, 0, 9> }";
     let mut window = Window::on(&[("scene.pov", &SCENE.replace("camera { location <0, 0, -8> look_at 0 }", camera))]);
     window.drag(window.middle_of("Viewport") + vec2(150.0, 0.0), vec2(60.0, 25.0));
-    let view = window.session().lens().unwrap();
+    let view = window.session().viewpoint().unwrap();
     window.click("Set camera here");
     window.settle();
-    let set = window.session().lens().unwrap();
+    let set = window.session().viewpoint().unwrap();
     assert!(set.location.distance(view.location) < 0.01 && set.direction.normalize().distance(view.direction) < 0.01);
     window.click("Last frame");
     window.settle();
-    assert!((window.session().lens().unwrap().location.x - set.location.x - 4.0).abs() < 1e-6, "{}", window.text());
+    assert!(
+        (window.session().viewpoint().unwrap().location.x - set.location.x - 4.0).abs() < 1e-6,
+        "{}",
+        window.text()
+    );
 }
 
 #[test]

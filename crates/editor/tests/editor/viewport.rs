@@ -33,10 +33,10 @@ fn without_auto_key_set_camera_moves_a_track_and_adds_no_key() {
     window.click("Next frame");
     window.settle();
     window.drag(window.middle_of("Viewport") + vec2(150.0, 0.0), vec2(60.0, 25.0));
-    let view = window.session().lens().unwrap();
+    let view = window.session().viewpoint().unwrap();
     window.click("Set camera here");
     window.settle();
-    assert!(window.session().lens().unwrap().location.distance(view.location) < 0.01);
+    assert!(window.session().viewpoint().unwrap().location.distance(view.location) < 0.01);
     assert_eq!(window.session().document.tree(0).tracks()[0].keyframes.len(), 2, "{}", window.text());
 }
 

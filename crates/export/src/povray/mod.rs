@@ -1,8 +1,9 @@
 //! A folder from which POV-Ray 3.7 renders the same film.
 //!
-//! A [`Survey`] evaluates every frame with a recording. What that shows is either translated by edits to the scene's
+//! An [`Analysis`] evaluates every frame with a recording. What that shows is either translated by edits to the scene's
 //! text, which keep its line numbers, or refused at its line. A second evaluation writes what differs between frames.
 
+mod analysis;
 mod arrays;
 mod cels;
 mod constructs;
@@ -18,29 +19,33 @@ mod models;
 mod outcomes;
 mod script;
 mod sources;
-mod survey;
 mod time;
 mod tracks;
 mod uses;
 
 use crate::destination::Destination;
 use crate::wav::put_mix;
+use analysis::Analysis;
 use cels::Sheets;
-use kinora_film::{Engine, Event, Job, Result, Shipment, refuse};
+use kinora_film::{Engine, Event, FolderSummary, Job, Result, refuse};
 use kinora_lang::Setup;
 use kinora_lang::recording::Extension;
 use layout::Layout;
 use sources::{Place, Sources};
 use std::collections::BTreeSet;
 use std::path::Path;
-use survey::Survey;
 
 /// The file that holds the mix of the scene's sounds, since POV-Ray has none.
 const MIX_NAME: &str = "kinora-mix.wav";
 
 /// Writes the scene, the files that it reads and a `povray.ini` into `folder`. A scene of which POV-Ray would make
 /// another film is refused, with the file and line of the cause. `observe` is told if the mix of its sounds clips.
-pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path, observe: &(dyn Fn(Event) + Sync)) -> Result<Shipment> {
+pub fn to_povray(
+    engine: &mut Engine,
+    job: &Job,
+    folder: &Path,
+    observe: &(dyn Fn(Event) + Sync),
+) -> Result<FolderSummary> {
     kinora_scene::enter_pool!(to_povray(engine, job, folder, observe));
     let setup = Setup { record: true, reuse: false, dry_run: true, ..engine.setup().clone() };
     if let Some(version) = setup.version.filter(|&version| version > 3.705) {
@@ -50,8 +55,8 @@ pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path, observe: &(dyn F
     let scene_name = own_name.filter(|name| layout::is_portable(name) && *name != ini::NAME).unwrap_or("scene.pov");
     let mut destination = Destination::open(folder, &format!("pov {scene_name}"))?;
     let mut recorder = Engine::new(engine.scene_path(), setup.clone(), engine.options.clone())?;
-    let mut survey = Survey::of(&mut recorder, job, &mut destination, true)?;
-    let Survey { sources, constructs, extensions, uses, .. } = &mut survey;
+    let mut analysis = Analysis::of(&mut recorder, job, &mut destination, true)?;
+    let Analysis { sources, constructs, extensions, uses, .. } = &mut analysis;
 
     constructs.replace_in(sources);
     keys::find_tracks(sources, uses);
@@ -67,10 +72,10 @@ pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path, observe: &(dyn F
     opening.extend(keys::supply(&mut layout, sources, extensions, &job.timeline)?);
     opening.extend(layout.supply_name_macros());
     opening.extend(constructs.supply(&mut layout, &job.timeline));
-    opening.extend(survey.has_cels.then(|| cels::OPENING.to_owned()));
+    opening.extend(analysis.has_cels.then(|| cels::OPENING.to_owned()));
     opening.extend(layout.preludes());
-    let ending = survey.has_cels.then(|| cels::ending(job, survey.may_vary));
-    survey.sources.scene().enclose(&opening, ending.as_deref());
+    let ending = analysis.has_cels.then(|| cels::ending(job, analysis.may_vary));
+    analysis.sources.scene().enclose(&opening, ending.as_deref());
     for (name, text) in ini::files(scene_name, &job.timeline, engine, &layout.libraries) {
         layout.add(&name, text);
     }
@@ -80,22 +85,22 @@ pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path, observe: &(dyn F
         layout.add(join::NOTE[0], join::NOTE[1].into());
         layout.add(join::NAME, join::text(&job.timeline, &engine.options, sound));
     }
-    let taken = layout.write(&survey.sources, needs_unicode, &mut destination, &setup.cancel)?;
+    let taken = layout.write(&analysis.sources, needs_unicode, &mut destination, &setup.cancel)?;
     if let Some(name) = sound {
         put_mix(engine, job, &soundtrack, name.as_ref(), &mut destination, observe)?;
     }
 
-    if survey.has_cels || survey.constructs.vary_by_frame() {
+    if analysis.has_cels || analysis.constructs.vary_by_frame() {
         let mut sheets = Sheets::new(engine);
         recorder.try_each_side(job, |number, frame, _| {
-            survey.constructs.write_frame(frame, &mut survey.sources, &mut destination)?;
-            match survey.has_cels {
-                true => sheets.write_frame(number, frame, &mut survey.sources, &mut destination),
+            analysis.constructs.write_frame(frame, &mut analysis.sources, &mut destination)?;
+            match analysis.has_cels {
+                true => sheets.write_frame(number, frame, &mut analysis.sources, &mut destination),
                 false => Ok(()),
             }
         })?;
     }
-    Ok(Shipment::new(engine, destination.publish()?, taken))
+    Ok(FolderSummary::new(engine, destination.publish()?, taken))
 }
 
 /// Whether POV-Ray has to look letters up as Unicode. It has one such setting for the whole scene.

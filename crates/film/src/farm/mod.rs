@@ -13,7 +13,7 @@ mod strip;
 mod work;
 
 pub use gather::gather;
-pub use pack::Shipment;
+pub use pack::FolderSummary;
 pub use plan::{Invocation, Plan, WorkUnit, Workload};
 
 use crate::disk::{CacheFolder, folder_of, lock, write_unlinked};

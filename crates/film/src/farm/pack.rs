@@ -14,14 +14,14 @@ const NOTE: &str = "This folder was made by `kinora pack`. While this file is he
 
 /// What went into a folder that is meant to be passed on.
 #[derive(Clone, Debug)]
-pub struct Shipment {
+pub struct FolderSummary {
     /// The number of files in the folder.
     pub files: usize,
     /// The real paths of the files that were taken from outside the scene's folder, in order.
     pub outside: BTreeSet<PathBuf>,
 }
 
-impl Shipment {
+impl FolderSummary {
     /// Describes a folder of so many `files`, for which those at the paths `taken` were read.
     pub fn new(engine: &Engine, files: usize, taken: impl IntoIterator<Item = PathBuf>) -> Self {
         let scene = engine.source.setup.working_folder.join(&engine.source.path);
@@ -38,7 +38,7 @@ impl Shipment {
 
 impl Engine {
     /// Evaluates the job and packs it into a new or empty folder.
-    pub fn pack(&mut self, job: &Job, folder: &Path) -> Result<Shipment> {
+    pub fn pack(&mut self, job: &Job, folder: &Path) -> Result<FolderSummary> {
         if entries(folder).next().is_some() {
             refuse!("{} is not empty\nname a new folder for the pack", folder.display());
         }
@@ -47,7 +47,7 @@ impl Engine {
     }
 
     /// Packs what the frames evaluated so far have found. An empty file stands for each that they did not read.
-    pub(super) fn pack_found(&self, folder: &Path) -> Result<Shipment> {
+    pub(super) fn pack_found(&self, folder: &Path) -> Result<FolderSummary> {
         let scene = self.source.setup.working_folder.join(&self.source.path);
         let mut files = BTreeMap::from([(PathBuf::from(scene.file_name().unwrap_or_default()), &scene)]);
         // A state file that an earlier run has changed is packed as the film first finds it.
@@ -81,7 +81,7 @@ impl Engine {
             File::options().create(true).append(true).open(&path).map_err(Error::writing(&path))?;
         }
         fs::write(folder.join(PACK_MARK), NOTE).map_err(Error::writing(folder))?;
-        Ok(Shipment::new(
+        Ok(FolderSummary::new(
             self,
             files.len() + placeholders.len(),
             files.into_values().filter(|path| **path != scene).cloned(),

@@ -1,7 +1,7 @@
 //! Plans a farm job: what it has to render, and which chunk holds each frame.
 
 use super::parts::Parts;
-use super::{JobFolder, Shipment, balance, strip};
+use super::{FolderSummary, JobFolder, balance, strip};
 use crate::disk::folder_of;
 use crate::engine::{BUILD_ID, Composite, Destinations, InputGuard, SideKeys, Writer};
 use crate::{Engine, Error, Event, Freshness, Job, Output, Result, Soundtrack, refuse};
@@ -173,7 +173,7 @@ impl Engine {
     }
 
     /// Writes the pack and the plan that this engine made, after checking that the outputs can be made.
-    pub fn write_job_folder(&self, plan: &Plan, job: &Job, job_folder: &JobFolder) -> Result<Shipment> {
+    pub fn write_job_folder(&self, plan: &Plan, job: &Job, job_folder: &JobFolder) -> Result<FolderSummary> {
         let (options, sound, cancel) = (&self.options, self.sound_of_movie(job)?, &self.source.setup.cancel);
         kinora_scene::threads::install(move || {
             Writer::new(job, &Destinations::open(job)?, options, &sound, cancel).map(drop)
@@ -184,10 +184,10 @@ impl Engine {
         if !job.output.reuse {
             job_folder.remove(JobFolder::PARTS)?;
         }
-        let shipment = self.pack_found(&job_folder.path(JobFolder::PACK))?;
+        let summary = self.pack_found(&job_folder.path(JobFolder::PACK))?;
         fs::create_dir_all(job_folder.path(JobFolder::LOGS)).map_err(Error::writing(&job_folder.root))?;
         plan.save(job_folder)?;
-        Ok(shipment)
+        Ok(summary)
     }
 }
 

@@ -23,11 +23,11 @@ pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     let written = |files| format!("{}: {} written.", output.display(), units::count(files, "file"));
     let verdict = match to {
         ExportKind::Pov => {
-            let shipment = kinora_export::to_povray(engine, &job, output, &|event| console.observe(event))?;
+            let summary = kinora_export::to_povray(engine, &job, output, &|event| console.observe(event))?;
             console.end_progress();
-            shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
+            summary.notices().for_each(|notice| console.say(Stream::Warning, &notice));
             let command = if job.timeline.shots().is_empty() { "povray povray.ini" } else { "sh join.sh" };
-            format!("{} Run `{command}` there.", written(shipment.files))
+            format!("{} Run `{command}` there.", written(summary.files))
         }
         ExportKind::Obj => {
             let export = kinora_export::to_obj(engine, &job, output)?;

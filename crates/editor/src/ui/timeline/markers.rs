@@ -16,7 +16,7 @@ const COLOUR: Color32 = Color32::from_rgb(226, 208, 120);
 
 impl Timeline {
     pub(super) fn show_markers(&mut self, ui: &mut Ui, lane: Rect, session: &mut Session) {
-        let (markers, [start, end]) = (session.status.survey.markers.clone(), self.ruler.in_view());
+        let (markers, [start, end]) = (session.status.overview.markers.clone(), self.ruler.in_view());
         let (mut drawn, mut copies) = (f32::NEG_INFINITY, FxHashMap::<_, usize>::default());
         let first = markers.partition_point(|marker| marker.cue.seconds < start);
         for (number, placed) in markers.iter().enumerate().skip(first).take_while(|(_, it)| it.cue.seconds <= end) {

@@ -107,8 +107,8 @@ impl Timeline {
         self.ruler.show(ui, whole.with_min_x(whole.left() + NAMES_WIDTH), session);
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(whole));
         self.pointed = pointer.map(|at| self.ruler.seconds_at(at.x));
-        let is_surveyed = session.status.survey.revision == Some(session.document.revision());
-        self.moved_cue.take_if(|_| is_surveyed);
+        let is_overview_current = session.status.overview.revision == Some(session.document.revision());
+        self.moved_cue.take_if(|_| is_overview_current);
         self.chosen_shot.take_if(|_| session.key.is_some() || session.selection.is_some());
 
         let mut rest = whole.with_min_y(whole.top() + ruler::HEIGHT);
@@ -117,7 +117,7 @@ impl Timeline {
             (lane, rest) = rest.split_top_bottom_at_y(rest.top() + height);
             lane.with_min_x(whole.left() + NAMES_WIDTH)
         };
-        let markers = (!session.status.survey.markers.is_empty()).then(|| next_lane(markers::HEIGHT));
+        let markers = (!session.status.overview.markers.is_empty()).then(|| next_lane(markers::HEIGHT));
         let (shots, sounds) = (next_lane(shots::HEIGHT), next_lane(self.lanes.height(session)));
         self.show_rows(ui, rest, session);
         ui.set_clip_rect(whole);

@@ -31,7 +31,7 @@ pub(super) struct Lanes {
 impl Lanes {
     /// Takes in the film's sounds, and returns the height that they need.
     pub fn height(&mut self, session: &Session) -> f32 {
-        let sounds = &session.status.survey.sounds;
+        let sounds = &session.status.overview.sounds;
         if !Arc::ptr_eq(&self.sounds, sounds) {
             let mut order = Vec::from_iter(0..sounds.len());
             order.sort_by_key(|&index| sounds[index].cue.clip.samples().start);

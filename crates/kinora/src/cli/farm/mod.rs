@@ -41,10 +41,10 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
 pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
     refuse_ini(&scene.scene)?;
     let (engine, job) = scene.dry_run_job(None, scene.plain_options(), console)?;
-    let shipment = engine.pack(&job, output)?;
-    let files = units::count(shipment.files, "file");
+    let summary = engine.pack(&job, output)?;
+    let files = units::count(summary.files, "file");
     console.end_progress();
-    shipment.notices().for_each(|notice| console.say(Stream::Warning, &notice));
+    summary.notices().for_each(|notice| console.say(Stream::Warning, &notice));
     let packed = output.join(scene.scene.file_name().unwrap_or_default());
     console.say(Stream::Statistic, &format!("{}: packed with all that it reads, {files} in all", packed.display()));
     Ok(())
@@ -138,8 +138,8 @@ impl<'a> Submitter<'a> {
 
     /// Writes all that workers need, and checks that they will accept it.
     fn write_job_folder(&self, plan: &Plan) -> Result<()> {
-        let shipment = self.engine.write_job_folder(plan, &self.job, &self.job_folder)?;
-        shipment.notices().for_each(|notice| self.console.say(Stream::Warning, &notice));
+        let summary = self.engine.write_job_folder(plan, &self.job, &self.job_folder)?;
+        summary.notices().for_each(|notice| self.console.say(Stream::Warning, &notice));
         let silent = Setup { sink: Arc::new(|_| {}), ..self.setup.clone() };
         let (mut engine, job) = packed(&options_of(plan)?, silent, &self.job_folder)?;
         engine.verify_first_frame(&job, plan)?;

@@ -16,7 +16,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// What is known of the whole film. After an error, the last good lists stay.
 #[derive(Clone, Default)]
-pub struct Survey {
+pub struct Overview {
     /// The shots.
     pub listing: Option<Arc<Listing>>,
     /// The sounds, on the movie's clock.
@@ -25,7 +25,7 @@ pub struct Survey {
     pub markers: Arc<[PlacedCue<Marker>]>,
     /// The included files that hold shots, sounds or markers.
     pub includes: Vec<Arc<Source>>,
-    /// The revision of the text that was last surveyed to the end, or to an error.
+    /// The revision of the text that was last evaluated to the end, or to an error.
     pub revision: Option<u64>,
     /// That error.
     pub error: Option<Arc<Diagnostic>>,
@@ -87,16 +87,16 @@ struct Job {
 }
 
 /// The window's handle on the thread, which ends when this is dropped.
-pub(super) struct Surveyor {
+pub(super) struct OverviewThread {
     jobs: Sender<Job>,
     last: Option<(u64, Film)>,
     cancel: Cancel,
 }
 
-impl Surveyor {
+impl OverviewThread {
     pub fn new(shared: Arc<Shared>, base_setup: Setup) -> Self {
         let (jobs, received) = channel();
-        let thread = std::thread::Builder::new().name("survey".into()).stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().name("overview".into()).stack_size(STACK_BYTES);
         thread.spawn(move || run(&received, &shared, &base_setup)).expect("the system has a thread to spare");
         Self { jobs, last: None, cancel: Cancel::default() }
     }
@@ -115,7 +115,7 @@ impl Surveyor {
     }
 }
 
-impl Drop for Surveyor {
+impl Drop for OverviewThread {
     fn drop(&mut self) {
         self.stop();
     }
@@ -136,7 +136,7 @@ fn run(jobs: &Receiver<Job>, shared: &Shared, base_setup: &Setup) {
         });
         evaluator.revise(version.unsaved(), job.cancel.clone());
         includes.retain(|path, _| !version.sources.contains_key(path));
-        let error = match survey(evaluator, &job, &mut Files { version, includes: &mut includes }, shared) {
+        let error = match update(evaluator, &job, &mut Files { version, includes: &mut includes }, shared) {
             Ok(()) => None,
             Err(Error::Cancelled) => continue,
             Err(Error::Scene(error)) if error.severity == Severity::Cancelled => continue,
@@ -144,24 +144,24 @@ fn run(jobs: &Receiver<Job>, shared: &Shared, base_setup: &Setup) {
             Err(other) => Some(Diagnostic { severity: Severity::Error, ..Diagnostic::warning(other) }),
         };
         shared.publish(|status| {
-            (status.survey.revision, status.survey.error) = (Some(version.revision), error.map(Arc::new))
+            (status.overview.revision, status.overview.error) = (Some(version.revision), error.map(Arc::new))
         });
     }
 }
 
-fn survey(evaluator: &mut Evaluator, job: &Job, files: &mut Files, shared: &Shared) -> Result<(), Error> {
+fn update(evaluator: &mut Evaluator, job: &Job, files: &mut Files, shared: &Shared) -> Result<(), Error> {
     // Searching the text is far cheaper than making tokens of it.
     let may_have_shots = evaluator.may_have_cues() || evaluator.mentions(&[Directive::SHOT.into()]);
     let shots = if may_have_shots { evaluator.shots()? } else { Vec::new() };
     let (_, timeline) = job.film.with_shots(shots.clone())?;
     let listing = Arc::new(files.listing(shots));
-    shared.publish(|status| (status.survey.listing, status.survey.includes) = (Some(listing), files.opened()));
+    shared.publish(|status| (status.overview.listing, status.overview.includes) = (Some(listing), files.opened()));
     let soundtrack = Soundtrack::of_film(evaluator, &timeline, |_| {})?;
     let sounds = soundtrack.sounds().map(|sound| PlacedCue { block: files.block_of(&sound.cue), cue: sound }).collect();
     let markers = soundtrack.markers().into_iter();
     let markers = markers.map(|marker| PlacedCue { block: files.block_of(&marker.cue), cue: marker }).collect();
     shared.publish(|status| {
-        (status.survey.sounds, status.survey.markers, status.survey.includes) = (sounds, markers, files.opened());
+        (status.overview.sounds, status.overview.markers, status.overview.includes) = (sounds, markers, files.opened());
     });
     Ok(())
 }

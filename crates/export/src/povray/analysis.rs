@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 /// The findings of all frames.
 #[derive(Default)]
-pub struct Survey {
+pub struct Analysis {
     pub sources: Sources,
     pub constructs: Constructs,
     pub extensions: BTreeSet<(Place, Extension)>,
@@ -22,28 +22,28 @@ pub struct Survey {
     pub may_vary: bool,
 }
 
-impl Survey {
-    /// Surveys a film, and refuses it at the first frame that has something for which there is no translation.
+impl Analysis {
+    /// Analyses a film, and refuses it at the first frame that has something for which there is no translation.
     pub fn of(engine: &mut Engine, job: &Job, destination: &mut Destination, may_repeat: bool) -> Result<Self> {
-        let (mut survey, mut model_files) = (Self::default(), ModelFiles::default());
+        let (mut analysis, mut model_files) = (Self::default(), ModelFiles::default());
         let mut volume_files = BTreeSet::new();
         let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
         engine.try_each_side(job, |_, frame, evaluator| {
             destination.spare_inputs(frame);
-            let (sources, recording) = (&mut survey.sources, &frame.recording);
+            let (sources, recording) = (&mut analysis.sources, &frame.recording);
             sources.add_frame(&scene, &setup, frame, evaluator);
             for (extent, extension) in &recording.extensions {
                 let place = sources.place(extent);
                 if let Extension::Other(what) = extension {
                     return Err(sources.not_accepted(&place, what));
                 }
-                survey.extensions.insert((place, extension.clone()));
+                analysis.extensions.insert((place, extension.clone()));
             }
             if let Some((extent, what)) = recording.blocks.iter().find_map(grammar::fault) {
                 let place = sources.place(extent);
                 return Err(sources.not_accepted(&place, &what));
             }
-            survey.constructs.add_frame(recording, sources)?;
+            analysis.constructs.add_frame(recording, sources)?;
             for construct in &recording.constructs {
                 if let Outcome::Model(shown, item) = &construct.outcome
                     && let Some((assembly, looks)) = shown.get()
@@ -55,16 +55,16 @@ impl Survey {
                     destination.put(arrays::volume_path(volume), &arrays::df3(&volume.grid))?;
                 }
             }
-            survey.uses.add_frame(frame, sources, evaluator);
-            survey.has_cels |= cels::are_in(frame, quality, sources)?;
-            survey.may_vary |= frame.may_vary();
+            analysis.uses.add_frame(frame, sources, evaluator);
+            analysis.has_cels |= cels::are_in(frame, quality, sources)?;
+            analysis.may_vary |= frame.may_vary();
             Ok(())
         })?;
         // The engine has now learnt which files of an earlier run to ignore.
         if engine.has_shown_stale_state() && may_repeat {
             Self::of(engine, job, destination, false)
         } else {
-            Ok(survey)
+            Ok(analysis)
         }
     }
 }

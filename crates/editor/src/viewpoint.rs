@@ -10,7 +10,7 @@ const FRAMING_MARGIN: f64 = 1.6;
 
 /// A perspective or orthographic camera. Places in its picture run from -1/2 to 1/2, with y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
+pub struct Viewpoint {
     /// Where the camera stands.
     pub location: DVec3,
     /// The vector from there to the middle of the picture.
@@ -23,7 +23,7 @@ pub struct Lens {
     pub is_parallel: bool,
 }
 
-impl Lens {
+impl Viewpoint {
     /// Takes a scene's camera. A curved projection is taken for the perspective one.
     pub fn of(camera: &Camera) -> Self {
         let Camera { location, direction, up, right, .. } = *camera;
@@ -99,17 +99,18 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    /// Starts with what a lens sees, circling the depth of `subject`.
-    pub fn from_lens(lens: &Lens, subject: DVec3) -> Self {
-        let (forward, up) = (lens.direction.normalize_or(DVec3::Z), lens.up.normalize_or(DVec3::Y));
+    /// Starts with what a viewpoint sees, circling the depth of `subject`.
+    pub fn from_viewpoint(viewpoint: &Viewpoint, subject: DVec3) -> Self {
+        let (forward, up) = (viewpoint.direction.normalize_or(DVec3::Z), viewpoint.up.normalize_or(DVec3::Y));
         let across = up.cross(forward).normalize_or(DVec3::X);
         // Some scenes have z up. A level camera's right is at right angles to the sky.
         let is_sky = |axis: &DVec3| across.dot(*axis).abs() < 0.02 && up.dot(*axis) > 0.02;
         let sky = [DVec3::Y, DVec3::Z].into_iter().find(is_sky).unwrap_or(DVec3::Y);
-        let distance = Some((subject - lens.location).dot(forward)).filter(|&depth| depth > 1e-3).unwrap_or(10.0);
-        let spread = lens.up.length() / if lens.is_parallel { distance } else { lens.direction.length() };
-        let (target, handedness) = (lens.location + forward * distance, across.dot(lens.right).signum());
-        Self { target, distance, forward, across, sky, spread, handedness, is_parallel: lens.is_parallel }
+        let distance = Some((subject - viewpoint.location).dot(forward)).filter(|&depth| depth > 1e-3).unwrap_or(10.0);
+        let spread =
+            viewpoint.up.length() / if viewpoint.is_parallel { distance } else { viewpoint.direction.length() };
+        let (target, handedness) = (viewpoint.location + forward * distance, across.dot(viewpoint.right).signum());
+        Self { target, distance, forward, across, sky, spread, handedness, is_parallel: viewpoint.is_parallel }
     }
 
     /// Returns where the eye is.
@@ -118,10 +119,10 @@ impl Orbit {
     }
 
     /// Returns the camera for a picture of this shape.
-    pub fn lens(&self, aspect: f64) -> Lens {
+    pub fn viewpoint(&self, aspect: f64) -> Viewpoint {
         let height = self.spread * if self.is_parallel { self.distance } else { 1.0 };
         let (up, right) = (self.forward.cross(self.across) * height, self.across * (self.handedness * height * aspect));
-        Lens { location: self.location(), direction: self.forward, up, right, is_parallel: self.is_parallel }
+        Viewpoint { location: self.location(), direction: self.forward, up, right, is_parallel: self.is_parallel }
     }
 
     /// Circles the target. Drags are in heights of the picture, with y down.
