@@ -3,7 +3,7 @@
 use super::{FinishedFrames, Movie, ffmpeg};
 use crate::disk::{CacheFolder, OutputLock};
 use crate::{Error, Event, Result, Soundtrack};
-use kinora_base::{Cancel, Content, Digest, math};
+use kinora_base::{Cancel, Content, Digest};
 use kinora_sound::{Audio, Clip, Mixer, SoundError, write_wav};
 use std::fs::{self, File};
 use std::ops::Range;
@@ -50,13 +50,10 @@ impl Mix {
 
     /// Fills the file.
     pub fn write(&self, cancel: &Cancel, observe: &dyn Fn(Event)) -> Result<()> {
-        /// Resampling takes a loud recording this many decibels past full scale, and clipping that is not heard.
-        const HARMLESS: f64 = 1.0;
         let mut mixer = Mixer::new(self.clips.clone());
         write(&mut mixer, self.samples.clone(), self.path(), cancel)?;
-        let excess = 20.0 * math::log10(mixer.peak().into());
-        if excess > HARMLESS {
-            observe(Event::Clipped(excess));
+        if let Some(decibels) = mixer.clipping() {
+            observe(Event::Clipped(decibels));
         }
         Ok(())
     }

@@ -219,7 +219,7 @@ pub(crate) struct Assembly<'a> {
     /// ffmpeg is started by the first frame that is new, and is stopped before its scratch file is removed.
     ffmpeg: Option<Result<Ffmpeg>>,
     /// The colours of the frames so far, if the movie is a GIF.
-    gif_survey: Option<gif::Survey>,
+    gif_colours: Option<gif::ColourStatistics>,
     /// The scene's sounds, if it has any and the movie can hold them.
     mix: Option<Mix>,
     combined: CombinedFile<'a>,
@@ -235,14 +235,14 @@ impl<'a> Assembly<'a> {
             .kind
             .needs_ffmpeg()
             .then(|| Settings::by_trial(movie, mix.as_ref().map(Mix::path), finished, combined.output_lock.scratch()));
-        let gif_survey = (movie.kind == MovieKind::Gif).then(gif::Survey::default);
-        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_survey, mix, combined })
+        let gif_colours = (movie.kind == MovieKind::Gif).then(gif::ColourStatistics::default);
+        Ok(Self { movie, audio, settings: settings.transpose()?, ffmpeg: None, gif_colours, mix, combined })
     }
 
     /// Does what can be done with the frames so far.
     pub fn advance(&mut self, finished: &FinishedFrames, observe: &dyn Fn(Event)) -> Result<()> {
-        if let Some(survey) = &mut self.gif_survey {
-            survey.add_latest(finished);
+        if let Some(statistics) = &mut self.gif_colours {
+            statistics.add_latest(finished);
         }
         let (Some(settings), None | Some(Ok(_))) = (&self.settings, &self.ffmpeg) else { return Ok(()) };
         let started = self.ffmpeg.take().unwrap_or_else(|| {
@@ -267,9 +267,9 @@ impl<'a> Assembly<'a> {
         }
         observe(Event::Assembling(&self.movie.path));
         self.advance(finished, observe)?;
-        match (self.ffmpeg.take(), self.gif_survey.take()) {
+        match (self.ffmpeg.take(), self.gif_colours.take()) {
             (Some(ffmpeg), _) => ffmpeg?.finish(self.combined.output_lock.scratch(), finished.cancel)?,
-            (None, Some(survey)) => self.combined.build(|file| gif::write(finished, survey, file))?,
+            (None, Some(statistics)) => self.combined.build(|file| gif::write(finished, statistics, file))?,
             (None, None) => self.combined.build(|file| apng::write(finished, file))?,
         }
         self.combined.publish(key)

@@ -30,13 +30,13 @@ const MAX_IN_BATCH: usize = 8;
 
 /// The colours of a film's frames, gathered while they are at hand.
 #[derive(Default)]
-pub struct Survey {
+pub struct ColourStatistics {
     present: ColourSet,
     /// The samples of each frame by its index, and its gamut if frames are to be dropped.
     frames: BTreeMap<usize, (Vec<Pixel>, Option<Gamut>)>,
 }
 
-impl Survey {
+impl ColourStatistics {
     /// Adds the last finished frame if its raster is at hand, which spares reading it back.
     pub fn add_latest(&mut self, finished: &FinishedFrames) {
         let index = finished.frames.len() - 1;
@@ -61,10 +61,10 @@ impl Survey {
     }
 }
 
-pub fn write(finished: &FinishedFrames, mut survey: Survey, file: &mut dyn Write) -> io::Result<()> {
-    survey.add_the_rest(finished)?;
-    let (samples, gamuts): (Vec<_>, Vec<_>) = survey.frames.into_values().unzip();
-    let palette = Palette::new(&survey.present.colours(), &samples.concat());
+pub fn write(finished: &FinishedFrames, mut statistics: ColourStatistics, file: &mut dyn Write) -> io::Result<()> {
+    statistics.add_the_rest(finished)?;
+    let (samples, gamuts): (Vec<_>, Vec<_>) = statistics.frames.into_values().unzip();
+    let palette = Palette::new(&statistics.present.colours(), &samples.concat());
     let shown =
         timing::schedule(finished.rate, finished.frames.len(), &gamuts.into_iter().flatten().collect::<Vec<_>>());
 
