@@ -38,7 +38,7 @@ mod values;
 mod vm;
 
 pub use diagnostic::spelling::did_you_mean;
-pub use diagnostic::{Diagnostic, Location, Result, Severity, Style};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Location, Result, Severity, Style};
 pub use evaluator::Evaluator;
 pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open_regular, resolved};
 pub use files::includes::{

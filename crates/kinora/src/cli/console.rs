@@ -225,7 +225,7 @@ impl Console {
 /// Lines after the first are advice.
 pub fn plain_diagnostic(severity: Severity, text: String) -> Diagnostic {
     let (message, help) = text.split_once('\n').map_or((&*text, None), |(first, rest)| (first, Some(rest.into())));
-    Diagnostic { severity, message: message.into(), location: None, related: Vec::new(), help: Vec::from_iter(help) }
+    Diagnostic { severity, help: Vec::from_iter(help), ..Diagnostic::warning(message) }
 }
 
 /// Prints a command's result.

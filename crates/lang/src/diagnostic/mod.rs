@@ -14,14 +14,13 @@ pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 /// The advice on whatever needs a file of POV-Ray's that is not installed.
 pub(crate) const INSTALL_ADVICE: &str = "run `kinora includes install` to fetch POV-Ray's include files";
 
-/// How the advice on a scene that is past a limit starts.
-pub(crate) const LIMIT_ADVICE: &str = "if that is intended, raise it with";
-
 /// An error or a warning about a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     /// Whether it is a warning, an error or a cancellation.
     pub severity: Severity,
+    /// The cause, for code that acts on it.
+    pub kind: DiagnosticKind,
     /// What is wrong, in one line that starts in lower case.
     pub message: String,
     /// Where it is wrong, if that is a place in a file.
@@ -41,6 +40,19 @@ pub enum Severity {
     Error,
     /// Nothing is wrong with the scene: the job's `Cancel` was set.
     Cancelled,
+}
+
+/// The causes of a [`Diagnostic`] that code has to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiagnosticKind {
+    /// The scene needs a file of POV-Ray's that is not installed.
+    NotInstalled,
+    /// A name is not declared, and may come from a file of POV-Ray's that is not installed.
+    PossiblyNotInstalled,
+    /// The scene is past one of the job's limits.
+    PastLimit,
+    /// Any other cause.
+    Other,
 }
 
 /// A place in a source file, with the text around it.
@@ -71,8 +83,15 @@ pub enum Style {
 
 impl Diagnostic {
     pub(crate) fn error(message: impl fmt::Display) -> Box<Self> {
-        let message = message.to_string();
-        Box::new(Self { severity: Severity::Error, message, location: None, related: Vec::new(), help: Vec::new() })
+        let (message, kind) = (message.to_string(), DiagnosticKind::Other);
+        Box::new(Self {
+            severity: Severity::Error,
+            kind,
+            message,
+            location: None,
+            related: Vec::new(),
+            help: Vec::new(),
+        })
     }
 
     /// Makes a warning that points to no place.
@@ -82,7 +101,12 @@ impl Diagnostic {
 
     /// Whether installing POV-Ray's include files would put it right.
     pub fn needs_standard_includes(&self) -> bool {
-        self.help.iter().any(|help| help.ends_with(INSTALL_ADVICE))
+        matches!(self.kind, DiagnosticKind::NotInstalled | DiagnosticKind::PossiblyNotInstalled)
+    }
+
+    pub(crate) fn with_kind(mut self: Box<Self>, kind: DiagnosticKind) -> Box<Self> {
+        self.kind = kind;
+        self
     }
 
     pub(crate) fn with_help(mut self: Box<Self>, help: impl fmt::Display) -> Box<Self> {

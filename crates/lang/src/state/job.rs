@@ -6,7 +6,7 @@ use super::textures::RecentTextures;
 use super::warnings::Warnings;
 use crate::analysis::formula::Formulas;
 use crate::analysis::keyed_names::KeyedNames;
-use crate::diagnostic::{Diagnostic, LIMIT_ADVICE};
+use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::output::Provenance;
 use crate::setup::{Limits, Setup};
 use crate::source::numerals::Numeral;
@@ -61,7 +61,8 @@ impl Job {
         let mut limits = self.setup.limits;
         let value = limits.by_name().into_iter().find(|(name, _)| *name == limit).map_or(0, |(_, value)| *value);
         Diagnostic::error(format_args!("{what} is past the {limit} limit of {value}"))
-            .with_help(format_args!("{LIMIT_ADVICE} `--limit {limit}=N`"))
+            .with_kind(DiagnosticKind::PastLimit)
+            .with_help(format_args!("if that is intended, raise it with `--limit {limit}=N`"))
     }
 
     /// Returns the text of the token at `span`.

@@ -3,7 +3,7 @@
 use super::load::FileName;
 use super::{Grammar, Vm, record};
 use crate::diagnostic::spelling::did_you_mean;
-use crate::diagnostic::{Diagnostic, INSTALL_ADVICE};
+use crate::diagnostic::{Diagnostic, DiagnosticKind, INSTALL_ADVICE};
 use crate::files::{self, includes};
 use crate::numeric::Numeric;
 use crate::setup::standard;
@@ -29,7 +29,7 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
         Token::Element => "an element that has no value".to_owned(),
         Token::Name(_) | Token::Word(_) if let Value::Unavailable(file) = value => {
             let message = format_args!("`{text}` comes from POV-Ray's `{file}`, which is not installed");
-            return vm.error(vm.cursor.span, message).with_help(INSTALL_ADVICE);
+            return vm.error(vm.cursor.span, message).with_kind(DiagnosticKind::NotInstalled).with_help(INSTALL_ADVICE);
         }
         Token::Name(_) | Token::Word(_) if value.is_set() => format!("`{text}`, which is {}", value.kind()),
         Token::Name(name) | Token::Word(name) => {
@@ -40,7 +40,10 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
             if is_known && matches!(braces::balance(&vm.job.sources, vm.cursor.span), Balance::Unclosed(_)) {
                 return error;
             }
-            return error.with_optional_help(advice_on(vm, name));
+            return match advice_on(vm, name) {
+                Some(advice) => error.with_help(advice),
+                None => with_advice_on_stand_ins(vm, error),
+            };
         }
         Token::Stray('\u{fffd}') => "a byte that is not UTF-8 text".to_owned(),
         Token::Stray('.') => "a second decimal point".to_owned(),
@@ -83,16 +86,21 @@ fn advice_on(vm: &Vm, name: Symbol) -> Option<String> {
     // Among equally near words the first wins, so those that this block takes come before the other keywords.
     let candidates = names.chain(braces::words_around(&vm.job.sources, vm.cursor.span));
     let candidates = candidates.chain(Keyword::ALL.iter().map(|keyword| keyword.text())).chain(known_words());
-    did_you_mean(text, candidates.filter(|word| !word.starts_with('#'))).or_else(|| advice_on_stand_ins(vm))
+    did_you_mean(text, candidates.filter(|word| !word.starts_with('#')))
 }
 
 /// Points to the stand-ins that the scene has included, since the originals may declare names that no manual lists.
-fn advice_on_stand_ins(vm: &Vm) -> Option<String> {
+fn with_advice_on_stand_ins(vm: &Vm, error: Box<Diagnostic>) -> Box<Diagnostic> {
     let values =
         (0..vm.job.sources.symbol_count() as u32).map(|index| vm.frame.variables.get(Slot::global(Symbol(index))));
     let files = values.filter_map(|value| if let Value::Unavailable(file) = value { Some(&**file) } else { None });
     let files = Vec::from_iter(BTreeSet::from_iter(files)).join("` or `");
-    (!files.is_empty()).then(|| format!("if it comes from `{files}`, {INSTALL_ADVICE}"))
+    if files.is_empty() {
+        return error;
+    }
+    error
+        .with_kind(DiagnosticKind::PossiblyNotInstalled)
+        .with_help(format_args!("if it comes from `{files}`, {INSTALL_ADVICE}"))
 }
 
 #[cold]
@@ -105,7 +113,11 @@ pub fn expected_token(vm: &Vm, token: Token) -> Box<Diagnostic> {
 pub fn unclosed(vm: &Vm, brace: Span) -> Box<Diagnostic> {
     let error = unexpected(vm, "`}`");
     // A name that is only waiting for its include file says nothing about the braces.
-    if error.help == [INSTALL_ADVICE] { error } else { braces::note(error, &vm.job.sources, brace, "is still open") }
+    if error.kind == DiagnosticKind::NotInstalled {
+        error
+    } else {
+        braces::note(error, &vm.job.sources, brace, "is still open")
+    }
 }
 
 #[cold]
@@ -168,7 +180,9 @@ pub fn not_found(vm: &Vm, file: &FileName) -> Box<Diagnostic> {
     let error = error.with_help(format_args!("the folders searched were:\n{}", searched.join("\n")));
     let is_stem = |name: &str| name.split_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case(&file.name));
     if standard::is_povrays(&file.name) || standard::names().any(is_stem) {
-        return error.with_help(format_args!("it comes with POV-Ray: {INSTALL_ADVICE}"));
+        return error
+            .with_kind(DiagnosticKind::NotInstalled)
+            .with_help(format_args!("it comes with POV-Ray: {INSTALL_ADVICE}"));
     }
     let similar = folders.iter().find_map(|folder| files::similar_file(&folder.join(&*file.name)));
     let similar = similar.or_else(|| did_you_mean(&file.name, includes::standard_names()));

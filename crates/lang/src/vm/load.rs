@@ -1,7 +1,7 @@
 //! Loads the files that a scene names, and notes each as a dependency of the frame and of its open regions.
 
 use super::{Vm, errors, monitor, record};
-use crate::diagnostic::{Diagnostic, INSTALL_ADVICE, Result};
+use crate::diagnostic::{Diagnostic, DiagnosticKind, INSTALL_ADVICE, Result};
 use crate::files::data::DataText;
 use crate::files::{Contents, Found, ReadError, Reliance, long, similar_file};
 use crate::output::recording::Purpose;
@@ -74,7 +74,7 @@ pub fn find(vm: &mut Vm, file: &FileName, extensions: &[&str]) -> Result<(FileQu
         }
         Found::BuiltIn { name, .. } if name.ends_with(".ttf") => {
             let message = format!("POV-Ray's font `{name}` is not installed, so DejaVu stands in for it");
-            vm.warn_with_help(file.span, &message, INSTALL_ADVICE);
+            vm.warn_of_kind(file.span, DiagnosticKind::NotInstalled, &message, INSTALL_ADVICE);
         }
         _ => {}
     }

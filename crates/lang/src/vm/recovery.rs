@@ -4,7 +4,7 @@
 //! declared are in doubt from then on, and a later statement that fails while using one is taken to fail for that reason.
 
 use super::Vm;
-use crate::diagnostic::{Diagnostic, LIMIT_ADVICE};
+use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::source::{Directive, Keyword, SourceMap, Span, Symbol, Token, UNMATCHED};
 use crate::values::Value;
 use rustc_hash::FxHashSet;
@@ -51,8 +51,8 @@ impl Recovery {
         self.doubtful.extend(declared);
         let first = vm.job.sources.token(statement.start);
         self.lacks_text |= matches!(first, Token::Directive(Directive::Include, _));
-        let is_final = matches!(first, Token::Directive(Directive::Error, _))
-            || error.help.iter().any(|help| help.starts_with(LIMIT_ADVICE));
+        let is_final =
+            matches!(first, Token::Directive(Directive::Error, _)) || error.kind == DiagnosticKind::PastLimit;
         // With no statement left in an include file, more than the statement may have been passed over.
         let is_at_end = vm.job.sources.token(statement.end) == Token::EndOfFile;
         self.lacks_text |= is_at_end;

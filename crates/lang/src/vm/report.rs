@@ -1,7 +1,7 @@
 //! Places errors and warnings in the text, with the calls that led there.
 
 use super::{Vm, errors};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::source::Span;
 use crate::source::braces::{self, Balance};
 use crate::state::warnings::MAX_WARNINGS;
@@ -30,8 +30,14 @@ impl Vm {
     /// Gives a warning with advice, once for each span in a film.
     #[cold]
     pub fn warn_with_help(&mut self, span: Span, message: &str, help: impl Display) {
+        self.warn_of_kind(span, DiagnosticKind::Other, message, help);
+    }
+
+    /// Does as [`Self::warn_with_help`] for a cause that code acts on.
+    #[cold]
+    pub(crate) fn warn_of_kind(&mut self, span: Span, kind: DiagnosticKind, message: &str, help: impl Display) {
         if self.job.warnings.spans.insert(span) {
-            self.job.warnings.say(*self.error(span, message).with_help(help), &self.job.setup);
+            self.job.warnings.say(*self.error(span, message).with_kind(kind).with_help(help), &self.job.setup);
         }
     }
 

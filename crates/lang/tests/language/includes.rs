@@ -103,6 +103,15 @@ fn a_use_of_what_is_not_installed_stops_the_scene_and_names_the_command() {
 }
 
 #[test]
+fn the_kind_of_a_diagnostic_does_not_depend_on_its_wording() {
+    let outcome = without_povray("#include \"stars.inc\"\n#debug str(Starfield1, 0, 0)");
+    assert_eq!(outcome.error().kind, kinora_lang::DiagnosticKind::NotInstalled);
+    let mut reworded = kinora_lang::Diagnostic::clone(outcome.error());
+    reworded.help.clear();
+    assert!(reworded.needs_standard_includes());
+}
+
+#[test]
 fn a_stand_in_acts_as_the_original_until_a_name_is_used() {
     let text = r#"#version 3.1;
         #macro Tiles_Ptrn() 1 #end
