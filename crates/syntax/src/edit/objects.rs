@@ -60,7 +60,8 @@ impl SyntaxTree {
     /// Moves blocks, given in the order written, into a new `union` that stands where the last of them did.
     ///
     /// It refuses if that could change the scene: they lie in different blocks, shots, loops or branches, are parts of
-    /// a cut, or would move past a `#default` or a new value of a name that they use.
+    /// a cut, or would move past a new value of a name that they use, or past a `#default`, `#include`, `#version` or
+    /// `#read`.
     pub fn group_blocks(&self, blocks: &[usize], name: &str) -> Option<Vec<Edit>> {
         let tokens: Vec<_> = blocks.iter().map(|&block| self.removable_tokens(block)).collect::<Option<_>>()?;
         let ((last, others), parent) = (tokens.split_last()?, self.blocks()[blocks[0]].parent);
@@ -83,12 +84,14 @@ impl SyntaxTree {
             used.extend(run.clone().map(|at| self.word(at)));
             for (at, directive) in (run.end..next.start).filter_map(|at| Some((at, self.directive(at)?))) {
                 match directive {
-                    Directive::Declare | Directive::Local | Directive::Undef | Directive::Macro
+                    Directive::Declare | Directive::Local | Directive::Undef | Directive::Macro | Directive::Fopen
                         if used.contains(self.word(at + 1)) =>
                     {
                         return false;
                     }
-                    Directive::Default => return false,
+                    Directive::For if used.contains(self.word(at + 2)) => return false,
+                    // What these change cannot be told from the name that follows them.
+                    Directive::Default | Directive::Include | Directive::Version | Directive::Read => return false,
                     Directive::End if depth > 0 => depth -= 1,
                     Directive::End | Directive::Break if depth == 0 => return false,
                     _ if depth == 0 && directive.starts_branch() => return false,

@@ -24,6 +24,10 @@ fn grouping_is_refused_where_it_would_change_the_scene() {
     assert_eq!(grouped("#declare S = 2;\n", "").unwrap(), format!("#declare S = 2;\n{union}"));
     assert_eq!(grouped("#declare R = 2;\n", ""), None);
     assert_eq!(grouped("#undef R\n", ""), None);
+    for between in ["#include \"a.inc\"\n", "#version 3.5;\n", "#for (R, 1, 2) #end\n", "#read (File, R)\n"] {
+        assert_eq!(grouped(between, ""), None, "{between}");
+    }
+    assert_eq!(grouped("#for (S, 1, 2) #end\n", "").unwrap(), format!("#for (S, 1, 2) #end\n{union}"));
     assert_eq!(grouped("#case (2)\n", "#end"), None);
     assert_eq!(grouped("#shot (\"Two\", 2)\n", "#end"), None);
 }
