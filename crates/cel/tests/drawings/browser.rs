@@ -124,6 +124,18 @@ fn what_is_left_out_is_named_with_its_place() {
 }
 
 #[test]
+fn initial_resets_an_inherited_property_and_unset_inherits_it() {
+    let group = "<g fill='red' stroke='blue' stroke-width='9' fill-opacity='0.5' visibility='hidden'>";
+    let style = "fill: unset; stroke: initial; fill-opacity: initial; visibility: initial";
+    let square = format!("<rect x='20' y='20' width='60' height='60' fill='lime' style='{style}'/>");
+    assert_is_the_square(page(&format!("{group}{square}</g>")).as_bytes());
+
+    let text = |outer: &str, own: &str| read(&page(&format!("<g {outer}><text y='60' style='{own}'>Ho</text></g>")));
+    let reset = text("font-size='40' font-weight='bold'", "font: initial");
+    assert_eq!(greatest_difference(&reset, &text("", "")), 0.0);
+}
+
+#[test]
 fn live_text_has_a_part_for_each_letter_in_the_font_that_it_names() {
     let set = |style: &str| {
         read(&page(&format!("<text x='50' y='60' style=\"{style}\">Ho <tspan fill='red'>i</tspan></text>")))

@@ -2,7 +2,7 @@
 
 use super::notes::Notes;
 use super::sheets::{Declaration, Rules, bracketed};
-use super::typography::Typography;
+use super::typography::{Typography, USUAL_FAMILIES};
 use super::values::{self, Basis, MEDIUM, arguments, function, hex, unquoted, words};
 use glam::DVec2;
 use std::borrow::Cow;
@@ -165,9 +165,12 @@ impl<'a> Computed<'a> {
         if written.contains("var(") && node.ancestors().any(|outer| outer.has_tag_name("symbol")) {
             notes.add(node, "has a `var()` in a symbol, which sees no values that a <use> sets");
         }
-        let Some(value) = value.filter(|value| !["initial", "unset", "revert"].contains(&&**value)) else {
-            return self.remove(name);
-        };
+        let value = value.and_then(|value| match &*value {
+            "initial" => inherited_initial(name),
+            "unset" | "revert" => None,
+            _ => Some(value),
+        });
+        let Some(value) = value else { return self.remove(name) };
         if value.is_empty() || self.expand(name, &value) {
             return;
         }
@@ -310,6 +313,34 @@ impl<'a> Computed<'a> {
         };
         self.basis.length(value, whole).map(|pixels| Some(pixels.to_string()))
     }
+}
+
+/// The initial value of an inherited property. Any other property has its initial value when it is left out.
+fn inherited_initial<'a>(name: &str) -> Option<Cow<'a, str>> {
+    Some(Cow::Borrowed(match name {
+        "font" => return Some(format!("{MEDIUM}px {USUAL_FAMILIES}").into()),
+        "font-family" => USUAL_FAMILIES,
+        "font-size" => "medium",
+        "font-stretch" | "font-style" | "font-variant" | "font-variation-settings" | "font-weight" => "normal",
+        "letter-spacing" | "line-height" | "paint-order" | "white-space" | "word-spacing" => "normal",
+        "dominant-baseline" | "font-kerning" | "font-optical-sizing" | "image-rendering" => "auto",
+        "marker" | "marker-start" | "marker-mid" | "marker-end" => "none",
+        "stroke" | "stroke-dasharray" | "text-transform" => "none",
+        "color" | "fill" => "black",
+        "clip-rule" | "fill-rule" => "nonzero",
+        "fill-opacity" | "stroke-opacity" | "stroke-width" => "1",
+        "stroke-dashoffset" => "0",
+        "stroke-linecap" => "butt",
+        "stroke-linejoin" => "miter",
+        "stroke-miterlimit" => "4",
+        "text-align" | "text-anchor" => "start",
+        "color-interpolation-filters" => "linearRGB",
+        "direction" => "ltr",
+        "list-style-type" => "disc",
+        "visibility" => "visible",
+        "writing-mode" => "horizontal-tb",
+        _ => return None,
+    }))
 }
 
 fn paint(value: &str) -> Option<String> {
