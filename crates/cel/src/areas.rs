@@ -15,9 +15,9 @@ pub struct Area {
     pub is_plain: bool,
 }
 
-/// What is too tangled to be made into areas.
+/// What is too complex to be made into areas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tangle {
+pub enum TooComplex {
     /// A fill has too many outlines within one another.
     Fill,
     /// A stroke crosses itself too often.
@@ -29,15 +29,17 @@ pub enum Tangle {
 impl Drawing {
     /// The fills and strokes, from the back to the front. A matte cuts them where it lets through less than half. Blurs
     /// and soft edges are left out. Curves that have to be cut stray no further than `tolerance`.
-    pub fn areas(&self, tolerance: f64) -> Result<Vec<Area>, Tangle> {
+    pub fn areas(&self, tolerance: f64) -> Result<Vec<Area>, TooComplex> {
         let mut areas = Vec::new();
         for part in &self.parts {
             let mut own = Vec::new();
             if let Some(paint) = &part.fill {
-                own.extend(part.even_odd_groups().ok_or(Tangle::Fill)?.into_iter().map(|outlines| (outlines, paint)));
+                own.extend(
+                    part.even_odd_groups().ok_or(TooComplex::Fill)?.into_iter().map(|outlines| (outlines, paint)),
+                );
             }
             if let Some(stroke) = &part.stroke {
-                own.push((stroke.edge(&part.outlines, tolerance).ok_or(Tangle::Stroke)?, &stroke.paint));
+                own.push((stroke.edge(&part.outlines, tolerance).ok_or(TooComplex::Stroke)?, &stroke.paint));
             }
             let opacity: f32 = part.layers.iter().map(|layer| layer.opacity).product();
             for (mut outlines, paint) in own {
@@ -55,24 +57,24 @@ impl Drawing {
 }
 
 /// The edge of the places whose winding number `fills` accepts, with the area on its left.
-fn edge(polygons: Vec<Outline>, fills: fn(i32) -> bool) -> Result<Vec<Outline>, Tangle> {
+fn edge(polygons: Vec<Outline>, fills: fn(i32) -> bool) -> Result<Vec<Outline>, TooComplex> {
     let afford = |work: f64| if work <= MAX_POINTS { Ok(()) } else { Err(DrawError::TooLarge) };
-    boundary(FIELD, &afford, polygons, fills).map_err(|_| Tangle::Matte)
+    boundary(FIELD, &afford, polygons, fills).map_err(|_| TooComplex::Matte)
 }
 
-fn even_odd(mut outlines: Vec<Outline>, tolerance: f64) -> Result<Vec<Outline>, Tangle> {
+fn even_odd(mut outlines: Vec<Outline>, tolerance: f64) -> Result<Vec<Outline>, TooComplex> {
     outlines.iter_mut().for_each(|outline| outline.flatten(tolerance));
     edge(outlines, |winding| winding % 2 != 0)
 }
 
-fn without(kept: Vec<Outline>, removed: &[Outline]) -> Result<Vec<Outline>, Tangle> {
+fn without(kept: Vec<Outline>, removed: &[Outline]) -> Result<Vec<Outline>, TooComplex> {
     edge(kept.into_iter().chain(removed.iter().map(|outline| outline.restarted(0, true))).collect(), |winding| {
         winding > 0
     })
 }
 
 /// What a matte leaves of an area. If that is all of it, its curves stay curves.
-fn cut(outlines: Vec<Outline>, matte: &Matte, tolerance: f64) -> Result<Vec<Outline>, Tangle> {
+fn cut(outlines: Vec<Outline>, matte: &Matte, tolerance: f64) -> Result<Vec<Outline>, TooComplex> {
     let near = matte.drawing_in(Outline::hull_of(&outlines));
     let mut covered = Vec::new();
     for area in near.areas(tolerance)?.into_iter().filter(|area| area.colour.alpha >= 0.5) {

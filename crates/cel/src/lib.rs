@@ -34,7 +34,7 @@ mod varying;
 mod warp;
 
 pub use anchor::Anchor;
-pub use areas::{Area, Tangle};
+pub use areas::{Area, TooComplex};
 pub use bands::Bands;
 pub use blur::{Blur, Glow};
 pub use cel::{Cel, Recipe};

@@ -65,7 +65,7 @@ impl Part {
     }
 
     /// Sets of outlines whose even-odd fills, taken together, make this part's fill. Under the non-zero rule that is each
-    /// shape with its holes, so that shapes may overlap, as the strokes of many fonts do. `None` if it is too tangled.
+    /// shape with its holes, so that shapes may overlap, as the strokes of many fonts do. `None` if it is too complex.
     pub fn even_odd_groups(&self) -> Option<Vec<Vec<Outline>>> {
         if self.rule == FillRule::EvenOdd {
             return Some(vec![self.outlines.clone()]);

@@ -8,7 +8,7 @@ use glam::DVec2;
 pub(crate) const MAX_HALVINGS: u32 = 7;
 
 impl Stroke {
-    /// The edge of the strokes of some outlines, as polygons that cross nothing. `None` if they are too tangled.
+    /// The edge of the strokes of some outlines, as polygons that cross nothing. `None` if they are too complex.
     pub fn edge(&self, outlines: &[Outline], tolerance: f64) -> Option<Vec<Outline>> {
         let afford = |work: f64| if work <= MAX_POINTS { Ok(()) } else { Err(crate::DrawError::TooLarge) };
         afford(outlines.iter().map(|outline| self.rim_point_count(outline, tolerance)).sum()).ok()?;

@@ -29,5 +29,5 @@ pub use error::ModelError;
 pub use folder::Folder;
 pub use geometry::{Mesh, Swatch};
 pub use look::{Look, Looks};
-pub use material::{Coat, Material, Picture};
+pub use material::{Component, Material, Picture};
 pub use model::{EXTENSIONS, Model, Options};

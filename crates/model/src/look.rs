@@ -3,23 +3,23 @@
 use crate::assembly::{Assembly, Piece};
 use crate::error::Result;
 use crate::geometry::Swatch;
-use crate::material::{Coat, Material};
+use crate::material::{Component, Material};
 use crate::model::Model;
 use kinora_base::{Content, DAffine3, Rgb, Shared};
 use kinora_field::{BlendMap, Normal, Pattern, PatternKind};
 use kinora_scene::{Body, Combination, Csg, Finish, Interior, Layer, Movement, Object, Placed, Texture};
 use kinora_shape::{MeshData, Primitive};
 
-/// How one material of a model is shown. With neither coats nor a texture it inherits, as any bare object does.
+/// How one material of a model is shown. With neither components nor a texture it inherits, as any bare object does.
 #[derive(Clone, Debug, Default, Content)]
 pub struct Look {
-    /// The coats of the model's own material, which are averaged.
-    pub coats: Vec<Coat>,
+    /// The components of the model's own material, which are averaged.
+    pub components: Vec<Component>,
     /// The index of refraction of the model's own material.
     pub ior: Option<f32>,
-    /// The bumps that a scene has added to the coats.
+    /// The bumps that a scene has added to the components.
     pub normal: Option<Shared<Normal>>,
-    /// The texture that a scene has given in place of the coats.
+    /// The texture that a scene has given in place of the components.
     pub texture: Option<Placed<Texture>>,
     /// The interior that a scene has given in place of the index of refraction.
     pub interior: Option<Placed<Interior>>,
@@ -35,37 +35,37 @@ pub struct Looks(pub Vec<Look>);
 impl Look {
     fn of(material: &Material, usual: &Finish) -> Self {
         let Material { ior, is_tinted_by_vertices, .. } = *material;
-        Self { coats: material.coats(usual), ior, is_tinted_by_vertices, ..Self::default() }
+        Self { components: material.components(usual), ior, is_tinted_by_vertices, ..Self::default() }
     }
 
     /// Keeps the colours, and takes the bumps of a scene's layer and its finish unless that is the usual one.
     pub fn refinish(&mut self, layer: &Layer, usual: &Finish) {
         self.normal.clone_from(&layer.normal);
         if *layer.finish != *usual {
-            self.coats.truncate(1);
-            self.coats.iter_mut().for_each(|coat| coat.finish = Finish::clone(&layer.finish));
+            self.components.truncate(1);
+            self.components.iter_mut().for_each(|component| component.finish = Finish::clone(&layer.finish));
         }
     }
 
-    /// Returns the colour that stands for the coat's at a swatch that has one of its own.
+    /// Returns the colour that stands for the component's at a swatch that has one of its own.
     pub fn colour_at(&self, swatch: &Swatch) -> Option<Rgb> {
-        let [Coat { colour, picture: None, .. }] = &self.coats[..] else { return None };
+        let [Component { colour, picture: None, .. }] = &self.components[..] else { return None };
         Some(swatch.colour? * if self.is_tinted_by_vertices { colour.rgb } else { Rgb::ONE })
     }
 
-    /// Returns the texture of the coats. `colour` takes the place of theirs, and `to_mesh` moves the bumps.
+    /// Returns the texture of the components. `colour` takes the place of theirs, and `to_mesh` moves the bumps.
     fn own_texture(&self, colour: Option<Rgb>, to_mesh: Option<DAffine3>) -> Option<Shared<Texture>> {
         let mut normal = self.normal.clone();
         if let Some((normal, to_mesh)) = normal.as_mut().zip(to_mesh) {
             normal.make_mut().transform(&to_mesh);
         }
-        let of_coat = |coat: &Coat| {
-            let mut layer = Layer { normal: normal.clone(), ..coat.layer() };
+        let of_component = |component: &Component| {
+            let mut layer = Layer { normal: normal.clone(), ..component.layer() };
             layer.pigment.colour.rgb = colour.unwrap_or(layer.pigment.colour.rgb);
             Shared::new(Texture::Layers(vec![layer]))
         };
-        let [_, _, ..] = &self.coats[..] else { return self.coats.first().map(of_coat) };
-        let map = BlendMap::new(self.coats.iter().map(|coat| (1.0, of_coat(coat))).collect());
+        let [_, _, ..] = &self.components[..] else { return self.components.first().map(of_component) };
+        let map = BlendMap::new(self.components.iter().map(|component| (1.0, of_component(component))).collect());
         Some(Texture::Patterned { pattern: Pattern::new(PatternKind::Average).into(), map }.into())
     }
 

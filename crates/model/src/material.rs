@@ -59,9 +59,9 @@ pub struct Picture {
     pub is_smooth: bool,
 }
 
-/// A texture of one layer. A material is the average of one or two.
+/// One of the one or two textures whose average shows a material. It has a single layer.
 #[derive(Clone, Debug, Content)]
-pub struct Coat {
+pub struct Component {
     /// The colour, unless there is a picture.
     pub colour: Rgbft,
     /// The picture.
@@ -97,11 +97,11 @@ impl Material {
         Self { colour: USUAL_COLOUR, roughness: 0.5, specular: 1.0, ..Self::default() }
     }
 
-    /// Returns the nearest coats. They take their ambient and diffuse light from `usual`, as other objects do.
-    pub(crate) fn coats(&self, usual: &Finish) -> Vec<Coat> {
+    /// Returns the components that come nearest. They take their ambient and diffuse light from `usual`, as other objects do.
+    pub(crate) fn components(&self, usual: &Finish) -> Vec<Component> {
         let filter = self.transmission * self.opacity * (1.0 - self.metallic);
         let colour = Rgbft { rgb: self.colour, filter, transmit: 1.0 - self.opacity };
-        let mut coat = Coat { colour, picture: self.picture.clone(), finish: self.finish(usual, 1.0) };
+        let mut component = Component { colour, picture: self.picture.clone(), finish: self.finish(usual, 1.0) };
         let glowing = |emission| Finish {
             emission,
             ambient: Rgb::ZERO,
@@ -110,27 +110,27 @@ impl Material {
             ..Finish::default()
         };
         if self.is_unlit {
-            return vec![Coat { finish: glowing(Rgb::ONE), ..coat }];
+            return vec![Component { finish: glowing(Rgb::ONE), ..component }];
         } else if self.emission == Rgb::ZERO {
-            return vec![coat];
+            return vec![component];
         }
         let is_opaque = colour.is_opaque() && self.picture.as_ref().is_none_or(|picture| picture.image.is_opaque());
         match (&self.picture, &self.emission_picture) {
             (None, None) => {
-                coat.colour.rgb = self.colour.max(Rgb::splat(MIN_GLOWING_PIGMENT));
-                coat.finish.emission = self.emission / coat.colour.rgb;
+                component.colour.rgb = self.colour.max(Rgb::splat(MIN_GLOWING_PIGMENT));
+                component.finish.emission = self.emission / component.colour.rgb;
             }
             (_, picture) if is_opaque => {
                 let finish = glowing(2.0 * self.emission);
-                let glow = Coat { colour: Rgbft::opaque(Rgb::ONE), picture: picture.clone(), finish };
-                return vec![Coat { finish: self.finish(usual, 2.0), ..coat }, glow];
+                let glow = Component { colour: Rgbft::opaque(Rgb::ONE), picture: picture.clone(), finish };
+                return vec![Component { finish: self.finish(usual, 2.0), ..component }, glow];
             }
-            // An opaque coat would cover the holes, so the glow takes the colour of the surface.
+            // An opaque component would cover the holes, so the glow takes the colour of the surface.
             (_, picture) => {
-                coat.finish.emission = self.emission * picture.as_ref().map_or(Rgb::ONE, |one| one.image.mean());
+                component.finish.emission = self.emission * picture.as_ref().map_or(Rgb::ONE, |one| one.image.mean());
             }
         }
-        vec![coat]
+        vec![component]
     }
 
     /// Returns the nearest finish, with all its light multiplied by `gain`.
@@ -212,7 +212,7 @@ pub(crate) fn decode_image(bytes: &[u8], retouch: &Retouch, working: Gamma, opti
     Image::retouched(bytes, format, retouch, working, options.max_pixels).map_err(|error| invalid!("{error}"))
 }
 
-impl Coat {
+impl Component {
     /// Returns the layer that looks like this.
     pub(crate) fn layer(&self) -> Layer {
         let pigment = self.picture.as_ref().map_or_else(|| Pigment::plain(self.colour), Picture::pigment);

@@ -45,7 +45,7 @@ pub use keyword::Keyword;
 pub use strings::{quote, unescape};
 pub use tree::{Block, Construct, Node, NodeKind, SyntaxTree, TokenKind};
 pub use views::{
-    CLEARNESS, Call, Declaration, Definition, DefinitionKind, EffectCall, Expected, Expr, Field, Highlight, Item,
-    ItemValue, Keyframe, Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Reach, Track,
+    Call, Declaration, Definition, DefinitionKind, EffectCall, Expected, Expr, Field, Highlight, Item, ItemValue,
+    Keyframe, Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Reach, TRANSPARENCY, Track,
     TrackSubject, Transform, TransformKind, WrittenShot,
 };

@@ -1,4 +1,4 @@
-//! Moving the edge of an area outward or inward, and finding the true edge of tangled outlines.
+//! Moving the edge of an area outward or inward, and finding the true edge of outlines that cross.
 
 use super::Result;
 use super::noise::scatter;

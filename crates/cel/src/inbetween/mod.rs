@@ -134,7 +134,7 @@ impl Match {
         let of_pair = |pair: &PartPair| match &pair.plan {
             Plan::Outlines(outlines) => 1 + outlines.len(),
             Plan::Detail { .. } => 1,
-            Plan::Areas { passages, .. } => passages.iter().map(|passage| passage.bulk()).sum(),
+            Plan::Areas { shape_pairs, .. } => shape_pairs.iter().map(|shape_pair| shape_pair.bulk()).sum(),
         };
         64 + self.pairs.iter().map(of_pair).sum::<usize>()
     }
@@ -167,11 +167,11 @@ impl Match {
                     match &pair.plan {
                         Plan::Outlines(pairs) => part.outlines = self.outlines(pairs, ends, part.rule, t, tolerance),
                         Plan::Detail { .. } => {}
-                        Plan::Areas { passages, family } => {
+                        Plan::Areas { shape_pairs, family } => {
                             let shapes = [&shapes[0][&i][..], &shapes[1][&j][..]];
-                            let rings = passages
+                            let rings = shape_pairs
                                 .iter()
-                                .flat_map(|passage| passage.blend(shapes, t, self.matching.arc, tolerance));
+                                .flat_map(|shape_pair| shape_pair.blend(shapes, t, self.matching.arc, tolerance));
                             (part.outlines, part.rule) = (rings.collect(), FillRule::NonZero);
                             piece_of = Some(*family).filter(|_| part.stroke.is_none() && !self.stroked);
                         }

@@ -7,7 +7,7 @@ use super::correspondence::{Correspondence, agreement};
 use super::elastic::{Anchors, Samples, matches};
 use super::pairing::{Pair, cheapest_first};
 use super::polyline::Polyline;
-use super::secants::{Cage, Detours, Secants};
+use super::secants::{Cage, Deviations, Secants};
 use super::shapes::{Mass, Shape, holds};
 use super::{Equalise, Matching, carried, paths};
 use crate::plane::{angle_between, bearing, mean, rotation};
@@ -30,7 +30,7 @@ pub(super) struct Morph {
     rings: Vec<RingPair>,
     /// The cage as it lay when it was fitted.
     cage: Cage,
-    detours: Detours,
+    deviations: Deviations,
 }
 
 struct RingPair {
@@ -60,8 +60,8 @@ impl Morph {
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut fits = Vec::new();
         for (_, rings, secants) in candidates.into_iter().take(TRIES) {
-            let (detours, flaws) = secants.fit(ROUNDS);
-            fits.push((flaws, Self { rings, cage: secants.cage, detours }));
+            let (deviations, flaws) = secants.fit(ROUNDS);
+            fits.push((flaws, Self { rings, cage: secants.cage, deviations }));
             if flaws == 0 {
                 break;
             }
@@ -85,14 +85,14 @@ impl Morph {
         let Cage { ends, rings } = cage(&self.rings, &lines);
         let rim = rings[0].clone();
         let maps = paths(arc, || rim.clone().map(|i| (ends[0][i], ends[1][i])), t);
-        // Detours turn and stretch as the shapes have since the fit.
+        // Deviations turn and stretch as the shapes have since the fit.
         let since =
             |end: usize| maps[end].matrix2 * nearest_linear(&self.cage.ends[end][rim.clone()], &ends[end][rim.clone()]);
         let carry = since(0) + since(1);
-        let moved = |(i, detour): (usize, DVec2)| {
-            maps[0].transform_point2(ends[0][i]) + maps[1].transform_point2(ends[1][i]) + carry * detour
+        let moved = |(i, deviation): (usize, DVec2)| {
+            maps[0].transform_point2(ends[0][i]) + maps[1].transform_point2(ends[1][i]) + carry * deviation
         };
-        let now: Vec<DVec2> = (0..ends[0].len()).zip(self.detours.at(t)).map(moved).collect();
+        let now: Vec<DVec2> = (0..ends[0].len()).zip(self.deviations.at(t)).map(moved).collect();
         let ring = |((pair, lines), range): ((&RingPair, &[Polyline; 2]), std::ops::Range<usize>)| {
             let polygons = [&ends[0][range.clone()], &ends[1][range.clone()], &now[range]];
             with_detail(polygons, lines, &pair.anchors, t.clamp(0.0, 1.0), tolerance)

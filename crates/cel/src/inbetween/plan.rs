@@ -3,7 +3,7 @@
 use super::layers::MatteMatches;
 use super::pairing::{OutlinePair, Pair, have_same_label, loops, pair_outlines, pair_parts};
 use super::shapes::{Layout, Shape};
-use super::solids::{MAX_PIECES, Passage, passages};
+use super::solids::{MAX_PIECES, ShapePair, shape_pairs};
 use super::{Matching, carried, held_within, paths};
 use crate::effects::crossings;
 use crate::outline::on_edge;
@@ -30,7 +30,7 @@ pub(super) enum Plan {
     /// Each point takes a straight path.
     Outlines(Vec<OutlinePair>),
     /// Shapes morph whole. Pairs of one `family` share a part that splits, or that others merge into.
-    Areas { passages: Vec<Passage>, family: usize },
+    Areas { shape_pairs: Vec<ShapePair>, family: usize },
     /// A detail with no partner shrinks to a place on a part of the other drawing, given in shares of that part's box.
     Detail { host: usize, shares: DVec2 },
 }
@@ -121,11 +121,11 @@ fn as_areas(
             has_stroke |= drawings[side].parts[part].stroke.is_some();
         }
     }
-    let mut by_parts = BTreeMap::<Pair, Vec<Passage>>::new();
-    for (places, passage) in passages(&shapes, matching, has_stroke) {
-        by_parts.entry([0, 1].map(|side| Some(family[side][places[side]]))).or_default().push(passage);
+    let mut by_parts = BTreeMap::<Pair, Vec<ShapePair>>::new();
+    for (places, shape_pair) in shape_pairs(&shapes, matching, has_stroke) {
+        by_parts.entry([0, 1].map(|side| Some(family[side][places[side]]))).or_default().push(shape_pair);
     }
-    let plans = by_parts.into_iter().map(|(parts, passages)| (parts, Plan::Areas { passages, family: number }));
+    let plans = by_parts.into_iter().map(|(parts, shape_pairs)| (parts, Plan::Areas { shape_pairs, family: number }));
     Some((plans.collect(), layouts))
 }
 

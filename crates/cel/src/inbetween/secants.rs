@@ -41,18 +41,19 @@ pub(super) struct Cage {
 
 /// How far each vertex is from its straight path, over time.
 #[derive(Default)]
-pub(super) struct Detours(Vec<[DVec2; KEYS]>);
+pub(super) struct Deviations(Vec<[DVec2; KEYS]>);
 
-impl Detours {
-    /// Each vertex's detour, on the polynomial through the keys that is 0 at both ends. They go on as 0 without end.
+impl Deviations {
+    /// Each vertex's deviation, on the polynomial through the keys that is 0 at both ends. Endless zeros follow.
     pub fn at(&self, t: f64) -> impl Iterator<Item = DVec2> {
         let place = t.clamp(0.0, 1.0) * (KEYS + 1) as f64;
         let weights: [f64; KEYS] = std::array::from_fn(|key| {
             let others = (0..KEYS + 2).filter(|&other| other != key + 1);
             others.map(|other| (place - other as f64) / ((key + 1) as f64 - other as f64)).product()
         });
-        let detours = self.0.iter().map(move |keys| keys.iter().zip(weights).map(|(key, weight)| key * weight).sum());
-        detours.chain(std::iter::repeat(DVec2::ZERO))
+        let deviations =
+            self.0.iter().map(move |keys| keys.iter().zip(weights).map(|(key, weight)| key * weight).sum());
+        deviations.chain(std::iter::repeat(DVec2::ZERO))
     }
 }
 
@@ -87,12 +88,12 @@ impl Cage {
         self.rings.iter().flat_map(|ring| (ring.start + 1..ring.end).chain([ring.start])).collect()
     }
 
-    fn at(&self, detours: &Detours, t: f64) -> Vec<DVec2> {
+    fn at(&self, deviations: &Deviations, t: f64) -> Vec<DVec2> {
         self.ends[0]
             .iter()
             .zip(&self.ends[1])
-            .zip(detours.at(t))
-            .map(|((a, b), detour)| a.lerp(*b, t) + detour)
+            .zip(deviations.at(t))
+            .map(|((a, b), deviation)| a.lerp(*b, t) + deviation)
             .collect()
     }
 
@@ -160,9 +161,9 @@ impl Secants {
     }
 
     /// The best of at most `rounds` fits, and a count of its flaws.
-    pub fn fit(&self, rounds: usize) -> (Detours, usize) {
+    pub fn fit(&self, rounds: usize) -> (Deviations, usize) {
         if self.secants.iter().all(|secant| secant.turn.abs() < SLIGHT_TURN) {
-            return (Detours::default(), 0);
+            return (Deviations::default(), 0);
         }
         let (cage, count, next) = (&self.cage, self.cage.len(), self.cage.successors());
         let time = |key: usize| (key + 1) as f64 / (KEYS + 1) as f64;
@@ -179,17 +180,17 @@ impl Secants {
         // A cage that is too coarse for its shape may cross itself at an end, and no fit mends that.
         let excused = cage.ends.iter().map(|end| cage.crossings(end).len()).sum::<usize>();
 
-        let mut best = (Detours::default(), usize::MAX);
+        let mut best = (Deviations::default(), usize::MAX);
         for _ in 0..rounds {
             let keys: [_; KEYS] =
-                std::array::from_fn(|key| nearest(&cage.at(&Detours::default(), time(key)), &wanted[key], &weights));
-            let detours = Detours((0..count).map(|vertex| keys.each_ref().map(|key| key[vertex])).collect());
-            if !detours.0.as_flattened().iter().all(|detour| detour.is_finite()) {
+                std::array::from_fn(|key| nearest(&cage.at(&Deviations::default(), time(key)), &wanted[key], &weights));
+            let deviations = Deviations((0..count).map(|vertex| keys.each_ref().map(|key| key[vertex])).collect());
+            if !deviations.0.as_flattened().iter().all(|deviation| deviation.is_finite()) {
                 break;
             }
             let (mut is_neglected, mut flaws) = (vec![false; weights.len()], 0);
             for (key, wanted) in wanted.iter().enumerate() {
-                let places = cage.at(&detours, time(key));
+                let places = cage.at(&deviations, time(key));
                 for (((i, j), wanted), is_neglected) in pairs(count).zip(wanted).zip(&mut is_neglected) {
                     let (kept, whole) = ((places[i] - places[j]).dot(*wanted), wanted.length_squared());
                     *is_neglected |= kept < NEGLECTED * whole;
@@ -197,7 +198,7 @@ impl Secants {
                 }
             }
             for check in 1..CHECKS {
-                let found = cage.crossings(&cage.at(&detours, f64::from(check) / f64::from(CHECKS)));
+                let found = cage.crossings(&cage.at(&deviations, f64::from(check) / f64::from(CHECKS)));
                 flaws += CROSSING_FLAWS * found.len().saturating_sub(excused);
                 for [a, b] in found {
                     for (i, j) in [(a, b), (a, next[b]), (next[a], b), (next[a], next[b])] {
@@ -206,7 +207,7 @@ impl Secants {
                 }
             }
             if flaws < best.1 {
-                best = (detours, flaws);
+                best = (deviations, flaws);
             }
             if flaws == 0 {
                 break;

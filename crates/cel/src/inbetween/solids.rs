@@ -13,13 +13,13 @@ use rayon::prelude::*;
 /// A shape is cut into no more pieces than this. Any further partners grow from points.
 pub(super) const MAX_PIECES: usize = 64;
 /// Pieces are kept clear of one another if there are no more than this.
-const MAX_SWERVING: usize = 8;
+const MAX_SEPARATED: usize = 8;
 /// The speeds at which pieces may draw apart, in sizes of the shape that they were cut from.
-const SWERVES: [f64; 4] = [0.15, 0.35, 0.7, 1.2];
+const SEPARATION_SPEEDS: [f64; 4] = [0.15, 0.35, 0.7, 1.2];
 /// Pieces part this much faster than they need to, so that the crack opens cleanly and leaves no chinks.
-const SWERVE_MARGIN: f64 = 0.3;
+const SEPARATION_MARGIN: f64 = 0.3;
 /// The shares of the way from the uncut shape at which pieces are tested for overlaps.
-const SWERVE_CHECKS: [f64; 7] = [0.03, 0.08, 0.15, 0.25, 0.4, 0.55, 0.75];
+const SEPARATION_CHECKS: [f64; 7] = [0.03, 0.08, 0.15, 0.25, 0.4, 0.55, 0.75];
 
 /// One of a part's shapes, or what some cuts leave of it.
 #[derive(Clone)]
@@ -50,8 +50,8 @@ fn last_cut(piece: &Shape) -> DVec2 {
     piece[0].points[0] - piece[0].points[piece[0].points.len() - 1]
 }
 
-/// A shape's way from one part to another.
-pub(super) struct Passage(Way);
+/// A shape of one part and what it becomes in another.
+pub(super) struct ShapePair(Transition);
 
 /// A shape with no partner that lies in a hole, as the dot of a zero does. It shrinks within that hole.
 struct Island {
@@ -60,21 +60,25 @@ struct Island {
     hole: usize,
 }
 
-enum Way {
+enum Transition {
     Morph {
         pieces: [Piece; 2],
         morph: Box<Morph>,
         /// How fast a piece that was cut off draws away from the others, as a complex multiple of its last cut.
-        swerve: DVec2,
+        separation: DVec2,
         islands: Vec<Island>,
     },
     /// A shape on this side alone, which shrinks to a point.
     Lone { side: usize, shape: usize },
 }
 
-/// The passages between some parts of one drawing and some of the other, each with the places of its parts in those
+/// Pairs the shapes of some parts of one drawing with those of the other. Each pair has its parts' places in those
 /// lists. If the shapes are `stroked`, a cut would show at once, so a shape that splits is copied whole.
-pub(super) fn passages(parts: &[Vec<Vec<Shape>>; 2], matching: &Matching, stroked: bool) -> Vec<([usize; 2], Passage)> {
+pub(super) fn shape_pairs(
+    parts: &[Vec<Vec<Shape>>; 2],
+    matching: &Matching,
+    stroked: bool,
+) -> Vec<([usize; 2], ShapePair)> {
     let members = parts.each_ref().map(|parts| {
         let of_part = |(part, shapes): (usize, &Vec<Shape>)| (0..shapes.len()).map(move |shape| (part, shape));
         parts.iter().enumerate().flat_map(of_part).collect::<Vec<_>>()
@@ -124,61 +128,65 @@ pub(super) fn passages(parts: &[Vec<Vec<Shape>>; 2], matching: &Matching, stroke
         let ends = |(&target, cuts)| sided(many, piece(many, target, Vec::new()), piece(1 - many, *source, cuts));
         family.iter().zip(cuts).map(ends).collect::<Vec<_>>()
     };
-    let passage = |[(i, from), (j, to)]: [(usize, Piece); 2]| {
+    let shape_pair = |[(i, from), (j, to)]: [(usize, Piece); 2]| {
         let morph = Box::new(Morph::find([&from.of(&parts[0][i]), &to.of(&parts[1][j])], matching.arc));
-        ([i, j], Passage(Way::Morph { pieces: [from, to], morph, swerve: DVec2::ZERO, islands: Vec::new() }))
+        (
+            [i, j],
+            ShapePair(Transition::Morph { pieces: [from, to], morph, separation: DVec2::ZERO, islands: Vec::new() }),
+        )
     };
     let of_family = |family| {
-        let mut passages: Vec<_> = pieces(family).into_par_iter().map(passage).collect();
-        if !stroked && (2..=MAX_SWERVING).contains(&passages.len()) {
-            keep_clear(&mut passages, parts, 1 - many, matching.arc);
+        let mut shape_pairs: Vec<_> = pieces(family).into_par_iter().map(shape_pair).collect();
+        if !stroked && (2..=MAX_SEPARATED).contains(&shape_pairs.len()) {
+            keep_clear(&mut shape_pairs, parts, 1 - many, matching.arc);
         }
-        passages
+        shape_pairs
     };
-    let mut passages: Vec<_> = families.par_iter().flat_map(of_family).collect();
+    let mut shape_pairs: Vec<_> = families.par_iter().flat_map(of_family).collect();
     for (side, (part, shape)) in lone {
         let start = parts[side][part][shape][0].points[0];
-        let home = passages.iter_mut().filter(|(ends, _)| ends[side] == part).find_map(|(_, passage)| {
-            let Way::Morph { pieces, islands, .. } = &mut passage.0 else { return None };
+        let home = shape_pairs.iter_mut().filter(|(ends, _)| ends[side] == part).find_map(|(_, shape_pair)| {
+            let Transition::Morph { pieces, islands, .. } = &mut shape_pair.0 else { return None };
             let around = pieces[side].of(&parts[side][part]);
             Some((islands, (1..around.len()).find(|&hole| around[hole].winding(start) != 0)?))
         });
         match home {
             Some((islands, hole)) => islands.push(Island { side, shape, hole }),
-            None => passages.push((sided(side, part, 0), Passage(Way::Lone { side, shape }))),
+            None => shape_pairs.push((sided(side, part, 0), ShapePair(Transition::Lone { side, shape }))),
         }
     }
-    passages
+    shape_pairs
 }
 
-/// Gives the pieces of one shape the least swerve that keeps them from running over one another as they part. The shape
-/// is on the side `whole`.
-fn keep_clear(passages: &mut [([usize; 2], Passage)], parts: &[Vec<Vec<Shape>>; 2], whole: usize, arc: bool) {
+/// Gives the pieces of one shape the least separation that keeps them from running over one another as they part. The
+/// shape is on the side `whole`.
+fn keep_clear(shape_pairs: &mut [([usize; 2], ShapePair)], parts: &[Vec<Vec<Shape>>; 2], whole: usize, arc: bool) {
     let (mut rims, mut partings) = (Vec::new(), Vec::new());
-    for ([i, j], passage) in &*passages {
-        let Way::Morph { pieces, .. } = &passage.0 else { return };
+    for ([i, j], shape_pair) in &*shape_pairs {
+        let Transition::Morph { pieces, .. } = &shape_pair.0 else { return };
         let shapes = [&parts[0][*i][..], &parts[1][*j][..]];
         let size = shapes[whole][pieces[whole].shape][0].hull().size().max_element();
-        let rim = |gone: f64| passage.blend(shapes, sided(whole, 1.0 - gone, gone)[1], arc, size).swap_remove(0);
-        rims.push(SWERVE_CHECKS.map(rim));
+        let rim = |gone: f64| shape_pair.blend(shapes, sided(whole, 1.0 - gone, gone)[1], arc, size).swap_remove(0);
+        rims.push(SEPARATION_CHECKS.map(rim));
         partings.push((pieces[whole].parting(shapes[whole]) * size, last_cut(&pieces[whole].of(shapes[whole]))));
     }
-    let overlaps = |swerve: DVec2| {
+    let overlaps = |separation: DVec2| {
         let at_check = |(check, gone): (usize, f64)| {
             let edges = rims.iter().zip(&partings).flat_map(|(rims, (parting, _))| {
-                let shift = parting.rotate(swerve) * (gone * (1.0 - gone));
+                let shift = parting.rotate(separation) * (gone * (1.0 - gone));
                 sides(&rims[check].points).map(move |(start, end)| [start + shift, end + shift])
             });
             crossings(&|_| Ok(()), &edges.collect::<Vec<_>>()).map_or(0, |found| found.len())
         };
-        SWERVE_CHECKS.into_iter().enumerate().map(at_check).sum::<usize>()
+        SEPARATION_CHECKS.into_iter().enumerate().map(at_check).sum::<usize>()
     };
-    let swerves = SWERVES.into_iter().flat_map(|speed| [0.0, 0.8, -0.8].map(|aside| DVec2::new(1.0, aside) * speed));
-    let clear = [DVec2::ZERO].into_iter().chain(swerves).find(|&swerve| overlaps(swerve) == 0);
-    let clear = clear.unwrap_or(DVec2::ZERO) + DVec2::X * SWERVE_MARGIN;
-    for ((_, passage), (parting, cut)) in passages.iter_mut().zip(partings) {
-        if let Way::Morph { swerve, .. } = &mut passage.0 {
-            *swerve = parting.rotate(clear).rotate(DVec2::new(cut.x, -cut.y)) / cut.length_squared();
+    let separations =
+        SEPARATION_SPEEDS.into_iter().flat_map(|speed| [0.0, 0.8, -0.8].map(|aside| DVec2::new(1.0, aside) * speed));
+    let clear = [DVec2::ZERO].into_iter().chain(separations).find(|&separation| overlaps(separation) == 0);
+    let clear = clear.unwrap_or(DVec2::ZERO) + DVec2::X * SEPARATION_MARGIN;
+    for ((_, shape_pair), (parting, cut)) in shape_pairs.iter_mut().zip(partings) {
+        if let Transition::Morph { separation, .. } = &mut shape_pair.0 {
+            *separation = parting.rotate(clear).rotate(DVec2::new(cut.x, -cut.y)) / cut.length_squared();
         }
     }
 }
@@ -188,19 +196,19 @@ fn sided<T>(side: usize, own: T, other: T) -> [T; 2] {
     if side == 0 { [own, other] } else { [other, own] }
 }
 
-impl Passage {
+impl ShapePair {
     /// Its size, in units of about a hundred bytes.
     pub fn bulk(&self) -> usize {
-        if let Way::Morph { morph, .. } = &self.0 { morph.bulk() } else { 1 }
+        if let Transition::Morph { morph, .. } = &self.0 { morph.bulk() } else { 1 }
     }
 
     /// The rings at `t`, given the shapes of its two parts.
     pub fn blend(&self, shapes: [&[Shape]; 2], t: f64, arc: bool, tolerance: f64) -> Vec<Outline> {
         match self.0 {
-            Way::Morph { ref pieces, ref morph, swerve, ref islands } => {
+            Transition::Morph { ref pieces, ref morph, separation, ref islands } => {
                 let (ends, within) = ([0, 1].map(|side| pieces[side].of(shapes[side])), t.clamp(0.0, 1.0));
-                let shift =
-                    last_cut(&ends[usize::from(pieces[0].cuts.is_empty())]).rotate(swerve) * (within * (1.0 - within));
+                let shift = last_cut(&ends[usize::from(pieces[0].cuts.is_empty())]).rotate(separation)
+                    * (within * (1.0 - within));
                 let mut rings = morph.blend(ends.each_ref(), t, arc, tolerance);
                 for &Island { side, shape, hole } in islands {
                     let (from, to) = (ends[side][hole].hull(), rings[morph.place_of(side, hole).unwrap_or(0)].hull());
@@ -215,7 +223,7 @@ impl Passage {
                 rings.iter_mut().for_each(|ring| ring.move_points(|at| at + shift));
                 rings
             }
-            Way::Lone { side, shape } => {
+            Transition::Lone { side, shape } => {
                 let bounds =
                     |side: usize| shapes[side].iter().map(|shape| shape[0].hull()).fold(Rect::default(), Rect::union);
                 let (mut rings, gone) = (shapes[side][shape].clone(), if side == 0 { t } else { 1.0 - t });

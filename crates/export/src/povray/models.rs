@@ -9,7 +9,7 @@ use crate::destination::Destination;
 use kinora_base::{Content, DVec2, Digest, Gamma, Rgb, Rgbft};
 use kinora_field::Image;
 use kinora_film::{Result, refuse};
-use kinora_model::{Assembly, Coat, Look, Looks, Mesh, Picture, Swatch};
+use kinora_model::{Assembly, Component, Look, Looks, Mesh, Picture, Swatch};
 use kinora_scene::Finish;
 use kinora_shape::MeshData;
 use std::collections::{BTreeSet, HashSet};
@@ -42,7 +42,7 @@ fn path(name: &str, extension: &str) -> String {
 
 /// Returns the item whose text gives a look its texture, unless that is the model's own.
 fn texturing_item(look: &Look) -> Option<Item> {
-    look.coats.is_empty().then_some(look.item)
+    look.components.is_empty().then_some(look.item)
 }
 
 impl<'a> Portion<'a> {
@@ -83,8 +83,8 @@ impl<'a> Portion<'a> {
     /// Refuses what POV-Ray has no way to show.
     fn check(&self) -> std::result::Result<(), &'static str> {
         let looks = Vec::from_iter(self.used_looks().into_iter().map(|number| &self.looks.0[number]));
-        let mut pictures = looks.iter().flat_map(|look| &look.coats).flat_map(|coat| &coat.picture);
-        if looks.iter().any(|look| look.normal.is_some() && !look.coats.is_empty()) {
+        let mut pictures = looks.iter().flat_map(|look| &look.components).flat_map(|component| &component.picture);
+        if looks.iter().any(|look| look.normal.is_some() && !look.components.is_empty()) {
             Err("it lays a `normal` over the model's own colours: give it a `pigment` too")
         } else if pictures.any(|picture| picture.is_clamped.contains(&true)) && self.passes_an_edge() {
             Err("it stretches the edge of a texture, which POV-Ray cannot do: let the texture repeat")
@@ -102,7 +102,7 @@ impl<'a> Portion<'a> {
             (0..2).any(|axis| picture.is_clamped[axis] && !(-ROUNDING..=1.0 + ROUNDING).contains(&share[axis]))
         };
         (0..self.mesh.data().faces.len()).any(|face| {
-            let mut pictures = self.look_of(face).coats.iter().flat_map(|coat| &coat.picture);
+            let mut pictures = self.look_of(face).components.iter().flat_map(|component| &component.picture);
             pictures.any(|picture| self.mesh.shape().corner_uvs(face).into_iter().any(|uv| passes(picture, uv)))
         })
     }
@@ -111,8 +111,10 @@ impl<'a> Portion<'a> {
     fn declaration(&self) -> String {
         let (all, mut text, mut textures) = (self.mesh.data(), String::new(), Vec::new());
         for number in self.used_looks() {
-            for (coat, Coat { finish: own, picture, .. }) in self.looks.0[number].coats.iter().enumerate() {
-                text += &format!("#local Baked_Finish_{number}_{coat} = {}\n", finish(own));
+            for (component, Component { finish: own, picture, .. }) in
+                self.looks.0[number].components.iter().enumerate()
+            {
+                text += &format!("#local Baked_Finish_{number}_{component} = {}\n", finish(own));
                 text.extend(picture.as_ref().map(picture_declaration));
             }
         }
@@ -188,8 +190,8 @@ impl ModelFiles {
                 continue;
             }
             destination.put(path(&name("Mesh", portion.digest()), "inc"), portion.declaration().as_bytes())?;
-            let coats = portion.used_looks().into_iter().flat_map(|number| &looks.0[number].coats);
-            for image in coats.filter_map(|coat| Some(&coat.picture.as_ref()?.image)) {
+            let components = portion.used_looks().into_iter().flat_map(|number| &looks.0[number].components);
+            for image in components.filter_map(|component| Some(&component.picture.as_ref()?.image)) {
                 if self.0.insert(image.digest()) {
                     let Ok(file) = png(image) else { refuse!("a model's texture is too large for a PNG file") };
                     destination.put(path(&name("Image", image.digest()), "png"), &file)?;
@@ -202,20 +204,20 @@ impl ModelFiles {
 
 /// Returns the texture of a swatch, unless the scene gives it one.
 fn texture(look: &Look, look_number: usize, swatch: &Swatch) -> Option<String> {
-    let of_coat = |(index, coat): (usize, &Coat)| {
-        let Rgbft { rgb, filter, transmit } = coat.colour;
+    let of_component = |(index, component): (usize, &Component)| {
+        let Rgbft { rgb, filter, transmit } = component.colour;
         let [red, green, blue] = look.colour_at(swatch).unwrap_or(rgb).to_array();
-        let pigment = match &coat.picture {
+        let pigment = match &component.picture {
             Some(picture) => format!("uv_mapping {}", name("Picture", picture.digest())),
             None => format!("rgbft {}", numbers(&[red, green, blue, filter, transmit])),
         };
         format!("pigment {{ {pigment} }} finish {{ Baked_Finish_{look_number}_{index} }}")
     };
-    let coats: Vec<_> = look.coats.iter().enumerate().map(of_coat).collect();
-    match &coats[..] {
+    let components: Vec<_> = look.components.iter().enumerate().map(of_component).collect();
+    match &components[..] {
         [] => None,
         [only] => Some(format!("texture {{ {only} }}")),
-        _ => Some(format!("texture {{ average texture_map {{ [1 {}] }} }}", coats.join("] [1 "))),
+        _ => Some(format!("texture {{ average texture_map {{ [1 {}] }} }}", components.join("] [1 "))),
     }
 }
 

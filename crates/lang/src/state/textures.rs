@@ -57,8 +57,8 @@ impl Default for RecentTextures {
 }
 
 fn is_tint_of(a: &Layer, b: &Layer) -> bool {
-    let clearness = |layer: &Layer| [layer.pigment.colour.filter, layer.pigment.colour.transmit];
-    clearness(a) == clearness(b)
+    let transparency = |layer: &Layer| [layer.pigment.colour.filter, layer.pigment.colour.transmit];
+    transparency(a) == transparency(b)
         && a.pigment.pattern.digest() == b.pigment.pattern.digest()
         && (a.finish.ptr_eq(&b.finish) || *a.finish == *b.finish)
 }

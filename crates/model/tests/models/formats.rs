@@ -34,8 +34,8 @@ fn groups_are_parts_and_materials_come_from_their_library() {
     assert_bounds(&lid, [0.0, 1.0, -1.0], [1.0, 1.0, 0.0]);
     assert!(!is_closed(&lid));
     let Looks(looks) = Looks::of(&model, &Finish::default());
-    assert_eq!(looks[0].coats[0].picture.as_ref().unwrap().image.pixel(1, 0).rgb, Rgb::Y);
-    assert_eq!(looks[1].coats[0].colour.rgb, Rgb::X);
+    assert_eq!(looks[0].components[0].picture.as_ref().unwrap().image.pixel(1, 0).rgb, Rgb::Y);
+    assert_eq!(looks[1].components[0].colour.rgb, Rgb::X);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_map_of_opacity_cuts_holes_in_the_colours() {
     files.0.push(("cube.mtl", samples::MTL.replace("Kd 1 1 1", "map_d holes.pgm").into()));
     files.0.push(("holes.pgm", b"P5 2 1 255 \xff\0".into()));
     let model = Model::read(samples::obj().as_bytes(), "obj", &mut files, &OPTIONS).unwrap();
-    let image = Looks::of(&model, &Finish::default()).0[0].coats[0].picture.clone().unwrap().image;
+    let image = Looks::of(&model, &Finish::default()).0[0].components[0].picture.clone().unwrap().image;
     assert_eq!([0, 1].map(|column| image.pixel(column, 1).transmit), [0.0, 1.0]);
     assert_eq!(image.pixel(0, 1).rgb, Rgb::Z);
 }

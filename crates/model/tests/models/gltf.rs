@@ -56,7 +56,7 @@ fn a_scaled_skeleton_poses_as_its_file_says() {
 #[test]
 fn a_smooth_metal_mirrors_and_rough_paper_does_not() {
     let Looks(looks) = Looks::of(&read("glb", samples::glb()), &Finish::default());
-    let [paper, cap] = [0, 1].map(|number| &looks[number].coats[0].finish);
+    let [paper, cap] = [0, 1].map(|number| &looks[number].components[0].finish);
     assert!(paper.reflection.max.x == 0.0 && paper.specular == 0.0 && paper.diffuse == 0.6);
     assert!(cap.reflection.min.x > 0.4 && cap.metallic == 1.0 && cap.diffuse < 0.4);
 }

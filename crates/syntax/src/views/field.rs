@@ -9,8 +9,8 @@ use crate::strings::unescape;
 use crate::tree::{SyntaxTree, TokenKind};
 use std::ops::Range;
 
-/// The words that give a colour its clearness, in the order of its components.
-pub const CLEARNESS: [&str; 2] = ["filter", "transmit"];
+/// The words that give a colour its transparency, in the order of its components.
+pub const TRANSPARENCY: [&str; 2] = ["filter", "transmit"];
 
 /// A number, vector, colour, string or word that an item has, or could have.
 #[derive(Clone, Debug)]
@@ -97,15 +97,16 @@ impl SyntaxTree {
         found.swap_remove(0)
     }
 
-    /// Reads an item's values, but for its blocks. With `is_clear`, a colour has all of [`CLEARNESS`], written or not.
-    pub(super) fn fields(&self, item: &Item, is_clear: bool) -> Vec<Field> {
+    /// Reads an item's values, but for its blocks. If `with_transparency` is set, a colour has all of
+    /// [`TRANSPARENCY`], written or not.
+    pub(super) fn fields(&self, item: &Item, with_transparency: bool) -> Vec<Field> {
         let mut fields = Vec::new();
         for ItemValue { kind, tokens } in &item.values {
             match kind {
                 Value::Block(_) | Value::Colon => {}
                 // Such a word only says what follows it, as `ttf` does.
                 Value::Choice(words) if item.values.len() > 1 && (words.len() == 1 || words.contains(&"png")) => {}
-                Value::Colour => self.colour_fields(item, tokens.clone(), is_clear, &mut fields),
+                Value::Colour => self.colour_fields(item, tokens.clone(), with_transparency, &mut fields),
                 Value::Entry([_, Value::Colour], None) if let Some((place, colour)) = self.colour_entry(tokens) => {
                     fields.push(self.field(item, &Value::Float, place));
                     self.colour_fields(item, colour, false, &mut fields);
@@ -128,7 +129,7 @@ impl SyntaxTree {
         (self.colour_end(start)? == tokens.end - 1).then_some((place, start..tokens.end - 1))
     }
 
-    fn colour_fields(&self, item: &Item, tokens: Range<usize>, is_clear: bool, fields: &mut Vec<Field>) {
+    fn colour_fields(&self, item: &Item, tokens: Range<usize>, with_transparency: bool, fields: &mut Vec<Field>) {
         let mut start = tokens.start + usize::from(self.kind(tokens.start) == TokenKind::Keyword(Keyword::Color));
         let colour_word = match self.kind(start) {
             TokenKind::Keyword(keyword) if keyword.text().contains("rgb") => keyword.text(),
@@ -138,7 +139,7 @@ impl SyntaxTree {
         let mut parts = Vec::new();
         let mut end = self.expression_end(start).unwrap_or(start);
         let colour = Field { colour_word, ..self.field(item, &Value::Colour, start..end) };
-        while let Some(&component) = CLEARNESS.iter().find(|&&word| word == self.word(end))
+        while let Some(&component) = TRANSPARENCY.iter().find(|&&word| word == self.word(end))
             && let Some(next) = self.expression_end(end + 1).filter(|&next| next <= tokens.end)
         {
             parts.push(Field { component, touches_value: false, ..self.field(item, &Value::Float, end + 1..next) });
@@ -149,11 +150,11 @@ impl SyntaxTree {
             return fields.push(self.field(item, &Value::Colour, tokens));
         }
         fields.push(colour);
-        for component in CLEARNESS {
+        for component in TRANSPARENCY {
             let is_in_vector = colour_word.contains(&component[..1]);
             match parts.iter().rfind(|part| part.component == component) {
                 Some(part) => fields.push(part.clone()),
-                None if is_clear && !colour_word.is_empty() && !is_in_vector => fields.push(Field {
+                None if with_transparency && !colour_word.is_empty() && !is_in_vector => fields.push(Field {
                     component,
                     numbers: Some(vec![0.0]),
                     ..self.field(item, &Value::Float, end..end)

@@ -25,7 +25,7 @@ pub use effect::EffectCall;
 pub use expected::Expected;
 pub use expr::Expr;
 pub(crate) use expr::to_vector;
-pub use field::{CLEARNESS, Field};
+pub use field::{Field, TRANSPARENCY};
 pub use highlight::Highlight;
 pub use item::{Item, ItemValue};
 pub use names::{Definition, DefinitionKind, Names};

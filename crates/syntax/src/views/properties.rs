@@ -114,11 +114,17 @@ impl SyntaxTree {
             let has_block = item.values.iter().any(|value| matches!(value.kind, Value::Block(_) | Value::Effect));
             has_block && (PARTS.contains(&item.name()) || item.word.is_some_and(is_object))
         };
-        let is_clear = spec.name == "pigment" && items.iter().filter(|item| item.name() == "colour").count() == 1;
+        let with_transparency =
+            spec.name == "pigment" && items.iter().filter(|item| item.name() == "colour").count() == 1;
         for item in items.iter().filter(|item| !is_part(item)).take(MAX_PROPERTIES) {
             let Some(word) = item.word else { continue };
             let earlier = properties.list.iter().filter(|property| property.word.name == word.name).count();
-            properties.list.push(self.property_of(item, word, [path, &[(word.name, earlier)]].concat(), is_clear));
+            properties.list.push(self.property_of(
+                item,
+                word,
+                [path, &[(word.name, earlier)]].concat(),
+                with_transparency,
+            ));
         }
         for word in spec.rows() {
             let follows = word.after.is_empty() || word.after.iter().any(|other| properties.written(other).is_some());
@@ -146,12 +152,12 @@ impl SyntaxTree {
         properties
     }
 
-    fn property_of(&self, item: &Item, word: &'static Word, path: PropertyPath, is_clear: bool) -> Property {
+    fn property_of(&self, item: &Item, word: &'static Word, path: PropertyPath, with_transparency: bool) -> Property {
         let inner = item.values.iter().filter(|_| path.len() < MAX_DEPTH).find_map(|value| match value.kind {
             Value::Block(spec) => Some(self.properties_as(self.block_at(value.tokens.start)?, spec, &path)),
             _ => None,
         });
-        let fields = if item.values.len() > MAX_FIELDS { Vec::new() } else { self.fields(item, is_clear) };
+        let fields = if item.values.len() > MAX_FIELDS { Vec::new() } else { self.fields(item, with_transparency) };
         Property { word, path, tokens: Some(item.tokens.clone()), fields, inner }
     }
 }

@@ -39,12 +39,17 @@ impl Default for FontStyle {
 impl FontStyle {
     /// How ill a face suits, in the order of CSS's font matching.
     fn distance(self, face: Self) -> (u16, bool, u8, u16) {
-        let detour = match self.weight {
+        let weight_rank = match self.weight {
             400..=500 if face.weight > 500 => 2,
             400.. => u8::from(face.weight < self.weight),
             _ => u8::from(face.weight > self.weight),
         };
-        (self.width.abs_diff(face.width), self.is_italic != face.is_italic, detour, self.weight.abs_diff(face.weight))
+        (
+            self.width.abs_diff(face.width),
+            self.is_italic != face.is_italic,
+            weight_rank,
+            self.weight.abs_diff(face.weight),
+        )
     }
 }
 

@@ -143,7 +143,7 @@ impl Items {
             *look = own;
             (look.item, look.interior) = (Some(number), change.interior.clone());
             if change.has_pigment {
-                (look.coats, look.texture) = (Vec::new(), change.texture.clone());
+                (look.components, look.texture) = (Vec::new(), change.texture.clone());
             } else if let Some(layer) = change.texture.as_ref().and_then(|texture| texture.value.top_layer()) {
                 look.refinish(layer, &self.usual);
             }

@@ -8,7 +8,7 @@ use crate::output::recording::Outcome;
 use crate::source::Span;
 use crate::vm::Vm;
 use kinora_base::{DAffine3, DMat3, DVec2, DVec3};
-use kinora_cel::{Area, Colour, FIELD, Outline, Tangle, thirds};
+use kinora_cel::{Area, Colour, FIELD, Outline, TooComplex, thirds};
 use kinora_scene::{Body, Combination, Csg, Movement, Object};
 use kinora_shape::curved::{self, SplineKind, Sweep};
 
@@ -26,7 +26,7 @@ pub struct Extrusion {
     /// The prisms, from the back of the drawing to the front.
     prisms: Vec<Prism>,
     /// The areas whose colours lie over one another. There are none if the drawing has no paint of its own.
-    coats: Vec<Area>,
+    paint_layers: Vec<Area>,
     depth: f64,
 }
 
@@ -44,12 +44,14 @@ pub fn extrude(vm: &mut Vm, span: Span) -> Result<Extrusion> {
             break drawing;
         }
     };
-    let mut areas = drawing.areas(TOLERANCE).map_err(|tangle| match tangle {
-        Tangle::Fill => vm.error(span, "a fill in this drawing has too many outlines within one another to extrude"),
-        Tangle::Stroke => {
-            vm.error(span, "a stroke in this drawing is too tangled to extrude").with_help("give it `stroke none`")
+    let mut areas = drawing.areas(TOLERANCE).map_err(|cause| match cause {
+        TooComplex::Fill => {
+            vm.error(span, "a fill in this drawing has too many outlines within one another to extrude")
         }
-        Tangle::Matte => vm.error(span, "a matte in this drawing is too tangled to extrude"),
+        TooComplex::Stroke => {
+            vm.error(span, "a stroke in this drawing is too complex to extrude").with_help("give it `stroke none`")
+        }
+        TooComplex::Matte => vm.error(span, "a matte in this drawing is too complex to extrude"),
     })?;
     let most_opaque = areas.iter().map(|area| area.colour.alpha).fold(0.0, f32::max);
     areas.iter_mut().for_each(|area| area.colour.alpha /= most_opaque);
@@ -57,9 +59,9 @@ pub fn extrude(vm: &mut Vm, span: Span) -> Result<Extrusion> {
     // A see-through solid has its own colour where nothing lies behind it.
     let backing = solids().filter(|area| area.colour.alpha < 1.0);
     let backing = backing.map(|area| Area { colour: Colour::opaque(area.colour.rgb), ..area.clone() });
-    let coats = backing.chain(areas.iter().cloned()).skip_while(|area| area.colour.alpha < 1.0);
-    let coats = if areas.iter().all(|area| area.is_plain) { Vec::new() } else { coats.collect() };
-    Ok(Extrusion { prisms: solids().filter_map(Prism::of).collect(), coats, depth })
+    let paint_layers = backing.chain(areas.iter().cloned()).skip_while(|area| area.colour.alpha < 1.0);
+    let paint_layers = if areas.iter().all(|area| area.is_plain) { Vec::new() } else { paint_layers.collect() };
+    Ok(Extrusion { prisms: solids().filter_map(Prism::of).collect(), paint_layers, depth })
 }
 
 impl Prism {
@@ -121,10 +123,10 @@ impl Extrusion {
         let children = self.prisms.iter().map(prism).collect::<Result<_>>()?;
         let mut object = Object::new(Body::Csg(Csg { combination: Combination::Union, children }.into()));
         // The colours are one pigment of the whole, so that a `pigment` replaces them and a `finish` keeps them.
-        if !self.coats.is_empty() {
+        if !self.paint_layers.is_empty() {
             surfaces::paint(
                 object.texture.insert(vm.frame.defaults().texture.clone().into()).edit(),
-                AreaColours::new(&self.coats).pigment(),
+                AreaColours::new(&self.paint_layers).pigment(),
             );
         }
         Ok(object)
@@ -148,8 +150,8 @@ impl Extrusion {
         };
         // Each run's pigment holds those of the runs behind it.
         let (mut openings, mut pigment) = (Vec::new(), String::new());
-        let coats: Vec<_> = self.coats.iter().filter_map(Prism::of).collect();
-        for run in coats.chunk_by(|a, b| a.colour == b.colour && a.colour.alpha == 1.0) {
+        let paint_layers: Vec<_> = self.paint_layers.iter().filter_map(Prism::of).collect();
+        for run in paint_layers.chunk_by(|a, b| a.colour == b.colour && a.colour.alpha == 1.0) {
             let Colour { rgb, alpha } = run[0].colour;
             let own = format!("rgb <{},{},{}>", rgb.x, rgb.y, rgb.z);
             if pigment.is_empty() {
