@@ -97,7 +97,7 @@ impl Material {
         Self { colour: USUAL_COLOUR, roughness: 0.5, specular: 1.0, ..Self::default() }
     }
 
-    /// Returns the components that come nearest. They take their ambient and diffuse light from `usual`, as other objects do.
+    /// Returns the nearest components. They take their ambient and diffuse light from `usual`, as other objects do.
     pub(crate) fn components(&self, usual: &Finish) -> Vec<Component> {
         let filter = self.transmission * self.opacity * (1.0 - self.metallic);
         let colour = Rgbft { rgb: self.colour, filter, transmit: 1.0 - self.opacity };

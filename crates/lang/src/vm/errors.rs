@@ -160,6 +160,15 @@ pub fn too_wide(vm: &Vm, span: Span, size: usize, value: &Numeric) -> Box<Diagno
 }
 
 #[cold]
+pub fn out_of_range(vm: &Vm, span: Span, subscript: f64, size: usize) -> Box<Diagnostic> {
+    let subscript = subscript.trunc();
+    match size.checked_sub(1) {
+        Some(last) => vm.error(span, format_args!("the subscript is {subscript}, but has to be from 0 to {last}")),
+        None => vm.error(span, format_args!("the subscript is {subscript}, but the array is empty")),
+    }
+}
+
+#[cold]
 pub fn wrong_arguments(vm: &Vm, site: Span, definition: Span, problem: std::fmt::Arguments) -> Box<Diagnostic> {
     vm.error(site, format_args!("this call of `{}` {problem}", vm.job.spelling(site)))
         .with_note("the macro is defined here", vm.job.sources.locate(Span(definition.0 + 1)))

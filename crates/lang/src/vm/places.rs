@@ -1,7 +1,7 @@
 //! Variables and their elements: reading their names and subscripts, and assigning to them.
 
 use super::reuse::FEW_ELEMENTS;
-use super::{Vm, data, monitor, record, tokens};
+use super::{Vm, data, errors, monitor, record, tokens};
 use crate::diagnostic::Result;
 use crate::numeric::EPSILON;
 use crate::source::{Span, Symbol, Token};
@@ -118,9 +118,7 @@ fn read_subscripts(vm: &mut Vm, sizes: &[usize]) -> Result<usize> {
     for &size in if sizes.is_empty() { &unbounded } else { sizes } {
         let (subscript, span) = bracketed_number(vm)?;
         let Some(step) = maths::index(subscript, size) else {
-            let range =
-                format_args!("the subscript is {}, but has to be from 0 to {}", subscript.trunc(), size.max(1) - 1);
-            return Err(vm.error(span, range));
+            return Err(errors::out_of_range(vm, span, subscript, size));
         };
         if subscript < 0.0 {
             record::unsupported(vm, span, "a subscript below 0");

@@ -33,6 +33,14 @@ fn run(snippet: &str) -> Outcome {
 }
 
 #[test]
+fn a_subscript_into_an_empty_array_says_so() {
+    let folder = Folder::new();
+    folder.write("run.npz", npz(&[("none", &[0], Vec::new())]));
+    folder.write("scene.pov", r#"#declare A = data { "run.npz" "none" } #declare B = A[0];"#);
+    assert_says(folder.job(Setup::default()).at(0.0).error(), 1, "the subscript is 0, but the array is empty");
+}
+
+#[test]
 fn data_is_an_ordinary_array() {
     for (snippet, expected) in [
         ("V(Pos[1], 3) S(dimensions(Pos)) S(dimension_size(Pos, 1))", "<4.00,3.00,4.00> 1.0000 2.0000"),
