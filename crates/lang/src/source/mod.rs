@@ -2,6 +2,7 @@
 
 pub mod animation;
 pub mod braces;
+pub mod comparisons;
 pub mod lexer;
 pub mod numerals;
 pub mod offsets;

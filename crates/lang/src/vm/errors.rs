@@ -8,10 +8,12 @@ use crate::files::{self, includes};
 use crate::numeric::Numeric;
 use crate::setup::standard;
 use crate::source::braces::{self, Balance};
-use crate::source::{Directive, Keyword, Span, Symbol, Token};
+use crate::source::{Directive, Keyword, Span, Symbol, Token, comparisons};
 use crate::values::{Slot, Value};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+const COMPARISON_ADVICE: &str = "comparisons and logic need parentheses round them";
 
 pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
     let is_ahead = vm.cursor.span.0 == vm.cursor.at;
@@ -55,7 +57,11 @@ pub fn unexpected(vm: &Vm, what: &str) -> Box<Diagnostic> {
         }
         _ => format!("`{text}`"),
     };
-    vm.error(vm.cursor.span, format_args!("expected {what}, found {found}"))
+    let error = vm.error(vm.cursor.span, format_args!("expected {what}, found {found}"));
+    if comparisons::is_bare_argument(&vm.job.sources, vm.cursor.span) {
+        return error.with_help(format_args!("{COMPARISON_ADVICE}, also as arguments: `max((A < B), 1)`"));
+    }
+    error
 }
 
 /// Lists kinora's own words and all shapes, since those that POV-Ray 3.7 lacks are no keywords.
@@ -143,9 +149,7 @@ pub fn missing_semicolon(vm: &Vm, declaration: Span) -> Box<Diagnostic> {
     let error = error
         .with_note("a float, vector or colour declaration has to end with one", vm.job.sources.locate(declaration));
     match vm.cursor.token {
-        Token::Less | Token::Greater | Token::Equal | Token::And | Token::Or | Token::Question => {
-            error.with_help("comparisons and logic need parentheses round them")
-        }
+        token if comparisons::needs_parentheses(token) => error.with_help(COMPARISON_ADVICE),
         Token::Directive(Directive::Else | Directive::End | Directive::If, _) => {
             error.with_help("a value chosen by `#if` needs parentheses round it")
         }

@@ -43,6 +43,17 @@ fn errors_name_the_line_and_the_cause() {
 }
 
 #[test]
+fn a_comparison_as_an_argument_is_said_to_need_parentheses() {
+    let error = |call: &str| evaluate(&format!("#macro M(A) A #end #declare B = {call};")).error().to_string();
+    for call in ["max(1 < 2, 0)", "max(0, 1 >= 2)", "pow(clock < 1, 2)", "pow(2 > 1, 2)", "squash(1 < 2)", "M(1 < 2)"] {
+        assert!(error(call).contains("need parentheses"), "{call}");
+    }
+    for call in ["vlength(<1, 2, 3)", "M(1, <1, 2>)", "vdot(<1, 2, 3>)", "pow(abs(1 < 2))"] {
+        assert!(!error(call).contains("need parentheses"), "{call}");
+    }
+}
+
+#[test]
 fn places_in_a_file_too_big_to_keep_are_read_from_disk() {
     let folder = Folder::new();
     let lines = format!("// {}\r\n", "é".repeat(499)).repeat(9000);

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
-use crate::source::{Keyword, SourceMap, Span, Token};
+use crate::source::{Keyword, SourceMap, Span, Token, comparisons};
 use crate::values::{Place, Value};
 use crate::vm::expressions::colour::{self, component};
 use crate::vm::expressions::{self, Mode, any};
@@ -110,6 +110,9 @@ pub fn read_arguments(vm: &mut Vm, site: Span, definition: Span) -> Result<()> {
     }
     match vm.accept(Token::CloseParen)? {
         true => Ok(()),
+        false if vm.cursor.token == Token::Less && comparisons::is_bare_argument(&vm.job.sources, vm.cursor.span) => {
+            Err(errors::expected_token(vm, Token::CloseParen))
+        }
         false if vm.at_number()? || vm.at_string()? || vm.peek_value()?.is_some() => {
             Err(errors::wrong_arguments(vm, site, definition, format_args!("has too many arguments")))
         }
