@@ -66,12 +66,7 @@ impl Deformation {
                 .with_min_len(GRAIN)
                 .map(|vertex| self.motion(vertex, bones))
                 .collect();
-            data.vertices.par_iter_mut().zip(&motions).with_min_len(GRAIN).for_each(|(vertex, motion)| {
-                *vertex = motion.transform_point3(vertex.as_dvec3()).as_vec3();
-            });
-            data.normals.par_iter_mut().zip(&motions).with_min_len(GRAIN).for_each(|(normal, motion)| {
-                *normal = (motion.matrix3.inverse().transpose() * normal.as_dvec3()).as_vec3();
-            });
+            data.skin_by_vertex(&motions);
         }
         // Vertices on a seam of the uvs have the same weights, so a closed mesh stays closed.
         Geometry { data, swatches: Vec::clone(&mesh.swatches) }.checked()

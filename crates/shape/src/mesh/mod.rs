@@ -4,6 +4,7 @@ mod closest;
 mod contour;
 mod data;
 mod patch;
+mod skinning;
 
 pub(crate) use closest::ClosestFacets;
 pub use data::{MeshData, MeshTriangle};

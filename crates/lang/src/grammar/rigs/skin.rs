@@ -8,7 +8,7 @@ use crate::vm::{Vm, load};
 use kinora_base::{Content, DAffine3, DVec3, Shared};
 use kinora_motion::rig::{Pose, Skin};
 use kinora_scene::{Body, Combination, Csg, Movement, Object};
-use kinora_shape::{MeshData, Primitive};
+use kinora_shape::Primitive;
 
 pub fn skin(vm: &mut Vm, span: Span) -> Result<Object> {
     let (shape_span, object) = (vm.next_span()?, blocks::object(vm)?);
@@ -73,7 +73,9 @@ impl Binding<'_> {
         let primitive = if let Body::Primitive(primitive) = &object.body { Some(primitive) } else { None };
         if let Some(mesh) = primitive.and_then(Primitive::as_mesh) {
             let motions = motions(vm, &mut mesh.data().vertices.iter().map(|vertex| vertex.as_dvec3()))?;
-            Primitive::mesh(bent_mesh(mesh.data().clone(), &motions)).map_err(|error| vm.error(span, error))
+            let mut data = mesh.data().clone();
+            data.skin(&motions);
+            Primitive::mesh(data).map_err(|error| vm.error(span, error))
         } else if let Some(surface) = object.as_bspline() {
             let motions = motions(vm, &mut surface.net().points().iter().copied())?;
             let net = surface.net().moved(|number, point| motions[number].transform_point3(point));
@@ -85,24 +87,4 @@ impl Binding<'_> {
             Err(error.with_help("any other object can `follow` a joint"))
         }
     }
-}
-
-fn bent_mesh(mut mesh: MeshData, motions: &[DAffine3]) -> MeshData {
-    for (vertex, motion) in mesh.vertices.iter_mut().zip(motions) {
-        *vertex = motion.transform_point3(vertex.as_dvec3()).as_vec3();
-    }
-    let turned =
-        |normal: glam::Vec3, motion: &DAffine3| (motion.matrix3.inverse().transpose() * normal.as_dvec3()).as_vec3();
-    if mesh.normal_faces.is_empty() {
-        mesh.normals.iter_mut().zip(motions).for_each(|(normal, motion)| *normal = turned(*normal, motion));
-        return mesh;
-    }
-    // A normal that several vertices share has to become one for each. A flat face stays flat.
-    let normals = std::mem::take(&mut mesh.normals);
-    for (corners, face) in mesh.normal_faces.iter_mut().zip(&mesh.faces) {
-        let (first, at_rest) = (mesh.normals.len() as u32, corners.map(|corner| normals[corner as usize]));
-        mesh.normals.extend((0..3).map(|corner| turned(at_rest[corner], &motions[face[corner] as usize])));
-        *corners = if at_rest == [at_rest[0]; 3] { [first; 3] } else { [first, first + 1, first + 2] };
-    }
-    mesh
 }
