@@ -1,6 +1,6 @@
 //! Recognises a comparison that stands as an argument without parentheses of its own, for the errors that it causes.
 
-use super::{Keyword, SourceMap, Span, Token};
+use super::{SourceMap, Span, Token};
 
 /// Whether a token is an operator that counts as one only within parentheses.
 pub fn needs_parentheses(token: Token) -> bool {
@@ -41,5 +41,5 @@ fn earlier_in_list(sources: &SourceMap, span: Span) -> Option<Vec<u32>> {
 /// Most keywords do not count, since a vector may follow one such as `rgb`.
 fn ends_operand(token: Token) -> bool {
     matches!(token, Token::Number(_) | Token::Word(_) | Token::CloseParen | Token::CloseBracket)
-        || matches!(token, Token::Keyword(Keyword::Clock | Keyword::X | Keyword::Y | Keyword::Z))
+        || matches!(token, Token::Keyword(keyword) if keyword.may_be_compared())
 }

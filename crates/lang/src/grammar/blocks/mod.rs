@@ -33,10 +33,10 @@ mod warp;
 pub use counts::capped;
 pub use declared::value;
 pub use model::model;
+pub use modifiers::copy as copy_modifiers;
 pub use object::{by_signature, modified, required as object};
 pub use pattern::pattern;
 pub use pigment::pigment;
-
 pub use transform::{movement, transform};
 
 use super::{cels, words};

@@ -39,6 +39,12 @@ pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<bool> {
     Ok(has_pigment)
 }
 
+/// Gives an object that was made from `source` all the modifiers of that but its transforms.
+pub fn copy(source: &Object, object: &mut Object) {
+    (object.texture, object.flags) = (source.texture.clone(), source.flags);
+    *object.extras_mut() = source.extras().clone();
+}
+
 fn modifier(vm: &mut Vm, keyword: K, object: &mut Object) -> Result<bool> {
     let flags = &mut object.flags;
     match keyword {
@@ -62,7 +68,7 @@ fn modifier(vm: &mut Vm, keyword: K, object: &mut Object) -> Result<bool> {
             extras.interior = Some(interior::interior(vm.past(), extras.interior.take())?);
         }
         K::ClippedBy | K::BoundedBy => {
-            vm.past().braced(|vm| limits(vm, keyword, object.extras_mut()))?;
+            vm.past().braced(|vm| clips_or_bounds(vm, keyword, object.extras_mut()))?;
             Part::Object(object).check(vm, vm.span())?;
         }
         K::GlobalLights => match &mut object.body {
@@ -93,7 +99,7 @@ fn hide(vm: &mut Vm, object: &mut Object, from: RayKinds) -> Result<()> {
 }
 
 /// Reads the contents of `clipped_by` or `bounded_by`: objects, or the other's keyword to use the same ones.
-fn limits(vm: &mut Vm, keyword: K, extras: &mut Extras) -> Result<()> {
+fn clips_or_bounds(vm: &mut Vm, keyword: K, extras: &mut Extras) -> Result<()> {
     let (own, other, other_keyword) = match keyword {
         K::ClippedBy => (&mut extras.clipped_by, &extras.bounded_by, K::BoundedBy),
         _ => (&mut extras.bounded_by, &extras.clipped_by, K::ClippedBy),

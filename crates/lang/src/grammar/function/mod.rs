@@ -1,4 +1,4 @@
-//! `function` and `spline` blocks, calls to them while parsing, and the shapes that functions define.
+//! `function` and `spline` blocks, and the shapes that functions define.
 
 mod body;
 mod lists;
@@ -16,6 +16,12 @@ use crate::vm::Vm;
 use body::{Scope, Variable};
 use kinora_field::Function;
 use kinora_field::function::Graph;
+
+/// Reads the keyword `function`, which has to come next, and then does as [`of_point`].
+pub fn required(vm: &mut Vm) -> Result<Function> {
+    vm.expect_keyword(Keyword::Function)?;
+    of_point(vm)
+}
 
 /// Reads what follows the keyword `function` where one number is wanted at each point. A pigment gives its grey.
 pub fn of_point(vm: &mut Vm) -> Result<Function> {

@@ -1,6 +1,6 @@
 //! What stands between the opening brace and the modifiers of `isosurface`, `parametric` and `julia_fractal`.
 
-use super::of_point;
+use super::required;
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
 use crate::source::{Keyword, Span, Token};
@@ -23,7 +23,7 @@ const DEFAULT_ACCURACY: f64 = 0.001;
 const DEFAULT_MAX_GRADIENT: f64 = 1.1;
 
 pub fn isosurface(vm: &mut Vm) -> Result<Primitive> {
-    let (span, mut shape, mut is_solid_above) = (vm.span(), Isosurface::new(function(vm)?), false);
+    let (span, mut shape, mut is_solid_above) = (vm.span(), Isosurface::new(required(vm)?), false);
     let mut stated_at = None;
     loop {
         if vm.accept_keyword(Keyword::ContainedBy)? {
@@ -92,7 +92,7 @@ pub fn potential(vm: &mut Vm) -> Result<Function> {
 pub fn parametric(vm: &mut Vm) -> Result<Primitive> {
     let (graph, span, mut coordinates) = (Graph::default(), vm.span(), Vec::new());
     for _ in 0..3 {
-        coordinates.extend(graph.call(&function(vm)?, &graph.parameters(2)));
+        coordinates.extend(graph.call(&required(vm)?, &graph.parameters(2)));
         vm.comma()?;
     }
     let function = graph.finish(2, &coordinates).map_err(|fault| vm.error(span, fault))?;
@@ -157,11 +157,6 @@ pub fn julia_fractal(vm: &mut Vm) -> Result<Primitive> {
             );
         }
     }
-}
-
-fn function(vm: &mut Vm) -> Result<Function> {
-    vm.expect_keyword(Keyword::Function)?;
-    of_point(vm)
 }
 
 /// Reads a number. Like POV-Ray, it takes the default in place of one that is not positive.

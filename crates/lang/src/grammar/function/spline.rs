@@ -1,4 +1,4 @@
-//! `spline { }` and its calls.
+//! `spline` blocks.
 
 use crate::diagnostic::Result;
 use crate::source::Token;

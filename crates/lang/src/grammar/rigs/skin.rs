@@ -53,8 +53,7 @@ impl Binding<'_> {
         };
         let mut skin = Object::new(body);
         skin.transform(&Movement::matrix(placement));
-        (skin.texture, skin.flags) = (object.texture.clone(), object.flags);
-        *skin.extras_mut() = object.extras().clone();
+        blocks::copy_modifiers(object, &mut skin);
         Ok(skin)
     }
 

@@ -3,7 +3,7 @@
 use super::{SurfaceResult, at, list, pair};
 use crate::diagnostic::Result;
 use crate::grammar::function;
-use crate::source::{Keyword as K, Span, Token};
+use crate::source::{Span, Token};
 use crate::vm::Vm;
 use kinora_base::{DVec3, Rgb, Vec3s};
 use kinora_field::Function;
@@ -94,7 +94,7 @@ fn read_source(vm: &mut Vm, word: &str) -> Result<Source> {
             _ => Err(vm.expected("`section`")),
         })?),
         _ => {
-            let coordinate = |_| vm.then()?.expect_keyword(K::Function).and_then(|()| function::of_point(vm));
+            let coordinate = |_| function::required(vm.then()?);
             Source::Functions((0..3).map(coordinate).collect::<Result<_>>()?)
         }
     })

@@ -5,10 +5,9 @@ mod definition;
 mod look;
 mod steps;
 
-pub use colours::own_texture;
-pub use colours::paint;
+pub use colours::{own_texture, paint};
 
-use super::{function, words};
+use super::{blocks, function, words};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::source::{Keyword as K, Span};
@@ -68,9 +67,9 @@ impl SurfaceOperand {
 
     fn parameters(&self, vm: &mut Vm) -> Result<DVec2> {
         let mut parameters = DVec2::ZERO;
-        for (way, axis) in self.spline().net().axes().iter().enumerate() {
+        for (index, axis) in self.spline().net().axes().iter().enumerate() {
             let (span, value) = (vm.then()?.next_span()?, vm.float()?);
-            parameters[way] = at(vm, span, axis.checked(value))?;
+            parameters[index] = at(vm, span, axis.checked(value))?;
         }
         Ok(parameters)
     }
@@ -82,8 +81,7 @@ impl Surface {
         let primitive = Primitive::bspline(self.net, self.look).map_err(|fault| vm.error(span, fault))?;
         let mut object = Object::new(Body::Primitive(primitive));
         if let Some(source) = self.source {
-            (object.texture, object.flags) = (source.texture.clone(), source.flags);
-            *object.extras_mut() = source.extras().clone();
+            blocks::copy_modifiers(&source, &mut object);
         }
         if let Some(pigment) = pigment {
             colours::paint(
@@ -123,9 +121,8 @@ pub fn inbetween(vm: &mut Vm, first: &Value) -> Result<Option<Value>> {
 /// Reads `function { }` of x, y and z, or `uv_mapping function { }` of u and v.
 fn field(vm: &mut Vm) -> Result<Field> {
     let over_uv = vm.then()?.accept_keyword(K::UvMapping)?;
-    vm.expect_keyword(K::Function)?;
     Ok(Field {
-        function: function::of_point(vm)?,
+        function: function::required(vm)?,
         to_function: (!over_uv).then_some(DAffine3::IDENTITY),
         noise: vm.frame.noise(),
     })
@@ -162,10 +159,11 @@ fn control(vm: &mut Vm, net: &Net) -> Result<usize> {
         let (span, last) = (vm.then()?.next_span()?, axis.count() - 1);
         *index = whole(vm)?;
         if *index > last {
-            let way = axis.direction();
-            return Err(
-                vm.error(span, format_args!("there is no control point {index} in {way}: they run from 0 to {last}"))
-            );
+            let direction = axis.direction();
+            return Err(vm.error(
+                span,
+                format_args!("there is no control point {index} in {direction}: they run from 0 to {last}"),
+            ));
         }
     }
     Ok(place[0] + place[1] * net.size()[0])

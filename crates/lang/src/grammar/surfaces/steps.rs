@@ -61,12 +61,12 @@ fn pull(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
 
 /// Reads a vector or `normal`, and the function that scales it at each control point.
 fn modulate(vm: &mut Vm, net: &Net) -> Result<SurfaceResult<Net>> {
-    let ways = match vm.accept_keyword(K::Normal)? {
+    let directions = match vm.accept_keyword(K::Normal)? {
         true => net.control_normals(),
         false => vec![vm.vector()?; net.points().len()],
     };
     let amounts = at_control_points(&field(vm)?, net);
-    Ok(net.moved(|number, point| point + ways[number] * amounts[number]))
+    Ok(net.moved(|number, point| point + directions[number] * amounts[number]))
 }
 
 fn filter(vm: &mut Vm, word: &str, net: &Net) -> Result<SurfaceResult<Net>> {
@@ -74,9 +74,8 @@ fn filter(vm: &mut Vm, word: &str, net: &Net) -> Result<SurfaceResult<Net>> {
     let by_size = |gain: &dyn Fn(f64) -> f64| frequencies.iter().map(|frequency| gain(frequency.length())).collect();
     let mut gains: Vec<f64> = match word {
         "filter" => {
-            vm.expect_keyword(K::Function)?;
             let waves = Vec3s::from_fn(frequencies.len(), |wave| DVec3::from((frequencies[wave], 0.0)));
-            function::of_point(vm)?.values(&waves, vm.frame.noise()).to_vec()
+            function::required(vm)?.values(&waves, vm.frame.noise()).to_vec()
         }
         "band" => {
             let [low, high, gain] = vm.several(Vm::float)?;
