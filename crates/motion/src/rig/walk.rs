@@ -9,7 +9,7 @@ use glam::{DMat2, DQuat, DVec2, Vec3Swizzles};
 use kinora_base::{DVec3, math};
 use std::f64::consts::PI;
 
-/// A step shorter than this share of the stride is also lower.
+/// A foot is raised less in a step that is shorter than this share of the stride.
 const FULL_STEP: f64 = 0.5;
 
 /// The order in which feet are lifted.
@@ -83,7 +83,7 @@ pub struct Walk {
     pub facing: DVec3,
     /// How far the body goes in one cycle.
     pub stride: Option<f64>,
-    /// How high a foot is raised, if not by the default.
+    /// How high a foot is raised.
     pub lift: Option<f64>,
     /// The share of a cycle for which a foot is down.
     pub duty: Option<f64>,

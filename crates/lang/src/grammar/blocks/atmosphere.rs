@@ -28,7 +28,7 @@ pub(super) fn statement(vm: &mut Vm, keyword: K) -> Result<()> {
         }
         K::Rainbow => {
             let written = rainbow(vm)?;
-            let rainbow = squared_up(vm, span, written)?;
+            let rainbow = orthonormalised(vm, span, written)?;
             vm.frame.globals_mut().atmosphere.rainbows.push(rainbow);
         }
         _ => {
@@ -139,7 +139,8 @@ pub(super) fn rainbow(vm: &mut Vm) -> Result<Rainbow> {
     })
 }
 
-fn squared_up(vm: &Vm, span: Span, rainbow: Rainbow) -> Result<Rainbow> {
+/// Makes `direction` and `up` perpendicular unit vectors, and fills in the angles that were left out.
+fn orthonormalised(vm: &Vm, span: Span, rainbow: Rainbow) -> Result<Rainbow> {
     if rainbow.colours.entries.is_empty() {
         return Err(vm.error(span, "the rainbow has no color_map"));
     }

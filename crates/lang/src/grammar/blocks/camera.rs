@@ -63,12 +63,12 @@ fn block(vm: &mut Vm, mut view: CameraValue) -> Result<CameraValue> {
                 },
             }
             if in_written_order {
-                view.act(vm, std::mem::take(&mut pending))?;
+                view.apply(vm, std::mem::take(&mut pending))?;
             }
         }
     })?;
     pending.fit_to_target &= has_angle || !is_sized;
-    view.act(vm, pending)?;
+    view.apply(vm, pending)?;
     let Camera { location, direction, up, right, .. } = view.camera;
     if ![location, direction, up, right].iter().all(|vector| vector.is_finite()) {
         return Err(vm.error(span, "the camera's place or direction is not a finite number"));
@@ -175,7 +175,7 @@ fn mesh_camera(vm: &mut Vm) -> Result<MeshCamera> {
 }
 
 impl CameraValue {
-    fn act(&mut self, vm: &mut Vm, pending: Pending) -> Result<()> {
+    fn apply(&mut self, vm: &mut Vm, pending: Pending) -> Result<()> {
         if let Some(span) = pending.angle {
             self.zoom(vm, span)?;
         }

@@ -36,7 +36,7 @@ struct Change {
     interior: Option<Placed<Interior>>,
 }
 
-/// Reads a model with its modifiers. The cursor is on its word. One that `stands_alone` has nothing to inherit from.
+/// Reads a model with its modifiers. The cursor is on its word. One that `stands_alone` can inherit no texture.
 pub fn model(vm: &mut Vm, stands_alone: bool) -> Result<Object> {
     let (span, begun) = (vm.span(), record::begin_construct(vm));
     let origin = vm.origin(span);

@@ -100,7 +100,7 @@ fn block(vm: &mut Vm, reads_names_itself: bool, read: impl FnOnce(&mut Vm, Span)
     Ok(finished(vm, span, origin, object))
 }
 
-/// Reads the modifiers of an object that the new word at `span` has made.
+/// Reads the modifiers of an object that one of kinora's own words, at `span`, has made.
 pub fn modified(vm: &mut Vm, span: Span, mut object: Object) -> Result<Object> {
     modifiers::read(vm, &mut object)?;
     let origin = vm.origin(span);

@@ -19,12 +19,13 @@ pub(super) fn bare(shape: Primitive) -> Object {
     Object::new(Body::Primitive(shape))
 }
 
-/// Returns the object for a constructor's result, or its complaint at the shape's keyword.
+/// Returns the object for a constructor's result, or its error at the shape's keyword.
 #[inline]
 pub(super) fn built(vm: &Vm, span: Span, shape: std::result::Result<Primitive, impl Display>) -> Result<Object> {
     shape.map(bare).map_err(|error| vm.error(span, error))
 }
 
+/// Does as [`built`] for a shape that may come with a placement and a warning.
 pub(super) fn made(vm: &mut Vm, span: Span, made: std::result::Result<BuiltShape, impl Display>) -> Result<Object> {
     let BuiltShape { primitive, placement, warning } = made.map_err(|error| vm.error(span, error))?;
     if let Some(warning) = warning {

@@ -74,8 +74,8 @@ fn filter(vm: &mut Vm, word: &str, net: &Net) -> Result<SurfaceResult<Net>> {
     let by_size = |gain: &dyn Fn(f64) -> f64| frequencies.iter().map(|frequency| gain(frequency.length())).collect();
     let mut gains: Vec<f64> = match word {
         "filter" => {
-            let waves = Vec3s::from_fn(frequencies.len(), |wave| DVec3::from((frequencies[wave], 0.0)));
-            function::required(vm)?.values(&waves, vm.frame.noise()).to_vec()
+            let points = Vec3s::from_fn(frequencies.len(), |wave| DVec3::from((frequencies[wave], 0.0)));
+            function::required(vm)?.values(&points, vm.frame.noise()).to_vec()
         }
         "band" => {
             let [low, high, gain] = vm.several(Vm::float)?;
