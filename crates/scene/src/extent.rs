@@ -153,7 +153,8 @@ impl Object {
         }
     }
 
-    fn to_parent(&self) -> DAffine3 {
+    /// The transform from its own space to that of the object or scene that holds it.
+    pub fn to_parent(&self) -> DAffine3 {
         self.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
     }
 }

@@ -15,7 +15,7 @@ pub struct Placed<T> {
     change: Change,
     /// The transforms that a texture had while it looked the same everywhere. They come before those of `change`, and
     /// show only if its top layer's pigment is later given a pattern.
-    dormant: Option<Arc<DAffine3>>,
+    deferred: Option<Arc<DAffine3>>,
 }
 
 #[derive(Clone, Debug, Default, Content)]
@@ -30,7 +30,7 @@ enum Change {
 
 impl<T> From<Shared<T>> for Placed<T> {
     fn from(value: Shared<T>) -> Self {
-        Self { value, change: Change::None, dormant: None }
+        Self { value, change: Change::None, deferred: None }
     }
 }
 
@@ -56,7 +56,7 @@ impl<T> Placed<T> {
 impl Placed<Texture> {
     /// Makes a coloured use of `white`, which has a [`Texture::flat_layer`] of that colour.
     pub fn tinted(white: Shared<Texture>, tint: Rgb) -> Self {
-        Self { value: white, change: Change::Tint(tint), dormant: None }
+        Self { value: white, change: Change::Tint(tint), deferred: None }
     }
 
     /// Returns the colour that multiplies a flat texture, if there is one.
@@ -69,36 +69,36 @@ impl Placed<Texture> {
         if self.tint().is_none() && !self.value.is_uniform() {
             return self.append(by);
         }
-        match &mut self.dormant {
-            Some(dormant) => *Arc::make_mut(dormant) = *by * **dormant,
+        match &mut self.deferred {
+            Some(deferred) => *Arc::make_mut(deferred) = *by * **deferred,
             none => *none = Some(Arc::new(*by)),
         }
     }
 
-    /// Takes over the dormant transforms of a texture whose top layer is now this one's.
-    pub fn take_dormant(&mut self, from: &mut Self) {
-        self.dormant = from.dormant.take();
+    /// Takes over the deferred transforms of a texture whose top layer is now this one's.
+    pub fn take_deferred(&mut self, from: &mut Self) {
+        self.deferred = from.deferred.take();
     }
 
-    /// Works the dormant transforms into the top layer's pigment, which may then be given a pattern.
-    pub fn wake(&mut self) {
-        if let Some(dormant) = self.dormant.take()
+    /// Works the deferred transforms into the top layer's pigment, which may then be given a pattern.
+    pub fn apply_deferred(&mut self) {
+        if let Some(deferred) = self.deferred.take()
             && let Texture::Layers(layers) = self.value.make_mut()
             && let Some(top) = layers.last_mut()
         {
-            top.pigment.transform(&dormant);
+            top.pigment.transform(&deferred);
         }
     }
 
-    /// Frees the dormant transforms, once nothing can give the pigment a pattern.
+    /// Frees the deferred transforms, once nothing can give the pigment a pattern.
     pub fn settle(&mut self) {
-        self.dormant = None;
+        self.deferred = None;
     }
 
     /// Returns the texture for editing, with the frame or tint worked into it.
     pub fn edit(&mut self) -> &mut Texture {
         if self.frame().is_some() {
-            self.wake();
+            self.apply_deferred();
         }
         let texture = self.value.make_mut();
         match std::mem::take(&mut self.change) {

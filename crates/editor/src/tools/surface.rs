@@ -76,7 +76,7 @@ fn refine(
         (session.selected_block()?, outer.inverse(), session.snapshot()?.scene.settings.noise);
     let (point, _) =
         Volume::new(object, noise).trace(inverse.transform_point3(origin), inverse.transform_vector3(direction))?;
-    let to_net = object.placement.as_deref().map_or(DAffine3::IDENTITY, DAffine3::inverse);
+    let to_net = object.to_parent().inverse();
     let at = object.as_bspline()?.net().nearest(to_net.transform_point3(point));
     Some(session.edit("Refine", place.file, |tree| tree.refine_surface(place.block, at)))
 }

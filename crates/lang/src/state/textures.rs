@@ -28,7 +28,7 @@ impl RecentTextures {
             self.white.insert(white).clone()
         });
         let mut own = std::mem::replace(texture, Placed::tinted(white, tint));
-        texture.take_dormant(&mut own);
+        texture.take_deferred(&mut own);
     }
 
     /// Swaps the texture for an equal one seen lately, or else remembers it.

@@ -4,7 +4,7 @@ use super::{Positions, RawRays, Sensor};
 use crate::Options;
 use crate::integrator::Radiance;
 use glam::Vec4;
-use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Transform, Triple, random};
+use kinora_base::{Aabb, DMat3, DVec2, DVec3, Transform, Triple, random};
 use kinora_scene::{Body, Camera, MeshCamera};
 use kinora_shape::{Bvh, Mesh, PACKET};
 
@@ -28,7 +28,7 @@ impl<'a> MeshCameraView<'a> {
         let meshes: Vec<_> = (settings.meshes.iter())
             .filter_map(|object| {
                 let Body::Primitive(primitive) = &object.body else { return None };
-                let placement = object.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY);
+                let placement = object.to_parent();
                 Some((primitive.as_mesh()?, Transform::new(placement)))
             })
             .collect();

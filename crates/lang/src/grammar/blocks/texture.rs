@@ -25,7 +25,7 @@ pub(super) fn fixed(mut texture: Placed<Texture>) -> Shared<Texture> {
 
 /// Does as [`fixed`] for a texture that others start from, which may give its pigment a pattern.
 pub(super) fn declared(mut texture: Placed<Texture>) -> Shared<Texture> {
-    texture.wake();
+    texture.apply_deferred();
     fixed(texture)
 }
 
@@ -86,18 +86,18 @@ pub(super) fn edit_top_layer(vm: &mut Vm, keyword: K, texture: &mut Placed<Textu
     }
 }
 
-/// Reads a pigment into the top layer. A lone colour leaves the transforms dormant, so that moved and recoloured copies
+/// Reads a pigment into the top layer. A lone colour leaves the transforms deferred, so that moved and recoloured copies
 /// still share a texture.
 fn edit_pigment(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<()> {
     let span = vm.span();
     if !pigment::plain_colour(vm, &mut top_layer(vm, texture)?.pigment)? {
-        texture.wake();
+        texture.apply_deferred();
         return pigment::edit(vm, &mut top_layer(vm, texture)?.pigment);
     }
     if vm.peek()? == Token::CloseBrace {
         return Ok(());
     }
-    texture.wake();
+    texture.apply_deferred();
     pigment::items(vm, span, &mut top_layer(vm, texture)?.pigment)
 }
 
@@ -131,7 +131,7 @@ fn loose_item(vm: &mut Vm, texture: &mut Placed<Texture>) -> Result<bool> {
     if keyword.is_none() && !vm.at_colour_or_number()? {
         return Ok(false);
     }
-    texture.wake();
+    texture.apply_deferred();
     let layer = top_layer(vm, texture)?;
     match keyword {
         Some(K::Bumps | K::Dents | K::Ripples | K::Waves | K::Wrinkles | K::BumpMap) => {
@@ -264,7 +264,7 @@ pub(super) fn lay_over(
     if layers.len() as u64 > vm.job.limits().nesting {
         return Err(vm.past_limit(span, "the number of layers", "nesting"));
     }
-    below.take_dormant(&mut above);
+    below.take_deferred(&mut above);
     Ok(())
 }
 

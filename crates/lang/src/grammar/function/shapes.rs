@@ -6,7 +6,7 @@ use crate::grammar::blocks;
 use crate::source::{Keyword, Span, Token};
 use crate::vm::{Vm, load};
 use glam::DVec4;
-use kinora_base::{Aabb, Content, DAffine3, DVec2, Triple};
+use kinora_base::{Aabb, Content, DVec2, Triple};
 use kinora_field::Function;
 use kinora_field::function::Graph;
 use kinora_scene::Body;
@@ -78,7 +78,7 @@ fn check_gradient(vm: &mut Vm, span: Span, shape: &Isosurface) {
 pub fn potential(vm: &mut Vm) -> Result<Function> {
     let (span, graph) = (vm.span(), Graph::default());
     let object = vm.braced(blocks::object)?;
-    let to_own = object.placement.as_deref().map_or(DAffine3::IDENTITY, DAffine3::inverse);
+    let to_own = object.to_parent().inverse();
     let point = Triple::new(0, 1, 2).map(|axis| graph.parameter(axis)).times_affine(&to_own);
     let found = match &object.body {
         Body::Primitive(Primitive::Shape(form)) => form.0.potential(&graph, point),

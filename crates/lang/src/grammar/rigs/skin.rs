@@ -42,7 +42,7 @@ struct Binding<'a> {
 impl Binding<'_> {
     /// Returns the object bent. `outer` takes the space that it is written in to the rig's.
     fn bend(&self, vm: &mut Vm, object: &Object, outer: DAffine3) -> Result<Object> {
-        let placement = object.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY);
+        let placement = object.to_parent();
         let to_rig = outer * placement;
         let body = match &object.body {
             Body::Csg(csg) if csg.combination == Combination::Union => {
