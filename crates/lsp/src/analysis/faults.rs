@@ -61,7 +61,7 @@ impl Project {
 
     /// Marks a diagnostic once in each open file that it passes through: where it lies, or else at the innermost call or
     /// `#include` that leads there.
-    fn faults_of(&self, Diagnostic { severity, message, location, related, help }: &Diagnostic) -> Vec<Fault> {
+    fn faults_of(&self, Diagnostic { severity, message, location, related, help, .. }: &Diagnostic) -> Vec<Fault> {
         let cause = location.as_ref().and_then(|location| self.place_of(location));
         let notes = Vec::from_iter(related.iter().filter_map(|(note, at)| Some((note.clone(), self.place_of(at)?))));
         let message = help.iter().fold(message.clone(), |text, help| format!("{text}\nhelp: {help}"));

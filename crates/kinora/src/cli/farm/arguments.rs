@@ -62,8 +62,7 @@ pub struct Jobs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Farm", mut_arg("scene", without_ini))]
-// A farm refuses these two. They are still parsed, so that it can say why.
-#[command(mut_arg("deadline", hidden), mut_arg("shard", hidden))]
+#[command(mut_args(hide_if_refused))]
 pub struct Submission {
     /// Cut the work into so many chunks [default: by the estimate]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -136,8 +135,9 @@ pub struct Pack {
     pub scene: SceneOptions,
 }
 
-fn hidden(option: Arg) -> Arg {
-    option.hide(true)
+/// A farm refuses two options of `render`. They are still parsed, so that it can say why.
+fn hide_if_refused(option: Arg) -> Arg {
+    if matches!(option.get_id().as_str(), "deadline" | "shard") { option.hide(true) } else { option }
 }
 
 /// Rewords the help of the scene, since a pack and a farm refuse an INI file.
