@@ -1,11 +1,13 @@
 //! How long `kinora lsp` takes from a keystroke to its answer, as an editor sees it through the pipes.
 
+use super::measure::Usage;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use std::io::BufReader;
 use std::path::Path;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Instant;
+use wait4::Wait4;
 use xtask::Result;
 
 const INCLUDES: [&str; 14] = [
@@ -51,6 +53,8 @@ fn scene(lines: usize) -> String {
 }
 
 struct Editor {
+    server: Child,
+    started: Instant,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     uri: String,
@@ -60,6 +64,37 @@ struct Editor {
 }
 
 impl Editor {
+    fn start(kinora: &Path, scene: &Path) -> Result<Self> {
+        let started = Instant::now();
+        let mut server = Command::new(kinora).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (input, output) = server.stdin.take().zip(server.stdout.take()).ok_or("the server has no pipes")?;
+        let (output, uri) = (BufReader::new(output), format!("file://{}", scene.display()));
+        let mut editor = Self { server, started, input, output, uri, version: 1, published: (0, 0) };
+        let snippets = json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } } });
+        editor.request("initialize", json!({ "capabilities": snippets }))?;
+        Ok(editor)
+    }
+
+    /// Opens the scene with this text, and counts its diagnostics.
+    fn open(&mut self, text: &str) -> Result<usize> {
+        self.notify(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": self.uri, "version": 1, "text": text } }),
+        )?;
+        self.diagnostics()
+    }
+
+    fn stop(mut self) -> Result<Usage> {
+        self.request("shutdown", Value::Null)?;
+        self.notify("exit", Value::Null)?;
+        let ended = self.server.wait4()?;
+        if ended.status.success() {
+            Ok(Usage::since(self.started, &ended))
+        } else {
+            Err("the server has failed".into())
+        }
+    }
+
     fn notify(&mut self, method: &str, params: Value) -> Result<()> {
         Ok(Message::from(Notification { method: method.into(), params }).write(&mut self.input)?)
     }
@@ -118,17 +153,9 @@ fn print_row(lines: usize, what: &str, mut times: Vec<f64>) {
 
 fn measure(kinora: &Path, lines: usize) -> Result<()> {
     let (folder, text) = (tempfile::tempdir()?, scene(lines));
-    let mut server = Command::new(kinora).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (input, output) = server.stdin.take().zip(server.stdout.take()).ok_or("the server has no pipes")?;
-    let uri = format!("file://{}/scene.pov", folder.path().display());
-    let mut editor = Editor { input, output: BufReader::new(output), uri, version: 1, published: (0, 0) };
-    let snippets = json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } } });
-    editor.request("initialize", json!({ "capabilities": snippets }))?;
-
+    let mut editor = Editor::start(kinora, &folder.path().join("scene.pov"))?;
     let began = Instant::now();
-    editor
-        .notify("textDocument/didOpen", json!({ "textDocument": { "uri": editor.uri, "version": 1, "text": text } }))?;
-    if editor.diagnostics()? > 0 {
+    if editor.open(&text)? > 0 {
         return Err("the scene has faults: are POV-Ray's include files installed?".into());
     }
     print_row(lines, "diagnostics, on opening", vec![milliseconds(began)]);
@@ -161,9 +188,14 @@ fn measure(kinora: &Path, lines: usize) -> Result<()> {
         };
         print_row(lines, method, (0..5).map(time).collect::<Result<_>>()?);
     }
-    editor.request("shutdown", Value::Null)?;
-    editor.notify("exit", Value::Null)?;
-    if server.wait()?.success() { Ok(()) } else { Err("the server has failed".into()) }
+    editor.stop().map(drop)
+}
+
+/// Measures a server that opens a scene and gives its diagnostics.
+pub fn open(kinora: &Path, scene: &Path) -> Result<Usage> {
+    let mut editor = Editor::start(kinora, scene)?;
+    editor.open(&std::fs::read_to_string(scene)?)?;
+    editor.stop()
 }
 
 pub fn run() -> Result<()> {

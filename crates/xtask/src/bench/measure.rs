@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
-use wait4::Wait4;
+use wait4::{ResUse, Wait4};
 use xtask::Result;
 
 pub use xtask::release_program as kinora;
@@ -15,6 +15,12 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// What a process has used, which has just ended.
+    pub fn since(started: Instant, ended: &ResUse) -> Self {
+        let cpu = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
+        Self { wall: started.elapsed().as_secs_f64(), cpu, megabytes: ended.rusage.maxrss as f64 / 1e6 }
+    }
+
     /// The lower of the wall and CPU ratios, so that a peer's idle waits earn nothing.
     pub fn speedup_over(&self, peer: &Self) -> f64 {
         (peer.wall / self.wall).min(peer.cpu / self.cpu)
@@ -33,6 +39,5 @@ pub fn measure_printing(command: &mut Command, output: impl Into<Stdio>) -> Resu
         let said = std::fs::read(said)?;
         return Err(format!("{command:?}: {}\n{}", ended.status, String::from_utf8_lossy(&said)).into());
     }
-    let cpu = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
-    Ok(Usage { wall: started.elapsed().as_secs_f64(), cpu, megabytes: ended.rusage.maxrss as f64 / 1e6 })
+    Ok(Usage::since(started, &ended))
 }

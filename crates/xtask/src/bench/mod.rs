@@ -26,7 +26,7 @@ pub enum Bench {
     },
     /// Evaluation, huge scenes and memory, beside POV-Ray
     Scale,
-    /// Every feature through every command and the library, on a small input and on one ten times as large
+    /// Every feature through every command, both libraries and the language server, on a small input and on one ten times as large
     Growth {
         /// Only the rows whose names hold this, such as "cels" or "export"
         #[arg(default_value = "", hide_default_value = true)]

@@ -25,6 +25,9 @@ pub fn write(folder: &Path, scene: &str, size: usize, frames: usize) -> Result<(
         "capture" => file("clip.bvh", &|out| capture(out, size)),
         "keys" => file("tracks.inc", &|out| tracks(out, size)),
         "data" => file("numbers.txt", &|out| (0..size).try_for_each(|number| writeln!(out, "0.{number},"))),
+        "table" | "graph" => file("rows.csv", &|out| rows(out, size)),
+        "model" => file("ribbon.obj", &|out| ribbon(out, size)),
+        "sounds" => fs::copy(workspace_root().join("examples/beat.wav"), folder.join("beat.wav")).map(drop),
         "includes" => (1..=size).try_for_each(|part| {
             file(&format!("parts/{part}.inc"), &|out| writeln!(out, "sphere {{ <{part}/Size, 0, -2>, 0.01 }}"))
         }),
@@ -40,6 +43,25 @@ fn written(out: &mut dyn Write, count: usize) -> io::Result<()> {
         writeln!(out, "cel {{ Dot translate <{x}, {z}> }}")?;
     }
     out.flush()
+}
+
+fn rows(out: &mut dyn Write, count: usize) -> io::Result<()> {
+    writeln!(out, "x,y,z,heat")?;
+    (0..count).try_for_each(|row| {
+        let [y, z] = [row * 37 % 997, row * 101 % 991].map(|place| place as f64 / 250.0 - 2.0);
+        writeln!(out, "{},{y},{z},{}", 6.0 * row as f64 / count as f64 - 3.0, row % 100)
+    })
+}
+
+/// A strip of triangles that zigzags over a square.
+fn ribbon(out: &mut dyn Write, triangles: usize) -> io::Result<()> {
+    let side = (triangles / 2).isqrt();
+    for vertex in 0..triangles + 2 {
+        let (row, column) = (vertex / 2 / side, vertex / 2 % side);
+        let column = if row % 2 == 0 { column } else { side - column };
+        writeln!(out, "v {column} {} {}", row + vertex % 2, (row + column) % 3)?;
+    }
+    (1..=triangles).try_for_each(|first| writeln!(out, "f {first} {} {}", first + 1, first + 2))
 }
 
 fn image(out: &mut dyn Write, frame: usize) -> io::Result<()> {

@@ -1,10 +1,9 @@
-//! Every feature through every command and the library, on a small input and on one ten times as large.
+//! Every feature through every command, both libraries and the language server, on a small input and on one ten times as large.
 
 pub mod editor;
 mod inputs;
 
 use super::measure::{Usage, kinora, measure};
-use std::path::Path;
 use std::process::Command;
 use xtask::Result;
 
@@ -33,7 +32,25 @@ const FARM: Interface = ("farm plan", "farm slurm @ -o farmed/f.png --dry-run");
 const RUST_FRAMES: Interface = ("Rust frames", "frames");
 const RUST_FILM: Interface = ("Rust film", "film");
 
-const EVERYWHERE: &[Interface] = &[RENDER, RESUME, SWITCHES, CHECK, ESTIMATE, EXPORT, RUST_FRAMES, RUST_FILM];
+/// These are the same for `benches/python/library.py`, which needs the package in `python3`.
+const PYTHON_FRAMES: Interface = ("Python frames", "frames");
+const PYTHON_FILM: Interface = ("Python film", "film");
+/// The language server opens the scene, and gives its diagnostics.
+const LANGUAGE_SERVER: Interface = ("lsp", "");
+
+const EVERYWHERE: &[Interface] = &[
+    RENDER,
+    RESUME,
+    SWITCHES,
+    CHECK,
+    ESTIMATE,
+    EXPORT,
+    RUST_FRAMES,
+    RUST_FILM,
+    PYTHON_FRAMES,
+    PYTHON_FILM,
+    LANGUAGE_SERVER,
+];
 const DRAWN: &[Interface] = &[("export svg", "export @ --to svg -o film.svg"), ("library", "library save @ shelf/a")];
 const SCULPTED: &[Interface] =
     &[("draft", "render @ --draft -o draft/f.png"), ("export obj", "export @ --to obj -o meshes")];
@@ -59,7 +76,7 @@ enum Measure {
 }
 
 /// A scene of `benches/growth`, and the interfaces that it has beside [`EVERYWHERE`].
-const CASES: [(&str, Measure, &[Interface]); 20] = [
+const CASES: [(&str, Measure, &[Interface]); 25] = [
     ("objects", Measure::Size(20_000), &[FARM]),
     ("written", Measure::Size(5000), &[]),
     ("keys", Measure::Size(10_000), &[]),
@@ -72,6 +89,11 @@ const CASES: [(&str, Measure, &[Interface]); 20] = [
     ("morph", Measure::Size(1000), DRAWN),
     ("text", Measure::Size(300), DRAWN),
     ("svg", Measure::Size(4000), DRAWN),
+    ("formulas", Measure::Size(200), DRAWN),
+    ("graph", Measure::Size(2000), &[]),
+    ("table", Measure::Size(20_000), &[PACK, FARM]),
+    ("model", Measure::Size(50_000), &[PACK, FARM]),
+    ("sounds", Measure::Size(500), &[("mp4", "render @ -o mp4/film.mp4"), ("export wav", "export @ -o mix.wav"), PACK]),
     ("rigs", Measure::Size(1000), &[]),
     ("capture", Measure::Size(10_000), &[]),
     ("skin", Measure::Size(10_000), &[]),
@@ -85,6 +107,7 @@ const CASES: [(&str, Measure, &[Interface]); 20] = [
 /// Runs the rows whose names hold `filter`.
 pub fn run(filter: &str) -> Result<()> {
     let (kinora, library) = (kinora()?, xtask::release_example("bench-library")?);
+    let script = xtask::workspace_root().join("benches/python/library.py");
     println!("| what grows | through | CPU (s) | times | memory (MB) |\n|---|---|---|---|---|");
     for (scene, grows, more) in CASES {
         let name = match grows {
@@ -98,8 +121,13 @@ pub fn run(filter: &str) -> Result<()> {
         }
         let (small, large) = (Trial::new(scene, grows, 1)?, Trial::new(scene, grows, GROWTH)?);
         for interface @ (through, arguments) in chosen {
-            let program = if [RUST_FRAMES, RUST_FILM].contains(interface) { &library } else { &kinora };
-            let (small, large) = (small.run(program, arguments)?, large.run(program, arguments)?);
+            let run = |trial: &Trial| match *interface {
+                RUST_FRAMES | RUST_FILM => trial.run(&mut Command::new(&library), arguments),
+                PYTHON_FRAMES | PYTHON_FILM => trial.run(Command::new("python3").arg(&script), arguments),
+                LANGUAGE_SERVER => super::lsp::open(&kinora, &trial.folder.path().join("scene.pov")),
+                _ => trial.run(&mut Command::new(&kinora), arguments),
+            };
+            let (small, large) = (run(&small)?, run(&large)?);
             let times = large.cpu / small.cpu.max(SHORTEST);
             println!(
                 "| {name} | {through} | {:.2}, {:.2} | {times:.1}{} | {:.0}, {:.0} |",
@@ -136,7 +164,7 @@ impl Trial {
         Ok(Self { folder, frames, pixels, has_shots: grows == Measure::Shots })
     }
 
-    fn run(&self, program: &Path, arguments: &str) -> Result<Usage> {
+    fn run(&self, command: &mut Command, arguments: &str) -> Result<Usage> {
         let (frames, [width, height]) = (self.frames, self.pixels);
         let line = if arguments.contains('@') {
             let length = if self.has_shots { String::new() } else { format!(" --fps 1 --duration {frames}") };
@@ -146,6 +174,6 @@ impl Trial {
         } else {
             format!("{arguments} scene.pov {width} {height} {frames}")
         };
-        measure(Command::new(program).current_dir(&self.folder).args(line.split(' ')))
+        measure(command.current_dir(&self.folder).args(line.split(' ')))
     }
 }
