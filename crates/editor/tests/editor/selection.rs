@@ -61,8 +61,7 @@ sphere { // Right
 }
 ";
 
-fn selected(window: &mut Window) -> String {
-    window.settle();
+fn selected(window: &Window) -> String {
     let session = window.session();
     Vec::from_iter(session.selected_blocks().into_iter().map(|(id, _)| session.label(id))).join(" ")
 }
@@ -86,7 +85,7 @@ fn objects_are_selected_by_shift_click_and_by_a_box_in_the_picture() {
     window.click("Box select");
     let [from, to] = [[-4.0, 1.0, 0.0], [1.0, -1.0, 0.0]].map(|corner| window.place_of(corner));
     window.drag(from, to - from);
-    assert_eq!(selected(&mut window), "Left Middle");
+    assert_eq!(selected(&window), "Left Middle");
     assert!(window.session().orbit.is_none());
 }
 
@@ -95,14 +94,14 @@ fn rows_of_the_outliner_are_selected_by_ctrl_shift_and_a_drag() {
     let mut window = Window::on(&[("scene.pov", ROW)]);
     window.click("Left");
     window.click_at(window.middle_of("Right"), Modifiers::COMMAND);
-    assert_eq!(selected(&mut window), "Left Right");
+    assert_eq!(selected(&window), "Left Right");
     window.press(Modifiers::ALT, Key::A);
     window.click_at(window.middle_of("Right"), Modifiers::NONE);
     window.click_at(window.middle_of("Left"), Modifiers::SHIFT);
-    assert_eq!(selected(&mut window), "Left Middle Right");
+    assert_eq!(selected(&window), "Left Middle Right");
     window.press(Modifiers::ALT, Key::A);
     window.drag(window.middle_of("Middle"), vec2(0.0, 22.0));
-    assert_eq!(selected(&mut window), "Middle Right");
+    assert_eq!(selected(&window), "Middle Right");
 }
 
 #[test]
@@ -128,7 +127,7 @@ fn many_objects_are_copied_pasted_grouped_renamed_and_deleted() {
     window.press(Modifiers::COMMAND, Key::C);
     window.press(Modifiers::COMMAND, Key::V);
     window.press(Modifiers::SHIFT, Key::D);
-    assert_eq!((centres(&mut window).len(), &*selected(&mut window)), (7, "Left Right"));
+    assert_eq!((centres(&mut window).len(), &*selected(&window)), (7, "Left Right"));
     window.press(Modifiers::NONE, Key::Delete);
     window.press(Modifiers::COMMAND, Key::Z);
     (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
@@ -143,7 +142,7 @@ fn many_objects_are_copied_pasted_grouped_renamed_and_deleted() {
     window.fill("New name", "Pair");
     let pair = "}\n\nunion { // Pair\n  sphere { // Middle\n    0, 0.5 pigment { rgb y }\n  }\n  sphere { // Right\n";
     assert!(window.text().contains(pair), "{}", window.text());
-    assert_eq!(selected(&mut window), "Pair");
+    window.wait_until(|window| selected(window) == "Pair");
 }
 
 #[test]
