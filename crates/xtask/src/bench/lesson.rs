@@ -14,7 +14,7 @@ pub fn run(manim: &Path) -> Result<()> {
         std::fs::copy(workspace_root().join(from).join(name), folder.path().join(name))?;
     }
     let own = timed(&kinora, "render lesson.pov --size 1920x1080 --fps 25 -o own.mp4")?;
-    println!("| 15-second lesson to 1080p MP4 | wall (s) | CPU (s) | kinora is faster by |\n|---|---|---|---|");
+    println!("| 15-second lesson to 1080p MP4 | wall (s) | CPU (s) | times kinora's wall, CPU |\n|---|---|---|---|");
     println!("| kinora | {:.2} | {:.2} | |", own.wall, own.cpu);
     // The second run finds the formulas that LaTeX has set, and draws every frame again.
     for name in ["Manim", "Manim, with its formulas already set"] {
@@ -22,7 +22,8 @@ pub fn run(manim: &Path) -> Result<()> {
             manim,
             "render lesson.py Lesson -r 1920,1080 --fps 25 --disable_caching --silent --progress_bar none",
         )?;
-        println!("| {name} | {:.2} | {:.2} | {:.1}x |", peer.wall, peer.cpu, own.speedup_over(&peer));
+        let (wall, cpu) = (peer.wall / own.wall, peer.cpu / own.cpu);
+        println!("| {name} | {:.2} | {:.2} | {wall:.1}, {cpu:.1} |", peer.wall, peer.cpu);
     }
     Ok(())
 }
