@@ -14,7 +14,7 @@ pub struct Project {
     pub(super) files: Vec<Arc<File>>,
     /// The index of the file that is asked about.
     pub(super) current: usize,
-    /// The index of the file that each path leads to, as an evaluation spells it.
+    /// The index of the file that each path leads to: the file's own, and those that an evaluation spells.
     pub(super) paths: FxHashMap<PathBuf, usize>,
     /// The index of the file that each name in an `#include` leads to.
     pub(super) included: FxHashMap<String, Option<usize>>,
@@ -49,6 +49,6 @@ impl Project {
     }
 
     pub(super) fn index_of(&self, file: &File) -> Option<usize> {
-        self.files.iter().position(|own| own.path == file.path)
+        self.paths.get(&file.path).copied()
     }
 }

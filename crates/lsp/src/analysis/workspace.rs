@@ -197,6 +197,7 @@ impl Workspace {
 /// Returns the index of a file that a path leads to, adding the file if it is new.
 fn add(project: &mut Project, path: PathBuf, file: Arc<File>) -> usize {
     let index = project.index_of(&file).unwrap_or_else(|| {
+        project.paths.insert(file.path.clone(), project.files.len());
         project.files.push(file);
         project.files.len() - 1
     });
