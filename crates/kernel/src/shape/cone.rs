@@ -19,14 +19,17 @@ const SPLIT_GAIN: f64 = 0.72;
 
 /// A cone, or a cylinder if its radius does not change.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// The compiler multiplies neighbouring fields as one vector. After them, `open` would be read as a subnormal number,
+// which stalls the processor.
+#[repr(C)]
 pub struct Cone {
+    open: bool,
     base: DVec3,
     axis: DVec3,
     length: f64,
     base_radius: f64,
     /// What the radius gains for each unit of length.
     slope: f64,
-    open: bool,
 }
 
 impl Cone {
