@@ -70,21 +70,15 @@ pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options)
     picture
 }
 
-/// Paints a scene that is cels alone, and returns its pixels as `convert` leaves them. Returns `None` for any other
-/// scene, or if a region or depths are wanted.
-///
-/// This is much quicker than converting a [`Picture`], whose floats fill more memory than any cache.
-pub fn paint_flat<T: Copy + Default + Send + Sync>(
+/// Paints a scene that is cels alone, and fills `picture` with what `convert` makes of its pixels.
+pub(crate) fn paint_flat<T: Copy + Send + Sync>(
     scene: &Scene,
     options: &Options,
+    picture: &mut [T],
     convert: impl Fn(&[Pixel], &mut [T]) + Sync,
-) -> Option<Vec<T>> {
-    (scene.is_flat() && options.region.is_none() && !options.depth).then(|| {
-        let mut picture = vec![T::default(); options.width as usize * options.height as usize];
-        let painting = Painting::new(&Cel::levels(&scene.cels).concat(), [options.width, options.height]);
-        painting.paint_converted(&mut picture, background_pixel(scene, options.alpha), convert);
-        picture
-    })
+) {
+    let painting = Painting::new(&Cel::levels(&scene.cels).concat(), [options.width, options.height]);
+    painting.paint_converted(picture, background_pixel(scene, options.alpha), convert);
 }
 
 /// Returns a picture of zeros, which cost next to nothing to allocate.

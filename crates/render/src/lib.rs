@@ -22,7 +22,6 @@ mod tile;
 
 pub use camera::is_plain_camera;
 pub use caps::{Cap, Caps};
-pub use cels::paint_flat;
 pub use costs::Costs;
 pub use integrator::{HitRecord, RayKind, RayRecord};
 pub use options::{Antialias, AntialiasMethod, Options, Rect};

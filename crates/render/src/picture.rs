@@ -52,13 +52,19 @@ impl Band<'_> {
         for row in tile.top.max(wanted.top)..(tile.top + tile.height).min(wanted.top + wanted.height) {
             let from = ((row - tile.top) * tile.width + left - tile.left) as usize;
             let to = (row - tile.top) as usize * options.width as usize + left as usize;
-            for (pixel, value) in self.pixels[to..][..length].iter_mut().zip(&image.values[from..]) {
-                let value = Vec4::select(value.is_nan_mask(), Vec4::ZERO, *value);
-                *pixel = value.with_w(if options.alpha { 1.0 - value.w } else { 1.0 }).into();
+            for (pixel, &value) in self.pixels[to..][..length].iter_mut().zip(&image.values[from..]) {
+                *pixel = pixel_of(value, options.alpha);
             }
             if let Some(depth) = &mut self.depth {
                 depth[to..][..length].copy_from_slice(&image.depth[from..][..length]);
             }
         }
     }
+}
+
+/// Turns one of a tile's values into a pixel of a [`Picture`].
+#[inline(always)]
+pub(crate) fn pixel_of(value: Vec4, has_alpha: bool) -> [f32; 4] {
+    let value = Vec4::select(value.is_nan_mask(), Vec4::ZERO, value);
+    value.with_w(if has_alpha { 1.0 - value.w } else { 1.0 }).into()
 }

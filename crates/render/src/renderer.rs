@@ -3,6 +3,7 @@
 use crate::camera::Positions;
 use crate::cels::Underlay;
 use crate::integrator::Integrator;
+use crate::picture::pixel_of;
 use crate::reuse::{Frame, KeptTile};
 use crate::sampling::R2_STEPS;
 use crate::tile::{TileImage, render_tile};
@@ -27,6 +28,12 @@ pub struct Watch<'a> {
 }
 
 impl Watch<'_> {
+    fn turn_page(&self) {
+        if let Some(journal) = self.journal {
+            journal.turn_page();
+        }
+    }
+
     fn advance(&self, share: f64) {
         if let Some(progress) = self.progress {
             progress(share);
@@ -111,12 +118,51 @@ impl Renderer {
         Ok(self.compose(traced, scene, options))
     }
 
-    /// Like [`Self::render`], in less memory, for a scene that no other will resemble.
-    pub fn render_once(&mut self, mut scene: Scene, options: &Options, watch: &Watch) -> Result<Picture> {
-        kinora_scene::enter_pool!(self.render_once(scene, options, watch));
+    /// Saves memory on a scene that no other will resemble, which has to be the next that is rendered.
+    pub fn take_objects(&mut self, scene: &mut Scene) {
+        kinora_scene::enter_pool!(self.take_objects(scene));
         // Without its objects, a scene with cels would pass for a flat one.
-        (self.last, self.taken) = (None, scene.cels.is_empty().then(|| Stage::taken_from(&mut scene)));
-        self.render(&scene, options, watch)
+        (self.last, self.taken) = (None, scene.cels.is_empty().then(|| Stage::taken_from(scene)));
+    }
+
+    /// Like [`Self::render`], but returns only what `convert` makes of the pixels, piece by piece. That is quicker than
+    /// converting a [`Picture`], whose floats fill more memory than any cache.
+    ///
+    /// It does nothing and returns `None` if a region or depths are wanted, or if the scene has both cels and objects.
+    pub fn render_converted<T: Copy + Default + Send + Sync>(
+        &mut self,
+        scene: &Scene,
+        options: &Options,
+        watch: &Watch,
+        convert: &(dyn Fn(&[[f32; 4]], &mut [T]) + Sync),
+    ) -> Result<Option<Vec<T>>> {
+        kinora_scene::enter_pool!(self.render_converted(scene, options, watch, convert));
+        if options.region.is_some() || options.depth || !(scene.cels.is_empty() || scene.is_flat()) {
+            return Ok(None);
+        }
+        let (started, width) = (Instant::now(), options.width as usize);
+        let mut picture = vec![T::default(); width * options.height as usize];
+        if scene.is_flat() {
+            cels::paint_flat(scene, options, &mut picture, convert);
+            watch.cancel.check()?;
+            watch.advance(1.0);
+            self.effort = Effort { preparing: started.elapsed(), ..Effort::default() };
+            return Ok(Some(picture));
+        }
+        self.skyless = None;
+        watch.turn_page();
+        let bands: Vec<_> = picture.chunks_mut((width * TILE as usize).max(1)).map(Mutex::new).collect();
+        self.run(scene, options, watch, &|_| true, &|tile, image| {
+            let pixels = Vec::from_iter(image.values.iter().map(|&value| pixel_of(value, options.alpha)));
+            let mut converted = vec![T::default(); pixels.len()];
+            convert(&pixels, &mut converted);
+            let mut band = bands[(tile.top / TILE) as usize].lock().unwrap_or_else(PoisonError::into_inner);
+            for (row, converted) in band.chunks_mut(width).zip(converted.chunks(tile.width as usize)) {
+                row[tile.left as usize..][..converted.len()].copy_from_slice(converted);
+            }
+        })?;
+        drop(bands);
+        Ok(Some(picture))
     }
 
     fn compose(&mut self, traced: Option<Picture>, scene: &Scene, options: &Options) -> Picture {
@@ -170,9 +216,7 @@ impl Renderer {
     }
 
     fn trace_tiles(&mut self, scene: &Scene, options: &Options, watch: &Watch, chosen: TileFilter) -> Result<Picture> {
-        if let Some(journal) = watch.journal {
-            journal.turn_page();
-        }
+        watch.turn_page();
         let mut picture = Picture::blank(options, scene.settings.gamma);
         let bands: Vec<_> = picture.bands().map(Mutex::new).collect();
         self.run(scene, options, watch, chosen, &|tile, image| {

@@ -30,7 +30,6 @@ use replay::Replay;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 pub(crate) use composite::{Composite, SideKeys};
 pub(crate) use concurrency::{Concurrency, SCENE_AND_STAGE, bytes_in_use};
@@ -329,24 +328,19 @@ impl Tracer {
         format: &Format,
         watch: &Watch,
     ) -> Result<(Option<Rendered>, Effort)> {
-        let started = Instant::now();
-        if let [scene] = &scenes[..]
-            && let Some(flat) = self.quantiser.paint_flat(scene, options, format)
-        {
-            watch.cancel.check()?;
-            if let Some(progress) = watch.progress {
-                progress(1.0);
-            }
-            return Ok((Some(flat), Effort { preparing: started.elapsed(), ..Effort::default() }));
-        }
         let renderer = match is_outgoing && !is_still {
             true => self.outgoing.get_or_insert_with(|| std::mem::replace(&mut self.renderer, Renderer::for_film())),
             false => &mut self.renderer,
         };
-        let picture = match scenes.pop_if(|_| is_still) {
-            Some(scene) => Some(renderer.render_once(scene, options, watch)?),
-            None => render_mean(renderer, &scenes, options, watch)?,
-        };
+        if let [scene] = &mut scenes[..] {
+            if is_still {
+                renderer.take_objects(scene);
+            }
+            if let Some(raster) = self.quantiser.render(renderer, scene, options, format, watch)? {
+                return Ok((Some(Rendered::Raster(raster, scene.settings.gamma)), renderer.effort()));
+            }
+        }
+        let picture = render_mean(renderer, &scenes, options, watch)?;
         Ok((picture.map(Rendered::Picture), renderer.effort()))
     }
 }

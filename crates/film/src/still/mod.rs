@@ -164,10 +164,10 @@ impl Format {
         }
     }
 
-    /// Whether it stores a byte each of red, green and blue, whatever the neighbours.
-    fn is_plain_rgb(&self) -> bool {
+    /// Whether it stores a byte each of red, green, blue and any alpha, whatever the neighbours.
+    fn is_plain(&self) -> bool {
         let is_float = matches!(self.kind, ImageKind::Exr | ImageKind::Hdr);
-        !is_float && !self.is_grey() && !self.has_alpha() && self.stored_bits() <= 8 && self.stored_dither().is_none()
+        !is_float && !self.is_grey() && self.stored_bits() <= 8 && self.stored_dither().is_none()
     }
 
     fn stored_dither(&self) -> Option<Dither> {

@@ -3,8 +3,8 @@
 use super::Format;
 use super::dither::Ditherer;
 use super::levels::Levels;
-use kinora_base::{Gamma, Rgb, grey, vectorized};
-use kinora_render::{Options, Picture, paint_flat};
+use kinora_base::{Cancelled, Gamma, Rgb, grey, vectorized};
+use kinora_render::{Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
 
 /// Samples in reading order: a byte each up to 8 bits, else two with the high one first. Alpha is straight.
@@ -42,29 +42,36 @@ impl Quantiser {
         let (levels, bits) = (self.levels(picture.gamma, format), format.stored_bits());
         let channels = if format.is_grey() { 1 } else { 3 } + usize::from(format.has_alpha());
         let mut bytes = vec![0; picture.pixels.len() * channels * usize::from(bits.div_ceil(8))];
-        if format.is_plain_rgb() {
-            quantise_plain(&picture.pixels, levels, bytes.as_chunks_mut().0);
-        } else if channels == 4 && bits <= 8 && format.stored_dither().is_none() {
-            quantise_runs(&picture.pixels, bytes.as_chunks_mut().0, |&pixel| {
-                let (colour, alpha) = straight(pixel);
-                let alpha = alpha_code(alpha, levels);
-                [levels.code(colour.x), levels.code(colour.y), levels.code(colour.z), alpha].map(|code| code as u8)
-            });
-        } else {
-            quantise_any(picture, format, levels, &mut bytes);
+        match (format.is_plain(), format.has_alpha()) {
+            (true, false) => quantise_rgb(&picture.pixels, levels, bytes.as_chunks_mut().0),
+            (true, true) => quantise_rgba(&picture.pixels, levels, bytes.as_chunks_mut().0),
+            (false, _) => quantise_any(picture, format, levels, &mut bytes),
         }
         Raster { width: picture.width, height: picture.height, channels, bits, bytes }
     }
 
-    /// Goes from a scene of cels alone to its raster without a picture between, where the format allows.
-    pub(crate) fn paint_flat(&mut self, scene: &Scene, options: &Options, format: &Format) -> Option<Rendered> {
-        if !format.is_plain_rgb() || !scene.is_flat() {
-            return None;
+    /// Goes from a scene to its raster without a picture between, where the scene and the format allow.
+    pub(crate) fn render(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        options: &Options,
+        format: &Format,
+        watch: &Watch,
+    ) -> Result<Option<Raster>, Cancelled> {
+        if !format.is_plain() {
+            return Ok(None);
         }
-        let (levels, gamma) = (self.levels(scene.settings.gamma, format), scene.settings.gamma);
-        let bytes = paint_flat(scene, options, |pixels, codes| quantise_plain(pixels, levels, codes))?.into_flattened();
-        let (width, height) = (options.width, options.height);
-        Some(Rendered::Raster(Raster { width, height, channels: 3, bits: format.stored_bits(), bytes }, gamma))
+        let levels = self.levels(scene.settings.gamma, format);
+        let (channels, bytes) = if format.has_alpha() {
+            let convert = |pixels: &_, codes: &mut _| quantise_rgba(pixels, levels, codes);
+            (4, renderer.render_converted(scene, options, watch, &convert)?.map(Vec::into_flattened))
+        } else {
+            let convert = |pixels: &_, codes: &mut _| quantise_rgb(pixels, levels, codes);
+            (3, renderer.render_converted(scene, options, watch, &convert)?.map(Vec::into_flattened))
+        };
+        let (width, height, bits) = (options.width, options.height, format.stored_bits());
+        Ok(bytes.map(|bytes| Raster { width, height, channels, bits, bytes }))
     }
 
     fn levels(&mut self, working: Option<Gamma>, format: &Format) -> &Levels {
@@ -74,8 +81,16 @@ impl Quantiser {
     }
 }
 
-fn quantise_plain(pixels: &[[f32; 4]], levels: &Levels, codes: &mut [[u8; 3]]) {
+fn quantise_rgb(pixels: &[[f32; 4]], levels: &Levels, codes: &mut [[u8; 3]]) {
     quantise_runs(pixels, codes, |pixel| [0, 1, 2].map(|channel| levels.code(pixel[channel]) as u8));
+}
+
+fn quantise_rgba(pixels: &[[f32; 4]], levels: &Levels, codes: &mut [[u8; 4]]) {
+    quantise_runs(pixels, codes, |&pixel| {
+        let (colour, alpha) = straight(pixel);
+        let alpha = alpha_code(alpha, levels);
+        [levels.code(colour.x), levels.code(colour.y), levels.code(colour.z), alpha].map(|code| code as u8)
+    });
 }
 
 /// Straight alpha cannot hold light that covers nothing, such as a glow or a highlight on glass. So, as in POV-Ray, a
