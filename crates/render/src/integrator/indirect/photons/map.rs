@@ -46,6 +46,8 @@ pub(super) struct Neighbours {
     keys: Vec<u32>,
     /// The squared radius that the last gather came to, before any narrowing.
     guess: f32,
+    /// The point of the last gather.
+    centre: DVec3,
     /// Whether the last gather on a surface found too few photons within the narrow radius.
     was_sparse: bool,
     /// The squared radius of the sphere that holds just these photons.
@@ -165,40 +167,51 @@ impl PhotonMap {
     fn gather(&self, point: DVec3, reach: f64, into: &mut Neighbours) {
         let limit = (reach * reach) as f32;
         // The last point's radius is a good guess, and the answer is the same whatever the guess.
-        let mut trial = if into.guess > 0.0 { (into.guess * 1.4).min(limit) } else { limit };
+        // A sphere that holds the last one has enough photons, which matters beside a dense patch.
+        let enclosing = into.guess.sqrt() + point.distance(into.centre) as f32;
+        let enclosing = enclosing * enclosing * 1.001;
+        let mut trial = if into.guess > 0.0 { (into.guess * 1.4).min(enclosing).min(limit) } else { limit };
         loop {
             (into.count, into.squared_radius) = (0, trial);
             if !self.is_empty() {
-                vectorized!(simd => self.search(simd, 1, 0..self.photons.len(), point, into));
+                vectorized!(simd => self.search(simd, point, into));
             }
             if into.squared_radius < trial || into.count > self.wanted || trial >= limit {
                 break;
             }
-            trial = (trial * 3.0).min(limit);
+            trial = (trial * 3.0).min(if trial < enclosing { enclosing.min(limit) } else { limit });
         }
         self.prune(into);
-        into.guess = into.squared_radius;
+        (into.guess, into.centre) = (into.squared_radius, point);
     }
 
+    /// Collects the photons within `into`'s radius, in the map's order.
     #[simd]
-    fn search<S: Simd>(
-        &self,
-        simd: S,
-        node: usize,
-        range: std::ops::Range<usize>,
-        point: DVec3,
-        into: &mut Neighbours,
-    ) {
-        let Aabb { min, max } = self.boxes[node];
-        let is_near = ((min - point).max(point - max).max(DVec3::ZERO).length_squared() as f32) < into.squared_radius;
-        if !is_near {
-            return;
+    fn search<S: Simd>(&self, simd: S, point: DVec3, into: &mut Neighbours) {
+        // The range of each node on the way ends where this says, by its depth.
+        let (mut ends, mut node, mut start) = ([self.photons.len(); u32::BITS as usize], 1usize, 0);
+        loop {
+            let (Aabb { min, max }, depth) = (self.boxes[node], node.ilog2() as usize);
+            let (squared, end) = ((min - point).max(point - max).max(DVec3::ZERO).length_squared(), ends[depth]);
+            if (squared as f32) < into.squared_radius {
+                if end - start > LEAF {
+                    (node, ends[depth + 1]) = (2 * node, start + (end - start) / 2);
+                    continue;
+                }
+                self.search_leaf(simd, start..end, point, into);
+            }
+            // The next node is the right sibling of the nearest left child at or above this one.
+            node >>= node.trailing_ones();
+            if node == 0 {
+                return;
+            }
+            let depth = node.ilog2() as usize;
+            (node, start, ends[depth]) = (node + 1, end, ends[depth - 1]);
         }
-        if range.len() > LEAF {
-            let middle = range.start + range.len() / 2;
-            self.search(simd, 2 * node, range.start..middle, point, into);
-            return self.search(simd, 2 * node + 1, middle..range.end, point, into);
-        }
+    }
+
+    #[inline(always)]
+    fn search_leaf<S: Simd>(&self, simd: S, range: std::ops::Range<usize>, point: DVec3, into: &mut Neighbours) {
         if into.squares.len() < into.count + LEAF {
             into.squares.resize(2 * (into.count + LEAF), 0);
             into.indices.resize(2 * (into.count + LEAF), 0);
