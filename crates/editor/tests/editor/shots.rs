@@ -187,3 +187,13 @@ fn a_film_with_sound_a_skinned_model_data_and_a_formula_plays() {
     assert!(window.session().sound_position().is_some());
     window.wait_until(|window| window.session().status.shown.as_ref().is_some_and(|shown| shown.frame > 8));
 }
+
+#[test]
+fn the_inspector_shows_the_settings_of_the_shot_that_is_playing() {
+    let film = FILM.replace("background { rgb 0 }", "fog { rgb 1 distance 9 }");
+    let mut window = Window::on(&[("a.pov", &film)]);
+    assert!(window.shows("Add fog") && !window.shows("Add background"));
+    window.fill("Frame", "50");
+    window.settle();
+    assert!(window.shows("Add background") && !window.shows("Add fog"));
+}

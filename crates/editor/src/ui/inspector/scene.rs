@@ -24,7 +24,8 @@ pub struct ScenePanel {
     galleries: [Option<Gallery>; 2],
     /// Whether a set leaves the scene's own lights, floor and sky in place.
     keeps_own: bool,
-    blocks: Memo<u64, [(BlockId, String, Properties)]>,
+    /// The settings that hold, by the text's revision and the shot that is playing.
+    blocks: Memo<(u64, Option<usize>), [(BlockId, String, Properties)]>,
 }
 
 impl ScenePanel {
@@ -37,7 +38,10 @@ impl ScenePanel {
         });
         let source = session.document.source(0).clone();
         let tree = &source.tree;
-        let blocks = self.blocks.get(session.document.revision(), || {
+        let playing = session.playing_shot();
+        let blocks = self.blocks.get((session.document.revision(), playing), || {
+            let holds_now =
+                |&block: &usize| session.shot_of(BlockRef { file: 0, block }).is_none_or(|shot| Some(shot) == playing);
             let is_setting =
                 |&block: &usize| tree.blocks()[block].parent.is_none() && SETTINGS.contains(&tree.keyword(block));
             let read = |block| {
@@ -46,7 +50,7 @@ impl ScenePanel {
                     label(tree.keyword(block)) + &subject.map_or(String::new(), |subject| format!(": {subject}"));
                 Some((source.ids[block], title, tree.properties(block)?))
             };
-            (0..tree.blocks().len()).filter(is_setting).take(MAX_SECTIONS).filter_map(read).collect()
+            (0..tree.blocks().len()).filter(is_setting).filter(holds_now).take(MAX_SECTIONS).filter_map(read).collect()
         });
         for (id, title, properties) in blocks.iter() {
             let playhead = session.playhead_in(BlockRef { file: 0, block: properties.block.unwrap_or_default() });
