@@ -26,7 +26,7 @@ pub use costs::Costs;
 pub use integrator::{HitRecord, RayKind, RayRecord};
 pub use options::{Antialias, AntialiasMethod, Options, Rect};
 pub use picture::Picture;
-pub use renderer::{Effort, Journal, Renderer, Watch};
+pub use renderer::{Conversion, Effort, Journal, Renderer, Watch};
 pub use replay::{PixelReplay, SampleRecord};
 pub use stats::{Counter, Stats};
 pub use tile::{TILE, TileImage};

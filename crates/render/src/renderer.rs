@@ -98,6 +98,9 @@ impl Effort {
 /// A function that tells whether a tile is wanted.
 type TileFilter<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
 
+/// A function that fills a slice with what some pixels of a [`Picture`] become.
+pub type Conversion<'a, T> = &'a (dyn Fn(&[[f32; 4]], &mut [T]) + Sync);
+
 /// The outcome of work that can be cancelled.
 type Result<T> = std::result::Result<T, Cancelled>;
 
@@ -134,7 +137,7 @@ impl Renderer {
         scene: &Scene,
         options: &Options,
         watch: &Watch,
-        convert: &(dyn Fn(&[[f32; 4]], &mut [T]) + Sync),
+        convert: Conversion<T>,
     ) -> Result<Option<Vec<T>>> {
         kinora_scene::enter_pool!(self.render_converted(scene, options, watch, convert));
         if options.region.is_some() || options.depth || !(scene.cels.is_empty() || scene.is_flat()) {
