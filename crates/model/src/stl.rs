@@ -20,7 +20,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Model> {
     let start = text::decode(&bytes[..bytes.len().min(HEADER + 8 * FACET)]);
     let is_text = !start.chars().any(|letter| letter < '\t');
     if is_text && !has_binary_length(bytes) {
-        ascii(text::decode(bytes).as_bytes(), options)
+        ascii(&text::without_bom(bytes), options)
     } else {
         binary(bytes, options)
     }

@@ -1,6 +1,7 @@
 //! Lines, words and numbers of the text formats, read straight from their bytes.
 
 use crate::error::{ModelError, Result, invalid};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use std::borrow::Cow;
 
 /// The bytes of text that one thread parses at a time.
@@ -8,7 +9,16 @@ const CHUNK: usize = 1 << 20;
 
 /// Returns a file's bytes as UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    UTF_8.decode(bytes).0
+}
+
+/// Returns a file's text as UTF-8 if it has a byte order mark. Any other stays as it is, so that no name loses letters.
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes).map(|_| decode(bytes)) {
+        Some(Cow::Owned(text)) => Cow::Owned(text.into_bytes()),
+        Some(Cow::Borrowed(text)) => Cow::Borrowed(text.as_bytes()),
+        None => Cow::Borrowed(bytes),
+    }
 }
 
 /// Cuts a text into chunks of whole lines.
@@ -60,7 +70,9 @@ impl<'a> Line<'a> {
 
     /// Returns the rest of the line as a name, without any quotes around it.
     pub fn name(self) -> String {
-        String::from_utf8_lossy(self.0).trim().trim_matches('"').into()
+        // Windows-1252 has a letter for each byte, so names in any other code page stay distinct too.
+        let encoding = if str::from_utf8(self.0).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        encoding.decode_without_bom_handling(self.0).0.trim().trim_matches('"').into()
     }
 
     /// Takes a number.

@@ -44,7 +44,7 @@ impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
 }
 
 pub fn read(bytes: &[u8], folder: &mut dyn Folder, options: &Options) -> Result<Model> {
-    let Contents { mut data, colours, switches } = statements::read(text::decode(bytes).as_bytes(), options)?;
+    let Contents { mut data, colours, switches } = statements::read(&text::without_bom(bytes), options)?;
     if data.faces.is_empty() {
         return Err(no_faces(data.vertices.len()));
     }

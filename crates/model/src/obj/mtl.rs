@@ -59,8 +59,7 @@ pub fn read(
             warnings.push(format!("its materials `{library}` are not in its folder, so they are plain grey"));
         }
         for (name, bytes) in found {
-            parse(text::decode(&bytes).as_bytes(), name, &mut known)
-                .map_err(|error| error.within(format!("`{name}`")))?;
+            parse(&text::without_bom(&bytes), name, &mut known).map_err(|error| error.within(format!("`{name}`")))?;
         }
     }
     if let Some(name) = names.iter().find(|name| !known.contains_key(**name)).filter(|_| warnings.is_empty()) {

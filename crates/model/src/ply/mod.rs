@@ -43,8 +43,7 @@ struct Polygons {
 
 pub fn read(bytes: &[u8], folder: &mut dyn Folder, options: &Options) -> Result<Model> {
     // Only an editor puts a byte order mark first, so such a file is all text.
-    let text = encoding_rs::Encoding::for_bom(bytes).map(|_| text::decode(bytes));
-    let bytes = text.as_deref().map_or(bytes, str::as_bytes);
+    let bytes = &*text::without_bom(bytes);
     let header = Header::read(bytes)?;
     let count_of = |name: &str| header.elements.iter().find(|one| one.name == name).map_or(0, |one| one.count);
     let vertex_count = count_of("vertex");

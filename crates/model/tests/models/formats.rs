@@ -39,6 +39,17 @@ fn groups_are_parts_and_materials_come_from_their_library() {
 }
 
 #[test]
+fn names_in_a_windows_code_page_keep_their_letters() {
+    let mut files = Files::default();
+    files.0.push(("cube.mtl", b"newmtl \xe4\nKd 1 0 0\nnewmtl \xf6\nKd 0 0 1\n".to_vec()));
+    let obj = b"mtllib cube.mtl\no T\xfcr\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl \xe4\nf 1 2 3\nusemtl \xf6\nf 3 2 1";
+    let model = Model::read(obj, "obj", &mut files, &OPTIONS).unwrap();
+    assert!(model.part_names().any(|name| name == "Tür"));
+    let Looks(looks) = Looks::of(&model, &Finish::default());
+    assert_eq!([0, 1].map(|number| looks[number].components[0].colour.rgb), [Rgb::X, Rgb::Z]);
+}
+
+#[test]
 fn a_ply_file_of_triangles_alone_is_checked_like_any_other() {
     let mut bytes = samples::ply("binary_little_endian");
     bytes.truncate(bytes.len() - 6 * 17);
