@@ -11,6 +11,30 @@ pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
         .ok_or_else(|| invalid!("the {kind} index {index} is out of range: the file has {}, from 0", list.len()))
 }
 
+/// Reads a document. The specification lets an integer be written as `1.0` or `1e2`, which takes a second, slower pass.
+pub fn document(text: &str) -> serde_json::Result<Document> {
+    let located = match serde_json::from_str::<Document>(text) {
+        Ok(document) => return Ok(document),
+        Err(error) => error,
+    };
+    let mut value: Value = serde_json::from_str(text)?;
+    restore_integers(&mut value);
+    // Only the first pass knows the line of a fault.
+    serde_json::from_value(value)
+        .map_err(|error| if located.to_string().starts_with(&error.to_string()) { located } else { error })
+}
+
+fn restore_integers(value: &mut Value) {
+    if let Some(number) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+        *value = Value::from(number as u32);
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(restore_integers),
+        Value::Object(members) => members.values_mut().for_each(restore_integers),
+        _ => {}
+    }
+}
+
 macro_rules! objects {
     ($($name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
         #[derive(Default, Deserialize)]

@@ -100,7 +100,7 @@ fn parse(json: &str) -> Result<Document> {
         };
         return Err(invalid!("it needs the extension `{name}`, which cannot be read: export it without {feature}"));
     }
-    serde_json::from_str(json).map_err(damaged)
+    json::document(json).map_err(damaged)
 }
 
 /// Adds the nodes of the scene that the file shows, and returns the model's number for each node of the file.

@@ -29,6 +29,15 @@ fn all_containers_give_the_same_closed_instances() {
 }
 
 #[test]
+fn an_integer_may_have_a_point_or_an_exponent() {
+    let digest = |json: String| read("gltf", json).assemble(WHOLE, None).unwrap().digest();
+    for count in [r#""count":36.0"#, r#""count":3.6e1"#] {
+        assert_eq!(digest(edited(r#""count":36"#, count)), digest(samples::gltf("the%20arm.bin")));
+    }
+    assert_refused("gltf", edited(r#""count":36"#, r#""count":36.5"#), "`36.5`, expected usize at line");
+}
+
+#[test]
 fn up_stands_a_model_upright_and_fit_puts_it_on_the_ground() {
     let whole = read("glb", samples::glb()).assemble(&["Arm", "Lid"], None).unwrap();
     assert_bounds(&whole.moved(Assembly::upright(DVec3::Z)), [0.0; 3], [3.0, 1.0, 2.0]);
