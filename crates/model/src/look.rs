@@ -88,6 +88,11 @@ impl Looks {
         self.0.push(Look::of(&Material::grey(), usual));
     }
 
+    /// Returns the texture that [`Self::paint_bare_faces`] gives.
+    pub fn bare_texture(usual: &Finish) -> Option<Shared<Texture>> {
+        Look::of(&Material::grey(), usual).own_texture(None, None)
+    }
+
     /// Returns the number of a swatch's look.
     pub fn number(&self, swatch: &Swatch) -> usize {
         swatch.material.unwrap_or(self.0.len() - 1 - usize::from(swatch.colour.is_some()))
@@ -168,7 +173,9 @@ fn union(children: Vec<Object>) -> Body {
 impl Assembly {
     /// Returns the union of the pieces, without textures.
     pub fn bare_object(&self) -> Object {
-        Object::new(union(self.pieces.iter().map(Piece::bare_object).collect()))
+        let mut object = Object::new(union(self.pieces.iter().map(Piece::bare_object).collect()));
+        object.has_bare_model = self.pieces.iter().any(|piece| piece.mesh.swatches.contains(&Swatch::default()));
+        object
     }
 
     /// Returns the body of [`Self::bare_object`] with its textures and interiors.

@@ -16,6 +16,8 @@ pub struct Object {
     pub texture: Option<Placed<Texture>>,
     /// The modifiers that are on or off.
     pub flags: Flags,
+    /// Whether its texture reaches faces of a model that have no colour of their own.
+    pub has_bare_model: bool,
     extras: Option<Arc<Extras>>,
     /// The extent of bodies whose box POV-Ray transforms anew at each step. It can crop the object: see `crop_box`.
     pub(crate) running_extent: Option<Arc<Aabb>>,
@@ -189,7 +191,9 @@ impl Object {
             }
             Body::Primitive(_) => (1, 0),
         };
+        let is_bare = |child: &Self| child.has_bare_model && child.texture.is_none();
         Self {
+            has_bare_model: matches!(&body, Body::Csg(csg) if csg.children.iter().any(is_bare)),
             running_extent: crate::extent::starting_extent(&body).map(Arc::new),
             is_round: matches!(body, Body::Primitive(Primitive::Sphere { .. })),
             body_count,

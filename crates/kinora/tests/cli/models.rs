@@ -66,6 +66,11 @@ fn a_scene_can_paint_all_of_a_model_or_one_material() {
         (r#"model { "m/cube.obj" material "Paper" { pigment { rgb z } } pigment { rgb y } }"#, [0, 0, 9]),
         (r#"union { model { "m/cube.stl" } pigment { rgb x } }"#, [9, 0, 0]),
         (r#"model { "m/cube.stl" }"#, [8, 8, 8]),
+        (r#"#declare M = model { "m/cube.stl" } object { M }"#, [8, 8, 8]),
+        (r#"#declare M = model { "m/cube.stl" } object { M pigment { rgb 0 } }"#, [0, 0, 0]),
+        (r#"#declare M = model { "m/cube.stl" } #default { pigment { rgb z } } object { M }"#, [0, 0, 9]),
+        (r#"difference { model { "m/cube.stl" } plane { z, -0.5 } }"#, [8, 8, 8]),
+        (r#"union { model { "m/cube.stl" pigment { rgb x } } box { -2, 2 } }"#, [0, 0, 0]),
     ] {
         assert_eq!(quarters(objects), [colour; 4], "{objects}");
     }
@@ -113,6 +118,12 @@ fn an_export_stands_alone() {
 #[ignore = "needs povray"]
 fn povray_renders_the_same_models() {
     assert_export_agrees(&desk(FILM), "povray");
+}
+
+#[test]
+fn an_export_refuses_a_grey_that_povray_would_leave_black() {
+    desk(r#"#declare M = model { "m/cube.stl" } object { M }"#)
+        .fail("export s/a.pov --to pov -o out", "give this object a `pigment`");
 }
 
 #[test]

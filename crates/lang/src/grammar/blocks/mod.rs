@@ -49,8 +49,12 @@ use kinora_scene::{Object, Scene, Texture};
 
 /// Reads one top-level item. A finished object is returned, not stored.
 pub fn statement(vm: &mut Vm) -> Result<Option<Object>> {
-    let object = if words::at_model(vm)? { Some(model(vm, true)?) } else { object::member(vm)? };
+    let (is_model, span) = (words::at_model(vm)?, vm.span());
+    let object = if is_model { Some(model(vm, true)?) } else { object::member(vm)? };
     if let Some(mut object) = object {
+        if object.has_bare_model {
+            model::paint_bare(vm, span, &mut object);
+        }
         object.texture.get_or_insert_with(|| vm.frame.defaults().texture.clone().into());
         return Ok(Some(object));
     }

@@ -68,9 +68,9 @@ fn contents(vm: &mut Vm, span: Span, begun: ConstructStart, stands_alone: bool) 
         return Err(vm.error(vm.span(), format_args!("`{word}` has to come before a model's transforms and textures")));
     }
     let Items { mut looks, usual, .. } = items;
-    let is_black = vm.frame.defaults().layer().pigment.uniform().is_some_and(|colour| colour.rgb == Rgb::ZERO);
-    if stands_alone && is_black {
+    if stands_alone && is_default_black(vm) {
         looks.paint_bare_faces(&usual);
+        object.has_bare_model = false;
     }
     apply_modifiers(&mut looks, &object, has_pigment, &usual);
     object.body = load::cached(vm, (&assembly, &looks).digest(), |vm| {
@@ -78,6 +78,19 @@ fn contents(vm: &mut Vm, span: Span, begun: ConstructStart, stands_alone: bool) 
     })?;
     shown.get_or_init(|| (assembly, looks));
     Ok(object)
+}
+
+fn is_default_black(vm: &Vm) -> bool {
+    vm.frame.defaults().layer().pigment.uniform().is_some_and(|colour| colour.rgb == Rgb::ZERO)
+}
+
+/// Gives an object that joins the scene with a bare model in it the grey of a model that stands alone.
+#[cold]
+pub(super) fn paint_bare(vm: &mut Vm, span: Span, object: &mut Object) {
+    if object.texture.is_none() && is_default_black(vm) {
+        record::unsupported(vm, span, "the light grey of a model without colours here: give this object a `pigment`");
+        object.texture = Looks::bare_texture(&vm.frame.defaults().layer().finish).map(Placed::from);
+    }
 }
 
 fn is_shape_word(word: &str) -> bool {
