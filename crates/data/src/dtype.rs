@@ -81,7 +81,8 @@ impl Dtype {
             (Kind::Signed, 1) => each!(i8, f64::from),
             (Kind::Signed, 2) => each!(i16, f64::from),
             (Kind::Signed, 4) => each!(i32, f64::from),
-            (Kind::Signed, _) => each!(i64, |number| number as f64),
+            // The least number is NaT, NumPy's missing date.
+            (Kind::Signed, _) => each!(i64, |number: i64| if number == i64::MIN { f64::NAN } else { number as f64 }),
             (Kind::Unsigned, 1) => each!(u8, f64::from),
             (Kind::Unsigned, 2) => each!(u16, f64::from),
             (Kind::Unsigned, 4) => each!(u32, f64::from),

@@ -107,16 +107,16 @@ impl Array {
         Err(self.fault_at(place, format_args!("the index {number}")).with_help(help))
     }
 
-    /// Reads rows of red, green and blue, and tells whether any has a fourth number that is not opaque. Whole numbers
-    /// run to 255, and others to 1. They are converted from sRGB if a `working` gamma is given.
+    /// Reads rows of red, green and blue, and tells whether any has a fourth number that is not opaque. They run to
+    /// 255 if they are bytes or any reaches 2, and else to 1. With a `working` gamma, they are converted from sRGB.
     pub fn colours(&self, working: Option<Gamma>) -> Result<(Vec<Rgb>, bool)> {
         self.row_count(&[3, 4], "colours need (N, 3) or (N, 4)")?;
         let (mut numbers, width) =
             (self.read_finite::<f32>(&[])?, self.shape().last().map_or(3, |&width| width.max(3)));
-        // Tables and the scene's own arrays hold all numbers as floats, and `[1, 0, 0]` is red in any type.
-        let may_be_bytes = self.is_integer() || (working.is_some() && numbers.iter().all(|part| part.fract() == 0.0));
+        // Tables and blended steps hold bytes as floats, and `[1, 0, 0]` is red in any type.
+        let may_be_bytes = self.is_integer() || working.is_some();
         let is_bytes = self.is_integer() && self.views[0].dtype.size == 1;
-        let full = if is_bytes || (may_be_bytes && numbers.iter().any(|&part| part > 1.0)) { 255.0 } else { 1.0 };
+        let full = if is_bytes || (may_be_bytes && numbers.iter().any(|&part| part >= 2.0)) { 255.0 } else { 1.0 };
         let decode = |part: f32| working.map_or(part / full, |working| Gamma::Srgb.convert(working, part / full));
         let has_alpha = width == 4 && numbers.chunks(width).any(|row| row[3] < full);
         numbers.par_iter_mut().for_each(|part| *part = decode(*part));

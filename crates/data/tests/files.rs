@@ -2,7 +2,7 @@
 
 #![cfg(test)]
 
-use kinora_base::Digest;
+use kinora_base::{Digest, Gamma};
 use kinora_data::{Array, Colormap, DataError, Input, Selection, write_npz};
 use std::io::Write;
 
@@ -106,16 +106,42 @@ fn tables_are_read_however_they_were_saved() {
         "Run 7\n\nx, y\r1.5, -2\r3, 4000\r",
         "x,y\n[m],-\n1.5,-2\n3,4000\n",
         "  x      y\n  1.5   -2\n  3   4000\n",
+        ",Unnamed: 0,x,y\n0,0,1.5,-2\n1,1,3,4000\n",
+        "colour,x,y\n#f00,1.5,-2\n#00ff0080,3,4000\n",
+        "id,x,y\n#1,1.5,-2\n#2,3,4000\n",
+        "x,y\n1.5,-2\n#100,7\n3,4000\n",
+        "x y\n1.5 -2 # the first\n3 4000\n",
     ] {
         for names in [&["x", "y"][..], &[]] {
             let array = open(text, names).unwrap_or_else(|error| panic!("{text:?}: {error}"));
             assert_eq!(array.to_f64s().unwrap(), [1.5, -2.0, 3.0, 4000.0], "{text:?}");
         }
     }
+    for text in ["     x     y\n0  1.5    -2\n1  3.0  4000", "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 3 4000\n"] {
+        assert_holds(open(text, &["x", "y"]), &[2, 2], &[1.5, -2.0, 3.0, 4000.0]);
+    }
     assert_holds(open("0,1,2\n3,4,5\n", &[]), &[2, 3], &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0]);
     assert_holds(open("0,1\n0.5,1.5\n", &[]), &[1, 2], &[0.5, 1.5]);
     assert_eq!(open("name,x\nFe,1\n\"O, 2\",2\n", &["name"]).unwrap().to_strings().unwrap(), ["Fe", "O, 2"]);
     assert_holds(open(b"T (\xb0C);x\n1;2\n", &["x"]), &[1], &[2.0]);
+}
+
+#[test]
+fn missing_values_keep_their_places() {
+    let filled = |text: &'static str| {
+        let selection = Selection { fill: Some(9.0), ..Selection::default() };
+        kinora_data::open("a", Input::Bytes(text.as_bytes().into()), Digest::default(), &selection)
+    };
+    assert_holds(filled("v\n1.5\n\"\"\n2.5\n"), &[3], &[1.5, 9.0, 2.5]);
+    assert_holds(filled("1,\n2,\n3,4\n"), &[3, 2], &[1.0, 9.0, 2.0, 9.0, 3.0, 4.0]);
+    let dates = open(npy("'<M8[D]'", false, "(1,)", &i64::MIN.to_le_bytes()), &[]).unwrap();
+    assert_says(dates.map_finite(|number| number), "has NaN at [0]");
+}
+
+#[test]
+fn floats_up_to_255_are_the_colours_of_bytes() {
+    let colours = |numbers: Vec<f32>| Array::new(&[1, 3], numbers).unwrap().colours(Some(Gamma::Srgb)).unwrap().0;
+    assert_eq!(colours(vec![255.0, 127.5, 0.0]), colours(vec![1.0, 0.5, 0.0]));
 }
 
 #[test]

@@ -45,7 +45,10 @@ impl Header {
             let names = comments.iter().rev().find_map(|row| names_in_comment(row, width))?;
             Some(Self { names, start: None })
         };
-        let none = || Self { names: vec![String::new(); width], start: None };
+        // Where all rows have equally many cells, a last column counts even if it is mostly empty.
+        let is_even = rows.iter().all(|row| row.cells().count() == rows[0].cells().count());
+        let widest = rows.iter().map(|row| row.width()).max().filter(|_| is_even).unwrap_or(width);
+        let none = || Self { names: vec![String::new(); widest], start: None };
         let mut header = by_names().or_else(by_words).or_else(by_numbers).or_else(by_comment).unwrap_or_else(none);
         if let (Some(start), Some([names, units, first])) =
             (&mut header.start, rows.get(values.saturating_sub(2)..=values))
@@ -54,8 +57,24 @@ impl Header {
         {
             *start = units.start;
         }
+        // Unless its names are asked for, a short header may be a title.
+        if let Some(start) = header.start
+            && !wanted.is_empty()
+            && has_unnamed_index(&rows[rows.partition_point(|row| row.start <= start)..], header.names.len())
+        {
+            header.names.insert(0, String::new());
+        }
         header
     }
+}
+
+/// Tells whether rows are numbered in a column that the header leaves out, as pandas and R do between blanks.
+fn has_unnamed_index(rows: &[&Row], name_count: usize) -> bool {
+    let is_numbered = |row: &Row, number: usize| {
+        row.is_aligned && row.width() == name_count + 1 && row.cells().next() == Some(number.to_string().as_str())
+    };
+    let counts_from = |first: usize| rows.iter().enumerate().all(|(place, row)| is_numbered(row, first + place));
+    !rows.is_empty() && (counts_from(0) || counts_from(1))
 }
 
 /// Tells whether a row has a unit or a dash above each of the numbers of the next, of which there are several.

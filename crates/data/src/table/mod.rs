@@ -15,6 +15,8 @@ struct Table<'a> {
     name: &'a str,
     rows: Rows<'a>,
     header: Header,
+    /// Whether `#f00` or `#12` starts a row of values. Among numbers, it starts a row that was commented out.
+    has_tags: bool,
 }
 
 /// Reads the selected columns, or all that hold numbers but for the index that pandas adds. One column gives one axis.
@@ -25,7 +27,10 @@ pub(crate) fn read(name: &str, bytes: &[u8], selection: &Selection) -> Result<Ar
         return Err(DataError::unreadable(name, "it is neither an .npy file, an .npz file nor a table in text"));
     }
     let rows = Rows::new(text);
-    let table = Table { name, header: Header::find(&rows.first(), &selection.names), rows };
+    let first = rows.first();
+    let header = Header::find(&first, &selection.names);
+    let has_tags = header.start.is_some() && !first.iter().any(|row| row.cells().next().is_some_and(is_number));
+    let table = Table { name, rows, header, has_tags };
     let columns = table.columns(selection)?;
     let mut array = match columns[..] {
         [only] if table.is_text(only) => table.strings(only)?,
@@ -38,10 +43,12 @@ pub(crate) fn read(name: &str, bytes: &[u8], selection: &Selection) -> Result<Ar
 impl Table<'_> {
     /// Visits the rows of values until the visitor returns something.
     fn find<T>(&self, mut visit: impl FnMut(&Row) -> Option<T>) -> Option<T> {
-        let mut is_header = self.header.start.is_some();
+        let (mut is_header, width) = (self.header.start.is_some(), self.header.names.len());
         self.rows.find_from(self.header.start.unwrap_or(0), |row| {
-            let is_blank = || row.cells().all(str::is_empty);
-            if std::mem::take(&mut is_header) || is_blank() || row.is_comment() { None } else { visit(row) }
+            // In a table of one column, pandas writes NaN as `""`.
+            let is_blank = || row.cells().all(str::is_empty) && !(width == 1 && self.rows.is_quoted(row));
+            let is_comment = || row.is_comment() && !(self.has_tags && row.is_tagged() && row.cells().count() == width);
+            if std::mem::take(&mut is_header) || is_blank() || is_comment() { None } else { visit(row) }
         })
     }
 
@@ -50,7 +57,9 @@ impl Table<'_> {
         let width = self.header.names.len();
         let fault = self.find(|row| {
             let cells = Vec::from_iter(row.cells());
-            if cells.get(width..).is_some_and(|more| more.iter().all(|cell| cell.is_empty())) {
+            // Only empty cells or a comment may follow the last column.
+            let surplus = cells.iter().skip(width).find(|cell| !cell.is_empty());
+            if cells.len() >= width && surplus.is_none_or(|cell| cell.starts_with('#')) {
                 return visit(row, &cells).err();
             }
             let (name, line, count) = (self.name, self.rows.line_of(row), cells.len());
@@ -99,7 +108,9 @@ impl Table<'_> {
                 has_number.iter_mut().zip(row.cells()).for_each(|(has, cell)| *has = *has || is_number(cell));
                 (!has_number.contains(&false)).then_some(())
             });
-            let is_index = |place: usize| has_header && names[place].is_empty();
+            // An index that pandas has read back as a column is written with the name "Unnamed: 0".
+            let is_index =
+                |place: usize| has_header && (names[place].is_empty() || names[place].starts_with("Unnamed: 0"));
             let all =
                 Vec::from_iter((0..names.len()).filter(|&place| (is_empty || has_number[place]) && !is_index(place)));
             if all.is_empty() { Err(DataError::new(format_args!("{name} has no column of numbers"))) } else { Ok(all) }

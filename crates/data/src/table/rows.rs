@@ -21,7 +21,7 @@ pub(super) struct Row {
     /// The end of each cell in that text.
     ends: Vec<usize>,
     /// Whether a run of blanks is one separator.
-    is_aligned: bool,
+    pub is_aligned: bool,
     /// The place of the row's first byte, or of the blank lines before it.
     pub start: usize,
 }
@@ -47,6 +47,12 @@ impl Row {
             is_error || matches!(rest, "N/A" | "NV") || (rest.len() == 6 && u32::from_str_radix(rest, 16).is_ok())
         };
         self.cells().next().and_then(|first| first.strip_prefix('#')).is_some_and(|rest| !is_value(rest))
+    }
+
+    /// Tells whether the first cell is `#` and hex digits, as a colour or a serial number is.
+    pub fn is_tagged(&self) -> bool {
+        let digits = self.cells().next().and_then(|first| first.strip_prefix('#'));
+        digits.is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
     }
 }
 
@@ -121,9 +127,19 @@ impl<'a> Rows<'a> {
         rows
     }
 
+    /// Returns the text from a row's first cell on.
+    fn text_from(&self, row: &Row) -> &str {
+        self.text[row.start..].trim_start_matches(['\r', '\n'])
+    }
+
+    /// Tells whether a row starts with a quote.
+    pub fn is_quoted(&self, row: &Row) -> bool {
+        self.text_from(row).starts_with('"')
+    }
+
     /// Returns the number of a row's line, counted from 1.
     pub fn line_of(&self, row: &Row) -> usize {
-        let before = &self.text[..self.text.len() - self.text[row.start..].trim_start_matches(['\r', '\n']).len()];
+        let before = &self.text[..self.text.len() - self.text_from(row).len()];
         1 + before.matches('\n').count().max(before.matches('\r').count())
     }
 }
