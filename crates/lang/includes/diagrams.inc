@@ -41,12 +41,36 @@
   }
 #end
 
+// The place of the first line break outside dollar signs, or 0. Between them it is the start of a command such as \nu.
+#macro Diagram_Break_(Words)
+  #local Is_Inside = false;
+  #local Found = 0;
+  #for (Letter, 1, strlen(Words))
+    #local Code = asc(substr(Words, Letter, 1));
+    // In a formula that stands between `$$`, the second sign changes nothing.
+    #if (Code = 36 & (Letter != 2 | !Is_Inside)) #local Is_Inside = !Is_Inside; #end
+    #if (Code = 10 & !Is_Inside) #local Found = Letter; #break #end
+  #end
+  Found
+#end
+
 // A title. Among formulas, plain words take their font, which an empty formula at the end brings about.
 #macro Diagram_Title_(Words, Is_Among_Math)
-  #if (Is_Among_Math & Diagram_Dollars_(Words) = 0)
+  #local Is_Plain = false;
+  #if (Is_Among_Math) #local Is_Plain = (Diagram_Dollars_(Words) = 0); #end
+  #local Is_Math = (Is_Plain | Diagram_Is_Math_(Words));
+  #local Cut = 0;
+  #if (Is_Math) #local Cut = Diagram_Break_(Words); #end
+  #if (Cut)
+    // `math` sets one line, so the lines are stacked here, about their middle.
+    #local Upper = Diagram_Title_(substr(Words, 1, Cut - 1), true)
+    #local Lower = Diagram_Title_(substr(Words, Cut + 1, strlen(Words) - Cut), true)
+    #local Drop = max(1.4 * Diagram_Size, max_extent(Lower).y - min_extent(Upper).y + 0.3 * Diagram_Size);
+    drawing { Upper drawing { Lower translate <0, -Drop> } translate <0, Drop / 2> }
+  #elseif (Is_Plain)
     Diagram_Set_(concat(Words, "${}$"), true, Diagram_Size)
   #else
-    Diagram_Set_(Words, Diagram_Is_Math_(Words), Diagram_Size)
+    Diagram_Set_(Words, Is_Math, Diagram_Size)
   #end
 #end
 
@@ -191,7 +215,7 @@
       Diagram_Beside(Lettering, <1.55 * Wide, Level>, <1, 0>)
     #end
     #if (strlen(Title) > 0)
-      #local Lettering = Diagram_Set_(Title, Is_Math, Diagram_Size)
+      #local Lettering = Diagram_Title_(Title, false)
       #if (max_extent(Lettering).x < 2.5 * Diagram_Size)
         Diagram_Beside(Lettering, <0, Tall + 0.9 * Diagram_Size>, <1, 1>)
       #else

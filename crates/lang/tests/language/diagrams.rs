@@ -98,6 +98,14 @@ fn plots_take_data_and_bars_take_named_maps() {
 }
 
 #[test]
+fn words_with_formulas_break_into_lines() {
+    let items = r#"Diagram_Text("$\nu$ a\nb", <0, 0>, <0, 0>)"#;
+    assert_eq!(letters(items), "νab");
+    assert!(drawn(items).bounds().size().y > 45.0);
+    assert_eq!(letters(r#"Diagram_Text("$$\nu$$", <0, 0>, <0, 0>)"#), "ν");
+}
+
+#[test]
 fn arrows_and_labels_start_and_end_where_they_are_told() {
     let arrow = drawn("Diagram_Arrow(<100, 100>, <100, 400>)").bounds();
     assert_eq!([arrow.min.y, arrow.max.y, arrow.centre().x].map(f64::round), [100.0, 400.0, 100.0]);
