@@ -56,7 +56,9 @@ def add_atoms(
         # ASE's table of colours ends before its list of elements does.
         color = jmol_colors[np.minimum(numbers, len(jmol_colors) - 1)]
     elif isinstance(color, str) and color in first.arrays:
-        color = over_time([atoms.arrays[color] for atoms in steps])
+        values = over_time([atoms.arrays[color] for atoms in steps])
+        is_vectors = first.arrays[color].ndim == 2 and not color.lower().startswith(("colo", "rgb"))
+        color = np.linalg.norm(values, axis=-1) if is_vectors else values
     bonds = not first.pbc.any() if bonds is None else bonds
     if radius is None:
         radius = 0.17 + 0.3 * covalent_radii[numbers] if bonds else covalent_radii[numbers]

@@ -1,6 +1,7 @@
 """The ways to say what colour something has."""
 
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -33,6 +34,29 @@ def srgbt(rgba: list[float], opacity: float = 1) -> str:
     return f"srgb {rounded(rgba[:3])}" if alpha == 1 else f"srgbt {rounded([*rgba[:3], 1 - alpha])}"
 
 
+def _name_of(cmap: object) -> str:
+    """The name of a colour map, which may be given as Matplotlib's object."""
+    name = str(getattr(cmap, "name", cmap))
+    _kinora.check_colormap(name)
+    if callable(cmap) and (matplotlib := sys.modules.get("matplotlib")):
+        # A map keeps its name when it is resampled, and a new one may take any.
+        named, places = matplotlib.colormaps.get(name), np.linspace(0, 1, 256)
+        if named is None or not np.allclose(cmap(places), named(places), atol=0.02):
+            raise ValueError(f"cmap differs from the usual {name!r}: give its colours, as in color=cmap(norm(values))")
+    return name
+
+
+def _without_alpha(colors: Data) -> tuple[Data, float]:
+    """Rows of red, green and blue, and the alpha that they share."""
+    if colors.shape[-1] == 3 or not colors.array.size:
+        return colors, 1
+    full = 255 if colors.array.dtype == np.uint8 or colors.range()[1] >= 2 else 1
+    least, most = Data(colors.array[..., 3], colors.name).range()
+    if most - least > full / 255:
+        raise ValueError("color has several alphas, but a layer has one opacity: add a layer for each alpha")
+    return (colors, 1) if least >= full else (replace(colors, array=colors.array[..., :3]), most / full)
+
+
 @dataclass(frozen=True)
 class Scale:
     """A colour map, and the values at its ends."""
@@ -43,9 +67,7 @@ class Scale:
 
     @classmethod
     def of(cls, values: Data, cmap: object, clim: Limits | None) -> "Scale":
-        # Matplotlib's colour maps know their names.
-        name = str(getattr(cmap, "name", cmap))
-        _kinora.check_colormap(name)
+        name = _name_of(cmap)
         low, high = (None, None) if clim is None else clim
         if low is None or high is None:
             least, most = values.range()
@@ -81,14 +103,17 @@ class Paint:
             return cls(opacity, rgba=as_rgba(color, "color"))
         if array.dtype.kind in "US":
             names, places = np.unique(array.astype(str), return_inverse=True)
-            palette = Data(np.array([as_rgba(str(name), "color") for name in names]).reshape(-1, 4), "palette")
+            rows = np.array([as_rgba(str(name), "color") for name in names]).reshape(-1, 4)
+            palette, alpha = _without_alpha(Data(rows, "palette"))
             kinds = Data.of(places.reshape(array.shape).astype(np.uint32), "color", *shapes)
-            return cls(opacity, data=Data(kinds.array, "color", kinds.steps, blend=False), palette=palette)
+            return cls(opacity * alpha, data=Data(kinds.array, "color", kinds.steps, blend=False), palette=palette)
         rgbs = [(*shape, channels) for shape in shapes if len(shape) == 1 for channels in (3, 4)]
         is_steps_of_values = steps > 0 and array.shape in [(steps, *shape) for shape in shapes]
         data = Data.of(array, "color", *shapes, *([] if is_steps_of_values else rgbs))
-        scale = Scale.of(data, cmap, clim) if data.shape in shapes else None
-        return cls(opacity, data=data, scale=scale)
+        if data.shape in shapes:
+            return cls(opacity, data=data, scale=Scale.of(data, cmap, clim))
+        data, alpha = _without_alpha(data)
+        return cls(opacity * alpha, data=data)
 
     def text(self, script: Script, owner: str) -> str:
         if self.data is None:

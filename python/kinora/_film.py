@@ -51,7 +51,7 @@ class Film(Scene):
         duration: The length in seconds. By default each step gets one frame, and a moving camera alone 4 seconds.
         up: The axis that points up.
         fps: The frames in a second.
-        background: A colour. Lettering is black or white to suit it.
+        background: A colour, or "transparent". Lettering is black or white to suit it.
         shadows: How the key light casts them. "auto" is soft, but hard for more than 500 spheres. With None there are
             no lights, for `raw` to add its own.
         declare, **options: As for `Scene`.
@@ -79,7 +79,12 @@ class Film(Scene):
             raise ValueError(f"shadows must be one of {choices}, not {shadows!r}")
         self._seconds = None if duration is None else positive(duration, "duration")
         self._fps, self._up, self._shadows = positive(fps, "fps"), up, shadows
-        self._background = as_rgba(background, "background")
+        *rgb, alpha = as_rgba(background, "background")
+        # CSS makes "transparent" a black, but such a picture usually ends up on paper.
+        self._background = rgb if alpha else [1.0] * 3
+        self._background_alpha = alpha if alpha < 1 else 0
+        if alpha < 1:
+            self.options.setdefault("alpha", True)
         self._labels: list[Label] = []
         self._bars: list[ColorBar] = []
         self._raw: list[str] = []
@@ -106,7 +111,8 @@ class Film(Scene):
             images: `Atoms`, or one for each step.
             duration, **film: As for `Film`.
             radius: As for `spheres`. The default goes by the covalent radii.
-            color: As for `spheres`, or the name of one of the atoms' `arrays`. The default is Jmol's colours.
+            color: As for `spheres`, or the name of one of the atoms' `arrays`, of whose vectors the lengths count. The
+                default is Jmol's colours.
             cmap, clim: As for `spheres`.
             bonds: Whether to draw balls and sticks. By default only atoms without periodic boundaries get them. Bonds
                 are found anew in each step, and none crosses a boundary.
@@ -366,7 +372,7 @@ class Film(Scene):
             bounds = Bounds.around([bounds], 1) or Bounds.of_box(((-1, -1, -1), (1, 1, 1)))
         script = Script(bounds)
         stage = [
-            f"background {{ {srgbt([*self._background[:3], 0 if options.get('alpha') else 1])} }}",
+            f"background {{ {srgbt([*self._background, self._background_alpha if options.get('alpha') else 1])} }}",
             f"#declare Figure_Up = {self._up};",
             f"#declare Figure_Size = {short(script.size)};",
             f"#declare Figure_Room = {short(len(self._bars) * BAR_WIDTH / 1000)};",
@@ -382,7 +388,7 @@ class Film(Scene):
             if layer._bounds is not None:
                 parts.append(layer._text(script, f"{layer._kind.title()}{place}"))
         if self._labels or self._bars:
-            is_dark = np.dot(self._background[:3], (0.3, 0.59, 0.11)) < 0.5
+            is_dark = np.dot(self._background, (0.3, 0.59, 0.11)) < 0.5
             ink = f"#declare Film_Ink = srgb {0.95 if is_dark else 0.1};\n#declare Diagram_Colour = Film_Ink;"
             parts.append("\n".join([ink, *(bar.text(place) for place, bar in enumerate(self._bars))]))
             parts += [label.text(script, f"Label{place}") for place, label in enumerate(self._labels, 1)]

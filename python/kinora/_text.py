@@ -25,8 +25,10 @@ _ESCAPES |= {code: f"\\u{code:04x}" for code in [*range(10), *range(11, 32), 127
 
 
 def string(text: str) -> str:
-    """A string literal that holds just this text."""
-    return f'"{text.translate(_ESCAPES)}"'
+    """A string that holds just this text."""
+    quoted = f'"{text.translate(_ESCAPES)}"'
+    # `math` reads the escapes of a literal as TeX, but takes a computed string as it is.
+    return f'concat({quoted}, "")' if "\\" in quoted else quoted
 
 
 def number(value: SupportsFloat, name: str) -> str:

@@ -230,6 +230,47 @@ def test_the_background_is_a_colour_or_clear():
     assert film.frame(alpha=True).pixels[0, 0, 3] == 0
 
 
+def test_a_clear_background_needs_no_option():
+    assert kinora.Film(size=SIZE, background="transparent").frame().pixels[0, 0, 3] == 0
+    assert kinora.Film(size=SIZE, background=(1, 0, 0, 0.4)).frame().pixels[0, 0].tolist() == [255, 0, 0, 102]
+
+
+@pytest.mark.parametrize("color", [[(1, 0, 0, 0.4)] * 3, np.uint8([(255, 0, 0, 102)] * 3), ["#ff000066"] * 3])
+def test_the_alpha_of_colours_is_the_opacity(color):
+    plain, other = front(), front()
+    plain.spheres(ROW, 0.8, "red", opacity=0.2)
+    other.spheres(ROW, 0.8, color, opacity=0.5)
+    assert np.abs(plain.frame().pixels.astype(int) - other.frame().pixels).max() <= 1
+    with pytest.raises(ValueError, match="several alphas"):
+        other.spheres(ROW, color=["red", "red", "#ff000066"])
+
+
+def test_a_changed_colour_map_is_not_taken_for_its_namesake():
+    viridis = pytest.importorskip("matplotlib").colormaps["viridis"]
+    assert front().spheres(ROW, color=[1, 2, 3], cmap=viridis.reversed()).clim == (1, 3)
+    with pytest.raises(ValueError, match="differs from the usual 'viridis'"):
+        front().spheres(ROW, color=[1, 2, 3], cmap=viridis.resampled(2))
+
+
+def test_atoms_are_coloured_by_the_lengths_of_vectors():
+    atoms = ase.Atoms("H2", ROW[:2], momenta=[[3, -4, 0], [0, 0, -1]])
+    assert kinora.Film.from_ase(atoms, color="momenta").layers[0].clim == (1, 5)
+
+
+def test_tex_keeps_its_backslashes():
+    def shown(film):
+        return covered(film.frame(size=(200, 100)))
+
+    def label(text):
+        return shown(kinora.Film().label(text, size=200))
+
+    assert np.array_equal(label(r"$5\,m$"), label(r"$5\thinspace m$"))
+    assert np.array_equal(label(r'"$\alpha$"'), label('"$\N{GREEK SMALL LETTER ALPHA}$"'))
+    cel = "cel { math %s size 300 fill rgb 0 }"
+    declared, written = kinora.Film().raw(cel % "Tex", Tex=r"a\;b"), kinora.Film().raw(cel % r'"a\;b"')
+    assert np.array_equal(shown(declared), shown(written))
+
+
 def test_empty_layers_show_nothing():
     film = kinora.Film(size=SIZE)
     film.spheres([], color=[])
