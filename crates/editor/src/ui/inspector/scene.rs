@@ -19,13 +19,16 @@ const MAX_SECTIONS: usize = 40;
 const ADDITIONS: [(&str, &str); 2] =
     [("background", "background { rgb <0.1, 0.12, 0.16> }"), ("fog", "fog { rgb 0.6 distance 40 }")];
 
+/// A block of settings, with its title.
+type Setting = (BlockId, String, Properties);
+
 #[derive(Default)]
 pub struct ScenePanel {
     galleries: [Option<Gallery>; 2],
     /// Whether a set leaves the scene's own lights, floor and sky in place.
     keeps_own: bool,
     /// The settings that hold, by the text's revision and the shot that is playing.
-    blocks: Memo<(u64, Option<usize>), [(BlockId, String, Properties)]>,
+    blocks: Memo<(u64, Option<usize>), [Setting]>,
 }
 
 impl ScenePanel {
