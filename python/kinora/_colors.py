@@ -15,11 +15,38 @@ from ._text import number, string
 Color: TypeAlias = str | tuple[float, ...]
 Limits: TypeAlias = tuple[float | None, float | None]
 
+# Matplotlib's names beyond those of CSS. "C0" to "C9" are its default cycle, which is the Tableau palette.
+_TABLEAU: dict[str, str] = {
+    "tab:blue": "#1f77b4",
+    "tab:orange": "#ff7f0e",
+    "tab:green": "#2ca02c",
+    "tab:red": "#d62728",
+    "tab:purple": "#9467bd",
+    "tab:brown": "#8c564b",
+    "tab:pink": "#e377c2",
+    "tab:gray": "#7f7f7f",
+    "tab:olive": "#bcbd22",
+    "tab:cyan": "#17becf",
+}
+_MATPLOTLIB: dict[str, str] = {
+    **_TABLEAU,
+    **{f"C{place}": color for place, color in enumerate(_TABLEAU.values())},
+    "tab:grey": _TABLEAU["tab:gray"],
+    "b": "blue",
+    "g": "rgb(0% 50% 0%)",
+    "r": "red",
+    "c": "rgb(0% 75% 75%)",
+    "m": "rgb(75% 0% 75%)",
+    "y": "rgb(75% 75% 0%)",
+    "k": "black",
+    "w": "white",
+}
+
 
 def as_rgba(color: ArrayLike, name: str) -> list[float]:
     """One colour as sRGB and alpha from 0 to 1."""
     if isinstance(color, str):
-        if (parsed := _kinora.parse_color(color)) is None:
+        if (parsed := _kinora.parse_color(_MATPLOTLIB.get(color, color))) is None:
             raise ValueError(f'{name} has {color!r}, which is no colour: write one as in "teal" or "#1f77b4"')
         return [round(part, 4) for part in parsed]
     parts = as_numbers(color, name)

@@ -230,6 +230,21 @@ def test_the_background_is_a_colour_or_clear():
     assert film.frame(alpha=True).pixels[0, 0, 3] == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("C0", [0x1F, 0x77, 0xB4]),
+        ("C9", [0x17, 0xBE, 0xCF]),
+        ("tab:orange", [0xFF, 0x7F, 0x0E]),
+        ("tab:grey", [0x7F, 0x7F, 0x7F]),
+        ("k", [0, 0, 0]),
+        ("c", [0, 191, 191]),
+    ],
+)
+def test_matplotlibs_names_are_colours(name, expected):
+    assert kinora.Film(size=SIZE, background=name).frame().pixels[0, 0, :3].tolist() == expected
+
+
 def test_a_clear_background_needs_no_option():
     assert kinora.Film(size=SIZE, background="transparent").frame().pixels[0, 0, 3] == 0
     assert kinora.Film(size=SIZE, background=(1, 0, 0, 0.4)).frame().pixels[0, 0].tolist() == [255, 0, 0, 102]
