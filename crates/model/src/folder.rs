@@ -26,8 +26,16 @@ pub(crate) fn inner_name(reference: &str) -> Option<String> {
 }
 
 /// Reads a file that an OBJ, MTL or PLY file names. Such names are often paths on the author's machine, so their
-/// endings are tried too, from the longest to the bare name.
+/// endings are tried too, from the longest to the bare name. Some programs write them as URIs, with `%20` for a space.
 pub(crate) fn read_by_ending(folder: &mut dyn Folder, reference: &str) -> Result<Option<Vec<u8>>> {
+    let decoded = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
+    match read_as_written(folder, reference)? {
+        None if decoded != reference => read_as_written(folder, &decoded),
+        found => Ok(found),
+    }
+}
+
+fn read_as_written(folder: &mut dyn Folder, reference: &str) -> Result<Option<Vec<u8>>> {
     const MAX_FOLDERS: usize = 3;
     let endings = reference.rmatch_indices(['/', '\\']).take(MAX_FOLDERS).map(|(at, _)| &reference[at + 1..]);
     let names: Vec<_> = endings.chain([reference]).filter_map(inner_name).collect();

@@ -109,7 +109,17 @@ fn map(mut line: Line) -> Option<Map> {
             _ => {}
         }
     }
-    Some(Map { file: line.name(), ..map }).filter(|map| !map.file.is_empty())
+    Some(Map { file: without_comment(&line.name()).into(), ..map }).filter(|map| !map.file.is_empty())
+}
+
+/// Cuts a comment off a file's name. Only a `#` after an extension starts one, since `Map #2.png` is a usual name.
+fn without_comment(name: &str) -> &str {
+    let is_extension = |end: &str| !end.is_empty() && end.bytes().all(|byte| byte.is_ascii_alphabetic());
+    name.match_indices('#')
+        .filter_map(|(at, _)| name[..at].strip_suffix([' ', '\t']))
+        .map(|start| start.trim_end().trim_end_matches('"'))
+        .find(|start| start.rsplit_once('.').is_some_and(|(_, end)| is_extension(end)))
+        .unwrap_or(name)
 }
 
 impl Statements {

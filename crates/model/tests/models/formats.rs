@@ -135,6 +135,24 @@ fn a_reference_is_sought_only_in_the_folder() {
 }
 
 #[test]
+fn a_texture_is_found_before_a_comment_and_through_escapes() {
+    for (reference, expected) in [
+        ("maps/dots.ppm # from old/b.ppm", "maps/dots.ppm"),
+        ("\"a b.ppm\"\t#dots", "a b.ppm"),
+        ("Map #2.ppm # dots", "Map #2.ppm"),
+        ("a%20b.ppm", "a b.ppm"),
+        ("c%20d.ppm", "c%20d.ppm"),
+    ] {
+        let mut files = Files::default();
+        files.0.extend(["a b.ppm", "Map #2.ppm", "c d.ppm", "c%20d.ppm"].map(|name| (name, samples::PICTURE.to_vec())));
+        files.0.push(("cube.mtl", samples::MTL.replace("maps/dots.ppm", reference).into()));
+        let model = Model::read(samples::obj().as_bytes(), "obj", &mut files, &OPTIONS).unwrap();
+        assert!(model.warnings.is_empty(), "{reference}");
+        assert_eq!(files.1.last().unwrap(), expected);
+    }
+}
+
+#[test]
 fn faults_name_their_cause() {
     let (obj, stl, ply) = (samples::obj(), samples::ascii_stl(), ascii_ply());
     assert_refused("obj", "", "it is empty");
