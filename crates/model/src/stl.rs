@@ -16,14 +16,13 @@ const HEADER: usize = 84;
 const FACET: usize = 50;
 
 pub fn read(bytes: &[u8], options: &Options) -> Result<Model> {
+    let padded = text::without_bom(bytes);
+    // Some programs pad a text with NULs. Those that start within a binary header are rather a part of it.
+    let last = padded.iter().rposition(|&byte| byte != 0).filter(|&last| last >= HEADER);
+    let unpadded = &padded[..last.map_or(padded.len(), |last| last + 1)];
     // Many binary files start with `solid` too, but their counts and numbers hold bytes that no text does.
-    let start = text::decode(&bytes[..bytes.len().min(HEADER + 8 * FACET)]);
-    let is_text = !start.chars().any(|letter| letter < '\t');
-    if is_text && !has_binary_length(bytes) {
-        ascii(&text::without_bom(bytes), options)
-    } else {
-        binary(bytes, options)
-    }
+    let is_text = unpadded.iter().take(HEADER + 8 * FACET).all(|&byte| byte >= b'\t');
+    if is_text && !has_binary_length(bytes) { ascii(unpadded, options) } else { binary(bytes, options) }
 }
 
 fn stated_count(bytes: &[u8]) -> Option<usize> {

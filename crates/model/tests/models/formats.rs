@@ -153,6 +153,15 @@ fn a_texture_is_found_before_a_comment_and_through_escapes() {
 }
 
 #[test]
+fn nuls_may_pad_an_ascii_stl() {
+    let tiny = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n";
+    for (text, expected) in [(tiny.to_owned(), 0.5), (samples::ascii_stl(), 6.0)] {
+        assert_eq!(area(&read("stl", format!("{text}\0\0\0")).assemble(WHOLE, None).unwrap()), expected);
+    }
+    assert_refused("stl", &samples::binary_stl()[..84], "it should have 12 triangles");
+}
+
+#[test]
 fn faults_name_their_cause() {
     let (obj, stl, ply) = (samples::obj(), samples::ascii_stl(), ascii_ply());
     assert_refused("obj", "", "it is empty");
