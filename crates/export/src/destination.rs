@@ -82,6 +82,9 @@ impl Destination {
     /// Begins the export called `owner` into `folder`, which is made if need be.
     pub fn open(folder: &Path, owner: &str) -> Result<Self> {
         let here = Path::new(".").join(folder);
+        if here.is_file() {
+            refuse!("{} is a file, but the export needs a folder there", folder.display());
+        }
         let new_folder = NewFolder((!here.exists()).then(|| here.clone()));
         fs::create_dir_all(&here).map_err(Error::writing(folder))?;
         let list = folder.join(MANIFEST);

@@ -216,6 +216,13 @@ fn names_that_lead_out_of_the_folder_are_changed_however_they_are_spelt() {
     assert_eq!(desk.list("out/assets"), ["1-grey.inc", "names.inc"]);
 }
 
+#[test]
+fn a_file_is_not_taken_for_the_folder() {
+    let desk = Desk::with(&[("a.pov", "background { rgb 1 }"), ("out", "mine")]);
+    desk.fail("export a.pov -o out", "out is a file, but the export needs a folder there");
+    assert_eq!(desk.text("out"), "mine");
+}
+
 const BLOOM: &str = "scene.pov --size 64x48 --fps 1";
 
 /// The example with a rig, a morphing surface and a cel, rendered in two goes.
