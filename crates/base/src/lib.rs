@@ -9,6 +9,7 @@ mod cancel;
 mod colour;
 mod column;
 mod digest;
+pub mod digits;
 pub mod lanes;
 pub mod math;
 pub mod random;

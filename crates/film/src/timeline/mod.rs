@@ -133,6 +133,7 @@ impl Timeline {
     pub fn check_length(frames: f64, limits: &Limits) -> Result<()> {
         let most = limits.frames.min(i32::MAX as u64);
         if frames > most as f64 {
+            let frames = kinora_base::digits::brief(frames);
             refuse!("the film has {frames} frames and the limit is {most} (--limit frames=N raises it)");
         }
         Ok(())

@@ -5,6 +5,7 @@ use crate::diagnostic::spelling::did_you_mean;
 use crate::output::{Cue, CueKind};
 use crate::source::{Span, Token};
 use crate::vm::{Vm, load};
+use kinora_base::digits::brief;
 use kinora_sound::{Clip, Tempo};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -74,7 +75,7 @@ fn number(vm: &mut Vm, name: &str, range: RangeInclusive<f64>) -> Result<f64> {
     let bound = if number < held { "at least" } else { "at most" };
     Err(match number.is_nan() {
         true => vm.error(span, format_args!("`{name}` is not a number")),
-        false => vm.error(span, format_args!("`{name}` is {number}, but has to be {bound} {held}")),
+        false => vm.error(span, format_args!("`{name}` is {}, but has to be {bound} {held}", brief(number))),
     })
 }
 

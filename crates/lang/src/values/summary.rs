@@ -1,6 +1,7 @@
 //! A value in a few words, for an editor to show.
 
 use super::{Step, Value};
+use kinora_base::digits::{brief, needs_exponent};
 use kinora_syntax::{format_numbers, quote};
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ impl Value {
                 format!("{word} {}", format_numbers(&colour.to_array().map(f64::from)[..size]))
             }
             // Six decimals would show a small number as 0, and a large one in hundreds of digits.
-            Self::Float(value) if value.is_normal() && !(1e-4..1e12).contains(&value.abs()) => format!("{value:e}"),
+            Self::Float(value) if value.is_normal() && needs_exponent(*value) => brief(*value),
             _ => self.numeric().map(|numeric| format_numbers(&numeric.parts[..numeric.size]))?,
         })
     }

@@ -67,6 +67,7 @@ fn mistakes_are_named() {
         (r#"sound { at 1 }"#, "the sound's file name in quotes"),
         (r#"sound { "a.wav" fadein 1 }"#, "`fade_in`"),
         (r#"sound { "a.wav" skip -1 }"#, "`skip` is -1, but has to be at least 0"),
+        (r#"sound { "a.wav" at 1e300 }"#, "`at` is 1e300, but has to be at most 100000000"),
         (r#"sound { "a.wav" gain 500 }"#, "at most 120"),
         (r#"union { sound { "a.wav" } }"#, "only at the top level"),
         (r#"marker { 7.2 }"#, "the marker's name in quotes"),

@@ -14,6 +14,7 @@ use crate::state::scene::hundredths;
 use crate::state::shots::OpenShot;
 use crate::values::Value;
 use crate::vm::{Vm, monitor, record};
+use kinora_base::digits::brief;
 use kinora_base::{Content, Gamma};
 use std::path::Path;
 
@@ -216,6 +217,7 @@ fn read_header(vm: &mut Vm) -> Result<Header> {
         }
         let (at_length, seconds) = (vm.cursor.span, vm.then_comma(Vm::float)?);
         if !(seconds > 0.0 && seconds.is_finite()) {
+            let seconds = brief(seconds);
             return Err(vm.error(at_length, format_args!("a shot has to last longer than 0 seconds, not {seconds}")));
         }
         let mut shot = Header { name, seconds, transition: None, clock: None };
@@ -263,8 +265,13 @@ fn read_transition(vm: &mut Vm, length: f64) -> Result<Option<Transition>> {
         Some(seconds) if (0.0..=length + ROUNDING).contains(&seconds) => {
             Ok((seconds > 0.0).then_some(Transition { kind, seconds: seconds.min(length) }))
         }
-        Some(seconds) if seconds > length => Err(vm
-            .error(span, format_args!("this `{word}` of {seconds} s is longer than its shot, which lasts {length} s"))),
+        Some(seconds) if seconds > length => {
+            let (seconds, length) = (brief(seconds), brief(length));
+            Err(vm.error(
+                span,
+                format_args!("this `{word}` of {seconds} s is longer than its shot, which lasts {length} s"),
+            ))
+        }
         _ => Err(vm.error(span, format_args!("`{word}` takes its length in seconds, as in `{word} 0.5`"))),
     }
 }
