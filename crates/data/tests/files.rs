@@ -93,6 +93,11 @@ fn written_arrays_are_read_back() {
 }
 
 #[test]
+fn names_in_a_windows_code_page_keep_their_letters() {
+    assert_holds(open(b"H\xf6he,Preis \x80\n1,2\n3,4\n", &["Preis €", "Höhe"]), &[2, 2], &[2.0, 1.0, 4.0, 3.0]);
+}
+
+#[test]
 fn tables_are_read_however_they_were_saved() {
     let utf16 = [0xfeff].into_iter().chain("x\ty\r\n1.5\t-2\r\n3\t4000\r\n".encode_utf16()).flat_map(u16::to_le_bytes);
     assert_holds(open(Vec::from_iter(utf16), &["x", "y"]), &[2, 2], &[1.5, -2.0, 3.0, 4000.0]);

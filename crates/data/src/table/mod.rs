@@ -7,6 +7,7 @@ mod rows;
 use crate::array::Array;
 use crate::error::{DataError, Result};
 use crate::file::Selection;
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use header::Header;
 use numbers::{Decimal, is_missing, is_number};
 use rows::{Row, Rows};
@@ -21,7 +22,9 @@ struct Table<'a> {
 
 /// Reads the selected columns, or all that hold numbers but for the index that pandas adds. One column gives one axis.
 pub(crate) fn read(name: &str, bytes: &[u8], selection: &Selection) -> Result<Array> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    // Spreadsheets on Windows save in its code page. A byte order mark overrides either encoding.
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let text = encoding.decode(bytes).0;
     let text = text.trim_end_matches(['\0', '\x1a']);
     if text.contains('\0') {
         return Err(DataError::unreadable(name, "it is neither an .npy file, an .npz file nor a table in text"));
