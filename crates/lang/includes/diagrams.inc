@@ -236,6 +236,7 @@
 //
 // A graph is an array of pairs, one number for x and one for y. Its low and high ends come first, as logarithms along a
 // logarithmic axis. Then come its two corners on the plane, whether each axis is logarithmic, and the ends to use if it becomes so.
+// The last pair is <0, 1> if the numbers of x stand at the lower edge, and not at their axis.
 
 // A value as it lies along an axis, which is logarithmic if y is 1, and the way back.
 #declare Graph_Scaled_ = function(x, y) { select(-y, log(x), x) }
@@ -249,11 +250,11 @@
   #if (Diagram_Is_Empty_(Low.x, High.x) | Diagram_Is_Empty_(Low.y, High.y))
     #error "a graph needs a range of x and of y, as in Graph_Of(<0, -1>, <10, 1>, <100, 200>, <900, 800>)"
   #end
-  array[7] {
+  array[8] {
     <Low.x, Low.y>, <High.x, High.y>,
     <min(Lower_Left.x, Upper_Right.x), min(Lower_Left.y, Upper_Right.y)>,
     <max(Lower_Left.x, Upper_Right.x), max(Lower_Left.y, Upper_Right.y)>,
-    <0, 0>, <Low.x, Low.y>, <High.x, High.y>
+    <0, 0>, <Low.x, Low.y>, <High.x, High.y>, <0, 0>
   }
 #end
 
@@ -304,7 +305,10 @@
   #for (Index, 1, Last) #local Ends = <min(Ends.x, Xs[Index]), max(Ends.y, Xs[Index])>; #end
   #local Room = (Last > 0 ? 0.7 * (Ends.y - Ends.x) / Last : 1);
   #local Upward = Graph_Range_(Ys, 2);
-  Graph_Of(<Ends.x - Room, Upward.x>, <Ends.y + Room, Upward.y>, Lower_Left, Upper_Right)
+  #local Chart = Graph_Of(<Ends.x - Room, Upward.x>, <Ends.y + Room, Upward.y>, Lower_Left, Upper_Right);
+  // A negative bar would cover a number at the axis.
+  #local Chart[7] = <0, 1>;
+  Chart
 #end
 
 // The same graph with logarithmic axes. `Axes` is x, y or x + y.
@@ -394,8 +398,9 @@
   #local Crossing = Graph_Origin_(Chart);
   #local Tip = Crossing * Aside + (Chart[3] + 1.2 * Diagram_Size) * Along;
   #local Marks = Graph_Ticks_(Chart, Along);
+  #local Numbers_At = Crossing * (1 - Chart[7]) + Chart[2] * Chart[7];
   // The other axis runs through the number at the crossing, unless it ends there.
-  #local Is_Crossed = (abs(vdot(Crossing - Chart[2], Aside)) > 1);
+  #local Is_Crossed = (abs(vdot(Numbers_At - Chart[2], Aside)) > 1);
   drawing {
     drawing { outline { Crossing * Aside + Chart[2] * Along, Tip - 3 * Diagram_Width * Along open } stroke Diagram_Colour width Diagram_Width }
     drawing {
@@ -409,7 +414,7 @@
         drawing { outline { Place + Diagram_Size / 5 * Aside, Place - Diagram_Size / 5 * Aside open } stroke Diagram_Colour width Diagram_Width }
         #if (select(-Mark.y, 1, 0)) #local Digits = Diagram_Number(Mark.x, Mark.y); #else #local Digits = Diagram_Power_(log(Mark.x)); #end
         #local Lettering = Diagram_Set_(Digits, Is_Math, 0.85 * Diagram_Size)
-        Diagram_Beside(Lettering, Place - Diagram_Size / 2 * Aside, -Aside)
+        Diagram_Beside(Lettering, (Numbers_At - Diagram_Size / 2) * Aside + Mark.z * Along, -Aside)
       #end
     #end
   }

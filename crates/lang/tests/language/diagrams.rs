@@ -90,6 +90,15 @@ fn a_graph_is_fitted_around_its_data() {
 }
 
 #[test]
+fn the_numbers_of_x_stand_below_negative_bars() {
+    let graph = "Graph_Around_Bars(array[2] { 1, 2 }, array[2] { -30, 30 }, <0, 0>, <240, 300>)";
+    let axis = format!("#declare A = Graph_Axis_({graph}, <1, 0>, false)");
+    // The axis lies at 150, and the negative bar reaches down to 0.
+    let scene = format!("{START} {axis} #debug str(min_extent(A).y, 0, 0)");
+    assert_eq!(run(&scene).text(), "-34");
+}
+
+#[test]
 fn plots_take_data_and_bars_take_named_maps() {
     let arrays = "data { array[3] { -1, 0, 1 } }, data { array[3] { 1, 0, 2 } }";
     let line = drawn(&format!("Graph_Line(G, {arrays})")).bounds();
