@@ -124,14 +124,11 @@ fn pen_strokes(fx: &EffectContext, part: &Part) -> Option<Vec<Dab>> {
     }
     let mut dabs: Vec<Dab> = Vec::new();
     for &(place, inward) in &samples {
-        // The disc shrinks until it holds no other sample. Few of them shrink it, so few cost a division.
-        let mut radius = size;
-        for &(other, _) in &samples {
-            let (depth, squared) = ((other - place).dot(inward), other.distance_squared(place));
-            if squared < 2.0 * depth * radius {
-                radius = squared / (2.0 * depth);
-            }
-        }
+        let touching = |&(other, _): &(DVec2, DVec2)| {
+            let depth = (other - place).dot(inward);
+            if depth > 0.0 { other.distance_squared(place) / (2.0 * depth) } else { size }
+        };
+        let radius = samples.iter().map(touching).fold(size, f64::min);
         let centre = place + inward * radius;
         // The latest dabs are the likeliest to cover it.
         if !dabs.iter().rev().any(|dab| dab.centre.distance(centre) + radius <= dab.radius) {
