@@ -10,7 +10,6 @@ use kinora_base::Digest;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 const NAME: &str = ".kinora";
@@ -136,14 +135,12 @@ fn read_stamp(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Whether nothing is at the path, or a real folder in which this user may create files.
 fn is_absent_or_writable(folder: &Path) -> bool {
-    static PROBES: AtomicU64 = AtomicU64::new(0);
     let Ok(found) = folder.symlink_metadata() else { return true };
     // Only a trial gives the right answer for access lists, network servers and read-only mounts alike.
-    let probe = folder.join(format!("probe-{}-{}", std::process::id(), PROBES.fetch_add(1, Ordering::Relaxed)));
+    // The trial's file has no name, so a job that is killed leaves nothing behind.
     let is_forbidden =
         |error: io::Error| matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem);
-    found.is_dir()
-        && !File::create_new(&probe).map(drop).and_then(|()| fs::remove_file(&probe)).is_err_and(is_forbidden)
+    found.is_dir() && !tempfile::tempfile_in(folder).is_err_and(is_forbidden)
 }
 
 /// Holds frames by their keys, for all movies of a folder. Jobs that use it share its lock.
