@@ -5,6 +5,7 @@ from pathlib import Path
 import ase
 import ase.build
 import ase.neighborlist
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
@@ -261,7 +262,7 @@ def test_the_alpha_of_colours_is_the_opacity(color):
 
 
 def test_a_changed_colour_map_is_not_taken_for_its_namesake():
-    viridis = pytest.importorskip("matplotlib").colormaps["viridis"]
+    viridis = matplotlib.colormaps["viridis"]
     assert front().spheres(ROW, color=[1, 2, 3], cmap=viridis.reversed()).clim == (1, 3)
     with pytest.raises(ValueError, match="differs from the usual 'viridis'"):
         front().spheres(ROW, color=[1, 2, 3], cmap=viridis.resampled(2))
