@@ -23,6 +23,7 @@ mod still;
 mod timeline;
 mod transition;
 pub mod units;
+mod watched;
 
 pub use disk::{Freshness, Names, clear_cache, is_same_file};
 pub use engine::{Engine, overwrites};
@@ -38,3 +39,4 @@ pub use soundtrack::{Marker, Sound, Soundtrack};
 pub use still::{Dither, Encoder, Format, ImageKind, Quantiser, Raster};
 pub use timeline::{PlacedShot, Timeline, Timing, six_digits};
 pub use transition::Blend;
+pub use watched::WatchedFiles;
