@@ -25,4 +25,6 @@ pub enum Action {
     /// Asks for a file to add to the scene.
     PickMedia(Media),
     AddMedia(PathBuf),
+    /// Asks for the rays at a place in the camera's view, which runs from 0 at the top left to 1.
+    ListRays([f32; 2]),
 }

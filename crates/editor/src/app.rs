@@ -10,7 +10,7 @@ use crate::session::Session;
 use crate::session::additions::Media;
 use crate::store::{self, Recovery, Store};
 use crate::ui::dialogs::{self, Answer};
-use crate::ui::export::ExportDialog;
+use crate::ui::export::{ExportDialog, Form, PixelDialog, Request};
 use crate::ui::files::FileDialog;
 use crate::ui::menus;
 use crate::ui::tasks::TaskBar;
@@ -69,7 +69,8 @@ enum Dialog {
     Unsaved(Destination),
     Recover(Recovery),
     OfferIni(Box<IniFilm>),
-    Export,
+    Export(Box<ExportDialog>),
+    Pixel(Box<PixelDialog>),
     Unfinished,
     Error(String),
     Shortcuts,
@@ -83,8 +84,8 @@ pub struct App {
     workspace: Option<Workspace>,
     welcome: Option<Welcome>,
     dialog: Option<Dialog>,
-    /// The export dialog as it was last left.
-    export: Option<ExportDialog>,
+    /// The export dialog's fields as they were last left.
+    export: Option<Form>,
     tasks: TaskBar,
     disk_checked: Instant,
     /// The revision whose edits would survive a crash.
@@ -213,6 +214,7 @@ impl App {
             Ok(document) => document,
             Err(error) => return self.dialog = Some(Dialog::Error(error)),
         };
+        self.tasks.stop_watching();
         if let Some(left) = self.workspace.take().filter(|left| left.session.document.revision() > 0) {
             self.store.forget(&left.session.document.source(0).path);
         }
@@ -262,6 +264,7 @@ impl App {
             return self.dialog = Some(Dialog::Error(error));
         }
         session.confirm(format!("Saved {}", session.document.source(0).path.display()));
+        self.tasks.note_save();
         self.store.forget(&old);
         self.store.note_recent(&session.document.source(0).path);
         self.store.write_recent();
@@ -290,13 +293,11 @@ impl App {
             Action::Do(Command::Save) => self.save(None, None),
             Action::Do(Command::SaveAs) => self.ask_where_to_save(None),
             Action::Do(Command::Shortcuts) => self.dialog = Some(Dialog::Shortcuts),
-            Action::Do(Command::Export) => {
-                let folder = self.folder();
-                if let Some(Workspace { session, .. }) = &mut self.workspace {
-                    session.playback = None;
-                    self.export = Some(ExportDialog::new(session, &folder, self.export.take()));
-                    self.dialog = Some(Dialog::Export);
-                }
+            Action::Do(Command::Export) => self.dialog = self.export_form().map(|_| Dialog::Export(Box::default())),
+            Action::ListRays(place) => {
+                let dialog =
+                    self.export_form().map(|form| PixelDialog::new(form.settings.clone(), form.pixel_at(place)));
+                self.dialog = dialog.map(|dialog| Dialog::Pixel(dialog.into()));
             }
             Action::Do(command) => {
                 if let Some(workspace) = &mut self.workspace {
@@ -304,6 +305,16 @@ impl App {
                 }
             }
         }
+    }
+
+    /// Pauses the film, and returns the export dialog's fields for the open scene.
+    fn export_form(&mut self) -> Option<&Form> {
+        let folder = self.folder();
+        let session = &mut self.workspace.as_mut()?.session;
+        session.playback = None;
+        let mut form = Form::new(session, &folder, self.export.take());
+        form.complete_settings(session);
+        Some(self.export.insert(form))
     }
 
     /// Returns the dialog if it is to stay up.
@@ -364,10 +375,16 @@ impl App {
                     _ => {}
                 }
             }
-            Dialog::Export => {
-                let session = &self.workspace.as_ref()?.session;
-                return self.export.as_mut()?.show(context, session, &mut self.tasks).then_some(dialog);
+            Dialog::Export(export) => {
+                let (session, form) = (&self.workspace.as_ref()?.session, self.export.as_mut()?);
+                match export.show(context, form, session, &self.tasks) {
+                    Answer::Pending => return Some(dialog),
+                    Answer::Given(Request::Export) => self.tasks.queue_export(form.clone(), session),
+                    Answer::Given(Request::ListRays) => self.execute(Action::ListRays([0.5; 2])),
+                    Answer::Dismissed => {}
+                }
             }
+            Dialog::Pixel(pixel) => return pixel.show(context, self.session()?).then_some(dialog),
             Dialog::Unfinished => {
                 let question =
                     self.tasks.unfinished().map(|title| format!("{title} is not done. kinora quits when it is."));
@@ -402,7 +419,7 @@ impl App {
             return;
         }
         self.disk_checked = Instant::now();
-        session.check_disk();
+        self.tasks.check_disk(session);
         if std::mem::replace(&mut self.autosaved, session.document.revision()) != self.autosaved {
             self.store
                 .keep(&session.document)
@@ -413,10 +430,11 @@ impl App {
     /// Stores the image size once it has changed, or the scene has been saved under a new name.
     fn keep_image_size(&mut self) {
         let Some(session) = self.session().filter(|session| session.document.has_file()) else { return };
-        let now = (session.document.source(0).path.clone(), session.display.image_size);
-        if now != self.stored_size {
-            self.store.keep_image_size(&now.0, Some(now.1).filter(|&size| size != Display::default().image_size));
-            self.stored_size = now;
+        let (path, size) = (&session.document.source(0).path, session.display.image_size);
+        if (path, size) != (&self.stored_size.0, self.stored_size.1) {
+            self.stored_size = (path.clone(), size);
+            self.store
+                .keep_image_size(&self.stored_size.0, Some(size).filter(|&it| it != Display::default().image_size));
         }
     }
 

@@ -3,12 +3,13 @@
 use crate::background::{Progress, Work};
 use crate::document::{Source, Version};
 use crate::remarks::Remarks;
+use crate::watch::Watch;
 use kinora_film::{
     Dither, Engine, Error, Event, Format, ImageKind, Job, Names, Output, Shutter, StampStorage, Target, Timeline,
     Timing, refuse, units,
 };
-use kinora_lang::Setup;
-use kinora_render::{Antialias, Options};
+use kinora_lang::{Limits, Setup};
+use kinora_render::{Antialias, Counter, Options};
 use kinora_syntax::Directive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -73,6 +74,14 @@ pub struct ExportSettings {
     pub contact_sheet: Option<PathBuf>,
     pub fresh: bool,
     pub cache_bytes: u64,
+    /// A further folder in which include files, images and fonts are sought.
+    pub library: Option<PathBuf>,
+    pub limits: Limits,
+    pub threads: usize,
+    /// Whether rays and intersection tests are counted, for which every frame is traced afresh.
+    pub counts_rays: bool,
+    /// Whether the export is made again whenever a file that it reads is saved.
+    pub watches: bool,
 }
 
 /// What a format can hold.
@@ -86,7 +95,7 @@ pub struct Capabilities {
 
 impl ExportSettings {
     /// Starts with the defaults of `kinora render`.
-    pub fn new(size: [u32; 2]) -> Self {
+    pub fn new(size: [u32; 2], limits: Limits) -> Self {
         let Antialias { threshold, depth, .. } = Antialias::default();
         Self {
             path: PathBuf::new(),
@@ -113,6 +122,11 @@ impl ExportSettings {
             contact_sheet: None,
             fresh: false,
             cache_bytes: StampStorage::DEFAULT_BYTES,
+            library: None,
+            limits,
+            threads: rayon::current_num_threads(),
+            counts_rays: false,
+            watches: false,
         }
     }
 
@@ -177,7 +191,7 @@ impl ExportSettings {
             contact_sheet: self.contact_sheet.clone(),
             is_shard: matches!(self.part, Part::Shard(_)),
             stamp_storage: StampStorage::InFolder { most_bytes: self.cache_bytes },
-            reuse: !self.fresh,
+            reuse: !self.fresh && !self.counts_rays,
             ..output
         })
     }
@@ -221,17 +235,29 @@ impl ExportSettings {
 
     /// Makes the work of estimating the export's time and size.
     pub fn estimate(&self, version: &Arc<Version>, base_setup: &Setup) -> Work {
-        self.work(version, base_setup, false, |engine, job, _| {
+        self.work(version, base_setup, None, |engine, job, _| {
             let estimate = engine.estimate(job, ESTIMATE_SECONDS)?;
             let (time, size) = (units::seconds(estimate.seconds), units::bytes(estimate.disk_bytes));
             Ok(format!("About {time} and {size}, for {}.", units::count(job.frames.len(), "frame")))
         })
     }
 
-    /// Makes the work of exporting the text as it is now.
-    pub fn export(&self, version: &Arc<Version>, base_setup: &Setup) -> Work {
+    /// Makes the work of listing the rays of one pixel, in the picture at so many seconds.
+    pub fn replay(&self, version: &Arc<Version>, base_setup: &Setup, seconds: f64, pixel: [u32; 2]) -> Work {
+        let path = self.path.with_extension(if self.options().alpha { "png" } else { "bmp" });
+        let (depth, contact_sheet) = (None, None);
+        let still =
+            Self { path, is_for_povray: false, part: Part::Still(seconds), depth, contact_sheet, ..self.clone() };
+        still.work(version, base_setup, None, move |engine, job, _| {
+            let replay = engine.replay_pixel(job, pixel)?;
+            Ok(engine.describe_pixel(&replay, pixel))
+        })
+    }
+
+    /// Makes the work of exporting the text as it is now. The files that it reads go to the `watch`.
+    pub fn export(&self, version: &Arc<Version>, base_setup: &Setup, watch: &Arc<Watch>) -> Work {
         let settings = self.clone();
-        self.work(version, base_setup, true, move |engine, job, progress| {
+        self.work(version, base_setup, Some(watch.clone()), move |engine, job, progress| {
             let remarks = Remarks::default();
             let verdict = match settings.is_for_povray {
                 true => settings.write_for_povray(engine, job, &remarks)?,
@@ -264,12 +290,15 @@ impl ExportSettings {
                 format!("The deadline allowed a threshold of {} with {} samples.", chosen.threshold, chosen.depth)
             }));
         }
-        let frames = job.frames.len();
+        let (frames, job) = (job.frames.len(), &Job { stats: self.counts_rays.then(Arc::default), ..job.clone() });
         engine.run(job, &|event| match event {
             Event::Traced(share) => progress.advance(share / frames as f64),
             Event::Finished { reused: true, .. } => progress.advance(1.0 / frames as f64),
             other => remarks.observe(other),
         })?;
+        if let Some(stats) = &job.stats {
+            remarks.add(&Counter::ALL.map(|(counter, name)| format!("{} {name}", stats.get(counter))).join(", "));
+        }
         let path = match &job.output.target {
             Target::Files(names) => names.pattern(),
             _ if job.output.is_shard => self.path.with_file_name(".kinora"),
@@ -279,15 +308,18 @@ impl ExportSettings {
         Ok(format!("Wrote {frames} in {time} to {}", path.display()))
     }
 
+    /// Only an export has a `watch`. Any other work writes nothing.
     fn work(
         &self,
         version: &Arc<Version>,
         base_setup: &Setup,
-        is_export: bool,
+        watch: Option<Arc<Watch>>,
         work: impl FnOnce(&mut Engine, &Job, &Progress) -> kinora_film::Result<String> + Send + 'static,
     ) -> Work {
         let (settings, scene, mut setup) = (self.clone(), version.scene.path.clone(), version.setup(base_setup));
-        if is_export {
+        if let Some(watch) = &watch {
+            watch.files.listen_to(&mut setup);
+            version.sources.keys().chain(&self.audio).for_each(|path| watch.files.add(path));
             setup.dry_run = self.is_for_povray || matches!(self.part, Part::Shard(_));
             // The files stay as they are now, whatever is saved while the export runs. But a scene that writes files may
             // write an include anew for each frame, so one with no edits is then read from disk.
@@ -298,6 +330,8 @@ impl ExportSettings {
             }
         }
         setup.reframes = self.reframes && !self.is_for_povray;
+        setup.limits = self.limits;
+        setup.library_paths.extend(self.library.clone());
         setup.protected_files.extend(self.audio.clone());
         Box::new(move |progress| {
             for declaration in settings.declarations.split(';').filter(|text| !text.trim().is_empty()) {
@@ -309,8 +343,12 @@ impl ExportSettings {
             let run = || {
                 let mut engine =
                     Engine::new(&scene, Setup { cancel: progress.cancel.clone(), ..setup }, settings.options())?;
-                let job = settings.job(engine.timeline_with(&settings.timing)?)?;
-                work(&mut engine, &job, progress)
+                let job = engine.timeline_with(&settings.timing).and_then(|timeline| settings.job(timeline));
+                let result = job.and_then(|job| work(&mut engine, &job, progress));
+                if let Some(watch) = watch.filter(|watch| watch.files.changed(|path| engine.may_have_written(path))) {
+                    watch.outdate();
+                }
+                result
             };
             run().map_err(|error| match error {
                 Error::Cancelled => "Cancelled. The frames that were finished are kept for next time.".into(),

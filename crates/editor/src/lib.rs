@@ -27,6 +27,7 @@ mod thumbnails;
 mod tools;
 mod ui;
 pub mod viewpoint;
+mod watch;
 mod widgets;
 
 pub use app::{App, Opened, Settings};

@@ -64,6 +64,8 @@ const COLOURS: [&str; 4] = ["<0.08, 0.35, 0.8>", "<0.95, 0.6, 0.05>", "<0.1, 0.5
 const OBJECTS_HIGH: f64 = 5.0;
 /// A new object tries these places in turn, in its own sizes to the right of the view's middle.
 const SIDESTEPS: [f64; 7] = [0.0, 1.5, -1.5, 3.0, -3.0, 4.5, -4.5];
+/// Once that row is full, it tries these rows, in its own sizes beyond the first.
+const ROWS: [f64; 5] = [0.0, -1.5, 1.5, 3.0, 4.5];
 
 /// A kind of file that can be added to a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,8 +158,10 @@ impl Session {
         let is_free = |at: &DVec3| {
             !taken.iter().any(|bounds| bounds.min.cmplt(*at + reach).all() && bounds.max.cmpgt(*at - reach).all())
         };
-        let places = SIDESTEPS.map(|step| target + viewpoint.right.normalize_or_zero() * step * size);
-        Some((places.into_iter().find(is_free).unwrap_or(target), size))
+        let right = viewpoint.right.normalize_or_zero() * size;
+        let mut places =
+            ROWS.into_iter().flat_map(|row| SIDESTEPS.map(|step| target + right * step + right.cross(DVec3::Y) * row));
+        Some((places.find(is_free).unwrap_or(target), size))
     }
 
     /// Adds one of [`ADDITIONS`] near the middle of the view. A shape stands on any floor that is near.

@@ -68,6 +68,11 @@ impl Evaluated {
         }
     }
 
+    /// Whether the pigment has more than one colour, as a wood or a model's image has.
+    pub fn has_many_colours(&self) -> bool {
+        self.layer.as_ref().is_some_and(|layer| layer.pigment.uniform().is_none())
+    }
+
     /// Returns the value of the property at the end of a path, if it is known.
     pub fn numbers(&self, path: &[(&str, usize)]) -> Option<Vec<f64>> {
         let names =

@@ -6,9 +6,14 @@ use crate::document::{BlockId, Source};
 use crate::preview::{Film, Role};
 use crate::rounding::round_number;
 use kinora_base::DVec3;
-use kinora_syntax::{Edit, Track, TrackSubject, TransformKind, format_numbers};
+use kinora_syntax::{Edit, Expr, SyntaxTree, Track, TrackSubject, TransformKind, format_numbers};
 use std::collections::BTreeSet;
 use std::rc::Rc;
+
+/// Returns a keyframe's numbers, unless it is an expression. A transform always has three.
+pub fn key_numbers(value: &Expr, kind: Option<TransformKind>) -> Option<Vec<f64>> {
+    kind.and(value.vector()).map(|vector| vector.to_array().to_vec()).or_else(|| value.numbers.clone())
+}
 
 impl Session {
     /// Returns a key's track, if the key still exists.
@@ -122,17 +127,17 @@ impl Session {
         });
     }
 
-    /// Adds a key that starts at the playhead, lasts a second, and does something that can be seen.
+    /// Gives each selected object a key that starts at the playhead, lasts a second, and does something that can be
+    /// seen. Those keys are then selected.
     pub fn add_key(&mut self, kind: TransformKind) {
         const LABEL: &str = "Add key";
         if !self.can_take_keys(LABEL) {
             return;
         }
-        let Some((node, place)) = self.node().cloned().zip(self.selected_block()) else { return };
-        let playhead = self.playhead();
+        let Some((snapshot, active)) = self.snapshot().zip(self.node()) else { return };
         let reach = self
             .viewpoint()
-            .map(|viewpoint| viewpoint.height_at(node.boxes[0].centre()) / 4.0)
+            .map(|viewpoint| viewpoint.height_at(active.boxes[0].centre()) / 4.0)
             .filter(|&reach| reach > 1e-3);
         let to = match kind {
             TransformKind::Translate => DVec3::X * reach.map_or(1.0, round_number),
@@ -140,54 +145,79 @@ impl Session {
             TransformKind::Scale => DVec3::splat(1.5),
         };
         let [from, to] = [kind.identity(), to].map(|value| format_numbers(&value.to_array()));
-        let (key, clock) = (playhead.format_key(self.span_from_playhead(1.0), [&from, &to]), playhead.clock);
-        let mut track = 0;
-        let is_added = self.edit(LABEL, place.file, |tree| {
+        let (mut edits, mut keys, mut active_key) = (Vec::new(), Vec::<KeyId>::new(), None);
+        for (node, place) in self.selected_blocks().into_iter().filter_map(|(id, at)| Some((snapshot.node(id)?, at))) {
+            let (tree, playhead) = (self.document.tree(place.file), self.playhead_in(place));
+            let text = playhead.format_key(self.span_on(self.block_film(place), 1.0), [&from, &to]);
             // A light or a camera goes around the origin, where a shape turns on the spot.
-            let pivot =
-                matches!(node.role, Role::Shape | Role::Group).then(|| tree.pivot(place.block, node.bounds, clock));
-            let edit = tree.add_transform(place.block, kind, &key, pivot)?;
-            track = tree.tracks().partition_point(|track| track.bytes.start < edit.range.start);
-            Some(vec![edit])
-        });
-        if is_added {
-            self.make_film(LABEL);
-            self.key = Some(KeyId { file: place.file, track, keyframe: 1 });
+            let is_shape = matches!(node.role, Role::Shape | Role::Group);
+            let pivot = is_shape.then(|| tree.pivot(place.block, node.bounds, playhead.clock));
+            let edit = tree.add_transform(place.block, kind, &text, pivot);
+            let old =
+                tree.tracks().partition_point(|it| edit.as_ref().is_some_and(|new| it.bytes.start < new.range.start));
+            let added = keys.len() - keys.partition_point(|key| key.file < place.file);
+            let key = KeyId { file: place.file, track: old + added, keyframe: 1 };
+            if node.id == active.id || active_key.is_none() {
+                active_key = Some(key);
+            }
+            keys.push(key);
+            edits.push((place.file, edit));
         }
+        if self.edit_each(LABEL, &edits, |it| it.0, |it, _| Some(vec![it.1.clone()?])).is_some() {
+            self.make_film(LABEL);
+            (self.key, self.time.keys) = (active_key, BTreeSet::from_iter(keys));
+        }
+    }
+
+    /// Lists a key, and the other selected keys that can take the same times: those that are alone in their tracks.
+    pub fn keys_beside(&self, key: KeyId) -> Vec<KeyId> {
+        let selected = Vec::from_iter(self.selected_keys());
+        let tracks = selected.chunk_by(|a, b| (a.file, a.track) == (b.file, b.track));
+        let others = tracks.filter(|keys| keys.len() == 1 && keys[0] != key).map(|keys| keys[0]);
+        others.chain([key]).collect()
+    }
+
+    /// Lists those of [`Self::keys_beside`] that animate the same property as the key, and so can take its values.
+    pub fn keys_like(&self, key: KeyId) -> Vec<KeyId> {
+        let property = |key: KeyId| Some(self.document.tree(key.file).property(self.track(key)?));
+        Vec::from_iter(self.keys_beside(key).into_iter().filter(|&other| property(other) == property(key)))
+    }
+
+    /// Changes the values at which keys start (0) or end (1). A value that is an expression stays.
+    pub fn change_key_values(&mut self, keys: &[KeyId], end: usize, change: impl Fn(&mut [f64])) {
+        self.edit_keys("Change key", keys, |tree, track, key| {
+            let (value, kind) = (&track.keyframes.get(key.keyframe - 1 + end)?.value, tree.transform_kind(track));
+            let Some(mut numbers) = key_numbers(value, kind) else { return Some(Vec::new()) };
+            change(&mut numbers);
+            numbers.iter_mut().for_each(|it| *it = kind.unwrap_or(TransformKind::Translate).writable(*it));
+            Some(vec![Edit::replace(value.bytes.clone(), format_numbers(&numbers))])
+        });
     }
 
     /// Sets the value at one of a key's two keyframes.
     pub fn set_key_value(&mut self, key: KeyId, keyframe: usize, numbers: &[f64]) {
-        self.edit("Change key", key.file, |tree| {
-            let track = tree.tracks().get(key.track)?;
+        self.edit_keys("Change key", &[key], |tree, track, _| {
             let kind = tree.transform_kind(track).unwrap_or(TransformKind::Translate);
             let numbers: Vec<_> = numbers.iter().map(|&number| kind.writable(number)).collect();
             Some(vec![Edit::replace(track.keyframes.get(keyframe)?.value.bytes.clone(), format_numbers(&numbers))])
         });
     }
 
-    /// Sets a key's easing and its strength.
-    pub fn ease_key(&mut self, key: KeyId, easing: &str, strength: f64) {
-        let label = "Change motion";
-        self.edit(label, key.file, |tree| {
-            Some(tree.set_easing(tree.tracks().get(key.track)?, key.keyframe, easing, strength))
+    /// Gives keys one easing and strength.
+    pub fn ease_keys(&mut self, keys: &[KeyId], easing: &str, strength: f64) {
+        self.edit_keys("Change motion", keys, |tree, track, key| {
+            Some(tree.set_easing(track, key.keyframe, easing, strength))
         });
     }
 
-    /// Gives keys, which are in order, one easing.
-    pub fn ease_keys(&mut self, keys: &[KeyId], easing: &str) {
-        for in_file in keys.chunk_by(|a, b| a.file == b.file) {
-            self.edit("Change motion", in_file[0].file, |tree| {
-                let edits =
-                    |key: &KeyId| Some(tree.set_easing(tree.tracks().get(key.track)?, key.keyframe, easing, 1.0));
-                Some(in_file.iter().map(edits).collect::<Option<Vec<_>>>()?.concat())
-            });
-        }
-    }
-
-    /// Deletes a key, and deselects it.
-    pub fn delete_key(&mut self, key: KeyId) {
-        self.delete_keys(&[key]);
+    /// Makes the edits that `make` finds for each key, with one edit to each file.
+    pub fn edit_keys(
+        &mut self,
+        label: &str,
+        keys: &[KeyId],
+        make: impl Fn(&SyntaxTree, &Track, KeyId) -> Option<Vec<Edit>>,
+    ) {
+        self.edit_each(label, keys, |key| key.file, |&key, tree| make(tree, tree.tracks().get(key.track)?, key));
     }
 
     /// Deletes keys, which are in order. Those that open a track lose their starts, and the others their ends.

@@ -2,6 +2,7 @@
 
 pub mod additions;
 mod cues;
+mod entry;
 mod evaluated;
 mod following;
 mod key_clipboard;
@@ -13,6 +14,7 @@ mod properties;
 mod row;
 mod seconds;
 mod selection;
+mod shared;
 mod shot_list;
 mod shots;
 mod time;
@@ -20,11 +22,14 @@ mod timing;
 mod transforms;
 mod visibility;
 
+pub use entry::{Component, Entry, value_at, with_component};
 pub use evaluated::Evaluated;
 pub use following::{Aim, can_be_subject};
 pub use key_moves::HeldKeys;
+pub use keys::key_numbers;
 pub use properties::Change;
 pub use row::{KeyId, Row};
+pub use shared::{kind_of, transform_rows};
 pub use shot_list::ShotList;
 pub use transforms::Grip;
 

@@ -5,7 +5,11 @@ use super::evaluated::Evaluated;
 use crate::document::{BlockId, BlockRef};
 use kinora_base::DVec3;
 use kinora_syntax::schema::Value;
-use kinora_syntax::{Field, Pivot, Playhead, Properties, Property, TransformKind, format_numbers, is_one_value};
+use kinora_syntax::{
+    Edit, Field, Pivot, Playhead, Properties, Property, PropertyPath, SyntaxTree, TransformKind, format_numbers,
+    is_one_value,
+};
+use std::collections::BTreeSet;
 
 /// How long a fade, or a pull of focus, lasts at first.
 const TRANSITION_SECONDS: f64 = 1.0;
@@ -24,7 +28,7 @@ pub enum Change {
 }
 
 impl Change {
-    fn label(&self) -> &'static str {
+    pub(super) fn label(&self) -> &'static str {
         match self {
             Self::Set(_) => "Change value",
             Self::Key(_) => "Add key",
@@ -32,6 +36,34 @@ impl Change {
         }
     }
 }
+
+/// A change to a field of the text as it is now.
+pub(super) struct FieldChange {
+    pub file: usize,
+    pub field: Field,
+    pub change: Change,
+    pub playhead: Playhead,
+}
+
+impl FieldChange {
+    fn starts_track(&self) -> bool {
+        let keys =
+            matches!(self.change, Change::Key(_)) || (matches!(self.change, Change::Set(_)) && self.playhead.auto_key);
+        keys && self.field.takes_keys() && self.field.track.is_none()
+    }
+
+    fn edits(&self, tree: &SyntaxTree) -> Option<Vec<Edit>> {
+        match &self.change {
+            Change::Set(text) => tree.set_field(&self.field, text, self.playhead),
+            Change::Key(text) => tree.key_field(&self.field, text, self.playhead),
+            Change::Unkey(keyframe) => tree.unkey_field(&self.field, *keyframe),
+            Change::Replace(text) => Some(tree.replace_field(&self.field, text)),
+        }
+    }
+}
+
+/// A property of a block.
+pub(super) type Address = (BlockId, PropertyPath);
 
 impl Session {
     /// Reads a block's properties as they are now.
@@ -41,13 +73,6 @@ impl Session {
     }
 
     /// Changes one of a property's fields. A property that is not written yet is added first.
-    pub fn change_property(&mut self, id: BlockId, path: &[(&'static str, usize)], field: usize, change: &Change) {
-        let label = change.label();
-        if let Some(place) = self.document.find(id).filter(|_| self.admits(change)) {
-            self.change_property_at(label, id, (path, field), change, self.playhead_in(place));
-        }
-    }
-
     pub(super) fn change_property_at(
         &mut self,
         label: &str,
@@ -70,7 +95,7 @@ impl Session {
     }
 
     /// Changes a parameter of the effect with this index in a block's stack. One that is left out is written first.
-    pub fn change_effect(&mut self, id: BlockId, effect: usize, parameter: usize, change: &Change) {
+    pub(super) fn change_effect(&mut self, id: BlockId, effect: usize, parameter: usize, change: &Change) {
         let label = change.label();
         let Some(place) = self.document.find(id).filter(|_| self.admits(change)) else { return };
         if self.edit(label, place.file, |tree| tree.effects(place.block).get(effect)?.write(parameter)) {
@@ -80,7 +105,7 @@ impl Session {
     }
 
     /// Whether a change's text can stand for a value. Says so if it cannot.
-    fn admits(&mut self, change: &Change) -> bool {
+    pub(super) fn admits(&mut self, change: &Change) -> bool {
         let Change::Set(text) = change else { return true };
         let is_whole = is_one_value(text);
         if !is_whole {
@@ -97,69 +122,101 @@ impl Session {
         change: &Change,
         playhead: Playhead,
     ) -> Option<()> {
-        let auto_key = matches!(change, Change::Key(_)) || (matches!(change, Change::Set(_)) && playhead.auto_key);
-        let starts_track = auto_key && find(self).is_some_and(|field| field.takes_keys() && field.track.is_none());
-        if starts_track && !self.can_take_keys(label) {
-            return None;
+        self.change_fields(label, |now| {
+            Vec::from_iter(find(now).map(|field| FieldChange { file, field, change: change.clone(), playhead }))
+        })
+    }
+
+    /// Changes fields with one edit to each file. `find` reads them from the text as it is then.
+    pub(super) fn change_fields(&mut self, label: &str, find: impl Fn(&Self) -> Vec<FieldChange>) -> Option<()> {
+        let mut changes = find(self);
+        let starts_track = changes.iter().any(FieldChange::starts_track);
+        if starts_track {
+            self.can_take_keys(label).then_some(())?;
+            changes = find(self);
         }
-        let field = find(self)?;
-        let is_changed = self.edit(label, file, |tree| match change {
-            Change::Set(text) => tree.set_field(&field, text, playhead),
-            Change::Key(text) => tree.key_field(&field, text, playhead),
-            Change::Unkey(keyframe) => tree.unkey_field(&field, *keyframe),
-            Change::Replace(text) => Some(tree.replace_field(&field, text)),
-        });
-        if is_changed && starts_track {
+        self.edit_each(label, &changes, |it| it.file, |it, tree| it.edits(tree))?;
+        if starts_track {
             self.make_film(label);
-        }
-        is_changed.then_some(())
-    }
-
-    /// Adds an item, with the value that the scene gives it now or else with its initial one.
-    pub fn add_property(&mut self, id: BlockId, path: &[(&'static str, usize)]) {
-        self.write_property("Add property", id, path);
-    }
-
-    /// Makes sure that a property is written, and the blocks that lead to it.
-    pub(super) fn write_property(&mut self, label: &str, id: BlockId, path: &[(&'static str, usize)]) -> Option<()> {
-        let Some((&(name, _), outer)) = path.split_last() else { return Some(()) };
-        if self.properties(id)?.1.find(path).is_some_and(|property| property.tokens.is_some()) {
-            return Some(());
-        }
-        let inherited = Evaluated::of(self, id).numbers(path);
-        self.write_property(label, id, outer)?;
-        let (place, properties) = self.properties(id)?;
-        let parent = if outer.is_empty() { &properties } else { properties.find(outer)?.inner.as_ref()? };
-        let (block, word) = (parent.block?, parent.spec.rows().find(|row| row.name == name)?);
-        let kind = TransformKind::ALL.into_iter().find(|kind| kind.word() == name && outer.is_empty());
-        let pivot = self.natural_pivot(id).filter(|_| !matches!(parent.spec.name, "camera" | "light_source"));
-        let is_added = self.edit(label, place.file, |tree| {
-            Some(vec![match kind {
-                Some(kind) => tree.add_resting_transform(block, kind, pivot)?,
-                None => tree.add_property(block, parent.spec, word)?,
-            }])
-        });
-        is_added.then_some(())?;
-        if let Some(numbers) = inherited {
-            let field = self.properties(id)?.1.find(path)?.fields.first()?.clone();
-            self.edit(label, place.file, |tree| Some(tree.replace_field(&field, &format_numbers(&numbers))));
-        }
-        for needed in parent.spec.initial(word).map_or(&[][..], |initial| initial.needs) {
-            self.write_property(label, id, &[outer, &[(*needed, 0)]].concat())?;
         }
         Some(())
     }
 
-    /// Takes an item out, and with it a block that then holds nothing and so says nothing.
-    pub fn remove_property(&mut self, id: BlockId, path: &[(&'static str, usize)]) -> Option<()> {
-        let (place, properties) = self.properties(id)?;
-        let own = properties.find(path)?.tokens.clone()?;
-        let is_emptied = |outer: &&Property| {
-            matches!(outer.word.name, "pigment" | "finish" | "interior")
-                && outer.tokens.as_ref().is_some_and(|tokens| tokens.len() == own.len() + 3)
+    /// Makes the edits for many items, with one edit to each file. Returns `None` if there are none, or one fails.
+    pub(super) fn edit_each<T>(
+        &mut self,
+        label: &str,
+        items: &[T],
+        file_of: impl Fn(&T) -> usize,
+        make: impl Fn(&T, &SyntaxTree) -> Option<Vec<Edit>>,
+    ) -> Option<()> {
+        let files = BTreeSet::from_iter(items.iter().map(&file_of));
+        let mut is_done = !files.is_empty();
+        for file in files {
+            is_done &= self.edit(label, file, |tree| {
+                let edits = items.iter().filter(|item| file_of(item) == file).map(|item| make(item, tree));
+                Some(edits.collect::<Option<Vec<_>>>()?.concat())
+            });
+        }
+        is_done.then_some(())
+    }
+
+    /// Makes sure that a property is written, and the blocks that lead to it.
+    pub(super) fn write_property(&mut self, label: &str, id: BlockId, path: &[(&'static str, usize)]) -> Option<()> {
+        self.write_properties(label, &[(id, path.into())])
+    }
+
+    /// Like [`Self::write_property`] for many blocks, with no more edits than one block takes.
+    pub(super) fn write_properties(&mut self, label: &str, wanted: &[Address]) -> Option<()> {
+        let is_missing = |(id, path): &&Address| {
+            let is_written = |(_, all): (_, Properties)| all.find(path).is_some_and(|it| it.tokens.is_some());
+            !path.is_empty() && !self.properties(*id).is_some_and(is_written)
         };
-        let tokens = properties.find(&path[..path.len() - 1]).filter(is_emptied).and_then(|outer| outer.tokens.clone());
-        self.edit("Remove property", place.file, |tree| Some(vec![tree.remove(tokens.unwrap_or(own))])).then_some(())
+        let missing = Vec::from_iter(wanted.iter().filter(is_missing));
+        if missing.is_empty() {
+            return Some(());
+        }
+        let inherited = Vec::from_iter(missing.iter().map(|(id, path)| Evaluated::of(self, *id).numbers(path)));
+        let outer = Vec::from_iter(missing.iter().map(|(id, path)| (*id, path[..path.len() - 1].to_vec())));
+        self.write_properties(label, &outer)?;
+        let (mut additions, mut needed) = (Vec::new(), Vec::new());
+        for ((id, path), (_, outer)) in missing.iter().zip(&outer) {
+            let (name, (place, properties)) = (path.last()?.0, self.properties(*id)?);
+            let parent = if outer.is_empty() { &properties } else { properties.find(outer)?.inner.as_ref()? };
+            let (block, word) = (parent.block?, parent.spec.rows().find(|row| row.name == name)?);
+            let pivot = self.natural_pivot(*id).filter(|_| !matches!(parent.spec.name, "camera" | "light_source"));
+            let tree = self.document.tree(place.file);
+            let edit = match TransformKind::ALL.into_iter().find(|kind| kind.word() == name && outer.is_empty()) {
+                Some(kind) => tree.add_resting_transform(block, kind, pivot),
+                None => tree.add_property(block, parent.spec, word),
+            };
+            additions.push((place.file, edit));
+            let needs = parent.spec.initial(word).map_or(&[][..], |initial| initial.needs);
+            needed.extend(needs.iter().map(|&name| (*id, [outer, &[(name, 0)][..]].concat())));
+        }
+        self.edit_each(label, &additions, |it| it.0, |it, _| Some(vec![it.1.clone()?]))?;
+        let values = Vec::from_iter(missing.iter().zip(inherited).filter_map(|((id, path), numbers)| {
+            let (text, (place, properties)) = (format_numbers(&numbers?), self.properties(*id)?);
+            Some((place.file, properties.find(path)?.fields.first()?.clone(), text))
+        }));
+        self.edit_each(label, &values, |it| it.0, |(_, field, text), tree| Some(tree.replace_field(field, text)));
+        self.write_properties(label, &needed)
+    }
+
+    /// Takes items out, and with each a block that then holds nothing and so says nothing.
+    pub(super) fn remove_properties(&mut self, unwanted: &[Address]) {
+        let tokens_of = |(id, path): &Address| {
+            let (place, properties) = self.properties(*id)?;
+            let own = properties.find(path)?.tokens.clone()?;
+            let is_emptied = |outer: &&Property| {
+                matches!(outer.word.name, "pigment" | "finish" | "interior")
+                    && outer.tokens.as_ref().is_some_and(|tokens| tokens.len() == own.len() + 3)
+            };
+            let outer = properties.find(&path[..path.len() - 1]).filter(is_emptied);
+            Some((place.file, outer.and_then(|outer| outer.tokens.clone()).unwrap_or(own)))
+        };
+        let items = Vec::from_iter(unwanted.iter().filter_map(tokens_of));
+        self.edit_each("Remove property", &items, |it| it.0, |it, tree| Some(vec![tree.remove(it.1.clone())]));
     }
 
     /// Returns what a first rotation or scaling of a block would act about.
@@ -188,6 +245,16 @@ impl Session {
         }
         self.edit(LABEL, file, |tree| tree.declare_pivot(block)).then_some(())?;
         self.change_found_field(LABEL, file, find, change, playhead)
+    }
+
+    /// Returns the field of a block's pivot. One that is not written has the point that a first turn would act about.
+    pub fn pivot_field(&self, id: BlockId, kind: &'static Value) -> Option<Field> {
+        let BlockRef { file, block } = self.document.find(id)?;
+        let tree = self.document.tree(file);
+        Some(tree.pivot_field(block, kind).unwrap_or_else(|| {
+            let point = tree.written_pivot(block).or_else(|| Some(self.natural_pivot(id)?.offset));
+            Field::unwritten(kind, &format_numbers(&point.unwrap_or_default().to_array()))
+        }))
     }
 
     /// Keys a property from one value at the playhead to another a moment later. At the end of its shot or

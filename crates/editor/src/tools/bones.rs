@@ -160,7 +160,7 @@ impl Target<'_> {
         let colour = if held.is_some() { theme::READY } else { Color32::WHITE };
         let name = format!("Target of {}", self.name());
         let response = handle(ui, Id::unique((LABEL, self.joint)), &name, canvas.project(point)?, colour);
-        let response = response.on_hover_text(self.name());
+        let response = response.on_hover_text(format!("{}\nDrag to pose, and then right-click for more", self.name()));
         if self.reach.is_some() {
             response.context_menu(|ui| self.menu(ui, session));
         }

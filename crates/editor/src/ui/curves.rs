@@ -153,7 +153,7 @@ impl Curves {
                 handles[2 * number] = ((ruler.seconds_at(to.x) - start) / (end - start)).clamp(0.0, 1.0);
                 handles[2 * number + 1] = (self.value_at(to.y) - from) / change;
                 let numbers = handles.map(|number| format_numbers(&[(number * 100.0).round() / 100.0])).join(", ");
-                session.ease_key(key, &format!("cubic-bezier({numbers})"), timing.strength);
+                session.ease_keys(&[key], &format!("cubic-bezier({numbers})"), timing.strength);
             }
         }
         Some(())

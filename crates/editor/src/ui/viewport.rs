@@ -33,6 +33,8 @@ pub struct Viewport {
     pub gizmo: Gizmo,
     pub marquee: Marquee,
     guides: Guides,
+    /// Where the last right-click was, if that is in the camera's picture. It runs from 0 at the top left to 1.
+    menu_place: Option<[f32; 2]>,
     picture: Option<(Arc<Image>, TextureHandle)>,
     onion_skins: (Arc<[OnionSkin]>, Vec<TextureHandle>),
     /// The frames that reached the screen in the last two seconds of playback, and when.
@@ -89,10 +91,19 @@ impl Viewport {
                 }
                 let cel_frame = ui.ctx().read_response(crate::tools::cel_frame_id());
                 for target in cel_frame.iter().chain([&response]) {
+                    if let Some(at) = target.interact_pointer_pos().filter(|_| target.secondary_clicked()) {
+                        let is_in_picture = session.orbit.is_none() && rect.contains(at);
+                        self.menu_place = is_in_picture.then(|| ((at - rect.min) / rect.size()).into());
+                    }
                     target.context_menu(|ui| {
                         ui.menu_button("Add to the scene", |ui| object_menus::add(ui, session, tools, actions));
                         ui.separator();
                         object_menus::selection(ui, session, actions);
+                        if let Some(place) = self.menu_place
+                            && ui.button("List this pixel's rays…").clicked()
+                        {
+                            actions.push(Action::ListRays(place));
+                        }
                     });
                 }
                 navigate(ui, &response, session);

@@ -72,9 +72,12 @@ pub fn key_time_field(ui: &mut Ui, session: &mut Session, key: KeyId, end: usize
     let (film, clock) = (session.key_film(key), session.track(key)?.keyframes[key.keyframe - 1 + end].time.float()?);
     if let Some(seconds) = time_field(ui, session, ["Start time", "End time"][end], width, shown_seconds(&film, clock))
     {
-        let clock =
-            if film.clock.is_none() { seconds * 1e3 / film.milliseconds } else { film.clock_at_seconds(seconds) };
-        session.retime_key(key, end, clock);
+        for key in session.keys_beside(key) {
+            let film = session.key_film(key);
+            let clock =
+                if film.clock.is_none() { seconds * 1e3 / film.milliseconds } else { film.clock_at_seconds(seconds) };
+            session.retime_key(key, end, clock);
+        }
     }
     Some(())
 }

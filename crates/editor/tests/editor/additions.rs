@@ -163,3 +163,14 @@ fn an_image_is_added_as_a_cel() {
     window.has("cel { // photo\n  image \"photo.png\"\n");
     assert_eq!(window.session().snapshot().unwrap().scene.cels.len(), 1);
 }
+
+#[test]
+fn new_shapes_fill_another_row_and_do_not_stand_on_each_other() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    for _ in 0..9 {
+        window.click("Add");
+        window.click("Box");
+        window.settle();
+        assert!(window.session().node().unwrap().boxes[0].min.y.abs() < 1e-3, "{}", window.text());
+    }
+}

@@ -72,3 +72,64 @@ fn save_as_takes_along_what_later_frames_and_shots_read_and_says_so_in_green() {
     assert_eq!(["other/late.inc", "other/dot.svg"].map(|name| window.saved(name)), [late, dot]);
     assert!(!window.path("other/unused.inc").exists());
 }
+
+/// Returns the colour of the last pixel of a PPM file, once that is there.
+fn corner(window: &Window, name: &str) -> Option<[u8; 3]> {
+    std::fs::read(window.path(name)).ok()?.last_chunk().copied()
+}
+
+#[test]
+fn an_export_is_made_again_when_the_scene_or_a_file_that_it_reads_is_saved() {
+    let scene = "#include \"blue.inc\"\nbox { <-9, -9, 1>, 9 pigment { rgb <0, 0, Blue> } finish { ambient 1 } }\n";
+    let mut window = Window::on(&[("scene.pov", scene), ("blue.inc", "#declare Blue = 1;")]);
+    window.click("Export film");
+    window.fill("Width", "8");
+    window.click("PPM");
+    window.click("Export again after each save");
+    window.click("Start export");
+    window.wait_until(|window| window.shows("Stop watching"));
+    assert_eq!(corner(&window, "scene.ppm"), Some([0, 0, 255]));
+
+    std::fs::write(window.path("blue.inc"), "#declare Blue = 0.0;").unwrap();
+    window.wait_until(|window| corner(window, "scene.ppm") == Some([0, 0, 0]));
+    window.click("box");
+    window.fill("pigment colour", "<1, 0, 0>");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.wait_until(|window| corner(window, "scene.ppm") == Some([255, 0, 0]) && window.shows("Stop watching"));
+    window.click("Stop watching: Exporting scene.ppm");
+    assert!(!window.shows("Exporting"));
+}
+
+#[test]
+fn an_export_counts_its_rays_and_keeps_to_its_own_limits_and_library() {
+    let mut window = Window::new(&[("scene.pov", "#include \"far.inc\"")], Some("scene.pov"));
+    std::fs::create_dir(window.path("parts")).unwrap();
+    std::fs::write(window.path("parts/far.inc"), "sphere { 9*z, 1 } sphere { 12*z, 1 }").unwrap();
+    window.click("Export film");
+    window.fill("Width", "16");
+    window.fill("Height", "10");
+    window.click("Jagged");
+    window.click("More options");
+    window.fill("Further library folder", "parts");
+    window.click("Count them");
+    window.click("Start export");
+    window.wait_until(|window| window.shows("160 camera rays, 0 reflected rays"));
+
+    window.click("Export film");
+    window.click("Limit to change");
+    window.click("objects");
+    window.fill("Value of the limit", "1");
+    window.wait_until(|window| window.shows("past the objects limit of 1"));
+}
+
+#[test]
+fn the_rays_of_a_pixel_are_listed_after_a_right_click_on_it() {
+    let mut window = Window::on(&[("scene.pov", BALL)]);
+    window.right_click_at(window.place_of([0.0, 0.8, 0.0]));
+    window.click("List this pixel's rays…");
+    window.wait_until(|window| window.shows("scene.pov:2 at <"));
+    assert!(window.shows("camera ray from <0, 0, -4>") && window.shows("colour <1.1, 0, 0>"));
+    window.fill("Row of the pixel", "0");
+    window.wait_until(|window| window.shows("escapes to the sky"));
+    assert!(window.shows("pixel 480,0: colour <0, 0, 0>"));
+}

@@ -297,3 +297,13 @@ fn the_inspector_keeps_its_width() {
     window.harness.run_steps(20);
     assert_eq!(window.middle_of("Viewport"), before);
 }
+
+#[test]
+fn an_inherited_pattern_is_not_shown_as_black() {
+    let declared = "#declare T = texture { pigment { checker rgb 1 rgb x } }\n";
+    let mut window = selecting("sphere", &format!("{declared}sphere {{ 5*z, 1 texture {{ T }} }}\n"));
+    assert!(!window.shows("Swatch of pigment colour"));
+    window.click("Patterned: make it plain");
+    assert!(window.body().ends_with("texture { T } pigment { rgb 0.7 } }\n"), "{}", window.text());
+    assert!(window.shows("Swatch of pigment colour"));
+}

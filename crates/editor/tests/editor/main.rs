@@ -15,6 +15,7 @@ mod mistakes;
 mod pointer;
 mod safety;
 mod selection;
+mod shared;
 mod shots;
 mod sound;
 mod story;

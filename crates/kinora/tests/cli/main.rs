@@ -11,6 +11,8 @@ mod drawings;
 mod effects;
 mod everyday_mistakes;
 mod export;
+#[cfg(feature = "editor")]
+mod export_dialog;
 mod export_files;
 mod export_language;
 mod export_shots;

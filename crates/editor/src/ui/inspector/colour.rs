@@ -2,6 +2,7 @@
 
 use super::fields::{self, Control, Entered, GAP, HEIGHT};
 use crate::rounding::to_places;
+use crate::session::with_component;
 use crate::widgets::{colour_picker, controls, theme};
 use eframe::egui::ecolor::Hsva;
 use eframe::egui::{Color32, Popup, PopupCloseBehavior, Rgba, Sense, StrokeKind, TextStyle, Ui, vec2};
@@ -23,7 +24,7 @@ pub fn show(ui: &mut Ui, control: &Control, numbers: Option<Vec<f64>>) -> Option
     let entered = fields::numbers(ui, &control.name, &numbers, fields::room(ui), 0.005, control.range);
     picked.or(entered.map(|entered| match entered {
         Entered::Numbers(new) => format_numbers(&new),
-        Entered::Text(index, text) => fields::with_component(&numbers, index, text),
+        Entered::Text(index, text) => with_component(&numbers, index, text),
     }))
 }
 

@@ -84,8 +84,8 @@ impl Stack<'_> {
                 range: parameter.range,
                 ..control(self.session, self.session.playhead_in(self.place), self.source, &field, name)
             };
-            if let Some(change) = control.show(ui) {
-                self.session.change_effect(self.id, index, number, &change);
+            if let Some(entry) = control.show(ui) {
+                self.session.change_effects(self.id, index, number, &entry);
             }
         });
         title.on_hover_text(parameter.help);

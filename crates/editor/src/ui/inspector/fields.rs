@@ -2,7 +2,7 @@
 
 use super::colour;
 use crate::file_kinds::has_extension;
-use crate::session::Change;
+use crate::session::{Change, Component, Entry, value_at, with_component};
 pub use crate::widgets::numbers::{Entered, GAP, HEIGHT, numbers};
 use crate::widgets::{controls, icons, theme};
 use eframe::egui::text::{LayoutJob, TextWrapping};
@@ -81,8 +81,8 @@ pub fn typed(ui: &mut Ui, name: &str, current: &str, width: f32, style: TextStyl
 
 impl Control<'_> {
     /// Shows the control and its diamond. An unticked switch gives `Set` with no text.
-    pub fn show(&self, ui: &mut Ui) -> Option<Change> {
-        let (field, width) = (self.field, room(ui));
+    pub fn show(&self, ui: &mut Ui) -> Option<Entry> {
+        let (field, width, mut component) = (self.field, room(ui), None);
         let text = field.text_at(self.playhead.clock);
         let set = match (field.kind, self.numbers(), &field.string) {
             (Value::Switch, ..) => self.switch(ui, text),
@@ -95,11 +95,16 @@ impl Control<'_> {
                 typed(ui, &self.name, string, width, TextStyle::Body).map(|it| quote(&it))
             }
             (Value::Colour, numbers, _) => colour::show(ui, self, numbers),
-            (_, Some(numbers), _) if field.is_numeric() => self.vector(ui, &numbers),
+            (_, Some(numbers), _) if field.is_numeric() => self.vector(ui, &numbers, &mut component),
             _ => self.expression(ui),
         };
         let keyed = if field.takes_keys() { self.diamond(ui) } else { None };
-        set.map(Change::Set).or(keyed)
+        set.map(Change::Set).or(keyed).map(|change| Entry { component, ..self.entry(change) })
+    }
+
+    /// Makes the entry of a change to the whole value.
+    pub fn entry(&self, change: Change) -> Entry {
+        Entry { change, component: None, colour_word: self.field.colour_word, gamma: self.gamma }
     }
 
     /// Returns the value's numbers at the playhead, unless it is an expression.
@@ -109,8 +114,8 @@ impl Control<'_> {
 
     /// Returns the value at the playhead as text.
     pub fn value(&self) -> String {
-        let numbers = self.numbers().filter(|_| self.field.track.is_some() || !self.is_written);
-        numbers.map_or_else(|| self.field.text_at(self.playhead.clock).into(), |numbers| format_numbers(&numbers))
+        let inherited = self.evaluated.as_deref().filter(|_| !self.is_written);
+        inherited.map_or_else(|| value_at(self.field, self.playhead.clock), format_numbers)
     }
 
     pub fn expression(&self, ui: &mut Ui) -> Option<String> {
@@ -123,7 +128,8 @@ impl Control<'_> {
         typed(ui, &self.name, &line, room(ui), TextStyle::Monospace)
     }
 
-    fn vector(&self, ui: &mut Ui, written: &[f64]) -> Option<String> {
+    /// Shows a field for each number. A change to just one of several is noted in `component`.
+    fn vector(&self, ui: &mut Ui, written: &[f64], component: &mut Option<Component>) -> Option<String> {
         let is_scale = self.word == "scale";
         let size = match self.field.kind {
             Value::Uv => 2,
@@ -159,14 +165,19 @@ impl Control<'_> {
             _ if is_scale => TransformKind::Scale.writable(number),
             _ => number,
         };
-        Some(match entered? {
+        let (index, text, step) = match entered? {
             Entered::Numbers(new) => {
-                let mut all = all;
-                all.splice(shown, new.into_iter().map(writable));
-                format_numbers(&all)
+                let index = shown.clone().zip(&new).position(|(index, new)| all[index] != *new)?;
+                let (old, new) = (all[shown.start + index], writable(new[index]));
+                // A step could take a scale through 0.
+                let is_step = ui.ctx().dragged_id().is_some() && !is_scale;
+                (shown.start + index, format_numbers(&[new]), is_step.then_some(new - old))
             }
-            Entered::Text(index, text) => with_component(&all, shown.start + index, text),
-        })
+            Entered::Text(index, text) => (shown.start + index, text, None),
+        };
+        let whole = with_component(&all, index, text.clone());
+        *component = (shown.len() > 1 && whole != text).then_some(Component { index, text, step });
+        Some(whole)
     }
 
     fn switch(&self, ui: &mut Ui, text: &str) -> Option<String> {
@@ -262,16 +273,6 @@ impl Control<'_> {
         });
         change
     }
-}
-
-/// Writes numbers with typed text for one of them. A whole vector or colour stands for them all.
-pub fn with_component(numbers: &[f64], index: usize, text: String) -> String {
-    if numbers.len() == 1 || text.starts_with('<') || text.contains("rgb") {
-        return text;
-    }
-    let mut parts = Vec::from_iter(numbers.iter().map(|&number| format_numbers(&[number])));
-    parts[index] = text;
-    format!("<{}>", parts.join(", "))
 }
 
 fn files_in(folder: &Path, extensions: &[&str]) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! The selection's keys, and the fields of the selected key.
 
-use crate::session::{KeyId, Row, Session};
+use crate::rounding::to_places;
+use crate::session::{KeyId, Row, Session, key_numbers};
 use crate::ui::easing;
 use crate::widgets::controls::row;
 use crate::widgets::numbers::plain_numbers;
@@ -30,7 +31,7 @@ pub fn key_list(ui: &mut Ui, session: &mut Session, row: &Row) {
     ui.add_space((count - last) as f32 * pitch);
 }
 
-/// Shows the times, values and motion of a key.
+/// Shows the times, values and motion of a key. A change goes to the other selected keys too.
 pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
     let source = session.document.source(key.file).clone();
     let Some(track) = session.track(key).and(source.tree.tracks().get(key.track)) else { return };
@@ -40,15 +41,16 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
         let text = RichText::new(&tree.text()[field.bytes.clone()]).monospace();
         ui.add(eframe::egui::Label::new(text).truncate()).on_hover_text("An expression: change it in the source");
     };
+    let selected = |session: &Session| Vec::from_iter(session.selected_keys());
+    let count = session.selected_keys().count();
     ui.add_space(4.0);
     row(ui, "Kind", |ui| {
         let Some(kind) = kind else { return drop(ui.monospace(tree.property(track))) };
         ui.spacing_mut().item_spacing.x = 2.0;
         for other in TransformKind::ALL {
             if ui.selectable_label(other == kind, other.word()).clicked() && other != kind {
-                session.edit("Change kind", key.file, |tree| {
-                    tree.set_transform_kind(tree.tracks().get(key.track)?, other)
-                });
+                let keys = session.keys_like(key);
+                session.edit_keys("Change kind", &keys, |tree, track, _| tree.set_transform_kind(track, other));
             }
         }
     });
@@ -62,22 +64,27 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
             }
         }
     });
-    for (keyframe, name) in keyframes.into_iter().zip(["From", "To"]) {
+    for (end, name) in ["From", "To"].into_iter().enumerate() {
         row(ui, name, |ui| {
-            let value = &track.keyframes[keyframe].value;
-            let as_vector = value.vector().filter(|_| kind.is_some()).map(|vector| vector.to_array().to_vec());
-            let Some(numbers) = as_vector.or(value.numbers.clone()) else { return written(ui, value) };
+            let value = &track.keyframes[keyframes[end]].value;
+            let Some(old) = key_numbers(value, kind) else { return written(ui, value) };
             let speed = if kind == Some(TransformKind::Rotate) { 1.0 } else { 0.02 };
-            if let Some(numbers) = plain_numbers(ui, name, &numbers, ui.available_width() - 3.0, speed) {
-                session.set_key_value(key, keyframe, &numbers);
-            }
+            let Some(new) = plain_numbers(ui, name, &old, ui.available_width() - 3.0, speed) else { return };
+            let Some(index) = (0..old.len()).find(|&index| new[index] != old[index]) else { return };
+            let is_step = ui.ctx().dragged_id().is_some() && old.len() > 1 && kind != Some(TransformKind::Scale);
+            session.change_key_values(&session.keys_like(key), end, |numbers| {
+                if numbers.len() == old.len() {
+                    let moved = to_places(&[numbers[index] + new[index] - old[index]], 9)[0];
+                    numbers[index] = if is_step { moved } else { new[index] };
+                }
+            });
         });
     }
     let keyframe = &track.keyframes[key.keyframe];
     if let Some(timing) = keyframe.timing {
         let mut strength = timing.strength;
         if let Some(name) = row(ui, "Motion", |ui| easing::picker(ui, &keyframe.easing, timing)) {
-            session.ease_key(key, &name, strength);
+            session.ease_keys(&selected(session), &name, strength);
         }
         row(ui, "Strength", |ui| {
             let field = DragValue::new(&mut strength).speed(0.02).max_decimals(2).update_while_editing(false);
@@ -92,7 +99,11 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
                 .on_disabled_hover_text("Only accelerated, decelerated and ClockMod's other clocks have a strength")
                 .changed()
             {
-                session.ease_key(key, &keyframe.easing, strength);
+                let is_alike = |other: &KeyId| {
+                    session.track(*other).is_some_and(|it| it.keyframes[other.keyframe].easing == keyframe.easing)
+                };
+                let keys = Vec::from_iter(session.selected_keys().filter(is_alike));
+                session.ease_keys(&keys, &keyframe.easing, strength);
             }
         });
         row(ui, "Repeat", |ui| {
@@ -101,13 +112,14 @@ pub fn key_fields(ui: &mut Ui, session: &mut Session, key: KeyId) {
             let field = field.range(0.01..=1e6).clamp_existing_to_range(false);
             let response = ui.add_sized([ui.available_width() - 3.0, 22.0], field).accessible_name("Repeat of motion");
             if response.on_hover_text("How many times the motion runs between the two times").changed() {
-                session.edit("Change repeat", key.file, |tree| {
-                    Some(vec![tree.set_repeat(tree.tracks().get(key.track)?, key.keyframe, repeat)?])
+                session.edit_keys("Change repeat", &selected(session), |tree, track, key| {
+                    Some(vec![tree.set_repeat(track, key.keyframe, repeat)?])
                 });
             }
         });
     }
-    if row(ui, "", |ui| ui.button("Delete key").on_hover_text("Or press X over the timeline").clicked()) {
-        session.delete_key(key);
+    let name = if count > 1 { format!("Delete {count} keys") } else { "Delete key".into() };
+    if row(ui, "", |ui| ui.button(name).on_hover_text("Or press X over the timeline").clicked()) {
+        session.delete_keys(&selected(session));
     }
 }

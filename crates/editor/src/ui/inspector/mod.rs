@@ -126,8 +126,10 @@ fn identity(ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
             .small()
             .weak(),
     );
-    if let count @ 2.. = session.selected().len() {
-        ui.label(RichText::new(format!("{count} are selected. The fields below change this one.")).small().weak());
+    if let count @ 2.. = session.selected().len().max(session.selected_keys().count()) {
+        ui.label(
+            RichText::new(format!("{count} are selected. A change goes to all that have the property.")).small().weak(),
+        );
     }
     if let Some(shot) = session.shot_of(place).filter(|&shot| Some(shot) != session.playing_shot()) {
         let name = session.shots().timeline.shots()[shot].shot.name.clone();

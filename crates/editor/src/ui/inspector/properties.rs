@@ -2,7 +2,7 @@
 
 use super::fields::{self, Control, HEIGHT};
 use crate::document::{BlockId, Source};
-use crate::session::{Change, Evaluated, Session};
+use crate::session::{Change, Entry, Evaluated, Session, kind_of, transform_rows};
 use crate::widgets::numbers::UNBOUNDED;
 use crate::widgets::theme;
 use eframe::egui::{Button, CollapsingHeader, Id, Popup, Response, RichText, ScrollArea, Ui};
@@ -76,10 +76,6 @@ pub fn control<'a>(
     }
 }
 
-fn kind_of(property: &Property) -> Option<TransformKind> {
-    TransformKind::ALL.into_iter().find(|kind| kind.word() == property.word.name)
-}
-
 impl Panel<'_> {
     /// Shows a block's own rows, its transforms and the blocks within it. `extra` adds to the first section, and
     /// `picker` comes before those of the surface.
@@ -101,7 +97,7 @@ impl Panel<'_> {
             self.add_menu(ui, properties, &Vec::new());
         });
         if !transforms.is_empty() {
-            section(ui, Id::unique("transform"), "Transform", true, |ui| self.transforms(ui, properties, transforms));
+            section(ui, Id::unique("transform"), "Transform", true, |ui| self.transforms(ui, properties));
         }
         picker(ui, self.session);
         let is_barred = |property: &Property| property.tokens.is_none() && SURFACE[2..5].contains(&property.word.name);
@@ -126,6 +122,10 @@ impl Panel<'_> {
         } else {
             label(word.name)
         };
+        let is_own_colour = matches!(property.path[..], [.., ("pigment", _), ("colour", _)]);
+        if is_own_colour && property.tokens.is_none() && self.evaluated.has_many_colours() {
+            return self.many_colours(ui, id, property);
+        }
         self.rows(ui, spec, property, &title, &format!("{} {}", spec.name, word.name));
         match &property.inner {
             Some(inner) => {
@@ -144,6 +144,18 @@ impl Panel<'_> {
         }
         if word.name == "opacity" {
             self.fades(ui, property);
+        }
+    }
+
+    /// Shows the row of a colour that is inherited from a pattern or an image, and so has no numbers.
+    fn many_colours(&mut self, ui: &mut Ui, id: Id, colour: &Property) {
+        let (_, button) = fields::row(ui, id, "Colour", false, |ui| {
+            ui.add_sized([fields::room(ui), HEIGHT], Button::new("Patterned: make it plain"))
+        });
+        if let Some(field) = colour.fields.first().filter(|_| button.clicked()) {
+            let grey = control(self.session, self.playhead, self.source, field, String::new())
+                .entry(Change::Set("0.7".into()));
+            self.session.change_property(self.id, &colour.path, (0, field), &grey);
         }
     }
 
@@ -175,52 +187,57 @@ impl Panel<'_> {
                 _ => 0.01,
             };
             let id = Id::unique((self.id, &property.path, index));
-            let (label, change) = fields::row(ui, id, &title, is_written, |ui| control.show(ui));
-            match change {
-                Some(Change::Set(text)) if text.is_empty() => _ = self.session.remove_property(self.id, &property.path),
-                Some(change) => self.session.change_property(self.id, &property.path, index, &change),
+            let (label, mut entry) = fields::row(ui, id, &title, is_written, |ui| control.show(ui));
+            if self.describe(label, property) {
+                entry = Some(control.entry(Change::Set(control.value())));
+            }
+            match entry {
+                Some(Entry { change: Change::Set(text), .. }) if text.is_empty() => {
+                    self.session.remove_property(self.id, &property.path);
+                }
+                Some(entry) => self.session.change_property(self.id, &property.path, (index, field), &entry),
                 None => {}
             }
-            self.describe(label, property);
         }
     }
 
-    /// Gives a label or header its word's meaning as a tip, and a menu that removes the item.
-    fn describe(&mut self, label: Response, property: &Property) {
+    /// Gives a label or header its word's meaning as a tip, and a menu. Returns whether the user has asked there for the
+    /// value to go to all selected objects.
+    fn describe(&mut self, label: Response, property: &Property) -> bool {
         let is_removable = property.tokens.is_some() && property.word.place != Place::Argument;
-        if is_removable {
+        let has_value = property.inner.is_none() && property.fields.iter().any(|field| !field.text_at(0.0).is_empty());
+        let (may_copy, mut copies) = (has_value && self.session.selected().len() > 1, false);
+        if is_removable || may_copy {
             label.context_menu(|ui| {
-                if ui.button(format!("Remove {}", property.word.name)).clicked() {
+                if may_copy {
+                    let is_shared = self.session.is_shared(self.id, &property.path);
+                    copies = ui.add_enabled(is_shared, Button::new("Copy to all selected")).clicked();
+                }
+                if is_removable && ui.button(format!("Remove {}", property.word.name)).clicked() {
                     self.session.remove_property(self.id, &property.path);
                 }
             });
         }
         let hint = if is_removable { "\nRight-click to remove it." } else { "" };
         label.on_hover_text(format!("{}: {}{hint}", property.word.name, property.word.meaning));
+        copies
     }
 
     fn fades(&mut self, ui: &mut Ui, opacity: &Property) {
-        let now = opacity.fields.first().and_then(|field| field.numbers_at(self.playhead.clock));
-        let solid = kinora_syntax::format_numbers(&now.filter(|now| now[0] > 0.0).unwrap_or(vec![1.0]));
         fields::row(ui, Id::unique((self.id, "fades")), "", true, |ui| {
             let width = (fields::room(ui) - fields::GAP) / 2.0;
-            for (name, values) in [("Fade in", ["0", &*solid]), ("Fade out", [&*solid, "0"])] {
+            for (name, fades_in) in [("Fade in", true), ("Fade out", false)] {
                 let button = ui.add_sized([width, HEIGHT], Button::new(name));
                 if button.on_hover_text("Over a second, from the playhead").clicked() {
-                    self.session.key_transition(name, self.id, &opacity.path, values);
+                    self.session.fade(self.id, &opacity.path, fades_in);
                 }
             }
         });
     }
 
-    fn transforms(&mut self, ui: &mut Ui, properties: &Properties, mut transforms: Vec<&Property>) {
+    fn transforms(&mut self, ui: &mut Ui, properties: &Properties) {
         let (tree, Some(block)) = (&self.source.tree, properties.block) else { return };
-        let pivot_moves = tree.pivot_moves(block);
-        transforms.retain(|it| it.tokens.as_ref().is_none_or(|tokens| !pivot_moves.contains(&tokens.start)));
-        // Where the only moves are the pivot's, a position comes after them.
-        let position =
-            properties.unwritten("translate").filter(|_| transforms.iter().all(|it| it.word.name != "translate"));
-        let mut transforms = Vec::from_iter(transforms.into_iter().chain(&position));
+        let mut transforms = transform_rows(tree, properties);
         let count = |kind| transforms.iter().filter(|property| kind_of(property) == kind).count();
         let counts = Vec::from_iter(TransformKind::ALL.map(|kind| count(Some(kind))));
         // Several of a kind are listed in the order in which they act.
@@ -228,7 +245,7 @@ impl Panel<'_> {
             transforms.sort_by_key(|property| kind_of(property).map(|kind| kind as usize));
         }
         let mut seen = [0; 3];
-        for (property, kind) in transforms.into_iter().filter_map(|it| Some((it, kind_of(it)? as usize))) {
+        for (property, kind) in transforms.iter().filter_map(|it| Some((it, kind_of(it)? as usize))) {
             seen[kind] += 1;
             let number = if seen[kind] > 1 { format!(" {}", seen[kind]) } else { String::new() };
             let title = format!("{}{number}", ["Position", "Rotation", "Scaling"][kind]);
@@ -236,23 +253,20 @@ impl Panel<'_> {
         }
         let is_flat = matches!(properties.spec.name, "cel" | "drawing");
         if properties.spec.is_solid() || is_flat {
-            self.pivot(ui, block, is_flat, !pivot_moves.is_empty());
+            self.pivot(ui, is_flat, !tree.pivot_moves(block).is_empty());
         }
     }
 
-    fn pivot(&mut self, ui: &mut Ui, block: usize, is_flat: bool, is_written: bool) {
-        let (tree, kind) = (&self.source.tree, if is_flat { &Value::Uv } else { &Value::Vector });
-        let field = tree.pivot_field(block, kind).unwrap_or_else(|| {
-            let point = tree.written_pivot(block).or_else(|| Some(self.session.natural_pivot(self.id)?.offset));
-            Field::unwritten(kind, &kinora_syntax::format_numbers(&point.unwrap_or_default().to_array()))
-        });
+    fn pivot(&mut self, ui: &mut Ui, is_flat: bool, is_written: bool) {
+        let kind = if is_flat { &Value::Uv } else { &Value::Vector };
+        let Some(field) = self.session.pivot_field(self.id, kind) else { return };
         let speed = if is_flat { 1.0 } else { 0.01 };
         let control = Control { speed, ..control(self.session, self.playhead, self.source, &field, "Pivot".into()) };
-        let (label, change) =
+        let (label, entry) =
             fields::row(ui, Id::unique((self.id, "pivot")), "Pivot", is_written, |ui| control.show(ui));
         label.on_hover_text("The point that it rotates and scales about, before it is moved to its position.");
-        if let Some(change) = change {
-            self.session.change_pivot(self.id, &change);
+        if let Some(entry) = entry {
+            self.session.change_pivots(self.id, kind, &entry);
         }
     }
 

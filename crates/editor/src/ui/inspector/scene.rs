@@ -102,13 +102,13 @@ impl ScenePanel {
                         format!("{title} {parameter}"),
                     )
                 };
-                if let (_, Some(change)) =
+                if let (_, Some(entry)) =
                     fields::row(ui, Id::unique((title, index)), parameter, true, |ui| control.show(ui))
                 {
                     let find = |now: &Session| {
                         now.document.tree(0).argument_fields(now.set_in_use(kind)?.0).into_iter().nth(index)
                     };
-                    session.change_field(0, find, &change);
+                    session.change_field(0, find, &entry.change);
                 }
             }
         }

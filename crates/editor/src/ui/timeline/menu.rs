@@ -81,7 +81,7 @@ pub(super) fn key_menu(ui: &mut Ui, row: &Row, keyframe: Option<usize>, session:
     let keys = Vec::from_iter(session.selected_keys());
     for (name, easing) in EASINGS {
         if ui.button(name).clicked() {
-            session.ease_keys(&keys, easing);
+            session.ease_keys(&keys, easing, 1.0);
         }
     }
     ui.separator();

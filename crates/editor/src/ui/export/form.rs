@@ -1,20 +1,15 @@
-//! The export dialog: what to write, and how long that will take.
+//! The export dialog's fields.
 
-use super::dialogs::{self, Answer};
-use super::files::typed_path;
-use super::guides::SHAPES;
-use super::tasks::TaskBar;
-use crate::background::Task;
 use crate::export::{Antialiasing, ExportSettings, Part};
 use crate::session::Session;
+use crate::ui::files::typed_path;
+use crate::ui::guides::SHAPES;
 use crate::viewpoint::Viewpoint;
-use crate::widgets::theme;
 use eframe::egui::emath::Numeric;
-use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, Context, DragValue, Response, TextEdit, Ui};
+use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, Response, ScrollArea, TextEdit, Ui};
 use kinora_film::Timeline;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// Each format's name, the ending of its files, and what it is for.
 const FORMATS: [(&str, &str, &str); 14] = [
@@ -24,7 +19,7 @@ const FORMATS: [(&str, &str, &str); 14] = [
     ("WebM", ".webm", "For the web, with sound and alpha. Needs ffmpeg"),
     ("MOV", ".mov", "For video editors, with sound and alpha. Needs ffmpeg"),
     ("MPEG-1", ".mpg", "For old players. Needs ffmpeg"),
-    ("POV-Ray", "-povray", "A folder from which stock POV-Ray renders the film, with AutoClck.mcr and povray.ini"),
+    ("POV-Ray", "-povray", ABOUT_POVRAY),
     ("PNG", ".png", "A numbered image for each frame"),
     ("JPEG", ".jpg", "A small numbered image for each frame"),
     ("EXR", ".exr", "A numbered image for each frame, in linear light of any brightness"),
@@ -34,29 +29,34 @@ const FORMATS: [(&str, &str, &str); 14] = [
     ("BMP", ".bmp", "A numbered image for each frame"),
 ];
 const POVRAY: usize = 6;
+pub const ABOUT_POVRAY: &str = "A folder from which stock POV-Ray renders the film, with AutoClck.mcr and povray.ini";
 const LABEL_WIDTH: f32 = 92.0;
+/// The height of all but the further options, which scroll in a window that is too low for them.
+const FIXED_HEIGHT: f32 = 420.0;
 
-/// The dialog keeps its settings from one export to the next.
-pub struct ExportDialog {
+/// What has been entered, which is kept from one export to the next.
+#[derive(Clone)]
+pub struct Form {
     scene: PathBuf,
     folder: PathBuf,
-    /// The names of the output, a further sound, the depth pass and the contact sheet, as they are typed.
-    typed: [String; 4],
+    /// The names of the output, a further sound, the depth pass, the contact sheet and a library, as they are typed.
+    typed: [String; 5],
     /// The shape that the scene is made for, and the one that is chosen.
     own_aspect: f64,
     aspect: f64,
     frame_rate: Option<f64>,
     seconds: Option<f64>,
     loops: bool,
-    settings: ExportSettings,
-    estimate: Option<(ExportSettings, Task)>,
+    /// The index of the limit that is shown.
+    limit: usize,
+    pub settings: ExportSettings,
 }
 
-fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
+pub fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
     crate::widgets::controls::wide_row(ui, label, LABEL_WIDTH, controls);
 }
 
-fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, range: RangeInclusive<N>, suffix: &str) -> Response {
+pub fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, range: RangeInclusive<N>, suffix: &str) -> Response {
     let speed = if N::INTEGRAL { 0.2 } else { 0.01 * value.to_f64().max(0.5) };
     let field = DragValue::new(value).range(range).speed(speed).suffix(suffix).update_while_editing(false);
     ui.add(field).accessible_name(name).on_hover_text(name)
@@ -66,15 +66,15 @@ fn line(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) {
     ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(width)).accessible_name(name);
 }
 
-impl ExportDialog {
-    /// Takes up the `last` dialog if that was of this scene, or else starts afresh.
+impl Form {
+    /// Takes up the `last` form if that was of this scene, or else starts afresh.
     pub fn new(session: &Session, folder: &Path, last: Option<Self>) -> Self {
         let given = session.ini.as_ref().and_then(|ini| Some([ini.size[0]?.max(1), ini.size[1]?.max(1)]));
         let aspect = session.snapshot().map_or(16.0 / 9.0, |snapshot| Viewpoint::of(&snapshot.scene.camera).aspect());
         let aspect = given.map_or(aspect, |[width, height]| f64::from(width) / f64::from(height));
         let scene = &session.document.source(0).path;
         if let Some(last) = last.filter(|last| last.scene == *scene && (last.own_aspect - aspect).abs() < 1e-6) {
-            return Self { estimate: None, ..last };
+            return last;
         }
         let movie = if session.status.overview.sounds.is_empty() { "gif" } else { "mp4" };
         let name = scene.with_extension(if session.is_film() { movie } else { "png" });
@@ -82,45 +82,65 @@ impl ExportDialog {
         Self {
             scene: scene.clone(),
             folder: folder.into(),
-            typed: [path, String::new(), String::new(), String::new()],
+            typed: [path, String::new(), String::new(), String::new(), String::new()],
             own_aspect: aspect,
             aspect,
             frame_rate: None,
             seconds: None,
             loops: session.timing().cyclic,
-            settings: ExportSettings::new(given.unwrap_or(sized(960, aspect))),
-            estimate: None,
+            limit: 0,
+            settings: ExportSettings::new(given.unwrap_or(sized(960, aspect)), session.preview.setup.limits),
         }
     }
 
-    /// Shows the dialog, and returns whether it stays up. An export that is started goes to the `tasks`.
-    pub fn show(&mut self, context: &Context, session: &Session, tasks: &mut TaskBar) -> bool {
-        let answer = dialogs::modal(context, "Export", 560.0, |ui| {
-            let timeline = session.shots().timeline.clone();
-            self.destination(ui);
-            self.size(ui);
-            let is_rendered = !self.settings.is_for_povray;
-            if session.is_film() {
-                ui.add_enabled_ui(is_rendered, |ui| self.part(ui, &timeline, session.frame));
-            }
-            self.sampling(ui);
-            CollapsingHeader::new("More options").show_unindented(ui, |ui| {
-                self.time(ui, &timeline);
-                ui.add_enabled_ui(is_rendered, |ui| self.files(ui));
-            });
-            self.complete_settings(session);
-            ui.add_space(8.0);
-            self.offer(ui, session, tasks)
+    /// Shows the fields, and returns whether the user asks for a pixel's rays.
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> bool {
+        let timeline = &session.shots().timeline;
+        self.destination(ui);
+        self.size(ui);
+        let (is_rendered, mut wants_pixel) = (!self.settings.is_for_povray, false);
+        if session.is_film() {
+            ui.add_enabled_ui(is_rendered, |ui| self.part(ui, timeline, session.frame));
+        }
+        self.sampling(ui);
+        row(ui, "Afterwards", |ui| {
+            ui.checkbox(&mut self.settings.watches, "Export again after each save").on_hover_text(
+                "Also when another program saves a file that the film reads. Only frames that differ are rendered",
+            );
         });
-        context.request_repaint_after(Duration::from_millis(100));
-        self.estimate.take_if(|_| !matches!(answer, Answer::Pending));
-        matches!(answer, Answer::Pending)
+        CollapsingHeader::new("More options").show_unindented(ui, |ui| {
+            let room = (ui.ctx().content_rect().height() - FIXED_HEIGHT).max(100.0);
+            ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                self.time(ui, timeline);
+                self.resources(ui);
+                ui.add_enabled_ui(is_rendered, |ui| {
+                    self.files(ui);
+                    row(ui, "Rays", |ui| {
+                        ui.checkbox(&mut self.settings.counts_rays, "Count them").on_hover_text(
+                            "With intersection tests and noise calls. Every frame is then traced afresh",
+                        );
+                        wants_pixel = ui.button("List those of one pixel…").clicked();
+                    });
+                });
+            });
+        });
+        self.complete_settings(session);
+        wants_pixel
     }
 
-    fn complete_settings(&mut self, session: &Session) {
+    /// Returns the exported pixel that shows a place in the camera's view, which runs from 0 at the top left to 1.
+    pub fn pixel_at(&self, [across, down]: [f32; 2]) -> [u32; 2] {
+        let [width, height] = self.settings.size;
+        // A picture of another shape keeps the height of the view.
+        let across = 0.5 + f64::from(across - 0.5) * self.own_aspect / self.aspect;
+        [(across, width), (down.into(), height)].map(|(share, side)| ((share * f64::from(side)) as u32).min(side - 1))
+    }
+
+    /// Works the typed names, and the scene's timing as it is now, into the settings.
+    pub fn complete_settings(&mut self, session: &Session) {
         let path = |typed: &String| (!typed.trim().is_empty()).then(|| typed_path(&self.folder, typed));
         let (settings, mut timing) = (&mut self.settings, session.timing());
-        [_, settings.audio, settings.depth, settings.contact_sheet] = self.typed.each_ref().map(path);
+        [_, settings.audio, settings.depth, settings.contact_sheet, settings.library] = self.typed.each_ref().map(path);
         settings.path = typed_path(&self.folder, &self.typed[0]);
         settings.is_for_povray = self.typed[0].ends_with(FORMATS[POVRAY].1);
         settings.reframes = self.aspect != self.own_aspect;
@@ -283,8 +303,29 @@ impl ExportDialog {
         });
     }
 
+    fn resources(&mut self, ui: &mut Ui) {
+        row(ui, "Library", |ui| {
+            line(
+                ui,
+                "Further library folder",
+                &mut self.typed[4],
+                "A folder of includes, images or fonts",
+                f32::INFINITY,
+            )
+        });
+        row(ui, "Limits", |ui| {
+            number(ui, "Threads", &mut self.settings.threads, 1..=1024, " threads");
+            ui.add_space(8.0);
+            let limits = self.settings.limits.by_name();
+            let list = ComboBox::from_id_salt("limit").show_index(ui, &mut self.limit, limits.len(), |at| limits[at].0);
+            list.accessible_name("Limit to change");
+            let unit = if matches!(limits[self.limit].0, "file" | "memory") { " MB" } else { "" };
+            number(ui, "Value of the limit", limits[self.limit].1, 1..=u64::MAX, unit);
+        });
+    }
+
     fn files(&mut self, ui: &mut Ui) {
-        let (capabilities, settings, [_, audio, depth, sheet]) =
+        let (capabilities, settings, [_, audio, depth, sheet, _]) =
             (self.settings.capabilities(), &mut self.settings, &mut self.typed);
         row(ui, "Colours", |ui| {
             ui.checkbox(&mut settings.dither, "Dither").on_hover_text("Hides bands in smooth shades");
@@ -311,43 +352,6 @@ impl ExportDialog {
             ui.checkbox(&mut settings.fresh, "Render them all again");
         });
     }
-
-    fn offer(&mut self, ui: &mut Ui, session: &Session, tasks: &mut TaskBar) -> Answer<()> {
-        let (settings, document, setup) = (&self.settings, &session.document, &session.preview.setup);
-        if settings.is_for_povray {
-            self.estimate = None;
-        } else if self.estimate.as_ref().is_none_or(|(of, _)| of != settings)
-            && !ui.input(|input| input.pointer.any_down())
-        {
-            self.estimate = Some((settings.clone(), Task::start(None, settings.estimate(document.version(), setup))));
-        }
-        match self.estimate.as_ref().map(|(_, running)| running.outcome()) {
-            Some(Some(Ok(estimate))) => ui.label(estimate),
-            Some(Some(Err(error))) => ui.colored_label(theme::ERROR, error),
-            Some(None) => ui.weak("Estimating the time…"),
-            None => ui.weak(FORMATS[POVRAY].2),
-        };
-        if settings.is_for_povray && (!document.has_file() || document.modified().next().is_some()) {
-            ui.colored_label(theme::SELECTED, "This copies the scene's files, so save them first.");
-            return dialogs::buttons(ui, &["Close"]).map_or(Answer::Pending, |_| Answer::Dismissed);
-        }
-        // The dialog may give the film another rate or length than the session's timeline has.
-        let shots = session.shots().timeline.shots().iter().map(|placed| placed.shot.clone()).collect();
-        let timeline = Timeline::of_scene(document.tree(0).animation(), shots, &settings.timing, &setup.limits);
-        let is_taken = timeline.is_ok_and(|timeline| settings.is_taken(timeline)) || tasks.has(&title(&settings.path));
-        match dialogs::buttons(ui, &[if is_taken { "Export and replace" } else { "Start export" }, "Close"]) {
-            Some(0) => {
-                tasks.queue_export(title(&settings.path), settings.export(document.version(), setup));
-                Answer::Given(())
-            }
-            Some(_) => Answer::Dismissed,
-            None => Answer::Pending,
-        }
-    }
-}
-
-fn title(path: &Path) -> String {
-    format!("Exporting {}", path.file_name().unwrap_or_default().display())
 }
 
 /// Returns a size of this width and shape. Its height is even, as video encoders want.
