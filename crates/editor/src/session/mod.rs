@@ -11,6 +11,7 @@ mod keys;
 mod looks;
 pub mod objects;
 mod properties;
+mod ripple;
 mod row;
 mod seconds;
 mod selection;

@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::evaluated::camera_numbers;
+use super::ripple::Ripple;
 use crate::rounding::to_places;
 use kinora_lang::Transition;
 use kinora_syntax::{Cut, Edit, SyntaxTree, WrittenShot, format_numbers, new_shot};
@@ -26,6 +27,10 @@ impl Session {
         let shots = self.shots();
         let (file, shot) = shots.written(index).unzip();
         self.edit(label, file.unwrap_or(0), |tree| make(tree, shot?))
+    }
+
+    fn shot_seconds(&self, index: usize) -> f64 {
+        self.shots().timeline.shots().get(index).map_or(0.0, |placed| placed.seconds())
     }
 
     fn free_shot_name(&self, stem: &str, first: usize) -> String {
@@ -80,11 +85,13 @@ impl Session {
             (self.shot_film(Some(index)), self.free_shot_name("Shot", self.shots().timeline.shots().len() + 1));
         let seen = self.snapshot().map(|snapshot| snapshot.scene.camera.clone()).unwrap_or_default();
         let value = |word: &str| camera_numbers(&seen, word).map(|numbers| format_numbers(&to_places(&numbers, 3)));
+        let ripple = Ripple::after_shot(self, index, film.round_seconds(NEW_SHOT_SECONDS));
         let is_added = self.edit_shot(LABEL, index, |tree, shot| {
             let camera = tree.camera_at(shot, film.ends()[1], value).unwrap_or_default();
             Some(vec![tree.insert_shot(shot, &new_shot(&name, NEW_SHOT_SECONDS, &camera))?])
         });
         if is_added {
+            self.ripple(LABEL, ripple);
             self.go_to_shot(index + 1);
         }
     }
@@ -117,18 +124,24 @@ impl Session {
 
     /// Writes a shot again after itself.
     pub fn duplicate_shot(&mut self, index: usize) {
-        let name = self.name_after(index);
-        if self.edit_shot("Duplicate shot", index, |tree, shot| Some(vec![tree.duplicate_shot(shot, &name)?])) {
+        const LABEL: &str = "Duplicate shot";
+        let (name, ripple) = (self.name_after(index), Ripple::after_shot(self, index, self.shot_seconds(index)));
+        if self.edit_shot(LABEL, index, |tree, shot| Some(vec![tree.duplicate_shot(shot, &name)?])) {
+            self.ripple(LABEL, ripple);
             self.go_to_shot(index + 1);
         }
     }
 
     /// Deletes a shot, unless it is the only one.
     pub fn delete_shot(&mut self, index: usize) {
+        const LABEL: &str = "Delete shot";
         if self.shots().timeline.shots().len() < 2 {
             return self.notify("A film needs at least one shot.");
         }
-        self.edit_shot("Delete shot", index, |tree, shot| Some(vec![tree.remove_shot(shot)?]));
+        let ripple = Ripple::after_shot(self, index, -self.shot_seconds(index));
+        if self.edit_shot(LABEL, index, |tree, shot| Some(vec![tree.remove_shot(shot)?])) {
+            self.ripple(LABEL, ripple);
+        }
     }
 
     /// Gives a shot another name, unless that is taken.
@@ -143,10 +156,27 @@ impl Session {
 
     /// Sets a shot's length in frames, which moves all later shots. Call it on every frame of a drag.
     pub fn trim_shot(&mut self, index: usize, frames: u32) {
+        const LABEL: &str = "Trim shot";
         let (shots, rate) = (self.shots(), self.film().frame_rate);
         let Some((file, written)) = shots.written(index) else { return };
         let number = self.document.tree(file).shots().partition_point(|other| other.bytes.start < written.bytes.start);
-        self.drag("Trim shot", file, |tree| tree.shots().get(number)?.set_length(frames.max(1), rate));
+        // Each frame of a drag starts from the text before it, and so from the shot's first length.
+        let first_length = self.document.before(LABEL, file).tree.shots().get(number).and_then(|it| it.length.float());
+        let ripple = first_length.and_then(|seconds| {
+            let old = shots.film.round_seconds(seconds);
+            let mut ripple = Ripple::after_shot(self, index, f64::from(frames.max(1)) / rate - old)?;
+            ripple.cut = shots.timeline.shots()[index].start() + old;
+            Some(ripple)
+        });
+        let moved = |tree: &SyntaxTree, tracks: &[usize]| ripple.map(|it| it.edits(tree, tracks)).unwrap_or_default();
+        let mut outside = self.tracks_outside_shots();
+        let own = outside.remove(&file).unwrap_or_default();
+        let is_trimmed = self.drag(LABEL, file, |tree| {
+            Some([tree.shots().get(number)?.set_length(frames.max(1), rate)?, moved(tree, &own)].concat())
+        });
+        for (file, tracks) in outside.into_iter().filter(|_| is_trimmed) {
+            self.drag(LABEL, file, |tree| Some(moved(tree, &tracks)));
+        }
     }
 
     /// Sets how a shot comes in. With `None`, that is by a cut.

@@ -197,3 +197,31 @@ fn the_inspector_shows_the_settings_of_the_shot_that_is_playing() {
     window.settle();
     assert!(window.shows("Add background") && !window.shows("Add fog"));
 }
+
+#[test]
+fn keys_outside_the_shots_stay_with_the_shots_that_they_play_in() {
+    let film = |day: &str, [a, b, c]: [&str; 3]| {
+        format!(
+            "box {{ 0, 1 rotate From (1, 0) To (4, y) translate From ({a}, 0) To ({b}, x) To ({c}, y) }}\n{}",
+            FILM.replace("\"Day\", 4", &format!("\"Day\", {day}"))
+        )
+    };
+    let first = film("4", ["3", "4", "7"]);
+    let mut window = Window::on(&[("a.pov", &first)]);
+    for (by, expected) in [(1.0, film("5", ["3", "5", "8"])), (-2.0, film("2", ["2", "2", "5"]))] {
+        window.drag_in_time("End of shot Day", by);
+        assert_eq!(window.text(), expected);
+        window.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(window.text(), first);
+    }
+    for (action, expected) in [
+        ("Add a shot after", "From (3, 0) To (7, x) To (10, y)"),
+        ("Duplicate shot", "From (3, 0) To (8, x) To (11, y)"),
+        ("Delete shot", "From (0, 0) To (0, x) To (3, y)"),
+    ] {
+        window.choose("Shot Day", action);
+        assert!(window.text().contains(&format!("To (4, y) translate {expected}")), "{}", window.text());
+        window.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(window.text(), first);
+    }
+}
