@@ -48,7 +48,7 @@ impl Entry {
                 Change::Set(with_component(&numbers, *index, text))
             }
             (Change::Set(text), None) if matches!(field.kind, Value::Colour) => {
-                Change::Set(self.colour_for(text, field.colour_word, numbers).unwrap_or_else(|| text.clone()))
+                Change::Set(self.colour_for(text, field, numbers)?)
             }
             (Change::Set(text), None) => Change::Set(text.clone()),
             (Change::Key(_), _) => Change::Key(own()),
@@ -57,12 +57,18 @@ impl Entry {
         })
     }
 
-    /// Writes the entered colour for a field with another word, such as `srgbt`, which keeps its own transparency.
-    fn colour_for(&self, text: &str, word: &str, old: Option<Vec<f64>>) -> Option<String> {
-        if word == self.colour_word && !word.is_empty() {
-            return None;
+    /// Writes the entered colour for another field. One with another word, such as `srgbt`, keeps its transparency.
+    fn colour_for(&self, text: &str, field: &Field, old: Option<Vec<f64>>) -> Option<String> {
+        let (word, new) = (field.colour_word, Field::unwritten(&Value::Vector4, text).numbers_at(0.0));
+        if word == self.colour_word && (new.is_none() || !word.is_empty()) {
+            return Some(text.into());
         }
-        let new = Field::unwritten(&Value::Vector4, text).numbers_at(0.0)?;
+        let Some(new) = new else {
+            // An expression takes its own word along, for which a key has no room.
+            let own_word = if self.colour_word.is_empty() { "color" } else { self.colour_word };
+            let whole = if text.contains("rgb") { text.into() } else { format!("{own_word} {text}") };
+            return field.track.is_none().then_some(whole);
+        };
         let part =
             |all: &[f64], index: usize| if let [all] = all { *all } else { all.get(index).copied().unwrap_or(0.0) };
         let [from, to] = [self.colour_word, word].map(|it| if it.starts_with('s') { Gamma::Srgb } else { self.gamma });

@@ -134,9 +134,9 @@ impl Session {
             changed.set(changes.len());
             changes
         });
-        if entry.component.is_some() && changed.get() < addresses.len() {
+        if matches!(entry.change, Change::Set(_)) && changed.get() < addresses.len() {
             let left = units::count(addresses.len() - changed.get(), "object");
-            self.notify(format!("That left out {left}, where the value is an expression."));
+            self.notify(format!("That left out {left}, because of an expression."));
         }
     }
 

@@ -4,6 +4,13 @@ use crate::inspector::HEAD;
 use crate::window::Window;
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
+use kinora_base::Gamma;
+use kinora_editor::document::Document;
+use kinora_editor::session::{Change, Entry, value_at};
+use kinora_editor::{Preview, Session};
+use kinora_lang::{Clock, Evaluator, Setup};
+use kinora_syntax::{Properties, Property};
+use std::path::Path;
 
 /// Opens a film, and selects these rows of its list. The last is the active one.
 fn selecting(labels: &[&str], body: &str) -> Window {
@@ -127,4 +134,53 @@ fn characters_share_the_settings_of_their_walks() {
     let mut window = selecting(&["Ann", "Bob"], &body);
     window.fill("walk stride", "0.5");
     assert_eq!(window.body(), body.replace("0.9", "0.5"));
+}
+
+fn flattened(properties: &Properties) -> Vec<Property> {
+    let with_inner = |it: &Property| [vec![it.clone()], it.inner.as_ref().map(flattened).unwrap_or_default()].concat();
+    properties.list.iter().flat_map(with_inner).collect()
+}
+
+#[test]
+fn any_field_of_any_object_can_go_to_all_others_and_the_scene_still_evaluates() {
+    let text = format!(
+        "{HEAD}#declare Red = rgb x;
+camera {{ location -9*z look_at 0 }}
+light_source {{ y rgb 1 spotlight point_at 0 radius 20 falloff 30 }}
+sphere {{ 0, 1 pigment {{ Red }} finish {{ reflection {{ 0.1, 0.3 }} }} scale 2 }}
+cone {{ 0, 1, y, 0 open pigment {{ checker rgb 1 rgb 0 scale 2 }} normal {{ bumps 0.3 }} }}
+box {{ 0, 1 material {{ texture {{ pigment {{ srgbft <1, 0, 0, 0.1, 0.2> }} }} interior {{ ior 1.3 }} }} }}
+torus {{ 2, 1 pigment {{ red 1 green 0.5 filter 0.2 }} rotate From (0, 0) To (1, y) }}
+lathe {{ quadratic_spline 3, <0, 0>, <1, 1>, <0, 2> pigment {{ gradient y color_map {{ [0 rgb 0] [1 rgb 1] }} }} }}
+sphere_sweep {{ b_spline 4, 0, 1, x, 1, y, 1, z, 1 pigment {{ color rgb 1 }} }}
+plane {{ y, 0 pigment {{ rgb From (0, 1) To (1, x) }} }}
+text {{ ttf \"timrom.ttf\" \"a\" 1, 0 }}
+union {{ sphere {{ 0, 1 }} box {{ 0, 1 }} no_shadow }}
+cel {{ text \"a\" fill rgb 1 translate <1, 2> }}
+cel {{ circle {{ <1, 2>, 3 }} rotate 30 }}
+"
+    );
+    let document = Document::untitled(Path::new("/scene.pov"), text.as_bytes(), Default::default());
+    let source = document.source(0).clone();
+    let outermost = source.tree.blocks().iter().zip(&source.ids).filter(|(block, _)| block.parent.is_none());
+    let ids = Vec::from_iter(outermost.map(|(_, &id)| id));
+    let (mut session, mut faults) = (Session::new(document, Preview::new(Setup::default(), || {})), Vec::new());
+    for &id in &ids {
+        session.select_many(ids.iter().copied().chain([id]));
+        for property in flattened(&session.properties(id).unwrap().1) {
+            for (index, field) in property.fields.iter().enumerate().filter(|(_, it)| !value_at(it, 0.0).is_empty()) {
+                for change in [Change::Set, Change::Key].map(|make| make(value_at(field, 0.0))) {
+                    let entry = Entry { change, component: None, colour_word: field.colour_word, gamma: Gamma::Srgb };
+                    session.change_property(id, &property.path, (index, field), &entry);
+                    let setup = Setup { text: Some(session.document.tree(0).text().into()), ..Setup::default() };
+                    if let Err(error) = Evaluator::new(Path::new("scene.pov"), setup).evaluate(&Clock::default()) {
+                        faults.push(format!("{:?} {:?}: {error:?}", property.path, entry.change));
+                    }
+                    session.document.undo();
+                    assert_eq!(session.document.tree(0).text(), text);
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
