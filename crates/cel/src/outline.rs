@@ -142,6 +142,14 @@ impl Outline {
         self.edges().map(|(start, _, end)| start.distance(end)).sum()
     }
 
+    /// The length that [`Self::flatten`] would leave it.
+    pub(crate) fn flat_length(&self, tolerance: f64) -> f64 {
+        let Some(&first) = self.points.first() else { return 0.0 };
+        let (mut length, mut last) = (0.0, first);
+        self.trace(tolerance, |point| length += std::mem::replace(&mut last, point).distance(point));
+        length + if self.closed { last.distance(first) } else { 0.0 }
+    }
+
     /// How many times the polygon through the points goes anticlockwise round `place`.
     pub fn winding(&self, place: DVec2) -> i32 {
         let crossing = |(start, end): (DVec2, DVec2)| {
@@ -153,6 +161,16 @@ impl Outline {
             }
         };
         sides(&self.points).map(crossing).sum()
+    }
+
+    /// It as one subpath.
+    pub(crate) fn to_path(&self) -> impl Iterator<Item = PathEl> {
+        let edges = self.edges().map(|(_, handles, end)| match handles {
+            Some([first, second]) => PathEl::CurveTo(point(first), point(second), point(end)),
+            None => PathEl::LineTo(point(end)),
+        });
+        let start = self.points.first().map(|&start| PathEl::MoveTo(point(start)));
+        start.into_iter().chain(edges).chain(self.closed.then_some(PathEl::ClosePath))
     }
 
     /// Makes an outline of each subpath.

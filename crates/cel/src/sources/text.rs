@@ -1,18 +1,14 @@
 //! Lines of text, shaped for their script. Each glyph is a part.
 
-use super::fonts::{Choice, Face, FontStyle, Fonts, Run};
+use super::fonts::{Choice, Face, FontStyle, Fonts, Run, Synthesis};
 use super::{FontBytes, Host, SourceError, Standalone, glyph, svg};
 use crate::{Drawing, FIELD, FillRule, Outline, Part, Rect};
 use glam::{DAffine2, DVec2};
 use kinora_base::{Content, Gamma};
-use kurbo::{Affine, Diagonal2};
-use skrifa::{GlyphId, MetadataProvider, Tag};
+use kurbo::Affine;
+use skrifa::{GlyphId, MetadataProvider};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// How far a face without an italic is slanted, and by how many ems one without a bold is thickened on each side.
-const SLANT: f64 = 0.22;
-const THICKENING: f64 = 0.018;
 
 /// Where the letters of a text come from, as far as it has them.
 #[derive(Clone)]
@@ -229,19 +225,12 @@ impl Setter {
 
     fn outlined(&self, face: &Face, glyph: GlyphId, letter: char) -> Result<Part, SourceError> {
         let (tables, variations) = (face.tables()?, face.variations(self.style));
-        let varies = |tag| variations.iter().any(|&(axis, _)| axis == Tag::new(tag));
-        let mut path = match face.has_colour && tables.outline_glyphs().get(glyph).is_none() {
+        let path = match face.has_colour && tables.outline_glyphs().get(glyph).is_none() {
             // A font of bitmaps has nothing at all for a space.
             true => kurbo::BezPath::new(),
             false => glyph::path(&tables, glyph, (&tables.axes().location(variations.iter().copied())).into())?,
         };
-        if self.style.weight >= 600 && face.style.weight < 600 && !varies(b"wght") {
-            let by = THICKENING * face.em();
-            path = kurbo::expand_path(&path, Diagonal2::new(by, by), kurbo::Join::Miter, 4.0, by / 20.0);
-        }
-        if self.style.is_italic && !face.style.is_italic && !varies(b"ital") && !varies(b"slnt") {
-            path.apply_affine(Affine::skew(SLANT, 0.0));
-        }
+        let mut path = Synthesis::new(face, self.style).apply(path, face);
         path.apply_affine(Affine::scale(self.text.em / face.em()));
         // A composed letter, a ligature or a joined form goes by its own character, if it has one.
         let map = tables.charmap();

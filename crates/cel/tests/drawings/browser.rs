@@ -1,7 +1,8 @@
-//! SVG as browsers draw it: CSS, text, labels and slips.
+//! SVG as browsers draw it: CSS, text and slips.
 
 use super::files::{embedded, fault, gif, page, read};
 use super::*;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use kinora_base::Gamma;
 use kinora_cel::Rect;
 use kinora_cel::sources::{self, Standalone};
@@ -9,7 +10,7 @@ use std::io::Write;
 
 const SQUARE: &str = "<rect x='20' y='20' width='60' height='60' fill='red'/>";
 
-fn read_with_warnings(bytes: &[u8]) -> (Drawing, String) {
+pub fn read_with_warnings(bytes: &[u8]) -> (Drawing, String) {
     let mut host = Standalone::default();
     let drawing = sources::drawing_in(&mut host, bytes, Gamma::Srgb).unwrap_or_else(|fault| panic!("{fault}"));
     (drawing, host.warnings.join("\n"))
@@ -23,7 +24,7 @@ fn assert_is_the_square(bytes: &[u8]) {
 }
 
 /// The letters of each line from the top, with the box around them.
-fn lines(drawing: &Drawing) -> Vec<(String, Rect)> {
+pub fn lines(drawing: &Drawing) -> Vec<(String, Rect)> {
     let mut lines = Vec::<(String, Rect)>::new();
     for (letter, bounds) in drawing.parts.iter().filter_map(|part| Some((part.glyph?, part.bounds()))) {
         match lines.last_mut().filter(|line| bounds.max.y > line.1.min.y) {
@@ -34,7 +35,7 @@ fn lines(drawing: &Drawing) -> Vec<(String, Rect)> {
     lines
 }
 
-fn words(drawing: &Drawing) -> Vec<String> {
+pub fn words(drawing: &Drawing) -> Vec<String> {
     lines(drawing).into_iter().map(|line| line.0).collect()
 }
 
@@ -107,6 +108,13 @@ fn what_is_left_out_is_named_with_its_place() {
         ("<image href='/home/a%20b.png'/>".into(), "line 2, column 1: <image> is left out: `a b.png` is not in"),
         ("<path d='M0 0L5 five'/>".into(), "line 2, column 1: <path> is drawn only up to a fault"),
         ("<use href='other.svg#a'/>".into(), "line 2, column 1: <use> uses `other.svg#a`"),
+        ("<script>go()</script>".into(), "line 2, column 1: <script> is not run"),
+        ("<g style='text-shadow: 1px 1px'/>".into(), "line 2, column 1: <g> has CSS's `text-shadow`"),
+        (
+            "<style>@font-face { font-family: A; src: url(data:,wOF2) }</style>".into(),
+            "line 1, column 1: <svg> holds a font",
+        ),
+        ("<text y='-50' font-variant='small-caps'>a</text>".into(), "small capitals are drawn as lower case"),
         ("<set to='1'/>".into(), "line 2, column 1: <set> is not played"),
         ("<g fill='url(#m)'/><meshgradient id='m'/>".into(), "line 2, column 1: <g> is painted with a <meshgradient>"),
         ("<text font-family='No 1'>x</text>".replace(">x", " y='-50'>x"), "the font `No 1` is not installed"),
@@ -164,47 +172,47 @@ fn a_line_of_live_text_mixes_fonts_around_a_ligature() {
     assert_near(drawing.bounds().max.x, 1000.0, 15.0);
 }
 
-fn label(justify: &str, html: &str) -> Drawing {
-    read(&page(&format!(
-        "<switch><foreignObject style='overflow: visible' width='100%' height='100%' requiredFeatures='urn:any'>
-          <div xmlns='http://www.w3.org/1999/xhtml' style='display: flex; align-items: unsafe center; width: 60px;
-            justify-content: unsafe {justify}; height: 1px; padding-top: 50px; margin-left: 20px'>
-            <div style='box-sizing: border-box; font-size: 0; text-align: {justify}'>
-              <div style='display: inline-block; font: 10px monospace; line-height: 1.2; color: red'>{html}</div>
-        </div></div></foreignObject><text y='50'>Cut...</text></switch>
-        <switch><g requiredFeatures='urn:any'/><text y='90'>Text is not SVG</text></switch>"
-    )))
+#[test]
+fn spans_keep_their_own_fonts_beside_a_letter_that_one_of_them_lacks() {
+    let set = |spans: &str| {
+        let text = format!("<text x='50' y='60' text-anchor='middle' font-family='sans-serif'>{spans}</text>");
+        let (drawing, warnings) = read_with_warnings(page(&text).as_bytes());
+        assert_eq!(warnings, "");
+        drawing
+    };
+    let (plain, mixed) = (set("H"), set(" H <tspan font-weight='bold'>fi</tspan> <tspan dy='-2'>\u{1d434}</tspan>H "));
+    assert_eq!(words(&mixed), ["Hf\u{1d434}H"]);
+    let [first, last] = [0, 3].map(|part| mixed.parts[part].bounds());
+    assert!([first, last].iter().all(|own| own.size().abs_diff_eq(plain.bounds().size(), 0.01)));
+    assert_near(last.min.y - first.min.y, 20.0, 0.01);
+    assert_near(mixed.bounds().centre().x, 500.0, 0.5);
 }
 
 #[test]
-fn a_diagram_label_is_wrapped_and_centred_in_full() {
-    let drawing = label("center", "HHH <b>HH</b> NNNNN<br/>E<div>MM</div>");
-    let lines = lines(&drawing);
-    assert_eq!(words(&drawing), ["HHHHH", "NNNNN", "E", "MM"]);
-    for (number, (_, bounds)) in lines.iter().enumerate() {
-        assert_near(bounds.centre().x, 500.0, 4.0);
-        assert_near(bounds.centre().y, 675.0 - 120.0 * number as f64, 5.0);
-    }
-    assert!(matches!(drawing.parts[0].fill, Some(Paint::Colour(colour)) if colour.rgb.x == 1.0));
-    let framed = label("left", "<div style='border: 1px solid red; width: 20px; height: 10px'/>");
-    assert_near(covered(&framed), 220.0 * 120.0 - 200.0 * 100.0, 1.0);
-    let hebrew = words(&label("left", "\u{5d0}\u{5d1} H"));
-    assert_eq!(hebrew, ["\u{5d1}\u{5d0}H"], "a label runs from left to right");
-    assert_near(label("right", "H").bounds().max.x, 795.0, 5.0);
-    assert_eq!(
-        words(&label("left", "<ol style='margin:0;padding-left:20px'><li>A</li><li>B</li></ol>")),
-        ["1.A", "2.B"]
-    );
+fn text_from_right_to_left_starts_at_its_right_end() {
+    let text = "<text x='90' y='60' direction='rtl' font-family='sans-serif'>\u{5d0} <tspan>\u{5d1} H!</tspan></text>";
+    let mut parts = read(&page(text)).parts;
+    parts.sort_by(|a, b| a.bounds().min.x.total_cmp(&b.bounds().min.x));
+    assert_eq!(parts.iter().filter_map(|part| part.glyph).collect::<String>(), "!H\u{5d1}\u{5d0}");
+    assert_near(parts[3].bounds().max.x, 890.0, 10.0);
 }
 
 #[test]
-fn flowed_text_is_wrapped_in_its_frame() {
-    let drawing = read(&page(
-        "<flowRoot style='font: 10px monospace'><flowRegion><rect x='10' y='20' width='40' height='70'/></flowRegion>
-         <flowPara>HH HH NNN</flowPara><flowPara>E</flowPara></flowRoot>",
-    ));
-    assert_eq!(words(&drawing), ["HHHH", "NNN", "E"]);
-    assert!(drawing.bounds().corners()[3].abs_diff_eq(DVec2::new(108.0, 780.0), 5.0), "{:?}", drawing.bounds());
+fn a_font_with_one_face_is_thickened_and_slanted() {
+    let font = BASE64_STANDARD.encode(dejavu::sans::regular());
+    let set = |body: &str| {
+        let style = format!("<style>@font-face {{ font-family: Lone; src: url(data:;base64,{font}) }}</style>");
+        read_with_warnings(page(&format!("{style}<g font-family='Lone' font-size='40'>{body}</g>")).as_bytes())
+    };
+    let (drawing, warnings) =
+        set("<text y='50'>I<tspan font-weight='bold'>I</tspan><tspan font-style='italic'>I</tspan></text>");
+    let [plain, bold, italic] = [0, 1, 2].map(|part| drawing.parts[part].bounds().size());
+    assert_near(bold.x, plain.x + 14.4, 0.1);
+    assert_near(italic.x, plain.x + 0.22 * plain.y, 0.1);
+    assert_eq!(warnings, "");
+    let (label, _) = set("<foreignObject width='99' height='99'><b>I</b></foreignObject>");
+    assert_near(label.bounds().size().x, bold.x, 0.1);
+    assert!(set("<text y='50' font-weight='bold' filter='blur(1px)'>I</text>").1.contains("no bold or italic face"));
 }
 
 #[test]
@@ -214,9 +222,11 @@ fn mutated_text_and_css_never_panic() {
         transform: rotate(3deg); transform-box: fill-box; fill: color-mix(in srgb, red 9%, blue) }</style>
         <g><text x='1' y='20'>fi \u{1d434}<tspan dx='1 2'>\u{644}\u{627}</tspan></text></g>
         <foreignObject width='90' height='90'><div style='display:flex;width:50px;overflow:hidden;max-height:9px'><ul><li>a-b c
-        </li></ul><table><tr><td>x<sub>2</sub></td></tr></table></div></foreignObject>",
+        </li></ul><table border='1' width='90%'><caption>c</caption><tr><td rowspan='2'>x<sub>2</sub></td><td colspan='3'/></tr>
+        </table><ol start='3' type='i'><li style='border:1px dashed;text-align:justify;word-break:break-all'>\u{5d0}b <b
+        style='padding:2px;white-space:pre'>c\td</b><svg width='2ex'/></li></ol></div></foreignObject>",
     );
-    kinora_fuzz::run(400, |random| {
+    kinora_fuzz::run(600, |random| {
         let bytes = kinora_fuzz::damage(random, &[&sample], &["1e30", "-", "(", ")", "'", "}", "é", "var(--a)", "0"]);
         if let Ok(drawing) = sources::drawing(&bytes, Gamma::Linear) {
             assert_eq!(raster::rasterise(&[&drawing], [16, 16]).len(), 256);

@@ -5,6 +5,7 @@ mod browser;
 mod files;
 mod fonts;
 mod inbetweens;
+mod labels;
 mod morphs;
 mod pixels;
 

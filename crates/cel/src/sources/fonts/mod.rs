@@ -3,9 +3,11 @@
 mod catalogue;
 mod names;
 mod shaping;
+mod synthesis;
 
 pub use catalogue::Catalogue;
-pub(super) use shaping::Run;
+pub(super) use shaping::{Run, marked_rtl};
+pub(super) use synthesis::Synthesis;
 
 use super::glyph::unreadable;
 use super::{Host, SourceError};

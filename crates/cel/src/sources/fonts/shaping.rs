@@ -12,6 +12,7 @@ use unicode_segmentation::UnicodeSegmentation;
 pub(in crate::sources) struct Run<'t> {
     pub text: &'t str,
     pub face: usize,
+    is_rtl: bool,
     /// From left to right.
     pub glyphs: Vec<Glyph>,
 }
@@ -24,6 +25,19 @@ pub(in crate::sources) struct Glyph {
     pub cluster: usize,
     pub offset: DVec2,
     pub advance: f64,
+}
+
+/// Text that runs from right to left, with the marks that keep its ends so in a line that runs the other way.
+pub(in crate::sources) fn marked_rtl(text: &str) -> String {
+    let mark = |is_letter: bool| if is_letter { "" } else { "\u{200f}" };
+    [mark(text.starts_with(char::is_alphabetic)), text, mark(text.ends_with(char::is_alphabetic))].concat()
+}
+
+impl Run<'_> {
+    /// Its text, so that it runs the same way on a line of its own.
+    pub fn isolated(&self) -> String {
+        if self.is_rtl { marked_rtl(self.text) } else { self.text.into() }
+    }
 }
 
 impl Face {
@@ -64,21 +78,36 @@ impl Fonts<'_> {
         }
         let (levels, ranges) = unicode_bidi::ParagraphBidiInfo::new(line, self.base_level).visual_runs(0..line.len());
         for range in ranges {
-            let direction = if levels[range.start].is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
-            let first = runs.len();
-            for (text, face) in self.itemise(&line[range], choice)? {
-                runs.push(Run { text, face, glyphs: glyphs(&self.faces[face], choice.style, text, direction)? });
-            }
-            if direction == Direction::RightToLeft {
-                runs[first..].reverse();
-            }
+            runs.extend(self.shape_one_way(&line[range.clone()], choice, levels[range.start].is_rtl())?);
         }
         Ok(runs)
     }
 
-    /// The width of a run, in ems.
-    pub fn width(&self, run: &Run) -> f64 {
-        run.glyphs.iter().map(|glyph| glyph.advance).sum::<f64>() / self.faces[run.face].em()
+    /// The same for text that all runs in one direction.
+    pub fn shape_one_way<'t>(
+        &mut self,
+        text: &'t str,
+        choice: Choice,
+        is_rtl: bool,
+    ) -> Result<Vec<Run<'t>>, SourceError> {
+        let (mut runs, direction) = (Vec::new(), if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
+        for (text, face) in self.itemise(text, choice)? {
+            runs.push(Run { text, face, is_rtl, glyphs: glyphs(&self.faces[face], choice.style, text, direction)? });
+        }
+        if is_rtl {
+            runs.reverse();
+        }
+        Ok(runs)
+    }
+
+    /// The width of a run at a size, with some room added after each letter and after each space.
+    pub fn spaced_width(&self, run: &Run, size: f64, [letters, words]: [f64; 2]) -> f64 {
+        let ems = run.glyphs.iter().map(|glyph| glyph.advance).sum::<f64>() / self.faces[run.face].em();
+        // The letters of scripts from Arabic to Gurmukhi are joined, and so are not spaced out.
+        let is_spaced =
+            |cluster: &&[Glyph]| !run.text[cluster[0].cluster..].starts_with(|it| matches!(it, '\u{600}'..='\u{a7f}'));
+        let clusters = run.glyphs.chunk_by(|one, next| one.cluster == next.cluster).filter(is_spaced).count();
+        ems * size + letters * clusters as f64 + words * run.text.matches([' ', '\u{a0}']).count() as f64
     }
 
     /// The face to take a grapheme from, if not from one that was chosen.

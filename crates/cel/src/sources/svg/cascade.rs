@@ -2,6 +2,7 @@
 
 use super::notes::Notes;
 use super::sheets::{Declaration, Rules, bracketed};
+use super::shorthands::{BORDERS, MARGINS, PADDINGS, SHORTHANDS, expanded};
 use super::typography::{Typography, USUAL_FAMILIES};
 use super::values::{self, Basis, MEDIUM, arguments, function, hex, unquoted, words};
 use glam::DVec2;
@@ -50,17 +51,19 @@ static PROPERTIES: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
         ),
         (
             Kind::CssOnly,
-            "align-items animation animation-name background border box-sizing font font-kerning isolation justify-content \
-             line-height list-style-type margin margin-top margin-right margin-bottom margin-left marker max-height \
-             max-width mix-blend-mode padding padding-top padding-right padding-bottom padding-left rotate scale \
-             text-align text-decoration-line text-transform transform-box translate vertical-align white-space",
+            "align-items align-self animation animation-name backdrop-filter background-image border-collapse \
+             border-radius border-spacing bottom box-shadow box-sizing column-count flex-direction flex-grow flex-wrap \
+             float font-kerning gap isolation justify-content left line-height list-style-image list-style-type \
+             mask-image max-height max-width min-height min-width mix-blend-mode offset-path overflow-wrap position \
+             right rotate scale text-align text-indent text-shadow text-transform text-wrap-mode top transform-box \
+             translate vertical-align white-space-collapse word-break",
         ),
+        (Kind::CssOnly, SHORTHANDS),
     ];
-    kinds.into_iter().flat_map(|(kind, names)| names.split_whitespace().map(move |name| (name, kind))).collect()
+    let by_side = MARGINS.into_iter().chain(PADDINGS).chain(BORDERS.into_iter().flatten());
+    let listed = kinds.into_iter().flat_map(|(kind, names)| names.split_whitespace().map(move |name| (name, kind)));
+    listed.chain(by_side.map(|name| (name, Kind::CssOnly))).collect()
 });
-
-pub(super) const MARGINS: [&str; 4] = ["margin-top", "margin-right", "margin-bottom", "margin-left"];
-pub(super) const PADDINGS: [&str; 4] = ["padding-top", "padding-right", "padding-bottom", "padding-left"];
 
 /// The custom properties that an element sets, and those of the elements around it.
 struct Variables<'a> {
@@ -89,6 +92,11 @@ impl<'a> Computed<'a> {
         Self { properties: Vec::new(), variables: None, basis, typography: Rc::default() }
     }
 
+    /// The properties of something within this element that sets none.
+    pub fn inherited(&self) -> Self {
+        Self { properties: Vec::new(), variables: self.variables.clone(), typography: self.typography.clone(), ..*self }
+    }
+
     /// The properties of an element within this one. `defaults` are declarations that all others override.
     pub fn child(
         &self,
@@ -98,12 +106,7 @@ impl<'a> Computed<'a> {
         notes: &mut Notes,
     ) -> Self {
         let styles = rules.of(node);
-        let mut child = Self {
-            properties: Vec::new(),
-            variables: self.variables.clone(),
-            typography: self.typography.clone(),
-            ..*self
-        };
+        let mut child = self.inherited();
         let variables = styles.iter().filter(|declaration| declaration.name.starts_with("--"));
         let own: HashMap<_, _> = variables.map(|declaration| (declaration.name, declaration.value)).collect();
         if !own.is_empty() {
@@ -171,7 +174,14 @@ impl<'a> Computed<'a> {
             _ => Some(value),
         });
         let Some(value) = value else { return self.remove(name) };
-        if value.is_empty() || self.expand(name, &value) {
+        if value.is_empty() {
+            return;
+        } else if let Some(longhands) = (kind == Kind::CssOnly).then(|| expanded(name, &value)).flatten() {
+            for (name, value) in longhands {
+                if let Some(simpler) = self.simplified(name, PROPERTIES[name], value) {
+                    self.set(name, simpler.unwrap_or_else(|| value.into()));
+                }
+            }
             return;
         }
         // Figma follows each sRGB colour with one for wider screens.
@@ -208,44 +218,6 @@ impl<'a> Computed<'a> {
             text = after;
         }
         Some(done + text).filter(|done| done.len() < MAX_SUBSTITUTED)
-    }
-
-    /// Sets the properties that a shorthand stands for, if it is one.
-    fn expand(&mut self, name: &str, value: &str) -> bool {
-        match name {
-            "marker" => {
-                ["marker-start", "marker-mid", "marker-end"].iter().for_each(|end| self.set(end, value.to_owned()))
-            }
-            "text-decoration-line" => self.set("text-decoration", value.to_ascii_lowercase()),
-            "background" => {
-                words(value).into_iter().filter_map(hex).for_each(|colour| self.set("background-color", colour))
-            }
-            "margin" | "padding" => {
-                let lengths = words(value);
-                for (side, name) in if name == "margin" { MARGINS } else { PADDINGS }.into_iter().enumerate() {
-                    let length = lengths.get(side).or(lengths.get(side % 2)).or(lengths.first());
-                    self.set(name, length.copied().unwrap_or_default().to_owned());
-                }
-            }
-            "font" => {
-                let Ok(font) = svgtypes::FontShorthand::from_str(value) else { return true };
-                let parts = [
-                    ("font-style", font.font_style),
-                    ("font-variant", font.font_variant),
-                    ("font-weight", font.font_weight),
-                    ("font-stretch", font.font_stretch),
-                    ("font-size", Some(font.font_size)),
-                    ("font-family", Some(font.font_family)),
-                ];
-                for (name, value) in parts.map(|(name, value)| (name, value.unwrap_or("normal"))) {
-                    if let Some(simpler) = self.simplified(name, PROPERTIES[name], value) {
-                        self.set(name, simpler.unwrap_or_else(|| value.into()));
-                    }
-                }
-            }
-            _ => return false,
-        }
-        true
     }
 
     /// `None` if a value is not valid, and `Some(None)` if it will do as it is.
@@ -302,6 +274,7 @@ impl<'a> Computed<'a> {
             "x" | "y" if !value.contains('(') && words(value).len() > 1 => return Some(None),
             _ if value.parse::<svgtypes::Length>().is_ok() => return Some(None),
             "letter-spacing" | "word-spacing" if value == "normal" => return Some(Some("0".into())),
+            "width" if value.ends_with("-content") => return Some(None),
             "baseline-shift" if ["baseline", "sub", "super"].contains(&value) => return Some(None),
             "font-size" if let Some((_, size)) = SIZES.iter().find(|size| size.0 == value) => {
                 return Some(Some((*size).into()));
@@ -325,11 +298,14 @@ fn inherited_initial<'a>(name: &str) -> Option<Cow<'a, str>> {
         "letter-spacing" | "line-height" | "paint-order" | "white-space" | "word-spacing" => "normal",
         "dominant-baseline" | "font-kerning" | "font-optical-sizing" | "image-rendering" => "auto",
         "marker" | "marker-start" | "marker-mid" | "marker-end" => "none",
-        "stroke" | "stroke-dasharray" | "text-transform" => "none",
+        "stroke" | "stroke-dasharray" | "text-shadow" | "text-transform" => "none",
+        "overflow-wrap" | "word-break" | "word-wrap" => "normal",
+        "text-wrap" | "text-wrap-mode" => "wrap",
+        "white-space-collapse" => "collapse",
         "color" | "fill" => "black",
         "clip-rule" | "fill-rule" => "nonzero",
         "fill-opacity" | "stroke-opacity" | "stroke-width" => "1",
-        "stroke-dashoffset" => "0",
+        "stroke-dashoffset" | "text-indent" => "0",
         "stroke-linecap" => "butt",
         "stroke-linejoin" => "miter",
         "stroke-miterlimit" => "4",

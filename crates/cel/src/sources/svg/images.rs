@@ -5,6 +5,7 @@ use super::simplify::{Simplifier, simplified};
 use super::xml::{at, decoded, with_document};
 use crate::sources::{SourceError, picture};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::DVec2;
 use image::{ImageFormat, ImageReader, RgbaImage};
 use kinora_base::Gamma;
 use std::error::Error;
@@ -13,15 +14,24 @@ use usvg::roxmltree::Node;
 
 /// How many SVG files may lie within one another, and how many bytes all files within one may come to.
 const DEEPEST: usize = 6;
-const MAX_ATTACHED: usize = 512 << 20;
+pub(super) const MAX_ATTACHED: usize = 512 << 20;
 
-/// Writes the link of an image as data that the SVG library can read, or else notes why there is none.
-pub(super) fn attach(simplifier: &mut Simplifier, node: Node, link: &str) -> Result<(), SourceError> {
+/// A file in a format of the SVG library's.
+struct Readable {
+    bytes: Vec<u8>,
+    /// The cost of reading it, if it is SVG.
+    elements: f64,
+    size: DVec2,
+}
+
+/// Writes the link of an image as data that the SVG library can read, and gives its size. Or else notes why there is none.
+pub(super) fn attach(simplifier: &mut Simplifier, node: Node, link: &str) -> Result<Option<DVec2>, SourceError> {
     if simplifier.notes.is_muted && !link.starts_with("data:") {
-        return Ok(());
+        return Ok(None);
     }
-    match contents(simplifier, link).and_then(|bytes| readable(simplifier, node, bytes)) {
-        Ok((bytes, elements)) => {
+    let file = contents(simplifier, link).and_then(|bytes| readable(simplifier, node, bytes));
+    match &file {
+        Ok(Readable { bytes, elements, .. }) => {
             simplifier.context.attached += bytes.len();
             simplifier.attribute(bulk::EMBEDDED, &elements.to_string());
             // Editors often misname an image's type. With this one, the library goes by the bytes.
@@ -32,7 +42,7 @@ pub(super) fn attach(simplifier: &mut Simplifier, node: Node, link: &str) -> Res
         Err(cause) => simplifier.notes.add(node, format!("is left out: {cause}")),
     }
     match simplifier.context.attached {
-        ..=MAX_ATTACHED => Ok(()),
+        ..=MAX_ATTACHED => Ok(file.ok().map(|file| file.size)),
         _ => Err(at(node, format_args!("is one of images with over {MAX_ATTACHED} bytes in all"))),
     }
 }
@@ -51,13 +61,18 @@ fn contents(simplifier: &mut Simplifier, link: &str) -> Result<Vec<u8>, Box<dyn 
     bytes.ok_or_else(|| format!("`{reference}` is not in the drawing's folder").into())
 }
 
-/// A file in a format of the SVG library's, and how many elements it has.
-fn readable(simplifier: &mut Simplifier, node: Node, bytes: Vec<u8>) -> Result<(Vec<u8>, f64), Box<dyn Error>> {
+fn readable(simplifier: &mut Simplifier, node: Node, bytes: Vec<u8>) -> Result<Readable, Box<dyn Error>> {
+    let raster = |bytes, (width, height): (u32, u32)| {
+        Ok(Readable { bytes, elements: 0.0, size: DVec2::new(width.into(), height.into()) })
+    };
     match image::guess_format(&bytes) {
-        Ok(ImageFormat::WebP) => Ok((bytes, 0.0)),
+        Ok(ImageFormat::WebP) => {
+            let size = image_webp::WebPDecoder::new(Cursor::new(&bytes))?.dimensions();
+            raster(bytes, size)
+        }
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif)) => {
-            ImageReader::with_format(Cursor::new(&bytes), format).into_dimensions()?;
-            Ok((bytes, 0.0))
+            let size = ImageReader::with_format(Cursor::new(&bytes), format).into_dimensions()?;
+            raster(bytes, size)
         }
         Ok(_) => {
             let bitmap = picture(&bytes, Gamma::Srgb)?;
@@ -67,7 +82,7 @@ fn readable(simplifier: &mut Simplifier, node: Node, bytes: Vec<u8>) -> Result<(
             let levels = levels.map(|level| (level * 255.0).round() as u8).collect();
             let (image, mut png) = (RgbaImage::from_raw(bitmap.width, bitmap.height, levels), Cursor::new(Vec::new()));
             image.ok_or("it has no pixels")?.write_to(&mut png, ImageFormat::Png)?;
-            Ok((png.into_inner(), 0.0))
+            raster(png.into_inner(), (bitmap.width, bitmap.height))
         }
         Err(_) if simplifier.context.depth == DEEPEST => Err(format!("it lies within {DEEPEST} other files").into()),
         Err(_) => {
@@ -78,7 +93,7 @@ fn readable(simplifier: &mut Simplifier, node: Node, bytes: Vec<u8>) -> Result<(
             simplifier.context.depth -= 1;
             let inner = inner?;
             inner.warnings.iter().for_each(|warning| simplifier.notes.add(node, format!("has, at its own {warning}")));
-            Ok((inner.text.into_bytes(), inner.bulk))
+            Ok(Readable { bytes: inner.text.into_bytes(), elements: inner.bulk, size: inner.size })
         }
     }
 }

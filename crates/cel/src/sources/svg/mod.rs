@@ -6,13 +6,14 @@
 mod bulk;
 mod cascade;
 mod images;
-mod labels;
-mod lines;
+mod label;
 mod notes;
 mod pixels;
 mod reader;
 mod sheets;
+mod shorthands;
 mod simplify;
+mod spans;
 mod text;
 mod typography;
 mod values;

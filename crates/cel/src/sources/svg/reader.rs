@@ -1,7 +1,7 @@
 //! Makes parts of the SVG library's tree.
 
 use super::pixels::{Cost, Piece, has_blending, mapped, needs_pixels};
-use super::text::outlined_glyphs;
+use super::text::{OutlinedGlyph, has_synthesis, outlined_glyphs};
 use super::xml::at_first;
 use crate::plane::growth;
 use crate::sources::fonts::Fonts;
@@ -22,6 +22,8 @@ use usvg::{Group, ImageKind, Node};
 const MAX_PIXELS: usize = 2 * picture::MAX_PIXELS as usize;
 /// The most dashes in a file. One short `stroke-dasharray` could otherwise fill the memory.
 const MAX_DASHES: usize = 1_000_000;
+const NO_SYNTHESIS: &str =
+    "a font has no bold or italic face, and its letters are not thickened or slanted under a filter, blend or pattern";
 
 /// The page is centred in the square from 0 to 1000, and fitted to it unless it is 1000 high already.
 pub(super) fn drawing(
@@ -126,6 +128,14 @@ impl Reader<'_, '_> {
             self.cost.add(piece, to_plane, self.window);
             return None;
         };
+        let group = match piece {
+            Piece::Whole(tree) => Some(tree.root()),
+            Piece::Node(Node::Group(group)) => Some(&**group),
+            Piece::Node(_) => None,
+        };
+        if group.is_some_and(|group| has_synthesis(group, self.fonts)) {
+            self.fonts.host.warn(NO_SYNTHESIS.into());
+        }
         piece.image(to_plane, self.window, resolution, self.working).unwrap_or_else(|()| {
             self.warn(|node| node.attribute("id") == Some(id), "has a pattern on a level line, which is not drawn");
             None
@@ -142,31 +152,7 @@ impl Reader<'_, '_> {
         }
         let (to_plane, mut drawing) = (outer * affine(group.transform()), Drawing::default());
         for child in group.children() {
-            let mut inner = match child {
-                _ if needs_pixels(child) => {
-                    drawing.parts.extend(self.pixels(Piece::Node(child), to_plane, child.id()));
-                    continue;
-                }
-                Node::Group(inner) => {
-                    drawing.parts.extend(kinora_base::with_stack(|| self.group(inner, to_plane))?.parts);
-                    continue;
-                }
-                Node::Text(text) => {
-                    drawing.parts.extend(self.text(text, to_plane)?.parts);
-                    continue;
-                }
-                Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => {
-                    if image.is_visible() {
-                        drawing.parts.extend(self.embedded(tree, to_plane)?.parts);
-                    }
-                    continue;
-                }
-                Node::Path(path) if path.is_visible() => self.path(path, &to_plane)?,
-                Node::Image(image) if image.is_visible() => self.image(image)?,
-                _ => continue,
-            };
-            inner.transform(&to_plane);
-            drawing.parts.append(&mut inner.parts);
+            drawing.parts.extend(self.node(child, to_plane)?.parts);
         }
         self.made.groups += 1;
         let number = self.made.groups;
@@ -186,40 +172,74 @@ impl Reader<'_, '_> {
         Ok(drawing)
     }
 
+    fn node(&mut self, node: &Node, to_plane: DAffine2) -> Result<Drawing, SourceError> {
+        let mut drawing = match node {
+            _ if needs_pixels(node) => {
+                let parts = self.pixels(Piece::Node(node), to_plane, node.id()).into_iter().collect();
+                return Ok(Drawing { parts, ..Drawing::default() });
+            }
+            Node::Group(inner) => return kinora_base::with_stack(|| self.group(inner, to_plane)),
+            Node::Text(text) => return self.text(text, to_plane),
+            Node::Path(path) if path.is_visible() => self.path(path, outlines(path.data()), &to_plane)?,
+            Node::Image(image) if image.is_visible() => match image.kind() {
+                ImageKind::SVG(tree) => return self.embedded(tree, to_plane),
+                _ => self.image(image)?,
+            },
+            _ => Drawing::default(),
+        };
+        drawing.transform(&to_plane);
+        Ok(drawing)
+    }
+
     /// Text has a part for each glyph, so that letters morph and are written one by one.
     fn text(&mut self, text: &usvg::Text, to_plane: DAffine2) -> Result<Drawing, SourceError> {
-        let (glyphs, paths) = (outlined_glyphs(text, self.fonts), text.flattened());
-        let is_plain = |node: &Node| matches!(node, Node::Path(_)) && !needs_pixels(node);
-        if !paths.children().iter().all(is_plain) {
-            return self.group(paths, to_plane);
-        }
-        let spans = text.layouted().iter();
+        let (glyphs, spans) = (outlined_glyphs(text, self.fonts), text.layouted().iter());
         let rules: HashSet<_> =
             (spans.flat_map(|span| [&span.underline, &span.overline, &span.line_through]).flatten())
                 .map(|rule| std::ptr::from_ref(rule.data()))
                 .collect();
         let (mut drawing, mut rest) = (Drawing::default(), &glyphs[..]);
-        for child in paths.children() {
-            let Node::Path(path) = child else { continue };
-            let is_rule = rules.contains(&std::ptr::from_ref(path.data()));
+        for child in text.flattened().children() {
             // The library joins the glyphs of a span into one path.
-            let whole = if is_rule { 0 } else { outlines(path.data()).len() };
-            let mut sums = rest.iter().scan(0, |sum, glyph| Some(std::mem::replace(sum, *sum + glyph.1)));
+            let joined = match child {
+                Node::Path(path) if !rules.contains(&std::ptr::from_ref(path.data())) => outlines(path.data()),
+                _ => Vec::new(),
+            };
+            let mut sums = rest.iter().scan(0, |sum, glyph| Some(std::mem::replace(sum, *sum + glyph.outline_count)));
             let own;
-            (own, rest) = rest.split_at(sums.position(|before| before >= whole).unwrap_or(rest.len()));
-            let is_known = own.iter().map(|glyph| glyph.1).sum::<usize>() == whole && !is_rule;
-            for part in if path.is_visible() { self.path(path, &to_plane)?.parts } else { Vec::new() } {
-                if !is_known || part.outlines.len() != whole {
-                    drawing.parts.push(part);
+            (own, rest) = rest.split_at(sums.position(|before| before >= joined.len()).unwrap_or(rest.len()));
+            let is_known = own.iter().map(|glyph| glyph.outline_count).sum::<usize>() == joined.len();
+            let path = match child {
+                Node::Path(path) if path.is_visible() && is_known && !own.is_empty() && !needs_pixels(child) => path,
+                _ => {
+                    if needs_pixels(child) && own.iter().any(OutlinedGlyph::is_synthesised) {
+                        self.fonts.host.warn(NO_SYNTHESIS.into());
+                    }
+                    drawing.parts.extend(self.node(child, to_plane)?.parts);
                     continue;
                 }
-                let mut outlines = part.outlines.iter().cloned();
-                for &(glyph, count) in own {
-                    drawing.parts.push(Part { glyph, ..part.with_outlines(outlines.by_ref().take(count).collect()) });
+            };
+            let mut left = &joined[..];
+            let letters: Vec<_> = (own.iter())
+                .map(|glyph| glyph.styled(left.split_off(..glyph.outline_count).unwrap_or_default(), self.fonts))
+                .collect();
+            let (whole, mut span) = (letters.concat(), Drawing::default());
+            let count = whole.len();
+            for part in self.path(path, whole, &to_plane)?.parts {
+                match part.outlines.len() == count {
+                    true => {
+                        let mut outlines = part.outlines.iter().cloned();
+                        span.parts.extend(own.iter().zip(&letters).map(|(glyph, letter)| Part {
+                            glyph: glyph.letter,
+                            ..part.with_outlines(outlines.by_ref().take(letter.len()).collect())
+                        }));
+                    }
+                    false => span.parts.push(part),
                 }
             }
+            span.transform(&to_plane);
+            drawing.parts.append(&mut span.parts);
         }
-        drawing.transform(&to_plane);
         Ok(drawing)
     }
 
@@ -270,10 +290,10 @@ impl Reader<'_, '_> {
         Ok(drawing)
     }
 
-    /// Makes the parts of a path, in the path's own space.
-    fn path(&mut self, path: &usvg::Path, to_plane: &DAffine2) -> Result<Drawing, SourceError> {
+    /// Makes the parts of a path that has this shape, in the path's own space.
+    fn path(&mut self, path: &usvg::Path, shape: Vec<Outline>, to_plane: &DAffine2) -> Result<Drawing, SourceError> {
         let name = Some(path.id()).filter(|id| !id.is_empty() && !id.ends_with(|last: char| last.is_ascii_digit()));
-        let mut part = Part { outlines: outlines(path.data()), name: name.map(Into::into), ..Part::default() };
+        let mut part = Part { outlines: shape, name: name.map(Into::into), ..Part::default() };
         if let Some(fill) = path.fill() {
             part.fill = Some(self.paint(fill.paint(), fill.opacity().get()));
             part.rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };

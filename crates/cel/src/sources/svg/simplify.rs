@@ -4,10 +4,11 @@
 use super::cascade::{Computed, is_property};
 use super::notes::Notes;
 use super::sheets::{Rules, Sheets, bracketed, declarations};
+use super::spans::{PLACINGS, Spans};
 use super::typography::{USUAL_FAMILIES, styled};
 use super::values::{self, unquoted, words};
 use super::xml::{at, escaped, link};
-use super::{bulk, images, labels, text};
+use super::{bulk, images, label, text};
 use crate::Rect;
 use crate::sources::SourceError;
 use crate::sources::fonts::{FontStyle, Fonts};
@@ -36,6 +37,8 @@ pub(super) struct Simplified {
     /// The cost of reading the text, by [`bulk::estimate`].
     pub bulk: f64,
     pub warnings: Vec<String>,
+    /// The page's size in pixels.
+    pub size: DVec2,
 }
 
 pub(super) struct Simplifier<'a, 'c, 'h> {
@@ -47,6 +50,10 @@ pub(super) struct Simplifier<'a, 'c, 'h> {
     pub ids: HashMap<&'a str, Node<'a, 'a>>,
     /// The boxes of the elements that are transformed about their own box, by id. A first pass only lists them.
     boxes: HashMap<String, Rect>,
+    /// Set within a `text` whose letters are placed here and not by the SVG library.
+    pub spans: Option<Spans>,
+    /// The size of the outermost element.
+    size: DVec2,
 }
 
 pub(super) fn simplified(document: &Document, context: &mut Context) -> Result<Simplified, SourceError> {
@@ -63,11 +70,14 @@ pub(super) fn simplified(document: &Document, context: &mut Context) -> Result<S
     }
     let sheets = Sheets::new(document, &mut notes);
     for face in &sheets.font_faces {
-        embed_font(face, &mut context.fonts);
+        if embed_font(face, &mut context.fonts).is_none() && face.contains("data:") {
+            notes.add(root, "holds a font that is not read, since it is neither TrueType nor OpenType");
+        }
     }
     let ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     let rules = Rules::new(&sheets);
-    let mut simplifier = Simplifier { context, rules: &rules, notes, out: String::new(), ids, boxes: HashMap::new() };
+    let (out, boxes, spans, size) = Default::default();
+    let mut simplifier = Simplifier { context, rules: &rules, notes, out, ids, boxes, spans, size };
     simplifier.element(root, &Computed::initial())?;
     let bulk = bulk::estimate(&simplifier.out, document)?;
     if !simplifier.boxes.is_empty() {
@@ -75,7 +85,7 @@ pub(super) fn simplified(document: &Document, context: &mut Context) -> Result<S
         super::find_boxes(tree.root(), &mut simplifier.boxes);
         simplifier.element(root, &Computed::initial())?;
     }
-    Ok(Simplified { text: simplifier.out, bulk, warnings: simplifier.notes.messages })
+    Ok(Simplified { text: simplifier.out, bulk, warnings: simplifier.notes.messages, size: simplifier.size })
 }
 
 /// A font that cannot be read is left out, and so is reported as not installed wherever it is used.
@@ -107,7 +117,7 @@ fn chosen<'a>(switch: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
     let is_drawn = |child: &Node| is_svg(*child) && !["title", "desc", "metadata"].contains(&child.tag_name().name());
     let mut choices = switch.children().filter(is_drawn).filter(|&child| meets_conditions(child));
     let first = choices.next()?;
-    let fallback = choices.next().filter(|&next| first.has_tag_name("foreignObject") && labels::gives_way(first, next));
+    let fallback = choices.next().filter(|&next| first.has_tag_name("foreignObject") && label::gives_way(first, next));
     fallback.or(Some(first))
 }
 
@@ -122,6 +132,7 @@ impl<'a> Simplifier<'a, '_, '_> {
             return Ok(());
         }
         match node.tag_name().name() {
+            "script" if node.has_children() || !link(node).is_empty() => self.notes.add(node, "is not run"),
             "metadata" | "title" | "desc" | "style" | "script" | "font" => {}
             "animate" | "animateTransform" | "animateMotion" | "animateColor" | "set" => {
                 self.notes.add(node, "is not played: key the drawing in the scene");
@@ -137,14 +148,20 @@ impl<'a> Simplifier<'a, '_, '_> {
         Ok(())
     }
 
-    fn write(&mut self, node: Node<'a, 'a>, mut own: Computed<'a>) -> Result<(), SourceError> {
+    pub fn write(&mut self, node: Node<'a, 'a>, mut own: Computed<'a>) -> Result<(), SourceError> {
         let name = node.tag_name().name();
         let is_group = ["switch", "foreignObject", "flowRoot"].contains(&name);
         let tag = if is_group { "g" } else { name };
         self.check(node, &mut own)?;
         let id = self.settle_transform(node, &mut own).or_else(|| self.id(node).map(Into::into));
         if name == "svg" {
-            settle_viewport(node, &mut own);
+            let size = settle_viewport(node, &mut own);
+            self.size = if node.parent_element().is_none() { size } else { self.size };
+        } else if name == "text" {
+            self.spans = self.placed_spans(node, &own);
+        }
+        if self.spans.is_some() {
+            PLACINGS.iter().for_each(|name| own.remove(name));
         }
         self.out.extend(["<", tag]);
         if node.parent_element().is_none() {
@@ -170,6 +187,7 @@ impl<'a> Simplifier<'a, '_, '_> {
             "text" | "tspan" | "textPath" | "a" => text::write_contents(self, node, &own)?,
             _ => node.children().try_for_each(|child| self.element(child, &own))?,
         }
+        self.spans.take_if(|_| name == "text");
         self.out.extend(["</", tag, ">"]);
         Ok(())
     }
@@ -196,7 +214,8 @@ impl<'a> Simplifier<'a, '_, '_> {
         ];
         let name = node.tag_name().name();
         for attribute in node.attributes().filter(|it| it.namespace().is_none()) {
-            if !is_property(attribute.name()) && !LEFT_OUT.contains(&attribute.name()) {
+            let is_settled = self.spans.is_some() && PLACINGS.contains(&attribute.name());
+            if !is_property(attribute.name()) && !LEFT_OUT.contains(&attribute.name()) && !is_settled {
                 self.attribute(attribute.name(), attribute.value());
             }
         }
@@ -204,7 +223,8 @@ impl<'a> Simplifier<'a, '_, '_> {
             self.attribute("shape-rendering", "optimizeSpeed");
         }
         if ["text", "tspan", "textPath"].contains(&name) {
-            self.attribute("xml:space", if own.typography.keeps_spaces() { "preserve" } else { "default" });
+            let keeps_spaces = self.spans.is_some() || own.typography.keeps_spaces();
+            self.attribute("xml:space", if keeps_spaces { "preserve" } else { "default" });
         }
         // The SVG library reads these only as CSS.
         let styles = ["mix-blend-mode", "isolation", "font-kerning"].into_iter();
@@ -214,7 +234,9 @@ impl<'a> Simplifier<'a, '_, '_> {
         }
         match (name, link(node)) {
             (_, "") | ("a", _) => {}
-            ("image" | "feImage", link) if !link.starts_with('#') => images::attach(self, node, link)?,
+            ("image" | "feImage", link) if !link.starts_with('#') => {
+                images::attach(self, node, link)?;
+            }
             (_, link) if link.strip_prefix('#').is_some_and(|id| self.ids.contains_key(id)) => {
                 self.attribute("href", link)
             }
@@ -258,6 +280,12 @@ impl<'a> Simplifier<'a, '_, '_> {
         if ["animation", "animation-name"].into_iter().any(|name| own.get(name).is_some_and(|value| value != "none")) {
             self.notes.add(node, "has an animation, which is not played: key the drawing in the scene");
         }
+        let is_label = node.has_tag_name("foreignObject");
+        for name in ["mask-image", "offset-path"].into_iter().chain((!is_label).then_some("text-shadow")) {
+            if own.get(name).is_some_and(|value| value != "none") {
+                self.notes.add(node, format!("has CSS's `{name}`, which is not read"));
+            }
+        }
         let data = own.get("d").filter(|&data| data != "none").unwrap_or_default();
         if let Some(cause) = svgtypes::PathParser::from(data).find_map(Result::err) {
             self.notes.add(node, format!("is drawn only up to a fault in its path data: {cause}"));
@@ -287,15 +315,8 @@ impl<'a> Simplifier<'a, '_, '_> {
         let whole =
             singles.into_iter().filter_map(single).chain(listed).fold(DAffine2::IDENTITY, |all, next| all * next);
         if let Some(own_box) = own_box {
-            let stated =
-                own.get("transform-origin").and_then(|origin| origin.parse::<svgtypes::TransformOrigin>().ok());
-            let offset = |length: svgtypes::Length, whole: f64| match length.unit {
-                svgtypes::LengthUnit::Percent => length.number * whole / 100.0,
-                _ => length.number,
-            };
-            let offset =
-                stated.map_or(DVec2::ZERO, |it| DVec2::new(offset(it.x_offset, size.x), offset(it.y_offset, size.y)));
-            let origin = own_box.min + offset;
+            let stated = own.get("transform-origin").and_then(|text| values::origin(text, size));
+            let origin = own_box.min + stated.unwrap_or_default();
             own.set("transform-origin", format!("{} {}", origin.x, origin.y));
         }
         own.set("transform", values::matrix(whole));
@@ -303,15 +324,15 @@ impl<'a> Simplifier<'a, '_, '_> {
     }
 }
 
-/// Sets what percentages within an `svg` element are of, and the defaults of the outermost.
-fn settle_viewport(node: Node, own: &mut Computed) {
+/// Sets what percentages within an `svg` element are of, and the defaults of the outermost. Gives its size.
+fn settle_viewport(node: Node, own: &mut Computed) -> DVec2 {
     let view = node.attribute("viewBox").and_then(|view| view.parse::<svgtypes::ViewBox>().ok());
     let outer = own.basis.viewport;
     let side = |name, whole| own.get(name).and_then(|length| own.basis.length(length, whole)).unwrap_or(whole);
     let size = DVec2::new(side("width", outer.x), side("height", outer.y));
     own.basis.viewport = view.map_or(size, |view| DVec2::new(view.w, view.h));
     if node.parent_element().is_some() {
-        return;
+        return size;
     }
     own.basis.rem = own.basis.em;
     if own.get("font-family").is_none() {
@@ -326,4 +347,5 @@ fn settle_viewport(node: Node, own: &mut Computed) {
         own.remove("width");
         own.remove("height");
     }
+    if own.get("width").and(own.get("height")).is_some() { size } else { own.basis.viewport }
 }

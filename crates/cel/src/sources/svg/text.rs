@@ -2,11 +2,13 @@
 
 use super::cascade::Computed;
 use super::pixels::{Piece, mapped};
+use super::reader::affine;
 use super::simplify::Simplifier;
+use super::spans::is_indic;
 use super::xml::escaped;
-use crate::sources::fonts::{Face, FontStyle, Fonts};
+use crate::sources::fonts::{Choice, Face, FontStyle, Fonts, Synthesis};
 use crate::sources::{SourceError, glyph};
-use crate::{Part, Rect};
+use crate::{Outline, Part, Rect};
 use glam::{DAffine2, DVec2};
 use kinora_base::Gamma;
 use skrifa::GlyphId;
@@ -16,7 +18,7 @@ use usvg::roxmltree::Node;
 use usvg::{FontData, FontFamily, FontKey, FontResolver};
 
 /// Starts the name by which simplified SVG asks for a face by its number.
-pub(super) const FACE: &str = "kinora-face-";
+const FACE: &str = "kinora-face-";
 /// The pixels to an em of a glyph in colour: enough for 2160 lines, within bounds.
 const PIXELS_PER_UNIT: f64 = 2.16;
 const PIXELS_PER_EM: [f64; 2] = [128.0, 768.0];
@@ -35,21 +37,41 @@ fn data(face: &Face) -> FontData {
     FontData { data: face.bytes.clone(), index: face.index }
 }
 
+/// The attributes by which simplified SVG asks for a face in a style.
+pub(super) fn font_attributes(Choice { face, style }: Choice) -> String {
+    let slant = if style.is_italic { "italic" } else { "normal" };
+    format!("font-family='{FACE}{face}' font-weight='{}' font-style='{slant}'", style.weight)
+}
+
+/// The SVG library neither thickens nor slants a face, so each glyph's key says what is still to be done to it.
+fn key(fonts: &Fonts, Choice { face, style }: Choice) -> Option<FontKey> {
+    let Synthesis { thickens, slants } = Synthesis::new(fonts.faces.get(face)?, style);
+    Some(FontKey((face as u64) << 2 | u64::from(thickens) << 1 | u64::from(slants)))
+}
+
+fn face_of<'f>(fonts: &'f Fonts, FontKey(key): FontKey) -> Option<(&'f Face, Synthesis)> {
+    Some((fonts.faces.get((key >> 2) as usize)?, Synthesis { thickens: key & 2 != 0, slants: key & 1 != 0 }))
+}
+
 impl FontResolver for Resolver<'_, '_> {
     fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
         let name =
             |family: &FontFamily| if let FontFamily::Named(name) = family { name.clone() } else { family.to_string() };
         let names: Vec<_> = font.families().iter().map(name).collect();
         let numbered = names.first()?.strip_prefix(FACE).and_then(|number| number.parse().ok());
-        numbered.or_else(|| Some(self.0.lock().ok()?.first_of(&names, style(font))?.face as u64)).map(FontKey)
+        let (mut fonts, style) = (self.0.lock().ok()?, style(font));
+        let choice = numbered.map(|face| Choice { face, style }).or_else(|| fonts.first_of(&names, style))?;
+        key(&fonts, choice)
     }
 
     fn select_fallback(&self, letter: char, font: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
-        Some(FontKey(self.0.lock().ok()?.fallback_for(&letter.to_string(), style(font))? as u64))
+        let (mut fonts, style) = (self.0.lock().ok()?, style(font));
+        let face = fonts.fallback_for(&letter.to_string(), style)?;
+        key(&fonts, Choice { face, style })
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        self.0.lock().ok()?.faces.get(key.0 as usize).map(data)
+        face_of(*self.0.lock().ok()?, key).map(|(face, _)| data(face))
     }
 }
 
@@ -84,10 +106,10 @@ pub fn colour_glyph(face: &Face, letters: &str, em: f64, size: f64, working: Gam
     Ok(Part { glyph: letters.chars().next(), ..image.unwrap_or_default() })
 }
 
-/// Warns of the letters that no font has, and of lines that may be shaped wrongly.
+/// Warns of the letters that no font has, and of lines that may be shaped wrongly. Those are the ones that
+/// [`spans`](super::spans) leaves to the SVG library.
 pub(super) fn check(tree: &usvg::Tree, fonts: &mut Fonts) {
-    let (mut missing, mut mixed) = (BTreeSet::new(), None);
-    let is_indic = |letter: char| matches!(letter, '\u{900}'..='\u{109f}' | '\u{1780}'..='\u{17ff}');
+    let (mut missing, mut mixed, mut has_small_capitals) = (BTreeSet::new(), None, false);
     // The SVG library shapes all of a line by its first script.
     let is_mixed = |line: &&str| {
         line.contains(is_indic) && line.chars().find(|it| it.is_alphabetic()).is_some_and(|it| !is_indic(it))
@@ -95,6 +117,7 @@ pub(super) fn check(tree: &usvg::Tree, fonts: &mut Fonts) {
     visit_texts(tree.root(), &mut |text| {
         let glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
         missing.extend(glyphs.filter(|glyph| glyph.id.0 == 0).filter_map(|glyph| glyph.text.chars().next()));
+        has_small_capitals |= text.chunks().iter().flat_map(usvg::TextChunk::spans).any(usvg::TextSpan::small_caps);
         mixed =
             mixed.take().or_else(|| text.chunks().iter().map(usvg::TextChunk::text).find(is_mixed).map(String::from));
     });
@@ -107,6 +130,9 @@ pub(super) fn check(tree: &usvg::Tree, fonts: &mut Fonts) {
         let others =
             if missing.len() > 1 { format!(", or {} more of its letters", missing.len() - 1) } else { String::new() };
         fonts.host.warn(format!("no installed font has {first:?} (U+{:04X}){others}", u32::from(first)));
+    }
+    if has_small_capitals {
+        fonts.host.warn("small capitals are drawn as lower case unless their font has them".into());
     }
     if let Some(line) = mixed {
         fonts.host.warn(format!("the letters of `{line}` may be joined wrongly: give each script its own <text>"));
@@ -124,17 +150,50 @@ fn visit_texts(group: &usvg::Group, visit: &mut dyn FnMut(&usvg::Text)) {
     }
 }
 
-/// Each glyph of a text that has outlines, in the order drawn: its character, and how many outlines it has.
-pub(super) fn outlined_glyphs(text: &usvg::Text, fonts: &Fonts) -> Vec<(Option<char>, usize)> {
-    let mut glyphs = Vec::new();
-    for glyph in text.layouted().iter().flat_map(|span| &span.positioned_glyphs) {
-        let letter = glyph.text.chars().next();
-        let face = fonts.faces.get(glyph.font.0 as usize);
-        let face = face.filter(|face| !face.has_colour || !glyph::is_in_colour(face, glyph.id.0));
-        let outlines = face.and_then(|face| glyph::outlines(&face.tables().ok()?, GlyphId::new(glyph.id.0)).ok());
-        glyphs.extend(outlines.map(|(outlines, _)| (letter, outlines.len())).filter(|&(_, count)| count > 0));
+/// Whether a group holds letters that are to be thickened or slanted.
+pub(super) fn has_synthesis(group: &usvg::Group, fonts: &Fonts) -> bool {
+    let mut found = false;
+    visit_texts(group, &mut |text| found |= outlined_glyphs(text, fonts).iter().any(OutlinedGlyph::is_synthesised));
+    found
+}
+
+/// A glyph of a text, which has outlines.
+pub(super) struct OutlinedGlyph {
+    pub letter: Option<char>,
+    pub outline_count: usize,
+    /// Its font, and the map from that font's units, if it is to be thickened or slanted.
+    synthesis: Option<(FontKey, DAffine2)>,
+}
+
+impl OutlinedGlyph {
+    pub fn is_synthesised(&self) -> bool {
+        self.synthesis.is_some()
     }
-    glyphs
+
+    /// Its outlines in the style that was asked for, given those that the SVG library drew.
+    pub fn styled(&self, outlines: &[Outline], fonts: &Fonts) -> Vec<Outline> {
+        let restyled = |(key, placement): (FontKey, DAffine2)| {
+            let ((face, synthesis), placement) = (face_of(fonts, key)?, kurbo::Affine::new(placement.to_cols_array()));
+            let path: kurbo::BezPath = outlines.iter().flat_map(Outline::to_path).collect();
+            let upright = Some(placement.inverse() * path).filter(kurbo::BezPath::is_finite)?;
+            Some(Outline::from_path(placement * synthesis.apply(upright, face)))
+        };
+        self.synthesis.and_then(restyled).unwrap_or_else(|| outlines.into())
+    }
+}
+
+/// The glyphs are in the order drawn.
+pub(super) fn outlined_glyphs(text: &usvg::Text, fonts: &Fonts) -> Vec<OutlinedGlyph> {
+    let outlined = |glyph: &usvg::layout::PositionedGlyph| {
+        let (face, synthesis) = face_of(fonts, glyph.font)?;
+        if face.has_colour && glyph::is_in_colour(face, glyph.id.0) {
+            return None;
+        }
+        let outline_count = glyph::outlines(&face.tables().ok()?, GlyphId::new(glyph.id.0)).ok()?.0.len();
+        let synthesis = (synthesis != Synthesis::default()).then(|| (glyph.font, affine(glyph.outline_transform())));
+        (outline_count > 0).then(|| OutlinedGlyph { letter: glyph.text.chars().next(), outline_count, synthesis })
+    };
+    text.layouted().iter().flat_map(|span| &span.positioned_glyphs).filter_map(outlined).collect()
 }
 
 /// Writes what stands within a `text`, or within a span or a link.
@@ -144,53 +203,11 @@ pub(super) fn write_contents<'a>(
     own: &Computed<'a>,
 ) -> Result<(), SourceError> {
     for child in node.children() {
-        match child.text().filter(|_| child.is_text()).map(|text| own.typography.cased(text)) {
-            Some(text) if write_runs(simplifier, child, own, &text).is_some() => {}
-            Some(text) => simplifier.out.push_str(&escaped(&text)),
-            None => simplifier.element(child, own)?,
+        match (child.text().filter(|_| child.is_text()), &mut simplifier.spans) {
+            (Some(_), Some(spans)) => simplifier.out.extend(spans.remove(&child.id())),
+            (Some(text), None) => simplifier.out.push_str(&escaped(&own.typography.cased(text))),
+            (None, _) => simplifier.element(child, own)?,
         }
     }
     Ok(())
-}
-
-/// The SVG library mixes fonts only where each gives equally many glyphs. So a plain line that needs several is written
-/// as a span for each, in its place. `None` if the text is no such line.
-fn write_runs(simplifier: &mut Simplifier, node: Node, own: &Computed, text: &str) -> Option<()> {
-    let typography = &own.typography;
-    let is_spaced = own.basis.length(typography.get("letter-spacing"), 0.0).is_some_and(|gap| gap != 0.0);
-    let is_upright = ["tb", "vertical"].iter().any(|mode| typography.get("writing-mode").starts_with(mode));
-    if text.is_ascii() || is_spaced || is_upright || simplifier.notes.is_muted {
-        return None;
-    }
-    let is_alone = |node: &Node| !node.has_siblings();
-    let holders = node.ancestors().take_while(is_alone).filter_map(|inner| inner.parent_element());
-    let is_plain = |holder: &Node| {
-        ["text", "tspan"].contains(&holder.tag_name().name())
-            && !["dx", "rotate", "textLength"].iter().any(|&name| holder.has_attribute(name))
-    };
-    let x = own
-        .basis
-        .length(holders.take_while(is_plain).find_map(|holder| holder.attribute("x"))?, own.basis.viewport.x)?;
-    let line = match typography.keeps_spaces() {
-        true => text.replace(['\n', '\r', '\t'], " "),
-        false => text.split_ascii_whitespace().collect::<Vec<_>>().join(" "),
-    };
-    let fonts = &mut simplifier.context.fonts;
-    let choice = fonts.first_of(&typography.families(), typography.style)?;
-    let runs = fonts.shape(&line, choice).ok().filter(|runs| runs.iter().any(|run| run.face != choice.face))?;
-    let widths: Vec<_> = runs.iter().map(|run| fonts.width(run) * own.basis.em).collect();
-    let share = match typography.get("text-anchor") {
-        "middle" => 0.5,
-        "end" => 1.0,
-        _ => 0.0,
-    };
-    let mut x = x - share * widths.iter().sum::<f64>();
-    for (run, width) in runs.iter().zip(widths) {
-        let (face, text) = (run.face, escaped(run.text));
-        simplifier.out += &format!(
-            "<tspan x='{x}' text-anchor='start' font-family='{FACE}{face}' xml:space='preserve'>{text}</tspan>"
-        );
-        x += width;
-    }
-    Some(())
 }

@@ -20,21 +20,28 @@ const WIDTHS: [&str; 9] = [
     "extra-expanded",
     "ultra-expanded",
 ];
-/// These are handed down as they are written.
-const KEPT: [&str; 13] = [
-    "font-family",
+/// These are handed down as they are written, but for lengths, which become pixels.
+const KEPT: [&str; 20] = [
     "color",
+    "direction",
     "fill",
+    "font-family",
     "letter-spacing",
+    "line-height",
     "list-style-type",
+    "overflow-wrap",
     "text-align",
     "text-anchor",
     "text-decoration",
+    "text-indent",
+    "text-shadow",
     "text-transform",
+    "text-wrap-mode",
     "visibility",
-    "white-space",
+    "white-space-collapse",
+    "word-break",
+    "word-spacing",
     "writing-mode",
-    "line-height",
 ];
 
 #[derive(Clone, Default)]
@@ -70,9 +77,12 @@ impl Typography {
                 ("line-height", Some(height)) if height.parse::<f64>().is_err() && height != "normal" => {
                     own.basis.length(height, own.basis.em).map(|pixels| format!("{pixels}px").into())
                 }
-                ("white-space", None) => node
+                ("letter-spacing" | "word-spacing" | "text-indent", Some(length)) => {
+                    own.basis.length(length, own.basis.em).map(|pixels| pixels.to_string().into())
+                }
+                ("white-space-collapse", None) => node
                     .attribute((XML, "space"))
-                    .map(|space| if space == "preserve" { "pre-wrap" } else { "normal" }.into()),
+                    .map(|space| if space == "preserve" { space } else { "collapse" }.into()),
                 (_, value) => value.map(Into::into),
             };
             if value.is_some() {
@@ -87,13 +97,26 @@ impl Typography {
         KEPT.iter().position(|&kept| kept == name).and_then(|place| self.values[place].as_deref()).unwrap_or_default()
     }
 
+    pub fn pixels(&self, name: &str) -> f64 {
+        self.get(name).parse().unwrap_or(0.0)
+    }
+
+    /// The room that is added after each letter, and after each space.
+    pub fn spacing(&self) -> [f64; 2] {
+        ["letter-spacing", "word-spacing"].map(|name| self.pixels(name))
+    }
+
+    pub fn colour(&self) -> &str {
+        Some(self.get("color")).filter(|colour| !colour.is_empty()).unwrap_or("black")
+    }
+
     pub fn families(&self) -> Vec<String> {
         let list = Some(self.get("font-family")).filter(|list| !list.is_empty()).unwrap_or(USUAL_FAMILIES);
         values::arguments(list).into_iter().map(|name| unquoted(name).into()).collect()
     }
 
     pub fn keeps_spaces(&self) -> bool {
-        matches!(self.get("white-space"), "pre" | "pre-wrap" | "break-spaces")
+        matches!(self.get("white-space-collapse"), "preserve" | "break-spaces")
     }
 
     /// Text in the capitals that it is shown in.

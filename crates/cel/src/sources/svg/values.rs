@@ -86,7 +86,7 @@ pub(super) fn number(text: &str) -> Option<f64> {
 }
 
 /// An angle in radians.
-fn angle(text: &str) -> Option<f64> {
+pub(super) fn angle(text: &str) -> Option<f64> {
     let (number, unit) = quantity(text)?;
     match &*unit {
         "" | "deg" => Some(number.to_radians()),
@@ -199,6 +199,16 @@ impl Basis {
             _ => None,
         }
     }
+}
+
+/// The place that a `transform-origin` names in a box.
+pub(super) fn origin(text: &str, size: DVec2) -> Option<DVec2> {
+    let stated = text.parse::<svgtypes::TransformOrigin>().ok()?;
+    let offset = |length: svgtypes::Length, whole: f64| match length.unit {
+        svgtypes::LengthUnit::Percent => length.number * whole / 100.0,
+        _ => length.number,
+    };
+    Some(DVec2::new(offset(stated.x_offset, size.x), offset(stated.y_offset, size.y)))
 }
 
 pub(super) fn matrix(transform: DAffine2) -> String {
