@@ -1,6 +1,6 @@
 //! Limits on how much geometry a frame may have, and what a drawing will cost once its curves are cut and stroked.
 
-use crate::{Drawing, Join, Outline, Part, Rect, raster};
+use crate::{DrawError, Drawing, Join, Outline, Part, Rect, raster};
 use kinora_base::Content;
 use std::collections::BTreeMap;
 
@@ -12,6 +12,11 @@ pub(crate) const MAX_TOTAL_POINTS: f64 = 4e7;
 const MASK_PIXELS_PER_POINT: f64 = 10.0;
 /// The size of a wide picture with its margins for a blur, in picture heights.
 const MAX_VIEW: [f64; 2] = [3.0, 2.0];
+
+/// A budget for finding the edge of one part. It is the same wherever the part is drawn, so the result can be kept.
+pub(crate) fn afford_little(work: f64) -> Result<(), DrawError> {
+    if work <= MAX_POINTS / 16.0 { Ok(()) } else { Err(DrawError::TooLarge) }
+}
 
 impl Drawing {
     /// How many points it has once its curves are cut to within `tolerance`.

@@ -10,6 +10,7 @@ mod areas;
 mod bands;
 mod blur;
 mod budget;
+mod cache;
 mod cel;
 mod drawing;
 pub mod effects;

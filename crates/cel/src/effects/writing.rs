@@ -7,9 +7,12 @@ use super::cut;
 use super::line::Line;
 use super::lines::{circle, measure};
 use super::table::{Kind, amount, number, switch};
+use crate::budget::afford_little;
+use crate::cache::Cache;
 use crate::{Colour, Drawing, FillRule, Layer, Matte, Outline, Paint, Part, Shows, Stroke};
 use glam::DVec2;
-use kinora_base::Shared;
+use kinora_base::{Content, Shared};
+use std::sync::Arc;
 
 pub(super) const WRITE: Kind = Kind::new(
     "write",
@@ -31,6 +34,8 @@ const THIN: f64 = 0.15;
 const MAX_SLENDERNESS: f64 = 600.0;
 /// The pen is so much wider than the stroke. Over the root of 2, it takes in square corners as it passes.
 const PEN_WIDTH: f64 = 1.45;
+/// The number of dabs that are kept for later frames.
+const MAX_KEPT: usize = 1 << 18;
 
 fn write(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
     if let [lone] = &drawing.parts[..]
@@ -39,7 +44,9 @@ fn write(fx: &EffectContext, drawing: &mut Drawing) -> Result<()> {
         drawing.parts = cut::pieces(fx, drawing)?.into_iter().flat_map(|piece| piece.parts).collect();
     }
     // Even a dot takes a moment.
-    let length = |part: &Part| measure(fx, part).iter().map(Line::length).sum::<f64>().max(fx.side * 1e-3);
+    let length = |part: &Part| {
+        part.outlines.iter().map(|outline| outline.flat_length(fx.moment.tolerance)).sum::<f64>().max(fx.side * 1e-3)
+    };
     let (mut spans, mut start) = (Vec::new(), 0.0);
     for length in drawing.parts.iter().map(length) {
         spans.push((start, length));
@@ -94,18 +101,25 @@ struct Dab {
     radius: f64,
 }
 
-/// Dabs along the medial axis that cover a thin fill, in the order of writing. `None` for any other part.
-///
-/// The pen follows the edge from the upper left, as the largest disc that fits there. It skips what it has covered, so
-/// each stroke is drawn once, from the side that the edge comes to first.
-fn pen_strokes(fx: &EffectContext, part: &Part) -> Option<Vec<Dab>> {
+/// The dabs that write a thin fill. `None` for any other part.
+fn pen_strokes(fx: &EffectContext, part: &Part) -> Option<Arc<Vec<Dab>>> {
+    static KEPT: Cache<Vec<Dab>> = Cache::new(MAX_KEPT, |dabs| dabs.len() + 8);
     if fx.is_on("outline") || part.stroke.is_some() || matches!(part.fill, None | Some(Paint::Image(..))) {
         return None;
     }
+    let key = (&part.outlines, part.rule, part.glyph.is_some()).digest();
+    KEPT.get_or_find(key, || dabs(part).ok_or(())).ok()
+}
+
+/// Dabs along the medial axis that cover a fill, in the order of writing, if it is thin.
+///
+/// The pen follows the edge from the upper left, as the largest disc that fits there. It skips what it has covered, so
+/// each stroke is drawn once, from the side that the edge comes to first.
+fn dabs(part: &Part) -> Option<Vec<Dab>> {
     // Not the picture's tolerance, so that a preview is written like the film.
     let (size, mut flat) = (part.bounds().size().max_element(), part.outlines.clone());
     flat.iter_mut().for_each(|outline| outline.flatten(size * 1e-3));
-    let mut edges = boundary(size, &|work| fx.afford(work), flat, |winding| part.rule.fills(winding)).ok()?;
+    let mut edges = boundary(size, &afford_little, flat, |winding| part.rule.fills(winding)).ok()?;
     let length: f64 = edges.iter().map(Outline::length).sum();
     let thickness = 2.0 * edges.iter().map(Outline::area).sum::<f64>() / length;
     if !(length < MAX_SLENDERNESS * thickness && (part.glyph.is_some() || thickness < THIN * size)) {

@@ -24,6 +24,15 @@ const SMOOTHINGS: usize = 16;
 /// Shares of two rings' lengths that meet. Both rise strictly, through less than one lap.
 pub(super) type Anchors = Vec<[f64; 2]>;
 
+/// What a match is judged by, beside the directions of the stretches that meet.
+#[derive(Clone, Copy)]
+pub(super) struct Weights {
+    /// The higher this is, the more place counts against direction.
+    pub travel: f64,
+    /// At 1, directions count for nothing, and stretches only have to be equally long.
+    pub evenness: f64,
+}
+
 /// A ring, sampled at its corners, and between them more densely where it curves.
 pub(super) struct Samples {
     pub shares: Vec<f64>,
@@ -115,7 +124,7 @@ struct Costs {
 }
 
 impl Costs {
-    fn new([a, b]: [&Samples; 2], travel_weight: f64) -> Self {
+    fn new([a, b]: [&Samples; 2], weights: Weights) -> Self {
         let counts @ [n, m] = [a.len(), b.len()];
         let lengths = [a, b].map(|ring| (0..ring.len()).map(|edge| ring.length(edge)).collect::<Vec<_>>());
         let mut steps = Vec::with_capacity(2 * n * m);
@@ -123,10 +132,11 @@ impl Costs {
             steps.extend((0..m).map(|j| {
                 let (next_i, next_j) = (if i + 1 == n { 0 } else { i + 1 }, if j + 1 == m { 0 } else { j + 1 });
                 let travel = |to_i: usize, to_j: usize| {
-                    travel_weight / 8.0 * (a.places[i] + a.places[to_i]).distance_squared(b.places[j] + b.places[to_j])
+                    weights.travel / 8.0 * (a.places[i] + a.places[to_i]).distance_squared(b.places[j] + b.places[to_j])
                 };
                 let corners = likeness(a.corners[i], b.corners[j]) + likeness(a.corners[next_i], b.corners[next_j]);
-                let gain = a.velocities[i].dot(b.velocities[j]) + CORNER_WEIGHT * corners;
+                let (aligned, even) = (a.velocities[i].dot(b.velocities[j]), (lengths[0][i] * lengths[1][j]).sqrt());
+                let gain = aligned + weights.evenness * (even - aligned) + CORNER_WEIGHT * corners;
                 let both = travel(next_i, next_j) * (lengths[0][i] + lengths[1][j]) - gain;
                 [both, travel(next_i, j) * lengths[0][i], travel(i, next_j) * lengths[1][j]].map(|cost| cost as f32)
             }));
@@ -172,9 +182,9 @@ impl Costs {
     }
 }
 
-/// The best few matches of two rings, best first. The higher `travel_weight`, the more place counts against direction.
-pub(super) fn matches(rings: [&Samples; 2], travel_weight: f64, most: usize) -> Vec<Anchors> {
-    let costs = Costs::new(rings, travel_weight);
+/// The best few matches of two rings, best first.
+pub(super) fn matches(rings: [&Samples; 2], weights: Weights, most: usize) -> Vec<Anchors> {
+    let costs = Costs::new(rings, weights);
     let (mut found, mut middles) = (Vec::new(), Vec::new());
     for start in 0..STARTS {
         // A poor start spoils only the ends of a path, so the path is found again from its middle.

@@ -6,6 +6,7 @@
 
 mod correspondence;
 mod elastic;
+mod lanes;
 mod layers;
 mod morph;
 mod paints;
@@ -17,6 +18,7 @@ mod shapes;
 mod solids;
 mod splitting;
 
+use crate::cache::Cache;
 use crate::plane::{bearing, direction};
 use crate::{Drawing, FillRule, Outline, Part, Rect};
 use glam::{DAffine2, DVec2};
@@ -27,7 +29,7 @@ use plan::{Layouts, PartPair, Plan};
 use polyline::Polyline;
 use shapes::Shape;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// The bulk of the matches that are kept. A drawing that moves by an expression of `clock` has a new one in every frame.
 const MAX_KEPT: usize = 1 << 20;
@@ -110,23 +112,8 @@ impl Match {
 
     /// `key` stands for all that `find` depends on.
     pub(crate) fn kept<E>(key: Digest, find: impl FnOnce() -> Result<Self, E>) -> Result<Arc<Self>, E> {
-        static KEPT: Mutex<(BTreeMap<Digest, Arc<Match>>, usize)> = Mutex::new((BTreeMap::new(), 0));
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = kept().0.get(&key) {
-            return Ok(found.clone());
-        }
-        let (found, mut kept) = (Arc::new(find()?), kept());
-        let (matches, bulk) = &mut *kept;
-        // Digests are in no order, so this drops some at random.
-        while *bulk > MAX_KEPT
-            && let Some((_, dropped)) = matches.pop_first()
-        {
-            *bulk -= dropped.bulk();
-        }
-        if matches.insert(key, found.clone()).is_none() {
-            *bulk += found.bulk();
-        }
-        Ok(found)
+        static KEPT: Cache<Match> = Cache::new(MAX_KEPT, Match::bulk);
+        KEPT.get_or_find(key, find)
     }
 
     /// The match's size, in units of about a hundred bytes.
@@ -177,8 +164,15 @@ impl Match {
                         }
                     }
                     let arriving = arriving.map(|arriving| Part { fill: arriving.fill, ..part.clone() });
+                    let in_lane = |part| match pair.lane {
+                        0.0 => part,
+                        lane => transformed(
+                            part,
+                            DAffine2::from_translation(lanes::swerve(lane, ends.map(Part::bounds), t)),
+                        ),
+                    };
                     let rank = rank(0, i) + (rank(1, j) - rank(0, i)) * t.clamp(0.0, 1.0);
-                    parts.extend([part].into_iter().chain(arriving).map(|part| (rank, piece_of, part)));
+                    parts.extend([part].into_iter().chain(arriving).map(|part| (rank, piece_of, in_lane(part))));
                 }
                 [Some(i), _] => parts.push((rank(0, i), None, shrunk(i, drawings, &pair.plan, t))),
                 [_, Some(j)] => {
@@ -278,8 +272,12 @@ fn shrunk(part: usize, drawings: [&Drawing; 2], plan: &Plan, t: f64) -> Part {
         _ => carried(centre, drawings.map(|drawing| drawing.rest)),
     };
     let now = centre.lerp(end, t);
-    let mut alone = Drawing { parts: vec![part.clone()], rest: Rect::default() };
-    alone.transform(&DAffine2::from_cols(DVec2::X * scale, DVec2::Y * scale, now - centre * scale));
+    transformed(part.clone(), DAffine2::from_cols(DVec2::X * scale, DVec2::Y * scale, now - centre * scale))
+}
+
+fn transformed(part: Part, affine: DAffine2) -> Part {
+    let mut alone = Drawing { parts: vec![part], rest: Rect::default() };
+    alone.transform(&affine);
     alone.parts.swap_remove(0)
 }
 

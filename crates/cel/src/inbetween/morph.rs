@@ -4,21 +4,31 @@
 //! fitted without a flaw is kept. In each frame the cage moves, and carries the shapes' own edges along.
 
 use super::correspondence::{Correspondence, agreement};
-use super::elastic::{Anchors, Samples, matches};
+use super::elastic::{Anchors, Samples, Weights, matches};
 use super::pairing::{Pair, cheapest_first};
-use super::polyline::Polyline;
+use super::polyline::{Polyline, thin_out};
 use super::secants::{Cage, Deviations, Secants};
-use super::shapes::{Mass, Shape, holds};
+use super::shapes::{COARSEST, Mass, Shape, holds};
 use super::{Equalise, Matching, carried, paths};
 use crate::plane::{angle_between, bearing, mean, rotation};
-use crate::{Outline, sides};
+use crate::{Outline, Rect, sides};
 use glam::{DAffine2, DMat2, DVec2};
+use std::cmp::Ordering;
 
 /// About how many samples the rim and each hole get.
 const RIM_SAMPLES: usize = 56;
 const HOLE_SAMPLES: usize = 18;
-/// The rims are matched with each of these weights on travel, and holes with the middle one.
-const TRAVEL_WEIGHTS: [f64; 3] = [1.5, 5.0, 15.0];
+/// The rims are matched with each of these weights, and holes with the middle one.
+const BY_DIRECTION: [Weights; 3] = [
+    Weights { travel: 1.5, evenness: 0.0 },
+    Weights { travel: 5.0, evenness: 0.0 },
+    Weights { travel: 15.0, evenness: 0.0 },
+];
+/// If the shape then swells by over `MAX_SWELLING`, these are tried too. They let a stroke swing round, as from 6 to 7.
+const BY_LENGTH: [Weights; 2] = [Weights { travel: 0.2, evenness: 0.6 }, Weights { travel: 0.2, evenness: 1.0 }];
+const MAX_SWELLING: f64 = 0.5;
+/// What swelling counts for against a match, as a share of its strain.
+const SWELLING_WEIGHT: f64 = 3.0;
 /// How many matches are taken for each weight, how many of them all are fitted, and how often each is.
 const MATCHES: usize = 2;
 const TRIES: usize = 4;
@@ -31,6 +41,21 @@ pub(super) struct Morph {
     /// The cage as it lay when it was fitted.
     cage: Cage,
     deviations: Deviations,
+}
+
+/// A morph, and how well it looks.
+struct Fit {
+    morph: Morph,
+    flaws: usize,
+    strain: f64,
+    swelling: f64,
+}
+
+impl Fit {
+    fn rank(&self, other: &Self) -> Ordering {
+        let cost = |fit: &Self| fit.strain * (1.0 + SWELLING_WEIGHT * fit.swelling);
+        self.flaws.cmp(&other.flaws).then(cost(self).total_cmp(&cost(other)))
+    }
 }
 
 struct RingPair {
@@ -49,24 +74,31 @@ impl Morph {
             let count = |ring| if ring == 0 { RIM_SAMPLES } else { HOLE_SAMPLES };
             shape.iter().enumerate().map(|(i, ring)| Samples::new(&polyline(ring), count(i))).collect::<Vec<_>>()
         });
-        let rims =
-            TRAVEL_WEIGHTS.into_iter().flat_map(|weight| matches([&samples[0][0], &samples[1][0]], weight, MATCHES));
-        let candidate = |rim: Anchors| {
-            let rings = with_holes(shapes, &samples, rim);
-            let secants = Secants::new(cage(&rings, &ends(&rings, shapes)));
-            (secants.strain(), rings, secants)
-        };
-        let mut candidates: Vec<_> = rims.map(candidate).collect();
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut fits = Vec::new();
-        for (_, rings, secants) in candidates.into_iter().take(TRIES) {
-            let (deviations, flaws) = secants.fit(ROUNDS);
-            fits.push((flaws, Self { rings, cage: secants.cage, deviations }));
-            if flaws == 0 {
-                break;
+        let best_of = |weights: &[Weights], tries: usize| {
+            let rims = weights.iter().flat_map(|&weights| matches([&samples[0][0], &samples[1][0]], weights, MATCHES));
+            let candidate = |rim: Anchors| {
+                let rings = with_holes(shapes, &samples, rim);
+                let secants = Secants::new(cage(&rings, &ends(&rings, shapes)));
+                (secants.strain(), rings, secants)
+            };
+            let mut candidates: Vec<_> = rims.map(candidate).collect();
+            candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut fits = Vec::new();
+            for (strain, rings, secants) in candidates.into_iter().take(tries) {
+                let (deviations, flaws) = secants.fit(ROUNDS);
+                let swelling = secants.swelling(&deviations);
+                fits.push(Fit { morph: Self { rings, cage: secants.cage, deviations }, flaws, strain, swelling });
+                if flaws == 0 {
+                    break;
+                }
             }
+            fits.into_iter().min_by_key(|fit| fit.flaws).expect("two rings always have a match")
+        };
+        let usual = best_of(&BY_DIRECTION, TRIES);
+        match usual.swelling > MAX_SWELLING {
+            true => std::cmp::min_by(usual, best_of(&BY_LENGTH, TRIES / 2), Fit::rank).morph,
+            false => usual.morph,
         }
-        fits.into_iter().min_by_key(|fit| fit.0).expect("two rings always have a match").1
     }
 
     /// The morph's size, in units of about a hundred bytes.
@@ -158,7 +190,7 @@ fn with_holes(shapes: [&Shape; 2], samples: &[Vec<Samples>; 2], rim: Anchors) ->
     for pair in holes {
         let (anchors, closes_at) = match pair {
             [Some(i), Some(j)] => {
-                (matches([&samples[0][i + 1], &samples[1][j + 1]], TRAVEL_WEIGHTS[1], 1).swap_remove(0), DVec2::ZERO)
+                (matches([&samples[0][i + 1], &samples[1][j + 1]], BY_DIRECTION[1], 1).swap_remove(0), DVec2::ZERO)
             }
             _ => {
                 let side = usize::from(pair[0].is_none());
@@ -205,45 +237,45 @@ fn with_detail(polygons: [&[DVec2]; 3], lines: &[Polyline; 2], anchors: &Anchors
     const MAX_GROWTH: f64 = 2.0;
     const MAX_KINK: f64 = 0.6;
     let (count, weights) = (anchors.len(), [1.0 - t, t]);
-    let edge = |polygon: usize, k: usize| polygons[polygon][(k + 1) % count] - polygons[polygon][k % count];
+    let edge =
+        |polygon: usize, k: usize| polygons[polygon][if k + 1 == count { 0 } else { k + 1 }] - polygons[polygon][k];
     // The fit bends the cage at its vertices alone. That bend is spread over the edges, so that a curve stays smooth.
     let slopes = |k: usize| {
-        let [from, to, now] = [0, 1, 2].map(|polygon| angle_between(edge(polygon, k + count - 1), edge(polygon, k)));
+        let previous = k.checked_sub(1).unwrap_or(count - 1);
+        let [from, to, now] = [0, 1, 2].map(|polygon| angle_between(edge(polygon, previous), edge(polygon, k)));
         let kink = (now - (from + (to - from) * t)).clamp(-MAX_KINK, MAX_KINK);
-        let [before, after] = [k + count - 1, k].map(|k| edge(2, k).length());
+        let [before, after] = [previous, k].map(|k| edge(2, k).length());
         [before, -after].map(|length| kink * length / (before + after).max(f64::MIN_POSITIVE))
     };
     let slopes: Vec<[f64; 2]> = (0..count).map(slopes).collect();
-    let (mut points, mut stops) =
-        (Vec::with_capacity(lines[0].points.len() + lines[1].points.len() + count), Vec::new());
+    let mut points = Vec::with_capacity(lines[0].points.len() + lines[1].points.len() + count);
+    let mut walks = [0, 1].map(|side| lines[side].walk_from(anchors[0][side]));
     for (k, from) in anchors.iter().enumerate() {
         let (to, chord) = (anchors.get(k + 1).copied().unwrap_or(anchors[0].map(|share| share + 1.0)), edge(2, k));
         let (leaving, arriving) = (slopes[k][1], slopes[(k + 1) % count][0]);
         let pieces = (leaving.abs().max(arriving.abs()) * chord.length() / tolerance).sqrt().ceil().min(8.0);
-        stops.clear();
-        stops.extend((1..pieces as u32).map(|piece| f64::from(piece) / pieces));
-        for side in 0..2 {
-            stops.extend(
-                lines[side]
-                    .corners_between(from[side], to[side])
-                    .map(|share| (share - from[side]) / (to[side] - from[side])),
-            );
-        }
-        stops.sort_by(f64::total_cmp);
         let turns = [0, 1].map(|side| {
             let (own, growth) =
                 (edge(side, k).normalize_or_zero(), (chord.length() / edge(side, k).length()).min(MAX_GROWTH));
             chord.normalize_or_zero().rotate(DVec2::new(own.x, -own.y)) * (growth * weights[side])
         });
-        points.push(polygons[2][k]);
-        points.extend(stops.iter().map(|&along| {
-            let detail = |side: usize| {
-                let place = lines[side].around(from[side] + (to[side] - from[side]) * along);
-                turns[side].rotate(place - polygons[side][k] - edge(side, k) * along)
-            };
+        let spans = [0, 1].map(|side| (to[side] - from[side]).max(f64::MIN_POSITIVE));
+        // There is a point wherever either end has one, and between the pieces of the bow.
+        let (mut along, mut piece) = (0.0, 1.0);
+        while along < 1.0 - 1e-7 {
             let bow = along * (1.0 - along) * (leaving * (1.0 - along) - arriving * along);
-            polygons[2][k] + chord * along + chord.perp() * bow + detail(0) + detail(1)
-        }));
+            let (mut point, mut next) = (polygons[2][k] + chord * along + chord.perp() * bow, piece / pieces);
+            for side in 0..2 {
+                let place = walks[side].advance(from[side] + spans[side] * along);
+                point += turns[side].rotate(place - polygons[side][k] - edge(side, k) * along);
+                next = next.min((walks[side].next_corner() - from[side]) / spans[side]);
+            }
+            points.push(point);
+            (along, piece) = (next, piece + f64::from(next >= piece / pieces));
+        }
     }
+    // A hole that is closing keeps its shape, however small it is.
+    let size = Rect::around(polygons[2].iter().copied()).size().min_element();
+    thin_out(&mut points, tolerance.min(size * COARSEST) / 2.0);
     Outline::polygon(points)
 }

@@ -2,9 +2,9 @@
 
 use super::layers::MatteMatches;
 use super::pairing::{OutlinePair, Pair, have_same_label, loops, pair_outlines, pair_parts};
-use super::shapes::{Layout, Shape};
+use super::shapes::{Layout, Shape, matching_tolerance};
 use super::solids::{MAX_PIECES, ShapePair, shape_pairs};
-use super::{Matching, carried, held_within, paths};
+use super::{Matching, carried, held_within, lanes, paths};
 use crate::effects::crossings;
 use crate::outline::on_edge;
 use crate::{Drawing, Outline, Part, Rect, sides};
@@ -24,6 +24,8 @@ pub(super) struct PartPair {
     pub parts: Pair,
     pub plan: Plan,
     pub mattes: MatteMatches,
+    /// How far it rises on the way, to pass other letters, as a share of its size.
+    pub lane: f64,
 }
 
 pub(super) enum Plan {
@@ -76,9 +78,12 @@ pub(super) fn plan(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) 
                 }
                 _ => MatteMatches::default(),
             };
-            pairs.push(PartPair { parts, plan, mattes });
+            pairs.push(PartPair { parts, plan, mattes, lane: 0.0 });
         }
         all_layouts.iter_mut().zip(layouts.into_iter().flatten()).for_each(|(all, own)| all.extend(own));
+    }
+    if matching.is_automatic() && !matching.arc {
+        lanes::assign(drawings, &mut pairs);
     }
     (pairs, all_layouts)
 }
@@ -101,7 +106,7 @@ fn as_detail(drawings: [&Drawing; 2], lone: Pair, pairs: &[Pair]) -> Option<Plan
 
 fn laid_out(part: &Part, stroked: bool) -> Option<(Layout, Vec<Shape>)> {
     let layout = Layout::of(part, stroked)?;
-    let shapes = layout.shapes(part, f64::INFINITY)?;
+    let shapes = layout.shapes(part, matching_tolerance(part))?;
     Some((layout, shapes))
 }
 

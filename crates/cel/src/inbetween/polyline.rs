@@ -18,7 +18,8 @@ impl Polyline {
         if points.len() == 1 {
             points.push(points[0]);
         }
-        let mut shares = vec![0.0];
+        let mut shares = Vec::with_capacity(points.len());
+        shares.push(0.0);
         points.array_windows().for_each(|[a, b]| shares.push(shares[shares.len() - 1] + a.distance(*b)));
         let (length, edges) = (shares[shares.len() - 1], (shares.len() - 1) as f64);
         for (i, share) in shares.iter_mut().enumerate() {
@@ -58,12 +59,9 @@ impl Polyline {
         self.at(share - share.floor())
     }
 
-    /// The shares of a loop's points that lie between two shares, which are less than a lap apart.
-    pub fn corners_between(&self, from: f64, to: f64) -> impl Iterator<Item = f64> {
-        [from.floor(), from.floor() + 1.0].into_iter().flat_map(move |lap| {
-            let later = &self.shares[self.after(from - lap + 1e-9)..];
-            later.iter().map(move |share| share + lap).take_while(move |&share| share < to - 1e-9)
-        })
+    /// Starts a walk round a loop at a share of any lap.
+    pub fn walk_from(&self, share: f64) -> Walk<'_> {
+        Walk { line: self, lap: share.floor(), end: self.after(share - share.floor()) }
     }
 
     /// The share of the point that is nearest along the line.
@@ -92,6 +90,44 @@ impl Polyline {
         points.push(wrapped(to));
         points
     }
+}
+
+/// A place that only moves on round a loop, and so needs no search.
+pub(super) struct Walk<'a> {
+    line: &'a Polyline,
+    lap: f64,
+    /// The point that ends the edge at hand.
+    end: usize,
+}
+
+impl Walk<'_> {
+    /// The share of the first point ahead.
+    pub fn next_corner(&self) -> f64 {
+        self.lap + self.line.shares[self.end]
+    }
+
+    /// Moves on to a share, and gives the place there.
+    pub fn advance(&mut self, share: f64) -> DVec2 {
+        while self.next_corner() <= share + 1e-9 {
+            let is_last = self.end + 1 == self.line.shares.len();
+            (self.lap, self.end) = if is_last { (self.lap + 1.0, 1) } else { (self.lap, self.end + 1) };
+        }
+        self.line.on_edge(self.end, (share - self.lap).max(self.line.shares[self.end - 1]))
+    }
+}
+
+/// Drops the points of a loop that its edges pass within `tolerance` of anyway.
+pub(super) fn thin_out(points: &mut Vec<DVec2>, tolerance: f64) {
+    // `strayed` is a bound on how far the points since the last one kept lie from the edge that replaces them.
+    let (count, mut kept, mut strayed) = (points.len(), 1, 0.0);
+    for i in 1..count {
+        let (start, here, next) = (points[kept - 1], points[i], points[if i + 1 == count { 0 } else { i + 1 }]);
+        strayed += (here - start).perp_dot(next - start).abs() / start.distance(next);
+        if !(strayed <= tolerance && (here - start).dot(next - here) >= 0.0) {
+            (points[kept], kept, strayed) = (here, kept + 1, 0.0);
+        }
+    }
+    points.truncate(kept);
 }
 
 /// Two lines of at least two points, with the same shapes and equally many points.

@@ -6,6 +6,7 @@
 //! which may be the long way. So the angle that an edge subtends at a vertex never reaches a half turn, and the vertex
 //! is never asked to cross it. Secants that the fit still neglects are given more weight, and it is made again.
 
+use super::shapes::Mass;
 use crate::effects::crossings;
 use crate::plane::{bearing, direction};
 use crate::{Rect, sides};
@@ -32,6 +33,8 @@ const TURN_WEIGHT: f64 = 2.0;
 /// Secants count for more the shorter they are, down to these shares of the cage's size: in the strain, and in the fit.
 const SHORTEST_STRAINED: f64 = 0.05;
 const SHORTEST_FITTED: f64 = 1e-3;
+/// On the way, a shape is at most this many times as wide and as high as at either end, so that it keeps off its neighbours.
+const MAX_SPREAD: f64 = 1.1;
 
 /// Polygons with the same vertices at both ends of a morph.
 pub(super) struct Cage {
@@ -97,6 +100,14 @@ impl Cage {
             .collect()
     }
 
+    /// Squeezes the shifts of some places, if they would spread those too far. That makes no edges cross.
+    fn confined(&self, places: &[DVec2], shifts: Vec<DVec2>) -> Vec<DVec2> {
+        let [from, to] = self.ends.each_ref().map(|end| Rect::around(end.iter().copied()).size());
+        let bounds = Rect::around(places.iter().zip(&shifts).map(|(place, shift)| place + shift));
+        let excess = (1.0 - from.max(to) * MAX_SPREAD / bounds.size()).max(DVec2::ZERO);
+        places.iter().zip(shifts).map(|(place, shift)| shift - (place + shift - bounds.centre()) * excess).collect()
+    }
+
     /// The pairs of edges that cross, each by its first vertex.
     fn crossings(&self, places: &[DVec2]) -> Vec<[usize; 2]> {
         let edges: Vec<[DVec2; 2]> =
@@ -160,6 +171,15 @@ impl Secants {
         pairs(self.cage.len()).zip(&self.secants).map(strain).sum()
     }
 
+    /// By what share the area half way exceeds the mean of the two ends' areas.
+    pub fn swelling(&self, deviations: &Deviations) -> f64 {
+        let area = |t: f64| {
+            let places = self.cage.at(deviations, t);
+            self.cage.rings.iter().map(|ring| Mass::of_polygon(&places[ring.clone()]).area).sum::<f64>()
+        };
+        (area(0.5) / area(0.0).midpoint(area(1.0)) - 1.0).max(0.0)
+    }
+
     /// The best of at most `rounds` fits, and a count of its flaws.
     pub fn fit(&self, rounds: usize) -> (Deviations, usize) {
         if self.secants.iter().all(|secant| secant.turn.abs() < SLIGHT_TURN) {
@@ -182,8 +202,10 @@ impl Secants {
 
         let mut best = (Deviations::default(), usize::MAX);
         for _ in 0..rounds {
-            let keys: [_; KEYS] =
-                std::array::from_fn(|key| nearest(&cage.at(&Deviations::default(), time(key)), &wanted[key], &weights));
+            let keys: [_; KEYS] = std::array::from_fn(|key| {
+                let places = cage.at(&Deviations::default(), time(key));
+                cage.confined(&places, nearest(&places, &wanted[key], &weights))
+            });
             let deviations = Deviations((0..count).map(|vertex| keys.each_ref().map(|key| key[vertex])).collect());
             if !deviations.0.as_flattened().iter().all(|deviation| deviation.is_finite()) {
                 break;

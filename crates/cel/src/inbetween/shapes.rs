@@ -1,13 +1,15 @@
 //! A part as separate shapes, each a rim with its holes.
 
-use crate::budget::MAX_POINTS;
+use crate::budget::afford_little;
 use crate::effects::boundary;
-use crate::{DrawError, FillRule, Outline, Part};
+use crate::{FillRule, Outline, Part};
 use glam::DVec2;
 
 /// How far straight edges may stray from curves, as a share of the part's size. It does not depend on the picture, so
 /// that a preview is matched like the film.
 const FLATNESS: f64 = 2e-4;
+/// The same for the shapes in a frame, if the picture asks for no less. Coarser ones would no longer fit their match.
+pub(super) const COARSEST: f64 = 1e-3;
 /// A part with more outlines is a texture or a page rather than a few shapes.
 const MAX_OUTLINES: usize = 256;
 /// Each hole adds to a system of equations, whose cost goes as the cube of its size.
@@ -33,7 +35,7 @@ impl Layout {
         if !all_loop || part.outlines.len() > MAX_OUTLINES || !side.is_normal() {
             return None;
         }
-        let own = polygons(part, f64::INFINITY);
+        let own = polygons(part, matching_tolerance(part));
         // Some fonts mark anchors by outlines of one point.
         let solid: Vec<usize> = (0..own.len()).filter(|&i| own[i].points.len() > 2).collect();
         let edges = union(part, own.clone())?;
@@ -64,8 +66,8 @@ impl Layout {
     /// The shapes as they lie now. `None` if the outlines have come to overlap in another way.
     pub fn shapes(&self, part: &Part, tolerance: f64) -> Option<Vec<Shape>> {
         let polygons = match self.is_union {
-            true => anchored(part, union(part, polygons(part, f64::INFINITY))?),
-            false => polygons(part, tolerance),
+            true => anchored(part, union(part, polygons(part, matching_tolerance(part)))?),
+            false => polygons(part, tolerance.min(part.bounds().size().max_element() * COARSEST)),
         };
         let ring = |&(polygon, is_reversed): &(usize, bool)| {
             Some(polygons.get(polygon).filter(|polygon| polygon.points.len() > 2)?.restarted(0, is_reversed))
@@ -75,8 +77,11 @@ impl Layout {
     }
 }
 
+pub(super) fn matching_tolerance(part: &Part) -> f64 {
+    part.bounds().size().max_element() * FLATNESS
+}
+
 fn polygons(part: &Part, tolerance: f64) -> Vec<Outline> {
-    let tolerance = tolerance.min(part.bounds().size().max_element() * FLATNESS);
     let polygon = |outline: &Outline| {
         let mut points = Vec::new();
         outline.trace(tolerance, |point| points.push(point));
@@ -88,8 +93,7 @@ fn polygons(part: &Part, tolerance: f64) -> Vec<Outline> {
 }
 
 fn union(part: &Part, polygons: Vec<Outline>) -> Option<Vec<Outline>> {
-    let afford = |work: f64| if work <= MAX_POINTS / 16.0 { Ok(()) } else { Err(DrawError::TooLarge) };
-    boundary(part.bounds().size().max_element(), &afford, polygons, |winding| part.rule.fills(winding)).ok()
+    boundary(part.bounds().size().max_element(), &afford_little, polygons, |winding| part.rule.fills(winding)).ok()
 }
 
 /// Starts each edge of a union at the earliest of the part's own points that lies on it, and sorts the edges by those.

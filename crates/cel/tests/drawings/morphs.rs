@@ -114,11 +114,12 @@ fn one_shape_splits_into_even_pieces_and_they_merge_again() {
 fn equal_glyphs_travel_to_their_twins_and_terms_stay_together() {
     let line = |string| text(dejavu::sans::regular(), string, &Lettering::default()).unwrap().drawing();
     let (a, b) = (line("ab+ac=7"), line("ac+ab=9"));
+    // Terms that change places start slowly, so they have gone 5/32 of the way.
     let middle = at(&a, &b, 0.25);
     for (from, to) in [(0, 3), (1, 4), (2, 2), (3, 0), (4, 1), (5, 5)] {
         let [from, to] = [&a.parts[from], &b.parts[to]].map(Part::bounds);
         let is_there = |part: &Part| {
-            part.bounds().min.abs_diff_eq(from.min.lerp(to.min, 0.25), 1e-6)
+            (part.bounds().min.x - from.min.lerp(to.min, 5.0 / 32.0).x).abs() < 1.5
                 && part.bounds().size().abs_diff_eq(from.size(), 1e-6)
         };
         assert!(middle.parts.iter().any(is_there), "{from:?}");
@@ -126,6 +127,26 @@ fn equal_glyphs_travel_to_their_twins_and_terms_stay_together() {
     // A twin is never cut up to make the glyphs beside it.
     let grown = at(&line("x"), &line("x+1"), 0.5);
     assert!(grown.parts[0].bounds().size().abs_diff_eq(line("x").bounds().size(), 1e-6));
+}
+
+#[test]
+fn glyphs_that_change_places_pass_one_another_without_touching() {
+    let line = |string| text(dejavu::sans::regular(), string, &Lettering::default()).unwrap().drawing();
+    for [a, b] in [["ab", "ba"], ["x + y", "y + x"], ["ab + cd = 1", "cd + ab = 1"]].map(|pair| pair.map(line)) {
+        for step in 1..20 {
+            assert_near(covered(&at(&a, &b, f64::from(step) / 20.0)), covered(&a), 0.004 * covered(&a));
+        }
+    }
+    // Those that nothing passes stay on the line.
+    let [a, b] = ["ab = 1", "ba = 1"].map(line);
+    assert_near(at(&a, &b, 0.5).parts[3].bounds().min.y, a.parts[3].bounds().min.y, 1e-9);
+}
+
+#[test]
+fn a_stroke_swings_round_rather_than_swell() {
+    for [a, b] in [["6", "7"], ["9", "L"], ["l", "N"]].map(|pair| pair.map(sans)) {
+        assert!(covered(&at(&a, &b, 0.5)) < 1.2 * covered(&a).midpoint(covered(&b)));
+    }
 }
 
 #[test]
