@@ -5,6 +5,7 @@ use super::{GROUPS, Group, Kind, Parameter, Role, Sort};
 /// Scene text that declares the drawings which showcase values name.
 pub const PROPS: &str = include_str!("props.inc");
 const REEL: &str = include_str!("reel.pov");
+const LAST_SHOT: &str = include_str!("reel-solid.pov");
 
 impl Kind {
     /// `fx name { .. }`, with the text that `value` gives for each parameter, or without the parameter if it is empty.
@@ -97,7 +98,7 @@ pub fn markdown() -> String {
     GROUPS.iter().map(group).collect()
 }
 
-/// A film with a shot for each group, which shows its effects side by side.
+/// A film with a shot for each group, which shows its effects side by side, and a last one with a solid.
 pub fn reel() -> String {
     let tile = |kind: &Kind| {
         let tile = format!("Tile(\"{}\", drawing {{ Sample {} }})", kind.name, kind.demonstration());
@@ -110,5 +111,5 @@ pub fn reel() -> String {
         let (count, tiles) = (kinds.len(), kinds.iter().map(tile).collect::<String>());
         format!("\n#shot (\"{name}\", 2, clock 0, 1)\n  Page(\"{name}\", \"{title}\", {count})\n{tiles}#end\n")
     });
-    REEL.replace("@PROPS", PROPS) + &shots.collect::<String>()
+    REEL.replace("@PROPS", PROPS) + &shots.collect::<String>() + LAST_SHOT
 }
