@@ -16,6 +16,8 @@ pub struct Evaluated {
     ior: Option<f32>,
     /// Whether the texture is a pattern of textures, which takes no pigment or finish.
     pub is_patterned: bool,
+    /// Whether the colours come from a pattern, an image or a model's file, so that no one colour can be shown.
+    pub has_many_colours: bool,
 }
 
 /// Finds a node's first object, with the texture that it has or inherits.
@@ -53,24 +55,22 @@ impl Evaluated {
         }
         let Some((object, mut texture)) = object_of(snapshot, node) else { return Self::default() };
         // A model's file gives its parts their textures.
-        let is_model =
-            session.document.find(id).is_some_and(|it| session.document.tree(it.file).keyword(it.block) == "model");
-        if is_model && let Body::Csg(parts) = &object.body {
+        let model = session.properties(id).map(|(_, all)| all).filter(|all| all.spec.name == "model");
+        if model.is_some()
+            && let Body::Csg(parts) = &object.body
+        {
             texture = texture.or_else(|| parts.children.first()?.texture.as_ref());
         }
         let layer = texture.and_then(|texture| texture.clone().edit().top_layer().cloned());
+        let is_as_in_file = model.is_some_and(|all| all.written("texture").or(all.written("material")).is_none());
         Self {
             camera: None,
+            has_many_colours: is_as_in_file || layer.as_ref().is_some_and(|layer| layer.pigment.uniform().is_none()),
             is_patterned: texture.is_some() && layer.is_none(),
             layer,
             light: if let Body::Light(light) = &object.body { Some(light.colour) } else { None },
             ior: object.extras().interior.as_ref().and_then(|interior| interior.value.ior),
         }
-    }
-
-    /// Whether the pigment has more than one colour, as a wood or a model's image has.
-    pub fn has_many_colours(&self) -> bool {
-        self.layer.as_ref().is_some_and(|layer| layer.pigment.uniform().is_none())
     }
 
     /// Returns the value of the property at the end of a path, if it is known.
@@ -82,7 +82,9 @@ impl Evaluated {
         let numbers = match names[..] {
             ["colour"] => colour(self.light?),
             ["interior", "ior"] => float(self.ior?),
-            ["pigment", "colour"] => self.layer.as_ref()?.pigment.uniform()?.rgb.as_dvec3().to_array().into(),
+            ["pigment", "colour"] if !self.has_many_colours => {
+                self.layer.as_ref()?.pigment.uniform()?.rgb.as_dvec3().to_array().into()
+            }
             ["finish", word] => {
                 let finish = &self.layer.as_ref()?.finish;
                 match word {

@@ -10,6 +10,8 @@ const BALL: &str = "camera { location -4*z }\nsphere { 0, 1 pigment { rgb x } fi
 fn a_film_is_delivered_square_without_stretching_while_editing_goes_on() {
     let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{BALL}"))]);
     window.click("Export film");
+    window.click("More options");
+    window.fill("File of the depth pass", "depth.png");
     window.click("Square");
     window.fill("Width", "40");
     window.click("PPM");
@@ -17,13 +19,11 @@ fn a_film_is_delivered_square_without_stretching_while_editing_goes_on() {
     window.click("A range of frames");
     window.fill("First frame to export", "3");
     window.fill("Last frame to export", "4");
-    window.click("More options");
-    window.fill("File of the depth pass", "depth.png");
     window.click("Start export");
     window.click("sphere");
     window.fill("sphere radius", "0.1");
     window.wait_until(|window| window.shows("Wrote 2 frames"));
-    assert!(window.path("depth000003.png").exists() && !window.path("scene-square000002.ppm").exists());
+    assert!(window.path("depth-square000003.png").exists() && !window.path("scene-square000002.ppm").exists());
     let file = std::fs::read(window.path("scene-square000004.ppm")).unwrap();
     let is_red = |x: usize, y: usize| file[file.len() - 3 * 40 * 40 + 3 * (40 * y + x)] > 128;
     let [across, down] = [(0..40).filter(|&x| is_red(x, 20)).count(), (0..40).filter(|&y| is_red(20, y)).count()];

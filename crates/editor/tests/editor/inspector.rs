@@ -299,11 +299,17 @@ fn the_inspector_keeps_its_width() {
 }
 
 #[test]
-fn an_inherited_pattern_is_not_shown_as_black() {
+fn an_inherited_pattern_and_a_models_colours_are_not_shown_as_black() {
+    let crane = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/crane.glb");
+    let model = format!("model {{ // Crane\n  {}\n}}\n", kinora_syntax::quote(&crane.display().to_string()));
+    let mut window = selecting("Crane", &model);
+    window.click("Make it one colour");
+    assert_eq!(window.body(), model.replace("\n}", "\n  pigment { rgb 0.7 }\n}"));
+
     let declared = "#declare T = texture { pigment { checker rgb 1 rgb x } }\n";
     let mut window = selecting("sphere", &format!("{declared}sphere {{ 5*z, 1 texture {{ T }} }}\n"));
     assert!(!window.shows("Swatch of pigment colour"));
-    window.click("Patterned: make it plain");
+    window.click("Make it one colour");
     assert!(window.body().ends_with("texture { T } pigment { rgb 0.7 } }\n"), "{}", window.text());
     assert!(window.shows("Swatch of pigment colour"));
 }

@@ -165,14 +165,15 @@ impl Form {
         row(ui, "To", |ui| line(ui, "Export to", typed, "A file's name", f32::INFINITY));
     }
 
-    /// Puts a shape into the output's name, in place of any other, so that one delivery does not replace another.
+    /// Puts a shape into the outputs' names, in place of any other, so that one delivery does not replace another.
     fn name_after_shape(&mut self, shape: Option<&str>) {
         let tag = |name: &str| format!("-{}", name.to_lowercase().replace(':', "x"));
-        let typed = &mut self.typed[0];
-        if let Some((stem, ending)) = FORMATS.iter().find_map(|format| Some((typed.strip_suffix(format.1)?, format.1)))
-        {
-            let stem = SHAPES.iter().find_map(|(name, _)| stem.strip_suffix(&tag(name))).unwrap_or(stem);
-            *typed = format!("{stem}{}{ending}", shape.map(tag).unwrap_or_default());
+        let [pictures, _, depth, sheet, _] = &mut self.typed;
+        for typed in [pictures, depth, sheet] {
+            if let Some((stem, ending)) = FORMATS.iter().find_map(|it| Some((typed.strip_suffix(it.1)?, it.1))) {
+                let stem = SHAPES.iter().find_map(|(name, _)| stem.strip_suffix(&tag(name))).unwrap_or(stem);
+                *typed = format!("{stem}{}{ending}", shape.map(tag).unwrap_or_default());
+            }
         }
     }
 

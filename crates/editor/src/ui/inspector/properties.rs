@@ -123,7 +123,7 @@ impl Panel<'_> {
             label(word.name)
         };
         let is_own_colour = matches!(property.path[..], [.., ("pigment", _), ("colour", _)]);
-        if is_own_colour && property.tokens.is_none() && self.evaluated.has_many_colours() {
+        if is_own_colour && property.tokens.is_none() && self.evaluated.has_many_colours {
             return self.many_colours(ui, id, property);
         }
         self.rows(ui, spec, property, &title, &format!("{} {}", spec.name, word.name));
@@ -147,10 +147,10 @@ impl Panel<'_> {
         }
     }
 
-    /// Shows the row of a colour that is inherited from a pattern or an image, and so has no numbers.
+    /// Shows the row of a colour that is inherited from a pattern or a model's file, and so has no numbers.
     fn many_colours(&mut self, ui: &mut Ui, id: Id, colour: &Property) {
         let (_, button) = fields::row(ui, id, "Colour", false, |ui| {
-            ui.add_sized([fields::room(ui), HEIGHT], Button::new("Patterned: make it plain"))
+            ui.add_sized([fields::room(ui), HEIGHT], Button::new("Make it one colour"))
         });
         if let Some(field) = colour.fields.first().filter(|_| button.clicked()) {
             let grey = control(self.session, self.playhead, self.source, field, String::new())
