@@ -93,6 +93,21 @@ fn a_gif_of_more_colours_than_one_palette_holds_is_close_in_every_frame_and_stil
     }
 }
 
+#[test]
+fn the_dither_of_a_gif_cancels_out_and_stands_still_around_what_moves() {
+    let mover = "box { <0, 0.8, -1>, <0.2, 1, -1.1> pigment { rgb 0.5 * y } translate clock * x }";
+    let desk = Desk::with(&[("a.pov", &format!("// ANIMATION 160\n{RICH}{mover}"))]);
+    desk.succeed("render a.pov --size 64x64 -o f.png");
+    for alpha in ["", " --alpha"] {
+        desk.succeed(&format!("render a.pov --size 64x64 -o a.gif{alpha}"));
+        let frames = Vec::from_iter(decode(&desk, "a.gif").into_iter().map(|frame| frame.into_buffer()));
+        let (exact, blur) = (desk.image("f000001.png"), |image| image::imageops::blur(image, 2.0));
+        let (sharp, blurred) = (difference(&frames[0], &exact), difference(&blur(&frames[0]), &blur(&exact)));
+        assert!(blurred < 0.15 * sharp, "{blurred} {sharp}");
+        assert!(frames.iter().all(|frame| frame.rows().skip(16).flatten().eq(frames[0].rows().skip(16).flatten())));
+    }
+}
+
 const SPOT: &str = "// ANIMATION 120\n#version 3.7;
 sphere { <clock - 0.5, 0, 2>, 0.3 pigment { rgb 1 } finish { emission 1 } }";
 

@@ -74,19 +74,28 @@ pub fn write(finished: &FinishedFrames, mut statistics: ColourStatistics, file: 
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     // A pixel cannot be made transparent by drawing over it, so a film with alpha clears the screen after each frame.
     let (clears, mut last, mut screen) = (finished.has_alpha(), None, vec![Pixel::TRANSPARENT; width * height]);
+    let mut last_indices: Option<Vec<u8>> = None;
     for batch in shown.chunks(rayon::current_num_threads().min(MAX_IN_BATCH)) {
         let sources = batch.par_iter().map(|&(index, _)| Ok(pixels(&*finished.raster(index)?)));
         let mut sources = sources.collect::<io::Result<Vec<_>>>()?;
-        let layers = sources.par_iter().enumerate().map(|(at, source)| {
-            match at.checked_sub(1).map(|before| &sources[before]).or(last.as_ref()) {
-                Some(before) if !clears => Layer::new(&changes(source, before), width, &palette, MAX_RMS_ERROR),
-                // Still areas of a cleared screen are drawn again, so the palette changes only to save a colour.
-                _ => Layer::new(source, width, &palette, if clears { f32::INFINITY } else { MAX_RMS_ERROR }),
-            }
+        let before = |at: usize| at.checked_sub(1).map(|before| &sources[before]).or(last.as_ref());
+        let layers = sources.par_iter().enumerate().map(|(at, source)| match before(at) {
+            Some(before) if !clears => Layer::new(&changes(source, before), width, &palette, MAX_RMS_ERROR),
+            // Still areas of a cleared screen are drawn again, so the palette changes only to save a colour.
+            _ => Layer::new(source, width, &palette, if clears { f32::INFINITY } else { MAX_RMS_ERROR }),
         });
         let mut layers: Vec<_> = layers.collect();
-        if !clears {
-            layers.iter_mut().for_each(|layer| layer.draw(&mut screen, &palette));
+        for (at, layer) in layers.iter_mut().enumerate() {
+            if !clears {
+                layer.draw(&mut screen, &palette);
+            } else if layer.local.is_some() {
+                last_indices = None;
+            } else {
+                if let Some((before, indices)) = before(at).zip(last_indices.as_deref()) {
+                    layer.repeat_unchanged(&sources[at], before, indices);
+                }
+                last_indices = Some(layer.indices.clone());
+            }
         }
         let frames = layers.into_par_iter().zip(batch).map(|(layer, &(index, delay))| {
             let is_whole = clears || index == 0;
@@ -149,6 +158,12 @@ impl Layer {
                 *index = TRANSPARENT;
             }
         }
+    }
+
+    /// Gives the pixels that have not changed the indices that they had, so that their dither stands still.
+    fn repeat_unchanged(&mut self, now: &[Pixel], before: &[Pixel], last_indices: &[u8]) {
+        let pairs = self.indices.iter_mut().zip(last_indices).zip(now.iter().zip(before));
+        pairs.filter(|(_, (now, before))| now == before).for_each(|((index, last), _)| *index = *last);
     }
 
     /// Unless the frame is to be whole, it is cropped to the pixels that it draws.

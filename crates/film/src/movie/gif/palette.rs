@@ -1,8 +1,9 @@
-//! Maps colours to a palette. The dither depends only on a pixel's colour and place, so still areas do not flicker.
+//! Maps colours to a palette, by error diffusion among the few entries that lie nearest to each colour.
+//!
+//! So no pixel strays far from its own colour, and a colour that the palette has is kept exactly.
 
 use super::pixels::Pixel;
-use super::quantise::{MAX_ERROR, choose_colours, nearest};
-use crate::still::BAYER_4;
+use super::quantise::{MAX_ERROR, choose_colours, distance_keys, nearest, split_key};
 use kinora_base::Rgb;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -10,16 +11,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub const TRANSPARENT: u8 = 0;
 /// The cache has at most 2^19 slots, which take 4 MB.
 const MAX_CACHE_BITS: u32 = 19;
-/// How much the grain of a dither counts against the accuracy of its mean. Fitted to the examples, as the balance
-/// between the error of single pixels and that of blurred frames.
-const GRAIN: f32 = 0.4;
+/// The shares of a pixel's error that go to the right, down to the left, and down. They are near those of Sierra's
+/// "Filter Lite", but add up to less than 1, so that an error which no entry can make good dies away. Fitted to the
+/// examples, as the balance between the error of single pixels and that of blurred frames.
+const SHARES: [f32; 3] = [0.4, 0.15, 0.35];
+
+/// The indices of the entries that may stand for a colour, nearest first. The nearest fills any places that are left.
+type Candidates = [u8; 4];
 
 pub struct Palette {
     /// The colour of each index.
     pub entries: Vec<Pixel>,
-    /// The entries after the transparent one.
-    points: Vec<Rgb>,
-    /// Each slot holds a recent colour in its low half, and that colour's dither in its high half.
+    /// The same colours as points, with room for every index.
+    points: Box<[Rgb; 256]>,
+    /// Each slot holds a recent colour in its low half, and that colour's candidates in its high half.
     cache: Vec<AtomicU64>,
 }
 
@@ -35,9 +40,10 @@ impl Palette {
     pub fn new(present: &[Pixel], samples: &[Pixel]) -> Self {
         let colours = choose_colours(present, samples);
         let slots = (8 * present.len()).next_power_of_two().clamp(2, 1 << MAX_CACHE_BITS);
+        let entries = Vec::from_iter([Pixel::TRANSPARENT].into_iter().chain(colours));
         Self {
-            points: colours.iter().map(|colour| colour.point()).collect(),
-            entries: [Pixel::TRANSPARENT].into_iter().chain(colours).collect(),
+            points: Box::new(std::array::from_fn(|index| entries.get(index).map_or(Rgb::ZERO, |entry| entry.point()))),
+            entries,
             cache: (0..slots).map(|_| AtomicU64::new(0)).collect(),
         }
     }
@@ -49,51 +55,54 @@ impl Palette {
 
     pub fn map(&self, pixels: &[Pixel], width: usize) -> Mapped {
         let mut indices = vec![TRANSPARENT; pixels.len()];
-        let (mut worst, mut squares, mut count) = (0, 0, 0_u64);
-        for (y, (row, indices)) in pixels.chunks(width).zip(indices.chunks_mut(width)).enumerate() {
+        let (mut worst, mut squares, mut count) = (0_f32, 0.0, 0_u64);
+        // The error of each pixel of the row above, which this row's replace one by one.
+        let mut errors = vec![Rgb::ZERO; width + 1];
+        for (row, indices) in pixels.chunks(width).zip(indices.chunks_mut(width)) {
+            let mut error = Rgb::ZERO;
             for (x, (&pixel, index)) in row.iter().zip(indices).enumerate() {
+                let left = std::mem::take(&mut error);
                 if pixel != Pixel::TRANSPARENT {
-                    let [nearest, partner, sixteenths, error] = self.cached_dither(pixel);
-                    *index = if BAYER_4[y % 4][x % 4] < sixteenths { partner } else { nearest };
-                    (worst, squares, count) = (worst.max(error), squares + u64::from(error).pow(2), count + 1);
+                    let candidates = self.cached_candidates(pixel);
+                    (*index, count) = (candidates[0], count + 1);
+                    if self.entries[usize::from(*index)] != pixel {
+                        let offsets = candidates.map(|index| pixel.point() - self.points[usize::from(index)]);
+                        let carried = errors[x + 1] * SHARES[1] + errors[x] * SHARES[2] + left * SHARES[0];
+                        let (best, _) = nearest(&offsets, -carried);
+                        (*index, error) = (candidates[best], offsets[best] + carried);
+                        let squared = offsets[0].length_squared();
+                        (worst, squares) = (worst.max(squared), squares + f64::from(squared));
+                    }
                 }
+                errors[x] = error;
             }
         }
-        Mapped { indices, worst_error: worst.into(), rms_error: (squares as f32 / count.max(1) as f32).sqrt() }
+        Mapped { indices, worst_error: worst.sqrt(), rms_error: (squares / count.max(1) as f64).sqrt() as f32 }
     }
 
     #[inline]
-    fn cached_dither(&self, colour: Pixel) -> [u8; 4] {
+    fn cached_candidates(&self, colour: Pixel) -> Candidates {
         /// The multiplier of Fibonacci hashing: 2^32 over the golden ratio.
         const SCRAMBLE: u32 = 0x9e37_79b9;
         let slot = &self.cache[(colour.0.wrapping_mul(SCRAMBLE) >> (32 - self.cache.len().trailing_zeros())) as usize];
         let mut entry = slot.load(Relaxed);
         if entry as u32 != colour.0 {
-            entry = u64::from(u32::from_le_bytes(self.dither(colour.point()))) << 32 | u64::from(colour.0);
+            entry = u64::from(u32::from_le_bytes(self.candidates(colour.point()))) << 32 | u64::from(colour.0);
             slot.store(entry, Relaxed);
         }
         ((entry >> 32) as u32).to_le_bytes()
     }
 
-    /// The nearest entry, the best one to mix it with, how many sixteenths of that to take, and the nearest's distance.
-    fn dither(&self, wanted: Rgb) -> [u8; 4] {
-        let (index, squared) = nearest(&self.points, wanted);
-        let error = wanted - self.points[index];
-        let mut best = (error.length_squared(), index, 0);
-        for (partner, &point) in self.points.iter().enumerate() {
-            // A distant partner would show as specks of another colour.
-            if point.distance_squared(wanted) > MAX_ERROR * MAX_ERROR || partner == index {
-                continue;
-            }
-            let step = point - self.points[index];
-            let sixteenths = ((16.0 * error.dot(step) / step.length_squared() + 0.5) as u8).min(8);
-            let share = f32::from(sixteenths) / 16.0;
-            let cost = (error - step * share).length_squared() + GRAIN * share * (1.0 - share) * step.length_squared();
-            if cost < best.0 {
-                best = (cost, partner, sixteenths);
+    fn candidates(&self, wanted: Rgb) -> Candidates {
+        let mut least = [f32::MAX.to_bits(); 4];
+        for mut key in distance_keys(&self.points[1..self.entries.len()], wanted) {
+            if key < least[3] {
+                least.iter_mut().for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
             }
         }
-        [index as u8 + 1, best.1 as u8 + 1, best.2, (squared.sqrt() + 0.5) as u8]
+        // A distant entry would show as specks of another colour.
+        let is_near = |key: u32| split_key(key).1 <= MAX_ERROR * MAX_ERROR;
+        least.map(|key| split_key(if is_near(key) { key } else { least[0] }).0 as u8 + 1)
     }
 }
 

@@ -94,10 +94,20 @@ fn split(points: &mut [Weighted], count: usize) -> Vec<Rgb> {
 /// The index of the nearest of up to 256 centres, and its squared distance.
 #[inline]
 pub fn nearest(centres: &[Rgb], point: Rgb) -> (usize, f32) {
-    // Floats that are not negative sort as their bits do. The index replaces the lowest bits, so one minimum finds both.
-    let keys = centres.iter().zip(0..).map(|(centre, index)| centre.distance_squared(point).to_bits() & !0xff | index);
-    let least = keys.fold(f32::MAX.to_bits(), u32::min);
-    (least as usize & 0xff, f32::from_bits(least & !0xff))
+    split_key(distance_keys(centres, point).fold(f32::MAX.to_bits(), u32::min))
+}
+
+/// A key for each of up to 256 centres, which sorts as its squared distance does. Floats that are not negative sort as
+/// their bits do, and the index replaces the lowest bits, so one minimum finds both.
+#[inline]
+pub fn distance_keys(centres: &[Rgb], point: Rgb) -> impl Iterator<Item = u32> {
+    centres.iter().zip(0..).map(move |(centre, index)| centre.distance_squared(point).to_bits() & !0xff | index)
+}
+
+/// The index and the squared distance in a key.
+#[inline]
+pub fn split_key(key: u32) -> (usize, f32) {
+    (key as usize & 0xff, f32::from_bits(key & !0xff))
 }
 
 /// One round of k-means. A colour that outweighs the rest of its cluster becomes the centre, so flat areas stay exact.
