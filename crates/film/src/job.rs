@@ -112,6 +112,8 @@ pub enum Event<'a> {
     Edited(&'a Path, u32),
     /// So many images of a longer version of the film came after its last frame, and have gone into the cache.
     Shortened(usize),
+    /// The first file had to be replaced though it is the user's, and its old contents are kept in the second.
+    BackedUp(&'a Path, &'a Path),
     /// Alpha was asked for, but the first frame's `background` leaves nothing to see through.
     OpaqueBackground,
     /// The scene has sounds, but the output has no sound track for them. This is told once.
@@ -134,6 +136,9 @@ impl Event<'_> {
                 "{} changed before frame {number}\nrun the job again to bring the earlier frames up to date",
                 path.display()
             ),
+            Self::BackedUp(path, backup) => {
+                format!("{} is written anew, and its old contents are kept in {}", path.display(), backup.display())
+            }
             Self::Capped(cap) => cap.to_string(),
             Self::OpaqueBackground => "the scene's `background` is opaque, so the alpha channel is too\n\
                                        for a see-through one, remove it or give its colour `transmit 1`"

@@ -251,7 +251,7 @@ impl<'a> Writer<'a> {
             }
         }
         if let Some((path, names)) = output.script() {
-            conversion_script(&path, names, self.job.timeline.frames())?;
+            conversion_script(&path, names, self.job.timeline.frames(), observe)?;
         }
         if let (StampStorage::InFolder { most_bytes }, false) = (output.stamp_storage, output.is_shard) {
             self.destinations.all().for_each(|destination| destination.tidy(most_bytes));

@@ -12,6 +12,17 @@ fn a_film_sent_to_images_is_numbered_in_a_new_folder() {
 }
 
 #[test]
+fn an_edited_conversion_script_gets_a_backup() {
+    let desk = Desk::with(&[("a.pov", FADE)]);
+    desk.succeed("render a.pov -o f.ppm --size 4x3 --frames 1-2");
+    assert!(!desk.succeed("render a.pov -o f.ppm --size 4x3").contains("old contents"));
+    let edited = desk.text("f-to-gif.sh") + "echo done\n";
+    desk.write("f-to-gif.sh", &edited);
+    assert_says(&desk.succeed("render a.pov -o f.ppm --size 4x3"), "old contents are kept in");
+    assert_eq!(desk.text("f-to-gif.sh.1.kinora-backup"), edited);
+}
+
+#[test]
 fn frames_times_rates_and_loops_pick_the_clock() {
     let desk = Desk::with(&[("a.pov", FADE), ("still.pov", "background { rgb Shade }")]);
     desk.succeed("render a.pov --size 2x2 -o part/f.png --frames 2-3");
