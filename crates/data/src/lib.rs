@@ -17,6 +17,7 @@
 mod array;
 mod colormap;
 mod dtype;
+mod encoding;
 mod error;
 mod file;
 mod geometry;
@@ -30,6 +31,7 @@ mod view;
 pub use array::Array;
 pub use colormap::Colormap;
 pub use dtype::Element;
+pub use encoding::likely_encoding;
 pub use error::DataError;
 pub use file::{EXTENSIONS, Input, Selection, open};
 pub use geometry::smooth_normals;

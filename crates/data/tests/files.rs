@@ -132,6 +132,26 @@ fn tables_are_read_however_they_were_saved() {
 }
 
 #[test]
+fn a_header_may_be_made_of_numbers() {
+    for text in [
+        "2019,2020\n1.5,-2\n3,4000",
+        "Output\n\ncountry;2021;2020\nChad;1,5;-2\nPeru;3;4000\n",
+        ",10,25\n0,1.5,-2\n1,3,4000\n",
+        "time,450\n1.5,-2\n3,4000\n",
+    ] {
+        assert_holds(open(text, &[]), &[2, 2], &[1.5, -2.0, 3.0, 4000.0]);
+    }
+    assert_holds(open("1914,1918\n1939,1945\n", &[]), &[2, 2], &[1914.0, 1918.0, 1939.0, 1945.0]);
+    assert_holds(open("O,0,1\nH,0.5,1.5\n", &[]), &[2, 2], &[0.0, 1.0, 0.5, 1.5]);
+    let decimals = "0.5,1.5,2.5\n".repeat(5);
+    assert_says(open(format!("10,20,30\n{decimals}"), &[]), "in line 1 of `a` may be names or values");
+    assert_holds(open(format!("10,20,30\n{decimals}"), &["20"]), &[5], &[1.5; 5]);
+    for start in ["0,0,0", "10.0,20,30"] {
+        assert_eq!(open(format!("{start}\n{decimals}"), &[]).unwrap().shape(), [6, 3]);
+    }
+}
+
+#[test]
 fn missing_values_keep_their_places() {
     let filled = |text: &'static str| {
         let selection = Selection { fill: Some(9.0), ..Selection::default() };

@@ -1,7 +1,7 @@
 //! Lines, words and numbers of the text formats, read straight from their bytes.
 
 use crate::error::{ModelError, Result, invalid};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 
 /// The bytes of text that one thread parses at a time.
@@ -70,9 +70,7 @@ impl<'a> Line<'a> {
 
     /// Returns the rest of the line as a name, without any quotes around it.
     pub fn name(self) -> String {
-        // Windows-1252 has a letter for each byte, so names in any other code page stay distinct too.
-        let encoding = if str::from_utf8(self.0).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        encoding.decode_without_bom_handling(self.0).0.trim().trim_matches('"').into()
+        kinora_data::likely_encoding(self.0).decode_without_bom_handling(self.0).0.trim().trim_matches('"').into()
     }
 
     /// Takes a number.

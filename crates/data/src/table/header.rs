@@ -39,7 +39,10 @@ impl Header {
             let filled = |row: &&&Row| row.cells().filter(|cell| !cell.is_empty()).count();
             rows[..values].iter().rev().filter(is_words).max_by_key(filled).map(|row| of(row))
         };
-        let by_numbers = || rows.split_first().filter(|(top, rest)| is_numbering(top, rest)).map(|(top, _)| of(top));
+        let by_numbers = || {
+            let is_names = |(top, rest): &(&&Row, &[&Row])| is_numbering(top, rest) || has_numbers_as_names(top, rest);
+            rows[values..].split_first().filter(is_names).map(|(top, _)| of(top))
+        };
         let by_comment = || {
             let comments = Vec::from_iter(first.iter().take_while(|row| row.is_comment()));
             let names = comments.iter().rev().find_map(|row| names_in_comment(row, width))?;
@@ -49,7 +52,12 @@ impl Header {
         let is_even = rows.iter().all(|row| row.cells().count() == rows[0].cells().count());
         let widest = rows.iter().map(|row| row.width()).max().filter(|_| is_even).unwrap_or(width);
         let none = || Self { names: vec![String::new(); widest], start: None };
-        let mut header = by_names().or_else(by_words).or_else(by_numbers).or_else(by_comment).unwrap_or_else(none);
+        // A short row of words above a header of numbers is a title.
+        let by_rows = || match by_words() {
+            Some(words) if words.names.len() >= width => Some(words),
+            words => by_numbers().or(words),
+        };
+        let mut header = by_names().or_else(by_rows).or_else(by_comment).unwrap_or_else(none);
         if let (Some(start), Some([names, units, first])) =
             (&mut header.start, rows.get(values.saturating_sub(2)..=values))
             && names.start == *start
@@ -65,6 +73,19 @@ impl Header {
             header.names.insert(0, String::new());
         }
         header
+    }
+
+    /// Returns the top row of a table without a header, if it may well be one: whole numbers in even steps, such as
+    /// `10,20,30`, above several rows that have only decimals.
+    pub fn doubtful_row<'a>(&self, first: &'a [Row]) -> Option<&'a Row> {
+        /// Fewer columns or rows than these could have that form by chance.
+        const LEAST_SIZE: [usize; 2] = [3, 5];
+        let rows = Vec::from_iter(first.iter().filter(|row| !row.is_comment()));
+        let (top, rest) = rows.split_first().filter(|_| self.names.iter().all(String::is_empty))?;
+        let numbers = rising_or_falling(top).filter(|numbers| numbers.len() == top.width())?;
+        let is_even = numbers.windows(3).all(|three| three[1].abs_diff(three[0]) == three[2].abs_diff(three[1]));
+        let is_large = numbers.len() >= LEAST_SIZE[0] && rest.len() >= LEAST_SIZE[1];
+        (is_even && is_large && rest.iter().all(|row| has_only_decimals(row))).then_some(top)
     }
 }
 
@@ -94,8 +115,33 @@ fn is_units(row: &Row, next: &Row) -> bool {
 fn is_numbering(top: &Row, rest: &[&Row]) -> bool {
     let has_index = top.cells().next() == Some("");
     let counts = top.cells().skip(has_index.into()).enumerate().all(|(place, cell)| cell == place.to_string());
-    let has_decimals = |row: &&Row| row.cells().all(|cell| cell.contains(['.', ',', 'e']) || is_missing(cell));
-    counts && (has_index || (!rest.is_empty() && rest.iter().all(has_decimals)))
+    counts && (has_index || (!rest.is_empty() && rest.iter().all(|row| has_only_decimals(row))))
+}
+
+fn has_only_decimals(row: &Row) -> bool {
+    row.cells().all(|cell| cell.contains(['.', ',', 'e']) || is_missing(cell))
+}
+
+/// Tells whether a row with numbers is a header. It is if it has a word above a column of numbers, if its numbers
+/// follow the empty name of an index, or if it is the only row of years.
+fn has_numbers_as_names(top: &Row, rest: &[&Row]) -> bool {
+    let below = |column: usize| rest.iter().filter_map(move |row| row.cells().nth(column));
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !is_number(cell) && !is_missing(cell);
+    let is_numeric = |column| below(column).any(is_number) && !below(column).any(is_word);
+    let is_years = |row: &Row| {
+        let is_year = |cell: &str| cell.parse().is_ok_and(|year: u32| (1800..=2100).contains(&year));
+        row.cells().filter(|cell| is_number(cell)).all(is_year) && row.cells().any(is_number)
+    };
+    let has_index = top.cells().next() == Some("") && !below(0).any(is_missing);
+    let is_ordered = rising_or_falling(top).is_some_and(|numbers| numbers.len() > 1);
+    top.cells().enumerate().any(|(column, cell)| is_word(cell) && is_numeric(column))
+        || (is_ordered && !rest.is_empty() && (has_index || (is_years(top) && !rest.iter().any(|row| is_years(row)))))
+}
+
+/// Returns the numbers of a row, if they are whole and each is beyond the one before.
+fn rising_or_falling(row: &Row) -> Option<Vec<i64>> {
+    let numbers = row.cells().filter(|cell| is_number(cell)).map(|cell| cell.parse().ok()).collect::<Option<Vec<_>>>();
+    numbers.filter(|numbers| numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
 }
 
 /// Returns so many names from a comment, which may part them by blanks or commas whatever the table uses.

@@ -5,9 +5,9 @@ mod numbers;
 mod rows;
 
 use crate::array::Array;
+use crate::encoding::likely_encoding;
 use crate::error::{DataError, Result};
 use crate::file::Selection;
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use header::Header;
 use numbers::{Decimal, is_missing, is_number};
 use rows::{Row, Rows};
@@ -22,9 +22,8 @@ struct Table<'a> {
 
 /// Reads the selected columns, or all that hold numbers but for the index that pandas adds. One column gives one axis.
 pub(crate) fn read(name: &str, bytes: &[u8], selection: &Selection) -> Result<Array> {
-    // Spreadsheets on Windows save in its code page. A byte order mark overrides either encoding.
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let text = encoding.decode(bytes).0;
+    // A byte order mark overrides the encoding.
+    let text = likely_encoding(bytes).decode(bytes).0;
     let text = text.trim_end_matches(['\0', '\x1a']);
     if text.contains('\0') {
         return Err(DataError::unreadable(name, "it is neither an .npy file, an .npz file nor a table in text"));
@@ -32,6 +31,11 @@ pub(crate) fn read(name: &str, bytes: &[u8], selection: &Selection) -> Result<Ar
     let rows = Rows::new(text);
     let first = rows.first();
     let header = Header::find(&first, &selection.names);
+    if let Some(row) = header.doubtful_row(&first).filter(|_| selection.names.is_empty()) {
+        let line = rows.line_of(row);
+        let error = DataError::new(format_args!("the whole numbers in line {line} of {name} may be names or values"));
+        return Err(error.with_help("if they are names, choose columns by them, in quotes; if not, give one a decimal"));
+    }
     let has_tags = header.start.is_some() && !first.iter().any(|row| row.cells().next().is_some_and(is_number));
     let table = Table { name, rows, header, has_tags };
     let columns = table.columns(selection)?;
