@@ -87,9 +87,6 @@ def _values(name: str, value: object) -> list[str]:
             return [os.fsdecode(value)]
         case "antialias", bool():
             return [] if value else ["off"]
-        case _, (float() | np.floating()) as number:
-            # The command would take the "e" of "1e-05" for a unit of time.
-            return [np.format_float_positional(number, trim="0")]
         case "limit", Mapping():
             return [f"{limit}={int(amount)}" for limit, amount in value.items()]
         case "library", list() | tuple():

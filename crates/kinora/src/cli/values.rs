@@ -37,12 +37,14 @@ pub fn frames(text: &str) -> Parsed<(Option<u32>, Option<u32>)> {
     }
 }
 
-/// "90", "1.5s", "250ms", "20m" or "1h30m".
+/// "90", "1e-3", "1.5s", "250ms", "20m" or "1h30m".
 pub fn seconds(text: &str) -> Parsed<f64> {
     let sum = || {
         let (mut rest, mut total) = (text.trim(), None);
         while !rest.is_empty() {
-            let (amount, after) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+            // No unit starts with the letter of an exponent.
+            let starts_unit = |letter: char| letter.is_alphabetic() && !matches!(letter, 'e' | 'E');
+            let (amount, after) = rest.split_at(rest.find(starts_unit).unwrap_or(rest.len()));
             let unit;
             (unit, rest) = after.split_at(after.find(|letter: char| !letter.is_alphabetic()).unwrap_or(after.len()));
             let scale = match unit.to_ascii_lowercase().as_str() {
@@ -122,7 +124,8 @@ mod tests {
     #[test]
     fn times_take_units() {
         assert_eq!(["2.5", "250ms", "1h30m", "2 h"].map(|text| seconds(text).unwrap()), [2.5, 0.25, 5400.0, 7200.0]);
-        assert!(["", "1h30", "-1", "nan", "2 weeks", "1,5"].iter().all(|text| seconds(text).is_err()));
+        assert_eq!(["1e-05", "2.5E2ms", "1e1sec"].map(|text| seconds(text).unwrap()), [1e-5, 0.25, 10.0]);
+        assert!(["", "1e", "1h30", "-1", "nan", "2 weeks", "1,5"].iter().all(|text| seconds(text).is_err()));
     }
 
     #[test]
