@@ -15,6 +15,7 @@ pub struct Mixer {
     resamplers: BTreeMap<u32, Resampler>,
     /// A reader for each file that sounded in the last range.
     readers: HashMap<Digest, Reader>,
+    /// The greatest amplitude in all that has been mixed, before clipping.
     peak: f32,
 }
 
@@ -55,11 +56,6 @@ impl Mixer {
             self.peak = self.peak.max(sample.abs());
             *sample = sample.clamp(-1.0, 1.0);
         }
-    }
-
-    /// The greatest amplitude in all that has been mixed, before clipping.
-    pub fn peak(&self) -> f32 {
-        self.peak
     }
 
     /// How many decibels past full scale the mix has gone, if that is enough for the clipping to be heard.

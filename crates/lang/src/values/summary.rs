@@ -1,7 +1,7 @@
 //! A value in a few words, for an editor to show.
 
 use super::{Step, Value};
-use kinora_base::digits::{brief, needs_exponent};
+use kinora_base::digits::needs_exponent;
 use kinora_syntax::{format_numbers, quote};
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ impl Value {
                 format!("{word} {}", format_numbers(&colour.to_array().map(f64::from)[..size]))
             }
             // Six decimals would show a small number as 0, and a large one in hundreds of digits.
-            Self::Float(value) if value.is_normal() && needs_exponent(*value) => brief(*value),
+            Self::Float(value) if value.is_normal() && needs_exponent(*value) => format!("{value:e}"),
             _ => self.numeric().map(|numeric| format_numbers(&numeric.parts[..numeric.size]))?,
         })
     }

@@ -35,7 +35,8 @@ fn clips_add_up_and_clip_without_wrapping() {
     let mut mixer = Mixer::new([clip.clone(), clip]);
     write_wav(&mut mixer, 0..4, &mut file, &Cancel::default()).unwrap();
     let expected = [16384, 16384, i16::MAX, i16::MAX, i16::MIN, i16::MIN, 0, 0].map(i16::to_le_bytes);
-    assert_eq!((file, mixer.peak()), (wav(&format(1, 2, 48_000, 16), expected.as_flattened()), 1.5));
+    assert_eq!(file, wav(&format(1, 2, 48_000, 16), expected.as_flattened()));
+    assert!(mixer.clipping().is_some_and(|decibels| (decibels - 3.5218).abs() < 1e-4));
 }
 
 #[test]
