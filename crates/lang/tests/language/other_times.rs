@@ -55,6 +55,13 @@ const ROUTES: &[&str] = &[
     "#declare R = seed(frame_number); #declare A = 90*rand(R);",
     "#declare R = seed(1); #if (clock < 0.45) sphere { 0, rand(R) } #end #declare A = 90*rand(R);",
     "#declare O = sphere { 0, 1 translate 50*clock } #declare A = max_extent(O).x;",
+    "#declare O = sphere { 0.9*clock*y, 1 } #declare N = x; #declare P = trace(O, -9*x, x, N); #declare A = 90*N.y;",
+    "#macro Hit(O, Out) #local P = trace(O, -9*x, x, Out[0]); #end #declare N = array[1] { x } \
+     Hit(sphere { 0.9*clock*y, 1 }, N) #declare A = 90*N[0].y;",
+    "#default { pigment { rgb clock } } #declare F = function { pigment { } } #declare A = 90*F(0, 0, 0).x;",
+    "#version 3.7; #if (clock < 0.45) #version 3.1; #end #declare A = 20*version;",
+    "global_settings { noise_generator 1 + 2*(clock < 0.45) } #declare F = function { pattern { bozo } } \
+     #declare A = 90*F(0.3, 0.2, 0.7);",
     "#declare B = 90*clock; #declare A = lag(0.1, B);",
     "#declare A = 90*clock; #for (I, 1, 3) #declare A = lag(0.1, A); #end",
     "#declare clock_type = \"S\"; #include \"ClockMod.inc\" #declare A = 90*mclock;",

@@ -21,6 +21,8 @@ enum Node {
     Random,
     /// What every statement depends on: which files are included, what the scene writes, and its settings.
     Environment,
+    /// The values of `#default`, `#version` and `global_settings`, which reach patterns and functions unnamed.
+    Settings,
     /// Text that is included in the middle of a statement, and so may mention anything.
     Unknown,
     /// The statement, block, call or argument that starts here.

@@ -104,6 +104,13 @@ impl Scanner<'_> {
         self.link(node, Edge::Value, self.macros.last().map(|owner| Node::Called(owner.name)));
     }
 
+    /// Notes that the present text changes what later text starts from.
+    fn change_settings(&mut self) {
+        self.link(Node::Environment, Edge::Context, self.text());
+        self.link(Node::Settings, Edge::Value, self.text());
+        self.link_conditions(Node::Settings);
+    }
+
     /// Opens a region that has a node of its own.
     fn open(&mut self, kind: Kind, start: u32) -> Node {
         let (node, outer, condition) = (Node::Text(start), self.text(), self.condition());
@@ -173,7 +180,7 @@ impl Scanner<'_> {
                 Token::Keyword(keyword) => {
                     self.open_bracket(Token::CloseBrace, at - 1, false);
                     if keyword == Keyword::GlobalSettings {
-                        self.link(Node::Environment, Edge::Context, self.text());
+                        self.change_settings();
                     } else if keyword == Keyword::Camera {
                         self.link(Node::Text(CAMERAS), Edge::Value, self.text());
                         self.link_conditions(Node::Text(CAMERAS));
@@ -254,10 +261,37 @@ impl Scanner<'_> {
                 self.link_conditions(Node::Random);
                 self.link(Node::Random, Edge::Context, self.text());
             }
+            Keyword::Version | Keyword::Function | Keyword::Pigment | Keyword::Vturbulence => {
+                self.link(self.text(), Edge::Value, Node::Settings)
+            }
+            Keyword::Trace => {
+                if let Some((normal, text)) = self.last_variable(at + 1).zip(self.text()) {
+                    self.assign(normal, text);
+                }
+            }
             // These end a `#fopen`.
             Keyword::Read | Keyword::Write | Keyword::Append => self.end_statement(at + 1),
             _ => {}
         }
+    }
+
+    /// Returns the last variable directly within the parentheses that open at `start`. `trace` puts its normal there.
+    fn last_variable(&self, start: u32) -> Option<Symbol> {
+        let (mut depth, mut last) = (0, None);
+        for at in start.. {
+            match self.token(at, 0) {
+                Token::OpenParen | Token::OpenBracket => depth += 1,
+                Token::CloseParen | Token::CloseBracket => depth -= 1,
+                Token::Word(name) if depth == 1 && self.token(at, -1) != Token::Dot => last = Some(name),
+                Token::Comma if depth == 1 => last = None,
+                Token::EndOfFile => break,
+                _ => {}
+            }
+            if depth <= 0 {
+                break;
+            }
+        }
+        last
     }
 
     fn word(&mut self, name: Symbol, at: u32) {
@@ -463,7 +497,8 @@ impl Scanner<'_> {
                 self.link(Node::Environment, Edge::Value, node);
                 self.link_conditions(Node::Environment);
             }
-            Version | Fopen | Fclose => self.link(Node::Environment, Edge::Context, node),
+            Version | Default => self.change_settings(),
+            Fopen | Fclose => self.link(Node::Environment, Edge::Context, node),
             _ => {}
         }
     }
