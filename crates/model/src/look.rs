@@ -38,6 +38,11 @@ impl Look {
         Self { components: material.components(usual), ior, is_tinted_by_vertices, ..Self::default() }
     }
 
+    /// Returns the light grey of faces that nothing gives a colour.
+    pub fn grey(usual: &Finish) -> Self {
+        Self::of(&Material::grey(), usual)
+    }
+
     /// Keeps the colours, and takes the bumps of a scene's layer and its finish unless that is the usual one.
     pub fn refinish(&mut self, layer: &Layer, usual: &Finish) {
         self.normal.clone_from(&layer.normal);
@@ -54,7 +59,7 @@ impl Look {
     }
 
     /// Returns the texture of the components. `colour` takes the place of theirs, and `to_mesh` moves the bumps.
-    fn own_texture(&self, colour: Option<Rgb>, to_mesh: Option<DAffine3>) -> Option<Shared<Texture>> {
+    pub fn own_texture(&self, colour: Option<Rgb>, to_mesh: Option<DAffine3>) -> Option<Shared<Texture>> {
         let mut normal = self.normal.clone();
         if let Some((normal, to_mesh)) = normal.as_mut().zip(to_mesh) {
             normal.make_mut().transform(&to_mesh);
@@ -82,15 +87,10 @@ impl Looks {
         Self(model.materials.iter().map(own).chain([Look::of(&Material::default(), usual), Look::default()]).collect())
     }
 
-    /// Makes the faces that have neither a material nor a colour light grey.
-    pub fn paint_bare_faces(&mut self, usual: &Finish) {
+    /// Sets the look of the faces that have neither a material nor a colour.
+    pub fn set_bare(&mut self, look: Look) {
         self.0.pop();
-        self.0.push(Look::of(&Material::grey(), usual));
-    }
-
-    /// Returns the texture that [`Self::paint_bare_faces`] gives.
-    pub fn bare_texture(usual: &Finish) -> Option<Shared<Texture>> {
-        Look::of(&Material::grey(), usual).own_texture(None, None)
+        self.0.push(look);
     }
 
     /// Returns the number of a swatch's look.

@@ -110,6 +110,7 @@ fn fault_of(block: &Block, before: &[Item], item: Item) -> Option<String> {
         "image_pattern" if is_among(item, "filter transmit alpha") => Some(misplaced(word, own)),
         "bump_map" if is_among(item, "filter transmit alpha use_alpha") => Some(misplaced(word, own)),
         "lathe" | "prism" if word == "b_spline" => Some(misplaced(word, own)),
+        "photons" if word == "steps" => Some(misplaced(word, own)),
         "photons" if parent == "light_source" && word == "target" => Some(misplaced(word, "a light's photons")),
         "photons" if parent != "light_source" && word == "area_light" => Some(misplaced(word, "an object's photons")),
         _ if word == "uv_mapping" && follows("pigment normal finish texture material") => {
@@ -164,6 +165,7 @@ fn pattern_fault(own: &str, before: &[Item], item: Item) -> Option<String> {
         Keyword(word) if is_among(item, PATTERNS) && !is_first => {
             Some(format!("`{word}` after other items: a pattern comes first in its block, and only once"))
         }
+        Keyword(word @ "slope_map") if before.contains(&Keyword("checker")) => Some(misplaced(word, "a `checker`")),
         Keyword(word @ ("color_map" | "pigment_map")) if takes_no_map => {
             Some(format!("a `{word}` with a plain colour, an image or a pattern that lists its colours"))
         }

@@ -162,7 +162,8 @@ impl Layout {
             });
         }
         if let Some((_, place)) = uses.odd_data.iter().find(|(name, _)| names.contains_key(&folded(name))) {
-            let what = "this data file as it stands, and the scene writes it: put a comma between its values";
+            let what = "this data file as it stands, and the scene writes it: write only values in ASCII, with commas \
+                        between them, and no string of over 245 letters";
             return Err(sources.not_accepted(place, what));
         }
         let (mut emptied, mut made) = (HashSet::new(), HashSet::new());

@@ -71,6 +71,15 @@ fn quoted(letters: impl Iterator<Item = String>) -> String {
     }
 }
 
+/// What has to stand for a number or a vector of numbers, if one has too many digits.
+pub fn respelt_numbers(written: &str) -> Option<String> {
+    let is_part = |letter: char| letter.is_ascii_digit() || matches!(letter, '.' | 'e' | 'E' | '+' | '-');
+    let long = written.split(|letter| !is_part(letter)).filter(|digits| digits.len() > LONGEST_PIECE);
+    long.fold(None, |new, digits| {
+        Some(new.as_deref().unwrap_or(written).replacen(digits, &number(digits.parse::<f64>().ok()?), 1))
+    })
+}
+
 /// What has to stand for a name, if it has letters outside ASCII or is too long.
 pub fn respelt_name(name: &str) -> Option<String> {
     let mut new = String::new();
@@ -94,6 +103,7 @@ mod tests {
         assert_eq!(respelt_string(r#"a\n\"\u00e9\\"#), None);
         assert_eq!(respelt_string(r"é\q\u12").unwrap(), r#""\u00e9\\q\\u12""#);
         assert_eq!(string(&"a".repeat(250)), format!("concat(\"{}\", \"aaaa\")", "a".repeat(246)));
+        assert_eq!(respelt_numbers(&format!("<1, -0.5{}>", "0".repeat(300))).unwrap(), "<1, -0.5>");
         assert_eq!(respelt_name("Größe").unwrap(), "Gr_u00f6_u00dfe");
     }
 }

@@ -223,6 +223,7 @@ impl Script {
             }
             // A stray character can lie only in text that is skipped.
             (TokenKind::Error, _) => Some(" ".into()),
+            (TokenKind::Number | TokenKind::Vector, _) => literals::respelt_numbers(word),
             (TokenKind::Name, _) => literals::respelt_name(word),
             _ => None,
         }

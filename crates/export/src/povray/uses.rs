@@ -50,7 +50,7 @@ impl Uses {
                 Purpose::Data(read) => {
                     self.data.entry(found.map(FileRead::source_path).unwrap_or_default()).or_default().add(read);
                     let is_plain = self.is_plain.entry(Digest::of_bytes(&read.bytes));
-                    if !*is_plain.or_insert_with(|| data::is_plain(&read.bytes)) && read.values.len() > 1 {
+                    if !*is_plain.or_insert_with(|| data::is_plain(&read.bytes)) && !read.values.is_empty() {
                         self.odd_data.push((name.clone(), place));
                     }
                     kept = Some(Purpose::Data(Default::default()));

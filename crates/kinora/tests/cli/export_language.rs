@@ -58,6 +58,15 @@ const TRANSLATED: &[Case] = &[
     ),
     // A default texture, which must not reach the sheet of a cel.
     ("#default { pigment { bozo turbulence 1 rotate 30 } } cel { circle { <200, 500>, 200 } fill rgb x }", "", &[]),
+    // Operands that POV-Ray does not take in a function.
+    (
+        "#declare V = array[1] { <0.2, 0.3, 0> } #declare R = seed(1); #for (I, 1, 2) #local W = I * V[0]; \
+         sphere { <2 * I - 3, 0>, 1 pigment { function { -W.x * x + V[0].y * true + vlength(W) * rand(R) } } } #end Ball(3, rand(R))",
+        "",
+        &[],
+    ),
+    // A default normal that only sets the depth of others.
+    ("#default { normal { bump_size 2 } } sphere { 0, 1 pigment { rgb 1 } normal { bumps } }", "", &[]),
     // Hex colours.
     (
         "#declare C = color \"#0f0\"; sphere { -2 * x, 1 pigment { \"#f80\" } } sphere { 0, 1 pigment { C } } \
@@ -165,6 +174,39 @@ const REFUSED: &[(&str, &str)] = &[
     ("#declare A = 1; #macro A() #end", "a name that is in use"),
     ("#declare A = 1; #declare A = function { x }", "a name that is in use"),
     ("#macro M(N) #if (N) M(N - 1) #end #end M(98)", "98 deep"),
+    ("#macro M(N) #if (N) #if (1) M(N - 1) #end #end #end M(66)", "199 deep"),
+    (
+        "#macro M(N) #if (N) M(N - 1) #else Ball(0, From (0, 0) To_Using (1, 1, \"S\")) #end #end M(94)",
+        "an export needs",
+    ),
+    (
+        "#declare F = array[1100] #declare F[0] = function { x } #for (I, 1, 1099) #declare F[I] = function { F[I - 1](x, y, z) + 1 } #end #declare A = F[1099](1, 1, 1);",
+        "1024 deep",
+    ),
+    ("#declare A = substr(str(1, 255, 0), 255, 1);", "254 characters"),
+    ("#declare A = 1; #declare F = function(A) { A }", "rename one"),
+    ("#declare S = spline { 0, x 1, y } #declare F = function { S(x).x }", "a spline in a function"),
+    ("#declare F = function { --x }", "two signs"),
+    ("#declare F = function { max(x y) }", "without a comma"),
+    ("sphere { 0, 1 normal { 0.5 } }", "without a pattern"),
+    ("sphere { 0, 1 normal { checker slope_map { [0 <0, 0>] [1 <1, 0>] } } }", "`slope_map` in"),
+    ("sphere { 0, 1 pigment { bozo warp { } } }", "an empty `warp`"),
+    ("sphere { 0, 1 clipped_by { } }", "is empty"),
+    ("mesh { triangle { 0, 0, x } }", "has an area"),
+    ("light_source { 0, 1 looks_like { box { 0, 1 } } looks_like { box { 0, 1 } } }", "a second"),
+    ("global_settings { photons { count 9 steps 3 } }", "`steps`"),
+    ("#switch (1) #end", "without a `#case`"),
+    ("#declare A = chr(70000);", "above 65535"),
+    ("global_settings { radiosity { nearest_count 30 } }", "30 for nearest_count: it has to be from 1 to 20"),
+    ("global_settings { radiosity { pretrace_start 0.02 } }", "a pretrace_end of 0.04"),
+    ("global_settings { radiosity { count 50, 20 } }", "at least 50"),
+    ("global_settings { photons { count 9 gather 20, 10 } }", "at least 20"),
+    ("media { samples 5, 2 }", "at least 5"),
+    ("media { confidence 1 }", "below 1"),
+    ("camera { blur_samples 0 }", "at least 1"),
+    ("light_source { 0, 1 area_light x, y, 1, 3 circular }", "2 by 2"),
+    ("sphere { 0, 1 interior { dispersion_samples 1 } }", "at least 2"),
+    ("#fopen F \"s\" write #write (F, \"# a\\n1\") #fclose F #fopen F \"s\" read #read (F, A)", "the scene writes it"),
     ("#declare A = array[1] { 1 } Ball(0, A[-1])", "below 0"),
     ("#declare A = 1; #declare B = A.y;", "of a float"),
     ("#macro K() 2 * From (0, 1) #end Ball(0, K() To (1, 2))", "gives more than keys"),
@@ -215,6 +257,66 @@ fn povray_refuses_those_lines() {
     for (line, _) in REFUSED {
         let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{line}\n"))]);
         assert!(!desk.command("povray", "a.pov -D -F +W1 +H1 +WT1").output().unwrap().status.success(), "{line}");
+    }
+}
+
+/// A scene that repeats something so many times, the most that POV-Ray takes, and what the export says of one more.
+type Limit = (fn(usize) -> String, usize, &'static str);
+
+const LIMITS: &[Limit] = &[
+    (|count| "#if (1) ".repeat(count) + &"#end ".repeat(count), 199, "199 deep"),
+    (|count| format!("#if (0) {}#end", "#while (1) ".repeat(count) + &"#end ".repeat(count)), 198, "199 deep"),
+    (|count| "#for (I, 1, 1) ".repeat(count) + "Ball(0, Pick(1)) " + &"#end ".repeat(count), 197, "199 deep"),
+    (|count| "#switch (1) #case (1) ".repeat(count) + "#include \"b.inc\" " + &"#end ".repeat(count), 198, "199 deep"),
+    (
+        |count| "#if (1) ".repeat(count) + "Ball(0, From (0, 1) To_Using (1, 0, \"S\")) " + &"#end ".repeat(count),
+        194,
+        "needs",
+    ),
+    (
+        |count| {
+            format!(
+                "#macro M(N) #if (N) M(N - 1) #else Ball(0, From (0, 1) To_Using (1, 0, \"S\")) #end #end M({count})"
+            )
+        },
+        93,
+        "needs",
+    ),
+    (
+        |count| {
+            format!("#declare F = function({}) {{ 1 }}", Vec::from_iter((0..count).map(|n| format!("P{n}"))).join(","))
+        },
+        56,
+        "56 parameters",
+    ),
+    (
+        |count| {
+            format!(
+                "#declare F = function {{ {}x{} }}",
+                String::from_iter((0..count).map(|n| format!("sum(I{n}, 1, 1, "))),
+                ")".repeat(count)
+            )
+        },
+        56,
+        "56 deep",
+    ),
+];
+
+#[test]
+fn one_more_than_povray_takes_is_refused() {
+    for (scene, most, cause) in LIMITS {
+        let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{}", scene(*most))), ("b.inc", "#if (1) #end")]);
+        desk.succeed("export a.pov -o out");
+        desk.write("a.pov", format!("{HEAD}{}", scene(most + 1)));
+        desk.fail("export a.pov -o out", cause);
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_reads_what_is_just_within_its_limits() {
+    for (scene, most, _) in LIMITS {
+        assert_same_picture(&(&scene(*most), "", &[("b.inc", "#if (1) #end")]), "povray", 0.5);
     }
 }
 

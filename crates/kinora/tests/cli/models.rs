@@ -69,11 +69,31 @@ fn a_scene_can_paint_all_of_a_model_or_one_material() {
         (r#"#declare M = model { "m/cube.stl" } object { M }"#, [8, 8, 8]),
         (r#"#declare M = model { "m/cube.stl" } object { M pigment { rgb 0 } }"#, [0, 0, 0]),
         (r#"#declare M = model { "m/cube.stl" } #default { pigment { rgb z } } object { M }"#, [0, 0, 9]),
+        (r#"#declare M = model { "m/cube.stl" } object { M finish { phong 1 } }"#, [8, 8, 8]),
+        (r#"#declare M = model { "m/cube.stl" normal { bumps 1 } } union { M pigment { rgb x } }"#, [8, 8, 8]),
+        (r#"#declare M = model { "m/cube.stl" finish { phong 1 } } object { M pigment { rgb x } }"#, [9, 0, 0]),
+        (r#"#declare M = model { "m/cube.stl" pigment { rgb 0 } } object { M finish { phong 1 } }"#, [0, 0, 0]),
+        (r#"union { model { "m/cube.stl" } finish { phong 1 } }"#, [8, 8, 8]),
+        (r#"model { "m/cube.stl" finish { phong 1 } }"#, [8, 8, 8]),
         (r#"difference { model { "m/cube.stl" } plane { z, -0.5 } }"#, [8, 8, 8]),
         (r#"union { model { "m/cube.stl" pigment { rgb x } } box { -2, 2 } }"#, [0, 0, 0]),
     ] {
         assert_eq!(quarters(objects), [colour; 4], "{objects}");
     }
+}
+
+#[test]
+fn an_open_mesh_is_reported_where_it_needs_an_inside() {
+    let warns = |objects: &str| {
+        let desk = desk(&front_view(objects));
+        desk.write("s/open.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        desk.succeed("check s/a.pov").contains("a mesh here has no inside")
+    };
+    assert!(warns(r#"difference { box { 0, 1 } model { "open.obj" } }"#));
+    assert!(warns("intersection { union { mesh { triangle { 0, x, y } } } box { 0, 1 } }"));
+    assert!(!warns(
+        r#"difference { box { 0, 1 } model { "m/cube.stl" } } union { box { 0, 1 } model { "open.obj" } }"#
+    ));
 }
 
 #[test]

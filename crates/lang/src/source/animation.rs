@@ -4,12 +4,18 @@ use super::SourceFile;
 use crate::diagnostic::{Diagnostic, Result};
 use kinora_syntax::ClockLine;
 pub use kinora_syntax::header::Animation;
-use kinora_syntax::header::{Quantity, Setting};
+use kinora_syntax::header::{Quantity, Setting, may_be_setting};
 
 /// A shorter length than this was probably meant in seconds or frames.
 const MIN_MILLISECONDS: f64 = 80.0;
 /// The top of a file ends after so many bytes, even if no block has come.
 const LONGEST_TOP: usize = 1 << 16;
+
+/// Whether the text after a `//` is worth noting for the functions here.
+#[inline]
+pub(super) fn may_concern(comment: &str) -> bool {
+    may_be_setting(comment) || misnamed_rate(comment).is_some()
+}
 
 /// Reads the first line of each setting.
 pub fn read(source: &SourceFile) -> Result<Animation> {
@@ -33,6 +39,27 @@ pub fn length_warning(source: &SourceFile) -> Option<Box<Diagnostic>> {
         placed(source, start, format!("`ANIMATION` counts milliseconds, so this film lasts {milliseconds} ms"))
             .with_help(format_args!("for seconds, write `// ANIMATION {milliseconds} s`"))
     })
+}
+
+/// Returns a warning if a film states its rate only in a line with another word than `FRAME_RATE`.
+pub fn rate_doubt(source: &SourceFile) -> Option<Box<Diagnostic>> {
+    let comments = || source.notes.header_comments.iter().map(|bytes| (bytes.start, source.text.part(bytes.clone())));
+    let has_rate = comments().any(|(_, text)| matches!(Setting::read(&text), Some((Setting::Rate, _))));
+    let is_film = length_line(source).is_some() || source.notes.has_shots;
+    let (start, rate) = comments().find_map(|(start, text)| Some((start, misnamed_rate(&text)?)))?;
+    (is_film && !has_rate).then(|| {
+        placed(source, start, "this line does not set the frame rate".into())
+            .with_help(format_args!("write `// FRAME_RATE {rate}`"))
+    })
+}
+
+/// Reads the text after a `//`, if it is like `FPS 30` or `frame rate: 30`.
+fn misnamed_rate(comment: &str) -> Option<f64> {
+    let comment = comment.trim();
+    let rest = ["fps", "framerate", "frame rate", "frame-rate"].iter().find_map(|word| {
+        comment.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest)
+    })?;
+    rest.trim_start_matches([' ', '\t', ':', '=']).parse().ok()
 }
 
 /// Lists the comments that are `CLOCK` lines or seem meant as such, each with its offset.

@@ -1,9 +1,8 @@
 //! The scanner's lexemes to tokens, with every conditional, loop and macro linked to its end.
 
 use super::numerals::Numeral;
-use super::{Directive, Literal, SourceMap, Span, Symbol, Token, UNMATCHED};
+use super::{Directive, Literal, SourceMap, Span, Symbol, Token, UNMATCHED, animation};
 use kinora_base::Cancel;
-use kinora_syntax::header;
 use kinora_syntax::scanner::{Lexeme, MAX_COMPONENTS, Punct, Scanner};
 use std::ops::Range;
 
@@ -140,7 +139,7 @@ impl Lexer<'_> {
             Lexeme::End => return false,
             Lexeme::UnclosedString => return self.fail(start, "this string is never closed"),
             Lexeme::UnclosedComment => return self.fail(start, "this comment is never closed"),
-            Lexeme::LineComment if header::may_be_setting(&scanner.since(start)[2..]) => {
+            Lexeme::LineComment if animation::may_concern(&scanner.since(start)[2..]) => {
                 self.notes.header_comments.push(self.base + start + 2..self.base + scanner.position());
                 return true;
             }

@@ -1,6 +1,6 @@
 //! Runs a scene's text from its start to its end.
 
-use super::{Vm, data, list, load};
+use super::{Vm, data, list, load, record};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::setup::DECLARATIONS;
 use crate::source::{Span, animation};
@@ -13,11 +13,13 @@ pub fn read_scene(vm: &mut Vm, list: &mut list::List) -> Result<()> {
         vm.warn(scene, "the scene file is empty (0 bytes)");
     }
     let source = vm.job.sources.source(scene);
-    for warning in [animation::length_warning(source), animation::clock_doubt(source)].into_iter().flatten() {
+    let doubts = [animation::length_warning, animation::clock_doubt, animation::rate_doubt];
+    for warning in doubts.into_iter().filter_map(|doubt| doubt(source)) {
         vm.job.warnings.say(*warning, &vm.job.setup);
     }
     data::declare_given(vm)?;
     for start in [declarations_source(vm)?, header_source(vm)?, Some(scene)].into_iter().flatten() {
+        record::check_file(vm, start);
         vm.jump(start.0);
         list::read_list(vm, list)?;
         debug_assert!(vm.cursor.nesting == 0 && vm.cursor.arguments.is_empty() && vm.cursor.text.is_empty());

@@ -82,6 +82,20 @@ fn doubtful_arithmetic_gets_one_warning_in_a_film() {
 }
 
 #[test]
+fn timing_that_has_no_effect_gets_a_warning() {
+    for (scene, words) in [
+        ("// FPS 30\n// ANIMATION 2000", "does not set the frame rate"),
+        ("// Frame rate: 30\n// ANIMATION 2000", "does not set the frame rate"),
+        ("sphere { 0, From (0, 1) To (1, 2) Using (\"smooth\", 1, 1, \"\") }", "no key follows it"),
+    ] {
+        assert_says(&evaluate(scene).warnings[0], 1, words);
+    }
+    for scene in ["// FPS 30\n", "// FPS 30\n// FRAME_RATE 30\n// ANIMATION 2000"] {
+        assert!(evaluate(scene).warnings.is_empty(), "{scene}");
+    }
+}
+
+#[test]
 fn loops_that_cannot_end_are_refused() {
     for (scene, words) in [
         ("#declare I = 0;\n#while (I < 10) #declare J = I + 1; #end", "never changes `I`"),

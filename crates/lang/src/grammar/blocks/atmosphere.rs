@@ -127,8 +127,8 @@ pub(super) fn rainbow(vm: &mut Vm) -> Result<Rainbow> {
                 K::Up => rainbow.up = vm.past().vector()?,
                 K::Angle => rainbow.angle = vm.past().float()?.to_radians(),
                 K::Width => rainbow.width = vm.past().float()?.to_radians(),
-                K::ArcAngle => rainbow.arc_angle = vm.past().float()?.to_radians(),
-                K::FalloffAngle => rainbow.falloff_angle = vm.past().float()?.to_radians(),
+                K::ArcAngle => rainbow.arc_angle = angle(vm.past(), keyword)?,
+                K::FalloffAngle => rainbow.falloff_angle = angle(vm.past(), keyword)?,
                 K::Distance => rainbow.distance = vm.past().float()?,
                 K::Jitter => rainbow.jitter = vm.past().float()?,
                 K::ColorMap => rainbow.colours = (*map::colours(vm.past())?).clone(),
@@ -153,4 +153,9 @@ fn orthonormalised(vm: &Vm, span: Span, rainbow: Rainbow) -> Result<Rainbow> {
         arc => (arc, rainbow.falloff_angle.min(arc)),
     };
     Ok(Rainbow { direction, up, arc_angle, falloff_angle, ..rainbow })
+}
+
+/// Reads an angle in degrees, and returns it in radians.
+fn angle(vm: &mut Vm, keyword: K) -> Result<f64> {
+    record::float_for(vm, keyword, record::Accepted::Between(0.0, 360.0)).map(f64::to_radians)
 }

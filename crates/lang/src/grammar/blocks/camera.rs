@@ -1,6 +1,6 @@
 //! `camera` blocks. From version 3.5 their items act in a fixed order; before, in the order written.
 
-use super::counts::{capped, upper};
+use super::counts::{capped, capped_from, upper};
 use super::reading::named;
 use super::{normal, object, pigment, transform};
 use crate::diagnostic::Result;
@@ -109,7 +109,7 @@ fn item(vm: &mut Vm, keyword: K, view: &mut CameraValue, pending: &mut Pending) 
         K::Normal => camera.normal = Some(normal::normal(vm.past())?),
         K::Aperture => camera.blur.aperture = vm.past().float()?,
         K::BlurSamples => {
-            let first = capped(vm.past(), keyword, 0..=caps::BLUR_SAMPLES)?;
+            let first = capped_from(vm.past(), keyword, 1, 0..=caps::BLUR_SAMPLES)?;
             (camera.blur.min_samples, camera.blur.max_samples) = match upper(vm, keyword, first..=caps::BLUR_SAMPLES)? {
                 Some(most) => (first, most),
                 None => (0, first),

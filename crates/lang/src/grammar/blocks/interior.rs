@@ -1,11 +1,12 @@
 //! `interior` and `media` blocks.
 
-use super::counts::{capped, upper};
+use super::counts::{capped_from, upper};
 use super::reading::{named, start_from_named};
 use super::{pigment, transform};
 use crate::diagnostic::Result;
 use crate::source::Keyword as K;
 use crate::vm::Vm;
+use crate::vm::record::{Accepted, float_for};
 use kinora_base::Shared;
 use kinora_scene::{Interior, Media, Placed, Scattering, caps};
 
@@ -22,7 +23,7 @@ pub(super) fn interior(vm: &mut Vm, so_far: Option<Placed<Interior>>) -> Result<
                 K::Ior => interior.ior = Some(vm.past().single()?).filter(|&ior| ior != 0.0),
                 K::Dispersion => interior.dispersion = vm.past().single()?,
                 K::DispersionSamples => {
-                    interior.dispersion_samples = capped(vm.past(), keyword, 0..=caps::DISPERSION_SAMPLES)?
+                    interior.dispersion_samples = capped_from(vm.past(), keyword, 2, 0..=caps::DISPERSION_SAMPLES)?
                 }
                 K::Caustics => interior.caustics = vm.past().single()? * 45.0,
                 K::Refraction => interior.refraction = vm.past().single()?,
@@ -51,17 +52,17 @@ pub(super) fn media(vm: &mut Vm) -> Result<Media> {
                 K::Scattering => vm.past().braced(|vm| scattering(vm, &mut media.scattering))?,
                 K::Density => media.densities.push(pigment::density(vm.past())?),
                 K::Method => media.method = vm.past().choice("the sampling method", 1..=3)?,
-                K::Intervals => media.intervals = capped(vm.past(), keyword, 1..=caps::MEDIA_STEPS)?,
+                K::Intervals => media.intervals = capped_from(vm.past(), keyword, 1, 1..=caps::MEDIA_STEPS)?,
                 K::Samples => {
-                    media.min_samples = capped(vm.past(), keyword, 1..=caps::MEDIA_STEPS)?;
+                    media.min_samples = capped_from(vm.past(), keyword, 1, 1..=caps::MEDIA_STEPS)?;
                     media.max_samples =
                         upper(vm, keyword, media.min_samples..=caps::MEDIA_STEPS)?.unwrap_or(media.min_samples);
                 }
-                K::AaLevel => media.aa_level = capped(vm.past(), keyword, 1..=caps::MEDIA_AA_LEVEL)?,
-                K::AaThreshold => media.aa_threshold = vm.past().single()?,
+                K::AaLevel => media.aa_level = capped_from(vm.past(), keyword, 1, 1..=caps::MEDIA_AA_LEVEL)?,
+                K::AaThreshold => media.aa_threshold = float_for(vm.past(), keyword, Accepted::Positive)? as f32,
                 K::Jitter => media.jitter = vm.past().single()?,
                 K::Ratio => media.ratio = vm.past().single()?,
-                K::Confidence => media.confidence = vm.past().single()?,
+                K::Confidence => media.confidence = float_for(vm.past(), keyword, Accepted::Below(1.0))? as f32,
                 K::Variance => media.variance = vm.past().single()?,
                 K::Collect => media.collects_photons = vm.past().switch()?,
                 _ => match transform::movement(vm, keyword)? {

@@ -1,11 +1,11 @@
 //! The items of `light_source`.
 
-use super::counts::capped;
+use super::counts::capped_from;
 use super::depth::Part;
 use super::{modifiers, object, transform};
 use crate::diagnostic::Result;
 use crate::source::Keyword as K;
-use crate::vm::Vm;
+use crate::vm::{Vm, record};
 use kinora_base::{DVec3, Rgb};
 use kinora_scene::{AreaLight, Body, Light, LightKind, Movement, Object, Spotlight, caps};
 
@@ -43,8 +43,9 @@ fn items(vm: &mut Vm, mut light: Light) -> Result<Light> {
             K::Tightness => light.spot.tightness = vm.past().float()?,
             K::AreaLight => {
                 let axes = vm.past().several(Vm::vector)?;
-                let counts =
-                    vm.several(|vm| capped(vm, "the number of points along an area_light", 1..=caps::AREA_LIGHT_SIDE))?;
+                let counts = vm.several(|vm| {
+                    capped_from(vm, "the number of points along an area_light", 1, 1..=caps::AREA_LIGHT_SIDE)
+                })?;
                 light.area = Some(AreaLight { axes, counts, ..*area });
             }
             K::Adaptive => area.adaptive = Some(vm.past().at_least(0)?),
@@ -57,13 +58,21 @@ fn items(vm: &mut Vm, mut light: Light) -> Result<Light> {
             K::MediaAttenuation => light.media_attenuation = vm.past().switch()?,
             K::MediaInteraction => light.media_interaction = vm.past().switch()?,
             K::Photons => modifiers::photons(vm.past(), &mut light.photons, &mut light.photons_from_area)?,
-            K::LooksLike => light.looks_like = Some(vm.past().braced(|vm| held_object(vm, light.location))?),
+            K::LooksLike => {
+                if light.looks_like.is_some() {
+                    record::unsupported(vm, vm.span(), "a second `looks_like` in a light");
+                }
+                light.looks_like = Some(vm.past().braced(|vm| held_object(vm, light.location))?);
+            }
             K::ProjectedThrough => light.projected_through = Some(vm.past().braced(|vm| held_object(vm, DVec3::ZERO))?),
             _ => match transform::movement(vm, keyword)? {
                 Some(movement) => light.transform(&movement),
                 None => break,
             },
         }
+    }
+    if light.area.map_or(unused_area.circular, |area| area.circular && area.counts.contains(&1)) {
+        record::unsupported(vm, vm.span(), "`circular` without an `area_light` of at least 2 by 2 points");
     }
     light.fades_from_a_point = vm.frame.version() >= 380 && light.fade_distance == 0.0;
     Ok(light)

@@ -6,8 +6,8 @@ use super::{shapes, texture};
 use crate::diagnostic::Result;
 use crate::numeric::Numeric;
 use crate::source::{Keyword as K, Span, Token};
-use crate::vm::Vm;
 use crate::vm::readers::{self, room_for};
+use crate::vm::{Vm, record};
 use kinora_scene::Object;
 use kinora_shape::{MeshData, MeshTriangle, Primitive};
 
@@ -23,6 +23,13 @@ pub(super) fn mesh(vm: &mut Vm, span: Span) -> Result<Object> {
             _ if option(vm, keyword, &mut data)? => {}
             _ => break,
         }
+    }
+    let has_area = |face: &[u32; 3]| {
+        let [a, b, c] = face.map(|corner| data.vertices[corner as usize]);
+        (b - a).as_dvec3().cross((c - a).as_dvec3()).length_squared() > 0.0
+    };
+    if record::is_on(vm) && !data.faces.iter().any(has_area) {
+        record::unsupported(vm, span, "a mesh in which no triangle has an area");
     }
     Ok(textures.attach(shapes::built(vm, span, Primitive::mesh(data))?))
 }

@@ -53,7 +53,7 @@ pub fn statement(vm: &mut Vm) -> Result<Option<Object>> {
     let object = if is_model { Some(model(vm, true)?) } else { object::member(vm)? };
     if let Some(mut object) = object {
         if object.has_bare_model {
-            model::paint_bare(vm, span, &mut object);
+            model::finish_bare(vm, span, &mut object);
         }
         object.texture.get_or_insert_with(|| vm.frame.defaults().texture.clone().into());
         return Ok(Some(object));

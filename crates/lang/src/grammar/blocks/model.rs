@@ -13,7 +13,7 @@ use crate::vm::{self, Vm, load, record};
 use kinora_base::{Content, DAffine3, Rgb, Shared};
 use kinora_model::{Assembly, Look, Looks};
 use kinora_motion::rig::Pose;
-use kinora_scene::{Finish, Interior, Object, Placed, Texture};
+use kinora_scene::{Finish, Interior, Layer, Object, Placed, Texture};
 use std::sync::Arc;
 
 /// The words of a `model` that come before its modifiers.
@@ -68,28 +68,39 @@ fn contents(vm: &mut Vm, span: Span, begun: ConstructStart, stands_alone: bool) 
         return Err(vm.error(vm.span(), format_args!("`{word}` has to come before a model's transforms and textures")));
     }
     let Items { mut looks, usual, .. } = items;
-    if stands_alone && is_default_black(vm) {
-        looks.paint_bare_faces(&usual);
-        object.has_bare_model = false;
-    }
     apply_modifiers(&mut looks, &object, has_pigment, &usual);
     object.body = load::cached(vm, (&assembly, &looks).digest(), |vm| {
         assembly.textured_body(&looks).map_err(|why| vm.error(span, why))
     })?;
+    // An export writes the model from its looks, so there it can have the grey too.
+    if stands_alone && let Some(grey) = grey_if_bare(vm, &mut object) {
+        looks.set_bare(grey);
+    }
     shown.get_or_init(|| (assembly, looks));
     Ok(object)
 }
 
-fn is_default_black(vm: &Vm) -> bool {
-    vm.frame.defaults().layer().pigment.uniform().is_some_and(|colour| colour.rgb == Rgb::ZERO)
+/// Makes the texture of an object light grey, if it would leave the bare faces of a model black, and returns that look.
+/// The object can take no more modifiers.
+fn grey_if_bare(vm: &mut Vm, object: &mut Object) -> Option<Look> {
+    if !std::mem::take(&mut object.has_bare_model) {
+        return None;
+    }
+    let defaults = vm.frame.defaults();
+    let texture = texture::fixed(object.texture.clone().unwrap_or_else(|| defaults.texture.clone().into()));
+    let is_black = |layer: &&Layer| layer.pigment.uniform().is_some_and(|colour| colour.rgb == Rgb::ZERO);
+    let (layer, usual) = (texture.top_layer().filter(is_black)?, &defaults.layer().finish);
+    let mut grey = Look::grey(usual);
+    grey.refinish(layer, usual);
+    object.texture = grey.own_texture(None, None).map(Placed::from);
+    Some(grey)
 }
 
-/// Gives an object that joins the scene with a bare model in it the grey of a model that stands alone.
+/// Does as [`grey_if_bare`] outside the model's own block, where an export cannot follow.
 #[cold]
-pub(super) fn paint_bare(vm: &mut Vm, span: Span, object: &mut Object) {
-    if object.texture.is_none() && is_default_black(vm) {
+pub(super) fn finish_bare(vm: &mut Vm, span: Span, object: &mut Object) {
+    if grey_if_bare(vm, object).is_some() {
         record::unsupported(vm, span, "the light grey of a model without colours here: give this object a `pigment`");
-        object.texture = Looks::bare_texture(&vm.frame.defaults().layer().finish).map(Placed::from);
     }
 }
 

@@ -26,6 +26,7 @@ pub(super) fn read(vm: &mut Vm, object: &mut Object) -> Result<bool> {
             _ => break,
         }
     }
+    object.has_bare_model &= !(has_pigment && object.texture.is_some());
     if has_new_texture && let Some(texture) = &mut object.texture {
         vm.job.recent_textures.share(texture);
         if record::is_on(vm) && matches!(&object.body, Body::Primitive(shape) if shape.as_coloured().is_some()) {
@@ -115,6 +116,9 @@ fn clips_or_bounds(vm: &mut Vm, keyword: K, extras: &mut Extras) -> Result<()> {
         objects.iter_mut().for_each(|object| object.transform(&movement));
         objects.append(&mut list::objects(vm, object::member)?);
     }
+    if objects.is_empty() || objects.iter().any(|object| matches!(object.body, Body::Light(_))) {
+        record::unsupported(vm, vm.span(), format_args!("a {keyword} that is empty or holds a light"));
+    }
     own.reserve_exact(objects.len());
     own.append(&mut objects);
     Ok(())
@@ -152,7 +156,7 @@ pub(super) fn photons(vm: &mut Vm, flags: &mut PhotonFlags, from_area: &mut bool
 pub(super) fn radiosity(vm: &mut Vm) -> Result<()> {
     vm.braced(|vm| {
         while vm.accept_keyword(K::Importance)? {
-            vm.float()?;
+            record::float_for(vm, K::Importance, record::Accepted::Share)?;
         }
         Ok(())
     })

@@ -1,11 +1,12 @@
 //! Objects: which keyword starts which, and the ones that hold other objects.
 
-use super::{blob, light, mesh, modifiers, shapes};
+use super::{blob, light, mesh, model, modifiers, shapes};
 use crate::diagnostic::Result;
 use crate::grammar::{function, words};
 use crate::source::{Keyword as K, Span};
 use crate::values::Value;
-use crate::vm::{Vm, list};
+use crate::vm::{Vm, list, record};
+use kinora_field::PatternKind;
 use kinora_scene::{Body, Combination, Csg, Object, Origin};
 use kinora_shape::Primitive;
 use kinora_shape::curved::Signature;
@@ -18,8 +19,8 @@ fn reader(keyword: K) -> Option<Reader> {
         K::Object => |vm, _| required(vm),
         K::Union | K::Composite => |vm, _| combined(vm, Combination::Union),
         K::Merge => |vm, _| combined(vm, Combination::Merge),
-        K::Intersection => |vm, _| combined(vm, Combination::Intersection),
-        K::Difference => |vm, _| combined(vm, Combination::Difference),
+        K::Intersection => |vm, span| of_solids(vm, span, Combination::Intersection),
+        K::Difference => |vm, span| of_solids(vm, span, Combination::Difference),
         K::LightGroup => |vm, _| light_group(vm),
         K::LightSource => |vm, _| light::light_source(vm),
         K::BicubicPatch => shapes::bicubic_patch,
@@ -73,9 +74,21 @@ pub(super) fn optional(vm: &mut Vm) -> Result<Option<Object>> {
 pub(super) fn member(vm: &mut Vm) -> Result<Option<Object>> {
     let mut object = optional(vm)?;
     if let Some(object) = &mut object {
+        // A `finish` or `normal` alone has given it a texture, so no pigment can reach it from further out.
+        if object.has_bare_model && object.texture.is_some() {
+            model::finish_bare(vm, vm.span(), object);
+        }
+        if record::is_on(vm) && has_plain_normal(object) {
+            record::unsupported(vm, vm.span(), "an object whose normal is without a pattern");
+        }
         object.settle();
     }
     Ok(object)
+}
+
+fn has_plain_normal(object: &Object) -> bool {
+    let normal = object.texture.as_ref().and_then(|texture| texture.value.top_layer()?.normal.as_ref());
+    normal.is_some_and(|normal| matches!(normal.pattern.kind, PatternKind::Plain))
 }
 
 /// Reads a shape of the table in `kinora_shape`. The cursor is on its name.
@@ -134,6 +147,28 @@ fn csg(combination: Combination, children: Vec<Object>) -> Object {
 
 fn combined(vm: &mut Vm, combination: Combination) -> Result<Object> {
     Ok(csg(combination, list::objects(vm, member)?))
+}
+
+/// Reads a CSG whose children need an inside.
+fn of_solids(vm: &mut Vm, span: Span, combination: Combination) -> Result<Object> {
+    let children = list::objects(vm, member)?;
+    if children.len() > 1 && children.iter().any(has_open_mesh) {
+        let message = "a mesh here has no inside, so it cuts nothing away and is hollow where it is cut";
+        let help = "close the holes of a model or of `triangles`; a `mesh` or `mesh2` also needs an `inside_vector`";
+        vm.warn_with_help(span, message, help);
+    }
+    Ok(csg(combination, children))
+}
+
+/// Whether an object holds a mesh with no inside, other than in a CSG that [`of_solids`] has checked.
+fn has_open_mesh(object: &Object) -> bool {
+    match &object.body {
+        Body::Primitive(shape) => !shape.has_inside() && (shape.as_mesh().is_some() || shape.as_coloured().is_some()),
+        Body::Csg(csg) if !matches!(csg.combination, Combination::Intersection | Combination::Difference) => {
+            kinora_base::with_stack(|| csg.children.iter().any(has_open_mesh))
+        }
+        _ => false,
+    }
 }
 
 fn light_group(vm: &mut Vm) -> Result<Object> {

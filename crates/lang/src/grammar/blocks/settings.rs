@@ -1,10 +1,12 @@
 //! The items of `global_settings`.
 
-use super::counts::capped;
+use super::counts::{capped, capped_from};
 use super::image;
 use crate::diagnostic::Result;
 use crate::source::Keyword as K;
 use crate::vm::Vm;
+use crate::vm::record::Accepted::{AtLeast, Below, Between, Positive, Share};
+use crate::vm::record::{self, float_for, second_float_for};
 use kinora_cel::sources::Charset;
 use kinora_scene::{Photons, Radiosity, Settings, SubsurfaceSettings, caps};
 
@@ -62,28 +64,40 @@ pub(super) fn item(vm: &mut Vm) -> Result<bool> {
 
 /// Reads the items of `radiosity`. Those that steer only POV-Ray's own way of sampling are dropped.
 fn radiosity(vm: &mut Vm, mut radiosity: Radiosity) -> Result<Radiosity> {
+    // These are POV-Ray's defaults.
+    let (mut pretrace_start, mut pretrace_end) = (0.08, 0.04);
     while let Some(keyword) = vm.item()? {
         match keyword {
-            K::AdcBailout => radiosity.adc_bailout = vm.past().single()?,
-            K::Brightness => radiosity.brightness = vm.past().single()?,
+            K::AdcBailout => radiosity.adc_bailout = float_for(vm.past(), keyword, Positive)? as f32,
+            K::Brightness => radiosity.brightness = float_for(vm.past(), keyword, Positive)? as f32,
             K::Count => {
-                (radiosity.count, _) = (capped(vm.past(), keyword, 1..=caps::RADIOSITY_RAYS)?, vm.float_or(0.0)?)
+                radiosity.count = capped_from(vm.past(), keyword, 1, 1..=caps::RADIOSITY_RAYS)?;
+                second_float_for(vm, keyword, AtLeast(radiosity.count.into()))?;
             }
-            K::ErrorBound => radiosity.error_bound = vm.past().single()?,
-            K::GrayThreshold => radiosity.gray_threshold = vm.past().single()?,
+            K::ErrorBound => radiosity.error_bound = float_for(vm.past(), keyword, Positive)? as f32,
+            K::GrayThreshold => radiosity.gray_threshold = float_for(vm.past(), keyword, Between(0.0, 1.0))? as f32,
             K::MaxSample => radiosity.max_sample = vm.past().single()?,
-            K::MaximumReuse => radiosity.maximum_reuse = vm.past().single()?,
-            K::MinimumReuse => radiosity.minimum_reuse = vm.past().single()?,
+            K::MaximumReuse => radiosity.maximum_reuse = float_for(vm.past(), keyword, Positive)? as f32,
+            K::MinimumReuse => radiosity.minimum_reuse = float_for(vm.past(), keyword, AtLeast(0.0))? as f32,
             K::RecursionLimit => radiosity.recursion_limit = vm.past().choice(keyword, 1..=20)?.into(),
             K::Media => radiosity.media = vm.past().switch()?,
             K::Normal => radiosity.normal = vm.past().switch()?,
             K::Subsurface => radiosity.subsurface = vm.past().switch()?,
             K::AlwaysSample => _ = vm.past().switch()?,
-            K::NearestCount => _ = (vm.past().float()?, vm.float_or(0.0)?),
-            K::LowErrorFactor | K::PretraceStart | K::PretraceEnd => _ = vm.past().float()?,
+            K::NearestCount => {
+                let count = float_for(vm.past(), keyword, Between(1.0, 20.0))?;
+                second_float_for(vm, keyword, Below(count))?;
+            }
+            K::LowErrorFactor => _ = float_for(vm.past(), keyword, Positive)?,
+            K::PretraceStart => pretrace_start = float_for(vm.past(), keyword, Share)?,
+            K::PretraceEnd => pretrace_end = float_for(vm.past(), keyword, Share)?,
             K::SaveFile | K::LoadFile => _ = vm.past().file_name()?,
             _ => break,
         }
+    }
+    if pretrace_end > pretrace_start {
+        let what = format_args!("a pretrace_end of {pretrace_end} above a pretrace_start of {pretrace_start}");
+        record::unsupported(vm, vm.span(), what);
     }
     Ok(radiosity)
 }
@@ -94,9 +108,12 @@ fn photons(vm: &mut Vm) -> Result<Photons> {
         match keyword {
             K::Spacing => (photons.spacing, photons.count) = (vm.past().float()?, None),
             K::Count => photons.count = Some(vm.past().at_least(0)?).filter(|&count| count > 0),
-            K::Gather => photons.gather = vm.past().several(|vm| capped(vm, keyword, 1..=caps::GATHERED_PHOTONS))?,
+            K::Gather => {
+                let least = capped(vm.past().then()?, keyword, 1..=caps::GATHERED_PHOTONS)?;
+                photons.gather = [least, capped_from(vm.then()?, keyword, least, 1..=caps::GATHERED_PHOTONS)?];
+            }
             K::Media => {
-                photons.media_steps = vm.past().at_least(0)?;
+                photons.media_steps = float_for(vm.past(), keyword, AtLeast(0.0))? as u32;
                 photons.media_factor = vm.float_or(1.0)?;
             }
             K::Jitter => photons.jitter = vm.past().float()?,

@@ -3,13 +3,16 @@
 use super::counts::capped;
 use crate::diagnostic::Result;
 use crate::source::Keyword as K;
-use crate::vm::Vm;
+use crate::vm::{Vm, record};
 use kinora_base::DVec3;
 use kinora_field::{BlackHole, Mapping, MappingShape, Repeat, Turbulence, Warp};
 
 /// Appends the warps of one block.
 pub(super) fn warp(vm: &mut Vm, warps: &mut Vec<Warp>) -> Result<()> {
     vm.braced(|vm| {
+        if vm.item()?.is_none() {
+            record::unsupported(vm, vm.span(), "an empty `warp`");
+        }
         while let Some(keyword) = vm.item()? {
             match keyword {
                 K::Turbulence => warps.push(turbulence(vm)?),

@@ -1,7 +1,7 @@
 //! The expressions inside `function { }`, whose grammar differs from that of the rest of a scene.
 
 use crate::diagnostic::Result;
-use crate::output::recording::Extension;
+use crate::output::recording::{Extension, Outcome};
 use crate::source::{Keyword, Span, Symbol, Token};
 use crate::values::Value;
 use crate::values::maths::{GREY_WEIGHTS, selected_component};
@@ -10,6 +10,7 @@ use crate::vm::record;
 use crate::vm::{Vm, expressions};
 use kinora_field::Function;
 use kinora_field::function::{Binary, Graph, Term, Unary};
+use smallvec::SmallVec;
 use std::f64::consts::PI;
 
 /// The factor of POV-Ray's `.hf`, which is 255/256 to six digits.
@@ -40,6 +41,9 @@ impl Variable {
 
     pub fn read(vm: &mut Vm) -> Result<Self> {
         let variable = Self::of(vm.peek()?).ok_or_else(|| vm.expected("a name, x, y, z, u, v or t"))?;
+        if record::is_on(vm) && vm.peek_value()?.is_some() {
+            record::unsupported(vm, vm.span(), "a declared name as a function's parameter or counter: rename one");
+        }
         variable.skip(vm);
         Ok(variable)
     }
@@ -96,6 +100,9 @@ impl<'g> Scope<'g> {
         match token {
             Token::Plus | Token::Minus => {
                 vm.skip();
+                if matches!(vm.peek()?, Token::Plus | Token::Minus) {
+                    record::unsupported(vm, span, "two signs in a row in a function: put the second in parentheses");
+                }
                 let operand = vm.nested(|vm| self.operand(vm))?;
                 Ok(if token == Token::Minus { -operand } else { operand })
             }
@@ -109,28 +116,47 @@ impl<'g> Scope<'g> {
                 vm.skip();
                 Ok(self.graph.constant(0.0))
             }
-            Token::Keyword(keyword @ (Keyword::Sum | Keyword::Prod)) => self.series(vm, keyword == Keyword::Sum),
+            Token::Keyword(keyword @ (Keyword::Sum | Keyword::Prod)) => {
+                record::series(vm, span, |vm| self.series(vm, keyword == Keyword::Sum))
+            }
             Token::Keyword(keyword) if let Some(built_in) = BuiltIn::of(keyword) => {
                 vm.skip();
-                let arguments = arguments(vm, |vm| self.expression(vm))?;
+                let arguments = self.arguments(vm)?;
                 built_in.applied(&arguments).ok_or_else(|| {
                     vm.error(span, format_args!("{keyword} takes {}, not {}", built_in.takes(), arguments.len()))
                 })
             }
             Token::Not => Err(vm.error(span, "a function cannot use `!`; write (A = 0) for !A")),
             _ => match vm.identifier(callable)? {
-                Some(function) => self.call(vm, &function, span),
-                None => match expressions::operand(vm)? {
-                    number if number.size == 1 => Ok(self.graph.constant(number.parts[0])),
-                    _ => Err(vm.error(span, "a function works on single numbers, and this is a vector or colour")),
-                },
+                Some((function, is_spline)) => {
+                    if is_spline {
+                        record::unsupported(
+                            vm,
+                            span,
+                            "a spline in a function: declare it as `function { spline { } }`",
+                        );
+                    }
+                    self.call(vm, &function, span)
+                }
+                None => Ok(self.graph.constant(constant(vm, span)?)),
             },
         }
     }
 
+    fn arguments(&self, vm: &mut Vm) -> Result<SmallVec<[Term<'g>; 4]>> {
+        arguments(vm, |vm| {
+            let argument = self.expression(vm)?;
+            if record::is_on(vm) && vm.at_number()? {
+                record::unsupported(vm, vm.span(), "arguments without a comma between them in a function");
+            }
+            Ok(argument)
+        })
+    }
+
     fn call(&self, vm: &mut Vm, function: &Function, span: Span) -> Result<Term<'g>> {
-        let arguments = arguments(vm, |vm| self.expression(vm))?;
+        let arguments = self.arguments(vm)?;
         check_count(vm, span, function.parameter_count(), arguments.len())?;
+        record::function_call(vm, function);
         let results = self.graph.call(function, &arguments);
         if !vm.accept(Token::Dot)? {
             return match results[..] {
@@ -177,10 +203,33 @@ impl<'g> Scope<'g> {
     }
 }
 
-fn callable(value: &Value) -> Option<Function> {
+/// Reads an operand of the scene's own expressions. POV-Ray takes few of those here, so an export writes the results of
+/// the others.
+fn constant(vm: &mut Vm, span: Span) -> Result<f64> {
+    use Keyword::{Clock, ClockDelta, FinalClock, FinalFrame, FrameNumber, InitialClock, InitialFrame, Pi};
+    let is_plain = match vm.peek()? {
+        Token::Keyword(
+            Pi | Clock | ClockDelta | InitialClock | FinalClock | FrameNumber | InitialFrame | FinalFrame,
+        ) => true,
+        Token::Name(_) | Token::Element => matches!(vm.peek_value()?, None | Some(Value::Float(_))),
+        token => matches!(token, Token::Number(_)),
+    };
+    let start = record::start_of_operand(vm, span);
+    let begun = (!is_plain).then(|| record::begin_construct_at(vm, start));
+    let number = expressions::operand(vm)?;
+    if number.size != 1 {
+        return Err(vm.error(span, "a function works on single numbers, and this is a vector or colour"));
+    } else if let Some(begun) = begun {
+        record::end_construct(vm, begun, |_| Outcome::Number(vec![number.parts[0]]))?;
+    }
+    Ok(number.parts[0])
+}
+
+/// Returns a value as a function, and whether it is a spline.
+fn callable(value: &Value) -> Option<(Function, bool)> {
     match value {
-        Value::Function(function) => Some(Function::clone(function)),
-        Value::Spline(spline) => Some(Function::spline(spline.clone())),
+        Value::Function(function) => Some((Function::clone(function), false)),
+        Value::Spline(spline) => Some((Function::spline(spline.clone()), true)),
         _ => None,
     }
 }

@@ -12,7 +12,7 @@ pub use spline::spline;
 use super::blocks;
 use crate::diagnostic::Result;
 use crate::source::{Keyword, Token};
-use crate::vm::Vm;
+use crate::vm::{Vm, record};
 use body::{Scope, Variable};
 use kinora_field::Function;
 use kinora_field::function::Graph;
@@ -39,14 +39,15 @@ pub fn of_point(vm: &mut Vm) -> Result<Function> {
 /// Reads what follows the keyword `function`, and keeps all the results.
 pub fn definition(vm: &mut Vm) -> Result<Function> {
     let (span, variables) = (vm.span(), parameter_list(vm)?);
-    vm.braced(|vm| {
+    let body = |vm: &mut Vm| {
         if let Some(function) = special(vm)? {
             return Ok(function);
         }
         let graph = Graph::default();
         let value = Scope::new(&graph, &variables).expression(vm)?;
         graph.finish(variables.len(), &[value]).map_err(|fault| vm.error(span, fault))
-    })
+    };
+    record::function(vm, span, |vm| vm.braced(body))
 }
 
 fn parameter_list(vm: &mut Vm) -> Result<Vec<Variable>> {

@@ -4,7 +4,7 @@ use super::required;
 use crate::diagnostic::Result;
 use crate::grammar::blocks;
 use crate::source::{Keyword, Span, Token};
-use crate::vm::{Vm, load};
+use crate::vm::{Vm, load, record};
 use glam::DVec4;
 use kinora_base::{Aabb, Content, DVec2, Triple};
 use kinora_field::Function;
@@ -112,7 +112,7 @@ pub fn parametric(vm: &mut Vm) -> Result<Primitive> {
         } else if vm.accept_keyword(Keyword::MaxGradient)? {
             vm.float()?;
         } else if vm.accept_keyword(Keyword::Precompute)? {
-            vm.float()?;
+            record::float_for(vm, Keyword::Precompute, record::Accepted::Between(1.0, 20.0))?;
             while let Token::Comma | Token::Keyword(Keyword::X | Keyword::Y | Keyword::Z) = vm.peek()? {
                 vm.skip();
             }

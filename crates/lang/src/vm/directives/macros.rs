@@ -71,6 +71,7 @@ pub fn include(vm: &mut Vm, site: Span) -> Result<()> {
     let start = load::source_named(vm, &file, &["inc"])?;
     super::shots::note_include(vm, site, &file.name, start);
     enter_call(vm, site, None, macros);
+    record::check_file(vm, start);
     vm.jump(start.0);
     Ok(())
 }
@@ -83,7 +84,7 @@ fn enter_call(vm: &mut Vm, site: Span, definition: Option<Span>, macros: u64) {
     let call = || Call { site, definition, resume, locals, loops, serial, macros, origin: None };
     vm.cursor.calls.extend(std::iter::once_with(call));
     if record::is_on(vm) {
-        record::check_call(vm, site, macros);
+        record::check_call(vm);
     }
 }
 

@@ -155,6 +155,9 @@ fn choose_case(vm: &mut Vm, mut next: u32) -> Result<()> {
             _ => return Err(vm.expected("`#case` or `#range`")),
         }
     }
+    if vm.job.sources.directive_at(next).0 == Directive::End {
+        record::unsupported(vm, Span(next), "a `#switch` without a `#case`");
+    }
     loop {
         let (clause, link) = enter_clause(vm, next);
         let matches = case_matches(vm, clause, value)?;

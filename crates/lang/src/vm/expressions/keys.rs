@@ -29,12 +29,15 @@ pub fn whole_track(vm: &mut Vm) -> Result<(Numeric, Track)> {
 
 /// Reads a track, passes each segment to `keep`, and returns the first key's value and the value at the clock.
 fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[Numeric; 2]> {
+    record::check_room(vm, Span(vm.cursor.at), record::Added::KEYS);
     vm.frame.tracks += 1;
     let clock = vm.frame.clock();
     let (mut time, first) = arguments_of_word(vm, time_and_value)?;
     let (mut key, mut value, mut timing, mut custom) = (first, first, Timing::default(), [None, None]);
     let tracks = vm.frame.tracks;
+    let mut unused_timing = None;
     while let Some(word) = track_word(vm, mode)? {
+        unused_timing = (word == Symbol::USING).then_some(vm.cursor.span);
         if word == Symbol::USING {
             (timing, custom) = arguments_of_word(vm, read_timing)?;
             continue;
@@ -60,6 +63,9 @@ fn read_keys(vm: &mut Vm, mode: Mode, mut keep: impl FnMut(Segment)) -> Result<[
         change.combine(&key, |to, from| (to - from) * share);
         value.combine(&change, |value, change| value + change);
         (time, key) = (next_time, next_key);
+    }
+    if let Some(span) = unused_timing {
+        vm.warn(span, "this `Using` has no effect, since no key follows it: put it before the `To` that it is to ease");
     }
     Ok([first, value])
 }
@@ -109,6 +115,7 @@ fn track_word(vm: &mut Vm, mode: Mode) -> Result<Option<Symbol>> {
 
 /// Reads a call of `ease`. The cursor is on that word.
 pub fn ease(vm: &mut Vm) -> Result<Numeric> {
+    record::check_room(vm, Span(vm.cursor.at), record::Added::KEYS);
     vm.frame.tracks += 1;
     arguments_of_word(vm, |vm| {
         let ((easing, custom), time) = (read_curve(vm)?, vm.float()?);

@@ -88,6 +88,7 @@ pub fn scale_vector(vm: &mut Vm) -> Result<DVec3> {
         return Ok(scale);
     } else if vm.frame.tracks != tracks || vm.job.keyed_names.any_in(&vm.job.sources, start) {
         record::extension(vm, span, Extension::KeyedScale);
+        record::check_room(vm, span, record::Added::MACRO);
         if zeros.all() { kinora_motion::VANISHING_SCALE } else { kinora_motion::FLATTENING_SCALE }
     } else {
         vm.warn(span, "a scale of 0 was taken as 1");

@@ -6,13 +6,17 @@ use crate::numeric::format::push_fixed;
 use crate::source::{Span, Token};
 use crate::state::frame::{MILLENNIUM, SECONDS_A_DAY};
 use crate::values::Value;
-use crate::vm::{Vm, monitor};
+use crate::vm::{Vm, monitor, record};
 use kinora_syntax::keyword::Keyword::{self, Chr, Concat, Datetime, InputFileName, Str, Strlwr, Strupr, Substr, Vstr};
 use std::fmt::Write;
 use std::sync::Arc;
 
 /// A string of more bytes than this is checked against the memory limit.
 const LONG_STRING: usize = 1 << 20;
+/// POV-Ray cuts the result of `str` short after this many bytes.
+const POVRAY_MAX_DIGITS: usize = 254;
+/// POV-Ray refuses a `datetime` of more bytes than this.
+const POVRAY_MAX_DATE: usize = 199;
 
 /// Returns the difference of the first unequal characters, as C's `strcmp` does.
 pub fn difference(a: &str, b: &str) -> f64 {
@@ -76,6 +80,9 @@ fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
         Str => {
             let (value, width, precision) = (vm.then_comma(Vm::float)?, vm.then_comma(Vm::int)?, vm.int()?);
             push_fixed(&mut vm.cursor.text, value, width, precision);
+            if vm.cursor.text.len() - start > POVRAY_MAX_DIGITS {
+                record::unsupported(vm, span, format_args!("a `str` of more than {POVRAY_MAX_DIGITS} characters"));
+            }
         }
         Vstr => {
             let size = vm.then_comma(Vm::int)?.clamp(2, 5) as usize;
@@ -97,6 +104,9 @@ fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
             let code = vm.int()?;
             let character = char::from_u32(code as u32)
                 .ok_or_else(|| vm.error(span, format_args!("no character has the code {code}")))?;
+            if code > 0xffff {
+                record::unsupported(vm, span, "a `chr` above 65535");
+            }
             if code != 0 {
                 vm.cursor.text.push(character);
             }
@@ -133,6 +143,9 @@ fn date_and_time(vm: &mut Vm, span: Span) -> Result<String> {
     write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(&format)))
         .map_err(|_| vm.error(span, format_args!("`{format}` is no date format")))?;
     check_string_length(vm, span, text.len())?;
+    if text.len() > POVRAY_MAX_DATE {
+        record::unsupported(vm, span, format_args!("a `datetime` of more than {POVRAY_MAX_DATE} characters"));
+    }
     Ok(text)
 }
 

@@ -3,7 +3,7 @@
 //! An export drops the construct's text, and with it whatever that text did. So its calls of `rand` and `seed` are
 //! counted, to be made again, and the variables that it set are hidden from all but other constructs.
 
-use super::{Vm, extent, open_directives};
+use super::{Added, Vm, check_room, extent, open_directives};
 use crate::diagnostic::Result;
 use crate::output::recording::{Construct, Outcome};
 use crate::source::{Span, Symbol};
@@ -81,6 +81,9 @@ pub fn end_construct(vm: &mut Vm, begun: ConstructStart, outcome: impl FnOnce(&V
         outcome,
         Outcome::Object(..) | Outcome::ObjectText(..) | Outcome::Model(..) | Outcome::ModelItem | Outcome::DataShape(_)
     );
+    if has_modifiers && vm.cursor.calls.len() == open.calls {
+        check_room(vm, open.start, Added::CONDITIONAL);
+    }
     let Some(end) = end_of(vm, &open, has_modifiers) else {
         let why = "it does not end in the macro, file, loop or condition that it starts in";
         let word = vm.job.spelling(open.start);

@@ -1,8 +1,9 @@
 //! Recording where file names are worked out, and what is done with the files.
 
-use super::{Vm, extent, is_on, recorder, start_of_operand};
+use super::{Added, Vm, check_room, extent, is_on, recorder, start_of_operand};
 use crate::files::Contents;
 use crate::output::recording::{DataRead, Datum, FileUse, Purpose};
+use crate::source::Token;
 use crate::values::{Slot, Value};
 use crate::vm::load::FileName;
 
@@ -16,6 +17,9 @@ pub(super) struct Files {
 /// Records the name whose last token has just been read.
 pub fn file_name(vm: &mut Vm, file: &FileName) {
     if is_on(vm) {
+        if !matches!(vm.job.sources.token(file.span.0), Token::Text(_)) {
+            check_room(vm, file.span, Added::MACRO);
+        }
         let extent = extent(vm, start_of_operand(vm, file.span).0..vm.cursor.at);
         if let Some(recorder) = recorder(vm) {
             recorder.files.done.push(FileUse { extent, name: file.name.clone(), purpose: Purpose::Read });

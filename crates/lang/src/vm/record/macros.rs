@@ -1,12 +1,10 @@
-//! Records the macros and calls that are past the limits of POV-Ray 3.7.
+//! Records the definitions of macros that are past the limits of POV-Ray 3.7.
 
 use super::{Vm, unsupported};
 use crate::source::{SourceMap, Span, Symbol};
 use crate::values::Value;
 
 const MAX_PARAMETERS: usize = 55;
-const MAX_CALL_DEPTH: usize = 98;
-const MAX_INCLUDE_DEPTH: u64 = 31;
 
 /// Records what POV-Ray 3.7 would refuse in the definition of a macro.
 #[cold]
@@ -25,17 +23,4 @@ pub fn check_definition(vm: &mut Vm, name: Symbol, definition: Span) {
         return;
     };
     unsupported(vm, definition, what);
-}
-
-/// Records a call that is past the limits of POV-Ray 3.7. `macros` of the running calls are macros.
-#[cold]
-pub fn check_call(vm: &mut Vm, site: Span, macros: u64) {
-    let is_macro = vm.cursor.calls.last().is_some_and(|call| call.definition.is_some());
-    if vm.cursor.calls.len() > MAX_CALL_DEPTH {
-        unsupported(vm, site, "macros and includes that nest more than 98 deep");
-    } else if vm.cursor.calls.len() as u64 - macros > MAX_INCLUDE_DEPTH {
-        unsupported(vm, site, "includes that nest more than 31 deep");
-    } else if is_macro && vm.frame.version() < 310 {
-        unsupported(vm, site, "a macro under a `#version` below 3.1");
-    }
 }

@@ -7,7 +7,10 @@ mod blocks;
 mod constructs;
 mod expressions;
 mod files;
+mod functions;
 mod macros;
+mod nesting;
+mod ranges;
 
 pub use blocks::{close_block, colour_item, item, loose_comma, name_item, open_block, switch_item};
 pub use constructs::{ConstructStart, advice_on_hidden, begin_construct, begin_construct_at, draw, end_construct};
@@ -16,7 +19,10 @@ pub use expressions::{
     start_of_value,
 };
 pub use files::{datum, file_name, file_purpose, opened};
-pub use macros::{check_call, check_definition};
+pub use functions::{function, function_call, series};
+pub use macros::check_definition;
+pub use nesting::{Added, check_call, check_file, check_room};
+pub use ranges::{Accepted, float_for, second_float_for};
 
 use super::{Grammar, Vm};
 use crate::output::recording::{Extension, Extent, Recording};
@@ -33,6 +39,8 @@ pub struct Recorder {
     blocks: blocks::Blocks,
     expression: expressions::Findings,
     files: files::Files,
+    functions: functions::Functions,
+    depths: nesting::Depths,
     /// The names whose declarations are being read.
     declaring: Vec<Symbol>,
     /// Each extension with its first token and the token after it.
