@@ -136,6 +136,7 @@ fn a_header_may_be_made_of_numbers() {
     for text in [
         "2019,2020\n1.5,-2\n3,4000",
         "Output\n\ncountry;2021;2020\nChad;1,5;-2\nPeru;3;4000\n",
+        "2019,2020\nkg,kg\n1.5,-2\n3,4000",
         ",10,25\n0,1.5,-2\n1,3,4000\n",
         "time,450\n1.5,-2\n3,4000\n",
     ] {

@@ -58,12 +58,11 @@ impl Header {
             words => by_numbers().or(words),
         };
         let mut header = by_names().or_else(by_rows).or_else(by_comment).unwrap_or_else(none);
-        if let (Some(start), Some([names, units, first])) =
-            (&mut header.start, rows.get(values.saturating_sub(2)..=values))
-            && names.start == *start
+        if let Some(place) = rows.iter().position(|row| Some(row.start) == header.start)
+            && let [units, first, ..] = rows[place + 1..]
             && is_units(units, first)
         {
-            *start = units.start;
+            header.start = Some(units.start);
         }
         // Unless its names are asked for, a short header may be a title.
         if let Some(start) = header.start
