@@ -295,8 +295,7 @@ impl App {
             Action::Do(Command::Shortcuts) => self.dialog = Some(Dialog::Shortcuts),
             Action::Do(Command::Export) => self.dialog = self.export_form().map(|_| Dialog::Export(Box::default())),
             Action::ListRays(place) => {
-                let dialog =
-                    self.export_form().map(|form| PixelDialog::new(form.settings.clone(), form.pixel_at(place)));
+                let dialog = self.export_form().map(|form| PixelDialog::new(form.as_in_viewport(), place));
                 self.dialog = dialog.map(|dialog| Dialog::Pixel(dialog.into()));
             }
             Action::Do(command) => {
@@ -380,7 +379,9 @@ impl App {
                 match export.show(context, form, session, &self.tasks) {
                     Answer::Pending => return Some(dialog),
                     Answer::Given(Request::Export) => self.tasks.queue_export(form.clone(), session),
-                    Answer::Given(Request::ListRays) => self.execute(Action::ListRays([0.5; 2])),
+                    Answer::Given(Request::ListRays) => {
+                        return Some(Dialog::Pixel(PixelDialog::new(form.settings.clone(), [0.5; 2]).into()));
+                    }
                     Answer::Dismissed => {}
                 }
             }

@@ -3,6 +3,7 @@
 use crate::background::{Progress, Work};
 use crate::document::{Source, Version};
 use crate::remarks::Remarks;
+use crate::rounding::grouped;
 use crate::watch::Watch;
 use kinora_film::{
     Dither, Engine, Error, Event, Format, ImageKind, Job, Names, Output, Shutter, StampStorage, Target, Timeline,
@@ -297,7 +298,9 @@ impl ExportSettings {
             other => remarks.observe(other),
         })?;
         if let Some(stats) = &job.stats {
-            remarks.add(&Counter::ALL.map(|(counter, name)| format!("{} {name}", stats.get(counter))).join(", "));
+            remarks.add(
+                &Counter::ALL.map(|(counter, name)| format!("{} {name}", grouped(stats.get(counter)))).join("  ·  "),
+            );
         }
         let path = match &job.output.target {
             Target::Files(names) => names.pattern(),

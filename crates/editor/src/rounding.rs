@@ -19,3 +19,8 @@ pub fn to_places(numbers: &[f64], places: u32) -> Vec<f64> {
     let scale = f64::from(10u32.pow(places));
     numbers.iter().map(|number| (number * scale).round() / scale).collect()
 }
+
+/// Writes a count with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}

@@ -106,14 +106,14 @@ fn an_export_counts_its_rays_and_keeps_to_its_own_limits_and_library() {
     std::fs::create_dir(window.path("parts")).unwrap();
     std::fs::write(window.path("parts/far.inc"), "sphere { 9*z, 1 } sphere { 12*z, 1 }").unwrap();
     window.click("Export film");
-    window.fill("Width", "16");
-    window.fill("Height", "10");
+    window.fill("Width", "51");
+    window.fill("Height", "20");
     window.click("Jagged");
     window.click("More options");
     window.fill("Further library folder", "parts");
     window.click("Count them");
     window.click("Start export");
-    window.wait_until(|window| window.shows("160 camera rays, 0 reflected rays"));
+    window.wait_until(|window| window.shows("1,020 camera rays  ·  0 reflected rays"));
 
     window.click("Export film");
     window.click("Limit to change");
@@ -125,6 +125,13 @@ fn an_export_counts_its_rays_and_keeps_to_its_own_limits_and_library() {
 #[test]
 fn the_rays_of_a_pixel_are_listed_after_a_right_click_on_it() {
     let mut window = Window::on(&[("scene.pov", BALL)]);
+    for label in ["Export film", "Square", "More options", "List those of one pixel…"] {
+        window.click(label);
+    }
+    window.wait_until(|window| window.shows("as exported at 722 × 722") && window.shows("sample at <361.5, 361.5>"));
+    window.click("Close");
+
+    // A click is in the camera's shape, whatever the export's is.
     window.right_click_at(window.place_of([0.0, 0.8, 0.0]));
     window.click("List this pixel's rays…");
     window.wait_until(|window| window.shows("scene.pov:2 at <"));

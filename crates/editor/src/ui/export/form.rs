@@ -128,12 +128,15 @@ impl Form {
         wants_pixel
     }
 
-    /// Returns the exported pixel that shows a place in the camera's view, which runs from 0 at the top left to 1.
-    pub fn pixel_at(&self, [across, down]: [f32; 2]) -> [u32; 2] {
+    /// Returns the settings in the camera's own shape, which is the one that the viewport shows.
+    pub fn as_in_viewport(&self) -> ExportSettings {
         let [width, height] = self.settings.size;
-        // A picture of another shape keeps the height of the view.
-        let across = 0.5 + f64::from(across - 0.5) * self.own_aspect / self.aspect;
-        [(across, width), (down.into(), height)].map(|(share, side)| ((share * f64::from(side)) as u32).min(side - 1))
+        let size = if self.settings.reframes {
+            with_shorter_side(width.min(height), self.own_aspect)
+        } else {
+            [width, height]
+        };
+        ExportSettings { size, reframes: false, ..self.settings.clone() }
     }
 
     /// Works the typed names, and the scene's timing as it is now, into the settings.

@@ -19,8 +19,10 @@ pub struct PixelDialog {
 }
 
 impl PixelDialog {
-    /// Starts at a pixel of the frame at the playhead, as these settings would export it.
-    pub fn new(settings: ExportSettings, pixel: [u32; 2]) -> Self {
+    /// Starts at a place in the frame at the playhead, as these settings would export it. The place runs from 0 at the
+    /// top left to 1.
+    pub fn new(settings: ExportSettings, place: [f32; 2]) -> Self {
+        let pixel = [0, 1].map(|axis| ((place[axis] * settings.size[axis] as f32) as u32).min(settings.size[axis] - 1));
         Self { settings, pixel, replay: None }
     }
 
