@@ -5,7 +5,7 @@ use super::{Change, Entry, Evaluated, Session};
 use crate::document::{BlockId, BlockRef};
 use kinora_film::units;
 use kinora_syntax::schema::Value;
-use kinora_syntax::{Field, Properties, Property, PropertyPath, SyntaxTree, TransformKind};
+use kinora_syntax::{Edit, EffectCall, Field, Properties, Property, PropertyPath, SyntaxTree, TransformKind};
 use std::mem::discriminant;
 
 type Path<'a> = &'a [(&'static str, usize)];
@@ -196,20 +196,61 @@ impl Session {
         }
     }
 
-    /// Changes a parameter of the effect with this index in a block's stack, and of the like effect of each selected cel.
-    pub fn change_effects(&mut self, id: BlockId, effect: usize, parameter: usize, entry: &Entry) {
-        let Some(own) = self.document.find(id).map(|it| self.document.tree(it.file).effects(it.block)) else { return };
-        let Some(name) = own.get(effect).map(|it| it.kind.name) else { return };
-        let nth = own[..effect].iter().filter(|it| it.kind.name == name).count();
-        let change_of = |(peer, place): (BlockId, BlockRef)| {
-            let effects = self.document.tree(place.file).effects(place.block);
-            let (index, call) = effects.iter().enumerate().filter(|(_, it)| it.kind.name == name).nth(nth)?;
-            let field = call.field(parameter).filter(|_| call.is_editable())?;
-            Some((peer, index, entry.for_other(&field, self.playhead_in(place))?))
+    /// Finds the effect with this index in a block's stack, and then the like effect of each other selected cel.
+    fn like_effects(&self, id: BlockId, effect: usize) -> Vec<(BlockId, BlockRef, usize)> {
+        let effects_of = |place: BlockRef| self.document.tree(place.file).effects(place.block);
+        let Some((place, own)) = self.document.find(id).map(|place| (place, effects_of(place))) else {
+            return Vec::new();
         };
-        let others = Vec::from_iter(self.peers(id).into_iter().filter_map(change_of));
-        for (block, index, change) in [(id, effect, entry.change.clone())].into_iter().chain(others) {
+        let Some(name) = own.get(effect).map(|it| it.kind.name) else { return Vec::new() };
+        let nth = own[..effect].iter().filter(|it| it.kind.name == name).count();
+        let like = |(peer, place): (BlockId, BlockRef)| {
+            let effects = effects_of(place);
+            let (index, call) = effects.iter().enumerate().filter(|(_, it)| it.kind.name == name).nth(nth)?;
+            call.is_editable().then_some((peer, place, index))
+        };
+        [(id, place, effect)].into_iter().chain(self.peers(id).into_iter().filter_map(like)).collect()
+    }
+
+    /// Changes a parameter of the effect with this index in a block's stack, in all selected cels that have it.
+    pub fn change_effects(&mut self, id: BlockId, effect: usize, parameter: usize, entry: &Entry) {
+        let change_of = |(block, place, index): (BlockId, BlockRef, usize)| {
+            let field = self.document.tree(place.file).effects(place.block).get(index)?.field(parameter)?;
+            let change =
+                if block == id { entry.change.clone() } else { entry.for_other(&field, self.playhead_in(place))? };
+            Some((block, index, change))
+        };
+        for (block, index, change) in Vec::from_iter(self.like_effects(id, effect).into_iter().filter_map(change_of)) {
             self.change_effect(block, index, parameter, &change);
         }
+    }
+
+    /// Makes the edits that `make` finds for the effect with this index, in all selected cels that have it.
+    pub fn edit_effects(
+        &mut self,
+        label: &str,
+        id: BlockId,
+        effect: usize,
+        make: impl Fn(&EffectCall) -> Option<Vec<Edit>>,
+    ) {
+        let effects = self.like_effects(id, effect);
+        self.edit_each(
+            label,
+            &effects,
+            |it| it.1.file,
+            |(_, place, index), tree| make(tree.effects(place.block).get(*index)?),
+        );
+    }
+
+    /// Adds the effect that `write` makes to all selected cels. It is given the last drawing declared before each.
+    pub fn add_effect(&mut self, id: BlockId, write: impl Fn(Option<&str>) -> Option<String>) {
+        let places = self.document.find(id).into_iter().chain(self.peers(id).into_iter().map(|(_, place)| place));
+        let addition = |BlockRef { file, block }| {
+            let tree =
+                Some(self.document.tree(file)).filter(|tree| matches!(tree.keyword(block), "cel" | "drawing"))?;
+            Some((file, tree.append(block, &[write(tree.declared_before(block, "drawing").last().copied())?])))
+        };
+        let edits = Vec::from_iter(places.filter_map(addition));
+        self.edit_each("Add effect", &edits, |it| it.0, |it, _| Some(vec![it.1.clone()?]));
     }
 }

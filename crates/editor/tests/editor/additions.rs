@@ -174,3 +174,21 @@ fn new_shapes_fill_another_row_and_do_not_stand_on_each_other() {
         assert!(window.session().node().unwrap().boxes[0].min.y.abs() < 1e-3, "{}", window.text());
     }
 }
+
+#[test]
+fn a_model_a_sound_and_an_image_are_added_by_dropping_them() {
+    let mut window = Window::on(&[("scene.pov", SCENE)]);
+    for (file, written) in [
+        ("examples/crane.glb", "model { // crane\n  \"crane.glb\""),
+        ("examples/beat.wav", "sound { \"beat.wav\""),
+        ("docs/pictures/editor.png", "image \"editor.png\""),
+    ] {
+        let from = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
+        let to = window.folder.path().join(from.file_name().unwrap());
+        std::fs::copy(from, &to).unwrap();
+        window.harness.input_mut().dropped_files.push(Arc::new(Dropped(to)));
+        window.harness.run_steps(3);
+        window.settle();
+        window.has(written);
+    }
+}

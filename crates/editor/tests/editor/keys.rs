@@ -195,3 +195,25 @@ fn a_new_track_is_scrolled_into_view() {
     window.click("Key light_source colour");
     assert!(window.shows("Track of light_source colour"));
 }
+
+#[test]
+fn bars_and_curves_show_values_and_colours() {
+    use eframe::egui::Shape;
+    let scene = "light_source { 0 rgb From (0, x) To (1, z) }\nsphere { 0, From (0, 1.25) To (1, 3.75) }\n";
+    let mut window = Window::on(&[("scene.pov", scene)]);
+    let paints = |window: &Window, is_meant: &dyn Fn(&Shape) -> bool| {
+        window.harness.output().shapes.iter().any(|clipped| is_meant(&clipped.shape))
+    };
+    let writes = |window: &Window, words: &str| {
+        paints(window, &|shape| matches!(shape, Shape::Text(text) if text.galley.text() == words))
+    };
+    let has_strip = |window: &Window, bright: usize| {
+        let is_pure = |fill: [u8; 4]| fill[bright] > 250 && fill[1] == 0 && fill[2 - bright] < 60;
+        paints(window, &|shape| matches!(shape, Shape::Rect(strip) if is_pure(strip.fill.to_array())))
+    };
+    assert!(writes(&window, "1.25") && writes(&window, "3.75") && writes(&window, "radius"));
+    assert!(has_strip(&window, 0) && has_strip(&window, 2));
+    window.click("light_source colour key 1");
+    window.click("Curves");
+    assert!(has_strip(&window, 0) && has_strip(&window, 2));
+}

@@ -92,7 +92,7 @@ fn a_setting_is_added_to_all_and_removed_from_all_and_an_expression_is_left_out(
 }
 
 #[test]
-fn titles_fade_together_and_share_their_effects_numbers() {
+fn titles_fade_together_and_share_their_effects() {
     let titles = "cel { // One\n  text \"1\" fx zoom { 2 }\n}\ncel { // Two\n  text \"2\" fx zoom { 3 }\n}\n";
     let mut window = selecting(&["One", "Two"], titles);
     window.click("Fade in");
@@ -101,6 +101,15 @@ fn titles_fade_together_and_share_their_effects_numbers() {
     let body = window.body();
     let counts = ["opacity From (0, 0) To (1, 1)", "zoom { 0.5 }"].map(|text| body.matches(text).count());
     assert_eq!(counts, [2, 2], "{body}");
+    window.click("zoom ratio");
+    assert_eq!(window.text().matches("ratio").count(), 2, "{}", window.text());
+    window.click("Remove");
+    assert!(!window.body().contains("fx"));
+    window.click("Add effect");
+    window.harness.get_by_label_contains(kinora_cel::effects::GROUPS[0].title).click();
+    window.harness.run_steps(3);
+    window.click("zoom");
+    assert_eq!(window.body().matches("fx zoom").count(), 2, "{}", window.text());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::document::{BlockId, BlockRef, Source};
 use crate::session::Session;
 use eframe::egui::{Button, ComboBox, Id, Label, RichText, Ui, vec2};
 use kinora_cel::effects::{GROUPS, Sort};
-use kinora_syntax::{Edit, EffectCall, new_effect};
+use kinora_syntax::{EffectCall, new_effect};
 
 /// The effects of one block.
 pub struct Stack<'a> {
@@ -41,10 +41,6 @@ impl Stack<'_> {
         ui.menu_button("Add effect", |ui| self.add_menu(ui, drawings.last().copied()));
     }
 
-    fn edit(&mut self, label: &str, edits: Option<Vec<Edit>>) {
-        self.session.edit(label, self.place.file, |_| edits);
-    }
-
     fn add_menu(&mut self, ui: &mut Ui, drawing: Option<&str>) {
         for group in &GROUPS {
             ui.menu_button(group.title, |ui| {
@@ -52,8 +48,7 @@ impl Stack<'_> {
                     let call = new_effect(kind, drawing);
                     let button = ui.add_enabled(call.is_some(), Button::new(kind.name)).on_hover_text(kind.help);
                     if button.on_disabled_hover_text("It needs another drawing: declare one above this").clicked() {
-                        let edit = self.source.tree.append(self.place.block, call.as_slice());
-                        self.edit("Add effect", edit.map(|edit| vec![edit]));
+                        self.session.add_effect(self.id, |drawing| new_effect(kind, drawing));
                     }
                 }
             });
@@ -64,11 +59,11 @@ impl Stack<'_> {
         for (name, other) in [("Earlier", index.checked_sub(1)), ("Later", Some(index + 1))] {
             let other = other.and_then(|other| effects.get(other));
             if ui.add_enabled(other.is_some(), Button::new(name).small()).clicked() {
-                self.edit("Move effect", other.map(|other| effects[index].swap(other)));
+                self.session.edit("Move effect", self.place.file, |_| other.map(|other| effects[index].swap(other)));
             }
         }
         if ui.small_button("Remove").clicked() {
-            self.edit("Remove effect", Some(effects[index].remove()));
+            self.session.edit_effects("Remove effect", self.id, index, |effect| Some(effect.remove()));
         }
     }
 
@@ -77,7 +72,7 @@ impl Stack<'_> {
         let (name, written) = (format!("{} {}", effect.kind.name, parameter.name), effect.text(number));
         let id = Id::unique((self.id, "effect", index, number));
         let (title, _) = fields::row(ui, id, &label(parameter.name), written.is_some(), |ui| {
-            let Some(field) = effect.field(number) else { return self.choice(ui, effect, number, drawings) };
+            let Some(field) = effect.field(number) else { return self.choice(ui, (index, effect), number, drawings) };
             let is_large = parameter.help.contains("degrees") || parameter.help.contains("on the plane");
             let control = Control {
                 speed: if is_large { 1.0 } else { 0.01 },
@@ -92,7 +87,7 @@ impl Stack<'_> {
     }
 
     /// Shows a parameter that has no number to show.
-    fn choice(&mut self, ui: &mut Ui, effect: &EffectCall, number: usize, drawings: &[&str]) {
+    fn choice(&mut self, ui: &mut Ui, (index, effect): (usize, &EffectCall), number: usize, drawings: &[&str]) {
         let parameter = &effect.kind.parameters[number];
         let (name, default) = (format!("{} {}", effect.kind.name, parameter.name), parameter.default_text());
         let text = effect.text(number).or(default.as_deref()).unwrap_or("none");
@@ -102,26 +97,30 @@ impl Stack<'_> {
                 choices.iter().filter(|&&choice| ui.selectable_label(choice == text, choice).clicked()).last()
             });
             list.response.accessible_name(&name);
-            list.inner.flatten().map(|choice| effect.set(number, choice))
+            list.inner.flatten().map(|&choice| Some(choice.to_owned()))
         };
-        let edits = match parameter.sort {
+        // With no text chosen, the parameter is written with its default.
+        let chosen = match parameter.sort {
             Sort::Switch if matches!(text, "on" | "off") => {
                 let is_changed = ui.checkbox(&mut (text == "on"), "").accessible_name(&name).changed();
-                is_changed.then(|| effect.set(number, if text == "on" { "off" } else { "on" }))
+                is_changed.then(|| Some(if text == "on" { "off" } else { "on" }.to_owned()))
             }
             Sort::Choice(words) => pick(ui, words),
             Sort::Figure => pick(ui, drawings),
             Sort::Number | Sort::Vector(_) | Sort::Colour => {
                 let button = ui.add(Button::new("Automatic").min_size(vec2(fields::room(ui), HEIGHT)));
-                button.accessible_name(&name).on_hover_text("Give it a value").clicked().then(|| effect.write(number))
+                button.accessible_name(&name).on_hover_text("Give it a value").clicked().then_some(None)
             }
             _ => {
                 ui.add(Label::new(RichText::new(text).monospace()).truncate()).on_hover_text("Change it in the source");
                 None
             }
         };
-        if let Some(edits) = edits {
-            self.edit("Change effect", edits);
+        if let Some(chosen) = chosen {
+            self.session.edit_effects("Change effect", self.id, index, |effect| match &chosen {
+                Some(text) => effect.set(number, text),
+                None => effect.write(number),
+            });
         }
     }
 }
