@@ -32,6 +32,7 @@ pub enum NormalMap {
 }
 
 impl Default for Normal {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { pattern: Pattern::default(), amount: 0.5, accuracy: 0.02, map: None }
     }
@@ -132,6 +133,7 @@ impl Facets {
     fn tilt(&self, points: &Vec3s, normals: &Vec3s) -> Vec3s {
         // POV-Ray takes no absolute values for this exponent.
         let metric = if self.metric == 1.0 { Metric::Signed } else { Metric::new(self.metric) };
+        // POV-Ray's facets are at least this large.
         let (scale, coords) = (1.0 / self.size.max(1e-6), self.coords);
         let source = if coords == 0.0 { normals } else { points };
         let sites = nearest_sites(metric, &map_columns!(Vec3s: p in source => p * p.x.constant(scale)));

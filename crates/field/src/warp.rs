@@ -13,7 +13,8 @@ use kinora_kernel::warp::{BlackHole, Mapping, Repeat, unfold_cube};
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Black holes are culled against the bounds of this many groups of eight points at a time.
+/// Black holes are culled against the bounds of this many groups of eight points at a time. The choice trades fewer
+/// tests for looser bounds.
 const GROUPS_AT_ONCE: usize = 32;
 
 /// One step between a pattern and the space around it.

@@ -9,7 +9,9 @@ use crate::{Double, Mask, Real};
 
 /// Newton's method doubles the digits, so after a step this small the error is near the limit of rounding.
 pub const NEWTON_TOLERANCE: f64 = 1e-7;
+/// This limit and the next are choices that only end a search which does not converge.
 const MAX_NEWTON_STEPS: usize = 64;
+/// The most times that a search splits an interval.
 const MAX_SPLITS: usize = 200;
 /// Roots closer together than this are not told apart.
 const MIN_SEPARATION: f64 = 1e-11;

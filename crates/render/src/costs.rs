@@ -11,6 +11,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::time::Instant;
 
+/// A cell that takes longer than this is timed twice. The choice trades the estimate's cost for its steadiness.
+const SLOW_SECONDS: f32 = 3e-4;
+
 /// A frame's tracing time, measured in small squares.
 #[derive(Clone, Debug)]
 pub struct Costs {
@@ -48,7 +51,10 @@ impl Costs {
             };
             // A slow cell may only have been interrupted by another program.
             let first = time();
-            Ok((if first > 3e-4 { first.min(time()) } else { first }, objects_seen(&stage, &integrator.view, cell)))
+            Ok((
+                if first > SLOW_SECONDS { first.min(time()) } else { first },
+                objects_seen(&stage, &integrator.view, cell),
+            ))
         };
         let measured: Vec<_> = (0..columns * rows).into_par_iter().map(measure_cell).collect::<Result<_, _>>()?;
         let mut totals = FxHashMap::<Option<Origin>, f64>::default();

@@ -76,6 +76,7 @@ impl Options {
 }
 
 impl Default for Antialias {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { method: AntialiasMethod::Grid, threshold: 0.3, depth: 3, jitter: 1.0, gamma: 2.5 }
     }

@@ -112,6 +112,7 @@ pub struct FocalBlur {
 }
 
 impl Default for Camera {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self {
             projection: Projection::Perspective,

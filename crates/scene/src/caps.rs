@@ -1,4 +1,5 @@
 //! Caps on sampling. A scene that asks for more gets the cap, and a warning.
+//! Each is kinora's own choice, unless it says otherwise.
 
 /// The most points along a side of an area light. A finer grid looks no different.
 pub const AREA_LIGHT_SIDE: u32 = 257;

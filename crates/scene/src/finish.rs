@@ -86,6 +86,7 @@ pub struct Subsurface {
 }
 
 impl Default for Finish {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self {
             ambient: Rgb::splat(0.1),

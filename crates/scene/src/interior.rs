@@ -75,6 +75,7 @@ pub struct Scattering {
 }
 
 impl Default for Interior {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self {
             ior: None,

@@ -99,6 +99,7 @@ impl Settings {
 }
 
 impl Default for Settings {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self {
             version: 362,
@@ -117,6 +118,7 @@ impl Default for Settings {
 }
 
 impl Default for Radiosity {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self {
             brightness: 1.0,
@@ -136,6 +138,7 @@ impl Default for Radiosity {
 }
 
 impl Default for Photons {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self {
             spacing: 1.0,
@@ -153,6 +156,7 @@ impl Default for Photons {
 }
 
 impl Default for SubsurfaceSettings {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { samples: 50 }
     }

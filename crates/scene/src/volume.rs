@@ -6,6 +6,11 @@ use kinora_base::{Column, Content, DVec3, Digest, Vec3s};
 use kinora_field::{Inside, NoiseSettings};
 use kinora_shape::{MISS, RayKinds, Rays, Solid, World, WorldBuilder};
 
+/// POV-Ray's `trace()` ignores hits nearer than this.
+const MIN_DISTANCE: f64 = 1e-4;
+/// The length of POV-Ray's rays.
+const MAX_DISTANCE: f64 = 2e10;
+
 /// An object's geometry, ready for rays and points. Building one costs a BVH, so keep it while the object is unchanged.
 #[derive(Debug, Content)]
 pub struct Volume {
@@ -34,8 +39,8 @@ impl Volume {
         let hits = self.world.intersect(&Rays {
             origins: Vec3s::filled(1, origin),
             directions: Vec3s::filled(1, direction),
-            t_min: Column::filled(1, 1e-4),
-            t_max: Column::filled(1, 2e10),
+            t_min: Column::filled(1, MIN_DISTANCE),
+            t_max: Column::filled(1, MAX_DISTANCE),
             kinds: Column::filled(1, RayKinds::NONE),
         });
         (hits.leaves[0] != MISS).then(|| {

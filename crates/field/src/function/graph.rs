@@ -7,9 +7,12 @@ use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 
+/// The most nodes in a function. This limit and the next are choices that bound the work of inlining calls.
 const MAX_NODES: usize = 1 << 18;
+/// The deepest that patterns, pigments, sums and products may be nested in a function.
 const MAX_DEPTH: u32 = 64;
-/// A loop of known length is written out if that takes no more nodes than this.
+/// A loop of known length is written out if that takes no more nodes than this. The choice trades a longer tape for
+/// fewer calls.
 const MAX_UNROLLED_NODES: f64 = 4096.0;
 
 /// Why a function is refused.

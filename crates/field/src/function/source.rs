@@ -6,6 +6,13 @@ use crate::{NoiseSettings, Pattern, PatternKind, Pigment, PigmentMap, Spline, Te
 use kinora_base::{Column, Content, Shared, Triple, Vec3s, with_stack};
 use smallvec::{SmallVec, smallvec};
 
+/// Nested loops may make about 2 to this power rounds in all. It is a choice between stalling and refusing a real sum.
+const MAX_ROUNDS_LOG2: u32 = 24;
+/// A `poly_wave` has a known range up to this exponent.
+const MAX_WAVE_EXPONENT: f32 = 100.0;
+/// No wave exceeds this, since its period of 1.00001 to the power of [`MAX_WAVE_EXPONENT`] is about 1.001.
+const MAX_WAVE_VALUE: f64 = 1.002;
+
 pub(super) type Results = SmallVec<[Column<f64>; MAX_RESULTS]>;
 
 #[derive(Debug, Content)]
@@ -47,7 +54,7 @@ impl Source {
     /// Returns the most rounds that a loop may make. A longer one gives NaN, so that no argument can stall a render. A
     /// loop around other loops gets fewer.
     pub fn max_rounds(step: &Function) -> u32 {
-        1 << (24 / (step.0.loop_depth + 1)).max(4)
+        1 << (MAX_ROUNDS_LOG2 / (step.0.loop_depth + 1)).max(4)
     }
 
     pub fn evaluate(&self, arguments: &[&[f64]], noise: NoiseSettings) -> Results {
@@ -72,9 +79,9 @@ impl Source {
     pub fn range(&self, result: usize) -> Interval {
         match self {
             Self::Pattern(pattern) => match pattern.wave {
-                Wave::Poly(exponent) if !(0.0..=100.0).contains(&exponent) => Interval::UNKNOWN,
+                Wave::Poly(exponent) if !(0.0..=MAX_WAVE_EXPONENT).contains(&exponent) => Interval::UNKNOWN,
                 _ if pattern.frequency == 0.0 => Interval::UNKNOWN,
-                _ => Interval::new(0.0, 1.002),
+                _ => Interval::new(0.0, MAX_WAVE_VALUE),
             },
             Self::Pigment(pigment) => channel_range(pigment, result),
             Self::Spline(_) | Self::Loop(_) => Interval::UNKNOWN,

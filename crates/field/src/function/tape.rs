@@ -93,6 +93,7 @@ impl Tape {
     }
 }
 
+/// Returns a rough estimate of an operation's cost, in additions.
 fn cost(operation: Operation) -> usize {
     match operation {
         Operation::Sample(_) => 400,

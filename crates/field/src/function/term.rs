@@ -4,7 +4,7 @@ use super::Graph;
 use super::operation::{Binary, Exact, Operation, Unary};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-/// Constant powers up to this become multiplications.
+/// Constant powers up to this become multiplications. It is a choice: each one adds a node and some rounding.
 const LARGEST_MULTIPLIED_POWER: f64 = 64.0;
 
 /// A value in a [`Graph`].

@@ -64,6 +64,7 @@ impl Lattice for Vector {
 impl Lattice for &'static Perlin {
     type Row<S: Simd> = f32x4<S>;
     const CHANNELS: usize = 1;
+    // POV-Ray adds this number, and the rounding of the sum shows in its values.
     const SHIFT: f64 = 10_000_000.023_157_213;
     const ORIGIN: u32 = 0;
 

@@ -21,11 +21,13 @@ pub struct NoiseSettings {
 }
 
 impl Default for NoiseSettings {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { generator: 2, number_of_waves: 10 }
     }
 }
 
+/// POV-Ray sums no more octaves than this.
 const MAX_OCTAVES: usize = 10;
 
 thread_local! {
@@ -100,6 +102,7 @@ pub struct Turbulence {
 }
 
 impl Default for Turbulence {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { amount: DVec3::ZERO, octaves: 6, lambda: 2.0, omega: 0.5 }
     }

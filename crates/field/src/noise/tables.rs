@@ -1,4 +1,5 @@
-//! The pseudo-random tables behind POV-Ray's noise, regenerated from their seeds, mostly by the compiler.
+//! The pseudo-random tables behind POV-Ray's noise, regenerated from their seeds, mostly by the compiler. Every number
+//! in the recipes is POV-Ray's or a standard generator's, and `noise.tsv` checks the results against the program.
 
 use fearless_simd::{prelude::*, u32x16};
 use kinora_base::{BLOCK, DVec3};
@@ -14,6 +15,7 @@ impl Lcg {
     }
 }
 
+/// POV-Ray's lattice noise repeats after this many cells.
 const PERIOD: usize = 4096;
 
 /// The table that hashes a cell's coordinates.
@@ -164,6 +166,7 @@ pub static VECTOR_ROWS: Rows<16, 256> = {
     Rows(rows)
 };
 
+/// POV-Ray's Perlin noise repeats after this many cells.
 pub const PERLIN_PERIOD: usize = 2048;
 
 /// The tables of generator 3.

@@ -111,6 +111,7 @@ pub struct Crackle {
 }
 
 impl Default for Crackle {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { form: DVec3::new(-1.0, 1.0, 0.0), metric: 2.0, offset: 0.0, solid: false }
     }
@@ -128,6 +129,7 @@ pub struct Facets {
 }
 
 impl Default for Facets {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { size: 0.1, coords: 0.0, metric: 2.0 }
     }

@@ -98,6 +98,7 @@ impl Pattern {
     /// Returns the height of the water.
     pub(super) fn water_heights(&self, water: Water, context: TextureContext) -> Values {
         let mut sums = Values::filled(context.points.len(), 0.5);
+        // These gains are POV-Ray's.
         for ripple in self.ripples(water, if water == Water::Waves { 0.2 } else { 0.5 }, context) {
             vectorized!(simd => for group in 0..sums.groups() {
                 sums.store(group, sums.load(simd, group) + ripple.height(context.points.load(simd, group)));

@@ -85,6 +85,7 @@ impl Octave {
 
     /// Returns the octave that gives the noise of a `noise_generator`, from 0 to 1. The constants are POV-Ray's.
     pub fn of_generator(generator: u8) -> Self {
+        // These gains and biases are POV-Ray's, and `noise.tsv` checks them against the program.
         let (gain, bias) = match generator {
             0 | 1 => (1.0, 0.5),
             2 => (0.489_855_83, 1.052_42 * 0.489_855_83),

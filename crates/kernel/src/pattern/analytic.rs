@@ -82,6 +82,7 @@ pub fn quilted<R: Double>(p: Triple<R>, controls: [f64; 2]) -> R {
 /// Rises by 1 in a turn about the y axis.
 #[inline(always)]
 pub fn radial<R: Double>(p: Triple<R>) -> R {
+    // POV-Ray gives a fixed value this near the axis.
     let on_axis = p.x.abs().max(p.z.abs()).lt(0.001);
     on_axis.select(p.x.constant(0.25), atan2_turns(p.x, p.z) + 0.75)
 }

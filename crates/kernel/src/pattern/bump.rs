@@ -18,6 +18,7 @@ pub const TETRAHEDRON: [DVec3; 4] = [
 /// `heights` at the corners of the [`TETRAHEDRON`].
 #[inline(always)]
 pub fn downhill<R: Double>(heights: [R; 4], accuracy: f64) -> Triple<R> {
+    // The factor of a tenth is POV-Ray's.
     let gain = if accuracy == 0.0 { 0.0 } else { -0.1 / accuracy };
     let mut sum = splat(heights[0], DVec3::ZERO);
     for (height, corner) in heights.into_iter().zip(TETRAHEDRON) {

@@ -5,6 +5,11 @@ use crate::math::modulo;
 use crate::{Double, Mask};
 use kinora_base::{Content, DVec2, Triple};
 
+/// POV-Ray ends a magnet's orbit once its squared size exceeds this.
+const MAGNET_ESCAPE: f64 = 1e4;
+/// POV-Ray also ends it once its squared distance from 1 is less than this.
+const MAGNET_CAPTURE: f64 = 1e-4;
+
 /// The map that a fractal iterates.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]
 pub enum FractalFormula {
@@ -33,7 +38,7 @@ impl FractalFormula {
             Self::Magnet2 => ((z * z + c1 * 3.0) * z + c1 * c2) / ((z + c2) * z * 3.0 + c1 * c2 + 1.0),
         };
         let next = root * root;
-        (next, next.norm().gt(1e4) | (next - 1.0).norm().lt(1e-4))
+        (next, next.norm().gt(MAGNET_ESCAPE) | (next - 1.0).norm().lt(MAGNET_CAPTURE))
     }
 }
 
@@ -77,7 +82,7 @@ impl Fractal {
         let (z, c, min_norm) = match (self.julia, self.formula) {
             (Some(c), _) => (point, Complex { re: zero + c.x, im: zero + c.y }, point.norm()),
             (None, FractalFormula::Power(_)) => (point, point, point.norm()),
-            (None, _) => (Complex { re: zero, im: zero }, point, zero + 1e4),
+            (None, _) => (Complex { re: zero, im: zero }, point, zero + MAGNET_ESCAPE),
         };
         Orbit { z, c, min_norm, steps: zero, bounded: active }
     }

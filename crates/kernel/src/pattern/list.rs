@@ -40,6 +40,7 @@ pub fn hexagon<R: Double>(p: Triple<R>) -> R {
     let (column, row) = (modulo(u.floor(), 6.0), modulo(v.floor(), 6.0));
     // Columns 1 and 4 hold the slanted edges. The others lie within one stack of hexagons.
     let edge = modulo(column + row, 2.0).eq(0.0).select(fract(u), 1.0 - fract(u));
+    // POV-Ray replaces an edge of 0 by this number.
     let below_edge = fract(v).lt(edge.eq(0.0).select(edge.constant(1e-4), edge));
     let slanted = modulo(below_edge.select(-row, 2.0 - row), 3.0);
     let stacked = modulo(((column - 2.5).abs().lt(1.0).select(row + 4.0, row + 1.0) * 0.5).floor(), 3.0);
@@ -67,6 +68,7 @@ pub struct Brick {
 }
 
 impl Default for Brick {
+    /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { size: DVec3::new(8.0, 3.0, 4.5), mortar: 0.5 }
     }

@@ -4,6 +4,9 @@ use super::{or_zero, power};
 use crate::{Double, Mask, Single, vector};
 use kinora_base::Triple;
 
+/// POV-Ray moves each point of a circular light this far along both sides.
+const NUDGE: f32 = 0.001;
+
 /// Weakens `intensity` with distance. It is unchanged at `fade_distance`, and doubled at the light itself.
 #[inline(always)]
 pub fn fade<R: Single>(intensity: R, distance: R, fade_distance: f32, fade_power: f32) -> R {
@@ -34,7 +37,7 @@ pub fn cylinder_centrality<R: Double>(offset: Triple<R>, axis: Triple<R>, radius
 /// off the centre, which has no direction.
 #[inline(always)]
 pub fn square_to_disc<R: Single>(u: R, v: R) -> (R, R) {
-    let (u, v) = (u + 0.001, v + 0.001);
+    let (u, v) = (u + NUDGE, v + NUDGE);
     let pull = u.abs().max_precise(v.abs()) / (u * u + v * v + 1e-20).sqrt();
     (u * pull, v * pull)
 }
@@ -42,6 +45,7 @@ pub fn square_to_disc<R: Single>(u: R, v: R) -> (R, R) {
 /// Returns the sides, each of this `length`, of an area light that `orient` turns to face along `direction`.
 #[inline(always)]
 pub fn oriented_axes<R: Double>(direction: Triple<R>, length: f64) -> [Triple<R>; 2] {
+    // The axes turn where POV-Ray's do.
     let (zero, one, is_along_z) = (direction.x.constant(0.0), direction.x.constant(1.0), direction.z.abs().gt(0.99));
     let helper = Triple::new(zero, is_along_z.select(one, zero), is_along_z.select(zero, one));
     let first = vector::normalize(direction.cross(helper)) * one.constant(length);

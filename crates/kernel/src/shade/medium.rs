@@ -9,10 +9,10 @@ use crate::vector::splat;
 use crate::{Double, Mask, Single, math};
 use kinora_base::{Rgb, Rgbft, Triple};
 
-/// From this `fade_power` on, an interior fades by the Beer-Lambert law.
+/// From this `fade_power` on, an interior fades by the Beer-Lambert law, as in POV-Ray.
 const EXPONENTIAL_FADE_POWER: f32 = 1000.0;
-/// The factors on the hazy Mie, murky Mie and Rayleigh phase functions. They match POV-Ray's pictures, and leave each
-/// function's mean somewhat above 1.
+/// POV-Ray's factors on the hazy Mie, murky Mie and Rayleigh phase functions, as checked against its pictures. They
+/// leave each function's mean somewhat above 1.
 const PHASE_SCALES: [f32; 3] = [0.576_655_4, 0.495_714_55, 0.799_372];
 
 /// Returns the transmittance through an optical depth, by the Beer-Lambert law.

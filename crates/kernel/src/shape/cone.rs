@@ -14,7 +14,8 @@ const TOP: f64 = 2.0;
 /// The inside of an open cone is this share larger than its surface, and that of a closed one this much smaller.
 /// That settles faces that coincide as POV-Ray does.
 const INSIDE_MARGIN: f64 = 1e-10;
-/// A cone gets twice as many boxes as long as that shrinks their total area to less than this share.
+/// A cone gets twice as many boxes as long as that shrinks their total area to less than this share. The choice trades
+/// a larger BVH for fewer tests of the cone.
 const SPLIT_GAIN: f64 = 0.72;
 
 /// A cone, or a cylinder if its radius does not change.

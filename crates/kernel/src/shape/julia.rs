@@ -7,9 +7,10 @@ use crate::vector::{length, splat};
 use crate::{Double, Mask, Real};
 use kinora_base::{DVec3, Triple};
 
-/// A change from outside to inside is narrowed down to this length.
+/// A change from outside to inside is narrowed down to this length, as in POV-Ray.
 const TOLERANCE: f64 = 1e-7;
-/// A ray skips this share of the estimated distance to the set.
+/// A ray skips this share of the estimated distance to the set. It is a choice: the estimate is no bound, so a larger
+/// share is quicker but may step over thin parts.
 const SAFETY_FACTOR: f64 = 0.4;
 
 /// A function of a complex number that is no plain power, and that the caller evaluates.

@@ -8,8 +8,10 @@ use crate::{Double, Mask};
 
 /// Level rays are tilted by this much, so that a height names a distance.
 const MIN_RISE: f64 = 1e-12;
+/// The most times that a range is narrowed. The limit only guards against a loop without end.
 const MAX_NARROWINGS: usize = 40;
-/// Narrowing stops once a step leaves more than this share of the range.
+/// Narrowing stops once a step leaves more than this share of the range. It is a choice of when solving the polynomial
+/// becomes the cheaper way.
 const MAX_SHARE_LEFT: f64 = 0.7;
 /// A narrowed range keeps this margin at each end, as a share of the range before.
 const MARGIN: f64 = 1e-9;

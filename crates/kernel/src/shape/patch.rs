@@ -4,8 +4,10 @@ use super::{Interval, Ray};
 use crate::{Double, Mask};
 use kinora_base::{Aabb, DAffine3, DVec2, Triple};
 
-/// Newton steps converge on the only hit while the derivatives, seen along the ray, stray by less than this.
+/// Newton steps converge on the only hit while the derivatives, seen along the ray, stray by less than this. It is a
+/// choice: a lower limit halves more cells, and a higher one needs more steps.
 const MAX_STRAY: f64 = 0.6;
+/// The most Newton steps in one cell.
 const MAX_NEWTON_STEPS: usize = 8;
 /// After a step this small, in cells, the error is about its square.
 const NEWTON_TOLERANCE: f64 = 2e-5;
@@ -13,7 +15,8 @@ const NEWTON_TOLERANCE: f64 = 2e-5;
 const OVERLAP: f64 = 1e-7;
 /// A search is stuck at the cell's edge if it can make less than this share of its step.
 const MIN_PROGRESS: f64 = 1e-3;
-/// A step that aims outside the cell by so many times its length and the stray has no hit in the cell.
+/// A step that aims outside the cell by so many times its length and the stray has no hit in the cell. The factor is a
+/// chosen margin of safety.
 const MAX_OVERSHOOT: f64 = 2.5;
 
 /// Returns the Bernstein polynomials of an order, and their derivatives.

@@ -13,7 +13,8 @@ pub const MAX_ORDER: usize = 35;
 const INSIDE_BELOW: f64 = 1e-4;
 /// As in POV-Ray, hits beyond this distance are not seen.
 const MAX_DISTANCE: f64 = 1e7;
-/// The intervals that are searched are as long as they can be while losing no more than about so many digits.
+/// The intervals that are searched are as long as they can be while losing no more than about so many digits. It is a
+/// choice between fewer intervals and truer roots, as is [`CORE_STEP`].
 const DIGITS_LOST: f64 = 5.0;
 /// Near the origin, the length of an interval times the order is so many radii of the core.
 const CORE_STEP: f64 = 8.0;

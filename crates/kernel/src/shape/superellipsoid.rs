@@ -6,8 +6,10 @@ use crate::roots::{Bracket, NEWTON_TOLERANCE};
 use crate::{Double, Mask, vector};
 use kinora_base::Triple;
 
+/// The most Newton steps for one hit. The limit only ends a search that does not converge.
 const MAX_NEWTON_STEPS: usize = 60;
-/// A shape that is not convex is sampled so often in each octant that a ray passes.
+/// A shape that is not convex is sampled so often in each octant that a ray passes. It is a choice: fewer samples are
+/// quicker, and miss more of the thin edges.
 const SAMPLES: usize = 12;
 /// A term with a smaller logarithm than this is lost in rounding when it is added to 1.
 const LN_NEGLIGIBLE: f64 = -38.0;

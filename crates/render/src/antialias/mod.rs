@@ -11,6 +11,9 @@ use glam::Vec4;
 use kinora_base::{Column, DVec2, Gamma, Rgbs, vectorized};
 use kinora_kernel::math;
 
+/// The power curve that stands in for those of BT.709 and BT.2020, which is near enough for judging contrast.
+const VIDEO_POWER: f32 = 1.9;
+
 /// Decides whether two samples differ enough to look closer.
 pub(crate) struct Contrast {
     working: Gamma,
@@ -47,12 +50,12 @@ impl Contrast {
             Gamma::Linear => (false, self.exponent),
             Gamma::Power(power) => (false, self.exponent * power),
             Gamma::Srgb => (true, self.exponent),
-            // The nearest power curve will do for judging contrast.
-            Gamma::Bt709 | Gamma::Bt2020 => (false, self.exponent * 1.9),
+            Gamma::Bt709 | Gamma::Bt2020 => (false, self.exponent * VIDEO_POWER),
         };
         for group in 0..channel.groups() {
             let mut value = channel.load(simd, group);
             if srgb {
+                // This is the sRGB standard's decoding curve.
                 value = value.simd_lt(0.04045).select(value / 12.92, power((value + 0.055) / 1.055, 2.4));
             }
             perceived.store(group, power(value, exponent));

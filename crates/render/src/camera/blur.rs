@@ -9,8 +9,10 @@ use kinora_field::{NoiseSettings, Pigment, TextureContext};
 use kinora_scene::{Camera, FocalBlur, caps};
 use std::f64::consts::TAU;
 
-/// The side of the grid on which a bokeh pigment is measured.
+/// The side of the grid on which a bokeh pigment is measured. The choice trades the time to start for detail.
 const BOKEH_GRID: usize = 64;
+/// About how many rays are traced at once.
+const BATCH: usize = 1024;
 
 pub(super) struct Lens {
     /// The sides of the square that holds the lens.
@@ -64,7 +66,7 @@ impl Lens {
         let mut taken = 0;
         for &(end, threshold) in &self.rounds {
             // One lens point for many positions makes tighter packets than many lens points for one position.
-            let together = (1024 / open.len().max(1)).max(1);
+            let together = (BATCH / open.len().max(1)).max(1);
             for first in (taken..end).step_by(together) {
                 let numbers = first..(first + together).min(end);
                 let samples: Vec<_> = numbers.flat_map(|number| open.iter().map(move |&slot| (slot, number))).collect();
@@ -167,6 +169,7 @@ fn bokeh_points(bokeh: &Pigment, noise: NoiseSettings, count: usize) -> Vec<DVec
 }
 
 fn rounds(blur: &FocalBlur, count: usize) -> Vec<(usize, f32)> {
+    // POV-Ray first judges the noise after these numbers of samples.
     let opening: &[usize] = match count {
         ..7 => &[4],
         7..19 => &[7],

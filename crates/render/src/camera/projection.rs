@@ -8,7 +8,7 @@ use kinora_field::{Function, Normal, TextureContext};
 use kinora_scene::{Camera, Projection, UserCamera};
 use std::f64::consts::PI;
 
-/// The odd polynomial that takes a radius on an Omnimax frame to the ray's angle from the axis. It matches POV-Ray.
+/// POV-Ray's odd polynomial that takes a radius on an Omnimax frame to the ray's angle from the axis.
 const OMNIMAX_LENS: [f64; 3] = [1.411269, 0.09439, 0.25674];
 /// The aspect ratio beyond which POV-Ray's Omnimax picture is no longer as wide as the frame.
 const DOME_ASPECT: f64 = 1.283458;

@@ -9,6 +9,9 @@ use kinora_kernel::shade::{colour, medium};
 use kinora_scene::{Fog, FogKind};
 use kinora_shape::{Hits, MISS, Rays};
 
+/// Turbulence cannot show in fog that is this many times deeper than its distance, since its effect falls as e⁻¹⁶.
+const OPAQUE_DEPTH: f64 = 16.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Transport {
     Radiance,
@@ -131,8 +134,7 @@ impl Wavefront<'_> {
 
 fn fog_noise(fog: &Fog, rays: &Rays, lengths: &[f64], generator: u8) -> Option<Column<f32>> {
     let turbulence = fog.turbulence.as_ref()?;
-    // Turbulence cannot show in fog that is many times deeper than its distance.
-    let slots = slots_where(lengths.len(), |slot| lengths[slot] < 16.0 * fog.distance);
+    let slots = slots_where(lengths.len(), |slot| lengths[slot] < OPAQUE_DEPTH * fog.distance);
     let middle = |slot: usize| rays.origins.get(slot) + rays.directions.get(slot) * (0.5 * lengths[slot]);
     let points = Vec3s::from_fn(slots.len(), |index| middle(slots[index] as usize) * turbulence.amount);
     let mut noise = Column::zeros(lengths.len());

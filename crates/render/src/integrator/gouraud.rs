@@ -18,8 +18,11 @@ use std::ops::RangeInclusive;
 /// hide a whole shadow.
 const AREAS: RangeInclusive<u32> = 2..=64;
 /// How far a sample's colour may lie from the line between its neighbours', as a share of its brightness plus `DARK`.
+/// The choice trades a draft's speed for smeared detail.
 const BEND: f32 = 0.06;
+/// This is added to the brightness, so that dark samples are not held to a tolerance of nothing.
 const DARK: f32 = 0.1;
+/// The most samples that are shaded at once.
 const BATCH: usize = 1024;
 
 /// The fills of all the surfaces that have one, sorted by leaf.

@@ -4,9 +4,9 @@ use super::MediumStack;
 use kinora_base::{BLOCK, Column, DVec3, Rgb, Vec3s};
 use kinora_shape::{RayKinds, Rays};
 
-/// Hits nearer than this are taken for the surface that the ray starts on.
+/// Hits nearer than this are taken for the surface that the ray starts on. The distance is POV-Ray's.
 pub(crate) const RAY_EPSILON: f64 = 1e-4;
-/// The length of a ray that hits nothing.
+/// The length of a ray that hits nothing, as in POV-Ray.
 pub(crate) const MAX_DISTANCE: f64 = 2e10;
 
 /// What a ray inherits from the path that led to it.

@@ -11,6 +11,13 @@ use kinora_base::{Column, Rgbs, math, with_stack};
 use kinora_scene::caps;
 use kinora_shape::{Hits, MISS};
 
+/// The most secondary rays that are traced as one queue. The choice trades full packets for room in the cache.
+const QUEUE_SIZE: usize = 1536;
+/// From this generation on queues are small, since every generation above them holds one in memory.
+const DEEP_GENERATION: u32 = 32;
+/// The most rays in such a queue.
+const DEEP_QUEUE_SIZE: usize = 128;
+
 impl Wavefront<'_> {
     /// Adds to a counter. The number is worked out only if the frame is being counted.
     pub fn count(&self, counter: Counter, number: impl FnOnce() -> usize) {
@@ -39,7 +46,7 @@ impl Wavefront<'_> {
             self.count(Counter::ReflectedRays, || links.iter().filter(|link| link.is_reflected).count());
             self.count(Counter::TransmittedRays, || links.iter().filter(|link| !link.is_reflected).count());
             // Each generation holds the secondary rays of one queue at most, however fast the tree of rays grows.
-            let size = if generation < 32 { 1536 } else { 128 };
+            let size = if generation < DEEP_GENERATION { QUEUE_SIZE } else { DEEP_QUEUE_SIZE };
             for (queue, links) in queue.split(size).into_iter().zip(links.chunks(size)) {
                 let incoming = with_stack(|| self.trace_rays(queue, generation + 1));
                 accumulate(&mut radiance, &incoming, links);

@@ -8,7 +8,8 @@ use kinora_surface::Grid;
 
 /// In the picture, fibres and points are at least this thick, in pixels, so that they do not break up.
 const MIN_RADIUS: f64 = 0.5;
-/// A shadow starts this many pixels behind what casts it, so that a surface does not speckle itself.
+/// A shadow starts this many pixels behind what casts it, so that a surface does not speckle itself. It is a choice: a
+/// larger bias parts shadows from what casts them.
 const BIAS: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug)]

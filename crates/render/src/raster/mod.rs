@@ -21,19 +21,25 @@ use kinora_surface::Grid;
 use projection::Projection;
 use rayon::prelude::*;
 
-/// The solid look is sampled at least every so many pixels, and so that it strays by no more than `STRAY` pixels.
+/// The solid look is sampled at least every so many pixels. This and the numbers below are choices, which trade a
+/// draft's speed for its likeness to the traced picture.
 const SPACING: f64 = 6.0;
+/// The samples are also so close that the look strays by no more than this many pixels.
 const STRAY: f64 = 0.15;
 /// Traced rays ignore their first few pixels, since they may start from what is drawn, a little off the true surface.
 const CLEARANCE: f64 = 3.0;
-/// Later surfaces and lights are traced: that is quicker for many of them, and bounds the memory.
+/// Later surfaces are traced, which is quicker for many of them and bounds the memory.
 const MAX_DRAFTS: usize = 48;
+/// Later lights have their shadows traced, for the same reasons.
 const MAX_LIGHTS: usize = 8;
-/// The most pixels in all shadow buffers together, and along a side of one.
+/// The most pixels in all shadow buffers together.
 const SHADOW_PIXELS: f64 = (1 << 23) as f64;
+/// The most pixels along a side of one shadow buffer.
 const SHADOW_SIDE: f64 = 768.0;
 /// Marks the hits that came from a buffer.
 const DRAWN: u32 = 1 << 31;
+/// A shadow buffer has this many pixels along a side however small its surface looks, if the budget allows.
+const MIN_SHADOW_SIDE: f64 = 128.0;
 
 #[derive(Debug, Content)]
 struct Draft {
@@ -102,7 +108,7 @@ impl Drawing {
         let size = bounds.size().length();
         let scale = camera.detail(bounds.centre(), size);
         let buffers_of = |(number, viewpoint): (usize, &Viewpoint)| {
-            let side = (2.0 * size * scale).max(128.0).min(shadow_side);
+            let side = (2.0 * size * scale).max(MIN_SHADOW_SIDE).min(shadow_side);
             let projections = if number == 0 { vec![camera] } else { Projection::of_light(viewpoint, bounds, side) };
             projections
                 .into_iter()

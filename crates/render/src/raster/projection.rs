@@ -4,11 +4,12 @@ use glam::{DMat4, DVec4};
 use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec2, DVec3};
 use kinora_shape::Ray;
 
-/// A light that is nearer than so many radii of a surface's bounds needs a cube of buffers.
+/// A light that is nearer than so many radii of a surface's bounds needs a cube of buffers. It is a choice: nearer
+/// lights would need a very wide view.
 const MIN_LIGHT_DISTANCE: f64 = 1.3;
 /// A cube's faces are a little wider than 2, so that they overlap.
 const CUBE_FACE_WIDTH: f64 = 2.01;
-/// Each face's side has this share of the pixels that a single buffer's would.
+/// Each face's side has this share of the pixels that a single buffer's would. The choice trades memory for sharpness.
 const CUBE_FACE_SHARE: f64 = 0.7;
 
 /// A camera or a light.

@@ -5,10 +5,13 @@ use crate::simd::*;
 use kinora_base::{Aabb, DVec3, Triple, vectorized};
 use kinora_shape::{Rays, ShadowFrustum};
 
-/// How many groups of eight rays make one frustum.
+/// How many groups of eight rays make one frustum. This and the numbers below are choices, which trade the cost of a
+/// footprint for its tightness.
 const GROUPS_TO_A_FRUSTUM: usize = 8;
 /// Beyond this many frusta, they are merged however unlike they are.
 const MAX_FRUSTA: usize = 96;
+/// Frusta are narrow, middling or wide by whether their directions spread by more than these.
+const SPREAD_CLASSES: [f64; 2] = [0.1, 0.5];
 
 /// A bound on every ray that starts in `origins`, runs along one of `directions` and stays within `hull`.
 #[derive(Clone, Copy)]
@@ -39,11 +42,12 @@ impl Footprint {
 
     /// Adds a frustum, and merges it with any of like direction, spread and distance.
     fn add(&mut self, frustum: Frustum) {
+        // Each component of the direction takes three bits of the key.
         let heading = ((frustum.directions.centre() + 1.0) * 3.99).as_uvec3();
         let spread = frustum.directions.size().max_element();
         let distance = (frustum.origins.centre().distance_squared(self.viewpoint) as f32).to_bits() >> 22;
         let key = (heading.x | heading.y << 3 | heading.z << 6)
-            | (u32::from(spread > 0.1) + u32::from(spread > 0.5)) << 9
+            | (u32::from(spread > SPREAD_CLASSES[0]) + u32::from(spread > SPREAD_CLASSES[1])) << 9
             | distance << 11;
         let like = self.keys.iter().rposition(|&other| other == key);
         match like.or((self.keys.len() == MAX_FRUSTA).then_some(MAX_FRUSTA - 1)) {

@@ -13,9 +13,11 @@ use kinora_base::{Aabb, DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use std::time::Duration;
 
+/// The side of a cell in pixels.
 const CELL: u32 = 8;
 const CELLS_ACROSS: usize = (TILE / CELL) as usize;
-/// Small batches cost more, so a tile that is quicker than this is never split.
+/// Small batches cost more, so a tile that is quicker than this is never split. This and the numbers below are choices,
+/// which affect only time and memory.
 const WORTH_SPLITTING: Duration = Duration::from_micros(900);
 /// A tile is traced whole again when a change reaches more of its cells than this.
 const MAX_CHANGED_CELLS: usize = 9;

@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 
 /// Boxes give way by this share of a cell, which is more than a hit may lie outside it.
 const PADDING: f64 = 1e-6;
-/// A cell this many tolerances thick is flat.
+/// A cell this many tolerances thick is flat. This and the limits below are choices, which trade more cells for fewer
+/// halvings while rays are traced.
 const FLAT: f64 = 30.0;
 /// A cell is flat only if its skew is below this.
 const MAX_FLAT_SKEW: f64 = 0.4;
@@ -17,6 +18,7 @@ const MAX_FLAT_SKEW: f64 = 0.4;
 const SLIVER: f64 = 4.0;
 /// Cells are halved beforehand until rays of up to this slope stray by less than `MAX_TYPICAL_STRAY`.
 const TYPICAL_SLOPE: f64 = 2.5;
+/// This is half of the stray up to which the kernel takes Newton steps.
 const MAX_TYPICAL_STRAY: f64 = 0.3;
 
 /// A rectangle of a patch, which can be halved.

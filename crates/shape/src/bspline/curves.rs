@@ -6,8 +6,9 @@ use crate::bvh::rounded_t_max;
 use crate::prelude::*;
 use kinora_kernel::shape::{sphere::Sphere, tube};
 
-/// Long tubes get several boxes, of about this many radii in length, while there are no more than `BOX_BUDGET`.
+/// Long tubes get several boxes, of about this many radii in length. The choice trades memory for tighter boxes.
 const BOX_LENGTH: f64 = 12.0;
+/// Tubes get several boxes only while there are no more than this many in all.
 const BOX_BUDGET: usize = 1 << 19;
 
 /// A point, or a vertex of a fibre or a hair.

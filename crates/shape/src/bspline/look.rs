@@ -8,13 +8,15 @@ use kinora_kernel::shape::sphere::Sphere;
 use kinora_surface::Net;
 use rayon::prelude::*;
 
+/// The most fibres along either direction.
 const MAX_CURVES: usize = 2048;
+/// The most hairs or points.
 const MAX_SITES: usize = 1 << 21;
 /// Steps by which points fill a square evenly, however many of the first are taken: powers of the plastic number.
 const EVEN_STEPS: DVec2 = DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053);
 /// The number of straight pieces in a hair that bends.
 const HAIR_PIECES: usize = 5;
-/// A hair loses this share of its radius from root to tip.
+/// A hair loses this share of its radius from root to tip. It is a choice of appearance, as is [`SHAKE`].
 const HAIR_TAPER: f64 = 0.85;
 /// Sites move off their lattice by up to this share of its spacing.
 const SHAKE: f64 = 0.6;

@@ -13,12 +13,14 @@ use crate::prelude::*;
 use kinora_surface::Net;
 use rayon::prelude::*;
 
-/// How many cells are made beforehand, unless there are more patches.
+/// How many cells are made beforehand, unless there are more patches. It is a choice that bounds memory, as is
+/// [`KEPT_DEPTH`].
 const CELL_BUDGET: usize = 1 << 15;
 /// The halves that rays ask for are kept to this depth below the first cells, and made afresh beyond.
 const KEPT_DEPTH: u32 = 4;
 /// Two hits within so many tolerances of each other are one.
 const SAME_HIT: f64 = 100.0;
+/// No cell is halved more often than this.
 const MAX_DEPTH: u32 = 80;
 /// The rays of an inside test go this way, along nothing that a model is likely to be aligned with.
 pub(super) const INSIDE_DIRECTION: DVec3 = DVec3::new(0.536_875_492, 0.712_630_817, 0.451_577_293);

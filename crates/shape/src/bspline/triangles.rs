@@ -5,10 +5,12 @@ use super::{BSpline, Look};
 use crate::MeshData;
 use kinora_base::{DVec2, DVec3, math};
 
-/// How far triangles may stray from the surface, as a share of its size.
+/// How far triangles may stray from the surface, as a share of its size. The choice trades smoothness for the number of
+/// triangles.
 const MAX_ERROR: f64 = 1e-4;
 /// Twisted spans bow along no curve of u or v, so no edge is longer than this share of the size either.
 const LONGEST_EDGE: f64 = 1.0 / 48.0;
+/// The number of flat sides that stand for a tube.
 const TUBE_SIDES: usize = 8;
 
 impl MeshData {

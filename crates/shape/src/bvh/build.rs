@@ -6,6 +6,8 @@ use kinora_base::{Aabb, DVec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
+/// The surface area heuristic tries splits between this many bins. This and the limits below are choices, which trade
+/// the time to build a tree for the time to traverse it.
 const BINS: usize = 16;
 /// Groups of more items are split along their longest axis, without trying the others.
 const ALL_AXES_LIMIT: usize = 1 << 12;
@@ -13,9 +15,9 @@ const ALL_AXES_LIMIT: usize = 1 << 12;
 const MIN_AXIS_SHARE: f32 = 0.4;
 /// A split is chosen by a sample of about this many items.
 const SAMPLE: usize = 256;
-/// From so many items on, a node's children are built in parallel, and from the next number on so is a pass over its
-/// items.
+/// From this many items on, a node's children are built in parallel.
 const PARALLEL_FROM: usize = 1 << 12;
+/// From this many items on, a pass over a node's items is parallel too.
 const PARALLEL_PASS_FROM: usize = 1 << 17;
 /// Deeper nodes are split by count, which bounds the depth whatever the boxes are.
 const DEPTH_LIMIT: usize = 24;
@@ -159,6 +161,7 @@ impl<'a> Group<'a> {
 
     fn split_by_area(&mut self, stride: usize) -> Option<usize> {
         let spread = self.centroids.max - self.centroids.min;
+        // The scale is a little short, so that the last centroid falls into the last bin.
         let (least, scale) = (self.centroids.min.to_array(), (BINS as f32 * 0.999 / spread).to_array());
         let bin_of = |item: &Item, axis: usize| {
             ((item.min[axis] + item.max[axis] - least[axis]) * scale[axis]) as u8 as usize % BINS

@@ -18,7 +18,8 @@ use crate::prelude::*;
 
 /// The number of boxes in a node.
 pub(crate) const WIDTH: usize = 16;
-/// A hierarchy of no more boxes than this is not worth making a frustum for.
+/// A hierarchy of no more boxes than this is not worth making a frustum for. The number is an estimate of where the two
+/// costs meet.
 const FRUSTUM_FROM: u32 = 12;
 
 /// Boxes and ray origins are each padded by this share of their largest coordinate, which is eight roundings' worth.

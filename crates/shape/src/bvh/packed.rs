@@ -7,7 +7,7 @@ use super::{Bvh, Node, PADDING, WIDTH};
 use crate::prelude::*;
 use rayon::prelude::*;
 
-/// Fewer items take too little time to be worth a looser tree.
+/// Fewer items take too little time to be worth a looser tree. The number is a choice.
 const PACKED_FROM: usize = 1 << 14;
 /// The curve has this many bits along each axis.
 const BITS: u32 = 10;

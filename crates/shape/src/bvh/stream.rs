@@ -11,7 +11,7 @@ use std::borrow::Borrow;
 
 /// The most packets in a stream.
 pub(crate) const STREAM: usize = 16;
-/// So few packets are quicker to take one at a time.
+/// Up to this many packets are taken one at a time. It is an estimate of where a stream starts to pay.
 const FEW_PACKETS: u32 = 2;
 
 /// The packets that have come to a node, one to a bit, and which of their rays.

@@ -9,11 +9,12 @@ use crate::prelude::*;
 use fearless_simd::f32x8;
 use std::borrow::Borrow;
 
-/// So few rays are cheaper to test one by one than as a frustum.
+/// Up to this many rays are tested one by one. It is an estimate of where a frustum starts to pay.
 const FEW_RAYS: u32 = 3;
 /// A direction's components are raised to this share of its largest, to keep reciprocals finite. The padding covers it.
 const MIN_SLOPE: f32 = 1e-9;
-/// If a frustum leaves more boxes than this, even a full packet is tested ray by ray.
+/// If a frustum leaves more boxes than this, even a full packet is tested ray by ray. It is an estimate of where
+/// testing 16 rays against each box costs as much as 16 boxes against each ray.
 const MAX_BOXES_FOR_PACKET: u32 = 12;
 const SLOT_BITS: u32 = WIDTH as u32 - 1;
 const LANE_BITS: [u32; PACKET] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];

@@ -7,12 +7,13 @@ use kinora_kernel::shape::blob::{self, Component};
 use kinora_kernel::vector::splat;
 use smallvec::SmallVec;
 
-/// Points where the field is within this of the threshold are inside.
+/// Points where the field is within this of the threshold are inside, as in POV-Ray.
 const INSIDE_MARGIN: f64 = 1e-6;
 /// POV-Ray ignores a blob within 0.01 of a ray's origin, in the world's units.
 const IGNORED: MinDistance = MinDistance { object: 0.0, world: 1e-2 };
 
-/// With so few components, a search stops wherever one begins or ends.
+/// With so few components, a search stops wherever one begins or ends. This and the next three numbers are choices of
+/// where one method becomes quicker than another.
 const FEW_COMPONENTS: usize = 8;
 /// With more, it steps past those places by up to this share of a component's width.
 const LONGEST_STEP: f64 = 0.2;

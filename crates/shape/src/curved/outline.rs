@@ -8,7 +8,7 @@ use kinora_kernel::shape::outline::Segment;
 /// Points closer than this are the same, as far as closing a loop goes.
 pub const SAME_POINT: f64 = 1e-10;
 
-/// So few straight edges are quicker to test in turn than to cull.
+/// Up to this many straight edges are tested in turn. It is an estimate of where culling starts to pay.
 const FEW_EDGES: usize = 12;
 
 /// The union of regions, each filled by the even–odd rule.

@@ -2,8 +2,9 @@
 
 use super::prelude::*;
 
+/// The number of rectangles that are tested at once.
 const BUNDLE: usize = 16;
-/// So few bundles are quicker to test in turn than through a tree.
+/// Up to this many bundles are tested in turn. It is an estimate of where a tree starts to pay.
 const FEW_BUNDLES: usize = 4;
 
 /// Numbered rectangles in the plane z = 0. Neighbours in the list should be neighbours in the plane.

@@ -5,8 +5,10 @@ use super::spline::{Bezier, SplineKind};
 use glam::DVec4;
 use kinora_kernel::shape::sphere_sweep::{Segment, intersect_curved, intersect_straight};
 
-/// How far a segment may stray from a straight one, as a share of its radius.
+/// How far a segment may stray from a straight one, as a share of its radius. The choice trades more segments for
+/// tighter bounds.
 const STRAIGHTNESS: f64 = 0.08;
+/// The most times that a segment is halved to straighten it.
 const MAX_HALVINGS: u32 = 5;
 /// A segment counts as longer by this share of its radius, so that one which hardly moves is not halved for ever.
 const MIN_LENGTH: f64 = 0.05;

@@ -10,6 +10,7 @@ use kinora_kernel::shape::height_field::{height, sample_normal, smooth_normal};
 use kinora_kernel::shape::triangle::Facet;
 use pyramid::Pyramid;
 
+/// The height of one step of a 16-bit sample. POV-Ray divides by 65,536, so the top is just under 1.
 const HEIGHT_UNIT: f64 = 1.0 / 65536.0;
 
 #[derive(Debug, Content)]

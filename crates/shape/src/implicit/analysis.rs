@@ -6,8 +6,10 @@ use kinora_field::{Function, NoiseSettings};
 
 /// Returns a box within `bounds` outside which the function is proved to exceed `threshold`.
 pub(super) fn solid_bounds(function: &Function, threshold: f64, mut bounds: Aabb) -> Aabb {
+    /// Each side of the box is found by this many bisections, and so to 1 part in 128.
     const HALVINGS: usize = 7;
     // Splitting a slab tightens its interval, but a long function cannot afford much of it.
+    /// The limit is a choice.
     const MAX_COST_TO_SPLIT: usize = 2000;
     let splits = if function.cost() < MAX_COST_TO_SPLIT { 4 } else { 0 };
     for face in 0..6 {

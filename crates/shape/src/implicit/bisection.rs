@@ -17,7 +17,8 @@ pub(super) const NO_HIT: u32 = u32::MAX;
 const BATCH: usize = 256;
 /// The most levels that one round samples.
 const MAX_LEVELS: u32 = 3;
-/// A function of lower cost than this is worth sampling further ahead.
+/// A function of lower cost than this is worth sampling further ahead. The choice trades wasted samples for fewer
+/// rounds.
 const CHEAP_FUNCTION: usize = 200;
 /// A function that stays near zero leaves no piece to discard. Such a search gives up after this many rounds.
 const MAX_ROUNDS: usize = 1 << 13;

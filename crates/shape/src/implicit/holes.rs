@@ -10,7 +10,10 @@ use crate::Ray;
 use crate::prelude::*;
 use kinora_base::Vec3s;
 
+/// The number of trial rays. This and the next two numbers are choices, which trade the time of the test for its
+/// reliability.
 const RAYS: usize = 128;
+/// The function is sampled this often along each trial ray.
 const SAMPLES_PER_RAY: usize = 32;
 /// Holes count once one ray in this many falls into them. Rays that graze a whole surface are missed more rarely.
 const RAYS_PER_HOLE: usize = 25;

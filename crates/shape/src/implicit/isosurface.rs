@@ -12,16 +12,20 @@ use kinora_kernel::vector::splat;
 
 /// The `part` of a hit of the container's wall.
 const WALL: u32 = 1;
-/// A ray that starts on the surface skips this many times the accuracy.
+/// A ray that starts on the surface skips this many times the accuracy, as in POV-Ray.
 const SKIP: f64 = 5.0;
-/// A ray starts on the surface if the function there is less than this many times the accuracy and the gradient.
+/// As in POV-Ray, a ray starts on the surface if the function there is less than this many times the accuracy and the
+/// gradient.
 const ON_SURFACE: f64 = 4.0;
 /// A `t_min` up to this only keeps a ray off the surface that it leaves, and does not move the search's start.
 const LARGEST_GAP: f64 = 1e-3;
-/// The search's finest step and the normal's, in units of the surface's roughness. Finer ones would show the rounding
-/// of noise as speckled shadows and shading.
+/// The search's finest step, in units of the surface's measured roughness. It is a chosen margin: finer steps would
+/// show the rounding of noise as speckled shadows, and coarser ones lose detail.
 const MIN_SEARCH_STEP: f64 = 16.0;
+/// The same margin for the normal's step, whose rounding would show as speckled shading.
 const MIN_NORMAL_STEP: f64 = 256.0;
+/// These multiples of the steepest sampled slope are tried in turn as a `max_gradient` that leaves no holes.
+const GRADIENT_MARGINS: [f64; 3] = [1.1, 2.0, 4.0];
 
 /// An `isosurface`, as it was written.
 #[derive(Clone, Debug, Content)]
@@ -84,7 +88,7 @@ impl Isosurface {
         if test.steepest_slope <= analysed.shape.max_gradient || !test.finds_holes(&analysed.shape, &analysed) {
             return None;
         }
-        [1.1, 2.0, 4.0].map(|margin| margin * test.steepest_slope).into_iter().find(|&gradient| {
+        GRADIENT_MARGINS.map(|margin| margin * test.steepest_slope).into_iter().find(|&gradient| {
             analysed.shape.max_gradient = gradient;
             !test.finds_holes(&analysed.shape, &analysed)
         })

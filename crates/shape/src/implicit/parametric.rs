@@ -13,9 +13,12 @@ use std::sync::OnceLock;
 
 /// The grid starts with this many cells a side: a prime, so that periodic functions do not look flat.
 const FIRST_CELLS: usize = 19;
+/// The most cells in the grid.
 const MAX_CELLS: usize = 1 << 17;
-/// The grid is refined until it strays from the surface by no more than this share of the surface's size.
+/// The grid is refined until it strays from the surface by no more than this share of the surface's size. The choice
+/// trades memory for a better first guess.
 const FLATNESS: f64 = 2e-4;
+/// A hit on the grid takes this many Newton steps towards the true surface.
 const NEWTON_STEPS: usize = 3;
 
 /// A `parametric`, as it was written.

@@ -17,10 +17,11 @@ use kinora_kernel::shape::triangle::Facet;
 use rayon::prelude::*;
 use std::sync::OnceLock;
 
-/// Meshes with more faces give up a little speed for a smaller BVH.
+/// Meshes with more faces give up a little speed for a smaller BVH. This limit and [`LARGE_BOX_COST`] are choices.
 const LARGE: usize = 1 << 19;
 /// In such a mesh a box is taken to cost as much as so many faces, and in others as much as one.
 const LARGE_BOX_COST: f64 = 6.0;
+/// The most consecutive faces that share a box.
 const MAX_RUN: usize = 8;
 /// So few runs need no BVH. Some exporters write a mesh for each triangle.
 const FEW_RUNS: usize = 2;

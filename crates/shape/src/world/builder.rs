@@ -13,11 +13,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::mem::take;
 
-/// So few simple shapes are quicker to test outright than through their boxes.
+/// Up to this many simple shapes are tested outright. It is an estimate of where boxes start to pay.
 const UNBOXED_LIMIT: usize = 3;
 
 /// The leaves may be cut into so many boxes, all together.
 const BOX_BUDGET: usize = 1 << 19;
+/// The most boxes for one leaf. Both limits are choices, which trade memory for tighter bounds.
 const MAX_BOXES_PER_LEAF: usize = 8;
 /// A thread clips the faces of at least so many roots at a time.
 const ROOTS_PER_TASK: usize = 64;

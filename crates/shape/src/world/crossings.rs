@@ -11,8 +11,8 @@ use crate::{Hits, MISS, Ray, Rays};
 use std::cell::RefCell;
 use std::ops::Range;
 
-/// A ray's first traversal looks for so many hits. Later ones look for more, so that a ray which is stopped early
-/// wastes little, and a long one needs few traversals.
+/// A ray's first traversal looks for this many hits, and later ones for more. The choice trades the work wasted on a
+/// ray that is stopped early for the traversals that a long one needs.
 const FIRST_HITS: u32 = 12;
 
 impl Prim {

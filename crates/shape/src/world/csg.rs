@@ -8,7 +8,8 @@ use kinora_base::{random, with_stack};
 use kinora_kernel::shape::cuboid::Cuboid;
 use std::ops::Range;
 
-/// Fewer operands are quicker to test in turn than through a BVH.
+/// Fewer operands are quicker to test in turn than through a BVH. This and the next two numbers are estimates of where
+/// an index starts to pay.
 const INDEXED_FROM: usize = 4;
 /// A group with more operands than this is large, and worth arranging with care.
 const FEW_OPERANDS: usize = 32;

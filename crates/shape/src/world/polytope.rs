@@ -10,6 +10,7 @@ pub(super) const ALL: Aabb = Aabb { min: DVec3::NEG_INFINITY, max: DVec3::INFINI
 
 /// No more planes than this are used, since the work grows with the square of their number.
 const MAX_PLANES: usize = 400;
+/// No more quadrics than this are bounded by the planes, for the same reason.
 const MAX_QUADRICS: usize = 40;
 /// Only the first few operands are asked whether they lie behind a face of a subtracted box.
 const MAX_WITNESSES: usize = 4;

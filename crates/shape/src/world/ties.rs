@@ -7,7 +7,8 @@ use kinora_base::with_stack;
 use kinora_kernel::shape::plane::Plane;
 use std::ops::Range;
 
-/// POV-Ray's hierarchy has a single level over so many bounded roots, or over any number that share one box.
+/// POV-Ray's hierarchy has a single level over so many bounded roots, or over any number that share one box. The number
+/// was found by experiment.
 const MAX_IN_ONE_LEVEL: usize = 4;
 
 /// A bounded root.

@@ -7,9 +7,9 @@ use std::f64::consts::GOLDEN_RATIO as PHI;
 const SIN_36: f64 = 0.587_785_252_292_473_1;
 const SIN_72: f64 = SIN_36 * PHI;
 const COS_72: f64 = 0.5 / PHI;
-/// The bevel of the pentagons and rhombs.
+/// The width of the bevel of the pentagons and rhombs. It was measured from POV-Ray's pictures.
 const BEVEL: f64 = 0.291_538;
-/// The bevel of the kites and darts. Both widths were measured from POV-Ray's pictures.
+/// The width of the bevel of the kites and darts. It was measured from POV-Ray's pictures.
 const KITE_BEVEL: f64 = 0.224_215;
 
 /// Returns the unit vector at some tenths of a turn.

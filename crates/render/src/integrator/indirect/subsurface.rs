@@ -19,7 +19,10 @@ const SINGLE_SCATTERING: f32 = 0.042;
 const FREE_PATH: f32 = 0.6;
 /// The golden ratio's fraction of a turn, which spreads successive directions evenly round an axis.
 const GOLDEN_TURN: f64 = 0.618_033_988_75;
+/// About how many rays are traced at once.
 const BATCH: usize = 1024;
+/// A ray that leaves at a smaller cosine than this stands for no more area. It is a choice that prevents bright specks.
+const MIN_COSINE: f64 = 0.01;
 
 /// A translucent layer at a hit, where scattered light leaves the object.
 struct ExitPoint {
@@ -85,7 +88,7 @@ impl Wavefront<'_> {
             if region(entries.leaf(entry)) != region(found.leaf(exit.hit)) {
                 return Rgb::ZERO;
             }
-            let cosine = entries.normals().get(entry).dot(entries.directions.get(entry)).abs().max(0.01);
+            let cosine = entries.normals().get(entry).dot(entries.directions.get(entry)).abs().max(MIN_COSINE);
             let area = 4.0 * std::f64::consts::PI * length * length
                 / (cosine * hit_counts[entries.slots[entry] as usize / samples]);
             let distance = entries.points.get(entry).distance(found.points.get(exit.hit)) as f32;

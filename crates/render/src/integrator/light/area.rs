@@ -11,11 +11,17 @@ use kinora_scene::{AreaLight, caps};
 use kinora_shape::Rays;
 use rustc_hash::FxHashMap;
 
-/// A cell is split where two of its corners differ by more than this in colour.
+/// A cell is split where two of its corners differ by more than this in colour. The limit is POV-Ray's.
 const CONTRAST: f32 = 0.1;
+/// The most packets of shadow rays that are traced as one batch.
 const PACKETS_AT_ONCE: usize = 64;
 /// Shadows are taken to fall from this share of a receiver's distance to the camera, to judge which rays stay together.
+/// It is a guess at a usual scene, and affects only speed.
 const OCCLUDER_DISTANCE: f64 = 0.15;
+/// A side reaches half its length from the centre, and a little more where a circular light's points are nudged.
+const REACH: f64 = 0.502;
+/// Blocks of receivers are taken together until their grids have about this many points, which bounds the memory.
+const NODES_AT_ONCE: usize = 4096;
 
 pub(in crate::integrator) struct AreaGrid {
     centre: DVec3,
@@ -73,9 +79,8 @@ struct Samples {
 impl AreaGrid {
     pub(super) fn new(area: &AreaLight, centre: DVec3) -> Self {
         let counts = area.counts.map(|count| count.clamp(1, caps::AREA_LIGHT_SIDE));
-        // A side reaches half its length from the centre, and a little more where a circular light's points are nudged.
         let [first, second] =
-            counts.map(|count| 0.502 + if area.jitter { 0.5 / f64::from(count.max(2) - 1) } else { 0.0 });
+            counts.map(|count| REACH + if area.jitter { 0.5 / f64::from(count.max(2) - 1) } else { 0.0 });
         let reach = match area.orient {
             true => DVec3::splat(area.axes[0].length() * first.max(second)),
             false => area.axes[0].abs() * first + area.axes[1].abs() * second,
@@ -232,7 +237,7 @@ impl Wavefront<'_> {
                 close.push(cell);
             }
         }
-        let blocks_at_once = (4096 / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
+        let blocks_at_once = (NODES_AT_ONCE / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
         let mut samples = Samples::default();
         samples.numbers.reserve(9 * (close.len() + scattered.len()).min(blocks_at_once));
         let batches = [(&close, false), (&scattered, true)].into_iter();

@@ -7,7 +7,7 @@ use crate::simd::*;
 use kinora_base::{Aabb, BLOCK, Column, Rgbs, Vec3s, vectorized};
 use kinora_shape::{MISS, Occlusion, RayKinds, Rays, ShadowFrustum};
 
-/// Hits this near to either end of a shadow ray, or to the one before, do not count.
+/// Hits this near to either end of a shadow ray, or to the one before, do not count. The distance is POV-Ray's.
 const TOLERANCE: f64 = 1e-3;
 
 /// Returns shadow rays whose directions and lengths are yet to be filled in.

@@ -11,7 +11,7 @@ use kinora_field::TextureContext;
 use kinora_kernel::shade::medium;
 use kinora_scene::Media;
 
-/// About how many shadow rays go from one segment to an area light.
+/// About how many shadow rays go from one segment to an area light. The choice trades noise for time.
 const AREA_RAYS: u32 = 36;
 
 /// A point on a segment at which media are sampled.

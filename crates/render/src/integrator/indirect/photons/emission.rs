@@ -7,7 +7,7 @@ use kinora_base::{DVec2, DVec3, random};
 use kinora_scene::{LightKind, PhotonFlags, Photons, caps};
 
 /// How many stored photons a ray is taken to make when its target both reflects and refracts it: first if the target
-/// collects none, and then if it does. They match the spacing that POV-Ray derives from a `count`.
+/// collects none, and then if it does. POV-Ray derives its spacing from a `count` with these numbers.
 const PHOTONS_PER_SPLIT_RAY: [f64; 2] = [1.5, 4.5];
 /// The side of a patch of rays that is traced as one batch.
 const PATCH: u32 = 32;

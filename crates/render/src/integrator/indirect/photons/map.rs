@@ -7,8 +7,17 @@ use kinora_scene::{Photons, caps};
 
 const LEAF: usize = 2 * BLOCK;
 const LANES: [u32; BLOCK] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-/// A gather on a surface that finds too few photons looks this many times as far.
+/// A gather on a surface that finds too few photons looks this many times as far. The choice trades blotches for blur
+/// where photons are sparse.
 const WIDENING: f64 = 3.0;
+/// The automatic gather radius in media is this many times that which holds the wanted photons in three quarters of the
+/// map. The factor was set to match POV-Ray's pictures.
+const MEDIA_RADIUS_FACTOR: f64 = 3.0;
+/// A search first tries this many times the last one's squared radius. The choice trades photons that are sorted in
+/// vain for searches that must be repeated, and changes no result.
+const GUESS_MARGIN: f32 = 1.4;
+/// Halves with more photons than this are sorted in parallel.
+const PARALLEL_FROM: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(super) struct Photon {
@@ -99,20 +108,22 @@ impl PhotonMap {
             .collect()
     }
 
-    /// Returns the automatic gather radius in media: three times that which holds the wanted photons in most of the
-    /// map.
+    /// Returns the automatic gather radius in media.
     fn media_radius(&self) -> f64 {
         let mut radii: Vec<f32> = self.neighbourhoods().iter().map(|near| farthest(near)).collect();
         radii.sort_by(f32::total_cmp);
-        radii.get(radii.len() * 3 / 4).map_or(0.0, |&squared| 3.0 * f64::from(squared).sqrt())
+        radii.get(radii.len() * 3 / 4).map_or(0.0, |&squared| MEDIA_RADIUS_FACTOR * f64::from(squared).sqrt())
     }
 
     /// Returns the automatic gather radius on surfaces. It holds the wanted photons at the mean density, and is widened
     /// by the share of photons that lie thinner than that but are not strays. The numbers are fitted to how far POV-Ray
     /// blurs the edges of patches of photons.
     fn surface_radius(&self) -> f64 {
+        /// A photon with no more neighbours than this is a stray.
         const MAX_AROUND_A_STRAY: usize = 5;
+        /// Photons lie thinly where they have less than this share of the wanted neighbours.
         const THIN: f64 = 0.72;
+        /// The radius grows by this many times the share of photons that lie thinly.
         const GROWTH: f64 = 20.0;
         let mut samples = self.neighbourhoods();
         samples.retain(|near| farthest(near) > 0.0);
@@ -170,7 +181,7 @@ impl PhotonMap {
         // A sphere that holds the last one has enough photons, which matters beside a dense patch.
         let enclosing = into.guess.sqrt() + point.distance(into.centre) as f32;
         let enclosing = enclosing * enclosing * 1.001;
-        let mut trial = if into.guess > 0.0 { (into.guess * 1.4).min(enclosing).min(limit) } else { limit };
+        let mut trial = if into.guess > 0.0 { (into.guess * GUESS_MARGIN).min(enclosing).min(limit) } else { limit };
         loop {
             (into.count, into.squared_radius) = (0, trial);
             if !self.is_empty() {
@@ -272,7 +283,7 @@ fn sort(photons: &mut [Photon]) {
         let (axis, middle) = (Aabb::of_points(sample).size().max_position(), photons.len() / 2);
         photons.select_nth_unstable_by(middle, |a, b| a.point[axis].total_cmp(&b.point[axis]));
         let (low, high) = photons.split_at_mut(middle);
-        if middle > 4096 {
+        if middle > PARALLEL_FROM {
             rayon::join(|| sort(low), || sort(high));
         } else {
             sort(low);

@@ -16,7 +16,8 @@ use rayon::prelude::*;
 use std::borrow::Cow;
 use std::f32::consts::PI;
 
-/// Photons fade out below this cosine of incidence, so that dividing by their cosine cannot make a bright speck.
+/// Photons fade out below this cosine of incidence, so that dividing by their cosine cannot make a bright speck. The
+/// limit is POV-Ray's.
 const GRAZING: f32 = 0.1;
 
 #[derive(Default)]

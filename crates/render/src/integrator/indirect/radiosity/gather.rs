@@ -14,6 +14,10 @@ use std::ops::Range;
 const BATCH: usize = 1024;
 /// The most hemispheres whose rays travel together. It is a whole number of packets.
 const MAX_HEMISPHERES: usize = 1024;
+/// No ray brings more light than this, so that the sums of its squares stay finite.
+const MAX_LIGHT: f32 = 1e15;
+/// A hit counts as no nearer than a spacing over this, so that one ray cannot rule the mean. It is a choice.
+const MAX_CLOSENESS: f32 = 8.0;
 
 /// Sums over the rays of a hemisphere.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +48,7 @@ impl Wavefront<'_> {
     ) -> Vec<GatherSums> {
         let outer = self.config;
         let bounces = outer.bounces + 1;
+        // POV-Ray counts each bounce as one and a half trace levels.
         let level = (3 * bounces / 2 + 1).min(256) as u16;
         self.config = Config {
             highlights: false,
@@ -80,7 +85,7 @@ impl Wavefront<'_> {
                         sum.light += colour.extend(grey * grey);
                         sum.gradients[0] += colour * across[slot];
                         sum.gradients[1] += colour * along[slot];
-                        sum.inverse_distance += ((spacing / distances[slot]) as f32).min(8.0);
+                        sum.inverse_distance += ((spacing / distances[slot]) as f32).min(MAX_CLOSENESS);
                     }
                 }
             }
@@ -93,9 +98,9 @@ impl Wavefront<'_> {
 #[inline(always)]
 fn limited(colour: Vec3A, most: f32) -> Vec3A {
     match colour {
-        _ if colour.abs().cmplt(Vec3A::splat(most.min(1e15))).all() => colour,
+        _ if colour.abs().cmplt(Vec3A::splat(most.min(MAX_LIGHT))).all() => colour,
         _ if !colour.is_finite() => Vec3A::ZERO,
         _ if colour.max_element() > most => colour * (most / colour.max_element()),
-        _ => colour.clamp(Vec3A::splat(-1e15), Vec3A::splat(1e15)),
+        _ => colour.clamp(Vec3A::splat(-MAX_LIGHT), Vec3A::splat(MAX_LIGHT)),
     }
 }

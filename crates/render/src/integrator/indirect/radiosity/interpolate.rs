@@ -14,15 +14,20 @@ use glam::Vec4;
 use kinora_base::Rgb;
 use kinora_scene::Radiosity;
 
-/// Probes are about this many pixels apart at the least. Finer detail gathers its own light.
+/// Probes are about this many pixels apart at the least, and finer detail gathers its own light. The choice trades time
+/// for sharpness.
 const MIN_PIXELS: f64 = 2.6;
-/// The most that a surface may turn from one probe to the next, in radians. More would show as facets.
+/// The most that a surface may turn from one probe to the next, in radians. It was chosen so that a ball under the
+/// default `error_bound` shows no facets.
 const MAX_TURN: f64 = 0.4;
-/// A lattice fades out while its spacing grows to this many times the wanted one.
+/// A lattice fades out while its spacing grows to this many times the wanted one. It is a choice: a longer fade hides
+/// the change of lattice better, and needs the probes of both more often.
 const FADE: f64 = 1.3;
-/// Rather than gather its own light, a query takes the finest probes if they are within this many wanted spacings.
+/// Rather than gather its own light, a query takes the finest probes if they are within this many wanted spacings. The
+/// choice trades blur for time.
 const MAX_STRETCH: f64 = 8.0;
-/// A lattice fades in as the weight of its valid probes rises from 0.12 to about 0.29.
+/// A lattice fades in as the weight of its valid probes rises from 0.12 to about 0.29. It is a choice: an earlier ramp
+/// trusts fewer probes, and a later one needs finer lattices more often.
 const COVERAGE_RAMP: [f32; 2] = [0.12, 6.0];
 /// A probe's share of the asked rays for each finest spacing that it covers, and then the least and the greatest share.
 /// Giving wide probes more rays removed blotches from large walls.
@@ -32,8 +37,12 @@ const RAYS_BY_COVER: [f32; 3] = [0.4, 0.2, 2.5];
 const LOW_COUNT_BLUR: [f64; 2] = [20.0, 40.0];
 /// The wanted spacing's terms in `error_bound` and its square. They are fitted to how much POV-Ray blurs the light.
 const BOUND_SHARES: [f64; 2] = [0.5, 0.16];
-/// The share of the asked rays that a query takes when it gathers its own light.
+/// The share of the asked rays that a query takes when it gathers its own light. The choice trades noise for time.
 const OWN_RAYS: f32 = 0.35;
+/// A fainter reflection is blurred no more than one of this weight. That is a chosen limit of five times the blur.
+const MIN_WEIGHT: f32 = 0.04;
+/// A surface that is seen at a smaller cosine than this gets no wider spacing. It is a choice that limits the blur.
+const MIN_COSINE: f32 = 0.15;
 
 /// A query on its way down the lattices.
 #[derive(Clone, Copy)]
@@ -95,10 +104,10 @@ impl Wavefront<'_> {
         let Query { point, cosine, weight, .. } = queries[query];
         let (distance, pixel) = self.integrator.pixel_size.at(point);
         // A faint reflection can be blurred more, and a pixel covers more of a surface that it sees at a slant.
-        let blur = 1.0 / f64::from(weight.clamp(0.04, 1.0).sqrt());
+        let blur = 1.0 / f64::from(weight.clamp(MIN_WEIGHT, 1.0).sqrt());
         // With few rays, noise does more harm than blur.
         let pixels = MIN_PIXELS * (1.0 + LOW_COUNT_BLUR[0] / (f64::from(settings.count) + LOW_COUNT_BLUR[1]));
-        let least = pixels * pixel * blur / f64::from(cosine.clamp(0.15, 1.0).sqrt());
+        let least = pixels * pixel * blur / f64::from(cosine.clamp(MIN_COSINE, 1.0).sqrt());
         let least = if least.is_nan() { 1.0 } else { least.clamp(1e-12, 1e12) };
         let bound = f64::from(settings.error_bound.min(2.0));
         let tolerance = bound * (BOUND_SHARES[0] + BOUND_SHARES[1] * bound) * blur;

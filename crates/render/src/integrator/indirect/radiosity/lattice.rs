@@ -7,7 +7,8 @@ use kinora_base::{DVec3, random};
 /// of a wall would see through it.
 const ORIGIN: DVec3 = DVec3::new(0.381_966, 0.414_214, 0.302_776);
 
-/// A lattice counts for a normal that faces it at least this share as much as it faces the best one.
+/// A lattice counts for a normal that faces it at least this share as much as it faces the best one. It is a choice: a
+/// lower share blends lattices more smoothly, and needs more probes.
 const MIN_FACING: f32 = 0.85;
 
 /// A node of a lattice. There are six lattices of each size, one facing along each half axis.

@@ -15,6 +15,7 @@ use kinora_shape::{MISS, RayKinds};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+/// The cache has this many parts, each with its own lock.
 const SHARDS: usize = 256;
 /// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
 const MAX_IN_A_SHARD: usize = 3072;
@@ -26,7 +27,8 @@ const WALL_DIRECTIONS: [[f32; 2]; 8] = {
 /// How steeply the rays that search for walls climb. An overhang above them, such as a ball beside its foot, is no
 /// wall.
 const WALL_RAY_RISE: f64 = 0.03;
-/// How far over its node the ray that places a probe starts, in spacings.
+/// How far over its node the ray that places a probe starts, in spacings. This and the numbers below are choices.
+/// Stricter ones let less light leak round corners, and leave more points to gather their own.
 const START_HEIGHT: f64 = 0.97;
 /// The length of that ray, and of those that search for walls, in spacings.
 const SEARCH_LENGTH: f64 = 2.5;

@@ -7,11 +7,13 @@ use kinora_base::{Rgb, grey};
 use kinora_scene::{Radiosity, caps};
 use std::ops::Range;
 
+/// The rays of the first round, which fill one packet.
 const FIRST_RAYS: u32 = 16;
 const LAST_ROUND: u32 = (caps::RADIOSITY_RAYS / FIRST_RAYS).ilog2();
-/// How plainly the difference between two rays shows, where the usual number of them is needed.
+/// How plainly the difference between two rays shows, where the usual number of them is needed. This and the numbers
+/// below are choices that trade noise for time.
 const USUAL_NOISE: f32 = 0.2;
-/// The rays that are added to a scene's `count`.
+/// The rays that are added to a scene's `count`, since the lowest counts are too few to be of use.
 const EXTRA_RAYS: f32 = 22.0;
 /// The squared deviation of the one bright ray that every estimate is supposed to have missed.
 const UNSEEN_VARIANCE: f32 = 0.25;
@@ -19,6 +21,8 @@ const UNSEEN_VARIANCE: f32 = 0.25;
 const RAY_FACTORS: [f32; 2] = [0.25, 2.0];
 /// A round's light fades in from 65% to 85% of the wanted rays, so that no step shows where a further round starts.
 const CONVERGENCE_RAMP: [f32; 2] = [0.65, 5.0];
+/// This is added to the brightness, so that noise in the dark does not ask for rays without end.
+const DARK: f32 = 0.01;
 
 /// A share of a query's light, on its way through the rounds.
 pub(super) struct Request {
@@ -48,7 +52,7 @@ fn convergence(query: &Query, light: Vec4, round: u32, usual_rays: f32) -> f32 {
     // Rays that have all missed a small bright opening agree well, so one such ray is always supposed.
     let spread = ((light.w - mean * mean).max(0.0) + UNSEEN_VARIANCE / rays).sqrt();
     // The eye sees about the square root of brightness, so other light hides noise.
-    let brightness = (query.direct + query.albedo * mean).abs() + 0.01;
+    let brightness = (query.direct + query.albedo * mean).abs() + DARK;
     let noise = query.weight * query.albedo * spread / brightness.sqrt() / USUAL_NOISE;
     let wanted = usual_rays * (noise * noise.sqrt()).max(RAY_FACTORS[0] * query.weight).min(RAY_FACTORS[1]);
     if round < LAST_ROUND && wanted > 0.0 { ramp(rays / wanted, CONVERGENCE_RAMP) } else { 1.0 }
